@@ -1,0 +1,144 @@
+"""The `diorama` command."""
+
+import argparse
+import dataclasses
+import json
+import os
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TextIO
+
+from diorama import api
+from runtime.game import GameError
+from runtime.scene.problems import SceneError, did_you_mean
+
+_LARGEST_PICTURE = 8192
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser, commands = _parser()
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0] not in commands and not words[0].startswith("-")):
+        if words and not Path(words[0]).exists() and "." not in words[0] and did_you_mean(words[0], commands):
+            parser.error(f"there is no command '{words[0]}'.{did_you_mean(words[0], commands)}")
+        words.insert(0, "edit")
+    options = parser.parse_args(words)
+    try:
+        with _results_only() as output:
+            status: int = options.action(options, output) or 0
+    except (SceneError, GameError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    except BrokenPipeError:
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _results_only() -> TextIO:
+    """Standard output for us alone. Bullet prints its warnings there from C, so those go to standard error."""
+    output = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="backslashreplace")
+    os.dup2(2, 1)
+    return output
+
+
+def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
+    parser = argparse.ArgumentParser(
+        prog="diorama",
+        usage="diorama [SCENE]\n       diorama COMMAND ...",
+        description="A scene editor for 2D and 3D physics levels. With no command, it opens the editor.",
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="diorama", required=True)
+
+    def command(name: str, action: object, help: str, scenes: str | None = None) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=help, description=help[0].upper() + help[1:] + ".")
+        sub.set_defaults(action=action)
+        if name != "schema":
+            sub.add_argument("scene", type=Path, metavar="SCENE", nargs=scenes)  # type: ignore[arg-type]
+        return sub
+
+    command("edit", _edit, "open the editor", scenes="?")
+    command("play", _play, "run the game alone in a window")
+    check = command("check", _check, "list problems", scenes="+")
+    check.add_argument("--json", action="store_true", help="print them as JSON")
+    check.add_argument("--target", choices=["incanto"], help="also list what Incanto lacks or may lack")
+    export = command("export", _export, "write scene JSON")
+    export.add_argument("-o", "--output", type=Path, metavar="OUT", required=True)
+    run = command("run", _run, "play some steps with no window, and print the result")
+    run.add_argument("--steps", type=_count, metavar="N", required=True, help="each is 1/60 s")
+    run.add_argument("--tape", type=Path, metavar="FILE", help="input to play back")
+    run.add_argument("--trace", action="append", default=[], metavar="PATH", help="a node to follow step by step")
+    run.add_argument("--scripts", type=Path, metavar="DIR", help="accepted and not acted on: no scripts are run")
+    command("colliders", _colliders, "print the physics world before any step")
+    render = command("render", _render, "draw one frame")
+    render.add_argument("-o", "--output", type=Path, metavar="PNG", required=True)
+    render.add_argument("--size", type=_size, default=(1280, 720), metavar="WxH", help="default: 1280x720")
+    render.add_argument("--colliders", action="store_true", help="draw the wireframes too")
+    command("schema", _schema, "print the JSON Schema of scene files")
+    return parser, list(commands.choices)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of 0 or more")
+    return int(text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,5})[xX×](\d{1,5})", text)
+    if not match or not all(0 < int(side) <= _LARGEST_PICTURE for side in match.groups()):
+        raise argparse.ArgumentTypeError(
+            f"'{text}' is not a size such as 1280x720, from 1 to {_LARGEST_PICTURE} a side"
+        )
+    return int(match[1]), int(match[2])
+
+
+def _check(options: argparse.Namespace, output: TextIO) -> int:
+    problems = [problem for scene in options.scene for problem in api.check(scene, target=options.target)]
+    errors = sum(problem.severity == "error" for problem in problems)
+    if options.json:
+        print(json.dumps({"problems": [dataclasses.asdict(problem) for problem in problems]}), file=output)
+    else:
+        output.writelines(f"{problem}\n" for problem in problems)
+        output.flush()
+        print(f"{errors} error(s), {len(problems) - errors} warning(s)", file=sys.stderr)
+    return 1 if errors else 0
+
+
+def _export(options: argparse.Namespace, output: TextIO) -> None:
+    api.export(options.scene, options.output)
+
+
+def _run(options: argparse.Namespace, output: TextIO) -> None:
+    if options.scripts:
+        print("diorama: --scripts has no effect, since Diorama runs no scripts.", file=sys.stderr)
+    print(json.dumps(api.run(options.scene, options.steps, tape=options.tape, trace=options.trace)), file=output)
+
+
+def _colliders(options: argparse.Namespace, output: TextIO) -> None:
+    print(json.dumps(api.colliders(options.scene)), file=output)
+
+
+def _schema(options: argparse.Namespace, output: TextIO) -> None:
+    print(json.dumps(api.schema(), indent=2), file=output)
+
+
+def _edit(options: argparse.Namespace, output: TextIO) -> int:
+    from panels.launch import edit
+
+    return edit(options.scene)
+
+
+def _play(options: argparse.Namespace, output: TextIO) -> int:
+    from runtime.host.standalone import play
+
+    return play(options.scene)
+
+
+def _render(options: argparse.Namespace, output: TextIO) -> None:
+    from runtime.host.standalone import render
+
+    render(options.scene, options.output, options.size, options.colliders)

@@ -1,0 +1,1 @@
+"""What editing means. No widgets live here."""

@@ -1,0 +1,1 @@
+"""Viewport tools. They take rays and modifiers, so they need no window."""

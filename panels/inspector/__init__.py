@@ -1,0 +1,1 @@
+"""The inspector, built from field declarations."""

@@ -1,0 +1,1 @@
+"""The editor's view of the scene."""

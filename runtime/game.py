@@ -1,0 +1,99 @@
+"""A running scene. A run is a function of the scene and its input: there is no clock in here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import TracebackType
+
+from runtime.input.actions import InputMap
+from runtime.nodes.cameras import Camera
+from runtime.nodes.controller_3d import CharacterController3D
+from runtime.nodes.node import Node
+from runtime.physics.world import STEP_SECONDS, PhysicsWorld
+from runtime.scene.problems import refuse_errors
+from runtime.tree.connections import connections
+from runtime.tree.scene_tree import SceneTree
+from runtime.tree.validation import validate
+
+
+class GameError(Exception):
+    """A node failed. The text names it, and the cause is chained."""
+
+
+class Game:
+    dt = STEP_SECONDS
+
+    def __init__(self, tree: SceneTree) -> None:
+        """Takes over a freshly built tree. Raises SceneError if the scene has errors."""
+        self.problems = [finding.problem for finding in validate(tree)]
+        refuse_errors(self.problems)
+        self.tree = tree
+        self.input = InputMap(tree.settings["input"])
+        self.ticks = 0
+        self.time_runs = True  # when off, `update` and input go on without physics
+        self.physics = tree.physics = PhysicsWorld(tree, simulate=True)
+        self._active = [node for node in tree.root.walk() if not node.is_template and _takes_part(type(node))]
+        for connection in connections(tree):
+            connection.wire()
+        try:
+            self._call("ready")
+        except GameError:
+            self.close()
+            raise
+
+    def __enter__(self) -> "Game":
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.tree.physics = None
+        self.physics.close()
+
+    @property
+    def camera(self) -> Camera | None:
+        return self.tree.camera
+
+    @property
+    def wants_pointer(self) -> bool:
+        return any(controller.wants_pointer for controller in self.tree.of_type(CharacterController3D))
+
+    def tick(self) -> None:
+        """Raises GameError. The game can go on afterwards."""
+        try:
+            self.input.drain()
+            self.tree.poses.begin_step()
+            self.physics.colliders.poses.begin_step()
+            if self.time_runs:
+                self._call("fixed_update")
+                with _blaming(None):
+                    self.physics.step()
+            self._call("update")
+        finally:
+            self._free_doomed()
+            self.ticks += 1
+
+    def _call(self, hook: str) -> None:
+        for node in self._active:
+            with _blaming(node):
+                getattr(node, hook)(self)
+
+    def _free_doomed(self) -> None:
+        if doomed := self.tree.doomed:
+            self.tree.doomed = []
+            for node in doomed:
+                if node in self.tree and node.parent:
+                    self.tree.detach(node)
+            self._active = [node for node in self._active if node in self.tree]
+
+
+def _takes_part(node_type: type[Node]) -> bool:
+    return (node_type.ready, node_type.fixed_update, node_type.update) != (Node.ready, Node.fixed_update, Node.update)
+
+
+@contextmanager
+def _blaming(node: Node | None) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise GameError(f"{node.path}: {type(error).__name__}: {error}" if node else str(error)) from error

@@ -1,0 +1,1 @@
+"""Rotations, meshes, collision shapes and the arrays that hold them."""

@@ -1,0 +1,120 @@
+"""The primitive meshes, at unit size, with their long axis on y."""
+
+import itertools
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+
+import numpy as np
+
+from runtime.geometry.rotations import Array, normalized
+
+_SIDES = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Triangles wind anticlockwise seen from outside. Equal meshes are the same object, so they batch."""
+
+    vertices: Array
+    normals: Array
+    triangles: Array
+
+    @cached_property
+    def bounds(self) -> Array:
+        return np.array([self.vertices.min(axis=0), self.vertices.max(axis=0)])
+
+    @cached_property
+    def faceted(self) -> "Mesh":
+        return flat_mesh(self.vertices[self.triangles])
+
+
+def flat_mesh(corners: Array) -> Mesh:
+    """From (n, 3, 3) triangle corners."""
+    normals = normalized(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+    return Mesh(corners.reshape(-1, 3), normals.repeat(3, axis=0), np.arange(3 * len(corners)).reshape(-1, 3))
+
+
+@cache
+def box() -> Mesh:
+    """Side 1."""
+    vertices, normals = [], []
+    for axis, sign in itertools.product(range(3), (1, -1)):
+        normal, across, along = np.roll(np.eye(3), -axis, axis=0) * [[sign], [sign], [1]]
+        vertices += [(normal + a * across + b * along) / 2 for a, b in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+        normals += [normal] * 4
+    triangles = np.array([[0, 1, 2], [0, 2, 3]]) + 4 * np.arange(6)[:, None, None]
+    return Mesh(np.array(vertices), np.array(normals), triangles.reshape(-1, 3))
+
+
+@cache
+def square() -> Mesh:
+    """Side 1, in the xy plane."""
+    corners = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]) / 2
+    return Mesh(corners, np.tile([0.0, 0.0, 1.0], (4, 1)), np.array([[0, 1, 2], [0, 2, 3]]))
+
+
+@lru_cache(maxsize=256)
+def capsule(straight: float) -> Mesh:
+    """Radius 1, with a straight section of this length between the caps."""
+    profile = [
+        (np.cos(angle), np.sin(angle) + side * straight / 2, np.cos(angle), np.sin(angle))
+        for side, angles in ((-1, np.linspace(-np.pi / 2, 0, 7)), (1, np.linspace(0, np.pi / 2, 7)))
+        for angle in angles
+    ]
+    return _lathe(np.array(profile))
+
+
+def sphere() -> Mesh:
+    """Radius 1."""
+    return capsule(0.0)
+
+
+@cache
+def cylinder() -> Mesh:
+    """Radius 1, height 1."""
+    half = [(0, 0.5, 0, 1), (1, 0.5, 0, 1), (1, 0.5, 1, 0)]
+    return _lathe(np.vstack([np.array(half) * (1, -1, 1, -1), half[::-1]]))
+
+
+@cache
+def gem() -> Mesh:
+    """An icosahedron of radius 1."""
+    golden = (1 + 5**0.5) / 2
+    points = np.array([np.roll((0, a, b * golden), turn) for turn in range(3) for a in (1, -1) for b in (1, -1)])
+    trios = points[list(itertools.combinations(range(len(points)), 3))]
+    faces = trios[np.isclose(np.linalg.norm(trios - np.roll(trios, 1, axis=1), axis=2), 2).all(axis=1)]
+    inward = np.linalg.det(faces) < 0
+    faces[inward] = faces[inward, ::-1]
+    return flat_mesh(normalized(faces))
+
+
+@cache
+def pawn() -> Mesh:
+    """A placeholder figure of height 1, standing on the origin and facing +z."""
+    parts = [
+        (capsule(2.4), (0.17, 0.17, 0.14), (0, 0.374, 0)),
+        (sphere(), (0.125, 0.125, 0.125), (0, 0.875, 0)),
+        (box(), (0.16, 0.05, 0.1), (0, 0.89, 0.095)),
+    ]
+    starts = np.cumsum([0] + [len(mesh.vertices) for mesh, _, _ in parts])
+    return Mesh(
+        np.vstack([mesh.vertices * size + place for mesh, size, place in parts]),
+        np.vstack([normalized(mesh.normals / size) for mesh, size, _ in parts]),
+        np.vstack([mesh.triangles + start for (mesh, _, _), start in zip(parts, starts, strict=False)]),
+    )
+
+
+def _lathe(profile: Array) -> Mesh:
+    """Turns rows of (radius, y, radial normal, y normal), listed from the bottom up, about y."""
+    turn = np.linspace(0, 2 * np.pi, _SIDES, endpoint=False)
+    ring = np.stack([np.sin(turn), np.zeros(_SIDES), np.cos(turn)], axis=1)
+    vertices, normals = (
+        (profile[:, radial, None, None] * ring + profile[:, radial + 1, None, None] * (0, 1, 0)).reshape(-1, 3)
+        for radial in (0, 2)
+    )
+    here = np.arange(len(vertices) - _SIDES)
+    beside = here - here % _SIDES + (here + 1) % _SIDES
+    triangles = np.vstack([np.c_[here, beside, beside + _SIDES], np.c_[here, beside + _SIDES, here + _SIDES]])
+    corners = vertices[triangles]
+    has_area = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1) > 1e-9
+    return Mesh(vertices, normals, triangles[has_area])

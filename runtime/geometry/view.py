@@ -1,0 +1,86 @@
+"""A camera's projection onto a surface of pixels, and back."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from runtime.geometry import rotations
+from runtime.geometry.rotations import Array
+
+Size = tuple[float, float]
+
+
+class Ray(NamedTuple):
+    origin: Array
+    direction: Array  # of length 1
+
+    def at(self, distance: float) -> Array:
+        return self.origin + self.direction * distance
+
+    def meet_plane(self, point: Array, normal: Array) -> Array | None:
+        facing = float(self.direction @ normal)
+        distance = float((point - self.origin) @ normal) / facing if abs(facing) > 1e-6 else -1
+        return self.at(distance) if distance >= 0 else None
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """Pixels are logical ones, counted from the top left. The camera looks down its own -z."""
+
+    camera: Array
+    projection: Array
+    size: Size
+    focus: float = 0.0  # how far away the things of interest are
+
+    @classmethod
+    def perspective(cls, camera: Array, fov: float, near: float, far: float, size: Size, focus: float) -> "View":
+        zoom = 1 / math.tan(math.radians(fov) / 2)
+        far = max(far, near * 2)
+        projection = np.diag([zoom * size[1] / size[0], zoom, (far + near) / (near - far), 0])
+        projection[2, 3], projection[3, 2] = 2 * far * near / (near - far), -1
+        return cls(camera, projection, size, focus)
+
+    @classmethod
+    def flat(cls, centre: Array, zoom: float, size: Size) -> "View":
+        """A 2D view, with +y down."""
+        camera = rotations.transform(np.array([centre[0], centre[1], 0.0]), np.array(rotations.IDENTITY))
+        return cls(camera, np.diag([2 * zoom / size[0], -2 * zoom / size[1], -0.01, 1]), size)
+
+    @property
+    def is_flat(self) -> bool:
+        return bool(self.projection[3, 3])
+
+    @property
+    def eye(self) -> Array:
+        return self.camera[:3, 3]
+
+    @property
+    def forward(self) -> Array:
+        return -self.camera[:3, 2]
+
+    @cached_property
+    def matrix(self) -> Array:
+        """From the world to clip space."""
+        matrix: Array = self.projection @ np.linalg.inv(self.camera)
+        return matrix
+
+    def project(self, points: Array) -> Array:
+        """Pixels. Points behind the camera give NaN."""
+        clip = points @ self.matrix[:, :3].T + self.matrix[:, 3]
+        depth = np.where(clip[..., 3:] > 1e-9, clip[..., 3:], np.nan)
+        pixels: Array = (clip[..., :2] / depth * (0.5, -0.5) + 0.5) * self.size
+        return pixels
+
+    def ray(self, pixel: Array | Size) -> Ray:
+        across = (np.divide(pixel, self.size) - 0.5) * (2, -2) / self.projection.diagonal()[:2]
+        if self.is_flat:
+            return Ray(rotations.transform_points(self.camera, np.array([*across, 1.0])), self.forward)
+        return Ray(self.eye, rotations.normalized(self.camera[:3, :3] @ (*across, -1.0)))
+
+    def pixel_size(self, point: Array) -> float:
+        """The length in the world that one pixel covers at this point."""
+        depth = float(self.matrix[3, :3] @ point + self.matrix[3, 3])
+        return 2 * depth / (abs(float(self.projection[1, 1])) * self.size[1])

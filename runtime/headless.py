@@ -1,0 +1,95 @@
+"""Running and inspecting a scene with no window, with the results as JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from runtime.game import Game
+from runtime.geometry import rotations
+from runtime.geometry.rotations import Array
+from runtime.input.tape import Tape
+from runtime.nodes.bodies import Body
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import Node2D, Node3D
+from runtime.nodes.unknown import Unknown
+from runtime.physics.world import PhysicsWorld
+from runtime.scene.addresses import as_json
+from runtime.scene.jsontext import Json
+from runtime.scene.problems import SceneError
+from runtime.tree.paths import BrokenPath, resolve
+from runtime.tree.scene_tree import SceneTree
+
+_DECIMALS = 6
+
+
+def run_report(game: Game, steps: int, tape: Tape, traced: Sequence[str]) -> dict[str, Json]:
+    """A freed node's trace ends with its last step."""
+    tree = game.tree
+    followed = {path: _traced_node(tree, path) for path in traced}
+    trace: dict[str, list[Json]] = {path: [] for path in followed}
+    signals = []
+
+    def log(node: Node, signal: str, arguments: tuple[Any, ...]) -> None:
+        named = [argument.path if isinstance(argument, Node) else argument for argument in arguments]
+        signals.append({"step": game.ticks, "from": node.path, "signal": signal, "args": named})
+
+    tree.signal_log = log
+    for step in range(steps):
+        for event in tape.events.get(step, ()):
+            game.input.send(event)
+        game.tick()
+        for path, node in followed.items():
+            if node in tree:
+                trace[path].append(_world_matrix(node)[: tree.dimension, 3].tolist())
+    nodes = {node.path: _describe(node) for node in tree.root.walk()}
+    report: dict[str, Json] = as_json({"steps": steps, "nodes": nodes, "signals": signals, "trace": trace}, _DECIMALS)
+    return report
+
+
+def collider_report(world: PhysicsWorld) -> dict[str, Json]:
+    colliders, dimension, entries = world.colliders, world.tree.dimension, []
+    for node in world.tree.root.walk():
+        if isinstance(node, Body) and (collider := colliders.by_node.get(node)):
+            entries.append(
+                {
+                    "path": node.path,
+                    "kind": node.kind.value,
+                    "shape": collider.placed.shape.name,
+                    "enabled": node.enabled,
+                    "aabb": world.bounds_of(node)[:, :dimension].tolist(),
+                    "lines": colliders.segments(node)[..., :dimension].tolist(),
+                }
+            )
+    return {"colliders": as_json(entries, _DECIMALS)}
+
+
+def _traced_node(tree: SceneTree, path: str) -> Node:
+    try:
+        return resolve(path, tree.root, tree.root)
+    except BrokenPath as error:
+        raise SceneError.in_file(tree.scope.file.path, "missing-node", f"Can't trace '{path}'. {error}") from None
+
+
+def _world_matrix(node: Node) -> Array:
+    """A body is reported where the solver has it."""
+    if isinstance(node, Body):
+        return rotations.transform(node.rigid_pose[:3], node.rigid_pose[3:])
+    matrix: Array = node.tree.poses.matrices[node.slot]
+    return matrix
+
+
+def _describe(node: Node) -> dict[str, Json]:
+    matrix, dimension = _world_matrix(node), node.tree.dimension
+    spatial = Node3D if dimension == 3 else Node2D
+    return {
+        "type": node.type_name,
+        "position": matrix[:dimension, 3].tolist(),
+        "rotation": spatial.rotation_value(rotations.nearest_rotation(matrix[:3, :3])),
+        "props": _props(node),
+        "script": {},
+    }
+
+
+def _props(node: Node) -> dict[str, Json]:
+    if isinstance(node, Unknown):
+        return {**node.sources[-1].raw.get("props", {}), **{name: node.get(name) for name in node.values}}
+    return {name: node.get(name) for name, field in node.fields.items() if not field.kept or name in node.values}

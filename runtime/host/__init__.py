@@ -1,0 +1,1 @@
+"""Where the runtime meets Qt: the game view, key codes and gamepads."""

@@ -1,0 +1,1 @@
+"""Actions, key codes and tapes."""

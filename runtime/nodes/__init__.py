@@ -1,0 +1,44 @@
+"""Node types, one family a file. Listing a class here is all that makes it known everywhere."""
+
+from runtime.nodes.bodies import (
+    Area2D,
+    Area3D,
+    CharacterBody2D,
+    CharacterBody3D,
+    RigidBody2D,
+    RigidBody3D,
+    StaticBody2D,
+    StaticBody3D,
+)
+from runtime.nodes.cameras import Camera2D, Camera3D
+from runtime.nodes.controller_2d import CharacterController2D
+from runtime.nodes.controller_3d import CharacterController3D
+from runtime.nodes.lights import DirectionalLight3D, OmniLight3D
+from runtime.nodes.node import Node
+from runtime.nodes.respawn import Respawn
+from runtime.nodes.spatial import Node2D, Node3D
+from runtime.nodes.visuals import ColorRect2D, MeshInstance3D, ModelInstance3D
+
+BUILT_IN_TYPES: tuple[type[Node], ...] = (
+    Node,
+    Node3D,
+    MeshInstance3D,
+    ModelInstance3D,
+    StaticBody3D,
+    RigidBody3D,
+    CharacterBody3D,
+    Area3D,
+    CharacterController3D,
+    Camera3D,
+    DirectionalLight3D,
+    OmniLight3D,
+    Node2D,
+    ColorRect2D,
+    StaticBody2D,
+    RigidBody2D,
+    CharacterBody2D,
+    Area2D,
+    CharacterController2D,
+    Camera2D,
+    Respawn,
+)

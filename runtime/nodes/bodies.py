@@ -1,0 +1,196 @@
+"""Physics bodies. Each kind is written once; its 2D and 3D types only declare their units."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from runtime.geometry.shapes import PlacedShape
+from runtime.nodes.colliders import Collider, carried_meshes, collider_2d, collider_3d
+from runtime.nodes.node import handler
+from runtime.nodes.spatial import Node2D, Node3D, Spatial
+from runtime.scene.containers import Numbers
+from runtime.scene.fields import Flag, Number, Vector
+from runtime.scene.notes import Fault
+
+if TYPE_CHECKING:
+    from runtime.physics.mover import Footing
+
+DEFAULT_FRICTION = 0.5
+VELOCITY_PROPS = ("linearVelocity", "angularVelocity")
+
+
+class Kind(Enum):
+    STATIC = "static"
+    DYNAMIC = "dynamic"
+    CHARACTER = "character"
+    AREA = "area"
+
+
+class Body(Spatial):
+    kind: ClassVar[Kind]
+    signals = ("triggerEnter", "triggerExit")
+
+    collider: Collider
+    enabled = Flag(True, "When off, it touches nothing and sends no signals.")
+
+    def shape(self) -> PlacedShape | None:
+        return type(self).collider.placed_shape(self.collider, self)
+
+    @handler("enable")
+    def enable(self) -> None:
+        self.enabled = True
+
+    @handler("disable")
+    def disable(self) -> None:
+        self.enabled = False
+
+    @property
+    def has_forbidden_shape(self) -> bool:
+        """Hollow shapes have no inside to push out of, so a moving one would fall through the world."""
+        return self.kind in (Kind.DYNAMIC, Kind.CHARACTER) and self.collider.get("shape") in ("trimesh", "heightfield")
+
+    def check(self) -> Iterator[Fault]:
+        shape = self.collider.get("shape")
+        if self.has_forbidden_shape:
+            message = f"A {shape} can't move. Use a static body, or a box, sphere, capsule or auto collider."
+            yield Fault("error", f"moving-{shape}", message)
+        elif shape == "heightfield":
+            yield Fault("warning", "no-collider", "Diorama builds no heightfields, so physics skips this body.")
+        elif shape == "auto" and next(carried_meshes(self), None) is None:
+            message = "An auto collider needs a MeshInstance3D under the body. Without one, physics skips the body."
+            yield Fault("warning", "no-collider", message)
+        elif not shape and not any("collider" in fault.address for it in self.sources for fault in it.notes.faults):
+            yield Fault("warning", "no-collider", "The body has no collider, so physics skips it.")
+
+
+class Body3D(Body, Node3D):
+    collider = collider_3d()
+
+
+class Body2D(Body, Node2D):
+    collider = collider_2d()
+
+
+class Surface(Body):
+    friction = Number(DEFAULT_FRICTION, "0 is ice, 1 is rubber.", minimum=0, step=0.005)
+    restitution = Number(0.0, "The share of speed that a bounce keeps.", minimum=0, step=0.005)
+
+
+class StaticBody(Surface):
+    icon = "mdi6.wall"
+    kind = Kind.STATIC
+
+
+class StaticBody3D(StaticBody, Body3D):
+    """Ground and walls: solid, and never pushed."""
+
+
+class StaticBody2D(StaticBody, Body2D):
+    __doc__ = StaticBody3D.__doc__
+
+
+class Area(Body):
+    icon = "mdi6.selection"
+    kind = Kind.AREA
+
+
+class Area3D(Area, Body3D):
+    """A trigger. It blocks nothing, and signals when something enters or leaves it."""
+
+
+class Area2D(Area, Body2D):
+    __doc__ = Area3D.__doc__
+
+
+def _can_turn(body: RigidBody) -> bool:
+    return not body.fixed_rotation
+
+
+class RigidBody(Surface):
+    icon = "mdi6.basketball"
+    kind = Kind.DYNAMIC
+
+    mass = Number(1.0, "How heavy it is.", unit="kg", positive=True, step=0.05)
+    gravity_scale = Number(1.0, "0 floats, and below 0 rises.")
+    fixed_rotation = Flag(False, "Keeps it from turning.")
+    linear_damping = Number(0.0, "Drag: its speed falls as e^(−k·t).", unit="/s", minimum=0)
+    angular_damping = Number(0.0, "Drag on its spin, which stops a ball rolling.", unit="/s", minimum=0, when=_can_turn)
+    linear_velocity: Vector
+
+    def get(self, name: str) -> Any:
+        if name in VELOCITY_PROPS and self.tree.physics and (motion := self.tree.physics.velocity_of(self)):
+            linear, angular = motion
+            if name == "linearVelocity":
+                return tuple(linear[: self.dimension].tolist())
+            return tuple(angular.tolist()) if self.dimension == 3 else float(angular[2])
+        return super().get(name)
+
+    @handler("applyImpulse", Numbers((), "Mass times the change in velocity."))
+    def apply_impulse(self, impulse: Sequence[float]) -> None:
+        if len(impulse) != self.dimension:
+            raise ValueError(f"an impulse must be a list of {self.dimension} numbers")
+        self.linear_velocity = tuple((self.linear_velocity + np.divide(impulse, self.mass)).tolist())
+
+
+class RigidBody3D(RigidBody, Body3D):
+    """Falls, rolls and is pushed about."""
+
+    linear_velocity = Vector((0.0, 0.0, 0.0), "The speed that it starts with.", unit="m/s", step=0.05)
+    angular_velocity = Vector((0.0, 0.0, 0.0), "Its spin about each world axis.", unit="rad/s", when=_can_turn)
+    buoyancy = Number(0.0, "How much water lifts it.", kept=True)
+
+
+class RigidBody2D(RigidBody, Body2D):
+    __doc__ = RigidBody3D.__doc__
+
+    linear_velocity = Vector((0.0, 0.0), "The speed that it starts with.", unit="px/s", step=2)
+    angular_velocity = Number(0.0, "Its clockwise spin.", unit="rad/s", when=_can_turn)
+
+
+class CharacterBody(Body):
+    icon = "mdi6.walk"
+    kind = Kind.CHARACTER
+
+    footing: Footing | None = None  # what the last move ended against
+
+    stick_to_ground = Flag(True, "Keeps it on the ground down slopes and steps.")
+    slope_limit_deg = Number(45.0, "Anything steeper is a wall.", unit="°", minimum=0, maximum=89, step=0.25)
+    pushes = Number(
+        0.0, "The mass that it shoves rigid bodies with. At 0 they stop it.", unit="kg", minimum=0, step=0.2
+    )
+    collide_with_characters = Flag(True, "Whether other characters block it.")
+    step_height: Number
+    velocity: Vector
+
+    @handler("moveAndSlide")
+    def move_and_slide(self) -> None:
+        """Moves by one step of `velocity`, sliding along whatever is in the way. It applies no gravity."""
+        if self.tree.physics:
+            self.footing = self.tree.physics.move_character(self)
+
+    def is_on_floor(self) -> bool:
+        return bool(self.footing and self.footing.floor)
+
+    def is_on_wall(self) -> bool:
+        return bool(self.footing and self.footing.wall)
+
+    def is_on_ceiling(self) -> bool:
+        return bool(self.footing and self.footing.ceiling)
+
+
+class CharacterBody3D(CharacterBody, Body3D):
+    """Walks and slides when moveAndSlide is called, and is never pushed. The 3D player is a RigidBody3D instead."""
+
+    step_height = Number(0.35, "The highest ledge that it walks up.", unit="m", minimum=0)
+    velocity = Vector((0.0, 0.0, 0.0), "How fast moveAndSlide moves it.", unit="m/s", step=0.05)
+
+
+class CharacterBody2D(CharacterBody, Body2D):
+    """Walks and slides, and is never pushed. A CharacterController2D under it makes it the player."""
+
+    step_height = Number(35.0, "The highest ledge that it walks up.", unit="px", minimum=0, step=0.5)
+    velocity = Vector((0.0, 0.0), "How fast it moves.", unit="px/s", step=2)

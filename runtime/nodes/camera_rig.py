@@ -1,0 +1,87 @@
+"""How the 3D player's controller places the camera."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from runtime.geometry import rotations
+from runtime.geometry.rotations import Array
+from runtime.nodes.bodies import Body
+from runtime.nodes.spatial import Node3D
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+    from runtime.nodes.controller_3d import CharacterController3D
+
+_RADIANS_PER_PIXEL = 0.0028
+_STICK_RADIANS_PER_SECOND = 2.6
+_WALL_CLEARANCE = 0.25
+_BOOM_RETURN_RATE = 6.0
+
+
+class ViewStyle(NamedTuple):
+    distance: float
+    pitch: float  # degrees, positive down
+    turns: bool
+
+
+VIEWS = {
+    "free": ViewStyle(distance=4.0, pitch=14.0, turns=True),
+    "firstPerson": ViewStyle(distance=0.0, pitch=0.0, turns=True),
+    "quarter": ViewStyle(distance=14.0, pitch=35.264, turns=False),
+    "side": ViewStyle(distance=10.0, pitch=0.0, turns=False),
+}
+
+
+class CameraRig:
+    """A boom that starts toward +z from a pivot at the body's eyes."""
+
+    def __init__(self, controller: CharacterController3D, body: Body) -> None:
+        self._controller = controller
+        self._body = body
+        self._pivot: Array | None = None
+        self._boom = math.inf
+        style = VIEWS[controller.view]
+        self.yaw = controller.yaw if style.turns else 0.0
+        self.pitch = math.radians(style.pitch)
+        if style.turns and "pitch" in controller.values:
+            self.pitch = controller.pitch
+        elif style.turns and "pitchStart" in controller.values:
+            self.pitch = -math.radians(controller.pitch_start)
+
+    def turn(self, game: Game) -> None:
+        controller = self._controller
+        look = np.multiply(game.input.stick(1), _STICK_RADIANS_PER_SECOND * game.dt)
+        if controller.mouse_look:
+            look += np.multiply(game.input.look, _RADIANS_PER_PIXEL)
+        self.yaw = math.remainder(self.yaw - look[0], math.tau)
+        self.pitch = min(max(self.pitch + float(look[1]), controller.pitch_min), controller.pitch_max)
+
+    def place(self, game: Game, camera: Node3D) -> None:
+        controller = self._controller
+        eyes = self._body.rigid_pose[:3] + (0, controller.eye_height, 0)
+        cuts = self._pivot is None or np.linalg.norm(eyes - self._pivot) > 10
+        if self._pivot is None or cuts or controller.view == "firstPerson" or not controller.cam_lerp:
+            self._pivot = eyes
+        else:
+            self._pivot = eyes + (self._pivot - eyes) * math.exp(-controller.cam_lerp * game.dt)
+        rotation = rotations.from_yaw_pitch(self.yaw, self.pitch)
+        backward = rotations.to_matrix(rotation)[:, 2]
+        position = self._pivot + backward * self._boom_length(game, self._pivot, backward)
+        game.tree.poses.place(np.array([camera.slot]), np.array([[*position, *rotation]]))
+        if cuts:
+            game.tree.poses.skip_blend(camera.slot)
+
+    def _boom_length(self, game: Game, pivot: Array, backward: Array) -> float:
+        """A wall shortens the boom at once, and it grows back gently."""
+        controller = self._controller
+        length = controller.boom_length
+        if length and controller.camera_collision and controller.turns_camera:
+            hit = game.physics.cast_ray(pivot, backward, length + _WALL_CLEARANCE, self._body, static_only=True)
+            if hit:
+                length = max(hit.distance - _WALL_CLEARANCE, 0.05)
+        self._boom = length - max(length - self._boom, 0) * math.exp(-_BOOM_RETURN_RATE * game.dt)
+        return self._boom

@@ -1,0 +1,121 @@
+"""What the 2D and 3D player controllers share: their place, their actions and the feel of a jump."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from runtime.geometry.rotations import Array
+from runtime.nodes.bodies import Body
+from runtime.nodes.node import Node, handler
+from runtime.scene.fields import Flag, Integer, Link, Number
+from runtime.scene.notes import Fault, Incanto, Refers
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+def _can_jump(controller: CharacterController) -> bool:
+    return controller.can_jump
+
+
+class CharacterController(Node):
+    icon = "mdi6.gamepad-variant"
+    signals = ("movementStateChanged",)
+    body_type: ClassVar[type[Body]]
+
+    enabled = Flag(True, "When off, it ignores the player.")
+    max_speed: Number
+    sprint_multiplier = Number(1.8, "How much faster a sprint is.", minimum=0)
+    jump_velocity: Number
+    max_jumps = Integer(1, "2 allows a double jump.", minimum=0, step=0.05, when=_can_jump)
+    fall_gravity = Number(2.5, "Multiplies gravity on the way down.", minimum=0, when=_can_jump)
+    jump_cut_multiplier = Number(
+        1.0, "The share of its rise left when jump is let go early.", minimum=0, maximum=1, step=0.005, when=_can_jump
+    )
+    coyote_seconds = Number(0.1, "How long after a ledge a jump still works.", unit="s", minimum=0, when=_can_jump)
+    jump_buffer_seconds = Number(0.1, "How long before landing a press counts.", unit="s", minimum=0, when=_can_jump)
+    air_control = Number(0.5, "The share of steering left in the air.", minimum=0, maximum=1, when=_can_jump)
+    move_action = Link(Refers.ACTION, "move", "The vector2 action that moves it.", incanto=Incanto.UNKNOWN)
+    jump_action = Link(Refers.ACTION, "jump", "The button that jumps.", incanto=Incanto.UNKNOWN, when=_can_jump)
+    sprint_action = Link(Refers.ACTION, "sprint", "The button that sprints.")
+
+    _state = "idle"
+    _since_ground = math.inf
+    _since_press = math.inf
+    _jumps_made = 0
+    _jump_held = False
+
+    @property
+    def can_jump(self) -> bool:
+        return True
+
+    @handler("enable")
+    def enable(self) -> None:
+        self.enabled = True
+
+    @handler("disable")
+    def disable(self) -> None:
+        self.enabled = False
+
+    def check(self) -> Iterator[Fault]:
+        if not isinstance(self.parent, self.body_type):
+            message = f"A {self.type_name} must be a direct child of a {self.body_type.__name__}."
+            yield Fault("error", "wrong-parent", message)
+
+    def _sprinting(self, game: Game) -> bool:
+        return self.enabled and game.input.is_pressed(self.sprint_action)
+
+    def _wanted_velocity(self, game: Game) -> Array:
+        """In the stick's own axes: x to the right, y down."""
+        stick = game.input.vector(self.move_action) if self.enabled else (0.0, 0.0)
+        return np.array(stick) * self.max_speed * (self.sprint_multiplier if self._sprinting(game) else 1)
+
+    def _steer(self, velocity: Array, wanted: Array, grounded: bool, dt: float) -> Array:
+        """Reaches full speed in a tenth of a second, whatever that speed is."""
+        grip = 1.0 if grounded else self.air_control
+        most = 10 * max(self.max_speed, float(np.linalg.norm(wanted)), float(np.linalg.norm(velocity)) / 4) * grip * dt
+        change = wanted - velocity
+        steered: Array = velocity + change * min(1.0, most / max(float(np.linalg.norm(change)), 1e-9))
+        return steered
+
+    def _jump_starts(self, game: Game, grounded: bool) -> bool:
+        """Call once a step."""
+        self._since_ground = 0 if grounded else self._since_ground + game.dt
+        self._since_press += game.dt
+        if self.enabled and game.input.just_pressed(self.jump_action):
+            self._since_press = 0
+        if grounded:
+            self._jumps_made = 0
+        elif self._since_ground > self.coyote_seconds:
+            self._jumps_made = max(self._jumps_made, 1)  # walking off a ledge spends the first jump
+        if self._since_press > self.jump_buffer_seconds or self._jumps_made >= self.max_jumps:
+            return False
+        self._since_press = math.inf
+        self._jumps_made += 1
+        self._jump_held = True
+        return True
+
+    def _rise_in_air(self, game: Game, rise: float, gravity: float) -> float:
+        """The upward speed after the jump cut and the extra pull of a fall. Plain gravity is not applied."""
+        if self._jump_held and not game.input.is_pressed(self.jump_action):
+            self._jump_held = False
+            if rise > 0:
+                return rise * self.jump_cut_multiplier
+        return rise - gravity * (self.fall_gravity - 1) * game.dt if rise < 0 else rise
+
+    def _report_state(self, game: Game, speed: float, grounded: bool) -> None:
+        if not grounded:
+            state = "airborne"
+        elif speed <= 0.05 * self.max_speed:
+            state = "idle"
+        elif self._sprinting(game):
+            state = "fastRun"
+        else:
+            state = "walk" if speed < 0.6 * self.max_speed else "run"
+        if state != self._state:
+            self._state = state
+            self.emit("movementStateChanged", state)

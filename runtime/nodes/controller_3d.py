@@ -1,0 +1,185 @@
+"""The 3D player: a rigid body held on a hover spring and steered by impulses."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from runtime.geometry import rotations
+from runtime.geometry.rotations import Array
+from runtime.nodes.bodies import Kind, RigidBody3D, Surface
+from runtime.nodes.camera_rig import VIEWS, CameraRig
+from runtime.nodes.controller import CharacterController
+from runtime.nodes.ground_probe import WALKABLE, Ground, probe_ground
+from runtime.nodes.spatial import Node3D
+from runtime.scene.containers import MapOf
+from runtime.scene.fields import Choice, Flag, Link, Number, Text
+from runtime.scene.notes import Refers
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+_SPRING_RATE = 24.0  # per second; critically damped, so it never overshoots
+_SKIN_TURN_RATE = 14.0
+_LANDING_MARGIN = 0.03
+_SLOWEST_BOUNCE = 2.0
+_FLAT = np.array([1.0, 0.0, 1.0])
+
+
+def _has_camera(controller: CharacterController3D) -> bool:
+    return controller.camera != "none"
+
+
+def _turns(controller: CharacterController3D) -> bool:
+    return controller.turns_camera
+
+
+def _has_boom(controller: CharacterController3D) -> bool:
+    return _has_camera(controller) and controller.view != "firstPerson"
+
+
+class CharacterController3D(CharacterController):
+    """Lets the player steer its parent, a RigidBody3D, and drives the current camera."""
+
+    dimension = 3
+    body_type = RigidBody3D
+
+    max_speed = Number(4.0, "Its speed with the stick all the way over.", unit="m/s", minimum=0, step=0.02)
+    jump_velocity = Number(4.0, "The upward speed that a jump starts with.", unit="m/s", minimum=0, step=0.02)
+    step_height = Number(0.35, "The highest ledge that it walks up.", unit="m", minimum=0)
+    float_height = Number(0.005, "How far above the ground the spring holds it.", unit="m", minimum=0, step=0.002)
+    platform_carry = Flag(True, "Whether moving ground takes it along.")
+    view = Choice("free", list(VIEWS), "Orbit behind it, its own eyes, from above, or from the side.")
+    camera = Choice("auto", ["auto", "none"], "With none, it leaves the camera alone.", closed=False)
+    cam_distance = Number(
+        0.0, "How far back the camera is. 0 suits the view.", unit="m", minimum=0, step=0.05, when=_has_boom
+    )
+    eye_height = Number(0.6, "What the camera looks at, above the body's centre.", unit="m", when=_has_camera)
+    cam_lerp = Number(14.0, "How fast the camera catches up. 0 is at once.", unit="/s", minimum=0, when=_has_boom)
+    camera_collision = Flag(True, "Keeps the camera out of walls.", when=lambda it: _has_boom(it) and _turns(it))
+    mouse_look = Flag(True, "Whether the mouse turns the camera.", when=_turns)
+    yaw = Number(0.0, "The camera's heading.", unit="rad", when=_turns)
+    pitch = Number(0.0, "The camera's tilt. Once set, it wins over Pitch Start.", unit="rad", when=_turns)
+    pitch_start = Number(0.0, "Once set, the tilt at the start. Below 0 looks down.", unit="°", step=0.25, when=_turns)
+    pitch_min = Number(-1.2, "How far up it can look.", unit="rad", minimum=-1.57, maximum=1.57, when=_turns)
+    pitch_max = Number(1.4, "How far down it can look.", unit="rad", minimum=-1.57, maximum=1.57, when=_turns)
+    skin_path = Link(Refers.NODE, "../Skin", "The node that turns to face the way it walks.")
+    animations = MapOf(Text("", "A clip, as $key."), "A clip for each movement state.", kept=True)
+
+    _rig: CameraRig | None = None
+    _grounded = False
+    _rising = False  # in a jump or bounce, which the spring must not pull back
+    _ground_velocity = np.zeros(3)
+
+    @property
+    def turns_camera(self) -> bool:
+        return self.camera != "none" and VIEWS[self.view].turns
+
+    @property
+    def wants_pointer(self) -> bool:
+        return self.enabled and self.mouse_look and self.turns_camera
+
+    @property
+    def boom_length(self) -> float:
+        return 0.0 if self.view == "firstPerson" else self.cam_distance or VIEWS[self.view].distance
+
+    @property
+    def _body(self) -> RigidBody3D:
+        assert isinstance(self.parent, RigidBody3D)
+        return self.parent
+
+    def get(self, name: str) -> Any:
+        return getattr(self._rig, name) if self._rig and name in ("yaw", "pitch") else super().get(name)
+
+    def apply(self, name: str) -> None:
+        if self._rig and name in ("yaw", "pitch"):
+            setattr(self._rig, name, super().get(name))
+
+    def ready(self, game: Game) -> None:
+        self._rig = CameraRig(self, self._body)
+        if self.view == "firstPerson" and self.camera != "none" and (skin := self._skin()):
+            skin.visible = False
+        self.update(game)
+
+    def update(self, game: Game) -> None:
+        if self._rig and self.enabled and self.camera != "none" and isinstance(camera := game.camera, Node3D):
+            self._rig.place(game, camera)
+
+    def fixed_update(self, game: Game) -> None:
+        if self._rig and self.enabled and self.turns_camera:
+            self._rig.turn(game)
+        if game.physics.velocity_of(self._body) is None:
+            return
+        velocity = np.array(self._body.linear_velocity)
+        wanted = self._clear_of_steep_slopes(game, self._in_world(game, self._wanted_velocity(game)))
+        ground = self._find_ground(game, wanted, velocity[1])
+        if ground:
+            self._ground_velocity = game.physics.velocity_at(ground.hit.node, ground.hit.point)
+        carried = self._ground_velocity * _FLAT * self.platform_carry
+        walk = self._steer(velocity * _FLAT - carried, wanted, ground is not None, game.dt)
+        if self.view == "side":
+            walk[2] = 0
+        rise = self._rise(game, ground, velocity[1], walk)
+        self._body.apply_impulse((walk + carried + (0, rise, 0) - velocity) * self._body.mass)
+        self._grounded = ground is not None and not self._rising
+        self._turn_skin(game, wanted)
+        self._report_state(game, float(np.linalg.norm(walk)), self._grounded)
+
+    def _in_world(self, game: Game, stick: Array) -> Array:
+        if self.view == "side":
+            return np.array([stick[0], 0, 0])
+        yaw = self.yaw
+        if self.camera == "none" and VIEWS[self.view].turns and game.camera:
+            right = game.camera.world_matrix[:3, 0]
+            yaw = math.atan2(-right[2], right[0])
+        return rotations.rotate(rotations.about_axis((0, 1, 0), yaw), np.array([stick[0], 0, stick[1]]))
+
+    def _clear_of_steep_slopes(self, game: Game, wanted: Array) -> Array:
+        """Pushing into a slope without friction would drive the body up it."""
+        for contact in game.physics.contacts_of(self._body, reach=0.03) if wanted.any() and not self._grounded else ():
+            if 0.05 < contact.normal[1] < WALKABLE and contact.node.kind is not Kind.DYNAMIC:
+                away = rotations.normalized(contact.normal * _FLAT)
+                wanted = wanted - away * min(float(wanted @ away), 0)
+        return wanted
+
+    def _find_ground(self, game: Game, heading: Array, rise: float) -> Ground | None:
+        if self._rising and rise > max(self._ground_velocity[1], 0):
+            return None
+        self._rising = False
+        # Once down, it follows the ground down steps and slopes. In the air, it lands only on reaching it.
+        below = self.float_height + (max(self.step_height, 0.1) if self._grounded else _LANDING_MARGIN - rise * game.dt)
+        ground = probe_ground(game.physics, self._body, heading, self.step_height, below + 0.2)
+        return ground if ground and ground.rise >= -below else None
+
+    def _rise(self, game: Game, ground: Ground | None, rise: float, walk: Array) -> float:
+        """The upward speed to enter the step with. The engine then applies gravity."""
+        gravity = -game.physics.gravity[1] * self._body.gravity_scale
+        if self._jump_starts(game, ground is not None):
+            self._rising = True
+            return self.jump_velocity + (max(float(self._ground_velocity[1]), 0) if ground else 0)
+        if ground is None:
+            return self._rise_in_air(game, rise, gravity)
+        floor, normal = ground.hit.node, ground.hit.normal
+        if not self._grounded and isinstance(floor, Surface) and -rise * floor.restitution > _SLOWEST_BOUNCE:
+            self._rising = True
+            return -rise * floor.restitution
+        game.physics.push(floor, np.array([0, -gravity * self._body.mass * game.dt, 0]), ground.hit.point)
+        stretch = ground.rise + self.float_height
+        spring = stretch * (1 - math.exp(-_SPRING_RATE * game.dt)) if self._grounded or stretch > 0 else stretch
+        along_slope = -float(walk @ normal) / normal[1]
+        return float(self._ground_velocity[1] + along_slope + spring / game.dt + gravity * game.dt)
+
+    def _skin(self) -> Node3D | None:
+        skin = self.tree.find(self.skin_path, self)
+        return skin if isinstance(skin, Node3D) and skin is not self.parent else None
+
+    def _turn_skin(self, game: Game, heading: Array) -> None:
+        if not heading.any() or not (skin := self._skin()):
+            return
+        forward = skin.world_matrix[:3, 2]
+        gap = math.remainder(math.atan2(heading[0], heading[2]) - math.atan2(forward[0], forward[2]), math.tau)
+        pitch, yaw, roll = skin.rotation
+        turned = yaw + math.degrees(gap) * (1 - math.exp(-_SKIN_TURN_RATE * game.dt))
+        skin.rotation = (pitch, math.remainder(turned, 360), roll)

@@ -1,0 +1,36 @@
+"""Lights."""
+
+from runtime.nodes.spatial import Node3D
+from runtime.scene.fields import Color, Flag, Number
+
+
+class Light3D(Node3D):
+    marked = True
+
+    color = Color("#ffffff", "The colour of the light.")
+    intensity = Number(1.0, "Its strength.", minimum=0)
+
+
+class DirectionalLight3D(Light3D):
+    """Sunlight. It shines from its position toward the origin, whatever its rotation."""
+
+    icon = "mdi6.white-balance-sunny"
+
+    cast_shadow = Flag(False, "Whether it casts shadows. Only the strongest directional light does.")
+    shadow_area = Number(
+        20.0,
+        "How far shadows reach, at least, around what the camera looks at.",
+        unit="m",
+        minimum=1,
+        step=0.2,
+        when=lambda light: light.cast_shadow,
+    )
+    shadow_map_size = Number(2048.0, "The resolution of its shadows.", kept=True)
+
+
+class OmniLight3D(Light3D):
+    """A lamp that shines every way, fading with the square of the distance."""
+
+    icon = "mdi6.lightbulb-on"
+
+    range = Number(0.0, "Where its light ends. 0 is no limit.", unit="m", minimum=0, step=0.05)

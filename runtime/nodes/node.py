@@ -1,0 +1,145 @@
+"""What every node has: a place in the tree, declared props, signals and handlers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
+
+from runtime.scene.fields import Field, Fields
+from runtime.scene.notes import Fault
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+    from runtime.nodes.visuals import Visual
+    from runtime.tree.scene_tree import SceneTree
+    from runtime.tree.scope import Source
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+class NodeKey(NamedTuple):
+    """Names the same node across edits, undo and Play. `inner` leads into a prefab instance."""
+
+    handle: int
+    inner: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Handler:
+    method: str
+    parameters: tuple[Field[Any], ...]
+
+
+def handler(json_name: str, *parameters: Field[Any]) -> Callable[[Method], Method]:
+    """Lets connections call a method. Arguments beyond the declared parameters are dropped."""
+
+    def declare(method: Method) -> Method:
+        method.declared_as = (json_name, Handler(method.__name__, parameters))  # type: ignore[attr-defined]
+        return method
+
+    return declare
+
+
+class Node:
+    """Groups other nodes. It has no transform, and passes its parent's through."""
+
+    icon = "mdi6.circle-outline"
+    marked = False  # it has a position and no picture, so the editor draws its icon there
+    dimension: ClassVar[int | None] = None
+    signals: ClassVar[tuple[str, ...]] = ()
+    fields: ClassVar[Fields] = {}
+    handlers: ClassVar[dict[str, Handler]] = {"queueFree": Handler("queue_free", ())}
+
+    def __init_subclass__(cls) -> None:
+        fields: dict[str, Field[Any]] = {}
+        cls.handlers = dict(Node.handlers)
+        for base in reversed(cls.__mro__):
+            for member in vars(base).values():
+                if isinstance(member, Field):
+                    fields[member.name] = member
+                elif declared := getattr(member, "declared_as", None):
+                    cls.handlers[declared[0]] = declared[1]
+        cls.fields = fields
+
+    def __init__(self, tree: SceneTree, parent: Node | None, key: NodeKey) -> None:
+        self.tree = tree
+        self.parent = parent
+        self.key = key
+        self.slot = tree.poses.allocate(parent.slot) if parent else tree.poses.allocate()
+        self.children: list[Node] = []
+        self.name = ""
+        self.type_name = type(self).__name__
+        self.groups: tuple[str, ...] = ()
+        self.script = ""
+        self.values: dict[str, Any] = {}  # the props that were given, ready to use
+        self.sources: list[Source] = []  # where it is written, then the root of each prefab that it instances
+        self.is_template = False  # it is only there to be cloned, or is part of such a node
+        self.listeners: dict[str, list[Callable[..., None]]] = {}
+
+    def __repr__(self) -> str:
+        return f"<{self.type_name} {self.path}>"
+
+    @property
+    def path(self) -> str:
+        return f"{self.parent.path}/{self.name}" if self.parent else "/root"
+
+    def walk(self) -> Iterator[Node]:
+        """This node and its descendants, parents first."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.children))
+
+    def lineage(self) -> Iterator[Node]:
+        """This node, then its ancestors."""
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
+    def get(self, name: str) -> Any:
+        return self.values[name] if name in self.values else self.fields[name].default
+
+    def set(self, name: str, value: Any) -> None:
+        self.values[name] = value
+        self.apply(name)
+        self.tree.announce_change(self, name)
+
+    def apply(self, name: str) -> None:
+        """A prop has a new value, which observers have yet to hear of."""
+
+    @property
+    def hides_subtree(self) -> bool:
+        return False
+
+    def visual(self) -> Visual | None:
+        return None
+
+    def check(self) -> Iterator[Fault]:
+        """Faults that depend on the nodes around this one."""
+        return iter(())
+
+    def emit(self, signal: str, *arguments: object) -> None:
+        if self.tree.signal_log:
+            self.tree.signal_log(self, signal, arguments)
+        for listener in tuple(self.listeners.get(signal, ())):
+            listener(*arguments)
+
+    def connect(self, signal: str, listener: Callable[..., None]) -> None:
+        self.listeners.setdefault(signal, []).append(listener)
+        self.tree.heard[self] = None
+
+    def queue_free(self) -> None:
+        """Removes the node at the end of the tick."""
+        self.tree.doomed.append(self)
+
+    def ready(self, game: Game) -> None:
+        """Before the first tick, with the physics world in place."""
+
+    def fixed_update(self, game: Game) -> None:
+        """Before each physics step."""
+
+    def update(self, game: Game) -> None:
+        """After it, and also on ticks when the game's time stands still."""

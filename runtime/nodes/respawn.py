@@ -1,0 +1,56 @@
+"""Catching what falls off the level."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.nodes.bodies import VELOCITY_PROPS, StaticBody
+from runtime.nodes.node import Node, handler
+from runtime.nodes.spatial import Spatial
+from runtime.scene.notes import Fault
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+_METRES_BELOW_THE_LEVEL = 12.0
+
+
+class Respawn(Node):
+    """Returns its parent to the start once it has fallen 12 m (1,200 px) below the level."""
+
+    icon = "mdi6.backup-restore"
+    signals = ("respawned",)
+
+    def check(self) -> Iterator[Fault]:
+        if not isinstance(self.parent, Spatial):
+            yield Fault("warning", "wrong-parent", "A Respawn catches its parent, and this one has no position.")
+
+    def ready(self, game: Game) -> None:
+        if isinstance(parent := self.parent, Spatial):
+            self._start = {name: parent.get(name) for name in ("position", "rotation")}
+            self._start_height = float(parent.rigid_pose[:3] @ parent.up)
+
+    def update(self, game: Game) -> None:
+        if not isinstance(parent := self.parent, Spatial):
+            return
+        margin_above = float(parent.rigid_pose[:3] @ parent.up) + _METRES_BELOW_THE_LEVEL * parent.metre
+        if margin_above < self._start_height and all(
+            margin_above < np.min(game.physics.bounds_of(ground) @ parent.up)
+            for ground in self.tree.of_type(StaticBody)
+        ):
+            self.respawn()
+
+    @handler("respawn")
+    def respawn(self) -> None:
+        if not isinstance(parent := self.parent, Spatial):
+            return
+        for name, value in self._start.items():
+            parent.set(name, value)
+        for name in (*VELOCITY_PROPS, "velocity"):
+            if name in parent.fields:
+                parent.set(name, parent.fields[name].default)
+        self.tree.poses.skip_blend(parent.slot)
+        self.emit("respawned")

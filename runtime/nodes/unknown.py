@@ -1,0 +1,56 @@
+"""Stand-ins for node types that Diorama does not act on. Their JSON is kept, and their children work."""
+
+from collections.abc import Container
+
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import Node2D, Node3D
+
+# Incanto's other types, so that they are not taken for typing mistakes, and their icons.
+INCANTO_ICONS = {
+    name: f"mdi6.{icon}"
+    for icon, names in {
+        "pine-tree": "Tree3D",
+        "grass": "Foliage3D",
+        "flower": "Flowers3D",
+        "terrain": "Terrain3D",
+        "waves": "Water3D River3D",
+        "view-module": "InstancedMesh3D VoxelGrid3D",
+        "creation": "Particles3D Particles2D Trail3D",
+        "image-outline": "Billboard3D Sprite2D AnimatedSprite2D",
+        "bone": "BoneAttachment3D BoneLookAt3D",
+        "link-variant": "Joint3D Joint2D",
+        "car": "Vehicle3D",
+        "volume-high": "AudioPlayer",
+        "timer-outline": "Timer",
+        "lan": "NetworkSpawner",
+        "format-text": "Label UiText UiBanner UiDialogue",
+        "view-dashboard-outline": "HudLayer UILayer UiPanel",
+        "gesture-tap-button": "UiButton UiMuteToggle",
+        "tune-variant": "UiBar UiVolumeSlider UiQualitySelect UiLanguageSelect UiRenderScaleSelect UiFrameCapSelect",
+    }.items()
+    for name in names.split()
+}
+
+
+class Unknown(Node):
+    """Diorama keeps this type of node in the file, and does not act on it."""
+
+    @property
+    def icon(self) -> str:  # type: ignore[override]
+        return INCANTO_ICONS.get(self.type_name, "mdi6.help-circle-outline")
+
+
+class Unknown3D(Unknown, Node3D):
+    __doc__ = Unknown.__doc__
+    marked = True
+
+
+class Unknown2D(Unknown, Node2D):
+    __doc__ = Unknown.__doc__
+    marked = True
+
+
+def stand_in_for(type_name: str, props: Container[str], dimension: int) -> type[Unknown]:
+    if type_name.endswith(f"{dimension}D") or "position" in props:
+        return Unknown3D if dimension == 3 else Unknown2D
+    return Unknown

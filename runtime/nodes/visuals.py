@@ -1,0 +1,207 @@
+"""Nodes that are drawn."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from runtime.geometry import meshes, shapes
+from runtime.geometry.meshes import Mesh
+from runtime.nodes.spatial import Node2D, Node3D
+from runtime.scene.colors import linear_light, parse_color
+from runtime.scene.containers import Record, Values
+from runtime.scene.fields import Choice, Color, Flag, Link, Number, Vec, Vector
+from runtime.scene.notes import Fault, Incanto, Refers
+
+_THINNEST = 1e-3
+
+
+class Visual(NamedTuple):
+    """A unit mesh, stretched to `size`. Colours are linear in 3D, and sRGB in 2D, where nothing is lit."""
+
+    mesh: Mesh
+    size: Vec
+    color: Vec
+    opacity: float = 1.0
+    emission: Vec = (0.0, 0.0, 0.0)
+    roughness: float = 1.0
+    metalness: float = 0.0
+    casts_shadow: bool = False
+    receives_shadow: bool = False
+    corner_radius: float = 0.0
+
+
+class Primitive:
+    """How one kind of mesh reads the `size` prop, to be drawn and to be solid."""
+
+    size_parts: Sequence[str]
+
+    def drawn(self, size: Vec) -> tuple[Mesh, Vec]:
+        raise NotImplementedError
+
+    def solid(self, size: Vec, scale: Vec) -> shapes.Shape:
+        raise NotImplementedError
+
+
+class BoxPrimitive(Primitive):
+    size_parts = ("x", "y", "z")
+
+    def drawn(self, size: Vec) -> tuple[Mesh, Vec]:
+        return meshes.box(), size
+
+    def solid(self, size: Vec, scale: Vec) -> shapes.Shape:
+        return shapes.Box(tuple(side * factor for side, factor in zip(size, scale, strict=True)))
+
+
+class SpherePrimitive(Primitive):
+    size_parts = ("radius",)
+
+    def drawn(self, size: Vec) -> tuple[Mesh, Vec]:
+        return meshes.sphere(), (size[0],) * 3
+
+    def solid(self, size: Vec, scale: Vec) -> shapes.Shape:
+        return shapes.Sphere(size[0] * max(scale))
+
+
+class CylinderPrimitive(Primitive):
+    size_parts = ("radius", "height")
+
+    def drawn(self, size: Vec) -> tuple[Mesh, Vec]:
+        return meshes.cylinder(), (size[0], size[1], size[0])
+
+    def solid(self, size: Vec, scale: Vec) -> shapes.Shape:
+        return shapes.Cylinder(size[0] * max(scale[0], scale[2]), size[1] * scale[1])
+
+
+class CapsulePrimitive(Primitive):
+    size_parts = ("radius", "height")
+
+    def drawn(self, size: Vec) -> tuple[Mesh, Vec]:
+        return meshes.capsule(size[1] / size[0]), (size[0],) * 3
+
+    def solid(self, size: Vec, scale: Vec) -> shapes.Shape:
+        radius = size[0] * max(scale[0], scale[2])
+        return shapes.Capsule(radius, max((size[1] + 2 * size[0]) * scale[1] - 2 * radius, 0.0))
+
+
+class GemPrimitive(Primitive):
+    size_parts = ("x", "y", "z")
+
+    def drawn(self, size: Vec) -> tuple[Mesh, Vec]:
+        return meshes.gem(), size
+
+    def solid(self, size: Vec, scale: Vec) -> shapes.Shape:
+        points, indices = np.unique(meshes.gem().vertices * size * scale, axis=0, return_inverse=True)
+        return shapes.Hull(tuple(points.ravel().tolist()), tuple(indices.ravel().tolist()))
+
+
+PRIMITIVES = {
+    "box": BoxPrimitive(),
+    "sphere": SpherePrimitive(),
+    "cylinder": CylinderPrimitive(),
+    "capsule": CapsulePrimitive(),
+    "gem": GemPrimitive(),
+}
+
+
+class MeshSize(Vector):
+    def parts(self, around: Any) -> Sequence[str]:
+        return PRIMITIVES[around.mesh].size_parts
+
+
+def _glows(material: Values) -> bool:
+    return any(parse_color(material["emissive"])[:3])
+
+
+MATERIAL = Record(
+    "How the surface takes light.",
+    {
+        "color": Color("#ffffff", "The surface's own colour."),
+        "roughness": Number(1.0, "0 is polished, 1 is matt.", minimum=0, maximum=1, step=0.005),
+        "metalness": Number(0.0, "1 reflects in its own colour, like metal.", minimum=0, maximum=1, step=0.005),
+        "opacity": Number(1.0, "0 is invisible, 1 is solid.", minimum=0, maximum=1, step=0.005),
+        "emissive": Color("#000000", "A glow that needs no light."),
+        "emissiveIntensity": Number(1.0, "The strength of the glow.", minimum=0, when=_glows),
+        "flatShading": Flag(False, "Shows the facets of a round mesh."),
+    },
+)
+
+
+class MeshInstance3D(Node3D):
+    """Draws a box, sphere, cylinder, capsule or gem."""
+
+    icon = "mdi6.cube"
+
+    mesh = Choice("box", list(PRIMITIVES), "The shape that is drawn.", closed=False)
+    size = MeshSize(
+        (1.0, 1.0, 1.0),
+        "A box's full sides, or a gem's radii. A capsule's height leaves out its caps.",
+        unit="m",
+        minimum=0,
+    )
+    cast_shadow = Flag(False, "Whether it blocks the main light.")
+    receive_shadow = Flag(False, "Whether shadows fall on it.")
+    material = MATERIAL
+
+    @property
+    def _solid_size(self) -> Vec:
+        return tuple([max(side, _THINNEST) for side in self.size])
+
+    def solid(self, scale: Vec) -> shapes.Shape:
+        """The collision shape of the mesh at this scale. A round one takes its widest radius."""
+        return PRIMITIVES[self.mesh].solid(self._solid_size, tuple(max(abs(factor), _THINNEST) for factor in scale))
+
+    def visual(self) -> Visual:
+        mesh, size = PRIMITIVES[self.mesh].drawn(self._solid_size)
+        material = self.material
+        return Visual(
+            mesh.faceted if material["flatShading"] else mesh,
+            size,
+            linear_light(material["color"]),
+            material["opacity"],
+            linear_light(material["emissive"], material["emissiveIntensity"]),
+            material["roughness"],
+            material["metalness"],
+            self.cast_shadow,
+            self.receive_shadow,
+        )
+
+
+class ModelInstance3D(Node3D):
+    """Stands for a model. Diorama draws a placeholder of its height, with its feet at the node."""
+
+    icon = "mdi6.human"
+
+    model = Link(Refers.ASSET, "", "The model, as $key from the scene's assets.", kept=True)
+    animation = Link(Refers.ASSET, "", "The clip that it plays.", kept=True)
+    animation_upper = Link(Refers.ASSET, "", "The clip for its upper body.", kept=True)
+    target_height = Number(0.0, "How tall it stands. At 0, the placeholder is 1 m tall.", unit="m", minimum=0)
+    tint = Color("#ffffff", "Multiplies its colours.")
+    cast_shadow = Flag(False, "Whether it blocks the main light.")
+    receive_shadow = Flag(False, "Whether shadows fall on it.", incanto=Incanto.UNKNOWN)
+
+    def visual(self) -> Visual:
+        color = tuple(np.multiply(linear_light("#aeb8d0"), linear_light(self.tint)))
+        size = (self.target_height or 1.0,) * 3
+        return Visual(meshes.pawn(), size, color, casts_shadow=self.cast_shadow, receives_shadow=self.receive_shadow)
+
+    def check(self) -> Iterator[Fault]:
+        if self.model:
+            message = f"Diorama does not load models, so a placeholder stands in for '{self.model[:80]}'."
+            yield Fault("warning", "placeholder-model", message)
+
+
+class ColorRect2D(Node2D):
+    """Draws a rectangle, centred on the node."""
+
+    icon = "mdi6.square"
+
+    size = Vector((64.0, 64.0), "Its full width and height.", unit="px", minimum=0, step=1, incanto=Incanto.UNKNOWN)
+    color = Color("#ffffff", "Its colour, which may be see-through.", incanto=Incanto.UNKNOWN)
+    corner_radius = Number(
+        0.0, "Rounds the corners. Half its side makes a disc.", unit="px", minimum=0, step=0.25, incanto=Incanto.NO
+    )
+
+    def visual(self) -> Visual:
+        *color, opacity = parse_color(self.color)
+        return Visual(meshes.square(), (*self.size, 1.0), tuple(color), opacity, corner_radius=self.corner_radius)

@@ -1,0 +1,1 @@
+"""The physics world, and the two engines behind it."""

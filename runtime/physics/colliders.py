@@ -1,0 +1,132 @@
+"""Keeps one engine body for each body node, where the tree says it is."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from runtime.geometry.instances import Instances, instance_matrices
+from runtime.geometry.outlines import Outline
+from runtime.geometry.poses import Poses, compose
+from runtime.geometry.rotations import Array, in_3d, transform_points
+from runtime.geometry.shapes import PlacedShape
+from runtime.nodes.bodies import Body, Kind, RigidBody, Surface
+from runtime.physics.engine import Engine, Role, Traits
+from runtime.physics.queries import Collider
+
+WIRE_COLORS = {
+    "static": (0.36, 0.95, 0.50),
+    "dynamic": (1.0, 0.80, 0.20),
+    "character": (0.90, 0.45, 1.0),
+    "area": (0.20, 0.85, 1.0),
+    "disabled": (0.62, 0.62, 0.66),
+}
+_ROLES = {Kind.STATIC: Role.FIXED, Kind.DYNAMIC: Role.FREE, Kind.CHARACTER: Role.DRIVEN, Kind.AREA: Role.SENSOR}
+
+
+class Colliders:
+    """`wires` are drawn at `poses`, which only ever hold what the engine answered."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.poses = Poses()
+        self.wires: Instances[Outline, Body] = Instances()
+        self.by_node: dict[Body, Collider] = {}
+        self.by_body: dict[int, Collider] = {}
+        self.by_node_slot: dict[int, Collider] = {}
+        self.by_kind: dict[Kind, dict[Collider, None]] = {kind: {} for kind in Kind}
+        self.revision = 0  # grows when a collider comes or goes
+        self._serials = itertools.count()
+
+    def __iter__(self) -> Iterator[Collider]:
+        return iter(self.by_node.values())
+
+    def add(self, shaped: list[tuple[Body, PlacedShape]], role: Role | None = None) -> None:
+        if not shaped:
+            return
+        added = []
+        for (node, placed), pose in zip(shaped, _wanted_poses(shaped).tolist(), strict=True):
+            own_role = role or _ROLES[node.kind]
+            body = self.engine.add(placed.shape, own_role, pose, _traits(node))
+            collider = Collider(node, placed, own_role, body, self.poses.allocate(), next(self._serials))
+            self.by_node[node] = self.by_body[body] = self.by_node_slot[node.slot] = collider
+            self.by_kind[node.kind][collider] = None
+            self._wire(collider)
+            added.append(collider)
+        self.read_back(added, blend=False)
+        self.revision += 1
+
+    def discard(self, node: Body) -> None:
+        if collider := self.by_node.pop(node, None):
+            del self.by_body[collider.body], self.by_node_slot[node.slot], self.by_kind[node.kind][collider]
+            self.engine.remove(collider.body)
+            self.poses.release(collider.slot)
+            self.wires.discard(node)
+            self.revision += 1
+
+    def configure(self, collider: Collider) -> None:
+        self.engine.configure(collider.body, _traits(collider.node))
+        self._wire(collider)
+
+    def wanted_poses(self, colliders: list[Collider]) -> Array:
+        return _wanted_poses([(collider.node, collider.placed) for collider in colliders])
+
+    def follow_nodes(self, colliders: list[Collider], blend: bool = True) -> None:
+        if colliders:
+            for collider, pose in zip(colliders, self.wanted_poses(colliders).tolist(), strict=True):
+                self.engine.set_pose(collider.body, pose)
+            self.read_back(colliders, blend)
+
+    def read_back(self, colliders: list[Collider], blend: bool = True) -> None:
+        slots = np.array([collider.slot for collider in colliders])
+        self.poses.place(slots, self.engine.poses([collider.body for collider in colliders]))
+        if not blend:
+            self.poses.skip_blend(slots)
+
+    def pose_of(self, collider: Collider) -> Array:
+        return self.poses.local(collider.slot).copy()
+
+    def segments(self, node: Body) -> Array:
+        """A body's wireframe in the world, from the same rows that are drawn."""
+        ((outline, rows),) = self.wires.rows([node]).items()
+        return transform_points(instance_matrices(rows, self.poses.matrices)[0], outline.segments)
+
+    def move_to(self, engine: Engine) -> None:
+        """Makes every body again in another engine, and closes the old one."""
+        shaped = [(collider.node, collider.placed) for collider in self]
+        for node, _ in shaped:
+            self.discard(node)
+        self.engine.close()
+        self.engine = engine
+        self.add(shaped)
+
+    def _wire(self, collider: Collider) -> None:
+        outline, scale = collider.placed.shape.outline()
+        color = WIRE_COLORS[collider.node.kind.value if collider.node.enabled else "disabled"]
+        self.wires.put(collider.node, outline, collider.slot, scale, (*color, 1.0))
+
+
+def _wanted_poses(shaped: list[tuple[Body, PlacedShape]]) -> Array:
+    rigid = shaped[0][0].tree.poses.rigid[[node.slot for node, _ in shaped]]
+    return compose(rigid, np.array([placed.frame for _, placed in shaped]))
+
+
+def _traits(node: Body) -> Traits:
+    traits = Traits(enabled=node.enabled, one_way=node.collider.get("oneWay", False))
+    if isinstance(node, Surface):
+        traits = traits._replace(friction=node.friction, restitution=node.restitution)
+    if isinstance(node, RigidBody):
+        traits = traits._replace(
+            mass=node.mass,
+            gravity_scale=node.gravity_scale,
+            fixed_rotation=node.fixed_rotation,
+            linear_damping=node.linear_damping,
+            angular_damping=node.angular_damping,
+        )
+    return traits
+
+
+def written_velocity(node: Body, prop: str) -> Array:
+    """A velocity prop as it was last written, in 3D. A 2D spin is about z."""
+    value = node.values.get(prop, node.fields[prop].default)
+    return np.array(in_3d(value) if isinstance(value, tuple | list) else (0.0, 0.0, value))

@@ -1,0 +1,199 @@
+"""Moves a character body and slides it along what it meets, in 2D and 3D alike."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.geometry.rotations import Array, in_3d, normalized
+from runtime.nodes.bodies import CharacterBody, Kind, RigidBody
+from runtime.physics.queries import RayHit
+
+if TYPE_CHECKING:
+    from runtime.physics.world import PhysicsWorld
+
+SKIN_METRES = 0.004
+
+_LONGEST_STRIDE_METRES = 0.5  # asking about a wide neighbourhood is slow on triangle meshes
+_MAX_STRIDES = 40
+_MAX_SLIDES = 4
+_GRAZING = 1e-3
+
+
+@dataclass
+class Footing:
+    """What a move ended against."""
+
+    floor: RayHit | None = None
+    wall: RayHit | None = None
+    ceiling: RayHit | None = None
+
+
+class Mover:
+    """One move of one character.
+
+    The body rests a skin away from solids, and only stops for one that comes closer than that. So it passes over
+    the seams between floor tiles, whose corners are never closer.
+    """
+
+    def __init__(self, world: PhysicsWorld, node: CharacterBody, pose: Array, floating: bool) -> None:
+        self._world = world
+        self._node = node
+        self._start = pose
+        self._up = np.zeros(3) if floating else np.array(node.up)
+        self._skin = SKIN_METRES * node.metre
+        self._walkable = math.cos(math.radians(node.slope_limit_deg)) - 1e-4
+        self._origin_height = float(pose[:3] @ self._up - np.min(world.bounds_of(node) @ self._up))
+        self._velocity = np.array(in_3d(node.velocity), dtype=float)
+        self._leaving_ground = self._velocity @ self._up > 0
+        self._grounded = node.is_on_floor() and not self._leaving_ground
+        self._footing = Footing()
+
+    def move(self, dt: float) -> Footing:
+        node = self._node
+        motion = (self._level(self._velocity) if self._grounded else self._velocity) * dt
+        position = self._slide(self._pushed_out(self._start[:3]), motion)
+        if self._up.any() and not self._leaving_ground:
+            position = self._settle(position)
+        if self._footing.floor:
+            self._velocity = self._level(self._velocity)
+        pose = node.rigid_pose
+        pose[:3] += position - self._start[:3]
+        node.tree.poses.place(np.array([node.slot]), pose[None])
+        node.velocity = tuple(self._velocity[: node.dimension].tolist())
+        return self._footing
+
+    def _slide(self, position: Array, motion: Array) -> Array:
+        last_normal = None
+        for _ in range(_MAX_SLIDES):
+            reached, hit = self._sweep(position, motion)
+            if hit is None:
+                return reached
+            motion = motion - normalized(motion) * max(float((reached - position) @ normalized(motion)), 0)
+            position = reached
+            if not self._leaving_ground and self._is_floor(hit, position):
+                self._footing.floor = hit
+                motion = _without(self._level(motion), hit.normal)
+                continue
+            if self._grounded and (stepped := self._step_up(position, motion)) is not None:
+                return stepped
+            normal = self._meet_obstacle(hit, motion)
+            motion = _without(motion, normal)
+            if last_normal is not None and motion @ last_normal < 0:  # a corner: only its crease is left
+                crease = normalized(np.cross(normal, last_normal))
+                motion = crease * (motion @ crease)
+            last_normal = normal
+        return position
+
+    def _meet_obstacle(self, hit: RayHit, motion: Array) -> Array:
+        """Notes the hit, takes it out of the velocity, and gives the plane to slide along."""
+        normal, facing_up = hit.normal, float(hit.normal @ self._up)
+        if facing_up >= self._walkable:  # a slope, met on the way up from a jump
+            return normal
+        if facing_up <= -self._walkable:
+            self._footing.ceiling = hit
+        else:
+            self._footing.wall = hit
+            if self._grounded or _without(motion, normal) @ self._up > max(motion @ self._up, 0):
+                normal = normalized(self._level(normal))  # too steep to gain height on
+        given_way = self._shove(hit, normal)
+        self._velocity = _without(self._velocity - given_way, normal) + given_way
+        return normal
+
+    def _shove(self, hit: RayHit, normal: Array) -> Array:
+        """An inelastic collision with a rigid body. Gives the velocity that the two then share."""
+        other, pushes = hit.node, self._node.pushes
+        if not isinstance(other, RigidBody) or not pushes:
+            return np.zeros(3)
+        ours, theirs = float(self._velocity @ -normal), float(self._world.velocity_at(other, hit.point) @ -normal)
+        shared = (pushes * ours + other.mass * theirs) / (pushes + other.mass)
+        if ours > theirs:
+            centre = self._world.bounds_of(other).mean(axis=0)
+            self._world.push(other, -normal * other.mass * (shared - theirs), centre)
+        return -normal * max(min(shared, ours), 0)
+
+    def _step_up(self, position: Array, motion: Array) -> Array | None:
+        """Up, forward and down again, if that ends on a floor no higher than a step."""
+        height, forward = self._node.step_height, self._level(motion)
+        if not height or not forward.any():
+            return None
+        raised, _ = self._sweep(position, self._up * height)
+        stride = normalized(forward) * max(float(np.linalg.norm(forward)), 3 * self._skin)
+        ahead, blocked = self._sweep(raised, stride)
+        if blocked and np.linalg.norm(ahead - raised) < 2 * self._skin:
+            return None
+        landed, floor = self._sweep(ahead, -self._up * (height + self._skin))
+        if floor is None or not self._is_floor(floor, landed) or self._above_feet(floor, position) > height:
+            return None
+        self._footing.floor = floor
+        return landed
+
+    def _settle(self, position: Array) -> Array:
+        sticks = self._grounded and self._node.stick_to_ground
+        reach = max(self._node.step_height, 0.1 * self._node.metre) if sticks else 2 * self._skin
+        landed, hit = self._sweep(position, -self._up * reach)
+        if hit and self._is_floor(hit, landed):
+            self._footing.floor = hit
+            return position + self._up * ((landed - position) @ self._up)
+        return position
+
+    def _is_floor(self, hit: RayHit, position: Array) -> bool:
+        """A round foot on the edge of a step meets it at a slant, so there the step's own top decides."""
+        facing_up = float(hit.normal @ self._up)
+        if facing_up >= self._walkable and self._up.any():
+            return True
+        if facing_up < 0.05 or self._above_feet(hit, position) > self._node.step_height:
+            return False
+        above = hit.point + (self._up * 4 - normalized(self._level(hit.normal))) * self._skin
+        top = self._world.cast_ray(above, -self._up, 6 * self._skin, exclude=self._node)
+        return top is not None and top.distance > 0 and top.normal @ self._up >= self._walkable
+
+    def _above_feet(self, hit: RayHit, position: Array) -> float:
+        return float((hit.point - position) @ self._up) + self._origin_height
+
+    def _sweep(self, position: Array, motion: Array) -> tuple[Array, RayHit | None]:
+        """Advances to each obstacle's separating plane in turn, so nothing is thin enough to be missed."""
+        left, direction = float(np.linalg.norm(motion)), normalized(motion)
+        for _ in range(_MAX_STRIDES):
+            if left < 1e-9:
+                break
+            stride, blocker = min(left, _LONGEST_STRIDE_METRES * self._node.metre), None
+            for hit in self._obstacles(position, stride + self._skin):
+                closing = -float(hit.normal @ direction)
+                if closing > _GRAZING and (room := max(hit.distance - self._skin / 2, 0) / closing) < stride:
+                    stride, blocker = room, hit
+            if blocker and blocker.distance < 0.75 * self._skin:
+                return position + blocker.normal * (self._skin - max(blocker.distance, 0)), blocker
+            position, left = position + direction * stride, left - stride
+        return position, None
+
+    def _pushed_out(self, position: Array) -> Array:
+        for _ in range(_MAX_SLIDES):
+            deepest = min(self._obstacles(position, self._skin), key=lambda hit: hit.distance, default=None)
+            if deepest is None or deepest.distance > 0.8 * self._skin:
+                break
+            position = position + deepest.normal * (self._skin - deepest.distance)
+        return position
+
+    def _obstacles(self, position: Array, reach: float) -> list[RayHit]:
+        hits = self._world.contacts_of(self._node, reach, np.concatenate([position, self._start[3:]]))
+        return [hit for hit in hits if self._blocks(hit)]
+
+    def _blocks(self, hit: RayHit) -> bool:
+        if not self._node.enabled or self._node in hit.node.lineage():
+            return False
+        if hit.node.collider.get("oneWay"):
+            return bool(hit.normal @ self._node.up > 0.5 and hit.distance > -self._skin and not self._leaving_ground)
+        return hit.node.kind is not Kind.CHARACTER or self._node.collide_with_characters
+
+    def _level(self, vector: Array) -> Array:
+        level: Array = vector - self._up * (vector @ self._up)
+        return level
+
+
+def _without(vector: Array, normal: Array) -> Array:
+    """`vector`, less any part of it that heads into a surface."""
+    return vector - normal * min(float(vector @ normal), 0)

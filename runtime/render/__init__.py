@@ -1,0 +1,1 @@
+"""Drawing with OpenGL. Nothing here knows Qt, or writes to the scene."""

@@ -1,0 +1,1 @@
+"""The file format: reading, writing and declaring scene JSON."""

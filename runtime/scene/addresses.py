@@ -1,0 +1,55 @@
+"""Reaching into nested JSON. Values are never changed in place, so that copies and history can share them."""
+
+from typing import Final
+
+from runtime.scene.jsontext import Json, laid_out_like
+
+Address = tuple[str | int, ...]
+
+MISSING: Final[Json] = type("Missing", (), {"__repr__": lambda _: "MISSING"})()
+
+
+def value_at(container: Json, address: Address) -> Json:
+    for step in address:
+        if isinstance(container, dict):
+            container = container.get(step, MISSING)
+        elif isinstance(container, list | tuple) and isinstance(step, int) and step < len(container):
+            container = container[step]
+        else:
+            return MISSING
+    return container
+
+
+def with_value(container: Json, address: Address, value: Json) -> Json:
+    """A copy with `value` at `address`. Objects on the way are made as needed, and MISSING removes."""
+    if not address:
+        return laid_out_like(container, value)
+    step = address[0]
+    entry = with_value(value_at(container, (step,)), address[1:], value)
+    fits = isinstance(container, list if isinstance(step, int) else dict)
+    if entry is MISSING and value_at(container, (step,)) is MISSING:
+        return container
+    copy = laid_out_like(container, container.copy()) if fits else {}
+    if entry is MISSING:
+        del copy[step]
+    else:
+        copy[step] = entry
+    return copy
+
+
+def describe(address: Address) -> str:
+    """The address as messages name it: `material.color`, `waves[0].prefab`."""
+    text = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in address)
+    return text.removeprefix(".").removeprefix("props.").removeprefix("overrides.")
+
+
+def as_json(value: Json, decimals: int | None = None) -> Json:
+    """Computed values as files spell them: lists for tuples, and 1 rather than 1.0."""
+    if isinstance(value, float):
+        number = float(value) if decimals is None else round(float(value), decimals)
+        return int(number) if number.is_integer() else number
+    if isinstance(value, dict):
+        return {key: as_json(entry, decimals) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_json(entry, decimals) for entry in value]
+    return value

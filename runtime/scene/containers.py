@@ -1,0 +1,145 @@
+"""Declarations of properties that hold other properties."""
+
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+from runtime.scene.addresses import Address, describe
+from runtime.scene.fields import LARGEST_NUMBER, Field, Fields, Opaque, Options, is_number
+from runtime.scene.jsontext import Json
+from runtime.scene.notes import Notes
+from runtime.scene.problems import did_you_mean, excerpt
+
+Values = dict[str, Any]
+
+UNDECLARED = Opaque(None, "")
+
+
+class Record(Field[Values]):
+    """An object with declared keys. What is read from it has every key, with defaults filled in."""
+
+    expected = "an object"
+
+    def __init__(self, help: str, fields: Fields, open: bool = False, **options: Unpack[Options]) -> None:
+        """In an `open` record other keys are normal. Elsewhere they are kept, with a warning."""
+        super().__init__({name: field.default for name, field in fields.items()}, help, **options)
+        self.fields = fields
+        self.open = open
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, dict)
+
+    def convert(self, value: Json, at: Address, notes: Notes) -> Values:
+        values = dict(self.default)
+        for name, entry in value.items():
+            if field := self.fields.get(name):
+                values[name] = field.read(entry, (*at, name), notes)
+            elif self.open:
+                UNDECLARED.read(entry, (*at, name), notes)
+            else:
+                self.report_unknown(name, at, notes)
+        for name, field in self.fields.items():
+            if field.required and name not in value:
+                notes.error("missing-key", f"{self.subject(at)} needs '{name}'.", at)
+        return values
+
+    def subject(self, at: Address) -> str:
+        return f"'{describe(at)}'" if at else "The file"
+
+    def report_unknown(self, name: str, at: Address, notes: Notes) -> None:
+        message = f"{self.subject(at)} has no key '{name}'. It is kept, and not used.{did_you_mean(name, self.fields)}"
+        notes.warn("unknown-key", message, (*at, name))
+
+    def constraints(self) -> dict[str, Json]:
+        required = [name for name, field in self.fields.items() if field.required]
+        properties = {name: field.schema() for name, field in self.fields.items()}
+        return {"type": "object", "properties": properties} | ({"required": required} if required else {})
+
+
+class Variant(Field[Values]):
+    """An object whose `tag` key says which record it is. Empty means none."""
+
+    expected = "an object"
+
+    def __init__(self, help: str, tag: str, cases: Mapping[str, Record], **options: Unpack[Options]) -> None:
+        super().__init__({}, help, **options)
+        self.tag = tag
+        self.cases = cases
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, dict)
+
+    def convert(self, value: Json, at: Address, notes: Notes) -> Values:
+        if not value and not self.required:
+            return {}
+        name = value.get(self.tag)
+        if not isinstance(name, str) or name not in self.cases:
+            fault = f"needs '{self.tag}'" if name is None else f"has no {self.tag} {excerpt(name)}"
+            message = f"'{describe(at)}' {fault}.{self.hint(str(name))} It can be {', '.join(self.cases)}."
+            notes.error(f"unknown-{self.tag}", message, at)
+            return {}
+        rest = {key: entry for key, entry in value.items() if key != self.tag}
+        return {self.tag: name} | self.cases[name].read(rest, at, notes)
+
+    def hint(self, name: str) -> str:
+        return did_you_mean(name, self.cases)
+
+    def constraints(self) -> dict[str, Json]:
+        options: list[Json] = [] if self.required else [{"maxProperties": 0}]
+        for name, case in self.cases.items():
+            schema = case.schema()
+            schema["properties"] = {self.tag: {"const": name}} | schema["properties"]
+            options.append(schema | {"required": [self.tag, *schema.get("required", ())]})
+        return {"type": "object", "oneOf": options}
+
+
+class ListOf(Field[tuple[Any, ...]]):
+    expected = "a list"
+
+    def __init__(self, item: Field[Any], help: str, **options: Unpack[Options]) -> None:
+        super().__init__((), help, **options)
+        self.item = item
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, list | tuple)
+
+    def convert(self, value: Json, at: Address, notes: Notes) -> tuple[Any, ...]:
+        return tuple([self.item.read(entry, (*at, index), notes) for index, entry in enumerate(value)])
+
+    def constraints(self) -> dict[str, Json]:
+        return {"type": "array", "items": self.item.schema()}
+
+
+class MapOf(Field[Values]):
+    """An object whose keys the user chooses."""
+
+    expected = "an object"
+
+    def __init__(self, item: Field[Any], help: str, **options: Unpack[Options]) -> None:
+        super().__init__({}, help, **options)
+        self.item = item
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, dict)
+
+    def convert(self, value: Json, at: Address, notes: Notes) -> Values:
+        return {key: self.item.read(entry, (*at, key), notes) for key, entry in value.items()}
+
+    def constraints(self) -> dict[str, Json]:
+        return {"type": "object", "additionalProperties": self.item.schema()}
+
+
+class Numbers(Field[tuple[float, ...]]):
+    """A flat list that may be long, such as a mesh's vertices."""
+
+    expected = "a flat list of numbers"
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, list | tuple) and all(
+            is_number(part) and abs(part) <= LARGEST_NUMBER for part in value
+        )
+
+    def convert(self, value: Json, at: Address, notes: Notes) -> tuple[float, ...]:
+        return tuple(value)
+
+    def constraints(self) -> dict[str, Json]:
+        return {"type": "array", "items": {"type": "number"}}

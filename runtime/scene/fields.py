@@ -1,0 +1,254 @@
+"""Property declarations. Validation, the JSON Schema and the inspector all come from these."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Generic, Protocol, Self, TypedDict, TypeVar, Unpack, overload
+
+from runtime.scene.addresses import Address, as_json, describe
+from runtime.scene.colors import parse_color
+from runtime.scene.jsontext import Json
+from runtime.scene.notes import Incanto, Notes, Reference, Refers
+from runtime.scene.problems import did_you_mean, excerpt
+
+T = TypeVar("T")
+Vec = tuple[float, ...]
+
+LARGEST_NUMBER = 1e9
+
+
+class Holder(Protocol):
+    def get(self, name: str) -> Any: ...
+    def set(self, name: str, value: Any) -> None: ...
+
+
+class Options(TypedDict, total=False):
+    unit: str
+    incanto: Incanto
+    kept: bool  # the file keeps it and nothing acts on it
+    required: bool  # the default is then only what a new value starts as
+    when: Callable[[Any], bool]  # given the node or record around it, whether it has any effect
+
+
+class Field(Generic[T]):
+    """One property. As a class attribute of a node type, it also reads and writes that node's value."""
+
+    expected = "any value"
+    name = ""
+
+    def __init__(self, default: T, help: str, **options: Unpack[Options]) -> None:
+        self.default = default
+        self.help = help
+        self.unit = options.get("unit", "")
+        self.incanto = options.get("incanto", Incanto.YES)
+        self.kept = options.get("kept", False)
+        self.required = options.get("required", False)
+        self.when = options.get("when")
+
+    def __set_name__(self, owner: type, attribute: str) -> None:
+        self.name = re.sub(r"_(.)", lambda match: match[1].upper(), attribute)
+
+    @overload
+    def __get__(self, holder: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, holder: Holder, owner: type) -> T: ...
+    def __get__(self, holder: Holder | None, owner: type) -> Any:
+        return self if holder is None else holder.get(self.name)
+
+    def __set__(self, holder: Holder, value: T) -> None:
+        holder.set(self.name, value)
+
+    def read(self, value: Json, at: Address, notes: Notes) -> T:
+        """Always gives a usable value, so that a faulty scene can still be shown. Faults go to `notes`."""
+        if self.incanto is not Incanto.YES:
+            notes.foreign.append((self.incanto, at))
+        if not self.accepts(value):
+            notes.error("wrong-type", f"'{describe(at)}' must be {self.expected}, not {excerpt(value)}.", at)
+            return self.default
+        return self.convert(value, at, notes)
+
+    def accepts(self, value: Json) -> bool:
+        return True
+
+    def convert(self, value: Json, at: Address, notes: Notes) -> T:
+        return value  # type: ignore[no-any-return]
+
+    def constraints(self) -> dict[str, Json]:
+        return {}
+
+    def schema(self) -> dict[str, Json]:
+        about = {"description": f"{self.help} ({self.unit})" if self.unit else self.help} if self.help else {}
+        scalar_default = isinstance(self.default, str | float | int | tuple) and not self.required
+        return about | self.constraints() | ({"default": as_json(self.default)} if scalar_default else {})
+
+
+class Flag(Field[bool]):
+    expected = "true or false"
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, bool)
+
+    def constraints(self) -> dict[str, Json]:
+        return {"type": "boolean"}
+
+
+def is_number(value: Json) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+class Range(Options, total=False):
+    minimum: float
+    maximum: float
+    positive: bool  # zero or less is an error, where leaving the range is only a warning
+    step: float  # how much a pixel of scrubbing changes
+
+
+class Numeric(Field[T]):
+    def __init__(self, default: T, help: str, **options: Unpack[Range]) -> None:
+        self.minimum = options.pop("minimum", -LARGEST_NUMBER)
+        self.maximum = options.pop("maximum", LARGEST_NUMBER)
+        self.positive = options.pop("positive", False)
+        self.step = options.pop("step", 0.01)
+        if self.positive:
+            self.minimum = max(self.minimum, 1e-4)
+        super().__init__(default, help, **options)  # type: ignore[misc]
+
+    def clamp(self, value: float) -> float:
+        return min(max(value, self.minimum), self.maximum)
+
+    def _within_range(self, value: float, at: Address, notes: Notes) -> float:
+        if self.minimum <= value <= self.maximum:
+            return float(value)
+        if self.positive and value <= 0:
+            notes.error("out-of-range", f"'{describe(at)}' must be above 0, not {excerpt(value)}.", at)
+        elif abs(value) > LARGEST_NUMBER:
+            notes.error("out-of-range", f"'{describe(at)}' is beyond ±{LARGEST_NUMBER:.0e}: {excerpt(value)}.", at)
+        else:
+            message = f"'{describe(at)}' is out of range: {excerpt(value)} counts as {self.clamp(value):g}."
+            notes.warn("out-of-range", message, at)
+        return float(self.clamp(value))
+
+    def _number_schema(self) -> dict[str, Json]:
+        return {"type": "number"} | ({"exclusiveMinimum": 0} if self.positive else {})
+
+
+class Number(Numeric[float]):
+    expected = "a number"
+
+    def accepts(self, value: Json) -> bool:
+        return is_number(value)
+
+    def convert(self, value: Json, at: Address, notes: Notes) -> float:
+        return self._within_range(value, at, notes)
+
+    def constraints(self) -> dict[str, Json]:
+        return self._number_schema()
+
+
+class Integer(Number):
+    expected = "a whole number"
+
+    def accepts(self, value: Json) -> bool:
+        return is_number(value) and value == int(value)
+
+    def clamp(self, value: float) -> float:
+        return round(super().clamp(value))
+
+    def constraints(self) -> dict[str, Json]:
+        return self._number_schema() | {"type": "integer"}
+
+
+class Vector(Numeric[Vec]):
+    """As many numbers as the default has."""
+
+    @property
+    def expected(self) -> str:  # type: ignore[override]
+        return f"a list of {len(self.default)} numbers"
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, list | tuple) and len(value) == len(self.default) and all(map(is_number, value))
+
+    def convert(self, value: Json, at: Address, notes: Notes) -> Vec:
+        return tuple([self._within_range(part, at, notes) for part in value])
+
+    def constraints(self) -> dict[str, Json]:
+        count = len(self.default)
+        return {"type": "array", "items": self._number_schema(), "minItems": count, "maxItems": count}
+
+    def parts(self, around: Any) -> Sequence[str]:
+        """Labels for the leading components that have an effect."""
+        return "xyz"[: len(self.default)]
+
+
+class Text(Field[str]):
+    expected = "text"
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, str)
+
+    def constraints(self) -> dict[str, Json]:
+        return {"type": "string"}
+
+
+class Choice(Text):
+    """With `closed=False`, Incanto may know more choices than these, so another one is only a warning."""
+
+    def __init__(
+        self, default: str, choices: Sequence[str], help: str, closed: bool = True, **options: Unpack[Options]
+    ) -> None:
+        super().__init__(default, help, **options)
+        self.choices = tuple(choices)
+        self.closed = closed
+
+    def convert(self, value: str, at: Address, notes: Notes) -> str:
+        if value in self.choices:
+            return value
+        hint = did_you_mean(value, self.choices) or f" It can be {', '.join(self.choices)}."
+        if self.closed:
+            notes.error("unknown-choice", f"'{describe(at)}' can't be '{value}'.{hint}", at)
+        else:
+            notes.warn("unknown-choice", f"'{describe(at)}' is '{value}', which counts as {self.default}.{hint}", at)
+        return self.default
+
+    def constraints(self) -> dict[str, Json]:
+        return {"enum": list(self.choices)} if self.closed else {"type": "string", "examples": list(self.choices)}
+
+
+class Color(Text):
+    expected = 'a colour such as "#ff8800"'
+
+    def convert(self, value: str, at: Address, notes: Notes) -> str:
+        try:
+            parse_color(value or self.default or "black")
+        except ValueError:
+            notes.warn("bad-color", f"'{describe(at)}' should be {self.expected}, not {excerpt(value)}.", at)
+            return self.default
+        return value or self.default
+
+
+class Link(Text):
+    """Text that names something else in the scene. Empty means none."""
+
+    def __init__(self, kind: Refers, default: str, help: str, **options: Unpack[Options]) -> None:
+        super().__init__(default, help, **options)
+        self.kind = kind
+
+    def convert(self, value: str, at: Address, notes: Notes) -> str:
+        if value and value != self.default:
+            notes.references.append(Reference(self.kind, value, at))
+        return value
+
+
+class Opaque(Field[Json]):
+    """JSON of no declared shape. Absolute node paths in it are noted, so that they survive a rename."""
+
+    def convert(self, value: Json, at: Address, notes: Notes) -> Json:
+        if isinstance(value, str) and value.startswith("/root/"):
+            notes.references.append(Reference(Refers.NODE, value, at))
+        elif isinstance(value, dict | list):
+            for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
+                if not is_number(entry):
+                    self.convert(entry, (*at, key), notes)
+        return value
+
+
+Fields = Mapping[str, Field[Any]]

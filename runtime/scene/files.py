@@ -1,0 +1,55 @@
+"""Reading JSON files, and replacing files without ever leaving half of one."""
+
+import os
+import secrets
+import shutil
+import stat
+from pathlib import Path
+
+from runtime.scene.jsontext import Json, TextStyle, parse
+from runtime.scene.problems import SceneError
+
+MAX_FILE_BYTES = 64 * 2**20
+
+
+def read_json(path: Path) -> tuple[Json, TextStyle]:
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise SceneError.in_file(path, "unreadable", "This is not a file.")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise SceneError.in_file(path, "too-large", f"The file is larger than {MAX_FILE_BYTES >> 20} MB.")
+        return parse(path.read_bytes())
+    except OSError as error:
+        raise SceneError.in_file(path, "unreadable", f"Can't read the file: {error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        message = f"The file is not {error.encoding.upper()} text (at byte {error.start}). Save it as UTF-8."
+        raise SceneError.in_file(path, "bad-json", message) from None
+    except ValueError as error:
+        raise SceneError.in_file(path, "bad-json", str(error)) from None
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Afterwards the file holds either all of `content` or all that it held before."""
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(content)  # a device or pipe is written to, never replaced
+        elif not path.exists() or path.read_bytes() != content:
+            _replace(path.resolve(), content)
+    except OSError as error:
+        raise SceneError.in_file(path, "unwritable", f"Can't write the file: {error.strerror}.") from None
+
+
+def _replace(target: Path, content: bytes) -> None:
+    if target.exists():
+        target.open("ab").close()  # a rename would get past a read-only file
+    scratch = target.with_name(f".diorama-{secrets.token_hex(4)}.tmp")
+    try:
+        with scratch.open("xb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            shutil.copymode(target, scratch)
+        scratch.replace(target)
+    finally:
+        scratch.unlink(missing_ok=True)

@@ -1,0 +1,53 @@
+"""What reading a value turns up besides the value: faults, references, and what Incanto lacks."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+from runtime.scene.addresses import Address
+from runtime.scene.problems import Severity
+
+
+class Incanto(Enum):
+    """Whether Incanto has a property."""
+
+    YES = "yes"
+    NO = "no"
+    UNKNOWN = "unknown"
+
+
+class Refers(Enum):
+    NODE = "node"
+    ASSET = "asset"
+    ACTION = "action"
+    TEMPLATE = "template"
+
+
+@dataclass(frozen=True)
+class Fault:
+    severity: Severity
+    code: str
+    message: str
+    address: Address = ()
+
+
+@dataclass(frozen=True)
+class Reference:
+    kind: Refers
+    text: str
+    address: Address
+
+
+@dataclass
+class Notes:
+    faults: list[Fault] = field(default_factory=list)
+    references: list[Reference] = field(default_factory=list)
+    foreign: list[tuple[Incanto, Address]] = field(default_factory=list)
+
+    def error(self, code: str, message: str, address: Address = ()) -> None:
+        self.faults.append(Fault("error", code, message, address))
+
+    def warn(self, code: str, message: str, address: Address = ()) -> None:
+        self.faults.append(Fault("warning", code, message, address))
+
+    def __bool__(self) -> bool:
+        return bool(self.faults or self.references or self.foreign)

@@ -1,0 +1,53 @@
+"""What can be wrong with a scene, and how it is said."""
+
+import difflib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One finding. `path` names the node, and is empty for the file as a whole."""
+
+    file: str
+    severity: Severity
+    path: str
+    code: str
+    message: str
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (self.file, self.path, self.severity, self.message) if part)
+
+
+class SceneError(Exception):
+    """A file can't be read, written or played. `problems` says why."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(problems)
+        super().__init__("\n".join(map(str, self.problems)))
+
+    @classmethod
+    def in_file(cls, file: object, code: str, message: str) -> "SceneError":
+        return cls([Problem(str(file), "error", "", code, message)])
+
+
+def refuse_errors(problems: Iterable[Problem]) -> None:
+    if errors := [problem for problem in problems if problem.severity == "error"]:
+        raise SceneError(errors)
+
+
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+    """A sentence to append, with its leading space, or nothing when no known word is close."""
+    by_lower_case = {name.lower(): name for name in known}
+    close = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=cutoff)
+    return f" Did you mean '{by_lower_case[close[0]]}'?" if close else ""
+
+
+def excerpt(value: object) -> str:
+    """A value as JSON, cut short enough for a message."""
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= 40 else text[:39] + "…"

@@ -1,0 +1,157 @@
+"""Declarations of everything in a scene file outside its nodes."""
+
+from runtime.scene.addresses import Address
+from runtime.scene.containers import ListOf, MapOf, Record, Variant
+from runtime.scene.fields import Choice, Color, Field, Flag, Link, Number, Opaque, Text, Vector
+from runtime.scene.jsontext import Json
+from runtime.scene.key_codes import KeyCode
+from runtime.scene.notes import Incanto, Notes, Refers
+from runtime.scene.scene_file import FORMAT, raw_nodes
+
+
+class Switch(Flag):
+    """A flag that may also be an object of options, which means on."""
+
+    expected = "true, false or an object"
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, bool | dict)
+
+    def convert(self, value: Json, at: Address, notes: Notes) -> bool:
+        return value is not False
+
+    def constraints(self) -> dict[str, Json]:
+        return {"type": ["boolean", "object"]}
+
+
+class FormatVersion(Field[int]):
+    expected = str(FORMAT)
+
+    def accepts(self, value: Json) -> bool:
+        return bool(value == FORMAT and value is not True)
+
+    def constraints(self) -> dict[str, Json]:
+        return {"const": FORMAT}
+
+
+def _kept(help: str) -> Field[Json]:
+    return Field(None, help, kept=True)
+
+
+_SKY = Record(
+    "A daylight sky. It replaces the background and adds soft light from above.",
+    {
+        "type": Choice("atmosphere", ["atmosphere"], "The kind of sky.", closed=False),
+        "elevationDeg": Number(
+            45.0,
+            "The sun's height. Once set, the sky aims the main light.",
+            unit="°",
+            minimum=-90,
+            maximum=90,
+            step=0.5,
+        ),
+        "azimuthDeg": Number(0.0, "The sun's bearing, from +z toward +x.", unit="°", step=0.5),
+        "sunPosition": Vector((0.0, 0.0, 0.0), "The direction of the sun, in place of the two angles."),
+        "turbidity": Number(2.0, "Haze.", kept=True),
+        "rayleigh": Number(1.0, "Blue scattering.", kept=True),
+    },
+)
+
+_BACKGROUND = Color("#1b1e24", "The colour behind everything.")
+_ENVIRONMENT_3D = {
+    "background": _BACKGROUND,
+    "ambient": Record(
+        "Light that reaches every surface.",
+        {"color": Color("#ffffff", "Its colour."), "intensity": Number(0.0, "Its strength.", minimum=0)},
+    ),
+    "shadows": Switch(True, "Whether the main light may cast shadows."),
+    "exposure": Number(1.0, "Brightens or darkens the picture.", minimum=0),
+    "preset": Text("", "A lighting preset. Any name gives the same soft, warm light."),
+    "iblIntensity": Number(1.0, "The strength of the light from the sky or preset.", minimum=0),
+    "sky": _SKY,
+    "fog": Record(
+        "Fades what is far away in the game.",
+        {
+            "near": Number(0.0, "Where the fog starts.", unit="m", minimum=0, step=0.2),
+            "far": Number(0.0, "Where it hides everything. 0 is no fog.", unit="m", minimum=0, step=0.2),
+        },
+    ),
+}
+_NOT_DRAWN = {"bloom": _kept("Glow."), "post": _kept("Colour grading."), "rendering": _kept("Browser settings.")}
+_ENVIRONMENT_2D = {name: _kept("For 3D scenes.") for name in _ENVIRONMENT_3D} | {"background": _BACKGROUND}
+
+
+def _keys(help: str) -> ListOf:
+    return ListOf(KeyCode("", ""), f"{help}: codes such as KeyW, Space, Mouse0 or Pad0.")
+
+
+def _action(help: str, keys: Field[Json], touch: str) -> Record:
+    return Record(help, {"keys": keys, "touch": Choice(touch, [touch], "The on-screen control.", kept=True)})
+
+
+DIRECTIONS = ("up", "down", "left", "right")
+_ACTION = Variant(
+    "What the player presses.",
+    "type",
+    {
+        "button": _action("On or off.", _keys("What presses it"), "button"),
+        "vector2": _action(
+            "A direction.", Record("", {name: _keys(f"What pushes it {name}") for name in DIRECTIONS}), "joystick"
+        ),
+    },
+    required=True,
+)
+
+_ASSET = Record(
+    "A file that props refer to as $key.",
+    {"type": Text("", "What it is.", required=True), "url": Text("", "Where it is.", required=True)},
+    open=True,
+)
+
+_CONNECTION = Record(
+    "Calls a handler when a node emits a signal.",
+    {
+        "signal": Text("", "The signal's name.", required=True),
+        "from": Link(Refers.NODE, "", "The node that emits it.", required=True),
+        "to": Link(Refers.NODE, "", "The node that handles it.", required=True),
+        "handler": Text("", "The handler's name.", required=True),
+        "args": ListOf(Opaque(None, ""), "Passed in place of the signal's arguments."),
+        "filter": Record("Tests the node that the signal carries.", {"group": Text("", "A group it must be in.")}),
+        "once": Flag(False, "Disconnects after the first call."),
+    },
+)
+
+
+def _settings(gravity: Vector, environment: dict[str, Field[Json]]) -> Record:
+    return Record(
+        "A scene.",
+        {
+            "$schema": Text("", "Where text editors find the JSON Schema.", incanto=Incanto.UNKNOWN),
+            "format": FormatVersion(FORMAT, "The format's version.", required=True),
+            "type": Choice("scene", ["scene"], "What the file is.", required=True),
+            "dimension": Choice("3d", ["2d", "3d"], "Whether the scene is flat."),
+            "name": Text("", "The scene's name."),
+            "physics": Record("The physics world.", {"gravity": gravity}),
+            "environment": Record("What surrounds the scene.", environment | _NOT_DRAWN),
+            "input": MapOf(_ACTION, "The actions that controllers read."),
+            "assets": MapOf(_ASSET, "Files that the scene uses.", kept=True),
+            "connections": ListOf(_CONNECTION, "Signals wired to handlers."),
+            "strings": _kept("Translated text."),
+            "multiplayer": _kept("Network settings."),
+            "root": Field(None, "The top node.", required=True),
+        },
+    )
+
+
+SETTINGS = {
+    3: _settings(Vector((0.0, -9.81, 0.0), "The pull on rigid bodies.", unit="m/s²", step=0.05), _ENVIRONMENT_3D),
+    2: _settings(Vector((0.0, 980.0), "The pull on bodies. +y is down.", unit="px/s²", step=5), _ENVIRONMENT_2D),
+}
+
+
+def dimension_of(data: Json) -> int:
+    """2 or 3. A scene that does not say takes after its first node that does."""
+    if data.get("dimension") in ("2d", "3d"):
+        return int(data["dimension"][0])
+    suffixes = (str(node.get("type"))[-2:] for node in raw_nodes(data["root"]))
+    return int(next((suffix for suffix in suffixes if suffix in ("2D", "3D")), "3D")[0])

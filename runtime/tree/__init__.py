@@ -1,0 +1,1 @@
+"""The living node tree that a scene expands into, for the preview and for Play alike."""

@@ -1,0 +1,118 @@
+"""Expands raw JSON into nodes, prefabs and defaults included. The preview and Play both use it."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from runtime.nodes.node import Node, NodeKey
+from runtime.scene.containers import Values
+from runtime.scene.jsontext import Json
+from runtime.scene.notes import Notes
+from runtime.scene.scene_file import SceneFile
+from runtime.tree.project import MAX_DEPTH, MAX_NODES, PrefabError, Project, too_many_nodes
+from runtime.tree.reading import NODE, read_props, read_type
+from runtime.tree.scene_tree import SceneTree
+from runtime.tree.scope import Scope, Source
+
+HandleOf = Callable[[Json], int]
+
+
+class _Reading(NamedTuple):
+    node_type: type[Node]
+    sources: list[Source]
+    keys: list[Values]  # one for each source
+    values: Values
+
+
+class Builder:
+    """Faults never stop a build. They are noted on the node, which gets defaults in their place."""
+
+    def __init__(self, scene: SceneFile, project: Project | None = None, handle_of: HandleOf | None = None) -> None:
+        """`handle_of` gives each raw node of `scene` its handle. Raises SceneError only past the size limits."""
+        self._project = project or Project()
+        self._project.require_sane_size(scene)
+        counter = itertools.count(1)
+        self._handle_of = handle_of or (lambda _: next(counter))
+        self.tree = SceneTree(scene)
+        self._built = 0
+        self.tree.plant(self._build(scene.data["root"], self.tree.scope, None, None, depth=1))
+
+    def insert(self, raw: Json, parent: Node, index: int) -> None:
+        """`index` counts the parent's own children, which follow any that come from its prefab."""
+        self._built = len(self.tree.nodes)
+        node = self._build(raw, self.tree.scope, parent, None, depth=len(list(parent.lineage())) + 1)
+        self.tree.attach(node, parent, inherited_children(parent) + index)
+
+    def refresh(self, node: Node) -> None:
+        """Reads a node's JSON again, after a change to anything but its type, instance or children."""
+        old_values = node.values
+        self._adopt(node, self._read(node.sources[0].raw, self.tree.scope, node.sources))
+        for name in node.fields:
+            if old_values.get(name) != node.values.get(name):
+                node.apply(name)
+                self.tree.announce_change(node, name)
+        self.tree.announce_reread(node)
+
+    def _build(self, raw: Json, scope: Scope, parent: Node | None, key: NodeKey | None, depth: int) -> Node:
+        self._built += 1
+        if depth > MAX_DEPTH or self._built > MAX_NODES:
+            raise too_many_nodes(self.tree.scope.file)
+        reading = self._read(raw, scope, [])
+        node = reading.node_type(self.tree, parent, key or NodeKey(self._handle_of(raw)))
+        self._adopt(node, reading)
+        for name in node.values:
+            node.apply(name)
+        for index, (child, child_scope) in enumerate(_raw_children(node)):
+            inner_key = None if child_scope is self.tree.scope else NodeKey(node.key.handle, (*node.key.inner, index))
+            node.children.append(self._build(child, child_scope, node, inner_key, depth + 1))
+        return node
+
+    def _read(self, raw: Json, scope: Scope, known: list[Source]) -> _Reading:
+        """`known` is an earlier reading's sources, whose prefab scopes the node's children already use."""
+        source = Source(raw, scope, Notes())
+        keys = NODE.read(raw, (), source.notes)
+        prefab = self._prefab(keys["instance"], source) if keys["instance"] else None
+        if prefab is None:
+            node_type = read_type(keys, self._project, self.tree.dimension, source.notes)
+            holder = "overrides" if keys["instance"] else "props"
+            reading = _Reading(node_type, [source], [keys], read_props(node_type, keys[holder], holder, source.notes))
+        else:
+            inner_scope = known[1].scope if known[1:] else Scope(prefab, self.tree.dimension, scope)
+            inner = self._read(prefab.data["root"], inner_scope, known[1:])
+            values = inner.values | read_props(inner.node_type, keys["overrides"], "overrides", source.notes)
+            reading = _Reading(inner.node_type, [source, *inner.sources], [keys, *inner.keys], values)
+        unused, used = ("props", "overrides") if keys["instance"] else ("overrides", "props")
+        if keys[unused]:
+            source.notes.warn("unknown-key", f"This node's '{unused}' are not used. Put them in '{used}'.", (unused,))
+        return reading
+
+    def _prefab(self, url: str, source: Source) -> SceneFile | None:
+        try:
+            prefab = self._project.prefab(url, source.scope.file)
+            if source.scope.is_within(prefab):
+                raise PrefabError("prefab-cycle", f"The prefab '{url}' contains itself.")
+        except PrefabError as error:
+            source.notes.error(error.code, str(error), ("instance",))
+            return None
+        return prefab
+
+    @staticmethod
+    def _adopt(node: Node, reading: _Reading) -> None:
+        node.sources = reading.sources
+        node.values = reading.values
+        node.name = reading.keys[0]["name"]
+        node.type_name = reading.keys[-1]["type"] or "Node"
+        node.groups = tuple(dict.fromkeys([group for keys in reading.keys for group in keys["groups"]]))
+        node.script = next((keys["script"]["name"] for keys in reading.keys if keys["script"]["name"]), "")
+        for source in reading.sources[1:]:
+            source.scope.root = node
+
+
+def _raw_children(node: Node) -> Iterator[tuple[Json, Scope]]:
+    for source in reversed(node.sources):
+        for child in source.raw.get("children", ()):
+            yield child, source.scope
+
+
+def inherited_children(node: Node) -> int:
+    return sum(len(source.raw.get("children", ())) for source in node.sources[1:])

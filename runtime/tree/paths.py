@@ -1,0 +1,71 @@
+"""Node paths, in every form that the format has."""
+
+from runtime.nodes.node import Node
+from runtime.scene.problems import did_you_mean
+
+
+class BrokenPath(Exception):
+    """Its text says why the path leads nowhere."""
+
+
+def resolve(path: str, start: Node, root: Node) -> Node:
+    """Relative paths begin at `start`. `root` is what /root means."""
+    steps = [step for step in path.split("/") if step not in ("", ".")]
+    node = start
+    if path.startswith("/"):
+        if not steps or steps[0] not in ("root", root.name):
+            raise BrokenPath(f"An absolute path starts with /root or /{root.name}.")
+        node, steps = root, steps[1:]
+    elif path.startswith("%"):
+        node, steps = _unique(steps[0][1:], start, root), steps[1:]
+    elif not path:
+        raise BrokenPath("The path is empty.")
+    for step in steps:
+        node = _step(node, step, root)
+    return node
+
+
+def spell(target: Node, start: Node, root: Node, like: str) -> str:
+    """A path to `target`, in the same form as `like` where that form can still reach it."""
+    if like.startswith("%"):
+        try:
+            if _unique(target.name, start, root) is target:
+                return f"%{target.name}"
+        except BrokenPath:
+            pass
+    if like.startswith(("/", "%")):
+        first = root.name if like.startswith("/") and like.split("/")[1] != "root" else "root"
+        return "/".join(["", first, *_steps(root, target)])
+    return "/".join(_steps(start, target)) or "."
+
+
+def _steps(start: Node, target: Node) -> list[str]:
+    up, down = list(start.lineage()), list(target.lineage())
+    while up and down and up[-1] is down[-1]:
+        up.pop()
+        down.pop()
+    return [".."] * len(up) + [node.name for node in reversed(down)]
+
+
+def _step(node: Node, name: str, root: Node) -> Node:
+    if name == "..":
+        if node.parent is None:
+            raise BrokenPath("The root has no parent.")
+        return node.parent
+    for child in node.children:
+        if child.name == name:
+            return child
+    if node is root and name == root.name:
+        raise BrokenPath(f"The path is already at the root, '{name}', so leave that name out.")
+    raise BrokenPath(f"{node.path} has no child '{name}'.{did_you_mean(name, (it.name for it in node.children))}")
+
+
+def _unique(name: str, start: Node, root: Node) -> Node:
+    """Looks inside the nearest prefab instance first, so that each instance finds its own."""
+    for top in (*(node for node in start.lineage() if len(node.sources) > 1), root):
+        matches = [node for node in top.walk() if node.name == name]
+        if len(matches) > 1:
+            raise BrokenPath(f"{len(matches)} nodes are named '{name}'.")
+        if matches:
+            return matches[0]
+    raise BrokenPath(f"No node is named '{name}'.{did_you_mean(name, (node.name for node in root.walk()))}")

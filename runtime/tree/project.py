@@ -1,0 +1,81 @@
+"""What belongs to a scene's folder rather than to the process: its node types and prefabs."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from runtime.nodes import BUILT_IN_TYPES
+from runtime.scene.jsontext import Json
+from runtime.scene.problems import SceneError
+from runtime.scene.scene_file import SceneFile, is_remote, raw_nodes
+from runtime.scene.settings import dimension_of
+
+MAX_NODES = 200_000
+MAX_DEPTH = 100
+
+
+class PrefabError(Exception):
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Project:
+    """Each prefab is read once, so the preview and Play see the same one. `read` can supply unsaved prefabs."""
+
+    def __init__(self, read: Callable[[Path], SceneFile] = SceneFile.read) -> None:
+        self.types = {node_type.__name__: node_type for node_type in BUILT_IN_TYPES}
+        self._read = read
+        self._prefabs: dict[tuple[Path, str], SceneFile | PrefabError] = {}
+
+    def prefab(self, url: str, holder: SceneFile) -> SceneFile:
+        """The scene that `holder` instances as `url`. Raises PrefabError."""
+        key = (holder.path, url)
+        if key not in self._prefabs:
+            try:
+                self._prefabs[key] = self._load(url, holder)
+            except PrefabError as error:
+                self._prefabs[key] = error
+        prefab = self._prefabs[key]
+        if isinstance(prefab, PrefabError):
+            raise prefab.with_traceback(None)
+        return prefab
+
+    def require_sane_size(self, scene: SceneFile) -> None:
+        """Counts without expanding, so that prefabs that multiply each other are refused at once."""
+        counts: dict[Path, int] = {}
+
+        def count_file(file: SceneFile, depth: int) -> int:
+            if depth > MAX_DEPTH:
+                raise SceneError.in_file(scene.path, "too-large", f"Prefabs nest more than {MAX_DEPTH} deep.")
+            if file.path not in counts:
+                counts[file.path] = 1  # a cycle, which is reported on its node
+                counts[file.path] = sum(count_node(raw, file, depth) for raw in raw_nodes(file.data["root"]))
+            return counts[file.path]
+
+        def count_node(raw: Json, file: SceneFile, depth: int) -> int:
+            try:
+                url = raw.get("instance")
+                return count_file(self.prefab(url, file), depth + 1) if isinstance(url, str) else 1
+            except PrefabError:
+                return 1
+
+        if count_file(scene, 0) > MAX_NODES:
+            raise too_many_nodes(scene)
+
+    def _load(self, url: str, holder: SceneFile) -> SceneFile:
+        if is_remote(url):
+            raise PrefabError("missing-prefab", f"The prefab '{url}' is not a local file, and Diorama uses no network.")
+        try:
+            prefab = self._read((holder.path.parent / url).resolve())
+        except SceneError as error:
+            raise PrefabError("missing-prefab", f"Prefab '{url}': {error.problems[0].message}") from None
+        except (ValueError, RuntimeError):  # a NUL, or links in a loop
+            raise PrefabError("missing-prefab", f"Prefab {url!r}: this path leads nowhere.") from None
+        if (dimension := dimension_of(prefab.data)) != dimension_of(holder.data):
+            raise PrefabError("wrong-dimension", f"The prefab '{url}' is a {dimension}D scene, and this one is not.")
+        return prefab
+
+
+def too_many_nodes(scene: SceneFile) -> SceneError:
+    message = f"With its prefabs expanded, the scene has more than {MAX_NODES:,} nodes, or nests over {MAX_DEPTH} deep."
+    return SceneError.in_file(scene.path, "too-large", message)

@@ -1,0 +1,116 @@
+"""Reading one raw node: its own keys, and its props against its type's declarations."""
+
+from runtime.behaviors.declarations import ANY_SCRIPT_PROPS, SCRIPT_PROPS
+from runtime.nodes.node import Node
+from runtime.nodes.unknown import INCANTO_ICONS, Unknown, stand_in_for
+from runtime.scene.addresses import Address
+from runtime.scene.containers import UNDECLARED, ListOf, Record, Values
+from runtime.scene.fields import Field, Text
+from runtime.scene.jsontext import Json
+from runtime.scene.notes import Notes
+from runtime.scene.problems import did_you_mean
+from runtime.tree.project import Project
+
+_PROP_ALIASES = {"velocity": "linearVelocity"}
+
+
+def name_fault(name: str) -> str:
+    """Why no path could reach a node of this name, if so."""
+    if not name:
+        return "A node needs a name."
+    if "/" in name or name.startswith("%") or name in (".", ".."):
+        return f"'{name}' can't be a name: names hold no slash, don't start with %, and aren't . or .."
+    return ""
+
+
+class Name(Text):
+    def convert(self, value: str, at: Address, notes: Notes) -> str:
+        if fault := name_fault(value):
+            notes.error("bad-name", fault, at)
+        return value or self.default
+
+    def constraints(self) -> dict[str, Json]:
+        return {"type": "string", "pattern": "^[^/%][^/]*$", "not": {"enum": [".", ".."]}}
+
+
+class Props(Field[Values]):
+    """Read later, once the node's type is known."""
+
+    expected = "an object"
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, dict)
+
+    def constraints(self) -> dict[str, Json]:
+        return {"type": "object"}
+
+
+class Script(Record):
+    def convert(self, value: Json, at: Address, notes: Notes) -> Values:
+        script = super().convert(value, at, notes)
+        if script["name"]:
+            SCRIPT_PROPS.get(script["name"], ANY_SCRIPT_PROPS).read(script["props"], (*at, "props"), notes)
+            notes.warn("unknown-script", f"The script '{script['name']}' is kept, and Play goes on without it.", at)
+        return script
+
+
+class NodeRecord(Record):
+    def subject(self, at: Address) -> str:
+        return "The node"
+
+
+NODE = NodeRecord(
+    "A node.",
+    {
+        "name": Name("Unnamed", "Unique among its siblings.", required=True),
+        "uid": Text("", "Identifies the node in saved games."),
+        "type": Text("", "What kind of node it is."),
+        "groups": ListOf(Text("", ""), "Names that connections can filter by."),
+        "props": Props({}, "Its properties."),
+        "script": Script(
+            "A behaviour.",
+            {"name": Text("", "Its name.", required=True), "props": Props({}, "Its properties.")},
+            kept=True,
+        ),
+        "instance": Text("", "A scene file to place here, relative to this one."),
+        "overrides": Props({}, "Props for the root of the instanced scene."),
+        "tags": Field(None, "Incanto's tags.", kept=True),
+        "network": Field(None, "What is synchronised online.", kept=True),
+        "children": Field(None, "The nodes under it."),
+    },
+)
+
+
+def read_type(keys: Values, project: Project, dimension: int, notes: Notes) -> type[Node]:
+    name = keys["type"]
+    node_type = project.types.get(name)
+    if node_type and node_type.dimension in (None, dimension):
+        return node_type
+    if node_type:
+        notes.warn("wrong-dimension", f"{name} nodes do nothing in a {dimension}D scene.", ("type",))
+    elif name in INCANTO_ICONS:
+        notes.warn("unknown-node-type", f"Diorama keeps {name} nodes, and does not act on them.", ("type",))
+    elif name:
+        hint = did_you_mean(name, [*project.types, *INCANTO_ICONS], cutoff=0.7)
+        notes.warn("unknown-node-type", f"The type '{name}' is unknown. It is kept, and not acted on.{hint}", ("type",))
+    elif not notes.faults:
+        notes.error("missing-key", "The node needs a 'type' or an 'instance'.")
+    return stand_in_for(name, keys["props"] | keys["overrides"], dimension)
+
+
+def read_props(node_type: type[Node], props: Values, holder: str, notes: Notes) -> Values:
+    """The declared props among those given. `holder` is the key that they stand under."""
+    values, is_known = {}, not issubclass(node_type, Unknown)
+    for name, value in props.items():
+        at = (holder, name)
+        field = node_type.fields.get(name) or node_type.fields.get(_PROP_ALIASES.get(name, ""))
+        if field and (is_known or field.accepts(value)):
+            values[field.name] = field.read(value, at, notes)
+            continue
+        UNDECLARED.read(value, at, notes)
+        if is_known:
+            hint = did_you_mean(name, node_type.fields)
+            notes.warn(
+                "unknown-prop", f"{node_type.__name__} has no prop '{name}'. It is kept, and not used.{hint}", at
+            )
+    return values

@@ -1,0 +1,104 @@
+"""One index of every place where a scene names a node, an asset or an action."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from runtime.behaviors.declarations import SHELF
+from runtime.nodes.node import Node
+from runtime.scene.notes import Reference, Refers
+from runtime.tree.observer import TreeObserver
+from runtime.tree.paths import BrokenPath, resolve
+from runtime.tree.scope import Scope
+
+if TYPE_CHECKING:
+    from runtime.tree.scene_tree import SceneTree
+
+
+class Use(NamedTuple):
+    """A reference where it stands: on a node, or with no owner in the settings of its scope."""
+
+    reference: Reference
+    scope: Scope
+    owner: Node | None
+
+    @property
+    def start(self) -> Node:
+        return self.owner or self.scope.root
+
+    @property
+    def root(self) -> Node:
+        """A prefab's connections apply inside each instance, so there /root is the instance."""
+        return self.owner.tree.root if self.owner else self.scope.root
+
+    def resolve(self) -> Node:
+        return resolve(self.reference.text, self.start, self.root)
+
+    def target(self) -> Node | None:
+        try:
+            return self.resolve()
+        except BrokenPath:
+            return None
+
+
+class ReferenceIndex(TreeObserver):
+    """Tracks the few nodes that refer to anything, so that questions cost nothing for the rest."""
+
+    def __init__(self, tree: SceneTree) -> None:
+        self._tree = tree
+        self._owners: dict[Node, None] = {}
+        self._templates: set[Node] = set()
+
+    def scopes(self) -> Iterator[Scope]:
+        yield self._tree.scope
+        for owner in self._owners:
+            yield from (source.scope for source in owner.sources[1:])
+
+    def uses(self, *kinds: Refers) -> list[Use]:
+        in_settings = [Use(it, scope, None) for scope in self.scopes() for it in scope.notes.references]
+        on_nodes = [
+            Use(it, source.scope, owner)
+            for owner in self._owners
+            for source in owner.sources
+            for it in source.notes.references
+        ]
+        return [use for use in in_settings + on_nodes if use.reference.kind in kinds]
+
+    def links(self) -> list[tuple[Use, Node]]:
+        """Every path that leads somewhere, with its node."""
+        return [(use, target) for use in self.uses(Refers.NODE, Refers.TEMPLATE) if (target := use.target())]
+
+    def added(self, top: Node) -> None:
+        for node in top.walk():
+            self._track(node)
+        self._mark_templates()
+
+    def removed(self, top: Node) -> None:
+        for node in top.walk():
+            self._owners.pop(node, None)
+        self._mark_templates()
+
+    def moved(self, top: Node, old_parent: Node) -> None:
+        self._mark_templates()
+
+    def reread(self, node: Node) -> None:
+        self._track(node)
+        self._mark_templates()
+
+    def _track(self, node: Node) -> None:
+        if len(node.sources) > 1 or node.sources[0].notes.references or node.script:
+            self._owners[node] = None
+        else:
+            self._owners.pop(node, None)
+
+    def _mark_templates(self) -> None:
+        tops = [it for use in self.uses(Refers.TEMPLATE) if (it := use.target()) and it not in use.start.lineage()]
+        tops += [child for owner in self._owners if owner.script == SHELF for child in owner.children]
+        templates = {node for top in tops for node in top.walk()}
+        changed, self._templates = templates ^ self._templates, templates
+        for node in changed:
+            node.is_template = node in templates
+        for node in changed:
+            if node in self._tree:
+                self._tree.announce_change(node, "template")

@@ -1,0 +1,123 @@
+"""The living nodes of one scene, and the events that let physics, drawing and panels follow them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from runtime.geometry.poses import Poses
+from runtime.nodes.cameras import Camera
+from runtime.nodes.node import Node, NodeKey
+from runtime.scene.containers import Values
+from runtime.scene.scene_file import SceneFile
+from runtime.scene.settings import dimension_of
+from runtime.tree.observer import TreeObserver
+from runtime.tree.paths import BrokenPath, resolve
+from runtime.tree.references import ReferenceIndex
+from runtime.tree.scope import Scope
+
+if TYPE_CHECKING:
+    from runtime.physics.world import PhysicsWorld
+
+N = TypeVar("N", bound=Node)
+
+
+class SceneTree:
+    root: Node
+
+    def __init__(self, scene: SceneFile) -> None:
+        self.dimension = dimension_of(scene.data)
+        self.scope = Scope(scene, self.dimension)
+        self.poses = Poses()
+        self.nodes: dict[NodeKey, Node] = {}
+        self.references = ReferenceIndex(self)
+        self.observers: list[TreeObserver] = [self.references]
+        self.physics: PhysicsWorld | None = None  # only in a running game
+        self.signal_log: Callable[[Node, str, tuple[Any, ...]], None] | None = None
+        self.heard: dict[Node, None] = {}  # nodes that something listens to
+        self.doomed: list[Node] = []
+        self._by_type: dict[type[Node], dict[Node, None]] = {}
+
+    @property
+    def settings(self) -> Values:
+        return self.scope.settings
+
+    def __contains__(self, node: Node) -> bool:
+        return self.nodes.get(node.key) is node
+
+    def find(self, path: str, start: Node | None = None) -> Node | None:
+        try:
+            return resolve(path, start or self.root, self.root)
+        except BrokenPath:
+            return None
+
+    def of_type(self, wanted: type[N]) -> list[N]:
+        """Leaves out templates. It costs what it finds, not the size of the tree."""
+        groups = [nodes for node_type, nodes in self._by_type.items() if issubclass(node_type, wanted)]
+        return [node for nodes in groups for node in nodes if isinstance(node, wanted) and not node.is_template]
+
+    @property
+    def camera(self) -> Camera | None:
+        cameras = self.of_type(Camera)
+        return next((camera for camera in cameras if camera.current), cameras[0] if cameras else None)
+
+    def observe(self, observer: TreeObserver) -> None:
+        """The observer first hears of the whole tree as one addition."""
+        self.observers.append(observer)
+        observer.added(self.root)
+
+    def plant(self, root: Node) -> None:
+        self.root = self.scope.root = root
+        self._register(root)
+
+    def attach(self, node: Node, parent: Node, index: int) -> None:
+        for observer in self.observers:
+            observer.about_to_add(parent, index)
+        parent.children.insert(index, node)
+        self._register(node)
+
+    def detach(self, node: Node) -> None:
+        assert node.parent is not None
+        for observer in self.observers:
+            observer.about_to_remove(node)
+        node.parent.children.remove(node)
+        for gone in node.walk():
+            del self.nodes[gone.key], self._by_type[type(gone)][gone]
+            self.heard.pop(gone, None)
+            self.poses.release(gone.slot)
+        for observer in self.observers:
+            observer.removed(node)
+
+    def move(self, node: Node, parent: Node, index: int) -> None:
+        """`index` is the node's place once it has moved."""
+        old_parent = node.parent
+        assert old_parent is not None
+        for observer in self.observers:
+            observer.about_to_move(node, parent, index)
+        old_parent.children.remove(node)
+        parent.children.insert(index, node)
+        node.parent = parent
+        for moved in node.walk():
+            self.poses.hang(moved.slot, (moved.parent or parent).slot)
+        for observer in self.observers:
+            observer.moved(node, old_parent)
+
+    def announce_change(self, node: Node, prop: str) -> None:
+        for observer in self.observers:
+            observer.changed(node, prop)
+
+    def announce_reread(self, node: Node) -> None:
+        for observer in self.observers:
+            observer.reread(node)
+
+    def reload_settings(self) -> None:
+        self.scope.reload()
+        for observer in self.observers:
+            observer.settings_changed()
+
+    def _register(self, top: Node) -> None:
+        for node in top.walk():
+            self.nodes[node.key] = node
+            self._by_type.setdefault(type(node), {})[node] = None
+        for observer in self.observers:
+            observer.added(top)

@@ -1,0 +1,38 @@
+"""Where a node's JSON came from."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from runtime.nodes.node import Node
+from runtime.scene.jsontext import Json
+from runtime.scene.notes import Notes
+from runtime.scene.scene_file import SceneFile
+from runtime.scene.settings import SETTINGS
+
+
+class Scope:
+    """The scene, or one instance of a prefab. Its assets and connections apply to the nodes under `root`."""
+
+    root: Node
+
+    def __init__(self, file: SceneFile, dimension: int, outer: Scope | None = None) -> None:
+        self.file = file
+        self.outer = outer
+        self._declared = SETTINGS[dimension]
+        self.reload()
+
+    def reload(self) -> None:
+        self.notes = Notes()
+        self.settings = self._declared.read(self.file.data, (), self.notes)
+
+    def is_within(self, file: SceneFile) -> bool:
+        return self.file.path.resolve() == file.path or (self.outer is not None and self.outer.is_within(file))
+
+
+class Source(NamedTuple):
+    """One raw node that a node is built from, and what reading it turned up."""
+
+    raw: Json
+    scope: Scope
+    notes: Notes

@@ -1,0 +1,97 @@
+"""Everything that the format itself can find wrong with a tree."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from runtime.nodes.node import Node
+from runtime.scene.addresses import describe
+from runtime.scene.notes import Fault, Incanto, Notes, Refers
+from runtime.scene.problems import Problem, did_you_mean, refuse_errors
+from runtime.scene.scene_file import SceneFile
+from runtime.tree.builder import Builder
+from runtime.tree.connections import connections
+from runtime.tree.paths import BrokenPath
+from runtime.tree.references import Use
+from runtime.tree.scene_tree import SceneTree
+from runtime.tree.scope import Scope
+
+
+class Finding:
+    """A fault, and where it is. `node` is None for the scene's own settings."""
+
+    def __init__(self, fault: Fault, node: Node | None, scope: Scope | None = None) -> None:
+        self.fault = fault
+        self.node = node
+        self.scope = scope or node.sources[0].scope  # type: ignore[union-attr]
+
+    @property
+    def problem(self) -> Problem:
+        path = self.node.path if self.node else ""
+        return Problem(str(self.scope.file.path), self.fault.severity, path, self.fault.code, self.fault.message)
+
+
+def validate(tree: SceneTree, for_incanto: bool = False) -> Iterator[Finding]:
+    for scope in tree.references.scopes():
+        holder = scope.root if scope.outer else None
+        yield from (Finding(fault, holder, scope) for fault in _noted(scope.notes, for_incanto))
+    uids: dict[tuple[Scope, str], Node] = {}
+    for node in tree.root.walk():
+        for raw, scope, notes in node.sources:
+            if notes:
+                yield from (Finding(fault, node, scope) for fault in _noted(notes, for_incanto))
+            if isinstance(uid := raw.get("uid"), str) and uid and uids.setdefault((scope, uid), node) is not node:
+                message = f"The uid '{uid}' is also that of {uids[scope, uid].path}."
+                yield Finding(Fault("warning", "duplicate-uid", message), node, scope)
+        yield from (Finding(fault, node) for fault in node.check())
+        if len(node.children) > 1:
+            yield from _namesakes(node)
+    for use in tree.references.uses(*Refers):
+        if message := _dangling(use, tree):
+            fault = Fault("warning", f"missing-{use.reference.kind.value}", message, use.reference.address)
+            yield Finding(fault, use.start if use.owner or use.scope.outer else None, use.scope)
+    for connection in connections(tree):
+        yield from (Finding(fault, connection.receiver, connection.scope) for fault in connection.faults())
+
+
+def load_valid(path: Path) -> SceneTree:
+    """Raises SceneError if the file can't be read, or has errors."""
+    tree = Builder(SceneFile.read(path)).tree
+    refuse_errors(finding.problem for finding in validate(tree))
+    return tree
+
+
+def _noted(notes: Notes, for_incanto: bool) -> Iterator[Fault]:
+    yield from notes.faults
+    for support, address in notes.foreign if for_incanto else ():
+        if support is Incanto.NO:
+            message = f"'{describe(address)}' is Diorama's extension, which Incanto would refuse."
+            yield Fault("error", "diorama-extension", message, address)
+        else:
+            yield Fault("warning", "unknown-to-incanto", f"Incanto may not have '{describe(address)}'.", address)
+
+
+def _namesakes(parent: Node) -> Iterator[Finding]:
+    seen: Counter[str] = Counter()
+    for child in parent.children:
+        seen[child.name] += 1
+        if seen[child.name] > 1:
+            yield Finding(Fault("error", "duplicate-name", f"A sibling is already named '{child.name}'."), child)
+
+
+def _dangling(use: Use, tree: SceneTree) -> str:
+    text, place = use.reference.text, describe(use.reference.address)
+    if use.reference.kind is Refers.ASSET:
+        assets = use.scope.settings["assets"]
+        if text.startswith("$") and text[1:] not in assets:
+            return f"'{place}' names the asset '{text[1:]}', which the scene lacks.{did_you_mean(text[1:], assets)}"
+    elif use.reference.kind is Refers.ACTION:
+        actions = tree.settings["input"]
+        if text not in actions:
+            return f"'{place}' names the action '{text}', which the scene lacks.{did_you_mean(text, actions)}"
+    else:
+        try:
+            use.resolve()
+        except BrokenPath as error:
+            return f"'{place}' is '{text}', which leads nowhere. {error}"
+    return ""
