@@ -31,7 +31,7 @@ def scaled_bodies(tree: SceneTree, bodies: list[Body]) -> Faults:
 def inexact_auto_colliders(tree: SceneTree, bodies: list[Body]) -> Faults:
     for body in bodies:
         meshes = list(carried_meshes(body)) if body.collider["shape"] == "auto" else []
-        if len(meshes) > 1:
+        if any(meshes[0] not in other.lineage() for other in meshes):  # what hangs from the mesh is its trim
             message = f"An auto collider fits one mesh, '{meshes[0].name}', and the body has {len(meshes)}."
             yield body, Fault("warning", "several-meshes", message)
         if meshes and len({abs(meshes[0].scale[axis]) for axis in _ROUND_AXES.get(meshes[0].mesh, ())}) > 1:

@@ -117,8 +117,10 @@ class RigidBody(Surface):
     mass = Number(1.0, "How heavy it is.", unit="kg", positive=True, step=0.05)
     gravity_scale = Number(1.0, "0 floats, and below 0 rises.")
     fixed_rotation = Flag(False, "Keeps it from turning.")
-    linear_damping = Number(0.0, "Drag: its speed falls as e^(−k·t).", unit="/s", minimum=0)
-    angular_damping = Number(0.0, "Drag on its spin, which stops a ball rolling.", unit="/s", minimum=0, when=_can_turn)
+    linear_damping = Number(0.0, "Drag: its speed falls as e^(−k·t).", unit="/s", minimum=0, group="Motion")
+    angular_damping = Number(
+        0.0, "Drag on its spin, which stops a ball rolling.", unit="/s", minimum=0, when=_can_turn, group="Motion"
+    )
     linear_velocity: Vector
 
     def get(self, name: str) -> Any:
@@ -139,16 +141,18 @@ class RigidBody(Surface):
 class RigidBody3D(RigidBody, Body3D):
     """Falls, rolls and is pushed about."""
 
-    linear_velocity = Vector((0.0, 0.0, 0.0), "The speed that it starts with.", unit="m/s", step=0.05)
-    angular_velocity = Vector((0.0, 0.0, 0.0), "Its spin about each world axis.", unit="rad/s", when=_can_turn)
+    linear_velocity = Vector((0.0, 0.0, 0.0), "The speed that it starts with.", unit="m/s", step=0.05, group="Motion")
+    angular_velocity = Vector(
+        (0.0, 0.0, 0.0), "Its spin about each world axis.", unit="rad/s", when=_can_turn, group="Motion"
+    )
     buoyancy = Number(0.0, "How much water lifts it.", kept=True)
 
 
 class RigidBody2D(RigidBody, Body2D):
     __doc__ = RigidBody3D.__doc__
 
-    linear_velocity = Vector((0.0, 0.0), "The speed that it starts with.", unit="px/s", step=2)
-    angular_velocity = Number(0.0, "Its clockwise spin.", unit="rad/s", when=_can_turn)
+    linear_velocity = Vector((0.0, 0.0), "The speed that it starts with.", unit="px/s", step=2, group="Motion")
+    angular_velocity = Number(0.0, "Its clockwise spin.", unit="rad/s", when=_can_turn, group="Motion")
 
 
 class CharacterBody(Body):

@@ -62,7 +62,7 @@ class CameraRig:
 
     def place(self, game: Game, camera: Node3D) -> None:
         controller = self._controller
-        eyes = self._body.rigid_pose[:3] + (0, controller.eye_height, 0)
+        eyes = self._body.rigid_pose[:3] + np.array([0, controller.eye_height, 0])
         cuts = self._pivot is None or np.linalg.norm(eyes - self._pivot) > 10
         if self._pivot is None or cuts or controller.view == "firstPerson" or not controller.cam_lerp:
             self._pivot = eyes

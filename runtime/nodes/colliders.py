@@ -1,16 +1,17 @@
 """The `collider` prop: what it may hold, and the shape that it stands for."""
 
 from collections.abc import Callable, Iterator
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
 from runtime.geometry import rotations, shapes
+from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import PlacedShape, Shape
 from runtime.nodes.node import Node
-from runtime.nodes.spatial import Node3D
+from runtime.nodes.spatial import Node3D, Spatial
 from runtime.nodes.visuals import MeshInstance3D
-from runtime.scene.addresses import Address
+from runtime.scene.addresses import Address, as_json
 from runtime.scene.containers import Numbers, Record, Values, Variant
 from runtime.scene.fields import Field, Fields, Flag, Number, Options, Vector
 from runtime.scene.jsontext import Json
@@ -78,6 +79,24 @@ class Collider(Variant):
     def hint(self, name: str) -> str:
         return super().hint(_COUNTERPARTS.get(name, name))
 
+    def starter(self, name: str, holder: Any) -> Json:
+        """As large as what the body draws, or else as the shape that it has."""
+        collider = super().starter(name, holder)
+        if fit := _surface_of(holder) if len(collider) > 1 else None:
+            points, triangles = fit
+            sides = np.maximum(np.ptp(points, axis=0), 1e-3)[: holder.dimension]
+            radius = (sides.max() if "height" not in collider else np.delete(sides, 1).max()) / 2
+            centre = (points.min(axis=0) + points.max(axis=0))[: holder.dimension] / 2
+            fitted = {"size": sides.tolist(), "radius": radius, "height": max(sides[1] - 2 * radius, 0.0)}
+            if len(triangles):
+                fitted |= {
+                    "vertices": (points - rotations.in_3d(centre)).ravel().tolist(),
+                    "indices": triangles.tolist(),
+                }
+            collider |= {key: fitted[key] for key in collider if key in fitted}
+            collider |= {"offset": centre.tolist()} if np.abs(centre).max() > 1e-4 else {}
+        return as_json(collider | ({"oneWay": True} if holder.collider.get("oneWay") else {}), 4)
+
     def placed_shape(self, collider: Values, body: Node) -> PlacedShape | None:
         if not collider or self.shapes[collider["shape"]].kept:
             return None
@@ -86,6 +105,20 @@ class Collider(Variant):
             return shape and PlacedShape.at(shape, collider["offset"])
         mesh = next(carried_meshes(body), None)
         return mesh and _fitted(mesh, body, collider["offset"])
+
+
+def _surface_of(body: Any) -> tuple[Array, Array] | None:
+    """Points in the body's own space, and flat triangle indices if they are those of a mesh."""
+    for child in body.children:
+        if isinstance(child, Spatial) and (visual := child.visual()):
+            pose, scale = child.tree.poses.local(child.slot), np.array(rotations.in_3d(child.scale, 1))
+            matrix = rotations.transform(pose[:3], pose[3:], scale * visual.size)
+            return rotations.transform_points(matrix, visual.mesh.vertices), visual.mesh.triangles.ravel()
+    if placed := body.shape():
+        outline, size = placed.shape.outline()
+        matrix = rotations.transform(np.array(placed.frame[:3]), np.array(placed.frame[3:]), np.array(size))
+        return rotations.transform_points(matrix, outline.segments.reshape(-1, 3)), np.zeros(0)
+    return None
 
 
 def carried_meshes(body: Node) -> Iterator[MeshInstance3D]:

@@ -31,17 +31,33 @@ class CharacterController(Node):
     max_speed: Number
     sprint_multiplier = Number(1.8, "How much faster a sprint is.", minimum=0)
     jump_velocity: Number
-    max_jumps = Integer(1, "2 allows a double jump.", minimum=0, step=0.05, when=_can_jump)
-    fall_gravity = Number(2.5, "Multiplies gravity on the way down.", minimum=0, when=_can_jump)
+    max_jumps = Integer(1, "2 allows a double jump.", minimum=0, step=0.05, when=_can_jump, group="Jumping")
+    fall_gravity = Number(2.5, "Multiplies gravity on the way down.", minimum=0, when=_can_jump, group="Jumping")
     jump_cut_multiplier = Number(
-        1.0, "The share of its rise left when jump is let go early.", minimum=0, maximum=1, step=0.005, when=_can_jump
+        1.0,
+        "The share of its rise left when jump is let go early.",
+        minimum=0,
+        maximum=1,
+        step=0.005,
+        when=_can_jump,
+        group="Jumping",
     )
-    coyote_seconds = Number(0.1, "How long after a ledge a jump still works.", unit="s", minimum=0, when=_can_jump)
-    jump_buffer_seconds = Number(0.1, "How long before landing a press counts.", unit="s", minimum=0, when=_can_jump)
-    air_control = Number(0.5, "The share of steering left in the air.", minimum=0, maximum=1, when=_can_jump)
-    move_action = Link(Refers.ACTION, "move", "The vector2 action that moves it.", incanto=Incanto.UNKNOWN)
-    jump_action = Link(Refers.ACTION, "jump", "The button that jumps.", incanto=Incanto.UNKNOWN, when=_can_jump)
-    sprint_action = Link(Refers.ACTION, "sprint", "The button that sprints.")
+    coyote_seconds = Number(
+        0.1, "How long after a ledge a jump still works.", unit="s", minimum=0, when=_can_jump, group="Jumping"
+    )
+    jump_buffer_seconds = Number(
+        0.1, "How long before landing a press counts.", unit="s", minimum=0, when=_can_jump, group="Jumping"
+    )
+    air_control = Number(
+        0.5, "The share of steering left in the air.", minimum=0, maximum=1, when=_can_jump, group="Jumping"
+    )
+    move_action = Link(
+        Refers.ACTION, "move", "The vector2 action that moves it.", incanto=Incanto.UNKNOWN, group="Actions"
+    )
+    jump_action = Link(
+        Refers.ACTION, "jump", "The button that jumps.", incanto=Incanto.UNKNOWN, when=_can_jump, group="Actions"
+    )
+    sprint_action = Link(Refers.ACTION, "sprint", "The button that sprints.", group="Actions")
 
     _state = "idle"
     _since_ground = math.inf

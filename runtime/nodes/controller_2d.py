@@ -27,7 +27,13 @@ class CharacterController2D(CharacterController):
     mode = Choice("platformer", ["platformer", "topDown"], "Run and jump, or walk every way.", closed=False)
     max_speed = Number(260.0, "Its speed with the stick all the way over.", unit="px/s", minimum=0, step=1)
     jump_velocity = Number(
-        560.0, "The upward speed that a jump starts with.", unit="px/s", minimum=0, step=1, when=lambda it: it.can_jump
+        560.0,
+        "The upward speed that a jump starts with.",
+        unit="px/s",
+        minimum=0,
+        step=1,
+        when=lambda it: it.can_jump,
+        group="Jumping",
     )
 
     @property

@@ -47,24 +47,46 @@ class CharacterController3D(CharacterController):
     body_type = RigidBody3D
 
     max_speed = Number(4.0, "Its speed with the stick all the way over.", unit="m/s", minimum=0, step=0.02)
-    jump_velocity = Number(4.0, "The upward speed that a jump starts with.", unit="m/s", minimum=0, step=0.02)
+    jump_velocity = Number(
+        4.0, "The upward speed that a jump starts with.", unit="m/s", minimum=0, step=0.02, group="Jumping"
+    )
     step_height = Number(0.35, "The highest ledge that it walks up.", unit="m", minimum=0)
     float_height = Number(0.005, "How far above the ground the spring holds it.", unit="m", minimum=0, step=0.002)
     platform_carry = Flag(True, "Whether moving ground takes it along.")
-    view = Choice("free", list(VIEWS), "Orbit behind it, its own eyes, from above, or from the side.")
-    camera = Choice("auto", ["auto", "none"], "With none, it leaves the camera alone.", closed=False)
+    view = Choice("free", list(VIEWS), "Orbit behind it, its own eyes, from above, or from the side.", group="Camera")
+    camera = Choice("auto", ["auto", "none"], "With none, it leaves the camera alone.", closed=False, group="Camera")
     cam_distance = Number(
-        0.0, "How far back the camera is. 0 suits the view.", unit="m", minimum=0, step=0.05, when=_has_boom
+        0.0,
+        "How far back the camera is. 0 suits the view.",
+        unit="m",
+        minimum=0,
+        step=0.05,
+        when=_has_boom,
+        group="Camera",
     )
-    eye_height = Number(0.6, "What the camera looks at, above the body's centre.", unit="m", when=_has_camera)
-    cam_lerp = Number(14.0, "How fast the camera catches up. 0 is at once.", unit="/s", minimum=0, when=_has_boom)
-    camera_collision = Flag(True, "Keeps the camera out of walls.", when=lambda it: _has_boom(it) and _turns(it))
-    mouse_look = Flag(True, "Whether the mouse turns the camera.", when=_turns)
-    yaw = Number(0.0, "The camera's heading.", unit="rad", when=_turns)
-    pitch = Number(0.0, "The camera's tilt. Once set, it wins over Pitch Start.", unit="rad", when=_turns)
-    pitch_start = Number(0.0, "Once set, the tilt at the start. Below 0 looks down.", unit="°", step=0.25, when=_turns)
-    pitch_min = Number(-1.2, "How far up it can look.", unit="rad", minimum=-1.57, maximum=1.57, when=_turns)
-    pitch_max = Number(1.4, "How far down it can look.", unit="rad", minimum=-1.57, maximum=1.57, when=_turns)
+    eye_height = Number(
+        0.6, "What the camera looks at, above the body's centre.", unit="m", when=_has_camera, group="Camera"
+    )
+    cam_lerp = Number(
+        14.0, "How fast the camera catches up. 0 is at once.", unit="/s", minimum=0, when=_has_boom, group="Camera"
+    )
+    camera_collision = Flag(
+        True, "Keeps the camera out of walls.", when=lambda it: _has_boom(it) and _turns(it), group="Camera"
+    )
+    mouse_look = Flag(True, "Whether the mouse turns the camera.", when=_turns, group="Camera")
+    yaw = Number(0.0, "The camera's heading.", unit="rad", when=_turns, group="Camera")
+    pitch = Number(
+        0.0, "The camera's tilt. Once set, it wins over Pitch Start.", unit="rad", when=_turns, group="Camera"
+    )
+    pitch_start = Number(
+        0.0, "Once set, the tilt at the start. Below 0 looks down.", unit="°", step=0.25, when=_turns, group="Camera"
+    )
+    pitch_min = Number(
+        -1.2, "How far up it can look.", unit="rad", minimum=-1.57, maximum=1.57, when=_turns, group="Camera"
+    )
+    pitch_max = Number(
+        1.4, "How far down it can look.", unit="rad", minimum=-1.57, maximum=1.57, when=_turns, group="Camera"
+    )
     skin_path = Link(Refers.NODE, "../Skin", "The node that turns to face the way it walks.")
     animations = MapOf(Text("", "A clip, as $key."), "A clip for each movement state.", kept=True)
 
@@ -133,7 +155,7 @@ class CharacterController3D(CharacterController):
         yaw = self.yaw
         if self.camera == "none" and VIEWS[self.view].turns and game.camera:
             right = game.camera.world_matrix[:3, 0]
-            yaw = math.atan2(-right[2], right[0])
+            yaw = math.atan2(-right[2], right[0], group="Camera")
         return rotations.rotate(rotations.about_axis((0, 1, 0), yaw), np.array([stick[0], 0, stick[1]]))
 
     def _clear_of_steep_slopes(self, game: Game, wanted: Array) -> Array:

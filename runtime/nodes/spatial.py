@@ -74,10 +74,14 @@ class Node3D(Spatial):
     metre = 1.0
     up = (0.0, 1.0, 0.0)
 
-    position = Vector((0.0, 0.0, 0.0), "Where it is, relative to its parent. +y is up.", unit="m")
-    rotation = Vector((0.0, 0.0, 0.0), "Euler angles, in XYZ order.", unit="°", step=0.5)
-    scale = Vector((1.0, 1.0, 1.0), "Stretches what is drawn. Physics ignores the scale of a body and its ancestors.")
-    visible = Flag(True, "Whether it and its children are drawn. Hidden bodies still collide.")
+    position = Vector((0.0, 0.0, 0.0), "Where it is, relative to its parent. +y is up.", unit="m", group="Transform")
+    rotation = Vector((0.0, 0.0, 0.0), "Euler angles, in XYZ order.", unit="°", step=0.5, group="Transform")
+    scale = Vector(
+        (1.0, 1.0, 1.0),
+        "Stretches what is drawn. Physics ignores the scale of a body and its ancestors.",
+        group="Transform",
+    )
+    visible = Flag(True, "Whether it and its children are drawn. Hidden bodies still collide.", group="Transform")
     static = Flag(False, "Incanto's hint that the subtree never moves.", kept=True)
     snap_to_ground = Field[Any](False, "How far above the terrain it sits.", kept=True)
     render_order = Number(0.0, "Its turn to be drawn.", kept=True)
@@ -99,14 +103,17 @@ class Node2D(Spatial):
     metre = 100.0
     up = (0.0, -1.0, 0.0)
 
-    position = Vector((0.0, 0.0), "Where it is, relative to its parent. +y is down.", unit="px", step=1)
-    rotation = Number(0.0, "Clockwise.", unit="°", step=0.5)
+    position = Vector(
+        (0.0, 0.0), "Where it is, relative to its parent. +y is down.", unit="px", step=1, group="Transform"
+    )
+    rotation = Number(0.0, "Clockwise.", unit="°", step=0.5, group="Transform")
     scale = Vector(
         (1.0, 1.0),
         "Stretches what is drawn. Physics ignores the scale of a body and its ancestors.",
         incanto=Incanto.UNKNOWN,
+        group="Transform",
     )
-    visible = Flag(True, "Whether it and its children are drawn. Hidden bodies still collide.")
+    visible = Flag(True, "Whether it and its children are drawn. Hidden bodies still collide.", group="Transform")
 
     @staticmethod
     def euler(rotation: Any) -> tuple[float, ...]:

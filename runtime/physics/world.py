@@ -47,6 +47,7 @@ class PhysicsWorld(TreeObserver):
         self._seen_version = 0
         self.settings_changed()
         tree.observe(self)
+        self._catch_up()
 
     def close(self) -> None:
         if self in self.tree.observers:
@@ -66,7 +67,7 @@ class PhysicsWorld(TreeObserver):
         self._triggers.update(self.colliders)
 
     def cast_ray(
-        self, origin: Array, direction: Array, length: float, exclude: Body | None = None, static_only: bool = False
+        self, origin: Array, direction: Array, length: float, exclude: Node | None = None, static_only: bool = False
     ) -> RayHit | None:
         """Areas and disabled bodies never stop a ray."""
         colliders = self.colliders

@@ -23,7 +23,7 @@ def value_at(container: Json, address: Address) -> Json:
 def with_value(container: Json, address: Address, value: Json) -> Json:
     """A copy with `value` at `address`. Objects on the way are made as needed, and MISSING removes."""
     if not address:
-        return laid_out_like(container, value)
+        return laid_out_like(container, _spelled_like(container, value))
     step = address[0]
     entry = with_value(value_at(container, (step,)), address[1:], value)
     fits = isinstance(container, list if isinstance(step, int) else dict)
@@ -35,6 +35,13 @@ def with_value(container: Json, address: Address, value: Json) -> Json:
     else:
         copy[step] = entry
     return copy
+
+
+def _spelled_like(old: Json, new: Json) -> Json:
+    """Numbers that keep their value keep their spelling, such as 1.0 or 1.50."""
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(_spelled_like, old, new))
+    return old if isinstance(old, float) and not isinstance(new, bool) and old == new else new
 
 
 def describe(address: Address) -> str:

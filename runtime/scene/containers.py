@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Unpack
 
-from runtime.scene.addresses import Address, describe
+from runtime.scene.addresses import Address, as_json, describe
 from runtime.scene.fields import LARGEST_NUMBER, Field, Fields, Opaque, Options, is_number
 from runtime.scene.jsontext import Json
 from runtime.scene.notes import Notes
@@ -22,6 +22,7 @@ class Record(Field[Values]):
     def __init__(self, help: str, fields: Fields, open: bool = False, **options: Unpack[Options]) -> None:
         """In an `open` record other keys are normal. Elsewhere they are kept, with a warning."""
         super().__init__({name: field.default for name, field in fields.items()}, help, **options)
+        self._filled = self.default
         self.fields = fields
         self.open = open
 
@@ -29,7 +30,7 @@ class Record(Field[Values]):
         return isinstance(value, dict)
 
     def convert(self, value: Json, at: Address, notes: Notes) -> Values:
-        values = dict(self.default)
+        values = dict(self._filled)
         for name, entry in value.items():
             if field := self.fields.get(name):
                 values[name] = field.read(entry, (*at, name), notes)
@@ -53,6 +54,15 @@ class Record(Field[Values]):
         required = [name for name, field in self.fields.items() if field.required]
         properties = {name: field.schema() for name, field in self.fields.items()}
         return {"type": "object", "properties": properties} | ({"required": required} if required else {})
+
+
+class Switchable(Record):
+    """A record that is on by being there. What is read from a missing one is empty."""
+
+    def __init__(self, help: str, fields: Fields, starter: Values, **options: Unpack[Options]) -> None:
+        super().__init__(help, fields, **options)
+        self.starter = starter
+        self.default = {}
 
 
 class Variant(Field[Values]):
@@ -79,6 +89,11 @@ class Variant(Field[Values]):
             return {}
         rest = {key: entry for key, entry in value.items() if key != self.tag}
         return {self.tag: name} | self.cases[name].read(rest, at, notes)
+
+    def starter(self, name: str, holder: Any) -> Json:
+        """The JSON to write when the user picks this case for the node `holder`."""
+        required = {key: field.default for key, field in self.cases[name].fields.items() if field.required}
+        return as_json({self.tag: name} | required)
 
     def hint(self, name: str) -> str:
         return did_you_mean(name, self.cases)

@@ -23,6 +23,7 @@ class Holder(Protocol):
 
 class Options(TypedDict, total=False):
     unit: str
+    group: str  # its heading in the inspector
     incanto: Incanto
     kept: bool  # the file keeps it and nothing acts on it
     required: bool  # the default is then only what a new value starts as
@@ -39,6 +40,7 @@ class Field(Generic[T]):
         self.default = default
         self.help = help
         self.unit = options.get("unit", "")
+        self.group = options.get("group", "")
         self.incanto = options.get("incanto", Incanto.YES)
         self.kept = options.get("kept", False)
         self.required = options.get("required", False)

@@ -1,7 +1,7 @@
 """Declarations of everything in a scene file outside its nodes."""
 
 from runtime.scene.addresses import Address
-from runtime.scene.containers import ListOf, MapOf, Record, Variant
+from runtime.scene.containers import ListOf, MapOf, Record, Switchable, Variant
 from runtime.scene.fields import Choice, Color, Field, Flag, Link, Number, Opaque, Text, Vector
 from runtime.scene.jsontext import Json
 from runtime.scene.key_codes import KeyCode
@@ -38,10 +38,10 @@ def _kept(help: str) -> Field[Json]:
     return Field(None, help, kept=True)
 
 
-_SKY = Record(
+_SKY = Switchable(
     "A daylight sky. It replaces the background and adds soft light from above.",
     {
-        "type": Choice("atmosphere", ["atmosphere"], "The kind of sky.", closed=False),
+        "type": Choice("atmosphere", ["atmosphere"], "The kind of sky.", closed=False, kept=True),
         "elevationDeg": Number(
             45.0,
             "The sun's height. Once set, the sky aims the main light.",
@@ -55,9 +55,10 @@ _SKY = Record(
         "turbidity": Number(2.0, "Haze.", kept=True),
         "rayleigh": Number(1.0, "Blue scattering.", kept=True),
     },
+    starter={"type": "atmosphere"},
 )
 
-_BACKGROUND = Color("#1b1e24", "The colour behind everything.")
+_BACKGROUND = Color("#1b1e24", "The colour behind everything.", when=lambda it: not it["sky"])
 _ENVIRONMENT_3D = {
     "background": _BACKGROUND,
     "ambient": Record(
@@ -78,7 +79,9 @@ _ENVIRONMENT_3D = {
     ),
 }
 _NOT_DRAWN = {"bloom": _kept("Glow."), "post": _kept("Colour grading."), "rendering": _kept("Browser settings.")}
-_ENVIRONMENT_2D = {name: _kept("For 3D scenes.") for name in _ENVIRONMENT_3D} | {"background": _BACKGROUND}
+_ENVIRONMENT_2D = {name: _kept("For 3D scenes.") for name in _ENVIRONMENT_3D} | {
+    "background": Color(_BACKGROUND.default, _BACKGROUND.help)
+}
 
 
 def _keys(help: str) -> ListOf:

@@ -1,0 +1,134 @@
+"""An open scene: its raw JSON, a handle for each node, and the history of changes."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtGui import QUndoStack
+
+from editor.changes import SCENE, Change, Insert, Move, Put, Remove
+from editor.transaction import Transaction
+from runtime.scene.addresses import MISSING
+from runtime.scene.jsontext import Json
+from runtime.scene.scene_file import SceneFile, raw_nodes
+
+
+class Document:
+    """Relative paths in `file.data` always start from `file.path`, wherever the scene is later saved."""
+
+    def __init__(self, file: SceneFile, is_on_disk: bool) -> None:
+        self.file = file
+        self.path = file.path if is_on_disk else None
+        self.history = QUndoStack()
+        self.listeners: list[Callable[[Change], None]] = []
+        self._transaction: Transaction | None = None
+        self._raws: list[Json] = [file.data]  # by handle; removed nodes stay, since undo brings them back
+        self._handles: dict[int, int] = {}
+        self._parents: dict[int, int] = {}
+        self._register(file.data["root"])
+        self._saved_as = self._fingerprint()
+
+    @property
+    def name(self) -> str:
+        return (self.path or self.file.path).name
+
+    @property
+    def is_modified(self) -> bool:
+        return not self.history.isClean()
+
+    def raw(self, handle: int) -> Json:
+        return self._raws[handle]
+
+    def handle_of(self, raw: Json) -> int:
+        return self._handles[id(raw)]
+
+    def place_of(self, handle: int) -> tuple[int, int]:
+        """A node's parent, and its index there."""
+        parent, raw = self._parents[handle], self._raws[handle]
+        return parent, next(index for index, child in enumerate(self._raws[parent]["children"]) if child is raw)
+
+    def begin(self, label: str) -> Transaction:
+        """One gesture at a time: any that is still open is cancelled."""
+        self.cancel_gesture()
+        self._transaction = Transaction(self, label)
+        return self._transaction
+
+    def cancel_gesture(self) -> bool:
+        """Whether there was anything to cancel."""
+        return self._transaction is not None and self._transaction.cancel()
+
+    def finish_gesture(self) -> None:
+        if self._transaction:
+            self._transaction.commit()
+
+    def undo(self) -> None:
+        """In mid-gesture, it is the gesture that is undone."""
+        if not self.cancel_gesture():
+            self.history.undo()
+
+    def redo(self) -> None:
+        if not self.cancel_gesture():
+            self.history.redo()
+
+    def save(self, path: Path) -> None:
+        """Raises SceneError, and then stays modified."""
+        self.finish_gesture()
+        fingerprint = self._fingerprint()
+        if not (path == self.path and fingerprint == self._saved_as and path.exists()):
+            self.file.write(path)
+        self.path, self._saved_as = path, fingerprint
+        self.history.setClean()
+
+    def apply(self, change: Change) -> Change:
+        """For transactions only. Gives the inverse."""
+        inverse: Change
+        match change:
+            case Put():
+                inverse = self._put(change)
+            case Insert(parent, index, raw):
+                inverse = Remove(self._register(raw))
+                self._link(self.handle_of(raw), parent, index)
+            case Remove(handle):
+                inverse = Insert(*self._unlink(handle), self._raws[handle])
+            case Move(handle, parent, index):
+                inverse = Move(handle, *self._unlink(handle))
+                self._link(handle, parent, index)
+        for listener in self.listeners:
+            listener(change)
+        return inverse
+
+    def _put(self, change: Put) -> Put:
+        raw, key = self._raws[change.handle], change.key
+        keys = list(raw)
+        inverse = Put(change.handle, key, raw.get(key, MISSING), keys.index(key) if key in raw else 0)
+        if change.value is MISSING:
+            raw.pop(key, None)
+        else:
+            raw[key] = change.value
+            for later in keys[change.place :] if key not in keys else ():
+                raw[later] = raw.pop(later)
+        return inverse
+
+    def _link(self, handle: int, parent: int, index: int) -> None:
+        self._raws[parent]["children"].insert(index, self._raws[handle])
+        self._parents[handle] = parent
+
+    def _unlink(self, handle: int) -> tuple[int, int]:
+        parent, index = self.place_of(handle)
+        del self._raws[parent]["children"][index]
+        return parent, index
+
+    def _register(self, top: Json) -> int:
+        nodes = list(raw_nodes(top))
+        for raw in nodes:
+            if id(raw) not in self._handles:
+                self._handles[id(raw)] = len(self._raws)
+                self._raws.append(raw)
+        for raw in nodes:
+            self._parents.update(dict.fromkeys(map(self.handle_of, raw.get("children", ())), self.handle_of(raw)))
+        return self.handle_of(top)
+
+    def _fingerprint(self) -> str:
+        return json.dumps(self._raws[SCENE])

@@ -1,0 +1,57 @@
+"""Turning poses in the world into a node's own props."""
+
+import numpy as np
+
+from editor.transaction import Transaction
+from editor.values import write
+from runtime.geometry import rotations
+from runtime.geometry.rotations import Array
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import Spatial
+from runtime.scene.addresses import as_json
+from runtime.scene.jsontext import Json
+
+_DECIMALS = {3: 4, 2: 2}
+
+
+def world_matrix(node: Node | None) -> Array:
+    matrix: Array = node.tree.poses.matrices[node.slot].copy() if node else np.eye(4)
+    return matrix
+
+
+def local_position(parent: Node | None, world: Array, dimension: int) -> Json:
+    matrix = world_matrix(parent)
+    return tidy((np.linalg.pinv(matrix[:3, :3]) @ (world - matrix[:3, 3]))[:dimension], dimension)
+
+
+def tidy(value: Array | Json, dimension: int = 3) -> Json:
+    """Rounded to what is worth having in a file."""
+    return as_json(np.asarray(value, dtype=float).tolist(), _DECIMALS[dimension])
+
+
+def merged(new: Json, old: Json, dimension: int) -> Json:
+    """`new`, with the old value's own digits wherever only rounding tells them apart."""
+    if isinstance(new, list):
+        return [merged(part, kept, dimension) for part, kept in zip(new, old, strict=True)]
+    return as_json(old) if abs(new - old) <= 0.6 * 10 ** -_DECIMALS[dimension] else new
+
+
+def put(transaction: Transaction, node: Spatial, prop: str, value: Json) -> None:
+    """Writes a transform prop, unless it already has that value."""
+    value = merged(value, node.get(prop), node.tree.dimension)
+    if value != as_json(node.get(prop)):
+        write(transaction, node, ("props", prop), value)
+
+
+def keep_world_pose(transaction: Transaction, node: Spatial, matrix: Array) -> None:
+    """As nearly as can be: no node can hold the shear of an unevenly scaled, turned parent."""
+    dimension = node.tree.dimension
+    linear = np.linalg.pinv(world_matrix(node.parent)[:3, :3]) @ matrix[:3, :3]
+    signs = np.copysign(1, rotations.in_3d(node.scale, 1))
+    if np.linalg.det(linear * signs) < 0:
+        signs[0] *= -1
+    put(transaction, node, "position", local_position(node.parent, matrix[:3, 3], dimension))
+    if abs(np.linalg.det(linear)) > 1e-12:
+        turn = node.rotation_value(rotations.nearest_rotation(linear * signs), node.get("rotation"))
+        put(transaction, node, "rotation", tidy(turn, dimension))
+        put(transaction, node, "scale", tidy((np.linalg.norm(linear, axis=0) * signs)[:dimension]))

@@ -1,0 +1,85 @@
+"""Adding nodes: bare types, and ready-made things that land where the user is looking."""
+
+import itertools
+import json
+from typing import NamedTuple
+
+import numpy as np
+
+import resources
+from editor.changes import SCENE
+from editor.placement import local_position, put
+from editor.structure import insert
+from editor.workspace import Workspace
+from runtime.geometry.rotations import Array, in_3d
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import Node2D, Node3D, Spatial
+from runtime.scene.jsontext import Json
+
+_GROUP_TYPES = (Node, Node2D, Node3D)
+
+
+class Preset(NamedTuple):
+    """Its node's position says how far above the ground it goes. `actions` are added if the scene lacks them."""
+
+    label: str
+    icon: str
+    node: Json
+    actions: Json = None
+
+
+def presets_for(dimension: int) -> list[Preset]:
+    return [Preset(**entry) for entry in json.loads(resources.text(f"presets/things_{dimension}d.json"))]
+
+
+def types_for(workspace: Workspace) -> list[type[Node]]:
+    return [it for it in workspace.project.types.values() if it.dimension in (None, workspace.tree.dimension)]
+
+
+def add_type(workspace: Workspace, node_type: type[Node]) -> None:
+    """Under the selected node."""
+    name, parent = node_type.__name__, _own_lineage(workspace)[0]
+    with workspace.document.begin(f"Add {name}") as transaction:
+        node = insert(workspace, transaction, {"name": name, "type": name, "uid": ""}, parent)
+    workspace.selection.set([node])
+
+
+def add_preset(workspace: Workspace, preset: Preset) -> None:
+    """Under the nearest plain group, since one body is seldom meant to be part of another."""
+    parent = next((it for it in _own_lineage(workspace) if type(it) in _GROUP_TYPES), workspace.tree.root)
+    obstacles = workspace.stage.draw_list.boxes()
+    with workspace.document.begin(f"Add {preset.label}") as transaction:
+        node = insert(workspace, transaction, preset.node, parent)
+        assert isinstance(node, Spatial)
+        boxes = workspace.stage.boxes([node]) - node.world_matrix[:3, 3] + in_3d(node.position)
+        spot = _clear_spot(workspace, node, np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)]), obstacles)
+        put(
+            transaction, node, "position", local_position(parent, spot + in_3d(node.position), workspace.tree.dimension)
+        )
+        for name, action in (preset.actions or {}).items():
+            if name not in workspace.tree.settings["input"]:
+                transaction.set(SCENE, ("input", name), action)
+    workspace.selection.set([node])
+
+
+def _own_lineage(workspace: Workspace) -> list[Node]:
+    return [node for node in (workspace.selection.primary or workspace.tree.root).lineage() if not node.key.inner]
+
+
+def _clear_spot(workspace: Workspace, node: Spatial, box: Array, obstacles: Array) -> Array:
+    """The ground nearest the middle of the view where `box` touches nothing that is drawn."""
+    metre, dimension = node.metre, workspace.tree.dimension
+    middle = np.round(workspace.camera.target / metre * 2) * metre / 2
+    steps = [np.array([x, 0, z]) * metre for x, z in itertools.product(range(6, -7, -1), range(6, -7, -1))]
+    for step in sorted((it for it in steps if dimension == 3 or not it[2]), key=lambda it: float(it @ it)):
+        spot = _ground_below(workspace, node, middle + step)
+        depths = np.minimum(box[1] + spot, obstacles[:, 1]) - np.maximum(box[0] + spot, obstacles[:, 0])
+        if not (depths[:, :dimension] > 0.01 * metre).all(axis=1).any():
+            return spot
+    return middle
+
+
+def _ground_below(workspace: Workspace, node: Spatial, point: Array) -> Array:
+    up = np.array(node.up) * node.metre
+    hit = workspace.physics.cast_ray(point + 2 * up, -up, 8 * node.metre, exclude=node, static_only=True)
+    return hit.point if hit else point

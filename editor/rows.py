@@ -1,0 +1,122 @@
+"""What the inspector shows for a node or a scene, worked out from the declarations."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from editor.values import inherited, written
+from runtime.nodes.node import Node
+from runtime.scene.addresses import MISSING, Address, as_json, describe
+from runtime.scene.containers import UNDECLARED, MapOf, Record, Switchable, Variant
+from runtime.scene.fields import Field, Fields, Vector
+from runtime.scene.jsontext import Json
+from runtime.scene.settings import SETTINGS
+from runtime.tree.reading import NODE
+from runtime.tree.scene_tree import SceneTree
+
+KEPT = "Kept, not acted on"
+
+_LAST_SECTIONS = ("Node", KEPT)
+_SHOWN_ELSEWHERE = Field(None, "", when=lambda _: False)
+
+
+@dataclass(frozen=True)
+class Row:
+    """Rows are equal when they need the same widgets, whatever their values. A kept row shows raw JSON."""
+
+    section: str
+    label: str
+    address: Address
+    declared: Field[Any]
+    parts: tuple[str, ...] = ()
+    is_kept: bool = False
+    value: Json = field(default=None, compare=False)
+    can_reset: bool = field(default=False, compare=False)
+
+
+def label_of(name: str) -> str:
+    """castShadow becomes Cast Shadow. The unit says what a trailing Deg or Seconds would."""
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", re.sub(r"(?<=[a-z])Deg$", "", name).replace("Seconds", "Time"))
+    return re.sub(r"\b(Fov|Ibl)\b", lambda match: match[0].upper(), words[:1].upper() + words[1:])
+
+
+def rows_of(tree: SceneTree, node: Node | None) -> list[Row]:
+    """With no node, the scene's settings. Rows come grouped by section."""
+    lister = _Lister(tree, node)
+    rows = list(lister.node_rows(node) if node else lister.settings_rows())
+    order = [section for section in dict.fromkeys(row.section for row in rows) if section not in _LAST_SECTIONS]
+    order.sort(key=lambda section: section != "Transform")
+    return sorted(rows, key=lambda row: [*order, *_LAST_SECTIONS].index(row.section))
+
+
+class _Lister:
+    def __init__(self, tree: SceneTree, node: Node | None) -> None:
+        self._tree = tree
+        self._node = node
+
+    def node_rows(self, node: Node) -> Iterator[Row]:
+        own_first = [it.name for base in type(node).__mro__ for it in vars(base).values() if isinstance(it, Field)]
+        fields = {name: node.fields[name] for name in own_first}
+        values = {name: node.get(name) for name in fields}
+        holders = {name: it for name, it in fields.items() if isinstance(it, Variant)}
+        yield from self._record(node.type_name, ("props",), holders | fields, values, around=node)
+        groups = list(node.groups)
+        yield Row("Node", "Groups", ("groups",), NODE.fields["groups"], value=groups, can_reset=self._has(("groups",)))
+        yield from self._kept((), NODE.fields)
+
+    def settings_rows(self) -> Iterator[Row]:
+        declared, values = SETTINGS[self._tree.dimension].fields, self._tree.settings
+        for name in ("name", "physics", "environment", "input"):
+            yield from self._field("Scene", (name,), declared[name], values[name], values)
+        yield from self._kept((), declared)
+
+    def _record(self, section: str, at: Address, fields: Fields, values: Json, around: Any) -> Iterator[Row]:
+        for name, declared in fields.items():
+            if not declared.kept and (declared.when is None or declared.when(around)):
+                yield from self._field(declared.group or section, (*at, name), declared, values[name], around)
+        yield from self._kept(at, fields)
+
+    def _field(self, section: str, at: Address, declared: Field[Any], value: Json, around: Any) -> Iterator[Row]:
+        name = str(at[-1])
+        label, is_action = label_of(name), at[0] == "input"
+        if isinstance(declared, MapOf):
+            for key, entry in value.items():
+                if entry:
+                    case = declared.item.cases[entry["type"]]  # type: ignore[attr-defined]
+                    yield from self._field(label, (*at, key, "keys"), case.fields["keys"], entry["keys"], entry)
+        elif isinstance(declared, Variant):
+            yield Row(label, label_of(declared.tag), at, declared, value=value, can_reset=self._differs(at, declared))
+            if value:
+                fields = {declared.tag: _SHOWN_ELSEWHERE, **declared.cases[value[declared.tag]].fields}
+                yield from self._record(label, at, fields, value, value)
+        elif isinstance(declared, Record):
+            if isinstance(declared, Switchable):
+                yield Row(label, "Enabled", at, declared, value=bool(value))
+            if value:
+                yield from self._record(section if is_action else label, at, declared.fields, value, value)
+        else:
+            label = " ".join(str(step) for step in at[1:] if step != "keys") if is_action else label
+            parts = tuple(declared.parts(around)) if isinstance(declared, Vector) else ()
+            yield Row(section, label, at, declared, parts, value=value, can_reset=self._differs(at, declared))
+
+    def _kept(self, at: Address, fields: Fields) -> Iterator[Row]:
+        """What is written here and has no effect: undeclared keys, and those declared as kept."""
+        raw = written(self._tree, self._node, at) if at else self._raw()
+        for name, value in raw.items() if isinstance(raw, dict) else ():
+            if name not in fields or fields[name].kept:
+                declared = fields.get(name, UNDECLARED)
+                yield Row(KEPT, describe((*at, name)), (*at, name), declared, is_kept=True, value=value, can_reset=True)
+
+    def _raw(self) -> Json:
+        return self._node.sources[0].raw if self._node else self._tree.scope.file.data
+
+    def _has(self, at: Address) -> bool:
+        return written(self._tree, self._node, at) is not MISSING
+
+    def _differs(self, at: Address, declared: Field[Any]) -> bool:
+        own = written(self._tree, self._node, at)
+        if own is MISSING or declared.required:
+            return False
+        base = inherited(self._node, at) if self._node else MISSING
+        return bool(own != (as_json(declared.default) if base is MISSING else base))

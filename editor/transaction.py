@@ -1,0 +1,132 @@
+"""One gesture: changes that show at once, and end as a single undo step or as nothing."""
+
+from __future__ import annotations
+
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QUndoCommand
+
+from editor.changes import SCENE, Change, Insert, Move, Put, Remove
+from runtime.scene.addresses import MISSING, Address, with_value
+from runtime.scene.jsontext import Json
+
+if TYPE_CHECKING:
+    from editor.document import Document
+
+# A new key goes before the first of these that follows it, which is how scene files are usually ordered.
+_SETTINGS_ORDER = ("dimension", "name", "environment", "physics", "input", "assets", "root", "connections")
+_NODE_ORDER = ("name", "type", "groups", "props", "overrides", "script", "children")
+
+
+class Transaction:
+    """Once it has ended, further changes are ignored, so a drag that Undo or Delete cut short is harmless."""
+
+    def __init__(self, document: Document, label: str) -> None:
+        self.is_open = True
+        self._document = document
+        self._label = label
+        self._inverses: list[Change] = []
+        self._replaced: set[tuple[int, str]] = set()
+
+    def __enter__(self) -> Transaction:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        if error:
+            self.cancel()
+        else:
+            self.commit()
+
+    def set(self, handle: int, address: Address, value: Json) -> None:
+        """MISSING removes the value, along with the node's own key if that leaves it empty."""
+        raw, key = self._document.raw(handle), str(address[0])
+        old = raw.get(key, MISSING)
+        new = with_value(old, address[1:], value)
+        if new is not old:
+            self._put(handle, key, MISSING if value is MISSING and new == {} else new)
+
+    def rewind(self) -> None:
+        """Takes back everything so far, and stays open."""
+        while self.is_open and self._inverses:
+            self._document.apply(self._inverses.pop())
+        self._replaced = set()
+
+    def insert(self, parent: int, index: int, raw: Json) -> None:
+        self._ensure_children(parent)
+        self._apply(Insert(parent, index, raw))
+
+    def remove(self, handle: int) -> None:
+        parent = self._document.place_of(handle)[0]
+        self._apply(Remove(handle))
+        self._drop_empty_children(parent)
+
+    def move(self, handle: int, parent: int, index: int) -> None:
+        old_place = self._document.place_of(handle)
+        if old_place != (parent, index):
+            self._ensure_children(parent)
+            self._apply(Move(handle, parent, index))
+            self._drop_empty_children(old_place[0])
+
+    def commit(self) -> None:
+        if self.is_open and not any(map(self._made_a_difference, self._inverses)):
+            self.cancel()
+        if self.is_open:
+            self.is_open = False
+            self._document.history.push(_Step(self._document, self._label, self._inverses))
+
+    def cancel(self) -> bool:
+        """Whether there was anything to take back."""
+        had_changes = self.is_open and bool(self._inverses)
+        self.rewind()
+        self.is_open = False
+        return had_changes
+
+    def _made_a_difference(self, inverse: Change) -> bool:
+        if not isinstance(inverse, Put):
+            return True
+        return bool(self._document.raw(inverse.handle).get(inverse.key, MISSING) != inverse.value)
+
+    def _ensure_children(self, parent: int) -> None:
+        if "children" not in self._document.raw(parent):
+            self._put(parent, "children", [])
+
+    def _drop_empty_children(self, parent: int) -> None:
+        if not self._document.raw(parent)["children"]:
+            self._put(parent, "children", MISSING)
+
+    def _put(self, handle: int, key: str, value: Json) -> None:
+        if not self.is_open:
+            return
+        raw = self._document.raw(handle)
+        order = _SETTINGS_ORDER if handle == SCENE else _NODE_ORDER
+        later = order[order.index(key) + 1 :] if key in order else ()
+        place = next((index for index, name in enumerate(raw) if name in later), len(raw))
+        # A drag replaces one value many times, and undo needs only the first.
+        is_repeat = (handle, key) in self._replaced and key in raw and value is not MISSING
+        self._replaced.add((handle, key))
+        inverse = self._document.apply(Put(handle, key, value, place))
+        if not is_repeat:
+            self._inverses.append(inverse)
+
+    def _apply(self, change: Change) -> None:
+        if self.is_open:
+            self._inverses.append(self._document.apply(change))
+
+
+class _Step(QUndoCommand):
+    """Undo and redo are the same act: apply the changes held, and hold their inverses."""
+
+    def __init__(self, document: Document, label: str, inverses: list[Change]) -> None:
+        super().__init__(label)
+        self._document = document
+        self._changes = inverses
+        self._is_new = True
+
+    def undo(self) -> None:
+        self._changes = [self._document.apply(change) for change in reversed(self._changes)]
+
+    def redo(self) -> None:
+        if not self._is_new:  # pushing calls this, when the changes have already been made
+            self.undo()
+        self._is_new = False

@@ -1,0 +1,33 @@
+"""The Add menu: ready-made things first, then every node type of the scene's dimension."""
+
+import inspect
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from editor.presets import add_preset, add_type, presets_for, types_for
+from editor.session import Session
+from panels.theme import icon, node_icon
+
+
+class AddMenu(QMenu):
+    def __init__(self, session: Session, attempt: Callable[[Callable[[], None]], None], parent: QWidget) -> None:
+        super().__init__("&Add", parent)
+        self._session = session
+        self._attempt = attempt
+        self.setToolTipsVisible(True)
+        session.workspace_changed.connect(self._fill)
+        self._fill()
+
+    def _fill(self) -> None:
+        workspace = self._session.workspace
+        self.clear()
+        for preset in presets_for(workspace.tree.dimension):
+            add = partial(add_preset, workspace, preset)
+            self.addAction(icon(preset.icon, "go"), preset.label, partial(self._attempt, add))
+        self.addSeparator()
+        for node_type in types_for(workspace):
+            add = partial(add_type, workspace, node_type)
+            action = self.addAction(node_icon(node_type), node_type.__name__, partial(self._attempt, add))
+            action.setToolTip(inspect.getdoc(node_type) or "")

@@ -1,0 +1,242 @@
+"""An editor for each kind of declaration."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QHBoxLayout, QLabel, QSizePolicy, QToolButton, QWidget
+
+from editor.access import Edit
+from editor.rows import Row
+from panels.inspector.line_edit import LineEdit
+from panels.inspector.number_edit import NumberEdit
+from panels.theme import axis_color, icon, plain_tip
+from runtime.nodes.node import Node
+from runtime.scene.addresses import MISSING, as_json
+from runtime.scene.colors import parse_color
+from runtime.scene.containers import ListOf, Numbers, Switchable, Variant
+from runtime.scene.fields import Choice, Color, Field, Flag, Number, Text, Vector
+from runtime.scene.jsontext import Json
+from runtime.scene.problems import excerpt
+
+
+class Editor(QWidget):
+    """Shows a row's value. Subclasses call `set` for a finished change, or `preview` and `end` for a gesture."""
+
+    finished = Signal()
+    is_wide = False  # it needs a line of its own under the label
+
+    def __init__(self, row: Row, begin: Callable[[], Edit], node: Callable[[], Node | None]) -> None:
+        super().__init__()
+        self.row = row
+        self._begin = begin
+        self._node = node
+        self._edit: Edit | None = None
+        self._box = QHBoxLayout(self, spacing=3)
+        self._box.setContentsMargins(0, 0, 0, 0)
+        self.build(row.declared)
+
+    def build(self, declared: Any) -> None:
+        raise NotImplementedError
+
+    def show_value(self, value: Json) -> None:
+        raise NotImplementedError
+
+    def set(self, value: Json) -> None:
+        self.preview(value)
+        self.end(keep=True)
+
+    def preview(self, value: Json) -> None:
+        self._edit = self._edit or self._begin()
+        self._edit.update(value)
+
+    def end(self, keep: bool) -> None:
+        edit, self._edit = self._edit, None
+        if edit:
+            (edit.commit if keep else edit.cancel)()
+            self.finished.emit()
+
+
+class SummaryEditor(Editor):
+    def build(self, declared: Field[Any]) -> None:
+        self._label = QLabel(objectName="dim", textFormat=Qt.TextFormat.PlainText, minimumHeight=22)
+        self._label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._box.addWidget(self._label)
+
+    def show_value(self, value: Json) -> None:
+        is_long = isinstance(self.row.declared, Numbers)
+        self._label.setText(f"{len(value):,} numbers" if is_long else excerpt(value))
+        self._label.setToolTip("" if is_long else plain_tip(excerpt(value, 600)))
+
+
+class FlagEditor(Editor):
+    def build(self, declared: Field[Any]) -> None:
+        self._check = QCheckBox("On", minimumHeight=24)
+        self._check.clicked.connect(self._toggled)
+        self._box.addWidget(self._check)
+
+    def show_value(self, value: Json) -> None:
+        self._check.setChecked(value)
+
+    def _toggled(self, on: bool) -> None:
+        declared = self.row.declared
+        self.set((declared.starter if on else MISSING) if isinstance(declared, Switchable) else on)
+
+
+class NumberEditor(Editor):
+    def build(self, declared: Number) -> None:
+        self._fields: list[NumberEdit] = []
+        self._add(NumberEdit(declared, unit=declared.unit))
+
+    def show_value(self, value: Json) -> None:
+        self._fields[0].show_number(value)
+
+    def _add(self, field: NumberEdit) -> None:
+        whole = partial(self._whole, len(self._fields))
+        field.entered.connect(lambda number: self.set(whole(number)))
+        field.scrubbed.connect(lambda number: self.preview(whole(number)))
+        field.scrub_ended.connect(self.end)
+        self._fields.append(field)
+        self._box.addWidget(field)
+
+    def _whole(self, index: int, number: float) -> Json:
+        return number
+
+
+class VectorEditor(NumberEditor):
+    is_wide = True
+
+    def build(self, declared: Vector) -> None:
+        self._fields = []
+        for axis, part in enumerate(self.row.parts):
+            self._add(NumberEdit(declared, part, axis_color(axis) if len(part) == 1 else None, declared.unit))
+
+    def show_value(self, value: Json) -> None:
+        for field, number in zip(self._fields, value, strict=False):
+            field.show_number(number)
+
+    def _whole(self, index: int, number: float) -> Json:
+        return [number if axis == index else kept for axis, kept in enumerate(as_json(self.row.value))]
+
+
+class TextEditor(Editor):
+    def build(self, declared: Field[Any]) -> None:
+        self._line = LineEdit()
+        self._line.typed.connect(self._typed)
+        self._box.addWidget(self._line)
+
+    def show_value(self, value: Json) -> None:
+        self._line.show_text(value)
+
+    def _typed(self, text: str) -> None:
+        self.set(text)
+
+
+class WordsEditor(TextEditor):
+    def build(self, declared: Field[Any]) -> None:
+        super().build(declared)
+        self._line.setPlaceholderText("none")
+
+    def show_value(self, value: Json) -> None:
+        self._line.show_text(", ".join(value))
+
+    def _typed(self, text: str) -> None:
+        self.set([word.strip() for word in text.split(",") if word.strip()])
+
+
+class ColorEditor(TextEditor):
+    def build(self, declared: Field[Any]) -> None:
+        self._swatch = QToolButton(objectName="swatch", toolTip="Pick a colour", focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._swatch.setFixedSize(44, 23)
+        self._swatch.clicked.connect(self._pick)
+        self._box.addWidget(self._swatch)
+        super().build(declared)
+
+    def show_value(self, value: Json) -> None:
+        super().show_value(value)
+        self._color = QColor.fromRgbF(*parse_color(value))
+        self._swatch.setStyleSheet(f"#swatch {{ background: {self._color.name()}; border: 1px solid #555c6b }}")
+
+    def _typed(self, text: str) -> None:
+        for candidate in (text.strip(), "#" + text.strip()):
+            try:
+                parse_color(candidate)
+            except ValueError:
+                continue
+            self.set(candidate)
+            return
+
+    def _pick(self) -> None:
+        """The scene shows each colour as it is tried."""
+        dialog, alpha = QColorDialog(self._color, self), self._color.alpha()
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.currentColorChanged.connect(lambda it: self.preview(it.name() + (f"{alpha:02x}" if alpha < 255 else "")))
+        dialog.finished.connect(lambda accepted: self.end(bool(accepted)))
+        dialog.open()
+
+
+class _Dropdown(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the panel scrolls instead
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            icon("mdi6.chevron-down", "dim").paint(painter, self.width() - 20, (self.height() - 16) // 2, 16, 16)
+
+
+class ChoiceEditor(Editor):
+    def build(self, declared: Any) -> None:
+        self._dropdown = _Dropdown(focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self._dropdown.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._dropdown.addItems(self._choices(declared))
+        self._dropdown.textActivated.connect(self._chosen)
+        self._box.addWidget(self._dropdown)
+
+    def show_value(self, value: Json) -> None:
+        self._shown = value
+        self._dropdown.setPlaceholderText(value)
+        self._dropdown.setCurrentIndex(self._dropdown.findText(value))
+
+    def _choices(self, declared: Any) -> list[str]:
+        return list(declared.choices)
+
+    def _chosen(self, choice: str) -> None:
+        self.set(choice)
+
+
+class VariantEditor(ChoiceEditor):
+    _NONE = "none"
+
+    def show_value(self, value: Json) -> None:
+        super().show_value(value.get(self._declared.tag, self._NONE))
+
+    def _choices(self, declared: Variant) -> list[str]:
+        self._declared = declared
+        return [self._NONE, *(name for name, case in declared.cases.items() if not case.kept)]
+
+    def _chosen(self, choice: str) -> None:
+        if choice == self._NONE:
+            self.set({})
+        elif choice != self._shown:
+            self.set(self._declared.starter(choice, self._node()))
+
+
+_EDITORS: dict[type, type[Editor]] = {
+    Flag: FlagEditor,
+    Switchable: FlagEditor,
+    Number: NumberEditor,
+    Vector: VectorEditor,
+    Text: TextEditor,
+    Color: ColorEditor,
+    Choice: ChoiceEditor,
+    Variant: VariantEditor,
+    ListOf: WordsEditor,
+}
+
+
+def editor_for(row: Row) -> type[Editor]:
+    found = (_EDITORS[kind] for kind in type(row.declared).__mro__ if kind in _EDITORS)
+    return SummaryEditor if row.is_kept else next(found, SummaryEditor)

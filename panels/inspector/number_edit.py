@@ -1,0 +1,123 @@
+"""A number that is typed, or scrubbed by dragging sideways. The wheel leaves it alone."""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QColor, QCursor, QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication
+
+from panels.inspector.line_edit import LineEdit
+from panels.theme import COLORS
+from runtime.scene.addresses import as_json
+from runtime.scene.fields import Numeric
+
+_DRAG_PIXELS = 4
+_Modifier = Qt.KeyboardModifier
+
+
+class NumberEdit(LineEdit):
+    entered = Signal(object)
+    scrubbed = Signal(object)
+    scrub_ended = Signal(bool)  # whether to keep the value
+
+    def __init__(self, declared: Numeric[Any], letter: str = "", color: QColor | None = None, unit: str = "") -> None:
+        super().__init__()
+        self._declared = declared
+        self._letter, self._color, self._unit = letter, color or QColor(COLORS["dim"]), unit
+        self._value = 0.0
+        self._press: QPoint | None = None
+        self._last_x = 0
+        self._scrub_value: float | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+        advance = self.fontMetrics().horizontalAdvance
+        self.setTextMargins(advance(letter) + 3 * bool(letter), 0, advance(unit), 0)
+        self.typed.connect(self._parse)
+
+    def show_number(self, value: float) -> None:
+        self._value = value
+        self.show_text(str(as_json(float(value), 4)))
+
+    def _parse(self, text: str) -> None:
+        try:
+            value = float(text.replace(",", ".").replace("−", "-").removesuffix(self._declared.unit))
+        except ValueError:
+            return
+        if math.isfinite(value):
+            self.entered.emit(as_json(float(self._declared.clamp(value))))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.hasFocus() or event.button() != Qt.MouseButton.LeftButton:
+            super().mousePressEvent(event)
+            return
+        if typing_in := QApplication.focusWidget():
+            typing_in.clearFocus()
+        self._press = event.globalPosition().toPoint()
+        self._last_x = self._press.x()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._press is None:
+            if self.hasFocus():
+                super().mouseMoveEvent(event)
+            return
+        x, screen = round(event.globalPosition().x()), self.screen().virtualGeometry()
+        if self._scrub_value is None and abs(x - self._press.x()) >= _DRAG_PIXELS:
+            self._scrub_value = self._value
+            self.grabKeyboard()  # for Esc
+        if self._scrub_value is not None and screen.left() < x < screen.right():
+            self._scrub(x - self._last_x, event.modifiers())
+            self._last_x = x
+        elif self._scrub_value is not None:  # the inspector is at the screen's edge, so the drag goes round again
+            self._last_x = screen.center().x()
+            QCursor.setPos(self._last_x, self._press.y())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._press is None:
+            super().mouseReleaseEvent(event)
+        elif not self._end_scrub(keep=True):
+            self.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._scrub_value is None:
+            super().keyPressEvent(event)
+        elif event.key() == Qt.Key.Key_Escape:
+            self._end_scrub(keep=False)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._end_scrub(keep=False)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.setCursor(Qt.CursorShape.IBeamCursor)
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+        super().focusOutEvent(event)
+        self.setCursorPosition(0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        inside = self.rect().adjusted(5, 0, -5, 0)
+        with QPainter(self) as painter:
+            painter.setPen(self._color)
+            painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, self._letter)
+            painter.setPen(QColor(COLORS["dim"]))
+            painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, self._unit)
+
+    def _scrub(self, pixels: int, held: Qt.KeyboardModifier) -> None:
+        """Shift is ten times finer, and Ctrl keeps to round numbers."""
+        assert self._scrub_value is not None
+        declared = self._declared
+        step = declared.step * (0.1 if held & _Modifier.ShiftModifier else 1)
+        self._scrub_value = min(max(self._scrub_value + pixels * step, declared.minimum), declared.maximum)
+        decimals = math.ceil(-math.log10(step)) - bool(held & _Modifier.ControlModifier)
+        self.scrubbed.emit(as_json(float(declared.clamp(round(self._scrub_value, decimals)))))
+
+    def _end_scrub(self, keep: bool) -> bool:
+        was_scrubbing = self._scrub_value is not None
+        self._press = self._scrub_value = None
+        if was_scrubbing:
+            self.releaseKeyboard()
+            self.scrub_ended.emit(keep)
+        return was_scrubbing

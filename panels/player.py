@@ -1,0 +1,81 @@
+"""The play controls: runs the session's game in the game view, and reports how it goes."""
+
+import traceback
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from editor.session import Session
+from runtime.game import GameError
+from runtime.host.game_view import GameView
+from runtime.nodes.node import Node
+from runtime.scene.problems import SceneError
+
+
+class Player(QObject):
+    changed = Signal()
+    refused = Signal()
+
+    def __init__(self, session: Session, view: GameView) -> None:
+        super().__init__(view)
+        self._session = session
+        self._view = view
+        view.selected = self._selected
+        view.host_keys = {Qt.Key.Key_F3, Qt.Key.Key_F5, Qt.Key.Key_F7, Qt.Key.Key_F8, Qt.Key.Key_F10}
+        view.pad_plugged.connect(self._report_pad)
+        session.play_changed.connect(self._follow_session)
+        session.options_changed.connect(self._show_options)
+        session.selection_changed.connect(view.update)
+
+    @property
+    def paused(self) -> bool:
+        return self._view.loop is not None and self._view.loop.paused
+
+    def play(self) -> None:
+        """Resumes a paused game, and starts a running one again."""
+        if self.paused:
+            self.toggle_pause()
+            return
+        try:
+            self._session.start()
+        except SceneError as error:
+            self._session.check()
+            self._session.said.emit(f"The scene can't be played until its errors are fixed.\n{error}", True)
+            self.refused.emit()
+        except GameError as error:
+            self._report_failure(error)
+
+    def toggle_pause(self) -> None:
+        if loop := self._view.loop:
+            self._view.setFocus()
+            loop.set_paused(not loop.paused)
+
+    def step(self) -> None:
+        if loop := self._view.loop:
+            loop.step()
+
+    def _follow_session(self) -> None:
+        self._view.stop()
+        if play := self._session.play:
+            loop = self._view.start(play.game)
+            loop.failed.connect(self._report_failure)
+            loop.paused_changed.connect(self.changed)
+            self._show_options()
+        self._session.said.emit(f"Playing {self._session.workspace.document.name}" if play else "Stopped", False)
+        self.changed.emit()
+
+    def _show_options(self) -> None:
+        self._view.wires = self._session.wires
+        self._view.update()
+
+    def _selected(self) -> list[Node]:
+        return self._session.workspace.selection.nodes_in(self._session.scene.tree)
+
+    def _report_pad(self, name: str, came: bool) -> None:
+        self._session.said.emit(f"Gamepad {'connected' if came else 'disconnected'}: {name}", False)
+
+    def _report_failure(self, error: GameError) -> None:
+        cause: BaseException = error
+        while cause.__cause__:
+            cause = cause.__cause__
+        place = traceback.extract_tb(cause.__traceback__)[-1]
+        self._session.said.emit(f"The game failed. {error}\n    at {place.filename}, line {place.lineno}", True)

@@ -1,0 +1,89 @@
+"""The editor's colours and icons."""
+
+import html
+import string
+from functools import cache
+
+import numpy as np
+import qtawesome
+from PySide6.QtGui import QColor, QIcon, QImage, QPalette
+from PySide6.QtWidgets import QApplication
+
+import resources
+from runtime.geometry.rotations import Array
+from runtime.nodes.node import Node
+from runtime.nodes.unknown import Unknown
+from runtime.render.grid import AXIS_COLORS
+
+COLORS = {
+    "frame": "#1a1d23",
+    "panel": "#252932",
+    "raised": "#323743",
+    "field": "#1a1d23",
+    "line": "#434a59",
+    "selected": "#36507a",
+    "accent": "#6cb2ff",
+    "playing": "#1f4a36",
+    "text": "#dfe3ea",
+    "dim": "#929baa",
+    "go": "#6fdc8c",
+    "error": "#ff7373",
+    "warning": "#f2c45a",
+    "3d": "#fc8f8f",
+    "2d": "#8da5f3",
+}
+SEVERITY_ICONS = {"error": "mdi6.close-circle", "warning": "mdi6.alert"}
+
+_Role = QPalette.ColorRole
+_PALETTE = {
+    "panel": (_Role.Window,),
+    "field": (_Role.Base, _Role.ToolTipBase),
+    "raised": (_Role.Button, _Role.AlternateBase),
+    "text": (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText, _Role.HighlightedText),
+    "dim": (_Role.PlaceholderText,),
+    "selected": (_Role.Highlight,),
+    "accent": (_Role.Link, _Role.Accent),
+}
+
+
+def apply_theme(application: QApplication) -> None:
+    application.setStyle("Fusion")
+    palette = QPalette(QColor(COLORS["raised"]), QColor(COLORS["panel"]))
+    for name, roles in _PALETTE.items():
+        for role in roles:
+            palette.setColor(role, QColor(COLORS[name]))
+    for role in _PALETTE["text"]:
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(COLORS["dim"]))
+    application.setPalette(palette)
+    application.setStyleSheet(string.Template(resources.text("theme.qss")).safe_substitute(COLORS))
+    application.setWindowIcon(icon("mdi6.cube-scan", "accent"))
+
+
+@cache
+def icon(name: str, color: str = "text") -> QIcon:
+    made: QIcon = qtawesome.icon(name, color=COLORS[color], color_disabled=COLORS["line"])
+    return made
+
+
+def node_icon(node: Node | type[Node]) -> QIcon:
+    """Coloured by dimension, as in Godot."""
+    color = "dim" if isinstance(node, Unknown) else f"{node.dimension}d" if node.dimension else "text"
+    return icon(node.icon, color)
+
+
+def icon_coverage(name: str, side: int) -> Array:
+    image = icon(name).pixmap(side, side).toImage().scaled(side, side).convertToFormat(QImage.Format.Format_Alpha8)
+    return np.frombuffer(image.constBits(), np.uint8).reshape(side, -1)[:, :side].copy()
+
+
+def axis_color(axis: int) -> QColor:
+    return QColor.fromRgbF(*AXIS_COLORS[axis])
+
+
+def plain_tip(text: str) -> str:
+    """A tooltip that shows the text as it is. Qt would otherwise guess whether it is HTML."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def plain_menu_text(text: str) -> str:
+    return text.replace("&", "&&").replace("\t", " ")

@@ -1,0 +1,166 @@
+"""A scene tree as a Qt item model."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor
+
+from editor.access import SceneAccess
+from panels.theme import COLORS, SEVERITY_ICONS, icon, node_icon, plain_tip
+from runtime.nodes.node import Node
+from runtime.tree.observer import TreeObserver
+from runtime.tree.validation import Finding
+
+Index = QModelIndex | QPersistentModelIndex
+
+NAME, PROBLEM, VISIBLE = range(3)
+
+_MIME_TYPE = "application/x-diorama-nodes"
+_TOP = QModelIndex()
+_Role = Qt.ItemDataRole
+_Flag = Qt.ItemFlag
+_FIXED = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable
+_OWN = _FIXED | _Flag.ItemIsDropEnabled | _Flag.ItemIsDragEnabled
+_RENAMABLE = _OWN | _Flag.ItemIsEditable
+
+
+class TreeModel(QAbstractItemModel, TreeObserver):
+    """It changes nothing itself: it asks, and follows the tree."""
+
+    rename_asked = Signal(object, str)
+    move_asked = Signal(list, object, object)  # nodes, their new parent, and the child to go before
+
+    def __init__(self, scene: SceneAccess) -> None:
+        super().__init__()
+        self.tree = scene.tree
+        self.is_locked = False
+        self._scene = scene
+        self._rows: dict[Node, int] = {}
+        self._findings: dict[Node, list[Finding]] = {}
+        self._dragged: list[Node] = []
+        self.tree.observers.append(self)
+
+    def node(self, index: Index) -> Node:
+        node: Node = index.internalPointer()
+        return node
+
+    def index_of(self, node: Node | None, column: int = NAME) -> QModelIndex:
+        if node is None:
+            return _TOP
+        siblings, row = node.parent.children if node.parent else [node], self._rows.get(node, 0)
+        if row >= len(siblings) or siblings[row] is not node:
+            self._rows.update((sibling, number) for number, sibling in enumerate(siblings))
+            row = self._rows[node]
+        return self.createIndex(row, column, node)
+
+    def show_findings(self, findings: list[Finding]) -> None:
+        before, self._findings = self._findings, {}
+        for finding in findings:
+            if finding.node:
+                self._findings.setdefault(finding.node, []).append(finding)
+        for node in {*before, *self._findings}:
+            if node in self.tree:
+                self.reread(node)
+
+    def index(self, row: int, column: int, parent: Index = _TOP) -> QModelIndex:
+        siblings = parent.internalPointer().children if parent.isValid() else [self.tree.root]
+        return (
+            self.createIndex(row, column, siblings[row])
+            if 0 <= row < len(siblings) and 0 <= column <= VISIBLE
+            else _TOP
+        )
+
+    def parent(self, index: Index) -> QModelIndex:  # type: ignore[override]
+        return self.index_of(self.node(index).parent) if index.isValid() else _TOP
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.column() > 0 else len(parent.internalPointer().children) if parent.isValid() else 1
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return VISIBLE + 1
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        if not index.isValid():
+            return _Flag.NoItemFlags
+        if self.is_locked or not self._scene.can_edit(self.node(index), ("name",)):
+            return _FIXED
+        return _RENAMABLE if index.column() == NAME else _OWN
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
+        return (self._name_data, self._problem_data, self._visible_data)[index.column()](self.node(index), role)
+
+    def _name_data(self, node: Node, role: int) -> Any:
+        if role in (_Role.DisplayRole, _Role.EditRole):
+            return node.name
+        if role == _Role.DecorationRole:
+            return node_icon(node)
+        if role == _Role.ForegroundRole and (node.key.inner or node.is_template or len(node.sources) > 1):
+            return QColor(COLORS["dim" if node.key.inner or node.is_template else "accent"])
+        if role == _Role.ToolTipRole:
+            return plain_tip(f"{node.type_name}\n{self._scene.notice(node)}".strip())
+        return None
+
+    def _problem_data(self, node: Node, role: int) -> Any:
+        findings = self._findings.get(node)
+        if findings and role == _Role.DecorationRole:
+            return icon(SEVERITY_ICONS[findings[0].fault.severity], findings[0].fault.severity)
+        if findings and role == _Role.ToolTipRole:
+            return plain_tip("\n".join(finding.fault.message for finding in findings))
+        return None
+
+    def _visible_data(self, node: Node, role: int) -> Any:
+        if role == _Role.DecorationRole and "visible" in node.fields and not node.key.inner:
+            return icon("mdi6.eye-outline" if node.get("visible") else "mdi6.eye-closed", "dim")
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        self.rename_asked.emit(self.node(index), value)
+        return True
+
+    def supportedDropActions(self) -> Qt.DropAction:
+        return Qt.DropAction.MoveAction
+
+    def mimeTypes(self) -> list[str]:
+        return [_MIME_TYPE]
+
+    def mimeData(self, indexes: Sequence[QModelIndex]) -> QMimeData:
+        chosen = set(map(self.node, indexes))
+        self._dragged = [node for node in self.tree.root.walk() if node in chosen]
+        data = QMimeData()
+        data.setData(_MIME_TYPE, b"")
+        return data
+
+    def dropMimeData(self, data: QMimeData, action: Qt.DropAction, row: int, column: int, parent: Index) -> bool:
+        target = self.node(parent) if parent.isValid() else self.tree.root
+        before = target.children[row] if parent.isValid() and 0 <= row < len(target.children) else None
+        self.move_asked.emit(self._dragged, target, before)
+        return True
+
+    def about_to_add(self, parent: Node, index: int) -> None:
+        self.beginInsertRows(self.index_of(parent), index, index)
+
+    def added(self, top: Node) -> None:
+        self.endInsertRows()
+
+    def about_to_remove(self, top: Node) -> None:
+        row = self.index_of(top).row()
+        self.beginRemoveRows(self.index_of(top.parent), row, row)
+
+    def removed(self, top: Node) -> None:
+        self.endRemoveRows()
+        for node in top.walk():
+            self._rows.pop(node, None)
+
+    def about_to_move(self, top: Node, parent: Node, index: int) -> None:
+        row = self.index_of(top).row()
+        gap = index + (parent is top.parent and index > row)  # Qt counts the rows as they are before the move
+        self.beginMoveRows(self.index_of(top.parent), row, row, self.index_of(parent), gap)
+
+    def moved(self, top: Node, old_parent: Node) -> None:
+        self.endMoveRows()
+
+    def reread(self, node: Node) -> None:
+        self.dataChanged.emit(self.index_of(node), self.index_of(node, VISIBLE))

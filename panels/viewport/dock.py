@@ -1,0 +1,86 @@
+"""The dock that holds the viewport and, during Play, the game in its place."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDockWidget, QLabel, QSizePolicy, QStackedWidget, QToolBar, QToolButton, QWidget
+
+from editor.session import Session
+from panels.viewport.legend import Legend
+from panels.viewport.viewport import Viewport
+from runtime.host.game_view import GameView
+
+if TYPE_CHECKING:
+    from panels.actions import Actions
+
+
+def panel_bar() -> QToolBar:
+    return QToolBar(objectName="panelBar", iconSize=QSize(18, 18))
+
+
+def stretch() -> QWidget:
+    space = QWidget()
+    space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    return space
+
+
+class StageDock(QDockWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Viewport", objectName="Viewport")
+        self._session = session
+        self.viewport = Viewport(session)
+        self.game_view = GameView()
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.viewport)
+        self._stack.addWidget(self.game_view)
+        self._bar = panel_bar()
+        self._status = QLabel(indent=8)
+        self.setWidget(self._stack)
+        self.setTitleBarWidget(self._bar)
+        self.setFeatures(
+            QDockWidget.DockWidgetFeature.DockWidgetFloatable | QDockWidget.DockWidgetFeature.DockWidgetMovable
+        )
+        self._legend = Legend(session, self._stack)
+        session.play_changed.connect(self._swap_views)
+        session.options_changed.connect(self.refresh)
+        self.game_view.pointer_changed.connect(self.refresh)
+
+    def fill_bar(self, actions: Actions) -> None:
+        actions.fill(self._bar, "select move rotate - frame")
+        self._status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._status.setMinimumWidth(1)
+        self._bar.addWidget(self._status)
+        self._colliders = actions["colliders"]
+        actions.fill(self._bar, "colliders - float")
+        button = self._bar.widgetForAction(self._colliders)
+        assert isinstance(button, QToolButton)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.refresh()
+
+    def toggle_floating(self) -> None:
+        self.setFloating(not self.isFloating())
+
+    def refresh(self) -> None:
+        self._colliders.setIconText(f"Colliders: {self._session.wires.value.title()}")
+        self._status.setText(self._describe_play())
+
+    def _describe_play(self) -> str:
+        loop = self.game_view.loop
+        if loop is None:
+            return ""
+        if loop.paused:
+            return "Paused"
+        if self.game_view.pointer.held:
+            return "Playing  ·  Esc frees the pointer"
+        return "Playing  ·  Click to look around" if loop.game.wants_pointer else "Playing"
+
+    def _swap_views(self) -> None:
+        playing = self._session.play is not None
+        self._stack.setCurrentWidget(self.game_view if playing else self.viewport)
+        self._stack.currentWidget().setFocus()
+        self._legend.raise_()
+        self._bar.setProperty("playing", playing)
+        self._bar.style().polish(self._bar)
+        self._bar.update()

@@ -1,0 +1,125 @@
+"""Moving the editor's camera by mouse and keys."""
+
+import time
+from collections.abc import Callable
+from enum import Enum, auto
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+
+from runtime.host.canvas import Canvas
+from runtime.host.keys import key_code
+from runtime.host.pointer_lock import PointerLock
+from runtime.render.free_camera import FreeCamera, OrbitCamera
+
+_Button = Qt.MouseButton
+_Modifier = Qt.KeyboardModifier
+_FLIGHT_KEYS = {
+    "KeyD": (1, 0, 0),
+    "KeyA": (-1, 0, 0),
+    "KeyE": (0, 1, 0),
+    "KeyQ": (0, -1, 0),
+    "KeyS": (0, 0, 1),
+    "KeyW": (0, 0, -1),
+}
+
+
+class _Mode(Enum):
+    ORBIT = auto()
+    PAN = auto()
+    FLY = auto()
+
+
+class Navigation(QObject):
+    """Each method says whether the event was for the camera."""
+
+    moved = Signal()
+
+    def __init__(self, canvas: Canvas, camera: Callable[[], FreeCamera]) -> None:
+        super().__init__(canvas)
+        self._canvas = canvas
+        self._camera = camera
+        self._mode: _Mode | None = None
+        self._button = _Button.NoButton
+        self._last = QPointF()
+        self._keys: set[str] = set()
+        self._pointer = PointerLock(canvas)
+        self._flown_at = 0.0
+        self._flight = QTimer(self, interval=10)
+        self._flight.timeout.connect(self._fly)
+
+    def press(self, event: QMouseEvent) -> bool:
+        if self._mode is None and (mode := self._mode_for(event)):
+            self._mode, self._button, self._last = mode, event.button(), event.position()
+            if mode is _Mode.FLY:
+                self._pointer.capture()
+                self._flown_at = time.perf_counter()
+                self._flight.start()
+            else:
+                self._canvas.setCursor(Qt.CursorShape.ClosedHandCursor)
+        return self._mode is not None
+
+    def move(self, event: QMouseEvent) -> bool:
+        if self._mode is None:
+            return False
+        camera, step = self._camera(), event.position() - self._last
+        self._last = event.position()
+        if self._mode is _Mode.PAN or not isinstance(camera, OrbitCamera):
+            camera.pan(np.array([step.x(), step.y()]), self._canvas.view_size)
+        elif self._mode is _Mode.ORBIT:
+            camera.orbit(np.array([step.x(), step.y()]))
+        else:
+            turn = self._pointer.moved_to(event.globalPosition().toPoint())
+            camera.look(np.array([turn.x(), turn.y()]))
+        self.moved.emit()
+        return True
+
+    def release(self, event: QMouseEvent) -> bool:
+        was_moving = self._mode is not None
+        if was_moving and event.button() == self._button:
+            self._end_gesture()
+        return was_moving
+
+    def wheel(self, event: QWheelEvent) -> None:
+        pixel = np.array([event.position().x(), event.position().y()])
+        self._camera().zoom(event.angleDelta().y() / 120, pixel, self._canvas.view_size)
+        self.moved.emit()
+
+    def key(self, event: QKeyEvent) -> bool:
+        """In flight every key is ours, so that W and E don't switch tools."""
+        code = key_code(event)
+        if code and not event.isAutoRepeat():
+            if event.type() == QEvent.Type.KeyRelease:
+                self._keys.discard(code)
+            elif event.type() == QEvent.Type.KeyPress:
+                self._keys.add(code)
+        return self._mode is _Mode.FLY or code == "Space"
+
+    def let_go(self) -> None:
+        self._keys.clear()
+        self._end_gesture()
+
+    def _end_gesture(self) -> None:
+        self._mode = None
+        self._flight.stop()
+        self._pointer.free()
+        self._canvas.unsetCursor()
+
+    def _mode_for(self, event: QMouseEvent) -> _Mode | None:
+        button, held, is_3d = event.button(), event.modifiers(), isinstance(self._camera(), OrbitCamera)
+        if button == _Button.LeftButton and "Space" in self._keys:
+            return _Mode.PAN
+        if button == _Button.MiddleButton or (button == _Button.LeftButton and held & _Modifier.AltModifier):
+            return _Mode.ORBIT if is_3d and not held & _Modifier.ShiftModifier else _Mode.PAN
+        if button == _Button.RightButton:
+            return _Mode.FLY if is_3d else _Mode.PAN
+        return None
+
+    def _fly(self) -> None:
+        camera, now = self._camera(), time.perf_counter()
+        seconds, self._flown_at = min(now - self._flown_at, 0.2), now
+        directions = [direction for code, direction in _FLIGHT_KEYS.items() if code in self._keys]
+        if directions and isinstance(camera, OrbitCamera):
+            camera.fly(np.sum(directions, axis=0), seconds * (3 if "ShiftLeft" in self._keys else 1))
+            self.moved.emit()

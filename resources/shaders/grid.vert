@@ -1,0 +1,10 @@
+out vec3 position;
+flat out vec4 color;
+flat out float reach;
+
+void main() {
+    position = in_world(vertex);
+    color = paint0;
+    reach = paint1.x;
+    gl_Position = to_clip * vec4(position, 1.0);
+}

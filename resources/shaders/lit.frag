@@ -1,0 +1,72 @@
+// SUNS, LAMPS and SHADOWS are defined for each scene, since software OpenGL pays for branches that it skips.
+in vec3 position;
+in vec3 surface_normal;
+flat in vec4 base;
+flat in vec4 glow;
+flat in vec2 finish;
+out vec4 pixel;
+
+uniform vec3 eye;
+uniform vec3 light_above;
+uniform vec3 light_below;
+uniform float exposure;
+uniform vec3 fog_color;
+uniform vec2 fog_ramp;  // where it starts, and 1 / its depth
+uniform vec3 sun_direction[SUNS + 1];
+uniform vec3 sun_color[SUNS + 1];
+uniform vec4 lamp_place[LAMPS + 1];  // position, and 1 / range²
+uniform vec3 lamp_color[LAMPS + 1];
+
+#if SHADOWS
+uniform sampler2DShadow shadow_map;
+uniform mat4 to_shadow;
+uniform float shadow_texel;  // in metres
+
+float sunlit(vec3 n) {
+    vec3 place = (to_shadow * vec4(position + n * shadow_texel * 1.5, 1.0)).xyz;
+    float inside = clamp((1.0 - max(abs(place.x), abs(place.y))) * 10.0, 0.0, 1.0);
+    return mix(1.0, texture(shadow_map, place * 0.5 + 0.5), inside * glow.a);
+}
+#else
+float sunlit(vec3 n) { return 1.0; }
+#endif
+
+vec3 diffuse;
+vec3 specular;
+
+// Lambert, and GGX with Kelemen's visibility term.
+vec3 reflected(vec3 n, vec3 to_eye, vec3 to_light) {
+    vec3 between = to_eye + to_light;
+    float length2 = max(dot(between, between), 0.2);
+    float along = dot(n, between);
+    float alpha = max(finish.x * finish.x, 0.02);
+    float spread = along * along / length2 * (alpha * alpha - 1.0) + 1.0;
+    return (diffuse + specular * (alpha * alpha / (spread * spread * length2))) * max(dot(n, to_light), 0.0);
+}
+
+void main() {
+    vec3 n = normalize(surface_normal);
+    float distance_to_eye = distance(eye, position);
+    vec3 to_eye = (eye - position) / distance_to_eye;
+    diffuse = base.rgb * (1.0 - finish.y);
+    specular = mix(vec3(0.04), base.rgb, finish.y);
+
+    vec3 light = mix(light_below, light_above, n.y * 0.5 + 0.5) * base.rgb + glow.rgb;
+    for (int i = 0; i < SUNS; i++) {
+        light += sun_color[i] * reflected(n, to_eye, sun_direction[i]) * (i == 0 ? sunlit(n) : 1.0);
+    }
+    for (int i = 0; i < LAMPS; i++) {
+        vec3 to_lamp = lamp_place[i].xyz - position;
+        float distance2 = max(dot(to_lamp, to_lamp), 0.01);
+        float reach = distance2 * lamp_place[i].w;
+        float fade = max(1.0 - reach * reach, 0.0);
+        light += lamp_color[i] * reflected(n, to_eye, to_lamp * inversesqrt(distance2)) * (fade * fade / distance2);
+    }
+
+    // Colours stay as authored up to 0.8, and brighter ones roll off toward white.
+    light *= exposure;
+    vec3 excess = max(light - 0.8, 0.0);
+    light += excess * 0.2 / (excess + 0.2) - excess;
+    vec3 srgb = min(12.92 * light, 1.055 * pow(max(light, 0.0031308), vec3(1.0 / 2.4)) - 0.055);
+    pixel = vec4(mix(srgb, fog_color, clamp((distance_to_eye - fog_ramp.x) * fog_ramp.y, 0.0, 1.0)), base.a);
+}

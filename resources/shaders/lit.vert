@@ -1,0 +1,17 @@
+out vec3 position;
+out vec3 surface_normal;
+flat out vec4 base;
+flat out vec4 glow;
+flat out vec2 finish;
+
+void main() {
+    position = in_world(unmirrored(vertex));
+    vec3 n = unmirrored(normal);
+    vec3 cofactor = cross(row1.xyz, row2.xyz);
+    vec3 turned = vec3(dot(cofactor, n), dot(cross(row2.xyz, row0.xyz), n), dot(cross(row0.xyz, row1.xyz), n));
+    surface_normal = normalize(turned) * sign(dot(row0.xyz, cofactor));
+    base = paint0;
+    glow = paint1;
+    finish = paint2.xy;
+    gl_Position = to_clip * vec4(position, 1.0);
+}

@@ -1,0 +1,48 @@
+"""Starting Qt with OpenGL, or saying in a line why it can't start."""
+
+import os
+import signal
+import sys
+
+from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QOpenGLContext, QSurfaceFormat
+from PySide6.QtWidgets import QApplication
+
+from runtime.scene.problems import SceneError
+
+_NO_DISPLAY = "This command needs a display, and none answers. Over SSH or in CI, put xvfb-run before it."
+
+
+def prepare_opengl() -> None:
+    """Must come before the QApplication."""
+    surface = QSurfaceFormat()
+    surface.setVersion(3, 3)
+    surface.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    surface.setDepthBufferSize(24)
+    surface.setStencilBufferSize(8)
+    QSurfaceFormat.setDefaultFormat(surface)
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+
+
+def start_application() -> QApplication:
+    """Raises SceneError when there is no display or no OpenGL 3.3."""
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
+        raise SceneError.in_file("diorama", "no-display", _NO_DISPLAY)
+    prepare_opengl()
+    qInstallMessageHandler(_exit_in_place_of_abort)
+    application = QApplication(["diorama"])
+    context = QOpenGLContext()
+    has_opengl = context.create() and (context.format().majorVersion(), context.format().minorVersion()) >= (3, 3)
+    qInstallMessageHandler(None)
+    if not has_opengl:
+        raise SceneError.in_file("diorama", "no-opengl", "This command needs a display with OpenGL 3.3.")
+    application.setApplicationName("Diorama")
+    application.setOrganizationName("Diorama")
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would not run while Qt waits
+    return application
+
+
+def _exit_in_place_of_abort(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    if kind == QtMsgType.QtFatalMsg:
+        print(f"diorama: error: {_NO_DISPLAY} If there is one, run make setup for Qt's libraries.", file=sys.stderr)
+        os._exit(1)

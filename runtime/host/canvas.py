@@ -1,0 +1,77 @@
+"""A widget that the renderer draws in."""
+
+import math
+import time
+
+from PySide6.QtCore import QRect, QSize, Qt, QTimer
+from PySide6.QtOpenGL import QOpenGLFramebufferObject, QOpenGLFramebufferObjectFormat
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from PySide6.QtWidgets import QWidget
+
+from runtime.geometry.view import Size
+from runtime.render.frame import Frame
+from runtime.render.gl import is_software
+from runtime.render.renderer import IconSource, Renderer
+
+_SAMPLES = 4
+_STILL_SECONDS = 0.2
+
+
+def antialiased_target(size: QSize) -> QOpenGLFramebufferObject:
+    layout = QOpenGLFramebufferObjectFormat()
+    layout.setAttachment(QOpenGLFramebufferObject.Attachment.CombinedDepthStencil)
+    layout.setSamples(_SAMPLES)
+    return QOpenGLFramebufferObject(size, layout)
+
+
+class Canvas(QOpenGLWidget):
+    """Software OpenGL pays dearly for antialiasing, so there only still pictures get it."""
+
+    def __init__(self, icons: IconSource | None = None, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.renderer = Renderer(icons)
+        self._target: QOpenGLFramebufferObject | None = None
+        self._software = False
+        self._last_paint = -math.inf
+        self._refine = QTimer(self, singleShot=True, interval=round(_STILL_SECONDS * 1250))
+        self._refine.timeout.connect(self.update)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(200, 150)
+
+    @property
+    def view_size(self) -> Size:
+        return self.width(), self.height()
+
+    def frame(self) -> Frame | None:
+        raise NotImplementedError
+
+    def initializeGL(self) -> None:
+        """Runs again if moving to another window replaces the context."""
+        self._software = is_software()
+        self.context().aboutToBeDestroyed.connect(self.release, Qt.ConnectionType.DirectConnection)
+
+    def paintGL(self) -> None:
+        if not (frame := self.frame()):
+            return
+        size = self.size() * self.devicePixelRatioF()
+        if self._software and time.perf_counter() - self._last_paint < _STILL_SECONDS:
+            self.renderer.draw(frame, self.defaultFramebufferObject(), (size.width(), size.height()))
+            self._refine.start()
+        else:
+            if self._target is None or self._target.size() != size:
+                self._target = antialiased_target(size)
+            self.renderer.draw(frame, self._target.handle(), (size.width(), size.height()))
+            whole = QRect(0, 0, size.width(), size.height())
+            QOpenGLFramebufferObject.blitFramebuffer(None, whole, self._target, whole)  # type: ignore[call-overload]
+            self._refine.stop()
+        self._last_paint = time.perf_counter()
+
+    def release(self, keep_shaders: bool = False) -> None:
+        """Frees what it holds on the GPU. The next frame makes what it needs again."""
+        self._refine.stop()
+        if self.isValid():
+            self.makeCurrent()
+            self.renderer.release(keep_shaders)
+            self._target = None
+            self.doneCurrent()

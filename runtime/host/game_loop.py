@@ -1,0 +1,70 @@
+"""Runs a game's fixed ticks against the clock."""
+
+import time
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from runtime.game import Game, GameError
+
+_MOST_TICKS_A_FRAME = 6  # past this, a slow machine runs the game slowly rather than falling ever further behind
+
+
+class GameLoop(QObject):
+    advanced = Signal()
+    paused_changed = Signal(bool)
+    failed = Signal(GameError)
+
+    def __init__(self, game: Game, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.game = game
+        self._owed = game.dt
+        self._last: float | None = None
+        self._timer = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._catch_up)
+        self._timer.start()
+
+    @property
+    def paused(self) -> bool:
+        return not self._timer.isActive()
+
+    @property
+    def blend(self) -> float:
+        """How far the picture is between the last two ticks."""
+        return 1.0 if self.paused else min(self._owed / self.game.dt, 1.0)
+
+    def set_paused(self, paused: bool) -> None:
+        if paused == self.paused:
+            return
+        if paused:
+            self._timer.stop()
+        else:
+            self.game.input.drain()  # what was pressed during the pause is held, but is no new press
+            self._last, self._owed = None, self.game.dt
+            self._timer.start()
+        self.paused_changed.emit(paused)
+        self.advanced.emit()
+
+    def step(self) -> None:
+        self.set_paused(True)
+        self._tick()
+        self.advanced.emit()
+
+    def close(self) -> None:
+        self._timer.stop()
+        self.deleteLater()
+
+    def _catch_up(self) -> None:
+        now = time.perf_counter()
+        self._owed = min(self._owed + now - (self._last or now), _MOST_TICKS_A_FRAME * self.game.dt)
+        self._last = now
+        while self._owed >= self.game.dt and not self.paused:
+            self._owed -= self.game.dt
+            self._tick()
+        self.advanced.emit()
+
+    def _tick(self) -> None:
+        try:
+            self.game.tick()
+        except GameError as error:
+            self.set_paused(True)
+            self.failed.emit(error)

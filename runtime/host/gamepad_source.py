@@ -1,0 +1,120 @@
+"""Turns what SDL's game controllers do into GamepadEvents. This is the only code that polls SDL."""
+
+import math
+import warnings
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QInputDevice
+
+from runtime.host.gamepad_event import GamepadEvent
+from runtime.input.events import Press, Release, Stick, Tilt
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # it announces that it uses pysdl2-dll
+    import sdl2
+
+DEAD_ZONE = 0.2
+
+_POLL_MILLISECONDS = 8
+_TRIGGER_DOWN, _TRIGGER_UP = 0.5, 0.4  # apart, so that a trigger held near halfway does not chatter
+
+# The W3C standard layout, in order from Pad0. Pad6 and Pad7 are the triggers, which SDL has as axes.
+_W3C_ORDER = """A B X Y LEFTSHOULDER RIGHTSHOULDER - - BACK START LEFTSTICK RIGHTSTICK
+    DPAD_UP DPAD_DOWN DPAD_LEFT DPAD_RIGHT GUIDE"""
+_BUTTONS = {
+    getattr(sdl2, f"SDL_CONTROLLER_BUTTON_{name}"): f"Pad{number}"
+    for number, name in enumerate(_W3C_ORDER.split())
+    if name != "-"
+}
+_TRIGGERS = {sdl2.SDL_CONTROLLER_AXIS_TRIGGERLEFT: "Pad6", sdl2.SDL_CONTROLLER_AXIS_TRIGGERRIGHT: "Pad7"}
+
+
+@dataclass
+class _Pad:
+    controller: Any
+    number: int  # 0 is the keyboard and mouse
+    device: QInputDevice
+    axes: list[float] = field(default_factory=lambda: [0.0] * 4)
+    triggers_down: set[str] = field(default_factory=set)
+
+
+class GamepadSource(QObject):
+    """Sends events to `receiver` from construction until `close`."""
+
+    plugged = Signal(str, bool)  # a pad's name, and whether it came or went
+
+    def __init__(self, receiver: QObject) -> None:
+        super().__init__(receiver)
+        self._receiver = receiver
+        self._pads: dict[int, _Pad] = {}
+        sdl2.SDL_SetHint(sdl2.SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, b"1")
+        sdl2.SDL_SetHint(sdl2.SDL_HINT_NO_SIGNAL_HANDLERS, b"1")
+        sdl2.SDL_SetHint(sdl2.SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, b"0")  # by place, on Nintendo's pads too
+        sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER)
+        self._searched = False
+        self._timer = QTimer(self, interval=_POLL_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self.poll)
+        self._timer.start()
+
+    def close(self) -> None:
+        self._timer.stop()
+        for pad in self._pads.values():
+            sdl2.SDL_GameControllerClose(pad.controller)
+        self._pads = {}
+        sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER)
+        self.deleteLater()
+
+    def poll(self) -> None:
+        for index in range(0 if self._searched else sdl2.SDL_NumJoysticks()):
+            self._open(index)
+        self._searched = True
+        event = sdl2.SDL_Event()
+        while sdl2.SDL_PollEvent(event):
+            if event.type == sdl2.SDL_CONTROLLERDEVICEADDED:
+                self._open(event.cdevice.which)
+            elif event.type == sdl2.SDL_CONTROLLERDEVICEREMOVED:
+                self._unplug(event.cdevice.which)
+            elif event.type == sdl2.SDL_CONTROLLERAXISMOTION and (pad := self._pads.get(event.caxis.which)):
+                self._axis_moved(pad, event.caxis.axis, event.caxis.value / 32767)
+            elif event.type in (sdl2.SDL_CONTROLLERBUTTONDOWN, sdl2.SDL_CONTROLLERBUTTONUP):
+                pad, code = self._pads.get(event.cbutton.which), _BUTTONS.get(event.cbutton.button)
+                if pad and code:
+                    self._send(pad, Press(code, bool(event.cbutton.state), pad.number))
+
+    def _open(self, index: int) -> None:
+        instance = sdl2.SDL_JoystickGetDeviceInstanceID(index)
+        if instance not in self._pads and (controller := sdl2.SDL_GameControllerOpen(index)):
+            name = (sdl2.SDL_GameControllerName(controller) or b"Gamepad").decode(errors="replace")
+            device = QInputDevice(name, instance, QInputDevice.DeviceType.Unknown, "", self)
+            self._pads[instance] = _Pad(controller, instance + 1, device)
+            self.plugged.emit(name, True)
+
+    def _unplug(self, instance: int) -> None:
+        if pad := self._pads.pop(instance, None):
+            sdl2.SDL_GameControllerClose(pad.controller)
+            self._send(pad, Release(pad.number))
+            self.plugged.emit(pad.device.name(), False)
+            pad.device.deleteLater()
+
+    def _axis_moved(self, pad: _Pad, axis: int, value: float) -> None:
+        if code := _TRIGGERS.get(axis):
+            was_down = code in pad.triggers_down
+            if (value > (_TRIGGER_UP if was_down else _TRIGGER_DOWN)) != was_down:
+                pad.triggers_down ^= {code}
+                self._send(pad, Press(code, not was_down, pad.number))
+        else:
+            pad.axes[axis] = value
+            stick = axis // 2
+            self._send(pad, Tilt(stick, past_dead_zone(*pad.axes[2 * stick : 2 * stick + 2]), pad.number))
+
+    def _send(self, pad: _Pad, change: Press | Tilt | Release) -> None:
+        QCoreApplication.sendEvent(self._receiver, GamepadEvent(pad.device, change))
+
+
+def past_dead_zone(x: float, y: float) -> Stick:
+    """The direction is kept, and the length runs from 0 at the zone's edge to 1 at the rim."""
+    length = math.hypot(x, y)
+    scale = (min(length, 1.0) - DEAD_ZONE) / (1 - DEAD_ZONE) / length if length > DEAD_ZONE else 0.0
+    return x * scale, y * scale

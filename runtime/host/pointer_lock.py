@@ -1,0 +1,46 @@
+"""Capturing the pointer for mouse look."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QWidget
+
+
+class PointerLock:
+    """Hides the pointer and keeps it inside a widget, by sending it back to the centre whenever it strays."""
+
+    def __init__(self, widget: QWidget) -> None:
+        self._widget = widget
+        self._home: QPoint | None = None
+        self._last = QPoint()
+        self._warping = False
+
+    @property
+    def held(self) -> bool:
+        return self._home is not None
+
+    def capture(self) -> None:
+        if self._home is None:
+            self._home = self._last = QCursor.pos()
+            self._warping = False
+            self._widget.setCursor(Qt.CursorShape.BlankCursor)
+            self._widget.grabMouse()
+
+    def free(self) -> None:
+        if self._home is not None:
+            self._widget.releaseMouse()
+            self._widget.unsetCursor()
+            QCursor.setPos(self._home)
+            self._home = None
+
+    def moved_to(self, position: QPoint) -> QPoint:
+        """How far the hand moved, given the pointer's new place on the screen."""
+        centre = self._widget.mapToGlobal(self._widget.rect().center())
+        # Moves from before a warp may still be queued, so the nearer origin is the true one.
+        if self._warping and (position - centre).manhattanLength() < (position - self._last).manhattanLength():
+            self._last, self._warping = centre, False
+        motion, self._last = position - self._last, position
+        leash = min(self._widget.width(), self._widget.height()) / 3
+        if not self._warping and (position - centre).manhattanLength() > leash:
+            self._warping = True
+            QCursor.setPos(centre)
+        return motion

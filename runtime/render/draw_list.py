@@ -1,0 +1,102 @@
+"""What there is to draw of a tree, kept up to date as it changes. It needs no OpenGL, so picking uses it too."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from runtime.geometry.instances import Instances, instance_matrices
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import TRANSFORM_PROPS
+from runtime.tree.observer import TreeObserver
+from runtime.tree.scene_tree import SceneTree
+
+MARKER_PIXELS = 26
+MARKER_PULL = 0.06
+
+_TEMPLATE_OPACITY = 0.35
+_MARKER_COLOR = (0.93, 0.94, 0.97, 1.0)
+
+
+class MeshKey(NamedTuple):
+    mesh: Mesh
+    see_through: bool = False
+    casts_shadow: bool = False
+
+
+class DrawList(TreeObserver):
+    """For `editing`, it also holds markers, and shows templates as ghosts."""
+
+    def __init__(self, tree: SceneTree, editing: bool) -> None:
+        self.tree = tree
+        self.editing = editing
+        self.meshes: Instances[MeshKey, Node] = Instances()
+        self.markers: Instances[str, Node] = Instances()
+        self._paint_order: Array | None = None
+        tree.observe(self)
+
+    @property
+    def paint_order(self) -> Array:
+        """For each pose slot, its node's place in the tree. In 2D, later nodes cover earlier ones."""
+        if self._paint_order is None:
+            slots = [node.slot for node in self.tree.root.walk()]
+            self._paint_order = np.zeros(max(slots) + 1, dtype=int)
+            self._paint_order[slots] = np.arange(len(slots))
+        return self._paint_order
+
+    def boxes(self, nodes: Iterable[Node] | None = None) -> Array:
+        """The lowest and highest world corners of each mesh, as an (n, 2, 3) array."""
+        boxes = [np.zeros((0, 2, 3))]
+        for key, rows in self.meshes.rows(nodes).items():
+            matrices = instance_matrices(rows, self.tree.poses.matrices)
+            centres = matrices[:, :3, :3] @ key.mesh.bounds.mean(axis=0) + matrices[:, :3, 3]
+            reaches = np.abs(matrices[:, :3, :3]) @ np.ptp(key.mesh.bounds, axis=0) / 2
+            boxes.append(np.stack([centres - reaches, centres + reaches], axis=1))
+        return np.concatenate(boxes)
+
+    def added(self, top: Node) -> None:
+        self._paint_order = None
+        self._refresh_subtree(top)
+
+    def moved(self, top: Node, old_parent: Node) -> None:
+        self.added(top)
+
+    def removed(self, top: Node) -> None:
+        for node in top.walk():
+            self.meshes.discard(node)
+            self.markers.discard(node)
+
+    def changed(self, node: Node, prop: str) -> None:
+        if prop == "visible":
+            self._refresh_subtree(node)
+        elif prop not in TRANSFORM_PROPS:
+            self._refresh(node, not any(map(self._hides, node.lineage())))
+
+    def _hides(self, node: Node) -> bool:
+        return not self.editing if node.is_template else node.hides_subtree
+
+    def _refresh_subtree(self, top: Node) -> None:
+        pending = [(top, not (top.parent and any(map(self._hides, top.parent.lineage()))))]
+        while pending:
+            node, shown = pending.pop()
+            shown = shown and not self._hides(node)
+            self._refresh(node, shown)
+            pending += [(child, shown) for child in node.children]
+
+    def _refresh(self, node: Node, shown: bool) -> None:
+        if shown and (visual := node.visual()):
+            opacity = visual.opacity * (_TEMPLATE_OPACITY if node.is_template else 1)
+            key = MeshKey(visual.mesh)
+            if self.tree.dimension == 3:
+                key = MeshKey(visual.mesh, opacity < 1, visual.casts_shadow and not node.is_template)
+            finish = (visual.roughness, visual.metalness, visual.corner_radius)
+            paint = (*visual.color, opacity, *visual.emission, visual.receives_shadow, *finish)
+            self.meshes.put(node, key, node.slot, visual.size, paint)
+        else:
+            self.meshes.discard(node)
+        if shown and self.editing and node.marked:
+            self.markers.put(node, node.icon, node.slot, (1, 1, 1), _MARKER_COLOR)
+        else:
+            self.markers.discard(node)

@@ -1,0 +1,97 @@
+"""Cameras that are no node: the editor's, and the one for a scene that has none."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from runtime.geometry import rotations
+from runtime.geometry.rotations import Array
+from runtime.geometry.view import Size, View
+
+_FOV = 50.0
+
+
+@dataclass
+class OrbitCamera:
+    target: Array = field(default_factory=lambda: np.zeros(3))
+    yaw: float = math.radians(32)
+    pitch: float = math.radians(27)
+    distance: float = 12.0
+
+    @property
+    def axes(self) -> Array:
+        """Its columns are right, up and backward."""
+        return rotations.to_matrix(rotations.from_yaw_pitch(self.yaw, self.pitch))
+
+    @property
+    def eye(self) -> Array:
+        return self.target + self.axes[:, 2] * self.distance
+
+    def view(self, size: Size) -> View:
+        camera = rotations.transform(self.eye, rotations.from_yaw_pitch(self.yaw, self.pitch))
+        near = self.distance / 100
+        return View.perspective(camera, _FOV, near, max(2000.0, near * 1e4), size, self.distance)
+
+    def frame(self, boxes: Array, size: Size) -> None:
+        """Backs away until every box is in view."""
+        if not len(boxes):
+            return
+        self.target = (boxes[:, 0].min(axis=0) + boxes[:, 1].max(axis=0)) / 2
+        corners = boxes[:, np.indices((2, 2, 2)).reshape(3, 8).T, range(3)].reshape(-1, 3)
+        seen = (corners - self.target) @ self.axes
+        slopes = math.tan(math.radians(_FOV) / 2) * np.array([size[0] / size[1], 1]) * 0.92
+        needed = float((seen[:, 2:] + np.abs(seen[:, :2]) / slopes).max())
+        self.distance = max(needed, 4.0)
+
+    def orbit(self, pixels: Array) -> None:
+        self.yaw -= float(pixels[0]) * 0.007
+        self.pitch = min(max(self.pitch + float(pixels[1]) * 0.007, -math.pi / 2), math.pi / 2)
+
+    def look(self, pixels: Array) -> None:
+        """Turns about the eye, not the target."""
+        eye = self.eye
+        self.orbit(pixels * 0.55)
+        self.target = self.target + eye - self.eye
+
+    def fly(self, direction: Array, seconds: float) -> None:
+        """`direction` is right, up and backward. Up is the world's."""
+        heading = self.axes @ (direction * (1, 0, 1)) + (0, direction[1], 0)
+        self.target = self.target + heading * min(max(self.distance * 0.6, 3.0), 60.0) * seconds
+
+    def pan(self, pixels: Array, size: Size) -> None:
+        self.target = self.target + self.axes[:, :2] @ (pixels * (-1, 1)) * self.view(size).pixel_size(self.target)
+
+    def zoom(self, notches: float, pixel: Array, size: Size) -> None:
+        self.distance = min(max(self.distance * 0.87**notches, 0.05), 1e5)
+
+
+@dataclass
+class FlatCamera:
+    target: Array = field(default_factory=lambda: np.zeros(3))
+    magnification: float = 1.0
+
+    def view(self, size: Size) -> View:
+        return View.flat(self.target, self.magnification, size)
+
+    def frame(self, boxes: Array, size: Size) -> None:
+        if len(boxes):
+            low, high = boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)
+            self.target = (low + high) / 2
+            self.magnification = min(float((0.88 * np.array(size) / np.maximum((high - low)[:2], 1)).min()), 2.0)
+
+    def pan(self, pixels: Array, size: Size) -> None:
+        self.target = self.target - np.array([*pixels, 0]) / self.magnification
+
+    def zoom(self, notches: float, pixel: Array, size: Size) -> None:
+        """What is under `pixel` stays there."""
+        before = self.view(size).ray(pixel).origin
+        self.magnification = min(max(self.magnification * 1.15**notches, 1e-3), 100.0)
+        self.target = self.target + before - self.view(size).ray(pixel).origin
+
+
+FreeCamera = OrbitCamera | FlatCamera
+
+
+def free_camera(dimension: int) -> FreeCamera:
+    return OrbitCamera() if dimension == 3 else FlatCamera()

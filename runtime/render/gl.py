@@ -1,0 +1,141 @@
+"""The OpenGL objects that the renderer is made of. All calls need their context to be current."""
+
+import ctypes
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from OpenGL import GL
+from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer  # the wrapped one needs to know GLX from EGL
+
+import resources
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.outlines import Outline
+from runtime.geometry.rotations import Array
+
+_INSTANCE_ATTRIBUTES = range(2, 8)
+_VECTOR_SETTERS = {1: "glUniform1fv", 2: "glUniform2fv", 3: "glUniform3fv", 4: "glUniform4fv"}
+
+
+def is_software() -> bool:
+    name = GL.glGetString(GL.GL_RENDERER).lower()
+    return any(word in name for word in (b"llvmpipe", b"softpipe", b"software", b"swiftshader"))
+
+
+class Program:
+    def __init__(self, name: str, defines: Mapping[str, int]) -> None:
+        header = "#version 330 core\n" + "".join(f"#define {key} {value}\n" for key, value in defines.items())
+        sources = {
+            GL.GL_VERTEX_SHADER: resources.text("shaders/instance.glsl") + resources.text(f"shaders/{name}.vert"),
+            GL.GL_FRAGMENT_SHADER: resources.text(f"shaders/{name}.frag"),
+        }
+        self._id = GL.glCreateProgram()
+        for stage, source in sources.items():
+            shader = GL.glCreateShader(stage)
+            GL.glShaderSource(shader, header + source)
+            GL.glCompileShader(shader)
+            if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
+                raise RuntimeError(f"The shader '{name}' does not compile: {GL.glGetShaderInfoLog(shader)}")
+            GL.glAttachShader(self._id, shader)
+            GL.glDeleteShader(shader)
+        GL.glLinkProgram(self._id)
+        self._locations: dict[str, int] = {}
+
+    def use(self, **uniforms: Any) -> None:
+        """Names that start with `to_` are 4×4 matrices. The rest are floats, vectors, or arrays of vectors."""
+        GL.glUseProgram(self._id)
+        for name, value in uniforms.items():
+            if name not in self._locations:
+                self._locations[name] = GL.glGetUniformLocation(self._id, name)
+            numbers = np.ascontiguousarray(value, dtype=np.float32)
+            if name.startswith("to_"):
+                GL.glUniformMatrix4fv(self._locations[name], 1, True, numbers)
+            else:
+                width = numbers.shape[-1]
+                getattr(GL, _VECTOR_SETTERS[width])(self._locations[name], numbers.size // width, numbers)
+
+    def release(self) -> None:
+        GL.glDeleteProgram(self._id)
+
+
+class Geometry:
+    """A mesh or an outline on the GPU, drawn many times in one call."""
+
+    def __init__(self, source: Mesh | Outline) -> None:
+        if isinstance(source, Mesh):
+            vertices, indices = np.hstack([source.vertices, source.normals]), source.triangles
+        else:
+            points, indices = np.unique(source.segments.reshape(-1, 3), axis=0, return_inverse=True)
+            vertices = np.hstack([points, points])
+        self._mode = GL.GL_TRIANGLES if isinstance(source, Mesh) else GL.GL_LINES
+        self._count = indices.size
+        self._array = GL.glGenVertexArrays(1)
+        self._buffers = GL.glGenBuffers(3)
+        GL.glBindVertexArray(self._array)
+        _fill(GL.GL_ELEMENT_ARRAY_BUFFER, self._buffers[0], indices.astype(np.uint32), GL.GL_STATIC_DRAW)
+        _fill(GL.GL_ARRAY_BUFFER, self._buffers[1], vertices.astype(np.float32), GL.GL_STATIC_DRAW)
+        _describe(range(2), width=3, divisor=0)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[2])
+        _describe(_INSTANCE_ATTRIBUTES, width=4, divisor=1)
+
+    def draw(self, matrices: Array, paints: Array) -> None:
+        instances = np.concatenate([matrices[:, :3].reshape(-1, 12), paints], axis=1, dtype=np.float32)
+        GL.glBindVertexArray(self._array)
+        _fill(GL.GL_ARRAY_BUFFER, self._buffers[2], instances, GL.GL_STREAM_DRAW)
+        GL.glDrawElementsInstanced(self._mode, self._count, GL.GL_UNSIGNED_INT, None, len(instances))
+
+    def release(self) -> None:
+        GL.glDeleteVertexArrays(1, [self._array])
+        GL.glDeleteBuffers(3, self._buffers)
+
+
+class Texture:
+    def __init__(self, side: int, internal_format: int, pixel_format: int, pixels: Array | None) -> None:
+        self.id = GL.glGenTextures(1)
+        self.bind()
+        GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal_format, side, side, 0, pixel_format, GL.GL_UNSIGNED_BYTE, pixels)
+        GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 4)
+        for name, value in (
+            (GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR),
+            (GL.GL_TEXTURE_MAG_FILTER, GL.GL_LINEAR),
+            (GL.GL_TEXTURE_WRAP_S, GL.GL_CLAMP_TO_EDGE),
+            (GL.GL_TEXTURE_WRAP_T, GL.GL_CLAMP_TO_EDGE),
+        ):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, name, value)
+
+    def bind(self) -> None:
+        GL.glActiveTexture(GL.GL_TEXTURE0)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self.id)
+
+    def release(self) -> None:
+        GL.glDeleteTextures([self.id])
+
+
+class ShadowMap(Texture):
+    def __init__(self, side: int) -> None:
+        super().__init__(side, GL.GL_DEPTH_COMPONENT16, GL.GL_DEPTH_COMPONENT, None)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
+        self.framebuffer = GL.glGenFramebuffers(1)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.framebuffer)
+        GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, GL.GL_TEXTURE_2D, self.id, 0)
+        GL.glDrawBuffer(GL.GL_NONE)
+        GL.glReadBuffer(GL.GL_NONE)
+
+    def release(self) -> None:
+        GL.glDeleteFramebuffers(1, [self.framebuffer])
+        super().release()
+
+
+def _fill(target: int, buffer: int, data: Array, usage: int) -> None:
+    GL.glBindBuffer(target, buffer)
+    GL.glBufferData(target, data.nbytes, data, usage)
+
+
+def _describe(locations: range, width: int, divisor: int) -> None:
+    """Interleaved float vectors in the bound buffer."""
+    for index, location in enumerate(locations):
+        GL.glEnableVertexAttribArray(location)
+        offset = ctypes.c_void_p(4 * width * index)
+        glVertexAttribPointer(location, width, GL.GL_FLOAT, False, 4 * width * len(locations), offset)
+        GL.glVertexAttribDivisor(location, divisor)

@@ -1,0 +1,47 @@
+"""The editor's grid and axes: two sets of lines, a power of ten apart, that follow the view."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from runtime.geometry.outlines import Outline
+from runtime.geometry.rotations import Array
+from runtime.geometry.view import View
+
+AXIS_COLORS = ((0.96, 0.28, 0.36), (0.53, 0.84, 0.10), (0.22, 0.56, 0.98))
+
+_CELLS = 100  # each way from the centre
+
+
+@cache
+def _lines() -> Outline:
+    """In the xy plane, 1 apart."""
+    across = [[[step, -_CELLS, 0], [step, _CELLS, 0]] for step in range(-_CELLS, _CELLS + 1)]
+    return Outline(np.vstack([across, np.array(across)[..., [1, 0, 2]]]))
+
+
+@cache
+def _axis() -> Outline:
+    return Outline(np.array([[[-1.0, 0, 0], [1, 0, 0]]]))
+
+
+def grid_instances(view: View) -> tuple[Array, list[tuple[Outline, Array, Array]]]:
+    """The point that lines fade away from, and each outline with its matrices and paint."""
+    centre = view.eye + view.forward * view.focus
+    plane = [0, 1] if view.is_flat else [0, 2]
+    span = view.pixel_size(centre) * 16 if view.is_flat else max(view.focus, abs(view.eye[1])) / 60
+    level = math.log10(span)
+    finest, fine_share = 10.0 ** math.ceil(level), math.ceil(level) - level
+    reach, strength = (1e30, 0.16) if view.is_flat else (span * 150, 0.34)
+    matrices, paints = np.zeros((2, 4, 4)), np.zeros((2, 12))
+    for index, (cell, alpha) in enumerate(((finest, fine_share**0.6), (finest * 10, 1.0))):
+        matrices[index, plane, [0, 1]] = cell
+        matrices[index, plane, 3] = np.round(centre[plane] / cell) * cell
+        paints[index, :5] = (0.62, 0.65, 0.70, alpha * strength, reach if view.is_flat else min(reach, cell * _CELLS))
+    count = 2 if view.is_flat else 3
+    axes, axis_paints = np.zeros((count, 4, 4)), np.zeros((count, 12))
+    for axis in range(count):
+        axes[axis, axis, 0], axes[axis, axis, 3] = span * 200, centre[axis]
+        axis_paints[axis, :5] = (*AXIS_COLORS[axis], 0.8, reach)
+    return centre, [(_lines(), matrices, paints), (_axis(), axes, axis_paints)]
