@@ -57,7 +57,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         sub = commands.add_parser(name, help=help, description=help[0].upper() + help[1:] + ".")
         sub.set_defaults(action=action)
         if name != "schema":
-            sub.add_argument("scene", type=Path, metavar="SCENE", nargs=scenes)  # type: ignore[arg-type]
+            sub.add_argument("scene", type=Path, metavar="SCENE", nargs=scenes)
         return sub
 
     command("edit", _edit, "open the editor", scenes="?")

@@ -11,7 +11,7 @@ from runtime.geometry.rotations import Array
 from runtime.geometry.view import Ray, View
 from runtime.nodes.bodies import Body, Kind
 from runtime.nodes.node import Node
-from runtime.render.draw_list import MARKER_PIXELS, MARKER_PULL
+from runtime.render.draw_list import MARKER_PULL, marker_pixels
 from runtime.render.frame import Stage
 
 _WIRE_PIXELS = 4
@@ -72,7 +72,9 @@ def _meet_mesh(mesh: Mesh, matrix: Array, ray: Ray, two_sided: bool) -> float:
 def _marker_hits(stage: Stage, view: View, pixel: Array) -> Hits:
     for batch in stage.draw_list.markers.batches.values():
         points = stage.tree.poses.matrices[batch.rows["slot"], :3, 3]
-        for index in np.flatnonzero(np.linalg.norm(view.project(points) - pixel, axis=1) <= MARKER_PIXELS / 2):
+        for index in np.flatnonzero(
+            np.linalg.norm(view.project(points) - pixel, axis=1) <= marker_pixels(view, points) / 2
+        ):
             yield _on_top(view, points[index]), batch.owners[index]
 
 

@@ -46,7 +46,8 @@ def rows_of(tree: SceneTree, node: Node | None) -> list[Row]:
     lister = _Lister(tree, node)
     rows = list(lister.node_rows(node) if node else lister.settings_rows())
     order = [section for section in dict.fromkeys(row.section for row in rows) if section not in _LAST_SECTIONS]
-    order.sort(key=lambda section: section != "Transform")
+    leading = ["Transform", "Collider", node.type_name] if node else ["Scene", "Physics", "Environment"]
+    order = [*leading, *order]
     return sorted(rows, key=lambda row: [*order, *_LAST_SECTIONS].index(row.section))
 
 
@@ -59,8 +60,7 @@ class _Lister:
         own_first = [it.name for base in type(node).__mro__ for it in vars(base).values() if isinstance(it, Field)]
         fields = {name: node.fields[name] for name in own_first}
         values = {name: node.get(name) for name in fields}
-        holders = {name: it for name, it in fields.items() if isinstance(it, Variant)}
-        yield from self._record(node.type_name, ("props",), holders | fields, values, around=node)
+        yield from self._record(node.type_name, ("props",), fields, values, around=node)
         groups = list(node.groups)
         yield Row("Node", "Groups", ("groups",), NODE.fields["groups"], value=groups, can_reset=self._has(("groups",)))
         yield from self._kept((), NODE.fields)

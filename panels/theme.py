@@ -61,8 +61,7 @@ def apply_theme(application: QApplication) -> None:
 
 @cache
 def icon(name: str, color: str = "text") -> QIcon:
-    made: QIcon = qtawesome.icon(name, color=COLORS[color], color_disabled=COLORS["line"])
-    return made
+    return qtawesome.icon(name, color=COLORS[color], color_disabled=COLORS["line"])
 
 
 def node_icon(node: Node | type[Node]) -> QIcon:

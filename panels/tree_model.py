@@ -42,8 +42,7 @@ class TreeModel(QAbstractItemModel, TreeObserver):
         self.tree.observers.append(self)
 
     def node(self, index: Index) -> Node:
-        node: Node = index.internalPointer()
-        return node
+        return index.internalPointer()
 
     def index_of(self, node: Node | None, column: int = NAME) -> QModelIndex:
         if node is None:

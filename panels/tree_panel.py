@@ -38,6 +38,7 @@ class TreePanel(QTreeView):
         session.findings_changed.connect(lambda: self.nodes.show_findings(session.findings))
         session.play_changed.connect(self._lock_in_play)
         session.settling.connect(self._finish_renaming)
+        self.ensurePolished()  # before any row is measured
         self._show_workspace()
 
     def rename_selected(self) -> None:

@@ -26,7 +26,8 @@ from panels.player import Player
 from panels.problems import ProblemsPanel
 from panels.theme import plain_menu_text
 from panels.tree_panel import TreePanel
-from panels.viewport.dock import StageDock, panel_bar, stretch
+from panels.viewport.dock import StageDock
+from panels.widgets import configured, panel_bar, stretch
 
 _Area = Qt.DockWidgetArea
 _NAVIGATION = {
@@ -80,7 +81,7 @@ class EditorWindow(QMainWindow):
 
     def _lay_out_docks(self) -> None:
         self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize()))
-        centre = QMainWindow(self, Qt.WindowType.Widget)  # its own dock area, so that the viewport can float
+        centre = QMainWindow(self)  # its own dock area, so that the viewport can float
         centre.setWindowFlags(Qt.WindowType.Widget)
         centre.addDockWidget(_Area.TopDockWidgetArea, self.stage)
         self.setCentralWidget(centre)
@@ -94,7 +95,7 @@ class EditorWindow(QMainWindow):
             ("Problems", self.problems, _Area.BottomDockWidgetArea),
             ("Log", self.log, _Area.BottomDockWidgetArea),
         ):
-            dock = self.docks[title] = QDockWidget(title, self, objectName=title)
+            dock = self.docks[title] = configured(QDockWidget(title, self), objectName=title)
             dock.setWidget(panel)
             self.addDockWidget(area, dock)
         self.tabifyDockWidget(self.docks["Problems"], self.docks["Log"])
@@ -114,7 +115,7 @@ class EditorWindow(QMainWindow):
         bar.addWidget(add)
         bar.addWidget(stretch())
         self.commands.fill(bar, "duplicate delete settings")
-        layout = QVBoxLayout(holder, spacing=0)
+        layout = configured(QVBoxLayout(holder), spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(bar)
         layout.addWidget(self.tree)
@@ -137,7 +138,7 @@ class EditorWindow(QMainWindow):
         fill(bar.addMenu("&Play"), "play pause step stop")
 
     def _fill_bars(self) -> None:
-        bar = QToolBar("Toolbar", objectName="toolbar", movable=False, iconSize=QSize(20, 20))
+        bar = configured(QToolBar("Toolbar"), objectName="toolbar", movable=False, iconSize=QSize(20, 20))
         bar.toggleViewAction().setVisible(False)
         self.addToolBar(bar)
         self.commands.fill(bar, "open save export - undo redo")

@@ -41,8 +41,7 @@ def run_report(game: Game, steps: int, tape: Tape, traced: Sequence[str]) -> dic
             if node in tree:
                 trace[path].append(_world_matrix(node)[: tree.dimension, 3].tolist())
     nodes = {node.path: _describe(node) for node in tree.root.walk()}
-    report: dict[str, Json] = as_json({"steps": steps, "nodes": nodes, "signals": signals, "trace": trace}, _DECIMALS)
-    return report
+    return as_json({"steps": steps, "nodes": nodes, "signals": signals, "trace": trace}, _DECIMALS)
 
 
 def collider_report(world: PhysicsWorld) -> dict[str, Json]:
@@ -73,8 +72,7 @@ def _world_matrix(node: Node) -> Array:
     """A body is reported where the solver has it."""
     if isinstance(node, Body):
         return rotations.transform(node.rigid_pose[:3], node.rigid_pose[3:])
-    matrix: Array = node.tree.poses.matrices[node.slot]
-    return matrix
+    return node.tree.poses.matrices[node.slot]
 
 
 def _describe(node: Node) -> dict[str, Json]:

@@ -118,5 +118,4 @@ class Toolbox:
 
 
 def _pivot(nodes: list[Spatial]) -> Array:
-    centre: Array = nodes[0].tree.poses.matrices[[node.slot for node in nodes], :3, 3].mean(axis=0)
-    return centre
+    return nodes[0].tree.poses.matrices[[node.slot for node in nodes], :3, 3].mean(axis=0)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QHBoxLayout, QLabel, QSizePolicy, QToolButton, QWidget
 
@@ -13,6 +13,7 @@ from editor.rows import Row
 from panels.inspector.line_edit import LineEdit
 from panels.inspector.number_edit import NumberEdit
 from panels.theme import axis_color, icon, plain_tip
+from panels.widgets import configured
 from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING, as_json
 from runtime.scene.colors import parse_color
@@ -34,7 +35,7 @@ class Editor(QWidget):
         self._begin = begin
         self._node = node
         self._edit: Edit | None = None
-        self._box = QHBoxLayout(self, spacing=3)
+        self._box = configured(QHBoxLayout(self), spacing=3)
         self._box.setContentsMargins(0, 0, 0, 0)
         self.build(row.declared)
 
@@ -61,7 +62,7 @@ class Editor(QWidget):
 
 class SummaryEditor(Editor):
     def build(self, declared: Field[Any]) -> None:
-        self._label = QLabel(objectName="dim", textFormat=Qt.TextFormat.PlainText, minimumHeight=22)
+        self._label = configured(QLabel(), objectName="dim", textFormat=Qt.TextFormat.PlainText, minimumHeight=22)
         self._label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._box.addWidget(self._label)
 
@@ -73,12 +74,15 @@ class SummaryEditor(Editor):
 
 class FlagEditor(Editor):
     def build(self, declared: Field[Any]) -> None:
-        self._check = QCheckBox("On", minimumHeight=24)
+        self._check = configured(QCheckBox("On"), minimumHeight=24, iconSize=QSize(20, 20))
         self._check.clicked.connect(self._toggled)
         self._box.addWidget(self._check)
 
     def show_value(self, value: Json) -> None:
         self._check.setChecked(value)
+        self._check.setIcon(
+            icon("mdi6.checkbox-marked", "accent") if value else icon("mdi6.checkbox-blank-outline", "dim")
+        )
 
     def _toggled(self, on: bool) -> None:
         declared = self.row.declared
@@ -86,7 +90,7 @@ class FlagEditor(Editor):
 
 
 class NumberEditor(Editor):
-    def build(self, declared: Number) -> None:
+    def build(self, declared: Any) -> None:
         self._fields: list[NumberEdit] = []
         self._add(NumberEdit(declared, unit=declared.unit))
 
@@ -148,7 +152,9 @@ class WordsEditor(TextEditor):
 
 class ColorEditor(TextEditor):
     def build(self, declared: Field[Any]) -> None:
-        self._swatch = QToolButton(objectName="swatch", toolTip="Pick a colour", focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._swatch = configured(
+            QToolButton(), objectName="swatch", toolTip="Pick a colour", focusPolicy=Qt.FocusPolicy.NoFocus
+        )
         self._swatch.setFixedSize(44, 23)
         self._swatch.clicked.connect(self._pick)
         self._box.addWidget(self._swatch)
@@ -189,7 +195,7 @@ class _Dropdown(QComboBox):
 
 class ChoiceEditor(Editor):
     def build(self, declared: Any) -> None:
-        self._dropdown = _Dropdown(focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self._dropdown = configured(_Dropdown(), focusPolicy=Qt.FocusPolicy.StrongFocus)
         self._dropdown.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._dropdown.addItems(self._choices(declared))
         self._dropdown.textActivated.connect(self._chosen)

@@ -13,6 +13,7 @@ from editor.session import Session
 from panels.inspector.line_edit import LineEdit
 from panels.inspector.row_widget import RowWidget
 from panels.theme import icon, node_icon
+from panels.widgets import configured
 from runtime.nodes.node import Node
 
 _LIVE_REFRESH_MILLISECONDS = 200
@@ -23,7 +24,8 @@ class Inspector(QScrollArea):
     """Widgets stay for as long as their row does, so that focus and drags survive each change."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(objectName="panel", widgetResizable=True, minimumWidth=270)
+        super().__init__()
+        configured(self, objectName="panel", widgetResizable=True, minimumWidth=270)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.rows: dict[Row, RowWidget] = {}
@@ -33,8 +35,10 @@ class Inspector(QScrollArea):
         self._headings: dict[str, QToolButton] = {}
         self._folded: set[str] = set()
         self._build()
-        self._soon = QTimer(self, singleShot=True, timeout=self.refresh)
-        self._live = QTimer(self, interval=_LIVE_REFRESH_MILLISECONDS, timeout=self.refresh)
+        self._soon = QTimer(self, singleShot=True)
+        self._live = QTimer(self, interval=_LIVE_REFRESH_MILLISECONDS)
+        for timer in (self._soon, self._live):
+            timer.timeout.connect(self.refresh)
         session.edited.connect(self._soon.start)
         session.settling.connect(self.commit_typing)
         for signal in (session.selection_changed, session.play_changed):
@@ -58,21 +62,21 @@ class Inspector(QScrollArea):
         self._show_header()
 
     def _build(self) -> None:
-        content = QWidget(objectName="panel")
+        content = configured(QWidget(), objectName="panel")
         self._icon = QLabel()
         self.name = LineEdit()
         self.name.setObjectName("name")
         self.name.typed.connect(self._rename)
-        self._about = QLabel(objectName="dim", wordWrap=True, textFormat=_PLAIN)
-        self._notice = QLabel(objectName="notice", wordWrap=True, textFormat=_PLAIN)
-        header = QGridLayout(spacing=6)
+        self._about = configured(QLabel(), objectName="dim", wordWrap=True, textFormat=_PLAIN)
+        self._notice = configured(QLabel(), objectName="notice", wordWrap=True, textFormat=_PLAIN)
+        header = configured(QGridLayout(), spacing=6)
         header.addWidget(self._icon, 0, 0)
         header.addWidget(self.name, 0, 1)
         header.setColumnStretch(1, 1)
         for line, label in enumerate((self._about, self._notice), start=1):
             label.setMinimumWidth(1)
             header.addWidget(label, line, 0, 1, 2)
-        self._list = QVBoxLayout(spacing=3)
+        self._list = configured(QVBoxLayout(), spacing=3)
         layout = QVBoxLayout(content)
         layout.setContentsMargins(8, 4, 8, 8)
         layout.addLayout(header)
@@ -105,7 +109,7 @@ class Inspector(QScrollArea):
     def _arrange(self, rows: list[Row]) -> None:
         old, self.rows = self.rows, {}
         for row in rows:
-            self.rows[row] = old.pop(row, None) or self._new_row(row)
+            self.rows[row] = old.pop(row) if row in old else self._new_row(row)
         for widget in old.values():
             widget.hide()
             widget.deleteLater()
@@ -128,7 +132,9 @@ class Inspector(QScrollArea):
 
     def _heading(self, section: str) -> QToolButton:
         if section not in self._headings:
-            button = self._headings[section] = QToolButton(objectName="section", focusPolicy=Qt.FocusPolicy.NoFocus)
+            button = self._headings[section] = configured(
+                QToolButton(), objectName="section", focusPolicy=Qt.FocusPolicy.NoFocus
+            )
             button.setText(section.replace("&", "&&"))
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -11,6 +11,7 @@ from editor.access import Edit
 from editor.rows import Row
 from panels.inspector.editors import editor_for
 from panels.theme import icon
+from panels.widgets import configured
 from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING, describe
 from runtime.scene.notes import Incanto
@@ -29,14 +30,16 @@ class RowWidget(QWidget):
     def __init__(self, row: Row, begin: Callable[[Row], Edit], node: Callable[[], Node | None]) -> None:
         super().__init__()
         self.editor = editor_for(row)(row, lambda: begin(row), node)
-        label = _ElidedLabel(row.label, textFormat=Qt.TextFormat.PlainText, minimumHeight=20)
+        label = configured(_ElidedLabel(row.label), textFormat=Qt.TextFormat.PlainText, minimumHeight=20)
         label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setToolTip(_help(row))
-        self.reset = QToolButton(objectName="reset", iconSize=QSize(15, 15), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.reset = configured(
+            QToolButton(), objectName="reset", iconSize=QSize(15, 15), focusPolicy=Qt.FocusPolicy.NoFocus
+        )
         self.reset.setIcon(icon("mdi6.close" if row.is_kept else "mdi6.restore", "dim"))
         self.reset.setToolTip("Remove from the file" if row.is_kept else "Reset to default")
         self.reset.clicked.connect(self._reset)
-        grid = QGridLayout(self, spacing=1)
+        grid = configured(QGridLayout(self), spacing=1)
         grid.setContentsMargins(6, 0, 0, 0)
         grid.setColumnStretch(0, 1)
         grid.setColumnMinimumWidth(1, 20)

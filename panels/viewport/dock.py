@@ -4,31 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDockWidget, QLabel, QSizePolicy, QStackedWidget, QToolBar, QToolButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QLabel, QSizePolicy, QStackedWidget, QToolButton
 
 from editor.session import Session
 from panels.viewport.legend import Legend
 from panels.viewport.viewport import Viewport
+from panels.widgets import panel_bar
 from runtime.host.game_view import GameView
 
 if TYPE_CHECKING:
     from panels.actions import Actions
 
 
-def panel_bar() -> QToolBar:
-    return QToolBar(objectName="panelBar", iconSize=QSize(18, 18))
-
-
-def stretch() -> QWidget:
-    space = QWidget()
-    space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-    return space
-
-
 class StageDock(QDockWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__("Viewport", objectName="Viewport")
+        super().__init__("Viewport")
         self._session = session
         self.viewport = Viewport(session)
         self.game_view = GameView()
@@ -78,8 +69,9 @@ class StageDock(QDockWidget):
 
     def _swap_views(self) -> None:
         playing = self._session.play is not None
-        self._stack.setCurrentWidget(self.game_view if playing else self.viewport)
-        self._stack.currentWidget().setFocus()
+        view = self.game_view if playing else self.viewport
+        self._stack.setCurrentWidget(view)
+        view.setFocus()
         self._legend.raise_()
         self._bar.setProperty("playing", playing)
         self._bar.style().polish(self._bar)

@@ -92,8 +92,7 @@ class Poses:
         return bool(self._rows["placed"][slot])
 
     def local(self, slot: int) -> Array:
-        pose: Array = self._rows["local"][slot]
-        return pose
+        return self._rows["local"][slot]
 
     @property
     def rigid(self) -> Array:

@@ -39,12 +39,11 @@ def _pairs(a: Array, b: Array) -> Array:
 
 def multiply(a: Array, b: Array) -> Array:
     """The rotation `b`, then `a`."""
-    product: Array = _pairs(a, b) @ _PRODUCT.reshape(16, 4)
-    return product
+    return _pairs(a, b) @ _PRODUCT.reshape(16, 4)
 
 
 def inverse(rotation: Array) -> Array:
-    return np.multiply(rotation, _CONJUGATE)  # type: ignore[no-any-return]
+    return np.multiply(rotation, _CONJUGATE)
 
 
 def to_matrix(rotation: Array) -> Array:
@@ -66,8 +65,7 @@ def slerp(start: Array, end: Array, amount: float) -> Array:
 
 def normalized(vector: Array) -> Array:
     """Zero stays zero."""
-    unit: Array = vector / np.maximum(np.sqrt(np.sum(vector * vector, axis=-1, keepdims=True)), 1e-12)
-    return unit
+    return vector / np.maximum(np.sqrt(np.sum(vector * vector, axis=-1, keepdims=True)), 1e-12)
 
 
 def about_axis(axis: Array | Sequence[float], radians: float) -> Array:
@@ -116,14 +114,13 @@ def transform(position: Array, rotation: Array, scale: Array | None = None) -> A
 
 
 def transform_points(matrix: Array, points: Array) -> Array:
-    moved: Array = points @ matrix[:3, :3].T + matrix[:3, 3]
-    return moved
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
 
 
 def nearest_rotation(linear: Array) -> Array:
     """One 3×3 matrix without its scale and shear. A mirror stays a mirror."""
     left, _, right = np.linalg.svd(linear)
-    return left @ right  # type: ignore[no-any-return]
+    return left @ right
 
 
 def in_3d(vector: Sequence[float], z: float = 0.0) -> Vec:

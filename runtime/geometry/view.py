@@ -64,15 +64,13 @@ class View:
     @cached_property
     def matrix(self) -> Array:
         """From the world to clip space."""
-        matrix: Array = self.projection @ np.linalg.inv(self.camera)
-        return matrix
+        return self.projection @ np.linalg.inv(self.camera)
 
     def project(self, points: Array) -> Array:
         """Pixels. Points behind the camera give NaN."""
         clip = points @ self.matrix[:, :3].T + self.matrix[:, 3]
         depth = np.where(clip[..., 3:] > 1e-9, clip[..., 3:], np.nan)
-        pixels: Array = (clip[..., :2] / depth * (0.5, -0.5) + 0.5) * self.size
-        return pixels
+        return (clip[..., :2] / depth * (0.5, -0.5) + 0.5) * self.size
 
     def ray(self, pixel: Array | Size) -> Ray:
         across = (np.divide(pixel, self.size) - 0.5) * (2, -2) / self.projection.diagonal()[:2]

@@ -57,9 +57,9 @@ _BY_LABEL: dict[int, str] = {
     **{ord(letter): f"Key{letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"},
     **{ord(digit): f"Digit{digit}" for digit in "0123456789"},
     **{Key.Key_F1 + number: f"F{number + 1}" for number in range(24)},
-    **{Key[f"Key_{name}"]: f"Arrow{name}" for name in ("Up", "Down", "Left", "Right")},
-    **{Key[f"Key_{name}"]: f"{name}Left" for name in ("Shift", "Control", "Alt", "Meta")},
-    **{Key[f"Key_{name}"]: name for name in _SAME_NAME.split()},
+    **{getattr(Key, f"Key_{name}"): f"Arrow{name}" for name in ("Up", "Down", "Left", "Right")},
+    **{getattr(Key, f"Key_{name}"): f"{name}Left" for name in ("Shift", "Control", "Alt", "Meta")},
+    **{getattr(Key, f"Key_{name}"): name for name in _SAME_NAME.split()},
     Key.Key_Return: "Enter",
     Key.Key_Enter: "NumpadEnter",
 }

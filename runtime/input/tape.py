@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from runtime.input.actions import InputMap
 from runtime.input.events import SetAction
@@ -52,7 +53,7 @@ class Tape:
             if event["step"] < 0:
                 notes.error("out-of-range", f"'events[{index}].step' is below 0, where steps start.")
             if name in actions.buttons or name in actions.vectors:
-                declared = Flag(False, "") if name in actions.buttons else Vector((0.0, 0.0), "")
+                declared: Field[Any] = Flag(False, "") if name in actions.buttons else Vector((0.0, 0.0), "")
                 change = SetAction(name, declared.read(event["value"], at, notes))
                 tape.events.setdefault(int(event["step"]), []).append(change)
             else:

@@ -46,11 +46,7 @@ class CameraRig:
         self._boom = math.inf
         style = VIEWS[controller.view]
         self.yaw = controller.yaw if style.turns else 0.0
-        self.pitch = math.radians(style.pitch)
-        if style.turns and "pitch" in controller.values:
-            self.pitch = controller.pitch
-        elif style.turns and "pitchStart" in controller.values:
-            self.pitch = -math.radians(controller.pitch_start)
+        self.pitch = controller.pitch if style.turns else math.radians(style.pitch)
 
     def turn(self, game: Game) -> None:
         controller = self._controller

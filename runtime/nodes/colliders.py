@@ -102,9 +102,9 @@ class Collider(Variant):
             return None
         if build := self.shapes[collider["shape"]].build:
             shape = build(collider)
-            return shape and PlacedShape.at(shape, collider["offset"])
+            return PlacedShape.at(shape, collider["offset"]) if shape else None
         mesh = next(carried_meshes(body), None)
-        return mesh and _fitted(mesh, body, collider["offset"])
+        return _fitted(mesh, body, collider["offset"]) if mesh else None
 
 
 def _surface_of(body: Any) -> tuple[Array, Array] | None:

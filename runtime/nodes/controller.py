@@ -95,8 +95,7 @@ class CharacterController(Node):
         grip = 1.0 if grounded else self.air_control
         most = 10 * max(self.max_speed, float(np.linalg.norm(wanted)), float(np.linalg.norm(velocity)) / 4) * grip * dt
         change = wanted - velocity
-        steered: Array = velocity + change * min(1.0, most / max(float(np.linalg.norm(change)), 1e-9))
-        return steered
+        return velocity + change * min(1.0, most / max(float(np.linalg.norm(change)), 1e-9))
 
     def _jump_starts(self, game: Game, grounded: bool) -> bool:
         """Call once a step."""

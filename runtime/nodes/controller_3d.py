@@ -56,8 +56,8 @@ class CharacterController3D(CharacterController):
     view = Choice("free", list(VIEWS), "Orbit behind it, its own eyes, from above, or from the side.", group="Camera")
     camera = Choice("auto", ["auto", "none"], "With none, it leaves the camera alone.", closed=False, group="Camera")
     cam_distance = Number(
-        0.0,
-        "How far back the camera is. 0 suits the view.",
+        4.0,
+        "How far back the camera is.",
         unit="m",
         minimum=0,
         step=0.05,
@@ -79,7 +79,7 @@ class CharacterController3D(CharacterController):
         0.0, "The camera's tilt. Once set, it wins over Pitch Start.", unit="rad", when=_turns, group="Camera"
     )
     pitch_start = Number(
-        0.0, "Once set, the tilt at the start. Below 0 looks down.", unit="°", step=0.25, when=_turns, group="Camera"
+        -14.0, "The tilt at the start. Below 0 looks down.", unit="°", step=0.25, when=_turns, group="Camera"
     )
     pitch_min = Number(
         -1.2, "How far up it can look.", unit="rad", minimum=-1.57, maximum=1.57, when=_turns, group="Camera"
@@ -105,7 +105,7 @@ class CharacterController3D(CharacterController):
 
     @property
     def boom_length(self) -> float:
-        return 0.0 if self.view == "firstPerson" else self.cam_distance or VIEWS[self.view].distance
+        return 0.0 if self.view == "firstPerson" else self.cam_distance
 
     @property
     def _body(self) -> RigidBody3D:
@@ -113,7 +113,14 @@ class CharacterController3D(CharacterController):
         return self.parent
 
     def get(self, name: str) -> Any:
-        return getattr(self._rig, name) if self._rig and name in ("yaw", "pitch") else super().get(name)
+        """The camera's defaults follow the view."""
+        if self._rig and name in ("yaw", "pitch"):
+            return getattr(self._rig, name)
+        if name == "pitch" and name not in self.values:
+            return -math.radians(self.pitch_start)
+        if name in ("camDistance", "pitchStart") and name not in self.values:
+            return VIEWS[self.view].distance if name == "camDistance" else -VIEWS[self.view].pitch
+        return super().get(name)
 
     def apply(self, name: str) -> None:
         if self._rig and name in ("yaw", "pitch"):
@@ -155,7 +162,7 @@ class CharacterController3D(CharacterController):
         yaw = self.yaw
         if self.camera == "none" and VIEWS[self.view].turns and game.camera:
             right = game.camera.world_matrix[:3, 0]
-            yaw = math.atan2(-right[2], right[0], group="Camera")
+            yaw = math.atan2(-right[2], right[0])
         return rotations.rotate(rotations.about_axis((0, 1, 0), yaw), np.array([stick[0], 0, stick[1]]))
 
     def _clear_of_steep_slopes(self, game: Game, wanted: Array) -> Array:

@@ -66,7 +66,7 @@ class Node:
         self.tree = tree
         self.parent = parent
         self.key = key
-        self.slot = tree.poses.allocate(parent.slot) if parent else tree.poses.allocate()
+        self.slot: int = tree.poses.allocate(parent.slot) if parent else tree.poses.allocate()
         self.children: list[Node] = []
         self.name = ""
         self.type_name = type(self).__name__
@@ -83,6 +83,9 @@ class Node:
     @property
     def path(self) -> str:
         return f"{self.parent.path}/{self.name}" if self.parent else "/root"
+
+    def set_type_name(self, type_name: str) -> None:
+        self.type_name = type_name
 
     def walk(self) -> Iterator[Node]:
         """This node and its descendants, parents first."""

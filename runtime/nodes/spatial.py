@@ -28,14 +28,12 @@ class Spatial(Node):
 
     @property
     def world_matrix(self) -> Array:
-        matrix: Array = self.tree.poses.matrices[self.slot].copy()
-        return matrix
+        return self.tree.poses.matrices[self.slot].copy()
 
     @property
     def rigid_pose(self) -> Array:
         """World position and rotation as physics has them, with no ancestor's scale."""
-        pose: Array = self.tree.poses.rigid[self.slot].copy()
-        return pose
+        return self.tree.poses.rigid[self.slot].copy()
 
     def get(self, name: str) -> Any:
         if name in ("position", "rotation") and self.tree.poses.was_placed(self.slot):

@@ -35,9 +35,9 @@ INCANTO_ICONS = {
 class Unknown(Node):
     """Diorama keeps this type of node in the file, and does not act on it."""
 
-    @property
-    def icon(self) -> str:  # type: ignore[override]
-        return INCANTO_ICONS.get(self.type_name, "mdi6.help-circle-outline")
+    def set_type_name(self, type_name: str) -> None:
+        self.type_name = type_name
+        self.icon = INCANTO_ICONS.get(type_name, "mdi6.help-circle-outline")
 
 
 class Unknown3D(Unknown, Node3D):

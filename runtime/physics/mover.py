@@ -149,7 +149,7 @@ class Mover:
             return False
         above = hit.point + (self._up * 4 - normalized(self._level(hit.normal))) * self._skin
         top = self._world.cast_ray(above, -self._up, 6 * self._skin, exclude=self._node)
-        return top is not None and top.distance > 0 and top.normal @ self._up >= self._walkable
+        return top is not None and top.distance > 0 and float(top.normal @ self._up) >= self._walkable
 
     def _above_feet(self, hit: RayHit, position: Array) -> float:
         return float((hit.point - position) @ self._up) + self._origin_height
@@ -190,8 +190,7 @@ class Mover:
         return hit.node.kind is not Kind.CHARACTER or self._node.collide_with_characters
 
     def _level(self, vector: Array) -> Array:
-        level: Array = vector - self._up * (vector @ self._up)
-        return level
+        return vector - self._up * (vector @ self._up)
 
 
 def _without(vector: Array, normal: Array) -> Array:

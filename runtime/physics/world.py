@@ -78,7 +78,7 @@ class PhysicsWorld(TreeObserver):
 
         end = origin + normalized(direction) * length
         touch = colliders.engine.cast_ray(origin, end, accepts) if direction.any() and length > 0 else None
-        return touch and self._as_hit(touch)
+        return self._as_hit(touch) if touch else None
 
     def contacts_of(self, node: Body, reach: float, pose: Array | None = None) -> list[RayHit]:
         """The enabled solids within `reach` of a body: where it is, or with its shape at `pose`."""
@@ -95,13 +95,12 @@ class PhysicsWorld(TreeObserver):
     def velocity_of(self, node: Body) -> tuple[Array, Array] | None:
         """Linear and angular, from the solver. None for a body that it does not hold."""
         collider = self.colliders.by_node.get(node)
-        return collider and self._stepper.velocity_of(collider)
+        return self._stepper.velocity_of(collider) if collider else None
 
     def velocity_at(self, node: Body, point: Array) -> Array:
         collider = self.colliders.by_node[node]
         linear, angular = self._stepper.velocity_of(collider)
-        at_point: Array = linear + np.cross(angular, point - self._colliders.pose_of(collider)[:3])
-        return at_point
+        return linear + np.cross(angular, point - self._colliders.pose_of(collider)[:3])
 
     def push(self, node: Body, impulse: Array, point: Array) -> None:
         if node.kind is Kind.DYNAMIC and (collider := self.colliders.by_node.get(node)):

@@ -8,6 +8,7 @@ import numpy as np
 from runtime.geometry.instances import Instances, instance_matrices
 from runtime.geometry.meshes import Mesh
 from runtime.geometry.rotations import Array
+from runtime.geometry.view import View
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import TRANSFORM_PROPS
 from runtime.tree.observer import TreeObserver
@@ -18,6 +19,14 @@ MARKER_PULL = 0.06
 
 _TEMPLATE_OPACITY = 0.35
 _MARKER_COLOR = (0.93, 0.94, 0.97, 1.0)
+
+
+def marker_pixels(view: View, points: Array) -> Array:
+    """Markers shrink with distance, so that a crowd of them does not hide the level."""
+    if view.is_flat:
+        return np.full(len(points), MARKER_PIXELS)
+    one_metre = view.projection[1, 1] * view.size[1] / 2 / np.maximum((points - view.eye) @ view.forward, 1e-6)
+    return np.clip(one_metre, MARKER_PIXELS / 2, MARKER_PIXELS)
 
 
 class MeshKey(NamedTuple):

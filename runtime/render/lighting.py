@@ -11,7 +11,6 @@ from runtime.geometry.rotations import Array, normalized
 from runtime.geometry.view import View
 from runtime.nodes.lights import DirectionalLight3D, Light3D, OmniLight3D
 from runtime.render.frame import Frame
-from runtime.scene.addresses import MISSING, value_at
 from runtime.scene.colors import linear_light, parse_color
 from runtime.tree.scene_tree import SceneTree
 
@@ -94,7 +93,7 @@ def _sun_of_sky(tree: SceneTree) -> Array | None:
     sky = tree.settings["environment"]["sky"]
     if sky and any(sky["sunPosition"]):
         return normalized(np.array(sky["sunPosition"]))
-    if value_at(tree.scope.file.data, ("environment", "sky", "elevationDeg")) is MISSING:
+    if not sky or not sky["elevationDeg"]:
         return None
     turn = rotations.from_yaw_pitch(math.radians(sky["azimuthDeg"]), math.radians(sky["elevationDeg"]))
     return rotations.to_matrix(turn)[:, 2]
@@ -104,8 +103,7 @@ def _light_all_around(tree: SceneTree) -> Array:
     environment = tree.settings["environment"]
     ambient = np.array(linear_light(environment["ambient"]["color"])) * environment["ambient"]["intensity"]
     image = _SKY_LIGHT if has_sky(tree) else _PRESET_LIGHT * bool(environment["preset"])
-    light: Array = ambient * _PER_INTENSITY + image * environment["iblIntensity"]
-    return light
+    return ambient * _PER_INTENSITY + image * environment["iblIntensity"]
 
 
 def _nearest_lamps(frame: Frame) -> list[tuple[Array, Array]]:

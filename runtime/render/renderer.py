@@ -13,7 +13,7 @@ from runtime.geometry.outlines import Outline
 from runtime.geometry.rotations import Array
 from runtime.nodes.node import Node
 from runtime.render import lighting
-from runtime.render.draw_list import MARKER_PIXELS, MARKER_PULL, MeshKey
+from runtime.render.draw_list import MARKER_PIXELS, MARKER_PULL, MeshKey, marker_pixels
 from runtime.render.frame import Frame, Wires
 from runtime.render.gl import Geometry, Program, ShadowMap, Texture
 from runtime.render.grid import grid_instances
@@ -45,8 +45,9 @@ class Renderer:
         return len(self._geometry) + len(self._icons) + (self._shadow_map is not None)
 
     def release(self, keep_shaders: bool = False) -> None:
-        for held in (*self._geometry.values(), *self._icons.values(), *filter(None, [self._shadow_map])):
-            held.release()
+        held: list[Geometry | Texture | None] = [*self._geometry.values(), *self._icons.values(), self._shadow_map]
+        for gpu_object in filter(None, held):
+            gpu_object.release()
         self._geometry, self._icons, self._shadow_map = {}, {}, None
         while self._programs and not keep_shaders:
             self._programs.popitem()[1].release()
@@ -171,12 +172,14 @@ class Renderer:
         common = {"eye": view.eye, "pull": 0.0 if view.is_flat else MARKER_PULL, "to_clip": view.matrix}
         for chosen, tint in ((None, _NO_TINT), (frame.selected, SELECTION_COLOR)):
             _enable(GL.GL_DEPTH_TEST, chosen is None and not view.is_flat)
-            self._program("marker").use(extent=np.divide(2 * MARKER_PIXELS, view.size), tint=tint, **common)
+            self._program("marker").use(pixel_size=np.divide(2, view.size), tint=tint, **common)
             for name, rows in markers.rows(chosen).items():
                 if (name, side) not in self._icons:
                     self._icons[name, side] = Texture(side, GL.GL_R8, GL.GL_RED, self._icon_source(name, side))
                 self._icons[name, side].bind()
-                self._draw(meshes.square(), frame.matrices[rows["slot"]], rows["paint"])
+                matrices, paints = frame.matrices[rows["slot"]], rows["paint"].copy()
+                paints[:, 4] = marker_pixels(view, matrices[:, :3, 3])
+                self._draw(meshes.square(), matrices, paints)
 
     def _plain(self, to_clip: Array, tint: Any = _NO_TINT, nudge: Any = (0, 0), opacity: float = 1.0) -> None:
         self._program("plain").use(to_clip=to_clip, tint=tint, nudge=nudge, opacity=opacity)
@@ -210,5 +213,4 @@ def _enable(capability: int, on: bool) -> None:
 
 
 def _far_to_near(rows: Array, frame: Frame) -> Array:
-    ordered: Array = rows[(frame.matrices[rows["slot"], :3, 3] @ -frame.view.forward).argsort()]
-    return ordered
+    return rows[(frame.matrices[rows["slot"], :3, 3] @ -frame.view.forward).argsort()]

@@ -72,7 +72,7 @@ class Field(Generic[T]):
         return True
 
     def convert(self, value: Json, at: Address, notes: Notes) -> T:
-        return value  # type: ignore[no-any-return]
+        return value
 
     def constraints(self) -> dict[str, Json]:
         return {}

@@ -37,7 +37,7 @@ class SceneFile:
         if not isinstance(data, dict) or not isinstance(data.get("root"), dict):
             raise SceneError.in_file(path, "not-a-scene", "This is not a scene: it has no 'root' node.")
         version = data.get("format")
-        if type(version) in (int, float) and version > FORMAT:
+        if isinstance(version, int | float) and version > FORMAT:
             message = f"The scene has format {excerpt(version)}, and this Diorama reads format {FORMAT}."
             raise SceneError.in_file(path, "newer-format", message)
         _require_nodes(data["root"], "/root", path)

@@ -2,7 +2,7 @@
 
 from runtime.scene.addresses import Address
 from runtime.scene.containers import ListOf, MapOf, Record, Switchable, Variant
-from runtime.scene.fields import Choice, Color, Field, Flag, Link, Number, Opaque, Text, Vector
+from runtime.scene.fields import Choice, Color, Field, Fields, Flag, Link, Number, Opaque, Text, Vector
 from runtime.scene.jsontext import Json
 from runtime.scene.key_codes import KeyCode
 from runtime.scene.notes import Incanto, Notes, Refers
@@ -43,14 +43,16 @@ _SKY = Switchable(
     {
         "type": Choice("atmosphere", ["atmosphere"], "The kind of sky.", closed=False, kept=True),
         "elevationDeg": Number(
-            45.0,
-            "The sun's height. Once set, the sky aims the main light.",
+            0.0,
+            "The sun's height, which aims the main light. At 0, that light's own position aims it.",
             unit="°",
             minimum=-90,
             maximum=90,
             step=0.5,
         ),
-        "azimuthDeg": Number(0.0, "The sun's bearing, from +z toward +x.", unit="°", step=0.5),
+        "azimuthDeg": Number(
+            0.0, "The sun's bearing, from +z toward +x.", unit="°", step=0.5, when=lambda sky: sky["elevationDeg"]
+        ),
         "sunPosition": Vector((0.0, 0.0, 0.0), "The direction of the sun, in place of the two angles."),
         "turbidity": Number(2.0, "Haze.", kept=True),
         "rayleigh": Number(1.0, "Blue scattering.", kept=True),
@@ -59,7 +61,7 @@ _SKY = Switchable(
 )
 
 _BACKGROUND = Color("#1b1e24", "The colour behind everything.", when=lambda it: not it["sky"])
-_ENVIRONMENT_3D = {
+_ENVIRONMENT_3D: Fields = {
     "background": _BACKGROUND,
     "ambient": Record(
         "Light that reaches every surface.",
@@ -67,13 +69,15 @@ _ENVIRONMENT_3D = {
     ),
     "shadows": Switch(True, "Whether the main light may cast shadows."),
     "exposure": Number(1.0, "Brightens or darkens the picture.", minimum=0),
-    "preset": Text("", "A lighting preset. Any name gives the same soft, warm light."),
-    "iblIntensity": Number(1.0, "The strength of the light from the sky or preset.", minimum=0),
+    "preset": Text("", "A lighting preset. Any name gives the same soft, warm light.", when=lambda it: not it["sky"]),
+    "iblIntensity": Number(
+        1.0, "The strength of the light from the sky or preset.", minimum=0, when=lambda it: it["sky"] or it["preset"]
+    ),
     "sky": _SKY,
     "fog": Record(
         "Fades what is far away in the game.",
         {
-            "near": Number(0.0, "Where the fog starts.", unit="m", minimum=0, step=0.2),
+            "near": Number(0.0, "Where the fog starts.", unit="m", minimum=0, step=0.2, when=lambda fog: fog["far"]),
             "far": Number(0.0, "Where it hides everything. 0 is no fog.", unit="m", minimum=0, step=0.2),
         },
     ),
@@ -125,7 +129,7 @@ _CONNECTION = Record(
 )
 
 
-def _settings(gravity: Vector, environment: dict[str, Field[Json]]) -> Record:
+def _settings(gravity: Vector, environment: Fields) -> Record:
     return Record(
         "A scene.",
         {
@@ -135,7 +139,7 @@ def _settings(gravity: Vector, environment: dict[str, Field[Json]]) -> Record:
             "dimension": Choice("3d", ["2d", "3d"], "Whether the scene is flat."),
             "name": Text("", "The scene's name."),
             "physics": Record("The physics world.", {"gravity": gravity}),
-            "environment": Record("What surrounds the scene.", environment | _NOT_DRAWN),
+            "environment": Record("What surrounds the scene.", {**environment, **_NOT_DRAWN}),
             "input": MapOf(_ACTION, "The actions that controllers read."),
             "assets": MapOf(_ASSET, "Files that the scene uses.", kept=True),
             "connections": ListOf(_CONNECTION, "Signals wired to handlers."),

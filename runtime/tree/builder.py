@@ -101,7 +101,7 @@ class Builder:
         node.sources = reading.sources
         node.values = reading.values
         node.name = reading.keys[0]["name"]
-        node.type_name = reading.keys[-1]["type"] or "Node"
+        node.set_type_name(reading.keys[-1]["type"] or "Node")
         node.groups = tuple(dict.fromkeys([group for keys in reading.keys for group in keys["groups"]]))
         node.script = next((keys["script"]["name"] for keys in reading.keys if keys["script"]["name"]), "")
         for source in reading.sources[1:]:

@@ -1,0 +1,21 @@
+BIN := .venv/bin
+
+.PHONY: setup run test lint bench
+
+setup:
+	@bash packaging/setup.sh
+
+run: setup
+	@bash packaging/with-display.sh $(BIN)/diorama $(if $(SCENE),"$(SCENE)")
+
+test: setup
+	bash packaging/with-display.sh --private $(BIN)/python -m pytest $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: setup
+	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.grid $(ARGS)
