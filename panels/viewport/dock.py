@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDockWidget, QLabel, QSizePolicy, QStackedWidget, QToolButton
 
 from editor.session import Session
@@ -52,6 +52,9 @@ class StageDock(QDockWidget):
 
     def toggle_floating(self) -> None:
         self.setFloating(not self.isFloating())
+        if self.isFloating():
+            self.move(self.pos() + QPoint(32, 32))  # or it would look as if nothing had happened
+        self.window().activateWindow()
 
     def refresh(self) -> None:
         self._colliders.setIconText(f"Colliders: {self._session.wires.value.title()}")
