@@ -17,6 +17,8 @@ from runtime.physics.engine import Engine, Role, Touch, Traits
 
 _AUTHORED_SURFACE = 1  # a collision type; only these pairs pay for a callback
 _SLOWEST_BOUNCE = 30.0
+# Chipmunk takes two edges that lie on exactly one line for touching, however far apart they are along it.
+_OFF_THE_GRID = np.array([1.37e-7, 0.71e-7, 0, 0, 0, 0, 0])
 _BODY_TYPES = {
     Role.FIXED: pymunk.Body.STATIC,
     Role.DRIVEN: pymunk.Body.KINEMATIC,
@@ -135,15 +137,16 @@ class ChipmunkEngine(Engine):
     def near(self, body: int, pose: Array, reach: float) -> list[Touch]:
         """Chipmunk reports only overlaps, so this asks about the shape padded by `reach`."""
         record = self._bodies[body]
-        _pose(self._probe, pose.tolist())
+        _pose(self._probe, (pose + _OFF_THE_GRID).tolist())
         padded = _GEOMETRY[type(record.record)](self._probe, record.record, reach)
         touches = []
         for found in self._space.shape_query(padded):
             contact = found.contact_point_set
             if found.shape is not record.shape and contact.points:
-                deepest = min(contact.points, key=lambda point: point.distance)
+                # A point's own `distance` has the wrong sign for some orders of shapes.
+                depth, point = min(((it.point_b - it.point_a).dot(contact.normal), it.point_b) for it in contact.points)
                 other = self._by_shape[found.shape].number
-                touches.append(Touch(other, _solid(deepest.point_b), -_solid(contact.normal), reach + deepest.distance))
+                touches.append(Touch(other, _solid(point), -_solid(contact.normal), reach + depth))
         padded.body = None
         return sorted(touches, key=lambda touch: touch.body)
 

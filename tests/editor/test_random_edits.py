@@ -1,0 +1,114 @@
+"""After any edit or undo, everything that follows the document agrees with a fresh build of it."""
+
+import contextlib
+import json
+import random
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QModelIndex
+from PySide6.QtTest import QAbstractItemModelTester
+
+from editor import structure
+from editor.access import Refused
+from editor.presets import add_preset, add_type, presets_for, types_for
+from editor.rows import rows_of
+from editor.workspace import Workspace
+from panels.tree_model import TreeModel
+from runtime.headless import collider_report
+from runtime.scene.addresses import MISSING
+from runtime.scene.containers import Variant
+from runtime.scene.fields import Choice, Flag, Number, Vector
+from runtime.scene.jsontext import serialize
+from tests.support.scenes import write
+
+
+def random_value(rng, row, node):
+    match row.declared:
+        case _ if row.can_reset and rng.random() < 0.3:
+            return MISSING
+        case Variant():
+            return row.declared.starter(rng.choice(list(row.declared.cases)), node)
+        case Vector():
+            return [round(rng.uniform(0.5, 3), 2) for _ in row.value]
+        case Number():
+            return row.declared.clamp(rng.randint(1, 3))
+        case Flag():
+            return not row.value
+        case Choice():
+            return rng.choice(row.declared.choices)
+    return MISSING
+
+
+def random_edit(rng, workspace):
+    node, other = rng.choices(list(workspace.tree.root.walk()), k=2)
+    workspace.selection.set([node])
+
+    def change():
+        row = rng.choice([row for row in rows_of(workspace.tree, node) if not row.is_kept])
+        if workspace.can_edit(node, row.address):
+            gesture = workspace.edit(node, row.address, "Change")
+            gesture.update(random_value(rng, row, node))
+            rng.choice([gesture.commit] * 4 + [gesture.cancel])()
+
+    edits = [
+        lambda: add_preset(workspace, rng.choice(presets_for(workspace.tree.dimension))),
+        lambda: add_type(workspace, rng.choice(types_for(workspace))),
+        lambda: structure.rename(workspace, node, rng.choice("ABCD")),
+        lambda: structure.duplicate(workspace, [node]),
+        lambda: structure.delete(workspace, [node]),
+        *[lambda: structure.reparent(workspace, [node], other, rng.choice([None, *other.children]))] * 2,
+        workspace.document.undo,
+        workspace.document.redo,
+        *[change] * 5,
+    ]
+    with contextlib.suppress(Refused):
+        rng.choice(edits)()
+
+
+def names(model, parent):
+    rows = (model.index(row, 0, parent) for row in range(model.rowCount(parent)))
+    return [(index.data(), names(model, index)) for index in rows]
+
+
+def raw_names(node):
+    return (node.name, [raw_names(child) for child in node.children])
+
+
+def drawn(workspace):
+    batches = workspace.stage.draw_list.meshes.batches.values()
+    return {node.path: workspace.stage.draw_list.boxes([node]).round(6).tolist() for it in batches for node in it.owners}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_wireframes_meshes_and_tree_match_the_document_and_undo_restores_every_byte(themed, edit, tmp_path, space, seed):
+    fresh = Workspace.new(space.dimension)
+    fresh.close()
+    data = fresh.document.file.data
+    write(tmp_path / "part.scene.json", data | {"root": data["root"]["children"][0]})
+    data["root"]["children"].append({"name": "Part", "instance": "part.scene.json"})
+    path = write(tmp_path / "a.scene.json", data)
+    rng, workspace = random.Random(seed), edit(path)
+    document, model = workspace.document, TreeModel(workspace)
+    tester = QAbstractItemModelTester(model, QAbstractItemModelTester.FailureReportingMode.Fatal) if not seed else None
+    for count in range(1, 61):
+        random_edit(rng, workspace)
+        held = workspace.physics.colliders
+        assert sum(len(batch.owners) for batch in held.wires.batches.values()) == len(held.by_node)
+        if count % 10 == 0:
+            rebuilt = edit(write(tmp_path / "copy.scene.json", document.file.data))
+            ours, theirs = (collider_report(it.physics)["colliders"] for it in (workspace, rebuilt))
+            assert [(it["path"], it["shape"]) for it in ours] == [(it["path"], it["shape"]) for it in theirs]
+            for mine, other in zip(ours, theirs, strict=True):
+                assert np.allclose(mine["lines"], other["lines"], atol=1e-4)
+                assert np.allclose(mine["aabb"], other["aabb"], atol=1e-4)
+            assert drawn(workspace) == drawn(rebuilt)
+            assert names(model, QModelIndex()) == [raw_names(rebuilt.tree.root)]
+            rebuilt.close()
+    del tester
+    done, last = document.history.index(), json.dumps(document.file.data)
+    document.history.setIndex(0)
+    assert serialize(document.file.data, document.file.style) == path.read_bytes()
+    document.history.setIndex(done)
+    assert done > 10
+    assert json.dumps(document.file.data) == last

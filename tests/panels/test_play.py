@@ -1,0 +1,101 @@
+import json
+
+import pybullet
+import pytest
+from PySide6.QtCore import QTimer
+
+from runtime.nodes.respawn import Respawn
+from tests.support.driver import xdotool
+from tests.support.scenes import scene, write
+
+
+def test_everything_survives_play_and_stop(editor):
+    for _ in range(45):
+        editor.add("Light")
+    editor.add("Crate")
+    editor.add("Ball")
+    editor.press("Ctrl+Z")
+    editor.select("Player/Skin")
+    tree, inspector = editor.window.tree, editor.window.inspector
+    tree.verticalScrollBar().setValue(4)
+    editor.row("size")
+    inspector.verticalScrollBar().setValue(20)
+
+    def state():
+        return (
+            json.dumps(editor.data),
+            (editor.history.index(), editor.history.count(), editor.window.isWindowModified()),
+            editor.workspace.selection.keys,
+            [tree.isExpanded(tree.nodes.index_of(node)) for node in editor.workspace.tree.root.walk()],
+            (tree.verticalScrollBar().value(), inspector.verticalScrollBar().value()),
+            editor.viewport.view.matrix.tolist(),
+        )
+
+    before = state()
+    editor.play_paused()
+    editor.step(30)
+    for keys in ("Ctrl+Z", "Del", "Ctrl+D", "F8"):
+        editor.press(keys)
+    assert state() == before
+    editor.press("Ctrl+Shift+Z")
+    assert editor.node("Ball")
+
+
+def test_pause_stops_time_and_f10_is_one_step(editor, qtbot):
+    game = editor.play_paused()
+    ticks = game.ticks
+    qtbot.wait(100)
+    editor.press("F10")
+    assert game.ticks == ticks + 1
+    editor.press("F7")
+    qtbot.waitUntil(lambda: game.ticks > ticks + 5)
+
+
+def test_the_inspector_edits_the_game_and_saving_writes_the_authored_scene(editor, tmp_path):
+    path = write(tmp_path / "a.scene.json", scene())
+    editor.window.files.open_path(path)
+    editor.add("Ball")
+    authored = json.loads(json.dumps(editor.data))
+    editor.play_paused()
+    editor.enter("gravityScale", "-1")
+    editor.step(60)
+    assert editor.node("Ball").position[1] > 2
+    editor.window.game_view.setFocus()
+    editor.press("Ctrl+S")
+    assert json.loads(path.read_bytes()) == authored
+
+
+def test_an_exception_pauses_the_game_and_shows_in_the_log(editor, qtbot, monkeypatch):
+    editor.press("F5")
+    monkeypatch.setattr(Respawn, "update", lambda node, game: 1 / 0)
+    qtbot.waitUntil(lambda: editor.window.player.paused)
+    assert "/root/Player/Catch: ZeroDivisionError" in editor.window.log.toPlainText()
+    assert editor.window.commands["pause"].isChecked()
+    editor.press("F8")
+    editor.add("Ball")
+    assert editor.node("Ball")
+
+
+def test_stop_frees_the_engine_the_buffers_and_the_timers(editor, qtbot):
+    def held():
+        clients = sum(pybullet.isConnected(client) for client in range(32))
+        timers = len(editor.window.game_view.findChildren(QTimer))
+        return clients, timers, editor.window.game_view.renderer.scene_objects
+
+    before = held()
+    editor.press("F5")
+    qtbot.waitUntil(lambda: all(now > then for now, then in zip(held(), before, strict=True)))
+    editor.press("F5")
+    editor.press("F8")
+    qtbot.waitUntil(lambda: held() == before)
+
+
+@pytest.mark.parametrize("key", ["e", "f", "q", "Delete"])
+def test_editor_shortcuts_do_not_take_the_games_keys(editor, qtbot, key):
+    editor.enter("input.jump.keys", "KeyE, KeyF, KeyQ, Delete")
+    editor.select("Ground")
+    tool = editor.session.toolbox.tool
+    editor.press("F5")
+    xdotool("key", key)
+    qtbot.waitUntil(lambda: editor.node("Player").position[1] > 1.2)
+    assert (editor.session.toolbox.tool, editor.history.count()) == (tool, 1)

@@ -1,0 +1,120 @@
+import math
+
+import numpy as np
+import pytest
+
+from tests.support.scenes import advance, node
+
+
+def speed(space, body):
+    return space.read(body.linear_velocity)
+
+
+def heard(body):
+    log = []
+    for signal in ("triggerEnter", "triggerExit"):
+        body.connect(signal, lambda other, signal=signal: log.append(f"{signal} {other.name}"))
+    return log
+
+
+def test_a_body_falls_and_rests_on_the_floor(play, space):
+    game = play(space.scene(space.floor(), space.body("Pill", "RigidBody", (0, 3), space.capsule(0.34, 1), fixedRotation=True)))
+    pill = game.tree.find("Pill")
+    advance(game, 30)
+    assert speed(space, pill) == pytest.approx([0, -space.gravity / 2])
+    advance(game, 90)
+    assert space.where(pill) == pytest.approx([0, 0.84], abs=0.005)
+
+
+def test_gravity_scale_and_damping(play, space):
+    rising = space.body("Rising", "RigidBody", (0, 0), space.ball(0.5), gravityScale=-0.5)
+    moving = {"linearVelocity": space.vector(10, 0), "angularVelocity": space.turn(4), "gravityScale": 0}
+    dragged = space.body("Dragged", "RigidBody", (9, 0), space.ball(0.5), linearDamping=0.5, angularDamping=2, **moving)
+    game = play(space.scene(rising, dragged))
+    advance(game, 60)
+    assert speed(space, game.tree.find("Rising"))[1] == pytest.approx(space.gravity / 2)
+    assert speed(space, game.tree.find("Dragged"))[0] == pytest.approx(10 * math.exp(-0.5))
+    assert np.linalg.norm(game.tree.find("Dragged").angular_velocity) == pytest.approx(4 * math.exp(-2))
+
+
+def rebound(play, space, ball, floor):
+    game = play(space.scene(space.floor(restitution=floor), space.body("Ball", "RigidBody", (0, 3), space.ball(0.5), restitution=ball)))
+    speeds = []
+    for _ in range(70):
+        game.tick()
+        speeds.append(speed(space, game.tree.find("Ball"))[1])
+    return max(speeds) / -min(speeds)
+
+
+@pytest.mark.parametrize(("ball", "floor", "kept"), [(0, 0, 0), (0.75, 0, 0.75), (0, 0.8, 0.8), (0.5, 0.8, 0.8)])
+def test_an_authored_restitution_wins_the_pair(play, space, ball, floor, kept):
+    assert rebound(play, space, ball, floor) == pytest.approx(kept, abs=0.04)
+
+
+@pytest.mark.parametrize(("crate", "floor", "friction"), [(0.5, 0.5, 0.5), (0, 0.5, 0), (0.5, 0.1, 0.1), (0.8, 0.5, 0.8)])
+def test_an_authored_friction_wins_the_pair(play, space, crate, floor, friction):
+    puck = space.body("Puck", "RigidBody", (0, 0.1), space.box(2, 0.2), friction=crate, fixedRotation=True)
+    game = play(space.scene(space.floor(friction=floor), puck))
+    advance(game, 20)
+    game.tree.find("Puck").linear_velocity = tuple(space.vector(8, 0))
+    advance(game, 30)
+    assert (8 - speed(space, game.tree.find("Puck"))[0]) / (space.gravity / 2) == pytest.approx(friction, abs=0.03)
+
+
+def test_an_area_signals_each_crossing_once_and_blocks_nothing(play, space):
+    game = play(space.scene(space.body("Zone", "Area", (0, 0), space.box(4, 1)), space.body("Ball", "RigidBody", (0, 3), space.ball(0.5))))
+    zone, ball = heard(game.tree.find("Zone")), heard(game.tree.find("Ball"))
+    advance(game, 90)
+    assert (zone, ball) == (["triggerEnter Ball", "triggerExit Ball"], ["triggerEnter Zone", "triggerExit Zone"])
+    assert speed(space, game.tree.find("Ball"))[1] == pytest.approx(-1.5 * space.gravity)
+
+
+def test_an_area_finds_statics_and_areas_but_not_while_disabled(play, space):
+    zones = [space.body(name, "Area", (0, 0), space.ball(1), enabled=name == "Other") for name in ("Zone", "Other")]
+    game = play(space.scene(space.floor(), *zones))
+    log = heard(game.tree.find("Zone"))
+    advance(game, 3)
+    assert log == []
+    game.tree.find("Zone").enabled = True
+    advance(game, 3)
+    assert log == ["triggerEnter Floor", "triggerEnter Other"]
+
+
+def test_solids_signal_on_contact_and_a_disabled_floor_lets_go(play, space):
+    game = play(space.scene(space.floor(), space.body("Ball", "RigidBody", (0, 1), space.ball(0.5))))
+    log = heard(game.tree.find("Ball"))
+    advance(game, 60)
+    assert log == ["triggerEnter Floor"]
+    game.tree.find("Floor").enabled = False
+    advance(game, 60)
+    assert log == ["triggerEnter Floor", "triggerExit Floor"]
+    assert space.where(game.tree.find("Ball"))[1] < -3
+
+
+def test_a_falling_body_keeps_a_local_pose_under_a_turned_parent(play, space):
+    ball = space.body("Ball", "RigidBody", (2, 0), space.ball(0.5) | {"offset": space.vector(0.3, 0)})
+    game = play(space.scene(node("Arm", f"Node{space.dimension}D", ball, rotation=space.turn(90))))
+    advance(game, 30)
+    x, y = space.where(game.tree.find("%Ball"))
+    assert (x, y) == pytest.approx((0, 2 - space.gravity / 8), abs=0.05)
+    assert space.read(game.tree.find("%Ball").position) == pytest.approx([y, 0], abs=1e-6)
+
+
+def test_a_moved_static_body_carries_a_crate(play, space):
+    game = play(space.scene(space.floor(), space.body("Crate", "RigidBody", (0, 0.5), space.box(1, 1))))
+    for step in range(1, 181):
+        game.tree.find("Floor").position = tuple(space.vector(step / 60, -0.5))
+        game.tick()
+    assert space.where(game.tree.find("Crate"))[0] == pytest.approx(3, rel=0.05)
+
+
+def test_respawn_returns_its_parent_at_rest_but_not_from_a_deep_floor(play, space):
+    def faller(name, x):
+        return space.body(name, "RigidBody", (x, 1), space.ball(0.5), node("Catch", "Respawn"))
+
+    game = play(space.scene(space.block("Pit", (0, -30), (4, 8)), faller("Lands", 0), faller("Misses", 9)))
+    misses, seen = game.tree.find("Misses"), []
+    game.tree.find("Misses/Catch").connect("respawned", lambda: seen.append([*space.where(misses), *speed(space, misses)]))
+    advance(game, 240)
+    assert seen == [pytest.approx([9, 1, 0, 0])]
+    assert space.where(game.tree.find("Lands"))[1] == pytest.approx(-25.5, abs=0.02)

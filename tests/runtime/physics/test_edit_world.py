@@ -1,0 +1,130 @@
+import copy
+import random
+
+import numpy as np
+import pytest
+
+from editor.checks import check_tree
+from runtime.geometry.rotations import normalized
+from runtime.physics import bullet
+from tests.support.scenes import box, mesh, node, scene
+
+RAMP = {"shape": "trimesh", "vertices": [0, 0, 0, 4, 2, 0, 0, 0, 4], "indices": [0, 2, 1]}
+
+
+def bounds(workspace, path="Body"):
+    return workspace.physics.bounds_of(workspace.tree.find(path))
+
+
+def change(workspace, path, prop, value):
+    gesture = workspace.edit(workspace.tree.find(path), ("props", prop), "Change")
+    gesture.update(value)
+    gesture.commit()
+
+
+@pytest.mark.parametrize(
+    ("collider", "low", "high"),
+    [
+        (box(2, 4, 6), [-1, -2, -3], [1, 2, 3]),
+        ({"shape": "sphere", "radius": 2}, [-2, -2, -2], [2, 2, 2]),
+        ({"shape": "capsule", "radius": 1, "height": 2}, [-1, -2, -1], [1, 2, 1]),
+        (RAMP, [0, 0, 0], [4, 2, 4]),
+        (box(20, 40), [-10, -20], [10, 20]),
+        ({"shape": "circle", "radius": 5}, [-5, -5], [5, 5]),
+        ({"shape": "capsule", "radius": 5, "height": 20}, [-5, -15], [5, 15]),
+    ],
+)
+def test_engine_and_wireframe_agree_on_each_shape_with_its_offset(edit, collider, low, high):
+    dimension, offset = len(low), [1, 2, 3][: len(low)]
+    body = node("Body", f"StaticBody{dimension}D", collider=collider | {"offset": offset})
+    workspace = edit(scene(body, dimension=dimension))
+    points = workspace.physics.colliders.segments(workspace.tree.find("Body")).reshape(-1, 3)[:, :dimension]
+    expected = np.add([low, high], offset)
+    assert bounds(workspace)[:, :dimension] == pytest.approx(expected, abs=0.005)
+    assert np.array([points.min(axis=0), points.max(axis=0)]) == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("props", "shape", "reach"),
+    [
+        ({}, "box", [0.5, 0.5, 0.5]),
+        ({"size": [1, 2, 3], "scale": [4, 1, 1], "rotation": [0, 90, 0]}, "box", [1.5, 1, 2]),
+        ({"mesh": "sphere", "size": [1, 9, 9], "scale": [1, 1, 2]}, "sphere", [2, 2, 2]),
+        ({"mesh": "cylinder", "size": [1, 6, 9], "rotation": [0, 0, 90]}, "cylinder", [3, 1, 1]),
+        ({"mesh": "capsule", "size": [0.5, 2, 9], "scale": [2, 2, 2]}, "capsule", [1, 3, 1]),
+        ({"mesh": "gem", "size": [1, 2, 1]}, "convex", [0.8507, 1.7013, 0.8507]),
+    ],
+)
+def test_auto_takes_the_meshs_shape_and_its_own_transform(edit, props, shape, reach):
+    collider = {"shape": "auto", "offset": [1, 0, 0]}
+    workspace = edit(scene(node("Body", "StaticBody3D", mesh(position=[0, 3, 0], **props), collider=collider)))
+    assert next(iter(workspace.physics.colliders)).placed.shape.name == shape
+    assert bounds(workspace) == pytest.approx(np.outer([-1, 1], reach) + np.array([1, 3, 0]), abs=0.005)
+
+
+def test_auto_follows_the_mesh(edit):
+    workspace = edit(scene(node("Body", "StaticBody3D", mesh(), collider={"shape": "auto"})))
+    change(workspace, "Body/Mesh", "size", [4, 1, 1])
+    assert bounds(workspace)[1, 0] == pytest.approx(2)
+    change(workspace, "Body/Mesh", "mesh", "sphere")
+    change(workspace, "Body/Mesh", "position", [1, 0, 0])
+    assert bounds(workspace)[1, 0] == pytest.approx(5)
+
+
+def test_ancestor_rotation_composes_and_scale_does_not(edit):
+    body = node("Body", "StaticBody3D", mesh(), collider=box(1, 1, 1), position=[0, 0, 2])
+    workspace = edit(scene(node("Hull", "Node3D", node("Plain", "Node", body), rotation=[0, 90, 0], scale=[3, 2, 5])))
+    assert bounds(workspace, "%Body") == pytest.approx(np.array([[1.5, -0.5, -0.5], [2.5, 0.5, 0.5]]))
+    (finding,) = check_tree(workspace.tree)
+    assert "scale of /root/Hull, so the mesh and the collider differ" in finding.fault.message
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_under_scaled_turned_parents_engine_rays_land_on_the_wireframe(edit, space, seed):
+    rng, dimension = random.Random(seed), space.dimension
+
+    def vector(low, high):
+        return [rng.uniform(low, high) for _ in range(dimension)]
+
+    def pose():
+        turn = vector(-180, 180)
+        return {"position": vector(-3 * space.metre, 3 * space.metre), "rotation": turn if dimension == 3 else turn[0]}
+
+    shape = [space.box(1, 2), space.ball(0.7), space.capsule(0.4, 1)][seed % 3] | {"offset": vector(0, space.metre)}
+    body = node("Body", f"StaticBody{dimension}D", collider=shape, **pose())
+    workspace = edit(space.scene(node("Parent", f"Node{dimension}D", body, scale=vector(0.3, 3), **pose())))
+    segments = workspace.physics.colliders.segments(workspace.tree.find("%Body"))[: -1 if seed % 3 == 1 else None]
+    centre = bounds(workspace, "%Body").mean(axis=0)
+    for point in segments[:, 0] * 0.9 + segments[:, 1] * 0.1:
+        outward = normalized(point - centre)
+        hit = workspace.physics.cast_ray(point + outward * space.metre, -outward, 2 * space.metre)
+        assert np.linalg.norm(hit.point - point) < 0.005 * space.metre
+
+
+def test_it_is_never_stepped_and_writes_nothing_back(edit, space):
+    data = space.scene(space.body("Body", "RigidBody", (0, 5), space.ball(1), linearVelocity=space.vector(3, 0)))
+    workspace = edit(copy.deepcopy(data))
+    with pytest.raises(AssertionError):
+        workspace.physics.step()
+    assert space.read(bounds(workspace).mean(axis=0)) == pytest.approx([0, 5])
+    assert workspace.document.file.data == data
+
+
+def test_scope_is_own_and_descendants_or_else_the_nearest_body_above(edit):
+    sensor = node("Sensor", "Area3D", collider=box(1, 1, 1))
+    workspace = edit(scene(node("Body", "StaticBody3D", mesh(), sensor, collider=box(1, 1, 1)), node("Bare", "Node3D")))
+
+    def scope(path):
+        return [body.name for body in workspace.physics.scope([workspace.tree.find(path)])]
+
+    assert [scope(path) for path in ("Body", "%Sensor", "%Mesh", "Bare")] == [["Body", "Sensor"], ["Sensor"], ["Body"], []]
+
+
+def test_bullet_is_restarted_once_dead_shapes_pile_up(edit, monkeypatch):
+    monkeypatch.setattr(bullet, "_DEAD_SHAPE_BYTES", 20_000)
+    workspace = edit(scene(node("Body", "StaticBody3D", collider=box(1, 1, 1))))
+    first = workspace.physics.colliders.engine
+    for width in range(2, 20):
+        change(workspace, "Body", "collider", box(width, 1, 1))
+        assert bounds(workspace)[1, 0] == pytest.approx(width / 2)
+    assert workspace.physics.colliders.engine is not first

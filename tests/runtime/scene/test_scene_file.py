@@ -1,0 +1,59 @@
+import json
+import os
+
+import pytest
+
+from runtime.scene.files import write_atomically
+from runtime.scene.problems import SceneError
+from runtime.scene.scene_file import SceneFile
+from tests.support.scenes import node, scene, write
+
+
+def test_relative_paths_follow_the_file_and_nothing_else_changes(tmp_path):
+    urls = {"near": "art/a b.glb", "web": "https://example.com/a.glb", "data": "data:image/png;base64,AA", "top": "/a.png"}
+    data = scene(
+        {"name": "Wall", "instance": "../parts/wall.scene.json"},
+        node("Hero", "ModelInstance3D", model="hero.glb", animation="Walk"),
+        assets={key: {"type": "model", "url": url} for key, url in urls.items()},
+    )
+    file = SceneFile.read(write(tmp_path / "levels/one.scene.json", data))
+    file.write(tmp_path / "out.json")
+    assert file.data == data
+    data["assets"]["near"]["url"] = "levels/art/a b.glb"
+    data["root"]["children"][0]["instance"] = "parts/wall.scene.json"
+    data["root"]["children"][1]["props"]["model"] = "levels/hero.glb"
+    assert json.loads((tmp_path / "out.json").read_bytes()) == data
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [
+        (b"[]", "not-a-scene"),
+        (b'{"format": 2, "root": {}}', "newer-format"),
+        (b'{"root": {"children": [3]}}', "bad-children"),
+        ('{"root": {"name": "Tür"}}'.encode("cp1252"), "bad-json"),
+    ],
+)
+def test_a_file_with_no_tree_to_show_is_refused_by_name(tmp_path, content, code):
+    (tmp_path / "a.json").write_bytes(content)
+    with pytest.raises(SceneError, match=r"a\.json") as refusal:
+        SceneFile.read(tmp_path / "a.json")
+    assert refusal.value.problems[0].code == code
+
+
+def test_an_oversized_file_and_a_pipe_are_refused_unread(tmp_path):
+    with (tmp_path / "huge").open("wb") as huge:
+        huge.truncate(65 * 2**20)
+    os.mkfifo(tmp_path / "pipe")
+    for name, cause in (("huge", "larger than 64 MB"), ("pipe", "not a file")):
+        with pytest.raises(SceneError, match=cause):
+            SceneFile.read(tmp_path / name)
+
+
+def test_a_save_goes_through_a_link_and_keeps_the_permissions(tmp_path):
+    real, link = write(tmp_path / "real", {}), tmp_path / "link"
+    real.chmod(0o640)
+    link.symlink_to(real)
+    write_atomically(link, b"new")
+    assert (link.is_symlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (True, b"new", 0o640)
+    assert sorted(tmp_path.iterdir()) == [link, real]

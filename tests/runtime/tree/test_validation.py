@@ -1,0 +1,153 @@
+import copy
+
+import jsonschema
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import diorama
+from editor.checks import check_tree
+from editor.rows import rows_of
+from editor.workspace import Workspace
+from runtime.game import Game
+from runtime.scene.addresses import MISSING, with_value
+from runtime.scene.problems import SceneError
+from tests.support.scenes import advance, box, build, mesh, node, scene, write
+
+VALIDATOR = jsonschema.Draft202012Validator(diorama.schema())
+TRIANGLE = {"shape": "trimesh", "vertices": [0, 0, 0, 1, 0, 0, 0, 0, 1], "indices": [0, 1, 2]}
+
+
+def problems(data, **options):
+    return [finding.problem for finding in check_tree(build(data), **options)]
+
+
+def wall(collider, kind="StaticBody3D", **props):
+    return scene(node("Wall", kind, collider=collider, **props), dimension=int(kind[-2]))
+
+
+def bound(*keys, **extra):
+    return scene(input={"fire": {"type": "button", "keys": list(keys), **extra}})
+
+
+def wired(**connection):
+    wire = {"signal": "triggerEnter", "from": "Wall", "to": "Wall", "handler": "queueFree"}
+    return wall(box(1, 1, 1)) | {"connections": [wire | connection]}
+
+
+ERRORS_IN_THE_TEXT = [
+    (wall(box(1, 1, 1, offest=[0, 1, 0])), "unknown-collider-key", "Collider has no key 'offest'. Did you mean 'offset'?"),
+    (wall(box(1, 1, 1, friction=1)), "unknown-collider-key", "prop of the body"),
+    (wall(box(1, 1, 1, oneWay=True)), "unknown-collider-key", "oneWay"),
+    (wall({"shape": "circle", "radius": 1}), "unknown-shape", "Did you mean 'sphere'?"),
+    (wall(box(1, 1, 1), "StaticBody2D"), "unknown-shape", "Did you mean 'rect'?"),
+    (wall({"shape": "capsule", "radius": 1}), "missing-key", "needs 'height'"),
+    (wall(None), "wrong-type", "'collider' must be an object, not null"),
+    (wall(box(1, -1, 1)), "out-of-range", "'collider.size' must be above 0"),
+    (wall(box(1, 1, 1), "RigidBody3D", mass="heavy"), "wrong-type", "'mass' must be a number"),
+    (wall(box(1, 1, 1), position=[1, 2]), "wrong-type", "a list of 3 numbers"),
+    (wall(box(1, 1, 1), position=[1, True, 2]), "wrong-type", "a list of 3 numbers"),
+    (bound("W"), "unknown-key-code", "Did you mean 'KeyW'?"),
+    (bound("space"), "unknown-key-code", "Did you mean 'Space'?"),
+    (bound("Shift"), "unknown-key-code", "'ShiftLeft' or 'ShiftRight'"),
+    (bound("Pad17"), "unknown-key-code", "Pad17"),
+    (bound(touch="joystick"), "unknown-choice", "touch"),
+    (scene(node("a/b", "Node")), "bad-name", "slash"),
+    (scene({"name": "Thing"}), "missing-key", "'type' or an 'instance'"),
+    (scene(assets={"hero": {"type": "model"}}), "missing-key", "needs 'url'"),
+    (scene(physics={"gravity": [0, 980]}), "wrong-type", "physics.gravity"),
+]
+OTHER_ERRORS = [
+    (wall(TRIANGLE | {"indices": [0, 1, 3]}), "bad-trimesh", "holds 3"),
+    (wall(TRIANGLE, "RigidBody3D"), "moving-trimesh", "Use a static body"),
+    (wall(box(1, 1, 1), position=[1e30, 0, 0]), "out-of-range", "beyond"),
+    (scene(node("A", "Node"), node("A", "Node")), "duplicate-name", "'A'"),
+    (scene(node("Pilot", "CharacterController3D")), "wrong-parent", "RigidBody3D"),
+    (scene(node("Pilot", "CharacterController2D"), dimension=2), "wrong-parent", "CharacterBody2D"),
+]
+WARNINGS = [
+    (scene(node("Wall", "StaticBody3d")), "unknown-node-type", "Did you mean 'StaticBody3D'?"),
+    (wall(box(1, 1, 1), fricton=1), "unknown-prop", "Did you mean 'friction'?"),
+    (scene(node("Brain", "Node", script={"name": "Boss"})), "unknown-script", "Boss"),
+    (wall({}), "no-collider", "physics skips it"),
+    (wall({"shape": "auto"}), "no-collider", "MeshInstance3D"),
+    (wall(box(1, 1, 1), scale=[2, 2, 2]), "scaled-body", "mesh and the collider differ"),
+    (scene(mesh(material={"color": "blurple"})), "bad-color", "blurple"),
+    (wired(handler="queueFre"), "unknown-handler", "Did you mean 'queueFree'?"),
+    (wired(signal="triggerEntr"), "unknown-signal", "Did you mean 'triggerEnter'?"),
+    (wired(to="Wal"), "missing-node", "Did you mean 'Wall'?"),
+    (wired(to="/root/Level"), "missing-node", "already at the root"),
+]
+
+
+def named(cases):
+    return pytest.mark.parametrize(("data", "code", "words"), cases, ids=[case[2] for case in cases])
+
+
+@named(ERRORS_IN_THE_TEXT + OTHER_ERRORS)
+def test_an_error_names_its_cause_and_stops_play(data, code, words):
+    (problem,) = problems(data)
+    assert (problem.severity, problem.code, problem.file) == ("error", code, "test.scene.json")
+    assert words in problem.message
+    with pytest.raises(SceneError):
+        Game(build(data))
+
+
+@named(WARNINGS)
+def test_a_warning_names_its_cause_and_play_goes_on(data, code, words, play):
+    (problem,) = problems(data)
+    assert (problem.severity, problem.code) == ("warning", code)
+    assert words in problem.message
+    advance(play(data), 2)
+    assert VALIDATOR.is_valid(data)
+
+
+@named(ERRORS_IN_THE_TEXT)
+def test_the_schema_rejects_the_same_errors(data, code, words):
+    assert not VALIDATOR.is_valid(data)
+
+
+def test_the_schema_is_itself_valid():
+    VALIDATOR.check_schema(VALIDATOR.schema)
+
+
+def test_names_differ_by_case_and_an_empty_key_list_is_legal():
+    assert problems(scene(node("Hud", "Node"), node("HUD", "Node"))) == problems(bound()) == []
+
+
+def test_the_incanto_target_refuses_extensions_and_doubts_unknowns():
+    data = scene(node("Disc", "ColorRect2D", color="red", cornerRadius=4, position=[0, 0]), dimension=2)
+    assert problems(data) == []
+    found = [(problem.severity, problem.code) for problem in problems(data, for_incanto=True)]
+    assert found == [("error", "diorama-extension"), ("warning", "unknown-to-incanto")]
+
+
+def addresses(value, at=()):
+    for key, entry in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        yield (*at, key)
+        yield from addresses(entry, (*at, key))
+
+
+ODD_VALUES = [MISSING, None, True, 0, -1, 1e9, 10**400, "", "..", "%", "/", "\0", [], [[]], [0, 0, 0], {}, {"a": None}]
+
+
+@settings(max_examples=150)
+@given(dimension=st.sampled_from([2, 3]), choices=st.data())
+def test_a_damaged_scene_is_refused_or_shown_and_never_crashes(tmp_path_factory, dimension, choices):
+    fresh = Workspace.new(dimension)
+    fresh.close()
+    data = copy.deepcopy(fresh.document.file.data)
+    data["connections"] = [{"signal": "triggerEnter", "from": "Ground", "to": "Player", "handler": "queueFree"}]
+    data = with_value(data, choices.draw(st.sampled_from(list(addresses(data)))), choices.draw(st.sampled_from(ODD_VALUES)))
+    path = write(tmp_path_factory.getbasetemp() / "damaged.scene.json", data)
+    errors = [problem for problem in diorama.check(path) if problem.severity == "error"]
+    try:
+        workspace = Workspace.open(path)
+    except SceneError as refusal:
+        assert refusal.problems == errors
+        return
+    for each in (None, *workspace.tree.root.walk()):
+        assert rows_of(workspace.tree, each)
+    workspace.close()
+    if not errors:
+        assert diorama.run(path, 3)["steps"] == 3

@@ -1,0 +1,173 @@
+"""Works the editor's window through Qt events, as a hand would."""
+
+import subprocess
+from contextlib import contextmanager
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QImage, QKeySequence, QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, QMessageBox
+
+from runtime.physics.colliders import WIRE_COLORS
+from runtime.scene.addresses import describe
+
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+def xdotool(*words, wait=True):
+    """Input that comes through the X server, with real scan codes."""
+    command = ["xdotool", *map(str, words)]
+    return subprocess.run(command, check=True) if wait else subprocess.Popen(command)
+
+
+def pixels(image):
+    image = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4)[..., :3].astype(int)
+
+
+def wire_pixels(picture, kind):
+    """Where a picture has a kind's wire colour, as (x, y) rows."""
+    return np.argwhere(np.abs(picture - np.multiply(WIRE_COLORS[kind], 255)).max(axis=2) < 12)[:, ::-1]
+
+
+def sharp_picture(canvas):
+    """The second of two quick frames, which software OpenGL does not antialias."""
+    canvas.grabFramebuffer()
+    return pixels(canvas.grabFramebuffer())
+
+
+def mouse(widget, kind, point, button=LEFT, modifiers=PLAIN):
+    place = QPointF(*map(float, point))
+    held = Qt.MouseButton.NoButton if kind == "ButtonRelease" else button
+    cause = Qt.MouseButton.NoButton if kind == "Move" else button
+    event = QMouseEvent(getattr(QEvent.Type, f"Mouse{kind}"), place, widget.mapToGlobal(place), cause, held, modifiers)
+    QApplication.sendEvent(widget, event)
+
+
+@contextmanager
+def dragging(widget, start, end, button=LEFT, modifiers=PLAIN):
+    mouse(widget, "ButtonPress", start, button, modifiers)
+    for point in np.linspace(start, end, 5)[1:]:
+        mouse(widget, "Move", point, button, modifiers)
+    yield
+    mouse(widget, "ButtonRelease", end, button, modifiers)
+
+
+def drag(*args, **options):
+    with dragging(*args, **options):
+        pass
+
+
+class Driver:
+    def __init__(self, window, qtbot):
+        self.window = window
+        self.session = window.session
+        self.viewport = window.viewport
+        self.qtbot = qtbot
+
+    @property
+    def workspace(self):
+        return self.session.workspace
+
+    @property
+    def data(self):
+        return self.workspace.document.file.data
+
+    @property
+    def history(self):
+        return self.workspace.document.history
+
+    def node(self, path):
+        return self.session.scene.tree.find(path)
+
+    def activate(self):
+        self.window.activateWindow()
+        self.qtbot.waitUntil(lambda: QApplication.activeWindow() is self.window)
+
+    def press(self, keys):
+        QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
+        QApplication.processEvents()
+
+    def type(self, text):
+        QTest.keyClicks(QApplication.focusWidget(), text)
+
+    def add(self, label):
+        next(action for action in self.window.add_menu.actions() if action.text() == label).trigger()
+
+    def select(self, path):
+        tree = self.window.tree
+        index = tree.nodes.index_of(self.workspace.tree.find(path))
+        tree.scrollTo(index)
+        QTest.mouseClick(tree.viewport(), LEFT, pos=tree.visualRect(index).center())
+
+    def click(self, point, **options):
+        mouse(self.viewport, "ButtonPress", point, **options)
+        mouse(self.viewport, "ButtonRelease", point, **options)
+
+    def on_screen(self, path):
+        return self.viewport.view.project(self.node(path).world_matrix[:3, 3])
+
+    def handle(self, name):
+        handle = next(it for it in self.session.toolbox.handles(self.viewport.view) if it.name == name)
+        return handle.polygon.mean(axis=0) if len(handle.polygon) else handle.segments[len(handle.segments) // 3, 0]
+
+    def row(self, name):
+        QApplication.processEvents()
+        return next(widget for row, widget in self.window.inspector.rows.items() if describe(row.address) == name)
+
+    def field(self, name, index=0):
+        return self.row(name).findChildren(QLineEdit)[index]
+
+    def start_typing(self, name, text, index=0):
+        field = self.field(name, index)
+        QTest.mouseClick(field, LEFT, pos=QPoint(20, 10))
+        field.selectAll()
+        self.type(text)
+
+    def enter(self, name, text, index=0):
+        self.start_typing(name, text, index)
+        self.press("Return")
+
+    def choose(self, name, choice):
+        dropdown = self.row(name).findChild(QComboBox)
+        dropdown.showPopup()
+        dropdown.view().setCurrentIndex(dropdown.model().index(dropdown.findText(choice), 0))
+        QTest.keyClick(dropdown.view(), Qt.Key.Key_Return)
+        self.qtbot.waitUntil(lambda: not dropdown.view().isVisible())
+        self.activate()
+
+    @contextmanager
+    def answering(self, *answers):
+        """Answers each modal dialog in turn: a path for a file dialog, or a button's name. Yields their texts."""
+        pending, texts = list(answers), []
+
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            if isinstance(dialog, QFileDialog):
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(pending.pop(0)))
+                dialog.accept()
+            elif isinstance(dialog, QMessageBox):
+                texts.append(dialog.text())
+                assert dialog.textFormat() == Qt.TextFormat.PlainText
+                name = pending.pop(0) if pending else "Cancel"
+                (dialog.button(getattr(QMessageBox.StandardButton, name)) or dialog.buttons()[0]).click()
+
+        timer = QTimer(interval=10, timeout=answer)
+        timer.start()
+        yield texts
+        timer.stop()
+        assert not pending
+        if self.window.isVisible():
+            self.activate()
+
+    def play_paused(self):
+        self.press("F5")
+        self.press("F7")
+        return self.session.play.game
+
+    def step(self, count=1):
+        for _ in range(count):
+            self.window.game_view.pads.poll()
+            self.window.player.step()

@@ -1,0 +1,108 @@
+"""Short ways to write scenes, and to open or play them."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from runtime.input.events import SetAction
+from runtime.scene.scene_file import SceneFile
+from runtime.tree.builder import Builder
+
+ACTIONS = {
+    "move": {"type": "vector2", "keys": {"up": ["KeyW"], "down": ["KeyS"], "left": ["KeyA"], "right": ["KeyD"]}},
+    "jump": {"type": "button", "keys": ["Space"]},
+    "sprint": {"type": "button", "keys": ["ShiftLeft"]},
+    "pause": {"type": "button", "keys": ["Escape"]},
+}
+CORPUS_SCENES = ["arena/game", "arena/cover", "arena/pillar", "freeview/game", "sideview/game", "stage/game", "village/village"]
+
+
+def corpus(name):
+    if "DIORAMA_CORPUS" not in os.environ:
+        pytest.skip("DIORAMA_CORPUS is not set")
+    return Path(os.environ["DIORAMA_CORPUS"], "incanto", f"{name}.scene.json")
+
+
+def node(name, node_type, /, *children, groups=None, script=None, **props):
+    parts = {"groups": groups, "props": props, "script": script, "children": list(children)}
+    return {"name": name, "type": node_type} | {key: value for key, value in parts.items() if value}
+
+
+def scene(*children, dimension=3, **header):
+    root = node("Level", f"Node{dimension}D", *children)
+    return {"format": 1, "type": "scene", "dimension": f"{dimension}d", "input": ACTIONS, **header, "root": root}
+
+
+def box(*size, **keys):
+    return {"shape": "box" if len(size) == 3 else "rect", "size": list(size), **keys}
+
+
+def mesh(name="Mesh", **props):
+    return node(name, "MeshInstance3D", **props)
+
+
+def write(path, data):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(data, indent=2) + "\n")
+    return path
+
+
+def as_file(data):
+    return SceneFile(json.loads(json.dumps(data)), Path("test.scene.json"))
+
+
+def build(data):
+    return Builder(as_file(data)).tree
+
+
+def advance(game, steps, **actions):
+    for name, value in actions.items():
+        game.input.send(SetAction(name, value))
+    for _ in range(steps):
+        game.tick()
+
+
+class Space:
+    """Writes one test for both dimensions, in metres with y up."""
+
+    def __init__(self, dimension):
+        self.dimension = dimension
+        self.metre = 1 if dimension == 3 else 100
+        self.gravity = 9.81 if dimension == 3 else 9.8
+
+    def vector(self, x, y):
+        return [x, y, 0] if self.dimension == 3 else [100 * x, -100 * y]
+
+    def read(self, vector):
+        return np.array(vector[:2]) * ((1, 1) if self.dimension == 3 else (0.01, -0.01))
+
+    def where(self, body):
+        return self.read(body.rigid_pose)
+
+    def turn(self, degrees):
+        """Anticlockwise."""
+        return [0, 0, degrees] if self.dimension == 3 else -degrees
+
+    def box(self, width, height, **keys):
+        return box(width, height, 4, **keys) if self.dimension == 3 else box(100 * width, 100 * height, **keys)
+
+    def ball(self, radius):
+        return {"shape": "sphere" if self.dimension == 3 else "circle", "radius": radius * self.metre}
+
+    def capsule(self, radius, height):
+        return {"shape": "capsule", "radius": radius * self.metre, "height": height * self.metre}
+
+    def body(self, name, kind, at, collider, *children, **props):
+        return node(name, f"{kind}{self.dimension}D", *children, position=self.vector(*at), collider=collider, **props)
+
+    def block(self, name, at, size, **props):
+        return self.body(name, "StaticBody", at, self.box(*size), **props)
+
+    def floor(self, **props):
+        return self.block("Floor", (0, -0.5), (200, 1), **props)
+
+    def scene(self, *children, **header):
+        return scene(*children, dimension=self.dimension, **header)
