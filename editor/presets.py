@@ -40,19 +40,21 @@ def add_type(workspace: Workspace, node_type: type[Node]) -> None:
     """Under the selected node."""
     name, parent = node_type.__name__, _own_lineage(workspace)[0]
     with workspace.document.begin(f"Add {name}") as transaction:
-        node = insert(workspace, transaction, {"name": name, "type": name, "uid": ""}, parent)
+        props = {"props": node_type.starter_props} if node_type.starter_props else {}
+        node = insert(workspace, transaction, {"name": name, "type": name, "uid": "", **props}, parent)
     workspace.selection.set([node])
 
 
 def add_preset(workspace: Workspace, preset: Preset) -> None:
     """Under the nearest plain group, since one body is seldom meant to be part of another."""
     parent = next((it for it in _own_lineage(workspace) if type(it) in _GROUP_TYPES), workspace.tree.root)
-    obstacles = workspace.stage.draw_list.boxes()
+    obstacles = _taken_space(workspace)
     with workspace.document.begin(f"Add {preset.label}") as transaction:
         node = insert(workspace, transaction, preset.node, parent)
         assert isinstance(node, Spatial)
         boxes = workspace.stage.boxes([node]) - node.world_matrix[:3, 3] + in_3d(node.position)
-        spot = _clear_spot(workspace, node, np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)]), obstacles)
+        box = np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
+        spot = _clear_spot(workspace, node, box + _reach(workspace) * node.marked, obstacles)
         put(
             transaction, node, "position", local_position(parent, spot + in_3d(node.position), workspace.tree.dimension)
         )
@@ -64,6 +66,17 @@ def add_preset(workspace: Workspace, preset: Preset) -> None:
 
 def _own_lineage(workspace: Workspace) -> list[Node]:
     return [node for node in (workspace.selection.primary or workspace.tree.root).lineage() if not node.key.inner]
+
+
+def _taken_space(workspace: Workspace) -> Array:
+    """Boxes around each mesh and marker."""
+    draw_list, reach = workspace.stage.draw_list, _reach(workspace)
+    points = [workspace.tree.poses.matrices[rows["slot"], :3, 3] for rows in draw_list.markers.rows().values()]
+    return np.concatenate([draw_list.boxes(), *(it[:, None] + reach for it in points)])
+
+
+def _reach(workspace: Workspace) -> Array:
+    return np.array([[-0.1], [0.1]]) * (Node3D if workspace.tree.dimension == 3 else Node2D).metre
 
 
 def _clear_spot(workspace: Workspace, node: Spatial, box: Array, obstacles: Array) -> Array:

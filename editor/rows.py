@@ -116,7 +116,7 @@ class _Lister:
 
     def _differs(self, at: Address, declared: Field[Any]) -> bool:
         own = written(self._tree, self._node, at)
-        if own is MISSING or declared.required:
+        if own is MISSING or declared.required or at[0] == "input":
             return False
         base = inherited(self._node, at) if self._node else MISSING
         return bool(own != (as_json(declared.default) if base is MISSING else base))

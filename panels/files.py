@@ -5,19 +5,20 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QToolButton, QWidget
 
 from editor.session import Session
 from editor.workspace import Workspace
-from panels.theme import plain_menu_text
+from panels.theme import icon, plain_menu_text
 from runtime.scene.problems import SceneError
 from runtime.scene.scene_file import SUFFIX
 
 _RECENT = "recentFiles"
 _MOST_RECENT = 10
 _MOST_PROBLEMS_SHOWN = 6
-_FILTERS = [f"Scenes (*{SUFFIX})", "JSON (*.json)", "All files (*)"]
+_FILTERS = ["Scenes (*.json)", "All files (*)"]
 _EXAMPLES = {"courtyard": "Courtyard (3D)", "night_hills": "Night Hills (2D)"}
+_DIALOG_ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 _Button = QMessageBox.StandardButton
 
@@ -104,8 +105,8 @@ class FileCommands:
             return False
         return True
 
-    def _box(self, icon: QMessageBox.Icon, text: str) -> QMessageBox:
-        box = QMessageBox(icon, "Diorama", "", parent=self._window)
+    def _box(self, kind: QMessageBox.Icon, text: str) -> QMessageBox:
+        box = QMessageBox(kind, "Diorama", "", parent=self._window)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setText(text)
@@ -115,6 +116,9 @@ class FileCommands:
         nearby = self._session.workspace.document.path or next(iter(_recent()), None)
         dialog = QFileDialog(self._window, title, str(nearby.parent if nearby else Path.cwd()))
         dialog.setNameFilters(_FILTERS)
+        for button in dialog.findChildren(QToolButton):  # Qt's own dialog has black icons
+            if name := _DIALOG_ICONS.get(button.objectName()):
+                button.setIcon(icon(f"mdi6.{name}"))
         if name_to_save:
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
             dialog.setDefaultSuffix(SUFFIX)

@@ -33,13 +33,14 @@ class ProblemsPanel(QTreeWidget):
             prefab = f"In {finding.scope.file.path.name}: " if finding.scope.outer else ""
             item = QTreeWidgetItem(self, [(problem.path or "Scene") + "   ", prefab + problem.message])
             item.setIcon(0, icon(SEVERITY_ICONS[problem.severity], problem.severity))
+            item.setToolTip(0, plain_tip(problem.path))
             item.setToolTip(1, plain_tip(problem.message))
         if more := len(self._session.findings) - len(self._findings):
             QTreeWidgetItem(self, ["", f"{more} more. diorama check lists them all."]).setDisabled(True)
         elif not self._findings:
             QTreeWidgetItem(self, ["No problems"]).setIcon(0, icon("mdi6.check-circle", "go"))
         self.resizeColumnToContents(0)
-        self.setColumnWidth(0, min(self.columnWidth(0), 280))
+        self.setColumnWidth(0, min(self.columnWidth(0), 200))
 
     def _select(self, item: QTreeWidgetItem) -> None:
         row, workspace = self.indexOfTopLevelItem(item), self._session.workspace

@@ -26,6 +26,7 @@ COLORS = {
     "playing": "#1f4a36",
     "text": "#dfe3ea",
     "dim": "#929baa",
+    "off": "#66708a",
     "go": "#6fdc8c",
     "error": "#ff7373",
     "warning": "#f2c45a",
@@ -61,7 +62,7 @@ def apply_theme(application: QApplication) -> None:
 
 @cache
 def icon(name: str, color: str = "text") -> QIcon:
-    return qtawesome.icon(name, color=COLORS[color], color_disabled=COLORS["line"])
+    return qtawesome.icon(name, color=COLORS[color], color_disabled=COLORS["off"])
 
 
 def node_icon(node: Node | type[Node]) -> QIcon:

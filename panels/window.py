@@ -24,7 +24,7 @@ from panels.inspector.panel import Inspector
 from panels.log import LogPanel
 from panels.player import Player
 from panels.problems import ProblemsPanel
-from panels.theme import plain_menu_text
+from panels.theme import COLORS, plain_menu_text
 from panels.tree_panel import TreePanel
 from panels.viewport.dock import StageDock
 from panels.widgets import configured, panel_bar, stretch
@@ -166,12 +166,16 @@ class EditorWindow(QMainWindow):
         session.said.connect(self._say)
         self.player.changed.connect(self.stage.refresh)
         self.player.refused.connect(lambda: self._bring_up("Problems"))
+        self.inspector.dismissed.connect(self.stage.take_focus)
         self.tree.edit_asked.connect(self.commands.attempt)
         self.tree.customContextMenuRequested.connect(self._pop_up_node_menu)
 
     def _refresh(self) -> None:
         session, document = self.session, self.session.workspace.document
-        self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] — Diorama")
+        name, folder = (
+            it.replace("[*]", "[*][*]") for it in (document.name, document.path.parent.name if document.path else "")
+        )
+        self.setWindowTitle(f"{name}[*]{f' ({folder})' if folder else ''} — Diorama")
         self.setWindowModified(document.is_modified)
         self.commands.refresh()
         self.commands["undo"].setText(f"&Undo {plain_menu_text(document.history.undoText())}".strip())
@@ -183,6 +187,7 @@ class EditorWindow(QMainWindow):
 
     def _say(self, text: str, is_error: bool) -> None:
         self.log.add(text, is_error)
+        self.statusBar().setStyleSheet(f"QStatusBar {{ color: {COLORS['error' if is_error else 'dim']} }}")
         self.statusBar().showMessage(text.partition("\n")[0], 6000 if is_error else 2500)
         if is_error:
             self._bring_up("Log")

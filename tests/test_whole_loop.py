@@ -30,7 +30,9 @@ def test_the_whole_loop(editor, qtbot, pad, space, tmp_path):
 
     editor.choose("collider", space.ball(1)["shape"])
     editor.enter("collider.radius", str(0.4 * space.metre if space.dimension == 2 else 0.9))
-    radius = editor.node("Crate").collider["radius"] / editor.viewport.view.pixel_size(editor.node("Crate").rigid_pose[:3])
+    radius = editor.node("Crate").collider["radius"] / editor.viewport.view.pixel_size(
+        editor.node("Crate").rigid_pose[:3]
+    )
     corners = wire_box(sharp_picture(editor.viewport), editor.on_screen("Crate"))
     assert (corners[1, 0] - corners[0, 0]) / 2 == pytest.approx(radius, rel=0.08)
     edited = json.dumps(editor.data)

@@ -108,8 +108,8 @@ class Toolbox:
 
     def _click(self, press: _Press) -> None:
         selection, node = self.workspace.selection, self._pick(press.pointer)
-        if self._handle_at(press.pointer) and not self._is_selected(node):
-            return
+        if self._handle_at(press.pointer) and not (node and set(node.lineage()) & set(selection.nodes)):
+            return  # it was meant for the handle, and not for what lies behind
         order = click_order(node) if node else []
         if not press.pointer.extends:
             selection.set(order[-1:] if selection.nodes == order[:1] else order[:1])

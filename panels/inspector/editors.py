@@ -173,6 +173,7 @@ class ColorEditor(TextEditor):
                 continue
             self.set(candidate)
             return
+        self._line.refuse("That is not a colour. Try #ff8800 or orange.")
 
     def _pick(self) -> None:
         """The scene shows each colour as it is tried."""
@@ -218,6 +219,9 @@ class VariantEditor(ChoiceEditor):
 
     def show_value(self, value: Json) -> None:
         super().show_value(value.get(self._declared.tag, self._NONE))
+        for name in self._choices(self._declared)[1:]:
+            item = self._dropdown.model().item(self._dropdown.findText(name))  # type: ignore[attr-defined]
+            item.setEnabled(self._declared.allows(name, self._node()))
 
     def _choices(self, declared: Variant) -> list[str]:
         self._declared = declared

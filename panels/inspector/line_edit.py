@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QSizePolicy
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QToolTip
 
 _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
@@ -33,6 +33,9 @@ class LineEdit(QLineEdit):
                 self.typed.emit(text)
             self.show_text(self._shown)
 
+    def refuse(self, reason: str) -> None:
+        QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), reason, msecShowTime=3000)
+
     def event(self, event: QEvent) -> bool:
         """With nothing typed, Undo is the scene's."""
         is_history_key = isinstance(event, QKeyEvent) and any(map(event.matches, _HISTORY_KEYS))
@@ -46,5 +49,6 @@ class LineEdit(QLineEdit):
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.commit()
             self.clearFocus()
+            event.ignore()  # the inspector then hands the keyboard back
         else:
             super().keyPressEvent(event)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QCursor, QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication
 
+from editor.arithmetic import evaluate
 from panels.inspector.line_edit import LineEdit
 from panels.theme import COLORS
 from runtime.scene.addresses import as_json
@@ -40,12 +41,13 @@ class NumberEdit(LineEdit):
         self.show_text(str(as_json(float(value), 4)))
 
     def _parse(self, text: str) -> None:
-        try:
-            value = float(text.replace(",", ".").replace("−", "-").removesuffix(self._declared.unit))
-        except ValueError:
+        value = evaluate(text.removesuffix(self._declared.unit))
+        if value is None:
+            self.refuse("That is not a number. Try 1.5 or 360/8.")
             return
-        if math.isfinite(value):
-            self.entered.emit(as_json(float(self._declared.clamp(value))))
+        if (allowed := self._declared.clamp(value)) != value:
+            self.refuse(f"The nearest that it can be is {allowed:g}.")
+        self.entered.emit(as_json(float(allowed)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.hasFocus() or event.button() != Qt.MouseButton.LeftButton:

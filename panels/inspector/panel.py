@@ -3,7 +3,8 @@
 import inspect
 import itertools
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from editor import structure
@@ -22,6 +23,8 @@ _PLAIN = Qt.TextFormat.PlainText
 
 class Inspector(QScrollArea):
     """Widgets stay for as long as their row does, so that focus and drags survive each change."""
+
+    dismissed = Signal()  # the user is done typing here
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -60,6 +63,12 @@ class Inspector(QScrollArea):
         for row in rows:
             self.rows[row].show_row(row, scene.can_edit(node, row.address))
         self._show_header()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.dismissed.emit()
+        else:
+            super().keyPressEvent(event)
 
     def _build(self) -> None:
         content = configured(QWidget(), objectName="panel")
@@ -103,6 +112,8 @@ class Inspector(QScrollArea):
         about = f"A {self._scene.tree.dimension}D scene. Select a node to see its props."
         self._about.setText(f"{node.type_name}. {inspect.getdoc(type(node))}" if node else about)
         several = f"{count} nodes are selected. Changes here are to this one alone." if count > 1 else ""
+        if count and not node:
+            several = "The game has freed the selected node."
         self._notice.setText(f"{self._scene.notice(node)} {several}".strip())
         self._notice.setVisible(bool(self._notice.text()))
 
@@ -111,6 +122,8 @@ class Inspector(QScrollArea):
         for row in rows:
             self.rows[row] = old.pop(row) if row in old else self._new_row(row)
         for widget in old.values():
+            if (focused := self.focusWidget()) and focused.hasFocus() and widget.isAncestorOf(focused):
+                self.dismissed.emit()  # or Qt would pass the keyboard to some other field
             widget.hide()
             widget.deleteLater()
         while self._list.takeAt(0):

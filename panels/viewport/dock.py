@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QDockWidget, QLabel, QSizePolicy, QStackedWidget, QToolButton
+from PySide6.QtWidgets import QDockWidget, QLabel, QSizePolicy, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
 from editor.session import Session
 from panels.viewport.legend import Legend
 from panels.viewport.viewport import Viewport
-from panels.widgets import panel_bar
+from panels.widgets import configured, panel_bar
 from runtime.host.game_view import GameView
 
 if TYPE_CHECKING:
@@ -28,14 +28,21 @@ class StageDock(QDockWidget):
         self._stack.addWidget(self.game_view)
         self._bar = panel_bar()
         self._status = QLabel(indent=8)
-        self.setWidget(self._stack)
-        self.setTitleBarWidget(self._bar)
+        content = QWidget()
+        layout = configured(QVBoxLayout(content), spacing=0)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self._bar)
+        layout.addWidget(self._stack)
+        self.setWidget(content)
+        self._no_title = QWidget(self)
+        self.setTitleBarWidget(self._no_title)
         self.setFeatures(
             QDockWidget.DockWidgetFeature.DockWidgetFloatable | QDockWidget.DockWidgetFeature.DockWidgetMovable
         )
         self._legend = Legend(session, self._stack)
         session.play_changed.connect(self._swap_views)
         session.options_changed.connect(self.refresh)
+        self.topLevelChanged.connect(self._frame_when_floating)
         self.game_view.pointer_changed.connect(self.refresh)
 
     def fill_bar(self, actions: Actions) -> None:
@@ -51,10 +58,16 @@ class StageDock(QDockWidget):
         self.refresh()
 
     def toggle_floating(self) -> None:
+        self._frame_when_floating(not self.isFloating())
         self.setFloating(not self.isFloating())
         if self.isFloating():
             self.move(self.pos() + QPoint(32, 32))  # or it would look as if nothing had happened
-        self.window().activateWindow()
+        self.take_focus()
+
+    def take_focus(self) -> None:
+        view = self.game_view if self._session.play else self.viewport
+        view.activateWindow()
+        view.setFocus()
 
     def refresh(self) -> None:
         self._colliders.setIconText(f"Colliders: {self._session.wires.value.title()}")
@@ -70,11 +83,13 @@ class StageDock(QDockWidget):
             return "Playing  ·  Esc frees the pointer"
         return "Playing  ·  Click to look around" if loop.game.wants_pointer else "Playing"
 
+    def _frame_when_floating(self, floating: bool) -> None:
+        self.setTitleBarWidget(None if floating else self._no_title)  # type: ignore[arg-type]
+
     def _swap_views(self) -> None:
         playing = self._session.play is not None
-        view = self.game_view if playing else self.viewport
-        self._stack.setCurrentWidget(view)
-        view.setFocus()
+        self._stack.setCurrentWidget(self.game_view if playing else self.viewport)
+        self.take_focus()
         self._legend.raise_()
         self._bar.setProperty("playing", playing)
         self._bar.style().polish(self._bar)

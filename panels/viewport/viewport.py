@@ -91,6 +91,10 @@ class Viewport(Canvas):
             self._session.toolbox.release()
             self._show_gizmo()
 
+    def leaveEvent(self, event: QEvent) -> None:
+        self._session.toolbox.hot_handle = ""
+        self._show_gizmo()
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._navigation.wheel(event)
 

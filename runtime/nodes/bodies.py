@@ -49,9 +49,12 @@ class Body(Spatial):
         self.enabled = False
 
     @property
+    def moves(self) -> bool:
+        return self.kind in (Kind.DYNAMIC, Kind.CHARACTER)
+
+    @property
     def has_forbidden_shape(self) -> bool:
-        """Hollow shapes have no inside to push out of, so a moving one would fall through the world."""
-        return self.kind in (Kind.DYNAMIC, Kind.CHARACTER) and self.collider.get("shape") in ("trimesh", "heightfield")
+        return not type(self).collider.allows(self.collider.get("shape", ""), self)
 
     def check(self) -> Iterator[Fault]:
         shape = self.collider.get("shape")
@@ -69,10 +72,12 @@ class Body(Spatial):
 
 class Body3D(Body, Node3D):
     collider = collider_3d()
+    starter_props: ClassVar = {"collider": {"shape": "box", "size": [1, 1, 1]}}
 
 
 class Body2D(Body, Node2D):
     collider = collider_2d()
+    starter_props: ClassVar = {"collider": {"shape": "rect", "size": [64, 64]}}
 
 
 class Surface(Body):

@@ -79,6 +79,10 @@ class Collider(Variant):
     def hint(self, name: str) -> str:
         return super().hint(_COUNTERPARTS.get(name, name))
 
+    def allows(self, name: str, holder: Any) -> bool:
+        """Hollow shapes have no inside to push out of, so a moving one would fall through the world."""
+        return not (holder.moves and name in ("trimesh", "heightfield"))
+
     def starter(self, name: str, holder: Any) -> Json:
         """As large as what the body draws, or else as the shape that it has."""
         collider = super().starter(name, holder)

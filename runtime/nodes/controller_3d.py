@@ -193,7 +193,7 @@ class CharacterController3D(CharacterController):
         floor, normal = ground.hit.node, ground.hit.normal
         if not self._grounded and isinstance(floor, Surface) and -rise * floor.restitution > _SLOWEST_BOUNCE:
             self._rising = True
-            return -rise * floor.restitution
+            return -rise * floor.restitution / math.sqrt(max(self.fall_gravity, 1))  # the fall's extra pull is no gain
         game.physics.push(floor, np.array([0, -gravity * self._body.mass * game.dt, 0]), ground.hit.point)
         stretch = ground.rise + self.float_height
         spring = stretch * (1 - math.exp(-_SPRING_RATE * game.dt)) if self._grounded or stretch > 0 else stretch

@@ -48,6 +48,7 @@ class Node:
     marked = False  # it has a position and no picture, so the editor draws its icon there
     dimension: ClassVar[int | None] = None
     signals: ClassVar[tuple[str, ...]] = ()
+    starter_props: ClassVar[dict[str, Any]] = {}  # what the editor gives a new one
     fields: ClassVar[Fields] = {}
     handlers: ClassVar[dict[str, Handler]] = {"queueFree": Handler("queue_free", ())}
 

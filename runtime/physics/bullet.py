@@ -14,7 +14,7 @@ import numpy as np
 from runtime.geometry import shapes
 from runtime.geometry.rotations import Array, normalized
 from runtime.geometry.shapes import Shape
-from runtime.physics.engine import Engine, Role, Touch, Traits
+from runtime.physics.engine import Engine, NewBody, Role, Touch, Traits
 
 
 @contextlib.contextmanager
@@ -92,6 +92,7 @@ class BulletEngine(Engine):
         self._dead_bytes = 0
         self._scaled_gravity: dict[int, float] = {}
         self._bouncy: dict[int, float] = {}
+        self._newly_upright: set[int] = set()
 
     @property
     def is_bloated(self) -> bool:
@@ -105,28 +106,37 @@ class BulletEngine(Engine):
         self._gravity = gravity
         self._client.setGravity(*gravity)
 
-    def add(self, shape: Shape, role: Role, pose: Sequence[float], traits: Traits) -> int:
-        shape_id, radius = self._shared_shape(shape)
-        self._count_user(shape_id, +1)
-        # Maximal coordinates are faster and damp exactly, but only a multibody carries riders.
-        body: int = self._client.createMultiBody(
-            baseMass=traits.mass,
-            baseCollisionShapeIndex=shape_id,
-            basePosition=pose[:3],
-            baseOrientation=pose[3:],
-            useMaximalCoordinates=role is not Role.DRIVEN,
-        )
-        self._bodies[body] = _Body(shape_id, role, traits._replace(enabled=role is not Role.SENSOR), radius)
-        if role is Role.SENSOR:
-            self._client.setCollisionFilterGroupMask(body, -1, 0, 0)
-        self.configure(body, traits)
-        return body
+    def add(self, bodies: Sequence[NewBody]) -> list[int]:
+        """Bodies that differ only in position are made in one call, which is many times faster."""
+        alike: dict[tuple[Shape, Role, float, tuple[float, ...]], list[int]] = {}
+        for index, (shape, role, pose, traits) in enumerate(bodies):
+            alike.setdefault((shape, role, traits.mass, tuple(pose[3:])), []).append(index)
+        made = [0] * len(bodies)
+        for (shape, role, mass, rotation), indices in alike.items():
+            shape_id, radius = self._shared_shape(shape)
+            self._count_user(shape_id, len(indices))
+            # Maximal coordinates are faster and damp exactly, but only a multibody carries riders.
+            numbers = self._client.createMultiBody(
+                baseMass=mass,
+                baseCollisionShapeIndex=shape_id,
+                baseOrientation=rotation,
+                useMaximalCoordinates=role is not Role.DRIVEN,
+                batchPositions=[bodies[index].pose[:3] for index in indices],
+            )
+            for index, body in zip(indices, numbers, strict=True):
+                made[index] = body
+                self._bodies[body] = _Body(shape_id, role, Traits(), radius)
+                if role is Role.SENSOR:
+                    self._client.setCollisionFilterGroupMask(body, -1, 0, 0)
+                self.configure(body, bodies[index].traits)
+        return made
 
     def remove(self, body: int) -> None:
         self._client.removeBody(body)
         self._count_user(self._bodies.pop(body).shape, -1)
         self._scaled_gravity.pop(body, None)
         self._bouncy.pop(body, None)
+        self._newly_upright.discard(body)
 
     def configure(self, body: int, traits: Traits) -> None:
         record = self._bodies[body]
@@ -150,6 +160,8 @@ class BulletEngine(Engine):
             _set_or_drop(self._scaled_gravity, body, traits.mass * (traits.gravity_scale - 1))
         _set_or_drop(self._bouncy, body, traits.restitution)
         self._client.changeDynamics(body, -1, **dynamics)
+        if traits.fixed_rotation:
+            self._newly_upright.add(body)
 
     def set_pose(self, body: int, pose: Sequence[float]) -> None:
         velocity = self._client.getBaseVelocity(body) if self._bodies[body].role is Role.FREE else None
@@ -180,7 +192,13 @@ class BulletEngine(Engine):
         tamed = self._tamed_restitutions()
         for body, restitution in tamed.items():
             self._client.changeDynamics(body, -1, restitution=restitution)
+        # A body's old inertia lasts for one more step, so what that step turns is turned back.
+        upright = {body: self._client.getBasePositionAndOrientation(body)[1] for body in self._newly_upright}
+        self._newly_upright.clear()
         self._client.stepSimulation()
+        for body, rotation in upright.items():
+            self.set_pose(body, (*self.poses([body])[0, :3], *rotation))
+            self._client.resetBaseVelocity(body, angularVelocity=(0, 0, 0))
         for body in tamed:
             self._client.changeDynamics(body, -1, restitution=_stored_restitution(self._bouncy[body]))
 

@@ -13,7 +13,7 @@ from runtime.geometry import shapes
 from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import Shape
 from runtime.nodes.bodies import DEFAULT_FRICTION
-from runtime.physics.engine import Engine, Role, Touch, Traits
+from runtime.physics.engine import Engine, NewBody, Role, Touch, Traits
 
 _AUTHORED_SURFACE = 1  # a collision type; only these pairs pay for a callback
 _SLOWEST_BOUNCE = 30.0
@@ -68,7 +68,10 @@ class ChipmunkEngine(Engine):
     def set_gravity(self, gravity: Array) -> None:
         self._space.gravity = _flat(gravity)
 
-    def add(self, shape: Shape, role: Role, pose: Sequence[float], traits: Traits) -> int:
+    def add(self, bodies: Sequence[NewBody]) -> list[int]:
+        return [self._add(*body) for body in bodies]
+
+    def _add(self, shape: Shape, role: Role, pose: Sequence[float], traits: Traits) -> int:
         body = pymunk.Body(body_type=_BODY_TYPES[role])
         _pose(body, pose)
         record = _Body(next(self._numbers), shape, role, traits, body, _GEOMETRY[type(shape)](body, shape, 0))

@@ -11,7 +11,7 @@ from runtime.geometry.poses import Poses, compose
 from runtime.geometry.rotations import Array, in_3d, transform_points
 from runtime.geometry.shapes import PlacedShape
 from runtime.nodes.bodies import Body, Kind, RigidBody, Surface
-from runtime.physics.engine import Engine, Role, Traits
+from runtime.physics.engine import Engine, NewBody, Role, Traits
 from runtime.physics.queries import Collider
 
 WIRE_COLORS = {
@@ -35,7 +35,7 @@ class Colliders:
         self.by_body: dict[int, Collider] = {}
         self.by_node_slot: dict[int, Collider] = {}
         self.by_kind: dict[Kind, dict[Collider, None]] = {kind: {} for kind in Kind}
-        self.revision = 0  # grows when a collider comes or goes
+        self.revision = 0  # grows when a collider comes, goes or changes its frame
         self._serials = itertools.count()
 
     def __iter__(self) -> Iterator[Collider]:
@@ -44,10 +44,9 @@ class Colliders:
     def add(self, shaped: list[tuple[Body, PlacedShape]], role: Role | None = None) -> None:
         if not shaped:
             return
-        added = []
-        for (node, placed), pose in zip(shaped, _wanted_poses(shaped).tolist(), strict=True):
-            own_role = role or _ROLES[node.kind]
-            body = self.engine.add(placed.shape, own_role, pose, _traits(node))
+        added, wanted = [], zip(shaped, _wanted_poses(shaped).tolist(), strict=True)
+        new = [NewBody(placed.shape, role or _ROLES[node.kind], pose, _traits(node)) for (node, placed), pose in wanted]
+        for (node, placed), (_, own_role, _, _), body in zip(shaped, new, self.engine.add(new), strict=True):
             collider = Collider(node, placed, own_role, body, self.poses.allocate(), next(self._serials))
             self.by_node[node] = self.by_body[body] = self.by_node_slot[node.slot] = collider
             self.by_kind[node.kind][collider] = None
@@ -67,6 +66,13 @@ class Colliders:
     def configure(self, collider: Collider) -> None:
         self.engine.configure(collider.body, _traits(collider.node))
         self._wire(collider)
+
+    def reframe(self, collider: Collider, placed: PlacedShape) -> None:
+        """The same shape, somewhere else inside its body."""
+        if placed != collider.placed:
+            collider.placed = placed
+            self.follow_nodes([collider])
+            self.revision += 1
 
     def wanted_poses(self, colliders: list[Collider]) -> Array:
         return _wanted_poses([(collider.node, collider.placed) for collider in colliders])

@@ -38,6 +38,13 @@ class Traits(NamedTuple):
         return float(self.friction / DEFAULT_FRICTION**0.5)
 
 
+class NewBody(NamedTuple):
+    shape: Shape
+    role: Role
+    pose: Sequence[float]
+    traits: Traits
+
+
 class Touch(NamedTuple):
     """A point on `body`, and the normal there. A negative distance is an overlap."""
 
@@ -60,7 +67,7 @@ class Engine(ABC):
     def set_gravity(self, gravity: Array) -> None: ...
 
     @abstractmethod
-    def add(self, shape: Shape, role: Role, pose: Sequence[float], traits: Traits) -> int: ...
+    def add(self, bodies: Sequence[NewBody]) -> list[int]: ...
 
     @abstractmethod
     def remove(self, body: int) -> None: ...

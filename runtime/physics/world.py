@@ -180,7 +180,8 @@ class PhysicsWorld(TreeObserver):
         for node in pending:
             inert = node.has_forbidden_shape or (self.simulate and node.is_template)
             placed, held = None if inert else node.shape(), colliders.by_node.get(node)
-            if held and held.placed == placed:
+            if held and placed and held.placed.shape == placed.shape:
+                colliders.reframe(held, placed)
                 colliders.configure(held)
                 continue
             if placed and node.kind is Kind.DYNAMIC:

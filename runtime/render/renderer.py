@@ -154,13 +154,15 @@ class Renderer:
         colliders = frame.physics.colliders
         matrices = colliders.poses.blended(frame.blend)
         chosen = colliders.wires.rows(frame.physics.scope(frame.selected))
-        passes = [(colliders.wires.rows() if frame.wires is Wires.ALL else chosen, 1.0)]
-        if not frame.view.is_flat:
-            passes.insert(0, (chosen, _HIDDEN_WIRE_OPACITY))
-        for batches, opacity in passes:
+        shown = colliders.wires.rows() if frame.wires is Wires.ALL else chosen
+        if frame.view.is_flat:  # twice, a little apart, since a hairline can get lost on a rectangle's edge
+            passes = [(shown, 1.0, np.divide(side, frame.view.size)) for side in (-0.7, 0.7)]
+        else:
+            passes = [(chosen, _HIDDEN_WIRE_OPACITY, np.zeros(2)), (shown, 1.0, np.zeros(2))]
+        for batches, opacity, nudge in passes:
             _enable(GL.GL_DEPTH_TEST, opacity == 1 and not frame.view.is_flat)
             _enable(GL.GL_BLEND, opacity < 1)
-            self._plain(frame.view.matrix, opacity=opacity)
+            self._plain(frame.view.matrix, nudge=nudge, opacity=opacity)
             for outline, rows in batches.items():
                 self._draw(outline, instance_matrices(rows, matrices), rows["paint"])
         GL.glEnable(GL.GL_BLEND)

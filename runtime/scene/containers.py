@@ -90,6 +90,9 @@ class Variant(Field[Values]):
         rest = {key: entry for key, entry in value.items() if key != self.tag}
         return {self.tag: name} | self.cases[name].read(rest, at, notes)
 
+    def allows(self, name: str, holder: Any) -> bool:
+        return True
+
     def starter(self, name: str, holder: Any) -> Json:
         """The JSON to write when the user picks this case for the node `holder`."""
         required = {key: field.default for key, field in self.cases[name].fields.items() if field.required}

@@ -25,7 +25,10 @@ def level(tmp_path, space):
     controller = node("Pilot", f"CharacterController{space.dimension}D")
     kind, rig = ("RigidBody", {"fixedRotation": True}) if space.dimension == 3 else ("CharacterBody", {})
     hero = space.body("Hero", kind, (0, 1), space.capsule(0.3, 1), controller, **rig)
-    return write(tmp_path / "level.scene.json", space.scene(space.floor(), hero, space.body("Gate", "Area", (2, 1), space.ball(0.5))))
+    return write(
+        tmp_path / "level.scene.json",
+        space.scene(space.floor(), hero, space.body("Gate", "Area", (2, 1), space.ball(0.5))),
+    )
 
 
 @pytest.fixture
@@ -56,7 +59,10 @@ def test_colliders_prints_the_engines_shapes(level, space):
 
 def test_render_frames_a_scene_that_has_no_camera(level, tmp_path):
     for flags in ([], ["--colliders"]):
-        assert diorama("render", level, "-o", tmp_path / "a.png", "--size", "640x200", *flags, env=os.environ).returncode == 0
+        assert (
+            diorama("render", level, "-o", tmp_path / "a.png", "--size", "640x200", *flags, env=os.environ).returncode
+            == 0
+        )
         picture = np.asarray(Image.open(tmp_path / "a.png").convert("RGB"), dtype=int)
         assert picture.shape == (200, 640, 3)
         assert (len(wire_pixels(picture, "static")) > 0) == bool(flags)
@@ -66,14 +72,22 @@ def test_check_lists_problems_of_every_file(faulty, tmp_path):
     done = diorama("check", faulty, tmp_path / "gone.json", "--json")
     first, second = json.loads(done.stdout)["problems"]
     message = "Collider has no key 'offest'. Did you mean 'offset'?"
-    assert first == {"file": str(faulty), "severity": "error", "path": "/root/Crate", "code": "unknown-collider-key", "message": message}
+    assert first == {
+        "file": str(faulty),
+        "severity": "error",
+        "path": "/root/Crate",
+        "code": "unknown-collider-key",
+        "message": message,
+    }
     assert (done.returncode, second["code"]) == (1, "unreadable")
 
 
 def test_warnings_are_success_and_what_is_unknown_is_exported_whole(tmp_path):
-    data = scene(node("Boss", "Dragon", script={"name": "Roar", "props": {"n": 1.0}}, wings=[2]) | {"mood": None}, mine={})
+    data = scene(
+        node("Boss", "Dragon", script={"name": "Roar", "props": {"n": 1.0}}, wings=[2]) | {"mood": None}, mine={}
+    )
     source = write(tmp_path / "a.scene.json", data)
-    assert diorama("check", source).stdout.count("warning") == 4
+    assert diorama("check", source).stdout.count(": warning:") == 4
     assert diorama("export", source, "-o", tmp_path / "b.json").returncode == 0
     assert (tmp_path / "b.json").read_bytes() == source.read_bytes()
 
@@ -85,7 +99,9 @@ def test_a_scene_with_errors_is_refused(faulty, words):
     assert "/root/Crate" in done.stderr and "offest" in done.stderr
 
 
-@pytest.mark.parametrize("words", [["chek"], ["run", "a", "--steps", "-1"], ["render", "a", "-o", "b", "--size", "0x9"]])
+@pytest.mark.parametrize(
+    "words", [["chek"], ["run", "a", "--steps", "-1"], ["render", "a", "-o", "b", "--size", "0x9"]]
+)
 def test_wrong_usage_is_status_2(words):
     assert diorama(*words).returncode == 2
 
@@ -103,7 +119,9 @@ def test_the_editor_and_the_game_open_a_window_named_after_the_file(tmp_path, wo
     path = write(tmp_path / "my level.scene.json", scene())
     with subprocess.Popen([*COMMAND, *words, path], env=os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}) as process:
         try:
-            subprocess.run(["xdotool", "search", "--sync", "--name", "my level.scene.json.*Diorama"], check=True, timeout=60)
+            subprocess.run(
+                ["xdotool", "search", "--sync", "--name", "my level.scene.json.*Diorama"], check=True, timeout=60
+            )
             assert process.poll() is None
         finally:
             process.kill()
@@ -114,7 +132,8 @@ def test_schema_is_json():
 
 
 @pytest.mark.parametrize(
-    ("module", "unwanted"), [("diorama", "PySide6 OpenGL pybullet pymunk sdl2"), ("editor.session", "PySide6.QtWidgets OpenGL")]
+    ("module", "unwanted"),
+    [("diorama", "PySide6 OpenGL pybullet pymunk sdl2"), ("editor.session", "PySide6.QtWidgets OpenGL")],
 )
 def test_what_an_import_leaves_unloaded(module, unwanted):
     code = f"import sys, {module}; print(*set({unwanted.split()}) & set(sys.modules))"

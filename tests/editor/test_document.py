@@ -94,8 +94,16 @@ def test_save_as_keeps_prefabs_reachable_even_after_undo(edit, tmp_path):
 def wired_level():
     pilot = node("Pilot", "CharacterController3D", skinPath="/root/Hero/Body")
     hero = node("Hero", "RigidBody3D", mesh("Body"), pilot, collider=box(1, 1, 1))
-    wire = {"signal": "triggerEnter", "from": "Hero", "to": "%Body", "handler": "queueFree", "args": ["/root/Hero", "Hero"]}
-    return scene(hero, node("Group", "Node3D", position=[1, 2, 3], rotation=[0, 90, 0], scale=[2, 2, 2]), connections=[wire])
+    wire = {
+        "signal": "triggerEnter",
+        "from": "Hero",
+        "to": "%Body",
+        "handler": "queueFree",
+        "args": ["/root/Hero", "Hero"],
+    }
+    return scene(
+        hero, node("Group", "Node3D", position=[1, 2, 3], rotation=[0, 90, 0], scale=[2, 2, 2]), connections=[wire]
+    )
 
 
 def test_paths_follow_a_rename_and_a_move_in_the_form_that_they_had(edit):
@@ -123,7 +131,9 @@ def test_a_duplicate_has_its_own_name_uids_and_inner_paths(edit):
     assert [child.name for child in workspace.tree.root.children] == ["Hero", "Hero2", "Hero3", "Group"]
     assert props(workspace, "Hero3/Pilot")["skinPath"] == "/root/Hero3/Body"
     assert workspace.document.file.data["connections"][0]["to"] == "/root/Hero/Body"
-    assert len({it.sources[0].raw["uid"] for name in ("Hero2", "Hero3") for it in workspace.tree.find(name).walk()}) == 6
+    assert (
+        len({it.sources[0].raw["uid"] for name in ("Hero2", "Hero3") for it in workspace.tree.find(name).walk()}) == 6
+    )
 
 
 @pytest.mark.parametrize(

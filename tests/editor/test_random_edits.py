@@ -77,11 +77,15 @@ def raw_names(node):
 
 def drawn(workspace):
     batches = workspace.stage.draw_list.meshes.batches.values()
-    return {node.path: workspace.stage.draw_list.boxes([node]).round(6).tolist() for it in batches for node in it.owners}
+    return {
+        node.path: workspace.stage.draw_list.boxes([node]).round(6).tolist() for it in batches for node in it.owners
+    }
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_wireframes_meshes_and_tree_match_the_document_and_undo_restores_every_byte(themed, edit, tmp_path, space, seed):
+def test_wireframes_meshes_and_tree_match_the_document_and_undo_restores_every_byte(
+    themed, edit, tmp_path, space, seed
+):
     fresh = Workspace.new(space.dimension)
     fresh.close()
     data = fresh.document.file.data

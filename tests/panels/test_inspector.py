@@ -56,7 +56,9 @@ def test_the_wheel_changes_no_value(editor):
     for widget in [*editor.window.inspector.findChildren(QLineEdit), *editor.window.inspector.findChildren(QComboBox)]:
         widget.setFocus()
         place, still = QPointF(5, 5), Qt.ScrollPhase.NoScrollPhase
-        wheel = QWheelEvent(place, place, QPoint(), QPoint(0, -120), Qt.MouseButton.NoButton, Qt.NoModifier, still, False)
+        wheel = QWheelEvent(
+            place, place, QPoint(), QPoint(0, -120), Qt.MouseButton.NoButton, Qt.NoModifier, still, False
+        )
         QApplication.sendEvent(widget, wheel)
     editor.session.settle()
     assert editor.history.count() == 0
@@ -129,4 +131,25 @@ def test_users_text_is_never_rich_text(editor):
     assert editor.workspace.selection.primary.name == "<h1>A&B"
     editor.press("Ctrl+D")
     assert editor.window.commands["undo"].text() == "&Undo Duplicate <h1>A&&B"
-    assert not [it for it in editor.window.findChildren(QLabel) if "<h1>" in it.text() and it.textFormat() != Qt.PlainText]
+    assert not [
+        it for it in editor.window.findChildren(QLabel) if "<h1>" in it.text() and it.textFormat() != Qt.PlainText
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("360/8", 45), ("-(1+2)*2", -6), ("007", 7), ("1.05 m", 1.05), ("1/0", 0), ("2**9", 0)]
+)
+def test_number_fields_do_plain_arithmetic(editor, text, value):
+    editor.select("Ground")
+    editor.enter("position", text)
+    assert editor.node("Ground").position[0] == value
+
+
+def test_the_keyboard_goes_back_to_the_viewport_and_never_to_some_other_field(editor):
+    editor.select("Ground")
+    editor.enter("friction", "1")
+    assert editor.viewport.hasFocus()
+    editor.choose("collider", "box")
+    editor.row("collider").findChild(QComboBox).setFocus()
+    editor.add("Light")
+    assert editor.viewport.hasFocus()

@@ -3,6 +3,7 @@ import json
 import pybullet
 import pytest
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
 
 from runtime.nodes.respawn import Respawn
 from tests.support.driver import xdotool
@@ -99,3 +100,13 @@ def test_editor_shortcuts_do_not_take_the_games_keys(editor, qtbot, key):
     xdotool("key", key)
     qtbot.waitUntil(lambda: editor.node("Player").position[1] > 1.2)
     assert (editor.session.toolbox.tool, editor.history.count()) == (tool, 1)
+
+
+def test_play_takes_the_keyboard_from_a_floating_panel(editor, qtbot):
+    dock = editor.window.docks["Inspector"]
+    dock.setFloating(True)
+    dock.activateWindow()
+    qtbot.waitUntil(lambda: QApplication.activeWindow() is dock)
+    editor.window.commands["play"].trigger()
+    qtbot.waitUntil(editor.window.game_view.hasFocus)
+    dock.setFloating(False)

@@ -42,7 +42,11 @@ def test_wireframes_are_coloured_by_kind_and_cycle_in_the_editor_and_in_play(edi
 
 
 def test_the_next_frame_shows_each_add_delete_and_undo(editor):
-    for action, has_area in ((lambda: editor.add("Trigger"), True), (lambda: editor.press("Del"), False), (lambda: editor.press("Ctrl+Z"), True)):
+    for action, has_area in (
+        (lambda: editor.add("Trigger"), True),
+        (lambda: editor.press("Del"), False),
+        (lambda: editor.press("Ctrl+Z"), True),
+    ):
         action()
         assert ("area" in kinds_drawn(editor.viewport)) == has_area
 
@@ -153,7 +157,9 @@ def test_small_things_near_each_corner_are_picked_where_they_are_drawn(editor, s
     colors = ["#ff0000", "#00ff00", "#0000ff", "#ff00ff"]
     show(editor, space.scene())
     view, (width, height), things = editor.viewport.view, editor.viewport.view_size, []
-    for color, corner in zip(colors, ((14, 50), (width - 14, 14), (14, height - 14), (width - 14, height - 14)), strict=True):
+    for color, corner in zip(
+        colors, ((14, 50), (width - 14, 14), (14, height - 14), (width - 14, height - 14)), strict=True
+    ):
         point = view.ray(corner).at(10)
         side, place = 5 * view.pixel_size(point), point[: space.dimension].tolist()
         look = {"color": color} if space.dimension == 2 else {"material": {"color": "black", "emissive": color}}

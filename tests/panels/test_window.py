@@ -39,7 +39,9 @@ def test_a_refused_name_is_explained(editor):
     assert editor.history.count() == 0
 
 
-@pytest.mark.parametrize(("height", "parent", "expected"), [(0.5, "Ground", ["Mesh", "Sun"]), (0.03, "/root", ["Sun", "Ground"])])
+@pytest.mark.parametrize(
+    ("height", "parent", "expected"), [(0.5, "Ground", ["Mesh", "Sun"]), (0.03, "/root", ["Sun", "Ground"])]
+)
 def test_dragging_in_the_tree_reparents_or_reorders(editor, qtbot, height, parent, expected):
     tree = editor.window.tree
 
@@ -48,7 +50,9 @@ def test_dragging_in_the_tree_reparents_or_reorders(editor, qtbot, height, paren
         return tree.viewport().mapToGlobal(QPoint(rect.left() + 40, rect.top() + round(rect.height() * down))).toTuple()
 
     (x, start), (_, end) = point("Sun", 0.5), point("Ground", height)
-    path = [word for y in (start - 5, start - 15, start - 25, end + 2, end) for word in ("mousemove", x, y, "sleep", 0.1)]
+    path = [
+        word for y in (start - 5, start - 15, start - 25, end + 2, end) for word in ("mousemove", x, y, "sleep", 0.1)
+    ]
     with xdotool("mousemove", x, start, "mousedown", 1, "sleep", 0.1, *path, "mouseup", 1, wait=False):
         qtbot.waitUntil(lambda: editor.history.count() == 1)
     assert children(editor, parent)[:2] == expected
@@ -98,7 +102,9 @@ def test_a_broken_file_leaves_the_open_scene_alone(editor, tmp_path):
 
 
 def test_a_scene_with_errors_opens_and_saves_but_does_not_play_or_export(editor, tmp_path):
-    path = write(tmp_path / "a.scene.json", scene(node("Wall", "StaticBody3D", collider=box(1, 1, 1, offest=[0, 1, 0]))))
+    path = write(
+        tmp_path / "a.scene.json", scene(node("Wall", "StaticBody3D", collider=box(1, 1, 1, offest=[0, 1, 0])))
+    )
     editor.window.files.open_path(path)
     editor.press("F5")
     assert editor.session.play is None

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, QListView, QMessageBox
 
 from runtime.physics.colliders import WIRE_COLORS
 from runtime.scene.addresses import describe
@@ -91,7 +91,8 @@ class Driver:
         QApplication.processEvents()
 
     def type(self, text):
-        QTest.keyClicks(QApplication.focusWidget(), text)
+        for letter in text:
+            QTest.keyClicks(QApplication.focusWidget(), letter)
 
     def add(self, label):
         next(action for action in self.window.add_menu.actions() if action.text() == label).trigger()
@@ -146,6 +147,7 @@ class Driver:
         def answer():
             dialog = QApplication.activeModalWidget()
             if isinstance(dialog, QFileDialog):
+                dialog.findChild(QListView, "listView").clearSelection()
                 dialog.findChild(QLineEdit, "fileNameEdit").setText(str(pending.pop(0)))
                 dialog.accept()
             elif isinstance(dialog, QMessageBox):

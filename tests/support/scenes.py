@@ -17,7 +17,15 @@ ACTIONS = {
     "sprint": {"type": "button", "keys": ["ShiftLeft"]},
     "pause": {"type": "button", "keys": ["Escape"]},
 }
-CORPUS_SCENES = ["arena/game", "arena/cover", "arena/pillar", "freeview/game", "sideview/game", "stage/game", "village/village"]
+CORPUS_SCENES = [
+    "arena/game",
+    "arena/cover",
+    "arena/pillar",
+    "freeview/game",
+    "sideview/game",
+    "stage/game",
+    "village/village",
+]
 
 
 def corpus(name):

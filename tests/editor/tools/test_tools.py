@@ -32,7 +32,9 @@ class Hand:
 
     def press(self, name):
         handle = next(it for it in self.tools.handles(self.view) if it.name == name)
-        self.pixel = handle.polygon.mean(axis=0) if len(handle.polygon) else handle.segments[len(handle.segments) // 3, 0]
+        self.pixel = (
+            handle.polygon.mean(axis=0) if len(handle.polygon) else handle.segments[len(handle.segments) // 3, 0]
+        )
         self.tools.press(Pointer(self.view, self.pixel))
 
     def move(self, x, y, **keys):
@@ -50,7 +52,11 @@ class Hand:
 @pytest.fixture
 def hand(edit, space):
     thing = space.block("Thing", (0.123456789, 1), (1, 1))
-    skew = {"rotation": [20, 35, 50], "scale": [2, 0.5, 3]} if space.dimension == 3 else {"rotation": 35, "scale": [2, 0.5]}
+    skew = (
+        {"rotation": [20, 35, 50], "scale": [2, 0.5, 3]}
+        if space.dimension == 3
+        else {"rotation": 35, "scale": [2, 0.5]}
+    )
     return Hand(edit(space.scene(node("Parent", f"Node{space.dimension}D", thing, **skew))))
 
 
@@ -124,7 +130,9 @@ def test_the_collider_follows_in_mid_drag(edit, space):
     assert hand.workspace.physics.bounds_of(hand.thing).mean(axis=0) == pytest.approx(hand.position)
 
 
-@pytest.mark.parametrize(("dimension", "axis", "expected"), [(3, "Y", [0, 120, 0]), (3, "X", [120, 0, 0]), (2, "Z", 120)])
+@pytest.mark.parametrize(
+    ("dimension", "axis", "expected"), [(3, "Y", [0, 120, 0]), (3, "X", [120, 0, 0]), (2, "Z", 120)]
+)
 def test_a_ring_turns_with_the_cursor_past_90_degrees(edit, dimension, axis, expected):
     hand = Hand(edit(scene(node("Thing", f"Node{dimension}D"), dimension=dimension)))
     hand.tools.tool = RotateTool()

@@ -134,7 +134,12 @@ def test_buttons_arrive_as_qt_events_in_the_w3c_layout(editor, pad):
 
 def test_sticks_have_a_radial_dead_zone_and_the_right_one_turns_the_camera(editor, pad):
     game = editor.play_paused()
-    for (x, y), expected in (((0.13, 0.13), (0, 0)), ((0.6, 0), (0.5, 0)), ((1, -1), (0.7071, -0.7071)), ((0.995, 0.1), (0.995, 0.1))):
+    for (x, y), expected in (
+        ((0.13, 0.13), (0, 0)),
+        ((0.6, 0), (0.5, 0)),
+        ((1, -1), (0.7071, -0.7071)),
+        ((0.995, 0.1), (0.995, 0.1)),
+    ):
         pad.axis("LEFTX", x)
         pad.axis("LEFTY", y)
         editor.step()

@@ -13,7 +13,9 @@ def player(space, at=(0, 1), **props):
     controller = node("Controller", f"CharacterController{space.dimension}D", **props)
     if space.dimension == 2:
         return space.body("Player", "CharacterBody", at, space.capsule(0.34, 1), controller)
-    return space.body("Player", "RigidBody", at, space.capsule(0.34, 1), controller, mesh("Skin"), fixedRotation=True, friction=0)
+    return space.body(
+        "Player", "RigidBody", at, space.capsule(0.34, 1), controller, mesh("Skin"), fixedRotation=True, friction=0
+    )
 
 
 @pytest.fixture
@@ -58,10 +60,14 @@ def test_a_held_jump_is_one_jump_that_falls_faster_than_it_rises(stand, space):
     assert apex / (landing - apex) == pytest.approx(2.5**0.5, rel=0.1)
 
 
-@pytest.mark.parametrize(("props", "low", "high"), [({}, 0.7, 0.85), ({"maxJumps": 2}, 1.3, 1.6), ({"jumpCutMultiplier": 0}, 0.1, 0.4)])
+@pytest.mark.parametrize(
+    ("props", "low", "high"), [({}, 0.7, 0.85), ({"maxJumps": 2}, 1.3, 1.6), ({"jumpCutMultiplier": 0}, 0.1, 0.4)]
+)
 def test_double_jump_and_jump_cut(stand, space, props, low, high):
     game, _ = stand(space, jumpVelocity=4 * space.metre, **props)
-    path = heights(game, space, 5, jump=True) + heights(game, space, 10, jump=False) + heights(game, space, 40, jump=True)
+    path = (
+        heights(game, space, 5, jump=True) + heights(game, space, 10, jump=False) + heights(game, space, 40, jump=True)
+    )
     assert low < max(path[:15] if "jumpCutMultiplier" in props else path) < high
 
 
@@ -151,3 +157,20 @@ def test_top_down_walks_every_way_with_no_gravity(stand):
     assert FLAT.where(body) == pytest.approx([0, 1])
     advance(game, 120, move=(0.6, -0.8))
     assert FLAT.where(body) == pytest.approx([2.4, 2.16], abs=0.1)
+
+
+def test_a_trampoline_gives_back_no_more_than_the_fall_was_high(stand):
+    game, _ = stand(SOLID, SOLID.floor(restitution=0.9), at=(0, 5.84))
+    assert max(heights(game, SOLID, 400)[30:]) == pytest.approx(5 * 0.9**2, rel=0.1)
+
+
+def test_turning_the_skin_of_an_auto_player_neither_rebuilds_nor_tilts_it(play):
+    rig = player(SOLID)
+    rig["props"]["collider"] = {"shape": "auto"}
+    rig["children"][1] = mesh("Skin", mesh="capsule", size=[0.34, 1, 0.34])
+    game = play(SOLID.scene(SOLID.floor(), SOLID.block("Ledge", (5, 0.3), (8, 0.6)), rig))
+    body = game.tree.find("Player")
+    collider = game.physics.colliders.by_node[body]
+    advance(game, 60, move=(1, 0.2))
+    assert game.physics.colliders.by_node[body] is collider
+    assert body.rotation == pytest.approx((0, 0, 0), abs=1e-6)

@@ -18,7 +18,9 @@ def heard(body):
 
 
 def test_a_body_falls_and_rests_on_the_floor(play, space):
-    game = play(space.scene(space.floor(), space.body("Pill", "RigidBody", (0, 3), space.capsule(0.34, 1), fixedRotation=True)))
+    game = play(
+        space.scene(space.floor(), space.body("Pill", "RigidBody", (0, 3), space.capsule(0.34, 1), fixedRotation=True))
+    )
     pill = game.tree.find("Pill")
     advance(game, 30)
     assert speed(space, pill) == pytest.approx([0, -space.gravity / 2])
@@ -38,7 +40,11 @@ def test_gravity_scale_and_damping(play, space):
 
 
 def rebound(play, space, ball, floor):
-    game = play(space.scene(space.floor(restitution=floor), space.body("Ball", "RigidBody", (0, 3), space.ball(0.5), restitution=ball)))
+    game = play(
+        space.scene(
+            space.floor(restitution=floor), space.body("Ball", "RigidBody", (0, 3), space.ball(0.5), restitution=ball)
+        )
+    )
     speeds = []
     for _ in range(70):
         game.tick()
@@ -51,7 +57,9 @@ def test_an_authored_restitution_wins_the_pair(play, space, ball, floor, kept):
     assert rebound(play, space, ball, floor) == pytest.approx(kept, abs=0.04)
 
 
-@pytest.mark.parametrize(("crate", "floor", "friction"), [(0.5, 0.5, 0.5), (0, 0.5, 0), (0.5, 0.1, 0.1), (0.8, 0.5, 0.8)])
+@pytest.mark.parametrize(
+    ("crate", "floor", "friction"), [(0.5, 0.5, 0.5), (0, 0.5, 0), (0.5, 0.1, 0.1), (0.8, 0.5, 0.8)]
+)
 def test_an_authored_friction_wins_the_pair(play, space, crate, floor, friction):
     puck = space.body("Puck", "RigidBody", (0, 0.1), space.box(2, 0.2), friction=crate, fixedRotation=True)
     game = play(space.scene(space.floor(friction=floor), puck))
@@ -62,7 +70,12 @@ def test_an_authored_friction_wins_the_pair(play, space, crate, floor, friction)
 
 
 def test_an_area_signals_each_crossing_once_and_blocks_nothing(play, space):
-    game = play(space.scene(space.body("Zone", "Area", (0, 0), space.box(4, 1)), space.body("Ball", "RigidBody", (0, 3), space.ball(0.5))))
+    game = play(
+        space.scene(
+            space.body("Zone", "Area", (0, 0), space.box(4, 1)),
+            space.body("Ball", "RigidBody", (0, 3), space.ball(0.5)),
+        )
+    )
     zone, ball = heard(game.tree.find("Zone")), heard(game.tree.find("Ball"))
     advance(game, 90)
     assert (zone, ball) == (["triggerEnter Ball", "triggerExit Ball"], ["triggerEnter Zone", "triggerExit Zone"])
@@ -114,7 +127,18 @@ def test_respawn_returns_its_parent_at_rest_but_not_from_a_deep_floor(play, spac
 
     game = play(space.scene(space.block("Pit", (0, -30), (4, 8)), faller("Lands", 0), faller("Misses", 9)))
     misses, seen = game.tree.find("Misses"), []
-    game.tree.find("Misses/Catch").connect("respawned", lambda: seen.append([*space.where(misses), *speed(space, misses)]))
+    game.tree.find("Misses/Catch").connect(
+        "respawned", lambda: seen.append([*space.where(misses), *speed(space, misses)])
+    )
     advance(game, 240)
     assert seen == [pytest.approx([9, 1, 0, 0])]
     assert space.where(game.tree.find("Lands"))[1] == pytest.approx(-25.5, abs=0.02)
+
+
+def test_fixed_rotation_holds_from_the_first_step(play, space):
+    crate = space.body(
+        "Crate", "RigidBody", (0.9, 0.99), space.box(1, 1), fixedRotation=True, linearVelocity=space.vector(0, -5)
+    )
+    game = play(space.scene(space.block("Post", (0, 0), (1, 1)), crate))
+    advance(game, 5)
+    assert np.abs(game.tree.find("Crate").rotation).max() < 1e-9

@@ -117,7 +117,12 @@ def test_scope_is_own_and_descendants_or_else_the_nearest_body_above(edit):
     def scope(path):
         return [body.name for body in workspace.physics.scope([workspace.tree.find(path)])]
 
-    assert [scope(path) for path in ("Body", "%Sensor", "%Mesh", "Bare")] == [["Body", "Sensor"], ["Sensor"], ["Body"], []]
+    assert [scope(path) for path in ("Body", "%Sensor", "%Mesh", "Bare")] == [
+        ["Body", "Sensor"],
+        ["Sensor"],
+        ["Body"],
+        [],
+    ]
 
 
 def test_bullet_is_restarted_once_dead_shapes_pile_up(edit, monkeypatch):

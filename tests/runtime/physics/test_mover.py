@@ -85,7 +85,9 @@ def test_a_ceiling_ends_a_jump(play, space):
 
 def test_a_one_way_platform_is_solid_only_from_above(play):
     space = Space(2)
-    walker = Walker(play, space, space.floor(), space.body("Ledge", "StaticBody", (0, 2), space.box(4, 0.2, oneWay=True)))
+    walker = Walker(
+        play, space, space.floor(), space.body("Ledge", "StaticBody", (0, 2), space.box(4, 0.2, oneWay=True))
+    )
     walker.walk(0, 5)
     assert walker.walk(0, 120, jump=8)[1] == pytest.approx(2.1, abs=0.01)
 

@@ -10,7 +10,12 @@ from tests.support.scenes import node, scene, write
 
 
 def test_relative_paths_follow_the_file_and_nothing_else_changes(tmp_path):
-    urls = {"near": "art/a b.glb", "web": "https://example.com/a.glb", "data": "data:image/png;base64,AA", "top": "/a.png"}
+    urls = {
+        "near": "art/a b.glb",
+        "web": "https://example.com/a.glb",
+        "data": "data:image/png;base64,AA",
+        "top": "/a.png",
+    }
     data = scene(
         {"name": "Wall", "instance": "../parts/wall.scene.json"},
         node("Hero", "ModelInstance3D", model="hero.glb", animation="Walk"),

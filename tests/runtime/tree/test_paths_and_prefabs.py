@@ -68,7 +68,12 @@ def test_a_fault_in_a_prefab_names_that_file_and_the_instance(tmp_path):
 
 @pytest.mark.parametrize(
     ("url", "code"),
-    [("gone", "missing-prefab"), ("https://example.com/x", "missing-prefab"), ("a", "prefab-cycle"), ("b", "prefab-cycle")],
+    [
+        ("gone", "missing-prefab"),
+        ("https://example.com/x", "missing-prefab"),
+        ("a", "prefab-cycle"),
+        ("b", "prefab-cycle"),
+    ],
 )
 def test_a_prefab_that_cannot_be_expanded_is_one_error(tmp_path, url, code):
     write(tmp_path / "b.scene.json", scene(instance("Back", "a")))

@@ -36,7 +36,11 @@ def wired(**connection):
 
 
 ERRORS_IN_THE_TEXT = [
-    (wall(box(1, 1, 1, offest=[0, 1, 0])), "unknown-collider-key", "Collider has no key 'offest'. Did you mean 'offset'?"),
+    (
+        wall(box(1, 1, 1, offest=[0, 1, 0])),
+        "unknown-collider-key",
+        "Collider has no key 'offest'. Did you mean 'offset'?",
+    ),
     (wall(box(1, 1, 1, friction=1)), "unknown-collider-key", "prop of the body"),
     (wall(box(1, 1, 1, oneWay=True)), "unknown-collider-key", "oneWay"),
     (wall({"shape": "circle", "radius": 1}), "unknown-shape", "Did you mean 'sphere'?"),
@@ -138,7 +142,9 @@ def test_a_damaged_scene_is_refused_or_shown_and_never_crashes(tmp_path_factory,
     fresh.close()
     data = copy.deepcopy(fresh.document.file.data)
     data["connections"] = [{"signal": "triggerEnter", "from": "Ground", "to": "Player", "handler": "queueFree"}]
-    data = with_value(data, choices.draw(st.sampled_from(list(addresses(data)))), choices.draw(st.sampled_from(ODD_VALUES)))
+    data = with_value(
+        data, choices.draw(st.sampled_from(list(addresses(data)))), choices.draw(st.sampled_from(ODD_VALUES))
+    )
     path = write(tmp_path_factory.getbasetemp() / "damaged.scene.json", data)
     errors = [problem for problem in diorama.check(path) if problem.severity == "error"]
     try:

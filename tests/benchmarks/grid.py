@@ -1,0 +1,86 @@
+"""Times the editor on grids of static boxes: `make bench`.
+
+With `ARGS="--peer 1000=godot.json"`, where the file holds another editor's `frame_ms`, it also prints the ratio.
+"""
+
+import argparse
+import json
+import math
+import tempfile
+import time
+from pathlib import Path
+
+from OpenGL import GL
+from PySide6.QtCore import QEventLoop, QSettings
+
+from editor.workspace import Workspace
+from panels.theme import apply_theme
+from panels.window import EditorWindow
+from runtime.host.application import start_application
+from tests.support.scenes import box, mesh, node, scene, write
+
+FRAMES = 20
+
+
+def grid_scene(count):
+    side = math.ceil(count**0.5)
+    places = [[index % side * 2 - side, 0, index // side * 2 - side] for index in range(count)]
+    boxes = [
+        node(f"B{n}", "StaticBody3D", mesh(), position=place, collider=box(1, 1, 1)) for n, place in enumerate(places)
+    ]
+    camera = node("Camera", "Camera3D", position=[0, side * 1.6, side * 1.6], rotation=[-45, 0, 0], fov=70, far=2000)
+    return scene(node("Sun", "DirectionalLight3D", position=[0, 0, 1]), camera, *boxes)
+
+
+def until_shown(canvas, action):
+    """Milliseconds from an action to the next frame on the screen."""
+    loop, start = QEventLoop(), time.perf_counter()
+    action()
+    canvas.frameSwapped.connect(loop.quit)
+    loop.exec()
+    canvas.frameSwapped.disconnect(loop.quit)
+    return (time.perf_counter() - start) * 1000
+
+
+def frame_time(canvas):
+    return sum([until_shown(canvas, canvas.update) for _ in range(3 + FRAMES)][3:]) / FRAMES
+
+
+def measure(window, path):
+    figures = {"open": until_shown(window.viewport, lambda: window.files.open_path(path))}
+    figures["editor frame"] = frame_time(window.viewport)
+    figures["Play"] = until_shown(window.game_view, window.player.play)
+    figures["game frame"] = frame_time(window.game_view)
+    window.session.stop()
+    return figures
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer", action="append", default=[], metavar="COUNT=FILE")
+    peers = dict(entry.split("=", 1) for entry in parser.parse_args().peer)
+    application = start_application()
+    apply_theme(application)
+    with tempfile.TemporaryDirectory() as folder:
+        QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, folder)
+        window = EditorWindow(Workspace.new(3))
+        for canvas in (window.viewport, window.game_view):
+            canvas.setFixedSize(1280, 720)
+        for dock in window.docks.values():
+            dock.setVisible(dock.objectName() == "Scene")
+        window.resize(1560, 860)
+        until_shown(window.viewport, window.show)
+        window.viewport.makeCurrent()
+        print(f"{GL.glGetString(GL.GL_RENDERER).decode()}, 1280x720, wireframes on, milliseconds")
+        for count in (1000, 5000):
+            figures = measure(window, write(Path(folder, f"{count}.scene.json"), grid_scene(count)))
+            line = f"{count:>5} boxes: " + ", ".join(f"{name} {value:.0f}" for name, value in figures.items())
+            if str(count) in peers:
+                peer = json.loads(Path(peers[str(count)]).read_bytes())["frame_ms"]
+                line += f"; the game frame is {figures['game frame'] / peer:.2f} of the peer's {peer:.0f}"
+            print(line)
+        window.close()
+
+
+if __name__ == "__main__":
+    main()
