@@ -10,7 +10,7 @@ import numpy as np
 
 from runtime.geometry.shapes import PlacedShape
 from runtime.nodes.colliders import Collider, carried_meshes, collider_2d, collider_3d
-from runtime.nodes.node import handler
+from runtime.nodes.node import Toggled, handler
 from runtime.nodes.spatial import Node2D, Node3D, Spatial
 from runtime.scene.containers import Numbers
 from runtime.scene.fields import Flag, Number, Vector
@@ -30,7 +30,7 @@ class Kind(Enum):
     AREA = "area"
 
 
-class Body(Spatial):
+class Body(Spatial, Toggled):
     kind: ClassVar[Kind]
     signals = ("triggerEnter", "triggerExit")
 
@@ -39,14 +39,6 @@ class Body(Spatial):
 
     def shape(self) -> PlacedShape | None:
         return type(self).collider.placed_shape(self.collider, self)
-
-    @handler("enable")
-    def enable(self) -> None:
-        self.enabled = True
-
-    @handler("disable")
-    def disable(self) -> None:
-        self.enabled = False
 
     @property
     def moves(self) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from runtime.geometry.rotations import Array
 from runtime.nodes.bodies import Body
-from runtime.nodes.node import Node, handler
+from runtime.nodes.node import Toggled
 from runtime.scene.fields import Flag, Integer, Link, Number
 from runtime.scene.notes import Fault, Incanto, Refers
 
@@ -22,7 +22,7 @@ def _can_jump(controller: CharacterController) -> bool:
     return controller.can_jump
 
 
-class CharacterController(Node):
+class CharacterController(Toggled):
     icon = "mdi6.gamepad-variant"
     signals = ("movementStateChanged",)
     body_type: ClassVar[type[Body]]
@@ -68,14 +68,6 @@ class CharacterController(Node):
     @property
     def can_jump(self) -> bool:
         return True
-
-    @handler("enable")
-    def enable(self) -> None:
-        self.enabled = True
-
-    @handler("disable")
-    def disable(self) -> None:
-        self.enabled = False
 
     def check(self) -> Iterator[Fault]:
         if not isinstance(self.parent, self.body_type):

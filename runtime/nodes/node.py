@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
-from runtime.scene.fields import Field, Fields
+from runtime.scene.fields import Field, Fields, Flag
 from runtime.scene.notes import Fault
 
 if TYPE_CHECKING:
@@ -147,3 +147,17 @@ class Node:
 
     def update(self, game: Game) -> None:
         """After it, and also on ticks when the game's time stands still."""
+
+
+class Toggled(Node):
+    """A node that connections can switch on and off."""
+
+    enabled: Flag
+
+    @handler("enable")
+    def enable(self) -> None:
+        self.enabled = True
+
+    @handler("disable")
+    def disable(self) -> None:
+        self.enabled = False

@@ -13,7 +13,8 @@ Json = Any
 COLUMNS = 100
 MAX_NESTING = 240
 
-_STRING_OR_BRACKET = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|([\[\]{}\n])')
+_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
+_STRING_OR_BRACKET = re.compile(_STRING + r"|([\[\]{}\n])")
 _FIRST_INDENT = re.compile(r"[{\[]\r?\n([ \t]+)")
 
 
@@ -46,8 +47,13 @@ def parse(content: bytes) -> tuple[Json, TextStyle]:
     """Raises ValueError with a message for the user."""
     text = content.decode(json.detect_encoding(content))
     one_line = _scan_containers(text)
+
+    def refuse_constant(name: str) -> NoReturn:
+        place = next(match for match in re.finditer(f"{_STRING}|{name}", text) if match[0] == name)
+        raise ValueError(f"Line {text.count(chr(10), 0, place.start()) + 1}: {name} is not a number that JSON allows.")
+
     try:
-        data = json.loads(text, object_pairs_hook=_object, parse_float=_float, parse_constant=_refuse_constant)
+        data = json.loads(text, object_pairs_hook=_object, parse_float=_float, parse_constant=refuse_constant)
     except json.JSONDecodeError as error:
         raise ValueError(_explain(error)) from None
     indent = _FIRST_INDENT.search(text)
@@ -124,10 +130,6 @@ def _float(spelling: str) -> float:
     spelled = SpelledFloat(value)
     spelled.spelling = spelling
     return spelled
-
-
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not a number that JSON allows.")
 
 
 def _explain(error: json.JSONDecodeError) -> str:

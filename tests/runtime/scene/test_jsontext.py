@@ -74,7 +74,7 @@ def test_other_unicode_encodings_read_alike(encoding):
         ('{"a": [1,]}', "comma after the last entry"),
         ('{"a": 1,\n}', "comma after the last entry"),
         ('{"name": "Box", "a": 1, "a": 2}', "'a' appears twice in the object named 'Box'"),
-        ("[NaN]", "NaN"),
+        ('["NaN",\nNaN]', "Line 2: NaN"),
         ("[1e999]", "too large"),
         ("[" * 5000, "nest"),
     ],
