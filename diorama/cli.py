@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TextIO
 
 from diorama import api
-from runtime.game import GameError
+from runtime.nodes.failure import GameError
 from runtime.scene.problems import SceneError, did_you_mean
 
 _LARGEST_PICTURE = 8192

@@ -11,26 +11,28 @@ from runtime.scene.addresses import MISSING, Address, as_json, describe
 from runtime.scene.containers import UNDECLARED, MapOf, Record, Switchable, Variant
 from runtime.scene.fields import Field, Fields, Vector
 from runtime.scene.jsontext import Json
+from runtime.scene.problems import excerpt
 from runtime.scene.settings import SETTINGS
-from runtime.tree.reading import NODE
+from runtime.tree.reading import NODE, PROP_ALIASES
 from runtime.tree.scene_tree import SceneTree
 
 KEPT = "Kept, not acted on"
 
 _LAST_SECTIONS = ("Node", KEPT)
+_CONNECTION = Field(None, "When this node emits the signal, the handler is called.")
 _SHOWN_ELSEWHERE = Field(None, "", when=lambda _: False)
 
 
 @dataclass(frozen=True)
 class Row:
-    """Rows are equal when they need the same widgets, whatever their values. A kept row shows raw JSON."""
+    """Rows are equal when they need the same widgets, whatever their values."""
 
     section: str
     label: str
     address: Address
     declared: Field[Any]
     parts: tuple[str, ...] = ()
-    is_kept: bool = False
+    can_only_remove: bool = False
     value: Json = field(default=None, compare=False)
     can_reset: bool = field(default=False, compare=False)
 
@@ -69,7 +71,21 @@ class _Lister:
         declared, values = SETTINGS[self._tree.dimension].fields, self._tree.settings
         for name in ("name", "physics", "environment", "input"):
             yield from self._field("Scene", (name,), declared[name], values[name], values)
+        yield from self._connections()
         yield from self._kept((), declared)
+
+    def _connections(self) -> Iterator[Row]:
+        for index, it in enumerate(self._tree.settings["connections"]):
+            text = f"{it['signal']} → {it['handler']} on {it['to']}"
+            yield Row(
+                "Connections",
+                it["from"],
+                ("connections", index),
+                _CONNECTION,
+                can_only_remove=True,
+                value=text,
+                can_reset=True,
+            )
 
     def _record(self, section: str, at: Address, fields: Fields, values: Json, around: Any) -> Iterator[Row]:
         for name, declared in fields.items():
@@ -104,9 +120,17 @@ class _Lister:
         """What is written here and has no effect: undeclared keys, and those declared as kept."""
         raw = written(self._tree, self._node, at) if at else self._raw()
         for name, value in raw.items() if isinstance(raw, dict) else ():
-            if name not in fields or fields[name].kept:
-                declared = fields.get(name, UNDECLARED)
-                yield Row(KEPT, describe((*at, name)), (*at, name), declared, is_kept=True, value=value, can_reset=True)
+            declared = fields.get(name) or fields.get(PROP_ALIASES.get(name, ""), UNDECLARED)
+            if declared is UNDECLARED or (declared.kept and value != declared.default):
+                yield Row(
+                    KEPT,
+                    describe((*at, name)),
+                    (*at, name),
+                    declared,
+                    can_only_remove=True,
+                    value=excerpt(value, 600),
+                    can_reset=True,
+                )
 
     def _raw(self) -> Json:
         return self._node.sources[0].raw if self._node else self._tree.scope.file.data

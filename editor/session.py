@@ -86,6 +86,9 @@ class Session(QObject):
         self.toolbox.wires_show = self.wires is Wires.ALL
         self.options_changed.emit()
 
+    def _check_soon(self) -> None:
+        self._check_timer.start()
+
     def _adopt(self, workspace: Workspace, tool: Tool) -> None:
         self.workspace = workspace
         self.toolbox = Toolbox(workspace, tool, wires_show=self.wires is Wires.ALL)
@@ -95,5 +98,5 @@ class Session(QObject):
         history.indexChanged.connect(self.history_changed)
         history.cleanChanged.connect(self.history_changed)
         # Checks look at the whole scene, so they wait for a gesture to end.
-        history.indexChanged.connect(lambda: self._check_timer.start())
+        history.indexChanged.connect(self._check_soon)
         self.check()

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 import resources
@@ -12,7 +13,10 @@ from editor.document import Document
 from editor.selection import Selection
 from editor.transaction import Transaction
 from editor.values import write, written
+from runtime.geometry.rotations import Array
+from runtime.nodes.controller import CharacterController
 from runtime.nodes.node import Node, NodeKey
+from runtime.nodes.spatial import Spatial
 from runtime.physics.world import PhysicsWorld
 from runtime.render.frame import Stage
 from runtime.render.free_camera import free_camera
@@ -23,6 +27,9 @@ from runtime.scene.scene_file import SUFFIX, SceneFile
 from runtime.tree.builder import Builder, inherited_children
 from runtime.tree.project import Project
 from runtime.tree.scene_tree import SceneTree
+
+_WIDEST_OPENING_METRES = 80
+_AROUND_THE_PLAYER_METRES = 12
 
 
 class Workspace(QObject):
@@ -58,11 +65,23 @@ class Workspace(QObject):
         self.document.cancel_gesture()
         self.physics.close()
 
+    def opening_boxes(self) -> Array:
+        """What to frame at first: the whole scene, or where the player starts if the whole would show as specks."""
+        boxes = self.stage.boxes()
+        player = next((it.parent for it in self.tree.of_type(CharacterController)), None)
+        if not isinstance(player, Spatial) or np.ptp(boxes, axis=(0, 1)).max() < _WIDEST_OPENING_METRES * player.metre:
+            return boxes
+        start, reach = player.world_matrix[:3, 3], _AROUND_THE_PLAYER_METRES * player.metre
+        return np.clip(boxes, start - reach, start + reach)
+
     def export(self, path: Path) -> None:
         """Raises SceneError."""
         self.document.finish_gesture()
         refuse_errors(finding.problem for finding in check_tree(self.tree))
-        self.document.file.write(path)
+        if self.document.path and self.document.path.resolve() == path.resolve():
+            self.document.save(self.document.path)  # so that the document knows what its file holds
+        else:
+            self.document.file.write(path)
 
     def notice(self, node: Node | None) -> str:
         if node and node.key.inner:

@@ -5,8 +5,8 @@ import traceback
 from PySide6.QtCore import QObject, Qt, Signal
 
 from editor.session import Session
-from runtime.game import GameError
 from runtime.host.game_view import GameView
+from runtime.nodes.failure import GameError
 from runtime.nodes.node import Node
 from runtime.scene.problems import SceneError
 

@@ -2,8 +2,9 @@
 
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QSize
-from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolBar, QWidget
 
 T = TypeVar("T", bound=QObject)
 
@@ -14,6 +15,20 @@ def configured(target: T, **properties: object) -> T:
         if not target.setProperty(name, value):
             raise AttributeError(f"{type(target).__name__} has no property '{name}' that takes {value!r}")
     return target
+
+
+class ElidedLabel(QLabel):
+    """Plain text that takes whatever width it is given."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setMinimumHeight(20)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def panel_bar() -> QToolBar:

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import (
     QLabel,
     QMainWindow,
     QMenu,
-    QSizePolicy,
     QTabWidget,
     QToolBar,
     QToolButton,
@@ -27,7 +26,7 @@ from panels.problems import ProblemsPanel
 from panels.theme import COLORS, plain_menu_text
 from panels.tree_panel import TreePanel
 from panels.viewport.dock import StageDock
-from panels.widgets import configured, panel_bar, stretch
+from panels.widgets import ElidedLabel, configured, panel_bar, stretch
 
 _Area = Qt.DockWidgetArea
 _NAVIGATION = {
@@ -50,7 +49,7 @@ class EditorWindow(QMainWindow):
         self.player = Player(session, self.game_view)
         self.commands = Actions(self)
         self.add_menu = AddMenu(session, self.commands.attempt, self)
-        self._hint = QLabel(textFormat=Qt.TextFormat.PlainText)
+        self._hint = ElidedLabel()
         self._navigation = QLabel()
         self._lay_out_docks()
         self._fill_menus()
@@ -147,8 +146,7 @@ class EditorWindow(QMainWindow):
         bar.addWidget(stretch())
         bar.addWidget(QWidget(minimumWidth=240))  # weighs against the left end, to centre the play controls
         self.stage.fill_bar(self.commands)
-        self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._hint.setIndent(6)
+        self.statusBar().setContentsMargins(6, 0, 0, 0)
         self.statusBar().addWidget(self._hint, 1)
         self.statusBar().addPermanentWidget(self._navigation)
 

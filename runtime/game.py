@@ -1,22 +1,17 @@
 """A running scene. A run is a function of the scene and its input: there is no clock in here."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from types import TracebackType
 
 from runtime.input.actions import InputMap
 from runtime.nodes.cameras import Camera
 from runtime.nodes.controller_3d import CharacterController3D
+from runtime.nodes.failure import GameError, blaming
 from runtime.nodes.node import Node
 from runtime.physics.world import STEP_SECONDS, PhysicsWorld
 from runtime.scene.problems import refuse_errors
 from runtime.tree.connections import connections
 from runtime.tree.scene_tree import SceneTree
 from runtime.tree.validation import validate
-
-
-class GameError(Exception):
-    """A node failed. The text names it, and the cause is chained."""
 
 
 class Game:
@@ -61,21 +56,21 @@ class Game:
     def tick(self) -> None:
         """Raises GameError. The game can go on afterwards."""
         try:
-            self.input.drain()
-            self.tree.poses.begin_step()
-            self.physics.colliders.poses.begin_step()
-            if self.time_runs:
-                self._call("fixed_update")
-                with _blaming(None):
+            with blaming(None):
+                self.input.drain()
+                self.tree.poses.begin_step()
+                self.physics.colliders.poses.begin_step()
+                if self.time_runs:
+                    self._call("fixed_update")
                     self.physics.step()
-            self._call("update")
+                self._call("update")
+                self._free_doomed()
         finally:
-            self._free_doomed()
             self.ticks += 1
 
     def _call(self, hook: str) -> None:
         for node in self._active:
-            with _blaming(node):
+            with blaming(node):
                 getattr(node, hook)(self)
 
     def _free_doomed(self) -> None:
@@ -89,11 +84,3 @@ class Game:
 
 def _takes_part(node_type: type[Node]) -> bool:
     return (node_type.ready, node_type.fixed_update, node_type.update) != (Node.ready, Node.fixed_update, Node.update)
-
-
-@contextmanager
-def _blaming(node: Node | None) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        raise GameError(f"{node.path}: {type(error).__name__}: {error}" if node else str(error)) from error

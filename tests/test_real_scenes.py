@@ -23,6 +23,10 @@ def test_a_corpus_scene_opens_framed_with_no_errors_and_exports_equal(editor, tm
     path = corpus(name)
     assert [problem for problem in diorama.check(path, target="incanto") if problem.severity == "error"] == []
     editor.window.files.open_path(path)
+    if player := editor.node("Player"):
+        assert 1.7 / editor.viewport.view.pixel_size(player.rigid_pose[:3]) > 12
+        assert (np.abs(editor.on_screen("Player") / editor.viewport.view_size - 0.5) < 0.5).all()
+    editor.press("F")
     corners = editor.viewport.view.project(editor.workspace.stage.boxes().reshape(-1, 3))
     assert (corners >= 0).all() and (corners <= editor.viewport.view_size).all()
     assert len(np.unique(sharp_picture(editor.viewport)[::4, ::4].reshape(-1, 3), axis=0)) > 10

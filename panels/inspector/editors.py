@@ -6,21 +6,20 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QHBoxLayout, QLabel, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from editor.access import Edit
 from editor.rows import Row
 from panels.inspector.line_edit import LineEdit
 from panels.inspector.number_edit import NumberEdit
 from panels.theme import axis_color, icon, plain_tip
-from panels.widgets import configured
+from panels.widgets import ElidedLabel, configured
 from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING, as_json
 from runtime.scene.colors import parse_color
-from runtime.scene.containers import ListOf, Numbers, Switchable, Variant
+from runtime.scene.containers import ListOf, Switchable, Variant
 from runtime.scene.fields import Choice, Color, Field, Flag, Number, Text, Vector
 from runtime.scene.jsontext import Json
-from runtime.scene.problems import excerpt
 
 
 class Editor(QWidget):
@@ -61,15 +60,16 @@ class Editor(QWidget):
 
 
 class SummaryEditor(Editor):
+    is_wide = True
+
     def build(self, declared: Field[Any]) -> None:
-        self._label = configured(QLabel(), objectName="dim", textFormat=Qt.TextFormat.PlainText, minimumHeight=22)
-        self._label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._label = configured(ElidedLabel(), objectName="dim")
         self._box.addWidget(self._label)
 
     def show_value(self, value: Json) -> None:
-        is_long = isinstance(self.row.declared, Numbers)
-        self._label.setText(f"{len(value):,} numbers" if is_long else excerpt(value))
-        self._label.setToolTip("" if is_long else plain_tip(excerpt(value, 600)))
+        text = value if self.row.can_only_remove else f"{len(value):,} entries"
+        self._label.setText(text)
+        self._label.setToolTip(plain_tip(text))
 
 
 class FlagEditor(Editor):
@@ -249,4 +249,4 @@ _EDITORS: dict[type, type[Editor]] = {
 
 def editor_for(row: Row) -> type[Editor]:
     found = (_EDITORS[kind] for kind in type(row.declared).__mro__ if kind in _EDITORS)
-    return SummaryEditor if row.is_kept else next(found, SummaryEditor)
+    return SummaryEditor if row.can_only_remove else next(found, SummaryEditor)

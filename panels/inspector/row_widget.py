@@ -4,14 +4,13 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from editor.access import Edit
-from editor.rows import Row
+from editor.rows import KEPT, Row
 from panels.inspector.editors import editor_for
 from panels.theme import icon
-from panels.widgets import configured
+from panels.widgets import ElidedLabel, configured
 from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING, describe
 from runtime.scene.notes import Incanto
@@ -19,25 +18,17 @@ from runtime.scene.notes import Incanto
 _SUPPORT = {Incanto.NO: "Diorama's extension: Incanto lacks it.", Incanto.UNKNOWN: "Incanto may not have it."}
 
 
-class _ElidedLabel(QLabel):
-    def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-        with QPainter(self) as painter:
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
-
-
 class RowWidget(QWidget):
     def __init__(self, row: Row, begin: Callable[[Row], Edit], node: Callable[[], Node | None]) -> None:
         super().__init__()
         self.editor = editor_for(row)(row, lambda: begin(row), node)
-        label = configured(_ElidedLabel(row.label), textFormat=Qt.TextFormat.PlainText, minimumHeight=20)
-        label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        label = ElidedLabel(row.label)
         self.setToolTip(_help(row))
         self.reset = configured(
             QToolButton(), objectName="reset", iconSize=QSize(15, 15), focusPolicy=Qt.FocusPolicy.NoFocus
         )
-        self.reset.setIcon(icon("mdi6.close" if row.is_kept else "mdi6.restore", "dim"))
-        self.reset.setToolTip("Remove from the file" if row.is_kept else "Reset to default")
+        self.reset.setIcon(icon("mdi6.close" if row.can_only_remove else "mdi6.restore", "dim"))
+        self.reset.setToolTip("Remove from the file" if row.can_only_remove else "Reset to default")
         self.reset.clicked.connect(self._reset)
         grid = configured(QGridLayout(self), spacing=1)
         grid.setContentsMargins(6, 0, 0, 0)
@@ -66,5 +57,9 @@ class RowWidget(QWidget):
 
 def _help(row: Row) -> str:
     declared = row.declared
-    lines = [declared.help, "It is kept in the file, and not acted on." * row.is_kept, _SUPPORT.get(declared.incanto)]
+    lines = [
+        declared.help,
+        "It is kept in the file, and not acted on." * (row.section == KEPT),
+        _SUPPORT.get(declared.incanto),
+    ]
     return f"<b>{html.escape(describe(row.address))}</b>" + "".join(f"<br>{html.escape(it)}" for it in lines if it)

@@ -56,12 +56,13 @@ class Viewport(Canvas):
         """With nothing selected, the whole scene."""
         workspace = self._session.workspace
         workspace.camera.frame(workspace.stage.boxes(workspace.selection.nodes), self.view_size)
+        self._stop_opening()
         self.redraw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._overlay.resize(event.size())
         if self._is_opening:
-            self.frame_selection()
+            self._frame_new_scene()
         self._show_gizmo()
         super().resizeEvent(event)
 
@@ -124,8 +125,10 @@ class Viewport(Canvas):
         self._is_opening = False
 
     def _frame_new_scene(self) -> None:
+        workspace = self._session.workspace
         self._navigation.let_go()
-        self.frame_selection()
+        workspace.camera.frame(workspace.opening_boxes(), self.view_size)
+        self.redraw()
 
     def _show_gizmo(self) -> None:
         toolbox = self._session.toolbox

@@ -127,9 +127,11 @@ class Poses:
         if amount >= 1 or not self._stepping:
             return self.matrices
         self._refresh()
+        moving = np.flatnonzero((self._rows["before"] != self._rows["local"]).any(axis=1))
+        if not len(moving):
+            return self.matrices
         rows = self._rows.copy()
-        rows["dirty"] = (rows["before"] != rows["local"]).any(axis=1)
-        moving = np.flatnonzero(rows["dirty"])
+        rows["dirty"][moving] = True
         start, end = rows["before"][moving], rows["local"][moving]
         rows["local"][moving, :3] = start[:, :3] + (end[:, :3] - start[:, :3]) * amount
         rows["local"][moving, 3:] = rotations.slerp(start[:, 3:], end[:, 3:], amount)

@@ -4,7 +4,8 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from runtime.game import Game, GameError
+from runtime.game import Game
+from runtime.nodes.failure import GameError
 
 _MOST_TICKS_A_FRAME = 6  # past this, a slow machine runs the game slowly rather than falling ever further behind
 

@@ -7,10 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QIODevice, QSize
 from PySide6.QtGui import QImage, QOffscreenSurface, QOpenGLContext
 
-from runtime.game import Game, GameError
+from runtime.game import Game
 from runtime.host.application import start_application
 from runtime.host.canvas import antialiased_target
 from runtime.host.game_view import GameView
+from runtime.nodes.failure import GameError
 from runtime.physics.world import PhysicsWorld
 from runtime.render.frame import Frame, Stage, Wires
 from runtime.render.renderer import Renderer

@@ -33,18 +33,17 @@ class Triggers:
                         node.emit(signal, other)
 
     def _touching(self, colliders: Colliders) -> Iterator[tuple[Collider, Collider]]:
-        nodes = colliders.by_node if self._tree.signal_log else self._tree.heard
-        heard = [
-            collider.body
-            for node in nodes
-            if isinstance(node, Body) and node.kind is not Kind.AREA and (collider := colliders.by_node.get(node))
-        ]
+        if self._tree.signal_log:  # it hears everything, and every contact has a dynamic side
+            heard = [collider.body for collider in colliders.by_kind[Kind.DYNAMIC]]
+        else:
+            held = (colliders.by_node.get(node) for node in self._tree.heard if isinstance(node, Body))
+            heard = [collider.body for collider in held if collider and collider.node.kind is not Kind.AREA]
         for first, second in colliders.engine.contacts(heard):
             yield colliders.by_body[first], colliders.by_body[second]
         for area in colliders.by_kind[Kind.AREA]:
             yield from ((area, other) for other in _within(colliders, area, 0.0))
         # The mover keeps a character a skin away from solids, so the solver never sees those contacts.
-        for character in colliders.by_kind[Kind.CHARACTER] if heard else ():
+        for character in colliders.by_kind[Kind.CHARACTER] if heard or self._tree.signal_log else ():
             for other in _within(colliders, character, 2 * SKIN_METRES * character.node.metre):
                 if other.node.kind is not Kind.AREA:
                     yield character, other

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from runtime.nodes.failure import blaming
 from runtime.nodes.node import Node
 from runtime.nodes.unknown import Unknown
 from runtime.scene.containers import Values
@@ -11,10 +12,6 @@ from runtime.scene.problems import did_you_mean
 from runtime.tree.paths import BrokenPath, resolve
 from runtime.tree.scene_tree import SceneTree
 from runtime.tree.scope import Scope
-
-
-class HandlerError(Exception):
-    """A handler failed. The text names the connection."""
 
 
 class Connection(NamedTuple):
@@ -51,18 +48,13 @@ class Connection(NamedTuple):
     def _call(self, arguments: tuple[Any, ...]) -> None:
         name = self.declared["handler"]
         handler = self.receiver.handlers[name]
-        try:
+        with blaming(self.receiver, f"'{name}' failed on '{self.declared['signal']}' from {self.emitter.path}"):
             if len(arguments) < len(handler.parameters):
                 raise ValueError(f"it takes {len(handler.parameters)} argument(s)")
             for parameter, argument in zip(handler.parameters, arguments, strict=False):
                 if not parameter.accepts(argument):
                     raise ValueError(f"it takes {parameter.expected}, not {argument!r}")
             getattr(self.receiver, handler.method)(*arguments[: len(handler.parameters)])
-        except HandlerError:
-            raise
-        except Exception as error:
-            cause = f"'{self.declared['signal']}' from {self.emitter.path}"
-            raise HandlerError(f"{self.receiver.path}: '{name}' failed on {cause}: {error}") from error
 
 
 def connections(tree: SceneTree) -> Iterator[Connection]:

@@ -11,7 +11,7 @@ from runtime.scene.notes import Notes
 from runtime.scene.problems import did_you_mean
 from runtime.tree.project import Project
 
-_PROP_ALIASES = {"velocity": "linearVelocity"}
+PROP_ALIASES = {"velocity": "linearVelocity"}
 
 
 def name_fault(name: str) -> str:
@@ -103,7 +103,7 @@ def read_props(node_type: type[Node], props: Values, holder: str, notes: Notes) 
     values, is_known = {}, not issubclass(node_type, Unknown)
     for name, value in props.items():
         at = (holder, name)
-        field = node_type.fields.get(name) or node_type.fields.get(_PROP_ALIASES.get(name, ""))
+        field = node_type.fields.get(name) or node_type.fields.get(PROP_ALIASES.get(name, ""))
         if field and (is_known or field.accepts(value)):
             values[field.name] = field.read(value, at, notes)
             continue

@@ -186,3 +186,14 @@ def test_a_newly_chosen_shape_fits_the_mesh(edit, shape, fitted):
     workspace = edit(scene(node("Wall", "StaticBody3D", mesh(size=[1, 4, 2], position=[0, 2, 0]))))
     wall = workspace.tree.find("Wall")
     assert wall.fields["collider"].starter(shape, wall) == {"shape": shape, **fitted, "offset": [0, 2, 0]}
+
+
+def test_exporting_over_the_open_file_is_a_save(edit, tmp_path):
+    path = write(tmp_path / "a.scene.json", scene(mesh()))
+    before, workspace = path.read_bytes(), edit(path)
+    change(workspace, "Mesh", "position", [1, 2, 3])
+    workspace.export(path)
+    workspace.document.undo()
+    assert workspace.document.is_modified
+    workspace.document.save(path)
+    assert path.read_bytes() == before

@@ -45,7 +45,7 @@ def random_edit(rng, workspace):
     workspace.selection.set([node])
 
     def change():
-        row = rng.choice([row for row in rows_of(workspace.tree, node) if not row.is_kept])
+        row = rng.choice([row for row in rows_of(workspace.tree, node) if not row.can_only_remove])
         if workspace.can_edit(node, row.address):
             gesture = workspace.edit(node, row.address, "Change")
             gesture.update(random_value(rng, row, node))

@@ -130,3 +130,22 @@ def test_examples_open_as_copies_and_saved_files_become_recent(editor, tmp_path)
     editor.press("Ctrl+N")
     menu(editor, "Open Recent").actions()[0].trigger()
     assert editor.workspace.document.path == tmp_path / "a&b.scene.json"
+
+
+def test_a_name_typed_in_the_tree_without_enter_is_saved(editor, tmp_path):
+    editor.select("Ground")
+    editor.press("F2")
+    editor.type("Floor")
+    with editor.answering(tmp_path / "a"):
+        editor.press("Ctrl+S")
+    assert '"Floor"' in (tmp_path / "a.scene.json").read_text()
+
+
+def test_a_connection_left_dangling_is_a_problem_and_can_be_removed(editor, qtbot):
+    editor.window.files.open_example("courtyard")
+    editor.select("Gems/Gem2")
+    editor.press("Del")
+    qtbot.waitUntil(lambda: "Gems/Gem2" in "".join(it.fault.message for it in editor.session.findings))
+    QTest.mouseClick(editor.row("connections[1]").reset, LEFT)
+    qtbot.waitUntil(lambda: editor.session.findings == [])
+    assert len(editor.data["connections"]) == 4

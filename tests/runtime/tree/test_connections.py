@@ -1,6 +1,6 @@
 import pytest
 
-from runtime.game import GameError
+from runtime.nodes.failure import GameError
 from tests.support.scenes import advance, box, node, scene
 
 
@@ -51,3 +51,10 @@ def test_a_template_has_a_body_while_editing_and_none_in_play(play, edit, script
     data = scene(node("Nest", "Node3D", node("Foe", "RigidBody3D", collider=box(1, 1, 1)), script=script))
     assert len(edit(data).physics.colliders.by_node) == 1
     assert len(play(data).physics.colliders.by_node) == 0
+
+
+def test_while_time_stands_still_ticks_read_input_and_physics_waits(play):
+    game = play(scene(node("Ball", "RigidBody3D", collider=box(1, 1, 1))))
+    game.time_runs = False
+    advance(game, 10, pause=True)
+    assert (game.ticks, game.input.is_pressed("pause"), game.tree.find("Ball").position) == (10, True, (0, 0, 0))
