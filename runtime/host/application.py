@@ -28,6 +28,8 @@ def start_application() -> QApplication:
     """Raises SceneError when there is no display or no OpenGL 3.3."""
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
         raise SceneError.in_file("diorama", "no-display", _NO_DISPLAY)
+    if sys.platform == "linux" and os.environ.get("DISPLAY"):
+        os.environ.setdefault("QT_QPA_PLATFORM", "xcb")  # Wayland lets no program move the pointer, as mouse look must
     prepare_opengl()
     qInstallMessageHandler(_exit_in_place_of_abort)
     application = QApplication(["diorama"])

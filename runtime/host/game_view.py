@@ -28,9 +28,11 @@ class GameView(Canvas):
     pad_plugged = Signal(str, bool)
     pointer_changed = Signal()
 
+    loop: GameLoop | None = None  # here, since events arrive while the widget is still being made
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent=parent)
-        self.loop: GameLoop | None = None
+        self._stage: Stage | None = None
         self.wires = Wires.OFF
         self.selected: Callable[[], Sequence[Node]] = tuple
         self.host_keys: set[int] = set()  # keys that stay the host's shortcuts even if the game binds them
@@ -41,7 +43,7 @@ class GameView(Canvas):
         """The caller still owns the game, and closes it after `stop`."""
         from runtime.host.gamepad_source import GamepadSource
 
-        self._stage: Stage | None = Stage(game.physics, editing=False)
+        self._stage = Stage(game.physics, editing=False)
         self.pads = GamepadSource(self)
         self.pads.plugged.connect(self.pad_plugged)
         self.loop = GameLoop(game, self)
@@ -68,7 +70,7 @@ class GameView(Canvas):
         return frame
 
     def event(self, event: QEvent) -> bool:
-        if getattr(self, "loop", None) and self._take(event):
+        if self.loop and self._take(event):
             event.accept()
             return True
         return super().event(event)

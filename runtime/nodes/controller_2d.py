@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 _FASTEST_FALL = 2000.0
 
 
-class CharacterController2D(CharacterController):
+class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
     """Lets the player steer its parent, a CharacterBody2D."""
 
     dimension = 2
@@ -57,9 +56,3 @@ class CharacterController2D(CharacterController):
             body.velocity = tuple(self._steer(velocity, wanted, grounded, game.dt).tolist())
         body.footing = game.physics.move_character(body, floating=not self.can_jump)
         self._report_state(game, float(np.linalg.norm(body.velocity)), body.is_on_floor() or not self.can_jump)
-
-
-# Incanto has this type, and none of its prop names are known.
-CharacterController2D.fields = {name: copy.copy(field) for name, field in CharacterController2D.fields.items()}
-for _field in CharacterController2D.fields.values():
-    _field.incanto = Incanto.UNKNOWN

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from runtime.scene.fields import Field, Fields, Flag
-from runtime.scene.notes import Fault
+from runtime.scene.notes import Fault, Incanto
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -52,13 +52,14 @@ class Node:
     fields: ClassVar[Fields] = {}
     handlers: ClassVar[dict[str, Handler]] = {"queueFree": Handler("queue_free", ())}
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, incanto: Incanto | None = None) -> None:
+        """`incanto` speaks for all of a type's props at once, inherited ones too."""
         fields: dict[str, Field[Any]] = {}
         cls.handlers = dict(Node.handlers)
         for base in reversed(cls.__mro__):
             for member in vars(base).values():
                 if isinstance(member, Field):
-                    fields[member.name] = member
+                    fields[member.name] = member.with_support(incanto) if incanto else member
                 elif declared := getattr(member, "declared_as", None):
                     cls.handlers[declared[0]] = declared[1]
         cls.fields = fields

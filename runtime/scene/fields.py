@@ -1,5 +1,6 @@
 """Property declarations. Validation, the JSON Schema and the inspector all come from these."""
 
+import copy
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Protocol, Self, TypedDict, TypeVar, Unpack, overload
@@ -58,6 +59,11 @@ class Field(Generic[T]):
 
     def __set__(self, holder: Holder, value: T) -> None:
         holder.set(self.name, value)
+
+    def with_support(self, incanto: Incanto) -> Self:
+        twin = copy.copy(self)
+        twin.incanto = incanto
+        return twin
 
     def read(self, value: Json, at: Address, notes: Notes) -> T:
         """Always gives a usable value, so that a faulty scene can still be shown. Faults go to `notes`."""

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from tests.support.scenes import advance, node
+from tests.support.scenes import advance, node, scene
 
 
 def speed(space, body):
@@ -142,3 +142,19 @@ def test_fixed_rotation_holds_from_the_first_step(play, space):
     game = play(space.scene(space.block("Post", (0, 0), (1, 1)), crate))
     advance(game, 5)
     assert np.abs(game.tree.find("Crate").rotation).max() < 1e-9
+
+
+def test_a_trimesh_holds_a_ball_up_or_senses_it(play):
+    sheet = {"shape": "trimesh", "vertices": [-5, 0, -5, -5, 0, 5, 5, 0, 5, 5, 0, -5], "indices": [0, 1, 2, 0, 2, 3]}
+    ball = node("Ball", "RigidBody3D", position=[1, 4, 0], collider={"shape": "sphere", "radius": 0.5})
+    game = play(
+        scene(
+            node("Net", "Area3D", position=[0, 2, 0], collider=sheet),
+            node("Floor", "StaticBody3D", collider=sheet),
+            ball,
+        )
+    )
+    log = heard(game.tree.find("Net"))
+    advance(game, 120)
+    assert log == ["triggerEnter Ball", "triggerExit Ball"]
+    assert game.tree.find("Ball").position[1] == pytest.approx(0.5, abs=0.01)
