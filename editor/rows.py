@@ -8,11 +8,11 @@ from typing import Any
 from editor.values import inherited, written
 from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING, Address, as_json, describe
-from runtime.scene.containers import UNDECLARED, MapOf, Record, Switchable, Variant
+from runtime.scene.containers import UNDECLARED, Record, Switchable, Values, Variant
 from runtime.scene.fields import Field, Fields, Vector
 from runtime.scene.jsontext import Json
 from runtime.scene.problems import excerpt
-from runtime.scene.settings import SETTINGS
+from runtime.scene.settings import ACTION, SETTINGS
 from runtime.tree.reading import NODE, PROP_ALIASES
 from runtime.tree.scene_tree import SceneTree
 
@@ -69,23 +69,14 @@ class _Lister:
 
     def settings_rows(self) -> Iterator[Row]:
         declared, values = SETTINGS[self._tree.dimension].fields, self._tree.settings
-        for name in ("name", "physics", "environment", "input"):
+        for name in ("name", "physics", "environment"):
             yield from self._field("Scene", (name,), declared[name], values[name], values)
-        yield from self._connections()
-        yield from self._kept((), declared)
-
-    def _connections(self) -> Iterator[Row]:
-        for index, it in enumerate(self._tree.settings["connections"]):
+        for name, action in values["input"].items():
+            yield from _binding_rows(name, action)
+        for index, it in enumerate(values["connections"]):
             text = f"{it['signal']} → {it['handler']} on {it['to']}"
-            yield Row(
-                "Connections",
-                it["from"],
-                ("connections", index),
-                _CONNECTION,
-                can_only_remove=True,
-                value=text,
-                can_reset=True,
-            )
+            yield _removable("Connections", it["from"], ("connections", index), _CONNECTION, text)
+        yield from self._kept((), declared)
 
     def _record(self, section: str, at: Address, fields: Fields, values: Json, around: Any) -> Iterator[Row]:
         for name, declared in fields.items():
@@ -94,14 +85,8 @@ class _Lister:
         yield from self._kept(at, fields)
 
     def _field(self, section: str, at: Address, declared: Field[Any], value: Json, around: Any) -> Iterator[Row]:
-        name = str(at[-1])
-        label, is_action = label_of(name), at[0] == "input"
-        if isinstance(declared, MapOf):
-            for key, entry in value.items():
-                if entry:
-                    case = declared.item.cases[entry["type"]]  # type: ignore[attr-defined]
-                    yield from self._field(label, (*at, key, "keys"), case.fields["keys"], entry["keys"], entry)
-        elif isinstance(declared, Variant):
+        label = label_of(str(at[-1]))
+        if isinstance(declared, Variant):
             yield Row(label, label_of(declared.tag), at, declared, value=value, can_reset=self._differs(at, declared))
             if value:
                 fields = {declared.tag: _SHOWN_ELSEWHERE, **declared.cases[value[declared.tag]].fields}
@@ -110,9 +95,8 @@ class _Lister:
             if isinstance(declared, Switchable):
                 yield Row(label, "Enabled", at, declared, value=bool(value))
             if value:
-                yield from self._record(section if is_action else label, at, declared.fields, value, value)
+                yield from self._record(label, at, declared.fields, value, value)
         else:
-            label = " ".join(str(step) for step in at[1:] if step != "keys") if is_action else label
             parts = tuple(declared.parts(around)) if isinstance(declared, Vector) else ()
             yield Row(section, label, at, declared, parts, value=value, can_reset=self._differs(at, declared))
 
@@ -122,15 +106,7 @@ class _Lister:
         for name, value in raw.items() if isinstance(raw, dict) else ():
             declared = fields.get(name) or fields.get(PROP_ALIASES.get(name, ""), UNDECLARED)
             if declared is UNDECLARED or (declared.kept and value != declared.default):
-                yield Row(
-                    KEPT,
-                    describe((*at, name)),
-                    (*at, name),
-                    declared,
-                    can_only_remove=True,
-                    value=excerpt(value, 600),
-                    can_reset=True,
-                )
+                yield _removable(KEPT, describe((*at, name)), (*at, name), declared, excerpt(value, 600))
 
     def _raw(self) -> Json:
         return self._node.sources[0].raw if self._node else self._tree.scope.file.data
@@ -140,7 +116,22 @@ class _Lister:
 
     def _differs(self, at: Address, declared: Field[Any]) -> bool:
         own = written(self._tree, self._node, at)
-        if own is MISSING or declared.required or at[0] == "input":
+        if own is MISSING or declared.required:
             return False
         base = inherited(self._node, at) if self._node else MISSING
         return bool(own != (as_json(declared.default) if base is MISSING else base))
+
+
+def _binding_rows(name: str, action: Values) -> Iterator[Row]:
+    if not action:
+        return
+    at, declared = ("input", name, "keys"), ACTION.cases[action["type"]].fields["keys"]
+    if isinstance(declared, Record):
+        for direction, keys in declared.fields.items():
+            yield Row("Input", f"{name} {direction}", (*at, direction), keys, value=action["keys"][direction])
+    else:
+        yield Row("Input", name, at, declared, value=action["keys"])
+
+
+def _removable(section: str, label: str, at: Address, declared: Field[Any], text: str) -> Row:
+    return Row(section, label, at, declared, can_only_remove=True, value=text, can_reset=True)

@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication
@@ -15,7 +15,14 @@ from tests.support.driver import Driver
 from tests.support.pad import VirtualPad
 from tests.support.scenes import Space, as_file, build
 
-settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("quick")
 
 if os.environ.get("DISPLAY"):

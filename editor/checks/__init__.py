@@ -11,5 +11,5 @@ def check_tree(tree: SceneTree, for_incanto: bool = False) -> list[Finding]:
     findings = list(validate(tree, for_incanto))
     bodies = [body for body in tree.of_type(Body) if body.collider]
     for rule in RULES:
-        findings += [Finding(fault, body) for body, fault in rule(tree, bodies)]
+        findings += [Finding.on(body, fault) for body, fault in rule(tree, bodies)]
     return sorted(findings, key=lambda finding: finding.fault.severity != "error")

@@ -97,7 +97,7 @@ def _action(help: str, keys: Field[Json], touch: str) -> Record:
 
 
 DIRECTIONS = ("up", "down", "left", "right")
-_ACTION = Variant(
+ACTION = Variant(
     "What the player presses.",
     "type",
     {
@@ -140,7 +140,7 @@ def _settings(gravity: Vector, environment: Fields) -> Record:
             "name": Text("", "The scene's name."),
             "physics": Record("The physics world.", {"gravity": gravity}),
             "environment": Record("What surrounds the scene.", {**environment, **_NOT_DRAWN}),
-            "input": MapOf(_ACTION, "The actions that controllers read."),
+            "input": MapOf(ACTION, "The actions that controllers read."),
             "assets": MapOf(_ASSET, "Files that the scene uses.", kept=True),
             "connections": ListOf(_CONNECTION, "Signals wired to handlers."),
             "strings": _kept("Translated text."),

@@ -1,8 +1,8 @@
 """Everything that the format itself can find wrong with a tree."""
 
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from runtime.nodes.node import Node
 from runtime.scene.addresses import describe
@@ -17,13 +17,16 @@ from runtime.tree.scene_tree import SceneTree
 from runtime.tree.scope import Scope
 
 
-class Finding:
+class Finding(NamedTuple):
     """A fault, and where it is. `node` is None for the scene's own settings."""
 
-    def __init__(self, fault: Fault, node: Node | None, scope: Scope | None = None) -> None:
-        self.fault = fault
-        self.node = node
-        self.scope = scope or node.sources[0].scope  # type: ignore[union-attr]
+    fault: Fault
+    node: Node | None
+    scope: Scope
+
+    @classmethod
+    def on(cls, node: Node, fault: Fault) -> "Finding":
+        return cls(fault, node, node.sources[0].scope)
 
     @property
     def problem(self) -> Problem:
@@ -43,7 +46,7 @@ def validate(tree: SceneTree, for_incanto: bool = False) -> Iterator[Finding]:
             if isinstance(uid := raw.get("uid"), str) and uid and uids.setdefault((scope, uid), node) is not node:
                 message = f"The uid '{uid}' is also that of {uids[scope, uid].path}."
                 yield Finding(Fault("warning", "duplicate-uid", message), node, scope)
-        yield from (Finding(fault, node) for fault in node.check())
+        yield from (Finding.on(node, fault) for fault in node.check())
         if len(node.children) > 1:
             yield from _namesakes(node)
     for use in tree.references.uses(*Refers):
@@ -72,11 +75,11 @@ def _noted(notes: Notes, for_incanto: bool) -> Iterator[Fault]:
 
 
 def _namesakes(parent: Node) -> Iterator[Finding]:
-    seen: Counter[str] = Counter()
+    seen = set()
     for child in parent.children:
-        seen[child.name] += 1
-        if seen[child.name] > 1:
-            yield Finding(Fault("error", "duplicate-name", f"A sibling is already named '{child.name}'."), child)
+        if child.name in seen:
+            yield Finding.on(child, Fault("error", "duplicate-name", f"A sibling is already named '{child.name}'."))
+        seen.add(child.name)
 
 
 def _dangling(use: Use, tree: SceneTree) -> str:
