@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _RADIANS_PER_PIXEL = 0.0028
 _STICK_RADIANS_PER_SECOND = 2.6
-_WALL_CLEARANCE = 0.25
+_WALL_CLEARANCE = 0.3
 _BOOM_RETURN_RATE = 6.0
 
 
@@ -65,19 +65,21 @@ class CameraRig:
         else:
             self._pivot = eyes + (self._pivot - eyes) * math.exp(-controller.cam_lerp * game.dt)
         rotation = rotations.from_yaw_pitch(self.yaw, self.pitch)
-        backward = rotations.to_matrix(rotation)[:, 2]
-        position = self._pivot + backward * self._boom_length(game, self._pivot, backward)
+        axes = rotations.to_matrix(rotation)
+        position = self._pivot + axes[:, 2] * self._boom_length(game, self._pivot, axes)
         game.tree.poses.place(np.array([camera.slot]), np.array([[*position, *rotation]]))
         if cuts:
             game.tree.poses.skip_blend(camera.slot)
 
-    def _boom_length(self, game: Game, pivot: Array, backward: Array) -> float:
+    def _boom_length(self, game: Game, pivot: Array, axes: Array) -> float:
         """A wall shortens the boom at once, and it grows back gently."""
         controller = self._controller
         length = controller.boom_length
         if length and controller.camera_collision and controller.turns_camera:
-            hit = game.physics.cast_ray(pivot, backward, length + _WALL_CLEARANCE, self._body, static_only=True)
-            if hit:
-                length = max(hit.distance - _WALL_CLEARANCE, 0.05)
+            for start in pivot + np.outer([-1, 0, 1], axes[:, 0]) * _WALL_CLEARANCE:  # one ray would skim corners
+                if hit := game.physics.cast_ray(
+                    start, axes[:, 2], length + _WALL_CLEARANCE, self._body, static_only=True
+                ):
+                    length = max(hit.distance - _WALL_CLEARANCE, 0.05)
         self._boom = length - max(length - self._boom, 0) * math.exp(-_BOOM_RETURN_RATE * game.dt)
         return self._boom

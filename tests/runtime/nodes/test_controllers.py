@@ -174,3 +174,10 @@ def test_turning_the_skin_of_an_auto_player_neither_rebuilds_nor_tilts_it(play):
     advance(game, 60, move=(1, 0.2))
     assert game.physics.colliders.by_node[body] is collider
     assert body.rotation == pytest.approx((0, 0, 0), abs=1e-6)
+
+
+@pytest.mark.parametrize(("gap", "shortens"), [(0.1, True), (0.5, False)])
+def test_the_boom_stops_short_of_a_corner_that_it_would_skim(stand, gap, shortens):
+    house = node("House", "StaticBody3D", position=[1 + gap, 2, 3], collider={"shape": "box", "size": [2, 4, 2]})
+    game, _ = stand(SOLID, SOLID.floor(), house)
+    assert (game.camera.world_matrix[2, 3] < 2) == shortens
