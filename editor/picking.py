@@ -7,7 +7,7 @@ import numpy as np
 
 from runtime.geometry.instances import instance_matrices
 from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array
+from runtime.geometry.rotations import Array, transform_points
 from runtime.geometry.view import Ray, View
 from runtime.nodes.bodies import Body, Kind
 from runtime.nodes.node import Node
@@ -57,7 +57,7 @@ def _within_bounding_ball(mesh: Mesh, matrices: Array, ray: Ray) -> Array:
 
 def _meet_mesh(mesh: Mesh, matrix: Array, ray: Ray, two_sided: bool) -> float:
     """Möller and Trumbore's test, on every triangle at once."""
-    corners = (mesh.vertices @ matrix[:3, :3].T + matrix[:3, 3])[mesh.triangles]
+    corners = transform_points(matrix, mesh.vertices)[mesh.triangles]
     first, second, offset = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0], ray.origin - corners[:, 0]
     across, along = np.cross(ray.direction, second), np.cross(offset, first)
     facing = np.sum(first * across, axis=1)

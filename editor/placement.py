@@ -15,7 +15,7 @@ _DECIMALS = {3: 4, 2: 2}
 
 
 def world_matrix(node: Node | None) -> Array:
-    return node.tree.poses.matrices[node.slot].copy() if node else np.eye(4)
+    return node.world_matrix if node else np.eye(4)
 
 
 def local_position(parent: Node | None, world: Array, dimension: int) -> Json:

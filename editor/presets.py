@@ -14,6 +14,7 @@ from editor.workspace import Workspace
 from runtime.geometry.rotations import Array, in_3d
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Node2D, Node3D, Spatial
+from runtime.render.free_camera import enclosing
 from runtime.scene.jsontext import Json
 
 _GROUP_TYPES = (Node, Node2D, Node3D)
@@ -53,7 +54,7 @@ def add_preset(workspace: Workspace, preset: Preset) -> None:
         node = insert(workspace, transaction, preset.node, parent)
         assert isinstance(node, Spatial)
         boxes = workspace.stage.boxes([node]) - node.world_matrix[:3, 3] + in_3d(node.position)
-        box = np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
+        box = enclosing(boxes)
         spot = _clear_spot(workspace, node, box + _reach(workspace) * node.marked, obstacles)
         put(
             transaction, node, "position", local_position(parent, spot + in_3d(node.position), workspace.tree.dimension)

@@ -53,7 +53,7 @@ def duplicate(workspace: Workspace, nodes: Sequence[Node]) -> None:
     originals, copies = _movable(nodes, "duplicated"), []
     if len(workspace.tree.nodes) + sum(1 for top in originals for _ in top.walk()) > MAX_NODES:
         raise Refused(f"A scene can hold {MAX_NODES:,} nodes.")
-    with workspace.document.begin(_label("Duplicate", originals)) as transaction:
+    with workspace.document.begin(step_label("Duplicate", originals)) as transaction:
         for original in originals:
             assert original.parent is not None
             links, index = workspace.tree.references.links(), workspace.document.place_of(original.key.handle)[1]
@@ -68,7 +68,7 @@ def duplicate(workspace: Workspace, nodes: Sequence[Node]) -> None:
 
 def delete(workspace: Workspace, nodes: Sequence[Node]) -> None:
     doomed = _movable(nodes, "deleted")
-    with workspace.document.begin(_label("Delete", doomed)) as transaction:
+    with workspace.document.begin(step_label("Delete", doomed)) as transaction:
         for node in doomed:
             transaction.remove(node.key.handle)
 
@@ -82,7 +82,7 @@ def reparent(workspace: Workspace, nodes: Sequence[Node], parent: Node, before: 
     _require_room(parent, height=max(_height(node.sources[0].raw) for node in moving))
     following = parent.children[parent.children.index(before) :] if before else []
     anchor = next((node for node in following if node not in moving and not node.key.inner), None)
-    with workspace.document.begin(_label("Move", moving)) as transaction, _paths_kept(workspace, transaction):
+    with workspace.document.begin(step_label("Move", moving)) as transaction, _paths_kept(workspace, transaction):
         for node in moving:
             staying = [it for it in parent.children if it is not node and not it.key.inner]
             poses = {it: it.world_matrix for it in _first_spatials(node)} if node.parent is not parent else {}
@@ -150,5 +150,5 @@ def _height(raw: Json) -> int:
     return 1 + max(map(_height, raw.get("children", ())), default=0)
 
 
-def _label(verb: str, nodes: Sequence[Node]) -> str:
+def step_label(verb: str, nodes: Sequence[Node]) -> str:
     return f"{verb} {nodes[0].name}" if len(nodes) == 1 else f"{verb} {len(nodes)} Nodes"

@@ -72,7 +72,7 @@ def _world_matrix(node: Node) -> Array:
     """A body is reported where the solver has it."""
     if isinstance(node, Body):
         return rotations.transform(node.rigid_pose[:3], node.rigid_pose[3:])
-    return node.tree.poses.matrices[node.slot]
+    return node.world_matrix
 
 
 def _describe(node: Node) -> dict[str, Json]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from editor.picking import distance_to_segments
 from editor.transaction import Transaction
+from runtime.geometry.outlines import loop
 from runtime.geometry.rotations import Array
 from runtime.geometry.view import Ray, View
 from runtime.nodes.spatial import Spatial
@@ -49,7 +50,7 @@ class Handle:
     is_solid: bool = True
 
     def distance(self, pixel: Array) -> float:
-        edges = np.stack([self.polygon, np.roll(self.polygon, -1, axis=0)], axis=1)
+        edges = loop(self.polygon)
         span, offset = edges[:, 1] - edges[:, 0], pixel - edges[:, 0]
         sides = span[:, 0] * offset[:, 1] - span[:, 1] * offset[:, 0]
         if len(sides) and ((sides >= 0).all() or (sides <= 0).all()):

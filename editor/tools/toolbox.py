@@ -6,6 +6,7 @@ import numpy as np
 
 from editor.picking import click_order, pick
 from editor.selection import outermost
+from editor.structure import step_label
 from editor.tools.move import MoveTool
 from editor.tools.rotate import RotateTool
 from editor.tools.tool import Drag, Handle, Pointer, Tool
@@ -102,9 +103,7 @@ class Toolbox:
             if nodes := self._targets():
                 press.drag = self.tool.grab(press.pointer, nodes, _pivot(nodes))
         if press.drag:
-            nodes = self._targets()
-            subject = nodes[0].name if len(nodes) == 1 else f"{len(nodes)} Nodes"
-            press.transaction = self.workspace.document.begin(f"{self.tool.name} {subject}")
+            press.transaction = self.workspace.document.begin(step_label(self.tool.name, self._targets()))
 
     def _click(self, press: _Press) -> None:
         selection, node = self.workspace.selection, self._pick(press.pointer)

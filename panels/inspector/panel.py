@@ -13,7 +13,7 @@ from editor.rows import Row, rows_of
 from editor.session import Session
 from panels.inspector.line_edit import LineEdit
 from panels.inspector.row_widget import RowWidget
-from panels.theme import icon, node_icon
+from panels.theme import icon, node_icon, plain_menu_text
 from panels.widgets import configured
 from runtime.nodes.node import Node
 
@@ -148,7 +148,7 @@ class Inspector(QScrollArea):
             button = self._headings[section] = configured(
                 QToolButton(), objectName="section", focusPolicy=Qt.FocusPolicy.NoFocus
             )
-            button.setText(section.replace("&", "&&"))
+            button.setText(plain_menu_text(section))
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             button.clicked.connect(lambda: self._fold(toggled=section))

@@ -61,6 +61,10 @@ class View:
     def forward(self) -> Array:
         return -self.camera[:3, 2]
 
+    @property
+    def focal_point(self) -> Array:
+        return self.eye + self.forward * self.focus
+
     @cached_property
     def matrix(self) -> Array:
         """From the world to clip space."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
+from runtime.geometry.rotations import Array
 from runtime.scene.fields import Field, Fields, Flag
 from runtime.scene.notes import Fault, Incanto
 
@@ -85,6 +86,10 @@ class Node:
     @property
     def path(self) -> str:
         return f"{self.parent.path}/{self.name}" if self.parent else "/root"
+
+    @property
+    def world_matrix(self) -> Array:
+        return self.tree.poses.matrices[self.slot].copy()
 
     def set_type_name(self, type_name: str) -> None:
         self.type_name = type_name

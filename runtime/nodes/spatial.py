@@ -27,10 +27,6 @@ class Spatial(Node):
         return not self.visible
 
     @property
-    def world_matrix(self) -> Array:
-        return self.tree.poses.matrices[self.slot].copy()
-
-    @property
     def rigid_pose(self) -> Array:
         """World position and rotation as physics has them, with no ancestor's scale."""
         return self.tree.poses.rigid[self.slot].copy()

@@ -12,6 +12,11 @@ from runtime.geometry.view import Size, View
 _FOV = 50.0
 
 
+def enclosing(boxes: Array) -> Array:
+    """The one box around an (n, 2, 3) array of lowest and highest corners."""
+    return np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
+
+
 @dataclass
 class OrbitCamera:
     target: Array = field(default_factory=lambda: np.zeros(3))
@@ -35,9 +40,7 @@ class OrbitCamera:
 
     def frame(self, boxes: Array, size: Size) -> None:
         """Backs away until every box is in view."""
-        if not len(boxes):
-            return
-        self.target = (boxes[:, 0].min(axis=0) + boxes[:, 1].max(axis=0)) / 2
+        self.target = enclosing(boxes).mean(axis=0)
         corners = boxes[:, np.indices((2, 2, 2)).reshape(3, 8).T, range(3)].reshape(-1, 3)
         seen = (corners - self.target) @ self.axes
         slopes = math.tan(math.radians(_FOV) / 2) * np.array([size[0] / size[1], 1]) * 0.92
@@ -75,10 +78,9 @@ class FlatCamera:
         return View.flat(self.target, self.magnification, size)
 
     def frame(self, boxes: Array, size: Size) -> None:
-        if len(boxes):
-            low, high = boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)
-            self.target = (low + high) / 2
-            self.magnification = min(float((0.88 * np.array(size) / np.maximum((high - low)[:2], 1)).min()), 2.0)
+        low, high = enclosing(boxes)
+        self.target = (low + high) / 2
+        self.magnification = min(float((0.88 * np.array(size) / np.maximum((high - low)[:2], 1)).min()), 2.0)
 
     def pan(self, pixels: Array, size: Size) -> None:
         self.target = self.target - np.array([*pixels, 0]) / self.magnification

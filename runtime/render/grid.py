@@ -28,7 +28,7 @@ def _axis() -> Outline:
 
 def grid_instances(view: View) -> tuple[Array, list[tuple[Outline, Array, Array]]]:
     """The point that lines fade away from, and each outline with its matrices and paint."""
-    centre = view.eye + view.forward * view.focus
+    centre = view.focal_point
     plane = [0, 1] if view.is_flat else [0, 2]
     span = view.pixel_size(centre) * 16 if view.is_flat else max(view.focus, abs(view.eye[1])) / 60
     level = math.log10(span)

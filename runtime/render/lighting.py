@@ -107,7 +107,7 @@ def _light_all_around(tree: SceneTree) -> Array:
 
 
 def _nearest_lamps(frame: Frame) -> list[tuple[Array, Array]]:
-    focus = frame.view.eye + frame.view.forward * frame.view.focus
+    focus = frame.view.focal_point
     lamps = [
         (np.array([*frame.matrices[lamp.slot, :3, 3], lamp.range**-2 if lamp.range > 1e-6 else 0]), _color(lamp))
         for lamp in _shining(frame.draw_list.tree, OmniLight3D)
@@ -121,7 +121,7 @@ def _shadow(view: View, to_sun: Array, area: float) -> Shadow:
     right = normalized(np.cross((0, 1, 0) if abs(to_sun[1]) < 0.99 else (0, 0, 1), to_sun))
     axes = np.array([right, np.cross(to_sun, right), -to_sun])
     texel = 2 * reach / SHADOW_MAP_SIDE
-    centre = np.round(axes @ (view.eye + view.forward * view.focus) / texel) * texel
+    centre = np.round(axes @ view.focal_point / texel) * texel
     to_clip = np.eye(4)
     to_clip[:3] = np.column_stack([axes, -centre]) / [[reach], [reach], [4 * reach]]
     return Shadow(to_clip, texel)
