@@ -36,6 +36,11 @@ class Selection(QObject):
             self.keys = keys
             self.changed.emit()
 
+    def drop(self, tops: Iterable[Node]) -> None:
+        """Deselects these nodes and everything inside them."""
+        gone = frozenset(tops)
+        self.set(node for node in self.nodes if gone.isdisjoint(node.lineage()))
+
     def toggle(self, node: Node) -> None:
         self.set([it for it in self.nodes if it is not node] if node.key in self.keys else [*self.nodes, node])
 

@@ -68,6 +68,7 @@ def duplicate(workspace: Workspace, nodes: Sequence[Node]) -> None:
 
 def delete(workspace: Workspace, nodes: Sequence[Node]) -> None:
     doomed = _movable(nodes, "deleted")
+    workspace.selection.drop(doomed)  # at once, or the panels would follow it through every removal
     with workspace.document.begin(step_label("Delete", doomed)) as transaction:
         for node in doomed:
             transaction.remove(node.key.handle)

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Signal
 
 import resources
 from editor.changes import SCENE, Change, Insert, Move, Put, Remove
-from editor.checks import check_tree
 from editor.document import Document
 from editor.selection import Selection
 from editor.transaction import Transaction
@@ -27,6 +26,7 @@ from runtime.scene.scene_file import SUFFIX, SceneFile
 from runtime.tree.builder import Builder, inherited_children
 from runtime.tree.project import Project
 from runtime.tree.scene_tree import SceneTree
+from runtime.tree.validation import validate
 
 _WIDEST_OPENING_METRES = 80
 _AROUND_THE_PLAYER_METRES = 12
@@ -77,7 +77,7 @@ class Workspace(QObject):
     def export(self, path: Path) -> None:
         """Raises SceneError."""
         self.document.finish_gesture()
-        refuse_errors(finding.problem for finding in check_tree(self.tree))
+        refuse_errors(finding.problem for finding in validate(self.tree))
         if self.document.path and self.document.path.resolve() == path.resolve():
             self.document.save(self.document.path)  # so that the document knows what its file holds
         else:
@@ -110,9 +110,8 @@ class Workspace(QObject):
             case Insert(parent, index, raw):
                 self._builder.insert(raw, self.node(parent), index)
             case Remove(handle):
-                gone = self.node(handle)
-                self.selection.set(node for node in self.selection.nodes if gone not in node.lineage())
-                self.tree.detach(gone)
+                self.selection.drop([self.node(handle)])
+                self.tree.detach(self.node(handle))
             case Move(handle, parent, index):
                 self.tree.move(self.node(handle), self.node(parent), inherited_children(self.node(parent)) + index)
         self.edited.emit()

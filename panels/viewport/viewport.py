@@ -1,7 +1,7 @@
 """The view of the scene being edited. It passes the mouse to the camera or the tool, and draws only on change."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 
 from editor.session import Session
@@ -29,8 +29,13 @@ class Viewport(Canvas):
         for signal in (self._navigation.moved, session.edited, session.selection_changed, session.play_changed):
             signal.connect(self._stop_opening)
         session.workspace_changed.connect(self._frame_new_scene)
-        for signal in (session.edited, session.selection_changed, session.options_changed):
+        for signal in (session.selection_changed, session.options_changed):
             signal.connect(self.redraw)
+        # One gesture may change many nodes, and the gizmo need only be placed after the last.
+        self._gizmo_soon = QTimer(self, singleShot=True)
+        self._gizmo_soon.timeout.connect(self._show_gizmo)
+        session.edited.connect(self._gizmo_soon.start)
+        session.edited.connect(self.update)
 
     @property
     def view(self) -> View:

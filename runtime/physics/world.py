@@ -139,9 +139,10 @@ class PhysicsWorld(TreeObserver):
     def changed(self, node: Node, prop: str) -> None:
         if not isinstance(node, Body):
             self._refit_above(node)
-        elif prop == "collider":
+            return
+        if prop == "collider":
             self._reshaped[node] = None
-        elif collider := self._colliders.by_node.get(node):
+        if collider := self._colliders.by_node.get(node):
             self._apply(collider, prop)
 
     def settings_changed(self) -> None:
@@ -182,7 +183,6 @@ class PhysicsWorld(TreeObserver):
             placed, held = None if inert else node.shape(), colliders.by_node.get(node)
             if held and placed and held.placed.shape == placed.shape:
                 colliders.reframe(held, placed)
-                colliders.configure(held)
                 continue
             if placed and node.kind is Kind.DYNAMIC:
                 written = tuple(written_velocity(node, prop) for prop in VELOCITY_PROPS)

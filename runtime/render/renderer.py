@@ -11,7 +11,6 @@ from runtime.geometry.instances import instance_matrices
 from runtime.geometry.meshes import Mesh
 from runtime.geometry.outlines import Outline
 from runtime.geometry.rotations import Array
-from runtime.nodes.node import Node
 from runtime.render import lighting
 from runtime.render.draw_list import MARKER_PIXELS, MARKER_PULL, MeshKey, marker_pixels
 from runtime.render.frame import Frame, Wires
@@ -55,7 +54,6 @@ class Renderer:
     def draw(self, frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:
         """The framebuffer needs depth and stencil. `pixels` is its size in device pixels."""
         self._drawn = set()
-        selected = [node for top in frame.selected if top.parent for node in top.walk()]
         GL.glEnable(GL.GL_BLEND)
         GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
         if frame.view.is_flat:
@@ -63,7 +61,7 @@ class Renderer:
         else:
             self._draw_3d(frame, framebuffer, pixels)
         if frame.draw_list.editing:
-            self._outline(frame, selected)
+            self._outline(frame)
         self._draw_wires(frame)
         self._draw_markers(frame, round(MARKER_PIXELS / 1.4 * pixels[0] / frame.view.size[0]))
         GL.glDepthMask(True)
@@ -132,9 +130,9 @@ class Renderer:
             for part in parts:
                 self._draw(*part)
 
-    def _outline(self, frame: Frame, nodes: list[Node]) -> None:
+    def _outline(self, frame: Frame) -> None:
         """The meshes mark the stencil, and copies nudged four ways colour what is left around them."""
-        batches = frame.draw_list.meshes.rows(nodes)
+        batches = frame.draw_list.meshes.rows(node for top in frame.selected if top.parent for node in top.walk())
         if not batches:
             return
         GL.glDisable(GL.GL_DEPTH_TEST)

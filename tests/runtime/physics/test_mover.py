@@ -131,3 +131,13 @@ def test_it_never_ends_up_inside_anything_or_outside_a_closed_room(play, space, 
         x, y = walker.walk(rng.choice([-60, -4, 4, 60]), 8, jump=rng.choice([0, 5]) * walker.body.is_on_floor())
         assert abs(x) < 6 and y > -0.01
         assert all(hit.distance > -0.005 * space.metre for hit in walker.game.physics.contacts_of(walker.body, 0))
+
+
+def test_one_way_takes_effect_on_a_body_whose_shape_stays_the_same(play):
+    space = Space(2)
+    ball = space.body("Ball", "RigidBody", (0, 0), space.ball(0.2), linearVelocity=space.vector(0, 8))
+    game = play(space.scene(space.block("Ledge", (0, 2), (4, 0.2)), ball))
+    ledge = game.tree.find("Ledge")
+    ledge.collider = ledge.collider | {"oneWay": True}
+    advance(game, 150)
+    assert space.where(game.tree.find("Ball"))[1] == pytest.approx(2.3, abs=0.01)
