@@ -19,3 +19,4 @@ lint: setup
 
 bench: setup
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.grid $(ARGS)
+	@$(BIN)/python -m tests.benchmarks.steps

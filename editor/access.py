@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from runtime.nodes.node import Node
+from runtime.physics.world import PhysicsWorld
 from runtime.scene.addresses import Address
 from runtime.scene.jsontext import Json
 from runtime.tree.scene_tree import SceneTree
@@ -27,6 +28,7 @@ class SceneAccess(Protocol):
     """An address starts at a node's JSON, as in ("props", "position"). With no node, it starts at the file's."""
 
     tree: SceneTree
+    physics: PhysicsWorld
 
     def notice(self, node: Node | None) -> str:
         """What the user should know before changing this node, if anything."""

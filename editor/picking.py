@@ -10,19 +10,27 @@ from runtime.geometry.meshes import Mesh
 from runtime.geometry.rotations import Array, transform_points
 from runtime.geometry.view import Ray, View
 from runtime.nodes.bodies import Body, Kind
+from runtime.nodes.fitting import carried
+from runtime.nodes.joints import Joint
 from runtime.nodes.node import Node
 from runtime.render.draw_list import MARKER_PULL, marker_pixels
 from runtime.render.frame import Stage
+from runtime.render.inspection import Inspection, Layer, Wires
 
 _WIRE_PIXELS = 4
+_ANCHOR_PIXELS = 7
 
 Hits = Iterator[tuple[float, Node]]
 
 
-def pick(stage: Stage, view: View, pixel: Array, wires_show: bool) -> Node | None:
-    """The nearest mesh or marker, or the wireframe of a body that may have no mesh to click."""
-    hits = [*_mesh_hits(stage, view, pixel), *_marker_hits(stage, view, pixel)]
-    hits += _wire_hits(stage, view, pixel) if wires_show else ()
+def pick(stage: Stage, view: View, pixel: Array, inspection: Inspection | None = None) -> Node | None:
+    """The nearest mesh or marker, or else what `inspection` shows: a joint, or a body that has no mesh to click."""
+    inspection = inspection or Inspection(Wires.OFF)
+    hits = [*(() if inspection.hides_meshes else _mesh_hits(stage, view, pixel)), *_marker_hits(stage, view, pixel)]
+    if inspection.wires is Wires.ALL:
+        top = min(hits, key=lambda hit: hit[0], default=(0, None))[1]
+        hits += _collider_hits(stage, view, pixel, inspection, top)
+        hits += _joint_hits(stage, view, pixel) if inspection.shows(Layer.JOINTS) else ()
     return min(hits, key=lambda hit: hit[0], default=(0, None))[1]
 
 
@@ -30,7 +38,7 @@ def click_order(node: Node) -> list[Node]:
     """What repeated clicks on a node select: its prefab instance or its body first, and then the node itself."""
     own = next(above for above in node.lineage() if not above.key.inner)
     body = next((above for above in own.lineage() if isinstance(above, Body)), own)
-    return list(dict.fromkeys([own if node.marked or own is not node else body, node]))
+    return list(dict.fromkeys([own if node.marked or isinstance(node, Joint) or own is not node else body, node]))
 
 
 def distance_to_segments(segments: Array, pixel: Array) -> Array:
@@ -44,49 +52,64 @@ def _mesh_hits(stage: Stage, view: View, pixel: Array) -> Hits:
     ray = view.ray(pixel)
     for key, batch in stage.draw_list.meshes.batches.items():
         matrices = instance_matrices(batch.rows, stage.tree.poses.matrices)
-        for index in _within_bounding_ball(key.mesh, matrices, ray):
-            node, distance = batch.owners[index], _meet_mesh(key.mesh, matrices[index], ray, view.is_flat)
+        for index in _within_bounding_ball(key.mesh, matrices, view, ray):
+            node, distance = batch.owners[index], key.mesh.transformed(matrices[index]).meet(ray, view.is_flat)
             if distance < math.inf:
                 yield (-float(stage.draw_list.paint_order[node.slot]) if view.is_flat else distance), node
 
 
-def _within_bounding_ball(mesh: Mesh, matrices: Array, ray: Ray) -> Array:
+def _within_bounding_ball(mesh: Mesh, matrices: Array, view: View, ray: Ray) -> Array:
     reach = np.linalg.norm(np.abs(matrices[:, :3, :3]) @ np.abs(mesh.bounds).max(axis=0), axis=1)
+    reach += _WIRE_PIXELS * np.abs(view.pixel_sizes(matrices[:, :3, 3]))
     return np.flatnonzero(np.linalg.norm(np.cross(matrices[:, :3, 3] - ray.origin, ray.direction), axis=1) <= reach)
-
-
-def _meet_mesh(mesh: Mesh, matrix: Array, ray: Ray, two_sided: bool) -> float:
-    """Möller and Trumbore's test, on every triangle at once."""
-    corners = transform_points(matrix, mesh.vertices)[mesh.triangles]
-    first, second, offset = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0], ray.origin - corners[:, 0]
-    across, along = np.cross(ray.direction, second), np.cross(offset, first)
-    facing = np.sum(first * across, axis=1)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        u, v = np.sum(offset * across, axis=1) / facing, along @ ray.direction / facing
-        distance = np.sum(second * along, axis=1) / facing
-        inside = (u >= -1e-9) & (v >= -1e-9) & (u + v <= 1 + 1e-9) & (distance > 0)
-    is_drawn = two_sided | (facing * np.linalg.det(matrix[:3, :3]) > 0)
-    return float(distance[inside & is_drawn].min(initial=math.inf))
 
 
 def _marker_hits(stage: Stage, view: View, pixel: Array) -> Hits:
     for batch in stage.draw_list.markers.batches.values():
         points = stage.tree.poses.matrices[batch.rows["slot"], :3, 3]
-        for index in np.flatnonzero(
-            np.linalg.norm(view.project(points) - pixel, axis=1) <= marker_pixels(view, points) / 2
-        ):
+        distances = np.linalg.norm(view.project(points) - pixel, axis=1)
+        for index in np.flatnonzero(distances <= marker_pixels(view, points) / 2):
             yield _on_top(view, points[index]), batch.owners[index]
 
 
-def _wire_hits(stage: Stage, view: View, pixel: Array) -> Hits:
-    colliders = stage.physics.colliders
-    for node in colliders.by_node:
-        if node.kind is Kind.AREA or not node.children:
-            segments = colliders.segments(node)
+def _joint_hits(stage: Stage, view: View, pixel: Array) -> Hits:
+    for joint in stage.tree.of_type(Joint):
+        if joint.bodies and distance_to_segments(view.project(joint.world_anchors())[None], pixel)[0] <= _ANCHOR_PIXELS:
+            yield -math.inf, joint
+
+
+def _collider_hits(stage: Stage, view: View, pixel: Array, inspection: Inspection, top: Node | None) -> Hits:
+    """A trigger or unseen wall is hit on its wires, and elsewhere unless that would hide what is inside it."""
+    colliders, ray = stage.physics.colliders, view.ray(pixel)
+    for outline, batch in colliders.wires.batches.items():
+        matrices = instance_matrices(batch.rows, colliders.poses.matrices)
+        for index in _within_bounding_ball(outline.fill, matrices, view, ray):
+            body = batch.owners[index]
+            is_unseen = body.kind is Kind.AREA or not any(node.visual() for node in carried(body))
+            if not inspection.shows(body.kind) or not (is_unseen or inspection.hides_meshes):
+                continue
+            segments = transform_points(matrices[index], outline.segments)
             distances = distance_to_segments(view.project(segments), pixel)
-            if distances.min() <= _WIRE_PIXELS:
-                yield min(_on_top(view, end) for end in segments[distances.argmin()]), node
+            if is_unseen and distances.min() <= _WIRE_PIXELS:
+                yield min(_on_top(view, end) for end in segments[distances.argmin()]), body
+            surface = outline.fill.transformed(matrices[index])
+            if (entry := surface.meet(ray, view.is_flat)) == math.inf:
+                continue
+            if view.is_flat:
+                yield _by_size(stage, surface, top), body
+            elif inspection.hides_meshes and body.kind is not Kind.AREA:
+                yield entry, body
+            else:
+                depth = surface.meet(Ray(ray.at(entry + 1e-4), ray.direction), two_sided=True)
+                yield entry + (0.98 * depth if depth < math.inf else 0), body
+
+
+def _by_size(stage: Stage, surface: Mesh, top: Node | None) -> float:
+    """In 2D nothing is inside anything else, so the smaller wins: a coin in a zone, and a zone on a backdrop."""
+    area = float(np.prod(np.ptp(surface.bounds, axis=0)[:2]))
+    boxes = stage.draw_list.boxes([top] if top else [])
+    return math.inf if len(boxes) and np.prod(np.ptp(boxes[0], axis=0)[:2]) < area else area - 1e15
 
 
 def _on_top(view: View, point: Array) -> float:
-    return -math.inf if view.is_flat else math.dist(point, view.eye) * (1 - MARKER_PULL)
+    return -1e18 if view.is_flat else math.dist(point, view.eye) * (1 - MARKER_PULL)

@@ -1,8 +1,11 @@
 """Turning poses in the world into a node's own props."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from editor.transaction import Transaction
 from editor.values import write
 from runtime.geometry import rotations
 from runtime.geometry.rotations import Array
@@ -10,6 +13,9 @@ from runtime.nodes.node import Node
 from runtime.nodes.spatial import Spatial
 from runtime.scene.addresses import as_json
 from runtime.scene.jsontext import Json
+
+if TYPE_CHECKING:  # `diorama check` loads no Qt
+    from editor.transaction import Transaction
 
 _DECIMALS = {3: 4, 2: 2}
 
@@ -21,6 +27,20 @@ def world_matrix(node: Node | None) -> Array:
 def local_position(parent: Node | None, world: Array, dimension: int) -> Json:
     matrix = world_matrix(parent)
     return tidy((np.linalg.pinv(matrix[:3, :3]) @ (world - matrix[:3, 3]))[:dimension], dimension)
+
+
+def point_in(node: Node | None, world: Array, dimension: int = 0) -> Json:
+    """A point in a node's own space as physics has that, which is with no scale."""
+    pose = node.tree.poses.rigid[node.slot] if node else np.array([0, 0, 0, *rotations.IDENTITY])
+    dimension = node.tree.dimension if node else dimension
+    return tidy(rotations.rotate(rotations.inverse(pose[3:]), world - pose[:3])[:dimension], dimension)
+
+
+def first_spatials(node: Node) -> list[Spatial]:
+    """The node, or if it has no transform, the nearest that do under it."""
+    if isinstance(node, Spatial):
+        return [node]
+    return [spatial for child in node.children if not child.key.inner for spatial in first_spatials(child)]
 
 
 def tidy(value: Array | Json, dimension: int = 3) -> Json:

@@ -24,6 +24,7 @@ class PlaySession:
         handles = {id(twin): document.handle_of(raw) for twin, raw in twins}
         self.tree = Builder(SceneFile(copy, document.file.path), workspace.project, lambda raw: handles[id(raw)]).tree
         self.game = Game(self.tree)
+        self.physics = self.game.physics
 
     def close(self) -> None:
         self.game.close()

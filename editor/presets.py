@@ -77,7 +77,7 @@ def _taken_space(workspace: Workspace) -> Array:
 
 
 def _reach(workspace: Workspace) -> Array:
-    return np.array([[-0.1], [0.1]]) * (Node3D if workspace.tree.dimension == 3 else Node2D).metre
+    return np.array([[-0.1], [0.1]]) * workspace.metre
 
 
 def _clear_spot(workspace: Workspace, node: Spatial, box: Array, obstacles: Array) -> Array:

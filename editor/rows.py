@@ -5,18 +5,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from editor.readouts import readouts
 from editor.values import inherited, written
 from runtime.nodes.node import Node
+from runtime.physics.world import PhysicsWorld
 from runtime.scene.addresses import MISSING, Address, as_json, describe
-from runtime.scene.containers import UNDECLARED, Record, Switchable, Values, Variant
-from runtime.scene.fields import Field, Fields, Vector
+from runtime.scene.containers import UNDECLARED, ListOf, Record, Switchable, Values, Variant
+from runtime.scene.fields import Field, Fields, Span, Vector
 from runtime.scene.jsontext import Json
 from runtime.scene.problems import excerpt
-from runtime.scene.settings import ACTION, SETTINGS
+from runtime.scene.settings import ACTION, ASSET, SETTINGS
 from runtime.tree.reading import NODE, PROP_ALIASES
 from runtime.tree.scene_tree import SceneTree
 
 KEPT = "Kept, not acted on"
+ENGINE = "In the Engine"
+READOUT = Field(None, "What the physics engine holds.")
+ADD_ITEM = Field(None, "Adds one like the last.")
+REMOVE_ITEM = Field(None, "Takes this one out of the list.")
 
 _LAST_SECTIONS = ("Node", KEPT)
 _CONNECTION = Field(None, "When this node emits the signal, the handler is called.")
@@ -33,6 +39,8 @@ class Row:
     declared: Field[Any]
     parts: tuple[str, ...] = ()
     can_only_remove: bool = False
+    is_switch: bool = False  # it turns the value at its address on, as `starter`, or removes it
+    starter: Json = field(default=None, compare=False)
     value: Json = field(default=None, compare=False)
     can_reset: bool = field(default=False, compare=False)
 
@@ -43,12 +51,19 @@ def label_of(name: str) -> str:
     return re.sub(r"\b(Fov|Ibl)\b", lambda match: match[0].upper(), words[:1].upper() + words[1:])
 
 
-def rows_of(tree: SceneTree, node: Node | None) -> list[Row]:
+def rows_of(tree: SceneTree, node: Node | None, physics: PhysicsWorld | None = None) -> list[Row]:
     """With no node, the scene's settings. Rows come grouped by section."""
     lister = _Lister(tree, node)
     rows = list(lister.node_rows(node) if node else lister.settings_rows())
+    if node and physics:
+        rows += [Row(ENGINE, label, ("engine", label), READOUT, value=text) for label, text in readouts(physics, node)]
     order = [section for section in dict.fromkeys(row.section for row in rows) if section not in _LAST_SECTIONS]
-    leading = ["Transform", "Collider", node.type_name] if node else ["Scene", "Physics", "Environment"]
+    parts = [section for section in order if section.startswith("Part ")]
+    leading = (
+        ["Transform", "Collider", *parts, *[ENGINE] * ("collider" in node.fields), node.type_name]
+        if node
+        else ["Scene", "Physics", "Environment"]
+    )
     order = [*leading, *order]
     return sorted(rows, key=lambda row: [*order, *_LAST_SECTIONS].index(row.section))
 
@@ -60,7 +75,7 @@ class _Lister:
 
     def node_rows(self, node: Node) -> Iterator[Row]:
         own_first = [it.name for base in type(node).__mro__ for it in vars(base).values() if isinstance(it, Field)]
-        fields = {name: node.fields[name] for name in own_first}
+        fields = {name: node.field_as_shown(node.fields[name]) for name in own_first}
         values = {name: node.get(name) for name in fields}
         yield from self._record(node.type_name, ("props",), fields, values, around=node)
         groups = list(node.groups)
@@ -73,6 +88,8 @@ class _Lister:
             yield from self._field("Scene", (name,), declared[name], values[name], values)
         for name, action in values["input"].items():
             yield from _binding_rows(name, action)
+        for key, asset in values["assets"].items():
+            yield Row("Assets", key, ("assets", key, "url"), ASSET.fields["url"], value=asset["url"])
         for index, it in enumerate(values["connections"]):
             text = f"{it['signal']} → {it['handler']} on {it['to']}"
             yield _removable("Connections", it["from"], ("connections", index), _CONNECTION, text)
@@ -85,20 +102,47 @@ class _Lister:
         yield from self._kept(at, fields)
 
     def _field(self, section: str, at: Address, declared: Field[Any], value: Json, around: Any) -> Iterator[Row]:
-        label = label_of(str(at[-1]))
-        if isinstance(declared, Variant):
+        label = label_of(at[-1]) if isinstance(at[-1], str) else section
+        if isinstance(declared, ListOf) and isinstance(declared.item, Record | Variant):
+            yield from self._items(label, at, declared.item, value)
+        elif isinstance(declared, Span):
+            yield Row(
+                section,
+                label,
+                at,
+                declared,
+                is_switch=True,
+                starter=as_json(declared.starter(around)),
+                value=bool(value),
+            )
+            if value:
+                yield Row(section, "Range", at, declared, tuple(declared.parts(around)), value=value)
+        elif isinstance(declared, Variant):
             yield Row(label, label_of(declared.tag), at, declared, value=value, can_reset=self._differs(at, declared))
             if value:
                 fields = {declared.tag: _SHOWN_ELSEWHERE, **declared.cases[value[declared.tag]].fields}
                 yield from self._record(label, at, fields, value, value)
         elif isinstance(declared, Record):
             if isinstance(declared, Switchable):
-                yield Row(label, "Enabled", at, declared, value=bool(value))
+                yield Row(label, "Enabled", at, declared, is_switch=True, starter=declared.starter, value=bool(value))
             if value:
                 yield from self._record(label, at, declared.fields, value, value)
         else:
             parts = tuple(declared.parts(around)) if isinstance(declared, Vector) else ()
             yield Row(section, label, at, declared, parts, value=value, can_reset=self._differs(at, declared))
+
+    def _items(self, label: str, at: Address, item: Record | Variant, values: Json) -> Iterator[Row]:
+        """A section for each, counted from 0 as the file and a vehicle's Wheel nodes are."""
+        noun = section = label.removesuffix("s")
+        for index, value in enumerate(values):
+            section = f"{noun} {index}"
+            yield from self._field(section, (*at, index), item, value, value)
+            if len(values) > 1:
+                yield Row(section, f"Remove {section}", (*at, index), REMOVE_ITEM, value=MISSING)
+        fresh = _plain(item, values[-1] if values else {})
+        yield Row(
+            section, f"Add {noun}", (*at, len(values)) if values else at, ADD_ITEM, value=fresh if values else [fresh]
+        )
 
     def _kept(self, at: Address, fields: Fields) -> Iterator[Row]:
         """What is written here and has no effect: undeclared keys, and those declared as kept."""
@@ -120,6 +164,15 @@ class _Lister:
             return False
         base = inherited(self._node, at) if self._node else MISSING
         return bool(own != (as_json(declared.default) if base is MISSING else base))
+
+
+def _plain(item: Record | Variant, value: Values) -> Json:
+    """The JSON of a list's item, without its defaults. With no value, that of a new one."""
+    if isinstance(item, Variant):
+        name = value.get(item.tag) or next(iter(item.cases))
+        return {item.tag: name} | _plain(item.cases[name], value)
+    given = {name: value.get(name, it.default) for name, it in item.fields.items()}
+    return as_json({name: given[name] for name, it in item.fields.items() if it.required or given[name] != it.default})
 
 
 def _binding_rows(name: str, action: Values) -> Iterator[Row]:

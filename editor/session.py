@@ -3,14 +3,20 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from editor.access import SceneAccess
-from editor.checks import check_tree
+from editor.checks import check_world, fixer_of
+from editor.checks.placement import StartsInside
+from editor.overlaps import Overlap, overlaps_of
 from editor.play import PlaySession
+from editor.tools.move import MoveTool
 from editor.tools.tool import Tool
-from editor.tools.toolbox import DEFAULT_TOOL, Toolbox
+from editor.tools.toolbox import TOOLS, Toolbox
 from editor.workspace import Workspace
-from runtime.render.frame import Wires
+from runtime.nodes.bodies import Body
+from runtime.render.inspection import Inspection, Layer, Wires
+from runtime.tree.validation import Finding
 
 _CHECK_DELAY_MILLISECONDS = 150
+_MOST_BODIES_WATCHED = 200
 
 
 class Session(QObject):
@@ -29,10 +35,15 @@ class Session(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.play: PlaySession | None = None
-        self.wires = Wires.ALL
+        self.inspection = Inspection()
+        self.tools = {tool: tool() for tool in TOOLS}
+        self._overlaps: list[Overlap] | None = None
         self._check_timer = QTimer(self, singleShot=True, interval=_CHECK_DELAY_MILLISECONDS)
         self._check_timer.timeout.connect(self.check)
-        self._adopt(workspace, DEFAULT_TOOL)
+        for signal in (self.edited, self.selection_changed):
+            signal.connect(self._drop_overlaps)
+        self.edited.connect(lambda: self.toolbox.forget())
+        self._adopt(workspace, self.tools[MoveTool])
 
     @property
     def scene(self) -> SceneAccess:
@@ -41,6 +52,7 @@ class Session(QObject):
     def show(self, workspace: Workspace) -> None:
         """Drops the open scene, saved or not."""
         self.close()
+        self.toolbox.forget()
         self._adopt(workspace, self.toolbox.tool)
         for signal in (self.workspace_changed, self.selection_changed, self.history_changed):
             signal.emit()
@@ -58,8 +70,33 @@ class Session(QObject):
 
     def check(self) -> None:
         self._check_timer.stop()
-        self.findings = check_tree(self.workspace.tree)
+        self.findings = check_world(self.workspace.physics)
+        self._overlaps = None
         self.findings_changed.emit()
+
+    def fix(self, findings: list[Finding]) -> None:
+        """Applies their quick fixes as one undo step. Those that an edit has since mended are passed over."""
+        self.settle()
+        physics = self.workspace.physics
+        current = {(it.node, it.fault.code) for it in check_world(physics)}
+        labels = [rule.fix_label for it in findings if (rule := fixer_of(it, physics))]
+        with self.workspace.document.begin(labels[0] if labels else "") as transaction:
+            for finding in findings:
+                if (finding.node, finding.fault.code) in current and (rule := fixer_of(finding, physics)):
+                    rule.fix(transaction, finding.node)
+        self.check()
+
+    @property
+    def overlaps(self) -> list[Overlap]:
+        """Those of the selection, which may be in mid-drag, and those that the last check found."""
+        if self._overlaps is None:
+            physics, found = (
+                self.workspace.physics,
+                (it.node for it in self.findings if it.fault.code == StartsInside.code),
+            )
+            bodies = [*physics.scope(self.workspace.selection.nodes), *found][:_MOST_BODIES_WATCHED]
+            self._overlaps = overlaps_of(physics, [body for body in bodies if isinstance(body, Body)])
+        return self._overlaps
 
     def start(self) -> None:
         """Raises SceneError or GameError, and then nothing plays."""
@@ -77,21 +114,33 @@ class Session(QObject):
 
     def use_tool(self, tool: Tool) -> None:
         self.toolbox.cancel()
+        self.toolbox.forget()
         self.toolbox.tool = tool
         self.options_changed.emit()
 
     def cycle_wires(self) -> None:
         modes = list(Wires)
-        self.wires = modes[(modes.index(self.wires) + 1) % len(modes)]
-        self.toolbox.wires_show = self.wires is Wires.ALL
+        self.inspect(wires=modes[(modes.index(self.inspection.wires) + 1) % len(modes)])
+
+    def toggle_layer(self, layer: Layer) -> None:
+        self.inspect(layers=self.inspection.layers ^ {layer})
+
+    def inspect(self, **changes: object) -> None:
+        """Changes how physics is drawn. To change any of that while it is off is to want it on."""
+        if self.inspection.wires is Wires.OFF:
+            self.inspection.wires = Wires.ALL
+        vars(self.inspection).update(changes)
         self.options_changed.emit()
+
+    def _drop_overlaps(self) -> None:
+        self._overlaps = None
 
     def _check_soon(self) -> None:
         self._check_timer.start()
 
     def _adopt(self, workspace: Workspace, tool: Tool) -> None:
         self.workspace = workspace
-        self.toolbox = Toolbox(workspace, tool, wires_show=self.wires is Wires.ALL)
+        self.toolbox = Toolbox(workspace, tool, self.inspection)
         workspace.edited.connect(self.edited)
         workspace.selection.changed.connect(self.selection_changed)
         history = workspace.document.history

@@ -9,12 +9,11 @@ from contextlib import contextmanager
 
 from editor.access import Refused
 from editor.changes import SCENE
-from editor.placement import keep_world_pose
+from editor.placement import first_spatials, keep_world_pose
 from editor.selection import outermost
 from editor.transaction import Transaction
 from editor.workspace import Workspace
 from runtime.nodes.node import Node
-from runtime.nodes.spatial import Spatial
 from runtime.scene.jsontext import Json
 from runtime.scene.scene_file import raw_nodes
 from runtime.tree.builder import inherited_children
@@ -44,7 +43,7 @@ def rename(workspace: Workspace, node: Node, name: str) -> None:
         raise Refused(fault)
     if node.parent and any(it.name == name for it in node.parent.children if it is not node):
         raise Refused(f"A sibling is already named '{name}'.")
-    with workspace.document.begin(f"Rename {node.name}") as transaction, _paths_kept(workspace, transaction):
+    with workspace.document.begin(f"Rename {node.name}") as transaction, paths_kept(workspace, transaction):
         transaction.set(node.key.handle, ("name",), name)
 
 
@@ -83,10 +82,10 @@ def reparent(workspace: Workspace, nodes: Sequence[Node], parent: Node, before: 
     _require_room(parent, height=max(_height(node.sources[0].raw) for node in moving))
     following = parent.children[parent.children.index(before) :] if before else []
     anchor = next((node for node in following if node not in moving and not node.key.inner), None)
-    with workspace.document.begin(step_label("Move", moving)) as transaction, _paths_kept(workspace, transaction):
+    with workspace.document.begin(step_label("Move", moving)) as transaction, paths_kept(workspace, transaction):
         for node in moving:
             staying = [it for it in parent.children if it is not node and not it.key.inner]
-            poses = {it: it.world_matrix for it in _first_spatials(node)} if node.parent is not parent else {}
+            poses = {it: it.world_matrix for it in first_spatials(node)} if node.parent is not parent else {}
             if node.parent is not parent:
                 transaction.set(node.key.handle, ("name",), free_name(node.name, parent))
             transaction.move(node.key.handle, parent.key.handle, staying.index(anchor) if anchor else len(staying))
@@ -106,7 +105,7 @@ def free_name(name: str, parent: Node) -> str:
 
 
 @contextmanager
-def _paths_kept(workspace: Workspace, transaction: Transaction) -> Iterator[None]:
+def paths_kept(workspace: Workspace, transaction: Transaction) -> Iterator[None]:
     links = workspace.tree.references.links()
     yield
     _mend(workspace, transaction, links)
@@ -118,12 +117,6 @@ def _mend(workspace: Workspace, transaction: Transaction, links: list[tuple[Use,
         if use.scope is workspace.tree.scope and use.target() is not target:
             path = spell(target, use.start, use.root, like=use.reference.text)
             transaction.set(use.owner.key.handle if use.owner else SCENE, use.reference.address, path)
-
-
-def _first_spatials(node: Node) -> list[Spatial]:
-    if isinstance(node, Spatial):
-        return [node]
-    return [spatial for child in node.children if not child.key.inner for spatial in _first_spatials(child)]
 
 
 def _movable(nodes: Sequence[Node], verb: str) -> list[Node]:

@@ -1,12 +1,18 @@
 """Reading and writing what a node's JSON says, through prefab overrides too."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from editor.changes import SCENE
-from editor.transaction import Transaction
 from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING, Address, value_at, with_value
 from runtime.scene.jsontext import Json
 from runtime.tree.scene_tree import SceneTree
 from runtime.tree.scope import Source
+
+if TYPE_CHECKING:  # `diorama check` loads no Qt
+    from editor.transaction import Transaction
 
 
 def props_key(raw: Json) -> str:
@@ -28,7 +34,7 @@ def write(transaction: Transaction, node: Node | None, address: Address, value: 
     # An override replaces a whole prop, so it starts from what the prefab has.
     prop, inside = str(address[1]), address[2:]
     from_prefab = _prop_of(node.sources[1:], prop)
-    if inside and value is MISSING:
+    if inside and value is MISSING and isinstance(inside[-1], str):
         value = value_at(from_prefab, inside)
     whole = with_value(_prop_of(node.sources, prop), inside, value)
     if whole == from_prefab or (whole == {} and from_prefab is MISSING):

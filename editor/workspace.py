@@ -15,7 +15,7 @@ from editor.values import write, written
 from runtime.geometry.rotations import Array
 from runtime.nodes.controller import CharacterController
 from runtime.nodes.node import Node, NodeKey
-from runtime.nodes.spatial import Spatial
+from runtime.nodes.spatial import Node2D, Node3D, Spatial
 from runtime.physics.world import PhysicsWorld
 from runtime.render.frame import Stage
 from runtime.render.free_camera import free_camera
@@ -60,6 +60,10 @@ class Workspace(QObject):
     def from_resource(cls, resource: str, name: str) -> "Workspace":
         """An unsaved copy."""
         return cls(SceneFile(json.loads(resources.text(resource)), Path(name)), is_on_disk=False)
+
+    @property
+    def metre(self) -> float:
+        return (Node3D if self.tree.dimension == 3 else Node2D).metre
 
     def close(self) -> None:
         self.document.cancel_gesture()

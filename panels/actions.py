@@ -9,15 +9,27 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
-from editor import structure
+from editor import solids, structure
 from editor.access import Refused
-from editor.tools.toolbox import TOOLS
 from panels.theme import icon
+from runtime.render.inspection import Layer
 
 if TYPE_CHECKING:
     from panels.window import EditorWindow
 
 SEPARATOR = "-"
+
+_LAYER_TEXTS = {
+    Layer.STATIC: "Static Bodies",
+    Layer.DYNAMIC: "Dynamic Bodies",
+    Layer.CHARACTER: "Characters",
+    Layer.AREA: "Areas",
+    Layer.JOINTS: "Joints and Wheels",
+    Layer.CONTACTS: "Contact Points and Normals",
+    Layer.VELOCITIES: "Velocities",
+    Layer.ASLEEP: "Sleeping Bodies",
+    Layer.OCCUPIED: "Occupied Areas",
+}
 
 
 class Command(NamedTuple):
@@ -34,6 +46,7 @@ class Command(NamedTuple):
 
 def _commands(window: EditorWindow) -> dict[str, Command]:
     session, files, player = window.session, window.files, window.player
+    shown = session.inspection
 
     def editing() -> bool:
         return session.play is None
@@ -46,6 +59,9 @@ def _commands(window: EditorWindow) -> dict[str, Command]:
 
     def on_selection(operation: Callable[..., None]) -> Callable[[], None]:
         return lambda: operation(session.workspace, session.workspace.selection.nodes)
+
+    def applies(subjects: Callable[..., object]) -> Callable[[], object]:
+        return lambda: editing() and subjects(session.workspace.selection.nodes)
 
     def can_undo() -> bool:
         return editing() and session.workspace.document.history.canUndo()
@@ -72,6 +88,26 @@ def _commands(window: EditorWindow) -> dict[str, Command]:
             "&Frame Selection", "image-filter-center-focus", "F", window.viewport.frame_selection, editing
         ),
         "colliders": Command("Cycle &Colliders", "cube-scan", "F3", session.cycle_wires, color="go"),
+        "xray": Command(
+            "&X-Ray",
+            "radiology-box-outline",
+            "F4",
+            lambda: session.inspect(xray=not shown.xray),
+            checked=lambda: shown.xray,
+        ),
+        "colliders_only": Command(
+            "Colliders &Only",
+            "cube-off-outline",
+            "Shift+F3",
+            lambda: session.inspect(colliders_only=not shown.hides_meshes),
+            checked=lambda: shown.hides_meshes,
+        ),
+        "fit": Command(
+            "&Fit to Mesh", "fit-to-page-outline", "Shift+F", on_selection(solids.fit_to_mesh), applies(solids.fittable)
+        ),
+        "make_solid": Command(
+            "Make &Solid", "wall", "Shift+S", on_selection(solids.make_solid), applies(solids.bodiless)
+        ),
         "float": Command(
             "Float &Viewport", "dock-window", "", window.stage.toggle_floating, checked=window.stage.isFloating
         ),
@@ -81,10 +117,13 @@ def _commands(window: EditorWindow) -> dict[str, Command]:
         "step": Command("S&tep", "debug-step-over", "F10", player.step, lambda: session.play),
         "stop": Command("&Stop", "stop", "F8", session.stop, lambda: session.play, color="error"),
     }
-    for tool in TOOLS:
+    for tool in session.tools.values():
         is_current = partial(lambda tool: session.toolbox.tool is tool, tool)
         use = partial(session.use_tool, tool)
         commands[tool.name.lower()] = Command(tool.name, tool.icon, tool.shortcut, use, editing, is_current)
+    for layer in Layer:
+        toggle, is_shown = partial(session.toggle_layer, layer), partial(shown.shows, layer)
+        commands[f"show_{layer.value}"] = Command(_LAYER_TEXTS[layer], "", "", toggle, checked=is_shown)
     return commands
 
 
@@ -94,7 +133,9 @@ class Actions:
         self._commands = _commands(window)
         self._actions: dict[str, QAction] = {}
         for name, command in self._commands.items():
-            action = self._actions[name] = QAction(icon(f"mdi6.{command.icon}", command.color), command.text, window)
+            action = self._actions[name] = QAction(command.text, window)
+            if command.icon:
+                action.setIcon(icon(f"mdi6.{command.icon}", command.color))
             action.setObjectName(name)
             action.setShortcuts(QKeySequence.listFromString(command.keys))
             action.setAutoRepeat(name in ("undo", "redo", "step"))
@@ -105,6 +146,12 @@ class Actions:
 
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name]
+
+    @property
+    def function_keys(self) -> set[int]:
+        """Those of the commands that work during Play. They stay the editor's even if the game binds them."""
+        names = ("colliders", "colliders_only", "xray", "play", "pause", "step", "stop")
+        return {self._actions[name].shortcut()[0].key() for name in names}  # type: ignore[index]
 
     def attempt(self, run: Callable[[], object], *_: object) -> None:
         self._session.settling.emit()

@@ -17,7 +17,12 @@ _RECENT = "recentFiles"
 _MOST_RECENT = 10
 _MOST_PROBLEMS_SHOWN = 6
 _FILTERS = ["Scenes (*.json)", "All files (*)"]
-_EXAMPLES = {"courtyard": "Courtyard (3D)", "night_hills": "Night Hills (2D)"}
+_EXAMPLES = {
+    "courtyard": "Courtyard (3D)",
+    "contraption": "Contraption (3D)",
+    "test_track": "Test Track (3D)",
+    "night_hills": "Night Hills (2D)",
+}
 _DIALOG_ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 _Button = QMessageBox.StandardButton

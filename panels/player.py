@@ -2,7 +2,7 @@
 
 import traceback
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 
 from editor.session import Session
 from runtime.host.game_view import GameView
@@ -20,10 +20,10 @@ class Player(QObject):
         self._session = session
         self._view = view
         view.selected = self._selected
-        view.host_keys = {Qt.Key.Key_F3, Qt.Key.Key_F5, Qt.Key.Key_F7, Qt.Key.Key_F8, Qt.Key.Key_F10}
+        view.inspection = session.inspection
         view.pad_plugged.connect(self._report_pad)
         session.play_changed.connect(self._follow_session)
-        session.options_changed.connect(self._show_options)
+        session.options_changed.connect(view.update)
         session.selection_changed.connect(view.update)
 
     @property
@@ -59,13 +59,8 @@ class Player(QObject):
             loop = self._view.start(play.game)
             loop.failed.connect(self._report_failure)
             loop.paused_changed.connect(self.changed)
-            self._show_options()
         self._session.said.emit(f"Playing {self._session.workspace.document.name}" if play else "Stopped", False)
         self.changed.emit()
-
-    def _show_options(self) -> None:
-        self._view.wires = self._session.wires
-        self._view.update()
 
     def _selected(self) -> list[Node]:
         return self._session.workspace.selection.nodes_in(self._session.scene.tree)

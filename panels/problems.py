@@ -1,31 +1,43 @@
 """The problems panel."""
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
+from editor.checks import fixer_of
 from editor.session import Session
-from panels.theme import SEVERITY_ICONS, icon, plain_tip
+from panels.theme import COLORS, SEVERITY_ICONS, icon, plain_tip
+
+FIX_COLUMN = 2
 
 _MOST_ROWS = 500
 
 
 class ProblemsPanel(QTreeWidget):
-    """A click selects the problem's node."""
+    """A click selects the problem's node, and one on its quick fix applies that."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.setColumnCount(2)
+        self.setColumnCount(3)
         self.setHeaderHidden(True)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setIconSize(QSize(15, 15))
-        self.itemClicked.connect(self._select)
-        self.itemActivated.connect(self._select)
-        session.findings_changed.connect(self._fill)
+        self.setMouseTracking(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.itemClicked.connect(self._click)
+        self.itemActivated.connect(lambda item: self._click(item, 0))
+        self.itemEntered.connect(self._point_at)
+        self.customContextMenuRequested.connect(self._pop_up_fixes)
+        for signal in (session.findings_changed, session.play_changed):
+            signal.connect(self._fill)
         self._fill()
 
     def _fill(self) -> None:
+        scrolled = self.verticalScrollBar().value()
         self.clear()
         self._findings = self._session.findings[:_MOST_ROWS]
         for finding in self._findings:
@@ -35,15 +47,39 @@ class ProblemsPanel(QTreeWidget):
             item.setIcon(0, icon(SEVERITY_ICONS[problem.severity], problem.severity))
             item.setToolTip(0, plain_tip(problem.path))
             item.setToolTip(1, plain_tip(problem.message))
+            if not self._session.play and (rule := fixer_of(finding, self._session.workspace.physics)):
+                item.setText(FIX_COLUMN, rule.fix_label)
+                item.setIcon(FIX_COLUMN, icon("mdi6.auto-fix", "accent"))
+                item.setForeground(FIX_COLUMN, QColor(COLORS["accent"]))
+                item.setToolTip(FIX_COLUMN, "Click to fix it. Right-click to fix all like it.")
         if more := len(self._session.findings) - len(self._findings):
             QTreeWidgetItem(self, ["", f"{more} more. diorama check lists them all."]).setDisabled(True)
         elif not self._findings:
             QTreeWidgetItem(self, ["No problems"]).setIcon(0, icon("mdi6.check-circle", "go"))
-        self.resizeColumnToContents(0)
-        self.setColumnWidth(0, min(self.columnWidth(0), 200))
+        for column in (0, FIX_COLUMN):
+            self.setColumnWidth(column, min(self.sizeHintForColumn(column) + 8, 200))
+        self.verticalScrollBar().setValue(scrolled)
 
-    def _select(self, item: QTreeWidgetItem) -> None:
+    def _click(self, item: QTreeWidgetItem, column: int) -> None:
         row, workspace = self.indexOfTopLevelItem(item), self._session.workspace
-        if row < len(self._findings):
-            node = self._findings[row].node
-            workspace.selection.set([node] if node and node in workspace.tree else [])
+        if 0 <= row < len(self._findings):
+            finding, fixes = self._findings[row], column == FIX_COLUMN and item.text(FIX_COLUMN)
+            workspace.selection.set([finding.node] if finding.node and finding.node in workspace.tree else [])
+            if fixes:
+                self._session.fix([finding])
+
+    def _point_at(self, item: QTreeWidgetItem, column: int) -> None:
+        is_link = column == FIX_COLUMN and item.text(FIX_COLUMN)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
+
+    def _pop_up_fixes(self, point: QPoint) -> None:
+        item = self.itemAt(point)
+        if item is None or not (label := item.text(FIX_COLUMN)):
+            return
+        finding, menu = self._findings[self.indexOfTopLevelItem(item)], QMenu(self)
+        alike = [it for it in self._session.findings if it.fault.code == finding.fault.code]
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(label, lambda: self._session.fix([finding]))
+        if len(alike) > 1:
+            menu.addAction(f"{label}: All {len(alike)}", lambda: self._session.fix(alike))
+        menu.popup(self.viewport().mapToGlobal(point))

@@ -65,6 +65,13 @@ def icon(name: str, color: str = "text") -> QIcon:
     return qtawesome.icon(name, color=COLORS[color], color_disabled=COLORS["off"])
 
 
+@cache
+def swatch(color: tuple[float, float, float], filled: bool) -> QIcon:
+    return qtawesome.icon(
+        "mdi6.square" if filled else "mdi6.square-outline", color=QColor.fromRgbF(*color), scale_factor=1.3
+    )
+
+
 def node_icon(node: Node | type[Node]) -> QIcon:
     """Coloured by dimension, as in Godot."""
     color = "dim" if isinstance(node, Unknown) else f"{node.dimension}d" if node.dimension else "text"

@@ -27,6 +27,7 @@ from panels.theme import COLORS, plain_menu_text
 from panels.tree_panel import TreePanel
 from panels.viewport.dock import StageDock
 from panels.widgets import ElidedLabel, configured, panel_bar, stretch
+from runtime.render.inspection import Layer
 
 _Area = Qt.DockWidgetArea
 _NAVIGATION = {
@@ -131,9 +132,12 @@ class EditorWindow(QMainWindow):
         fill(bar.addMenu("&Edit"), "undo redo - rename duplicate delete - settings")
         bar.addMenu(self.add_menu)
         view = bar.addMenu("&View")
-        fill(view, "select move rotate - frame colliders -")
+        fill(view, "select move rotate - frame -")
         view.addActions([dock.toggleViewAction() for dock in self.docks.values()])
         fill(view, "- float reset_layout")
+        physics = bar.addMenu("Ph&ysics")
+        fill(physics, "collider join probe - fit make_solid - colliders xray colliders_only")
+        fill(physics.addMenu("S&how"), " ".join(f"show_{layer.value}" for layer in Layer))
         fill(bar.addMenu("&Play"), "play pause step stop")
 
     def _fill_bars(self) -> None:
@@ -146,6 +150,8 @@ class EditorWindow(QMainWindow):
         bar.addWidget(stretch())
         bar.addWidget(QWidget(minimumWidth=240))  # weighs against the left end, to centre the play controls
         self.stage.fill_bar(self.commands)
+        self.inspector.offer([self.commands["fit"], self.commands["make_solid"]])
+        self.game_view.host_keys = self.commands.function_keys
         self.statusBar().setContentsMargins(6, 0, 0, 0)
         self.statusBar().addWidget(self._hint, 1)
         self.statusBar().addPermanentWidget(self._navigation)
@@ -198,5 +204,5 @@ class EditorWindow(QMainWindow):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addMenu(self.add_menu)
-        self.commands.fill(menu, "- rename duplicate delete - frame")
+        self.commands.fill(menu, "- rename duplicate delete - fit make_solid - frame")
         menu.popup(self.tree.viewport().mapToGlobal(point))

@@ -90,4 +90,5 @@ def _describe(node: Node) -> dict[str, Json]:
 def _props(node: Node) -> dict[str, Json]:
     if isinstance(node, Unknown):
         return {**node.sources[-1].raw.get("props", {}), **{name: node.get(name) for name in node.values}}
-    return {name: node.get(name) for name, field in node.fields.items() if not field.kept or name in node.values}
+    props = {name: node.get(name) for name, field in node.fields.items() if not field.kept or name in node.values}
+    return props | node.readbacks()

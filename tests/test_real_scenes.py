@@ -7,14 +7,21 @@ import pytest
 
 import diorama
 import resources
+from editor.checks import RULES
 from runtime.game import Game
 from runtime.tree.validation import load_valid
 from tests.support.driver import sharp_picture
-from tests.support.scenes import CORPUS_SCENES, advance, corpus
+from tests.support.scenes import CORPUS_SCENES, advance, corpus, walk_to
 
 SHIPPED = [
     resources.ROOT / f"{name}.scene.json"
-    for name in ("examples/courtyard", "examples/night_hills", "presets/new_3d", "presets/new_2d")
+    for name in (
+        "examples/courtyard",
+        "examples/night_hills",
+        "examples/contraption",
+        "presets/new_3d",
+        "presets/new_2d",
+    )
 ]
 
 
@@ -66,3 +73,34 @@ def test_a_shipped_scene_has_no_problems_and_plays(path):
     assert diorama.check(path) == []
     walked, jumped, landed = walk_and_jump(path)
     assert walked > 0.8 and jumped > 0.7 and abs(landed) < 0.01
+
+
+@pytest.mark.parametrize("name", CORPUS_SCENES)
+def test_a_corpus_scene_raises_no_false_alarms(name):
+    assert [problem for problem in diorama.check(corpus(name)) if problem.code in RULES] == []
+
+
+def test_the_contraption_can_be_played_from_its_gate_to_the_top_of_its_tower():
+    with Game(load_valid(resources.ROOT / "examples/contraption.scene.json")) as game:
+        find = game.tree.find
+        walk_to(game, 0.3, 3)
+        assert find("Gate/Door/Hinge").angle > 40
+        advance(game, 240)
+        assert (find("Gate/Door/Hinge").angle, find("%Winch").angle) == pytest.approx((0, 0), abs=0.5)
+        for x, z in ((0, -7), (-6, -9.8)):
+            walk_to(game, x, z)
+        advance(game, 200)
+        assert walk_to(game, -6, -13)[1] == pytest.approx(4.85, abs=0.02)
+        advance(game, 200)
+        assert find("%Rail").travel == pytest.approx(0, abs=0.01)
+        assert find("%Crate6").position[1] < 1 and find("%WreckingBall/Ball").gap < 0.01
+
+
+def test_the_car_takes_the_jump_and_scatters_the_crates():
+    path = resources.ROOT / "examples/test_track.scene.json"
+    assert diorama.check(path) == []
+    with Game(load_valid(path)) as game:
+        advance(game, 0, move=(0, -1))
+        wheels_down = [(game.tick(), game.tree.find("%Drive").wheel(2).contact)[1] for _ in range(330)]
+        assert wheels_down[60:].count(False) > 20 and wheels_down[-1]
+        assert game.tree.find("Car").world_matrix[1, 1] > 0.9 and game.tree.find("%Crate2").position[2] > 27

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from tests.support.driver import dragging, sharp_picture, wire_pixels, xdotool
+from tests.support.driver import drag, dragging, sharp_picture, wire_pixels, xdotool
 
 
 def wire_box(picture, near):
@@ -28,6 +28,7 @@ def test_the_whole_loop(editor, qtbot, pad, space, tmp_path):
     assert editor.node("Crate").position[0] > start[0] + space.metre
     assert editor.node("Crate").position[1:] == start[1:]
 
+    drag(editor.viewport, editor.handle("Y"), editor.handle("Y") - np.array([0, 40]))
     editor.choose("collider", space.ball(1)["shape"])
     editor.enter("collider.radius", str(0.4 * space.metre if space.dimension == 2 else 0.9))
     radius = editor.node("Crate").collider["radius"] / editor.viewport.view.pixel_size(
@@ -53,7 +54,7 @@ def test_the_whole_loop(editor, qtbot, pad, space, tmp_path):
     editor.press("F8")
     assert json.dumps(editor.data) == edited
 
-    for _ in range(3):
+    for _ in range(4):
         editor.press("Ctrl+Z")
     assert json.dumps(editor.data) == added
     editor.press("Ctrl+Shift+Z")

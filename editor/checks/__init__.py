@@ -1,15 +1,50 @@
 """Every problem of a scene: the format's own, and warnings about what is legal but probably not meant."""
 
-from editor.checks.physics import RULES
-from runtime.nodes.bodies import Body
+from contextlib import closing
+
+from editor.checks import colliders, joints, meshes, placement
+from editor.checks.rule import Rule
+from runtime.physics.world import PhysicsWorld
+from runtime.scene.notes import Fault
 from runtime.tree.scene_tree import SceneTree
 from runtime.tree.validation import Finding, validate
 
+RULES: dict[str, type[Rule]] = {
+    rule.code: rule
+    for rule in (
+        placement.ScaledBody,
+        placement.StartsInside,
+        colliders.NoCollider,
+        colliders.ColliderDiffers,
+        colliders.MovingTrimesh,
+        meshes.SeveralMeshes,
+        meshes.UnevenScale,
+        meshes.ConcaveMover,
+        meshes.DenseMesh,
+        joints.AnchorsApart,
+        joints.AxesDisagree,
+    )
+}
+
+
+def check_world(physics: PhysicsWorld, for_incanto: bool = False) -> list[Finding]:
+    """Errors come first."""
+    findings = list(validate(physics.tree, for_incanto))
+    subjects = {subject: physics.tree.of_type(subject) for subject in {rule.subject for rule in RULES.values()}}
+    for code, rule in RULES.items():
+        found = rule(physics).find(subjects[rule.subject])
+        findings += [Finding.on(node, Fault("warning", code, message)) for node, message in found]
+    return sorted(findings, key=lambda finding: finding.fault.severity != "error")
+
 
 def check_tree(tree: SceneTree, for_incanto: bool = False) -> list[Finding]:
-    """Errors come first."""
-    findings = list(validate(tree, for_incanto))
-    bodies = [body for body in tree.of_type(Body) if body.collider]
-    for rule in RULES:
-        findings += [Finding.on(body, fault) for body, fault in rule(tree, bodies)]
-    return sorted(findings, key=lambda finding: finding.fault.severity != "error")
+    with closing(PhysicsWorld(tree, simulate=False)) as physics:
+        return check_world(physics, for_incanto)
+
+
+def fixer_of(finding: Finding, physics: PhysicsWorld) -> Rule | None:
+    """The rule that can mend a finding in this scene's own file."""
+    rule, node = RULES.get(finding.fault.code), finding.node
+    if rule is None or not rule.fix_label or node is None or node.key.inner or node not in physics.tree:
+        return None
+    return rule(physics) if rule(physics).can_fix(node) else None

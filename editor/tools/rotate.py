@@ -6,13 +6,22 @@ from functools import partial
 import numpy as np
 
 from editor.placement import local_position, merged, put, tidy, world_matrix
-from editor.tools.tool import AXIS_NAMES, GIZMO_PIXELS, Drag, Handle, Pointer, Tool
+from editor.tools.tool import (
+    AXIS_NAMES,
+    GIZMO_PIXELS,
+    Handle,
+    Mark,
+    Pointer,
+    TransformDrag,
+    TransformTool,
+)
 from editor.transaction import Transaction
 from editor.values import write
 from runtime.geometry import outlines, rotations
 from runtime.geometry.rotations import Array, normalized
 from runtime.geometry.view import View
 from runtime.nodes.spatial import Spatial
+from runtime.render.grid import AXIS_COLORS
 
 SNAP_DEGREES = 15
 
@@ -25,25 +34,27 @@ def _ring(axis: int) -> Array:
     return np.roll(np.stack([np.zeros_like(angles), np.cos(angles), np.sin(angles)], axis=1), axis, axis=1)
 
 
-class RotateTool(Tool):
+class RotateTool(TransformTool):
     name = "Rotate"
     icon = "rotate-right"
     shortcut = "E"
     hint = "Drag a ring to rotate. Ctrl snaps, and Esc cancels."
 
-    def handles(self, view: View, nodes: list[Spatial], pivot: Array) -> list[Handle]:
+    def handles(self, view: View, nodes: list[Spatial], pivot: Array) -> list[Mark]:
         """Only the near half of each ring shows, so that it is plain which way it lies."""
         radius, to_eye = _RING_PIXELS * view.pixel_size(pivot), -view.ray(view.project(pivot)).direction
-        handles = []
+        handles: list[Mark] = []
         for axis in (2,) if view.is_flat else range(3):
             segments = outlines.loop(_ring(axis))
             near = view.project(pivot + segments[segments.mean(axis=1) @ to_eye > -0.2] * radius)
-            handles.append(Handle(AXIS_NAMES[axis], axis, partial(RotateDrag, nodes, pivot, axis), near))
+            start = partial(RotateDrag, nodes, pivot, axis)
+            handles.append(Handle(AXIS_COLORS[axis], near, name=AXIS_NAMES[axis], start=start))
         return handles
 
 
-class RotateDrag(Drag):
+class RotateDrag(TransformDrag):
     def __init__(self, nodes: list[Spatial], pivot: Array, axis: int, pointer: Pointer) -> None:
+        super().__init__("Rotate", nodes)
         self._starts = {node: (node.world_matrix[:3, 3], node.get("rotation")) for node in nodes}
         self._pivot = pivot
         self._axis = np.eye(3)[axis]

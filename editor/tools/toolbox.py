@@ -5,20 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from editor.picking import click_order, pick
-from editor.selection import outermost
-from editor.structure import step_label
+from editor.tools.join import JoinTool
+from editor.tools.joint_gizmo import joint_marks
 from editor.tools.move import MoveTool
+from editor.tools.probe import ProbeTool
 from editor.tools.rotate import RotateTool
-from editor.tools.tool import Drag, Handle, Pointer, Tool
+from editor.tools.shape import ShapeTool
+from editor.tools.tool import Drag, Handle, Mark, Pointer, Tool
 from editor.transaction import Transaction
 from editor.workspace import Workspace
-from runtime.geometry.rotations import Array
 from runtime.geometry.view import View
+from runtime.nodes.joints import Joint
 from runtime.nodes.node import Node
-from runtime.nodes.spatial import Spatial
+from runtime.render.inspection import Inspection
 
-TOOLS = (Tool(), MoveTool(), RotateTool())
-DEFAULT_TOOL = TOOLS[1]
+TOOLS = (Tool, MoveTool, RotateTool, ShapeTool, JoinTool, ProbeTool)
 
 _HANDLE_PIXELS = 8
 _DRAG_PIXELS = 4
@@ -33,20 +34,26 @@ class _Press:
 
 
 class Toolbox:
-    def __init__(self, workspace: Workspace, tool: Tool = DEFAULT_TOOL, wires_show: bool = True) -> None:
+    def __init__(self, workspace: Workspace, tool: Tool | None = None, inspection: Inspection | None = None) -> None:
+        """Only what `inspection` shows of the physics world can be clicked."""
         self.workspace = workspace
-        self.tool = tool
-        self.wires_show = wires_show
+        self.tool = tool or MoveTool()
         self.hot_handle = ""  # the name of the one under the cursor, or being dragged
         self.readout = ""
+        self._inspection = inspection or Inspection()
         self._press: _Press | None = None
 
+    def marks(self, view: View) -> list[Mark]:
+        """A selected joint has its handles with any tool."""
+        joint, marks = self.workspace.selection.primary, []
+        if isinstance(joint, Joint) and joint.bodies and not joint.key.inner:
+            marks = joint_marks(joint, view)
+        if not (marks and isinstance(self.tool, ShapeTool)):
+            marks += self.tool.marks(self.workspace, view)
+        return [mark for mark in marks if mark.is_in_front]
+
     def handles(self, view: View) -> list[Handle]:
-        nodes = self._targets()
-        if not nodes or view.pixel_size(_pivot(nodes)) <= 0:
-            return []
-        handles = self.tool.handles(view, nodes, _pivot(nodes))
-        return [it for it in handles if np.isfinite(it.segments).all() and np.isfinite(it.polygon).all()]
+        return [mark for mark in self.marks(view) if isinstance(mark, Handle)]
 
     def press(self, pointer: Pointer) -> None:
         self.cancel()
@@ -57,37 +64,49 @@ class Toolbox:
         if press is None:
             handle = self._handle_at(pointer)
             self.hot_handle = handle.name if handle else ""
-            return
-        if not press.has_travelled and np.linalg.norm(pointer.pixel - press.pointer.pixel) >= _DRAG_PIXELS:
+        elif not press.has_travelled and np.linalg.norm(pointer.pixel - press.pointer.pixel) >= _DRAG_PIXELS:
             press.has_travelled = True
             self._begin_drag(press)
-        if press.drag and press.transaction:
+        if press and press.drag and press.transaction:
+            self.tool.forget()
             self.readout = press.drag.update(pointer, press.transaction) if press.transaction.is_open else ""
+        else:
+            self.readout = self.tool.hover(
+                self.workspace, pointer, press.pointer if press and press.has_travelled else None
+            )
+
+    def leave(self) -> None:
+        if self._press is None:
+            self.hot_handle, self.readout = "", self.tool.hover(self.workspace, None, None)
 
     def release(self) -> None:
-        press, self._press, self.readout = self._press, None, ""
+        """Raises Refused."""
+        press, self._press = self._press, None
         if press and press.transaction:
+            self.readout = ""
             press.transaction.commit()
         elif press and not press.has_travelled:
-            self._click(press)
+            self._click(press.pointer)
 
     def cancel(self) -> bool:
         """Whether the button was down. Until it is pressed again, the mouse does nothing."""
-        press, self._press, self.readout = self._press, None, ""
+        press, self._press = self._press, None
         if press and press.transaction:
+            self.readout = ""
             press.transaction.cancel()
         return press is not None
 
-    def _targets(self) -> list[Spatial]:
-        own = [node for node in self.workspace.selection.nodes if isinstance(node, Spatial) and not node.key.inner]
-        return [node for node in outermost(own) if isinstance(node, Spatial)]
+    def forget(self) -> bool:
+        """Whether the tool had something half done."""
+        self.readout = self.readout if self._press else ""
+        return self.tool.forget()
 
     def _handle_at(self, pointer: Pointer) -> Handle | None:
         nearest = min(self.handles(pointer.view), key=lambda it: it.distance(pointer.pixel), default=None)
         return nearest if nearest and nearest.distance(pointer.pixel) <= _HANDLE_PIXELS else None
 
     def _pick(self, pointer: Pointer) -> Node | None:
-        return pick(self.workspace.stage, pointer.view, pointer.pixel, self.wires_show)
+        return pick(self.workspace.stage, pointer.view, pointer.pixel, self._inspection)
 
     def _is_selected(self, node: Node | None) -> bool:
         selected = self.workspace.selection.nodes
@@ -97,24 +116,29 @@ class Toolbox:
         # The handle is looked up now, since a key may have changed the selection while the button was down.
         if handle := self._handle_at(press.pointer):
             press.drag = handle.start(press.pointer)
-        elif node := self._pick(press.pointer):
+        elif self.tool.selects and (node := self._pick(press.pointer)):
             if not self._is_selected(node):
                 self.workspace.selection.set(click_order(node)[:1])
-            if nodes := self._targets():
-                press.drag = self.tool.grab(press.pointer, nodes, _pivot(nodes))
+            press.drag = self.tool.grab(self.workspace, press.pointer)
         if press.drag:
-            press.transaction = self.workspace.document.begin(step_label(self.tool.name, self._targets()))
+            press.transaction = self.workspace.document.begin(press.drag.label)
 
-    def _click(self, press: _Press) -> None:
-        selection, node = self.workspace.selection, self._pick(press.pointer)
-        if self._handle_at(press.pointer) and not (node and set(node.lineage()) & set(selection.nodes)):
+    def _click(self, pointer: Pointer) -> None:
+        handle = self._handle_at(pointer)
+        if handle and handle.remove and pointer.extends:
+            handle.remove()
+        elif self.tool.selects:
+            self._select(pointer, handle)
+        else:
+            self.tool.click(self.workspace, pointer)
+            self.readout = self.tool.hover(self.workspace, pointer, None)
+
+    def _select(self, pointer: Pointer, handle: Handle | None) -> None:
+        selection, node = self.workspace.selection, self._pick(pointer)
+        if handle and not (node and set(node.lineage()) & set(selection.nodes)):
             return  # it was meant for the handle, and not for what lies behind
         order = click_order(node) if node else []
-        if not press.pointer.extends:
+        if not pointer.extends:
             selection.set(order[-1:] if selection.nodes == order[:1] else order[:1])
         elif order:
             selection.toggle(order[0])
-
-
-def _pivot(nodes: list[Spatial]) -> Array:
-    return nodes[0].tree.poses.matrices[[node.slot for node in nodes], :3, 3].mean(axis=0)

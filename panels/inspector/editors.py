@@ -5,19 +5,20 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QHBoxLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from editor.access import Edit
-from editor.rows import Row
+from editor.rows import ADD_ITEM, READOUT, REMOVE_ITEM, Row
+from panels.dropdown import Dropdown
 from panels.inspector.line_edit import LineEdit
 from panels.inspector.number_edit import NumberEdit
 from panels.theme import axis_color, icon, plain_tip
-from panels.widgets import ElidedLabel, configured
+from panels.widgets import ElidedLabel, configured, text_button
 from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING, as_json
 from runtime.scene.colors import parse_color
-from runtime.scene.containers import ListOf, Switchable, Variant
+from runtime.scene.containers import ListOf, Variant
 from runtime.scene.fields import Choice, Color, Field, Flag, Number, Text, Vector
 from runtime.scene.jsontext import Json
 
@@ -27,6 +28,8 @@ class Editor(QWidget):
 
     finished = Signal()
     is_wide = False  # it needs a line of its own under the label
+    is_labelled = True
+    is_read_only = False
 
     def __init__(self, row: Row, begin: Callable[[], Edit], node: Callable[[], Node | None]) -> None:
         super().__init__()
@@ -72,6 +75,34 @@ class SummaryEditor(Editor):
         self._label.setToolTip(plain_tip(text))
 
 
+class ReadoutEditor(Editor):
+    is_read_only = True
+
+    def build(self, declared: Field[Any]) -> None:
+        self._label = ElidedLabel()
+        self._box.addWidget(self._label)
+
+    def show_value(self, value: Json) -> None:
+        self._label.setText(value)
+        self._label.setToolTip(plain_tip(value))
+
+
+class ButtonEditor(Editor):
+    """Writes its row's value."""
+
+    is_labelled = False
+
+    def build(self, declared: Field[Any]) -> None:
+        button = text_button()
+        button.setText(self.row.label)
+        button.setIcon(icon("mdi6.plus", "go") if declared is ADD_ITEM else icon("mdi6.minus", "dim"))
+        button.clicked.connect(lambda: self.set(self.row.value))
+        self._box.addWidget(button)
+
+    def show_value(self, value: Json) -> None:
+        """There is none to show."""
+
+
 class FlagEditor(Editor):
     def build(self, declared: Field[Any]) -> None:
         self._check = configured(QCheckBox("On"), minimumHeight=24, iconSize=QSize(20, 20))
@@ -85,8 +116,7 @@ class FlagEditor(Editor):
         )
 
     def _toggled(self, on: bool) -> None:
-        declared = self.row.declared
-        self.set((declared.starter if on else MISSING) if isinstance(declared, Switchable) else on)
+        self.set((self.row.starter if on else MISSING) if self.row.is_switch else on)
 
 
 class NumberEditor(Editor):
@@ -184,19 +214,9 @@ class ColorEditor(TextEditor):
         dialog.open()
 
 
-class _Dropdown(QComboBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # the panel scrolls instead
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        with QPainter(self) as painter:
-            icon("mdi6.chevron-down", "dim").paint(painter, self.width() - 20, (self.height() - 16) // 2, 16, 16)
-
-
 class ChoiceEditor(Editor):
     def build(self, declared: Any) -> None:
-        self._dropdown = configured(_Dropdown(), focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self._dropdown = configured(Dropdown(), focusPolicy=Qt.FocusPolicy.StrongFocus)
         self._dropdown.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._dropdown.addItems(self._choices(declared))
         self._dropdown.textActivated.connect(self._chosen)
@@ -219,24 +239,26 @@ class VariantEditor(ChoiceEditor):
 
     def show_value(self, value: Json) -> None:
         super().show_value(value.get(self._declared.tag, self._NONE))
-        for name in self._choices(self._declared)[1:]:
+        for name in self._declared.cases.keys() & self._choices(self._declared):
             item = self._dropdown.model().item(self._dropdown.findText(name))  # type: ignore[attr-defined]
             item.setEnabled(self._declared.allows(name, self._node()))
 
     def _choices(self, declared: Variant) -> list[str]:
         self._declared = declared
-        return [self._NONE, *(name for name, case in declared.cases.items() if not case.kept)]
+        return [
+            *[self._NONE] * (not declared.required),
+            *(name for name, case in declared.cases.items() if not case.kept),
+        ]
 
     def _chosen(self, choice: str) -> None:
         if choice == self._NONE:
             self.set({})
         elif choice != self._shown:
-            self.set(self._declared.starter(choice, self._node()))
+            self.set(self._declared.switched(self.row.value, choice, self._node()))
 
 
 _EDITORS: dict[type, type[Editor]] = {
     Flag: FlagEditor,
-    Switchable: FlagEditor,
     Number: NumberEditor,
     Vector: VectorEditor,
     Text: TextEditor,
@@ -248,5 +270,9 @@ _EDITORS: dict[type, type[Editor]] = {
 
 
 def editor_for(row: Row) -> type[Editor]:
+    if row.declared in (READOUT, ADD_ITEM, REMOVE_ITEM):
+        return ReadoutEditor if row.declared is READOUT else ButtonEditor
+    if row.is_switch:
+        return FlagEditor
     found = (_EDITORS[kind] for kind in type(row.declared).__mro__ if kind in _EDITORS)
     return SummaryEditor if row.can_only_remove else next(found, SummaryEditor)

@@ -2,19 +2,29 @@
 
 import inspect
 import itertools
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from editor import structure
 from editor.access import Edit, Refused
-from editor.rows import Row, rows_of
+from editor.rows import ADD_ITEM, REMOVE_ITEM, Row, rows_of
 from editor.session import Session
 from panels.inspector.line_edit import LineEdit
 from panels.inspector.row_widget import RowWidget
 from panels.theme import icon, node_icon, plain_menu_text
-from panels.widgets import configured
+from panels.widgets import configured, text_button
 from runtime.nodes.node import Node
 
 _LIVE_REFRESH_MILLISECONDS = 200
@@ -48,6 +58,15 @@ class Inspector(QScrollArea):
             signal.connect(self._show_selection)
         self._show_selection()
 
+    def offer(self, actions: Sequence[QAction]) -> None:
+        """Each is a button under the header, for as long as it is enabled."""
+        for action in actions:
+            button = text_button()
+            button.setDefaultAction(action)
+            self._buttons.addWidget(button)
+            button.setVisible(action.isEnabled())
+            action.enabledChanged.connect(button.setVisible)
+
     def commit_typing(self) -> None:
         for field in self.findChildren(LineEdit):
             field.commit()
@@ -57,7 +76,7 @@ class Inspector(QScrollArea):
         if node and node not in scene.tree:  # freed by the game
             self._show_selection()
             return
-        rows = rows_of(scene.tree, node)
+        rows = rows_of(scene.tree, node, scene.physics)
         if rows != list(self.rows):
             self._arrange(rows)
         for row in rows:
@@ -85,10 +104,12 @@ class Inspector(QScrollArea):
         for line, label in enumerate((self._about, self._notice), start=1):
             label.setMinimumWidth(1)
             header.addWidget(label, line, 0, 1, 2)
+        self._buttons = configured(QHBoxLayout(), spacing=4)
         self._list = configured(QVBoxLayout(), spacing=3)
         layout = QVBoxLayout(content)
         layout.setContentsMargins(8, 4, 8, 8)
         layout.addLayout(header)
+        layout.addLayout(self._buttons)
         layout.addLayout(self._list)
         layout.addStretch()
         self.setWidget(content)
@@ -164,7 +185,9 @@ class Inspector(QScrollArea):
             widget.setVisible(row.section not in self._folded)
 
     def _begin(self, row: Row) -> Edit:
-        return self._scene.edit(self._node, row.address, f"Change {row.label}")
+        return self._scene.edit(
+            self._node, row.address, row.label if row.declared in (ADD_ITEM, REMOVE_ITEM) else f"Change {row.label}"
+        )
 
     def _rename(self, name: str) -> None:
         try:

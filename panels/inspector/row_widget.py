@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from editor.access import Edit
-from editor.rows import KEPT, Row
+from editor.rows import KEPT, READOUT, Row
 from panels.inspector.editors import editor_for
 from panels.theme import icon
 from panels.widgets import ElidedLabel, configured
@@ -22,7 +22,7 @@ class RowWidget(QWidget):
     def __init__(self, row: Row, begin: Callable[[Row], Edit], node: Callable[[], Node | None]) -> None:
         super().__init__()
         self.editor = editor_for(row)(row, lambda: begin(row), node)
-        label = ElidedLabel(row.label)
+        label = ElidedLabel(row.label * self.editor.is_labelled)
         self.setToolTip(_help(row))
         self.reset = configured(
             QToolButton(), objectName="reset", iconSize=QSize(15, 15), focusPolicy=Qt.FocusPolicy.NoFocus
@@ -46,7 +46,7 @@ class RowWidget(QWidget):
     def show_row(self, row: Row, can_edit: bool) -> None:
         self.editor.row = row
         self.editor.show_value(row.value)
-        self.editor.setEnabled(can_edit)
+        self.editor.setEnabled(can_edit or self.editor.is_read_only)
         self.reset.setVisible(row.can_reset and can_edit)
 
     def _reset(self) -> None:
@@ -62,4 +62,6 @@ def _help(row: Row) -> str:
         "It is kept in the file, and not acted on." * (row.section == KEPT),
         _SUPPORT.get(declared.incanto),
     ]
-    return f"<b>{html.escape(describe(row.address))}</b>" + "".join(f"<br>{html.escape(it)}" for it in lines if it)
+    return f"<b>{html.escape(row.label if declared is READOUT else describe(row.address))}</b>" + "".join(
+        f"<br>{html.escape(it)}" for it in lines if it
+    )

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDockWidget, QLabel, QSizePolicy, QStackedWidget, 
 
 from editor.session import Session
 from panels.viewport.legend import Legend
+from panels.viewport.tool_options import add_tool_options
 from panels.viewport.viewport import Viewport
 from panels.widgets import configured, panel_bar
 from runtime.host.game_view import GameView
@@ -39,19 +40,21 @@ class StageDock(QDockWidget):
         self.setFeatures(
             QDockWidget.DockWidgetFeature.DockWidgetFloatable | QDockWidget.DockWidgetFeature.DockWidgetMovable
         )
-        self._legend = Legend(session, self._stack)
         session.play_changed.connect(self._swap_views)
         session.options_changed.connect(self.refresh)
         self.topLevelChanged.connect(self._frame_when_floating)
         self.game_view.pointer_changed.connect(self.refresh)
 
     def fill_bar(self, actions: Actions) -> None:
-        actions.fill(self._bar, "select move rotate - frame")
+        actions.fill(self._bar, "select move rotate - collider join probe")
+        add_tool_options(self._bar, self._session)
+        actions.fill(self._bar, "- frame")
+        self._legend = Legend(self._session, actions, self._stack)
         self._status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._status.setMinimumWidth(1)
         self._bar.addWidget(self._status)
         self._colliders = actions["colliders"]
-        actions.fill(self._bar, "colliders - float")
+        actions.fill(self._bar, "colliders xray colliders_only - float")
         button = self._bar.widgetForAction(self._colliders)
         assert isinstance(button, QToolButton)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -70,7 +73,7 @@ class StageDock(QDockWidget):
         view.setFocus()
 
     def refresh(self) -> None:
-        self._colliders.setIconText(f"Colliders: {self._session.wires.value.title()}")
+        self._colliders.setIconText(f"Colliders: {self._session.inspection.wires.value.title()}")
         self._status.setText(self._describe_play())
 
     def _describe_play(self) -> str:

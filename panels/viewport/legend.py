@@ -1,23 +1,51 @@
-"""The key to the wireframes' colours, in a corner of the viewport."""
+"""The key to the wireframes' colours, in a corner of the viewport. A click on an entry hides or shows it."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLabel, QWidget
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
 
 from editor.session import Session
-from runtime.physics.colliders import WIRE_COLORS
-from runtime.render.frame import Wires
+from panels.theme import swatch
+from panels.widgets import configured
+from runtime.render.inspection import LAYER_COLORS, PLAY_LAYERS, Layer, Wires
+
+if TYPE_CHECKING:
+    from panels.actions import Actions
 
 
-class Legend(QLabel):
-    def __init__(self, session: Session, parent: QWidget) -> None:
-        swatches = (
-            f"<span style='color: {QColor.fromRgbF(*color).name()}'>■</span> {kind}"
-            for kind, color in WIRE_COLORS.items()
-        )
-        super().__init__("&nbsp;&nbsp; ".join(swatches), parent)
-        self.setStyleSheet("background: rgba(20, 23, 29, 190); border-radius: 4px; padding: 3px 6px; font-size: 11px")
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.adjustSize()
+class Legend(QFrame):
+    def __init__(self, session: Session, actions: Actions, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("legend")
+        self._session = session
+        self.chips: dict[Layer, QToolButton] = {}
+        grid = configured(QGridLayout(self), spacing=0, sizeConstraint=QGridLayout.SizeConstraint.SetFixedSize)
+        grid.setContentsMargins(3, 2, 3, 2)
+        for index, layer in enumerate(Layer):
+            action = actions[f"show_{layer.value}"]
+            chip = self.chips[layer] = configured(
+                QToolButton(),
+                text=layer.value,
+                checkable=True,
+                iconSize=QSize(11, 11),
+                focusPolicy=Qt.FocusPolicy.NoFocus,
+            )
+            chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            chip.setToolTip(f"Show or hide {action.text().lower()}")
+            chip.clicked.connect(action.trigger)
+            grid.addWidget(chip, *divmod(index, len(Layer) - len(PLAY_LAYERS)), Qt.AlignmentFlag.AlignLeft)
         self.move(8, 8)
-        session.options_changed.connect(lambda: self.setVisible(session.wires is not Wires.OFF))
+        for signal in (session.options_changed, session.play_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        inspection = self._session.inspection
+        self.setVisible(inspection.wires is not Wires.OFF)
+        for layer, chip in self.chips.items():
+            chip.setChecked(inspection.shows(layer))
+            chip.setIcon(swatch(LAYER_COLORS[layer], filled=inspection.shows(layer)))
+            chip.setVisible(layer not in PLAY_LAYERS or self._session.play is not None)

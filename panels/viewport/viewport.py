@@ -4,7 +4,9 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 
+from editor.access import Refused
 from editor.session import Session
+from editor.tools.depths import depth_marks
 from editor.tools.tool import Pointer
 from panels.theme import icon_coverage
 from panels.viewport.navigation import Navigation
@@ -29,7 +31,7 @@ class Viewport(Canvas):
         for signal in (self._navigation.moved, session.edited, session.selection_changed, session.play_changed):
             signal.connect(self._stop_opening)
         session.workspace_changed.connect(self._frame_new_scene)
-        for signal in (session.selection_changed, session.options_changed):
+        for signal in (session.selection_changed, session.options_changed, session.findings_changed):
             signal.connect(self.redraw)
         # One gesture may change many nodes, and the gizmo need only be placed after the last.
         self._gizmo_soon = QTimer(self, singleShot=True)
@@ -48,9 +50,10 @@ class Viewport(Canvas):
             workspace.physics,
             self.view,
             workspace.tree.poses.matrices,
-            wires=self._session.wires,
+            inspection=self._session.inspection,
             selected=workspace.selection.nodes,
             grid=True,
+            overlapping=list({body: None for it in self._session.overlaps for body in (it.body, it.other)}),
         )
 
     def redraw(self) -> None:
@@ -94,11 +97,14 @@ class Viewport(Canvas):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if not self._navigation.release(event) and event.button() == _LEFT:
-            self._session.toolbox.release()
+            try:
+                self._session.toolbox.release()
+            except Refused as refusal:
+                self._session.said.emit(str(refusal), True)
             self._show_gizmo()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._session.toolbox.hot_handle = ""
+        self._session.toolbox.leave()
         self._show_gizmo()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -109,8 +115,9 @@ class Viewport(Canvas):
             return True
         if event.type() != QEvent.Type.KeyPress or event.key() != Qt.Key.Key_Escape:
             return False
-        if not self._cancel_drag() and not event.isAutoRepeat():
+        if not self._cancel_drag() and not self._session.toolbox.forget() and not event.isAutoRepeat():
             self._session.workspace.selection.set([])
+        self._show_gizmo()
         return True
 
     def _cancel_drag(self) -> bool:
@@ -136,5 +143,6 @@ class Viewport(Canvas):
         self.redraw()
 
     def _show_gizmo(self) -> None:
-        toolbox = self._session.toolbox
-        self._overlay.show_gizmo(toolbox.handles(self.view), toolbox.hot_handle, toolbox.readout, self._pixel)
+        toolbox, view = self._session.toolbox, self.view
+        marks = [*depth_marks(self._session.overlaps, toolbox.workspace, view), *toolbox.marks(view)]
+        self._overlay.show_gizmo(marks, toolbox.hot_handle, toolbox.readout, self._pixel)

@@ -1,4 +1,4 @@
-// SUNS, LAMPS and SHADOWS are defined for each scene, since software OpenGL pays for branches that it skips.
+// SUNS, LAMPS, SHADOWS and MODEL are defined for each use, since software OpenGL pays for branches that it skips.
 in vec3 position;
 in vec3 surface_normal;
 flat in vec4 base;
@@ -16,6 +16,12 @@ uniform vec3 sun_direction[SUNS + 1];
 uniform vec3 sun_color[SUNS + 1];
 uniform vec4 lamp_place[LAMPS + 1];  // position, and 1 / range²
 uniform vec3 lamp_color[LAMPS + 1];
+
+#if MODEL
+in vec3 dye;
+in vec2 uv;
+uniform sampler2D map_skin;
+#endif
 
 #if SHADOWS
 uniform sampler2DShadow shadow_map;
@@ -48,10 +54,18 @@ void main() {
     vec3 n = normalize(surface_normal);
     float distance_to_eye = distance(eye, position);
     vec3 to_eye = (eye - position) / distance_to_eye;
-    diffuse = base.rgb * (1.0 - finish.y);
-    specular = mix(vec3(0.04), base.rgb, finish.y);
+    vec3 color = base.rgb;
+#if MODEL
+    vec4 texel = texture(map_skin, uv);
+    if (texel.a < 0.5) discard;
+    color *= texel.rgb * dye;
+    // Models are drawn from both sides, and the side in view is the one that is lit.
+    n *= sign(dot(n, cross(dFdx(position), dFdy(position))));
+#endif
+    diffuse = color * (1.0 - finish.y);
+    specular = mix(vec3(0.04), color, finish.y);
 
-    vec3 light = mix(light_below, light_above, n.y * 0.5 + 0.5) * base.rgb + glow.rgb;
+    vec3 light = mix(light_below, light_above, n.y * 0.5 + 0.5) * color + glow.rgb;
     for (int i = 0; i < SUNS; i++) {
         light += sun_color[i] * reflected(n, to_eye, sun_direction[i]) * (i == 0 ? sunlit(n) : 1.0);
     }

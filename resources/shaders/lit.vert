@@ -4,9 +4,23 @@ flat out vec4 base;
 flat out vec4 glow;
 flat out vec2 finish;
 
+#if MODEL
+layout(location = 8) in vec3 vertex_color;
+layout(location = 9) in vec3 vertex_uv;
+out vec3 dye;
+out vec2 uv;
+#endif
+
 void main() {
+#if MODEL
+    position = in_world(vertex);
+    vec3 n = normal;
+    dye = vertex_color;
+    uv = vertex_uv.xy;
+#else
     position = in_world(unmirrored(vertex));
     vec3 n = unmirrored(normal);
+#endif
     vec3 cofactor = cross(row1.xyz, row2.xyz);
     vec3 turned = vec3(dot(cofactor, n), dot(cross(row2.xyz, row0.xyz), n), dot(cross(row0.xyz, row1.xyz), n));
     surface_normal = normalize(turned) * sign(dot(row0.xyz, cofactor));

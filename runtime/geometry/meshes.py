@@ -1,12 +1,14 @@
 """The primitive meshes, at unit size, with their long axis on y."""
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
-from runtime.geometry.rotations import Array, normalized
+from runtime.geometry.rotations import Array, normalized, transform_points
+from runtime.geometry.view import Ray
 
 _SIDES = 24
 
@@ -26,6 +28,37 @@ class Mesh:
     @cached_property
     def faceted(self) -> "Mesh":
         return flat_mesh(self.vertices[self.triangles])
+
+    def transformed(self, matrix: Array) -> "Mesh":
+        linear = matrix[:3, :3]
+        triangles = self.triangles[:, ::-1] if np.linalg.det(linear) < 0 else self.triangles
+        return Mesh(
+            transform_points(matrix, self.vertices), normalized(self.normals @ np.linalg.pinv(linear)), triangles
+        )
+
+    def meet(self, ray: Ray, two_sided: bool = False) -> float:
+        """How far along the ray it is, or infinity. Möller and Trumbore's test, on every triangle at once."""
+        corners = self.vertices[self.triangles]
+        first, second, offset = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0], ray.origin - corners[:, 0]
+        across, along = np.cross(ray.direction, second), np.cross(offset, first)
+        facing = np.sum(first * across, axis=1)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            u, v = np.sum(offset * across, axis=1) / facing, along @ ray.direction / facing
+            distance = np.sum(second * along, axis=1) / facing
+            inside = (u >= -1e-9) & (v >= -1e-9) & (u + v <= 1 + 1e-9) & (distance > 0)
+        return float(distance[inside & (two_sided | (facing > 0))].min(initial=np.inf))
+
+
+NOTHING = Mesh(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros((0, 3), dtype=int))
+
+
+def joined(parts: Sequence[Mesh]) -> Mesh:
+    starts = np.cumsum([0] + [len(part.vertices) for part in parts])
+    return Mesh(
+        np.vstack([part.vertices for part in parts]),
+        np.vstack([part.normals for part in parts]),
+        np.vstack([part.triangles + start for part, start in zip(parts, starts, strict=False)]),
+    )
 
 
 def flat_mesh(corners: Array) -> Mesh:
@@ -96,11 +129,8 @@ def pawn() -> Mesh:
         (sphere(), (0.125, 0.125, 0.125), (0, 0.875, 0)),
         (box(), (0.16, 0.05, 0.1), (0, 0.89, 0.095)),
     ]
-    starts = np.cumsum([0] + [len(mesh.vertices) for mesh, _, _ in parts])
-    return Mesh(
-        np.vstack([mesh.vertices * size + place for mesh, size, place in parts]),
-        np.vstack([normalized(mesh.normals / size) for mesh, size, _ in parts]),
-        np.vstack([mesh.triangles + start for (mesh, _, _), start in zip(parts, starts, strict=False)]),
+    return joined(
+        [Mesh(it.vertices * size + at, normalized(it.normals / size), it.triangles) for it, size, at in parts]
     )
 
 

@@ -5,9 +5,12 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from runtime.geometry import meshes
+from runtime.geometry.meshes import Mesh
 from runtime.geometry.rotations import Array
 
 _CIRCLE_SEGMENTS = 32
+_Y_TO_Z = np.eye(4)[[2, 0, 1, 3]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +18,7 @@ class Outline:
     """Segments, as an (n, 2, 3) array. Equal outlines are the same object, so they batch."""
 
     segments: Array
+    fill: Mesh = meshes.NOTHING  # the surface that they lie on
 
 
 def loop(points: Array) -> Array:
@@ -30,43 +34,63 @@ def _stadium(straight: float) -> Array:
     return loop(np.vstack([cap, -cap]))
 
 
+def _flat(segments: Array) -> Mesh:
+    """The inside of a convex loop around the origin."""
+    return meshes.flat_mesh(np.concatenate([segments, np.zeros_like(segments[:, :1])], axis=1))
+
+
+@cache
+def segment() -> Outline:
+    """From the origin to x = 1. Its instances draw any line."""
+    return Outline(np.array([[[0.0, 0, 0], [1, 0, 0]]]))
+
+
 @cache
 def square() -> Outline:
-    return Outline(loop(np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]) / 2))
+    return Outline(loop(meshes.square().vertices), meshes.square())
 
 
 @lru_cache(maxsize=256)
 def stadium(straight: float) -> Outline:
-    return Outline(_stadium(straight))
+    return Outline(_stadium(straight), _flat(_stadium(straight)))
 
 
 @cache
 def circle() -> Outline:
     """With a spoke, so that it is seen to turn."""
-    return Outline(np.vstack([_stadium(0), [[[0, 0, 0], [1, 0, 0]]]]))
+    return Outline(np.vstack([_stadium(0), segment().segments]), _flat(_stadium(0)))
 
 
-def _prism(base: Array, posts: Array) -> Outline:
+def _prism(base: Array, posts: Array) -> Array:
     half = np.array([0, 0, 0.5])
-    return Outline(np.vstack([base - half, base + half, np.stack([posts - half, posts + half], axis=1)]))
+    return np.vstack([base - half, base + half, np.stack([posts - half, posts + half], axis=1)])
 
 
 @cache
 def box() -> Outline:
-    return _prism(square().segments, square().segments[:, 0])
+    return Outline(_prism(square().segments, square().segments[:, 0]), meshes.box())
 
 
 @cache
 def cylinder() -> Outline:
-    return _prism(_stadium(0), _stadium(0)[:: _CIRCLE_SEGMENTS // 4, 0])
+    posts = _stadium(0)[:: _CIRCLE_SEGMENTS // 4, 0]
+    return Outline(_prism(_stadium(0), posts), meshes.cylinder().transformed(_Y_TO_Z))
 
 
 @lru_cache(maxsize=256)
 def capsule(straight: float) -> Outline:
     rings = [_stadium(0) + np.array([0, 0, end]) for end in sorted({-straight / 2, straight / 2})]
-    return Outline(np.vstack([*rings, _stadium(straight)[..., [0, 2, 1]], _stadium(straight)[..., [2, 0, 1]]]))
+    segments = np.vstack([*rings, _stadium(straight)[..., [0, 2, 1]], _stadium(straight)[..., [2, 0, 1]]])
+    return Outline(segments, meshes.capsule(straight).transformed(_Y_TO_Z))
 
 
-def edges(vertices: Array, triangles: Array) -> Outline:
+def edges(vertices: Array, triangles: Array, creases_only: bool = False) -> Outline:
+    """`creases_only` leaves out edges between triangles in one plane. It needs a closed surface."""
+    fill = meshes.flat_mesh(vertices[triangles])
     pairs = np.sort(triangles[:, [[0, 1], [1, 2], [2, 0]]].reshape(-1, 2), axis=1)
-    return Outline(vertices[np.unique(pairs, axis=0)])
+    _, first, edge_of_pair = np.unique(pairs @ (len(vertices), 1), return_index=True, return_inverse=True)
+    if creases_only:
+        first = first[
+            np.unique(edge_of_pair[np.sum(fill.normals * fill.normals[first[edge_of_pair]], axis=1) < 0.99999])
+        ]
+    return Outline(vertices[pairs[first]], fill)

@@ -1,6 +1,6 @@
 """A hierarchy of transforms in NumPy arrays, so that no frame loops over nodes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,152 +10,172 @@ from runtime.geometry.rotations import Array
 WORLD = 0  # the slot that every top-level slot hangs from
 
 _AT_REST = (0.0, 0.0, 0.0, *rotations.IDENTITY)
-_COLUMNS = np.dtype(
-    [
-        ("local", "f8", 7),  # position, then rotation
-        ("before", "f8", 7),  # `local` when the current step began
-        ("scale", "f8", 3),
-        ("rigid", "f8", 7),  # in the world, ignoring every scale: where physics has it
-        ("matrix", "f8", (4, 4)),  # in the world: where it is drawn
-        ("parent", "i8"),
-        ("depth", "i8"),
-        ("stamp", "i8"),  # the `version` at which it last moved
-        ("dirty", "?"),
-        ("placed", "?"),  # `place` wrote it last
-    ],
-    align=True,
-)
+_COLUMNS = {
+    "_local": ((7,), float),
+    "_before": ((7,), float),
+    "_scale": ((3,), float),
+    "_rigid": ((7,), float),
+    "_matrix": ((4, 4), float),
+    "_parent": ((), int),
+    "_depth": ((), int),
+    "_written": ((), int),
+    "_placed": ((), bool),
+}
 
 
 class Poses:
-    """Writes are cheap and only mark a slot. The next read brings the marked subtrees up to date."""
+    """Writes are cheap and only mark a slot. A read brings what it asks for up to date, in the marked subtrees."""
+
+    _local: Array  # position, then rotation
+    _before: Array  # `_local` when the current step began
+    _scale: Array
+    _rigid: Array
+    _matrix: Array
+    _parent: Array
+    _depth: Array
+    _written: Array  # the `version` at which it was last written
+    _placed: Array  # `place` wrote it last
 
     def __init__(self) -> None:
-        self._rows = np.zeros(64, _COLUMNS)
-        self._rows["local"][WORLD] = self._rows["before"][WORLD] = self._rows["rigid"][WORLD] = _AT_REST
-        self._rows["matrix"][WORLD] = np.eye(4)
-        self._free = list(range(len(self._rows) - 1, WORLD, -1))
+        for name, (shape, kind) in _COLUMNS.items():
+            setattr(self, name, np.zeros((64, *shape), kind))
+        self._local[WORLD] = self._before[WORLD] = self._rigid[WORLD] = _AT_REST
+        self._matrix[WORLD] = np.eye(4)
+        self._free = list(range(len(self._local) - 1, WORLD, -1))
         self._levels: list[Array] | None = None
-        self._stale = False
+        self._last_placed: tuple[Array, Array | None] | None = None  # a solver places the same slots each step
         self._stepping = False
-        self._version = 0
+        self.version = self._rigid_version = self._matrix_version = 0  # it grows with each write
 
     def allocate(self, parent: int = WORLD) -> int:
         if not self._free:
-            self._free = list(range(2 * len(self._rows) - 1, len(self._rows) - 1, -1))
-            self._rows = np.concatenate([self._rows, np.zeros(len(self._rows), _COLUMNS)])
+            self._free = list(range(2 * len(self._local) - 1, len(self._local) - 1, -1))
+            for name in _COLUMNS:
+                setattr(self, name, np.concatenate([column := getattr(self, name), np.zeros_like(column)]))
         slot = self._free.pop()
-        self._rows["local"][slot] = self._rows["before"][slot] = _AT_REST
-        self._rows["scale"][slot] = 1
-        self._rows["placed"][slot] = False
+        self._local[slot] = self._before[slot] = _AT_REST
+        self._scale[slot] = 1
+        self._placed[slot] = False
         self.hang(slot, parent)
         return slot
 
     def hang(self, slot: int, parent: int) -> None:
         """Call it for a moved subtree's every slot, parents first."""
-        self._rows["parent"][slot] = parent
-        self._rows["depth"][slot] = self._rows["depth"][parent] + 1
-        self._rows["dirty"][slot] = self._stale = True
-        self._levels = None
+        self._parent[slot] = parent
+        self._depth[slot] = self._depth[parent] + 1
+        self._levels = self._last_placed = None
+        self._mark(slot)
 
     def release(self, slot: int) -> None:
-        self._rows["depth"][slot] = 0
+        self._depth[slot] = 0
         self._free.append(slot)
-        self._levels = None
+        self._levels = self._last_placed = None
 
     def set_position(self, slot: int, position: Sequence[float]) -> None:
-        self._rows["local"][slot, :3] = position
-        self._rows["dirty"][slot] = self._stale = True
+        self._local[slot, :3] = position
+        self._mark(slot)
 
     def set_rotation(self, slot: int, rotation: Sequence[float]) -> None:
-        self._rows["local"][slot, 3:] = rotation
-        self._rows["dirty"][slot] = self._stale = True
+        self._local[slot, 3:] = rotation
+        self._mark(slot)
 
     def set_scale(self, slot: int, scale: Sequence[float]) -> None:
-        self._rows["scale"][slot] = scale
-        self._rows["dirty"][slot] = self._stale = True
+        self._scale[slot] = scale
+        self._mark(slot)
 
     def place(self, slots: Array, poses: Array) -> None:
         """Puts slots at rigid world poses, by working out their local ones."""
-        depths = self._rows["depth"][slots]
-        for depth in np.unique(depths):
-            level, wanted = slots[depths == depth], poses[depths == depth]
-            if depth > 1:
-                parent = self.rigid[self._rows["parent"][level]]
-                back = rotations.inverse(parent[:, 3:])
-                position = rotations.rotate(back, wanted[:, :3] - parent[:, :3])
-                wanted = np.hstack([position, rotations.multiply(back, wanted[:, 3:])])
-            self._rows["local"][level] = wanted
-            self._rows["dirty"][level] = self._rows["placed"][level] = self._stale = True
+        if self._last_placed is None or slots is not self._last_placed[0]:
+            self._last_placed = (slots, self._above(slots))
+        above = self._last_placed[1]
+        if above is None:
+            depths = self._depth[slots]
+            for depth in np.unique(depths):
+                self.place(slots[depths == depth], poses[depths == depth])
+            return
+        if self._local[above, :6].any():  # most bodies hang from plain groups, which need no arithmetic
+            poses = compose(invert(self.rigid.take(self._parent.take(slots), axis=0)), poses)
+        self._local[slots], self._placed[slots] = poses, True
+        self._mark(slots)
 
     def was_placed(self, slot: int) -> bool:
-        return bool(self._rows["placed"][slot])
+        return bool(self._placed[slot])
 
-    def local(self, slot: int) -> Array:
-        return self._rows["local"][slot]
+    def local(self, slot: int | Array) -> Array:
+        """A copy."""
+        return self._local.take(slot, axis=0)
 
     @property
     def rigid(self) -> Array:
-        self._refresh()
-        return self._rows["rigid"]
+        """In the world, ignoring every scale: where physics has each slot."""
+        if self._rigid_version != self.version:
+            for slots, parents in self._under(self._written > self._rigid_version):
+                self._rigid[slots] = compose(self._rigid.take(parents, axis=0), self._local.take(slots, axis=0))
+            self._rigid_version = self.version
+        return self._rigid
 
     @property
     def matrices(self) -> Array:
-        self._refresh()
-        return self._rows["matrix"]
+        """In the world: where each slot is drawn."""
+        if self._matrix_version != self.version:
+            self._compose_matrices(self._matrix, self._local, self._written > self._matrix_version)
+            self._matrix_version = self.version
+        return self._matrix
 
-    @property
-    def version(self) -> int:
-        """Grows whenever anything has moved."""
-        self._refresh()
-        return self._version
+    def lineages(self, slots: Array) -> Array:
+        """A row for each slot: itself and its ancestors, padded with the world."""
+        columns = [slots]
+        while columns[-1].any():
+            columns.append(self._parent[columns[-1]])
+        return np.stack(columns, axis=1)
 
-    def moved_since(self, version: int) -> Array:
-        self._refresh()
-        return self._rows["stamp"] > version
+    def written_since(self, slots: Array, version: int) -> Array:
+        return self._written.take(slots) > version
 
     def begin_step(self) -> None:
-        self._rows["before"] = self._rows["local"]
+        self._before[:] = self._local
         self._stepping = True
 
     def skip_blend(self, slot: int | Array) -> None:
         """After a teleport, so that it is not drawn on its way."""
-        self._rows["before"][slot] = self._rows["local"][slot]
+        self._before[slot] = self._local[slot]
 
     def blended(self, amount: float) -> Array:
         """World matrices `amount` of the way through the current step."""
-        if amount >= 1 or not self._stepping:
+        moving = (self._before != self._local).any(axis=1) if amount < 1 and self._stepping else np.zeros(0, bool)
+        if not moving.any():
             return self.matrices
-        self._refresh()
-        moving = np.flatnonzero((self._rows["before"] != self._rows["local"]).any(axis=1))
-        if not len(moving):
-            return self.matrices
-        rows = self._rows.copy()
-        rows["dirty"][moving] = True
-        start, end = rows["before"][moving], rows["local"][moving]
-        rows["local"][moving, :3] = start[:, :3] + (end[:, :3] - start[:, :3]) * amount
-        rows["local"][moving, 3:] = rotations.slerp(start[:, 3:], end[:, 3:], amount)
-        self._compose(rows)
-        return rows["matrix"]
+        matrices, local = self.matrices.copy(), self._local.copy()
+        start, end = self._before[moving], local[moving]
+        local[moving, :3] = start[:, :3] + (end[:, :3] - start[:, :3]) * amount
+        local[moving, 3:] = rotations.slerp(start[:, 3:], end[:, 3:], amount)
+        self._compose_matrices(matrices, local, moving)
+        return matrices
 
-    def _refresh(self) -> None:
-        if self._stale:
-            self._compose(self._rows)
-            self._version += 1
-            self._rows["stamp"][self._rows["dirty"]] = self._version
-            self._rows["dirty"] = self._stale = False
+    def _mark(self, slots: int | Array) -> None:
+        self.version += 1
+        self._written[slots] = self.version
 
-    def _compose(self, rows: Array) -> None:
+    def _above(self, slots: Array) -> Array | None:
+        """All of their ancestors. None if some of the slots are among those."""
+        above = set(self.lineages(slots)[:, 1:].ravel().tolist())
+        return np.array(list(above)) if above.isdisjoint(slots.tolist()) else None
+
+    def _under(self, marked: Array) -> Iterator[tuple[Array, Array]]:
+        """The marked slots and their descendants, each with its parent, a level at a time. It adds to `marked`."""
         if self._levels is None:
-            self._levels = [np.flatnonzero(rows["depth"] == depth) for depth in range(1, rows["depth"].max() + 1)]
-        dirty, rigid, matrix = rows["dirty"], rows["rigid"], rows["matrix"]
+            self._levels = [np.flatnonzero(self._depth == depth) for depth in range(1, self._depth.max() + 1)]
         for level in self._levels:
-            slots = level[dirty[level] | dirty[rows["parent"][level]]]
+            slots = level[marked.take(level) | marked.take(self._parent.take(level))]
             if len(slots):
-                dirty[slots] = True
-                parents, local = rows["parent"][slots], rows["local"][slots]
-                rigid[slots] = compose(rigid[parents], local)
-                matrix[slots] = matrix[parents] @ rotations.transform(local[:, :3], local[:, 3:], rows["scale"][slots])
+                marked[slots] = True
+                yield slots, self._parent.take(slots)
+
+    def _compose_matrices(self, matrices: Array, local: Array, marked: Array) -> None:
+        for slots, parents in self._under(marked):
+            own = local.take(slots, axis=0)
+            scale = self._scale.take(slots, axis=0)
+            matrices[slots] = matrices.take(parents, axis=0) @ rotations.transform(own[:, :3], own[:, 3:], scale)
 
 
 def compose(outer: Array, inner: Array) -> Array:

@@ -68,6 +68,12 @@ def normalized(vector: Array) -> Array:
     return vector / np.maximum(np.sqrt(np.sum(vector * vector, axis=-1, keepdims=True)), 1e-12)
 
 
+def cross(first: Array, second: Array) -> Array:
+    """Of two single vectors, for which NumPy's own is ten times slower."""
+    (a, b, c), (x, y, z) = first.tolist(), second.tolist()
+    return np.array([b * z - c * y, c * x - a * z, a * y - b * x])
+
+
 def about_axis(axis: Array | Sequence[float], radians: float) -> Array:
     return np.array([*(np.asarray(axis) * math.sin(radians / 2)), math.cos(radians / 2)])
 

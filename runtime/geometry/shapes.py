@@ -1,5 +1,6 @@
 """Collision shapes. One record feeds both the engine and the wireframe, so the two can't disagree."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,20 +8,41 @@ from typing import ClassVar
 
 import numpy as np
 
-from runtime.geometry import outlines, rotations
+from runtime.geometry import meshes, outlines, polygons, rotations
 from runtime.geometry.outlines import Outline
 from runtime.geometry.rotations import Array, Vec
 
+ORIGIN = (0.0, 0.0, 0.0)
+
+_UNSCALED = (1.0, 1.0, 1.0)
+
 
 class Shape(ABC):
-    """Centred on its origin. Shapes compare by value, so that engines can share them."""
+    """Its origin is its centre of mass. Shapes compare by value, so that engines can share them."""
 
     name: ClassVar[str]
     upright: ClassVar[Vec] = rotations.IDENTITY  # turns the shape's own axes into the scene's
+    centre: Vec = ORIGIN  # where its origin was among the points or parts that it was made from
 
     @abstractmethod
     def outline(self) -> tuple[Outline, Vec]:
         """A shared outline, and the scale that makes it this shape."""
+
+    @property
+    @abstractmethod
+    def volume(self) -> float:
+        """In 2D, its area."""
+
+    @property
+    @abstractmethod
+    def thickness(self) -> float:
+        """About how far across it is where it is thinnest."""
+
+    @cached_property
+    def radius_around(self) -> float:
+        """That of a ball around its origin that holds it."""
+        outline, scale = self.outline()
+        return float(np.linalg.norm(outline.segments * scale, axis=2).max())
 
 
 @dataclass(frozen=True)
@@ -32,106 +54,230 @@ class PlacedShape:
 
     @classmethod
     def at(cls, shape: Shape, position: Vec, rotation: Vec | None = None) -> "PlacedShape":
-        turn = shape.upright if rotation is None else rotations.multiply(np.array(rotation), np.array(shape.upright))
-        return cls(shape, (*rotations.in_3d(position), *map(float, turn)))
+        position = rotations.in_3d(position)
+        if rotation is None and shape.centre is ORIGIN:
+            return cls(shape, (*position, *shape.upright))
+        turn = np.array(rotation or rotations.IDENTITY)
+        centre = position + rotations.rotate(turn, np.array(shape.centre))
+        return cls(shape, (*centre.tolist(), *rotations.multiply(turn, np.array(shape.upright)).tolist()))
+
+    @cached_property
+    def bounds(self) -> Array:
+        """The lowest and highest corners, in the body's space."""
+        points = self.outline().segments.reshape(-1, 3)
+        return np.array([points.min(axis=0), points.max(axis=0)])
+
+    def outline(self) -> Outline:
+        """At its true size, in the body's space."""
+        outline, scale = self.shape.outline()
+        matrix = rotations.transform(np.array(self.frame[:3]), np.array(self.frame[3:]), np.array(scale))
+        return Outline(rotations.transform_points(matrix, outline.segments), outline.fill.transformed(matrix))
 
 
 @dataclass(frozen=True)
-class Box(Shape):
-    name = "box"
+class _Sided(Shape):
     size: Vec
+
+    @property
+    def volume(self) -> float:
+        return math.prod(self.size)
+
+    @property
+    def thickness(self) -> float:
+        return min(self.size)
+
+
+@dataclass(frozen=True)
+class _Round(Shape):
+    radius: float
+    height: float = 0.0  # of its straight part
+
+    @property
+    def thickness(self) -> float:
+        return 2 * self.radius
+
+
+class Box(_Sided):
+    name = "box"
 
     def outline(self) -> tuple[Outline, Vec]:
         return outlines.box(), self.size
 
 
-@dataclass(frozen=True)
-class Sphere(Shape):
-    name = "sphere"
-    radius: float
-
-    def outline(self) -> tuple[Outline, Vec]:
-        return outlines.capsule(0.0), (self.radius,) * 3
-
-
-@dataclass(frozen=True)
-class Capsule(Shape):
+class Capsule(_Round):
     name = "capsule"
     upright = rotations.from_euler((-90, 0, 0))
-    radius: float
-    height: float  # between the caps
 
     def outline(self) -> tuple[Outline, Vec]:
         return outlines.capsule(self.height / self.radius), (self.radius,) * 3
 
+    @property
+    def volume(self) -> float:
+        return math.pi * self.radius**2 * (self.height + 4 / 3 * self.radius)
 
-@dataclass(frozen=True)
-class Cylinder(Shape):
+
+class Sphere(Capsule):
+    name = "sphere"
+    upright = rotations.IDENTITY
+
+
+class Cylinder(_Round):
     name = "cylinder"
     upright = Capsule.upright
-    radius: float
-    height: float
 
     def outline(self) -> tuple[Outline, Vec]:
         return outlines.cylinder(), (self.radius, self.radius, self.height)
 
-
-@dataclass(frozen=True)
-class Polyhedron(Shape):
-    """Both lists are flat, as in the file."""
-
-    vertices: Vec
-    indices: Vec
+    @property
+    def volume(self) -> float:
+        return math.pi * self.radius**2 * self.height
 
     @property
-    def points(self) -> Array:
-        return np.array(self.vertices, dtype=float).reshape(-1, 3)
-
-    @property
-    def triangles(self) -> Array:
-        return np.array(self.indices, dtype=int).reshape(-1, 3)
-
-    @cached_property
-    def _edges(self) -> Outline:
-        return outlines.edges(self.points, self.triangles)
-
-    def outline(self) -> tuple[Outline, Vec]:
-        return self._edges, (1.0, 1.0, 1.0)
+    def thickness(self) -> float:
+        return min(2 * self.radius, self.height)
 
 
-class TriangleMesh(Polyhedron):
-    name = "trimesh"
-
-
-class Hull(Polyhedron):
-    name = "convex"
-
-
-@dataclass(frozen=True)
-class Rect(Shape):
+class Rect(_Sided):
     name = "rect"
-    size: Vec
 
     def outline(self) -> tuple[Outline, Vec]:
         return outlines.square(), (*self.size, 1.0)
 
 
-@dataclass(frozen=True)
-class Circle(Shape):
+class Stadium(_Round):
+    """The 2D capsule."""
+
+    name = "capsule"
+
+    def outline(self) -> tuple[Outline, Vec]:
+        return outlines.stadium(self.height / self.radius), (self.radius,) * 3
+
+    @property
+    def volume(self) -> float:
+        return self.radius * (math.pi * self.radius + 2 * self.height)
+
+
+class Circle(Stadium):
     name = "circle"
-    radius: float
 
     def outline(self) -> tuple[Outline, Vec]:
         return outlines.circle(), (self.radius,) * 3
 
 
-@dataclass(frozen=True)
-class Stadium(Shape):
-    """The 2D capsule."""
-
-    name = "capsule"
-    radius: float
-    height: float  # between the caps
+class _Bespoke(Shape):
+    """A shape with an outline of its own."""
 
     def outline(self) -> tuple[Outline, Vec]:
-        return outlines.stadium(self.height / self.radius), (self.radius,) * 3
+        return self._outline, _UNSCALED
+
+    @cached_property
+    def _outline(self) -> Outline:
+        return self._draw()
+
+    @abstractmethod
+    def _draw(self) -> Outline: ...
+
+
+@dataclass(frozen=True)
+class Polyhedron(_Bespoke):
+    """Both lists are flat, as in the file."""
+
+    vertices: Vec
+    indices: Vec
+    centre: Vec = ORIGIN
+
+    @cached_property
+    def points(self) -> Array:
+        return np.array(self.vertices, dtype=float).reshape(-1, 3)
+
+    @cached_property
+    def triangles(self) -> Array:
+        return np.array(self.indices, dtype=int).reshape(-1, 3)
+
+
+class TriangleMesh(Polyhedron):
+    """A hollow shell, which never moves by itself. Its origin is wherever its points have it."""
+
+    name = "trimesh"
+    volume = thickness = 0.0
+
+    def _draw(self) -> Outline:
+        return outlines.edges(self.points, self.triangles)
+
+
+class Hull(Polyhedron):
+    name = "convex"
+
+    def _draw(self) -> Outline:
+        return outlines.edges(self.points, self.triangles, creases_only=True)
+
+    @property
+    def volume(self) -> float:
+        return float(np.linalg.det(self.points[self.triangles]).sum() / 6)
+
+    @cached_property
+    def thickness(self) -> float:
+        return float(np.ptp(self._outline.fill.normals[::3] @ self.points.T, axis=1).min())
+
+
+@dataclass(frozen=True)
+class Polygon(_Bespoke):
+    """It may be concave."""
+
+    name = "polygon"
+    vertices: Vec
+    centre: Vec = ORIGIN
+
+    @classmethod
+    def through(cls, points: Array) -> "Polygon":
+        centre = polygons.centroid(points)
+        return cls(tuple((points - centre).ravel().tolist()), rotations.in_3d(centre.tolist()))
+
+    @cached_property
+    def points(self) -> Array:
+        return np.array(self.vertices, dtype=float).reshape(-1, 2)
+
+    @cached_property
+    def pieces(self) -> list[Array]:
+        return [self.points[corners] for corners in polygons.convex_pieces(self.points)]
+
+    def _draw(self) -> Outline:
+        points = np.pad(self.points, ((0, 0), (0, 1)))
+        return Outline(outlines.loop(points), meshes.flat_mesh(points[polygons.triangles(self.points)]))
+
+    @property
+    def volume(self) -> float:
+        return abs(polygons.signed_area(self.points))
+
+    @property
+    def thickness(self) -> float:
+        return 2 * self.volume / float(np.linalg.norm(np.diff(self._outline.segments, axis=1), axis=2).sum())
+
+
+@dataclass(frozen=True)
+class Compound(_Bespoke):
+    """Where parts overlap, the overlap counts twice in its volume and weight."""
+
+    name = "compound"
+    parts: tuple[PlacedShape, ...]
+    centre: Vec = ORIGIN
+
+    @classmethod
+    def of(cls, parts: list[PlacedShape]) -> "Compound":
+        frames = np.array([part.frame for part in parts])
+        centre = np.average(frames[:, :3], axis=0, weights=[part.shape.volume for part in parts])
+        frames[:, :3] -= centre
+        moved = (PlacedShape(part.shape, tuple(frame)) for part, frame in zip(parts, frames.tolist(), strict=True))
+        return cls(tuple(moved), tuple(centre.tolist()))
+
+    def _draw(self) -> Outline:
+        drawn = [part.outline() for part in self.parts]
+        return Outline(np.vstack([it.segments for it in drawn]), meshes.joined([it.fill for it in drawn]))
+
+    @property
+    def volume(self) -> float:
+        return sum(part.shape.volume for part in self.parts)
+
+    @property
+    def thickness(self) -> float:
+        return min(part.shape.thickness for part in self.parts)

@@ -84,5 +84,8 @@ class View:
 
     def pixel_size(self, point: Array) -> float:
         """The length in the world that one pixel covers at this point."""
-        depth = float(self.matrix[3, :3] @ point + self.matrix[3, 3])
+        return float(self.pixel_sizes(point))
+
+    def pixel_sizes(self, points: Array) -> Array:
+        depth = points @ self.matrix[3, :3] + self.matrix[3, 3]
         return 2 * depth / (abs(float(self.projection[1, 1])) * self.size[1])

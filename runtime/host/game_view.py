@@ -14,7 +14,8 @@ from runtime.host.keys import MOUSE_CODES, key_code
 from runtime.host.pointer_lock import PointerLock
 from runtime.input.events import InputEvent, Look, Press, Release
 from runtime.nodes.node import Node
-from runtime.render.frame import Frame, Stage, Wires
+from runtime.render.frame import Frame, Stage
+from runtime.render.inspection import Inspection, Wires
 
 _Type = QEvent.Type
 _CHORD_MODIFIERS = {
@@ -33,7 +34,7 @@ class GameView(Canvas):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent=parent)
         self._stage: Stage | None = None
-        self.wires = Wires.OFF
+        self.inspection = Inspection(Wires.OFF)
         self.selected: Callable[[], Sequence[Node]] = tuple
         self.host_keys: set[int] = set()  # keys that stay the host's shortcuts even if the game binds them
         self.pointer = PointerLock(self)
@@ -66,7 +67,7 @@ class GameView(Canvas):
         if not self.loop or not self._stage:
             return None
         frame = self._stage.game_frame(self.view_size, self.loop.blend)
-        frame.wires, frame.selected = self.wires, self.selected()
+        frame.inspection, frame.selected = self.inspection, self.selected()
         return frame
 
     def event(self, event: QEvent) -> bool:

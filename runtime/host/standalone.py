@@ -13,7 +13,8 @@ from runtime.host.canvas import antialiased_target
 from runtime.host.game_view import GameView
 from runtime.nodes.failure import GameError
 from runtime.physics.world import PhysicsWorld
-from runtime.render.frame import Frame, Stage, Wires
+from runtime.render.frame import Frame, Stage
+from runtime.render.inspection import Inspection, Wires
 from runtime.render.renderer import Renderer
 from runtime.scene.files import write_atomically
 from runtime.scene.scene_file import SceneFile
@@ -44,7 +45,7 @@ def render(path: Path, output: Path, size: tuple[int, int], colliders: bool) -> 
     with closing(PhysicsWorld(load_valid(path), simulate=False)) as physics:
         start_application()
         frame = Stage(physics, editing=False).game_frame(size)
-        frame.wires = Wires.ALL if colliders else Wires.OFF
+        frame.inspection = Inspection(Wires.ALL if colliders else Wires.OFF)
         png = QBuffer()
         png.open(QIODevice.OpenModeFlag.WriteOnly)
         draw_offscreen(frame).save(png, "PNG")  # type: ignore[call-overload]

@@ -13,11 +13,14 @@ from runtime.nodes.bodies import (
 from runtime.nodes.cameras import Camera2D, Camera3D
 from runtime.nodes.controller_2d import CharacterController2D
 from runtime.nodes.controller_3d import CharacterController3D
+from runtime.nodes.joints import Joint2D, Joint3D
 from runtime.nodes.lights import DirectionalLight3D, OmniLight3D
+from runtime.nodes.models import ModelInstance3D
 from runtime.nodes.node import Node
 from runtime.nodes.respawn import Respawn
 from runtime.nodes.spatial import Node2D, Node3D
-from runtime.nodes.visuals import ColorRect2D, MeshInstance3D, ModelInstance3D
+from runtime.nodes.vehicle import Vehicle3D
+from runtime.nodes.visuals import ColorRect2D, MeshInstance3D
 
 BUILT_IN_TYPES: tuple[type[Node], ...] = (
     Node,
@@ -28,6 +31,8 @@ BUILT_IN_TYPES: tuple[type[Node], ...] = (
     RigidBody3D,
     CharacterBody3D,
     Area3D,
+    Joint3D,
+    Vehicle3D,
     CharacterController3D,
     Camera3D,
     DirectionalLight3D,
@@ -38,6 +43,7 @@ BUILT_IN_TYPES: tuple[type[Node], ...] = (
     RigidBody2D,
     CharacterBody2D,
     Area2D,
+    Joint2D,
     CharacterController2D,
     Camera2D,
     Respawn,

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from runtime.geometry.shapes import PlacedShape
-from runtime.nodes.colliders import Collider, carried_meshes, collider_2d, collider_3d
+from runtime.nodes.colliders import Collider
+from runtime.nodes.fitting import carried_figures
 from runtime.nodes.node import Toggled, handler
+from runtime.nodes.shape_records import records_2d, records_3d
 from runtime.nodes.spatial import Node2D, Node3D, Spatial
 from runtime.scene.containers import Numbers
-from runtime.scene.fields import Flag, Number, Vector
+from runtime.scene.fields import Flag, Number, Vec, Vector
 from runtime.scene.notes import Fault
 
 if TYPE_CHECKING:
@@ -51,24 +53,26 @@ class Body(Spatial, Toggled):
     def check(self) -> Iterator[Fault]:
         shape = self.collider.get("shape")
         if self.has_forbidden_shape:
-            message = f"A {shape} can't move. Use a static body, or a box, sphere, capsule or auto collider."
+            message = f"A {shape} can't move. Use a static body, or a convex, compound or auto collider."
             yield Fault("error", f"moving-{shape}", message)
         elif shape == "heightfield":
             yield Fault("warning", "no-collider", "Diorama builds no heightfields, so physics skips this body.")
-        elif shape == "auto" and next(carried_meshes(self), None) is None:
-            message = "An auto collider needs a MeshInstance3D under the body. Without one, physics skips the body."
+        elif shape == "auto" and not self.shape():
+            message = "An auto collider needs a mesh or a model under the body. Without one, physics skips the body."
+            if figure := next(carried_figures(self), None):
+                message = f"'{figure.name}' did not load or is too dense to collide with, so physics skips the body."
             yield Fault("warning", "no-collider", message)
         elif not shape and not any("collider" in fault.address for it in self.sources for fault in it.notes.faults):
             yield Fault("warning", "no-collider", "The body has no collider, so physics skips it.")
 
 
 class Body3D(Body, Node3D):
-    collider = collider_3d()
+    collider = Collider(records_3d())
     starter_props: ClassVar = {"collider": {"shape": "box", "size": [1, 1, 1]}}
 
 
 class Body2D(Body, Node2D):
-    collider = collider_2d()
+    collider = Collider(records_2d())
     starter_props: ClassVar = {"collider": {"shape": "rect", "size": [64, 64]}}
 
 
@@ -93,6 +97,11 @@ class StaticBody2D(StaticBody, Body2D):
 class Area(Body):
     icon = "mdi6.selection"
     kind = Kind.AREA
+
+    def overlapping(self, group: str | None = None) -> list[Body]:
+        """What is inside it now, floors and other areas included."""
+        inside = self.tree.physics.overlapping(self) if self.tree.physics else []
+        return [body for body in inside if group is None or group in body.groups]
 
 
 class Area3D(Area, Body3D):
@@ -127,6 +136,14 @@ class RigidBody(Surface):
                 return tuple(linear[: self.dimension].tolist())
             return tuple(angular.tolist()) if self.dimension == 3 else float(angular[2])
         return super().get(name)
+
+    @property
+    def velocity(self) -> Vec:
+        return self.linear_velocity
+
+    @velocity.setter
+    def velocity(self, velocity: Vec) -> None:
+        self.linear_velocity = velocity
 
     @handler("applyImpulse", Numbers((), "Mass times the change in velocity."))
     def apply_impulse(self, impulse: Sequence[float]) -> None:
@@ -182,6 +199,9 @@ class CharacterBody(Body):
     def is_on_ceiling(self) -> bool:
         return bool(self.footing and self.footing.ceiling)
 
+    def readbacks(self) -> dict[str, Any]:
+        return {"isOnFloor": self.is_on_floor(), "isOnWall": self.is_on_wall(), "isOnCeiling": self.is_on_ceiling()}
+
 
 class CharacterBody3D(CharacterBody, Body3D):
     """Walks and slides when moveAndSlide is called, and is never pushed. The 3D player is a RigidBody3D instead."""
@@ -189,9 +209,17 @@ class CharacterBody3D(CharacterBody, Body3D):
     step_height = Number(0.35, "The highest ledge that it walks up.", unit="m", minimum=0)
     velocity = Vector((0.0, 0.0, 0.0), "How fast moveAndSlide moves it.", unit="m/s", step=0.05)
 
+    def wall_normal(self) -> Vec | None:
+        """Points away from the wall that the last move met."""
+        return tuple(self.footing.wall.normal.tolist()) if self.footing and self.footing.wall else None
+
 
 class CharacterBody2D(CharacterBody, Body2D):
     """Walks and slides, and is never pushed. A CharacterController2D under it makes it the player."""
 
     step_height = Number(35.0, "The highest ledge that it walks up.", unit="px", minimum=0, step=0.5)
     velocity = Vector((0.0, 0.0), "How fast it moves.", unit="px/s", step=2)
+
+    def wall_side(self) -> int:
+        """Where the last move met a wall: −1 on its left, 1 on its right, and 0 for none."""
+        return -int(np.sign(self.footing.wall.normal[0])) if self.footing and self.footing.wall else 0

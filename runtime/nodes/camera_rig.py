@@ -76,10 +76,11 @@ class CameraRig:
         controller = self._controller
         length = controller.boom_length
         if length and controller.camera_collision and controller.turns_camera:
-            for start in pivot + np.outer([-1, 0, 1], axes[:, 0]) * _WALL_CLEARANCE:  # one ray would skim corners
-                if hit := game.physics.cast_ray(
-                    start, axes[:, 2], length + _WALL_CLEARANCE, self._body, static_only=True
-                ):
-                    length = max(hit.distance - _WALL_CLEARANCE, 0.05)
+            # A ball that starts against a wall or ceiling would hit at once, so there it is smaller.
+            for radius in (_WALL_CLEARANCE, _WALL_CLEARANCE / 4):
+                hit = game.physics.cast_sphere(pivot, axes[:, 2], radius, length, self._body, static_only=True)
+                if hit is None or hit.distance:
+                    break
+            length = max(hit.distance, 0.05) if hit else length
         self._boom = length - max(length - self._boom, 0) * math.exp(-_BOOM_RETURN_RATE * game.dt)
         return self._boom

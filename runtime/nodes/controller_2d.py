@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from runtime.geometry.rotations import Array, normalized
 from runtime.nodes.bodies import CharacterBody2D
 from runtime.nodes.controller import CharacterController
-from runtime.scene.fields import Choice, Number
-from runtime.scene.notes import Incanto
+from runtime.scene.fields import Choice, Link, Number
+from runtime.scene.notes import Incanto, Refers
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
 _FASTEST_FALL = 2000.0
+
+
+def _dashes(controller: CharacterController2D) -> bool:
+    return controller.dash_speed > 0
 
 
 class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
@@ -35,6 +41,15 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
         group="Jumping",
     )
 
+    dash_speed = Number(0.0, "How fast a dash is. At 0 it can't dash.", unit="px/s", minimum=0, step=2, group="Dash")
+    dash_seconds = Number(0.15, "How long a dash lasts.", unit="s", minimum=0, when=_dashes, group="Dash")
+    dash_cooldown = Number(0.4, "The wait after one dash ends.", unit="s", minimum=0, when=_dashes, group="Dash")
+    dash_action = Link(Refers.ACTION, "dash", "The button that dashes.", when=_dashes, group="Dash")
+
+    _facing = np.array([1.0, 0.0])
+    _since_dash = math.inf
+    _has_dash = True  # there is one in the air, until it lands
+
     @property
     def can_jump(self) -> bool:
         return self.mode == "platformer"
@@ -42,9 +57,13 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
     def fixed_update(self, game: Game) -> None:
         body = self.parent
         assert isinstance(body, CharacterBody2D)
+        if game.physics.velocity_of(body) is None:
+            return
         velocity, wanted = np.array(body.velocity), self._wanted_velocity(game)
         grounded = body.is_on_floor() or not self.can_jump
-        if self.can_jump:
+        if (dash := self._dash(game, wanted, grounded)) is not None:
+            body.velocity = tuple(dash.tolist())
+        elif self.can_jump:
             gravity = game.physics.gravity[1]
             run = self._steer(velocity[:1], wanted[:1], grounded, game.dt)[0]
             if self._jump_starts(game, grounded):
@@ -56,3 +75,18 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
             body.velocity = tuple(self._steer(velocity, wanted, grounded, game.dt).tolist())
         body.footing = game.physics.move_character(body, floating=not self.can_jump)
         self._report_state(game, float(np.linalg.norm(body.velocity)), body.is_on_floor() or not self.can_jump)
+
+    def _dash(self, game: Game, wanted: Array, grounded: bool) -> Array | None:
+        """The velocity during a dash, which ignores gravity, and on the step after it, which is back to a run."""
+        self._since_dash += game.dt
+        left = self.dash_seconds - self._since_dash - game.dt / 2
+        if left > -game.dt:
+            return self._facing * (self.dash_speed if left > 0 else min(self.max_speed, self.dash_speed))
+        if (heading := wanted * (1, not self.can_jump)).any():
+            self._facing = normalized(heading)
+        self._has_dash |= grounded
+        is_ready = self.enabled and self.dash_speed and self._has_dash and -left >= self.dash_cooldown
+        if not is_ready or not game.input.just_pressed(self.dash_action):
+            return None
+        self._since_dash, self._has_dash = 0.0, False
+        return self._facing * self.dash_speed

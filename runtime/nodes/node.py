@@ -30,13 +30,14 @@ class NodeKey(NamedTuple):
 class Handler:
     method: str
     parameters: tuple[Field[Any], ...]
+    incanto: Incanto = Incanto.YES
 
 
-def handler(json_name: str, *parameters: Field[Any]) -> Callable[[Method], Method]:
+def handler(json_name: str, *parameters: Field[Any], incanto: Incanto = Incanto.YES) -> Callable[[Method], Method]:
     """Lets connections call a method. Arguments beyond the declared parameters are dropped."""
 
     def declare(method: Method) -> Method:
-        method.declared_as = (json_name, Handler(method.__name__, parameters))  # type: ignore[attr-defined]
+        method.declared_as = (json_name, Handler(method.__name__, parameters, incanto))  # type: ignore[attr-defined]
         return method
 
     return declare
@@ -124,8 +125,16 @@ class Node:
     def hides_subtree(self) -> bool:
         return False
 
+    def field_as_shown(self, field: Field[Any]) -> Field[Any]:
+        """For a prop whose unit depends on another."""
+        return field
+
     def visual(self) -> Visual | None:
         return None
+
+    def readbacks(self) -> dict[str, Any]:
+        """What can be read from it and not written, by JSON name."""
+        return {}
 
     def check(self) -> Iterator[Fault]:
         """Faults that depend on the nodes around this one."""

@@ -18,8 +18,6 @@ INCANTO_ICONS = {
         "creation": "Particles3D Particles2D Trail3D",
         "image-outline": "Billboard3D Sprite2D AnimatedSprite2D",
         "bone": "BoneAttachment3D BoneLookAt3D",
-        "link-variant": "Joint3D Joint2D",
-        "car": "Vehicle3D",
         "volume-high": "AudioPlayer",
         "timer-outline": "Timer",
         "lan": "NetworkSpawner",

@@ -1,17 +1,17 @@
 """Nodes that are drawn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from runtime.geometry import meshes, shapes
+from runtime.geometry import meshes, shapes, solids
 from runtime.geometry.meshes import Mesh
 from runtime.nodes.spatial import Node2D, Node3D
 from runtime.scene.colors import linear_light, parse_color
 from runtime.scene.containers import Record, Values
-from runtime.scene.fields import Choice, Color, Flag, Link, Number, Vec, Vector
-from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.scene.fields import Choice, Color, Flag, Number, Vec, Vector
+from runtime.scene.notes import Incanto
 
 _THINNEST = 1e-3
 
@@ -92,7 +92,7 @@ class GemPrimitive(Primitive):
 
     def solid(self, size: Vec, scale: Vec) -> shapes.Shape:
         points, indices = np.unique(meshes.gem().vertices * size * scale, axis=0, return_inverse=True)
-        return shapes.Hull(tuple(points.ravel().tolist()), tuple(indices.ravel().tolist()))
+        return solids.centred_hull(points, indices.reshape(-1, 3))
 
 
 PRIMITIVES = {
@@ -127,7 +127,15 @@ MATERIAL = Record(
 )
 
 
-class MeshInstance3D(Node3D):
+class Figure(Node3D):
+    """What an auto collider can take its shape from."""
+
+    def solid(self, scale: Vec, convex: bool) -> shapes.Shape | None:
+        """Its collision shape at this scale. A body that moves needs a `convex` one."""
+        raise NotImplementedError
+
+
+class MeshInstance3D(Figure):
     """Draws a box, sphere, cylinder, capsule or gem."""
 
     icon = "mdi6.cube"
@@ -147,8 +155,8 @@ class MeshInstance3D(Node3D):
     def _solid_size(self) -> Vec:
         return tuple([max(side, _THINNEST) for side in self.size])
 
-    def solid(self, scale: Vec) -> shapes.Shape:
-        """The collision shape of the mesh at this scale. A round one takes its widest radius."""
+    def solid(self, scale: Vec, convex: bool) -> shapes.Shape:
+        """A round one takes its widest radius."""
         return PRIMITIVES[self.mesh].solid(self._solid_size, tuple(max(abs(factor), _THINNEST) for factor in scale))
 
     def visual(self) -> Visual:
@@ -165,30 +173,6 @@ class MeshInstance3D(Node3D):
             self.cast_shadow,
             self.receive_shadow,
         )
-
-
-class ModelInstance3D(Node3D):
-    """Stands for a model. Diorama draws a placeholder of its height, with its feet at the node."""
-
-    icon = "mdi6.human"
-
-    model = Link(Refers.ASSET, "", "The model, as $key from the scene's assets.", kept=True)
-    animation = Link(Refers.ASSET, "", "The clip that it plays.", kept=True)
-    animation_upper = Link(Refers.ASSET, "", "The clip for its upper body.", kept=True)
-    target_height = Number(0.0, "How tall it stands. At 0, the placeholder is 1 m tall.", unit="m", minimum=0)
-    tint = Color("#ffffff", "Multiplies its colours.")
-    cast_shadow = Flag(False, "Whether it blocks the main light.")
-    receive_shadow = Flag(False, "Whether shadows fall on it.", incanto=Incanto.UNKNOWN)
-
-    def visual(self) -> Visual:
-        color = tuple(np.multiply(linear_light("#aeb8d0"), linear_light(self.tint)))
-        size = (self.target_height or 1.0,) * 3
-        return Visual(meshes.pawn(), size, color, casts_shadow=self.cast_shadow, receives_shadow=self.receive_shadow)
-
-    def check(self) -> Iterator[Fault]:
-        if self.model:
-            message = f"Diorama does not load models, so a placeholder stands in for '{self.model[:80]}'."
-            yield Fault("warning", "placeholder-model", message)
 
 
 class ColorRect2D(Node2D):

@@ -1,7 +1,7 @@
 """Keeps one engine body for each body node, where the tree says it is."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from runtime.nodes.bodies import Body, Kind, RigidBody, Surface
 from runtime.physics.engine import Engine, NewBody, Role, Traits
 from runtime.physics.queries import Collider
 
+KINDS = list(Kind)  # a wire's paint has its kind's place here, after its colour
 WIRE_COLORS = {
     "static": (0.36, 0.95, 0.50),
     "dynamic": (1.0, 0.80, 0.20),
@@ -21,6 +22,7 @@ WIRE_COLORS = {
     "area": (0.20, 0.85, 1.0),
     "disabled": (0.62, 0.62, 0.66),
 }
+_WAKE_METRES = 0.05
 _ROLES = {Kind.STATIC: Role.FIXED, Kind.DYNAMIC: Role.FREE, Kind.CHARACTER: Role.DRIVEN, Kind.AREA: Role.SENSOR}
 
 
@@ -33,45 +35,78 @@ class Colliders:
         self.wires: Instances[Outline, Body] = Instances()
         self.by_node: dict[Body, Collider] = {}
         self.by_body: dict[int, Collider] = {}
-        self.by_node_slot: dict[int, Collider] = {}
         self.by_kind: dict[Kind, dict[Collider, None]] = {kind: {} for kind in Kind}
-        self.revision = 0  # grows when a collider comes, goes or changes its frame
+        self.revision = 0  # grows when a collider comes, goes, changes its frame or is made bouncy
+        self.has_stepped = False  # until then nothing can be asleep
+        self.disturbed: Callable[[Body], None] = lambda _: None  # called before a body is changed by hand
         self._serials = itertools.count()
 
     def __iter__(self) -> Iterator[Collider]:
         return iter(self.by_node.values())
 
-    def add(self, shaped: list[tuple[Body, PlacedShape]], role: Role | None = None) -> None:
+    def add(self, shaped: list[tuple[Body, PlacedShape]]) -> None:
         if not shaped:
             return
         added, wanted = [], zip(shaped, _wanted_poses(shaped).tolist(), strict=True)
-        new = [NewBody(placed.shape, role or _ROLES[node.kind], pose, _traits(node)) for (node, placed), pose in wanted]
-        for (node, placed), (_, own_role, _, _), body in zip(shaped, new, self.engine.add(new), strict=True):
-            collider = Collider(node, placed, own_role, body, self.poses.allocate(), next(self._serials))
-            self.by_node[node] = self.by_body[body] = self.by_node_slot[node.slot] = collider
+        new = [NewBody(placed.shape, _ROLES[node.kind], pose, _traits(node)) for (node, placed), pose in wanted]
+        for (node, placed), (_, role, _, _), body in zip(shaped, new, self.engine.add(new), strict=True):
+            collider = Collider(node, placed, role, body, self.poses.allocate(), next(self._serials))
+            self.by_node[node] = self.by_body[body] = collider
             self.by_kind[node.kind][collider] = None
             self._wire(collider)
             added.append(collider)
         self.read_back(added, blend=False)
+        for collider in added if self.has_stepped else ():
+            self.wake_around(collider)
         self.revision += 1
 
     def discard(self, node: Body) -> None:
+        self.disturbed(node)
         if collider := self.by_node.pop(node, None):
-            del self.by_body[collider.body], self.by_node_slot[node.slot], self.by_kind[node.kind][collider]
+            self.wake_around(collider)
+            del self.by_body[collider.body], self.by_kind[node.kind][collider]
             self.engine.remove(collider.body)
             self.poses.release(collider.slot)
             self.wires.discard(node)
             self.revision += 1
 
     def configure(self, collider: Collider) -> None:
+        self.disturbed(collider.node)
+        self.wake_around(collider)
         self.engine.configure(collider.body, _traits(collider.node))
+        self.revision += bool(collider.node.values.get("restitution"))
         self._wire(collider)
+
+    def recast(self, collider: Collider, role: Role) -> None:
+        """Makes its engine body again for another role, in the same place and motion."""
+        if collider.role is role:
+            return
+        self.disturbed(collider.node)
+        velocity = self.engine.velocity(collider.body)
+        self.engine.remove(self.by_body.pop(collider.body).body)
+        new = NewBody(collider.placed.shape, role, self.pose_of(collider).tolist(), _traits(collider.node))
+        (collider.body,), collider.role = self.engine.add([new]), role
+        self.by_body[collider.body] = collider
+        self.engine.set_velocity(collider.body, *velocity)
+        self.revision += 1
+
+    def teleport(self, collider: Collider, blend: bool = False) -> None:
+        self.disturbed(collider.node)
+        self.wake_around(collider)
+        self.follow_nodes([collider], blend)
+
+    def wake_around(self, collider: Collider) -> None:
+        """Neither engine wakes every sleeper whose support changes or goes."""
+        if self.has_stepped and collider.role is not Role.SENSOR and self.by_kind[Kind.DYNAMIC]:
+            low, high = self.engine.bounds(collider.body) + np.array([[-1], [1]]) * _WAKE_METRES * collider.node.metre
+            for body in self.engine.within(low.tolist(), high.tolist()):
+                self.engine.wake(body)
 
     def reframe(self, collider: Collider, placed: PlacedShape) -> None:
         """The same shape, somewhere else inside its body."""
         if placed != collider.placed:
             collider.placed = placed
-            self.follow_nodes([collider])
+            self.teleport(collider, blend=True)
             self.revision += 1
 
     def wanted_poses(self, colliders: list[Collider]) -> Array:
@@ -80,7 +115,10 @@ class Colliders:
     def follow_nodes(self, colliders: list[Collider], blend: bool = True) -> None:
         if colliders:
             for collider, pose in zip(colliders, self.wanted_poses(colliders).tolist(), strict=True):
+                stirs = self.has_stepped and not np.allclose(pose, self.pose_of(collider), rtol=0, atol=1e-6)
                 self.engine.set_pose(collider.body, pose)
+                if stirs:
+                    self.wake_around(collider)
             self.read_back(colliders, blend)
 
     def read_back(self, colliders: list[Collider], blend: bool = True) -> None:
@@ -90,7 +128,7 @@ class Colliders:
             self.poses.skip_blend(slots)
 
     def pose_of(self, collider: Collider) -> Array:
-        return self.poses.local(collider.slot).copy()
+        return self.poses.local(collider.slot)
 
     def segments(self, node: Body) -> Array:
         """A body's wireframe in the world, from the same rows that are drawn."""
@@ -109,7 +147,7 @@ class Colliders:
     def _wire(self, collider: Collider) -> None:
         outline, scale = collider.placed.shape.outline()
         color = WIRE_COLORS[collider.node.kind.value if collider.node.enabled else "disabled"]
-        self.wires.put(collider.node, outline, collider.slot, scale, (*color, 1.0))
+        self.wires.put(collider.node, outline, collider.slot, scale, (*color, 1.0, KINDS.index(collider.node.kind)))
 
 
 def _wanted_poses(shaped: list[tuple[Body, PlacedShape]]) -> Array:

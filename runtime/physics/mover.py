@@ -11,16 +11,14 @@ import numpy as np
 from runtime.geometry.rotations import Array, in_3d, normalized
 from runtime.nodes.bodies import CharacterBody, Kind, RigidBody
 from runtime.physics.queries import RayHit
+from runtime.physics.sweeps import LONGEST_STRIDE_METRES, sweep
 
 if TYPE_CHECKING:
     from runtime.physics.world import PhysicsWorld
 
 SKIN_METRES = 0.004
 
-_LONGEST_STRIDE_METRES = 0.5  # asking about a wide neighbourhood is slow on triangle meshes
-_MAX_STRIDES = 40
 _MAX_SLIDES = 4
-_GRAZING = 1e-3
 
 
 @dataclass
@@ -39,14 +37,17 @@ class Mover:
     the seams between floor tiles, whose corners are never closer.
     """
 
-    def __init__(self, world: PhysicsWorld, node: CharacterBody, pose: Array, floating: bool) -> None:
+    def __init__(
+        self, world: PhysicsWorld, node: CharacterBody, pose: Array, origin_height: float, floating: bool
+    ) -> None:
+        """`pose` is that of its shape, whose origin is `origin_height` above its feet."""
         self._world = world
         self._node = node
         self._start = pose
         self._up = np.zeros(3) if floating else np.array(node.up)
         self._skin = SKIN_METRES * node.metre
         self._walkable = math.cos(math.radians(node.slope_limit_deg)) - 1e-4
-        self._origin_height = float(pose[:3] @ self._up - np.min(world.bounds_of(node) @ self._up))
+        self._origin_height = origin_height
         self._velocity = np.array(in_3d(node.velocity), dtype=float)
         self._leaving_ground = self._velocity @ self._up > 0
         self._grounded = node.is_on_floor() and not self._leaving_ground
@@ -155,20 +156,9 @@ class Mover:
         return float((hit.point - position) @ self._up) + self._origin_height
 
     def _sweep(self, position: Array, motion: Array) -> tuple[Array, RayHit | None]:
-        """Advances to each obstacle's separating plane in turn, so nothing is thin enough to be missed."""
-        left, direction = float(np.linalg.norm(motion)), normalized(motion)
-        for _ in range(_MAX_STRIDES):
-            if left < 1e-9:
-                break
-            stride, blocker = min(left, _LONGEST_STRIDE_METRES * self._node.metre), None
-            for hit in self._obstacles(position, stride + self._skin):
-                closing = -float(hit.normal @ direction)
-                if closing > _GRAZING and (room := max(hit.distance - self._skin / 2, 0) / closing) < stride:
-                    stride, blocker = room, hit
-            if blocker and blocker.distance < 0.75 * self._skin:
-                return position + blocker.normal * (self._skin - max(blocker.distance, 0)), blocker
-            position, left = position + direction * stride, left - stride
-        return position, None
+        longest = LONGEST_STRIDE_METRES * self._node.metre
+        reached, hit = sweep(self._obstacles, position, motion, self._skin / 2, self._skin / 4, longest)
+        return (reached + hit.normal * (self._skin - max(hit.distance, 0)) if hit else reached), hit
 
     def _pushed_out(self, position: Array) -> Array:
         for _ in range(_MAX_SLIDES):

@@ -1,4 +1,4 @@
-"""One step of a simulating world: drive the platforms, run the solver, and write poses back to the tree."""
+"""One step of a simulating world: drive the platforms, run the solver, and carry the riders."""
 
 import numpy as np
 
@@ -8,7 +8,9 @@ from runtime.geometry.rotations import Array
 from runtime.nodes.bodies import Body, CharacterBody, Kind
 from runtime.physics.colliders import Colliders
 from runtime.physics.engine import Role
+from runtime.physics.joints import Joints
 from runtime.physics.queries import Collider
+from runtime.physics.solver import FreeBodies
 from runtime.tree.scene_tree import SceneTree
 
 _TELEPORT_METRES = 1.0  # a longer move in one step would fling riders, so it carries nothing
@@ -16,43 +18,55 @@ _STILL = (np.zeros(3), np.zeros(3))
 
 
 class Stepper:
-    def __init__(self, colliders: Colliders, tree: SceneTree, dt: float) -> None:
+    def __init__(self, colliders: Colliders, joints: Joints, tree: SceneTree, dt: float) -> None:
         self._colliders = colliders
+        self._joints = joints
         self._tree = tree
         self._dt = dt
         self._to_drive: dict[Body, None] = {}
-        self._platform_velocities: dict[Body, tuple[Array, Array]] = {}
-        self._revision = -1
+        self._velocities: dict[Body, tuple[Array, Array]] = {}
+        self._walked_to: dict[Body, Array] = {}
+        self._free = FreeBodies(colliders)
 
-    def drive(self, statics: list[Collider]) -> None:
-        """These have moved in the tree. They travel there during the next step, taking their riders along."""
-        self._to_drive.update(dict.fromkeys(collider.node for collider in statics))
+    def drive(self, node: Body) -> None:
+        """It has moved in the tree. It travels there during the next step, taking its riders and joints along."""
+        self._to_drive[node] = None
 
     def velocity_of(self, collider: Collider) -> tuple[Array, Array]:
-        if collider.role is Role.FREE:
+        if collider.role.is_free:
             return self._colliders.engine.velocity(collider.body)
-        return self._platform_velocities.get(collider.node, _STILL)
+        return self._velocities.get(collider.node, _STILL)
 
     def step(self) -> None:
         colliders = self._colliders
+        colliders.has_stepped = True
+        self._velocities = self._walking_velocities()
         platforms = self._launch_platforms()
+        self._joints.make_pending()
         rides = self._rides()
-        colliders.engine.step()
+        if self._free.revision != colliders.revision:
+            self._free = FreeBodies(colliders)
+        self._free.solve(self._joints, self._dt, self._tree.poses)
         colliders.follow_nodes(platforms)
         for platform in platforms:
             colliders.engine.set_velocity(platform.body, *_STILL)
-        self._write_back()
         for rider, floor, floor_before in rides:
             self._carry(rider, compose(colliders.pose_of(floor), invert(floor_before)))
 
+    def _walking_velocities(self) -> dict[Body, tuple[Array, Array]]:
+        """The engine sees characters only jump from place to place."""
+        before = self._walked_to
+        self._walked_to = {it.node: it.node.rigid_pose[:3] for it in self._colliders.by_kind[Kind.CHARACTER]}
+        moves = {node: place - before.get(node, place) for node, place in self._walked_to.items()}
+        return {node: (move / self._dt, _STILL[1]) for node, move in moves.items() if not _is_teleport(node, move)}
+
     def _launch_platforms(self) -> list[Collider]:
         colliders, platforms = self._colliders, []
-        self._platform_velocities = {}
         for node in filter(colliders.by_node.__contains__, self._to_drive):
             collider = colliders.by_node[node]
             start, end = colliders.pose_of(collider), colliders.wanted_poses([collider])[0]
-            if np.linalg.norm(end[:3] - start[:3]) > _TELEPORT_METRES * node.metre:
-                colliders.follow_nodes([collider], blend=False)
+            if _is_teleport(node, end[:3] - start[:3]):
+                colliders.teleport(collider)
             elif not np.allclose(start, end, rtol=0, atol=1e-9):
                 platforms.append(self._launch(collider, start, end))
         self._to_drive = {}
@@ -60,17 +74,13 @@ class Stepper:
 
     def _launch(self, collider: Collider, start: Array, end: Array) -> Collider:
         colliders, node = self._colliders, collider.node
-        if collider.role is not Role.DRIVEN:
-            colliders.discard(node)
-            colliders.add([(node, collider.placed)], Role.DRIVEN)
-            collider = colliders.by_node[node]
-            colliders.engine.set_pose(collider.body, start.tolist())
-            colliders.read_back([collider], blend=False)
+        colliders.recast(collider, Role.DRIVEN)
+        colliders.wake_around(collider)
         turn = rotations.multiply(end[3:], rotations.inverse(start[3:]))
         angle = 2 * np.arctan2(np.linalg.norm(turn[:3]), abs(turn[3])) * np.copysign(1, turn[3])
         velocity = ((end[:3] - start[:3]) / self._dt, rotations.normalized(turn[:3]) * angle / self._dt)
         colliders.engine.set_velocity(collider.body, *velocity)
-        self._platform_velocities[node] = velocity
+        self._velocities[node] = velocity
         return collider
 
     def _rides(self) -> list[tuple[Body, Collider, Array]]:
@@ -80,25 +90,20 @@ class Stepper:
             node = character.node
             if isinstance(node, CharacterBody) and node.footing and node.footing.floor:
                 floor = colliders.by_node.get(node.footing.floor.node)
-                if floor and floor.role is not Role.FIXED and floor.node not in node.lineage():
+                if floor and floor.role is not Role.FIXED and not self._moves_with(node, floor.node):
                     rides.append((character.node, floor, colliders.pose_of(floor)))
         return rides
+
+    def _moves_with(self, rider: Body, floor: Body) -> bool:
+        """Such a floor goes where the rider does already. Carrying would count that twice."""
+        is_towed = floor.kind is Kind.DYNAMIC and not set(self._joints.on(rider)).isdisjoint(self._joints.on(floor))
+        return is_towed or floor in rider.lineage()
 
     def _carry(self, rider: Body, floor_motion: Array) -> None:
         pose = rider.rigid_pose
         pose[:3] = compose(floor_motion, pose)[:3]
         self._tree.poses.place(np.array([rider.slot]), pose[None])
 
-    def _write_back(self) -> None:
-        colliders = self._colliders
-        if self._revision != colliders.revision:
-            self._revision = colliders.revision
-            free = list(colliders.by_kind[Kind.DYNAMIC])
-            self._bodies = [collider.body for collider in free]
-            self._wire_slots = np.array([collider.slot for collider in free])
-            self._node_slots = np.array([collider.node.slot for collider in free])
-            self._back_to_node = invert(np.array([collider.placed.frame for collider in free]).reshape(-1, 7))
-        if self._bodies:
-            poses = colliders.engine.poses(self._bodies)
-            colliders.poses.place(self._wire_slots, poses)
-            self._tree.poses.place(self._node_slots, compose(poses, self._back_to_node))
+
+def _is_teleport(node: Body, move: Array) -> bool:
+    return bool(np.linalg.norm(move) > _TELEPORT_METRES * node.metre)

@@ -18,6 +18,11 @@ class Triggers:
         self._tree = tree
         self._pairs: dict[frozenset[Body], Pair] = {}
 
+    def occupied(self) -> list[Body]:
+        """The areas that held a dynamic body or a character after the last step."""
+        sides = (side for pair in self._pairs.values() for side in (pair, pair[::-1]))
+        return list(dict.fromkeys(area for area, other in sides if area.kind is Kind.AREA and other.moves))
+
     def update(self, colliders: Colliders) -> None:
         found = {
             (first, second) if first.serial < second.serial else (second, first)
@@ -41,14 +46,14 @@ class Triggers:
         for first, second in colliders.engine.contacts(heard):
             yield colliders.by_body[first], colliders.by_body[second]
         for area in colliders.by_kind[Kind.AREA]:
-            yield from ((area, other) for other in _within(colliders, area, 0.0))
+            yield from ((area, other) for other in within_reach(colliders, area, 0.0))
         # The mover keeps a character a skin away from solids, so the solver never sees those contacts.
         for character in colliders.by_kind[Kind.CHARACTER] if heard or self._tree.signal_log else ():
-            for other in _within(colliders, character, 2 * SKIN_METRES * character.node.metre):
+            for other in within_reach(colliders, character, 2 * SKIN_METRES * character.node.metre):
                 if other.node.kind is not Kind.AREA:
                     yield character, other
 
 
-def _within(colliders: Colliders, collider: Collider, reach: float) -> list[Collider]:
+def within_reach(colliders: Colliders, collider: Collider, reach: float) -> list[Collider]:
     touches = colliders.engine.near(collider.body, colliders.pose_of(collider), reach) if collider.node.enabled else []
     return [colliders.by_body[touch.body] for touch in touches if touch.distance <= reach]

@@ -4,93 +4,97 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from runtime.geometry.rotations import Array, in_3d, normalized
-from runtime.nodes.bodies import VELOCITY_PROPS, Body, CharacterBody, Kind
+from runtime.geometry.rotations import Array, cross, in_3d, normalized
+from runtime.nodes.bodies import Body, CharacterBody, Kind
+from runtime.nodes.joints import are_parted
 from runtime.nodes.node import Node
-from runtime.nodes.spatial import TRANSFORM_PROPS
-from runtime.physics.colliders import Colliders, written_velocity
-from runtime.physics.engine import Engine, Role, Touch
+from runtime.physics.engine import Heft, Touch
+from runtime.physics.follower import STEP_SECONDS, Follower
 from runtime.physics.mover import Footing, Mover
-from runtime.physics.queries import Collider, RayHit
-from runtime.physics.stepper import Stepper
-from runtime.physics.triggers import Triggers
-from runtime.tree.observer import TreeObserver
+from runtime.physics.queries import RayHit
+from runtime.physics.triggers import Triggers, within_reach
 from runtime.tree.scene_tree import SceneTree
 
-STEP_SECONDS = 1 / 60
+Point = Array | tuple[float, ...] | list[float]
 
 
-def _new_engine(dimension: int) -> Engine:
-    """Imported late, since a scene needs only one of the two."""
-    if dimension == 3:
-        from runtime.physics.bullet import BulletEngine
-
-        return BulletEngine(STEP_SECONDS)
-    from runtime.physics.chipmunk import ChipmunkEngine
-
-    return ChipmunkEngine(STEP_SECONDS)
-
-
-class PhysicsWorld(TreeObserver):
-    """Follows the tree. Without `simulate` it is only posed and asked: it writes nothing back and sends no signal.
-
-    Changes pile up until something asks, so a burst of edits costs one update.
-    """
+class PhysicsWorld(Follower):
+    """Without `simulate` it is only posed and asked: it writes nothing back and sends no signal."""
 
     def __init__(self, tree: SceneTree, simulate: bool) -> None:
-        self.tree = tree
-        self.simulate = simulate
-        self._colliders = Colliders(_new_engine(tree.dimension))
-        self._stepper = Stepper(self._colliders, tree, STEP_SECONDS)
-        self._triggers = Triggers(tree)
-        self._reshaped: dict[Body, None] = {}
-        self._seen_version = 0
-        self.settings_changed()
-        tree.observe(self)
-        self._catch_up()
-
-    def close(self) -> None:
-        if self in self.tree.observers:
-            self.tree.observers.remove(self)
-            self._colliders.engine.close()
-
-    @property
-    def colliders(self) -> Colliders:
-        """Up to date with the tree."""
-        self._catch_up()
-        return self._colliders
+        super().__init__(tree, simulate)
+        self.triggers = Triggers(tree)
 
     def step(self) -> None:
         assert self.simulate
         self._catch_up()
         self._stepper.step()
-        self._triggers.update(self.colliders)
+        self.triggers.update(self.colliders)
 
     def cast_ray(
-        self, origin: Array, direction: Array, length: float, exclude: Node | None = None, static_only: bool = False
+        self, origin: Point, direction: Point, length: float, exclude: Node | None = None, static_only: bool = False
     ) -> RayHit | None:
-        """Areas and disabled bodies never stop a ray."""
+        """Areas and disabled bodies never stop a ray. From inside a body, it hits that at distance 0."""
+        return self.cast_sphere(origin, direction, 0.0, length, exclude, static_only)
+
+    def cast_sphere(
+        self,
+        origin: Point,
+        direction: Point,
+        radius: float,
+        length: float,
+        exclude: Node | None = None,
+        static_only: bool = False,
+    ) -> RayHit | None:
+        """The distance is that which its centre travels, and the point is where it touches."""
         colliders = self.colliders
 
         def accepts(body: int) -> bool:
             node = colliders.by_body[body].node
             return node is not exclude and (node.kind is Kind.STATIC or not static_only)
 
-        end = origin + normalized(direction) * length
-        touch = colliders.engine.cast_ray(origin, end, accepts) if direction.any() and length > 0 else None
+        start, heading = (np.array(in_3d(list(it)), dtype=float) for it in (origin, direction))
+        if not heading.any() or length <= 0:
+            return None
+        touch = colliders.engine.cast(start, start + normalized(heading) * length, radius, accepts)
         return self._as_hit(touch) if touch else None
 
     def contacts_of(self, node: Body, reach: float, pose: Array | None = None) -> list[RayHit]:
-        """The enabled solids within `reach` of a body: where it is, or with its shape at `pose`."""
+        """The solids that could touch a body and are within `reach`: of where it is, or of its shape at `pose`."""
         colliders = self.colliders
         collider = colliders.by_node[node]
         touches = colliders.engine.near(collider.body, colliders.pose_of(collider) if pose is None else pose, reach)
-        return [hit for hit in map(self._as_hit, touches) if hit.node.enabled and hit.node.kind is not Kind.AREA]
+        solids = [hit for hit in map(self._as_hit, touches) if hit.node.enabled and hit.node.kind is not Kind.AREA]
+        return [hit for hit in solids if not are_parted(node, hit.node)]
+
+    def penetrations(self, node: Body) -> list[RayHit]:
+        """The deepest point of each solid that a body is inside, where one of the two can be pushed out."""
+        colliders = self.colliders
+        collider = colliders.by_node.get(node)
+        if collider is None or not node.enabled or node.kind is Kind.AREA:
+            return []
+        around = (colliders.by_body[body].node for body in colliders.engine.within(*self.bounds_of(node).tolist()))
+        others = [colliders.by_node[other].body for other in around if _would_part(node, other)]
+        touches = colliders.engine.near(collider.body, colliders.pose_of(collider), 0.0, others) if others else []
+        deepest = {touch.body: touch for touch in sorted(touches, key=lambda touch: -touch.distance)}
+        return [self._as_hit(touch) for touch in deepest.values() if touch.distance < 0]
+
+    def overlapping(self, node: Body) -> list[Body]:
+        colliders = self.colliders
+        inside = within_reach(colliders, colliders.by_node[node], 0.0) if node in colliders.by_node else []
+        return [collider.node for collider in sorted(set(inside), key=lambda it: it.serial) if collider.node.enabled]
 
     def bounds_of(self, node: Body) -> Array:
         """The engine's lowest and highest corners, or just the node's position if it has no shape."""
         collider = self.colliders.by_node.get(node)
         return self._colliders.engine.bounds(collider.body) if collider else np.tile(node.rigid_pose[:3], (2, 1))
+
+    def mass_of(self, node: Body) -> float:
+        """The solver's. It is 0 for a body that is not dynamic, or that it does not hold."""
+        return self.heft_of(node).mass if node.kind is Kind.DYNAMIC and node in self.colliders.by_node else 0.0
+
+    def heft_of(self, node: Body) -> Heft:
+        return self.colliders.engine.heft(self._colliders.by_node[node].body)
 
     def velocity_of(self, node: Body) -> tuple[Array, Array] | None:
         """Linear and angular, from the solver. None for a body that it does not hold."""
@@ -100,7 +104,11 @@ class PhysicsWorld(TreeObserver):
     def velocity_at(self, node: Body, point: Array) -> Array:
         collider = self.colliders.by_node[node]
         linear, angular = self._stepper.velocity_of(collider)
-        return linear + np.cross(angular, point - self._colliders.pose_of(collider)[:3])
+        return linear + cross(angular, point - self._colliders.pose_of(collider)[:3])
+
+    def is_asleep(self, node: Body) -> bool:
+        collider = self.colliders.by_node.get(node) if self.simulate and node.kind is Kind.DYNAMIC else None
+        return collider is not None and self._colliders.engine.is_asleep(collider.body)
 
     def push(self, node: Body, impulse: Array, point: Array) -> None:
         if node.kind is Kind.DYNAMIC and (collider := self.colliders.by_node.get(node)):
@@ -110,8 +118,9 @@ class PhysicsWorld(TreeObserver):
         """A `floating` character has no floor, and slides along everything alike."""
         collider = self.colliders.by_node.get(node)
         if collider is None:
-            return Footing()
-        return Mover(self, node, self._colliders.pose_of(collider), floating).move(STEP_SECONDS)
+            raise ValueError(f"{node.path} has no collider to move with")
+        feet = self._colliders.pose_of(collider)[:3] @ node.up - np.min(self.bounds_of(node) @ node.up)
+        return Mover(self, node, self._colliders.wanted_poses([collider])[0], float(feet), floating).move(STEP_SECONDS)
 
     def scope(self, selected: Iterable[Node]) -> list[Body]:
         """The bodies at or under each node, or else the nearest one above it."""
@@ -121,91 +130,15 @@ class PhysicsWorld(TreeObserver):
             bodies += below or [node for node in top.lineage() if isinstance(node, Body) and node in held][:1]
         return list(dict.fromkeys(bodies))
 
-    def added(self, top: Node) -> None:
-        self._reshaped.update({node: None for node in top.walk() if isinstance(node, Body)})
-        self._refit_above(top)
-
-    def removed(self, top: Node) -> None:
-        for node in top.walk():
-            if isinstance(node, Body):
-                self._reshaped.pop(node, None)
-                self._colliders.discard(node)
-        self._refit_above(top)
-
-    def moved(self, top: Node, old_parent: Node) -> None:
-        self._refit(old_parent)
-        self._refit_above(top)
-
-    def changed(self, node: Node, prop: str) -> None:
-        if not isinstance(node, Body):
-            self._refit_above(node)
-            return
-        if prop == "collider":
-            self._reshaped[node] = None
-        if collider := self._colliders.by_node.get(node):
-            self._apply(collider, prop)
-
-    def settings_changed(self) -> None:
-        self.gravity = np.array(in_3d(self.tree.settings["physics"]["gravity"]))
-        self._colliders.engine.set_gravity(self.gravity)
-
-    def _apply(self, collider: Collider, prop: str) -> None:
-        if prop in VELOCITY_PROPS:
-            velocity = list(self._colliders.engine.velocity(collider.body))
-            velocity[VELOCITY_PROPS.index(prop)] = written_velocity(collider.node, prop)
-            self._colliders.engine.set_velocity(collider.body, *velocity)
-        elif prop in TRANSFORM_PROPS and collider.role is Role.FREE:
-            self._colliders.follow_nodes([collider], blend=False)
-        elif prop not in (*TRANSFORM_PROPS, "velocity"):
-            self._colliders.configure(collider)
-
-    def _refit_above(self, node: Node) -> None:
-        if node.parent:
-            self._refit(node.parent)
-
-    def _refit(self, node: Node) -> None:
-        """Something under this node changed, which an auto collider at or above it may take its shape from."""
-        body = next((above for above in node.lineage() if isinstance(above, Body)), None)
-        if body and body.collider.get("shape") == "auto":
-            self._reshaped[body] = None
-
-    def _catch_up(self) -> None:
-        if self._reshaped:
-            self._reshape()
-        if self.tree.poses.version != self._seen_version:
-            self._follow_moves()
-
-    def _reshape(self) -> None:
-        colliders, shaped, velocities = self._colliders, [], {}
-        pending, self._reshaped = self._reshaped, {}
-        for node in pending:
-            inert = node.has_forbidden_shape or (self.simulate and node.is_template)
-            placed, held = None if inert else node.shape(), colliders.by_node.get(node)
-            if held and placed and held.placed.shape == placed.shape:
-                colliders.reframe(held, placed)
-                continue
-            if placed and node.kind is Kind.DYNAMIC:
-                written = tuple(written_velocity(node, prop) for prop in VELOCITY_PROPS)
-                velocities[node] = colliders.engine.velocity(held.body) if held else written
-            colliders.discard(node)
-            shaped += [(node, placed)] if placed else []
-        if not colliders.by_node:
-            self._seen_version = self.tree.poses.version  # new bodies start where the tree has them
-        colliders.add(shaped)
-        for node, velocity in velocities.items():
-            colliders.engine.set_velocity(colliders.by_node[node].body, *velocity)
-        if colliders.engine.is_bloated and not self.simulate:
-            colliders.move_to(_new_engine(self.tree.dimension))
-            self.settings_changed()
-
-    def _follow_moves(self) -> None:
-        slots = np.flatnonzero(self.tree.poses.moved_since(self._seen_version)).tolist()
-        self._seen_version = self.tree.poses.version
-        moved = [collider for collider in map(self._colliders.by_node_slot.get, slots) if collider]
-        if self.simulate:
-            self._stepper.drive([collider for collider in moved if collider.node.kind is Kind.STATIC])
-            moved = [collider for collider in moved if collider.node.kind in (Kind.CHARACTER, Kind.AREA)]
-        self._colliders.follow_nodes(moved)
-
     def _as_hit(self, touch: Touch) -> RayHit:
         return RayHit(self._colliders.by_body[touch.body].node, touch.point, touch.normal, touch.distance)
+
+
+def _would_part(first: Body, second: Body) -> bool:
+    def lets_in(body: Body, other: Body) -> bool:
+        if isinstance(body, CharacterBody) and other.kind is not Kind.DYNAMIC:
+            return body in other.lineage() or (other.kind is Kind.CHARACTER and not body.collide_with_characters)
+        return body.kind is Kind.AREA or not body.enabled or body.is_template or body.collider.get("oneWay", False)
+
+    can_collide = first is not second and (first.moves or second.moves)
+    return can_collide and not (lets_in(first, second) or lets_in(second, first) or are_parted(first, second))

@@ -1,8 +1,7 @@
 """Everything that one picture is drawn from."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import Enum
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,16 +10,9 @@ from runtime.geometry.view import Size, View
 from runtime.nodes.bodies import Body
 from runtime.nodes.node import Node
 from runtime.physics.world import PhysicsWorld
-from runtime.render.draw_list import DrawList
+from runtime.render.draw_list import DrawList, MeshKey
 from runtime.render.free_camera import free_camera
-
-
-class Wires(Enum):
-    """Which colliders are drawn."""
-
-    OFF = "off"
-    ALL = "all"
-    SELECTED = "selected"
+from runtime.render.inspection import Inspection, Wires
 
 
 @dataclass
@@ -30,9 +22,13 @@ class Frame:
     view: View
     matrices: Array  # of the tree's pose slots
     blend: float = 1.0  # how far through the current step
-    wires: Wires = Wires.OFF
+    inspection: Inspection = field(default_factory=lambda: Inspection(Wires.OFF))
     selected: Sequence[Node] = ()
     grid: bool = False
+    overlapping: Sequence[Body] = ()  # these glow red
+
+    def meshes(self, nodes: Iterable[Node] | None = None) -> dict[MeshKey, Array]:
+        return {} if self.inspection.hides_meshes else self.draw_list.meshes.rows(nodes)
 
 
 class Stage:

@@ -9,11 +9,14 @@ from OpenGL import GL
 from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer  # the wrapped one needs to know GLX from EGL
 
 import resources
+from runtime.assets.model import Model, Picture
 from runtime.geometry.meshes import Mesh
 from runtime.geometry.outlines import Outline
 from runtime.geometry.rotations import Array
 
 _INSTANCE_ATTRIBUTES = range(2, 8)
+_PAINT_ATTRIBUTES = range(8, 10)
+_WHITE = Picture(np.full((1, 1, 4), 255, np.uint8))
 _VECTOR_SETTERS = {1: "glUniform1fv", 2: "glUniform2fv", 3: "glUniform3fv", 4: "glUniform4fv"}
 
 
@@ -42,7 +45,10 @@ class Program:
         self._locations: dict[str, int] = {}
 
     def use(self, **uniforms: Any) -> None:
-        """Names that start with `to_` are 4×4 matrices. The rest are floats, vectors, or arrays of vectors."""
+        """Names that start with `to_` are 4×4 matrices, and with `map_` texture units.
+
+        The rest are floats, vectors, or arrays of vectors.
+        """
         GL.glUseProgram(self._id)
         for name, value in uniforms.items():
             if name not in self._locations:
@@ -50,6 +56,8 @@ class Program:
             numbers = np.ascontiguousarray(value, dtype=np.float32)
             if name.startswith("to_"):
                 GL.glUniformMatrix4fv(self._locations[name], 1, True, numbers)
+            elif name.startswith("map_"):
+                GL.glUniform1i(self._locations[name], value)
             else:
                 width = numbers.shape[-1]
                 getattr(GL, _VECTOR_SETTERS[width])(self._locations[name], numbers.size // width, numbers)
@@ -59,7 +67,7 @@ class Program:
 
 
 class Geometry:
-    """A mesh or an outline on the GPU, drawn many times in one call."""
+    """A mesh or an outline on the GPU, drawn many times in one call, or in one for each of a model's textures."""
 
     def __init__(self, source: Mesh | Outline) -> None:
         if isinstance(source, Mesh):
@@ -68,33 +76,50 @@ class Geometry:
             points, indices = np.unique(source.segments.reshape(-1, 3), axis=0, return_inverse=True)
             vertices = np.hstack([points, points])
         self._mode = GL.GL_TRIANGLES if isinstance(source, Mesh) else GL.GL_LINES
-        self._count = indices.size
+        self._runs: list[tuple[int, Texture | None]] = [(indices.size, None)]
         self._array = GL.glGenVertexArrays(1)
-        self._buffers = GL.glGenBuffers(3)
+        self._buffers = GL.glGenBuffers(4)
         GL.glBindVertexArray(self._array)
         _fill(GL.GL_ELEMENT_ARRAY_BUFFER, self._buffers[0], indices.astype(np.uint32), GL.GL_STATIC_DRAW)
         _fill(GL.GL_ARRAY_BUFFER, self._buffers[1], vertices.astype(np.float32), GL.GL_STATIC_DRAW)
         _describe(range(2), width=3, divisor=0)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[2])
         _describe(_INSTANCE_ATTRIBUTES, width=4, divisor=1)
+        if isinstance(source, Model):
+            paint = np.pad(source.paint, ((0, 0), (0, 1))).astype(np.float32)
+            _fill(GL.GL_ARRAY_BUFFER, self._buffers[3], paint, GL.GL_STATIC_DRAW)
+            _describe(_PAINT_ATTRIBUTES, width=3, divisor=0)
+            self._runs = [(3 * patch.triangles, Skin(patch.picture or _WHITE)) for patch in source.patches]
 
     def draw(self, matrices: Array, paints: Array) -> None:
         instances = np.concatenate([matrices[:, :3].reshape(-1, 12), paints], axis=1, dtype=np.float32)
         GL.glBindVertexArray(self._array)
         _fill(GL.GL_ARRAY_BUFFER, self._buffers[2], instances, GL.GL_STREAM_DRAW)
-        GL.glDrawElementsInstanced(self._mode, self._count, GL.GL_UNSIGNED_INT, None, len(instances))
+        start = 0
+        for count, texture in self._runs:
+            if texture:
+                texture.bind()
+            GL.glDrawElementsInstanced(
+                self._mode, count, GL.GL_UNSIGNED_INT, ctypes.c_void_p(4 * start), len(instances)
+            )
+            start += count
 
     def release(self) -> None:
         GL.glDeleteVertexArrays(1, [self._array])
-        GL.glDeleteBuffers(3, self._buffers)
+        GL.glDeleteBuffers(4, self._buffers)
+        for _, texture in self._runs:
+            if texture:
+                texture.release()
 
 
 class Texture:
-    def __init__(self, side: int, internal_format: int, pixel_format: int, pixels: Array | None) -> None:
+    unit = 0
+
+    def __init__(self, size: tuple[int, int], internal_format: int, pixel_format: int, pixels: Array | None) -> None:
         self.id = GL.glGenTextures(1)
         self.bind()
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
-        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal_format, side, side, 0, pixel_format, GL.GL_UNSIGNED_BYTE, pixels)
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal_format, *size, 0, pixel_format, GL.GL_UNSIGNED_BYTE, pixels)
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 4)
         for name, value in (
             (GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR),
@@ -105,16 +130,30 @@ class Texture:
             GL.glTexParameteri(GL.GL_TEXTURE_2D, name, value)
 
     def bind(self) -> None:
-        GL.glActiveTexture(GL.GL_TEXTURE0)
+        GL.glActiveTexture(GL.GL_TEXTURE0 + self.unit)
         GL.glBindTexture(GL.GL_TEXTURE_2D, self.id)
 
     def release(self) -> None:
         GL.glDeleteTextures([self.id])
 
 
+class Skin(Texture):
+    """A model's picture, which repeats."""
+
+    unit = 1
+
+    def __init__(self, picture: Picture) -> None:
+        height, width, _ = picture.pixels.shape
+        super().__init__((width, height), GL.GL_SRGB8_ALPHA8, GL.GL_RGBA, picture.pixels)
+        GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
+        for wrap in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, wrap, GL.GL_REPEAT)
+
+
 class ShadowMap(Texture):
     def __init__(self, side: int) -> None:
-        super().__init__(side, GL.GL_DEPTH_COMPONENT16, GL.GL_DEPTH_COMPONENT, None)
+        super().__init__((side, side), GL.GL_DEPTH_COMPONENT16, GL.GL_DEPTH_COMPONENT, None)
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
         self.framebuffer = GL.glGenFramebuffers(1)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.framebuffer)
@@ -125,6 +164,10 @@ class ShadowMap(Texture):
     def release(self) -> None:
         GL.glDeleteFramebuffers(1, [self.framebuffer])
         super().release()
+
+
+def enable(capability: int, on: bool) -> None:
+    (GL.glEnable if on else GL.glDisable)(capability)
 
 
 def _fill(target: int, buffer: int, data: Array, usage: int) -> None:

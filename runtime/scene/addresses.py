@@ -21,7 +21,10 @@ def value_at(container: Json, address: Address) -> Json:
 
 
 def with_value(container: Json, address: Address, value: Json) -> Json:
-    """A copy with `value` at `address`. Objects on the way are made as needed, and MISSING removes."""
+    """A copy with `value` at `address`.
+
+    Objects on the way are made as needed, a list can grow by one, and MISSING removes.
+    """
     if not address:
         return laid_out_like(container, _spelled_like(container, value))
     step = address[0]
@@ -32,6 +35,8 @@ def with_value(container: Json, address: Address, value: Json) -> Json:
     copy = laid_out_like(container, container.copy()) if fits else {}
     if entry is MISSING:
         del copy[step]
+    elif isinstance(copy, list) and step == len(copy):
+        copy.append(entry)
     else:
         copy[step] = entry
     return copy

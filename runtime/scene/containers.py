@@ -98,6 +98,12 @@ class Variant(Field[Values]):
         required = {key: field.default for key, field in self.cases[name].fields.items() if field.required}
         return as_json({self.tag: name} | required)
 
+    def switched(self, old: Values, name: str, holder: Any) -> Json:
+        """The starter, with what the old value had in common with the new case."""
+        fields = self.cases[name].fields
+        shared = {key: old[key] for key in fields if key in old and old[key] != fields[key].default}
+        return self.starter(name, holder) | as_json(shared)
+
     def hint(self, name: str) -> str:
         return did_you_mean(name, self.cases)
 

@@ -3,13 +3,14 @@
 import copy
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any, Generic, Protocol, Self, TypedDict, TypeVar, Unpack, overload
 
 from runtime.scene.addresses import Address, as_json, describe
 from runtime.scene.colors import parse_color
 from runtime.scene.jsontext import Json
 from runtime.scene.notes import Incanto, Notes, Reference, Refers
-from runtime.scene.problems import did_you_mean, excerpt
+from runtime.scene.problems import Severity, did_you_mean, excerpt
 
 T = TypeVar("T")
 Vec = tuple[float, ...]
@@ -139,6 +140,13 @@ class Numeric(Field[T]):
         return {"type": "number"} | ({"exclusiveMinimum": 0} if self.positive else {})
 
 
+@cache
+def measured_in(field: Numeric[T], unit: str, step: float) -> Numeric[T]:
+    twin = copy.copy(field)
+    twin.unit, twin.step = unit, step
+    return twin
+
+
 class Number(Numeric[float]):
     expected = "a number"
 
@@ -185,6 +193,31 @@ class Vector(Numeric[Vec]):
     def parts(self, around: Any) -> Sequence[str]:
         """Labels for the leading components that have an effect."""
         return "xyz"[: len(self.default)]
+
+
+class Span(Vector):
+    """A lowest and a highest value, or an empty list for none."""
+
+    expected = "[] or a list of 2 numbers"
+
+    def __init__(self, help: str, starter: Callable[[Any], list[float]], **options: Unpack[Range]) -> None:
+        """`starter` gives the values to switch it on with, for the node that has it."""
+        super().__init__((), help, **options)
+        self.starter = starter
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, list | tuple) and len(value) in (0, 2) and all(map(is_number, value))
+
+    def convert(self, value: Json, at: Address, notes: Notes) -> Vec:
+        if value and value[0] > value[1]:
+            notes.error("out-of-range", f"'{describe(at)}' must have the lower number first: {excerpt(value)}.", at)
+        return super().convert(value, at, notes)
+
+    def constraints(self) -> dict[str, Json]:
+        return super().constraints() | {"maxItems": 2, "not": {"minItems": 1, "maxItems": 1}}
+
+    def parts(self, around: Any) -> Sequence[str]:
+        return ("min", "max")
 
 
 class Text(Field[str]):
@@ -236,13 +269,16 @@ class Color(Text):
 class Link(Text):
     """Text that names something else in the scene. Empty means none."""
 
-    def __init__(self, kind: Refers, default: str, help: str, **options: Unpack[Options]) -> None:
+    def __init__(
+        self, kind: Refers, default: str, help: str, if_dangling: Severity = "warning", **options: Unpack[Options]
+    ) -> None:
         super().__init__(default, help, **options)
         self.kind = kind
+        self._if_dangling = if_dangling
 
     def convert(self, value: str, at: Address, notes: Notes) -> str:
         if value and value != self.default:
-            notes.references.append(Reference(self.kind, value, at))
+            notes.references.append(Reference(self.kind, value, at, self._if_dangling))
         return value
 
 

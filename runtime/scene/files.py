@@ -1,4 +1,4 @@
-"""Reading JSON files, and replacing files without ever leaving half of one."""
+"""Reading files of a sane size, and replacing files without ever leaving half of one."""
 
 import os
 import secrets
@@ -12,15 +12,22 @@ from runtime.scene.problems import SceneError
 MAX_FILE_BYTES = 64 * 2**20
 
 
-def read_json(path: Path) -> tuple[Json, TextStyle]:
+def read_file(path: Path) -> bytes:
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             raise SceneError.in_file(path, "unreadable", "This is not a file.")
         if path.stat().st_size > MAX_FILE_BYTES:
             raise SceneError.in_file(path, "too-large", f"The file is larger than {MAX_FILE_BYTES >> 20} MB.")
-        return parse(path.read_bytes())
+        return path.read_bytes()
     except OSError as error:
         raise SceneError.in_file(path, "unreadable", f"Can't read the file: {error.strerror}.") from None
+    except ValueError:  # a NUL
+        raise SceneError.in_file(path, "unreadable", "This is not a file's name.") from None
+
+
+def read_json(path: Path) -> tuple[Json, TextStyle]:
+    try:
+        return parse(read_file(path))
     except UnicodeDecodeError as error:
         message = f"The file is not {error.encoding.upper()} text (at byte {error.start}). Save it as UTF-8."
         raise SceneError.in_file(path, "bad-json", message) from None

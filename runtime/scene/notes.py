@@ -35,6 +35,7 @@ class Reference:
     kind: Refers
     text: str
     address: Address
+    if_dangling: Severity = "warning"
 
 
 @dataclass

@@ -109,9 +109,12 @@ ACTION = Variant(
     required=True,
 )
 
-_ASSET = Record(
+ASSET = Record(
     "A file that props refer to as $key.",
-    {"type": Text("", "What it is.", required=True), "url": Text("", "Where it is.", required=True)},
+    {
+        "type": Text("", "What it is.", required=True),
+        "url": Text("", "Where it is, from this scene's folder.", required=True),
+    },
     open=True,
 )
 
@@ -141,7 +144,7 @@ def _settings(gravity: Vector, environment: Fields) -> Record:
             "physics": Record("The physics world.", {"gravity": gravity}),
             "environment": Record("What surrounds the scene.", {**environment, **_NOT_DRAWN}),
             "input": MapOf(ACTION, "The actions that controllers read."),
-            "assets": MapOf(_ASSET, "Files that the scene uses.", kept=True),
+            "assets": MapOf(ASSET, "Files that the scene uses."),
             "connections": ListOf(_CONNECTION, "Signals wired to handlers."),
             "strings": _kept("Translated text."),
             "multiplayer": _kept("Network settings."),

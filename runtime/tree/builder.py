@@ -29,11 +29,11 @@ class Builder:
 
     def __init__(self, scene: SceneFile, project: Project | None = None, handle_of: HandleOf | None = None) -> None:
         """`handle_of` gives each raw node of `scene` its handle. Raises SceneError only past the size limits."""
-        self._project = project or Project()
-        self._project.require_sane_size(scene)
-        counter = itertools.count(1)
-        self._handle_of = handle_of or (lambda _: next(counter))
-        self.tree = SceneTree(scene)
+        self.project = project or Project()
+        self.project.require_sane_size(scene)
+        self._counter = itertools.count(1)
+        self._handle_of = handle_of or (lambda _: next(self._counter))
+        self.tree = SceneTree(scene, self)
         self._built = 0
         self.tree.plant(self._build(scene.data["root"], self.tree.scope, None, None, depth=1))
 
@@ -43,10 +43,18 @@ class Builder:
         node = self._build(raw, self.tree.scope, parent, None, depth=len(list(parent.lineage())) + 1)
         self.tree.attach(node, parent, inherited_children(parent) + index)
 
+    def spawn(self, raw: Json, parent: Node) -> Node:
+        """Adds a node that no document holds, so its handles are below zero."""
+        self._handle_of = lambda _: -next(self._counter)
+        self.insert(raw, parent, len(parent.children) - inherited_children(parent))
+        return parent.children[-1]
+
     def refresh(self, node: Node) -> None:
         """Reads a node's JSON again, after a change to anything but its type, instance or children."""
-        old_values = node.values
+        old_values, old_name = node.values, node.name
         self._adopt(node, self._read(node.sources[0].raw, self.tree.scope, node.sources))
+        if node.name != old_name:
+            self.tree.forget_paths()
         for name in node.fields:
             if old_values.get(name) != node.values.get(name):
                 node.apply(name)
@@ -73,7 +81,7 @@ class Builder:
         keys = NODE.read(raw, (), source.notes)
         prefab = self._prefab(keys["instance"], source) if keys["instance"] else None
         if prefab is None:
-            node_type = read_type(keys, self._project, self.tree.dimension, source.notes)
+            node_type = read_type(keys, self.project, self.tree.dimension, source.notes)
             holder = "overrides" if keys["instance"] else "props"
             reading = _Reading(node_type, [source], [keys], read_props(node_type, keys[holder], holder, source.notes))
         else:
@@ -88,7 +96,7 @@ class Builder:
 
     def _prefab(self, url: str, source: Source) -> SceneFile | None:
         try:
-            prefab = self._project.prefab(url, source.scope.file)
+            prefab = self.project.prefab(url, source.scope.file)
             if source.scope.is_within(prefab):
                 raise PrefabError("prefab-cycle", f"The prefab '{url}' contains itself.")
         except PrefabError as error:

@@ -7,7 +7,7 @@ from runtime.nodes.failure import blaming
 from runtime.nodes.node import Node
 from runtime.nodes.unknown import Unknown
 from runtime.scene.containers import Values
-from runtime.scene.notes import Fault
+from runtime.scene.notes import Fault, Incanto
 from runtime.scene.problems import did_you_mean
 from runtime.tree.paths import BrokenPath, resolve
 from runtime.tree.scene_tree import SceneTree
@@ -21,7 +21,7 @@ class Connection(NamedTuple):
     emitter: Node
     receiver: Node
 
-    def faults(self) -> Iterator[Fault]:
+    def faults(self, for_incanto: bool) -> Iterator[Fault]:
         """A script or an unknown type may have any signal, so only their handlers are worth a word."""
         signal, name, at = self.declared["signal"], self.declared["handler"], ("connections", self.number)
         if signal not in self.emitter.signals and not self.emitter.script and not isinstance(self.emitter, Unknown):
@@ -31,6 +31,10 @@ class Connection(NamedTuple):
             hint = did_you_mean(name, self.receiver.handlers, cutoff=0.75)
             message = f"{self.receiver.path} has no handler '{name}', so '{signal}' goes unanswered.{hint}"
             yield Fault("warning", "unknown-handler", message, at)
+        elif for_incanto and self.receiver.handlers[name].incanto is Incanto.NO:
+            yield Fault(
+                "error", "diorama-extension", f"The handler '{name}' is Diorama's extension, which Incanto lacks.", at
+            )
 
     def wire(self) -> None:
         if self.declared["handler"] in self.receiver.handlers and not self.receiver.is_template:

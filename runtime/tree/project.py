@@ -1,8 +1,9 @@
-"""What belongs to a scene's folder rather than to the process: its node types and prefabs."""
+"""What belongs to a scene's folder rather than to the process: its node types, prefabs and assets."""
 
 from collections.abc import Callable
 from pathlib import Path
 
+from runtime.assets.library import Library
 from runtime.nodes import BUILT_IN_TYPES
 from runtime.scene.jsontext import Json
 from runtime.scene.problems import SceneError
@@ -24,6 +25,7 @@ class Project:
 
     def __init__(self, read: Callable[[Path], SceneFile] = SceneFile.read) -> None:
         self.types = {node_type.__name__: node_type for node_type in BUILT_IN_TYPES}
+        self.assets = Library()
         self._read = read
         self._prefabs: dict[tuple[Path, str], SceneFile | PrefabError] = {}
 

@@ -9,6 +9,7 @@ from runtime.geometry.poses import Poses
 from runtime.nodes.cameras import Camera
 from runtime.nodes.node import Node, NodeKey
 from runtime.scene.containers import Values
+from runtime.scene.notes import Refers
 from runtime.scene.scene_file import SceneFile
 from runtime.scene.settings import dimension_of
 from runtime.tree.observer import TreeObserver
@@ -18,6 +19,7 @@ from runtime.tree.scope import Scope
 
 if TYPE_CHECKING:
     from runtime.physics.world import PhysicsWorld
+    from runtime.tree.builder import Builder
 
 N = TypeVar("N", bound=Node)
 
@@ -25,7 +27,8 @@ N = TypeVar("N", bound=Node)
 class SceneTree:
     root: Node
 
-    def __init__(self, scene: SceneFile) -> None:
+    def __init__(self, scene: SceneFile, builder: Builder) -> None:
+        self.builder = builder
         self.dimension = dimension_of(scene.data)
         self.scope = Scope(scene, self.dimension)
         self.poses = Poses()
@@ -37,6 +40,7 @@ class SceneTree:
         self.heard: dict[Node, None] = {}  # nodes that something listens to
         self.doomed: list[Node] = []
         self._by_type: dict[type[Node], dict[Node, None]] = {}
+        self._found: dict[tuple[str, Node | None], Node | None] = {}
 
     @property
     def settings(self) -> Values:
@@ -46,10 +50,16 @@ class SceneTree:
         return self.nodes.get(node.key) is node
 
     def find(self, path: str, start: Node | None = None) -> Node | None:
-        try:
-            return resolve(path, start or self.root, self.root)
-        except BrokenPath:
-            return None
+        if (path, start) not in self._found:
+            try:
+                self._found[path, start] = resolve(path, start or self.root, self.root)
+            except BrokenPath:
+                self._found[path, start] = None
+        return self._found[path, start]
+
+    def forget_paths(self) -> None:
+        """Call it when a node comes, goes, moves or is renamed."""
+        self._found = {}
 
     def of_type(self, wanted: type[N]) -> list[N]:
         """Leaves out templates. It costs what it finds, not the size of the tree."""
@@ -81,6 +91,7 @@ class SceneTree:
         for observer in self.observers:
             observer.about_to_remove(node)
         node.parent.children.remove(node)
+        self.forget_paths()
         for gone in node.walk():
             del self.nodes[gone.key], self._by_type[type(gone)][gone]
             self.heard.pop(gone, None)
@@ -97,6 +108,7 @@ class SceneTree:
         old_parent.children.remove(node)
         parent.children.insert(index, node)
         node.parent = parent
+        self.forget_paths()
         for moved in node.walk():
             self.poses.hang(moved.slot, (moved.parent or parent).slot)
         for observer in self.observers:
@@ -111,11 +123,16 @@ class SceneTree:
             observer.reread(node)
 
     def reload_settings(self) -> None:
+        assets = self.settings["assets"]
         self.scope.reload()
+        for use in self.references.uses(Refers.ASSET) if self.settings["assets"] != assets else ():
+            if use.owner:
+                self.announce_change(use.owner, str(use.reference.address[-1]))
         for observer in self.observers:
             observer.settings_changed()
 
     def _register(self, top: Node) -> None:
+        self.forget_paths()
         for node in top.walk():
             self.nodes[node.key] = node
             self._by_type.setdefault(type(node), {})[node] = None

@@ -34,12 +34,18 @@ class Finding(NamedTuple):
         return Problem(str(self.scope.file.path), self.fault.severity, path, self.fault.code, self.fault.message)
 
 
-def validate(tree: SceneTree, for_incanto: bool = False) -> Iterator[Finding]:
+def validate(tree: SceneTree, for_incanto: bool = False, under: Node | None = None) -> Iterator[Finding]:
+    """With `under`, just the findings in that subtree."""
+    findings = _findings(tree, for_incanto, under or tree.root)
+    return (it for it in findings if under is None or (it.node and under in it.node.lineage()))
+
+
+def _findings(tree: SceneTree, for_incanto: bool, top: Node) -> Iterator[Finding]:
     for scope in tree.references.scopes():
         holder = scope.root if scope.outer else None
         yield from (Finding(fault, holder, scope) for fault in _noted(scope.notes, for_incanto))
     uids: dict[tuple[Scope, str], Node] = {}
-    for node in tree.root.walk():
+    for node in top.walk():
         for raw, scope, notes in node.sources:
             if notes:
                 yield from (Finding(fault, node, scope) for fault in _noted(notes, for_incanto))
@@ -51,10 +57,12 @@ def validate(tree: SceneTree, for_incanto: bool = False) -> Iterator[Finding]:
             yield from _namesakes(node)
     for use in tree.references.uses(*Refers):
         if message := _dangling(use, tree):
-            fault = Fault("warning", f"missing-{use.reference.kind.value}", message, use.reference.address)
+            fault = Fault(
+                use.reference.if_dangling, f"missing-{use.reference.kind.value}", message, use.reference.address
+            )
             yield Finding(fault, use.start if use.owner or use.scope.outer else None, use.scope)
     for connection in connections(tree):
-        yield from (Finding(fault, connection.receiver, connection.scope) for fault in connection.faults())
+        yield from (Finding(fault, connection.receiver, connection.scope) for fault in connection.faults(for_incanto))
 
 
 def load_valid(path: Path) -> SceneTree:

@@ -11,7 +11,7 @@ from editor.presets import add_preset, presets_for
 from editor.rows import KEPT, rows_of
 from runtime.scene.addresses import MISSING
 from runtime.scene.problems import SceneError
-from tests.support.scenes import ACTIONS, box, corpus, mesh, node, scene, write
+from tests.support.scenes import box, corpus, mesh, node, scene, write
 
 
 def change(workspace, path, address, *values):
@@ -159,7 +159,7 @@ def test_every_preset_is_valid_and_lands_clear_of_the_others(edit, play, space):
         add_preset(workspace, preset)
     game = play(workspace.document.file.data)
     assert game.problems == []
-    assert set(game.tree.settings["input"]) == set(ACTIONS) - {"pause"}
+    assert set(game.tree.settings["input"]) == {"move", "jump", "sprint", *["brake"] * (space.dimension == 3)}
     for collider in game.physics.colliders:
         assert collider.node.collider["shape"] == "auto" or space.dimension == 2 or collider.node.name == "Floor"
         assert all(hit.distance > -0.01 * space.metre for hit in game.physics.contacts_of(collider.node, 0))

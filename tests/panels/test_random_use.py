@@ -3,33 +3,16 @@
 import json
 import random
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QToolButton
 
 from panels.inspector.line_edit import LineEdit
 from tests.support.driver import LEFT, drag, mouse
 
-KEYS = [
-    "Q",
-    "W",
-    "E",
-    "F",
-    "Esc",
-    "Del",
-    "Ctrl+D",
-    "Ctrl+Z",
-    "Ctrl+Y",
-    "F2",
-    "F3",
-    "F5",
-    "F7",
-    "F10",
-    "F8",
-    "F8",
-    "Tab",
-]
-TEXTS = ["0", "-1", "2.5", "1e12", "", "a/b", "Player", "red", "%Sun", "KeyQ, Pad3"]
+KEYS = "Q W E C C J J P F Shift+F Shift+S Esc Del Ctrl+D Ctrl+Z Ctrl+Y F2 F3 Shift+F3 F4 F5 F7 F10 F8 F8 Tab"
+TEXTS = ["0", "-1", "2.5", "1e12", "", "a/b", "Player", "red", "%Sun", "%Ground", "KeyQ, Pad3"]
 
 
 def act(rng, editor):
@@ -43,9 +26,26 @@ def act(rng, editor):
             return editor.handle(rng.choice(handles).name)
         return [rng.uniform(0, side) for side in editor.viewport.view_size]
 
-    match rng.choice(["key", "key", "add", "select", "select", "mouse", "mouse", "type", "scrub", "choose", "tick"]):
+    match rng.choice(
+        [
+            "key",
+            "key",
+            "add",
+            "select",
+            "select",
+            "mouse",
+            "mouse",
+            "type",
+            "scrub",
+            "choose",
+            "tick",
+            "click",
+            "button",
+            "fix",
+        ]
+    ):
         case "key":
-            editor.press(rng.choice(KEYS))
+            editor.press(rng.choice(KEYS.split()))
         case "add" if not editor.session.play:
             rng.choice(editor.window.add_menu.actions()).trigger()
         case "select":
@@ -55,6 +55,21 @@ def act(rng, editor):
         case "mouse" if not editor.session.play:
             for kind in rng.choice([["ButtonPress", "Move"], ["Move", "ButtonRelease"]]):
                 mouse(editor.viewport, kind, somewhere(), rng.choice([LEFT, LEFT, LEFT, Qt.MouseButton.MiddleButton]))
+        case "click" if not editor.session.play:
+            editor.click(
+                rng.choice(
+                    [
+                        somewhere(),
+                        np.nan_to_num(editor.on_screen(rng.choice(list(editor.workspace.tree.root.walk())).path)),
+                    ]
+                )
+            )
+        case "button":
+            for button in any_of(QToolButton):
+                if button.objectName() != "swatch":
+                    button.click()
+        case "fix" if not editor.session.play:
+            editor.session.fix(editor.session.findings)
         case "type":
             for field in any_of(LineEdit):
                 field.setFocus()

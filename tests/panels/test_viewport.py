@@ -11,17 +11,12 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from editor.workspace import Workspace
 from runtime.physics.colliders import WIRE_COLORS
 from runtime.render.renderer import SELECTION_COLOR
 from tests.support.driver import drag, dragging, mouse, pixels, sharp_picture, wire_pixels, xdotool
-from tests.support.scenes import as_file, mesh, node, scene
+from tests.support.scenes import mesh, node, scene
 
 MIDDLE, RIGHT = Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton
-
-
-def show(editor, data):
-    editor.session.show(Workspace(as_file(data), is_on_disk=False))
 
 
 def kinds_drawn(canvas):
@@ -32,7 +27,7 @@ def kinds_drawn(canvas):
 def test_wireframes_are_coloured_by_kind_and_cycle_in_the_editor_and_in_play(editor, space):
     kinds = ["StaticBody", "RigidBody", "CharacterBody", "Area", "Area"]
     bodies = [space.body(f"B{x}", kind, (2 * x, 0), space.box(1, 1), enabled=x < 4) for x, kind in enumerate(kinds)]
-    show(editor, space.scene(*bodies, physics={"gravity": space.vector(0, 0)}))
+    editor.show(space.scene(*bodies, physics={"gravity": space.vector(0, 0)}))
     editor.select("B1")
     for canvas in (editor.viewport, editor.window.game_view):
         for expected in (set(WIRE_COLORS), {"dynamic"}, set()):
@@ -140,7 +135,7 @@ def test_undocking_and_redocking_gives_the_same_picture(editor, qtbot):
 def test_lights_materials_and_shadows_reach_the_picture(editor):
     def centre_of_the_floor(*others):
         floor = mesh("Floor", size=[9, 0.1, 9], material={"color": "#ff8080"}, receiveShadow=True)
-        show(editor, scene(floor, node("Eye", "Camera3D", position=[0, 4, 4], rotation=[-45, 0, 0]), *others))
+        editor.show(scene(floor, node("Eye", "Camera3D", position=[0, 4, 4], rotation=[-45, 0, 0]), *others))
         editor.press("F5")
         picture = pixels(editor.window.game_view.grabFramebuffer())
         return picture[len(picture) // 2, picture.shape[1] // 2].tolist()
@@ -155,7 +150,7 @@ def test_lights_materials_and_shadows_reach_the_picture(editor):
 
 def test_small_things_near_each_corner_are_picked_where_they_are_drawn(editor, space):
     colors = ["#ff0000", "#00ff00", "#0000ff", "#ff00ff"]
-    show(editor, space.scene())
+    editor.show(space.scene())
     view, (width, height), things = editor.viewport.view, editor.viewport.view_size, []
     for color, corner in zip(
         colors, ((14, 50), (width - 14, 14), (14, height - 14), (width - 14, height - 14)), strict=True
@@ -166,7 +161,7 @@ def test_small_things_near_each_corner_are_picked_where_they_are_drawn(editor, s
         kind = "ColorRect2D" if space.dimension == 2 else "MeshInstance3D"
         things.append(node(color, kind, position=place, size=[side] * space.dimension, **look))
     camera = editor.workspace.camera
-    show(editor, space.scene(*things))
+    editor.show(space.scene(*things))
     editor.workspace.camera = camera
     picture = sharp_picture(editor.viewport)
     for color in colors:

@@ -9,8 +9,10 @@ from PySide6.QtGui import QImage, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, QListView, QMessageBox
 
+from editor.workspace import Workspace
 from runtime.physics.colliders import WIRE_COLORS
 from runtime.scene.addresses import describe
+from tests.support.scenes import as_file
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -28,8 +30,8 @@ def pixels(image):
 
 
 def wire_pixels(picture, kind):
-    """Where a picture has a kind's wire colour, as (x, y) rows."""
-    return np.argwhere(np.abs(picture - np.multiply(WIRE_COLORS[kind], 255)).max(axis=2) < 12)[:, ::-1]
+    """Where a picture has a colour, or a kind's wire colour, as (x, y) rows."""
+    return np.argwhere(np.abs(picture - np.multiply(WIRE_COLORS.get(kind, kind), 255)).max(axis=2) < 12)[:, ::-1]
 
 
 def sharp_picture(canvas):
@@ -81,6 +83,9 @@ class Driver:
 
     def node(self, path):
         return self.session.scene.tree.find(path)
+
+    def show(self, data):
+        self.session.show(Workspace(as_file(data), is_on_disk=False))
 
     def activate(self):
         self.window.activateWindow()

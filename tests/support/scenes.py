@@ -15,6 +15,8 @@ ACTIONS = {
     "move": {"type": "vector2", "keys": {"up": ["KeyW"], "down": ["KeyS"], "left": ["KeyA"], "right": ["KeyD"]}},
     "jump": {"type": "button", "keys": ["Space"]},
     "sprint": {"type": "button", "keys": ["ShiftLeft"]},
+    "dash": {"type": "button", "keys": ["KeyX"]},
+    "brake": {"type": "button", "keys": ["KeyB"]},
     "pause": {"type": "button", "keys": ["Escape"]},
 }
 CORPUS_SCENES = [
@@ -29,9 +31,13 @@ CORPUS_SCENES = [
 
 
 def corpus(name):
+    return corpus_folder() / "incanto" / f"{name}.scene.json"
+
+
+def corpus_folder():
     if "DIORAMA_CORPUS" not in os.environ:
         pytest.skip("DIORAMA_CORPUS is not set")
-    return Path(os.environ["DIORAMA_CORPUS"], "incanto", f"{name}.scene.json")
+    return Path(os.environ["DIORAMA_CORPUS"])
 
 
 def node(name, node_type, /, *children, groups=None, script=None, **props):
@@ -71,6 +77,24 @@ def advance(game, steps, **actions):
         game.input.send(SetAction(name, value))
     for _ in range(steps):
         game.tick()
+
+
+def walk_to(game, x, z, steps=600):
+    """Steers the 3D player by its stick until it is there or out of steps. Gives where it stops."""
+    player = game.tree.find("Player")
+    for _ in range(steps):
+        way = np.subtract((x, z), player.position[::2])
+        if np.linalg.norm(way) < 0.1:
+            break
+        advance(game, 1, move=tuple((way / max(np.linalg.norm(way), 0.5)).tolist()))
+    advance(game, 20, move=(0, 0))
+    return player.position
+
+
+def change(workspace, path, prop, value):
+    gesture = workspace.edit(workspace.tree.find(path), ("props", prop), "Change")
+    gesture.update(value)
+    gesture.commit()
 
 
 class Space:

@@ -1,52 +1,11 @@
-import json
-
 import numpy as np
 import pytest
 
 from editor import structure
 from editor.tools.rotate import RotateTool
 from editor.tools.tool import Pointer
-from editor.tools.toolbox import Toolbox
+from tests.support.hand import Hand
 from tests.support.scenes import box, mesh, node, scene, write
-
-SIZE = (800, 600)
-
-
-class Hand:
-    def __init__(self, workspace, path="%Thing"):
-        self.workspace, self.history = workspace, workspace.document.history
-        self.thing = workspace.tree.find(path)
-        workspace.selection.set([self.thing])
-        workspace.camera.target = self.position
-        self.view = workspace.camera.view(SIZE)
-        self.tools = Toolbox(workspace)
-        self.before = self.json
-
-    @property
-    def json(self):
-        return json.dumps(self.workspace.document.file.data)
-
-    @property
-    def position(self):
-        return self.thing.world_matrix[:3, 3]
-
-    def press(self, name):
-        handle = next(it for it in self.tools.handles(self.view) if it.name == name)
-        self.pixel = (
-            handle.polygon.mean(axis=0) if len(handle.polygon) else handle.segments[len(handle.segments) // 3, 0]
-        )
-        self.tools.press(Pointer(self.view, self.pixel))
-
-    def move(self, x, y, **keys):
-        self.tools.move(Pointer(self.view, self.pixel + np.array([x, y]), **keys))
-
-    def move_to(self, point, **keys):
-        self.tools.move(Pointer(self.view, self.view.project(point), **keys))
-
-    def click(self, point, **keys):
-        self.tools.press(Pointer(self.view, self.view.project(np.array(point, float)), **keys))
-        self.tools.release()
-        return [it.name for it in self.workspace.selection.nodes]
 
 
 @pytest.fixture

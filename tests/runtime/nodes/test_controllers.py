@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from runtime.input.events import Look
-from tests.support.scenes import Space, advance, mesh, node
+from tests.support.scenes import Space, advance, box, mesh, node
 
 SOLID, FLAT = Space(3), Space(2)
 
@@ -181,3 +181,39 @@ def test_the_boom_stops_short_of_a_corner_that_it_would_skim(stand, gap, shorten
     house = node("House", "StaticBody3D", position=[1 + gap, 2, 3], collider={"shape": "box", "size": [2, 4, 2]})
     game, _ = stand(SOLID, SOLID.floor(), house)
     assert (game.camera.world_matrix[2, 3] < 2) == shortens
+
+
+def test_a_turning_floor_carries_the_3d_player_round(stand):
+    game, body = stand(SOLID, SOLID.body("Floor", "StaticBody", (0, -0.5), box(12, 1, 12)), at=(3, 1))
+    for step in range(1, 181):
+        game.tree.find("Floor").rotation = (0, step / 2, 0)
+        game.tick()
+    assert body.position == pytest.approx((0, 0.845, -3), abs=0.15)
+
+
+def test_a_dash_is_level_covers_its_distance_and_comes_once_in_the_air(stand):
+    game, body = stand(FLAT, dashSpeed=900, dashSeconds=0.2, dashCooldown=0, jumpVelocity=900)
+
+    def dash():
+        start = FLAT.where(body)
+        advance(game, 12, dash=True)
+        advance(game, 0, dash=False)
+        return FLAT.where(body) - start
+
+    advance(game, 1, move=(-1, 0))
+    advance(game, 10, move=(0, 0), jump=True)
+    assert dash() == pytest.approx([-1.8, 0], abs=1e-6)
+    game.tick()
+    assert abs(dash()[0]) < 0.5
+    advance(game, 90)
+    assert dash()[0] == pytest.approx(-1.8)
+
+
+@pytest.mark.parametrize(("props", "dashes"), [({}, 0), ({"dashSpeed": 600, "dashCooldown": 0.35}, 2)])
+def test_a_dash_needs_a_speed_and_waits_for_its_cooldown(stand, props, dashes):
+    game, body = stand(FLAT, **props)
+    fast_steps = 0
+    for step in range(60):
+        advance(game, 1, dash=step % 2 == 0)
+        fast_steps += body.velocity[0] > 500
+    assert fast_steps == 9 * dashes

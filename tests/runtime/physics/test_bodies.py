@@ -1,9 +1,11 @@
 import math
+import sys
 
 import numpy as np
 import pytest
 
-from tests.support.scenes import advance, node, scene
+from runtime.scene.notes import Notes
+from tests.support.scenes import Space, advance, node, scene
 
 
 def speed(space, body):
@@ -58,9 +60,19 @@ def test_an_authored_restitution_wins_the_pair(play, space, ball, floor, kept):
 
 
 @pytest.mark.parametrize(
-    ("crate", "floor", "friction"), [(0.5, 0.5, 0.5), (0, 0.5, 0), (0.5, 0.1, 0.1), (0.8, 0.5, 0.8)]
+    ("crate", "floor", "friction"),
+    [
+        (0.5, 0.5, 0.5),
+        (0, 0.5, 0),
+        (0.5, 0.1, 0.1),
+        (0.8, 0.5, 0.8),
+        (0.9, 0, 0.9),
+        (0.1, 0.8, 0.8),
+        (0.3, 0.2, 0.2),
+        (0.7, 1, 1),
+    ],
 )
-def test_an_authored_friction_wins_the_pair(play, space, crate, floor, friction):
+def test_an_authored_friction_wins_the_pair_and_max_outranks_min(play, space, crate, floor, friction):
     puck = space.body("Puck", "RigidBody", (0, 0.1), space.box(2, 0.2), friction=crate, fixedRotation=True)
     game = play(space.scene(space.floor(friction=floor), puck))
     advance(game, 20)
@@ -158,3 +170,121 @@ def test_a_trimesh_holds_a_ball_up_or_senses_it(play):
     advance(game, 120)
     assert log == ["triggerEnter Ball", "triggerExit Ball"]
     assert game.tree.find("Ball").position[1] == pytest.approx(0.5, abs=0.01)
+
+
+def floating(space, name="Ball", at=(0, 0), **props):
+    return space.body(name, "RigidBody", at, space.ball(0.5), gravityScale=0, **props)
+
+
+def test_each_prop_is_live_on_the_next_step(play, space):
+    game = play(space.scene(floating(space, linearVelocity=space.vector(4, 0), angularVelocity=space.turn(3))))
+    ball = game.tree.find("Ball")
+    advance(game, 5)
+    ball.gravity_scale, ball.linear_damping, ball.angular_damping, ball.mass = 2, 6, 12, 7
+    game.tick()
+    assert speed(space, ball) == pytest.approx([4 * math.exp(-0.1), -space.gravity / 30], rel=0.1)
+    assert speed(space, ball)[0] == pytest.approx(4 * math.exp(-0.1))
+    assert np.linalg.norm(ball.angular_velocity) == pytest.approx(3 * math.exp(-0.2))
+    assert game.physics.mass_of(ball) == 7
+    ball.fixed_rotation, turned = True, ball.rotation
+    ball.angular_velocity = space.turn(5)
+    game.tick()
+    assert ball.rotation == pytest.approx(turned) and not np.any(ball.angular_velocity)
+    ball.fixed_rotation, ball.angular_damping = False, 0
+    ball.angular_velocity = space.turn(5)
+    game.tick()
+    assert ball.angular_velocity == pytest.approx(space.turn(5))
+
+
+def test_an_impulse_composes_with_a_velocity_written_in_the_same_tick(play, space):
+    game = play(space.scene(floating(space, mass=2)))
+    ball = game.tree.find("Ball")
+    ball.velocity = space.vector(2, 0)
+    ball.apply_impulse(space.vector(0, 6))
+    assert speed(space, ball) == pytest.approx([2, 3])
+    advance(game, 60)
+    assert space.where(ball) == pytest.approx([2, 3])
+
+
+def test_a_teleport_and_a_replaced_collider_keep_the_motion(play, space):
+    game = play(space.scene(floating(space, linearVelocity=space.vector(1, 0))))
+    ball = game.tree.find("Ball")
+    game.tick()
+    ball.position = tuple(space.vector(50, 9))
+    ball.collider = type(ball).collider.read(space.box(3, 1), (), Notes())
+    advance(game, 60)
+    assert space.where(ball) == pytest.approx([51, 9])
+    assert np.ptp(game.physics.bounds_of(ball)[:, 0]) / space.metre == pytest.approx(3, abs=0.01)
+
+
+def test_a_positive_spin_about_y_turns_z_toward_x_and_a_heading_past_90_reads_as_euler_xyz(play):
+    game = play(scene(floating(Space(3), angularVelocity=[0, math.radians(120), 0])))
+    advance(game, 60)
+    assert np.abs(game.tree.find("Ball").rotation) == pytest.approx([180, 60, 180], abs=0.01)
+    assert game.tree.find("Ball").world_matrix[0, 2] == pytest.approx(math.sin(math.radians(120)), abs=1e-3)
+
+
+def test_a_turning_static_body_sweeps_a_ball_aside(play, space):
+    game = play(space.scene(space.block("Blade", (0, 0), (6, 0.2)), floating(space, at=(2, 1))))
+    for step in range(1, 31):
+        game.tree.find("Blade").rotation = space.turn(2 * step)
+        game.tick()
+    assert speed(space, game.tree.find("Ball"))[1] > 2
+
+
+def test_a_rolling_ball_stops_only_with_angular_damping(play, space):
+    def ball(name, x, damping):
+        props = {"friction": 0.6, "restitution": 0.3, "angularDamping": damping, "linearVelocity": space.vector(4, 0)}
+        return space.body(name, "RigidBody", (x, 0.2), space.ball(0.2), **props)
+
+    game = play(space.scene(space.floor(), ball("Free", 20, 0), ball("Golf", 0, 2)))
+    advance(game, 60)
+    rolling = speed(space, game.tree.find("Free"))[0]
+    advance(game, 360)
+    assert speed(space, game.tree.find("Free"))[0] == pytest.approx(rolling, rel=0.005) and rolling > 2.5
+    assert speed(space, game.tree.find("Golf"))[0] < 0.08
+
+
+def test_overlapping_lists_what_is_inside_now(play, space):
+    crates = [floating(space, f"Crate{x}", (x, 0.6), groups=["cargo"]) for x in (0, 2, 9)]
+    game = play(space.scene(space.floor(), space.body("Plate", "Area", (1, 0), space.box(4, 1)), *crates))
+    plate = game.tree.find("Plate")
+
+    def inside(*group):
+        return [body.name for body in plate.overlapping(*group)]
+
+    game.tick()
+    assert (inside(), inside("cargo")) == (["Floor", "Crate0", "Crate2"], ["Crate0", "Crate2"])
+    game.tree.find("Crate0").queue_free()
+    game.tree.find("Crate2").enabled = False
+    game.tree.find("Crate9").position = tuple(space.vector(0, 0.6))
+    game.tick()
+    assert inside("cargo") == ["Crate9"]
+    plate.enabled = False
+    assert inside() == []
+
+
+def test_static_bodies_cost_no_python_in_a_step(play, space):
+    def calls(count):
+        blocks = [space.block(f"B{n}", (3 * n, 20), (1, 1), friction=0.9) for n in range(count)]
+        ball = space.body("Ball", "RigidBody", (0, 1), space.ball(0.5), friction=0.7)
+        game, lines = play(space.scene(space.floor(friction=0.9), ball, *blocks)), []
+        advance(game, 40)
+
+        def trace(*event):
+            lines.append(event)
+            return trace
+
+        sys.settrace(trace)
+        game.tick()
+        sys.settrace(None)
+        return len(lines)
+
+    assert calls(300) < calls(3) + 100
+
+
+def test_a_ball_dropped_exactly_on_a_seam_stays_there(play, space):
+    tiles = [space.block(f"Tile{x}", (x, -0.5), (2, 1)) for x in (-1, 1)]
+    game = play(space.scene(*tiles, space.body("Ball", "RigidBody", (0, 2), space.ball(0.5))))
+    advance(game, 90)
+    assert space.where(game.tree.find("Ball")) == pytest.approx([0, 0.5], abs=0.03)

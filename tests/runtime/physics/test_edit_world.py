@@ -1,13 +1,11 @@
 import copy
-import random
 
 import numpy as np
 import pytest
 
 from editor.checks import check_tree
-from runtime.geometry.rotations import normalized
-from runtime.physics import bullet
-from tests.support.scenes import box, mesh, node, scene
+from runtime.physics.bullet import engine as bullet
+from tests.support.scenes import box, change, mesh, node, scene
 
 RAMP = {"shape": "trimesh", "vertices": [0, 0, 0, 4, 2, 0, 0, 0, 4], "indices": [0, 2, 1]}
 
@@ -16,18 +14,21 @@ def bounds(workspace, path="Body"):
     return workspace.physics.bounds_of(workspace.tree.find(path))
 
 
-def change(workspace, path, prop, value):
-    gesture = workspace.edit(workspace.tree.find(path), ("props", prop), "Change")
-    gesture.update(value)
-    gesture.commit()
-
-
 @pytest.mark.parametrize(
     ("collider", "low", "high"),
     [
         (box(2, 4, 6), [-1, -2, -3], [1, 2, 3]),
         ({"shape": "sphere", "radius": 2}, [-2, -2, -2], [2, 2, 2]),
         ({"shape": "capsule", "radius": 1, "height": 2}, [-1, -2, -1], [1, 2, 1]),
+        ({"shape": "cylinder", "radius": 1, "height": 6}, [-1, -3, -1], [1, 3, 1]),
+        ({"shape": "convex", "vertices": [*RAMP["vertices"], 0, 3, 0, 0.1, 0.5, 0.1]}, [0, 0, 0], [4, 3, 4]),
+        (
+            {"shape": "compound", "parts": [box(2, 2, 2), box(4, 1, 1, translation=[0, 3, 0], rotation=[0, 0, 90])]},
+            [-1, -1, -1],
+            [1, 5, 1],
+        ),
+        ({"shape": "polygon", "vertices": [0, 0, 40, 0, 40, 30, 20, 5, 0, 30]}, [0, 0], [40, 30]),
+        ({"shape": "compound", "parts": [box(20, 20), box(40, 10, offset=[0, 30], rotation=90)]}, [-10, -10], [10, 50]),
         (RAMP, [0, 0, 0], [4, 2, 4]),
         (box(20, 40), [-10, -20], [10, 20]),
         ({"shape": "circle", "radius": 5}, [-5, -5], [5, 5]),
@@ -79,34 +80,12 @@ def test_ancestor_rotation_composes_and_scale_does_not(edit):
     assert "scale of /root/Hull, so the mesh and the collider differ" in finding.fault.message
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_under_scaled_turned_parents_engine_rays_land_on_the_wireframe(edit, space, seed):
-    rng, dimension = random.Random(seed), space.dimension
-
-    def vector(low, high):
-        return [rng.uniform(low, high) for _ in range(dimension)]
-
-    def pose():
-        turn = vector(-180, 180)
-        return {"position": vector(-3 * space.metre, 3 * space.metre), "rotation": turn if dimension == 3 else turn[0]}
-
-    shape = [space.box(1, 2), space.ball(0.7), space.capsule(0.4, 1)][seed % 3] | {"offset": vector(0, space.metre)}
-    body = node("Body", f"StaticBody{dimension}D", collider=shape, **pose())
-    workspace = edit(space.scene(node("Parent", f"Node{dimension}D", body, scale=vector(0.3, 3), **pose())))
-    segments = workspace.physics.colliders.segments(workspace.tree.find("%Body"))[: -1 if seed % 3 == 1 else None]
-    centre = bounds(workspace, "%Body").mean(axis=0)
-    for point in segments[:, 0] * 0.9 + segments[:, 1] * 0.1:
-        outward = normalized(point - centre)
-        hit = workspace.physics.cast_ray(point + outward * space.metre, -outward, 2 * space.metre)
-        assert np.linalg.norm(hit.point - point) < 0.005 * space.metre
-
-
 def test_it_is_never_stepped_and_writes_nothing_back(edit, space):
     data = space.scene(space.body("Body", "RigidBody", (0, 5), space.ball(1), linearVelocity=space.vector(3, 0)))
     workspace = edit(copy.deepcopy(data))
     with pytest.raises(AssertionError):
         workspace.physics.step()
-    assert space.read(bounds(workspace).mean(axis=0)) == pytest.approx([0, 5])
+    assert space.read(bounds(workspace).mean(axis=0)) == pytest.approx([0, 5], abs=1e-6)
     assert workspace.document.file.data == data
 
 

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from tests.support.scenes import Space, advance
+from tests.support.scenes import Space, advance, node
 
 
 class Walker:
@@ -141,3 +141,39 @@ def test_one_way_takes_effect_on_a_body_whose_shape_stays_the_same(play):
     ledge.collider = ledge.collider | {"oneWay": True}
     advance(game, 150)
     assert space.where(game.tree.find("Ball"))[1] == pytest.approx(2.3, abs=0.01)
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_it_knows_which_wall_it_met(play, space, side):
+    walker = Walker(play, space, space.floor(), space.block("Wall", (2 * side, 2), (1, 4)))
+    asked = walker.body.wall_side if space.dimension == 2 else walker.body.wall_normal
+    walker.walk(3 * side, 5)
+    assert not asked()
+    walker.walk(3 * side, 30)
+    assert asked() == (side if space.dimension == 2 else pytest.approx((-side, 0, 0), abs=1e-3))
+
+
+def test_a_turning_disc_carries_it_round(play):
+    disc = node("Disc", "StaticBody3D", position=[0, -0.5, 0], collider={"shape": "cylinder", "radius": 5, "height": 1})
+    walker = Walker(play, Space(3), disc, at=(3, 0.92))
+    walker.walk(0, 10)
+    for step in range(1, 91):
+        walker.game.tree.find("Disc").rotation = (0, step, 0)
+        walker.walk(0, 1)
+    assert walker.body.position == pytest.approx((0, 0.9, -3), abs=0.02)
+
+
+def test_a_tilting_deck_carries_it_up(play, space):
+    walker = Walker(play, space, space.block("Deck", (0, -0.1), (12, 0.2)), at=(4, 0.92))
+    walker.walk(0, 10)
+    for step in range(1, 61):
+        walker.game.tree.find("Deck").rotation = space.turn(step / 3)
+        feet = walker.walk(0, 1)
+        assert walker.body.is_on_floor()
+    assert feet[1] == pytest.approx(feet[0] * math.tan(math.radians(20)), abs=0.05) and feet[1] > 1.2
+
+
+def test_moving_with_no_collider_says_so(play, space):
+    game = play(space.scene(space.body("Ghost", "CharacterBody", (0, 0), {})))
+    with pytest.raises(ValueError, match="/root/Ghost has no collider"):
+        game.tree.find("Ghost").move_and_slide()

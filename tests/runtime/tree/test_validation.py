@@ -35,6 +35,17 @@ def wired(**connection):
     return wall(box(1, 1, 1)) | {"connections": [wire | connection]}
 
 
+def jointed(suffix="3D", turn=None, **props):
+    ball = {"shape": "sphere" if suffix == "3D" else "circle", "radius": 1}
+    joint = node("Joint", f"Joint{suffix}", **{"type": "revolute", "target": "%Post"} | props)
+    body = node("Wheel", f"RigidBody{suffix}", joint, collider=ball, **({"rotation": turn} if turn else {}))
+    return scene(node("Post", f"StaticBody{suffix}", collider=ball, enabled=False), body, dimension=int(suffix[0]))
+
+
+def car(kind="RigidBody3D", wheels=({"position": [0, 0, 0]},)):
+    return scene(node("Car", kind, node("Drive", "Vehicle3D", wheels=list(wheels)), collider=box(1, 1, 1)))
+
+
 ERRORS_IN_THE_TEXT = [
     (
         wall(box(1, 1, 1, offest=[0, 1, 0])),
@@ -51,6 +62,11 @@ ERRORS_IN_THE_TEXT = [
     (wall(box(1, 1, 1), "RigidBody3D", mass="heavy"), "wrong-type", "'mass' must be a number"),
     (wall(box(1, 1, 1), position=[1, 2]), "wrong-type", "a list of 3 numbers"),
     (wall(box(1, 1, 1), position=[1, True, 2]), "wrong-type", "a list of 3 numbers"),
+    (wall({"shape": "cylinder", "radius": 1, "height": 0}), "out-of-range", "'collider.height' must be above 0"),
+    (jointed(type="hinge"), "unknown-choice", "can't be 'hinge'"),
+    (jointed("2D", type="spherical"), "unknown-choice", "can't be 'spherical'"),
+    (jointed(limits=[90]), "wrong-type", "[] or a list of 2 numbers"),
+    (car(wheels=[{"radius": 1}]), "missing-key", "'wheels[0]' needs 'position'"),
     (bound("W"), "unknown-key-code", "Did you mean 'KeyW'?"),
     (bound("space"), "unknown-key-code", "Did you mean 'Space'?"),
     (bound("Shift"), "unknown-key-code", "'ShiftLeft' or 'ShiftRight'"),
@@ -63,6 +79,22 @@ ERRORS_IN_THE_TEXT = [
 ]
 OTHER_ERRORS = [
     (wall(TRIANGLE | {"indices": [0, 1, 3]}), "bad-trimesh", "holds 3"),
+    (wall({"shape": "convex", "vertices": TRIANGLE["vertices"] * 2}), "bad-shape", "not in one plane"),
+    (wall({"shape": "polygon", "vertices": [0, 0, 9, 9, 9, 0, 0, 7]}, "StaticBody2D"), "bad-shape", "must not cross"),
+    (wall({"shape": "polygon", "vertices": [0, 0, 9, 9]}, "StaticBody2D"), "bad-shape", "3 to 128 corners"),
+    (wall({"shape": "compound", "parts": [box(1, 1, 1)] * 17}), "bad-shape", "1 to 16 parts, and it has 17"),
+    (wall({"shape": "compound", "parts": [TRIANGLE]}), "unknown-shape", "'collider.parts[0]' has no shape"),
+    (jointed(target=".."), "bad-joint-target", "the joint's own body"),
+    (jointed(target=""), "bad-joint-target", "needs a 'target'"),
+    (jointed(target="/root"), "bad-joint-target", "/root is a Node3D"),
+    (jointed(target="%Pots"), "missing-node", "Did you mean 'Post'?"),
+    (jointed(limits=[90, 0]), "out-of-range", "lower number first"),
+    (jointed(axis=[0, 0, 0]), "bad-joint-axis", "points nowhere"),
+    (jointed(turn=[0, 0, 90], axis=[1, 0, 0]), "axes-disagree", "by 90°"),
+    (jointed("2D", turn=30, type="prismatic"), "axes-disagree", "turn the mesh inside it"),
+    (scene(node("Pin", "Joint3D")), "wrong-parent", "child of a body"),
+    (car("StaticBody3D"), "wrong-parent", "A Vehicle3D must be a direct child"),
+    (car(wheels=[]), "no-wheels", "at least one wheel"),
     (wall(TRIANGLE, "RigidBody3D"), "moving-trimesh", "Use a static body"),
     (wall(box(1, 1, 1), position=[1e30, 0, 0]), "out-of-range", "beyond"),
     (scene(node("A", "Node"), node("A", "Node")), "duplicate-name", "'A'"),
@@ -74,7 +106,7 @@ WARNINGS = [
     (wall(box(1, 1, 1), fricton=1), "unknown-prop", "Did you mean 'friction'?"),
     (scene(node("Brain", "Node", script={"name": "Boss"})), "unknown-script", "Boss"),
     (wall({}), "no-collider", "physics skips it"),
-    (wall({"shape": "auto"}), "no-collider", "MeshInstance3D"),
+    (wall({"shape": "auto"}), "no-collider", "a mesh or a model"),
     (wall(box(1, 1, 1), scale=[2, 2, 2]), "scaled-body", "mesh and the collider differ"),
     (scene(mesh(material={"color": "blurple"})), "bad-color", "blurple"),
     (wired(handler="queueFre"), "unknown-handler", "Did you mean 'queueFree'?"),
@@ -117,6 +149,26 @@ def test_the_schema_is_itself_valid():
 
 def test_names_differ_by_case_and_an_empty_key_list_is_legal():
     assert problems(scene(node("Hud", "Node"), node("HUD", "Node"))) == problems(bound()) == []
+
+
+def test_bodies_may_differ_by_a_turn_about_the_axis():
+    assert problems(jointed(turn=[85, 0, 0], axis=[1, 0, 0])) == problems(jointed("2D", turn=30)) == []
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        wall({"shape": "cylinder", "radius": 1, "height": 1}),
+        wall({"shape": "convex", "vertices": [*TRIANGLE["vertices"], 0, 1, 0]}),
+        wall({"shape": "compound", "parts": [box(1, 1, 1, translation=[0, 1, 0])]}),
+        wall({"shape": "polygon", "vertices": [0, 0, 9, 0, 0, 9]}, "StaticBody2D"),
+        jointed()
+        | {"connections": [{"signal": "triggerEnter", "from": "Post", "to": "%Joint", "handler": "setMotorSpeed"}]},
+    ],
+)
+def test_the_extra_shapes_and_handlers_are_marked_as_extensions(data):
+    assert problems(data) == [] and VALIDATOR.is_valid(data)
+    assert [problem.code for problem in problems(data, for_incanto=True)] == ["diorama-extension"]
 
 
 def test_the_incanto_target_refuses_extensions_and_doubts_unknowns():

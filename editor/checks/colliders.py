@@ -1,0 +1,101 @@
+"""Colliders that are missing, refused, or not the size of what their body draws."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from editor.checks.rule import Rule
+from editor.placement import tidy
+from editor.values import write
+from runtime.geometry import solids
+from runtime.geometry.shapes import ORIGIN, PlacedShape
+from runtime.nodes.bodies import Body, Kind
+from runtime.nodes.controller import CharacterController
+from runtime.nodes.fitting import carried, drawn_surface, is_real
+from runtime.nodes.shape_records import points_of
+from runtime.nodes.spatial import TRANSFORM_PROPS
+from runtime.nodes.visuals import MeshInstance3D
+
+if TYPE_CHECKING:
+    from editor.transaction import Transaction
+
+COLLIDER = ("props", "collider")
+
+_TOLERATED_METRES = 0.05
+_TOLERATED_SHARE = 0.1
+
+
+def fit_collider(transaction: Transaction, body: Body) -> None:
+    """It keeps its kind of shape. With none it gets auto, or in 2D whichever of a rect and a circle is drawn."""
+    visuals = [visual for node in carried(body) if (visual := node.visual())]
+    if body.dimension == 3:
+        fresh = "auto" if visuals else "box"
+    else:
+        fresh = "circle" if len(visuals) == 1 and visuals[0].corner_radius >= max(visuals[0].size) / 2 else "rect"
+    write(transaction, body, COLLIDER, type(body).collider.starter(body.collider.get("shape", fresh), body))
+
+
+class NoCollider(Rule):
+    code = "no-collider"
+    fix_label = "Add Collider"
+
+    def can_fix(self, body: Body) -> bool:
+        return not body.collider and all(map(is_real, carried(body)))
+
+    def fix(self, transaction: Transaction, body: Body) -> None:
+        fit_collider(transaction, body)
+
+
+class ColliderDiffers(Rule):
+    """Only for a prop with one mesh. Triggers, characters and things of many meshes differ on purpose."""
+
+    code = "collider-differs"
+    fix_label = "Fit to Mesh"
+
+    def warning(self, body: Body) -> str:
+        collider = self.physics.colliders.by_node.get(body)
+        if not collider or body.kind in (Kind.AREA, Kind.CHARACTER) or body.collider["shape"] == "auto":
+            return ""
+        drawn = [node for node in carried(body) if type(node).visual is not Body.visual]
+        if len(drawn) != 1 or not is_real(drawn[0]) or _is_plainly_alike(collider.placed, drawn[0], body):
+            return ""
+        surface = drawn_surface(body)
+        if surface is None or any(isinstance(child, CharacterController) for child in body.children):
+            return ""
+        gaps = np.abs(surface.bounds - collider.placed.bounds).max(axis=0)
+        if (
+            gaps <= np.maximum(_TOLERATED_METRES * body.metre, _TOLERATED_SHARE * np.ptp(surface.bounds, axis=0))
+        ).all():
+            return ""
+        size = f"{gaps.max():.2f} m" if body.dimension == 3 else f"{gaps.max():.0f} px"
+        return f"The collider and '{drawn[0].name}' differ by {size} along {'xyz'[gaps.argmax()]}."
+
+    def fix(self, transaction: Transaction, body: Body) -> None:
+        fit_collider(transaction, body)
+
+
+def _is_plainly_alike(placed: PlacedShape, mesh: object, body: Body) -> bool:
+    """The common case, without the cost of measuring."""
+    if not isinstance(mesh, MeshInstance3D) or mesh.parent is not body or not TRANSFORM_PROPS.isdisjoint(mesh.values):
+        return False
+    return placed.frame[:3] == ORIGIN and placed.shape == mesh.solid((1, 1, 1), convex=False)
+
+
+class MovingTrimesh(Rule):
+    code = "moving-trimesh"
+    fix_label = "Use Its Hull"
+
+    def can_fix(self, body: Body) -> bool:
+        return "fault" not in body.collider
+
+    def fix(self, transaction: Transaction, body: Body) -> None:
+        hull = solids.hull_around(points_of(body.collider, 3))
+        offset = {"offset": tidy(body.collider["offset"])} if any(body.collider["offset"]) else {}
+        write(
+            transaction,
+            body,
+            COLLIDER,
+            {"shape": "convex", "vertices": tidy((hull.points + hull.centre).ravel()), **offset},
+        )

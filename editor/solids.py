@@ -1,0 +1,68 @@
+"""One-click commands that give meshes bodies, and bodies the size of their meshes."""
+
+from collections.abc import Sequence
+
+from editor.access import Refused
+from editor.checks.colliders import fit_collider
+from editor.placement import tidy
+from editor.selection import outermost
+from editor.structure import free_name, insert, paths_kept, step_label
+from editor.values import write, written
+from editor.workspace import Workspace
+from runtime.nodes.bodies import Body
+from runtime.nodes.fitting import carried
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import Spatial
+from runtime.scene.addresses import MISSING
+
+
+def fittable(nodes: Sequence[Node]) -> list[Body]:
+    """The body at or above each node, if it draws something and does not follow that by itself."""
+    bodies = dict.fromkeys(filter(None, map(_body_above, nodes)))
+    own = (body for body in bodies if not body.key.inner and body.collider.get("shape") not in ("auto", "heightfield"))
+    return [body for body in own if any(node.visual() for node in carried(body))]
+
+
+def bodiless(nodes: Sequence[Node]) -> list[Spatial]:
+    """The nodes that draw something and belong to no body."""
+    own = (node for node in outermost(nodes) if node.parent and not node.key.inner and not _body_above(node))
+    return [node for node in own if isinstance(node, Spatial) and node.visual()]
+
+
+def fit_to_mesh(workspace: Workspace, nodes: Sequence[Node]) -> None:
+    bodies = fittable(nodes)
+    with workspace.document.begin(step_label("Fit", bodies)) as transaction:
+        for body in bodies:
+            fit_collider(transaction, body)
+
+
+def make_solid(workspace: Workspace, nodes: Sequence[Node]) -> None:
+    """Each gets a static body above it, which takes over its position and rotation. Its scale stays its own."""
+    meshes, bodies = bodiless(nodes), []
+    with workspace.document.begin(step_label("Make Solid:", meshes)) as transaction, paths_kept(workspace, transaction):
+        for mesh in meshes:
+            assert mesh.parent
+            pose = {name: tidy(mesh.get(name), 3) for name in ("position", "rotation") if name in mesh.values}
+            raw = {
+                "name": free_name(f"{mesh.name}Body", mesh.parent),
+                "type": f"StaticBody{mesh.dimension}D",
+                "uid": "",
+            }
+            index = workspace.document.place_of(mesh.key.handle)[1]
+            body = insert(workspace, transaction, raw | {"props": pose}, mesh.parent, index)
+            assert isinstance(body, Body)
+            transaction.move(mesh.key.handle, body.key.handle, 0)
+            for name in pose:
+                if written(workspace.tree, mesh, ("props", name)) is not MISSING:
+                    write(transaction, mesh, ("props", name), MISSING)
+                if name in mesh.values:  # from its prefab
+                    write(transaction, mesh, ("props", name), tidy(mesh.fields[name].default))
+            fit_collider(transaction, body)
+            if body.shape() is None:
+                raise Refused(f"'{mesh.name}' did not load or is too dense, so it has no shape to collide with.")
+            bodies.append(body)
+    workspace.selection.set(bodies)
+
+
+def _body_above(node: Node) -> Body | None:
+    return next((above for above in node.lineage() if isinstance(above, Body)), None)

@@ -1,0 +1,217 @@
+"""The collider tool: handles on a wireframe that resize it, offset it and move its points."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from editor.access import Refused
+from editor.placement import local_position, put, tidy
+from editor.tools.parts import Slid, Slide, ring, rounded, say_lengths, small_arrows
+from editor.tools.tool import AXIS_NAMES, Handle, Mark, Pointer, Tool
+from editor.transaction import Transaction
+from editor.values import write
+from editor.workspace import Workspace
+from runtime.geometry import polygons, rotations, solids
+from runtime.geometry.poses import compose
+from runtime.geometry.rotations import Array, in_3d
+from runtime.geometry.view import View
+from runtime.nodes.bodies import Body
+from runtime.nodes.fitting import carried_figures, frame_within
+from runtime.nodes.shape_records import MAX_POLYGON_CORNERS, part_frame, points_of
+from runtime.nodes.visuals import MeshInstance3D
+from runtime.scene.addresses import Address
+from runtime.scene.containers import Values
+
+_DOT_COLOR = (1.0, 0.55, 0.16)
+_SIZE_KEYS = ("size", "radius", "height")
+_THINNEST_METRES = 0.01
+_MOST_POINTS_SHOWN = 128
+
+
+@dataclass
+class _Piece:
+    """A collider or one part of a compound, as it was when its handles were made."""
+
+    body: Body
+    at: Address
+    values: Values
+    pose: Array  # in the world
+
+    @property
+    def axes(self) -> Array:
+        return rotations.to_matrix(self.pose[3:]).T
+
+    def set(self, transaction: Transaction, key: str, value: Array | float) -> None:
+        if not np.array_equal(np.shape(value), np.shape(self.values[key])) or not np.allclose(value, self.values[key]):
+            write(transaction, self.body, (*self.at, key), tidy(value, self.body.tree.dimension))
+
+    def move(self, transaction: Transaction, shift: Array) -> Array:
+        """Gives the new offset."""
+        local = rotations.rotate(rotations.inverse(self.body.rigid_pose[3:]), shift)
+        offset = self.values["offset"] + local[: self.body.tree.dimension]
+        _Piece.set(self, transaction, "offset", offset)
+        return offset
+
+
+@dataclass
+class _MeshPiece(_Piece):
+    """An auto collider is resized by resizing its mesh, so that the two stay alike."""
+
+    mesh: MeshInstance3D
+
+    def set(self, transaction: Transaction, key: str, value: Array | float) -> None:
+        size, scale = np.array(self.mesh.size), np.abs(frame_within(self.body, self.mesh)[2])
+        part = {"size": [0, 1, 2], "radius": [0], "height": [1]}[key]
+        size[part] += np.subtract(value, self.values[key]) / np.maximum(scale[part], 1e-6)
+        if not np.allclose(size, self.mesh.size):
+            write(transaction, self.mesh, ("props", "size"), tidy(size.clip(0)))
+
+    def move(self, transaction: Transaction, shift: Array) -> Array:
+        put(
+            transaction,
+            self.mesh,
+            "position",
+            local_position(self.mesh.parent, self.mesh.world_matrix[:3, 3] + shift, 3),
+        )
+        return shift
+
+
+class ShapeTool(Tool):
+    name = "Collider"
+    icon = "vector-square"
+    shortcut = "C"
+    hint = "Drag a dot to resize (Shift: both sides), or an arrow to offset. Shift+click removes a corner. Ctrl snaps."
+
+    def marks(self, workspace: Workspace, view: View) -> list[Mark]:
+        node = workspace.selection.primary
+        body = next((it for it in node.lineage() if isinstance(it, Body)), None) if node else None
+        if body is None or body.key.inner or body not in workspace.physics.colliders.by_node:
+            return []
+        marks: list[Mark] = []
+        for index, piece in enumerate(_pieces(workspace, body)):
+            prefix = f"part {index} " if "parts" in body.collider else ""
+            marks += [*_size_dots(piece, view, prefix), *_point_dots(workspace, piece, view, prefix)]
+            offset = partial(_offset, piece)
+            marks += small_arrows(view, f"{prefix}offset", "Offset Collider", piece.pose[:3], _axes_of(body), offset)
+        return marks
+
+
+def _axes_of(body: Body) -> Array:
+    return rotations.to_matrix(body.rigid_pose[3:]).T
+
+
+def _pieces(workspace: Workspace, body: Body) -> Iterator[_Piece]:
+    at, collider = ("props", "collider"), body.collider
+    pose = compose(body.rigid_pose, np.concatenate(part_frame(collider)))
+    for index, part in enumerate(collider.get("parts", ())):
+        yield _Piece(body, (*at, "parts", index), part, compose(pose, np.concatenate(part_frame(part))))
+    figure = next(carried_figures(body), None) if collider["shape"] == "auto" else None
+    if isinstance(figure, MeshInstance3D) and not figure.key.inner:
+        held = workspace.physics.colliders.by_node[body]
+        shape, turn = (
+            held.placed.shape,
+            compose(body.rigid_pose, np.array([0, 0, 0, *frame_within(body, figure)[1]]))[3:],
+        )
+        keys = {
+            key: getattr(shape, key)
+            for key in _SIZE_KEYS
+            if hasattr(shape, key) and (key, shape.name) != ("height", "sphere")
+        }
+        centre = workspace.physics.colliders.pose_of(held)[:3]
+        yield _MeshPiece(body, at, collider | keys | {"shape": shape.name}, np.concatenate([centre, turn]), figure)
+    elif "parts" not in collider:
+        yield _Piece(body, at, collider, pose)
+
+
+def _offset(piece: _Piece, shift: Array, pointer: Pointer, transaction: Transaction) -> str:
+    axes = _axes_of(piece.body)
+    offset = _Piece.move(piece, transaction, rounded(axes @ shift, pointer) @ axes)
+    return f"Offset {say_lengths(offset, pointer.view)}"
+
+
+def _size_dots(piece: _Piece, view: View, prefix: str) -> Iterator[Mark]:
+    values = piece.values
+    for axis in range(piece.body.tree.dimension) if "size" in values or "radius" in values else ():
+        if "size" in values:
+            key, reach = "size", values["size"][axis] / 2
+        elif axis == 1 and "height" in values:
+            key, reach = "height", values["height"] / 2 + values["radius"] * (values["shape"] == "capsule")
+        else:
+            key, reach = "radius", values["radius"]
+        for sign, side in ((1, "+"), (-1, "-")):
+            outward = piece.axes[axis] * sign
+            point, resize = piece.pose[:3] + outward * reach, partial(_resize, piece, key, axis, outward)
+            yield _dot(view, f"{prefix}{side}{AXIS_NAMES[axis]}", "Resize Collider", point, outward[None], resize)
+
+
+def _resize(
+    piece: _Piece, key: str, axis: int, outward: Array, shift: Array, pointer: Pointer, transaction: Transaction
+) -> str:
+    """A side moves alone unless Shift is held. A radius always grows about the centre."""
+    old = piece.values[key][axis] if key == "size" else piece.values[key]
+    sides = 2 if pointer.extends and key != "radius" else 1
+    least = 0 if (key, piece.values["shape"]) == ("height", "capsule") else _THINNEST_METRES * piece.body.metre
+    new = max(float(rounded(old + sides * (shift @ outward), pointer)), least)
+    value = np.where(np.arange(len(piece.values[key])) == axis, new, piece.values[key]) if key == "size" else new
+    piece.set(transaction, key, value)
+    if key != "radius" and sides == 1:
+        piece.move(transaction, outward * (new - old) / 2)
+    return f"{key.title()} {say_lengths(value, pointer.view)}"
+
+
+def _point_dots(workspace: Workspace, piece: _Piece, view: View, prefix: str) -> Iterator[Mark]:
+    """A polygon also has a hollow dot on each edge, which becomes a new corner when it is dragged."""
+    dimension = piece.body.tree.dimension
+    if (
+        piece.values["shape"] not in ("polygon", "convex")
+        or len(piece.values["vertices"]) > dimension * _MOST_POINTS_SHOWN
+    ):
+        return
+    points, plane = points_of(piece.values, dimension), view.camera[:3, :2].T
+
+    def dot(name: str, among: Array, index: int, is_real: bool) -> Handle:
+        place, move = piece.pose[:3] + in_3d(among[index]) @ piece.axes, partial(_move_point, piece, among, index)
+        start, remove = (
+            partial(Slide, "Move Point", place, plane, move),
+            partial(_remove_point, workspace, piece, index),
+        )
+        outline = ring(view.project(place), 5.5 if is_real else 4)
+        return Handle(
+            _DOT_COLOR, polygon=outline, is_solid=is_real, name=name, start=start, remove=remove if is_real else None
+        )
+
+    for index in range(len(points)):
+        yield dot(f"{prefix}point {index}", points, index, is_real=True)
+    for index in range(len(points)) if dimension == 2 and len(points) < MAX_POLYGON_CORNERS else ():
+        middle = (points[index] + points[(index + 1) % len(points)]) / 2
+        yield dot(f"{prefix}edge {index}", np.insert(points, index + 1, middle, axis=0), index + 1, is_real=False)
+
+
+def _move_point(
+    piece: _Piece, points: Array, index: int, shift: Array, pointer: Pointer, transaction: Transaction
+) -> str:
+    moved = points.copy()
+    moved[index] = rounded(points[index] + (piece.axes @ shift)[: points.shape[1]], pointer)
+    if not _makes_a_shape(moved):
+        return "Edges can't cross" if pointer.view.is_flat else "The shape can't be flat"
+    piece.set(transaction, "vertices", moved.ravel())
+    return say_lengths(moved[index], pointer.view)
+
+
+def _remove_point(workspace: Workspace, piece: _Piece, index: int) -> None:
+    left = np.delete(points_of(piece.values, workspace.tree.dimension), index, axis=0)
+    if not _makes_a_shape(left):
+        raise Refused("Without that point there would be no shape.")
+    with workspace.document.begin("Remove Point") as transaction:
+        piece.set(transaction, "vertices", left.ravel())
+
+
+def _makes_a_shape(points: Array) -> bool:
+    return polygons.is_simple(points) if points.shape[1] == 2 else solids.is_solid(points)
+
+
+def _dot(view: View, name: str, label: str, point: Array, directions: Array, slid: Slid) -> Handle:
+    start = partial(Slide, label, point, directions, slid)
+    return Handle(_DOT_COLOR, polygon=ring(view.project(point)), name=name, start=start)

@@ -1,0 +1,57 @@
+"""The settings of the join and probe tools, each on the viewport's bar while its tool is in use."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QToolBar
+
+from editor.session import Session
+from editor.tools.join import JOINT_NAMES, JoinTool
+from editor.tools.probe import ProbeTool
+from panels.dropdown import Dropdown
+from panels.inspector.number_edit import NumberEdit
+from panels.widgets import configured
+from runtime.nodes.joints import JointType
+from runtime.scene.fields import Number
+
+_RADIUS_HELP = "At 0 the probe is a ray, and above that a ball."
+_RADII = {
+    3: Number(0.0, _RADIUS_HELP, unit="m", minimum=0, maximum=20, step=0.005),
+    2: Number(0.0, _RADIUS_HELP, unit="px", minimum=0, maximum=2000, step=0.5),
+}
+
+
+def add_tool_options(bar: QToolBar, session: Session) -> None:
+    join, probe = session.tools[JoinTool], session.tools[ProbeTool]
+    assert isinstance(join, JoinTool) and isinstance(probe, ProbeTool)
+    types = configured(Dropdown(), objectName="jointType", minimumWidth=96, focusPolicy=Qt.FocusPolicy.NoFocus)
+    types.setToolTip("The type of joint to make")
+    types.activated.connect(lambda _: setattr(join, "type", JointType(types.currentData())))
+    types_holder, radii = bar.addWidget(types), {}
+
+    def set_radius(radius: float) -> None:
+        probe.radius_metres = radius / session.workspace.metre
+        refresh()
+
+    for dimension, declared in _RADII.items():
+        field = configured(NumberEdit(declared, "radius", unit=declared.unit), toolTip=declared.help)
+        field.setFixedWidth(124)
+        field.entered.connect(set_radius)
+        field.scrubbed.connect(set_radius)
+        field.returnPressed.connect(field.clearFocus)
+        radii[dimension] = (field, bar.addWidget(field))
+
+    def refresh() -> None:
+        tool, scene = None if session.play else session.toolbox.tool, session.workspace
+        offered = [it for it in JOINT_NAMES if it is not JointType.SPHERICAL or scene.tree.dimension == 3]
+        join.type = join.type if join.type in offered else offered[0]
+        types.clear()
+        for kind in offered:
+            types.addItem(JOINT_NAMES[kind], kind.value)
+        types.setCurrentIndex(offered.index(join.type))
+        types_holder.setVisible(tool is join)
+        for dimension, (field, holder) in radii.items():
+            field.show_number(probe.radius_metres * scene.metre)
+            holder.setVisible(tool is probe and dimension == scene.tree.dimension)
+
+    for signal in (session.options_changed, session.workspace_changed, session.play_changed):
+        signal.connect(refresh)
+    refresh()

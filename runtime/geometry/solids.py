@@ -1,0 +1,80 @@
+"""Collision shapes made from meshes and clouds of points."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array, Vec
+from runtime.geometry.shapes import Hull, Shape, TriangleMesh
+from runtime.geometry.view import Ray
+
+MAX_HULL_CORNERS = 128
+MAX_TRIANGLES = 170_000  # pybullet takes at most 524,288 indices and 131,072 vertices
+MAX_VERTICES = 131_072
+
+_SHEET_THICKNESS = 0.002
+_FACES_PROBED = 24
+
+
+def is_solid(points: Array) -> bool:
+    """Whether they span all three dimensions."""
+    return len(points) > 3 and np.linalg.matrix_rank(points - points[0], rtol=1e-6) == 3
+
+
+def hull_around(points: Array) -> Hull:
+    """Flat points get a little thickness. Past the budget, the corners that stand out least are cut off."""
+    from scipy.spatial import ConvexHull  # slow to import, and few scenes need it
+
+    if not is_solid(points):
+        points = (points[:, None] + np.vstack([np.eye(3), -np.eye(3)]) * _SHEET_THICKNESS / 2).reshape(-1, 3)
+    corners = points[ConvexHull(points).vertices]
+    if len(corners) > MAX_HULL_CORNERS:
+        kept = _extremes(corners).tolist()
+        while len(kept) < MAX_HULL_CORNERS:
+            planes = ConvexHull(corners[kept], qhull_options="QJ").equations
+            kept.append(int((corners @ planes[:, :3].T + planes[:, 3]).max(axis=1).argmax()))
+        corners = corners[kept]
+    return centred_hull(corners, ConvexHull(corners).simplices)
+
+
+def centred_hull(corners: Array, triangles: Array) -> Hull:
+    """From the faces of a convex solid, wound either way."""
+    inside = corners.mean(axis=0)
+    faces = corners[triangles] - inside
+    volumes = np.linalg.det(faces)
+    triangles = np.where(volumes[:, None] < 0, triangles[:, ::-1], triangles)
+    centre = inside + np.average(faces.sum(axis=1) / 4, axis=0, weights=np.abs(volumes))
+    return Hull(tuple((corners - centre).ravel().tolist()), tuple(triangles.ravel().tolist()), tuple(centre.tolist()))
+
+
+def _extremes(points: Array) -> Array:
+    """The outermost points along the axes and diagonals, which keep a simplified hull as large as the real one."""
+    directions = np.array(np.meshgrid(*[(-1, 0, 1)] * 3)).reshape(3, -1)
+    return np.unique((points / np.ptp(points, axis=0) @ directions).argmax(axis=0))
+
+
+@lru_cache(maxsize=128)
+def solid_of(mesh: Mesh, scale: Vec, convex: bool) -> Shape | None:
+    """None if it has more triangles or vertices than the engine takes."""
+    points, merged = np.unique(mesh.vertices, axis=0, return_inverse=True)
+    if convex:
+        return hull_around(points * scale)
+    if len(points) > MAX_VERTICES or len(mesh.triangles) > MAX_TRIANGLES:
+        return None
+    return TriangleMesh(tuple((points * scale).ravel().tolist()), tuple(merged[mesh.triangles].ravel().tolist()))
+
+
+@lru_cache(maxsize=128)
+def hollowness(mesh: Mesh) -> float:
+    """The deepest gap between a large face of the mesh's hull and the mesh, as a share of the mesh's depth there."""
+    hull = hull_around(mesh.vertices)
+    faces = hull.points[hull.triangles] + hull.centre
+    normals = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
+    areas, deepest = np.linalg.norm(normals, axis=1), 0.0
+    for index in areas.argsort()[-_FACES_PROBED:]:
+        normal = normals[index] / areas[index]
+        depth = float(np.ptp(hull.points @ normal))
+        gap = mesh.meet(Ray(faces[index].mean(axis=0) + normal * depth, -normal), two_sided=True) - depth
+        deepest = max(deepest, min(gap / depth, 1.0))
+    return deepest

@@ -1,0 +1,227 @@
+"""Joints. One is the child of a body, and ties that body to its target."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+from runtime.geometry import rotations
+from runtime.geometry.rotations import Array, in_3d, normalized
+from runtime.nodes.bodies import Body
+from runtime.nodes.node import Node, handler
+from runtime.scene.fields import Choice, Field, Flag, Link, Number, Numeric, Span, Vector, measured_in
+from runtime.scene.notes import Fault, Incanto, Refers
+
+_AXES_AGREE_DEGREES = 1.0
+
+
+class JointType(StrEnum):
+    FIXED = "fixed"
+    REVOLUTE = "revolute"
+    PRISMATIC = "prismatic"
+    ROPE = "rope"
+    SPRING = "spring"
+    SPHERICAL = "spherical"
+
+
+def _has_freedom(joint: Joint) -> bool:
+    return joint.has_freedom
+
+
+def _is_spring(joint: Joint) -> bool:
+    return joint.type == JointType.SPRING
+
+
+def _limits_around(joint: Joint) -> list[float]:
+    now = round(sum(joint.readbacks().values()), 2)
+    return [now - 45, now + 45] if joint.is_hinge else [now, now + (1 if joint.dimension == 3 else 100)]
+
+
+def _type(choices: list[JointType]) -> Choice:
+    help = "A weld, a hinge, a slide, a longest distance, a pull toward a length, or in 3D a ball joint."
+    return Choice(JointType.FIXED.value, [it.value for it in choices], help)
+
+
+def _anchor(zero: tuple[float, ...], whose: str, unit: str, step: float) -> Vector:
+    return Vector(zero, f"Where it holds {whose}, from that body's origin.", unit=unit, step=step, group="Anchors")
+
+
+def _length(unit: str, step: float) -> Number:
+    help = "At 0, the distance between its anchors when it is made."
+    return Number(0.0, help, unit=unit, minimum=0, step=step, when=lambda it: it.is_tether)
+
+
+class Joint(Node):
+    icon = "mdi6.link-variant"
+
+    type: Choice
+    anchor: Vector
+    target_anchor: Vector
+    axis: Vector
+    length: Number
+
+    target = Link(Refers.NODE, "", "The other body.", if_dangling="error")
+    collide = Flag(False, "Whether its two bodies touch each other. Unless set, only those of a rope or spring do.")
+    stiffness = Number(50.0, "The pull for each unit of stretch.", unit="kg/s²", minimum=0, step=0.5, when=_is_spring)
+    damping = Number(2.0, "The drag on stretching.", unit="kg/s", minimum=0, step=0.05, when=_is_spring)
+    limits = Span(
+        "Its stops, as Angle or Travel reads them.", _limits_around, when=_has_freedom, group="Limits and Motor"
+    )
+    motor_speed = Number(0.0, "What the motor aims for. At 0 it is free.", when=_has_freedom, group="Limits and Motor")
+    motor_strength = Number(
+        20.0,
+        "Acceleration for each unit of speed that is lacking. Against gravity it lacks g / strength.",
+        unit="/s",
+        minimum=0,
+        step=0.25,
+        when=lambda it: it.has_freedom and it.motor_speed != 0,
+        group="Limits and Motor",
+    )
+
+    @property
+    def is_tether(self) -> bool:
+        return self.type in (JointType.ROPE, JointType.SPRING)
+
+    @property
+    def is_hinge(self) -> bool:
+        return self.type == JointType.REVOLUTE
+
+    @property
+    def has_freedom(self) -> bool:
+        """It leaves one way to move, which can have limits and a motor."""
+        return self.type in (JointType.REVOLUTE, JointType.PRISMATIC)
+
+    @property
+    def uses_axis(self) -> bool:
+        return self.has_freedom and not (self.is_hinge and self.dimension == 2)
+
+    @property
+    def bodies(self) -> tuple[Body, Body] | None:
+        """Its own and its target, if those are two bodies."""
+        own, other = self.parent, self.tree.find(self.target, self)
+        return (own, other) if isinstance(own, Body) and isinstance(other, Body) and own is not other else None
+
+    @property
+    def local_axis(self) -> Array:
+        return normalized(np.array(in_3d(self.axis) if self.uses_axis else (0.0, 0.0, 1.0)))
+
+    def world_anchors(self) -> Array:
+        """Its own, then its target's. These and the following need `bodies`."""
+        poses = self._poses()
+        return poses[:, :3] + rotations.rotate(poses[:, 3:], np.array([in_3d(self.anchor), in_3d(self.target_anchor)]))
+
+    def world_axes(self) -> Array:
+        return rotations.rotate(self._poses()[:, 3:], self.local_axis)
+
+    @property
+    def gap(self) -> float:
+        return math.dist(*self.world_anchors())
+
+    @property
+    def angle(self) -> float:
+        """Its own body's turn about the axis from its target's, in degrees: within half a turn of mid-limits."""
+        own, other = self._poses()[:, 3:]
+        turn = rotations.multiply(rotations.inverse(other), own)
+        middle = sum(self.limits) / 2
+        return middle + math.remainder(math.degrees(2 * math.atan2(turn[:3] @ self.local_axis, turn[3])) - middle, 360)
+
+    @property
+    def travel(self) -> float:
+        return float(np.subtract(*self.world_anchors()) @ self.world_axes()[1])
+
+    @handler("setMotorSpeed", Number(0.0, "The new speed."), incanto=Incanto.NO)
+    def set_motor_speed(self, speed: float) -> None:
+        self.motor_speed = speed
+
+    def get(self, name: str) -> Any:
+        if name == "collide" and name not in self.values:
+            return self.is_tether
+        if name == "length" and not super().get(name) and self.tree.physics and self.is_tether and self.bodies:
+            return self.gap
+        return super().get(name)
+
+    def field_as_shown(self, field: Field[Any]) -> Field[Any]:
+        length = type(self).length
+        unit, step = ("°", 0.5) if self.is_hinge else (length.unit, length.step)
+        if isinstance(field, Numeric) and field.name in ("limits", "motorSpeed"):
+            return measured_in(field, unit if field.name == "limits" else f"{unit}/s", step)
+        return field
+
+    def readbacks(self) -> dict[str, Any]:
+        if not self.bodies or not self.has_freedom:
+            return {}
+        return {"angle": self.angle} if self.is_hinge else {"travel": self.travel}
+
+    def check(self) -> Iterator[Fault]:
+        other = self.tree.find(self.target, self)
+        if not isinstance(self.parent, Body):
+            yield Fault("error", "wrong-parent", f"A {self.type_name} must be a direct child of a body.")
+        elif not self.target:
+            yield Fault("error", "bad-joint-target", "The joint needs a 'target': the other body.")
+        elif other is self.parent:
+            message = f"'target' is '{self.target}', the joint's own body. It must be the other one."
+            yield Fault("error", "bad-joint-target", message)
+        elif other and not isinstance(other, Body):
+            yield Fault(
+                "error", "bad-joint-target", f"'target' must be a body, and {other.path} is a {other.type_name}."
+            )
+        elif other and self.uses_axis:
+            yield from self._axis_faults(other)
+
+    def _axis_faults(self, other: Node) -> Iterator[Fault]:
+        degrees = math.degrees(math.acos(min(max(float(np.dot(*self.world_axes())), -1), 1)))
+        if not any(self.axis):
+            yield Fault("error", "bad-joint-axis", "'axis' is zero, so it points nowhere.")
+        elif degrees > _AXES_AGREE_DEGREES:
+            message = (
+                f"The joint's body and {other.path} disagree about 'axis' by {degrees:.0f}°. Their rotations may "
+                "differ only by a turn about it: leave the body unturned, and turn the mesh inside it."
+            )
+            yield Fault("error", "axes-disagree", message)
+
+    def _poses(self) -> Array:
+        bodies = self.bodies
+        assert bodies
+        return self.tree.poses.rigid[[body.slot for body in bodies]]
+
+
+class Joint3D(Joint):
+    """Ties its parent body to another: a weld, hinge, slide, rope, spring or ball joint."""
+
+    dimension = 3
+
+    type = _type(list(JointType))
+    anchor = _anchor((0.0, 0.0, 0.0), "its own body", "m", 0.01)
+    target_anchor = _anchor((0.0, 0.0, 0.0), "its target", "m", 0.01)
+    axis = Vector(
+        (0.0, 1.0, 0.0),
+        "What it turns about or slides along, in both bodies' own space.",
+        when=_has_freedom,
+        group="Anchors",
+    )
+    length = _length("m", 0.01)
+
+
+class Joint2D(Joint):
+    """Ties its parent body to another: a weld, pin, slide, rope or spring."""
+
+    dimension = 2
+
+    type = _type([it for it in JointType if it is not JointType.SPHERICAL])
+    anchor = _anchor((0.0, 0.0), "its own body", "px", 1)
+    target_anchor = _anchor((0.0, 0.0), "its target", "px", 1)
+    axis = Vector((0.0, 1.0), "What it slides along. Up is [0, −1].", when=lambda it: it.uses_axis, group="Anchors")
+    length = _length("px", 1)
+
+
+def are_parted(first: Body, second: Body) -> bool:
+    """Whether a joint between two bodies keeps them from touching."""
+    return any(
+        isinstance(joint, Joint) and not joint.collide and joint.bodies == pair
+        for pair in ((first, second), (second, first))
+        for joint in pair[0].children
+    )

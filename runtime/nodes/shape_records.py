@@ -1,0 +1,207 @@
+"""The keys of each collider shape, and the faults that they can have."""
+
+from collections.abc import Callable
+from typing import Any, Unpack
+
+import numpy as np
+
+from runtime.geometry import polygons, rotations, shapes, solids
+from runtime.geometry.shapes import PlacedShape, Shape
+from runtime.scene.addresses import Address
+from runtime.scene.containers import ListOf, Numbers, Record, Values, Variant
+from runtime.scene.fields import Field, Fields, Flag, Number, Options, Vector
+from runtime.scene.jsontext import Json
+from runtime.scene.notes import Incanto, Notes
+from runtime.scene.problems import did_you_mean
+
+MAX_PARTS = 16  # pybullet silently drops any more
+MAX_POLYGON_CORNERS = 128
+
+_INCANTO_KEYS = {
+    3: ("shape", "size", "radius", "height", "offset", "vertices", "indices"),
+    2: ("shape", "size", "radius", "height", "offset", "oneWay"),
+}
+_BODY_PROPS = ("friction", "restitution", "mass")
+
+
+class ShapeRecord(Record):
+    """One shape's keys. `build` is None where the shape comes from another node."""
+
+    def __init__(
+        self,
+        help: str,
+        fields: Fields,
+        build: Callable[[Values], Shape] | None,
+        fault: Callable[[Values], str] | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        super().__init__(help, fields, **options)
+        self.build = build
+        self._fault = fault
+        self._allowed = tuple(dict.fromkeys([*_INCANTO_KEYS[len(fields["offset"].default)], *fields]))
+
+    def convert(self, value: Json, at: Address, notes: Notes) -> Values:
+        """Values that make no shape get a `fault`, so that they can still be shown and mended."""
+        faults_before = len(notes.faults)
+        values = super().convert(value, at, notes)
+        if fault := self._fault and self._fault(values):
+            if len(notes.faults) == faults_before:
+                notes.error("bad-trimesh" if "indices" in self.fields else "bad-shape", fault, at)
+            values["fault"] = fault
+        return values
+
+    def report_unknown(self, name: str, at: Address, notes: Notes) -> None:
+        if name in self._allowed:
+            notes.warn("unused-collider-key", f"This collider's shape does not use '{name}'.", (*at, name))
+        else:
+            hint = " It is a prop of the body." if name in _BODY_PROPS else did_you_mean(name, self._allowed)
+            notes.error("unknown-collider-key", f"Collider has no key '{name}'.{hint}", (*at, name))
+
+    def constraints(self) -> dict[str, Json]:
+        return super().constraints() | {"propertyNames": {"enum": list(self._allowed)}}
+
+
+def points_of(collider: Values, dimension: int) -> rotations.Array:
+    return np.array(collider["vertices"], dtype=float).reshape(-1, dimension)
+
+
+def part_frame(part: Values) -> tuple[rotations.Vec, rotations.Vec]:
+    """A compound part's position and rotation. A shape that is no part has only an offset."""
+    offset, turn = part["offset"], part.get("rotation", 0.0)
+    position = tuple(np.add(offset, part.get("translation", 0.0)).tolist())
+    return rotations.in_3d(position), rotations.from_euler(turn if isinstance(turn, tuple) else (0, 0, turn))
+
+
+def _trimesh_fault(collider: Values) -> str:
+    vertices, indices = collider["vertices"], collider["indices"]
+    for name, numbers, unit in (("vertices", vertices, "vertex"), ("indices", indices, "triangle")):
+        if not numbers or len(numbers) % 3:
+            return f"A trimesh's '{name}' must hold three numbers for each {unit}, and it has {len(numbers)}."
+    count = len(vertices) // 3
+    if count > solids.MAX_VERTICES or len(indices) > 3 * solids.MAX_TRIANGLES:
+        return (
+            f"A trimesh may have {solids.MAX_VERTICES:,} vertices and {solids.MAX_TRIANGLES:,} triangles. Split it up."
+        )
+    stray = next((index for index in indices if index != int(index) or not 0 <= index < count), None)
+    return "" if stray is None else f"A trimesh's 'indices' holds {stray}, and its vertices count 0 to {count - 1}."
+
+
+def _convex_fault(collider: Values) -> str:
+    count = len(collider["vertices"])
+    if count % 3:
+        return f"A convex's 'vertices' must hold three numbers for each point, and it has {count}."
+    if count > 3 * solids.MAX_VERTICES:
+        return f"A convex may list {solids.MAX_VERTICES:,} points."
+    return "" if solids.is_solid(points_of(collider, 3)) else "A convex needs four points that are not in one plane."
+
+
+def _polygon_fault(collider: Values) -> str:
+    count = len(collider["vertices"])
+    if count % 2 or not 3 <= count // 2 <= MAX_POLYGON_CORNERS:
+        return f"A polygon needs x and y of 3 to {MAX_POLYGON_CORNERS} corners, and 'vertices' has {count} numbers."
+    return (
+        "" if polygons.is_simple(points_of(collider, 2)) else "A polygon's edges must not cross or lie on each other."
+    )
+
+
+def _compound_fault(collider: Values) -> str:
+    parts = collider["parts"]
+    if not 0 < len(parts) <= MAX_PARTS:
+        return f"A compound must have 1 to {MAX_PARTS} parts, and it has {len(parts)}."
+    return "" if all(part and "fault" not in part for part in parts) else "One of the compound's parts makes no shape."
+
+
+def _compound(primitives: dict[str, ShapeRecord], common: Fields, rotation: Field[Any]) -> ShapeRecord:
+    offset = common["offset"]
+    placing = {
+        "offset": offset,
+        "translation": Vector(
+            offset.default, "Adds to the offset.", unit=offset.unit, when=lambda it: any(it["translation"])
+        ),
+        "rotation": rotation,
+    }
+    cases = {
+        name: ShapeRecord(
+            it.help, {key: it.fields[key] for key in it.fields if key not in common} | placing, it.build, it._fault
+        )
+        for name, it in primitives.items()
+    }
+
+    def build(collider: Values) -> Shape:
+        builds = ((cases[part["shape"]].build, part) for part in collider["parts"])
+        return shapes.Compound.of([PlacedShape.at(make(part), *part_frame(part)) for make, part in builds if make])
+
+    parts = ListOf(Variant("One of its shapes.", "shape", cases, required=True), "Its shapes.", required=True)
+    return ShapeRecord("Several shapes as one.", {"parts": parts, **common}, build, _compound_fault, incanto=Incanto.NO)
+
+
+def _dimensions(dimension: int, side: float, unit: str, step: float) -> tuple[Fields, Fields, Fields, Fields]:
+    """The keys that every shape has, and with them those of a box, of a ball and of a pill."""
+    size = Vector((side,) * dimension, "Its full sides.", unit=unit, step=step, positive=True, required=True)
+    radius = Number(side / 2, "Its radius.", unit=unit, step=step / 2, positive=True, required=True)
+    height = Number(side, "Its length between the round caps.", unit=unit, step=step, minimum=0, required=True)
+    common: dict[str, Field[Any]] = {
+        "offset": Vector((0.0,) * dimension, "Moves the shape inside the body.", unit=unit, step=step)
+    }
+    if dimension == 2:
+        common["oneWay"] = Flag(False, "Characters jump up through it and land on it.")
+    return (
+        common,
+        {"size": size, **common},
+        {"radius": radius, **common},
+        {"radius": radius, "height": height, **common},
+    )
+
+
+def records_3d() -> dict[str, ShapeRecord]:
+    common, box, ball, pill = _dimensions(3, 1.0, "m", 0.01)
+    drum = {**pill, "height": Number(1.0, "Its full height.", unit="m", positive=True, required=True)}
+    points = Numbers(
+        (-0.5, 0, -0.5, -0.5, 0, 0.5, 0.5, 0, 0.5, 0.5, 0, -0.5, 0, 1, 0), "x, y and z of each point.", required=True
+    )
+    indices = Numbers((0, 1, 2, 0, 2, 3), "Three vertex numbers for each triangle.", required=True)
+    primitives = {
+        "box": ShapeRecord("A box.", box, lambda it: shapes.Box(it["size"])),
+        "sphere": ShapeRecord("A ball.", ball, lambda it: shapes.Sphere(it["radius"])),
+        "capsule": ShapeRecord("An upright pill.", pill, lambda it: shapes.Capsule(it["radius"], it["height"])),
+        "cylinder": ShapeRecord(
+            "An upright drum.", drum, lambda it: shapes.Cylinder(it["radius"], it["height"]), incanto=Incanto.NO
+        ),
+    }
+    return {
+        "auto": ShapeRecord("The shape of the mesh or model under the body.", common, None),
+        **primitives,
+        "convex": ShapeRecord(
+            "The smallest convex solid around some points.",
+            {"vertices": points, **common},
+            lambda it: solids.hull_around(points_of(it, 3)),
+            _convex_fault,
+            incanto=Incanto.NO,
+        ),
+        "compound": _compound(primitives, common, Vector((0.0, 0.0, 0.0), "Turns the part.", unit="°", step=0.5)),
+        "trimesh": ShapeRecord(
+            "A shell of triangles.",
+            {"vertices": points, "indices": indices, **common},
+            lambda it: shapes.TriangleMesh(it["vertices"], it["indices"]),
+            _trimesh_fault,
+        ),
+        "heightfield": ShapeRecord("The ground of a Terrain3D child.", common, None, kept=True),
+    }
+
+
+def records_2d() -> dict[str, ShapeRecord]:
+    common, box, ball, pill = _dimensions(2, 64.0, "px", 1)
+    corners = Numbers((-32, 32, 0, -32, 32, 32), "x and y of each corner, in order.", required=True)
+    primitives = {
+        "rect": ShapeRecord("A rectangle.", box, lambda it: shapes.Rect(it["size"])),
+        "circle": ShapeRecord("A disc.", ball, lambda it: shapes.Circle(it["radius"])),
+        "capsule": ShapeRecord("An upright pill.", pill, lambda it: shapes.Stadium(it["radius"], it["height"])),
+        "polygon": ShapeRecord(
+            "An outline, which may be concave.",
+            {"vertices": corners, **common},
+            lambda it: shapes.Polygon.through(points_of(it, 2)),
+            _polygon_fault,
+            incanto=Incanto.NO,
+        ),
+    }
+    return primitives | {"compound": _compound(primitives, common, Number(0.0, "Turns the part.", unit="°", step=0.5))}

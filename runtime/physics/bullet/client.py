@@ -1,0 +1,56 @@
+"""One pybullet world, and the record of each body in it."""
+
+import contextlib
+import functools
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from runtime.geometry.rotations import Array
+from runtime.geometry.shapes import Shape
+from runtime.physics.engine import Role, Traits
+
+
+@contextlib.contextmanager
+def _without_banner() -> Iterator[None]:
+    """pybullet prints its build time from C as it loads."""
+    kept = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
+with _without_banner():
+    import pybullet as pybullet
+
+
+class Client:
+    """pybullet's constants, and its functions bound to one client. Unbound, they would all go to client 0."""
+
+    def __init__(self) -> None:
+        self.id = pybullet.connect(pybullet.DIRECT)
+
+    def __getattr__(self, name: str) -> Any:
+        member = getattr(pybullet, name)
+        bound = functools.partial(member, physicsClientId=self.id) if callable(member) else member
+        setattr(self, name, bound)
+        return bound
+
+
+@dataclass
+class BodyRecord:
+    shape: Shape
+    shape_id: int
+    role: Role
+    traits: Traits
+    unit_moments: Array | None = None  # read from Bullet when first needed
+
+    @property
+    def is_solid(self) -> bool:
+        return self.traits.enabled and self.role is not Role.SENSOR

@@ -1,0 +1,122 @@
+"""The half of the Bullet engine that only looks."""
+
+import math
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from itertools import chain, count, repeat, takewhile
+from typing import Any
+
+import numpy as np
+
+from runtime.geometry import shapes
+from runtime.geometry.rotations import IDENTITY, Array, normalized
+from runtime.physics.bullet.client import BodyRecord, Client, pybullet
+from runtime.physics.bullet.shapes import ShapeCache
+from runtime.physics.engine import Engine, Touch
+from runtime.physics.sweeps import LONGEST_STRIDE_METRES, sweep
+
+_CONTACT_DISTANCE = 0.01  # contact points linger for a while after bodies part
+_BROADPHASE_LAG = 0.3  # its boxes are those from before the last step
+_FEW_BODIES = 8
+_DOT_RADIUS = 1e-3
+_SLACK = 1e-4
+_RUN_UP = 0.03  # a ray can miss a round shape that it starts within a centimetre of
+
+
+class BulletQueries(Engine):
+    def __init__(self) -> None:
+        self.client = Client()
+        self.bodies: dict[int, BodyRecord] = {}
+        self._shapes = ShapeCache(self.client)
+        self._dot = self._shapes.take(shapes.Sphere(_DOT_RADIUS))  # a ball of any size is this and a distance
+
+    def poses(self, bodies: Sequence[int]) -> Array:
+        poses = map(pybullet.getBasePositionAndOrientation, bodies, repeat(self.client.id))  # keywords are slow
+        return np.fromiter(chain.from_iterable(chain.from_iterable(poses)), float, 7 * len(bodies)).reshape(-1, 7)
+
+    def bounds(self, body: int) -> Array:
+        return np.array(self.client.getAABB(body))
+
+    def within(self, low: Sequence[float], high: Sequence[float]) -> list[int]:
+        found = self.client.getOverlappingObjects(
+            [it - _BROADPHASE_LAG for it in low], [it + _BROADPHASE_LAG for it in high]
+        )
+        return sorted({body for body, _ in found or () if body in self.bodies})
+
+    def cast(self, start: Array, end: Array, radius: float, accepts: Callable[[int], bool]) -> Touch | None:
+        def blocks(body: int) -> bool:
+            return self.bodies[body].is_solid and accepts(body)
+
+        for body in filter(blocks, self.within((start - radius).tolist(), (start + radius).tolist())):
+            if any(touch.distance < -_SLACK for touch in self._near_ball(body, radius, start, 0.0)):
+                return Touch(body, start, np.zeros(3), 0.0)
+        return self._cast_ball(start, end, radius, blocks) if radius else self._cast_ray(start, end, blocks)
+
+    def near(self, body: int, pose: Array, reach: float, among: Collection[int] | None = None) -> list[Touch]:
+        record = self.bodies[body]
+        if among is None:
+            extent = record.shape.radius_around + reach
+            among = self.within((pose[:3] - extent).tolist(), (pose[:3] + extent).tolist())
+        place = pose.tolist()
+        return [it for other in among if other != body for it in self._closest(record.shape_id, place, other, reach)]
+
+    def contacts(self, bodies: Collection[int]) -> set[tuple[int, int]]:
+        if len(bodies) > _FEW_BODIES:
+            points = self.client.getContactPoints()
+        else:
+            points = [point for body in bodies for point in self.client.getContactPoints(bodyA=body)]
+        return {(point[1], point[2]) for point in points if point[8] < _CONTACT_DISTANCE or point[9] > 0}
+
+    def contact_points(self) -> Array:
+        held = [it[6] + it[7] for it in self.client.getContactPoints() if it[8] < _CONTACT_DISTANCE or it[9] > 0]
+        return np.array(held).reshape(-1, 2, 3)
+
+    def _closest(self, shape_id: int, pose: list[float], other: int, reach: float) -> list[Touch]:
+        points = self.client.getClosestPoints(
+            -1,
+            other,
+            reach,
+            collisionShapeA=shape_id,
+            collisionShapePositionA=pose[:3],
+            collisionShapeOrientationA=pose[3:],
+        )
+        return [Touch(other, np.array(point[6]), np.array(point[7]), point[8]) for point in points]
+
+    def _near_ball(self, body: int, radius: float, centre: Array, reach: float) -> list[Touch]:
+        touches = self._closest(self._dot, [*centre.tolist(), *IDENTITY], body, reach + radius)
+        return [touch._replace(distance=touch.distance + _DOT_RADIUS - radius) for touch in touches]
+
+    def _cast_ray(self, start: Array, end: Array, blocks: Callable[[int], bool]) -> Touch | None:
+        direction = normalized(end - start)
+        ray = ((start - direction * _RUN_UP).tolist(), end.tolist())
+
+        def counts(hit: Any) -> bool:
+            return bool(blocks(hit[0]) and (hit[3] - start) @ direction > -_SLACK)
+
+        hit = self.client.rayTest(*ray)[0]
+        if hit[0] >= 0 and not counts(hit):  # the others can only be asked for one by one, in no order
+            every = (self.client.rayTest(*ray, reportHitNumber=number)[0] for number in count())
+            hit = min(filter(counts, takewhile(lambda it: it[0] >= 0, every)), key=lambda it: it[2], default=None)
+        return (
+            Touch(hit[0], np.array(hit[3]), np.array(hit[4]), math.dist(start, hit[3])) if hit and hit[0] >= 0 else None
+        )
+
+    def _cast_ball(self, start: Array, end: Array, radius: float, blocks: Callable[[int], bool]) -> Touch | None:
+        """Bullet has no sweep. Each body is swept against only where the path crosses its box."""
+        low, high = np.minimum(start, end) - radius, np.maximum(start, end) + radius
+        bodies = list(filter(blocks, self.within(low.tolist(), high.tolist())))
+        direction, length, first = normalized(end - start), math.dist(start, end), None
+        boxes = np.array([self.client.getAABB(body) for body in bodies]).reshape(-1, 2, 3)
+        padded = boxes + np.array([[-1], [1]]) * (radius + _BROADPHASE_LAG)
+        crossings = (padded - start) / np.where(np.abs(direction) < 1e-12, 1e-12, direction)
+        entries, exits = crossings.min(axis=1).max(axis=1).clip(0), crossings.max(axis=1).min(axis=1)
+        for index in entries.argsort(kind="stable"):
+            body, span = bodies[index], min(exits[index], length) - entries[index]
+            if span > 0:
+                longest = LONGEST_STRIDE_METRES if isinstance(self.bodies[body].shape, shapes.TriangleMesh) else span
+                near = partial(self._near_ball, body, radius)
+                centre, hit = sweep(near, start + direction * entries[index], direction * span, 0.0, _SLACK, longest)
+                if hit:
+                    length = math.dist(start, centre)
+                    first = hit._replace(distance=length)
+        return first

@@ -1,0 +1,74 @@
+"""Bullet's collision shapes, shared by value. It never frees one that a body has used, so the dead are counted."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from runtime.geometry import shapes
+from runtime.geometry.shapes import Shape
+from runtime.physics.bullet.client import Client
+
+_BYTES_A_SHAPE = 2048
+_BYTES_AN_INDEX = 32
+
+_PRIMITIVES: dict[type[Shape], str] = {
+    shapes.Box: "GEOM_BOX",
+    shapes.Sphere: "GEOM_SPHERE",
+    shapes.Capsule: "GEOM_CAPSULE",
+    shapes.Cylinder: "GEOM_CYLINDER",
+}
+
+
+def _primitive(client: Client, shape: Any) -> dict[str, Any]:
+    """Bullet reads whichever of the sizes its kind has."""
+    return {
+        "shapeType": getattr(client, _PRIMITIVES[type(shape)]),
+        "halfExtents": [side / 2 for side in getattr(shape, "size", (1, 1, 1))],
+        "radius": getattr(shape, "radius", 1),
+        "height": getattr(shape, "height", 1),
+    }
+
+
+def _compound(client: Client, compound: shapes.Compound) -> int:
+    parts = [_primitive(client, part.shape) for part in compound.parts]
+    return client.createCollisionShapeArray(
+        [part["shapeType"] for part in parts],
+        radii=[part["radius"] for part in parts],
+        halfExtents=[part["halfExtents"] for part in parts],
+        lengths=[part["height"] for part in parts],
+        collisionFramePositions=[part.frame[:3] for part in compound.parts],
+        collisionFrameOrientations=[part.frame[3:] for part in compound.parts],
+    )
+
+
+_MAKERS: dict[type[Shape], Callable[[Client, Any], int]] = {
+    **dict.fromkeys(_PRIMITIVES, lambda client, shape: client.createCollisionShape(**_primitive(client, shape))),
+    shapes.Compound: _compound,
+    shapes.Hull: lambda client, hull: client.createCollisionShape(client.GEOM_MESH, vertices=hull.points.tolist()),
+    shapes.TriangleMesh: lambda client, mesh: client.createCollisionShape(
+        client.GEOM_MESH, vertices=mesh.points.tolist(), indices=mesh.triangles.ravel().tolist()
+    ),
+}
+
+
+class ShapeCache:
+    def __init__(self, client: Client) -> None:
+        self.dead_bytes = 0
+        self._client = client
+        self._ids: dict[Shape, int] = {}
+        self._bytes: dict[int, int] = {}
+        self._users: Counter[int] = Counter()
+
+    def take(self, shape: Shape, users: int = 1) -> int:
+        if (shape_id := self._ids.get(shape)) is None:
+            shape_id = self._ids[shape] = _MAKERS[type(shape)](self._client, shape)
+            self._bytes[shape_id] = _BYTES_A_SHAPE + _BYTES_AN_INDEX * len(getattr(shape, "indices", ()))
+        elif not self._users[shape_id]:
+            self.dead_bytes -= self._bytes[shape_id]
+        self._users[shape_id] += users
+        return shape_id
+
+    def give_back(self, shape_id: int) -> None:
+        self._users[shape_id] -= 1
+        if not self._users[shape_id]:
+            self.dead_bytes += self._bytes[shape_id]

@@ -1,0 +1,1 @@
+"""The 2D engine, on pymunk. Units are pixels."""

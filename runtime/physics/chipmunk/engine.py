@@ -1,0 +1,170 @@
+"""The half of the Chipmunk engine that makes and moves bodies."""
+
+import itertools
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pymunk
+
+from runtime.geometry.rotations import Array
+from runtime.geometry.shapes import Shape
+from runtime.nodes.bodies import DEFAULT_FRICTION
+from runtime.nodes.spatial import Node2D
+from runtime.physics.chipmunk.joints import ChipmunkJoint
+from runtime.physics.chipmunk.queries import OFF_THE_GRID, BodyRecord, ChipmunkQueries, flat, place, solid
+from runtime.physics.chipmunk.shapes import pieces, unit_moment
+from runtime.physics.engine import (
+    SLEEP_METRES_A_SECOND,
+    SLEEP_SECONDS,
+    Heft,
+    NewBody,
+    NewJoint,
+    Role,
+    Traits,
+    pair_friction,
+)
+
+ITERATIONS = 20
+
+_ITERATIONS_WITH_JOINTS = 50
+_AUTHORED_SURFACE = 1  # a collision type; only these pairs pay for a callback
+_SLOWEST_BOUNCE = 30.0
+_BODY_TYPES = {
+    Role.FIXED: pymunk.Body.STATIC,
+    Role.DRIVEN: pymunk.Body.KINEMATIC,
+    Role.SENSOR: pymunk.Body.KINEMATIC,
+    Role.FREE: pymunk.Body.DYNAMIC,
+}
+
+
+class ChipmunkEngine(ChipmunkQueries):
+    moves_first = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._space.idle_speed_threshold = SLEEP_METRES_A_SECOND * Node2D.metre
+        self._space.sleep_time_threshold = SLEEP_SECONDS
+        self._space.on_collision(_AUTHORED_SURFACE, None, pre_solve=self._pair_surfaces)
+        self._numbers = itertools.count()
+        self._joints: dict[Any, ChipmunkJoint] = {}
+        self._pushes: list[tuple[pymunk.Body, Array, tuple[float, float]]] = []
+
+    def close(self) -> None:
+        for joint in list(self._joints):
+            self.unjoin(joint)
+        for body in list(self._bodies):
+            self.remove(body)
+
+    def set_gravity(self, gravity: Array) -> None:
+        self.gravity = gravity
+        self._space.gravity = flat(gravity)
+
+    def step(self, dt: float) -> None:
+        for body, impulse, point in self._pushes:
+            body.apply_force_at_world_point(flat(impulse / dt), point)
+        self._pushes = []
+        for joint in self._joints.values():
+            joint.before_step(dt)
+        self._space.iterations = _ITERATIONS_WITH_JOINTS if self._joints else ITERATIONS
+        self._space.step(dt)
+        self._motions = None
+
+    def add(self, bodies: Sequence[NewBody]) -> list[int]:
+        return [self._add(*body) for body in bodies]
+
+    def _add(self, shape: Shape, role: Role, pose: Sequence[float], traits: Traits) -> int:
+        body = pymunk.Body(body_type=_BODY_TYPES[role])
+        place(body, (pose + OFF_THE_GRID).tolist() if role is Role.FREE else pose)
+        record = BodyRecord(next(self._numbers), shape, role, traits, body, pieces(body, shape))
+        self._bodies[record.number] = record
+        self._by_piece.update(dict.fromkeys(record.pieces, record))
+        self.configure(record.number, traits)
+        self._space.add(body, *record.pieces)
+        return record.number
+
+    def remove(self, body: int) -> None:
+        record = self._bodies.pop(body)
+        self._space.remove(*record.pieces, record.body)
+        for piece in record.pieces:
+            del self._by_piece[piece]
+
+    def configure(self, body: int, traits: Traits) -> None:
+        record = self._bodies[body]
+        record.traits = traits
+        authored = traits.friction != DEFAULT_FRICTION or traits.restitution or traits.one_way
+        for piece in record.pieces:
+            piece.sensor = record.role is Role.SENSOR or not traits.enabled
+            piece.friction = DEFAULT_FRICTION**0.5  # a pair's are multiplied
+            piece.collision_type = _AUTHORED_SURFACE if authored else 0
+        if record.role is Role.FREE:
+            record.body.mass = traits.mass
+            record.body.moment = math.inf if traits.fixed_rotation else traits.mass * unit_moment(record.shape)
+            if traits.fixed_rotation:
+                record.body.angular_velocity = 0
+            record.body.velocity_func = _integrator(traits)
+
+    def set_pose(self, body: int, pose: Sequence[float]) -> None:
+        self._motions = None
+        place(self._bodies[body].body, pose)
+        self._space.reindex_shapes_for_body(self._bodies[body].body)
+
+    def heft(self, body: int) -> Heft:
+        moving = self._bodies[body].body
+        moment = moving.moment if moving.moment < math.inf else 0.0
+        return Heft(self.poses([body])[0], moving.mass, np.array([0.0, 0.0, moment]))
+
+    def velocity(self, body: int) -> tuple[Array, Array]:
+        moving = self._bodies[body].body
+        return solid(moving.velocity), np.array([0, 0, moving.angular_velocity])
+
+    def set_velocity(self, body: int, linear: Array, angular: Array) -> None:
+        record = self._bodies[body]
+        self._motions = None
+        record.body.velocity = flat(linear)
+        record.body.angular_velocity = 0 if record.traits.fixed_rotation else float(angular[2])
+
+    def push(self, body: int, impulse: Array, point: Array) -> None:
+        """As an impulse, it would move the body before its contacts and joints could resist."""
+        self._pushes.append((self._bodies[body].body, impulse, flat(point)))
+
+    def is_asleep(self, body: int) -> bool:
+        return self._bodies[body].body.is_sleeping
+
+    def wake(self, body: int) -> None:
+        self._bodies[body].body.activate()
+
+    def join(self, joint: NewJoint) -> object:
+        second = self._space.static_body if joint.second is None else self._bodies[joint.second].body
+        made = ChipmunkJoint(joint, self._bodies[joint.first].body, second)
+        self._joints[made] = made
+        self._space.add(*made.constraints)
+        return made
+
+    def unjoin(self, handle: object) -> None:
+        self._space.remove(*self._joints.pop(handle).constraints)
+
+    def drive(self, handle: object, speed: float, force: float) -> None:
+        self._joints[handle].drive(speed, force)
+
+    def _pair_surfaces(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+        ours, theirs = (self._by_piece[piece] for piece in arbiter.shapes)
+        arbiter.friction = pair_friction(ours.traits.friction, theirs.traits.friction)
+        closing = (ours.body.velocity - theirs.body.velocity).dot(arbiter.normal)
+        arbiter.restitution = max(ours.traits.restitution, theirs.traits.restitution) * (closing > _SLOWEST_BOUNCE)
+        for side, outward in ((ours, 1), (theirs, -1)):
+            if side.traits.one_way and arbiter.is_first_contact and arbiter.normal.y * outward > -0.7:
+                arbiter.process_collision = False
+
+
+def _integrator(traits: Traits) -> Callable[[pymunk.Body, pymunk.Vec2d, float, float], None]:
+    if (traits.gravity_scale, traits.linear_damping, traits.angular_damping) == (1, 0, 0):
+        return pymunk.Body.update_velocity  # which pymunk runs in C
+
+    def integrate(body: pymunk.Body, gravity: pymunk.Vec2d, damping: float, dt: float) -> None:
+        spin = body.angular_velocity * math.exp(-traits.angular_damping * dt) + body.torque / body.moment * dt
+        pymunk.Body.update_velocity(body, gravity * traits.gravity_scale, math.exp(-traits.linear_damping * dt), dt)
+        body.angular_velocity = spin
+
+    return integrate

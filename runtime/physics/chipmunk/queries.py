@@ -1,0 +1,156 @@
+"""The half of the Chipmunk engine that only looks."""
+
+import math
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pymunk
+from pymunk import batch
+
+from runtime.geometry.rotations import Array
+from runtime.geometry.shapes import Shape
+from runtime.physics.chipmunk.shapes import angle_of, pieces
+from runtime.physics.engine import Engine, Role, Touch, Traits
+
+# Chipmunk takes an edge for touching whatever lies exactly on its line, however far along. Round numbers often do.
+OFF_THE_GRID = np.array([1.37e-7, 0.71e-7, 0, 0, 0, 0, 0])
+_EVERYTHING = pymunk.ShapeFilter()
+_FEW_BODIES = 16
+_SLACK = 1e-2
+_FIELDS = batch.BodyFields.BODY_ID | batch.BodyFields.ANGLE | batch.BodyFields.POSITION | batch.BodyFields.VELOCITY
+
+
+@dataclass
+class BodyRecord:
+    number: int
+    shape: Shape
+    role: Role
+    traits: Traits
+    body: pymunk.Body
+    pieces: list[pymunk.Shape]
+
+
+class ChipmunkQueries(Engine):
+    def __init__(self) -> None:
+        self._space = pymunk.Space()
+        self._bodies: dict[int, BodyRecord] = {}
+        self._by_piece: dict[pymunk.Shape, BodyRecord] = {}
+        self._probe = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+        self._buffer = batch.Buffer()
+        self._asked: Sequence[int] = ()
+        self._ids = b""
+        self._places: Array = np.zeros(0, int)
+        self._motions: Array | None = None  # those of `_asked`; every write drops them
+
+    def poses(self, bodies: Sequence[int]) -> Array:
+        if len(bodies) > _FEW_BODIES:
+            rows = self._read_all(bodies)
+        else:
+            rows = np.array([(it.angle, *it.position) for it in [self._bodies[body].body for body in bodies]])
+        poses = np.zeros((len(bodies), 7))
+        half = rows[:, 0] / 2
+        poses[:, :2], poses[:, 5], poses[:, 6] = rows[:, 1:3], np.sin(half), np.cos(half)
+        return poses
+
+    def linear_velocities(self, bodies: Sequence[int]) -> Array:
+        if len(bodies) <= _FEW_BODIES:
+            return super().linear_velocities(bodies)
+        velocities = np.zeros((len(bodies), 3))
+        velocities[:, :2] = self._read_all(bodies)[:, 3:]
+        return velocities
+
+    def bounds(self, body: int) -> Array:
+        boxes = np.array([piece.bb for piece in self._bodies[body].pieces])
+        return np.array([[*boxes[:, :2].min(axis=0), 0], [*boxes[:, 2:].max(axis=0), 0]])
+
+    def within(self, low: Sequence[float], high: Sequence[float]) -> list[int]:
+        found = self._space.bb_query(pymunk.BB(low[0], low[1], high[0], high[1]), _EVERYTHING)
+        return sorted({self._by_piece[piece].number for piece in found})
+
+    def cast(self, start: Array, end: Array, radius: float, accepts: Callable[[int], bool]) -> Touch | None:
+        """Chipmunk's own query finds candidates by the thin line, and so misses what only the thickness meets."""
+        low, high = np.minimum(start, end) - radius, np.maximum(start, end) + radius
+        if radius:
+            found = self._space.bb_query(pymunk.BB(*flat(low), *flat(high)), _EVERYTHING)
+            hits = [hit for piece in found if (hit := piece.segment_query(flat(start), flat(end), radius))]
+        else:
+            hits = self._space.segment_query(flat(start), flat(end), 0, _EVERYTHING)
+        for hit in sorted(hits, key=lambda hit: (hit.alpha, self._by_piece[hit.shape].number)):
+            if hit.shape.sensor or not accepts(body := self._by_piece[hit.shape].number):
+                continue
+            if hit.alpha:
+                return Touch(body, solid(hit.point), solid(hit.normal), hit.alpha * math.dist(start, end))
+            nearest = hit.shape.point_query(flat(start))
+            if nearest.distance < radius - _SLACK:
+                return Touch(body, start, np.zeros(3), 0.0)
+            if solid(nearest.gradient) @ (end - start) < 0:  # it starts on the surface, and heads in
+                return Touch(body, solid(nearest.point), solid(nearest.gradient), 0.0)
+        return None
+
+    def near(self, body: int, pose: Array, reach: float, among: Collection[int] | None = None) -> list[Touch]:
+        """Chipmunk reports only overlaps, so this asks about the shape padded by `reach`."""
+        place(self._probe, (pose + OFF_THE_GRID).tolist())
+        touches = []
+        for padded in pieces(self._probe, self._bodies[body].shape, reach):
+            for found in self._space.shape_query(padded):
+                contact, other = found.contact_point_set, self._by_piece[found.shape].number
+                if other != body and contact.points and (among is None or other in among):
+                    # A point's own `distance` has the wrong sign for some orders of shapes.
+                    depth, point = min(
+                        ((it.point_b - it.point_a).dot(contact.normal), it.point_b) for it in contact.points
+                    )
+                    touches.append(Touch(other, solid(point), -solid(contact.normal), reach + depth))
+            padded.body = None
+        return sorted(touches, key=lambda touch: (touch.body, touch.distance))
+
+    def contacts(self, bodies: Collection[int]) -> set[tuple[int, int]]:
+        pairs = set()
+
+        def note(arbiter: pymunk.Arbiter) -> None:
+            first, second = arbiter.shapes
+            pairs.add((self._by_piece[first].number, self._by_piece[second].number))
+
+        for body in bodies:
+            self._bodies[body].body.each_arbiter(note)
+        return pairs
+
+    def contact_points(self) -> Array:
+        found: dict[pymunk.Vec2d, Array] = {}
+
+        def note(arbiter: pymunk.Arbiter) -> None:
+            contact = arbiter.contact_point_set
+            for it in contact.points:
+                found.setdefault(min(it.point_a, it.point_b), np.array([solid(it.point_b), -solid(contact.normal)]))
+
+        for record in self._bodies.values():
+            if record.role.is_free:
+                record.body.each_arbiter(note)
+        return np.array(list(found.values())).reshape(-1, 2, 3)
+
+    def _read_all(self, bodies: Sequence[int]) -> Array:
+        """Each body's angle, position and velocity, in one call. Body by body, it would cost twenty times as much."""
+        if self._motions is None or bodies is not self._asked:
+            self._buffer.clear()
+            batch.get_space_bodies(self._space, _FIELDS, self._buffer)
+            listed = bytes(self._buffer.int_buf())
+            if bodies is not self._asked or listed != self._ids:  # sleepers change their order
+                ids = np.frombuffer(listed, np.uintp)
+                wanted, order = np.array([self._bodies[body].body.id for body in bodies], np.uintp), ids.argsort()
+                self._asked, self._ids, self._places = bodies, listed, order[ids[order].searchsorted(wanted)]
+            self._motions = np.frombuffer(self._buffer.float_buf()).reshape(-1, 5).take(self._places, axis=0)
+        return self._motions
+
+
+def place(body: pymunk.Body, pose: Sequence[float]) -> None:
+    """The angle keeps its count of whole turns, which joints go by."""
+    body.position = (pose[0], pose[1])
+    body.angle += math.remainder(angle_of(tuple(pose)) - body.angle, math.tau)
+
+
+def flat(vector: Array) -> tuple[float, float]:
+    return float(vector[0]), float(vector[1])
+
+
+def solid(vector: pymunk.Vec2d) -> Array:
+    return np.array([vector.x, vector.y, 0.0])

@@ -1,0 +1,64 @@
+"""Chipmunk's shapes for each of ours. A concave polygon or a compound takes several."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import pymunk
+
+from runtime.geometry import shapes
+from runtime.geometry.rotations import Vec
+from runtime.geometry.shapes import Shape
+
+_IN_PLACE = pymunk.Transform.identity()
+
+
+def angle_of(pose: Vec) -> float:
+    return 2 * math.atan2(pose[5], pose[6])
+
+
+def pieces(
+    body: pymunk.Body, shape: Shape, padding: float = 0.0, at: pymunk.Transform = _IN_PLACE
+) -> list[pymunk.Shape]:
+    return _MAKERS[type(shape)](body, shape, padding, at)
+
+
+def unit_moment(shape: Shape) -> float:
+    samples = pieces(pymunk.Body(), shape)
+    for sample in samples:
+        sample.mass = sample.area
+    return sum(it.moment + it.mass * it.center_of_gravity.length_squared for it in samples) / sum(
+        it.mass for it in samples
+    )
+
+
+def _rect(body: pymunk.Body, rect: shapes.Rect, padding: float, at: pymunk.Transform) -> list[pymunk.Shape]:
+    x, y = rect.size[0] / 2, rect.size[1] / 2
+    return [pymunk.Poly(body, [(-x, -y), (x, -y), (x, y), (-x, y)], at, padding)]
+
+
+def _stadium(body: pymunk.Body, shape: shapes.Stadium, padding: float, at: pymunk.Transform) -> list[pymunk.Shape]:
+    if not shape.height:
+        return [pymunk.Circle(body, shape.radius + padding, (at.tx, at.ty))]
+    return [pymunk.Segment(body, at @ (0, -shape.height / 2), at @ (0, shape.height / 2), shape.radius + padding)]
+
+
+def _polygon(body: pymunk.Body, polygon: shapes.Polygon, padding: float, at: pymunk.Transform) -> list[pymunk.Shape]:
+    return [pymunk.Poly(body, list(map(tuple, piece.tolist())), at, padding) for piece in polygon.pieces]
+
+
+def _compound(body: pymunk.Body, compound: shapes.Compound, padding: float, at: pymunk.Transform) -> list[pymunk.Shape]:
+    return [
+        piece
+        for part in compound.parts
+        for piece in pieces(body, part.shape, padding, at.translated(*part.frame[:2]).rotated(angle_of(part.frame)))
+    ]
+
+
+_MAKERS: dict[type[Shape], Callable[[pymunk.Body, Any, float, pymunk.Transform], list[pymunk.Shape]]] = {
+    shapes.Rect: _rect,
+    shapes.Circle: _stadium,
+    shapes.Stadium: _stadium,
+    shapes.Polygon: _polygon,
+    shapes.Compound: _compound,
+}

@@ -1,0 +1,126 @@
+"""Line drawings of joints, wheels, contacts and velocities, as (n, 2, 3) arrays of segments in the world."""
+
+import math
+
+import numpy as np
+
+from runtime.geometry import outlines, rotations
+from runtime.geometry.rotations import Array, cross, in_3d, normalized
+from runtime.geometry.view import View
+from runtime.nodes.bodies import Body
+from runtime.nodes.joints import Joint, JointType
+from runtime.nodes.vehicle import Vehicle3D
+from runtime.physics.world import PhysicsWorld
+
+NO_SEGMENTS = np.zeros((0, 2, 3))
+
+_ARC_PIXELS = 30
+_ARC_METRES = 0.45
+_SPRING_COILS = 9
+_CONTACT_PIXELS = 22
+_VELOCITY_SECONDS = 0.25
+
+
+def path(points: Array) -> Array:
+    return outlines.loop(points)[:-1]
+
+
+class JointSketch:
+    """A joint that has both of its bodies. Its arc is `pixels` wide, or by default small, and smaller from afar."""
+
+    def __init__(self, joint: Joint, view: View, pixels: float = 0) -> None:
+        assert joint.bodies
+        self.joint = joint
+        self.bodies = joint.bodies
+        self.anchors = joint.world_anchors()
+        self.axis = joint.world_axes()[1]
+        pixel = max(view.pixel_size(self.anchors[1]), 0)
+        self.radius = pixels * pixel or min(_ARC_PIXELS * pixel, _ARC_METRES * joint.bodies[0].metre)
+        self._view = view
+
+    def at(self, value: float) -> Array:
+        """The point that stands for an angle or a travel. An angle's lies toward where the body then is."""
+        if not self.joint.is_hinge:
+            return self.anchors[1] + self.axis * value
+        arm, turn = self._arm(), math.radians(value)
+        return self.anchors[1] + (arm * math.cos(turn) + cross(self.axis, arm) * math.sin(turn)) * self.radius
+
+    def range(self) -> Array:
+        """The points of a hinge's arc, or the two ends of a slide's track."""
+        joint = self.joint
+        if not joint.is_hinge:
+            return np.array([self.at(it) for it in joint.limits or joint.travel + np.array([-2, 2]) * self.radius])
+        low, high = joint.limits or (0, 360)
+        turns, arm = np.radians(np.linspace(low, min(high, low + 360), 33))[:, None], self._arm()
+        return self.anchors[1] + (arm * np.cos(turns) + cross(self.axis, arm) * np.sin(turns)) * self.radius
+
+    def segments(self) -> Array:
+        joint, camera = self.joint, self._view.camera
+        diamond = outlines.loop(np.array([camera[:3, 0], camera[:3, 1], -camera[:3, 0], -camera[:3, 1]]))
+        parts = [anchor + diamond * self.radius / 6 for anchor in self.anchors]
+        parts.append(self.tie())
+        if joint.has_freedom:
+            parts.append(path(points := self.range()))
+            if joint.is_hinge:
+                spokes = [self.at(joint.angle), *points[[0, -1] if joint.limits else []]]
+                parts.append(np.array([[self.anchors[1], end] for end in spokes]))
+            elif joint.limits:
+                across = normalized(cross(self.axis, self._view.forward)) * self.radius / 4
+                parts.append(np.stack([points - across, points + across], axis=1))
+        if joint.is_hinge and joint.uses_axis:
+            parts.append(path(self.anchors[1] + np.outer([-1, 1], self.axis) * self.radius))
+        return np.concatenate(parts)
+
+    def tie(self) -> Array:
+        """The segments from anchor to anchor. A spring's are a coil."""
+        if self.joint.type != JointType.SPRING:
+            return path(self.anchors)
+        count = 2 * _SPRING_COILS + 2
+        across = normalized(cross(self.anchors[1] - self.anchors[0], self._view.forward)) * self.radius / 5
+        sides = np.concatenate([[0], (-1.0) ** np.arange(count - 2), [0]])
+        return path(np.linspace(self.anchors[0], self.anchors[1], count) + np.outer(sides, across))
+
+    def _arm(self) -> Array:
+        """From the pivot toward the body's origin, as the body would lie at an angle of 0."""
+        axis = self.joint.local_axis
+        for outward in (-np.array(in_3d(self.joint.anchor)), *np.eye(3)):
+            if np.linalg.norm(arm := outward - axis * (outward @ axis)) > 1e-3:
+                break
+        return rotations.rotate(self.bodies[1].rigid_pose[3:], normalized(arm))
+
+
+def wheels(vehicle: Vehicle3D) -> Array:
+    """Each wheel's rim where its spring has it, and the spring."""
+    if not isinstance(chassis := vehicle.parent, Body):
+        return NO_SEGMENTS
+    parts = [NO_SEGMENTS]
+    for index, wheel in enumerate(vehicle.wheels):
+        state = vehicle.wheel(index)
+        hub = np.subtract(wheel["position"], (0, state.suspension, 0))
+        turn = rotations.to_matrix(rotations.about_axis((0, 1, 0), state.steering + math.pi / 2))
+        parts += [hub + outlines.stadium(0).segments @ turn.T * wheel["radius"], np.array([[wheel["position"], hub]])]
+    pose = chassis.rigid_pose
+    return rotations.transform_points(rotations.transform(pose[:3], pose[3:]), np.concatenate(parts))
+
+
+def contacts(physics: PhysicsWorld, view: View) -> Array:
+    """A cross at each point, and a line along its normal."""
+    found = physics.colliders.engine.contact_points()
+    points, normals = found[:, 0], found[:, 1]
+    sizes = view.pixel_sizes(points).clip(0)[:, None]
+    right, up = view.camera[:3, :2].T * 3
+    ends = [(np.zeros(3), normals * _CONTACT_PIXELS), (-right - up, right + up), (right - up, up - right)]
+    return np.concatenate([np.stack([points + start * sizes, points + end * sizes], axis=1) for start, end in ends])
+
+
+def velocities(physics: PhysicsWorld, bodies: list[Body], view: View) -> Array:
+    """An arrow from each body's centre to where that will be in a quarter of a second."""
+    colliders = physics.colliders
+    starts = colliders.poses.local(np.array([colliders.by_node[body].slot for body in bodies], dtype=int))[:, :3]
+    motions = [motion[0] for body in bodies if (motion := physics.velocity_of(body))]
+    spans = np.reshape(motions, (-1, 3)) * _VELOCITY_SECONDS
+    tips, lengths = starts + spans, np.linalg.norm(spans, axis=1)
+    back = -normalized(spans) * np.minimum(9 * view.pixel_sizes(tips).clip(0), lengths / 2)[:, None]
+    aside = np.cross(back, view.forward) / 2
+    arrows = np.array([[starts, tips], [tips, tips + back + aside], [tips, tips + back - aside]])
+    return arrows.transpose(2, 0, 1, 3)[lengths > 2 * view.pixel_sizes(tips)].reshape(-1, 2, 3)

@@ -1,0 +1,79 @@
+import math
+import random
+
+import numpy as np
+import pytest
+
+from runtime.geometry import polygons, shapes, solids
+from runtime.geometry.shapes import PlacedShape
+
+
+def star(rng, corners):
+    angles = (np.arange(corners) + [rng.uniform(0, 0.9) for _ in range(corners)]) * math.tau / corners
+    radii = np.array([rng.choice([20, 40, 100]) for _ in range(corners)])
+    return (np.stack([np.cos(angles), np.sin(angles)], axis=1) * radii[:, None]).round()[:: rng.choice([1, -1])]
+
+
+COMB = np.array(
+    [
+        [0, 0],
+        [25, 0],
+        [50, 0],
+        [50, 30],
+        [40, 30],
+        [40, 10],
+        [30, 10],
+        [30, 30],
+        [20, 30],
+        [20, 10],
+        [10, 10],
+        [10, 30],
+        [0, 30],
+    ],
+    float,
+)
+
+
+@pytest.mark.parametrize("points", [COMB, *(star(random.Random(seed), 5 + 2 * seed) for seed in range(12))])
+def test_convex_pieces_are_convex_and_add_up_to_the_polygon(points):
+    assert polygons.is_simple(points)
+    pieces = [points[corners] for corners in polygons.convex_pieces(points)]
+    assert sum(map(polygons.signed_area, pieces)) == pytest.approx(abs(polygons.signed_area(points)))
+    for piece in pieces:
+        edges = np.roll(piece, -1, axis=0) - piece
+        assert np.linalg.det(np.stack([edges, np.roll(edges, -1, axis=0)], axis=1)).min() > -1e-9
+
+
+def test_a_convex_polygon_is_one_piece():
+    angles = np.linspace(0, math.tau, 12, endpoint=False)
+    assert len(polygons.convex_pieces(np.stack([np.cos(angles), np.sin(angles)], axis=1))) == 1
+
+
+def test_a_hull_past_its_budget_keeps_nearly_all_of_its_volume():
+    cloud = np.random.default_rng(0).normal(size=(5000, 3))
+    hull = solids.hull_around(cloud / np.linalg.norm(cloud, axis=1, keepdims=True) + (7, 0, 0))
+    assert len(hull.points) == solids.MAX_HULL_CORNERS
+    assert 0.93 < hull.volume / (4 / 3 * math.pi) < 1
+    assert hull.centre == pytest.approx((7, 0, 0), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        shapes.Box((1, 2, 3)),
+        shapes.Sphere(2),
+        shapes.Capsule(1, 3),
+        shapes.Cylinder(1, 3),
+        solids.hull_around(np.random.default_rng(1).normal(size=(30, 3))),
+        shapes.Compound.of(
+            [PlacedShape.at(shapes.Box((1, 1, 1)), (3, 0, 0)), PlacedShape.at(shapes.Box((2, 1, 1)), (0, 2, 0))]
+        ),
+    ],
+    ids=lambda shape: shape.name,
+)
+def test_a_shape_has_the_volume_and_centre_of_the_surface_that_is_drawn(shape):
+    fill = PlacedShape(shape, (0, 0, 0, 0, 0, 0, 1)).outline().fill
+    corners = fill.vertices[fill.triangles]
+    volumes = np.linalg.det(corners) / 6
+    assert volumes.sum() == pytest.approx(shape.volume, rel=0.03)
+    assert volumes @ corners.sum(axis=1) == pytest.approx([0, 0, 0], abs=1e-9)

@@ -1,0 +1,59 @@
+"""Works the viewport's tools through rays, with no window."""
+
+import json
+
+import numpy as np
+
+from editor.tools.tool import Pointer
+from editor.tools.toolbox import Toolbox
+from runtime.geometry.rotations import in_3d
+
+SIZE = (800, 600)
+
+
+class Hand:
+    def __init__(self, workspace, path="%Thing", tool=None):
+        self.workspace, self.history = workspace, workspace.document.history
+        self.thing = workspace.tree.find(path)
+        workspace.selection.set([self.thing])
+        workspace.camera.target = self.position
+        self.view = workspace.camera.view(SIZE)
+        self.tools = Toolbox(workspace, tool)
+        self.before = self.json
+
+    @property
+    def json(self):
+        return json.dumps(self.workspace.document.file.data)
+
+    @property
+    def position(self):
+        return self.thing.world_matrix[:3, 3]
+
+    def pixel_of(self, point):
+        return self.view.project(np.array(in_3d(point), float))
+
+    def press(self, name):
+        handle = next(it for it in self.tools.handles(self.view) if it.name == name)
+        self.pixel = (
+            handle.polygon.mean(axis=0) if len(handle.polygon) else handle.segments[len(handle.segments) // 3, 0]
+        )
+        self.tools.press(Pointer(self.view, self.pixel))
+
+    def move(self, x, y, **keys):
+        self.tools.move(Pointer(self.view, self.pixel + np.array([x, y]), **keys))
+
+    def move_to(self, point, **keys):
+        self.tools.move(Pointer(self.view, self.pixel_of(point), **keys))
+
+    def click(self, point, **keys):
+        self.tools.press(Pointer(self.view, self.pixel_of(point), **keys))
+        self.tools.release()
+        return [it.name for it in self.workspace.selection.nodes]
+
+    def drag(self, name, start, end, **keys):
+        """From a handle that stands for the point `start` in the world. Gives the read-out."""
+        self.press(name)
+        self.move(*(self.pixel_of(end) - self.pixel_of(start)), **keys)
+        readout = self.tools.readout
+        self.tools.release()
+        return readout

@@ -1,0 +1,51 @@
+"""Small glTF models, made here."""
+
+import io
+import json
+
+import numpy as np
+import trimesh
+from PIL import Image
+
+
+def arch():
+    """3 m wide, 3 m tall and 1 m deep, with its feet at the origin and a gap of 2 by 2.5 m. Each box is a node."""
+    model = trimesh.Scene()
+    for size, place in (
+        ((0.5, 2.5, 1), (-1.25, 1.25, 0)),
+        ((0.5, 2.5, 1), (1.25, 1.25, 0)),
+        ((3, 0.5, 1), (0, 2.75, 0)),
+    ):
+        model.add_geometry(trimesh.creation.box(size), transform=trimesh.transformations.translation_matrix(place))
+    return model
+
+
+def save(path, model):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(
+        trimesh.Scene(model).export(file_type="glb")
+        if isinstance(model, trimesh.Trimesh)
+        else model.export(file_type="glb")
+    )
+    return path
+
+
+def save_sign(path, texture="paint job/sign.png"):
+    """A .gltf of a 2 m square that faces +z. Its texture, in a file of its own, is red above and blue below."""
+    corners = [[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]
+    image = Image.fromarray(np.repeat([[[255, 0, 0]], [[0, 0, 255]]], 16, axis=0).repeat(32, axis=1).astype(np.uint8))
+    skin = trimesh.visual.TextureVisuals(
+        [[0, 0], [1, 0], [1, 1], [0, 1]], trimesh.visual.material.PBRMaterial(baseColorTexture=image)
+    )
+    files = trimesh.exchange.gltf.export_gltf(
+        trimesh.Scene(trimesh.Trimesh(corners, [[0, 1, 2], [0, 2, 3]], visual=skin))
+    )
+    header, png = json.loads(files.pop("model.gltf")), io.BytesIO()
+    header["images"] = [{"uri": texture.replace(" ", "%20")}]
+    image.save(png, "PNG")
+    for name, content in (
+        files | {path.name: json.dumps(header).encode(), "paint job/sign.png": png.getvalue()}
+    ).items():
+        (path.parent / name).parent.mkdir(parents=True, exist_ok=True)
+        (path.parent / name).write_bytes(content)
+    return path
