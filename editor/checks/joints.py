@@ -10,7 +10,7 @@ from editor.checks.rule import Rule
 from editor.placement import first_spatials, keep_world_pose, point_in, put, tidy
 from editor.values import write
 from runtime.geometry import rotations
-from runtime.nodes.joints import Joint, JointType
+from runtime.nodes.joints import Joint
 from runtime.scene.addresses import MISSING
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class AnchorsApart(Rule):
     fix_label = "Close the Gap"
 
     def warning(self, joint: Joint) -> str:
-        gap = self._excess(joint) if joint.bodies else 0
+        gap = float(np.linalg.norm(joint.misfit)) if joint.bodies else 0
         if not joint.bodies or gap <= _TOLERATED_METRES * joint.bodies[0].metre:
             return ""
         size = f"{gap:.3f} m" if joint.dimension == 3 else f"{gap:.1f} px"
@@ -37,16 +37,8 @@ class AnchorsApart(Rule):
         if joint.is_tether:
             write(transaction, joint, ("props", "length"), MISSING)
         else:
-            place = joint.world_anchors()[0] - joint.world_axes()[1] * self._travel(joint)
+            place = joint.world_anchors()[1] + joint.misfit
             write(transaction, joint, ("props", "targetAnchor"), point_in(joint.bodies[1], place))
-
-    def _excess(self, joint: Joint) -> float:
-        if joint.is_tether:
-            return joint.gap - joint.length if joint.length and joint.type == JointType.ROPE else 0.0
-        return float(np.sqrt(max(joint.gap**2 - self._travel(joint) ** 2, 0)))
-
-    def _travel(self, joint: Joint) -> float:
-        return joint.travel if joint.type == JointType.PRISMATIC else 0.0
 
 
 class AxesDisagree(Rule):

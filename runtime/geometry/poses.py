@@ -158,7 +158,10 @@ class Poses:
 
     def _above(self, slots: Array) -> Array | None:
         """All of their ancestors. None if some of the slots are among those."""
-        above = set(self.lineages(slots)[:, 1:].ravel().tolist())
+        above: set[int] = set()
+        level = set(slots.tolist())
+        while level := set(self._parent.take(list(level)).tolist()) - above:
+            above |= level
         return np.array(list(above)) if above.isdisjoint(slots.tolist()) else None
 
     def _under(self, marked: Array) -> Iterator[tuple[Array, Array]]:

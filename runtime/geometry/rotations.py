@@ -65,6 +65,8 @@ def slerp(start: Array, end: Array, amount: float) -> Array:
 
 def normalized(vector: Array) -> Array:
     """Zero stays zero."""
+    if vector.ndim == 1:
+        return vector / max(math.hypot(*vector.tolist()), 1e-12)
     return vector / np.maximum(np.sqrt(np.sum(vector * vector, axis=-1, keepdims=True)), 1e-12)
 
 

@@ -133,6 +133,15 @@ class Joint(Node):
     def travel(self) -> float:
         return float(np.subtract(*self.world_anchors()) @ self.world_axes()[1])
 
+    @property
+    def misfit(self) -> Array:
+        """How far its own anchor is from the nearest place that the joint allows."""
+        apart = np.subtract(*self.world_anchors())
+        if self.is_tether:
+            is_stretched = self.type == JointType.ROPE and 0 < self.length < self.gap
+            return normalized(apart) * (self.gap - self.length) * is_stretched
+        return apart - self.world_axes()[1] * self.travel if self.type == JointType.PRISMATIC else apart
+
     @handler("setMotorSpeed", Number(0.0, "The new speed."), incanto=Incanto.NO)
     def set_motor_speed(self, speed: float) -> None:
         self.motor_speed = speed

@@ -1,6 +1,7 @@
 """Keeps one engine body for each body node, where the tree says it is."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -115,7 +116,7 @@ class Colliders:
     def follow_nodes(self, colliders: list[Collider], blend: bool = True) -> None:
         if colliders:
             for collider, pose in zip(colliders, self.wanted_poses(colliders).tolist(), strict=True):
-                stirs = self.has_stepped and not np.allclose(pose, self.pose_of(collider), rtol=0, atol=1e-6)
+                stirs = self.has_stepped and math.dist(pose, self.pose_of(collider)) > 1e-6
                 self.engine.set_pose(collider.body, pose)
                 if stirs:
                     self.wake_around(collider)

@@ -4,15 +4,14 @@ It keeps its velocity, so the solver gives the contact its usual friction and bo
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
 
 from runtime.geometry.rotations import Array
-from runtime.nodes.bodies import Body
 from runtime.nodes.joints import are_parted
 from runtime.physics.colliders import Colliders
-from runtime.physics.engine import Role, Touch
+from runtime.physics.engine import Engine, Role, Touch
 from runtime.physics.queries import Collider
 from runtime.physics.sweeps import LONGEST_STRIDE_METRES, sweep
 
@@ -25,9 +24,11 @@ _TOUCHING_METRES = 2e-4
 _LONGEST_SWEEP_STRIDES = 20
 
 
-def is_perfect(body: Body) -> bool:
-    """It loses next to nothing in a bounce, so the little that being pushed out of a floor adds would build up."""
-    return body.values.get("restitution", 0) >= _PERFECT_RESTITUTION
+def need_exact_bounces(engine: Engine, colliders: Collection[Collider]) -> bool:
+    """Being pushed back out of a surface adds a little. It shows on some bodies, and builds up if nothing is lost."""
+    restitution = max((it.node.values.get("restitution", 0) for it in colliders), default=0)
+    is_perfect = restitution >= _PERFECT_RESTITUTION
+    return is_perfect or (restitution > 0 and any(engine.repels_overlaps(it.body) for it in colliders))
 
 
 def shortfall(
@@ -44,7 +45,7 @@ def shortfall(
         if other is not fast and other.role is not Role.SENSOR and other.node.enabled:
             relative = motion - motion_of(other)
             safe = SAFE_SHARE * (shape.thickness + other.placed.shape.thickness * other.role.is_free)
-            is_exact = is_perfect(node) or is_perfect(other.node)
+            is_exact = need_exact_bounces(engine, (fast, other))
             if math.hypot(*relative) > safe * (EXACT_SHARE if is_exact else 1) and not are_parted(node, other.node):
                 obstacles[body] = relative
                 sink = min(sink, 4 * _TOUCHING_METRES * node.metre) if is_exact else sink
@@ -64,3 +65,17 @@ def _is_solid(colliders: Colliders, touch: Touch, sink: float) -> bool:
     """What it already lay deep in is the solver's to push it out of."""
     other = colliders.by_body[touch.body].node
     return touch.distance > -2 * sink and not (other.collider.get("oneWay") and touch.normal @ other.up < 0.7)
+
+
+def greatest_differences(lows: Array, highs: Array, motions: Array) -> Array:
+    """For each box, at least how much its motion differs from that of any other that it overlaps.
+
+    The boxes are sorted into slabs across the way that they mostly move, and each is compared with three slabs.
+    """
+    axis = np.abs(motions).sum(axis=0).argmax()
+    _, slabs = np.unique(lows[:, axis] // (highs[:, axis] - lows[:, axis]).max(), return_inverse=True)
+    least, most = np.full((slabs.max() + 3, 3), np.inf), np.full((slabs.max() + 3, 3), -np.inf)
+    np.minimum.at(least, slabs + 1, motions)
+    np.maximum.at(most, slabs + 1, motions)
+    beside = slabs + np.arange(3)[:, None]
+    return np.linalg.norm(np.maximum(most[beside].max(axis=0) - motions, motions - least[beside].min(axis=0)), axis=1)

@@ -130,6 +130,10 @@ class Engine(ABC):
         """Whether it holds so much dead memory that it is worth starting a new one."""
         return False
 
+    def repels_overlaps(self, body: int) -> bool:
+        """Whether what sinks into this body leaves it faster for that."""
+        return False
+
     @abstractmethod
     def close(self) -> None: ...
 

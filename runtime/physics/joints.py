@@ -14,6 +14,7 @@ from runtime.physics.colliders import Colliders
 from runtime.physics.engine import NewJoint, Role
 
 _FEWEST_SUBSTEPS, _MOST_SUBSTEPS = 4, 16
+_FITS_METRES = 1e-3
 _SHORTEST = 1e-3
 
 
@@ -121,6 +122,18 @@ class Joints:
                 self._on.setdefault(body, {})[joint] = None
             if joint.is_tether:
                 joint.values["length"] = joint.length  # measured once, and not again when it is remade
+            self._snap(joint)
+
+    def _snap(self, joint: Joint) -> None:
+        """Moves a body that nothing else holds onto its anchor. The solver would fling it there."""
+        first, second = self._links[joint].bodies
+        loose = [body for body in (first, second) if body.kind is Kind.DYNAMIC and len(self._on[body]) == 1]
+        if loose and np.linalg.norm(joint.misfit) > _FITS_METRES * first.metre:
+            pose = loose[0].rigid_pose
+            pose[:3] += joint.misfit * (-1 if loose[0] is joint.parent else 1)
+            joint.tree.poses.place(np.array([loose[0].slot]), pose[None])
+            if collider := self._colliders.by_node.get(loose[0]):
+                self._colliders.teleport(collider)
 
     def _cast(self, body: Body) -> None:
         colliders = self._colliders
@@ -144,6 +157,9 @@ class Joints:
             compose(invert(np.array(first.placed.frame)), on_first),
             compose(invert(np.array(second.placed.frame)) if second else other.rigid_pose, on_second),
         )
+        if kind in (JointType.FIXED, JointType.PRISMATIC):  # any point will do, and a long lever would make it shake
+            centre = np.array([*invert(frames[0])[:3], *IDENTITY])
+            frames = (compose(frames[0], centre), compose(frames[1], centre))
         spec = NewJoint(
             kind, first.body, second.body if second else None, frames, joint.collide, joint.local_axis * sense
         )

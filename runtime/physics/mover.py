@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from runtime.geometry.rotations import Array, in_3d, normalized
-from runtime.nodes.bodies import CharacterBody, Kind, RigidBody
+from runtime.nodes.bodies import Body, CharacterBody, Kind, RigidBody
+from runtime.nodes.joints import are_parted
 from runtime.physics.queries import RayHit
 from runtime.physics.sweeps import LONGEST_STRIDE_METRES, sweep
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 SKIN_METRES = 0.004
 
 _MAX_SLIDES = 4
+_SPARE_METRES = 0.15  # for snapping to the ground, and being pushed out of things
 
 
 @dataclass
@@ -55,6 +57,7 @@ class Mover:
 
     def move(self, dt: float) -> Footing:
         node = self._node
+        self._solids = self._solids_in_reach(dt)
         motion = (self._level(self._velocity) if self._grounded else self._velocity) * dt
         position = self._slide(self._pushed_out(self._start[:3]), motion)
         if self._up.any() and not self._leaving_ground:
@@ -169,15 +172,18 @@ class Mover:
         return position
 
     def _obstacles(self, position: Array, reach: float) -> list[RayHit]:
-        hits = self._world.contacts_of(self._node, reach, np.concatenate([position, self._start[3:]]))
-        return [hit for hit in hits if self._blocks(hit)]
+        hits = self._world.contacts_of(self._node, reach, np.concatenate([position, self._start[3:]]), self._solids)
+        return [hit for hit in hits if not hit.node.collider.get("oneWay") or self._is_landing_on(hit)]
 
-    def _blocks(self, hit: RayHit) -> bool:
-        if not self._node.enabled or self._node in hit.node.lineage():
-            return False
-        if hit.node.collider.get("oneWay"):
-            return bool(hit.normal @ self._node.up > 0.5 and hit.distance > -self._skin and not self._leaving_ground)
-        return hit.node.kind is not Kind.CHARACTER or self._node.collide_with_characters
+    def _is_landing_on(self, hit: RayHit) -> bool:
+        return bool(hit.normal @ self._node.up > 0.5 and hit.distance > -self._skin and not self._leaving_ground)
+
+    def _solids_in_reach(self, dt: float) -> list[Body]:
+        node = self._node
+        reach = float(np.linalg.norm(self._velocity)) * dt + node.step_height + _SPARE_METRES * node.metre
+        around = self._world.solids_around(node, self._start, reach) if node.enabled else []
+        solids = around if node.collide_with_characters else [it for it in around if it.kind is not Kind.CHARACTER]
+        return [it for it in solids if node not in it.lineage() and not are_parted(node, it)]
 
     def _level(self, vector: Array) -> Array:
         return vector - self._up * (vector @ self._up)

@@ -8,9 +8,12 @@ from runtime.geometry.poses import Poses, compose, invert
 from runtime.geometry.rotations import Array
 from runtime.nodes.bodies import Kind
 from runtime.physics.colliders import Colliders
-from runtime.physics.continuous import EXACT_SHARE, SAFE_SHARE, is_perfect, shortfall
+from runtime.physics.continuous import EXACT_SHARE, SAFE_SHARE, greatest_differences, need_exact_bounces, shortfall
 from runtime.physics.joints import Joints
 from runtime.physics.queries import Collider
+
+_FEW_FAST_BODIES = 24
+_FASTEST_METRES_A_SECOND = 2000.0
 
 
 class FreeBodies:
@@ -25,7 +28,8 @@ class FreeBodies:
         self._wire_slots = np.array([collider.slot for collider in self._all], dtype=int)
         self._node_slots = np.array([collider.node.slot for collider in self._all], dtype=int)
         self._safe_motions = SAFE_SHARE * np.array([collider.placed.shape.thickness for collider in self._all])
-        if any(map(is_perfect, colliders.by_node)):
+        self._radii = np.array([collider.placed.shape.radius_around for collider in self._all])
+        if need_exact_bounces(colliders.engine, colliders.by_node.values()):
             self._safe_motions *= EXACT_SHARE
         frames = np.array([collider.placed.frame for collider in self._all]).reshape(-1, 7)
         self._shifted = np.flatnonzero(np.abs(frames[:, :6]).sum(axis=1))
@@ -39,30 +43,52 @@ class FreeBodies:
         for _ in range(substeps):
             joints.run_motors(dt)
             if engine.moves_first:
-                self._hold_back(poses, engine.linear_velocities(self._bodies) * dt, poses)
+                self._hold_back(poses, engine.linear_velocities(self._bodies) * dt, poses, dt)
             engine.step(dt)
             starts, poses = poses, engine.poses(self._bodies)
             if not engine.moves_first:
-                self._hold_back(starts, poses[:, :3] - starts[:, :3], poses)
+                self._hold_back(starts, poses[:, :3] - starts[:, :3], poses, dt)
         self._colliders.poses.place(self._wire_slots, poses)
         if len(self._shifted):
             poses[self._shifted] = compose(poses[self._shifted], self._back_to_node)
         tree_poses.place(self._node_slots, poses)
 
-    def _hold_back(self, starts: Array, motions: Array, poses: Array) -> None:
+    def _hold_back(self, starts: Array, motions: Array, poses: Array, dt: float) -> None:
         """Shifts fast bodies, which are at `poses`, so that their motion ends at whatever it meets."""
         engine = self._colliders.engine
 
         def motion_of(collider: Collider) -> Array:
             return motions[self._rows[collider]] if collider in self._rows else np.zeros(3)
 
-        for row in np.flatnonzero(np.einsum("ij,ij->i", motions, motions) > self._safe_motions**2).tolist():
+        fast = np.flatnonzero(np.einsum("ij,ij->i", motions, motions) > self._safe_motions**2)
+        if len(fast) > _FEW_FAST_BODIES:
+            fast = fast[self._may_meet_something(fast, starts[:, :3], motions)]
+        for row in fast.tolist():
+            if np.linalg.norm(motions[row]) > _FASTEST_METRES_A_SECOND * dt * self._all[row].node.metre:
+                self._stop(row)
+                continue
             start = np.concatenate([starts[row, :3], poses[row, 3:]])
             shift = shortfall(self._colliders, self._all[row], start, motion_of)
             if shift is not None:
                 kept = self._give_back(self._all[row], shift)
                 poses[row, :3] += shift + motions[row] * (1 - kept) * engine.moves_first
                 engine.set_pose(self._bodies[row], poses[row].tolist())
+
+    def _stop(self, row: int) -> None:
+        """Only joints that fight each other get a body this fast, and left alone it would soon overflow."""
+        self._colliders.engine.set_velocity(self._bodies[row], np.zeros(3), np.zeros(3))
+
+    def _may_meet_something(self, fast: Array, starts: Array, motions: Array) -> Array:
+        """Spares a crowd that falls together from being looked at one by one."""
+        engine, ends = self._colliders.engine, starts + motions
+        lows, highs = np.minimum(starts, ends) - self._radii[:, None], np.maximum(starts, ends) + self._radii[:, None]
+        around = engine.within(lows[fast].min(axis=0).tolist(), highs[fast].max(axis=0).tolist())
+        fixed = set(around).difference(self._bodies)
+        if len(fixed) > len(fast):
+            return np.ones(len(fast), dtype=bool)
+        boxes = np.array([engine.bounds(body) for body in fixed]).reshape(-1, 2, 3)
+        near_fixed = ((lows[fast, None] <= boxes[:, 1]) & (highs[fast, None] >= boxes[:, 0])).all(axis=2).any(axis=1)
+        return near_fixed | (greatest_differences(lows, highs, motions)[fast] > self._safe_motions[fast])
 
     def _give_back(self, collider: Collider, shift: Array) -> float:
         """Takes away the speed of a fall that it did not make, or each bounce would be higher. Gives the share left."""

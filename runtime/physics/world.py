@@ -59,13 +59,25 @@ class PhysicsWorld(Follower):
         touch = colliders.engine.cast(start, start + normalized(heading) * length, radius, accepts)
         return self._as_hit(touch) if touch else None
 
-    def contacts_of(self, node: Body, reach: float, pose: Array | None = None) -> list[RayHit]:
-        """The solids that could touch a body and are within `reach`: of where it is, or of its shape at `pose`."""
+    def solids_around(self, node: Body, pose: Array, reach: float) -> list[Body]:
+        """At least those that could touch a body within `reach` of its shape at `pose`."""
+        colliders = self.colliders
+        extent = colliders.by_node[node].placed.shape.radius_around + reach
+        around = colliders.engine.within((pose[:3] - extent).tolist(), (pose[:3] + extent).tolist())
+        others = (colliders.by_body[body].node for body in around)
+        return [it for it in others if it is not node and it.kind is not Kind.AREA and it.enabled]
+
+    def contacts_of(
+        self, node: Body, reach: float, pose: Array | None = None, among: list[Body] | None = None
+    ) -> list[RayHit]:
+        """The closest points of solids within `reach` of a body: where it is, or with its shape at `pose`."""
         colliders = self.colliders
         collider = colliders.by_node[node]
-        touches = colliders.engine.near(collider.body, colliders.pose_of(collider) if pose is None else pose, reach)
-        solids = [hit for hit in map(self._as_hit, touches) if hit.node.enabled and hit.node.kind is not Kind.AREA]
-        return [hit for hit in solids if not are_parted(node, hit.node)]
+        pose = colliders.pose_of(collider) if pose is None else pose
+        others = [
+            colliders.by_node[it].body for it in (self.solids_around(node, pose, reach) if among is None else among)
+        ]
+        return list(map(self._as_hit, colliders.engine.near(collider.body, pose, reach, others) if others else ()))
 
     def penetrations(self, node: Body) -> list[RayHit]:
         """The deepest point of each solid that a body is inside, where one of the two can be pushed out."""

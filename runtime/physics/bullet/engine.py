@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from runtime.geometry.rotations import Array, cross
-from runtime.geometry.shapes import Shape
+from runtime.geometry.shapes import Shape, TriangleMesh
 from runtime.nodes.joints import JointType
 from runtime.physics.bullet import surfaces
 from runtime.physics.bullet.client import BodyRecord
@@ -28,12 +28,15 @@ _TOUCHING = 1e-4
 _STILL = ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
 
 
-class BulletEngine(BulletQueries):
-    """Most bodies have maximal coordinates, which are faster, damp exactly and can sleep.
+def _is_multibody(shape: Shape, role: Role) -> bool:
+    """The rest have maximal coordinates, which are faster, damp exactly and can sleep.
 
-    Only a multibody carries riders or holds a joint firmly, so DRIVEN and LINKED bodies are those.
+    Only a multibody carries riders, holds a joint firmly, or keeps bodies from tripping between its triangles.
     """
+    return role in (Role.DRIVEN, Role.LINKED) or isinstance(shape, TriangleMesh)
 
+
+class BulletEngine(BulletQueries):
     moves_first = False
     needs_links = (JointType.FIXED, JointType.REVOLUTE, JointType.PRISMATIC, JointType.SPHERICAL)
 
@@ -55,6 +58,9 @@ class BulletEngine(BulletQueries):
     def is_bloated(self) -> bool:
         return self._shapes.dead_bytes > _DEAD_SHAPE_BYTES
 
+    def repels_overlaps(self, body: int) -> bool:
+        return _is_multibody(self.bodies[body].shape, self.bodies[body].role)
+
     def close(self) -> None:
         self.client.disconnect()
 
@@ -74,7 +80,7 @@ class BulletEngine(BulletQueries):
                 baseMass=mass,
                 baseCollisionShapeIndex=shape_id,
                 baseOrientation=rotation,
-                useMaximalCoordinates=role not in (Role.DRIVEN, Role.LINKED),
+                useMaximalCoordinates=not _is_multibody(shape, role),
                 batchPositions=[bodies[index].pose[:3] for index in indices],
             )
             for index, body in zip(indices, numbers, strict=True):

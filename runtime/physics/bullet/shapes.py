@@ -46,7 +46,10 @@ _MAKERS: dict[type[Shape], Callable[[Client, Any], int]] = {
     shapes.Compound: _compound,
     shapes.Hull: lambda client, hull: client.createCollisionShape(client.GEOM_MESH, vertices=hull.points.tolist()),
     shapes.TriangleMesh: lambda client, mesh: client.createCollisionShape(
-        client.GEOM_MESH, vertices=mesh.points.tolist(), indices=mesh.triangles.ravel().tolist()
+        client.GEOM_MESH,
+        vertices=mesh.points.tolist(),
+        indices=mesh.triangles.ravel().tolist(),
+        flags=client.GEOM_CONCAVE_INTERNAL_EDGE,
     ),
 }
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from runtime.physics.bullet.engine import BulletEngine
 
 _FASTEST_REEL = 10.0  # a rope that is suddenly too short would otherwise fling its load
+_SMALL_TURN = 0.2  # radians
 _GIVE = 1e-6  # lets ropes that hold one load share it
 
 
@@ -29,6 +30,9 @@ def pull_tethers(engine: BulletEngine, tethers: list[NewJoint], dt: float) -> No
         own, other = (_end(engine, poses, *end, dt) for end in zip(bodies, tether.frames, strict=True))
         span, velocity = own - other
         rates[row], softness[row] = _demand(tether, span, velocity, dt)
+        # A pull along where it lies keeps a swing's energy, but would add some if the step turned it far.
+        if np.linalg.norm(velocity) * dt > _SMALL_TURN * np.linalg.norm(span):
+            span = span + velocity * dt
         for body, point, sign in zip(bodies, (own[0], other[0]), (1, -1), strict=True):
             if body is not None and body in hefts:
                 levers[body][row] = hefts[body].lever(sign * normalized(span), point)

@@ -346,3 +346,27 @@ def test_a_buggy_of_four_hinges_runs_straight_at_the_speed_of_its_motors(play):
     advance(game, 300)
     assert game.tree.find("Chassis").velocity == pytest.approx((0, 0, 6), abs=0.15)
     assert game.tree.find("Chassis").position[:2] == pytest.approx((0, 0.6), abs=0.25)
+
+
+@pytest.mark.parametrize("kind", ["fixed", "revolute", "prismatic", "rope"])
+def test_anchors_that_are_apart_snap_together_without_flinging_the_body(play, space, kind):
+    tie = joint(space, kind, length=space.metre)
+    game = play(weightless(space, post(space), space.body("Body", "RigidBody", (4, 0), space.ball(0.3), tie)))
+    advance(game, 30)
+    assert space.where(game.tree.find("Body")) == pytest.approx([int(kind == "rope"), 0], abs=0.005)
+
+
+@pytest.mark.parametrize("kind", ["fixed", "prismatic"])
+def test_a_small_body_is_held_steady_by_an_anchor_far_outside_it(play, space, kind):
+    tie = joint(space, kind, anchor=(-6, 0), limits=[0, 0])
+    game = play(space.scene(post(space), space.body("Body", "RigidBody", (6, 0), space.ball(0.1), tie)))
+    assert np.abs(watch(game, 120, lambda: space.where(game.tree.find("Body"))) - (6, 0)).max() < 0.01
+
+
+@pytest.mark.parametrize("kind", ["rope", "spring"])
+def test_a_very_short_tether_calms_a_fast_body(play, space, kind):
+    tie = joint(space, kind, length=0.01 * space.metre, stiffness=1e5)
+    game = play(
+        space.scene(post(space, enabled=False), slab(space, (0, 0), (1, 1), tie, linearVelocity=space.vector(20, 5)))
+    )
+    assert watch(game, 120, lambda: np.linalg.norm(game.tree.find("Body").velocity) / space.metre).max() < 21

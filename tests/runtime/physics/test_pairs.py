@@ -5,7 +5,9 @@ import random
 import numpy as np
 import pytest
 
-from tests.support.scenes import advance, node
+from tests.support.scenes import Space, advance, box, node
+
+SOLID = Space(3)
 
 
 def velocity(space, game, name):
@@ -90,3 +92,45 @@ def test_in_a_stack_each_pair_has_its_own_friction(play, space):
     advance(game, 30)
     slowed = [(8 - velocity(space, game, name)[0]) / (space.gravity / 2) for name in ("Top", "Base")]
     assert slowed == pytest.approx([0.1, 2 * 0.3 - 0.1], abs=0.03)
+
+
+def grid_floor(**props):
+    points = [part for x in range(31) for z in range(5) for part in (x - 2, 0, z - 2)]
+    squares = [5 * x + z for x in range(30) for z in range(4)]
+    indices = [first + step for first in squares for step in (0, 1, 5, 1, 6, 5)]
+    return node("Floor", "StaticBody3D", collider={"shape": "trimesh", "vertices": points, "indices": indices}, **props)
+
+
+@pytest.mark.parametrize("collider", [SOLID.ball(0.5), box(1, 1, 1)], ids=["ball", "box"])
+def test_a_body_slides_over_the_edges_inside_a_trimesh(play, collider):
+    game = play(
+        SOLID.scene(
+            grid_floor(friction=0), SOLID.body("Puck", "RigidBody", (0, 0.5), collider, linearVelocity=[5, 0, 0])
+        )
+    )
+    advance(game, 200)
+    assert game.tree.find("Puck").velocity == pytest.approx((5, 0, 0), abs=0.1)
+
+
+@pytest.mark.parametrize("height", [1.3, 1.36, 2.5, 4])
+@pytest.mark.parametrize("floor", ["trimesh", "moved"])
+def test_a_075_ball_keeps_its_share_on_a_trimesh_and_on_a_floor_that_has_moved(play, floor, height):
+    ball = SOLID.body("Ball", "RigidBody", (0.3, height + 0.5), SOLID.ball(0.5), restitution=0.75)
+    game, speeds = play(SOLID.scene(grid_floor() if floor == "trimesh" else SOLID.floor(), ball)), [0]
+    if floor == "moved":
+        game.tree.find("Floor").position = (0.01, -0.5, 0)
+    while speeds[-1] <= 0:
+        game.tick()
+        speeds.append(game.tree.find("Ball").velocity[1])
+    assert speeds[-1] / -speeds[-2] == pytest.approx(0.75, abs=0.03)
+
+
+def test_where_bullet_cannot_give_two_surfaces_their_due_it_gives_the_lesser(play):
+    """The rule would give the crate 1 on the floor, and 0.9 against its plain lid."""
+    crate = SOLID.body("Crate", "RigidBody", (0, 0.1), SOLID.box(30, 0.2), friction=0.9, fixedRotation=True, mass=1000)
+    lid = SOLID.body("Lid", "RigidBody", (0, 0.3), SOLID.box(1, 0.2), fixedRotation=True)
+    game = play(SOLID.scene(SOLID.floor(friction=1), crate, lid))
+    advance(game, 20)
+    game.tree.find("Lid").velocity = (8, 0, 0)
+    advance(game, 30)
+    assert (8 - game.tree.find("Lid").velocity[0]) / (9.81 / 2) == pytest.approx(0.5, abs=0.02)

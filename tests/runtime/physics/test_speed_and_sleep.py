@@ -133,3 +133,15 @@ def test_in_a_crowd_each_body_keeps_its_own_pose_and_speed_as_others_fall_asleep
     for n in range(30):
         assert [*space.where(game.tree.find(f"B{n}"))] == pytest.approx([-n - 1, 3])
         assert game.tree.find(f"B{n}").rotation == pytest.approx(space.turn(n), abs=1e-6)
+
+
+def test_a_whole_volley_stops_at_a_thin_wall_or_at_thin_plates(play, space):
+    shots = [shot(space, space.ball(0.05), 70) | {"name": f"S{n}"} for n in range(60)]
+    for n, it in enumerate(shots):
+        it["props"]["position"] = space.vector(-n % 3, n)
+    plates = [
+        space.body(f"P{n}", "RigidBody", (9, n), space.box(0.05, 0.5), gravityScale=0, mass=1e4) for n in range(30)
+    ]
+    game = play(space.scene(space.block("Wall", (9, 45), (0.02, 31)), *plates, *shots))
+    advance(game, 15)
+    assert [space.where(game.tree.find(it["name"]))[0] for it in shots] == pytest.approx([8.93] * 60, abs=0.03)
