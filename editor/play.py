@@ -49,8 +49,11 @@ class _LiveEdit:
         self._before = node.get(prop)
 
     def update(self, value: Json) -> None:
-        whole = with_value(as_json(self._before), self._inside, value)
-        self._set(self._field.default if whole is MISSING else self._field.read(whole, (), Notes()))
+        """The game never gets a value that would have kept it from starting."""
+        whole, notes = with_value(as_json(self._before), self._inside, value), Notes()
+        read = self._field.default if whole is MISSING else self._field.read(whole, (), notes)
+        if not any(fault.severity == "error" for fault in notes.faults):
+            self._set(read)
 
     def commit(self) -> None:
         """The game already has the value, and keeps no history."""

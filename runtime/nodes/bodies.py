@@ -16,7 +16,7 @@ from runtime.nodes.shape_records import records_2d, records_3d
 from runtime.nodes.spatial import Node2D, Node3D, Spatial
 from runtime.scene.containers import Numbers
 from runtime.scene.fields import Flag, Number, Vec, Vector
-from runtime.scene.notes import Fault
+from runtime.scene.notes import Fault, Notes
 
 if TYPE_CHECKING:
     from runtime.physics.mover import Footing
@@ -32,12 +32,27 @@ class Kind(Enum):
     AREA = "area"
 
 
+def _cannot_move(shape: str) -> str:
+    return f"A {shape} can't move. Use a static body, or a convex, compound or auto collider."
+
+
 class Body(Spatial, Toggled):
     kind: ClassVar[Kind]
     signals = ("triggerEnter", "triggerExit")
 
     collider: Collider
     enabled = Flag(True, "When off, it touches nothing and sends no signals.")
+
+    def set(self, name: str, value: Any) -> None:
+        """A new collider is read as a file's is. A faulty one raises ValueError, and the old one stays."""
+        if name == "collider":
+            value = type(self).collider.read(value, (name,), notes := Notes())
+            errors = [fault.message for fault in notes.faults if fault.severity == "error"]
+            if not type(self).collider.allows(shape := value.get("shape", ""), self):
+                errors.append(_cannot_move(shape))
+            if errors:
+                raise ValueError(f"{self.path}: {errors[0]} To switch a body off, set 'enabled' to false.")
+        super().set(name, value)
 
     def shape(self) -> PlacedShape | None:
         return type(self).collider.placed_shape(self.collider, self)
@@ -53,8 +68,7 @@ class Body(Spatial, Toggled):
     def check(self) -> Iterator[Fault]:
         shape = self.collider.get("shape")
         if self.has_forbidden_shape:
-            message = f"A {shape} can't move. Use a static body, or a convex, compound or auto collider."
-            yield Fault("error", f"moving-{shape}", message)
+            yield Fault("error", f"moving-{shape}", _cannot_move(str(shape)))
         elif shape == "heightfield":
             yield Fault("warning", "no-collider", "Diorama builds no heightfields, so physics skips this body.")
         elif shape == "auto" and not self.shape():

@@ -130,7 +130,12 @@ class Mover:
         if blocked and np.linalg.norm(ahead - raised) < 2 * self._skin:
             return None
         landed, floor = self._sweep(ahead, -self._up * (height + self._skin))
-        if floor is None or not self._is_floor(floor, landed) or self._above_feet(floor, position) > height:
+        if (
+            floor is None
+            or self._is_loose(floor)
+            or not self._is_floor(floor, landed)
+            or self._above_feet(floor, position) > height
+        ):
             return None
         self._footing.floor = floor
         return landed
@@ -149,11 +154,15 @@ class Mover:
         facing_up = float(hit.normal @ self._up)
         if facing_up >= self._walkable and self._up.any():
             return True
-        if facing_up < 0.05 or self._above_feet(hit, position) > self._node.step_height:
+        if facing_up < 0.05 or self._is_loose(hit) or self._above_feet(hit, position) > self._node.step_height:
             return False
         above = hit.point + (self._up * 4 - normalized(self._level(hit.normal))) * self._skin
         top = self._world.cast_ray(above, -self._up, 6 * self._skin, exclude=self._node)
         return top is not None and top.distance > 0 and float(top.normal @ self._up) >= self._walkable
+
+    def _is_loose(self, hit: RayHit) -> bool:
+        """A crate or ball is pushed or walked round, and never stepped onto. A lift or drawbridge is."""
+        return hit.node.kind is Kind.DYNAMIC and not self._world.is_jointed(hit.node)
 
     def _above_feet(self, hit: RayHit, position: Array) -> float:
         return float((hit.point - position) @ self._up) + self._origin_height

@@ -122,6 +122,9 @@ class PhysicsWorld(Follower):
         collider = self.colliders.by_node.get(node) if self.simulate and node.kind is Kind.DYNAMIC else None
         return collider is not None and self._colliders.engine.is_asleep(collider.body)
 
+    def is_jointed(self, node: Body) -> bool:
+        return bool(self._joints.on(node))
+
     def push(self, node: Body, impulse: Array, point: Array) -> None:
         if node.kind is Kind.DYNAMIC and (collider := self.colliders.by_node.get(node)):
             self._colliders.engine.push(collider.body, impulse, point)

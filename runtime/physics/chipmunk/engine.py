@@ -94,6 +94,9 @@ class ChipmunkEngine(ChipmunkQueries):
         record = self._bodies[body]
         record.traits = traits
         authored = traits.friction != DEFAULT_FRICTION or traits.restitution or traits.one_way
+        if record.body.space and bool(authored) != bool(record.pieces[0].collision_type):
+            self._space.remove(*record.pieces)  # a contact keeps the callbacks that it began with
+            self._space.add(*record.pieces)
         for piece in record.pieces:
             piece.sensor = record.role is Role.SENSOR or not traits.enabled
             piece.friction = DEFAULT_FRICTION**0.5  # a pair's are multiplied

@@ -217,3 +217,11 @@ def test_a_dash_needs_a_speed_and_waits_for_its_cooldown(stand, props, dashes):
         advance(game, 1, dash=step % 2 == 0)
         fast_steps += body.velocity[0] > 500
     assert fast_steps == 9 * dashes
+
+
+def test_ice_does_not_slide_the_3d_player(stand):
+    game, body = stand(SOLID, SOLID.floor(friction=0))
+    advance(game, 30, move=(1, 0))
+    assert body.velocity[0] == pytest.approx(4)
+    advance(game, 10, move=(0, 0))
+    assert body.velocity[0] == pytest.approx(0, abs=1e-6)

@@ -370,3 +370,25 @@ def test_a_very_short_tether_calms_a_fast_body(play, space, kind):
         space.scene(post(space, enabled=False), slab(space, (0, 0), (1, 1), tie, linearVelocity=space.vector(20, 5)))
     )
     assert watch(game, 120, lambda: np.linalg.norm(game.tree.find("Body").velocity) / space.metre).max() < 21
+
+
+def test_two_ball_joints_along_an_axis_make_a_hinge(play):
+    balls = [
+        node(f"J{z}", "Joint3D", type="spherical", target="%Post", anchor=[-1, 0, z], targetAnchor=[0, 0, z])
+        for z in (-1, 1)
+    ]
+    game = play(scene(post(SOLID), slab(SOLID, (1, 0), (2, 0.2), *balls, linearVelocity=[0, 0, 3])))
+    places = watch(game, 90, lambda: game.tree.find("Body").position)
+    assert places[:, 0].min() < -0.9 and np.abs(places[5:, 2]).max() < 0.02
+
+
+def test_four_ropes_share_a_platform_and_its_load(play, space):
+    ropes = [joint(space, "rope", anchor=(x, 0), target_anchor=(x, 0)) | {"name": f"R{x}"} for x in (-1, -0.9, 0.9, 1)]
+    for rope, z in zip(ropes, (-1, 1, -1, 1), strict=True) if space.dimension == 3 else ():
+        rope["props"]["anchor"][2] = rope["props"]["targetAnchor"][2] = z
+    load = slab(space, (0.3, -2.6), (0.6, 0.6), name="Load", mass=10)
+    game = play(
+        space.scene(post(space), space.body("Deck", "RigidBody", (0, -3), space.box(2.4, 0.2), *ropes, mass=10), load)
+    )
+    advance(game, 180)
+    assert space.where(game.tree.find("Load")) == pytest.approx([0.3, -2.6], abs=0.02)

@@ -177,3 +177,21 @@ def test_moving_with_no_collider_says_so(play, space):
     game = play(space.scene(space.body("Ghost", "CharacterBody", (0, 0), {})))
     with pytest.raises(ValueError, match="/root/Ghost has no collider"):
         game.tree.find("Ghost").move_and_slide()
+
+
+@shapes
+@pytest.mark.parametrize("welded", [False, True])
+def test_it_steps_onto_a_low_rigid_body_only_if_that_is_jointed(play, space, shape, welded):
+    weld = node("Weld", f"Joint{space.dimension}D", target="%Floor", targetAnchor=space.vector(5, 0.65))
+    slab = space.body("Slab", "RigidBody", (5, 0.15), space.box(6, 0.3), *[weld] * welded)
+    assert Walker(play, space, space.floor(), slab, shape=shape).walk(3, 90)[1] == pytest.approx(0.3 * welded, abs=0.01)
+
+
+def test_a_motorised_millstone_carries_it_round(play):
+    axle = node("Axle", "Joint3D", type="revolute", target="%Pin", motorSpeed=45, motorStrength=200)
+    stone = node(
+        "Stone", "RigidBody3D", axle, position=[0, -0.5, 0], collider={"shape": "cylinder", "radius": 5, "height": 1}
+    )
+    walker = Walker(play, Space(3), node("Pin", "StaticBody3D", position=[0, -0.5, 0]), stone, at=(3, 0.905))
+    walker.walk(0, 121)
+    assert walker.body.position == pytest.approx((0, 0.9, -3), abs=0.08)
