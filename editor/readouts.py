@@ -20,6 +20,8 @@ def readouts(physics: PhysicsWorld, node: Node) -> Lines:
     elif isinstance(node, Joint) and node.bodies:
         for name, value in node.readbacks().items():
             yield name.title(), f"{_number(value)}°" if node.is_hinge else f"{_number(value)} {unit}"
+        if node.is_tether:
+            yield "Length", f"{_number(node.length or node.gap)} {unit}" + ("" if node.length else ", as placed")
         yield "Anchors Apart", f"{_number(node.gap)} {unit}"
     elif isinstance(node, Vehicle3D) and physics.simulate:
         yield "Speed", f"{_number(node.speed)} m/s"

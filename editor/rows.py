@@ -103,6 +103,7 @@ class _Lister:
 
     def _field(self, section: str, at: Address, declared: Field[Any], value: Json, around: Any) -> Iterator[Row]:
         label = label_of(at[-1]) if isinstance(at[-1], str) else section
+        label = label.removeprefix(f"{section} ")
         if isinstance(declared, ListOf) and isinstance(declared.item, Record | Variant):
             yield from self._items(label, at, declared.item, value)
         elif isinstance(declared, Span):

@@ -17,8 +17,8 @@ from runtime.scene.addresses import MISSING
 
 
 def fittable(nodes: Sequence[Node]) -> list[Body]:
-    """The body at or above each node, if it draws something and does not follow that by itself."""
-    bodies = dict.fromkeys(filter(None, map(_body_above, nodes)))
+    """Each body, or the one above each mesh, if it draws something and does not follow that by itself."""
+    bodies = dict.fromkeys(filter(None, (_body_above(it) for it in nodes if isinstance(it, Body) or it.visual())))
     own = (body for body in bodies if not body.key.inner and body.collider.get("shape") not in ("auto", "heightfield"))
     return [body for body in own if any(node.visual() for node in carried(body))]
 

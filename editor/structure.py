@@ -48,20 +48,20 @@ def rename(workspace: Workspace, node: Node, name: str) -> None:
 
 
 def duplicate(workspace: Workspace, nodes: Sequence[Node]) -> None:
-    """Paths inside a copy lead to the copy's own nodes."""
+    """Paths among the copied nodes lead to the copies."""
     originals, copies = _movable(nodes, "duplicated"), []
     if len(workspace.tree.nodes) + sum(1 for top in originals for _ in top.walk()) > MAX_NODES:
         raise Refused(f"A scene can hold {MAX_NODES:,} nodes.")
     with workspace.document.begin(step_label("Duplicate", originals)) as transaction:
+        links = workspace.tree.references.links()
+        twins: dict[Node, Node] = {}
         for original in originals:
             assert original.parent is not None
-            links, index = workspace.tree.references.links(), workspace.document.place_of(original.key.handle)[1]
+            index = workspace.document.place_of(original.key.handle)[1]
             copies.append(insert(workspace, transaction, original.sources[0].raw, original.parent, index + 1))
-            twins = dict(zip(original.walk(), copies[-1].walk(), strict=False))
-            twinned = [
-                (use._replace(owner=twins[use.owner]), twins.get(it, it)) for use, it in links if use.owner in twins
-            ]
-            _mend(workspace, transaction, links + twinned)
+            twins |= dict(zip(original.walk(), copies[-1].walk(), strict=False))
+        twinned = [(use._replace(owner=twins[use.owner]), twins.get(it, it)) for use, it in links if use.owner in twins]
+        _mend(workspace, transaction, links + twinned)
     workspace.selection.set(copies)
 
 

@@ -134,6 +134,8 @@ class _DocumentEdit:
         if value is not MISSING and value == as_json(self._unwritten):
             self._transaction.rewind()
         else:
+            for prop in self._node.outdated_by(str(self._address[-1]), value) if self._node else ():
+                write(self._transaction, self._node, ("props", prop), MISSING)
             write(self._transaction, self._node, self._address, value)
 
     def commit(self) -> None:

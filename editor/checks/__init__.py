@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from editor.checks import colliders, joints, meshes, placement
+from editor.checks import colliders, joints, meshes, placement, vehicles
 from editor.checks.rule import Rule
 from runtime.physics.world import PhysicsWorld
 from runtime.scene.notes import Fault
@@ -23,6 +23,9 @@ RULES: dict[str, type[Rule]] = {
         meshes.DenseMesh,
         joints.AnchorsApart,
         joints.AxesDisagree,
+        joints.OutsideLimits,
+        joints.WeakMotor,
+        vehicles.SharedControls,
     )
 }
 

@@ -10,6 +10,7 @@ from editor.checks.rule import Rule
 from editor.placement import tidy
 from editor.values import write
 from runtime.geometry import solids
+from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import ORIGIN, PlacedShape
 from runtime.nodes.bodies import Body, Kind
 from runtime.nodes.controller import CharacterController
@@ -17,6 +18,7 @@ from runtime.nodes.fitting import carried, drawn_surface, is_real
 from runtime.nodes.shape_records import points_of
 from runtime.nodes.spatial import TRANSFORM_PROPS
 from runtime.nodes.visuals import MeshInstance3D
+from runtime.scene.notes import Notes
 
 if TYPE_CHECKING:
     from editor.transaction import Transaction
@@ -64,16 +66,22 @@ class ColliderDiffers(Rule):
         surface = drawn_surface(body)
         if surface is None or any(isinstance(child, CharacterController) for child in body.children):
             return ""
+        tolerated = np.maximum(_TOLERATED_METRES * body.metre, _TOLERATED_SHARE * np.ptp(surface.bounds, axis=0))
         gaps = np.abs(surface.bounds - collider.placed.bounds).max(axis=0)
-        if (
-            gaps <= np.maximum(_TOLERATED_METRES * body.metre, _TOLERATED_SHARE * np.ptp(surface.bounds, axis=0))
-        ).all():
+        if (gaps <= tolerated).all() or (np.abs(_best_fit(body) - collider.placed.bounds) <= tolerated).all():
             return ""
         size = f"{gaps.max():.2f} m" if body.dimension == 3 else f"{gaps.max():.0f} px"
         return f"The collider and '{drawn[0].name}' differ by {size} along {'xyz'[gaps.argmax()]}."
 
     def fix(self, transaction: Transaction, body: Body) -> None:
         fit_collider(transaction, body)
+
+
+def _best_fit(body: Body) -> Array:
+    """The bounds that Fit to Mesh would give. A round shape can't match a mesh on every axis."""
+    declared = type(body).collider
+    placed = declared.placed_shape(declared.read(declared.starter(body.collider["shape"], body), (), Notes()), body)
+    return placed.bounds if placed else np.full((2, 3), np.inf)
 
 
 def _is_plainly_alike(placed: PlacedShape, mesh: object, body: Body) -> bool:

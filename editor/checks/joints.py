@@ -1,4 +1,4 @@
-"""Joints whose two ends disagree."""
+"""Joints that won't start or run as they are drawn."""
 
 from __future__ import annotations
 
@@ -10,13 +10,16 @@ from editor.checks.rule import Rule
 from editor.placement import first_spatials, keep_world_pose, point_in, put, tidy
 from editor.values import write
 from runtime.geometry import rotations
-from runtime.nodes.joints import Joint
+from runtime.nodes.bodies import Kind
+from runtime.nodes.joints import Joint, JointType
 from runtime.scene.addresses import MISSING
 
 if TYPE_CHECKING:
     from editor.transaction import Transaction
 
 _TOLERATED_METRES = 0.005
+_TOLERATED_DEGREES = 1.0
+_STRENGTH_TO_SPARE = 20  # it then rises at 95% of its speed
 
 
 class AnchorsApart(Rule):
@@ -67,3 +70,47 @@ class AxesDisagree(Rule):
             keep_world_pose(transaction, child, matrix)
         if any(joint.anchor):
             write(transaction, joint, ("props", "anchor"), point_in(body, anchor))
+
+
+class OutsideLimits(Rule):
+    code = "outside-limits"
+    subject = Joint
+    fix_label = "Widen the Limits"
+
+    def warning(self, joint: Joint) -> str:
+        if not joint.bodies or not joint.has_freedom or not joint.limits:
+            return ""
+        tolerated = _TOLERATED_DEGREES if joint.is_hinge else _TOLERATED_METRES * joint.bodies[0].metre
+        if joint.limits[0] - tolerated <= joint.position <= joint.limits[1] + tolerated:
+            return ""
+        return f"It starts at {joint.position:.4g}, outside its limits, so it will jerk inside them when Play starts."
+
+    def fix(self, transaction: Transaction, joint: Joint) -> None:
+        widened = [min(*joint.limits, joint.position), max(*joint.limits, joint.position)]
+        write(transaction, joint, ("props", "limits"), tidy(widened))
+
+
+class WeakMotor(Rule):
+    code = "weak-motor"
+    subject = Joint
+    fix_label = "Strengthen It"
+
+    def warning(self, joint: Joint) -> str:
+        if joint.motor_strength > self._needed(joint) or not self._needed(joint):
+            return ""
+        return (
+            f"The motor can't lift its own body. At this speed that takes a strength above {self._needed(joint):.3g}."
+        )
+
+    def fix(self, transaction: Transaction, joint: Joint) -> None:
+        write(transaction, joint, ("props", "motorStrength"), round(_STRENGTH_TO_SPARE * self._needed(joint)))
+
+    def _needed(self, joint: Joint) -> float:
+        """For a slide on a body that stays put."""
+        if joint.type != JointType.PRISMATIC or not joint.motor_speed or not joint.bodies:
+            return 0.0
+        own, other = joint.bodies
+        pull = float(self.physics.gravity @ joint.world_axes()[1]) * own.values.get("gravityScale", 1)
+        return (
+            max(-pull / joint.motor_speed, 0.0) if own.kind is Kind.DYNAMIC and other.kind is not Kind.DYNAMIC else 0.0
+        )

@@ -13,6 +13,7 @@ from editor.placement import first_spatials, keep_world_pose, point_in, put
 from editor.values import write
 from runtime.geometry import rotations
 from runtime.nodes.bodies import Body
+from runtime.nodes.joints import Joint
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Spatial
 
@@ -63,6 +64,10 @@ class StartsInside(Rule):
     def find(self, bodies: list[Body]) -> Iterator[tuple[Node, str]]:
         for it in overlaps_of(self.physics, [body for body in bodies if body.moves]):
             yield it.body, f"It starts {it.depth_text} inside {it.other.path}, and Play will push it out."
+
+    def can_fix(self, body: Body) -> bool:
+        """Moving one of several jointed bodies would pull them apart."""
+        return not any(body in (joint.bodies or ()) for joint in body.tree.of_type(Joint))
 
     def fix(self, transaction: Transaction, body: Body) -> None:
         """By the shortest way out of each body in turn, and if it is wedged, upward."""

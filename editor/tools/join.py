@@ -11,6 +11,7 @@ from editor.structure import insert
 from editor.tools.joint_gizmo import JOINT_COLOR
 from editor.tools.parts import ring
 from editor.tools.tool import Mark, Pointer, Tool
+from editor.transaction import Transaction
 from editor.workspace import Workspace
 from runtime.geometry import rotations
 from runtime.geometry.poses import compose, invert
@@ -31,6 +32,9 @@ JOINT_NAMES = {
 }
 FARTHEST_METRES = 5000.0
 
+_SLIDE_METRES = 3
+_SLIDE_STRENGTH = 200
+_PIN_METRES = 0.08
 _SNAP_PIXELS = 9
 _AXIS_PIXELS = 40
 _ALIGNED = 0.005  # half the turn between two bodies, in radians
@@ -48,9 +52,7 @@ class JoinTool(Tool):
     name = "Join"
     icon = "link-variant-plus"
     shortcut = "J"
-    hint = (
-        "Click a body where the joint goes, then the other. A hinge runs along an edge or into a face. Shift: centre."
-    )
+    hint = "Click a body where the joint goes (Shift: its centre), then another body or empty space."
     selects = False
 
     def __init__(self) -> None:
@@ -75,36 +77,43 @@ class JoinTool(Tool):
 
     def click(self, workspace: Workspace, pointer: Pointer) -> None:
         first, spot = self._first, self._spot(workspace, pointer)
-        if spot is None:
-            raise Refused("There is no solid body there. Make Solid gives a mesh one.")
-        if first is None:
+        if first is None and spot is None:
+            raise Refused("Click a solid body first")
+        if spot and (first is None or spot.body is first.body):
             self._first = spot
             workspace.selection.set([spot.body])
-        elif spot.body is first.body:
-            self._first = spot
-        else:
-            self._join(workspace, first, spot)
+        elif first:
+            self._join(workspace, first, spot, pointer)
 
     def forget(self) -> bool:
         had_begun, self._first, self._hovered = self._first is not None, None, None
         return had_begun
 
-    def _join(self, workspace: Workspace, first: Spot, second: Spot) -> None:
-        """The joint goes under the body that moves, so that its angle is that body's."""
-        if Kind.DYNAMIC not in (first.body.kind, second.body.kind):
-            raise Refused("Neither is a rigid body, so the joint would hold nothing.")
-        if self.type not in (JointType.ROPE, JointType.SPRING):
-            second = first._replace(body=second.body)
-        own, other = sorted(
-            (first, second), key=lambda spot: (bool(spot.body.key.inner), spot.body.kind is not Kind.DYNAMIC)
-        )
-        anchors = {"anchor": point_in(own.body, own.point), "targetAnchor": point_in(other.body, other.point)}
-        props = {"type": self.type.value, "target": spell(other.body, own.body, workspace.tree.root, like="%")}
-        props |= {name: anchor for name, anchor in anchors.items() if any(anchor)} | self._axis(own, other)
-        raw = {"name": JOINT_NAMES[self.type], "type": f"Joint{workspace.tree.dimension}D", "uid": "", "props": props}
-        with workspace.document.begin(f"Join {own.body.name} to {other.body.name}") as transaction:
-            joint = insert(workspace, transaction, raw, own.body)
+    def _join(self, workspace: Workspace, first: Spot, second: Spot | None, pointer: Pointer) -> None:
+        """With no second body, the joint holds to a new static one that touches nothing."""
+        if Kind.DYNAMIC not in (first.body.kind, second and second.body.kind):
+            raise Refused("One of the two must be a rigid body")
+        aimed = second.point if second else pointer.ray.meet_plane(first.point, pointer.view.forward)
+        point = aimed if self.type in (JointType.ROPE, JointType.SPRING) and aimed is not None else first.point
+        with workspace.document.begin(f"Join {first.body.name}") as transaction:
+            body = second.body if second else _add_pin(workspace, transaction, first.body, point)
+            # The joint goes under the body that moves, so that its angle is that body's.
+            ends = sorted(
+                (first, Spot(body, point, first.axis)),
+                key=lambda it: (bool(it.body.key.inner), it.body.kind is not Kind.DYNAMIC),
+            )
+            joint = insert(workspace, transaction, self._raw_joint(workspace, *ends), ends[0].body)
         workspace.selection.set([joint])
+
+    def _raw_joint(self, workspace: Workspace, own: Spot, other: Spot) -> Json:
+        anchors = {"anchor": point_in(own.body, own.point), "targetAnchor": point_in(other.body, other.point)}
+        props: Json = {"type": self.type.value, "target": spell(other.body, own.body, workspace.tree.root, like="%")}
+        props |= {name: anchor for name, anchor in anchors.items() if any(anchor)} | self._axis(own, other)
+        if (
+            self.type is JointType.PRISMATIC
+        ):  # with the defaults it would drop for ever, and a motor would barely lift it
+            props |= {"limits": tidy([0, _SLIDE_METRES * workspace.metre]), "motorStrength": _SLIDE_STRENGTH}
+        return {"name": JOINT_NAMES[self.type], "type": f"Joint{workspace.tree.dimension}D", "uid": "", "props": props}
 
     def _axis(self, own: Spot, other: Spot) -> dict[str, Json]:
         """Bodies that are turned differently agree only about the axis of that turn."""
@@ -130,6 +139,23 @@ class JoinTool(Tool):
         if body in (None, taken) and (hit := physics.cast_ray(point, (0, 1), 1e-3, exclude=taken)):
             body = hit.node
         return _snapped(workspace, Spot(body, point, ray.direction), pointer) if body else None
+
+
+def _add_pin(workspace: Workspace, transaction: Transaction, beside: Body, point: Array) -> Body:
+    """It is turned like the body that it holds, so that the two agree about any axis."""
+    root, dimension = workspace.tree.root, workspace.tree.dimension
+    turn = rotations.multiply(rotations.inverse(workspace.tree.poses.rigid[root.slot, 3:]), beside.rigid_pose[3:])
+    props = {
+        "position": point_in(root, point),
+        "rotation": tidy(beside.rotation_value(rotations.to_matrix(turn))),
+        "collider": {"shape": "sphere" if dimension == 3 else "circle", "radius": tidy(_PIN_METRES * workspace.metre)},
+        "enabled": False,
+    }
+    pin = insert(
+        workspace, transaction, {"name": "Pin", "type": f"StaticBody{dimension}D", "uid": "", "props": props}, root
+    )
+    assert isinstance(pin, Body)
+    return pin
 
 
 def _snapped(workspace: Workspace, spot: Spot, pointer: Pointer) -> Spot:

@@ -28,6 +28,8 @@ _DOT_COLOR = (1.0, 0.55, 0.16)
 _SIZE_KEYS = ("size", "radius", "height")
 _THINNEST_METRES = 0.01
 _MOST_POINTS_SHOWN = 128
+_FEW_POINTS = 24
+_RETREATS = 40
 
 
 @dataclass
@@ -158,7 +160,7 @@ def _resize(
     piece.set(transaction, key, value)
     if key != "radius" and sides == 1:
         piece.move(transaction, outward * (new - old) / 2)
-    return f"{key.title()} {say_lengths(value, pointer.view)}"
+    return f"{'Mesh ' * isinstance(piece, _MeshPiece)}{key.title()} {say_lengths(value, pointer.view)}"
 
 
 def _point_dots(workspace: Workspace, piece: _Piece, view: View, prefix: str) -> Iterator[Mark]:
@@ -177,7 +179,7 @@ def _point_dots(workspace: Workspace, piece: _Piece, view: View, prefix: str) ->
             partial(Slide, "Move Point", place, plane, move),
             partial(_remove_point, workspace, piece, index),
         )
-        outline = ring(view.project(place), 5.5 if is_real else 4)
+        outline = ring(view.project(place), (5.5 if is_real else 4) * (1 if len(points) <= _FEW_POINTS else 0.6))
         return Handle(
             _DOT_COLOR, polygon=outline, is_solid=is_real, name=name, start=start, remove=remove if is_real else None
         )
@@ -192,18 +194,22 @@ def _point_dots(workspace: Workspace, piece: _Piece, view: View, prefix: str) ->
 def _move_point(
     piece: _Piece, points: Array, index: int, shift: Array, pointer: Pointer, transaction: Transaction
 ) -> str:
-    moved = points.copy()
-    moved[index] = rounded(points[index] + (piece.axes @ shift)[: points.shape[1]], pointer)
-    if not _makes_a_shape(moved):
+    """It stops short of where the shape would fold."""
+    moved, local = points.copy(), (piece.axes @ shift)[: points.shape[1]]
+    for share in np.linspace(1, 0, _RETREATS):
+        moved[index] = rounded(points[index] + local * share, pointer)
+        if _makes_a_shape(moved):
+            piece.set(transaction, "vertices", moved.ravel())
+            break
+    if share < 1:
         return "Edges can't cross" if pointer.view.is_flat else "The shape can't be flat"
-    piece.set(transaction, "vertices", moved.ravel())
     return say_lengths(moved[index], pointer.view)
 
 
 def _remove_point(workspace: Workspace, piece: _Piece, index: int) -> None:
     left = np.delete(points_of(piece.values, workspace.tree.dimension), index, axis=0)
     if not _makes_a_shape(left):
-        raise Refused("Without that point there would be no shape.")
+        raise Refused("The shape needs that point")
     with workspace.document.begin("Remove Point") as transaction:
         piece.set(transaction, "vertices", left.ravel())
 

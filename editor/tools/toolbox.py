@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from editor.access import Refused
 from editor.picking import click_order, pick
 from editor.tools.join import JoinTool
 from editor.tools.joint_gizmo import joint_marks
@@ -80,13 +81,15 @@ class Toolbox:
             self.hot_handle, self.readout = "", self.tool.hover(self.workspace, None, None)
 
     def release(self) -> None:
-        """Raises Refused."""
         press, self._press = self._press, None
         if press and press.transaction:
             self.readout = ""
             press.transaction.commit()
         elif press and not press.has_travelled:
-            self._click(press.pointer)
+            try:
+                self._click(press.pointer)
+            except Refused as refusal:
+                self.readout = str(refusal)
 
     def cancel(self) -> bool:
         """Whether the button was down. Until it is pressed again, the mouse does nothing."""

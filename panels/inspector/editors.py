@@ -1,12 +1,14 @@
 """An editor for each kind of declaration."""
 
+import os
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QHBoxLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QFileDialog, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from editor.access import Edit
 from editor.rows import ADD_ITEM, READOUT, REMOVE_ITEM, Row
@@ -19,8 +21,9 @@ from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING, as_json
 from runtime.scene.colors import parse_color
 from runtime.scene.containers import ListOf, Variant
-from runtime.scene.fields import Choice, Color, Field, Flag, Number, Text, Vector
+from runtime.scene.fields import Choice, Color, Field, Flag, Link, Number, Text, Vector
 from runtime.scene.jsontext import Json
+from runtime.scene.notes import Refers
 
 
 class Editor(QWidget):
@@ -70,7 +73,7 @@ class SummaryEditor(Editor):
         self._box.addWidget(self._label)
 
     def show_value(self, value: Json) -> None:
-        text = value if self.row.can_only_remove else f"{len(value):,} entries"
+        text = value if self.row.can_only_remove else f"{len(value):,} numbers"
         self._label.setText(text)
         self._label.setToolTip(plain_tip(text))
 
@@ -168,6 +171,26 @@ class TextEditor(Editor):
         self.set(text)
 
 
+class LinkEditor(TextEditor):
+    def build(self, declared: Any) -> None:
+        super().build(declared)
+        if declared.kind is Refers.ASSET:
+            browse = configured(
+                QToolButton(), objectName="browse", toolTip="Choose a file", focusPolicy=Qt.FocusPolicy.NoFocus
+            )
+            browse.setIcon(icon("mdi6.folder-open-outline"))
+            browse.clicked.connect(self._browse)
+            self._box.addWidget(browse)
+
+    def _browse(self) -> None:
+        node = self._node()
+        assert node is not None
+        folder = node.tree.scope.file.path.parent.resolve()
+        chosen, _ = QFileDialog.getOpenFileName(self, "Choose a Model", str(folder), "Models (*.glb *.gltf *.vrm)")
+        if chosen:
+            self.set(Path(os.path.relpath(chosen, folder)).as_posix())
+
+
 class WordsEditor(TextEditor):
     def build(self, declared: Field[Any]) -> None:
         super().build(declared)
@@ -262,6 +285,7 @@ _EDITORS: dict[type, type[Editor]] = {
     Number: NumberEditor,
     Vector: VectorEditor,
     Text: TextEditor,
+    Link: LinkEditor,
     Color: ColorEditor,
     Choice: ChoiceEditor,
     Variant: VariantEditor,

@@ -30,7 +30,12 @@ class GizmoOverlay(QWidget):
         """Repaints only if something differs, and only where."""
         parts = [part.reshape(-1, 2) for mark in marks for part in (mark.segments, mark.polygon)]
         points = np.clip(np.concatenate([np.zeros((0, 2)), *parts]), -1e5, 1e5)
-        labels = [(self._box(it.text, it.polygon.max(axis=0) + 2), it.text, _LABEL_FILL) for it in marks if it.text]
+        labels: list[tuple[QRect, str, QColor]] = []
+        for mark in (it for it in marks if it.text):
+            box = self._box(mark.text, mark.polygon.max(axis=0) + 8)
+            while any(box.intersects(other) for other, _, _ in labels):
+                box.translate(0, box.height() // 2)
+            labels.append((box, mark.text, _LABEL_FILL))
         labels += [(self._box(readout, cursor + np.array([18, 20])), readout, _READOUT_FILL)] if readout else []
         if np.array_equal(points, self._points) and (hot, labels) == (self._hot, self.labels):
             return

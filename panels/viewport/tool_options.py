@@ -22,7 +22,7 @@ _RADII = {
 def add_tool_options(bar: QToolBar, session: Session) -> None:
     join, probe = session.tools[JoinTool], session.tools[ProbeTool]
     assert isinstance(join, JoinTool) and isinstance(probe, ProbeTool)
-    types = configured(Dropdown(), objectName="jointType", minimumWidth=96, focusPolicy=Qt.FocusPolicy.NoFocus)
+    types = configured(Dropdown(), objectName="jointType", minimumWidth=140, focusPolicy=Qt.FocusPolicy.NoFocus)
     types.setToolTip("The type of joint to make")
     types.activated.connect(lambda _: setattr(join, "type", JointType(types.currentData())))
     types_holder, radii = bar.addWidget(types), {}
@@ -45,7 +45,7 @@ def add_tool_options(bar: QToolBar, session: Session) -> None:
         join.type = join.type if join.type in offered else offered[0]
         types.clear()
         for kind in offered:
-            types.addItem(JOINT_NAMES[kind], kind.value)
+            types.addItem(name if (name := JOINT_NAMES[kind]).lower() == kind else f"{name} ({kind})", kind.value)
         types.setCurrentIndex(offered.index(join.type))
         types_holder.setVisible(tool is join)
         for dimension, (field, holder) in radii.items():

@@ -4,7 +4,6 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 
-from editor.access import Refused
 from editor.session import Session
 from editor.tools.depths import depth_marks
 from editor.tools.tool import Pointer
@@ -97,10 +96,7 @@ class Viewport(Canvas):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if not self._navigation.release(event) and event.button() == _LEFT:
-            try:
-                self._session.toolbox.release()
-            except Refused as refusal:
-                self._session.said.emit(str(refusal), True)
+            self._session.toolbox.release()
             self._show_gizmo()
 
     def leaveEvent(self, event: QEvent) -> None:

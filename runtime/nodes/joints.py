@@ -37,7 +37,7 @@ def _is_spring(joint: Joint) -> bool:
 
 
 def _limits_around(joint: Joint) -> list[float]:
-    now = round(sum(joint.readbacks().values()), 2)
+    now = round(joint.position, 2) if joint.bodies else 0
     return [now - 45, now + 45] if joint.is_hinge else [now, now + (1 if joint.dimension == 3 else 100)]
 
 
@@ -134,6 +134,11 @@ class Joint(Node):
         return float(np.subtract(*self.world_anchors()) @ self.world_axes()[1])
 
     @property
+    def position(self) -> float:
+        """A hinge's angle or a slide's travel, which is what its limits are of."""
+        return self.angle if self.is_hinge else self.travel
+
+    @property
     def misfit(self) -> Array:
         """How far its own anchor is from the nearest place that the joint allows."""
         apart = np.subtract(*self.world_anchors())
@@ -160,10 +165,13 @@ class Joint(Node):
             return measured_in(field, unit if field.name == "limits" else f"{unit}/s", step)
         return field
 
+    def outdated_by(self, name: str, value: Any) -> tuple[str, ...]:
+        return ("limits", "motorSpeed") if name == "type" and value != self.type else ()
+
     def readbacks(self) -> dict[str, Any]:
         if not self.bodies or not self.has_freedom:
             return {}
-        return {"angle": self.angle} if self.is_hinge else {"travel": self.travel}
+        return {"angle" if self.is_hinge else "travel": self.position}
 
     def check(self) -> Iterator[Fault]:
         other = self.tree.find(self.target, self)
@@ -216,7 +224,7 @@ class Joint3D(Joint):
 
 
 class Joint2D(Joint):
-    """Ties its parent body to another: a weld, pin, slide, rope or spring."""
+    """Ties its parent body to another: a weld, hinge, slide, rope or spring."""
 
     dimension = 2
 

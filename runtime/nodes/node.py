@@ -129,6 +129,10 @@ class Node:
         """For a prop whose unit depends on another."""
         return field
 
+    def outdated_by(self, name: str, value: Any) -> tuple[str, ...]:
+        """Props that the user's change of this one should reset, since their numbers would mean something else."""
+        return ()
+
     def visual(self) -> Visual | None:
         return None
 

@@ -164,7 +164,7 @@ class Joints:
             kind, first.body, second.body if second else None, frames, joint.collide, joint.local_axis * sense
         )
         if joint.has_freedom:
-            position = _in_engine_units(joint, joint.angle if joint.is_hinge else joint.travel)
+            position = _in_engine_units(joint, joint.position)
             limits = tuple(sorted(_in_engine_units(joint, limit) for limit in joint.limits))
             spec = spec._replace(position=position, rate=self._motion(spec)[0], limits=limits)
         elif joint.is_tether:

@@ -19,9 +19,10 @@ class Triggers:
         self._pairs: dict[frozenset[Body], Pair] = {}
 
     def occupied(self) -> list[Body]:
-        """The areas that held a dynamic body or a character after the last step."""
+        """The areas that held a dynamic body or a character, other than their own, after the last step."""
         sides = (side for pair in self._pairs.values() for side in (pair, pair[::-1]))
-        return list(dict.fromkeys(area for area, other in sides if area.kind is Kind.AREA and other.moves))
+        visits = ((area, other) for area, other in sides if area.kind is Kind.AREA and other.moves)
+        return list(dict.fromkeys(area for area, other in visits if other not in area.lineage()))
 
     def update(self, colliders: Colliders) -> None:
         found = {

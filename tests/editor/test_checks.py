@@ -37,6 +37,19 @@ def sideways_wheel():
     return scene(node("Car", "RigidBody3D", collider=box(1, 1, 1)), wheel)
 
 
+def car_and_player():
+    car = SOLID.body(
+        "Car",
+        "RigidBody",
+        (9, 0),
+        box(1, 1, 1),
+        node("Thing", "Vehicle3D", wheels=[{"position": [0, 0, 0]}]),
+        node("Chase", "Camera3D"),
+    )
+    player = SOLID.body("Player", "RigidBody", (0, 0), box(1, 1, 1), node("Legs", "CharacterController3D"))
+    return scene(node("Camera", "Camera3D", current=True), player, car)
+
+
 def sunk(space):
     walls = [space.floor(), space.block("Wall", (1, 2), (1.4, 4))]
     return space.scene(*walls, space.body("Thing", "RigidBody", (0, 0.2), space.ball(0.5)))
@@ -76,6 +89,9 @@ CASES = [
     ("anchors-apart", pinned(FLAT, "prismatic", anchor=[0, 70]), "300.0 px apart", True),
     ("anchors-apart", pinned(SOLID, "rope", length=1), "2.000 m too short", True),
     ("axes-disagree", sideways_wheel(), "by 90°", True),
+    ("outside-limits", pinned(FLAT, anchor=[-300, 0], limits=[20, 90]), "starts at 0, outside", True),
+    ("weak-motor", pinned(SOLID, "prismatic", anchor=[-3, 0, 0], motorSpeed=0.4), "strength above 24.5", True),
+    ("shared-controls", car_and_player(), "'move' also works /root/Player/Legs", True),
     ("uneven-scale", scene(thing(mesh(mesh="cylinder", scale=[1, 5, 2]), collider=AUTO)), "widest radius", False),
     (
         "several-meshes",
@@ -154,10 +170,18 @@ def test_each_rule_has_a_case_here_or_among_the_models():
         ),
         pinned(SOLID, "prismatic", axis=[1, 0, 0]),
         pinned(SOLID, "spring", length=1),
+        pinned(SOLID, "prismatic", anchor=[-3, 0, 0], motorSpeed=-0.1),
+        scene(thing(mesh(size=[2, 1, 0.5]), collider={"shape": "cylinder", "radius": 1, "height": 1})),
     ],
 )
 def test_what_is_meant_raises_no_alarm(edit, data):
     assert check_world(edit(data).physics) == []
+
+
+def test_driving_the_car_takes_its_camera(session):
+    session = session(car_and_player())
+    session.fix(session.findings)
+    assert session.workspace.tree.camera.name == "Chase"
 
 
 def test_a_fix_passes_over_what_has_been_mended_since(session):

@@ -197,3 +197,14 @@ def test_exporting_over_the_open_file_is_a_save(edit, tmp_path):
     assert workspace.document.is_modified
     workspace.document.save(path)
     assert path.read_bytes() == before
+
+
+def test_bodies_that_are_duplicated_together_are_jointed_to_each_other(edit, space):
+    axle = node("Axle", f"Joint{space.dimension}D", target="%Cart")
+    bodies = [
+        space.body("Wheel", "RigidBody", (0, 0), space.ball(1), axle),
+        space.body("Cart", "RigidBody", (0, 0), space.ball(1)),
+    ]
+    workspace = edit(space.scene(*bodies))
+    structure.duplicate(workspace, list(workspace.tree.root.children))
+    assert [workspace.tree.find(f"{it}/Axle").bodies[1].name for it in ("Wheel", "Wheel2")] == ["Cart", "Cart2"]

@@ -12,6 +12,7 @@ from panels.inspector.number_edit import NumberEdit
 from panels.problems import FIX_COLUMN
 from panels.viewport.overlay import GizmoOverlay
 from runtime.render.inspection import LAYER_COLORS, OVERLAP_COLOR, Layer
+from tests.support import models
 from tests.support.driver import LEFT, drag, dragging, mouse, sharp_picture, wire_pixels
 from tests.support.scenes import Space, box, mesh, node, scene
 
@@ -155,7 +156,7 @@ def test_a_joint_is_made_drawn_and_given_only_the_fields_that_it_uses(editor, sp
     )
     editor.press("J")
     types = editor.window.stage.findChild(QComboBox, "jointType")
-    assert types.isVisible() and (types.findText("Ball") >= 0) == (space.dimension == 3)
+    assert types.isVisible() and (types.findData("spherical") >= 0) == (space.dimension == 3)
     for _ in range(types.findText("Rope")):
         QTest.keyClick(types, Qt.Key.Key_Down)
     editor.click(editor.on_screen("Bob"))
@@ -178,8 +179,32 @@ def test_a_joint_is_made_drawn_and_given_only_the_fields_that_it_uses(editor, sp
     assert fields() == {"limits", "motorSpeed"}
     editor.row("limits").findChild(QCheckBox).click()
     assert editor.node("Bob/Rope").limits == (-45, 45)
+    editor.choose("type", "prismatic")
+    assert editor.node("Bob/Rope").limits == ()
     editor.workspace.selection.set([])
     assert shows(editor.viewport, Layer.JOINTS)
+
+
+def test_a_running_joint_takes_no_value_that_would_have_stopped_play(editor):
+    hinge = node("Hinge", "Joint3D", type="revolute", target="%Post", limits=[0, 45])
+    editor.show(
+        scene(SOLID.block("Post", (0, 0), (1, 1)), SOLID.body("Door", "RigidBody", (0, 0), SOLID.ball(1), hinge))
+    )
+    editor.play_paused()
+    editor.select("Door/Hinge")
+    editor.enter("target", "%Nope")
+    editor.enter("motorSpeed", "30")
+    assert (editor.node("%Hinge").target, editor.node("%Hinge").motor_speed) == ("%Post", 30)
+
+
+def test_a_model_is_chosen_from_a_file_and_saved_with_a_relative_path(editor, tmp_path):
+    editor.add("ModelInstance3D")
+    with editor.answering(models.save(tmp_path / "art/arch.glb", models.arch())):
+        editor.row("model").findChild(QToolButton, "browse").click()
+    assert len(editor.node("ModelInstance3D").loaded.triangles) == 36
+    with editor.answering(tmp_path / "level"):
+        editor.press("Ctrl+S")
+    assert '"model": "art/arch.glb"' in (tmp_path / "level.scene.json").read_text()
 
 
 def test_the_probe_follows_the_mouse_with_the_radius_that_was_typed(editor):

@@ -66,7 +66,7 @@ def act(rng, editor):
             )
         case "button":
             for button in any_of(QToolButton):
-                if button.objectName() != "swatch":
+                if button.objectName() not in ("swatch", "browse"):
                     button.click()
         case "fix" if not editor.session.play:
             editor.session.fix(editor.session.findings)

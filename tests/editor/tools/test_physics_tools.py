@@ -3,7 +3,6 @@ import math
 import numpy as np
 import pytest
 
-from editor.access import Refused
 from editor.checks import check_world
 from editor.tools.join import JoinTool
 from editor.tools.probe import ProbeTool
@@ -75,10 +74,12 @@ def test_polygon_corners_are_moved_added_and_removed_but_edges_never_cross(edit)
     hand.drag("edge 2", (0, 100), (0, 60))
     assert hand.thing.collider["vertices"] == (-100, -100, 150, -120, 100, 100, 0, 60, -100, 100)
     assert hand.drag("point 1", (150, -120), (-200, 50)) == "Edges can't cross"
+    assert -100 < hand.thing.collider["vertices"][2] < -80
+    hand.history.undo()
     for corner in ((150, -120), (0, 60)):
         hand.click(corner, extends=True)
-    with pytest.raises(Refused):
-        hand.click((100, 100), extends=True)
+    hand.click((100, 100), extends=True)
+    assert hand.tools.readout == "The shape needs that point"
     assert (hand.thing.collider["vertices"], hand.history.count()) == ((-100, -100, 100, 100, -100, 100), 4)
 
 
@@ -171,7 +172,7 @@ def test_two_clicks_make_a_joint_whose_anchors_coincide_at_the_first(edit, play,
     assert check_world(hand.workspace.physics) == []
     game = play(hand.workspace.document.file.data)
     advance(game, 30)
-    assert (game.tree.find(joint.path).gap < 0.01 * space.metre) == (kind is not JointType.PRISMATIC)
+    assert game.tree.find(joint.path).gap < 0.01 * space.metre
 
 
 def test_a_rope_runs_between_the_two_clicks_and_hangs_from_the_body_that_moves(edit):
@@ -190,16 +191,31 @@ def test_a_hinge_in_a_face_runs_into_it_unless_the_bodies_can_only_agree_on_anot
         assert hand.workspace.selection.primary.axis == axis and check_world(hand.workspace.physics) == []
 
 
-def test_joining_refuses_thin_air_and_two_static_bodies(edit, space):
+def test_joining_says_why_it_refuses_thin_air_and_two_static_bodies(edit, space):
     hand = Hand(
         edit(space.scene(space.block("Thing", (0, 0), (1, 1)), space.block("Other", (3, 0), (1, 1)))), tool=JoinTool()
     )
-    with pytest.raises(Refused, match="no solid body"):
-        hand.click(space.vector(0, 3))
+    hand.click(space.vector(0, 3))
+    assert hand.tools.readout == "Click a solid body first"
     hand.click(space.vector(0, 0))
-    with pytest.raises(Refused, match="Neither"):
-        hand.click(space.vector(3, 0))
+    hand.click(space.vector(3, 0))
+    assert hand.tools.readout == "One of the two must be a rigid body"
     assert hand.json == hand.before and hand.tools.forget()
+
+
+@pytest.mark.parametrize("kind", list(JointType)[:5])
+def test_a_second_click_on_nothing_joins_a_turned_body_to_the_world(edit, play, space, kind):
+    tool = JoinTool()
+    tool.type = kind
+    hand = Hand(
+        edit(space.scene(space.body("Thing", "RigidBody", (0, 0), space.ball(0.5), rotation=space.turn(20)))), tool=tool
+    )
+    hand.click(space.vector(0, 0), extends=True)
+    hand.click(space.vector(0, 2))
+    assert (check_world(hand.workspace.physics), hand.history.count()) == ([], 1)
+    game = play(hand.workspace.document.file.data)
+    advance(game, 90)
+    assert space.where(game.tree.find("Thing"))[1] > -0.6
 
 
 @pytest.mark.parametrize("radius", [0, 0.5])

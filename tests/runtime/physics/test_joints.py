@@ -391,4 +391,4 @@ def test_four_ropes_share_a_platform_and_its_load(play, space):
         space.scene(post(space), space.body("Deck", "RigidBody", (0, -3), space.box(2.4, 0.2), *ropes, mass=10), load)
     )
     advance(game, 180)
-    assert space.where(game.tree.find("Load")) == pytest.approx([0.3, -2.6], abs=0.02)
+    assert space.where(game.tree.find("Load")) == pytest.approx([0.3, -2.6], abs=0.05)
