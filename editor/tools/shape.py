@@ -166,10 +166,7 @@ def _resize(
 def _point_dots(workspace: Workspace, piece: _Piece, view: View, prefix: str) -> Iterator[Mark]:
     """A polygon also has a hollow dot on each edge, which becomes a new corner when it is dragged."""
     dimension = piece.body.tree.dimension
-    if (
-        piece.values["shape"] not in ("polygon", "convex")
-        or len(piece.values["vertices"]) > dimension * _MOST_POINTS_SHOWN
-    ):
+    if "indices" in piece.values or not 0 < len(piece.values.get("vertices", ())) <= dimension * _MOST_POINTS_SHOWN:
         return
     points, plane = points_of(piece.values, dimension), view.camera[:3, :2].T
 

@@ -1,7 +1,7 @@
 """The settings of the join and probe tools, each on the viewport's bar while its tool is in use."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QToolBar
+from PySide6.QtWidgets import QSizePolicy, QToolBar
 
 from editor.session import Session
 from editor.tools.join import JOINT_NAMES, JoinTool
@@ -34,6 +34,7 @@ def add_tool_options(bar: QToolBar, session: Session) -> None:
     for dimension, declared in _RADII.items():
         field = configured(NumberEdit(declared, "radius", unit=declared.unit), toolTip=declared.help)
         field.setFixedWidth(124)
+        field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         field.entered.connect(set_radius)
         field.scrubbed.connect(set_radius)
         field.returnPressed.connect(field.clearFocus)

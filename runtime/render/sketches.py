@@ -113,10 +113,10 @@ def contacts(physics: PhysicsWorld, view: View) -> Array:
     return np.concatenate([np.stack([points + start * sizes, points + end * sizes], axis=1) for start, end in ends])
 
 
-def velocities(physics: PhysicsWorld, bodies: list[Body], view: View) -> Array:
-    """An arrow from each body's centre to where that will be in a quarter of a second."""
+def velocities(physics: PhysicsWorld, bodies: list[Body], matrices: Array, view: View) -> Array:
+    """An arrow from each body's centre to where that will be in a quarter of a second. `matrices` are the wires'."""
     colliders = physics.colliders
-    starts = colliders.poses.local(np.array([colliders.by_node[body].slot for body in bodies], dtype=int))[:, :3]
+    starts = matrices[[colliders.by_node[body].slot for body in bodies], :3, 3]
     motions = [motion[0] for body in bodies if (motion := physics.velocity_of(body))]
     spans = np.reshape(motions, (-1, 3)) * _VELOCITY_SECONDS
     tips, lengths = starts + spans, np.linalg.norm(spans, axis=1)

@@ -12,6 +12,7 @@ from runtime.geometry.outlines import Outline
 from runtime.geometry.rotations import Array
 from runtime.nodes.bodies import Body, Kind
 from runtime.nodes.joints import Joint
+from runtime.nodes.node import Node
 from runtime.nodes.vehicle import Vehicle3D
 from runtime.physics.colliders import KINDS
 from runtime.render import sketches
@@ -86,14 +87,26 @@ class _Pass:
                 it for it in self._frame.selected[-1:] if self._frame.draw_list.editing and not it.key.inner
             ]
             joints = [it for it in physics.tree.of_type(Joint) if any(map(self._is_in_scope, it.bodies or ()))]
-            parts = [sketches.JointSketch(joint, view).segments() for joint in joints if joint not in with_handles]
-            parts += [sketches.wheels(it) for it in physics.tree.of_type(Vehicle3D) if self._is_in_scope(it.parent)]
+            parts = [
+                sketches.JointSketch(joint, view).segments() + self._lag(joint)
+                for joint in joints
+                if joint not in with_handles
+            ]
+            parts += [
+                sketches.wheels(it) + self._lag(it)
+                for it in physics.tree.of_type(Vehicle3D)
+                if self._is_in_scope(it.parent)
+            ]
             yield Layer.JOINTS, np.concatenate([sketches.NO_SEGMENTS, *parts])
         if physics.simulate and inspection.shows(Layer.CONTACTS):
             yield Layer.CONTACTS, sketches.contacts(physics, view)
         if physics.simulate and inspection.shows(Layer.VELOCITIES):
             bodies = self._in_scope(Kind.DYNAMIC) + self._in_scope(Kind.CHARACTER)
-            yield Layer.VELOCITIES, sketches.velocities(physics, bodies, view)
+            yield Layer.VELOCITIES, sketches.velocities(physics, bodies, self._matrices, view)
+
+    def _lag(self, node: Node) -> Array:
+        """A sketch is of the end of the step, and the picture is partway through it."""
+        return self._frame.matrices[node.slot, :3, 3] - self._physics.tree.poses.matrices[node.slot, :3, 3]
 
     def _is_in_scope(self, node: object) -> bool:
         return self._scope is None or node in self._scope

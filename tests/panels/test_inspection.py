@@ -213,6 +213,9 @@ def test_the_probe_follows_the_mouse_with_the_radius_that_was_typed(editor):
     mouse(editor.viewport, "Move", point, Qt.MouseButton.NoButton)
     assert labels(editor)[0].startswith("/root/Ground\n") and "Point  3.000, 0.000, 3.000" in labels(editor)[0]
     (field,) = (it for it in editor.window.stage.findChildren(NumberEdit) if it.isVisible() and it.width() > 80)
+    assert not any(
+        field.geometry().intersects(it.geometry()) for it in field.parent().findChildren(QToolButton) if it.isVisible()
+    )
     field.setFocus()
     field.selectAll()
     QTest.keyClicks(field, "1\r")

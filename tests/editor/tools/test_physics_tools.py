@@ -61,6 +61,16 @@ def test_resizing_an_auto_collider_resizes_its_mesh(edit):
     assert extent(hand, SOLID)[:, 0] == pytest.approx([-1, 2])
 
 
+@pytest.mark.parametrize(("look", "dots"), [("box", 6), ("sphere", 6), ("cylinder", 6), ("capsule", 6), ("gem", 0)])
+def test_an_auto_collider_has_handles_on_its_wireframe_whatever_its_mesh(edit, look, dots):
+    hand = shaping(edit, SOLID, {"shape": "auto"}, mesh(mesh=look))
+    handles = {it.name: it for it in hand.tools.handles(hand.view)}
+    assert len(handles) == dots + 3
+    assert not dots or handles["+Y"].polygon.mean(axis=0) == pytest.approx(
+        hand.pixel_of((0, extent(hand, SOLID)[1, 1], 0)), abs=0.1
+    )
+
+
 def test_each_part_of_a_compound_has_its_own_handles(edit, space):
     parts = [space.box(1, 1), space.box(2, 1, offset=space.vector(3, 0), rotation=space.turn(90))]
     hand = shaping(edit, space, {"shape": "compound", "parts": parts})
