@@ -10,6 +10,7 @@ from runtime.geometry.rotations import Array
 WORLD = 0  # the slot that every top-level slot hangs from
 
 _AT_REST = (0.0, 0.0, 0.0, *rotations.IDENTITY)
+_WHOLE_POSE = np.dtype("V56")  # rows are scattered several times faster as single items
 _COLUMNS = {
     "_local": ((7,), float),
     "_before": ((7,), float),
@@ -43,7 +44,7 @@ class Poses:
         self._matrix[WORLD] = np.eye(4)
         self._free = list(range(len(self._local) - 1, WORLD, -1))
         self._levels: list[Array] | None = None
-        self._last_placed: tuple[Array, Array | None] | None = None  # a solver places the same slots each step
+        self._last_placed: tuple[Array, set[int] | None] | None = None  # a solver places the same slots each step
         self._stepping = False
         self.version = self._rigid_version = self._matrix_version = 0  # it grows with each write
 
@@ -87,15 +88,16 @@ class Poses:
         """Puts slots at rigid world poses, by working out their local ones."""
         if self._last_placed is None or slots is not self._last_placed[0]:
             self._last_placed = (slots, self._above(slots))
+            self._placed[slots] = True
         above = self._last_placed[1]
         if above is None:
             depths = self._depth[slots]
             for depth in np.unique(depths):
                 self.place(slots[depths == depth], poses[depths == depth])
             return
-        if self._local[above, :6].any():  # most bodies hang from plain groups, which need no arithmetic
+        if any(any(self._local[slot, :6]) for slot in above):  # plain groups need no arithmetic
             poses = compose(invert(self.rigid.take(self._parent.take(slots), axis=0)), poses)
-        self._local[slots], self._placed[slots] = poses, True
+        self._local.view(_WHOLE_POSE).put(slots, np.ascontiguousarray(poses, float).view(_WHOLE_POSE))
         self._mark(slots)
 
     def was_placed(self, slot: int) -> bool:
@@ -156,13 +158,13 @@ class Poses:
         self.version += 1
         self._written[slots] = self.version
 
-    def _above(self, slots: Array) -> Array | None:
+    def _above(self, slots: Array) -> set[int] | None:
         """All of their ancestors. None if some of the slots are among those."""
         above: set[int] = set()
         level = set(slots.tolist())
         while level := set(self._parent.take(list(level)).tolist()) - above:
             above |= level
-        return np.array(list(above)) if above.isdisjoint(slots.tolist()) else None
+        return above if above.isdisjoint(slots.tolist()) else None
 
     def _under(self, marked: Array) -> Iterator[tuple[Array, Array]]:
         """The marked slots and their descendants, each with its parent, a level at a time. It adds to `marked`."""

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -41,8 +41,14 @@ class Shape(ABC):
     @cached_property
     def radius_around(self) -> float:
         """That of a ball around its origin that holds it."""
-        outline, scale = self.outline()
-        return float(np.linalg.norm(outline.segments * scale, axis=2).max())
+        return _radius_around(self)
+
+
+@lru_cache(maxsize=256)
+def _radius_around(shape: Shape) -> float:
+    """A level has many equal shapes."""
+    outline, scale = shape.outline()
+    return float(np.linalg.norm(outline.segments * scale, axis=2).max())
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from runtime.physics.continuous import EXACT_SHARE, SAFE_SHARE, greatest_differe
 from runtime.physics.joints import Joints
 from runtime.physics.queries import Collider
 
+_SUM = np.ones(3)
 _FEW_FAST_BODIES = 24
 _FASTEST_METRES_A_SECOND = 2000.0
 
@@ -31,6 +32,7 @@ class FreeBodies:
         self._radii = np.array([collider.placed.shape.radius_around for collider in self._all])
         if need_exact_bounces(colliders.engine, colliders.by_node.values()):
             self._safe_motions *= EXACT_SHARE
+        self._safe_squares = self._safe_motions**2
         frames = np.array([collider.placed.frame for collider in self._all]).reshape(-1, 7)
         self._shifted = np.flatnonzero(np.abs(frames[:, :6]).sum(axis=1))
         self._back_to_node = invert(frames[self._shifted])
@@ -60,7 +62,7 @@ class FreeBodies:
         def motion_of(collider: Collider) -> Array:
             return motions[self._rows[collider]] if collider in self._rows else np.zeros(3)
 
-        fast = np.flatnonzero(np.einsum("ij,ij->i", motions, motions) > self._safe_motions**2)
+        (fast,) = (np.square(motions) @ _SUM > self._safe_squares).nonzero()
         if len(fast) > _FEW_FAST_BODIES:
             fast = fast[self._may_meet_something(fast, starts[:, :3], motions)]
         for row in fast.tolist():

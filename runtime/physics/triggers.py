@@ -25,6 +25,8 @@ class Triggers:
         return list(dict.fromkeys(area for area, other in visits if other not in area.lineage()))
 
     def update(self, colliders: Colliders) -> None:
+        if not (self._pairs or self._tree.heard or self._tree.signal_log or colliders.by_kind[Kind.AREA]):
+            return
         found = {
             (first, second) if first.serial < second.serial else (second, first)
             for first, second in self._touching(colliders)
