@@ -52,10 +52,10 @@ class _LiveEdit:
         """The game never gets a value that would have kept it from starting."""
         whole, notes = with_value(as_json(self._before), self._inside, value), Notes()
         read = self._field.default if whole is MISSING else self._field.read(whole, (), notes)
-        needed = [it.text for it in notes.references if it.if_dangling == "error"]
-        if all(it.severity != "error" for it in notes.faults) and all(
-            self._node.tree.find(it, self._node) for it in needed
-        ):
+        dangles = any(
+            it.if_dangling == "error" and not self._node.tree.find(it.text, self._node) for it in notes.references
+        )
+        if not dangles and not notes.errors:
             for prop in self._node.outdated_by(self._field.name, read):
                 self._node.set(prop, self._node.fields[prop].default)
             self._set(read)

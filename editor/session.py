@@ -90,10 +90,8 @@ class Session(QObject):
     def overlaps(self) -> list[Overlap]:
         """Those of the selection, which may be in mid-drag, and those that the last check found."""
         if self._overlaps is None:
-            physics, found = (
-                self.workspace.physics,
-                (it.node for it in self.findings if it.fault.code == StartsInside.code),
-            )
+            physics = self.workspace.physics
+            found = (it.node for it in self.findings if it.fault.code == StartsInside.code)
             bodies = [*physics.scope(self.workspace.selection.nodes), *found][:_MOST_BODIES_WATCHED]
             self._overlaps = overlaps_of(physics, [body for body in bodies if isinstance(body, Body)])
         return self._overlaps
@@ -120,16 +118,26 @@ class Session(QObject):
 
     def cycle_wires(self) -> None:
         modes = list(Wires)
-        self.inspect(wires=modes[(modes.index(self.inspection.wires) + 1) % len(modes)])
+        self.inspection.wires = modes[(modes.index(self.inspection.wires) + 1) % len(modes)]
+        self.options_changed.emit()
 
     def toggle_layer(self, layer: Layer) -> None:
-        self.inspect(layers=self.inspection.layers ^ {layer})
+        shown = self.inspection
+        shown.layers = shown.layers - {layer} if shown.shows(layer) else shown.layers | {layer}
+        self._show_wires()
 
-    def inspect(self, **changes: object) -> None:
-        """Changes how physics is drawn. To change any of that while it is off is to want it on."""
+    def toggle_xray(self) -> None:
+        self.inspection.xray = not self.inspection.xray
+        self._show_wires()
+
+    def toggle_colliders_only(self) -> None:
+        self.inspection.colliders_only = not self.inspection.hides_meshes
+        self._show_wires()
+
+    def _show_wires(self) -> None:
+        """To change how they are drawn while they are off is to want them on."""
         if self.inspection.wires is Wires.OFF:
             self.inspection.wires = Wires.ALL
-        vars(self.inspection).update(changes)
         self.options_changed.emit()
 
     def _drop_overlaps(self) -> None:

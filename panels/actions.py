@@ -88,18 +88,12 @@ def _commands(window: EditorWindow) -> dict[str, Command]:
             "&Frame Selection", "image-filter-center-focus", "F", window.viewport.frame_selection, editing
         ),
         "colliders": Command("Cycle &Colliders", "cube-scan", "F3", session.cycle_wires, color="go"),
-        "xray": Command(
-            "&X-Ray",
-            "radiology-box-outline",
-            "F4",
-            lambda: session.inspect(xray=not shown.xray),
-            checked=lambda: shown.xray,
-        ),
+        "xray": Command("&X-Ray", "radiology-box-outline", "F4", session.toggle_xray, checked=lambda: shown.xray),
         "colliders_only": Command(
             "Colliders &Only",
             "cube-off-outline",
             "Shift+F3",
-            lambda: session.inspect(colliders_only=not shown.hides_meshes),
+            session.toggle_colliders_only,
             checked=lambda: shown.hides_meshes,
         ),
         "fit": Command(

@@ -14,8 +14,7 @@ from editor.tools.tool import Mark, Pointer, Tool
 from editor.transaction import Transaction
 from editor.workspace import Workspace
 from runtime.geometry import rotations
-from runtime.geometry.poses import compose, invert
-from runtime.geometry.rotations import IDENTITY, Array, normalized
+from runtime.geometry.rotations import Array, normalized
 from runtime.geometry.view import View
 from runtime.nodes.bodies import Body, Kind
 from runtime.nodes.joints import JointType
@@ -109,9 +108,7 @@ class JoinTool(Tool):
         anchors = {"anchor": point_in(own.body, own.point), "targetAnchor": point_in(other.body, other.point)}
         props: Json = {"type": self.type.value, "target": spell(other.body, own.body, workspace.tree.root, like="%")}
         props |= {name: anchor for name, anchor in anchors.items() if any(anchor)} | self._axis(own, other)
-        if (
-            self.type is JointType.PRISMATIC
-        ):  # with the defaults it would drop for ever, and a motor would barely lift it
+        if self.type is JointType.PRISMATIC:  # by default it would drop for ever, and a motor would barely lift it
             props |= {"limits": tidy([0, _SLIDE_METRES * workspace.metre]), "motorStrength": _SLIDE_STRENGTH}
         return {"name": JOINT_NAMES[self.type], "type": f"Joint{workspace.tree.dimension}D", "uid": "", "props": props}
 
@@ -151,9 +148,8 @@ def _add_pin(workspace: Workspace, transaction: Transaction, beside: Body, point
         "collider": {"shape": "sphere" if dimension == 3 else "circle", "radius": tidy(_PIN_METRES * workspace.metre)},
         "enabled": False,
     }
-    pin = insert(
-        workspace, transaction, {"name": "Pin", "type": f"StaticBody{dimension}D", "uid": "", "props": props}, root
-    )
+    raw = {"name": "Pin", "type": f"StaticBody{dimension}D", "uid": "", "props": props}
+    pin = insert(workspace, transaction, raw, root)
     assert isinstance(pin, Body)
     return pin
 
@@ -162,10 +158,8 @@ def _snapped(workspace: Workspace, spot: Spot, pointer: Pointer) -> Spot:
     """To the sides and middle of the box around the body's shape, where one of those is near."""
     pose = spot.body.rigid_pose
     low, high = workspace.physics.colliders.by_node[spot.body].placed.bounds
-    lines, local = (
-        np.array([low, high, (low + high) / 2]),
-        compose(invert(pose), np.array([*spot.point, *IDENTITY]))[:3],
-    )
+    lines = np.array([low, high, (low + high) / 2])
+    local = rotations.rotate(rotations.inverse(pose[3:]), spot.point - pose[:3])
     nearest = np.abs(lines - local).argmin(axis=0)
     is_near = np.abs(lines[nearest, range(3)] - local) < _SNAP_PIXELS * pointer.view.pixel_size(spot.point)
     local = lines[2] if pointer.extends else np.where(is_near, lines[nearest, range(3)], local.round(2))

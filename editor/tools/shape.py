@@ -1,83 +1,27 @@
 """The collider tool: handles on a wireframe that resize it, offset it and move its points."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from editor.access import Refused
-from editor.placement import local_position, put, tidy
 from editor.tools.parts import Slid, Slide, ring, rounded, say_lengths, small_arrows
+from editor.tools.shape_pieces import MeshPiece, Piece, pieces_of
 from editor.tools.tool import AXIS_NAMES, Handle, Mark, Pointer, Tool
 from editor.transaction import Transaction
-from editor.values import write
 from editor.workspace import Workspace
-from runtime.geometry import polygons, rotations, solids
-from runtime.geometry.poses import compose
+from runtime.geometry import polygons, solids
 from runtime.geometry.rotations import Array, in_3d
 from runtime.geometry.view import View
 from runtime.nodes.bodies import Body
-from runtime.nodes.fitting import carried_figures, frame_within
-from runtime.nodes.shape_records import MAX_POLYGON_CORNERS, part_frame, points_of
-from runtime.nodes.visuals import MeshInstance3D
-from runtime.scene.addresses import Address
-from runtime.scene.containers import Values
+from runtime.nodes.shape_records import MAX_POLYGON_CORNERS, points_of
 
 _DOT_COLOR = (1.0, 0.55, 0.16)
-_SIZE_KEYS = ("size", "radius", "height")
 _THINNEST_METRES = 0.01
 _MOST_POINTS_SHOWN = 128
 _FEW_POINTS = 24
 _RETREATS = 40
-
-
-@dataclass
-class _Piece:
-    """A collider or one part of a compound, as it was when its handles were made."""
-
-    body: Body
-    at: Address
-    values: Values
-    pose: Array  # in the world
-
-    @property
-    def axes(self) -> Array:
-        return rotations.to_matrix(self.pose[3:]).T
-
-    def set(self, transaction: Transaction, key: str, value: Array | float) -> None:
-        if not np.array_equal(np.shape(value), np.shape(self.values[key])) or not np.allclose(value, self.values[key]):
-            write(transaction, self.body, (*self.at, key), tidy(value, self.body.tree.dimension))
-
-    def move(self, transaction: Transaction, shift: Array) -> Array:
-        """Gives the new offset."""
-        local = rotations.rotate(rotations.inverse(self.body.rigid_pose[3:]), shift)
-        offset = self.values["offset"] + local[: self.body.tree.dimension]
-        _Piece.set(self, transaction, "offset", offset)
-        return offset
-
-
-@dataclass
-class _MeshPiece(_Piece):
-    """An auto collider is resized by resizing its mesh, so that the two stay alike."""
-
-    mesh: MeshInstance3D
-
-    def set(self, transaction: Transaction, key: str, value: Array | float) -> None:
-        size, scale = np.array(self.mesh.size), np.abs(frame_within(self.body, self.mesh)[2])
-        part = {"size": [0, 1, 2], "radius": [0], "height": [1]}[key]
-        size[part] += np.subtract(value, self.values[key]) / np.maximum(scale[part], 1e-6)
-        if not np.allclose(size, self.mesh.size):
-            write(transaction, self.mesh, ("props", "size"), tidy(size.clip(0)))
-
-    def move(self, transaction: Transaction, shift: Array) -> Array:
-        put(
-            transaction,
-            self.mesh,
-            "position",
-            local_position(self.mesh.parent, self.mesh.world_matrix[:3, 3] + shift, 3),
-        )
-        return shift
 
 
 class ShapeTool(Tool):
@@ -92,48 +36,21 @@ class ShapeTool(Tool):
         if body is None or body.key.inner or body not in workspace.physics.colliders.by_node:
             return []
         marks: list[Mark] = []
-        for index, piece in enumerate(_pieces(workspace, body)):
+        for index, piece in enumerate(pieces_of(workspace, body)):
             prefix = f"part {index} " if "parts" in body.collider else ""
             marks += [*_size_dots(piece, view, prefix), *_point_dots(workspace, piece, view, prefix)]
             offset = partial(_offset, piece)
-            marks += small_arrows(view, f"{prefix}offset", "Offset Collider", piece.pose[:3], _axes_of(body), offset)
+            marks += small_arrows(view, f"{prefix}offset", "Offset Collider", piece.pose[:3], piece.body_axes, offset)
         return marks
 
 
-def _axes_of(body: Body) -> Array:
-    return rotations.to_matrix(body.rigid_pose[3:]).T
-
-
-def _pieces(workspace: Workspace, body: Body) -> Iterator[_Piece]:
-    at, collider = ("props", "collider"), body.collider
-    pose = compose(body.rigid_pose, np.concatenate(part_frame(collider)))
-    for index, part in enumerate(collider.get("parts", ())):
-        yield _Piece(body, (*at, "parts", index), part, compose(pose, np.concatenate(part_frame(part))))
-    figure = next(carried_figures(body), None) if collider["shape"] == "auto" else None
-    if isinstance(figure, MeshInstance3D) and not figure.key.inner:
-        held = workspace.physics.colliders.by_node[body]
-        shape, turn = (
-            held.placed.shape,
-            compose(body.rigid_pose, np.array([0, 0, 0, *frame_within(body, figure)[1]]))[3:],
-        )
-        keys = {
-            key: getattr(shape, key)
-            for key in _SIZE_KEYS
-            if hasattr(shape, key) and (key, shape.name) != ("height", "sphere")
-        }
-        centre = workspace.physics.colliders.pose_of(held)[:3]
-        yield _MeshPiece(body, at, collider | keys | {"shape": shape.name}, np.concatenate([centre, turn]), figure)
-    elif "parts" not in collider:
-        yield _Piece(body, at, collider, pose)
-
-
-def _offset(piece: _Piece, shift: Array, pointer: Pointer, transaction: Transaction) -> str:
-    axes = _axes_of(piece.body)
-    offset = _Piece.move(piece, transaction, rounded(axes @ shift, pointer) @ axes)
+def _offset(piece: Piece, shift: Array, pointer: Pointer, transaction: Transaction) -> str:
+    axes = piece.body_axes
+    offset = piece.shift_offset(transaction, rounded(axes @ shift, pointer) @ axes)
     return f"Offset {say_lengths(offset, pointer.view)}"
 
 
-def _size_dots(piece: _Piece, view: View, prefix: str) -> Iterator[Mark]:
+def _size_dots(piece: Piece, view: View, prefix: str) -> Iterator[Mark]:
     values = piece.values
     for axis in range(piece.body.tree.dimension) if "size" in values or "radius" in values else ():
         if "size" in values:
@@ -149,7 +66,7 @@ def _size_dots(piece: _Piece, view: View, prefix: str) -> Iterator[Mark]:
 
 
 def _resize(
-    piece: _Piece, key: str, axis: int, outward: Array, shift: Array, pointer: Pointer, transaction: Transaction
+    piece: Piece, key: str, axis: int, outward: Array, shift: Array, pointer: Pointer, transaction: Transaction
 ) -> str:
     """A side moves alone unless Shift is held. A radius always grows about the centre."""
     old = piece.values[key][axis] if key == "size" else piece.values[key]
@@ -160,10 +77,10 @@ def _resize(
     piece.set(transaction, key, value)
     if key != "radius" and sides == 1:
         piece.move(transaction, outward * (new - old) / 2)
-    return f"{'Mesh ' * isinstance(piece, _MeshPiece)}{key.title()} {say_lengths(value, pointer.view)}"
+    return f"{'Mesh ' * isinstance(piece, MeshPiece)}{key.title()} {say_lengths(value, pointer.view)}"
 
 
-def _point_dots(workspace: Workspace, piece: _Piece, view: View, prefix: str) -> Iterator[Mark]:
+def _point_dots(workspace: Workspace, piece: Piece, view: View, prefix: str) -> Iterator[Mark]:
     """A polygon also has a hollow dot on each edge, which becomes a new corner when it is dragged."""
     dimension = piece.body.tree.dimension
     if "indices" in piece.values or not 0 < len(piece.values.get("vertices", ())) <= dimension * _MOST_POINTS_SHOWN:
@@ -171,15 +88,11 @@ def _point_dots(workspace: Workspace, piece: _Piece, view: View, prefix: str) ->
     points, plane = points_of(piece.values, dimension), view.camera[:3, :2].T
 
     def dot(name: str, among: Array, index: int, is_real: bool) -> Handle:
-        place, move = piece.pose[:3] + in_3d(among[index]) @ piece.axes, partial(_move_point, piece, among, index)
-        start, remove = (
-            partial(Slide, "Move Point", place, plane, move),
-            partial(_remove_point, workspace, piece, index),
-        )
+        place = piece.pose[:3] + in_3d(among[index]) @ piece.axes
+        start = partial(Slide, "Move Point", place, plane, partial(_move_point, piece, among, index))
+        remove = partial(_remove_point, workspace, piece, index) if is_real else None
         outline = ring(view.project(place), (5.5 if is_real else 4) * (1 if len(points) <= _FEW_POINTS else 0.6))
-        return Handle(
-            _DOT_COLOR, polygon=outline, is_solid=is_real, name=name, start=start, remove=remove if is_real else None
-        )
+        return Handle(_DOT_COLOR, polygon=outline, is_solid=is_real, name=name, start=start, remove=remove)
 
     for index in range(len(points)):
         yield dot(f"{prefix}point {index}", points, index, is_real=True)
@@ -189,7 +102,7 @@ def _point_dots(workspace: Workspace, piece: _Piece, view: View, prefix: str) ->
 
 
 def _move_point(
-    piece: _Piece, points: Array, index: int, shift: Array, pointer: Pointer, transaction: Transaction
+    piece: Piece, points: Array, index: int, shift: Array, pointer: Pointer, transaction: Transaction
 ) -> str:
     """It stops short of where the shape would fold."""
     moved, local = points.copy(), (piece.axes @ shift)[: points.shape[1]]
@@ -203,7 +116,7 @@ def _move_point(
     return say_lengths(moved[index], pointer.view)
 
 
-def _remove_point(workspace: Workspace, piece: _Piece, index: int) -> None:
+def _remove_point(workspace: Workspace, piece: Piece, index: int) -> None:
     left = np.delete(points_of(piece.values, workspace.tree.dimension), index, axis=0)
     if not _makes_a_shape(left):
         raise Refused("The shape needs that point")

@@ -47,7 +47,7 @@ class Body(Spatial, Toggled):
         """A new collider is read as a file's is. A faulty one raises ValueError, and the old one stays."""
         if name == "collider":
             value = type(self).collider.read(value, (name,), notes := Notes())
-            errors = [fault.message for fault in notes.faults if fault.severity == "error"]
+            errors = notes.errors
             if not type(self).collider.allows(shape := value.get("shape", ""), self):
                 errors.append(_cannot_move(shape))
             if errors:

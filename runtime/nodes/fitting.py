@@ -43,10 +43,8 @@ def frame_within(body: Node, inner: Node) -> tuple[Array, Array, Array]:
         if node is body:
             break
         if isinstance(node, Spatial):
-            turn, stretch = (
-                np.array(rotations.from_euler(node.euler(node.get("rotation")))),
-                rotations.in_3d(node.scale, 1),
-            )
+            turn = np.array(rotations.from_euler(node.euler(node.get("rotation"))))
+            stretch = rotations.in_3d(node.scale, 1)
             position = rotations.in_3d(node.position) + rotations.rotate(turn, position * stretch)
             axes = rotations.to_matrix(rotation).T
             scale = scale * np.copysign(np.linalg.norm(axes * stretch, axis=1), axes**2 @ stretch)

@@ -18,7 +18,7 @@ from runtime.physics.sweeps import LONGEST_STRIDE_METRES, sweep
 SAFE_SHARE = 0.25  # of its thickness: a body may move this far into another, and still be pushed back out
 EXACT_SHARE = 0.05  # of that, where a bounce must be exact
 
-_SINK_SHARE = 0.02  # and this far unhindered, so that it slides over the seams of a floor
+_SINK_SHARE = 0.02  # of its thickness: it may sink this far unhindered, so that it slides over the seams of a floor
 _PERFECT_RESTITUTION = 0.98
 _TOUCHING_METRES = 2e-4
 _LONGEST_SWEEP_STRIDES = 20
@@ -38,9 +38,8 @@ def shortfall(
     engine, node, shape, motion = colliders.engine, fast.node, fast.placed.shape, motion_of(fast)
     ends = np.array([start[:3], start[:3] + motion])
     obstacles, sink = {}, _SINK_SHARE * shape.thickness
-    for body in engine.within(
-        (ends.min(axis=0) - shape.radius_around).tolist(), (ends.max(axis=0) + shape.radius_around).tolist()
-    ):
+    low, high = ends.min(axis=0) - shape.radius_around, ends.max(axis=0) + shape.radius_around
+    for body in engine.within(low.tolist(), high.tolist()):
         other = colliders.by_body[body]
         if other is not fast and other.role is not Role.SENSOR and other.node.enabled:
             relative = motion - motion_of(other)

@@ -1,21 +1,22 @@
 """Keeps one engine joint for each joint node of a simulating world, and runs their motors."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 
 from runtime.geometry import rotations
-from runtime.geometry.poses import compose, invert
-from runtime.geometry.rotations import IDENTITY, Array, cross, in_3d
+from runtime.geometry.rotations import Array
 from runtime.nodes.bodies import Body, Kind
-from runtime.nodes.joints import Joint, JointType
+from runtime.nodes.joints import Joint
 from runtime.physics.colliders import Colliders
 from runtime.physics.engine import NewJoint, Role
+from runtime.physics.joint_specs import describe_joint, in_engine_units
+from runtime.physics.motors import Motor, motion_along
 
 _FEWEST_SUBSTEPS, _MOST_SUBSTEPS = 4, 16
 _FITS_METRES = 1e-3
-_SHORTEST = 1e-3
 
 
 @dataclass
@@ -26,8 +27,7 @@ class _Link:
     weld: Array  # the first's rotation as the second had it at the start
     spec: NewJoint | None = None
     handle: object = None
-    rate: float = 0.0  # at the last step, as is the motor's force
-    force: float = 0.0
+    motor: Motor = field(default_factory=Motor)
 
 
 class Joints:
@@ -79,9 +79,8 @@ class Joints:
         """Recasting a body disturbs its other joints, so that is done for all before any is made."""
         for joint in list(self._pending):
             self._link(joint)
-        for body in self._freed | dict.fromkeys(
-            body for it in self._pending if it in self._links for body in self._links[it].bodies
-        ):
+        linked = (self._links[joint].bodies for joint in self._pending if joint in self._links)
+        for body in dict.fromkeys([*self._freed, *chain.from_iterable(linked)]):
             self._cast(body)
         for joint in list(self._pending):
             if link := self._links.get(joint):
@@ -89,18 +88,11 @@ class Joints:
         self._pending, self._freed = {}, {}
 
     def run_motors(self, dt: float) -> None:
-        """A motor accelerates by its strength times the speed that will be lacking at the end of the step.
-
-        The load is not known until then, so it is taken to be what it was in the last step.
-        """
         for joint, link in self._links.items():
-            if link.spec and joint.has_freedom and (joint.motor_speed or link.force):
-                rate, inertia = self._motion(link.spec)
-                speed, firmness = _in_engine_units(joint, joint.motor_speed), joint.motor_strength * dt
-                coasting = 2 * rate - link.rate if link.force else rate
-                force = (inertia / dt * (speed - coasting) + link.force) * firmness / (1 + firmness)
-                link.rate, link.force = rate, force if speed else 0.0
-                self._colliders.engine.drive(link.handle, speed, link.force)
+            if link.spec and joint.has_freedom and (joint.motor_speed or link.motor.force):
+                speed = in_engine_units(joint, joint.motor_speed)
+                force = link.motor.push(speed, joint.motor_strength, *motion_along(link.spec, self._colliders), dt)
+                self._colliders.engine.drive(link.handle, speed, force)
 
     def _loosen(self, joint: Joint) -> None:
         self._pending[joint] = None
@@ -142,58 +134,6 @@ class Joints:
             colliders.recast(collider, Role.LINKED if needs_link else Role.FREE)
 
     def _make(self, joint: Joint, link: _Link) -> None:
-        """A target with no collider is a place in the world, unless it is a dynamic body, which physics skips."""
-        first, second = map(self._colliders.by_node.get, link.bodies)
-        other, kind, sense = link.bodies[1], JointType(joint.type), 1 if link.bodies[0] is joint.parent else -1
-        is_missing = other not in other.tree or (second is None and (other.kind is Kind.DYNAMIC or other.is_template))
-        if first is None or not first.role.is_free or is_missing or not joint.bodies or not joint.local_axis.any():
-            return
-        own, target = [in_3d(joint.anchor), in_3d(joint.target_anchor)][::sense]
-        on_first, on_second = (
-            np.array([*own, *IDENTITY]),
-            np.array([*target, *(IDENTITY if joint.is_hinge else link.weld)]),
-        )
-        frames = (
-            compose(invert(np.array(first.placed.frame)), on_first),
-            compose(invert(np.array(second.placed.frame)) if second else other.rigid_pose, on_second),
-        )
-        if kind in (JointType.FIXED, JointType.PRISMATIC):  # any point will do, and a long lever would make it shake
-            centre = np.array([*invert(frames[0])[:3], *IDENTITY])
-            frames = (compose(frames[0], centre), compose(frames[1], centre))
-        spec = NewJoint(
-            kind, first.body, second.body if second else None, frames, joint.collide, joint.local_axis * sense
-        )
-        if joint.has_freedom:
-            position = _in_engine_units(joint, joint.position)
-            limits = tuple(sorted(_in_engine_units(joint, limit) for limit in joint.limits))
-            spec = spec._replace(position=position, rate=self._motion(spec)[0], limits=limits)
-        elif joint.is_tether:
-            spec = spec._replace(length=max(joint.length, _SHORTEST), stiffness=joint.stiffness, damping=joint.damping)
-        link.spec, link.handle = spec, self._colliders.engine.join(spec)
-        self._wake(link)
-
-    def _motion(self, spec: NewJoint) -> tuple[float, float]:
-        """The rate of a hinge or slide, and the inertia that a force along it meets."""
-        engine = self._colliders.engine
-        heft = engine.heft(spec.first)
-        frame = compose(heft.pose, spec.frames[0])
-        axis, relative = rotations.rotate(frame[3:], spec.axis), np.concatenate(engine.velocity(spec.first))
-
-        def per_unit(centre: Array) -> Array:
-            turns = spec.type is JointType.REVOLUTE
-            return np.concatenate([cross(axis, centre - frame[:3]), axis] if turns else [axis, np.zeros(3)])
-
-        momentum = heft.inertia @ per_unit(heft.centre)
-        own = inertia = max(float(momentum @ per_unit(heft.centre)), 1e-9)
-        if spec.second is not None:
-            linear, angular = engine.velocity(spec.second)
-            centre = engine.poses([spec.second])[0, :3]
-            relative -= np.concatenate([linear + cross(angular, heft.centre - centre), angular])
-            if self._colliders.by_body[spec.second].role.is_free:
-                other = float(per_unit(centre) @ engine.heft(spec.second).inertia @ per_unit(centre))
-                inertia = own * other / (own + other) if other else own
-        return float(momentum @ relative) / own, inertia
-
-
-def _in_engine_units(joint: Joint, value: float) -> float:
-    return math.radians(value) if joint.is_hinge else value
+        if spec := describe_joint(joint, link.bodies, link.weld, self._colliders):
+            link.spec, link.handle = spec, self._colliders.engine.join(spec)
+            self._wake(link)

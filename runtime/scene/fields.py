@@ -211,7 +211,7 @@ class Span(Vector):
     def convert(self, value: Json, at: Address, notes: Notes) -> Vec:
         if value and value[0] > value[1]:
             notes.error("out-of-range", f"'{describe(at)}' must have the lower number first: {excerpt(value)}.", at)
-        return super().convert(value, at, notes)
+        return super().convert(sorted(value), at, notes)
 
     def constraints(self) -> dict[str, Json]:
         return super().constraints() | {"maxItems": 2, "not": {"minItems": 1, "maxItems": 1}}

@@ -44,6 +44,10 @@ class Notes:
     references: list[Reference] = field(default_factory=list)
     foreign: list[tuple[Incanto, Address]] = field(default_factory=list)
 
+    @property
+    def errors(self) -> list[str]:
+        return [fault.message for fault in self.faults if fault.severity == "error"]
+
     def error(self, code: str, message: str, address: Address = ()) -> None:
         self.faults.append(Fault("error", code, message, address))
 

@@ -59,9 +59,8 @@ class Coefficient:
     def adapt(self) -> None:
         """From the ground up, so that each body in a stack fits the one that it rests on."""
         engine = self._engine
-        if not self._unsettled and (
-            movers := [it for it in engine.free_among(self._authored) if not engine.is_asleep(it)]
-        ):
+        if not self._unsettled and self._authored:
+            movers = [body for body in engine.free_among(self._authored) if not engine.is_asleep(body)]
             order = (engine.poses(movers)[:, :3] @ -engine.gravity).argsort(kind="stable")
             self._unsettled = dict.fromkeys(movers[index] for index in order.tolist())
         for body in list(islice(self._unsettled, self._most_a_step)):
