@@ -9,7 +9,7 @@ import numpy as np
 from runtime.geometry import rotations
 from runtime.geometry.rotations import Array
 from runtime.nodes.bodies import Body, Kind
-from runtime.nodes.joints import Joint
+from runtime.nodes.joints import Joint, JointType
 from runtime.physics.colliders import Colliders
 from runtime.physics.engine import NewJoint, Role
 from runtime.physics.joint_specs import describe_joint, in_engine_units
@@ -29,6 +29,11 @@ class _Link:
     handle: object = None
     motor: Motor = field(default_factory=Motor)
 
+    @property
+    def needs_substeps(self) -> bool:
+        """Even alone, a ball joint on a long arm stretches and loses its swing."""
+        return self.spec is not None and (self.bodies[1].kind is Kind.DYNAMIC or self.spec.type is JointType.SPHERICAL)
+
 
 class Joints:
     """Any change to a joint or its bodies takes it out of the engine, and it is made again before the next step."""
@@ -43,8 +48,8 @@ class Joints:
     @property
     def substeps(self) -> int:
         """A heavy load tears light links apart in whole steps. Their strength grows with the square of this."""
-        chained = (it.bodies for it in self._links.values() if it.spec and it.bodies[1].kind is Kind.DYNAMIC)
-        masses = [body.get("mass") for bodies in chained for body in bodies]
+        chained = (it.bodies for it in self._links.values() if it.needs_substeps)
+        masses = [body.get("mass") for bodies in chained for body in bodies if body.kind is Kind.DYNAMIC]
         return min(max(round(math.sqrt(max(masses) / min(masses))), _FEWEST_SUBSTEPS), _MOST_SUBSTEPS) if masses else 1
 
     def on(self, body: Body) -> list[Joint]:

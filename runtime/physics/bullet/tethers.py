@@ -24,23 +24,30 @@ def pull_tethers(engine: BulletEngine, tethers: list[NewJoint], dt: float) -> No
     poses = dict(zip(ends, engine.poses(list(ends)), strict=True))
     hefts = {body: engine.heft(body) for body in ends if engine.bodies[body].role.is_free}
     levers = {body: np.zeros((len(tethers), 6)) for body in hefts}
-    rates, softness = np.zeros(len(tethers)), np.zeros(len(tethers))
+    rates, stretches = np.zeros(len(tethers)), np.zeros(len(tethers))
     for row, tether in enumerate(tethers):
         bodies = (tether.first, tether.second)
         own, other = (_end(engine, poses, *end, dt) for end in zip(bodies, tether.frames, strict=True))
         span, velocity = own - other
-        rates[row], softness[row] = _demand(tether, span, velocity, dt)
+        stretches[row] = np.linalg.norm(span) - tether.length
+        rates[row] = (np.linalg.norm(span + velocity * dt) - np.linalg.norm(span)) / dt
         # A pull along where it lies keeps a swing's energy, but would add some if the step turned it far.
         if np.linalg.norm(velocity) * dt > _SMALL_TURN * np.linalg.norm(span):
             span = span + velocity * dt
         for body, point, sign in zip(bodies, (own[0], other[0]), (1, -1), strict=True):
             if body is not None and body in hefts:
                 levers[body][row] = hefts[body].lever(sign * normalized(span), point)
-    response = np.diag(softness)
+    response = np.zeros((len(tethers), len(tethers)))
     for body, lever in levers.items():
-        rows = np.flatnonzero(lever.any(axis=1))
-        response[np.ix_(rows, rows)] += lever[rows] @ hefts[body].mobility @ lever[rows].T
-    pulls = _solve(response, rates, np.array([tether.type is JointType.ROPE for tether in tethers]))
+        held = np.flatnonzero(lever.any(axis=1))
+        response[np.ix_(held, held)] += lever[held] @ hefts[body].mobility @ lever[held].T
+    rows = zip(tethers, stretches.tolist(), response.diagonal().tolist(), strict=True)
+    extra_rates, softness = np.array([_demand(*row, dt) for row in rows]).T
+    pulls = _solve(
+        response + np.diag(softness),
+        rates + extra_rates,
+        np.array([tether.type is JointType.ROPE for tether in tethers]),
+    )
     for body, lever in levers.items():
         if (push := -pulls @ lever).any():
             engine.shove(body, push)
@@ -56,15 +63,14 @@ def _end(engine: BulletEngine, poses: dict[int, Array], body: int | None, frame:
     return np.array([point, linear + fall + cross(angular, point - poses[body][:3])])
 
 
-def _demand(tether: NewJoint, span: Array, velocity: Array, dt: float) -> tuple[float, float]:
-    """The rate of stretching that is to be taken away, and how much of it stays for each unit of pull."""
-    stretch = float(np.linalg.norm(span)) - tether.length
-    rate = (float(np.linalg.norm(span + velocity * dt)) - tether.length - stretch) / dt
+def _demand(tether: NewJoint, stretch: float, mobility: float, dt: float) -> tuple[float, float]:
+    """The rate at which it is to shorten, and how much of that is let off for each unit of pull."""
     if tether.type is JointType.ROPE:
-        return rate + min(stretch / dt, _FASTEST_REEL), 0.0
-    # The force is that at the end of the step, so no stiffness is too great.
-    resistance = max(tether.damping + tether.stiffness * dt, 1e-9)
-    return rate + tether.stiffness * stretch / resistance, 1 / (dt * resistance)
+        return min(stretch / dt, _FASTEST_REEL), 0.0
+    # A stiff spring pulls as at the end of the step, which can't explode. A soft one as now, which loses no bounce.
+    hardness = tether.stiffness * dt**2 * mobility
+    resistance = max(tether.damping + tether.stiffness * dt * hardness / (1 + hardness), 1e-9)
+    return tether.stiffness * stretch / resistance, 1 / (dt * resistance)
 
 
 def _solve(response: Array, rates: Array, is_rope: Array) -> Array:

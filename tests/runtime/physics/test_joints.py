@@ -392,3 +392,20 @@ def test_four_ropes_share_a_platform_and_its_load(play, space):
     )
     advance(game, 180)
     assert space.where(game.tree.find("Load")) == pytest.approx([0.3, -2.6], abs=0.05)
+
+
+@pytest.mark.parametrize("kind", ["ball", "revolute", "rope"])
+def test_a_pendulum_keeps_its_length_and_most_of_its_swing_for_ten_seconds(play, space, kind):
+    kind = {"ball": "spherical" if space.dimension == 3 else "revolute"}.get(kind, kind)
+    tie = joint(space, kind, anchor=(0, 0) if kind == "rope" else (-2, 0))
+    game = play(space.scene(post(space), space.body("Body", "RigidBody", (2, 0), space.ball(0.2), tie)))
+    places = watch(game, 600, lambda: space.where(game.tree.find("Body")))
+    assert np.linalg.norm(places, axis=1) == pytest.approx(2, abs=0.02)
+    assert -0.2 < places[-180:, 1].max() <= places[:, 1].max() < 0.01
+
+
+def test_a_spring_with_no_damping_goes_on_bouncing(play, space):
+    spring = joint(space, "spring", stiffness=50, damping=0)
+    game = play(space.scene(post(space), slab(space, (0, -1), (0.2, 0.2), spring)))
+    heights = watch(game, 300, lambda: space.where(game.tree.find("Body"))[1])
+    assert np.ptp(heights[-60:]) == pytest.approx(2 * space.gravity / 50, rel=0.05)
