@@ -9,7 +9,7 @@ from runtime.geometry.instances import instance_matrices
 from runtime.geometry.meshes import Mesh
 from runtime.geometry.rotations import Array, transform_points
 from runtime.geometry.view import Ray, View
-from runtime.nodes.bodies import Body, Kind
+from runtime.nodes.bodies import Kind, body_of
 from runtime.nodes.fitting import carried
 from runtime.nodes.joints import Joint
 from runtime.nodes.node import Node
@@ -37,7 +37,7 @@ def pick(stage: Stage, view: View, pixel: Array, inspection: Inspection | None =
 def click_order(node: Node) -> list[Node]:
     """What repeated clicks on a node select: its prefab instance or its body first, and then the node itself."""
     own = next(above for above in node.lineage() if not above.key.inner)
-    body = next((above for above in own.lineage() if isinstance(above, Body)), own)
+    body = body_of(own) or own
     return list(dict.fromkeys([own if node.marked or isinstance(node, Joint) or own is not node else body, node]))
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -36,11 +38,11 @@ def point_in(node: Node | None, world: Array, dimension: int = 0) -> Json:
     return tidy(rotations.rotate(rotations.inverse(pose[3:]), world - pose[:3])[:dimension], dimension)
 
 
-def first_spatials(node: Node) -> list[Spatial]:
+def _first_spatials(node: Node) -> list[Spatial]:
     """The node, or if it has no transform, the nearest that do under it."""
     if isinstance(node, Spatial):
         return [node]
-    return [spatial for child in node.children if not child.key.inner for spatial in first_spatials(child)]
+    return [spatial for child in node.children if not child.key.inner for spatial in _first_spatials(child)]
 
 
 def tidy(value: Array | Json, dimension: int = 3) -> Json:
@@ -62,7 +64,16 @@ def put(transaction: Transaction, node: Spatial, prop: str, value: Json) -> None
         write(transaction, node, ("props", prop), value)
 
 
-def keep_world_pose(transaction: Transaction, node: Spatial, matrix: Array) -> None:
+@contextmanager
+def poses_kept(transaction: Transaction, nodes: Iterable[Node]) -> Iterator[None]:
+    """The nodes stay where they are in the world, whatever the block does above them."""
+    matrices = {spatial: spatial.world_matrix for node in nodes for spatial in _first_spatials(node)}
+    yield
+    for spatial, matrix in matrices.items():
+        _keep_world_pose(transaction, spatial, matrix)
+
+
+def _keep_world_pose(transaction: Transaction, node: Spatial, matrix: Array) -> None:
     """As nearly as can be: no node can hold the shear of an unevenly scaled, turned parent."""
     dimension = node.tree.dimension
     linear = np.linalg.pinv(world_matrix(node.parent)[:3, :3]) @ matrix[:3, :3]

@@ -6,10 +6,10 @@ from editor.access import Refused
 from editor.checks.colliders import fit_collider
 from editor.placement import tidy
 from editor.selection import outermost
-from editor.structure import free_name, insert, paths_kept, step_label
+from editor.structure import insert, paths_kept, step_label
 from editor.values import write, written
 from editor.workspace import Workspace
-from runtime.nodes.bodies import Body
+from runtime.nodes.bodies import Body, body_of
 from runtime.nodes.fitting import carried
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Spatial
@@ -18,14 +18,14 @@ from runtime.scene.addresses import MISSING
 
 def fittable(nodes: Sequence[Node]) -> list[Body]:
     """Each body, or the one above each mesh, if it draws something and does not follow that by itself."""
-    bodies = dict.fromkeys(filter(None, (_body_above(it) for it in nodes if isinstance(it, Body) or it.visual())))
+    bodies = dict.fromkeys(filter(None, (body_of(it) for it in nodes if isinstance(it, Body) or it.visual())))
     own = (body for body in bodies if not body.key.inner and body.collider.get("shape") not in ("auto", "heightfield"))
     return [body for body in own if any(node.visual() for node in carried(body))]
 
 
 def bodiless(nodes: Sequence[Node]) -> list[Spatial]:
     """The nodes that draw something and belong to no body."""
-    own = (node for node in outermost(nodes) if node.parent and not node.key.inner and not _body_above(node))
+    own = (node for node in outermost(nodes) if node.parent and not node.key.inner and not body_of(node))
     return [node for node in own if isinstance(node, Spatial) and node.visual()]
 
 
@@ -43,13 +43,9 @@ def make_solid(workspace: Workspace, nodes: Sequence[Node]) -> None:
         for mesh in meshes:
             assert mesh.parent
             pose = {name: tidy(mesh.get(name), 3) for name in ("position", "rotation") if name in mesh.values}
-            raw = {
-                "name": free_name(f"{mesh.name}Body", mesh.parent),
-                "type": f"StaticBody{mesh.dimension}D",
-                "uid": "",
-            }
+            raw = {"name": f"{mesh.name}Body", "type": f"StaticBody{mesh.dimension}D", "uid": "", "props": pose}
             index = workspace.document.place_of(mesh.key.handle)[1]
-            body = insert(workspace, transaction, raw | {"props": pose}, mesh.parent, index)
+            body = insert(workspace, transaction, raw, mesh.parent, index)
             assert isinstance(body, Body)
             transaction.move(mesh.key.handle, body.key.handle, 0)
             for name in pose:
@@ -62,7 +58,3 @@ def make_solid(workspace: Workspace, nodes: Sequence[Node]) -> None:
                 raise Refused(f"'{mesh.name}' did not load or is too dense, so it has no shape to collide with.")
             bodies.append(body)
     workspace.selection.set(bodies)
-
-
-def _body_above(node: Node) -> Body | None:
-    return next((above for above in node.lineage() if isinstance(above, Body)), None)

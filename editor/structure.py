@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from editor.access import Refused
 from editor.changes import SCENE
-from editor.placement import first_spatials, keep_world_pose
+from editor.placement import poses_kept
 from editor.selection import outermost
 from editor.transaction import Transaction
 from editor.workspace import Workspace
@@ -85,12 +85,10 @@ def reparent(workspace: Workspace, nodes: Sequence[Node], parent: Node, before: 
     with workspace.document.begin(step_label("Move", moving)) as transaction, paths_kept(workspace, transaction):
         for node in moving:
             staying = [it for it in parent.children if it is not node and not it.key.inner]
-            poses = {it: it.world_matrix for it in first_spatials(node)} if node.parent is not parent else {}
             if node.parent is not parent:
                 transaction.set(node.key.handle, ("name",), free_name(node.name, parent))
-            transaction.move(node.key.handle, parent.key.handle, staying.index(anchor) if anchor else len(staying))
-            for spatial, matrix in poses.items():
-                keep_world_pose(transaction, spatial, matrix)
+            with poses_kept(transaction, [node] if node.parent is not parent else []):
+                transaction.move(node.key.handle, parent.key.handle, staying.index(anchor) if anchor else len(staying))
 
 
 def free_name(name: str, parent: Node) -> str:

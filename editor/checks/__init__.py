@@ -50,4 +50,5 @@ def fixer_of(finding: Finding, physics: PhysicsWorld) -> Rule | None:
     rule, node = RULES.get(finding.fault.code), finding.node
     if rule is None or not rule.fix_label or node is None or node.key.inner or node not in physics.tree:
         return None
-    return rule(physics) if rule(physics).can_fix(node) else None
+    fixer = rule(physics)
+    return fixer if fixer.can_fix(node) else None

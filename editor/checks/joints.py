@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from editor.checks.rule import Rule
-from editor.placement import first_spatials, keep_world_pose, point_in, put, tidy
+from editor.placement import point_in, poses_kept, put, tidy
 from editor.values import write
 from runtime.geometry import rotations
 from runtime.nodes.bodies import Kind
@@ -62,12 +62,10 @@ class AxesDisagree(Rule):
         """The body takes its target's rotation, so the axis is the one that the target read."""
         assert joint.bodies
         (body, other), anchor = joint.bodies, joint.world_anchors()[0]
-        below = {it: it.world_matrix for child in body.children for it in first_spatials(child)}
         parent = joint.tree.poses.rigid[body.parent.slot, 3:] if body.parent else np.array(rotations.IDENTITY)
         turn = rotations.to_matrix(rotations.multiply(rotations.inverse(parent), other.rigid_pose[3:]))
-        put(transaction, body, "rotation", tidy(body.rotation_value(turn)))
-        for child, matrix in below.items():
-            keep_world_pose(transaction, child, matrix)
+        with poses_kept(transaction, body.children):
+            put(transaction, body, "rotation", tidy(body.rotation_value(turn)))
         if any(joint.anchor):
             write(transaction, joint, ("props", "anchor"), point_in(body, anchor))
 
@@ -96,11 +94,10 @@ class WeakMotor(Rule):
     fix_label = "Strengthen It"
 
     def warning(self, joint: Joint) -> str:
-        if joint.motor_strength > self._needed(joint) or not self._needed(joint):
+        needed = self._needed(joint)
+        if not needed or joint.motor_strength > needed:
             return ""
-        return (
-            f"The motor can't lift its own body. At this speed that takes a strength above {self._needed(joint):.3g}."
-        )
+        return f"The motor can't lift its own body. At this speed that takes a strength above {needed:.3g}."
 
     def fix(self, transaction: Transaction, joint: Joint) -> None:
         write(transaction, joint, ("props", "motorStrength"), round(_STRENGTH_TO_SPARE * self._needed(joint)))

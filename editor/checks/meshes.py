@@ -14,7 +14,7 @@ from runtime.nodes.bodies import Body
 from runtime.nodes.fitting import carried_figures, frame_within
 from runtime.nodes.models import ModelInstance3D
 from runtime.nodes.shape_records import MAX_PARTS
-from runtime.nodes.visuals import Figure, MeshInstance3D
+from runtime.nodes.visuals import MeshInstance3D
 
 if TYPE_CHECKING:
     from editor.transaction import Transaction
@@ -25,16 +25,12 @@ _HOLLOW_SHARE = 0.3
 _ROUND_AXES = {"sphere": [0, 1, 2], "cylinder": [0, 2], "capsule": [0, 2]}
 
 
-def _fitted(body: Body) -> Figure | None:
-    return next(carried_figures(body), None) if body.collider.get("shape") == "auto" else None
-
-
 class SeveralMeshes(Rule):
     code = "several-meshes"
     fix_label = "Make Compound"
 
     def warning(self, body: Body) -> str:
-        first = _fitted(body)
+        first = body.auto_figure
         if first is None or all(first in other.lineage() for other in carried_figures(body)):  # those are its trim
             return ""
         return f"An auto collider fits one mesh, '{first.name}', and the body has {len(list(carried_figures(body)))}."
@@ -52,7 +48,7 @@ class UnevenScale(Rule):
     fix_label = "Even the Scale"
 
     def warning(self, body: Body) -> str:
-        mesh = _fitted(body)
+        mesh = body.auto_figure
         if not isinstance(mesh, MeshInstance3D) or mesh.mesh not in _ROUND_AXES:
             return ""
         scales = abs(frame_within(body, mesh)[2][_ROUND_AXES[mesh.mesh]])
@@ -62,11 +58,11 @@ class UnevenScale(Rule):
         )
 
     def can_fix(self, body: Body) -> bool:
-        mesh = _fitted(body)
+        mesh = body.auto_figure
         return mesh is not None and mesh.parent is body and not mesh.key.inner
 
     def fix(self, transaction: Transaction, body: Body) -> None:
-        mesh = _fitted(body)
+        mesh = body.auto_figure
         assert isinstance(mesh, MeshInstance3D)
         axes = _ROUND_AXES[mesh.mesh]
         widest = max(abs(mesh.scale[axis]) for axis in axes)
@@ -77,12 +73,8 @@ class ConcaveMover(Rule):
     code = "concave-model"
 
     def warning(self, body: Body) -> str:
-        figure = _fitted(body) if body.moves else None
-        if (
-            not isinstance(figure, ModelInstance3D)
-            or not figure.loaded
-            or solids.hollowness(figure.loaded) < _HOLLOW_SHARE
-        ):
+        figure = body.auto_figure if body.moves else None
+        if not isinstance(figure, ModelInstance3D) or not figure.loaded or figure.loaded.hollowness < _HOLLOW_SHARE:
             return ""
         return f"A moving body gets the convex hull of '{figure.name}', which fills its hollows. A compound keeps them."
 

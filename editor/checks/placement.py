@@ -9,7 +9,7 @@ import numpy as np
 
 from editor.checks.rule import Rule
 from editor.overlaps import overlaps_of
-from editor.placement import first_spatials, keep_world_pose, point_in, put
+from editor.placement import point_in, poses_kept, put
 from editor.values import write
 from runtime.geometry import rotations
 from runtime.nodes.bodies import Body
@@ -47,10 +47,8 @@ class ScaledBody(Rule):
         """The scale moves down a level at a time, and the picture stays as it is."""
         for node in reversed(self._chain(body)):
             if isinstance(node, Spatial) and set(node.scale) != {1}:
-                below = {it: it.world_matrix for child in node.children for it in first_spatials(child)}
-                write(transaction, node, ("props", "scale"), [1] * len(node.scale))
-                for child, matrix in below.items():
-                    keep_world_pose(transaction, child, matrix)
+                with poses_kept(transaction, node.children):
+                    write(transaction, node, ("props", "scale"), [1] * len(node.scale))
 
     def _chain(self, body: Body) -> list[Node]:
         lineage, scaled = list(body.lineage()), _scaled_above(body)

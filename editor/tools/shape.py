@@ -14,7 +14,7 @@ from editor.workspace import Workspace
 from runtime.geometry import polygons, solids
 from runtime.geometry.rotations import Array, in_3d
 from runtime.geometry.view import View
-from runtime.nodes.bodies import Body
+from runtime.nodes.bodies import body_of
 from runtime.nodes.shape_records import MAX_POLYGON_CORNERS, points_of
 
 _DOT_COLOR = (1.0, 0.55, 0.16)
@@ -32,7 +32,7 @@ class ShapeTool(Tool):
 
     def marks(self, workspace: Workspace, view: View) -> list[Mark]:
         node = workspace.selection.primary
-        body = next((it for it in node.lineage() if isinstance(it, Body)), None) if node else None
+        body = body_of(node) if node else None
         if body is None or body.key.inner or body not in workspace.physics.colliders.by_node:
             return []
         marks: list[Mark] = []

@@ -13,7 +13,7 @@ from runtime.geometry import rotations
 from runtime.geometry.poses import compose
 from runtime.geometry.rotations import Array
 from runtime.nodes.bodies import Body
-from runtime.nodes.fitting import carried_figures, frame_within
+from runtime.nodes.fitting import frame_within
 from runtime.nodes.shape_records import part_frame
 from runtime.nodes.visuals import MeshInstance3D
 from runtime.scene.addresses import Address
@@ -77,7 +77,7 @@ class MeshPiece(Piece):
 def pieces_of(workspace: Workspace, body: Body) -> Iterator[Piece]:
     collider = body.collider
     pose = compose(body.rigid_pose, np.concatenate(part_frame(collider)))
-    figure = next(carried_figures(body), None) if collider["shape"] == "auto" else None
+    figure = body.auto_figure
     if "parts" in collider:
         for index, part in enumerate(collider["parts"]):
             yield Piece(body, (*_COLLIDER, "parts", index), part, compose(pose, np.concatenate(part_frame(part))))

@@ -1,11 +1,15 @@
 """A loaded model, and why one may fail to load."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from runtime.geometry import solids
 from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array
+from runtime.geometry.rotations import Array, Vec
+from runtime.geometry.shapes import Shape
 from runtime.scene.files import read_file
 from runtime.scene.problems import SceneError
 
@@ -31,6 +35,15 @@ class Model(Mesh):
     paint: Array  # for each vertex, a linear colour and then u and v
     patches: tuple[Patch, ...]
     lacking: tuple[str, ...]  # textures that could not be read
+
+    @cached_property
+    def solid(self) -> Callable[[Vec, bool], Shape | None]:
+        """Its collision shape, by scale and whether convex. The cache is its own, so it goes when the model does."""
+        return lru_cache(maxsize=128)(partial(solids.solid_of, self))
+
+    @cached_property
+    def hollowness(self) -> float:
+        return solids.hollowness(self)
 
 
 def read_asset(path: Path) -> bytes:

@@ -1,7 +1,5 @@
 """Collision shapes made from meshes and clouds of points."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from runtime.geometry.meshes import Mesh
@@ -54,7 +52,6 @@ def _extremes(points: Array) -> Array:
     return np.unique((points / np.ptp(points, axis=0) @ directions).argmax(axis=0))
 
 
-@lru_cache(maxsize=128)
 def solid_of(mesh: Mesh, scale: Vec, convex: bool) -> Shape | None:
     """None if it has more triangles or vertices than the engine takes."""
     points, merged = np.unique(mesh.vertices, axis=0, return_inverse=True)
@@ -65,7 +62,6 @@ def solid_of(mesh: Mesh, scale: Vec, convex: bool) -> Shape | None:
     return TriangleMesh(tuple((points * scale).ravel().tolist()), tuple(merged[mesh.triangles].ravel().tolist()))
 
 
-@lru_cache(maxsize=128)
 def hollowness(mesh: Mesh) -> float:
     """The deepest gap between a large face of the mesh's hull and the mesh, as a share of the mesh's depth there."""
     hull = hull_around(mesh.vertices)

@@ -11,9 +11,10 @@ import numpy as np
 from runtime.geometry.shapes import PlacedShape
 from runtime.nodes.colliders import Collider
 from runtime.nodes.fitting import carried_figures
-from runtime.nodes.node import Toggled, handler
+from runtime.nodes.node import Node, Toggled, handler
 from runtime.nodes.shape_records import records_2d, records_3d
 from runtime.nodes.spatial import Node2D, Node3D, Spatial
+from runtime.nodes.visuals import Figure
 from runtime.scene.containers import Numbers
 from runtime.scene.fields import Flag, Number, Vec, Vector
 from runtime.scene.notes import Fault, Notes
@@ -58,6 +59,11 @@ class Body(Spatial, Toggled):
         return type(self).collider.placed_shape(self.collider, self)
 
     @property
+    def auto_figure(self) -> Figure | None:
+        """The mesh or model that its collider follows, if that is an auto one."""
+        return next(carried_figures(self), None) if self.collider.get("shape") == "auto" else None
+
+    @property
     def moves(self) -> bool:
         return self.kind in (Kind.DYNAMIC, Kind.CHARACTER)
 
@@ -73,11 +79,16 @@ class Body(Spatial, Toggled):
             yield Fault("warning", "no-collider", "Diorama builds no heightfields, so physics skips this body.")
         elif shape == "auto" and not self.shape():
             message = "An auto collider needs a mesh or a model under the body. Without one, physics skips the body."
-            if figure := next(carried_figures(self), None):
+            if figure := self.auto_figure:
                 message = f"'{figure.name}' did not load or is too dense to collide with, so physics skips the body."
             yield Fault("warning", "no-collider", message)
         elif not shape and not any("collider" in fault.address for it in self.sources for fault in it.notes.faults):
             yield Fault("warning", "no-collider", "The body has no collider, so physics skips it.")
+
+
+def body_of(node: Node) -> Body | None:
+    """The node itself if it is a body, or else the nearest above it."""
+    return next((above for above in node.lineage() if isinstance(above, Body)), None)
 
 
 class Body3D(Body, Node3D):

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from runtime.assets.model import AssetError, Model
-from runtime.geometry import meshes, solids
+from runtime.geometry import meshes
 from runtime.geometry.rotations import Vec
 from runtime.geometry.shapes import Shape
 from runtime.nodes.visuals import Figure, Visual
@@ -49,7 +49,7 @@ class ModelInstance3D(Figure):
 
     def solid(self, scale: Vec, convex: bool) -> Shape | None:
         model = self.loaded
-        return solids.solid_of(model, tuple(np.multiply(scale, self._fit(model)).tolist()), convex) if model else None
+        return model.solid(tuple(np.multiply(scale, self._fit(model)).tolist()), convex) if model else None
 
     def visual(self) -> Visual:
         model, color = self.loaded, linear_light(self.tint)

@@ -42,16 +42,17 @@ def drive(
 ) -> tuple[WheelState, ...]:
     physics, pose = game.physics, chassis.rigid_pose
     axes = rotations.to_matrix(pose[3:])
+    speed, mass = vehicle.speed, physics.mass_of(chassis)
     states, treads = [], []
     for index, wheel in enumerate(vehicle.wheels):
         turn, mount = steering * wheel["steer"], pose[:3] + axes @ wheel["position"]
         road = physics.cast_ray(mount, -axes[:, 1], wheel["rest"] + wheel["radius"], exclude=chassis)
-        length, rolling = wheel["rest"], vehicle.speed
+        length, rolling = wheel["rest"], speed
         if road := road if road and road.normal @ axes[:, 1] > _STEEPEST_ROAD else None:
             length = max(road.distance - wheel["radius"], wheel["rest"] - vehicle.max_travel)
             slip = physics.velocity_at(chassis, road.point) - physics.velocity_at(road.node, road.point)
             ahead = normalized(cross(axes @ (math.cos(turn), 0, -math.sin(turn)), road.normal))
-            load = _spring(vehicle, wheel["rest"] - length, -float(slip @ road.normal)) * physics.mass_of(chassis)
+            load = _spring(vehicle, wheel["rest"] - length, -float(slip @ road.normal)) * mass
             treads.append(
                 _Tread(road, load * game.dt, ahead, vehicle.engine_force * throttle * wheel["drive"] * game.dt)
             )

@@ -49,7 +49,7 @@ class BodyRecord:
     shape_id: int
     role: Role
     traits: Traits
-    unit_moments: Array | None = None  # read from Bullet when first needed
+    unit_moments: Array | None = None  # at 1 kg, read from Bullet when the body is made
 
     @property
     def is_solid(self) -> bool:

@@ -97,6 +97,17 @@ def test_a_model_is_shared_and_goes_with_its_last_node(level, edit):
     assert model() is None
 
 
+@pytest.mark.parametrize("kind", ["StaticBody3D", "RigidBody3D"])
+def test_a_model_that_was_a_collider_goes_with_its_last_node_too(level, edit, kind):
+    workspace = edit(level(holder(kind)))
+    model = weakref.ref(workspace.tree.find("Body/Model").loaded)
+    assert len(workspace.physics.colliders.by_node) == 1
+    structure.delete(workspace, list(workspace.tree.root.children))
+    assert not workspace.physics.colliders.by_node
+    gc.collect()
+    assert model() is None
+
+
 def test_a_data_uri_loads(level, tmp_path):
     url = "data:model/gltf-binary;base64," + base64.b64encode((tmp_path / "arch.glb").read_bytes()).decode()
     assert codes(level(holder(url=url))) == []
