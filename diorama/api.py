@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from editor.checks import check_tree
+from runtime.export.exporting import export_scene
 from runtime.game import Game
 from runtime.headless import collider_report, run_report
 from runtime.input.tape import Tape
@@ -29,9 +30,9 @@ def check(scene: File, *, target: Literal["incanto"] | None = None) -> list[Prob
     return [finding.problem for finding in check_tree(tree, for_incanto=target == "incanto")]
 
 
-def export(scene: File, output: File) -> None:
-    """Writes the scene, with its relative paths following it. Raises SceneError."""
-    load_valid(Path(scene)).scope.file.write(Path(output))
+def export(scene: File, output: File, *, flatten: bool = False, bundle: bool = False) -> list[Problem]:
+    """Writes the scene, with its relative paths following it. Gives a bundle's warnings. Raises SceneError."""
+    return export_scene(Builder(SceneFile.read(Path(scene))).tree, Path(output), flatten, bundle)
 
 
 def run(scene: File, steps: int, *, tape: File | None = None, trace: Sequence[str] = ()) -> dict[str, Any]:

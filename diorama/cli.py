@@ -67,6 +67,8 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     check.add_argument("--target", choices=["incanto"], help="also list what Incanto lacks or may lack")
     export = command("export", _export, "write scene JSON")
     export.add_argument("-o", "--output", type=Path, metavar="OUT", required=True)
+    export.add_argument("--flatten", action="store_true", help="expand prefabs into plain nodes")
+    export.add_argument("--bundle", action="store_true", help="copy local assets and prefabs beside OUT")
     run = command("run", _run, "play some steps with no window, and print the result")
     run.add_argument("--steps", type=_count, metavar="N", required=True, help="each is 1/60 s")
     run.add_argument("--tape", type=Path, metavar="FILE", help="input to play back")
@@ -109,7 +111,8 @@ def _check(options: argparse.Namespace, output: TextIO) -> int:
 
 
 def _export(options: argparse.Namespace, output: TextIO) -> None:
-    api.export(options.scene, options.output)
+    for note in api.export(options.scene, options.output, flatten=options.flatten, bundle=options.bundle):
+        print(note, file=sys.stderr)
 
 
 def _run(options: argparse.Namespace, output: TextIO) -> None:

@@ -1,12 +1,16 @@
 """What the tree and inspector need from a scene. Both the document and a running game provide it."""
 
-from typing import Protocol
+from collections.abc import Sequence
+from typing import Final, Protocol
 
+from editor.values import in_effect
 from runtime.nodes.node import Node
 from runtime.physics.world import PhysicsWorld
-from runtime.scene.addresses import Address
+from runtime.scene.addresses import Address, as_json
 from runtime.scene.jsontext import Json
 from runtime.tree.scene_tree import SceneTree
+
+MIXED: Final[Json] = type("Mixed", (), {"__repr__": lambda _: "MIXED"})()  # the nodes' values differ
 
 
 class Refused(Exception):
@@ -17,7 +21,7 @@ class Edit(Protocol):
     """A change to one value, which may go through many others on the way."""
 
     def update(self, value: Json) -> None:
-        """MISSING resets it."""
+        """MISSING resets it. See `value_for` for one that differs from node to node."""
 
     def commit(self) -> None: ...
 
@@ -35,4 +39,14 @@ class SceneAccess(Protocol):
 
     def can_edit(self, node: Node | None, address: Address) -> bool: ...
 
-    def edit(self, node: Node | None, address: Address, label: str) -> Edit: ...
+    def edit(self, nodes: Sequence[Node], address: Address, label: str) -> Edit: ...
+
+
+def value_for(node: Node | None, address: Address, value: Json) -> Json:
+    """A function is given the node. In a list, MIXED keeps what the node has there."""
+    if callable(value):
+        return value(node)
+    if node and isinstance(value, list) and any(part is MIXED for part in value):
+        kept = as_json(in_effect(node.tree, node, address))
+        return [old if part is MIXED else part for part, old in zip(value, kept, strict=True)]
+    return value

@@ -9,14 +9,16 @@ from pathlib import Path
 from PySide6.QtGui import QUndoStack
 
 from editor.changes import SCENE, Change, Insert, Move, Put, Remove
-from editor.transaction import Transaction
+from editor.transaction import Step, Transaction
 from runtime.scene.addresses import MISSING
+from runtime.scene.files import stamp_of
 from runtime.scene.jsontext import Json
 from runtime.scene.scene_file import SceneFile, raw_nodes
+from runtime.scene.urls import Convert, following, with_urls
 
 
 class Document:
-    """Relative paths in `file.data` always start from `file.path`, wherever the scene is later saved."""
+    """`path` is None until it has been saved. Its relative paths start from `file.path` all the same."""
 
     def __init__(self, file: SceneFile, is_on_disk: bool) -> None:
         self.file = file
@@ -29,6 +31,7 @@ class Document:
         self._parents: dict[int, int] = {}
         self._register(file.data["root"])
         self._saved_as = self._fingerprint()
+        self._stamp = stamp_of(file.path)
 
     @property
     def name(self) -> str:
@@ -37,6 +40,21 @@ class Document:
     @property
     def is_modified(self) -> bool:
         return not self.history.isClean()
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a gesture is under way."""
+        return self._transaction is not None and self._transaction.is_open
+
+    @property
+    def differs_from_disk(self) -> bool:
+        """Whether its file has been changed by something else. One that is gone has not."""
+        return self.path is not None and stamp_of(self.path) not in (self._stamp, None)
+
+    def ignore_disk(self) -> None:
+        """Keeps what is open, for the next save to write over the file."""
+        self._stamp, self._saved_as = stamp_of(self.file.path), ""
+        self.history.resetClean()
 
     def raw(self, handle: int) -> Json:
         return self._raws[handle]
@@ -75,10 +93,12 @@ class Document:
     def save(self, path: Path) -> None:
         """Raises SceneError, and then stays modified."""
         self.finish_gesture()
-        fingerprint = self._fingerprint()
-        if not (path == self.path and fingerprint == self._saved_as and path.exists()):
+        if not (path == self.path and self._fingerprint() == self._saved_as and stamp_of(path) == self._stamp):
             self.file.write(path)
-        self.path, self._saved_as = path, fingerprint
+        if path != self.file.path:
+            self._convert_urls(following(self.file.path.parent, path.parent))
+        self.path = self.file.path = path
+        self._saved_as, self._stamp = self._fingerprint(), stamp_of(path)
         self.history.setClean()
 
     def apply(self, change: Change) -> Change:
@@ -98,6 +118,14 @@ class Document:
         for listener in self.listeners:
             listener(change)
         return inverse
+
+    def _convert_urls(self, convert: Convert) -> None:
+        """In the history too, so that an undo brings back a path that still leads to its file."""
+        for raw in self._raws:
+            raw.update({key: with_urls(key, it, convert) for key, it in raw.items() if key not in ("root", "children")})
+        for step in map(self.history.command, range(self.history.count())):
+            assert isinstance(step, Step)
+            step.convert_urls(convert)
 
     def _put(self, change: Put) -> Put:
         raw, key = self._raws[change.handle], change.key

@@ -1,12 +1,15 @@
 """What is under the cursor."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
+from editor.values import own_node
+from runtime.assets.pictures import Card
 from runtime.geometry.instances import instance_matrices
-from runtime.geometry.meshes import Mesh
+from runtime.geometry.meshes import Mesh, corners_of
 from runtime.geometry.rotations import Array, transform_points
 from runtime.geometry.view import Ray, View
 from runtime.nodes.bodies import Kind, body_of
@@ -19,24 +22,72 @@ from runtime.render.inspection import Inspection, Layer, Wires
 
 _WIRE_PIXELS = 4
 _ANCHOR_PIXELS = 7
+_VERTEX_PIXELS = 14
+_MOST_VERTICES_TRIED = 8
 
 Hits = Iterator[tuple[float, Node]]
 
 
 def pick(stage: Stage, view: View, pixel: Array, inspection: Inspection | None = None) -> Node | None:
-    """The nearest mesh or marker, or else what `inspection` shows: a joint, or a body that has no mesh to click."""
+    return next(iter(picks(stage, view, pixel, inspection)), None)
+
+
+def picks(stage: Stage, view: View, pixel: Array, inspection: Inspection | None = None) -> list[Node]:
+    """Nearest first: meshes, markers, and what `inspection` shows of joints and of bodies with no mesh to click."""
     inspection = inspection or Inspection(Wires.OFF)
     hits = [*(() if inspection.hides_meshes else _mesh_hits(stage, view, pixel)), *_marker_hits(stage, view, pixel)]
     if inspection.wires is Wires.ALL:
         top = min(hits, key=lambda hit: hit[0], default=(0, None))[1]
         hits += _collider_hits(stage, view, pixel, inspection, top)
         hits += _joint_hits(stage, view, pixel) if inspection.shows(Layer.JOINTS) else ()
-    return min(hits, key=lambda hit: hit[0], default=(0, None))[1]
+    return list(dict.fromkeys(node for _, node in sorted(hits, key=lambda hit: hit[0])))
+
+
+def enclosed(stage: Stage, view: View, box: Array, inspection: Inspection) -> list[Node]:
+    """What a click would select, of all that shows wholly within a box of pixels."""
+    is_inside: dict[Node, bool] = {}
+
+    def test(owners: Sequence[Node], corners: Array, matrices: Array) -> None:
+        pixels = view.project(corners @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3])
+        for owner, fits in zip(owners, ((pixels >= box[0]) & (pixels <= box[1])).all(axis=(1, 2)), strict=True):
+            whole = click_order(owner)[0]
+            is_inside[whole] = is_inside.get(whole, True) and bool(fits)
+
+    matrices, colliders = stage.tree.poses.matrices, stage.physics.colliders
+    for key, batch in stage.draw_list.meshes.batches.items():
+        test(batch.owners, corners_of(key.mesh.bounds), instance_matrices(batch.rows, matrices))
+    for batch in stage.draw_list.markers.batches.values():
+        loose = [node for node in batch.owners if not node.key.inner or click_order(node)[0] not in is_inside]
+        test(loose, np.zeros((1, 3)), matrices[[node.slot for node in loose]])
+    for outline, wires in colliders.wires.batches.items() if inspection.wires is Wires.ALL else ():
+        unseen = np.array([inspection.shows(it.kind) and click_order(it)[0] not in is_inside for it in wires.owners])
+        placed = instance_matrices(wires.rows[unseen], colliders.poses.matrices)
+        test(list(compress(wires.owners, unseen)), outline.segments.reshape(-1, 3), placed)
+    return [node for node in stage.tree.root.walk() if is_inside.get(node)]
+
+
+def nearest_vertex(
+    stage: Stage, view: View, pixel: Array, accepts: Callable[[Node], bool], reach: float = _VERTEX_PIXELS
+) -> tuple[Node, Array] | None:
+    """The corner of a mesh nearest the pixel, among those that no accepted mesh hides."""
+    found: list[tuple[float, Node, Array]] = []
+    for key, batch in stage.draw_list.meshes.batches.items():
+        matrices = instance_matrices(batch.rows, stage.tree.poses.matrices)
+        for index in _within_bounding_ball(key.mesh, matrices, view, view.ray(pixel), reach):
+            if accepts(node := batch.owners[index]):
+                points = transform_points(matrices[index], key.mesh.corners)
+                distances = np.linalg.norm(view.project(points) - pixel, axis=1)
+                found += [(distances[it], node, points[it]) for it in distances.argsort()[:4] if distances[it] <= reach]
+    for _, node, point in sorted(found, key=lambda it: it[0])[:_MOST_VERTICES_TRIED]:
+        depth = math.dist(point, view.ray(at := view.project(point)).origin) - 2 * view.pixel_size(point)
+        if view.is_flat or not any(far < depth and accepts(it) for far, it in _mesh_hits(stage, view, at)):
+            return node, point
+    return None
 
 
 def click_order(node: Node) -> list[Node]:
     """What repeated clicks on a node select: its prefab instance or its body first, and then the node itself."""
-    own = next(above for above in node.lineage() if not above.key.inner)
+    own = own_node(node)
     body = body_of(own) or own
     return list(dict.fromkeys([own if node.marked or isinstance(node, Joint) or own is not node else body, node]))
 
@@ -54,13 +105,20 @@ def _mesh_hits(stage: Stage, view: View, pixel: Array) -> Hits:
         matrices = instance_matrices(batch.rows, stage.tree.poses.matrices)
         for index in _within_bounding_ball(key.mesh, matrices, view, ray):
             node, distance = batch.owners[index], key.mesh.transformed(matrices[index]).meet(ray, view.is_flat)
-            if distance < math.inf:
+            if distance < math.inf and not _is_clear(key.mesh, node, matrices[index], ray):
                 yield (-float(stage.draw_list.paint_order[node.slot]) if view.is_flat else distance), node
 
 
-def _within_bounding_ball(mesh: Mesh, matrices: Array, view: View, ray: Ray) -> Array:
+def _is_clear(mesh: Mesh, node: Node, matrix: Array, ray: Ray) -> bool:
+    """A click passes through a sprite's clear parts, though not between a label's letters."""
+    if not isinstance(mesh, Card) or not node.has_real_size:
+        return False
+    return mesh.is_clear_at(transform_points(np.linalg.pinv(matrix), ray.origin))
+
+
+def _within_bounding_ball(mesh: Mesh, matrices: Array, view: View, ray: Ray, pixels: float = _WIRE_PIXELS) -> Array:
     reach = np.linalg.norm(np.abs(matrices[:, :3, :3]) @ np.abs(mesh.bounds).max(axis=0), axis=1)
-    reach += _WIRE_PIXELS * np.abs(view.pixel_sizes(matrices[:, :3, 3]))
+    reach += pixels * np.abs(view.pixel_sizes(matrices[:, :3, 3]))
     return np.flatnonzero(np.linalg.norm(np.cross(matrices[:, :3, 3] - ray.origin, ray.direction), axis=1) <= reach)
 
 
@@ -112,4 +170,4 @@ def _by_size(stage: Stage, surface: Mesh, top: Node | None) -> float:
 
 
 def _on_top(view: View, point: Array) -> float:
-    return -1e18 if view.is_flat else math.dist(point, view.eye) * (1 - MARKER_PULL)
+    return -1e18 if view.is_parallel else math.dist(point, view.eye) * (1 - MARKER_PULL)

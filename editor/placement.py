@@ -38,11 +38,11 @@ def point_in(node: Node | None, world: Array, dimension: int = 0) -> Json:
     return tidy(rotations.rotate(rotations.inverse(pose[3:]), world - pose[:3])[:dimension], dimension)
 
 
-def _first_spatials(node: Node) -> list[Spatial]:
+def first_spatials(node: Node) -> list[Spatial]:
     """The node, or if it has no transform, the nearest that do under it."""
     if isinstance(node, Spatial):
         return [node]
-    return [spatial for child in node.children if not child.key.inner for spatial in _first_spatials(child)]
+    return [spatial for child in node.children if not child.key.inner for spatial in first_spatials(child)]
 
 
 def tidy(value: Array | Json, dimension: int = 3) -> Json:
@@ -57,31 +57,50 @@ def merged(new: Json, old: Json, dimension: int) -> Json:
     return as_json(old) if abs(new - old) <= 0.6 * 10 ** -_DECIMALS[dimension] else new
 
 
-def put(transaction: Transaction, node: Spatial, prop: str, value: Json) -> None:
-    """Writes a transform prop, unless it already has that value."""
+def put(transaction: Transaction, node: Node, prop: str, value: Json) -> None:
+    """Writes a position, rotation or scale, unless it already has that value."""
     value = merged(value, node.get(prop), node.tree.dimension)
     if value != as_json(node.get(prop)):
         write(transaction, node, ("props", prop), value)
 
 
+def shift_by(transaction: Transaction, nodes: Iterable[Node], shift: Array) -> None:
+    """Moves them through the world."""
+    for node in [spatial for top in nodes for spatial in first_spatials(top)]:
+        position = local_position(node.parent, node.world_matrix[:3, 3] + shift, node.tree.dimension)
+        put(transaction, node, "position", position)
+
+
 @contextmanager
 def poses_kept(transaction: Transaction, nodes: Iterable[Node]) -> Iterator[None]:
     """The nodes stay where they are in the world, whatever the block does above them."""
-    matrices = {spatial: spatial.world_matrix for node in nodes for spatial in _first_spatials(node)}
+    matrices = {spatial: spatial.world_matrix for node in nodes for spatial in first_spatials(node)}
     yield
     for spatial, matrix in matrices.items():
-        _keep_world_pose(transaction, spatial, matrix)
+        set_world_pose(transaction, spatial, matrix)
 
 
-def _keep_world_pose(transaction: Transaction, node: Spatial, matrix: Array) -> None:
+def set_world_pose(transaction: Transaction, node: Spatial, matrix: Array) -> None:
     """As nearly as can be: no node can hold the shear of an unevenly scaled, turned parent."""
-    dimension = node.tree.dimension
-    linear = np.linalg.pinv(world_matrix(node.parent)[:3, :3]) @ matrix[:3, :3]
-    signs = np.copysign(1, rotations.in_3d(node.scale, 1))
+    for name, value in pose_props(type(node), within(world_matrix(node.parent), matrix), like=node).items():
+        put(transaction, node, name, value)
+
+
+def pose_props(kind: type[Spatial], local: Array, like: Spatial | None = None) -> dict[str, Json]:
+    """Of the ways to spell a matrix as props, the one nearest to those of `like`."""
+    assert kind.dimension
+    linear, signs = local[:3, :3], np.copysign(1, rotations.in_3d(like.scale, 1)) if like else np.ones(3)
     if np.linalg.det(linear * signs) < 0:
         signs[0] *= -1
-    put(transaction, node, "position", local_position(node.parent, matrix[:3, 3], dimension))
+    props = {"position": tidy(local[: kind.dimension, 3], kind.dimension)}
     if abs(np.linalg.det(linear)) > 1e-12:
-        turn = node.rotation_value(rotations.nearest_rotation(linear * signs), node.get("rotation"))
-        put(transaction, node, "rotation", tidy(turn, dimension))
-        put(transaction, node, "scale", tidy((np.linalg.norm(linear, axis=0) * signs)[:dimension]))
+        turn = kind.rotation_value(rotations.nearest_rotation(linear * signs), like.get("rotation") if like else None)
+        props["rotation"] = tidy(turn, kind.dimension)
+        props["scale"] = tidy((np.linalg.norm(linear, axis=0) * signs)[: kind.dimension])
+    return props
+
+
+def within(parent: Array, matrix: Array) -> Array:
+    back, local = np.linalg.pinv(parent[:3, :3]), np.eye(4)
+    local[:3, :3], local[:3, 3] = back @ matrix[:3, :3], back @ (matrix[:3, 3] - parent[:3, 3])
+    return local

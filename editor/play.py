@@ -1,7 +1,9 @@
 """Playing the document as it stands, without touching it."""
 
 import json
+from collections.abc import Sequence
 
+from editor.access import value_for
 from editor.workspace import Workspace
 from runtime.game import Game
 from runtime.nodes.node import Node
@@ -19,6 +21,7 @@ class PlaySession:
         """Raises SceneError if the scene has errors, and GameError if a node fails to start."""
         document = workspace.document
         document.finish_gesture()
+        workspace.project.assets.deliver(wait=True)
         copy = json.loads(json.dumps(document.file.data))
         twins = zip(raw_nodes(copy["root"]), raw_nodes(document.file.data["root"]), strict=True)
         handles = {id(twin): document.handle_of(raw) for twin, raw in twins}
@@ -36,36 +39,35 @@ class PlaySession:
         field = node.fields.get(str(address[1])) if node and address[0] == "props" else None
         return field is not None and not field.kept
 
-    def edit(self, node: Node | None, address: Address, label: str) -> "_LiveEdit":
-        assert node is not None
-        return _LiveEdit(node, str(address[1]), address[2:])
+    def edit(self, nodes: Sequence[Node], address: Address, label: str) -> "_LiveEdit":
+        return _LiveEdit(nodes, address)
 
 
 class _LiveEdit:
-    def __init__(self, node: Node, prop: str, inside: Address) -> None:
-        self._node = node
-        self._field = node.fields[prop]
-        self._inside = inside
-        self._before = node.get(prop)
+    def __init__(self, nodes: Sequence[Node], address: Address) -> None:
+        self._address = address
+        self._prop = str(address[1])
+        self._before = {node: node.get(self._prop) for node in nodes}
 
     def update(self, value: Json) -> None:
         """The game never gets a value that would have kept it from starting."""
-        whole, notes = with_value(as_json(self._before), self._inside, value), Notes()
-        read = self._field.default if whole is MISSING else self._field.read(whole, (), notes)
-        dangles = any(
-            it.if_dangling == "error" and not self._node.tree.find(it.text, self._node) for it in notes.references
-        )
-        if not dangles and not notes.errors:
-            for prop in self._node.outdated_by(self._field.name, read):
-                self._node.set(prop, self._node.fields[prop].default)
-            self._set(read)
+        for node, before in self._before.items():
+            field, notes = node.fields[self._prop], Notes()
+            whole = with_value(as_json(before), self._address[2:], value_for(node, self._address, value))
+            read = field.default if whole is MISSING else field.read(whole, (), notes)
+            dangles = any(it.if_dangling == "error" and not node.tree.find(it.text, node) for it in notes.references)
+            if not dangles and not notes.errors:
+                for prop in node.outdated_by(self._prop, read):
+                    node.set(prop, node.fields[prop].default)
+                self._set(node, read)
 
     def commit(self) -> None:
         """The game already has the value, and keeps no history."""
 
     def cancel(self) -> None:
-        self._set(self._before)
+        for node, before in self._before.items():
+            self._set(node, before)
 
-    def _set(self, value: Json) -> None:
-        if self._node in self._node.tree:
-            self._node.set(self._field.name, value)
+    def _set(self, node: Node, value: Json) -> None:
+        if node in node.tree:
+            node.set(self._prop, value)

@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 import resources
-from editor.changes import SCENE
+from editor.arranging import group_at
+from editor.branches import add_actions
 from editor.placement import local_position, put
 from editor.structure import insert
+from editor.values import own_node
 from editor.workspace import Workspace
 from runtime.geometry.rotations import Array, in_3d
 from runtime.nodes.node import Node
-from runtime.nodes.spatial import Node2D, Node3D, Spatial
+from runtime.nodes.spatial import Spatial
 from runtime.render.free_camera import enclosing
 from runtime.scene.jsontext import Json
-
-_GROUP_TYPES = (Node, Node2D, Node3D)
 
 
 class Preset(NamedTuple):
@@ -39,7 +39,7 @@ def types_for(workspace: Workspace) -> list[type[Node]]:
 
 def add_type(workspace: Workspace, node_type: type[Node]) -> None:
     """Under the selected node."""
-    name, parent = node_type.__name__, _own_lineage(workspace)[0]
+    name, parent = node_type.__name__, own_node(workspace.selection.primary or workspace.tree.root)
     with workspace.document.begin(f"Add {name}") as transaction:
         props = {"props": node_type.starter_props} if node_type.starter_props else {}
         node = insert(workspace, transaction, {"name": name, "type": name, "uid": "", **props}, parent)
@@ -47,9 +47,7 @@ def add_type(workspace: Workspace, node_type: type[Node]) -> None:
 
 
 def add_preset(workspace: Workspace, preset: Preset) -> None:
-    """Under the nearest plain group, since one body is seldom meant to be part of another."""
-    parent = next((it for it in _own_lineage(workspace) if type(it) in _GROUP_TYPES), workspace.tree.root)
-    obstacles = _taken_space(workspace)
+    parent, obstacles = group_at(workspace), _taken_space(workspace)
     with workspace.document.begin(f"Add {preset.label}") as transaction:
         node = insert(workspace, transaction, preset.node, parent)
         assert isinstance(node, Spatial)
@@ -59,14 +57,8 @@ def add_preset(workspace: Workspace, preset: Preset) -> None:
         put(
             transaction, node, "position", local_position(parent, spot + in_3d(node.position), workspace.tree.dimension)
         )
-        for name, action in (preset.actions or {}).items():
-            if name not in workspace.tree.settings["input"]:
-                transaction.set(SCENE, ("input", name), action)
+        add_actions(transaction, workspace.tree, preset.actions)
     workspace.selection.set([node])
-
-
-def _own_lineage(workspace: Workspace) -> list[Node]:
-    return [node for node in (workspace.selection.primary or workspace.tree.root).lineage() if not node.key.inner]
 
 
 def _taken_space(workspace: Workspace) -> Array:

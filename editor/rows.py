@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from editor.readouts import readouts
 from editor.values import inherited, written
 from runtime.nodes.node import Node
@@ -15,8 +17,10 @@ from runtime.scene.fields import Field, Fields, Span, Vector
 from runtime.scene.jsontext import Json
 from runtime.scene.problems import excerpt
 from runtime.scene.settings import ACTION, ASSET, SETTINGS
-from runtime.tree.reading import NODE, PROP_ALIASES
+from runtime.scene.urls import INNER_OVERRIDES
+from runtime.tree.reading import NODE, PROP_ALIASES, behavior_of
 from runtime.tree.scene_tree import SceneTree
+from runtime.tree.validation import stray_overrides
 
 KEPT = "Kept, not acted on"
 ENGINE = "In the Engine"
@@ -24,8 +28,17 @@ READOUT = Field(None, "What the physics engine holds.")
 ADD_ITEM = Field(None, "Adds one like the last.")
 REMOVE_ITEM = Field(None, "Takes this one out of the list.")
 
-_LAST_SECTIONS = ("Node", KEPT)
-_CONNECTION = Field(None, "When this node emits the signal, the handler is called.")
+SCRIPT = Field(None, "One of Incanto's behaviours. A node has one, and more go on its children.")
+NOTE = Field(None, "")
+GROUPS = NODE.fields["groups"]
+CONNECTION = Field(None, "When the signal is emitted, the handler is called. Click to change it.")
+ADD_CONNECTION = Field(None, "Calls a handler when a node emits a signal.")
+
+_BEHAVIOUR = "Behaviour"
+_CONNECTIONS = "Connections"
+_LAST_SECTIONS = (_CONNECTIONS, "Node", KEPT)
+_NOT_RUN = "Kept for Incanto. Play goes on without it."
+_STRAY = Field(None, "It overrides a node that the prefab no longer has.")
 _SHOWN_ELSEWHERE = Field(None, "", when=lambda _: False)
 
 
@@ -43,6 +56,17 @@ class Row:
     starter: Json = field(default=None, compare=False)
     value: Json = field(default=None, compare=False)
     can_reset: bool = field(default=False, compare=False)
+    is_override: bool = field(default=False, compare=False)  # it differs from the prefab
+
+    @property
+    def is_removed_by_reset(self) -> bool:
+        return self.can_only_remove or isinstance(self.address[-1], int)
+
+    @property
+    def is_shareable(self) -> bool:
+        """Whether it means the same on several nodes."""
+        is_in_list = any(isinstance(step, int) for step in self.address)
+        return not (self.can_only_remove or is_in_list or self.declared in (ADD_ITEM, ADD_CONNECTION, NOTE))
 
 
 def label_of(name: str) -> str:
@@ -78,9 +102,13 @@ class _Lister:
         fields = {name: node.field_as_shown(node.fields[name]) for name in own_first}
         values = {name: node.get(name) for name in fields}
         yield from self._record(node.type_name, ("props",), fields, values, around=node)
-        groups = list(node.groups)
-        yield Row("Node", "Groups", ("groups",), NODE.fields["groups"], value=groups, can_reset=self._has(("groups",)))
+        yield from self._script_rows(node)
+        yield from self._connection_rows(node)
+        yield Row("Node", "Groups", ("groups",), GROUPS, value=node.groups, can_reset=self._has(("groups",)))
         yield from self._kept((), NODE.fields)
+        for path in stray_overrides(node, node.sources[0].raw):
+            at = (INNER_OVERRIDES, path)
+            yield _removable(KEPT, describe(at), at, _STRAY, excerpt(written(self._tree, node, at), 600))
 
     def settings_rows(self) -> Iterator[Row]:
         declared, values = SETTINGS[self._tree.dimension].fields, self._tree.settings
@@ -90,10 +118,28 @@ class _Lister:
             yield from _binding_rows(name, action)
         for key, asset in values["assets"].items():
             yield Row("Assets", key, ("assets", key, "url"), ASSET.fields["url"], value=asset["url"])
-        for index, it in enumerate(values["connections"]):
-            text = f"{it['signal']} → {it['handler']} on {it['to']}"
-            yield _removable("Connections", it["from"], ("connections", index), _CONNECTION, text)
+        yield from self._connection_rows(None)
         yield from self._kept((), declared)
+
+    def _script_rows(self, node: Node) -> Iterator[Row]:
+        yield Row(_BEHAVIOUR, "Script", ("script", "name"), SCRIPT, value=node.script)
+        if node.script:
+            kind, values = behavior_of(node), node.script_values
+            yield Row(_BEHAVIOUR, "", ("script", "note"), NOTE, value=f"{kind.props.help if kind else ''} {_NOT_RUN}")
+            yield from self._record(_BEHAVIOUR, ("script", "props"), kind.props.fields if kind else {}, values, values)
+
+    def _connection_rows(self, node: Node | None) -> Iterator[Row]:
+        """Those to or from a node, or with none, all."""
+        for number, it in enumerate(self._tree.settings["connections"]):
+            ends = [self._tree.find(it[end]) for end in ("from", "to")]
+            if node is None or node in ends:
+                sender, receiver = (
+                    "" if node and end is node else f"{end.name if end else it[key]}."
+                    for end, key in zip(ends, ("from", "to"), strict=True)
+                )
+                text = f"{sender}{it['signal']} → {receiver * (receiver != sender)}{it['handler']}"
+                yield _removable(_CONNECTIONS, "", ("connections", number), CONNECTION, text)
+        yield Row(_CONNECTIONS, "Connect a Signal…", ("connections",), ADD_CONNECTION)
 
     def _record(self, section: str, at: Address, fields: Fields, values: Json, around: Any) -> Iterator[Row]:
         for name, declared in fields.items():
@@ -106,6 +152,8 @@ class _Lister:
         label = label.removeprefix(f"{section} ")
         if isinstance(declared, ListOf) and isinstance(declared.item, Record | Variant):
             yield from self._items(label, at, declared.item, value)
+        elif isinstance(declared, ListOf) and isinstance(declared.item, Vector):
+            yield from self._points(section, at, declared.item, value)
         elif isinstance(declared, Span):
             yield Row(
                 section,
@@ -119,7 +167,7 @@ class _Lister:
             if value:
                 yield Row(section, "Range", at, declared, tuple(declared.parts(around)), value=value)
         elif isinstance(declared, Variant):
-            yield Row(label, label_of(declared.tag), at, declared, value=value, can_reset=self._differs(at, declared))
+            yield self._row(label, label_of(declared.tag), at, declared, value)
             if value:
                 fields = {declared.tag: _SHOWN_ELSEWHERE, **declared.cases[value[declared.tag]].fields}
                 yield from self._record(label, at, fields, value, value)
@@ -130,7 +178,17 @@ class _Lister:
                 yield from self._record(label, at, declared.fields, value, value)
         else:
             parts = tuple(declared.parts(around)) if isinstance(declared, Vector) else ()
-            yield Row(section, label, at, declared, parts, value=value, can_reset=self._differs(at, declared))
+            yield self._row(section, label, at, declared, value, parts)
+
+    def _row(
+        self, section: str, label: str, at: Address, declared: Field[Any], value: Json, parts: tuple[str, ...] = ()
+    ) -> Row:
+        differs, has_prefab = (
+            self._differs(at, declared),
+            self._node and (self._node.key.inner or self._node.sources[1:]),
+        )
+        is_override = bool(differs and has_prefab)
+        return Row(section, label, at, declared, parts, value=value, can_reset=differs, is_override=is_override)
 
     def _items(self, label: str, at: Address, item: Record | Variant, values: Json) -> Iterator[Row]:
         """A section for each, counted from 0 as the file and a vehicle's Wheel nodes are."""
@@ -144,6 +202,13 @@ class _Lister:
         yield Row(
             section, f"Add {noun}", (*at, len(values)) if values else at, ADD_ITEM, value=fresh if values else [fresh]
         )
+
+    def _points(self, section: str, at: Address, item: Vector, points: Json) -> Iterator[Row]:
+        for index, point in enumerate(points):
+            parts = tuple(item.parts(None))
+            yield Row(section, f"Point {index}", (*at, index), item, parts, value=point, can_reset=True)
+        last = np.add(points[-1], np.eye(len(item.default))[0] * item.step * 100).tolist() if points else item.default
+        yield Row(section, "Add Point", at, ADD_ITEM, value=as_json([*points, last]))
 
     def _kept(self, at: Address, fields: Fields) -> Iterator[Row]:
         """What is written here and has no effect: undeclared keys, and those declared as kept."""
@@ -161,9 +226,9 @@ class _Lister:
 
     def _differs(self, at: Address, declared: Field[Any]) -> bool:
         own = written(self._tree, self._node, at)
-        if own is MISSING or declared.required:
-            return False
         base = inherited(self._node, at) if self._node else MISSING
+        if own is MISSING or (declared.required and base is MISSING):
+            return False
         return bool(own != (as_json(declared.default) if base is MISSING else base))
 
 

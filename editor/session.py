@@ -1,7 +1,10 @@
-"""What one editor window is doing: which scene it has open, and whether that is being played."""
+"""What one editor window is doing: which scenes it has open, which is in front, and whether that is being played."""
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from pathlib import Path
 
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from editor import memory
 from editor.access import SceneAccess
 from editor.checks import check_world, fixer_of
 from editor.checks.placement import StartsInside
@@ -12,6 +15,7 @@ from editor.tools.tool import Tool
 from editor.tools.toolbox import TOOLS, Toolbox
 from editor.workspace import Workspace
 from runtime.nodes.bodies import Body
+from runtime.nodes.cameras import Camera
 from runtime.render.inspection import Inspection, Layer, Wires
 from runtime.tree.validation import Finding
 
@@ -28,41 +32,92 @@ class Session(QObject):
     selection_changed = Signal()
     history_changed = Signal()
     findings_changed = Signal()
+    about_to_play = Signal()
     play_changed = Signal()
+    locks_changed = Signal()
+    assets_changed = Signal()
+    warned = Signal(str)
     options_changed = Signal()
     said = Signal(str, bool)  # a line for the log, and whether it is an error
+    _asset_loaded = Signal()  # from the loader's thread
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.play: PlaySession | None = None
+        self.workspaces: list[Workspace] = []
+        self.looked_through: Camera | None = None
         self.inspection = Inspection()
+        self.options = memory.recall_options()
+        self.assets = workspace.project.assets
+        self.assets.on_loaded = self._asset_loaded.emit
+        self.assets.work_in_background()
+        self.assets.deliver()
+        self._asset_loaded.connect(self._take_assets, Qt.ConnectionType.QueuedConnection)
         self.tools = {tool: tool() for tool in TOOLS}
         self._overlaps: list[Overlap] | None = None
         self._check_timer = QTimer(self, singleShot=True, interval=_CHECK_DELAY_MILLISECONDS)
-        self._check_timer.timeout.connect(self.check)
+        self._check_timer.timeout.connect(self._check_if_idle)
         for signal in (self.edited, self.selection_changed):
             signal.connect(self._drop_overlaps)
-        self.edited.connect(lambda: self.toolbox.forget())
-        self._adopt(workspace, self.tools[MoveTool])
+        self.edited.connect(self._follow_edit)
+        self.toolbox = Toolbox(workspace, self.tools[MoveTool], self.inspection)
+        self._adopt(workspace, 0)
+        self.workspace = workspace
+        self.check()
 
     @property
     def scene(self) -> SceneAccess:
         return self.play or self.workspace
 
-    def show(self, workspace: Workspace) -> None:
-        """Drops the open scene, saved or not."""
-        self.close()
+    def tab_of(self, path: Path) -> Workspace | None:
+        paths = {it.document.path.resolve(): it for it in self.workspaces if it.document.path}
+        return paths.get(path.resolve())
+
+    def open_tab(self, workspace: Workspace) -> None:
+        """It takes the place of a new scene that has never been touched."""
+        self.settle()
+        document = self.workspace.document
+        if document.path is None and not document.history.count() and not document.is_modified:
+            self.show(workspace)
+        else:
+            self._adopt(workspace, self.workspaces.index(self.workspace) + 1)
+            self.switch_to(workspace)
+
+    def show(self, workspace: Workspace, in_place_of: Workspace | None = None) -> None:
+        """Drops a scene, saved or not: by default the one in front."""
+        old = in_place_of or self.workspace
+        self._adopt(workspace, self.workspaces.index(old) + 1)
+        self.close_tab(old)
+
+    def close_tab(self, workspace: Workspace) -> None:
+        """Drops it, saved or not. There must be another."""
+        index = self.workspaces.index(workspace)
+        self.workspaces.remove(workspace)
+        if workspace is self.workspace:
+            self.switch_to(self.workspaces[min(index, len(self.workspaces) - 1)])
+        self._release(workspace)
+        self.history_changed.emit()
+
+    def switch_to(self, workspace: Workspace) -> None:
+        if workspace is self.workspace:
+            return
+        self.stop()
+        self.settle()
         self.toolbox.forget()
-        self._adopt(workspace, self.toolbox.tool)
-        for signal in (self.workspace_changed, self.selection_changed, self.history_changed):
+        self.workspace, self.looked_through = workspace, None
+        self.toolbox = Toolbox(workspace, self.toolbox.tool, self.inspection)
+        self.findings, self._overlaps = check_world(workspace.physics), None
+        for signal in (self.workspace_changed, self.selection_changed, self.findings_changed, self.history_changed):
             signal.emit()
 
     def close(self) -> None:
         self.stop()
         self.settle()
         self._check_timer.stop()
-        self.workspace.document.history.blockSignals(True)  # it signals as it is destroyed
-        self.workspace.close()
+        self.assets.close()
+        memory.remember_options(self.options)
+        for workspace in self.workspaces:
+            self._release(workspace)
 
     def settle(self) -> None:
         self.settling.emit()
@@ -100,6 +155,7 @@ class Session(QObject):
         """Raises SceneError or GameError, and then nothing plays."""
         self.settle()
         self.stop()
+        self.about_to_play.emit()
         self.play = PlaySession(self.workspace)
         self.play_changed.emit()
 
@@ -114,6 +170,14 @@ class Session(QObject):
         self.toolbox.cancel()
         self.toolbox.forget()
         self.toolbox.tool = tool
+        self.options_changed.emit()
+
+    def set_option(self, name: str, value: object) -> None:
+        setattr(self.options, name, value)
+        self.options_changed.emit()
+
+    def look_through(self, camera: Camera | None) -> None:
+        self.looked_through = camera
         self.options_changed.emit()
 
     def cycle_wires(self) -> None:
@@ -146,14 +210,39 @@ class Session(QObject):
     def _check_soon(self) -> None:
         self._check_timer.start()
 
-    def _adopt(self, workspace: Workspace, tool: Tool) -> None:
-        self.workspace = workspace
-        self.toolbox = Toolbox(workspace, tool, self.inspection)
+    def _check_if_idle(self) -> None:
+        """It looks at the whole scene, which would stall a drag."""
+        if self.workspace.document.is_busy:
+            self._check_soon()
+        else:
+            self.check()
+
+    def _follow_edit(self) -> None:
+        self.toolbox.forget()
+        if self.looked_through and self.looked_through not in self.workspace.tree:
+            self.look_through(None)
+
+    def _take_assets(self) -> None:
+        if self.assets.deliver():
+            self.assets_changed.emit()
+            self._check_soon()
+
+    def _adopt(self, workspace: Workspace, index: int) -> None:
+        self.workspaces.insert(index, workspace)
+        workspace.options = self.options
+        if not workspace.is_framed:
+            memory.recall(workspace)
         workspace.edited.connect(self.edited)
+        workspace.locks_changed.connect(self.locks_changed)
+        workspace.told.connect(self.warned)
         workspace.selection.changed.connect(self.selection_changed)
         history = workspace.document.history
         history.indexChanged.connect(self.history_changed)
         history.cleanChanged.connect(self.history_changed)
-        # Checks look at the whole scene, so they wait for a gesture to end.
         history.indexChanged.connect(self._check_soon)
-        self.check()
+        workspace.rebuilt.connect(self.check)
+
+    def _release(self, workspace: Workspace) -> None:
+        memory.remember(workspace)
+        workspace.document.history.blockSignals(True)  # it signals as it is destroyed
+        workspace.close()

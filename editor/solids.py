@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from editor.access import Refused
 from editor.checks.colliders import fit_collider
+from editor.paths import paths_kept
 from editor.placement import tidy
 from editor.selection import outermost
-from editor.structure import insert, paths_kept, step_label
+from editor.structure import insert, step_label
 from editor.values import write, written
 from editor.workspace import Workspace
 from runtime.nodes.bodies import Body, body_of
@@ -19,8 +20,8 @@ from runtime.scene.addresses import MISSING
 def fittable(nodes: Sequence[Node]) -> list[Body]:
     """Each body, or the one above each mesh, if it draws something and does not follow that by itself."""
     bodies = dict.fromkeys(filter(None, (body_of(it) for it in nodes if isinstance(it, Body) or it.visual())))
-    own = (body for body in bodies if not body.key.inner and body.collider.get("shape") not in ("auto", "heightfield"))
-    return [body for body in own if any(node.visual() for node in carried(body))]
+    free = (body for body in bodies if body.collider.get("shape") not in ("auto", "heightfield"))
+    return [body for body in free if any(node.visual() and node.has_real_size for node in carried(body))]
 
 
 def bodiless(nodes: Sequence[Node]) -> list[Spatial]:
@@ -39,7 +40,10 @@ def fit_to_mesh(workspace: Workspace, nodes: Sequence[Node]) -> None:
 def make_solid(workspace: Workspace, nodes: Sequence[Node]) -> None:
     """Each gets a static body above it, which takes over its position and rotation. Its scale stays its own."""
     meshes, bodies = bodiless(nodes), []
-    with workspace.document.begin(step_label("Make Solid:", meshes)) as transaction, paths_kept(workspace, transaction):
+    with (
+        workspace.document.begin(step_label("Make Solid:", meshes)) as transaction,
+        paths_kept(workspace.tree, transaction),
+    ):
         for mesh in meshes:
             assert mesh.parent
             pose = {name: tidy(mesh.get(name), 3) for name in ("position", "rotation") if name in mesh.values}

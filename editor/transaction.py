@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from types import TracebackType
 from typing import TYPE_CHECKING
 
@@ -10,13 +11,14 @@ from PySide6.QtGui import QUndoCommand
 from editor.changes import SCENE, Change, Insert, Move, Put, Remove
 from runtime.scene.addresses import MISSING, Address, with_value
 from runtime.scene.jsontext import Json
+from runtime.scene.urls import INNER_OVERRIDES, Convert, with_urls
 
 if TYPE_CHECKING:
     from editor.document import Document
 
 # A new key goes before the first of these that follows it, which is how scene files are usually ordered.
 _SETTINGS_ORDER = ("dimension", "name", "environment", "physics", "input", "assets", "root", "connections")
-_NODE_ORDER = ("name", "type", "groups", "props", "overrides", "script", "children")
+_NODE_ORDER = ("name", "type", "groups", "props", "overrides", INNER_OVERRIDES, "script", "children")
 
 
 class Transaction:
@@ -27,6 +29,7 @@ class Transaction:
         self._document = document
         self._label = label
         self._inverses: list[Change] = []
+        self._kept = 0
         self._replaced: set[tuple[int, str]] = set()
 
     def __enter__(self) -> Transaction:
@@ -47,10 +50,14 @@ class Transaction:
             self._put(handle, key, MISSING if value is MISSING and new == {} else new)
 
     def rewind(self) -> None:
-        """Takes back everything so far, and stays open."""
-        while self.is_open and self._inverses:
+        """Takes back everything since the start or `keep`, and stays open."""
+        while self.is_open and len(self._inverses) > self._kept:
             self._document.apply(self._inverses.pop())
         self._replaced = set()
+
+    def keep(self) -> None:
+        """From here on, only `cancel` takes back what has been done so far."""
+        self._kept, self._replaced = len(self._inverses), set()
 
     def insert(self, parent: int, index: int, raw: Json) -> None:
         self._ensure_children(parent)
@@ -73,11 +80,12 @@ class Transaction:
             self.cancel()
         if self.is_open:
             self.is_open = False
-            self._document.history.push(_Step(self._document, self._label, self._inverses))
+            self._document.history.push(Step(self._document, self._label, self._inverses))
 
     def cancel(self) -> bool:
         """Whether there was anything to take back."""
         had_changes = self.is_open and bool(self._inverses)
+        self._kept = 0
         self.rewind()
         self.is_open = False
         return had_changes
@@ -114,7 +122,7 @@ class Transaction:
             self._inverses.append(self._document.apply(change))
 
 
-class _Step(QUndoCommand):
+class Step(QUndoCommand):
     """Undo and redo are the same act: apply the changes held, and hold their inverses."""
 
     def __init__(self, document: Document, label: str, inverses: list[Change]) -> None:
@@ -122,6 +130,14 @@ class _Step(QUndoCommand):
         self._document = document
         self._changes = inverses
         self._is_new = True
+
+    def convert_urls(self, convert: Convert) -> None:
+        self._changes = [
+            dataclasses.replace(it, value=with_urls(it.key, it.value, convert))
+            if isinstance(it, Put) and it.key != "children"
+            else it
+            for it in self._changes
+        ]
 
     def undo(self) -> None:
         self._changes = [self._document.apply(change) for change in reversed(self._changes)]

@@ -1,6 +1,7 @@
 """A document with everything that follows it: the preview, its physics world, the selection and the camera."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,12 @@ from PySide6.QtCore import QObject, Signal
 import resources
 from editor.changes import SCENE, Change, Insert, Move, Put, Remove
 from editor.document import Document
-from editor.selection import Selection
-from editor.transaction import Transaction
-from editor.values import write, written
+from editor.edits import DocumentEdit
+from editor.options import Options
+from editor.selection import Selection, outermost
+from editor.values import own_node
+from runtime.assets.library import Library
+from runtime.export.exporting import export_scene
 from runtime.geometry.rotations import Array
 from runtime.nodes.controller import CharacterController
 from runtime.nodes.node import Node, NodeKey
@@ -19,14 +23,13 @@ from runtime.nodes.spatial import Node2D, Node3D, Spatial
 from runtime.physics.world import PhysicsWorld
 from runtime.render.frame import Stage
 from runtime.render.free_camera import free_camera
-from runtime.scene.addresses import MISSING, Address, as_json, value_at
-from runtime.scene.jsontext import Json
-from runtime.scene.problems import refuse_errors
+from runtime.scene.addresses import Address
+from runtime.scene.files import make_folder
+from runtime.scene.problems import Problem, SceneError
 from runtime.scene.scene_file import SUFFIX, SceneFile
+from runtime.scene.urls import FILE_PROPS, INNER_OVERRIDES, located
 from runtime.tree.builder import Builder, inherited_children
 from runtime.tree.project import Project
-from runtime.tree.scene_tree import SceneTree
-from runtime.tree.validation import validate
 
 _WIDEST_OPENING_METRES = 80
 _AROUND_THE_PLAYER_METRES = 12
@@ -34,32 +37,39 @@ _AROUND_THE_PLAYER_METRES = 12
 
 class Workspace(QObject):
     edited = Signal()
+    rebuilt = Signal()  # nodes were made again, with no step in the history
+    locks_changed = Signal()
+    told = Signal(str)  # a consequence of an edit that the user should know of
 
-    def __init__(self, file: SceneFile, is_on_disk: bool) -> None:
+    def __init__(self, file: SceneFile, is_on_disk: bool, assets: Library | None = None) -> None:
         """Raises SceneError for a scene past the size limits."""
         super().__init__()
         self.document = Document(file, is_on_disk)
-        self.project = Project()
+        self.project = Project(assets=assets)
         self._builder = Builder(file, self.project, self.document.handle_of)
         self.tree = self._builder.tree
         self.physics = PhysicsWorld(self.tree, simulate=False)
         self.stage = Stage(self.physics, editing=True)
         self.selection = Selection(self.tree)
+        self.options = Options()
         self.camera = free_camera(self.tree.dimension)
+        self.is_framed = False  # until it is, the viewport keeps fitting the scene in
+        self.locked: set[NodeKey] = set()
+        self.unfolded = {self.tree.root.key}
         self.document.listeners.append(self._follow)
 
     @classmethod
-    def open(cls, path: Path) -> "Workspace":
-        return cls(SceneFile.read(path.absolute()), is_on_disk=True)
+    def open(cls, path: Path, assets: Library | None = None) -> "Workspace":
+        return cls(SceneFile.read(path.absolute()), True, assets)
 
     @classmethod
-    def new(cls, dimension: int) -> "Workspace":
-        return cls.from_resource(f"presets/new_{dimension}d{SUFFIX}", f"untitled{SUFFIX}")
+    def new(cls, dimension: int, assets: Library | None = None) -> "Workspace":
+        return cls.from_resource(f"presets/new_{dimension}d{SUFFIX}", f"untitled{SUFFIX}", assets)
 
     @classmethod
-    def from_resource(cls, resource: str, name: str) -> "Workspace":
+    def from_resource(cls, resource: str, name: str, assets: Library | None = None) -> "Workspace":
         """An unsaved copy."""
-        return cls(SceneFile(json.loads(resources.text(resource)), Path(name)), is_on_disk=False)
+        return cls(SceneFile(json.loads(resources.text(resource)), Path(name).absolute()), False, assets)
 
     @property
     def metre(self) -> float:
@@ -78,18 +88,57 @@ class Workspace(QObject):
         start, reach = player.world_matrix[:3, 3], _AROUND_THE_PLAYER_METRES * player.metre
         return np.clip(boxes, start - reach, start + reach)
 
-    def export(self, path: Path) -> None:
+    def save(self, path: Path) -> None:
+        """Raises SceneError. In another folder, every relative path is rewritten to lead where it did."""
+        old_path = self.document.file.path
+        self.document.save(path)
+        if path != old_path:
+            self.tree.reload_settings()
+            for node in [it for it in self.tree.root.walk() if not it.key.inner and _names_files(it)]:
+                for inner in node.walk() if len(node.sources) > 1 else [node]:
+                    self._builder.refresh(inner)
+            self.edited.emit()
+
+    def export(self, path: Path, flatten: bool = False, bundle: bool = False) -> list[Problem]:
         """Raises SceneError."""
         self.document.finish_gesture()
-        refuse_errors(finding.problem for finding in validate(self.tree))
         if self.document.path and self.document.path.resolve() == path.resolve():
-            self.document.save(self.document.path)  # so that the document knows what its file holds
-        else:
-            self.document.file.write(path)
+            raise SceneError.in_file(path, "unwritable", "This is the open scene itself. Export it under another name.")
+        make_folder(path.parent)
+        return export_scene(self.tree, path, flatten, bundle)
+
+    def follow_prefabs(self) -> None:
+        """Rebuilds the instances of prefabs that have changed on disk. Raises SceneError past the size limits."""
+        if not (changed := self.project.forget_changed()):
+            return
+        self.project.require_sane_size(self.document.file)
+        stale = [
+            own_node(node)
+            for node in self.tree.root.walk()
+            for raw, scope, _ in node.sources
+            if isinstance(url := raw.get("instance"), str) and located(url, scope.file.path.parent) in changed
+        ]
+        self._rebuild(outermost(stale))
+        self.edited.emit()
+        self.rebuilt.emit()
+
+    def is_locked(self, node: Node) -> bool:
+        return bool(self.locked) and any(above.key in self.locked for above in node.lineage())
+
+    def toggle_lock(self, nodes: Sequence[Node]) -> None:
+        keys = {node.key for node in nodes}
+        self.locked = self.locked - keys if keys <= self.locked else self.locked | keys
+        self.locks_changed.emit()
+
+    def posable(self, nodes: Sequence[Node]) -> list[Spatial]:
+        """Those that a tool may move."""
+        free = outermost(node for node in nodes if isinstance(node, Spatial) and not self.is_locked(node))
+        return [node for node in free if isinstance(node, Spatial)]
 
     def notice(self, node: Node | None) -> str:
         if node and node.key.inner:
-            return f"Part of {node.sources[0].scope.file.path.name}. Open that scene to change it."
+            prefab = node.sources[0].scope.file.path.name
+            return f"Part of {prefab}. Changes override its props in this instance, which is Diorama's extension."
         if node and len(node.sources) > 1:
             return f"An instance of {node.sources[1].scope.file.path.name}. Changes override its props."
         return (
@@ -97,18 +146,30 @@ class Workspace(QObject):
         )
 
     def can_edit(self, node: Node | None, address: Address) -> bool:
-        return node is None or not node.key.inner
+        return node is None or not node.key.inner or address[0] in ("props", "connections")
 
-    def edit(self, node: Node | None, address: Address, label: str) -> "_DocumentEdit":
-        return _DocumentEdit(self.document.begin(label), self.tree, node, address)
+    def edit(self, nodes: Sequence[Node], address: Address, label: str) -> DocumentEdit:
+        return DocumentEdit(self.document.begin(label), self.tree, nodes, address)
 
     def node(self, handle: int) -> Node:
         return self.tree.nodes[NodeKey(handle)]
+
+    def _rebuild(self, nodes: list[Node]) -> None:
+        selected = self.selection.keys
+        self.selection.set([])
+        for node in nodes:
+            self._builder.rebuild(node)
+        self.selection.set(self.tree.nodes[key] for key in selected if key in self.tree.nodes)
 
     def _follow(self, change: Change) -> None:
         match change:
             case Put(handle) if handle == SCENE:
                 self.tree.reload_settings()
+            case Put(handle, "instance"):
+                self._rebuild([self.node(handle)])
+            case Put(handle, key) if key == INNER_OVERRIDES:
+                for node in self.node(handle).walk():
+                    self._builder.refresh(node)
             case Put(handle, key) if key != "children":
                 self._builder.refresh(self.node(handle))
             case Insert(parent, index, raw):
@@ -121,25 +182,5 @@ class Workspace(QObject):
         self.edited.emit()
 
 
-class _DocumentEdit:
-    def __init__(self, transaction: Transaction, tree: SceneTree, node: Node | None, address: Address) -> None:
-        self._transaction = transaction
-        self._node = node
-        self._address = address
-        in_effect = {"props": {name: node.get(name) for name in node.fields}} if node else tree.settings
-        self._unwritten = MISSING if written(tree, node, address) is not MISSING else value_at(in_effect, address)
-
-    def update(self, value: Json) -> None:
-        """A drag that comes back to a default which the file never spelled out leaves no trace."""
-        if value is not MISSING and value == as_json(self._unwritten):
-            self._transaction.rewind()
-        else:
-            for prop in self._node.outdated_by(str(self._address[-1]), value) if self._node else ():
-                write(self._transaction, self._node, ("props", prop), MISSING)
-            write(self._transaction, self._node, self._address, value)
-
-    def commit(self) -> None:
-        self._transaction.commit()
-
-    def cancel(self) -> None:
-        self._transaction.cancel()
+def _names_files(node: Node) -> bool:
+    return "instance" in node.sources[0].raw or any(prop in node.sources[0].props for prop in FILE_PROPS)

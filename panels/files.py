@@ -1,143 +1,206 @@
 """The File menu's work: opening, saving and exporting, and asking before anything is lost."""
 
+import re
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
+from editor import memory
+from editor.disk import Disk
+from editor.prefabs import save_as_prefab
 from editor.session import Session
 from editor.workspace import Workspace
-from panels.theme import icon, plain_menu_text
+from panels.dialogs.common import Button, ask, choose_file, tell_failure
+from panels.dialogs.export import ExportChoice, ExportDialog
+from panels.recent import EXAMPLES, note_recent, recent_files
+from panels.theme import plain_menu_text
 from runtime.scene.problems import SceneError
 from runtime.scene.scene_file import SUFFIX
 
-_RECENT = "recentFiles"
-_MOST_RECENT = 10
 _MOST_PROBLEMS_SHOWN = 6
-_FILTERS = ["Scenes (*.json)", "All files (*)"]
-_EXAMPLES = {
-    "courtyard": "Courtyard (3D)",
-    "contraption": "Contraption (3D)",
-    "test_track": "Test Track (3D)",
-    "night_hills": "Night Hills (2D)",
-}
-_DIALOG_ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
-
-_Button = QMessageBox.StandardButton
 
 
 class FileCommands:
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window = window
         self._session = session
-        self._remember(session.workspace.document.path)
+        self._exports: WeakKeyDictionary[Workspace, ExportChoice] = WeakKeyDictionary()
+        self.disk = Disk(session)
+        self.disk.scene_changed.connect(self._follow_disk)
+        note_recent(session.workspace.document.path)
+
+    @property
+    def has_exported(self) -> bool:
+        return self._session.workspace in self._exports
 
     def new(self, dimension: int) -> None:
-        self._replace_with(partial(Workspace.new, dimension))
+        self._open(partial(Workspace.new, dimension, self._session.assets))
 
     def open(self) -> None:
-        if path := self._choose("Open Scene", None):
+        if path := choose_file(self._window, "Open Scene", self._nearby_folder()):
             self.open_path(path)
 
     def open_path(self, path: Path) -> None:
-        self._replace_with(partial(Workspace.open, path))
+        if tab := self._session.tab_of(path):
+            self._session.switch_to(tab)
+        else:
+            self._open(partial(Workspace.open, path, self._session.assets))
 
     def open_example(self, name: str) -> None:
-        self._replace_with(partial(Workspace.from_resource, f"examples/{name}{SUFFIX}", name + SUFFIX))
+        self._open(partial(Workspace.from_resource, f"examples/{name}{SUFFIX}", name + SUFFIX, self._session.assets))
 
     def save(self) -> bool:
-        path = self._session.workspace.document.path
-        return self._save_to(path) if path else self.save_as()
+        document = self._session.workspace.document
+        if document.differs_from_disk:
+            text = f"{document.name} has been changed by another program. Save over it?"
+            if ask(self._window, text, {Button.Cancel: "Cancel", Button.Save: "&Save Over It"}) != Button.Save:
+                return False
+        return self._save_to(document.path) if document.path else self.save_as()
 
     def save_as(self) -> bool:
-        path = self._choose("Save Scene As", self._session.workspace.document.name)
-        return path is not None and self._save_to(path)
+        name = self._session.workspace.document.name
+        path = choose_file(self._window, "Save Scene As", self._nearby_folder(), name_to_save=name)
+        return path is not None and self._is_free(path) and self._save_to(path)
+
+    def save_prefab(self) -> None:
+        workspace = self._session.workspace
+        node, folder = workspace.selection.primary, self._nearby_folder()
+        assert node is not None
+        name = re.sub(r"[^\w-]+", "_", node.name).lower() + SUFFIX
+        if path := choose_file(self._window, "Save Branch as Prefab", folder, name_to_save=name):
+            self._try("The prefab was not saved.", partial(save_as_prefab, workspace, node, path))
 
     def export(self) -> None:
-        document = self._session.workspace.document
-        path = self._choose("Export Scene", f"{document.name.removesuffix(SUFFIX)}-export{SUFFIX}")
-        if path and self._try("The scene was not exported.", partial(self._session.workspace.export, path)):
-            self._session.said.emit(f"Exported {path}", False)
+        workspace = self._session.workspace
+        first = ExportChoice(self._nearby_folder() / "export" / workspace.document.name)
+        dialog = ExportDialog(self._window, workspace, self._exports.get(workspace, first))
+        if dialog.exec():
+            self._export(dialog.choice)
+        dialog.deleteLater()
 
-    def may_discard(self) -> bool:
-        """Asks about unsaved changes, and saves them if told to."""
-        self._session.settle()
-        document = self._session.workspace.document
-        if not document.is_modified:
-            return True
-        box = self._box(QMessageBox.Icon.Question, f"Save the changes to {document.name}?")
-        box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
-        box.button(_Button.Discard).setText("&Don't Save")
-        box.setDefaultButton(_Button.Save)
-        answer = box.exec()
-        return self.save() if answer == _Button.Save else answer == _Button.Discard
+    def export_again(self) -> None:
+        self._export(self._exports[self._session.workspace])
+
+    def close_tab(self, workspace: Workspace) -> bool:
+        """The last gives way to a new scene."""
+        if not self._may_discard(workspace):
+            return False
+        if len(self._session.workspaces) == 1:
+            self._session.show(Workspace.new(3, self._session.assets))
+        else:
+            self._session.close_tab(workspace)
+        return True
+
+    def may_quit(self) -> bool:
+        return all(map(self._may_discard, self._session.workspaces.copy()))
+
+    def offer_recovery(self) -> None:
+        if not (copies := list(self.disk.recovery.abandoned())):
+            return
+        listed = [
+            f"{it.origin.name}, from {datetime.fromtimestamp(it.file.stat().st_mtime):%d %b, %H:%M}" for it in copies
+        ]
+        text = "Diorama did not close properly. Recover the unsaved changes to these?\n\n" + "\n".join(listed)
+        answer = ask(self._window, text, {Button.Open: "&Recover", Button.Discard: "&Discard", Button.Cancel: "&Later"})
+        for copy in copies:
+            if answer == Button.Open and self._open(partial(copy.open, self._session.assets)):
+                self._drop_clean_twin()
+                self.disk.autosave()
+                copy.discard()
+            elif answer == Button.Discard:
+                copy.discard()
 
     def fill_examples(self, menu: QMenu) -> None:
-        for name, title in _EXAMPLES.items():
+        for name, title in EXAMPLES.items():
             menu.addAction(title, partial(self.open_example, name))
 
     def fill_recent(self, menu: QMenu) -> None:
         menu.clear()
-        for path in _recent():
+        for path in recent_files():
             menu.addAction(plain_menu_text(str(path)), partial(self.open_path, path))
         if menu.isEmpty():
             menu.addAction("No recent files").setEnabled(False)
 
-    def _replace_with(self, load: Callable[[], Workspace]) -> None:
-        if self.may_discard() and self._try("The scene was not opened.", lambda: self._session.show(load())):
+    def _open(self, load: Callable[[], Workspace]) -> bool:
+        opened = self._try("The scene was not opened.", lambda: self._session.open_tab(load()))
+        if opened:
             document = self._session.workspace.document
-            self._remember(document.path)
+            note_recent(document.path)
             self._session.said.emit(f"Opened {document.path or document.name}", False)
+        return opened
+
+    def _drop_clean_twin(self) -> None:
+        path = self._session.workspace.document.path
+        for twin in [it for it in self._session.workspaces if path and it.document.path == path]:
+            if not twin.document.is_modified:
+                self._session.close_tab(twin)
+
+    def _may_discard(self, workspace: Workspace) -> bool:
+        """Asks about unsaved changes, and saves them if told to."""
+        self._session.settle()
+        if not workspace.document.is_modified:
+            return True
+        self._session.switch_to(workspace)
+        choices = {Button.Save: "&Save", Button.Discard: "&Don't Save", Button.Cancel: "Cancel"}
+        answer = ask(self._window, f"Save the changes to {workspace.document.name}?", choices)
+        return self.save() if answer == Button.Save else answer == Button.Discard
+
+    def _is_free(self, path: Path) -> bool:
+        if self._session.tab_of(path) in (None, self._session.workspace):
+            return True
+        tell_failure(self._window, f"The scene was not saved.\n\n{path.name} is open in another tab. Close that first.")
+        return False
 
     def _save_to(self, path: Path) -> bool:
         self._session.settle()
-        saved = self._try("The scene was not saved.", partial(self._session.workspace.document.save, path))
+        saved = self._try("The scene was not saved.", partial(self._session.workspace.save, path))
         if saved:
-            self._remember(path)
+            note_recent(path)
             self._session.history_changed.emit()
             self._session.said.emit(f"Saved {path}", False)
+            self.disk.follow_prefabs()
         return saved
 
-    def _try(self, failure: str, work: Callable[[], None]) -> bool:
+    def _export(self, choice: ExportChoice) -> None:
+        def export() -> None:
+            for note in workspace.export(*choice):
+                self._session.warned.emit(note.message)
+            self._exports[workspace] = choice
+            self._session.said.emit(f"Exported {choice.path}", False)
+
+        workspace = self._session.workspace
+        self._try("The scene was not exported.", export)
+
+    def _follow_disk(self, workspace: Workspace) -> None:
+        session, document = self._session, workspace.document
+        session.settle()
+        if document.is_modified:
+            text = f"{document.name} has changed on disk, and you have unsaved changes to it."
+            if ask(self._window, text, {Button.Cancel: "&Keep Mine", Button.Discard: "&Reload"}) != Button.Discard:
+                document.ignore_disk()
+                return
+        try:
+            fresh = Workspace.open(document.file.path, session.assets)
+        except SceneError as error:
+            session.said.emit(f"{document.name} has changed on disk, and was not reloaded.\n{error}", True)
+            return
+        memory.restore_view(fresh, memory.view_of(workspace))
+        session.show(fresh, in_place_of=workspace)
+        session.said.emit(f"Reloaded {document.path}, which had changed on disk", False)
+
+    def _try(self, failure: str, work: Callable[[], object]) -> bool:
         try:
             work()
         except SceneError as error:
             self._session.said.emit(f"{failure}\n{error}", True)
-            causes = "\n".join(map(str, error.problems[:_MOST_PROBLEMS_SHOWN]))
-            self._box(QMessageBox.Icon.Critical, f"{failure}\n\n{causes}").exec()
+            tell_failure(self._window, f"{failure}\n\n" + "\n".join(map(str, error.problems[:_MOST_PROBLEMS_SHOWN])))
             return False
         return True
 
-    def _box(self, kind: QMessageBox.Icon, text: str) -> QMessageBox:
-        box = QMessageBox(kind, "Diorama", "", parent=self._window)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(text)
-        return box
-
-    def _choose(self, title: str, name_to_save: str | None) -> Path | None:
-        nearby = self._session.workspace.document.path or next(iter(_recent()), None)
-        dialog = QFileDialog(self._window, title, str(nearby.parent if nearby else Path.cwd()))
-        dialog.setNameFilters(_FILTERS)
-        for button in dialog.findChildren(QToolButton):  # Qt's own dialog has black icons
-            if name := _DIALOG_ICONS.get(button.objectName()):
-                button.setIcon(icon(f"mdi6.{name}"))
-        if name_to_save:
-            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-            dialog.setDefaultSuffix(SUFFIX)
-            dialog.selectFile(name_to_save)
-        else:
-            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-        dialog.deleteLater()
-        return path
-
-    def _remember(self, path: Path | None) -> None:
-        if path:
-            QSettings().setValue(_RECENT, list(map(str, dict.fromkeys([path, *_recent()])))[:_MOST_RECENT])
-
-
-def _recent() -> list[Path]:
-    return [Path(name) for name in QSettings().value(_RECENT, [], list)]  # type: ignore[attr-defined]
+    def _nearby_folder(self) -> Path:
+        nearby = self._session.workspace.document.path or next(iter(recent_files()), None)
+        return nearby.parent if nearby else Path.cwd()

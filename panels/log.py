@@ -1,6 +1,7 @@
 """The log panel."""
 
-from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from panels.theme import COLORS
@@ -10,10 +11,18 @@ class LogPanel(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__(readOnly=True, maximumBlockCount=2000)
 
-    def add(self, text: str, is_error: bool) -> None:
+    def add(self, text: str, color: str) -> None:
         style = QTextCharFormat()
-        style.setForeground(QColor(COLORS["error" if is_error else "text"]))
+        style.setForeground(QColor(COLORS[color]))
         cursor = QTextCursor(self.document())
         cursor.movePosition(QTextCursor.MoveOperation.End)
         cursor.insertText(text if cursor.atStart() else "\n" + text, style)
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+    def event(self, event: QEvent) -> bool:
+        """Here Copy is of the text, and not of the selected nodes."""
+        is_copy = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)
+        if is_copy and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)

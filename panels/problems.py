@@ -5,8 +5,12 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
 from editor.checks import fixer_of
+from editor.placing import file_link_of, relink
+from editor.prefabs import relink_prefab
 from editor.session import Session
+from panels.dialogs.common import choose_asset
 from panels.theme import COLORS, SEVERITY_ICONS, icon, plain_tip
+from runtime.tree.validation import Finding
 
 FIX_COLUMN = 2
 
@@ -47,11 +51,12 @@ class ProblemsPanel(QTreeWidget):
             item.setIcon(0, icon(SEVERITY_ICONS[problem.severity], problem.severity))
             item.setToolTip(0, plain_tip(problem.path))
             item.setToolTip(1, plain_tip(problem.message))
-            if not self._session.play and (rule := fixer_of(finding, self._session.workspace.physics)):
-                item.setText(FIX_COLUMN, rule.fix_label)
+            rule = fixer_of(finding, self._session.workspace.physics)
+            if not self._session.play and (rule or _broken_link(finding)):
+                item.setText(FIX_COLUMN, rule.fix_label if rule else "Relink…")
                 item.setIcon(FIX_COLUMN, icon("mdi6.auto-fix", "accent"))
                 item.setForeground(FIX_COLUMN, QColor(COLORS["accent"]))
-                item.setToolTip(FIX_COLUMN, "Click to fix it. Right-click to fix all like it.")
+                item.setToolTip(FIX_COLUMN, "Click to fix it. Right-click to fix all like it." * bool(rule))
         if more := len(self._session.findings) - len(self._findings):
             QTreeWidgetItem(self, ["", f"{more} more. diorama check lists them all."]).setDisabled(True)
         elif not self._findings:
@@ -65,8 +70,21 @@ class ProblemsPanel(QTreeWidget):
         if 0 <= row < len(self._findings):
             finding, fixes = self._findings[row], column == FIX_COLUMN and item.text(FIX_COLUMN)
             workspace.selection.set([finding.node] if finding.node and finding.node in workspace.tree else [])
-            if fixes:
+            if fixes and _broken_link(finding):
+                self._relink(finding)
+            elif fixes:
                 self._session.fix([finding])
+
+    def _relink(self, finding: Finding) -> None:
+        workspace, node = self._session.workspace, finding.node
+        assert node is not None
+        link, folder = file_link_of(node), workspace.document.file.path.parent
+        is_prefab = finding.fault.code == "missing-prefab"
+        if file := choose_asset(self, "Relink", folder, link.suffixes if link and not is_prefab else [".json"]):
+            if link and not is_prefab:
+                relink(workspace, node, link, file)
+            else:
+                relink_prefab(workspace, node, file)
 
     def _point_at(self, item: QTreeWidgetItem, column: int) -> None:
         is_link = column == FIX_COLUMN and item.text(FIX_COLUMN)
@@ -74,7 +92,7 @@ class ProblemsPanel(QTreeWidget):
 
     def _pop_up_fixes(self, point: QPoint) -> None:
         item = self.itemAt(point)
-        if item is None or not (label := item.text(FIX_COLUMN)):
+        if item is None or not (label := item.text(FIX_COLUMN)) or label.endswith("…"):
             return
         finding, menu = self._findings[self.indexOfTopLevelItem(item)], QMenu(self)
         alike = [it for it in self._session.findings if it.fault.code == finding.fault.code]
@@ -83,3 +101,10 @@ class ProblemsPanel(QTreeWidget):
         if len(alike) > 1:
             menu.addAction(f"{label}: All {len(alike)}", lambda: self._session.fix(alike))
         menu.popup(self.viewport().mapToGlobal(point))
+
+
+def _broken_link(finding: Finding) -> bool:
+    node, code = finding.node, finding.fault.code
+    if node is None or node not in node.tree:
+        return False
+    return code in ("placeholder-model", "placeholder-image") or (code == "missing-prefab" and not finding.scope.outer)

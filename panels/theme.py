@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 import qtawesome
-from PySide6.QtGui import QColor, QIcon, QImage, QPalette
+from PySide6.QtGui import QColor, QIcon, QImage, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 import resources
@@ -67,9 +67,16 @@ def icon(name: str, color: str = "text") -> QIcon:
 
 @cache
 def swatch(color: tuple[float, float, float], filled: bool) -> QIcon:
-    return qtawesome.icon(
-        "mdi6.square" if filled else "mdi6.square-outline", color=QColor.fromRgbF(*color), scale_factor=1.3
-    )
+    """It is painted with every frame of the viewport, so it is drawn from the font only once."""
+    name = "mdi6.square" if filled else "mdi6.square-outline"
+    return QIcon(qtawesome.icon(name, color=QColor.fromRgbF(*color), scale_factor=1.3).pixmap(22, 22))
+
+
+@cache
+def blank_icon() -> QIcon:
+    pixmap = QPixmap(16, 16)
+    pixmap.fill(QColor(0, 0, 0, 0))
+    return QIcon(pixmap)
 
 
 def node_icon(node: Node | type[Node]) -> QIcon:

@@ -1,6 +1,6 @@
 """A scene tree as a Qt item model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -14,7 +14,7 @@ from runtime.tree.validation import Finding
 
 Index = QModelIndex | QPersistentModelIndex
 
-NAME, PROBLEM, VISIBLE = range(3)
+NAME, PROBLEM, STATE, VISIBLE = range(4)
 
 _MIME_TYPE = "application/x-diorama-nodes"
 _TOP = QModelIndex()
@@ -34,12 +34,18 @@ class TreeModel(QAbstractItemModel, TreeObserver):
     def __init__(self, scene: SceneAccess) -> None:
         super().__init__()
         self.tree = scene.tree
-        self.is_locked = False
+        self.is_read_only = False
+        self.has_lock: Callable[[Node], bool] = lambda _: False
         self._scene = scene
         self._rows: dict[Node, int] = {}
+        self._looks: dict[Node, object] = {}
         self._findings: dict[Node, list[Finding]] = {}
         self._dragged: list[Node] = []
         self.tree.observers.append(self)
+
+    def close(self) -> None:
+        if self in self.tree.observers:
+            self.tree.observers.remove(self)
 
     def node(self, index: Index) -> Node:
         return index.internalPointer()
@@ -60,7 +66,7 @@ class TreeModel(QAbstractItemModel, TreeObserver):
                 self._findings.setdefault(finding.node, []).append(finding)
         for node in {*before, *self._findings}:
             if node in self.tree:
-                self.reread(node)
+                self._repaint(node)
 
     def index(self, row: int, column: int, parent: Index = _TOP) -> QModelIndex:
         siblings = parent.internalPointer().children if parent.isValid() else [self.tree.root]
@@ -82,14 +88,15 @@ class TreeModel(QAbstractItemModel, TreeObserver):
     def flags(self, index: Index) -> Qt.ItemFlag:
         if not index.isValid():
             return _Flag.NoItemFlags
-        if self.is_locked or not self._scene.can_edit(self.node(index), ("name",)):
+        if self.is_read_only or not self._scene.can_edit(self.node(index), ("name",)):
             return _FIXED
         return _RENAMABLE if index.column() == NAME else _OWN
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if not index.isValid():
             return None
-        return (self._name_data, self._problem_data, self._visible_data)[index.column()](self.node(index), role)
+        columns = (self._name_data, self._problem_data, self._state_data, self._visible_data)
+        return columns[index.column()](self.node(index), role)
 
     def _name_data(self, node: Node, role: int) -> Any:
         if role in (_Role.DisplayRole, _Role.EditRole):
@@ -97,7 +104,8 @@ class TreeModel(QAbstractItemModel, TreeObserver):
         if role == _Role.DecorationRole:
             return node_icon(node)
         if role == _Role.ForegroundRole and (node.key.inner or node.is_template or len(node.sources) > 1):
-            return QColor(COLORS["dim" if node.key.inner or node.is_template else "accent"])
+            is_overridden = any(patch.scope is self.tree.scope for patch in node.patches)
+            return QColor(COLORS["dim" if (node.key.inner and not is_overridden) or node.is_template else "accent"])
         if role == _Role.ToolTipRole:
             return plain_tip(f"{node.type_name}\n{self._scene.notice(node)}".strip())
         return None
@@ -110,8 +118,17 @@ class TreeModel(QAbstractItemModel, TreeObserver):
             return plain_tip("\n".join(finding.fault.message for finding in findings))
         return None
 
+    def _state_data(self, node: Node, role: int) -> Any:
+        if role not in (_Role.DecorationRole, _Role.ToolTipRole):
+            return None
+        if self.has_lock(node):
+            return icon("mdi6.lock", "warning") if role == _Role.DecorationRole else "Locked. Click to unlock."
+        if len(node.sources) > 1:
+            return icon("mdi6.movie-open-outline", "accent") if role == _Role.DecorationRole else "Open its prefab"
+        return None
+
     def _visible_data(self, node: Node, role: int) -> Any:
-        if role == _Role.DecorationRole and "visible" in node.fields and not node.key.inner:
+        if role == _Role.DecorationRole and "visible" in node.fields:
             return icon("mdi6.eye-outline" if node.get("visible") else "mdi6.eye-closed", "dim")
         return None
 
@@ -152,6 +169,7 @@ class TreeModel(QAbstractItemModel, TreeObserver):
         self.endRemoveRows()
         for node in top.walk():
             self._rows.pop(node, None)
+            self._looks.pop(node, None)
 
     def about_to_move(self, top: Node, parent: Node, index: int) -> None:
         row = self.index_of(top).row()
@@ -162,4 +180,11 @@ class TreeModel(QAbstractItemModel, TreeObserver):
         self.endMoveRows()
 
     def reread(self, node: Node) -> None:
+        """Most edits leave its row as it is, and a drag makes many."""
+        look = (node.name, node.values.get("visible"), len(node.patches), node.is_template)
+        if self._looks.get(node) != look:
+            self._looks[node] = look
+            self._repaint(node)
+
+    def _repaint(self, node: Node) -> None:
         self.dataChanged.emit(self.index_of(node), self.index_of(node, VISIBLE))

@@ -1,23 +1,28 @@
 """The scene tree panel. Its selection is the viewport's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QHeaderView, QTreeView
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
 
 from editor import structure
+from editor.arranging import toggle_hidden
+from editor.placing import Placement
+from editor.prefabs import source_of
 from editor.session import Session
-from panels.tree_model import NAME, PROBLEM, VISIBLE, TreeModel
+from panels.tree_filter import TreeFilter
+from panels.tree_model import NAME, PROBLEM, STATE, VISIBLE, TreeModel
+from panels.widgets import configured, dropped_files
 from runtime.nodes.node import Node
-from runtime.scene.addresses import MISSING
 
 _Select = QItemSelectionModel.SelectionFlag
 
 
 class TreePanel(QTreeView):
     edit_asked = Signal(object)  # something to call, which may be refused
+    open_asked = Signal(object)  # a prefab's path
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -38,6 +43,14 @@ class TreePanel(QTreeView):
         session.findings_changed.connect(lambda: self.nodes.show_findings(session.findings))
         session.play_changed.connect(self._lock_in_play)
         session.settling.connect(self._finish_renaming)
+        self._target = configured(QFrame(self.viewport()), objectName="dropTarget", visible=False)
+        self.filter = TreeFilter(self)
+        self.filter.textChanged.connect(self._follow_filter)
+        self.filter.returnPressed.connect(self._select_matches)
+        session.history_changed.connect(lambda: self.filter.apply() if self.filter.text() else None)
+        session.locks_changed.connect(self.viewport().update)
+        self.expanded.connect(self._note_folding)
+        self.collapsed.connect(self._note_folding)
         self.ensurePolished()  # before any row is measured
         self._show_workspace()
 
@@ -48,12 +61,43 @@ class TreePanel(QTreeView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
-        if index.column() == VISIBLE and index.data(Qt.ItemDataRole.DecorationRole) and not self.nodes.is_locked:
-            self._toggle_visible(self.nodes.node(index))
+        has_badge = index.column() in (STATE, VISIBLE) and index.data(Qt.ItemDataRole.DecorationRole)
+        if has_badge and event.button() == Qt.MouseButton.LeftButton and not self.nodes.is_read_only:
+            self._click_badge(self.nodes.node(index), index.column())
             return
         if not index.isValid():
             self.clearSelection()
         super().mousePressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dropped_files(event) and not self.nodes.is_read_only:
+            event.acceptProposedAction()
+        else:
+            super().dragEnterEvent(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        if dropped_files(event):
+            self._aim_at(self.indexAt(event.position().toPoint()))
+        else:
+            super().dragMoveEvent(event)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self._target.hide()
+        super().dragLeaveEvent(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """A file goes under the node that it is dropped on."""
+        if files := dropped_files(event):
+            self._target.hide()
+            index = self.indexAt(event.position().toPoint())
+            parent = self.nodes.node(index) if index.isValid() else self.nodes.tree.root
+            self.edit_asked.emit(lambda: Placement(self._session.workspace, files, parent).drop())
+        else:
+            super().dropEvent(event)
+
+    def rowsInserted(self, parent: QModelIndex, start: int, end: int) -> None:  # type: ignore[override]
+        super().rowsInserted(parent, start, end)
+        self._unfold(self.nodes.node(parent).children[start].walk())
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
@@ -68,6 +112,9 @@ class TreePanel(QTreeView):
     def _show_workspace(self) -> None:
         workspace = self._session.workspace
         model = TreeModel(workspace)
+        model.has_lock = lambda node: node.key in workspace.locked
+        if isinstance(old := self.model(), TreeModel):
+            old.close()
         model.rename_asked.connect(lambda *what: self.edit_asked.emit(partial(structure.rename, workspace, *what)))
         model.move_asked.connect(self._move)
         self._while_following(partial(self.setModel, model))
@@ -77,9 +124,10 @@ class TreePanel(QTreeView):
         header.setStretchLastSection(False)
         header.setMinimumSectionSize(20)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        for column in (PROBLEM, VISIBLE):
-            header.resizeSection(column, 24)
-        self.expand(model.index_of(workspace.tree.root))
+        for column in (PROBLEM, STATE, VISIBLE):
+            header.resizeSection(column, 22)
+        self._unfold(workspace.tree.root.walk())
+        self.filter.clear()
 
     def _move(self, nodes: list[Node], parent: Node, before: Node | None) -> None:
         self.edit_asked.emit(partial(structure.reparent, self._session.workspace, nodes, parent, before))
@@ -106,14 +154,43 @@ class TreePanel(QTreeView):
             self._is_following = was_following
 
     def _lock_in_play(self) -> None:
-        self.nodes.is_locked = self._session.play is not None
+        self.nodes.is_read_only = self._session.play is not None
 
     def _finish_renaming(self) -> None:
         if self.state() == QTreeView.State.EditingState:
             self.setFocus()
 
-    def _toggle_visible(self, node: Node) -> None:
-        shown = node.get("visible")
-        edit = self._session.workspace.edit(node, ("props", "visible"), f"{'Hide' if shown else 'Show'} {node.name}")
-        edit.update(False if shown else MISSING if len(node.sources) == 1 else True)
-        edit.commit()
+    def _aim_at(self, index: QModelIndex) -> None:
+        row = self.visualRect(index)
+        self._target.setGeometry(0, row.top(), self.viewport().width(), row.height())
+        self._target.setVisible(index.isValid())
+
+    def _click_badge(self, node: Node, column: int) -> None:
+        workspace = self._session.workspace
+        if column == VISIBLE:
+            self.edit_asked.emit(partial(toggle_hidden, workspace, [node]))
+        elif node.key in workspace.locked:
+            workspace.toggle_lock([node])
+        else:
+            self.open_asked.emit(source_of(node))
+
+    def _note_folding(self, index: QModelIndex) -> None:
+        if not self.filter.text():
+            unfolded, key = self._session.workspace.unfolded, self.nodes.node(index).key
+            (unfolded.add if self.isExpanded(index) else unfolded.discard)(key)
+
+    def _unfold(self, nodes: Iterable[Node]) -> None:
+        for node in [it for it in nodes if it.key in self._session.workspace.unfolded]:
+            self.expand(self.nodes.index_of(node))
+
+    def _follow_filter(self, text: str) -> None:
+        """Without it, the tree is folded as it was."""
+        if not text:
+            with QSignalBlocker(self):
+                self.collapseAll()
+            self._unfold(self.nodes.tree.root.walk())
+            self._follow_selection()
+
+    def _select_matches(self) -> None:
+        self._session.workspace.selection.set(self.filter.matches)
+        self.setFocus()

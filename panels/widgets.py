@@ -1,10 +1,25 @@
 """Small pieces that several panels use."""
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtGui import QDropEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QSizePolicy,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
+
+from panels.theme import icon
 
 T = TypeVar("T", bound=QObject)
 
@@ -15,6 +30,31 @@ def configured(target: T, **properties: object) -> T:
         if not target.setProperty(name, value):
             raise AttributeError(f"{type(target).__name__} has no property '{name}' that takes {value!r}")
     return target
+
+
+class BeforePaint(QObject):
+    """Runs once for any number of requests, ahead of the next paint. After it, the window would be composed twice."""
+
+    _due = Signal()
+
+    def __init__(self, run: Callable[[], None], parent: QObject) -> None:
+        super().__init__(parent)
+        self._run = run
+        self._is_wanted = False
+        self._due.connect(self._fire, Qt.ConnectionType.QueuedConnection)
+
+    def request(self) -> None:
+        if not self._is_wanted:
+            self._is_wanted = True
+            self._due.emit()
+
+    def cancel(self) -> None:
+        self._is_wanted = False
+
+    def _fire(self) -> None:
+        if self._is_wanted:
+            self._is_wanted = False
+            self._run()
 
 
 class ElidedLabel(QLabel):
@@ -29,6 +69,85 @@ class ElidedLabel(QLabel):
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class Check(QCheckBox):
+    """A check box in the theme's icons."""
+
+    def __init__(self, text: str, checked: bool = False) -> None:
+        super().__init__(text)
+        configured(self, minimumHeight=24, iconSize=QSize(20, 20))
+        self.toggled.connect(self.show_state)
+        self.show_state(checked)
+
+    def show_state(self, checked: bool | None) -> None:
+        """None is mixed."""
+        self.setChecked(bool(checked))
+        name = {True: "checkbox-marked", False: "checkbox-blank-outline", None: "minus-box"}[checked]
+        self.setIcon(icon(f"mdi6.{name}", "accent" if checked else "dim"))
+
+
+class SearchField(QLineEdit):
+    """The up and down keys move through the list that it narrows, and Esc clears it."""
+
+    def __init__(self, prompt: str, results: QWidget) -> None:
+        super().__init__(placeholderText=prompt)
+        self._results = results
+        self.addAction(icon("mdi6.magnify", "dim"), QLineEdit.ActionPosition.LeadingPosition)
+        clear = self.addAction(icon("mdi6.close", "dim"), QLineEdit.ActionPosition.TrailingPosition)
+        clear.setVisible(False)
+        clear.triggered.connect(self.clear)
+        self.textChanged.connect(lambda text: clear.setVisible(bool(text)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            QApplication.sendEvent(self._results, event)
+        elif event.key() == Qt.Key.Key_Escape and self.window().windowType() == Qt.WindowType.Window:
+            self.clear()
+            self._results.setFocus()
+        else:
+            super().keyPressEvent(event)
+
+
+def restyle(widget: QWidget, **properties: bool) -> None:
+    """Sets properties that the style sheet selects by."""
+    for name, value in properties.items():
+        if bool(widget.property(name)) != value:
+            widget.setProperty(name, value)
+            widget.style().polish(widget)
+            widget.update()
+
+
+def dropped_files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+
+
+def icon_button(name: str, tip: str, run: Callable[[], object], side: int = 16) -> QToolButton:
+    button = configured(QToolButton(), objectName="opener", toolTip=tip, focusPolicy=Qt.FocusPolicy.NoFocus)
+    configured(button, icon=icon(f"mdi6.{name}"), iconSize=QSize(side, side)).clicked.connect(lambda: run())
+    return button
+
+
+def menu_button(name: str, tip: str, fill: Callable[[QMenu], None], button: QToolButton | None = None) -> QToolButton:
+    """Its menu is made afresh each time."""
+
+    def pop_up() -> None:
+        fill(menu := QMenu(made.window()))
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(made.mapToGlobal(made.rect().bottomLeft()))
+
+    made = configured(
+        button or QToolButton(), toolTip=tip, icon=icon(f"mdi6.{name}"), focusPolicy=Qt.FocusPolicy.NoFocus
+    )
+    made.clicked.connect(pop_up)
+    return made
+
+
+def row_of(*widgets: QWidget, spacing: int = 2) -> QHBoxLayout:
+    row = configured(QHBoxLayout(), spacing=spacing)
+    for widget in widgets:
+        row.addWidget(widget)
+    return row
 
 
 def text_button() -> QToolButton:

@@ -1,12 +1,14 @@
 """The editor's window: where the panels, menus and toolbars go."""
 
-from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QCursor
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QPoint, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QCursor, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QDockWidget,
     QLabel,
     QMainWindow,
-    QMenu,
     QTabWidget,
     QToolBar,
     QToolButton,
@@ -14,25 +16,30 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from editor.placing import is_scene
 from editor.session import Session
 from editor.workspace import Workspace
 from panels.actions import Actions
 from panels.add_menu import AddMenu
+from panels.assets.dock import AssetDock
 from panels.files import FileCommands
+from panels.history import HistoryPanel
 from panels.inspector.panel import Inspector
 from panels.log import LogPanel
+from panels.menus import fill_menu_bar, pop_up_node_menu
 from panels.player import Player
 from panels.problems import ProblemsPanel
 from panels.theme import COLORS, plain_menu_text
 from panels.tree_panel import TreePanel
 from panels.viewport.dock import StageDock
-from panels.widgets import ElidedLabel, configured, panel_bar, stretch
-from runtime.render.inspection import Layer
+from panels.welcome import Welcome
+from panels.widgets import BeforePaint, ElidedLabel, configured, dropped_files, panel_bar, row_of, stretch
+from runtime.nodes.node import Node
 
 _Area = Qt.DockWidgetArea
 _NAVIGATION = {
-    3: "Orbit: middle drag  ·  Pan: Shift+middle  ·  Fly: right button + WASDQE",
-    2: "Pan: middle or Space+drag  ·  Zoom: wheel",
+    3: "Orbit: middle drag  ·  Pan: Shift+middle  ·  Fly: right + WASD  ·  F1",
+    2: "Pan: middle or Space+drag  ·  Zoom: wheel  ·  F1",
 }
 
 
@@ -40,24 +47,29 @@ class EditorWindow(QMainWindow):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         session = self.session = Session(workspace)
-        self.stage = StageDock(session)
+        self.files = FileCommands(self, session)
+        self.stage = StageDock(session, Welcome(self.files))
         self.viewport, self.game_view = self.stage.viewport, self.stage.game_view
         self.tree = TreePanel(session)
         self.inspector = Inspector(session)
         self.problems = ProblemsPanel(session)
         self.log = LogPanel()
-        self.files = FileCommands(self, session)
+        self.assets = AssetDock(session)
+        self.history = HistoryPanel(session)
         self.player = Player(session, self.game_view)
         self.commands = Actions(self)
         self.add_menu = AddMenu(session, self.commands.attempt, self)
         self._hint = ElidedLabel()
         self._navigation = QLabel()
+        self.setAcceptDrops(True)
         self._lay_out_docks()
-        self._fill_menus()
+        fill_menu_bar(self)
         self._fill_bars()
         self._connect()
         self._refresh()
         self._default_layout = self.saveState()
+        self.restoreGeometry(QSettings().value("geometry", QByteArray()))  # type: ignore[arg-type]
+        self.restoreState(QSettings().value("layout", QByteArray()))  # type: ignore[arg-type]
         self.viewport.setFocus()
 
     def pop_up_add_menu(self) -> None:
@@ -67,15 +79,40 @@ class EditorWindow(QMainWindow):
         self.docks["Scene"].show()
         self.tree.rename_selected()
 
+    def find_in_tree(self) -> None:
+        self._bring_up("Scene")
+        self.tree.filter.setFocus()
+        self.tree.filter.selectAll()
+
+    def close_tab(self, workspace: Workspace) -> None:
+        was_last = len(self.session.workspaces) == 1
+        if self.files.close_tab(workspace) and was_last:
+            self.stage.show_welcome()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """A scene that is dropped anywhere but on the viewport or the tree opens."""
+        files = dropped_files(event)
+        event.setAccepted(bool(files) and all(map(is_scene, files)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for file in dropped_files(event):
+            QTimer.singleShot(0, self, partial(self.files.open_path, file))  # once the drag has let go
+
     def reset_layout(self) -> None:
         self.restoreState(self._default_layout)
         self.stage.setFloating(False)
         self._size_docks()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.files.may_discard())
+        event.setAccepted(self.files.may_quit())
         if event.isAccepted():
+            QSettings().setValue("geometry", self.saveGeometry())
+            QSettings().setValue("layout", self.saveState())
+            self.assets.files.thumbnails.close()
             self.session.close()
+            self.files.disk.close()
+            for waiting in self.findChildren(BeforePaint):  # they would ask a physics world that is gone
+                waiting.cancel()
             self.viewport.release()
             self.game_view.release()
 
@@ -91,23 +128,27 @@ class EditorWindow(QMainWindow):
         self.docks: dict[str, QDockWidget] = {}
         for title, panel, area in (
             ("Scene", self._tree_with_bar(), _Area.LeftDockWidgetArea),
+            ("Assets", self.assets, _Area.LeftDockWidgetArea),
             ("Inspector", self.inspector, _Area.RightDockWidgetArea),
             ("Problems", self.problems, _Area.BottomDockWidgetArea),
             ("Log", self.log, _Area.BottomDockWidgetArea),
+            ("History", self.history, _Area.BottomDockWidgetArea),
         ):
             dock = self.docks[title] = configured(QDockWidget(title, self), objectName=title)
             dock.setWidget(panel)
             self.addDockWidget(area, dock)
         self.tabifyDockWidget(self.docks["Problems"], self.docks["Log"])
+        self.tabifyDockWidget(self.docks["Log"], self.docks["History"])
         self.docks["Problems"].raise_()
         self._size_docks()
 
     def _size_docks(self) -> None:
-        self.resizeDocks([self.docks["Scene"], self.docks["Inspector"]], [250, 340], Qt.Orientation.Horizontal)
+        self.resizeDocks([self.docks["Scene"], self.docks["Inspector"]], [266, 340], Qt.Orientation.Horizontal)
+        self.resizeDocks([self.docks["Scene"], self.docks["Assets"]], [420, 380], Qt.Orientation.Vertical)
         self.resizeDocks([self.docks["Problems"]], [120], Qt.Orientation.Vertical)
 
     def _tree_with_bar(self) -> QWidget:
-        holder, bar = QWidget(), panel_bar()
+        holder, bar = configured(QWidget(), objectName="panel"), panel_bar()
         add = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         add.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         add.setDefaultAction(self.commands["add"])
@@ -118,27 +159,11 @@ class EditorWindow(QMainWindow):
         layout = configured(QVBoxLayout(holder), spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(bar)
+        line = row_of(self.tree.filter)
+        line.setContentsMargins(4, 0, 4, 3)
+        layout.addLayout(line)
         layout.addWidget(self.tree)
         return holder
-
-    def _fill_menus(self) -> None:
-        bar, fill = self.menuBar(), self.commands.fill
-        file = bar.addMenu("&File")
-        fill(file, "new_3d new_2d - open")
-        self.files.fill_examples(file.addMenu("Open E&xample"))
-        recent = file.addMenu("Open &Recent")
-        recent.aboutToShow.connect(lambda: self.files.fill_recent(recent))
-        fill(file, "- save save_as export - quit")
-        fill(bar.addMenu("&Edit"), "undo redo - rename duplicate delete - settings")
-        bar.addMenu(self.add_menu)
-        view = bar.addMenu("&View")
-        fill(view, "select move rotate - frame -")
-        view.addActions([dock.toggleViewAction() for dock in self.docks.values()])
-        fill(view, "- float reset_layout")
-        physics = bar.addMenu("Ph&ysics")
-        fill(physics, "collider join probe - fit make_solid - colliders xray colliders_only")
-        fill(physics.addMenu("S&how"), " ".join(f"show_{layer.value}" for layer in Layer))
-        fill(bar.addMenu("&Play"), "play pause step stop")
 
     def _fill_bars(self) -> None:
         bar = configured(QToolBar("Toolbar"), objectName="toolbar", movable=False, iconSize=QSize(20, 20))
@@ -150,7 +175,8 @@ class EditorWindow(QMainWindow):
         bar.addWidget(stretch())
         bar.addWidget(QWidget(minimumWidth=240))  # weighs against the left end, to centre the play controls
         self.stage.fill_bar(self.commands)
-        self.inspector.offer([self.commands["fit"], self.commands["make_solid"]])
+        for names in ("open_prefab make_local", "fit make_solid"):
+            self.inspector.offer([self.commands[name] for name in names.split()])
         self.game_view.host_keys = self.commands.function_keys
         self.statusBar().setContentsMargins(6, 0, 0, 0)
         self.statusBar().addWidget(self._hint, 1)
@@ -163,16 +189,26 @@ class EditorWindow(QMainWindow):
             session.selection_changed,
             session.options_changed,
             session.findings_changed,
+            session.locks_changed,
+            self.viewport.lookout.moved,
             self.player.changed,
             self.stage.topLevelChanged,
         ):
             signal.connect(self._refresh)
-        session.said.connect(self._say)
+        session.said.connect(lambda text, is_error: self._say(text, "error" if is_error else "text"))
+        session.warned.connect(lambda text: self._say(text, "warning"))
         self.player.changed.connect(self.stage.refresh)
         self.player.refused.connect(lambda: self._bring_up("Problems"))
         self.inspector.dismissed.connect(self.stage.take_focus)
-        self.tree.edit_asked.connect(self.commands.attempt)
-        self.tree.customContextMenuRequested.connect(self._pop_up_node_menu)
+        for panel in (self.tree, self.assets):
+            panel.edit_asked.connect(self.commands.attempt)
+            panel.open_asked.connect(self.files.open_path)
+        self.assets.place_asked.connect(self._place)
+        self.stage.tabs.close_asked.connect(self.close_tab)
+        self.viewport.menu_asked.connect(self._pop_up_viewport_menu)
+        self.tree.customContextMenuRequested.connect(
+            lambda point: pop_up_node_menu(self, [], self.tree.viewport().mapToGlobal(point))
+        )
 
     def _refresh(self) -> None:
         session, document = self.session, self.session.workspace.document
@@ -189,20 +225,25 @@ class EditorWindow(QMainWindow):
         self._hint.setText("F7 pauses, F10 steps, and F8 stops." if session.play else session.toolbox.tool.hint)
         self._navigation.setText("" if session.play else _NAVIGATION[session.workspace.tree.dimension])
 
-    def _say(self, text: str, is_error: bool) -> None:
-        self.log.add(text, is_error)
-        self.statusBar().setStyleSheet(f"QStatusBar {{ color: {COLORS['error' if is_error else 'dim']} }}")
-        self.statusBar().showMessage(text.partition("\n")[0], 6000 if is_error else 2500)
-        if is_error:
+    def _say(self, text: str, color: str) -> None:
+        self.log.add(text, color)
+        self.statusBar().setStyleSheet(f"QStatusBar {{ color: {COLORS['dim' if color == 'text' else color]} }}")
+        self.statusBar().showMessage(text.partition("\n")[0], 2500 if color == "text" else 7000)
+        if color == "error":
             self._bring_up("Log")
+
+    def _place(self, files: list[Path]) -> None:
+        if not self.session.play:
+            self.commands.attempt(partial(self.viewport.place, files))
 
     def _bring_up(self, title: str) -> None:
         self.docks[title].show()
         self.docks[title].raise_()
 
-    def _pop_up_node_menu(self, point: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addMenu(self.add_menu)
-        self.commands.fill(menu, "- rename duplicate delete - fit make_solid - frame")
-        menu.popup(self.tree.viewport().mapToGlobal(point))
+    def _pop_up_viewport_menu(self, under: list[Node], place: QPoint) -> None:
+        """It is about the selection if that is under the cursor, and otherwise about what a click would select."""
+        workspace = self.session.workspace
+        free, selected = [node for node in under if not workspace.is_locked(node)], set(workspace.selection.nodes)
+        if free and not any(selected.intersection(node.lineage()) for node in free):
+            workspace.selection.set(free[:1])
+        pop_up_node_menu(self, under, place)

@@ -77,9 +77,12 @@ def themed(qapp):
 
 
 @pytest.fixture
-def editor(themed, qtbot, tmp_path):
+def editor(themed, qtbot, tmp_path, monkeypatch):
     """A real window on a new 3D scene. It must leave no window behind."""
     QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    (tmp_path / "cwd").mkdir()
+    monkeypatch.chdir(tmp_path / "cwd")
     QCursor.setPos(0, 0)
     window = EditorWindow(Workspace.new(3))
     with qtbot.waitExposed(window):
@@ -88,7 +91,8 @@ def editor(themed, qtbot, tmp_path):
     driver.activate()
     yield driver
     window.session.settle()
-    driver.history.setClean()
+    for workspace in window.session.workspaces:
+        workspace.document.history.setClean()
     window.close()
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

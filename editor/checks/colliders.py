@@ -14,7 +14,7 @@ from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import ORIGIN, PlacedShape
 from runtime.nodes.bodies import Body, Kind
 from runtime.nodes.controller import CharacterController
-from runtime.nodes.fitting import carried, drawn_surface, is_real
+from runtime.nodes.fitting import carried, drawn_surface
 from runtime.nodes.shape_records import points_of
 from runtime.nodes.spatial import TRANSFORM_PROPS
 from runtime.nodes.visuals import MeshInstance3D
@@ -44,7 +44,7 @@ class NoCollider(Rule):
     fix_label = "Add Collider"
 
     def can_fix(self, body: Body) -> bool:
-        return not body.collider and all(map(is_real, carried(body)))
+        return not body.collider and all(node.has_real_size for node in carried(body))
 
     def fix(self, transaction: Transaction, body: Body) -> None:
         fit_collider(transaction, body)
@@ -61,7 +61,7 @@ class ColliderDiffers(Rule):
         if not collider or body.kind in (Kind.AREA, Kind.CHARACTER) or body.collider["shape"] == "auto":
             return ""
         drawn = [node for node in carried(body) if type(node).visual is not Body.visual]
-        if len(drawn) != 1 or not is_real(drawn[0]) or _is_plainly_alike(collider.placed, drawn[0], body):
+        if len(drawn) != 1 or not drawn[0].has_real_size or _is_plainly_alike(collider.placed, drawn[0], body):
             return ""
         surface = drawn_surface(body)
         if surface is None or any(isinstance(child, CharacterController) for child in body.children):

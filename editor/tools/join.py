@@ -8,6 +8,7 @@ from editor.access import Refused
 from editor.picking import pick
 from editor.placement import point_in, tidy
 from editor.structure import insert
+from editor.surfaces import FARTHEST_METRES
 from editor.tools.joint_gizmo import JOINT_COLOR
 from editor.tools.parts import ring
 from editor.tools.tool import Mark, Pointer, Tool
@@ -29,7 +30,6 @@ JOINT_NAMES = {
     JointType.ROPE: "Rope",
     JointType.SPRING: "Spring",
 }
-FARTHEST_METRES = 5000.0
 
 _SLIDE_METRES = 3
 _SLIDE_STRENGTH = 200

@@ -8,7 +8,6 @@ import numpy as np
 
 from editor.placement import point_in, tidy
 from editor.tools.parts import Slide, ring, rounded, say_lengths, small_arrows
-from editor.tools.rotate import SNAP_DEGREES
 from editor.tools.tool import Drag, Handle, Mark, Pointer
 from editor.transaction import Transaction
 from editor.values import write
@@ -22,6 +21,7 @@ from runtime.render.sketches import JointSketch, path
 JOINT_COLOR = LAYER_COLORS[Layer.JOINTS]
 
 _ARC_PIXELS = 72
+_SNAP_DEGREES = 15
 _AXIS_REACH = 1.35  # of the arc's radius
 _ON_AN_AXIS = math.cos(math.radians(12))
 _ANCHORS = ("anchor", "targetAnchor")
@@ -109,7 +109,7 @@ class _TurnLimit(Drag):
         if (point := pointer.ray.meet_plane(pivot, axis)) is not None:
             bearing = math.degrees(math.atan2((point - pivot) @ cross(axis, self._zero), (point - pivot) @ self._zero))
             self._degrees += math.remainder(bearing - self._degrees, 360)
-        step = SNAP_DEGREES if pointer.snaps else 1
+        step = _SNAP_DEGREES if pointer.snaps else 1
         return f"{_set_limit(self._sketch.joint, self._index, round(self._degrees / step) * step, transaction):g}°"
 
 

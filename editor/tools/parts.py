@@ -14,6 +14,8 @@ from runtime.render.grid import AXIS_COLORS
 
 Slid = Callable[[Array, Pointer, Transaction], str]  # takes the shift in the world, and gives a read-out
 
+FREE_COLOR = (0.92, 0.93, 0.96)  # of a handle that keeps to no axis
+
 _FARTHEST_PIXELS = 1e5  # a ray that grazes the plane meets it absurdly far away
 _SHORTEST_ARROW_PIXELS = 12
 _SMALL_ARROW_PIXELS = 40

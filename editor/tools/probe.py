@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from editor.tools.join import FARTHEST_METRES
+from editor.surfaces import FARTHEST_METRES
 from editor.tools.parts import arrow, ring
 from editor.tools.tool import Mark, Pointer, Tool
 from editor.workspace import Workspace

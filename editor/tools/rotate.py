@@ -1,4 +1,4 @@
-"""The rotate tool: about a world axis."""
+"""The rotate tool: about one axis."""
 
 import math
 from functools import partial
@@ -6,13 +6,15 @@ from functools import partial
 import numpy as np
 
 from editor.placement import local_position, merged, put, tidy, world_matrix
+from editor.structure import step_label
 from editor.tools.tool import (
     AXIS_NAMES,
     GIZMO_PIXELS,
+    Drag,
+    Gizmo,
     Handle,
     Mark,
     Pointer,
-    TransformDrag,
     TransformTool,
 )
 from editor.transaction import Transaction
@@ -20,13 +22,11 @@ from editor.values import write
 from runtime.geometry import outlines, rotations
 from runtime.geometry.rotations import Array, normalized
 from runtime.geometry.view import View
-from runtime.nodes.spatial import Spatial
 from runtime.render.grid import AXIS_COLORS
-
-SNAP_DEGREES = 15
 
 _RING_PIXELS = GIZMO_PIXELS * 0.85
 _EDGE_ON = 0.2
+_WEDGE_COLOR = (1.0, 0.95, 0.65)
 
 
 def _ring(axis: int) -> Array:
@@ -40,27 +40,30 @@ class RotateTool(TransformTool):
     shortcut = "E"
     hint = "Drag a ring to rotate. Ctrl snaps, and Esc cancels."
 
-    def handles(self, view: View, nodes: list[Spatial], pivot: Array) -> list[Mark]:
+    def handles(self, view: View, gizmo: Gizmo) -> list[Mark]:
         """Only the near half of each ring shows, so that it is plain which way it lies."""
-        radius, to_eye = _RING_PIXELS * view.pixel_size(pivot), -view.ray(view.project(pivot)).direction
+        pivot = gizmo.pivot
+        radius, to_eye = _RING_PIXELS * view.pixel_size(pivot), view.toward_eye(pivot)
         handles: list[Mark] = []
         for axis in (2,) if view.is_flat else range(3):
-            segments = outlines.loop(_ring(axis))
+            segments = outlines.loop(_ring(axis) @ gizmo.axes)
             near = view.project(pivot + segments[segments.mean(axis=1) @ to_eye > -0.2] * radius)
-            start = partial(RotateDrag, nodes, pivot, axis)
+            start = partial(RotateDrag, gizmo, axis)
             handles.append(Handle(AXIS_COLORS[axis], near, name=AXIS_NAMES[axis], start=start))
         return handles
 
 
-class RotateDrag(TransformDrag):
-    def __init__(self, nodes: list[Spatial], pivot: Array, axis: int, pointer: Pointer) -> None:
-        super().__init__("Rotate", nodes)
-        self._starts = {node: (node.world_matrix[:3, 3], node.get("rotation")) for node in nodes}
-        self._pivot = pivot
-        self._axis = np.eye(3)[axis]
+class RotateDrag(Drag):
+    def __init__(self, gizmo: Gizmo, axis: int, pointer: Pointer) -> None:
+        self.label = step_label("Rotate", gizmo.nodes)
+        self._starts = {node: (node.world_matrix[:3, 3], node.get("rotation")) for node in gizmo.nodes}
+        self._pivot = gizmo.pivot
+        self._axis, self._first, self._second = np.roll(gizmo.axes, -axis, axis=0)
+        self._snap = gizmo.workspace.options.snap_degrees
         self._press = pointer
-        self._is_edge_on = abs(pointer.ray.direction[axis]) < _EDGE_ON
-        self._bearing = self._bearing_of(pointer) or 0.0
+        self._is_edge_on = abs(pointer.ray.direction @ self._axis) < _EDGE_ON
+        self._first_bearing = self._bearing = self._bearing_of(pointer) or 0.0
+        self._wedge = np.zeros((0, 2))
         self._radians = 0.0
 
     def update(self, pointer: Pointer, transaction: Transaction) -> str:
@@ -69,13 +72,22 @@ class RotateDrag(TransformDrag):
         elif (bearing := self._bearing_of(pointer)) is not None:
             self._radians += math.remainder(bearing - self._bearing, math.tau)
             self._bearing = bearing
-        step = SNAP_DEGREES if pointer.snaps else 0.1
+        step = self._snap if pointer.snaps else 0.1
         degrees = round(math.degrees(self._radians) / step) * step
         if degrees:
             self._turn(transaction, rotations.to_matrix(rotations.about_axis(self._axis, math.radians(degrees))))
         else:
             transaction.rewind()
+        self._wedge = self._swept(pointer.view, math.radians(degrees))
         return f"{degrees:+.1f}°"
+
+    def marks(self) -> list[Mark]:
+        return [Mark(_WEDGE_COLOR, polygon=self._wedge, is_solid=False)]
+
+    def _swept(self, view: View, radians: float) -> Array:
+        angles = self._first_bearing + np.linspace(0, math.fmod(radians, math.tau), 40)[:, None]
+        rim = (np.cos(angles) * self._first + np.sin(angles) * self._second) * view.pixel_size(self._pivot)
+        return view.project(np.vstack([self._pivot, self._pivot + rim * _RING_PIXELS]))
 
     def _turn(self, transaction: Transaction, turn: Array) -> None:
         for node, (position, rotation) in self._starts.items():
@@ -91,7 +103,7 @@ class RotateDrag(TransformDrag):
         if point is None:
             return None
         offset = point - self._pivot
-        return math.atan2(offset @ np.roll(self._axis, 2), offset @ np.roll(self._axis, 1))
+        return math.atan2(offset @ self._second, offset @ self._first)
 
     def _near_tangent(self) -> Array:
         """The way that the ring's near side runs across the screen."""

@@ -81,7 +81,7 @@ def pieces_of(workspace: Workspace, body: Body) -> Iterator[Piece]:
     if "parts" in collider:
         for index, part in enumerate(collider["parts"]):
             yield Piece(body, (*_COLLIDER, "parts", index), part, compose(pose, np.concatenate(part_frame(part))))
-    elif isinstance(figure, MeshInstance3D) and not figure.key.inner:
+    elif isinstance(figure, MeshInstance3D):
         yield _mesh_piece(workspace, body, figure)
     else:
         yield Piece(body, _COLLIDER, collider, pose)

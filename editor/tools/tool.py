@@ -1,20 +1,20 @@
 """What a tool is made of: marks and handles on the screen, and the drags that they start."""
 
 import math
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from editor.picking import distance_to_segments
-from editor.selection import outermost
-from editor.structure import step_label
+from editor.resizing import turn_of
 from editor.transaction import Transaction
 from editor.workspace import Workspace
 from runtime.geometry.outlines import loop
 from runtime.geometry.rotations import Array, Vec
 from runtime.geometry.view import Ray, View
+from runtime.nodes.node import Node
 from runtime.nodes.spatial import Spatial
 
 GIZMO_PIXELS = 92.0
@@ -25,7 +25,7 @@ AXIS_NAMES = "XYZ"
 class Pointer:
     view: View
     pixel: Array
-    snaps: bool = False  # Ctrl
+    snaps: bool = False
     extends: bool = False  # Shift
 
     @property
@@ -33,14 +33,23 @@ class Pointer:
         return self.view.ray(self.pixel)
 
 
-class Drag(ABC):
+class Drag:
     """Each update starts again from the nodes as they were at the press, so nothing drifts."""
 
     label = ""  # of its undo step
 
-    @abstractmethod
+    def begin(self, transaction: Transaction) -> None:
+        """Before the first update. Raises Refused."""
+
     def update(self, pointer: Pointer, transaction: Transaction) -> str:
         """Gives a read-out of how far it has gone."""
+        raise NotImplementedError
+
+    def marks(self) -> list["Mark"]:
+        return []
+
+    def finish(self) -> None:
+        """After the release, unless it was cancelled."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,7 @@ class Mark:
     is_solid: bool = True
     width: float = 3.0
     text: str = ""
+    is_alarm: bool = False  # its text is of something wrong
 
     @property
     def is_in_front(self) -> bool:
@@ -80,15 +90,15 @@ class Tool:
     name = "Select"
     icon = "cursor-default"
     shortcut = "Q"
-    hint = "Click to select. Click again for the mesh inside a body. Shift adds to the selection."
+    hint = "Click or drag a box to select, and Shift adds. Click again to go inside. Right-click lists what is there."
     selects = True
 
     def marks(self, workspace: Workspace, view: View) -> list[Mark]:
         """Its handles, and whatever else it shows."""
         return []
 
-    def grab(self, workspace: Workspace, pointer: Pointer) -> Drag | None:
-        """The drag that starts on the selection itself, away from any handle."""
+    def grab(self, workspace: Workspace, pointer: Pointer, picked: Node | None) -> Drag | None:
+        """The drag that starts away from any handle. With none, a box selects."""
         return None
 
     def hover(self, workspace: Workspace, pointer: Pointer | None, press: Pointer | None) -> str:
@@ -103,26 +113,29 @@ class Tool:
         return False
 
 
+class Gizmo(NamedTuple):
+    """The selected nodes that can move, the middle of them, and the axes to work along, as rows."""
+
+    workspace: Workspace
+    nodes: list[Spatial]
+    pivot: Array
+    axes: Array
+
+
+def gizmo_of(workspace: Workspace, local: bool) -> Gizmo | None:
+    if not (nodes := workspace.posable(workspace.selection.nodes)):
+        return None
+    pivot = workspace.tree.poses.matrices[[node.slot for node in nodes], :3, 3].mean(axis=0)
+    return Gizmo(workspace, nodes, pivot, turn_of(nodes[-1]).T if local else np.eye(3))
+
+
 class TransformTool(Tool):
-    """Works on the selected nodes, about the middle of them."""
+    def is_local(self, workspace: Workspace) -> bool:
+        return workspace.options.local_space
 
     def marks(self, workspace: Workspace, view: View) -> list[Mark]:
-        nodes = transformed(workspace)
-        return self.handles(view, nodes, pivot_of(nodes)) if nodes and view.pixel_size(pivot_of(nodes)) > 0 else []
+        gizmo = gizmo_of(workspace, self.is_local(workspace))
+        return self.handles(view, gizmo) if gizmo and view.pixel_size(gizmo.pivot) > 0 else []
 
-    def handles(self, view: View, nodes: list[Spatial], pivot: Array) -> list[Mark]:
+    def handles(self, view: View, gizmo: Gizmo) -> list[Mark]:
         raise NotImplementedError
-
-
-class TransformDrag(Drag):
-    def __init__(self, verb: str, nodes: list[Spatial]) -> None:
-        self.label = step_label(verb, nodes)
-
-
-def transformed(workspace: Workspace) -> list[Spatial]:
-    own = [node for node in workspace.selection.nodes if isinstance(node, Spatial) and not node.key.inner]
-    return [node for node in outermost(own) if isinstance(node, Spatial)]
-
-
-def pivot_of(nodes: list[Spatial]) -> Array:
-    return nodes[0].tree.poses.matrices[[node.slot for node in nodes], :3, 3].mean(axis=0)

@@ -5,14 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from editor.access import Refused
-from editor.picking import click_order, pick
+from editor.picking import click_order, picks
+from editor.tools.block import BlockTool
 from editor.tools.join import JoinTool
 from editor.tools.joint_gizmo import joint_marks
+from editor.tools.marquee import Marquee
 from editor.tools.move import MoveTool
 from editor.tools.probe import ProbeTool
 from editor.tools.rotate import RotateTool
+from editor.tools.scale import ScaleTool
 from editor.tools.shape import ShapeTool
 from editor.tools.tool import Drag, Handle, Mark, Pointer, Tool
+from editor.tools.vertices import RulerTool, VertexTool
+from editor.tools.waypoints import waypoint_marks
 from editor.transaction import Transaction
 from editor.workspace import Workspace
 from runtime.geometry.view import View
@@ -20,7 +25,7 @@ from runtime.nodes.joints import Joint
 from runtime.nodes.node import Node
 from runtime.render.inspection import Inspection
 
-TOOLS = (Tool, MoveTool, RotateTool, ShapeTool, JoinTool, ProbeTool)
+TOOLS = (Tool, MoveTool, RotateTool, ScaleTool, BlockTool, VertexTool, RulerTool, ShapeTool, JoinTool, ProbeTool)
 
 _HANDLE_PIXELS = 8
 _DRAG_PIXELS = 4
@@ -29,9 +34,11 @@ _DRAG_PIXELS = 4
 @dataclass
 class _Press:
     pointer: Pointer
+    selected: list[Node]
     has_travelled: bool = False
     drag: Drag | None = None
     transaction: Transaction | None = None
+    refusal: str = ""
 
 
 class Toolbox:
@@ -45,20 +52,29 @@ class Toolbox:
         self._press: _Press | None = None
 
     def marks(self, view: View) -> list[Mark]:
-        """A selected joint has its handles with any tool."""
-        joint, marks = self.workspace.selection.primary, []
-        if isinstance(joint, Joint) and joint.bodies and not joint.key.inner:
-            marks = joint_marks(joint, view)
+        """A selected joint, or a node with waypoints, has its handles with any tool."""
+        node, marks = self.workspace.selection.primary, []
+        if isinstance(node, Joint) and node.bodies:
+            marks = joint_marks(node, view)
         if not (marks and isinstance(self.tool, ShapeTool)):
             marks += self.tool.marks(self.workspace, view)
+        if node:
+            marks += waypoint_marks(self.workspace, node, view)
+        if self._press and self._press.drag:
+            marks += self._press.drag.marks()
         return [mark for mark in marks if mark.is_in_front]
 
     def handles(self, view: View) -> list[Handle]:
         return [mark for mark in self.marks(view) if isinstance(mark, Handle)]
 
+    def under(self, pointer: Pointer) -> list[Node]:
+        """All that is under the pointer, nearest first, locked or not."""
+        hits = picks(self.workspace.stage, pointer.view, pointer.pixel, self._inspection)
+        return list(dict.fromkeys(node for hit in hits for node in click_order(hit)))
+
     def press(self, pointer: Pointer) -> None:
         self.cancel()
-        self._press = _Press(pointer)
+        self._press = _Press(pointer, self.workspace.selection.nodes)
 
     def move(self, pointer: Pointer) -> None:
         press = self._press
@@ -70,7 +86,7 @@ class Toolbox:
             self._begin_drag(press)
         if press and press.drag and press.transaction:
             self.tool.forget()
-            self.readout = press.drag.update(pointer, press.transaction) if press.transaction.is_open else ""
+            self.readout = press.drag.update(pointer, press.transaction) if press.transaction.is_open else press.refusal
         else:
             self.readout = self.tool.hover(
                 self.workspace, pointer, press.pointer if press and press.has_travelled else None
@@ -82,9 +98,11 @@ class Toolbox:
 
     def release(self) -> None:
         press, self._press = self._press, None
-        if press and press.transaction:
-            self.readout = ""
+        if press and press.drag and press.transaction:
+            self.readout, was_open = "", press.transaction.is_open
             press.transaction.commit()
+            if was_open:
+                press.drag.finish()
         elif press and not press.has_travelled:
             try:
                 self._click(press.pointer)
@@ -97,6 +115,8 @@ class Toolbox:
         if press and press.transaction:
             self.readout = ""
             press.transaction.cancel()
+            if not self.workspace.selection.keys:  # it was of copies, or of a new block
+                self.workspace.selection.set(node for node in press.selected if node in self.workspace.tree)
         return press is not None
 
     def forget(self) -> bool:
@@ -109,22 +129,23 @@ class Toolbox:
         return nearest if nearest and nearest.distance(pointer.pixel) <= _HANDLE_PIXELS else None
 
     def _pick(self, pointer: Pointer) -> Node | None:
-        return pick(self.workspace.stage, pointer.view, pointer.pixel, self._inspection)
-
-    def _is_selected(self, node: Node | None) -> bool:
-        selected = self.workspace.selection.nodes
-        return node is not None and any(above in selected for above in node.lineage() if above.parent)
+        hits = picks(self.workspace.stage, pointer.view, pointer.pixel, self._inspection)
+        return next((node for node in hits if not self.workspace.is_locked(node)), None)
 
     def _begin_drag(self, press: _Press) -> None:
         # The handle is looked up now, since a key may have changed the selection while the button was down.
         if handle := self._handle_at(press.pointer):
             press.drag = handle.start(press.pointer)
-        elif self.tool.selects and (node := self._pick(press.pointer)):
-            if not self._is_selected(node):
-                self.workspace.selection.set(click_order(node)[:1])
-            press.drag = self.tool.grab(self.workspace, press.pointer)
+        elif self.tool.selects:
+            grabbed = self.tool.grab(self.workspace, press.pointer, self._pick(press.pointer))
+            press.drag = grabbed or Marquee(self.workspace, self._inspection, press.pointer)
         if press.drag:
             press.transaction = self.workspace.document.begin(press.drag.label)
+            try:
+                press.drag.begin(press.transaction)
+            except Refused as refusal:
+                press.transaction.cancel()
+                press.refusal = str(refusal)
 
     def _click(self, pointer: Pointer) -> None:
         handle = self._handle_at(pointer)
@@ -138,7 +159,7 @@ class Toolbox:
 
     def _select(self, pointer: Pointer, handle: Handle | None) -> None:
         selection, node = self.workspace.selection, self._pick(pointer)
-        if handle and not (node and set(node.lineage()) & set(selection.nodes)):
+        if handle and not pointer.extends and not (node and set(node.lineage()) & set(selection.nodes)):
             return  # it was meant for the handle, and not for what lies behind
         order = click_order(node) if node else []
         if not pointer.extends:

@@ -1,29 +1,41 @@
 """An editor for each kind of declaration."""
 
-import os
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QFileDialog, QHBoxLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QColorDialog, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
-from editor.access import Edit
-from editor.rows import ADD_ITEM, READOUT, REMOVE_ITEM, Row
+from editor.access import MIXED, Edit, SceneAccess
+from editor.rows import ADD_ITEM, Row
+from editor.session import Session
+from editor.values import in_effect
+from panels.dialogs.common import note_label
 from panels.dropdown import Dropdown
-from panels.inspector.line_edit import LineEdit
+from panels.inspector.line_edit import LineEdit, ProseEdit
 from panels.inspector.number_edit import NumberEdit
 from panels.theme import axis_color, icon, plain_tip
-from panels.widgets import ElidedLabel, configured, text_button
+from panels.widgets import Check, ElidedLabel, configured, text_button
 from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING, as_json
 from runtime.scene.colors import parse_color
-from runtime.scene.containers import ListOf, Variant
-from runtime.scene.fields import Choice, Color, Field, Flag, Link, Number, Text, Vector
+from runtime.scene.containers import Variant
+from runtime.scene.fields import Field, Vector
 from runtime.scene.jsontext import Json
-from runtime.scene.notes import Refers
+
+
+class Subject(Protocol):
+    """What the inspector is showing. `node` is the last of `nodes`, and with none it is the scene's settings."""
+
+    session: Session
+    scene: SceneAccess
+    nodes: list[Node]
+
+    @property
+    def node(self) -> Node | None: ...
+
+    def begin(self, row: Row) -> Edit: ...
 
 
 class Editor(QWidget):
@@ -31,14 +43,14 @@ class Editor(QWidget):
 
     finished = Signal()
     is_wide = False  # it needs a line of its own under the label
+    is_full_width = False  # it has no label at all
     is_labelled = True
     is_read_only = False
 
-    def __init__(self, row: Row, begin: Callable[[], Edit], node: Callable[[], Node | None]) -> None:
+    def __init__(self, row: Row, subject: Subject) -> None:
         super().__init__()
         self.row = row
-        self._begin = begin
-        self._node = node
+        self.subject = subject
         self._edit: Edit | None = None
         self._box = configured(QHBoxLayout(self), spacing=3)
         self._box.setContentsMargins(0, 0, 0, 0)
@@ -55,7 +67,7 @@ class Editor(QWidget):
         self.end(keep=True)
 
     def preview(self, value: Json) -> None:
-        self._edit = self._edit or self._begin()
+        self._edit = self._edit or self.subject.begin(self.row)
         self._edit.update(value)
 
     def end(self, keep: bool) -> None:
@@ -73,7 +85,7 @@ class SummaryEditor(Editor):
         self._box.addWidget(self._label)
 
     def show_value(self, value: Json) -> None:
-        text = value if self.row.can_only_remove else f"{len(value):,} numbers"
+        text = "mixed" if value is MIXED else value if self.row.can_only_remove else f"{len(value):,} numbers"
         self._label.setText(text)
         self._label.setToolTip(plain_tip(text))
 
@@ -106,17 +118,26 @@ class ButtonEditor(Editor):
         """There is none to show."""
 
 
+class NoteEditor(Editor):
+    is_read_only = is_full_width = True
+
+    def build(self, declared: Field[Any]) -> None:
+        self._label = note_label()
+        self._box.addWidget(self._label)
+
+    def show_value(self, value: Json) -> None:
+        self._label.setText(value.strip())
+
+
 class FlagEditor(Editor):
     def build(self, declared: Field[Any]) -> None:
-        self._check = configured(QCheckBox("On"), minimumHeight=24, iconSize=QSize(20, 20))
+        self._check = Check("On")
         self._check.clicked.connect(self._toggled)
         self._box.addWidget(self._check)
 
     def show_value(self, value: Json) -> None:
-        self._check.setChecked(value)
-        self._check.setIcon(
-            icon("mdi6.checkbox-marked", "accent") if value else icon("mdi6.checkbox-blank-outline", "dim")
-        )
+        self._check.show_state(None if value is MIXED else bool(value))
+        self._check.setText("mixed" if value is MIXED else "On")
 
     def _toggled(self, on: bool) -> None:
         self.set((self.row.starter if on else MISSING) if self.row.is_switch else on)
@@ -171,33 +192,26 @@ class TextEditor(Editor):
         self.set(text)
 
 
-class LinkEditor(TextEditor):
-    def build(self, declared: Any) -> None:
-        super().build(declared)
-        if declared.kind is Refers.ASSET:
-            browse = configured(
-                QToolButton(), objectName="browse", toolTip="Choose a file", focusPolicy=Qt.FocusPolicy.NoFocus
-            )
-            browse.setIcon(icon("mdi6.folder-open-outline"))
-            browse.clicked.connect(self._browse)
-            self._box.addWidget(browse)
+class ProseEditor(Editor):
+    is_wide = True
 
-    def _browse(self) -> None:
-        node = self._node()
-        assert node is not None
-        folder = node.tree.scope.file.path.parent.resolve()
-        chosen, _ = QFileDialog.getOpenFileName(self, "Choose a Model", str(folder), "Models (*.glb *.gltf *.vrm)")
-        if chosen:
-            self.set(Path(os.path.relpath(chosen, folder)).as_posix())
+    def build(self, declared: Field[Any]) -> None:
+        self._text = ProseEdit()
+        self._text.setObjectName("prose")
+        self._text.typed.connect(self.set)
+        self._box.addWidget(self._text)
+
+    def show_value(self, value: Json) -> None:
+        self._text.show_text(value)
 
 
 class WordsEditor(TextEditor):
     def build(self, declared: Field[Any]) -> None:
         super().build(declared)
-        self._line.setPlaceholderText("none")
+        self._line.when_empty = "none"
 
     def show_value(self, value: Json) -> None:
-        self._line.show_text(", ".join(value))
+        self._line.show_text(value if value is MIXED else ", ".join(value))
 
     def _typed(self, text: str) -> None:
         self.set([word.strip() for word in text.split(",") if word.strip()])
@@ -215,7 +229,7 @@ class ColorEditor(TextEditor):
 
     def show_value(self, value: Json) -> None:
         super().show_value(value)
-        self._color = QColor.fromRgbF(*parse_color(value))
+        self._color = QColor.fromRgbF(*parse_color("#555c6b" if value is MIXED else value))
         self._swatch.setStyleSheet(f"#swatch {{ background: {self._color.name()}; border: 1px solid #555c6b }}")
 
     def _typed(self, text: str) -> None:
@@ -247,8 +261,8 @@ class ChoiceEditor(Editor):
 
     def show_value(self, value: Json) -> None:
         self._shown = value
-        self._dropdown.setPlaceholderText(value)
-        self._dropdown.setCurrentIndex(self._dropdown.findText(value))
+        self._dropdown.setPlaceholderText("mixed" if value is MIXED else value)
+        self._dropdown.setCurrentIndex(-1 if value is MIXED else self._dropdown.findText(value))
 
     def _choices(self, declared: Any) -> list[str]:
         return list(declared.choices)
@@ -261,10 +275,10 @@ class VariantEditor(ChoiceEditor):
     _NONE = "none"
 
     def show_value(self, value: Json) -> None:
-        super().show_value(value.get(self._declared.tag, self._NONE))
+        super().show_value(value if value is MIXED else value.get(self._declared.tag, self._NONE))
         for name in self._declared.cases.keys() & self._choices(self._declared):
             item = self._dropdown.model().item(self._dropdown.findText(name))  # type: ignore[attr-defined]
-            item.setEnabled(self._declared.allows(name, self._node()))
+            item.setEnabled(all(self._declared.allows(name, node) for node in self.subject.nodes))
 
     def _choices(self, declared: Variant) -> list[str]:
         self._declared = declared
@@ -277,26 +291,5 @@ class VariantEditor(ChoiceEditor):
         if choice == self._NONE:
             self.set({})
         elif choice != self._shown:
-            self.set(self._declared.switched(self.row.value, choice, self._node()))
-
-
-_EDITORS: dict[type, type[Editor]] = {
-    Flag: FlagEditor,
-    Number: NumberEditor,
-    Vector: VectorEditor,
-    Text: TextEditor,
-    Link: LinkEditor,
-    Color: ColorEditor,
-    Choice: ChoiceEditor,
-    Variant: VariantEditor,
-    ListOf: WordsEditor,
-}
-
-
-def editor_for(row: Row) -> type[Editor]:
-    if row.declared in (READOUT, ADD_ITEM, REMOVE_ITEM):
-        return ReadoutEditor if row.declared is READOUT else ButtonEditor
-    if row.is_switch:
-        return FlagEditor
-    found = (_EDITORS[kind] for kind in type(row.declared).__mro__ if kind in _EDITORS)
-    return SummaryEditor if row.can_only_remove else next(found, SummaryEditor)
+            tree, at = self.subject.scene.tree, self.row.address
+            self.set(lambda node: self._declared.switched(in_effect(tree, node, at), choice, node))

@@ -1,14 +1,19 @@
-"""A one-line field that commits on Enter or on losing focus, and only if something was typed."""
+"""Text fields that commit on Enter or on losing focus, and only if something was typed."""
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QToolTip
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QToolTip
 
+from editor.access import MIXED
+from runtime.scene.jsontext import Json
+
+_LEAVING_KEYS = (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 class LineEdit(QLineEdit):
     typed = Signal(str)
+    when_empty = ""
 
     def __init__(self) -> None:
         super().__init__(maxLength=2**20)
@@ -16,9 +21,10 @@ class LineEdit(QLineEdit):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.editingFinished.connect(self.commit)
 
-    def show_text(self, text: str) -> None:
-        """Leaves alone what is being typed."""
-        self._shown = text
+    def show_text(self, text: Json) -> None:
+        """Leaves alone what is being typed. MIXED shows as an empty field that says so."""
+        self.setPlaceholderText("mixed" if text is MIXED else self.when_empty)
+        self._shown = text = "" if text is MIXED else text
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
@@ -46,9 +52,44 @@ class LineEdit(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
-        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in _LEAVING_KEYS:
             self.commit()
             self.clearFocus()
             event.ignore()  # the inspector then hands the keyboard back
         else:
             super().keyPressEvent(event)
+
+
+class ProseEdit(QPlainTextEdit):
+    """Shift+Enter starts a new line."""
+
+    typed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__(tabChangesFocus=True)
+        self._shown = ""
+        self.setFixedHeight(62)
+
+    def show_text(self, text: Json) -> None:
+        self.setPlaceholderText("mixed" if text is MIXED else "Shift+Enter starts a new line")
+        self._shown = "" if text is MIXED else text
+        if not self.document().isModified() and self._shown != self.toPlainText():
+            self.setPlainText(self._shown)
+
+    def commit(self) -> None:
+        if self.document().isModified():
+            self.document().setModified(False)
+            self.typed.emit(self.toPlainText())
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.commit()
+        super().focusOutEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setPlainText(self._shown)
+        if event.key() not in _LEAVING_KEYS or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            super().keyPressEvent(event)
+        else:
+            self.clearFocus()
+            event.ignore()

@@ -3,15 +3,17 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QCursor, QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QSizePolicy
 
+from editor.access import MIXED
 from editor.arithmetic import evaluate
 from panels.inspector.line_edit import LineEdit
 from panels.theme import COLORS
 from runtime.scene.addresses import as_json
 from runtime.scene.fields import Numeric
+from runtime.scene.jsontext import Json
 
 _DRAG_PIXELS = 4
 _Modifier = Qt.KeyboardModifier
@@ -26,7 +28,7 @@ class NumberEdit(LineEdit):
         super().__init__()
         self._declared = declared
         self._letter, self._color, self._unit = letter, color or QColor(COLORS["dim"]), unit
-        self._value = 0.0
+        self.value: Json = 0.0
         self._press: QPoint | None = None
         self._last_x = 0
         self._scrub_value: float | None = None
@@ -36,9 +38,9 @@ class NumberEdit(LineEdit):
         self.setTextMargins(advance(letter) + 3 * bool(letter), 0, advance(unit), 0)
         self.typed.connect(self._parse)
 
-    def show_number(self, value: float) -> None:
-        self._value = value
-        self.show_text(str(as_json(float(value), 4)))
+    def show_number(self, value: Json) -> None:
+        self.value = value
+        self.show_text(value if value is MIXED else str(as_json(float(value), 4)))
 
     def _parse(self, text: str) -> None:
         value = evaluate(text.removesuffix(self._declared.unit))
@@ -64,8 +66,8 @@ class NumberEdit(LineEdit):
                 super().mouseMoveEvent(event)
             return
         x, screen = round(event.globalPosition().x()), self.screen().virtualGeometry()
-        if self._scrub_value is None and abs(x - self._press.x()) >= _DRAG_PIXELS:
-            self._scrub_value = self._value
+        if self._scrub_value is None and self.value is not MIXED and abs(x - self._press.x()) >= _DRAG_PIXELS:
+            self._scrub_value = self.value
             self.grabKeyboard()  # for Esc
         if self._scrub_value is not None and screen.left() < x < screen.right():
             self._scrub(x - self._last_x, event.modifiers())
@@ -123,3 +125,24 @@ class NumberEdit(LineEdit):
             self.releaseKeyboard()
             self.scrub_ended.emit(keep)
         return was_scrubbing
+
+
+class NumberField(NumberEdit):
+    """One that holds its own value, for a dialog."""
+
+    changed = Signal()
+
+    def __init__(self, declared: Numeric[Any], value: float, letter: str = "", color: QColor | None = None) -> None:
+        super().__init__(declared, letter, color, declared.unit)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(90)
+        self.show_number(value)
+        self.entered.connect(self._take)
+        self.scrubbed.connect(self._take)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.minimumWidth(), super().sizeHint().height())
+
+    def _take(self, value: float) -> None:
+        self.show_number(value)
+        self.changed.emit()

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import (
     QGridLayout,
-    QHBoxLayout,
     QLabel,
     QScrollArea,
     QSizePolicy,
@@ -19,12 +18,13 @@ from PySide6.QtWidgets import (
 
 from editor import structure
 from editor.access import Edit, Refused
-from editor.rows import ADD_ITEM, REMOVE_ITEM, Row, rows_of
+from editor.many import shared_rows
+from editor.rows import ADD_ITEM, CONNECTION, REMOVE_ITEM, Row, rows_of
 from editor.session import Session
-from panels.inspector.line_edit import LineEdit
+from panels.inspector.line_edit import LineEdit, ProseEdit
 from panels.inspector.row_widget import RowWidget
 from panels.theme import icon, node_icon, plain_menu_text
-from panels.widgets import configured, text_button
+from panels.widgets import BeforePaint, configured, row_of, text_button
 from runtime.nodes.node import Node
 
 _LIVE_REFRESH_MILLISECONDS = 200
@@ -42,46 +42,63 @@ class Inspector(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.rows: dict[Row, RowWidget] = {}
-        self._session = session
-        self._scene = session.scene
-        self._node: Node | None = None
+        self.session = session
+        self.scene = session.scene
+        self.nodes: list[Node] = []
         self._headings: dict[str, QToolButton] = {}
         self._folded: set[str] = set()
         self._build()
-        self._soon = QTimer(self, singleShot=True)
+        self._soon = BeforePaint(self._follow_edit, self)
         self._live = QTimer(self, interval=_LIVE_REFRESH_MILLISECONDS)
-        for timer in (self._soon, self._live):
-            timer.timeout.connect(self.refresh)
-        session.edited.connect(self._soon.start)
+        self._live.timeout.connect(self._follow_edit)
+        session.edited.connect(self._soon.request)
         session.settling.connect(self.commit_typing)
         for signal in (session.selection_changed, session.play_changed):
             signal.connect(self._show_selection)
         self._show_selection()
 
+    @property
+    def node(self) -> Node | None:
+        return self.nodes[-1] if self.nodes else None
+
     def offer(self, actions: Sequence[QAction]) -> None:
-        """Each is a button under the header, for as long as it is enabled."""
+        """A row of buttons under the header. Each is there for as long as it is enabled."""
+        self._buttons.addLayout(line := row_of(spacing=4))
         for action in actions:
             button = text_button()
             button.setDefaultAction(action)
-            self._buttons.addWidget(button)
+            line.addWidget(button)
             button.setVisible(action.isEnabled())
             action.enabledChanged.connect(button.setVisible)
 
     def commit_typing(self) -> None:
         for field in self.findChildren(LineEdit):
             field.commit()
+        for text in self.findChildren(ProseEdit):
+            text.commit()
 
-    def refresh(self) -> None:
-        node, scene = self._node, self._scene
-        if node and node not in scene.tree:  # freed by the game
+    def refresh(self, only_changes: bool = False) -> None:
+        node, scene = self.node, self.scene
+        if not all(it in scene.tree for it in self.nodes):  # freed by the game
             self._show_selection()
             return
-        rows = rows_of(scene.tree, node, scene.physics)
+        rows = shared_rows(self.nodes) if len(self.nodes) > 1 else rows_of(scene.tree, node, scene.physics)
         if rows != list(self.rows):
             self._arrange(rows)
+        samples = {bool(it.key.inner): it for it in self.nodes}.values() or [node]
         for row in rows:
-            self.rows[row].show_row(row, scene.can_edit(node, row.address))
-        self._show_header()
+            if not (only_changes and self.rows[row].shows(row)):
+                self.rows[row].show_row(row, all(scene.can_edit(it, row.address) for it in samples))
+        if only_changes and len(self.nodes) == 1:
+            self.name.show_text(self.nodes[0].name)
+        else:
+            self._show_header()
+
+    def begin(self, row: Row) -> Edit:
+        if row.declared is CONNECTION:
+            return self.scene.edit([], row.address, "Disconnect")
+        label = row.label if row.declared in (ADD_ITEM, REMOVE_ITEM) else f"Change {row.label}"
+        return self.scene.edit(self.nodes, row.address, label)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -104,7 +121,7 @@ class Inspector(QScrollArea):
         for line, label in enumerate((self._about, self._notice), start=1):
             label.setMinimumWidth(1)
             header.addWidget(label, line, 0, 1, 2)
-        self._buttons = configured(QHBoxLayout(), spacing=4)
+        self._buttons = configured(QVBoxLayout(), spacing=4)
         self._list = configured(QVBoxLayout(), spacing=3)
         layout = QVBoxLayout(content)
         layout.setContentsMargins(8, 4, 8, 8)
@@ -114,29 +131,38 @@ class Inspector(QScrollArea):
         layout.addStretch()
         self.setWidget(content)
 
+    def _follow_edit(self) -> None:
+        self.refresh(only_changes=True)
+
     def _show_selection(self) -> None:
-        if self._node is None or self._node in self._scene.tree:
+        if all(node in self.scene.tree for node in self.nodes):
             self.commit_typing()
-        self._scene = self._session.scene
-        self._node = next(reversed(self._session.workspace.selection.nodes_in(self._scene.tree)), None)
-        if self._session.play:
+        self.scene = self.session.scene
+        self.nodes = self.session.workspace.selection.nodes_in(self.scene.tree)
+        if self.session.play:
             self._live.start()
         else:
             self._live.stop()
         self.refresh()
 
     def _show_header(self) -> None:
-        node, count = self._node, len(self._session.workspace.selection.keys)
-        self._icon.setPixmap((node_icon(node) if node else icon("mdi6.cog-outline")).pixmap(22, 22))
-        self.name.show_text(node.name if node else "Scene Settings")
-        self.name.setEnabled(node is not None and self._scene.can_edit(node, ("name",)))
-        about = f"A {self._scene.tree.dimension}D scene. Select a node to see its props."
-        self._about.setText(f"{node.type_name}. {inspect.getdoc(type(node))}" if node else about)
-        several = f"{count} nodes are selected. Changes here are to this one alone." if count > 1 else ""
-        if count and not node:
-            several = "The game has freed the selected node."
-        self._notice.setText(f"{self._scene.notice(node)} {several}".strip())
-        self._notice.setVisible(bool(self._notice.text()))
+        node, count = self.node, len(self.nodes)
+        if count > 1:
+            kinds = ", ".join(sorted({it.type_name for it in self.nodes}))
+            picture, name, about = icon("mdi6.select-multiple"), f"{count:,} nodes", f"{kinds}. Changes go to them all."
+        elif node:
+            picture, name, about = node_icon(node), node.name, f"{node.type_name}. {inspect.getdoc(type(node))}"
+        else:
+            picture, name = icon("mdi6.cog-outline"), "Scene Settings"
+            about = f"A {self.scene.tree.dimension}D scene. Select a node to see its props."
+        is_freed = not node and self.session.workspace.selection.keys
+        notice = "The game has freed the selected node." if is_freed else self.scene.notice(node) * (count < 2)
+        self._icon.setPixmap(picture.pixmap(22, 22))
+        self.name.show_text(name)
+        self.name.setEnabled(count == 1 and self.scene.can_edit(node, ("name",)))
+        self._about.setText(about)
+        self._notice.setText(notice)
+        self._notice.setVisible(bool(notice))
 
     def _arrange(self, rows: list[Row]) -> None:
         old, self.rows = self.rows, {}
@@ -160,7 +186,7 @@ class Inspector(QScrollArea):
             self.setTabOrder(first, second)
 
     def _new_row(self, row: Row) -> RowWidget:
-        widget = RowWidget(row, self._begin, lambda: self._node)
+        widget = RowWidget(row, self)
         widget.editor.finished.connect(self.refresh)  # at once, since the next field starts from this value
         return widget
 
@@ -184,14 +210,9 @@ class Inspector(QScrollArea):
         for row, widget in self.rows.items():
             widget.setVisible(row.section not in self._folded)
 
-    def _begin(self, row: Row) -> Edit:
-        return self._scene.edit(
-            self._node, row.address, row.label if row.declared in (ADD_ITEM, REMOVE_ITEM) else f"Change {row.label}"
-        )
-
     def _rename(self, name: str) -> None:
         try:
-            if self._node:
-                structure.rename(self._session.workspace, self._node, name)
+            if self.node:
+                structure.rename(self.session.workspace, self.node, name)
         except Refused as refusal:
-            self._session.said.emit(str(refusal), True)
+            self.session.said.emit(str(refusal), True)

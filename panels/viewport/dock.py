@@ -1,4 +1,4 @@
-"""The dock that holds the viewport and, during Play, the game in its place."""
+"""The dock that holds the viewport or, in its place, the game or the welcome view."""
 
 from __future__ import annotations
 
@@ -8,10 +8,14 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDockWidget, QLabel, QSizePolicy, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
 from editor.session import Session
+from panels.scene_tabs import SceneTabs
+from panels.theme import icon
 from panels.viewport.legend import Legend
+from panels.viewport.rulers import THICKNESS
+from panels.viewport.snap_menu import SnapMenu
 from panels.viewport.tool_options import add_tool_options
 from panels.viewport.viewport import Viewport
-from panels.widgets import configured, panel_bar
+from panels.widgets import configured, panel_bar, restyle
 from runtime.host.game_view import GameView
 
 if TYPE_CHECKING:
@@ -19,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class StageDock(QDockWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, welcome: QWidget) -> None:
         super().__init__("Viewport")
         self._session = session
         self.viewport = Viewport(session)
@@ -27,11 +31,15 @@ class StageDock(QDockWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.viewport)
         self._stack.addWidget(self.game_view)
+        self._stack.addWidget(welcome)
+        self.welcome = welcome
         self._bar = panel_bar()
-        self._status = QLabel(indent=8)
+        self._status = QLabel(indent=8, textFormat=Qt.TextFormat.PlainText)
         content = QWidget()
         layout = configured(QVBoxLayout(content), spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
+        self.tabs = SceneTabs(session)
+        layout.addWidget(self.tabs)
         layout.addWidget(self._bar)
         layout.addWidget(self._stack)
         self.setWidget(content)
@@ -42,19 +50,29 @@ class StageDock(QDockWidget):
         )
         session.play_changed.connect(self._swap_views)
         session.options_changed.connect(self.refresh)
+        session.workspace_changed.connect(self.refresh)
+        for signal in (session.workspace_changed, session.selection_changed, session.edited, self.tabs.tabBarClicked):
+            signal.connect(self._leave_welcome)
         self.topLevelChanged.connect(self._frame_when_floating)
         self.game_view.pointer_changed.connect(self.refresh)
 
     def fill_bar(self, actions: Actions) -> None:
-        actions.fill(self._bar, "select move rotate - collider join probe")
-        add_tool_options(self._bar, self._session)
-        actions.fill(self._bar, "- frame")
+        tools = configured(panel_bar(), objectName="tools")
+        self._tools = self._bar.addWidget(tools)
+        actions.fill(tools, "select move rotate scale - block vertex ruler - collider join probe")
+        add_tool_options(tools, self._session)
+        actions.fill(tools, "- local_space snap")
+        self.snap_menu = SnapMenu(self._session, self)
+        steps = configured(QToolButton(), toolTip="Snap steps", icon=icon("mdi6.chevron-down"), objectName="narrow")
+        configured(steps, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup).setMenu(self.snap_menu)
+        tools.addWidget(steps)
+        actions.fill(tools, "- look_through")
         self._legend = Legend(self._session, actions, self._stack)
         self._status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._status.setMinimumWidth(1)
         self._bar.addWidget(self._status)
         self._colliders = actions["colliders"]
-        actions.fill(self._bar, "colliders xray colliders_only - float")
+        actions.fill(self._bar, "colliders xray colliders_only")
         button = self._bar.widgetForAction(self._colliders)
         assert isinstance(button, QToolButton)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -67,19 +85,27 @@ class StageDock(QDockWidget):
             self.move(self.pos() + QPoint(32, 32))  # or it would look as if nothing had happened
         self.take_focus()
 
+    def show_welcome(self) -> None:
+        self._show(self.welcome)
+
     def take_focus(self) -> None:
-        view = self.game_view if self._session.play else self.viewport
+        view = self._stack.currentWidget() or self.viewport
         view.activateWindow()
         view.setFocus()
 
     def refresh(self) -> None:
         self._colliders.setIconText(f"Colliders: {self._session.inspection.wires.value.title()}")
         self._status.setText(self._describe_play())
+        self.game_view.quality = self._session.options.quality
+        has_rulers = (
+            self._session.workspace.tree.dimension == 2 and self._session.options.rulers and not self._session.play
+        )
+        self._legend.move(*[8 + THICKNESS * has_rulers] * 2)
 
     def _describe_play(self) -> str:
         loop = self.game_view.loop
         if loop is None:
-            return ""
+            return f"Through {camera.name}" if (camera := self._session.looked_through) else ""
         if loop.paused:
             return "Paused"
         if self.game_view.pointer.held:
@@ -89,11 +115,18 @@ class StageDock(QDockWidget):
     def _frame_when_floating(self, floating: bool) -> None:
         self.setTitleBarWidget(None if floating else self._no_title)  # type: ignore[arg-type]
 
+    def _leave_welcome(self) -> None:
+        if self._stack.currentWidget() is self.welcome:
+            self._show(self.viewport)
+
     def _swap_views(self) -> None:
-        playing = self._session.play is not None
-        self._stack.setCurrentWidget(self.game_view if playing else self.viewport)
+        self._show(self.game_view if self._session.play else self.viewport)
+        self._tools.setVisible(self._session.play is None)
+        restyle(self._bar, playing=self._session.play is not None)
+
+    def _show(self, view: QWidget) -> None:
+        self._stack.setCurrentWidget(view)
+        self._bar.setVisible(view is not self.welcome)
         self.take_focus()
-        self._legend.raise_()
-        self._bar.setProperty("playing", playing)
-        self._bar.style().polish(self._bar)
-        self._bar.update()
+        if view is not self.welcome:
+            self._legend.raise_()

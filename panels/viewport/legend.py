@@ -37,7 +37,6 @@ class Legend(QFrame):
             chip.setToolTip(f"Show or hide {action.text().lower()}")
             chip.clicked.connect(action.trigger)
             grid.addWidget(chip, *divmod(index, len(Layer) - len(PLAY_LAYERS)), Qt.AlignmentFlag.AlignLeft)
-        self.move(8, 8)
         for signal in (session.options_changed, session.play_changed):
             signal.connect(self._refresh)
         self._refresh()

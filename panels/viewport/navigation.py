@@ -1,5 +1,6 @@
 """Moving the editor's camera by mouse and keys."""
 
+import math
 import time
 from collections.abc import Callable
 from enum import Enum, auto
@@ -15,6 +16,7 @@ from runtime.render.free_camera import FreeCamera, OrbitCamera
 
 _Button = Qt.MouseButton
 _Modifier = Qt.KeyboardModifier
+_CLICK_PIXELS = 4
 _FLIGHT_KEYS = {
     "KeyD": (1, 0, 0),
     "KeyA": (-1, 0, 0),
@@ -34,7 +36,9 @@ class _Mode(Enum):
 class Navigation(QObject):
     """Each method says whether the event was for the camera."""
 
+    about_to_move = Signal()
     moved = Signal()
+    right_clicked = Signal()
 
     def __init__(self, canvas: Canvas, camera: Callable[[], FreeCamera]) -> None:
         super().__init__(canvas)
@@ -43,6 +47,7 @@ class Navigation(QObject):
         self._mode: _Mode | None = None
         self._button = _Button.NoButton
         self._last = QPointF()
+        self._travel = 0.0
         self._keys: set[str] = set()
         self._pointer = PointerLock(canvas)
         self._flown_at = 0.0
@@ -52,6 +57,7 @@ class Navigation(QObject):
     def press(self, event: QMouseEvent) -> bool:
         if self._mode is None and (mode := self._mode_for(event)):
             self._mode, self._button, self._last = mode, event.button(), event.position()
+            self._travel = 0.0
             if mode is _Mode.FLY:
                 self._pointer.capture()
                 self._flown_at = time.perf_counter()
@@ -63,15 +69,18 @@ class Navigation(QObject):
     def move(self, event: QMouseEvent) -> bool:
         if self._mode is None:
             return False
-        camera, step = self._camera(), event.position() - self._last
-        self._last = event.position()
+        is_flying = self._mode is _Mode.FLY
+        moved = self._pointer.moved_to(event.globalPosition().toPoint()) if is_flying else event.position() - self._last
+        step, self._last = np.array([moved.x(), moved.y()]), event.position()
+        self._travel += float(np.abs(step).sum())
+        if self._button == _Button.RightButton and self._travel < _CLICK_PIXELS:
+            return True
+        self.about_to_move.emit()
+        camera = self._camera()
         if self._mode is _Mode.PAN or not isinstance(camera, OrbitCamera):
-            camera.pan(np.array([step.x(), step.y()]), self._canvas.view_size)
-        elif self._mode is _Mode.ORBIT:
-            camera.orbit(np.array([step.x(), step.y()]))
+            camera.pan(step, self._canvas.view_size)
         else:
-            turn = self._pointer.moved_to(event.globalPosition().toPoint())
-            camera.look(np.array([turn.x(), turn.y()]))
+            (camera.look if is_flying else camera.orbit)(step)
         self.moved.emit()
         return True
 
@@ -79,10 +88,13 @@ class Navigation(QObject):
         was_moving = self._mode is not None
         if was_moving and event.button() == self._button:
             self._end_gesture()
+            if self._button == _Button.RightButton and self._travel < _CLICK_PIXELS:
+                self.right_clicked.emit()
         return was_moving
 
     def wheel(self, event: QWheelEvent) -> None:
         pixel = np.array([event.position().x(), event.position().y()])
+        self.about_to_move.emit()
         self._camera().zoom(event.angleDelta().y() / 120, pixel, self._canvas.view_size)
         self.moved.emit()
 
@@ -113,7 +125,7 @@ class Navigation(QObject):
         if button == _Button.MiddleButton or (button == _Button.LeftButton and held & _Modifier.AltModifier):
             return _Mode.ORBIT if is_3d and not held & _Modifier.ShiftModifier else _Mode.PAN
         if button == _Button.RightButton:
-            return _Mode.FLY if is_3d else _Mode.PAN
+            return _Mode.FLY if is_3d and not self._camera().view(self._canvas.view_size).is_parallel else _Mode.PAN
         return None
 
     def _fly(self) -> None:
@@ -121,5 +133,7 @@ class Navigation(QObject):
         seconds, self._flown_at = min(now - self._flown_at, 0.2), now
         directions = [direction for code, direction in _FLIGHT_KEYS.items() if code in self._keys]
         if directions and isinstance(camera, OrbitCamera):
+            self._travel = math.inf
+            self.about_to_move.emit()
             camera.fly(np.sum(directions, axis=0), seconds * (3 if "ShiftLeft" in self._keys else 1))
             self.moved.emit()

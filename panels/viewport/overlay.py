@@ -12,7 +12,7 @@ from runtime.geometry.rotations import Array
 _HOT = QColor("#fff3a6")
 _EDGE = QColor(0, 0, 0, 110)
 _READOUT_FILL = QColor(20, 23, 29, 220)
-_LABEL_FILL = QColor(150, 20, 20, 225)
+_ALARM_FILL = QColor(150, 20, 20, 225)
 _TEXT_FLAGS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -35,7 +35,7 @@ class GizmoOverlay(QWidget):
             box = self._box(mark.text, mark.polygon.max(axis=0) + 8)
             while any(box.intersects(other) for other, _, _ in labels):
                 box.translate(0, box.height() // 2)
-            labels.append((box, mark.text, _LABEL_FILL))
+            labels.append((box, mark.text, _ALARM_FILL if mark.is_alarm else _READOUT_FILL))
         labels += [(self._box(readout, cursor + np.array([18, 20])), readout, _READOUT_FILL)] if readout else []
         if np.array_equal(points, self._points) and (hot, labels) == (self._hot, self.labels):
             return

@@ -1,15 +1,31 @@
 """The view of the scene being edited. It passes the mouse to the camera or the tool, and draws only on change."""
 
-import numpy as np
-from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from pathlib import Path
 
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import (
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+
+from editor.access import Refused
+from editor.guides import guides_of
+from editor.placing import Placement
 from editor.session import Session
 from editor.tools.depths import depth_marks
 from editor.tools.tool import Pointer
 from panels.theme import icon_coverage
+from panels.viewport.lookout import Lookout
 from panels.viewport.navigation import Navigation
 from panels.viewport.overlay import GizmoOverlay
+from panels.widgets import BeforePaint, dropped_files
 from runtime.geometry.view import View
 from runtime.host.canvas import Canvas
 from runtime.render.frame import Frame
@@ -19,57 +35,72 @@ _Modifier = Qt.KeyboardModifier
 
 
 class Viewport(Canvas):
+    menu_asked = Signal(list, QPoint)  # the nodes under the cursor, and where that is on the screen
+
     def __init__(self, session: Session) -> None:
         super().__init__(icon_coverage)
         self._session = session
         self._navigation = Navigation(self, lambda: session.workspace.camera)
         self._overlay = GizmoOverlay(self)
+        self.lookout = Lookout(self, session)
         self._pixel = np.zeros(2)
-        self._navigation.moved.connect(self.redraw)
-        self._is_opening = True  # until the user acts, the scene is framed again as the window settles on its size
-        for signal in (self._navigation.moved, session.edited, session.selection_changed, session.play_changed):
-            signal.connect(self._stop_opening)
-        session.workspace_changed.connect(self._frame_new_scene)
-        for signal in (session.selection_changed, session.options_changed, session.findings_changed):
+        self._placement: Placement | None = None
+        self.setAcceptDrops(True)
+        self._navigation.about_to_move.connect(self.lookout.take_over)
+        self._navigation.right_clicked.connect(self._ask_for_menu)
+        session.workspace_changed.connect(self._navigation.let_go)
+        for signal in (
+            self._navigation.moved,
+            self.lookout.moved,
+            session.selection_changed,
+            session.options_changed,
+            session.findings_changed,
+            session.locks_changed,
+            session.assets_changed,
+        ):
             signal.connect(self.redraw)
         # One gesture may change many nodes, and the gizmo need only be placed after the last.
-        self._gizmo_soon = QTimer(self, singleShot=True)
-        self._gizmo_soon.timeout.connect(self._show_gizmo)
-        session.edited.connect(self._gizmo_soon.start)
+        self._gizmo_soon = BeforePaint(self._show_gizmo, self)
+        session.edited.connect(self._gizmo_soon.request)
         session.edited.connect(self.update)
 
     @property
     def view(self) -> View:
-        return self._session.workspace.camera.view(self.view_size)
+        return self.lookout.view
 
     def frame(self) -> Frame:
-        workspace = self._session.workspace
+        session, workspace, camera = self._session, self._session.workspace, self._session.looked_through
+        self.quality = session.options.quality
         return Frame(
             workspace.stage.draw_list,
             workspace.physics,
             self.view,
             workspace.tree.poses.matrices,
-            inspection=self._session.inspection,
+            inspection=session.inspection,
             selected=workspace.selection.nodes,
-            grid=True,
-            overlapping=list({body: None for it in self._session.overlaps for body in (it.body, it.other)}),
+            grid=session.options.grid and not camera,
+            overlapping=list({body: None for it in session.overlaps for body in (it.body, it.other)}),
+            guides=list(guides_of(workspace, camera)),
+            metre_grid=session.options.metre_grid and not camera,
+            fog=session.options.fog or camera is not None,
         )
 
     def redraw(self) -> None:
         self.update()
+        self.lookout.refresh()
         self._show_gizmo()
 
-    def frame_selection(self) -> None:
-        """With nothing selected, the whole scene."""
-        workspace = self._session.workspace
-        workspace.camera.frame(workspace.stage.boxes(workspace.selection.nodes), self.view_size)
-        self._stop_opening()
-        self.redraw()
+    def place(self, files: list[Path]) -> None:
+        """In the middle of the view. Raises Refused."""
+        placement = Placement(self._session.workspace, files)
+        placement.move(Pointer(self.view, np.divide(self.view_size, 2), snaps=True))
+        placement.drop()
+        self.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._overlay.resize(event.size())
-        if self._is_opening:
-            self._frame_new_scene()
+        self.lookout.fit_if_new()
+        self.lookout.refresh()
         self._show_gizmo()
         super().resizeEvent(event)
 
@@ -84,10 +115,11 @@ class Viewport(Canvas):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
+        pointer = self._pointer(event)
         if self._cancel_drag() or self._navigation.press(event):  # a second button calls a drag off
             return
         if event.button() == _LEFT:
-            self._session.toolbox.press(self._pointer(event))
+            self._session.toolbox.press(pointer)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not self._navigation.move(event):
@@ -106,6 +138,39 @@ class Viewport(Canvas):
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._navigation.wheel(event)
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if files := dropped_files(event):
+            self._session.settle()
+            try:
+                self._placement = Placement(self._session.workspace, files)
+            except Refused as refusal:
+                self._session.warned.emit(str(refusal))
+            else:
+                self.dragMoveEvent(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent | QDropEvent) -> None:
+        if self._placement:
+            self._placement.move(self._pointer(event))
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        if self._placement:
+            self._placement.cancel()
+        self._placement = None
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.dragMoveEvent(event)
+        if self._placement:
+            self._placement.drop()
+            self.activateWindow()
+            self.setFocus()
+        self._placement = None
+
+    def _ask_for_menu(self) -> None:
+        place = self.mapToGlobal(QPoint(*self._pixel.astype(int).tolist()))
+        self.menu_asked.emit(self._session.toolbox.under(Pointer(self.view, self._pixel)), place)
+
     def _take_key(self, event: QKeyEvent) -> bool:
         if self._navigation.key(event):
             return True
@@ -122,23 +187,14 @@ class Viewport(Canvas):
             self._show_gizmo()
         return was_pressed
 
-    def _pointer(self, event: QMouseEvent) -> Pointer:
+    def _pointer(self, event: QMouseEvent | QDropEvent) -> Pointer:
         self._pixel = np.array([event.position().x(), event.position().y()])
         held = event.modifiers()
-        return Pointer(
-            self.view, self._pixel, bool(held & _Modifier.ControlModifier), bool(held & _Modifier.ShiftModifier)
-        )
-
-    def _stop_opening(self) -> None:
-        self._is_opening = False
-
-    def _frame_new_scene(self) -> None:
-        workspace = self._session.workspace
-        self._navigation.let_go()
-        workspace.camera.frame(workspace.opening_boxes(), self.view_size)
-        self.redraw()
+        snaps = bool(held & _Modifier.ControlModifier) != self._session.options.snaps
+        return Pointer(self.view, self._pixel, snaps, bool(held & _Modifier.ShiftModifier))
 
     def _show_gizmo(self) -> None:
+        self._gizmo_soon.cancel()
         toolbox, view = self._session.toolbox, self.view
         marks = [*depth_marks(self._session.overlaps, toolbox.workspace, view), *toolbox.marks(view)]
         self._overlay.show_gizmo(marks, toolbox.hot_handle, toolbox.readout, self._pixel)

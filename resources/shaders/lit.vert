@@ -5,9 +5,10 @@ flat out vec4 glow;
 flat out vec2 finish;
 
 #if MODEL
-layout(location = 8) in vec3 vertex_color;
-layout(location = 9) in vec3 vertex_uv;
-out vec3 dye;
+layout(location = 8) in vec4 vertex_color;
+layout(location = 9) in vec4 vertex_surface;  // u, v, roughness, metalness
+layout(location = 10) in vec4 vertex_glow;
+out vec4 dye;
 out vec2 uv;
 #endif
 
@@ -16,7 +17,7 @@ void main() {
     position = in_world(vertex);
     vec3 n = normal;
     dye = vertex_color;
-    uv = vertex_uv.xy;
+    uv = vertex_surface.xy;
 #else
     position = in_world(unmirrored(vertex));
     vec3 n = unmirrored(normal);
@@ -27,5 +28,9 @@ void main() {
     base = paint0;
     glow = paint1;
     finish = paint2.xy;
+#if MODEL
+    finish = vertex_surface.zw;
+    glow.rgb += vertex_glow.rgb;
+#endif
     gl_Position = to_clip * vec4(position, 1.0);
 }

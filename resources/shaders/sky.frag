@@ -1,14 +1,19 @@
 in vec3 direction;
+
 out vec4 pixel;
 
 uniform vec3 zenith;
 uniform vec3 horizon;
 uniform vec3 ground;
+uniform vec3 toward_sun;  // zero for none
 
 void main() {
-    float height = normalize(direction).y;
-    float away = 1.0 - abs(height);
+    vec3 way = normalize(direction);
+    float away = 1.0 - abs(way.y);
     away *= away;
     away *= away;
-    pixel = vec4(height > 0.0 ? mix(zenith, horizon, away) : mix(ground, horizon, away * away * away), 1.0);
+    vec3 above = mix(zenith, horizon, away);
+    float apart = 1.0 - dot(way, toward_sun);
+    above = mix(above, vec3(1.0, 0.98, 0.92), clamp(0.0004 / apart + 0.3 - sqrt(apart), 0.0, 1.0));
+    pixel = vec4(way.y > 0.0 ? above : mix(ground, horizon, away * away * away), 1.0);
 }

@@ -1,42 +1,128 @@
-"""A project's models, by where they come from."""
+"""The models and pictures in use. Each is loaded once, shared, and freed with the last node that holds it."""
 
 import base64
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from weakref import WeakValueDictionary
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from weakref import WeakSet, WeakValueDictionary
 
-from runtime.assets.model import AssetError, Model, read_asset
-from runtime.scene.scene_file import is_remote
+from runtime.assets.companions import companions_of
+from runtime.assets.model import AssetError, Content, read_asset
+from runtime.scene.files import Stamp, stamp_of
+from runtime.scene.urls import is_remote, located
+
+T = TypeVar("T")
+Reader = Callable[[Content], T]
+
+
+class Holder(Protocol):
+    def asset_changed(self) -> None: ...
+
+
+class _Outcome(NamedTuple):
+    value: Any
+    failure: str
+    files: dict[Path, Stamp]
+
+
+class Asset(Generic[T]):
+    """While it loads again, it keeps its old value."""
+
+    def __init__(self, read: Reader[T], source: Path | str) -> None:
+        self.read = read
+        self.source = source  # a file, or else a URL
+        self.value: T | None = None
+        self.failure = ""
+        self.files: dict[Path, Stamp] = {}  # all that it was read from, as they were then
+        self.holders: WeakSet[Holder] = WeakSet()
+
+    @property
+    def is_loading(self) -> bool:
+        return self.value is None and not self.failure
 
 
 class Library:
+    """It loads at once, until it is told to `work_in_background`."""
+
     def __init__(self) -> None:
-        self._models: WeakValueDictionary[tuple[Path, str], Model] = WeakValueDictionary()
-        self._failures: dict[tuple[Path, str], str] = {}
+        self._assets: WeakValueDictionary[tuple[Reader[Any], Path | str], Asset[Any]] = WeakValueDictionary()
+        self._pending: dict[Asset[Any], Future[_Outcome]] = {}
+        self._worker: ThreadPoolExecutor | None = None
+        self.on_loaded: Callable[[], None] = lambda: None  # called on the worker's thread, to ask for `deliver`
 
-    def model(self, url: str, folder: Path) -> Model:
-        """The caller's reference keeps it loaded. Raises AssetError."""
-        key = (folder, url)
-        if key in self._failures:
-            raise AssetError(self._failures[key])
-        if (model := self._models.get(key)) is None:
-            content, home = _fetch(url, folder)
-            from runtime.assets.gltf import read_model  # trimesh is slow to import
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._pending)
 
-            try:
-                model = self._models[key] = read_model(content, home)
-            except AssetError as error:
-                self._failures[key] = str(error)
-                raise
-        return model
+    @property
+    def files(self) -> set[Path]:
+        return {file for asset in self._assets.values() for file in asset.files}
+
+    def work_in_background(self) -> None:
+        self._worker = self._worker or ThreadPoolExecutor(1, "assets")
+
+    def get(self, read: Reader[T], url: str, folder: Path) -> Asset[T]:
+        """The caller's reference keeps it loaded."""
+        source = located(url, folder) or url
+        if (asset := self._assets.get((read, source))) is None:
+            asset = self._assets[read, source] = Asset(read, source)
+            self._start(asset)
+        return asset
+
+    def reload_changed(self) -> None:
+        for asset in list(self._assets.values()):
+            if asset not in self._pending and any(stamp_of(file) != stamp for file, stamp in asset.files.items()):
+                self._start(asset)
+
+    def deliver(self, wait: bool = False) -> bool:
+        """Hands what has loaded to its holders. Whether there was any."""
+        ready = [asset for asset, future in self._pending.items() if wait or future.done()]
+        for asset in ready:
+            _settle(asset, self._pending.pop(asset).result())
+        return bool(ready)
+
+    def hurry(self, asset: Asset[Any]) -> None:
+        """Finishes one now, ahead of the queue."""
+        if future := self._pending.pop(asset, None):
+            _settle(asset, _load(asset.read, asset.source) if future.cancel() else future.result())
+
+    def close(self) -> None:
+        self.on_loaded = lambda: None
+        if self._worker:
+            self._worker.shutdown(cancel_futures=True)
+        self._worker, self._pending = None, {}
+
+    def _start(self, asset: Asset[Any]) -> None:
+        if self._worker:
+            self._pending[asset] = self._worker.submit(_load, asset.read, asset.source)
+            self._pending[asset].add_done_callback(lambda _: self.on_loaded())
+        else:
+            _settle(asset, _load(asset.read, asset.source))
 
 
-def _fetch(url: str, folder: Path) -> tuple[bytes, Path | None]:
-    """The file's content, and the folder that it is in."""
-    if url.startswith("data:"):
-        try:
-            return base64.b64decode(url.partition(",")[2]), None
-        except ValueError:
-            raise AssetError("Its data is not base64.") from None
-    if is_remote(url):
-        raise AssetError("It is not a local file, and Diorama uses no network.")
-    return read_asset(folder / url), (folder / url).parent
+def _settle(asset: Asset[Any], outcome: _Outcome) -> None:
+    asset.value, asset.failure, asset.files = outcome
+    for holder in list(asset.holders):
+        holder.asset_changed()
+
+
+def _load(read: Reader[Any], source: Path | str) -> _Outcome:
+    """Files are stamped before they are read, so that a write in between is noticed later."""
+    files = {file: stamp_of(file) for file in (source, *companions_of(source))} if isinstance(source, Path) else {}
+    try:
+        return _Outcome(read(_fetch(source)), "", files)
+    except AssetError as error:
+        return _Outcome(None, str(error), files)
+
+
+def _fetch(source: Path | str) -> Content:
+    if isinstance(source, Path):
+        return Content(read_asset(source), source)
+    if not source.startswith("data:"):
+        remote = "It is not a local file, and Diorama uses no network."
+        raise AssetError(remote if is_remote(source) else "This is not a file's name.")
+    try:
+        return Content(base64.b64decode(source.partition(",")[2]), None)
+    except ValueError:
+        raise AssetError("Its data is not base64.") from None

@@ -1,10 +1,13 @@
-"""A loaded model, and why one may fail to load."""
+"""Loaded models and pictures, and why one may fail to load."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+import numpy as np
 
 from runtime.geometry import solids
 from runtime.geometry.meshes import Mesh
@@ -18,21 +21,38 @@ class AssetError(Exception):
     """Its text is a sentence that says why the file can't be used."""
 
 
+class Content(NamedTuple):
+    data: bytes
+    path: Path | None  # none for a data URI
+
+
 @dataclass(frozen=True, eq=False)
 class Picture:
     pixels: Array  # rows of sRGB and alpha bytes, from the top
+    cards: WeakValueDictionary[object, Any] = field(default_factory=WeakValueDictionary)  # shared, so that they batch
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.pixels.shape[1], self.pixels.shape[0]
 
 
 class Patch(NamedTuple):
-    """A run of triangles that share a texture."""
+    """A run of triangles that share their textures."""
 
     triangles: int
     picture: Picture | None
+    glow: Picture | None = None
+    blends: bool = False
+
+
+def plain_paint(vertices: int) -> Array:
+    """A row for each vertex: linear colour and opacity; u, v, roughness and metalness; then glow, and a spare."""
+    return np.tile([1.0, 1, 1, 1, 0, 0, 1, 0, 0, 0, 0, 0], (vertices, 1))
 
 
 @dataclass(frozen=True, eq=False)
 class Model(Mesh):
-    paint: Array  # for each vertex, a linear colour and then u and v
+    paint: Array  # as `plain_paint` lays it out
     patches: tuple[Patch, ...]
     lacking: tuple[str, ...]  # textures that could not be read
 

@@ -26,6 +26,11 @@ class Mesh:
         return np.array([self.vertices.min(axis=0), self.vertices.max(axis=0)])
 
     @cached_property
+    def corners(self) -> Array:
+        """Its vertices, each once."""
+        return np.unique(self.vertices, axis=0)
+
+    @cached_property
     def faceted(self) -> "Mesh":
         return flat_mesh(self.vertices[self.triangles])
 
@@ -50,6 +55,11 @@ class Mesh:
 
 
 NOTHING = Mesh(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros((0, 3), dtype=int))
+
+
+def corners_of(boxes: Array) -> Array:
+    """The eight of each box, which is its lowest and highest one."""
+    return boxes[..., np.indices((2, 2, 2)).reshape(3, 8).T, range(3)].reshape(-1, 3)
 
 
 def joined(parts: Sequence[Mesh]) -> Mesh:

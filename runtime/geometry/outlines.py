@@ -11,6 +11,7 @@ from runtime.geometry.rotations import Array
 
 _CIRCLE_SEGMENTS = 32
 _Y_TO_Z = np.eye(4)[[2, 0, 1, 3]]
+_FEW_EDGES = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,7 @@ class Outline:
 
     segments: Array
     fill: Mesh = meshes.NOTHING  # the surface that they lie on
+    is_dense: bool = False  # at full strength, its lines would hide what it wraps
 
 
 def loop(points: Array) -> Array:
@@ -93,4 +95,4 @@ def edges(vertices: Array, triangles: Array, creases_only: bool = False) -> Outl
         first = first[
             np.unique(edge_of_pair[np.sum(fill.normals * fill.normals[first[edge_of_pair]], axis=1) < 0.99999])
         ]
-    return Outline(vertices[pairs[first]], fill)
+    return Outline(vertices[pairs[first]], fill, is_dense=len(first) > _FEW_EDGES)

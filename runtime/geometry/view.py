@@ -34,6 +34,7 @@ class View:
     projection: Array
     size: Size
     focus: float = 0.0  # how far away the things of interest are
+    is_flat: bool = False  # of a 2D scene
 
     @classmethod
     def perspective(cls, camera: Array, fov: float, near: float, far: float, size: Size, focus: float) -> "View":
@@ -47,11 +48,23 @@ class View:
     def flat(cls, centre: Array, zoom: float, size: Size) -> "View":
         """A 2D view, with +y down."""
         camera = rotations.transform(np.array([centre[0], centre[1], 0.0]), np.array(rotations.IDENTITY))
-        return cls(camera, np.diag([2 * zoom / size[0], -2 * zoom / size[1], -0.01, 1]), size)
+        return cls(camera, np.diag([2 * zoom / size[0], -2 * zoom / size[1], -0.01, 1]), size, is_flat=True)
+
+    @classmethod
+    def parallel(cls, camera: Array, height: float, size: Size, focus: float) -> "View":
+        """An orthographic one, which sees as far behind its focus as it stands in front."""
+        projection = np.diag([2 / height * size[1] / size[0], 2 / height, -1 / focus, 1])
+        projection[2, 3] = -1
+        return cls(camera, projection, size, focus)
 
     @property
-    def is_flat(self) -> bool:
+    def is_parallel(self) -> bool:
         return bool(self.projection[3, 3])
+
+    @property
+    def scope(self) -> float:
+        """About how much of the world it takes in."""
+        return 2 / abs(float(self.projection[1, 1])) if self.is_parallel else self.focus
 
     @property
     def eye(self) -> Array:
@@ -78,9 +91,12 @@ class View:
 
     def ray(self, pixel: Array | Size) -> Ray:
         across = (np.divide(pixel, self.size) - 0.5) * (2, -2) / self.projection.diagonal()[:2]
-        if self.is_flat:
-            return Ray(rotations.transform_points(self.camera, np.array([*across, 1.0])), self.forward)
+        if self.is_parallel:
+            return Ray(rotations.transform_points(self.camera, np.array([*across, self.is_flat])), self.forward)
         return Ray(self.eye, rotations.normalized(self.camera[:3, :3] @ (*across, -1.0)))
+
+    def toward_eye(self, point: Array) -> Array:
+        return -self.forward if self.is_parallel else rotations.normalized(self.eye - point)
 
     def pixel_size(self, point: Array) -> float:
         """The length in the world that one pixel covers at this point."""

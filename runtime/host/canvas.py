@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from runtime.geometry.view import Size
 from runtime.render.frame import Frame
 from runtime.render.gl import is_software
+from runtime.render.quality import Quality
 from runtime.render.renderer import IconSource, Renderer
 
 _SAMPLES = 4
@@ -25,12 +26,11 @@ def antialiased_target(size: QSize) -> QOpenGLFramebufferObject:
 
 
 class Canvas(QOpenGLWidget):
-    """Software OpenGL pays dearly for antialiasing, so there only still pictures get it."""
-
     def __init__(self, icons: IconSource | None = None, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.renderer = Renderer(icons)
         self._target: QOpenGLFramebufferObject | None = None
+        self.quality = Quality.AUTO
         self._software = False
         self._last_paint = -math.inf
         self._refine = QTimer(self, singleShot=True, interval=round(_STILL_SECONDS * 1250))
@@ -55,16 +55,19 @@ class Canvas(QOpenGLWidget):
         if not (frame := self.frame()):
             return
         size = self.size() * self.devicePixelRatioF()
-        if self._software and time.perf_counter() - self._last_paint < _STILL_SECONDS:
+        frame.detail = self.quality.detail(self._software, time.perf_counter() - self._last_paint >= _STILL_SECONDS)
+        if not frame.detail.antialiased:
             self.renderer.draw(frame, self.defaultFramebufferObject(), (size.width(), size.height()))
-            self._refine.start()
         else:
             if self._target is None or self._target.size() != size:
                 self._target = antialiased_target(size)
             self.renderer.draw(frame, self._target.handle(), (size.width(), size.height()))
             whole = QRect(0, 0, size.width(), size.height())
             QOpenGLFramebufferObject.blitFramebuffer(None, whole, self._target, whole)  # type: ignore[call-overload]
+        if frame.detail == self.quality.detail(self._software, is_still=True):
             self._refine.stop()
+        else:
+            self._refine.start()
         self._last_paint = time.perf_counter()
 
     def release(self, keep_shaders: bool = False) -> None:

@@ -4,18 +4,17 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QSize
-from PySide6.QtGui import QImage, QOffscreenSurface, QOpenGLContext
+from PySide6.QtCore import QBuffer, QIODevice
 
 from runtime.game import Game
 from runtime.host.application import start_application
-from runtime.host.canvas import antialiased_target
 from runtime.host.game_view import GameView
+from runtime.host.offscreen import draw_offscreen
+from runtime.nodes.cameras import GAME_SIZE
 from runtime.nodes.failure import GameError
 from runtime.physics.world import PhysicsWorld
-from runtime.render.frame import Frame, Stage
+from runtime.render.frame import Stage
 from runtime.render.inspection import Inspection, Wires
-from runtime.render.renderer import Renderer
 from runtime.scene.files import write_atomically
 from runtime.scene.scene_file import SceneFile
 from runtime.tree.builder import Builder
@@ -32,7 +31,7 @@ def play(path: Path) -> int:
 
         view = GameView()
         view.setWindowTitle(f"{path.name} — Diorama")
-        view.resize(1280, 720)
+        view.resize(*GAME_SIZE)
         view.show()
         view.start(game).failed.connect(fail)
         status = application.exec()
@@ -50,18 +49,3 @@ def render(path: Path, output: Path, size: tuple[int, int], colliders: bool) -> 
         png.open(QIODevice.OpenModeFlag.WriteOnly)
         draw_offscreen(frame).save(png, "PNG")  # type: ignore[call-overload]
     write_atomically(output, bytes(png.data().data()))
-
-
-def draw_offscreen(frame: Frame) -> QImage:
-    surface, context = QOffscreenSurface(), QOpenGLContext()
-    surface.create()
-    context.create()
-    context.makeCurrent(surface)
-    width, height = map(int, frame.view.size)
-    target, renderer = antialiased_target(QSize(width, height)), Renderer()
-    renderer.draw(frame, target.handle(), (width, height))
-    image = target.toImage().convertToFormat(QImage.Format.Format_RGB32)
-    renderer.release()
-    del target  # while its context is current
-    context.doneCurrent()
-    return image

@@ -19,6 +19,7 @@ from runtime.nodes.models import ModelInstance3D
 from runtime.nodes.node import Node
 from runtime.nodes.respawn import Respawn
 from runtime.nodes.spatial import Node2D, Node3D
+from runtime.nodes.sprites import Label, Sprite2D
 from runtime.nodes.vehicle import Vehicle3D
 from runtime.nodes.visuals import ColorRect2D, MeshInstance3D
 
@@ -39,6 +40,8 @@ BUILT_IN_TYPES: tuple[type[Node], ...] = (
     OmniLight3D,
     Node2D,
     ColorRect2D,
+    Sprite2D,
+    Label,
     StaticBody2D,
     RigidBody2D,
     CharacterBody2D,

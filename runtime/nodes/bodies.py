@@ -77,7 +77,7 @@ class Body(Spatial, Toggled):
             yield Fault("error", f"moving-{shape}", _cannot_move(str(shape)))
         elif shape == "heightfield":
             yield Fault("warning", "no-collider", "Diorama builds no heightfields, so physics skips this body.")
-        elif shape == "auto" and not self.shape():
+        elif shape == "auto" and not self.shape() and not any(it.is_loading for it in carried_figures(self)):
             message = "An auto collider needs a mesh or a model under the body. Without one, physics skips the body."
             if figure := self.auto_figure:
                 message = f"'{figure.name}' did not load or is too dense to collide with, so physics skips the body."

@@ -2,7 +2,9 @@
 
 import math
 
-from runtime.geometry import rotations
+import numpy as np
+
+from runtime.geometry import outlines, rotations
 from runtime.geometry.rotations import Array
 from runtime.geometry.view import Size, View
 from runtime.nodes.node import handler
@@ -10,6 +12,9 @@ from runtime.nodes.spatial import Node2D, Node3D, Spatial
 from runtime.scene.fields import Flag, Link, Number
 from runtime.scene.notes import Incanto, Refers
 
+GAME_SIZE = (1280, 720)  # of the window that `diorama play` opens
+
+_FRUSTUM_METRES = 1.2
 _CURRENT = "Whether the game starts with this camera. If none is current, the first is used."
 
 
@@ -21,6 +26,18 @@ class Camera(Spatial):
     def view(self, matrix: Array, size: Size) -> View:
         """What the camera sees when its world matrix is `matrix`."""
         raise NotImplementedError
+
+    def guide(self) -> Array:
+        """Its frame, and in 3D the frustum up to that, with a peak for up."""
+        view, (width, height) = self.view(self.world_matrix, GAME_SIZE), GAME_SIZE
+        rays = map(view.ray, [(0, 0), (width, 0), (width, height), (0, height), (width / 2, -height / 4)])
+        points = np.array(
+            [ray.at(1 if view.is_flat else _FRUSTUM_METRES / (ray.direction @ view.forward)) for ray in rays]
+        )
+        if view.is_flat:
+            return outlines.loop(points[:4])
+        edges = [[view.eye, corner] for corner in points[:4]] + [[points[4], corner] for corner in points[:2]]
+        return np.concatenate([outlines.loop(points[:4]), edges])
 
     @handler("makeCurrent")
     def make_current(self) -> None:

@@ -41,7 +41,7 @@ class Collider(Variant):
         if name == "compound":
             collider["parts"] = self._parts_around(holder, surface)
         elif surface and len(collider) > 1:
-            collider = self._around(name, surface, holder)
+            collider = self.around(name, surface, holder)
         return as_json(collider | ({"oneWay": True} if holder.collider.get("oneWay") else {}), 4)
 
     def switched(self, old: Values, name: str, holder: Body) -> Json:
@@ -54,7 +54,7 @@ class Collider(Variant):
             return PlacedShape.at(build(collider), collider["offset"])
         return fitting.auto_shape(body, collider["offset"], convex=body.moves)
 
-    def _around(self, name: str, surface: Mesh, body: Body) -> Values:
+    def around(self, name: str, surface: Mesh, body: Body) -> Values:
         collider, keys = super().starter(name, body), fitting.fitted_keys(name, surface, body.tree.dimension)
         offset = {"offset": keys["offset"]} if np.abs(keys["offset"]).max() > 1e-4 else {}
         return collider | {key: keys[key] for key in collider if key in keys} | offset
@@ -64,12 +64,12 @@ class Collider(Variant):
         plain = "box" if "box" in self.shapes else "rect"
         parts: list[Values] = []
         for node in fitting.carried(body):
-            if fitting.is_real(node) and (visual := node.visual()) and len(parts) < MAX_PARTS:
+            if node.has_real_size and (visual := node.visual()) and len(parts) < MAX_PARTS:
                 position, rotation, scale = fitting.frame_within(body, node)
                 name = node.values.get("mesh") if node.values.get("mesh") in self.shapes else plain
-                part = self._around(str(name), visual.mesh.transformed(np.diag([*scale * visual.size, 1])), body)
+                part = self.around(str(name), visual.mesh.transformed(np.diag([*scale * visual.size, 1])), body)
                 centre = position + rotations.rotate(rotation, np.array(rotations.in_3d(part.get("offset", (0, 0)))))
                 turn = body.rotation_value(rotations.to_matrix(rotation))
                 placing = {"offset": centre[: body.tree.dimension].tolist(), "rotation": turn}
                 parts.append(part | {key: value for key, value in placing.items() if np.abs(value).max() > 1e-4})
-        return parts or [self._around(plain, whole, body) if whole else super().starter(plain, body)]
+        return parts or [self.around(plain, whole, body) if whole else super().starter(plain, body)]

@@ -91,6 +91,7 @@ class CharacterController3D(CharacterController):
     animations = MapOf(Text("", "A clip, as $key."), "A clip for each movement state.", kept=True)
 
     _rig: CameraRig | None = None
+    _steered: object = None  # the velocity that it last gave the body
     _grounded = False
     _rising = False  # in a jump or bounce, which the spring must not pull back
     _ground_velocity = np.zeros(3)
@@ -142,6 +143,8 @@ class CharacterController3D(CharacterController):
         if game.physics.velocity_of(self._body) is None:
             return
         velocity = np.array(self._body.linear_velocity)
+        if self._body.values.get("linearVelocity") is not self._steered and velocity[1] > _SLOWEST_BOUNCE:
+            self._rising = True  # something else has thrown it, and the spring must not hold it down
         wanted = self._clear_of_steep_slopes(game, self._in_world(game, self._wanted_velocity(game)))
         ground = self._find_ground(game, wanted, velocity[1])
         if ground:
@@ -152,6 +155,7 @@ class CharacterController3D(CharacterController):
             walk[2] = 0
         rise = self._rise(game, ground, velocity[1], walk)
         self._body.apply_impulse((walk + carried + (0, rise, 0) - velocity) * self._body.mass)
+        self._steered = self._body.values["linearVelocity"]
         self._grounded = ground is not None and not self._rising
         self._turn_skin(game, wanted)
         self._report_state(game, float(np.linalg.norm(walk)), self._grounded)

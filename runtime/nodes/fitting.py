@@ -9,7 +9,6 @@ from runtime.geometry import meshes, rotations, solids
 from runtime.geometry.meshes import Mesh
 from runtime.geometry.rotations import Array, Vec
 from runtime.geometry.shapes import PlacedShape
-from runtime.nodes.models import ModelInstance3D
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Spatial
 from runtime.nodes.visuals import Figure
@@ -29,11 +28,6 @@ def carried(body: Node) -> Iterator[Node]:
 
 def carried_figures(body: Node) -> Iterator[Figure]:
     return (node for node in carried(body) if isinstance(node, Figure))
-
-
-def is_real(node: Node) -> bool:
-    """A placeholder's size is made up, so nothing is fitted to it."""
-    return not isinstance(node, ModelInstance3D) or node.loaded is not None
 
 
 def frame_within(body: Node, inner: Node) -> tuple[Array, Array, Array]:
@@ -65,7 +59,7 @@ def drawn_surface(body: Node) -> Mesh | None:
     """All that a body draws, in its own space."""
     parts = []
     for node in carried(body):
-        if is_real(node) and (visual := node.visual()):
+        if node.has_real_size and (visual := node.visual()):
             position, rotation, scale = frame_within(body, node)
             parts.append(visual.mesh.transformed(rotations.transform(position, rotation, scale * visual.size)))
     return meshes.joined(parts) if parts else None

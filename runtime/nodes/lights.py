@@ -1,5 +1,9 @@
 """Lights."""
 
+import numpy as np
+
+from runtime.geometry import outlines
+from runtime.geometry.rotations import Array
 from runtime.nodes.spatial import Node3D
 from runtime.scene.fields import Color, Flag, Number
 
@@ -27,6 +31,9 @@ class DirectionalLight3D(Light3D):
     )
     shadow_map_size = Number(2048.0, "The resolution of its shadows.", kept=True)
 
+    def guide(self) -> Array:
+        return np.array([[self.world_matrix[:3, 3], np.zeros(3)]])
+
 
 class OmniLight3D(Light3D):
     """A lamp that shines every way, fading with the square of the distance."""
@@ -34,3 +41,6 @@ class OmniLight3D(Light3D):
     icon = "mdi6.lightbulb-on"
 
     range = Number(0.0, "Where its light ends. 0 is no limit.", unit="m", minimum=0, step=0.05)
+
+    def guide(self) -> Array | None:
+        return outlines.capsule(0.0).segments * self.range + self.world_matrix[:3, 3] if self.range else None

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from runtime.geometry.rotations import Array
-from runtime.scene.fields import Field, Fields, Flag
-from runtime.scene.notes import Fault, Incanto
+from runtime.scene.fields import Field, Fields, Flag, Link
+from runtime.scene.notes import Fault, Incanto, Refers
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -48,10 +48,12 @@ class Node:
 
     icon = "mdi6.circle-outline"
     marked = False  # it has a position and no picture, so the editor draws its icon there
+    is_guessed = False  # Incanto's props for it are not known, so one of another shape is kept and is no error
     dimension: ClassVar[int | None] = None
     signals: ClassVar[tuple[str, ...]] = ()
     starter_props: ClassVar[dict[str, Any]] = {}  # what the editor gives a new one
     fields: ClassVar[Fields] = {}
+    default_paths: ClassVar[list[Link]] = []  # props that lead to a node even when they are not written
     handlers: ClassVar[dict[str, Handler]] = {"queueFree": Handler("queue_free", ())}
 
     def __init_subclass__(cls, incanto: Incanto | None = None) -> None:
@@ -65,6 +67,9 @@ class Node:
                 elif declared := getattr(member, "declared_as", None):
                     cls.handlers[declared[0]] = declared[1]
         cls.fields = fields
+        cls.default_paths = [
+            it for it in fields.values() if isinstance(it, Link) and it.kind is Refers.NODE and it.default
+        ]
 
     def __init__(self, tree: SceneTree, parent: Node | None, key: NodeKey) -> None:
         self.tree = tree
@@ -76,8 +81,10 @@ class Node:
         self.type_name = type(self).__name__
         self.groups: tuple[str, ...] = ()
         self.script = ""
+        self.script_values: dict[str, Any] = {}
         self.values: dict[str, Any] = {}  # the props that were given, ready to use
         self.sources: list[Source] = []  # where it is written, then the root of each prefab that it instances
+        self.patches: list[Source] = []  # what instances above it override in it, the outermost first
         self.is_template = False  # it is only there to be cloned, or is part of such a node
         self.listeners: dict[str, list[Callable[..., None]]] = {}
 
@@ -91,6 +98,14 @@ class Node:
     @property
     def world_matrix(self) -> Array:
         return self.tree.poses.matrices[self.slot].copy()
+
+    @property
+    def layers(self) -> list[Source]:
+        """All that gives it props. The first to have a prop decides it."""
+        return self.patches + self.sources if self.patches else self.sources
+
+    def layer_of(self, prop: str) -> Source:
+        return next((layer for layer in self.layers if prop in layer.props), self.sources[-1])
 
     def set_type_name(self, type_name: str) -> None:
         self.type_name = type_name
@@ -135,6 +150,19 @@ class Node:
 
     def visual(self) -> Visual | None:
         return None
+
+    def guide(self) -> Array | None:
+        """Segments in the world that show an author what it covers."""
+        return None
+
+    @property
+    def has_real_size(self) -> bool:
+        """Whether a collider can be fitted to what it draws. A placeholder's size is made up."""
+        return True
+
+    @property
+    def is_loading(self) -> bool:
+        return False
 
     def readbacks(self) -> dict[str, Any]:
         """What can be read from it and not written, by JSON name."""

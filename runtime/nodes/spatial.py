@@ -108,6 +108,13 @@ class Node2D(Spatial):
         group="Transform",
     )
     visible = Flag(True, "Whether it and its children are drawn. Hidden bodies still collide.", group="Transform")
+    render_order = Number(
+        0.0,
+        "Higher is in front, and adds to its parent's. Among equals, later nodes cover earlier ones.",
+        step=0.1,
+        incanto=Incanto.UNKNOWN,
+        group="Transform",
+    )
 
     @staticmethod
     def euler(rotation: Any) -> tuple[float, ...]:

@@ -29,6 +29,7 @@ class Visual(NamedTuple):
     casts_shadow: bool = False
     receives_shadow: bool = False
     corner_radius: float = 0.0
+    is_pixel_art: bool = False
 
 
 class Primitive:

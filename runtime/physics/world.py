@@ -16,6 +16,7 @@ from runtime.physics.triggers import Triggers, within_reach
 from runtime.tree.scene_tree import SceneTree
 
 Point = Array | tuple[float, ...] | list[float]
+Excluded = Node | frozenset[Node] | None
 
 
 class PhysicsWorld(Follower):
@@ -32,7 +33,7 @@ class PhysicsWorld(Follower):
         self.triggers.update(self.colliders)
 
     def cast_ray(
-        self, origin: Point, direction: Point, length: float, exclude: Node | None = None, static_only: bool = False
+        self, origin: Point, direction: Point, length: float, exclude: Excluded = None, static_only: bool = False
     ) -> RayHit | None:
         """Areas and disabled bodies never stop a ray. From inside a body, it hits that at distance 0."""
         return self.cast_sphere(origin, direction, 0.0, length, exclude, static_only)
@@ -43,15 +44,15 @@ class PhysicsWorld(Follower):
         direction: Point,
         radius: float,
         length: float,
-        exclude: Node | None = None,
+        exclude: Excluded = None,
         static_only: bool = False,
     ) -> RayHit | None:
         """The distance is that which its centre travels, and the point is where it touches."""
-        colliders = self.colliders
+        colliders, passed = self.colliders, exclude if isinstance(exclude, frozenset) else (exclude,)
 
         def accepts(body: int) -> bool:
             node = colliders.by_body[body].node
-            return node is not exclude and (node.kind is Kind.STATIC or not static_only)
+            return node not in passed and (node.kind is Kind.STATIC or not static_only)
 
         start, heading = (np.array(in_3d(list(it)), dtype=float) for it in (origin, direction))
         if not heading.any() or length <= 0:

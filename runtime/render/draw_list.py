@@ -23,7 +23,7 @@ _MARKER_COLOR = (0.93, 0.94, 0.97, 1.0)
 
 def marker_pixels(view: View, points: Array) -> Array:
     """Markers shrink with distance, so that a crowd of them does not hide the level."""
-    if view.is_flat:
+    if view.is_parallel:
         return np.full(len(points), MARKER_PIXELS)
     one_metre = view.projection[1, 1] * view.size[1] / 2 / np.maximum((points - view.eye) @ view.forward, 1e-6)
     return np.clip(one_metre, MARKER_PIXELS / 2, MARKER_PIXELS)
@@ -33,6 +33,7 @@ class MeshKey(NamedTuple):
     mesh: Mesh
     see_through: bool = False
     casts_shadow: bool = False
+    is_pixel_art: bool = False
 
 
 class DrawList(TreeObserver):
@@ -48,9 +49,12 @@ class DrawList(TreeObserver):
 
     @property
     def paint_order(self) -> Array:
-        """For each pose slot, its node's place in the tree. In 2D, later nodes cover earlier ones."""
+        """For each pose slot, its node's turn to be drawn in 2D: by `renderOrder`, and then by place in the tree."""
         if self._paint_order is None:
-            slots = [node.slot for node in self.tree.root.walk()]
+            depths: dict[Node | None, float] = {None: 0}
+            for node in self.tree.root.walk():
+                depths[node] = depths[node.parent] + node.values.get("renderOrder", 0)
+            slots = [node.slot for node in sorted(filter(None, depths), key=depths.__getitem__)]
             self._paint_order = np.zeros(max(slots) + 1, dtype=int)
             self._paint_order[slots] = np.arange(len(slots))
         return self._paint_order
@@ -80,6 +84,8 @@ class DrawList(TreeObserver):
     def changed(self, node: Node, prop: str) -> None:
         if prop == "visible":
             self._refresh_subtree(node)
+        elif prop == "renderOrder":
+            self._paint_order = None
         elif prop not in TRANSFORM_PROPS:
             self._refresh(node, not any(map(self._hides, node.lineage())))
 
@@ -97,7 +103,7 @@ class DrawList(TreeObserver):
     def _refresh(self, node: Node, shown: bool) -> None:
         if shown and (visual := node.visual()):
             opacity = visual.opacity * (_TEMPLATE_OPACITY if node.is_template else 1)
-            key = MeshKey(visual.mesh)
+            key = MeshKey(visual.mesh, is_pixel_art=visual.is_pixel_art)
             if self.tree.dimension == 3:
                 key = MeshKey(visual.mesh, opacity < 1, visual.casts_shadow and not node.is_template)
             finish = (visual.roughness, visual.metalness, visual.corner_radius)

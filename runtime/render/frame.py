@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from runtime.geometry.rotations import Array
+from runtime.geometry.rotations import Array, Vec
 from runtime.geometry.view import Size, View
 from runtime.nodes.bodies import Body
 from runtime.nodes.node import Node
@@ -13,6 +14,15 @@ from runtime.physics.world import PhysicsWorld
 from runtime.render.draw_list import DrawList, MeshKey
 from runtime.render.free_camera import free_camera
 from runtime.render.inspection import Inspection, Wires
+from runtime.render.quality import FINEST, Detail
+
+
+class Guide(NamedTuple):
+    """Lines that show an author what the game does not, such as a camera's frustum."""
+
+    segments: Array
+    color: Vec
+    is_bold: bool = False
 
 
 @dataclass
@@ -26,6 +36,10 @@ class Frame:
     selected: Sequence[Node] = ()
     grid: bool = False
     overlapping: Sequence[Body] = ()  # these glow red
+    guides: Sequence[Guide] = ()
+    metre_grid: bool = False
+    fog: bool = True
+    detail: Detail = FINEST
 
     def meshes(self, nodes: Iterable[Node] | None = None) -> dict[MeshKey, Array]:
         return {} if self.inspection.hides_meshes else self.draw_list.meshes.rows(nodes)

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from runtime.geometry import rotations
+from runtime.geometry.meshes import corners_of
 from runtime.geometry.rotations import Array
 from runtime.geometry.view import Size, View
 
 _FOV = 50.0
+_PARALLEL_DEPTH = 400.0
 
 
 def enclosing(boxes: Array) -> Array:
@@ -23,6 +25,8 @@ class OrbitCamera:
     yaw: float = math.radians(32)
     pitch: float = math.radians(27)
     distance: float = 12.0
+    is_parallel: bool = False
+    is_squared_up: bool = False  # it is parallel only until it is turned
 
     @property
     def axes(self) -> Array:
@@ -35,19 +39,37 @@ class OrbitCamera:
 
     def view(self, size: Size) -> View:
         camera = rotations.transform(self.eye, rotations.from_yaw_pitch(self.yaw, self.pitch))
+        if self.is_parallel:
+            depth = max(_PARALLEL_DEPTH, 4 * self.distance)
+            camera[:3, 3] = self.target + camera[:3, 2] * depth
+            return View.parallel(camera, 2 * self.distance * math.tan(math.radians(_FOV) / 2), size, depth)
         near = self.distance / 100
         return View.perspective(camera, _FOV, near, max(2000.0, near * 1e4), size, self.distance)
 
-    def frame(self, boxes: Array, size: Size) -> None:
+    def frame(self, boxes: Array, size: Size, closest: float = 4.0) -> None:
         """Backs away until every box is in view."""
         self.target = enclosing(boxes).mean(axis=0)
-        corners = boxes[:, np.indices((2, 2, 2)).reshape(3, 8).T, range(3)].reshape(-1, 3)
+        corners = corners_of(boxes)
         seen = (corners - self.target) @ self.axes
         slopes = math.tan(math.radians(_FOV) / 2) * np.array([size[0] / size[1], 1]) * 0.92
         needed = float((seen[:, 2:] + np.abs(seen[:, :2]) / slopes).max())
-        self.distance = max(needed, 4.0)
+        self.distance = max(needed, closest)
+
+    def look_from(self, backward: Array) -> None:
+        """Turns to face its target from this direction."""
+        x, y, z = backward.tolist()
+        self.yaw, self.pitch = math.atan2(x, z), math.atan2(y, math.hypot(x, z))
+
+    def square_up(self, backward: Array) -> None:
+        self.look_from(backward)
+        self.is_squared_up, self.is_parallel = self.is_squared_up or not self.is_parallel, True
+
+    def toggle_projection(self) -> None:
+        self.is_squared_up, self.is_parallel = False, not self.is_parallel
 
     def orbit(self, pixels: Array) -> None:
+        if self.is_squared_up:
+            self.toggle_projection()
         self.yaw -= float(pixels[0]) * 0.007
         self.pitch = min(max(self.pitch + float(pixels[1]) * 0.007, -math.pi / 2), math.pi / 2)
 
@@ -66,7 +88,9 @@ class OrbitCamera:
         self.target = self.target + self.axes[:, :2] @ (pixels * (-1, 1)) * self.view(size).pixel_size(self.target)
 
     def zoom(self, notches: float, pixel: Array, size: Size) -> None:
-        self.distance = min(max(self.distance * 0.87**notches, 0.05), 1e5)
+        """What is under `pixel`, as far away as the target, stays there."""
+        before, self.distance = self.distance, min(max(self.distance * 0.87**notches, 0.05), 1e5)
+        self.pan((np.divide(size, 2) - pixel) * (before / self.distance - 1), size)
 
 
 @dataclass
@@ -77,10 +101,10 @@ class FlatCamera:
     def view(self, size: Size) -> View:
         return View.flat(self.target, self.magnification, size)
 
-    def frame(self, boxes: Array, size: Size) -> None:
+    def frame(self, boxes: Array, size: Size, closest: float = 4.0) -> None:
         low, high = enclosing(boxes)
         self.target = (low + high) / 2
-        self.magnification = min(float((0.88 * np.array(size) / np.maximum((high - low)[:2], 1)).min()), 2.0)
+        self.magnification = min(float((0.88 * np.array(size) / np.maximum((high - low)[:2], 1)).min()), 8 / closest)
 
     def pan(self, pixels: Array, size: Size) -> None:
         self.target = self.target - np.array([*pixels, 0]) / self.magnification

@@ -9,14 +9,13 @@ from OpenGL import GL
 from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer  # the wrapped one needs to know GLX from EGL
 
 import resources
-from runtime.assets.model import Model, Picture
+from runtime.assets.model import Model
 from runtime.geometry.meshes import Mesh
 from runtime.geometry.outlines import Outline
 from runtime.geometry.rotations import Array
 
 _INSTANCE_ATTRIBUTES = range(2, 8)
-_PAINT_ATTRIBUTES = range(8, 10)
-_WHITE = Picture(np.full((1, 1, 4), 255, np.uint8))
+_PAINT_ATTRIBUTES = range(8, 11)
 _VECTOR_SETTERS = {1: "glUniform1fv", 2: "glUniform2fv", 3: "glUniform3fv", 4: "glUniform4fv"}
 
 
@@ -27,7 +26,7 @@ def is_software() -> bool:
 
 class Program:
     def __init__(self, name: str, defines: Mapping[str, int]) -> None:
-        header = "#version 330 core\n" + "".join(f"#define {key} {value}\n" for key, value in defines.items())
+        header = "#version 330 core\n" + "".join(f"#define {key} {value:d}\n" for key, value in defines.items())
         sources = {
             GL.GL_VERTEX_SHADER: resources.text("shaders/instance.glsl") + resources.text(f"shaders/{name}.vert"),
             GL.GL_FRAGMENT_SHADER: resources.text(f"shaders/{name}.frag"),
@@ -67,7 +66,7 @@ class Program:
 
 
 class Geometry:
-    """A mesh or an outline on the GPU, drawn many times in one call, or in one for each of a model's textures."""
+    """A mesh or an outline on the GPU, drawn many times in one call."""
 
     def __init__(self, source: Mesh | Outline) -> None:
         if isinstance(source, Mesh):
@@ -76,7 +75,7 @@ class Geometry:
             points, indices = np.unique(source.segments.reshape(-1, 3), axis=0, return_inverse=True)
             vertices = np.hstack([points, points])
         self._mode = GL.GL_TRIANGLES if isinstance(source, Mesh) else GL.GL_LINES
-        self._runs: list[tuple[int, Texture | None]] = [(indices.size, None)]
+        self._indices, self._instances = indices.size, 0
         self._array = GL.glGenVertexArrays(1)
         self._buffers = GL.glGenBuffers(4)
         GL.glBindVertexArray(self._array)
@@ -86,84 +85,23 @@ class Geometry:
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[2])
         _describe(_INSTANCE_ATTRIBUTES, width=4, divisor=1)
         if isinstance(source, Model):
-            paint = np.pad(source.paint, ((0, 0), (0, 1))).astype(np.float32)
-            _fill(GL.GL_ARRAY_BUFFER, self._buffers[3], paint, GL.GL_STATIC_DRAW)
-            _describe(_PAINT_ATTRIBUTES, width=3, divisor=0)
-            self._runs = [(3 * patch.triangles, Skin(patch.picture or _WHITE)) for patch in source.patches]
+            _fill(GL.GL_ARRAY_BUFFER, self._buffers[3], source.paint.astype(np.float32), GL.GL_STATIC_DRAW)
+            _describe(_PAINT_ATTRIBUTES, width=4, divisor=0)
 
-    def draw(self, matrices: Array, paints: Array) -> None:
+    def place(self, matrices: Array, paints: Array) -> None:
+        """Where the next draws put it."""
         instances = np.concatenate([matrices[:, :3].reshape(-1, 12), paints], axis=1, dtype=np.float32)
         GL.glBindVertexArray(self._array)
         _fill(GL.GL_ARRAY_BUFFER, self._buffers[2], instances, GL.GL_STREAM_DRAW)
-        start = 0
-        for count, texture in self._runs:
-            if texture:
-                texture.bind()
-            GL.glDrawElementsInstanced(
-                self._mode, count, GL.GL_UNSIGNED_INT, ctypes.c_void_p(4 * start), len(instances)
-            )
-            start += count
+        self._instances = len(instances)
+
+    def draw(self, first_triangle: int = 0, triangles: int | None = None) -> None:
+        count, start = self._indices if triangles is None else 3 * triangles, ctypes.c_void_p(12 * first_triangle)
+        GL.glDrawElementsInstanced(self._mode, count, GL.GL_UNSIGNED_INT, start, self._instances)
 
     def release(self) -> None:
         GL.glDeleteVertexArrays(1, [self._array])
         GL.glDeleteBuffers(4, self._buffers)
-        for _, texture in self._runs:
-            if texture:
-                texture.release()
-
-
-class Texture:
-    unit = 0
-
-    def __init__(self, size: tuple[int, int], internal_format: int, pixel_format: int, pixels: Array | None) -> None:
-        self.id = GL.glGenTextures(1)
-        self.bind()
-        GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
-        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal_format, *size, 0, pixel_format, GL.GL_UNSIGNED_BYTE, pixels)
-        GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 4)
-        for name, value in (
-            (GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR),
-            (GL.GL_TEXTURE_MAG_FILTER, GL.GL_LINEAR),
-            (GL.GL_TEXTURE_WRAP_S, GL.GL_CLAMP_TO_EDGE),
-            (GL.GL_TEXTURE_WRAP_T, GL.GL_CLAMP_TO_EDGE),
-        ):
-            GL.glTexParameteri(GL.GL_TEXTURE_2D, name, value)
-
-    def bind(self) -> None:
-        GL.glActiveTexture(GL.GL_TEXTURE0 + self.unit)
-        GL.glBindTexture(GL.GL_TEXTURE_2D, self.id)
-
-    def release(self) -> None:
-        GL.glDeleteTextures([self.id])
-
-
-class Skin(Texture):
-    """A model's picture, which repeats."""
-
-    unit = 1
-
-    def __init__(self, picture: Picture) -> None:
-        height, width, _ = picture.pixels.shape
-        super().__init__((width, height), GL.GL_SRGB8_ALPHA8, GL.GL_RGBA, picture.pixels)
-        GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
-        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
-        for wrap in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
-            GL.glTexParameteri(GL.GL_TEXTURE_2D, wrap, GL.GL_REPEAT)
-
-
-class ShadowMap(Texture):
-    def __init__(self, side: int) -> None:
-        super().__init__((side, side), GL.GL_DEPTH_COMPONENT16, GL.GL_DEPTH_COMPONENT, None)
-        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
-        self.framebuffer = GL.glGenFramebuffers(1)
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.framebuffer)
-        GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, GL.GL_TEXTURE_2D, self.id, 0)
-        GL.glDrawBuffer(GL.GL_NONE)
-        GL.glReadBuffer(GL.GL_NONE)
-
-    def release(self) -> None:
-        GL.glDeleteFramebuffers(1, [self.framebuffer])
-        super().release()
 
 
 def enable(capability: int, on: bool) -> None:

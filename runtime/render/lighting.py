@@ -8,7 +8,6 @@ import numpy as np
 
 from runtime.geometry import rotations
 from runtime.geometry.rotations import Array, normalized
-from runtime.geometry.view import View
 from runtime.nodes.lights import DirectionalLight3D, Light3D, OmniLight3D
 from runtime.render.frame import Frame
 from runtime.scene.colors import linear_light, parse_color
@@ -18,9 +17,9 @@ L = TypeVar("L", bound=Light3D)
 
 MAX_SUNS = 4
 MAX_LAMPS = 8
-SHADOW_MAP_SIDE = 2048
 
-SKY = {"zenith": (0.27, 0.47, 0.78), "horizon": (0.74, 0.81, 0.88), "ground": (0.24, 0.27, 0.33)}
+SKY = {"zenith": (0.27, 0.47, 0.78), "horizon": (0.74, 0.81, 0.88), "ground": (0.47, 0.60, 0.78)}
+EDITOR_SKY = SKY | {"ground": (0.24, 0.27, 0.33)}  # dark, so that the grid shows
 
 # Intensities are three.js's, where a white surface that squarely faces a light of π is white.
 _PER_INTENSITY = 1 / math.pi
@@ -37,9 +36,9 @@ class Shadow(NamedTuple):
 @dataclass
 class Lighting:
     uniforms: dict[str, Array | float | tuple[float, ...]]
-    suns: int
-    lamps: int
+    defines: dict[str, int]
     shadow: Shadow | None
+    toward_sun: Array
 
 
 def has_sky(tree: SceneTree) -> bool:
@@ -59,7 +58,7 @@ def lighting_of(frame: Frame) -> Lighting:
         suns, around = [_PREVIEW_SUN], _SKY_LIGHT
     casts = sun_nodes and sun_nodes[0].cast_shadow and environment["shadows"]
     has_casters = any(key.casts_shadow for key in frame.draw_list.meshes.batches)
-    shadow = _shadow(view, suns[0][0], sun_nodes[0].shadow_area) if casts and has_casters else None
+    shadow = _shadow(frame, suns[0][0], sun_nodes[0].shadow_area) if casts and has_casters else None
     near, far = environment["fog"]["near"], environment["fog"]["far"]
     uniforms: dict[str, Array | float | tuple[float, ...]] = {
         "eye": view.eye,
@@ -67,13 +66,19 @@ def lighting_of(frame: Frame) -> Lighting:
         "light_below": around[1],
         "exposure": environment["exposure"],
         "fog_color": SKY["horizon"] if has_sky(tree) else parse_color(environment["background"])[:3],
-        "fog_ramp": (near, 1 / (far - near) if far > near and not editing else 0.0),
+        "fog_ramp": (near, 1 / (far - near) if far > near and frame.fog and not view.is_parallel else 0.0),
     }
     for names, lights in ((("sun_direction", "sun_color"), suns), (("lamp_place", "lamp_color"), lamps)):
         uniforms |= {name: np.array(column) for name, column in zip(names, zip(*lights, strict=True), strict=False)}
     if shadow:
         uniforms |= {"to_shadow": shadow.to_clip, "shadow_texel": shadow.texel}
-    return Lighting(uniforms, len(suns), len(lamps), shadow)
+    defines = {
+        "SUNS": len(suns),
+        "LAMPS": len(lamps),
+        "SHADOWS": 1 + frame.detail.soft_shadows if shadow else 0,
+        "FILMIC": environment["toneMapping"] == "filmic",
+    }
+    return Lighting(uniforms, defines, shadow, suns[0][0] if suns else np.zeros(3))
 
 
 def _shining(tree: SceneTree, light_type: type[L]) -> list[L]:
@@ -115,12 +120,13 @@ def _nearest_lamps(frame: Frame) -> list[tuple[Array, Array]]:
     return sorted(lamps, key=lambda lamp: math.dist(lamp[0][:3], focus))[:MAX_LAMPS]
 
 
-def _shadow(view: View, to_sun: Array, area: float) -> Shadow:
+def _shadow(frame: Frame, to_sun: Array, area: float) -> Shadow:
     """The map covers what the camera looks at, and moves in whole texels so that edges hold still."""
-    reach = area * 1.5 ** max(math.ceil(math.log(max(view.focus, 1) * 0.8 / area, 1.5)), 0)
+    view = frame.view
+    reach = area * 1.5 ** max(math.ceil(math.log(max(view.scope, 1) * 0.8 / area, 1.5)), 0)
     right = normalized(np.cross((0, 1, 0) if abs(to_sun[1]) < 0.99 else (0, 0, 1), to_sun))
     axes = np.array([right, np.cross(to_sun, right), -to_sun])
-    texel = 2 * reach / SHADOW_MAP_SIDE
+    texel = 2 * reach / frame.detail.shadow_side
     centre = np.round(axes @ view.focal_point / texel) * texel
     to_clip = np.eye(4)
     to_clip[:3] = np.column_stack([axes, -centre]) / [[reach], [reach], [4 * reach]]

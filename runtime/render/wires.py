@@ -10,6 +10,7 @@ from runtime.geometry import outlines
 from runtime.geometry.instances import instance_matrices
 from runtime.geometry.outlines import Outline
 from runtime.geometry.rotations import Array
+from runtime.geometry.view import View
 from runtime.nodes.bodies import Body, Kind
 from runtime.nodes.joints import Joint
 from runtime.nodes.node import Node
@@ -24,6 +25,7 @@ from runtime.render.inspection import LAYER_COLORS, OVERLAP_COLOR, Layer, Wires
 Batches = dict[Outline, Array]
 
 _HIDDEN_OPACITY = 0.4
+_DENSE_OPACITY = 0.22
 _XRAY_OPACITY = 0.7
 _AREA_OPACITY = 0.1
 _GLOW_OPACITY = 0.3
@@ -61,7 +63,11 @@ class _Pass:
             self._lines(shown, _XRAY_OPACITY, through=True)
         elif not self._frame.view.is_flat:
             self._lines(self._rows(self._chosen), _HIDDEN_OPACITY, through=True)
-        self._lines(shown)
+        faint = (
+            {} if inspection.hides_meshes else {outline: rows for outline, rows in shown.items() if outline.is_dense}
+        )
+        self._lines({outline: rows for outline, rows in shown.items() if outline not in faint})
+        self._lines(faint, _DENSE_OPACITY)
         if self._physics.simulate:
             self._draw_states()
         for moves in (False, True):  # a floor is large, so it glows less than what has sunk into it
@@ -69,7 +75,7 @@ class _Pass:
             self._fill(overlapping, _GLOW_OPACITY if moves else _AREA_OPACITY, tint=(*OVERLAP_COLOR, 1))
             self._lines(overlapping, through=moves, tint=(*OVERLAP_COLOR, 1))
         for layer, segments in self._sketches():
-            self._sketch(segments, LAYER_COLORS[layer])
+            _sketch(self._gpu, self._frame.view, segments, LAYER_COLORS[layer])
 
     def _draw_states(self) -> None:
         if self._inspection.shows(Layer.ASLEEP):
@@ -83,9 +89,7 @@ class _Pass:
     def _sketches(self) -> Iterator[tuple[Layer, Array]]:
         inspection, physics, view = self._inspection, self._physics, self._frame.view
         if inspection.shows(Layer.JOINTS):
-            with_handles = [
-                it for it in self._frame.selected[-1:] if self._frame.draw_list.editing and not it.key.inner
-            ]
+            with_handles = self._frame.selected[-1:] if self._frame.draw_list.editing else ()
             joints = [it for it in physics.tree.of_type(Joint) if any(map(self._is_in_scope, it.bodies or ()))]
             parts = [
                 sketches.JointSketch(joint, view).segments() + self._lag(joint)
@@ -136,25 +140,39 @@ class _Pass:
 
     def _lines(self, batches: Batches, opacity: float = 1.0, through: bool = False, tint: Any = NO_TINT) -> None:
         drawn = [(outline, instance_matrices(rows, self._matrices), rows["paint"]) for outline, rows in batches.items()]
-        self._stroke(drawn, opacity, through, tint, bold=self._frame.view.is_flat)
+        _stroke(self._gpu, self._frame.view, drawn, opacity, through, tint, bold=self._frame.view.is_flat)
 
-    def _sketch(self, segments: Array, color: tuple[float, ...]) -> None:
-        if len(segments):
-            matrices, paints = np.zeros((len(segments), 4, 4)), np.zeros((len(segments), 12))
-            matrices[:, :3, 0], matrices[:, :3, 3] = segments[:, 1] - segments[:, 0], segments[:, 0]
-            self._stroke([(outlines.segment(), matrices, paints)], 1.0, True, (*color, 1), bold=True)
 
-    def _stroke(
-        self, drawn: list[tuple[Outline, Array, Array]], opacity: float, through: bool, tint: Any, bold: bool
-    ) -> None:
-        """Bold lines are drawn twice, a little apart, since core OpenGL promises only hairlines."""
-        view = self._frame.view
-        enable(GL.GL_DEPTH_TEST, not through and not view.is_flat)
-        enable(GL.GL_BLEND, opacity < 1)
-        for side in ((-0.7, 0.7) if bold else (0.0,)) if drawn else ():
-            self._gpu.plain(view.matrix, tint, np.divide((side, side), view.size), opacity)
-            for outline, matrices, paints in drawn:
-                self._gpu.draw(outline, matrices, paints)
+def draw_guides(gpu: Gpu, frame: Frame) -> None:
+    for guide in frame.guides:
+        _sketch(gpu, frame.view, guide.segments, guide.color, bold=guide.is_bold)
+
+
+def _sketch(gpu: Gpu, view: View, segments: Array, color: tuple[float, ...], bold: bool = True) -> None:
+    """Bold ones show through whatever covers them."""
+    if len(segments):
+        matrices, paints = np.zeros((len(segments), 4, 4)), np.zeros((len(segments), 12))
+        matrices[:, :3, 0], matrices[:, :3, 3] = segments[:, 1] - segments[:, 0], segments[:, 0]
+        _stroke(gpu, view, [(outlines.segment(), matrices, paints)], 1.0, bold, (*color, 1), bold)
+
+
+def _stroke(
+    gpu: Gpu,
+    view: View,
+    drawn: list[tuple[Outline, Array, Array]],
+    opacity: float,
+    through: bool,
+    tint: Any,
+    bold: bool,
+) -> None:
+    """Bold lines are drawn twice, a little apart, since core OpenGL promises only hairlines."""
+    enable(GL.GL_DEPTH_TEST, not through and not view.is_flat)
+    enable(GL.GL_BLEND, opacity < 1)
+    for side in ((-0.7, 0.7) if bold else (0.0,)) if drawn else ():
+        gpu.plain(view.matrix, tint, np.divide((side, side), view.size), opacity)
+        for outline, matrices, paints in drawn:
+            gpu.draw(outline, matrices, paints)
+    GL.glEnable(GL.GL_BLEND)
 
 
 def _of_kinds(batches: Batches, kinds: list[Kind]) -> Batches:

@@ -230,6 +230,10 @@ class Text(Field[str]):
         return {"type": "string"}
 
 
+class Prose(Text):
+    """Text that may run to several lines."""
+
+
 class Choice(Text):
     """With `closed=False`, Incanto may know more choices than these, so another one is only a warning."""
 
@@ -282,12 +286,33 @@ class Link(Text):
         return value
 
 
+class FileLink(Link):
+    """Names a file: by a $key of the scene's assets, or by its path. `asset_type` is what such an entry is called."""
+
+    def __init__(self, asset_type: str, suffixes: Sequence[str], help: str, **options: Unpack[Options]) -> None:
+        help = f"{help} A $key from the scene's assets, or the path of a file from the scene's folder."
+        super().__init__(Refers.ASSET, "", help, **options)
+        self.asset_type = asset_type
+        self.suffixes = tuple(suffixes)
+
+    def convert(self, value: str, at: Address, notes: Notes) -> str:
+        note_file_type(value, at, notes)
+        return super().convert(value, at, notes)
+
+
+def note_file_type(url: str, at: Address, notes: Notes) -> None:
+    if url.lower().endswith(".obj"):  # Incanto is known to load GLB, glTF and VRM
+        notes.foreign.append((Incanto.UNKNOWN, at))
+
+
 class Opaque(Field[Json]):
-    """JSON of no declared shape. Absolute node paths in it are noted, so that they survive a rename."""
+    """JSON of no declared shape. Absolute paths and $keys in it are noted, so that they survive a rename or a copy."""
 
     def convert(self, value: Json, at: Address, notes: Notes) -> Json:
         if isinstance(value, str) and value.startswith("/root/"):
             notes.references.append(Reference(Refers.NODE, value, at))
+        elif isinstance(value, str) and value.startswith("$"):
+            notes.references.append(Reference(Refers.ASSET, value, at, if_dangling=None))
         elif isinstance(value, dict | list):
             for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
                 if not is_number(entry):

@@ -11,6 +11,17 @@ from runtime.scene.problems import SceneError
 
 MAX_FILE_BYTES = 64 * 2**20
 
+Stamp = tuple[int, int, int] | None
+
+
+def stamp_of(path: Path) -> Stamp:
+    """It differs once the file has been written, replaced, made or removed."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
 
 def read_file(path: Path) -> bytes:
     try:
@@ -44,6 +55,13 @@ def write_atomically(path: Path, content: bytes) -> None:
             _replace(path.resolve(), content)
     except OSError as error:
         raise SceneError.in_file(path, "unwritable", f"Can't write the file: {error.strerror}.") from None
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SceneError.in_file(folder, "unwritable", f"Can't make the folder: {error.strerror}.") from None
 
 
 def _replace(target: Path, content: bytes) -> None:

@@ -35,7 +35,7 @@ class Reference:
     kind: Refers
     text: str
     address: Address
-    if_dangling: Severity = "warning"
+    if_dangling: Severity | None = "warning"  # None where it may be plain text
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from runtime.scene.addresses import Address
 from runtime.scene.containers import ListOf, MapOf, Record, Switchable, Variant
-from runtime.scene.fields import Choice, Color, Field, Fields, Flag, Link, Number, Opaque, Text, Vector
+from runtime.scene.fields import Choice, Color, Field, Fields, Flag, Link, Number, Opaque, Text, Vector, note_file_type
 from runtime.scene.jsontext import Json
 from runtime.scene.key_codes import KeyCode
 from runtime.scene.notes import Incanto, Notes, Refers
@@ -69,13 +69,20 @@ _ENVIRONMENT_3D: Fields = {
     ),
     "shadows": Switch(True, "Whether the main light may cast shadows."),
     "exposure": Number(1.0, "Brightens or darkens the picture.", minimum=0),
+    "toneMapping": Choice(
+        "neutral",
+        ["neutral", "filmic"],
+        "Neutral keeps colours as authored and rolls off the brightest. Filmic has more contrast.",
+        closed=False,
+        incanto=Incanto.NO,
+    ),
     "preset": Text("", "A lighting preset. Any name gives the same soft, warm light.", when=lambda it: not it["sky"]),
     "iblIntensity": Number(
         1.0, "The strength of the light from the sky or preset.", minimum=0, when=lambda it: it["sky"] or it["preset"]
     ),
     "sky": _SKY,
     "fog": Record(
-        "Fades what is far away in the game.",
+        "Fades what is far away: in the game, and with View > Fog in the editor.",
         {
             "near": Number(0.0, "Where the fog starts.", unit="m", minimum=0, step=0.2, when=lambda fog: fog["far"]),
             "far": Number(0.0, "Where it hides everything. 0 is no fog.", unit="m", minimum=0, step=0.2),
@@ -109,16 +116,23 @@ ACTION = Variant(
     required=True,
 )
 
+
+class Url(Text):
+    def convert(self, value: str, at: Address, notes: Notes) -> str:
+        note_file_type(value, at, notes)
+        return value
+
+
 ASSET = Record(
     "A file that props refer to as $key.",
     {
         "type": Text("", "What it is.", required=True),
-        "url": Text("", "Where it is, from this scene's folder.", required=True),
+        "url": Url("", "Where it is, from this scene's folder.", required=True),
     },
     open=True,
 )
 
-_CONNECTION = Record(
+CONNECTION = Record(
     "Calls a handler when a node emits a signal.",
     {
         "signal": Text("", "The signal's name.", required=True),
@@ -145,7 +159,7 @@ def _settings(gravity: Vector, environment: Fields) -> Record:
             "environment": Record("What surrounds the scene.", {**environment, **_NOT_DRAWN}),
             "input": MapOf(ACTION, "The actions that controllers read."),
             "assets": MapOf(ASSET, "Files that the scene uses."),
-            "connections": ListOf(_CONNECTION, "Signals wired to handlers."),
+            "connections": ListOf(CONNECTION, "Signals wired to handlers."),
             "strings": _kept("Translated text."),
             "multiplayer": _kept("Network settings."),
             "root": Field(None, "The top node.", required=True),

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from runtime.nodes.node import Node, NodeKey
+from runtime.scene.addresses import value_at
 from runtime.scene.containers import Values
 from runtime.scene.jsontext import Json
 from runtime.scene.notes import Notes
 from runtime.scene.scene_file import SceneFile
+from runtime.scene.urls import INNER_OVERRIDES
 from runtime.tree.project import MAX_DEPTH, MAX_NODES, PrefabError, Project, too_many_nodes
-from runtime.tree.reading import NODE, read_props, read_type
+from runtime.tree.reading import NODE, read_props, read_script, read_type
 from runtime.tree.scene_tree import SceneTree
 from runtime.tree.scope import Scope, Source
 
@@ -49,10 +51,24 @@ class Builder:
         self.insert(raw, parent, len(parent.children) - inherited_children(parent))
         return parent.children[-1]
 
+    def rebuild(self, node: Node) -> None:
+        """Makes one of the scene's own nodes again, after a change to its prefab. The root keeps its type."""
+        if parent := node.parent:
+            index = parent.children.index(node) - inherited_children(parent)
+            self.tree.detach(node)
+            self.insert(node.sources[0].raw, parent, index)
+            return
+        for child in reversed(node.children.copy()):
+            self.tree.detach(child)
+        self._built, node.sources = 1, node.sources[:1]
+        self.refresh(node)
+        for index, child in enumerate(self._built_children(node, depth=1)):
+            self.tree.attach(child, node, index)
+
     def refresh(self, node: Node) -> None:
         """Reads a node's JSON again, after a change to anything but its type, instance or children."""
         old_values, old_name = node.values, node.name
-        self._adopt(node, self._read(node.sources[0].raw, self.tree.scope, node.sources))
+        self._adopt(node, self._read(node.sources[0].raw, node.sources[0].scope, node.sources))
         if node.name != old_name:
             self.tree.forget_paths()
         for name in node.fields:
@@ -70,24 +86,31 @@ class Builder:
         self._adopt(node, reading)
         for name in node.values:
             node.apply(name)
+        node.children += self._built_children(node, depth)
+        return node
+
+    def _built_children(self, node: Node, depth: int) -> Iterator[Node]:
         for index, (child, child_scope) in enumerate(_raw_children(node)):
             inner_key = None if child_scope is self.tree.scope else NodeKey(node.key.handle, (*node.key.inner, index))
-            node.children.append(self._build(child, child_scope, node, inner_key, depth + 1))
-        return node
+            yield self._build(child, child_scope, node, inner_key, depth + 1)
 
     def _read(self, raw: Json, scope: Scope, known: list[Source]) -> _Reading:
         """`known` is an earlier reading's sources, whose prefab scopes the node's children already use."""
         source = Source(raw, scope, Notes())
         keys = NODE.read(raw, (), source.notes)
-        prefab = self._prefab(keys["instance"], source) if keys["instance"] else None
-        if prefab is None:
+        if keys["script"]["name"]:
+            keys["script"] = keys["script"] | {"props": read_script(keys["script"], self.tree.dimension, source.notes)}
+        prefab = known[1].scope.file if known[1:] else keys["instance"] and self._prefab(keys["instance"], source)
+        if not prefab:
             node_type = read_type(keys, self.project, self.tree.dimension, source.notes)
             holder = "overrides" if keys["instance"] else "props"
-            reading = _Reading(node_type, [source], [keys], read_props(node_type, keys[holder], holder, source.notes))
+            reading = _Reading(
+                node_type, [source], [keys], read_props(node_type, keys[holder], (holder,), source.notes)
+            )
         else:
             inner_scope = known[1].scope if known[1:] else Scope(prefab, self.tree.dimension, scope)
             inner = self._read(prefab.data["root"], inner_scope, known[1:])
-            values = inner.values | read_props(inner.node_type, keys["overrides"], "overrides", source.notes)
+            values = inner.values | read_props(inner.node_type, keys["overrides"], ("overrides",), source.notes)
             reading = _Reading(inner.node_type, [source, *inner.sources], [keys, *inner.keys], values)
         unused, used = ("props", "overrides") if keys["instance"] else ("overrides", "props")
         if keys[unused]:
@@ -111,9 +134,24 @@ class Builder:
         node.name = reading.keys[0]["name"]
         node.set_type_name(reading.keys[-1]["type"] or "Node")
         node.groups = tuple(dict.fromkeys([group for keys in reading.keys for group in keys["groups"]]))
-        node.script = next((keys["script"]["name"] for keys in reading.keys if keys["script"]["name"]), "")
+        script = next((keys["script"] for keys in reading.keys if keys["script"]["name"]), reading.keys[0]["script"])
+        node.script, node.script_values = script["name"], script["props"]
         for source in reading.sources[1:]:
             source.scope.root = node
+        node.patches = list(_patches(node))[::-1] if node.key.inner else []
+        for patch in reversed(node.patches):
+            node.values = node.values | read_props(type(node), patch.props, patch.raw["at"], patch.notes)
+
+
+def _patches(node: Node) -> Iterator[Source]:
+    """From the innermost instance outward. Each reaches only what its own prefab brought."""
+    around, path = list(node.sources[0].scope.chain()), node.name
+    for above in node.parent.lineage() if node.parent else ():
+        for source, prefab in reversed(list(itertools.pairwise(above.sources))):
+            props = value_at(source.raw, (INNER_OVERRIDES, path))
+            if isinstance(props, dict) and prefab.scope in around:
+                yield Source({"at": (INNER_OVERRIDES, path), "props": props}, source.scope, Notes())
+        path = f"{above.name}/{path}"
 
 
 def _raw_children(node: Node) -> Iterator[tuple[Json, Scope]]:

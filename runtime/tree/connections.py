@@ -10,6 +10,7 @@ from runtime.scene.containers import Values
 from runtime.scene.notes import Fault, Incanto
 from runtime.scene.problems import did_you_mean
 from runtime.tree.paths import BrokenPath, resolve
+from runtime.tree.reading import behavior_of
 from runtime.tree.scene_tree import SceneTree
 from runtime.tree.scope import Scope
 
@@ -27,7 +28,10 @@ class Connection(NamedTuple):
         if signal not in self.emitter.signals and not self.emitter.script and not isinstance(self.emitter, Unknown):
             message = f"{self.emitter.path} has no signal '{signal}'.{did_you_mean(signal, self.emitter.signals)}"
             yield Fault("warning", "unknown-signal", message, at)
-        if name not in self.receiver.handlers:
+        if name not in self.receiver.handlers and (kind := behavior_of(self.receiver)) and name in kind.handlers:
+            message = f"'{name}' is a handler of the script '{kind.name}', so in Play '{signal}' goes unanswered."
+            yield Fault("warning", "unknown-handler", message, at)
+        elif name not in self.receiver.handlers:
             hint = did_you_mean(name, self.receiver.handlers, cutoff=0.75)
             message = f"{self.receiver.path} has no handler '{name}', so '{signal}' goes unanswered.{hint}"
             yield Fault("warning", "unknown-handler", message, at)

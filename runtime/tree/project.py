@@ -5,10 +5,12 @@ from pathlib import Path
 
 from runtime.assets.library import Library
 from runtime.nodes import BUILT_IN_TYPES
+from runtime.scene.files import Stamp, stamp_of
 from runtime.scene.jsontext import Json
 from runtime.scene.problems import SceneError
-from runtime.scene.scene_file import SceneFile, is_remote, raw_nodes
+from runtime.scene.scene_file import SceneFile, raw_nodes
 from runtime.scene.settings import dimension_of
+from runtime.scene.urls import is_remote, located
 
 MAX_NODES = 200_000
 MAX_DEPTH = 100
@@ -23,9 +25,10 @@ class PrefabError(Exception):
 class Project:
     """Each prefab is read once, so the preview and Play see the same one. `read` can supply unsaved prefabs."""
 
-    def __init__(self, read: Callable[[Path], SceneFile] = SceneFile.read) -> None:
+    def __init__(self, read: Callable[[Path], SceneFile] = SceneFile.read, assets: Library | None = None) -> None:
         self.types = {node_type.__name__: node_type for node_type in BUILT_IN_TYPES}
-        self.assets = Library()
+        self.assets = assets or Library()
+        self.files: dict[Path, Stamp] = {}  # each prefab asked for, as it was then
         self._read = read
         self._prefabs: dict[tuple[Path, str], SceneFile | PrefabError] = {}
 
@@ -41,6 +44,15 @@ class Project:
         if isinstance(prefab, PrefabError):
             raise prefab.with_traceback(None)
         return prefab
+
+    def forget_changed(self) -> set[Path]:
+        """The prefabs that have changed on disk. They are read again when next asked for."""
+        changed = {path for path, stamp in self.files.items() if stamp_of(path) != stamp}
+        for holder, url in list(self._prefabs) if changed else ():
+            if located(url, holder.parent) in changed:
+                del self._prefabs[holder, url]
+        self.files = {path: stamp for path, stamp in self.files.items() if path not in changed}
+        return changed
 
     def require_sane_size(self, scene: SceneFile) -> None:
         """Counts without expanding, so that prefabs that multiply each other are refused at once."""
@@ -67,12 +79,13 @@ class Project:
     def _load(self, url: str, holder: SceneFile) -> SceneFile:
         if is_remote(url):
             raise PrefabError("missing-prefab", f"The prefab '{url}' is not a local file, and Diorama uses no network.")
+        if (path := located(url, holder.path.parent)) is None:
+            raise PrefabError("missing-prefab", f"Prefab {url!r}: this path leads nowhere.")
+        self.files[path] = stamp_of(path)
         try:
-            prefab = self._read((holder.path.parent / url).resolve())
+            prefab = self._read(path)
         except SceneError as error:
             raise PrefabError("missing-prefab", f"Prefab '{url}': {error.problems[0].message}") from None
-        except (ValueError, RuntimeError):  # a NUL, or links in a loop
-            raise PrefabError("missing-prefab", f"Prefab {url!r}: this path leads nowhere.") from None
         if (dimension := dimension_of(prefab.data)) != dimension_of(holder.data):
             raise PrefabError("wrong-dimension", f"The prefab '{url}' is a {dimension}D scene, and this one is not.")
         return prefab

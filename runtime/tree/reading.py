@@ -1,14 +1,18 @@
 """Reading one raw node: its own keys, and its props against its type's declarations."""
 
-from runtime.behaviors.declarations import ANY_SCRIPT_PROPS, SCRIPT_PROPS
+import dataclasses
+
+from runtime.behaviors.catalog import behaviors
+from runtime.behaviors.kinds import BehaviorKind
 from runtime.nodes.node import Node
 from runtime.nodes.unknown import INCANTO_ICONS, Unknown, stand_in_for
 from runtime.scene.addresses import Address
-from runtime.scene.containers import UNDECLARED, ListOf, Record, Values
+from runtime.scene.containers import UNDECLARED, ListOf, MapOf, Record, Values
 from runtime.scene.fields import Field, Text
 from runtime.scene.jsontext import Json
-from runtime.scene.notes import Notes
+from runtime.scene.notes import Incanto, Notes
 from runtime.scene.problems import did_you_mean
+from runtime.scene.urls import INNER_OVERRIDES
 from runtime.tree.project import Project
 
 PROP_ALIASES = {"velocity": "linearVelocity"}
@@ -45,15 +49,6 @@ class Props(Field[Values]):
         return {"type": "object"}
 
 
-class Script(Record):
-    def convert(self, value: Json, at: Address, notes: Notes) -> Values:
-        script = super().convert(value, at, notes)
-        if script["name"]:
-            SCRIPT_PROPS.get(script["name"], ANY_SCRIPT_PROPS).read(script["props"], (*at, "props"), notes)
-            notes.warn("unknown-script", f"The script '{script['name']}' is kept, and Play goes on without it.", at)
-        return script
-
-
 class NodeRecord(Record):
     def subject(self, at: Address) -> str:
         return "The node"
@@ -67,13 +62,17 @@ NODE = NodeRecord(
         "type": Text("", "What kind of node it is."),
         "groups": ListOf(Text("", ""), "Names that connections can filter by."),
         "props": Props({}, "Its properties."),
-        "script": Script(
+        "script": Record(
             "A behaviour.",
             {"name": Text("", "Its name.", required=True), "props": Props({}, "Its properties.")},
-            kept=True,
         ),
         "instance": Text("", "A scene file to place here, relative to this one."),
         "overrides": Props({}, "Props for the root of the instanced scene."),
+        INNER_OVERRIDES: MapOf(
+            Props({}, ""),
+            "Props for nodes inside the instanced scene, by their paths from its root.",
+            incanto=Incanto.NO,
+        ),
         "tags": Field(None, "Incanto's tags.", kept=True),
         "network": Field(None, "What is synchronised online.", kept=True),
         "children": Field(None, "The nodes under it."),
@@ -98,17 +97,33 @@ def read_type(keys: Values, project: Project, dimension: int, notes: Notes) -> t
     return stand_in_for(name, keys["props"] | keys["overrides"], dimension)
 
 
-def read_props(node_type: type[Node], props: Values, holder: str, notes: Notes) -> Values:
-    """The declared props among those given. `holder` is the key that they stand under."""
+def read_script(script: Values, dimension: int, notes: Notes) -> Values:
+    """Its props. Nothing runs on them, so no fault in them keeps the scene from playing."""
+    kind, at, own = behaviors(dimension).get(script["name"]), ("script", "props"), Notes()
+    values = (kind.props if kind else UNDECLARED).read(script["props"], at, own)
+    notes.references += own.references
+    notes.faults += [dataclasses.replace(it, severity="warning") for it in own.faults if it.code != "missing-key"]
+    notes.warn("unknown-script", f"The script '{script['name']}' is kept, and Play goes on without it.", at[:1])
+    return values
+
+
+def behavior_of(node: Node) -> BehaviorKind | None:
+    return behaviors(node.tree.dimension).get(node.script)
+
+
+def read_props(node_type: type[Node], props: Values, holder: Address, notes: Notes) -> Values:
+    """The declared props among those given. `holder` is where they stand."""
     values, is_known = {}, not issubclass(node_type, Unknown)
     for name, value in props.items():
-        at = (holder, name)
+        at = (*holder, name)
         field = node_type.fields.get(name) or node_type.fields.get(PROP_ALIASES.get(name, ""))
-        if field and (is_known or field.accepts(value)):
+        if field and ((is_known and not node_type.is_guessed) or field.accepts(value)):
             values[field.name] = field.read(value, at, notes)
             continue
         UNDECLARED.read(value, at, notes)
-        if is_known:
+        if field and is_known:
+            notes.warn("unknown-prop", f"Diorama's '{name}' is {field.expected}. This one is kept, and not used.", at)
+        elif is_known:
             hint = did_you_mean(name, node_type.fields)
             notes.warn(
                 "unknown-prop", f"{node_type.__name__} has no prop '{name}'. It is kept, and not used.{hint}", at

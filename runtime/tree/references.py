@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from runtime.behaviors.declarations import SHELF
+from runtime.behaviors.catalog import SHELF
 from runtime.nodes.node import Node
 from runtime.scene.notes import Reference, Refers
 from runtime.tree.observer import TreeObserver
@@ -60,14 +60,20 @@ class ReferenceIndex(TreeObserver):
         on_nodes = [
             Use(it, source.scope, owner)
             for owner in self._owners
-            for source in owner.sources
+            for source in owner.layers
             for it in source.notes.references
         ]
         return [use for use in in_settings + on_nodes if use.reference.kind in kinds]
 
     def links(self) -> list[tuple[Use, Node]]:
-        """Every path that leads somewhere, with its node."""
-        return [(use, target) for use in self.uses(Refers.NODE, Refers.TEMPLATE) if (target := use.target())]
+        """Every path that leads somewhere, with its node. A default path counts too, though nothing spells it."""
+        implied = [
+            Use(Reference(Refers.NODE, link.default, ("props", link.name)), owner.sources[0].scope, owner)
+            for owner in self._owners
+            for link in owner.default_paths
+            if owner.get(link.name) == link.default
+        ]
+        return [(use, target) for use in self.uses(Refers.NODE, Refers.TEMPLATE) + implied if (target := use.target())]
 
     def added(self, top: Node) -> None:
         for node in top.walk():
@@ -87,7 +93,7 @@ class ReferenceIndex(TreeObserver):
         self._mark_templates()
 
     def _track(self, node: Node) -> None:
-        if len(node.sources) > 1 or node.sources[0].notes.references or node.script:
+        if len(node.layers) > 1 or node.sources[0].notes.references or node.script or node.default_paths:
             self._owners[node] = None
         else:
             self._owners.pop(node, None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from runtime.nodes.node import Node
@@ -26,8 +27,13 @@ class Scope:
         self.notes = Notes()
         self.settings = self._declared.read(self.file.data, (), self.notes)
 
+    def chain(self) -> Iterator[Scope]:
+        """This one, then those around it."""
+        yield self
+        yield from self.outer.chain() if self.outer else ()
+
     def is_within(self, file: SceneFile) -> bool:
-        return self.file.path.resolve() == file.path or (self.outer is not None and self.outer.is_within(file))
+        return any(scope.file.path.resolve() == file.path for scope in self.chain())
 
 
 class Source(NamedTuple):
@@ -36,3 +42,12 @@ class Source(NamedTuple):
     raw: Json
     scope: Scope
     notes: Notes
+
+    @property
+    def props(self) -> Json:
+        props = self.raw.get(props_key(self.raw))
+        return props if isinstance(props, dict) else {}
+
+
+def props_key(raw: Json) -> str:
+    return "overrides" if raw.get("instance") else "props"

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from runtime.nodes.node import Node
 from runtime.scene.addresses import describe
+from runtime.scene.jsontext import Json
 from runtime.scene.notes import Fault, Incanto, Notes, Refers
 from runtime.scene.problems import Problem, did_you_mean, refuse_errors
 from runtime.scene.scene_file import SceneFile
+from runtime.scene.urls import INNER_OVERRIDES
 from runtime.tree.builder import Builder
 from runtime.tree.connections import connections
 from runtime.tree.paths import BrokenPath
@@ -46,17 +48,19 @@ def _findings(tree: SceneTree, for_incanto: bool, top: Node) -> Iterator[Finding
         yield from (Finding(fault, holder, scope) for fault in _noted(scope.notes, for_incanto))
     uids: dict[tuple[Scope, str], Node] = {}
     for node in top.walk():
-        for raw, scope, notes in node.sources:
+        for raw, scope, notes in node.layers:
             if notes:
                 yield from (Finding(fault, node, scope) for fault in _noted(notes, for_incanto))
             if isinstance(uid := raw.get("uid"), str) and uid and uids.setdefault((scope, uid), node) is not node:
                 message = f"The uid '{uid}' is also that of {uids[scope, uid].path}."
                 yield Finding(Fault("warning", "duplicate-uid", message), node, scope)
         yield from (Finding.on(node, fault) for fault in node.check())
+        if len(node.sources) > 1:
+            yield from _stray_overrides(node)
         if len(node.children) > 1:
             yield from _namesakes(node)
     for use in tree.references.uses(*Refers):
-        if message := _dangling(use, tree):
+        if use.reference.if_dangling and (message := _dangling(use, tree)):
             fault = Fault(
                 use.reference.if_dangling, f"missing-{use.reference.kind.value}", message, use.reference.address
             )
@@ -80,6 +84,20 @@ def _noted(notes: Notes, for_incanto: bool) -> Iterator[Fault]:
             yield Fault("error", "diorama-extension", message, address)
         else:
             yield Fault("warning", "unknown-to-incanto", f"Incanto may not have '{describe(address)}'.", address)
+
+
+def _stray_overrides(instance: Node) -> Iterator[Finding]:
+    for raw, scope, _ in instance.sources:
+        for path in stray_overrides(instance, raw):
+            message = f"The prefab has no node '{path}' now. Its overrides are kept, and not used."
+            yield Finding(Fault("warning", "stray-override", message, (INNER_OVERRIDES, path)), instance, scope)
+
+
+def stray_overrides(instance: Node, raw: Json) -> list[str]:
+    if not isinstance(overrides := raw.get(INNER_OVERRIDES), dict):
+        return []
+    used = {id(patch.props) for node in instance.walk() for patch in node.patches}
+    return [path for path, props in overrides.items() if id(props) not in used]
 
 
 def _namesakes(parent: Node) -> Iterator[Finding]:

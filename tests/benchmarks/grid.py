@@ -6,17 +6,23 @@ With `ARGS="--peer 1000=godot.json"`, where the file holds another editor's `fra
 import argparse
 import json
 import math
+import os
+import statistics
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 from OpenGL import GL
 from PySide6.QtCore import QEventLoop, QSettings
+from PySide6.QtWidgets import QApplication
 
 from editor.workspace import Workspace
 from panels.theme import apply_theme
 from panels.window import EditorWindow
 from runtime.host.application import start_application
+from tests.support.driver import Driver, mouse
 from tests.support.scenes import box, mesh, node, scene, write
 
 FRAMES = 20
@@ -46,6 +52,32 @@ def frame_time(canvas):
     return sum([until_shown(canvas, canvas.update) for _ in range(3 + FRAMES)][3:]) / FRAMES
 
 
+def drag_ratio(window):
+    """A frame in which one body is dragged, to one in which nothing changes. The two take turns."""
+    workspace, viewport = window.session.workspace, window.viewport
+    workspace.selection.set(
+        [min(workspace.tree.root.children, key=lambda it: math.hypot(*it.position) + 99 * it.marked)]
+    )
+    start = Driver(window, None).handle("X")
+    mouse(viewport, "ButtonPress", start)
+    still, dragged = [], []
+    for step in range(3 + 3 * FRAMES):
+        dragged.append(until_settled(viewport, partial(mouse, viewport, "Move", np.add(start, (8 + step, 0)))))
+        still.append(until_settled(viewport, viewport.update))
+    mouse(viewport, "ButtonRelease", start)
+    assert workspace.document.history.count() == 1
+    workspace.document.undo()
+    return statistics.median(dragged[3:]) / statistics.median(still[3:])
+
+
+def until_settled(canvas, action):
+    """Until the frame is shown, and the panels have caught up too."""
+    start = time.perf_counter()
+    until_shown(canvas, action)
+    QApplication.processEvents()
+    return time.perf_counter() - start
+
+
 def measure(window, path):
     figures = {"open": until_shown(window.viewport, lambda: window.files.open_path(path))}
     figures["editor frame"] = frame_time(window.viewport)
@@ -63,6 +95,7 @@ def main():
     apply_theme(application)
     with tempfile.TemporaryDirectory() as folder:
         QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, folder)
+        os.environ["XDG_DATA_HOME"] = folder
         window = EditorWindow(Workspace.new(3))
         for canvas in (window.viewport, window.game_view):
             canvas.setFixedSize(1280, 720)
@@ -78,7 +111,10 @@ def main():
             if str(count) in peers:
                 peer = json.loads(Path(peers[str(count)]).read_bytes())["frame_ms"]
                 line += f"; the game frame is {figures['game frame'] / peer:.2f} of the peer's {peer:.0f}"
-            print(line)
+            window.docks["Inspector"].show()
+            print(f"{line}; dragging one takes {drag_ratio(window):.2f} of an unchanged frame")
+            window.docks["Inspector"].hide()
+            window.close_tab(window.session.workspace)
         window.close()
 
 

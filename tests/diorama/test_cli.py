@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from tests.support.driver import wire_pixels
+from tests.support.models import save_image
 from tests.support.scenes import box, node, scene, write
 
 HEADLESS = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
@@ -138,3 +139,15 @@ def test_schema_is_json():
 def test_what_an_import_leaves_unloaded(module, unwanted):
     code = f"import sys, {module}; print(*set({unwanted.split()}) & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.strip() == ""
+
+
+def test_export_flattens_and_bundles_and_names_what_it_took_from_outside(tmp_path):
+    write(tmp_path / "kit/part.scene.json", scene(node("Art", "Sprite2D", texture="a.png"), dimension=2))
+    save_image(tmp_path / "kit/a.png")
+    path = write(
+        tmp_path / "game/a.scene.json", scene({"name": "Part", "instance": "../kit/part.scene.json"}, dimension=2)
+    )
+    done = diorama("export", path, "-o", tmp_path / "out/a.json", "--flatten", "--bundle")
+    assert (done.returncode, done.stdout, "kit/a.png from outside" in done.stderr) == (0, "", True)
+    part = json.loads((tmp_path / "out/a.json").read_text())["root"]["children"][0]
+    assert (tmp_path / "out" / part["children"][0]["props"]["texture"]).resolve() == tmp_path / "out/assets/kit/a.png"

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from editor import structure
+from editor import copying, structure
 from editor.access import Refused
 from editor.presets import add_preset, presets_for
 from editor.rows import KEPT, rows_of
@@ -15,7 +15,7 @@ from tests.support.scenes import box, corpus, mesh, node, scene, write
 
 
 def change(workspace, path, address, *values):
-    gesture = workspace.edit(workspace.tree.find(path), ("props", *address.split(".")), "Change")
+    gesture = workspace.edit([workspace.tree.find(path)], ("props", *address.split(".")), "Change")
     for value in values:
         gesture.update(value)
     gesture.commit()
@@ -33,7 +33,7 @@ def test_saving_an_unchanged_scene_does_not_touch_the_file(edit, tmp_path):
     workspace = edit(path)
     change(workspace, "Mesh", "position", [1, 2, 3])
     workspace.document.undo()
-    workspace.document.save(path)
+    workspace.save(path)
     assert (path.read_bytes(), path.stat().st_ino, path.stat().st_mtime_ns) == before
 
 
@@ -44,7 +44,7 @@ def test_moving_one_node_changes_only_its_line(edit, tmp_path, name):
     path = tmp_path / corpus(name).name
     workspace = edit(path)
     change(workspace, "Player", "position", [1, 2.5, 3])
-    workspace.document.save(path)
+    workspace.save(path)
     difference = difflib.unified_diff(corpus(name).read_text().splitlines(), path.read_text().splitlines(), n=0)
     assert [line[0] + line[1:].strip()[:11] for line in list(difference)[3:]] == ['-"position":', '+"position":']
 
@@ -56,7 +56,7 @@ def test_a_full_disk_leaves_the_old_file_whole_and_the_document_modified(edit, t
     resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
     try:
         with pytest.raises(SceneError, match=r"a\.scene\.json.*Can't write"):
-            workspace.document.save(path)
+            workspace.save(path)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert (path.read_bytes(), list(tmp_path.iterdir()), workspace.document.is_modified) == (before, [path], True)
@@ -85,9 +85,9 @@ def test_save_as_keeps_prefabs_reachable_even_after_undo(edit, tmp_path):
     write(tmp_path / "old/part.scene.json", scene(mesh()))
     workspace = edit(write(tmp_path / "old/a.scene.json", scene({"name": "Part", "instance": "part.scene.json"})))
     structure.delete(workspace, [workspace.tree.find("Part")])
-    workspace.document.save(tmp_path / "b.scene.json")
+    workspace.save(tmp_path / "b.scene.json")
     workspace.document.undo()
-    workspace.document.save(tmp_path / "b.scene.json")
+    workspace.save(tmp_path / "b.scene.json")
     assert edit(tmp_path / "b.scene.json").tree.find("Part/Mesh")
 
 
@@ -126,8 +126,8 @@ def test_reparenting_keeps_the_world_pose(edit):
 
 def test_a_duplicate_has_its_own_name_uids_and_inner_paths(edit):
     workspace = edit(wired_level())
-    structure.duplicate(workspace, [workspace.tree.find("Hero")])
-    structure.duplicate(workspace, workspace.selection.nodes)
+    copying.duplicate(workspace, [workspace.tree.find("Hero")])
+    copying.duplicate(workspace, workspace.selection.nodes)
     assert [child.name for child in workspace.tree.root.children] == ["Hero", "Hero2", "Hero3", "Group"]
     assert props(workspace, "Hero3/Pilot")["skinPath"] == "/root/Hero3/Body"
     assert workspace.document.file.data["connections"][0]["to"] == "/root/Hero/Body"
@@ -188,14 +188,12 @@ def test_a_newly_chosen_shape_fits_the_mesh(edit, shape, fitted):
     assert wall.fields["collider"].starter(shape, wall) == {"shape": shape, **fitted, "offset": [0, 2, 0]}
 
 
-def test_exporting_over_the_open_file_is_a_save(edit, tmp_path):
+def test_exporting_over_the_open_file_is_refused(edit, tmp_path):
     path = write(tmp_path / "a.scene.json", scene(mesh()))
     before, workspace = path.read_bytes(), edit(path)
     change(workspace, "Mesh", "position", [1, 2, 3])
-    workspace.export(path)
-    workspace.document.undo()
-    assert workspace.document.is_modified
-    workspace.document.save(path)
+    with pytest.raises(SceneError, match="the open scene itself"):
+        workspace.export(path, flatten=True)
     assert path.read_bytes() == before
 
 
@@ -206,5 +204,5 @@ def test_bodies_that_are_duplicated_together_are_jointed_to_each_other(edit, spa
         space.body("Cart", "RigidBody", (0, 0), space.ball(1)),
     ]
     workspace = edit(space.scene(*bodies))
-    structure.duplicate(workspace, list(workspace.tree.root.children))
+    copying.duplicate(workspace, list(workspace.tree.root.children))
     assert [workspace.tree.find(f"{it}/Axle").bodies[1].name for it in ("Wheel", "Wheel2")] == ["Cart", "Cart2"]

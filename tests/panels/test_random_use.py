@@ -1,18 +1,32 @@
 """Random clicks, drags, keys and typing. pytest-qt fails a test on any exception in a slot or an event handler."""
 
 import json
+import os
 import random
 
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QToolButton
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QDialog, QMenu, QToolButton
 
 from panels.inspector.line_edit import LineEdit
 from tests.support.driver import LEFT, drag, mouse
 
-KEYS = "Q W E C C J J P F Shift+F Shift+S Esc Del Ctrl+D Ctrl+Z Ctrl+Y F2 F3 Shift+F3 F4 F5 F7 F10 F8 F8 Tab"
+KEYS = """Q W E R R B B V M C C J J P F T Y H 0 1 5 7 Shift+F Shift+S Esc Del PgDown Ctrl+D Ctrl+G Ctrl+Shift+G
+    Ctrl+L Ctrl+C Ctrl+X Ctrl+V Ctrl+Shift+V Ctrl+Alt+M Ctrl+Z Ctrl+Y F2 F3 Shift+F3 F4 F5 F7 F10 F8 F8 F8 Tab"""
 TEXTS = ["0", "-1", "2.5", "1e12", "", "a/b", "Player", "red", "%Sun", "%Ground", "KeyQ, Pad3"]
+
+
+def answer_whatever_opened(rng, editor):
+    for menu in (it for it in editor.window.findChildren(QMenu) if it.isVisible()):
+        inner = rng.choice([menu, *menu.findChildren(QMenu)])
+        rng.choice(inner.actions()).trigger()
+        menu.close()
+    for dialog in (it for it in editor.window.findChildren(QDialog) if it.isVisible()):
+        dialog.accept()
+        dialog.reject()
+    editor.activate()
 
 
 def act(rng, editor):
@@ -66,8 +80,9 @@ def act(rng, editor):
             )
         case "button":
             for button in any_of(QToolButton):
-                if button.objectName() not in ("swatch", "browse"):
+                if button.objectName() != "swatch" and button.toolTip() != "Choose a file":
                     button.click()
+            answer_whatever_opened(rng, editor)
         case "fix" if not editor.session.play:
             editor.session.fix(editor.session.findings)
         case "type":
@@ -86,9 +101,10 @@ def act(rng, editor):
                 check.click()
 
 
-def test_random_use_raises_nothing_and_can_all_be_undone(editor, space):
+@pytest.mark.parametrize("seed", range(int(os.environ.get("DIORAMA_SEEDS", 1))))
+def test_random_use_raises_nothing_and_can_all_be_undone(editor, space, seed):
     editor.window.files.new(space.dimension)
-    rng, before = random.Random(0), json.dumps(editor.data)
+    rng, before = random.Random(seed), json.dumps(editor.data)
     for _ in range(120):
         act(rng, editor)
         QApplication.processEvents()

@@ -68,7 +68,7 @@ def test_the_eye_hides_and_shows(editor):
     assert json.dumps(editor.data) == before
 
 
-@pytest.mark.parametrize("keys", ["Ctrl+N", "Ctrl+Q"])
+@pytest.mark.parametrize("keys", ["Ctrl+W", "Ctrl+Q"])
 def test_work_is_not_lost_without_asking(editor, tmp_path, keys):
     editor.add("Ball")
     assert editor.window.isWindowModified()
@@ -112,7 +112,7 @@ def test_a_scene_with_errors_opens_and_saves_but_does_not_play_or_export(editor,
         editor.press("Ctrl+E")
         editor.activate()
         editor.press("Ctrl+Shift+S")
-    assert "offest" in texts[0] and not (tmp_path / "out.scene.json").exists()
+    assert "has errors" in texts[0] and "offest" in texts[1] and not (tmp_path / "out.scene.json").exists()
     assert (tmp_path / "copy.scene.json").read_bytes() == path.read_bytes()
 
     problems = editor.window.problems
@@ -141,11 +141,14 @@ def test_a_name_typed_in_the_tree_without_enter_is_saved(editor, tmp_path):
     assert '"Floor"' in (tmp_path / "a.scene.json").read_text()
 
 
-def test_a_connection_left_dangling_is_a_problem_and_can_be_removed(editor, qtbot):
-    editor.window.files.open_example("courtyard")
-    editor.select("Gems/Gem2")
+def test_a_connection_left_dangling_is_told_of_and_is_a_problem_until_it_is_removed(editor, qtbot):
+    wire = {"signal": "triggerEnter", "from": "Plate", "to": "Door", "handler": "disable"}
+    editor.show(scene(*(node(name, "Area3D", collider=box(1, 1, 1)) for name in ("Plate", "Door")), connections=[wire]))
+    editor.select("Door")
     editor.press("Del")
-    qtbot.waitUntil(lambda: "Gems/Gem2" in "".join(it.fault.message for it in editor.session.findings))
-    QTest.mouseClick(editor.row("connections[1]").reset, LEFT)
+    assert "the connection from Plate" in editor.window.statusBar().currentMessage()
+    qtbot.waitUntil(
+        lambda: "'Door', which leads nowhere" in "".join(it.fault.message for it in editor.session.findings)
+    )
+    QTest.mouseClick(editor.row("connections[0]").reset, LEFT)
     qtbot.waitUntil(lambda: editor.session.findings == [])
-    assert len(editor.data["connections"]) == 4

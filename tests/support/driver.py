@@ -7,9 +7,11 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, QListView, QMessageBox
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, QListView, QMenu, QMessageBox
 
 from editor.workspace import Workspace
+from panels.dialogs.export import ExportDialog
+from panels.dialogs.palette import CommandPalette
 from runtime.physics.colliders import WIRE_COLORS
 from runtime.scene.addresses import describe
 from tests.support.scenes import as_file
@@ -146,7 +148,7 @@ class Driver:
 
     @contextmanager
     def answering(self, *answers):
-        """Answers each modal dialog in turn: a path for a file dialog, or a button's name. Yields their texts."""
+        """Answers each dialog in turn: a path for a file or export dialog, or a button's name. Yields their texts."""
         pending, texts = list(answers), []
 
         def answer():
@@ -154,6 +156,13 @@ class Driver:
             if isinstance(dialog, QFileDialog):
                 dialog.findChild(QListView, "listView").clearSelection()
                 dialog.findChild(QLineEdit, "fileNameEdit").setText(str(pending.pop(0)))
+                dialog.accept()
+            elif isinstance(dialog, ExportDialog):
+                texts.append(dialog.verdict.text())
+                path, *ticks = given if isinstance(given := pending.pop(0), tuple) else (given,)
+                dialog.path.setText(str(path))
+                for tick in ticks:
+                    getattr(dialog, tick).click()
                 dialog.accept()
             elif isinstance(dialog, QMessageBox):
                 texts.append(dialog.text())
@@ -178,3 +187,28 @@ class Driver:
         for _ in range(count):
             self.window.game_view.pads.poll()
             self.window.player.step()
+
+    def popped(self, kind):
+        """The pop-up or dialog of this kind that is showing."""
+        self.qtbot.waitUntil(lambda: any(it.isVisible() for it in self.window.findChildren(kind)))
+        return next(it for it in reversed(self.window.findChildren(kind)) if it.isVisible())
+
+    def pick_from_menu(self, *texts):
+        """Follows submenus."""
+        menu = top = self.popped(QMenu)
+        for text in texts:
+            action = next(it for it in menu.actions() if it.text().replace("&", "") == text)
+            menu = next((it for it in top.findChildren(QMenu) if it.menuAction() is action), menu)
+        action.trigger()
+        top.close()
+        self.activate()
+
+    def settle_assets(self):
+        self.qtbot.waitUntil(lambda: not self.session.assets.is_busy, timeout=30_000)
+
+    def run(self, words):
+        """Through the command palette."""
+        self.press("Ctrl+Shift+P")
+        QTest.keyClicks(self.popped(CommandPalette).search, words + "\r")
+        QApplication.processEvents()
+        self.activate()

@@ -32,12 +32,12 @@ class Hand:
     def pixel_of(self, point):
         return self.view.project(np.array(in_3d(point), float))
 
-    def press(self, name):
+    def press(self, name, **keys):
         handle = next(it for it in self.tools.handles(self.view) if it.name == name)
         self.pixel = (
             handle.polygon.mean(axis=0) if len(handle.polygon) else handle.segments[len(handle.segments) // 3, 0]
         )
-        self.tools.press(Pointer(self.view, self.pixel))
+        self.tools.press(Pointer(self.view, self.pixel, **keys))
 
     def move(self, x, y, **keys):
         self.tools.move(Pointer(self.view, self.pixel + np.array([x, y]), **keys))

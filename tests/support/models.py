@@ -49,3 +49,22 @@ def save_sign(path, texture="paint job/sign.png"):
         (path.parent / name).parent.mkdir(parents=True, exist_ok=True)
         (path.parent / name).write_bytes(content)
     return path
+
+
+def save_image(path, color=(255, 0, 0, 255), size=(40, 20), right=None):
+    """One colour, or with `right` another in its right half."""
+    image = Image.new("RGBA", size, color)
+    if right:
+        image.paste(right, (size[0] // 2, 0, *size))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    image.save(path)
+    return path
+
+
+def save_obj(path, newline="\n"):
+    """A 2 m square that faces +z, with a material file and a green texture in another folder."""
+    corners = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
+    save_image(path.parent / "maps/my skin.png", (0, 255, 0, 255))
+    path.with_suffix(".mtl").write_text("newmtl skin\nKd 1 1 1\nmap_Kd maps\\my skin.png\n", newline=newline)
+    path.write_text(f"mtllib {path.stem}.mtl\n{corners}usemtl skin\nf 1/1 2/2 3/3 4/4\n", newline=newline)
+    return path

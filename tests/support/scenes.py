@@ -92,7 +92,7 @@ def walk_to(game, x, z, steps=600):
 
 
 def change(workspace, path, prop, value):
-    gesture = workspace.edit(workspace.tree.find(path), ("props", prop), "Change")
+    gesture = workspace.edit([workspace.tree.find(path)], ("props", prop), "Change")
     gesture.update(value)
     gesture.commit()
 

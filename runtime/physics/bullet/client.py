@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -35,6 +35,18 @@ class Client:
 
     def __init__(self) -> None:
         self.id = pybullet.connect(pybullet.DIRECT)
+        self._spare_numbers = 0  # at most; pybullet gives those of removed bodies out again
+
+    def add_bodies(self, positions: list[Sequence[float]], **alike: object) -> list[int]:
+        """pybullet reports a batch's numbers as if they were consecutive, so spare ones are taken one at a time."""
+        spare = min(self._spare_numbers, len(positions))
+        self._spare_numbers -= spare
+        batches = [*([it] for it in positions[:spare]), positions[spare:]]
+        return [body for batch in batches if batch for body in self.createMultiBody(batchPositions=batch, **alike)]
+
+    def remove_body(self, body: int) -> None:
+        self.removeBody(body)
+        self._spare_numbers += 1
 
     def __getattr__(self, name: str) -> Any:
         member = getattr(pybullet, name)

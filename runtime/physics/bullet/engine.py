@@ -76,12 +76,12 @@ class BulletEngine(BulletQueries):
         made = [0] * len(bodies)
         for (shape, role, mass, rotation), indices in alike.items():
             shape_id = self._shapes.take(shape, len(indices))
-            numbers = self.client.createMultiBody(
+            numbers = self.client.add_bodies(
+                [bodies[index].pose[:3] for index in indices],
                 baseMass=mass,
                 baseCollisionShapeIndex=shape_id,
                 baseOrientation=rotation,
                 useMaximalCoordinates=not _is_multibody(shape, role),
-                batchPositions=[bodies[index].pose[:3] for index in indices],
             )
             for index, body in zip(indices, numbers, strict=True):
                 made[index] = body
@@ -89,7 +89,7 @@ class BulletEngine(BulletQueries):
         return made
 
     def remove(self, body: int) -> None:
-        self.client.removeBody(body)
+        self.client.remove_body(body)
         self._shapes.give_back(self.bodies.pop(body).shape_id)
         for table in (self._free, self._nudged, self._pushes, self._owed, self._woken_at):
             table.pop(body, None)

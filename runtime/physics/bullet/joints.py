@@ -75,7 +75,7 @@ class BulletJoints:
         for constraint in joint.constraints:
             self._client.removeConstraint(constraint)
         if joint.helper is not None:
-            self._client.removeBody(joint.helper)
+            self._client.remove_body(joint.helper)
             for body in {joint.spec.first, joint.spec.second} & self._lent.keys():
                 assert body is not None
                 self._lend(body, [part for part in self._lent[body] if part[0] != joint.helper])

@@ -11,7 +11,7 @@ import diorama
 from editor import structure
 from runtime.game import Game
 from runtime.geometry import solids
-from runtime.host.standalone import draw_offscreen
+from runtime.host.offscreen import draw_offscreen
 from runtime.render.frame import Stage
 from runtime.tree.validation import load_valid
 from tests.support import models
@@ -81,7 +81,7 @@ def test_a_relinked_asset_is_drawn_and_solid_at_once(level, edit):
         level(holder(url="$arch"), assets={"arch": {"type": "model", "url": "https://example.invalid/a.glb"}})
     )
     assert not workspace.physics.colliders.by_node
-    relink = workspace.edit(None, ("assets", "arch", "url"), "Relink")
+    relink = workspace.edit([], ("assets", "arch", "url"), "Relink")
     relink.update("arch.glb")
     relink.commit()
     assert np.ptp(workspace.stage.draw_list.boxes()[0], axis=0) == pytest.approx([3, 3, 1])

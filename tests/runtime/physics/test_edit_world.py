@@ -3,6 +3,7 @@ import copy
 import numpy as np
 import pytest
 
+from editor import copying, structure
 from editor.checks import check_tree
 from runtime.physics.bullet import engine as bullet
 from tests.support.scenes import box, change, mesh, node, scene
@@ -112,3 +113,13 @@ def test_bullet_is_restarted_once_dead_shapes_pile_up(edit, monkeypatch):
         change(workspace, "Body", "collider", box(width, 1, 1))
         assert bounds(workspace)[1, 0] == pytest.approx(width / 2)
     assert workspace.physics.colliders.engine is not first
+
+
+def test_alike_bodies_that_come_back_together_each_get_their_own_engine_body(edit, space):
+    workspace = edit(space.scene(*(space.block(f"B{x}", (3 * x, 0), (1, 1)) for x in range(6))))
+    structure.delete(workspace, [workspace.tree.find(name) for name in ("B4", "B0", "B2")])
+    workspace.document.undo()
+    copying.duplicate(workspace, [workspace.tree.find(name) for name in ("B1", "B5")])
+    for x in range(6):
+        hit = workspace.physics.cast_ray(space.vector(3 * x, 5), space.vector(0, -1), 9 * space.metre)
+        assert space.where(hit.node)[0] == 3 * x

@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from editor import structure
+from editor import copying, structure
 from editor.play import PlaySession
 from runtime.geometry.rotations import normalized
 from runtime.headless import collider_report
@@ -91,7 +91,7 @@ class Maker:
             case "reparent" if chosen not in other.lineage():
                 structure.reparent(workspace, [chosen], other)
             case "duplicate":
-                structure.duplicate(workspace, [chosen])
+                copying.duplicate(workspace, [chosen])
             case "delete" if len(nodes) - len(list(chosen.walk())) > 3:
                 structure.delete(workspace, [chosen])
             case "undo":

@@ -1,0 +1,59 @@
+"""Giving a body art in place of its blocked-out look."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from editor.access import Refused
+from editor.checks.colliders import COLLIDER
+from editor.placement import put, tidy
+from editor.placing import drawing_of, wait_for
+from editor.selection import outermost
+from editor.structure import insert, step_label
+from editor.transaction import Transaction
+from editor.values import write
+from editor.workspace import Workspace
+from runtime.geometry import rotations
+from runtime.nodes.bodies import Body
+from runtime.nodes.controller import CharacterController
+from runtime.nodes.fitting import carried
+from runtime.nodes.node import Node
+from runtime.scene.addresses import as_json
+
+
+def dressable(workspace: Workspace, nodes: Sequence[Node]) -> list[Body]:
+    held = workspace.physics.colliders.by_node
+    return [it for it in nodes if isinstance(it, Body) and it in held and len(it.sources) == 1 and not it.key.inner]
+
+
+def dress(workspace: Workspace, nodes: Sequence[Node], file: Path) -> None:
+    """The collider stays as it is, and the art is stretched to fill it. A player's keeps its proportions."""
+    bodies = dressable(workspace, nodes)
+    with workspace.document.begin(step_label("Dress", bodies)) as transaction:
+        for body in bodies:
+            _dress(workspace, transaction, body, file)
+
+
+def _dress(workspace: Workspace, transaction: Transaction, body: Body, file: Path) -> None:
+    placed, dimension = workspace.physics.colliders.by_node[body].placed, workspace.tree.dimension
+    old = outermost(node for node in carried(body) if node.visual() and not node.key.inner)
+    is_player = any(isinstance(child, CharacterController) for child in body.children)
+    if body.auto_figure:
+        shape = placed.shape.name if placed.shape.name in ("sphere", "capsule", "cylinder") else "box"
+        write(transaction, body, COLLIDER, as_json(type(body).collider.around(shape, placed.outline().fill, body), 4))
+    for node in old:
+        transaction.remove(node.key.handle)
+    raw = drawing_of(workspace, transaction, file)
+    art = insert(workspace, transaction, raw | {"name": old[0].name} if is_player and old else raw, body, 0)
+    wait_for(workspace, art)
+    if not art.has_real_size or (visual := art.visual()) is None:
+        raise Refused(" ".join(fault.message for fault in art.check()))
+    if is_player and old:
+        put(transaction, art, "rotation", tidy(old[0].get("rotation")))
+    drawn = visual.mesh.bounds
+    scale = np.ptp(placed.bounds, axis=0) / np.maximum(np.ptp(drawn, axis=0), 1e-6)
+    scale = np.full(3, scale[1]) if is_player else scale
+    middle = rotations.rotate(art.tree.poses.local(art.slot)[3:], drawn.mean(axis=0) * scale)
+    put(transaction, art, "scale", tidy(scale[:dimension]))
+    put(transaction, art, "position", tidy((placed.bounds.mean(axis=0) - middle)[:dimension], dimension))

@@ -1,0 +1,21 @@
+"""Lines that show where cameras look and how far lights reach."""
+
+from collections.abc import Iterator
+
+from editor.workspace import Workspace
+from runtime.nodes.cameras import Camera
+from runtime.nodes.node import Node
+from runtime.render.frame import Guide
+
+_FAINT = (0.55, 0.52, 0.78)
+_CHOSEN = (1.0, 0.78, 0.42)
+_MOST = 32
+
+
+def guides_of(workspace: Workspace, looked_through: Node | None = None) -> Iterator[Guide]:
+    """Every camera has its own, and any other node has while it is selected."""
+    selected = workspace.selection.nodes[:_MOST]
+    for node in dict.fromkeys([*workspace.tree.of_type(Camera)[:_MOST], *selected]):
+        is_shown = node is not looked_through and not any(above.hides_subtree for above in node.lineage())
+        if is_shown and (segments := node.guide()) is not None:
+            yield Guide(segments, _CHOSEN if node in selected else _FAINT, is_bold=node in selected)

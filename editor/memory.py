@@ -1,0 +1,68 @@
+"""Editor state that outlives the window and stays out of scene files: cameras, locks, folding and options."""
+
+import json
+from contextlib import suppress
+from enum import Enum
+
+import numpy as np
+from PySide6.QtCore import QSettings
+
+from editor.options import Options
+from editor.workspace import Workspace
+from runtime.nodes.node import NodeKey
+from runtime.scene.jsontext import Json
+
+_VIEWS = "views"
+_OPTIONS = "options"
+_MOST_SCENES = 40
+
+
+def view_of(workspace: Workspace) -> Json:
+    """Nodes go by path, since handles last only as long as the document."""
+
+    def paths(keys: set[NodeKey]) -> list[str]:
+        return sorted(workspace.tree.nodes[key].path for key in keys if key in workspace.tree.nodes)
+
+    camera = {name: np.asarray(value).tolist() for name, value in vars(workspace.camera).items()}
+    return {"camera": camera, "locked": paths(workspace.locked), "unfolded": paths(workspace.unfolded)}
+
+
+def restore_view(workspace: Workspace, view: Json) -> None:
+    keys = {node.path: node.key for node in workspace.tree.root.walk()}
+    workspace.locked, workspace.unfolded = (
+        {keys[path] for path in view[name] if path in keys} for name in ("locked", "unfolded")
+    )
+    if view["camera"].keys() == vars(workspace.camera).keys():  # the file may have changed its dimension
+        workspace.camera = type(workspace.camera)(**view["camera"] | {"target": np.array(view["camera"]["target"])})
+        workspace.is_framed = True
+
+
+def remember(workspace: Workspace) -> None:
+    if path := workspace.document.path:
+        others = [(name, view) for name, view in _read(_VIEWS).items() if name != str(path)]
+        QSettings().setValue(_VIEWS, json.dumps(dict([(str(path), view_of(workspace)), *others][:_MOST_SCENES])))
+
+
+def recall(workspace: Workspace) -> None:
+    if view := _read(_VIEWS).get(str(workspace.document.path)):
+        restore_view(workspace, view)
+
+
+def remember_options(options: Options) -> None:
+    plain = {name: value.value if isinstance(value, Enum) else value for name, value in vars(options).items()}
+    QSettings().setValue(_OPTIONS, json.dumps(plain))
+
+
+def recall_options() -> Options:
+    options, stored = Options(), _read(_OPTIONS)
+    for name, default in vars(Options()).items():
+        with suppress(KeyError, ValueError):
+            setattr(options, name, type(default)(stored[name]))
+    return options
+
+
+def _read(key: str) -> Json:
+    try:
+        return json.loads(str(QSettings().value(key, "{}")))
+    except ValueError:
+        return {}

@@ -1,0 +1,34 @@
+"""What the user has chosen for the tools and the view. It belongs to no scene."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from runtime.render.quality import Quality
+
+
+class Role(Enum):
+    """What a model or an image becomes when it is placed."""
+
+    STATIC = "StaticBody"
+    RIGID = "RigidBody"
+    AREA = "Area"
+    DECORATION = ""
+
+
+@dataclass
+class Options:
+    local_space: bool = False
+    snaps: bool = False  # Ctrl does the opposite
+    snap_metres: float = 0.5
+    snap_pixels: float = 10.0
+    snap_degrees: float = 15.0
+    snap_percent: float = 10.0
+    role: Role = Role.STATIC
+    grid: bool = True
+    metre_grid: bool = True
+    rulers: bool = True
+    fog: bool = False
+    quality: Quality = Quality.AUTO
+
+    def snap_length(self, dimension: int) -> float:
+        return self.snap_metres if dimension == 3 else self.snap_pixels

@@ -1,0 +1,74 @@
+"""Keeping a scene's paths and connections pointing at the right nodes."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from editor.access import Refused
+from editor.changes import SCENE
+from editor.transaction import Transaction
+from editor.values import write
+from runtime.nodes.node import Node
+from runtime.scene.addresses import MISSING, describe
+from runtime.scene.jsontext import Json
+from runtime.scene.urls import INNER_OVERRIDES
+from runtime.tree.paths import spell
+from runtime.tree.references import Use
+from runtime.tree.scene_tree import SceneTree
+
+Links = list[tuple[Use, Node]]
+
+
+@contextmanager
+def paths_kept(tree: SceneTree, transaction: Transaction) -> Iterator[None]:
+    links = tree.references.links()
+    yield
+    mend(transaction, links)
+
+
+def mend(transaction: Transaction, links: Links) -> None:
+    """Rewrites each path that no longer leads to its node. One that a prefab wrote is overridden, where it can be."""
+    for use, target in links:
+        if use.target() is target:
+            continue
+        path, (key, *rest) = spell(target, use.start, use.root, like=use.reference.text), use.reference.address
+        if use.owner and key in ("props", "overrides", INNER_OVERRIDES):
+            write(transaction, use.owner, ("props", *rest[key == INNER_OVERRIDES :]), path)
+        elif use.owner and not use.owner.key.inner:
+            write(transaction, use.owner, use.reference.address, path)
+        elif use.scope is target.tree.scope:
+            transaction.set(SCENE, use.reference.address, path)
+
+
+def raw_connections(tree: SceneTree) -> list[Json]:
+    connections = tree.scope.file.data.get("connections", [])
+    if not isinstance(connections, list):
+        raise Refused("The scene's 'connections' is not a list. Mend that first.")
+    return connections
+
+
+def add_connections(transaction: Transaction, tree: SceneTree, added: list[Json]) -> None:
+    if added:
+        transaction.set(SCENE, ("connections",), [*raw_connections(tree), *added])
+
+
+def remove_connections(transaction: Transaction, tree: SceneTree, numbers: Iterable[int]) -> None:
+    if gone := set(numbers):
+        kept = [it for number, it in enumerate(raw_connections(tree)) if number not in gone]
+        transaction.set(SCENE, ("connections",), kept or MISSING)
+
+
+def connection_ends(tree: SceneTree, links: Links) -> dict[int, dict[str, Node]]:
+    """For each of the scene's own connections, by number, those of its `from` and `to` that lead somewhere."""
+    ends: dict[int, dict[str, Node]] = {}
+    for use, target in links:
+        match use.reference.address:
+            case ("connections", int(number), "from" | "to" as end) if use.scope is tree.scope and not use.owner:
+                ends.setdefault(number, {})[end] = target
+    return ends
+
+
+def describe_use(use: Use) -> str:
+    if use.owner:
+        return f"{use.owner.name}'s {describe(use.reference.address)}"
+    connection = use.scope.settings["connections"][use.reference.address[1]]
+    return f"the connection from {connection['from']} ({connection['signal']} → {connection['handler']})"

@@ -1,0 +1,200 @@
+"""Models, images and prefabs from files, as nodes."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from editor.access import Refused
+from editor.arranging import group_at
+from editor.branches import add_actions, add_assets
+from editor.checks.colliders import COLLIDER, fit_collider
+from editor.options import Role
+from editor.placement import shift_by
+from editor.structure import insert
+from editor.surfaces import Load, open_ground, surface_at
+from editor.tools.tool import Pointer
+from editor.transaction import Transaction
+from editor.values import write
+from editor.workspace import Workspace
+from runtime.export.asset_table import AssetTable
+from runtime.nodes.asset_slot import place_of
+from runtime.nodes.bodies import Area, Body, body_of
+from runtime.nodes.models import ModelInstance3D
+from runtime.nodes.node import Node
+from runtime.nodes.sprites import Sprite2D
+from runtime.scene.fields import FileLink
+from runtime.scene.jsontext import Json
+from runtime.scene.scene_file import SUFFIX
+from runtime.scene.urls import located, url_of
+from runtime.tree.scene_tree import SceneTree
+
+# For each dimension: the type that draws a file, its prop for that, and what else a placed one starts with.
+_DRAWN_BY: dict[int, tuple[type[Node], FileLink, Json]] = {
+    3: (ModelInstance3D, ModelInstance3D.model, {"castShadow": True}),
+    2: (Sprite2D, Sprite2D.texture, {}),
+}
+
+
+def placeable_suffixes(dimension: int) -> tuple[str, ...]:
+    return (*_DRAWN_BY[dimension][1].suffixes, SUFFIX)
+
+
+def is_scene(file: Path) -> bool:
+    return file.suffix.lower() == ".json"
+
+
+def file_link_of(node: Node) -> FileLink | None:
+    return next((field for field in node.fields.values() if isinstance(field, FileLink)), None)
+
+
+def file_links(nodes: Sequence[Node], file: Path) -> dict[Node, FileLink]:
+    """Those of the nodes that could draw the file, or else of their children."""
+    near = [it for node in nodes for it in ([node] if file_link_of(node) else node.children)]
+    return {it: link for it in near if (link := file_link_of(it)) and file.suffix.lower() in link.suffixes}
+
+
+def uses_of_files(tree: SceneTree) -> Counter[Path]:
+    """How many nodes draw each file, or are instances of it."""
+    places = [place_of(node, link.name) for kind, link, _ in _DRAWN_BY.values() for node in tree.of_type(kind)]
+    uses = Counter(scope.file.path for scope in tree.references.scopes() if scope.outer)
+    for place, count in Counter(filter(None, places)).items():
+        uses[located(*place) or Path()] += count
+    return uses
+
+
+def asset_key(workspace: Workspace, transaction: Transaction, file: Path, link: FileLink) -> str:
+    """The file's $key, which is added to the scene's assets unless it has one."""
+    table, folder = AssetTable(workspace.document.file), workspace.document.file.path.parent
+    key = table.adopt(file.stem, {"type": link.asset_type, "url": url_of(file.resolve(), folder)}, folder)
+    add_assets(transaction, table)
+    return key
+
+
+def drawing_of(workspace: Workspace, transaction: Transaction, file: Path) -> Json:
+    """The raw node that draws a model or an image. Raises Refused."""
+    dimension = workspace.tree.dimension
+    drawn_by, link, props = _DRAWN_BY[dimension]
+    if file.suffix.lower() not in link.suffixes:
+        kinds = ", ".join(placeable_suffixes(dimension))
+        raise Refused(f"{file.name} can't be placed in a {dimension}D scene, which takes {kinds}.")
+    props = {link.name: asset_key(workspace, transaction, file, link), **props}
+    return {"name": "Model" if dimension == 3 else "Sprite", "type": drawn_by.__name__, "uid": "", "props": props}
+
+
+def wait_for(workspace: Workspace, node: Node) -> None:
+    """Until what it draws has loaded."""
+    if isinstance(node, ModelInstance3D | Sprite2D) and node.file.asset:
+        workspace.project.assets.hurry(node.file.asset)
+
+
+def assign(workspace: Workspace, nodes: Sequence[Node], link: FileLink, file: Path) -> None:
+    with workspace.document.begin(f"Use {file.name}") as transaction:
+        key = asset_key(workspace, transaction, file, link)
+        for node in nodes:
+            write(transaction, node, ("props", link.name), key)
+
+
+def relink(workspace: Workspace, node: Node, link: FileLink, file: Path) -> None:
+    """Points the node's entry in the scene's assets at another file, for all that use it."""
+    key = node.get(link.name)[1:]
+    if node.layer_of(link.name).scope is not workspace.tree.scope or key not in workspace.tree.settings["assets"]:
+        assign(workspace, [it for it in workspace.tree.of_type(type(node)) if it.get(link.name)[1:] == key], link, file)
+        return
+    with workspace.document.begin(f"Relink {key}") as transaction:
+        write(transaction, None, ("assets", key, "url"), url_of(file.resolve(), workspace.document.file.path.parent))
+
+
+class Placement:
+    """Files on their way into the scene. They are in it from the start, and follow the pointer until the drop."""
+
+    def __init__(self, workspace: Workspace, files: Sequence[Path], parent: Node | None = None) -> None:
+        """Raises Refused."""
+        self._workspace = workspace
+        self._transaction = workspace.document.begin(f"Place {files[0].name}" if len(files) == 1 else "Place Files")
+        try:
+            self._nodes = [self._add(file, parent or group_at(workspace)) for file in files]
+        except Refused:
+            self.cancel()
+            raise
+        self._line_up()
+        if parent and (body := body_of(parent)) and body.auto_figure not in self._nodes:
+            self._stand_in(body)
+        self._transaction.keep()
+
+    def move(self, pointer: Pointer) -> None:
+        if not self._transaction.is_open:
+            return
+        workspace, origin = self._workspace, self._nodes[0].world_matrix[:3, 3]
+        load, snap = Load(workspace, self._nodes), workspace.options.snap_length(workspace.tree.dimension)
+        if not pointer.view.is_flat:
+            spot = surface_at(workspace, pointer.ray, load.passed) or open_ground(
+                pointer.view, pointer.ray, np.zeros(3)
+            )
+            shift = load.shift_onto(spot, snap * pointer.snaps, origin)
+        elif pointer.snaps:
+            shift = np.round(pointer.ray.origin * (1, 1, 0) / snap) * snap - origin
+        else:
+            shift = load.clinging(np.round(pointer.ray.origin * (1, 1, 0)) - origin, pointer.view)
+        shift_by(self._transaction, self._nodes, shift)
+
+    def drop(self) -> None:
+        if not self._transaction.is_open:
+            return
+        for area in (it for it in self._nodes if isinstance(it, Area) and len(it.sources) == 1):
+            if model := area.auto_figure:
+                wait_for(self._workspace, model)
+                # A model's own shape is a hollow shell, which makes a poor trigger.
+                write(self._transaction, area, COLLIDER, type(area).collider.starter("box", area))
+        self._transaction.commit()
+        self._workspace.selection.set(self._nodes)
+
+    def cancel(self) -> None:
+        self._transaction.cancel()
+
+    def _add(self, file: Path, parent: Node) -> Node:
+        workspace, dimension = self._workspace, self._workspace.tree.dimension
+        name = "".join(word[:1].upper() + word[1:] for word in re.split(r"[\W_]+", file.name.split(".")[0])) or "Thing"
+        if is_scene(file):
+            return self._add_instance(name, file, parent)
+        raw = drawing_of(workspace, self._transaction, file)
+        if workspace.options.role is Role.DECORATION or body_of(parent):
+            return self._loaded(insert(workspace, self._transaction, raw | {"name": name}, parent))
+        raw = {"name": name, "type": f"{workspace.options.role.value}{dimension}D", "uid": "", "children": [raw]}
+        body = self._loaded(insert(workspace, self._transaction, raw, parent))
+        assert isinstance(body, Body)
+        fit_collider(self._transaction, body)
+        return body
+
+    def _add_instance(self, name: str, file: Path, parent: Node) -> Node:
+        workspace = self._workspace
+        workspace.follow_prefabs()
+        raw = {"name": name, "instance": url_of(file.resolve(), workspace.document.file.path.parent), "uid": ""}
+        node = insert(workspace, self._transaction, raw, parent)
+        for source in (source for inner in node.walk() for source in inner.sources):
+            for fault in source.notes.faults:
+                if fault.address == ("instance",) and (source is node.sources[0] or fault.code == "prefab-cycle"):
+                    raise Refused(fault.message)
+        add_actions(self._transaction, workspace.tree, node.sources[1].scope.file.data.get("input"))
+        return node
+
+    def _loaded(self, top: Node) -> Node:
+        """An image is waited for, since a collider takes its size. A model's auto collider can follow later."""
+        for node in top.walk() if top.dimension == 2 else ():
+            wait_for(self._workspace, node)
+        return top
+
+    def _stand_in(self, body: Body) -> None:
+        """A skin stands on the bottom of its body's collider."""
+        if body in self._workspace.physics.colliders.by_node:
+            up = np.array(body.up)
+            bottom = (self._workspace.physics.bounds_of(body) @ up).min()
+            shift_by(self._transaction, self._nodes, up * (bottom - Load(self._workspace, self._nodes).foot(up) @ up))
+
+    def _line_up(self) -> None:
+        for before, node in itertools.pairwise(self._nodes):
+            gap = Load(self._workspace, [before]).box[1, 0] - Load(self._workspace, [node]).box[0, 0]
+            shift_by(self._transaction, [node], np.array([gap + self._workspace.metre, 0, 0]))

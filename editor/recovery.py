@@ -1,0 +1,102 @@
+"""Copies of unsaved work, and getting them back after a crash.
+
+Each running editor holds a lock on a folder of its own. A folder whose lock is free was left by one that died.
+"""
+
+import json
+import secrets
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QStandardPaths
+
+from editor.workspace import Workspace
+from runtime.assets.library import Library
+from runtime.scene.files import make_folder, write_atomically
+from runtime.scene.scene_file import SUFFIX, SceneFile
+from runtime.scene.urls import following, scene_with_urls
+
+
+def _home() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation), "recovery")
+
+
+def _lock_of(folder: Path) -> QLockFile:
+    lock = QLockFile(str(folder / "lock"))
+    lock.setStaleLockTime(0)  # only its owner's death frees it
+    return lock
+
+
+@dataclass
+class Copy:
+    """`file` is a scene that opens by itself. Another beside it says whose copy it is."""
+
+    file: Path
+    origin: Path
+    was_on_disk: bool
+
+    @property
+    def note(self) -> Path:
+        return self.file.with_name(self.file.name.removesuffix(SUFFIX) + ".origin")
+
+    def open(self, assets: Library) -> Workspace:
+        """As the scene that it stands for, with unsaved changes. Raises SceneError."""
+        saved = SceneFile.read(self.file)
+        data = scene_with_urls(saved.data, following(self.file.parent, self.origin.parent))
+        workspace = Workspace(SceneFile(data, self.origin, saved.style), self.was_on_disk, assets)
+        workspace.document.ignore_disk()
+        return workspace
+
+    def discard(self) -> None:
+        for path in (self.file, self.note):
+            with suppress(OSError):
+                path.unlink()
+
+
+class Recovery:
+    def __init__(self) -> None:
+        self._folder = _home() / secrets.token_hex(6)
+        self._locks = {self._folder: _lock_of(self._folder)}
+        self._copies: dict[Workspace, Copy] = {}
+
+    def save(self, workspaces: Sequence[Workspace]) -> None:
+        """Raises SceneError."""
+        self.tidy(workspaces)
+        for workspace in (it for it in workspaces if it.document.is_modified):
+            self._claim_folder()
+            document, old = workspace.document, self._copies.get(workspace)
+            file = old.file if old else self._folder / (secrets.token_hex(4) + SUFFIX)
+            copy = self._copies[workspace] = Copy(file, document.file.path, document.path is not None)
+            write_atomically(copy.note, json.dumps({"origin": str(copy.origin), "onDisk": copy.was_on_disk}).encode())
+            document.file.write(copy.file)
+
+    def tidy(self, workspaces: Sequence[Workspace]) -> None:
+        """Drops the copies of scenes that have been saved or closed."""
+        for workspace in [it for it in self._copies if it not in workspaces or not it.document.is_modified]:
+            self._copies.pop(workspace).discard()
+
+    def abandoned(self) -> Iterator[Copy]:
+        """No other editor is offered them while this one runs."""
+        for folder in sorted(_home().glob("*/")):
+            if folder not in self._locks and (lock := _lock_of(folder)).tryLock(0):
+                self._locks[folder] = lock
+                for note in sorted(folder.glob("*.origin")):
+                    with suppress(OSError, ValueError, KeyError):
+                        said = json.loads(note.read_bytes())
+                        if (file := note.with_suffix(SUFFIX)).exists():
+                            yield Copy(file, Path(said["origin"]), said["onDisk"])
+
+    def close(self) -> None:
+        self.tidy([])
+        for folder, lock in self._locks.items():
+            lock.unlock()
+            if not any(folder.glob(f"*{SUFFIX}")):
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def _claim_folder(self) -> None:
+        make_folder(self._folder)
+        if not self._locks[self._folder].isLocked():
+            self._locks[self._folder].tryLock(0)

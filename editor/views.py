@@ -1,0 +1,51 @@
+"""Trading poses between the editor's camera and a scene's."""
+
+import numpy as np
+
+from editor.placement import put, set_world_pose
+from editor.workspace import Workspace
+from runtime.geometry import rotations
+from runtime.nodes.cameras import Camera
+from runtime.render.free_camera import OrbitCamera
+
+# The direction that each is seen from.
+SIDES = {
+    "Top": (0, 1, 0),
+    "Bottom": (0, -1, 0),
+    "Front": (0, 0, 1),
+    "Back": (0, 0, -1),
+    "Right": (1, 0, 0),
+    "Left": (-1, 0, 0),
+}
+
+
+def chosen_camera(workspace: Workspace) -> Camera | None:
+    """The selected one, or else the game's."""
+    return next((node for node in workspace.selection.nodes if isinstance(node, Camera)), workspace.tree.camera)
+
+
+def side_shown(camera: OrbitCamera) -> str:
+    return next((name for name, way in SIDES.items() if camera.axes[:, 2] @ way > 0.99999), "")
+
+
+def adopt_view(workspace: Workspace, node: Camera) -> None:
+    """The editor's camera goes where the node is."""
+    camera, matrix = workspace.camera, node.world_matrix
+    if isinstance(camera, OrbitCamera):
+        camera.is_parallel = False
+        camera.look_from(rotations.nearest_rotation(matrix[:3, :3])[:, 2])
+        camera.target = camera.target + matrix[:3, 3] - camera.eye
+    else:
+        camera.target, camera.magnification = matrix[:3, 3], node.get("zoom")
+
+
+def align_camera(workspace: Workspace, node: Camera) -> None:
+    camera, matrix = workspace.camera, node.world_matrix
+    if isinstance(camera, OrbitCamera):
+        matrix[:3] = np.column_stack([camera.axes * np.linalg.norm(matrix[:3, :3], axis=0), camera.eye])
+    else:
+        matrix[:3, 3] = camera.target
+    with workspace.document.begin(f"Align {node.name} to the View") as transaction:
+        set_world_pose(transaction, node, matrix)
+        if not isinstance(camera, OrbitCamera):
+            put(transaction, node, "zoom", round(camera.magnification, 3))

@@ -1,0 +1,174 @@
+"""The files in the scene's folder, to be dragged into the scene."""
+
+import re
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QDir, QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QFileSystemModel, QListView, QMenu, QVBoxLayout, QWidget
+
+from editor.dressing import dress, dressable
+from editor.options import Role
+from editor.placing import assign, file_links, is_scene, placeable_suffixes, uses_of_files
+from editor.session import Session
+from panels.assets.thumbnails import Thumbnails
+from panels.dialogs.common import choose_folder
+from panels.dropdown import Dropdown
+from panels.theme import COLORS, icon, plain_tip
+from panels.widgets import ElidedLabel, SearchField, configured, icon_button, row_of
+
+_ROLES = {
+    Role.STATIC: "Place as static body",
+    Role.RIGID: "Place as rigid body",
+    Role.AREA: "Place as trigger area",
+    Role.DECORATION: "Place as decoration",
+}
+_Role = Qt.ItemDataRole
+
+
+class _Files(QFileSystemModel):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.thumbnails = Thumbnails(session, self)
+        self.uses: Counter[Path] = Counter()
+        self.setFilter(QDir.Filter.AllDirs | QDir.Filter.Files | QDir.Filter.NoDotAndDotDot)
+        self.setNameFilterDisables(False)
+
+    def data(self, index: QModelIndex | QPersistentModelIndex, role: int = _Role.DisplayRole) -> Any:
+        if role not in (_Role.DisplayRole, _Role.DecorationRole, _Role.ToolTipRole) or not index.isValid():
+            return super().data(index, role)
+        file = Path(self.filePath(index))
+        if self.isDir(index):
+            return icon("mdi6.folder", "dim") if role == _Role.DecorationRole else super().data(index, role)
+        if role == _Role.DecorationRole:
+            return self.thumbnails.of(file)
+        uses = self.uses[file.resolve()]
+        if role == _Role.ToolTipRole:
+            return plain_tip(f"{file.name}\nUsed by {uses} node{'s' * (uses != 1)} in this scene")
+        return file.stem + f" ×{uses}" * bool(uses)
+
+
+class _Shelf(QListView):
+    when_empty = ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.model().rowCount(self.rootIndex()):
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(COLORS["dim"]))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect().adjusted(12, 0, -12, 0), flags, self.when_empty)
+
+
+class AssetDock(QWidget):
+    open_asked = Signal(object)  # a scene's path
+    place_asked = Signal(list)
+    edit_asked = Signal(object)  # something to call, which may be refused
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(objectName="panel")  # type: ignore[call-arg]
+        self._session = session
+        self._home: Path | None = None
+        self.folder = Path()
+        self.files = _Files(session, self)
+        self.view = configured(_Shelf(), viewMode=QListView.ViewMode.IconMode, iconSize=QSize(72, 64), wordWrap=True)
+        configured(self.view, gridSize=QSize(80, 100), resizeMode=QListView.ResizeMode.Adjust, objectName="assets")
+        self.view.setModel(self.files)
+        self.view.setMovement(QListView.Movement.Static)
+        self.view.setDragDropMode(QListView.DragDropMode.DragOnly)
+        self.view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.search = SearchField("Filter", self.view)
+        self.role = configured(
+            Dropdown(), toolTip="What a model or an image becomes", focusPolicy=Qt.FocusPolicy.NoFocus
+        )
+        self.role.addItems(list(_ROLES.values()))
+        self.role.setCurrentText(_ROLES[session.options.role])
+        self._place = configured(ElidedLabel(), objectName="dim")
+        up = icon_button("arrow-up", "The folder above", lambda: self.show_folder(self.folder.parent))
+        home = icon_button("home-outline", "The scene's folder", lambda: self.show_folder(self._home or Path.cwd()))
+        browse = icon_button("folder-open-outline", "Another folder…", self._browse)
+        layout = configured(QVBoxLayout(self), spacing=3)
+        layout.setContentsMargins(4, 0, 4, 4)
+        layout.addLayout(row_of(up, home, self._place, browse))
+        for widget in (self.search, self.view, self.role):
+            layout.addWidget(widget)
+        self.files.thumbnails.made.connect(self.view.viewport().update)
+        self.search.textChanged.connect(self._filter)
+        self.view.doubleClicked.connect(self._activate)
+        self.view.customContextMenuRequested.connect(self._pop_up_menu)
+        self.role.activated.connect(lambda index: session.set_option("role", list(_ROLES)[index]))
+        session.history_changed.connect(self._follow_scene)
+        session.workspace_changed.connect(self._filter)
+        session.findings_changed.connect(self._count_uses)
+        self._filter()
+        self._follow_scene()
+
+    def show_folder(self, folder: Path) -> None:
+        self.folder = folder
+        self.view.setRootIndex(self.files.setRootPath(str(folder)))
+        is_inside = self._home is not None and folder.is_relative_to(self._home)
+        self._place.setText(
+            str(folder.relative_to(self._home.parent)) if self._home and is_inside else folder.name or str(folder)
+        )
+        self._place.setToolTip(plain_tip(str(folder)))
+        self.search.clear()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._count_uses()
+
+    def _follow_scene(self) -> None:
+        """It stays where the user has gone for as long as the scene's folder is the same."""
+        path = self._session.workspace.document.path
+        if self._home is None or (path and path.parent != self._home):
+            self._home = self._session.workspace.document.file.path.parent
+            self.show_folder(self._home)
+
+    def _filter(self) -> None:
+        wanted = re.sub(r"[*?\[\] ]", "*", self.search.text())
+        dimension = self._session.workspace.tree.dimension
+        suffixes, kinds = placeable_suffixes(dimension), "glTF, GLB and OBJ models" if dimension == 3 else "Images"
+        self.view.when_empty = f"{kinds} and scenes in this folder show here. Drag one into the viewport."
+        self.files.setNameFilters([f"*{wanted}*{suffix}" for suffix in suffixes])
+
+    def _count_uses(self) -> None:
+        if self.isVisible():
+            self.files.uses = uses_of_files(self._session.workspace.tree)
+            self.view.doItemsLayout()
+
+    def _browse(self) -> None:
+        if folder := choose_folder(self, "Show a Folder", self.folder):
+            self.show_folder(folder)
+
+    def _activate(self, index: QModelIndex) -> None:
+        file = Path(self.files.filePath(index))
+        if self.files.isDir(index):
+            self.show_folder(file)
+        elif is_scene(file):
+            self.open_asked.emit(file)
+        else:
+            self.place_asked.emit([file])
+
+    def _pop_up_menu(self, point: QPoint) -> None:
+        index, workspace = self.view.indexAt(point), self._session.workspace
+        if not index.isValid() or self.files.isDir(index) or self._session.play:
+            return
+        file, menu = Path(self.files.filePath(index)), QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Place in the Scene", partial(self.place_asked.emit, [file]))
+        if is_scene(file):
+            menu.addAction("Open", partial(self.open_asked.emit, file))
+        else:
+            nodes = workspace.selection.nodes
+            if users := file_links(nodes, file):
+                swap = partial(assign, workspace, list(users), next(iter(users.values())), file)
+                menu.addAction("Swap the Selection's File for It", partial(self.edit_asked.emit, swap))
+            wear = menu.addAction(
+                "Dress the Selected Body in It", partial(self.edit_asked.emit, partial(dress, workspace, nodes, file))
+            )
+            wear.setEnabled(bool(dressable(workspace, nodes)))
+        menu.popup(self.view.viewport().mapToGlobal(point))

@@ -1,0 +1,89 @@
+"""Message boxes and file choosers, as the editor has them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLabel, QMessageBox, QToolButton, QWidget
+
+from panels.theme import icon
+from panels.widgets import configured
+from runtime.scene.scene_file import SUFFIX
+
+Button = QMessageBox.StandardButton
+
+SCENE_FILTERS = ("Scenes (*.json)", "All files (*)")
+
+_ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
+
+
+def tell_failure(parent: QWidget, text: str) -> None:
+    _box(parent, QMessageBox.Icon.Critical, text).exec()
+
+
+def ask(parent: QWidget, text: str, choices: dict[Button, str]) -> Button:
+    """The first choice is the default."""
+    box = _box(parent, QMessageBox.Icon.Question, text)
+    for button, label in choices.items():
+        box.addButton(button).setText(label)
+    box.setDefaultButton(next(iter(choices)))
+    return Button(box.exec())
+
+
+def choose_file(
+    parent: QWidget, title: str, folder: Path, filters: Sequence[str] = SCENE_FILTERS, name_to_save: str = ""
+) -> Path | None:
+    dialog = _file_dialog(parent, title, folder)
+    dialog.setNameFilters(list(filters))
+    if name_to_save:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(SUFFIX)
+        dialog.selectFile(name_to_save)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(dialog)
+
+
+def choose_asset(parent: QWidget, title: str, folder: Path, suffixes: Sequence[str]) -> Path | None:
+    return choose_file(parent, title, folder, [f"Assets ({' '.join(f'*{it}' for it in suffixes)})", "All files (*)"])
+
+
+def choose_folder(parent: QWidget, title: str, folder: Path) -> Path | None:
+    dialog = _file_dialog(parent, title, folder)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    return _chosen(dialog)
+
+
+def confirm_buttons(dialog: QDialog, verb: str) -> QDialogButtonBox:
+    kinds = QDialogButtonBox.StandardButton
+    buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+    buttons.button(kinds.Ok).setText(verb)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
+
+
+def note_label(text: str = "") -> QLabel:
+    return configured(QLabel(text), objectName="dim", wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+
+
+def _box(parent: QWidget, kind: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(kind, "Diorama", "", parent=parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def _file_dialog(parent: QWidget, title: str, folder: Path) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(folder))
+    for button in dialog.findChildren(QToolButton):  # Qt's own dialog has black icons
+        if name := _ARROWS.get(button.objectName()):
+            button.setIcon(icon(f"mdi6.{name}"))
+    return dialog
+
+
+def _chosen(dialog: QFileDialog) -> Path | None:
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path

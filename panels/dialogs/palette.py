@@ -1,0 +1,118 @@
+"""Two searchable views of the menus: the command palette, and the list of shortcuts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QAction, QColor, QKeySequence
+from PySide6.QtWidgets import (
+    QDialog,
+    QHeaderView,
+    QMainWindow,
+    QMenu,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from panels.theme import COLORS, blank_icon
+from panels.widgets import SearchField, configured
+
+_GESTURES = {
+    "Orbit": "Middle drag, Alt+drag",
+    "Pan": "Shift+middle drag, Space+drag",
+    "Zoom": "Wheel",
+    "Fly": "Right button + W A S D Q E",
+    "Add to the selection": "Shift+click, Shift+drag",
+    "List what is under the cursor": "Right click",
+    "Drag a copy": "Shift+drag with Move",
+    "Snap, or stop snapping": "Ctrl+drag",
+    "Remove a corner or waypoint": "Shift+click",
+    "Cancel a drag, or deselect": "Esc",
+}
+
+
+class Entry(NamedTuple):
+    text: str
+    place: str
+    keys: str
+    action: QAction | None = None
+
+
+def entries_in(holder: QWidget, place: str = "") -> Iterator[Entry]:
+    menus = {menu.menuAction(): menu for menu in holder.window().findChildren(QMenu) + holder.findChildren(QMenu)}
+    for action in holder.actions():
+        text = re.sub("&(.)", r"\1", action.text())
+        if menu := menus.get(action):
+            menu.aboutToShow.emit()
+            yield from entries_in(menu, f"{place} › {text}" if place else text) if action.isEnabled() else ()
+        elif text:
+            keys = ", ".join(it.toString(QKeySequence.SequenceFormat.NativeText) for it in action.shortcuts())
+            yield Entry(text, place, keys, action)
+
+
+class _Finder(QDialog):
+    def __init__(self, window: QMainWindow, entries: Sequence[Entry], prompt: str, kind: Qt.WindowType) -> None:
+        super().__init__(window, kind)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._entries = entries
+        self.shown: list[Entry] = []
+        self.list = configured(
+            QTreeWidget(), columnCount=3, headerHidden=True, rootIsDecorated=False, objectName="list"
+        )
+        self.list.header().setStretchLastSection(False)
+        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.search = SearchField(prompt, self.list)
+        self.search.textChanged.connect(self._fill)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.search)
+        layout.addWidget(self.list)
+        self._fill("")
+
+    def _fill(self, wanted: str) -> None:
+        words = wanted.casefold().split()
+        found = [it for it in self._entries if all(word in " ".join(it[:3]).casefold() for word in words)]
+        self.shown = sorted(found, key=lambda it: _distance(it.text.casefold(), " ".join(words)))
+        self.list.clear()
+        for entry in self.shown:
+            item = QTreeWidgetItem(self.list, [entry.text, f"{entry.place}    ", entry.keys])
+            item.setForeground(1, QColor(COLORS["dim"]))
+            item.setForeground(2, QColor(COLORS["accent"]))
+            item.setIcon(0, entry.action.icon() if entry.action and not entry.action.icon().isNull() else blank_icon())
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
+
+
+def _distance(text: str, wanted: str) -> int:
+    return [text == wanted, text.startswith(wanted), wanted in text, True].index(True)
+
+
+class CommandPalette(_Finder):
+    def __init__(self, window: QMainWindow) -> None:
+        entries = [it for it in entries_in(window.menuBar()) if it.action and it.action.isEnabled()]
+        super().__init__(window, entries, "Type a command", Qt.WindowType.Popup)
+        self.setObjectName("popup")
+        self.search.returnPressed.connect(self._run)
+        self.list.itemClicked.connect(self._run)
+        self.resize(600, 400)
+        self.move(window.mapToGlobal(QPoint((window.width() - self.width()) // 2, 70)))
+        self.show()
+        self.search.setFocus()
+
+    def _run(self) -> None:
+        if self.shown and (action := self.shown[self.list.currentIndex().row()].action):
+            self.close()
+            QTimer.singleShot(0, action, action.trigger)  # once the keyboard is back where it was
+
+
+class ShortcutList(_Finder):
+    def __init__(self, window: QMainWindow) -> None:
+        entries = [Entry(text, "Mouse", keys) for text, keys in _GESTURES.items()]
+        super().__init__(
+            window, entries + [it for it in entries_in(window.menuBar()) if it.keys], "Find", Qt.WindowType.Dialog
+        )
+        self.setWindowTitle("Shortcuts")
+        self.resize(660, 640)
+        self.show()

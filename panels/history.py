@@ -1,0 +1,22 @@
+"""The undo history. A click goes back or forward to that step."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QUndoView
+
+from editor.session import Session
+from panels.theme import icon
+from panels.widgets import configured
+
+
+class HistoryPanel(QUndoView):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        configured(self, emptyLabel="As it was opened", uniformItemSizes=True, focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self.setCleanIcon(icon("mdi6.content-save-outline", "dim"))
+        self._session = session
+        session.workspace_changed.connect(self._follow)
+        session.play_changed.connect(lambda: self.setEnabled(session.play is None))
+        self._follow()
+
+    def _follow(self) -> None:
+        self.setStack(self._session.workspace.document.history)

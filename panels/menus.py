@@ -1,0 +1,82 @@
+"""Which commands go in which menu."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu
+
+from editor.views import SIDES
+from panels.command_table import ALIGNMENTS
+from panels.theme import icon, node_icon, plain_menu_text
+from runtime.nodes.node import Node
+from runtime.render.inspection import Layer
+from runtime.render.quality import Quality
+
+if TYPE_CHECKING:
+    from panels.window import EditorWindow
+
+_PREFABS = "save_prefab open_prefab make_local revert"
+_MOST_LISTED = 12
+
+
+def fill_menu_bar(window: EditorWindow) -> None:
+    bar, fill = window.menuBar(), window.commands.fill
+    file = bar.addMenu("&File")
+    fill(file, "new_3d new_2d - open")
+    window.files.fill_examples(file.addMenu("Open E&xample"))
+    recent = file.addMenu("Open &Recent")
+    recent.aboutToShow.connect(lambda: window.files.fill_recent(recent))
+    fill(file, "- save save_as export export_again - next_tab last_tab close - quit")
+    fill(
+        bar.addMenu("&Edit"),
+        "undo redo - cut copy paste paste_inside - rename duplicate delete - add place connect filter settings",
+    )
+    bar.addMenu(window.add_menu)
+    arrange = bar.addMenu("A&rrange")
+    fill(arrange, "drop repeat - group ungroup")
+    _add_alignment(window, arrange)
+    fill(arrange, f"- lock hide - {_PREFABS}")
+    fill(bar.addMenu("&Tools"), "select move rotate scale - block vertex ruler - local_space snap")
+    view = bar.addMenu("&View")
+    fill(view, "frame - " + " ".join(f"view_{side}" for side in SIDES))
+    fill(view, "orthographic - look_through align_camera - grid metre_grid fog rulers")
+    fill(view.addMenu("&Quality"), " ".join(f"quality_{quality.value}" for quality in Quality))
+    view.addSeparator()
+    view.addMenu("&Panels").addActions([dock.toggleViewAction() for dock in window.docks.values()])
+    fill(view, "float reset_layout")
+    physics = bar.addMenu("Ph&ysics")
+    fill(physics, "collider join probe - fit make_solid - colliders xray colliders_only")
+    fill(physics.addMenu("S&how"), " ".join(f"show_{layer.value}" for layer in Layer))
+    fill(bar.addMenu("&Play"), "play pause step stop")
+    fill(bar.addMenu("&Help"), "palette shortcuts welcome")
+
+
+def pop_up_node_menu(window: EditorWindow, under: list[Node], place: QPoint) -> None:
+    """It starts with `under`, to choose among things that hide each other. What does not apply is left out."""
+    menu, workspace = QMenu(window), window.session.workspace
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for node in under[:_MOST_LISTED]:
+        name = f"{node.parent.name} / {node.name}" if node.parent in under and node.parent else node.name
+        picture = icon("mdi6.lock", "warning") if workspace.is_locked(node) else node_icon(node)
+        menu.addAction(picture, plain_menu_text(name), partial(workspace.selection.set, [node]))
+    menu.addSeparator()
+    menu.addMenu(window.add_menu)
+    for names in (
+        "cut copy paste duplicate delete rename",
+        "drop repeat group ungroup lock hide",
+        _PREFABS,
+        "connect fit make_solid frame",
+    ):
+        window.commands.fill(menu, " ".join(["-", *(it for it in names.split() if window.commands[it].isEnabled())]))
+    if len(workspace.selection.keys) > 1:
+        _add_alignment(window, menu)
+    menu.popup(place)
+
+
+def _add_alignment(window: EditorWindow, menu: QMenu) -> None:
+    sections = (" ".join(f"align_{name}_{axis}" for name in ALIGNMENTS) for axis in "XYZ")
+    window.commands.fill(menu.addMenu("&Align"), " - ".join(sections))
+    window.commands.fill(menu.addMenu("&Distribute"), " ".join(f"distribute_{axis}" for axis in "XYZ"))

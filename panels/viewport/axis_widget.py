@@ -1,0 +1,105 @@
+"""The axes in the viewport's corner. A click looks along one, and a drag orbits."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from editor.views import SIDES
+from panels.theme import COLORS, axis_color
+from runtime.geometry.rotations import Array
+
+_MIDDLE = np.array([46.0, 46.0])
+_ARM_PIXELS = 32
+_KNOB_PIXELS = 9
+_CAPTION_TOP = 92
+_DRAG_PIXELS = 4
+
+
+class AxisWidget(QWidget):
+    side_chosen = Signal(str)
+    projection_toggled = Signal()
+    orbited = Signal(object)  # by so many pixels
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setFixedSize(92, 112)
+        self.setMouseTracking(True)
+        self.setToolTip("Click an axis to look along it, or the caption to change the projection. Drag to orbit.")
+        self._axes = np.eye(3)
+        self._caption = ""
+        self._hot: str | None = None
+        self._last: Array | None = None
+        self._has_travelled = False
+
+    def show_view(self, axes: Array, caption: str) -> None:
+        if caption != self._caption or not np.array_equal(axes, self._axes):
+            self._axes, self._caption = axes, caption
+            self.update()
+
+    def knobs(self) -> dict[str, Array]:
+        """Where each side's is, the farthest first."""
+        seen = {name: np.array(way) @ self._axes for name, way in SIDES.items()}
+        return {
+            name: _MIDDLE + seen[name][:2] * (_ARM_PIXELS, -_ARM_PIXELS)
+            for name in sorted(seen, key=lambda it: seen[it][2])
+        }
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            font = painter.font()
+            font.setPixelSize(11)
+            painter.setFont(font)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(20, 23, 29, 70 if self._hot is None else 150))
+            painter.drawEllipse(QPointF(*_MIDDLE), 44, 44)
+            painter.setBrush(QColor(20, 23, 29, 205))
+            painter.drawRoundedRect(caption := QRectF(0, _CAPTION_TOP + 2, self.width(), 18), 4, 4)
+            painter.setPen(QColor(COLORS["text"]))
+            painter.drawText(caption, Qt.AlignmentFlag.AlignCenter, self._caption)
+            for name, place in self.knobs().items():
+                self._paint_knob(painter, name, QPointF(*place))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._last, self._has_travelled = np.array(event.position().toTuple()), False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pixel = np.array(event.position().toTuple())
+        if self._last is not None and (self._has_travelled or np.linalg.norm(pixel - self._last) >= _DRAG_PIXELS):
+            self.orbited.emit(pixel - self._last)
+            self._last, self._has_travelled = pixel, True
+        elif (hot := self._side_at(pixel)) != self._hot:
+            self._hot = hot
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pixel, self._last = self._last, None
+        if pixel is None or self._has_travelled:
+            return
+        if pixel[1] > _CAPTION_TOP:
+            self.projection_toggled.emit()
+        elif side := self._side_at(pixel):
+            faces_us = SIDES[side] @ self._axes[:, 2] > 0.9999
+            self.side_chosen.emit(next(iter(self.knobs())) if faces_us else side)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hot = None
+        self.update()
+
+    def _side_at(self, pixel: Array) -> str:
+        near = [name for name, place in self.knobs().items() if np.linalg.norm(place - pixel) <= _KNOB_PIXELS + 2]
+        return near[-1] if near else ""
+
+    def _paint_knob(self, painter: QPainter, name: str, place: QPointF) -> None:
+        axis, is_positive = int(np.abs(SIDES[name]).argmax()), sum(SIDES[name]) > 0
+        color = axis_color(axis)
+        if is_positive:
+            painter.setPen(QPen(color, 2))
+            painter.drawLine(QPointF(*_MIDDLE), place)
+        painter.setPen(QPen(QColor("white") if name == self._hot else color, 1.5))
+        painter.setBrush(color if is_positive else color.darker(300))
+        painter.drawEllipse(place, _KNOB_PIXELS - (not is_positive) * 2, _KNOB_PIXELS - (not is_positive) * 2)
+        if is_positive:
+            painter.setPen(QColor(COLORS["frame"]))
+            painter.drawText(QRectF(place.x() - 9, place.y() - 9, 18, 18), Qt.AlignmentFlag.AlignCenter, "XYZ"[axis])

@@ -1,0 +1,30 @@
+"""The pop-up that sets what the tools snap to."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFormLayout, QMenu, QWidget, QWidgetAction
+
+from editor.session import Session
+from panels.inspector.number_edit import NumberField
+from runtime.scene.fields import Number
+
+_STEPS = {
+    "snap_metres": ("Move in 3D", Number(0.5, "", unit="m", minimum=0.001, maximum=1000, step=0.005)),
+    "snap_pixels": ("Move in 2D", Number(10.0, "", unit="px", minimum=0.1, maximum=10000, step=1)),
+    "snap_degrees": ("Rotate", Number(15.0, "", unit="°", minimum=0.1, maximum=180, step=1)),
+    "snap_percent": ("Scale", Number(10.0, "", unit="%", minimum=1, maximum=100, step=1)),
+}
+
+
+class SnapMenu(QMenu):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.fields: dict[str, NumberField] = {}
+        form, holder = QFormLayout(page := QWidget()), QWidgetAction(self)
+        for name, (label, declared) in _STEPS.items():
+            field = self.fields[name] = NumberField(declared, getattr(session.options, name))
+            field.changed.connect(partial(lambda name: session.set_option(name, float(self.fields[name].value)), name))
+            self.aboutToHide.connect(field.commit)
+            form.addRow(label, field)
+        holder.setDefaultWidget(page)
+        self.addAction(holder)

@@ -1,0 +1,66 @@
+"""What the editor shows when it has been given no scene."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon, QPixmap, QShowEvent
+from PySide6.QtWidgets import QLabel, QScrollArea, QToolButton, QVBoxLayout, QWidget
+
+import resources
+from panels.dialogs.common import note_label
+from panels.files import FileCommands
+from panels.recent import EXAMPLES, recent_files
+from panels.theme import icon, plain_menu_text, plain_tip
+from panels.widgets import configured, row_of, text_button
+
+_MOST_RECENT = 5
+
+
+class Welcome(QScrollArea):
+    def __init__(self, files: FileCommands) -> None:
+        super().__init__()
+        configured(self, objectName="panel", widgetResizable=True)
+        self._files = files
+
+    def showEvent(self, event: QShowEvent) -> None:
+        files, column = self._files, QWidget(maximumWidth=740)
+        layout = configured(QVBoxLayout(column), spacing=8)
+        layout.addWidget(configured(QLabel("Diorama"), objectName="title"))
+        layout.addWidget(note_label("Build a level with the mouse, watch its colliders, and press F5 to play it."))
+        layout.addWidget(_heading("Start"))
+        layout.addLayout(
+            row_of(
+                self._button("New 3D Scene", icon("mdi6.cube-outline", "3d"), partial(files.new, 3)),
+                self._button("New 2D Scene", icon("mdi6.square-outline", "2d"), partial(files.new, 2)),
+                self._button("Open…", icon("mdi6.folder-open-outline"), files.open),
+                spacing=8,
+            )
+        )
+        layout.addWidget(_heading("Examples"))
+        layout.addLayout(row_of(*map(self._example, EXAMPLES), spacing=8))
+        if recent := [path for path in recent_files() if path.exists()][:_MOST_RECENT]:
+            layout.addWidget(_heading("Recent"))
+        for path in recent:
+            button = self._button(
+                f"{path.name}   ({path.parent.name})", icon("mdi6.history", "dim"), partial(files.open_path, path)
+            )
+            layout.addWidget(configured(button, toolTip=plain_tip(str(path)), objectName="recent"))
+        page = configured(QWidget(), objectName="panel")
+        QVBoxLayout(page).addWidget(column, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.setWidget(page)
+
+    def _example(self, name: str) -> QToolButton:
+        picture = QPixmap()
+        picture.loadFromData((resources.ROOT / f"examples/{name}.png").read_bytes())
+        button = self._button(EXAMPLES[name], QIcon(picture), partial(self._files.open_example, name))
+        return configured(button, iconSize=QSize(152, 95), toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+
+    def _button(self, text: str, picture: QIcon, run: Callable[[], None]) -> QToolButton:
+        button = configured(text_button(), text=plain_menu_text(text), icon=picture, minimumHeight=32)
+        button.clicked.connect(lambda: run())
+        return button
+
+
+def _heading(text: str) -> QLabel:
+    return configured(QLabel(text), objectName="heading")

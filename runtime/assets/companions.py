@@ -1,0 +1,43 @@
+"""The other files that a model is made of: its buffers, materials and textures."""
+
+import json
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from runtime.assets.model import AssetError, read_asset
+from runtime.scene.jsontext import Json
+from runtime.scene.urls import located
+
+MODEL_SUFFIXES = (".glb", ".gltf", ".vrm", ".obj")
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga")
+
+
+def gltf_header(content: bytes) -> Json:
+    is_binary = content.startswith(b"glTF")
+    return json.loads(content[20 : 20 + int.from_bytes(content[12:16], "little")] if is_binary else content)
+
+
+def companion_names(model: Path) -> list[str]:
+    """As the model spells them, from its own folder. A damaged model has none."""
+    try:
+        if model.suffix.lower() == ".obj":
+            libraries = _statements(model, "mtllib")
+            return libraries + [it for name in libraries for it in _statements(model.parent / name, "map_Kd")]
+        header = gltf_header(read_asset(model)) if model.suffix.lower() in MODEL_SUFFIXES else {}
+        uris = [entry.get("uri", "data:") for kind in ("buffers", "images") for entry in header.get(kind, ())]
+        return [unquote(uri) for uri in uris if not uri.startswith("data:")]
+    except (AssetError, ValueError, AttributeError, TypeError, RecursionError):
+        return []
+
+
+def companions_of(model: Path) -> list[Path]:
+    return [path for name in companion_names(model) if (path := located(name, model.parent))]
+
+
+def _statements(file: Path, keyword: str) -> list[str]:
+    try:
+        found = re.findall(rf"(?im)^[ \t]*{keyword}[ \t]+(.+?)[ \t\r]*$".encode(), read_asset(file))
+    except AssetError:
+        return []
+    return [name.decode(errors="replace").replace("\\", "/") for name in found]

@@ -1,0 +1,109 @@
+"""A scene with every local file that it needs, laid out inside one folder."""
+
+import os
+from pathlib import Path
+
+from runtime.assets.companions import companion_names, companions_of
+from runtime.export.asset_table import numbered
+from runtime.scene.files import make_folder, read_file, write_atomically
+from runtime.scene.jsontext import serialize
+from runtime.scene.problems import Problem, SceneError
+from runtime.scene.scene_file import SceneFile, raw_nodes
+from runtime.scene.urls import following, located, scene_with_urls, url_of
+
+OUTSIDE_FOLDER = "assets"
+
+
+class Bundle:
+    """Files from the scene's folder keep their places. Those from elsewhere go under `assets`."""
+
+    def __init__(self, scene: SceneFile, destination: Path) -> None:
+        """Raises SceneError if a prefab can't be read."""
+        self.notes: list[Problem] = []
+        self._scene = scene
+        self._home, self._folder = scene.path.parent.resolve(), destination.parent.resolve()
+        self._destination = destination
+        self._prefabs: dict[Path, SceneFile] = {}
+        self._assets: dict[Path, list[Path]] = {}  # with their companions
+        self._places: dict[Path, Path] = {}
+        self._copies: dict[Path, Path] = {self._folder / destination.name: scene.path}  # what goes in each place
+        self._gather(scene)
+        self._sources = {*self._prefabs, *self._assets, *(it for group in self._assets.values() for it in group)}
+        self._reaches_out = not all(file.is_relative_to(self._home) for file in self._sources)
+        groups: dict[Path, list[Path]] = {path: [] for path in self._prefabs}
+        groups |= self._assets
+        for file in sorted(groups, key=lambda it: not it.is_relative_to(self._home)):
+            self._place([file, *groups[file]])
+
+    def write(self) -> None:
+        """The scene goes last, so that it is never there without its files. Raises SceneError."""
+        for place, source in reversed(self._copies.items()):
+            scene = self._scene if source is self._scene.path else self._prefabs.get(source)
+            if place != source or scene is self._scene:
+                _make_folder_within(place.parent, self._folder)
+                write_atomically(place, self._rewritten(scene, place) if scene else read_file(source))
+
+    def _gather(self, scene: SceneFile) -> None:
+        instances = [raw.get("instance") for raw in raw_nodes(scene.data["root"])]
+        for url in dict.fromkeys(_urls_of(scene)):
+            file = located(url, scene.path.parent)
+            if file is None or not file.is_file():
+                self._note("missing-file", f"'{url}' was not found, so it is not in the bundle.")
+            elif url in instances and file not in self._prefabs:
+                self._prefabs[file] = SceneFile.read(file)
+                self._gather(self._prefabs[file])
+            elif url not in instances and file not in self._assets:
+                self._assets[file] = [it for it in companions_of(file) if it.is_file()]
+                for name in companion_names(file):
+                    if Path(name).is_absolute() or located(name, file.parent) not in self._assets[file]:
+                        self._note("missing-file", f"'{url}' needs '{name}', which it won't find in the bundle.")
+
+    def _place(self, group: list[Path]) -> None:
+        """The files of a model keep their places relative to each other."""
+        base = Path(os.path.commonpath([file.parent for file in group]))
+        folders = [self._folder / base.relative_to(self._home)] if base.is_relative_to(self._home) else []
+        tried: set[str] = set()
+        while not (folders and all(self._is_free(folders[-1] / it.relative_to(base), it) for it in group)):
+            tried.add(name := numbered(base.name or "files", tried))
+            folders.append(self._folder / OUTSIDE_FOLDER / name)
+        for file in group:
+            place = folders[-1] / file.relative_to(base)
+            if place not in self._copies and not file.is_relative_to(self._home):
+                self._note("outside-file", f"Took {file} from outside the scene's folder.")
+            self._copies[place] = file
+        self._places[group[0]] = folders[-1] / group[0].relative_to(base)
+
+    def _is_free(self, place: Path, file: Path) -> bool:
+        """No original is written over, and a prefab that stays where it is must need no new paths."""
+        if place in self._sources:
+            return place == file and not (file in self._prefabs and self._reaches_out)
+        return self._copies.get(place, file) == file and place != self._scene.path.resolve()
+
+    def _rewritten(self, scene: SceneFile, place: Path) -> bytes:
+        unbundled = following(scene.path.parent, place.parent)
+
+        def convert(url: str) -> str:
+            file = located(url, scene.path.parent)
+            return url_of(self._places[file], place.parent) if file in self._places else unbundled(url)
+
+        return serialize(scene_with_urls(scene.data, convert), scene.style)
+
+    def _note(self, code: str, message: str) -> None:
+        self.notes.append(Problem(str(self._destination), "warning", "", code, message))
+
+
+def _urls_of(scene: SceneFile) -> list[str]:
+    urls: list[str] = []
+
+    def note(url: str) -> str:
+        urls.append(url)
+        return url
+
+    scene_with_urls(scene.data, note)
+    return urls
+
+
+def _make_folder_within(folder: Path, inside: Path) -> None:
+    if not folder.resolve().is_relative_to(inside):
+        raise SceneError.in_file(folder, "unwritable", "This is a link that leads out of the bundle's folder.")
+    make_folder(folder)

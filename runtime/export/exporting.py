@@ -1,0 +1,21 @@
+"""Export, as the command and the editor both do it."""
+
+from pathlib import Path
+
+from runtime.export.bundle import Bundle
+from runtime.export.unpack import flattened
+from runtime.scene.problems import Problem, refuse_errors
+from runtime.tree.scene_tree import SceneTree
+from runtime.tree.validation import validate
+
+
+def export_scene(tree: SceneTree, destination: Path, flatten: bool = False, bundle: bool = False) -> list[Problem]:
+    """Gives what a bundle took from outside the scene's folder, or could not find. Raises SceneError."""
+    refuse_errors(finding.problem for finding in validate(tree))
+    scene = flattened(tree.scope.file, tree.builder.project) if flatten else tree.scope.file
+    if not bundle:
+        scene.write(destination)
+        return []
+    packed = Bundle(scene, destination)
+    packed.write()
+    return packed.notes

@@ -1,0 +1,40 @@
+"""Drawing frames with no window."""
+
+from contextlib import closing
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage, QOffscreenSurface, QOpenGLContext
+
+from runtime.host.canvas import antialiased_target
+from runtime.render.frame import Frame
+from runtime.render.renderer import Renderer
+
+
+class Offscreen:
+    """It keeps its shaders from one picture to the next."""
+
+    def __init__(self) -> None:
+        self._surface, self._context, self._renderer = QOffscreenSurface(), QOpenGLContext(), Renderer()
+        self._surface.create()
+        self._context.create()
+
+    def draw(self, frame: Frame) -> QImage:
+        self._context.makeCurrent(self._surface)
+        width, height = map(int, frame.view.size)
+        target = antialiased_target(QSize(width, height))
+        self._renderer.draw(frame, target.handle(), (width, height))
+        image = target.toImage().convertToFormat(QImage.Format.Format_RGB32)
+        self._renderer.release(keep_shaders=True)
+        del target  # while its context is current
+        self._context.doneCurrent()
+        return image
+
+    def close(self) -> None:
+        self._context.makeCurrent(self._surface)
+        self._renderer.release()
+        self._context.doneCurrent()
+
+
+def draw_offscreen(frame: Frame) -> QImage:
+    with closing(Offscreen()) as offscreen:
+        return offscreen.draw(frame)

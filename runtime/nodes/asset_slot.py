@@ -1,0 +1,58 @@
+"""A node's hold on the file that one of its props names."""
+
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from runtime.assets.library import Asset, Reader
+from runtime.nodes.node import Node
+from runtime.scene.problems import excerpt
+
+T = TypeVar("T")
+
+
+def place_of(node: Node, prop: str) -> tuple[str, Path] | None:
+    """The URL that a prop leads to, and the folder of the scene that wrote it."""
+    text, scope = node.get(prop), node.layer_of(prop).scope
+    url = scope.settings["assets"].get(text[1:], {"url": ""})["url"] if text.startswith("$") else text
+    return (url, scope.file.path.parent) if url else None
+
+
+class AssetSlot(Generic[T]):
+    def __init__(self, node: Node, prop: str, read: Reader[T]) -> None:
+        self._node = node
+        self._prop = prop
+        self._read = read
+        self._place: tuple[str, Path] | None = None
+        self._asset: Asset[T] | None = None
+
+    @property
+    def asset(self) -> Asset[T] | None:
+        if (place := place_of(self._node, self._prop)) != self._place:
+            if self._asset:
+                self._asset.holders.discard(self)
+            self._place = place
+            self._asset = self._node.tree.builder.project.assets.get(self._read, *place) if place else None
+            if self._asset:
+                self._asset.holders.add(self)
+        return self._asset
+
+    @property
+    def value(self) -> T | None:
+        return asset.value if (asset := self.asset) else None
+
+    @property
+    def is_loading(self) -> bool:
+        return (asset := self.asset) is not None and asset.is_loading
+
+    @property
+    def name(self) -> str:
+        return excerpt(self._place[0] if self.asset and self._place else "", 80)
+
+    @property
+    def complaint(self) -> str:
+        asset = self.asset
+        return f"A placeholder stands in for {self.name}. {asset.failure}" if asset and asset.failure else ""
+
+    def asset_changed(self) -> None:
+        if self._node in self._node.tree:
+            self._node.tree.announce_change(self._node, self._prop)

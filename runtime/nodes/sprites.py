@@ -1,0 +1,95 @@
+"""Pictures and text in 2D."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import ClassVar
+
+from runtime.assets.companions import PICTURE_SUFFIXES
+from runtime.assets.lettering import MOST_LETTERS, lettering
+from runtime.assets.model import Picture
+from runtime.assets.pictures import card_of, read_picture
+from runtime.geometry import meshes
+from runtime.nodes.asset_slot import AssetSlot
+from runtime.nodes.spatial import Node2D
+from runtime.nodes.visuals import Visual
+from runtime.scene.colors import parse_color
+from runtime.scene.fields import Choice, Color, FileLink, Flag, Number, Prose, Vector
+from runtime.scene.notes import Fault, Incanto
+
+_PLACEHOLDER = Visual(meshes.square(), (64.0, 64.0, 1.0), (0.68, 0.72, 0.82), opacity=0.6, corner_radius=10)
+_GUESSED = Incanto.UNKNOWN
+
+
+def _anchor() -> Vector:
+    help = "The point that lies on the node: 0, 0 is the top left, and 0.5, 1 the middle of the bottom."
+    return Vector((0.5, 0.5), help, step=0.005, incanto=_GUESSED)
+
+
+class Sprite2D(Node2D):
+    """Draws an image. One that can't be loaded shows as a placeholder."""
+
+    icon = "mdi6.image"
+    is_guessed = True
+
+    texture = FileLink("texture", PICTURE_SUFFIXES, "The image.", incanto=_GUESSED)
+    tint = Color("#ffffff", "Multiplies its colours, and may make it see-through.")
+    flip_x = Flag(False, "Mirrors it from left to right.", incanto=_GUESSED)
+    flip_y = Flag(False, "Turns it upside down.", incanto=_GUESSED)
+    anchor = _anchor()
+    pixel_art = Flag(False, "Keeps its pixels square and sharp when it is enlarged.", incanto=_GUESSED)
+
+    @cached_property
+    def file(self) -> AssetSlot[Picture]:
+        return AssetSlot(self, "texture", read_picture)
+
+    @property
+    def has_real_size(self) -> bool:
+        return self.file.value is not None
+
+    def visual(self) -> Visual:
+        if (picture := self.file.value) is None:
+            return _PLACEHOLDER
+        *color, opacity = parse_color(self.tint)
+        card = card_of(picture, self.anchor, (self.flip_x, self.flip_y))
+        return Visual(card, (1.0, 1.0, 1.0), tuple(color), opacity, is_pixel_art=self.pixel_art)
+
+    def check(self) -> Iterator[Fault]:
+        if complaint := self.file.complaint:
+            yield Fault("warning", "placeholder-image", complaint, ("props", "texture"))
+
+
+class Label(Node2D):
+    """Draws text in the scene."""
+
+    icon = "mdi6.format-text"
+    is_guessed = True
+    starter_props: ClassVar = {"text": "Label"}
+
+    text = Prose("", "What it says.", incanto=_GUESSED)
+    font_size = Number(24.0, "The height of a line.", unit="px", minimum=1, maximum=1000, step=0.25, incanto=_GUESSED)
+    color = Color("#ffffff", "Its colour, which may be see-through.", incanto=_GUESSED)
+    align = Choice(
+        "center",
+        ["left", "center", "right"],
+        "How its lines sit.",
+        closed=False,
+        when=lambda label: "\n" in label.text,
+        incanto=_GUESSED,
+    )
+    anchor = _anchor()
+
+    @property
+    def has_real_size(self) -> bool:
+        """It depends on the machine's fonts."""
+        return False
+
+    def visual(self) -> Visual | None:
+        if not self.text.strip():
+            return None
+        picture, texel = lettering(self.text, self.font_size, self.align)
+        *color, opacity = parse_color(self.color)
+        return Visual(card_of(picture, self.anchor), (texel, texel, 1.0), tuple(color), opacity)
+
+    def check(self) -> Iterator[Fault]:
+        if len(self.text) > MOST_LETTERS:
+            yield Fault("warning", "out-of-range", f"Only the first {MOST_LETTERS:,} letters are drawn.")

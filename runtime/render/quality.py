@@ -1,0 +1,28 @@
+"""How much work goes into a picture."""
+
+from enum import Enum
+from typing import NamedTuple
+
+
+class Detail(NamedTuple):
+    antialiased: bool
+    shadow_side: int
+    soft_shadows: bool
+
+
+FINEST = Detail(antialiased=True, shadow_side=4096, soft_shadows=True)
+
+
+class Quality(Enum):
+    AUTO = "auto"
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+    def detail(self, is_software: bool, is_still: bool) -> Detail:
+        """Software OpenGL pays dearly for smooth edges, so Medium gives them only to a picture that holds still."""
+        if self is Quality.LOW:
+            return Detail(antialiased=False, shadow_side=1024, soft_shadows=False)
+        if self is Quality.MEDIUM or (self is Quality.AUTO and is_software):
+            return Detail(antialiased=is_still, shadow_side=2048, soft_shadows=is_still)
+        return FINEST

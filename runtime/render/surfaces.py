@@ -1,0 +1,83 @@
+"""Draws a frame's meshes: lit in 3D, and painted one over another in 2D."""
+
+import itertools
+from collections.abc import Callable, Iterable, Mapping
+
+import numpy as np
+from OpenGL import GL
+
+from runtime.assets.model import Model
+from runtime.geometry import meshes
+from runtime.geometry.instances import instance_matrices
+from runtime.geometry.rotations import Array
+from runtime.render.draw_list import MeshKey
+from runtime.render.frame import Frame
+from runtime.render.gl import enable
+from runtime.render.gpu import Gpu
+from runtime.render.lighting import Lighting
+from runtime.render.textures import GLOW_UNIT, SKIN_UNIT, Sampling
+
+Runs = Iterable[tuple[MeshKey, Array]]
+
+
+def draw_plain(gpu: Gpu, frame: Frame, runs: Runs) -> None:
+    """With whichever program is in use, and no textures."""
+    for key, rows in runs:
+        gpu.draw(key.mesh, instance_matrices(rows, frame.matrices), rows["paint"])
+
+
+def draw_flat(gpu: Gpu, frame: Frame, pixel_size: float) -> None:
+    order = frame.draw_list.paint_order
+    runs = _in_order(frame.meshes(), lambda rows: order[rows["slot"]])
+    for is_card, alike in itertools.groupby(runs, lambda run: isinstance(run[0].mesh, Model)):
+        program = gpu.program("card" if is_card else "rect")
+        program.use(to_clip=frame.view.matrix, pixel_size=pixel_size, map_skin=SKIN_UNIT)
+        for key, rows in alike:
+            sampling = Sampling.BLOCKY if key.is_pixel_art else Sampling.SMOOTH
+            gpu.draw(key.mesh, instance_matrices(rows, frame.matrices), rows["paint"], sampling)
+
+
+def draw_solid(gpu: Gpu, frame: Frame, light: Lighting, batches: Mapping[MeshKey, Array]) -> None:
+    runs = sorted((it for it in batches.items() if not it[0].see_through), key=lambda run: _variant(frame, run[0]))
+    _draw_lit(gpu, frame, light, runs, blended=False)
+
+
+def draw_see_through(gpu: Gpu, frame: Frame, light: Lighting, batches: Mapping[MeshKey, Array]) -> None:
+    chosen = {
+        key: rows
+        for key, rows in batches.items()
+        if key.see_through or (isinstance(key.mesh, Model) and any(patch.blends for patch in key.mesh.patches))
+    }
+    runs = _in_order(chosen, lambda rows: frame.matrices[rows["slot"], :3, 3] @ -frame.view.forward)
+    _draw_lit(gpu, frame, light, runs, blended=True)
+
+
+def _draw_lit(gpu: Gpu, frame: Frame, light: Lighting, runs: Runs, blended: bool) -> None:
+    for (is_model, glows, is_ruled), alike in itertools.groupby(runs, lambda run: _variant(frame, run[0])):
+        enable(GL.GL_CULL_FACE, not is_model)
+        kind = {"MODEL": is_model, "GLOW_MAP": glows, "RULED": is_ruled, "CUTOUT": is_model and not blended}
+        program = gpu.program("lit", **light.defines, **kind)
+        program.use(to_clip=frame.view.matrix, map_skin=SKIN_UNIT, map_glow=GLOW_UNIT, **light.uniforms)
+        for key, rows in alike:
+            matrices = instance_matrices(rows, frame.matrices)
+            gpu.draw(key.mesh, matrices, rows["paint"], Sampling.SURFACE, None if key.see_through else blended)
+    GL.glDisable(GL.GL_CULL_FACE)
+
+
+def _variant(frame: Frame, key: MeshKey) -> tuple[bool, bool, bool]:
+    """Whether it is a model, has a map of its glow, and shows the metre grid."""
+    if isinstance(key.mesh, Model):
+        patches = key.mesh.patches
+        return True, any(it.glow for it in patches), frame.metre_grid and not any(it.picture for it in patches)
+    return False, False, frame.metre_grid and key.mesh in (meshes.box(), meshes.cylinder())
+
+
+def _in_order(batches: Mapping[MeshKey, Array], rank: Callable[[Array], Array]) -> Runs:
+    """Lowest first, in runs that share a batch."""
+    if not batches:
+        return []
+    keys, rows = list(batches), np.concatenate(list(batches.values()))
+    order = rank(rows).argsort(kind="stable")
+    owners = np.repeat(range(len(keys)), list(map(len, batches.values())))[order]
+    starts = np.flatnonzero(np.diff(owners, prepend=-1))
+    return zip([keys[owner] for owner in owners[starts]], np.split(rows[order], starts[1:]), strict=True)

@@ -1,0 +1,75 @@
+"""Textures on the GPU. All calls need their context to be current."""
+
+from enum import Enum, auto
+
+import numpy as np
+from OpenGL import GL
+from PIL import Image
+
+from runtime.assets.model import Picture
+from runtime.geometry.rotations import Array
+
+SKIN_UNIT, GLOW_UNIT = 1, 2  # an icon or the shadow map takes 0
+
+WHITE = Picture(np.full((1, 1, 4), 255, np.uint8))
+
+
+class Sampling(Enum):
+    SURFACE = auto()  # of a model: it repeats, and is filtered as light
+    SMOOTH = auto()
+    BLOCKY = auto()
+
+
+class Texture:
+    def __init__(self, size: tuple[int, int], internal_format: int, pixel_format: int, pixels: Array | None) -> None:
+        self.id = GL.glGenTextures(1)
+        self.bind(GLOW_UNIT + 1)  # a unit that nothing draws from
+        GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal_format, *size, 0, pixel_format, GL.GL_UNSIGNED_BYTE, pixels)
+        GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 4)
+        self._sample(GL.GL_LINEAR, GL.GL_LINEAR, GL.GL_CLAMP_TO_EDGE)
+
+    def bind(self, unit: int = 0) -> None:
+        GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self.id)
+
+    def release(self) -> None:
+        GL.glDeleteTextures([self.id])
+
+    @staticmethod
+    def _sample(smaller: int, larger: int, wrap: int) -> None:
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, smaller)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAG_FILTER, larger)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_WRAP_S, wrap)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_WRAP_T, wrap)
+
+
+class Skin(Texture):
+    def __init__(self, picture: Picture, sampling: Sampling) -> None:
+        if sampling is Sampling.SURFACE:
+            super().__init__(picture.size, GL.GL_SRGB8_ALPHA8, GL.GL_RGBA, picture.pixels)
+        else:
+            premultiplied = np.asarray(Image.fromarray(picture.pixels).convert("RGBa"))
+            super().__init__(picture.size, GL.GL_RGBA8, GL.GL_RGBA, premultiplied)
+        GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
+        self._sample(
+            GL.GL_LINEAR_MIPMAP_LINEAR,
+            GL.GL_NEAREST if sampling is Sampling.BLOCKY else GL.GL_LINEAR,
+            GL.GL_REPEAT if sampling is Sampling.SURFACE else GL.GL_CLAMP_TO_EDGE,
+        )
+
+
+class ShadowMap(Texture):
+    def __init__(self, side: int) -> None:
+        super().__init__((side, side), GL.GL_DEPTH_COMPONENT16, GL.GL_DEPTH_COMPONENT, None)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
+        self.side = side
+        self.framebuffer = GL.glGenFramebuffers(1)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.framebuffer)
+        GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, GL.GL_TEXTURE_2D, self.id, 0)
+        GL.glDrawBuffer(GL.GL_NONE)
+        GL.glReadBuffer(GL.GL_NONE)
+
+    def release(self) -> None:
+        GL.glDeleteFramebuffers(1, [self.framebuffer])
+        super().release()
