@@ -24,7 +24,6 @@ from runtime.scene.scene_file import SceneFile
 from runtime.scene.urls import located, scene_with_urls, url_of
 from runtime.tree.builder import Builder
 from runtime.tree.paths import spell
-from runtime.tree.project import MAX_NODES
 from runtime.tree.references import Use
 from runtime.tree.scene_tree import SceneTree
 from runtime.tree.scope import props_key
@@ -58,10 +57,9 @@ def paste(workspace: Workspace, text: str, parent: Node, keep_world_pose: bool =
     tops = source.root.children if source.root.name == _HOLDER else [source.root]
     with workspace.document.begin("Paste") as transaction:
         table, data = AssetTable(tree.scope.file), source.scope.file.data
-        own_uses = [use for use in source.references.uses(*Refers) if use.scope is source.scope]
-        for use in own_uses:
-            key = use.reference.text[1:]
-            if use.reference.kind is Refers.ASSET and use.reference.text[0] == "$" and key in source.settings["assets"]:
+        for use in source.references.uses(Refers.ASSET):
+            sign, key = use.reference.text[0], use.reference.text[1:]
+            if use.scope is source.scope and sign == "$" and key in source.settings["assets"]:
                 adopted = table.adopt(key, data["assets"][key], tree.scope.file.path.parent)
                 put(written_in(use) if use.owner else data, use.reference.address, adopted)
         add_assets(transaction, table)
@@ -75,7 +73,7 @@ def paste(workspace: Workspace, text: str, parent: Node, keep_world_pose: bool =
         for use, target in source.references.links():
             if use.owner in twins and target in twins:
                 links.append((use._replace(owner=twins[use.owner]), twins[target]))
-            elif use in own_uses and not use.owner and target in twins:
+            elif use.scope is source.scope and not use.owner and target in twins:
                 put(data, use.reference.address, spell(twins[target], tree.root, tree.root, like="."))
         mend(transaction, links)
         add_connections(transaction, tree, data["connections"] if source.settings["connections"] else [])
@@ -114,6 +112,4 @@ def _read(workspace: Workspace, text: str) -> SceneTree:
         raise Refused(f"The clipboard does not hold scene JSON. {cause}") from None
     if source.dimension != dimension:
         raise Refused(f"The clipboard holds {source.dimension}D nodes, and this is a {dimension}D scene.")
-    if len(source.nodes) + len(workspace.tree.nodes) > MAX_NODES:
-        raise Refused(f"A scene can hold {MAX_NODES:,} nodes.")
     return source

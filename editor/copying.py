@@ -15,7 +15,6 @@ from runtime.geometry.rotations import Array
 from runtime.nodes.node import Node
 from runtime.scene.addresses import with_value
 from runtime.tree.paths import spell
-from runtime.tree.project import MAX_NODES
 
 MOST_REPEATS = 2000
 
@@ -33,8 +32,6 @@ def copies_of(
     """Paths among the copied nodes lead to the copies, and each copy sends the signals that its original does."""
     tree, copies = workspace.tree, []
     twins: dict[Node, Node] = {}
-    if len(tree.nodes) + sum(1 for top in originals for _ in top.walk()) > MAX_NODES:
-        raise Refused(f"A scene can hold {MAX_NODES:,} nodes.")
     links = tree.references.links()
     for original, previous in zip(originals, after or originals, strict=True):
         assert original.parent is not None

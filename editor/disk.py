@@ -4,6 +4,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
 from editor.recovery import Recovery
 from editor.session import Session
@@ -47,11 +48,11 @@ class Disk(QObject):
             self._session.said.emit(f"Autosave failed.\n{error}", True)
 
     def sweep(self) -> None:
-        """A running game keeps the files that it started with, and a gesture the nodes that it holds."""
+        """A running game keeps the files that it started with, and a gesture or a dialog the nodes that it holds."""
         session = self._session
         if session.play:
             return
-        if session.workspace.document.is_busy:
+        if session.workspace.document.is_busy or QGuiApplication.modalWindow():
             self._sweep_soon()
             return
         session.assets.reload_changed()

@@ -24,6 +24,7 @@ class Document:
         self.file = file
         self.path = file.path if is_on_disk else None
         self.history = QUndoStack()
+        self.revision = 0  # it grows with each change
         self.listeners: list[Callable[[Change], None]] = []
         self._transaction: Transaction | None = None
         self._raws: list[Json] = [file.data]  # by handle; removed nodes stay, since undo brings them back
@@ -115,6 +116,7 @@ class Document:
             case Move(handle, parent, index):
                 inverse = Move(handle, *self._unlink(handle))
                 self._link(handle, parent, index)
+        self.revision += 1
         for listener in self.listeners:
             listener(change)
         return inverse

@@ -171,7 +171,6 @@ class Placement:
 
     def _add_instance(self, name: str, file: Path, parent: Node) -> Node:
         workspace = self._workspace
-        workspace.follow_prefabs()
         raw = {"name": name, "instance": url_of(file.resolve(), workspace.document.file.path.parent), "uid": ""}
         node = insert(workspace, self._transaction, raw, parent)
         for source in (source for inner in node.walk() for source in inner.sources):

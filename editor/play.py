@@ -2,30 +2,46 @@
 
 import json
 from collections.abc import Sequence
+from copy import deepcopy
+from pathlib import Path
 
 from editor.access import value_for
+from editor.placing import wait_for
 from editor.workspace import Workspace
 from runtime.game import Game
+from runtime.nodes.models import ModelInstance3D
 from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING, Address, as_json, with_value
 from runtime.scene.jsontext import Json
 from runtime.scene.notes import Notes
 from runtime.scene.scene_file import SceneFile, raw_nodes
 from runtime.tree.builder import Builder
+from runtime.tree.project import Project
 
 
 class PlaySession:
     """The game is built from a copy of the JSON that export writes. Its nodes have the document's keys."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        """Raises SceneError if the scene has errors, and GameError if a node fails to start."""
+    def __init__(self, workspace: Workspace, others: Sequence[Workspace] = ()) -> None:
+        """Unsaved prefabs among `others` count. Raises SceneError, or GameError if a node fails to start."""
         document = workspace.document
         document.finish_gesture()
-        workspace.project.assets.deliver(wait=True)
+        files = (
+            it.document.file for it in others if it is not workspace and it.document.path and it.document.is_modified
+        )
+        unsaved = {path: it for it in files if (path := it.path.resolve()) in workspace.project.files}
+        self.unsaved_prefabs = [path.name for path in unsaved]
+
+        def read(path: Path) -> SceneFile:
+            return SceneFile(deepcopy(unsaved[path].data), path) if path in unsaved else SceneFile.read(path)
+
+        project = Project(read, workspace.project.assets) if unsaved else workspace.project
         copy = json.loads(json.dumps(document.file.data))
         twins = zip(raw_nodes(copy["root"]), raw_nodes(document.file.data["root"]), strict=True)
         handles = {id(twin): document.handle_of(raw) for twin, raw in twins}
-        self.tree = Builder(SceneFile(copy, document.file.path), workspace.project, lambda raw: handles[id(raw)]).tree
+        self.tree = Builder(SceneFile(copy, document.file.path), project, lambda raw: handles[id(raw)]).tree
+        for model in self.tree.of_type(ModelInstance3D):  # a collider may need it before the first step
+            wait_for(workspace, model)
         self.game = Game(self.tree)
         self.physics = self.game.physics
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from editor.access import Refused
 from editor.branches import Branches, add_assets
 from editor.paths import add_connections, remove_connections
-from editor.structure import fresh_uid, movable, step_label
+from editor.structure import fresh_uid, movable, require_room, step_label
 from editor.transaction import Transaction
 from editor.values import own_node
 from editor.workspace import Workspace
@@ -105,6 +105,7 @@ def relink_prefab(workspace: Workspace, instance: Node, file: Path) -> None:
     alike = [it for it in workspace.tree.root.walk() if not it.key.inner and it.sources[0].raw.get("instance") == old]
     with workspace.document.begin(f"Relink {file.name}") as transaction:
         for node in reversed(alike):
+            require_room(workspace, node.parent, {"instance": url})
             transaction.set(node.key.handle, ("instance",), url)
 
 

@@ -37,6 +37,7 @@ class Copy:
     file: Path
     origin: Path
     was_on_disk: bool
+    revision: int = -1  # of the document, once it has been written
 
     @property
     def note(self) -> Path:
@@ -66,12 +67,15 @@ class Recovery:
         """Raises SceneError."""
         self.tidy(workspaces)
         for workspace in (it for it in workspaces if it.document.is_modified):
-            self._claim_folder()
             document, old = workspace.document, self._copies.get(workspace)
+            if old and old.revision == document.revision:
+                continue
+            self._claim_folder()
             file = old.file if old else self._folder / (secrets.token_hex(4) + SUFFIX)
             copy = self._copies[workspace] = Copy(file, document.file.path, document.path is not None)
             write_atomically(copy.note, json.dumps({"origin": str(copy.origin), "onDisk": copy.was_on_disk}).encode())
             document.file.write(copy.file)
+            copy.revision = document.revision
 
     def tidy(self, workspaces: Sequence[Workspace]) -> None:
         """Drops the copies of scenes that have been saved or closed."""

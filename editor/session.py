@@ -156,7 +156,7 @@ class Session(QObject):
         self.settle()
         self.stop()
         self.about_to_play.emit()
-        self.play = PlaySession(self.workspace)
+        self.play = PlaySession(self.workspace, self.workspaces)
         self.play_changed.emit()
 
     def stop(self) -> None:

@@ -14,9 +14,10 @@ from editor.workspace import Workspace
 from runtime.export.asset_table import numbered
 from runtime.nodes.node import Node
 from runtime.scene.jsontext import Json
-from runtime.scene.scene_file import raw_nodes
+from runtime.scene.problems import SceneError
+from runtime.scene.scene_file import SceneFile, raw_nodes
 from runtime.tree.builder import inherited_children
-from runtime.tree.project import MAX_DEPTH
+from runtime.tree.project import MAX_DEPTH, MAX_NODES
 from runtime.tree.reading import name_fault
 
 _MOST_TOLD = 5
@@ -29,7 +30,7 @@ def insert(workspace: Workspace, transaction: Transaction, raw: Json, parent: No
     raw["name"] = free_name(str(raw.get("name", "Node")), parent)
     for inner in raw_nodes(raw):
         inner["uid"] = fresh_uid()
-    _require_room(parent, height=_height(raw))
+    require_room(workspace, parent, raw)
     own_children = len(parent.children) - inherited_children(parent)
     transaction.insert(parent.key.handle, own_children if index is None else index, raw)
     return workspace.node(workspace.document.handle_of(raw))
@@ -77,7 +78,7 @@ def move_under(transaction: Transaction, moving: Sequence[Node], parent: Node, b
     _require_own(parent)
     if any(above in moving for above in parent.lineage()):
         raise Refused("A node can't go inside itself.")
-    _require_room(parent, height=max(_height(node.sources[0].raw) for node in moving))
+    _require_depth(parent, max(map(_height, moving)))
     following = parent.children[parent.children.index(before) :] if before else []
     anchor = next((node for node in following if node not in moving and not node.key.inner), None)
     for node in moving:
@@ -113,13 +114,26 @@ def _require_own(node: Node) -> None:
         raise Refused(f"'{node.name}' is part of {prefab}. Open that scene, or make the instance local.")
 
 
-def _require_room(parent: Node, height: int) -> None:
-    if len(list(parent.lineage())) + height > MAX_DEPTH:
+def require_room(workspace: Workspace, parent: Node | None, raw: Json) -> None:
+    """For a new node, with its prefabs expanded."""
+    try:
+        nodes, height = workspace.project.size_of(
+            SceneFile({"root": raw, "dimension": f"{workspace.tree.dimension}d"}, workspace.document.file.path)
+        )
+    except SceneError as error:
+        raise Refused(error.problems[0].message) from None
+    if len(workspace.tree.nodes) + nodes > MAX_NODES:
+        raise Refused(f"A scene can hold {MAX_NODES:,} nodes.")
+    _require_depth(parent, height)
+
+
+def _require_depth(parent: Node | None, height: int) -> None:
+    if len(list(parent.lineage()) if parent else ()) + height > MAX_DEPTH:
         raise Refused(f"Nodes can nest {MAX_DEPTH} deep.")
 
 
-def _height(raw: Json) -> int:
-    return 1 + max(map(_height, raw.get("children", ())), default=0)
+def _height(node: Node) -> int:
+    return 1 + max(map(_height, node.children), default=0)
 
 
 def step_label(verb: str, nodes: Sequence[Node]) -> str:

@@ -59,7 +59,10 @@ class Player(QObject):
             loop = self._view.start(play.game)
             loop.failed.connect(self._report_failure)
             loop.paused_changed.connect(self.changed)
-        self._session.said.emit(f"Playing {self._session.workspace.document.name}" if play else "Stopped", False)
+            unsaved = f", with the unsaved changes to {', '.join(play.unsaved_prefabs)}" * bool(play.unsaved_prefabs)
+        self._session.said.emit(
+            f"Playing {self._session.workspace.document.name}{unsaved}" if play else "Stopped", False
+        )
         self.changed.emit()
 
     def _selected(self) -> list[Node]:

@@ -1,6 +1,8 @@
 """The problems panel."""
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
@@ -19,6 +21,8 @@ _MOST_ROWS = 500
 
 class ProblemsPanel(QTreeWidget):
     """A click selects the problem's node, and one on its quick fix applies that."""
+
+    edit_asked = Signal(object)  # something to call, which may be refused
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -82,9 +86,9 @@ class ProblemsPanel(QTreeWidget):
         is_prefab = finding.fault.code == "missing-prefab"
         if file := choose_asset(self, "Relink", folder, link.suffixes if link and not is_prefab else [".json"]):
             if link and not is_prefab:
-                relink(workspace, node, link, file)
+                self.edit_asked.emit(partial(relink, workspace, node, link, file))
             else:
-                relink_prefab(workspace, node, file)
+                self.edit_asked.emit(partial(relink_prefab, workspace, node, file))
 
     def _point_at(self, item: QTreeWidgetItem, column: int) -> None:
         is_link = column == FIX_COLUMN and item.text(FIX_COLUMN)

@@ -200,8 +200,9 @@ class EditorWindow(QMainWindow):
         self.player.changed.connect(self.stage.refresh)
         self.player.refused.connect(lambda: self._bring_up("Problems"))
         self.inspector.dismissed.connect(self.stage.take_focus)
+        for asker in (self.tree, self.assets, self.problems):
+            asker.edit_asked.connect(self.commands.attempt)
         for panel in (self.tree, self.assets):
-            panel.edit_asked.connect(self.commands.attempt)
             panel.open_asked.connect(self.files.open_path)
         self.assets.place_asked.connect(self._place)
         self.stage.tabs.close_asked.connect(self.close_tab)

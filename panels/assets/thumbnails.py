@@ -65,7 +65,7 @@ class Thumbnails(QObject):
             return
         if self._loading:
             (file, tree), self._loading = self._loading, None
-            self._finish(file, self._draw(tree))
+            self._finish(file, self._draw(tree) if is_scene(file) or tree.root.has_real_size else None)
         elif self._wanted:
             self._begin(self._wanted.pop())
         else:
@@ -89,9 +89,7 @@ class Thumbnails(QObject):
         self._icons[file] = (self._icons[file][0], made)
         self.made.emit()
 
-    def _draw(self, tree: SceneTree) -> QImage | None:
-        if not tree.root.has_real_size:
-            return None
+    def _draw(self, tree: SceneTree) -> QImage:
         tree.settings["environment"] = tree.settings["environment"] | {"background": COLORS["raised"]}
         self._offscreen = self._offscreen or Offscreen()
         with closing(PhysicsWorld(tree, simulate=False)) as physics:

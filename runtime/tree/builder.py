@@ -41,9 +41,7 @@ class Builder:
 
     def insert(self, raw: Json, parent: Node, index: int) -> None:
         """`index` counts the parent's own children, which follow any that come from its prefab."""
-        self._built = len(self.tree.nodes)
-        node = self._build(raw, self.tree.scope, parent, None, depth=len(list(parent.lineage())) + 1)
-        self.tree.attach(node, parent, inherited_children(parent) + index)
+        self.tree.attach(self._build_under(parent, raw), parent, inherited_children(parent) + index)
 
     def spawn(self, raw: Json, parent: Node) -> Node:
         """Adds a node that no document holds, so its handles are below zero."""
@@ -54,9 +52,9 @@ class Builder:
     def rebuild(self, node: Node) -> None:
         """Makes one of the scene's own nodes again, after a change to its prefab. The root keeps its type."""
         if parent := node.parent:
-            index = parent.children.index(node) - inherited_children(parent)
+            index, fresh = parent.children.index(node), self._build_under(parent, node.sources[0].raw, in_place_of=node)
             self.tree.detach(node)
-            self.insert(node.sources[0].raw, parent, index)
+            self.tree.attach(fresh, parent, index)
             return
         for child in reversed(node.children.copy()):
             self.tree.detach(child)
@@ -76,6 +74,10 @@ class Builder:
                 node.apply(name)
                 self.tree.announce_change(node, name)
         self.tree.announce_reread(node)
+
+    def _build_under(self, parent: Node, raw: Json, in_place_of: Node | None = None) -> Node:
+        self._built = len(self.tree.nodes) - (sum(1 for _ in in_place_of.walk()) if in_place_of else 0)
+        return self._build(raw, self.tree.scope, parent, None, depth=len(list(parent.lineage())) + 1)
 
     def _build(self, raw: Json, scope: Scope, parent: Node | None, key: NodeKey | None, depth: int) -> Node:
         self._built += 1

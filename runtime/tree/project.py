@@ -2,18 +2,27 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from runtime.assets.library import Library
 from runtime.nodes import BUILT_IN_TYPES
 from runtime.scene.files import Stamp, stamp_of
 from runtime.scene.jsontext import Json
 from runtime.scene.problems import SceneError
-from runtime.scene.scene_file import SceneFile, raw_nodes
+from runtime.scene.scene_file import SceneFile
 from runtime.scene.settings import dimension_of
 from runtime.scene.urls import is_remote, located
 
 MAX_NODES = 200_000
 MAX_DEPTH = 100
+
+
+class Size(NamedTuple):
+    nodes: int
+    height: int
+
+
+_ONE = Size(1, 1)
 
 
 class PrefabError(Exception):
@@ -55,26 +64,38 @@ class Project:
         return changed
 
     def require_sane_size(self, scene: SceneFile) -> None:
-        """Counts without expanding, so that prefabs that multiply each other are refused at once."""
-        counts: dict[Path, int] = {}
+        nodes, height = self.size_of(scene)
+        if nodes > MAX_NODES or height > MAX_DEPTH:
+            raise too_many_nodes(scene)
 
-        def count_file(file: SceneFile, depth: int) -> int:
+    def size_of(self, scene: SceneFile) -> Size:
+        """Measures without expanding, so that prefabs that multiply each other are refused at once."""
+        sizes: dict[Path, Size] = {}
+
+        def of_file(file: SceneFile, depth: int) -> Size:
             if depth > MAX_DEPTH:
                 raise SceneError.in_file(scene.path, "too-large", f"Prefabs nest more than {MAX_DEPTH} deep.")
-            if file.path not in counts:
-                counts[file.path] = 1  # a cycle, which is reported on its node
-                counts[file.path] = sum(count_node(raw, file, depth) for raw in raw_nodes(file.data["root"]))
-            return counts[file.path]
+            if file.path not in sizes:
+                sizes[file.path] = _ONE  # a cycle, which is reported on its node
+                nodes, height, above, level = 0, 0, 0, [file.data["root"]]
+                while level:
+                    own = [of_node(raw, file, depth) for raw in level]
+                    nodes, height = (
+                        nodes + sum(it.nodes for it in own),
+                        max(height, above + max(it.height for it in own)),
+                    )
+                    above, level = above + 1, [child for raw in level for child in raw.get("children", ())]
+                sizes[file.path] = Size(nodes, height)
+            return sizes[file.path]
 
-        def count_node(raw: Json, file: SceneFile, depth: int) -> int:
+        def of_node(raw: Json, file: SceneFile, depth: int) -> Size:
             try:
                 url = raw.get("instance")
-                return count_file(self.prefab(url, file), depth + 1) if isinstance(url, str) else 1
+                return of_file(self.prefab(url, file), depth + 1) if isinstance(url, str) else _ONE
             except PrefabError:
-                return 1
+                return _ONE
 
-        if count_file(scene, 0) > MAX_NODES:
-            raise too_many_nodes(scene)
+        return of_file(scene, 0)
 
     def _load(self, url: str, holder: SceneFile) -> SceneFile:
         if is_remote(url):

@@ -109,3 +109,15 @@ def test_dressing_keeps_the_collider_and_fits_the_art_to_it(space, art):
     )
     assert player.children[0].name in ("Skin", "Rect") and check_world(workspace.physics) == []
     workspace.close()
+
+
+@pytest.mark.parametrize(("copies", "layers", "says"), [(10, 7, "200,000 nodes"), (1, 99, "nest")])
+def test_a_prefab_that_would_pass_a_limit_is_refused_before_it_is_built(edit, tmp_path, copies, layers, says):
+    write(tmp_path / "0.scene.json", scene())
+    for layer in range(layers):
+        inner = [{"name": f"N{it}", "instance": f"{layer}.scene.json"} for it in range(copies)]
+        top = write(tmp_path / f"{layer + 1}.scene.json", scene(*inner))
+    workspace = edit(write(tmp_path / "a.scene.json", scene()))
+    with pytest.raises(Refused, match=says):
+        Placement(workspace, [top])
+    assert "children" not in workspace.document.file.data["root"]

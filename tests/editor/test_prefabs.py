@@ -7,6 +7,7 @@ import diorama
 from editor import prefabs, structure
 from editor.access import Refused
 from editor.checks import check_world
+from editor.play import PlaySession
 from editor.rows import rows_of
 from runtime.scene.addresses import MISSING
 from tests.support import models
@@ -173,3 +174,12 @@ def test_save_as_rewrites_paths_in_the_scene_and_in_its_history(edit, level, tmp
     workspace.save(workspace.document.path)
     assert diorama.check(workspace.document.path) == []
     assert np.ptp(workspace.stage.draw_list.boxes([workspace.tree.find("A/Art")])[0, :, 0]) == pytest.approx(3)
+
+
+def test_play_takes_the_unsaved_changes_of_an_open_prefab(edit, level, tmp_path):
+    workspace, lamp = edit(level), edit(tmp_path / "parts/lamp.scene.json")
+    change(lamp, "Bulb", "range", 5)
+    play = PlaySession(workspace, [workspace, lamp])
+    assert [it.tree.find("A/Lamp/Bulb").range for it in (play, workspace)] == [5, 3]
+    assert play.unsaved_prefabs == ["lamp.scene.json"]
+    play.close()
