@@ -1,4 +1,4 @@
-"""The table's commands as Qt actions."""
+"""The commands as Qt actions."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
 from editor.access import Refused
-from panels.command_table import CommandTable
+from panels.commands.nodes import NodeCommands
+from panels.commands.scenes import SceneCommands
+from panels.commands.viewing import ViewCommands
 from panels.theme import icon
 
 if TYPE_CHECKING:
@@ -22,7 +24,8 @@ SEPARATOR = "-"
 class Actions:
     def __init__(self, window: EditorWindow) -> None:
         self._session = window.session
-        self._commands = CommandTable(window).commands
+        families = (SceneCommands(window), NodeCommands(window), ViewCommands(window))
+        self._commands = {name: it for family in families for name, it in family.commands().items()}
         self._actions: dict[str, QAction] = {}
         for name, command in self._commands.items():
             action = self._actions[name] = QAction(command.text, window)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
 from editor.views import SIDES
-from panels.command_table import ALIGNMENTS
+from panels.commands.nodes import ALIGNMENTS
 from panels.theme import icon, node_icon, plain_menu_text
 from runtime.nodes.node import Node
 from runtime.render.inspection import Layer
