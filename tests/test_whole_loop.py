@@ -61,7 +61,7 @@ def test_the_whole_loop(editor, qtbot, pad, space, tmp_path):
     with editor.answering(tmp_path / "out"):
         editor.press("Ctrl+E")
     exported, crate = json.dumps(editor.data), editor.node("Crate").position
-    with editor.answering(tmp_path / "out.scene.json", "Discard"):
+    with editor.answering(tmp_path / "out.scene.json"):
         editor.press("Ctrl+O")
     assert (json.dumps(editor.data), editor.node("Crate").position) == (exported, crate)
     assert editor.window.windowTitle().startswith("out.scene.json")

@@ -15,7 +15,7 @@ from panels.viewport.rulers import THICKNESS
 from panels.viewport.snap_menu import SnapMenu
 from panels.viewport.tool_options import add_tool_options
 from panels.viewport.viewport import Viewport
-from panels.widgets import configured, panel_bar, restyle
+from panels.widgets import configured, panel_bar, restyle, row_of
 from runtime.host.game_view import GameView
 
 if TYPE_CHECKING:
@@ -39,7 +39,11 @@ class StageDock(QDockWidget):
         layout = configured(QVBoxLayout(content), spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
         self.tabs = SceneTabs(session)
-        layout.addWidget(self.tabs)
+        self._views = configured(panel_bar(), objectName="views")
+        self._views.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        layout.addLayout(top := row_of(self.tabs, self._views))
+        top.setStretch(0, 1)
+        top.setAlignment(self.tabs, Qt.AlignmentFlag.AlignBottom)
         layout.addWidget(self._bar)
         layout.addWidget(self._stack)
         self.setWidget(content)
@@ -57,23 +61,21 @@ class StageDock(QDockWidget):
         self.game_view.pointer_changed.connect(self.refresh)
 
     def fill_bar(self, actions: Actions) -> None:
-        tools = configured(panel_bar(), objectName="tools")
-        self._tools = self._bar.addWidget(tools)
-        actions.fill(tools, "select move rotate scale - block vertex ruler - collider join probe")
-        add_tool_options(tools, self._session)
-        actions.fill(tools, "- local_space snap")
+        actions.fill(self._bar, "select move rotate scale - block vertex ruler - collider join probe")
+        add_tool_options(self._bar, self._session)
+        actions.fill(self._bar, "- local_space snap")
         self.snap_menu = SnapMenu(self._session, self)
         steps = configured(QToolButton(), toolTip="Snap steps", icon=icon("mdi6.chevron-down"), objectName="narrow")
         configured(steps, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup).setMenu(self.snap_menu)
-        tools.addWidget(steps)
-        actions.fill(tools, "- look_through")
+        self._bar.addWidget(steps)
+        actions.fill(self._bar, "- look_through")
         self._legend = Legend(self._session, actions, self._stack)
         self._status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._status.setMinimumWidth(1)
         self._bar.addWidget(self._status)
         self._colliders = actions["colliders"]
-        actions.fill(self._bar, "colliders xray colliders_only")
-        button = self._bar.widgetForAction(self._colliders)
+        actions.fill(self._views, "colliders xray colliders_only")
+        button = self._views.widgetForAction(self._colliders)
         assert isinstance(button, QToolButton)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.refresh()
@@ -121,12 +123,12 @@ class StageDock(QDockWidget):
 
     def _swap_views(self) -> None:
         self._show(self.game_view if self._session.play else self.viewport)
-        self._tools.setVisible(self._session.play is None)
         restyle(self._bar, playing=self._session.play is not None)
 
     def _show(self, view: QWidget) -> None:
         self._stack.setCurrentWidget(view)
-        self._bar.setVisible(view is not self.welcome)
+        for bar in (self._bar, self._views):
+            bar.setVisible(view is not self.welcome)
         self.take_focus()
         if view is not self.welcome:
             self._legend.raise_()

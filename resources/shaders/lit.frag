@@ -101,7 +101,8 @@ void main() {
 #if RULED
     color = mix(color, color * 0.5 + 0.02, ruling(n) * 0.7);
 #endif
-    diffuse = color * (1.0 - finish.y);
+    // A rough metal gets back, as diffuse light, what GGX loses by counting only one bounce.
+    diffuse = color * (1.0 - finish.y * (1.0 - 0.75 * finish.x * finish.x));
     specular = mix(vec3(0.04), color, finish.y);
 
     vec3 light = mix(light_below, light_above, n.y * 0.5 + 0.5) * color + emitted;

@@ -200,11 +200,12 @@ def test_a_running_joint_takes_no_value_that_would_have_stopped_play(editor):
 def test_a_model_is_chosen_from_a_file_and_saved_with_a_relative_path(editor, tmp_path):
     editor.add("ModelInstance3D")
     with editor.answering(models.save(tmp_path / "art/arch.glb", models.arch())):
-        editor.row("model").findChild(QToolButton, "browse").click()
+        editor.row("model").editor.findChild(QToolButton).click()
+    editor.settle_assets()
     assert len(editor.node("ModelInstance3D").loaded.triangles) == 36
     with editor.answering(tmp_path / "level"):
         editor.press("Ctrl+S")
-    assert '"model": "art/arch.glb"' in (tmp_path / "level.scene.json").read_text()
+    assert '"url": "art/arch.glb"' in (tmp_path / "level.scene.json").read_text()
 
 
 def test_the_probe_follows_the_mouse_with_the_radius_that_was_typed(editor):
