@@ -69,8 +69,9 @@ class Document:
         return parent, next(index for index, child in enumerate(self._raws[parent]["children"]) if child is raw)
 
     def begin(self, label: str) -> Transaction:
-        """One gesture at a time: any that is still open is cancelled."""
-        self.cancel_gesture()
+        """One gesture at a time: any that is still open ends."""
+        if self._transaction:
+            self._transaction.give_way()
         self._transaction = Transaction(self, label)
         return self._transaction
 

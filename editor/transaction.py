@@ -82,6 +82,10 @@ class Transaction:
             self.is_open = False
             self._document.history.push(Step(self._document, self._label, self._inverses))
 
+    def give_way(self) -> None:
+        """To another edit. One that has made nodes is committed, since the other may be about those."""
+        (self.commit if self._kept else self.cancel)()
+
     def cancel(self) -> bool:
         """Whether there was anything to take back."""
         had_changes = self.is_open and bool(self._inverses)

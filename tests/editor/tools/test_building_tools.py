@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from editor import structure
 from editor.tools.block import BlockTool
 from editor.tools.rotate import RotateTool
 from editor.tools.scale import ScaleTool
@@ -249,3 +250,15 @@ def test_handles_keep_their_size_on_the_screen_and_light_up_under_the_cursor(edi
         assert hand.tools.hot_handle == "Y"
         lengths.append(np.linalg.norm(knob - (400, 300)))
     assert lengths == pytest.approx([lengths[0]] * 3, rel=0.08)
+
+
+def test_a_command_on_a_copy_that_is_still_being_dragged_finds_it_there(edit, space):
+    hand = Hand(edit(space.scene(drawn(space, "Thing", (0, 0), (1, 1)))))
+    hand.press("X", extends=True)
+    hand.move(90, 0)
+    structure.rename(hand.workspace, hand.workspace.selection.primary, "Twin")
+    hand.move(120, 0)
+    hand.tools.release()
+    assert [it.name for it in hand.workspace.tree.root.children] == ["Thing", "Twin"]
+    hand.history.setIndex(0)
+    assert hand.json == hand.before
