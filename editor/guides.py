@@ -1,4 +1,4 @@
-"""Lines that show where cameras look and how far lights reach."""
+"""Lines that show where cameras look, how far lights reach, and where the player last went."""
 
 from collections.abc import Iterator
 
@@ -9,11 +9,14 @@ from runtime.render.frame import Guide
 
 _FAINT = (0.55, 0.52, 0.78)
 _CHOSEN = (1.0, 0.78, 0.42)
+_RUN = (1.0, 0.55, 0.75)
 _MOST = 32
 
 
 def guides_of(workspace: Workspace, looked_through: Node | None = None) -> Iterator[Guide]:
     """Every camera has its own, and any other node has while it is selected."""
+    if workspace.options.last_run and not looked_through:
+        yield Guide(workspace.last_run, _RUN, is_bold=True)
     selected = workspace.selection.nodes[:_MOST]
     for node in dict.fromkeys([*workspace.tree.of_type(Camera)[:_MOST], *selected]):
         is_shown = node is not looked_through and not any(above.hides_subtree for above in node.lineage())

@@ -27,6 +27,7 @@ class Options:
     grid: bool = True
     metre_grid: bool = True
     rulers: bool = True
+    last_run: bool = True
     fog: bool = False
     quality: Quality = Quality.AUTO
 

@@ -1,16 +1,24 @@
 """Playing the document as it stands, without touching it."""
 
 import json
+from collections import deque
 from collections.abc import Sequence
 from copy import deepcopy
 from pathlib import Path
 
+import numpy as np
+
 from editor.access import value_for
+from editor.jumps import feet_of, player_in
+from editor.keeping import Keepsakes
 from editor.placing import wait_for
 from editor.workspace import Workspace
 from runtime.game import Game
+from runtime.geometry.rotations import Array
+from runtime.nodes.bodies import Body
 from runtime.nodes.models import ModelInstance3D
 from runtime.nodes.node import Node
+from runtime.render import sketches
 from runtime.scene.addresses import MISSING, Address, as_json, with_value
 from runtime.scene.jsontext import Json
 from runtime.scene.notes import Notes
@@ -18,11 +26,16 @@ from runtime.scene.scene_file import SceneFile, raw_nodes
 from runtime.tree.builder import Builder
 from runtime.tree.project import Project
 
+_MOST_STEPS_TRACED = 60 * 120
+_LONGEST_STRIDE_METRES = 2  # a longer one is a respawn
+
 
 class PlaySession:
     """The game is built from a copy of the JSON that export writes. Its nodes have the document's keys."""
 
-    def __init__(self, workspace: Workspace, others: Sequence[Workspace] = ()) -> None:
+    def __init__(
+        self, workspace: Workspace, keepsakes: Keepsakes | None = None, others: Sequence[Workspace] = ()
+    ) -> None:
         """Unsaved prefabs among `others` count. Raises SceneError, or GameError if a node fails to start."""
         document = workspace.document
         document.finish_gesture()
@@ -44,23 +57,40 @@ class PlaySession:
             wait_for(workspace, model)
         self.game = Game(self.tree)
         self.physics = self.game.physics
+        self._workspace, self._keepsakes = workspace, keepsakes or Keepsakes(workspace)
+        self._steps: deque[Array] = deque(maxlen=_MOST_STEPS_TRACED)
+        if (player := player_in(self.tree)) and isinstance(body := player.parent, Body):
+            feet = feet_of(self.physics, body)
+            self.game.after_tick.append(
+                lambda: self._steps.append(body.rigid_pose[:3] + feet) if body in self.tree else None
+            )
 
     def close(self) -> None:
+        self._keepsakes.note_poses(self.tree)
+        segments = sketches.path(np.reshape(self._steps, (-1, 3)))
+        lengths = np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1) / self._workspace.metre
+        self._workspace.last_run = segments[(lengths > 1e-3) & (lengths < _LONGEST_STRIDE_METRES)]
         self.game.close()
 
     def notice(self, node: Node | None) -> str:
-        return "The running game. What you change here lasts until Stop." if node else "Stop the game to change these."
+        return (
+            "The running game. What you change here lasts until Stop, unless you keep it."
+            if node
+            else "Stop the game to change these."
+        )
 
     def can_edit(self, node: Node | None, address: Address) -> bool:
         field = node.fields.get(str(address[1])) if node and address[0] == "props" else None
         return field is not None and not field.kept
 
     def edit(self, nodes: Sequence[Node], address: Address, label: str) -> "_LiveEdit":
-        return _LiveEdit(nodes, address)
+        return _LiveEdit(nodes, address, self._keepsakes)
 
 
 class _LiveEdit:
-    def __init__(self, nodes: Sequence[Node], address: Address) -> None:
+    def __init__(self, nodes: Sequence[Node], address: Address, keepsakes: Keepsakes) -> None:
+        self._keepsakes = keepsakes
+        self._taken: dict[Node, Json] = {}
         self._address = address
         self._prop = str(address[1])
         self._before = {node: node.get(self._prop) for node in nodes}
@@ -68,17 +98,20 @@ class _LiveEdit:
     def update(self, value: Json) -> None:
         """The game never gets a value that would have kept it from starting."""
         for node, before in self._before.items():
-            field, notes = node.fields[self._prop], Notes()
-            whole = with_value(as_json(before), self._address[2:], value_for(node, self._address, value))
+            field, notes, given = node.fields[self._prop], Notes(), value(node) if callable(value) else value
+            whole = with_value(as_json(before), self._address[2:], value_for(node, self._address, given))
             read = field.default if whole is MISSING else field.read(whole, (), notes)
             dangles = any(it.if_dangling == "error" and not node.tree.find(it.text, node) for it in notes.references)
             if not dangles and not notes.errors:
                 for prop in node.outdated_by(self._prop, read):
                     node.set(prop, node.fields[prop].default)
                 self._set(node, read)
+                self._taken[node] = given
 
     def commit(self) -> None:
         """The game already has the value, and keeps no history."""
+        for node, value in self._taken.items():
+            self._keepsakes.note(node.key, self._address, value)
 
     def cancel(self) -> None:
         for node, before in self._before.items():

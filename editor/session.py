@@ -8,6 +8,7 @@ from editor import memory
 from editor.access import SceneAccess
 from editor.checks import check_world, fixer_of
 from editor.checks.placement import StartsInside
+from editor.keeping import Keepsakes
 from editor.overlaps import Overlap, overlaps_of
 from editor.play import PlaySession
 from editor.tools.move import MoveTool
@@ -45,6 +46,7 @@ class Session(QObject):
         super().__init__()
         self.play: PlaySession | None = None
         self.workspaces: list[Workspace] = []
+        self._keepsakes: dict[Workspace, Keepsakes] = {}
         self.looked_through: Camera | None = None
         self.inspection = Inspection()
         self.options = memory.recall_options()
@@ -68,6 +70,10 @@ class Session(QObject):
     @property
     def scene(self) -> SceneAccess:
         return self.play or self.workspace
+
+    @property
+    def keepsakes(self) -> Keepsakes:
+        return self._keepsakes[self.workspace]
 
     def tab_of(self, path: Path) -> Workspace | None:
         paths = {it.document.path.resolve(): it for it in self.workspaces if it.document.path}
@@ -96,6 +102,7 @@ class Session(QObject):
         if workspace is self.workspace:
             self.switch_to(self.workspaces[min(index, len(self.workspaces) - 1)])
         self._release(workspace)
+        del self._keepsakes[workspace]
         self.history_changed.emit()
 
     def switch_to(self, workspace: Workspace) -> None:
@@ -104,6 +111,7 @@ class Session(QObject):
         self.stop()
         self.settle()
         self.toolbox.forget()
+        self.toolbox.tool.close()
         self.workspace, self.looked_through = workspace, None
         self.toolbox = Toolbox(workspace, self.toolbox.tool, self.inspection)
         self.findings, self._overlaps = check_world(workspace.physics), None
@@ -114,6 +122,7 @@ class Session(QObject):
         self.stop()
         self.settle()
         self._check_timer.stop()
+        self.toolbox.tool.close()
         self.assets.close()
         memory.remember_options(self.options)
         for workspace in self.workspaces:
@@ -156,7 +165,7 @@ class Session(QObject):
         self.settle()
         self.stop()
         self.about_to_play.emit()
-        self.play = PlaySession(self.workspace, self.workspaces)
+        self.play = PlaySession(self.workspace, self.keepsakes, self.workspaces)
         self.play_changed.emit()
 
     def stop(self) -> None:
@@ -169,6 +178,7 @@ class Session(QObject):
     def use_tool(self, tool: Tool) -> None:
         self.toolbox.cancel()
         self.toolbox.forget()
+        self.toolbox.tool.close()
         self.toolbox.tool = tool
         self.options_changed.emit()
 
@@ -229,6 +239,7 @@ class Session(QObject):
 
     def _adopt(self, workspace: Workspace, index: int) -> None:
         self.workspaces.insert(index, workspace)
+        self._keepsakes[workspace] = Keepsakes(workspace)
         workspace.options = self.options
         if not workspace.is_framed:
             memory.recall(workspace)

@@ -55,6 +55,7 @@ class Workspace(QObject):
         self.camera = free_camera(self.tree.dimension)
         self.is_framed = False  # until it is, the viewport keeps fitting the scene in
         self.locked: set[NodeKey] = set()
+        self.last_run = np.zeros((0, 2, 3))  # the segments of the player's path
         self.unfolded = {self.tree.root.key}
         self.document.listeners.append(self._follow)
 
@@ -70,6 +71,11 @@ class Workspace(QObject):
     def from_resource(cls, resource: str, name: str, assets: Library | None = None) -> "Workspace":
         """An unsaved copy."""
         return cls(SceneFile(json.loads(resources.text(resource)), Path(name).absolute()), False, assets)
+
+    @property
+    def revision(self) -> tuple[int, int]:
+        """It differs after any edit, and after a model or prefab has changed a collider."""
+        return self.document.revision, self.physics.colliders.revision
 
     @property
     def metre(self) -> float:

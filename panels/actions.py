@@ -45,7 +45,7 @@ class Actions:
     @property
     def function_keys(self) -> set[int]:
         """Those of the commands that work during Play. They stay the editor's even if the game binds them."""
-        names = ("colliders", "colliders_only", "xray", "play", "pause", "step", "stop")
+        names = ("colliders", "colliders_only", "xray", "play", "pause", "step", "stop", "keep")
         return {self._actions[name].shortcut()[0].key() for name in names}  # type: ignore[index]
 
     def attempt(self, run: Callable[[], object], *_: object) -> None:

@@ -1,6 +1,7 @@
 """The undo history. A click goes back or forward to that step."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QUndoView
 
 from editor.session import Session
@@ -17,6 +18,14 @@ class HistoryPanel(QUndoView):
         session.workspace_changed.connect(self._follow)
         session.play_changed.connect(lambda: self.setEnabled(session.play is None))
         self._follow()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._session.workspace.document.cancel_gesture()  # the history must not move under it
+        super().mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._session.workspace.document.cancel_gesture()
+        super().keyPressEvent(event)
 
     def _follow(self) -> None:
         self.setStack(self._session.workspace.document.history)

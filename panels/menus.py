@@ -36,13 +36,13 @@ def fill_menu_bar(window: EditorWindow) -> None:
     )
     bar.addMenu(window.add_menu)
     arrange = bar.addMenu("A&rrange")
-    fill(arrange, "drop repeat - group ungroup")
+    fill(arrange, "drop settle repeat - group ungroup")
     _add_alignment(window, arrange)
     fill(arrange, f"- lock hide - {_PREFABS}")
-    fill(bar.addMenu("&Tools"), "select move rotate scale - block vertex ruler - local_space snap")
+    fill(bar.addMenu("&Tools"), "select move rotate scale - block vertex ruler reach - local_space snap")
     view = bar.addMenu("&View")
     fill(view, "frame - " + " ".join(f"view_{side}" for side in SIDES))
-    fill(view, "orthographic - look_through align_camera - grid metre_grid fog rulers")
+    fill(view, "orthographic - look_through align_camera - grid metre_grid fog rulers last_run")
     fill(view.addMenu("&Quality"), " ".join(f"quality_{quality.value}" for quality in Quality))
     view.addSeparator()
     view.addMenu("&Panels").addActions([dock.toggleViewAction() for dock in window.docks.values()])
@@ -50,7 +50,7 @@ def fill_menu_bar(window: EditorWindow) -> None:
     physics = bar.addMenu("Ph&ysics")
     fill(physics, "collider join probe - fit make_solid - colliders xray colliders_only")
     fill(physics.addMenu("S&how"), " ".join(f"show_{layer.value}" for layer in Layer))
-    fill(bar.addMenu("&Play"), "play pause step stop")
+    fill(bar.addMenu("&Play"), "play pause step stop - keep")
     fill(bar.addMenu("&Help"), "palette shortcuts welcome")
 
 
@@ -66,7 +66,7 @@ def pop_up_node_menu(window: EditorWindow, under: list[Node], place: QPoint) -> 
     menu.addMenu(window.add_menu)
     for names in (
         "cut copy paste duplicate delete rename",
-        "drop repeat group ungroup lock hide",
+        "drop settle repeat group ungroup lock hide",
         _PREFABS,
         "connect fit make_solid frame",
     ):

@@ -29,6 +29,7 @@ from panels.log import LogPanel
 from panels.menus import fill_menu_bar, pop_up_node_menu
 from panels.player import Player
 from panels.problems import ProblemsPanel
+from panels.settler import Settler
 from panels.theme import COLORS, plain_menu_text
 from panels.tree_panel import TreePanel
 from panels.viewport.dock import StageDock
@@ -37,6 +38,8 @@ from panels.widgets import BeforePaint, ElidedLabel, configured, dropped_files, 
 from runtime.nodes.node import Node
 
 _Area = Qt.DockWidgetArea
+_PLAYING = "F7 pauses, F10 steps, and F8 stops. F6 keeps what you change in the inspector."
+_SETTLING = "Settling until all is at rest. Shift+PageDown keeps the poses now, and Esc cancels."
 _NAVIGATION = {
     3: "Orbit: middle drag  ·  Pan: Shift+middle  ·  Fly: right + WASD  ·  F1",
     2: "Pan: middle or Space+drag  ·  Zoom: wheel  ·  F1",
@@ -57,6 +60,7 @@ class EditorWindow(QMainWindow):
         self.assets = AssetDock(session)
         self.history = HistoryPanel(session)
         self.player = Player(session, self.game_view)
+        self.settler = Settler(session, self)
         self.commands = Actions(self)
         self.add_menu = AddMenu(session, self.commands.attempt, self)
         self._hint = ElidedLabel()
@@ -109,6 +113,7 @@ class EditorWindow(QMainWindow):
             QSettings().setValue("geometry", self.saveGeometry())
             QSettings().setValue("layout", self.saveState())
             self.assets.files.thumbnails.close()
+            self.settler.close()
             self.session.close()
             self.files.disk.close()
             for waiting in self.findChildren(BeforePaint):  # they would ask a physics world that is gone
@@ -192,6 +197,7 @@ class EditorWindow(QMainWindow):
             session.locks_changed,
             self.viewport.lookout.moved,
             self.player.changed,
+            self.settler.changed,
             self.stage.topLevelChanged,
         ):
             signal.connect(self._refresh)
@@ -223,7 +229,9 @@ class EditorWindow(QMainWindow):
         self.commands["redo"].setText(f"&Redo {plain_menu_text(document.history.redoText())}".strip())
         self.add_menu.menuAction().setEnabled(session.play is None)
         self.docks["Problems"].setWindowTitle(f"Problems ({len(session.findings)})" if session.findings else "Problems")
-        self._hint.setText("F7 pauses, F10 steps, and F8 stops." if session.play else session.toolbox.tool.hint)
+        self._hint.setText(
+            _PLAYING if session.play else _SETTLING if self.settler.settling else session.toolbox.tool.hint
+        )
         self._navigation.setText("" if session.play else _NAVIGATION[session.workspace.tree.dimension])
 
     def _say(self, text: str, color: str) -> None:

@@ -1,5 +1,6 @@
 """A running scene. A run is a function of the scene and its input: there is no clock in here."""
 
+from collections.abc import Callable
 from types import TracebackType
 
 from runtime.input.actions import InputMap
@@ -28,6 +29,7 @@ class Game:
         self.ticks = 0
         self.time_runs = True  # when off, `update` and input go on without physics
         self.physics = tree.physics = PhysicsWorld(tree, simulate=True)
+        self.after_tick: list[Callable[[], None]] = []
         self._active = _taking_part(tree.root)
         for connection in connections(tree):
             connection.wire()
@@ -80,6 +82,8 @@ class Game:
                     self.physics.step()
                 self._call("update", self._active)
                 self._free_doomed()
+                for watcher in self.after_tick:
+                    watcher()
         finally:
             self.ticks += 1
 

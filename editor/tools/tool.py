@@ -108,6 +108,9 @@ class Tool:
     def click(self, workspace: Workspace, pointer: Pointer) -> None:
         """For a tool that does not select. Raises Refused."""
 
+    def close(self) -> None:
+        """It is put down, or its scene is. It may be picked up again."""
+
     def forget(self) -> bool:
         """Drops what it has half done. Whether there was any."""
         return False

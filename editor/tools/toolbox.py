@@ -12,6 +12,7 @@ from editor.tools.joint_gizmo import joint_marks
 from editor.tools.marquee import Marquee
 from editor.tools.move import MoveTool
 from editor.tools.probe import ProbeTool
+from editor.tools.reach import ReachTool
 from editor.tools.rotate import RotateTool
 from editor.tools.scale import ScaleTool
 from editor.tools.shape import ShapeTool
@@ -25,7 +26,11 @@ from runtime.nodes.joints import Joint
 from runtime.nodes.node import Node
 from runtime.render.inspection import Inspection
 
-TOOLS = (Tool, MoveTool, RotateTool, ScaleTool, BlockTool, VertexTool, RulerTool, ShapeTool, JoinTool, ProbeTool)
+TOOLS = (
+    *(Tool, MoveTool, RotateTool, ScaleTool),
+    *(BlockTool, VertexTool, RulerTool, ReachTool),
+    *(ShapeTool, JoinTool, ProbeTool),
+)
 
 _HANDLE_PIXELS = 8
 _DRAG_PIXELS = 4

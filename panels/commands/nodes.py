@@ -67,10 +67,16 @@ class NodeCommands(Family):
     def _arranging(self) -> Commands:
         session, on, some = self._session, self._on_selection, self._applies
 
+        settler = self._window.settler
+
         def repeat() -> None:
             dialog = RepeatDialog(self._window.viewport, session.workspace)
             dialog.exec()
             dialog.deleteLater()
+
+        def settle() -> None:
+            settler.toggle()
+            self._window.stage.take_focus()  # for Esc
 
         def lock() -> None:
             session.workspace.toggle_lock(self._nodes)
@@ -90,6 +96,7 @@ class NodeCommands(Family):
             "drop": Command(
                 "Drop to &Floor", "arrow-collapse-down", "PgDown", on(surfaces.drop_to_floor), self._placeable
             ),
+            "settle": Command("Se&ttle", "weight", "Shift+PgDown", settle, self._placeable, lambda: settler.settling),
             "repeat": Command("&Repeat…", "dots-grid", "Ctrl+R", repeat, self._movable),
             "fit": Command(
                 "&Fit to Mesh", "fit-to-page-outline", "Shift+F", on(solids.fit_to_mesh), some(solids.fittable)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from panels.commands.family import Command, Commands, Family
+from panels.dialogs.keep import KeepDialog
 from panels.dialogs.palette import CommandPalette, ShortcutList
 
 
@@ -45,5 +46,13 @@ class SceneCommands(Family):
             "play": Command("&Play", "play", "F5", player.play, checked=lambda: session.play, color="go"),
             "pause": Command("P&ause", "pause", "F7", player.toggle_pause, lambda: session.play, lambda: player.paused),
             "step": Command("S&tep", "debug-step-over", "F10", player.step, lambda: session.play),
+            "keep": Command("&Keep Changes…", "pin-outline", "F6", self._review),
             "stop": Command("&Stop", "stop", "F8", session.stop, lambda: session.play, color="error"),
         }
+
+    def _review(self) -> None:
+        if play := self._session.play:
+            self._session.keepsakes.note_poses(play.tree)
+        dialog = KeepDialog(self._window, self._session.keepsakes)
+        dialog.finished.connect(self._window.stage.keep_bar.refresh)
+        dialog.open()

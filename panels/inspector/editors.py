@@ -18,7 +18,7 @@ from panels.inspector.number_edit import NumberEdit
 from panels.theme import axis_color, icon, plain_tip
 from panels.widgets import Check, ElidedLabel, configured, text_button
 from runtime.nodes.node import Node
-from runtime.scene.addresses import MISSING, as_json
+from runtime.scene.addresses import MISSING
 from runtime.scene.colors import parse_color
 from runtime.scene.containers import Variant
 from runtime.scene.fields import Field, Vector
@@ -176,7 +176,7 @@ class VectorEditor(NumberEditor):
             field.show_number(number)
 
     def _whole(self, index: int, number: float) -> Json:
-        return [number if axis == index else kept for axis, kept in enumerate(as_json(self.row.value))]
+        return [number if axis == index else MIXED for axis in range(len(self.row.value))]
 
 
 class TextEditor(Editor):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDockWidget, QLabel, QSizePolicy, QStackedWidget, 
 from editor.session import Session
 from panels.scene_tabs import SceneTabs
 from panels.theme import icon
+from panels.viewport.keep_bar import KeepBar
 from panels.viewport.legend import Legend
 from panels.viewport.rulers import THICKNESS
 from panels.viewport.snap_menu import SnapMenu
@@ -45,7 +46,9 @@ class StageDock(QDockWidget):
         top.setStretch(0, 1)
         top.setAlignment(self.tabs, Qt.AlignmentFlag.AlignBottom)
         layout.addWidget(self._bar)
-        layout.addWidget(self._stack)
+        self.keep_bar = KeepBar(session)
+        layout.addWidget(self.keep_bar)
+        layout.addWidget(self._stack, 1)
         self.setWidget(content)
         self._no_title = QWidget(self)
         self.setTitleBarWidget(self._no_title)
@@ -61,7 +64,7 @@ class StageDock(QDockWidget):
         self.game_view.pointer_changed.connect(self.refresh)
 
     def fill_bar(self, actions: Actions) -> None:
-        actions.fill(self._bar, "select move rotate scale - block vertex ruler - collider join probe")
+        actions.fill(self._bar, "select move rotate scale - block vertex ruler reach - collider join probe")
         add_tool_options(self._bar, self._session)
         actions.fill(self._bar, "- local_space snap")
         self.snap_menu = SnapMenu(self._session, self)
@@ -69,6 +72,7 @@ class StageDock(QDockWidget):
         configured(steps, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup).setMenu(self.snap_menu)
         self._bar.addWidget(steps)
         actions.fill(self._bar, "- look_through")
+        self.keep_bar.review_asked.connect(actions["keep"].trigger)
         self._legend = Legend(self._session, actions, self._stack)
         self._status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._status.setMinimumWidth(1)

@@ -176,7 +176,8 @@ class Viewport(Canvas):
             return True
         if event.type() != QEvent.Type.KeyPress or event.key() != Qt.Key.Key_Escape:
             return False
-        if not self._cancel_drag() and not self._session.toolbox.forget() and not event.isAutoRepeat():
+        was_busy = self._cancel_drag() or self._session.workspace.document.cancel_gesture()
+        if not was_busy and not self._session.toolbox.forget() and not event.isAutoRepeat():
             self._session.workspace.selection.set([])
         self._show_gizmo()
         return True

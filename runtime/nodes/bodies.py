@@ -41,6 +41,7 @@ class Body(Spatial, Toggled):
     kind: ClassVar[Kind]
     signals = ("triggerEnter", "triggerExit")
 
+    given_shape: PlacedShape | None = None  # in place of the one that its props describe
     collider: Collider
     enabled = Flag(True, "When off, it touches nothing and sends no signals.")
 
@@ -56,7 +57,7 @@ class Body(Spatial, Toggled):
         super().set(name, value)
 
     def shape(self) -> PlacedShape | None:
-        return type(self).collider.placed_shape(self.collider, self)
+        return self.given_shape or type(self).collider.placed_shape(self.collider, self)
 
     @property
     def auto_figure(self) -> Figure | None:

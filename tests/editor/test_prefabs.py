@@ -179,7 +179,7 @@ def test_save_as_rewrites_paths_in_the_scene_and_in_its_history(edit, level, tmp
 def test_play_takes_the_unsaved_changes_of_an_open_prefab(edit, level, tmp_path):
     workspace, lamp = edit(level), edit(tmp_path / "parts/lamp.scene.json")
     change(lamp, "Bulb", "range", 5)
-    play = PlaySession(workspace, [workspace, lamp])
+    play = PlaySession(workspace, others=[workspace, lamp])
     assert [it.tree.find("A/Lamp/Bulb").range for it in (play, workspace)] == [5, 3]
     assert play.unsaved_prefabs == ["lamp.scene.json"]
     play.close()

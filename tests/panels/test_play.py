@@ -2,9 +2,10 @@ import json
 
 import pybullet
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from panels.dialogs.keep import KeepDialog
 from runtime.nodes.respawn import Respawn
 from tests.support.driver import xdotool
 from tests.support.scenes import scene, write
@@ -110,3 +111,41 @@ def test_play_takes_the_keyboard_from_a_floating_panel(editor, qtbot):
     editor.window.commands["play"].trigger()
     qtbot.waitUntil(editor.window.game_view.hasFocus)
     dock.setFloating(False)
+
+
+def test_a_bar_after_stop_offers_what_was_tuned_and_a_dialog_the_poses_too(editor):
+    editor.add("Ball")
+    editor.enter("position", "3", index=1)
+    bar = editor.window.stage.keep_bar
+    for mass in ("7", "9"):
+        editor.play_paused()
+        editor.enter("mass", mass)
+        editor.step(15)
+        assert not bar.isVisible()
+        editor.press("F8")
+        assert bar.isVisible() and f"→ {mass}" in bar.label.text()
+        if mass == "7":
+            bar.keep.click()
+            assert (editor.node("Ball").mass, editor.node("Ball").position[1], bar.isVisible()) == (7, 3, False)
+    bar.review.click()
+    dialog = editor.popped(KeepDialog)
+    dialog.tunings[0][0].setCheckState(0, Qt.CheckState.Unchecked)
+    dialog.poses[0][0].setCheckState(0, Qt.CheckState.Checked)
+    dialog.accept()
+    assert (editor.node("Ball").mass, editor.node("Ball").position[1] < 2.8, bar.isVisible()) == (7, True, False)
+
+
+@pytest.mark.parametrize("cancels", [False, True])
+def test_settling_is_watched_and_kept_or_cancelled(editor, qtbot, cancels):
+    editor.add("Crate")
+    editor.enter("position", "6", index=1)
+    crate, steps = editor.node("Crate"), editor.history.count()
+    editor.press("Shift+PgDown")
+    qtbot.waitUntil(lambda: crate.position[1] < 6)
+    if cancels:
+        editor.press("Esc")
+    qtbot.waitUntil(lambda: editor.window.settler.settling is None, timeout=30_000)
+    assert (crate.position[1], editor.history.count() - steps) == pytest.approx(
+        (6, 0) if cancels else (0.5, 1), abs=0.01
+    )
+    assert editor.workspace.selection.nodes == [crate]

@@ -1,0 +1,108 @@
+"""A player's jumps, tried out by its own controller against the level."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from editor.placement import pose_props
+from editor.scratch import rigid_matrix, scratch_game
+from editor.workspace import Workspace
+from runtime.geometry.rotations import Array
+from runtime.input.events import SetAction
+from runtime.nodes.bodies import Body
+from runtime.nodes.controller import CharacterController
+from runtime.nodes.node import Node
+from runtime.physics.world import PhysicsWorld
+from runtime.scene.addresses import as_json
+from runtime.scene.jsontext import Json
+from runtime.tree.scene_tree import SceneTree
+
+_MOST_STEPS = 180
+_STANDING_STEPS = 4
+_DEEPEST_METRES = 8
+
+
+class Jump(NamedTuple):
+    points: Array  # of its feet, a step apart
+    lands: bool
+
+
+def player_in(tree: SceneTree, selected: Sequence[Node] = ()) -> CharacterController | None:
+    """The controller of the selected player, or else of the first."""
+    controllers = [it for it in tree.of_type(CharacterController) if isinstance(it.parent, it.body_type)]
+    above = {it for node in selected for it in node.lineage()}
+    return next((it for it in controllers if it.parent in above), next(iter(controllers), None))
+
+
+def feet_of(physics: PhysicsWorld, body: Body) -> Array:
+    """From its origin to the middle of the bottom of its collider."""
+    box, up = physics.bounds_of(body) - body.rigid_pose[:3], np.array(body.up)
+    return box.mean(axis=0) - up * np.ptp(box @ up) / 2
+
+
+class Jumper:
+    """It is good until the scene changes. Raises SceneError, or GameError."""
+
+    def __init__(self, workspace: Workspace, controller: CharacterController, near: Array) -> None:
+        body = controller.parent
+        assert isinstance(body, Body) and body in workspace.physics.colliders.by_node
+        self._controller, self._body = controller, body
+        self._shape = workspace.physics.colliders.by_node[body].placed
+        self._feet = feet_of(workspace.physics, body)
+        self._game = scratch_game(workspace, np.array([near, near]), set(body.walk()))
+
+    def close(self) -> None:
+        self._game.close()
+
+    def jump(self, start: Array, heading: Array, sprints: bool) -> Jump:
+        """At full speed from the start, with jump held, and pressed again at the top for each further jump."""
+        game, controller, up = self._game, self._controller, np.array(self._body.up)
+        body = self._spawn(start)
+        states: list[str] = []
+        body.children[0].connect("movementStateChanged", states.append)
+        for _ in range(_STANDING_STEPS):
+            self._press(move=np.zeros(3), jump=False, sprint=False)
+        speed = controller.max_speed * (controller.sprint_multiplier if sprints else 1)
+        body.velocity = tuple((heading * speed)[: game.tree.dimension].tolist())  # type: ignore[attr-defined]
+        states.clear()
+        points, jumps_left = [start], controller.max_jumps - 1
+        while len(points) < _MOST_STEPS and (points[-1] - start) @ up > -_DEEPEST_METRES * body.metre:
+            if states[-1:] != ["airborne"] and "airborne" in states:
+                break
+            lets_go = (
+                jumps_left > 0
+                and len(points) > 3
+                and (points[-1] - points[-2]) @ up < 0 < (points[-2] - points[-3]) @ up
+            )
+            jumps_left -= lets_go
+            self._press(heading, jump=not lets_go, sprint=sprints)
+            points.append(body.rigid_pose[:3] + self._feet)
+        body.queue_free()
+        game.tick()
+        return Jump(np.array(points), lands="airborne" in states[:-1])
+
+    def _spawn(self, start: Array) -> Body:
+        """Just its body and controller, with their props as they stand."""
+        pose = rigid_matrix(self._body)
+        pose[:3, 3] = start - self._feet
+        controller = _raw(self._controller, enabled=True)
+        raw = _raw(self._body, **pose_props(type(self._body), pose), collider={}) | {"children": [controller]}
+        body = self._game.spawn(raw, self._game.tree.root)
+        assert isinstance(body, Body)
+        body.given_shape = self._shape
+        body.set("collider", {})
+        return body
+
+    def _press(self, move: Array, jump: bool, sprint: bool) -> None:
+        controller, stick = self._controller, move[:2] if self._body.dimension == 2 else move[::2]
+        self._game.input.send(SetAction(controller.move_action, (float(stick[0]), float(stick[1]))))
+        self._game.input.send(SetAction(controller.jump_action, jump))
+        self._game.input.send(SetAction(controller.sprint_action, sprint))
+        self._game.tick()
+
+
+def _raw(node: Node, **props: Json) -> Json:
+    """With no yaw, the stick's axes are the world's."""
+    kept = {name: value for name, value in node.values.items() if name not in ("yaw", "linearVelocity", "velocity")}
+    return {"name": type(node).__name__, "type": type(node).__name__, "props": as_json(kept) | props}

@@ -1,0 +1,61 @@
+"""The dialog that chooses what to keep of a run."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+
+from editor.keeping import Keepsakes, Pose, Tuning
+from panels.dialogs.common import confirm_buttons, note_label
+from panels.theme import plain_tip
+from panels.widgets import configured
+
+T = TypeVar("T", Tuning, Pose)
+
+_State = Qt.CheckState
+
+
+class KeepDialog(QDialog):
+    """What was set by hand starts ticked. Where the physics left a body does not."""
+
+    def __init__(self, parent: QWidget, keepsakes: Keepsakes) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Keep Changes from Play")
+        self._keepsakes = keepsakes
+        self.list = configured(QTreeWidget(), columnCount=2, headerHidden=True, objectName="list")
+        tunings, poses = keepsakes.tunings, keepsakes.poses
+        self.tunings = self._group("Values that you set", [(it, it.text) for it in tunings], _State.Checked)
+        self.poses = self._group(
+            "Where bodies ended up", [(it, "position and rotation") for it in poses], _State.Unchecked
+        )
+        self.list.resizeColumnToContents(0)
+        layout = QVBoxLayout(self)
+        said = "What is ticked goes into the scene as one undo step." if tunings or poses else "Nothing has changed."
+        for widget in (note_label(said), self.list, confirm_buttons(self, "Keep")):
+            layout.addWidget(widget)
+        self.resize(620, 400)
+
+    def accept(self) -> None:
+        self._keepsakes.keep(_ticked(self.tunings), _ticked(self.poses))
+        super().accept()
+
+    def _group(
+        self, title: str, entries: Sequence[tuple[T, str]], state: Qt.CheckState
+    ) -> list[tuple[QTreeWidgetItem, T]]:
+        if not entries:
+            return []
+        group, rows = QTreeWidgetItem(self.list, [title]), []
+        group.setFlags(group.flags() | Qt.ItemFlag.ItemIsAutoTristate)
+        for entry, text in entries:
+            item = QTreeWidgetItem(group, [entry.node.path.removeprefix("/root/") + "   ", text])
+            item.setCheckState(0, state)
+            item.setToolTip(1, plain_tip(text))
+            rows.append((item, entry))
+        group.setExpanded(True)
+        return rows
+
+
+def _ticked(rows: list[tuple[QTreeWidgetItem, T]]) -> list[T]:
+    return [entry for item, entry in rows if item.checkState(0) == _State.Checked]

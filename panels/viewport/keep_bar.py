@@ -1,0 +1,40 @@
+"""The quiet bar that offers, after Stop, to keep what was tuned."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from editor.session import Session
+from panels.widgets import ElidedLabel, configured, icon_button, row_of, text_button
+
+
+class KeepBar(QFrame):
+    review_asked = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        configured(self, objectName="offer", visible=False)
+        self._session = session
+        self.label = ElidedLabel()
+        self.keep, self.review = (configured(text_button(), text=text) for text in ("Keep", "Review…"))
+        for button in (self.keep, self.review):
+            button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.keep.clicked.connect(lambda: session.keepsakes.keep(session.keepsakes.tunings))
+        self.review.clicked.connect(self.review_asked)
+        self.setLayout(
+            row := row_of(self.label, self.keep, self.review, icon_button("close", "Drop them", self._drop), spacing=6)
+        )
+        row.setContentsMargins(10, 3, 4, 3)
+        row.setStretch(0, 1)
+        for signal in (session.play_changed, session.history_changed):
+            signal.connect(self.refresh)
+
+    def refresh(self) -> None:
+        tunings = [] if self._session.play else self._session.keepsakes.tunings
+        self.setVisible(bool(tunings))
+        if tunings:
+            more = f", and {len(tunings) - 1} more" * (len(tunings) > 1)
+            self.label.setText(f"In Play you changed {tunings[0].node.name}'s {tunings[0].text}{more}")
+
+    def _drop(self) -> None:
+        self._session.keepsakes.drop()
+        self.refresh()
