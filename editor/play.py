@@ -11,6 +11,7 @@ import numpy as np
 from editor.access import value_for
 from editor.jumps import feet_of, player_in
 from editor.keeping import Keepsakes
+from editor.placement import point_in
 from editor.placing import wait_for
 from editor.workspace import Workspace
 from runtime.game import Game
@@ -34,9 +35,16 @@ class PlaySession:
     """The game is built from a copy of the JSON that export writes. Its nodes have the document's keys."""
 
     def __init__(
-        self, workspace: Workspace, keepsakes: Keepsakes | None = None, others: Sequence[Workspace] = ()
+        self,
+        workspace: Workspace,
+        keepsakes: Keepsakes | None = None,
+        others: Sequence[Workspace] = (),
+        start: Array | None = None,
     ) -> None:
-        """Unsaved prefabs among `others` count. Raises SceneError, or GameError if a node fails to start."""
+        """Unsaved prefabs among `others` count, and the player stands at any `start`.
+
+        Raises SceneError, or GameError if a node fails to start.
+        """
         document = workspace.document
         document.finish_gesture()
         files = (
@@ -55,6 +63,8 @@ class PlaySession:
         self.tree = Builder(SceneFile(copy, document.file.path), project, lambda raw: handles[id(raw)]).tree
         for model in self.tree.of_type(ModelInstance3D):  # a collider may need it before the first step
             wait_for(workspace, model)
+        if start is not None:
+            self._put_player(workspace, start)
         self.game = Game(self.tree)
         self.physics = self.game.physics
         self._workspace, self._keepsakes = workspace, keepsakes or Keepsakes(workspace)
@@ -71,6 +81,13 @@ class PlaySession:
         lengths = np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1) / self._workspace.metre
         self._workspace.last_run = segments[(lengths > 1e-3) & (lengths < _LONGEST_STRIDE_METRES)]
         self.game.close()
+
+    def _put_player(self, workspace: Workspace, feet: Array) -> None:
+        player = player_in(workspace.tree, workspace.selection.nodes)
+        if player and isinstance(body := player.parent, Body) and (twin := self.tree.nodes.get(body.key)):
+            twin.set(
+                "position", tuple(point_in(body.parent, feet - feet_of(workspace.physics, body), body.tree.dimension))
+            )
 
     def notice(self, node: Node | None) -> str:
         return (

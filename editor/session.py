@@ -15,6 +15,7 @@ from editor.tools.move import MoveTool
 from editor.tools.tool import Tool
 from editor.tools.toolbox import TOOLS, Toolbox
 from editor.workspace import Workspace
+from runtime.geometry.rotations import Array
 from runtime.nodes.bodies import Body
 from runtime.nodes.cameras import Camera
 from runtime.render.inspection import Inspection, Layer, Wires
@@ -160,18 +161,19 @@ class Session(QObject):
             self._overlaps = overlaps_of(physics, [body for body in bodies if isinstance(body, Body)])
         return self._overlaps
 
-    def start(self) -> None:
+    def start(self, at: Array | None = None) -> None:
         """Raises SceneError or GameError, and then nothing plays."""
         self.settle()
         self.stop()
         self.about_to_play.emit()
-        self.play = PlaySession(self.workspace, self.keepsakes, self.workspaces)
+        self.play = PlaySession(self.workspace, self.keepsakes, self.workspaces, at)
         self.play_changed.emit()
 
     def stop(self) -> None:
         if play := self.play:
             self.settling.emit()
             self.play = None
+            self.workspace.selection.set(self.workspace.selection.nodes)  # without what the game spawned
             self.play_changed.emit()
             play.close()
 

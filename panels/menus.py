@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from editor.views import SIDES
 from panels.commands.nodes import ALIGNMENTS
+from panels.commands.scenes import SPEEDS
 from panels.theme import icon, node_icon, plain_menu_text
 from runtime.nodes.node import Node
 from runtime.render.inspection import Layer
@@ -50,7 +51,8 @@ def fill_menu_bar(window: EditorWindow) -> None:
     physics = bar.addMenu("Ph&ysics")
     fill(physics, "collider join probe - fit make_solid - colliders xray colliders_only")
     fill(physics.addMenu("S&how"), " ".join(f"show_{layer.value}" for layer in Layer))
-    fill(bar.addMenu("&Play"), "play pause step stop - keep")
+    play = bar.addMenu("&Play")
+    fill(play, "play play_here pause step stop - keep - " + " ".join(f"speed_{speed}" for speed in SPEEDS))
     fill(bar.addMenu("&Help"), "palette shortcuts welcome")
 
 
@@ -63,6 +65,8 @@ def pop_up_node_menu(window: EditorWindow, under: list[Node], place: QPoint) -> 
         picture = icon("mdi6.lock", "warning") if workspace.is_locked(node) else node_icon(node)
         menu.addAction(picture, plain_menu_text(name), partial(workspace.selection.set, [node]))
     menu.addSeparator()
+    if under:
+        window.commands.fill(menu, "play_here")
     menu.addMenu(window.add_menu)
     for names in (
         "cut copy paste duplicate delete rename",

@@ -5,6 +5,7 @@ import traceback
 from PySide6.QtCore import QObject, Signal
 
 from editor.session import Session
+from runtime.geometry.rotations import Array
 from runtime.host.game_view import GameView
 from runtime.nodes.failure import GameError
 from runtime.nodes.node import Node
@@ -19,6 +20,7 @@ class Player(QObject):
         super().__init__(view)
         self._session = session
         self._view = view
+        self.speed = 1.0
         view.selected = self._selected
         view.inspection = session.inspection
         view.pad_plugged.connect(self._report_pad)
@@ -30,13 +32,13 @@ class Player(QObject):
     def paused(self) -> bool:
         return self._view.loop is not None and self._view.loop.paused
 
-    def play(self) -> None:
+    def play(self, at: Array | None = None) -> None:
         """Resumes a paused game, and starts a running one again."""
         if self.paused:
             self.toggle_pause()
             return
         try:
-            self._session.start()
+            self._session.start(at)
         except SceneError as error:
             self._session.check()
             self._session.said.emit(f"The scene can't be played until its errors are fixed.\n{error}", True)
@@ -49,6 +51,12 @@ class Player(QObject):
             self._view.setFocus()
             loop.set_paused(not loop.paused)
 
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        if loop := self._view.loop:
+            loop.speed = speed
+        self.changed.emit()
+
     def step(self) -> None:
         if loop := self._view.loop:
             loop.step()
@@ -57,6 +65,7 @@ class Player(QObject):
         self._view.stop()
         if play := self._session.play:
             loop = self._view.start(play.game)
+            loop.speed = self.speed
             loop.failed.connect(self._report_failure)
             loop.paused_changed.connect(self.changed)
             unsaved = f", with the unsaved changes to {', '.join(play.unsaved_prefabs)}" * bool(play.unsaved_prefabs)

@@ -179,6 +179,10 @@ class TreeModel(QAbstractItemModel, TreeObserver):
     def moved(self, top: Node, old_parent: Node) -> None:
         self.endMoveRows()
 
+    def changed(self, node: Node, prop: str) -> None:
+        if prop == "visible":
+            self.reread(node)
+
     def reread(self, node: Node) -> None:
         """Most edits leave its row as it is, and a drag makes many."""
         look = (node.name, node.values.get("visible"), len(node.patches), node.is_template)

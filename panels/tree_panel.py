@@ -14,7 +14,7 @@ from editor.prefabs import source_of
 from editor.session import Session
 from panels.tree_filter import TreeFilter
 from panels.tree_model import NAME, PROBLEM, STATE, VISIBLE, TreeModel
-from panels.widgets import configured, dropped_files
+from panels.widgets import configured, dropped_files, restyle
 from runtime.nodes.node import Node
 
 _Select = QItemSelectionModel.SelectionFlag
@@ -38,10 +38,10 @@ class TreePanel(QTreeView):
         self.setExpandsOnDoubleClick(False)
         self.setAutoExpandDelay(600)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        session.workspace_changed.connect(self._show_workspace)
+        session.workspace_changed.connect(self._show_other_workspace)
         session.selection_changed.connect(self._follow_selection)
         session.findings_changed.connect(lambda: self.nodes.show_findings(session.findings))
-        session.play_changed.connect(self._lock_in_play)
+        session.play_changed.connect(self._swap_scenes)
         session.settling.connect(self._finish_renaming)
         self._target = configured(QFrame(self.viewport()), objectName="dropTarget", visible=False)
         self.filter = TreeFilter(self)
@@ -52,7 +52,7 @@ class TreePanel(QTreeView):
         self.expanded.connect(self._note_folding)
         self.collapsed.connect(self._note_folding)
         self.ensurePolished()  # before any row is measured
-        self._show_workspace()
+        self._show_scene()
 
     def rename_selected(self) -> None:
         if node := self._session.workspace.selection.primary:
@@ -109,9 +109,24 @@ class TreePanel(QTreeView):
         """Qt would select a neighbour."""
         self._while_following(partial(super().rowsAboutToBeRemoved, parent, start, end))
 
-    def _show_workspace(self) -> None:
+    def _show_other_workspace(self) -> None:
+        self._show_scene()
+        self.filter.clear()
+
+    def _swap_scenes(self) -> None:
+        """The game's nodes have the document's keys, so the two fold, scroll and select alike."""
+        scrolled = self.verticalScrollBar().value()
+        self._show_scene()
+        self.filter.apply()
+        self._follow_selection()
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
+        restyle(self, playing=self._session.play is not None)
+
+    def _show_scene(self) -> None:
         workspace = self._session.workspace
-        model = TreeModel(workspace)
+        model = TreeModel(self._session.scene)
+        model.is_read_only = self._session.play is not None
         model.has_lock = lambda node: node.key in workspace.locked
         if isinstance(old := self.model(), TreeModel):
             old.close()
@@ -126,8 +141,7 @@ class TreePanel(QTreeView):
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         for column in (PROBLEM, STATE, VISIBLE):
             header.resizeSection(column, 22)
-        self._unfold(workspace.tree.root.walk())
-        self.filter.clear()
+        self._unfold(model.tree.nodes[key] for key in workspace.unfolded if key in model.tree.nodes)
 
     def _move(self, nodes: list[Node], parent: Node, before: Node | None) -> None:
         self.edit_asked.emit(partial(structure.reparent, self._session.workspace, nodes, parent, before))
@@ -136,7 +150,7 @@ class TreePanel(QTreeView):
     def _follow_selection(self) -> None:
         if self._is_following:
             return
-        indices = [self.nodes.index_of(node) for node in self._session.workspace.selection.nodes]
+        indices = [self.nodes.index_of(node) for node in self._session.workspace.selection.nodes_in(self.nodes.tree)]
         rows = QItemSelection()
         for index in indices:
             rows.select(index, index)
@@ -152,9 +166,6 @@ class TreePanel(QTreeView):
             change()
         finally:
             self._is_following = was_following
-
-    def _lock_in_play(self) -> None:
-        self.nodes.is_read_only = self._session.play is not None
 
     def _finish_renaming(self) -> None:
         if self.state() == QTreeView.State.EditingState:

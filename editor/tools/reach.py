@@ -55,7 +55,7 @@ class ReachTool(Tool):
         """The arcs stay when the pointer leaves, so that they can be watched while props are changed."""
         if pointer is None:
             return ""
-        self.start = _ground_at(workspace, press or pointer)
+        self.start = ground_at(workspace, press or pointer)
         if press and self.start is not None:
             aim = pointer.ray.meet_plane(
                 self.start, -pointer.view.forward if pointer.view.is_parallel else np.eye(3)[1]
@@ -105,7 +105,7 @@ def _why_not(workspace: Workspace, player: CharacterController | None) -> str:
     return f"The scene has no action '{missing[0]}'" if missing else ""
 
 
-def _ground_at(workspace: Workspace, pointer: Pointer) -> Array | None:
+def ground_at(workspace: Workspace, pointer: Pointer) -> Array | None:
     """The player itself is no ground."""
     player = player_in(workspace.tree, workspace.selection.nodes)
     passed = frozenset(player.parent.walk() if player and player.parent else ())

@@ -155,7 +155,7 @@ class Inspector(QScrollArea):
         else:
             picture, name = icon("mdi6.cog-outline"), "Scene Settings"
             about = f"A {self.scene.tree.dimension}D scene. Select a node to see its props."
-        is_freed = not node and self.session.workspace.selection.keys
+        is_freed = not node and self.session.play and self.session.workspace.selection.keys
         notice = "The game has freed the selected node." if is_freed else self.scene.notice(node) * (count < 2)
         self._icon.setPixmap(picture.pixmap(22, 22))
         self.name.show_text(name)

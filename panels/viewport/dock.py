@@ -114,9 +114,10 @@ class StageDock(QDockWidget):
             return f"Through {camera.name}" if (camera := self._session.looked_through) else ""
         if loop.paused:
             return "Paused"
+        playing = "Playing" + f" at × {loop.speed:g}" * (loop.speed != 1)
         if self.game_view.pointer.held:
-            return "Playing  ·  Esc frees the pointer"
-        return "Playing  ·  Click to look around" if loop.game.wants_pointer else "Playing"
+            return f"{playing}  ·  Esc frees the pointer"
+        return playing + "  ·  Click to look around" * loop.game.wants_pointer
 
     def _frame_when_floating(self, floating: bool) -> None:
         self.setTitleBarWidget(None if floating else self._no_title)  # type: ignore[arg-type]

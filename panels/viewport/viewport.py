@@ -68,6 +68,11 @@ class Viewport(Canvas):
     def view(self) -> View:
         return self.lookout.view
 
+    @property
+    def pointer(self) -> Pointer:
+        """Where the mouse last was."""
+        return Pointer(self.view, self._pixel)
+
     def frame(self) -> Frame:
         session, workspace, camera = self._session, self._session.workspace, self._session.looked_through
         self.quality = session.options.quality
@@ -169,7 +174,7 @@ class Viewport(Canvas):
 
     def _ask_for_menu(self) -> None:
         place = self.mapToGlobal(QPoint(*self._pixel.astype(int).tolist()))
-        self.menu_asked.emit(self._session.toolbox.under(Pointer(self.view, self._pixel)), place)
+        self.menu_asked.emit(self._session.toolbox.under(self.pointer), place)
 
     def _take_key(self, event: QKeyEvent) -> bool:
         if self._navigation.key(event):

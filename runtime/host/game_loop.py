@@ -18,6 +18,7 @@ class GameLoop(QObject):
     def __init__(self, game: Game, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.game = game
+        self.speed = 1.0  # of the game's time against the clock's. Steps stay 1/60 s.
         self._owed = game.dt
         self._last: float | None = None
         self._timer = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
@@ -56,7 +57,7 @@ class GameLoop(QObject):
 
     def _catch_up(self) -> None:
         now = time.perf_counter()
-        self._owed = min(self._owed + now - (self._last or now), _MOST_TICKS_A_FRAME * self.game.dt)
+        self._owed = min(self._owed + (now - (self._last or now)) * self.speed, _MOST_TICKS_A_FRAME * self.game.dt)
         self._last = now
         while self._owed >= self.game.dt and not self.paused:
             self._owed -= self.game.dt

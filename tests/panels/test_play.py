@@ -1,14 +1,17 @@
 import json
+from types import SimpleNamespace
 
+import numpy as np
 import pybullet
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from panels.dialogs.keep import KeepDialog
+from runtime.host import game_loop
 from runtime.nodes.respawn import Respawn
-from tests.support.driver import xdotool
-from tests.support.scenes import scene, write
+from tests.support.driver import mouse, xdotool
+from tests.support.scenes import node, scene, write
 
 
 def test_everything_survives_play_and_stop(editor):
@@ -149,3 +152,45 @@ def test_settling_is_watched_and_kept_or_cancelled(editor, qtbot, cancels):
         (6, 0) if cancels else (0.5, 1), abs=0.01
     )
     assert editor.workspace.selection.nodes == [crate]
+
+
+def test_the_tree_shows_the_running_game_with_what_it_spawns_and_frees(editor):
+    def rows():
+        model = editor.window.tree.nodes
+        return [model.index(row, 0, model.index(0, 0)).data() for row in range(model.rowCount(model.index(0, 0)))]
+
+    authored, game = rows(), editor.play_paused()
+    shot = game.spawn(node("Shot", "Node3D"), game.tree.root)
+    game.tree.find("Sun").queue_free()
+    editor.step()
+    assert rows() == ["Ground", "Player", "Camera", "Shot"]
+    editor.select("Shot")
+    editor.enter("position", "4")
+    assert shot.position == (4, 0, 0)
+    editor.press("F8")
+    assert (rows(), editor.window.inspector.name.text()) == (authored, "Scene Settings")
+
+
+def test_play_from_here_starts_the_player_under_the_cursor(editor, space):
+    editor.window.files.new(space.dimension)
+    before, ground = json.dumps(editor.data), np.array([5.0, 0, 2] if space.dimension == 3 else [700.0, 460, 0])
+    mouse(editor.viewport, "Move", editor.viewport.view.project(ground), Qt.MouseButton.NoButton)
+    editor.press("Shift+F5")
+    editor.press("F7")
+    editor.step(30)
+    stands_at = (5, 0.85, 2) if space.dimension == 3 else (700, 430)
+    assert editor.node("Player").position == pytest.approx(stands_at, abs=0.02 * space.metre)
+    assert json.dumps(editor.data) == before
+
+
+@pytest.mark.parametrize(("speed", "ticks"), [(0.25, 15), (2, 120)])
+def test_the_speed_scales_how_many_steps_a_second_takes(editor, monkeypatch, speed, ticks):
+    clock = SimpleNamespace(now=1.0, perf_counter=lambda: clock.now)
+    monkeypatch.setattr(game_loop, "time", clock)
+    editor.window.commands[f"speed_{speed}"].trigger()
+    editor.press("F5")
+    loop = editor.window.game_view.loop
+    for _ in range(41):
+        loop.findChild(QTimer).timeout.emit()
+        clock.now += 0.025
+    assert loop.game.ticks == pytest.approx(1 + ticks, abs=1)

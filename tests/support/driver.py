@@ -106,7 +106,7 @@ class Driver:
 
     def select(self, path):
         tree = self.window.tree
-        index = tree.nodes.index_of(self.workspace.tree.find(path))
+        index = tree.nodes.index_of(self.node(path))
         tree.scrollTo(index)
         QTest.mouseClick(tree.viewport(), LEFT, pos=tree.visualRect(index).center())
 
