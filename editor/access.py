@@ -42,11 +42,11 @@ class SceneAccess(Protocol):
     def edit(self, nodes: Sequence[Node], address: Address, label: str) -> Edit: ...
 
 
-def value_for(node: Node | None, address: Address, value: Json) -> Json:
+def value_for(tree: SceneTree, node: Node | None, address: Address, value: Json) -> Json:
     """A function is given the node. In a list, MIXED keeps what the node has there."""
     if callable(value):
         return value(node)
-    if node and isinstance(value, list) and any(part is MIXED for part in value):
-        kept = as_json(in_effect(node.tree, node, address))
+    if isinstance(value, list) and any(part is MIXED for part in value):
+        kept = as_json(in_effect(tree, node, address))
         return [old if part is MIXED else part for part, old in zip(value, kept, strict=True)]
     return value

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
+from editor import memory
 from editor.recovery import Recovery
 from editor.session import Session
 from editor.workspace import Workspace
@@ -42,6 +43,7 @@ class Disk(QObject):
             self.autosave_timer.start()
             return
         self.autosave_timer.stop()
+        memory.remember(self._session.workspace)
         try:
             self.recovery.save(self._session.workspaces)
         except SceneError as error:
@@ -59,7 +61,10 @@ class Disk(QObject):
         self.follow_prefabs()
         for workspace in session.workspaces.copy():
             stamp = stamp_of(workspace.document.file.path)
-            if workspace.document.differs_from_disk and self._reported.get(workspace) != stamp:
+            if workspace.document.is_lost:
+                workspace.document.ignore_disk()
+                session.warned.emit(f"{workspace.document.name} is no longer on disk. Save it to keep it.")
+            elif workspace.document.differs_from_disk and self._reported.get(workspace) != stamp:
                 self._reported[workspace] = stamp
                 self.scene_changed.emit(workspace)
         self._watch()

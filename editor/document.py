@@ -26,13 +26,14 @@ class Document:
         self.history = QUndoStack()
         self.revision = 0  # it grows with each change
         self.listeners: list[Callable[[Change], None]] = []
+        self.about_to_remove: Callable[[list[int]], None] = lambda _: None
         self._transaction: Transaction | None = None
         self._raws: list[Json] = [file.data]  # by handle; removed nodes stay, since undo brings them back
         self._handles: dict[int, int] = {}
         self._parents: dict[int, int] = {}
         self._register(file.data["root"])
         self._saved_as = self._fingerprint()
-        self._stamp = stamp_of(file.path)
+        self.stamp = stamp_of(file.path)  # of its file, as it was last read or written
 
     @property
     def name(self) -> str:
@@ -49,12 +50,16 @@ class Document:
 
     @property
     def differs_from_disk(self) -> bool:
-        """Whether its file has been changed by something else. One that is gone has not."""
-        return self.path is not None and stamp_of(self.path) not in (self._stamp, None)
+        """Whether its file has been changed by something else. For one that is gone, see `is_lost`."""
+        return self.path is not None and stamp_of(self.path) not in (self.stamp, None)
+
+    @property
+    def is_lost(self) -> bool:
+        return self.path is not None and self.stamp is not None and stamp_of(self.path) is None
 
     def ignore_disk(self) -> None:
         """Keeps what is open, for the next save to write over the file."""
-        self._stamp, self._saved_as = stamp_of(self.file.path), ""
+        self.stamp, self._saved_as = stamp_of(self.file.path), ""
         self.history.resetClean()
 
     def raw(self, handle: int) -> Json:
@@ -95,13 +100,18 @@ class Document:
     def save(self, path: Path) -> None:
         """Raises SceneError, and then stays modified."""
         self.finish_gesture()
-        if not (path == self.path and self._fingerprint() == self._saved_as and stamp_of(path) == self._stamp):
+        if not (path == self.path and self._fingerprint() == self._saved_as and stamp_of(path) == self.stamp):
             self.file.write(path)
         if path != self.file.path:
             self._convert_urls(following(self.file.path.parent, path.parent))
         self.path = self.file.path = path
-        self._saved_as, self._stamp = self._fingerprint(), stamp_of(path)
+        self._saved_as, self.stamp = self._fingerprint(), stamp_of(path)
         self.history.setClean()
+
+    def apply_all(self, changes: list[Change]) -> list[Change]:
+        if handles := [change.handle for change in changes if isinstance(change, Remove)]:
+            self.about_to_remove(handles)
+        return list(map(self.apply, changes))
 
     def apply(self, change: Change) -> Change:
         """For transactions only. Gives the inverse."""

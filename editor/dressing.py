@@ -45,7 +45,9 @@ def _dress(workspace: Workspace, transaction: Transaction, body: Body, file: Pat
     for node in old:
         transaction.remove(node.key.handle)
     raw = drawing_of(workspace, transaction, file)
-    art = insert(workspace, transaction, raw | {"name": old[0].name} if is_player and old else raw, body, 0)
+    art = insert(
+        workspace, transaction, raw | {"name": old[0].name} if is_player and old and dimension == 3 else raw, body, 0
+    )
     wait_for(workspace, art)
     if not art.has_real_size or (visual := art.visual()) is None:
         raise Refused(" ".join(fault.message for fault in art.check()))

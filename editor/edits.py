@@ -14,6 +14,7 @@ from runtime.tree.scene_tree import SceneTree
 class DocumentEdit:
     def __init__(self, transaction: Transaction, tree: SceneTree, nodes: Sequence[Node], address: Address) -> None:
         self._transaction = transaction
+        self._tree = tree
         self._address = address
         targets: Sequence[Node | None] = nodes or [None]
         self._unwritten = {
@@ -23,7 +24,7 @@ class DocumentEdit:
 
     def update(self, value: Json) -> None:
         """A drag that comes back to a default which the file never spelled out leaves no trace."""
-        values = {node: value_for(node, self._address, value) for node in self._unwritten}
+        values = {node: value_for(self._tree, node, self._address, value) for node in self._unwritten}
         changed = {node: new for node, new in values.items() if new is MISSING or new != self._unwritten[node]}
         if len(changed) < len(values):
             self._transaction.rewind()

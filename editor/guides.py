@@ -15,10 +15,10 @@ _MOST = 32
 
 def guides_of(workspace: Workspace, looked_through: Node | None = None) -> Iterator[Guide]:
     """Every camera has its own, and any other node has while it is selected."""
-    if workspace.options.last_run and not looked_through:
+    if workspace.options.last_run:
         yield Guide(workspace.last_run, _RUN, is_bold=True)
-    selected = workspace.selection.nodes[:_MOST]
+    selected = workspace.selection.nodes[:_MOST] + ([looked_through] if looked_through else [])
     for node in dict.fromkeys([*workspace.tree.of_type(Camera)[:_MOST], *selected]):
-        is_shown = node is not looked_through and not any(above.hides_subtree for above in node.lineage())
+        is_shown = not any(above.hides_subtree for above in node.lineage())
         if is_shown and (segments := node.guide()) is not None:
             yield Guide(segments, _CHOSEN if node in selected else _FAINT, is_bold=node in selected)

@@ -28,7 +28,10 @@ class Tuning(NamedTuple):
 
     @property
     def text(self) -> str:
-        old, new = in_effect(self.node.tree, self.node, self.address), value_for(self.node, self.address, self.value)
+        old, new = (
+            in_effect(self.node.tree, self.node, self.address),
+            value_for(self.node.tree, self.node, self.address, self.value),
+        )
         said = ["unset" if it is MISSING else excerpt(as_json(it, 4)) for it in (old, new)]
         return f"{describe(self.address)}: {said[0]} → {said[1]}"
 
@@ -90,4 +93,4 @@ def _is_so_already(tuning: Tuning) -> bool:
     node, address, value = tuning
     if value is MISSING:
         return written(node.tree, node, address) is MISSING
-    return bool(value_for(node, address, value) == as_json(in_effect(node.tree, node, address)))
+    return bool(value_for(node.tree, node, address, value) == as_json(in_effect(node.tree, node, address)))

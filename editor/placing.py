@@ -173,10 +173,8 @@ class Placement:
         workspace = self._workspace
         raw = {"name": name, "instance": url_of(file.resolve(), workspace.document.file.path.parent), "uid": ""}
         node = insert(workspace, self._transaction, raw, parent)
-        for source in (source for inner in node.walk() for source in inner.sources):
-            for fault in source.notes.faults:
-                if fault.address == ("instance",) and (source is node.sources[0] or fault.code == "prefab-cycle"):
-                    raise Refused(fault.message)
+        if len(node.sources) == 1:
+            raise Refused(node.sources[0].notes.errors[0])
         add_actions(self._transaction, workspace.tree, node.sources[1].scope.file.data.get("input"))
         return node
 

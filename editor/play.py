@@ -26,6 +26,7 @@ from runtime.scene.notes import Notes
 from runtime.scene.scene_file import SceneFile, raw_nodes
 from runtime.tree.builder import Builder
 from runtime.tree.project import Project
+from runtime.tree.scene_tree import SceneTree
 
 _MOST_STEPS_TRACED = 60 * 120
 _LONGEST_STRIDE_METRES = 2  # a longer one is a respawn
@@ -45,35 +46,21 @@ class PlaySession:
 
         Raises SceneError, or GameError if a node fails to start.
         """
-        document = workspace.document
-        document.finish_gesture()
-        files = (
-            it.document.file for it in others if it is not workspace and it.document.path and it.document.is_modified
-        )
-        unsaved = {path: it for it in files if (path := it.path.resolve()) in workspace.project.files}
+        workspace.document.finish_gesture()
+        unsaved = _unsaved_prefabs(workspace, others)
         self.unsaved_prefabs = [path.name for path in unsaved]
-
-        def read(path: Path) -> SceneFile:
-            return SceneFile(deepcopy(unsaved[path].data), path) if path in unsaved else SceneFile.read(path)
-
-        project = Project(read, workspace.project.assets) if unsaved else workspace.project
-        copy = json.loads(json.dumps(document.file.data))
-        twins = zip(raw_nodes(copy["root"]), raw_nodes(document.file.data["root"]), strict=True)
-        handles = {id(twin): document.handle_of(raw) for twin, raw in twins}
-        self.tree = Builder(SceneFile(copy, document.file.path), project, lambda raw: handles[id(raw)]).tree
-        for model in self.tree.of_type(ModelInstance3D):  # a collider may need it before the first step
-            wait_for(workspace, model)
-        if start is not None:
-            self._put_player(workspace, start)
+        self.tree = _twin_of(workspace, unsaved)
+        player = player_in(workspace.tree, workspace.selection.nodes)
+        body = player.parent if player and isinstance(player.parent, Body) else None
+        self._player = self.tree.nodes.get(body.key) if body else None
+        self._feet = feet_of(workspace.physics, body) if body else np.zeros(3)
+        if self._player and start is not None:
+            self._player.set("position", tuple(point_in(self._player.parent, start - self._feet, self.tree.dimension)))
         self.game = Game(self.tree)
         self.physics = self.game.physics
         self._workspace, self._keepsakes = workspace, keepsakes or Keepsakes(workspace)
         self._steps: deque[Array] = deque(maxlen=_MOST_STEPS_TRACED)
-        if (player := player_in(self.tree)) and isinstance(body := player.parent, Body):
-            feet = feet_of(self.physics, body)
-            self.game.after_tick.append(
-                lambda: self._steps.append(body.rigid_pose[:3] + feet) if body in self.tree else None
-            )
+        self.game.after_tick.append(self._trace)
 
     def close(self) -> None:
         self._keepsakes.note_poses(self.tree)
@@ -81,13 +68,6 @@ class PlaySession:
         lengths = np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1) / self._workspace.metre
         self._workspace.last_run = segments[(lengths > 1e-3) & (lengths < _LONGEST_STRIDE_METRES)]
         self.game.close()
-
-    def _put_player(self, workspace: Workspace, feet: Array) -> None:
-        player = player_in(workspace.tree, workspace.selection.nodes)
-        if player and isinstance(body := player.parent, Body) and (twin := self.tree.nodes.get(body.key)):
-            twin.set(
-                "position", tuple(point_in(body.parent, feet - feet_of(workspace.physics, body), body.tree.dimension))
-            )
 
     def notice(self, node: Node | None) -> str:
         return (
@@ -103,6 +83,29 @@ class PlaySession:
     def edit(self, nodes: Sequence[Node], address: Address, label: str) -> "_LiveEdit":
         return _LiveEdit(nodes, address, self._keepsakes)
 
+    def _trace(self) -> None:
+        if self._player and self._player in self.tree:
+            self._steps.append(self.tree.poses.rigid[self._player.slot, :3] + self._feet)
+
+
+def _unsaved_prefabs(workspace: Workspace, others: Sequence[Workspace]) -> dict[Path, SceneFile]:
+    files = (it.document.file for it in others if it is not workspace and it.document.path and it.document.is_modified)
+    return {path: it for it in files if (path := it.path.resolve()) in workspace.project.files}
+
+
+def _twin_of(workspace: Workspace, unsaved: dict[Path, SceneFile]) -> SceneTree:
+    def read(path: Path) -> SceneFile:
+        return SceneFile(deepcopy(unsaved[path].data), path) if path in unsaved else SceneFile.read(path)
+
+    document, project = workspace.document, Project(read, workspace.project.assets) if unsaved else workspace.project
+    copy = json.loads(json.dumps(document.file.data))
+    twins = zip(raw_nodes(copy["root"]), raw_nodes(document.file.data["root"]), strict=True)
+    handles = {id(twin): document.handle_of(raw) for twin, raw in twins}
+    tree = Builder(SceneFile(copy, document.file.path), project, lambda raw: handles[id(raw)]).tree
+    for model in tree.of_type(ModelInstance3D):  # a collider may need it before the first step
+        wait_for(workspace, model)
+    return tree
+
 
 class _LiveEdit:
     def __init__(self, nodes: Sequence[Node], address: Address, keepsakes: Keepsakes) -> None:
@@ -116,7 +119,7 @@ class _LiveEdit:
         """The game never gets a value that would have kept it from starting."""
         for node, before in self._before.items():
             field, notes, given = node.fields[self._prop], Notes(), value(node) if callable(value) else value
-            whole = with_value(as_json(before), self._address[2:], value_for(node, self._address, given))
+            whole = with_value(as_json(before), self._address[2:], value_for(node.tree, node, self._address, given))
             read = field.default if whole is MISSING else field.read(whole, (), notes)
             dangles = any(it.if_dangling == "error" and not node.tree.find(it.text, node) for it in notes.references)
             if not dangles and not notes.errors:

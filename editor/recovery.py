@@ -15,7 +15,7 @@ from PySide6.QtCore import QLockFile, QStandardPaths
 
 from editor.workspace import Workspace
 from runtime.assets.library import Library
-from runtime.scene.files import make_folder, write_atomically
+from runtime.scene.files import Stamp, make_folder, write_atomically
 from runtime.scene.scene_file import SUFFIX, SceneFile
 from runtime.scene.urls import following, scene_with_urls
 
@@ -37,6 +37,7 @@ class Copy:
     file: Path
     origin: Path
     was_on_disk: bool
+    stamp: Stamp  # of the scene's own file, so that a later change to that is not saved over unasked
     revision: int = -1  # of the document, once it has been written
 
     @property
@@ -49,6 +50,7 @@ class Copy:
         data = scene_with_urls(saved.data, following(self.file.parent, self.origin.parent))
         workspace = Workspace(SceneFile(data, self.origin, saved.style), self.was_on_disk, assets)
         workspace.document.ignore_disk()
+        workspace.document.stamp = self.stamp
         return workspace
 
     def discard(self) -> None:
@@ -72,8 +74,9 @@ class Recovery:
                 continue
             self._claim_folder()
             file = old.file if old else self._folder / (secrets.token_hex(4) + SUFFIX)
-            copy = self._copies[workspace] = Copy(file, document.file.path, document.path is not None)
-            write_atomically(copy.note, json.dumps({"origin": str(copy.origin), "onDisk": copy.was_on_disk}).encode())
+            copy = self._copies[workspace] = Copy(file, document.file.path, document.path is not None, document.stamp)
+            note = {"origin": str(copy.origin), "onDisk": copy.was_on_disk, "stamp": copy.stamp}
+            write_atomically(copy.note, json.dumps(note).encode())
             document.file.write(copy.file)
             copy.revision = document.revision
 
@@ -91,7 +94,9 @@ class Recovery:
                     with suppress(OSError, ValueError, KeyError):
                         said = json.loads(note.read_bytes())
                         if (file := note.with_suffix(SUFFIX)).exists():
-                            yield Copy(file, Path(said["origin"]), said["onDisk"])
+                            yield Copy(
+                                file, Path(said["origin"]), said["onDisk"], said["stamp"] and tuple(said["stamp"])
+                            )
 
     def close(self) -> None:
         self.tidy([])

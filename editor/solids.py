@@ -19,7 +19,9 @@ from runtime.scene.addresses import MISSING
 
 def fittable(nodes: Sequence[Node]) -> list[Body]:
     """Each body, or the one above each mesh, if it draws something and does not follow that by itself."""
-    bodies = dict.fromkeys(filter(None, (body_of(it) for it in nodes if isinstance(it, Body) or it.visual())))
+    bodies = dict.fromkeys(
+        filter(None, (body_of(it) for it in nodes if isinstance(it, Body) or (it.visual() and it.has_real_size)))
+    )
     free = (body for body in bodies if body.collider.get("shape") not in ("auto", "heightfield"))
     return [body for body in free if any(node.visual() and node.has_real_size for node in carried(body))]
 
@@ -62,3 +64,19 @@ def make_solid(workspace: Workspace, nodes: Sequence[Node]) -> None:
                 raise Refused(f"'{mesh.name}' did not load or is too dense, so it has no shape to collide with.")
             bodies.append(body)
     workspace.selection.set(bodies)
+
+
+def convertible(nodes: Sequence[Node]) -> list[Body]:
+    """The scene's own bodies among them, or above them."""
+    bodies = dict.fromkeys(filter(None, map(body_of, nodes)))
+    return [body for body in bodies if body.parent and not body.key.inner and len(body.sources) == 1]
+
+
+def convert(workspace: Workspace, nodes: Sequence[Node], family: str) -> None:
+    """`family` is a type's name less its dimension. Props that only the old type has go."""
+    name, bodies = f"{family}{workspace.tree.dimension}D", convertible(nodes)
+    with workspace.document.begin(f"Change to {name}") as transaction:
+        for body in sorted(bodies, key=lambda it: -len(it.path)):  # a body is made again with all under it
+            for prop in body.fields.keys() - workspace.project.types[name].fields.keys():
+                transaction.set(body.key.handle, ("props", prop), MISSING)
+            transaction.set(body.key.handle, ("type",), name)

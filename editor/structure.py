@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from editor.access import Refused
 from editor.paths import connection_ends, describe_use, paths_kept, remove_connections
 from editor.placement import poses_kept
+from editor.routes import routes_kept
 from editor.selection import outermost
 from editor.transaction import Transaction
 from editor.workspace import Workspace
@@ -33,7 +34,11 @@ def insert(workspace: Workspace, transaction: Transaction, raw: Json, parent: No
     require_room(workspace, parent, raw)
     own_children = len(parent.children) - inherited_children(parent)
     transaction.insert(parent.key.handle, own_children if index is None else index, raw)
-    return workspace.node(workspace.document.handle_of(raw))
+    node = workspace.node(workspace.document.handle_of(raw))
+    for fault in (fault for inner in node.walk() for source in inner.sources for fault in source.notes.faults):
+        if fault.code == "prefab-cycle":
+            raise Refused(fault.message)
+    return node
 
 
 def rename(workspace: Workspace, node: Node, name: str) -> None:
@@ -85,7 +90,8 @@ def move_under(transaction: Transaction, moving: Sequence[Node], parent: Node, b
         staying = [it for it in parent.children if it is not node and not it.key.inner]
         if node.parent is not parent:
             transaction.set(node.key.handle, ("name",), free_name(node.name, parent))
-        with poses_kept(transaction, [node] if node.parent is not parent else []):
+        leaving = [node] if node.parent is not parent else []
+        with routes_kept(transaction, leaving), poses_kept(transaction, leaving):
             transaction.move(node.key.handle, parent.key.handle, staying.index(anchor) if anchor else len(staying))
 
 

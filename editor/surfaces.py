@@ -123,6 +123,8 @@ class Load:
 def drop_to_floor(workspace: Workspace, nodes: Sequence[Node]) -> None:
     """The lowest goes first, so that a stack lands as a stack."""
     tops, up = workspace.posable(nodes), 1 if workspace.tree.dimension == 3 else -1
+    if not tops:
+        raise Refused("The selection is locked, or has no position.")
     stranded = []
     with workspace.document.begin(step_label("Drop", tops)) as transaction:
         for top in sorted(tops, key=lambda it: up * it.world_matrix[1, 3]):

@@ -51,8 +51,9 @@ class Transaction:
 
     def rewind(self) -> None:
         """Takes back everything since the start or `keep`, and stays open."""
-        while self.is_open and len(self._inverses) > self._kept:
-            self._document.apply(self._inverses.pop())
+        if self.is_open:
+            self._inverses, undone = self._inverses[: self._kept], self._inverses[self._kept :]
+            self._document.apply_all(undone[::-1])
         self._replaced = set()
 
     def keep(self) -> None:
@@ -144,7 +145,7 @@ class Step(QUndoCommand):
         ]
 
     def undo(self) -> None:
-        self._changes = [self._document.apply(change) for change in reversed(self._changes)]
+        self._changes = self._document.apply_all(self._changes[::-1])
 
     def redo(self) -> None:
         if not self._is_new:  # pushing calls this, when the changes have already been made

@@ -21,6 +21,11 @@ def own_node(node: Node) -> Node:
     return next(above for above in node.lineage() if not above.key.inner)
 
 
+def inner_path(node: Node) -> str:
+    """From the instance that it is part of."""
+    return "/".join(reversed([it.name for it in node.lineage() if it.key.inner]))
+
+
 def written(tree: SceneTree, node: Node | None, address: Address) -> Json:
     """What this scene itself says at an address, or MISSING."""
     if node is None:
@@ -71,4 +76,4 @@ def _props_address(node: Node) -> Address:
     """In the JSON of its own node."""
     if not node.key.inner:
         return (props_key(node.sources[0].raw),)
-    return INNER_OVERRIDES, "/".join(reversed([it.name for it in node.lineage() if it.key.inner]))
+    return INNER_OVERRIDES, inner_path(node)

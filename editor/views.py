@@ -1,12 +1,17 @@
 """Trading poses between the editor's camera and a scene's."""
 
+import dataclasses
+
 import numpy as np
 
 from editor.placement import put, set_world_pose
 from editor.workspace import Workspace
 from runtime.geometry import rotations
-from runtime.nodes.cameras import Camera
+from runtime.geometry.view import Size, View
+from runtime.nodes.cameras import GAME_SIZE, Camera
 from runtime.render.free_camera import OrbitCamera
+
+_FRAME_SHARE = 0.96
 
 # The direction that each is seen from.
 SIDES = {
@@ -26,6 +31,14 @@ def chosen_camera(workspace: Workspace) -> Camera | None:
 
 def side_shown(camera: OrbitCamera) -> str:
     return next((name for name, way in SIDES.items() if camera.axes[:, 2] @ way > 0.99999), "")
+
+
+def view_through(node: Camera, size: Size) -> View:
+    """With the whole of the game's frame in it."""
+    view = node.view(node.world_matrix, GAME_SIZE)
+    shares = np.divide(GAME_SIZE, size)
+    shrunk = np.diag([*shares / shares.max() * _FRAME_SHARE, 1, 1]) @ view.projection
+    return dataclasses.replace(view, projection=shrunk, size=size)
 
 
 def adopt_view(workspace: Workspace, node: Camera) -> None:

@@ -12,6 +12,7 @@ from editor.changes import SCENE, Change, Insert, Move, Put, Remove
 from editor.document import Document
 from editor.edits import DocumentEdit
 from editor.options import Options
+from editor.prefab_updates import Ties
 from editor.selection import Selection, outermost
 from editor.values import own_node
 from runtime.assets.library import Library
@@ -58,6 +59,7 @@ class Workspace(QObject):
         self.last_run = np.zeros((0, 2, 3))  # the segments of the player's path
         self.unfolded = {self.tree.root.key}
         self.document.listeners.append(self._follow)
+        self.document.about_to_remove = self._deselect
 
     @classmethod
     def open(cls, path: Path, assets: Library | None = None) -> "Workspace":
@@ -124,7 +126,11 @@ class Workspace(QObject):
             for raw, scope, _ in node.sources
             if isinstance(url := raw.get("instance"), str) and located(url, scope.file.path.parent) in changed
         ]
-        self._rebuild(outermost(stale))
+        self.document.finish_gesture()
+        ties = Ties(self.tree, stale := outermost(stale))
+        self._rebuild(stale)
+        with self.document.begin("Follow a Prefab's Renamed Nodes") as transaction:
+            ties.mend(transaction)
         self.edited.emit()
         self.rebuilt.emit()
 
@@ -160,6 +166,10 @@ class Workspace(QObject):
     def node(self, handle: int) -> Node:
         return self.tree.nodes[NodeKey(handle)]
 
+    def _deselect(self, handles: list[int]) -> None:
+        """At once, or the panels would follow the selection through every removal."""
+        self.selection.drop(node for handle in handles if (node := self.tree.nodes.get(NodeKey(handle))))
+
     def _rebuild(self, nodes: list[Node]) -> None:
         selected = self.selection.keys
         self.selection.set([])
@@ -171,7 +181,7 @@ class Workspace(QObject):
         match change:
             case Put(handle) if handle == SCENE:
                 self.tree.reload_settings()
-            case Put(handle, "instance"):
+            case Put(handle, "instance" | "type"):
                 self._rebuild([self.node(handle)])
             case Put(handle, key) if key == INNER_OVERRIDES:
                 for node in self.node(handle).walk():

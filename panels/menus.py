@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
 from editor.views import SIDES
-from panels.commands.nodes import ALIGNMENTS
+from panels.commands.nodes import ALIGNMENTS, BODY_FAMILIES
 from panels.commands.scenes import SPEEDS
 from panels.theme import icon, node_icon, plain_menu_text
 from runtime.nodes.node import Node
@@ -50,6 +50,7 @@ def fill_menu_bar(window: EditorWindow) -> None:
     fill(view, "float reset_layout")
     physics = bar.addMenu("Ph&ysics")
     fill(physics, "collider join probe - fit make_solid - colliders xray colliders_only")
+    _add_conversions(window, physics)
     fill(physics.addMenu("S&how"), " ".join(f"show_{layer.value}" for layer in Layer))
     play = bar.addMenu("&Play")
     fill(play, "play play_here pause step stop - keep - " + " ".join(f"speed_{speed}" for speed in SPEEDS))
@@ -75,9 +76,15 @@ def pop_up_node_menu(window: EditorWindow, under: list[Node], place: QPoint) -> 
         "connect fit make_solid frame",
     ):
         window.commands.fill(menu, " ".join(["-", *(it for it in names.split() if window.commands[it].isEnabled())]))
+    if window.commands["to_Area"].isEnabled():
+        _add_conversions(window, menu)
     if len(workspace.selection.keys) > 1:
         _add_alignment(window, menu)
     menu.popup(place)
+
+
+def _add_conversions(window: EditorWindow, menu: QMenu) -> None:
+    window.commands.fill(menu.addMenu("Change &Type"), " ".join(f"to_{family}" for family in BODY_FAMILIES))
 
 
 def _add_alignment(window: EditorWindow, menu: QMenu) -> None:

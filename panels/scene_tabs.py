@@ -1,5 +1,6 @@
 """A tab for each open scene."""
 
+from collections import Counter
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -34,6 +35,7 @@ class SceneTabs(QTabBar):
 
     def _refresh(self) -> None:
         workspaces = self._session.workspaces
+        names = Counter(it.document.name for it in workspaces)
         with QSignalBlocker(self):
             while self.count() > len(workspaces):
                 self.removeTab(self.count() - 1)
@@ -43,9 +45,9 @@ class SceneTabs(QTabBar):
                 self.setTabButton(index, QTabBar.ButtonPosition.RightSide, button)
             for index, workspace in enumerate(workspaces):
                 document, dimension = workspace.document, workspace.tree.dimension
-                self.setTabText(
-                    index, plain_menu_text(document.name.removesuffix(SUFFIX)) + " •" * document.is_modified
-                )
+                folder = f" ({document.path.parent.name})" if document.path and names[document.name] > 1 else ""
+                text = document.name.removesuffix(SUFFIX) + folder + " •" * document.is_modified
+                self.setTabText(index, plain_menu_text(text))
                 self.setTabIcon(
                     index, icon("mdi6.cube-outline" if dimension == 3 else "mdi6.square-outline", f"{dimension}d")
                 )

@@ -1,5 +1,6 @@
 """The scene tree panel. Its selection is the viewport's."""
 
+import itertools
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -151,13 +152,13 @@ class TreePanel(QTreeView):
         if self._is_following:
             return
         indices = [self.nodes.index_of(node) for node in self._session.workspace.selection.nodes_in(self.nodes.tree)]
-        rows = QItemSelection()
-        for index in indices:
-            rows.select(index, index)
+        rows = _in_runs(indices)
         self._while_following(partial(self.selectionModel().select, rows, _Select.ClearAndSelect | _Select.Rows))
         if indices:
             self.selectionModel().setCurrentIndex(indices[-1], _Select.NoUpdate)
             self.scrollTo(indices[-1])
+        else:  # or as rows are removed, Qt would pass it from one to the next, and lay the tree out for each
+            self.selectionModel().clearCurrentIndex()
 
     def _while_following(self, change: Callable[[], object]) -> None:
         """So that one side's change is not echoed back to it."""
@@ -205,3 +206,14 @@ class TreePanel(QTreeView):
     def _select_matches(self) -> None:
         self._session.workspace.selection.set(self.filter.matches)
         self.setFocus()
+
+
+def _in_runs(indices: list[QModelIndex]) -> QItemSelection:
+    """Neighbours share a range. Qt asks the model about every range for each row that it paints or inserts."""
+    rows, ordered = QItemSelection(), sorted(indices, key=lambda it: (id(it.internalPointer().parent), it.row()))
+    for _, run in itertools.groupby(
+        enumerate(ordered), lambda it: (it[1].internalPointer().parent, it[1].row() - it[0])
+    ):
+        members = [index for _, index in run]
+        rows.select(members[0], members[-1])
+    return rows

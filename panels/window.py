@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QPoint, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QCursor, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QDockWidget,
     QLabel,
@@ -38,6 +38,7 @@ from panels.widgets import BeforePaint, ElidedLabel, configured, dropped_files, 
 from runtime.nodes.node import Node
 
 _Area = Qt.DockWidgetArea
+_FRAME = QSize(0, 40)  # room for a title bar
 _PLAYING = "F7 pauses, F10 steps, and F8 stops. F6 keeps what you change in the inspector."
 _SETTLING = "Settling until all is at rest. Shift+PageDown keeps the poses now, and Esc cancels."
 _NAVIGATION = {
@@ -75,9 +76,6 @@ class EditorWindow(QMainWindow):
         self.restoreGeometry(QSettings().value("geometry", QByteArray()))  # type: ignore[arg-type]
         self.restoreState(QSettings().value("layout", QByteArray()))  # type: ignore[arg-type]
         self.viewport.setFocus()
-
-    def pop_up_add_menu(self) -> None:
-        self.add_menu.popup(QCursor.pos())
 
     def rename_selected(self) -> None:
         self.docks["Scene"].show()
@@ -122,7 +120,7 @@ class EditorWindow(QMainWindow):
             self.game_view.release()
 
     def _lay_out_docks(self) -> None:
-        self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - _FRAME))
         centre = QMainWindow(self)  # its own dock area, so that the viewport can float
         centre.setWindowFlags(Qt.WindowType.Widget)
         centre.addDockWidget(_Area.TopDockWidgetArea, self.stage)
@@ -229,9 +227,10 @@ class EditorWindow(QMainWindow):
         self.commands["redo"].setText(f"&Redo {plain_menu_text(document.history.redoText())}".strip())
         self.add_menu.menuAction().setEnabled(session.play is None)
         self.docks["Problems"].setWindowTitle(f"Problems ({len(session.findings)})" if session.findings else "Problems")
-        self._hint.setText(
-            _PLAYING if session.play else _SETTLING if self.settler.settling else session.toolbox.tool.hint
+        hint = session.toolbox.tool.hint.replace(
+            "Ctrl snaps", "Ctrl stops snapping" if session.options.snaps else "Ctrl snaps"
         )
+        self._hint.setText(_PLAYING if session.play else _SETTLING if self.settler.settling else hint)
         self._navigation.setText("" if session.play else _NAVIGATION[session.workspace.tree.dimension])
 
     def _say(self, text: str, color: str) -> None:

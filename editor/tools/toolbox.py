@@ -64,7 +64,8 @@ class Toolbox:
         if not (marks and isinstance(self.tool, ShapeTool)):
             marks += self.tool.marks(self.workspace, view)
         if node:
-            marks += waypoint_marks(self.workspace, node, view)
+            gizmo = [mark for mark in marks if isinstance(mark, Handle) and mark.is_in_front]
+            marks += [it for it in waypoint_marks(self.workspace, node, view) if not _is_in_the_way(it, gizmo)]
         if self._press and self._press.drag:
             marks += self._press.drag.marks()
         return [mark for mark in marks if mark.is_in_front]
@@ -130,7 +131,10 @@ class Toolbox:
         return self.tool.forget()
 
     def _handle_at(self, pointer: Pointer) -> Handle | None:
-        nearest = min(self.handles(pointer.view), key=lambda it: it.distance(pointer.pixel), default=None)
+        """Where two overlap, a solid one is in front of a hollow one."""
+        nearest = min(
+            self.handles(pointer.view), key=lambda it: (it.distance(pointer.pixel), not it.is_solid), default=None
+        )
         return nearest if nearest and nearest.distance(pointer.pixel) <= _HANDLE_PIXELS else None
 
     def _pick(self, pointer: Pointer) -> Node | None:
@@ -171,3 +175,8 @@ class Toolbox:
             selection.set(order[-1:] if selection.nodes == order[:1] else order[:1])
         elif order:
             selection.toggle(order[0])
+
+
+def _is_in_the_way(mark: Mark, gizmo: list[Handle]) -> bool:
+    """A hollow dot only offers a new point, so it gives way to the tool's own handles."""
+    return not mark.is_solid and any(it.distance(mark.polygon.mean(axis=0)) < 2 * _HANDLE_PIXELS for it in gizmo)

@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from editor.placement import local_position, put, world_matrix
+from editor.placement import local_position, put
+from editor.routes import as_place, in_world
 from editor.tools.parts import Slide, arrow, ring, rounded, say_lengths
 from editor.tools.tool import Handle, Mark, Pointer
 from editor.transaction import Transaction
@@ -13,7 +14,7 @@ from editor.values import write
 from editor.workspace import Workspace
 from runtime.behaviors.kinds import Place, Route
 from runtime.geometry import outlines
-from runtime.geometry.rotations import Array, in_3d, transform_points
+from runtime.geometry.rotations import Array
 from runtime.geometry.view import View
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Spatial
@@ -34,11 +35,11 @@ def waypoint_marks(workspace: Workspace, node: Node, view: View) -> Iterator[Mar
     for name, field in kind.props.fields.items() if kind and not node.key.inner else ():
         at, value = ("script", "props", name), node.script_values[name]
         if isinstance(field, Place):
-            ends = np.array([node.world_matrix[:3, 3], *_in_world(node, [value])])
+            ends = np.array([node.world_matrix[:3, 3], *in_world(node, [value])])
             yield Mark(_COLOR, view.project(ends)[None], width=1.5)
             yield from _handles(view, name, ends[1], partial(_set_place, node, at))
         elif isinstance(field, ListOf) and isinstance(field.item, Place) and 0 < len(value) <= _MOST_POINTS:
-            yield from _list_marks(workspace, node, at, _in_world(node, value), view)
+            yield from _list_marks(workspace, node, at, in_world(node, value), view)
         elif isinstance(field, Route) and value and (holder := node.tree.find(value, node)):
             yield from _route_marks(
                 node, [it for it in holder.children if isinstance(it, Spatial)][:_MOST_POINTS], view
@@ -96,23 +97,13 @@ def _slide(point: Array, setter: Setter, shift: Array, pointer: Pointer, transac
     return say_lengths(point[: 2 if pointer.view.is_flat else 3], pointer.view)
 
 
-def _space(node: Node) -> Node | None:
-    """The parent of the node that moves."""
-    moved = node.parent if node.script_values.get("moveParent") and node.parent else node
-    return moved.parent
-
-
-def _in_world(node: Node, points: list[tuple[float, ...]]) -> Array:
-    return transform_points(world_matrix(_space(node)), np.array(list(map(in_3d, points)), float))
-
-
 def _set_place(node: Node, at: Address, transaction: Transaction, point: Array) -> None:
-    write(transaction, node, at, local_position(_space(node), point, node.tree.dimension))
+    write(transaction, node, at, as_place(node, point))
 
 
 def _insert_place(node: Node, at: Address, index: int, transaction: Transaction, point: Array) -> None:
     points = as_json(node.script_values[str(at[-1])])
-    points.insert(index, local_position(_space(node), point, node.tree.dimension))
+    points.insert(index, as_place(node, point))
     write(transaction, node, at, points)
 
 

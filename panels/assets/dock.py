@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QDir, QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QColor, QDrag, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFileSystemModel, QListView, QMenu, QVBoxLayout, QWidget
 
 from editor.dressing import dress, dressable
@@ -48,11 +48,17 @@ class _Files(QFileSystemModel):
         uses = self.uses[file.resolve()]
         if role == _Role.ToolTipRole:
             return plain_tip(f"{file.name}\nUsed by {uses} node{'s' * (uses != 1)} in this scene")
-        return file.stem + f" ×{uses}" * bool(uses)
+        return re.sub(r"\.scene$", " scene", file.stem) + f" ×{uses}" * bool(uses)
 
 
 class _Shelf(QListView):
     when_empty = ""
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        """With no picture, which would hide where the thing lands."""
+        drag = QDrag(self)
+        drag.setMimeData(self.model().mimeData(self.selectedIndexes()))
+        drag.exec(Qt.DropAction.CopyAction)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -72,6 +78,7 @@ class AssetDock(QWidget):
         super().__init__(objectName="panel")  # type: ignore[call-arg]
         self._session = session
         self._home: Path | None = None
+        self._visited: dict[Path, Path] = {}
         self.folder = Path()
         self.files = _Files(session, self)
         self.view = configured(_Shelf(), viewMode=QListView.ViewMode.IconMode, iconSize=QSize(72, 64), wordWrap=True)
@@ -82,7 +89,7 @@ class AssetDock(QWidget):
         self.view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.search = SearchField("Filter", self.view)
+        self.search = SearchField("Filter this folder", self.view)
         self.role = configured(
             Dropdown(), toolTip="What a model or an image becomes", focusPolicy=Qt.FocusPolicy.NoFocus
         )
@@ -110,6 +117,8 @@ class AssetDock(QWidget):
 
     def show_folder(self, folder: Path) -> None:
         self.folder = folder
+        if self._home and folder.is_relative_to(self._home):
+            self._visited[self._home] = folder
         self.view.setRootIndex(self.files.setRootPath(str(folder)))
         is_inside = self._home is not None and folder.is_relative_to(self._home)
         self._place.setText(
@@ -122,11 +131,12 @@ class AssetDock(QWidget):
         self._count_uses()
 
     def _follow_scene(self) -> None:
-        """It stays where the user has gone for as long as the scene's folder is the same."""
+        """Each scene's folder shows where it was left. A folder outside it, such as a kit of art, stays on show."""
         path = self._session.workspace.document.path
         if self._home is None or (path and path.parent != self._home):
+            has_strayed = self._home is not None and not self.folder.is_relative_to(self._home)
             self._home = self._session.workspace.document.file.path.parent
-            self.show_folder(self._home)
+            self.show_folder(self.folder if has_strayed else self._visited.get(self._home, self._home))
 
     def _filter(self) -> None:
         wanted = re.sub(r"[*?\[\] ]", "*", self.search.text())

@@ -50,8 +50,8 @@ class Family:
         workspace = self._session.workspace
         return self._owning() and workspace.tree.root.key not in workspace.selection.keys
 
-    def _placeable(self) -> bool:
-        return self._editing() and bool(self._session.workspace.posable(self._nodes))
+    def _selecting(self) -> bool:
+        return self._editing() and bool(self._session.workspace.selection.keys)
 
     def _applies(self, subjects: Callable[[Sequence[Node]], object]) -> Test:
         return lambda: self._editing() and subjects(self._nodes)

@@ -10,8 +10,15 @@ from editor.placing import placeable_suffixes
 from panels.commands.family import Command, Commands, Family, Test
 from panels.dialogs.common import choose_asset
 from panels.dialogs.connection import ConnectionDialog
+from panels.dialogs.palette import CommandPalette
 from panels.dialogs.repeat import RepeatDialog
 
+BODY_FAMILIES = {
+    "StaticBody": "Static Body",
+    "RigidBody": "Rigid Body",
+    "CharacterBody": "Character Body",
+    "Area": "Area",
+}
 ALIGNMENTS = {"Lowest": 0.0, "Middle": 0.5, "Highest": 1.0}
 
 
@@ -50,7 +57,9 @@ class NodeCommands(Family):
             "redo": Command(
                 "&Redo", "redo", "Ctrl+Shift+Z; Ctrl+Y", lambda: session.workspace.document.redo(), history("canRedo")
             ),
-            "add": Command("&Add…", "plus", "Ctrl+A", window.pop_up_add_menu, self._editing, color="go"),
+            "add": Command(
+                "&Add…", "plus", "Ctrl+A", lambda: CommandPalette(window, window.add_menu), self._editing, color="go"
+            ),
             "place": Command("Place a &File…", "file-plus-outline", "Ctrl+Shift+A", place, self._editing),
             "cut": Command("Cu&t", "content-cut", "Ctrl+X", cut, movable),
             "copy": Command("&Copy", "content-copy", "Ctrl+C", copy, movable),
@@ -59,7 +68,7 @@ class NodeCommands(Family):
             "connect": Command("C&onnect a Signal…", "connection", "Ctrl+K", connect, self._editing),
             "rename": Command("Re&name", "form-textbox", "F2", window.rename_selected, self._owning),
             "duplicate": Command("Dup&licate", "content-duplicate", "Ctrl+D", on(copying.duplicate), movable),
-            "delete": Command("&Delete", "delete-outline", "Del", on(structure.delete), movable),
+            "delete": Command("&Delete", "delete-outline", "Del", on(structure.delete), self._selecting),
             "filter": Command("F&ind in the Tree", "magnify", "Ctrl+F", window.find_in_tree),
             "settings": Command("Scene &Settings", "cog-outline", "", lambda: session.workspace.selection.set([])),
         }
@@ -94,9 +103,9 @@ class NodeCommands(Family):
                 "&Ungroup", "ungroup", "Ctrl+Shift+G", on(arranging.ungroup), some(arranging.ungroupable)
             ),
             "drop": Command(
-                "Drop to &Floor", "arrow-collapse-down", "PgDown", on(surfaces.drop_to_floor), self._placeable
+                "Drop to &Floor", "arrow-collapse-down", "PgDown", on(surfaces.drop_to_floor), self._selecting
             ),
-            "settle": Command("Se&ttle", "weight", "Shift+PgDown", settle, self._placeable, lambda: settler.settling),
+            "settle": Command("Se&ttle", "weight", "Shift+PgDown", settle, self._selecting, lambda: settler.settling),
             "repeat": Command("&Repeat…", "dots-grid", "Ctrl+R", repeat, self._movable),
             "fit": Command(
                 "&Fit to Mesh", "fit-to-page-outline", "Shift+F", on(solids.fit_to_mesh), some(solids.fittable)
@@ -105,6 +114,9 @@ class NodeCommands(Family):
             "lock": Command("&Lock", "lock-outline", "Ctrl+L", lock, posable(1), are_locked),
             "hide": Command("&Hide or Show", "eye-off-outline", "H", on(arranging.toggle_hidden), hideable),
         }
+        for family, text in BODY_FAMILIES.items():
+            convert = on(partial(solids.convert, family=family))
+            commands[f"to_{family}"] = Command(text, "", "", convert, some(solids.convertible))
         for axis, letter in enumerate("XYZ"):
             spread = on(partial(arranging.distribute, axis=axis))
             commands[f"distribute_{letter}"] = Command(f"Distribute Along {letter}", "", "", spread, posable(3, axis))

@@ -90,9 +90,10 @@ def _distance(text: str, wanted: str) -> int:
 
 
 class CommandPalette(_Finder):
-    def __init__(self, window: QMainWindow) -> None:
-        entries = [it for it in entries_in(window.menuBar()) if it.action and it.action.isEnabled()]
-        super().__init__(window, entries, "Type a command", Qt.WindowType.Popup)
+    def __init__(self, window: QMainWindow, menu: QMenu | None = None) -> None:
+        """With a `menu`, just what that holds."""
+        entries = [it for it in entries_in(menu or window.menuBar()) if it.action and it.action.isEnabled()]
+        super().__init__(window, entries, "Type what to add" if menu else "Type a command", Qt.WindowType.Popup)
         self.setObjectName("popup")
         self.search.returnPressed.connect(self._run)
         self.list.itemClicked.connect(self._run)

@@ -61,7 +61,7 @@ class LineEdit(QLineEdit):
 
 
 class ProseEdit(QPlainTextEdit):
-    """Shift+Enter starts a new line."""
+    """Enter commits too, and goes on with a new line."""
 
     typed = Signal(str)
 
@@ -71,7 +71,7 @@ class ProseEdit(QPlainTextEdit):
         self.setFixedHeight(62)
 
     def show_text(self, text: Json) -> None:
-        self.setPlaceholderText("mixed" if text is MIXED else "Shift+Enter starts a new line")
+        self.setPlaceholderText("mixed" if text is MIXED else "")
         self._shown = "" if text is MIXED else text
         if not self.document().isModified() and self._shown != self.toPlainText():
             self.setPlainText(self._shown)
@@ -88,8 +88,10 @@ class ProseEdit(QPlainTextEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setPlainText(self._shown)
-        if event.key() not in _LEAVING_KEYS or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            super().keyPressEvent(event)
-        else:
             self.clearFocus()
             event.ignore()
+        elif event.key() in _LEAVING_KEYS:
+            self.commit()
+            self.insertPlainText("\n")
+        else:
+            super().keyPressEvent(event)

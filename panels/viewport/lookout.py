@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from editor.session import Session
-from editor.views import SIDES, adopt_view, side_shown
+from editor.views import SIDES, adopt_view, side_shown, view_through
 from panels.viewport.axis_widget import AxisWidget
 from panels.viewport.rulers import Ruler
 from runtime.geometry.rotations import Array
@@ -33,7 +33,7 @@ class Lookout(QObject):
     @property
     def view(self) -> View:
         size, node = self._canvas.view_size, self._session.looked_through
-        return node.view(node.world_matrix, size) if node else self._session.workspace.camera.view(size)
+        return view_through(node, size) if node else self._session.workspace.camera.view(size)
 
     def fit_if_new(self) -> None:
         """Until the user acts, the scene is framed again as the window settles on its size and as models arrive."""

@@ -51,7 +51,9 @@ class GizmoOverlay(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for mark in sorted(self._marks, key=lambda mark: (self._is_hot(mark), isinstance(mark, Handle))):
+            for mark in sorted(
+                self._marks, key=lambda mark: (self._is_hot(mark), isinstance(mark, Handle), mark.is_solid)
+            ):
                 _paint_mark(painter, mark, _HOT if self._is_hot(mark) else QColor.fromRgbF(*mark.color))
             for box, text, fill in self.labels:
                 painter.setPen(Qt.PenStyle.NoPen)

@@ -150,14 +150,14 @@ class Viewport(Canvas):
                 self._placement = Placement(self._session.workspace, files)
             except Refused as refusal:
                 self._session.warned.emit(str(refusal))
-            else:
-                self.dragMoveEvent(event)
+            self.dragMoveEvent(event)
 
     def dragMoveEvent(self, event: QDragMoveEvent | QDropEvent) -> None:
+        """Even a refused one is accepted, or the window would take it for a scene to open."""
         if self._placement:
             self._placement.move(self._pointer(event))
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
 
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
         if self._placement:

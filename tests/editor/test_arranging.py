@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from editor import arranging, clipboard, copying, structure, surfaces, views
+from editor import arranging, clipboard, copying, solids, structure, surfaces, views
 from editor.access import Refused
 from editor.checks import check_world
 from editor.workspace import Workspace
@@ -189,3 +189,32 @@ def test_a_camera_aligned_to_the_view_sees_what_the_editor_sees(edit, space):
     views.adopt_view(workspace, eye)
     for view in (eye.view(eye.world_matrix, (800, 600)), workspace.camera.view((800, 600))):
         assert view.camera == pytest.approx(wanted.camera, abs=0.01)
+
+
+def test_grouping_leaves_a_route_where_it_is(edit, space):
+    patrol = {"name": "Patrol", "props": {"points": [space.vector(3, 1), space.vector(7, 1)]}}
+    workspace = edit(space.scene(space.block("Lift", (3, 1), (1, 1), script=patrol)))
+    arranging.group(workspace, nodes(workspace, "Lift"))
+    assert [list(it) for it in workspace.tree.find("Group/Lift").script_values["points"]] == [
+        space.vector(0, 0),
+        space.vector(4, 0),
+    ]
+
+
+def test_a_body_changes_its_type_and_keeps_what_the_new_one_has(edit, space):
+    workspace = edit(space.scene(space.body("Crate", "RigidBody", (0, 1), space.box(1, 1), mass=4, friction=0.9)))
+    before = json.dumps(workspace.document.file.data)
+    solids.convert(workspace, nodes(workspace, "Crate"), "StaticBody")
+    crate = workspace.tree.find("Crate")
+    assert (crate.friction, check_world(workspace.physics)) == (0.9, [])
+    assert workspace.physics.cast_ray(space.vector(0, 5), space.vector(0, -1), 900, static_only=True).node is crate
+    workspace.document.undo()
+    assert (json.dumps(workspace.document.file.data), workspace.tree.find("Crate").mass) == (before, 4)
+
+
+def test_undoing_many_new_nodes_changes_the_selection_once(edit):
+    workspace, changes = edit(scene(*(mesh(f"M{n}") for n in range(20)))), []
+    copying.duplicate(workspace, list(workspace.tree.root.children))
+    workspace.selection.changed.connect(lambda: changes.append(workspace.selection.keys))
+    workspace.document.undo()
+    assert changes == [()]

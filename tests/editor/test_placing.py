@@ -107,7 +107,7 @@ def test_dressing_keeps_the_collider_and_fits_the_art_to_it(space, art):
     assert floor[0] == pytest.approx(before[0], abs=0.02) and figure[0, :, 1] == pytest.approx(
         before[1][:, 1], abs=0.02
     )
-    assert player.children[0].name in ("Skin", "Rect") and check_world(workspace.physics) == []
+    assert player.children[0].name in ("Skin", "Sprite") and check_world(workspace.physics) == []
     workspace.close()
 
 

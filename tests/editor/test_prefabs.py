@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import diorama
-from editor import prefabs, structure
+from editor import clipboard, prefabs, structure
 from editor.access import Refused
 from editor.checks import check_world
 from editor.play import PlaySession
@@ -183,3 +183,26 @@ def test_play_takes_the_unsaved_changes_of_an_open_prefab(edit, level, tmp_path)
     assert [it.tree.find("A/Lamp/Bulb").range for it in (play, workspace)] == [5, 3]
     assert play.unsaved_prefabs == ["lamp.scene.json"]
     play.close()
+
+
+def test_overrides_and_connections_follow_a_node_that_its_prefab_renames_and_moves(edit, tmp_path):
+    parts = [node(name, "Area3D", collider=box(1, 1, 1)) | {"uid": f"n_{name}"} for name in ("Left", "Right")]
+    prefab = edit(write(tmp_path / "pair.scene.json", scene(*parts)))
+    pair = {"name": "Pair", "instance": "pair.scene.json", "innerOverrides": {"Left": {"enabled": False}}}
+    workspace = edit(
+        write(tmp_path / "a.scene.json", scene(pair, connections=[FREE | {"from": "Pair/Right", "to": "Pair/Left"}]))
+    )
+    left, right = prefab.tree.root.children
+    structure.rename(prefab, left, "West")
+    structure.reparent(prefab, [left], right)
+    prefab.save(prefab.document.path)
+    workspace.follow_prefabs()
+    assert workspace.tree.settings["connections"][0]["to"] == "Pair/Right/West"
+    assert not workspace.tree.find("Pair/Right/West").enabled and check_world(workspace.physics) == []
+
+
+def test_an_instance_cannot_be_pasted_into_its_own_prefab(edit, level, tmp_path):
+    text, tower = clipboard.copy_text([edit(level).tree.find("B")]), edit(tmp_path / "parts/tower.scene.json")
+    with pytest.raises(Refused, match="contains itself"):
+        clipboard.paste(tower, text, tower.tree.root)
+    assert tower.tree.find("B") is None

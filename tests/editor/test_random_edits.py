@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtCore import QModelIndex
 from PySide6.QtTest import QAbstractItemModelTester
 
-from editor import arranging, clipboard, copying, prefabs, structure, surfaces, wiring
+from editor import arranging, clipboard, copying, prefabs, solids, structure, surfaces, wiring
 from editor.access import Refused
 from editor.options import Role
 from editor.placing import Placement
@@ -95,6 +95,7 @@ def random_edit(rng, workspace):
         lambda: prefabs.revert(workspace, both),
         lambda: prefabs.save_as_prefab(workspace, node, folder / f"{rng.getrandbits(40)}.scene.json"),
         lambda: wiring.connect(workspace, wiring.Wire(node, "triggerEnter", other, "queueFree", [])),
+        lambda: solids.convert(workspace, both, rng.choice(["StaticBody", "RigidBody", "Area"])),
         resize,
         repeat,
         place,

@@ -135,7 +135,7 @@ def test_a_labels_text_is_typed_and_saved_without_enter(editor, tmp_path):
     editor.select("Sign")
     editor.row("text").findChild(ProseEdit).setFocus()
     editor.type("Go")
-    editor.press("Shift+Return")
+    editor.press("Return")
     editor.type("home")
     with editor.answering(tmp_path / "a"):
         editor.press("Ctrl+S")

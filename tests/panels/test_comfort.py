@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolButton
 
 from editor.recovery import Recovery
 from editor.workspace import Workspace
-from panels.dialogs.palette import ShortcutList, entries_in
+from panels.dialogs.palette import CommandPalette, ShortcutList, entries_in
 from panels.window import EditorWindow
 from tests.support import models
 from tests.support.driver import LEFT
@@ -213,3 +213,27 @@ def test_the_export_dialog_bundles_checks_for_incanto_and_exports_again(editor, 
     with editor.answering(tmp_path / "out/b") as texts:
         editor.press("Ctrl+E")
     assert "none of Diorama's extensions" in texts[0]
+
+
+def test_a_scene_whose_file_is_deleted_counts_as_unsaved(editor, opened, qtbot):
+    opened.unlink()
+    qtbot.waitUntil(editor.window.isWindowModified)
+    editor.press("Ctrl+S")
+    assert "Wall" in opened.read_text()
+
+
+def test_a_recovered_scene_is_not_saved_over_a_newer_file_unasked(editor, opened):
+    editor.add("Ball")
+    crashed = Recovery()
+    crashed.save(editor.session.workspaces)
+    del crashed  # its lock goes, and its copy stays
+    write(opened, scene(mesh("Newer")))
+    (copy,) = editor.window.files.disk.recovery.abandoned()
+    editor.session.show(copy.open(editor.session.assets))
+    assert editor.node("Ball") and editor.workspace.document.differs_from_disk
+
+
+def test_the_add_key_searches(editor):
+    editor.press("Ctrl+A")
+    QTest.keyClicks(editor.popped(CommandPalette).search, "trig\r")
+    editor.qtbot.waitUntil(lambda: editor.node("Trigger") is not None)

@@ -1,0 +1,48 @@
+"""Keeps a scene's paths and overrides on the right nodes when a prefab renames or moves them."""
+
+from collections.abc import Sequence
+
+from editor.paths import mend
+from editor.transaction import Transaction
+from editor.values import inner_path, own_node
+from runtime.nodes.node import Node
+from runtime.scene.addresses import MISSING, value_at
+from runtime.scene.urls import INNER_OVERRIDES
+from runtime.tree.scene_tree import SceneTree
+
+
+class Ties:
+    """Made before instances are rebuilt. A prefab's node is known again by its uid, so one with none is not."""
+
+    def __init__(self, tree: SceneTree, instances: Sequence[Node]) -> None:
+        self._tree = tree
+        self._tops = [instance.key for instance in instances]
+        self._old = {node: _identity(node) for instance in instances for node in instance.walk()}
+        self._paths = {node: inner_path(node) for node in self._old if node.key.inner}
+        self._links = [(use, it) for use, it in tree.references.links() if use.scope is tree.scope and it in self._old]
+
+    def mend(self, transaction: Transaction) -> None:
+        found = {_identity(node): node for key in self._tops for node in self._tree.nodes[key].walk()}
+        new = {node: found[identity] for node, identity in self._old.items() if identity and identity in found}
+        moved = []
+        for node, path in self._paths.items():
+            props = value_at(own_node(node).sources[0].raw, (INNER_OVERRIDES, path))
+            if node in new and props is not MISSING and inner_path(new[node]) != path:
+                transaction.set(node.key.handle, (INNER_OVERRIDES, path), MISSING)
+                moved.append((new[node], props))
+        for node, props in moved:
+            transaction.set(node.key.handle, (INNER_OVERRIDES, inner_path(node)), props)
+        links = [(use, it) for use, it in self._links if it in new and (use.owner in new or use.owner not in self._old)]
+        mend(
+            transaction,
+            [(use._replace(owner=use.owner and new.get(use.owner, use.owner)), new[it]) for use, it in links],
+        )
+
+
+def _identity(node: Node) -> tuple[object, ...] | None:
+    """A uid is unique only in its own file, so those of the instances around it count too."""
+    if not node.key.inner:
+        return (node.key.handle,)
+    source = node.sources[0]
+    around, uid = _identity(source.scope.root), source.raw.get("uid")
+    return (*around, uid) if around and uid and isinstance(uid, str) else None
