@@ -123,6 +123,7 @@ class Session(QObject):
         self.stop()
         self.settle()
         self._check_timer.stop()
+        self.toolbox.cancel()
         self.toolbox.tool.close()
         self.assets.close()
         memory.remember_options(self.options)

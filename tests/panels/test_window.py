@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
 from panels.tree_model import VISIBLE
-from tests.support.driver import LEFT, xdotool
+from tests.support.driver import LEFT, mouse, xdotool
 from tests.support.scenes import box, node, scene, write
 
 
@@ -152,3 +152,11 @@ def test_a_connection_left_dangling_is_told_of_and_is_a_problem_until_it_is_remo
     )
     QTest.mouseClick(editor.row("connections[0]").reset, LEFT)
     qtbot.waitUntil(lambda: editor.session.findings == [])
+
+
+def test_the_window_closes_with_the_mouse_button_still_down(editor):
+    editor.select("Player")
+    mouse(editor.viewport, "ButtonPress", (5, 300))
+    editor.workspace.selection.set([editor.node("Ground")])
+    editor.press("Ctrl+Q")
+    assert not editor.window.isVisible() and not editor.session.toolbox.cancel()
