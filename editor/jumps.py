@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from editor.placement import pose_props
-from editor.scratch import rigid_matrix, scratch_game
+from editor.scratch import scratch_game
 from editor.workspace import Workspace
 from runtime.geometry.rotations import Array
 from runtime.input.events import SetAction
@@ -84,7 +84,7 @@ class Jumper:
 
     def _spawn(self, start: Array) -> Body:
         """Just its body and controller, with their props as they stand."""
-        pose = rigid_matrix(self._body)
+        pose = self._body.rigid_matrix
         pose[:3, 3] = start - self._feet
         controller = _raw(self._controller, enabled=True)
         raw = _raw(self._body, **pose_props(type(self._body), pose), collider={}) | {"children": [controller]}

@@ -7,7 +7,6 @@ import numpy as np
 from editor.placement import pose_props
 from editor.workspace import Workspace
 from runtime.game import Game
-from runtime.geometry import rotations
 from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import PlacedShape
 from runtime.nodes.bodies import Body, Kind
@@ -50,10 +49,6 @@ def scratch_game(
     return Game(tree)
 
 
-def rigid_matrix(node: Spatial) -> Array:
-    return rotations.transform(node.rigid_pose[:3], node.rigid_pose[3:])
-
-
 def _is_solid(body: Body) -> bool:
     return body.kind is not Kind.AREA and body.enabled and not body.is_template
 
@@ -64,7 +59,7 @@ def _is_near(box: Array, other: Array, body: Body) -> bool:
 
 
 def _stand_in(name: str, kind: str, node: Spatial) -> Json:
-    props = pose_props(type(node), rigid_matrix(node)) | {
+    props = pose_props(type(node), node.rigid_matrix) | {
         it: node.values[it] for it in _COPIED_PROPS if it in node.values
     }
     if node.values.get("collider", {}).get("oneWay"):

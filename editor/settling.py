@@ -6,7 +6,7 @@ import numpy as np
 
 from editor.access import Refused
 from editor.placement import set_world_pose
-from editor.scratch import rigid_matrix, scratch_game
+from editor.scratch import scratch_game
 from editor.selection import outermost
 from editor.structure import step_label
 from editor.surfaces import Load
@@ -19,7 +19,7 @@ from runtime.nodes.joints import Joint
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Spatial
 from runtime.render.free_camera import enclosing
-from runtime.scene.problems import SceneError
+from runtime.scene.problems import SceneError, and_more
 
 MOST_SECONDS = 15
 
@@ -54,9 +54,9 @@ class Settling:
             raise Refused(error.problems[0].message) from None
         bodies = [it for it in self._game.tree.root.children if isinstance(it, Body)]
         self._falling = dict(zip(self._props, bodies, strict=False))
-        self._carried = {it: np.linalg.inv(rigid_matrix(it)) @ it.world_matrix for it in self._props}
+        self._carried = {it: np.linalg.inv(it.rigid_matrix) @ it.world_matrix for it in self._props}
         self._starts = {it: it.world_matrix for it in self._props}
-        self._up, self._still = np.array(self._props[0].up), 0
+        self._up, self._still = workspace.up, 0
         lowest = min((self._game.physics.bounds_of(it) @ self._up).min() for it in bodies)
         self._too_low = lowest - _LOST_METRES * workspace.metre
         self._transaction = workspace.document.begin(step_label("Settle", self._props))
@@ -77,7 +77,7 @@ class Settling:
             self._workspace.told.emit(f"Settling failed. {error}")
             return
         for prop, body in self._falling.items():
-            set_world_pose(self._transaction, prop, rigid_matrix(body) @ self._carried[prop])
+            set_world_pose(self._transaction, prop, body.rigid_matrix @ self._carried[prop])
         if self._still >= _STILL_STEPS or self._game.ticks * self._game.dt >= MOST_SECONDS:
             self.keep()
 
@@ -85,8 +85,7 @@ class Settling:
         lost = [prop.name for prop in self._props if prop not in self._falling]
         self._transaction.commit()
         if lost:
-            more = f" and {len(lost) - 1} more" * (len(lost) > 1)
-            self._workspace.told.emit(f"'{lost[0]}'{more} fell off the level, and went back.")
+            self._workspace.told.emit(f"'{lost[0]}'{and_more(len(lost) - 1)} fell off the level, and went back.")
 
     def close(self) -> None:
         self._transaction.cancel()
@@ -109,7 +108,7 @@ def _shape_to_fall(workspace: Workspace, prop: Spatial) -> PlacedShape:
     collider = workspace.physics.colliders.by_node.get(prop) if isinstance(prop, Body) else None
     if collider and not isinstance(collider.placed.shape, shapes.TriangleMesh):
         return collider.placed
-    points = rotations.transform_points(np.linalg.inv(rigid_matrix(prop)), Load(workspace, [prop]).points)
+    points = rotations.transform_points(np.linalg.inv(prop.rigid_matrix), Load(workspace, [prop]).points)
     if prop.dimension == 3:
         return PlacedShape.at(solids.hull_around(points), (0.0, 0.0, 0.0))
     low, high = points.min(axis=0)[:2], points.max(axis=0)[:2]

@@ -15,7 +15,7 @@ from editor.workspace import Workspace
 from runtime.export.asset_table import numbered
 from runtime.nodes.node import Node
 from runtime.scene.jsontext import Json
-from runtime.scene.problems import SceneError
+from runtime.scene.problems import SceneError, and_more
 from runtime.scene.scene_file import SceneFile, raw_nodes
 from runtime.tree.builder import inherited_children
 from runtime.tree.project import MAX_DEPTH, MAX_NODES
@@ -68,7 +68,7 @@ def delete(workspace: Workspace, nodes: Sequence[Node], verb: str = "Delete") ->
             transaction.remove(node.key.handle)
         remove_connections(transaction, tree, sent)
     if dangling := list(dict.fromkeys(dangling)):
-        more = f", and {len(dangling) - _MOST_TOLD} more" * (len(dangling) > _MOST_TOLD)
+        more = and_more(len(dangling) - _MOST_TOLD)
         workspace.told.emit(f"That leaves nothing at the end of {', '.join(dangling[:_MOST_TOLD])}{more}.")
 
 

@@ -55,7 +55,7 @@ class Load:
         nodes, colliders = [node for top in tops for node in top.walk()], workspace.physics.colliders
         self._bodies = [node for node in nodes if isinstance(node, Body) and node in colliders.by_node]
         self.passed: frozenset[Node] = frozenset([*self._bodies, *filter(None, map(body_of, tops))])
-        self._up = np.array([0.0, 1 if workspace.tree.dimension == 3 else -1, 0])
+        self._up = workspace.up
         matrices = workspace.tree.poses.matrices
         clouds = [colliders.segments(body).reshape(-1, 3) for body in self._bodies]
         for key, rows in workspace.stage.draw_list.meshes.rows(it for it in nodes if it.has_real_size).items():
@@ -122,12 +122,12 @@ class Load:
 
 def drop_to_floor(workspace: Workspace, nodes: Sequence[Node]) -> None:
     """The lowest goes first, so that a stack lands as a stack."""
-    tops, up = workspace.posable(nodes), 1 if workspace.tree.dimension == 3 else -1
+    tops = workspace.posable(nodes)
     if not tops:
         raise Refused("The selection is locked, or has no position.")
     stranded = []
     with workspace.document.begin(step_label("Drop", tops)) as transaction:
-        for top in sorted(tops, key=lambda it: up * it.world_matrix[1, 3]):
+        for top in sorted(tops, key=lambda it: float(workspace.up @ it.world_matrix[:3, 3])):
             if (shift := Load(workspace, [top]).fall()) is None:
                 stranded.append(top)
             else:

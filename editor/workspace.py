@@ -83,6 +83,10 @@ class Workspace(QObject):
     def metre(self) -> float:
         return (Node3D if self.tree.dimension == 3 else Node2D).metre
 
+    @property
+    def up(self) -> Array:
+        return np.array((Node3D if self.tree.dimension == 3 else Node2D).up)
+
     def close(self) -> None:
         self.document.cancel_gesture()
         self.physics.close()

@@ -70,9 +70,7 @@ def _traced_node(tree: SceneTree, path: str) -> Node:
 
 def _world_matrix(node: Node) -> Array:
     """A body is reported where the solver has it."""
-    if isinstance(node, Body):
-        return rotations.transform(node.rigid_pose[:3], node.rigid_pose[3:])
-    return node.world_matrix
+    return node.rigid_matrix if isinstance(node, Body) else node.world_matrix
 
 
 def _describe(node: Node) -> dict[str, Json]:

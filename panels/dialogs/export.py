@@ -22,6 +22,7 @@ from panels.dialogs.common import choose_file, confirm_buttons, note_label
 from panels.theme import SEVERITY_ICONS, icon, plain_tip
 from panels.widgets import Check, configured, icon_button
 from runtime.scene.files import stamp_of
+from runtime.scene.problems import and_more
 from runtime.scene.scene_file import SUFFIX
 from runtime.scene.urls import INNER_OVERRIDES
 from runtime.tree.validation import validate
@@ -111,6 +112,6 @@ class ExportDialog(QDialog):
         for problem in (it.problem for it in findings):
             places.setdefault((problem.severity, problem.message), []).append(problem.path or "Scene")
         for (severity, message), paths in sorted(places.items())[:_MOST_ROWS]:
-            text = f"{paths[0]}{f' and {len(paths) - 1} more' * (len(paths) > 1)}: {message}"
+            text = f"{paths[0]}{and_more(len(paths) - 1)}: {message}"
             item = QListWidgetItem(icon(SEVERITY_ICONS[severity], severity), text, self._list)
             item.setToolTip(plain_tip(text))

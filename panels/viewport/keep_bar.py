@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from editor.session import Session
 from panels.widgets import ElidedLabel, configured, icon_button, row_of, text_button
+from runtime.scene.problems import and_more
 
 
 class KeepBar(QFrame):
@@ -32,7 +33,7 @@ class KeepBar(QFrame):
         tunings = [] if self._session.play else self._session.keepsakes.tunings
         self.setVisible(bool(tunings))
         if tunings:
-            more = f", and {len(tunings) - 1} more" * (len(tunings) > 1)
+            more = and_more(len(tunings) - 1)
             self.label.setText(f"In Play you changed {tunings[0].node.name}'s {tunings[0].text}{more}")
 
     def _drop(self) -> None:

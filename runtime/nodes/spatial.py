@@ -31,6 +31,11 @@ class Spatial(Node):
         """World position and rotation as physics has them, with no ancestor's scale."""
         return self.tree.poses.rigid[self.slot].copy()
 
+    @property
+    def rigid_matrix(self) -> Array:
+        pose = self.rigid_pose
+        return rotations.transform(pose[:3], pose[3:])
+
     def get(self, name: str) -> Any:
         if name in ("position", "rotation") and self.tree.poses.was_placed(self.slot):
             pose = self.tree.poses.local(self.slot)

@@ -99,8 +99,7 @@ def wheels(vehicle: Vehicle3D) -> Array:
         hub = np.subtract(wheel["position"], (0, state.suspension, 0))
         turn = rotations.to_matrix(rotations.about_axis((0, 1, 0), state.steering + math.pi / 2))
         parts += [hub + outlines.stadium(0).segments @ turn.T * wheel["radius"], np.array([[wheel["position"], hub]])]
-    pose = chassis.rigid_pose
-    return rotations.transform_points(rotations.transform(pose[:3], pose[3:]), np.concatenate(parts))
+    return rotations.transform_points(chassis.rigid_matrix, np.concatenate(parts))
 
 
 def contacts(physics: PhysicsWorld, view: View) -> Array:

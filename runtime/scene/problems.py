@@ -47,6 +47,11 @@ def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     return f" Did you mean '{by_lower_case[close[0]]}'?" if close else ""
 
 
+def and_more(count: int) -> str:
+    """What follows a list that leaves out so many, with its leading space."""
+    return f" and {count:,} more" if count > 0 else ""
+
+
 def excerpt(value: object, longest: int = 40) -> str:
     """A value as JSON, cut short enough for a message."""
     text = json.dumps(value, ensure_ascii=False)

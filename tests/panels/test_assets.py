@@ -140,3 +140,9 @@ def test_a_labels_text_is_typed_and_saved_without_enter(editor, tmp_path):
     with editor.answering(tmp_path / "a"):
         editor.press("Ctrl+S")
     assert '"Go\\nhome"' in (tmp_path / "a.scene.json").read_text()
+
+
+def test_a_scene_that_the_viewport_refuses_is_not_opened_instead(editor, level):
+    drop(editor.viewport, (300, 300), write(level / "flat.scene.json", scene(dimension=2)))
+    QApplication.processEvents()
+    assert "is a 2D scene" in editor.window.log.toPlainText() and len(editor.session.workspaces) == 1

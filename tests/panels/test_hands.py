@@ -222,3 +222,10 @@ def test_the_quality_setting_decides_antialiasing(editor, quality, is_smooth):
     editor.run("metre lines")
     editor.run(f"quality {quality}")
     assert (len(np.unique(sharp_picture(editor.viewport)[..., 1])) > 2) == is_smooth
+
+
+def test_page_down_on_a_locked_node_says_so_and_is_not_left_to_the_tree(editor):
+    editor.select("Ground")
+    editor.press("Ctrl+L")
+    editor.press("PgDown")
+    assert editor.workspace.selection.primary.name == "Ground" and "locked" in editor.window.log.toPlainText()

@@ -262,3 +262,12 @@ def test_a_command_on_a_copy_that_is_still_being_dragged_finds_it_there(edit, sp
     assert [it.name for it in hand.workspace.tree.root.children] == ["Thing", "Twin"]
     hand.history.setIndex(0)
     assert hand.json == hand.before
+
+
+def test_of_two_dots_in_line_with_the_eye_the_front_one_is_grabbed(edit):
+    hand = Hand(edit(scene(mesh("Thing", size=[2, 0.5, 1]))), tool=BlockTool())
+    hand.workspace.camera.look_from(np.array([0, 0.5, 1]))
+    hand.view = hand.workspace.camera.view(hand.view.size)
+    assert hand.pixel_of((0, 0.25, 0)) == pytest.approx(hand.pixel_of((0, 0, -0.5)), abs=2)
+    hand.move_to((0, 0.25, 0))
+    assert hand.tools.hot_handle == "+Y"

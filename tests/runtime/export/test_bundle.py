@@ -21,18 +21,18 @@ def level(tmp_path):
     """Its files are inside and outside its folder, and two of those outside have the same names."""
     work = tmp_path / "work"
     models.save_sign(work / "game/signs/sign.gltf")
-    models.save_obj(work / "shared/one/art/quad.obj")
-    models.save(work / "shared/two/art/arch.glb", models.arch())
-    models.save_sign(work / "shared/three/art/sign.gltf")
-    models.save_sign(work / "shared/four/art/sign.gltf")
-    write(work / "game/parts/gate.scene.json", scene(solid("Gate", "../../shared/two/art/arch.glb")))
+    models.save_obj(work / "kits/one/art/quad.obj")
+    models.save(work / "kits/two/art/arch.glb", models.arch())
+    models.save_sign(work / "kits/three/art/sign.gltf")
+    models.save_sign(work / "kits/four/art/sign.gltf")
+    write(work / "game/parts/gate.scene.json", scene(solid("Gate", "../../kits/two/art/arch.glb")))
     return write(
         work / "game/level.scene.json",
         scene(
             solid("Sign", "$sign"),
-            solid("Quad", "..\\shared\\one\\art\\quad.obj"),
-            solid("Three", str(work / "shared/three/art/sign.gltf")),
-            solid("Four", "../shared/four/art/sign.gltf"),
+            solid("Quad", "..\\kits\\one\\art\\quad.obj"),
+            solid("Three", str(work / "kits/three/art/sign.gltf")),
+            solid("Four", "../kits/four/art/sign.gltf"),
             {"name": "Gate", "instance": "parts/gate.scene.json"},
             assets={
                 "sign": {"type": "model", "url": "signs/sign.gltf"},
@@ -60,13 +60,13 @@ def test_a_bundle_in_the_scenes_own_folder_changes_none_of_its_files(level):
     once = files_in(level.parent)
     diorama.export(level, level.parent / "out.scene.json", bundle=True)
     assert before.items() <= once.items() and files_in(level.parent) == once
-    shutil.rmtree(level.parent.parent / "shared")
+    shutil.rmtree(level.parent.parent / "kits")
     assert diorama.check(level.parent / "out.scene.json") == []
 
 
 def test_what_is_missing_is_named_and_the_rest_is_bundled(level, tmp_path):
     (level.parent / "signs/paint job/sign.png").unlink()
-    (tmp_path / "work/shared/two/art/arch.glb").unlink()
+    (tmp_path / "work/kits/two/art/arch.glb").unlink()
     missing = [
         it.message for it in diorama.export(level, tmp_path / "out/a.json", bundle=True) if it.code == "missing-file"
     ]
