@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from editor.checks.colliders import COLLIDER
+from editor.checks.meshes import ROUND_AXES
 from editor.placement import local_position, point_in, put, tidy
 from editor.transaction import Transaction
 from editor.values import write
@@ -23,8 +25,7 @@ from runtime.scene.containers import Values
 SMALLEST_FACTOR = 0.01
 
 _ASKEW = 1e-3
-_COLLIDER = ("props", "collider")
-_ROUND_AXES = {"sphere": [0, 1, 2], "circle": [0, 1], "cylinder": [0, 2], "capsule": [0, 2]}
+_ROUND_AXES = ROUND_AXES | {"circle": [0, 1]}
 
 Tie = tuple[set[int], str]  # axes that must scale alike, and why
 
@@ -116,7 +117,7 @@ def _resize(transaction: Transaction, node: Node, factors: Array) -> None:
         if isinstance(node, ColorRect2D):
             _scale(transaction, node, ("props", "cornerRadius"), node.corner_radius, factors.min())
     elif isinstance(node, Body) and node.collider:
-        _resize_shape(transaction, node, _COLLIDER, node.collider, factors)
+        _resize_shape(transaction, node, COLLIDER, node.collider, factors)
     elif isinstance(node, Vehicle3D):
         for index, wheel in enumerate(node.wheels):
             for key, factor in (("position", factors), ("radius", factors[1]), ("rest", factors[1])):

@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from editor.transaction import Transaction
 
 DENSE_TRIANGLES = 20_000
+ROUND_AXES = {"sphere": [0, 1, 2], "cylinder": [0, 2], "capsule": [0, 2]}
 
 _HOLLOW_SHARE = 0.3
-_ROUND_AXES = {"sphere": [0, 1, 2], "cylinder": [0, 2], "capsule": [0, 2]}
 
 
 class SeveralMeshes(Rule):
@@ -49,9 +49,9 @@ class UnevenScale(Rule):
 
     def warning(self, body: Body) -> str:
         mesh = body.auto_figure
-        if not isinstance(mesh, MeshInstance3D) or mesh.mesh not in _ROUND_AXES:
+        if not isinstance(mesh, MeshInstance3D) or mesh.mesh not in ROUND_AXES:
             return ""
-        scales = abs(frame_within(body, mesh)[2][_ROUND_AXES[mesh.mesh]])
+        scales = abs(frame_within(body, mesh)[2][ROUND_AXES[mesh.mesh]])
         is_even = math.isclose(scales.min(), scales.max(), rel_tol=1e-3)
         return (
             "" if is_even else f"'{mesh.name}' is round and scaled unevenly, so the collider takes its widest radius."
@@ -64,7 +64,7 @@ class UnevenScale(Rule):
     def fix(self, transaction: Transaction, body: Body) -> None:
         mesh = body.auto_figure
         assert isinstance(mesh, MeshInstance3D)
-        axes = _ROUND_AXES[mesh.mesh]
+        axes = ROUND_AXES[mesh.mesh]
         widest = max(abs(mesh.scale[axis]) for axis in axes)
         put(transaction, mesh, "scale", tidy([widest if axis in axes else it for axis, it in enumerate(mesh.scale)]))
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from editor.checks.colliders import COLLIDER
 from editor.placement import local_position, put, tidy
+from editor.resizing import turn_of
 from editor.transaction import Transaction
 from editor.values import write
 from editor.workspace import Workspace
@@ -19,7 +21,6 @@ from runtime.nodes.visuals import MeshInstance3D
 from runtime.scene.addresses import Address
 from runtime.scene.containers import Values
 
-_COLLIDER = ("props", "collider")
 _MESH_SIZE_PARTS = {"size": [0, 1, 2], "radius": [0], "height": [1]}
 
 
@@ -38,7 +39,7 @@ class Piece:
 
     @property
     def body_axes(self) -> Array:
-        return rotations.to_matrix(self.body.rigid_pose[3:]).T
+        return turn_of(self.body).T
 
     def set(self, transaction: Transaction, key: str, value: Array | float) -> None:
         self._write(transaction, key, value)
@@ -80,11 +81,11 @@ def pieces_of(workspace: Workspace, body: Body) -> Iterator[Piece]:
     figure = body.auto_figure
     if "parts" in collider:
         for index, part in enumerate(collider["parts"]):
-            yield Piece(body, (*_COLLIDER, "parts", index), part, compose(pose, np.concatenate(part_frame(part))))
+            yield Piece(body, (*COLLIDER, "parts", index), part, compose(pose, np.concatenate(part_frame(part))))
     elif isinstance(figure, MeshInstance3D):
         yield _mesh_piece(workspace, body, figure)
     else:
-        yield Piece(body, _COLLIDER, collider, pose)
+        yield Piece(body, COLLIDER, collider, pose)
 
 
 def _mesh_piece(workspace: Workspace, body: Body, mesh: MeshInstance3D) -> MeshPiece:
@@ -95,5 +96,5 @@ def _mesh_piece(workspace: Workspace, body: Body, mesh: MeshInstance3D) -> MeshP
     values = body.collider | {"shape": shape.name} | {key: getattr(shape, key) for key in keys}
     turn = rotations.multiply(body.rigid_pose[3:], frame_within(body, mesh)[1])
     return MeshPiece(
-        body, _COLLIDER, values, np.concatenate([colliders.pose_of(colliders.by_node[body])[:3], turn]), mesh
+        body, COLLIDER, values, np.concatenate([colliders.pose_of(colliders.by_node[body])[:3], turn]), mesh
     )
