@@ -100,9 +100,10 @@ def assign(workspace: Workspace, nodes: Sequence[Node], link: FileLink, file: Pa
 
 def relink(workspace: Workspace, node: Node, link: FileLink, file: Path) -> None:
     """Points the node's entry in the scene's assets at another file, for all that use it."""
-    key = node.get(link.name)[1:]
-    if node.layer_of(link.name).scope is not workspace.tree.scope or key not in workspace.tree.settings["assets"]:
-        assign(workspace, [it for it in workspace.tree.of_type(type(node)) if it.get(link.name)[1:] == key], link, file)
+    tree, text = workspace.tree, node.get(link.name)
+    key = text.removeprefix("$")
+    if key == text or node.layer_of(link.name).scope is not tree.scope or key not in tree.settings["assets"]:
+        assign(workspace, [it for it in tree.of_type(type(node)) if it.get(link.name) == text], link, file)
         return
     with workspace.document.begin(f"Relink {key}") as transaction:
         write(transaction, None, ("assets", key, "url"), url_of(file.resolve(), workspace.document.file.path.parent))

@@ -73,6 +73,20 @@ def test_a_lost_file_is_a_problem_until_it_is_relinked_for_all_its_users(workspa
     assert all(it.has_real_size for it in broken)
 
 
+def test_relinking_a_path_leaves_paths_and_keys_that_only_look_like_it(edit, tmp_path, space, art):
+    kind, prop = ("ModelInstance3D", "model") if space.dimension == 3 else ("Sprite2D", "texture")
+    paths = {"Lost": "a1", "Twin": "a1", "Other": "b1"}
+    nodes = [{"name": name, "type": kind, "props": {prop: stem + art.suffix}} for name, stem in paths.items()]
+    entry = {"type": "model" if space.dimension == 3 else "texture", "url": f"kept{art.suffix}"}
+    for name, assets in (("bare", {}), ("keyed", {f"1{art.suffix}": entry})):
+        workspace = edit(write(tmp_path / f"{name}.scene.json", space.scene(*nodes) | {"assets": assets}))
+        lost, twin, other = (workspace.tree.find(it) for it in paths)
+        relink(workspace, lost, file_link_of(lost), art)
+        assert (other.get(prop), twin.get(prop)) == (f"b1{art.suffix}", lost.get(prop))
+        assert uses_of_files(workspace.tree)[art] == 2
+        assert assets.items() <= workspace.document.file.data["assets"].items()
+
+
 def test_what_cannot_be_placed_says_why_and_changes_nothing(workspace, space, tmp_path):
     other = write(tmp_path / "other.scene.json", scene(dimension=5 - space.dimension))
     outer = write(tmp_path / "outer.scene.json", space.scene({"name": "A", "instance": "a.scene.json"}))
