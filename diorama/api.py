@@ -37,8 +37,9 @@ def export(scene: File, output: File, *, flatten: bool = False, bundle: bool = F
 
 def run(scene: File, steps: int, *, tape: File | None = None, trace: Sequence[str] = ()) -> dict[str, Any]:
     """Plays a number of steps. Raises SceneError, or GameError when a node fails."""
-    with Game(Builder(SceneFile.read(Path(scene))).tree) as game:
-        return run_report(game, steps, Tape.read(Path(tape), game.input) if tape else Tape(), trace)
+    tree = Builder(SceneFile.read(Path(scene))).tree
+    with Game(tree, Tape.read(Path(tape), tree.settings["input"]) if tape else None) as game:
+        return run_report(game, steps, trace)
 
 
 def colliders(scene: File) -> dict[str, Any]:

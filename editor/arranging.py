@@ -10,10 +10,10 @@ from editor.placement import local_position, shift_by
 from editor.structure import insert, movable, move_under, step_label
 from editor.values import inherited, write
 from editor.workspace import Workspace
+from runtime.geometry.free_camera import enclosing
 from runtime.geometry.rotations import Array
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Node2D, Node3D
-from runtime.render.free_camera import enclosing
 from runtime.scene.addresses import MISSING
 
 GROUP_TYPES = (Node, Node2D, Node3D)

@@ -28,6 +28,7 @@ class Options:
     metre_grid: bool = True
     rulers: bool = True
     last_run: bool = True
+    hud: bool = False
     fog: bool = False
     quality: Quality = Quality.AUTO
 

@@ -1,13 +1,13 @@
 """What is under the cursor."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import compress
 
 import numpy as np
 
 from editor.values import own_node
-from runtime.assets.pictures import Card
+from runtime.game.stage import Stage
 from runtime.geometry.instances import instance_matrices
 from runtime.geometry.meshes import Mesh, corners_of
 from runtime.geometry.rotations import Array, transform_points
@@ -16,16 +16,14 @@ from runtime.nodes.bodies import Kind, body_of
 from runtime.nodes.fitting import carried
 from runtime.nodes.joints import Joint
 from runtime.nodes.node import Node
-from runtime.render.draw_list import MARKER_PULL, marker_pixels
-from runtime.render.frame import Stage
 from runtime.render.inspection import Inspection, Layer, Wires
+from runtime.tree.draw_list import MARKER_PULL, marker_pixels
+from runtime.tree.mesh_hits import Hits, mesh_hits, within_bounding_ball
 
 _WIRE_PIXELS = 4
 _ANCHOR_PIXELS = 7
 _VERTEX_PIXELS = 14
 _MOST_VERTICES_TRIED = 8
-
-Hits = Iterator[tuple[float, Node]]
 
 
 def pick(stage: Stage, view: View, pixel: Array, inspection: Inspection | None = None) -> Node | None:
@@ -35,7 +33,10 @@ def pick(stage: Stage, view: View, pixel: Array, inspection: Inspection | None =
 def picks(stage: Stage, view: View, pixel: Array, inspection: Inspection | None = None) -> list[Node]:
     """Nearest first: meshes, markers, and what `inspection` shows of joints and of bodies with no mesh to click."""
     inspection = inspection or Inspection(Wires.OFF)
-    hits = [*(() if inspection.hides_meshes else _mesh_hits(stage, view, pixel)), *_marker_hits(stage, view, pixel)]
+    hits = [
+        *(() if inspection.hides_meshes else mesh_hits(stage.draw_list, view, pixel)),
+        *_marker_hits(stage, view, pixel),
+    ]
     if inspection.wires is Wires.ALL:
         top = min(hits, key=lambda hit: hit[0], default=(0, None))[1]
         hits += _collider_hits(stage, view, pixel, inspection, top)
@@ -73,14 +74,14 @@ def nearest_vertex(
     found: list[tuple[float, Node, Array]] = []
     for key, batch in stage.draw_list.meshes.batches.items():
         matrices = instance_matrices(batch.rows, stage.tree.poses.matrices)
-        for index in _within_bounding_ball(key.mesh, matrices, view, view.ray(pixel), reach):
+        for index in within_bounding_ball(key.mesh, matrices, view, view.ray(pixel), reach):
             if accepts(node := batch.owners[index]):
                 points = transform_points(matrices[index], key.mesh.corners)
                 distances = np.linalg.norm(view.project(points) - pixel, axis=1)
                 found += [(distances[it], node, points[it]) for it in distances.argsort()[:4] if distances[it] <= reach]
     for _, node, point in sorted(found, key=lambda it: it[0])[:_MOST_VERTICES_TRIED]:
         depth = math.dist(point, view.ray(at := view.project(point)).origin) - 2 * view.pixel_size(point)
-        if view.is_flat or not any(far < depth and accepts(it) for far, it in _mesh_hits(stage, view, at)):
+        if view.is_flat or not any(far < depth and accepts(it) for far, it in mesh_hits(stage.draw_list, view, at)):
             return node, point
     return None
 
@@ -97,29 +98,6 @@ def distance_to_segments(segments: Array, pixel: Array) -> Array:
     start, span = segments[:, 0], segments[:, 1] - segments[:, 0]
     along = np.clip(np.sum((pixel - start) * span, axis=1) / np.maximum(np.sum(span * span, axis=1), 1e-9), 0, 1)
     return np.nan_to_num(np.linalg.norm(start + span * along[:, None] - pixel, axis=1), nan=math.inf)
-
-
-def _mesh_hits(stage: Stage, view: View, pixel: Array) -> Hits:
-    ray = view.ray(pixel)
-    for key, batch in stage.draw_list.meshes.batches.items():
-        matrices = instance_matrices(batch.rows, stage.tree.poses.matrices)
-        for index in _within_bounding_ball(key.mesh, matrices, view, ray):
-            node, distance = batch.owners[index], key.mesh.transformed(matrices[index]).meet(ray, view.is_flat)
-            if distance < math.inf and not _is_clear(key.mesh, node, matrices[index], ray):
-                yield (-float(stage.draw_list.paint_order[node.slot]) if view.is_flat else distance), node
-
-
-def _is_clear(mesh: Mesh, node: Node, matrix: Array, ray: Ray) -> bool:
-    """A click passes through a sprite's clear parts, though not between a label's letters."""
-    if not isinstance(mesh, Card) or not node.has_real_size:
-        return False
-    return mesh.is_clear_at(transform_points(np.linalg.pinv(matrix), ray.origin))
-
-
-def _within_bounding_ball(mesh: Mesh, matrices: Array, view: View, ray: Ray, pixels: float = _WIRE_PIXELS) -> Array:
-    reach = np.linalg.norm(np.abs(matrices[:, :3, :3]) @ np.abs(mesh.bounds).max(axis=0), axis=1)
-    reach += pixels * np.abs(view.pixel_sizes(matrices[:, :3, 3]))
-    return np.flatnonzero(np.linalg.norm(np.cross(matrices[:, :3, 3] - ray.origin, ray.direction), axis=1) <= reach)
 
 
 def _marker_hits(stage: Stage, view: View, pixel: Array) -> Hits:
@@ -141,7 +119,7 @@ def _collider_hits(stage: Stage, view: View, pixel: Array, inspection: Inspectio
     colliders, ray = stage.physics.colliders, view.ray(pixel)
     for outline, batch in colliders.wires.batches.items():
         matrices = instance_matrices(batch.rows, colliders.poses.matrices)
-        for index in _within_bounding_ball(outline.fill, matrices, view, ray):
+        for index in within_bounding_ball(outline.fill, matrices, view, ray, _WIRE_PIXELS):
             body = batch.owners[index]
             is_unseen = body.kind is Kind.AREA or not any(node.visual() for node in carried(body))
             if not inspection.shows(body.kind) or not (is_unseen or inspection.hides_meshes):

@@ -13,10 +13,10 @@ from editor.placement import local_position, put
 from editor.structure import insert
 from editor.values import own_node
 from editor.workspace import Workspace
+from runtime.geometry.free_camera import enclosing
 from runtime.geometry.rotations import Array, in_3d
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Spatial
-from runtime.render.free_camera import enclosing
 from runtime.scene.jsontext import Json
 
 

@@ -8,13 +8,12 @@ import numpy as np
 from editor.placement import local_position, merged, world_matrix
 from editor.transaction import Transaction
 from editor.values import in_effect, write
-from runtime.behaviors.kinds import Place
+from runtime.behaviors.measures import Place
 from runtime.geometry.rotations import Array, in_3d, transform_points
 from runtime.nodes.node import Node
 from runtime.scene.addresses import Address, as_json
 from runtime.scene.containers import ListOf
 from runtime.scene.jsontext import Json
-from runtime.tree.reading import behavior_of
 
 
 def in_world(node: Node, points: Sequence[Sequence[float]]) -> Array:
@@ -38,8 +37,8 @@ def routes_kept(transaction: Transaction, tops: Iterable[Node]) -> Iterator[None
 
 
 def _places(node: Node) -> Iterator[Address]:
-    kind = behavior_of(node)
-    for name, field in kind.props.fields.items() if kind else ():
+    kind = node.behavior
+    for name, field in kind.props(node.tree.dimension).fields.items() if kind else ():
         if isinstance(field, Place):
             yield ("script", "props", name)
         elif isinstance(field, ListOf) and isinstance(field.item, Place):

@@ -18,7 +18,7 @@ from runtime.scene.jsontext import Json
 from runtime.scene.problems import excerpt
 from runtime.scene.settings import ACTION, ASSET, SETTINGS
 from runtime.scene.urls import INNER_OVERRIDES
-from runtime.tree.reading import NODE, PROP_ALIASES, behavior_of
+from runtime.tree.reading import NODE, PROP_ALIASES
 from runtime.tree.scene_tree import SceneTree
 from runtime.tree.validation import stray_overrides
 
@@ -124,9 +124,11 @@ class _Lister:
     def _script_rows(self, node: Node) -> Iterator[Row]:
         yield Row(_BEHAVIOUR, "Script", ("script", "name"), SCRIPT, value=node.script)
         if node.script:
-            kind, values = behavior_of(node), node.script_values
-            yield Row(_BEHAVIOUR, "", ("script", "note"), NOTE, value=f"{kind.props.help if kind else ''} {_NOT_RUN}")
-            yield from self._record(_BEHAVIOUR, ("script", "props"), kind.props.fields if kind else {}, values, values)
+            props, values = node.behavior and node.behavior.props(node.tree.dimension), node.script_values
+            yield Row(_BEHAVIOUR, "", ("script", "note"), NOTE, value=props.help if props else _NOT_RUN)
+            yield from self._record(
+                _BEHAVIOUR, ("script", "props"), props.fields if props else {}, values, node.behavior
+            )
 
     def _connection_rows(self, node: Node | None) -> Iterator[Row]:
         """Those to or from a node, or with none, all."""

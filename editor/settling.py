@@ -12,13 +12,13 @@ from editor.structure import step_label
 from editor.surfaces import Load
 from editor.workspace import Workspace
 from runtime.geometry import rotations, shapes, solids
+from runtime.geometry.free_camera import enclosing
 from runtime.geometry.shapes import PlacedShape
 from runtime.nodes.bodies import Body, body_of
 from runtime.nodes.failure import GameError
 from runtime.nodes.joints import Joint
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Spatial
-from runtime.render.free_camera import enclosing
 from runtime.scene.problems import SceneError, and_more
 
 MOST_SECONDS = 15

@@ -7,9 +7,9 @@ import numpy as np
 from editor.placement import put, set_world_pose
 from editor.workspace import Workspace
 from runtime.geometry import rotations
+from runtime.geometry.free_camera import OrbitCamera
 from runtime.geometry.view import Size, View
 from runtime.nodes.cameras import GAME_SIZE, Camera
-from runtime.render.free_camera import OrbitCamera
 
 _FRAME_SHARE = 0.96
 

@@ -1,7 +1,6 @@
 """What can be wired to what: signals, handlers, groups and behaviours."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -9,29 +8,15 @@ from editor.changes import SCENE
 from editor.paths import add_connections, raw_connections
 from editor.placement import tidy
 from editor.workspace import Workspace
-from runtime.behaviors.catalog import behaviors
-from runtime.behaviors.kinds import Place
+from runtime.behaviors.measures import Place
 from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING, with_value
 from runtime.scene.containers import ListOf
-from runtime.scene.fields import Field
 from runtime.scene.jsontext import Json
 from runtime.tree.paths import spell
-from runtime.tree.reading import behavior_of
 from runtime.tree.scene_tree import SceneTree
 
 _FIRST_LEG_METRES = 4
-
-
-def signals_of(node: Node) -> list[str]:
-    kind = behavior_of(node)
-    return list(dict.fromkeys([*node.signals, *(kind.signals if kind else ())]))
-
-
-def handlers_of(node: Node) -> dict[str, tuple[Field[Any], ...]]:
-    """Each with its parameters. The node's own come first, and win over its behaviour's."""
-    kind, own = behavior_of(node), {name: handler.parameters for name, handler in node.handlers.items()}
-    return own | {name: parameters for name, parameters in (kind.handlers if kind else {}).items() if name not in own}
 
 
 def groups_in(tree: SceneTree) -> list[str]:
@@ -80,9 +65,15 @@ def connect(workspace: Workspace, wire: Wire, number: int | None = None) -> None
 def new_script(name: str, node: Node) -> Json:
     """Its waypoints start at the node, and lead a little to the side."""
     dimension = node.tree.dimension
-    kind, here = behaviors(dimension)[name], np.array(node.values.get("position", (0,) * dimension))
-    there, script = here + np.eye(dimension)[0] * _FIRST_LEG_METRES * (1 if dimension == 3 else 100), kind.starter
-    for prop, field in kind.props.fields.items():
+    kind, here = (
+        node.tree.builder.project.behaviors(dimension)[name],
+        np.array(node.values.get("position", (0,) * dimension)),
+    )
+    there, script = (
+        here + np.eye(dimension)[0] * _FIRST_LEG_METRES * (1 if dimension == 3 else 100),
+        kind.starter(dimension),
+    )
+    for prop, field in kind.props(dimension).fields.items():
         if isinstance(field, Place) or (isinstance(field, ListOf) and isinstance(field.item, Place)):
             script["props"][prop] = tidy(there if isinstance(field, Place) else [here, there], dimension)
     return script

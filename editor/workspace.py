@@ -17,13 +17,13 @@ from editor.selection import Selection, outermost
 from editor.values import own_node
 from runtime.assets.library import Library
 from runtime.export.exporting import export_scene
+from runtime.game.stage import Stage
+from runtime.geometry.free_camera import free_camera
 from runtime.geometry.rotations import Array
 from runtime.nodes.controller import CharacterController
 from runtime.nodes.node import Node, NodeKey
 from runtime.nodes.spatial import Node2D, Node3D, Spatial
 from runtime.physics.world import PhysicsWorld
-from runtime.render.frame import Stage
-from runtime.render.free_camera import free_camera
 from runtime.scene.addresses import Address
 from runtime.scene.files import make_folder
 from runtime.scene.problems import Problem, SceneError

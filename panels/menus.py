@@ -43,7 +43,7 @@ def fill_menu_bar(window: EditorWindow) -> None:
     fill(bar.addMenu("&Tools"), "select move rotate scale - block vertex ruler reach - local_space snap")
     view = bar.addMenu("&View")
     fill(view, "frame - " + " ".join(f"view_{side}" for side in SIDES))
-    fill(view, "orthographic - look_through align_camera - grid metre_grid fog rulers last_run")
+    fill(view, "orthographic - look_through align_camera - grid metre_grid fog rulers last_run hud")
     fill(view.addMenu("&Quality"), " ".join(f"quality_{quality.value}" for quality in Quality))
     view.addSeparator()
     view.addMenu("&Panels").addActions([dock.toggleViewAction() for dock in window.docks.values()])

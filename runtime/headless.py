@@ -6,9 +6,8 @@ from typing import Any
 from runtime.game import Game
 from runtime.geometry import rotations
 from runtime.geometry.rotations import Array
-from runtime.input.tape import Tape
 from runtime.nodes.bodies import Body
-from runtime.nodes.node import Node
+from runtime.nodes.node import Node, plain
 from runtime.nodes.spatial import Node2D, Node3D
 from runtime.nodes.unknown import Unknown
 from runtime.physics.world import PhysicsWorld
@@ -21,26 +20,28 @@ from runtime.tree.scene_tree import SceneTree
 _DECIMALS = 6
 
 
-def run_report(game: Game, steps: int, tape: Tape, traced: Sequence[str]) -> dict[str, Json]:
-    """A freed node's trace ends with its last step."""
-    tree = game.tree
-    followed = {path: _traced_node(tree, path) for path in traced}
+def run_report(game: Game, steps: int, traced: Sequence[str]) -> dict[str, Json]:
+    """It replays the tape that the game started from. A freed node's trace ends with its last step."""
+    followed = {path: _traced_node(game.tree, path) for path in traced}
     trace: dict[str, list[Json]] = {path: [] for path in followed}
     signals = []
 
     def log(node: Node, signal: str, arguments: tuple[Any, ...]) -> None:
-        named = [argument.path if isinstance(argument, Node) else argument for argument in arguments]
-        signals.append({"step": game.ticks, "from": node.path, "signal": signal, "args": named})
+        signals.append({"step": game.ticks, "from": node.path, "signal": signal, "args": plain(arguments)})
 
-    tree.signal_log = log
-    for step in range(steps):
-        for event in tape.events.get(step, ()):
-            game.input.send(event)
+    def follow_again() -> None:
+        followed.update({path: node for path in followed if (node := game.tree.find(path))})
+
+    game.signal_logs.append(log)
+    game.after_load.append(follow_again)
+    game.tree.hears_everything = True
+    game.input.replay(game.start.events)
+    for _ in range(steps):
         game.tick()
         for path, node in followed.items():
-            if node in tree:
-                trace[path].append(_world_matrix(node)[: tree.dimension, 3].tolist())
-    nodes = {node.path: _describe(node) for node in tree.root.walk()}
+            if node in game.tree:
+                trace[path].append(_world_matrix(node)[: game.tree.dimension, 3].tolist())
+    nodes = {node.path: _describe(node) for node in game.tree.root.walk()}
     return as_json({"steps": steps, "nodes": nodes, "signals": signals, "trace": trace}, _DECIMALS)
 
 
@@ -81,7 +82,7 @@ def _describe(node: Node) -> dict[str, Json]:
         "position": matrix[:dimension, 3].tolist(),
         "rotation": spatial.rotation_value(rotations.nearest_rotation(matrix[:3, :3])),
         "props": _props(node),
-        "script": {},
+        "script": plain(node.script_values | node.behavior.readbacks()) if node.behavior else {},
     }
 
 
@@ -89,4 +90,4 @@ def _props(node: Node) -> dict[str, Json]:
     if isinstance(node, Unknown):
         return {**node.sources[-1].raw.get("props", {}), **{name: node.get(name) for name in node.values}}
     props = {name: node.get(name) for name, field in node.fields.items() if not field.kept or name in node.values}
-    return props | node.readbacks()
+    return plain(props | node.readbacks())

@@ -12,7 +12,7 @@ from editor.tools.tool import Handle, Mark, Pointer
 from editor.transaction import Transaction
 from editor.values import write
 from editor.workspace import Workspace
-from runtime.behaviors.kinds import Place, Route
+from runtime.behaviors.measures import Place, Route
 from runtime.geometry import outlines
 from runtime.geometry.rotations import Array
 from runtime.geometry.view import View
@@ -21,7 +21,6 @@ from runtime.nodes.spatial import Spatial
 from runtime.render.grid import AXIS_COLORS
 from runtime.scene.addresses import MISSING, Address, as_json
 from runtime.scene.containers import ListOf
-from runtime.tree.reading import behavior_of
 
 _COLOR = (0.45, 0.92, 0.82)
 _LIFT_PIXELS = 34
@@ -31,8 +30,8 @@ Setter = Callable[[Transaction, Array], None]  # takes a point in the world
 
 
 def waypoint_marks(workspace: Workspace, node: Node, view: View) -> Iterator[Mark]:
-    kind = behavior_of(node)
-    for name, field in kind.props.fields.items() if kind and not node.key.inner else ():
+    kind = node.behavior
+    for name, field in kind.props(node.tree.dimension).fields.items() if kind and not node.key.inner else ():
         at, value = ("script", "props", name), node.script_values[name]
         if isinstance(field, Place):
             ends = np.array([node.world_matrix[:3, 3], *in_world(node, [value])])

@@ -10,16 +10,17 @@ from editor.placing import is_scene
 from editor.session import Session
 from panels.theme import COLORS, icon
 from runtime.assets.companions import PICTURE_SUFFIXES
+from runtime.game.stage import Stage
+from runtime.geometry.free_camera import free_camera
 from runtime.host.offscreen import Offscreen
 from runtime.physics.world import PhysicsWorld
-from runtime.render.draw_list import DrawList
-from runtime.render.frame import Frame, Stage
-from runtime.render.free_camera import free_camera
+from runtime.render.frame import Frame
 from runtime.render.quality import Quality
 from runtime.scene.files import Stamp, stamp_of
 from runtime.scene.problems import SceneError
 from runtime.scene.scene_file import SceneFile
 from runtime.tree.builder import Builder
+from runtime.tree.draw_list import DrawList
 from runtime.tree.project import Project
 from runtime.tree.scene_tree import SceneTree
 

@@ -80,6 +80,7 @@ class ViewCommands(Family):
             "grid": self._switch("&Grid", "", "G", "grid"),
             "metre_grid": self._switch("&Metre Lines on Surfaces", "", "", "metre_grid")._replace(enabled=in_3d),
             "last_run": self._switch("Path of the Last Run", "", "", "last_run"),
+            "hud": self._switch("Preview the &HUD", "", "U", "hud"),
             "fog": self._switch("Fog", "", "", "fog")._replace(enabled=in_3d),
             "rulers": self._switch("Rulers", "", "", "rulers")._replace(
                 enabled=lambda: self._editing() and not in_3d()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QGridLayout, QLabel, QWidget
 
-from editor.wiring import Wire, connect, groups_in, handlers_of, signals_of
+from editor.wiring import Wire, connect, groups_in
 from editor.workspace import Workspace
 from panels.dialogs.arguments import ArgumentsEditor
 from panels.dialogs.common import confirm_buttons, note_label
@@ -15,6 +15,7 @@ from panels.widgets import Check, configured
 from runtime.nodes.controller import CharacterController
 from runtime.nodes.node import Node
 from runtime.nodes.unknown import Unknown
+from runtime.tree.connections import handlers_of, signals_of
 
 
 class ConnectionDialog(QDialog):
@@ -91,7 +92,8 @@ class ConnectionDialog(QDialog):
 
     def _offer_arguments(self, values: list[object]) -> None:
         handlers = handlers_of(node) if (node := self.receiver.node) else {}
-        self.arguments.show_for(handlers.get(self.handler.currentText()), values)
+        chosen = handlers.get(self.handler.currentText())
+        self.arguments.show_for(chosen.parameters if chosen else None, values)
         self._review()
 
     def _wire(self) -> Wire | None:
@@ -111,8 +113,8 @@ class ConnectionDialog(QDialog):
             self._note.setText('Write arguments as JSON, such as 1, "text".' if is_unreadable else "Choose both nodes.")
         else:
             self._note.setText(
-                _caveat(wire.emitter, wire.signal, wire.emitter.signals)
-                or _caveat(wire.receiver, wire.handler, wire.receiver.handlers)
+                _caveat(wire.emitter, wire.signal, signals_of(wire.emitter))
+                or _caveat(wire.receiver, wire.handler, handlers_of(wire.receiver))
             )
 
 
@@ -128,6 +130,6 @@ def _offer(names: Dropdown, offered: Iterable[str]) -> None:
 def _caveat(node: Node, name: str, own: Iterable[str]) -> str:
     if name in own:
         return ""
-    if node.script or isinstance(node, Unknown):
+    if (node.script and not node.behavior) or isinstance(node, Unknown):
         return f"Play does not run {node.script or node.type_name}, so '{name}' is only kept for Incanto."
     return f"{node.name} has nothing named '{name}'."

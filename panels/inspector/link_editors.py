@@ -1,6 +1,5 @@
 """Editors for what a node is tied to: other nodes, files, actions, groups, behaviours and connections."""
 
-import itertools
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,7 +17,6 @@ from panels.dialogs.node_picker import NodePicker
 from panels.inspector.editors import Editor, TextEditor, WordsEditor
 from panels.theme import icon, plain_menu_text, plain_tip
 from panels.widgets import dropped_files, icon_button, menu_button, text_button
-from runtime.behaviors.catalog import behaviors
 from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING
 from runtime.scene.fields import Field, FileLink
@@ -117,13 +115,13 @@ class ScriptEditor(Editor):
     def _list_behaviors(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
         menu.addAction("None", partial(self._choose, ""))
-        for group, kinds in itertools.groupby(
-            behaviors(self.subject.scene.tree.dimension).values(), lambda it: it.group
-        ):
-            inner = menu.addMenu(group)
-            inner.setToolTipsVisible(True)
-            for kind in kinds:
-                inner.addAction(kind.name, partial(self._choose, kind.name)).setToolTip(kind.props.help)
+        tree, inner = self.subject.scene.tree, dict[str, QMenu]()
+        for name, kind in tree.builder.project.behaviors(tree.dimension).items():
+            if kind.category not in inner:
+                inner[kind.category] = menu.addMenu(kind.category)
+                inner[kind.category].setToolTipsVisible(True)
+            choice = inner[kind.category].addAction(name, partial(self._choose, name))
+            choice.setToolTip(plain_tip(kind.props(tree.dimension).help))
 
     def _choose(self, name: str) -> None:
         if name != self.row.value:

@@ -7,10 +7,10 @@ from editor.session import Session
 from editor.views import SIDES, adopt_view, side_shown, view_through
 from panels.viewport.axis_widget import AxisWidget
 from panels.viewport.rulers import Ruler
+from runtime.geometry.free_camera import OrbitCamera
 from runtime.geometry.rotations import Array
 from runtime.geometry.view import View
 from runtime.host.canvas import Canvas
-from runtime.render.free_camera import OrbitCamera
 
 
 class Lookout(QObject):

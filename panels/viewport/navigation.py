@@ -9,10 +9,10 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
+from runtime.geometry.free_camera import FreeCamera, OrbitCamera
 from runtime.host.canvas import Canvas
 from runtime.host.keys import key_code
 from runtime.host.pointer_lock import PointerLock
-from runtime.render.free_camera import FreeCamera, OrbitCamera
 
 _Button = Qt.MouseButton
 _Modifier = Qt.KeyboardModifier

@@ -1,1 +1,1 @@
-"""Built-in game logic."""
+"""Built-in game logic, one family a file."""

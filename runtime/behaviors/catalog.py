@@ -1,10 +1,11 @@
 """Incanto's built-in behaviours whose props are known. Diorama edits and checks them, and Play runs none."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
-from runtime.behaviors.kinds import BehaviorKind, Place, Route
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.measures import Length, Offset, Place, Route
+from runtime.nodes.declared import Handler
 from runtime.scene.containers import ListOf, Numbers, Record
 from runtime.scene.fields import Choice, Field, Flag, Integer, Link, Number, Text, Vector
 from runtime.scene.notes import Refers
@@ -14,27 +15,17 @@ SHELF = "PrefabShelf"  # its every child is a template
 _AMOUNT = Number(1.0, "amount")
 
 
-@cache
-def behaviors(dimension: int) -> dict[str, BehaviorKind]:
-    units = _Units(dimension)
-    return {kind.name: kind for family in (_state, _movement, _combat, _spawning, _cameras) for kind in family(units)}
-
-
 class _Units:
-    """Lengths are given in metres, and in 2D become pixels."""
-
-    def __init__(self, dimension: int) -> None:
-        self.dimension = dimension
-        self._metre, self._unit = (1.0, "m") if dimension == 3 else (100.0, "px")
+    dimension = 3
 
     def length(self, metres: float, help: str, required: bool = False, per: str = "") -> Number:
-        return Number(metres * self._metre, help, unit=self._unit + per, step=self._metre / 50, required=required)
+        return Length(metres, help, per, required=required)
 
     def speed(self, metres: float, help: str = "How fast it goes.", required: bool = True) -> Number:
         return self.length(metres, help, required, per="/s")
 
     def place(self, help: str, required: bool = False, kind: type[Vector] = Place) -> Vector:
-        return kind((0.0,) * self.dimension, help, unit=self._unit, step=self._metre / 100, required=required)
+        return Place(help, required=required) if kind is Place else Offset((0.0, 0.0, 0.0), help)
 
 
 def _kind(
@@ -45,10 +36,12 @@ def _kind(
     handlers: str | dict[str, tuple[Field[Any], ...]] = "",
     /,
     **props: Field[Any],
-) -> BehaviorKind:
+) -> type[Behavior]:
     named = dict.fromkeys(handlers.split(), ()) if isinstance(handlers, str) else handlers
-    record = Record(help, props | {"enabled": Flag(True, "When off, it does nothing.")}, open=True)
-    return BehaviorKind(name, group, record, tuple(signals.split()), {**named, "enable": (), "disable": ()})
+    members = {"__doc__": help, "category": group, "signals": tuple(signals.split()), "runs": False}
+    kind: Any = type(name, (Behavior,), members | props | {"holds_templates": name == SHELF})
+    kind.handlers |= {name: Handler("readbacks", it, optional=len(it)) for name, it in named.items()}
+    return kind
 
 
 def _seconds(default: float, help: str, required: bool = False) -> Number:
@@ -66,7 +59,7 @@ def _facing() -> dict[str, Field[Any]]:
     }
 
 
-def _state(units: _Units) -> Iterator[BehaviorKind]:
+def _state(units: _Units) -> Iterator[type[Behavior]]:
     yield _kind(
         "State",
         "Health",
@@ -131,14 +124,6 @@ def _state(units: _Units) -> Iterator[BehaviorKind]:
     )
     yield _kind(
         "State",
-        "Clickable",
-        "Answers the pointer.",
-        "clicked hovered unhovered",
-        button=Integer(0, "The mouse button.", minimum=0, maximum=4, step=0.05),
-        maxDistance=units.length(0, "How far away it still works. 0 is no limit."),
-    )
-    yield _kind(
-        "State",
         "GameFlow",
         "Title, pause and end screens.",
         "",
@@ -148,7 +133,7 @@ def _state(units: _Units) -> Iterator[BehaviorKind]:
     )
 
 
-def _movement(units: _Units) -> Iterator[BehaviorKind]:
+def _movement(units: _Units) -> Iterator[type[Behavior]]:
     move_parent = Flag(False, "Moves its parent instead.")
     yield _kind(
         "Movement",
@@ -198,7 +183,7 @@ def _movement(units: _Units) -> Iterator[BehaviorKind]:
     )
 
 
-def _combat(units: _Units) -> Iterator[BehaviorKind]:
+def _combat(units: _Units) -> Iterator[type[Behavior]]:
     when = Text("died", "The signal that sets it off.")
     yield _kind(
         "Combat",
@@ -244,7 +229,7 @@ def _combat(units: _Units) -> Iterator[BehaviorKind]:
         "Projectile",
         "Flies in a line or an arc.",
         speed=units.speed(8),
-        direction=Vector((1.0,) + (0.0,) * (units.dimension - 1), "Which way.", required=True),
+        direction=Offset((1.0, 0.0, 0.0), "Which way.", required=True),
         gravity=units.length(0, "Positive pulls it down.", required=True, per="/s²"),
     )
     yield _kind(
@@ -276,7 +261,7 @@ def _combat(units: _Units) -> Iterator[BehaviorKind]:
     )
 
 
-def _spawning(units: _Units) -> Iterator[BehaviorKind]:
+def _spawning(units: _Units) -> Iterator[type[Behavior]]:
     template = Link(Refers.TEMPLATE, "", "The child that is cloned.")
     interval = _seconds(1, "Between clones.", required=True)
     yield _kind(
@@ -309,7 +294,7 @@ def _spawning(units: _Units) -> Iterator[BehaviorKind]:
     yield _kind("Spawning", SHELF, "Holds its children as templates for others to clone.")
 
 
-def _cameras(units: _Units) -> Iterator[BehaviorKind]:
+def _cameras(units: _Units) -> Iterator[type[Behavior]]:
     if units.dimension == 3:
         yield _kind(
             "Cameras",
@@ -322,3 +307,6 @@ def _cameras(units: _Units) -> Iterator[BehaviorKind]:
             up=units.length(3, "How far above."),
             smoothing=Number(0.85, "How lazily.", minimum=0, maximum=1, step=0.005),
         )
+
+
+DECLARED_ONLY = [kind for family in (_state, _movement, _combat, _spawning, _cameras) for kind in family(_Units())]

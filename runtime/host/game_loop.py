@@ -40,7 +40,7 @@ class GameLoop(QObject):
         if paused:
             self._timer.stop()
         else:
-            self.game.input.drain()  # what was pressed during the pause is held, but is no new press
+            self.game.input.flush()
             self._last, self._owed = None, self.game.dt
             self._timer.start()
         self.paused_changed.emit(paused)

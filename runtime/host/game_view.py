@@ -14,12 +14,13 @@ from runtime.host.keys import MOUSE_CODES, key_code
 from runtime.host.pointer_lock import PointerLock
 from runtime.input.events import InputEvent, Look, Press, Release
 from runtime.nodes.node import Node
-from runtime.render.frame import Frame, Stage
+from runtime.render.frame import Frame, game_frame
 from runtime.render.inspection import Inspection, Wires
+from runtime.scene.key_codes import MODIFIERS, Chord
 
 _Type = QEvent.Type
 _CHORD_MODIFIERS = {
-    Qt.KeyboardModifier.ControlModifier: "Control",
+    Qt.KeyboardModifier.ControlModifier: "Ctrl",
     Qt.KeyboardModifier.AltModifier: "Alt",
     Qt.KeyboardModifier.MetaModifier: "Meta",
 }
@@ -33,7 +34,6 @@ class GameView(Canvas):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent=parent)
-        self._stage: Stage | None = None
         self.inspection = Inspection(Wires.OFF)
         self.selected: Callable[[], Sequence[Node]] = tuple
         self.host_keys: set[int] = set()  # keys that stay the host's shortcuts even if the game binds them
@@ -44,7 +44,6 @@ class GameView(Canvas):
         """The caller still owns the game, and closes it after `stop`."""
         from runtime.host.gamepad_source import GamepadSource
 
-        self._stage = Stage(game.physics, editing=False)
         self.pads = GamepadSource(self)
         self.pads.plugged.connect(self.pad_plugged)
         self.loop = GameLoop(game, self)
@@ -60,13 +59,13 @@ class GameView(Canvas):
             self._hold_pointer(False)
             self.loop.close()
             self.pads.close()
-            self.loop = self._stage = None
+            self.loop = None
             self.release(keep_shaders=True)
 
     def frame(self) -> Frame | None:
-        if not self.loop or not self._stage:
+        if not self.loop:
             return None
-        frame = self._stage.game_frame(self.view_size, self.loop.blend)
+        frame = game_frame(self.loop.game.stage, self.view_size, self.loop.blend)
         frame.inspection, frame.selected = self.inspection, self.selected()
         return frame
 
@@ -104,19 +103,21 @@ class GameView(Canvas):
         return True
 
     def _is_for_game(self, event: QKeyEvent, code: str | None) -> bool:
-        """Ctrl+S saves, unless the game binds both Ctrl and S."""
+        """Ctrl+S saves, unless the game binds that chord, or both Ctrl and S."""
         assert self.loop
         if event.key() in self.host_keys:
             return False
-        bound = self.loop.game.input.bound_codes
-        chord = [name for modifier, name in _CHORD_MODIFIERS.items() if event.modifiers() & modifier]
-        return not chord or (code in bound and all({f"{name}Left", f"{name}Right"} & bound for name in chord))
+        bound = {chord for chords in self.loop.game.input.devices.bindings.values() for chord in chords}
+        held = {name for modifier, name in _CHORD_MODIFIERS.items() if event.modifiers() & modifier}
+        as_chord = any(it.code == code and it.modifiers - {"Shift"} == held for it in bound)
+        as_keys = Chord(code or "") in bound and all(bound.intersection(map(Chord, MODIFIERS[it])) for it in held)
+        return not held or as_chord or as_keys
 
     def _take_mouse(self, event: QMouseEvent) -> None:
         if event.type() == _Type.MouseMove:
             if self.pointer.held:
                 motion = self.pointer.moved_to(event.globalPosition().toPoint())
-                self._send(Look(motion.x(), motion.y()))
+                self._send(Look((motion.x(), motion.y())))
         elif code := MOUSE_CODES.get(event.button()):
             down = event.type() != _Type.MouseButtonRelease
             self._send(Press(code, down))

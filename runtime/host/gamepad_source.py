@@ -1,5 +1,6 @@
 """Turns what SDL's game controllers do into GamepadEvents. This is the only code that polls SDL."""
 
+import itertools
 import math
 import warnings
 from dataclasses import dataclass, field
@@ -18,7 +19,7 @@ with warnings.catch_warnings():
 DEAD_ZONE = 0.2
 
 _POLL_MILLISECONDS = 8
-_TRIGGER_DOWN, _TRIGGER_UP = 0.5, 0.4  # apart, so that a trigger held near halfway does not chatter
+
 
 # The W3C standard layout, in order from Pad0. Pad6 and Pad7 are the triggers, which SDL has as axes.
 _W3C_ORDER = """A B X Y LEFTSHOULDER RIGHTSHOULDER - - BACK START LEFTSTICK RIGHTSTICK
@@ -34,10 +35,9 @@ _TRIGGERS = {sdl2.SDL_CONTROLLER_AXIS_TRIGGERLEFT: "Pad6", sdl2.SDL_CONTROLLER_A
 @dataclass
 class _Pad:
     controller: Any
-    number: int  # 0 is the keyboard and mouse
+    number: int  # the lowest from 1 that was free, so a pad that comes back is the same player's
     device: QInputDevice
     axes: list[float] = field(default_factory=lambda: [0.0] * 4)
-    triggers_down: set[str] = field(default_factory=set)
 
 
 class GamepadSource(QObject):
@@ -88,7 +88,9 @@ class GamepadSource(QObject):
         if instance not in self._pads and (controller := sdl2.SDL_GameControllerOpen(index)):
             name = (sdl2.SDL_GameControllerName(controller) or b"Gamepad").decode(errors="replace")
             device = QInputDevice(name, instance, QInputDevice.DeviceType.Unknown, "", self)
-            self._pads[instance] = _Pad(controller, instance + 1, device)
+            taken = {pad.number for pad in self._pads.values()}
+            number = next(it for it in itertools.count(1) if it not in taken)
+            self._pads[instance] = _Pad(controller, number, device)
             self.plugged.emit(name, True)
 
     def _unplug(self, instance: int) -> None:
@@ -100,10 +102,7 @@ class GamepadSource(QObject):
 
     def _axis_moved(self, pad: _Pad, axis: int, value: float) -> None:
         if code := _TRIGGERS.get(axis):
-            was_down = code in pad.triggers_down
-            if (value > (_TRIGGER_UP if was_down else _TRIGGER_DOWN)) != was_down:
-                pad.triggers_down ^= {code}
-                self._send(pad, Press(code, not was_down, pad.number))
+            self._send(pad, Press(code, min(value, 1.0), pad.number))
         else:
             pad.axes[axis] = value
             stick = axis // 2

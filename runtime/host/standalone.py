@@ -7,13 +7,14 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QIODevice
 
 from runtime.game import Game
+from runtime.game.stage import Stage
 from runtime.host.application import start_application
 from runtime.host.game_view import GameView
 from runtime.host.offscreen import draw_offscreen
 from runtime.nodes.cameras import GAME_SIZE
 from runtime.nodes.failure import GameError
 from runtime.physics.world import PhysicsWorld
-from runtime.render.frame import Stage
+from runtime.render.frame import game_frame
 from runtime.render.inspection import Inspection, Wires
 from runtime.scene.files import write_atomically
 from runtime.scene.scene_file import SceneFile
@@ -43,7 +44,7 @@ def play(path: Path) -> int:
 def render(path: Path, output: Path, size: tuple[int, int], colliders: bool) -> None:
     with closing(PhysicsWorld(load_valid(path), simulate=False)) as physics:
         start_application()
-        frame = Stage(physics, editing=False).game_frame(size)
+        frame = game_frame(Stage(physics, editing=False), size)
         frame.inspection = Inspection(Wires.ALL if colliders else Wires.OFF)
         png = QBuffer()
         png.open(QIODevice.OpenModeFlag.WriteOnly)

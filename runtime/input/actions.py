@@ -1,101 +1,155 @@
-"""A scene's input map: named actions, fed by one queue that each tick drains."""
+"""A game's input: one queue that each tick drains, and what can then be read."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
-from runtime.input.events import InputEvent, Look, Press, Release, SetAction, Stick, Tilt
+from runtime.input.bindings import Bindings, bindings_of
+from runtime.input.devices import Devices, at_rest, limited
+from runtime.input.events import (
+    CENTRED,
+    Change,
+    Click,
+    Drag,
+    Flush,
+    InputEvent,
+    Look,
+    Point,
+    SetAction,
+    Stick,
+    Tilt,
+    Wheel,
+)
+from runtime.input.state import Actions, Pointer
 from runtime.scene.containers import Values
+from runtime.scene.problems import did_you_mean
 
-DEFAULT_PAD_BUTTONS = {"jump": "Pad0", "sprint": "Pad10", "pause": "Pad9"}
-LEFT_STICK_ACTION = "move"
-
-_CENTRED = (0.0, 0.0)
+_BUTTON, _VECTOR = "button", "vector2"
 
 
 class InputMap:
-    """An action that the scene does not declare is never pressed."""
+    """Asking about an action that the scene lacks raises ValueError. `optional` answers that it is at rest."""
 
     def __init__(self, declared: Values) -> None:
-        self.buttons = {name: set(it["keys"]) for name, it in declared.items() if it.get("type") == "button"}
-        self.vectors = {name: it["keys"] for name, it in declared.items() if it.get("type") == "vector2"}
-        authored = self.bound_codes
-        for name, code in DEFAULT_PAD_BUTTONS.items():
-            keys = self.buttons.get(name)
-            if keys is not None and code not in authored and not any(key.startswith("Pad") for key in keys):
-                keys.add(code)
-        self.look = _CENTRED
-        self._queue: list[InputEvent] = []
-        self._held: set[tuple[int, str]] = set()
+        self.devices = Devices({})
+        self.optional = Actions()
+        self.pointer = Pointer()
         self._sticks: dict[tuple[int, int], Stick] = {}
-        self._injected: dict[str, bool | Stick] = {}
-        self._pressed: set[str] = set()
-        self._went_down: set[str] = set()
-        self._went_up: set[str] = set()
+        self._queue: list[InputEvent] = []
+        self._script: Mapping[int, Sequence[Change]] | None = None
+        self._script_ends = math.inf
+        self.declare(declared)
 
-    @property
-    def bound_codes(self) -> set[str]:
-        directions = [keys for vector in self.vectors.values() for keys in vector.values()]
-        return {code for keys in (*self.buttons.values(), *directions) for code in keys}
+    def declare(self, declared: Values) -> None:
+        """A new scene's actions take the place of the old."""
+        self.kinds: dict[str, str] = {name: action["type"] for name, action in declared.items() if action}
+        self.rebind(bindings_of(declared))
+
+    def rebind(self, bindings: Bindings) -> None:
+        self.devices.bindings, self._is_stale = bindings, True
 
     def send(self, event: InputEvent) -> None:
+        """From outside the game. It lands on the next tick, and on the tape."""
+        if isinstance(event, Point) and self._queue and isinstance(self._queue[-1], Point):
+            self._queue.pop()
         self._queue.append(event)
 
-    def drain(self) -> None:
-        """Starts a tick. A press and release since the last one give both edges, once each."""
-        self._went_down, self._went_up, self.look = set(), set(), _CENTRED
+    def flush(self) -> None:
+        """What has gone down or up since the last tick is no press and no release. What is held stays held."""
+        self.send(Flush())
+
+    @property
+    def is_replaying(self) -> bool:
+        return self._script is not None
+
+    def replay(self, changes: Mapping[int, Sequence[Change]] | None, until: float = math.inf) -> None:
+        """Ticks take these in place of the devices, which answer again from step `until`, or when given None."""
+        if changes is None and self._script is not None:
+            self._is_stale = True
+            self._queue[:0] = [Click(button, False) for button in sorted(self.pointer.held)]
+            self._queue[:0] = [Tilt(stick, CENTRED, pad) for pad, stick in self._sticks]
+        self._script, self._script_ends = changes, until
+
+    def drain(self, step: int = 0) -> list[Change]:
+        """Starts a tick, and gives what it brought. A press and release since the last give both edges, once each."""
+        if step >= self._script_ends:
+            self.replay(None)
         events, self._queue = self._queue, []
-        for event in events:
-            self._apply(event)
-            pressed = {name for name, keys in self.buttons.items() if self._injected.get(name) or self._any_held(keys)}
-            self._went_down |= pressed - self._pressed
-            self._went_up |= self._pressed - pressed
-            self._pressed = pressed
+        changes = [*self._corrections(), *(change for event in events for change in self.devices.feed(event))]
+        if self._script is not None:
+            changes = list(self._script.get(step, ()))
+        self.optional.begin_tick()
+        self.pointer.begin_tick()
+        for change in changes:
+            self._apply(change)
+        return changes
 
     def is_pressed(self, action: str) -> bool:
-        return action in self._pressed
+        return self.optional.is_pressed(self._checked(action, _BUTTON))
 
     def just_pressed(self, action: str) -> bool:
-        return action in self._went_down
+        return self.optional.just_pressed(self._checked(action, _BUTTON))
 
     def just_released(self, action: str) -> bool:
-        return action in self._went_up
+        return self.optional.just_released(self._checked(action, _BUTTON))
 
-    def stick(self, index: int) -> Stick:
-        return _limited(value for (_, stick), value in self._sticks.items() if stick == index)
+    def amount(self, action: str) -> float:
+        return self.optional.amount(self._checked(action, _BUTTON))
 
     def vector(self, action: str) -> Stick:
-        """At most 1 long. Up is −y."""
-        if action not in self.vectors:
-            return _CENTRED
-        held = {direction: self._any_held(keys) for direction, keys in self.vectors[action].items()}
-        parts = [_limited([(held["right"] - held["left"], held["down"] - held["up"])])]
-        if isinstance(injected := self._injected.get(action), tuple):
-            parts.append(injected)
-        if action == LEFT_STICK_ACTION:
-            parts.append(self.stick(0))
-        return _limited(parts)
+        return self.optional.vector(self._checked(action, _VECTOR))
 
-    def _any_held(self, codes: Iterable[str]) -> bool:
-        return any(code in codes for _, code in self._held)
+    def stick(self, index: int, pad: int = 0) -> Stick:
+        """Stick 0 is the left one. Pad 0 is all of them together."""
+        return limited(at for (number, stick), at in self._sticks.items() if stick == index and pad in (0, number))
 
-    def _apply(self, event: InputEvent) -> None:
-        match event:
-            case Press(code, True, device):
-                self._held.add((device, code))
-            case Press(code, False, device):
-                self._held.discard((device, code))
-            case Tilt(stick, value, device):
-                self._sticks[device, stick] = value
-            case Look(x, y):
-                self.look = (self.look[0] + x, self.look[1] + y)
-            case SetAction(action, held_at):
-                self._injected[action] = held_at
-            case Release(gone):
-                self._held = {key for key in self._held if gone not in (None, key[0])}
-                self._sticks = {key: value for key, value in self._sticks.items() if gone not in (None, key[0])}
+    def press_action(self, action: str) -> None:
+        """From inside the game, like the next two. It adds to what the player gives."""
+        self.optional.inject(SetAction(self._checked(action, _BUTTON), True))
+
+    def release_action(self, action: str) -> None:
+        self.optional.inject(SetAction(self._checked(action, _BUTTON), False))
+
+    def set_action_vector(self, action: str, x: float, y: float) -> None:
+        self.optional.inject(SetAction(self._checked(action, _VECTOR), (x, y)))
+
+    def _checked(self, action: str, kind: str) -> str:
+        if action and self.kinds.get(action) != kind:
+            fitting = [name for name, it in self.kinds.items() if it == kind]
+            raise ValueError(f"the scene has no {kind} action '{action}'.{known_actions(action, fitting)}")
+        return action
+
+    def _corrections(self) -> list[Change]:
+        """After a replay or a change of bindings, the actions take what the devices hold, with no edge."""
+        if not self._is_stale:
+            return []
+        self._is_stale, given = False, self.optional.given
+        list(self.devices.news())
+        held = {name: at_rest(it) for name, it in given.items()} | self.devices.values()
+        fixes = [SetAction(name, it) for name, it in held.items() if it != given.get(name, at_rest(it))]
+        return [*fixes, Flush()] if fixes else []
+
+    def _apply(self, change: Change) -> None:
+        match change:
+            case SetAction():
+                self.optional.give(change)
+            case Drag(action):
+                self.optional.drags[action] = change
+            case Tilt(stick, value, pad):
+                self._sticks[pad, stick] = value
+            case Look((x, y)):
+                self.pointer.look = (self.pointer.look[0] + x, self.pointer.look[1] + y)
+            case Point(place, view):
+                self.pointer.move((place[0], place[1]) if place else None, view)
+            case Click(button, down):
+                self.pointer.click(button, down)
+            case Wheel(notches):
+                self.pointer.wheel += notches
+            case Flush():
+                self.optional.forget_edges()
+                self.pointer.forget_edges()
 
 
-def _limited(parts: Iterable[Stick]) -> Stick:
-    x, y = (math.fsum(axis) for axis in zip(_CENTRED, *parts, strict=True))
-    length = max(math.hypot(x, y), 1.0)
-    return x / length, y / length
+def known_actions(name: str, known: Iterable[str]) -> str:
+    """Sentences to append, with their leading space."""
+    names = list(known)
+    return f"{did_you_mean(name, names)} It has: {', '.join(names) or 'none'}."

@@ -1,33 +1,72 @@
-"""Tapes: a run's input, as changes to actions at numbered steps."""
+"""Tapes: all that affects a run, as changes at numbered steps."""
 
-from dataclasses import dataclass, field
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from runtime.input.actions import InputMap
-from runtime.input.events import SetAction
-from runtime.scene.containers import ListOf, Record
-from runtime.scene.fields import Choice, Field, Flag, Integer, Text, Vector
-from runtime.scene.files import read_json
+from runtime.input.actions import known_actions
+from runtime.input.events import CENTRED, Call, Change, Click, Drag, Edit, Flush, Look, Point, SetAction, Tilt, Wheel
+from runtime.scene.addresses import Address, as_json, describe
+from runtime.scene.containers import ListOf, MapOf, Record
+from runtime.scene.fields import Choice, Field, Flag, Integer, Number, Text, Vector, is_number
+from runtime.scene.files import read_json, write_atomically
+from runtime.scene.jsontext import Json
 from runtime.scene.notes import Notes
-from runtime.scene.problems import Problem, did_you_mean, refuse_errors
+from runtime.scene.problems import Problem, refuse_errors
 from runtime.scene.settings import FormatVersion
 
-_EVENT = Record(
-    "",
-    {
-        "step": Integer(0, "", required=True),
-        "action": Text("", "", required=True),
-        "value": Field(None, "", required=True),
-    },
-)
+SUFFIX = ".tape.json"
+
+
+class _Place(Vector):
+    def accepts(self, value: Json) -> bool:
+        return value == [] or super().accepts(value)
+
+
+class _Amount(Field[float]):
+    expected = "true or false, or a number from 0 to 1"
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, bool) or (is_number(value) and 0 <= value <= 1)
+
+
+class _Whole(Field[int]):
+    expected = "a whole number"
+
+    def accepts(self, value: Json) -> bool:
+        return type(value) is int
+
+
+_NAME, _ANY = Text("", "", required=True), Field[Any](None, "", required=True)
+_WHOLE, _PAIR = _Whole(0, "", required=True), Vector(CENTRED, "", required=True)
+_VALUES: dict[str, Field[Any]] = {"button": _Amount(False, ""), "vector2": _PAIR}
+# Each kind's keys, in the order of its fields. The first tells it from the others.
+_KEYS: dict[type[Change], dict[str, Field[Any]]] = {
+    SetAction: {"action": _NAME, "value": _ANY},
+    Tilt: {"stick": _WHOLE, "value": _PAIR, "pad": _Whole(1, "")},
+    Look: {"look": _PAIR},
+    Point: {"pointer": _Place(CENTRED, ""), "view": Vector((1.0, 1.0), "", positive=True, required=True)},
+    Click: {"button": _WHOLE, "value": Flag(False, "", required=True)},
+    Wheel: {"wheel": Number(0.0, "")},
+    Drag: {"drag": _NAME, "value": _PAIR, "cancels": Flag(False, "")},
+    Flush: {"flush": Flag(True, "")},
+    Edit: {"edit": _NAME, "prop": _NAME, "value": _ANY},
+    Call: {"call": _NAME, "handler": _NAME, "args": ListOf(_ANY, "")},
+}
+_KINDS = {next(iter(keys)): (kind, Record("", keys, open=True)) for kind, keys in _KEYS.items()}
 _TAPE = Record(
     "",
     {
         "format": FormatVersion(1, "", required=True),
         "type": Choice("tape", ["tape"], "", required=True),
-        "seed": Field(0, ""),
-        "events": ListOf(_EVENT, "", required=True),
+        "seed": _Whole(0, ""),
+        "steps": Integer(0, "", minimum=0),
+        "leavesSceneAt": Integer(0, "", minimum=0),
+        "stored": MapOf(_ANY, ""),
+        "setup": ListOf(Record("", _KEYS[Edit]), ""),
+        "events": ListOf(Record("", {"step": _WHOLE}, open=True), "", required=True),
     },
 )
 
@@ -35,30 +74,71 @@ _TAPE = Record(
 @dataclass
 class Tape:
     seed: int = 0
-    events: dict[int, list[SetAction]] = field(default_factory=dict)
+    steps: int = 0
+    events: dict[int, list[Change]] = field(default_factory=dict)
+    setup: Sequence[Edit] = ()  # made before anything is ready
+    stored: Mapping[str, Json] = field(default_factory=dict)  # the player's saves and settings as the run began
+    leaves_scene_at: int = 0  # the first step of another scene, whose actions are its own
+
+    def up_to(self, step: int) -> "Tape":
+        events = {at: changes for at, changes in self.events.items() if at < step}
+        leaves_at = self.leaves_scene_at if self.leaves_scene_at <= step else 0
+        return replace(self, steps=step, events=events, leaves_scene_at=leaves_at)
+
+    def write(self, path: Path) -> None:
+        """An event a line. Numbers are kept whole. Raises SceneError."""
+        extras = {
+            "leavesSceneAt": self.leaves_scene_at,
+            "stored": self.stored,
+            "setup": list(map(_spelled, self.setup)),
+        }
+        header = {"format": 1, "type": "tape", "seed": self.seed, "steps": self.steps}
+        lines = [
+            f"  {json.dumps(key)}: {json.dumps(it)}," for key, it in (header | extras).items() if it or key in header
+        ]
+        events = [{"step": step} | _spelled(change) for step, changes in self.events.items() for change in changes]
+        listed = ",\n".join(f"    {json.dumps(event)}" for event in events)
+        write_atomically(path, "\n".join(["{", *lines, '  "events": [', listed, "  ]", "}", ""]).encode())
 
     @classmethod
-    def read(cls, path: Path, actions: InputMap) -> "Tape":
-        """Raises SceneError unless every event fits one of `actions`."""
+    def read(cls, path: Path, declared: Mapping[str, Json]) -> "Tape":
+        """Raises SceneError unless each event is sound, and fits the actions that a scene has `declared`."""
         notes, data = Notes(), read_json(path)[0]
         if not isinstance(data, dict) or data.get("type") != "tape":
             notes.error("not-a-tape", 'This is not a tape: it lacks "type": "tape".')
             data = {}
         values = _TAPE.read(data, (), notes) if data else _TAPE.default
-        if type(values["seed"]) is not int:
-            notes.error("wrong-type", "'seed' must be a whole number.")
-        tape = cls(values["seed"])
-        for index, event in enumerate(values["events"]):
-            name, at = event["action"], ("events", index, "value")
-            if event["step"] < 0:
+        setup = [Edit(*it.values()) for it in values["setup"]]
+        tape = cls(values["seed"], int(values["steps"]), {}, setup, values["stored"], int(values["leavesSceneAt"]))
+        for index, event in enumerate(() if notes.errors else data["events"]):
+            step, at = event["step"], ("events", index)
+            if step < 0:
                 notes.error("out-of-range", f"'events[{index}].step' is below 0, where steps start.")
-            if name in actions.buttons or name in actions.vectors:
-                declared: Field[Any] = Flag(False, "") if name in actions.buttons else Vector((0.0, 0.0), "")
-                change = SetAction(name, declared.read(event["value"], at, notes))
-                tape.events.setdefault(int(event["step"]), []).append(change)
-            else:
-                known = [*actions.vectors, *actions.buttons]
-                hint = did_you_mean(name, known) or f" It has: {', '.join(known) or 'none'}."
-                notes.error("unknown-action", f"'events[{index}]': the scene has no action '{name}'.{hint}")
+            elif change := _read_change(event, at, None if 0 < tape.leaves_scene_at <= step else declared, notes):
+                tape.events.setdefault(step, []).append(change)
+                tape.steps = max(tape.steps, step + 1)
         refuse_errors(Problem(str(path), fault.severity, "", fault.code, fault.message) for fault in notes.faults)
         return tape
+
+
+def _spelled(change: Change) -> dict[str, Json]:
+    return dict(zip(_KEYS[type(change)], as_json(change), strict=True))
+
+
+def _read_change(event: Json, at: Address, declared: Mapping[str, Json] | None, notes: Notes) -> Change | None:
+    if not (key := next((key for key in _KINDS if key in event), None)):
+        notes.error("missing-key", f"'{describe(at)}' needs one of: {', '.join(_KINDS)}.")
+        return None
+    kind, record = _KINDS[key]
+    change = kind(*record.read(event, at, notes).values())
+    if not isinstance(change, SetAction):
+        return change
+    if declared is None:
+        wanted = _VALUES["vector2" if isinstance(change.value, list) else "button"]
+    elif action := declared.get(change.action):
+        wanted = _VALUES[action["type"]]
+    else:
+        hint = known_actions(change.action, declared)
+        notes.error("unknown-action", f"'{describe(at)}': the scene has no action '{change.action}'.{hint}")
+        return None
+    return change._replace(value=wanted.read(change.value, (*at, "value"), notes))

@@ -13,6 +13,7 @@ from runtime.nodes.bodies import (
 from runtime.nodes.cameras import Camera2D, Camera3D
 from runtime.nodes.controller_2d import CharacterController2D
 from runtime.nodes.controller_3d import CharacterController3D
+from runtime.nodes.hud import HUD_TYPES
 from runtime.nodes.joints import Joint2D, Joint3D
 from runtime.nodes.lights import DirectionalLight3D, OmniLight3D
 from runtime.nodes.models import ModelInstance3D
@@ -50,4 +51,5 @@ BUILT_IN_TYPES: tuple[type[Node], ...] = (
     CharacterController2D,
     Camera2D,
     Respawn,
+    *HUD_TYPES,
 )

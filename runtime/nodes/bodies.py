@@ -10,8 +10,9 @@ import numpy as np
 
 from runtime.geometry.shapes import PlacedShape
 from runtime.nodes.colliders import Collider
+from runtime.nodes.declared import handler
 from runtime.nodes.fitting import carried_figures
-from runtime.nodes.node import Node, Toggled, handler
+from runtime.nodes.node import Node, Toggled
 from runtime.nodes.shape_records import records_2d, records_3d
 from runtime.nodes.spatial import Node2D, Node3D, Spatial
 from runtime.nodes.visuals import Figure

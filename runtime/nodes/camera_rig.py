@@ -52,7 +52,7 @@ class CameraRig:
         controller = self._controller
         look = np.multiply(game.input.stick(1), _STICK_RADIANS_PER_SECOND * game.dt)
         if controller.mouse_look:
-            look += np.multiply(game.input.look, _RADIANS_PER_PIXEL)
+            look += np.multiply(game.input.pointer.look, _RADIANS_PER_PIXEL)
         self.yaw = math.remainder(self.yaw - look[0], math.tau)
         self.pitch = min(max(self.pitch + float(look[1]), controller.pitch_min), controller.pitch_max)
 

@@ -7,7 +7,7 @@ import numpy as np
 from runtime.geometry import outlines, rotations
 from runtime.geometry.rotations import Array
 from runtime.geometry.view import Size, View
-from runtime.nodes.node import handler
+from runtime.nodes.declared import handler
 from runtime.nodes.spatial import Node2D, Node3D, Spatial
 from runtime.scene.fields import Flag, Link, Number
 from runtime.scene.notes import Incanto, Refers

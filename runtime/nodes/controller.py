@@ -75,11 +75,11 @@ class CharacterController(Toggled):
             yield Fault("error", "wrong-parent", message)
 
     def _sprinting(self, game: Game) -> bool:
-        return self.enabled and game.input.is_pressed(self.sprint_action)
+        return self.enabled and game.input.optional.is_pressed(self.sprint_action)
 
     def _wanted_velocity(self, game: Game) -> Array:
         """In the stick's own axes: x to the right, y down."""
-        stick = game.input.vector(self.move_action) if self.enabled else (0.0, 0.0)
+        stick = game.input.optional.vector(self.move_action) if self.enabled else (0.0, 0.0)
         return np.array(stick) * self.max_speed * (self.sprint_multiplier if self._sprinting(game) else 1)
 
     def _steer(self, velocity: Array, wanted: Array, grounded: bool, dt: float) -> Array:
@@ -93,7 +93,7 @@ class CharacterController(Toggled):
         """Call once a step."""
         self._since_ground = 0 if grounded else self._since_ground + game.dt
         self._since_press += game.dt
-        if self.enabled and game.input.just_pressed(self.jump_action):
+        if self.enabled and game.input.optional.just_pressed(self.jump_action):
             self._since_press = 0
         if grounded:
             self._jumps_made = 0
@@ -108,7 +108,7 @@ class CharacterController(Toggled):
 
     def _rise_in_air(self, game: Game, rise: float, gravity: float) -> float:
         """The upward speed after the jump cut and the extra pull of a fall. Plain gravity is not applied."""
-        if self._jump_held and not game.input.is_pressed(self.jump_action):
+        if self._jump_held and not game.input.optional.is_pressed(self.jump_action):
             self._jump_held = False
             if rise > 0:
                 return rise * self.jump_cut_multiplier

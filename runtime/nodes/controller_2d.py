@@ -86,7 +86,7 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
             self._facing = normalized(heading)
         self._has_dash |= grounded
         is_ready = self.enabled and self.dash_speed and self._has_dash and -left >= self.dash_cooldown
-        if not is_ready or not game.input.just_pressed(self.dash_action):
+        if not is_ready or not game.input.optional.just_pressed(self.dash_action):
             return None
         self._since_dash, self._has_dash = 0.0, False
         return self._facing * self.dash_speed

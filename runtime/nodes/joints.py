@@ -12,7 +12,8 @@ import numpy as np
 from runtime.geometry import rotations
 from runtime.geometry.rotations import Array, in_3d, normalized
 from runtime.nodes.bodies import Body
-from runtime.nodes.node import Node, handler
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
 from runtime.scene.fields import Choice, Field, Flag, Link, Number, Numeric, Span, Vector, measured_in
 from runtime.scene.notes import Fault, Incanto, Refers
 

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+import numpy as np
 
 from runtime.geometry.rotations import Array
-from runtime.scene.fields import Field, Fields, Flag, Link
+from runtime.nodes.declared import Declared, handler
+from runtime.scene.fields import Field, Flag, Link
 from runtime.scene.notes import Fault, Incanto, Refers
 
 if TYPE_CHECKING:
+    from runtime.behaviors.behavior import Behavior
     from runtime.game import Game
     from runtime.nodes.visuals import Visual
     from runtime.tree.scene_tree import SceneTree
     from runtime.tree.scope import Source
 
-Method = TypeVar("Method", bound=Callable[..., Any])
+SCRIPT_PREFIX = "script."  # before the name of a behaviour's prop, where a node's could stand too
 
 
 class NodeKey(NamedTuple):
@@ -26,49 +30,20 @@ class NodeKey(NamedTuple):
     inner: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True)
-class Handler:
-    method: str
-    parameters: tuple[Field[Any], ...]
-    incanto: Incanto = Incanto.YES
-
-
-def handler(json_name: str, *parameters: Field[Any], incanto: Incanto = Incanto.YES) -> Callable[[Method], Method]:
-    """Lets connections call a method. Arguments beyond the declared parameters are dropped."""
-
-    def declare(method: Method) -> Method:
-        method.declared_as = (json_name, Handler(method.__name__, parameters, incanto))  # type: ignore[attr-defined]
-        return method
-
-    return declare
-
-
-class Node:
+class Node(Declared):
     """Groups other nodes. It has no transform, and passes its parent's through."""
 
     icon = "mdi6.circle-outline"
     marked = False  # it has a position and no picture, so the editor draws its icon there
     is_guessed = False  # Incanto's props for it are not known, so one of another shape is kept and is no error
     dimension: ClassVar[int | None] = None
-    signals: ClassVar[tuple[str, ...]] = ()
     starter_props: ClassVar[dict[str, Any]] = {}  # what the editor gives a new one
-    fields: ClassVar[Fields] = {}
     default_paths: ClassVar[list[Link]] = []  # props that lead to a node even when they are not written
-    handlers: ClassVar[dict[str, Handler]] = {"queueFree": Handler("queue_free", ())}
 
     def __init_subclass__(cls, incanto: Incanto | None = None) -> None:
-        """`incanto` speaks for all of a type's props at once, inherited ones too."""
-        fields: dict[str, Field[Any]] = {}
-        cls.handlers = dict(Node.handlers)
-        for base in reversed(cls.__mro__):
-            for member in vars(base).values():
-                if isinstance(member, Field):
-                    fields[member.name] = member.with_support(incanto) if incanto else member
-                elif declared := getattr(member, "declared_as", None):
-                    cls.handlers[declared[0]] = declared[1]
-        cls.fields = fields
+        super().__init_subclass__(incanto)
         cls.default_paths = [
-            it for it in fields.values() if isinstance(it, Link) and it.kind is Refers.NODE and it.default
+            it for it in cls.fields.values() if isinstance(it, Link) and it.kind is Refers.NODE and it.default
         ]
 
     def __init__(self, tree: SceneTree, parent: Node | None, key: NodeKey) -> None:
@@ -82,6 +57,7 @@ class Node:
         self.groups: tuple[str, ...] = ()
         self.script = ""
         self.script_values: dict[str, Any] = {}
+        self.behavior: Behavior | None = None  # None too for a script that is not known
         self.values: dict[str, Any] = {}  # the props that were given, ready to use
         self.sources: list[Source] = []  # where it is written, then the root of each prefab that it instances
         self.patches: list[Source] = []  # what instances above it override in it, the outermost first
@@ -173,8 +149,8 @@ class Node:
         return iter(())
 
     def emit(self, signal: str, *arguments: object) -> None:
-        if self.tree.signal_log:
-            self.tree.signal_log(self, signal, arguments)
+        for log in self.tree.signal_logs:
+            log(self, signal, arguments)
         for listener in tuple(self.listeners.get(signal, ())):
             listener(*arguments)
 
@@ -182,6 +158,18 @@ class Node:
         self.listeners.setdefault(signal, []).append(listener)
         self.tree.heard[self] = None
 
+    def answerer(self, name: str) -> Node | Behavior | None:
+        """Which has the handler of this name. Its behaviour comes first, so `disable` stops that and not its body."""
+        return next((it for it in (self.behavior, self) if it and name in it.handlers), None)
+
+    def call(self, name: str, arguments: tuple[Any, ...]) -> None:
+        """Raises ValueError if it has no such handler, or they do not fit it."""
+        if not (answerer := self.answerer(name)):
+            raise ValueError("it has no such handler")
+        declared = answerer.handlers[name]
+        getattr(answerer, declared.method)(*declared.fitted(arguments))
+
+    @handler("queueFree")
     def queue_free(self) -> None:
         """Removes the node at the end of the tick."""
         self.tree.doomed.append(self)
@@ -208,3 +196,16 @@ class Toggled(Node):
     @handler("disable")
     def disable(self) -> None:
         self.enabled = False
+
+
+def plain(value: Any) -> Any:
+    """What a game holds, as JSON can: a node is its path, and what is not finite is null."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): plain(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(plain, value))
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value.path if isinstance(value, Node) else value if isinstance(value, str | int | None) else repr(value)

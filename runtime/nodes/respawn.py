@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from runtime.nodes.bodies import VELOCITY_PROPS, StaticBody
-from runtime.nodes.node import Node, handler
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
 from runtime.nodes.spatial import Spatial
 from runtime.scene.notes import Fault
 

@@ -91,8 +91,12 @@ class Vehicle3D(Toggled):
         chassis = self.parent
         assert isinstance(chassis, RigidBody3D)
         if self.move_action:
-            right, down = game.input.vector(self.move_action)
-            self.throttle, self.steer, self.brake = -down, right, float(game.input.is_pressed(self.brake_action))
+            right, down = game.input.optional.vector(self.move_action)
+            self.throttle, self.steer, self.brake = (
+                -down,
+                right,
+                float(game.input.optional.is_pressed(self.brake_action)),
+            )
         throttle, steer, brake = (self.throttle, self.steer, self.brake) if self.enabled else (0.0, 0.0, 1.0)
         if chassis.enabled and game.physics.mass_of(chassis):
             self._states = drive(self, chassis, game, throttle, -math.radians(self.max_steer_deg) * steer, brake)

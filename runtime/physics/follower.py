@@ -43,7 +43,7 @@ class Follower(TreeObserver):
         self._seen_version = 0
         self.settings_changed()
         tree.observe(self)
-        self._catch_up()
+        self.catch_up()
 
     def close(self) -> None:
         if self in self.tree.observers:
@@ -53,7 +53,7 @@ class Follower(TreeObserver):
     @property
     def colliders(self) -> Colliders:
         """Up to date with the tree."""
-        self._catch_up()
+        self.catch_up()
         return self._colliders
 
     def added(self, top: Node) -> None:
@@ -119,7 +119,7 @@ class Follower(TreeObserver):
         if body and body.collider.get("shape") == "auto":
             self._reshaped[body] = None
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
         if self._reshaped:
             self._reshape()
         if self.tree.poses.version != self._seen_version:

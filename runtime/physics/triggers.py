@@ -25,7 +25,7 @@ class Triggers:
         return list(dict.fromkeys(area for area, other in visits if other not in area.lineage()))
 
     def update(self, colliders: Colliders) -> None:
-        if not (self._pairs or self._tree.heard or self._tree.signal_log or colliders.by_kind[Kind.AREA]):
+        if not (self._pairs or self._tree.heard or self._tree.hears_everything or colliders.by_kind[Kind.AREA]):
             return
         found = {
             (first, second) if first.serial < second.serial else (second, first)
@@ -41,7 +41,7 @@ class Triggers:
                         node.emit(signal, other)
 
     def _touching(self, colliders: Colliders) -> Iterator[tuple[Collider, Collider]]:
-        if self._tree.signal_log:  # it hears everything, and every contact has a dynamic side
+        if self._tree.hears_everything:  # every contact has a dynamic side
             heard = [collider.body for collider in colliders.by_kind[Kind.DYNAMIC]]
         else:
             held = (colliders.by_node.get(node) for node in self._tree.heard if isinstance(node, Body))
@@ -51,7 +51,7 @@ class Triggers:
         for area in colliders.by_kind[Kind.AREA]:
             yield from ((area, other) for other in within_reach(colliders, area, 0.0))
         # The mover keeps a character a skin away from solids, so the solver never sees those contacts.
-        for character in colliders.by_kind[Kind.CHARACTER] if heard or self._tree.signal_log else ():
+        for character in colliders.by_kind[Kind.CHARACTER] if heard or self._tree.hears_everything else ():
             for other in within_reach(colliders, character, 2 * SKIN_METRES * character.node.metre):
                 if other.node.kind is not Kind.AREA:
                     yield character, other

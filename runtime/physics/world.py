@@ -28,7 +28,7 @@ class PhysicsWorld(Follower):
 
     def step(self) -> None:
         assert self.simulate
-        self._catch_up()
+        self.catch_up()
         self._stepper.step()
         self.triggers.update(self.colliders)
 

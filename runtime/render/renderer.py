@@ -8,7 +8,6 @@ from OpenGL import GL
 from runtime.geometry import meshes
 from runtime.geometry.rotations import Array
 from runtime.render import lighting, surfaces
-from runtime.render.draw_list import MARKER_PIXELS, MARKER_PULL, MeshKey, marker_pixels
 from runtime.render.frame import Frame
 from runtime.render.gl import enable
 from runtime.render.gpu import NO_TINT, Gpu
@@ -16,6 +15,7 @@ from runtime.render.grid import grid_instances
 from runtime.render.textures import ShadowMap, Texture
 from runtime.render.wires import draw_guides, draw_wires
 from runtime.scene.colors import parse_color
+from runtime.tree.draw_list import MARKER_PIXELS, MARKER_PULL, MeshKey, marker_pixels
 
 SELECTION_COLOR = (1.0, 0.55, 0.16, 1.0)
 

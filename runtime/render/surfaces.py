@@ -10,12 +10,12 @@ from runtime.assets.model import Model
 from runtime.geometry import meshes
 from runtime.geometry.instances import instance_matrices
 from runtime.geometry.rotations import Array
-from runtime.render.draw_list import MeshKey
 from runtime.render.frame import Frame
 from runtime.render.gl import enable
 from runtime.render.gpu import Gpu
 from runtime.render.lighting import Lighting
 from runtime.render.textures import GLOW_UNIT, SKIN_UNIT, Sampling
+from runtime.tree.draw_list import MeshKey
 
 Runs = Iterable[tuple[MeshKey, Array]]
 

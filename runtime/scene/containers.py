@@ -1,7 +1,8 @@
 """Declarations of properties that hold other properties."""
 
+import copy
 from collections.abc import Mapping
-from typing import Any, Unpack
+from typing import Any, Self, Unpack
 
 from runtime.scene.addresses import Address, as_json, describe
 from runtime.scene.fields import LARGEST_NUMBER, Field, Fields, Opaque, Options, is_number
@@ -122,6 +123,11 @@ class ListOf(Field[tuple[Any, ...]]):
     def __init__(self, item: Field[Any], help: str, **options: Unpack[Options]) -> None:
         super().__init__((), help, **options)
         self.item = item
+
+    def flattened(self) -> Self:
+        twin = copy.copy(self)
+        twin.item = self.item.flattened()
+        return twin
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, list | tuple)

@@ -18,6 +18,10 @@ Vec = tuple[float, ...]
 LARGEST_NUMBER = 1e9
 
 
+def camel_case(attribute: str) -> str:
+    return re.sub(r"_(.)", lambda match: match[1].upper(), attribute.rstrip("_"))
+
+
 class Holder(Protocol):
     def get(self, name: str) -> Any: ...
     def set(self, name: str, value: Any) -> None: ...
@@ -49,7 +53,7 @@ class Field(Generic[T]):
         self.when = options.get("when")
 
     def __set_name__(self, owner: type, attribute: str) -> None:
-        self.name = re.sub(r"_(.)", lambda match: match[1].upper(), attribute)
+        self.name = camel_case(attribute)
 
     @overload
     def __get__(self, holder: None, owner: type) -> Self: ...
@@ -65,6 +69,10 @@ class Field(Generic[T]):
         twin = copy.copy(self)
         twin.incanto = incanto
         return twin
+
+    def flattened(self) -> Self:
+        """As a 2D scene has it."""
+        return self
 
     def read(self, value: Json, at: Address, notes: Notes) -> T:
         """Always gives a usable value, so that a faulty scene can still be shown. Faults go to `notes`."""

@@ -1,11 +1,12 @@
-"""The codes that an action can be bound to: DOM `KeyboardEvent.code` names, mouse buttons and pad buttons."""
+"""What an action can be bound to: DOM `KeyboardEvent.code` names, mouse and pad buttons, sticks, and chords."""
 
 import string
+from typing import NamedTuple
 
 from runtime.scene.addresses import Address, describe
 from runtime.scene.fields import Text
 from runtime.scene.jsontext import Json
-from runtime.scene.notes import Notes
+from runtime.scene.notes import Incanto, Notes
 from runtime.scene.problems import did_you_mean
 
 _SIDED = ("Shift", "Control", "Alt", "Meta")
@@ -25,18 +26,67 @@ CODES = frozenset(
     + _NAMED.split()
 )
 
+# Each name in a chord, and the keys that hold it.
+MODIFIERS = {
+    key.replace("Control", "Ctrl"): (f"{key}Left", f"{key}Right") for key in ("Control", "Alt", "Shift", "Meta")
+}
+_PAD_BUTTONS = "a b x y lb rb lt rt back start ls rs up down left right guide"
+PAD_BUTTONS = {f"pad:{name}": f"Pad{number}" for number, name in enumerate(_PAD_BUTTONS.split())}
+# Each way that a stick can be pushed: the stick, its axis and the sign.
+STICK_WAYS = {
+    f"pad:{side}{axis}{sign}": ("lr".index(side), "xy".index(axis), int(f"{sign}1"))
+    for side in "lr"
+    for axis in "xy"
+    for sign in "-+"
+}
+
+
+class Chord(NamedTuple):
+    """A binding, whichever way it was spelled. Most have no modifiers."""
+
+    code: str
+    modifiers: frozenset[str] = frozenset()
+
+    def __str__(self) -> str:
+        return "+".join([*(name for name in MODIFIERS if name in self.modifiers), self.code])
+
+    @property
+    def is_on_pad(self) -> bool:
+        return self.code.lower().startswith("pad")
+
+    @property
+    def is_stick(self) -> bool:
+        return self.code in STICK_WAYS
+
+
+def parse_chord(text: str) -> Chord | None:
+    if text in STICK_WAYS or text in PAD_BUTTONS:
+        return Chord(PAD_BUTTONS.get(text, text))
+    *modifiers, code = text.split("+")
+    chord = Chord(code, frozenset(modifiers))
+    is_sound = code in CODES and chord.modifiers <= MODIFIERS.keys() and not (modifiers and chord.is_on_pad)
+    return chord if is_sound else None
+
 
 class KeyCode(Text):
     def convert(self, value: str, at: Address, notes: Notes) -> str:
-        if value not in CODES:
+        if parse_chord(value) is None:
             notes.error("unknown-key-code", f"'{describe(at[:-1])}' has no key code '{value}'.{_hint(value)}", at)
+        elif value not in CODES:
+            notes.foreign.append((Incanto.NO, at))
         return value
 
     def constraints(self) -> dict[str, Json]:
-        return {"enum": sorted(CODES)}
+        keys = "|".join(sorted(code for code in CODES if not Chord(code).is_on_pad))
+        chords = {"type": "string", "pattern": f"^(({'|'.join(MODIFIERS)})\\+)+({keys})$"}
+        return {"anyOf": [{"enum": [*sorted(CODES), *PAD_BUTTONS, *STICK_WAYS]}, chords]}
 
 
 def _hint(text: str) -> str:
+    if text.lower().startswith("pad:"):
+        return did_you_mean(text, [*PAD_BUTTONS, *STICK_WAYS])
+    if "+" in text:
+        return f" A chord is any of {', '.join(MODIFIERS)} and then a key, as in Ctrl+KeyS."
     word = {"Ctrl": "Control", "Esc": "Escape", "Return": "Enter", " ": "Space"}.get(text.title(), text.title())
     if word in _SIDED:
         return f" Did you mean '{word}Left' or '{word}Right'?"

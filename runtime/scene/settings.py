@@ -2,11 +2,26 @@
 
 from runtime.scene.addresses import Address
 from runtime.scene.containers import ListOf, MapOf, Record, Switchable, Variant
-from runtime.scene.fields import Choice, Color, Field, Fields, Flag, Link, Number, Opaque, Text, Vector, note_file_type
+from runtime.scene.fields import (
+    Choice,
+    Color,
+    Field,
+    Fields,
+    Flag,
+    Integer,
+    Link,
+    Number,
+    Opaque,
+    Text,
+    Vector,
+    note_file_type,
+)
 from runtime.scene.jsontext import Json
 from runtime.scene.key_codes import KeyCode
 from runtime.scene.notes import Incanto, Notes, Refers
 from runtime.scene.scene_file import FORMAT, raw_nodes
+
+MOST_PADS = 8
 
 
 class Switch(Flag):
@@ -96,11 +111,13 @@ _ENVIRONMENT_2D = {name: _kept("For 3D scenes.") for name in _ENVIRONMENT_3D} | 
 
 
 def _keys(help: str) -> ListOf:
-    return ListOf(KeyCode("", ""), f"{help}: codes such as KeyW, Space, Mouse0 or Pad0.")
+    return ListOf(KeyCode("", ""), f"{help}: codes such as KeyW, Space, Mouse0, Pad0, Shift+Tab or pad:lx-.")
 
 
 def _action(help: str, keys: Field[Json], touch: str) -> Record:
-    return Record(help, {"keys": keys, "touch": Choice(touch, [touch], "The on-screen control.", kept=True)})
+    on_screen = Choice("", [touch], "The on-screen control.")
+    pad = Integer(0, "The one pad that it listens to. 0 is any.", minimum=0, maximum=MOST_PADS, incanto=Incanto.NO)
+    return Record(help, {"keys": keys, "touch": on_screen, "pad": pad})
 
 
 DIRECTIONS = ("up", "down", "left", "right")

@@ -1,6 +1,7 @@
 """Expands raw JSON into nodes, prefabs and defaults included. The preview and Play both use it."""
 
 import itertools
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -34,18 +35,34 @@ class Builder:
         self.project = project or Project()
         self.project.require_sane_size(scene)
         self._counter = itertools.count(1)
+        self._given_handles = handle_of
+        self._clones: Counter[str] = Counter()
         self._handle_of = handle_of or (lambda _: next(self._counter))
         self.tree = SceneTree(scene, self)
         self._built = 0
         self.tree.plant(self._build(scene.data["root"], self.tree.scope, None, None, depth=1))
+
+    def again(self) -> SceneTree:
+        """A fresh tree of the same scene, whose nodes have the same keys."""
+        return Builder(self.tree.scope.file, self.project, self._given_handles).tree
+
+    def spawned_key(self) -> NodeKey:
+        """For a node that no document holds, so its handle is below zero."""
+        return NodeKey(-next(self._counter))
+
+    def clone_name(self, name: str, parent: Node) -> str:
+        taken = {child.name for child in parent.children}
+        while True:
+            self._clones[name] += 1
+            if (numbered := f"{name}_{self._clones[name]}") not in taken:
+                return numbered
 
     def insert(self, raw: Json, parent: Node, index: int) -> None:
         """`index` counts the parent's own children, which follow any that come from its prefab."""
         self.tree.attach(self._build_under(parent, raw), parent, inherited_children(parent) + index)
 
     def spawn(self, raw: Json, parent: Node) -> Node:
-        """Adds a node that no document holds, so its handles are below zero."""
-        self._handle_of = lambda _: -next(self._counter)
+        self._handle_of = lambda _: self.spawned_key().handle
         self.insert(raw, parent, len(parent.children) - inherited_children(parent))
         return parent.children[-1]
 
@@ -65,9 +82,9 @@ class Builder:
 
     def refresh(self, node: Node) -> None:
         """Reads a node's JSON again, after a change to anything but its type, instance or children."""
-        old_values, old_name = node.values, node.name
+        old_values, old_names = node.values, (node.name, node.groups)
         self._adopt(node, self._read(node.sources[0].raw, node.sources[0].scope, node.sources))
-        if node.name != old_name:
+        if (node.name, node.groups) != old_names:
             self.tree.forget_paths()
         for name in node.fields:
             if old_values.get(name) != node.values.get(name):
@@ -101,7 +118,8 @@ class Builder:
         source = Source(raw, scope, Notes())
         keys = NODE.read(raw, (), source.notes)
         if keys["script"]["name"]:
-            keys["script"] = keys["script"] | {"props": read_script(keys["script"], self.tree.dimension, source.notes)}
+            props = read_script(keys["script"], self.project, self.tree.dimension, source.notes)
+            keys["script"] = keys["script"] | {"props": props}
         prefab = known[1].scope.file if known[1:] else keys["instance"] and self._prefab(keys["instance"], source)
         if not prefab:
             node_type = read_type(keys, self.project, self.tree.dimension, source.notes)
@@ -129,8 +147,7 @@ class Builder:
             return None
         return prefab
 
-    @staticmethod
-    def _adopt(node: Node, reading: _Reading) -> None:
+    def _adopt(self, node: Node, reading: _Reading) -> None:
         node.sources = reading.sources
         node.values = reading.values
         node.name = reading.keys[0]["name"]
@@ -138,6 +155,8 @@ class Builder:
         node.groups = tuple(dict.fromkeys([group for keys in reading.keys for group in keys["groups"]]))
         script = next((keys["script"] for keys in reading.keys if keys["script"]["name"]), reading.keys[0]["script"])
         node.script, node.script_values = script["name"], script["props"]
+        kind = self.project.behaviors(self.tree.dimension).get(node.script) if node.script else None
+        node.behavior = kind(node) if kind else None
         for source in reading.sources[1:]:
             source.scope.root = node
         node.patches = list(_patches(node))[::-1] if node.key.inner else []

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from runtime.nodes.declared import Handler
 from runtime.nodes.failure import blaming
 from runtime.nodes.node import Node
 from runtime.nodes.unknown import Unknown
@@ -10,7 +11,6 @@ from runtime.scene.containers import Values
 from runtime.scene.notes import Fault, Incanto
 from runtime.scene.problems import did_you_mean
 from runtime.tree.paths import BrokenPath, resolve
-from runtime.tree.reading import behavior_of
 from runtime.tree.scene_tree import SceneTree
 from runtime.tree.scope import Scope
 
@@ -23,25 +23,27 @@ class Connection(NamedTuple):
     receiver: Node
 
     def faults(self, for_incanto: bool) -> Iterator[Fault]:
-        """A script or an unknown type may have any signal, so only their handlers are worth a word."""
+        """A script or a type that is not known may have any signal, so only their handlers are worth a word."""
         signal, name, at = self.declared["signal"], self.declared["handler"], ("connections", self.number)
-        if signal not in self.emitter.signals and not self.emitter.script and not isinstance(self.emitter, Unknown):
-            message = f"{self.emitter.path} has no signal '{signal}'.{did_you_mean(signal, self.emitter.signals)}"
+        emitter, answerer = self.emitter, self.receiver.answerer(name)
+        is_known = (emitter.behavior or not emitter.script) and not isinstance(emitter, Unknown)
+        if is_known and signal not in signals_of(emitter):
+            message = f"{emitter.path} has no signal '{signal}'.{did_you_mean(signal, signals_of(emitter))}"
             yield Fault("warning", "unknown-signal", message, at)
-        if name not in self.receiver.handlers and (kind := behavior_of(self.receiver)) and name in kind.handlers:
-            message = f"'{name}' is a handler of the script '{kind.name}', so in Play '{signal}' goes unanswered."
-            yield Fault("warning", "unknown-handler", message, at)
-        elif name not in self.receiver.handlers:
-            hint = did_you_mean(name, self.receiver.handlers, cutoff=0.75)
+        if not answerer:
+            hint = did_you_mean(name, handlers_of(self.receiver), cutoff=0.75)
             message = f"{self.receiver.path} has no handler '{name}', so '{signal}' goes unanswered.{hint}"
             yield Fault("warning", "unknown-handler", message, at)
-        elif for_incanto and self.receiver.handlers[name].incanto is Incanto.NO:
-            yield Fault(
-                "error", "diorama-extension", f"The handler '{name}' is Diorama's extension, which Incanto lacks.", at
-            )
+        elif for_incanto and answerer.handlers[name].incanto is Incanto.NO:
+            message = f"The handler '{name}' is Diorama's extension, which Incanto lacks."
+            yield Fault("error", "diorama-extension", message, at)
+
+    def between(self, twins: dict[Node, Node]) -> "Connection":
+        emitter, receiver = (twins.get(end, end) for end in (self.emitter, self.receiver))
+        return self._replace(emitter=emitter, receiver=receiver)
 
     def wire(self) -> None:
-        if self.declared["handler"] in self.receiver.handlers and not self.receiver.is_template:
+        if self.receiver.answerer(self.declared["handler"]) and not self.receiver.is_template:
             self.emitter.connect(self.declared["signal"], self._deliver)
 
     def _deliver(self, *carried: Any) -> None:
@@ -51,18 +53,17 @@ class Connection(NamedTuple):
         if self.declared["once"]:
             self.emitter.listeners[self.declared["signal"]].remove(self._deliver)
         if self.receiver in self.receiver.tree:
-            self._call(self.declared["args"] or carried)
+            name, signal = self.declared["handler"], self.declared["signal"]
+            with blaming(self.receiver, f"'{name}' failed on '{signal}' from {self.emitter.path}"):
+                self.receiver.call(name, self.declared["args"] or carried)
 
-    def _call(self, arguments: tuple[Any, ...]) -> None:
-        name = self.declared["handler"]
-        handler = self.receiver.handlers[name]
-        with blaming(self.receiver, f"'{name}' failed on '{self.declared['signal']}' from {self.emitter.path}"):
-            if len(arguments) < len(handler.parameters):
-                raise ValueError(f"it takes {len(handler.parameters)} argument(s)")
-            for parameter, argument in zip(handler.parameters, arguments, strict=False):
-                if not parameter.accepts(argument):
-                    raise ValueError(f"it takes {parameter.expected}, not {argument!r}")
-            getattr(self.receiver, handler.method)(*arguments[: len(handler.parameters)])
+
+def signals_of(node: Node) -> list[str]:
+    return list(dict.fromkeys([*node.signals, *(node.behavior.signals if node.behavior else ())]))
+
+
+def handlers_of(node: Node) -> dict[str, Handler]:
+    return node.handlers | (node.behavior.handlers if node.behavior else {})
 
 
 def connections(tree: SceneTree) -> Iterator[Connection]:

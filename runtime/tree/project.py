@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from runtime.assets.library import Library
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.library import BUILT_IN_BEHAVIORS
 from runtime.nodes import BUILT_IN_TYPES
 from runtime.scene.files import Stamp, stamp_of
 from runtime.scene.jsontext import Json
@@ -36,10 +38,14 @@ class Project:
 
     def __init__(self, read: Callable[[Path], SceneFile] = SceneFile.read, assets: Library | None = None) -> None:
         self.types = {node_type.__name__: node_type for node_type in BUILT_IN_TYPES}
+        self.scripts = {kind.__name__: kind for kind in BUILT_IN_BEHAVIORS}
         self.assets = assets or Library()
         self.files: dict[Path, Stamp] = {}  # each prefab asked for, as it was then
         self._read = read
         self._prefabs: dict[tuple[Path, str], SceneFile | PrefabError] = {}
+
+    def behaviors(self, dimension: int) -> dict[str, type[Behavior]]:
+        return {name: kind for name, kind in self.scripts.items() if kind.dimension in (None, dimension)}
 
     def prefab(self, url: str, holder: SceneFile) -> SceneFile:
         """The scene that `holder` instances as `url`. Raises PrefabError."""

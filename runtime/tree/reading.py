@@ -2,8 +2,6 @@
 
 import dataclasses
 
-from runtime.behaviors.catalog import behaviors
-from runtime.behaviors.kinds import BehaviorKind
 from runtime.nodes.node import Node
 from runtime.nodes.unknown import INCANTO_ICONS, Unknown, stand_in_for
 from runtime.scene.addresses import Address
@@ -97,18 +95,19 @@ def read_type(keys: Values, project: Project, dimension: int, notes: Notes) -> t
     return stand_in_for(name, keys["props"] | keys["overrides"], dimension)
 
 
-def read_script(script: Values, dimension: int, notes: Notes) -> Values:
-    """Its props. Nothing runs on them, so no fault in them keeps the scene from playing."""
-    kind, at, own = behaviors(dimension).get(script["name"]), ("script", "props"), Notes()
-    values = (kind.props if kind else UNDECLARED).read(script["props"], at, own)
+def read_script(script: Values, project: Project, dimension: int, notes: Notes) -> Values:
+    """Its props. A faulty one counts as its default, and does not keep the scene from playing."""
+    kind, at, own = project.behaviors(dimension).get(script["name"]), ("script", "props"), Notes()
+    values = (kind.props(dimension) if kind else UNDECLARED).read(script["props"], at, own)
     notes.references += own.references
     notes.faults += [dataclasses.replace(it, severity="warning") for it in own.faults if it.code != "missing-key"]
-    notes.warn("unknown-script", f"The script '{script['name']}' is kept, and Play goes on without it.", at[:1])
+    if kind and kind.incanto is not Incanto.YES:
+        notes.foreign.append((kind.incanto, ("script", "name")))
+    else:
+        notes.foreign += own.foreign
+    if not kind or not kind.runs:
+        notes.warn("unknown-script", f"The script '{script['name']}' is kept, and Play goes on without it.", at[:1])
     return values
-
-
-def behavior_of(node: Node) -> BehaviorKind | None:
-    return behaviors(node.tree.dimension).get(node.script)
 
 
 def read_props(node_type: type[Node], props: Values, holder: Address, notes: Notes) -> Values:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from runtime.behaviors.catalog import SHELF
 from runtime.nodes.node import Node
 from runtime.scene.notes import Reference, Refers
 from runtime.tree.observer import TreeObserver
@@ -100,7 +99,7 @@ class ReferenceIndex(TreeObserver):
 
     def _mark_templates(self) -> None:
         tops = [it for use in self.uses(Refers.TEMPLATE) if (it := use.target()) and it not in use.start.lineage()]
-        tops += [child for owner in self._owners if owner.script == SHELF for child in owner.children]
+        tops += [child for it in self._owners if it.behavior and it.behavior.holds_templates for child in it.children]
         templates = {node for top in tops for node in top.walk()}
         changed, self._templates = templates ^ self._templates, templates
         for node in changed:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from runtime.tree.builder import Builder
 
 N = TypeVar("N", bound=Node)
+SignalLog = Callable[[Node, str, tuple[Any, ...]], None]
 
 
 class SceneTree:
@@ -36,11 +37,13 @@ class SceneTree:
         self.references = ReferenceIndex(self)
         self.observers: list[TreeObserver] = [self.references]
         self.physics: PhysicsWorld | None = None  # only in a running game
-        self.signal_log: Callable[[Node, str, tuple[Any, ...]], None] | None = None
+        self.signal_logs: list[SignalLog] = []
+        self.hears_everything = False  # contacts that nothing listens to signal too
         self.heard: dict[Node, None] = {}  # nodes that something listens to
         self.doomed: list[Node] = []
         self._by_type: dict[type[Node], dict[Node, None]] = {}
         self._found: dict[tuple[str, Node | None], Node | None] = {}
+        self._groups: dict[str, list[Node]] | None = None
 
     @property
     def settings(self) -> Values:
@@ -58,13 +61,22 @@ class SceneTree:
         return self._found[path, start]
 
     def forget_paths(self) -> None:
-        """Call it when a node comes, goes, moves or is renamed."""
-        self._found = {}
+        """Call it when a node comes, goes, moves, or has another name or other groups."""
+        self._found, self._groups = {}, None
 
     def of_type(self, wanted: type[N]) -> list[N]:
         """Leaves out templates. It costs what it finds, not the size of the tree."""
         groups = [nodes for node_type, nodes in self._by_type.items() if issubclass(node_type, wanted)]
         return [node for nodes in groups for node in nodes if isinstance(node, wanted) and not node.is_template]
+
+    def in_group(self, group: str) -> list[Node]:
+        """Leaves out templates."""
+        if self._groups is None:
+            self._groups = {}
+            for node in self.nodes.values():
+                for name in node.groups:
+                    self._groups.setdefault(name, []).append(node)
+        return [node for node in self._groups.get(group, ()) if not node.is_template]
 
     @property
     def camera(self) -> Camera | None:

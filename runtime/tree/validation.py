@@ -55,6 +55,8 @@ def _findings(tree: SceneTree, for_incanto: bool, top: Node) -> Iterator[Finding
                 message = f"The uid '{uid}' is also that of {uids[scope, uid].path}."
                 yield Finding(Fault("warning", "duplicate-uid", message), node, scope)
         yield from (Finding.on(node, fault) for fault in node.check())
+        if node.behavior:
+            yield from (Finding.on(node, fault) for fault in node.behavior.check())
         if len(node.sources) > 1:
             yield from _stray_overrides(node)
         if len(node.children) > 1:

@@ -11,6 +11,7 @@ from editor.presets import add_preset, presets_for
 from editor.rows import KEPT, rows_of
 from runtime.scene.addresses import MISSING
 from runtime.scene.problems import SceneError
+from runtime.tree.validation import validate
 from tests.support.scenes import box, corpus, mesh, node, scene, write
 
 
@@ -158,7 +159,7 @@ def test_every_preset_is_valid_and_lands_clear_of_the_others(edit, play, space):
     for preset in presets_for(space.dimension):
         add_preset(workspace, preset)
     game = play(workspace.document.file.data)
-    assert game.problems == []
+    assert not list(validate(game.tree))
     assert set(game.tree.settings["input"]) == {"move", "jump", "sprint", *["brake"] * (space.dimension == 3)}
     for collider in game.physics.colliders:
         assert collider.node.collider["shape"] == "auto" or space.dimension == 2 or collider.node.name == "Floor"

@@ -10,8 +10,8 @@ from editor.options import Role
 from editor.placing import Placement, file_link_of, relink, uses_of_files
 from editor.tools.tool import Pointer
 from editor.workspace import Workspace
+from runtime.geometry.free_camera import enclosing
 from runtime.geometry.rotations import in_3d
-from runtime.render.free_camera import enclosing
 from tests.support import models
 from tests.support.scenes import mesh, scene, write
 

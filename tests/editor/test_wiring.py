@@ -6,16 +6,16 @@ import diorama
 from editor.access import MIXED
 from editor.many import shared_rows
 from editor.rows import rows_of
-from editor.wiring import Wire, connect, handlers_of, new_script, signals_of
-from runtime.behaviors.catalog import behaviors
+from editor.wiring import Wire, connect, new_script
 from runtime.scene.addresses import describe
+from runtime.tree.connections import handlers_of, signals_of
 from tests.support.scenes import box, mesh, node, scene, write
 
 
 def test_a_node_offers_its_own_signals_and_handlers_and_its_behaviours(edit):
     hero = edit(scene(node("Hero", "RigidBody3D", script={"name": "Health"}))).tree.find("Hero")
     assert {"triggerEnter", "died"} <= set(signals_of(hero))
-    assert [len(handlers_of(hero)[name]) for name in ("applyImpulse", "damage", "queueFree")] == [1, 1, 0]
+    assert [len(handlers_of(hero)[name].parameters) for name in ("applyImpulse", "damage", "queueFree")] == [1, 1, 0]
 
 
 def test_changing_a_connection_keeps_its_spelling_and_unknown_keys(edit):
@@ -42,12 +42,14 @@ def test_changing_a_connection_keeps_its_spelling_and_unknown_keys(edit):
     ]
 
 
-def test_every_behaviour_starts_with_no_fault_but_that_play_does_not_run_it(edit, space, tmp_path):
+def test_every_behaviour_starts_with_sound_props(edit, space, tmp_path):
     kind = f"Node{space.dimension}D"
     here = edit(space.scene()).tree.root
-    holders = [node(name, kind, script=new_script(name, here)) for name in behaviors(space.dimension)]
+    holders = [
+        node(name, kind, script=new_script(name, here)) for name in here.tree.builder.project.behaviors(space.dimension)
+    ]
     path = write(tmp_path / "a.scene.json", space.scene(*holders))
-    assert [it.code for it in diorama.check(path)] == ["unknown-script"] * len(holders)
+    assert not [it for it in diorama.check(path) if "'script.props" in it.message]
     workspace = edit(path)
     for holder in workspace.tree.root.children:
         assert "script.props.enabled" in [describe(row.address) for row in rows_of(workspace.tree, holder)]
@@ -56,7 +58,7 @@ def test_every_behaviour_starts_with_no_fault_but_that_play_does_not_run_it(edit
 @pytest.mark.parametrize("props", [{"speed": "fast"}, {"points": [[1]]}, {"points": 3}, {"mode": "zigzag"}])
 def test_a_behaviours_bad_prop_is_only_a_warning(tmp_path, props):
     path = write(tmp_path / "a.scene.json", scene(node("A", "Node3D", script={"name": "Patrol", "props": props})))
-    assert [it.severity for it in diorama.check(path)] == ["warning", "warning"]
+    assert [it.severity for it in diorama.check(path) if "'script.props" in it.message] == ["warning"]
 
 
 def test_several_nodes_show_what_they_share_and_a_change_keeps_what_is_mixed(edit):

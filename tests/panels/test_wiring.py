@@ -83,7 +83,7 @@ def test_a_behaviour_is_picked_and_shows_its_props_and_waypoints(editor):
     press_button(editor, "script.name")
     editor.pick_from_menu("Movement", "Patrol")
     editor.enter("script.props.speed", "3.5")
-    assert "Play goes on without it" in editor.row("script.note").editor.row.value
+    assert "from point to point" in editor.row("script.note").editor.row.value
     drag(editor.viewport, editor.handle("waypoint 1 Y"), editor.handle("waypoint 1 Y") - np.array([0, 50]))
     press_button(editor, "script.props.points")
     QTest.mouseClick(editor.row("script.props.points[0]").reset, LEFT)

@@ -7,8 +7,8 @@ from editor.tools.rotate import RotateTool
 from editor.tools.scale import ScaleTool
 from editor.tools.tool import Pointer, Tool
 from editor.tools.vertices import RulerTool, VertexTool
+from runtime.geometry.free_camera import enclosing
 from runtime.geometry.rotations import in_3d
-from runtime.render.free_camera import enclosing
 from tests.support.hand import Hand
 from tests.support.scenes import Space, box, change, mesh, node, scene
 

@@ -1,6 +1,7 @@
 import pytest
 
 from runtime.input.actions import InputMap
+from runtime.input.bindings import Slot
 from runtime.input.events import Press, Release, SetAction, Tilt
 from runtime.input.tape import Tape
 from runtime.scene.problems import SceneError
@@ -41,13 +42,12 @@ def test_vectors_have_up_as_minus_y_and_are_at_most_one_long():
 
 
 def test_default_pad_buttons_give_way_to_the_scenes_own():
-    assert [input_map().buttons[name] - {"Space", "ShiftLeft", "Escape"} for name in ("jump", "sprint", "pause")] == [
-        {"Pad0"},
-        {"Pad10"},
-        {"Pad9"},
-    ]
-    assert input_map(jump={"type": "button", "keys": ["Pad1"]}).buttons["jump"] == {"Pad1"}
-    assert input_map(fire={"type": "button", "keys": ["Pad0"]}).buttons["jump"] == {"Space"}
+    def codes(action, **actions):
+        return [chord.code for chord in input_map(**actions).devices.bindings[Slot(action)]]
+
+    assert [codes(name)[1:] for name in ("jump", "sprint", "pause")] == [["Pad0"], ["Pad10"], ["Pad9"]]
+    assert codes("jump", jump={"type": "button", "keys": ["Pad1"]}) == ["Pad1"]
+    assert codes("jump", fire={"type": "button", "keys": ["pad:a"]}) == ["Space"]
 
 
 @pytest.mark.parametrize(
@@ -63,4 +63,4 @@ def test_default_pad_buttons_give_way_to_the_scenes_own():
 def test_a_bad_tape_names_the_event(tmp_path, event, cause):
     path = write(tmp_path / "a.tape.json", {"format": 1, "type": "tape", "events": [event]})
     with pytest.raises(SceneError, match=rf"a\.tape\.json.*events\[0\].*{cause}"):
-        Tape.read(path, input_map())
+        Tape.read(path, ACTIONS)

@@ -137,7 +137,7 @@ def test_each_view_places_the_camera(stand, view, boom, pitch, turns):
 @pytest.mark.parametrize(("view", "heading"), [("free", [1, 0]), ("quarter", [0, -1]), ("side", [0, 0])])
 def test_forward_follows_the_mouse_only_in_views_that_turn(stand, view, heading):
     game, body = stand(SOLID, view=view)
-    game.input.send(Look(math.pi / 2 / 0.0028, 0))
+    game.input.send(Look((math.pi / 2 / 0.0028, 0)))
     advance(game, 25, move=(0, -1))
     assert np.array(body.linear_velocity)[[0, 2]] / 4 == pytest.approx(heading, abs=0.01)
     if any(heading):
@@ -146,7 +146,7 @@ def test_forward_follows_the_mouse_only_in_views_that_turn(stand, view, heading)
 
 def test_pitch_is_limited_and_the_camera_stays_out_of_the_floor(stand):
     game, _ = stand(SOLID, pitchMin=-0.8)
-    game.input.send(Look(0, -5000))
+    game.input.send(Look((0, -5000)))
     advance(game, 2)
     assert game.tree.find("%Controller").pitch == -0.8
     assert 0 < game.camera.world_matrix[1, 3] < 0.4

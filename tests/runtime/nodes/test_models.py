@@ -10,10 +10,11 @@ import trimesh
 import diorama
 from editor import structure
 from runtime.game import Game
+from runtime.game.stage import Stage
 from runtime.geometry import solids
 from runtime.host.offscreen import draw_offscreen
-from runtime.render.frame import Stage
-from runtime.tree.validation import load_valid
+from runtime.render.frame import game_frame
+from runtime.tree.validation import load_valid, validate
 from tests.support import models
 from tests.support.driver import pixels
 from tests.support.scenes import Space, advance, corpus_folder, node, scene, write
@@ -159,7 +160,7 @@ def test_it_is_drawn_with_its_texture_and_lit_from_either_side(level, tmp_path, 
         node("Sun", "DirectionalLight3D", position=[0, 0, 9], intensity=2),
     ]
     physics = edit(level(node("Sign", "ModelInstance3D", model="sign.gltf", **props), *lights)).physics
-    picture = pixels(draw_offscreen(Stage(physics, editing=False).game_frame((64, 64))))
+    picture = pixels(draw_offscreen(game_frame(Stage(physics, editing=False), (64, 64))))
     for row, channel in ((18, top), (46, bottom)):
         assert picture[row, 32, channel] > 180 and np.delete(picture[row, 32], channel).max() < 60
 
@@ -174,7 +175,7 @@ def test_every_kenney_model_loads_with_its_texture_and_holds_a_ball(tmp_path):
         Space(3).ball(0.3),
     )
     with Game(load_valid(write(tmp_path / "kenney.scene.json", scene(*nodes, ball)))) as game:
-        assert game.problems == [] and len(files) == 15
+        assert not list(validate(game.tree)) and len(files) == 15
         assert all(patch.picture for file in files for patch in game.tree.find(f"{file.stem}/Model").loaded.patches)
         advance(game, 90)
         assert game.tree.find("Ball").position[1] == pytest.approx(0.8, abs=0.002)

@@ -6,8 +6,9 @@ import trimesh
 from PIL import Image
 
 import diorama
+from runtime.game.stage import Stage
 from runtime.host.offscreen import draw_offscreen
-from runtime.render.frame import Stage
+from runtime.render.frame import game_frame
 from runtime.render.quality import Quality
 from tests.support import models
 from tests.support.driver import pixels
@@ -21,7 +22,7 @@ def picture(edit, tmp_path, qapp):
     def draw(*nodes, dimension=3, environment=None, **frame_options):
         camera = node("Camera", f"Camera{dimension}D", position=[0, 0, 2] if dimension == 3 else [0, 0])
         data = scene(*nodes, camera, dimension=dimension, environment={"background": "black"} | (environment or {}))
-        frame = Stage(edit(write(tmp_path / "a.scene.json", data)).physics, editing=False).game_frame((100, 100))
+        frame = game_frame(Stage(edit(write(tmp_path / "a.scene.json", data)).physics, editing=False), (100, 100))
         vars(frame).update(frame_options)
         return pixels(draw_offscreen(frame))
 

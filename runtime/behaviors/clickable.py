@@ -1,0 +1,59 @@
+"""The pointer as gameplay input."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.measures import Length
+from runtime.geometry.view import Size
+from runtime.scene.fields import Integer
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+class Clickable(Behavior):
+    """Answers the pointer, over what the node or any node under it draws."""
+
+    category = "Input"
+    signals = ("clicked", "hovered", "unhovered")
+    readable = ("hovering",)
+
+    button = Integer(
+        0, "0 is the left mouse button or a finger, 1 the middle, 2 the right.", minimum=0, maximum=4, step=0.05
+    )
+    max_distance = Length(0.0, "How far from the camera it still works. 0 is no limit.")
+
+    hovering = False
+    _is_pressed = False
+
+    def apply(self, name: str) -> None:
+        if not self.enabled:
+            self._is_pressed = False
+            self._hover(False)
+
+    def update(self, game: Game) -> None:
+        """A click is a press and a release, both over it."""
+        pointer, button = game.input.pointer, int(self.button)
+        self._hover(self._is_at(game, pointer.place))
+        began = button in pointer.went_down and self._is_at(game, pointer.went_down[button])
+        if button in pointer.went_up:
+            is_whole = self._is_pressed or (began and button not in pointer.held)
+            if is_whole and self._is_at(game, pointer.went_up[button]):
+                self.emit("clicked", self.node)
+        self._is_pressed = button in pointer.held and (began if button in pointer.went_down else self._is_pressed)
+
+    def _hover(self, is_over: bool) -> None:
+        if is_over != self.hovering:
+            self.hovering = is_over
+            self.emit("hovered" if is_over else "unhovered", self.node)
+
+    def _is_at(self, game: Game, place: Size | None) -> bool:
+        hit = game.pick(place) if place else None
+        if hit is None or self.node not in hit.lineage():
+            return False
+        if not self.max_distance or not game.camera:
+            return True
+        return math.dist(game.camera.world_matrix[:3, 3], self.node.world_matrix[:3, 3]) <= self.max_distance

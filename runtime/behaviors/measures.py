@@ -1,0 +1,51 @@
+"""Props that only behaviours have. Each is declared in metres and 3D, and is in pixels and 2D in a flat scene."""
+
+import copy
+from typing import Any, Self, Unpack
+
+from runtime.nodes.spatial import Node2D
+from runtime.scene.fields import Link, Number, Options, Range, Vec, Vector
+from runtime.scene.notes import Refers
+
+
+class Length(Number):
+    def __init__(self, metres: float, help: str, per: str = "", **options: Unpack[Range]) -> None:
+        super().__init__(metres, help, **Range(unit=f"m{per}", minimum=0, step=0.02) | options)
+
+    def flattened(self) -> Self:
+        return _in_pixels(self, self.default * Node2D.metre)
+
+
+class Offset(Vector):
+    """The default's y is up."""
+
+    def __init__(self, metres: Vec, help: str, **options: Unpack[Range]) -> None:
+        super().__init__(metres, help, **Range(unit="m") | options)
+
+    def flattened(self) -> Self:
+        return _in_pixels(self, (self.default[0] * Node2D.metre, 0 - self.default[1] * Node2D.metre))
+
+
+class Place(Offset):
+    """A point in the space that its node's `position` is in. The editor gives it a handle."""
+
+    def __init__(self, help: str, **options: Unpack[Range]) -> None:
+        super().__init__((0.0, 0.0, 0.0), help, **options)
+
+
+class Route(Link):
+    """The path of a node whose children are waypoints."""
+
+
+def seconds(default: float, help: str, **options: Unpack[Range]) -> Number:
+    return Number(default, help, **Range(unit="s", minimum=0) | options)
+
+
+def node_link(help: str, default: str = "", **options: Unpack[Options]) -> Link:
+    return Link(Refers.NODE, default, help, **options)
+
+
+def _in_pixels(field: Any, default: object) -> Any:
+    twin = copy.copy(field)
+    twin.default, twin.unit, twin.step = default, field.unit.replace("m", "px", 1), field.step * Node2D.metre
+    return twin

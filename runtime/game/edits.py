@@ -1,0 +1,44 @@
+"""Changes that reach into a running tree from outside, and so go on its tape."""
+
+from typing import Any
+
+from runtime.input.events import Call, Edit
+from runtime.nodes.failure import blaming
+from runtime.nodes.node import SCRIPT_PREFIX, Node
+from runtime.scene.fields import Field
+from runtime.scene.jsontext import Json
+from runtime.scene.notes import Notes
+from runtime.scene.problems import did_you_mean
+from runtime.tree.paths import resolve
+from runtime.tree.scene_tree import SceneTree
+
+
+def make(tree: SceneTree, change: Edit | Call) -> None:
+    """Raises GameError."""
+    is_edit = isinstance(change, Edit)
+    with blaming(None, f"Can't {'set' if is_edit else 'call'} '{change[1]}' on {change.node}"):
+        node = resolve(change.node, tree.root, tree.root)
+        if isinstance(change, Call):
+            node.call(change.handler, change.args)
+        elif change.prop.startswith(SCRIPT_PREFIX) and node.behavior:
+            node.behavior.set(change.prop.removeprefix(SCRIPT_PREFIX), _read(node, change.prop, change.value))
+        else:
+            node.set(change.prop, _read(node, change.prop, change.value))
+
+
+def editable_props(node: Node) -> dict[str, Field[Any]]:
+    of_script = node.behavior.props(node.tree.dimension).fields if node.behavior else {}
+    fields = {**node.fields, **{SCRIPT_PREFIX + name: field for name, field in of_script.items()}}
+    return {name: field for name, field in fields.items() if not field.kept}
+
+
+def _read(node: Node, prop: str, value: Json) -> Any:
+    """Null is the default. The game never gets a value that would have kept it from starting."""
+    fields, notes = editable_props(node), Notes()
+    if prop not in fields:
+        raise ValueError(f"it has no such prop.{did_you_mean(prop, fields)}")
+    read = fields[prop].default if value is None else fields[prop].read(value, (prop,), notes)
+    dangling = [it.text for it in notes.references if it.if_dangling == "error" and not node.tree.find(it.text, node)]
+    if faults := notes.errors + [f"'{path}' leads nowhere." for path in dangling]:
+        raise ValueError(faults[0])
+    return read

@@ -1,0 +1,48 @@
+"""Calls `ready`, `fixed_update` and `update` on just the nodes and behaviours that have them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from runtime.behaviors.behavior import Behavior
+from runtime.nodes.failure import blaming
+from runtime.nodes.node import Node
+
+if TYPE_CHECKING:
+    from runtime.game.game import Game
+
+_Taker = tuple[Node, Node | Behavior]
+
+
+class Hooks:
+    """In the order that they joined, which starts as the tree's. A node comes before its behaviour."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._takers: dict[str, list[_Taker]] = {"fixed_update": [], "update": []}
+
+    def join(self, top: Node) -> None:
+        joining = [(node, it) for node in top.walk() if not node.is_template for it in (node, node.behavior) if it]
+        for hook, takers in self._takers.items():
+            self._takers[hook] = takers + _having(hook, joining)  # a new list, since the old may be running
+        for node, taker in _having("ready", joining):
+            with blaming(node):
+                taker.ready(self._game)
+
+    def call(self, hook: str) -> None:
+        for node, taker in self._takers[hook]:
+            if not isinstance(taker, Behavior) or taker.enabled:
+                try:
+                    getattr(taker, hook)(self._game)
+                except Exception:
+                    with blaming(node):
+                        raise
+
+    def drop_freed(self) -> None:
+        tree = self._game.tree
+        self._takers = {hook: [it for it in takers if it[0] in tree] for hook, takers in self._takers.items()}
+
+
+def _having(hook: str, takers: list[_Taker]) -> list[_Taker]:
+    idle = (getattr(Node, hook), getattr(Behavior, hook))
+    return [it for it in takers if getattr(type(it[1]), hook) not in idle]

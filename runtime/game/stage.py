@@ -1,0 +1,49 @@
+"""A tree's drawing and physics together, as the editor's preview and a game both have them. It needs no OpenGL."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from runtime.geometry.free_camera import free_camera
+from runtime.geometry.rotations import Array
+from runtime.geometry.view import Size, View
+from runtime.nodes.bodies import Body
+from runtime.nodes.node import Node
+from runtime.physics.world import PhysicsWorld
+from runtime.tree.draw_list import DrawList
+from runtime.tree.mesh_hits import mesh_hits
+
+
+class Stage:
+    def __init__(self, physics: PhysicsWorld, editing: bool) -> None:
+        self.tree = physics.tree
+        self.physics = physics
+        self.draw_list = DrawList(self.tree, editing)
+        self._first_boxes = None if editing or self.tree.camera else self.boxes()
+        self._framings: dict[Size, View] = {}
+
+    def boxes(self, tops: Sequence[Node] = ()) -> Array:
+        """World boxes around what these subtrees draw and collide with. With none given, the whole scene's."""
+        nodes = [node for top in tops for node in top.walk()] if tops else None
+        boxes = [self.draw_list.boxes(nodes)]
+        colliders = self.physics.colliders
+        bodies = colliders.by_node if nodes is None else [node for node in nodes if node in colliders.by_node]
+        boxes += [self.physics.bounds_of(body)[None] for body in bodies if isinstance(body, Body)]
+        if not any(map(len, boxes)):
+            points = self.tree.poses.matrices[[node.slot for node in nodes or self.tree.root.walk()], :3, 3]
+            boxes.append(np.stack([points, points], axis=1))
+        return np.concatenate(boxes)
+
+    def view(self, size: Size, matrices: Array | None = None) -> View:
+        """Through the current camera. With none, the scene is framed as it first was."""
+        if camera := self.tree.camera:
+            return camera.view((self.tree.poses.matrices if matrices is None else matrices)[camera.slot], size)
+        if size not in self._framings:
+            framing = free_camera(self.tree.dimension)
+            framing.frame(self.boxes() if self._first_boxes is None else self._first_boxes, size)
+            self._framings = {size: framing.view(size)}
+        return self._framings[size]
+
+    def pick(self, pixel: Size, size: Size) -> Node | None:
+        hits = mesh_hits(self.draw_list, self.view(size), pixel)
+        return min(hits, key=lambda hit: (hit[0], hit[1].slot), default=(0, None))[1]

@@ -1,0 +1,39 @@
+"""Which of the things that are drawn lie under a pixel. It needs no OpenGL."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from runtime.assets.pictures import Card
+from runtime.geometry.instances import instance_matrices
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array, transform_points
+from runtime.geometry.view import Ray, Size, View
+from runtime.nodes.node import Node
+from runtime.tree.draw_list import DrawList
+
+Hits = Iterator[tuple[float, Node]]  # each with a depth, by which the nearest comes first
+
+
+def mesh_hits(drawn: DrawList, view: View, pixel: Array | Size) -> Hits:
+    ray = view.ray(pixel)
+    for key, batch in drawn.meshes.batches.items():
+        matrices = instance_matrices(batch.rows, drawn.tree.poses.matrices)
+        for index in within_bounding_ball(key.mesh, matrices, view, ray, 1):
+            node, distance = batch.owners[index], key.mesh.transformed(matrices[index]).meet(ray, view.is_flat)
+            if distance < math.inf and not _is_clear(key.mesh, node, matrices[index], ray):
+                yield (-float(drawn.paint_order[node.slot]) if view.is_flat else distance), node
+
+
+def within_bounding_ball(mesh: Mesh, matrices: Array, view: View, ray: Ray, pixels: float) -> Array:
+    reach = np.linalg.norm(np.abs(matrices[:, :3, :3]) @ np.abs(mesh.bounds).max(axis=0), axis=1)
+    reach += pixels * np.abs(view.pixel_sizes(matrices[:, :3, 3]))
+    return np.flatnonzero(np.linalg.norm(np.cross(matrices[:, :3, 3] - ray.origin, ray.direction), axis=1) <= reach)
+
+
+def _is_clear(mesh: Mesh, node: Node, matrix: Array, ray: Ray) -> bool:
+    """A click passes through a sprite's clear parts, though not between a label's letters."""
+    if not isinstance(mesh, Card) or not node.has_real_size:
+        return False
+    return mesh.is_clear_at(transform_points(np.linalg.pinv(matrix), ray.origin))
