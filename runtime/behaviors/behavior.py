@@ -93,6 +93,11 @@ class Behavior(Declared):
         """Segments in the world that the player is shown."""
         return None
 
+    @property
+    def prompt_shown(self) -> tuple[str, str] | None:
+        """The name of an action, and the text that invites the player to press it now."""
+        return None
+
     def ready(self, game: Game) -> None:
         """Before its node's first tick, enabled or not."""
 
