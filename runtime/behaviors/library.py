@@ -1,9 +1,8 @@
 """Every built-in behaviour. Listing a class in one of these is all that makes it known everywhere."""
 
-from runtime.behaviors import combat, flow, motion, rules
+from runtime.behaviors import combat, flow, motion, player, rules
 from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.catalog import DECLARED_ONLY
-from runtime.behaviors.clickable import Clickable
 
 BUILT_IN_BEHAVIORS: tuple[type[Behavior], ...] = (
     *DECLARED_ONLY,
@@ -11,5 +10,5 @@ BUILT_IN_BEHAVIORS: tuple[type[Behavior], ...] = (
     *motion.BEHAVIORS,
     *combat.BEHAVIORS,
     *flow.BEHAVIORS,
-    Clickable,
+    *player.BEHAVIORS,
 )

@@ -7,6 +7,7 @@ from types import TracebackType
 from runtime.game.edits import make
 from runtime.game.hooks import Hooks
 from runtime.game.stage import Stage
+from runtime.geometry.rotations import Array
 from runtime.geometry.view import Size
 from runtime.input.actions import InputMap
 from runtime.input.events import Call, Change, Edit
@@ -47,6 +48,8 @@ class Game:
         self.ticks = 0
         self.changes: list[Change] = []  # what the last tick took in
         self.after_tick: list[Callable[[], None]] = []  # called even if the tick failed
+        self.before_tick: Callable[[], None] = lambda: None  # these two are for whoever times it
+        self.around_physics: Callable[[], None] = lambda: None
         self.after_load: list[Callable[[], None]] = []
         self.signal_logs: list[SignalLog] = []
         self._edits: list[Change] = []
@@ -83,6 +86,10 @@ class Game:
     @property
     def wants_pointer(self) -> bool:
         return self.time_runs and any(it.wants_pointer for it in self.tree.of_type(CharacterController3D))
+
+    def marks(self) -> list[Array]:
+        """Segments that behaviours show the player, such as an aim line."""
+        return self._hooks.marks()
 
     def pick(self, pixel: Size) -> Node | None:
         """The nearest thing that is drawn at a place of the pointer's."""
@@ -125,6 +132,7 @@ class Game:
 
     def tick(self) -> None:
         """Raises GameError. The game can go on afterwards."""
+        self.before_tick()
         drained = self.input.drain(self.ticks)
         self.changes, self._edits, self._picked = self._edits + drained, [], {}
         try:
@@ -142,7 +150,9 @@ class Game:
         self.physics.colliders.poses.begin_step()
         if self.time_runs:
             self._hooks.call("fixed_update")
+            self.around_physics()
             self.physics.step()
+            self.around_physics()
         self._hooks.call("update")
         self._free_doomed()
         if self._next:

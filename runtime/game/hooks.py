@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from runtime.behaviors.behavior import Behavior
+from runtime.geometry.rotations import Array
 from runtime.nodes.failure import blaming
 from runtime.nodes.node import Node
 
@@ -19,7 +20,7 @@ class Hooks:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._takers: dict[str, list[_Taker]] = {"fixed_update": [], "update": []}
+        self._takers: dict[str, list[_Taker]] = {"fixed_update": [], "update": [], "marks": []}
 
     def join(self, top: Node) -> None:
         joining = [(node, it) for node in top.walk() if not node.is_template for it in (node, node.behavior) if it]
@@ -38,11 +39,15 @@ class Hooks:
                     with blaming(node):
                         raise
 
+    def marks(self) -> list[Array]:
+        shown = (it.marks() for _, it in self._takers["marks"] if isinstance(it, Behavior) and it.enabled)
+        return [segments for segments in shown if segments is not None]
+
     def drop_freed(self) -> None:
         tree = self._game.tree
         self._takers = {hook: [it for it in takers if it[0] in tree] for hook, takers in self._takers.items()}
 
 
 def _having(hook: str, takers: list[_Taker]) -> list[_Taker]:
-    idle = (getattr(Node, hook), getattr(Behavior, hook))
-    return [it for it in takers if getattr(type(it[1]), hook) not in idle]
+    idle = (getattr(Node, hook, None), getattr(Behavior, hook))
+    return [it for it in takers if getattr(type(it[1]), hook, None) not in idle]

@@ -1,0 +1,115 @@
+"""Aiming by dragging from a button."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.measures import Length
+from runtime.behaviors.player.gesture import AimGesture, spot_reach
+from runtime.behaviors.space import metre_of, ring, up_of, world_direction, world_position
+from runtime.geometry.rotations import Array, cross, normalized
+from runtime.scene.fields import Choice, Flag, Link
+from runtime.scene.notes import Incanto, Refers
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+_RADIUS_PIXELS = 90
+_CHEVRON_METRES = 0.5
+_CREEP_METRES_A_SECOND = 1.2
+
+
+class Dragged(Behavior):
+    """What is steered by holding a button and dragging: its on-screen one, or else the mouse or the right stick."""
+
+    category = "Input"
+    incanto = Incanto.NO
+
+    action = Link(Refers.ACTION, "", "The button that is held and dragged.")
+
+    gesture: AimGesture | None = None
+    heading = np.zeros(3)  # of the drag, along the ground
+    seconds_held = 0.0
+    _began_at: tuple[float, float] | None = None
+
+    def new_gesture(self) -> AimGesture:
+        return AimGesture(_RADIUS_PIXELS)
+
+    def let_go(self, gesture: AimGesture) -> None:
+        raise NotImplementedError
+
+    def apply(self, name: str) -> None:
+        self.gesture = self.gesture if self.enabled else None
+
+    def update(self, game: Game) -> None:
+        actions = game.input.optional
+        if game.time_runs and actions.just_pressed(self.action):
+            self.gesture, self.seconds_held, self._began_at = self.new_gesture(), 0.0, game.input.pointer.place
+        if not (gesture := self.gesture):
+            return
+        gesture.move(*self._drag(game), self.seconds_held)
+        self.seconds_held += game.dt
+        self.heading = _along_the_ground(game, gesture.share)
+        if not actions.is_pressed(self.action):
+            self.gesture = None
+            if actions.just_released(self.action):
+                self.let_go(gesture)
+
+    def _drag(self, game: Game) -> tuple[tuple[float, float], bool]:
+        if drag := game.input.optional.drags.get(self.action):
+            return drag.offset, drag.cancels
+        (x, y), start, now = game.input.stick(1), self._began_at, game.input.pointer.place
+        if start and now and not (x or y):
+            return (now[0] - start[0], now[1] - start[1]), False
+        return (x * _RADIUS_PIXELS, y * _RADIUS_PIXELS), False
+
+
+class Aim(Dragged):
+    """Hold a button and drag to aim from this node, then let go. `cast` carries the point and the direction."""
+
+    signals = ("cast", "tapped", "cancelled")
+
+    shape = Choice("point", ["point", "direction"], "A spot within its range, or a line of that length.")
+    range = Length(6.0, "How far it reaches.")
+    centre_cancels = Flag(False, "Letting go back on the button cancels, and is no tap.")
+
+    def new_gesture(self) -> AimGesture:
+        return AimGesture(_RADIUS_PIXELS, self.centre_cancels)
+
+    def point(self, gesture: AimGesture) -> Array:
+        reach = spot_reach(math.hypot(*gesture.share)) if self.shape == "point" else 1
+        heading = self.heading if self.heading.any() else world_direction(self.node)
+        return world_position(self.node) + heading * reach * self.range
+
+    def let_go(self, gesture: AimGesture) -> None:
+        if gesture.aiming:
+            self.emit("cast", *(it[: self.node.tree.dimension].tolist() for it in (self.point(gesture), self.heading)))
+        else:
+            self.emit("cancelled" if gesture.cancelling else "tapped")
+
+    def guide(self) -> Array:
+        return ring(self.node, world_position(self.node), self.range)
+
+    def marks(self) -> Array | None:
+        """Chevrons creep along the aim, to a ring for a spot."""
+        if not self.gesture or not self.gesture.aiming:
+            return None
+        start, end, metre = world_position(self.node), self.point(self.gesture), metre_of(self.node)
+        first = self.seconds_held * _CREEP_METRES_A_SECOND % _CHEVRON_METRES + _CHEVRON_METRES
+        tips = start + np.outer(np.arange(first * metre, math.dist(start, end), _CHEVRON_METRES * metre), self.heading)
+        aside = cross(self.heading, up_of(self.node) if self.node.tree.dimension == 3 else np.eye(3)[2])
+        parts = [np.stack([tips, tips + (side * aside - self.heading) * 0.16 * metre], axis=1) for side in (-1, 1)]
+        spot = [ring(self.node, end, size * metre) for size in (0.15, 0.5)] if self.shape == "point" else []
+        return np.concatenate(parts + spot)
+
+
+def _along_the_ground(game: Game, on_screen: tuple[float, float]) -> Array:
+    x, y = on_screen
+    if game.tree.dimension == 2:
+        return normalized(np.array([x, y, 0.0]))
+    right = normalized(game.stage.view(game.input.pointer.view).camera[:3, 0] * (1, 0, 1))
+    return normalized(right * x + cross(right, np.eye(3)[1]) * y)

@@ -1,0 +1,36 @@
+"""Shaking the pad from a connection."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.measures import seconds
+from runtime.nodes.declared import handler
+from runtime.scene.fields import Integer, Number, Text
+from runtime.scene.notes import Incanto
+from runtime.scene.settings import MOST_PADS
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+class Rumble(Behavior):
+    """Shakes the gamepad when `buzz` is called, at most once in each gap."""
+
+    category = "Input"
+    incanto = Incanto.NO
+
+    kind = Text("hit", "All that have the same kind share one gap, so six hits at once are one buzz.")
+    strength = Number(0.6, "How hard.", minimum=0, maximum=1, step=0.005)
+    duration = seconds(0.12, "How long.")
+    gap = seconds(0.15, "The least time from one to the next.")
+    pad = Integer(0, "The one pad to shake. 0 is all.", minimum=0, maximum=MOST_PADS, step=0.05)
+
+    def ready(self, game: Game) -> None:
+        self._haptics = game.haptics
+
+    @handler("buzz")
+    def buzz(self) -> None:
+        if self.enabled:
+            self._haptics.buzz(self.kind, self.strength, self.duration, self.gap, int(self.pad))

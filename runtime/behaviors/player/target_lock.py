@@ -1,0 +1,91 @@
+"""Holding a target."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.behaviors.measures import Length
+from runtime.behaviors.player.aim import Dragged
+from runtime.behaviors.player.gesture import AimGesture
+from runtime.behaviors.rules.health import Health
+from runtime.behaviors.space import metre_of, nearest, ring, up_of, world_position
+from runtime.geometry.rotations import Array, normalized
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
+from runtime.scene.fields import Text
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+_CONE = math.radians(50)  # to each side
+_DISTANCE_WEIGHT = 0.35  # against the angle's 1
+
+
+class TargetLock(Dragged):
+    """A tap locks on to the nearest of a group, and a drag to what it points at. It holds until that is gone or far."""
+
+    signals = ("locked", "lost")
+    readable = ("target",)
+
+    target_group = Text("enemy", "What can be locked on to.")
+    pick_range = Length(8.0, "How far it can pick.")
+    keep_range = Length(11.0, "How far the target can go before it is lost.")
+
+    target: Node | None = None
+
+    def update(self, game: Game) -> None:
+        super().update(game)
+        if self.target and not (self.target in self.node.tree and self._is_within(self.target, self.keep_range)):
+            self.release()
+
+    def let_go(self, gesture: AimGesture) -> None:
+        if gesture.aiming:
+            self.pick(self.heading)
+        elif not gesture.cancelling:
+            self.pick_nearest()
+
+    def pick(self, heading: Array) -> None:
+        """Pointing at nothing keeps the old lock."""
+        level, scores = 1 - np.abs(up_of(self.node)) * (self.node.tree.dimension == 3), {}
+        for node in self._candidates():
+            way = (world_position(node) - world_position(self.node)) * level
+            if (angle := math.acos(np.clip(normalized(way) @ normalized(heading), -1, 1))) <= _CONE:
+                scores[node] = angle / _CONE + _DISTANCE_WEIGHT * float(np.linalg.norm(way)) / self.pick_range
+        self._lock(min(scores, key=scores.__getitem__, default=None))
+
+    @handler("pickNearest")
+    def pick_nearest(self) -> None:
+        self._lock(nearest(self._candidates(), world_position(self.node)))
+
+    @handler("release")
+    def release(self) -> None:
+        if self.target:
+            self.target = None
+            self.emit("lost")
+
+    def guide(self) -> Array:
+        return np.concatenate(
+            [ring(self.node, world_position(self.node), it) for it in (self.pick_range, self.keep_range)]
+        )
+
+    def marks(self) -> Array | None:
+        if not self.target or self.target not in self.node.tree:
+            return None
+        at = world_position(self.target)
+        return np.concatenate([ring(self.node, at, size * metre_of(self.node)) for size in (0.65, 0.75)])
+
+    def _candidates(self) -> list[Node]:
+        others = (it for it in self.node.tree.in_group(self.target_group) if it not in self.node.lineage())
+        return [it for it in others if self._is_within(it, self.pick_range)]
+
+    def _is_within(self, node: Node, reach: float) -> bool:
+        is_dead = (health := Health.of(node)) and health.is_dead
+        return not is_dead and math.dist(world_position(node), world_position(self.node)) < reach
+
+    def _lock(self, node: Node | None) -> None:
+        if node and node is not self.target:
+            self.target = node
+            self.emit("locked", node)

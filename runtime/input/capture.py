@@ -1,0 +1,47 @@
+"""Waiting for the player's next input, to bind it."""
+
+from collections.abc import Iterable, Iterator
+
+from runtime.input.events import InputEvent, Press, Tilt
+from runtime.scene.key_codes import MODIFIERS, STICK_WAYS, Chord
+
+_THRESHOLD = 0.6  # so that a drifting stick never binds
+_MODIFIER_OF = {key: name for name, keys in MODIFIERS.items() for key in keys}
+
+
+class InputCapture:
+    """Escape cancels, unless `takes_escape`. A modifier counts for itself only once it comes up alone."""
+
+    def __init__(self, on_pad: bool | None = None, held: Iterable[InputEvent] = (), takes_escape: bool = False) -> None:
+        """`on_pad` limits it to pads, or to the rest. What is `held` as it opens counts only after it is let go."""
+        self.is_over = False
+        self.result: Chord | None = None
+        self._on_pad = on_pad
+        self._takes_escape = takes_escape
+        self._stale = {(pad, code) for event in held for pad, code, is_down in _readings(event) if is_down}
+        self._modifiers: set[str] = set()
+
+    def feed(self, event: InputEvent) -> None:
+        for pad, code, is_down in _readings(event):
+            if (pad, code) in self._stale:
+                self._stale -= set() if is_down else {(pad, code)}
+            elif code == "Escape" and is_down and not self._takes_escape:
+                self.is_over = True
+            elif code in _MODIFIER_OF and is_down:
+                self._modifiers.add(code)
+            elif is_down or code in self._modifiers:
+                self._modifiers.discard(code)
+                self._offer(Chord(code, frozenset(() if pad else (_MODIFIER_OF[it] for it in self._modifiers))))
+
+    def _offer(self, chord: Chord) -> None:
+        if not self.is_over and self._on_pad in (None, chord.is_on_pad):
+            self.is_over, self.result = True, chord
+
+
+def _readings(event: InputEvent) -> Iterator[tuple[int, str, bool]]:
+    if isinstance(event, Press):
+        yield event.pad, event.code, event.down > _THRESHOLD
+    elif isinstance(event, Tilt):
+        for code, (stick, axis, sign) in STICK_WAYS.items():
+            if stick == event.stick:
+                yield event.pad, code, event.value[axis] * sign > _THRESHOLD

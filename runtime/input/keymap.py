@@ -1,0 +1,92 @@
+"""Which inputs each action sits on, as the player has rebound them."""
+
+from collections.abc import Callable, Container
+
+from runtime.input.bindings import Bindings, Slot, bindings_of, rivals
+from runtime.scene.containers import Values
+from runtime.scene.jsontext import Json
+from runtime.scene.key_codes import Chord, parse_chord
+
+RESERVED = frozenset(map(Chord, ("Escape", "Enter", "Tab")))  # they belong to menus
+
+
+class Keymap:
+    """One input serves one action. The `fixed` ones are outside every rule, and are never saved."""
+
+    def __init__(
+        self, defaults: Bindings, reserved: Container[Chord] = RESERVED, fixed: Bindings | None = None
+    ) -> None:
+        self.listeners: list[Callable[[], None]] = []
+        self._defaults = defaults
+        self._reserved = reserved
+        self._fixed = fixed or {}
+        self._keys = dict(defaults)
+        self._unknown: Json = {}  # another scene's actions, which a save passes on
+
+    @classmethod
+    def of_scene(cls, declared: Values) -> "Keymap":
+        """A reserved key that the scene binds, such as Escape for pause, is fixed."""
+        bound = bindings_of(declared).items()
+        defaults = {slot: [it for it in chords if it not in RESERVED] for slot, chords in bound}
+        return cls(defaults, fixed={slot: [it for it in chords if it in RESERVED] for slot, chords in bound})
+
+    @property
+    def bindings(self) -> Bindings:
+        return {slot: chords + self.fixed_for(slot) for slot, chords in self._keys.items()}
+
+    @property
+    def changed(self) -> list[Slot]:
+        return [slot for slot, chords in self._keys.items() if chords != self._defaults[slot]]
+
+    def keys_for(self, slot: Slot, on_pad: bool | None = None) -> list[Chord]:
+        return [chord for chord in self._keys[slot] if on_pad in (None, chord.is_on_pad)]
+
+    def fixed_for(self, slot: Slot) -> list[Chord]:
+        return self._fixed.get(slot, [])
+
+    def bind(self, slot: Slot, chord: Chord) -> list[Slot] | None:
+        """It replaces the slot's first on the same device. Gives the slots that lost it, or None if it is reserved."""
+        if chord in self._reserved:
+            return None
+        losers = self._take(slot, chord)
+        first = next(iter(self.keys_for(slot, chord.is_on_pad)), None)
+        replaced = [chord if it == first else it for it in self._keys[slot]]
+        self._keys[slot] = list(dict.fromkeys([*replaced, chord]))
+        self._announce()
+        return losers
+
+    def reset(self) -> None:
+        self._keys = dict(self._defaults)
+        self._announce()
+
+    def to_json(self) -> Json:
+        """Only what differs, so that the other actions follow the scene as its author changes it."""
+        keys = {str(slot): list(map(str, self._keys[slot])) for slot in self.changed}
+        return {"format": 1, "type": "keymap", "keys": self._unknown | keys}
+
+    def load(self, data: Json) -> None:
+        """What is malformed is passed over. An action that was not saved keeps the defaults that no saved one holds."""
+        saved = data.get("keys") if isinstance(data, dict) else None
+        self._keys, self._unknown = dict(self._defaults), dict(saved) if isinstance(saved, dict) else {}
+        for slot in self._defaults:
+            texts = self._unknown.pop(str(slot), None)
+            chords = (
+                [parse_chord(it) if isinstance(it, str) else None for it in texts]
+                if isinstance(texts, list)
+                else [None]
+            )
+            if None not in chords:
+                self._keys[slot] = [it for it in chords if it and it not in self._reserved]
+                for chord in self._keys[slot]:
+                    self._take(slot, chord)
+        self._announce()
+
+    def _take(self, slot: Slot, chord: Chord) -> list[Slot]:
+        losers = list(rivals(self._keys, slot, chord))
+        for loser in losers:
+            self._keys[loser] = [it for it in self._keys[loser] if it != chord]
+        return losers
+
+    def _announce(self) -> None:
+        for listener in self.listeners:
+            listener()
