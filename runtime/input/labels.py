@@ -26,7 +26,11 @@ _NAMES = {
         for side, key in zip(("Left", "Right"), keys, strict=True)
     },
     **dict(zip(_SIGNS.split()[::2], _SIGNS.split()[1::2], strict=True)),
-    "ArrowUp": "↑", "ArrowDown": "↓", "ArrowLeft": "←", "ArrowRight": "→", "Escape": "Esc",
+    "ArrowUp": "↑",
+    "ArrowDown": "↓",
+    "ArrowLeft": "←",
+    "ArrowRight": "→",
+    "Escape": "Esc",
 }
 
 
