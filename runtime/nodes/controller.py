@@ -10,7 +10,7 @@ import numpy as np
 
 from runtime.geometry.rotations import Array
 from runtime.nodes.bodies import Body
-from runtime.nodes.node import Toggled
+from runtime.nodes.driver import Driver
 from runtime.scene.fields import Flag, Integer, Link, Number
 from runtime.scene.notes import Fault, Incanto, Refers
 
@@ -22,7 +22,7 @@ def _can_jump(controller: CharacterController) -> bool:
     return controller.can_jump
 
 
-class CharacterController(Toggled):
+class CharacterController(Driver):
     icon = "mdi6.gamepad-variant"
     signals = ("movementStateChanged",)
     body_type: ClassVar[type[Body]]
@@ -74,12 +74,20 @@ class CharacterController(Toggled):
             message = f"A {self.type_name} must be a direct child of a {self.body_type.__name__}."
             yield Fault("error", "wrong-parent", message)
 
+    def fixed_update(self, game: Game) -> None:
+        if not self.is_passenger:
+            self._drive(game)
+        self.recover()
+
+    def _drive(self, game: Game) -> None:
+        raise NotImplementedError
+
     def _sprinting(self, game: Game) -> bool:
-        return self.enabled and game.input.optional.is_pressed(self.sprint_action)
+        return self.obeys and game.input.optional.is_pressed(self.sprint_action)
 
     def _wanted_velocity(self, game: Game) -> Array:
         """In the stick's own axes: x to the right, y down."""
-        stick = game.input.optional.vector(self.move_action) if self.enabled else (0.0, 0.0)
+        stick = game.input.optional.vector(self.move_action) if self.obeys else (0.0, 0.0)
         return np.array(stick) * self.max_speed * (self.sprint_multiplier if self._sprinting(game) else 1)
 
     def _steer(self, velocity: Array, wanted: Array, grounded: bool, dt: float) -> Array:
@@ -93,7 +101,9 @@ class CharacterController(Toggled):
         """Call once a step."""
         self._since_ground = 0 if grounded else self._since_ground + game.dt
         self._since_press += game.dt
-        if self.enabled and game.input.optional.just_pressed(self.jump_action):
+        if self.is_held or self.lift:
+            self._since_press, self._jump_held = math.inf, False
+        elif self.enabled and game.input.optional.just_pressed(self.jump_action):
             self._since_press = 0
         if grounded:
             self._jumps_made = 0

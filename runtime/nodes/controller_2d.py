@@ -46,7 +46,7 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
     dash_cooldown = Number(0.4, "The wait after one dash ends.", unit="s", minimum=0, when=_dashes, group="Dash")
     dash_action = Link(Refers.ACTION, "dash", "The button that dashes.", when=_dashes, group="Dash")
 
-    _facing = np.array([1.0, 0.0])
+    facing = np.array([1.0, 0.0])
     _since_dash = math.inf
     _has_dash = True  # there is one in the air, until it lands
 
@@ -54,7 +54,7 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
     def can_jump(self) -> bool:
         return self.mode == "platformer"
 
-    def fixed_update(self, game: Game) -> None:
+    def _drive(self, game: Game) -> None:
         body = self.parent
         assert isinstance(body, CharacterBody2D)
         if game.physics.velocity_of(body) is None:
@@ -65,28 +65,34 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
             body.velocity = tuple(dash.tolist())
         elif self.can_jump:
             gravity = game.physics.gravity[1]
-            run = self._steer(velocity[:1], wanted[:1], grounded, game.dt)[0]
+            run = (self._steer(velocity[:1], wanted[:1], grounded, game.dt) if self.kick is None else self.kick)[0]
             if self._jump_starts(game, grounded):
                 rise = self.jump_velocity
+            elif self.lift:
+                rise = self.lift
             else:
                 rise = 0.0 if grounded and velocity[1] >= 0 else self._rise_in_air(game, -velocity[1], gravity)
             body.velocity = (float(run), float(min(gravity * game.dt - rise, _FASTEST_FALL)))
         else:
-            body.velocity = tuple(self._steer(velocity, wanted, grounded, game.dt).tolist())
+            walk = self._steer(velocity, wanted, grounded, game.dt) if self.kick is None else self.kick[:2]
+            body.velocity = tuple(walk.tolist())
         body.footing = game.physics.move_character(body, floating=not self.can_jump)
         self._report_state(game, float(np.linalg.norm(body.velocity)), body.is_on_floor() or not self.can_jump)
 
     def _dash(self, game: Game, wanted: Array, grounded: bool) -> Array | None:
         """The velocity during a dash, which ignores gravity, and on the step after it, which is back to a run."""
         self._since_dash += game.dt
+        if self.is_held or self.kick is not None:
+            self._since_dash = max(self._since_dash, self.dash_seconds + game.dt)  # a hit ends a dash
+            return None
         left = self.dash_seconds - self._since_dash - game.dt / 2
         if left > -game.dt:
-            return self._facing * (self.dash_speed if left > 0 else min(self.max_speed, self.dash_speed))
+            return self.facing * (self.dash_speed if left > 0 else min(self.max_speed, self.dash_speed))
         if (heading := wanted * (1, not self.can_jump)).any():
-            self._facing = normalized(heading)
+            self.facing = normalized(heading)
         self._has_dash |= grounded
         is_ready = self.enabled and self.dash_speed and self._has_dash and -left >= self.dash_cooldown
         if not is_ready or not game.input.optional.just_pressed(self.dash_action):
             return None
         self._since_dash, self._has_dash = 0.0, False
-        return self._facing * self.dash_speed
+        return self.facing * self.dash_speed

@@ -133,11 +133,17 @@ class CharacterController3D(CharacterController):
             skin.visible = False
         self.update(game)
 
+    def take_camera(self, yaw: float) -> None:
+        """From something else that had it, so its boom starts afresh."""
+        if self._rig and self.turns_camera:
+            self.yaw = yaw
+            self._rig = CameraRig(self, self._body)
+
     def update(self, game: Game) -> None:
         if self._rig and self.enabled and self.camera != "none" and isinstance(camera := game.camera, Node3D):
             self._rig.place(game, camera)
 
-    def fixed_update(self, game: Game) -> None:
+    def _drive(self, game: Game) -> None:
         if self._rig and self.enabled and self.turns_camera:
             self._rig.turn(game)
         if game.physics.velocity_of(self._body) is None:
@@ -151,6 +157,8 @@ class CharacterController3D(CharacterController):
             self._ground_velocity = game.physics.velocity_at(ground.hit.node, ground.hit.point)
         carried = self._ground_velocity * _FLAT * self.platform_carry
         walk = self._steer(velocity * _FLAT - carried, wanted, ground is not None, game.dt)
+        if self.kick is not None:
+            walk = self.kick * _FLAT
         if self.view == "side":
             walk[2] = 0
         rise = self._rise(game, ground, velocity[1], walk)
@@ -189,9 +197,9 @@ class CharacterController3D(CharacterController):
     def _rise(self, game: Game, ground: Ground | None, rise: float, walk: Array) -> float:
         """The upward speed to enter the step with. The engine then applies gravity."""
         gravity = -game.physics.gravity[1] * self._body.gravity_scale
-        if self._jump_starts(game, ground is not None):
+        if self._jump_starts(game, ground is not None) or self.lift:
             self._rising = True
-            return self.jump_velocity + (max(float(self._ground_velocity[1]), 0) if ground else 0)
+            return (self.lift or self.jump_velocity) + (max(float(self._ground_velocity[1]), 0) if ground else 0)
         if ground is None:
             return self._rise_in_air(game, rise, gravity)
         floor, normal = ground.hit.node, ground.hit.normal

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from runtime.geometry.poses import compose, invert
+from runtime.geometry.rotations import IDENTITY, Array
 from runtime.nodes.bodies import VELOCITY_PROPS, StaticBody
 from runtime.nodes.declared import handler
 from runtime.nodes.node import Node
@@ -20,10 +22,12 @@ _METRES_BELOW_THE_LEVEL = 12.0
 
 
 class Respawn(Node):
-    """Returns its parent to the start once it has fallen 12 m (1,200 px) below the level."""
+    """Returns its parent to the start, or its last Checkpoint, once it has fallen 12 m (1,200 px) below the level."""
 
     icon = "mdi6.backup-restore"
     signals = ("respawned",)
+
+    checkpoint: Node | None = None  # what last moved its start
 
     def check(self) -> Iterator[Fault]:
         if not isinstance(self.parent, Spatial):
@@ -33,6 +37,14 @@ class Respawn(Node):
         if isinstance(parent := self.parent, Spatial):
             self._start = {name: parent.get(name) for name in ("position", "rotation")}
             self._start_height = float(parent.rigid_pose[:3] @ parent.up)
+
+    def move_start(self, point: Array, checkpoint: Node) -> None:
+        """To a point in the world."""
+        if isinstance(parent := self.parent, Spatial):
+            self.checkpoint, self._start_height = checkpoint, float(point @ parent.up)
+            if parent.parent:
+                point = compose(invert(self.tree.poses.rigid[parent.parent.slot]), np.array([*point, *IDENTITY]))
+            self._start["position"] = tuple(point[: parent.dimension].tolist())
 
     def update(self, game: Game) -> None:
         if not isinstance(parent := self.parent, Spatial):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from runtime.geometry import rotations
 from runtime.nodes.bodies import RigidBody3D
-from runtime.nodes.node import Toggled
+from runtime.nodes.driver import Driver
 from runtime.nodes.spatial import Node3D
 from runtime.nodes.tyres import WheelState, drive
 from runtime.scene.containers import ListOf, Record
@@ -34,7 +34,7 @@ def _is_scripted(vehicle: Vehicle3D) -> bool:
     return not vehicle.move_action
 
 
-class Vehicle3D(Toggled):
+class Vehicle3D(Driver):
     """Makes its parent, a RigidBody3D, a car that faces +z. It poses the parent's Wheel0, Wheel1… and their Hub."""
 
     icon = "mdi6.car"
@@ -98,6 +98,9 @@ class Vehicle3D(Toggled):
                 float(game.input.optional.is_pressed(self.brake_action)),
             )
         throttle, steer, brake = (self.throttle, self.steer, self.brake) if self.enabled else (0.0, 0.0, 1.0)
+        if self.enabled and self.is_held:
+            throttle = steer = brake = 0.0
+        self.recover()
         if chassis.enabled and game.physics.mass_of(chassis):
             self._states = drive(self, chassis, game, throttle, -math.radians(self.max_steer_deg) * steer, brake)
         self._pose_wheels(chassis)

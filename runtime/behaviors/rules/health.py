@@ -1,47 +1,245 @@
-"""Hit points."""
+"""Hit points, and the reaction to a hit."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from runtime.behaviors.behavior import Behavior
-from runtime.geometry.rotations import Array
+from runtime.behaviors.measures import Length, seconds
+from runtime.behaviors.rules.kick import Kick
+from runtime.behaviors.rules.parts import counted_down
+from runtime.behaviors.space import spatial_of, world_position
+from runtime.geometry.rotations import Array, in_3d, normalized
+from runtime.nodes.bodies import Body, Kind
 from runtime.nodes.declared import handler
+from runtime.nodes.driver import drivers_of
 from runtime.nodes.node import Node
-from runtime.scene.fields import Number
+from runtime.nodes.spatial import Spatial
+from runtime.scene.containers import Values
+from runtime.scene.fields import Flag, Number
+from runtime.scene.notes import Incanto
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
+_AMOUNT = Number(1.0, "amount")
+
+
+def _is_kicked(props: Values) -> bool:
+    return bool(props["knockback"] or props["knockUp"])
+
 
 class Health(Behavior):
-    """Hit points that can be lost and regained."""
+    """Hit points, on a creature or on a child of it. A hit can shove it, stagger it and leave it immune for a while.
+
+    Once dead, it stays dead until it is revived.
+    """
 
     category = "State"
-    signals = ("damaged", "healthChanged", "died")
-    readable = ("current", "is_dead")
+    signals = ("damaged", "healed", "healthChanged", "died", "revived", "staggerEnded")
+    readable = ("current", "is_dead", "invulnerable_remaining", "staggered", "knocked")
+    saved = ("current", "is_dead")
 
     max = Number(100.0, "Its full health.", minimum=0, step=0.5, required=True)
+    invulnerable_for = seconds(0.0, "How long it is safe after a hit.")
+    regen_per_sec = Number(0.0, "How fast it heals by itself.", unit="/s", minimum=0, step=0.1, incanto=Incanto.UNKNOWN)
+    regen_delay = seconds(
+        0.0, "How long after a hit that starts.", when=lambda it: it["regenPerSec"], incanto=Incanto.UNKNOWN
+    )
+    free_on_death = Flag(False, "Removes the node when it dies.")
+    free_parent = Flag(False, "Removes its parent instead.", when=lambda it: it["freeOnDeath"])
+    knockback = Length(0.0, "How fast a hit shoves it away. It goes half as far as that speed would take it.", "/s")
+    knockback_seconds = seconds(0.15, "How long the shove takes to fade.", when=lambda it: it["knockback"])
+    knock_up = Length(0.0, "The upward speed of the hop that a hit gives it.", "/s")
+    stagger_seconds = seconds(0.0, "How long a hit stops its movers and its controller.")
+    apply_knockback = Flag(True, "When off, a script of your own reads the kick and moves the body.", when=_is_kicked)
 
     current = 0.0
     is_dead = False
     staggered = False
+    invulnerable_remaining = 0.0
+    hit_direction = np.zeros(3)  # away from the source of the last hit
+
+    _creature: Node | None = None
+    _kick: Kick | None = None
+    _stagger_left = 0.0
+    _regen_wait = 0.0
 
     @classmethod
     def around(cls, node: Node) -> Health | None:
-        """That of the creature that this node is part of."""
-        return next(filter(None, (cls.of(it) for it in node.lineage() if it.parent)), None)
+        """That of the creature that this node is part of. A body that moves is never part of what is above it."""
+        for above in node.lineage():
+            is_body = isinstance(above, Body)
+            if not (above.parent or is_body or above is node):
+                break
+            if isinstance(above.behavior, cls):
+                return above.behavior
+            for child in above.children:
+                if isinstance(child.behavior, cls) and child.behavior.creature is above:
+                    return child.behavior
+            if isinstance(above, Body) and above.moves:
+                break
+        return None
+
+    @property
+    def creature(self) -> Node:
+        """Whose health it is: its node's, or the parent's if the node is only there to hold it."""
+        return self._creature or (self.node.parent if self.node.parent and self._is_parents() else self.node)
+
+    @property
+    def can_be_hurt(self) -> bool:
+        return not (self.is_dead or self.invulnerable_remaining) and self.enabled
+
+    @property
+    def knocked(self) -> bool:
+        return self.kick_velocity is not None
+
+    @property
+    def kick_velocity(self) -> Array | None:
+        return self._kick.velocity if self._kick else None
+
+    def take_lift(self) -> float:
+        """The upward speed of the last hit's hop, once."""
+        return self._kick.take_lift() if self._kick else 0.0
 
     def ready(self, game: Game) -> None:
-        self.current = self.max
+        self._creature = self.creature
+        self._become(self.max)
 
-    @handler("damage", Number(1.0, "amount"))
-    def damage(self, amount: float, source: Array | None = None) -> None:
-        """`source` is where in the world the blow came from."""
-        if self.enabled and amount > 0 and not self.is_dead:
-            self.current = max(self.current - amount, 0.0)
-            self.is_dead = not self.current
-            self.emit("damaged", amount, self.current)
-            self.emit("healthChanged", self.current, self.max)
-            if self.is_dead:
-                self.emit("died")
+    def restored(self, game: Game) -> None:
+        self._become(self.current)
+        self._free_if_dead()
+
+    def apply(self, name: str) -> None:
+        if name == "max" and self._creature:
+            self._become(self.current)
+        elif not self.enabled:
+            self._recover()
+
+    def fixed_update(self, game: Game) -> None:
+        self.invulnerable_remaining = counted_down(self.invulnerable_remaining, game.dt)
+        if self._stagger_left:
+            self._stagger_left = counted_down(self._stagger_left, game.dt)
+            self._hold_drivers()
+        elif self.staggered:
+            self._end_stagger()
+        if kick := self._kick:
+            kick.advance(game.dt)
+            if self.apply_knockback and (mover := spatial_of(self.creature)):
+                kick.shove(mover, game)
+            self._kick = None if kick.is_over else kick
+        if self._regen_wait:
+            self._regen_wait = counted_down(self._regen_wait, game.dt)
+        elif self.regen_per_sec and self.current < self.max and not self.is_dead:
+            self._become(self.current + self.regen_per_sec * game.dt)
+
+    @handler("damage", _AMOUNT, optional=1)
+    def damage(self, amount: float = 1.0, source: Array | None = None) -> bool:
+        """`source` is where in the world the blow came from. Gives whether it landed."""
+        if not (amount > 0 and self.can_be_hurt):
+            return False
+        self.invulnerable_remaining, self._regen_wait = self.invulnerable_for, self.regen_delay
+        self._react(source)
+        self.current = max(self.current - amount, 0.0)
+        self.is_dead = is_fatal = not self.current
+        self.emit("damaged", amount, self.current)
+        self._become(self.current)
+        if is_fatal:
+            self._die()
+        return True
+
+    @handler("heal", _AMOUNT, optional=1)
+    def heal(self, amount: float = 1.0) -> None:
+        if self.enabled and not self.is_dead and (gain := min(amount, self.max - self.current)) > 0:
+            self._become(self.current + gain)
+            self.emit("healed", gain, self.current)
+
+    @handler("kill")
+    def kill(self) -> None:
+        """Immune or not."""
+        if self.enabled and not self.is_dead:
+            self.is_dead = True
+            self._become(0.0)
+            self._die()
+
+    @handler("revive", Number(1.0, "health"), optional=1)
+    def revive(self, health: float = 0.0) -> None:
+        """With full health, unless it is told how much."""
+        if self.enabled:
+            self.is_dead = False
+            self._recover()
+            self._become(health if health > 0 else self.max)
+            self.emit("revived", self.current)
+
+    @handler("reviveFull")
+    def revive_full(self) -> None:
+        self.revive()
+
+    @handler("protect", Number(1.0, "seconds"), optional=1)
+    def protect(self, seconds: float = 1.0) -> None:
+        self.invulnerable_remaining = max(self.invulnerable_remaining, seconds)
+
+    def _become(self, current: float) -> None:
+        self.current = min(current, self.max)
+        self.emit("healthChanged", self.current, self.max)
+
+    def _die(self) -> None:
+        self.emit("died")
+        self._free_if_dead()
+
+    def _free_if_dead(self) -> None:
+        if self.is_dead and self.free_on_death:  # what heard of its death may have revived it
+            (self.node.parent if self.free_parent and self.node.parent else self.node).queue_free()
+
+    def _react(self, source: Array | None) -> None:
+        if self.stagger_seconds:
+            self.staggered, self._stagger_left = True, self.stagger_seconds
+            self._hold_drivers()
+        away = np.zeros(3) if source is None else world_position(self.creature) - in_3d(list(source))
+        away = np.where(np.abs(away) < 1e-6, 0.0, away)
+        self.hit_direction = normalized(away * (1, self.node.tree.dimension == 2, 1))
+        if away.any() and (self.knockback or self.knock_up):
+            kick = Kick(self.hit_direction * self.knockback, self.knockback_seconds, self.knock_up)
+            if self._kick:
+                kick.go_on_from(self._kick)
+            self._kick = kick
+
+    def _hold_drivers(self) -> None:
+        for driver in drivers_of(self.creature):
+            driver.is_held = True
+
+    def _end_stagger(self) -> None:
+        self.staggered, self._stagger_left = False, 0.0
+        self.emit("staggerEnded")
+
+    def _recover(self) -> None:
+        self._kick = None
+        for driver in drivers_of(self.creature):
+            driver.recover()
+        if self.staggered:
+            self._end_stagger()
+
+    def _is_parents(self) -> bool:
+        node, parent = self.node, self.node.parent
+        if not isinstance(parent, Spatial) or (isinstance(node, Body) and node.kind is not Kind.AREA):
+            return False
+        if any(isinstance(it.behavior, Health) and it is not node for it in (parent, *parent.children)):
+            return False
+        if isinstance(parent, Body):
+            return True
+        return parent.parent is not None and ((self.free_on_death and self.free_parent) or _is_bare(node))
+
+
+def is_staggered(node: Node) -> bool:
+    """Whether a hit holds the creature that this node is part of, so that its movers must wait."""
+    health = Health.around(node)
+    return health is not None and health.staggered
+
+
+def _is_bare(node: Node) -> bool:
+    """Nothing makes it a thing of its own: no group, place, shape or picture."""
+    if node.groups or (isinstance(node, Spatial) and any(node.position)):
+        return False
+    return not any(isinstance(it, Body) or type(it).visual is not Node.visual for it in node.walk())

@@ -1,0 +1,82 @@
+"""The shove that a hit gives, and how each kind of node takes it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.behaviors.rules.parts import counted_down
+from runtime.behaviors.space import local_from_world, world_position
+from runtime.geometry.rotations import Array, in_3d
+from runtime.nodes.bodies import CharacterBody, RigidBody
+from runtime.nodes.controller import CharacterController
+from runtime.nodes.spatial import Spatial
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+class Kick:
+    """A velocity that fades evenly to nothing, and a hop."""
+
+    def __init__(self, launch: Array, seconds: float, lift: float) -> None:
+        self._launch = launch
+        self._seconds = self._left = seconds
+        self._lift = lift
+        self._steps = 0
+        self._rise = self._height = 0.0  # of the hop of a node that gravity does not move
+        self.velocity: Array | None = launch
+
+    @property
+    def is_over(self) -> bool:
+        return self.velocity is None and not self._height
+
+    def take_lift(self) -> float:
+        lift, self._lift = self._lift, 0.0
+        return lift
+
+    def advance(self, dt: float) -> None:
+        """The velocity is the mean over the step, so that the distance is exact. Its last step is at rest."""
+        before, self._left = self._left, counted_down(self._left, dt)
+        if before:
+            self.velocity = self._launch * (before**2 - self._left**2) / (2 * self._seconds * dt)
+        else:
+            is_moving = self.velocity is not None and (self.velocity.any() or not self._steps)
+            self.velocity = np.zeros(3) if is_moving else None
+        self._steps += 1
+
+    def shove(self, node: Spatial, game: Game) -> None:
+        if controllers := [it for it in node.children if isinstance(it, CharacterController)]:
+            controllers[0].kick, controllers[0].lift = self.velocity if self._launch.any() else None, self.take_lift()
+        elif isinstance(node, RigidBody):
+            self._throw(node, game)
+        elif (velocity := self._with_hop(node, game)).any():
+            if isinstance(node, CharacterBody) and game.physics.velocity_of(node) is not None:
+                own, node.velocity = node.velocity, tuple(velocity[: node.dimension].tolist())
+                node.move_and_slide()
+                node.velocity = own
+            else:
+                node.position = local_from_world(node, world_position(node) + velocity * game.dt)
+
+    def _throw(self, body: RigidBody, game: Game) -> None:
+        if self.velocity is None:
+            return
+        now = np.array(in_3d(body.linear_velocity))
+        velocity = self.velocity.copy() if self._launch.any() else now.copy()
+        if body.dimension == 3 or (game.physics.gravity[1] and body.gravity_scale):  # after a push, it falls freely
+            upright = self._launch[1] + self.take_lift() * body.up[1] if self._steps == 1 else 0.0
+            velocity[1] = upright or now[1]
+        body.linear_velocity = tuple(velocity[: body.dimension].tolist())
+
+    def _with_hop(self, node: Spatial, game: Game) -> Array:
+        """The hop comes back down to the height that it left."""
+        up, before = np.array(node.up), self._height
+        if (gravity := -float(game.physics.gravity @ up)) > 0:
+            self._rise = (self.take_lift() or self._rise) - gravity * game.dt
+            self._height = max(before + self._rise * game.dt, 0.0)
+        return up * (self._height - before) / game.dt + (0.0 if self.velocity is None else self.velocity)
+
+    def go_on_from(self, earlier: Kick) -> None:
+        """Takes over a hop that is under way, which would otherwise leave its node in the air."""
+        self._rise, self._height = earlier._rise, earlier._height

@@ -1,0 +1,51 @@
+"""Things that last a while."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from runtime.behaviors import measures
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.rules.parts import counted_down
+from runtime.nodes.declared import handler
+from runtime.scene.fields import Flag
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+class Lifetime(Behavior):
+    """Removes its node after a while, as for a shot, a spark or a fuse."""
+
+    category = "State"
+    signals = ("expired",)
+    readable = saved = ("remaining", "is_running")
+
+    seconds = measures.seconds(3.0, "How long it lasts.", required=True)
+    free_parent = Flag(False, "Removes its parent instead.")
+    start_on_signal = Flag(False, "Waits for startTimer.")
+
+    remaining = 0.0
+    is_running = False
+
+    def ready(self, game: Game) -> None:
+        self.remaining = self.seconds
+        self.is_running |= not self.start_on_signal
+
+    def apply(self, name: str) -> None:
+        if name == "seconds":
+            self.remaining = self.seconds
+
+    @handler("startTimer")
+    def start_timer(self) -> None:
+        """A fuse that is lit again burns on as it was."""
+        self.is_running |= self.enabled
+
+    def fixed_update(self, game: Game) -> None:
+        if not self.is_running:
+            return
+        self.remaining = counted_down(self.remaining, game.dt)
+        if not self.remaining:
+            self.is_running = False
+            self.emit("expired")
+            (self.node.parent if self.free_parent and self.node.parent else self.node).queue_free()

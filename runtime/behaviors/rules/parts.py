@@ -1,0 +1,48 @@
+"""What several rules ask about the nodes around them, and about time."""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+import numpy as np
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.space import ring
+from runtime.geometry.rotations import Array
+from runtime.nodes.node import Node
+from runtime.scene.notes import Fault
+
+B = TypeVar("B", bound=Behavior)
+
+
+def every(kind: type[B], node: Node) -> list[B]:
+    """All the enabled ones in a node's scene."""
+    found = (it.behavior for it in node.tree.nodes.values() if isinstance(it.behavior, kind))
+    return [it for it in found if it.enabled and not it.node.is_template]
+
+
+def names_in(text: str) -> list[str]:
+    return [name for part in text.split(",") if (name := part.strip())]
+
+
+def counted_down(seconds: float, dt: float) -> float:
+    """It reaches exactly 0 on time, however the steps round."""
+    return seconds - dt if seconds - dt > 1e-9 else 0.0
+
+
+def reach_guide(node: Node, centre: Array, radius: float) -> Array:
+    """A circle, and in 3D the two more that make it read as a ball."""
+    level = ring(node, np.zeros(3), radius)
+    rings = [level, level[..., [1, 0, 2]], level[..., [0, 2, 1]]] if node.tree.dimension == 3 else [level]
+    return np.concatenate(rings) + centre
+
+
+def warning(code: str, message: str, prop: str = "") -> Fault:
+    return Fault("warning", code, message, ("script", "props", prop) if prop else ("script",))
+
+
+def missing_default_actions(behavior: Behavior, *props: str) -> Iterator[Fault]:
+    """Any other name is checked as every link is."""
+    for prop in props:
+        action = behavior.get(prop)
+        if action == behavior.fields[prop].default and action not in behavior.node.tree.settings["input"]:
+            yield warning("missing-action", f"'{prop}' is the action '{action}', which the scene lacks.", prop)

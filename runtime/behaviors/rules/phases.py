@@ -1,0 +1,54 @@
+"""The stages of a fight."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.measures import node_link
+from runtime.behaviors.rules.health import Health
+from runtime.behaviors.rules.parts import warning
+from runtime.scene.containers import Numbers
+from runtime.scene.notes import Fault
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+class Phases(Behavior):
+    """Announces each stage of a fight as a Health falls. It skips none, and never goes back."""
+
+    category = "State"
+    signals = ("phaseChanged", "phase2", "phase3", "phase4", "phase5")
+    readable = saved = ("phase",)
+
+    at = Numbers((), "The shares of health at which a new phase starts. 0.66 and 0.33 make three phases.")
+    health = node_link("The node with the Health. Empty is the nearest: under this node, or else above it.")
+
+    phase = 1
+
+    def check(self) -> Iterator[Fault]:
+        if not self._watched() and (not self.health or self.find(self.health)):
+            yield warning("no-health", "Phases finds no Health to watch, so no phase will start.", "health")
+        if not all(0 <= share < 1 for share in self.at):
+            yield warning("out-of-range", "'at' takes shares of full health, from 0 to below 1, such as 0.5.", "at")
+
+    def ready(self, game: Game) -> None:
+        if watched := self._watched():
+            for signal in ("damaged", "died"):
+                watched.node.connect(signal, lambda *_: self._follow(watched.current, watched.max))
+
+    def _watched(self) -> Health | None:
+        if self.health:
+            return Health.of(node) if (node := self.find(self.health)) else None
+        below = (it.behavior for it in self.node.walk() if isinstance(it.behavior, Health))
+        return next(below, None) or Health.around(self.node)
+
+    def _follow(self, current: float, full: float) -> None:
+        reached = 1 + sum(current <= share * full + 1e-9 for share in self.at)
+        while self.phase < reached and self.enabled and self.node in self.node.tree:
+            phase = self.phase = self.phase + 1
+            self.emit("phaseChanged", phase)
+            if f"phase{phase}" in self.signals:
+                self.emit(f"phase{phase}")

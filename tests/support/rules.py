@@ -1,0 +1,58 @@
+"""Short ways to write and watch the behaviours that make a game's rules."""
+
+from tests.support.scenes import node
+
+
+def script(name, /, **props):
+    return {"name": name, "props": props}
+
+
+def holder(name, behavior, /, **props):
+    """A child that is only there to hold a behaviour."""
+    return node(name, "Node", script=script(behavior, **props))
+
+
+def wire(source, signal, target, handler, **keys):
+    return {"from": source, "signal": signal, "to": target, "handler": handler, **keys}
+
+
+def behavior(game, path):
+    return game.tree.find(path).behavior
+
+
+def listen(game, path, *signals):
+    """A list that grows by each of these signals that the node sends. A node in one stands as its name."""
+    heard = []
+    for signal in signals:
+        game.tree.find(path).connect(
+            signal, lambda *carried, signal=signal: heard.append((signal, *(getattr(it, "name", it) for it in carried)))
+        )
+    return heard
+
+
+def point(space, x, y):
+    return (*space.vector(x, y), 0)[:3]
+
+
+def marker(space, name, at, *children, **keys):
+    return node(name, f"Node{space.dimension}D", *children, position=space.vector(*at), **keys)
+
+
+def ghost(space, name, at, *children, **keys):
+    """A small body that stays where it is put."""
+    return space.body(name, "CharacterBody", at, space.ball(0.25), *children, **keys)
+
+
+def player(space, *children, x=0, **keys):
+    """It stands on the floor, and walks along x at 4 m/s."""
+    shape, keys = space.capsule(0.3, 1), {"groups": ["player"]} | keys
+    if space.dimension == 2:
+        controller = node("Controller", "CharacterController2D", maxSpeed=400)
+        return space.body("Player", "CharacterBody", (x, 0.81), shape, controller, *children, **keys)
+    controller = node("Controller", "CharacterController3D")
+    keys = {"fixedRotation": True, "friction": 0} | keys
+    return space.body("Player", "RigidBody", (x, 0.81), shape, controller, *children, **keys)
+
+
+def put(game, space, path, x, y):
+    game.tree.find(path).position = tuple(space.vector(x, y))
