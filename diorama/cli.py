@@ -7,12 +7,15 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
 from diorama import api
 from runtime.nodes.failure import GameError
 from runtime.scene.problems import SceneError, did_you_mean
+from runtime.tree.scripts.folder import FOLDER_NAME, ScriptFolder
 
 _LARGEST_PICTURE = 8192
 
@@ -26,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         words.insert(0, "edit")
     options = parser.parse_args(words)
     try:
-        with _results_only() as output:
+        with _results_only() as output, redirect_stdout(sys.stderr):
             status: int = options.action(options, output) or 0
     except (SceneError, GameError) as error:
         print(error, file=sys.stderr)
@@ -58,6 +61,8 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         sub.set_defaults(action=action)
         if name != "schema":
             sub.add_argument("scene", type=Path, metavar="SCENE", nargs=scenes)
+        if name not in ("schema", "edit"):
+            sub.add_argument("--scripts", type=Path, metavar="DIR", help="trust and run the Python scripts there")
         return sub
 
     command("edit", _edit, "open the editor", scenes="?")
@@ -73,7 +78,6 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     run.add_argument("--steps", type=_count, metavar="N", required=True, help="each is 1/60 s")
     run.add_argument("--tape", type=Path, metavar="FILE", help="input to play back")
     run.add_argument("--trace", action="append", default=[], metavar="PATH", help="a node to follow step by step")
-    run.add_argument("--scripts", type=Path, metavar="DIR", help="accepted and not acted on: no scripts are run")
     command("colliders", _colliders, "print the physics world before any step")
     render = command("render", _render, "draw one frame")
     render.add_argument("-o", "--output", type=Path, metavar="PNG", required=True)
@@ -99,7 +103,8 @@ def _size(text: str) -> tuple[int, int]:
 
 
 def _check(options: argparse.Namespace, output: TextIO) -> int:
-    problems = [problem for scene in options.scene for problem in api.check(scene, target=options.target)]
+    check = partial(api.check, target=options.target, scripts=options.scripts)
+    problems = [problem for scene in options.scene for problem in check(scene)]
     errors = sum(problem.severity == "error" for problem in problems)
     if options.json:
         print(json.dumps({"problems": [dataclasses.asdict(problem) for problem in problems]}), file=output)
@@ -111,18 +116,24 @@ def _check(options: argparse.Namespace, output: TextIO) -> int:
 
 
 def _export(options: argparse.Namespace, output: TextIO) -> None:
-    for note in api.export(options.scene, options.output, flatten=options.flatten, bundle=options.bundle):
+    export = partial(api.export, flatten=options.flatten, bundle=options.bundle, scripts=options.scripts)
+    for note in export(options.scene, options.output):
         print(note, file=sys.stderr)
 
 
 def _run(options: argparse.Namespace, output: TextIO) -> None:
-    if options.scripts:
-        print("diorama: --scripts has no effect, since Diorama runs no scripts.", file=sys.stderr)
-    print(json.dumps(api.run(options.scene, options.steps, tape=options.tape, trace=options.trace)), file=output)
+    _mention_scripts(options)
+    report = api.run(options.scene, options.steps, tape=options.tape, trace=options.trace, scripts=options.scripts)
+    print(json.dumps(report), file=output)
+
+
+def _mention_scripts(options: argparse.Namespace) -> None:
+    if not options.scripts and ScriptFolder(folder := options.scene.parent / FOLDER_NAME).files:
+        print(f"diorama: going on without the scene's scripts. To trust them, add --scripts {folder}", file=sys.stderr)
 
 
 def _colliders(options: argparse.Namespace, output: TextIO) -> None:
-    print(json.dumps(api.colliders(options.scene)), file=output)
+    print(json.dumps(api.colliders(options.scene, scripts=options.scripts)), file=output)
 
 
 def _schema(options: argparse.Namespace, output: TextIO) -> None:
@@ -138,10 +149,11 @@ def _edit(options: argparse.Namespace, output: TextIO) -> int:
 def _play(options: argparse.Namespace, output: TextIO) -> int:
     from runtime.host.standalone import play
 
-    return play(options.scene)
+    _mention_scripts(options)
+    return play(options.scene, scripts=options.scripts)
 
 
 def _render(options: argparse.Namespace, output: TextIO) -> None:
     from runtime.host.standalone import render
 
-    render(options.scene, options.output, options.size, options.colliders)
+    render(options.scene, options.output, options.size, options.colliders, options.scripts)

@@ -1,13 +1,12 @@
 """Editor state that outlives the window and stays out of scene files: cameras, locks, folding and options."""
 
-import json
 from contextlib import suppress
 from enum import Enum
 
 import numpy as np
-from PySide6.QtCore import QSettings
 
 from editor.options import Options
+from editor.settings import store_json, stored_json
 from editor.workspace import Workspace
 from runtime.nodes.node import NodeKey
 from runtime.scene.jsontext import Json
@@ -39,30 +38,23 @@ def restore_view(workspace: Workspace, view: Json) -> None:
 
 def remember(workspace: Workspace) -> None:
     if path := workspace.document.path:
-        others = [(name, view) for name, view in _read(_VIEWS).items() if name != str(path)]
-        QSettings().setValue(_VIEWS, json.dumps(dict([(str(path), view_of(workspace)), *others][:_MOST_SCENES])))
+        others = [(name, view) for name, view in stored_json(_VIEWS).items() if name != str(path)]
+        store_json(_VIEWS, dict([(str(path), view_of(workspace)), *others][:_MOST_SCENES]))
 
 
 def recall(workspace: Workspace) -> None:
-    if view := _read(_VIEWS).get(str(workspace.document.path)):
+    if view := stored_json(_VIEWS).get(str(workspace.document.path)):
         restore_view(workspace, view)
 
 
 def remember_options(options: Options) -> None:
     plain = {name: value.value if isinstance(value, Enum) else value for name, value in vars(options).items()}
-    QSettings().setValue(_OPTIONS, json.dumps(plain))
+    store_json(_OPTIONS, plain)
 
 
 def recall_options() -> Options:
-    options, stored = Options(), _read(_OPTIONS)
+    options, stored = Options(), stored_json(_OPTIONS)
     for name, default in vars(Options()).items():
         with suppress(KeyError, ValueError):
             setattr(options, name, type(default)(stored[name]))
     return options
-
-
-def _read(key: str) -> Json:
-    try:
-        return json.loads(str(QSettings().value(key, "{}")))
-    except ValueError:
-        return {}

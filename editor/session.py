@@ -244,6 +244,8 @@ class Session(QObject):
         self.workspaces.insert(index, workspace)
         self._keepsakes[workspace] = Keepsakes(workspace)
         workspace.options = self.options
+        workspace.printed.connect(lambda line: self.said.emit(line, False))
+        workspace.follow_scripts()
         if not workspace.is_framed:
             memory.recall(workspace)
         workspace.edited.connect(self.edited)

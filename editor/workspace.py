@@ -14,9 +14,10 @@ from editor.edits import DocumentEdit
 from editor.options import Options
 from editor.prefab_updates import Ties
 from editor.selection import Selection, outermost
+from editor.trust import is_trusted
 from editor.values import own_node
 from runtime.assets.library import Library
-from runtime.export.exporting import export_scene
+from runtime.export.scripted import export_with_scripts
 from runtime.game.stage import Stage
 from runtime.geometry.free_camera import free_camera
 from runtime.geometry.rotations import Array
@@ -31,6 +32,7 @@ from runtime.scene.scene_file import SUFFIX, SceneFile
 from runtime.scene.urls import FILE_PROPS, INNER_OVERRIDES, located
 from runtime.tree.builder import Builder, inherited_children
 from runtime.tree.project import Project
+from runtime.tree.scripts.folder import FOLDER_NAME, ScriptFolder, stamps_in
 
 _WIDEST_OPENING_METRES = 80
 _AROUND_THE_PLAYER_METRES = 12
@@ -41,6 +43,7 @@ class Workspace(QObject):
     rebuilt = Signal()  # nodes were made again, with no step in the history
     locks_changed = Signal()
     told = Signal(str)  # a consequence of an edit that the user should know of
+    printed = Signal(str)  # a line from a script
 
     def __init__(self, file: SceneFile, is_on_disk: bool, assets: Library | None = None) -> None:
         """Raises SceneError for a scene past the size limits."""
@@ -117,10 +120,25 @@ class Workspace(QObject):
         if self.document.path and self.document.path.resolve() == path.resolve():
             raise SceneError.in_file(path, "unwritable", "This is the open scene itself. Export it under another name.")
         make_folder(path.parent)
-        return export_scene(self.tree, path, flatten, bundle)
+        return export_with_scripts(self.tree, path, flatten, bundle)
+
+    def follow_scripts(self, afresh: bool = False) -> None:
+        """Reads the scripts beside the scene if they or their trust have changed, and with `afresh` even if not."""
+        old, folder = self.project.script_folder, self.document.path and self.document.path.parent / FOLDER_NAME
+        stamps = stamps_in(folder)
+        trusted = bool(folder and stamps and is_trusted(folder.parent))
+        if (stamps, trusted) == (old.stamps, old.is_trusted) and not (afresh and trusted):
+            return
+        self.document.finish_gesture()
+        self.project.use_scripts(ScriptFolder(folder, trusted, self.printed.emit))
+        if retyped := self._builder.renew_scripts():
+            self._rebuild(outermost(map(own_node, retyped)))
+        self.edited.emit()
+        self.rebuilt.emit()
 
     def follow_prefabs(self) -> None:
-        """Rebuilds the instances of prefabs that have changed on disk. Raises SceneError past the size limits."""
+        """Takes in the scripts and prefabs that have changed on disk. Raises SceneError past the size limits."""
+        self.follow_scripts()
         if not (changed := self.project.forget_changed()):
             return
         self.project.require_sane_size(self.document.file)

@@ -17,13 +17,11 @@ from runtime.physics.world import PhysicsWorld
 from runtime.render.frame import game_frame
 from runtime.render.inspection import Inspection, Wires
 from runtime.scene.files import write_atomically
-from runtime.scene.scene_file import SceneFile
-from runtime.tree.builder import Builder
-from runtime.tree.validation import load_valid
+from runtime.tree.opening import open_tree, open_valid
 
 
-def play(path: Path) -> int:
-    with Game(Builder(SceneFile.read(path)).tree) as game:
+def play(path: Path, scripts: Path | None = None) -> int:
+    with Game(open_tree(path, scripts)) as game:
         application = start_application()
 
         def fail(error: GameError) -> None:
@@ -41,8 +39,8 @@ def play(path: Path) -> int:
         return status
 
 
-def render(path: Path, output: Path, size: tuple[int, int], colliders: bool) -> None:
-    with closing(PhysicsWorld(load_valid(path), simulate=False)) as physics:
+def render(path: Path, output: Path, size: tuple[int, int], colliders: bool, scripts: Path | None = None) -> None:
+    with closing(PhysicsWorld(open_valid(path, scripts), simulate=False)) as physics:
         start_application()
         frame = game_frame(Stage(physics, editing=False), size)
         frame.inspection = Inspection(Wires.ALL if colliders else Wires.OFF)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from runtime.nodes.node import Node, NodeKey
+from runtime.nodes.unknown import Unknown
 from runtime.scene.addresses import value_at
 from runtime.scene.containers import Values
 from runtime.scene.jsontext import Json
@@ -16,6 +17,8 @@ from runtime.tree.project import MAX_DEPTH, MAX_NODES, PrefabError, Project, too
 from runtime.tree.reading import NODE, read_props, read_script, read_type
 from runtime.tree.scene_tree import SceneTree
 from runtime.tree.scope import Scope, Source
+from runtime.tree.scripts.folder import SCRIPT_FAILED, is_built_in
+from runtime.tree.scripts.vetting import is_scripted
 
 HandleOf = Callable[[Json], int]
 
@@ -83,7 +86,7 @@ class Builder:
     def refresh(self, node: Node) -> None:
         """Reads a node's JSON again, after a change to anything but its type, instance or children."""
         old_values, old_names = node.values, (node.name, node.groups)
-        self._adopt(node, self._read(node.sources[0].raw, node.sources[0].scope, node.sources))
+        self._adopt(node, self._reread(node))
         if (node.name, node.groups) != old_names:
             self.tree.forget_paths()
         for name in node.fields:
@@ -91,6 +94,24 @@ class Builder:
                 node.apply(name)
                 self.tree.announce_change(node, name)
         self.tree.announce_reread(node)
+
+    def renew_scripts(self) -> list[Node]:
+        """Takes up the project's scripts as they now are. Gives the nodes whose types need them to be rebuilt."""
+        root, retyped = self.tree.root, []
+        for node in root.walk():
+            may_differ = isinstance(node, Unknown) or is_scripted(type(node))
+            if may_differ and (kind := self._reread(node).node_type) is not type(node):
+                if node is root:
+                    root.__class__ = kind  # everything holds on to the root, so it can't be replaced
+                else:
+                    retyped.append(node)
+                    continue
+            if may_differ or node is root or (node.script and not is_built_in(node.script)):
+                self.refresh(node)
+        return retyped
+
+    def _reread(self, node: Node) -> _Reading:
+        return self._read(node.sources[0].raw, node.sources[0].scope, node.sources)
 
     def _build_under(self, parent: Node, raw: Json, in_place_of: Node | None = None) -> Node:
         self._built = len(self.tree.nodes) - (sum(1 for _ in in_place_of.walk()) if in_place_of else 0)
@@ -155,8 +176,10 @@ class Builder:
         node.groups = tuple(dict.fromkeys([group for keys in reading.keys for group in keys["groups"]]))
         script = next((keys["script"] for keys in reading.keys if keys["script"]["name"]), reading.keys[0]["script"])
         node.script, node.script_values = script["name"], script["props"]
-        kind = self.project.behaviors(self.tree.dimension).get(node.script) if node.script else None
+        kind = self.project.behavior(node.script, self.tree.dimension)
         node.behavior = kind(node) if kind else None
+        for failure in () if node.parent else self.project.script_folder.failures:
+            reading.sources[0].notes.error(SCRIPT_FAILED, str(failure))
         for source in reading.sources[1:]:
             source.scope.root = node
         node.patches = list(_patches(node))[::-1] if node.key.inner else []

@@ -1,4 +1,4 @@
-"""What belongs to a scene's folder rather than to the process: its node types, prefabs and assets."""
+"""What belongs to a scene's folder rather than to the process: its scripts, prefabs and assets."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +14,7 @@ from runtime.scene.problems import SceneError
 from runtime.scene.scene_file import SceneFile
 from runtime.scene.settings import dimension_of
 from runtime.scene.urls import is_remote, located
+from runtime.tree.scripts.folder import ScriptFolder
 
 MAX_NODES = 200_000
 MAX_DEPTH = 100
@@ -36,13 +37,30 @@ class PrefabError(Exception):
 class Project:
     """Each prefab is read once, so the preview and Play see the same one. `read` can supply unsaved prefabs."""
 
-    def __init__(self, read: Callable[[Path], SceneFile] = SceneFile.read, assets: Library | None = None) -> None:
-        self.types = {node_type.__name__: node_type for node_type in BUILT_IN_TYPES}
-        self.scripts = {kind.__name__: kind for kind in BUILT_IN_BEHAVIORS}
+    def __init__(
+        self,
+        read: Callable[[Path], SceneFile] = SceneFile.read,
+        assets: Library | None = None,
+        script_folder: ScriptFolder | None = None,
+    ) -> None:
         self.assets = assets or Library()
-        self.files: dict[Path, Stamp] = {}  # each prefab asked for, as it was then
+        self.files: dict[Path, Stamp] = {}  # each script, and each prefab asked for, as it was then
         self._read = read
         self._prefabs: dict[tuple[Path, str], SceneFile | PrefabError] = {}
+        self.script_folder = script_folder or ScriptFolder()
+        self.use_scripts(self.script_folder)
+
+    def use_scripts(self, folder: ScriptFolder) -> None:
+        """Nodes that are already built keep their classes, until `Builder.renew_scripts`."""
+        self.files = {path: it for path, it in self.files.items() if path not in self.script_folder.stamps}
+        self.files |= folder.stamps
+        self.script_folder = folder
+        self.types = {node_type.__name__: node_type for node_type in BUILT_IN_TYPES} | folder.types
+        self.scripts = folder.behaviors | {kind.__name__: kind for kind in BUILT_IN_BEHAVIORS}
+
+    def behavior(self, name: str, dimension: int) -> type[Behavior] | None:
+        kind = self.scripts.get(name)
+        return kind if kind and kind.dimension in (None, dimension) else None
 
     def behaviors(self, dimension: int) -> dict[str, type[Behavior]]:
         return {name: kind for name, kind in self.scripts.items() if kind.dimension in (None, dimension)}
@@ -62,7 +80,7 @@ class Project:
 
     def forget_changed(self) -> set[Path]:
         """The prefabs that have changed on disk. They are read again when next asked for."""
-        changed = {path for path, stamp in self.files.items() if stamp_of(path) != stamp}
+        changed = {path for path, it in self.files.items() if stamp_of(path) != it} - self.script_folder.stamps.keys()
         for holder, url in list(self._prefabs) if changed else ():
             if located(url, holder.parent) in changed:
                 del self._prefabs[holder, url]

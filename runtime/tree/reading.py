@@ -12,6 +12,7 @@ from runtime.scene.notes import Incanto, Notes
 from runtime.scene.problems import did_you_mean
 from runtime.scene.urls import INNER_OVERRIDES
 from runtime.tree.project import Project
+from runtime.tree.scripts.folder import FOLDER_NAME
 
 PROP_ALIASES = {"velocity": "linearVelocity"}
 
@@ -82,9 +83,13 @@ def read_type(keys: Values, project: Project, dimension: int, notes: Notes) -> t
     name = keys["type"]
     node_type = project.types.get(name)
     if node_type and node_type.dimension in (None, dimension):
+        if name in project.script_folder.types:
+            notes.foreign.append((Incanto.UNKNOWN, ("type",)))
         return node_type
     if node_type:
         notes.warn("wrong-dimension", f"{name} nodes do nothing in a {dimension}D scene.", ("type",))
+    elif reason := project.script_folder.why_missing(name):
+        notes.warn("unknown-node-type", reason, ("type",))
     elif name in INCANTO_ICONS:
         notes.warn("unknown-node-type", f"Diorama keeps {name} nodes, and does not act on them.", ("type",))
     elif name:
@@ -97,7 +102,7 @@ def read_type(keys: Values, project: Project, dimension: int, notes: Notes) -> t
 
 def read_script(script: Values, project: Project, dimension: int, notes: Notes) -> Values:
     """Its props. A faulty one counts as its default, and does not keep the scene from playing."""
-    kind, at, own = project.behaviors(dimension).get(script["name"]), ("script", "props"), Notes()
+    kind, at, own = project.behavior(script["name"], dimension), ("script", "props"), Notes()
     values = (kind.props(dimension) if kind else UNDECLARED).read(script["props"], at, own)
     notes.references += own.references
     notes.faults += [dataclasses.replace(it, severity="warning") for it in own.faults if it.code != "missing-key"]
@@ -106,8 +111,17 @@ def read_script(script: Values, project: Project, dimension: int, notes: Notes) 
     else:
         notes.foreign += own.foreign
     if not kind or not kind.runs:
-        notes.warn("unknown-script", f"The script '{script['name']}' is kept, and Play goes on without it.", at[:1])
+        notes.warn("unknown-script", why_not_run(script["name"], project, dimension), at[:1])
     return values
+
+
+def why_not_run(script: str, project: Project, dimension: int) -> str:
+    kind = project.scripts.get(script)
+    if kind and kind.dimension not in (None, dimension):
+        return f"The script '{script}' does nothing in a {dimension}D scene."
+    hint = "" if kind else did_you_mean(script, project.behaviors(dimension), cutoff=0.85)
+    unknown = f"The script '{script}' is not built in, nor a Behavior in {FOLDER_NAME}/*.py."
+    return project.script_folder.why_missing(script) or f"{unknown} It is kept, and Play goes on without it.{hint}"
 
 
 def read_props(node_type: type[Node], props: Values, holder: Address, notes: Notes) -> Values:

@@ -1,0 +1,20 @@
+"""JSON objects in the user's settings."""
+
+import json
+
+from PySide6.QtCore import QSettings
+
+from runtime.scene.jsontext import Json
+
+
+def stored_json(key: str) -> dict[str, Json]:
+    """It is empty if it is missing or damaged."""
+    try:
+        stored = json.loads(str(QSettings().value(key, "{}")))
+    except ValueError:
+        return {}
+    return stored if isinstance(stored, dict) else {}
+
+
+def store_json(key: str, value: dict[str, Json]) -> None:
+    QSettings().setValue(key, json.dumps(value))

@@ -1,0 +1,28 @@
+"""A scene file as the command line and the Python API open it: with no script run, unless its folder is named."""
+
+from os import PathLike
+from pathlib import Path
+
+from runtime.scene.problems import refuse_errors
+from runtime.scene.scene_file import SceneFile
+from runtime.tree.builder import Builder
+from runtime.tree.project import Project
+from runtime.tree.scene_tree import SceneTree
+from runtime.tree.scripts.folder import ScriptFolder
+from runtime.tree.validation import validate
+
+File = str | PathLike[str]
+
+
+def open_tree(scene: File, scripts: File | None = None) -> SceneTree:
+    """Raises SceneError if the file or the folder can't be read."""
+    file = SceneFile.read(Path(scene))
+    folder = ScriptFolder.for_command(file.path, None if scripts is None else Path(scripts))
+    return Builder(file, Project(script_folder=folder)).tree
+
+
+def open_valid(scene: File, scripts: File | None = None) -> SceneTree:
+    """Raises SceneError for a scene with errors too."""
+    tree = open_tree(scene, scripts)
+    refuse_errors(finding.problem for finding in validate(tree))
+    return tree

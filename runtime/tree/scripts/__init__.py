@@ -1,0 +1,1 @@
+"""A project's own behaviours and node types, written in Python."""

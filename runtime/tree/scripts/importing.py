@@ -1,0 +1,88 @@
+"""Runs a folder's files as a package of their own, always from their text."""
+
+import builtins
+import importlib
+import io
+import itertools
+import sys
+import weakref
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from runtime.nodes.failure import SCRIPT_PACKAGE
+
+Say = Callable[[str], None]
+
+_serials = itertools.count(1)
+
+
+class Package:
+    """No two share a module, even of the same folder. Its modules leave `sys.modules` when it is dropped."""
+
+    def __init__(self, folder: Path, say: Say | None = None) -> None:
+        """`say` is given each line that the scripts print, in place of standard output."""
+        self.name = f"{SCRIPT_PACKAGE}{next(_serials)}"
+        own: dict[str, Any] = {"__import__": partial(_import, self.name, folder)}
+        if say:
+            own["print"] = partial(print, file=_Lines(say))
+        top = sys.modules[self.name] = module_from_spec(ModuleSpec(self.name, None, is_package=True))
+        vars(top).update(__path__=[str(folder)], __builtins__=vars(builtins) | own)
+        if _Finder not in sys.meta_path:
+            sys.meta_path.insert(0, _Finder)
+        weakref.finalize(self, _forget, self.name)
+
+    def run(self, file: Path) -> ModuleType:
+        """Once, whether it is asked for here or by a sibling."""
+        return importlib.import_module(f"{self.name}.{file.stem}")
+
+
+class _Loader(SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        """Cached bytecode would miss an edit made within the same second, and litter the project."""
+        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__builtins__"] = vars(sys.modules[self.name.partition(".")[0]])["__builtins__"]
+        super().exec_module(module)
+
+
+class _Finder:
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if path and name.startswith(SCRIPT_PACKAGE):
+            return FileFinder(next(iter(path)), (_Loader, [".py"])).find_spec(name)
+        return None
+
+
+class _Lines(io.StringIO):
+    def __init__(self, say: Say) -> None:
+        super().__init__()
+        self._say, self._rest = say, ""
+
+    def write(self, text: str) -> int:
+        *lines, self._rest = (self._rest + text).split("\n")
+        for line in lines:
+            self._say(line)
+        return len(text)
+
+
+def _import(
+    package: str, folder: Path, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+) -> ModuleType:
+    """A sibling comes before an installed module, except in a file of that very name."""
+    top = name.partition(".")[0]
+    if not level and top != "diorama" and (globals or {}).get("__name__") != f"{package}.{top}":
+        is_package = (folder / top).is_dir() and any((folder / top).glob("*.py"))
+        if is_package or (folder / f"{top}.py").is_file():
+            globals, level = {"__package__": package}, 1
+    return builtins.__import__(name, globals, locals, fromlist, level)
+
+
+def _forget(package: str) -> None:
+    for name in [it for it in list(sys.modules) if it.partition(".")[0] == package]:
+        del sys.modules[name]

@@ -1,0 +1,79 @@
+"""What is wrong with a script's class, found before the editor or a game relies on it."""
+
+import inspect
+from collections.abc import Iterator
+from typing import Any
+
+from runtime.behaviors.behavior import Behavior
+from runtime.nodes.declared import Declared, handler
+from runtime.nodes.failure import SCRIPT_PACKAGE
+from runtime.scene.addresses import as_json
+from runtime.scene.fields import Field
+from runtime.scene.notes import Notes
+
+_HOOKS = ("ready", "fixed_update", "update", "restored")
+_NAME_LISTS = ("signals", "readable", "saved")
+_OF_A_BEHAVIOR = {"node"}
+_OF_A_NODE = {
+    *("tree", "parent", "key", "slot", "children", "name", "type_name", "groups", "script", "script_values"),
+    *("behavior", "values", "sources", "patches", "is_template", "listeners"),
+}
+_MADE_FOR_EACH_CLASS = ("fields", "handlers", "default_paths")
+_BARE_HANDLER = handler("").__code__
+
+
+def is_scripted(kind: type) -> bool:
+    return kind.__module__.startswith(SCRIPT_PACKAGE)
+
+
+def flaws_of(kind: type[Declared]) -> Iterator[str]:
+    """Each is a sentence that follows the class's name."""
+    bases = [it for it in kind.__mro__ if issubclass(it, Declared) and not is_scripted(it)]
+    for own in filter(is_scripted, kind.__mro__):
+        for name, member in vars(own).items():
+            yield from _member_flaws(name, member, bases[0])
+    for name in _NAME_LISTS:
+        names = getattr(kind, name, ())
+        if not isinstance(names, tuple | list) or not all(isinstance(it, str) for it in names):
+            yield f'needs a list of names as its {name}, such as {name} = ["one"].'
+    for name in _HOOKS:
+        if hasattr(bases[0], name) and not _takes(getattr(kind, name), 1):
+            yield f"must define {name} as {name}(self, game)."
+    for name, declared in kind.handlers.items():
+        if not isinstance(name, str) or not all(isinstance(it, Field) for it in declared.parameters):
+            yield f'must declare {declared.method} with a name and fields, as in @handler("hit", Number(1, "amount")).'
+        elif not _takes(getattr(kind, declared.method), count := len(declared.parameters)):
+            yield f"declares {count} argument(s) for the handler '{name}', which {declared.method} does not take."
+
+
+def _member_flaws(name: str, member: Any, base: type[Declared]) -> Iterator[str]:
+    if name == "__init__":
+        yield "can't have an __init__. Set it up in ready(self, game)."
+    elif getattr(member, "__code__", None) is _BARE_HANDLER:
+        yield f'must give its handler a name, as in @handler("{name}").'
+    elif not name.startswith("__") and _is_taken(name, member, base):
+        yield f"can't define '{name}', which {base.__name__} uses itself. Give it another name."
+    elif isinstance(member, Field):
+        member.read(as_json(member.default), (name,), notes := Notes())
+        yield from (f"has a default that won't do: {fault.message}" for fault in notes.faults)
+        if not isinstance(member.help, str):
+            yield f"needs a sentence of help for '{name}', after its default."
+
+
+def _is_taken(name: str, member: Any, base: type[Declared]) -> bool:
+    """A script may replace hooks, declarations and handlers, and give a prop another default."""
+    if isinstance(inherited := getattr(base, name, None), Field):
+        return type(member) is not type(inherited) or not inherited.accepts(as_json(member.default))
+    is_behavior = issubclass(base, Behavior)
+    free = {*_HOOKS, *_NAME_LISTS, *_MADE_FOR_EACH_CLASS, *(it.method for it in base.handlers.values())}
+    if name in free | ({"dimension"} if is_behavior else set()):
+        return isinstance(member, Field) and hasattr(base, name)
+    return hasattr(base, name) or name in (_OF_A_BEHAVIOR if is_behavior else _OF_A_NODE)
+
+
+def _takes(method: Any, count: int) -> bool:
+    try:
+        inspect.signature(method).bind(*[None] * (count + 1))
+    except TypeError:
+        return False
+    return not inspect.iscoroutinefunction(method) and not inspect.isgeneratorfunction(method)
