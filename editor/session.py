@@ -13,7 +13,7 @@ from editor.overlaps import Overlap, overlaps_of
 from editor.play import PlaySession
 from editor.tools.move import MoveTool
 from editor.tools.tool import Tool
-from editor.tools.toolbox import TOOLS, Toolbox
+from editor.tools.toolbox import Toolbox, make_tools
 from editor.workspace import Workspace
 from runtime.geometry.rotations import Array
 from runtime.nodes.bodies import Body
@@ -56,7 +56,7 @@ class Session(QObject):
         self.assets.work_in_background()
         self.assets.deliver()
         self._asset_loaded.connect(self._take_assets, Qt.ConnectionType.QueuedConnection)
-        self.tools = {tool: tool() for tool in TOOLS}
+        self.tools = make_tools()
         self._overlaps: list[Overlap] | None = None
         self._check_timer = QTimer(self, singleShot=True, interval=_CHECK_DELAY_MILLISECONDS)
         self._check_timer.timeout.connect(self._check_if_idle)

@@ -34,7 +34,7 @@ class Pointer:
 
 
 class Drag:
-    """Each update starts again from the nodes as they were at the press, so nothing drifts."""
+    """Each update starts again from the nodes as they were at the press, so nothing drifts. A stroke adds up."""
 
     label = ""  # of its undo step
 

@@ -7,6 +7,7 @@ import numpy as np
 from editor.access import Refused
 from editor.picking import click_order, picks
 from editor.tools.block import BlockTool
+from editor.tools.brush import Brush, Settings
 from editor.tools.join import JoinTool
 from editor.tools.joint_gizmo import joint_marks
 from editor.tools.marquee import Marquee
@@ -15,7 +16,10 @@ from editor.tools.probe import ProbeTool
 from editor.tools.reach import ReachTool
 from editor.tools.rotate import RotateTool
 from editor.tools.scale import ScaleTool
+from editor.tools.scatter_brushes import SCATTER_BRUSHES
+from editor.tools.sculpt_brushes import SCULPT_BRUSHES
 from editor.tools.shape import ShapeTool
+from editor.tools.tile_brushes import TILE_BRUSHES
 from editor.tools.tool import Drag, Handle, Mark, Pointer, Tool
 from editor.tools.vertices import RulerTool, VertexTool
 from editor.tools.waypoints import waypoint_marks
@@ -26,14 +30,21 @@ from runtime.nodes.joints import Joint
 from runtime.nodes.node import Node
 from runtime.render.inspection import Inspection
 
-TOOLS = (
+TOOLS: tuple[type[Tool], ...] = (
     *(Tool, MoveTool, RotateTool, ScaleTool),
     *(BlockTool, VertexTool, RulerTool, ReachTool),
     *(ShapeTool, JoinTool, ProbeTool),
+    *(*SCULPT_BRUSHES, *SCATTER_BRUSHES, *TILE_BRUSHES),
 )
 
 _HANDLE_PIXELS = 8
 _DRAG_PIXELS = 4
+
+
+def make_tools() -> dict[type[Tool], Tool]:
+    """One of each. The brushes keep their settings together."""
+    settings: Settings = {}
+    return {tool: tool(settings) if issubclass(tool, Brush) else tool() for tool in TOOLS}
 
 
 @dataclass
@@ -80,10 +91,15 @@ class Toolbox:
 
     def press(self, pointer: Pointer) -> None:
         self.cancel()
-        self._press = _Press(pointer, self.workspace.selection.nodes)
+        press = self._press = _Press(pointer, self.workspace.selection.nodes)
+        if isinstance(self.tool, Brush) and not self._handle_at(pointer):
+            press.has_travelled = True  # a stroke starts at once
+            self._begin_drag(press)
+            self.move(pointer)
 
     def move(self, pointer: Pointer) -> None:
         press = self._press
+        self._follow(pointer)
         if press is None:
             handle = self._handle_at(pointer)
             self.hot_handle = handle.name if handle else ""
@@ -100,6 +116,7 @@ class Toolbox:
 
     def leave(self) -> None:
         if self._press is None:
+            self._follow(None)
             self.hot_handle, self.readout = "", self.tool.hover(self.workspace, None, None)
 
     def release(self) -> None:
@@ -130,6 +147,10 @@ class Toolbox:
         self.readout = self.readout if self._press else ""
         return self.tool.forget()
 
+    def _follow(self, pointer: Pointer | None) -> None:
+        if isinstance(self.tool, Brush):
+            self.tool.pointer = pointer
+
     def _handle_at(self, pointer: Pointer) -> Handle | None:
         """Where two overlap, a solid one is in front of a hollow one."""
         nearest = min(
@@ -145,6 +166,9 @@ class Toolbox:
         # The handle is looked up now, since a key may have changed the selection while the button was down.
         if handle := self._handle_at(press.pointer):
             press.drag = handle.start(press.pointer)
+        elif isinstance(self.tool, Brush):
+            node = self.tool.subject(self.workspace)
+            press.drag = self.tool.stroke(self.workspace, node, press.pointer) if node else None
         elif self.tool.selects:
             grabbed = self.tool.grab(self.workspace, press.pointer, self._pick(press.pointer))
             press.drag = grabbed or Marquee(self.workspace, self._inspection, press.pointer)

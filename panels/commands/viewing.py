@@ -3,7 +3,9 @@
 from functools import partial
 
 from editor import views
+from editor.tools.brush import Brush
 from panels.commands.family import Command, Commands, Family
+from panels.viewport.brush_bar import command_name, is_offered
 from runtime.nodes.cameras import Camera
 from runtime.render.inspection import Layer
 from runtime.render.quality import Quality
@@ -34,9 +36,11 @@ class ViewCommands(Family):
         }
         for tool in session.tools.values():
             is_current, use = partial(lambda tool: session.toolbox.tool is tool, tool), partial(session.use_tool, tool)
-            commands[tool.name.lower().split()[0]] = Command(
-                tool.name, tool.icon, tool.shortcut, use, self._editing, is_current
-            )
+            command = Command(tool.name, tool.icon, tool.shortcut, use, self._editing, is_current)
+            if isinstance(tool, Brush):
+                commands[command_name(tool)] = command._replace(enabled=partial(is_offered, tool, session))
+            else:
+                commands[tool.name.lower().split()[0]] = command
         return commands
 
     def _views(self) -> Commands:

@@ -1,0 +1,119 @@
+"""The bar that offers the brushes for the selected node, with the settings of the one in use."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QToolBar, QToolButton, QWidget
+
+from editor.rows import label_of
+from editor.session import Session
+from editor.tools.brush import Brush, BrushCommand
+from editor.tools.move import MoveTool
+from panels.dialogs.common import choose_asset
+from panels.dropdown import Dropdown
+from panels.inspector.number_edit import NumberField
+from panels.theme import icon
+from panels.widgets import Check, configured
+from runtime.scene.fields import Choice, Field, Flag, Number
+
+if TYPE_CHECKING:
+    from panels.actions import Actions
+
+_NUMBER_PIXELS = 58
+
+
+def command_name(brush: Brush[Any]) -> str:
+    return f"brush_{type(brush).__name__}"
+
+
+def is_offered(brush: Brush[Any], session: Session) -> bool:
+    return session.play is None and brush.subject(session.workspace) is not None
+
+
+class BrushBar(QToolBar):
+    """A setting shows if it is a Number, a Flag or a Choice. Any other is for a widget such as a palette."""
+
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        configured(self, objectName="panelBar", iconSize=QSize(18, 18), visible=False)
+        self._session, self._actions = session, actions
+        self._brushes = [tool for tool in session.tools.values() if isinstance(tool, Brush)]
+        self._shown: object = None
+        self._owned: list[QAction] = []
+        self.editors: dict[str, QWidget] = {}
+        self.buttons: dict[str, QAction] = {}
+        for signal in (session.selection_changed, session.options_changed, session.play_changed, session.locks_changed):
+            signal.connect(self.refresh)
+
+    def refresh(self) -> None:
+        session, tool = self._session, self._session.toolbox.tool
+        if isinstance(tool, Brush) and not tool.subject(session.workspace):
+            session.use_tool(session.tools[MoveTool])  # which comes back here
+            return
+        offered = [brush for brush in self._brushes if is_offered(brush, session)]
+        current = next((brush for brush in offered if brush is tool), None)
+        settings = [it for it in current.fields.values() if not it.when or it.when(current)] if current else []
+        if (offered, current, settings) != self._shown:
+            self._shown = (offered, current, settings)
+            self._fill(offered, current, settings)
+        self.setVisible(bool(offered))
+
+    def _fill(self, offered: list[Brush[Any]], current: Brush[Any] | None, settings: list[Field[Any]]) -> None:
+        self.clear()
+        for action in self._owned:
+            action.deleteLater()
+        for brush in offered:
+            self.addAction(action := self._actions[command_name(brush)])
+            button = self.widgetForAction(action)
+            assert isinstance(button, QToolButton)
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        commands = dict.fromkeys(command for brush in offered for command in brush.commands)
+        self.editors = {it.name: made for it in settings if current and (made := self._editor(current, it))}
+        self.buttons = {command.label: self._button(command) for command in commands}
+        self._owned = [self.addSeparator()] if self.editors else []
+        self._owned += [self.addWidget(editor) for editor in self.editors.values()]
+        self._owned += [self.addSeparator(), *self.buttons.values()] if commands else []
+        self.addActions(list(self.buttons.values()))
+
+    def _editor(self, brush: Brush[Any], declared: Field[Any]) -> QWidget | None:
+        label, value = label_of(declared.name), brush.get(declared.name)
+
+        def choose(value: object) -> None:
+            brush.set(declared.name, value)
+            self._session.options_changed.emit()
+
+        made: QWidget
+        if isinstance(declared, Number):
+            made = number = NumberField(declared, value, f"{label} ")
+            number.setFixedWidth(number.fontMetrics().horizontalAdvance(label + declared.unit) + _NUMBER_PIXELS)
+            number.changed.connect(lambda: choose(number.value))
+            number.returnPressed.connect(number.clearFocus)
+        elif isinstance(declared, Flag):
+            made = check = configured(Check(label, value), focusPolicy=Qt.FocusPolicy.NoFocus)
+            check.clicked.connect(lambda: choose(check.isChecked()))
+        elif isinstance(declared, Choice):
+            made = choices = configured(Dropdown(), focusPolicy=Qt.FocusPolicy.NoFocus, minimumWidth=110)
+            choices.addItems(list(declared.choices))
+            choices.setCurrentText(value)
+            choices.textActivated.connect(choose)
+        else:
+            return None
+        return configured(made, toolTip=declared.help)
+
+    def _button(self, command: BrushCommand) -> QAction:
+        text = command.label + "…" * bool(command.suffixes)
+        action = QAction(icon(f"mdi6.{command.icon}"), text, self, toolTip=f"{text}\n{command.help}")
+        action.triggered.connect(partial(self._actions.attempt, partial(self._run, command)))
+        return action
+
+    def _run(self, command: BrushCommand) -> None:
+        workspace = self._session.workspace
+        folder = workspace.document.file.path.parent
+        path = choose_asset(self.window(), command.label, folder, command.suffixes) if command.suffixes else folder
+        if path and (node := workspace.selection.primary):
+            with workspace.document.begin(command.label) as transaction:
+                command.run(transaction, node, path)
