@@ -50,9 +50,10 @@ def enclosed(stage: Stage, view: View, box: Array, inspection: Inspection) -> li
 
     def test(owners: Sequence[Node], corners: Array, matrices: Array) -> None:
         pixels = view.project(corners @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3])
-        for owner, fits in zip(owners, ((pixels >= box[0]) & (pixels <= box[1])).all(axis=(1, 2)), strict=True):
+        fitting = ((pixels >= box[0]) & (pixels <= box[1])).all(axis=(1, 2)).tolist()
+        for owner, fits in dict.fromkeys(zip(owners, fitting, strict=True)):
             whole = click_order(owner)[0]
-            is_inside[whole] = is_inside.get(whole, True) and bool(fits)
+            is_inside[whole] = is_inside.get(whole, True) and fits
 
     matrices, colliders = stage.tree.poses.matrices, stage.physics.colliders
     for key, batch in stage.draw_list.meshes.batches.items():
@@ -121,7 +122,7 @@ def _collider_hits(stage: Stage, view: View, pixel: Array, inspection: Inspectio
         matrices = instance_matrices(batch.rows, colliders.poses.matrices)
         for index in within_bounding_ball(outline.fill, matrices, view, ray, _WIRE_PIXELS):
             body = batch.owners[index]
-            is_unseen = body.kind is Kind.AREA or not any(node.visual() for node in carried(body))
+            is_unseen = body.kind is Kind.AREA or not any(node.visuals() for node in carried(body))
             if not inspection.shows(body.kind) or not (is_unseen or inspection.hides_meshes):
                 continue
             segments = transform_points(matrices[index], outline.segments)

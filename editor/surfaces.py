@@ -9,8 +9,9 @@ from editor.access import Refused
 from editor.placement import shift_by
 from editor.structure import step_label
 from editor.workspace import Workspace
-from runtime.geometry import rotations, shapes
+from runtime.geometry import shapes
 from runtime.geometry.instances import instance_matrices
+from runtime.geometry.meshes import corners_of
 from runtime.geometry.rotations import Array
 from runtime.geometry.view import Ray, View
 from runtime.nodes.bodies import Body, Kind, body_of
@@ -59,7 +60,9 @@ class Load:
         matrices = workspace.tree.poses.matrices
         clouds = [colliders.segments(body).reshape(-1, 3) for body in self._bodies]
         for key, rows in workspace.stage.draw_list.meshes.rows(it for it in nodes if it.has_real_size).items():
-            clouds += [rotations.transform_points(it, key.mesh.corners) for it in instance_matrices(rows, matrices)]
+            corners = corners_of(key.mesh.bounds) if key.is_copied else key.mesh.corners
+            placed = instance_matrices(rows, matrices)
+            clouds.append((corners @ placed[:, :3, :3].transpose(0, 2, 1) + placed[:, None, :3, 3]).reshape(-1, 3))
         self.points = np.concatenate(clouds or [matrices[[top.slot for top in tops], :3, 3]])
         self.box = np.array([self.points.min(axis=0), self.points.max(axis=0)])
 

@@ -1,6 +1,7 @@
 """Things that share geometry, kept as rows of arrays that are ready for one instanced draw."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -12,6 +13,47 @@ Owner = TypeVar("Owner", bound=Hashable)
 
 # An instance is a pose slot, a size, and twelve numbers that its shader gives meaning to.
 _ROW = np.dtype([("slot", "i8"), ("size", "f8", 3), ("paint", "f4", 12)])
+# A copy has a whole matrix in place of a size. `part` and `middle` are the turn and the centre of its block.
+_COPY_ROW = np.dtype(
+    [("slot", "i8"), ("local", "f8", (4, 4)), ("paint", "f4", 12), ("part", "i4"), ("middle", "f4", 3), ("free", "?")],
+    align=True,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Copies:
+    """Where one mesh is drawn, many times over."""
+
+    matrices: Array  # (n, 4, 4), in the node's space
+    colors: Array | None = None  # (n, 3), or (n, 4) with opacity; each multiplies the visual's own
+    in_world: bool = False  # the matrices are the world's, so the copies stay behind when the node moves
+
+
+ONCE = Copies(np.eye(4)[None])
+
+
+def placements(positions: Array, scales: Array | float = 1.0, yaws: Array | float = 0.0) -> Array:
+    """Matrices from (n, 3) positions, (n,) or (n, 3) scales, and turns about y in radians."""
+    matrices = np.zeros((len(positions), 4, 4))
+    matrices[:, 0, 0] = matrices[:, 2, 2] = np.cos(yaws)
+    matrices[:, 0, 2] = np.sin(yaws)
+    matrices[:, 2, 0] = -matrices[:, 0, 2]
+    matrices[:, 1, 1] = matrices[:, 3, 3] = 1
+    matrices[:, :3, :3] *= np.reshape(scales, (-1, 1, 3 if np.ndim(scales) == 2 else 1))
+    matrices[:, :3, 3] = positions
+    return matrices
+
+
+def copy_rows(copies: Copies, slot: int, part: int, size: Sequence[float], paint: Sequence[float]) -> Array:
+    """The block of rows that draws them. `paint` starts with a colour and an opacity."""
+    rows = np.zeros(len(copies.matrices), _COPY_ROW)
+    rows["slot"], rows["part"], rows["free"] = slot, part, copies.in_world
+    rows["local"] = copies.matrices * (*size, 1)
+    rows["middle"] = copies.matrices[:, :3, 3].mean(axis=0)
+    rows["paint"][:, : len(paint)] = paint
+    if copies.colors is not None:
+        rows["paint"][:, : copies.colors.shape[1]] *= copies.colors
+    return rows
 
 
 class Batch(Generic[Owner]):
@@ -30,46 +72,122 @@ class Batch(Generic[Owner]):
         self.owners.append(owner)
 
 
-class Instances(Generic[Key, Owner]):
-    """Each owner has at most one row. Adding, changing and removing one cost the same at any size."""
+class Crowd(Generic[Owner]):
+    """A batch in which each owner has many rows. They are joined only when they are read."""
 
     def __init__(self) -> None:
-        self.batches: dict[Key, Batch[Owner]] = {}
+        self.blocks: dict[Owner, Array] = {}
+        self._rows: Array | None = None
+        self._owners: list[Owner] | None = None
+
+    @property
+    def rows(self) -> Array:
+        if self._rows is None:
+            self._rows = _joined(list(self.blocks.values()))
+        return self._rows
+
+    @property
+    def owners(self) -> list[Owner]:
+        """One for each row."""
+        if self._owners is None:
+            self._owners = []
+            for owner, rows in self.blocks.items():
+                self._owners += [owner] * len(rows)
+        return self._owners
+
+    def put(self, owner: Owner, rows: Array) -> None:
+        self.blocks[owner], self._rows, self._owners = rows, None, None
+
+    def remove(self, owner: Owner) -> None:
+        del self.blocks[owner]
+        self._rows = self._owners = None
+
+
+class Instances(Generic[Key, Owner]):
+    """Each owner has one row, or else blocks of copies. No key serves both.
+
+    Adding, changing and removing an owner cost the same however many others there are.
+    """
+
+    def __init__(self) -> None:
+        self._singles: dict[Key, Batch[Owner]] = {}
         self._places: dict[Owner, tuple[Key, int]] = {}
+        self._crowds: dict[Key, Crowd[Owner]] = {}
+        self._crowd_keys: dict[Owner, list[Key]] = {}
+
+    @property
+    def batches(self) -> dict[Key, Batch[Owner] | Crowd[Owner]]:
+        return {**self._singles, **self._crowds}
 
     def put(self, owner: Owner, key: Key, slot: int, size: Sequence[float], paint: Sequence[float]) -> None:
         self.discard(owner)
-        if key not in self.batches:
-            self.batches[key] = Batch()
-        self._places[owner] = (key, len(self.batches[key].owners))
-        self.batches[key].append(owner, (slot, size, (*paint, *[0] * (12 - len(paint)))))
+        if key not in self._singles:
+            self._singles[key] = Batch()
+        self._places[owner] = (key, len(self._singles[key].owners))
+        self._singles[key].append(owner, (slot, size, (*paint, *[0] * (12 - len(paint)))))
+
+    def put_copies(self, owner: Owner, blocks: Iterable[tuple[Key, Array]]) -> None:
+        """Each block is from `copy_rows`."""
+        self.discard(owner)
+        by_key: dict[Key, list[Array]] = {}
+        for key, rows in blocks:
+            by_key.setdefault(key, []).append(rows)
+        for key, alike in by_key.items():
+            self._crowds.setdefault(key, Crowd()).put(owner, _joined(alike))
+        self._crowd_keys[owner] = list(by_key)
 
     def discard(self, owner: Owner) -> None:
+        for key in self._crowd_keys.pop(owner, ()):
+            self._crowds[key].remove(owner)
+            if not self._crowds[key].blocks:
+                del self._crowds[key]
         if owner not in self._places:
             return
         key, index = self._places.pop(owner)
-        batch = self.batches[key]
+        batch = self._singles[key]
         batch.rows[index] = batch.rows[-1]
         last = batch.owners.pop()
         if last != owner:
             batch.owners[index] = last
             self._places[last] = (key, index)
         if not batch.owners:
-            del self.batches[key]
+            del self._singles[key]
 
     def rows(self, owners: Iterable[Owner] | None = None) -> dict[Key, Array]:
         """The rows of each batch: all of them, or just those of `owners`."""
         if owners is None:
             return {key: batch.rows for key, batch in self.batches.items()}
         indices: dict[Key, list[int]] = {}
+        blocks: dict[Key, list[Array]] = {}
         for owner in owners:
+            for key in self._crowd_keys.get(owner, ()):
+                blocks.setdefault(key, []).append(self._crowds[key].blocks[owner])
             if place := self._places.get(owner):
                 indices.setdefault(place[0], []).append(place[1])
-        return {key: self.batches[key].rows[chosen] for key, chosen in indices.items()}
+        singles = {key: self._singles[key].rows[chosen] for key, chosen in indices.items()}
+        return singles | {key: _joined(alike) for key, alike in blocks.items()}
 
 
 def instance_matrices(rows: Array, matrices: Array) -> Array:
     """Each row's own matrix, given those of the pose slots."""
+    if rows.dtype == _COPY_ROW:
+        return _frames(rows, matrices) @ np.asarray(rows["local"])
     result: Array = matrices[rows["slot"]]
     result[:, :3, :3] *= rows["size"][:, None, :]
     return result
+
+
+def block_middles(rows: Array, matrices: Array) -> Array:
+    """For each copy, where in the world the centre of its block is."""
+    frames = _frames(rows, matrices)
+    return np.asarray(np.einsum("nij,nj->ni", frames[:, :3, :3], rows["middle"]) + frames[:, :3, 3])
+
+
+def _frames(rows: Array, matrices: Array) -> Array:
+    frames: Array = matrices[rows["slot"]]
+    frames[rows["free"]] = np.eye(4)
+    return frames
+
+
+def _joined(blocks: list[Array]) -> Array:
+    return blocks[0] if len(blocks) == 1 else np.concatenate(blocks, dtype=_COPY_ROW)

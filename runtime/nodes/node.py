@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -126,6 +126,17 @@ class Node(Declared):
 
     def visual(self) -> Visual | None:
         return None
+
+    def visuals(self) -> Sequence[Visual]:
+        """All that it draws, in the order that 2D paints it. Override this in place of `visual` to draw several
+        meshes, or copies of one. Give the same objects again for what has not changed, and that costs nothing.
+        """
+        return [visual] if (visual := self.visual()) else ()
+
+    def redraw(self) -> None:
+        """Has it asked what it draws before the next picture. A change of a prop does that by itself."""
+        for observer in self.tree.observers:
+            observer.redrawn(self)
 
     def guide(self) -> Array | None:
         """Segments in the world that show an author what it covers."""

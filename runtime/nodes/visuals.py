@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from runtime.geometry import meshes, shapes, solids
+from runtime.geometry.instances import Copies
 from runtime.geometry.meshes import Mesh
 from runtime.nodes.spatial import Node2D, Node3D
 from runtime.scene.colors import linear_light, parse_color
@@ -30,6 +31,7 @@ class Visual(NamedTuple):
     receives_shadow: bool = False
     corner_radius: float = 0.0
     is_pixel_art: bool = False
+    copies: Copies | None = None  # for `Node.visuals`: it is drawn once for each
 
 
 class Primitive:
@@ -128,6 +130,20 @@ MATERIAL = Record(
 )
 
 
+def in_material(mesh: Mesh, size: Vec, material: Values, casts_shadow: bool, receives_shadow: bool) -> Visual:
+    return Visual(
+        mesh.faceted if material["flatShading"] else mesh,
+        size,
+        linear_light(material["color"]),
+        material["opacity"],
+        linear_light(material["emissive"], material["emissiveIntensity"]),
+        material["roughness"],
+        material["metalness"],
+        casts_shadow,
+        receives_shadow,
+    )
+
+
 class Figure(Node3D):
     """What an auto collider can take its shape from."""
 
@@ -162,18 +178,7 @@ class MeshInstance3D(Figure):
 
     def visual(self) -> Visual:
         mesh, size = PRIMITIVES[self.mesh].drawn(self._solid_size)
-        material = self.material
-        return Visual(
-            mesh.faceted if material["flatShading"] else mesh,
-            size,
-            linear_light(material["color"]),
-            material["opacity"],
-            linear_light(material["emissive"], material["emissiveIntensity"]),
-            material["roughness"],
-            material["metalness"],
-            self.cast_shadow,
-            self.receive_shadow,
-        )
+        return in_material(mesh, size, self.material, self.cast_shadow, self.receive_shadow)
 
 
 class ColorRect2D(Node2D):

@@ -2,13 +2,14 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 import numpy as np
 from OpenGL import GL
 
 from runtime.assets.model import Model
 from runtime.geometry import meshes
-from runtime.geometry.instances import instance_matrices
+from runtime.geometry.instances import block_middles, instance_matrices
 from runtime.geometry.rotations import Array
 from runtime.render.frame import Frame
 from runtime.render.gl import enable
@@ -18,6 +19,7 @@ from runtime.render.textures import GLOW_UNIT, SKIN_UNIT, Sampling
 from runtime.tree.draw_list import MeshKey
 
 Runs = Iterable[tuple[MeshKey, Array]]
+Rank = tuple[Array, Array | int]  # for each row; the second breaks ties
 
 
 def draw_plain(gpu: Gpu, frame: Frame, runs: Runs) -> None:
@@ -28,7 +30,7 @@ def draw_plain(gpu: Gpu, frame: Frame, runs: Runs) -> None:
 
 def draw_flat(gpu: Gpu, frame: Frame, pixel_size: float) -> None:
     order = frame.draw_list.paint_order
-    runs = _in_order(frame.meshes(), lambda rows: order[rows["slot"]])
+    runs = _in_order(frame.meshes(), lambda key, rows: (order[rows["slot"]], rows["part"] if key.is_copied else 0))
     for is_card, alike in itertools.groupby(runs, lambda run: isinstance(run[0].mesh, Model)):
         program = gpu.program("card" if is_card else "rect")
         program.use(to_clip=frame.view.matrix, pixel_size=pixel_size, map_skin=SKIN_UNIT)
@@ -48,8 +50,15 @@ def draw_see_through(gpu: Gpu, frame: Frame, light: Lighting, batches: Mapping[M
         for key, rows in batches.items()
         if key.see_through or (isinstance(key.mesh, Model) and any(patch.blends for patch in key.mesh.patches))
     }
-    runs = _in_order(chosen, lambda rows: frame.matrices[rows["slot"], :3, 3] @ -frame.view.forward)
-    _draw_lit(gpu, frame, light, runs, blended=True)
+    _draw_lit(gpu, frame, light, _in_order(chosen, partial(_nearness, frame)), blended=True)
+
+
+def _nearness(frame: Frame, key: MeshKey, rows: Array) -> Rank:
+    """A block of copies stays together, since two clouds sorted into each other would take a draw for each copy."""
+    back = -frame.view.forward
+    if not key.is_copied:
+        return frame.matrices[rows["slot"], :3, 3] @ back, 0
+    return block_middles(rows, frame.matrices) @ back, instance_matrices(rows, frame.matrices)[:, :3, 3] @ back
 
 
 def _draw_lit(gpu: Gpu, frame: Frame, light: Lighting, runs: Runs, blended: bool) -> None:
@@ -72,12 +81,16 @@ def _variant(frame: Frame, key: MeshKey) -> tuple[bool, bool, bool]:
     return False, False, frame.metre_grid and key.mesh in (meshes.box(), meshes.cylinder())
 
 
-def _in_order(batches: Mapping[MeshKey, Array], rank: Callable[[Array], Array]) -> Runs:
+def _in_order(batches: Mapping[MeshKey, Array], rank: Callable[[MeshKey, Array], Rank]) -> Runs:
     """Lowest first, in runs that share a batch."""
     if not batches:
         return []
-    keys, rows = list(batches), np.concatenate(list(batches.values()))
-    order = rank(rows).argsort(kind="stable")
-    owners = np.repeat(range(len(keys)), list(map(len, batches.values())))[order]
+    keys, sizes = list(batches), list(map(len, batches.values()))
+    ranks, firsts = np.empty((2, sum(sizes))), np.cumsum([0, *sizes])
+    for key, start, end in zip(keys, firsts, firsts[1:], strict=False):
+        ranks[1, start:end], ranks[0, start:end] = rank(key, batches[key])
+    order = np.lexsort(ranks)
+    owners = np.repeat(range(len(keys)), sizes)[order]
     starts = np.flatnonzero(np.diff(owners, prepend=-1))
-    return zip([keys[owner] for owner in owners[starts]], np.split(rows[order], starts[1:]), strict=True)
+    runs = zip(owners[starts], np.split(order - firsts[owners], starts[1:]), strict=True)
+    return [(keys[owner], batches[keys[owner]][indices]) for owner, indices in runs]

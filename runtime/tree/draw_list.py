@@ -1,16 +1,17 @@
 """What there is to draw of a tree, kept up to date as it changes. It needs no OpenGL, so picking uses it too."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from runtime.geometry.instances import Instances, instance_matrices
+from runtime.geometry.instances import ONCE, Instances, copy_rows, instance_matrices
 from runtime.geometry.meshes import Mesh
 from runtime.geometry.rotations import Array
 from runtime.geometry.view import View
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import TRANSFORM_PROPS
+from runtime.nodes.visuals import Visual
 from runtime.tree.observer import TreeObserver
 from runtime.tree.scene_tree import SceneTree
 
@@ -34,6 +35,13 @@ class MeshKey(NamedTuple):
     see_through: bool = False
     casts_shadow: bool = False
     is_pixel_art: bool = False
+    is_copied: bool = False  # its rows are blocks of copies
+
+
+class _Part(NamedTuple):
+    visual: Visual
+    key: MeshKey
+    rows: Array
 
 
 class DrawList(TreeObserver):
@@ -42,10 +50,19 @@ class DrawList(TreeObserver):
     def __init__(self, tree: SceneTree, editing: bool) -> None:
         self.tree = tree
         self.editing = editing
-        self.meshes: Instances[MeshKey, Node] = Instances()
+        self._meshes: Instances[MeshKey, Node] = Instances()
+        self._parts: dict[Node, dict[tuple[int, bool], _Part]] = {}  # by turn, and whether it is a template's
+        self._shown: set[Node] = set()
+        self._stale: dict[Node, None] = {}
         self.markers: Instances[str, Node] = Instances()
         self._paint_order: Array | None = None
         tree.observe(self)
+
+    @property
+    def meshes(self) -> Instances[MeshKey, Node]:
+        while self._stale:
+            self._refresh(next(iter(self._stale)), shown=True)
+        return self._meshes
 
     @property
     def paint_order(self) -> Array:
@@ -78,8 +95,11 @@ class DrawList(TreeObserver):
 
     def removed(self, top: Node) -> None:
         for node in top.walk():
-            self.meshes.discard(node)
-            self.markers.discard(node)
+            self._refresh(node, shown=False)
+
+    def redrawn(self, node: Node) -> None:
+        if node in self._shown:
+            self._stale[node] = None
 
     def changed(self, node: Node, prop: str) -> None:
         if prop == "visible":
@@ -87,13 +107,16 @@ class DrawList(TreeObserver):
         elif prop == "renderOrder":
             self._paint_order = None
         elif prop not in TRANSFORM_PROPS:
-            self._refresh(node, not any(map(self._hides, node.lineage())))
+            self._refresh(node, self._shows(node))
+
+    def _shows(self, node: Node) -> bool:
+        return not any(map(self._hides, node.lineage()))
 
     def _hides(self, node: Node) -> bool:
         return not self.editing if node.is_template else node.hides_subtree
 
     def _refresh_subtree(self, top: Node) -> None:
-        pending = [(top, not (top.parent and any(map(self._hides, top.parent.lineage()))))]
+        pending = [(top, not top.parent or self._shows(top.parent))]
         while pending:
             node, shown = pending.pop()
             shown = shown and not self._hides(node)
@@ -101,17 +124,42 @@ class DrawList(TreeObserver):
             pending += [(child, shown) for child in node.children]
 
     def _refresh(self, node: Node, shown: bool) -> None:
-        if shown and (visual := node.visual()):
-            opacity = visual.opacity * (_TEMPLATE_OPACITY if node.is_template else 1)
-            key = MeshKey(visual.mesh, is_pixel_art=visual.is_pixel_art)
-            if self.tree.dimension == 3:
-                key = MeshKey(visual.mesh, opacity < 1, visual.casts_shadow and not node.is_template)
-            finish = (visual.roughness, visual.metalness, visual.corner_radius)
-            paint = (*visual.color, opacity, *visual.emission, visual.receives_shadow, *finish)
-            self.meshes.put(node, key, node.slot, visual.size, paint)
+        self._stale.pop(node, None)
+        (self._shown.add if shown else self._shown.discard)(node)
+        old_parts = self._parts.pop(node, None)
+        if not shown:
+            self._meshes.discard(node)
+        elif visual := node.visual():
+            key, paint = self._look(node, visual)
+            self._meshes.put(node, key, node.slot, visual.size, paint)
+        elif visuals := node.visuals():
+            self._put_parts(node, visuals, old_parts or {})
         else:
-            self.meshes.discard(node)
+            self._meshes.discard(node)
         if shown and self.editing and node.marked:
             self.markers.put(node, node.icon, node.slot, (1, 1, 1), _MARKER_COLOR)
         else:
             self.markers.discard(node)
+
+    def _put_parts(self, node: Node, visuals: Sequence[Visual], old: dict[tuple[int, bool], _Part]) -> None:
+        parts = self._parts[node] = {}
+        for turn, visual in enumerate(visuals):
+            copies, place = visual.copies or ONCE, (turn, node.is_template)
+            if place in old and old[place].visual is visual:
+                parts[place] = old[place]
+            elif len(copies.matrices) and len(visual.mesh.triangles):
+                key, paint = self._look(node, visual)
+                rows = copy_rows(copies, node.slot, turn, visual.size, paint)
+                fades = self.tree.dimension == 3 and bool(rows["paint"][:, 3].min() < 1)
+                parts[place] = _Part(visual, key._replace(see_through=key.see_through or fades, is_copied=True), rows)
+        self._meshes.put_copies(node, [(part.key, part.rows) for part in parts.values()])
+
+    def _look(self, node: Node, visual: Visual) -> tuple[MeshKey, tuple[float, ...]]:
+        """Its batch and its paint."""
+        opacity = visual.opacity * (_TEMPLATE_OPACITY if node.is_template else 1)
+        if self.tree.dimension == 3:
+            key = MeshKey(visual.mesh, opacity < 1, visual.casts_shadow and not node.is_template)
+        else:
+            key = MeshKey(visual.mesh, is_pixel_art=visual.is_pixel_art)
+        finish = (visual.roughness, visual.metalness, visual.corner_radius)
+        return key, (*visual.color, opacity, *visual.emission, visual.receives_shadow, *finish)

@@ -27,9 +27,10 @@ def mesh_hits(drawn: DrawList, view: View, pixel: Array | Size) -> Hits:
 
 
 def within_bounding_ball(mesh: Mesh, matrices: Array, view: View, ray: Ray, pixels: float) -> Array:
-    reach = np.linalg.norm(np.abs(matrices[:, :3, :3]) @ np.abs(mesh.bounds).max(axis=0), axis=1)
-    reach += pixels * np.abs(view.pixel_sizes(matrices[:, :3, 3]))
-    return np.flatnonzero(np.linalg.norm(np.cross(matrices[:, :3, 3] - ray.origin, ray.direction), axis=1) <= reach)
+    centres = matrices[:, :3, :3] @ mesh.bounds.mean(axis=0) + matrices[:, :3, 3]
+    reach = np.linalg.norm(np.abs(matrices[:, :3, :3]) @ np.ptp(mesh.bounds, axis=0) / 2, axis=1)
+    reach += pixels * np.abs(view.pixel_sizes(centres))
+    return np.flatnonzero(np.linalg.norm(np.cross(centres - ray.origin, ray.direction), axis=1) <= reach)
 
 
 def _is_clear(mesh: Mesh, node: Node, matrix: Array, ray: Ray) -> bool:

@@ -22,6 +22,9 @@ class TreeObserver:
     def changed(self, node: Node, prop: str) -> None:
         """Not sent for poses that the solver writes. Those show in `tree.poses`."""
 
+    def redrawn(self, node: Node) -> None:
+        """It looks different, though no prop of its own has changed."""
+
     def reread(self, node: Node) -> None:
         """Its JSON changed, so its name, groups or script may have."""
 
