@@ -1,23 +1,26 @@
-"""The widget that shows a running game, and takes its keys, mouse and gamepads as Qt events."""
+"""The widget that shows a running game, and takes its keys, mouse, touches and gamepads as Qt events."""
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from runtime.game import Game
 from runtime.host.canvas import Canvas
 from runtime.host.game_loop import GameLoop
-from runtime.host.gamepad_event import GamepadEvent
-from runtime.host.keys import MOUSE_CODES, key_code
+from runtime.host.gamepad_event import GamepadEvent, gamepads
+from runtime.host.keys import MOUSE_CODES, key_code, press_of
 from runtime.host.pointer_lock import PointerLock
-from runtime.input.events import InputEvent, Look, Press, Release
+from runtime.host.touch_screen import TouchScreen
+from runtime.input.events import InputEvent, Look, Point, Press, Release, Wheel
 from runtime.nodes.node import Node
-from runtime.render.frame import Frame, game_frame
+from runtime.render.frame import Frame, Guide, game_frame
 from runtime.render.inspection import Inspection, Wires
 from runtime.scene.key_codes import MODIFIERS, Chord
 
+_MARK_COLOR = (1.0, 0.82, 0.35)
+_WHEEL_NOTCH = 120
 _Type = QEvent.Type
 _CHORD_MODIFIERS = {
     Qt.KeyboardModifier.ControlModifier: "Ctrl",
@@ -38,36 +41,52 @@ class GameView(Canvas):
         self.selected: Callable[[], Sequence[Node]] = tuple
         self.host_keys: set[int] = set()  # keys that stay the host's shortcuts even if the game binds them
         self.pointer = PointerLock(self)
+        self.touch = TouchScreen(self)
+        self.is_inspected = False  # keys and mouse are the host's, and only pads reach the game
         self._lost_focus = False
 
     def start(self, game: Game) -> GameLoop:
         """The caller still owns the game, and closes it after `stop`."""
-        from runtime.host.gamepad_source import GamepadSource
-
-        self.pads = GamepadSource(self)
-        self.pads.plugged.connect(self.pad_plugged)
+        gamepads().subscribe(self)
+        gamepads().plugged.connect(self.pad_plugged)
+        game.haptics.player = gamepads().rumble
+        game.after_load.append(self._follow_scene)
         self.loop = GameLoop(game, self)
         self.loop.advanced.connect(self.update)
         self.loop.paused_changed.connect(self._hold_pointer_if_inside)
         self._lost_focus = False
         self.setFocus()
-        self._hold_pointer_if_inside()
+        self._follow_scene()
         return self.loop
 
     def stop(self) -> None:
         if self.loop:
             self._hold_pointer(False)
+            self.touch.follow(None)
+            self.loop.game.haptics.player = None
+            self.loop.game.after_load.remove(self._follow_scene)
             self.loop.close()
-            self.pads.close()
+            gamepads().plugged.disconnect(self.pad_plugged)
+            gamepads().unsubscribe(self)
             self.loop = None
             self.release(keep_shaders=True)
+
+    def set_inspected(self, is_inspected: bool) -> None:
+        self.is_inspected = is_inspected
+        self._let_go()
+        self._follow_scene()
 
     def frame(self) -> Frame | None:
         if not self.loop:
             return None
         frame = game_frame(self.loop.game.stage, self.view_size, self.loop.blend)
         frame.inspection, frame.selected = self.inspection, self.selected()
+        frame.guides = [Guide(segments, _MARK_COLOR, is_bold=True) for segments in self.loop.game.marks()]
         return frame
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.touch.fit()
+        super().resizeEvent(event)
 
     def event(self, event: QEvent) -> bool:
         if self.loop and self._take(event):
@@ -80,17 +99,30 @@ class GameView(Canvas):
             if not self._lost_focus:
                 self._send(event.change)
             return True
-        if isinstance(event, QKeyEvent):
-            return self._take_key(event)
-        if isinstance(event, QMouseEvent):
-            self._take_mouse(event)
-            return True
         if event.type() in (_Type.FocusIn, _Type.FocusOut):
             self._lost_focus = event.type() == _Type.FocusOut
             if self._lost_focus:
-                self._send(Release())
-                self._hold_pointer(False)
+                self._let_go()
+        if self.is_inspected:
+            return False
+        if isinstance(event, QKeyEvent):
+            return self._take_key(event)
+        if self.touch.take(event):
+            return True
+        if isinstance(event, QMouseEvent):
+            self._take_mouse(event)
+            return True
+        if isinstance(event, QWheelEvent):
+            self._send(Wheel(event.angleDelta().y() / _WHEEL_NOTCH))
+            return True
+        if event.type() == _Type.Leave and not self.pointer.held:
+            self._point_at(None)
         return False
+
+    def _let_go(self) -> None:
+        self._send(Release())
+        self.touch.let_go()
+        self._hold_pointer(False)
 
     def _take_key(self, event: QKeyEvent) -> bool:
         code = key_code(event)
@@ -98,8 +130,8 @@ class GameView(Canvas):
             return self._is_for_game(event, code)
         if code == "Escape":
             self._hold_pointer(False)
-        if code and not event.isAutoRepeat():
-            self._send(Press(code, event.type() == _Type.KeyPress))
+        if press := press_of(event):
+            self._send(press)
         return True
 
     def _is_for_game(self, event: QKeyEvent, code: str | None) -> bool:
@@ -114,6 +146,8 @@ class GameView(Canvas):
         return not held or as_chord or as_keys
 
     def _take_mouse(self, event: QMouseEvent) -> None:
+        if not self.pointer.held:
+            self._point_at(event.position())
         if event.type() == _Type.MouseMove:
             if self.pointer.held:
                 motion = self.pointer.moved_to(event.globalPosition().toPoint())
@@ -125,12 +159,22 @@ class GameView(Canvas):
                 self.setFocus()
                 self._hold_pointer(True)
 
+    def _point_at(self, place: QPointF | None) -> None:
+        self._send(Point(() if place is None else (place.x(), place.y()), self.view_size))
+
+    def _follow_scene(self) -> None:
+        self.touch.follow(self.loop.game if self.loop and not self.is_inspected else None)
+        self._hold_pointer_if_inside()
+
     def _hold_pointer_if_inside(self) -> None:
         self._hold_pointer(self.isVisible() and self.rect().contains(self.mapFromGlobal(QCursor.pos())))
 
     def _hold_pointer(self, wanted: bool) -> None:
-        if wanted and self.loop and not self.loop.paused and self.loop.game.wants_pointer:
+        """A captured pointer points at the middle of the view."""
+        is_taken = self.is_inspected or self.touch.by_mouse
+        if wanted and not is_taken and self.loop and not self.loop.paused and self.loop.game.wants_pointer:
             self.pointer.capture()
+            self._point_at(QPointF(self.width() / 2, self.height() / 2))
         else:
             self.pointer.free()
         self.pointer_changed.emit()

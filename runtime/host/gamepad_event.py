@@ -1,9 +1,17 @@
 """Gamepad input as a Qt event, which Qt 6 lacks."""
 
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QInputDevice, QInputEvent
 
 from runtime.input.events import Press, Release, Tilt
+
+if TYPE_CHECKING:
+    from runtime.host.gamepad_source import GamepadSource
 
 
 class GamepadEvent(QInputEvent):
@@ -14,3 +22,11 @@ class GamepadEvent(QInputEvent):
     def __init__(self, device: QInputDevice, change: Press | Tilt | Release) -> None:
         super().__init__(self.TYPE, device)
         self.change = change
+
+
+@cache
+def gamepads() -> GamepadSource:
+    """There is one, since SDL has one queue. It is imported late, since SDL is slow to load."""
+    from runtime.host.gamepad_source import GamepadSource
+
+    return GamepadSource()

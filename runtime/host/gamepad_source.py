@@ -38,40 +38,64 @@ class _Pad:
     number: int  # the lowest from 1 that was free, so a pad that comes back is the same player's
     device: QInputDevice
     axes: list[float] = field(default_factory=lambda: [0.0] * 4)
+    latest: dict[str | int, Press | Tilt] = field(default_factory=dict)  # of each button and stick
 
 
 class GamepadSource(QObject):
-    """Sends events to `receiver` from construction until `close`."""
+    """It polls for as long as anything has subscribed."""
 
     plugged = Signal(str, bool)  # a pad's name, and whether it came or went
 
-    def __init__(self, receiver: QObject) -> None:
-        super().__init__(receiver)
-        self._receiver = receiver
+    def __init__(self) -> None:
+        super().__init__()
+        self._receivers: list[QObject] = []
         self._pads: dict[int, _Pad] = {}
-        sdl2.SDL_SetHint(sdl2.SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, b"1")
-        sdl2.SDL_SetHint(sdl2.SDL_HINT_NO_SIGNAL_HANDLERS, b"1")
-        sdl2.SDL_SetHint(sdl2.SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, b"0")  # by place, on Nintendo's pads too
-        sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER)
         self._searched = False
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.poll)
-        self._timer.start()
 
-    def close(self) -> None:
-        self._timer.stop()
+    @property
+    def names(self) -> dict[int, str]:
+        """By number."""
+        return dict(sorted((pad.number, pad.device.name()) for pad in self._pads.values()))
+
+    def held(self) -> list[Press | Tilt]:
+        self.poll()
+        return [change for pad in self._pads.values() for change in pad.latest.values()]
+
+    def subscribe(self, receiver: QObject) -> None:
+        if not self._receivers:
+            sdl2.SDL_SetHint(sdl2.SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, b"1")
+            sdl2.SDL_SetHint(sdl2.SDL_HINT_NO_SIGNAL_HANDLERS, b"1")
+            sdl2.SDL_SetHint(sdl2.SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, b"0")  # by place, on Nintendo's pads too
+            sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER)
+            self._searched = False
+            self._timer.start()
+        self._receivers = [*(it for it in self._receivers if it is not receiver), receiver]
+
+    def unsubscribe(self, receiver: QObject) -> None:
+        if self._receivers == [receiver]:
+            self._timer.stop()
+            for pad in self._pads.values():
+                sdl2.SDL_GameControllerClose(pad.controller)
+                pad.device.deleteLater()
+            self._pads = {}
+            sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER)
+        self._receivers = [it for it in self._receivers if it is not receiver]
+
+    def rumble(self, strength: float, seconds: float, number: int = 0) -> None:
+        """Number 0 is every pad."""
         for pad in self._pads.values():
-            sdl2.SDL_GameControllerClose(pad.controller)
-        self._pads = {}
-        sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER)
-        self.deleteLater()
+            if number in (0, pad.number):
+                force = round(strength * 0xFFFF)
+                sdl2.SDL_GameControllerRumble(pad.controller, force, force, round(min(seconds, 60) * 1000))
 
     def poll(self) -> None:
         for index in range(0 if self._searched else sdl2.SDL_NumJoysticks()):
             self._open(index)
         self._searched = True
         event = sdl2.SDL_Event()
-        while sdl2.SDL_PollEvent(event):
+        while self._receivers and sdl2.SDL_PollEvent(event):
             if event.type == sdl2.SDL_CONTROLLERDEVICEADDED:
                 self._open(event.cdevice.which)
             elif event.type == sdl2.SDL_CONTROLLERDEVICEREMOVED:
@@ -109,7 +133,10 @@ class GamepadSource(QObject):
             self._send(pad, Tilt(stick, past_dead_zone(*pad.axes[2 * stick : 2 * stick + 2]), pad.number))
 
     def _send(self, pad: _Pad, change: Press | Tilt | Release) -> None:
-        QCoreApplication.sendEvent(self._receiver, GamepadEvent(pad.device, change))
+        if not isinstance(change, Release):
+            pad.latest[change[0]] = change
+        for receiver in self._receivers:
+            QCoreApplication.sendEvent(receiver, GamepadEvent(pad.device, change))
 
 
 def past_dead_zone(x: float, y: float) -> Stick:

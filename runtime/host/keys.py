@@ -2,8 +2,10 @@
 
 import sys
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
+
+from runtime.input.events import Press
 
 Key = Qt.Key
 
@@ -67,3 +69,9 @@ _BY_LABEL: dict[int, str] = {
 
 def key_code(event: QKeyEvent) -> str | None:
     return _BY_SCAN_CODE.get(event.nativeScanCode()) or _BY_LABEL.get(event.key())
+
+
+def press_of(event: QKeyEvent) -> Press | None:
+    """None for auto-repeat, and for Qt's asking whether a shortcut may have the key."""
+    code, is_real = key_code(event), event.type() != QEvent.Type.ShortcutOverride and not event.isAutoRepeat()
+    return Press(code, event.type() == QEvent.Type.KeyPress) if code and is_real else None

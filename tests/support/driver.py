@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, Q
 from editor.workspace import Workspace
 from panels.dialogs.export import ExportDialog
 from panels.dialogs.palette import CommandPalette
+from runtime.host.gamepad_event import gamepads
 from runtime.physics.colliders import WIRE_COLORS
 from runtime.scene.addresses import describe
 from tests.support.scenes import as_file
@@ -185,7 +186,7 @@ class Driver:
 
     def step(self, count=1):
         for _ in range(count):
-            self.window.game_view.pads.poll()
+            gamepads().poll()
             self.window.player.step()
 
     def popped(self, kind):

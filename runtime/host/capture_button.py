@@ -1,0 +1,71 @@
+"""A button that, once pressed, waits for the key, mouse button, pad button or stick to bind."""
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QToolButton
+
+from runtime.host.gamepad_event import GamepadEvent, gamepads
+from runtime.host.keys import MOUSE_CODES, press_of
+from runtime.input.capture import InputCapture
+from runtime.input.events import InputEvent, Press
+from runtime.scene.key_codes import Chord
+
+_PROMPTS = {None: "Press or tilt…", False: "Press a key…", True: "Press or tilt…"}
+
+
+class CaptureButton(QToolButton):
+    """What it captures reaches nothing else. A click elsewhere cancels, and so does Esc unless `takes_escape`."""
+
+    captured = Signal(Chord)
+
+    capture: InputCapture | None = None  # here, since events arrive while the widget is still being made
+
+    def __init__(self, on_pad: bool | None = None, takes_escape: bool = False) -> None:
+        super().__init__()
+        self._on_pad = on_pad
+        self._takes_escape = takes_escape
+        self._caption = ""
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.clicked.connect(self.listen)
+
+    def set_caption(self, text: str) -> None:
+        self._caption = text.replace("&", "&&")
+        self.setText(self._caption)
+
+    def listen(self) -> None:
+        self.setFocus()
+        gamepads().subscribe(self)
+        self.capture = InputCapture(self._on_pad, gamepads().held(), self._takes_escape)
+        self.setText(_PROMPTS[self._on_pad])
+        self.setDown(True)
+
+    def event(self, event: QEvent) -> bool:
+        if not self.capture:
+            return super().event(event)
+        if isinstance(event, GamepadEvent):
+            self._feed(event.change)
+        elif isinstance(event, QKeyEvent):
+            self._feed(press_of(event))
+        elif isinstance(event, QMouseEvent):
+            code = MOUSE_CODES.get(event.button())
+            self._feed(Press(code, True) if code and event.isEndEvent() else None)
+        else:
+            if event.type() in (QEvent.Type.FocusOut, QEvent.Type.Hide):
+                self._finish()
+            return super().event(event)
+        event.accept()
+        return True
+
+    def _feed(self, event: InputEvent | None) -> None:
+        if (capture := self.capture) and event is not None:
+            capture.feed(event)
+            if capture.is_over:
+                self._finish()
+                if capture.result:
+                    self.captured.emit(capture.result)
+
+    def _finish(self) -> None:
+        self.capture = None
+        gamepads().unsubscribe(self)
+        self.setText(self._caption)
+        self.setDown(False)

@@ -1,0 +1,93 @@
+"""The screen on which a player rebinds keys and pad buttons."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QLabel,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from runtime.host.capture_button import CaptureButton
+from runtime.input.bindings import Slot
+from runtime.input.keymap import Keymap
+from runtime.input.labels import label_of
+from runtime.scene.key_codes import Chord
+
+_Buttons = QDialogButtonBox.StandardButton
+_ROW_PIXELS = 34
+_MOST_ROWS_SHOWN = 14
+
+
+class ControlsDialog(QDialog):
+    def __init__(self, parent: QWidget, keymap: Keymap) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Controls")
+        self._keymap = keymap
+        self.buttons: dict[tuple[Slot, bool], CaptureButton] = {}
+        self._others: dict[Slot, QLabel] = {}
+        self.message = _label("Click a control, then press its new key or button. Changes are saved at once.")
+        self.message.setWordWrap(True)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QScrollArea.Shape.NoFrame)
+        scroller.setWidget(self._table())
+        closers = QDialogButtonBox(_Buttons.RestoreDefaults | _Buttons.Close)
+        closers.rejected.connect(self.reject)
+        closers.button(_Buttons.RestoreDefaults).clicked.connect(self._reset)
+        layout = QVBoxLayout(self)
+        for widget in (scroller, self.message, closers):
+            layout.addWidget(widget)
+        self._show_keys()
+        self.resize(620, 130 + _ROW_PIXELS * min(len(self._others) + 1, _MOST_ROWS_SHOWN))
+
+    def _table(self) -> QWidget:
+        grid = QGridLayout(table := QWidget())
+        for column, title in enumerate(("Action", "Keyboard and mouse", "Gamepad", "Also")):
+            grid.addWidget(heading := _label(title), 0, column)
+            heading.setEnabled(False)
+            grid.setColumnStretch(column, 3 if column in (1, 2) else 2)
+        for row, slot in enumerate(self._keymap.bindings, start=1):
+            grid.addWidget(_label(str(slot)), row, 0)
+            for on_pad in (False, True):
+                button = self.buttons[slot, on_pad] = CaptureButton(on_pad)
+                button.setObjectName("button")
+                button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+                button.captured.connect(partial(self._bind, slot))
+                grid.addWidget(button, row, 1 + on_pad)
+            self._others[slot] = _label("")
+            grid.addWidget(self._others[slot], row, 3)
+        grid.setRowStretch(grid.rowCount(), 1)
+        return table
+
+    def _bind(self, slot: Slot, chord: Chord) -> None:
+        losers, name = self._keymap.bind(slot, chord), label_of(chord)
+        if losers is None:
+            self.message.setText(f"{name} belongs to the menus.")
+        else:
+            self.message.setText(
+                f"{name} is now {slot}." + f" It was taken from {', '.join(map(str, losers))}." * bool(losers)
+            )
+        self._show_keys()
+
+    def _reset(self) -> None:
+        self._keymap.reset()
+        self.message.setText("The controls are the game's own again.")
+        self._show_keys()
+
+    def _show_keys(self) -> None:
+        for slot, others in self._others.items():
+            keys = [self._keymap.keys_for(slot, on_pad) for on_pad in (False, True)]
+            for on_pad, chords in zip((False, True), keys, strict=True):
+                self.buttons[slot, on_pad].set_caption(label_of(chords[0]) if chords else "—")
+            others.setText(", ".join(map(label_of, [*keys[0][1:], *keys[1][1:], *self._keymap.fixed_for(slot)])))
+
+
+def _label(text: str) -> QLabel:
+    return QLabel(text, textFormat=Qt.TextFormat.PlainText)
