@@ -24,7 +24,8 @@ from runtime.scene.addresses import as_json
 
 def dressable(workspace: Workspace, nodes: Sequence[Node]) -> list[Body]:
     held = workspace.physics.colliders.by_node
-    return [it for it in nodes if isinstance(it, Body) and it in held and len(it.sources) == 1 and not it.key.inner]
+    bodies = [it for it in nodes if isinstance(it, Body) and not it.shaping_props]
+    return [it for it in bodies if it in held and len(it.sources) == 1 and not it.key.inner]
 
 
 def dress(workspace: Workspace, nodes: Sequence[Node], file: Path) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from runtime.geometry import shapes
+from runtime.geometry.tile_boxes import TileBoxes
 from runtime.nodes.bodies import Area, Body, CharacterBody, Kind
 from runtime.nodes.joints import Joint
 from runtime.nodes.node import Node
@@ -37,6 +38,8 @@ def _body(physics: PhysicsWorld, body: Body, unit: str) -> Lines:
     yield "Shape", shape.name + (f" of {len(shape.parts)}" if isinstance(shape, shapes.Compound) else "")
     if isinstance(shape, shapes.Polygon):
         yield "Convex Pieces", str(len(shape.pieces))
+    elif isinstance(shape, TileBoxes):
+        yield "Boxes", f"{len(shape.boxes):,}"
     elif body.dimension == 3:
         yield "Triangles", f"{len(shape.triangles):,}" if isinstance(shape, shapes.Polyhedron) else "none: it is exact"
     label, power = ("Volume", "³") if body.dimension == 3 else ("Area", "²")

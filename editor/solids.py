@@ -23,6 +23,7 @@ def fittable(nodes: Sequence[Node]) -> list[Body]:
         filter(None, (body_of(it) for it in nodes if isinstance(it, Body) or (it.visual() and it.has_real_size)))
     )
     free = (body for body in bodies if body.collider.get("shape") not in ("auto", "heightfield"))
+    free = (body for body in free if not body.shaping_props)
     return [body for body in free if any(node.visual() and node.has_real_size for node in carried(body))]
 
 
@@ -69,7 +70,7 @@ def make_solid(workspace: Workspace, nodes: Sequence[Node]) -> None:
 def convertible(nodes: Sequence[Node]) -> list[Body]:
     """The scene's own bodies among them, or above them."""
     bodies = dict.fromkeys(filter(None, map(body_of, nodes)))
-    return [body for body in bodies if body.parent and not body.key.inner and len(body.sources) == 1]
+    return [it for it in bodies if it.parent and not it.key.inner and len(it.sources) == 1 and not it.shaping_props]
 
 
 def convert(workspace: Workspace, nodes: Sequence[Node], family: str) -> None:

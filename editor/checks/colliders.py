@@ -58,7 +58,7 @@ class ColliderDiffers(Rule):
 
     def warning(self, body: Body) -> str:
         collider = self.physics.colliders.by_node.get(body)
-        if not collider or body.kind in (Kind.AREA, Kind.CHARACTER) or body.collider["shape"] == "auto":
+        if not collider or body.kind in (Kind.AREA, Kind.CHARACTER) or body.collider.get("shape", "auto") == "auto":
             return ""
         drawn = [node for node in carried(body) if type(node).visual is not Body.visual]
         if len(drawn) != 1 or not drawn[0].has_real_size or _is_plainly_alike(collider.placed, drawn[0], body):

@@ -33,7 +33,9 @@ class ShapeTool(Tool):
     def marks(self, workspace: Workspace, view: View) -> list[Mark]:
         node = workspace.selection.primary
         body = body_of(node) if node else None
-        if body is None or workspace.is_locked(body) or body not in workspace.physics.colliders.by_node:
+        if body is None or not body.collider or workspace.is_locked(body):
+            return []
+        if body not in workspace.physics.colliders.by_node:
             return []
         marks: list[Mark] = []
         for index, piece in enumerate(pieces_of(workspace, body)):

@@ -30,6 +30,7 @@ class Content(NamedTuple):
 class Picture:
     pixels: Array  # rows of sRGB and alpha bytes, from the top
     cards: WeakValueDictionary[object, Any] = field(default_factory=WeakValueDictionary)  # shared, so that they batch
+    halvings: int = 16  # how often it may be halved for drawing small, before its parts would run together
 
     @property
     def size(self) -> tuple[int, int]:

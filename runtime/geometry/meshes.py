@@ -77,6 +77,12 @@ def flat_mesh(corners: Array) -> Mesh:
     return Mesh(corners.reshape(-1, 3), normals.repeat(3, axis=0), np.arange(3 * len(corners)).reshape(-1, 3))
 
 
+def quads(corners: Array) -> Mesh:
+    """From the (n, 4, 3) corners of quadrilaterals that face +z."""
+    triangles = np.array([[0, 1, 2], [0, 2, 3]]) + 4 * np.arange(len(corners))[:, None, None]
+    return Mesh(corners.reshape(-1, 3), np.tile([0.0, 0, 1], (4 * len(corners), 1)), triangles.reshape(-1, 3))
+
+
 @cache
 def box() -> Mesh:
     """Side 1."""

@@ -40,6 +40,7 @@ def _cannot_move(shape: str) -> str:
 
 class Body(Spatial, Toggled):
     kind: ClassVar[Kind]
+    shaping_props: ClassVar[tuple[str, ...]] = ()  # a type with these takes its shape from them, and has no collider
     signals = ("triggerEnter", "triggerExit")
 
     given_shape: PlacedShape | None = None  # in place of the one that its props describe

@@ -110,6 +110,16 @@ class Colliders:
             self.teleport(collider, blend=True)
             self.revision += 1
 
+    def amend(self, collider: Collider, placed: PlacedShape) -> bool:
+        """Another shape in the same frame, where the engine can make it from the old one. Whether it could."""
+        if placed.frame != collider.placed.frame or not self.engine.amend(collider.body, placed.shape):
+            return False
+        collider.placed = placed
+        self.wake_around(collider)
+        self._wire(collider)
+        self.revision += 1
+        return True
+
     def wanted_poses(self, colliders: list[Collider]) -> Array:
         return _wanted_poses([(collider.node, collider.placed) for collider in colliders])
 

@@ -63,7 +63,7 @@ def shortfall(
 def _is_solid(colliders: Colliders, touch: Touch, sink: float) -> bool:
     """What it already lay deep in is the solver's to push it out of."""
     other = colliders.by_body[touch.body].node
-    return touch.distance > -2 * sink and not (other.collider.get("oneWay") and touch.normal @ other.up < 0.7)
+    return touch.distance > -2 * sink and not (touch.one_way and touch.normal @ other.up < 0.7)
 
 
 def greatest_differences(lows: Array, highs: Array, motions: Array) -> Array:

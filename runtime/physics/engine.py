@@ -84,6 +84,7 @@ class Touch(NamedTuple):
     point: Array
     normal: Array
     distance: float
+    one_way: bool = False  # `near` says whether the part that it touches is solid only from above
 
 
 class Heft(NamedTuple):
@@ -149,6 +150,10 @@ class Engine(ABC):
     @abstractmethod
     def remove(self, body: int) -> None:
         """Its joints must have gone first."""
+
+    def amend(self, body: int, shape: Shape) -> bool:
+        """Gives a body another shape by changing only what differs, if it can. Whether it did."""
+        return False
 
     @abstractmethod
     def configure(self, body: int, traits: Traits) -> None:

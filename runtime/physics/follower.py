@@ -89,6 +89,8 @@ class Follower(TreeObserver):
             self._joints.changed(node, prop)
         elif not isinstance(node, Body):
             self._refit_above(node)
+        elif prop in node.shaping_props:
+            self._reshaped[node] = None
         else:
             if prop == "collider":
                 self._reshaped[node] = None
@@ -133,6 +135,8 @@ class Follower(TreeObserver):
             placed, held = None if inert else node.shape(), colliders.by_node.get(node)
             if held and placed and held.placed.shape == placed.shape:
                 colliders.reframe(held, placed)
+                continue
+            if held and placed and colliders.amend(held, placed):
                 continue
             if placed and node.kind is Kind.DYNAMIC:
                 written = tuple(written_velocity(node, prop) for prop in VELOCITY_PROPS)

@@ -182,7 +182,7 @@ class Mover:
 
     def _obstacles(self, position: Array, reach: float) -> list[RayHit]:
         hits = self._world.contacts_of(self._node, reach, np.concatenate([position, self._start[3:]]), self._solids)
-        return [hit for hit in hits if not hit.node.collider.get("oneWay") or self._is_landing_on(hit)]
+        return [hit for hit in hits if not hit.one_way or self._is_landing_on(hit)]
 
     def _is_landing_on(self, hit: RayHit) -> bool:
         return bool(hit.normal @ self._node.up > 0.5 and hit.distance > -self._skin and not self._leaving_ground)

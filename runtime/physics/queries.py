@@ -16,6 +16,7 @@ class RayHit(NamedTuple):
     point: Array
     normal: Array
     distance: float
+    one_way: bool = False
 
 
 @dataclass(eq=False)

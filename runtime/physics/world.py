@@ -89,7 +89,7 @@ class PhysicsWorld(Follower):
         around = (colliders.by_body[body].node for body in colliders.engine.within(*self.bounds_of(node).tolist()))
         others = [colliders.by_node[other].body for other in around if _would_part(node, other)]
         touches = colliders.engine.near(collider.body, colliders.pose_of(collider), 0.0, others) if others else []
-        deepest = {touch.body: touch for touch in sorted(touches, key=lambda touch: -touch.distance)}
+        deepest = {it.body: it for it in sorted(touches, key=lambda it: -it.distance) if not it.one_way}
         return [self._as_hit(touch) for touch in deepest.values() if touch.distance < 0]
 
     def overlapping(self, node: Body) -> list[Body]:
@@ -147,7 +147,9 @@ class PhysicsWorld(Follower):
         return list(dict.fromkeys(bodies))
 
     def _as_hit(self, touch: Touch) -> RayHit:
-        return RayHit(self._colliders.by_body[touch.body].node, touch.point, touch.normal, touch.distance)
+        return RayHit(
+            self._colliders.by_body[touch.body].node, touch.point, touch.normal, touch.distance, touch.one_way
+        )
 
 
 def _would_part(first: Body, second: Body) -> bool:

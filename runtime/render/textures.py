@@ -51,6 +51,7 @@ class Skin(Texture):
         else:
             premultiplied = np.asarray(Image.fromarray(picture.pixels).convert("RGBa"))
             super().__init__(picture.size, GL.GL_RGBA8, GL.GL_RGBA, premultiplied)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, picture.halvings)
         GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
         self._sample(
             GL.GL_LINEAR_MIPMAP_LINEAR,

@@ -10,8 +10,10 @@ import pymunk
 
 from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import Shape
+from runtime.geometry.tile_boxes import TileBoxes
 from runtime.nodes.bodies import DEFAULT_FRICTION
 from runtime.nodes.spatial import Node2D
+from runtime.physics.chipmunk import tiles
 from runtime.physics.chipmunk.joints import ChipmunkJoint
 from runtime.physics.chipmunk.queries import OFF_THE_GRID, BodyRecord, ChipmunkQueries, flat, place, solid
 from runtime.physics.chipmunk.shapes import pieces, unit_moment
@@ -30,6 +32,7 @@ ITERATIONS = 20
 
 _ITERATIONS_WITH_JOINTS = 50
 _AUTHORED_SURFACE = 1  # a collision type; only these pairs pay for a callback
+_TILES = 2
 _SLOWEST_BOUNCE = 30.0
 _BODY_TYPES = {
     Role.FIXED: pymunk.Body.STATIC,
@@ -47,6 +50,7 @@ class ChipmunkEngine(ChipmunkQueries):
         self._space.idle_speed_threshold = SLEEP_METRES_A_SECOND * Node2D.metre
         self._space.sleep_time_threshold = SLEEP_SECONDS
         self._space.on_collision(_AUTHORED_SURFACE, None, pre_solve=self._pair_surfaces)
+        self._space.on_collision(_TILES, None, pre_solve=self._pair_with_tiles, separate=tiles.part)
         self._numbers = itertools.count()
         self._joints: dict[Any, ChipmunkJoint] = {}
         self._pushes: list[tuple[pymunk.Body, Array, tuple[float, float]]] = []
@@ -90,17 +94,30 @@ class ChipmunkEngine(ChipmunkQueries):
         for piece in record.pieces:
             del self._by_piece[piece]
 
+    def amend(self, body: int, shape: Shape) -> bool:
+        record = self._bodies[body]
+        old = record.shape
+        if not (isinstance(old, TileBoxes) and isinstance(shape, TileBoxes) and old.cell_size == shape.cell_size):
+            return False
+        stale = {piece.box: piece for piece in record.pieces if isinstance(piece, tiles.TilePiece)}
+        held = {box: stale.pop(box, None) for box in tiles.boxes_of(shape)}
+        fresh = tiles.tile_pieces(record.body, shape, [box for box, piece in held.items() if piece is None])
+        self._space.remove(*stale.values())
+        for piece in stale.values():
+            del self._by_piece[piece]
+        record.shape, record.pieces = shape, [*filter(None, held.values()), *fresh]
+        self._by_piece.update(dict.fromkeys(fresh, record))
+        _finish(record, fresh)
+        self._space.add(*fresh)
+        return True
+
     def configure(self, body: int, traits: Traits) -> None:
         record = self._bodies[body]
         record.traits = traits
-        authored = traits.friction != DEFAULT_FRICTION or traits.restitution or traits.one_way
-        if record.body.space and bool(authored) != bool(record.pieces[0].collision_type):
+        if record.body.space and _collision_type(record) != record.pieces[0].collision_type:
             self._space.remove(*record.pieces)  # a contact keeps the callbacks that it began with
             self._space.add(*record.pieces)
-        for piece in record.pieces:
-            piece.sensor = record.role is Role.SENSOR or not traits.enabled
-            piece.friction = DEFAULT_FRICTION**0.5  # a pair's are multiplied
-            piece.collision_type = _AUTHORED_SURFACE if authored else 0
+        _finish(record, record.pieces)
         if record.role is Role.FREE:
             record.body.mass = traits.mass
             record.body.moment = math.inf if traits.fixed_rotation else traits.mass * unit_moment(record.shape)
@@ -159,6 +176,27 @@ class ChipmunkEngine(ChipmunkQueries):
         for side, outward in ((ours, 1), (theirs, -1)):
             if side.traits.one_way and arbiter.is_first_contact and arbiter.normal.y * outward > -0.7:
                 arbiter.process_collision = False
+
+    def _pair_with_tiles(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+        shape = self._by_piece[arbiter.shapes[0]].shape
+        assert isinstance(shape, TileBoxes)
+        arbiter.process_collision = tiles.is_real(arbiter, shape)
+        self._pair_surfaces(arbiter, space, data)
+
+
+def _collision_type(record: BodyRecord) -> int:
+    if isinstance(record.shape, TileBoxes):
+        return _TILES
+    traits = record.traits
+    return _AUTHORED_SURFACE if traits.friction != DEFAULT_FRICTION or traits.restitution or traits.one_way else 0
+
+
+def _finish(record: BodyRecord, some: list[pymunk.Shape]) -> None:
+    collision_type = _collision_type(record)
+    for piece in some:
+        piece.sensor = record.role is Role.SENSOR or not record.traits.enabled
+        piece.friction = DEFAULT_FRICTION**0.5  # a pair's are multiplied
+        piece.collision_type = collision_type
 
 
 def _integrator(traits: Traits) -> Callable[[pymunk.Body, pymunk.Vec2d, float, float], None]:

@@ -11,6 +11,7 @@ from pymunk import batch
 from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import Shape
 from runtime.physics.chipmunk.shapes import angle_of, pieces
+from runtime.physics.chipmunk.tiles import is_one_way
 from runtime.physics.engine import Engine, Role, Touch, Traits
 
 # Chipmunk takes an edge for touching whatever lies exactly on its line, however far along. Round numbers often do.
@@ -100,7 +101,8 @@ class ChipmunkQueries(Engine):
                     depth, point = min(
                         ((it.point_b - it.point_a).dot(contact.normal), it.point_b) for it in contact.points
                     )
-                    touches.append(Touch(other, solid(point), -solid(contact.normal), reach + depth))
+                    one_way = self._bodies[other].traits.one_way or is_one_way(found.shape)
+                    touches.append(Touch(other, solid(point), -solid(contact.normal), reach + depth, one_way))
             padded.body = None
         return sorted(touches, key=lambda touch: (touch.body, touch.distance))
 

@@ -9,6 +9,8 @@ import pymunk
 from runtime.geometry import shapes
 from runtime.geometry.rotations import Vec
 from runtime.geometry.shapes import Shape
+from runtime.geometry.tile_boxes import TileBoxes
+from runtime.physics.chipmunk.tiles import boxes_of, tile_pieces
 
 _IN_PLACE = pymunk.Transform.identity()
 
@@ -61,4 +63,5 @@ _MAKERS: dict[type[Shape], Callable[[pymunk.Body, Any, float, pymunk.Transform],
     shapes.Stadium: _stadium,
     shapes.Polygon: _polygon,
     shapes.Compound: _compound,
+    TileBoxes: lambda body, tiles, padding, _: tile_pieces(body, tiles, boxes_of(tiles), padding),
 }

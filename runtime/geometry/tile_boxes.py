@@ -1,0 +1,78 @@
+"""The solid cells of a grid, merged into a few boxes."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from runtime.geometry import meshes
+from runtime.geometry.outlines import Outline
+from runtime.geometry.rotations import Array, Vec
+from runtime.geometry.shapes import Shape
+
+LEDGE_SHARE = 0.25  # of a cell's height: how thick a one-way box is
+
+Box = tuple[int, int, int, int, int]  # left, top, right and bottom in cells, then its Firmness
+
+
+class Firmness(IntEnum):
+    OPEN = 0
+    SOLID = 1
+    ONE_WAY = 2
+
+
+@dataclass(frozen=True, eq=False)
+class TileBoxes(Shape):
+    """It never moves by itself, and its origin is the top left of cell 0, 0. `corner` is the first cell of `firmness`."""
+
+    name = "tiles"
+    firmness: Array
+    corner: tuple[int, int]
+    cell_size: Vec
+
+    @cached_property
+    def boxes(self) -> Array:
+        """A Box a row. Each run of a row is whole, so no floor has a seam, and equal solid runs stack into one."""
+        edged = np.pad(self.firmness, ((0, 0), (1, 1)))
+        rows, columns = np.nonzero(edged[:, 1:] != edged[:, :-1])
+        starts = np.flatnonzero(edged[rows, columns + 1])
+        kind, left, right, top = edged[rows, columns + 1][starts], columns[starts], columns[starts + 1], rows[starts]
+        runs = np.column_stack([left, top, right, top + 1, kind])[np.lexsort((top, right, left, kind))]
+        goes_on = (np.diff(runs, axis=0) == (0, 1, 0, 1, 0)).all(axis=1) & (runs[1:, 4] == Firmness.SOLID)
+        boxes = runs[np.append(True, ~goes_on)[: len(runs)]]
+        boxes[:, 3] = runs[np.append(~goes_on, True)[: len(runs)], 3]
+        return boxes + np.array([*self.corner, *self.corner, 0])
+
+    def extents(self, boxes: Array) -> Array:
+        """The left, top, right and bottom of each, in pixels."""
+        extents = boxes[:, :4].astype(float)
+        extents[boxes[:, 4] == Firmness.ONE_WAY, 3] -= 1 - LEDGE_SHARE
+        return extents * (*self.cell_size, *self.cell_size)
+
+    def firmness_at(self, column: int, row: int) -> int:
+        x, y = column - self.corner[0], row - self.corner[1]
+        height, width = self.firmness.shape
+        return int(self.firmness[y, x]) if 0 <= x < width and 0 <= y < height else Firmness.OPEN
+
+    def outline(self) -> tuple[Outline, Vec]:
+        return self._outline, (1.0, 1.0, 1.0)
+
+    @cached_property
+    def _outline(self) -> Outline:
+        corners = np.pad(self.extents(self.boxes)[:, [[0, 1], [2, 1], [2, 3], [0, 3]]], ((0, 0), (0, 0), (0, 1)))
+        segments = np.stack([corners, np.roll(corners, -1, axis=1)], axis=2).reshape(-1, 2, 3)
+        return Outline(segments, meshes.quads(corners))
+
+    @cached_property
+    def radius_around(self) -> float:
+        return float(np.linalg.norm(self._outline.fill.vertices, axis=1).max())
+
+    @property
+    def volume(self) -> float:
+        extents = self.extents(self.boxes)
+        return float((extents[:, 2:] - extents[:, :2]).prod(axis=1).sum())
+
+    @property
+    def thickness(self) -> float:
+        return min(self.cell_size)

@@ -1,0 +1,73 @@
+"""A tile map's boxes as Chipmunk's shapes, and which of the contacts with them are real."""
+
+import math
+
+import numpy as np
+import pymunk
+
+from runtime.geometry.tile_boxes import LEDGE_SHARE, Box, Firmness, TileBoxes
+
+_ASLANT = 1e-3
+_UPWARD = 0.7
+_LIP_SHARE = LEDGE_SHARE / 2  # of a cell's height: what has sunk no deeper than this is still on top
+
+
+class TilePiece(pymunk.Poly):
+    box: Box
+    passers: set[pymunk.Shape]  # those on their way through it, if it is one-way
+
+    @property
+    def is_one_way(self) -> bool:
+        return self.box[4] == Firmness.ONE_WAY
+
+
+def tile_pieces(body: pymunk.Body, tiles: TileBoxes, boxes: list[Box], padding: float = 0.0) -> list[pymunk.Shape]:
+    made: list[pymunk.Shape] = []
+    for box, (left, top, right, bottom) in zip(
+        boxes, tiles.extents(np.array(boxes).reshape(-1, 5)).tolist(), strict=True
+    ):
+        made.append(
+            piece := TilePiece(body, [(left, top), (right, top), (right, bottom), (left, bottom)], None, padding)
+        )
+        piece.box, piece.passers = box, set()
+    return made
+
+
+def boxes_of(tiles: TileBoxes) -> list[Box]:
+    return list(map(tuple, tiles.boxes.tolist()))
+
+
+def is_one_way(piece: pymunk.Shape) -> bool:
+    return isinstance(piece, TilePiece) and piece.is_one_way
+
+
+def is_real(arbiter: pymunk.Arbiter, tiles: TileBoxes) -> bool:
+    """For a contact whose first shape is a piece of `tiles`.
+
+    A sliding body lies a hair inside a surface, and so meets the side of the next box. The map has no such side.
+    """
+    piece, other = arbiter.shapes
+    assert isinstance(piece, TilePiece) and piece.body
+    points = [piece.body.world_to_local(it.point_a) for it in arbiter.contact_point_set.points]
+    if not points:
+        return False
+    cells = [(x / tiles.cell_size[0], y / tiles.cell_size[1]) for x, y in points]
+    left, top, right, bottom, _ = piece.box
+    is_at_top = max(y for _, y in cells) < top + _LIP_SHARE
+    if piece.is_one_way:
+        is_from_above = arbiter.normal.y < -_UPWARD
+        if not is_from_above and not is_at_top:
+            piece.passers.add(other)
+        return is_from_above and other not in piece.passers
+    column = min(max(math.floor((cells[0][0] + cells[-1][0]) / 2), left), right - 1)
+    row = min(max(math.floor((cells[0][1] + cells[-1][1]) / 2), top), bottom - 1)
+    across, down = arbiter.normal.rotated(-piece.body.angle)
+    beside = tiles.firmness_at(right if across > 0 else left - 1, row) if abs(across) > _ASLANT else Firmness.OPEN
+    beyond = tiles.firmness_at(column, bottom if down > 0 else top - 1) if abs(down) > _ASLANT else Firmness.OPEN
+    return Firmness.SOLID not in (beside, beyond) and not (beside == Firmness.ONE_WAY and is_at_top)
+
+
+def part(arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+    piece, other = arbiter.shapes
+    assert isinstance(piece, TilePiece)
+    piece.passers.discard(other)
