@@ -47,6 +47,7 @@ class PlaySession:
         Raises SceneError, or GameError if a node fails to start.
         """
         workspace.document.finish_gesture()
+        workspace.follow_scripts(afresh=True)
         unsaved = _unsaved_prefabs(workspace, others)
         self.unsaved_prefabs = [path.name for path in unsaved]
         self.tree = _twin_of(workspace, unsaved)
@@ -97,7 +98,8 @@ def _twin_of(workspace: Workspace, unsaved: dict[Path, SceneFile]) -> SceneTree:
     def read(path: Path) -> SceneFile:
         return SceneFile(deepcopy(unsaved[path].data), path) if path in unsaved else SceneFile.read(path)
 
-    document, project = workspace.document, Project(read, workspace.project.assets) if unsaved else workspace.project
+    document, project = workspace.document, workspace.project
+    project = Project(read, project.assets, project.script_folder) if unsaved else project
     copy = json.loads(json.dumps(document.file.data))
     twins = zip(raw_nodes(copy["root"]), raw_nodes(document.file.data["root"]), strict=True)
     handles = {id(twin): document.handle_of(raw) for twin, raw in twins}

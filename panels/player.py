@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from editor.session import Session
 from runtime.geometry.rotations import Array
 from runtime.host.game_view import GameView
-from runtime.nodes.failure import GameError
+from runtime.nodes.failure import GameError, script_line
 from runtime.nodes.node import Node
 from runtime.scene.problems import SceneError
 
@@ -85,4 +85,5 @@ class Player(QObject):
         while cause.__cause__:
             cause = cause.__cause__
         place = traceback.extract_tb(cause.__traceback__)[-1]
-        self._session.said.emit(f"The game failed. {error}\n    at {place.filename}, line {place.lineno}", True)
+        ours = "" if script_line(error) else f"\n    at {place.filename}, line {place.lineno}"
+        self._session.said.emit(f"The game failed. {error}{ours}", True)

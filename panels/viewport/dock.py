@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDockWidget, QLabel, QSizePolicy, QStackedWidget, 
 from editor.session import Session
 from panels.scene_tabs import SceneTabs
 from panels.theme import icon
+from panels.viewport.brush_bar import BrushBar
 from panels.viewport.keep_bar import KeepBar
 from panels.viewport.legend import Legend
 from panels.viewport.rulers import THICKNESS
@@ -37,7 +38,7 @@ class StageDock(QDockWidget):
         self._bar = panel_bar()
         self._status = QLabel(indent=8, textFormat=Qt.TextFormat.PlainText)
         content = QWidget()
-        layout = configured(QVBoxLayout(content), spacing=0)
+        layout = self._layout = configured(QVBoxLayout(content), spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
         self.tabs = SceneTabs(session)
         self._views = configured(panel_bar(), objectName="views")
@@ -82,6 +83,8 @@ class StageDock(QDockWidget):
         button = self._views.widgetForAction(self._colliders)
         assert isinstance(button, QToolButton)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.brush_bar = BrushBar(self._session, actions)
+        self._layout.insertWidget(self._layout.indexOf(self._bar) + 1, self.brush_bar)
         self.refresh()
 
     def toggle_floating(self) -> None:
