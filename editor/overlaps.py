@@ -28,7 +28,7 @@ def overlaps_of(physics: PhysicsWorld, bodies: Iterable[Body]) -> list[Overlap]:
     """Each pair once. Two static bodies are no pair, since levels are built that way."""
     found: dict[frozenset[Body], Overlap] = {}
     for body in bodies if any(physics.colliders.by_kind[kind] for kind in (Kind.DYNAMIC, Kind.CHARACTER)) else ():
-        for other, point, normal, distance in physics.penetrations(body):
+        for other, point, normal, distance, _ in physics.penetrations(body):
             if -distance > _TOLERATED_METRES * body.metre:
                 pair, way = ((body, other), normal) if body.moves else ((other, body), -normal)
                 found.setdefault(frozenset(pair), Overlap(*pair, point, way, -distance))

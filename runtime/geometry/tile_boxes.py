@@ -24,7 +24,7 @@ class Firmness(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class TileBoxes(Shape):
-    """It never moves by itself, and its origin is the top left of cell 0, 0. `corner` is the first cell of `firmness`."""
+    """Its origin is the top left of cell 0, 0, and `corner` is the first cell of `firmness`."""
 
     name = "tiles"
     firmness: Array
