@@ -2,7 +2,7 @@
 
 from diorama.api import check, colliders, export, run, schema
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.links import ActionName, NodePath, TemplatePath
+from runtime.behaviors.declarations import ActionName, Argument, NodePath, TemplatePath
 from runtime.behaviors.measures import Length
 from runtime.game import Game
 from runtime.nodes.bodies import (
@@ -19,13 +19,12 @@ from runtime.nodes.declared import handler
 from runtime.nodes.failure import GameError
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Node2D, Node3D
-from runtime.scene.containers import ListOf
-from runtime.scene.fields import Choice, Color, Field, Flag, Integer, Number, Text, Vector
+from runtime.scene.fields import Choice, Color, Flag, Integer, Number, Text, Vector
 from runtime.scene.problems import Problem, SceneError
 
 __all__ = ["GameError", "Problem", "SceneError", "check", "colliders", "export", "run", "schema"]
 __all__ += ["Behavior", "Game", "handler"]
-__all__ += ["Choice", "Color", "Field", "Flag", "Integer", "Length", "ListOf", "Number", "Text", "Vector"]
-__all__ += ["ActionName", "NodePath", "TemplatePath"]
+__all__ += ["Choice", "Color", "Flag", "Integer", "Length", "Number", "Text", "Vector"]
+__all__ += ["ActionName", "Argument", "NodePath", "TemplatePath"]
 __all__ += ["Area2D", "CharacterBody2D", "Node", "Node2D", "RigidBody2D", "StaticBody2D"]
 __all__ += ["Area3D", "CharacterBody3D", "Node3D", "RigidBody3D", "StaticBody3D"]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from editor.checks import check_tree
-from runtime.export.scripted import export_with_scripts
+from runtime.export.exporting import export_scene
 from runtime.game import Game
 from runtime.headless import collider_report, run_report
 from runtime.input.tape import Tape
@@ -32,16 +32,23 @@ def export(
     scene: File, output: File, *, flatten: bool = False, bundle: bool = False, scripts: File | None = None
 ) -> list[Problem]:
     """Writes the scene, with its relative paths following it. Gives a bundle's warnings. Raises SceneError."""
-    return export_with_scripts(open_tree(scene, scripts), Path(output), flatten, bundle)
+    return export_scene(open_tree(scene, scripts), Path(output), flatten, bundle)
 
 
 def run(
-    scene: File, steps: int, *, tape: File | None = None, trace: Sequence[str] = (), scripts: File | None = None
+    scene: File,
+    steps: int | None = None,
+    *,
+    tape: File | None = None,
+    trace: Sequence[str] = (),
+    scripts: File | None = None,
 ) -> dict[str, Any]:
-    """Plays a number of steps. Raises SceneError, or GameError when a node fails."""
+    """Plays a number of steps, or else the whole tape. Raises SceneError, or GameError when a node fails."""
+    if steps is None and tape is None:
+        raise TypeError("run() needs a number of steps, or a tape")
     tree = open_tree(scene, scripts)
     with Game(tree, Tape.read(Path(tape), tree.settings["input"]) if tape else None) as game:
-        return run_report(game, steps, trace)
+        return run_report(game, game.start.steps if steps is None else steps, trace)
 
 
 def colliders(scene: File, *, scripts: File | None = None) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from editor.selection import Selection, outermost
 from editor.trust import is_trusted
 from editor.values import own_node
 from runtime.assets.library import Library
-from runtime.export.scripted import export_with_scripts
+from runtime.export.exporting import export_scene
 from runtime.game.stage import Stage
 from runtime.geometry.free_camera import free_camera
 from runtime.geometry.rotations import Array
@@ -120,7 +120,7 @@ class Workspace(QObject):
         if self.document.path and self.document.path.resolve() == path.resolve():
             raise SceneError.in_file(path, "unwritable", "This is the open scene itself. Export it under another name.")
         make_folder(path.parent)
-        return export_with_scripts(self.tree, path, flatten, bundle)
+        return export_scene(self.tree, path, flatten, bundle)
 
     def follow_scripts(self, afresh: bool = False) -> None:
         """Reads the scripts beside the scene if they or their trust have changed, and with `afresh` even if not."""

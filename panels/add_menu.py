@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from editor.presets import add_preset, add_type, presets_for, types_for
 from editor.session import Session
-from panels.theme import icon, node_icon
+from panels.theme import icon, node_icon, plain_tip
+from runtime.nodes.node import Node
 
 
 class AddMenu(QMenu):
@@ -18,10 +19,16 @@ class AddMenu(QMenu):
         self._attempt = attempt
         self.setToolTipsVisible(True)
         session.workspace_changed.connect(self._fill)
+        session.findings_changed.connect(self._follow_scripts)
         self._fill()
+
+    def _follow_scripts(self) -> None:
+        if self._types is not self._session.workspace.project.types:
+            self._fill()
 
     def _fill(self) -> None:
         workspace = self._session.workspace
+        self._types: dict[str, type[Node]] = workspace.project.types
         self.clear()
         for preset in presets_for(workspace.tree.dimension):
             add = partial(add_preset, workspace, preset)
@@ -30,4 +37,4 @@ class AddMenu(QMenu):
         for node_type in types_for(workspace):
             add = partial(add_type, workspace, node_type)
             action = self.addAction(node_icon(node_type), node_type.__name__, partial(self._attempt, add))
-            action.setToolTip(inspect.getdoc(node_type) or "")
+            action.setToolTip(plain_tip(inspect.getdoc(node_type) or ""))

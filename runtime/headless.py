@@ -7,6 +7,7 @@ from runtime.game import Game
 from runtime.geometry import rotations
 from runtime.geometry.rotations import Array
 from runtime.nodes.bodies import Body
+from runtime.nodes.failure import blaming
 from runtime.nodes.node import Node, plain
 from runtime.nodes.spatial import Node2D, Node3D
 from runtime.nodes.unknown import Unknown
@@ -77,12 +78,14 @@ def _world_matrix(node: Node) -> Array:
 def _describe(node: Node) -> dict[str, Json]:
     matrix, dimension = _world_matrix(node), node.tree.dimension
     spatial = Node3D if dimension == 3 else Node2D
+    with blaming(node):  # a readable value may be a user's property
+        script = plain(node.script_values | node.behavior.readbacks()) if node.behavior else {}
     return {
         "type": node.type_name,
         "position": matrix[:dimension, 3].tolist(),
         "rotation": spatial.rotation_value(rotations.nearest_rotation(matrix[:3, :3])),
         "props": _props(node),
-        "script": plain(node.script_values | node.behavior.readbacks()) if node.behavior else {},
+        "script": script,
     }
 
 

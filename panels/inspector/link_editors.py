@@ -13,6 +13,7 @@ from editor.rows import ADD_CONNECTION
 from editor.wiring import groups_in, new_script
 from panels.dialogs.common import choose_asset
 from panels.dialogs.connection import ConnectionDialog
+from panels.dialogs.new_script import NewScriptDialog
 from panels.dialogs.node_picker import NodePicker
 from panels.inspector.editors import Editor, TextEditor, WordsEditor
 from panels.theme import icon, plain_menu_text, plain_tip
@@ -122,6 +123,11 @@ class ScriptEditor(Editor):
                 inner[kind.category].setToolTipsVisible(True)
             choice = inner[kind.category].addAction(name, partial(self._choose, name))
             choice.setToolTip(plain_tip(kind.props(tree.dimension).help))
+        menu.addSeparator()
+        menu.addAction(icon("mdi6.language-python"), "New Script…", self._start_new)
+
+    def _start_new(self) -> None:
+        NewScriptDialog(self.window(), self.subject.session, self.subject.nodes).open()
 
     def _choose(self, name: str) -> None:
         if name != self.row.value:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from editor import rows
 from editor.rows import Row
+from editor.script_notes import READABLE
 from panels.inspector import editors, link_editors
 from panels.inspector.editors import Editor, Subject
 from panels.theme import icon
@@ -20,6 +21,7 @@ from runtime.scene.settings import Url
 _SUPPORT = {Incanto.NO: "Diorama's extension: Incanto lacks it.", Incanto.UNKNOWN: "Incanto may not have it."}
 _SPECIAL: dict[object, type[Editor]] = {
     rows.READOUT: editors.ReadoutEditor,
+    READABLE: editors.ReadoutEditor,
     rows.NOTE: editors.NoteEditor,
     rows.ADD_ITEM: editors.ButtonEditor,
     rows.REMOVE_ITEM: editors.ButtonEditor,

@@ -177,6 +177,9 @@ class Integer(Number):
     def clamp(self, value: float) -> float:
         return round(super().clamp(value))
 
+    def convert(self, value: Json, at: Address, notes: Notes) -> int:
+        return int(super().convert(value, at, notes))
+
     def constraints(self) -> dict[str, Json]:
         return self._number_schema() | {"type": "integer"}
 

@@ -35,7 +35,8 @@ class ScriptFolder:
         self.path = path
         self.is_trusted = is_trusted
         self.stamps = stamps_in(path)
-        self.files = [it for it in self.stamps if it.parent == path and it.suffix == ".py" and it.name[0] != "_"]
+        self.code = [it for it in self.stamps if it != path]
+        self.files = [it for it in self.code if it.parent == path and it.name[0] != "_"]  # the rest are only imported
         self.lines = {name: line for file in reversed(self.files) for name, line in _classes_in(file).items()}
         self.behaviors: dict[str, type[Behavior]] = {}
         self.types: dict[str, type[Node]] = {}
@@ -65,13 +66,14 @@ class ScriptFolder:
 
     def copy_beside(self, scene: Path) -> None:
         """Only what is trusted is passed on. Raises SceneError."""
-        for file in self.stamps if self.is_trusted else ():
-            if self.path and file.is_file():
-                place = scene.parent / FOLDER_NAME / file.relative_to(self.path)
-                if not place.resolve().is_relative_to(scene.parent.resolve()):
-                    raise SceneError.in_file(place, "unwritable", "A link leads this out of the bundle's folder.")
-                make_folder(place.parent)
-                write_atomically(place, read_file(file))
+        if not self.path or not self.is_trusted:
+            return
+        for file in self.code:
+            place = scene.parent / FOLDER_NAME / file.relative_to(self.path)
+            if not place.resolve().is_relative_to(scene.parent.resolve()):
+                raise SceneError.in_file(place, "unwritable", "A link leads this out of the bundle's folder.")
+            make_folder(place.parent)
+            write_atomically(place, read_file(file))
 
     def _run(self, file: Path) -> None:
         if "." in file.stem:
@@ -85,10 +87,8 @@ class ScriptFolder:
         except (Exception, SystemExit) as error:
             line, cause = script_line(error) or Line(file, 0), in_words(error)
             if isinstance(error, SyntaxError) and Path(error.filename or "") in self.stamps:
-                line, cause = (
-                    Line(Path(error.filename or ""), error.lineno or 0),
-                    f"{type(error).__name__}: {error.msg}",
-                )
+                line = Line(Path(error.filename or ""), error.lineno or 0)
+                cause = f"{type(error).__name__}: {error.msg}"
             self._fail(file, line, cause.replace(f"{self._package.name}.", ""))
 
     def _register(self, kind: type[Behavior | Node], file: Path) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.declarations import Argument
 from runtime.nodes.declared import Declared, handler
 from runtime.nodes.failure import SCRIPT_PACKAGE
 from runtime.scene.addresses import as_json
@@ -53,6 +54,8 @@ def _member_flaws(name: str, member: Any, base: type[Declared]) -> Iterator[str]
         yield f'must give its handler a name, as in @handler("{name}").'
     elif not name.startswith("__") and _is_taken(name, member, base):
         yield f"can't define '{name}', which {base.__name__} uses itself. Give it another name."
+    elif isinstance(member, Argument):
+        yield f"can't have an Argument as its prop '{name}'. Those are for handlers."
     elif isinstance(member, Field):
         member.read(as_json(member.default), (name,), notes := Notes())
         yield from (f"has a default that won't do: {fault.message}" for fault in notes.faults)

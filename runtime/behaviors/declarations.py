@@ -1,9 +1,16 @@
-"""Props that name something else in the scene, as scripts declare them."""
+"""Declarations that spare scripts the engine's own terms."""
 
-from typing import Unpack
+from typing import Any, Unpack
 
-from runtime.scene.fields import Link, Options
+from runtime.scene.fields import Field, Link, Options
 from runtime.scene.notes import Refers
+
+
+class Argument(Field[Any]):
+    """A handler's parameter that takes anything, such as the node that a signal carries. It can't be a prop."""
+
+    def __init__(self, help: str) -> None:
+        super().__init__(None, help)
 
 
 class NodePath(Link):
