@@ -66,7 +66,8 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         return sub
 
     command("edit", _edit, "open the editor", scenes="?")
-    command("play", _play, "run the game alone in a window")
+    play = command("play", _play, "run the game alone in a window")
+    play.add_argument("--touch", action="store_true", help="show the on-screen controls, with the mouse as a finger")
     check = command("check", _check, "list problems", scenes="+")
     check.add_argument("--json", action="store_true", help="print them as JSON")
     check.add_argument("--target", choices=["incanto"], help="also list what Incanto lacks or may lack")
@@ -150,7 +151,7 @@ def _play(options: argparse.Namespace, output: TextIO) -> int:
     from runtime.host.standalone import play
 
     _mention_scripts(options)
-    return play(options.scene, scripts=options.scripts)
+    return play(options.scene, scripts=options.scripts, touch=options.touch)
 
 
 def _render(options: argparse.Namespace, output: TextIO) -> None:

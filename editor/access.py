@@ -31,8 +31,11 @@ class Edit(Protocol):
 class SceneAccess(Protocol):
     """An address starts at a node's JSON, as in ("props", "position"). With no node, it starts at the file's."""
 
-    tree: SceneTree
-    physics: PhysicsWorld
+    @property
+    def tree(self) -> SceneTree: ...
+
+    @property
+    def physics(self) -> PhysicsWorld: ...
 
     def notice(self, node: Node | None) -> str:
         """What the user should know before changing this node, if anything."""

@@ -29,6 +29,7 @@ class Options:
     rulers: bool = True
     last_run: bool = True
     hud: bool = False
+    touch_by_mouse: bool = False
     fog: bool = False
     quality: Quality = Quality.AUTO
 

@@ -11,11 +11,13 @@ from editor.checks.placement import StartsInside
 from editor.keeping import Keepsakes
 from editor.overlaps import Overlap, overlaps_of
 from editor.play import PlaySession
+from editor.timeline.series import Series
 from editor.tools.move import MoveTool
 from editor.tools.tool import Tool
 from editor.tools.toolbox import Toolbox, make_tools
+from editor.twin import tree_to_play
 from editor.workspace import Workspace
-from runtime.geometry.rotations import Array
+from runtime.input.tape import Tape
 from runtime.nodes.bodies import Body
 from runtime.nodes.cameras import Camera
 from runtime.render.inspection import Inspection, Layer, Wires
@@ -35,7 +37,8 @@ class Session(QObject):
     history_changed = Signal()
     findings_changed = Signal()
     about_to_play = Signal()
-    play_changed = Signal()
+    play_changed = Signal()  # it began or ended, or has another tree
+    scrubbed = Signal()
     locks_changed = Signal()
     assets_changed = Signal()
     warned = Signal(str)
@@ -46,6 +49,8 @@ class Session(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.play: PlaySession | None = None
+        self.tape: Tape | None = None  # these two are of the latest run, and outlive it
+        self.series = Series()
         self.workspaces: list[Workspace] = []
         self._keepsakes: dict[Workspace, Keepsakes] = {}
         self.looked_through: Camera | None = None
@@ -162,13 +167,30 @@ class Session(QObject):
             self._overlaps = overlaps_of(physics, [body for body in bodies if isinstance(body, Body)])
         return self._overlaps
 
-    def start(self, at: Array | None = None) -> None:
+    def start(self, tape: Tape | None = None) -> None:
         """Raises SceneError or GameError, and then nothing plays."""
         self.settle()
         self.stop()
         self.about_to_play.emit()
-        self.play = PlaySession(self.workspace, self.keepsakes, self.workspaces, at)
+        self.go_on_with(
+            PlaySession(self.workspace, self.keepsakes, tree_to_play(self.workspace, self.workspaces), tape)
+        )
+
+    def go_on_with(self, play: PlaySession) -> None:
+        """In place of any run that is under way."""
+        self.settling.emit()
+        old, self.play = self.play, play
+        self.tape, self.series = play.tape, play.series
+        play.game.after_load.append(self.play_changed.emit)
         self.play_changed.emit()
+        if old:
+            old.discard()
+
+    def show_step(self, step: int) -> None:
+        if self.play:
+            self.settling.emit()
+            self.play.show_step(step)
+            self.scrubbed.emit()
 
     def stop(self) -> None:
         if play := self.play:

@@ -6,7 +6,6 @@ import numpy as np
 
 from editor.placement import put, set_world_pose
 from editor.workspace import Workspace
-from runtime.geometry import rotations
 from runtime.geometry.free_camera import OrbitCamera
 from runtime.geometry.view import Size, View
 from runtime.nodes.cameras import GAME_SIZE, Camera
@@ -39,17 +38,6 @@ def view_through(node: Camera, size: Size) -> View:
     shares = np.divide(GAME_SIZE, size)
     shrunk = np.diag([*shares / shares.max() * _FRAME_SHARE, 1, 1]) @ view.projection
     return dataclasses.replace(view, projection=shrunk, size=size)
-
-
-def adopt_view(workspace: Workspace, node: Camera) -> None:
-    """The editor's camera goes where the node is."""
-    camera, matrix = workspace.camera, node.world_matrix
-    if isinstance(camera, OrbitCamera):
-        camera.is_parallel = False
-        camera.look_from(rotations.nearest_rotation(matrix[:3, :3])[:, 2])
-        camera.target = camera.target + matrix[:3, 3] - camera.eye
-    else:
-        camera.target, camera.magnification = matrix[:3, 3], node.get("zoom")
 
 
 def align_camera(workspace: Workspace, node: Camera) -> None:

@@ -14,6 +14,7 @@ from editor.edits import DocumentEdit
 from editor.options import Options
 from editor.prefab_updates import Ties
 from editor.selection import Selection, outermost
+from editor.timeline.watches import Watch
 from editor.trust import is_trusted
 from editor.values import own_node
 from runtime.assets.library import Library
@@ -60,6 +61,7 @@ class Workspace(QObject):
         self.is_framed = False  # until it is, the viewport keeps fitting the scene in
         self.locked: set[NodeKey] = set()
         self.last_run = np.zeros((0, 2, 3))  # the segments of the player's path
+        self.watches: list[Watch] = []  # what each run plots
         self.unfolded = {self.tree.root.key}
         self.document.listeners.append(self._follow)
         self.document.about_to_remove = self._deselect

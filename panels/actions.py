@@ -11,7 +11,9 @@ from PySide6.QtWidgets import QMenu, QToolBar
 
 from editor.access import Refused
 from panels.commands.nodes import NodeCommands
+from panels.commands.playing import PlayCommands
 from panels.commands.scenes import SceneCommands
+from panels.commands.scripts import ScriptCommands
 from panels.commands.viewing import ViewCommands
 from panels.theme import icon
 
@@ -24,8 +26,8 @@ SEPARATOR = "-"
 class Actions:
     def __init__(self, window: EditorWindow) -> None:
         self._session = window.session
-        families = (SceneCommands(window), NodeCommands(window), ViewCommands(window))
-        self._commands = {name: it for family in families for name, it in family.commands().items()}
+        families = (SceneCommands, PlayCommands, NodeCommands, ScriptCommands, ViewCommands)
+        self._commands = {name: it for family in families for name, it in family(window).commands().items()}
         self._actions: dict[str, QAction] = {}
         for name, command in self._commands.items():
             action = self._actions[name] = QAction(command.text, window)
@@ -33,7 +35,7 @@ class Actions:
                 action.setIcon(icon(f"mdi6.{command.icon}", command.color))
             action.setObjectName(name)
             action.setShortcuts(QKeySequence.listFromString(command.keys) if command.keys else [])
-            action.setAutoRepeat(name in ("undo", "redo", "step"))
+            action.setAutoRepeat(name in ("undo", "redo", "step", "step_back"))
             action.setCheckable(command.checked is not None)
             action.setToolTip(action.iconText() + (f"  ({command.keys.split(';')[0]})" if command.keys else ""))
             action.triggered.connect(partial(self.attempt, command.run))
@@ -45,7 +47,7 @@ class Actions:
     @property
     def function_keys(self) -> set[int]:
         """Those of the commands that work during Play. They stay the editor's even if the game binds them."""
-        names = ("colliders", "colliders_only", "xray", "play", "pause", "step", "stop", "keep")
+        names = ("colliders", "colliders_only", "xray", "play", "pause", "step", "stop", "keep", "free_camera")
         return {self._actions[name].shortcut()[0].key() for name in names}  # type: ignore[index]
 
     def attempt(self, run: Callable[[], object], *_: object) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from editor.views import SIDES
 from panels.commands.nodes import ALIGNMENTS, BODY_FAMILIES
-from panels.commands.scenes import SPEEDS
+from panels.commands.playing import SPEEDS
 from panels.theme import icon, node_icon, plain_menu_text
 from runtime.nodes.node import Node
 from runtime.render.inspection import Layer
@@ -30,7 +30,8 @@ def fill_menu_bar(window: EditorWindow) -> None:
     window.files.fill_examples(file.addMenu("Open E&xample"))
     recent = file.addMenu("Open &Recent")
     recent.aboutToShow.connect(lambda: window.files.fill_recent(recent))
-    fill(file, "- save save_as export export_again - next_tab last_tab close - quit")
+    fill(file, "- save save_as export export_again - next_tab last_tab close")
+    fill(file, "- new_script show_scripts trust_scripts - quit")
     fill(
         bar.addMenu("&Edit"),
         "undo redo - cut copy paste paste_inside - rename duplicate delete - add place connect filter settings",
@@ -53,7 +54,9 @@ def fill_menu_bar(window: EditorWindow) -> None:
     _add_conversions(window, physics)
     fill(physics.addMenu("S&how"), " ".join(f"show_{layer.value}" for layer in Layer))
     play = bar.addMenu("&Play")
-    fill(play, "play play_here pause step stop - keep - " + " ".join(f"speed_{speed}" for speed in SPEEDS))
+    fill(play, "play play_here restart pause stop - step step_back rewind free_camera")
+    fill(play.addMenu("Sp&eed"), " ".join(f"speed_{speed}" for speed in SPEEDS))
+    fill(play, "- keep timeline save_tape replay_tape - input touch controls clear_saves")
     fill(bar.addMenu("&Help"), "palette shortcuts welcome")
 
 

@@ -1,19 +1,29 @@
 """The play controls: runs the session's game in the game view, and reports how it goes."""
 
 import traceback
+from collections.abc import Sequence
+from contextlib import suppress
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QProgressDialog
 
+from editor.play import PlaySession
 from editor.session import Session
-from runtime.geometry.rotations import Array
+from editor.twin import unsaved_prefabs
 from runtime.host.game_view import GameView
+from runtime.host.player_files import PlayerFiles
+from runtime.input.events import Edit
+from runtime.input.tape import Tape
 from runtime.nodes.failure import GameError, script_line
-from runtime.nodes.node import Node
+from runtime.render.inspection import Layer
 from runtime.scene.problems import SceneError
+
+_QUIET_MILLISECONDS = 300
 
 
 class Player(QObject):
     changed = Signal()
+    advanced = Signal()
     refused = Signal()
 
     def __init__(self, session: Session, view: GameView) -> None:
@@ -21,33 +31,46 @@ class Player(QObject):
         self._session = session
         self._view = view
         self.speed = 1.0
-        view.selected = self._selected
-        view.inspection = session.inspection
+        self._files: PlayerFiles | None = None
+        self._saves = True  # somebody's tape must not write over the player's own saves
         view.pad_plugged.connect(self._report_pad)
         session.play_changed.connect(self._follow_session)
-        session.options_changed.connect(view.update)
-        session.selection_changed.connect(view.update)
+        session.options_changed.connect(self._follow_options)
+        session.scrubbed.connect(self.changed)
+        self._follow_options()
 
     @property
     def paused(self) -> bool:
         return self._view.loop is not None and self._view.loop.paused
 
-    def play(self, at: Array | None = None) -> None:
+    @property
+    def files(self) -> PlayerFiles:
+        """Those of the scene in front."""
+        if self._files:
+            return self._files
+        files = PlayerFiles(self._session.workspace.document.file.path)
+        files.complained.connect(self._session.warned)
+        return files
+
+    def play(self, setup: Sequence[Edit] = ()) -> None:
         """Resumes a paused game, and starts a running one again."""
         if self.paused:
             self.toggle_pause()
-            return
-        try:
-            self._session.start(at)
-        except SceneError as error:
-            self._session.check()
-            self._session.said.emit(f"The scene can't be played until its errors are fixed.\n{error}", True)
-            self.refused.emit()
-        except GameError as error:
-            self._report_failure(error)
+        else:
+            self.restart(setup)
+
+    def restart(self, setup: Sequence[Edit] = ()) -> None:
+        self._session.stop()
+        self._start(Tape.fresh(self.files.stored(), setup), saves=True)
+
+    def replay(self, tape: Tape) -> None:
+        self._start(tape, saves=False)
 
     def toggle_pause(self) -> None:
-        if loop := self._view.loop:
+        """From a past step, the game goes on from there."""
+        if self._session.play and self._session.play.ghost:
+            self.rewind(then_runs=True)
+        elif loop := self._view.loop:
             self._view.setFocus()
             loop.set_paused(not loop.paused)
 
@@ -58,24 +81,97 @@ class Player(QObject):
         self.changed.emit()
 
     def step(self) -> None:
-        if loop := self._view.loop:
+        if (play := self._session.play) and play.ghost:
+            self.show_step(play.step_shown + 1)
+        elif loop := self._view.loop:
             loop.step()
 
-    def _follow_session(self) -> None:
-        self._view.stop()
+    def step_back(self) -> None:
         if play := self._session.play:
+            self.show_step(play.step_shown - 1)
+
+    def show_step(self, step: int) -> None:
+        play, shown = self._session.play, self._session.inspection
+        if play and self._view.loop:
+            self._view.loop.set_paused(True)
+            if not play.ghost and step < play.step_shown and Layer.CONTACTS not in shown.layers:
+                self._session.toggle_layer(Layer.CONTACTS)
+            self._session.show_step(step)
+
+    def rewind(self, then_runs: bool = False) -> None:
+        """Makes the step in view the latest. If that is cancelled, nothing has changed."""
+        assert self._session.play
+        try:
+            fresh = self._session.play.again()
+        except (SceneError, GameError) as error:
+            self._session.said.emit(f"The run can't be replayed. {error}", True)
+            return
+        if not self._catch_up(fresh):
+            fresh.discard()
+            return
+        self._session.go_on_with(fresh)
+        if self._view.loop:
+            self._view.loop.set_paused(not then_runs)
+
+    def _catch_up(self, play: PlaySession) -> bool:
+        steps = play.game.start.steps
+        progress = QProgressDialog(f"Replaying {steps / 60:.1f} s…", "Cancel", 0, steps, self._view.window())
+        progress.setWindowTitle("Rewinding")
+        progress.setWindowModality(Qt.WindowModality.ApplicationModal)
+        progress.setMinimumDuration(_QUIET_MILLISECONDS)
+        while play.is_replaying and not progress.wasCanceled():
+            progress.setValue(play.game.ticks)
+            with suppress(GameError):  # it was reported the first time
+                play.game.tick()
+        progress.close()
+        progress.deleteLater()
+        self._view.activateWindow()
+        return not play.is_replaying
+
+    def _start(self, tape: Tape, saves: bool) -> None:
+        session, self._saves = self._session, saves
+        try:
+            session.start(tape)
+        except SceneError as error:
+            session.check()
+            session.said.emit(f"The scene can't be played until its errors are fixed.\n{error}", True)
+            self.refused.emit()
+        except GameError as error:
+            self._report_failure(error)
+        else:
+            unsaved = ", ".join(path.name for path in unsaved_prefabs(session.workspace, session.workspaces))
+            changes = f", with the unsaved changes to {unsaved}" * bool(unsaved)
+            session.said.emit(f"Playing {session.workspace.document.name}{changes}", False)
+
+    def _follow_session(self) -> None:
+        play, loop = self._session.play, self._view.loop
+        if play and loop and loop.game is play.game:
+            return
+        self._view.stop()
+        if self._files:
+            self._files.follow(None)
+        self._files = self.files if play else None
+        if play and self._files:
+            self._files.follow(play.game, self._saves)
             loop = self._view.start(play.game)
             loop.speed = self.speed
             loop.failed.connect(self._report_failure)
             loop.paused_changed.connect(self.changed)
-            unsaved = f", with the unsaved changes to {', '.join(play.unsaved_prefabs)}" * bool(play.unsaved_prefabs)
-        self._session.said.emit(
-            f"Playing {self._session.workspace.document.name}{unsaved}" if play else "Stopped", False
-        )
+            loop.advanced.connect(self.advanced)
+            if play.is_replaying:
+                play.game.after_tick.append(self._pause_at_end_of_tape)
+        else:
+            self._session.said.emit("Stopped", False)
         self.changed.emit()
 
-    def _selected(self) -> list[Node]:
-        return self._session.workspace.selection.nodes_in(self._session.scene.tree)
+    def _follow_options(self) -> None:
+        if self._view.touch.by_mouse != self._session.options.touch_by_mouse:
+            self._view.touch.use_mouse(self._session.options.touch_by_mouse)
+
+    def _pause_at_end_of_tape(self) -> None:
+        if (loop := self._view.loop) and loop.game.ticks == loop.game.start.steps:
+            loop.set_paused(True)
+            self._session.said.emit("The tape has ended. F7 goes on from here, in your hands.", False)
 
     def _report_pad(self, name: str, came: bool) -> None:
         self._session.said.emit(f"Gamepad {'connected' if came else 'disconnected'}: {name}", False)

@@ -24,6 +24,7 @@ from panels.add_menu import AddMenu
 from panels.assets.dock import AssetDock
 from panels.files import FileCommands
 from panels.history import HistoryPanel
+from panels.input.dock import InputDock
 from panels.inspector.panel import Inspector
 from panels.log import LogPanel
 from panels.menus import fill_menu_bar, pop_up_node_menu
@@ -31,6 +32,7 @@ from panels.player import Player
 from panels.problems import ProblemsPanel
 from panels.settler import Settler
 from panels.theme import COLORS, plain_menu_text
+from panels.timeline.dock import TimelineDock
 from panels.tree_panel import TreePanel
 from panels.viewport.dock import StageDock
 from panels.welcome import Welcome
@@ -39,7 +41,8 @@ from runtime.nodes.node import Node
 
 _Area = Qt.DockWidgetArea
 _FRAME = QSize(0, 40)  # room for a title bar
-_PLAYING = "F7 pauses, F10 steps, and F8 stops. F6 keeps what you change in the inspector."
+_TIMELINE_PIXELS = 240
+_PLAYING = "F7 pauses, F10 steps, F9 frees the camera, and F8 stops. F6 keeps what you change."
 _SETTLING = "Settling until all is at rest. Shift+PageDown keeps the poses now, and Esc cancels."
 _NAVIGATION = {
     3: "Orbit: middle drag  ·  Pan: Shift+middle  ·  Fly: right + WASD  ·  F1",
@@ -61,6 +64,8 @@ class EditorWindow(QMainWindow):
         self.assets = AssetDock(session)
         self.history = HistoryPanel(session)
         self.player = Player(session, self.game_view)
+        self.timeline = TimelineDock(session, self.player)
+        self.input = InputDock(session, self.player)
         self.settler = Settler(session, self)
         self.commands = Actions(self)
         self.add_menu = AddMenu(session, self.commands.attempt, self)
@@ -77,12 +82,16 @@ class EditorWindow(QMainWindow):
         self.restoreState(QSettings().value("layout", QByteArray()))  # type: ignore[arg-type]
         self.viewport.setFocus()
 
+    def bring_up(self, title: str) -> None:
+        self.docks[title].show()
+        self.docks[title].raise_()
+
     def rename_selected(self) -> None:
         self.docks["Scene"].show()
         self.tree.rename_selected()
 
     def find_in_tree(self) -> None:
-        self._bring_up("Scene")
+        self.bring_up("Scene")
         self.tree.filter.setFocus()
         self.tree.filter.selectAll()
 
@@ -112,6 +121,8 @@ class EditorWindow(QMainWindow):
             QSettings().setValue("layout", self.saveState())
             self.assets.files.thumbnails.close()
             self.settler.close()
+            self.input.set_in_view(False)
+            self.timeline.set_in_view(False)
             self.session.close()
             self.files.disk.close()
             for waiting in self.findChildren(BeforePaint):  # they would ask a physics world that is gone
@@ -133,16 +144,19 @@ class EditorWindow(QMainWindow):
             ("Scene", self._tree_with_bar(), _Area.LeftDockWidgetArea),
             ("Assets", self.assets, _Area.LeftDockWidgetArea),
             ("Inspector", self.inspector, _Area.RightDockWidgetArea),
+            ("Input", self.input, _Area.RightDockWidgetArea),
             ("Problems", self.problems, _Area.BottomDockWidgetArea),
             ("Log", self.log, _Area.BottomDockWidgetArea),
             ("History", self.history, _Area.BottomDockWidgetArea),
+            ("Timeline", self.timeline, _Area.BottomDockWidgetArea),
         ):
             dock = self.docks[title] = configured(QDockWidget(title, self), objectName=title)
             dock.setWidget(panel)
             self.addDockWidget(area, dock)
-        self.tabifyDockWidget(self.docks["Problems"], self.docks["Log"])
-        self.tabifyDockWidget(self.docks["Log"], self.docks["History"])
-        self.docks["Problems"].raise_()
+        for first, *others in (("Problems", "Log", "History", "Timeline"), ("Inspector", "Input")):
+            for title in others:
+                self.tabifyDockWidget(self.docks[first], self.docks[title])
+            self.docks[first].raise_()
         self._size_docks()
 
     def _size_docks(self) -> None:
@@ -174,10 +188,10 @@ class EditorWindow(QMainWindow):
         self.addToolBar(bar)
         self.commands.fill(bar, "open save export - undo redo")
         bar.addWidget(stretch())
-        self.commands.fill(bar, "play pause step stop")
+        self.commands.fill(bar, "play pause step restart stop")
         bar.addWidget(stretch())
         bar.addWidget(QWidget(minimumWidth=240))  # weighs against the left end, to centre the play controls
-        self.stage.fill_bar(self.commands)
+        self.stage.fill_bar(self.commands, self.player)
         for names in ("open_prefab make_local", "fit make_solid"):
             self.inspector.offer([self.commands[name] for name in names.split()])
         self.game_view.host_keys = self.commands.function_keys
@@ -196,18 +210,22 @@ class EditorWindow(QMainWindow):
             self.viewport.lookout.moved,
             self.player.changed,
             self.settler.changed,
+            self.game_view.pointer_changed,
             self.stage.topLevelChanged,
         ):
             signal.connect(self._refresh)
         session.said.connect(lambda text, is_error: self._say(text, "error" if is_error else "text"))
         session.warned.connect(lambda text: self._say(text, "warning"))
         self.player.changed.connect(self.stage.refresh)
-        self.player.refused.connect(lambda: self._bring_up("Problems"))
+        self.player.refused.connect(lambda: self.bring_up("Problems"))
         self.inspector.dismissed.connect(self.stage.take_focus)
-        for asker in (self.tree, self.assets, self.problems):
+        for asker in (self.tree, self.assets, self.problems, self.input):
             asker.edit_asked.connect(self.commands.attempt)
         for panel in (self.tree, self.assets):
             panel.open_asked.connect(self.files.open_path)
+        self.docks["Timeline"].visibilityChanged.connect(self.timeline.set_in_view)
+        self.docks["Timeline"].visibilityChanged.connect(self._make_room_for_timeline)
+        self.docks["Input"].visibilityChanged.connect(self.input.set_in_view)
         self.assets.place_asked.connect(self._place)
         self.stage.tabs.close_asked.connect(self.close_tab)
         self.viewport.menu_asked.connect(self._pop_up_viewport_menu)
@@ -231,22 +249,23 @@ class EditorWindow(QMainWindow):
             "Ctrl snaps", "Ctrl stops snapping" if session.options.snaps else "Ctrl snaps"
         )
         self._hint.setText(_PLAYING if session.play else _SETTLING if self.settler.settling else hint)
-        self._navigation.setText("" if session.play else _NAVIGATION[session.workspace.tree.dimension])
+        is_steered = not session.play or self.game_view.is_inspected
+        self._navigation.setText(_NAVIGATION[session.scene.tree.dimension] if is_steered else "")
 
     def _say(self, text: str, color: str) -> None:
         self.log.add(text, color)
         self.statusBar().setStyleSheet(f"QStatusBar {{ color: {COLORS['dim' if color == 'text' else color]} }}")
         self.statusBar().showMessage(text.partition("\n")[0], 2500 if color == "text" else 7000)
         if color == "error":
-            self._bring_up("Log")
+            self.bring_up("Log")
+
+    def _make_room_for_timeline(self, is_in_view: bool) -> None:
+        if is_in_view and self.docks["Timeline"].height() < _TIMELINE_PIXELS:
+            self.resizeDocks([self.docks["Timeline"]], [_TIMELINE_PIXELS], Qt.Orientation.Vertical)
 
     def _place(self, files: list[Path]) -> None:
         if not self.session.play:
             self.commands.attempt(partial(self.viewport.place, files))
-
-    def _bring_up(self, title: str) -> None:
-        self.docks[title].show()
-        self.docks[title].raise_()
 
     def _pop_up_viewport_menu(self, under: list[Node], place: QPoint) -> None:
         """It is about the selection if that is under the cursor, and otherwise about what a click would select."""

@@ -42,8 +42,11 @@ def run_report(game: Game, steps: int, traced: Sequence[str]) -> dict[str, Json]
         for path, node in followed.items():
             if node in game.tree:
                 trace[path].append(_world_matrix(node)[: game.tree.dimension, 3].tolist())
-    nodes = {node.path: _describe(node) for node in game.tree.root.walk()}
-    return as_json({"steps": steps, "nodes": nodes, "signals": signals, "trace": trace}, _DECIMALS)
+    return as_json({"steps": steps, "nodes": node_report(game.tree), "signals": signals, "trace": trace}, _DECIMALS)
+
+
+def node_report(tree: SceneTree) -> dict[str, Json]:
+    return as_json({node.path: _describe(node) for node in tree.root.walk()}, _DECIMALS)
 
 
 def collider_report(world: PhysicsWorld) -> dict[str, Json]:

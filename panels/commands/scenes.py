@@ -1,22 +1,13 @@
-"""Commands on whole scenes: their files and tabs, and playing them."""
+"""Commands on whole scenes: their files and tabs."""
 
 from functools import partial
 
-from editor.access import Refused
-from editor.jumps import player_in
-from editor.tools.reach import ground_at
 from panels.commands.family import Command, Commands, Family
-from panels.dialogs.keep import KeepDialog
 from panels.dialogs.palette import CommandPalette, ShortcutList
-
-SPEEDS = (0.1, 0.25, 0.5, 1, 2)
 
 
 class SceneCommands(Family):
     def commands(self) -> Commands:
-        return self._files() | self._playing()
-
-    def _files(self) -> Commands:
         window, files, session = self._window, self._window.files, self._session
 
         def turn_tabs(by: int) -> None:
@@ -44,42 +35,3 @@ class SceneCommands(Family):
             "shortcuts": Command("&Shortcuts", "keyboard-outline", "F1", partial(ShortcutList, window)),
             "welcome": Command("&Welcome", "home-outline", "", window.stage.show_welcome, self._editing),
         }
-
-    def _playing(self) -> Commands:
-        session, player = self._session, self._window.player
-
-        def play_here() -> None:
-            if (ground := ground_at(session.workspace, self._window.viewport.pointer)) is None:
-                raise Refused("Point at the ground where the player should start.")
-            player.play(ground)
-
-        def has_player() -> object:
-            return self._editing() and player_in(session.workspace.tree)
-
-        speeds = {
-            f"speed_{it}": Command(
-                f"Speed × {it:g}",
-                "",
-                "",
-                partial(player.set_speed, it),
-                checked=partial(lambda it: player.speed == it, it),
-            )
-            for it in SPEEDS
-        }
-        return speeds | {
-            "play_here": Command(
-                "Play from &Here", "map-marker-outline", "Shift+F5", play_here, has_player, color="go"
-            ),
-            "play": Command("&Play", "play", "F5", player.play, checked=lambda: session.play, color="go"),
-            "pause": Command("P&ause", "pause", "F7", player.toggle_pause, lambda: session.play, lambda: player.paused),
-            "step": Command("S&tep", "debug-step-over", "F10", player.step, lambda: session.play),
-            "keep": Command("&Keep Changes…", "pin-outline", "F6", self._review),
-            "stop": Command("&Stop", "stop", "F8", session.stop, lambda: session.play, color="error"),
-        }
-
-    def _review(self) -> None:
-        if play := self._session.play:
-            self._session.keepsakes.note_poses(play.tree)
-        dialog = KeepDialog(self._window, self._session.keepsakes)
-        dialog.finished.connect(self._window.stage.keep_bar.refresh)
-        dialog.open()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLabel, QM
 
 from panels.theme import icon
 from panels.widgets import configured
+from runtime.input.tape import SUFFIX as TAPE_SUFFIX
 from runtime.scene.scene_file import SUFFIX
 
 Button = QMessageBox.StandardButton
@@ -37,7 +38,7 @@ def choose_file(
     dialog.setNameFilters(list(filters))
     if name_to_save:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(SUFFIX)
+        dialog.setDefaultSuffix(TAPE_SUFFIX if name_to_save.endswith(TAPE_SUFFIX) else SUFFIX)
         dialog.selectFile(name_to_save)
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)

@@ -53,7 +53,7 @@ class Inspector(QScrollArea):
         self._live.timeout.connect(self._follow_edit)
         session.edited.connect(self._soon.request)
         session.settling.connect(self.commit_typing)
-        for signal in (session.selection_changed, session.play_changed):
+        for signal in (session.selection_changed, session.play_changed, session.scrubbed):
             signal.connect(self._show_selection)
         self._show_selection()
 

@@ -13,15 +13,18 @@ from panels.theme import icon
 from panels.viewport.brush_bar import BrushBar
 from panels.viewport.keep_bar import KeepBar
 from panels.viewport.legend import Legend
+from panels.viewport.play_view import PlayView
 from panels.viewport.rulers import THICKNESS
+from panels.viewport.scrub_bar import ScrubBar
 from panels.viewport.snap_menu import SnapMenu
 from panels.viewport.tool_options import add_tool_options
+from panels.viewport.trust_bar import TrustBar
 from panels.viewport.viewport import Viewport
 from panels.widgets import configured, panel_bar, restyle, row_of
-from runtime.host.game_view import GameView
 
 if TYPE_CHECKING:
     from panels.actions import Actions
+    from panels.player import Player
 
 
 class StageDock(QDockWidget):
@@ -29,7 +32,7 @@ class StageDock(QDockWidget):
         super().__init__("Viewport")
         self._session = session
         self.viewport = Viewport(session)
-        self.game_view = GameView()
+        self.game_view = PlayView(session)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.viewport)
         self._stack.addWidget(self.game_view)
@@ -64,7 +67,7 @@ class StageDock(QDockWidget):
         self.topLevelChanged.connect(self._frame_when_floating)
         self.game_view.pointer_changed.connect(self.refresh)
 
-    def fill_bar(self, actions: Actions) -> None:
+    def fill_bar(self, actions: Actions, player: Player) -> None:
         actions.fill(self._bar, "select move rotate scale - block vertex ruler reach - collider join probe")
         add_tool_options(self._bar, self._session)
         actions.fill(self._bar, "- local_space snap")
@@ -85,6 +88,10 @@ class StageDock(QDockWidget):
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.brush_bar = BrushBar(self._session, actions)
         self._layout.insertWidget(self._layout.indexOf(self._bar) + 1, self.brush_bar)
+        self.trust_bar = TrustBar(self._session, actions)
+        self._layout.insertWidget(self._layout.indexOf(self.keep_bar), self.trust_bar)
+        self.scrub_bar = ScrubBar(self._session, player, actions)
+        self._layout.addWidget(self.scrub_bar)
         self.refresh()
 
     def toggle_floating(self) -> None:
@@ -115,9 +122,15 @@ class StageDock(QDockWidget):
         loop = self.game_view.loop
         if loop is None:
             return f"Through {camera.name}" if (camera := self._session.looked_through) else ""
+        play = self._session.play
+        if play and play.ghost:
+            return "Looking back  ·  F7 resumes from here"
+        verb = "Replaying" if play and play.is_replaying else "Playing"
+        playing = "Paused" if loop.paused else verb + f" at × {loop.speed:g}" * (loop.speed != 1)
+        if self.game_view.is_inspected:
+            return f"{playing}  ·  Free camera: drag a body to move it"
         if loop.paused:
-            return "Paused"
-        playing = "Playing" + f" at × {loop.speed:g}" * (loop.speed != 1)
+            return playing
         if self.game_view.pointer.held:
             return f"{playing}  ·  Esc frees the pointer"
         return playing + "  ·  Click to look around" * loop.game.wants_pointer
@@ -130,7 +143,8 @@ class StageDock(QDockWidget):
             self._show(self.viewport)
 
     def _swap_views(self) -> None:
-        self._show(self.game_view if self._session.play else self.viewport)
+        if (view := self.game_view if self._session.play else self.viewport) is not self._stack.currentWidget():
+            self._show(view)
         restyle(self._bar, playing=self._session.play is not None)
 
     def _show(self, view: QWidget) -> None:

@@ -4,13 +4,14 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from editor.session import Session
-from editor.views import SIDES, adopt_view, side_shown, view_through
+from editor.views import SIDES, side_shown, view_through
 from panels.viewport.axis_widget import AxisWidget
 from panels.viewport.rulers import Ruler
 from runtime.geometry.free_camera import OrbitCamera
 from runtime.geometry.rotations import Array
 from runtime.geometry.view import View
 from runtime.host.canvas import Canvas
+from runtime.nodes.cameras import GAME_SIZE
 
 
 class Lookout(QObject):
@@ -45,7 +46,7 @@ class Lookout(QObject):
         """The user is about to move the editor's camera. It sets off from any that was being looked through."""
         self._session.workspace.is_framed = True
         if node := self._session.looked_through:
-            adopt_view(self._session.workspace, node)
+            self._session.workspace.camera.take_over(node.view(node.world_matrix, GAME_SIZE))
             self._session.look_through(None)
 
     def frame_selection(self) -> None:

@@ -83,6 +83,7 @@ class Viewport(Canvas):
             workspace.tree.poses.matrices,
             inspection=session.inspection,
             selected=workspace.selection.nodes,
+            outlines=True,
             grid=session.options.grid and not camera,
             overlapping=list({body: None for it in session.overlaps for body in (it.body, it.other)}),
             guides=list(guides_of(workspace, camera)),

@@ -60,6 +60,12 @@ class OrbitCamera:
         x, y, z = backward.tolist()
         self.yaw, self.pitch = math.atan2(x, z), math.atan2(y, math.hypot(x, z))
 
+    def take_over(self, view: View) -> None:
+        """Goes where a view is seen from."""
+        self.is_parallel = False
+        self.look_from(-view.forward)
+        self.target = self.target + view.eye - self.eye
+
     def square_up(self, backward: Array) -> None:
         self.look_from(backward)
         self.is_squared_up, self.is_parallel = self.is_squared_up or not self.is_parallel, True
@@ -105,6 +111,9 @@ class FlatCamera:
         low, high = enclosing(boxes)
         self.target = (low + high) / 2
         self.magnification = min(float((0.88 * np.array(size) / np.maximum((high - low)[:2], 1)).min()), 8 / closest)
+
+    def take_over(self, view: View) -> None:
+        self.target, self.magnification = view.eye, 1 / view.pixel_size(view.eye)
 
     def pan(self, pixels: Array, size: Size) -> None:
         self.target = self.target - np.array([*pixels, 0]) / self.magnification

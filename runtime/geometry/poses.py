@@ -134,6 +134,14 @@ class Poses:
     def written_since(self, slots: Array, version: int) -> Array:
         return self._written.take(slots) > version
 
+    def written_after(self, version: int) -> Array:
+        """The slots. At version 0, that is all that were ever in use."""
+        return (self._written > version).nonzero()[0]
+
+    def put(self, slots: Array, local: Array) -> None:
+        self._local[slots] = local
+        self._mark(slots)
+
     def begin_step(self) -> None:
         self._before[:] = self._local
         self._stepping = True

@@ -1,7 +1,5 @@
 """The widget that shows a running game, and takes its keys, mouse, touches and gamepads as Qt events."""
 
-from collections.abc import Callable, Sequence
-
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
@@ -14,9 +12,7 @@ from runtime.host.keys import MOUSE_CODES, key_code, press_of
 from runtime.host.pointer_lock import PointerLock
 from runtime.host.touch_screen import TouchScreen
 from runtime.input.events import InputEvent, Look, Point, Press, Release, Wheel
-from runtime.nodes.node import Node
 from runtime.render.frame import Frame, Guide, game_frame
-from runtime.render.inspection import Inspection, Wires
 from runtime.scene.key_codes import MODIFIERS, Chord
 
 _MARK_COLOR = (1.0, 0.82, 0.35)
@@ -34,15 +30,13 @@ class GameView(Canvas):
     pointer_changed = Signal()
 
     loop: GameLoop | None = None  # here, since events arrive while the widget is still being made
+    is_inspected = False  # keys and mouse are the host's, and only pads reach the game
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent=parent)
-        self.inspection = Inspection(Wires.OFF)
-        self.selected: Callable[[], Sequence[Node]] = tuple
         self.host_keys: set[int] = set()  # keys that stay the host's shortcuts even if the game binds them
         self.pointer = PointerLock(self)
         self.touch = TouchScreen(self)
-        self.is_inspected = False  # keys and mouse are the host's, and only pads reach the game
         self._lost_focus = False
 
     def start(self, game: Game) -> GameLoop:
@@ -80,7 +74,6 @@ class GameView(Canvas):
         if not self.loop:
             return None
         frame = game_frame(self.loop.game.stage, self.view_size, self.loop.blend)
-        frame.inspection, frame.selected = self.inspection, self.selected()
         frame.guides = [Guide(segments, _MARK_COLOR, is_bold=True) for segments in self.loop.game.marks()]
         return frame
 

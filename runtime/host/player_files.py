@@ -36,6 +36,9 @@ class PlayerFiles(QObject):
         values = self._read(_STORED).get("values")
         return values if isinstance(values, dict) else {}
 
+    def clear_stored(self) -> None:
+        self._write_stored({})
+
     def keymap(self, declared: Json) -> Keymap:
         """It saves itself as it changes, and rebinds the game that is being followed."""
         keymap = Keymap.of_scene(declared)
@@ -68,7 +71,10 @@ class PlayerFiles(QObject):
     def _save_stored(self) -> None:
         if self._game and self._timer.isActive() and self._game.stored != self._saved:
             self._saved = dict(self._game.stored)
-            self._write(_STORED, {"format": 1, "type": _STORED, "values": self._saved})
+            self._write_stored(self._saved)
+
+    def _write_stored(self, values: Json) -> None:
+        self._write(_STORED, {"format": 1, "type": _STORED, "values": values})
 
     def _read(self, kind: str) -> Json:
         if not (path := self.folder / f"{kind}.json").exists():

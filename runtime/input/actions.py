@@ -49,7 +49,10 @@ class InputMap:
 
     def send(self, event: InputEvent) -> None:
         """From outside the game. It lands on the next tick, and on the tape."""
-        if isinstance(event, Point) and self._queue and isinstance(self._queue[-1], Point):
+        last = self._queue[-1] if self._queue else None
+        if isinstance(event, Look) and isinstance(last, Look):  # a mouse reports many times a tick
+            event = Look((last.pixels[0] + event.pixels[0], last.pixels[1] + event.pixels[1]))
+        if isinstance(event, Point | Look) and type(last) is type(event):
             self._queue.pop()
         self._queue.append(event)
 

@@ -1,6 +1,7 @@
 """Tapes: all that affects a run, as changes at numbered steps."""
 
 import json
+import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -79,6 +80,11 @@ class Tape:
     setup: Sequence[Edit] = ()  # made before anything is ready
     stored: Mapping[str, Json] = field(default_factory=dict)  # the player's saves and settings as the run began
     leaves_scene_at: int = 0  # the first step of another scene, whose actions are its own
+
+    @classmethod
+    def fresh(cls, stored: Mapping[str, Json], setup: Sequence[Edit] = ()) -> "Tape":
+        """The start of a run whose luck is its own."""
+        return cls(seed=random.randrange(2**31), setup=setup, stored=stored)
 
     def up_to(self, step: int) -> "Tape":
         events = {at: changes for at, changes in self.events.items() if at < step}

@@ -32,6 +32,7 @@ class Frame:
     blend: float = 1.0  # how far through the current step
     inspection: Inspection = field(default_factory=lambda: Inspection(Wires.OFF))
     selected: Sequence[Node] = ()
+    outlines: bool = False  # of what is selected
     grid: bool = False
     overlapping: Sequence[Body] = ()  # these glow red
     guides: Sequence[Guide] = ()

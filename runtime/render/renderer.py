@@ -52,7 +52,7 @@ class Renderer:
             self._draw_2d(frame, framebuffer, pixels)
         else:
             self._draw_3d(frame, framebuffer, pixels)
-        if frame.draw_list.editing:
+        if frame.outlines:
             self._outline(frame)
         draw_wires(self._gpu, frame)
         draw_guides(self._gpu, frame)

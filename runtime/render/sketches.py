@@ -102,9 +102,8 @@ def wheels(vehicle: Vehicle3D) -> Array:
     return rotations.transform_points(chassis.rigid_matrix, np.concatenate(parts))
 
 
-def contacts(physics: PhysicsWorld, view: View) -> Array:
-    """A cross at each point, and a line along its normal."""
-    found = physics.colliders.engine.contact_points()
+def contacts(found: Array, view: View) -> Array:
+    """A cross at each row's point, and a line along its normal."""
     points, normals = found[:, 0], found[:, 1]
     sizes = view.pixel_sizes(points).clip(0)[:, None]
     right, up = view.camera[:3, :2].T * 3

@@ -103,7 +103,7 @@ class _Pass:
             ]
             yield Layer.JOINTS, np.concatenate([sketches.NO_SEGMENTS, *parts])
         if physics.simulate and inspection.shows(Layer.CONTACTS):
-            yield Layer.CONTACTS, sketches.contacts(physics, view)
+            yield Layer.CONTACTS, sketches.contacts(physics.colliders.engine.contact_points(), view)
         if physics.simulate and inspection.shows(Layer.VELOCITIES):
             bodies = self._in_scope(Kind.DYNAMIC) + self._in_scope(Kind.CHARACTER)
             yield Layer.VELOCITIES, sketches.velocities(physics, bodies, self._matrices, view)

@@ -17,7 +17,6 @@ from runtime.nodes.declared import handler
 from runtime.nodes.driver import drivers_of
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Spatial
-from runtime.scene.containers import Values
 from runtime.scene.fields import Flag, Number
 from runtime.scene.notes import Incanto
 
@@ -27,8 +26,8 @@ if TYPE_CHECKING:
 _AMOUNT = Number(1.0, "amount")
 
 
-def _is_kicked(props: Values) -> bool:
-    return bool(props["knockback"] or props["knockUp"])
+def _is_kicked(health: Health) -> bool:
+    return bool(health.knockback or health.knock_up)
 
 
 class Health(Behavior):
@@ -46,12 +45,12 @@ class Health(Behavior):
     invulnerable_for = seconds(0.0, "How long it is safe after a hit.")
     regen_per_sec = Number(0.0, "How fast it heals by itself.", unit="/s", minimum=0, step=0.1, incanto=Incanto.UNKNOWN)
     regen_delay = seconds(
-        0.0, "How long after a hit that starts.", when=lambda it: it["regenPerSec"], incanto=Incanto.UNKNOWN
+        0.0, "How long after a hit that starts.", when=lambda it: it.regen_per_sec, incanto=Incanto.UNKNOWN
     )
     free_on_death = Flag(False, "Removes the node when it dies.")
-    free_parent = Flag(False, "Removes its parent instead.", when=lambda it: it["freeOnDeath"])
+    free_parent = Flag(False, "Removes its parent instead.", when=lambda it: it.free_on_death)
     knockback = Length(0.0, "How fast a hit shoves it away. It goes half as far as that speed would take it.", "/s")
-    knockback_seconds = seconds(0.15, "How long the shove takes to fade.", when=lambda it: it["knockback"])
+    knockback_seconds = seconds(0.15, "How long the shove takes to fade.", when=lambda it: it.knockback)
     knock_up = Length(0.0, "The upward speed of the hop that a hit gives it.", "/s")
     stagger_seconds = seconds(0.0, "How long a hit stops its movers and its controller.")
     apply_knockback = Flag(True, "When off, a script of your own reads the kick and moves the body.", when=_is_kicked)

@@ -1,0 +1,1 @@
+"""The dock that edits and shows a scene's input actions."""

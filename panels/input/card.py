@@ -1,0 +1,114 @@
+"""One action: its name, its live value, and a chip for each binding."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QWidget
+
+from editor import input_actions
+from panels.input.flow import FlowLayout
+from panels.inspector.line_edit import LineEdit
+from panels.theme import COLORS, plain_tip
+from panels.widgets import configured, icon_button, menu_button, restyle, row_of
+from runtime.host.capture_button import CaptureButton
+from runtime.input.bindings import Bindings, Slot, implied_bindings, rivals
+from runtime.input.events import Stick
+from runtime.input.labels import label_of
+from runtime.scene.containers import Values
+from runtime.scene.key_codes import Chord
+
+Change = Callable[..., None]  # given one of input_actions' functions, and its arguments after the workspace
+
+_PADS_OFFERED = 4
+_PLAIN = Qt.TextFormat.PlainText
+
+
+class Meter(QWidget):
+    """A lamp for a button, and a dot in a ring for a vector."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedSize(26, 26)
+        self.value: float | Stick = 0
+
+    def show_value(self, value: float | Stick) -> None:
+        if value != self.value:
+            self.value = value
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        centre, value = QRectF(self.rect()).center(), self.value
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(COLORS["line"]))
+            painter.setBrush(QColor(COLORS["field"]))
+            painter.drawEllipse(centre, 12, 12)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(COLORS["off" if value in (0, (0, 0)) else "go"]))
+            if isinstance(value, tuple):
+                painter.drawEllipse(centre + QPointF(*value) * 8, 4, 4)
+            else:
+                painter.drawEllipse(centre, 11 * value, 11 * value)
+
+
+class ActionCard(QWidget):
+    def __init__(self, name: str, action: Values, bindings: Bindings, change: Change) -> None:
+        super().__init__()
+        self._name, self._action, self._change = name, action, change
+        self.meter, self.name = Meter(), LineEdit()
+        self.chips: dict[tuple[Slot, Chord | None], CaptureButton] = {}
+        self.name.setObjectName("name")
+        self.name.show_text(name)
+        self.name.typed.connect(partial(change, input_actions.rename_action, name))
+        self.options = menu_button("dots-vertical", "Touch control, and which pad", self._fill_options)
+        self.remove = icon_button("delete-outline", "Remove", partial(change, input_actions.remove_action, name))
+        grid = configured(QGridLayout(self), spacing=4)
+        grid.setContentsMargins(0, 6, 0, 4)
+        grid.setColumnStretch(1, 1)
+        grid.setColumnMinimumWidth(0, 36)
+        grid.addWidget(self.meter, 0, 0)
+        grid.addLayout(row_of(self.name, self.options, self.remove), 0, 1)
+        implied, clashes = implied_bindings(bindings), []
+        for slot in (it for it in bindings if it.action == name):
+            row, chips = grid.rowCount(), FlowLayout()
+            grid.addWidget(configured(QLabel(slot.direction), objectName="dim"), row, 0, Qt.AlignmentFlag.AlignTop)
+            grid.addLayout(chips, row, 1)
+            for chord in dict.fromkeys(bindings[slot]):
+                chips.addWidget(
+                    chip := self._chip(slot, chord, "Click to bind another in its place. Right-click removes.")
+                )
+                if others := ", ".join(map(str, rivals(bindings, slot, chord))):
+                    restyle(chip, shared=True)
+                    clashes.append(f"{label_of(chord)} is also on {others}.")
+            if slot in implied:
+                chips.addWidget(
+                    chip := self._chip(slot, implied[slot], "The usual one, until it has its own on a pad.")
+                )
+                restyle(chip, implied=True)
+            chips.addWidget(self._chip(slot, None, "Click, then press a key or a button, or tilt a stick."))
+        self.clashes = configured(QLabel("\n".join(clashes)), objectName="caution", wordWrap=True, textFormat=_PLAIN)
+        grid.addWidget(self.clashes, grid.rowCount(), 1)
+        self.clashes.setVisible(bool(clashes))
+
+    def _chip(self, slot: Slot, chord: Chord | None, tip: str) -> CaptureButton:
+        chip = self.chips[slot, chord] = configured(CaptureButton(takes_escape=True), objectName="chip")
+        chip.set_caption(label_of(chord) if chord else "+")
+        chip.setToolTip(plain_tip(tip))
+        rebind = partial(self._change, input_actions.rebind, slot, chord)
+        chip.captured.connect(rebind)
+        chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        chip.customContextMenuRequested.connect(lambda _: None if chip.capture else rebind(None))
+        return chip
+
+    def _fill_options(self, menu: QMenu) -> None:
+        def offer(text: str, option: str, value: object, is_on: object) -> None:
+            entry = menu.addAction(text, partial(self._change, input_actions.set_option, self._name, option, value))
+            configured(entry, checkable=True, checked=bool(is_on))
+
+        control, has_one = "button" if self._action["type"] == "button" else "joystick", self._action["touch"]
+        offer(f"On-Screen {control.title()}", "touch", "" if has_one else control, has_one)
+        menu.addSeparator()
+        for pad in range(_PADS_OFFERED + 1):
+            offer(f"Only Pad {pad}" if pad else "Any Pad", "pad", pad, pad == self._action["pad"])

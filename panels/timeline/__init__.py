@@ -1,0 +1,1 @@
+"""The dock with a run's plots and signals."""

@@ -1,0 +1,83 @@
+"""Plots of a run, one over the other, with one time axis and one cursor."""
+
+import html
+from typing import Any
+
+import numpy as np
+import pyqtgraph
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QMouseEvent
+
+from editor.timeline.series import Curves
+from panels.theme import COLORS
+
+_INKS = ("#6cb2ff", "#6fdc8c", "#f2c45a", "#fc8f8f", "#c79bff", "#5fe0d8", "#ff9ed1", "#dfe3ea")
+_AXIS_PIXELS = 40
+_LEGEND_PIXELS = 190
+_SHORTEST_SECONDS = 5
+
+
+class Plot:
+    def __init__(self, layout: Any, row: int, title: str) -> None:
+        self._title = title
+        self.item = layout.addPlot(row, 0, enableMenu=False)
+        self.item.setMouseEnabled(False, False)
+        self.item.hideButtons()
+        self.item.hideAxis("bottom")
+        self.item.getAxis("left").setWidth(_AXIS_PIXELS)
+        self.item.getAxis("left").setStyle(maxTickLevel=0)
+        self.legend = layout.addLabel("", row, 1, justify="left", size="8pt")
+        self.legend.setFixedWidth(_LEGEND_PIXELS)
+        self.cursor = pyqtgraph.InfiniteLine(pen=COLORS["text"])
+        self.item.addItem(self.cursor, ignoreBounds=True)
+        self.curves: dict[str, Any] = {}
+
+    def show(self, curves: Curves, span: tuple[float, float], step: int, when_empty: str = "") -> None:
+        """The legend gives each value at the cursor."""
+        for name in self.curves.keys() - curves.keys():
+            self.item.removeItem(self.curves.pop(name))
+        entries = []
+        for index, (name, rows) in enumerate(curves.items()):
+            ink = _INKS[index % len(_INKS)]
+            if name not in self.curves:
+                self.curves[name] = self.item.plot(connect="finite", autoDownsample=False)
+            self.curves[name].setData(rows[:, 0] / 60, rows[:, 1], pen=ink)
+            known = rows[rows[:, 0] <= step, 1]
+            value = f"{known[-1]:.3g}" if len(known) and np.isfinite(known[-1]) else "–"
+            entries.append(f"<span style='color: {ink}'>{html.escape(name)}&nbsp;{value}</span>")
+        self.item.setXRange(*span, padding=0.005)
+        self.cursor.setValue(step / 60)
+        self.legend.item.setTextWidth(_LEGEND_PIXELS)
+        self.legend.setText(f"<b>{self._title}</b><br>{' &nbsp;'.join(entries) or when_empty}", color=COLORS["dim"])
+        self.legend.setMinimumHeight(0)
+
+
+class Plots(pyqtgraph.GraphicsLayoutWidget):  # type: ignore[misc]
+    step_chosen = Signal(int)
+
+    def __init__(self) -> None:
+        pyqtgraph.setConfigOptions(background=COLORS["panel"], foreground=COLORS["dim"])
+        super().__init__()
+        self.ci.setContentsMargins(0, 4, 0, 0)
+        self.ci.setSpacing(6)
+        titles = ("Time, ms", "Watched", "Actions")
+        self.times, self.values, self.actions_used = (Plot(self.ci, row, title) for row, title in enumerate(titles))
+        self.actions_used.item.showAxis("bottom")
+        self.actions_used.item.setYRange(-1, 1, padding=0.1)
+
+    def show_run(self, times: Curves, values: Curves, actions: Curves, steps: tuple[int, int], step: int) -> None:
+        span = (steps[0] / 60, max(steps[1] / 60, _SHORTEST_SECONDS))
+        self.times.show(times, span, step)
+        self.values.show(values, span, step, "Select a node, and choose Watch.")
+        self.actions_used.show(actions, span, step, "None was used.")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            seconds = self.times.item.vb.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
+            self.step_chosen.emit(round(seconds * 60))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """pyqtgraph never saw the press."""

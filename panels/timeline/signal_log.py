@@ -1,0 +1,65 @@
+"""The signals of a run, as a table that can be narrowed to some nodes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
+from PySide6.QtWidgets import QTreeView
+
+from editor.timeline.series import Emission
+from panels.theme import plain_tip
+from panels.tree_model import Index
+from panels.widgets import configured
+from runtime.scene.addresses import as_json
+
+_TOP = QModelIndex()
+_TITLES = ("Time", "Node", "Signal")
+
+
+class _Rows(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.emissions: Sequence[Emission] = ()
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.emissions)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return len(_TITLES)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        it = self.emissions[index.row()]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(f"Step {it.step}: {it.path} sent {_call(it)}")
+        if role == Qt.ItemDataRole.DisplayRole:
+            return (f"{it.step / 60:.2f}", it.path.rpartition("/")[2], _call(it))[index.column()]
+        return None
+
+
+class SignalLog(QTreeView):
+    step_chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        configured(self, rootIsDecorated=False, uniformRowHeights=True, headerHidden=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.rows = _Rows()
+        self.setModel(self.rows)
+        self.setColumnWidth(0, 48)
+        self.setColumnWidth(1, 84)
+        self.clicked.connect(lambda index: self.step_chosen.emit(self.rows.emissions[index.row()].step))
+
+    def show_signals(self, emissions: list[Emission], step: int) -> None:
+        """It marks the last that was sent by `step`."""
+        if emissions != self.rows.emissions:
+            self.rows.beginResetModel()
+            self.rows.emissions = emissions
+            self.rows.endResetModel()
+        marked = self.currentIndex().row()
+        if marked < 0 or emissions[marked].step != step:
+            self.setCurrentIndex(self.rows.index(sum(it.step <= step for it in emissions) - 1, 0))
+
+
+def _call(emission: Emission) -> str:
+    words = (str(as_json(it, 2)).rpartition("/")[2] for it in emission.arguments)
+    return emission.signal + (f"({', '.join(words)})" if emission.arguments else "")
