@@ -20,3 +20,4 @@ lint: setup
 bench: setup
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.grid $(ARGS)
 	@$(BIN)/python -m tests.benchmarks.steps
+	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.play

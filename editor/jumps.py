@@ -50,6 +50,7 @@ class Jumper:
         self._controller, self._body = controller, body
         self._shape = workspace.physics.colliders.by_node[body].placed
         self._feet = feet_of(workspace.physics, body)
+        self._held: set[SetAction] = set()
         self._game = scratch_game(workspace, np.array([near, near]), set(body.walk()))
 
     def close(self) -> None:
@@ -96,9 +97,14 @@ class Jumper:
 
     def _press(self, move: Array, jump: bool, sprint: bool) -> None:
         controller, stick = self._controller, move[:2] if self._body.dimension == 2 else move[::2]
-        self._game.input.send(SetAction(controller.move_action, (float(stick[0]), float(stick[1]))))
-        self._game.input.send(SetAction(controller.jump_action, jump))
-        self._game.input.send(SetAction(controller.sprint_action, sprint))
+        wanted = {
+            SetAction(controller.move_action, (float(stick[0]), float(stick[1]))),
+            SetAction(controller.jump_action, jump),
+            SetAction(controller.sprint_action, sprint),
+        }
+        for change in wanted - self._held:
+            self._game.input.send(change)
+        self._held = wanted
         self._game.tick()
 
 

@@ -41,7 +41,7 @@ from runtime.nodes.node import Node
 
 _Area = Qt.DockWidgetArea
 _FRAME = QSize(0, 40)  # room for a title bar
-_TIMELINE_PIXELS = 240
+_TIMELINE_PIXELS = 270
 _PLAYING = "F7 pauses, F10 steps, F9 frees the camera, and F8 stops. F6 keeps what you change."
 _SETTLING = "Settling until all is at rest. Shift+PageDown keeps the poses now, and Esc cancels."
 _NAVIGATION = {

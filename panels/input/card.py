@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QWidget
 from editor import input_actions
 from panels.input.flow import FlowLayout
 from panels.inspector.line_edit import LineEdit
-from panels.theme import COLORS, plain_tip
+from panels.theme import COLORS, icon, plain_tip
 from panels.widgets import configured, icon_button, menu_button, restyle, row_of
 from runtime.host.capture_button import CaptureButton
 from runtime.input.bindings import Bindings, Slot, implied_bindings, rivals
@@ -73,7 +73,12 @@ class ActionCard(QWidget):
         implied, clashes = implied_bindings(bindings), []
         for slot in (it for it in bindings if it.action == name):
             row, chips = grid.rowCount(), FlowLayout()
-            grid.addWidget(configured(QLabel(slot.direction), objectName="dim"), row, 0, Qt.AlignmentFlag.AlignTop)
+            grid.addWidget(
+                configured(QLabel(slot.direction), objectName="dim", minimumHeight=22),
+                row,
+                0,
+                Qt.AlignmentFlag.AlignTop,
+            )
             grid.addLayout(chips, row, 1)
             for chord in dict.fromkeys(bindings[slot]):
                 chips.addWidget(
@@ -91,10 +96,16 @@ class ActionCard(QWidget):
         self.clashes = configured(QLabel("\n".join(clashes)), objectName="caution", wordWrap=True, textFormat=_PLAIN)
         grid.addWidget(self.clashes, grid.rowCount(), 1)
         self.clashes.setVisible(bool(clashes))
+        grid.setRowStretch(grid.rowCount(), 1)
 
     def _chip(self, slot: Slot, chord: Chord | None, tip: str) -> CaptureButton:
         chip = self.chips[slot, chord] = configured(CaptureButton(takes_escape=True), objectName="chip")
-        chip.set_caption(label_of(chord) if chord else "+")
+        chip.set_caption(
+            label_of(chord).replace("Left stick", "L stick").replace("Right stick", "R stick") if chord else "+"
+        )
+        if chord and chord.is_on_pad:  # or pad A would look like the key A
+            chip.setIcon(icon("mdi6.gamepad-variant", "dim"))
+            chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         chip.setToolTip(plain_tip(tip))
         rebind = partial(self._change, input_actions.rebind, slot, chord)
         chip.captured.connect(rebind)

@@ -1,6 +1,6 @@
 """A layout that wraps its widgets like words."""
 
-from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QLayout, QLayoutItem
 
 _GAP = 4
@@ -25,6 +25,9 @@ class FlowLayout(QLayout):
 
     def sizeHint(self) -> QSize:
         return QSize(60, 22)
+
+    def expandingDirections(self) -> Qt.Orientation:
+        return Qt.Orientation.Horizontal
 
     def hasHeightForWidth(self) -> bool:
         return True

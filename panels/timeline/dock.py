@@ -31,7 +31,7 @@ class TimelineDock(QSplitter):
         self._cursor: int | None = None  # after Stop, when there is no game to have one
         self._is_in_view = False
         self.log = SignalLog()
-        self.filter = SearchField("Filter signals", self.log)
+        self.filter = SearchField("Filter", self.log)
         self.only_selected = Check("Selected")
         self.only_selected.setToolTip("Only the signals of the selected nodes, and of those under them")
         self.watch = menu_button("eye-plus-outline", "Plot a number of the selected node", self._fill, text_button())

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pyqtgraph
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QFont, QMouseEvent
 
 from editor.timeline.series import Curves
 from panels.theme import COLORS
 
 _INKS = ("#6cb2ff", "#6fdc8c", "#f2c45a", "#fc8f8f", "#c79bff", "#5fe0d8", "#ff9ed1", "#dfe3ea")
-_AXIS_PIXELS = 40
-_LEGEND_PIXELS = 190
+_AXIS_PIXELS = 34
+_LEGEND_PIXELS = 125
 _SHORTEST_SECONDS = 5
 
 
@@ -25,14 +25,14 @@ class Plot:
         self.item.hideButtons()
         self.item.hideAxis("bottom")
         self.item.getAxis("left").setWidth(_AXIS_PIXELS)
-        self.item.getAxis("left").setStyle(maxTickLevel=0)
+        self.item.getAxis("left").setStyle(maxTickLevel=0, tickFont=QFont("", 7))
         self.legend = layout.addLabel("", row, 1, justify="left", size="8pt")
         self.legend.setFixedWidth(_LEGEND_PIXELS)
         self.cursor = pyqtgraph.InfiniteLine(pen=COLORS["text"])
         self.item.addItem(self.cursor, ignoreBounds=True)
         self.curves: dict[str, Any] = {}
 
-    def show(self, curves: Curves, span: tuple[float, float], step: int, when_empty: str = "") -> None:
+    def show(self, curves: Curves, span: tuple[float, float], step: int) -> None:
         """The legend gives each value at the cursor."""
         for name in self.curves.keys() - curves.keys():
             self.item.removeItem(self.curves.pop(name))
@@ -44,11 +44,11 @@ class Plot:
             self.curves[name].setData(rows[:, 0] / 60, rows[:, 1], pen=ink)
             known = rows[rows[:, 0] <= step, 1]
             value = f"{known[-1]:.3g}" if len(known) and np.isfinite(known[-1]) else "–"
-            entries.append(f"<span style='color: {ink}'>{html.escape(name)}&nbsp;{value}</span>")
+            entries.append(f"<span style='color: {ink}'>{html.escape(name)}&nbsp;{value}&nbsp;</span>")
         self.item.setXRange(*span, padding=0.005)
         self.cursor.setValue(step / 60)
         self.legend.item.setTextWidth(_LEGEND_PIXELS)
-        self.legend.setText(f"<b>{self._title}</b><br>{' &nbsp;'.join(entries) or when_empty}", color=COLORS["dim"])
+        self.legend.setText(f"<b>{self._title}</b><br>{' '.join(entries)}", color=COLORS["dim"])
         self.legend.setMinimumHeight(0)
 
 
@@ -63,13 +63,17 @@ class Plots(pyqtgraph.GraphicsLayoutWidget):  # type: ignore[misc]
         titles = ("Time, ms", "Watched", "Actions")
         self.times, self.values, self.actions_used = (Plot(self.ci, row, title) for row, title in enumerate(titles))
         self.actions_used.item.showAxis("bottom")
+        self.actions_used.item.getAxis("bottom").setStyle(tickFont=QFont("", 7))
         self.actions_used.item.setYRange(-1, 1, padding=0.1)
 
     def show_run(self, times: Curves, values: Curves, actions: Curves, steps: tuple[int, int], step: int) -> None:
         span = (steps[0] / 60, max(steps[1] / 60, _SHORTEST_SECONDS))
         self.times.show(times, span, step)
-        self.values.show(values, span, step, "Select a node, and choose Watch.")
-        self.actions_used.show(actions, span, step, "None was used.")
+        self.values.show(values, span, step)
+        for part in (self.values.item, self.values.legend):
+            part.setVisible(bool(values))
+        self.ci.layout.setRowMaximumHeight(1, 10_000 if values else 0)
+        self.actions_used.show(actions, span, step)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)

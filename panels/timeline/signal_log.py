@@ -45,8 +45,9 @@ class SignalLog(QTreeView):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.rows = _Rows()
         self.setModel(self.rows)
-        self.setColumnWidth(0, 48)
-        self.setColumnWidth(1, 84)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setColumnWidth(0, 44)
+        self.setColumnWidth(1, 76)
         self.clicked.connect(lambda index: self.step_chosen.emit(self.rows.emissions[index.row()].step))
 
     def show_signals(self, emissions: list[Emission], step: int) -> None:

@@ -3,6 +3,7 @@
 import statistics
 import time
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import pymunk
@@ -22,26 +23,28 @@ PLACES = {
 }
 
 
-@contextmanager
-def diorama_3d(statics=0):
+def boxes_3d(statics=0):
     boxes = [node(f"B{n}", "RigidBody3D", mesh(), position=at, collider=box(1, 1, 1)) for n, at in enumerate(PLACES[3])]
     far = [
         node(f"S{n}", "StaticBody3D", mesh(), position=[2 * (n % 70), 50, 2 * (n // 70)], collider=box(1, 1, 1))
         for n in range(statics)
     ]
     floor = node("Floor", "StaticBody3D", position=[0, -0.5, 0], collider=box(99, 1, 99))
-    with Game(build(scene(floor, *boxes, *far))) as game:
-        yield game.tick
+    return scene(floor, *boxes, *far)
 
 
-@contextmanager
-def diorama_2d():
+def boxes_2d():
     boxes = [
         node(f"B{n}", "RigidBody2D", node("Rect", "ColorRect2D"), position=at, collider=box(40, 40))
         for n, at in enumerate(PLACES[2])
     ]
     floor = node("Floor", "StaticBody2D", position=[0, 50], collider=box(20000, 100))
-    with Game(build(scene(floor, *boxes, dimension=2))) as game:
+    return scene(floor, *boxes, dimension=2)
+
+
+@contextmanager
+def played(data):
+    with Game(build(data)) as game:
         yield game.tick
 
 
@@ -112,6 +115,7 @@ def compare(title, ours, theirs, other):
 
 
 if __name__ == "__main__":
-    compare("3D, 1,000 awake boxes", diorama_3d, bare_3d, "bare pybullet")
-    compare("2D, 1,000 awake boxes", diorama_2d, bare_2d, "bare pymunk")
-    compare("3D, with 5,000 static boxes too", lambda: diorama_3d(statics=5000), diorama_3d, "without them")
+    plain = partial(played, boxes_3d())
+    compare("3D, 1,000 awake boxes", plain, bare_3d, "bare pybullet")
+    compare("2D, 1,000 awake boxes", partial(played, boxes_2d()), bare_2d, "bare pymunk")
+    compare("3D, with 5,000 static boxes too", partial(played, boxes_3d(statics=5000)), plain, "without them")

@@ -1,0 +1,62 @@
+"""What Play costs beyond the game: recording each step, and memory over many runs. `make bench`."""
+
+import gc
+import os
+import tempfile
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent
+
+from editor.play import PlaySession
+from editor.workspace import Workspace
+from panels.window import EditorWindow
+from runtime.host.application import start_application
+from tests.benchmarks.steps import boxes_2d, boxes_3d, compare, played
+from tests.support.scenes import as_file
+
+EXAMPLE = ("examples/courtyard.scene.json", "courtyard.scene.json")
+ROUNDS = 100
+
+
+@contextmanager
+def recorded(data):
+    with closing(Workspace(as_file(data), is_on_disk=False)) as workspace, closing(PlaySession(workspace)) as play:
+        yield play.game.tick
+
+
+def resident_megabytes():
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+def growth_over_runs(application):
+    window = EditorWindow(Workspace.from_resource(*EXAMPLE))
+    window.show()
+    for turn in range(ROUNDS + 1):
+        window.player.play()
+        for _ in range(30):
+            window.player.step()
+        window.game_view.grabFramebuffer()
+        window.session.stop()
+        application.processEvents()
+        application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if turn == 0:  # it loads SDL and compiles the shaders
+            before = resident_megabytes()
+    print(f"{ROUNDS} rounds of Play and Stop: memory grew by {resident_megabytes() - before:.1f} MB")
+    window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
+        growth_over_runs(start_application())
+        with closing(Workspace.from_resource(*EXAMPLE)) as example:
+            scenes = {
+                "the courtyard": example.document.file.data,
+                "1,000 3D boxes": boxes_3d(),
+                "1,000 2D boxes": boxes_2d(),
+            }
+        for title, data in scenes.items():
+            compare(f"Recording {title}", partial(recorded, data), partial(played, data), "unrecorded")
