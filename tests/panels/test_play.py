@@ -2,7 +2,6 @@ import json
 from types import SimpleNamespace
 
 import numpy as np
-import pybullet
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
@@ -79,20 +78,6 @@ def test_an_exception_pauses_the_game_and_shows_in_the_log(editor, qtbot, monkey
     editor.press("F8")
     editor.add("Ball")
     assert editor.node("Ball")
-
-
-def test_stop_frees_the_engine_the_buffers_and_the_timers(editor, qtbot):
-    def held():
-        clients = sum(pybullet.isConnected(client) for client in range(32))
-        timers = len(editor.window.game_view.findChildren(QTimer))
-        return clients, timers, editor.window.game_view.renderer.scene_objects
-
-    before = held()
-    editor.press("F5")
-    qtbot.waitUntil(lambda: all(now > then for now, then in zip(held(), before, strict=True)))
-    editor.press("F5")
-    editor.press("F8")
-    qtbot.waitUntil(lambda: held() == before)
 
 
 @pytest.mark.parametrize("key", ["e", "f", "q", "Delete"])

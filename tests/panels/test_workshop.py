@@ -7,11 +7,10 @@ import weakref
 from types import SimpleNamespace
 
 import numpy as np
-import pybullet
 import pytest
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QProgressDialog
+from PySide6.QtWidgets import QProgressDialog
 
 import diorama
 from editor.workspace import Workspace
@@ -21,6 +20,7 @@ from runtime.host.gamepad_event import gamepads
 from runtime.input.events import Look
 from runtime.render.inspection import LAYER_COLORS, Layer
 from tests.support.driver import drag, dragging, sharp_picture, wire_pixels
+from tests.support.leaks import held_by
 from tests.support.rules import holder, wire
 from tests.support.scenes import advance, write
 
@@ -193,21 +193,17 @@ def test_a_behaviours_props_are_tuned_live_and_kept(editor, space):
 
 
 def test_a_hundred_runs_leave_nothing_behind(editor):
-    def held():
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        clients = sum(pybullet.isConnected(client) for client in range(128))
-        return clients, len(editor.window.findChildren(QTimer)), editor.window.game_view.renderer.scene_objects
-
     editor.press("F5")
     editor.press("F8")  # the status bar makes its timer for the first message
-    before, games = held(), []
+    before, games = held_by(editor.window), []
     for turn in range(100):
         games.append(weakref.ref(editor.play_paused()))
         editor.step(2)
         if turn % 10 == 0:
             editor.press("Shift+F10")
             editor.window.game_view.grabFramebuffer()
+            assert all(now > then for now, then in zip(held_by(editor.window), before, strict=True))
         editor.press("F8")
-    assert held() == before
+    assert held_by(editor.window) == before
     gc.collect()
     assert not any(game() for game in games)

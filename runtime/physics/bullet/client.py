@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import Shape
@@ -33,9 +33,18 @@ with _without_banner():
 class Client:
     """pybullet's constants, and its functions bound to one client. Unbound, they would all go to client 0."""
 
+    idle: ClassVar[list[int]] = []  # emptied, and still connected. Each new one costs 60 ms and 27 MB.
+
     def __init__(self) -> None:
-        self.id = pybullet.connect(pybullet.DIRECT)
+        self.id = self.idle.pop() if self.idle else pybullet.connect(pybullet.DIRECT)
         self._spare_numbers = 0  # at most; pybullet gives those of removed bodies out again
+
+    def close(self) -> None:
+        if self.idle:
+            self.disconnect()
+        else:
+            self.resetSimulation()
+            self.idle.append(self.id)
 
     def add_bodies(self, positions: list[Sequence[float]], **alike: object) -> list[int]:
         """pybullet reports a batch's numbers as if they were consecutive, so spare ones are taken one at a time."""

@@ -62,7 +62,7 @@ class BulletEngine(BulletQueries):
         return _is_multibody(self.bodies[body].shape, self.bodies[body].role)
 
     def close(self) -> None:
-        self.client.disconnect()
+        self.client.close()
 
     def set_gravity(self, gravity: Array) -> None:
         self.gravity = gravity
