@@ -21,6 +21,7 @@ from runtime.nodes.node import Node
 from runtime.nodes.respawn import Respawn
 from runtime.nodes.spatial import Node2D, Node3D
 from runtime.nodes.sprites import Label, Sprite2D
+from runtime.nodes.timer import Timer
 from runtime.nodes.vehicle import Vehicle3D
 from runtime.nodes.visuals import ColorRect2D, MeshInstance3D
 
@@ -51,5 +52,6 @@ BUILT_IN_TYPES: tuple[type[Node], ...] = (
     CharacterController2D,
     Camera2D,
     Respawn,
+    Timer,
     *HUD_TYPES,
 )

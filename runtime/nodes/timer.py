@@ -1,0 +1,56 @@
+"""Counting down in game time."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
+from runtime.scene.fields import Flag, Number
+from runtime.scene.notes import Incanto
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+INSTANT = 1e-9  # what rounding leaves of a wait once its steps are taken off
+
+
+class Timer(Node):
+    """Signals after a wait, once or again and again. It stands still while the game is paused."""
+
+    icon = "mdi6.timer-outline"
+    signals = ("timeout",)
+
+    wait_time = Number(1.0, "How long it waits.", unit="s", minimum=0)
+    one_shot = Flag(False, "Stops after the first timeout.")
+    autostart = Flag(False, "Starts with the game, and needs no call to start.")
+
+    is_running = False
+    time_left = 0.0
+
+    @handler("start", incanto=Incanto.UNKNOWN)
+    def start(self) -> None:
+        """From the beginning, if it is running already."""
+        self.is_running, self.time_left = True, self.wait_time
+
+    @handler("stop", incanto=Incanto.UNKNOWN)
+    def stop(self) -> None:
+        self.is_running, self.time_left = False, 0.0
+
+    def readbacks(self) -> dict[str, Any]:
+        return {"isRunning": self.is_running, "timeLeft": self.time_left}
+
+    def ready(self, game: Game) -> None:
+        if self.autostart:
+            self.start()
+
+    def fixed_update(self, game: Game) -> None:
+        if not self.is_running:
+            return
+        self.time_left -= game.dt
+        if self.time_left < INSTANT:
+            if self.one_shot:
+                self.stop()
+            else:
+                self.time_left = max(self.time_left + self.wait_time, 0.0)
+            self.emit("timeout")
