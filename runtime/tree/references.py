@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from runtime.behaviors.combat.shelf import PrefabShelf
 from runtime.nodes.node import Node
 from runtime.scene.notes import Reference, Refers
 from runtime.tree.observer import TreeObserver
@@ -47,6 +48,7 @@ class ReferenceIndex(TreeObserver):
     def __init__(self, tree: SceneTree) -> None:
         self._tree = tree
         self._owners: dict[Node, None] = {}
+        self._cloners: dict[Node, None] = {}  # those of them that name or hold templates
         self._templates: set[Node] = set()
 
     def scopes(self) -> Iterator[Scope]:
@@ -56,12 +58,7 @@ class ReferenceIndex(TreeObserver):
 
     def uses(self, *kinds: Refers) -> list[Use]:
         in_settings = [Use(it, scope, None) for scope in self.scopes() for it in scope.notes.references]
-        on_nodes = [
-            Use(it, source.scope, owner)
-            for owner in self._owners
-            for source in owner.layers
-            for it in source.notes.references
-        ]
+        on_nodes = [use for owner in self._owners for use in _uses_on(owner)]
         return [use for use in in_settings + on_nodes if use.reference.kind in kinds]
 
     def links(self) -> list[tuple[Use, Node]]:
@@ -82,6 +79,7 @@ class ReferenceIndex(TreeObserver):
     def removed(self, top: Node) -> None:
         for node in top.walk():
             self._owners.pop(node, None)
+            self._cloners.pop(node, None)
         self._mark_templates()
 
     def moved(self, top: Node, old_parent: Node) -> None:
@@ -92,14 +90,16 @@ class ReferenceIndex(TreeObserver):
         self._mark_templates()
 
     def _track(self, node: Node) -> None:
+        self._cloners.pop(node, None)
         if len(node.layers) > 1 or node.sources[0].notes.references or node.script or node.default_paths:
             self._owners[node] = None
+            if _template_uses(node) or (node.behavior and node.behavior.holds_templates):
+                self._cloners[node] = None
         else:
             self._owners.pop(node, None)
 
     def _mark_templates(self) -> None:
-        tops = [it for use in self.uses(Refers.TEMPLATE) if (it := use.target()) and it not in use.start.lineage()]
-        tops += [child for it in self._owners if it.behavior and it.behavior.holds_templates for child in it.children]
+        tops = [top for cloner in self._cloners for top in _templates_of(cloner)]
         templates = {node for top in tops for node in top.walk()}
         changed, self._templates = templates ^ self._templates, templates
         for node in changed:
@@ -107,3 +107,18 @@ class ReferenceIndex(TreeObserver):
         for node in changed:
             if node in self._tree:
                 self._tree.announce_change(node, "template")
+
+
+def _uses_on(owner: Node) -> list[Use]:
+    return [Use(it, source.scope, owner) for source in owner.layers for it in source.notes.references]
+
+
+def _template_uses(owner: Node) -> list[Use]:
+    return [use for use in _uses_on(owner) if use.reference.kind is Refers.TEMPLATE]
+
+
+def _templates_of(cloner: Node) -> list[Node]:
+    named = [it for use in _template_uses(cloner) if (it := use.target()) and it not in cloner.lineage()]
+    if isinstance(cloner.behavior, PrefabShelf):
+        return named + cloner.behavior.templates()
+    return named + cloner.children if cloner.behavior and cloner.behavior.holds_templates else named

@@ -1,0 +1,77 @@
+"""Templates that wait to be asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.combat.clones import add_clone, address_of, place, world_rotation
+from runtime.behaviors.space import world_position
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
+from runtime.scene.fields import Text
+from runtime.scene.notes import Fault
+from runtime.scene.problems import did_you_mean
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+class PrefabShelf(Behavior):
+    """Holds its children as templates, for turrets, connections and scripts to clone."""
+
+    category = "Spawning"
+    holds_templates = True
+
+    prefabs = Text("", "The names of the children that it holds, with commas between. Empty is all of them.")
+
+    _game: Game | None = None
+
+    def templates(self) -> list[Node]:
+        listed = self._listed()
+        return [child for child in self.node.children if not listed or child.name in listed]
+
+    def names(self) -> list[str]:
+        return [it.name for it in self.templates()]
+
+    def template(self, name: str) -> Node | None:
+        """To read from. A change to it would show in every later clone."""
+        return next((it for it in self.templates() if it.name == name), None)
+
+    def lacks(self, name: str) -> str:
+        return f"{self.node.path} holds no template '{name}'.{did_you_mean(name, self.names())}"
+
+    @handler("make", Text("", "name"))
+    def make(self, name: str, parent: Node | None = None, prepare: Callable[[Node], None] | None = None) -> Node | None:
+        """A clone where the template is, by default beside the shelf. `prepare` has it before it is ready.
+
+        Raises ValueError if there is no such template.
+        """
+        if not (template := self.template(name)):
+            raise ValueError(self.lacks(name))
+        if not (self.enabled and self._game and (parent := parent or self.node.parent)):
+            return None
+
+        def set_out(clone: Node) -> None:
+            place(clone, world_position(template), world_rotation(template))
+            if prepare:
+                prepare(clone)
+
+        return add_clone(self._game, template, parent, set_out)
+
+    def check(self) -> Iterator[Fault]:
+        if not self.node.parent:
+            message = "On the root, a PrefabShelf makes the whole scene a template. Give it a node of its own."
+            yield Fault("warning", "wrong-parent", message)
+        children = [child.name for child in self.node.children]
+        for name in self._listed():
+            if name not in children:
+                message = f"'prefabs' names '{name}', which is not a child.{did_you_mean(name, children)}"
+                yield Fault("warning", "missing-template", message, address_of("prefabs"))
+
+    def ready(self, game: Game) -> None:
+        self._game = game
+
+    def _listed(self) -> list[str]:
+        return [name for part in self.prefabs.split(",") if (name := part.strip())]

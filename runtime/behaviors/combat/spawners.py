@@ -1,0 +1,219 @@
+"""Cloning a template on a timer, or in waves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.combat.clones import add_clone, address_of, check_into, is_alive, place, world_rotation
+from runtime.behaviors.measures import Offset, node_link, seconds
+from runtime.behaviors.space import metre_of, ring, world_direction, world_position
+from runtime.geometry.rotations import Array
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
+from runtime.nodes.timer import INSTANT
+from runtime.scene.containers import ListOf, Record
+from runtime.scene.fields import Field, Flag, Integer, Link, Number
+from runtime.scene.notes import Fault, Incanto, Refers
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+_MARK_METRES = 0.4
+
+
+def _template_link() -> Link:
+    return Link(Refers.TEMPLATE, "", "The child that is cloned. It takes no part in the game itself.")
+
+
+def _interval() -> Number:
+    return seconds(1, "Between clones.", required=True)
+
+
+def _into_link() -> Link:
+    return node_link("The clones' parent. Left empty it is this node, which they move with.", incanto=Incanto.UNKNOWN)
+
+
+class _Cloner(Behavior):
+    category = "Spawning"
+
+    into: Link
+
+    is_running = False
+    _game: Game | None = None
+
+    def __init__(self, node: Node) -> None:
+        super().__init__(node)
+        self._clones: list[Node] = []
+        self._wait = 0.0
+
+    @property
+    def alive(self) -> int:
+        """How many of its clones are neither freed nor dead."""
+        return sum(map(is_alive, self._clones))
+
+    def _forget_freed(self) -> None:
+        self._clones = [it for it in self._clones if it in it.tree]
+
+    def _template(self, path: str) -> Node | None:
+        template = self.find(path)
+        return template if template and template not in self.node.lineage() else None
+
+    def _start_of(self, template: Node) -> Array:
+        return world_position(template)
+
+    def _clone(self, path: str) -> Node | None:
+        if not (self._game and (template := self._template(path))):
+            return None
+        pose = self._start_of(template), world_rotation(template)
+        clone = add_clone(self._game, template, self.find(self.into) or self.node, lambda it: place(it, *pose))
+        self._clones.append(clone)
+        self.emit("spawned", clone)
+        return clone
+
+    def _check_template(self, path: str, *prop: str | int) -> Iterator[Fault]:
+        if not path:
+            yield Fault("warning", "no-template", "It spawns nothing until 'prefab' names a child.", address_of(*prop))
+        elif self.find(path) and not self._template(path):
+            message = f"'prefab' is '{path}', which holds the spawner itself, so it spawns nothing. Name a child."
+            yield Fault("warning", "no-template", message, address_of(*prop))
+
+    def _rings(self, *paths: str) -> Array | None:
+        """Where clones appear, each tied to the spawner."""
+        starts = [self._start_of(it) for path in dict.fromkeys(paths) if (it := self._template(path))]
+        rings = [ring(self.node, start, _MARK_METRES * metre_of(self.node)) for start in starts]
+        return np.concatenate([*rings, [[world_position(self.node), it] for it in starts]]) if starts else None
+
+
+class Spawner(_Cloner):
+    """Clones one of its children, again and again."""
+
+    signals = ("spawned",)
+    readable = ("is_running", "alive")
+    saved = ("is_running",)
+
+    prefab = _template_link()
+    interval = _interval()
+    max = Integer(5, "How many may be alive at once. 0 is no limit.", minimum=0, step=0.1, required=True)
+    at = Offset((0.0, 0.0, 0.0), "Where they appear, from where the template is.")
+    auto_start = Flag(
+        True, "Starts by itself. Otherwise it waits for start, or makes one for each spawn.", required=True
+    )
+    into = _into_link()
+
+    @handler("spawn")
+    def spawn(self) -> Node | None:
+        """One now, unless it is full."""
+        self._forget_freed()
+        return self._clone(self.prefab) if self.enabled and not 0 < self.max <= self.alive else None
+
+    @handler("start", incanto=Incanto.UNKNOWN)
+    def start(self) -> None:
+        if not self.is_running:
+            self.is_running, self._wait = True, self.interval
+
+    @handler("stop", incanto=Incanto.UNKNOWN)
+    def stop(self) -> None:
+        self.is_running = False
+
+    def check(self) -> Iterator[Fault]:
+        yield from self._check_template(self.prefab, "prefab")
+        yield from check_into(self.node, self.find(self.into))
+
+    def guide(self) -> Array | None:
+        return self._rings(self.prefab)
+
+    def ready(self, game: Game) -> None:
+        self._game = game
+        if self.auto_start:
+            self.start()
+
+    def fixed_update(self, game: Game) -> None:
+        if not self.is_running:
+            return
+        self._wait -= game.dt
+        if self._wait < INSTANT:
+            self._wait = max(self._wait + self.interval, 0.0)
+            self.spawn()
+
+    def _start_of(self, template: Node) -> Array:
+        return world_position(template) + world_direction(self.node, self.at)
+
+
+_WAVE: dict[str, Field[Any]] = {
+    "prefab": _template_link(),
+    "count": Integer(3, "How many.", minimum=0, step=0.1, required=True),
+    "interval": _interval(),
+    "delayBefore": seconds(1, "The wait before it.", required=True),
+}
+
+
+class WaveSpawner(_Cloner):
+    """Clones its children in waves. Each wave waits until all of the last are dead or gone."""
+
+    signals = ("waveStarted", "waveCleared", "allCleared", "spawned")
+    readable = ("is_running", "wave", "alive")
+    saved = ("is_running", "wave")
+
+    waves = ListOf(Record("One wave.", _WAVE, open=True), "The waves, in order.")
+    auto_start = Flag(True, "Starts by itself. Otherwise it waits for start.")
+    into = _into_link()
+
+    wave = 0  # from 0: the one that is under way, or about to be
+    _to_come: int | None = None  # of this wave's clones. None until the wave has started.
+
+    @handler("start")
+    def start(self) -> None:
+        """From the first wave, unless it is under way."""
+        if not self.is_running:
+            self.is_running = True
+            self._await_wave(0)
+
+    def check(self) -> Iterator[Fault]:
+        if not self.waves:
+            yield Fault("warning", "no-template", "It has no waves, so it spawns nothing.", address_of("waves"))
+        for number, wave in enumerate(self.waves):
+            yield from self._check_template(wave["prefab"], "waves", number, "prefab")
+        yield from check_into(self.node, self.find(self.into))
+
+    def guide(self) -> Array | None:
+        return self._rings(*(wave["prefab"] for wave in self.waves))
+
+    def ready(self, game: Game) -> None:
+        self._game = game
+        if self.auto_start:
+            self.start()
+
+    def restored(self, game: Game) -> None:
+        self._await_wave(self.wave)
+
+    def fixed_update(self, game: Game) -> None:
+        if not self.is_running or self.wave >= len(self.waves):
+            return
+        wave = self.waves[self.wave]
+        self._wait -= game.dt
+        if self._to_come is None and self._wait < INSTANT:
+            self._to_come = int(wave["count"])
+            self._forget_freed()
+            self.emit("waveStarted", self.wave)
+        while self._to_come and self._wait < INSTANT:
+            self._wait += wave["interval"]
+            self._to_come = self._to_come - 1 if self._clone(wave["prefab"]) else 0
+        if self._to_come == 0 and not any(map(is_alive, self._clones)):
+            self._finish_wave()
+
+    def _await_wave(self, number: int) -> None:
+        self.wave, self._to_come = number, None
+        self._wait = self.waves[number]["delayBefore"] if number < len(self.waves) else 0.0
+
+    def _finish_wave(self) -> None:
+        cleared, is_last = self.wave, self.wave == len(self.waves) - 1
+        if not is_last:
+            self._await_wave(cleared + 1)
+        self.is_running = not is_last
+        self.emit("waveCleared", cleared)
+        if is_last:
+            self.emit("allCleared")
