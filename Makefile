@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: setup run test lint bench
+.PHONY: setup run test lint bench reference
 
 setup:
 	@bash packaging/setup.sh
@@ -20,4 +20,8 @@ lint: setup
 bench: setup
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.grid $(ARGS)
 	@$(BIN)/python -m tests.benchmarks.steps
+	@$(BIN)/python -m tests.benchmarks.crowd
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.play
+
+reference: setup
+	$(BIN)/python -m tests.support.reference

@@ -2,6 +2,7 @@
 
 from diorama.api import check, colliders, export, run, schema
 from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.combat.ballistics import ballistic_aim, ballistic_path, max_range_aim
 from runtime.behaviors.declarations import ActionName, Argument, NodePath, TemplatePath
 from runtime.behaviors.measures import Length
 from runtime.game import Game
@@ -28,3 +29,4 @@ __all__ += ["Choice", "Color", "Flag", "Integer", "Length", "Number", "Text", "V
 __all__ += ["ActionName", "Argument", "NodePath", "TemplatePath"]
 __all__ += ["Area2D", "CharacterBody2D", "Node", "Node2D", "RigidBody2D", "StaticBody2D"]
 __all__ += ["Area3D", "CharacterBody3D", "Node3D", "RigidBody3D", "StaticBody3D"]
+__all__ += ["ballistic_aim", "ballistic_path", "max_range_aim"]

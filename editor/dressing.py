@@ -8,7 +8,7 @@ import numpy as np
 from editor.access import Refused
 from editor.checks.colliders import COLLIDER
 from editor.placement import put, tidy
-from editor.placing import drawing_of, wait_for
+from editor.placing import drawing_of
 from editor.selection import outermost
 from editor.structure import insert, step_label
 from editor.transaction import Transaction
@@ -49,7 +49,7 @@ def _dress(workspace: Workspace, transaction: Transaction, body: Body, file: Pat
     art = insert(
         workspace, transaction, raw | {"name": old[0].name} if is_player and old and dimension == 3 else raw, body, 0
     )
-    wait_for(workspace, art)
+    art.finish_loading()
     if not art.has_real_size or (visual := art.visual()) is None:
         raise Refused(" ".join(fault.message for fault in art.check()))
     if is_player and old:

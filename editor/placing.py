@@ -85,12 +85,6 @@ def drawing_of(workspace: Workspace, transaction: Transaction, file: Path) -> Js
     return {"name": "Model" if dimension == 3 else "Sprite", "type": drawn_by.__name__, "uid": "", "props": props}
 
 
-def wait_for(workspace: Workspace, node: Node) -> None:
-    """Until what it draws has loaded."""
-    if isinstance(node, ModelInstance3D | Sprite2D) and node.file.asset:
-        workspace.project.assets.hurry(node.file.asset)
-
-
 def assign(workspace: Workspace, nodes: Sequence[Node], link: FileLink, file: Path) -> None:
     with workspace.document.begin(f"Use {file.name}") as transaction:
         key = asset_key(workspace, transaction, file, link)
@@ -147,7 +141,7 @@ class Placement:
             return
         for area in (it for it in self._nodes if isinstance(it, Area) and len(it.sources) == 1):
             if model := area.auto_figure:
-                wait_for(self._workspace, model)
+                model.finish_loading()
                 # A model's own shape is a hollow shell, which makes a poor trigger.
                 write(self._transaction, area, COLLIDER, type(area).collider.starter("box", area))
         self._transaction.commit()
@@ -182,7 +176,7 @@ class Placement:
     def _loaded(self, top: Node) -> Node:
         """An image is waited for, since a collider takes its size. A model's auto collider can follow later."""
         for node in top.walk() if top.dimension == 2 else ():
-            wait_for(self._workspace, node)
+            node.finish_loading()
         return top
 
     def _stand_in(self, body: Body) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from editor.readouts import readouts
+from editor.script_notes import READABLE, readable_values, script_note
 from editor.values import inherited, written
 from runtime.nodes.node import Node
 from runtime.physics.world import PhysicsWorld
@@ -28,7 +29,9 @@ READOUT = Field(None, "What the physics engine holds.")
 ADD_ITEM = Field(None, "Adds one like the last.")
 REMOVE_ITEM = Field(None, "Takes this one out of the list.")
 
-SCRIPT = Field(None, "One of Incanto's behaviours. A node has one, and more go on its children.")
+SCRIPT = Field(
+    None, "A built-in behaviour, or one of the project's scripts. A node has one, and more go on its children."
+)
 NOTE = Field(None, "")
 GROUPS = NODE.fields["groups"]
 CONNECTION = Field(None, "When the signal is emitted, the handler is called. Click to change it.")
@@ -37,7 +40,6 @@ ADD_CONNECTION = Field(None, "Calls a handler when a node emits a signal.")
 _BEHAVIOUR = "Behaviour"
 _CONNECTIONS = "Connections"
 _LAST_SECTIONS = (_CONNECTIONS, "Node", KEPT)
-_NOT_RUN = "Kept for Incanto. Play goes on without it."
 _STRAY = Field(None, "It overrides a node that the prefab no longer has.")
 _SHOWN_ELSEWHERE = Field(None, "", when=lambda _: False)
 
@@ -125,7 +127,9 @@ class _Lister:
         yield Row(_BEHAVIOUR, "Script", ("script", "name"), SCRIPT, value=node.script)
         if node.script:
             props, values = node.behavior and node.behavior.props(node.tree.dimension), node.script_values
-            yield Row(_BEHAVIOUR, "", ("script", "note"), NOTE, value=props.help if props else _NOT_RUN)
+            yield Row(_BEHAVIOUR, "", ("script", "note"), NOTE, value=script_note(node))
+            for name, text in readable_values(node):
+                yield Row(_BEHAVIOUR, label_of(name), ("script", "readable", name), READABLE, value=text)
             yield from self._record(
                 _BEHAVIOUR, ("script", "props"), props.fields if props else {}, values, node.behavior
             )

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from pathlib import Path
 
-from editor.placing import wait_for
 from editor.workspace import Workspace
-from runtime.nodes.models import ModelInstance3D
 from runtime.scene.scene_file import SceneFile, raw_nodes
 from runtime.tree.builder import Builder
 from runtime.tree.project import Project
@@ -32,7 +30,4 @@ def tree_to_play(workspace: Workspace, others: Sequence[Workspace] = ()) -> Scen
     copy = json.loads(json.dumps(document.file.data))
     twins = zip(raw_nodes(copy["root"]), raw_nodes(document.file.data["root"]), strict=True)
     handles = {id(twin): document.handle_of(raw) for twin, raw in twins}
-    tree = Builder(SceneFile(copy, document.file.path), project, lambda raw: handles[id(raw)]).tree
-    for model in tree.of_type(ModelInstance3D):  # a collider may need it before the first step
-        wait_for(workspace, model)
-    return tree
+    return Builder(SceneFile(copy, document.file.path), project, lambda raw: handles[id(raw)]).tree

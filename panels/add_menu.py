@@ -29,12 +29,20 @@ class AddMenu(QMenu):
     def _fill(self) -> None:
         workspace = self._session.workspace
         self._types: dict[str, type[Node]] = workspace.project.types
+        for submenu in self.findChildren(QMenu):
+            submenu.deleteLater()
         self.clear()
         for preset in presets_for(workspace.tree.dimension):
             add = partial(add_preset, workspace, preset)
             self.addAction(icon(preset.icon, "go"), preset.label, partial(self._attempt, add))
         self.addSeparator()
-        for node_type in types_for(workspace):
+        menus: dict[str, QMenu] = {"": self}
+        for node_type in sorted(types_for(workspace), key=lambda it: bool(it.category)):
+            if node_type.category not in menus:
+                menus[node_type.category] = self.addMenu(node_icon(node_type), node_type.category)
+                menus[node_type.category].setToolTipsVisible(True)
             add = partial(add_type, workspace, node_type)
-            action = self.addAction(node_icon(node_type), node_type.__name__, partial(self._attempt, add))
+            action = menus[node_type.category].addAction(
+                node_icon(node_type), node_type.__name__, partial(self._attempt, add)
+            )
             action.setToolTip(plain_tip(inspect.getdoc(node_type) or ""))

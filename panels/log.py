@@ -1,5 +1,8 @@
 """The log panel."""
 
+import logging
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
@@ -26,3 +29,19 @@ class LogPanel(QPlainTextEdit):
             event.accept()
             return True
         return super().event(event)
+
+
+class GameWarnings(logging.Handler):
+    """Passes on what a running game logs, until it is closed."""
+
+    def __init__(self, say: Callable[[str], None]) -> None:
+        super().__init__()
+        self._say = say
+        logging.getLogger("diorama").addHandler(self)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._say(record.getMessage())
+
+    def close(self) -> None:
+        logging.getLogger("diorama").removeHandler(self)
+        super().close()

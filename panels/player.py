@@ -4,12 +4,13 @@ import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog
 
 from editor.play import PlaySession
 from editor.session import Session
 from editor.twin import unsaved_prefabs
+from runtime.host.application import give_back_memory
 from runtime.host.game_view import GameView
 from runtime.host.player_files import PlayerFiles
 from runtime.input.events import Edit
@@ -161,8 +162,13 @@ class Player(QObject):
             if play.is_replaying:
                 play.game.after_tick.append(self._pause_at_end_of_tape)
         else:
+            QTimer.singleShot(0, self, self._tidy_up)
             self._session.said.emit("Stopped", False)
         self.changed.emit()
+
+    def _tidy_up(self) -> None:
+        if not self._session.play:
+            give_back_memory()
 
     def _follow_options(self) -> None:
         if self._view.touch.by_mouse != self._session.options.touch_by_mouse:

@@ -111,4 +111,4 @@ def _broken_link(finding: Finding) -> bool:
     node, code = finding.node, finding.fault.code
     if node is None or node not in node.tree:
         return False
-    return code in ("placeholder-model", "placeholder-image") or (code == "missing-prefab" and not finding.scope.outer)
+    return code.startswith("placeholder-") or (code == "missing-prefab" and not finding.scope.outer)

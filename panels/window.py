@@ -26,7 +26,7 @@ from panels.files import FileCommands
 from panels.history import HistoryPanel
 from panels.input.dock import InputDock
 from panels.inspector.panel import Inspector
-from panels.log import LogPanel
+from panels.log import GameWarnings, LogPanel
 from panels.menus import fill_menu_bar, pop_up_node_menu
 from panels.player import Player
 from panels.problems import ProblemsPanel
@@ -61,6 +61,7 @@ class EditorWindow(QMainWindow):
         self.inspector = Inspector(session)
         self.problems = ProblemsPanel(session)
         self.log = LogPanel()
+        self._game_warnings = GameWarnings(session.warned.emit)
         self.assets = AssetDock(session)
         self.history = HistoryPanel(session)
         self.player = Player(session, self.game_view)
@@ -121,6 +122,7 @@ class EditorWindow(QMainWindow):
             QSettings().setValue("layout", self.saveState())
             self.assets.files.thumbnails.close()
             self.settler.close()
+            self._game_warnings.close()
             self.input.set_in_view(False)
             self.timeline.set_in_view(False)
             self.session.close()

@@ -70,6 +70,9 @@ class Reel(TreeObserver):
             self._nodes_gone += 1
         self.pending.append(Presence(top, top.parent or top, came=False))
 
+    def moved(self, top: Node, old_parent: Node) -> None:
+        self.pending += [Presence(top, old_parent, came=False), Presence(top, top.parent or top, came=True)]
+
     def changed(self, node: Node, prop: str) -> None:
         if (
             prop not in _UNSEEN

@@ -136,8 +136,8 @@ class FlagEditor(Editor):
         self._box.addWidget(self._check)
 
     def show_value(self, value: Json) -> None:
-        self._check.show_state(None if value is MIXED else bool(value))
-        self._check.setText("mixed" if value is MIXED else "On")
+        self._check.show_state(None if value in (MIXED, None) else bool(value))
+        self._check.setText("mixed" if value is MIXED else "automatic" if value is None else "On")
 
     def _toggled(self, on: bool) -> None:
         self.set((self.row.starter if on else MISSING) if self.row.is_switch else on)

@@ -48,6 +48,11 @@ class PlayView(GameView):
     def view(self) -> View:
         return self.camera.view(self.view_size) if self.is_inspected else self._stage.view(self.view_size)
 
+    @property
+    def shows_hud(self) -> bool:
+        """The HUD's past is not recorded."""
+        return super().shows_hud and not (self._session.play and self._session.play.ghost)
+
     def set_inspected(self, is_inspected: bool) -> None:
         """The free camera sets off from where the game's is."""
         if is_inspected and self._session.play:
@@ -60,6 +65,7 @@ class PlayView(GameView):
     def redraw(self) -> None:
         ghost = self._session.play.ghost if self._session.play else None
         self.overlay.show_gizmo(self._signal_marks(ghost) if ghost else [], "", "", np.zeros(2))
+        self.show_hud()
         self.update()
 
     def frame(self) -> Frame | None:

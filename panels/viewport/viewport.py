@@ -28,6 +28,8 @@ from panels.viewport.overlay import GizmoOverlay
 from panels.widgets import BeforePaint, dropped_files
 from runtime.geometry.view import View
 from runtime.host.canvas import Canvas
+from runtime.host.hud.screen import HudScreen
+from runtime.nodes.hud.widget import HudNode
 from runtime.render.frame import Frame
 
 _LEFT = Qt.MouseButton.LeftButton
@@ -42,6 +44,7 @@ class Viewport(Canvas):
         self._session = session
         self._navigation = Navigation(self, lambda: session.workspace.camera)
         self._overlay = GizmoOverlay(self)
+        self.hud = HudScreen(self)
         self.lookout = Lookout(self, session)
         self._pixel = np.zeros(2)
         self._placement: Placement | None = None
@@ -202,6 +205,13 @@ class Viewport(Canvas):
 
     def _show_gizmo(self) -> None:
         self._gizmo_soon.cancel()
+        self._show_hud()
         toolbox, view = self._session.toolbox, self.view
         marks = [*depth_marks(self._session.overlaps, toolbox.workspace, view), *toolbox.marks(view)]
         self._overlay.show_gizmo(marks, toolbox.hot_handle, toolbox.readout, self._pixel)
+
+    def _show_hud(self) -> None:
+        workspace = self._session.workspace
+        chosen = [node for node in workspace.selection.nodes if isinstance(node, HudNode)]
+        self.hud.follow(workspace.tree if chosen or self._session.options.hud else None)
+        self.hud.sync(chosen)

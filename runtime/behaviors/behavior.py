@@ -28,8 +28,7 @@ class Behavior(Declared):
     incanto: ClassVar[Incanto] = Incanto.YES  # whether Incanto has a behaviour of this name
     readable: ClassVar[tuple[str, ...]] = ()  # attributes that reports and plots can read
     saved: ClassVar[tuple[str, ...]] = ()  # attributes that a saved game holds, as JSON
-    holds_templates: ClassVar[bool] = False  # its node's children are only there to be cloned
-    runs: ClassVar[bool] = True
+    holds_templates: ClassVar[bool] = False  # it overrides `templates`
 
     enabled = Flag(True, "When off, it does nothing.")
 
@@ -88,6 +87,10 @@ class Behavior(Declared):
     def guide(self) -> Array | None:
         """Segments in the world that show an author what it reaches, while its node is selected."""
         return None
+
+    def templates(self) -> list[Node]:
+        """Children that are only there to be cloned, though no prop names them."""
+        return []
 
     def marks(self) -> Array | None:
         """Segments in the world that the player is shown."""

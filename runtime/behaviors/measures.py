@@ -4,8 +4,10 @@ import copy
 from typing import Any, Self, Unpack
 
 from runtime.nodes.spatial import Node2D
+from runtime.scene.addresses import Address
 from runtime.scene.fields import Link, Number, Options, Range, Vec, Vector
-from runtime.scene.notes import Refers
+from runtime.scene.jsontext import Json
+from runtime.scene.notes import Notes, Refers
 
 
 class Length(Number):
@@ -22,8 +24,26 @@ class Offset(Vector):
     def __init__(self, metres: Vec, help: str, **options: Unpack[Range]) -> None:
         super().__init__(metres, help, **Range(unit="m") | options)
 
+    def accepts(self, value: Json) -> bool:
+        return value == [] or super().accepts(value)
+
+    def convert(self, value: Json, at: Address, notes: Notes) -> Vec:
+        return super().convert(value, at, notes) or self.default
+
     def flattened(self) -> Self:
         return _in_pixels(self, (self.default[0] * Node2D.metre, 0 - self.default[1] * Node2D.metre))
+
+
+class Direction(Offset):
+    """It has no unit, and its length does not matter."""
+
+    def __init__(self, help: str) -> None:
+        super().__init__((0.0, 0.0, 0.0), help, unit="")
+
+    def flattened(self) -> Self:
+        twin = copy.copy(self)
+        twin.default = self.default[:2]
+        return twin
 
 
 class Place(Offset):

@@ -7,6 +7,7 @@ import numpy as np
 
 from runtime.geometry import outlines, rotations
 from runtime.geometry.rotations import Array
+from runtime.nodes.bodies import RigidBody
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Node2D, Node3D, Spatial
 
@@ -16,7 +17,7 @@ _RING_POINTS = 48
 
 def spatial_of(node: Node) -> Spatial | None:
     """The node itself, or the nearest above it that has a position."""
-    return next((it for it in node.lineage() if isinstance(it, Spatial)), None)
+    return node if isinstance(node, Spatial) else spatial_of(node.parent) if node.parent else None
 
 
 def metre_of(node: Node) -> float:
@@ -29,33 +30,80 @@ def up_of(node: Node) -> Array:
 
 def world_position(node: Node) -> Array:
     """As physics has it: ancestors turn it, and do not scale it."""
-    return node.tree.poses.rigid[node.slot, :3].copy()
+    return node.tree.poses.rigid_of(node.slot)[:3]
+
+
+def world_rotation(node: Node) -> Array:
+    return node.tree.poses.rigid_of(node.slot)[3:]
 
 
 def world_direction(node: Node, local: Iterable[float] | None = None) -> Array:
     """By default the way that it faces: +z in 3D, and +x in 2D."""
     direction = _FORWARD[node.tree.dimension] if local is None else np.array(rotations.in_3d(list(local)), float)
-    return rotations.rotate(node.tree.poses.rigid[node.slot, 3:], direction)
+    return rotations.rotate(world_rotation(node), direction)
 
 
 def local_from_world(node: Node, point: Array) -> tuple[float, ...]:
     """The `position` that puts it at a point."""
-    above = node.tree.poses.rigid[node.parent.slot] if node.parent else np.array([0, 0, 0, *rotations.IDENTITY])
+    above = node.tree.poses.rigid_of(node.parent.slot) if node.parent else np.array([0, 0, 0, *rotations.IDENTITY])
     return tuple(rotations.rotate(rotations.inverse(above[3:]), point - above[:3])[: node.tree.dimension].tolist())
 
 
+def place(node: Node, point: Array | None = None, rotation: Array | None = None) -> None:
+    """A node that has no position stays as it is."""
+    if not isinstance(node, Spatial):
+        return
+    if rotation is not None:
+        local = (
+            rotations.multiply(rotations.inverse(world_rotation(node.parent)), rotation) if node.parent else rotation
+        )
+        node.set("rotation", node.rotation_value(rotations.to_matrix(local), node.get("rotation")))
+    if point is not None:
+        node.set("position", local_from_world(node, point))
+
+
+def heading_of(node: Node) -> float:
+    """In radians: from +z toward +x in 3D, and clockwise from +x in 2D."""
+    x, y, z, w = world_rotation(node).tolist()
+    if node.tree.dimension == 3:
+        return math.atan2(2 * (x * z + w * y), 1 - 2 * (x * x + y * y))
+    return 2 * math.atan2(z, w)
+
+
+def heading_toward(node: Node, direction: Array) -> float | None:
+    """None for one that is straight up or down in 3D, or of no length."""
+    across, along = direction[::2].tolist() if node.tree.dimension == 3 else direction[1::-1].tolist()
+    return math.atan2(across, along) if abs(across) + abs(along) > 1e-9 else None
+
+
 def face(node: Spatial, direction: Array, most_radians: float = math.inf) -> float:
-    """Turns it toward a direction: in 3D about the vertical alone. Gives the angle that is left."""
-    now, (across, along) = world_direction(node), (0, 2) if node.dimension == 3 else (1, 0)
-    if not (direction[across] or direction[along]):
+    """Turns it toward a direction: in 3D about the vertical alone. A sprite is mirrored. Gives the angle left."""
+    if "flipX" in node.fields:
+        if abs(direction[0]) > 1e-9 and node.get("flipX") != (direction[0] < 0):
+            node.set("flipX", bool(direction[0] < 0))
         return 0.0
-    gap = math.atan2(direction[across], direction[along]) - math.atan2(now[across], now[along])
-    gap = math.remainder(gap, math.tau)
-    if abs(turn := min(max(gap, -most_radians), most_radians)) > 1e-9:
-        axis = (0, 1, 0) if node.dimension == 3 else (0, 0, 1)
-        turned = rotations.multiply(rotations.about_axis(axis, turn), node.tree.poses.local(node.slot)[3:])
-        node.set("rotation", node.rotation_value(rotations.to_matrix(turned), node.get("rotation")))
+    wanted = heading_toward(node, direction)
+    gap = 0.0 if wanted is None else math.remainder(wanted - heading_of(node), math.tau)
+    if abs(turn := min(max(gap, -most_radians), most_radians)) > 1e-6:
+        (x, y, z, w), sin, cos = node.tree.poses.local(node.slot)[3:].tolist(), math.sin(turn / 2), math.cos(turn / 2)
+        if node.dimension == 3:
+            turned = (cos * x + sin * z, cos * y + sin * w, cos * z - sin * x, cos * w - sin * y)
+        else:
+            turned = (0.0, 0.0, cos * z + sin * w, cos * w - sin * z)
+        if isinstance(node, RigidBody):  # the solver hears only of props
+            node.set("rotation", node.rotation_value(rotations.to_matrix(np.array(turned))))
+        else:
+            node.tree.poses.turn(node.slot, turned)
     return abs(gap - turn)
+
+
+def point_along(node: Node, direction: Array) -> None:
+    """Like `face`, at once, and in 3D up and down too."""
+    heading = heading_toward(node, direction) or 0.0
+    if node.tree.dimension == 2:
+        place(node, rotation=rotations.about_axis((0, 0, 1), heading))
+    else:
+        place(node, rotation=rotations.from_yaw_pitch(heading, math.atan2(direction[1], math.hypot(*direction[::2]))))
 
 
 def nearest(nodes: Iterable[Node], point: Array, reach: float = math.inf) -> Node | None:

@@ -16,6 +16,7 @@ from runtime.input.tape import Tape
 from runtime.nodes.cameras import Camera
 from runtime.nodes.controller_3d import CharacterController3D
 from runtime.nodes.failure import GameError, blaming
+from runtime.nodes.hud.layer import HudLayer
 from runtime.nodes.node import Node
 from runtime.physics.follower import STEP_SECONDS
 from runtime.physics.world import PhysicsWorld
@@ -85,7 +86,14 @@ class Game:
 
     @property
     def wants_pointer(self) -> bool:
-        return self.time_runs and any(it.wants_pointer for it in self.tree.of_type(CharacterController3D))
+        layer = HudLayer.listening(self.tree)
+        is_choosing = layer is not None and "up" in layer.ways
+        looks = any(it.wants_pointer for it in self.tree.of_type(CharacterController3D))
+        return self.time_runs and looks and not is_choosing
+
+    def prompts(self) -> list[tuple[str, str]]:
+        """Actions that the player is invited to press now, each with its text."""
+        return self._hooks.prompts() if self.time_runs else []
 
     def marks(self) -> list[Array]:
         """Segments that behaviours show the player, such as an aim line."""
@@ -154,6 +162,8 @@ class Game:
             self.physics.step()
             self.around_physics()
         self._hooks.call("update")
+        for camera in self.tree.of_type(Camera):
+            camera.follow_up(self.dt)
         self._free_doomed()
         if self._next:
             self._go_on(*self._next)
@@ -199,5 +209,7 @@ class Game:
 
 
 def _playable(tree: SceneTree) -> SceneTree:
+    for node in tree.nodes.values():  # or the run would depend on when they arrive
+        node.finish_loading()
     refuse_errors(finding.problem for finding in validate(tree))
     return tree

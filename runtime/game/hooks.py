@@ -20,7 +20,7 @@ class Hooks:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._takers: dict[str, list[_Taker]] = {"fixed_update": [], "update": [], "marks": []}
+        self._takers: dict[str, list[_Taker]] = {it: [] for it in ("fixed_update", "update", "marks", "prompt_shown")}
 
     def join(self, top: Node) -> None:
         joining = [(node, it) for node in top.walk() if not node.is_template for it in (node, node.behavior) if it]
@@ -40,8 +40,13 @@ class Hooks:
                         raise
 
     def marks(self) -> list[Array]:
-        shown = (it.marks() for _, it in self._takers["marks"] if isinstance(it, Behavior) and it.enabled)
-        return [segments for segments in shown if segments is not None]
+        return [segments for it in self._enabled("marks") if (segments := it.marks()) is not None]
+
+    def prompts(self) -> list[tuple[str, str]]:
+        return [prompt for it in self._enabled("prompt_shown") if (prompt := it.prompt_shown)]
+
+    def _enabled(self, hook: str) -> list[Behavior]:
+        return [it for _, it in self._takers[hook] if isinstance(it, Behavior) and it.enabled]
 
     def drop_freed(self) -> None:
         tree = self._game.tree

@@ -80,6 +80,11 @@ class Poses:
         self._local[slot, 3:] = rotation
         self._mark(slot)
 
+    def turn(self, slot: int, rotation: Sequence[float]) -> None:
+        """Like `set_rotation`, for a node whose props are to follow its pose."""
+        self._placed[slot] = True
+        self.set_rotation(slot, rotation)
+
     def set_scale(self, slot: int, scale: Sequence[float]) -> None:
         self._scale[slot] = scale
         self._mark(slot)
@@ -115,6 +120,13 @@ class Poses:
                 self._rigid[slots] = compose(self._rigid.take(parents, axis=0), self._local.take(slots, axis=0))
             self._rigid_version = self.version
         return self._rigid
+
+    def rigid_of(self, slot: int) -> Array:
+        """A copy of one row of `rigid`. Writes to other branches cost it nothing."""
+        above = slot if self._rigid_version != self.version else WORLD
+        while above != WORLD and self._written.item(above) <= self._rigid_version:
+            above = self._parent.item(above)
+        return (self._rigid if above == WORLD else self.rigid)[slot].copy()
 
     @property
     def matrices(self) -> Array:

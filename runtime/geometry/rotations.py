@@ -85,6 +85,17 @@ def from_yaw_pitch(yaw: float, pitch: float) -> Array:
     return multiply(about_axis((0, 1, 0), yaw), about_axis((1, 0, 0), -pitch))
 
 
+def looking_along(direction: Array) -> Array:
+    """A level camera."""
+    x, y, z = direction.tolist()
+    return from_yaw_pitch(math.atan2(-x, -z), -math.atan2(y, math.hypot(x, z)))
+
+
+def from_matrix(matrix: Array) -> Array:
+    """One rotation."""
+    return np.array(from_euler(to_euler(matrix)))
+
+
 def from_euler(degrees: Sequence[float]) -> Vec:
     """One rotation, in the format's XYZ order: R = Rx·Ry·Rz."""
     x, y, z = (math.radians(angle) / 2 for angle in degrees)

@@ -1,5 +1,7 @@
 """Starting Qt with OpenGL, or saying in a line why it can't start."""
 
+import ctypes
+import gc
 import os
 import signal
 import sys
@@ -48,3 +50,10 @@ def _exit_in_place_of_abort(kind: QtMsgType, context: QMessageLogContext, messag
     if kind == QtMsgType.QtFatalMsg:
         print(f"diorama: error: {_NO_DISPLAY} If there is one, run make setup for Qt's libraries.", file=sys.stderr)
         os._exit(1)
+
+
+def give_back_memory() -> None:
+    """glibc holds on to large freed blocks, such as software OpenGL's buffers: 90 MB after some dozens of runs."""
+    gc.collect()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -16,12 +16,13 @@ from runtime.render.renderer import IconSource, Renderer
 
 _SAMPLES = 4
 _STILL_SECONDS = 0.2
+_COLOR_BITS, _LINEAR = 0x4000, 0x2601  # as OpenGL numbers them
 
 
-def antialiased_target(size: QSize) -> QOpenGLFramebufferObject:
+def antialiased_target(size: QSize, samples: int = _SAMPLES) -> QOpenGLFramebufferObject:
     layout = QOpenGLFramebufferObjectFormat()
     layout.setAttachment(QOpenGLFramebufferObject.Attachment.CombinedDepthStencil)
-    layout.setSamples(_SAMPLES)
+    layout.setSamples(samples)
     return QOpenGLFramebufferObject(size, layout)
 
 
@@ -31,6 +32,8 @@ class Canvas(QOpenGLWidget):
         self.renderer = Renderer(icons)
         self._target: QOpenGLFramebufferObject | None = None
         self.quality = Quality.AUTO
+        self.players_quality: Quality | None = None  # it wins over `quality`
+        self.render_scale = 1.0
         self._software = False
         self._last_paint = -math.inf
         self._refine = QTimer(self, singleShot=True, interval=round(_STILL_SECONDS * 1250))
@@ -55,16 +58,18 @@ class Canvas(QOpenGLWidget):
         if not (frame := self.frame()):
             return
         size = self.size() * self.devicePixelRatioF()
-        frame.detail = self.quality.detail(self._software, time.perf_counter() - self._last_paint >= _STILL_SECONDS)
-        if not frame.detail.antialiased:
+        quality, whole = self.players_quality or self.quality, QRect(0, 0, size.width(), size.height())
+        frame.detail = quality.detail(self._software, time.perf_counter() - self._last_paint >= _STILL_SECONDS)
+        if not frame.detail.antialiased and self.render_scale == 1:
             self.renderer.draw(frame, self.defaultFramebufferObject(), (size.width(), size.height()))
         else:
+            size, samples = size * self.render_scale, _SAMPLES * (self.render_scale == 1)  # samples can't be stretched
             if self._target is None or self._target.size() != size:
-                self._target = antialiased_target(size)
+                self._target = antialiased_target(size, samples)
             self.renderer.draw(frame, self._target.handle(), (size.width(), size.height()))
-            whole = QRect(0, 0, size.width(), size.height())
-            QOpenGLFramebufferObject.blitFramebuffer(None, whole, self._target, whole)  # type: ignore[call-overload]
-        if frame.detail == self.quality.detail(self._software, is_still=True):
+            part = QRect(0, 0, size.width(), size.height())
+            QOpenGLFramebufferObject.blitFramebuffer(None, whole, self._target, part, _COLOR_BITS, _LINEAR)  # type: ignore[call-overload]
+        if frame.detail == quality.detail(self._software, is_still=True):
             self._refine.stop()
         else:
             self._refine.start()

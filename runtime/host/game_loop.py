@@ -5,6 +5,7 @@ import time
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from runtime.game import Game
+from runtime.host.mixer import Mixer
 from runtime.nodes.failure import GameError
 
 _MOST_TICKS_A_FRAME = 6  # past this, a slow machine runs the game slowly rather than falling ever further behind
@@ -24,6 +25,7 @@ class GameLoop(QObject):
         self._timer = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._catch_up)
         self._timer.start()
+        self._mixer = Mixer(game)
 
     @property
     def paused(self) -> bool:
@@ -43,6 +45,7 @@ class GameLoop(QObject):
             self.game.input.flush()
             self._last, self._owed = None, self.game.dt
             self._timer.start()
+        self._mixer.set_paused(paused)
         self.paused_changed.emit(paused)
         self.advanced.emit()
 
@@ -53,6 +56,7 @@ class GameLoop(QObject):
 
     def close(self) -> None:
         self._timer.stop()
+        self._mixer.close()
         self.deleteLater()
 
     def _catch_up(self) -> None:
@@ -70,3 +74,4 @@ class GameLoop(QObject):
         except GameError as error:
             self.set_paused(True)
             self.failed.emit(error)
+        self._mixer.sync()

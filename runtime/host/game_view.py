@@ -1,5 +1,7 @@
 """The widget that shows a running game, and takes its keys, mouse, touches and gamepads as Qt events."""
 
+import time
+
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
@@ -8,11 +10,15 @@ from runtime.game import Game
 from runtime.host.canvas import Canvas
 from runtime.host.game_loop import GameLoop
 from runtime.host.gamepad_event import GamepadEvent, gamepads
+from runtime.host.hud.menu_keys import MenuKeys
+from runtime.host.hud.screen import HudScreen
 from runtime.host.keys import MOUSE_CODES, key_code, press_of
 from runtime.host.pointer_lock import PointerLock
 from runtime.host.touch_screen import TouchScreen
 from runtime.input.events import InputEvent, Look, Point, Press, Release, Wheel
+from runtime.nodes.hud.settings import UiFrameCapSelect, UiQualitySelect, UiRenderScaleSelect
 from runtime.render.frame import Frame, Guide, game_frame
+from runtime.render.quality import Quality
 from runtime.scene.key_codes import MODIFIERS, Chord
 
 _MARK_COLOR = (1.0, 0.82, 0.35)
@@ -37,7 +43,15 @@ class GameView(Canvas):
         self.host_keys: set[int] = set()  # keys that stay the host's shortcuts even if the game binds them
         self.pointer = PointerLock(self)
         self.touch = TouchScreen(self)
+        self.hud = HudScreen(self)
+        self._menu_keys = MenuKeys()
         self._lost_focus = False
+        self._wanted_pointer = False
+        self._next_frame = 0.0
+
+    @property
+    def shows_hud(self) -> bool:
+        return not self.is_inspected
 
     def start(self, game: Game) -> GameLoop:
         """The caller still owns the game, and closes it after `stop`."""
@@ -46,7 +60,7 @@ class GameView(Canvas):
         game.haptics.player = gamepads().rumble
         game.after_load.append(self._follow_scene)
         self.loop = GameLoop(game, self)
-        self.loop.advanced.connect(self.update)
+        self.loop.advanced.connect(self._follow_ticks)
         self.loop.paused_changed.connect(self._hold_pointer_if_inside)
         self._lost_focus = False
         self.setFocus()
@@ -63,6 +77,7 @@ class GameView(Canvas):
             gamepads().plugged.disconnect(self.pad_plugged)
             gamepads().unsubscribe(self)
             self.loop = None
+            self.show_hud()
             self.release(keep_shaders=True)
 
     def set_inspected(self, is_inspected: bool) -> None:
@@ -70,15 +85,24 @@ class GameView(Canvas):
         self._let_go()
         self._follow_scene()
 
+    def show_hud(self) -> None:
+        game = self.loop.game if self.loop and self.shows_hud else None
+        self.hud.follow(game.tree if game else None, game)
+        self.hud.sync()
+
     def frame(self) -> Frame | None:
         if not self.loop:
             return None
         frame = game_frame(self.loop.game.stage, self.view_size, self.loop.blend)
+        stored = self.loop.game.stored
+        self.render_scale = UiRenderScaleSelect.chosen(stored) or 1
+        self.players_quality = Quality(chosen) if (chosen := UiQualitySelect.chosen(stored)) else None
         frame.guides = [Guide(segments, _MARK_COLOR, is_bold=True) for segments in self.loop.game.marks()]
         return frame
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.touch.fit()
+        self.show_hud()
         super().resizeEvent(event)
 
     def event(self, event: QEvent) -> bool:
@@ -155,7 +179,22 @@ class GameView(Canvas):
     def _point_at(self, place: QPointF | None) -> None:
         self._send(Point(() if place is None else (place.x(), place.y()), self.view_size))
 
+    def _follow_ticks(self) -> None:
+        if not self.loop:
+            return
+        game, now = self.loop.game, time.perf_counter()
+        if now >= self._next_frame or self.loop.paused:
+            gap = 1 / cap if (cap := UiFrameCapSelect.chosen(game.stored)) else 0
+            self._next_frame = max(self._next_frame + gap, now)
+            self.show_hud()
+            self.update()
+        if game.wants_pointer != self._wanted_pointer:  # a menu has opened or closed
+            self._wanted_pointer = game.wants_pointer
+            self._hold_pointer_if_inside()
+
     def _follow_scene(self) -> None:
+        self._wanted_pointer = self.loop is not None and self.loop.game.wants_pointer
+        self.show_hud()
         self.touch.follow(self.loop.game if self.loop and not self.is_inspected else None)
         self._hold_pointer_if_inside()
 
@@ -174,4 +213,5 @@ class GameView(Canvas):
 
     def _send(self, event: InputEvent) -> None:
         if self.loop:
-            self.loop.game.input.send(event)
+            for it in self._menu_keys.translated(event, self.loop.game):
+                self.loop.game.input.send(it)

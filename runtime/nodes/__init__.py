@@ -1,5 +1,6 @@
 """Node types, one family a file. Listing a class here is all that makes it known everywhere."""
 
+from runtime.nodes.audio import AudioPlayer
 from runtime.nodes.bodies import (
     Area2D,
     Area3D,
@@ -13,17 +14,23 @@ from runtime.nodes.bodies import (
 from runtime.nodes.cameras import Camera2D, Camera3D
 from runtime.nodes.controller_2d import CharacterController2D
 from runtime.nodes.controller_3d import CharacterController3D
+from runtime.nodes.effects import EFFECT_TYPES
 from runtime.nodes.hud import HUD_TYPES
 from runtime.nodes.joints import Joint2D, Joint3D
+from runtime.nodes.land import LAND_TYPES
 from runtime.nodes.lights import DirectionalLight3D, OmniLight3D
 from runtime.nodes.models import ModelInstance3D
 from runtime.nodes.node import Node
 from runtime.nodes.respawn import Respawn
+from runtime.nodes.rigs import RIG_TYPES
+from runtime.nodes.scatter import SCATTER_TYPES
 from runtime.nodes.spatial import Node2D, Node3D
 from runtime.nodes.sprites import Label, Sprite2D
+from runtime.nodes.tiles import TILE_TYPES
 from runtime.nodes.timer import Timer
 from runtime.nodes.vehicle import Vehicle3D
 from runtime.nodes.visuals import ColorRect2D, MeshInstance3D
+from runtime.nodes.water import WATER_TYPES
 
 BUILT_IN_TYPES: tuple[type[Node], ...] = (
     Node,
@@ -51,7 +58,14 @@ BUILT_IN_TYPES: tuple[type[Node], ...] = (
     Joint2D,
     CharacterController2D,
     Camera2D,
+    *LAND_TYPES,
+    *SCATTER_TYPES,
+    *TILE_TYPES,
+    *RIG_TYPES,
+    *WATER_TYPES,
+    *EFFECT_TYPES,
     Respawn,
     Timer,
+    AudioPlayer,
     *HUD_TYPES,
 )

@@ -53,6 +53,10 @@ class AssetSlot(Generic[T]):
         asset = self.asset
         return f"A placeholder stands in for {self.name}. {asset.failure}" if asset and asset.failure else ""
 
+    def finish(self) -> None:
+        if asset := self.asset:
+            self._node.tree.builder.project.assets.hurry(asset)
+
     def asset_changed(self) -> None:
         if self._node in self._node.tree:
             self._node.tree.announce_change(self._node, self._prop)

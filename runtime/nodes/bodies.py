@@ -12,7 +12,7 @@ from runtime.geometry.shapes import PlacedShape
 from runtime.nodes.colliders import Collider
 from runtime.nodes.declared import handler
 from runtime.nodes.fitting import carried_figures
-from runtime.nodes.node import Node, Toggled
+from runtime.nodes.node import TOUCH_SIGNALS, Node, Toggled
 from runtime.nodes.shape_records import records_2d, records_3d
 from runtime.nodes.spatial import Node2D, Node3D, Spatial
 from runtime.nodes.visuals import Figure
@@ -41,7 +41,7 @@ def _cannot_move(shape: str) -> str:
 class Body(Spatial, Toggled):
     kind: ClassVar[Kind]
     shaping_props: ClassVar[tuple[str, ...]] = ()  # a type with these takes its shape from them, and has no collider
-    signals = ("triggerEnter", "triggerExit")
+    signals = TOUCH_SIGNALS
 
     given_shape: PlacedShape | None = None  # in place of the one that its props describe
     collider: Collider

@@ -1,6 +1,7 @@
 """Cameras."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,19 +10,35 @@ from runtime.geometry.rotations import Array
 from runtime.geometry.view import Size, View
 from runtime.nodes.declared import handler
 from runtime.nodes.spatial import Node2D, Node3D, Spatial
-from runtime.scene.fields import Flag, Link, Number
+from runtime.scene.fields import Flag, Link, Number, Span
 from runtime.scene.notes import Incanto, Refers
 
 GAME_SIZE = (1280, 720)  # of the window that `diorama play` opens
 
 _FRUSTUM_METRES = 1.2
 _CURRENT = "Whether the game starts with this camera. If none is current, the first is used."
+_BLEND_SECONDS = Number(0.0, "How long makeCurrent takes to fly here. 0 cuts.", unit="s", minimum=0)
+
+
+class Shot(NamedTuple):
+    place: Array
+    axes: Array
+    lens: float  # a field of view, or a zoom
+
+
+class _Blend(NamedTuple):
+    start: Shot
+    seconds: float
+    spent: float
 
 
 class Camera(Spatial):
     marked = True
 
     current: Flag
+    blend_seconds: Number
+
+    _blend: _Blend | None = None
 
     def view(self, matrix: Array, size: Size) -> View:
         """What the camera sees when its world matrix is `matrix`."""
@@ -39,10 +56,38 @@ class Camera(Spatial):
         edges = [[view.eye, corner] for corner in points[:4]] + [[points[4], corner] for corner in points[:2]]
         return np.concatenate([outlines.loop(points[:4]), edges])
 
-    @handler("makeCurrent")
-    def make_current(self) -> None:
+    @handler("makeCurrent", Number(0.0, "seconds"), optional=1)
+    def make_current(self, seconds: float | None = None) -> None:
+        """The view flies here from the last camera, for `blendSeconds` unless it is told how long."""
+        last, seconds = self.tree.camera, self.blend_seconds if seconds is None else seconds
+        if last and last is not self:
+            start = last.shot(last.world_matrix)
+            self._blend = _Blend(start, seconds, 0.0) if seconds > 0 else None
         for camera in self.tree.of_type(Camera):
             camera.current = camera is self
+
+    def follow_up(self, dt: float) -> None:
+        """At the end of a tick, when everything else has moved."""
+        if blend := self._blend:
+            self._blend = blend._replace(spent=blend.spent + dt) if blend.spent + dt < blend.seconds else None
+
+    def shot(self, matrix: Array) -> Shot:
+        """Partway from the last camera's, during a blend."""
+        own = self._own_shot(matrix)
+        if not self._blend:
+            return own
+        start, share = self._blend.start, self._blend.spent / self._blend.seconds
+        share *= share * (3 - 2 * share)
+        return Shot(
+            start.place + (own.place - start.place) * share,
+            rotations.to_matrix(
+                rotations.slerp(rotations.from_matrix(start.axes), rotations.from_matrix(own.axes), share)
+            ),
+            start.lens + (own.lens - start.lens) * share,
+        )
+
+    def _own_shot(self, matrix: Array) -> Shot:
+        raise NotImplementedError
 
 
 class Camera3D(Camera, Node3D):
@@ -57,14 +102,38 @@ class Camera3D(Camera, Node3D):
     )
     near = Number(0.1, "Nothing closer is drawn.", unit="m", minimum=0.001, incanto=Incanto.UNKNOWN)
     far = Number(1000.0, "Nothing farther is drawn.", unit="m", minimum=0.01, step=1)
-    look_at = Link(Refers.NODE, "", "A node that it keeps looking at.", kept=True)
-    blend_seconds = Number(0.0, "How long switching to it takes.", unit="s", kept=True)
+    look_at = Link(Refers.NODE, "", "A node that it keeps looking at.")
+    blend_seconds = _BLEND_SECONDS
 
     def view(self, matrix: Array, size: Size) -> View:
-        unscaled = matrix.copy()
-        unscaled[:3, :3] = rotations.nearest_rotation(matrix[:3, :3])
+        shot, unscaled = self.shot(matrix), np.eye(4)
+        unscaled[:3] = np.column_stack([shot.axes, shot.place])
         widened = 2 * math.atan(math.tan(math.radians(self.min_horizontal_fov) / 2) * size[1] / size[0])
-        return View.perspective(unscaled, max(self.fov, math.degrees(widened)), self.near, self.far, size, focus=10)
+        return View.perspective(unscaled, max(shot.lens, math.degrees(widened)), self.near, self.far, size, focus=10)
+
+    def follow_up(self, dt: float) -> None:
+        super().follow_up(dt)
+        if (rotation := self._toward_subject()) is not None:
+            self.tree.poses.place(np.array([self.slot]), np.array([[*self.rigid_pose[:3], *rotation]]))
+
+    def _own_shot(self, matrix: Array) -> Shot:
+        """In a game `follow_up` has turned it already, so that the turn is interpolated."""
+        rotation = None if self.tree.physics else self._toward_subject()
+        axes = rotations.nearest_rotation(matrix[:3, :3]) if rotation is None else rotations.to_matrix(rotation)
+        return Shot(matrix[:3, 3], axes, self.fov)
+
+    def _toward_subject(self) -> Array | None:
+        subject = self.tree.find(self.look_at, self) if self.look_at else None
+        if subject is None or self in subject.lineage():
+            return None
+        return rotations.looking_along(self.tree.poses.rigid_of(subject.slot)[:3] - self.rigid_pose[:3])
+
+
+def _limit(edges: str, axis: int) -> Span:
+    def around(camera: Spatial) -> list[float]:
+        return [round(camera.position[axis] + side * GAME_SIZE[axis]) for side in (-1, 1)]
+
+    return Span(f"The {edges} edges of what it may show.", around, unit="px", step=2, incanto=Incanto.UNKNOWN)
 
 
 class Camera2D(Camera, Node2D):
@@ -74,6 +143,26 @@ class Camera2D(Camera, Node2D):
 
     current = Flag(False, _CURRENT, incanto=Incanto.UNKNOWN)
     zoom = Number(1.0, "Above 1 magnifies.", positive=True, incanto=Incanto.UNKNOWN)
+    fit_height = Number(
+        0.0,
+        "Shows this much height at a zoom of 1, in any window. 0 is off.",
+        unit="px",
+        minimum=0,
+        step=2,
+        incanto=Incanto.NO,
+    )
+    limit_x = _limit("left and right", 0)
+    limit_y = _limit("top and bottom", 1)
+    blend_seconds = _BLEND_SECONDS.with_support(Incanto.UNKNOWN)
 
     def view(self, matrix: Array, size: Size) -> View:
-        return View.flat(matrix[:3, 3], self.zoom, size)
+        shot = self.shot(matrix)
+        centre, zoom = shot.place.copy(), shot.lens * (size[1] / self.fit_height if self.fit_height else 1)
+        for axis, limits in enumerate((self.limit_x, self.limit_y)):
+            if limits:
+                half = min(size[axis] / zoom, limits[1] - limits[0]) / 2
+                centre[axis] = min(max(centre[axis], limits[0] + half), limits[1] - half)
+        return View.flat(centre, zoom, size)
+
+    def _own_shot(self, matrix: Array) -> Shot:
+        return Shot(matrix[:3, 3], np.eye(3), self.zoom)

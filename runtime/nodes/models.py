@@ -57,6 +57,9 @@ class ModelInstance3D(Figure):
     def is_loading(self) -> bool:
         return self.file.is_loading
 
+    def finish_loading(self) -> None:
+        self.file.finish()
+
     def solid(self, scale: Vec, convex: bool) -> Shape | None:
         model = self.loaded
         return model.solid(tuple(np.multiply(scale, self._fit(model)).tolist()), convex) if model else None

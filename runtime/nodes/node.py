@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from runtime.tree.scene_tree import SceneTree
     from runtime.tree.scope import Source
 
+TOUCH_SIGNALS = ("triggerEnter", "triggerExit")
 SCRIPT_PREFIX = "script."  # before the name of a behaviour's prop, where a node's could stand too
 
 
@@ -34,6 +35,7 @@ class Node(Declared):
     """Groups other nodes. It has no transform, and passes its parent's through."""
 
     icon = "mdi6.circle-outline"
+    category = ""  # its submenu in the Add menu
     marked = False  # it has a position and no picture, so the editor draws its icon there
     is_guessed = False  # Incanto's props for it are not known, so one of another shape is kept and is no error
     dimension: ClassVar[int | None] = None
@@ -151,6 +153,9 @@ class Node(Declared):
     def is_loading(self) -> bool:
         return False
 
+    def finish_loading(self) -> None:
+        """Waits for the files that it uses."""
+
     def readbacks(self) -> dict[str, Any]:
         """What can be read from it and not written, by JSON name."""
         return {}
@@ -167,7 +172,8 @@ class Node(Declared):
 
     def connect(self, signal: str, listener: Callable[..., None]) -> None:
         self.listeners.setdefault(signal, []).append(listener)
-        self.tree.heard[self] = None
+        if signal in TOUCH_SIGNALS:
+            self.tree.heard[self] = None
 
     def answerer(self, name: str) -> Node | Behavior | None:
         """Which has the handler of this name. Its behaviour comes first, so `disable` stops that and not its body."""

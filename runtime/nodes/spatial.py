@@ -29,7 +29,7 @@ class Spatial(Node):
     @property
     def rigid_pose(self) -> Array:
         """World position and rotation as physics has them, with no ancestor's scale."""
-        return self.tree.poses.rigid[self.slot].copy()
+        return self.tree.poses.rigid_of(self.slot)
 
     @property
     def rigid_matrix(self) -> Array:
@@ -42,7 +42,7 @@ class Spatial(Node):
             if name == "position":
                 return tuple(pose[: self.dimension].tolist())
             return self.rotation_value(rotations.to_matrix(pose[3:]))
-        return super().get(name)
+        return Node.get(self, name)  # `super` is slow, and this is hot
 
     def apply(self, name: str) -> None:
         if name in TRANSFORM_PROPS:

@@ -46,6 +46,9 @@ class Sprite2D(Node2D):
     def has_real_size(self) -> bool:
         return self.file.value is not None
 
+    def finish_loading(self) -> None:
+        self.file.finish()
+
     def visual(self) -> Visual:
         if (picture := self.file.value) is None:
             return _PLACEHOLDER

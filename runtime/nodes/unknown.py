@@ -18,13 +18,8 @@ INCANTO_ICONS = {
         "creation": "Particles3D Particles2D Trail3D",
         "image-outline": "Billboard3D AnimatedSprite2D",
         "bone": "BoneAttachment3D BoneLookAt3D",
-        "volume-high": "AudioPlayer",
-        "timer-outline": "Timer",
         "lan": "NetworkSpawner",
-        "format-text": "UiText UiBanner UiDialogue",
-        "view-dashboard-outline": "HudLayer UILayer UiPanel",
-        "gesture-tap-button": "UiButton UiMuteToggle",
-        "tune-variant": "UiBar UiVolumeSlider UiQualitySelect UiLanguageSelect UiRenderScaleSelect UiFrameCapSelect",
+        "view-dashboard-outline": "UILayer",
     }.items()
     for name in names.split()
 }

@@ -1,7 +1,6 @@
 """Keeps one engine body for each body node, where the tree says it is."""
 
 import itertools
-import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -96,12 +95,18 @@ class Colliders:
         self.wake_around(collider)
         self.follow_nodes([collider], blend)
 
-    def wake_around(self, collider: Collider) -> None:
+    def wake_around(self, *colliders: Collider) -> None:
         """Neither engine wakes every sleeper whose support changes or goes."""
-        if self.has_stepped and collider.role is not Role.SENSOR and self.by_kind[Kind.DYNAMIC]:
-            low, high = self.engine.bounds(collider.body) + np.array([[-1], [1]]) * _WAKE_METRES * collider.node.metre
-            for body in self.engine.within(low.tolist(), high.tolist()):
-                self.engine.wake(body)
+        solids = [it for it in colliders if it.role is not Role.SENSOR]
+        if not (self.has_stepped and solids and self.by_kind[Kind.DYNAMIC]):
+            return
+        margin = np.array([[-1], [1]]) * _WAKE_METRES * solids[0].node.metre
+        boxes = np.array([self.engine.bounds(it.body) for it in solids]) + margin
+        for body in self.engine.within(boxes[:, 0].min(axis=0).tolist(), boxes[:, 1].max(axis=0).tolist()):
+            if self.by_body[body].role.is_free:
+                low, high = self.engine.bounds(body)
+                if len(boxes) == 1 or ((boxes[:, 0] <= high) & (boxes[:, 1] >= low)).all(axis=1).any():
+                    self.engine.wake(body)
 
     def reframe(self, collider: Collider, placed: PlacedShape) -> None:
         """The same shape, somewhere else inside its body."""
@@ -125,11 +130,11 @@ class Colliders:
 
     def follow_nodes(self, colliders: list[Collider], blend: bool = True) -> None:
         if colliders:
-            for collider, pose in zip(colliders, self.wanted_poses(colliders).tolist(), strict=True):
-                stirs = self.has_stepped and math.dist(pose, self.pose_of(collider)) > 1e-6
+            wanted = self.wanted_poses(colliders)
+            shifts = np.abs(wanted - self.poses.local(np.array([it.slot for it in colliders]))).max(axis=1)
+            for collider, pose in zip(colliders, wanted.tolist(), strict=True):
                 self.engine.set_pose(collider.body, pose)
-                if stirs:
-                    self.wake_around(collider)
+            self.wake_around(*itertools.compress(colliders, shifts > 1e-6))
             self.read_back(colliders, blend)
 
     def read_back(self, colliders: list[Collider], blend: bool = True) -> None:

@@ -163,10 +163,11 @@ class Follower(TreeObserver):
         placed = []
         for node in map(self._posed.__getitem__, slots.tolist()):
             collider = self._colliders.by_node.get(node)
-            tows = node.kind is Kind.CHARACTER and self._joints.on(node)
-            if collider and self.simulate and (node.kind is Kind.STATIC or tows):
+            joints = self._joints.on(node)
+            if collider and self.simulate and (node.kind is Kind.STATIC or (joints and node.kind is Kind.CHARACTER)):
                 self._stepper.drive(node)
             else:
-                self._joints.disturbed(node)
+                if joints:
+                    self._joints.disturbed(node)
                 placed += [collider] if collider else []
         self._colliders.follow_nodes(placed)

@@ -39,36 +39,34 @@ class Mover:
     the seams between floor tiles, whose corners are never closer.
     """
 
-    def __init__(
-        self, world: PhysicsWorld, node: CharacterBody, pose: Array, origin_height: float, floating: bool
-    ) -> None:
-        """`pose` is that of its shape, whose origin is `origin_height` above its feet."""
+    def __init__(self, world: PhysicsWorld, node: CharacterBody, pose: Array, floating: bool = False) -> None:
+        """`pose` is that of its shape."""
         self._world = world
         self._node = node
         self._start = pose
         self._up = np.zeros(3) if floating else np.array(node.up)
         self._skin = SKIN_METRES * node.metre
         self._walkable = math.cos(math.radians(node.slope_limit_deg)) - 1e-4
-        self._origin_height = origin_height
         self._velocity = np.array(in_3d(node.velocity), dtype=float)
         self._leaving_ground = self._velocity @ self._up > 0
         self._grounded = node.is_on_floor() and not self._leaving_ground
         self._footing = Footing()
 
-    def move(self, dt: float) -> Footing:
+    def move(self, dt: float, nearby: list[Body] | None = None) -> tuple[Array, Footing]:
+        """Gives how far the node is to be shifted. `nearby` are the solids within its `reach_of`, if already known."""
         node = self._node
-        self._solids = self._solids_in_reach(dt)
+        if nearby is None:
+            nearby = self._world.solids_around(node, self._start, reach_of(node, dt)) if node.enabled else []
+        solids = nearby if node.collide_with_characters else [it for it in nearby if it.kind is not Kind.CHARACTER]
+        self._solids = [it for it in solids if node not in it.lineage() and not are_parted(node, it)]
         motion = (self._level(self._velocity) if self._grounded else self._velocity) * dt
         position = self._slide(self._pushed_out(self._start[:3]), motion)
         if self._up.any() and not self._leaving_ground:
             position = self._settle(position)
         if self._footing.floor:
             self._velocity = self._level(self._velocity)
-        pose = node.rigid_pose
-        pose[:3] += position - self._start[:3]
-        node.tree.poses.place(np.array([node.slot]), pose[None])
         node.velocity = tuple(self._velocity[: node.dimension].tolist())
-        return self._footing
+        return position - self._start[:3], self._footing
 
     def _slide(self, position: Array, motion: Array) -> Array:
         last_normal = None
@@ -165,7 +163,9 @@ class Mover:
         return hit.node.kind is Kind.DYNAMIC and not self._world.is_jointed(hit.node)
 
     def _above_feet(self, hit: RayHit, position: Array) -> float:
-        return float((hit.point - position) @ self._up) + self._origin_height
+        colliders, up = self._world.colliders, self._node.up
+        origin = colliders.pose_of(colliders.by_node[self._node])[:3] @ up
+        return float((hit.point - position) @ self._up + origin - np.min(self._world.bounds_of(self._node) @ up))
 
     def _sweep(self, position: Array, motion: Array) -> tuple[Array, RayHit | None]:
         longest = LONGEST_STRIDE_METRES * self._node.metre
@@ -187,15 +187,13 @@ class Mover:
     def _is_landing_on(self, hit: RayHit) -> bool:
         return bool(hit.normal @ self._node.up > 0.5 and hit.distance > -self._skin and not self._leaving_ground)
 
-    def _solids_in_reach(self, dt: float) -> list[Body]:
-        node = self._node
-        reach = float(np.linalg.norm(self._velocity)) * dt + node.step_height + _SPARE_METRES * node.metre
-        around = self._world.solids_around(node, self._start, reach) if node.enabled else []
-        solids = around if node.collide_with_characters else [it for it in around if it.kind is not Kind.CHARACTER]
-        return [it for it in solids if node not in it.lineage() and not are_parted(node, it)]
-
     def _level(self, vector: Array) -> Array:
         return vector - self._up * (vector @ self._up)
+
+
+def reach_of(node: CharacterBody, dt: float) -> float:
+    """How far from its shape anything can matter to its next move."""
+    return math.hypot(*node.velocity) * dt + node.step_height + _SPARE_METRES * node.metre
 
 
 def _without(vector: Array, normal: Array) -> Array:

@@ -56,9 +56,14 @@ class Stepper:
     def _walking_velocities(self) -> dict[Body, tuple[Array, Array]]:
         """The engine sees characters only jump from place to place."""
         before = self._walked_to
-        self._walked_to = {it.node: it.node.rigid_pose[:3] for it in self._colliders.by_kind[Kind.CHARACTER]}
-        moves = {node: place - before.get(node, place) for node, place in self._walked_to.items()}
-        return {node: (move / self._dt, _STILL[1]) for node, move in moves.items() if not _is_teleport(node, move)}
+        nodes = [it.node for it in self._colliders.by_kind[Kind.CHARACTER]]
+        if not nodes:
+            return {}
+        places = self._tree.poses.rigid[[node.slot for node in nodes], :3]
+        self._walked_to = dict(zip(nodes, places, strict=True))
+        moves = places - [before.get(node, place) for node, place in self._walked_to.items()]
+        moves[np.linalg.norm(moves, axis=1) > _TELEPORT_METRES * nodes[0].metre] = 0
+        return {node: (velocity, _STILL[1]) for node, velocity in zip(nodes, moves / self._dt, strict=True)}
 
     def _launch_platforms(self) -> list[Collider]:
         colliders, platforms = self._colliders, []

@@ -1,8 +1,11 @@
 """Turns what touches what into triggerEnter and triggerExit."""
 
+import math
 from collections.abc import Iterator
 
-from runtime.nodes.bodies import Body, Kind
+import numpy as np
+
+from runtime.nodes.bodies import Body, CharacterBody, Kind
 from runtime.physics.colliders import Colliders
 from runtime.physics.mover import SKIN_METRES
 from runtime.physics.queries import Collider
@@ -10,9 +13,11 @@ from runtime.tree.scene_tree import SceneTree
 
 Pair = tuple[Body, Body]
 
+_AROUND = np.array([[-2], [2]]) * SKIN_METRES
+
 
 class Triggers:
-    """Both sides of a pair signal. Solid contacts are only looked up for bodies that something listens to."""
+    """Both sides of a pair signal. Solids, characters and their areas are looked up only if one side is listened to."""
 
     def __init__(self, tree: SceneTree) -> None:
         self._tree = tree
@@ -41,22 +46,42 @@ class Triggers:
                         node.emit(signal, other)
 
     def _touching(self, colliders: Colliders) -> Iterator[tuple[Collider, Collider]]:
-        if self._tree.hears_everything:  # every contact has a dynamic side
-            heard = [collider.body for collider in colliders.by_kind[Kind.DYNAMIC]]
-        else:
-            held = (colliders.by_node.get(node) for node in self._tree.heard if isinstance(node, Body))
-            heard = [collider.body for collider in held if collider and collider.node.kind is not Kind.AREA]
-        for first, second in colliders.engine.contacts(heard):
+        tree, characters = self._tree, colliders.by_kind[Kind.CHARACTER]
+        heard = [it for node in tree.heard if isinstance(node, Body) and (it := colliders.by_node.get(node))]
+        solids = colliders.by_kind[Kind.DYNAMIC] if tree.hears_everything else heard  # a contact has a dynamic side
+        for first, second in colliders.engine.contacts([it.body for it in solids if it.node.kind is not Kind.AREA]):
             yield colliders.by_body[first], colliders.by_body[second]
-        for area in colliders.by_kind[Kind.AREA]:
-            yield from ((area, other) for other in within_reach(colliders, area, 0.0))
-        # The mover keeps a character a skin away from solids, so the solver never sees those contacts.
-        for character in colliders.by_kind[Kind.CHARACTER] if heard or self._tree.hears_everything else ():
-            for other in within_reach(colliders, character, 2 * SKIN_METRES * character.node.metre):
-                if other.node.kind is not Kind.AREA:
-                    yield character, other
+        # In a crowd, every character and hitbox is near every other. So they are asked only about what is heard.
+        quiet = set() if tree.hears_everything else {*characters, *_hitboxes(colliders)}.difference(heard)
+        askers: dict[Collider, list[Collider] | None] = {}
+        askers.update((it, None) for it in (*colliders.by_kind[Kind.AREA], *characters) if it not in quiet)
+        for listener in heard if quiet else ():
+            low, high = colliders.engine.bounds(listener.body) + _AROUND * listener.node.metre
+            for body in colliders.engine.within(low.tolist(), high.tolist()):
+                if (other := colliders.by_body[body]) in quiet:
+                    askers[other] = [*(askers.get(other) or ()), listener]
+        for asker, among in askers.items():
+            if asker.node.kind is Kind.AREA:
+                yield from ((asker, other) for other in within_reach(colliders, asker, 0.0, among))
+            else:  # the mover keeps a character a skin away from solids, so the solver never sees those contacts
+                near = within_reach(colliders, asker, 2 * SKIN_METRES * asker.node.metre, among)
+                yield from ((asker, other) for other in near if other.node.kind is not Kind.AREA)
 
 
-def within_reach(colliders: Colliders, collider: Collider, reach: float) -> list[Collider]:
-    touches = colliders.engine.near(collider.body, colliders.pose_of(collider), reach) if collider.node.enabled else []
+def _hitboxes(colliders: Colliders) -> Iterator[Collider]:
+    return (it for it in colliders.by_kind[Kind.AREA] if isinstance(it.node.parent, CharacterBody))
+
+
+def within_reach(
+    colliders: Colliders, collider: Collider, reach: float, among: list[Collider] | None = None
+) -> list[Collider]:
+    if not collider.node.enabled:
+        return []
+    pose, bodies = colliders.pose_of(collider), None
+    if among is not None:
+        centre, radius = pose[:3].tolist(), collider.placed.shape.radius_around + reach
+        gaps = (math.dist(centre, colliders.pose_of(it)[:3].tolist()) - it.placed.shape.radius_around for it in among)
+        if not (bodies := [it.body for it, gap in zip(among, gaps, strict=True) if gap <= radius]):
+            return []
+    touches = colliders.engine.near(collider.body, pose, reach, bodies)
     return [colliders.by_body[touch.body] for touch in touches if touch.distance <= reach]

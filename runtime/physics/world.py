@@ -8,6 +8,7 @@ from runtime.geometry.rotations import Array, cross, in_3d, normalized
 from runtime.nodes.bodies import Body, CharacterBody, Kind
 from runtime.nodes.joints import are_parted
 from runtime.nodes.node import Node
+from runtime.physics import crowd
 from runtime.physics.engine import Heft, Touch
 from runtime.physics.follower import STEP_SECONDS, Follower
 from runtime.physics.mover import Footing, Mover
@@ -25,9 +26,13 @@ class PhysicsWorld(Follower):
     def __init__(self, tree: SceneTree, simulate: bool) -> None:
         super().__init__(tree, simulate)
         self.triggers = Triggers(tree)
+        self._walkers: dict[CharacterBody, None] = {}
 
     def step(self) -> None:
         assert self.simulate
+        if self._walkers:
+            walkers, self._walkers = list(self._walkers), {}
+            crowd.move_all(self, walkers)
         self.catch_up()
         self._stepper.step()
         self.triggers.update(self.colliders)
@@ -58,7 +63,7 @@ class PhysicsWorld(Follower):
         if not heading.any() or length <= 0:
             return None
         touch = colliders.engine.cast(start, start + normalized(heading) * length, radius, accepts)
-        return self._as_hit(touch) if touch else None
+        return self.as_hit(touch) if touch else None
 
     def solids_around(self, node: Body, pose: Array, reach: float) -> list[Body]:
         """At least those that could touch a body within `reach` of its shape at `pose`."""
@@ -78,7 +83,7 @@ class PhysicsWorld(Follower):
         others = [
             colliders.by_node[it].body for it in (self.solids_around(node, pose, reach) if among is None else among)
         ]
-        return list(map(self._as_hit, colliders.engine.near(collider.body, pose, reach, others) if others else ()))
+        return list(map(self.as_hit, colliders.engine.near(collider.body, pose, reach, others) if others else ()))
 
     def penetrations(self, node: Body) -> list[RayHit]:
         """The deepest point of each solid that a body is inside, where one of the two can be pushed out."""
@@ -90,11 +95,14 @@ class PhysicsWorld(Follower):
         others = [colliders.by_node[other].body for other in around if _would_part(node, other)]
         touches = colliders.engine.near(collider.body, colliders.pose_of(collider), 0.0, others) if others else []
         deepest = {it.body: it for it in sorted(touches, key=lambda it: -it.distance) if not it.one_way}
-        return [self._as_hit(touch) for touch in deepest.values() if touch.distance < 0]
+        return [self.as_hit(touch) for touch in deepest.values() if touch.distance < 0]
 
-    def overlapping(self, node: Body) -> list[Body]:
+    def overlapping(self, node: Body, among: Iterable[Body] | None = None) -> list[Body]:
         colliders = self.colliders
-        inside = within_reach(colliders, colliders.by_node[node], 0.0) if node in colliders.by_node else []
+        held = colliders.by_node
+        others = None if among is None else [held[it] for it in among if it in held]
+        if not (inside := within_reach(colliders, held[node], 0.0, others) if node in held else []):
+            return []
         return [collider.node for collider in sorted(set(inside), key=lambda it: it.serial) if collider.node.enabled]
 
     def bounds_of(self, node: Body) -> Array:
@@ -119,6 +127,10 @@ class PhysicsWorld(Follower):
         linear, angular = self._stepper.velocity_of(collider)
         return linear + cross(angular, point - self._colliders.pose_of(collider)[:3])
 
+    def holds(self, node: Body) -> bool:
+        """As of its last catching up, so that asking costs nothing."""
+        return node in self._colliders.by_node
+
     def is_asleep(self, node: Body) -> bool:
         collider = self.colliders.by_node.get(node) if self.simulate and node.kind is Kind.DYNAMIC else None
         return collider is not None and self._colliders.engine.is_asleep(collider.body)
@@ -135,8 +147,13 @@ class PhysicsWorld(Follower):
         collider = self.colliders.by_node.get(node)
         if collider is None:
             raise ValueError(f"{node.path} has no collider to move with")
-        feet = self._colliders.pose_of(collider)[:3] @ node.up - np.min(self.bounds_of(node) @ node.up)
-        return Mover(self, node, self._colliders.wanted_poses([collider])[0], float(feet), floating).move(STEP_SECONDS)
+        shift, footing = Mover(self, node, self._colliders.wanted_poses([collider])[0], floating).move(STEP_SECONDS)
+        crowd.shift(self.tree.poses, [node], shift[None])
+        return footing
+
+    def walk(self, node: CharacterBody) -> None:
+        """It will move by its `velocity` as the next step begins. For a crowd, that is far quicker than one by one."""
+        self._walkers[node] = None
 
     def scope(self, selected: Iterable[Node]) -> list[Body]:
         """The bodies at or under each node, or else the nearest one above it."""
@@ -146,7 +163,7 @@ class PhysicsWorld(Follower):
             bodies += below or [node for node in top.lineage() if isinstance(node, Body) and node in held][:1]
         return list(dict.fromkeys(bodies))
 
-    def _as_hit(self, touch: Touch) -> RayHit:
+    def as_hit(self, touch: Touch) -> RayHit:
         return RayHit(
             self._colliders.by_body[touch.body].node, touch.point, touch.normal, touch.distance, touch.one_way
         )

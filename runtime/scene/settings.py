@@ -177,7 +177,7 @@ def _settings(gravity: Vector, environment: Fields) -> Record:
             "input": MapOf(ACTION, "The actions that controllers read."),
             "assets": MapOf(ASSET, "Files that the scene uses."),
             "connections": ListOf(CONNECTION, "Signals wired to handlers."),
-            "strings": _kept("Translated text."),
+            "strings": MapOf(MapOf(Text("", ""), ""), "For each language, the texts that the HUD names as @t:key."),
             "multiplayer": _kept("Network settings."),
             "root": Field(None, "The top node.", required=True),
         },

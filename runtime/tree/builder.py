@@ -3,6 +3,7 @@
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from runtime.nodes.node import Node, NodeKey
@@ -48,6 +49,10 @@ class Builder:
     def again(self) -> SceneTree:
         """A fresh tree of the same scene, whose nodes have the same keys."""
         return Builder(self.tree.scope.file, self.project, self._given_handles).tree
+
+    def other(self, path: Path) -> SceneTree:
+        """Another scene of the same project. Raises SceneError."""
+        return Builder(self.project.read(path), self.project).tree
 
     def spawned_key(self) -> NodeKey:
         """For a node that no document holds, so its handle is below zero."""

@@ -45,7 +45,7 @@ class Project:
     ) -> None:
         self.assets = assets or Library()
         self.files: dict[Path, Stamp] = {}  # each script, and each prefab asked for, as it was then
-        self._read = read
+        self.read = read
         self._prefabs: dict[tuple[Path, str], SceneFile | PrefabError] = {}
         self.script_folder = script_folder or ScriptFolder()
         self.use_scripts(self.script_folder)
@@ -128,7 +128,7 @@ class Project:
             raise PrefabError("missing-prefab", f"Prefab {url!r}: this path leads nowhere.")
         self.files[path] = stamp_of(path)
         try:
-            prefab = self._read(path)
+            prefab = self.read(path)
         except SceneError as error:
             raise PrefabError("missing-prefab", f"Prefab '{url}': {error.problems[0].message}") from None
         if (dimension := dimension_of(prefab.data)) != dimension_of(holder.data):

@@ -110,7 +110,7 @@ def read_script(script: Values, project: Project, dimension: int, notes: Notes) 
         notes.foreign.append((kind.incanto, ("script", "name")))
     else:
         notes.foreign += own.foreign
-    if not kind or not kind.runs:
+    if not kind:
         notes.warn("unknown-script", why_not_run(script["name"], project, dimension), at[:1])
     return values
 

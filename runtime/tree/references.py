@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from runtime.behaviors.combat.shelf import PrefabShelf
 from runtime.nodes.node import Node
 from runtime.scene.notes import Reference, Refers
 from runtime.tree.observer import TreeObserver
@@ -119,6 +118,4 @@ def _template_uses(owner: Node) -> list[Use]:
 
 def _templates_of(cloner: Node) -> list[Node]:
     named = [it for use in _template_uses(cloner) if (it := use.target()) and it not in cloner.lineage()]
-    if isinstance(cloner.behavior, PrefabShelf):
-        return named + cloner.behavior.templates()
-    return named + cloner.children if cloner.behavior and cloner.behavior.holds_templates else named
+    return named + (cloner.behavior.templates() if cloner.behavior else [])

@@ -39,7 +39,7 @@ class SceneTree:
         self.physics: PhysicsWorld | None = None  # only in a running game
         self.signal_logs: list[SignalLog] = []
         self.hears_everything = False  # contacts that nothing listens to signal too
-        self.heard: dict[Node, None] = {}  # nodes that something listens to
+        self.heard: dict[Node, None] = {}  # nodes whose touches something listens to
         self.doomed: list[Node] = []
         self._by_type: dict[type[Node], dict[Node, None]] = {}
         self._found: dict[tuple[str, Node | None], Node | None] = {}

@@ -1,6 +1,6 @@
 """Short ways to write and watch the behaviours that make a game's rules."""
 
-from tests.support.scenes import node
+from tests.support.scenes import ACTIONS, advance, node
 
 
 def script(name, /, **props):
@@ -56,3 +56,24 @@ def player(space, *children, x=0, **keys):
 
 def put(game, space, path, x, y):
     game.tree.find(path).position = tuple(space.vector(x, y))
+
+
+def where(game, space, path):
+    return space.read(game.tree.find(path).rigid_pose)
+
+
+def area(space, name, at, radius, behavior, /, **props):
+    return space.body(name, "Area", at, space.ball(radius), script=script(behavior, **props))
+
+
+def victim(space, name, at, groups=("enemy",), **health):
+    return ghost(space, name, at, groups=list(groups), script=script("Health", **health))
+
+
+def actions(*names):
+    return ACTIONS | {name: {"type": "button", "keys": []} for name in names}
+
+
+def tap(game, action):
+    advance(game, 1, **{action: True})
+    advance(game, 1, **{action: False})

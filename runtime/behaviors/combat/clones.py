@@ -7,11 +7,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from runtime.behaviors.rules.health import Health
-from runtime.behaviors.space import local_from_world
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array
 from runtime.nodes.node import Node
-from runtime.nodes.spatial import Spatial
 from runtime.scene.addresses import Address
 from runtime.scene.notes import Fault
 
@@ -31,23 +27,6 @@ def add_clone(game: Game, template: Node, parent: Node, prepare: Callable[[Node]
             "Spawn fewer, or give them a Lifetime."
         )
     return game.clone(template, parent, prepare)
-
-
-def world_rotation(node: Node) -> Array:
-    return node.tree.poses.rigid[node.slot, 3:].copy()
-
-
-def place(node: Node, point: Array | None = None, rotation: Array | None = None) -> None:
-    """Both are in the world. A node that has no position stays as it is."""
-    if not isinstance(node, Spatial):
-        return
-    if rotation is not None:
-        local = (
-            rotations.multiply(rotations.inverse(world_rotation(node.parent)), rotation) if node.parent else rotation
-        )
-        node.set("rotation", node.rotation_value(rotations.to_matrix(local), node.get("rotation")))
-    if point is not None:
-        node.set("position", local_from_world(node, point))
 
 
 def is_alive(clone: Node) -> bool:

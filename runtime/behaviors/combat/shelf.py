@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.combat.clones import add_clone, address_of, place, world_rotation
-from runtime.behaviors.space import world_position
+from runtime.behaviors.combat.clones import add_clone, address_of
+from runtime.behaviors.parts import names_in
+from runtime.behaviors.space import place, world_position, world_rotation
 from runtime.nodes.declared import handler
 from runtime.nodes.node import Node
 from runtime.scene.fields import Text
@@ -29,7 +30,7 @@ class PrefabShelf(Behavior):
     _game: Game | None = None
 
     def templates(self) -> list[Node]:
-        listed = self._listed()
+        listed = names_in(self.prefabs)
         return [child for child in self.node.children if not listed or child.name in listed]
 
     def names(self) -> list[str]:
@@ -65,13 +66,10 @@ class PrefabShelf(Behavior):
             message = "On the root, a PrefabShelf makes the whole scene a template. Give it a node of its own."
             yield Fault("warning", "wrong-parent", message)
         children = [child.name for child in self.node.children]
-        for name in self._listed():
+        for name in names_in(self.prefabs):
             if name not in children:
                 message = f"'prefabs' names '{name}', which is not a child.{did_you_mean(name, children)}"
                 yield Fault("warning", "missing-template", message, address_of("prefabs"))
 
     def ready(self, game: Game) -> None:
         self._game = game
-
-    def _listed(self) -> list[str]:
-        return [name for part in self.prefabs.split(",") if (name := part.strip())]

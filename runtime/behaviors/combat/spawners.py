@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.combat.clones import add_clone, address_of, check_into, is_alive, place, world_rotation
+from runtime.behaviors.combat.clones import add_clone, address_of, check_into, is_alive
 from runtime.behaviors.measures import Offset, node_link, seconds
-from runtime.behaviors.space import metre_of, ring, world_direction, world_position
+from runtime.behaviors.space import metre_of, place, ring, world_direction, world_position, world_rotation
 from runtime.geometry.rotations import Array
 from runtime.nodes.declared import handler
 from runtime.nodes.node import Node

@@ -1,5 +1,6 @@
 """What surrounds play: screens, restarts and saved games."""
 
 from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.flow.game_flow import GameFlow
 
-BEHAVIORS: tuple[type[Behavior], ...] = ()
+BEHAVIORS: tuple[type[Behavior], ...] = (GameFlow,)

@@ -1,9 +1,16 @@
-"""What things are worth and what happens to them: health, score, damage, breaking and carrying."""
+"""What things are worth and what happens to them: health, score, pickups and damage."""
 
 from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.rules.checkpoint import Checkpoint
+from runtime.behaviors.rules.contact import DamageOnContact
 from runtime.behaviors.rules.health import Health
+from runtime.behaviors.rules.interactable import Interactable
 from runtime.behaviors.rules.lifetime import Lifetime
 from runtime.behaviors.rules.phases import Phases
+from runtime.behaviors.rules.pickups import Collector, Pickup, Wallet
 from runtime.behaviors.rules.score import ScoreKeeper
 
-BEHAVIORS: tuple[type[Behavior], ...] = (Health, Phases, Lifetime, ScoreKeeper)
+BEHAVIORS: tuple[type[Behavior], ...] = (
+    *(Health, Phases, Lifetime, ScoreKeeper),
+    *(Pickup, Collector, Wallet, DamageOnContact, Interactable, Checkpoint),
+)

@@ -8,8 +8,8 @@ import numpy as np
 
 from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.measures import Length, seconds
+from runtime.behaviors.parts import counted_down
 from runtime.behaviors.rules.kick import Kick
-from runtime.behaviors.rules.parts import counted_down
 from runtime.behaviors.space import spatial_of, world_position
 from runtime.geometry.rotations import Array, in_3d, normalized
 from runtime.nodes.bodies import Body, Kind
@@ -231,10 +231,10 @@ class Health(Behavior):
         return parent.parent is not None and ((self.free_on_death and self.free_parent) or _is_bare(node))
 
 
-def is_staggered(node: Node) -> bool:
-    """Whether a hit holds the creature that this node is part of, so that its movers must wait."""
-    health = Health.around(node)
-    return health is not None and health.staggered
+def living(seeker: Node, group: str) -> list[Node]:
+    """The members of a group that are not dead, other than what the seeker is part of."""
+    members = (it for it in seeker.tree.in_group(group) if it not in seeker.lineage())
+    return [it for it in members if not ((health := Health.of(it)) and health.is_dead)]
 
 
 def _is_bare(node: Node) -> bool:

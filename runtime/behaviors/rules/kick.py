@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.rules.parts import counted_down
+from runtime.behaviors.parts import counted_down
 from runtime.behaviors.space import local_from_world, world_position
 from runtime.geometry.rotations import Array, in_3d
 from runtime.nodes.bodies import CharacterBody, RigidBody

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from runtime.behaviors import measures
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.rules.parts import counted_down
+from runtime.behaviors.parts import counted_down
 from runtime.nodes.declared import handler
 from runtime.scene.fields import Flag
 

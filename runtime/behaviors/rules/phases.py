@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.measures import node_link
+from runtime.behaviors.parts import warning
 from runtime.behaviors.rules.health import Health
-from runtime.behaviors.rules.parts import warning
 from runtime.scene.containers import Numbers
 from runtime.scene.notes import Fault
 

@@ -1,5 +1,32 @@
 """The HUD's nodes, which are plain state. `runtime.host` shows them as widgets."""
 
+from runtime.nodes.hud.controls import UiButton
+from runtime.nodes.hud.dialogue import UiDialogue
+from runtime.nodes.hud.displays import UiBanner, UiBar, UiText
+from runtime.nodes.hud.layer import HudLayer
+from runtime.nodes.hud.settings import (
+    UiFrameCapSelect,
+    UiLanguageSelect,
+    UiMuteToggle,
+    UiQualitySelect,
+    UiRenderScaleSelect,
+    UiVolumeSlider,
+)
+from runtime.nodes.hud.widget import UiPanel
 from runtime.nodes.node import Node
 
-HUD_TYPES: tuple[type[Node], ...] = ()
+HUD_TYPES: tuple[type[Node], ...] = (
+    HudLayer,
+    UiPanel,
+    UiText,
+    UiButton,
+    UiBar,
+    UiBanner,
+    UiDialogue,
+    UiVolumeSlider,
+    UiMuteToggle,
+    UiQualitySelect,
+    UiLanguageSelect,
+    UiRenderScaleSelect,
+    UiFrameCapSelect,
+)

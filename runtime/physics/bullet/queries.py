@@ -1,6 +1,7 @@
 """The half of the Bullet engine that only looks."""
 
 import math
+import operator
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import chain, count, repeat, takewhile
@@ -47,8 +48,11 @@ class BulletQueries(Engine):
         def blocks(body: int) -> bool:
             return self.bodies[body].is_solid and accepts(body)
 
-        for body in filter(blocks, self.within((start - radius).tolist(), (start + radius).tolist())):
-            if any(touch.distance < -_SLACK for touch in self._near_ball(body, radius, start, 0.0)):
+        low, high = (start - radius).tolist(), (start + radius).tolist()
+        for body in filter(blocks, self.within(low, high)):
+            if self._meets(body, low, high) and any(
+                touch.distance < -_SLACK for touch in self._near_ball(body, radius, start, 0.0)
+            ):
                 return Touch(body, start, np.zeros(3), 0.0)
         return self._cast_ball(start, end, radius, blocks) if radius else self._cast_ray(start, end, blocks)
 
@@ -70,6 +74,10 @@ class BulletQueries(Engine):
     def contact_points(self) -> Array:
         held = [it[6] + it[7] for it in self.client.getContactPoints() if it[8] < _CONTACT_DISTANCE or it[9] > 0]
         return np.array(held).reshape(-1, 2, 3)
+
+    def _meets(self, body: int, low: Sequence[float], high: Sequence[float]) -> bool:
+        least, most = self.client.getAABB(body)
+        return all(map(operator.le, (*least, *low), (*high, *most)))
 
     def _closest(self, shape_id: int, pose: list[float], other: int, reach: float) -> list[Touch]:
         points = self.client.getClosestPoints(

@@ -1,13 +1,14 @@
-"""What several rules ask about the nodes around them, and about time."""
+"""What several behaviours ask about the nodes around them, and about time."""
 
-from collections.abc import Iterator
-from typing import TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 import numpy as np
 
 from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.space import ring
 from runtime.geometry.rotations import Array
+from runtime.nodes.bodies import Body
 from runtime.nodes.node import Node
 from runtime.scene.notes import Fault
 
@@ -46,3 +47,21 @@ def missing_default_actions(behavior: Behavior, *props: str) -> Iterator[Fault]:
         action = behavior.get(prop)
         if action == behavior.fields[prop].default and action not in behavior.node.tree.settings["input"]:
             yield warning("missing-action", f"'{prop}' is the action '{action}', which the scene lacks.", prop)
+
+
+def carrier_of(node: Node) -> Node:
+    """What a behaviour acts for: its own node if that is a thing in itself, and otherwise the parent."""
+    is_a_thing = isinstance(node, Body) or node.visuals() or not (node.parent and node.parent.parent)
+    return node if is_a_thing or not node.parent else node.parent
+
+
+def listen_on(carrier: Node, signals: str, listener: Callable[[], Any]) -> None:
+    """To the carrier and to its children, which hold its other behaviours. The names have commas between."""
+    for node in (carrier, *carrier.children):
+        for signal in names_in(signals):
+            node.connect(signal, lambda *_: listener())
+
+
+def needs_an_area(behavior: Behavior) -> Iterator[Fault]:
+    if not isinstance(behavior.node, Body):
+        yield warning("needs-area", f"{type(behavior).__name__} works by touch, so it goes on an area.")

@@ -1,0 +1,84 @@
+"""Sound files, and how long each lasts. Only their headers are read here, so a game with no mixer knows that too."""
+
+import io
+import re
+import struct
+import wave
+from dataclasses import dataclass
+
+from runtime.assets.model import AssetError, Content
+
+SOUND_SUFFIXES = (".wav", ".ogg", ".mp3")
+LONGEST_MINUTES = 10
+
+_MP3_KILOBITS = {  # by whether it is MPEG-1
+    True: (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0),
+    False: (0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160, 0),
+}
+_MP3_FRAME = re.compile(rb"\xff[\xe2\xe3\xf2\xf3\xfa\xfb]..", re.DOTALL)
+
+
+@dataclass(frozen=True, eq=False)
+class Sound:
+    data: bytes  # a whole file
+    seconds: float
+
+
+def read_sound(content: Content) -> Sound:
+    data = content.data
+    measure = {b"RIFF": _wav_seconds, b"OggS": _ogg_seconds}.get(data[:4], _mp3_seconds)
+    try:
+        seconds = measure(data)
+    except (struct.error, ArithmeticError, LookupError, ValueError):
+        seconds = 0.0
+    if seconds <= 0:
+        raise AssetError("It is not a WAV, Ogg Vorbis or MP3 sound, or it is empty or damaged.")
+    if seconds > 60 * LONGEST_MINUTES:
+        raise AssetError(f"It is longer than {LONGEST_MINUTES} minutes.")
+    return Sound(data, seconds)
+
+
+def wav_of(samples: bytes, channels: int, rate: int) -> bytes:
+    """A file that holds these 16-bit samples."""
+    file = io.BytesIO()
+    with wave.open(file, "wb") as writer:
+        writer.setparams((channels, 2, rate, 0, "NONE", ""))
+        writer.writeframes(samples)
+    return file.getvalue()
+
+
+def _wav_seconds(data: bytes) -> float:
+    """The standard library refuses the floating-point files that sound editors write."""
+    at, bytes_a_second = 12, 0
+    while True:
+        kind, size = struct.unpack_from("<4sI", data, at)
+        if kind == b"data":
+            return min(size, len(data) - at - 8) / bytes_a_second
+        if kind == b"fmt ":
+            (bytes_a_second,) = struct.unpack_from("<I", data, at + 16)
+        if not size:
+            return 0.0
+        at += 8 + size + size % 2
+
+
+def _ogg_seconds(data: bytes) -> float:
+    """The last page says how many samples end there."""
+    (rate,) = struct.unpack_from("<I", data, data.index(b"\x01vorbis", 0, 300) + 12)
+    (samples,) = struct.unpack_from("<q", data, data.rindex(b"OggS\0") + 6)
+    return samples / rate
+
+
+def _mp3_seconds(data: bytes) -> float:
+    """Each frame has its own bit rate, so all are counted."""
+    at, seconds = 0, 0.0
+    if data.startswith(b"ID3"):
+        at = 10 + sum(part << 7 * place for place, part in enumerate(reversed(data[6:10])))
+    while _MP3_FRAME.match(data, at):
+        version, figures = data[at + 1] >> 3 & 3, data[at + 2]
+        rate = (44100, 48000, 32000)[figures >> 2 & 3] >> {3: 0, 2: 1, 0: 2}[version]
+        samples, kilobits = 1152 if version == 3 else 576, _MP3_KILOBITS[version == 3][figures >> 4]
+        if not kilobits:
+            break
+        at += samples * 125 * kilobits // rate + (figures >> 1 & 1)
+        seconds += samples / rate
+    return seconds

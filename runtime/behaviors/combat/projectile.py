@@ -1,0 +1,75 @@
+"""Shots in flight."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.combat.ballistics import ballistic_path
+from runtime.behaviors.measures import Direction, Length
+from runtime.behaviors.space import (
+    place,
+    spatial_of,
+    up_of,
+    world_direction,
+    world_position,
+)
+from runtime.geometry import outlines
+from runtime.geometry.rotations import Array, in_3d, normalized
+from runtime.nodes.declared import handler
+from runtime.scene.containers import ListOf
+from runtime.scene.fields import Number
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+_GUIDE_SECONDS = 2.0
+
+
+class Projectile(Behavior):
+    """Flies in a line, or with gravity in an arc. Give it a DamageOnContact to hurt, and a Lifetime to end."""
+
+    category = "Combat"
+
+    speed = Length(8.0, "How fast it sets off.", "/s", required=True)
+    direction = Direction("Which way, in the world. At zero, the way that it faces as it sets off.")
+    gravity = Length(0.0, "Positive pulls it down.", "/s²", minimum=-1e9)
+
+    _heading: Array | None = None
+    _carry = np.zeros(3)
+    _fall = 0.0
+
+    def apply(self, name: str) -> None:
+        if name == "direction":
+            self._heading = None
+
+    @handler("aim", ListOf(Number(0.0, ""), "direction"), ListOf(Number(0.0, ""), "the shooter's velocity"), optional=2)
+    def aim(self, direction: Sequence[float] = (), carry: Sequence[float] = ()) -> None:
+        """With no direction, the way that it faces now. A later spin does not bend its flight."""
+        self._heading = normalized(np.array(in_3d(direction), float)) if len(direction) else world_direction(self.node)
+        self._carry = np.array(in_3d(carry), float) if len(carry) else np.zeros(3)
+
+    def guide(self) -> Array:
+        size = self.node.tree.dimension
+        start, heading = world_position(self.node)[:size], self._launch_heading()[:size]
+        return segments_of(ballistic_path(start, heading, self.speed, self.gravity, _GUIDE_SECONDS))
+
+    def fixed_update(self, game: Game) -> None:
+        self._heading = self._launch_heading()
+        self._fall += self.gravity * game.dt
+        velocity = self._heading * self.speed + self._carry - up_of(self.node) * self._fall
+        if body := spatial_of(self.node):
+            place(body, world_position(body) + velocity * game.dt)
+
+    def _launch_heading(self) -> Array:
+        if self._heading is not None:
+            return self._heading
+        return normalized(np.array(in_3d(self.direction))) if any(self.direction) else world_direction(self.node)
+
+
+def segments_of(path: Array) -> Array:
+    return outlines.loop(np.pad(path, ((0, 0), (0, 3 - path.shape[1]))))[:-1]

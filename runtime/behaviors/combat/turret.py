@@ -1,0 +1,201 @@
+"""Turning toward the nearest of a group, and shooting at it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.combat.ballistics import ballistic_aim, ballistic_path, max_range_aim
+from runtime.behaviors.combat.clones import check_into
+from runtime.behaviors.combat.projectile import Projectile, segments_of
+from runtime.behaviors.combat.shelf import PrefabShelf
+from runtime.behaviors.measures import Length, Offset, node_link, seconds
+from runtime.behaviors.motion.traveller import turn_speed
+from runtime.behaviors.parts import counted_down, warning
+from runtime.behaviors.rules.health import Health, living
+from runtime.behaviors.sightlines import can_see
+from runtime.behaviors.space import (
+    face,
+    nearest,
+    place,
+    point_along,
+    ring,
+    spatial_of,
+    up_of,
+    world_direction,
+    world_position,
+)
+from runtime.geometry.rotations import Array, in_3d, normalized
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import Spatial
+from runtime.scene.fields import Choice, Flag, Number, Text
+from runtime.scene.notes import Fault, Incanto
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+_ON_TARGET = math.radians(3)
+_LONGEST_FLIGHT_SECONDS = 30
+
+
+class _Tracker(Behavior):
+    category = "Combat"
+
+    target_group = Text("enemy", "It takes the nearest living one of these.")
+    range = Length(6.0, "How far it reaches.")
+    require_sight = Flag(False, "Passes over those behind a static body.")
+
+    target: Node | None = None
+
+    def track(self, game: Game) -> Node | None:
+        here, was = world_position(self.node), self.target
+        near = (it for it in living(self.node, self.target_group) if math.dist(here, world_position(it)) <= self.range)
+        self.target = nearest((it for it in near if not self.require_sight or can_see(game, self.node, it)), here)
+        if self.target and self.target is not was:
+            self.emit("acquired", self.target)
+        elif was and not self.target:
+            self.emit("lost")
+        return self.target
+
+    def guide(self) -> Array:
+        return ring(self.node, world_position(self.node), self.range)
+
+
+class FaceTarget(_Tracker, incanto=Incanto.UNKNOWN):
+    """Turns toward the nearest of a group, and says when it is pointing at it."""
+
+    signals = ("acquired", "aimed", "lost")
+    readable = ("target", "is_aimed")
+
+    target_group = Text("player", "It takes the nearest living one of these.")
+    face_path = node_link("The node that turns. Empty is this one.")
+    turn_speed = Number(6.0, "How fast it turns.", unit="rad/s", minimum=0, step=0.1)
+    tolerance_deg = Number(3.0, "How near counts as pointing at it.", unit="°", minimum=0, maximum=180, step=0.25)
+
+    is_aimed = False
+
+    def fixed_update(self, game: Game) -> None:
+        turner, was_aimed, self.is_aimed = spatial_of(self.find(self.face_path) or self.node), self.is_aimed, False
+        if (target := self.track(game)) and turner:
+            left = face(turner, world_position(target) - world_position(turner), self.turn_speed * game.dt)
+            self.is_aimed = math.degrees(left) <= self.tolerance_deg
+            if self.is_aimed and not was_aimed:
+                self.emit("aimed", target)
+
+
+def _fires_clones(turret: Turret) -> bool:
+    return bool(turret.shelf)
+
+
+class Turret(_Tracker):
+    """Shoots the nearest of a group: at once, or with clones from a PrefabShelf, which it can lob."""
+
+    signals = ("acquired", "fired", "lost")
+    readable = ("target", "shots")
+
+    damage = Number(10.0, "What each shot takes.", minimum=0, step=0.25, when=lambda it: not it.shelf)
+    cooldown = seconds(0.6, "Between shots.")
+    shelf = node_link("The PrefabShelf that holds its shot. Without one, it hits at once.")
+    prefab = Text("", "The shot's name on the shelf. It needs a Projectile.", when=_fires_clones)
+    into = node_link("The shots' parent. Empty is the turret's.", when=_fires_clones)
+    muzzle = Offset((0.0, 0.0, 0.0), "Where shots start, along the barrel's own axes.", when=_fires_clones)
+    arc = Choice("flat", ["flat", "low", "high"], "Straight at the target, or lobbed onto it.", when=_fires_clones)
+    face_path = node_link("The barrel, which turns toward the target. It fires once that points there.")
+    turn_speed = turn_speed()
+
+    shots = 0
+    _wait = 0.0
+
+    def check(self) -> Iterator[Fault]:
+        holder, shelf = self.find(self.shelf), self._shelf
+        if holder and not shelf:
+            yield warning("no-template", f"'shelf' leads to {holder.path}, which has no PrefabShelf.", "shelf")
+        elif shelf and not shelf.template(self.prefab):
+            yield warning("no-template", shelf.lacks(self.prefab), "prefab")
+        elif shelf and self.arc != "flat" and not ((shell := self._shell) and shell.gravity > 0):
+            message = f"'arc' is {self.arc}, but '{self.prefab}' has no Projectile with gravity to arc against."
+            yield Fault("error", "no-arc", message, ("script", "props", "arc"))
+        yield from check_into(self.node, self.find(self.into))
+
+    def trajectory(self, point: Array) -> Array:
+        """The steps of a shot that is fired at a point now, until it is past that."""
+        size, shell, start = self.node.tree.dimension, self._shell, self._muzzle
+        if not shell:
+            return np.array([start, point])[:, :size]
+        heading, way = self._aim_at(point)[:size], (point - start)[:size]
+        up = up_of(self.node)[:size]
+        along = way if self.arc == "flat" else way - up * (way @ up)
+
+        def is_past(at: Array) -> bool:
+            offset = at - start[:size]
+            return bool(offset @ along >= way @ along or offset @ up < min(way @ up, 0) - self.range)
+
+        return ballistic_path(start[:size], heading, shell.speed, shell.gravity, _LONGEST_FLIGHT_SECONDS, is_past)
+
+    def guide(self) -> Array:
+        """Its range, and a shot at the nearest target, or else at the edge of that."""
+        here = world_position(self.node)
+        target = nearest(living(self.node, self.target_group), here, self.range)
+        point = world_position(target) if target else here + world_direction(self._barrel or self.node) * self.range
+        return np.concatenate([super().guide(), segments_of(self.trajectory(point))])
+
+    def fixed_update(self, game: Game) -> None:
+        self._wait = counted_down(self._wait, game.dt)
+        if not (target := self.track(game)):
+            return
+        point = world_position(target)
+        if barrel := self._barrel:
+            if face(barrel, point - world_position(barrel), self.turn_speed * game.dt) > _ON_TARGET:
+                return
+            if self.arc != "flat" and self._shell and "flipX" not in barrel.fields:
+                point_along(barrel, self._aim_at(point))
+        if not self._wait:
+            self._wait, self.shots = self.cooldown, self.shots + 1
+            self._fire(target)
+            self.emit("fired", target)
+
+    def _fire(self, target: Node) -> None:
+        if shelf := self._shelf:
+            start, heading = self._muzzle, self._aim_at(world_position(target))
+
+            def launch(shot: Node) -> None:
+                place(shot, start)
+                point_along(shot, heading)
+                if projectile := Projectile.of(shot):
+                    projectile.aim(heading.tolist())
+
+            if shelf.template(self.prefab):
+                shelf.make(self.prefab, self.find(self.into) or self.node.parent, launch)
+        elif health := Health.of(target):
+            health.damage(self.damage, world_position(self.node))
+
+    def _aim_at(self, point: Array) -> Array:
+        size, shell = self.node.tree.dimension, self._shell
+        start, end = self._muzzle[:size], point[:size]
+        if self.arc == "flat" or not shell:
+            return normalized(point - self._muzzle)
+        heading = ballistic_aim(start, end, shell.speed, shell.gravity, "low" if self.arc == "low" else "high")
+        return np.array(in_3d((max_range_aim(start, end) if heading is None else heading).tolist()))
+
+    @property
+    def _barrel(self) -> Spatial | None:
+        return barrel if isinstance(barrel := self.find(self.face_path), Spatial) else None
+
+    @property
+    def _muzzle(self) -> Array:
+        return world_position(self.node) + world_direction(self._barrel or self.node, self.muzzle)
+
+    @property
+    def _shelf(self) -> PrefabShelf | None:
+        holder = self.find(self.shelf)
+        return holder.behavior if holder and isinstance(holder.behavior, PrefabShelf) else None
+
+    @property
+    def _shell(self) -> Projectile | None:
+        template = self._shelf.template(self.prefab) if self._shelf else None
+        return Projectile.of(template) if template else None

@@ -1,0 +1,262 @@
+"""The shell around a game."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.flow.saves import Roll
+from runtime.behaviors.flow.screens import Screens, stock_screen
+from runtime.behaviors.measures import node_link
+from runtime.nodes.declared import handler
+from runtime.nodes.hud.controls import Control
+from runtime.nodes.hud.layer import HudLayer
+from runtime.nodes.hud.strings import Words
+from runtime.nodes.hud.widget import HudNode
+from runtime.nodes.node import Node
+from runtime.scene.fields import Link, Text
+from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.scene.urls import located
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+_OURS, _UNKNOWN = Incanto.NO, Incanto.UNKNOWN
+_FIRST_SLOT = "1"
+_SLOT = Text(_FIRST_SLOT, "slot")
+_PANELS = ("titlePanelPath", "pausePanelPath", "winPanelPath", "losePanelPath")
+_NO_SLOTS = "Saving is off, since GameFlow's 'saveSlots' is empty."
+
+
+class GameFlow(Behavior):
+    """Title, pause and end screens, restarting, saved games and changing scene.
+
+    It holds the world still while a screen is up, and ends the game when a ScoreKeeper is won or lost.
+    """
+
+    category = "Game"
+    signals = ("stateChanged", "paused", "resumed", "saved", "continued", "refused", "saveFound", "saveMissing")
+    readable = ("state", "open_screens")
+
+    title_panel_path = node_link("The screen that the game starts on. Empty starts playing at once.")
+    pause_panel_path = node_link("The pause menu. Empty is the panel named PauseMenu, or else a plain one.")
+    win_panel_path = node_link("The screen for a game that is won. Empty is a plain one.", incanto=_OURS)
+    lose_panel_path = node_link("The screen for a game that is lost. Empty is a plain one.", incanto=_OURS)
+    win_text = Words("You win!", "The plain screen's heading.", incanto=_OURS, when=lambda it: not it.win_panel_path)
+    lose_text = Words("Game over", "The plain screen's heading.", incanto=_OURS, when=lambda it: not it.lose_panel_path)
+    pause_action = Link(Refers.ACTION, "pause", "Opens the pause menu, and closes a screen.", incanto=_UNKNOWN)
+    restart_action = Link(Refers.ACTION, "restart", "Starts again once the game is over.", incanto=_UNKNOWN)
+    save_slots = Text("", "The name that this game keeps its saves under. Empty is no saving.")
+    continue_button_path = node_link(
+        "A button that is greyed while slot 1 has no save.", incanto=_OURS, when=lambda it: it.save_slots
+    )
+    next_scene = Text("", "The file that changeScene goes to, from this scene's folder.", incanto=_OURS)
+
+    state = "playing"  # or title, paused, won, lost
+
+    def __init__(self, node: Node) -> None:
+        super().__init__(node)
+        self._screens = Screens()
+        self._held_by = ""  # title, won or lost, whose screen Back does not close
+        self._plain_pause: Node | None = None
+        self._game: Game | None = None
+        self._early: list[Callable[[], object]] = []  # calls that came before it was ready
+
+    @property
+    def open_screens(self) -> list[Node]:
+        return self._screens.stack
+
+    @property
+    def game(self) -> Game:
+        assert self._game
+        return self._game
+
+    def ready(self, game: Game) -> None:
+        self._game, self._roll = game, Roll(game.tree)
+        for panel in filter(None, map(self._panel, _PANELS)):
+            panel.visible = False
+        for node in game.tree.nodes.values():
+            if isinstance(node, HudLayer):
+                node.closing_action = self.pause_action
+                node.connect("cancelled", self.back)
+            elif node.behavior and {"won", "lost"} <= set(node.behavior.signals):
+                node.connect("won", lambda *_: self.win())
+                node.connect("lost", lambda *_: self.lose())
+        self._offer_to_continue()
+        if self.enabled and (title := self._panel("titlePanelPath")):
+            self._hold("title", title)
+        for call in self._early:
+            call()
+
+    def update(self, game: Game) -> None:
+        actions = game.input.optional
+        if self.state in ("won", "lost") and actions.just_pressed(self.restart_action):
+            self.restart()
+        elif actions.just_pressed(self.pause_action):
+            (self.pause if self.state == "playing" else self.back)()
+
+    def check(self) -> Iterator[Fault]:
+        for name in _PANELS:
+            if (node := self.find(self.get(name))) and not isinstance(node, HudNode):
+                message = f"'{name}' leads to a {node.type_name}, and a screen is a UiPanel."
+                yield Fault("warning", "not-a-screen", message, ("script", "props", name))
+        wired = {it["handler"] for it in self.node.tree.settings["connections"] if self._is_me(it["to"])}
+        if not self.save_slots and wired & {"save", "continueFrom"}:
+            yield Fault("warning", "no-save-slots", _NO_SLOTS, ("script", "props", "saveSlots"))
+        if self.next_scene and not ((file := self._file(self.next_scene)) and file.is_file()):
+            message = f"'nextScene' is '{self.next_scene}', which is no local file."
+            yield Fault("warning", "missing-scene", message, ("script", "props", "nextScene"))
+
+    @handler("pause", incanto=_UNKNOWN)
+    def pause(self) -> None:
+        if self._is_live(self.pause) and self.state == "playing":
+            if not (panel := self._panel("pausePanelPath") or self._plain_pause):
+                buttons = {"Resume": self.resume, "Restart": self.restart}
+                panel = self._plain_pause = stock_screen(self.game, self.node, "Paused", buttons)
+            self._screens.push(panel)
+            self._follow()
+
+    @handler("resume")
+    def resume(self) -> None:
+        """Closes every screen. A game that is over stays over."""
+        if self._is_live(self.resume) and self._held_by not in ("won", "lost"):
+            self._held_by = ""
+            self._screens.keep(0)
+            self._follow()
+
+    @handler("screen", node_link("the screen"))
+    def screen(self, path: str) -> None:
+        """Opens it over whatever is up."""
+        if self._is_live(partial(self.screen, path)):
+            if not isinstance(panel := self.find(path) or self.node.tree.find(path), HudNode):
+                raise ValueError(f"'{path}' leads to no UiPanel")
+            self._screens.push(panel)
+            self._follow()
+
+    @handler("back")
+    def back(self) -> None:
+        """Returns to whichever screen asked, or else to the game."""
+        if self._is_live(self.back):
+            self._screens.keep(max(len(self.open_screens) - 1, bool(self._held_by)))
+            self._follow()
+
+    @handler("win", incanto=_UNKNOWN)
+    def win(self) -> None:
+        self._end("won", "winPanelPath", self.win_text)
+
+    @handler("lose", incanto=_UNKNOWN)
+    def lose(self) -> None:
+        self._end("lost", "losePanelPath", self.lose_text)
+
+    @handler("restart")
+    def restart(self) -> None:
+        """Straight into play, past the title."""
+        self._reload(GameFlow.resume)
+
+    @handler("changeScene", Text("", "file"), optional=1, incanto=_OURS)
+    def change_scene(self, file: str = "") -> None:
+        if self._is_live(partial(self.change_scene, file)):
+            if not (path := self._file(file or self.next_scene)):
+                raise ValueError(f"'{file or self.next_scene}' is no local scene file")
+            self.game.load(self.node.tree.builder.other(path))
+
+    def has_save(self, slot: str = _FIRST_SLOT) -> bool:
+        return not self._objection(slot)
+
+    @handler("hasSave", _SLOT, optional=1)
+    def look_for_save(self, slot: str = _FIRST_SLOT) -> None:
+        """Answers with saveFound or saveMissing."""
+        if self._is_live(partial(self.look_for_save, slot)):
+            self.emit("saveFound" if self.has_save(slot) else "saveMissing", slot)
+
+    @handler("save", _SLOT, optional=1)
+    def save(self, slot: str = _FIRST_SLOT) -> bool:
+        if not self._is_live(partial(self.save, slot)):
+            return False
+        if not self.save_slots:
+            self._refuse(_NO_SLOTS)
+            return False
+        self.game.stored[self._place_of(slot)] = self._roll.capture()
+        self._offer_to_continue()
+        self.emit("saved", slot)
+        return True
+
+    @handler("continueFrom", _SLOT, optional=1)
+    def continue_from(self, slot: str = _FIRST_SLOT) -> None:
+        def restore(flow: GameFlow) -> None:
+            flow._roll.restore(self.game.stored[self._place_of(slot)], self.game)
+            flow.resume()
+            flow.emit("continued", slot)
+
+        if self._is_live(partial(self.continue_from, slot)):
+            if objection := self._objection(slot):
+                self._refuse(objection)
+            else:
+                self._reload(restore)
+
+    def _is_live(self, call: Callable[[], object]) -> bool:
+        if not self._game:
+            self._early.append(call)
+        return self.enabled and self._game is not None
+
+    def _reload(self, then: Callable[[GameFlow], None]) -> None:
+        def go_on(game: Game) -> None:
+            twin = game.tree.nodes.get(self.node.key)
+            if twin and isinstance(twin.behavior, GameFlow):
+                then(twin.behavior)
+
+        if self._is_live(partial(self._reload, then)):
+            self.game.load(self.node.tree.builder.again(), go_on)
+
+    def _end(self, outcome: str, panel: str, heading: str) -> None:
+        if self._is_live(partial(self._end, outcome, panel, heading)) and self._held_by not in ("won", "lost"):
+            buttons = {"Next": self.change_scene} if outcome == "won" and self.next_scene else {}
+            screen = self._panel(panel) or stock_screen(
+                self.game, self.node, heading, buttons | {"Play again": self.restart}
+            )
+            self._hold(outcome, screen)
+
+    def _hold(self, state: str, screen: Node) -> None:
+        self._held_by = state
+        self._screens.keep(0)
+        self._screens.push(screen)
+        self._follow()
+
+    def _follow(self) -> None:
+        was, self.state = self.state, self._held_by or ("paused" if self.open_screens else "playing")
+        self.game.time_runs = self.state == "playing"
+        if self.state != was:
+            self.emit("stateChanged", self.state)
+            if self.state in ("paused", "playing"):
+                self.emit("resumed" if self.game.time_runs else "paused")
+
+    def _panel(self, prop: str) -> HudNode | None:
+        node = self.find(self.get(prop) or ("%PauseMenu" if prop == "pausePanelPath" else ""))
+        return node if isinstance(node, HudNode) else None
+
+    def _is_me(self, path: str) -> bool:
+        return self.node.tree.find(path) is self.node
+
+    def _file(self, name: str) -> Path | None:
+        return located(name, self.node.sources[0].scope.file.path.parent) if name else None
+
+    def _place_of(self, slot: str) -> str:
+        return f"saves/{self.save_slots}/{slot}"
+
+    def _objection(self, slot: str) -> str:
+        if not self.save_slots:
+            return _NO_SLOTS
+        objection = self._roll.objection(self.game.stored.get(self._place_of(slot)))
+        return objection and f"Slot {slot} {objection}."
+
+    def _refuse(self, reason: str) -> None:
+        logging.getLogger("diorama").warning("%s: %s", self.node.path, reason)
+        self.emit("refused", reason)
+
+    def _offer_to_continue(self) -> None:
+        if isinstance(button := self.find(self.continue_button_path), Control):
+            button.enabled = self.has_save()

@@ -1,0 +1,101 @@
+"""Saved games: what the behaviours of a scene's own nodes remember, and which of those nodes are gone."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from runtime.behaviors.behavior import Behavior
+from runtime.nodes.failure import blaming
+from runtime.nodes.node import Node, plain
+from runtime.scene.fields import LARGEST_NUMBER, camel_case, is_number
+from runtime.scene.jsontext import Json
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+    from runtime.tree.scene_tree import SceneTree
+
+VERSION = 1
+
+
+class Roll:
+    """The nodes that a scene starts with, by what a save calls them."""
+
+    def __init__(self, tree: SceneTree) -> None:
+        self._tree = tree
+        self._scene = tree.settings["name"] or tree.scope.file.path.name
+        self._nodes: dict[str, Node] = {}
+        for node in tree.root.walk():
+            if node.key.handle >= 0 and not node.is_template:
+                identity = _identity(node)
+                self._nodes[node.path if identity in self._nodes else identity] = node
+
+    def capture(self) -> Json:
+        here = {name: node for name, node in self._nodes.items() if node in self._tree}
+        return {
+            "version": VERSION,
+            "scene": self._scene,
+            "behaviors": {name: _state(it.behavior) for name, it in here.items() if it.behavior and it.behavior.saved},
+            "gone": [name for name in self._nodes if name not in here],
+        }
+
+    def objection(self, save: Json) -> str:
+        """Why it can't be continued here, if so."""
+        if save is None:
+            return "is empty"
+        if not isinstance(save, dict) or not is_number(save.get("version")):
+            return "is damaged"
+        if save["version"] != VERSION:
+            return f"has version {save['version']}, and this Diorama reads version {VERSION}"
+        if not isinstance(save.get("behaviors"), dict) or not isinstance(save.get("gone"), list):
+            return "is damaged"
+        if save.get("scene") != self._scene:
+            return f"belongs to the scene '{save.get('scene')}', and this is '{self._scene}'"
+        return ""
+
+    def restore(self, save: Json, game: Game) -> None:
+        """What no longer fits the scene is passed over. All have their values before any hears of it."""
+        restored = []
+        for name, node in self._nodes.items():
+            entry = save["behaviors"].get(name)
+            if node.behavior and isinstance(entry, dict) and entry.get("script") == node.script:
+                _give(node.behavior, entry.get("state"))
+                restored.append(node.behavior)
+        for behavior in restored:
+            with blaming(behavior.node, "Can't continue the saved game"):
+                behavior.restored(game)
+        for name in save["gone"]:
+            if isinstance(name, str) and name in self._nodes:
+                self._nodes[name].queue_free()
+
+
+def _identity(node: Node) -> str:
+    """Its uid, or else its path. A prefab's uids repeat, so there the instance's comes first."""
+    uid, scope = node.sources[0].raw.get("uid"), node.sources[0].scope
+    if not uid or not isinstance(uid, str):
+        return node.path
+    return f"{_identity(scope.root)}/{uid}" if scope.outer else uid
+
+
+def _state(behavior: Behavior) -> Json:
+    state = {camel_case(name): plain(getattr(behavior, name)) for name in behavior.saved}
+    return {"script": behavior.node.script, "state": state}
+
+
+def _give(behavior: Behavior, state: Json) -> None:
+    for name in behavior.saved if isinstance(state, dict) else ():
+        if camel_case(name) in state:
+            setattr(behavior, name, _like(getattr(behavior, name), deepcopy(state[camel_case(name)])))
+
+
+def _like(fresh: Any, saved: Json) -> Any:
+    """The saved value as the type that the fresh one has. If it is of another kind, the fresh one stays."""
+    if is_number(fresh):
+        return saved if is_number(saved) and abs(saved) <= LARGEST_NUMBER**2 else fresh
+    if isinstance(fresh, np.ndarray) and isinstance(saved, list) and all(map(is_number, saved)):
+        return np.array(saved, fresh.dtype)
+    if isinstance(fresh, tuple) and isinstance(saved, list):
+        return tuple(saved)
+    return saved if fresh is None or isinstance(saved, type(fresh)) else fresh

@@ -1,0 +1,56 @@
+"""A stack of screens, of which only the top one shows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
+
+from runtime.nodes.hud.layer import HudLayer
+from runtime.nodes.node import Node
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+class Screens:
+    def __init__(self) -> None:
+        self._stack: list[Node] = []
+
+    @property
+    def stack(self) -> list[Node]:
+        """Without those that have been freed."""
+        return [it for it in self._stack if it in it.tree]
+
+    def push(self, screen: Node) -> None:
+        """One that is already open is returned to."""
+        stack = self.stack
+        if screen in stack:
+            self.keep(stack.index(screen) + 1)
+            return
+        self._show([*stack, screen])
+        if layer := next((it for it in screen.lineage() if isinstance(it, HudLayer)), None):
+            layer.enter(screen)
+
+    def keep(self, count: int) -> None:
+        """Closes all but the first few."""
+        self._show(self.stack[:count])
+
+    def _show(self, stack: list[Node]) -> None:
+        """A screen that holds the top one has to stay."""
+        shown = list(stack[-1].lineage()) if stack else []
+        for screen in dict.fromkeys(self.stack + stack):
+            screen.set("visible", screen in shown)
+        self._stack = stack
+
+
+def stock_screen(game: Game, parent: Node, heading: str, buttons: Mapping[str, Callable[[], None]]) -> Node:
+    """Adds a hidden panel, for a game that has none of its own."""
+    widgets = [{"name": "Heading", "type": "UiText", "props": {"text": heading, "size": 28}}]
+    widgets += [{"name": text, "type": "UiButton", "props": {"text": text, "size": 18}} for text in buttons]
+    props = {"anchor": "center", "gap": 12, "padding": 24, "visible": False}
+    panel = {"name": "Panel", "type": "UiPanel", "props": props, "children": widgets}
+    name = game.tree.builder.clone_name("Screen", parent)
+    screen = game.spawn({"name": name, "type": "HudLayer", "children": [panel]}, parent).children[0]
+    for button, action in zip(screen.children[1:], buttons.values(), strict=True):
+        button.connect("pressed", action)
+    return screen

@@ -1,0 +1,149 @@
+"""Behaviours that place a camera. They act after physics, so that it never lags a step behind."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.measures import Length, Offset, node_link
+from runtime.behaviors.parts import warning
+from runtime.behaviors.space import (
+    heading_of,
+    place,
+    world_position,
+)
+from runtime.geometry import rotations
+from runtime.geometry.rotations import Array, in_3d, normalized
+from runtime.nodes.cameras import Camera2D, Camera3D
+from runtime.nodes.controller_3d import CharacterController3D
+from runtime.nodes.declared import handler
+from runtime.nodes.spatial import Spatial
+from runtime.scene.fields import Flag, Number, Text
+from runtime.scene.notes import Fault, Incanto
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+def _smoothing(default: float) -> Number:
+    help = "The share of the way that is still left after each step. 0 is rigid, and 0.9 is lazy."
+    return Number(default, help, minimum=0, maximum=0.999, step=0.002)
+
+
+class _CameraHand(Behavior):
+    category = "Cameras"
+
+    def check(self) -> Iterator[Fault]:
+        if not isinstance(self.node, Spatial):
+            yield warning("nothing-to-move", f"{type(self).__name__} goes on a camera, or on a node that carries one.")
+        elif self.enabled and (camera := self.node.tree.camera) and self.node in camera.lineage():
+            for it in self.node.tree.of_type(CharacterController3D):
+                if it.enabled and it.camera != "none":
+                    yield warning("camera-fight", f"{it.path} moves this camera too. Set its 'camera' to none.")
+
+    def ready(self, game: Game) -> None:
+        self._game = game
+        if self.enabled:
+            self.snap()
+
+    def update(self, game: Game) -> None:
+        if game.time_runs:
+            self.follow(game, lags=True)
+
+    @handler("snap")
+    def snap(self) -> None:
+        """Goes where it belongs at once, as after a teleport."""
+        self.follow(self._game, lags=False)
+        self.node.tree.poses.skip_blend(self.node.slot)
+
+    def follow(self, game: Game, lags: bool) -> None:
+        raise NotImplementedError
+
+    def _ease_to(self, point: Array, kept: float) -> None:
+        place(self.node, point + (world_position(self.node) - point) * kept)
+
+
+class FollowCamera(_CameraHand, incanto=Incanto.UNKNOWN):
+    """Keeps a camera at one offset from a node, whichever way that turns. A Camera3D's lookAt aims it."""
+
+    target = node_link("Whom it follows.")
+    offset = Offset((0.0, 1.0, 8.0), "Where it stays, from the target, along the world's axes.")
+    smoothing = _smoothing(0.85)
+    dead_zone = Length(0.0, "How far the target can stray before the camera moves.")
+
+    def follow(self, game: Game, lags: bool) -> None:
+        if target := self.find(self.target):
+            wanted = world_position(target) + in_3d(self.offset)
+            slack = world_position(self.node) - wanted
+            wanted += normalized(slack) * min(float(np.linalg.norm(slack)), self.dead_zone * lags)
+            self._ease_to(wanted, self.smoothing * lags)
+
+
+class ChaseCamera(_CameraHand):
+    """Keeps a camera behind something that turns, such as a car. A Camera3D's lookAt aims it."""
+
+    readable = ("heading",)
+
+    target = node_link("Whom it follows.")
+    back = Length(8.0, "How far behind.")
+    up = Length(3.0, "How far above.", when=lambda it: it.node.tree.dimension == 3)
+    smoothing = _smoothing(0.85)
+
+    heading = 0.0
+
+    def follow(self, game: Game, lags: bool) -> None:
+        if target := self.find(self.target):
+            wanted, kept = heading_of(target), self.smoothing * lags
+            self.heading = wanted + math.remainder(self.heading - wanted, math.tau) * kept
+            sin, cos = math.sin(self.heading) * self.back, math.cos(self.heading) * self.back
+            offset = (-sin, self.up, -cos) if game.tree.dimension == 3 else (-cos, -sin, 0)
+            self._ease_to(world_position(target) + offset, kept)
+
+
+class GroupCamera(_CameraHand):
+    """Keeps all of a group in view, and backs away as they spread."""
+
+    readable = ("zoom", "centre")
+
+    targets = Text("player", "The group that it frames.")
+    offset = Offset((0.0, 12.0, 14.0), "Where it is from their centre, at a zoom of 1.", when=lambda it: it.is_3d)
+    min_zoom = Number(1.0, "How far in it may come.", positive=True)
+    max_zoom = Number(2.5, "How far out it may go.", positive=True)
+    padding = Number(0.25, "The share of the view that is kept clear.", minimum=0, maximum=0.9, step=0.005)
+    smoothing = Number(0.15, "The share of the way that it goes each step. 0 snaps.", minimum=0, maximum=1, step=0.005)
+    look_at_group = Flag(True, "Keeps aiming at their centre.", when=lambda it: it.is_3d)
+
+    zoom = 1.0
+    centre = np.zeros(3)
+
+    @property
+    def is_3d(self) -> bool:
+        return self.node.tree.dimension == 3
+
+    def follow(self, game: Game, lags: bool) -> None:
+        if not (members := game.tree.in_group(self.targets)):
+            return
+        points, kept = np.array(list(map(world_position, members))), (1 - (self.smoothing or 1)) * lags
+        centre = (points.min(axis=0) + points.max(axis=0)) / 2
+        zoom = min(max(self._zoom_for(points - centre, game.input.pointer.view), self.min_zoom), self.max_zoom)
+        self.centre, self.zoom = centre + (self.centre - centre) * kept, zoom + (self.zoom - zoom) * kept
+        if self.is_3d:
+            turn = rotations.looking_along(-np.array(self.offset)) if self.look_at_group else None
+            place(self.node, self.centre + np.multiply(self.offset, self.zoom), turn)
+        else:
+            place(self.node, self.centre)
+            if isinstance(self.node, Camera2D):
+                self.node.zoom = 1 / self.zoom
+
+    def _zoom_for(self, spread: Array, size: tuple[float, float]) -> float:
+        shape = np.array([size[0] / size[1], 1]) * (1 - self.padding)
+        if not self.is_3d:
+            height = (self.node.fit_height if isinstance(self.node, Camera2D) else 0) or size[1]
+            return float((np.abs(spread[:, :2]) / (shape * height / 2)).max())
+        seen = spread @ rotations.to_matrix(rotations.looking_along(-np.array(self.offset)))
+        slopes = shape * math.tan(math.radians(self.node.fov if isinstance(self.node, Camera3D) else 60) / 2)
+        return float((seen[:, 2:] + np.abs(seen[:, :2]) / slopes).max()) / max(math.hypot(*self.offset), 1e-6)

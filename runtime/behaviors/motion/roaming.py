@@ -1,0 +1,131 @@
+"""Movers that choose their own way."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.behaviors.measures import Length, node_link, seconds
+from runtime.behaviors.motion.traveller import Traveller
+from runtime.behaviors.parts import counted_down
+from runtime.behaviors.rules.health import living
+from runtime.behaviors.sightlines import can_see
+from runtime.behaviors.space import (
+    nearest,
+    ring,
+    up_of,
+    world_position,
+)
+from runtime.geometry.rotations import Array
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import Spatial
+from runtime.scene.fields import Flag, Text
+from runtime.scene.notes import Incanto
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+_EYE_METRES = 0.5
+
+
+class Chase(Traveller):
+    """Goes straight for another node, and stops just short of it."""
+
+    readable = ("chasing",)
+
+    target = node_link("Whom it chases.")
+    speed = Length(3.0, "How fast it goes.", "/s", required=True)
+    stop_range = Length(0.0, "How close it comes.")
+    lose_range = Length(0.0, "It waits while the target is farther than this. 0 is no limit.")
+    require_sight = Flag(False, "It waits while a static body is in between.")
+
+    chasing: Node | None = None
+
+    def apply(self, name: str) -> None:
+        self.chasing = self.chasing if self.enabled else None
+
+    def guide(self) -> Array | None:
+        radii = [it for it in (self.stop_range, self.lose_range) if it]
+        return np.concatenate([ring(self.node, world_position(self.node), it) for it in radii]) if radii else None
+
+    def move(self, game: Game, body: Spatial) -> None:
+        target = self.find(self.target)
+        self.chasing = target if target and self._notices(game, body, target) else None
+        if self.chasing:
+            self.step_toward(game, body, world_position(self.chasing), self.speed, self.stop_range)
+        else:
+            self.go(game, body, np.zeros(3))
+
+    def _notices(self, game: Game, body: Spatial, target: Node) -> bool:
+        if self.lose_range and math.dist(world_position(body), world_position(target)) > self.lose_range:
+            return False
+        if not self.require_sight:
+            return True
+        lift = up_of(body) * _EYE_METRES * (body.dimension == 3)
+        return can_see(game, body, target, world_position(body) + lift, world_position(target) + lift)
+
+
+class Wander(Traveller, incanto=Incanto.UNKNOWN):
+    """Strolls from one random spot to the next, around where it started."""
+
+    radius = Length(4.0, "How far from its start it goes.")
+    speed = Length(1.2, "How fast it strolls.", "/s")
+    pause_seconds = seconds(1.0, "About how long it rests at each spot.")
+
+    _home: Array | None = None
+    _goal: Array | None = None
+    _wait = 0.0
+    _patience = 0.0  # a spot behind a wall is given up
+
+    def guide(self) -> Array:
+        return ring(self.node, world_position(self.node) if self._home is None else self._home, self.radius)
+
+    def move(self, game: Game, body: Spatial) -> None:
+        self._home = world_position(body) if self._home is None else self._home
+        if self._wait:
+            self._wait = counted_down(self._wait, game.dt)
+            self.go(game, body, np.zeros(3))
+            return
+        if self._goal is None:
+            angle, reach = game.random.uniform(0, math.tau), self.radius * math.sqrt(game.random.random())
+            offset = np.zeros(3)
+            offset[[0, body.tree.dimension - 1]] = math.cos(angle) * reach, math.sin(angle) * reach
+            self._goal = self._home + offset
+            self._patience = 1 + 1.5 * math.dist(self._goal, world_position(body)) / max(self.speed, 1e-6)
+        self._patience -= game.dt
+        if self.step_toward(game, body, self._goal, self.speed) or self._patience < 0:
+            self._goal, self._wait = None, self.pause_seconds * game.random.uniform(0.5, 1.5)
+
+
+class ZombieAI(Wander, incanto=Incanto.UNKNOWN):
+    """Wanders until one of a group comes near, and then charges at it."""
+
+    signals = ("aggro", "calmed")
+    readable = ("chasing",)
+
+    target_group = Text("player", "Whom it goes for.")
+    aggro_range = Length(6.0, "How near they must come.")
+    lose_range = Length(10.0, "How far they must get for it to give up.")
+    chase_speed = Length(3.0, "How fast it charges.", "/s")
+    stop_range = Length(1.0, "How close it comes.")
+
+    chasing: Node | None = None
+
+    def guide(self) -> Array:
+        rings = [ring(self.node, world_position(self.node), it) for it in (self.aggro_range, self.lose_range)]
+        return np.concatenate([super().guide(), *rings])
+
+    def move(self, game: Game, body: Spatial) -> None:
+        reach = max(self.lose_range, self.aggro_range) if self.chasing else self.aggro_range
+        was, self.chasing = self.chasing, nearest(living(self.node, self.target_group), world_position(body), reach)
+        if self.chasing and not was:
+            self.emit("aggro", self.chasing)
+        elif was and not self.chasing:
+            self.emit("calmed")
+        if self.chasing:
+            self.step_toward(game, body, world_position(self.chasing), self.chase_speed, self.stop_range)
+        else:
+            super().move(game, body)

@@ -1,0 +1,130 @@
+"""What every mover shares: which node moves, how each kind of node is moved, and the stagger that holds it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.measures import node_link
+from runtime.behaviors.parts import warning
+from runtime.behaviors.rules.health import Health
+from runtime.behaviors.space import (
+    face,
+    place,
+    spatial_of,
+    world_position,
+)
+from runtime.geometry.rotations import Array
+from runtime.nodes.bodies import Body, CharacterBody, RigidBody
+from runtime.nodes.spatial import Spatial
+from runtime.scene.fields import Flag, Number
+from runtime.scene.jsontext import Json
+from runtime.scene.notes import Fault
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+_FASTEST_FALL_METRES = 50
+
+
+class Automatic(Flag):
+    """A flag that may be null, to have it worked out."""
+
+    def __init__(self, help: str) -> None:
+        super().__init__(None, help)  # type: ignore[arg-type]
+
+    def accepts(self, value: Json) -> bool:
+        return value is None or super().accepts(value)
+
+
+def turn_speed() -> Number:
+    return Number(100.0, "How fast that turns.", unit="rad/s", minimum=0, step=0.1, when=lambda it: it.face_path)
+
+
+class Mover(Behavior):
+    category = "Movement"
+
+    move_parent = Flag(False, "Moves its parent instead, which leaves that free to have another behaviour.")
+
+    @property
+    def body(self) -> Spatial | None:
+        """A node with no position of its own moves what it is under."""
+        return spatial_of(self.node.parent if self.move_parent and self.node.parent else self.node)
+
+    def check(self) -> Iterator[Fault]:
+        if not self.body:
+            yield warning("nothing-to-move", f"{type(self).__name__} is not on or under a node with a position.")
+
+    def fixed_update(self, game: Game) -> None:
+        if not (self._health and self._health.staggered) and (body := self.body):
+            self.move(game, body)
+
+    def move(self, game: Game, body: Spatial) -> None:
+        raise NotImplementedError
+
+    @cached_property
+    def _health(self) -> Health | None:
+        return Health.around(self.node)
+
+
+class Traveller(Mover):
+    """A character slides along what it meets, a rigid body is given a velocity, and any other node is just moved."""
+
+    ground = Automatic("Keeps to the ground and falls off edges. Automatic is on for a 3D body that can move.")
+    face_path = node_link("The node that turns to face the way it goes. A sprite is mirrored.")
+    turn_speed = turn_speed()
+
+    _fall = 0.0
+    _was_going = False
+
+    def is_grounded(self, body: Spatial) -> bool:
+        wanted: bool | None = self.ground
+        return body.dimension == 3 and isinstance(body, Body) and body.moves if wanted is None else wanted
+
+    def way_to(self, body: Spatial, start: Array, end: Array) -> Array:
+        way = end - start
+        if self.is_grounded(body):
+            way[1] = 0
+        return way
+
+    def step_toward(self, game: Game, body: Spatial, point: Array, speed: float, short_by: float = 0.0) -> bool:
+        """Whether it is there after this step."""
+        way = self.way_to(body, world_position(body), point)
+        length = math.hypot(*way.tolist())
+        stride = min(speed * game.dt, length - short_by)
+        self.go(game, body, way * (stride / length if stride > 1e-9 else 0.0), way)
+        return stride < speed * game.dt
+
+    def go(self, game: Game, body: Spatial, step: Array, heading: Array | None = None) -> None:
+        """Call it on every step, even to stand still."""
+        velocity = [part / game.dt for part in step.tolist()[: body.dimension]]
+        is_going = any(velocity)
+        if isinstance(body, CharacterBody) and game.physics.holds(body):
+            self._walk(game, body, velocity)
+        elif isinstance(body, RigidBody) and game.physics.holds(body):
+            if is_going or self._was_going:
+                velocity[1] = body.linear_velocity[1] if self.is_grounded(body) else velocity[1]
+                body.linear_velocity = tuple(velocity)
+        elif is_going:
+            place(body, world_position(body) + step)
+        self._was_going = is_going
+        if (path := self.face_path) and isinstance(skin := self.find(path), Spatial):
+            face(skin, step if heading is None else heading, self.turn_speed * game.dt)
+
+    def _walk(self, game: Game, body: CharacterBody, velocity: list[float]) -> None:
+        if self.is_grounded(body):
+            if body.is_on_floor():
+                self._fall = 0.0
+            else:
+                fastest = _FASTEST_FALL_METRES * body.metre
+                self._fall = min(max(self._fall + game.physics.gravity.item(1) * game.dt, -fastest), fastest)
+            velocity[1] = self._fall
+            body.values["velocity"] = tuple(velocity)  # unannounced, since a crowd sets it on every step
+            game.physics.walk(body)
+        elif any(velocity) or self._was_going:
+            body.velocity = tuple(velocity)
+            body.footing = game.physics.move_character(body, floating=True)

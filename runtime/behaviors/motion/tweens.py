@@ -1,0 +1,124 @@
+"""Motion that follows a curve in time."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.behaviors.measures import Offset, Place, seconds
+from runtime.behaviors.motion.traveller import Mover
+from runtime.behaviors.parts import reach_guide
+from runtime.behaviors.space import (
+    world_direction,
+    world_position,
+)
+from runtime.geometry import rotations
+from runtime.geometry.rotations import Array, in_3d
+from runtime.nodes.declared import handler
+from runtime.nodes.spatial import Spatial
+from runtime.scene.fields import Choice, Flag, Number
+from runtime.scene.notes import Incanto
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+EASES: dict[str, Callable[[float], float]] = {
+    "easeInOut": lambda share: share * share * (3 - 2 * share),
+    "linear": lambda share: share,
+    "easeIn": lambda share: share * share,
+    "easeOut": lambda share: share * (2 - share),
+}
+
+
+class MoveTo(Mover):
+    """Glides to one place, as a door or a platform does."""
+
+    signals = ("arrived",)
+    readable = saved = ("is_running", "has_arrived")
+
+    to = Place("Where it ends.", required=True)
+    duration = seconds(1.0, "How long it takes.", required=True)
+    ease = Choice("easeInOut", list(EASES), "How it speeds up and slows down.")
+    start_on_signal = Flag(False, "Waits for start.")
+
+    is_running = has_arrived = False
+    _from: Array | None = None
+    _spent = 0.0
+
+    def ready(self, game: Game) -> None:
+        if not self.start_on_signal:
+            self.start()
+
+    def restored(self, game: Game) -> None:
+        if self.has_arrived and (body := self.body):
+            body.position = self.to
+
+    @handler("start")
+    def start(self) -> None:
+        """It makes its one trip once."""
+        self.is_running = not self.has_arrived
+
+    @handler("finish")
+    def finish(self) -> None:
+        if not self.has_arrived and (body := self.body):
+            body.position, self.is_running, self.has_arrived = self.to, False, True
+            self.emit("arrived")
+
+    def guide(self) -> Array | None:
+        if not (body := self.body):
+            return None
+        end = (
+            world_position(body.parent) + world_direction(body.parent, self.to)
+            if body.parent
+            else np.array(in_3d(self.to))
+        )
+        return np.concatenate([[[world_position(body), end]], reach_guide(body, end, 0.25 * body.metre)])
+
+    def move(self, game: Game, body: Spatial) -> None:
+        if not self.is_running:
+            return
+        self._from = np.array(body.position) if self._from is None else self._from
+        self._spent += game.dt
+        if self._spent > self.duration - 1e-9:
+            self.finish()
+        else:
+            share = EASES[self.ease](self._spent / self.duration)
+            body.position = tuple((self._from + (self.to - self._from) * share).tolist())
+
+
+class Oscillate(Mover, incanto=Incanto.UNKNOWN):
+    """Floats, swings, spins or pulses, around the pose that it starts in. A body's collider goes with it."""
+
+    amplitude = Offset((0.0, 0.0, 0.0), "How far it floats to each side.")
+    swing_deg = Number(0.0, "How far it swings to each side.", unit="°", step=0.5)
+    spin_deg = Number(0.0, "How fast it goes round.", unit="°/s", step=1)
+    axis = Choice("y", "xyz", "Its own axis that it turns about.", when=lambda it: it.node.tree.dimension == 3)
+    pulse = Number(0.0, "By what share it grows and shrinks.", minimum=0, maximum=1, step=0.005)
+    period = seconds(2.0, "How long one to and fro takes.", positive=True)
+    phase = Number(0.0, "How far through that it starts.", minimum=0, maximum=1, step=0.005)
+
+    _rest: tuple[Array, Array] | None = None  # its local pose, and its scale
+    _spent = 0.0
+
+    def guide(self) -> Array | None:
+        if not (body := self.body) or not any(self.amplitude):
+            return None
+        reach = world_direction(body.parent, self.amplitude) if body.parent else np.array(in_3d(self.amplitude))
+        return np.array([[world_position(body) - reach, world_position(body) + reach]])
+
+    def move(self, game: Game, body: Spatial) -> None:
+        pose, scale = self._rest = self._rest or (body.tree.poses.local(body.slot), np.array(body.scale))
+        self._spent += game.dt
+        wave = math.sin(math.tau * (self._spent / self.period + self.phase))
+        if any(self.amplitude):
+            body.position = tuple((pose[: body.dimension] + np.multiply(self.amplitude, wave)).tolist())
+        if self.swing_deg or self.spin_deg:
+            axis = np.eye(3)["xyz".index(self.axis) if body.dimension == 3 else 2]
+            turn = rotations.about_axis(axis, math.radians(self.swing_deg * wave + self.spin_deg * self._spent))
+            body.set("rotation", body.rotation_value(rotations.to_matrix(rotations.multiply(pose[3:], turn))))
+        if self.pulse:
+            body.scale = tuple((scale * (1 + self.pulse * wave)).tolist())

@@ -1,0 +1,90 @@
+"""Explosions."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.measures import Length
+from runtime.behaviors.parts import (
+    carrier_of,
+    every,
+    listen_on,
+    names_in,
+    reach_guide,
+)
+from runtime.behaviors.rules.health import Health
+from runtime.behaviors.sightlines import can_see
+from runtime.behaviors.space import (
+    metre_of,
+    spatial_of,
+    up_of,
+    world_position,
+)
+from runtime.geometry.rotations import Array, normalized
+from runtime.nodes.bodies import RigidBody
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
+from runtime.scene.fields import Choice, Flag, Number, Text
+from runtime.scene.notes import Incanto
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+_OFF_THE_FLOOR_METRES = 0.1
+
+
+class Blast(Behavior):
+    """Hurts everything around it, once. Put it on a child of what explodes."""
+
+    category = "Physical"
+    signals = ("blasted",)
+    readable = saved = ("spent",)
+
+    radius = Length(4.0, "How far it reaches.")
+    damage = Number(40.0, "At its centre.", minimum=0, step=0.25)
+    falloff = Choice("linear", ["linear", "none"], "Whether that fades to nothing at the rim.")
+    groups = Text("", "Whom it hurts, with commas between. Empty is everything with Health.")
+    when = Text("died", "The signals that set it off, with commas between. Empty is only a call to blast.")
+    self_ = Flag(False, "Whether what carries it is hurt too.")
+    through_walls = Flag(True, "When off, a static body shields what is behind it.")
+    push = Length(0.0, "The speed that it throws rigid bodies at, at its centre.", "/s", incanto=Incanto.NO)
+
+    spent = False
+
+    def guide(self) -> Array:
+        return reach_guide(self.node, world_position(self.node), self.radius)
+
+    def ready(self, game: Game) -> None:
+        self._game = game
+        listen_on(carrier_of(self.node), self.when, self.blast)
+
+    @handler("blast")
+    def blast(self) -> int:
+        """Gives how many it hurt."""
+        if self.spent or not self.enabled:
+            return 0
+        self.spent, centre, carrier = True, world_position(self.node), carrier_of(self.node)
+        for body in self.node.tree.of_type(RigidBody) if self.push else ():
+            if body is not carrier and (share := self._share_at(body)):
+                throw = normalized(world_position(body) - centre) * self.push * share
+                body.apply_impulse((throw * body.mass)[: body.dimension].tolist())
+        wanted, count = set(names_in(self.groups)), 0
+        for health in every(Health, self.node):
+            victim = health.creature
+            is_wanted = not wanted or wanted.intersection(victim.groups + health.node.groups)
+            if is_wanted and (self.self_ or victim is not carrier) and spatial_of(victim):
+                count += health.damage(self.damage * self._share_at(victim), centre)
+        self.emit("blasted", count)
+        return count
+
+    def _share_at(self, victim: Node) -> float:
+        centre, spot = world_position(self.node), world_position(victim)
+        distance, lift = math.dist(centre, spot), up_of(victim) * _OFF_THE_FLOOR_METRES * metre_of(victim)
+        if distance > self.radius or not (
+            self.through_walls or can_see(self._game, self.node, victim, centre + lift, spot + lift)
+        ):
+            return 0.0
+        return 1 - distance / self.radius if self.falloff == "linear" and self.radius else 1.0

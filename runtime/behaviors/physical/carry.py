@@ -1,0 +1,120 @@
+"""The player's hands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.measures import Length, node_link
+from runtime.behaviors.parts import every, missing_default_actions, reach_guide
+from runtime.behaviors.space import (
+    metre_of,
+    nearest,
+    ring,
+    up_of,
+    world_direction,
+    world_position,
+)
+from runtime.geometry.rotations import Array, in_3d, normalized
+from runtime.nodes.bodies import RigidBody, body_of
+from runtime.nodes.controller_2d import CharacterController2D
+from runtime.nodes.declared import handler
+from runtime.scene.fields import Link, Number, Text
+from runtime.scene.notes import Fault, Incanto, Refers
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+_FASTEST_METRES_A_SECOND = 12.0
+_SPIN_KEPT = 0.8  # each step
+_THROW_LIFT = 0.25
+
+
+class Carry(Behavior):
+    """Picks up a rigid body, carries it ahead, and drops or throws it. Put it on a child of the player."""
+
+    category = "Physical"
+    signals = ("grabbed", "dropped", "thrown")
+    readable = ("held",)
+
+    action = Link(Refers.ACTION, "grab", "Picks up the nearest thing, or drops what is held.")
+    throw_action = Link(Refers.ACTION, "throw", "Throws what is held. Empty is no throwing.")
+    range = Length(2.2, "How far it reaches.")
+    group = Text("carryable", "What can be carried.")
+    max_mass = Number(30.0, "Anything heavier stays where it is.", unit="kg", minimum=0, step=0.25)
+    hold_distance = Length(1.2, "How far ahead it is held.")
+    hold_height = Length(0.5, "How far above the body's centre.", minimum=-1e9)
+    throw_speed = Length(9.0, "How fast it is thrown.", "/s")
+    gain = Number(14.0, "How stiffly it follows the hand.", unit="/s", minimum=0, maximum=60, step=0.1)
+    inherit_motion = Number(1.0, "The share of the thrower's own motion that it takes along.", minimum=0, maximum=1)
+    face_path = node_link("The node whose facing is ahead. Without one, it is the body's.", "../Skin")
+
+    held: RigidBody | None = None
+    _gravity_scale = 1.0
+
+    def check(self) -> Iterator[Fault]:
+        return missing_default_actions(self, "action", "throwAction")
+
+    def guide(self) -> Array:
+        hand = reach_guide(self.node, self._hand, 0.15 * metre_of(self.node))
+        return np.concatenate([ring(self.node, world_position(self.node), self.range), hand])
+
+    def apply(self, name: str) -> None:
+        if not self.enabled:
+            self.drop()
+
+    def fixed_update(self, game: Game) -> None:
+        actions = game.input.optional
+        if self.held and self.held not in game.tree:
+            self.held = None
+        if actions.just_pressed(self.action):
+            (self.drop if self.held else self.grab)()
+        elif (body := self.held) and actions.just_pressed(self.throw_action):
+            motion = game.physics.velocity_of(carrier) if (carrier := body_of(self.node)) else None
+            velocity = (self._ahead + up_of(body) * _THROW_LIFT) * self.throw_speed
+            velocity += motion[0] * self.inherit_motion if motion else 0
+            body.linear_velocity = tuple(velocity[: body.dimension].tolist())
+            self._let_go("thrown")
+        if body := self.held:
+            pull = (self._hand - world_position(body)) * self.gain
+            pull = normalized(pull) * min(float(np.linalg.norm(pull)), _FASTEST_METRES_A_SECOND * body.metre)
+            body.linear_velocity = tuple(pull[: body.dimension].tolist())
+            body.set("angularVelocity", np.multiply(body.get("angularVelocity"), _SPIN_KEPT).tolist())
+
+    @handler("grab", incanto=Incanto.UNKNOWN)
+    def grab(self) -> None:
+        taken = {it.held for it in every(Carry, self.node)} | set(self.node.lineage())
+        loose = (it for it in self.node.tree.in_group(self.group) if isinstance(it, RigidBody) and it not in taken)
+        body = nearest(
+            (it for it in loose if it.enabled and it.mass <= self.max_mass), world_position(self.node), self.range
+        )
+        if isinstance(body, RigidBody) and self.enabled and not self.held:
+            self.held, self._gravity_scale, body.gravity_scale = body, body.gravity_scale, 0.0
+            self.emit("grabbed", body)
+
+    @handler("drop", incanto=Incanto.UNKNOWN)
+    def drop(self) -> None:
+        self._let_go("dropped")
+
+    def _let_go(self, signal: str) -> None:
+        body, self.held = self.held, None
+        if body and body in body.tree:
+            body.gravity_scale = self._gravity_scale
+            self.emit(signal, body)
+
+    @property
+    def _ahead(self) -> Array:
+        carrier = body_of(self.node) or self.node
+        if controllers := [it for it in carrier.children if isinstance(it, CharacterController2D)]:
+            return np.array(in_3d(controllers[0].facing.tolist()))
+        ahead = world_direction(self.find(self.face_path) or carrier)
+        return normalized(ahead * (1, 0, 1)) if self.node.tree.dimension == 3 else ahead
+
+    @property
+    def _hand(self) -> Array:
+        origin = world_position(body_of(self.node) or self.node)
+        return origin + self._ahead * self.hold_distance + up_of(self.node) * self.hold_height

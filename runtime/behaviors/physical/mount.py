@@ -1,0 +1,135 @@
+"""Getting on a horse or into a car."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.measures import Offset, node_link
+from runtime.behaviors.parts import reach_guide, warning
+from runtime.behaviors.space import (
+    heading_of,
+    metre_of,
+    place,
+    world_direction,
+    world_position,
+)
+from runtime.geometry.rotations import Array
+from runtime.nodes.bodies import Body
+from runtime.nodes.controller_3d import CharacterController3D
+from runtime.nodes.declared import handler
+from runtime.nodes.driver import Driver, drivers_of
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import Spatial
+from runtime.scene.fields import Text
+from runtime.scene.notes import Fault
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+_PARKED = {"enabled": False, "visible": False, "gravityScale": 0.0}
+
+
+class Mount(Behavior):
+    """Lets a rider get on its parent and drive that. The rider's body rides along, hidden and touching nothing."""
+
+    category = "Physical"
+    signals = ("mounted", "dismounted")
+    readable = ("mounted",)
+
+    rider = node_link("The player's body.")
+    steed = node_link("What is ridden.", "..")
+    drive = node_link("The steed's controller or vehicle. Empty is its first.")
+    walk = node_link("The rider's controller. Empty is its first.")
+    skin = Text("Skin", "The name of the rider's child that moves to the saddle. Empty is none.")
+    saddle = node_link("Where that sits. Empty is the steed itself.")
+    skin_on_saddle = Offset((0.0, 0.0, 0.0), "The skin's position there.")
+    skin_on_rider = Offset((0.0, 0.0, 0.0), "Its position back on the rider. At zero, where it was.")
+    dismount_at = Offset((1.8, 0.3, 0.0), "Where the rider gets off, along the steed's own axes.")
+
+    mounted = False
+    _carried: tuple[Spatial, Any, Any] | None = None  # the skin, with the position and rotation that it had
+
+    def check(self) -> Iterator[Fault]:
+        if not self.rider or ((rider := self.find(self.rider)) and not isinstance(rider, Body)):
+            yield warning("no-rider", "Mount does nothing until 'rider' leads to the player's body.", "rider")
+
+    def guide(self) -> Array | None:
+        steed = self.find(self.steed)
+        return reach_guide(steed, self._beside(steed), 0.3 * metre_of(steed)) if steed else None
+
+    def update(self, game: Game) -> None:
+        if self.mounted and (pair := self._pair):
+            place(pair[0], world_position(pair[1]))
+
+    @handler("toggle")
+    def toggle(self) -> None:
+        (self.dismount if self.mounted else self.mount)()
+
+    @handler("mount")
+    def mount(self) -> None:
+        if self.mounted or not self.enabled or not (pair := self._pair) or not pair[0].enabled:
+            return
+        (rider, steed), self.mounted = pair, True
+        self._before = {name: rider.get(name) for name in _PARKED if name in rider.fields}
+        self._rest(rider, {name: _PARKED[name] for name in self._before})
+        if isinstance(skin := rider.tree.find(self.skin, rider), Spatial) and skin.parent is rider:
+            self._carried = (skin, skin.position, skin.get("rotation"))
+            _move(skin, self.find(self.saddle) or steed, self.skin_on_saddle, skin.fields["rotation"].default)
+        self._hand_over(rider, steed)
+        self.emit("mounted", steed)
+
+    @handler("dismount")
+    def dismount(self) -> None:
+        if not self.mounted or not (pair := self._pair):
+            return
+        (rider, steed), self.mounted = pair, False
+        place(rider, self._beside(steed))
+        self._rest(rider, self._before)
+        if self._carried and self._carried[0] in rider.tree:
+            skin, position, rotation = self._carried
+            _move(skin, rider, self.skin_on_rider if any(self.skin_on_rider) else position, rotation, self.skin)
+        self._carried = None
+        self._hand_over(rider, steed)
+        self.emit("dismounted", steed)
+
+    @property
+    def _pair(self) -> tuple[Body, Node] | None:
+        rider, steed = self.find(self.rider), self.find(self.steed)
+        return (rider, steed) if isinstance(rider, Body) and steed and rider not in steed.lineage() else None
+
+    def _beside(self, steed: Node) -> Array:
+        return world_position(steed) + world_direction(steed, self.dismount_at)
+
+    def _rest(self, rider: Body, props: dict[str, Any]) -> None:
+        stillness = {
+            name: rider.fields[name].default for name in ("linearVelocity", "velocity") if name in rider.fields
+        }
+        for name, value in (props | stillness).items():
+            rider.set(name, value)
+
+    def _hand_over(self, rider: Body, steed: Node) -> None:
+        walk, drive = _driver(self.find(self.walk), rider), _driver(self.find(self.drive), steed)
+        if walk:
+            walk.enabled, walk.is_passenger = not self.mounted, self.mounted
+        if drive:
+            drive.enabled = self.mounted
+        last, now = (walk, drive) if self.mounted else (drive, walk)
+        if isinstance(now, CharacterController3D):
+            now.take_camera(last.yaw if isinstance(last, CharacterController3D) else heading_of(steed) + math.pi)
+
+
+def _driver(named: Node | None, body: Node) -> Driver | None:
+    return named if isinstance(named, Driver) else next(iter(drivers_of(body)), None)
+
+
+def _move(skin: Spatial, parent: Node, position: Any, rotation: Any, name: str = "") -> None:
+    name = name or skin.name
+    skin.name = skin.tree.builder.clone_name(name, parent) if skin.tree.find(name, parent) else name
+    skin.tree.move(skin, parent, len(parent.children))
+    skin.position = position
+    skin.set("rotation", rotation)
+    skin.tree.poses.skip_blend(skin.slot)

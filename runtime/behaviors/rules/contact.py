@@ -1,0 +1,86 @@
+"""Hitboxes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+from weakref import WeakSet
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.measures import seconds
+from runtime.behaviors.parts import (
+    counted_down,
+    needs_an_area,
+)
+from runtime.behaviors.rules.health import Health
+from runtime.behaviors.space import (
+    world_position,
+)
+from runtime.nodes.bodies import Area, Body
+from runtime.nodes.node import Node
+from runtime.scene.fields import Flag, Number, Text
+from runtime.scene.notes import Fault
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+_FEW_TARGETS = 8
+
+
+class DamageOnContact(Behavior):
+    """On an area: hurts what touches it, and shoves that away. It never hurts the creature that it is part of."""
+
+    category = "Combat"
+    signals = ("dealtDamage",)
+
+    amount = Number(10.0, "How much.", minimum=0, step=0.25, required=True)
+    target_group = Text("", "Whom it hurts. Empty is anything with Health.")
+    once_per_target = Flag(False, "Hurts each only once, ever.")
+    repeat_every = seconds(0.0, "Hurts again this often. At 0, only on entry.", when=lambda it: not it.once_per_target)
+
+    def __init__(self, node: Node) -> None:
+        super().__init__(node)
+        self._waits: dict[Health, float] = {}  # the seconds until each may be hurt again. Infinity is until it leaves.
+        self._hurt: WeakSet[Health] = WeakSet()
+
+    def check(self) -> Iterator[Fault]:
+        return needs_an_area(self)
+
+    def apply(self, name: str) -> None:
+        if name == "enabled":
+            self._waits = {}
+
+    def update(self, game: Game) -> None:
+        if not game.time_runs or not isinstance(self.node, Body):
+            return
+        waits = ((health, counted_down(wait, game.dt)) for health, wait in self._waits.items())
+        self._waits = {health: wait for health, wait in waits if wait}
+        touched = self._touched(game, self.node)
+        for health in touched:
+            if health not in self._waits and not (self.once_per_target and health in self._hurt):
+                self._waits[health] = self.repeat_every or math.inf
+                if health.damage(self.amount, world_position(self.node)):
+                    self._hurt.add(health)
+                    self.emit("dealtDamage", self.amount, health.creature)
+        if math.inf in self._waits.values():
+            self._waits = {health: wait for health, wait in self._waits.items() if health in touched}
+
+    def _touched(self, game: Game, area: Body) -> list[Health]:
+        """It asks the engine about its few targets alone, since in a crowd it overlaps scores of others."""
+        members = game.tree.in_group(group) if (group := self.target_group) else None
+        few = [it for it in members if isinstance(it, Body)] if members and len(members) <= _FEW_TARGETS else []
+        if few == members:
+            waiting = [health.creature for health, wait in self._waits.items() if wait < math.inf]
+            bodies = game.physics.overlapping(area, due) if (due := [it for it in few if it not in waiting]) else []
+        else:
+            bodies = list(filter(self._is_target, game.physics.overlapping(area)))
+        healths = dict.fromkeys(map(Health.around, bodies))
+        return [it for it in healths if it and it.creature not in area.lineage()]
+
+    def _is_target(self, body: Body) -> bool:
+        """An area that reaches out from a body is no way to hurt that body."""
+        holders = [it for it in body.lineage() if self.target_group in it.groups] if self.target_group else [body]
+        is_reaching = isinstance(body, Area) and not Health.of(body) and isinstance(body.parent, Body)
+        return bool(holders) and not is_reaching and (holders[0] is body or not isinstance(holders[0], Body))

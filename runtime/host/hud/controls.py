@@ -1,0 +1,167 @@
+"""The HUD's widgets that the player works. None takes the keyboard, which stays with the game."""
+
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QEnterEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSlider, QToolButton, QVBoxLayout, QWidget
+
+from runtime.host.hud.faces import Face, font_of
+from runtime.nodes.hud.dialogue import MOST_CHOICES, Line
+from runtime.nodes.hud.settings import UiMuteToggle
+from runtime.nodes.node import Node
+
+W = TypeVar("W", bound=QWidget)
+
+_SETTING_PIXELS = 280
+_DIALOGUE_PIXELS = 620
+
+
+def named(widget: W, name: str = "") -> W:
+    widget.setObjectName(name)
+    widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    if isinstance(widget, QLabel):
+        widget.setTextFormat(Qt.TextFormat.PlainText)
+    return widget
+
+
+def _show_focus(widget: QWidget, is_focused: bool) -> None:
+    if bool(widget.property("focused")) != is_focused:
+        widget.setProperty("focused", is_focused)
+        widget.style().polish(widget)
+        widget.update()
+
+
+class _Framed(Face):
+    frame: QWidget
+
+    def hold(self, frame: W) -> W:
+        self.frame = frame
+        QVBoxLayout(self).addWidget(frame)
+        self.layout().setContentsMargins(0, 0, 0, 0)  # type: ignore[union-attr]
+        return frame
+
+    def point(self, *choice: int) -> None:
+        self.context.call(self.node.hud_lineage[-1], "pointAt", self.node.path, *choice)
+
+
+class _ControlFace(_Framed):
+    def refresh(self, focused: Node | None) -> bool:
+        self.frame.setEnabled(self.node.enabled)
+        _show_focus(self.frame, focused is self.node)
+        return super().refresh(focused)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.point()
+
+
+class ButtonFace(_ControlFace):
+    def build(self) -> None:
+        self.button = self.hold(named(QPushButton(), "control"))
+        self.button.clicked.connect(lambda: self.context.call(self.node, "press"))
+
+    def refresh(self, focused: Node | None) -> bool:
+        self.button.setText(self.node.in_words(self.node.text).replace("&", "&&"))
+        self.button.setFont(font_of(self, self.node.size))
+        return super().refresh(focused)
+
+
+class _SettingFace(_ControlFace):
+    def build(self) -> None:
+        self.label = named(QLabel())
+        self.row = QHBoxLayout(self.hold(named(QFrame(), "setting")))
+        self.row.setContentsMargins(10, 5, 8, 5)
+        self.row.addWidget(self.label, 1)
+
+    def refresh(self, focused: Node | None) -> bool:
+        self.label.setText(self.node.shown_label)
+        self.frame.setMinimumWidth(round(self.node.values.get("width", _SETTING_PIXELS)))
+        return super().refresh(focused)
+
+
+class SliderFace(_SettingFace):
+    def build(self) -> None:
+        super().build()
+        self.slider = named(QSlider(Qt.Orientation.Horizontal))
+        self.slider.setMaximum(100)
+        self.slider.actionTriggered.connect(self._slide)
+        self.row.addWidget(self.slider, 2)
+
+    def refresh(self, focused: Node | None) -> bool:
+        if not self.slider.isSliderDown():
+            self.slider.setValue(round(self.node.value * 100))
+        return super().refresh(focused)
+
+    def _slide(self) -> None:
+        self.context.call(self.node, "setValue", self.slider.sliderPosition() / 100)
+
+
+class SelectFace(_SettingFace):
+    """A toggle too, which has two options."""
+
+    def build(self) -> None:
+        super().build()
+        self.value = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter))
+        self.value.setMinimumWidth(64)
+        self.arrows = {way: named(QToolButton()) for way in (-1, 1)}
+        for way, arrow in self.arrows.items():
+            arrow.setText("‹" if way < 0 else "›")
+            arrow.clicked.connect(partial(self._step, way))
+        for widget in (self.arrows[-1], self.value, self.arrows[1]):
+            self.row.addWidget(widget)
+
+    def refresh(self, focused: Node | None) -> bool:
+        options = {False: "Off", True: "On"} if isinstance(self.node, UiMuteToggle) else self.node.options
+        self.value.setText(options[self.node.value])
+        return super().refresh(focused)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.context.call(self.node, "press")
+
+    def _step(self, way: int) -> None:
+        self.context.call(self.node, *(("press",) if isinstance(self.node, UiMuteToggle) else ("step", way)))
+
+
+class DialogueFace(_Framed):
+    def build(self) -> None:
+        self.speaker, self.text = named(QLabel(), "speaker"), named(QLabel(wordWrap=True))
+        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.choices = [named(QPushButton(), "control") for _ in range(MOST_CHOICES)]
+        column = QVBoxLayout(self.hold(named(QFrame(), "dialogue")))
+        column.setContentsMargins(18, 12, 18, 14)
+        for widget in (self.speaker, self.text, *self.choices):
+            column.addWidget(widget)
+        for index, button in enumerate(self.choices):
+            button.clicked.connect(partial(self._choose, index))
+            button.installEventFilter(self)
+
+    def refresh(self, focused: Node | None) -> bool:
+        line = Line(self.node.name, "What is said shows here.") if self.context.is_preview else self.node.line
+        if not line:
+            return False
+        width = min(_DIALOGUE_PIXELS, self.context.view.width() - 32)
+        self.frame.setFixedWidth(width)
+        self.speaker.setText(line.speaker)
+        self.speaker.setVisible(bool(line.speaker))
+        self.text.ensurePolished()
+        self.text.setText(line.text)
+        self.text.setMinimumHeight(0)
+        self.text.setFixedHeight(self.text.heightForWidth(width - 36))  # so that it does not grow as it is typed
+        self.text.setText(line.text if self.context.is_preview else self.node.shown_text)
+        for index, button in enumerate(self.choices):
+            button.setVisible(index < len(self.node.choices))
+            button.setText("".join(self.node.choices[index : index + 1]).replace("&", "&&"))
+            _show_focus(button, index == self.node.highlighted)
+        return super().refresh(focused)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Enter and isinstance(watched, QPushButton):
+            self.point(self.choices.index(watched))
+        return False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.context.call(self.node, "advance")
+
+    def _choose(self, index: int) -> None:
+        self.context.call(self.node, "choose", index)

@@ -1,0 +1,124 @@
+"""Lines of speech, typed out one after another."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from runtime.nodes.declared import handler
+from runtime.nodes.hud.strings import spelled
+from runtime.nodes.hud.widget import Widget, anchored
+from runtime.scene.containers import ListOf
+from runtime.scene.fields import Integer, Number, Text
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+MOST_LINES = 1000
+MOST_CHOICES = 12
+
+
+class Line(NamedTuple):
+    speaker: str
+    text: str
+    choices: tuple[str, ...] = ()
+
+
+class UiDialogue(Widget):
+    """A box of speech. Each say adds a line, and the player moves on or picks an answer."""
+
+    icon = "mdi6.message-text-outline"
+    signals = ("choiceMade", "dialogueFinished")
+
+    anchor = anchored("bottom")
+    chars_per_second = Number(40.0, "How fast a line is typed. 0 shows it at once.", minimum=0, step=0.25)
+    auto_advance_seconds = Number(
+        0.0, "How long a typed line stays before the next. At 0 it waits for the player.", unit="s", minimum=0
+    )
+
+    highlighted = 0  # the choice that the keys are on
+
+    _lines: tuple[tuple[Line, int], ...] = ()  # each with the tick that brought it
+    _typed = 0.0
+    _waited = 0.0
+
+    @property
+    def line(self) -> Line | None:
+        """In the player's language."""
+        if not self._lines:
+            return None
+        speaker, text, choices = self._lines[0][0]
+        return Line(self.in_words(speaker), self.in_words(text), tuple(map(self.in_words, choices)))
+
+    @property
+    def shown_text(self) -> str:
+        text = line.text if (line := self.line) else ""
+        return text[: int(min(self._typed, len(text)))] if self.chars_per_second else text
+
+    @property
+    def is_typing(self) -> bool:
+        return (line := self.line) is not None and self.shown_text != line.text
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """Those on offer, once the line is typed."""
+        return line.choices if (line := self.line) and not self.is_typing else ()
+
+    def readbacks(self) -> dict[str, Any]:
+        speaker = line.speaker if (line := self.line) else ""
+        return {"speaker": speaker, "shownText": self.shown_text, "choices": self.choices}
+
+    @handler("say", Text("", "speaker"), Text("", "text"), ListOf(Text("", ""), "choices"), optional=1)
+    def say(self, speaker: str, text: str, choices: tuple[str, ...] = ()) -> None:
+        """Talking to somebody again does not add the lines that are still to be heard."""
+        if len(self._lines) >= MOST_LINES or len(choices) > MOST_CHOICES:
+            raise ValueError(f"a dialogue holds at most {MOST_LINES} lines, each with at most {MOST_CHOICES} choices")
+        line, now = Line(speaker, text, tuple(map(spelled, choices))), self.game.ticks if self.game else 0
+        if not any(waiting == line and tick != now for waiting, tick in self._lines):
+            self._lines += ((line, now),)
+            self.visible = True
+
+    @handler("advance")
+    def advance(self) -> None:
+        """Finishes the typing, or else moves on. A question waits for its answer."""
+        if self.is_typing:
+            self._typed = float("inf")
+            self.announce()
+        elif self._lines and not self.choices:
+            self._next_line()
+
+    @handler("choose", Integer(0, "the choice, from 0"))
+    def choose(self, index: int) -> None:
+        if (line := self.line) and 0 <= index < len(line.choices):
+            self._next_line(int(index))
+
+    @handler("clear")
+    def clear(self) -> None:
+        """Drops every line, with no signal."""
+        self._start(())
+
+    def highlight(self, index: int) -> None:
+        self.highlighted = index % max(len(self.choices), 1)
+        self.announce()
+
+    def update(self, game: Game) -> None:
+        if not self._lines or not game.time_runs or not self.is_shown:
+            return
+        if self.is_typing:
+            self._typed += self.chars_per_second * game.dt + 1e-9
+            self.announce()
+        elif self.auto_advance_seconds and not self.choices:
+            self._waited += game.dt
+            if self._waited > self.auto_advance_seconds - game.dt / 2:
+                self._next_line()
+
+    def _next_line(self, answer: int | None = None) -> None:
+        """It is not finished if the answer brings more lines."""
+        self._start(self._lines[1:])
+        if answer is not None:
+            self.emit("choiceMade", answer)
+        if not self._lines:
+            self.emit("dialogueFinished")
+
+    def _start(self, lines: tuple[tuple[Line, int], ...]) -> None:
+        self._lines, self._typed, self._waited, self.highlighted = lines, 0.0, 0.0, 0
+        self.announce()

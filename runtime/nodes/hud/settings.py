@@ -1,0 +1,147 @@
+"""Widgets for the player's settings, which live in `game.stored`."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from runtime.nodes.declared import handler
+from runtime.nodes.hud.controls import Control
+from runtime.nodes.hud.strings import ENGLISH, Words, languages
+from runtime.nodes.hud.widget import pixels
+from runtime.scene.fields import Choice, Integer, Number, is_number
+from runtime.scene.jsontext import Json
+from runtime.scene.notes import Incanto
+
+_VOLUME_STEP = 0.05
+_BUSES = {"master": "Volume", "sfx": "Effects", "music": "Music"}
+
+
+class Setting(Control):
+    key_in_store: ClassVar[str]
+    usual_label: ClassVar[str]
+
+    label = Words("", "What it is called. Empty gives it its usual name.")
+
+    @property
+    def shown_label(self) -> str:
+        return self.in_words(self.label) or self.usual_label
+
+    @property
+    def value(self) -> Json:
+        raise NotImplementedError
+
+    def readbacks(self) -> dict[str, Any]:
+        return {"value": self.value}
+
+
+class UiVolumeSlider(Setting):
+    """Sets how loud a bus is."""
+
+    icon = "mdi6.tune-variant"
+
+    bus = Choice("master", list(_BUSES), "Which sounds it governs.", closed=False)
+    width = pixels(280.0, "Its length, with its label.", least=120)
+
+    @property
+    def shown_label(self) -> str:
+        return self.in_words(self.label) or _BUSES[self.bus]
+
+    @property
+    def value(self) -> float:
+        stored = self.stored.get(f"volume.{self.bus}")
+        return _share(stored) if stored is not None and is_number(stored) else 1.0
+
+    @handler("setValue", Number(1.0, "value"), incanto=Incanto.NO)
+    def set_value(self, value: float) -> None:
+        self.stored[f"volume.{self.bus}"] = round(_share(value), 2)
+
+    def adjust(self, way: int) -> bool:
+        self.set_value(self.value + way * _VOLUME_STEP)
+        return True
+
+
+class UiMuteToggle(Setting):
+    """Turns all sound off and on."""
+
+    icon = "mdi6.volume-off"
+    usual_label = "Mute"
+
+    @property
+    def value(self) -> bool:
+        return self.stored.get("muted") is True
+
+    def activate(self) -> None:
+        self.stored["muted"] = not self.value
+
+    def adjust(self, way: int) -> bool:
+        self.stored["muted"] = way > 0
+        return True
+
+
+class Select(Setting):
+    """Steps through its options, each a stored value with its name. The first is the default."""
+
+    icon = "mdi6.form-select"
+    fixed_options: ClassVar[Mapping[Json, str]]
+
+    @classmethod
+    def chosen(cls, stored: Mapping[str, Json]) -> Json:
+        """None unless the player has picked one."""
+        return next((it for it in cls.fixed_options if it == stored.get(cls.key_in_store)), None)
+
+    @property
+    def options(self) -> Mapping[Json, str]:
+        return self.fixed_options
+
+    @property
+    def value(self) -> Json:
+        values = list(self.options)
+        return next((it for it in values if it == self.stored.get(self.key_in_store)), values[0])
+
+    def activate(self) -> None:
+        self.step(1)
+
+    def adjust(self, way: int) -> bool:
+        self.step(way)
+        return True
+
+    @handler("step", Integer(1, "how many options on"), incanto=Incanto.NO)
+    def step(self, count: int) -> None:
+        values = list(self.options)
+        self.stored[self.key_in_store] = values[(values.index(self.value) + int(count)) % len(values)]
+
+
+class UiQualitySelect(Select):
+    """Sets how fine the shadows and edges are."""
+
+    key_in_store, usual_label = "quality", "Quality"
+    fixed_options: ClassVar = {"auto": "Auto", "low": "Low", "medium": "Medium", "high": "High"}
+
+
+class UiRenderScaleSelect(Select):
+    """Draws the world with fewer pixels, for speed. The HUD stays sharp."""
+
+    key_in_store, usual_label = "renderScale", "Resolution"
+    fixed_options: ClassVar = {1: "100%", 0.5: "50%", 0.75: "75%"}
+
+
+class UiFrameCapSelect(Select):
+    """Limits how many pictures are drawn a second. The game's steps stay the same."""
+
+    key_in_store, usual_label = "frameCap", "Frame cap"
+    fixed_options: ClassVar = {0: "None", 30: "30", 60: "60", 120: "120"}
+
+
+class UiLanguageSelect(Select):
+    """Picks among the languages of the scene's strings."""
+
+    icon = "mdi6.translate"
+    key_in_store, usual_label = "language", "Language"
+    fixed_options: ClassVar = {ENGLISH: ENGLISH}
+
+    @property
+    def options(self) -> Mapping[Json, str]:
+        return {code: code for code in languages(self)}
+
+
+def _share(value: float) -> float:
+    return float(min(value, 1)) if value > 0 else 0.0

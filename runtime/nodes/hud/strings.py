@@ -1,0 +1,56 @@
+"""The words that the HUD shows: `@t:` keys looked up in a scene's `strings`, and values spelled as text."""
+
+from collections.abc import Iterator
+
+from runtime.nodes.node import Node, plain
+from runtime.scene.fields import Prose, is_number
+from runtime.scene.notes import Fault
+from runtime.scene.problems import did_you_mean
+
+ENGLISH = "en"
+MOST_LETTERS = 2000
+
+_PREFIX = "@t:"
+
+
+class Words(Prose):
+    """Text for the player, which may be `@t:key`."""
+
+
+def translated(text: str, node: Node, language: str) -> str:
+    """In that language, or else in English, or else the key itself."""
+    if text.startswith(_PREFIX):
+        key = text.removeprefix(_PREFIX)
+        tables = (table for locale in (language, ENGLISH) for name, table in _tables(node) if name == locale)
+        text = next((table[key] for table in tables if key in table), key)
+    return text[:MOST_LETTERS]
+
+
+def languages(node: Node) -> list[str]:
+    return list(dict.fromkeys([ENGLISH, *(name for name, _ in _tables(node))]))
+
+
+def spelled(value: object, decimals: int = 0) -> str:
+    """What a signal carries, as a player should read it."""
+    if isinstance(value, Node):
+        return value.name
+    value = plain(value)
+    if is_number(value):
+        return f"{value:z.{decimals}f}"
+    return "" if value is None else str(value)
+
+
+def missing_strings(node: Node) -> Iterator[Fault]:
+    for name, field in node.fields.items():
+        if isinstance(field, Words) and node.get(name).startswith(_PREFIX):
+            key = node.get(name).removeprefix(_PREFIX)
+            known = [it for locale, table in _tables(node) if locale == ENGLISH for it in table]
+            if key not in known:
+                message = f"'{name}' names the string '{key}', which 'strings.en' lacks.{did_you_mean(key, known)}"
+                yield Fault("warning", "missing-string", message, ("props", name))
+
+
+def _tables(node: Node) -> Iterator[tuple[str, dict[str, str]]]:
+    """A prefab's own come before those of the scenes around it."""
+    for scope in node.sources[-1].scope.chain():
+        yield from scope.settings["strings"].items()

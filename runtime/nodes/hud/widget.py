@@ -1,0 +1,115 @@
+"""What all of the HUD's nodes share, and the panel that groups them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar
+
+from runtime.nodes.declared import handler
+from runtime.nodes.hud.strings import ENGLISH, missing_strings, translated
+from runtime.nodes.node import Node
+from runtime.scene.fields import Choice, Color, Flag, Number, Vector
+from runtime.scene.jsontext import Json
+from runtime.scene.notes import Fault, Incanto
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+ANCHORS = ("topLeft", "top", "topRight", "left", "center", "right", "bottomLeft", "bottom", "bottomRight")
+STATE = "state"  # announced in place of a prop's name, when something else that it shows has changed
+MOST_PIXELS = 4000
+
+
+def pixels(default: float, help: str, least: float = 0, most: float = MOST_PIXELS) -> Number:
+    return Number(default, help, unit="px", minimum=least, maximum=most, step=0.25)
+
+
+def text_size(default: float, incanto: Incanto = Incanto.YES) -> Number:
+    return pixels(default, "The height of its letters.", least=6, most=200).with_support(incanto)
+
+
+def anchored(default: str) -> Choice:
+    help = "Where on the screen it sits. Those that share an anchor are stacked."
+    return Choice(default, ANCHORS, help, closed=False, when=lambda it: not it.panel)
+
+
+class HudNode(Node):
+    category = "HUD"
+    is_layer: ClassVar[bool] = False
+
+    visible = Flag(True, "When off, it and all under it are hidden.")
+
+    game: Game | None = None  # None in the editor's preview
+
+    @property
+    def hud_lineage(self) -> list[HudNode]:
+        """This node, then the HUD's nodes above it."""
+        return [it for it in self.lineage() if isinstance(it, HudNode)]
+
+    @property
+    def is_on_layer(self) -> bool:
+        return not self.is_template and any(it.is_layer for it in self.hud_lineage)
+
+    @property
+    def is_shown(self) -> bool:
+        return all(it.visible for it in self.hud_lineage) and self.is_on_layer
+
+    @property
+    def stored(self) -> dict[str, Json]:
+        return self.game.stored if self.game else {}
+
+    def ready(self, game: Game) -> None:
+        self.game = game
+
+    def in_words(self, text: str) -> str:
+        return translated(text, self, str(self.stored.get("language", ENGLISH)))
+
+    def announce(self) -> None:
+        self.tree.announce_change(self, STATE)
+
+    @handler("show", incanto=Incanto.UNKNOWN)
+    def show(self) -> None:
+        self.visible = True
+
+    @handler("hide", incanto=Incanto.UNKNOWN)
+    def hide(self) -> None:
+        self.visible = False
+
+
+class Widget(HudNode):
+    anchor = anchored("topLeft")
+    offset = Vector(
+        (0.0, 0.0),
+        "Moves it from its anchor. +y is down.",
+        unit="px",
+        minimum=-MOST_PIXELS,
+        maximum=MOST_PIXELS,
+        step=0.5,
+        incanto=Incanto.UNKNOWN,
+        when=lambda it: not it.panel,
+    )
+
+    @property
+    def panel(self) -> UiPanel | None:
+        """The one that lays it out."""
+        return next((it for it in self.hud_lineage[1:] if isinstance(it, UiPanel)), None)
+
+    def check(self) -> Iterator[Fault]:
+        if not self.panel and not any(it.is_layer for it in self.hud_lineage) and self.parent:
+            yield Fault("warning", "needs-hud-layer", f"A {self.type_name} is shown only under a HudLayer.")
+        yield from missing_strings(self)
+
+
+class UiPanel(Widget):
+    """A box that lays out the widgets under it."""
+
+    icon = "mdi6.view-agenda-outline"
+
+    layout = Choice("column", ["column", "row"], "Which way its widgets follow each other.", closed=False)
+    gap = pixels(8.0, "The space between its widgets.")
+    padding = pixels(12.0, "The space around them.")
+    background = Color("rgba(14,18,27,0.86)", "Its colour.")
+    radius = pixels(10.0, "How round its corners are.")
+    menu = Flag(
+        False, "While it shows, it takes the menu keys and frees the pointer, though play goes on.", incanto=Incanto.NO
+    )

@@ -1,0 +1,68 @@
+"""Moves many characters in one go. Most are on open, level ground, where one question to the engine is enough."""
+
+from __future__ import annotations
+
+from itertools import compress
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.geometry.poses import Poses
+from runtime.geometry.rotations import Array
+from runtime.nodes.bodies import CharacterBody, Kind
+from runtime.physics.follower import STEP_SECONDS
+from runtime.physics.mover import SKIN_METRES, Footing, Mover, reach_of
+
+if TYPE_CHECKING:
+    from runtime.physics.world import PhysicsWorld
+
+_LEVEL = 0.9999
+
+
+def move_all(world: PhysicsWorld, walkers: list[CharacterBody]) -> None:
+    """Each by one step of its `velocity`, just as `move_and_slide` would."""
+    walkers = list(filter(world.colliders.by_node.__contains__, walkers))
+    together = {node: None for node in walkers if node.enabled and not node.collide_with_characters}
+    if together:
+        _move_together(world, list(together))
+    for node in walkers:
+        if node not in together:
+            node.move_and_slide()
+
+
+def shift(poses: Poses, nodes: list[CharacterBody], shifts: Array) -> None:
+    slots = np.array([node.slot for node in nodes])
+    shifted = poses.rigid[slots]
+    shifted[:, :3] += shifts
+    poses.place(slots, shifted)
+
+
+def _move_together(world: PhysicsWorld, nodes: list[CharacterBody]) -> None:
+    """None is in another's way, so the world need catch up only once."""
+    colliders, size, up = world.colliders, nodes[0].dimension, nodes[0].up[1]
+    walkers, skin = [colliders.by_node[node] for node in nodes], SKIN_METRES * nodes[0].metre
+    starts, shifts = colliders.wanted_poses(walkers), np.zeros((len(nodes), 7))
+    shifts[:, :size] = np.multiply([node.velocity for node in nodes], STEP_SECONDS)
+    ends, reaches = starts + shifts, (np.linalg.norm(shifts, axis=1) + 2 * skin).tolist()
+    radii = [
+        reach_of(node, STEP_SECONDS) + it.placed.shape.radius_around for node, it in zip(nodes, walkers, strict=True)
+    ]
+    for row, around in enumerate(_solids_around(world, starts[:, :3], np.array(radii))):
+        node, is_walking = nodes[row], nodes[row].is_on_floor() and not shifts.item(row, 1)
+        touches = colliders.engine.near(walkers[row].body, ends[row], reaches[row], around) if is_walking else []
+        if touches and all(it.normal[1] * up > _LEVEL and 0.8 * skin < it.distance < 1.2 * skin for it in touches):
+            node.footing = Footing(floor=world.as_hit(touches[0]))
+        else:
+            nearby = [colliders.by_body[body].node for body in around]
+            shifts[row, :3], node.footing = Mover(world, node, starts[row]).move(STEP_SECONDS, nearby)
+    shift(world.tree.poses, nodes, shifts[:, :3])
+
+
+def _solids_around(world: PhysicsWorld, centres: Array, radii: Array) -> list[list[int]]:
+    colliders = world.colliders
+    lows, highs = centres - radii[:, None], centres + radii[:, None]
+    nearby = (colliders.by_body[it] for it in colliders.engine.within(lows.min(0).tolist(), highs.max(0).tolist()))
+    solids = [it.body for it in nearby if it.node.kind in (Kind.STATIC, Kind.DYNAMIC) and it.node.enabled]
+    boxes = np.reshape(list(map(colliders.engine.bounds, solids)), (-1, 2, 3))
+    meets = np.asarray(((lows[:, None] <= boxes[:, 1]) & (highs[:, None] >= boxes[:, 0])).all(axis=2))
+    return [list(compress(solids, row)) for row in meets.tolist()]

@@ -1,0 +1,111 @@
+import struct
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from runtime.assets.model import AssetError, Content
+from runtime.assets.sounds import read_sound, wav_of
+from runtime.assets.synth import PRESETS, synthesised
+from runtime.tree.validation import validate
+from tests.support.scenes import advance, build, node, scene
+
+RATE = 8000
+MP3_FRAME = b"\xff\xfb\x90\x00".ljust(417, b"\0")  # 1,152 silent samples at 44.1 kHz and 128 kbit/s
+
+
+def silence(seconds):
+    return wav_of(bytes(2 * round(RATE * seconds)), 1, RATE)
+
+
+@pytest.fixture
+def half_second(tmp_path):
+    (tmp_path / "half.wav").write_bytes(silence(0.5))
+    return str(tmp_path / "half.wav")
+
+
+def playing(play, **props):
+    game = play(scene(node("Sound", "AudioPlayer", **props)))
+    player, ends = game.tree.find("Sound"), []
+    player.connect("finished", lambda: ends.append(game.ticks + 1))
+    return game, player, ends
+
+
+@pytest.mark.parametrize(
+    ("props", "expected"),
+    [({}, [30]), ({"pitch": 2}, [15]), ({"pitch": 0.5}, [60]), ({"loop": True}, []), ({"autoplay": False}, [])],
+)
+def test_it_finishes_on_the_step_that_its_length_gives(play, half_second, props, expected):
+    game, _, ends = playing(play, **{"src": half_second, "autoplay": True} | props)
+    advance(game, 70)
+    assert ends == expected
+
+
+def test_play_starts_again_and_stop_does_not_finish(play, half_second):
+    game, player, ends = playing(play, src=half_second, autoplay=True)
+    for name, steps in (("play", 20), ("play", 40), ("play", 10), ("stop", 40)):
+        player.call(name, (12, 88))
+        advance(game, steps)
+    assert (ends, player.readbacks()) == ([50], {"isPlaying": False})
+
+
+def test_it_goes_on_under_a_pause_menu(play):
+    game, _, ends = playing(play, preset="win", autoplay=True)
+    game.time_runs = False
+    advance(game, 70)
+    assert ends == [60]
+
+
+@pytest.mark.parametrize("src", ["gone.wav", "https://example.invalid/a.ogg"])
+def test_a_file_that_does_not_load_warns_and_is_over_at_once(play, src):
+    game, _, ends = playing(play, src=src, autoplay=True)
+    advance(game, 3)
+    (finding,) = validate(game.tree)
+    assert (finding.fault.code, ends) == ("placeholder-sound", [1])
+
+
+@pytest.mark.parametrize(
+    ("rolloff", "expected"), [("inverse", [1, 1, 0.5, 0.2, 0.05, 0, 0]), ("linear", [1, 1, 0.9, 0.6, 0.1, 0, 0])]
+)
+def test_it_fades_to_nothing_between_its_two_distances(rolloff, expected):
+    player = build(scene(node("Sound", "AudioPlayer", refDistance=2, maxDistance=22, rolloff=rolloff))).find("Sound")
+    assert [player.loudness_at(it) for it in (0, 2, 4, 10, 20, 22, 99)] == pytest.approx(expected)
+
+
+def test_its_guide_rings_both_distances(space):
+    player = build(space.scene(node("Sound", "AudioPlayer", spatial=True, refDistance=2, maxDistance=9))).find("Sound")
+    assert set(np.linalg.norm(player.guide() / space.metre, axis=-1).round(6).flat) == {2, 9}
+
+
+def test_each_preset_is_its_own_sound_and_neither_clips_nor_clicks():
+    sounds = [synthesised(name) for name in PRESETS]
+    assert len({it.data for it in sounds}) == 10
+    for sound in sounds:
+        samples = np.frombuffer(sound.data[44:], np.int16)
+        assert read_sound(Content(sound.data, None)).seconds == sound.seconds
+        assert 8000 < np.abs(samples).max() < 20000
+        assert samples[0] == samples[-1] == 0
+
+
+def test_an_mp3_is_measured_past_its_tag():
+    data = b"ID3\4\0\0\0\0\1\2" + bytes(130) + MP3_FRAME * 100 + b"TAG"
+    assert read_sound(Content(data, None)).seconds == pytest.approx(115200 / 44100)
+
+
+def test_a_sound_past_the_limit_is_refused():
+    data = bytearray(silence(1))
+    struct.pack_into("<I", data, 28, 2)
+    with pytest.raises(AssetError, match="longer than 10 minutes"):
+        read_sound(Content(bytes(data), None))
+
+
+@given(
+    st.sampled_from([silence(0.01), b"OggS\0" + bytes(23) + b"\x01vorbis", MP3_FRAME]), st.integers(0, 60), st.binary()
+)
+def test_a_damaged_file_is_refused_or_has_a_length(start, kept, rest):
+    try:
+        outcome = read_sound(Content(start[:kept] + rest, None)).seconds
+    except AssetError as error:
+        outcome = str(error)
+    assert outcome.startswith("It is") if isinstance(outcome, str) else 0 < outcome <= 600

@@ -1,0 +1,150 @@
+"""Writes docs/reference.md from the declarations: `python -m tests.support.reference`."""
+
+import inspect
+import json
+from pathlib import Path
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.library import BUILT_IN_BEHAVIORS
+from runtime.nodes import BUILT_IN_TYPES
+from runtime.scene.addresses import as_json
+from runtime.scene.containers import ListOf, MapOf, Record, Variant
+from runtime.scene.fields import LARGEST_NUMBER, Choice, Link, Numeric, camel_case
+from runtime.scene.notes import Incanto
+
+PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
+
+_OPENING = """# Nodes and behaviours
+
+`make reference` writes this page from the declarations in the code. Names are those of the scene file.
+
+† marks Diorama's extensions, which Incanto lacks. ‡ marks what Incanto may not have.
+Every node has the handler `queueFree()`.
+Every behaviour has the prop `enabled`, and the handlers `enable()` and `disable()`.
+"""
+_MARKS = {Incanto.YES: "", Incanto.NO: " †", Incanto.UNKNOWN: " ‡"}
+_NODE_HEADINGS = {3: "3D nodes", 2: "2D nodes", None: "Nodes for both dimensions"}
+
+
+def page(types=BUILT_IN_TYPES, behaviors=BUILT_IN_BEHAVIORS):
+    chapters = {heading: [it for it in types if it.dimension == key] for key, heading in _NODE_HEADINGS.items()}
+    for kind in {it.__name__: it for it in behaviors}.values():
+        chapters.setdefault(f"Behaviours: {kind.category}", []).append(kind)
+    chapters = {heading: kinds for heading, kinds in chapters.items() if kinds}
+    blocks = [_table(["group", "holds"], [[name, ", ".join(map(_link, kinds))] for name, kinds in chapters.items()])]
+    told = {}
+    for heading, kinds in chapters.items():
+        blocks.append(f"## {heading}")
+        for kind in kinds:
+            blocks += _behavior(kind) if issubclass(kind, Behavior) else _node_type(kind, types, told)
+    return "\n\n".join([_OPENING.strip(), *filter(None, blocks)]) + "\n"
+
+
+def _node_type(kind, types, told):
+    """It leaves out what its base has. `told` holds the first type that had each set of nested rows."""
+    base = next((it for it in kind.__mro__[1:] if it in types), None)
+    rows = []
+    for name, field in kind.fields.items():
+        first, *nested = _rows(name, field, field)
+        if base and name in base.fields and [first, *nested] == list(_rows(name, *[base.fields[name]] * 2)):
+            continue
+        if nested and (earlier := told.setdefault(repr(nested), kind)) is not kind:
+            first[-1], nested = f"{first[-1]} Its keys are as in {_link(earlier)}.", []
+        rows += [first, *nested]
+    also = f"It also has all that {_link(base)} has." if base and base.fields else ""
+    return [f"### {kind.__name__}", f"{_doc(kind)} {also}".strip(), _props(rows), _wiring(kind, base)]
+
+
+def _behavior(kind):
+    main, flat = (kind.props(kind.dimension or dimension).fields for dimension in (3, 2))
+    rows = [row for name in main if name != "enabled" for row in _rows(name, main[name], flat[name])]
+    only = f"Only in {kind.dimension}D." if kind.dimension else ""
+    about = f"{_doc(kind)} {only}".strip()
+    return [f"### {kind.__name__}", about + _MARKS[kind.incanto], _props(rows), _wiring(kind, Behavior)]
+
+
+def _rows(path, field, flat):
+    """The prop's own row, then those of its keys. `flat` is the same prop in a 2D scene."""
+    default, in_2d = _default(field), _default(flat)
+    about = " ".join(filter(None, [_text(field.help), "Kept, and not acted on." * field.kept]))
+    default += f"; in 2D {in_2d}" * (in_2d != default)
+    yield [f"`{path}`{_MARKS[field.incanto]}", _kind(field), default, about]
+    yield from _key_rows(path, field, flat)
+
+
+def _key_rows(path, field, flat):
+    if isinstance(field, ListOf | MapOf):
+        yield from _key_rows(path + ("[]" if isinstance(field, ListOf) else ".*"), field.item, flat.item)
+    elif isinstance(field, Record):
+        for name, inner in field.fields.items():
+            yield from _rows(f"{path}.{name}", inner, flat.fields[name])
+    elif isinstance(field, Variant) and not path.endswith("[]"):  # in a list, it repeats the cases around it
+        for name, case in field.cases.items():
+            yield from _rows(f"{path} ({name})", case, flat.cases[name])
+
+
+def _kind(field):
+    if isinstance(field, Choice):
+        return ", ".join(f"`{it}`" if it else "empty" for it in field.choices)
+    if isinstance(field, Variant):
+        return f"an object whose `{field.tag}` is {', '.join(f'`{it}`' for it in field.cases)}"
+    if isinstance(field, Link):
+        return f"names {'an' if field.kind.value[0] == 'a' else 'a'} {field.kind.value}"
+    if isinstance(field, ListOf):
+        return f"a list, each {_kind(field.item)}"
+    return _text(field.expected) + (_range(field) if isinstance(field, Numeric) else "")
+
+
+def _range(field):
+    lowest = "above 0" if field.positive else f"from {field.minimum:g}" * (field.minimum > -LARGEST_NUMBER)
+    limits = " ".join(filter(None, [lowest, f"up to {field.maximum:g}" * (field.maximum < LARGEST_NUMBER)]))
+    return f", {limits}" if limits else ""
+
+
+def _default(field):
+    if field.required:
+        return "required" + f" ({field.unit})" * bool(field.unit)
+    if isinstance(field, Record | Variant):
+        return ""
+    return f"`{json.dumps(as_json(field.default, 6), ensure_ascii=False)}` {field.unit}".strip()
+
+
+def _wiring(kind, base):
+    inherited = base.handlers if base else kind.handlers
+    lists = {
+        "Signals": [f"`{it}`" for it in kind.signals if not base or it not in base.signals],
+        "Handlers": [_handler(name, it) for name, it in kind.handlers.items() if name not in inherited],
+        "Readable": [f"`{camel_case(it)}`" for it in getattr(kind, "readable", ())],
+    }
+    return "\n".join(f"- {title}: {', '.join(names)}" for title, names in lists.items() if names)
+
+
+def _handler(name, declared):
+    needed = len(declared.parameters) - declared.optional
+    parts = [f"{it.help.rstrip('.')}{'?' * (index >= needed)}" for index, it in enumerate(declared.parameters)]
+    return f"`{name}({', '.join(it[:1].lower() + it[1:] for it in parts)})`{_MARKS[declared.incanto]}"
+
+
+def _props(rows):
+    return _table(["prop", "takes", "default", "about"], rows) if rows else ""
+
+
+def _table(head, rows):
+    lines = [f"| {' | '.join(cell.replace('|', '&#124;') for cell in row)} |" for row in (head, *rows)]
+    return "\n".join([lines[0], "|---" * len(head) + "|", *lines[1:]])
+
+
+def _link(kind):
+    return f"[{kind.__name__}](#{kind.__name__.lower()})"
+
+
+def _doc(kind):
+    return _text(inspect.getdoc(kind))
+
+
+def _text(words):
+    return " ".join(words.split()).replace("<", "&lt;")
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
