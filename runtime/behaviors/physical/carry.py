@@ -19,7 +19,7 @@ from runtime.behaviors.space import (
     world_position,
 )
 from runtime.geometry.rotations import Array, in_3d, normalized
-from runtime.nodes.bodies import RigidBody, body_of
+from runtime.nodes.bodies import Kind, RigidBody, body_of
 from runtime.nodes.controller_2d import CharacterController2D
 from runtime.nodes.declared import handler
 from runtime.scene.fields import Link, Number, Text
@@ -82,6 +82,10 @@ class Carry(Behavior):
         if body := self.held:
             pull = (self._hand - world_position(body)) * self.gain
             pull = normalized(pull) * min(float(np.linalg.norm(pull)), _FASTEST_METRES_A_SECOND * body.metre)
+            reach = float(np.linalg.norm(pull)) * game.dt
+            for wall in game.physics.contacts_of(body, reach) if game.physics.holds(body) else ():
+                if wall.node.kind is Kind.STATIC:  # the 2D solver moves a body before it looks for contacts
+                    pull -= wall.normal * min(float(pull @ wall.normal) + max(wall.distance, 0) / game.dt, 0)
             body.linear_velocity = tuple(pull[: body.dimension].tolist())
             body.set("angularVelocity", np.multiply(body.get("angularVelocity"), _SPIN_KEPT).tolist())
 

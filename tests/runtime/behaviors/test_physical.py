@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 
 from runtime.game import Game
@@ -149,7 +150,7 @@ def test_a_rider_parks_on_the_steed_drives_it_and_gets_off_beside_it(play, space
     assert abs(ridden[0] - 2) > 3 and where(game, space, "Player") == pytest.approx(ridden, abs=0.01)
     assert (skin.parent.name, body.enabled, body.visible) == ("Horse", False, False)
     reins.toggle()
-    assert where(game, space, "Player") == pytest.approx(ridden + (1.8, 0.3), abs=0.01)
+    assert where(game, space, "Player") == pytest.approx(np.add(ridden, (1.8, 0.3)), abs=0.01)
     advance(game, 60, move=(1, 0))
     assert (
         where(game, space, "Horse") == pytest.approx(ridden, abs=0.02)

@@ -122,9 +122,9 @@ def test_the_preview_shows_what_is_selected_and_follows_edits(editor):
     editor.show(shell(Space(3)))
     assert shown() == []
     editor.select("HUD/Options/Back")
-    editor.enter("text", "Return")
+    editor.enter("size", "30")
     assert shown() == ["Score", "Options"]
-    assert editor.viewport.hud.faces[editor.node("HUD/Options/Back")].button.text() == "Return"
+    assert editor.viewport.hud.faces[editor.node("HUD/Options/Back")].button.font().pixelSize() == 30
     editor.workspace.selection.set([])
     editor.press("U")
     assert shown() == ["Score", "Title", "PauseMenu"]

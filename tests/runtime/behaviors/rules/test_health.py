@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runtime.behaviors.rules.health import Health, is_staggered
+from runtime.behaviors.rules.health import Health
 from runtime.game import Game
 from tests.support.rules import behavior, ghost, holder, listen, marker, player, point, script
 from tests.support.scenes import advance, build, node, scene
@@ -116,7 +116,7 @@ def test_a_health_belongs_to_its_own_creature_and_not_to_its_neighbours(play, sp
     crowd = marker(space, "Crowd", (0, 0), brute, ghost(space, "Bystander", (3, 0)))
     game = play(space.scene(crowd, marker(space, "Totem", (5, 0), script=script("Health")), space.floor()))
     behavior(game, "Crowd/Brute/Vitals").damage(1)
-    assert is_staggered(game.tree.find("Crowd/Brute/AI"))
+    assert Health.around(game.tree.find("Crowd/Brute/AI")).staggered
     assert [Health.around(game.tree.find(it)) for it in ("Crowd/Bystander", "Floor")] == [None, None]
 
 
