@@ -11,10 +11,11 @@ from editor.readouts import readouts
 from editor.script_notes import READABLE, readable_values, script_note
 from editor.values import inherited, written
 from runtime.nodes.node import Node
+from runtime.nodes.spatial import Lift
 from runtime.physics.world import PhysicsWorld
 from runtime.scene.addresses import MISSING, Address, as_json, describe
 from runtime.scene.containers import UNDECLARED, ListOf, Record, Switchable, Values, Variant
-from runtime.scene.fields import Field, Fields, Span, Vector
+from runtime.scene.fields import Field, Fields, Number, Span, Vector
 from runtime.scene.jsontext import Json
 from runtime.scene.problems import excerpt
 from runtime.scene.settings import ACTION, ASSET, SETTINGS
@@ -40,6 +41,7 @@ ADD_CONNECTION = Field(None, "Calls a handler when a node emits a signal.")
 _BEHAVIOUR = "Behaviour"
 _CONNECTIONS = "Connections"
 _LAST_SECTIONS = (_CONNECTIONS, "Node", KEPT)
+_LIFT = Number(0.0, "How far above the terrain it sits.", unit="m")
 _STRAY = Field(None, "It overrides a node that the prefab no longer has.")
 _SHOWN_ELSEWHERE = Field(None, "", when=lambda _: False)
 
@@ -172,6 +174,10 @@ class _Lister:
             )
             if value:
                 yield Row(section, "Range", at, declared, tuple(declared.parts(around)), value=value)
+        elif isinstance(declared, Lift):
+            yield Row(section, label, at, declared, is_switch=True, starter=0, value=value is not False)
+            if value is not False:
+                yield Row(section, "Lift", at, _LIFT, value=0 if value is True else value)
         elif isinstance(declared, Variant):
             yield self._row(label, label_of(declared.tag), at, declared, value)
             if value:

@@ -106,7 +106,7 @@ class Settling:
 def _shape_to_fall(workspace: Workspace, prop: Spatial) -> PlacedShape:
     """Its collider, unless that is hollow or it has none."""
     collider = workspace.physics.colliders.by_node.get(prop) if isinstance(prop, Body) else None
-    if collider and not isinstance(collider.placed.shape, shapes.TriangleMesh):
+    if collider and not collider.placed.shape.is_hollow:
         return collider.placed
     points = rotations.transform_points(np.linalg.inv(prop.rigid_matrix), Load(workspace, [prop]).points)
     if prop.dimension == 3:

@@ -110,7 +110,7 @@ class Load:
         """Exact for a ball on a slope, or a plank across a post, which rays miss."""
         physics = self._workspace.physics
         collider = physics.colliders.by_node[body]
-        if isinstance(collider.placed.shape, shapes.TriangleMesh) or body.kind is Kind.AREA:
+        if collider.placed.shape.is_hollow or body.kind is Kind.AREA:
             return None
         pose = physics.colliders.pose_of(collider)
 

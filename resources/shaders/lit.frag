@@ -24,6 +24,13 @@ uniform sampler2D map_skin;
 uniform sampler2D map_glow;
 #endif
 
+#if WATER
+uniform vec4 trains[2];  // of waves: the wave number along x and z, the phase, and the height
+uniform vec3 water_colors[3];
+uniform float whitecaps;
+uniform float seconds;
+#endif
+
 #if SHADOWS
 uniform sampler2DShadow shadow_map;
 uniform mat4 to_shadow;
@@ -85,7 +92,10 @@ void main() {
     vec3 emitted = glow.rgb;
     float opacity = base.a;
 #if MODEL
-    vec4 texel = texture(map_skin, uv) * dye;
+    vec4 texel = dye;
+#if TEXTURED
+    texel *= texture(map_skin, uv);
+#endif
     color *= texel.rgb;
 #if CUTOUT
     if (texel.a < 0.5) discard;
@@ -97,6 +107,19 @@ void main() {
 #endif
     // Models are drawn from both sides, and the side in view is the one that is lit.
     n *= sign(dot(n, cross(dFdx(position), dFdy(position))));
+#endif
+#if WATER
+    vec2 phases = vec2(dot(trains[0].xy, position.xz) + trains[0].z, dot(trains[1].xy, position.xz) + trains[1].z);
+    vec2 slopes = cos(phases) * vec2(trains[0].w, trains[1].w);
+    vec2 ripples = sin(position.xz * mat2(2.1, 1.3, -1.1, 2.7) + phases.yx * 0.8 + seconds * vec2(1.885, 1.257));
+    float nearness = 1.0 / (1.0 + distance_to_eye * 0.025);
+    n = normalize(vec3(-(slopes.x * trains[0].xy + slopes.y * trains[1].xy + ripples * 0.035) * nearness, 1.0).xzy);
+    float crest = dot(sin(phases), vec2(0.75, 0.25)) * min(trains[0].w * 20.0, 1.0) * nearness;
+    float foam = smoothstep(1.0, 1.12, crest + ripples.x * ripples.y * 0.16 + whitecaps * 0.5) * step(0.001, whitecaps);
+    float glancing = pow(1.0 - abs(dot(n, to_eye)), 4.0);
+    color = mix(mix(water_colors[1], crest < 0.0 ? water_colors[0] : water_colors[2], abs(crest)), vec3(1.0), foam);
+    emitted = fog_color * fog_color * glancing * 0.5;
+    opacity = mix(opacity, 1.0, max(glancing, foam));
 #endif
 #if RULED
     color = mix(color, color * 0.5 + 0.02, ruling(n) * 0.7);
@@ -119,5 +142,5 @@ void main() {
 
     light = tone_mapped(light * exposure);
     vec3 srgb = min(12.92 * light, 1.055 * pow(max(light, 0.0031308), vec3(1.0 / 2.4)) - 0.055);
-    pixel = vec4(mix(srgb, fog_color, clamp((distance_to_eye - fog_ramp.x) * fog_ramp.y, 0.0, 1.0)), opacity);
+    pixel = vec4(graded(mix(srgb, fog_color, clamp((distance_to_eye - fog_ramp.x) * fog_ramp.y, 0.0, 1.0))), opacity);
 }

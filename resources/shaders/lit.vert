@@ -12,8 +12,32 @@ out vec4 dye;
 out vec2 uv;
 #endif
 
+#if WATER
+uniform vec4 trains[2];
+uniform vec3 eye;
+
+// The grid's points crowd around the eye, where the shape of a wave can be seen.
+vec3 on_the_swell(vec3 local) {
+    vec3 to_eye = eye - in_world(vec3(0.0));
+    vec3 across = vec3(row0.x, row1.x, row2.x);
+    vec3 along = vec3(row0.z, row1.z, row2.z);
+    vec2 focus = clamp(vec2(dot(to_eye, across) / dot(across, across), dot(to_eye, along) / dot(along, along)), -0.5, 0.5);
+    vec2 share = abs(local.xz * 2.0);
+    vec2 place = mix(focus, sign(local.xz) * 0.5, share * (0.05 + 0.95 * share * share));
+    vec3 point = in_world(vec3(place.x, 0.0, place.y));
+    float calm = smoothstep(3.0, 6.0, distance(point, eye) * length(trains[0].xy) / 6.283);
+    for (int i = 0; i < 2; i++) {
+        point.y += sin(dot(trains[i].xy, point.xz) + trains[i].z) * trains[i].w * (1.0 - calm);
+    }
+    return point;
+}
+#endif
+
 void main() {
-#if MODEL
+#if WATER
+    position = on_the_swell(vertex);
+    vec3 n = normal;
+#elif MODEL
     position = in_world(vertex);
     vec3 n = normal;
     dye = vertex_color;

@@ -1,6 +1,6 @@
 """Every built-in behaviour. Listing a class in one of these is all that makes it known everywhere."""
 
-from runtime.behaviors import combat, flow, motion, physical, player, rules
+from runtime.behaviors import combat, flow, motion, physical, player, rules, world
 from runtime.behaviors.behavior import Behavior
 
 BUILT_IN_BEHAVIORS: tuple[type[Behavior], ...] = (
@@ -8,6 +8,7 @@ BUILT_IN_BEHAVIORS: tuple[type[Behavior], ...] = (
     *motion.BEHAVIORS,
     *combat.BEHAVIORS,
     *physical.BEHAVIORS,
+    *world.BEHAVIORS,
     *flow.BEHAVIORS,
     *player.BEHAVIORS,
 )

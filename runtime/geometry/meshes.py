@@ -102,6 +102,18 @@ def square() -> Mesh:
     return Mesh(corners, np.tile([0.0, 0.0, 1.0], (4, 1)), np.array([[0, 1, 2], [0, 2, 3]]))
 
 
+@cache
+def streak() -> Mesh:
+    """A square that is drawn along its x, and turned about that to face the camera."""
+    return quads(square().vertices[None])
+
+
+def grid_triangles(rows: int, columns: int) -> Array:
+    """Facing up, for points that are listed along +x, row after row along +z. Each cell is cut from +x to +z."""
+    first = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).reshape(-1, 1)
+    return np.asarray(first + np.array([0, columns, 1, 1, columns, columns + 1])).reshape(-1, 3)
+
+
 @lru_cache(maxsize=256)
 def capsule(straight: float) -> Mesh:
     """Radius 1, with a straight section of this length between the caps."""

@@ -38,6 +38,11 @@ class Shape(ABC):
     def thickness(self) -> float:
         """About how far across it is where it is thinnest."""
 
+    @property
+    def is_hollow(self) -> bool:
+        """It is only a surface, so it never moves by itself."""
+        return not self.volume
+
     @cached_property
     def radius_around(self) -> float:
         """That of a ball around its origin that holds it."""

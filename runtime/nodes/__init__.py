@@ -22,7 +22,7 @@ from runtime.nodes.lights import DirectionalLight3D, OmniLight3D
 from runtime.nodes.models import ModelInstance3D
 from runtime.nodes.node import Node
 from runtime.nodes.respawn import Respawn
-from runtime.nodes.rigs import RIG_TYPES
+from runtime.nodes.rigs.bones import BoneAttachment3D, BoneLookAt3D
 from runtime.nodes.scatter import SCATTER_TYPES
 from runtime.nodes.spatial import Node2D, Node3D
 from runtime.nodes.sprites import Label, Sprite2D
@@ -30,7 +30,6 @@ from runtime.nodes.tiles import TILE_TYPES
 from runtime.nodes.timer import Timer
 from runtime.nodes.vehicle import Vehicle3D
 from runtime.nodes.visuals import ColorRect2D, MeshInstance3D
-from runtime.nodes.water import WATER_TYPES
 
 BUILT_IN_TYPES: tuple[type[Node], ...] = (
     Node,
@@ -61,8 +60,8 @@ BUILT_IN_TYPES: tuple[type[Node], ...] = (
     *LAND_TYPES,
     *SCATTER_TYPES,
     *TILE_TYPES,
-    *RIG_TYPES,
-    *WATER_TYPES,
+    BoneAttachment3D,
+    BoneLookAt3D,
     *EFFECT_TYPES,
     Respawn,
     Timer,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from runtime.geometry.shapes import PlacedShape
 from runtime.nodes.colliders import Collider
 from runtime.nodes.declared import handler
-from runtime.nodes.fitting import carried_figures
+from runtime.nodes.fitting import carried_figures, followed_figure
 from runtime.nodes.node import TOUCH_SIGNALS, Node, Toggled
 from runtime.nodes.shape_records import records_2d, records_3d
 from runtime.nodes.spatial import Node2D, Node3D, Spatial
@@ -63,8 +64,8 @@ class Body(Spatial, Toggled):
 
     @property
     def auto_figure(self) -> Figure | None:
-        """The mesh or model that its collider follows, if that is an auto one."""
-        return next(carried_figures(self), None) if self.collider.get("shape") == "auto" else None
+        """The mesh, model or terrain that its collider follows, if it does."""
+        return followed_figure(self, self.collider.get("shape", ""))
 
     @property
     def moves(self) -> bool:
@@ -78,8 +79,8 @@ class Body(Spatial, Toggled):
         shape = self.collider.get("shape")
         if self.has_forbidden_shape:
             yield Fault("error", f"moving-{shape}", _cannot_move(str(shape)))
-        elif shape == "heightfield":
-            yield Fault("warning", "no-collider", "Diorama builds no heightfields, so physics skips this body.")
+        elif shape == "heightfield" and not self.shape():
+            yield Fault("warning", "no-collider", "A heightfield needs a Terrain3D under the body, or physics skips it.")
         elif shape == "auto" and not self.shape() and not any(it.is_loading for it in carried_figures(self)):
             message = "An auto collider needs a mesh or a model under the body. Without one, physics skips the body."
             if figure := self.auto_figure:
@@ -112,6 +113,18 @@ class Surface(Body):
 class StaticBody(Surface):
     icon = "mdi6.wall"
     kind = Kind.STATIC
+
+
+class SelfShaped(StaticBody):
+    """Solid where it is drawn, so it has no collider prop. Its `shaping_props` decide its shape."""
+
+    collider: Any = MappingProxyType({})
+
+    def shape(self) -> PlacedShape | None:
+        raise NotImplementedError
+
+    def check(self) -> Iterator[Fault]:
+        return iter(())
 
 
 class StaticBody3D(StaticBody, Body3D):
@@ -187,7 +200,7 @@ class RigidBody3D(RigidBody, Body3D):
     angular_velocity = Vector(
         (0.0, 0.0, 0.0), "Its spin about each world axis.", unit="rad/s", when=_can_turn, group="Motion"
     )
-    buoyancy = Number(0.0, "How much water lifts it.", kept=True)
+    buoyancy = Number(0.0, "At 1, water lifts it by the weight that its collider displaces.", minimum=0, group="Motion")
 
 
 class RigidBody2D(RigidBody, Body2D):

@@ -48,11 +48,11 @@ class Collider(Variant):
         return self.starter(name, holder)
 
     def placed_shape(self, collider: Values, body: Body) -> PlacedShape | None:
-        if not collider or "fault" in collider or self.shapes[collider["shape"]].kept:
+        if not collider or "fault" in collider:
             return None
         if build := self.shapes[collider["shape"]].build:
             return PlacedShape.at(build(collider), collider["offset"])
-        return fitting.auto_shape(body, collider["offset"], convex=body.moves)
+        return fitting.auto_shape(body, collider["offset"], body.moves, collider["shape"])
 
     def around(self, name: str, surface: Mesh, body: Body) -> Values:
         collider, keys = super().starter(name, body), fitting.fitted_keys(name, surface, body.tree.dimension)

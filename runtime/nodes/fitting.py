@@ -14,6 +14,8 @@ from runtime.nodes.spatial import Spatial
 from runtime.nodes.visuals import Figure
 from runtime.scene.containers import Values
 
+FOLLOWING_SHAPES = ("auto", "heightfield")
+
 _THINNEST = 1e-3
 
 
@@ -46,8 +48,14 @@ def frame_within(body: Node, inner: Node) -> tuple[Array, Array, Array]:
     return position, rotation, scale
 
 
-def auto_shape(body: Node, offset: Vec, convex: bool) -> PlacedShape | None:
-    figure = next(carried_figures(body), None)
+def followed_figure(body: Node, shape: str) -> Figure | None:
+    """What a collider of this shape takes its form from, if anything."""
+    figures = carried_figures(body) if shape in FOLLOWING_SHAPES else iter(())
+    return next((it for it in figures if shape == "auto" or it.is_ground), None)
+
+
+def auto_shape(body: Node, offset: Vec, convex: bool, shape_name: str = "auto") -> PlacedShape | None:
+    figure = followed_figure(body, shape_name)
     if figure is None:
         return None
     position, rotation, scale = frame_within(body, figure)

@@ -153,6 +153,17 @@ class Node(Declared):
     def is_loading(self) -> bool:
         return False
 
+    @property
+    def is_anchored(self) -> bool:
+        """Whether where it is, or what it draws, depends on the nodes that `anchors` gives."""
+        return False
+
+    def anchors(self) -> Sequence[Node]:
+        return ()
+
+    def settle(self) -> None:
+        """It, one of its anchors, or something above them has changed. In a game it is called only as it arrives."""
+
     def finish_loading(self) -> None:
         """Waits for the files that it uses."""
 

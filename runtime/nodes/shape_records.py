@@ -185,7 +185,7 @@ def records_3d() -> dict[str, ShapeRecord]:
             lambda it: shapes.TriangleMesh(it["vertices"], it["indices"]),
             _trimesh_fault,
         ),
-        "heightfield": ShapeRecord("The ground of a Terrain3D child.", common, None, kept=True),
+        "heightfield": ShapeRecord("The ground of a Terrain3D child.", common, None),
     }
 
 

@@ -1,15 +1,35 @@
 """Nodes with a transform."""
 
 import math
+from collections.abc import Sequence
+import numpy as np
+from runtime.scene.jsontext import Json
 from typing import Any, ClassVar
 
 from runtime.geometry import rotations
 from runtime.geometry.rotations import Array
 from runtime.nodes.node import Node
-from runtime.scene.fields import Field, Flag, Number, Vector
+from runtime.scene.fields import LARGEST_NUMBER, is_number, Field, Flag, Number, Vector
 from runtime.scene.notes import Incanto
 
 TRANSFORM_PROPS = frozenset({"position", "rotation", "scale"})
+
+_POSE_PROPS = ("position", "rotation")
+
+
+class Lift(Field[Any]):
+    """False, or a height. True is 0."""
+
+    expected = "false, true or a number"
+
+    def __init__(self, help: str) -> None:
+        super().__init__(False, help, unit="m", group="Transform", when=lambda node: node.tree.grounds)
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, bool) or (is_number(value) and abs(value) <= LARGEST_NUMBER)
+
+    def constraints(self) -> dict[str, Json]:
+        return {"type": ["boolean", "number"]}
 
 
 class Spatial(Node):
@@ -21,6 +41,8 @@ class Spatial(Node):
     position: Vector
     scale: Vector
     visible: Flag
+
+    _is_posed = False  # its position is not the one that was written
 
     @property
     def hides_subtree(self) -> bool:
@@ -37,7 +59,7 @@ class Spatial(Node):
         return rotations.transform(pose[:3], pose[3:])
 
     def get(self, name: str) -> Any:
-        if name in ("position", "rotation") and self.tree.poses.was_placed(self.slot):
+        if name in _POSE_PROPS and (self.tree.poses.was_placed(self.slot) or (self._is_posed and name == "position")):
             pose = self.tree.poses.local(self.slot)
             if name == "position":
                 return tuple(pose[: self.dimension].tolist())
@@ -82,8 +104,32 @@ class Node3D(Spatial):
     )
     visible = Flag(True, "Whether it and its children are drawn. Hidden bodies still collide.", group="Transform")
     static = Flag(False, "Incanto's hint that the subtree never moves.", kept=True)
-    snap_to_ground = Field[Any](False, "How far above the terrain it sits.", kept=True)
+    snap_to_ground = Lift("Stands it on the terrain, this far above, whatever its own height.")
     render_order = Number(0.0, "Its turn to be drawn.", kept=True)
+
+    is_ground: ClassVar[bool] = False  # it has `heights_under`
+
+    @property
+    def is_anchored(self) -> bool:
+        return self.values.get("snapToGround", False) is not False
+
+    def anchors(self) -> Sequence[Node]:
+        return self.tree.grounds
+
+    def heights_under(self, points: Array) -> Array:
+        """Of the highest terrain at each point of the world, and NaN where there is none."""
+        heights = (it.heights_under(points) for it in self.tree.grounds if self not in it.lineage())
+        return np.asarray(np.fmax.reduce([np.full(len(points), np.nan), *heights]))
+
+    def settle(self) -> None:
+        self.apply("position")
+        self._is_posed = False
+        if self.snap_to_ground is not False and self.parent:
+            point = self.world_matrix[:3, 3]
+            point[1] = self.heights_under(point[None])[0] + (0 if self.snap_to_ground is True else self.snap_to_ground)
+            if np.isfinite(point[1]):
+                self._is_posed, local = True, rotations.transform_points(np.linalg.pinv(self.parent.world_matrix), point)
+                self.tree.poses.set_position(self.slot, local.tolist())
 
     @staticmethod
     def euler(rotation: Any) -> tuple[float, ...]:

@@ -6,23 +6,7 @@ from runtime.nodes.node import Node
 from runtime.nodes.spatial import Node2D, Node3D
 
 # Incanto's other types, so that they are not taken for typing mistakes, and their icons.
-INCANTO_ICONS = {
-    name: f"mdi6.{icon}"
-    for icon, names in {
-        "pine-tree": "Tree3D",
-        "grass": "Foliage3D",
-        "flower": "Flowers3D",
-        "terrain": "Terrain3D",
-        "waves": "Water3D River3D",
-        "view-module": "InstancedMesh3D VoxelGrid3D",
-        "creation": "Particles3D Particles2D Trail3D",
-        "image-outline": "Billboard3D AnimatedSprite2D",
-        "bone": "BoneAttachment3D BoneLookAt3D",
-        "lan": "NetworkSpawner",
-        "view-dashboard-outline": "UILayer",
-    }.items()
-    for name in names.split()
-}
+INCANTO_ICONS = {"River3D": "mdi6.waves", "NetworkSpawner": "mdi6.lan", "UILayer": "mdi6.view-dashboard-outline"}
 
 
 class Unknown(Node):

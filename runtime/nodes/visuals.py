@@ -14,6 +14,8 @@ from runtime.scene.containers import Record, Values
 from runtime.scene.fields import Choice, Color, Flag, Number, Vec, Vector
 from runtime.scene.notes import Incanto
 
+UNSTRETCHED = (1.0, 1.0, 1.0)
+
 _THINNEST = 1e-3
 
 
@@ -31,6 +33,7 @@ class Visual(NamedTuple):
     receives_shadow: bool = False
     corner_radius: float = 0.0
     is_pixel_art: bool = False
+    blend: str = ""  # with "normal" or "add", it is a soft, unlit spark or streak that faces the camera
     copies: Copies | None = None  # for `Node.visuals`: it is drawn once for each
 
 
@@ -152,10 +155,8 @@ class Figure(Node3D):
         raise NotImplementedError
 
 
-class MeshInstance3D(Figure):
-    """Draws a box, sphere, cylinder, capsule or gem."""
-
-    icon = "mdi6.cube"
+class Meshed(Node3D):
+    """The props of a primitive in a material."""
 
     mesh = Choice("box", list(PRIMITIVES), "The shape that is drawn.", closed=False)
     size = MeshSize(
@@ -169,16 +170,25 @@ class MeshInstance3D(Figure):
     material = MATERIAL
 
     @property
-    def _solid_size(self) -> Vec:
+    def solid_size(self) -> Vec:
         return tuple([max(side, _THINNEST) for side in self.size])
+
+    def look(self) -> Visual:
+        mesh, size = PRIMITIVES[self.mesh].drawn(self.solid_size)
+        return in_material(mesh, size, self.material, self.cast_shadow, self.receive_shadow)
+
+
+class MeshInstance3D(Meshed, Figure):
+    """Draws a box, sphere, cylinder, capsule or gem."""
+
+    icon = "mdi6.cube"
 
     def solid(self, scale: Vec, convex: bool) -> shapes.Shape:
         """A round one takes its widest radius."""
-        return PRIMITIVES[self.mesh].solid(self._solid_size, tuple(max(abs(factor), _THINNEST) for factor in scale))
+        return PRIMITIVES[self.mesh].solid(self.solid_size, tuple(max(abs(factor), _THINNEST) for factor in scale))
 
     def visual(self) -> Visual:
-        mesh, size = PRIMITIVES[self.mesh].drawn(self._solid_size)
-        return in_material(mesh, size, self.material, self.cast_shadow, self.receive_shadow)
+        return self.look()
 
 
 class ColorRect2D(Node2D):

@@ -4,6 +4,7 @@ import numpy as np
 
 from runtime.geometry.rotations import Array, in_3d
 from runtime.nodes.bodies import VELOCITY_PROPS, Body, Kind, body_of
+from runtime.nodes.fitting import FOLLOWING_SHAPES
 from runtime.nodes.joints import Joint
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import TRANSFORM_PROPS
@@ -118,7 +119,7 @@ class Follower(TreeObserver):
     def _refit(self, node: Node) -> None:
         """Something under this node changed, which an auto collider at or above it may take its shape from."""
         body = body_of(node)
-        if body and body.collider.get("shape") == "auto":
+        if body and body.collider.get("shape") in FOLLOWING_SHAPES:
             self._reshaped[body] = None
 
     def catch_up(self) -> None:

@@ -1,7 +1,8 @@
 """The OpenGL objects that the renderer is made of. All calls need their context to be current."""
 
 import ctypes
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ class Program:
         header = "#version 330 core\n" + "".join(f"#define {key} {value:d}\n" for key, value in defines.items())
         sources = {
             GL.GL_VERTEX_SHADER: resources.text("shaders/instance.glsl") + resources.text(f"shaders/{name}.vert"),
-            GL.GL_FRAGMENT_SHADER: resources.text(f"shaders/{name}.frag"),
+            GL.GL_FRAGMENT_SHADER: resources.text("shaders/grade.glsl") + resources.text(f"shaders/{name}.frag"),
         }
         self._id = GL.glCreateProgram()
         for stage, source in sources.items():
@@ -106,6 +107,19 @@ class Geometry:
 
 def enable(capability: int, on: bool) -> None:
     (GL.glEnable if on else GL.glDisable)(capability)
+
+
+def blend_over() -> None:
+    GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
+
+
+@contextmanager
+def adding(on: bool = True) -> Iterator[None]:
+    """What is drawn meanwhile adds its light to what is there."""
+    if on:
+        GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE, GL.GL_ZERO, GL.GL_ONE)
+    yield
+    blend_over()
 
 
 def _fill(target: int, buffer: int, data: Array, usage: int) -> None:

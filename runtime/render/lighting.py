@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from runtime.behaviors.world.day_night import DayNight
 from runtime.geometry import rotations
 from runtime.geometry.rotations import Array, normalized
 from runtime.nodes.lights import DirectionalLight3D, Light3D, OmniLight3D
@@ -26,6 +27,10 @@ _PER_INTENSITY = 1 / math.pi
 _SKY_LIGHT = np.array([[0.30, 0.35, 0.44], [0.14, 0.14, 0.15]])  # from above, and from below
 _PRESET_LIGHT = np.array([[0.52, 0.46, 0.44], [0.20, 0.16, 0.14]])
 _PREVIEW_SUN = (normalized(np.array([0.5, 0.8, 0.35])), np.full(3, 0.6))
+_MOONLIGHT = np.array([0.5, 0.7, 1.25])
+_SUNSET = np.array([0.9, -0.1, -0.5])
+
+Sun = tuple[Array, Array]  # the way toward it, and its colour
 
 
 class Shadow(NamedTuple):
@@ -38,14 +43,14 @@ class Lighting:
     uniforms: dict[str, Array | float | tuple[float, ...]]
     defines: dict[str, int]
     shadow: Shadow | None
-    toward_sun: Array
+    sky: dict[str, Any]  # the uniforms of its own shader
 
 
 def has_sky(tree: SceneTree) -> bool:
     return bool(tree.settings["environment"]["sky"])
 
 
-def lighting_of(frame: Frame) -> Lighting:
+def lighting_of(frame: Frame, pixels: tuple[int, int]) -> Lighting:
     tree, view, editing = frame.draw_list.tree, frame.view, frame.draw_list.editing
     environment = tree.settings["environment"]
     sun_nodes = sorted(_shining(tree, DirectionalLight3D), key=lambda sun: -sun.intensity)[:MAX_SUNS]
@@ -56,16 +61,22 @@ def lighting_of(frame: Frame) -> Lighting:
     around = _light_all_around(tree)
     if editing and not (suns or lamps or around.any()):  # a prefab, most likely, which would be black
         suns, around = [_PREVIEW_SUN], _SKY_LIGHT
+    sky, sun_in_sky = {name: np.array(it) for name, it in (EDITOR_SKY if frame.grid else SKY).items()}, suns[0][0] if suns else np.zeros(3)
+    if tree.day and tree.day.is_in_force:
+        sun_in_sky, (suns, around, sky) = tree.day.toward_sun, _at_the_hour(tree.day, suns, around, sky)
+    post = environment["post"]
+    grading = {"grade": (post["saturation"], post["contrast"], post["vignette"]), "target_size": pixels}
     casts = sun_nodes and sun_nodes[0].cast_shadow and environment["shadows"]
     has_casters = any(key.casts_shadow for key in frame.draw_list.meshes.batches)
     shadow = _shadow(frame, suns[0][0], sun_nodes[0].shadow_area) if casts and has_casters else None
     near, far = environment["fog"]["near"], environment["fog"]["far"]
     uniforms: dict[str, Array | float | tuple[float, ...]] = {
+        **grading,
         "eye": view.eye,
         "light_above": around[0],
         "light_below": around[1],
         "exposure": environment["exposure"],
-        "fog_color": SKY["horizon"] if has_sky(tree) else parse_color(environment["background"])[:3],
+        "fog_color": sky["horizon"] if has_sky(tree) else parse_color(environment["background"])[:3],
         "fog_ramp": (near, 1 / (far - near) if far > near and frame.fog and not view.is_parallel else 0.0),
     }
     for names, lights in ((("sun_direction", "sun_color"), suns), (("lamp_place", "lamp_color"), lamps)):
@@ -76,9 +87,20 @@ def lighting_of(frame: Frame) -> Lighting:
         "SUNS": len(suns),
         "LAMPS": len(lamps),
         "SHADOWS": 1 + frame.detail.soft_shadows if shadow else 0,
+        "GRADED": grading["grade"] != (1, 1, 0),
         "FILMIC": environment["toneMapping"] == "filmic",
     }
-    return Lighting(uniforms, defines, shadow, suns[0][0] if suns else np.zeros(3))
+    return Lighting(uniforms, defines, shadow, {"toward_sun": sun_in_sky, **sky, **grading})
+
+
+def _at_the_hour(day: DayNight, suns: list[Sun], around: Array, sky: dict[str, Array]) -> tuple[list[Sun], Array, dict[str, Array]]:
+    """By night the main light is the moon, across the sky from the sun. It changes over while it is out."""
+    daylight, toward = day.daylight, day.toward_sun
+    tint = daylight + (1 - daylight) * (1 - day.night_darkness) * _MOONLIGHT
+    glow = 4 * daylight * (1 - daylight)
+    main = [(toward * np.sign(toward[1] or 1), it * min(abs(toward[1]) * 8, 1) * (1 + glow * _SUNSET)) for _, it in suns[:1]]
+    colors = {name: color * tint**0.8 * (1 + glow * _SUNSET * (0.9 if name == "horizon" else 0.2)) for name, color in sky.items()}
+    return [(way, color * tint) for way, color in main + suns[1:]], around * tint, colors
 
 
 def _shining(tree: SceneTree, light_type: type[L]) -> list[L]:

@@ -9,7 +9,8 @@ from runtime.geometry import meshes
 from runtime.geometry.rotations import Array
 from runtime.render import lighting, surfaces
 from runtime.render.frame import Frame
-from runtime.render.gl import enable
+from runtime.render.gl import blend_over, enable
+from runtime.render.bloom import Bloom
 from runtime.render.gpu import NO_TINT, Gpu
 from runtime.render.grid import grid_instances
 from runtime.render.textures import ShadowMap, Texture
@@ -31,23 +32,26 @@ class Renderer:
         self._icon_source = icons
         self._gpu = Gpu()
         self._icons: dict[tuple[str, int], Texture] = {}
+        self._bloom = Bloom()
         self._shadow_map: ShadowMap | None = None
 
     @property
     def scene_objects(self) -> int:
         """How many GPU objects it holds for what was drawn, shaders aside."""
-        return len(self._gpu.geometry) + len(self._gpu.skins) + len(self._icons) + (self._shadow_map is not None)
+        held = (self._gpu.geometry, self._gpu.skins, self._icons, self._bloom.targets)
+        return sum(map(len, held)) + (self._shadow_map is not None)
 
     def release(self, keep_shaders: bool = False) -> None:
         for texture in filter(None, [*self._icons.values(), self._shadow_map]):
             texture.release()
         self._icons, self._shadow_map = {}, None
+        self._bloom.release()
         self._gpu.release(keep_shaders)
 
     def draw(self, frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:
         """The framebuffer needs depth and stencil. `pixels` is its size in device pixels."""
         GL.glEnable(GL.GL_BLEND)
-        GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
+        blend_over()
         if frame.view.is_flat:
             self._draw_2d(frame, framebuffer, pixels)
         else:
@@ -70,7 +74,7 @@ class Renderer:
         surfaces.draw_flat(self._gpu, frame, pixel_size)
 
     def _draw_3d(self, frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:
-        light, batches = lighting.lighting_of(frame), frame.meshes()
+        light, batches = lighting.lighting_of(frame, pixels), frame.meshes()
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glDepthMask(True)
@@ -88,6 +92,7 @@ class Renderer:
         GL.glEnable(GL.GL_BLEND)
         self._draw_grid(frame)
         surfaces.draw_see_through(self._gpu, frame, light, batches)
+        self._bloom.draw(self._gpu, frame, batches, framebuffer, pixels)
 
     def _cast_shadows(self, frame: Frame, shadow: lighting.Shadow, batches: Mapping[MeshKey, Array]) -> None:
         side = frame.detail.shadow_side
@@ -105,11 +110,9 @@ class Renderer:
 
     def _draw_sky(self, frame: Frame, light: lighting.Lighting) -> None:
         if lighting.has_sky(frame.draw_list.tree) and not frame.inspection.hides_meshes and not frame.view.is_parallel:
-            colors = lighting.EDITOR_SKY if frame.grid else lighting.SKY
             unproject = np.diag([*1 / frame.view.projection.diagonal()[:2], 1, 0])
-            self._gpu.program("sky").use(
-                to_direction=frame.view.camera @ unproject, toward_sun=light.toward_sun, **colors
-            )
+            program = self._gpu.program("sky", GRADED=light.defines["GRADED"])
+            program.use(to_direction=frame.view.camera @ unproject, **light.sky)
             self._gpu.draw(meshes.square(), np.eye(4)[None], np.zeros((1, 12)))
 
     def _draw_grid(self, frame: Frame) -> None:

@@ -12,7 +12,9 @@ from runtime.geometry import meshes
 from runtime.geometry.instances import block_middles, instance_matrices
 from runtime.geometry.rotations import Array
 from runtime.render.frame import Frame
-from runtime.render.gl import enable
+from runtime.render.gl import adding, enable
+from runtime.geometry.swell import Sea
+from typing import NamedTuple
 from runtime.render.gpu import Gpu
 from runtime.render.lighting import Lighting
 from runtime.render.textures import GLOW_UNIT, SKIN_UNIT, Sampling
@@ -24,23 +26,38 @@ Rank = tuple[Array, Array | int]  # for each row; the second breaks ties
 
 def draw_plain(gpu: Gpu, frame: Frame, runs: Runs) -> None:
     """With whichever program is in use, and no textures."""
-    for key, rows in runs:
+    for key, rows in (it for it in runs if not it[0].blend):
         gpu.draw(key.mesh, instance_matrices(rows, frame.matrices), rows["paint"])
 
 
 def draw_flat(gpu: Gpu, frame: Frame, pixel_size: float) -> None:
     order = frame.draw_list.paint_order
     runs = _in_order(frame.meshes(), lambda key, rows: (order[rows["slot"]], rows["part"] if key.is_copied else 0))
-    for is_card, alike in itertools.groupby(runs, lambda run: isinstance(run[0].mesh, Model)):
-        program = gpu.program("card" if is_card else "rect")
-        program.use(to_clip=frame.view.matrix, pixel_size=pixel_size, map_skin=SKIN_UNIT)
+    for kind, alike in itertools.groupby(runs, lambda run: _flat_program(run[0])):
+        if kind == "spark":
+            _draw_sparks(gpu, frame, alike)
+            continue
+        gpu.program(kind).use(to_clip=frame.view.matrix, pixel_size=pixel_size, map_skin=SKIN_UNIT)
         for key, rows in alike:
             sampling = Sampling.BLOCKY if key.is_pixel_art else Sampling.SMOOTH
             gpu.draw(key.mesh, instance_matrices(rows, frame.matrices), rows["paint"], sampling)
 
 
+def _flat_program(key: MeshKey) -> str:
+    return "spark" if key.blend else "card" if isinstance(key.mesh, Model) else "rect"
+
+
+def _draw_sparks(gpu: Gpu, frame: Frame, runs: Runs) -> None:
+    view = frame.view
+    for key, rows in runs:
+        program = gpu.program("spark", STREAK=key.mesh is meshes.streak())
+        program.use(to_clip=view.matrix, eye=view.eye, camera_axes=view.camera[:3, :2].T)
+        with adding(key.blend == "add"):
+            gpu.draw(key.mesh, instance_matrices(rows, frame.matrices), rows["paint"])
+
+
 def draw_solid(gpu: Gpu, frame: Frame, light: Lighting, batches: Mapping[MeshKey, Array]) -> None:
-    runs = sorted((it for it in batches.items() if not it[0].see_through), key=lambda run: _variant(frame, run[0]))
+    runs = sorted((it for it in batches.items() if not (it[0].see_through or it[0].blend)), key=lambda run: _variant(frame, run[0]))
     _draw_lit(gpu, frame, light, runs, blended=False)
 
 
@@ -48,37 +65,55 @@ def draw_see_through(gpu: Gpu, frame: Frame, light: Lighting, batches: Mapping[M
     chosen = {
         key: rows
         for key, rows in batches.items()
-        if key.see_through or (isinstance(key.mesh, Model) and any(patch.blends for patch in key.mesh.patches))
+        if key.see_through or key.blend or (isinstance(key.mesh, Model) and any(it.blends for it in key.mesh.patches))
     }
-    _draw_lit(gpu, frame, light, _in_order(chosen, partial(_nearness, frame)), blended=True)
+    for is_spark, alike in itertools.groupby(_in_order(chosen, partial(_nearness, frame)), lambda run: run[0].blend):
+        if is_spark:
+            _draw_sparks(gpu, frame, alike)
+        else:
+            _draw_lit(gpu, frame, light, alike, blended=True)
 
 
 def _nearness(frame: Frame, key: MeshKey, rows: Array) -> Rank:
     """A block of copies stays together, since two clouds sorted into each other would take a draw for each copy."""
     back = -frame.view.forward
+    if isinstance(key.mesh, Sea):  # it lies under everything, wherever its middle is
+        return np.full(len(rows), -np.inf), 0
     if not key.is_copied:
         return frame.matrices[rows["slot"], :3, 3] @ back, 0
     return block_middles(rows, frame.matrices) @ back, instance_matrices(rows, frame.matrices)[:, :3, 3] @ back
 
 
 def _draw_lit(gpu: Gpu, frame: Frame, light: Lighting, runs: Runs, blended: bool) -> None:
-    for (is_model, glows, is_ruled), alike in itertools.groupby(runs, lambda run: _variant(frame, run[0])):
-        enable(GL.GL_CULL_FACE, not is_model)
-        kind = {"MODEL": is_model, "GLOW_MAP": glows, "RULED": is_ruled, "CUTOUT": is_model and not blended}
-        program = gpu.program("lit", **light.defines, **kind)
+    for variant, alike in itertools.groupby(runs, lambda run: _variant(frame, run[0])):
+        enable(GL.GL_CULL_FACE, not (variant.MODEL or variant.WATER))
+        program = gpu.program("lit", **light.defines, **variant._asdict(), CUTOUT=variant.TEXTURED and not blended)
         program.use(to_clip=frame.view.matrix, map_skin=SKIN_UNIT, map_glow=GLOW_UNIT, **light.uniforms)
         for key, rows in alike:
+            if isinstance(key.mesh, Sea):
+                program.use(**key.mesh.uniforms)
             matrices = instance_matrices(rows, frame.matrices)
             gpu.draw(key.mesh, matrices, rows["paint"], Sampling.SURFACE, None if key.see_through else blended)
     GL.glDisable(GL.GL_CULL_FACE)
 
 
-def _variant(frame: Frame, key: MeshKey) -> tuple[bool, bool, bool]:
-    """Whether it is a model, has a map of its glow, and shows the metre grid."""
+class _Variant(NamedTuple):
+    """The lit shader's names for what a mesh needs."""
+
+    MODEL: bool = False
+    TEXTURED: bool = False
+    GLOW_MAP: bool = False
+    RULED: bool = False  # it shows the metre grid
+    WATER: bool = False
+
+
+def _variant(frame: Frame, key: MeshKey) -> _Variant:
     if isinstance(key.mesh, Model):
-        patches = key.mesh.patches
-        return True, any(it.glow for it in patches), frame.metre_grid and not any(it.picture for it in patches)
-    return False, False, frame.metre_grid and key.mesh in (meshes.box(), meshes.cylinder())
+        is_textured = any(it.picture for it in key.mesh.patches)
+        is_ruled = frame.metre_grid and not (is_textured or key.is_copied)
+        return _Variant(True, is_textured, any(it.glow for it in key.mesh.patches), is_ruled)
+    is_plain = key.mesh in (meshes.box(), meshes.cylinder())
+    return _Variant(RULED=frame.metre_grid and is_plain, WATER=isinstance(key.mesh, Sea))
 
 
 def _in_order(batches: Mapping[MeshKey, Array], rank: Callable[[MeshKey, Array], Rank]) -> Runs:

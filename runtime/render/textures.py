@@ -74,3 +74,26 @@ class ShadowMap(Texture):
     def release(self) -> None:
         GL.glDeleteFramebuffers(1, [self.framebuffer])
         super().release()
+
+
+class Target(Texture):
+    """A picture to draw into, with depth."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.size, self._depth = size, Texture(size, GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH_COMPONENT, None)
+        super().__init__(size, GL.GL_RGBA8, GL.GL_RGBA, None)
+        self._framebuffer = GL.glGenFramebuffers(1)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
+        for place, texture in ((GL.GL_COLOR_ATTACHMENT0, self), (GL.GL_DEPTH_ATTACHMENT, self._depth)):
+            GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, place, GL.GL_TEXTURE_2D, texture.id, 0)
+
+    def begin(self) -> None:
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
+        GL.glViewport(0, 0, *self.size)
+        GL.glClearColor(0, 0, 0, 1)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+
+    def release(self) -> None:
+        GL.glDeleteFramebuffers(1, [self._framebuffer])
+        self._depth.release()
+        super().release()

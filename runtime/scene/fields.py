@@ -206,6 +206,13 @@ class Vector(Numeric[Vec]):
         return "xyz"[: len(self.default)]
 
 
+class Footprint(Vector):
+    """A width and a depth."""
+
+    def parts(self, around: Any) -> Sequence[str]:
+        return ("x", "z")
+
+
 class Span(Vector):
     """A lowest and a highest value, or an empty list for none."""
 

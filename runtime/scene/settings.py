@@ -103,8 +103,23 @@ _ENVIRONMENT_3D: Fields = {
             "far": Number(0.0, "Where it hides everything. 0 is no fog.", unit="m", minimum=0, step=0.2),
         },
     ),
+    "bloom": Switchable(
+        "A halo around what glows brightly.",
+        {
+            "threshold": Number(1.0, "The emissive brightness at which it starts.", minimum=0),
+            "strength": Number(0.5, "How bright it is.", minimum=0),
+        },
+        starter={"threshold": 1, "strength": 0.5},
+    ),
+    "post": Record(
+        "Colour grading.",
+        {
+            "vignette": Number(0.0, "Darkens the corners.", minimum=0, maximum=1, step=0.005),
+            "saturation": Number(1.0, "0 is grey.", minimum=0, step=0.005),
+            "contrast": Number(1.0, "Above 1 is harder.", minimum=0, step=0.005),
+        },
+    ),
 }
-_NOT_DRAWN = {"bloom": _kept("Glow."), "post": _kept("Colour grading."), "rendering": _kept("Browser settings.")}
 _ENVIRONMENT_2D = {name: _kept("For 3D scenes.") for name in _ENVIRONMENT_3D} | {
     "background": Color(_BACKGROUND.default, _BACKGROUND.help)
 }
@@ -173,7 +188,7 @@ def _settings(gravity: Vector, environment: Fields) -> Record:
             "dimension": Choice("3d", ["2d", "3d"], "Whether the scene is flat."),
             "name": Text("", "The scene's name."),
             "physics": Record("The physics world.", {"gravity": gravity}),
-            "environment": Record("What surrounds the scene.", {**environment, **_NOT_DRAWN}),
+            "environment": Record("What surrounds the scene.", {**environment, "rendering": _kept("Browser settings.")}),
             "input": MapOf(ACTION, "The actions that controllers read."),
             "assets": MapOf(ASSET, "Files that the scene uses."),
             "connections": ListOf(CONNECTION, "Signals wired to handlers."),

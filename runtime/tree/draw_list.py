@@ -35,6 +35,7 @@ class MeshKey(NamedTuple):
     see_through: bool = False
     casts_shadow: bool = False
     is_pixel_art: bool = False
+    blend: str = ""
     is_copied: bool = False  # its rows are blocks of copies
 
 
@@ -79,7 +80,7 @@ class DrawList(TreeObserver):
     def boxes(self, nodes: Iterable[Node] | None = None) -> Array:
         """The lowest and highest world corners of each mesh, as an (n, 2, 3) array."""
         boxes = [np.zeros((0, 2, 3))]
-        for key, rows in self.meshes.rows(nodes).items():
+        for key, rows in (it for it in self.meshes.rows(nodes).items() if not it[0].blend):
             matrices = instance_matrices(rows, self.tree.poses.matrices)
             centres = matrices[:, :3, :3] @ key.mesh.bounds.mean(axis=0) + matrices[:, :3, 3]
             reaches = np.abs(matrices[:, :3, :3]) @ np.ptp(key.mesh.bounds, axis=0) / 2
@@ -161,5 +162,6 @@ class DrawList(TreeObserver):
             key = MeshKey(visual.mesh, opacity < 1, visual.casts_shadow and not node.is_template)
         else:
             key = MeshKey(visual.mesh, is_pixel_art=visual.is_pixel_art)
+        key = key._replace(blend=visual.blend) if visual.blend else key
         finish = (visual.roughness, visual.metalness, visual.corner_radius)
         return key, (*visual.color, opacity, *visual.emission, visual.receives_shadow, *finish)

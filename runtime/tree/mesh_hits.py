@@ -18,7 +18,7 @@ Hits = Iterator[tuple[float, Node]]  # each with a depth, by which the nearest c
 
 def mesh_hits(drawn: DrawList, view: View, pixel: Array | Size) -> Hits:
     ray = view.ray(pixel)
-    for key, batch in drawn.meshes.batches.items():
+    for key, batch in (it for it in drawn.meshes.batches.items() if not it[0].blend):
         matrices = instance_matrices(batch.rows, drawn.tree.poses.matrices)
         for index in within_bounding_ball(key.mesh, matrices, view, ray, 1):
             node, distance = batch.owners[index], key.mesh.transformed(matrices[index]).meet(ray, view.is_flat)

@@ -12,12 +12,15 @@ from runtime.scene.containers import Values
 from runtime.scene.notes import Refers
 from runtime.scene.scene_file import SceneFile
 from runtime.scene.settings import dimension_of
+from runtime.tree.anchoring import Anchoring
+from runtime.nodes.land.terrain import Terrain3D
 from runtime.tree.observer import TreeObserver
 from runtime.tree.paths import BrokenPath, resolve
 from runtime.tree.references import ReferenceIndex
 from runtime.tree.scope import Scope
 
 if TYPE_CHECKING:
+    from runtime.behaviors.world.day_night import DayNight
     from runtime.physics.world import PhysicsWorld
     from runtime.tree.builder import Builder
 
@@ -35,11 +38,12 @@ class SceneTree:
         self.poses = Poses()
         self.nodes: dict[NodeKey, Node] = {}
         self.references = ReferenceIndex(self)
-        self.observers: list[TreeObserver] = [self.references]
+        self.observers: list[TreeObserver] = [self.references, Anchoring(self)]
         self.physics: PhysicsWorld | None = None  # only in a running game
         self.signal_logs: list[SignalLog] = []
         self.hears_everything = False  # contacts that nothing listens to signal too
         self.heard: dict[Node, None] = {}  # nodes whose touches something listens to
+        self.day: DayNight | None = None  # the latest that was made, which may be gone
         self.doomed: list[Node] = []
         self._by_type: dict[type[Node], dict[Node, None]] = {}
         self._found: dict[tuple[str, Node | None], Node | None] = {}
@@ -77,6 +81,10 @@ class SceneTree:
                 for name in node.groups:
                     self._groups.setdefault(name, []).append(node)
         return [node for node in self._groups.get(group, ()) if not node.is_template]
+
+    @property
+    def grounds(self) -> list[Terrain3D]:
+        return self.of_type(Terrain3D)
 
     @property
     def camera(self) -> Camera | None:

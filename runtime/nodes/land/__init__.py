@@ -1,5 +1,7 @@
-"""Terrain."""
+"""The ground, and the water on it."""
 
 from runtime.nodes.node import Node
+from runtime.nodes.land.terrain import Terrain3D
+from runtime.nodes.land.water import Water3D
 
-LAND_TYPES: tuple[type[Node], ...] = ()
+LAND_TYPES: tuple[type[Node], ...] = (Terrain3D, Water3D,)

@@ -1,5 +1,1 @@
-"""What follows or turns a model's bones."""
-
-from runtime.nodes.node import Node
-
-RIG_TYPES: tuple[type[Node], ...] = ()
+"""What plays a model's clips, and works with its bones."""

@@ -1,5 +1,8 @@
 """Many of a kind: instanced meshes, voxels and plants."""
 
 from runtime.nodes.node import Node
+from runtime.nodes.scatter.instanced import InstancedMesh3D
+from runtime.nodes.scatter.voxels import VoxelGrid3D
+from runtime.nodes.scatter.plants import Tree3D, Foliage3D, Flowers3D
 
-SCATTER_TYPES: tuple[type[Node], ...] = ()
+SCATTER_TYPES: tuple[type[Node], ...] = (InstancedMesh3D, VoxelGrid3D, Tree3D, Foliage3D, Flowers3D,)

@@ -33,7 +33,7 @@ def _is_multibody(shape: Shape, role: Role) -> bool:
 
     Only a multibody carries riders, holds a joint firmly, or keeps bodies from tripping between its triangles.
     """
-    return role in (Role.DRIVEN, Role.LINKED) or isinstance(shape, TriangleMesh)
+    return role in (Role.DRIVEN, Role.LINKED) or shape.is_hollow
 
 
 class BulletEngine(BulletQueries):

@@ -121,7 +121,7 @@ class BulletQueries(Engine):
         for index in entries.argsort(kind="stable"):
             body, span = bodies[index], min(exits[index], length) - entries[index]
             if span > 0:
-                longest = LONGEST_STRIDE_METRES if isinstance(self.bodies[body].shape, shapes.TriangleMesh) else span
+                longest = LONGEST_STRIDE_METRES if self.bodies[body].shape.is_hollow else span
                 near = partial(self._near_ball, body, radius)
                 centre, hit = sweep(near, start + direction * entries[index], direction * span, 0.0, _SLACK, longest)
                 if hit:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from runtime.geometry import shapes
+from runtime.geometry.heightfield import Heightfield
 from runtime.geometry.shapes import Shape
 from runtime.physics.bullet.client import Client
 
@@ -41,9 +42,25 @@ def _compound(client: Client, compound: shapes.Compound) -> int:
     )
 
 
+def _heightfield(client: Client, shape: Heightfield) -> int:
+    heights = shape.ground.heights
+    return client.createCollisionShape(
+        client.GEOM_HEIGHTFIELD,
+        meshScale=[*shape.ground.cell.tolist(), 1],
+        heightfieldData=heights[::-1].ravel().tolist(),
+        numHeightfieldRows=heights.shape[1],
+        numHeightfieldColumns=heights.shape[0],
+    )
+
+
+def _indices_in(shape: Shape) -> int:
+    return 6 * shape.ground.heights.size if isinstance(shape, Heightfield) else len(getattr(shape, "indices", ()))
+
+
 _MAKERS: dict[type[Shape], Callable[[Client, Any], int]] = {
     **dict.fromkeys(_PRIMITIVES, lambda client, shape: client.createCollisionShape(**_primitive(client, shape))),
     shapes.Compound: _compound,
+    Heightfield: _heightfield,
     shapes.Hull: lambda client, hull: client.createCollisionShape(client.GEOM_MESH, vertices=hull.points.tolist()),
     shapes.TriangleMesh: lambda client, mesh: client.createCollisionShape(
         client.GEOM_MESH,
@@ -65,7 +82,7 @@ class ShapeCache:
     def take(self, shape: Shape, users: int = 1) -> int:
         if (shape_id := self._ids.get(shape)) is None:
             shape_id = self._ids[shape] = _MAKERS[type(shape)](self._client, shape)
-            self._bytes[shape_id] = _BYTES_A_SHAPE + _BYTES_AN_INDEX * len(getattr(shape, "indices", ()))
+            self._bytes[shape_id] = _BYTES_A_SHAPE + _BYTES_AN_INDEX * _indices_in(shape)
         elif not self._users[shape_id]:
             self.dead_bytes -= self._bytes[shape_id]
         self._users[shape_id] += users

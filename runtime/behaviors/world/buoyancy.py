@@ -1,0 +1,99 @@
+"""Floating at a waterline that the author chooses."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.measures import Direction, Length, Offset, Place, Route, node_link, seconds
+from runtime.behaviors.space import face, local_from_world, metre_of, nearest, place, point_along, ring, spatial_of, up_of, world_direction, world_position, world_rotation
+from runtime.behaviors.parts import counted_down, every, missing_default_actions, names_in, reach_guide, warning
+from runtime.geometry import outlines, rotations
+from runtime.geometry.rotations import Array, cross, in_3d, normalized
+from runtime.nodes.bodies import Area, Body, CharacterBody, Kind, RigidBody
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import Spatial
+from runtime.scene.containers import ListOf
+from runtime.scene.fields import Choice, Field, Flag, Integer, Link, Number, Text, Vector
+from runtime.scene.jsontext import Json
+from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.nodes.bodies import RigidBody3D, body_of
+from runtime.nodes.land.floating import STRONGEST_LIFT, slow
+from runtime.geometry.shapes import PlacedShape
+from runtime.nodes.land.water import Water3D
+from runtime.scene.fields import Footprint
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+
+class Buoyancy(Behavior):
+    """Floats a rigid body at a set draft, whatever it weighs. It never launches it. Use this or the buoyancy prop."""
+
+    category = "Physical"
+    dimension = 3
+    signals = ("entered", "exited")
+    readable = ("is_afloat",)
+
+    water = node_link("The Water3D. Empty is the first.")
+    draft = Number(0.35, "How deep its bottom sits.", unit="m", minimum=0.01)
+    size = Footprint((1.0, 1.0), "The width and length over which it is held up.", unit="m", minimum=0)
+    samples = Integer(4, "At how many points around that.", minimum=1, maximum=16, step=0.05)
+    drag = Number(0.9, "How fast the water slows it.", unit="/s", minimum=0)
+    drift = Number(0.0, "How readily it slides down the face of a wave.", minimum=0)
+
+    is_afloat = False
+
+    def check(self) -> Iterator[Fault]:
+        if not isinstance(body := body_of(self.node), RigidBody3D):
+            yield warning("wrong-parent", "Buoyancy goes on a RigidBody3D, or on a child of one.")
+        elif body.buoyancy:
+            yield warning("floats-twice", "The body has the buoyancy prop too. Use one or the other.")
+        if not self._water:
+            yield warning("no-water", "Buoyancy finds no Water3D to float on.", "water")
+
+    def guide(self) -> Array | None:
+        """Its waterline."""
+        body = body_of(self.node)
+        return outlines.loop(self._points(body, placed)) if body and (placed := body.shape()) else None
+
+    def fixed_update(self, game: Game) -> None:
+        body, water = body_of(self.node), self._water
+        if not (isinstance(body, RigidBody3D) and water and game.physics.holds(body)):
+            return
+        points, gravity = self._points(body, game.physics.colliders.by_node[body].placed), -float(game.physics.gravity[1])
+        depths = water.surface_at(points) - points[:, 1]
+        lifts = np.clip(1 + depths / self.draft, 0, STRONGEST_LIFT)  # in gravities, so 1 at the waterline
+        if bool(lifts.any()) != self.is_afloat:
+            self.is_afloat = not self.is_afloat
+            self.emit("entered" if self.is_afloat else "exited", body)
+        if not self.is_afloat:
+            return
+        slow(body, self.drag * game.dt)
+        waves, centre, (x, y, z) = water.waves, points.mean(axis=0), body.linear_velocity
+        surge = float(waves._replace(seconds=waves.seconds + game.dt).rise_at(centre) - waves.rise_at(centre)) / game.dt
+        fastest = max(surge, 0) + math.sqrt(2 * max(gravity, 0) * max(depths.mean(), 0))
+        slide = waves.slope_at(centre) * -gravity * self.drift * game.dt
+        gain = (float(lifts.mean()) - 1) * gravity * game.dt
+        body.linear_velocity = (x + float(slide[0]), min(y, fastest - gain), z + float(slide[1]))
+        game.physics.push(body, np.array([0, lifts.mean() * gravity * body.mass * game.dt, 0]), lifts @ points / lifts.sum())
+
+    @property
+    def _water(self) -> Water3D | None:
+        node = self.find(self.water) if self.water else next(iter(self.node.tree.of_type(Water3D)), None)
+        return node if isinstance(node, Water3D) else None
+
+    def _points(self, body: Body, placed: PlacedShape) -> Array:
+        """On its waterline. Four are the corners of `size`."""
+        count = int(self.samples)
+        angles = math.tau * (np.arange(count) + 0.5) / count
+        around = np.column_stack([np.cos(angles), np.sin(angles)]) * self.size * math.sqrt(0.5) * (count > 1)
+        local = np.insert(around, 1, placed.bounds[0, 1] + self.draft, axis=1)
+        return rotations.transform_points(body.rigid_matrix, local)

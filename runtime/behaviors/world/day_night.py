@@ -1,0 +1,83 @@
+"""The time of day."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.measures import Direction, Length, Offset, Place, Route, node_link, seconds
+from runtime.behaviors.space import face, local_from_world, metre_of, nearest, place, point_along, ring, spatial_of, up_of, world_direction, world_position, world_rotation
+from runtime.behaviors.parts import counted_down, every, missing_default_actions, names_in, reach_guide, warning
+from runtime.geometry import outlines, rotations
+from runtime.geometry.rotations import Array, cross, in_3d, normalized
+from runtime.nodes.bodies import Area, Body, CharacterBody, Kind, RigidBody
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import Spatial
+from runtime.scene.containers import ListOf
+from runtime.scene.fields import Choice, Field, Flag, Integer, Link, Number, Text, Vector
+from runtime.scene.jsontext import Json
+from runtime.scene.notes import Fault, Incanto, Refers
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+_DAWN, _DUSK = 6.0, 18.0
+_TWILIGHT_RISE = 0.2  # the sine of the sun's height, within which day turns to night
+
+
+class DayNight(Behavior):
+    """Moves the sun across the sky, and darkens the night. It aims and dims the main light, and changes no prop."""
+
+    category = "Game"
+    dimension = 3
+    signals = ("dawn", "dusk")
+    readable = ("hour",)
+    saved = ("hours_passed",)
+
+    start_hour = Number(10.0, "The sun rises at 6, and sets at 18.", unit="h", minimum=0, maximum=24, step=0.02)
+    paused = Flag(False, "Holds the hour.")
+    day_seconds = seconds(240.0, "How long 24 hours take.", positive=True, incanto=Incanto.UNKNOWN)
+    night_darkness = Number(0.75, "The share of the light that the night takes.", minimum=0, maximum=1, step=0.005)
+    max_sun_elevation_deg = Number(60.0, "The sun's height at noon.", unit="°", minimum=1, maximum=90, step=0.25)
+
+    hours_passed = 0.0
+
+    def __init__(self, node: Node) -> None:
+        super().__init__(node)
+        node.tree.day = self
+
+    @property
+    def is_in_force(self) -> bool:
+        return self.node in self.node.tree and self.node.behavior is self and self.enabled
+
+    @property
+    def hour(self) -> float:
+        return (self.start_hour + self.hours_passed) % 24
+
+    @property
+    def toward_sun(self) -> Array:
+        """It rises in +x, and is toward +z at noon."""
+        angle, tilt = (self.hour - _DAWN) / 24 * math.tau, math.radians(self.max_sun_elevation_deg)
+        return np.array([math.cos(angle), math.sin(angle) * math.sin(tilt), math.sin(angle) * math.cos(tilt)])
+
+    @property
+    def daylight(self) -> float:
+        """1 by day, and 0 by night."""
+        return float(np.clip(self.toward_sun[1] / _TWILIGHT_RISE / 2 + 0.5, 0, 1))
+
+    @handler("setHour", Number(12.0, "hour"), incanto=Incanto.UNKNOWN)
+    def set_hour(self, hour: float) -> None:
+        self.hours_passed = hour - self.start_hour
+
+    def fixed_update(self, game: Game) -> None:
+        was_day = _DAWN <= self.hour < _DUSK
+        self.hours_passed += 0 if self.paused else 24 * game.dt / self.day_seconds
+        if was_day != (_DAWN <= self.hour < _DUSK):
+            self.emit("dusk" if was_day else "dawn")

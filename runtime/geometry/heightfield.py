@@ -1,0 +1,92 @@
+"""Ground as a grid of heights."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from runtime.geometry import meshes, rotations
+from runtime.geometry.outlines import Outline
+from runtime.geometry.rotations import Array, Vec
+from runtime.geometry.shapes import Shape
+from runtime.geometry.view import Ray
+
+_MOST_WIRES = 64
+_Y_TO_Z = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """Rows run along +z and columns along +x. It is centred on the origin, and cut as `grid_triangles` cuts it."""
+
+    heights: Array
+    size: Vec
+
+    @property
+    def cell(self) -> Array:
+        return np.divide(self.size, np.subtract(self.heights.shape[::-1], 1))
+
+    def points(self, rows: slice = slice(None), columns: slice = slice(None)) -> Array:
+        x, z = (np.linspace(-side / 2, side / 2, count) for side, count in zip(self.size, self.heights.shape[::-1], strict=True))
+        return np.stack(np.broadcast_arrays(x[columns], self.heights[rows, columns], z[rows, None]), axis=-1)
+
+    def covers(self, points: Array) -> Array:
+        return np.asarray((np.abs(points[..., ::2]) <= np.divide(self.size, 2)).all(axis=-1))
+
+    def heights_under(self, points: Array) -> Array:
+        """Beyond an edge, those of the edge."""
+        last = np.subtract(self.heights.shape[::-1], 1)
+        place = np.clip(points[..., ::2] / self.cell + last / 2, 0, last)
+        corner = np.minimum(place.astype(int), last - 1)
+        (column, row), (u, v), heights = np.moveaxis(corner, -1, 0), np.moveaxis(place - corner, -1, 0), self.heights
+        along_x, along_z = heights[row, column + 1], heights[row + 1, column]
+        near = heights[row, column] * (1 - u - v) + along_x * u + along_z * v
+        far = heights[row + 1, column + 1] * (u + v - 1) + along_x * (1 - v) + along_z * (1 - u)
+        return np.where(u + v <= 1, near, far)
+
+    def meet(self, ray: Ray) -> Array | None:
+        """Where a ray first goes down through it."""
+        half = np.divide(self.size, 2)
+        box = np.array([[-half[0], self.heights.min() - 0.01, -half[1]], [half[0], self.heights.max() + 0.01, half[1]]])
+        crossings = (box - ray.origin) / np.where(np.abs(ray.direction) < 1e-12, 1e-12, ray.direction)
+        start, end = max(crossings.min(axis=0).max(), 0), crossings.max(axis=0).min()
+        for count in (3 * max(self.heights.shape), 64):
+            distances = np.linspace(start, end, count)
+            points = ray.origin + distances[:, None] * ray.direction
+            is_under = points[:, 1] <= self.heights_under(points)
+            if start > end or not len(entries := np.flatnonzero(is_under[1:] & ~is_under[:-1])):
+                return None
+            start, end = distances[entries[0] : entries[0] + 2]
+        return ray.at(end)
+
+
+@dataclass(frozen=True, eq=False)
+class Heightfield(Shape):
+    """As Bullet has one: z is up, and its origin is halfway between its lowest and highest points."""
+
+    name = "heightfield"
+    upright = rotations.from_euler((-90, 0, 0))
+    volume = thickness = 0.0
+
+    ground: Ground
+
+    @cached_property
+    def centre(self) -> Vec:  # type: ignore[override]
+        return 0.0, float(self.ground.heights.min() + self.ground.heights.max()) / 2, 0.0
+
+    @cached_property
+    def radius_around(self) -> float:
+        return float(np.linalg.norm([*self.ground.size, np.ptp(self.ground.heights)])) / 2
+
+    def outline(self) -> tuple[Outline, Vec]:
+        return self._outline, (1.0, 1.0, 1.0)
+
+    @cached_property
+    def _outline(self) -> Outline:
+        """Some of its rows and columns, each with every point."""
+        points = (self.ground.points() - self.centre) @ _Y_TO_Z.T
+        chosen = np.unique(np.linspace(0, len(points) - 1, _MOST_WIRES + 1).round().astype(int))
+        lines = np.concatenate([points[chosen], points.swapaxes(0, 1)[chosen]])
+        coarse = points[chosen][:, chosen].reshape(-1, 3)
+        fill = meshes.flat_mesh(coarse[meshes.grid_triangles(len(chosen), len(chosen))])
+        return Outline(np.stack([lines[:, :-1], lines[:, 1:]], axis=2).reshape(-1, 2, 3), fill, is_dense=True)

@@ -1,0 +1,60 @@
+"""Waves, which physics and the shader both work out from the same few numbers."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from runtime.geometry import meshes
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array
+
+_SIDE = 81
+_GRAVITY = 9.81
+_TRAINS = ((0.75, 1.0, 0.0), (0.25, 1.9, 0.9))  # each one's share of the height, how much shorter it is, and its turn
+
+
+class Swell(NamedTuple):
+    height: float
+    wavelength: float
+    direction: float  # radians from +z toward +x
+    seconds: float
+
+    @property
+    def trains(self) -> Array:
+        """A row for each: its wave number along x and z, its phase, and its height."""
+        rows = []
+        for share, shortness, turn in _TRAINS:
+            number, angle = math.tau * shortness / self.wavelength, self.direction + turn
+            phase = -math.sqrt(_GRAVITY * number) * self.seconds % math.tau
+            rows.append((number * math.sin(angle), number * math.cos(angle), phase, self.height * share))
+        return np.array(rows)
+
+    def rise_at(self, points: Array) -> Array:
+        trains = self.trains
+        return np.asarray(np.sin(points[..., ::2] @ trains[:, :2].T + trains[:, 2]) @ trains[:, 3])
+
+    def slope_at(self, points: Array) -> Array:
+        """Along x and z."""
+        trains = self.trains
+        return np.asarray(np.cos(points[..., ::2] @ trains[:, :2].T + trains[:, 2]) * trains[:, 3] @ trains[:, :2])
+
+
+@dataclass(frozen=True, eq=False)
+class Sea(Mesh):
+    """A level square of side 1, which its shader raises into waves. Its node keeps `uniforms` up to date."""
+
+    uniforms: dict[str, Any]
+
+    @classmethod
+    def blank(cls) -> "Sea":
+        return cls(*_square(), {})
+
+
+@cache
+def _square() -> tuple[Array, Array, Array]:
+    across = np.linspace(-0.5, 0.5, _SIDE)
+    points = np.stack(np.broadcast_arrays(across, 0.0, across[:, None]), axis=-1).reshape(-1, 3)
+    return points, np.tile([0.0, 1, 0], (len(points), 1)), meshes.grid_triangles(_SIDE, _SIDE)

@@ -1,0 +1,182 @@
+"""Particles. Their lengths are pixels in 3D too, at 100 to the metre, as in Incanto."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from runtime.assets.model import Model, Patch, Picture, plain_paint
+from runtime.geometry import meshes, outlines, rotations, shapes, solids
+from runtime.geometry.instances import Copies, placements
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array, Vec, in_3d, normalized, transform_points
+from runtime.geometry.shapes import ORIGIN, PlacedShape, Shape
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import TRANSFORM_PROPS, Node2D, Node3D, Spatial
+from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
+from runtime.scene.colors import linear_light, parse_color
+from runtime.scene.containers import ListOf, MapOf, Record, Values
+from runtime.scene.fields import Choice, Color, FileLink, Flag, Footprint, Integer, Link, Number, Text, Vector
+from runtime.scene.grids import Grid, PackedGrid, Rows
+from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.nodes.declared import Declared
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+MOST_PARTICLES = 10_000
+
+_PARTICLE = np.dtype([("born", float), ("life", float), ("origin", float, 3), ("velocity", float, 3), ("shade", int)])
+_PRESETS: dict[str, Values] = {
+    "custom": {},
+    "magic": {"rate": 24.0, "speed": (10.0, 45.0), "spreadDeg": 360.0, "gravity": (0.0, -25.0), "sizeStart": 14.0}
+    | {"colorStart": "#c9a2ff", "colorEnd": "#4aa8ff", "blend": "add"},
+    "fire": {"rate": 45.0, "lifetime": (0.5, 0.9), "speed": (60.0, 110.0), "sizeStart": 48.0, "sizeEnd": 12.0}
+    | {"colorStart": "#ffb13c", "colorEnd": "#e0300c", "blend": "add"},
+    "smoke": {"rate": 6.0, "lifetime": (1.8, 2.8), "speed": (25.0, 45.0), "sizeStart": 25.0, "sizeEnd": 90.0}
+    | {"colorStart": "#bdbdbd", "colorEnd": "#8a8f96", "alphaStart": 0.45},
+    "sparks": {"rate": 0.0, "burst": 24, "lifetime": (0.3, 0.7), "speed": (150.0, 380.0), "spreadDeg": 360.0}
+    | {"gravity": (0.0, 600.0), "sizeStart": 14.0, "colorStart": "#fff2b0", "colorEnd": "#ff9a2a", "blend": "add"},
+}
+
+
+class _Between(Vector):
+    def parts(self, around: Any) -> Sequence[str]:
+        return ("min", "max")
+
+
+def _pixels(default: float, help: str) -> Number:
+    return Number(default, help, unit="px", minimum=0, step=0.25)
+
+
+class Particles(Spatial):
+    icon = "mdi6.creation"
+    category = "Effects"
+    marked = is_guessed = True
+    signals = ("finished",)
+    starter_props: ClassVar = {"preset": "fire"}
+
+    preset = Choice("custom", list(_PRESETS), "Gives the props that are not set.", closed=False)
+    emitting = Flag(True, "Whether it starts, and goes on.")
+    rate = Number(12.0, "How many it makes.", unit="/s", minimum=0, maximum=MOST_PARTICLES, step=0.1)
+    burst = Integer(0, "How many it makes at once, as it starts.", minimum=0, maximum=MOST_PARTICLES, step=0.2)
+    max_particles = Integer(256, "The most at one time.", minimum=0, maximum=MOST_PARTICLES, step=1)
+    lifetime = _Between((0.8, 1.4), "How long each lasts.", unit="s", minimum=0.01, maximum=600)
+    speed = _Between((40.0, 80.0), "How fast each sets off.", unit="px/s", step=0.5)
+    direction_deg = Number(-90.0, "Which way. −90 is up, and 0 is +x.", unit="°", step=0.5)
+    spread_deg = Number(30.0, "The width of the cone around that.", unit="°", minimum=0, maximum=360, step=0.5)
+    gravity = Vector((0.0, 0.0), "Their own pull. +y is down.", unit="px/s²", step=1)
+    drag = Number(0.0, "How fast they slow down.", unit="/s", minimum=0)
+    size_start = _pixels(16.0, "How wide each starts.")
+    size_end = _pixels(4.0, "How wide it ends.")
+    color_start = Color("#ffffff", "Its colour at first.", when=lambda it: not it.palette_colors)
+    color_end = Color("#ffffff", "Its colour at the end.", when=lambda it: not it.palette_colors)
+    palette_colors = ListOf(Color("#ffffff", ""), "With any, each keeps one of these.")
+    alpha_start = Number(1.0, "Its opacity at first.", minimum=0, maximum=1, step=0.005)
+    alpha_end = Number(0.0, "Its opacity at the end.", minimum=0, maximum=1, step=0.005)
+    blend = Choice("normal", ["normal", "add"], "Whether they cover what is behind, or glow.", closed=False)
+    depth_test = Flag(True, "Whether what is in front hides them.", kept=True)
+
+    _seconds: float | None = None  # None in the editor, which shows a still of it in full flow
+    _owed = 0.0
+    _live = np.zeros(0, _PARTICLE)
+
+    @property
+    def has_real_size(self) -> bool:
+        return False
+
+    def get(self, name: str) -> Any:
+        preset = _PRESETS[self.values.get("preset", "custom")]
+        return preset[name] if name in preset and name not in self.values else super().get(name)
+
+    def readbacks(self) -> dict[str, Any]:
+        return {"alive": len(self._live)}
+
+    def ready(self, game: Game) -> None:
+        self._seconds, self._luck = 0.0, self._own_luck()
+        if self.emitting:
+            self.start()
+
+    @handler("start", incanto=Incanto.UNKNOWN)
+    def start(self) -> None:
+        """With its burst."""
+        self.emitting = True
+        self._add(int(self.burst))
+
+    @handler("stop", incanto=Incanto.UNKNOWN)
+    def stop(self) -> None:
+        self.emitting = False
+
+    def fixed_update(self, game: Game) -> None:
+        self._seconds = (self._seconds or 0.0) + game.dt
+        flows, had_any = self.emitting and self.rate, len(self._live)
+        if had_any:
+            self._live = self._live[self._live["born"] + self._live["life"] > self._seconds]
+            self.redraw()
+        if flows:
+            count, self._owed = divmod(self._owed + self.rate * game.dt, 1)
+            self._add(int(count))
+        elif had_any and not len(self._live):
+            self.emit("finished")
+
+    def visuals(self) -> Sequence[Visual]:
+        live, now = (self._still(), 0.0) if self._seconds is None else (self._live, self._seconds)
+        ages = (now - live["born"])[:, None]
+        shares, unit = ages / live["life"][:, None], self.metre / Node2D.metre
+        coasted = (1 - np.exp(-self.drag * ages)) / self.drag if self.drag else ages
+        fallen = (ages - coasted) / self.drag if self.drag else ages**2 / 2
+        pull = np.array([self.gravity[0], -self.gravity[1] * self.up[1], 0])
+        places = live["origin"] + (live["velocity"] * coasted + pull * fallen) * unit
+        sizes = (self.size_start + (self.size_end - self.size_start) * shares[:, 0]) * unit
+        start, end = (np.array([*parse_color(it)[:3], 1]) for it in (self.color_start, self.color_end))
+        palette = np.array(list(map(parse_color, self.palette_colors)))
+        colors = palette[live["shade"] % len(palette)] if len(palette) else start + (end - start) * shares
+        colors[:, 3] = self.alpha_start + (self.alpha_end - self.alpha_start) * shares[:, 0]
+        copies = Copies(placements(places, sizes), colors, in_world=self._seconds is not None)
+        return [Visual(meshes.square(), UNSTRETCHED, (1, 1, 1), blend=self.blend, copies=copies)]
+
+    def _own_luck(self) -> np.random.Generator:
+        """Not the game's, so that adding an effect changes no run."""
+        return np.random.default_rng(zlib.crc32(self.path.encode(errors="replace")))
+
+    def _add(self, count: int) -> None:
+        if self._seconds is not None and (count := min(count, int(self.max_particles) - len(self._live))) > 0:
+            fresh, pose = self._made(self._luck, count), self.rigid_pose
+            fresh["born"], fresh["origin"] = self._seconds, self.world_matrix[:3, 3]
+            fresh["velocity"] = rotations.rotate(pose[3:], fresh["velocity"])
+            self._live = np.concatenate([self._live, fresh])
+            self.redraw()
+
+    def _still(self) -> Array:
+        count = min(round(self.rate * max(self.lifetime)) + int(self.burst), int(self.max_particles)) * self.emitting
+        still = self._made(self._own_luck(), count)
+        still["born"] = -(np.linspace(0, 1, count) if self.rate else 0.3) * still["life"]
+        return still
+
+    def _made(self, luck: np.random.Generator, count: int) -> Array:
+        fresh, heading, half = np.zeros(count, _PARTICLE), math.radians(self.direction_deg), math.radians(self.spread_deg) / 2
+        if self.dimension == 3:
+            off, around = np.arccos(luck.uniform(math.cos(half), 1, count)), luck.uniform(0, math.tau, count)
+        else:
+            off, around = luck.uniform(-half, half, count), np.zeros(count)
+        cone = np.column_stack([np.cos(off), np.sin(off) * np.cos(around), np.sin(off) * np.sin(around)])
+        ways = rotations.rotate(rotations.about_axis((0, 0, 1), heading), cone) * (1, -self.up[1], 1)
+        fresh["velocity"] = ways * luck.uniform(*sorted(self.speed), (count, 1))
+        fresh["life"], fresh["shade"] = luck.uniform(*sorted(self.lifetime), count), luck.integers(2**16, size=count)
+        return fresh
+
+
+class Particles3D(Particles, Node3D):
+    """Smoke, fire and sparks. Its lengths are in pixels, at 100 to the metre."""
+
+
+class Particles2D(Particles, Node2D, incanto=Incanto.UNKNOWN):
+    """Smoke, fire and sparks."""

@@ -1,0 +1,96 @@
+"""Ribbons behind things that move."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from runtime.assets.model import Model, Patch, Picture, plain_paint
+from runtime.geometry import meshes, outlines, rotations, shapes, solids
+from runtime.geometry.instances import Copies, placements
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array, Vec, in_3d, normalized, transform_points
+from runtime.geometry.shapes import ORIGIN, PlacedShape, Shape
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import TRANSFORM_PROPS, Node2D, Node3D, Spatial
+from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
+from runtime.scene.colors import linear_light, parse_color
+from runtime.scene.containers import ListOf, MapOf, Record, Values
+from runtime.scene.fields import Choice, Color, FileLink, Flag, Footprint, Integer, Link, Number, Text, Vector
+from runtime.scene.grids import Grid, PackedGrid, Rows
+from runtime.scene.notes import Fault, Incanto, Refers
+from collections import deque
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+_MOST_POINTS = 600
+
+
+class Trail3D(Node3D):
+    """Leaves a fading ribbon along the way that it has come."""
+
+    icon = "mdi6.chart-bell-curve-cumulative"
+    category = "Effects"
+    marked = is_guessed = True
+
+    emitting = Flag(True, "Whether it is leaving one now.")
+    width = Number(0.25, "How wide it starts.", unit="m", minimum=0)
+    color = Color("#ffffff", "Its colour.")
+    opacity = Number(0.8, "Its opacity at first.", minimum=0, maximum=1, step=0.005)
+    seconds = Number(0.5, "How long it lasts.", unit="s", positive=True)
+    additive = Flag(False, "Glows, in place of covering what is behind.")
+    min_distance = Number(0.05, "How far it must move to leave a new piece.", unit="m", minimum=0)
+
+    _now = 0.0
+    _last: Array | None = None
+
+    @cached_property
+    def _pieces(self) -> deque[tuple[float, ...]]:
+        """When each was left, then its two ends."""
+        return deque(maxlen=_MOST_POINTS)
+
+    @property
+    def has_real_size(self) -> bool:
+        return False
+
+    @handler("start", incanto=Incanto.UNKNOWN)
+    def start(self) -> None:
+        self.emitting = True
+
+    @handler("stop", incanto=Incanto.UNKNOWN)
+    def stop(self) -> None:
+        self.emitting = False
+
+    def update(self, game: Game) -> None:
+        if not game.time_runs or not (self.emitting or self._pieces):
+            self._last = self._last if self.emitting else None
+            return
+        self._now += game.dt
+        here = self.world_matrix[:3, 3] if self.emitting else None
+        if here is None or self._last is None:
+            self._last = here
+        elif math.dist(here, self._last) > self.min_distance:
+            self._pieces.append((self._now, *self._last, *here))
+            self._last = here
+        while self._pieces and self._pieces[0][0] < self._now - self.seconds:
+            self._pieces.popleft()
+        self.redraw()
+
+    def visuals(self) -> Sequence[Visual]:
+        if not self._pieces:
+            return ()
+        pieces = np.array(self._pieces)
+        left, starts, ends = np.clip(1 - (self._now - pieces[:, 0]) / self.seconds, 0, 1), pieces[:, 1:4], pieces[:, 4:]
+        matrices, colors = placements((starts + ends) / 2, self.width * left), np.ones((len(pieces), 4))
+        matrices[:, :3, 0], colors[:, 3] = ends - starts, left
+        copies, blend = Copies(matrices, colors, in_world=True), "add" if self.additive else "normal"
+        return [Visual(meshes.streak(), UNSTRETCHED, parse_color(self.color)[:3], self.opacity, blend=blend, copies=copies)]

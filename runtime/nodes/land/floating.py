@@ -1,0 +1,85 @@
+"""Archimedes' law, on a collider that is cut into small blocks."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from runtime.assets.model import Model, Patch, Picture, plain_paint
+from runtime.geometry import meshes, outlines, rotations, shapes, solids
+from runtime.geometry.instances import Copies, placements
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array, Vec, in_3d, normalized, transform_points
+from runtime.geometry.shapes import ORIGIN, PlacedShape, Shape
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import TRANSFORM_PROPS, Node2D, Node3D, Spatial
+from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
+from runtime.scene.colors import linear_light, parse_color
+from runtime.scene.containers import ListOf, MapOf, Record, Values
+from runtime.scene.fields import Choice, Color, FileLink, Flag, Footprint, Integer, Link, Number, Text, Vector
+from runtime.scene.grids import Grid, PackedGrid, Rows
+from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.nodes.bodies import RigidBody3D
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+DENSITY = 1000.0  # kg/m³
+STRONGEST_LIFT = 4.0  # in gravities, or a cork would be fired out of the water
+
+_BLOCKS_A_SIDE = 6
+
+
+class Blocks(NamedTuple):
+    centres: Array  # in the shape's own space
+    volumes: Array
+    sides: Array  # half of each
+
+
+@lru_cache(maxsize=64)
+def blocks_of(shape: Shape) -> Blocks:
+    if isinstance(shape, shapes.Compound):
+        parts = [(blocks_of(it.shape), np.array(it.frame)) for it in shape.parts]
+        return Blocks(
+            np.concatenate([frame[:3] + rotations.rotate(frame[3:], it.centres) for it, frame in parts]),
+            np.concatenate([it.volumes for it, _ in parts]),
+            np.concatenate([it.sides @ np.abs(rotations.to_matrix(frame[3:])).T for it, frame in parts]),
+        )
+    outline, scale = shape.outline()
+    surface = outline.fill.transformed(np.diag([*scale, 1])).faceted
+    low, block = surface.bounds[0], np.ptp(surface.bounds, axis=0) / _BLOCKS_A_SIDE
+    centres = low + (np.indices([_BLOCKS_A_SIDE] * 3).reshape(3, -1).T + 0.5) * block
+    normals, offsets = surface.normals[::3], np.sum(surface.normals[::3] * surface.vertices[::3], axis=1)
+    inside = centres[(centres @ normals.T <= offsets + 1e-9).all(axis=1)]
+    inside = inside if len(inside) else np.zeros((1, 3))
+    return Blocks(inside, np.full(len(inside), shape.volume / len(inside)), np.tile(block / 2, (len(inside), 1)))
+
+
+def buoy(game: Game, body: RigidBody3D, surface_at: Callable[[Array], Array], drag: float) -> None:
+    """For one step."""
+    collider, gravity = game.physics.colliders.by_node[body], -float(game.physics.gravity[1])
+    pose, blocks = game.physics.colliders.pose_of(collider), blocks_of(collider.placed.shape)
+    axes = rotations.to_matrix(pose[3:])
+    centres = pose[:3] + blocks.centres @ axes.T
+    depths = surface_at(centres) - centres[:, 1]
+    wet = blocks.volumes * np.clip(depths / (2 * blocks.sides @ np.abs(axes[1])) + 0.5, 0, 1)
+    if not (volume := float(wet.sum())):
+        return
+    lift = min(DENSITY * volume * body.buoyancy / body.mass, STRONGEST_LIFT)
+    slow(body, drag * min(max(volume / collider.placed.shape.volume, lift), 1) * game.dt)
+    game.physics.push(body, np.array([0, lift * gravity * body.mass * game.dt, 0]), wet @ centres / volume)
+
+
+def slow(body: RigidBody3D, amount: float) -> None:
+    """Bobbing and rolling make waves, and so die down sooner than a glide."""
+    (x, y, z), kept = body.linear_velocity, math.exp(-amount)
+    body.linear_velocity = (x * kept, y * kept**2, z * kept)
+    body.angular_velocity = tuple(part * kept**2 for part in body.angular_velocity)

@@ -1,0 +1,89 @@
+"""Heights and colours from a seed. They are Diorama's own, since Incanto's generator is not known."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from runtime.assets.model import Model, Patch, Picture, plain_paint
+from runtime.geometry import meshes, outlines, rotations, shapes, solids
+from runtime.geometry.instances import Copies, placements
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array, Vec, in_3d, normalized, transform_points
+from runtime.geometry.shapes import ORIGIN, PlacedShape, Shape
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import TRANSFORM_PROPS, Node2D, Node3D, Spatial
+from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
+from runtime.scene.colors import linear_light, parse_color
+from runtime.scene.containers import ListOf, MapOf, Record, Values
+from runtime.scene.fields import Choice, Color, FileLink, Flag, Footprint, Integer, Link, Number, Text, Vector
+from runtime.scene.grids import Grid, PackedGrid, Rows
+from runtime.scene.notes import Fault, Incanto, Refers
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+class Theme(NamedTuple):
+    shape: Callable[[Array, Array], Array]  # given noise from 0 to 1, and the distance from the middle: 1 at an edge
+    bands: tuple[tuple[float, str], ...]  # colours by share of the height
+    cliff: str
+
+
+def _smooth(share: Array) -> Array:
+    share = np.clip(share, 0, 1)
+    return np.asarray(share * share * (3 - 2 * share))
+
+
+def _island(noise: Array, distance: Array) -> Array:
+    land = _smooth((0.95 - distance + (noise - 0.5) * 0.45) / 0.8)
+    return np.asarray(land * (0.45 + 0.9 * noise * land) - 0.22)
+
+
+_MEADOW = ((0.0, "#5b9a43"), (0.6, "#74ab4c"), (1.0, "#93b45c"))
+THEMES = {
+    "island": Theme(_island, ((-0.25, "#8fa88c"), (-0.02, "#dccb98"), (0.05, "#ead9a6"), (0.09, "#79b04d"), (1.0, "#4f8c42")), "#8b8378"),
+    "hills": Theme(lambda noise, _: noise, _MEADOW, "#8a7a62"),
+    "mountains": Theme(
+        lambda noise, _: noise**2.2, ((0.0, "#54904a"), (0.3, "#6c8f52"), (0.5, "#88837c"), (0.68, "#97938e"), (0.76, "#f2f4f8")), "#74716e"
+    ),
+    "flat": Theme(lambda noise, _: noise * 0, _MEADOW, "#8a7a62"),
+}
+_OCTAVES = 6
+
+
+@lru_cache(maxsize=8)
+def generated(theme: str, seed: int, roughness: float, side: int) -> Array:
+    """The highest point is 1. A finer grid has the same landscape."""
+    luck, noise = np.random.default_rng(seed % 2**32), np.zeros((side, side))
+    for octave in range(_OCTAVES):
+        cells = 3 * 2**octave
+        noise += resampled(luck.random((cells + 1, cells + 1)) - 0.5, side, _smooth) * roughness**octave
+    across = np.linspace(-1, 1, side)
+    heights = THEMES[theme].shape((noise - noise.min()) / max(np.ptp(noise), 1e-9), np.hypot(across, across[:, None]))
+    return np.asarray(heights / max(heights.max(), 1e-9))
+
+
+def resampled(grid: Array, side: int, ease: Callable[[Array], Array] = np.asarray) -> Array:
+    """A square one with the same corners."""
+    for _ in range(2):
+        place = np.linspace(0, len(grid) - 1, side)
+        low = np.minimum(place.astype(int), max(len(grid) - 2, 0))
+        share = ease(place - low)[:, None]
+        grid = (grid[low] * (1 - share) + grid[np.minimum(low + 1, len(grid) - 1)] * share).T
+    return grid
+
+
+def colors_of(theme: str, shares: Array, uprightness: Array) -> Array:
+    """Linear, by share of the height. What is steep is bare."""
+    levels, colors = zip(*THEMES[theme].bands, strict=True)
+    banded = np.stack([np.interp(shares, levels, it) for it in np.transpose(list(map(linear_light, colors)))], axis=-1)
+    bare = _smooth((0.84 - uprightness) / 0.14)[..., None]
+    return np.asarray(banded * (1 - bare) + np.array(linear_light(THEMES[theme].cliff)) * bare)

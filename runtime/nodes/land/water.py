@@ -1,0 +1,107 @@
+"""Water."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from runtime.assets.model import Model, Patch, Picture, plain_paint
+from runtime.geometry import meshes, outlines, rotations, shapes, solids
+from runtime.geometry.instances import Copies, placements
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array, Vec, in_3d, normalized, transform_points
+from runtime.geometry.shapes import ORIGIN, PlacedShape, Shape
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import TRANSFORM_PROPS, Node2D, Node3D, Spatial
+from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
+from runtime.scene.colors import linear_light, parse_color
+from runtime.scene.containers import ListOf, MapOf, Record, Values
+from runtime.scene.fields import Choice, Color, FileLink, Flag, Footprint, Integer, Link, Number, Opaque, Text, Vector
+from runtime.scene.grids import Grid, PackedGrid, Rows
+from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.geometry.swell import Sea, Swell
+from runtime.nodes.bodies import Body, RigidBody3D
+from runtime.nodes.land.floating import buoy
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+
+class Water3D(Node3D):
+    """A level sea or pond with a swell, as deep as there is room. It lifts rigid bodies that have buoyancy."""
+
+    icon = "mdi6.waves"
+    category = "World"
+    is_guessed = True
+    signals = ("entered", "exited")
+
+    size = Footprint((100.0, 100.0), "Its width and depth.", unit="m", minimum=0.01, maximum=100_000, step=0.25)
+    swell = Number(0.15, "How high its waves rise above its level.", unit="m", minimum=0, maximum=50, step=0.005)
+    swell_wavelength = Number(10.0, "From one crest to the next.", unit="m", minimum=0.5, step=0.05)
+    swell_direction_deg = Number(0.0, "Where they run, from +z toward +x.", unit="°", step=0.5)
+    drag = Number(1.5, "How fast it slows what floats in it.", unit="/s", minimum=0)
+    opacity = Number(0.8, "0 is clear, seen from above.", minimum=0, maximum=1, step=0.005)
+    whitecaps = Number(0.2, "How much foam is on the crests.", minimum=0, maximum=1, step=0.005)
+    colors = Record(
+        "Its colours.",
+        {"trough": Color("#17618f", "Between waves."), "surface": Color("#2585b0", "At its level."), "peak": Color("#4db2c9", "On crests.")},
+    )
+    absorption = Opaque(None, "How fast Incanto's water darkens with depth.", kept=True)
+    reflection_interval = Number(1.0, "How often Incanto redraws its reflection.", kept=True)
+
+    seconds = 0.0
+    _inside: Mapping[Body, None] = {}
+
+    @property
+    def waves(self) -> Swell:
+        return Swell(self.swell, self.swell_wavelength, math.radians(self.swell_direction_deg), self.seconds)
+
+    @property
+    def has_real_size(self) -> bool:
+        return False
+
+    def surface_at(self, points: Array) -> Array:
+        """Its height in the world over each point, and far below for those beyond its edges."""
+        matrix = self.world_matrix
+        local = transform_points(np.linalg.pinv(matrix), points)
+        is_over = (np.abs(local[..., ::2]) <= np.divide(self.size, 2)).all(axis=-1)
+        return np.where(is_over, matrix[1, 3] + self.waves.rise_at(points), -1e9)
+
+    def visual(self) -> Visual:
+        colors = list(map(linear_light, self.colors.values()))
+        self._sea.uniforms.update(trains=self.waves.trains, water_colors=colors, whitecaps=self.whitecaps, seconds=self.seconds % 600)
+        size = (self.size[0], 1.0, self.size[1])
+        return Visual(self._sea, size, (1, 1, 1), min(self.opacity, 0.999), roughness=0.22, receives_shadow=True)
+
+    def fixed_update(self, game: Game) -> None:
+        self.seconds += game.dt
+        self.redraw()
+        bodies = [it for it in self.tree.of_type(Body) if it.moves and it.enabled and game.physics.holds(it)]
+        points = self.tree.poses.rigid[[it.slot for it in bodies], :3]
+        depths, was_inside = (self.surface_at(points) - points[:, 1]).tolist(), self._inside
+        self._inside = {it: None for it, depth in zip(bodies, depths, strict=True) if self._holds(game, it, depth)}
+        for body in bodies:
+            if isinstance(body, RigidBody3D) and body.buoyancy:
+                buoy(game, body, self.surface_at, self.drag)
+        for signal, these, others in (("exited", was_inside, self._inside), ("entered", self._inside, was_inside)):
+            for body in (it for it in these if it not in others and it in self.tree):
+                self.emit(signal, body)
+
+    def _holds(self, game: Game, body: Body, depth: float) -> bool:
+        """From when its bottom is wet until that is well clear, so that bobbing is no stream of signals."""
+        if depth < -game.physics.colliders.by_node[body].placed.shape.radius_around - 1:
+            return False
+        wet = depth + float(body.rigid_pose[1] - game.physics.bounds_of(body)[0, 1])
+        return wet > (-0.2 if body in self._inside else 0)
+
+    @cached_property
+    def _sea(self) -> Sea:
+        return Sea.blank()

@@ -1,0 +1,164 @@
+"""Trees, grass and flowers, which grow from a seed over an area."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Unpack
+
+import numpy as np
+from numpy.random import Generator
+
+from runtime.geometry.instances import Copies, placements
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array, Vec
+from runtime.nodes.scatter import plant_meshes
+from runtime.nodes.scatter.planting import Planting, spread
+from runtime.nodes.visuals import UNSTRETCHED, Visual
+from runtime.scene.colors import linear_light
+from runtime.scene.containers import ListOf
+from runtime.scene.fields import Choice, Color, Flag, Footprint, Options, Range, Integer, Number, Text, Vector
+from runtime.scene.notes import Fault, Incanto
+
+MOST_TREES = 5_000
+MOST_TUFTS = 100_000
+MOST_FLOWERS = 20_000
+
+_FLOWERS_A_METRE = {"sparse": 2.0, "medium": 6.0, "lush": 14.0}
+_PETAL_COLORS = ("#ffffff", "#f6c445", "#e8608a")
+_STEM_COLOR = "#4f8f3a"
+_HEART_COLOR = "#f7c531"
+
+
+class _Species(NamedTuple):
+    height: float
+    canopy: str
+    trunk: str
+
+
+_SPECIES = {
+    "conifer": _Species(6.5, "#35794a", "#6f4e37"),
+    "broadleaf": _Species(5.5, "#5fa03f", "#7a573b"),
+    "dead": _Species(4.5, "", "#85735f"),
+    "bush": _Species(1.1, "#54963f", ""),
+}
+
+
+def _area(side: float, **options: Unpack[Options]) -> Vector:
+    help = "The width and depth that they cover, centred on the node."
+    return Footprint((side, side), help, **Range(unit="m", minimum=0, maximum=10_000, step=0.05) | options)
+
+
+def _tints(random: Generator, count: int, amount: float) -> Array:
+    """Each is a little lighter or darker, and yellower or bluer."""
+    light, warmth = random.uniform(-amount, amount, (2, count, 1))
+    return np.asarray((1 + light) * (1 + warmth * (1.3, 0.2, -0.6)))
+
+
+def _plants(mesh: Mesh, color: Vec, copies: Copies, casts_shadow: bool = False) -> Visual:
+    return Visual(mesh, UNSTRETCHED, color, casts_shadow=casts_shadow, receives_shadow=True, copies=copies)
+
+
+class Tree3D(Planting):
+    """A low-poly tree or bush, or a grove of them."""
+
+    icon = "mdi6.pine-tree"
+
+    type_ = Choice("conifer", list(_SPECIES), "What grows.", closed=False)
+    height = Number(0.0, "How tall it is. At 0 that depends on its type.", unit="m", minimum=0, maximum=200)
+    count = Integer(1, "More than one are spread over the area, and vary in size.", minimum=0, maximum=MOST_TREES, step=0.2)
+    area = _area(20.0, when=lambda tree: tree.count > 1)
+    canopy_color = Color("", "Its leaves. With none, those of its type.", when=lambda tree: tree.type_ != "dead")
+    trunk_color = Color("", "Its bark. With none, that of its type.", when=lambda tree: tree.type_ != "bush")
+    cast_shadow = Flag(True, "Whether it blocks the main light.", incanto=Incanto.UNKNOWN)
+    tier = Text("", "How much detail Incanto gives it.", kept=True)
+    leaf_fade_start = Number(0.0, "Where Incanto starts to fade its leaves.", unit="m", kept=True)
+    leaf_fade_end = Number(0.0, "Where they are gone.", unit="m", kept=True)
+
+    def grow(self, random: Generator) -> list[Visual]:
+        species, count = _SPECIES[self.type_], int(self.count)
+        spots, sizes = np.zeros((count, 3)), np.ones(count)
+        if count > 1:
+            spots, sizes = spread(random, count, self.area), random.uniform(0.75, 1.2, count)
+        matrices = placements(spots, sizes * (self.height or species.height), random.uniform(0, math.tau, count))
+        variants, tints = random.integers(plant_meshes.TREE_VARIANTS, size=count), _tints(random, count, 0.18)
+        colors = self.trunk_color or species.trunk, self.canopy_color or species.canopy
+        visuals = []
+        for variant in np.unique(variants).tolist():
+            copies = Copies(matrices[variants == variant], tints[variants == variant])
+            parts = zip(plant_meshes.tree(self.type_, variant), colors, strict=True)
+            visuals += [_plants(it, linear_light(color), copies, self.cast_shadow) for it, color in parts if len(it.triangles)]
+        return visuals
+
+
+class Foliage3D(Planting):
+    """A patch of grass."""
+
+    icon = "mdi6.grass"
+
+    area = _area(10.0)
+    density = Number(8.0, "Tufts on each square metre where it grows.", unit="/m²", minimum=0, maximum=1000, step=0.05)
+    coverage = Number(1.0, "The share of the area where it grows. The rest is bare.", minimum=0, maximum=1, step=0.005)
+    height = Number(0.3, "How tall a tuft is, on average.", unit="m", minimum=0.01, maximum=20, step=0.005)
+    color = Color("#74ad48", "Its colour, which varies from place to place.", incanto=Incanto.UNKNOWN)
+    kind = Text("grass", "What Incanto grows.", kept=True)
+    style = Text("mesh", "How Incanto draws it.", kept=True)
+
+    def grow(self, random: Generator) -> list[Visual]:
+        spots = spread(random, min(self._wanted, MOST_TUFTS), self.area)
+        richness = _patchiness(random, spots) + random.normal(0, 0.2, len(spots))
+        richest = np.sort(np.argsort(-richness)[: round(self.coverage * len(spots))])
+        spots, richness = spots[richest], np.clip(richness[richest], -1, 1)
+        sizes = self.height * (1 + 0.25 * richness) * random.uniform(0.75, 1.25, len(spots))
+        tints = _tints(random, len(spots), 0.12) * (1 - richness[:, None] * (0.3, 0.1, 0))
+        copies = Copies(placements(spots, sizes, random.uniform(0, math.tau, len(spots))), tints)
+        return [_plants(plant_meshes.tuft(), linear_light(self.color), copies)]
+
+    def check(self) -> Iterator[Fault]:
+        return _too_many(self._wanted, MOST_TUFTS, "tufts")
+
+    @property
+    def _wanted(self) -> int:
+        return round(math.prod(self.area) * self.density)
+
+
+class Flowers3D(Planting):
+    """A bed of flowers."""
+
+    icon = "mdi6.flower"
+
+    area = _area(3.0)
+    density = Choice("medium", list(_FLOWERS_A_METRE), "How close together they grow.", closed=False)
+    palette = ListOf(Color("#ffffff", ""), "The colours of their petals. With none, they are white, yellow and pink.")
+    height = Number(0.34, "How tall they are, on average.", unit="m", minimum=0.01, maximum=20, incanto=Incanto.UNKNOWN)
+
+    def grow(self, random: Generator) -> list[Visual]:
+        count = min(self._wanted, MOST_FLOWERS)
+        sizes, yaws = self.height * random.uniform(0.7, 1.3, count), random.uniform(0, math.tau, count)
+        matrices = placements(spread(random, count, self.area), sizes, yaws)
+        matrices[:, [0, 2], 1] = random.uniform(-0.25, 0.25, (count, 2)) * sizes[:, None]  # each leans its own way
+        palette = np.array([linear_light(color) for color in self.palette or _PETAL_COLORS])
+        petals = palette[random.integers(len(palette), size=count)]
+        return [
+            _plants(plant_meshes.flower_stem(), linear_light(_STEM_COLOR), Copies(matrices)),
+            _plants(plant_meshes.flower_petals(), linear_light("#ffffff"), Copies(matrices, petals)),
+            _plants(plant_meshes.flower_heart(), linear_light(_HEART_COLOR), Copies(matrices)),
+        ]
+
+    def check(self) -> Iterator[Fault]:
+        return _too_many(self._wanted, MOST_FLOWERS, "flowers")
+
+    @property
+    def _wanted(self) -> int:
+        return math.ceil(math.prod(self.area) * _FLOWERS_A_METRE[self.density])
+
+
+def _patchiness(random: Generator, spots: Array) -> Array:
+    """From about −1 to 1, in blotches a few metres across."""
+    angles, lengths, phases = random.uniform((0, 3, 0), (math.tau, 11, math.tau), (6, 3)).T
+    waves = np.array([np.cos(angles), np.sin(angles)]) * math.tau / lengths
+    return np.asarray(np.sin(spots[:, ::2] @ waves + phases).sum(axis=1) / 3)
+
+
+def _too_many(wanted: int, most: int, things: str) -> Iterator[Fault]:
+    if wanted > most:
+        message = f"Its area and density ask for {wanted:,} {things}, and a node grows at most {most:,}. Split it up."
+        yield Fault("warning", "out-of-range", message, ("props", "area"))

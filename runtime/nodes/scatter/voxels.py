@@ -1,0 +1,112 @@
+"""Worlds of cubes."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from runtime.assets.model import Model, Patch, Picture, plain_paint
+from runtime.geometry import meshes, outlines, rotations, shapes, solids
+from runtime.geometry.instances import Copies, placements
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array, Vec, in_3d, normalized, transform_points
+from runtime.geometry.shapes import ORIGIN, PlacedShape, Shape
+from runtime.nodes.declared import handler
+from runtime.nodes.node import Node
+from runtime.nodes.spatial import TRANSFORM_PROPS, Node2D, Node3D, Spatial
+from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
+from runtime.scene.colors import linear_light, parse_color
+from runtime.scene.containers import ListOf, MapOf, Record, Values
+from runtime.scene.fields import Choice, Color, FileLink, Flag, Footprint, Integer, Link, Number, Text, Vector
+from runtime.scene.grids import Grid, PackedGrid, Rows
+from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.nodes.bodies import SelfShaped
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+MOST_VOXELS = 250_000
+
+_FARTHEST = 2**19
+# By tile, from 1: the colour of its top, and of its other faces.
+_TILES = (("#6cae48", "#86643f"), ("#86643f",) * 2, ("#8d9096",) * 2, ("#e0d095",) * 2, ("#44464d",) * 2, ("#b08850", "#75552f"), ("#468a3c",) * 2, ("#ae5a44",) * 2)
+
+
+class VoxelGrid3D(SelfShaped, Node3D):
+    """Unit cubes at whole-number places. Only the faces that show are drawn, and only those collide."""
+
+    icon = "mdi6.view-module"
+    category = "World"
+    is_guessed = True
+    signals = (*SelfShaped.signals, "blocksChanged")
+    shaping_props = ("solid", "voxels", "scale")
+    starter_props: ClassVar = {"voxels": [[x, 0, z, 1] for x in range(-1, 2) for z in range(-1, 2)]}
+
+    voxels = Rows(
+        "For each: x, y, z and a tile. From 1 they are grass, dirt, stone, sand, bedrock, wood, leaves and brick.", (0, 0, 0, 1), MOST_VOXELS
+    )
+    solid = Flag(True, "Whether it collides.", incanto=Incanto.NO)
+
+    _draft: Array | None = None
+
+    @property
+    def rows(self) -> Array:
+        return np.reshape(self.voxels, (-1, 4)).round().astype(int) if self._draft is None else self._draft
+
+    @property
+    def has_real_size(self) -> bool:
+        return self._surface is not None
+
+    def show_draft(self, rows: Array | None) -> None:
+        self._draft = rows
+        self.apply("voxels")
+        self.redraw()
+
+    @handler("setBlock", *(Integer(0, name) for name in ("x", "y", "z", "tile, or 0 for none")), incanto=Incanto.UNKNOWN)
+    def set_block(self, x: int, y: int, z: int, tile: int) -> None:
+        others = tuple(row for row in self.voxels if row[:3] != (x, y, z))
+        self.voxels = (*others, (x, y, z, tile)) if tile else others
+        self.emit("blocksChanged")
+
+    def apply(self, name: str) -> None:
+        super().apply(name)
+        if name == "voxels":
+            vars(self).pop("_surface", None)
+
+    def visual(self) -> Visual | None:
+        return Visual(self._surface, UNSTRETCHED, (1, 1, 1), casts_shadow=True, receives_shadow=True) if self._surface else None
+
+    def shape(self) -> PlacedShape | None:
+        shape = self._surface.solid(self.scale, False) if self.solid and self._surface else None
+        return PlacedShape.at(shape, ORIGIN) if shape else None
+
+    def check(self) -> Iterator[Fault]:
+        if self.solid and self._surface and not self.shape():
+            yield Fault("warning", "too-dense", "It shows too many faces to be solid, so physics skips it. Split it up.")
+
+    @cached_property
+    def _surface(self) -> Model | None:
+        rows = self.rows[(self.rows[:, 3] > 0) & (np.abs(self.rows[:, :3]) < _FARTHEST).all(axis=1)][::-1]
+        keys, firsts = np.unique(_keys(rows[:, :3]), return_index=True)
+        if not len(keys):
+            return None
+        cells, tiles, cube = rows[firsts, :3], (rows[firsts, 3] - 1) % len(_TILES), meshes.box()
+        sides = cube.normals[::4].round().astype(int)
+        cell, side = np.nonzero(~np.isin(_keys(cells[:, None] + sides), keys))
+        vertices = (cells[cell, None] + cube.vertices.reshape(6, 4, 3)[side]).reshape(-1, 3)
+        triangles, paint = meshes.quads(vertices.reshape(-1, 4, 3)).triangles, plain_paint(len(vertices))
+        palette = np.array([list(map(linear_light, pair)) for pair in _TILES])
+        shades = 0.92 + 0.16 * (np.sin(cells[cell] @ (12.99, 78.23, 37.72)) * 437.5 % 1)[:, None]
+        paint[:, :3] = (palette[tiles[cell], (sides[side, 1] <= 0).astype(int)] * shades).repeat(4, axis=0)
+        return Model(vertices, sides[side].repeat(4, axis=0) * 1.0, triangles, paint, (Patch(len(triangles), None),), ())
+
+
+def _keys(cells: Array) -> Array:
+    return np.asarray((cells.astype(np.int64) + 2 * _FARTHEST) @ np.array([1 << 42, 1 << 21, 1]))

@@ -1,5 +1,0 @@
-"""Water."""
-
-from runtime.nodes.node import Node
-
-WATER_TYPES: tuple[type[Node], ...] = ()

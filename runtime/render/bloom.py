@@ -1,0 +1,64 @@
+"""The halo around what glows brighter than the scene's threshold."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from OpenGL import GL
+
+from runtime.geometry import meshes
+from runtime.geometry.rotations import Array
+from runtime.render.frame import Frame
+from runtime.render.gl import adding
+from runtime.render.gpu import Gpu
+from runtime.render.surfaces import draw_plain
+from runtime.render.textures import SKIN_UNIT, Target
+from runtime.tree.draw_list import MeshKey
+
+_ROWS = 180  # of its own small pictures, so a halo is the same share of any window
+_REACH = 6
+_GAIN = 2.5
+
+
+class Bloom:
+    def __init__(self) -> None:
+        self.targets: list[Target] = []
+
+    def release(self) -> None:
+        while self.targets:
+            self.targets.pop().release()
+
+    def draw(self, gpu: Gpu, frame: Frame, batches: Mapping[MeshKey, Array], framebuffer: int, pixels: tuple[int, int]) -> None:
+        environment = frame.draw_list.tree.settings["environment"]
+        bloom, exposure = environment["bloom"], environment["exposure"]
+        if not bloom or not bloom["strength"]:
+            return
+        bright = [key for key, rows in batches.items() if rows["paint"][:, 4:7].max() * exposure > bloom["threshold"]]
+        if not bright:
+            return
+        size = (max(round(_ROWS * pixels[0] / pixels[1]), 1), _ROWS)
+        if not self.targets or self.targets[0].size != size:
+            self.release()
+            self.targets = [Target(size), Target(size)]
+        sharp, blurred = self.targets
+        GL.glDisable(GL.GL_BLEND)
+        GL.glDepthMask(True)
+        sharp.begin()
+        gpu.program("halo").use(to_clip=frame.view.matrix, brightness=(exposure, bloom["threshold"]))
+        covering = (it for it in batches.items() if it[0] in bright or not (it[0].is_copied or it[0].see_through))
+        draw_plain(gpu, frame, covering)
+        GL.glDepthMask(False)
+        GL.glDisable(GL.GL_DEPTH_TEST)
+        for source, target, stride in ((sharp, blurred, (1.5, 0)), (blurred, sharp, (0, 1.5))):
+            target.begin()
+            _copy(gpu, source, _REACH, stride=np.divide(stride, size), gain=1.0)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+        GL.glViewport(0, 0, *pixels)
+        GL.glEnable(GL.GL_BLEND)
+        with adding():
+            _copy(gpu, sharp, 0, stride=(0, 0), gain=bloom["strength"] * _GAIN)
+
+
+def _copy(gpu: Gpu, source: Target, reach: int, **uniforms: object) -> None:
+    source.bind(SKIN_UNIT)
+    gpu.program("blur", REACH=reach).use(map_source=SKIN_UNIT, **uniforms)
+    gpu.draw(meshes.square(), np.eye(4)[None], np.zeros((1, 12)))

@@ -1,0 +1,92 @@
+"""Props that hold thousands of numbers. Brushes edit them, so the inspector leaves them out."""
+
+import base64
+import re
+import zlib
+from functools import cached_property
+from typing import Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from runtime.scene.addresses import Address, describe
+from runtime.scene.fields import LARGEST_NUMBER, Field, Options, Text, is_number
+from runtime.scene.jsontext import Json
+from runtime.scene.notes import Incanto, Notes
+
+_FORM = re.compile(r"(\d{1,5})x(\d{1,5}):(.*)")
+_CELL = np.dtype("<i4")
+
+
+class Grid(str):
+    """Whole numbers as text: `WIDTHxHEIGHT:`, then in base64 and zlib each one's step from the last, as int32."""
+
+    @classmethod
+    def of(cls, cells: NDArray[np.integer]) -> "Grid":
+        steps = np.diff(cells.ravel(), prepend=0).astype(_CELL)
+        return cls(f"{cells.shape[1]}x{cells.shape[0]}:{base64.b64encode(zlib.compress(steps.tobytes())).decode()}")
+
+    @cached_property
+    def cells(self) -> NDArray[np.int32]:
+        """Rows first. It is shared, so it is read-only. Raises ValueError or zlib.error."""
+        if not (form := _FORM.fullmatch(self)):
+            return np.zeros((0, 0), np.int32)
+        width, height = int(form[1]), int(form[2])
+        packed = zlib.decompressobj().decompress(base64.b64decode(form[3]), width * height * _CELL.itemsize + 1)
+        cells = np.frombuffer(packed, _CELL).cumsum(dtype=np.int32).reshape(height, width)
+        cells.flags.writeable = False
+        return cells
+
+
+class PackedGrid(Field[Grid]):
+    expected = "text"
+
+    def __init__(self, help: str, longest_side: int) -> None:
+        super().__init__(Grid(), help, incanto=Incanto.NO, when=lambda _: False)
+        self.longest_side = longest_side
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, str)
+
+    def constraints(self) -> dict[str, Json]:
+        return {"type": "string"}
+
+    def convert(self, value: str, at: Address, notes: Notes) -> Grid:
+        form, grid = _FORM.fullmatch(value), Grid(value)
+        try:
+            if form and max(int(form[1]), int(form[2])) > self.longest_side:
+                notes.error("too-large", f"'{describe(at)}' is more than {self.longest_side:,} cells a side.", at)
+            elif grid.cells.size or not value:
+                return grid
+            else:
+                raise ValueError
+        except (ValueError, zlib.error):
+            notes.error("bad-grid", f"'{describe(at)}' is damaged: it is not a packed grid of the size it states.", at)
+        return Grid()
+
+
+class Rows(Field[tuple[tuple[float, ...], ...]]):
+    """Lists of numbers. A short one is filled up from `blank`, and what a long one has beyond that is passed over."""
+
+    _MOST_SHOWN = 100
+
+    def __init__(self, help: str, blank: tuple[float, ...], most: int, **options: Unpack[Options]) -> None:
+        super().__init__((), help, **options)
+        self.when = lambda node: len(node.get(self.name)) <= self._MOST_SHOWN
+        self.expected = "a list of lists of 3 or more numbers"
+        self.blank, self.most = blank, most
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, list | tuple) and all(
+            isinstance(row, list | tuple) and len(row) >= 3 and all(is_number(it) and abs(it) <= LARGEST_NUMBER for it in row)
+            for row in value
+        )
+
+    def convert(self, value: Json, at: Address, notes: Notes) -> tuple[tuple[float, ...], ...]:
+        if len(value) > self.most:
+            notes.error("too-large", f"'{describe(at)}' has {len(value):,} rows, and may have {self.most:,}.", at)
+            return ()
+        return tuple([(*row, *self.blank[len(row) :])[: len(self.blank)] for row in value])
+
+    def constraints(self) -> dict[str, Json]:
+        return {"type": "array", "items": {"type": "array", "items": {"type": "number"}, "minItems": 3}}

@@ -1,0 +1,51 @@
+"""Keeps nodes on what they are anchored to, such as the terrain or a bone. The document never hears of it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from runtime.nodes.node import Node
+from runtime.tree.observer import TreeObserver
+
+if TYPE_CHECKING:
+    from runtime.tree.scene_tree import SceneTree
+
+
+class Anchoring(TreeObserver):
+    def __init__(self, tree: SceneTree) -> None:
+        self._tree = tree
+        self._anchored: dict[Node, None] = {}
+
+    def added(self, top: Node) -> None:
+        self._anchored.update((node, None) for node in top.walk() if node.is_anchored)
+        self._settle(top, anchors_too=not self._tree.physics)
+
+    def moved(self, top: Node, old_parent: Node) -> None:
+        if not self._tree.physics:
+            self._settle(top)
+
+    def removed(self, top: Node) -> None:
+        for node in top.walk() if self._anchored else ():
+            self._anchored.pop(node, None)
+        for node in () if self._tree.physics else list(self._anchored):
+            node.settle()
+
+    def changed(self, node: Node, prop: str) -> None:
+        if self._tree.physics:
+            return
+        if node.is_anchored:
+            self._anchored[node] = None
+        elif node in self._anchored:
+            del self._anchored[node]
+            node.settle()
+        self._settle(node)
+
+    def _settle(self, changed: Node, anchors_too: bool = True) -> None:
+        """Those higher in the tree first."""
+        stale = [
+            node
+            for node in self._anchored
+            if any(changed in it.lineage() for it in (node, *(node.anchors() if anchors_too else ())))
+        ]
+        for node in sorted(stale, key=lambda it: len(list(it.lineage()))):
+            node.settle()
