@@ -14,6 +14,7 @@ from runtime.nodes.bodies import Body, body_of
 from runtime.nodes.fitting import carried
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Spatial
+from runtime.nodes.visuals import Figure
 from runtime.scene.addresses import MISSING
 
 
@@ -30,7 +31,7 @@ def fittable(nodes: Sequence[Node]) -> list[Body]:
 def bodiless(nodes: Sequence[Node]) -> list[Spatial]:
     """The nodes that draw something and belong to no body."""
     own = (node for node in outermost(nodes) if node.parent and not node.key.inner and not body_of(node))
-    return [node for node in own if isinstance(node, Spatial) and node.visual()]
+    return [node for node in own if isinstance(node, Spatial) and (isinstance(node, Figure) or node.visual())]
 
 
 def fit_to_mesh(workspace: Workspace, nodes: Sequence[Node]) -> None:

@@ -9,7 +9,6 @@ from editor.access import Refused
 from editor.placement import shift_by
 from editor.structure import step_label
 from editor.workspace import Workspace
-from runtime.geometry import shapes
 from runtime.geometry.instances import instance_matrices
 from runtime.geometry.meshes import corners_of
 from runtime.geometry.rotations import Array

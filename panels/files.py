@@ -9,12 +9,12 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from editor import memory
+from editor import memory, tiled
 from editor.disk import Disk
 from editor.prefabs import save_as_prefab
 from editor.session import Session
 from editor.workspace import Workspace
-from panels.dialogs.common import Button, ask, choose_file, tell_failure
+from panels.dialogs.common import Button, ask, choose_asset, choose_file, tell, tell_failure
 from panels.dialogs.export import ExportChoice, ExportDialog
 from panels.recent import EXAMPLES, note_recent, recent_files
 from panels.theme import plain_menu_text
@@ -73,6 +73,15 @@ class FileCommands:
         name = re.sub(r"[^\w-]+", "_", node.name).lower() + SUFFIX
         if path := choose_file(self._window, "Save Branch as Prefab", folder, name_to_save=name):
             self._try("The prefab was not saved.", partial(save_as_prefab, workspace, node, path))
+
+    def import_tiled(self) -> None:
+        workspace = self._session.workspace
+        if not (path := choose_asset(self._window, "Import Tiled Map", self._nearby_folder(), tiled.SUFFIXES)):
+            return
+        left_out = tiled.import_map(workspace, path)
+        self._session.said.emit("\n  Left out: ".join([f"Imported {path}", *left_out]), False)
+        if left_out:
+            tell(self._window, "\n• ".join([f"{path.name} is imported, without these:\n", *left_out]))
 
     def export(self) -> None:
         workspace = self._session.workspace

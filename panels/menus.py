@@ -30,7 +30,7 @@ def fill_menu_bar(window: EditorWindow) -> None:
     window.files.fill_examples(file.addMenu("Open E&xample"))
     recent = file.addMenu("Open &Recent")
     recent.aboutToShow.connect(lambda: window.files.fill_recent(recent))
-    fill(file, "- save save_as export export_again - next_tab last_tab close")
+    fill(file, "- save save_as - import_tiled export export_again - next_tab last_tab close")
     fill(file, "- new_script show_scripts trust_scripts - quit")
     fill(
         bar.addMenu("&Edit"),

@@ -12,9 +12,9 @@ from editor.values import write
 from runtime.geometry import solids
 from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import ORIGIN, PlacedShape
-from runtime.nodes.bodies import Body, Kind
+from runtime.nodes.bodies import Body, Kind, StaticBody
 from runtime.nodes.controller import CharacterController
-from runtime.nodes.fitting import carried, drawn_surface
+from runtime.nodes.fitting import carried, drawn_surface, followed_figure
 from runtime.nodes.shape_records import points_of
 from runtime.nodes.spatial import TRANSFORM_PROPS
 from runtime.nodes.visuals import MeshInstance3D
@@ -32,7 +32,9 @@ _TOLERATED_SHARE = 0.1
 def fit_collider(transaction: Transaction, body: Body) -> None:
     """It keeps its kind of shape. With none it gets auto, or in 2D whichever of a rect and a circle is drawn."""
     visuals = [visual for node in carried(body) if (visual := node.visual())]
-    if body.dimension == 3:
+    if isinstance(body, StaticBody) and followed_figure(body, "heightfield"):
+        fresh = "heightfield"
+    elif body.dimension == 3:
         fresh = "auto" if visuals else "box"
     else:
         fresh = "circle" if len(visuals) == 1 and visuals[0].corner_radius >= max(visuals[0].size) / 2 else "rect"

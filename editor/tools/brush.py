@@ -1,20 +1,28 @@
 """A tool for one type of node, which is offered while such a node is selected, and paints on it in strokes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from editor.tools.parts import FREE_COLOR, ring
 from editor.tools.tool import Drag, Mark, Pointer, Tool
 from editor.transaction import Transaction
+from editor.values import write
 from editor.workspace import Workspace
+from runtime.assets.sheets import Sheet
+from runtime.geometry.outlines import loop
+from runtime.geometry.rotations import Array
 from runtime.geometry.view import View
 from runtime.nodes.declared import Declared
 from runtime.nodes.node import Node
 from runtime.scene.fields import Field
+from runtime.scene.jsontext import Json
+
+_MOST_DABS = 16
+_TAKING_COLOR = (1.0, 0.45, 0.4)
 
 N = TypeVar("N", bound=Node)
 Settings = dict[Field[Any], Any]
@@ -31,12 +39,57 @@ class BrushCommand(NamedTuple):
 
 
 class Palette(NamedTuple):
-    """A picture that is cut into a grid. The lengths are in its pixels."""
+    """A sheet, of which the user chooses a rectangle of cells."""
 
-    picture: NDArray[np.uint8]  # rows of RGBA, from the top
-    cell: tuple[int, int]
-    margin: int = 0
-    spacing: int = 0
+    sheet: Sheet
+    badges: Mapping[int, str]  # an icon for some of the cells
+    hint: str
+    mark: Callable[[Transaction, int], None]  # what a right-click on a cell does
+
+
+class Stroke(Drag):
+    """The node shows a draft while it lasts, and the document is written once, at its end."""
+
+    draft: Any = None
+
+    def __init__(self, workspace: Workspace, node: Any, label: str) -> None:
+        self.workspace, self.node, self.label = workspace, node, label
+
+    def props(self) -> dict[str, Json]:
+        """That make the draft last."""
+        raise NotImplementedError
+
+    def show(self, draft: Any) -> None:
+        self.draft = draft
+        if self.node in self.workspace.tree:
+            self.node.show_draft(draft)
+            self.workspace.edited.emit()
+
+    def conclude(self, transaction: Transaction) -> None:
+        if self.draft is not None and transaction.is_open:
+            for name, value in self.props().items():
+                write(transaction, self.node, ("props", name), value)
+
+    def close(self) -> None:
+        if self.draft is not None:
+            self.show(None)
+
+
+def dabs(last: Array | None, point: Array, spacing: float) -> Array:
+    """Evenly spaced points toward where the pointer now is, so that a stroke does not depend on how fast it went."""
+    if last is None:
+        return point[None]
+    count = min(int(np.linalg.norm(point - last) / spacing), _MOST_DABS)
+    return np.asarray(np.linspace(last, point, count + 1)[1:])
+
+
+def circle(centre: Array, radius: float) -> Array:
+    """Level."""
+    return np.insert(ring(centre[::2], radius, 48), 1, centre[1], axis=1)
+
+
+def outline_mark(view: View, points: Array, takes_away: bool = False) -> Mark:
+    return Mark(_TAKING_COLOR if takes_away else FREE_COLOR, loop(view.project(points)), width=2)
 
 
 class Brush(Generic[N], Tool, Declared):
@@ -71,7 +124,7 @@ class Brush(Generic[N], Tool, Declared):
         return []
 
     def palette(self, node: N) -> Palette | None:
-        """The picture of which the user chooses a rectangle of cells, for one of its settings."""
+        """A brush with one has the setting `chosen`: the column, row, width and height of a rectangle in it."""
         return None
 
     def marks(self, workspace: Workspace, view: View) -> list[Mark]:

@@ -1,7 +1,144 @@
 """The brushes that paint a tile map."""
 
+from functools import partial
 from typing import Any
 
-from editor.tools.brush import Brush
+import numpy as np
 
-TILE_BRUSHES: tuple[type[Brush[Any]], ...] = ()
+from editor.tools.brush import Brush, Palette, Stroke, outline_mark
+from editor.tools.tool import Drag, Mark, Pointer
+from editor.transaction import Transaction
+from editor.values import write
+from editor.workspace import Workspace
+from runtime.geometry.rotations import Array, transform_points
+from runtime.nodes.tiles.cells import LONGEST_SIDE, Cell, Cells
+from runtime.nodes.tiles.tile_map import TileMap2D
+from runtime.scene.addresses import MISSING
+from runtime.scene.fields import Field
+from runtime.scene.grids import Grid
+from runtime.scene.jsontext import Json
+
+_NOTHING = np.zeros((1, 1), int)
+_TOO_LARGE = f"A tile map is at most {LONGEST_SIDE:,} cells a side."
+
+
+def tile_props(cells: Cells) -> dict[str, Json]:
+    cells = cells.trimmed()
+    return {
+        "origin": list(cells.corner) if any(cells.corner) else MISSING,
+        "cells": str(Grid.of(cells.values)) if cells.values.size else MISSING,
+    }
+
+
+def _block(one: Cell | Array, other: Cell | Array) -> Array:
+    """The places of the rectangle that has these two at its corners."""
+    low, high = np.minimum(one, other), np.maximum(one, other)
+    return np.asarray(np.indices(np.minimum(high - low + 1, LONGEST_SIDE + 1)).reshape(2, -1).T + low)
+
+
+def _cycle_firmness(node: TileMap2D, transaction: Transaction, tile: int) -> None:
+    """Solid, one-way, open, and round again."""
+    one_way, passed = set(node.one_way_tiles), set(node.open_tiles)
+    lists = {
+        "oneWayTiles": one_way - {tile} if tile in one_way | passed else one_way | {tile},
+        "openTiles": passed | {tile} if tile in one_way - passed else passed - {tile},
+    }
+    for name, tiles in lists.items():
+        write(transaction, node, ("props", name), sorted(tiles) or MISSING)
+
+
+class _Tiler(Brush[TileMap2D]):
+    works_on = TileMap2D
+    adds_up = False  # each move paints on what the last one left
+
+    chosen = Field((0, 0, 1, 1), "The tiles that it paints.")
+
+    def places(self, cells: Cells, start: Cell, end: Cell, size: Cell) -> Array:
+        """That a drag from one cell to another covers, with a stamp of this size."""
+        raise NotImplementedError
+
+    def stamp(self, node: TileMap2D, pointer: Pointer) -> Array:
+        if pointer.extends:
+            return _NOTHING
+        (column, row, width, height), (columns, rows) = self.chosen, node.sheet.columns_and_rows
+        stamp = np.arange(1, columns * rows + 1).reshape(rows, columns)[row : row + height, column : column + width]
+        return stamp if stamp.size else np.ones((1, 1), int)
+
+    def palette(self, node: TileMap2D) -> Palette | None:
+        badges = dict.fromkeys(node.one_way_tiles, "arrow-up-bold") | dict.fromkeys(node.open_tiles, "cancel")
+        hint = "Drag to choose several. Right-click makes a tile one-way, open or solid."
+        return Palette(node.sheet, badges, hint, partial(_cycle_firmness, node))
+
+    def stroke(self, workspace: Workspace, node: TileMap2D, pointer: Pointer) -> Drag:
+        return _Tiling(workspace, node, self, pointer)
+
+    def cursor(self, workspace: Workspace, node: TileMap2D, pointer: Pointer) -> list[Mark]:
+        stamp, (x, y) = self.stamp(node, pointer), node.cell_at(pointer.ray.origin)
+        height, width = stamp.shape if self.adds_up else (1, 1)
+        corners = np.array([[x, y, 0], [x + width, y, 0], [x + width, y + height, 0], [x, y + height, 0]])
+        return [
+            outline_mark(
+                pointer.view, transform_points(node.world_matrix, corners * (*node.tile_size, 0)), not stamp.any()
+            )
+        ]
+
+
+class _Tiling(Stroke):
+    def __init__(self, workspace: Workspace, node: TileMap2D, brush: _Tiler, pointer: Pointer) -> None:
+        self._stamp = brush.stamp(node, pointer)
+        super().__init__(workspace, node, "Paint Tiles" if self._stamp.any() else "Erase Tiles")
+        self._brush, self._before = brush, node.layout
+        self._first = self._last = node.cell_at(pointer.ray.origin)
+
+    def update(self, pointer: Pointer, transaction: Transaction) -> str:
+        cell, (height, width) = self.node.cell_at(pointer.ray.origin), self._stamp.shape
+        cells, start = (self.node.layout, self._last) if self._brush.adds_up else (self._before, self._first)
+        if np.abs(np.subtract(cell, start)).max() >= LONGEST_SIDE:
+            return _TOO_LARGE
+        if cell != self._last or self.draft is None:
+            places, self._last = self._brush.places(cells, start, cell, (width, height)), cell
+            columns, rows = ((places - self._first) % (width, height)).T
+            if not (painted := cells.painted(places, self._stamp[rows, columns])):
+                return _TOO_LARGE
+            self.show(painted)
+        return f"Column {cell[0]}, row {cell[1]}"
+
+    def props(self) -> dict[str, Json]:
+        return tile_props(self.draft)
+
+
+class Pencil(_Tiler):
+    name, icon, shortcut = "Brush", "brush", "Shift+1"
+    hint = "Drag to paint the chosen tiles. Shift erases."
+    adds_up = True
+
+    def places(self, cells: Cells, start: Cell, end: Cell, size: Cell) -> Array:
+        line = np.linspace(start, end, np.abs(np.subtract(end, start)).max() + 1).round().astype(int)
+        return np.asarray(line[:, None] + _block((0, 0), np.subtract(size, 1))).reshape(-1, 2)
+
+
+class Rectangle(_Tiler):
+    name, icon, shortcut = "Rectangle", "rectangle-outline", "Shift+2"
+    hint = "Drag a rectangle of the chosen tiles. Shift erases one."
+
+    def places(self, cells: Cells, start: Cell, end: Cell, size: Cell) -> Array:
+        return _block(start, end)
+
+
+class Fill(_Tiler):
+    name, icon, shortcut = "Fill", "format-color-fill", "Shift+3"
+    hint = "Click to fill what is alike and joined, as far as the map reaches. Shift erases it."
+
+    def places(self, cells: Cells, start: Cell, end: Cell, size: Cell) -> Array:
+        return cells.pond(start)
+
+
+class Eraser(Pencil):
+    name, icon, shortcut = "Erase", "eraser", "Shift+4"
+    hint = "Drag to take tiles away."
+
+    def stamp(self, node: TileMap2D, pointer: Pointer) -> Array:
+        return _NOTHING
+
+
+TILE_BRUSHES: tuple[type[Brush[Any]], ...] = (Pencil, Rectangle, Fill, Eraser)

@@ -48,8 +48,14 @@ class Drag:
     def marks(self) -> list["Mark"]:
         return []
 
+    def conclude(self, transaction: Transaction) -> None:
+        """At the release, for one that has only shown a draft until then."""
+
     def finish(self) -> None:
         """After the release, unless it was cancelled."""
+
+    def close(self) -> None:
+        """However it ended."""
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ from editor.tools.shape import ShapeTool
 from editor.tools.tile_brushes import TILE_BRUSHES
 from editor.tools.tool import Drag, Handle, Mark, Pointer, Tool
 from editor.tools.vertices import RulerTool, VertexTool
+from editor.tools.voxel_brushes import VOXEL_BRUSHES
 from editor.tools.waypoints import waypoint_marks
 from editor.transaction import Transaction
 from editor.workspace import Workspace
@@ -34,7 +35,7 @@ TOOLS: tuple[type[Tool], ...] = (
     *(Tool, MoveTool, RotateTool, ScaleTool),
     *(BlockTool, VertexTool, RulerTool, ReachTool),
     *(ShapeTool, JoinTool, ProbeTool),
-    *(*SCULPT_BRUSHES, *SCATTER_BRUSHES, *TILE_BRUSHES),
+    *(*SCULPT_BRUSHES, *SCATTER_BRUSHES, *VOXEL_BRUSHES, *TILE_BRUSHES),
 )
 
 _HANDLE_PIXELS = 8
@@ -123,7 +124,9 @@ class Toolbox:
         press, self._press = self._press, None
         if press and press.drag and press.transaction:
             self.readout, was_open = "", press.transaction.is_open
+            press.drag.conclude(press.transaction)
             press.transaction.commit()
+            press.drag.close()
             if was_open:
                 press.drag.finish()
         elif press and not press.has_travelled:
@@ -135,9 +138,10 @@ class Toolbox:
     def cancel(self) -> bool:
         """Whether the button was down. Until it is pressed again, the mouse does nothing."""
         press, self._press = self._press, None
-        if press and press.transaction:
+        if press and press.drag and press.transaction:
             self.readout = ""
             press.transaction.cancel()
+            press.drag.close()
             if not self.workspace.selection.keys:  # it was of copies, or of a new block
                 self.workspace.selection.set(node for node in press.selected if node in self.workspace.tree)
         return press is not None

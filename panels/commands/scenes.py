@@ -17,12 +17,16 @@ class SceneCommands(Family):
         def has_tabs() -> bool:
             return len(session.workspaces) > 1
 
+        def in_2d() -> bool:
+            return self._editing() and session.workspace.tree.dimension == 2
+
         return {
             "new_3d": Command("New &3D Scene", "cube-outline", "Ctrl+N", partial(files.new, 3)),
             "new_2d": Command("New &2D Scene", "square-outline", "Ctrl+Shift+N", partial(files.new, 2)),
             "open": Command("&Open…", "folder-open-outline", "Ctrl+O", files.open),
             "save": Command("&Save", "content-save-outline", "Ctrl+S", files.save),
             "save_as": Command("Save &As…", "content-save-edit-outline", "Ctrl+Shift+S", files.save_as),
+            "import_tiled": Command("&Import Tiled Map…", "import", "", files.import_tiled, in_2d),
             "export": Command("&Export…", "export-variant", "Ctrl+E", files.export),
             "export_again": Command(
                 "Export A&gain", "", "Ctrl+Shift+E", files.export_again, lambda: files.has_exported

@@ -22,6 +22,10 @@ def tell_failure(parent: QWidget, text: str) -> None:
     _box(parent, QMessageBox.Icon.Critical, text).exec()
 
 
+def tell(parent: QWidget, text: str) -> None:
+    _box(parent, QMessageBox.Icon.Information, text).exec()
+
+
 def ask(parent: QWidget, text: str, choices: dict[Button, str]) -> Button:
     """The first choice is the default."""
     box = _box(parent, QMessageBox.Icon.Question, text)

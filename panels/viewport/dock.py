@@ -13,6 +13,7 @@ from panels.theme import icon
 from panels.viewport.brush_bar import BrushBar
 from panels.viewport.keep_bar import KeepBar
 from panels.viewport.legend import Legend
+from panels.viewport.palette_panel import PalettePanel
 from panels.viewport.play_view import PlayView
 from panels.viewport.rulers import THICKNESS
 from panels.viewport.scrub_bar import ScrubBar
@@ -52,7 +53,8 @@ class StageDock(QDockWidget):
         layout.addWidget(self._bar)
         self.keep_bar = KeepBar(session)
         layout.addWidget(self.keep_bar)
-        layout.addWidget(self._stack, 1)
+        self.palette_panel = PalettePanel(session)
+        layout.addLayout(configured(row_of(self._stack, self.palette_panel), spacing=0), 1)
         self.setWidget(content)
         self._no_title = QWidget(self)
         self.setTitleBarWidget(self._no_title)

@@ -1,19 +1,24 @@
-"""Reads a glTF, GLB or OBJ file into one mesh, as it stands before any animation."""
+"""Reads a glTF, GLB or OBJ file into one mesh, with its bones and clips if it has any."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
 import trimesh
 from PIL import Image, ImageStat
 
-from runtime.assets.companions import companion_names, gltf_header
+from runtime.assets.companions import companion_names
+from runtime.assets.gltf_rigs import JOINTS, WEIGHTS, Gltf
 from runtime.assets.model import AssetError, Content, Model, Patch, Picture, plain_paint, read_asset
+from runtime.assets.rigged import Binding, RiggedModel
 from runtime.geometry import meshes
 from runtime.geometry.meshes import Mesh
 from runtime.geometry.rotations import Array
+from runtime.geometry.skeleton import Clip
 from runtime.scene.urls import located
 
 _LARGEST_TEXTURE = 2048
@@ -52,31 +57,52 @@ class _Beside(dict[str, bytes]):
             return False
 
 
+class _Part(NamedTuple):
+    mesh: Mesh
+    paint: Array
+    binding: Binding | None
+
+
 def read_model(content: Content) -> Model:
     data, path = content
-    beside = _Beside(path.parent if path else None)
     is_obj = path is not None and path.suffix.lower() == ".obj"
-    try:
-        header = {} if is_obj else gltf_header(data)
-        for name in _COMPRESSIONS.keys() & header.get("extensionsRequired", ()):
-            raise AssetError(f"It is compressed with {_COMPRESSIONS[name]}. Export it without compression.")
-        if is_obj:
+    with _reading(path, "an OBJ" if is_obj else "a glTF or GLB") as beside:
+        if path and is_obj:
             scene = trimesh.load_scene(io.StringIO(data.decode("utf-8-sig", "replace")), "obj", beside, process=False)
-        else:
-            kind = "glb" if data.startswith(b"glTF") else "gltf"
-            scene = trimesh.load_scene(io.BytesIO(data), kind, beside, process=False)
-        uris = companion_names(path) if path and is_obj else [it.get("uri", "data:") for it in header.get("images", ())]
-        return _merged(scene, [uri for uri in uris if not uri.startswith("data:") and not beside.has(uri)])
+            return _merged(scene, [uri for uri in companion_names(path) if not beside.has(uri)], None)
+        gltf = Gltf(data, beside.get)
+        for name in _COMPRESSIONS.keys() & gltf.header.get("extensionsRequired", ()):
+            raise AssetError(f"It is compressed with {_COMPRESSIONS[name]}. Export it without compression.")
+        source = io.BytesIO(gltf.for_trimesh() if gltf.moves else data)
+        scene = trimesh.load_scene(source, "glb" if data.startswith(b"glTF") else "gltf", beside, process=False)
+        uris = [it.get("uri", "data:") for it in gltf.header.get("images", ())]
+        lacking = [uri for uri in uris if not uri.startswith("data:") and not beside.has(uri)]
+        return _merged(scene, lacking, gltf if gltf.moves else None)
+
+
+def read_clip(content: Content) -> Clip:
+    """The longest of a file that need have no mesh."""
+    with _reading(content.path, "a glTF or GLB") as beside:
+        if not (clips := Gltf(content.data, beside.get).clips):
+            raise AssetError("It has no animation.")
+        return max(clips.values(), key=lambda clip: clip.seconds)
+
+
+@contextmanager
+def _reading(path: Path | None, kind: str) -> Iterator[_Beside]:
+    beside = _Beside(path.parent if path else None)
+    try:
+        yield beside
     except Exception as error:  # trimesh lets whatever a damaged file causes come through
         if beside.lacking:
             raise AssetError(f"It needs '{beside.lacking[0]}', which can't be read.") from None
         if isinstance(error, AssetError):
             raise
-        raise AssetError(f"It is not {'an OBJ' if is_obj else 'a glTF or GLB'} file, or it is damaged.") from None
+        raise AssetError(f"It is not {kind} file, or it is damaged.") from None
 
 
-def _merged(scene: Any, lacking: list[str]) -> Model:
-    parts: dict[tuple[bool, Pictures], list[tuple[Mesh, Array]]] = {}
+def _merged(scene: Any, lacking: list[str], rig: Gltf | None) -> Model:
+    parts: dict[tuple[bool, Pictures], list[_Part]] = {}
     pictures: dict[int, Picture] = {}
 
     def picture(image: Image.Image | None, opaque: bool) -> Picture | None:
@@ -84,25 +110,51 @@ def _merged(scene: Any, lacking: list[str]) -> Model:
             pictures[id(image)] = _picture(image, opaque)
         return pictures.get(id(image))
 
-    for matrix, name in map(scene.graph.get, scene.graph.nodes_geometry):
+    for frame in scene.graph.nodes_geometry:
+        matrix, name = scene.graph.get(frame)
         source = scene.geometry[name]
         if isinstance(source, trimesh.Trimesh) and len(source.faces):
             material = _material(source.visual)
             skin = picture(material.baseColorTexture, opaque=material.alphaMode in (None, "OPAQUE"))
             key = (material.alphaMode == "BLEND", (skin, picture(material.emissiveTexture, opaque=True)))
-            mesh, paint = _surface(source, material)
-            parts.setdefault(key, []).append((mesh.transformed(matrix), paint))
+            parts.setdefault(key, []).append(_part(source, material, matrix, rig, frame))
     ordered = [part for group in parts.values() for part in group]
     if not ordered:
         raise AssetError("It has no triangles.")
-    whole = meshes.joined([mesh for mesh, _ in ordered])
-    if not 0 < np.ptp(whole.vertices[whole.triangles], axis=(0, 1)).max() < 1e9:
-        raise AssetError("Its vertices are all in one place, or out of range.")
+    whole = meshes.joined([part.mesh for part in ordered])
     patches = tuple(
-        Patch(sum(len(mesh.triangles) for mesh, _ in group), *shown, blends) for (blends, shown), group in parts.items()
+        Patch(sum(len(it.mesh.triangles) for it in group), *shown, blends) for (blends, shown), group in parts.items()
     )
-    paints = np.vstack([paint for _, paint in ordered])
-    return Model(whole.vertices, whole.normals, whole.triangles, paints, patches, tuple(lacking))
+    surface = (whole.triangles, np.vstack([part.paint for part in ordered]), patches, tuple(lacking))
+    model = Model(whole.vertices, whole.normals, *surface)
+    if rig:
+        binding = Binding.joined([part.binding for part in ordered if part.binding])
+        vertices, normals = binding.posed(whole, rig.skeleton.matrices(rig.skeleton.rest))
+        model = RiggedModel(vertices, normals, *surface, rig.skeleton, rig.clips, whole, binding)
+    if not 0 < np.ptp(model.vertices[model.triangles], axis=(0, 1)).max() < 1e9:
+        raise AssetError("Its vertices are all in one place, or out of range.")
+    return model
+
+
+def _part(source: Any, material: Any, matrix: Array, rig: Gltf | None, frame: str) -> _Part:
+    if "vertex_normals" in source._cache:  # the file's own; with none, glTF asks for flat shading
+        mesh = Mesh(np.array(source.vertices), np.array(source.vertex_normals), np.array(source.faces))
+        used = np.arange(len(mesh.vertices))
+    else:
+        mesh, used = meshes.flat_mesh(np.array(source.triangles)), source.faces.ravel()
+    paint = _paint(source, material)[used]
+    if not rig:
+        return _Part(mesh.transformed(matrix), paint, None)
+    node, extras = int(frame.partition(":")[0]), source.vertex_attributes
+    if "skin" in rig.nodes[node] and JOINTS in extras:
+        weights = extras[WEIGHTS][used].astype(float)
+        weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)
+        return _Part(
+            mesh, paint, Binding(extras[JOINTS][used].astype(int), weights, *rig.skin(rig.nodes[node]["skin"]))
+        )
+    wound = Mesh(mesh.vertices, mesh.normals, mesh.transformed(matrix).triangles)
+    rigid = np.zeros((len(used), 4), int), np.tile([1.0, 0, 0, 0], (len(used), 1))
+    return _Part(wound, paint, Binding(*rigid, np.array([node]), np.eye(4)[None]))
 
 
 def _material(visual: Any) -> Any:
@@ -117,8 +169,7 @@ def _material(visual: Any) -> Any:
     return physical(baseColorTexture=image, metallicFactor=0, roughnessFactor=0.85)
 
 
-def _surface(source: Any, material: Any) -> tuple[Mesh, Array]:
-    """A primitive, and its vertices' paint."""
+def _paint(source: Any, material: Any) -> Array:
     visual, paint = source.visual, plain_paint(len(source.vertices))
     if getattr(visual, "uv", None) is not None:
         paint[:, 4:6] = visual.uv * (1, -1) + (0, 1)  # trimesh turns v upward
@@ -134,9 +185,7 @@ def _surface(source: Any, material: Any) -> tuple[Mesh, Array]:
     colors = visual.vertex_colors if visual.kind == "vertex" else getattr(visual, "vertex_attributes", {}).get("color")
     if colors is not None:
         paint[:, :3] *= colors[:, :3] / (np.iinfo(colors.dtype).max if colors.dtype.kind == "u" else 1)
-    if "vertex_normals" in source._cache:  # the file's own; with none, glTF asks for flat shading
-        return Mesh(np.array(source.vertices), np.array(source.vertex_normals), np.array(source.faces)), paint
-    return meshes.flat_mesh(np.array(source.triangles)), paint[source.faces.ravel()]
+    return paint
 
 
 def _picture(image: Image.Image, opaque: bool) -> Picture:

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,12 +19,22 @@ _FAINTEST = 8
 
 
 def read_picture(content: Content) -> Picture:
+    return Picture(_pixels(content.data, lambda image: image.convert("RGBA")))
+
+
+def read_heights(data: bytes) -> Array:
+    """From 0 for black to 1 for white. One of 16 bits keeps them all."""
+    levels = _pixels(data, lambda image: image.convert("I" if image.mode.startswith("I") else "L"))
+    return levels / (255 if levels.dtype == np.uint8 else 65_535)
+
+
+def _pixels(data: bytes, convert: Callable[[Image.Image], Image.Image]) -> Array:
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(content.data), formats=_FORMATS)
+            image = Image.open(io.BytesIO(data), formats=_FORMATS)
         if max(image.size) > LARGEST_SIDE:
             raise Image.DecompressionBombError
-        return Picture(np.asarray(ImageOps.exif_transpose(image).convert("RGBA")))
+        return np.asarray(convert(ImageOps.exif_transpose(image)))
     except Image.DecompressionBombError:
         raise AssetError(f"It is more than {LARGEST_SIDE} pixels a side.") from None
     except (OSError, ValueError, SyntaxError):

@@ -27,7 +27,10 @@ class Ground:
         return np.divide(self.size, np.subtract(self.heights.shape[::-1], 1))
 
     def points(self, rows: slice = slice(None), columns: slice = slice(None)) -> Array:
-        x, z = (np.linspace(-side / 2, side / 2, count) for side, count in zip(self.size, self.heights.shape[::-1], strict=True))
+        x, z = (
+            np.linspace(-side / 2, side / 2, count)
+            for side, count in zip(self.size, self.heights.shape[::-1], strict=True)
+        )
         return np.stack(np.broadcast_arrays(x[columns], self.heights[rows, columns], z[rows, None]), axis=-1)
 
     def covers(self, points: Array) -> Array:

@@ -56,7 +56,7 @@ def rotate(rotation: Array, vector: Array) -> Array:
     return turned[..., 0]
 
 
-def slerp(start: Array, end: Array, amount: float) -> Array:
+def slerp(start: Array, end: Array, amount: float | Array) -> Array:
     cosine = np.sum(start * end, axis=-1, keepdims=True)
     angle = np.maximum(np.arccos(np.minimum(np.abs(cosine), 1.0)), 1e-6)
     blend = start * np.sin((1 - amount) * angle) + np.where(cosine < 0, -end, end) * np.sin(amount * angle)

@@ -10,9 +10,9 @@ from runtime.scene.problems import excerpt
 T = TypeVar("T")
 
 
-def place_of(node: Node, prop: str) -> tuple[str, Path] | None:
-    """The URL that a prop leads to, and the folder of the scene that wrote it."""
-    text, scope = node.get(prop), node.layer_of(prop).scope
+def place_of(node: Node, prop: str, text: str = "") -> tuple[str, Path] | None:
+    """The URL that a prop leads to, or would with `text` in it, and the folder of the scene that wrote it."""
+    text, scope = text or node.get(prop), node.layer_of(prop).scope
     url = scope.settings["assets"].get(text[1:], {"url": ""})["url"] if text.startswith("$") else text
     return (url, scope.file.path.parent) if url else None
 

@@ -42,7 +42,7 @@ def _cannot_move(shape: str) -> str:
 class Body(Spatial, Toggled):
     kind: ClassVar[Kind]
     shaping_props: ClassVar[tuple[str, ...]] = ()  # a type with these takes its shape from them, and has no collider
-    signals = TOUCH_SIGNALS
+    signals: ClassVar[tuple[str, ...]] = TOUCH_SIGNALS
 
     given_shape: PlacedShape | None = None  # in place of the one that its props describe
     collider: Collider
@@ -80,7 +80,9 @@ class Body(Spatial, Toggled):
         if self.has_forbidden_shape:
             yield Fault("error", f"moving-{shape}", _cannot_move(str(shape)))
         elif shape == "heightfield" and not self.shape():
-            yield Fault("warning", "no-collider", "A heightfield needs a Terrain3D under the body, or physics skips it.")
+            yield Fault(
+                "warning", "no-collider", "A heightfield needs a Terrain3D under the body, or physics skips it."
+            )
         elif shape == "auto" and not self.shape() and not any(it.is_loading for it in carried_figures(self)):
             message = "An auto collider needs a mesh or a model under the body. Without one, physics skips the body."
             if figure := self.auto_figure:
@@ -119,6 +121,10 @@ class SelfShaped(StaticBody):
     """Solid where it is drawn, so it has no collider prop. Its `shaping_props` decide its shape."""
 
     collider: Any = MappingProxyType({})
+
+    @property
+    def has_forbidden_shape(self) -> bool:
+        return False
 
     def shape(self) -> PlacedShape | None:
         raise NotImplementedError

@@ -11,7 +11,10 @@ import numpy as np
 from runtime.geometry.rotations import Array
 from runtime.nodes.bodies import Body
 from runtime.nodes.driver import Driver
-from runtime.scene.fields import Flag, Integer, Link, Number
+from runtime.nodes.rigs.performer import Performer
+from runtime.nodes.spatial import Spatial
+from runtime.scene.containers import MapOf
+from runtime.scene.fields import ClipName, Flag, Integer, Link, Number
 from runtime.scene.notes import Fault, Incanto, Refers
 
 if TYPE_CHECKING:
@@ -58,6 +61,14 @@ class CharacterController(Driver):
         Refers.ACTION, "jump", "The button that jumps.", incanto=Incanto.UNKNOWN, when=_can_jump, group="Actions"
     )
     sprint_action = Link(Refers.ACTION, "sprint", "The button that sprints.", group="Actions")
+    skin_path = Link(
+        Refers.NODE, "../Skin", "The node that turns to face the way it walks, and is animated.", group="Skin"
+    )
+    animations = MapOf(
+        ClipName("", "A clip or animation of the skin's."),
+        "What the skin plays in the states idle, walk, run, fastRun, airborne and swim. With none, it goes by name.",
+        group="Skin",
+    )
 
     _state = "idle"
     _since_ground = math.inf
@@ -73,6 +84,9 @@ class CharacterController(Driver):
         if not isinstance(self.parent, self.body_type):
             message = f"A {self.type_name} must be a direct child of a {self.body_type.__name__}."
             yield Fault("error", "wrong-parent", message)
+
+    def ready(self, game: Game) -> None:
+        self._show_state()
 
     def fixed_update(self, game: Game) -> None:
         if not self.is_passenger:
@@ -124,9 +138,21 @@ class CharacterController(Driver):
                 return rise * self.jump_cut_multiplier
         return rise - gravity * (self.fall_gravity - 1) * game.dt if rise < 0 else rise
 
+    def _skin(self) -> Spatial | None:
+        skin = self.tree.find(self.skin_path, self)
+        return skin if isinstance(skin, Spatial) and skin is not self.parent else None
+
+    def _show_state(self) -> None:
+        skin = self._skin()
+        if performer := next((it for it in skin.walk() if isinstance(it, Performer)), None) if skin else None:
+            performer.show_state(self._state, self.animations)
+
+    def _is_in_water(self) -> bool:
+        return False
+
     def _report_state(self, game: Game, speed: float, grounded: bool) -> None:
         if not grounded:
-            state = "airborne"
+            state = "swim" if self._is_in_water() else "airborne"
         elif speed <= 0.05 * self.max_speed:
             state = "idle"
         elif self._sprinting(game):
@@ -135,4 +161,5 @@ class CharacterController(Driver):
             state = "walk" if speed < 0.6 * self.max_speed else "run"
         if state != self._state:
             self._state = state
+            self._show_state()
             self.emit("movementStateChanged", state)

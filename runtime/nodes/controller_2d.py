@@ -10,6 +10,7 @@ import numpy as np
 from runtime.geometry.rotations import Array, normalized
 from runtime.nodes.bodies import CharacterBody2D
 from runtime.nodes.controller import CharacterController
+from runtime.nodes.sprites import Sprite2D
 from runtime.scene.fields import Choice, Link, Number
 from runtime.scene.notes import Incanto, Refers
 
@@ -77,6 +78,8 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
             walk = self._steer(velocity, wanted, grounded, game.dt) if self.kick is None else self.kick[:2]
             body.velocity = tuple(walk.tolist())
         body.footing = game.physics.move_character(body, floating=not self.can_jump)
+        if wanted[0] and isinstance(skin := self._skin(), Sprite2D) and skin.flip_x != (wanted[0] < 0):
+            skin.flip_x = bool(wanted[0] < 0)
         self._report_state(game, float(np.linalg.norm(body.velocity)), body.is_on_floor() or not self.can_jump)
 
     def _dash(self, game: Game, wanted: Array, grounded: bool) -> Array | None:

@@ -13,10 +13,9 @@ from runtime.nodes.bodies import Kind, RigidBody3D, Surface
 from runtime.nodes.camera_rig import VIEWS, CameraRig
 from runtime.nodes.controller import CharacterController
 from runtime.nodes.ground_probe import WALKABLE, Ground, probe_ground
+from runtime.nodes.land.water import Water3D
 from runtime.nodes.spatial import Node3D
-from runtime.scene.containers import MapOf
-from runtime.scene.fields import Choice, Flag, Link, Number, Text
-from runtime.scene.notes import Refers
+from runtime.scene.fields import Choice, Flag, Number
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -87,8 +86,6 @@ class CharacterController3D(CharacterController):
     pitch_max = Number(
         1.4, "How far down it can look.", unit="rad", minimum=-1.57, maximum=1.57, when=_turns, group="Camera"
     )
-    skin_path = Link(Refers.NODE, "../Skin", "The node that turns to face the way it walks.")
-    animations = MapOf(Text("", "A clip, as $key."), "A clip for each movement state.", kept=True)
 
     _rig: CameraRig | None = None
     _steered: object = None  # the velocity that it last gave the body
@@ -128,6 +125,7 @@ class CharacterController3D(CharacterController):
             setattr(self._rig, name, super().get(name))
 
     def ready(self, game: Game) -> None:
+        super().ready(game)
         self._rig = CameraRig(self, self._body)
         if self.view == "firstPerson" and self.camera != "none" and (skin := self._skin()):
             skin.visible = False
@@ -212,12 +210,11 @@ class CharacterController3D(CharacterController):
         along_slope = -float(walk @ normal) / normal[1]
         return float(self._ground_velocity[1] + along_slope + spring / game.dt + gravity * game.dt)
 
-    def _skin(self) -> Node3D | None:
-        skin = self.tree.find(self.skin_path, self)
-        return skin if isinstance(skin, Node3D) and skin is not self.parent else None
+    def _is_in_water(self) -> bool:
+        return any(self._body in water.holding for water in self.tree.of_type(Water3D))
 
     def _turn_skin(self, game: Game, heading: Array) -> None:
-        if not heading.any() or not (skin := self._skin()):
+        if not heading.any() or not isinstance(skin := self._skin(), Node3D):
             return
         forward = skin.world_matrix[:3, 2]
         gap = math.remainder(math.atan2(heading[0], heading[2]) - math.atan2(forward[0], forward[2]), math.tau)

@@ -1,22 +1,33 @@
 """Models from glTF, GLB and OBJ files."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from runtime.assets.companions import MODEL_SUFFIXES
 from runtime.assets.model import Content, Model
+from runtime.assets.rigged import RiggedModel
 from runtime.geometry import meshes
-from runtime.geometry.rotations import Vec
+from runtime.geometry.rotations import Array, Vec
 from runtime.geometry.shapes import Shape
 from runtime.nodes.asset_slot import AssetSlot
+from runtime.nodes.declared import handler
+from runtime.nodes.rigs.animator import Animator
+from runtime.nodes.rigs.performer import Performer
 from runtime.nodes.visuals import Figure, Visual
 from runtime.scene.colors import linear_light
-from runtime.scene.fields import Color, FileLink, Flag, Link, Number
-from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.scene.fields import ClipName, Color, Field, FileLink, Flag, Number, offering
+from runtime.scene.notes import Fault, Incanto
 from runtime.scene.problems import excerpt
 
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+_CLIP_PROPS = ("animation", "animationUpper")
 _PLACEHOLDER_COLOR = "#aeb8d0"
 _PLACEHOLDER_ROUGHNESS = 0.85
 _LOADING_OPACITY = 0.3
@@ -28,18 +39,33 @@ def _read_model(content: Content) -> Model:
     return read_model(content)
 
 
-class ModelInstance3D(Figure):
+class ModelInstance3D(Figure, Performer):
     """Draws a glTF, GLB or OBJ model. One that can't be loaded shows as a placeholder figure."""
 
     icon = "mdi6.human"
+    signals = (*Figure.signals, "animationFinished")
 
     model = FileLink("model", MODEL_SUFFIXES, "The model.")
-    animation = Link(Refers.ASSET, "", "The clip that it plays.", kept=True)
-    animation_upper = Link(Refers.ASSET, "", "The clip for its upper body.", kept=True)
     target_height = Number(0.0, "How tall it stands. At 0 it keeps its own size.", unit="m", minimum=0)
     tint = Color("#ffffff", "Multiplies its colours.")
     cast_shadow = Flag(False, "Whether it blocks the main light.")
     receive_shadow = Flag(True, "Whether shadows fall on it.", incanto=Incanto.UNKNOWN)
+
+    animation = ClipName(
+        "", "The clip that it plays: one of its own, or the $key of a file with one.", group="Animation"
+    )
+    animation_upper = ClipName("", "A clip that loops from its spine up, over the other.", group="Animation")
+    loop = Flag(True, "When off, the clip stops on its last frame.", incanto=Incanto.NO, group="Animation")
+    fade_seconds = Number(
+        0.15,
+        "How long one clip takes to turn into the next.",
+        unit="s",
+        minimum=0,
+        incanto=Incanto.NO,
+        group="Animation",
+    )
+
+    _animator: Animator | None = None
 
     @cached_property
     def file(self) -> AssetSlot[Model]:
@@ -48,6 +74,18 @@ class ModelInstance3D(Figure):
     @property
     def loaded(self) -> Model | None:
         return self.file.value
+
+    @property
+    def animator(self) -> Animator | None:
+        if not isinstance(model := self.loaded, RiggedModel):
+            self._animator = None
+        elif not self._animator or self._animator.model is not model:
+            self._animator = Animator(self, model)
+        return self._animator
+
+    @property
+    def model_to_world(self) -> Array:
+        return self.world_matrix * (*[self._fit(self.loaded or meshes.pawn())] * 3, 1)
 
     @property
     def has_real_size(self) -> bool:
@@ -60,14 +98,48 @@ class ModelInstance3D(Figure):
     def finish_loading(self) -> None:
         self.file.finish()
 
+    def knows(self, animation: str) -> bool:
+        return bool(self.animator and self.animator.clip_named(animation))
+
+    def perform(self, animation: str, loops: bool) -> None:
+        if animation != self.animation:
+            self.animation, self.loop = animation, loops
+
+    @handler("play", ClipName("", "The clip."), incanto=Incanto.UNKNOWN)
+    def play(self, animation: str) -> None:
+        """Starts a clip from its beginning."""
+        self.animation = animation
+
+    def apply(self, name: str) -> None:
+        super().apply(name)
+        if name in _CLIP_PROPS and self._animator:
+            self._animator.switch(name, fades=self.tree.physics is not None)
+
+    def field_as_shown(self, field: Field[Any]) -> Field[Any]:
+        if field.name not in _CLIP_PROPS:
+            return field
+        files = [f"${key}" for key, it in self.tree.settings["assets"].items() if it["type"] == "animation"]
+        return offering(field, self.get(field.name), [*(self.animator.model.clips if self.animator else ()), *files])
+
+    def fixed_update(self, game: Game) -> None:
+        if self._animator and not self._animator.is_still:
+            self.redraw()
+            if self._animator.advance(game.dt):
+                self.emit("animationFinished")
+
+    def ready(self, game: Game) -> None:
+        self.finish_loading()
+        self._animator = self.animator
+
     def solid(self, scale: Vec, convex: bool) -> Shape | None:
         model = self.loaded
         return model.solid(tuple(np.multiply(scale, self._fit(model)).tolist()), convex) if model else None
 
     def visual(self) -> Visual:
         model, color = self.loaded, linear_light(self.tint)
+        animator = self.animator
         return Visual(
-            model or meshes.pawn(),
+            animator.model.posed(animator.matrices) if animator and not animator.is_still else model or meshes.pawn(),
             (self._fit(model or meshes.pawn()),) * 3,
             color if model else tuple(np.multiply(linear_light(_PLACEHOLDER_COLOR), color)),
             opacity=_LOADING_OPACITY if self.is_loading else 1.0,
@@ -84,6 +156,9 @@ class ModelInstance3D(Figure):
                 f"{self.file.name} is drawn without its texture {excerpt(model.lacking[0], 80)}, which can't be read."
             )
             yield Fault("warning", "missing-texture", message)
+        for prop in (it for it in _CLIP_PROPS if self.loaded and self.get(it)):
+            if complaint := self.animator.complaint(prop) if self.animator else "The model has no bones and no clips.":
+                yield Fault("warning", "unplayed-clip", complaint, ("props", prop))
 
     def _fit(self, mesh: meshes.Mesh) -> float:
         height = float(mesh.bounds[1, 1] - mesh.bounds[0, 1])

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
-import numpy as np
-from runtime.scene.jsontext import Json
 from typing import Any, ClassVar
+
+import numpy as np
 
 from runtime.geometry import rotations
 from runtime.geometry.rotations import Array
 from runtime.nodes.node import Node
-from runtime.scene.fields import LARGEST_NUMBER, is_number, Field, Flag, Number, Vector
+from runtime.scene.fields import LARGEST_NUMBER, Field, Flag, Number, Vector, is_number
+from runtime.scene.jsontext import Json
 from runtime.scene.notes import Incanto
 
 TRANSFORM_PROPS = frozenset({"position", "rotation", "scale"})
@@ -128,7 +129,10 @@ class Node3D(Spatial):
             point = self.world_matrix[:3, 3]
             point[1] = self.heights_under(point[None])[0] + (0 if self.snap_to_ground is True else self.snap_to_ground)
             if np.isfinite(point[1]):
-                self._is_posed, local = True, rotations.transform_points(np.linalg.pinv(self.parent.world_matrix), point)
+                self._is_posed, local = (
+                    True,
+                    rotations.transform_points(np.linalg.pinv(self.parent.world_matrix), point),
+                )
                 self.tree.poses.set_position(self.slot, local.tolist())
 
     @staticmethod

@@ -49,8 +49,12 @@ class Sprite2D(Node2D):
     def finish_loading(self) -> None:
         self.file.finish()
 
+    @property
+    def picture(self) -> Picture | None:
+        return self.file.value
+
     def visual(self) -> Visual:
-        if (picture := self.file.value) is None:
+        if (picture := self.picture) is None:
             return _PLACEHOLDER
         *color, opacity = parse_color(self.tint)
         card = card_of(picture, self.anchor, (self.flip_x, self.flip_y))

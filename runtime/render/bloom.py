@@ -27,7 +27,9 @@ class Bloom:
         while self.targets:
             self.targets.pop().release()
 
-    def draw(self, gpu: Gpu, frame: Frame, batches: Mapping[MeshKey, Array], framebuffer: int, pixels: tuple[int, int]) -> None:
+    def draw(
+        self, gpu: Gpu, frame: Frame, batches: Mapping[MeshKey, Array], framebuffer: int, pixels: tuple[int, int]
+    ) -> None:
         environment = frame.draw_list.tree.settings["environment"]
         bloom, exposure = environment["bloom"], environment["exposure"]
         if not bloom or not bloom["strength"]:

@@ -61,7 +61,10 @@ def lighting_of(frame: Frame, pixels: tuple[int, int]) -> Lighting:
     around = _light_all_around(tree)
     if editing and not (suns or lamps or around.any()):  # a prefab, most likely, which would be black
         suns, around = [_PREVIEW_SUN], _SKY_LIGHT
-    sky, sun_in_sky = {name: np.array(it) for name, it in (EDITOR_SKY if frame.grid else SKY).items()}, suns[0][0] if suns else np.zeros(3)
+    sky, sun_in_sky = (
+        {name: np.array(it) for name, it in (EDITOR_SKY if frame.grid else SKY).items()},
+        suns[0][0] if suns else np.zeros(3),
+    )
     if tree.day and tree.day.is_in_force:
         sun_in_sky, (suns, around, sky) = tree.day.toward_sun, _at_the_hour(tree.day, suns, around, sky)
     post = environment["post"]
@@ -93,13 +96,20 @@ def lighting_of(frame: Frame, pixels: tuple[int, int]) -> Lighting:
     return Lighting(uniforms, defines, shadow, {"toward_sun": sun_in_sky, **sky, **grading})
 
 
-def _at_the_hour(day: DayNight, suns: list[Sun], around: Array, sky: dict[str, Array]) -> tuple[list[Sun], Array, dict[str, Array]]:
+def _at_the_hour(
+    day: DayNight, suns: list[Sun], around: Array, sky: dict[str, Array]
+) -> tuple[list[Sun], Array, dict[str, Array]]:
     """By night the main light is the moon, across the sky from the sun. It changes over while it is out."""
     daylight, toward = day.daylight, day.toward_sun
     tint = daylight + (1 - daylight) * (1 - day.night_darkness) * _MOONLIGHT
     glow = 4 * daylight * (1 - daylight)
-    main = [(toward * np.sign(toward[1] or 1), it * min(abs(toward[1]) * 8, 1) * (1 + glow * _SUNSET)) for _, it in suns[:1]]
-    colors = {name: color * tint**0.8 * (1 + glow * _SUNSET * (0.9 if name == "horizon" else 0.2)) for name, color in sky.items()}
+    main = [
+        (toward * np.sign(toward[1] or 1), it * min(abs(toward[1]) * 8, 1) * (1 + glow * _SUNSET)) for _, it in suns[:1]
+    ]
+    colors = {
+        name: color * tint**0.8 * (1 + glow * _SUNSET * (0.9 if name == "horizon" else 0.2))
+        for name, color in sky.items()
+    }
     return [(way, color * tint) for way, color in main + suns[1:]], around * tint, colors
 
 

@@ -8,9 +8,9 @@ from OpenGL import GL
 from runtime.geometry import meshes
 from runtime.geometry.rotations import Array
 from runtime.render import lighting, surfaces
+from runtime.render.bloom import Bloom
 from runtime.render.frame import Frame
 from runtime.render.gl import blend_over, enable
-from runtime.render.bloom import Bloom
 from runtime.render.gpu import NO_TINT, Gpu
 from runtime.render.grid import grid_instances
 from runtime.render.textures import ShadowMap, Texture
@@ -38,8 +38,8 @@ class Renderer:
     @property
     def scene_objects(self) -> int:
         """How many GPU objects it holds for what was drawn, shaders aside."""
-        held = (self._gpu.geometry, self._gpu.skins, self._icons, self._bloom.targets)
-        return sum(map(len, held)) + (self._shadow_map is not None)
+        held = len(self._gpu.geometry) + len(self._gpu.skins) + len(self._icons) + len(self._bloom.targets)
+        return held + (self._shadow_map is not None)
 
     def release(self, keep_shaders: bool = False) -> None:
         for texture in filter(None, [*self._icons.values(), self._shadow_map]):

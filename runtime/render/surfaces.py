@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from OpenGL import GL
@@ -11,10 +12,9 @@ from runtime.assets.model import Model
 from runtime.geometry import meshes
 from runtime.geometry.instances import block_middles, instance_matrices
 from runtime.geometry.rotations import Array
+from runtime.geometry.swell import Sea
 from runtime.render.frame import Frame
 from runtime.render.gl import adding, enable
-from runtime.geometry.swell import Sea
-from typing import NamedTuple
 from runtime.render.gpu import Gpu
 from runtime.render.lighting import Lighting
 from runtime.render.textures import GLOW_UNIT, SKIN_UNIT, Sampling
@@ -57,7 +57,10 @@ def _draw_sparks(gpu: Gpu, frame: Frame, runs: Runs) -> None:
 
 
 def draw_solid(gpu: Gpu, frame: Frame, light: Lighting, batches: Mapping[MeshKey, Array]) -> None:
-    runs = sorted((it for it in batches.items() if not (it[0].see_through or it[0].blend)), key=lambda run: _variant(frame, run[0]))
+    runs = sorted(
+        (it for it in batches.items() if not (it[0].see_through or it[0].blend)),
+        key=lambda run: _variant(frame, run[0]),
+    )
     _draw_lit(gpu, frame, light, runs, blended=False)
 
 

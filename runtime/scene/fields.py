@@ -3,7 +3,7 @@
 import copy
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Generic, Protocol, Self, TypedDict, TypeVar, Unpack, overload
 
 from runtime.scene.addresses import Address, as_json, describe
@@ -276,6 +276,18 @@ class Choice(Text):
         return {"enum": list(self.choices)} if self.closed else {"type": "string", "examples": list(self.choices)}
 
 
+def offering(field: Field[str], value: str, choices: Sequence[str]) -> Choice:
+    """For a node's `field_as_shown`: text, as a list of what would make sense in it now."""
+    return _offering(field, tuple(dict.fromkeys([field.default, *choices, value])))
+
+
+@lru_cache(maxsize=64)
+def _offering(field: Field[str], choices: tuple[str, ...]) -> Choice:
+    shown = Choice(field.default, choices, field.help, closed=False, group=field.group, incanto=field.incanto)
+    shown.name = field.name
+    return shown
+
+
 class Color(Text):
     expected = 'a colour such as "#ff8800"'
 
@@ -301,6 +313,15 @@ class Link(Text):
     def convert(self, value: str, at: Address, notes: Notes) -> str:
         if value and value != self.default:
             notes.references.append(Reference(self.kind, value, at, self._if_dangling))
+        return value
+
+
+class ClipName(Text):
+    """One of a model's own clips, or the $key of a file with one."""
+
+    def convert(self, value: str, at: Address, notes: Notes) -> str:
+        if value.startswith("$"):
+            notes.references.append(Reference(Refers.ASSET, value, at))
         return value
 
 

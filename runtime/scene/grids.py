@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from runtime.scene.addresses import Address, describe
-from runtime.scene.fields import LARGEST_NUMBER, Field, Options, Text, is_number
+from runtime.scene.fields import LARGEST_NUMBER, Field, Options, is_number
 from runtime.scene.jsontext import Json
 from runtime.scene.notes import Incanto, Notes
 
@@ -78,7 +78,9 @@ class Rows(Field[tuple[tuple[float, ...], ...]]):
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, list | tuple) and all(
-            isinstance(row, list | tuple) and len(row) >= 3 and all(is_number(it) and abs(it) <= LARGEST_NUMBER for it in row)
+            isinstance(row, list | tuple)
+            and len(row) >= 3
+            and all(is_number(it) and abs(it) <= LARGEST_NUMBER for it in row)
             for row in value
         )
 

@@ -188,7 +188,9 @@ def _settings(gravity: Vector, environment: Fields) -> Record:
             "dimension": Choice("3d", ["2d", "3d"], "Whether the scene is flat."),
             "name": Text("", "The scene's name."),
             "physics": Record("The physics world.", {"gravity": gravity}),
-            "environment": Record("What surrounds the scene.", {**environment, "rendering": _kept("Browser settings.")}),
+            "environment": Record(
+                "What surrounds the scene.", {**environment, "rendering": _kept("Browser settings.")}
+            ),
             "input": MapOf(ACTION, "The actions that controllers read."),
             "assets": MapOf(ASSET, "Files that the scene uses."),
             "connections": ListOf(CONNECTION, "Signals wired to handlers."),

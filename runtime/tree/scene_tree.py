@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from runtime.geometry.poses import Poses
 from runtime.nodes.cameras import Camera
+from runtime.nodes.land.terrain import Terrain3D
 from runtime.nodes.node import Node, NodeKey
 from runtime.scene.containers import Values
 from runtime.scene.notes import Refers
 from runtime.scene.scene_file import SceneFile
 from runtime.scene.settings import dimension_of
 from runtime.tree.anchoring import Anchoring
-from runtime.nodes.land.terrain import Terrain3D
 from runtime.tree.observer import TreeObserver
 from runtime.tree.paths import BrokenPath, resolve
 from runtime.tree.references import ReferenceIndex

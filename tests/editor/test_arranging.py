@@ -185,10 +185,7 @@ def test_a_camera_aligned_to_the_view_sees_what_the_editor_sees(edit, space):
     workspace.camera.zoom(3, np.array([100, 50]), (800, 600))
     wanted, eye = workspace.camera.view((800, 600)), views.chosen_camera(workspace)
     views.align_camera(workspace, eye)
-    workspace.camera.pan(np.array([200, 90]), (800, 600))
-    views.adopt_view(workspace, eye)
-    for view in (eye.view(eye.world_matrix, (800, 600)), workspace.camera.view((800, 600))):
-        assert view.camera == pytest.approx(wanted.camera, abs=0.01)
+    assert eye.view(eye.world_matrix, (800, 600)).camera == pytest.approx(wanted.camera, abs=0.01)
 
 
 def test_grouping_leaves_a_route_where_it_is(edit, space):

@@ -37,7 +37,7 @@ def random_value(rng, row, node):
         case Variant():
             return row.declared.starter(rng.choice(list(row.declared.cases)), node)
         case Vector():
-            return [round(rng.uniform(0.5, 3), 2) for _ in row.value]
+            return [round(rng.uniform(0.5, 3), 2) for _ in row.declared.default or (0, 0)]
         case Number():
             return row.declared.clamp(rng.randint(1, 3))
         case Flag():

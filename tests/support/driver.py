@@ -103,7 +103,8 @@ class Driver:
             QTest.keyClicks(QApplication.focusWidget(), letter)
 
     def add(self, label):
-        next(action for action in self.window.add_menu.actions() if action.text() == label).trigger()
+        menus = [self.window.add_menu, *self.window.add_menu.findChildren(QMenu)]
+        next(action for menu in menus for action in menu.actions() if action.text() == label).trigger()
 
     def select(self, path):
         tree = self.window.tree

@@ -3,35 +3,25 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import Direction, Length, Offset, Place, Route, node_link, seconds
-from runtime.behaviors.space import face, local_from_world, metre_of, nearest, place, point_along, ring, spatial_of, up_of, world_direction, world_position, world_rotation
-from runtime.behaviors.parts import counted_down, every, missing_default_actions, names_in, reach_guide, warning
+from runtime.behaviors.measures import node_link
+from runtime.behaviors.parts import warning
 from runtime.geometry import outlines, rotations
-from runtime.geometry.rotations import Array, cross, in_3d, normalized
-from runtime.nodes.bodies import Area, Body, CharacterBody, Kind, RigidBody
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import Spatial
-from runtime.scene.containers import ListOf
-from runtime.scene.fields import Choice, Field, Flag, Integer, Link, Number, Text, Vector
-from runtime.scene.jsontext import Json
-from runtime.scene.notes import Fault, Incanto, Refers
-from runtime.nodes.bodies import RigidBody3D, body_of
-from runtime.nodes.land.floating import STRONGEST_LIFT, slow
+from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import PlacedShape
+from runtime.nodes.bodies import Body, RigidBody3D, body_of
+from runtime.nodes.land.floating import STRONGEST_LIFT, slow
 from runtime.nodes.land.water import Water3D
-from runtime.scene.fields import Footprint
+from runtime.scene.fields import Footprint, Integer, Number
+from runtime.scene.notes import Fault
 
 if TYPE_CHECKING:
     from runtime.game import Game
-
 
 
 class Buoyancy(Behavior):
@@ -68,7 +58,10 @@ class Buoyancy(Behavior):
         body, water = body_of(self.node), self._water
         if not (isinstance(body, RigidBody3D) and water and game.physics.holds(body)):
             return
-        points, gravity = self._points(body, game.physics.colliders.by_node[body].placed), -float(game.physics.gravity[1])
+        points, gravity = (
+            self._points(body, game.physics.colliders.by_node[body].placed),
+            -float(game.physics.gravity[1]),
+        )
         depths = water.surface_at(points) - points[:, 1]
         lifts = np.clip(1 + depths / self.draft, 0, STRONGEST_LIFT)  # in gravities, so 1 at the waterline
         if bool(lifts.any()) != self.is_afloat:
@@ -83,7 +76,9 @@ class Buoyancy(Behavior):
         slide = waves.slope_at(centre) * -gravity * self.drift * game.dt
         gain = (float(lifts.mean()) - 1) * gravity * game.dt
         body.linear_velocity = (x + float(slide[0]), min(y, fastest - gain), z + float(slide[1]))
-        game.physics.push(body, np.array([0, lifts.mean() * gravity * body.mass * game.dt, 0]), lifts @ points / lifts.sum())
+        game.physics.push(
+            body, np.array([0, lifts.mean() * gravity * body.mass * game.dt, 0]), lifts @ points / lifts.sum()
+        )
 
     @property
     def _water(self) -> Water3D | None:

@@ -3,26 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import Direction, Length, Offset, Place, Route, node_link, seconds
-from runtime.behaviors.space import face, local_from_world, metre_of, nearest, place, point_along, ring, spatial_of, up_of, world_direction, world_position, world_rotation
-from runtime.behaviors.parts import counted_down, every, missing_default_actions, names_in, reach_guide, warning
-from runtime.geometry import outlines, rotations
-from runtime.geometry.rotations import Array, cross, in_3d, normalized
-from runtime.nodes.bodies import Area, Body, CharacterBody, Kind, RigidBody
+from runtime.behaviors.measures import seconds
+from runtime.geometry.rotations import Array
 from runtime.nodes.declared import handler
 from runtime.nodes.node import Node
-from runtime.nodes.spatial import Spatial
-from runtime.scene.containers import ListOf
-from runtime.scene.fields import Choice, Field, Flag, Integer, Link, Number, Text, Vector
-from runtime.scene.jsontext import Json
-from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.scene.fields import Flag, Number
+from runtime.scene.notes import Incanto
 
 if TYPE_CHECKING:
     from runtime.game import Game

@@ -2,34 +2,16 @@
 
 from __future__ import annotations
 
-import math
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.assets.model import Model, Patch, Picture, plain_paint
-from runtime.geometry import meshes, outlines, rotations, shapes, solids
-from runtime.geometry.instances import Copies, placements
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, Vec, in_3d, normalized, transform_points
-from runtime.geometry.shapes import ORIGIN, PlacedShape, Shape
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import TRANSFORM_PROPS, Node2D, Node3D, Spatial
-from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
-from runtime.scene.colors import linear_light, parse_color
-from runtime.scene.containers import ListOf, MapOf, Record, Values
-from runtime.scene.fields import Choice, Color, FileLink, Flag, Footprint, Integer, Link, Number, Text, Vector
-from runtime.scene.grids import Grid, PackedGrid, Rows
-from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.geometry import rotations
+from runtime.nodes.spatial import Node3D
+from runtime.scene.fields import Choice
 
 if TYPE_CHECKING:
     from runtime.game import Game
-
 
 
 class Billboard3D(Node3D):

@@ -4,29 +4,21 @@ from __future__ import annotations
 
 import math
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from runtime.assets.model import Model, Patch, Picture, plain_paint
-from runtime.geometry import meshes, outlines, rotations, shapes, solids
+from runtime.geometry import meshes, rotations
 from runtime.geometry.instances import Copies, placements
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, Vec, in_3d, normalized, transform_points
-from runtime.geometry.shapes import ORIGIN, PlacedShape, Shape
+from runtime.geometry.rotations import Array
 from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import TRANSFORM_PROPS, Node2D, Node3D, Spatial
-from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
-from runtime.scene.colors import linear_light, parse_color
-from runtime.scene.containers import ListOf, MapOf, Record, Values
-from runtime.scene.fields import Choice, Color, FileLink, Flag, Footprint, Integer, Link, Number, Text, Vector
-from runtime.scene.grids import Grid, PackedGrid, Rows
-from runtime.scene.notes import Fault, Incanto, Refers
-from runtime.nodes.declared import Declared
+from runtime.nodes.spatial import Node2D, Node3D, Spatial
+from runtime.nodes.visuals import UNSTRETCHED, Visual
+from runtime.scene.colors import parse_color
+from runtime.scene.containers import ListOf, Values
+from runtime.scene.fields import Choice, Color, Flag, Integer, Number, Vector
+from runtime.scene.notes import Incanto
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -162,15 +154,20 @@ class Particles(Spatial):
         return still
 
     def _made(self, luck: np.random.Generator, count: int) -> Array:
-        fresh, heading, half = np.zeros(count, _PARTICLE), math.radians(self.direction_deg), math.radians(self.spread_deg) / 2
+        fresh, heading, half = (
+            np.zeros(count, _PARTICLE),
+            math.radians(self.direction_deg),
+            math.radians(self.spread_deg) / 2,
+        )
         if self.dimension == 3:
             off, around = np.arccos(luck.uniform(math.cos(half), 1, count)), luck.uniform(0, math.tau, count)
         else:
             off, around = luck.uniform(-half, half, count), np.zeros(count)
         cone = np.column_stack([np.cos(off), np.sin(off) * np.cos(around), np.sin(off) * np.sin(around)])
         ways = rotations.rotate(rotations.about_axis((0, 0, 1), heading), cone) * (1, -self.up[1], 1)
-        fresh["velocity"] = ways * luck.uniform(*sorted(self.speed), (count, 1))
-        fresh["life"], fresh["shade"] = luck.uniform(*sorted(self.lifetime), count), luck.integers(2**16, size=count)
+        fresh["velocity"] = ways * luck.uniform(min(self.speed), max(self.speed), (count, 1))
+        fresh["life"] = luck.uniform(min(self.lifetime), max(self.lifetime), count)
+        fresh["shade"] = luck.integers(2**16, size=count)
         return fresh
 
 

@@ -3,30 +3,22 @@
 from __future__ import annotations
 
 import math
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from collections import deque
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.assets.model import Model, Patch, Picture, plain_paint
-from runtime.geometry import meshes, outlines, rotations, shapes, solids
+from runtime.geometry import meshes
 from runtime.geometry.instances import Copies, placements
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, Vec, in_3d, normalized, transform_points
-from runtime.geometry.shapes import ORIGIN, PlacedShape, Shape
+from runtime.geometry.rotations import Array
 from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import TRANSFORM_PROPS, Node2D, Node3D, Spatial
-from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
-from runtime.scene.colors import linear_light, parse_color
-from runtime.scene.containers import ListOf, MapOf, Record, Values
-from runtime.scene.fields import Choice, Color, FileLink, Flag, Footprint, Integer, Link, Number, Text, Vector
-from runtime.scene.grids import Grid, PackedGrid, Rows
-from runtime.scene.notes import Fault, Incanto, Refers
-from collections import deque
+from runtime.nodes.spatial import Node3D
+from runtime.nodes.visuals import UNSTRETCHED, Visual
+from runtime.scene.colors import parse_color
+from runtime.scene.fields import Color, Flag, Number
+from runtime.scene.notes import Incanto
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -93,4 +85,6 @@ class Trail3D(Node3D):
         matrices, colors = placements((starts + ends) / 2, self.width * left), np.ones((len(pieces), 4))
         matrices[:, :3, 0], colors[:, 3] = ends - starts, left
         copies, blend = Copies(matrices, colors, in_world=True), "add" if self.additive else "normal"
-        return [Visual(meshes.streak(), UNSTRETCHED, parse_color(self.color)[:3], self.opacity, blend=blend, copies=copies)]
+        return [
+            Visual(meshes.streak(), UNSTRETCHED, parse_color(self.color)[:3], self.opacity, blend=blend, copies=copies)
+        ]

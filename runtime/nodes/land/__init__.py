@@ -1,7 +1,10 @@
 """The ground, and the water on it."""
 
-from runtime.nodes.node import Node
 from runtime.nodes.land.terrain import Terrain3D
 from runtime.nodes.land.water import Water3D
+from runtime.nodes.node import Node
 
-LAND_TYPES: tuple[type[Node], ...] = (Terrain3D, Water3D,)
+LAND_TYPES: tuple[type[Node], ...] = (
+    Terrain3D,
+    Water3D,
+)

@@ -2,33 +2,17 @@
 
 from __future__ import annotations
 
-import math
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from runtime.assets.model import Model, Patch, Picture, plain_paint
-from runtime.geometry import meshes, outlines, rotations, shapes, solids
-from runtime.geometry.instances import Copies, placements
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, Vec, in_3d, normalized, transform_points
-from runtime.geometry.shapes import ORIGIN, PlacedShape, Shape
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import TRANSFORM_PROPS, Node2D, Node3D, Spatial
-from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
-from runtime.scene.colors import linear_light, parse_color
-from runtime.scene.containers import ListOf, MapOf, Record, Values
-from runtime.scene.fields import Choice, Color, FileLink, Flag, Footprint, Integer, Link, Number, Text, Vector
-from runtime.scene.grids import Grid, PackedGrid, Rows
-from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.geometry.rotations import Array
+from runtime.scene.colors import linear_light
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    pass
 
 
 class Theme(NamedTuple):
@@ -49,10 +33,16 @@ def _island(noise: Array, distance: Array) -> Array:
 
 _MEADOW = ((0.0, "#5b9a43"), (0.6, "#74ab4c"), (1.0, "#93b45c"))
 THEMES = {
-    "island": Theme(_island, ((-0.25, "#8fa88c"), (-0.02, "#dccb98"), (0.05, "#ead9a6"), (0.09, "#79b04d"), (1.0, "#4f8c42")), "#8b8378"),
+    "island": Theme(
+        _island,
+        ((-0.25, "#8fa88c"), (-0.02, "#dccb98"), (0.05, "#ead9a6"), (0.09, "#79b04d"), (1.0, "#4f8c42")),
+        "#8b8378",
+    ),
     "hills": Theme(lambda noise, _: noise, _MEADOW, "#8a7a62"),
     "mountains": Theme(
-        lambda noise, _: noise**2.2, ((0.0, "#54904a"), (0.3, "#6c8f52"), (0.5, "#88837c"), (0.68, "#97938e"), (0.76, "#f2f4f8")), "#74716e"
+        lambda noise, _: noise**2.2,
+        ((0.0, "#54904a"), (0.3, "#6c8f52"), (0.5, "#88837c"), (0.68, "#97938e"), (0.76, "#f2f4f8")),
+        "#74716e",
     ),
     "flat": Theme(lambda noise, _: noise * 0, _MEADOW, "#8a7a62"),
 }

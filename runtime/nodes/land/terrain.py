@@ -2,35 +2,26 @@
 
 from __future__ import annotations
 
-import math
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from runtime.assets.model import Model, Patch, Picture, plain_paint
-from runtime.geometry import meshes, outlines, rotations, shapes, solids
-from runtime.geometry.instances import Copies, placements
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, Vec, in_3d, normalized, transform_points
-from runtime.geometry.shapes import ORIGIN, PlacedShape, Shape
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import TRANSFORM_PROPS, Node2D, Node3D, Spatial
-from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
-from runtime.scene.colors import linear_light, parse_color
-from runtime.scene.containers import ListOf, MapOf, Record, Values
-from runtime.scene.fields import Choice, Color, FileLink, Flag, Footprint, Integer, Link, Number, Text, Vector
-from runtime.scene.grids import Grid, PackedGrid, Rows
-from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.assets.model import Model, Patch, plain_paint
+from runtime.geometry import meshes
 from runtime.geometry.heightfield import Ground, Heightfield
+from runtime.geometry.rotations import Array, Vec, normalized, transform_points
+from runtime.geometry.shapes import Shape
 from runtime.nodes.land import landscapes
+from runtime.nodes.spatial import TRANSFORM_PROPS, Node3D
+from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
+from runtime.scene.fields import Choice, Footprint, Integer, Number
+from runtime.scene.grids import PackedGrid
+from runtime.scene.notes import Fault, Incanto
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    pass
 
 
 LONGEST_SIDE = 513
@@ -70,6 +61,10 @@ class Terrain3D(Figure):
         added = landscapes.resampled(cells, int(self.resolution)) * SCULPT_METRES if cells.size else 0
         return Ground(self.bare_heights + added, self.size)
 
+    @property
+    def shown_ground(self) -> Ground:
+        return self.ground if self._draft is None else Ground(self._draft, self.size)
+
     def show_draft(self, heights: Array | None) -> None:
         """It is drawn in place of the ground, while a stroke lasts. The collider waits for the prop."""
         self._draft = heights
@@ -95,13 +90,18 @@ class Terrain3D(Figure):
         return None if convex else self._solid[1]
 
     def visuals(self) -> Sequence[Visual]:
-        ground = self.ground if self._draft is None else Ground(self._draft, self.size)
-        edged, starts = np.pad(ground.heights, 1, "reflect", reflect_type="odd"), range(0, len(ground.heights) - 1, _CHUNK)
+        ground = self.shown_ground
+        edged, starts = (
+            np.pad(ground.heights, 1, "reflect", reflect_type="odd"),
+            range(0, len(ground.heights) - 1, _CHUNK),
+        )
         chunks = {}
         for row, column in ((row, column) for row in starts for column in starts):
             heights, old = edged[row : row + _CHUNK + 3, column : column + _CHUNK + 3], self._chunks.get((row, column))
             is_same = old and np.array_equal(old[0], heights)
-            chunks[row, column] = old if old and is_same else (heights.copy(), self._chunk(ground, heights, row, column))
+            chunks[row, column] = (
+                old if old and is_same else (heights.copy(), self._chunk(ground, heights, row, column))
+            )
         self._chunks = chunks
         return [visual for _, visual in chunks.values()]
 
@@ -113,12 +113,15 @@ class Terrain3D(Figure):
         loose = [it.slot for it in placed if not any(above.is_anchored for above in it.lineage())]
         points = self.tree.poses.matrices[loose, :3, 3]
         if count := int((np.abs(points[:, 1] - self.heights_under(points)) > _OFF_THE_GROUND_METRES).sum()):
-            message = f"Diorama's terrain differs from Incanto's, so up to {count:,} node(s) placed on that may float or be buried."
+            message = f"Diorama's terrain differs from Incanto's, so up to {count:,} node(s) may float or be buried."
             yield Fault("warning", "terrain-differs", f"{message} None has been moved.")
 
     def _chunk(self, ground: Ground, edged: Array, row: int, column: int) -> Visual:
         points = ground.points(slice(row, row + _CHUNK + 1), slice(column, column + _CHUNK + 1))
-        slopes = (edged[1:-1, :-2] - edged[1:-1, 2:]) / ground.cell[0], (edged[:-2, 1:-1] - edged[2:, 1:-1]) / ground.cell[1]
+        slopes = (
+            (edged[1:-1, :-2] - edged[1:-1, 2:]) / ground.cell[0],
+            (edged[:-2, 1:-1] - edged[2:, 1:-1]) / ground.cell[1],
+        )
         normals = normalized(np.stack([slopes[0], np.full(slopes[0].shape, 2.0), slopes[1]], axis=-1)).reshape(-1, 3)
         vertices, triangles = points.reshape(-1, 3), meshes.grid_triangles(*points.shape[:2])
         paint = plain_paint(len(vertices))

@@ -3,36 +3,24 @@
 from __future__ import annotations
 
 import math
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.assets.model import Model, Patch, Picture, plain_paint
-from runtime.geometry import meshes, outlines, rotations, shapes, solids
-from runtime.geometry.instances import Copies, placements
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, Vec, in_3d, normalized, transform_points
-from runtime.geometry.shapes import ORIGIN, PlacedShape, Shape
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import TRANSFORM_PROPS, Node2D, Node3D, Spatial
-from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
-from runtime.scene.colors import linear_light, parse_color
-from runtime.scene.containers import ListOf, MapOf, Record, Values
-from runtime.scene.fields import Choice, Color, FileLink, Flag, Footprint, Integer, Link, Number, Opaque, Text, Vector
-from runtime.scene.grids import Grid, PackedGrid, Rows
-from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.geometry.rotations import Array, transform_points
 from runtime.geometry.swell import Sea, Swell
 from runtime.nodes.bodies import Body, RigidBody3D
 from runtime.nodes.land.floating import buoy
+from runtime.nodes.spatial import Node3D
+from runtime.nodes.visuals import Visual
+from runtime.scene.colors import linear_light
+from runtime.scene.containers import Record
+from runtime.scene.fields import Color, Footprint, Number, Opaque
 
 if TYPE_CHECKING:
     from runtime.game import Game
-
 
 
 class Water3D(Node3D):
@@ -52,13 +40,17 @@ class Water3D(Node3D):
     whitecaps = Number(0.2, "How much foam is on the crests.", minimum=0, maximum=1, step=0.005)
     colors = Record(
         "Its colours.",
-        {"trough": Color("#17618f", "Between waves."), "surface": Color("#2585b0", "At its level."), "peak": Color("#4db2c9", "On crests.")},
+        {
+            "trough": Color("#17618f", "Between waves."),
+            "surface": Color("#2585b0", "At its level."),
+            "peak": Color("#4db2c9", "On crests."),
+        },
     )
     absorption = Opaque(None, "How fast Incanto's water darkens with depth.", kept=True)
     reflection_interval = Number(1.0, "How often Incanto redraws its reflection.", kept=True)
 
     seconds = 0.0
-    _inside: Mapping[Body, None] = {}
+    holding: Mapping[Body, None] = {}
 
     @property
     def waves(self) -> Swell:
@@ -77,7 +69,9 @@ class Water3D(Node3D):
 
     def visual(self) -> Visual:
         colors = list(map(linear_light, self.colors.values()))
-        self._sea.uniforms.update(trains=self.waves.trains, water_colors=colors, whitecaps=self.whitecaps, seconds=self.seconds % 600)
+        self._sea.uniforms.update(
+            trains=self.waves.trains, water_colors=colors, whitecaps=self.whitecaps, seconds=self.seconds % 600
+        )
         size = (self.size[0], 1.0, self.size[1])
         return Visual(self._sea, size, (1, 1, 1), min(self.opacity, 0.999), roughness=0.22, receives_shadow=True)
 
@@ -86,12 +80,12 @@ class Water3D(Node3D):
         self.redraw()
         bodies = [it for it in self.tree.of_type(Body) if it.moves and it.enabled and game.physics.holds(it)]
         points = self.tree.poses.rigid[[it.slot for it in bodies], :3]
-        depths, was_inside = (self.surface_at(points) - points[:, 1]).tolist(), self._inside
-        self._inside = {it: None for it, depth in zip(bodies, depths, strict=True) if self._holds(game, it, depth)}
+        depths, was_inside = (self.surface_at(points) - points[:, 1]).tolist(), self.holding
+        self.holding = {it: None for it, depth in zip(bodies, depths, strict=True) if self._holds(game, it, depth)}
         for body in bodies:
             if isinstance(body, RigidBody3D) and body.buoyancy:
                 buoy(game, body, self.surface_at, self.drag)
-        for signal, these, others in (("exited", was_inside, self._inside), ("entered", self._inside, was_inside)):
+        for signal, these, others in (("exited", was_inside, self.holding), ("entered", self.holding, was_inside)):
             for body in (it for it in these if it not in others and it in self.tree):
                 self.emit(signal, body)
 
@@ -100,7 +94,7 @@ class Water3D(Node3D):
         if depth < -game.physics.colliders.by_node[body].placed.shape.radius_around - 1:
             return False
         wet = depth + float(body.rigid_pose[1] - game.physics.bounds_of(body)[0, 1])
-        return wet > (-0.2 if body in self._inside else 0)
+        return wet > (-0.2 if body in self.holding else 0)
 
     @cached_property
     def _sea(self) -> Sea:

@@ -1,1 +1,1 @@
-"""What plays a model's clips, and works with its bones."""
+"""What moves a model's bones, and what rides on them."""

@@ -2,7 +2,13 @@
 
 from runtime.nodes.node import Node
 from runtime.nodes.scatter.instanced import InstancedMesh3D
+from runtime.nodes.scatter.plants import Flowers3D, Foliage3D, Tree3D
 from runtime.nodes.scatter.voxels import VoxelGrid3D
-from runtime.nodes.scatter.plants import Tree3D, Foliage3D, Flowers3D
 
-SCATTER_TYPES: tuple[type[Node], ...] = (InstancedMesh3D, VoxelGrid3D, Tree3D, Foliage3D, Flowers3D,)
+SCATTER_TYPES: tuple[type[Node], ...] = (
+    InstancedMesh3D,
+    VoxelGrid3D,
+    Tree3D,
+    Foliage3D,
+    Flowers3D,
+)

@@ -2,35 +2,25 @@
 
 from __future__ import annotations
 
-import math
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from runtime.assets.model import Model, Patch, Picture, plain_paint
-from runtime.geometry import meshes, outlines, rotations, shapes, solids
+from runtime.geometry import solids
 from runtime.geometry.instances import Copies, placements
 from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, Vec, in_3d, normalized, transform_points
-from runtime.geometry.shapes import ORIGIN, PlacedShape, Shape
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import TRANSFORM_PROPS, Node2D, Node3D, Spatial
-from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
-from runtime.scene.colors import linear_light, parse_color
-from runtime.scene.containers import ListOf, MapOf, Record, Values
-from runtime.scene.fields import Choice, Color, FileLink, Flag, Footprint, Integer, Link, Number, Text, Vector
-from runtime.scene.grids import Grid, PackedGrid, Rows
-from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.geometry.rotations import Array, normalized
+from runtime.geometry.shapes import ORIGIN, PlacedShape
 from runtime.nodes.bodies import SelfShaped
-from runtime.nodes.visuals import Meshed
+from runtime.nodes.visuals import Meshed, Visual
+from runtime.scene.fields import Flag
+from runtime.scene.grids import Rows
+from runtime.scene.notes import Fault, Incanto
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    pass
 
 
 MOST_INSTANCES = 100_000
@@ -43,7 +33,12 @@ class InstancedMesh3D(SelfShaped, Meshed):
     category = "World"
     is_guessed = True
     shaping_props = ("solid", "transforms", "mesh", "size", "scale")
-    starter_props: ClassVar = {"mesh": "gem", "size": [0.4, 0.3, 0.35], "material": {"color": "#9199a6"}, "transforms": [[0, 0, 0, 0, 1]]}
+    starter_props: ClassVar = {
+        "mesh": "gem",
+        "size": [0.4, 0.3, 0.35],
+        "material": {"color": "#9199a6"},
+        "transforms": [[0, 0, 0, 0, 1]],
+    }
 
     transforms = Rows("For each: x, y, z, its turn about y in degrees, and its scale.", (0, 0, 0, 0, 1), MOST_INSTANCES)
     solid = Flag(False, "Whether each is a static collider. Round ones collide as faceted ones.", incanto=Incanto.NO)
@@ -71,7 +66,9 @@ class InstancedMesh3D(SelfShaped, Meshed):
         mesh, matrices = self._stand_in, self._matrices
         points = (mesh.vertices @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]).reshape(-1, 3)
         triangles = (mesh.triangles + len(mesh.vertices) * np.arange(len(matrices))[:, None, None]).reshape(-1, 3)
-        shape = None if self._is_too_dense else solids.solid_of(Mesh(points, points, triangles), self.scale, convex=False)
+        shape = (
+            None if self._is_too_dense else solids.solid_of(Mesh(points, points, triangles), self.scale, convex=False)
+        )
         return PlacedShape.at(shape, ORIGIN) if shape else None
 
     def check(self) -> Iterator[Fault]:

@@ -41,7 +41,7 @@ def _limb(joints: Sequence[Array], radii: Sequence[float], sides: int = 5) -> Ar
     ring = normalized(ring - np.outer(ring @ way, way))
     rings = [joint + ring * radius for joint, radius in zip(joints, radii, strict=False)]
     faces = [_fan(rings[-1], joints[-1])]
-    for low, high in zip(rings, rings[1:], strict=False):
+    for low, high in itertools.pairwise(rings):
         faces += [_fan(low, np.roll(high, -1, axis=0)), _fan(high, low)[:, ::-1]]
     return np.concatenate(faces)
 
@@ -140,7 +140,9 @@ def _two_sided(faces: Array, normals: Array) -> Mesh:
     """Both sides share their normals, so a blade is lit alike from front and back."""
     front = np.arange(3 * len(faces)).reshape(-1, 3)
     vertices = faces.reshape(-1, 3)
-    return Mesh(vertices, normalized(np.broadcast_to(normals, faces.shape).reshape(-1, 3)), np.vstack([front, front[:, ::-1]]))
+    return Mesh(
+        vertices, normalized(np.broadcast_to(normals, faces.shape).reshape(-1, 3)), np.vstack([front, front[:, ::-1]])
+    )
 
 
 def _blades(turns: Array, tips: Array, spread: float, width: float) -> Mesh:

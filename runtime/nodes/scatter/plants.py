@@ -1,7 +1,7 @@
 """Trees, grass and flowers, which grow from a seed over an area."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple, Unpack
 
 import numpy as np
@@ -15,7 +15,7 @@ from runtime.nodes.scatter.planting import Planting, spread
 from runtime.nodes.visuals import UNSTRETCHED, Visual
 from runtime.scene.colors import linear_light
 from runtime.scene.containers import ListOf
-from runtime.scene.fields import Choice, Color, Flag, Footprint, Options, Range, Integer, Number, Text, Vector
+from runtime.scene.fields import Choice, Color, Flag, Footprint, Integer, Number, Options, Range, Text, Vector
 from runtime.scene.notes import Fault, Incanto
 
 MOST_TREES = 5_000
@@ -64,7 +64,9 @@ class Tree3D(Planting):
 
     type_ = Choice("conifer", list(_SPECIES), "What grows.", closed=False)
     height = Number(0.0, "How tall it is. At 0 that depends on its type.", unit="m", minimum=0, maximum=200)
-    count = Integer(1, "More than one are spread over the area, and vary in size.", minimum=0, maximum=MOST_TREES, step=0.2)
+    count = Integer(
+        1, "More than one are spread over the area, and vary in size.", minimum=0, maximum=MOST_TREES, step=0.2
+    )
     area = _area(20.0, when=lambda tree: tree.count > 1)
     canopy_color = Color("", "Its leaves. With none, those of its type.", when=lambda tree: tree.type_ != "dead")
     trunk_color = Color("", "Its bark. With none, that of its type.", when=lambda tree: tree.type_ != "bush")
@@ -85,7 +87,9 @@ class Tree3D(Planting):
         for variant in np.unique(variants).tolist():
             copies = Copies(matrices[variants == variant], tints[variants == variant])
             parts = zip(plant_meshes.tree(self.type_, variant), colors, strict=True)
-            visuals += [_plants(it, linear_light(color), copies, self.cast_shadow) for it, color in parts if len(it.triangles)]
+            visuals += [
+                _plants(it, linear_light(color), copies, self.cast_shadow) for it, color in parts if len(it.triangles)
+            ]
         return visuals
 
 

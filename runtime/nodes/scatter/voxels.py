@@ -2,41 +2,44 @@
 
 from __future__ import annotations
 
-import math
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from runtime.assets.model import Model, Patch, Picture, plain_paint
-from runtime.geometry import meshes, outlines, rotations, shapes, solids
-from runtime.geometry.instances import Copies, placements
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, Vec, in_3d, normalized, transform_points
-from runtime.geometry.shapes import ORIGIN, PlacedShape, Shape
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import TRANSFORM_PROPS, Node2D, Node3D, Spatial
-from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
-from runtime.scene.colors import linear_light, parse_color
-from runtime.scene.containers import ListOf, MapOf, Record, Values
-from runtime.scene.fields import Choice, Color, FileLink, Flag, Footprint, Integer, Link, Number, Text, Vector
-from runtime.scene.grids import Grid, PackedGrid, Rows
-from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.assets.model import Model, Patch, plain_paint
+from runtime.geometry import meshes
+from runtime.geometry.rotations import Array
+from runtime.geometry.shapes import ORIGIN, PlacedShape
 from runtime.nodes.bodies import SelfShaped
+from runtime.nodes.declared import handler
+from runtime.nodes.spatial import Node3D
+from runtime.nodes.visuals import UNSTRETCHED, Visual
+from runtime.scene.colors import linear_light
+from runtime.scene.fields import Flag, Integer
+from runtime.scene.grids import Rows
+from runtime.scene.notes import Fault, Incanto
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    pass
 
 
 MOST_VOXELS = 250_000
+TILE_NAMES = ("grass", "dirt", "stone", "sand", "bedrock", "wood", "leaves", "brick")
 
 _FARTHEST = 2**19
 # By tile, from 1: the colour of its top, and of its other faces.
-_TILES = (("#6cae48", "#86643f"), ("#86643f",) * 2, ("#8d9096",) * 2, ("#e0d095",) * 2, ("#44464d",) * 2, ("#b08850", "#75552f"), ("#468a3c",) * 2, ("#ae5a44",) * 2)
+_TILE_COLORS = (
+    ("#6cae48", "#86643f"),
+    ("#86643f",) * 2,
+    ("#8d9096",) * 2,
+    ("#e0d095",) * 2,
+    ("#44464d",) * 2,
+    ("#b08850", "#75552f"),
+    ("#468a3c",) * 2,
+    ("#ae5a44",) * 2,
+)
 
 
 class VoxelGrid3D(SelfShaped, Node3D):
@@ -50,7 +53,9 @@ class VoxelGrid3D(SelfShaped, Node3D):
     starter_props: ClassVar = {"voxels": [[x, 0, z, 1] for x in range(-1, 2) for z in range(-1, 2)]}
 
     voxels = Rows(
-        "For each: x, y, z and a tile. From 1 they are grass, dirt, stone, sand, bedrock, wood, leaves and brick.", (0, 0, 0, 1), MOST_VOXELS
+        f"For each: x, y, z and a tile. From 1 they are {', '.join(TILE_NAMES)}.",
+        (0, 0, 0, 1),
+        MOST_VOXELS,
     )
     solid = Flag(True, "Whether it collides.", incanto=Incanto.NO)
 
@@ -69,7 +74,9 @@ class VoxelGrid3D(SelfShaped, Node3D):
         self.apply("voxels")
         self.redraw()
 
-    @handler("setBlock", *(Integer(0, name) for name in ("x", "y", "z", "tile, or 0 for none")), incanto=Incanto.UNKNOWN)
+    @handler(
+        "setBlock", *(Integer(0, name) for name in ("x", "y", "z", "tile, or 0 for none")), incanto=Incanto.UNKNOWN
+    )
     def set_block(self, x: int, y: int, z: int, tile: int) -> None:
         others = tuple(row for row in self.voxels if row[:3] != (x, y, z))
         self.voxels = (*others, (x, y, z, tile)) if tile else others
@@ -81,7 +88,11 @@ class VoxelGrid3D(SelfShaped, Node3D):
             vars(self).pop("_surface", None)
 
     def visual(self) -> Visual | None:
-        return Visual(self._surface, UNSTRETCHED, (1, 1, 1), casts_shadow=True, receives_shadow=True) if self._surface else None
+        return (
+            Visual(self._surface, UNSTRETCHED, (1, 1, 1), casts_shadow=True, receives_shadow=True)
+            if self._surface
+            else None
+        )
 
     def shape(self) -> PlacedShape | None:
         shape = self._surface.solid(self.scale, False) if self.solid and self._surface else None
@@ -89,7 +100,9 @@ class VoxelGrid3D(SelfShaped, Node3D):
 
     def check(self) -> Iterator[Fault]:
         if self.solid and self._surface and not self.shape():
-            yield Fault("warning", "too-dense", "It shows too many faces to be solid, so physics skips it. Split it up.")
+            yield Fault(
+                "warning", "too-dense", "It shows too many faces to be solid, so physics skips it. Split it up."
+            )
 
     @cached_property
     def _surface(self) -> Model | None:
@@ -97,15 +110,17 @@ class VoxelGrid3D(SelfShaped, Node3D):
         keys, firsts = np.unique(_keys(rows[:, :3]), return_index=True)
         if not len(keys):
             return None
-        cells, tiles, cube = rows[firsts, :3], (rows[firsts, 3] - 1) % len(_TILES), meshes.box()
+        cells, tiles, cube = rows[firsts, :3], (rows[firsts, 3] - 1) % len(_TILE_COLORS), meshes.box()
         sides = cube.normals[::4].round().astype(int)
         cell, side = np.nonzero(~np.isin(_keys(cells[:, None] + sides), keys))
         vertices = (cells[cell, None] + cube.vertices.reshape(6, 4, 3)[side]).reshape(-1, 3)
         triangles, paint = meshes.quads(vertices.reshape(-1, 4, 3)).triangles, plain_paint(len(vertices))
-        palette = np.array([list(map(linear_light, pair)) for pair in _TILES])
+        palette = np.array([list(map(linear_light, pair)) for pair in _TILE_COLORS])
         shades = 0.92 + 0.16 * (np.sin(cells[cell] @ (12.99, 78.23, 37.72)) * 437.5 % 1)[:, None]
         paint[:, :3] = (palette[tiles[cell], (sides[side, 1] <= 0).astype(int)] * shades).repeat(4, axis=0)
-        return Model(vertices, sides[side].repeat(4, axis=0) * 1.0, triangles, paint, (Patch(len(triangles), None),), ())
+        return Model(
+            vertices, sides[side].repeat(4, axis=0) * 1.0, triangles, paint, (Patch(len(triangles), None),), ()
+        )
 
 
 def _keys(cells: Array) -> Array:

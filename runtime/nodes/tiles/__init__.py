@@ -1,7 +1,6 @@
-"""2D art that is cut from sheets."""
+"""2D nodes that draw from a sheet."""
 
-from runtime.nodes.node import Node
 from runtime.nodes.tiles.animated import AnimatedSprite2D
 from runtime.nodes.tiles.tile_map import TileMap2D
 
-TILE_TYPES: tuple[type[Node], ...] = (AnimatedSprite2D, TileMap2D,)
+TILE_TYPES = (AnimatedSprite2D, TileMap2D)

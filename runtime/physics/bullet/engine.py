@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from runtime.geometry.rotations import Array, cross
-from runtime.geometry.shapes import Shape, TriangleMesh
+from runtime.geometry.shapes import Shape
 from runtime.nodes.joints import JointType
 from runtime.physics.bullet import surfaces
 from runtime.physics.bullet.client import BodyRecord

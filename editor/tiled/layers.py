@@ -1,0 +1,172 @@
+"""A Tiled map's layers, as nodes."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pytiled_parser as tiled
+from pytiled_parser import tiled_object as kinds
+
+from editor.access import Refused
+from editor.tiled.objects import body_of, place_of
+from editor.tiled.raw import LeftOut, raw_node, unless
+from editor.tools.tile_brushes import tile_props
+from runtime.geometry.rotations import Array
+from runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, LONGEST_SIDE, SWAP_AXES, Cells
+from runtime.scene.addresses import MISSING
+from runtime.scene.files import read_file
+from runtime.scene.jsontext import Json
+from runtime.scene.problems import SceneError
+
+_ID_BITS = (1 << 28) - 1
+_FLIPS = {1 << 31: FLIP_X, 1 << 30: FLIP_Y, 1 << 29: SWAP_AXES}
+_SOLID_WORDS = ("solid", "collides", "collision")
+
+
+def read_map(file: Path) -> tiled.TiledMap:
+    try:
+        read_file(file)  # for its limits and its messages
+        found = tiled.parse_map(file, "utf-8-sig")
+    except SceneError as error:
+        raise Refused(str(error)) from None
+    except OSError as error:
+        raise Refused(f"{file.name} needs {Path(error.filename or '').name}, which can't be read.") from None
+    except Exception as error:  # the library lets whatever a damaged file causes come through
+        raise Refused(f"{file.name} is not a map that Tiled 1.2 or later saved, or it is damaged. ({error})") from None
+    if found.orientation != "orthogonal":
+        raise Refused(f"{file.name} is {found.orientation}. Only orthogonal maps can be imported.")
+    return found
+
+
+class Conversion:
+    def __init__(self, source: tiled.TiledMap, key_of: Callable[[Path], str]) -> None:
+        """`key_of` gives the $key of an image."""
+        self.left_out = LeftOut()
+        self._map = source
+        self._key_of = key_of
+        self._first_ids = sorted(source.tilesets)
+
+    def whole(self) -> Json:
+        self.left_out.note("Custom properties", "the map", self._map.properties)
+        self.left_out.note("The background colour", "the map", self._map.background_color)
+        for tileset in self._map.tilesets.values():
+            tiles = (tileset.tiles or {}).values()
+            self.left_out.note("Tile animations", tileset.name, any(it.animation for it in tiles))
+            self.left_out.note(
+                "Custom properties", tileset.name, tileset.properties or any(it.properties for it in tiles)
+            )
+            self.left_out.note(
+                "The outlines of tiles' colliders, so their whole cells collide",
+                tileset.name,
+                any(it.objects for it in tiles),
+            )
+            self.left_out.note("Transparent colours", tileset.name, tileset.transparent_color)
+            self.left_out.note("Drawing offsets", tileset.name, any(tileset.tile_offset or ()))
+        return raw_node(self._map.map_file.stem, "Node2D", [self._layer(it, 1.0) for it in self._map.layers])
+
+    def _layer(self, layer: tiled.Layer, opacity: float) -> Json:
+        opacity *= layer.opacity
+        tint = "#{:02x}{:02x}{:02x}{:02x}".format(*(layer.tint_color or (255, 255, 255))[:3], round(255 * opacity))
+        look = {} if tint == "#ffffffff" else {"tint": tint}
+        self.left_out.note(
+            "Parallax and repeating", layer.name, layer.parallax_factor != (1, 1) or layer.repeat_x or layer.repeat_y
+        )
+        self.left_out.note("Custom properties", layer.name, set(layer.properties or ()) - set(_SOLID_WORDS))
+        if isinstance(layer, tiled.TileLayer):
+            children = list(self._tile_maps(layer, look))
+        elif isinstance(layer, tiled.ObjectLayer):
+            things = sorted(layer.tiled_objects, key=lambda it: it.coordinates.y * (layer.draw_order != "index"))
+            children = [raw for thing in things if (raw := self._object(thing, look))]
+        elif isinstance(layer, tiled.ImageLayer):
+            children = [raw_node("Image", "Sprite2D", texture=self._texture(layer.image), anchor=[0, 0], **look)]
+        else:
+            children = [self._layer(it, opacity) for it in getattr(layer, "layers", None) or ()]
+        place = {"position": unless(0, layer.offset), "visible": unless(True, layer.visible)}
+        if isinstance(layer, tiled.TileLayer | tiled.ImageLayer) and len(children) == 1:
+            return raw_node(layer.name, children[0]["type"], **place, **children[0]["props"])
+        return raw_node(layer.name, "Node2D", children, **place)
+
+    def _tile_maps(self, layer: tiled.TileLayer, look: dict[str, str]) -> Iterator[Json]:
+        """One for each tileset that it uses."""
+        pieces = [(it.data, it.coordinates) for it in layer.chunks] if layer.chunks else [(layer.data or [[]], (0, 0))]
+        grids = [(np.array(data, np.int64, ndmin=2), corner) for data, corner in pieces]
+        places = np.vstack([np.argwhere(ids)[:, ::-1] + np.array(corner, int) for ids, corner in grids])
+        ids = np.concatenate([ids[ids != 0] for ids, _ in grids])
+        owners = np.searchsorted(self._first_ids, ids & _ID_BITS, "right") - 1
+        self.left_out.note("Tiles of no tileset", layer.name, (owners < 0).any())
+        for owner in np.unique(owners[owners >= 0]).tolist():
+            tileset, own = self._map.tilesets[self._first_ids[owner]], owners == owner
+            cells = Cells(np.zeros((0, 0), np.int32)).painted(places[own], _cells_of(ids[own], tileset))
+            if not cells:
+                raise Refused(f"The layer '{layer.name}' is more than {LONGEST_SIDE:,} tiles a side.")
+            if tileset.image and (tileset.tile_width, tileset.tile_height) == self._map.tile_size:
+                collision = self._collision(layer, tileset)
+                yield raw_node(
+                    tileset.name, "TileMap2D", **self._sheet(tileset), **look, **collision, **tile_props(cells)
+                )
+            else:
+                self.left_out.note("Painted tiles that are separate images, or not of the map's tile size", layer.name)
+
+    def _collision(self, layer: tiled.TileLayer, tileset: tiled.Tileset) -> dict[str, Json]:
+        said = next((value for key, value in (layer.properties or {}).items() if key in _SOLID_WORDS), None)
+        firm = {tile.id for tile in (tileset.tiles or {}).values() if tile.objects}
+        if said is None and firm:
+            return {"openTiles": sorted(set(range(tileset.tile_count)) - firm) or MISSING}
+        self.left_out.note(
+            "Collision, as nothing in the map asks for it (tick Solid to have it)", layer.name, said is None
+        )
+        return {} if said else {"solid": False}
+
+    def _object(self, thing: kinds.TiledObject, look: dict[str, str]) -> Json | None:
+        name = thing.name or thing.class_ or type(thing).__name__
+        self.left_out.note("Custom properties", name, any(it is not True for it in (thing.properties or {}).values()))
+        shown = {"visible": unless(True, thing.visible)}
+        if isinstance(thing, kinds.Tile):
+            raw = self._picture(thing, name, look | shown)
+        elif isinstance(thing, kinds.Text):
+            style = {
+                "fontSize": thing.font_size,
+                "color": "#{:02x}{:02x}{:02x}".format(*thing.color),
+                "anchor": [0, 0],
+                "align": "left",
+            }
+            raw = raw_node(name, "Label", **place_of(thing, np.zeros(2)), text=thing.text, **style, **shown)
+        elif isinstance(thing, kinds.Point):
+            raw = raw_node(name, "Node2D", **place_of(thing, np.zeros(2)))
+        else:
+            raw = body_of(thing, name)
+        self.left_out.note("Objects that are empty, cross themselves, or have too many corners", name, not raw)
+        return raw
+
+    def _picture(self, thing: kinds.Tile, name: str, look: dict[str, Json]) -> Json | None:
+        if not (first_ids := [it for it in self._first_ids if it <= thing.gid & _ID_BITS]):
+            return None
+        tileset = self._map.tilesets[first_ids[-1]]
+        self.left_out.note(
+            "Object alignment", tileset.name, tileset.alignment not in (None, "unspecified", "bottomleft")
+        )
+        cell = _cells_of(np.array([[thing.gid]]), tileset)
+        if tileset.image:
+            kind, size = "TileMap2D", (tileset.tile_width, tileset.tile_height)
+            props = {**self._sheet(tileset), "solid": False, **tile_props(Cells(cell))}
+        elif (tile := (tileset.tiles or {}).get((thing.gid & _ID_BITS) - tileset.firstgid)) and tile.image:
+            kind, size = "Sprite2D", (tile.image_width or 1, tile.image_height or 1)
+            flips = {"flipX": unless(False, bool(cell & FLIP_X)), "flipY": unless(False, bool(cell & FLIP_Y))}
+            props = {"texture": self._texture(tile.image), "anchor": [0, 0], **flips}
+        else:
+            return None
+        shown = np.array(thing.size if min(thing.size) > 0 else size)
+        return raw_node(name, kind, **place_of(thing, shown * (0, -1)), scale=unless(1, shown / size), **props, **look)
+
+    def _sheet(self, tileset: tiled.Tileset) -> dict[str, Json]:
+        assert tileset.image
+        gaps = {"margin": unless(0, tileset.margin), "spacing": unless(0, tileset.spacing)}
+        return {"texture": self._texture(tileset.image), "tileSize": [tileset.tile_width, tileset.tile_height], **gaps}
+
+    def _texture(self, image: Path) -> str:
+        return self._key_of(self._map.map_file.parent / image)
+
+
+def _cells_of(ids: Array, tileset: tiled.Tileset) -> Array:
+    flips = sum(ours * (ids & theirs != 0) for theirs, ours in _FLIPS.items())
+    return np.asarray((ids & _ID_BITS) - tileset.firstgid + 1 + flips)

@@ -1,0 +1,103 @@
+"""The sheet beside the viewport, from which a brush takes what it paints."""
+
+from typing import Any
+
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+
+from editor.session import Session
+from editor.tools.brush import Brush, Palette
+from panels.dialogs.common import note_label
+from panels.theme import icon
+from panels.viewport.brush_bar import is_offered
+from panels.widgets import configured
+
+_WIDTH = 236
+_INNER_WIDTH = 208
+_CELL_PIXELS = (22, 52)
+_BADGE_PIXELS = 14
+
+
+class _Cells(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: tuple[Brush[Any], Palette] | None = None
+        self._pressed = QPoint()
+        self._side = 1
+
+    def offer(self, brush: Brush[Any], palette: Palette) -> None:
+        self._shown, (columns, rows) = (brush, palette), palette.sheet.columns_and_rows
+        self._side = min(max(_INNER_WIDTH // columns, _CELL_PIXELS[0]), _CELL_PIXELS[1])
+        self.setFixedSize(columns * self._side, rows * self._side)
+        self.update()
+
+    def area_of(self, column: int, row: int, width: int = 1, height: int = 1) -> QRect:
+        return QRect(*(self._side * it for it in (column, row, width, height)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._shown:
+            return
+        brush, palette = self._shown
+        exposed = QRect(self._cell_at(event.rect().topLeft()), self._cell_at(event.rect().bottomRight()))
+        with QPainter(self) as painter:
+            for row in range(exposed.top(), exposed.bottom() + 1):
+                for column in range(exposed.left(), exposed.right() + 1):
+                    self._paint_cell(painter, palette, column, row)
+            painter.setPen(QPen(self.palette().highlight(), 2, j=Qt.PenJoinStyle.MiterJoin))
+            painter.drawRect(self.area_of(*brush.get("chosen")).adjusted(1, 1, -1, -1))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = self._cell_at(event.position().toPoint())
+        if self._shown and event.button() == Qt.MouseButton.RightButton:
+            palette = self._shown[1]
+            with self._session.workspace.document.begin("Mark Tile") as transaction:
+                palette.mark(transaction, self._pressed.y() * palette.sheet.columns_and_rows[0] + self._pressed.x())
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._shown and event.buttons() & Qt.MouseButton.LeftButton:
+            self._shown[0].set("chosen", QRect.span(self._pressed, self._cell_at(event.position().toPoint())).getRect())
+            self.update()
+
+    def _cell_at(self, point: QPoint) -> QPoint:
+        x, y = min(max(point.x(), 0), self.width() - 1), min(max(point.y(), 0), self.height() - 1)
+        return QPoint(x // self._side, y // self._side)
+
+    def _paint_cell(self, painter: QPainter, palette: Palette, column: int, row: int) -> None:
+        index, area = row * palette.sheet.columns_and_rows[0] + column, self.area_of(column, row).adjusted(1, 1, -1, -1)
+        frame = palette.sheet.frame(index)
+        painter.fillRect(area, self.palette().button())
+        painter.drawImage(area, QImage(frame.pixels.tobytes(), *frame.size, QImage.Format.Format_RGBA8888))
+        if badge := palette.badges.get(index):
+            area.setTopLeft(area.bottomRight() - QPoint(_BADGE_PIXELS, _BADGE_PIXELS))
+            painter.fillRect(area, QColor(0, 0, 0, 190))
+            icon(f"mdi6.{badge}").paint(painter, area)
+
+
+class PalettePanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        configured(self, visible=False).setFixedWidth(_WIDTH)
+        self._session = session
+        self.cells = _Cells(session)
+        self._hint = note_label("")
+        scroller = configured(QScrollArea(), frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(self.cells)
+        layout = QVBoxLayout(self)
+        layout.addWidget(scroller, 1)
+        layout.addWidget(self._hint)
+        for signal in (session.selection_changed, session.options_changed, session.play_changed, session.edited):
+            signal.connect(self.refresh)
+
+    def refresh(self) -> None:
+        brush, session, palette = self._session.toolbox.tool, self._session, None
+        if (
+            isinstance(brush, Brush)
+            and is_offered(brush, session)
+            and (palette := brush.palette(brush.subject(session.workspace)))
+        ):
+            self.cells.offer(brush, palette)
+            self._hint.setText(palette.hint)
+        self.setVisible(palette is not None)

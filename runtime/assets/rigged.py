@@ -1,0 +1,47 @@
+"""Models whose vertices follow bones."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from runtime.assets.model import Model
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array, normalized
+from runtime.geometry.skeleton import Clip, Skeleton
+
+
+class Binding(NamedTuple):
+    """Each vertex follows up to four joints. A joint is a bone, and the inverse of where the mesh was bound to it."""
+
+    joints: Array
+    weights: Array
+    bones: Array
+    inverses: Array
+
+    @classmethod
+    def joined(cls, parts: list["Binding"]) -> "Binding":
+        starts = np.cumsum([0] + [len(part.bones) for part in parts])
+        shifted = [part._replace(joints=part.joints + start) for part, start in zip(parts, starts, strict=False)]
+        return cls(*map(np.concatenate, zip(*shifted, strict=True)))
+
+    def posed(self, mesh: Mesh, matrices: Array) -> tuple[Array, Array]:
+        """Its vertices and normals, given the matrix of each bone."""
+        palette = (matrices[self.bones] @ self.inverses)[:, :3].reshape(-1, 12)
+        own = (self.weights[:, None] @ palette[self.joints]).reshape(-1, 3, 4)
+        vertices, normals = (np.einsum("nij,nj->ni", own[..., :3], it) for it in (mesh.vertices, mesh.normals))
+        return vertices + own[..., 3], normalized(normals)
+
+
+@dataclass(frozen=True, eq=False)
+class RiggedModel(Model):
+    """As a mesh, it is in its rest pose."""
+
+    skeleton: Skeleton
+    clips: Mapping[str, Clip]
+    bound: Mesh
+    binding: Binding
+
+    def posed(self, matrices: Array) -> Model:
+        return Model(*self.binding.posed(self.bound, matrices), self.triangles, self.paint, self.patches, self.lacking)

@@ -1,0 +1,119 @@
+"""Bones, and the clips that move them. A pose has a row for each bone: position, rotation and scale."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from runtime.geometry import rotations
+from runtime.geometry.rotations import Array, normalized
+
+POSITION, ROTATION, SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
+
+_FRAMES_A_SECOND = 60
+_MOST_FRAMES = 3600  # a longer clip is sampled more coarsely
+
+
+def _plain_name(name: str) -> str:
+    """`mixamorig:Right_Hand` and `RightHand` are the same bone."""
+    return re.sub(r"^.*[:|]|^mixamorig\d*|[\W_]", "", name.lower())
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    names: tuple[str, ...]
+    parents: Array  # -1 for a root
+    rest: Array
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        return {_plain_name(name): index for index, name in reversed(list(enumerate(self.names))) if name}
+
+    @cached_property
+    def _generations(self) -> list[Array]:
+        generations = [np.flatnonzero(self.parents < 0)]
+        while len(children := np.flatnonzero(np.isin(self.parents, generations[-1]))):
+            generations.append(children)
+        return generations[1:]
+
+    def find(self, name: str) -> int | None:
+        return self.names.index(name) if name and name in self.names else self._by_name.get(_plain_name(name))
+
+    def branch(self, top: int) -> Array:
+        """Whether each bone is this one, or under it."""
+        inside = np.arange(len(self.names)) == top
+        for bones in self._generations:
+            inside[bones] |= inside[self.parents[bones]]
+        return inside
+
+    def matrices(self, pose: Array) -> Array:
+        """In the model's space."""
+        matrices = rotations.transform(pose[:, POSITION], pose[:, ROTATION], pose[:, SCALE])
+        for bones in self._generations:
+            matrices[bones] = matrices[self.parents[bones]] @ matrices[bones]
+        return matrices
+
+
+def mixed(start: Array, end: Array, amount: float) -> Array:
+    pose = start + (end - start) * amount
+    pose[:, ROTATION] = rotations.slerp(start[:, ROTATION], end[:, ROTATION], amount)
+    return pose
+
+
+class Track(NamedTuple):
+    bone: int
+    part: slice
+    times: Array
+    values: Array
+    is_stepped: bool
+
+    def at(self, times: Array) -> Array:
+        places = np.interp(times + 1e-6, self.times, np.arange(len(self.times)))
+        before = places.astype(int)
+        start, end = self.values[before], self.values[np.minimum(before + 1, len(self.times) - 1)]
+        share = (places - before)[:, None] * (not self.is_stepped)
+        return rotations.slerp(start, end, share) if self.part == ROTATION else start + (end - start) * share
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    skeleton: Skeleton  # that it was made for
+    tracks: tuple[Track, ...]
+    _frames: WeakKeyDictionary[Skeleton, Array] = field(default_factory=WeakKeyDictionary)
+
+    @cached_property
+    def seconds(self) -> float:
+        return max((float(track.times[-1]) for track in self.tracks), default=0.0)
+
+    def fits(self, skeleton: Skeleton) -> bool:
+        return skeleton is self.skeleton or any(self._bone_of(it, skeleton) is not None for it in self.tracks)
+
+    def pose(self, skeleton: Skeleton, seconds: float, loops: bool) -> Array:
+        """Another skeleton than its own is matched by the bones' names, and keeps its proportions."""
+        if (frames := self._frames.get(skeleton)) is None:
+            frames = self._frames[skeleton] = self._sampled(skeleton)
+        share = seconds / max(self.seconds, 1e-9)
+        return np.array(frames[round((share % 1 if loops else min(share, 1)) * (len(frames) - 1))], float)
+
+    def _bone_of(self, track: Track, skeleton: Skeleton) -> int | None:
+        return track.bone if skeleton is self.skeleton else skeleton.find(self.skeleton.names[track.bone])
+
+    def _sampled(self, skeleton: Skeleton) -> Array:
+        times = np.linspace(0, self.seconds, min(round(self.seconds * _FRAMES_A_SECOND), _MOST_FRAMES) + 1)
+        frames = np.tile(skeleton.rest.astype(np.float32), (len(times), 1, 1))
+        for track in self.tracks:
+            if (bone := self._bone_of(track, skeleton)) is None:
+                continue
+            values, theirs, ours = (
+                track.at(times),
+                self.skeleton.rest[track.bone, track.part],
+                skeleton.rest[bone, track.part],
+            )
+            if track.part != ROTATION:
+                lengths = np.linalg.norm([ours, theirs], axis=1)
+                values = ours + (values - theirs) * (lengths[0] / lengths[1] if lengths.min() > 1e-9 else 1)
+            frames[:, bone, track.part] = normalized(values) if track.part == ROTATION else values
+        return frames

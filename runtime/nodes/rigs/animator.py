@@ -1,0 +1,128 @@
+"""Plays a model's clips."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.assets.library import Asset
+from runtime.assets.model import Content
+from runtime.assets.rigged import RiggedModel
+from runtime.geometry.rotations import Array
+from runtime.geometry.skeleton import Clip, Skeleton, mixed
+from runtime.nodes.asset_slot import place_of
+from runtime.nodes.node import Node
+from runtime.scene.problems import did_you_mean, excerpt
+
+if TYPE_CHECKING:
+    pass
+
+
+_WAISTS = ("Spine", "Spine01", "Chest", "Torso", "UpperBody")
+
+
+def _read_clip(content: Content) -> Clip:
+    from runtime.assets.model_files import read_clip  # trimesh is slow to import
+
+    return read_clip(content)
+
+
+class _Layer:
+    """One clip at a time, faded into from the pose that the last one left."""
+
+    def __init__(self) -> None:
+        self.clip: Clip | None = None
+        self.seconds = 0.0
+        self.left: Array | None = None
+
+    def pose(self, skeleton: Skeleton, otherwise: Array, loops: bool, fade: float) -> Array:
+        pose = self.clip.pose(skeleton, self.seconds, loops) if self.clip else otherwise
+        return mixed(self.left, pose, self.seconds / fade) if self.left is not None and self.seconds < fade else pose
+
+
+class Animator:
+    """For a node with the props `animation`, `animationUpper`, `loop` and `fadeSeconds`."""
+
+    def __init__(self, node: Node, model: RiggedModel) -> None:
+        self.model = model
+        self.turns: dict[Node, tuple[int, Array]] = {}  # a bone, and a 3×3 turn about it in the model's space
+        self._node = node
+        self._layers = {"animation": _Layer(), "animationUpper": _Layer()}
+        self._files: dict[tuple[str, Path], Asset[Clip]] = {}  # kept, so that a change of gait reads no file
+        self._loops = bool(node.get("loop"))
+        for prop, layer in self._layers.items():
+            layer.clip = self.clip_named(node.get(prop), prop)
+
+    @property
+    def is_still(self) -> bool:
+        return not self.turns and all(it.clip is None and it.left is None for it in self._layers.values())
+
+    @property
+    def matrices(self) -> Array:
+        """Of the bones, in the model's space."""
+        skeleton = self.model.skeleton
+        matrices = skeleton.matrices(self._poses()["animationUpper"])
+        for bone, turn in self.turns.values():
+            about = np.eye(4)
+            about[:3, :3], about[:3, 3] = turn, matrices[bone, :3, 3] - turn @ matrices[bone, :3, 3]
+            branch = skeleton.branch(bone)
+            matrices[branch] = about @ matrices[branch]
+        return matrices
+
+    def clip_named(self, name: str, prop: str = "animation") -> Clip | None:
+        if not name.startswith("$"):
+            return next((clip for own, clip in self.model.clips.items() if own.lower() == name.lower()), None)
+        clip = file.value if (file := self._file(name, prop)) else None
+        return clip if clip and clip.fits(self.model.skeleton) else None
+
+    def complaint(self, prop: str) -> str:
+        if not (name := self._node.get(prop)) or self._layers[prop].clip:
+            return ""
+        if not name.startswith("$"):
+            return f"The model has no clip {excerpt(name)}.{did_you_mean(name, self.model.clips)}"
+        file = self._file(name, prop)
+        return (
+            f"{excerpt(name)} is not played. {file.failure or 'No bone of it is named as in the model.'}"
+            if file
+            else ""
+        )
+
+    def switch(self, prop: str, fades: bool) -> None:
+        """To what the prop now names."""
+        layer, clip = self._layers[prop], self.clip_named(self._node.get(prop), prop)
+        layer.left = self._poses()[prop] if fades else None
+        layer.clip, layer.seconds = clip, 0.0
+
+    def advance(self, seconds: float) -> bool:
+        """Whether a clip that does not loop has just ended."""
+        main, self._loops = self._layers["animation"], self._node.get("loop")
+        ends = main.clip is not None and not self._loops and main.seconds <= main.clip.seconds < main.seconds + seconds
+        for layer in self._layers.values():
+            layer.seconds += seconds
+            layer.left = layer.left if layer.seconds < self._node.get("fadeSeconds") else None
+        return ends
+
+    @cached_property
+    def _upper_body(self) -> Array:
+        """Without a bone that is named as a waist, all of it."""
+        skeleton = self.model.skeleton
+        waist = next((bone for name in _WAISTS if (bone := skeleton.find(name)) is not None), None)
+        return np.ones(len(skeleton.names), bool) if waist is None else skeleton.branch(waist)
+
+    def _poses(self) -> dict[str, Array]:
+        skeleton, fade = self.model.skeleton, self._node.get("fadeSeconds")
+        whole = self._layers["animation"].pose(skeleton, skeleton.rest, self._loops, fade)
+        upper = self._layers["animationUpper"].pose(skeleton, whole, True, fade)
+        return {"animation": whole, "animationUpper": np.where(self._upper_body[:, None], upper, whole)}
+
+    def _file(self, name: str, prop: str) -> Asset[Clip] | None:
+        if not (place := place_of(self._node, prop, name)):
+            return None
+        if place not in self._files:
+            assets = self._node.tree.builder.project.assets
+            self._files[place] = assets.get(_read_clip, *place)
+            assets.hurry(self._files[place])  # or a run would depend on when it arrives
+        return self._files[place]

@@ -1,0 +1,133 @@
+"""A sprite that steps through the frames of a sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from runtime.assets.model import Picture
+from runtime.assets.sheets import Sheet
+from runtime.nodes.declared import handler
+from runtime.nodes.rigs.performer import Performer
+from runtime.nodes.sprites import Sprite2D
+from runtime.scene.containers import MapOf, Record
+from runtime.scene.fields import (
+    Field,
+    Flag,
+    Integer,
+    Number,
+    Text,
+    is_number,
+    offering,
+)
+from runtime.scene.notes import Fault, Incanto
+from runtime.scene.problems import did_you_mean, excerpt
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+_ANIMATION = Record(
+    "A run of frames.",
+    {
+        "from": Integer(0, "Its first frame.", minimum=0, step=0.05),
+        "to": Integer(0, "Its last frame. Below the first, it plays backward.", minimum=0, step=0.05),
+        "fps": Number(10.0, "Frames a second.", minimum=0, maximum=1000, step=0.1),
+        "loop": Flag(True, "When off, it stops on its last frame."),
+    },
+)
+
+
+def _frame_side(side: str) -> Integer:
+    return Integer(
+        0,
+        f"The {side} of a frame. At 0 it is what the sheet's asset says, or else the picture's.",
+        unit="px",
+        minimum=0,
+        step=0.25,
+        group="Animation",
+    )
+
+
+class AnimatedSprite2D(Sprite2D, Performer, incanto=Incanto.UNKNOWN):
+    """Draws one frame of a sheet at a time. Frames are counted from 0, along each row from the top."""
+
+    icon = "mdi6.filmstrip"
+    signals = (*Sprite2D.signals, "animationFinished")
+
+    frame_width = _frame_side("width")
+    frame_height = _frame_side("height")
+    animations = MapOf(_ANIMATION, "Its animations, by name.", group="Animation")
+    autoplay = Text("", "The animation that it starts with.", group="Animation")
+    frame = Integer(0, "The frame that it shows.", minimum=0, step=0.05, group="Animation")
+
+    playing = ""
+    _seconds = 0.0
+    _sheet: Sheet | None = None
+
+    @property
+    def sheet(self) -> Sheet | None:
+        asset = (
+            self.layer_of("texture").scope.file.data.get("assets", {}).get(self.texture[1:])
+            if self.file.value
+            else None
+        )
+        sides = [self.get(name) or (asset or {}).get(name, 0) for name in ("frameWidth", "frameHeight")]
+        cell = tuple(side if is_number(side) and side > 0 else 0 for side in sides)
+        self._sheet = Sheet.of(self.file.value, cell) if self.file.value else None
+        return self._sheet
+
+    @property
+    def picture(self) -> Picture | None:
+        return sheet.frame(min(int(self.frame), len(sheet) - 1)) if (sheet := self.sheet) else None
+
+    def knows(self, animation: str) -> bool:
+        return animation in self.animations
+
+    def perform(self, animation: str, loops: bool) -> None:
+        if animation != self.playing:
+            self.play(animation)
+
+    @handler("play", Text("", "The animation's name."))
+    def play(self, animation: str) -> None:
+        """Starts an animation from its first frame."""
+        self.playing, self._seconds = animation, 0.0
+        self._advance(0)
+
+    @handler("stop")
+    def stop(self) -> None:
+        self.playing = ""
+
+    def ready(self, game: Game) -> None:
+        self.play(self.playing or self.autoplay)
+
+    def fixed_update(self, game: Game) -> None:
+        self._advance(game.dt)
+
+    def readbacks(self) -> dict[str, Any]:
+        return {"playing": self.playing}
+
+    def field_as_shown(self, field: Field[Any]) -> Field[Any]:
+        return offering(field, self.autoplay, list(self.animations)) if field.name == "autoplay" else field
+
+    def check(self) -> Iterator[Fault]:
+        yield from super().check()
+        if self.autoplay and not self.knows(self.autoplay):
+            message = f"It has no animation {excerpt(self.autoplay)}.{did_you_mean(self.autoplay, self.animations)}"
+            yield Fault("warning", "unplayed-clip", message, ("props", "autoplay"))
+        for name, run in self.animations.items():
+            if (sheet := self.sheet) and max(run["from"], run["to"]) >= len(sheet):
+                message = f"{excerpt(name)} runs past the sheet's last frame, which is {len(sheet) - 1}."
+                yield Fault("warning", "out-of-range", message, ("props", "animations", name))
+
+    def _advance(self, seconds: float) -> None:
+        if not (run := self.animations.get(self.playing)):
+            return
+        self._seconds += seconds
+        count, shown = abs(run["to"] - run["from"]) + 1, int(self._seconds * run["fps"] + 1e-6)
+        step = shown % count if run["loop"] else min(shown, count - 1)
+        if self.frame != (frame := run["from"] + (step if run["to"] > run["from"] else -step)):
+            self.frame = frame
+        if shown >= count and not run["loop"]:
+            self.stop()
+            self.emit("animationFinished")
