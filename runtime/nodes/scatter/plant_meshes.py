@@ -1,5 +1,6 @@
 """Low-poly plants of height 1, standing on the origin. Their colour comes from the copies that draw them."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
