@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from editor import memory, tiled
 from editor.disk import Disk
+from editor.examples import EXAMPLES, users_copy
 from editor.prefabs import save_as_prefab
 from editor.session import Session
 from editor.workspace import Workspace
 from panels.dialogs.common import Button, ask, choose_asset, choose_file, tell, tell_failure
 from panels.dialogs.export import ExportChoice, ExportDialog
-from panels.recent import EXAMPLES, note_recent, recent_files
+from panels.recent import note_recent, recent_files
 from panels.theme import plain_menu_text
 from runtime.scene.problems import SceneError
 from runtime.scene.scene_file import SUFFIX
@@ -51,7 +52,15 @@ class FileCommands:
             self._open(partial(Workspace.open, path, self._session.assets))
 
     def open_example(self, name: str) -> None:
-        self._open(partial(Workspace.from_resource, f"examples/{name}{SUFFIX}", name + SUFFIX, self._session.assets))
+        def open_copy() -> None:
+            if path := users_copy(name):
+                self.open_path(path)
+            else:
+                self._open(
+                    partial(Workspace.from_resource, f"examples/{name}{SUFFIX}", name + SUFFIX, self._session.assets)
+                )
+
+        self._try("The example was not opened.", open_copy)
 
     def save(self) -> bool:
         document = self._session.workspace.document

@@ -1,15 +1,8 @@
-"""Scenes to start from: the examples, and the files that were last open."""
+"""The files that were last open."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
-
-EXAMPLES = {
-    "courtyard": "Courtyard (3D)",
-    "contraption": "Contraption (3D)",
-    "test_track": "Test Track (3D)",
-    "night_hills": "Night Hills (2D)",
-}
 
 _RECENT = "recentFiles"
 _MOST_RECENT = 10

@@ -8,13 +8,15 @@ from PySide6.QtGui import QIcon, QPixmap, QShowEvent
 from PySide6.QtWidgets import QLabel, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
 import resources
+from editor.examples import EXAMPLES
 from panels.dialogs.common import note_label
 from panels.files import FileCommands
-from panels.recent import EXAMPLES, recent_files
+from panels.recent import recent_files
 from panels.theme import icon, plain_menu_text, plain_tip
 from panels.widgets import configured, row_of, text_button
 
 _MOST_RECENT = 5
+_EXAMPLES_A_ROW = 4
 
 
 class Welcome(QScrollArea):
@@ -38,7 +40,8 @@ class Welcome(QScrollArea):
             )
         )
         layout.addWidget(_heading("Examples"))
-        layout.addLayout(row_of(*map(self._example, EXAMPLES), spacing=8))
+        for start in range(0, len(EXAMPLES), _EXAMPLES_A_ROW):
+            layout.addLayout(row_of(*map(self._example, list(EXAMPLES)[start : start + _EXAMPLES_A_ROW]), spacing=8))
         if recent := [path for path in recent_files() if path.exists()][:_MOST_RECENT]:
             layout.addWidget(_heading("Recent"))
         for path in recent:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
 from editor.session import Session
 from panels.theme import swatch
 from panels.widgets import configured
+from runtime.nodes.hud.layer import HudLayer
 from runtime.render.inspection import LAYER_COLORS, PLAY_LAYERS, Layer, Wires
 
 if TYPE_CHECKING:
@@ -43,7 +44,8 @@ class Legend(QFrame):
 
     def _refresh(self) -> None:
         inspection = self._session.inspection
-        self.setVisible(inspection.wires is not Wires.OFF)
+        covers_hud = self._session.play and self._session.play.game.tree.of_type(HudLayer)
+        self.setVisible(inspection.wires is not Wires.OFF and not covers_hud)
         for layer, chip in self.chips.items():
             chip.setChecked(inspection.shows(layer))
             chip.setIcon(swatch(LAYER_COLORS[layer], filled=inspection.shows(layer)))

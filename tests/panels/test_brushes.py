@@ -1,0 +1,49 @@
+"""Brushes, the palette and the Tiled import, in the real window."""
+
+import numpy as np
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, SWAP_AXES
+from runtime.scene.grids import Grid
+from tests.support.driver import LEFT, drag, sharp_picture
+from tests.support.scenes import node, scene, write
+
+
+def test_tiles_are_chosen_marked_and_painted_by_mouse(editor):
+    editor.press("Ctrl+Shift+N")
+    stage = editor.window.stage
+    editor.add("TileMap2D")
+    assert stage.brush_bar.isVisible() and not stage.palette_panel.isVisible()
+    editor.press("Shift+1")
+    cells, tiles = stage.palette_panel.cells, editor.node("TileMap2D")
+    assert cells.isVisible()
+    QTest.mouseClick(cells, LEFT, pos=cells.area_of(4, 0).center())
+    QTest.mouseClick(cells, Qt.MouseButton.RightButton, pos=cells.area_of(4, 0).center())
+    drag(editor.viewport, *editor.viewport.view.project(np.array([[16.0, 80, 0], [112, 80, 0]])))
+    assert tiles.layout.values[2].tolist() == [5, 5, 5, 5, 0, 0] and tiles.one_way_tiles == (4,)
+    editor.select("Ground")
+    assert not stage.brush_bar.isVisible() and not cells.isVisible()
+
+
+def test_terrain_from_the_add_menu_is_sculpted_by_mouse(editor):
+    editor.add("Terrain")
+    editor.select("Land/Terrain")
+    editor.press("F")
+    editor.press("Shift+1")
+    middle, before = np.divide(editor.viewport.view_size, 2), sharp_picture(editor.viewport)
+    drag(editor.viewport, middle, np.add(middle, (60, 0)))
+    assert editor.node("Land/Terrain").sculpt and editor.history.undoText() == "Raise Terrain"
+    assert (sharp_picture(editor.viewport) != before).any()
+
+
+def test_flipped_tiles_are_drawn_as_tiled_draws_them(editor, tmp_path):
+    colors = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255, 255, 0]]], np.uint8)
+    Image.fromarray(colors.repeat(16, axis=0).repeat(16, axis=1)).save(tmp_path / "tile.png")
+    cells = str(Grid.of(1 + np.array([[0, FLIP_X, FLIP_Y, SWAP_AXES + FLIP_X]])))
+    tiles = node("Tiles", "TileMap2D", texture="tile.png", cells=cells, solid=False)
+    editor.window.files.open_path(write(tmp_path / "a.scene.json", scene(tiles, dimension=2)))
+    editor.settle_assets()
+    x, y = editor.viewport.view.project(np.array([[8.0 + 32 * index, 8, 0] for index in range(4)])).astype(int).T
+    assert sharp_picture(editor.viewport)[y, x].tolist() == colors[[0, 0, 1, 1], [0, 1, 0, 0]].tolist()

@@ -1,0 +1,137 @@
+"""Terrain and water, against the real physics."""
+
+import numpy as np
+import pytest
+
+import diorama
+from runtime.geometry.view import Ray
+from runtime.scene.grids import Grid
+from tests.support.scenes import advance, box, change, corpus, node, scene, write
+
+BALL = {"shape": "sphere", "radius": 0.3}
+
+
+def land(at=(0, 0, 0), **props):
+    terrain = node("Terrain", "Terrain3D", **{"size": [40, 24], "maxHeight": 4, "resolution": 33} | props)
+    return node("Land", "StaticBody3D", terrain, position=list(at), collider={"shape": "heightfield"}, friction=1)
+
+
+def drawn_height(terrain, x, z):
+    ray = Ray(np.array([x, 100.0, z]), np.array([0, -1.0, 0]))
+    return 100 - min(it.mesh.transformed(terrain.world_matrix).meet(ray) for it in terrain.visuals())
+
+
+def pool(*things, **water):
+    return scene(node("Sea", "Water3D", **{"swell": 0} | water), *things)
+
+
+def floater(collider, at=(0, 1, 0), **props):
+    return node("Thing", "RigidBody3D", position=list(at), collider=collider, **props)
+
+
+def sculpted(seed, height=60):
+    return str(Grid.of(np.random.default_rng(seed).integers(-height, height, (33, 33))))
+
+
+@pytest.mark.parametrize("shape", [{}, {"rotation": [0, 35, 0], "scale": [1.5, 2, -1]}])
+def test_the_collider_is_the_drawn_surface(edit, shape):
+    workspace = edit(scene(land((3, -1, 2), sculpt=sculpted(1), **shape)))
+    terrain = workspace.tree.find("Land/Terrain")
+    for seed in (1, 2):
+        change(workspace, "Land/Terrain", "seed", seed)
+        for x, z in np.random.default_rng(seed).uniform(-5, 8, (40, 2)):
+            hit = workspace.physics.cast_ray(np.array([x, 50, z]), np.array([0, -1.0, 0]), 100)
+            assert hit.point[1] == pytest.approx(drawn_height(terrain, x, z), abs=0.002)
+
+
+def test_a_ball_dropped_anywhere_on_sculpted_terrain_rests_on_the_drawn_surface(play):
+    spots = [(x, z) for x in np.linspace(-13, 13, 6) for z in np.linspace(-7, 7, 4)]
+    balls = [
+        node(f"B{index}", "RigidBody3D", position=[x, 9, z], collider=BALL, angularDamping=6, linearDamping=0.4)
+        for index, (x, z) in enumerate(spots)
+    ]
+    game = play(scene(land(sculpt=sculpted(3), maxHeight=2), *balls))
+    advance(game, 600)
+    terrain, around = game.tree.find("Land/Terrain"), np.mgrid[-0.4:0.4:81j, 0:1, -0.4:0.4:81j].reshape(3, -1).T
+    for index in range(len(spots)):
+        centre = game.tree.find(f"B{index}").rigid_pose[:3]
+        surface = centre + around
+        surface[:, 1] = terrain.heights_under(surface)
+        assert surface[len(surface) // 2, 1] == pytest.approx(drawn_height(terrain, *centre[::2]), abs=1e-4)
+        assert np.linalg.norm(surface - centre, axis=1).min() == pytest.approx(0.3, abs=0.02)
+
+
+def test_what_snaps_to_the_ground_follows_it_and_the_file_keeps_its_own_height(edit):
+    workspace = edit(scene(land(), node("Post", "Node3D", position=[4, 77, 3], snapToGround=0.5)))
+    post, terrain = workspace.tree.find("Post"), workspace.tree.find("Land/Terrain")
+    for height in (4, 9):
+        change(workspace, "Land/Terrain", "maxHeight", height)
+        assert post.world_matrix[1, 3] == pytest.approx(drawn_height(terrain, 4, 3) + 0.5)
+    assert post.sources[0].raw["props"]["position"] == [4, 77, 3]
+
+
+def test_a_scene_from_incanto_is_told_that_the_terrain_differs(tmp_path):
+    hut = node("Hut", "Node3D", position=[0, 30, 0])
+    for props, codes in (({}, ["terrain-differs"]), ({"resolution": 65}, [])):
+        file = write(tmp_path / "a.json", scene(node("Terrain", "Terrain3D", **props), hut))
+        assert [it.code for it in diorama.check(file)] == codes
+
+
+@pytest.mark.parametrize(
+    "sculpt", ["33x33:AAAA", "nonsense", "2x2:" + str(Grid.of(np.ones((3, 3), int)))[4:], "9999x9999:"]
+)
+def test_damaged_sculpting_is_an_error_on_its_node(tmp_path, sculpt):
+    (problem,) = diorama.check(write(tmp_path / "a.json", scene(land(sculpt=sculpt))))
+    assert problem.severity == "error" and "Land/Terrain" in str(problem) and "sculpt" in problem.message
+
+
+@pytest.mark.parametrize(("mass", "height"), [(150, 0.35), (800, -0.3)])
+def test_a_crate_floats_as_deep_as_archimedes_says(play, mass, height):
+    game = play(pool(floater(box(1, 1, 1), mass=mass, buoyancy=1)))
+    advance(game, 900)
+    assert game.tree.find("Thing").position[1] == pytest.approx(height, abs=0.02)
+
+
+@pytest.mark.parametrize("props", [{"mass": 3000, "buoyancy": 1}, {"mass": 150}])
+def test_a_heavy_crate_sinks_and_so_does_one_without_buoyancy(play, props):
+    game = play(pool(floater(box(1, 1, 1), **props)))
+    advance(game, 300)
+    assert game.tree.find("Thing").position[1] < -4
+
+
+def test_a_wide_hull_rights_itself(play):
+    game = play(pool(floater(box(3, 0.6, 5), (0, 0.5, 0), mass=2500, buoyancy=1, rotation=[0, 0, 55])))
+    advance(game, 600)
+    assert game.tree.find("Thing").world_matrix[1, 1] > 0.999
+
+
+def test_water_says_once_that_a_bobbing_body_has_entered_and_again_when_it_leaves(play):
+    game, heard = play(pool(floater(BALL, mass=30, buoyancy=1), swell=0.3)), []
+    game.signal_logs.append(lambda _, signal, arguments: heard.append((signal, arguments[0].name)))
+    advance(game, 400)
+    heights = [advance(game, 5) or game.tree.find("Thing").position[1] for _ in range(60)]
+    assert np.ptp(heights) > 0.25
+    game.tree.find("Thing").position = (0, 20, 0)
+    advance(game, 2)
+    assert heard == [("entered", "Thing"), ("exited", "Thing")]
+
+
+@pytest.mark.parametrize("mass", [0.1, 5000])
+def test_the_buoyancy_behaviour_holds_its_draft_and_never_launches(play, mass):
+    script = {"name": "Buoyancy", "props": {"draft": 0.3, "drag": 0.9}}
+    game = play(pool(floater(box(1, 1, 1), (0, -12, 0), mass=mass, script=script)))
+    heights = [advance(game, 1) or game.tree.find("Thing").position[1] for _ in range(900)]
+    assert max(heights) - 0.5 < 0
+    assert heights[-1] == pytest.approx(0.2, abs=0.02)
+
+
+def test_day_turns_to_night_and_says_so(play):
+    game = play(scene(node("Sky", "Node", script={"name": "DayNight", "props": {"startHour": 17, "daySeconds": 12}})))
+    heard = []
+    game.signal_logs.append(lambda _, signal, __: heard.append(signal))
+    advance(game, 480)
+    assert heard == ["dusk", "dawn"]
+
+
+def test_the_village_has_no_unknown_type():
+    assert [it for it in diorama.check(corpus("village/village")) if it.code in ("unknown-type", "unknown-prop")] == []

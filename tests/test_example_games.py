@@ -1,0 +1,53 @@
+"""The games that ship, each won by its tape."""
+
+import pytest
+
+import diorama
+import resources
+from runtime.game import Game
+from runtime.tree.opening import open_tree
+from tests.support.scenes import advance
+
+GAMES = ["sky_steps", "meadow_run", "drawbridge", "island"]
+
+
+def files_of(name):
+    folder = resources.ROOT / "examples" / name
+    return folder / f"{name}.scene.json", folder / f"{name}.tape.json", folder
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_game_has_no_problems_and_its_tape_wins_it(name):
+    scene, tape, folder = files_of(name)
+    assert diorama.check(scene, scripts=folder) == []
+    report = diorama.run(scene, tape=tape, scripts=folder)
+    assert report["nodes"]["/root/Flow"]["script"]["state"] == "won"
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_game_left_alone_goes_on(name):
+    scene, _, folder = files_of(name)
+    assert diorama.run(scene, 300, scripts=folder)["nodes"]["/root/Flow"]["script"]["state"] == "playing"
+
+
+@pytest.mark.parametrize("pieces", ["Chock", "Prop Pillar Chock", "Prop Lid Pillar"])
+def test_the_puzzle_is_lost_by_the_wrong_moves(pieces):
+    scene, _, folder = files_of("drawbridge")
+    with Game(open_tree(scene, folder)) as game:
+        for piece in pieces.split():
+            game.tree.find("Basket").call("take", (game.tree.find(f"Wood/{piece}"),))
+            advance(game, 80)
+        advance(game, 400)
+        assert game.tree.find("Flow").behavior.state == "lost"
+
+
+def test_a_game_opens_as_the_users_own_copy_which_keeps_what_they_save(editor):
+    for _ in range(2):
+        editor.window.files.open_example("meadow_run")
+        editor.add("Crate")
+        editor.press("Ctrl+S")
+        names = [it.name for it in editor.workspace.tree.root.children]
+        assert editor.node("Tiles").file.asset.source.parent == editor.workspace.document.path.parent
+        assert not editor.workspace.document.path.is_relative_to(resources.ROOT)
+        editor.press("Ctrl+W")
+    assert names[-2:] == ["Crate", "Crate2"]
