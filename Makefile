@@ -22,6 +22,7 @@ bench: setup
 	@$(BIN)/python -m tests.benchmarks.steps
 	@$(BIN)/python -m tests.benchmarks.crowd
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.play
+	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.worlds
 
 reference: setup
 	$(BIN)/python -m tests.support.reference

@@ -63,7 +63,8 @@ class BrushBar(QToolBar):
         self.setVisible(bool(offered))
 
     def _fill(self, offered: list[Brush[Any]], current: Brush[Any] | None, settings: list[Field[Any]]) -> None:
-        self.clear()
+        for action in self.actions():
+            self.removeAction(action)
         for action in self._owned:
             action.deleteLater()
         for brush in offered:

@@ -12,7 +12,6 @@ from runtime.geometry.shapes import Shape
 from runtime.geometry.view import Ray
 
 _MOST_WIRES = 64
-_Y_TO_Z = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +67,21 @@ class Heightfield(Shape):
     """As Bullet has one: z is up, and its origin is halfway between its lowest and highest points."""
 
     name = "heightfield"
-    upright = rotations.from_euler((-90, 0, 0))
     volume = thickness = 0.0
 
     ground: Ground
+    is_mirrored: bool = False  # so its cells are cut the other way
+
+    @property
+    def upright(self) -> Vec:  # type: ignore[override]
+        """Bullet cuts every cell the same way, so it is laid down such that this is the way that is drawn."""
+        return rotations.from_euler((-90, 0, 0 if self.is_mirrored else -90))
+
+    @property
+    def rows(self) -> tuple[Array, Array]:
+        """Its heights along its own x, row after row along its own y, and the sides of a cell."""
+        heights, cell = self.ground.heights, self.ground.cell
+        return (heights[::-1], cell) if self.is_mirrored else (heights.T, cell[::-1])
 
     @cached_property
     def centre(self) -> Vec:  # type: ignore[override]
@@ -87,7 +97,7 @@ class Heightfield(Shape):
     @cached_property
     def _outline(self) -> Outline:
         """Some of its rows and columns, each with every point."""
-        points = (self.ground.points() - self.centre) @ _Y_TO_Z.T
+        points = (self.ground.points() - self.centre) @ rotations.to_matrix(np.array(self.upright))
         chosen = np.unique(np.linspace(0, len(points) - 1, _MOST_WIRES + 1).round().astype(int))
         lines = np.concatenate([points[chosen], points.swapaxes(0, 1)[chosen]])
         coarse = points[chosen][:, chosen].reshape(-1, 3)

@@ -6,26 +6,18 @@ With `ARGS="--peer 1000=godot.json"`, where the file holds another editor's `fra
 import argparse
 import json
 import math
-import os
 import statistics
-import tempfile
 import time
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from OpenGL import GL
-from PySide6.QtCore import QEventLoop, QSettings
 from PySide6.QtWidgets import QApplication
 
-from editor.workspace import Workspace
-from panels.theme import apply_theme
-from panels.window import EditorWindow
-from runtime.host.application import start_application
+from tests.benchmarks.window import FRAMES, bench_window, frame_time, until_shown
 from tests.support.driver import Driver, mouse
 from tests.support.scenes import box, mesh, node, scene, write
-
-FRAMES = 20
 
 
 def grid_scene(count):
@@ -36,20 +28,6 @@ def grid_scene(count):
     ]
     camera = node("Camera", "Camera3D", position=[0, side * 1.6, side * 1.6], rotation=[-45, 0, 0], fov=70, far=2000)
     return scene(node("Sun", "DirectionalLight3D", position=[0, 0, 1]), camera, *boxes)
-
-
-def until_shown(canvas, action):
-    """Milliseconds from an action to the next frame on the screen."""
-    loop, start = QEventLoop(), time.perf_counter()
-    action()
-    canvas.frameSwapped.connect(loop.quit)
-    loop.exec()
-    canvas.frameSwapped.disconnect(loop.quit)
-    return (time.perf_counter() - start) * 1000
-
-
-def frame_time(canvas):
-    return sum([until_shown(canvas, canvas.update) for _ in range(3 + FRAMES)][3:]) / FRAMES
 
 
 def drag_ratio(window):
@@ -91,18 +69,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", action="append", default=[], metavar="COUNT=FILE")
     peers = dict(entry.split("=", 1) for entry in parser.parse_args().peer)
-    application = start_application()
-    apply_theme(application)
-    with tempfile.TemporaryDirectory() as folder:
-        QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, folder)
-        os.environ["XDG_DATA_HOME"] = folder
-        window = EditorWindow(Workspace.new(3))
-        for canvas in (window.viewport, window.game_view):
-            canvas.setFixedSize(1280, 720)
-        for dock in window.docks.values():
-            dock.setVisible(dock.objectName() == "Scene")
-        window.resize(1560, 860)
-        until_shown(window.viewport, window.show)
+    with bench_window() as (window, folder):
         window.viewport.makeCurrent()
         print(f"{GL.glGetString(GL.GL_RENDERER).decode()}, 1280x720, wireframes on, milliseconds")
         for count in (1000, 5000):
@@ -115,7 +82,6 @@ def main():
             print(f"{line}; dragging one takes {drag_ratio(window):.2f} of an unchanged frame")
             window.docks["Inspector"].hide()
             window.close_tab(window.session.workspace)
-        window.close()
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ from tests.support.models import save_image
 from tests.support.scenes import scene, write
 
 IDS = [0, 2 + (1 << 31), 0, 1, 1, 1]
-MAP = 'version="1.10" tiledversion="1.10.2" renderorder="right-down" width="3" height="2" tilewidth="16" tileheight="16" nextlayerid="9" nextobjectid="9"'
+MAP = 'version="1.10" tiledversion="1.10.2" renderorder="right-down" width="3" height="2"'
+MAP += ' tilewidth="16" tileheight="16" nextlayerid="9" nextobjectid="9"'
 TILESET = """<tileset name="ground" tilewidth="16" tileheight="16" tilecount="2" columns="2">
 <image source="ground.png" width="32" height="16"/>
 <tile id="0"><objectgroup><object id="1" x="0" y="0" width="16" height="16"/></objectgroup></tile>

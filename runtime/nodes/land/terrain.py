@@ -86,7 +86,10 @@ class Terrain3D(Figure):
     def solid(self, scale: Vec, convex: bool) -> Shape | None:
         if self._solid is None or self._solid[0] != scale:
             heights = (self.ground.heights * scale[1])[:: int(np.sign(scale[2])), :: int(np.sign(scale[0]))]
-            self._solid = scale, Heightfield(Ground(heights, tuple(np.abs(scale[::2]) * self.size)))
+            self._solid = (
+                scale,
+                Heightfield(Ground(heights, tuple(np.abs(scale[::2]) * self.size)), scale[0] * scale[2] < 0),
+            )
         return None if convex else self._solid[1]
 
     def visuals(self) -> Sequence[Visual]:

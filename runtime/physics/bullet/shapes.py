@@ -43,11 +43,11 @@ def _compound(client: Client, compound: shapes.Compound) -> int:
 
 
 def _heightfield(client: Client, shape: Heightfield) -> int:
-    heights = shape.ground.heights
+    heights, cell = shape.rows
     return client.createCollisionShape(
         client.GEOM_HEIGHTFIELD,
-        meshScale=[*shape.ground.cell.tolist(), 1],
-        heightfieldData=heights[::-1].ravel().tolist(),
+        meshScale=[*cell.tolist(), 1],
+        heightfieldData=heights.ravel().tolist(),
         numHeightfieldRows=heights.shape[1],
         numHeightfieldColumns=heights.shape[0],
     )

@@ -68,6 +68,7 @@ def is_real(arbiter: pymunk.Arbiter, tiles: TileBoxes) -> bool:
 
 
 def part(arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
-    piece, other = arbiter.shapes
-    assert isinstance(piece, TilePiece)
-    piece.passers.discard(other)
+    """While a shape is being removed, Chipmunk gives the two in either order."""
+    for piece, other in (arbiter.shapes, arbiter.shapes[::-1]):
+        if isinstance(piece, TilePiece):
+            piece.passers.discard(other)

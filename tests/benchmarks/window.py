@@ -1,0 +1,48 @@
+"""An editor window to time things in."""
+
+import os
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QSettings
+
+from editor.workspace import Workspace
+from panels.theme import apply_theme
+from panels.window import EditorWindow
+from runtime.host.application import start_application
+
+FRAMES = 20
+
+
+def until_shown(canvas, action):
+    """Milliseconds from an action to the next frame on the screen."""
+    loop, start = QEventLoop(), time.perf_counter()
+    action()
+    canvas.frameSwapped.connect(loop.quit)
+    loop.exec()
+    canvas.frameSwapped.disconnect(loop.quit)
+    return (time.perf_counter() - start) * 1000
+
+
+def frame_time(canvas):
+    return sum([until_shown(canvas, canvas.update) for _ in range(3 + FRAMES)][3:]) / FRAMES
+
+
+@contextmanager
+def bench_window():
+    """With views of 1280×720, and a folder of its own for settings and scenes."""
+    apply_theme(start_application())
+    with tempfile.TemporaryDirectory() as folder:
+        QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, folder)
+        os.environ["XDG_DATA_HOME"] = folder
+        window = EditorWindow(Workspace.new(3))
+        for canvas in (window.viewport, window.game_view):
+            canvas.setFixedSize(1280, 720)
+        for dock in window.docks.values():
+            dock.setVisible(dock.objectName() == "Scene")
+        window.resize(1560, 860)
+        until_shown(window.viewport, window.show)
+        yield window, Path(folder)
+        window.close()

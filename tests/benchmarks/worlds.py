@@ -1,0 +1,85 @@
+"""Times brush strokes, and a frame of the corpus's village against one of the grid: `make bench`."""
+
+import os
+import statistics
+import time
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QApplication
+
+from editor.tools.sculpt_brushes import SCULPT_BRUSHES
+from editor.tools.tile_brushes import TILE_BRUSHES
+from runtime.scene.grids import Grid
+from tests.benchmarks.grid import grid_scene
+from tests.benchmarks.window import bench_window, frame_time, until_shown
+from tests.support.driver import mouse
+from tests.support.scenes import node, scene, write
+
+MOVES = 60
+
+
+def terrain_scene():
+    terrain = node("Thing", "Terrain3D", size=[200, 200], resolution=257)
+    return scene(node("Land", "StaticBody3D", terrain, collider={"shape": "heightfield"}))
+
+
+def tile_scene():
+    """Hills, with a cave or a ledge in every tenth place."""
+    luck, rows = np.random.default_rng(1), np.arange(200)[:, None]
+    cells = (rows > 60 + 30 * np.sin(np.arange(500) / 17)) ^ np.kron(
+        luck.random((50, 100)) < 0.1, np.ones((4, 5), bool)
+    )
+    return scene(node("Thing", "TileMap2D", cells=str(Grid.of(cells * luck.integers(2, 5, cells.shape)))), dimension=2)
+
+
+def stroke_times(window, brush):
+    """Milliseconds for each move, to new meshes and colliders but without OpenGL, and then for the release."""
+    session, viewport, times = window.session, window.viewport, []
+    workspace, middle = session.workspace, np.divide(viewport.view_size, 2)
+    workspace.selection.set([workspace.tree.find("%Thing")])
+    session.use_tool(session.tools[brush])
+    QApplication.processEvents()
+    path = middle + np.linspace((-200, -40), (200, 60), MOVES + 2)
+    for kind, point in zip(["ButtonPress", *["Move"] * MOVES, "ButtonRelease"], path, strict=True):
+        start = time.perf_counter()
+        mouse(viewport, kind, point)
+        workspace.physics.catch_up()
+        workspace.stage.draw_list.meshes.rows()
+        times.append((time.perf_counter() - start) * 1000)
+        until_shown(viewport, viewport.update)
+    assert workspace.document.history.index() == 1
+    workspace.document.undo()
+    return times[1:-1], times[-1]
+
+
+def frames(window, path):
+    until_shown(window.viewport, partial(window.files.open_path, path))
+    editor = frame_time(window.viewport)
+    until_shown(window.game_view, window.player.play)
+    game = frame_time(window.game_view)
+    window.session.stop()
+    return np.array([editor, game])
+
+
+def main():
+    with bench_window() as (window, folder):
+        for name, data, brushes in (
+            ("terrain", terrain_scene(), SCULPT_BRUSHES),
+            ("tiles", tile_scene(), TILE_BRUSHES),
+        ):
+            until_shown(window.viewport, partial(window.files.open_path, write(folder / f"{name}.json", data)))
+            for brush in brushes:
+                moves, release = stroke_times(window, brush)
+                usual, worst = statistics.median(moves), max(moves)
+                print(f"{name}, {brush.name}: a move {usual:.1f} ms, at worst {worst:.1f}; the release {release:.0f}")
+        if corpus := os.environ.get("DIORAMA_CORPUS"):
+            grid = frames(window, write(folder / "grid.json", grid_scene(5000)))
+            village = frames(window, Path(corpus, "incanto/village/village.scene.json"))
+            for name, ours, theirs in zip(("editor", "game"), village, grid, strict=True):
+                print(f"village, {name} frame: {ours:.0f} ms, which is {ours / theirs:.2f} of the 5,000 boxes'")
+
+
+if __name__ == "__main__":
+    main()
