@@ -1,6 +1,16 @@
 out vec2 uv;
 
+uniform sampler2D map_source;
+
 void main() {
-    uv = vertex.xy + 0.5;
-    gl_Position = vec4(vertex.xy * 2.0, 0.0, 1.0);
+    uv = in_world(vertex).xy;
+    gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);
+#if REACH == 0
+    // The picture is added in tiles, and a dark one is not drawn at all.
+    vec3 light = vec3(0.0);
+    for (int i = 0; i < 9; i++) {
+        light += textureLod(map_source, in_world(vec3(i % 3 - 1, i / 3 - 1, 0.0) * 0.5).xy, 0.0).rgb;
+    }
+    gl_Position *= sign(light.r + light.g + light.b);
+#endif
 }

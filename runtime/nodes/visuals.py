@@ -34,6 +34,7 @@ class Visual(NamedTuple):
     corner_radius: float = 0.0
     is_pixel_art: bool = False
     blend: str = ""  # with "normal" or "add", it is a soft, unlit spark or streak that faces the camera
+    is_cover: bool = False  # its copies are so many and so alike that some may be left out
     copies: Copies | None = None  # for `Node.visuals`: it is drawn once for each
 
 

@@ -1,11 +1,13 @@
 """The halo around what glows brighter than the scene's threshold."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 from OpenGL import GL
 
 from runtime.geometry import meshes
+from runtime.geometry.instances import placements
 from runtime.geometry.rotations import Array
 from runtime.render.frame import Frame
 from runtime.render.gl import adding
@@ -17,6 +19,7 @@ from runtime.tree.draw_list import MeshKey
 _ROWS = 180  # of its own small pictures, so a halo is the same share of any window
 _REACH = 6
 _GAIN = 2.5
+_TILE = 12  # pixels of those pictures: less than a halo is wide
 
 
 class Bloom:
@@ -52,15 +55,29 @@ class Bloom:
         GL.glDisable(GL.GL_DEPTH_TEST)
         for source, target, stride in ((sharp, blurred, (1.5, 0)), (blurred, sharp, (0, 1.5))):
             target.begin()
-            _copy(gpu, source, _REACH, stride=np.divide(stride, size), gain=1.0)
+            _copy(gpu, source, _REACH, _tiles(1, 1), stride=np.divide(stride, size), gain=1.0)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
         GL.glViewport(0, 0, *pixels)
         GL.glEnable(GL.GL_BLEND)
         with adding():
-            _copy(gpu, sharp, 0, stride=(0, 0), gain=bloom["strength"] * _GAIN)
+            _copy(
+                gpu,
+                sharp,
+                0,
+                _tiles(*(-(-side // _TILE) for side in size)),
+                stride=(0, 0),
+                gain=bloom["strength"] * _GAIN,
+            )
 
 
-def _copy(gpu: Gpu, source: Target, reach: int, **uniforms: object) -> None:
+def _copy(gpu: Gpu, source: Target, reach: int, tiles: Array, **uniforms: object) -> None:
     source.bind(SKIN_UNIT)
     gpu.program("blur", REACH=reach).use(map_source=SKIN_UNIT, **uniforms)
-    gpu.draw(meshes.square(), np.eye(4)[None], np.zeros((1, 12)))
+    gpu.draw(meshes.square(), tiles, np.zeros((len(tiles), 12)))
+
+
+@lru_cache(maxsize=4)
+def _tiles(columns: int, rows: int) -> Array:
+    """Matrices of squares that fill the picture, from 0 to 1 each way."""
+    size = 1 / np.array([columns, rows, 1])
+    return placements((np.indices((columns, rows, 1)).reshape(3, -1).T + 0.5) * size, size[None])

@@ -8,9 +8,10 @@ class Detail(NamedTuple):
     antialiased: bool
     shadow_side: int
     soft_shadows: bool
+    most_cover: int  # tufts of grass in a frame
 
 
-FINEST = Detail(antialiased=True, shadow_side=4096, soft_shadows=True)
+FINEST = Detail(antialiased=True, shadow_side=4096, soft_shadows=True, most_cover=200_000)
 
 
 class Quality(Enum):
@@ -22,7 +23,7 @@ class Quality(Enum):
     def detail(self, is_software: bool, is_still: bool) -> Detail:
         """Software OpenGL pays dearly for smooth edges, so Medium gives them only to a picture that holds still."""
         if self is Quality.LOW:
-            return Detail(antialiased=False, shadow_side=1024, soft_shadows=False)
+            return Detail(antialiased=False, shadow_side=1024, soft_shadows=False, most_cover=1000)
         if self is Quality.MEDIUM or (self is Quality.AUTO and is_software):
-            return Detail(antialiased=is_still, shadow_side=2048, soft_shadows=is_still)
+            return Detail(antialiased=is_still, shadow_side=2048, soft_shadows=is_still, most_cover=2000)
         return FINEST

@@ -18,7 +18,10 @@ from runtime.render.gl import adding, enable
 from runtime.render.gpu import Gpu
 from runtime.render.lighting import Lighting
 from runtime.render.textures import GLOW_UNIT, SKIN_UNIT, Sampling
+from runtime.render.thinning import thinned
 from runtime.tree.draw_list import MeshKey
+
+_MOST_SORTED = 500
 
 Runs = Iterable[tuple[MeshKey, Array]]
 Rank = tuple[Array, Array | int]  # for each row; the second breaks ties
@@ -57,11 +60,20 @@ def _draw_sparks(gpu: Gpu, frame: Frame, runs: Runs) -> None:
 
 
 def draw_solid(gpu: Gpu, frame: Frame, light: Lighting, batches: Mapping[MeshKey, Array]) -> None:
-    runs = sorted(
-        (it for it in batches.items() if not (it[0].see_through or it[0].blend)),
-        key=lambda run: _variant(frame, run[0]),
-    )
+    """Boxes come last, and the largest of them at the very end, since they are the ground that the rest hides."""
+    runs = [
+        (key, _worth_drawing(frame, key, rows)) for key, rows in batches.items() if not (key.see_through or key.blend)
+    ]
+    runs.sort(key=lambda run: (run[0].mesh is meshes.box(), _variant(frame, run[0])))
     _draw_lit(gpu, frame, light, runs, blended=False)
+
+
+def _worth_drawing(frame: Frame, key: MeshKey, rows: Array) -> Array:
+    if key.is_cover:
+        return thinned(frame, rows)
+    if key.is_copied or len(rows) > _MOST_SORTED:
+        return rows
+    return rows[np.argsort(rows["size"][:, 0] * rows["size"][:, 2], kind="stable")]
 
 
 def draw_see_through(gpu: Gpu, frame: Frame, light: Lighting, batches: Mapping[MeshKey, Array]) -> None:

@@ -36,6 +36,7 @@ class MeshKey(NamedTuple):
     casts_shadow: bool = False
     is_pixel_art: bool = False
     blend: str = ""
+    is_cover: bool = False
     is_copied: bool = False  # its rows are blocks of copies
 
 
@@ -162,6 +163,6 @@ class DrawList(TreeObserver):
             key = MeshKey(visual.mesh, opacity < 1, visual.casts_shadow and not node.is_template)
         else:
             key = MeshKey(visual.mesh, is_pixel_art=visual.is_pixel_art)
-        key = key._replace(blend=visual.blend) if visual.blend else key
+        key = key._replace(blend=visual.blend, is_cover=visual.is_cover) if visual.blend or visual.is_cover else key
         finish = (visual.roughness, visual.metalness, visual.corner_radius)
         return key, (*visual.color, opacity, *visual.emission, visual.receives_shadow, *finish)

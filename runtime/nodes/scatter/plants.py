@@ -114,7 +114,7 @@ class Foliage3D(Planting):
         sizes = self.height * (1 + 0.25 * richness) * random.uniform(0.75, 1.25, len(spots))
         tints = _tints(random, len(spots), 0.12) * (1 - richness[:, None] * (0.3, 0.1, 0))
         copies = Copies(placements(spots, sizes, random.uniform(0, math.tau, len(spots))), tints)
-        return [_plants(plant_meshes.tuft(), linear_light(self.color), copies)]
+        return [_plants(plant_meshes.tuft(), linear_light(self.color), copies)._replace(is_cover=True)]
 
     def check(self) -> Iterator[Fault]:
         return _too_many(self._wanted, MOST_TUFTS, "tufts")
