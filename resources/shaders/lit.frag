@@ -141,6 +141,8 @@ void main() {
     }
 
     light = tone_mapped(light * exposure);
-    vec3 srgb = min(12.92 * light, 1.055 * pow(max(light, 0.0031308), vec3(1.0 / 2.4)) - 0.055);
+    // Taylor's fit of the sRGB curve from square roots, which software OpenGL does far faster than a power.
+    vec3 root2 = sqrt(max(light, 0.0031308)), root4 = sqrt(root2);
+    vec3 srgb = min(12.92 * light, 0.6620027 * root2 + 0.6841221 * root4 - 0.3235836 * sqrt(root4) - 0.0225411 * light);
     pixel = vec4(graded(mix(srgb, fog_color, clamp((distance_to_eye - fog_ramp.x) * fog_ramp.y, 0.0, 1.0))), opacity);
 }

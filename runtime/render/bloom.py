@@ -16,10 +16,10 @@ from runtime.render.surfaces import draw_plain
 from runtime.render.textures import SKIN_UNIT, Target
 from runtime.tree.draw_list import MeshKey
 
-_ROWS = 180  # of its own small pictures, so a halo is the same share of any window
-_REACH = 6
+_ROWS = 120  # of its own small pictures, so a halo is the same share of any window
+_REACH = 4
 _GAIN = 2.5
-_TILE = 12  # pixels of those pictures: less than a halo is wide
+_TILE = 8  # pixels of those pictures: less than a halo is wide
 
 
 class Bloom:
@@ -30,43 +30,36 @@ class Bloom:
         while self.targets:
             self.targets.pop().release()
 
-    def draw(
-        self, gpu: Gpu, frame: Frame, batches: Mapping[MeshKey, Array], framebuffer: int, pixels: tuple[int, int]
-    ) -> None:
+    def gather(self, gpu: Gpu, frame: Frame, batches: Mapping[MeshKey, Array], pixels: tuple[int, int]) -> bool:
+        """Whether anything glows. It comes before the scene, so that `add` need not wait for all that to be drawn."""
         environment = frame.draw_list.tree.settings["environment"]
         bloom, exposure = environment["bloom"], environment["exposure"]
         if not bloom or not bloom["strength"]:
-            return
+            return False
         bright = [key for key, rows in batches.items() if rows["paint"][:, 4:7].max() * exposure > bloom["threshold"]]
         if not bright:
-            return
+            return False
         size = (max(round(_ROWS * pixels[0] / pixels[1]), 1), _ROWS)
         if not self.targets or self.targets[0].size != size:
             self.release()
             self.targets = [Target(size), Target(size)]
         sharp, blurred = self.targets
-        GL.glDisable(GL.GL_BLEND)
-        GL.glDepthMask(True)
         sharp.begin()
         gpu.program("halo").use(to_clip=frame.view.matrix, brightness=(exposure, bloom["threshold"]))
         covering = (it for it in batches.items() if it[0] in bright or not (it[0].is_copied or it[0].see_through))
         draw_plain(gpu, frame, covering)
-        GL.glDepthMask(False)
-        GL.glDisable(GL.GL_DEPTH_TEST)
         for source, target, stride in ((sharp, blurred, (1.5, 0)), (blurred, sharp, (0, 1.5))):
             target.begin()
             _copy(gpu, source, _REACH, _tiles(1, 1), stride=np.divide(stride, size), gain=1.0)
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
-        GL.glViewport(0, 0, *pixels)
-        GL.glEnable(GL.GL_BLEND)
+        GL.glFlush()
+        return True
+
+    def add(self, gpu: Gpu, frame: Frame) -> None:
+        halo, strength = self.targets[0], frame.draw_list.tree.settings["environment"]["bloom"]["strength"]
+        GL.glDisable(GL.GL_DEPTH_TEST)
         with adding():
             _copy(
-                gpu,
-                sharp,
-                0,
-                _tiles(*(-(-side // _TILE) for side in size)),
-                stride=(0, 0),
-                gain=bloom["strength"] * _GAIN,
+                gpu, halo, 0, _tiles(*(-(-side // _TILE) for side in halo.size)), stride=(0, 0), gain=strength * _GAIN
             )
 
 

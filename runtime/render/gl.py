@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 from OpenGL import GL
+from OpenGL.raw.GL.VERSION.GL_1_5 import glBufferData
 from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer  # the wrapped one needs to know GLX from EGL
+from OpenGL.raw.GL.VERSION.GL_3_1 import glDrawElementsInstanced
 
 import resources
 from runtime.assets.model import Model
@@ -98,7 +100,7 @@ class Geometry:
 
     def draw(self, first_triangle: int = 0, triangles: int | None = None) -> None:
         count, start = self._indices if triangles is None else 3 * triangles, ctypes.c_void_p(12 * first_triangle)
-        GL.glDrawElementsInstanced(self._mode, count, GL.GL_UNSIGNED_INT, start, self._instances)
+        glDrawElementsInstanced(self._mode, count, GL.GL_UNSIGNED_INT, start, self._instances)
 
     def release(self) -> None:
         GL.glDeleteVertexArrays(1, [self._array])
@@ -124,7 +126,8 @@ def adding(on: bool = True) -> Iterator[None]:
 
 def _fill(target: int, buffer: int, data: Array, usage: int) -> None:
     GL.glBindBuffer(target, buffer)
-    GL.glBufferData(target, data.nbytes, data, usage)
+    whole = np.ascontiguousarray(data)
+    glBufferData(target, whole.nbytes, ctypes.c_void_p(whole.ctypes.data), usage)
 
 
 def _describe(locations: range, width: int, divisor: int) -> None:

@@ -70,8 +70,8 @@ def lighting_of(frame: Frame, pixels: tuple[int, int]) -> Lighting:
     post = environment["post"]
     grading = {"grade": (post["saturation"], post["contrast"], post["vignette"]), "target_size": pixels}
     casts = sun_nodes and sun_nodes[0].cast_shadow and environment["shadows"]
-    has_casters = any(key.casts_shadow for key in frame.draw_list.meshes.batches)
-    shadow = _shadow(frame, suns[0][0], sun_nodes[0].shadow_area) if casts and has_casters else None
+    has_casters = casts and any(key.casts_shadow for key in frame.draw_list.meshes.batches)
+    shadow = _shadow(frame, suns[0][0], sun_nodes[0].shadow_area) if has_casters else None
     near, far = environment["fog"]["near"], environment["fog"]["far"]
     uniforms: dict[str, Array | float | tuple[float, ...]] = {
         **grading,
@@ -156,8 +156,8 @@ def _shadow(frame: Frame, to_sun: Array, area: float) -> Shadow:
     """The map covers what the camera looks at, and moves in whole texels so that edges hold still."""
     view = frame.view
     reach = area * 1.5 ** max(math.ceil(math.log(max(view.scope, 1) * 0.8 / area, 1.5)), 0)
-    right = normalized(np.cross((0, 1, 0) if abs(to_sun[1]) < 0.99 else (0, 0, 1), to_sun))
-    axes = np.array([right, np.cross(to_sun, right), -to_sun])
+    right = normalized(rotations.cross(np.eye(3)[1 if abs(to_sun[1]) < 0.99 else 2], to_sun))
+    axes = np.array([right, rotations.cross(to_sun, right), -to_sun])
     texel = 2 * reach / frame.detail.shadow_side
     centre = np.round(axes @ view.focal_point / texel) * texel
     to_clip = np.eye(4)

@@ -82,6 +82,7 @@ class Renderer:
         GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
         GL.glPolygonOffset(1.5, 4.0)
         GL.glDisable(GL.GL_BLEND)
+        glows = self._bloom.gather(self._gpu, frame, batches, pixels)
         if light.shadow:
             self._cast_shadows(frame, light.shadow, batches)
         _begin(frame, framebuffer, pixels)
@@ -92,7 +93,8 @@ class Renderer:
         GL.glEnable(GL.GL_BLEND)
         self._draw_grid(frame)
         surfaces.draw_see_through(self._gpu, frame, light, batches)
-        self._bloom.draw(self._gpu, frame, batches, framebuffer, pixels)
+        if glows:
+            self._bloom.add(self._gpu, frame)
 
     def _cast_shadows(self, frame: Frame, shadow: lighting.Shadow, batches: Mapping[MeshKey, Array]) -> None:
         side = frame.detail.shadow_side

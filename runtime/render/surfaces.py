@@ -64,7 +64,7 @@ def draw_solid(gpu: Gpu, frame: Frame, light: Lighting, batches: Mapping[MeshKey
     runs = [
         (key, _worth_drawing(frame, key, rows)) for key, rows in batches.items() if not (key.see_through or key.blend)
     ]
-    runs.sort(key=lambda run: (run[0].mesh is meshes.box(), _variant(frame, run[0])))
+    runs.sort(key=lambda run: (run[0].mesh is meshes.box(), _variant(frame, run[0]), not run[0].casts_shadow))
     _draw_lit(gpu, frame, light, runs, blended=False)
 
 

@@ -18,6 +18,7 @@ from tests.support.driver import mouse
 from tests.support.scenes import node, scene, write
 
 MOVES = 60
+ROUNDS = 5
 
 
 def terrain_scene():
@@ -55,7 +56,7 @@ def stroke_times(window, brush):
 
 
 def frames(window, path):
-    until_shown(window.viewport, partial(window.files.open_path, path))
+    window.files.open_path(path)
     editor = frame_time(window.viewport)
     until_shown(window.game_view, window.player.play)
     game = frame_time(window.game_view)
@@ -75,10 +76,11 @@ def main():
                 usual, worst = statistics.median(moves), max(moves)
                 print(f"{name}, {brush.name}: a move {usual:.1f} ms, at worst {worst:.1f}; the release {release:.0f}")
         if corpus := os.environ.get("DIORAMA_CORPUS"):
-            grid = frames(window, write(folder / "grid.json", grid_scene(5000)))
-            village = frames(window, Path(corpus, "incanto/village/village.scene.json"))
-            for name, ours, theirs in zip(("editor", "game"), village, grid, strict=True):
-                print(f"village, {name} frame: {ours:.0f} ms, which is {ours / theirs:.2f} of the 5,000 boxes'")
+            paths = write(folder / "grid.json", grid_scene(5000)), Path(corpus, "incanto/village/village.scene.json")
+            rounds = np.array([[frames(window, path) for path in paths] for _ in range(ROUNDS)])
+            for name, (grid, village) in zip(("editor", "game"), rounds.T, strict=True):
+                ratio = np.median(village / grid)
+                print(f"village, {name} frame: {np.median(village):.0f} ms, which is {ratio:.2f} of the 5,000 boxes'")
 
 
 if __name__ == "__main__":
