@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: setup run test lint bench reference
+.PHONY: setup run test lint bench reference app check-install
 
 setup:
 	@bash packaging/setup.sh
@@ -26,3 +26,9 @@ bench: setup
 
 reference: setup
 	$(BIN)/python -m tests.support.reference
+
+app: setup
+	bash packaging/build-app.sh
+
+check-install: setup
+	bash packaging/check-install.sh $(FROM)

@@ -2,6 +2,7 @@
 
 import argparse
 import dataclasses
+import gc
 import json
 import os
 import re
@@ -18,6 +19,7 @@ from runtime.scene.problems import SceneError, did_you_mean
 from runtime.tree.scripts.folder import FOLDER_NAME, ScriptFolder
 
 _LARGEST_PICTURE = 8192
+OBJECTS_A_COLLECTION = 50_000  # at Python's 700, a third of building a scene goes to looking for garbage
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -28,11 +30,17 @@ def main(argv: Sequence[str] | None = None) -> int:
             parser.error(f"there is no command '{words[0]}'.{did_you_mean(words[0], commands)}")
         words.insert(0, "edit")
     options = parser.parse_args(words)
+    if options.action is _run and options.steps is None and not options.tape:
+        parser.error("run needs --steps or --tape")
+    gc.set_threshold(OBJECTS_A_COLLECTION)
     try:
         with _results_only() as output, redirect_stdout(sys.stderr):
             status: int = options.action(options, output) or 0
     except (SceneError, GameError) as error:
         print(error, file=sys.stderr)
+        return 1
+    except MemoryError:
+        print(f"diorama: error: There is not enough memory for {' '.join(words)}.", file=sys.stderr)
         return 1
     except BrokenPipeError:
         return 1
@@ -76,7 +84,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     export.add_argument("--flatten", action="store_true", help="expand prefabs into plain nodes")
     export.add_argument("--bundle", action="store_true", help="copy local assets and prefabs beside OUT")
     run = command("run", _run, "play some steps with no window, and print the result")
-    run.add_argument("--steps", type=_count, metavar="N", required=True, help="each is 1/60 s")
+    run.add_argument("--steps", type=_count, metavar="N", help="each is 1/60 s. Default: the whole tape")
     run.add_argument("--tape", type=Path, metavar="FILE", help="input to play back")
     run.add_argument("--trace", action="append", default=[], metavar="PATH", help="a node to follow step by step")
     command("colliders", _colliders, "print the physics world before any step")

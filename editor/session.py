@@ -1,5 +1,6 @@
 """What one editor window is doing: which scenes it has open, which is in front, and whether that is being played."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -15,7 +16,7 @@ from editor.timeline.series import Series
 from editor.tools.move import MoveTool
 from editor.tools.tool import Tool
 from editor.tools.toolbox import Toolbox, make_tools
-from editor.twin import tree_to_play
+from editor.twin import twin_builder
 from editor.workspace import Workspace
 from runtime.input.tape import Tape
 from runtime.nodes.bodies import Body
@@ -167,14 +168,13 @@ class Session(QObject):
             self._overlaps = overlaps_of(physics, [body for body in bodies if isinstance(body, Body)])
         return self._overlaps
 
-    def start(self, tape: Tape | None = None) -> None:
-        """Raises SceneError or GameError, and then nothing plays."""
+    def prepare(self, tape: Tape | None) -> Callable[[], PlaySession]:
+        """Gives the long part of starting a run, which changes nothing here, and raises SceneError or GameError."""
         self.settle()
         self.stop()
         self.about_to_play.emit()
-        self.go_on_with(
-            PlaySession(self.workspace, self.keepsakes, tree_to_play(self.workspace, self.workspaces), tape)
-        )
+        build = twin_builder(self.workspace, self.workspaces)
+        return lambda: PlaySession(self.workspace, self.keepsakes, build(), tape)
 
     def go_on_with(self, play: PlaySession) -> None:
         """In place of any run that is under way."""

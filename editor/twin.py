@@ -1,7 +1,7 @@
 """The tree that Play starts from: built from a copy of the JSON that export writes, with the document's keys."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from pathlib import Path
 
@@ -17,8 +17,12 @@ def unsaved_prefabs(workspace: Workspace, others: Sequence[Workspace]) -> dict[P
     return {path: it for it in files if (path := it.path.resolve()) in workspace.project.files}
 
 
-def tree_to_play(workspace: Workspace, others: Sequence[Workspace] = ()) -> SceneTree:
-    """Scripts are read afresh, and unsaved prefabs among `others` count. Raises SceneError."""
+def tree_to_play(workspace: Workspace) -> SceneTree:
+    return twin_builder(workspace, ())()
+
+
+def twin_builder(workspace: Workspace, others: Sequence[Workspace]) -> Callable[[], SceneTree]:
+    """Scripts are read afresh, and unsaved prefabs among `others` count. Building raises SceneError."""
     workspace.document.finish_gesture()
     workspace.follow_scripts(afresh=True)
     document, project, unsaved = workspace.document, workspace.project, unsaved_prefabs(workspace, others)
@@ -30,4 +34,4 @@ def tree_to_play(workspace: Workspace, others: Sequence[Workspace] = ()) -> Scen
     copy = json.loads(json.dumps(document.file.data))
     twins = zip(raw_nodes(copy["root"]), raw_nodes(document.file.data["root"]), strict=True)
     handles = {id(twin): document.handle_of(raw) for twin, raw in twins}
-    return Builder(SceneFile(copy, document.file.path), project, lambda raw: handles[id(raw)]).tree
+    return lambda: Builder(SceneFile(copy, document.file.path), project, lambda raw: handles[id(raw)]).tree

@@ -17,6 +17,7 @@ from editor.session import Session
 from editor.workspace import Workspace
 from panels.dialogs.common import Button, ask, choose_asset, choose_file, tell, tell_failure
 from panels.dialogs.export import ExportChoice, ExportDialog
+from panels.dialogs.patience import patiently
 from panels.recent import note_recent, recent_files
 from panels.theme import plain_menu_text
 from runtime.scene.problems import SceneError
@@ -144,12 +145,15 @@ class FileCommands:
             menu.addAction("No recent files").setEnabled(False)
 
     def _open(self, load: Callable[[], Workspace]) -> bool:
-        opened = self._try("The scene was not opened.", lambda: self._session.open_tab(load()))
-        if opened:
-            document = self._session.workspace.document
-            note_recent(document.path)
-            self._session.said.emit(f"Opened {document.path or document.name}", False)
-        return opened
+        def open_tab() -> None:
+            if workspace := patiently(self._window, "Opening the scene…", load, Workspace.close):
+                self._session.open_tab(workspace)
+                note_recent(workspace.document.path)
+                self._session.said.emit(f"Opened {workspace.document.path or workspace.document.name}", False)
+
+        before = self._session.workspace
+        self._try("The scene was not opened.", open_tab)
+        return self._session.workspace is not before
 
     def _drop_clean_twin(self) -> None:
         path = self._session.workspace.document.path

@@ -1,36 +1,57 @@
 """Starting the editor."""
 
 import sys
-import traceback
+from functools import partial
 from pathlib import Path
-from types import TracebackType
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
 
+import resources
 from editor.workspace import Workspace
+from panels.dialogs.common import tell_failure
+from panels.faults import FaultReporter
 from panels.theme import apply_theme
 from panels.window import EditorWindow
 from runtime.assets.library import Library
 from runtime.host.application import start_application
+from runtime.host.gamepad_event import gamepads
+from runtime.scene.problems import SceneError
+
+_WARM_UP_MILLISECONDS = 500
 
 
 def edit(path: Path | None) -> int:
     """Raises SceneError if the file can't be read, or there is no display."""
+    window = open_window(path)
+    sys.excepthook = FaultReporter(window)
+    QTimer.singleShot(0, window.files.offer_recovery)
+    return QApplication.exec()
+
+
+def open_window(path: Path | None) -> EditorWindow:
     assets = Library()
     assets.work_in_background()
     workspace = Workspace.open(path, assets) if path else Workspace.new(3, assets)
-    application = start_application()
+    try:
+        application = start_application()
+    except SceneError as error:
+        if QApplication.instance():  # one that was started from a desktop has no terminal
+            tell_failure(None, error.problems[0].message)
+        raise
     apply_theme(application)
+    application.setWindowIcon(QIcon(str(resources.ROOT / "diorama.png")))
+    application.setDesktopFileName("diorama")
     window = EditorWindow(workspace)
-
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        sys.__excepthook__(kind, error, trace)
-        window.session.said.emit("Diorama hit a fault of its own.\n" + "".join(traceback.format_exception(error)), True)
-        window.files.disk.autosave()
-
-    sys.excepthook = report
     window.show()
     if path is None:
         window.stage.show_welcome()
-    QTimer.singleShot(0, window.files.offer_recovery)
-    return application.exec()
+    QTimer.singleShot(_WARM_UP_MILLISECONDS, window, partial(_warm_up, window))
+    return window
+
+
+def _warm_up(window: EditorWindow) -> None:
+    """What the first Play would otherwise wait for."""
+    gamepads()
+    Workspace.new(window.session.workspace.tree.dimension).close()  # which leaves an idle physics client

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QProgressDialog
 from editor.play import PlaySession
 from editor.session import Session
 from editor.twin import unsaved_prefabs
+from panels.dialogs.patience import patiently
 from runtime.host.application import give_back_memory
 from runtime.host.game_view import GameView
 from runtime.host.player_files import PlayerFiles
@@ -132,7 +133,9 @@ class Player(QObject):
     def _start(self, tape: Tape, saves: bool) -> None:
         session, self._saves = self._session, saves
         try:
-            session.start(tape)
+            if not (play := patiently(self._view, "Starting the game…", session.prepare(tape), PlaySession.discard)):
+                return
+            session.go_on_with(play)
         except SceneError as error:
             session.check()
             session.said.emit(f"The scene can't be played until its errors are fixed.\n{error}", True)

@@ -18,7 +18,7 @@ SCENE_FILTERS = ("Scenes (*.json)", "All files (*)")
 _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
-def tell_failure(parent: QWidget, text: str) -> None:
+def tell_failure(parent: QWidget | None, text: str) -> None:
     _box(parent, QMessageBox.Icon.Critical, text).exec()
 
 
@@ -72,7 +72,7 @@ def note_label(text: str = "") -> QLabel:
     return configured(QLabel(text), objectName="dim", wordWrap=True, textFormat=Qt.TextFormat.PlainText)
 
 
-def _box(parent: QWidget, kind: QMessageBox.Icon, text: str) -> QMessageBox:
+def _box(parent: QWidget | None, kind: QMessageBox.Icon, text: str) -> QMessageBox:
     box = QMessageBox(kind, "Diorama", "", parent=parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setTextFormat(Qt.TextFormat.PlainText)

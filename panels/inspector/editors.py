@@ -217,6 +217,20 @@ class WordsEditor(TextEditor):
         self.set([word.strip() for word in text.split(",") if word.strip()])
 
 
+class NumbersEditor(WordsEditor):
+    """A list of whole numbers."""
+
+    def show_value(self, value: Json) -> None:
+        super().show_value(value if value is MIXED else [f"{it:.0f}" for it in value])
+
+    def _typed(self, text: str) -> None:
+        words = text.replace(",", " ").split()
+        if all(word.isdecimal() and len(word) < 10 for word in words):
+            self.set(list(map(int, words)))
+        else:
+            self._line.refuse("Type whole numbers, such as 0, 4, 5.")
+
+
 class ColorEditor(TextEditor):
     def build(self, declared: Field[Any]) -> None:
         self._swatch = configured(

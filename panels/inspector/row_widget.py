@@ -47,6 +47,8 @@ _BY_KIND: dict[type, type[Editor]] = {
 
 
 def editor_for(row: Row) -> type[Editor]:
+    if isinstance(row.declared, ListOf) and isinstance(row.declared.item, Number):
+        return editors.NumbersEditor
     if row.declared in _SPECIAL:
         return _SPECIAL[row.declared]
     if row.is_switch:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 from editor.session import Session
 from editor.tools.brush import Brush, Palette
 from panels.dialogs.common import note_label
-from panels.theme import icon
+from panels.theme import COLORS, icon
 from panels.viewport.brush_bar import is_offered
 from panels.widgets import configured
 
@@ -45,7 +45,7 @@ class _Cells(QWidget):
             for row in range(exposed.top(), exposed.bottom() + 1):
                 for column in range(exposed.left(), exposed.right() + 1):
                     self._paint_cell(painter, palette, column, row)
-            painter.setPen(QPen(self.palette().highlight(), 2, j=Qt.PenJoinStyle.MiterJoin))
+            painter.setPen(QPen(QColor(COLORS["accent"]), 3, j=Qt.PenJoinStyle.MiterJoin))
             painter.drawRect(self.area_of(*brush.get("chosen")).adjusted(1, 1, -1, -1))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -39,7 +39,11 @@ def start_application() -> QApplication:
     has_opengl = context.create() and (context.format().majorVersion(), context.format().minorVersion()) >= (3, 3)
     qInstallMessageHandler(None)
     if not has_opengl:
-        raise SceneError.in_file("diorama", "no-opengl", "This command needs a display with OpenGL 3.3.")
+        raise SceneError.in_file(
+            "diorama",
+            "no-opengl",
+            "Diorama needs OpenGL 3.3, which this display lacks. A newer graphics driver may have it.",
+        )
     application.setApplicationName("Diorama")
     application.setOrganizationName("Diorama")
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would not run while Qt waits

@@ -13,6 +13,7 @@ from runtime.physics.engine import Engine
 from runtime.physics.joints import Joints
 from runtime.physics.queries import Collider
 from runtime.physics.stepper import Stepper
+from runtime.scene.progress import beat
 from runtime.tree.observer import TreeObserver
 from runtime.tree.scene_tree import SceneTree
 
@@ -132,6 +133,7 @@ class Follower(TreeObserver):
         colliders, shaped, velocities = self._colliders, [], {}
         pending, self._reshaped = self._reshaped, {}
         for node in pending:
+            beat()
             inert = node.has_forbidden_shape or (self.simulate and node.is_template)
             placed, held = None if inert else node.shape(), colliders.by_node.get(node)
             if held and placed and held.placed.shape == placed.shape:

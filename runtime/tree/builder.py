@@ -12,6 +12,7 @@ from runtime.scene.addresses import value_at
 from runtime.scene.containers import Values
 from runtime.scene.jsontext import Json
 from runtime.scene.notes import Notes
+from runtime.scene.progress import checkpoint
 from runtime.scene.scene_file import SceneFile
 from runtime.scene.urls import INNER_OVERRIDES
 from runtime.tree.project import MAX_DEPTH, MAX_NODES, PrefabError, Project, too_many_nodes
@@ -124,6 +125,7 @@ class Builder:
 
     def _build(self, raw: Json, scope: Scope, parent: Node | None, key: NodeKey | None, depth: int) -> Node:
         self._built += 1
+        checkpoint()
         if depth > MAX_DEPTH or self._built > MAX_NODES:
             raise too_many_nodes(self.tree.scope.file)
         reading = self._read(raw, scope, [])

@@ -12,6 +12,7 @@ from runtime.geometry.view import View
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import TRANSFORM_PROPS
 from runtime.nodes.visuals import Visual
+from runtime.scene.progress import beat
 from runtime.tree.observer import TreeObserver
 from runtime.tree.scene_tree import SceneTree
 
@@ -120,6 +121,7 @@ class DrawList(TreeObserver):
     def _refresh_subtree(self, top: Node) -> None:
         pending = [(top, not top.parent or self._shows(top.parent))]
         while pending:
+            beat()
             node, shown = pending.pop()
             shown = shown and not self._hides(node)
             self._refresh(node, shown)

@@ -1,23 +1,28 @@
 """Times the editor on grids of static boxes: `make bench`.
 
-With `ARGS="--peer 1000=godot.json"`, where the file holds another editor's `frame_ms`, it also prints the ratio.
+With `ARGS="--peer 1000=godot.json"`, where the file holds another editor's figures, it also prints the ratios.
 """
 
 import argparse
 import json
 import math
+import os
 import statistics
+import subprocess
+import sys
 import time
+import tracemalloc
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-from OpenGL import GL
 from PySide6.QtWidgets import QApplication
 
-from tests.benchmarks.window import FRAMES, bench_window, frame_time, until_shown
-from tests.support.driver import Driver, mouse
-from tests.support.scenes import box, mesh, node, scene, write
+import diorama
+from editor.workspace import Workspace
+from tests.benchmarks.window import bench_window, frame_time, until_shown
+from tests.support.scenes import box, change, mesh, node, scene, write
+
+RUNS = 3
 
 
 def grid_scene(count):
@@ -30,39 +35,56 @@ def grid_scene(count):
     return scene(node("Sun", "DirectionalLight3D", position=[0, 0, 1]), camera, *boxes)
 
 
-def drag_ratio(window):
-    """A frame in which one body is dragged, to one in which nothing changes. The two take turns."""
-    workspace, viewport = window.session.workspace, window.viewport
-    workspace.selection.set(
-        [min(workspace.tree.root.children, key=lambda it: math.hypot(*it.position) + 99 * it.marked)]
-    )
-    start = Driver(window, None).handle("X")
-    mouse(viewport, "ButtonPress", start)
-    still, dragged = [], []
-    for step in range(3 + 3 * FRAMES):
-        dragged.append(until_settled(viewport, partial(mouse, viewport, "Move", np.add(start, (8 + step, 0)))))
-        still.append(until_settled(viewport, viewport.update))
-    mouse(viewport, "ButtonRelease", start)
-    assert workspace.document.history.count() == 1
-    workspace.document.undo()
-    return statistics.median(dragged[3:]) / statistics.median(still[3:])
-
-
-def until_settled(canvas, action):
-    """Until the frame is shown, and the panels have caught up too."""
+def milliseconds(work):
     start = time.perf_counter()
-    until_shown(canvas, action)
-    QApplication.processEvents()
-    return time.perf_counter() - start
+    work()
+    return (time.perf_counter() - start) * 1000
 
 
-def measure(window, path):
-    figures = {"open": until_shown(window.viewport, lambda: window.files.open_path(path))}
-    figures["editor frame"] = frame_time(window.viewport)
-    figures["Play"] = until_shown(window.game_view, window.player.play)
-    figures["game frame"] = frame_time(window.game_view)
-    window.session.stop()
+def launched(path):
+    """The medians of some fresh processes."""
+    command, fresh = [sys.executable, "-m", "tests.benchmarks.launch", path], {"XDG_CONFIG_HOME": str(path.parent)}
+    run = partial(subprocess.check_output, env=os.environ | fresh)
+    runs = [json.loads(run([*command, str(time.time())])) for _ in range(RUNS)]
+    return {name: statistics.median(it[name] for it in runs) for name in runs[0]}
+
+
+def edits(window):
+    """Each until the tree and the inspector have caught up. The check for problems, which follows a pause, is apart."""
+    workspace, times = window.session.workspace, {"select": [], "edit": [], "undo": []}
+    window.viewport.setUpdatesEnabled(False)
+    for name in (f"B{it}" for it in range(5000, 5015)):
+        works = (
+            partial(workspace.selection.set, [workspace.tree.find(name)]),
+            partial(change, workspace, name, "position", [0, 9, 0]),
+            workspace.document.undo,
+        )
+        for taken, work in zip(times.values(), works, strict=True):
+            taken.append(milliseconds(work) + milliseconds(QApplication.processEvents))
+    window.viewport.setUpdatesEnabled(True)
+    return {name: statistics.median(it) for name, it in times.items()} | {"check": milliseconds(window.session.check)}
+
+
+def costs(path):
+    """The least time and the peak of Python's memory, to open, save and check."""
+    workspace, figures = Workspace.open(path), {}
+    works = {
+        "open": lambda: Workspace.open(path).close(),
+        "save": lambda: workspace.document.file.write(path.with_name(f"{time.time()}.json")),
+        "check": partial(diorama.check, path),
+    }
+    for name, work in works.items():
+        figures[f"{name} time"] = min(milliseconds(work) for _ in range(RUNS))
+        tracemalloc.start()
+        work()
+        figures[f"{name} memory"] = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    workspace.close()
     return figures
+
+
+def said(figures, decimals=0):
+    return ", ".join(f"{name} {value:.{decimals}f}" for name, value in figures.items())
 
 
 def main():
@@ -70,18 +92,21 @@ def main():
     parser.add_argument("--peer", action="append", default=[], metavar="COUNT=FILE")
     peers = dict(entry.split("=", 1) for entry in parser.parse_args().peer)
     with bench_window() as (window, folder):
-        window.viewport.makeCurrent()
-        print(f"{GL.glGetString(GL.GL_RENDERER).decode()}, 1280x720, wireframes on, milliseconds")
+        paths = {count: write(folder / f"{count}.scene.json", grid_scene(count)) for count in (1000, 5000, 10_000)}
         for count in (1000, 5000):
-            figures = measure(window, write(Path(folder, f"{count}.scene.json"), grid_scene(count)))
-            line = f"{count:>5} boxes: " + ", ".join(f"{name} {value:.0f}" for name, value in figures.items())
-            if str(count) in peers:
-                peer = json.loads(Path(peers[str(count)]).read_bytes())["frame_ms"]
-                line += f"; the game frame is {figures['game frame'] / peer:.2f} of the peer's {peer:.0f}"
-            window.docks["Inspector"].show()
-            print(f"{line}; dragging one takes {drag_ratio(window):.2f} of an unchanged frame")
-            window.docks["Inspector"].hide()
+            figures = launched(paths[count])
+            until_shown(window.viewport, partial(window.files.open_path, paths[count]))
+            print(f"{count:,} boxes: {said(figures)}, editor's frame_ms {frame_time(window.viewport):.0f}")
             window.close_tab(window.session.workspace)
+            if str(count) in peers:
+                peer = json.loads(Path(peers[str(count)]).read_bytes())
+                ratios = {name: figures[name] / peer[name] for name in figures if name in peer}
+                print(f"  of the peer's: {said(ratios, 2)}")
+        small, large = costs(paths[1000]), costs(paths[10_000])
+        print(f"Ten times the size takes: {said({name: large[name] / small[name] for name in small}, 1)}")
+        window.docks["Inspector"].show()
+        until_shown(window.viewport, partial(window.files.open_path, paths[10_000]))
+        print(f"10,000 boxes, milliseconds: {said(edits(window), 1)}")
 
 
 if __name__ == "__main__":

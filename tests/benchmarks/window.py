@@ -1,5 +1,6 @@
 """An editor window to time things in."""
 
+import gc
 import os
 import tempfile
 import time
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QSettings
 
+from diorama.cli import OBJECTS_A_COLLECTION
 from editor.workspace import Workspace
 from panels.theme import apply_theme
 from panels.window import EditorWindow
@@ -33,6 +35,7 @@ def frame_time(canvas):
 @contextmanager
 def bench_window():
     """With views of 1280×720, and a folder of its own for settings and scenes."""
+    gc.set_threshold(OBJECTS_A_COLLECTION)
     apply_theme(start_application())
     with tempfile.TemporaryDirectory() as folder:
         QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, folder)

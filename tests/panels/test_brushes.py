@@ -23,6 +23,9 @@ def test_tiles_are_chosen_marked_and_painted_by_mouse(editor):
     QTest.mouseClick(cells, Qt.MouseButton.RightButton, pos=cells.area_of(4, 0).center())
     drag(editor.viewport, *editor.viewport.view.project(np.array([[16.0, 80, 0], [112, 80, 0]])))
     assert tiles.layout.values[2].tolist() == [5, 5, 5, 5, 0, 0] and tiles.one_way_tiles == (4,)
+    editor.qtbot.waitUntil(lambda: editor.field("oneWayTiles").text() == "4")
+    editor.enter("openTiles", "1, 2")
+    assert tiles.open_tiles == (1, 2)
     editor.select("Ground")
     assert not stage.brush_bar.isVisible() and not cells.isVisible()
 

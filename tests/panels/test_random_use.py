@@ -15,7 +15,7 @@ from tests.support.driver import LEFT, drag, mouse
 
 KEYS = """Q W E R R B B V M C C J J P F T Y H 0 1 5 7 Shift+F Shift+S Esc Del PgDown Ctrl+D Ctrl+G Ctrl+Shift+G
     Ctrl+L Ctrl+C Ctrl+X Ctrl+V Ctrl+Shift+V Ctrl+Alt+M Ctrl+Z Ctrl+Y F2 F3 Shift+F3 F4 F5 F7 F10 F8 F8 F8 Tab
-    K Shift+PgDown"""
+    K Shift+PgDown Shift+1 Shift+1 Shift+2 Shift+3 U F9 Ctrl+T"""
 TEXTS = ["0", "-1", "2.5", "1e12", "", "a/b", "Player", "red", "%Sun", "%Ground", "KeyQ, Pad3"]
 
 
@@ -62,7 +62,8 @@ def act(rng, editor):
         case "key":
             editor.press(rng.choice(KEYS.split()))
         case "add" if not editor.session.play:
-            rng.choice(editor.window.add_menu.actions()).trigger()
+            menu = editor.window.add_menu
+            rng.choice(rng.choice([menu, menu, menu, *menu.findChildren(QMenu)]).actions()).trigger()
         case "select":
             editor.workspace.selection.set(
                 rng.choices(list(editor.workspace.tree.root.walk()), k=rng.choice([0, 1, 1, 2]))

@@ -1,18 +1,11 @@
-import copy
-
 import jsonschema
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import diorama
 from editor.checks import check_tree
-from editor.rows import rows_of
-from editor.workspace import Workspace
 from runtime.game import Game
-from runtime.scene.addresses import MISSING, with_value
 from runtime.scene.problems import SceneError
-from tests.support.scenes import advance, box, build, mesh, node, scene, write
+from tests.support.scenes import advance, box, build, mesh, node, scene
 
 VALIDATOR = jsonschema.Draft202012Validator(diorama.schema())
 TRIANGLE = {"shape": "trimesh", "vertices": [0, 0, 0, 1, 0, 0, 0, 0, 1], "indices": [0, 1, 2]}
@@ -176,36 +169,3 @@ def test_the_incanto_target_refuses_extensions_and_doubts_unknowns():
     assert problems(data) == []
     found = [(problem.severity, problem.code) for problem in problems(data, for_incanto=True)]
     assert found == [("error", "diorama-extension"), ("warning", "unknown-to-incanto")]
-
-
-def addresses(value, at=()):
-    for key, entry in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
-        yield (*at, key)
-        yield from addresses(entry, (*at, key))
-
-
-ODD_VALUES = [MISSING, None, True, 0, -1, 1e9, 10**400, "", "..", "%", "/", "\0", [], [[]], [0, 0, 0], {}, {"a": None}]
-
-
-@settings(max_examples=150)
-@given(dimension=st.sampled_from([2, 3]), choices=st.data())
-def test_a_damaged_scene_is_refused_or_shown_and_never_crashes(tmp_path_factory, dimension, choices):
-    fresh = Workspace.new(dimension)
-    fresh.close()
-    data = copy.deepcopy(fresh.document.file.data)
-    data["connections"] = [{"signal": "triggerEnter", "from": "Ground", "to": "Player", "handler": "queueFree"}]
-    data = with_value(
-        data, choices.draw(st.sampled_from(list(addresses(data)))), choices.draw(st.sampled_from(ODD_VALUES))
-    )
-    path = write(tmp_path_factory.getbasetemp() / "damaged.scene.json", data)
-    errors = [problem for problem in diorama.check(path) if problem.severity == "error"]
-    try:
-        workspace = Workspace.open(path)
-    except SceneError as refusal:
-        assert refusal.problems == errors
-        return
-    for each in (None, *workspace.tree.root.walk()):
-        assert rows_of(workspace.tree, each)
-    workspace.close()
-    if not errors:
-        assert diorama.run(path, 3)["steps"] == 3

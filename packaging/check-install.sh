@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Installs a wheel of this checkout, or else the given requirement, in a clean place, and plays an example there.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+place=$(mktemp -d)
+trap 'rm -rf "$place"' EXIT
+cd "$place"
+export XDG_DATA_HOME=$place/data XDG_CONFIG_HOME=$place/settings PIP_DISABLE_PIP_VERSION_CHECK=1
+unset PYTHONPATH
+
+"$checkout/.venv/bin/python" -m venv venv
+if [ $# = 0 ]; then
+  rm -rf "$checkout/build/lib" # setuptools would pack what an earlier build left there
+  venv/bin/pip wheel --quiet --no-deps "$checkout"
+  set -- ./*.whl
+fi
+venv/bin/pip install --quiet --no-compile "$1"
+
+cat >play.py <<'PYTHON'
+import sys
+
+from PySide6.QtCore import QDeadlineTimer
+from PySide6.QtWidgets import QApplication
+
+from panels.launch import open_window
+
+window = open_window(None)
+window.files.open_example("sky_steps")
+window.player.play()
+game, deadline = window.session.play.game, QDeadlineTimer(60_000)
+while game.ticks < 30 and not deadline.hasExpired():
+    QApplication.processEvents()
+is_drawn = window.game_view.renderer.scene_objects > 0
+window.close()
+sys.exit(game.ticks < 30 or not is_drawn)
+PYTHON
+bash "$checkout/packaging/with-display.sh" --private venv/bin/python play.py
+example=$(echo data/*/*/examples/sky_steps)
+venv/bin/diorama run "$example/sky_steps.scene.json" --tape "$example/sky_steps.tape.json" >report.json
+grep -q '"signal": "won"' report.json
+echo "The installed Diorama opens an example, plays it and wins it."

@@ -1,0 +1,43 @@
+"""Run by `peer` in a process of its own: opens a scene, plays it, and prints its figures as JSON."""
+
+import gc
+import json
+import resource
+import sys
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+
+from diorama import cli
+from panels.launch import open_window
+from tests.benchmarks.window import frame_time, until_shown
+
+
+def wait(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(seconds * 1000), loop.quit)
+    loop.exec()
+
+
+def main():
+    gc.set_threshold(cli.OBJECTS_A_COLLECTION)
+    window = open_window(Path(sys.argv[1]))
+    until_shown(window.viewport, window.viewport.update)
+    figures = {"open_ms": (time.time() - float(sys.argv[2])) * 1000}
+    wait(2)
+    figures["editor_mb"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    before = time.process_time()
+    wait(2)
+    figures["idle_cpu_ms"] = (time.process_time() - before) * 1000
+    figures["play_ms"] = until_shown(window.game_view, window.player.play)
+    window.game_view.setFixedSize(1280, 720)
+    window.resize(1900, 1000)
+    figures["frame_ms"] = frame_time(window.game_view)
+    window.session.stop()
+    print(json.dumps(figures))
+    window.close()
+
+
+if __name__ == "__main__":
+    main()

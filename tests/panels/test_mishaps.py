@@ -1,0 +1,73 @@
+"""Long waits, and faults of the editor's own."""
+
+import json
+import sys
+
+import pytest
+from PySide6.QtCore import QLocale, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox, QProgressDialog, QPushButton
+
+from panels.dialogs import patience
+from panels.faults import FaultReporter
+from tests.support.scenes import node, scene, write
+
+
+@pytest.fixture
+def impatient(editor, monkeypatch):
+    """Every wait counts as long, and is cancelled at the given beat."""
+    monkeypatch.setattr(patience, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(patience, "_BEAT_SECONDS", 0)
+    timer = QTimer(editor.window, interval=0)
+
+    def cancel_at(beat):
+        beats = iter(range(beat, -1, -1))
+
+        def look():
+            if isinstance(dialog := QApplication.activeModalWidget(), QProgressDialog) and not next(beats):
+                dialog.findChild(QPushButton).click()
+                timer.stop()
+
+        timer.timeout.connect(look)
+        timer.start()
+        return timer
+
+    return cancel_at
+
+
+@pytest.mark.parametrize("beat", [2, 30], ids=["while building", "after that"])
+def test_a_long_open_can_be_cancelled(editor, impatient, tmp_path, beat):
+    path, before = write(tmp_path / "a.json", scene(*(node(f"N{it}", "Node") for it in range(20)))), editor.workspace
+    timer = impatient(beat)
+    editor.window.files.open_path(path)
+    assert not timer.isActive() and editor.session.workspaces == [before] and not QApplication.activeModalWidget()
+    editor.window.files.open_path(path)
+    assert editor.node("N19")
+
+
+def test_a_long_start_of_a_game_can_be_cancelled(editor, impatient):
+    timer = impatient(2)
+    editor.press("F5")
+    assert not timer.isActive() and editor.session.play is None
+    editor.window.player.play()
+    assert editor.session.play
+
+
+def test_an_unexpected_exception_writes_a_recovery_copy_and_is_reported_once(editor, tmp_path, monkeypatch):
+    editor.add("Crate")
+    monkeypatch.setattr(sys, "excepthook", FaultReporter(editor.window))
+    for _ in range(2):
+        QTimer.singleShot(0, lambda: {}["<b>"])
+    box = editor.popped(QMessageBox)
+    assert "KeyError: '<b>'" in box.text() and "recovery copy" in box.text() and "test_mishaps" in box.detailedText()
+    assert len(editor.window.findChildren(QMessageBox)) == 1
+    (copy,) = (tmp_path / "data").rglob("*.scene.json")
+    assert json.loads(copy.read_bytes()) == editor.data
+    box.close()
+
+
+@pytest.mark.parametrize("typed", ["2,5", "2.5"])
+def test_a_number_is_typed_with_a_comma_or_a_point_in_a_german_locale(editor, typed):
+    editor.window.setLocale(QLocale("de_DE"))
+    editor.select("Ground")
+    editor.enter("position", typed)
+    assert editor.node("Ground").position[0] == 2.5
