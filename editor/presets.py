@@ -16,7 +16,7 @@ from editor.workspace import Workspace
 from runtime.geometry.free_camera import enclosing
 from runtime.geometry.rotations import Array, in_3d
 from runtime.nodes.node import Node
-from runtime.nodes.spatial import Spatial
+from runtime.nodes.spatial import Node3D, Spatial
 from runtime.scene.jsontext import Json
 
 
@@ -62,10 +62,15 @@ def add_preset(workspace: Workspace, preset: Preset) -> None:
 
 
 def _taken_space(workspace: Workspace) -> Array:
-    """Boxes around each mesh and marker."""
+    """Boxes around each mesh and marker. Terrain is stood on, so it takes none."""
     draw_list, reach = workspace.stage.draw_list, _reach(workspace)
     points = [workspace.tree.poses.matrices[rows["slot"], :3, 3] for rows in draw_list.markers.rows().values()]
-    return np.concatenate([draw_list.boxes(), *(it[:, None] + reach for it in points)])
+    things = (
+        [it for it in workspace.tree.nodes.values() if it not in workspace.tree.grounds]
+        if workspace.tree.grounds
+        else None
+    )
+    return np.concatenate([draw_list.boxes(things), *(it[:, None] + reach for it in points)])
 
 
 def _reach(workspace: Workspace) -> Array:
@@ -87,5 +92,7 @@ def _clear_spot(workspace: Workspace, node: Spatial, box: Array, obstacles: Arra
 
 def _ground_below(workspace: Workspace, node: Spatial, point: Array) -> Array:
     up = np.array(node.up) * node.metre
+    if isinstance(node, Node3D):
+        point = np.array([point[0], np.fmax(point[1], node.heights_under(point[None])[0]), point[2]])
     hit = workspace.physics.cast_ray(point + 2 * up, -up, 8 * node.metre, exclude=node, static_only=True)
     return hit.point if hit else point

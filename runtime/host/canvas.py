@@ -46,6 +46,10 @@ class Canvas(QOpenGLWidget):
     def view_size(self) -> Size:
         return self.width(), self.height()
 
+    @property
+    def is_still(self) -> bool:
+        return time.perf_counter() - self._last_paint >= _STILL_SECONDS
+
     def frame(self) -> Frame | None:
         raise NotImplementedError
 
@@ -59,7 +63,7 @@ class Canvas(QOpenGLWidget):
             return
         size = self.size() * self.devicePixelRatioF()
         quality, whole = self.players_quality or self.quality, QRect(0, 0, size.width(), size.height())
-        frame.detail = quality.detail(self._software, time.perf_counter() - self._last_paint >= _STILL_SECONDS)
+        frame.detail = quality.detail(self._software, self.is_still)
         if not frame.detail.antialiased and self.render_scale == 1:
             self.renderer.draw(frame, self.defaultFramebufferObject(), (size.width(), size.height()))
         else:

@@ -53,6 +53,11 @@ class GameView(Canvas):
     def shows_hud(self) -> bool:
         return not self.is_inspected
 
+    @property
+    def is_still(self) -> bool:
+        """A running game never is, however late its frame."""
+        return super().is_still and (self.loop is None or self.loop.paused)
+
     def start(self, game: Game) -> GameLoop:
         """The caller still owns the game, and closes it after `stop`."""
         gamepads().subscribe(self)

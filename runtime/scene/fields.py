@@ -109,7 +109,7 @@ class Flag(Field[bool]):
 
 
 def is_number(value: Json) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
+    return isinstance(value, (int, float)) and not isinstance(value, bool)
 
 
 class Range(Options, total=False):
@@ -192,7 +192,7 @@ class Vector(Numeric[Vec]):
         return f"a list of {len(self.default)} numbers"
 
     def accepts(self, value: Json) -> bool:
-        return isinstance(value, list | tuple) and len(value) == len(self.default) and all(map(is_number, value))
+        return isinstance(value, (list, tuple)) and len(value) == len(self.default) and all(map(is_number, value))
 
     def convert(self, value: Json, at: Address, notes: Notes) -> Vec:
         return tuple([self._within_range(part, at, notes) for part in value])
@@ -224,7 +224,7 @@ class Span(Vector):
         self.starter = starter
 
     def accepts(self, value: Json) -> bool:
-        return isinstance(value, list | tuple) and len(value) in (0, 2) and all(map(is_number, value))
+        return isinstance(value, (list, tuple)) and len(value) in (0, 2) and all(map(is_number, value))
 
     def convert(self, value: Json, at: Address, notes: Notes) -> Vec:
         if value and value[0] > value[1]:

@@ -52,7 +52,7 @@ def launched(path):
 def edits(window):
     """Each until the tree and the inspector have caught up. The check for problems, which follows a pause, is apart."""
     workspace, times = window.session.workspace, {"select": [], "edit": [], "undo": []}
-    window.viewport.setUpdatesEnabled(False)
+    window.setUpdatesEnabled(False)
     for name in (f"B{it}" for it in range(5000, 5015)):
         works = (
             partial(workspace.selection.set, [workspace.tree.find(name)]),
@@ -61,7 +61,7 @@ def edits(window):
         )
         for taken, work in zip(times.values(), works, strict=True):
             taken.append(milliseconds(work) + milliseconds(QApplication.processEvents))
-    window.viewport.setUpdatesEnabled(True)
+    window.setUpdatesEnabled(True)
     return {name: statistics.median(it) for name, it in times.items()} | {"check": milliseconds(window.session.check)}
 
 
@@ -96,7 +96,10 @@ def main():
         for count in (1000, 5000):
             figures = launched(paths[count])
             until_shown(window.viewport, partial(window.files.open_path, paths[count]))
-            print(f"{count:,} boxes: {said(figures)}, editor's frame_ms {frame_time(window.viewport):.0f}")
+            figures["editor_frame_ms"] = frame_time(window.viewport)
+            until_shown(window.game_view, window.player.play)
+            figures["frame_ms"] = frame_time(window.game_view)
+            print(f"{count:,} boxes: {said(figures)}")
             window.close_tab(window.session.workspace)
             if str(count) in peers:
                 peer = json.loads(Path(peers[str(count)]).read_bytes())

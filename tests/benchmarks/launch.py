@@ -11,7 +11,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from diorama import cli
 from panels.launch import open_window
-from tests.benchmarks.window import frame_time, until_shown
+from tests.benchmarks.window import until_shown
 
 
 def wait(seconds):
@@ -31,9 +31,6 @@ def main():
     wait(2)
     figures["idle_cpu_ms"] = (time.process_time() - before) * 1000
     figures["play_ms"] = until_shown(window.game_view, window.player.play)
-    window.game_view.setFixedSize(1280, 720)
-    window.resize(1900, 1000)
-    figures["frame_ms"] = frame_time(window.game_view)
     window.session.stop()
     print(json.dumps(figures))
     window.close()

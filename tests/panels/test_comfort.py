@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolButton
 
 from editor.recovery import Recovery
+from editor.tools.brush import Brush
 from editor.workspace import Workspace
 from panels.dialogs.palette import CommandPalette, ShortcutList, entries_in
 from panels.window import EditorWindow
@@ -80,7 +81,9 @@ def test_the_palette_runs_commands_and_the_history_goes_back_by_a_click(editor):
 
 def test_every_shortcut_is_listed_and_none_is_taken_twice(editor):
     keys = [key.toString() for action in editor.window.actions() for key in action.shortcuts()]
-    assert len(set(keys)) == len(keys) and all(keys)
+    brushes = [(it.works_on, it.shortcut) for it in editor.session.tools.values() if isinstance(it, Brush)]
+    shared = len(brushes) - len({key for _, key in brushes})  # between types, of which only one is selected
+    assert len(set(keys)) == len(keys) - shared and all(keys) and len(set(brushes)) == len(brushes)
     editor.press("F1")
     shortcuts = editor.popped(ShortcutList)
     listed = {key for entry in shortcuts.shown for key in entry.keys.split(", ")}

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import diorama
+from editor.presets import add_preset, presets_for
 from runtime.geometry.view import Ray
 from runtime.scene.grids import Grid
 from tests.support.scenes import advance, box, change, corpus, node, scene, write
@@ -135,3 +136,10 @@ def test_day_turns_to_night_and_says_so(play):
 
 def test_the_village_has_no_unknown_type():
     assert [it for it in diorama.check(corpus("village/village")) if it.code in ("unknown-type", "unknown-prop")] == []
+
+
+def test_a_new_crate_stands_on_the_hill_in_the_middle_of_the_view(edit):
+    workspace = edit(scene(land(maxHeight=30, theme="island")))
+    add_preset(workspace, next(it for it in presets_for(3) if it.label == "Crate"))
+    x, y, z = workspace.selection.primary.position
+    assert y == pytest.approx(drawn_height(workspace.tree.find("Land/Terrain"), x, z) + 0.5, abs=0.02) and y > 10
