@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import itertools
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
+from editor.tools.brush import Brush
 from editor.views import SIDES
 from panels.commands.nodes import ALIGNMENTS, BODY_FAMILIES
 from panels.commands.playing import SPEEDS
 from panels.theme import icon, node_icon, plain_menu_text
+from panels.viewport.brush_bar import command_name
 from runtime.nodes.node import Node
 from runtime.render.inspection import Layer
 from runtime.render.quality import Quality
@@ -41,7 +44,11 @@ def fill_menu_bar(window: EditorWindow) -> None:
     fill(arrange, "drop settle repeat - group ungroup")
     _add_alignment(window, arrange)
     fill(arrange, f"- lock hide - {_PREFABS}")
-    fill(bar.addMenu("&Tools"), "select move rotate scale - block vertex ruler reach - local_space snap")
+    tools = bar.addMenu("&Tools")
+    fill(tools, "select move rotate scale - block vertex ruler reach - local_space snap -")
+    brushes = (it for it in window.session.tools.values() if isinstance(it, Brush))
+    for kind, alike in itertools.groupby(brushes, lambda it: it.works_on):
+        fill(tools.addMenu(f"{kind.__name__} Brushes"), " ".join(map(command_name, alike)))
     view = bar.addMenu("&View")
     fill(view, "frame - " + " ".join(f"view_{side}" for side in SIDES))
     fill(view, "orthographic - look_through align_camera - grid metre_grid fog rulers last_run hud")
