@@ -2,6 +2,7 @@
 
 import os
 import random
+import traceback
 
 import pytest
 
@@ -10,10 +11,22 @@ from editor.rows import rows_of
 from editor.workspace import Workspace
 from runtime.game import Game
 from runtime.headless import run_report
+from runtime.nodes.failure import GameError
 from runtime.scene.problems import SceneError
 from runtime.tree.opening import open_tree
 from tests.support.mutants import mutant
-from tests.support.scenes import write
+from tests.support.scenes import node, scene, write
+
+
+def is_refusal(error):
+    """A handler said on purpose why it could not do as it was told."""
+    cause = error.__cause__ or error.__context__
+    frame = traceback.extract_tb(cause.__traceback__)[-1]
+    return (
+        "failed on 'timeout'" in str(error)
+        and "site-packages" not in frame.filename
+        and frame.line.startswith("raise ")
+    )
 
 
 def is_played(path):
@@ -28,7 +41,11 @@ def is_played(path):
     workspace.close()
     if not errors:
         with Game(open_tree(path)) as game:
-            assert run_report(game, 10, [])["steps"] == 10
+            try:
+                assert run_report(game, 10, [])["steps"] == 10
+            except GameError as error:
+                if not is_refusal(error):
+                    raise
             game.stage.boxes()
     return not errors
 
@@ -38,3 +55,21 @@ def test_a_damaged_scene_is_refused_or_played_and_never_crashes(tmp_path, hundre
     seeds = range(100 * hundred, 100 * hundred + 100)
     played = [is_played(write(tmp_path / f"{seed}.scene.json", mutant(random.Random(seed)))) for seed in seeds]
     assert 20 < sum(played) < 100
+
+
+def test_a_character_at_an_absurd_speed_gets_where_it_goes(play, space):
+    game = play(space.scene(space.floor(), space.body("It", "CharacterBody", (0, 5), space.ball(0.5))))
+    runner = game.tree.find("It")
+    runner.velocity = (1e9, *[0] * (space.dimension - 1))
+    game.physics.move_character(runner)
+    assert runner.position[0] == pytest.approx(1e9 / 60, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("script", "name", "argument"), [("PathFollow", "setPath", [[1], 2]), ("Projectile", "aim", [1])]
+)
+def test_a_handler_takes_only_whole_points(play, script, name, argument):
+    (declared, *_) = (
+        play(scene(node("It", "Node3D", script={"name": script}))).tree.find("It").behavior.handlers[name].parameters
+    )
+    assert not declared.accepts(argument) and declared.accepts([[1, 2, 3]] if name == "setPath" else [1, 2, 3])

@@ -5,7 +5,8 @@ from typing import Any, Self, Unpack
 
 from runtime.nodes.spatial import Node2D
 from runtime.scene.addresses import Address
-from runtime.scene.fields import Link, Number, Options, Range, Vec, Vector
+from runtime.scene.containers import ListOf
+from runtime.scene.fields import Link, Number, Options, Range, Vec, Vector, is_number
 from runtime.scene.jsontext import Json
 from runtime.scene.notes import Notes, Refers
 
@@ -69,3 +70,29 @@ def _in_pixels(field: Any, default: object) -> Any:
     twin = copy.copy(field)
     twin.default, twin.unit, twin.step = default, field.unit.replace("m", "px", 1), field.step * Node2D.metre
     return twin
+
+
+def _is_point(value: Json) -> bool:
+    return isinstance(value, list | tuple) and len(value) in (2, 3) and all(map(is_number, value))
+
+
+class PointArgument(ListOf):
+    """A handler's parameter: a place or a direction, or an empty list for none."""
+
+    expected = "a list of 2 or 3 numbers"
+
+    def __init__(self, help: str) -> None:
+        super().__init__(Number(0.0, ""), help)
+
+    def accepts(self, value: Json) -> bool:
+        return super().accepts(value) and (not value or _is_point(value))
+
+
+class PointsArgument(ListOf):
+    expected = "a list of points, each a list of 2 or 3 numbers"
+
+    def __init__(self, help: str) -> None:
+        super().__init__(PointArgument(""), help)
+
+    def accepts(self, value: Json) -> bool:
+        return super().accepts(value) and all(map(_is_point, value))

@@ -10,6 +10,7 @@ from runtime.geometry.rotations import Array, normalized
 LONGEST_STRIDE_METRES = 0.5  # asking about a wide neighbourhood is slow on triangle meshes
 
 _SHORT_STRIDES = 30
+_MOST_LONG_STRIDES = 200  # or an absurd speed would take for ever
 _GRAZING = 1e-3
 
 
@@ -32,6 +33,7 @@ def sweep(
     into, and a negative gap lets it sink in that far.
     """
     position, left, direction = start, float(np.linalg.norm(motion)), normalized(motion)
+    longest = max(longest, left / _MOST_LONG_STRIDES)
     for _ in range(_SHORT_STRIDES + int(left / longest)):
         if left < 1e-9:
             break

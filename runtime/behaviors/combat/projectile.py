@@ -9,7 +9,7 @@ import numpy as np
 
 from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.combat.ballistics import ballistic_path
-from runtime.behaviors.measures import Direction, Length
+from runtime.behaviors.measures import Direction, Length, PointArgument
 from runtime.behaviors.space import (
     place,
     spatial_of,
@@ -20,8 +20,6 @@ from runtime.behaviors.space import (
 from runtime.geometry import outlines
 from runtime.geometry.rotations import Array, in_3d, normalized
 from runtime.nodes.declared import handler
-from runtime.scene.containers import ListOf
-from runtime.scene.fields import Number
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -47,7 +45,7 @@ class Projectile(Behavior):
         if name == "direction":
             self._heading = None
 
-    @handler("aim", ListOf(Number(0.0, ""), "direction"), ListOf(Number(0.0, ""), "the shooter's velocity"), optional=2)
+    @handler("aim", PointArgument("direction"), PointArgument("the shooter's velocity"), optional=2)
     def aim(self, direction: Sequence[float] = (), carry: Sequence[float] = ()) -> None:
         """With no direction, the way that it faces now. A later spin does not bend its flight."""
         self._heading = normalized(np.array(in_3d(direction), float)) if len(direction) else world_direction(self.node)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.measures import Length, Place, Route, seconds
+from runtime.behaviors.measures import Length, Place, PointsArgument, Route, seconds
 from runtime.behaviors.motion.traveller import Traveller
 from runtime.behaviors.parts import counted_down
 from runtime.behaviors.space import (
@@ -22,7 +22,7 @@ from runtime.nodes.bodies import Body
 from runtime.nodes.declared import handler
 from runtime.nodes.spatial import Spatial
 from runtime.scene.containers import ListOf
-from runtime.scene.fields import Choice, Field, Flag
+from runtime.scene.fields import Choice, Flag
 from runtime.scene.notes import Refers
 
 if TYPE_CHECKING:
@@ -119,7 +119,7 @@ class PathFollow(_Wayfarer):
     def stop(self) -> None:
         self.is_going = False
 
-    @handler("setPath", ListOf(Field[Any](None, ""), "points in the world"))
+    @handler("setPath", PointsArgument("points in the world"))
     def set_path(self, points: Sequence[Sequence[float]]) -> None:
         self._given, self.next_point = np.reshape([in_3d(it) for it in points], (-1, 3)).astype(float), 0
         self.start()
