@@ -240,10 +240,11 @@ class ColorEditor(TextEditor):
         self._swatch.clicked.connect(self._pick)
         self._box.addWidget(self._swatch)
         super().build(declared)
+        self._line.when_empty = "" if declared.default else "its own"
 
     def show_value(self, value: Json) -> None:
         super().show_value(value)
-        self._color = QColor.fromRgbF(*parse_color("#555c6b" if value is MIXED else value))
+        self._color = QColor.fromRgbF(*parse_color("#555c6b" if value is MIXED or not value else value))
         self._swatch.setStyleSheet(f"#swatch {{ background: {self._color.name()}; border: 1px solid #555c6b }}")
 
     def _typed(self, text: str) -> None:

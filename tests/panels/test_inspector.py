@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QColorDialog, QComboBox, QLabel, QLineEdit, QToolButton
 
 from editor.presets import types_for
+from runtime.behaviors.library import BUILT_IN_BEHAVIORS
 from tests.support.driver import LEFT, drag, dragging, mouse
 
 
@@ -119,8 +120,18 @@ def test_every_node_type_has_rows_with_help_that_fit_the_panel(editor, space):
     for node_type in types_for(editor.workspace):
         editor.add(node_type.__name__)
         QApplication.processEvents()
+        assert type(inspector.node) is node_type
         assert all(row.declared.help for row in inspector.rows)
         assert inspector.widget().width() <= inspector.viewport().width()
+
+
+def test_every_behaviour_has_rows_that_fit_the_panel(editor, space):
+    kinds = [it for it in BUILT_IN_BEHAVIORS if it.dimension in (None, space.dimension)]
+    editor.show(space.scene(*(space.block(it.__name__, (0, 0), (1, 1), script={"name": it.__name__}) for it in kinds)))
+    inspector = editor.window.inspector
+    for kind in kinds:
+        editor.select(kind.__name__)
+        assert editor.row("script.props.enabled") and inspector.widget().width() <= inspector.viewport().width()
 
 
 def test_users_text_is_never_rich_text(editor):
