@@ -62,8 +62,7 @@ def act(rng, editor):
         case "key":
             editor.press(rng.choice(KEYS.split()))
         case "add" if not editor.session.play:
-            menu = editor.window.add_menu
-            rng.choice(rng.choice([menu, menu, menu, *menu.findChildren(QMenu)]).actions()).trigger()
+            rng.choice(rng.choice([editor.window.add_menu, *editor.add_menus]).actions()).trigger()
         case "select":
             editor.workspace.selection.set(
                 rng.choices(list(editor.workspace.tree.root.walk()), k=rng.choice([0, 1, 1, 2]))

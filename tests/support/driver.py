@@ -102,9 +102,14 @@ class Driver:
         for letter in text:
             QTest.keyClicks(QApplication.focusWidget(), letter)
 
+    @property
+    def add_menus(self):
+        """Those of an earlier scene are still children, until the event loop deletes them."""
+        top = self.window.add_menu
+        return [top, *(it for it in top.findChildren(QMenu) if it.menuAction() in top.actions())]
+
     def add(self, label):
-        menus = [self.window.add_menu, *self.window.add_menu.findChildren(QMenu)]
-        next(action for menu in menus for action in menu.actions() if action.text() == label).trigger()
+        next(action for menu in self.add_menus for action in menu.actions() if action.text() == label).trigger()
 
     def select(self, path):
         tree = self.window.tree
