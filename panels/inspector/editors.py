@@ -35,6 +35,8 @@ class Subject(Protocol):
     @property
     def node(self) -> Node | None: ...
 
+    def shows(self, row: Row) -> bool: ...
+
     def begin(self, row: Row) -> Edit: ...
 
 
@@ -67,6 +69,8 @@ class Editor(QWidget):
         self.end(keep=True)
 
     def preview(self, value: Json) -> None:
+        if not self._edit and not self.subject.shows(self.row):  # the selection changed under the hand
+            return
         self._edit = self._edit or self.subject.begin(self.row)
         self._edit.update(value)
 

@@ -94,6 +94,9 @@ class Inspector(QScrollArea):
         else:
             self._show_header()
 
+    def shows(self, row: Row) -> bool:
+        return row in self.rows
+
     def begin(self, row: Row) -> Edit:
         if row.declared is CONNECTION:
             return self.scene.edit([], row.address, "Disconnect")

@@ -134,6 +134,16 @@ def test_every_behaviour_has_rows_that_fit_the_panel(editor, space):
         assert editor.row("script.props.enabled") and inspector.widget().width() <= inspector.viewport().width()
 
 
+def test_a_field_that_is_pressed_as_the_selection_changes_edits_nothing(editor):
+    editor.select("Ground")
+    field = editor.field("rotation")
+    mouse(field, "ButtonPress", (10, 10))
+    editor.workspace.selection.set([editor.node("Player/Controller")])
+    for kind, x in (("Move", 40), ("Move", 80), ("ButtonRelease", 80)):
+        mouse(field, kind, (x, 10))
+    assert editor.history.count() == 0
+
+
 def test_users_text_is_never_rich_text(editor):
     editor.select("Ground")
     editor.window.inspector.name.setFocus()

@@ -44,7 +44,3 @@ class AimGesture:
 def spot_reach(share: float) -> float:
     """The part of its range that a knob this far out stands for: none at the centre ring's edge, and all at the rim."""
     return min(max((share - CENTRE_SHARE) / (1 - CENTRE_SHARE), 0.0), 1.0)
-
-
-def spot_share(reach: float) -> float:
-    return CENTRE_SHARE + reach * (1 - CENTRE_SHARE)

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from runtime.geometry.rotations import Array
 from runtime.scene.colors import linear_light
-
-if TYPE_CHECKING:
-    pass
 
 
 class Theme(NamedTuple):

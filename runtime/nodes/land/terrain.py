@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -19,10 +19,6 @@ from runtime.nodes.visuals import UNSTRETCHED, Figure, Visual
 from runtime.scene.fields import Choice, Footprint, Integer, Number
 from runtime.scene.grids import PackedGrid
 from runtime.scene.notes import Fault, Incanto
-
-if TYPE_CHECKING:
-    pass
-
 
 LONGEST_SIDE = 513
 SCULPT_METRES = 0.01

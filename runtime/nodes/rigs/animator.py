@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,10 +15,6 @@ from runtime.geometry.skeleton import Clip, Skeleton, mixed
 from runtime.nodes.asset_slot import place_of
 from runtime.nodes.node import Node
 from runtime.scene.problems import did_you_mean, excerpt
-
-if TYPE_CHECKING:
-    pass
-
 
 _WAISTS = ("Spine", "Spine01", "Chest", "Torso", "UpperBody")
 

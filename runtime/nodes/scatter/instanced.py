@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -18,10 +18,6 @@ from runtime.nodes.visuals import Meshed, Visual
 from runtime.scene.fields import Flag
 from runtime.scene.grids import Rows
 from runtime.scene.notes import Fault, Incanto
-
-if TYPE_CHECKING:
-    pass
-
 
 MOST_INSTANCES = 100_000
 

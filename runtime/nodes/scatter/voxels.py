@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -20,10 +20,6 @@ from runtime.scene.colors import linear_light
 from runtime.scene.fields import Flag, Integer
 from runtime.scene.grids import Rows
 from runtime.scene.notes import Fault, Incanto
-
-if TYPE_CHECKING:
-    pass
-
 
 MOST_VOXELS = 250_000
 TILE_NAMES = ("grass", "dirt", "stone", "sand", "bedrock", "wood", "leaves", "brick")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -27,10 +27,6 @@ from runtime.scene.containers import ListOf
 from runtime.scene.fields import Color, FileLink, Flag, Integer, Vector
 from runtime.scene.grids import Grid, PackedGrid
 from runtime.scene.notes import Fault, Incanto
-
-if TYPE_CHECKING:
-    pass
-
 
 _CHUNK = 64  # cells a side. A stroke remakes only the chunks that it touches.
 _CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])

@@ -169,3 +169,22 @@ def test_higher_quality_has_finer_shadows(picture):
     assert all(row.min() == 0 and row.max() > 180 for row in rows.values())
     assert blurs[Quality.HIGH] < blurs[Quality.MEDIUM] == blurs[Quality.AUTO]
     assert not np.array_equal(rows[Quality.LOW], rows[Quality.MEDIUM])
+
+
+def test_bloom_spreads_what_glows_and_leaves_the_far_corner_dark(picture):
+    lamp = mesh(size=[0.4] * 3, material={"color": "black", "emissive": "red", "emissiveIntensity": 4})
+    plain, bloomed = (picture(lamp, environment=it) for it in ({}, {"bloom": {"threshold": 1, "strength": 1}}))
+    assert plain[50, 61].tolist() == bloomed[5, 5].tolist() == BLACK and bloomed[50, 61, 0] > 20
+
+
+def test_post_takes_colour_away_and_darkens_the_corners(picture):
+    wall = mesh(size=[9, 9, 1], material={"color": "black", "emissive": "#c00000"})
+    graded = picture(wall, environment={"post": {"saturation": 0, "vignette": 1}})
+    assert np.ptp(graded[50, 50]) <= 1 and graded[2, 2, 0] < graded[50, 50, 0] / 2
+
+
+def test_water_is_blue_and_sparks_add_their_light(picture):
+    sea = node("Sea", "Water3D", position=[0, -1, 0])
+    sparks = node("Sparks", "Particles3D", speed=[0, 0], colorStart="lime", colorEnd="lime", sizeStart=60, blend="add")
+    seen = picture(sea, sparks, node("Sun", "DirectionalLight3D", position=[0, 1, 0], intensity=3))
+    assert seen[90, 50, 2] > seen[90, 50, 0] + 40 and seen[48, 50, 1] > 200
