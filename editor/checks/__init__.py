@@ -6,6 +6,7 @@ from editor.checks import colliders, joints, meshes, placement, vehicles
 from editor.checks.rule import Rule
 from runtime.physics.world import PhysicsWorld
 from runtime.scene.notes import Fault
+from runtime.tree.project import MAX_BULK, TOO_BULKY
 from runtime.tree.scene_tree import SceneTree
 from runtime.tree.validation import Finding, validate
 
@@ -33,6 +34,9 @@ RULES: dict[str, type[Rule]] = {
 def check_world(physics: PhysicsWorld, for_incanto: bool = False) -> list[Finding]:
     """Errors come first."""
     findings = list(validate(physics.tree, for_incanto))
+    if sum(node.bulk for node in physics.tree.nodes.values()) > MAX_BULK:
+        message = f"{TOO_BULKY} Take some away, or it will not open again."
+        findings.append(Finding.on(physics.tree.root, Fault("error", "too-large", message)))
     subjects = {subject: physics.tree.of_type(subject) for subject in {rule.subject for rule in RULES.values()}}
     for code, rule in RULES.items():
         found = rule(physics).find(subjects[rule.subject])

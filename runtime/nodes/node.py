@@ -150,6 +150,11 @@ class Node(Declared):
         return True
 
     @property
+    def bulk(self) -> int:
+        """How many points, tiles, plants or copies its props ask for. It makes none of them."""
+        return 0
+
+    @property
     def is_loading(self) -> bool:
         return False
 

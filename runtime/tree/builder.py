@@ -1,6 +1,7 @@
 """Expands raw JSON into nodes, prefabs and defaults included. The preview and Play both use it."""
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -12,10 +13,11 @@ from runtime.scene.addresses import value_at
 from runtime.scene.containers import Values
 from runtime.scene.jsontext import Json
 from runtime.scene.notes import Notes
+from runtime.scene.problems import SceneError
 from runtime.scene.progress import checkpoint
 from runtime.scene.scene_file import SceneFile
 from runtime.scene.urls import INNER_OVERRIDES
-from runtime.tree.project import MAX_DEPTH, MAX_NODES, PrefabError, Project, too_many_nodes
+from runtime.tree.project import MAX_BULK, MAX_DEPTH, MAX_NODES, TOO_BULKY, PrefabError, Project, too_many_nodes
 from runtime.tree.reading import NODE, read_props, read_script, read_type
 from runtime.tree.scene_tree import SceneTree
 from runtime.tree.scope import Scope, Source
@@ -45,7 +47,9 @@ class Builder:
         self._handle_of = handle_of or (lambda _: next(self._counter))
         self.tree = SceneTree(scene, self)
         self._built = 0
+        self._bulk_left: float = MAX_BULK
         self.tree.plant(self._build(scene.data["root"], self.tree.scope, None, None, depth=1))
+        self._bulk_left = math.inf  # an edit is never stopped halfway. A check warns of it.
 
     def again(self) -> SceneTree:
         """A fresh tree of the same scene, whose nodes have the same keys."""
@@ -131,6 +135,9 @@ class Builder:
         reading = self._read(raw, scope, [])
         node = reading.node_type(self.tree, parent, key or NodeKey(self._handle_of(raw)))
         self._adopt(node, reading)
+        self._bulk_left -= node.bulk
+        if self._bulk_left < 0:
+            raise SceneError.in_file(self.tree.scope.file.path, "too-large", f"{TOO_BULKY} '{node.name}' is past that.")
         for name in node.values:
             node.apply(name)
         node.children += self._built_children(node, depth)

@@ -18,6 +18,8 @@ from runtime.tree.scripts.folder import ScriptFolder
 
 MAX_NODES = 200_000
 MAX_DEPTH = 100
+MAX_BULK = 5_000_000
+TOO_BULKY = f"The scene has more than {MAX_BULK:,} terrain points, tiles, plants, voxels and instances in all."
 
 
 class Size(NamedTuple):

@@ -61,6 +61,10 @@ class Terrain3D(Figure):
     def shown_ground(self) -> Ground:
         return self.ground if self._draft is None else Ground(self._draft, self.size)
 
+    @property
+    def bulk(self) -> int:
+        return max(int(self.resolution) ** 2, self.sculpt.cells.size)
+
     def show_draft(self, heights: Array | None) -> None:
         """It is drawn in place of the ground, while a stroke lasts. The collider waits for the prop."""
         self._draft = heights

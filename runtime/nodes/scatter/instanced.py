@@ -49,6 +49,10 @@ class InstancedMesh3D(SelfShaped, Meshed):
     def has_real_size(self) -> bool:
         return bool(self.transforms)
 
+    @property
+    def bulk(self) -> int:
+        return len(self.transforms)
+
     def show_draft(self, rows: Array | None) -> None:
         self._draft = rows
         self.redraw()

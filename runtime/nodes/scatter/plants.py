@@ -75,6 +75,10 @@ class Tree3D(Planting):
     leaf_fade_start = Number(0.0, "Where Incanto starts to fade its leaves.", unit="m", kept=True)
     leaf_fade_end = Number(0.0, "Where they are gone.", unit="m", kept=True)
 
+    @property
+    def bulk(self) -> int:
+        return int(self.count)
+
     def grow(self, random: Generator) -> list[Visual]:
         species, count = _SPECIES[self.type_], int(self.count)
         spots, sizes = np.zeros((count, 3)), np.ones(count)
@@ -106,8 +110,12 @@ class Foliage3D(Planting):
     kind = Text("grass", "What Incanto grows.", kept=True)
     style = Text("mesh", "How Incanto draws it.", kept=True)
 
+    @property
+    def bulk(self) -> int:
+        return min(self._wanted, MOST_TUFTS)
+
     def grow(self, random: Generator) -> list[Visual]:
-        spots = spread(random, min(self._wanted, MOST_TUFTS), self.area)
+        spots = spread(random, self.bulk, self.area)
         richness = _patchiness(random, spots) + random.normal(0, 0.2, len(spots))
         richest = np.sort(np.argsort(-richness)[: round(self.coverage * len(spots))])
         spots, richness = spots[richest], np.clip(richness[richest], -1, 1)
@@ -134,8 +142,12 @@ class Flowers3D(Planting):
     palette = ListOf(Color("#ffffff", ""), "The colours of their petals. With none, they are white, yellow and pink.")
     height = Number(0.34, "How tall they are, on average.", unit="m", minimum=0.01, maximum=20, incanto=Incanto.UNKNOWN)
 
+    @property
+    def bulk(self) -> int:
+        return min(self._wanted, MOST_FLOWERS)
+
     def grow(self, random: Generator) -> list[Visual]:
-        count = min(self._wanted, MOST_FLOWERS)
+        count = self.bulk
         sizes, yaws = self.height * random.uniform(0.7, 1.3, count), random.uniform(0, math.tau, count)
         matrices = placements(spread(random, count, self.area), sizes, yaws)
         matrices[:, [0, 2], 1] = random.uniform(-0.25, 0.25, (count, 2)) * sizes[:, None]  # each leans its own way

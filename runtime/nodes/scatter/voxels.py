@@ -65,6 +65,10 @@ class VoxelGrid3D(SelfShaped, Node3D):
     def has_real_size(self) -> bool:
         return self._surface is not None
 
+    @property
+    def bulk(self) -> int:
+        return len(self.voxels)
+
     def show_draft(self, rows: Array | None) -> None:
         self._draft = rows
         self.apply("voxels")

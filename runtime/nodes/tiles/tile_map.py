@@ -94,6 +94,10 @@ class TileMap2D(SelfShaped, Node2D, incanto=Incanto.NO):
     def finish_loading(self) -> None:
         self.file.finish()
 
+    @property
+    def bulk(self) -> int:
+        return self.cells.cells.size
+
     def show_draft(self, cells: Cells | None) -> None:
         """It is drawn and collides in place of the props, while a stroke lasts."""
         self._draft = cells

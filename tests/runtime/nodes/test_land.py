@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import diorama
+from editor.checks import check_world
 from editor.presets import add_preset, presets_for
 from runtime.geometry.view import Ray
 from runtime.scene.grids import Grid
@@ -143,3 +144,23 @@ def test_a_new_crate_stands_on_the_hill_in_the_middle_of_the_view(edit):
     add_preset(workspace, next(it for it in presets_for(3) if it.label == "Crate"))
     x, y, z = workspace.selection.primary.position
     assert y == pytest.approx(drawn_height(workspace.tree.find("Land/Terrain"), x, z) + 0.5, abs=0.02) and y > 10
+
+
+@pytest.mark.parametrize(
+    ("kind", "props"),
+    [
+        ("Terrain3D", {"resolution": 513}),
+        ("Foliage3D", {"area": [100, 100], "density": 10}),
+        ("Flowers3D", {"area": [900, 900]}),
+    ],
+)
+def test_a_small_file_that_asks_for_a_huge_world_is_refused(tmp_path, kind, props):
+    (problem,) = diorama.check(write(tmp_path / "a.json", scene(*(node(f"N{it}", kind, **props) for it in range(300)))))
+    assert problem.code == "too-large" and "5,000,000" in problem.message
+
+
+def test_a_scene_that_is_edited_past_that_says_so(edit):
+    workspace = edit(scene(*(node(f"N{it}", "Terrain3D", resolution=2, visible=False) for it in range(20))))
+    for index in range(20):
+        change(workspace, f"N{index}", "resolution", 513)
+    assert "will not open again" in check_world(workspace.physics)[0].fault.message
