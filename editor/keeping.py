@@ -54,7 +54,7 @@ class Keepsakes:
         """Those that the document has a place for, and differs from."""
         tree = self._workspace.tree
         found = [Tuning(tree.nodes[key], at, value) for (key, at), value in self._values.items() if key in tree.nodes]
-        return [it for it in found if not _is_so_already(it)]
+        return [it for it in found if _has_place(it) and not _is_so_already(it)]
 
     @property
     def poses(self) -> list[Pose]:
@@ -87,6 +87,15 @@ class Keepsakes:
 
     def drop(self) -> None:
         self._values, self._matrices = {}, {}
+
+
+def _has_place(tuning: Tuning) -> bool:
+    """The node may since have another type or shape, and part of a vector needs the rest of it."""
+    node, address, value = tuning
+    if address[0] == "props" and address[1] not in node.fields:
+        return False
+    is_partial, now = isinstance(value, list) and any(it is MIXED for it in value), in_effect(node.tree, node, address)
+    return not is_partial or (isinstance(now, list | tuple) and len(now) == len(value))
 
 
 def _is_so_already(tuning: Tuning) -> bool:

@@ -167,3 +167,12 @@ def test_the_last_runs_path_follows_the_feet_and_skips_a_respawn(level, space):
     points = np.array([space.read(it) for it in level.last_run.reshape(-1, 3)])
     assert points[:, 0].min() < -7.5 and np.abs(points[points[:, 0] < -5.5, 1]).max() < 0.03
     assert np.abs(points[1::2] - points[::2]).max() < 0.2
+
+
+def test_a_tuning_whose_place_has_gone_is_not_offered(edit):
+    workspace = edit(scene(Space(3).floor()))
+    keepsakes = Keepsakes(workspace)
+    keepsakes.note(workspace.tree.find("Floor").key, ("props", "collider", "size"), [MIXED, 2, MIXED])
+    assert len(keepsakes.tunings) == 1
+    change(workspace, "Floor", "collider", Space(3).ball(1))
+    assert keepsakes.tunings == []
