@@ -23,7 +23,7 @@ class Quality(Enum):
     def detail(self, is_software: bool, is_still: bool) -> Detail:
         """Software OpenGL pays dearly for smooth edges, so Medium gives them only to a picture that holds still."""
         if self is Quality.LOW:
-            return Detail(antialiased=False, shadow_side=1024, soft_shadows=False, most_cover=800)
+            return Detail(antialiased=False, shadow_side=1024, soft_shadows=False, most_cover=600)
         if self is Quality.MEDIUM or (self is Quality.AUTO and is_software):
-            return Detail(antialiased=is_still, shadow_side=1536, soft_shadows=is_still, most_cover=1500)
+            return Detail(antialiased=is_still, shadow_side=1536, soft_shadows=is_still, most_cover=1000)
         return FINEST

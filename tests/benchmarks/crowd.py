@@ -1,10 +1,12 @@
 """Times a tick of 80 chasers around a player, each with health, a skin that turns and a hitbox: `make bench`."""
 
+import gc
 import math
 import time
 
 import numpy as np
 
+from diorama.cli import OBJECTS_A_COLLECTION
 from runtime.game import Game
 from tests.support.rules import holder, player, script
 from tests.support.scenes import Space, advance, box, build, mesh, node
@@ -42,6 +44,7 @@ def tick_times(game):
 
 
 if __name__ == "__main__":
+    gc.set_threshold(OBJECTS_A_COLLECTION)  # as the command does
     with Game(build(horde())) as game:
         times = list(tick_times(game))
     print(

@@ -55,8 +55,9 @@ class DamageOnContact(Behavior):
     def update(self, game: Game) -> None:
         if not game.time_runs or not isinstance(self.node, Body):
             return
-        waits = ((health, counted_down(wait, game.dt)) for health, wait in self._waits.items())
-        self._waits = {health: wait for health, wait in waits if wait}
+        if self._waits:
+            waits = ((health, counted_down(wait, game.dt)) for health, wait in self._waits.items())
+            self._waits = {health: wait for health, wait in waits if wait}
         touched = self._touched(game, self.node)
         for health in touched:
             if health not in self._waits and not (self.once_per_target and health in self._hurt):
@@ -76,6 +77,8 @@ class DamageOnContact(Behavior):
             bodies = game.physics.overlapping(area, due) if (due := [it for it in few if it not in waiting]) else []
         else:
             bodies = list(filter(self._is_target, game.physics.overlapping(area)))
+        if not bodies:
+            return []
         healths = dict.fromkeys(map(Health.around, bodies))
         return [it for it in healths if it and it.creature not in area.lineage()]
 
