@@ -9,7 +9,7 @@ from editor.access import Refused
 from editor.checks import check_world
 from editor.play import PlaySession
 from editor.rows import rows_of
-from editor.twin import tree_to_play, unsaved_prefabs
+from editor.twin import twin_builder, unsaved_prefabs
 from runtime.scene.addresses import MISSING
 from tests.support import models
 from tests.support.scenes import box, change, mesh, node, scene, write
@@ -180,7 +180,7 @@ def test_save_as_rewrites_paths_in_the_scene_and_in_its_history(edit, level, tmp
 def test_play_takes_the_unsaved_changes_of_an_open_prefab(edit, level, tmp_path):
     workspace, lamp = edit(level), edit(tmp_path / "parts/lamp.scene.json")
     change(lamp, "Bulb", "range", 5)
-    play = PlaySession(workspace, tree=tree_to_play(workspace, [workspace, lamp]))
+    play = PlaySession(workspace, tree=twin_builder(workspace, [workspace, lamp])())
     assert [it.tree.find("A/Lamp/Bulb").range for it in (play, workspace)] == [5, 3]
     assert [it.name for it in unsaved_prefabs(workspace, [lamp])] == ["lamp.scene.json"]
     play.close()
