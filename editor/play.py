@@ -8,7 +8,7 @@ from editor.timeline.film import Film
 from editor.timeline.ghost import Ghost
 from editor.timeline.series import Series
 from editor.trail import Trail
-from editor.twin import tree_to_play
+from editor.twin import twin_builder
 from editor.workspace import Workspace
 from runtime.game import Game
 from runtime.game.edits import editable_props
@@ -35,7 +35,7 @@ class PlaySession:
         Raises SceneError, or GameError if a node fails to start.
         """
         self._workspace, self._keepsakes = workspace, keepsakes or Keepsakes(workspace)
-        self._first_tree = tree or tree_to_play(workspace)
+        self._first_tree = tree or twin_builder(workspace)()
         game = self.game = Game(self._first_tree, start)
         if game.start.steps:
             game.input.replay(game.start.events, until=game.start.steps)

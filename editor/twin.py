@@ -17,11 +17,7 @@ def unsaved_prefabs(workspace: Workspace, others: Sequence[Workspace]) -> dict[P
     return {path: it for it in files if (path := it.path.resolve()) in workspace.project.files}
 
 
-def tree_to_play(workspace: Workspace) -> SceneTree:
-    return twin_builder(workspace, ())()
-
-
-def twin_builder(workspace: Workspace, others: Sequence[Workspace]) -> Callable[[], SceneTree]:
+def twin_builder(workspace: Workspace, others: Sequence[Workspace] = ()) -> Callable[[], SceneTree]:
     """Scripts are read afresh, and unsaved prefabs among `others` count. Building raises SceneError."""
     workspace.document.finish_gesture()
     workspace.follow_scripts(afresh=True)
