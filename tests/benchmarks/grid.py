@@ -15,11 +15,13 @@ import tracemalloc
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtWidgets import QApplication
 
 import diorama
 from editor.workspace import Workspace
-from tests.benchmarks.window import bench_window, frame_time, until_shown
+from tests.benchmarks.window import FRAMES, bench_window, frame_time, until_shown
+from tests.support.driver import Driver, mouse
 from tests.support.scenes import box, change, mesh, node, scene, write
 
 RUNS = 3
@@ -39,6 +41,32 @@ def milliseconds(work):
     start = time.perf_counter()
     work()
     return (time.perf_counter() - start) * 1000
+
+
+def drag_ratio(window):
+    """A frame in which one body is dragged, to one in which nothing changes. The two take turns."""
+    workspace, viewport = window.session.workspace, window.viewport
+    workspace.selection.set(
+        [min(workspace.tree.root.children, key=lambda it: math.hypot(*it.position) + 99 * it.marked)]
+    )
+    start = Driver(window, None).handle("X")
+    mouse(viewport, "ButtonPress", start)
+    still, dragged = [], []
+    for step in range(3 + 3 * FRAMES):
+        dragged.append(until_settled(viewport, partial(mouse, viewport, "Move", np.add(start, (8 + step, 0)))))
+        still.append(until_settled(viewport, viewport.update))
+    mouse(viewport, "ButtonRelease", start)
+    assert workspace.document.history.count() == 1
+    workspace.document.undo()
+    return statistics.median(dragged[3:]) / statistics.median(still[3:])
+
+
+def until_settled(canvas, action):
+    """Until the frame is shown, and the panels have caught up too."""
+    start = time.perf_counter()
+    until_shown(canvas, action)
+    QApplication.processEvents()
+    return time.perf_counter() - start
 
 
 def launched(path):
@@ -100,6 +128,10 @@ def main():
             until_shown(window.game_view, window.player.play)
             figures["frame_ms"] = frame_time(window.game_view)
             print(f"{count:,} boxes: {said(figures)}")
+            window.session.stop()
+            window.docks["Inspector"].show()
+            print(f"  dragging one takes {drag_ratio(window):.2f} of an unchanged frame")
+            window.docks["Inspector"].hide()
             window.close_tab(window.session.workspace)
             if str(count) in peers:
                 peer = json.loads(Path(peers[str(count)]).read_bytes())
