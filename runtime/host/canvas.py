@@ -4,6 +4,7 @@ import math
 import time
 
 from PySide6.QtCore import QRect, QSize, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtOpenGL import QOpenGLFramebufferObject, QOpenGLFramebufferObjectFormat
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QWidget
@@ -34,7 +35,7 @@ class Canvas(QOpenGLWidget):
         self.quality = Quality.AUTO
         self.players_quality: Quality | None = None  # it wins over `quality`
         self.render_scale = 1.0
-        self._software = False
+        self._software = self._is_resizing = False
         self._last_paint = -math.inf
         self._refine = QTimer(self, singleShot=True, interval=round(_STILL_SECONDS * 1250))
         self._refine.timeout.connect(self.update)
@@ -58,8 +59,15 @@ class Canvas(QOpenGLWidget):
         self._software = is_software()
         self.context().aboutToBeDestroyed.connect(self.release, Qt.ConnectionType.DirectConnection)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Qt would draw a frame here that nobody sees, since a paint follows before the window is composed."""
+        self._is_resizing = True
+        super().resizeEvent(event)
+        self._is_resizing = False
+        self.update()
+
     def paintGL(self) -> None:
-        if not (frame := self.frame()):
+        if self._is_resizing or not (frame := self.frame()):
             return
         size = self.size() * self.devicePixelRatioF()
         quality, whole = self.players_quality or self.quality, QRect(0, 0, size.width(), size.height())
