@@ -49,7 +49,7 @@ def ungroupable(nodes: Sequence[Node]) -> list[Node]:
 
 def ungroup(workspace: Workspace, nodes: Sequence[Node]) -> None:
     groups, freed = movable(ungroupable(nodes), "ungrouped"), []
-    with workspace.document.begin(step_label("Ungroup", groups)) as transaction:
+    with workspace.selection.set_aside(), workspace.document.begin(step_label("Ungroup", groups)) as transaction:
         for holder in groups:
             assert holder.parent
             freed += holder.children

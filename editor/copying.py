@@ -18,8 +18,6 @@ from runtime.tree.paths import spell
 
 MOST_REPEATS = 2000
 
-_FEW = 20
-
 
 def duplicate(workspace: Workspace, nodes: Sequence[Node]) -> None:
     originals = movable(nodes, "duplicated")
@@ -35,8 +33,6 @@ def copies_of(
     tree, copies = workspace.tree, []
     twins: dict[Node, Node] = {}
     links = tree.references.links()
-    if len(originals) > _FEW:
-        workspace.selection.set([])  # or the tree panel would renumber all of it after each copy
     for original, previous in zip(originals, after or originals, strict=True):
         assert original.parent is not None
         index = workspace.document.place_of(previous.key.handle)[1]

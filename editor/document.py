@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from PySide6.QtGui import QUndoStack
@@ -13,8 +14,11 @@ from editor.transaction import Step, Transaction
 from runtime.scene.addresses import MISSING
 from runtime.scene.files import stamp_of
 from runtime.scene.jsontext import Json
+from runtime.scene.progress import Watcher
 from runtime.scene.scene_file import SceneFile, raw_nodes
 from runtime.scene.urls import Convert, following, with_urls
+
+EditWatch = Callable[[str], AbstractContextManager[Watcher | None]]  # given an edit's label
 
 
 class Document:
@@ -26,7 +30,8 @@ class Document:
         self.history = QUndoStack()
         self.revision = 0  # it grows with each change
         self.listeners: list[Callable[[Change], None]] = []
-        self.about_to_remove: Callable[[list[int]], None] = lambda _: None
+        self.around_batch: Callable[[list[Change]], AbstractContextManager[None]] = lambda _: nullcontext()
+        self.watch_edit: EditWatch = lambda _: nullcontext()
         self._transaction: Transaction | None = None
         self._raws: list[Json] = [file.data]  # by handle; removed nodes stay, since undo brings them back
         self._handles: dict[int, int] = {}
@@ -80,6 +85,15 @@ class Document:
         self._transaction = Transaction(self, label)
         return self._transaction
 
+    @contextmanager
+    def edits_watched_by(self, watch: EditWatch) -> Iterator[None]:
+        """Whoever watches must be ready for Refused from any edit."""
+        before, self.watch_edit = self.watch_edit, watch
+        try:
+            yield
+        finally:
+            self.watch_edit = before
+
     def cancel_gesture(self) -> bool:
         """Whether there was anything to cancel."""
         return self._transaction is not None and self._transaction.cancel()
@@ -109,9 +123,8 @@ class Document:
         self.history.setClean()
 
     def apply_all(self, changes: list[Change]) -> list[Change]:
-        if handles := [change.handle for change in changes if isinstance(change, Remove)]:
-            self.about_to_remove(handles)
-        return list(map(self.apply, changes))
+        with self.around_batch(changes):
+            return list(map(self.apply, changes))
 
     def apply(self, change: Change) -> Change:
         """For transactions only. Gives the inverse."""

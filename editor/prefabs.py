@@ -63,7 +63,7 @@ def save_as_prefab(workspace: Workspace, node: Node, path: Path) -> None:
 def make_local(workspace: Workspace, nodes: Sequence[Node]) -> None:
     """Prefabs inside them stay instances."""
     tree, instances, made = workspace.tree, movable(instances_among(nodes), "made local"), []
-    with workspace.document.begin(step_label("Make Local:", instances)) as transaction:
+    with workspace.selection.set_aside(), workspace.document.begin(step_label("Make Local:", instances)) as transaction:
         for instance in instances:
             if any(source.notes.errors for node in instance.walk() for source in node.layers):
                 raise Refused(f"'{instance.name}' has errors. Mend those first.")
@@ -103,7 +103,7 @@ def relink_prefab(workspace: Workspace, instance: Node, file: Path) -> None:
     """For every instance that names the same file as this one."""
     old, url = instance.sources[0].raw["instance"], url_of(file.resolve(), workspace.document.file.path.parent)
     alike = [it for it in workspace.tree.root.walk() if not it.key.inner and it.sources[0].raw.get("instance") == old]
-    with workspace.document.begin(f"Relink {file.name}") as transaction:
+    with workspace.selection.set_aside(), workspace.document.begin(f"Relink {file.name}") as transaction:
         for node in reversed(alike):
             require_room(workspace, node.parent, {"instance": url})
             transaction.set(node.key.handle, ("instance",), url)

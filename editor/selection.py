@@ -1,6 +1,7 @@
 """What is selected. The tree, the viewport and the inspector all share one of these."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, Signal
 
@@ -40,6 +41,16 @@ class Selection(QObject):
         """Deselects these nodes and everything inside them."""
         gone = frozenset(tops)
         self.set(node for node in self.nodes if gone.isdisjoint(node.lineage()))
+
+    @contextmanager
+    def set_aside(self) -> Iterator[None]:
+        """While nodes are made again, since the panels would follow it through every one."""
+        keys = self.keys
+        self.set([])
+        try:
+            yield
+        finally:
+            self.set(self._tree.nodes[key] for key in keys if key in self._tree.nodes)
 
     def toggle(self, node: Node) -> None:
         self.set([it for it in self.nodes if it is not node] if node.key in self.keys else [*self.nodes, node])

@@ -77,7 +77,7 @@ def convertible(nodes: Sequence[Node]) -> list[Body]:
 def convert(workspace: Workspace, nodes: Sequence[Node], family: str) -> None:
     """`family` is a type's name less its dimension. Props that only the old type has go."""
     name, bodies = f"{family}{workspace.tree.dimension}D", convertible(nodes)
-    with workspace.document.begin(f"Change to {name}") as transaction:
+    with workspace.selection.set_aside(), workspace.document.begin(f"Change to {name}") as transaction:
         for body in sorted(bodies, key=lambda it: -len(it.path)):  # a body is made again with all under it
             for prop in body.fields.keys() - workspace.project.types[name].fields.keys():
                 transaction.set(body.key.handle, ("props", prop), MISSING)

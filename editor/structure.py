@@ -87,7 +87,7 @@ def move_under(transaction: Transaction, moving: Sequence[Node], parent: Node, b
     following = parent.children[parent.children.index(before) :] if before else []
     anchor = next((node for node in following if node not in moving and not node.key.inner), None)
     for node in moving:
-        staying = [it for it in parent.children if it is not node and not it.key.inner]
+        staying = [it for it in parent.children[inherited_children(parent) :] if it is not node]
         if node.parent is not parent:
             transaction.set(node.key.handle, ("name",), free_name(node.name, parent))
         leaving = [node] if node.parent is not parent else []

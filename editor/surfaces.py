@@ -130,6 +130,7 @@ def drop_to_floor(workspace: Workspace, nodes: Sequence[Node]) -> None:
     stranded = []
     with workspace.document.begin(step_label("Drop", tops)) as transaction:
         for top in sorted(tops, key=lambda it: float(workspace.up @ it.world_matrix[:3, 3])):
+            transaction.checkpoint()
             if (shift := Load(workspace, [top]).fall()) is None:
                 stranded.append(top)
             else:

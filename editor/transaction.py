@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import dataclasses
+from contextlib import ExitStack
 from types import TracebackType
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QUndoCommand
 
+from editor.access import Refused
 from editor.changes import SCENE, Change, Insert, Move, Put, Remove
 from runtime.scene.addresses import MISSING, Address, with_value
 from runtime.scene.jsontext import Json
+from runtime.scene.progress import Watcher
 from runtime.scene.urls import INNER_OVERRIDES, Convert, with_urls
 
 if TYPE_CHECKING:
@@ -31,15 +34,25 @@ class Transaction:
         self._inverses: list[Change] = []
         self._kept = 0
         self._replaced: set[tuple[int, str]] = set()
+        self._watch = ExitStack()
+        self._is_given_up: Watcher | None = None
 
     def __enter__(self) -> Transaction:
+        """An edit that is made in one go may be long. If the user gives it up, the next change raises Refused."""
+        self._is_given_up = self._watch.enter_context(self._document.watch_edit(self._label))
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        self._watch.close()
         if error:
             self.cancel()
         else:
             self.commit()
+
+    def checkpoint(self) -> None:
+        """For work that may go on for long without making a change."""
+        if self._is_given_up and self._is_given_up():
+            raise Refused(f"{self._label} was cancelled.")
 
     def set(self, handle: int, address: Address, value: Json) -> None:
         """MISSING removes the value, along with the node's own key if that leaves it empty."""
@@ -118,13 +131,17 @@ class Transaction:
         # A drag replaces one value many times, and undo needs only the first.
         is_repeat = (handle, key) in self._replaced and key in raw and value is not MISSING
         self._replaced.add((handle, key))
-        inverse = self._document.apply(Put(handle, key, value, place))
+        inverse = self._make(Put(handle, key, value, place))
         if not is_repeat:
             self._inverses.append(inverse)
 
     def _apply(self, change: Change) -> None:
         if self.is_open:
-            self._inverses.append(self._document.apply(change))
+            self._inverses.append(self._make(change))
+
+    def _make(self, change: Change) -> Change:
+        self.checkpoint()
+        return self._document.apply(change)
 
 
 class Step(QUndoCommand):

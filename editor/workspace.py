@@ -1,7 +1,8 @@
 """A document with everything that follows it: the preview, its physics world, the selection and the camera."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +36,7 @@ from runtime.tree.builder import Builder, inherited_children
 from runtime.tree.project import Project
 from runtime.tree.scripts.folder import FOLDER_NAME, ScriptFolder, stamps_in
 
+_REBUILDING_KEYS = ("instance", "type")
 _WIDEST_OPENING_METRES = 80
 _AROUND_THE_PLAYER_METRES = 12
 
@@ -64,7 +66,7 @@ class Workspace(QObject):
         self.watches: list[Watch] = []  # what each run plots
         self.unfolded = {self.tree.root.key}
         self.document.listeners.append(self._follow)
-        self.document.about_to_remove = self._deselect
+        self.document.around_batch = self._sparing_the_panels
 
     @classmethod
     def open(cls, path: Path, assets: Library | None = None) -> "Workspace":
@@ -190,22 +192,26 @@ class Workspace(QObject):
     def node(self, handle: int) -> Node:
         return self.tree.nodes[NodeKey(handle)]
 
-    def _deselect(self, handles: list[int]) -> None:
-        """At once, or the panels would follow the selection through every removal."""
-        self.selection.drop(node for handle in handles if (node := self.tree.nodes.get(NodeKey(handle))))
+    @contextmanager
+    def _sparing_the_panels(self, changes: list[Change]) -> Iterator[None]:
+        """The selection changes once, or they would follow it through every node that goes or is made again."""
+        keys = [NodeKey(it.handle) for it in changes if isinstance(it, Remove)]
+        if doomed := [self.tree.nodes[key] for key in keys if key in self.tree.nodes]:
+            self.selection.drop(doomed)
+        rebuilds = any(isinstance(it, Put) and it.key in _REBUILDING_KEYS for it in changes)
+        with self.selection.set_aside() if rebuilds else nullcontext():
+            yield
 
     def _rebuild(self, nodes: list[Node]) -> None:
-        selected = self.selection.keys
-        self.selection.set([])
-        for node in nodes:
-            self._builder.rebuild(node)
-        self.selection.set(self.tree.nodes[key] for key in selected if key in self.tree.nodes)
+        with self.selection.set_aside():
+            for node in nodes:
+                self._builder.rebuild(node)
 
     def _follow(self, change: Change) -> None:
         match change:
             case Put(handle) if handle == SCENE:
                 self.tree.reload_settings()
-            case Put(handle, "instance" | "type"):
+            case Put(handle, key) if key in _REBUILDING_KEYS:
                 self._rebuild([self.node(handle)])
             case Put(handle, key) if key == INNER_OVERRIDES:
                 for node in self.node(handle).walk():

@@ -15,6 +15,7 @@ from panels.commands.playing import PlayCommands
 from panels.commands.scenes import SceneCommands
 from panels.commands.scripts import ScriptCommands
 from panels.commands.viewing import ViewCommands
+from panels.dialogs.patience import progress_shown
 from panels.theme import icon
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ SEPARATOR = "-"
 
 class Actions:
     def __init__(self, window: EditorWindow) -> None:
-        self._session = window.session
+        self._window, self._session = window, window.session
         families = (SceneCommands, PlayCommands, NodeCommands, ScriptCommands, ViewCommands)
         self._commands = {name: it for family in families for name, it in family(window).commands().items()}
         self._actions: dict[str, QAction] = {}
@@ -53,7 +54,8 @@ class Actions:
     def attempt(self, run: Callable[[], object], *_: object) -> None:
         self._session.settling.emit()
         try:
-            run()
+            with self._session.workspace.document.edits_watched_by(lambda it: progress_shown(self._window, f"{it}…")):
+                run()
         except Refused as refusal:
             self._session.warned.emit(str(refusal))
         self.refresh()

@@ -189,7 +189,10 @@ class FileCommands:
 
     def _export(self, choice: ExportChoice) -> None:
         def export() -> None:
-            for note in workspace.export(*choice):
+            if (notes := patiently(self._window, "Exporting…", partial(workspace.export, *choice))) is None:
+                self._session.warned.emit("The export was cancelled.")
+                return
+            for note in notes:
                 self._session.warned.emit(note.message)
             self._exports[workspace] = choice
             self._session.said.emit(f"Exported {choice.path}", False)
@@ -206,7 +209,9 @@ class FileCommands:
                 document.ignore_disk()
                 return
         try:
-            fresh = Workspace.open(document.file.path, session.assets)
+            load = partial(Workspace.open, document.file.path, session.assets)
+            if not (fresh := patiently(self._window, f"Reloading {document.name}…", load, Workspace.close)):
+                return
         except SceneError as error:
             session.said.emit(f"{document.name} has changed on disk, and was not reloaded.\n{error}", True)
             return

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 import resources
 from editor.workspace import Workspace
 from panels.dialogs.common import tell_failure
+from panels.dialogs.patience import patiently
 from panels.faults import FaultReporter
 from panels.theme import apply_theme
 from panels.window import EditorWindow
@@ -18,6 +19,7 @@ from runtime.assets.library import Library
 from runtime.host.application import start_application
 from runtime.host.gamepad_event import gamepads
 from runtime.scene.problems import SceneError
+from runtime.scene.scene_file import SceneFile
 
 _WARM_UP_MILLISECONDS = 500
 
@@ -31,9 +33,7 @@ def edit(path: Path | None) -> int:
 
 
 def open_window(path: Path | None) -> EditorWindow:
-    assets = Library()
-    assets.work_in_background()
-    workspace = Workspace.open(path, assets) if path else Workspace.new(3, assets)
+    file = SceneFile.read(path.absolute()) if path else None
     try:
         application = start_application()
     except SceneError as error:
@@ -43,9 +43,12 @@ def open_window(path: Path | None) -> EditorWindow:
     apply_theme(application)
     application.setWindowIcon(QIcon(str(resources.ROOT / "diorama.png")))
     application.setDesktopFileName("diorama")
-    window = EditorWindow(workspace)
+    assets = Library()
+    assets.work_in_background()
+    opened = file and patiently(None, "Opening the scene…", partial(Workspace, file, True, assets), Workspace.close)
+    window = EditorWindow(opened or Workspace.new(3, assets))
     window.show()
-    if path is None:
+    if not opened:
         window.stage.show_welcome()
     QTimer.singleShot(_WARM_UP_MILLISECONDS, window, partial(_warm_up, window))
     return window

@@ -20,6 +20,8 @@ class TreeFilter(SearchField):
     def apply(self) -> None:
         model, words = self._view.model(), self.text().casefold().split()
         assert isinstance(model, TreeModel)
+        if model.is_blank:
+            return
         self._set_hidden(model, False)
         self.matches = [it for it in model.tree.root.walk() if all(_has(it, word) for word in words)] if words else []
         above = {parent for node in self.matches if node.parent for parent in node.parent.lineage()} | {model.tree.root}

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 
 from editor.access import SceneAccess
 from panels.theme import COLORS, SEVERITY_ICONS, icon, node_icon, plain_tip
+from panels.widgets import BeforePaint
 from runtime.nodes.node import Node
 from runtime.tree.observer import TreeObserver
 from runtime.tree.validation import Finding
@@ -17,6 +18,7 @@ Index = QModelIndex | QPersistentModelIndex
 NAME, PROBLEM, STATE, VISIBLE = range(4)
 
 _MIME_TYPE = "application/x-diorama-nodes"
+_MOST_ROWS_TOLD = 12
 _TOP = QModelIndex()
 _Role = Qt.ItemDataRole
 _Flag = Qt.ItemFlag
@@ -26,8 +28,13 @@ _RENAMABLE = _OWN | _Flag.ItemIsEditable
 
 
 class TreeModel(QAbstractItemModel, TreeObserver):
-    """It changes nothing itself: it asks, and follows the tree."""
+    """It changes nothing itself: it asks, and follows the tree.
 
+    For each row that comes, goes or moves, Qt asks about every selected one. So in a large edit the model goes blank,
+    and fills again before the next paint.
+    """
+
+    refilled = Signal()
     rename_asked = Signal(object, str)
     move_asked = Signal(list, object, object)  # nodes, their new parent, and the child to go before
 
@@ -36,6 +43,10 @@ class TreeModel(QAbstractItemModel, TreeObserver):
         self.tree = scene.tree
         self.is_read_only = False
         self.has_lock: Callable[[Node], bool] = lambda _: False
+        self.count_selected: Callable[[], int] = lambda: 0
+        self.is_blank = False
+        self._told = 0
+        self._edit_ends = BeforePaint(self._refill, self)
         self._scene = scene
         self._rows: dict[Node, int] = {}
         self._looks: dict[Node, object] = {}
@@ -44,14 +55,19 @@ class TreeModel(QAbstractItemModel, TreeObserver):
         self.tree.observers.append(self)
 
     def close(self) -> None:
+        self._edit_ends.cancel()
         if self in self.tree.observers:
             self.tree.observers.remove(self)
+
+    @property
+    def _tops(self) -> list[Node]:
+        return [] if self.is_blank else [self.tree.root]
 
     def node(self, index: Index) -> Node:
         return index.internalPointer()
 
     def index_of(self, node: Node | None, column: int = NAME) -> QModelIndex:
-        if node is None:
+        if node is None or self.is_blank:
             return _TOP
         siblings, row = node.parent.children if node.parent else [node], self._rows.get(node, 0)
         if row >= len(siblings) or siblings[row] is not node:
@@ -69,7 +85,7 @@ class TreeModel(QAbstractItemModel, TreeObserver):
                 self._repaint(node)
 
     def index(self, row: int, column: int, parent: Index = _TOP) -> QModelIndex:
-        siblings = parent.internalPointer().children if parent.isValid() else [self.tree.root]
+        siblings = parent.internalPointer().children if parent.isValid() else self._tops
         return (
             self.createIndex(row, column, siblings[row])
             if 0 <= row < len(siblings) and 0 <= column <= VISIBLE
@@ -80,7 +96,7 @@ class TreeModel(QAbstractItemModel, TreeObserver):
         return self.index_of(self.node(index).parent) if index.isValid() else _TOP
 
     def rowCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.column() > 0 else len(parent.internalPointer().children) if parent.isValid() else 1
+        return 0 if parent.column() > 0 else len(parent.internalPointer().children if parent.isValid() else self._tops)
 
     def columnCount(self, parent: Index = _TOP) -> int:
         return VISIBLE + 1
@@ -156,28 +172,34 @@ class TreeModel(QAbstractItemModel, TreeObserver):
         return True
 
     def about_to_add(self, parent: Node, index: int) -> None:
-        self.beginInsertRows(self.index_of(parent), index, index)
+        if self._tells_one_more():
+            self.beginInsertRows(self.index_of(parent), index, index)
 
     def added(self, top: Node) -> None:
-        self.endInsertRows()
+        if not self.is_blank:
+            self.endInsertRows()
 
     def about_to_remove(self, top: Node) -> None:
-        row = self.index_of(top).row()
-        self.beginRemoveRows(self.index_of(top.parent), row, row)
+        if self._tells_one_more():
+            row = self.index_of(top).row()
+            self.beginRemoveRows(self.index_of(top.parent), row, row)
 
     def removed(self, top: Node) -> None:
-        self.endRemoveRows()
+        if not self.is_blank:
+            self.endRemoveRows()
         for node in top.walk():
             self._rows.pop(node, None)
             self._looks.pop(node, None)
 
     def about_to_move(self, top: Node, parent: Node, index: int) -> None:
-        row = self.index_of(top).row()
-        gap = index + (parent is top.parent and index > row)  # Qt counts the rows as they are before the move
-        self.beginMoveRows(self.index_of(top.parent), row, row, self.index_of(parent), gap)
+        if self._tells_one_more():
+            row = self.index_of(top).row()
+            gap = index + (parent is top.parent and index > row)  # Qt counts the rows as they are before the move
+            self.beginMoveRows(self.index_of(top.parent), row, row, self.index_of(parent), gap)
 
     def moved(self, top: Node, old_parent: Node) -> None:
-        self.endMoveRows()
+        if not self.is_blank:
+            self.endMoveRows()
 
     def changed(self, node: Node, prop: str) -> None:
         if prop == "visible":
@@ -191,4 +213,24 @@ class TreeModel(QAbstractItemModel, TreeObserver):
             self._repaint(node)
 
     def _repaint(self, node: Node) -> None:
-        self.dataChanged.emit(self.index_of(node), self.index_of(node, VISIBLE))
+        if not self.is_blank:
+            self.dataChanged.emit(self.index_of(node), self.index_of(node, VISIBLE))
+
+    def _tells_one_more(self) -> bool:
+        """A running game's rows are always told, or a steady stream of clones would reset the view each frame."""
+        self._told += 1
+        self._edit_ends.request()
+        if not (self.is_blank or self.is_read_only) and max(self._told, self.count_selected()) > _MOST_ROWS_TOLD:
+            self._set_blank(True)
+        return not self.is_blank
+
+    def _refill(self) -> None:
+        self._told = 0
+        if self.is_blank:
+            self._set_blank(False)
+            self.refilled.emit()
+
+    def _set_blank(self, is_blank: bool) -> None:
+        self.beginResetModel()
+        self.is_blank = is_blank
+        self.endResetModel()

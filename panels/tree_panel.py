@@ -129,6 +129,8 @@ class TreePanel(QTreeView):
         model = TreeModel(self._session.scene)
         model.is_read_only = self._session.play is not None
         model.has_lock = lambda node: node.key in workspace.locked
+        model.count_selected = lambda: len(workspace.selection.keys)
+        model.refilled.connect(self._restore_view)
         if isinstance(old := self.model(), TreeModel):
             old.close()
         model.rename_asked.connect(lambda *what: self.edit_asked.emit(partial(structure.rename, workspace, *what)))
@@ -136,20 +138,30 @@ class TreePanel(QTreeView):
         self._while_following(partial(self.setModel, model))
         self.nodes = model
         model.show_findings(self._session.findings)
-        header = self.header()
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        header, nodes = self.header(), self.nodes.tree.nodes
         header.setStretchLastSection(False)
         header.setMinimumSectionSize(20)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         for column in (PROBLEM, STATE, VISIBLE):
             header.resizeSection(column, 22)
-        self._unfold(model.tree.nodes[key] for key in workspace.unfolded if key in model.tree.nodes)
+        self._unfold(nodes[key] for key in self._session.workspace.unfolded if key in nodes)
+
+    def _restore_view(self) -> None:
+        """A model that is reset forgets what was folded, filtered and selected."""
+        self._lay_out()
+        self.filter.apply()
+        self._follow_selection()
 
     def _move(self, nodes: list[Node], parent: Node, before: Node | None) -> None:
         self.edit_asked.emit(partial(structure.reparent, self._session.workspace, nodes, parent, before))
-        self.expand(self.nodes.index_of(parent))
+        self._session.workspace.unfolded.add(parent.key)
+        self._unfold([parent])
 
     def _follow_selection(self) -> None:
-        if self._is_following:
+        if self._is_following or self.nodes.is_blank:
             return
         indices = [self.nodes.index_of(node) for node in self._session.workspace.selection.nodes_in(self.nodes.tree)]
         rows = _in_runs(indices)

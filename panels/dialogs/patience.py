@@ -2,51 +2,61 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel, QProgressDialog, QWidget
 
-from runtime.scene.progress import Cancelled, watched_by
+from runtime.scene.progress import Cancelled, Watcher, watched_by
 
 T = TypeVar("T")
 
 QUIET_SECONDS = 0.5
 
 _BEAT_SECONDS = 0.1
+_WORK_TO_PAINTING = 4  # at least, however long the window takes to paint
 
 
-def patiently(parent: QWidget, text: str, make: Callable[[], T], discard: Callable[[T], None]) -> T | None:
-    """None if it was cancelled. What was finished all the same is discarded."""
+@contextmanager
+def progress_shown(parent: QWidget | None, text: str) -> Iterator[Watcher]:
+    """The dialog comes up only if the watcher is still being called after a while."""
     dialog: QProgressDialog | None = None
     due = time.perf_counter() + QUIET_SECONDS
 
     def watch() -> bool:
         nonlocal dialog, due
-        if time.perf_counter() >= due:
-            due, dialog = math.inf, dialog or _shown(parent, text)  # painting beats too
+        if (start := time.perf_counter()) >= due:
+            due, dialog = math.inf, dialog or _dialog(parent, text)  # painting beats too
             QApplication.processEvents()
-            due = time.perf_counter() + _BEAT_SECONDS
+            now = time.perf_counter()
+            due = now + max(_BEAT_SECONDS, (now - start) * _WORK_TO_PAINTING)
         return dialog is not None and dialog.wasCanceled()
 
     try:
-        with watched_by(watch):
-            made = make()
-        if dialog is None or not dialog.wasCanceled():
-            return made
-        discard(made)
-    except Cancelled:
-        pass
+        yield watch
     finally:
         if dialog:
             dialog.hide()
             dialog.deleteLater()
+
+
+def patiently(
+    parent: QWidget | None, text: str, make: Callable[[], T], discard: Callable[[T], None] | None = None
+) -> T | None:
+    """None if it was cancelled. What was finished all the same is discarded, or with no `discard` stands."""
+    with progress_shown(parent, text) as is_cancelled, suppress(Cancelled):
+        with watched_by(is_cancelled):
+            made = make()
+        if not (discard and is_cancelled()):
+            return made
+        discard(made)
     return None
 
 
-def _shown(parent: QWidget, text: str) -> QProgressDialog:
-    dialog = QProgressDialog("", "Cancel", 0, 0, parent.window())
+def _dialog(parent: QWidget | None, text: str) -> QProgressDialog:
+    dialog = QProgressDialog("", "Cancel", 0, 0, parent.window() if parent else None)
     dialog.setLabel(QLabel(text, textFormat=Qt.TextFormat.PlainText))
     dialog.setWindowTitle("Diorama")
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)

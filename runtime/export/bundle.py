@@ -8,6 +8,7 @@ from runtime.export.asset_table import numbered
 from runtime.scene.files import make_folder, read_file, write_atomically
 from runtime.scene.jsontext import serialize
 from runtime.scene.problems import Problem, SceneError
+from runtime.scene.progress import checkpoint
 from runtime.scene.scene_file import SceneFile, raw_nodes
 from runtime.scene.urls import following, located, scene_with_urls, url_of
 
@@ -38,6 +39,7 @@ class Bundle:
     def write(self) -> None:
         """The scene goes last, so that it is never there without its files. Raises SceneError."""
         for place, source in reversed(self._copies.items()):
+            checkpoint()
             scene = self._scene if source is self._scene.path else self._prefabs.get(source)
             if place != source or scene is self._scene:
                 _make_folder_within(place.parent, self._folder)

@@ -5,6 +5,7 @@ from pathlib import Path
 from runtime.export.bundle import Bundle
 from runtime.export.unpack import flattened
 from runtime.scene.problems import Problem, refuse_errors
+from runtime.scene.progress import checkpoint
 from runtime.tree.scene_tree import SceneTree
 from runtime.tree.validation import validate
 
@@ -13,6 +14,7 @@ def export_scene(tree: SceneTree, destination: Path, flatten: bool = False, bund
     """Gives what a bundle took from outside the scene's folder, or could not find. Raises SceneError."""
     refuse_errors(finding.problem for finding in validate(tree))
     scene = flattened(tree.scope.file, tree.builder.project) if flatten else tree.scope.file
+    checkpoint()
     if not bundle:
         scene.write(destination)
         return []

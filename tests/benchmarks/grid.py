@@ -4,6 +4,7 @@ With `ARGS="--peer 1000=godot.json"`, where the file holds another editor's figu
 """
 
 import argparse
+import compileall
 import json
 import math
 import os
@@ -19,6 +20,10 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 import diorama
+import editor
+import panels
+import resources
+import runtime
 from editor.workspace import Workspace
 from tests.benchmarks.window import FRAMES, bench_window, frame_time, until_shown
 from tests.support.driver import Driver, mouse
@@ -71,6 +76,8 @@ def until_settled(canvas, action):
 
 def launched(path):
     """The medians of some fresh processes."""
+    for package in (diorama, editor, panels, resources, runtime):  # as installing does
+        compileall.compile_dir(Path(package.__file__).parent, quiet=2)
     command, fresh = [sys.executable, "-m", "tests.benchmarks.launch", path], {"XDG_CONFIG_HOME": str(path.parent)}
     run = partial(subprocess.check_output, env=os.environ | fresh)
     runs = [json.loads(run([*command, str(time.time())])) for _ in range(RUNS)]
@@ -91,6 +98,18 @@ def edits(window):
             taken.append(milliseconds(work) + milliseconds(QApplication.processEvents))
     window.setUpdatesEnabled(True)
     return {name: statistics.median(it) for name, it in times.items()} | {"check": milliseconds(window.session.check)}
+
+
+def large_edits(window):
+    """On every body at once, and undone."""
+    workspace, times = window.session.workspace, {}
+    for name in ("duplicate", "group", "to_RigidBody", "delete"):
+        workspace.selection.set(workspace.tree.root.children[2:])
+        QApplication.processEvents()
+        for label, command in ((name, name), (f"undo {name}", "undo")):
+            times[label] = milliseconds(window.commands[command].trigger) / 1000
+            QApplication.processEvents()
+    return times
 
 
 def costs(path):
@@ -131,6 +150,8 @@ def main():
             window.session.stop()
             window.docks["Inspector"].show()
             print(f"  dragging one takes {drag_ratio(window):.2f} of an unchanged frame")
+            if count == 1000:
+                print(f"  seconds for an edit of them all: {said(large_edits(window), 1)}")
             window.docks["Inspector"].hide()
             window.close_tab(window.session.workspace)
             if str(count) in peers:

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QProgressDialog, QPushB
 
 from panels.dialogs import patience
 from panels.faults import FaultReporter
-from tests.support.scenes import node, scene, write
+from tests.support.scenes import box, node, scene, write
 
 
 @pytest.fixture
 def impatient(editor, monkeypatch):
     """Every wait counts as long, and is cancelled at the given beat."""
-    monkeypatch.setattr(patience, "QUIET_SECONDS", 0)
-    monkeypatch.setattr(patience, "_BEAT_SECONDS", 0)
+    for name in ("QUIET_SECONDS", "_BEAT_SECONDS", "_WORK_TO_PAINTING"):
+        monkeypatch.setattr(patience, name, 0)
     timer = QTimer(editor.window, interval=0)
 
     def cancel_at(beat):
@@ -50,6 +50,27 @@ def test_a_long_start_of_a_game_can_be_cancelled(editor, impatient):
     assert not timer.isActive() and editor.session.play is None
     editor.window.player.play()
     assert editor.session.play
+
+
+@pytest.mark.parametrize("command", ["duplicate", "paste", "group", "delete", "hide", "to_RigidBody", "drop"])
+def test_a_long_edit_can_be_cancelled_and_leaves_no_trace(editor, impatient, command):
+    editor.show(scene(*(node(f"N{it}", "StaticBody3D", collider=box(1, 1, 1)) for it in range(20))))
+    editor.workspace.selection.set(editor.workspace.tree.root.children)
+    editor.window.commands["copy"].trigger()
+    before, timer = json.dumps(editor.data), impatient(10)
+    editor.window.commands[command].trigger()
+    QApplication.processEvents()
+    assert not timer.isActive() and "was cancelled" in editor.window.statusBar().currentMessage()
+    assert json.dumps(editor.data) == before and not editor.history.count()
+    rows = editor.window.tree.nodes
+    assert rows.rowCount(rows.index(0, 0)) == len(editor.workspace.physics.colliders.by_node) == 20
+
+
+def test_a_long_export_can_be_cancelled_before_the_scene_is_written(editor, impatient, tmp_path):
+    impatient(2)
+    with editor.answering((path := tmp_path / "out" / "a.json", "flatten")):
+        editor.press("Ctrl+E")
+    assert not path.exists() and "was cancelled" in editor.window.statusBar().currentMessage()
 
 
 def test_an_unexpected_exception_writes_a_recovery_copy_and_is_reported_once(editor, tmp_path, monkeypatch):
