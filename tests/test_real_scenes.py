@@ -9,7 +9,7 @@ import diorama
 import resources
 from editor.checks import RULES
 from runtime.game import Game
-from runtime.tree.validation import load_valid
+from runtime.tree.opening import open_valid
 from tests.support.driver import sharp_picture
 from tests.support.scenes import CORPUS_SCENES, advance, corpus, walk_to
 
@@ -50,7 +50,7 @@ def with_absolute_prefabs(path):
 
 
 def walk_and_jump(path):
-    with Game(load_valid(path)) as game:
+    with Game(open_valid(path)) as game:
         player = game.tree.find("Player")
         advance(game, 60)
         start = player.rigid_pose[:3]
@@ -81,7 +81,7 @@ def test_a_corpus_scene_raises_no_false_alarms(name):
 
 
 def test_the_contraption_can_be_played_from_its_gate_to_the_top_of_its_tower():
-    with Game(load_valid(resources.ROOT / "examples/contraption.scene.json")) as game:
+    with Game(open_valid(resources.ROOT / "examples/contraption.scene.json")) as game:
         find = game.tree.find
         walk_to(game, 0.3, 3)
         assert find("Gate/Door/Hinge").angle > 40
@@ -99,7 +99,7 @@ def test_the_contraption_can_be_played_from_its_gate_to_the_top_of_its_tower():
 def test_the_car_takes_the_jump_and_scatters_the_crates():
     path = resources.ROOT / "examples/test_track.scene.json"
     assert diorama.check(path) == []
-    with Game(load_valid(path)) as game:
+    with Game(open_valid(path)) as game:
         advance(game, 0, move=(0, -1))
         wheels_down = [(game.tick(), game.tree.find("%Drive").wheel(2).contact)[1] for _ in range(330)]
         assert wheels_down[60:].count(False) > 20 and wheels_down[-1]

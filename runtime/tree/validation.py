@@ -1,17 +1,14 @@
 """Everything that the format itself can find wrong with a tree."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from runtime.nodes.node import Node
 from runtime.scene.addresses import describe
 from runtime.scene.jsontext import Json
 from runtime.scene.notes import Fault, Incanto, Notes, Refers
-from runtime.scene.problems import Problem, did_you_mean, refuse_errors
-from runtime.scene.scene_file import SceneFile
+from runtime.scene.problems import Problem, did_you_mean
 from runtime.scene.urls import INNER_OVERRIDES
-from runtime.tree.builder import Builder
 from runtime.tree.connections import connections
 from runtime.tree.paths import BrokenPath
 from runtime.tree.references import Use
@@ -69,13 +66,6 @@ def _findings(tree: SceneTree, for_incanto: bool, top: Node) -> Iterator[Finding
             yield Finding(fault, use.start if use.owner or use.scope.outer else None, use.scope)
     for connection in connections(tree):
         yield from (Finding(fault, connection.receiver, connection.scope) for fault in connection.faults(for_incanto))
-
-
-def load_valid(path: Path) -> SceneTree:
-    """Raises SceneError if the file can't be read, or has errors."""
-    tree = Builder(SceneFile.read(path)).tree
-    refuse_errors(finding.problem for finding in validate(tree))
-    return tree
 
 
 def _noted(notes: Notes, for_incanto: bool) -> Iterator[Fault]:

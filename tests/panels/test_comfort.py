@@ -234,6 +234,9 @@ def test_a_recovered_scene_is_not_saved_over_a_newer_file_unasked(editor, opened
     (copy,) = editor.window.files.disk.recovery.abandoned()
     editor.session.show(copy.open(editor.session.assets))
     assert editor.node("Ball") and editor.workspace.document.differs_from_disk
+    with editor.answering("Cancel") as texts:
+        editor.window.files.disk.sweep()
+    assert "has changed on disk" in texts[0] and "Newer" in opened.read_text()
 
 
 def test_the_add_key_searches(editor):

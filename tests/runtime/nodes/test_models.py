@@ -14,7 +14,8 @@ from runtime.game.stage import Stage
 from runtime.geometry import solids
 from runtime.host.offscreen import draw_offscreen
 from runtime.render.frame import game_frame
-from runtime.tree.validation import load_valid, validate
+from runtime.tree.opening import open_valid
+from runtime.tree.validation import validate
 from tests.support import models
 from tests.support.driver import pixels
 from tests.support.scenes import Space, advance, corpus_folder, node, scene, write
@@ -62,7 +63,7 @@ def test_it_collides_where_it_is_drawn_with_its_target_height_and_transform(leve
 
 
 def test_a_hull_has_its_weight_in_its_middle_and_not_at_its_feet(level):
-    with Game(load_valid(level(Space(3).floor(), holder("RigidBody3D", at=(0, 1, -1.5), rotation=[60, 0, 0])))) as game:
+    with Game(open_valid(level(Space(3).floor(), holder("RigidBody3D", at=(0, 1, -1.5), rotation=[60, 0, 0])))) as game:
         advance(game, 240)
         assert np.ptp(game.physics.colliders.segments(game.tree.find("Body"))[..., 1]) == pytest.approx(1, abs=0.02)
 
@@ -174,7 +175,7 @@ def test_every_kenney_model_loads_with_its_texture_and_holds_a_ball(tmp_path):
         (9 * [file.stem for file in files].index("platform-grass-large-round"), 2),
         Space(3).ball(0.3),
     )
-    with Game(load_valid(write(tmp_path / "kenney.scene.json", scene(*nodes, ball)))) as game:
+    with Game(open_valid(write(tmp_path / "kenney.scene.json", scene(*nodes, ball)))) as game:
         assert not list(validate(game.tree)) and len(files) == 15
         assert all(patch.picture for file in files for patch in game.tree.find(f"{file.stem}/Model").loaded.patches)
         advance(game, 90)
