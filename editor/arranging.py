@@ -20,7 +20,7 @@ GROUP_TYPES = (Node, Node2D, Node3D)
 
 
 def is_group(node: Node) -> bool:
-    return type(node) in GROUP_TYPES and len(node.sources) == 1 and not node.key.inner
+    return type(node) in GROUP_TYPES and not node.has_prefab
 
 
 def group_at(workspace: Workspace) -> Node:

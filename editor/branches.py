@@ -10,8 +10,8 @@ from editor.transaction import Transaction
 from runtime.export.asset_table import AssetTable
 from runtime.export.unpack import put, written_in
 from runtime.nodes.node import Node
-from runtime.scene.fields import Link
 from runtime.scene.jsontext import Json
+from runtime.scene.links import Link
 from runtime.scene.notes import Refers
 from runtime.scene.scene_file import FORMAT, raw_nodes
 from runtime.tree.references import Use

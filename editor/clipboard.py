@@ -46,7 +46,7 @@ def copy_text(nodes: Sequence[Node]) -> str:
     kind = tree.builder.project.types[f"Node{tree.dimension}D"]
     assert issubclass(kind, Spatial)
     root = {"name": _HOLDER, "type": kind.__name__, "props": pose_props(kind, holder), "children": branches.raws}
-    folder = tree.scope.file.path.parent
+    folder = tree.scope.file.folder
     data = scene_with_urls(branches.scene(root), lambda url: (located(url, folder) or Path(url)).as_posix())
     return serialize(data, TextStyle()).decode()
 
@@ -60,7 +60,7 @@ def paste(workspace: Workspace, text: str, parent: Node, keep_world_pose: bool =
         for use in source.references.uses(Refers.ASSET):
             sign, key = use.reference.text[0], use.reference.text[1:]
             if use.scope is source.scope and sign == "$" and key in source.settings["assets"]:
-                adopted = table.adopt(key, data["assets"][key], tree.scope.file.path.parent)
+                adopted = table.adopt(key, data["assets"][key], tree.scope.file.folder)
                 put(written_in(use) if use.owner else data, use.reference.address, adopted)
         add_assets(transaction, table)
         add_actions(transaction, tree, data.get("input"))
@@ -108,7 +108,7 @@ def _read(workspace: Workspace, text: str) -> SceneTree:
         data = scene_with_urls(data, lambda url: url_of(Path(url), here.parent) if Path(url).is_absolute() else url)
         source = Builder(SceneFile(data, here), workspace.project).tree
     except (ValueError, SceneError) as error:
-        cause = error.problems[0].message if isinstance(error, SceneError) else error
+        cause = error.cause if isinstance(error, SceneError) else error
         raise Refused(f"The clipboard does not hold scene JSON. {cause}") from None
     if source.dimension != dimension:
         raise Refused(f"The clipboard holds {source.dimension}D nodes, and this is a {dimension}D scene.")

@@ -117,7 +117,7 @@ class Document:
         if not (path == self.path and self._fingerprint() == self._saved_as and stamp_of(path) == self.stamp):
             self.file.write(path)
         if path != self.file.path:
-            self._convert_urls(following(self.file.path.parent, path.parent))
+            self._convert_urls(following(self.file.folder, path.parent))
         self.path = self.file.path = path
         self._saved_as, self.stamp = self._fingerprint(), stamp_of(path)
         self.history.setClean()

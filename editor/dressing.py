@@ -25,7 +25,7 @@ from runtime.scene.addresses import as_json
 def dressable(workspace: Workspace, nodes: Sequence[Node]) -> list[Body]:
     held = workspace.physics.colliders.by_node
     bodies = [it for it in nodes if isinstance(it, Body) and not it.shaping_props]
-    return [it for it in bodies if it in held and len(it.sources) == 1 and not it.key.inner]
+    return [it for it in bodies if it in held and not it.has_prefab]
 
 
 def dress(workspace: Workspace, nodes: Sequence[Node], file: Path) -> None:

@@ -4,9 +4,8 @@ import shutil
 from importlib.resources import as_file
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
-
 import resources
+from editor.settings import data_folder
 from runtime.scene.problems import SceneError
 from runtime.scene.scene_file import SUFFIX
 
@@ -26,8 +25,7 @@ def users_copy(name: str) -> Path | None:
     """The scene of an example that has files beside it. Its folder is copied once, so what the user saves stays."""
     if not (source := resources.ROOT / "examples" / name).is_dir():
         return None
-    home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
-    scene = Path(home, "examples", name, name + SUFFIX)
+    scene = data_folder() / "examples" / name / (name + SUFFIX)
     if not scene.exists():
         try:
             with as_file(source.joinpath(scene.name)) as original:

@@ -9,9 +9,9 @@ from editor.workspace import Workspace
 from runtime.input.bindings import Slot
 from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING, Address
-from runtime.scene.fields import Link
 from runtime.scene.jsontext import Json
 from runtime.scene.key_codes import Chord, parse_chord
+from runtime.scene.links import Link
 from runtime.scene.notes import Refers
 from runtime.scene.settings import DIRECTIONS
 

@@ -12,7 +12,7 @@ from editor.values import in_effect, written
 from editor.workspace import Workspace
 from runtime.geometry.rotations import Array
 from runtime.nodes.bodies import Body
-from runtime.nodes.node import Node, NodeKey
+from runtime.nodes.node import Node, NodeKey, depth_of
 from runtime.scene.addresses import MISSING, Address, as_json, describe
 from runtime.scene.jsontext import Json
 from runtime.scene.problems import excerpt
@@ -78,7 +78,7 @@ class Keepsakes:
     def keep(self, tunings: Sequence[Tuning], poses: Iterable[Pose] = ()) -> None:
         """As one undo step. The rest are dropped."""
         with self._workspace.document.begin("Keep Changes from Play") as transaction:
-            for body, matrix in sorted(poses, key=lambda it: len(list(it.node.lineage()))):
+            for body, matrix in sorted(poses, key=lambda it: depth_of(it.node)):
                 set_world_pose(transaction, body, matrix)
             for node, address, value in tunings:
                 transaction.keep()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from editor.lengths import say_length
 from runtime.geometry.rotations import Array
 from runtime.nodes.bodies import Body, Kind
 from runtime.physics.world import PhysicsWorld
@@ -21,7 +22,7 @@ class Overlap(NamedTuple):
 
     @property
     def depth_text(self) -> str:
-        return f"{self.depth:.2f} m" if self.body.dimension == 3 else f"{self.depth:.0f} px"
+        return say_length(self.depth, self.body.tree.dimension)
 
 
 def overlaps_of(physics: PhysicsWorld, bodies: Iterable[Body]) -> list[Overlap]:

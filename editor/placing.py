@@ -26,10 +26,10 @@ from runtime.nodes.bodies import Area, Body, body_of
 from runtime.nodes.models import ModelInstance3D
 from runtime.nodes.node import Node
 from runtime.nodes.sprites import Sprite2D
-from runtime.scene.fields import FileLink
 from runtime.scene.jsontext import Json
+from runtime.scene.links import FileLink
 from runtime.scene.scene_file import SUFFIX
-from runtime.scene.urls import located, url_of
+from runtime.scene.urls import located
 from runtime.tree.scene_tree import SceneTree
 
 # For each dimension: the type that draws a file, its prop for that, and what else a placed one starts with.
@@ -68,8 +68,8 @@ def uses_of_files(tree: SceneTree) -> Counter[Path]:
 
 def asset_key(workspace: Workspace, transaction: Transaction, file: Path, link: FileLink) -> str:
     """The file's $key, which is added to the scene's assets unless it has one."""
-    table, folder = AssetTable(workspace.document.file), workspace.document.file.path.parent
-    key = table.adopt(file.stem, {"type": link.asset_type, "url": url_of(file.resolve(), folder)}, folder)
+    table = AssetTable(scene := workspace.document.file)
+    key = table.adopt(file.stem, {"type": link.asset_type, "url": scene.url_of(file)}, scene.folder)
     add_assets(transaction, table)
     return key
 
@@ -100,7 +100,7 @@ def relink(workspace: Workspace, node: Node, link: FileLink, file: Path) -> None
         assign(workspace, [it for it in tree.of_type(type(node)) if it.get(link.name) == text], link, file)
         return
     with workspace.document.begin(f"Relink {key}") as transaction:
-        write(transaction, None, ("assets", key, "url"), url_of(file.resolve(), workspace.document.file.path.parent))
+        write(transaction, None, ("assets", key, "url"), workspace.document.file.url_of(file))
 
 
 class Placement:
@@ -139,7 +139,7 @@ class Placement:
     def drop(self) -> None:
         if not self._transaction.is_open:
             return
-        for area in (it for it in self._nodes if isinstance(it, Area) and len(it.sources) == 1):
+        for area in (it for it in self._nodes if isinstance(it, Area) and not it.is_instance):
             if model := area.auto_figure:
                 model.finish_loading()
                 # A model's own shape is a hollow shell, which makes a poor trigger.
@@ -166,9 +166,9 @@ class Placement:
 
     def _add_instance(self, name: str, file: Path, parent: Node) -> Node:
         workspace = self._workspace
-        raw = {"name": name, "instance": url_of(file.resolve(), workspace.document.file.path.parent), "uid": ""}
+        raw = {"name": name, "instance": workspace.document.file.url_of(file), "uid": ""}
         node = insert(workspace, self._transaction, raw, parent)
-        if len(node.sources) == 1:
+        if not node.is_instance:
             raise Refused(node.sources[0].notes.errors[0])
         add_actions(self._transaction, workspace.tree, node.sources[1].scope.file.data.get("input"))
         return node

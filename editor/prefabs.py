@@ -26,12 +26,12 @@ _POSE = ("position", "rotation")
 
 def instances_among(nodes: Sequence[Node]) -> list[Node]:
     """The scene's own instances that these nodes are, or are part of."""
-    return [node for node in dict.fromkeys(map(own_node, nodes)) if len(node.sources) > 1]
+    return [node for node in dict.fromkeys(map(own_node, nodes)) if node.is_instance]
 
 
 def source_of(node: Node) -> Path | None:
     """The prefab that a node is an instance of, or else a part of."""
-    source = node.sources[1] if len(node.sources) > 1 else node.sources[0]
+    source = node.sources[1] if node.is_instance else node.sources[0]
     return None if source.scope is node.tree.scope else source.scope.file.path
 
 
@@ -51,7 +51,7 @@ def save_as_prefab(workspace: Workspace, node: Node, path: Path) -> None:
     workspace.follow_prefabs()
     instance = {
         "name": top.name,
-        "instance": url_of(path, document.file.path.parent),
+        "instance": url_of(path, document.file.folder),
         "uid": own.get("uid") or fresh_uid(),
     }
     with document.begin(f"Save {top.name} as a Prefab") as transaction:
@@ -101,7 +101,7 @@ def revert(workspace: Workspace, nodes: Sequence[Node]) -> None:
 
 def relink_prefab(workspace: Workspace, instance: Node, file: Path) -> None:
     """For every instance that names the same file as this one."""
-    old, url = instance.sources[0].raw["instance"], url_of(file.resolve(), workspace.document.file.path.parent)
+    old, url = instance.sources[0].raw["instance"], workspace.document.file.url_of(file)
     alike = [it for it in workspace.tree.root.walk() if not it.key.inner and it.sources[0].raw.get("instance") == old]
     with workspace.selection.set_aside(), workspace.document.begin(f"Relink {file.name}") as transaction:
         for node in reversed(alike):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from editor.lengths import UNITS
 from runtime.geometry import shapes
 from runtime.geometry.tile_boxes import TileBoxes
 from runtime.nodes.bodies import Area, Body, CharacterBody, Kind
@@ -15,7 +16,7 @@ Lines = Iterator[tuple[str, str]]
 
 def readouts(physics: PhysicsWorld, node: Node) -> Lines:
     """Labels and their texts."""
-    unit = "m" if physics.tree.dimension == 3 else "px"
+    unit = UNITS[physics.tree.dimension]
     if isinstance(node, Body):
         yield from _body(physics, node, unit)
     elif isinstance(node, Joint) and node.bodies:

@@ -11,8 +11,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QStandardPaths
+from PySide6.QtCore import QLockFile
 
+from editor.settings import data_folder
 from editor.workspace import Workspace
 from runtime.assets.library import Library
 from runtime.scene.files import Stamp, make_folder, write_atomically
@@ -21,7 +22,7 @@ from runtime.scene.urls import following, scene_with_urls
 
 
 def _home() -> Path:
-    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation), "recovery")
+    return data_folder() / "recovery"
 
 
 def _lock_of(folder: Path) -> QLockFile:

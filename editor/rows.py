@@ -195,11 +195,8 @@ class _Lister:
     def _row(
         self, section: str, label: str, at: Address, declared: Field[Any], value: Json, parts: tuple[str, ...] = ()
     ) -> Row:
-        differs, has_prefab = (
-            self._differs(at, declared),
-            self._node and (self._node.key.inner or self._node.sources[1:]),
-        )
-        is_override = bool(differs and has_prefab)
+        differs = self._differs(at, declared)
+        is_override = differs and self._node is not None and self._node.has_prefab
         return Row(section, label, at, declared, parts, value=value, can_reset=differs, is_override=is_override)
 
     def _items(self, label: str, at: Address, item: Record | Variant, values: Json) -> Iterator[Row]:

@@ -31,7 +31,7 @@ def trust(session: Session, trusted: bool) -> None:
     """It holds for every scene in the folder of the one in front, which must have been saved."""
     session.stop()
     session.settle()
-    set_trusted(session.workspace.document.file.path.parent, trusted)
+    set_trusted(session.workspace.document.file.folder, trusted)
     for workspace in session.workspaces:
         workspace.follow_scripts()
 

@@ -1,8 +1,9 @@
-"""JSON objects in the user's settings."""
+"""What the editor keeps for its user: JSON objects in the settings, and a folder for files."""
 
 import json
+from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 
 from runtime.scene.jsontext import Json
 
@@ -18,3 +19,7 @@ def stored_json(key: str) -> dict[str, Json]:
 
 def store_json(key: str, value: dict[str, Json]) -> None:
     QSettings().setValue(key, json.dumps(value))
+
+
+def data_folder() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))

@@ -51,7 +51,7 @@ class Settling:
         try:
             self._game = scratch_game(workspace, enclosing(workspace.stage.boxes(self._props)), moving, loose)
         except SceneError as error:
-            raise Refused(error.problems[0].message) from None
+            raise Refused(error.cause) from None
         bodies = [it for it in self._game.tree.root.children if isinstance(it, Body)]
         self._falling = dict(zip(self._props, bodies, strict=False))
         self._carried = {it: np.linalg.inv(it.rigid_matrix) @ it.world_matrix for it in self._props}

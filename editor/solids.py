@@ -12,7 +12,7 @@ from editor.values import write, written
 from editor.workspace import Workspace
 from runtime.nodes.bodies import Body, body_of
 from runtime.nodes.fitting import carried
-from runtime.nodes.node import Node
+from runtime.nodes.node import Node, depth_of
 from runtime.nodes.spatial import Spatial
 from runtime.nodes.visuals import Figure
 from runtime.scene.addresses import MISSING
@@ -71,14 +71,14 @@ def make_solid(workspace: Workspace, nodes: Sequence[Node]) -> None:
 def convertible(nodes: Sequence[Node]) -> list[Body]:
     """The scene's own bodies among them, or above them."""
     bodies = dict.fromkeys(filter(None, map(body_of, nodes)))
-    return [it for it in bodies if it.parent and not it.key.inner and len(it.sources) == 1 and not it.shaping_props]
+    return [it for it in bodies if it.parent and not it.has_prefab and not it.shaping_props]
 
 
 def convert(workspace: Workspace, nodes: Sequence[Node], family: str) -> None:
     """`family` is a type's name less its dimension. Props that only the old type has go."""
     name, bodies = f"{family}{workspace.tree.dimension}D", convertible(nodes)
     with workspace.selection.set_aside(), workspace.document.begin(f"Change to {name}") as transaction:
-        for body in sorted(bodies, key=lambda it: -len(it.path)):  # a body is made again with all under it
+        for body in sorted(bodies, key=depth_of, reverse=True):  # a body is made again with all under it
             for prop in body.fields.keys() - workspace.project.types[name].fields.keys():
                 transaction.set(body.key.handle, ("props", prop), MISSING)
             transaction.set(body.key.handle, ("type",), name)

@@ -13,7 +13,7 @@ from editor.selection import outermost
 from editor.transaction import Transaction
 from editor.workspace import Workspace
 from runtime.export.asset_table import numbered
-from runtime.nodes.node import Node
+from runtime.nodes.node import Node, depth_of
 from runtime.scene.jsontext import Json
 from runtime.scene.problems import SceneError, and_more
 from runtime.scene.scene_file import SceneFile, raw_nodes
@@ -127,14 +127,14 @@ def require_room(workspace: Workspace, parent: Node | None, raw: Json) -> None:
             SceneFile({"root": raw, "dimension": f"{workspace.tree.dimension}d"}, workspace.document.file.path)
         )
     except SceneError as error:
-        raise Refused(error.problems[0].message) from None
+        raise Refused(error.cause) from None
     if len(workspace.tree.nodes) + nodes > MAX_NODES:
         raise Refused(f"A scene can hold {MAX_NODES:,} nodes.")
     _require_depth(parent, height)
 
 
 def _require_depth(parent: Node | None, height: int) -> None:
-    if len(list(parent.lineage()) if parent else ()) + height > MAX_DEPTH:
+    if depth_of(parent) + height > MAX_DEPTH:
         raise Refused(f"Nodes can nest {MAX_DEPTH} deep.")
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from types import TracebackType
 from typing import TYPE_CHECKING
 
@@ -38,8 +39,7 @@ class Transaction:
         self._is_given_up: Watcher | None = None
 
     def __enter__(self) -> Transaction:
-        """An edit that is made in one go may be long. If the user gives it up, the next change raises Refused."""
-        self._is_given_up = self._watch.enter_context(self._document.watch_edit(self._label))
+        self._watch.enter_context(self.watched())
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
@@ -48,6 +48,15 @@ class Transaction:
             self.cancel()
         else:
             self.commit()
+
+    @contextmanager
+    def watched(self) -> Iterator[None]:
+        """For changes that are made in one go, and may be many. If the user gives up, the next raises Refused."""
+        with self._document.watch_edit(self._label) as self._is_given_up:
+            try:
+                yield
+            finally:
+                self._is_given_up = None
 
     def checkpoint(self) -> None:
         """For work that may go on for long without making a change."""

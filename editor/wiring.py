@@ -9,6 +9,7 @@ from editor.paths import add_connections, raw_connections
 from editor.placement import tidy
 from editor.workspace import Workspace
 from runtime.behaviors.measures import Place
+from runtime.behaviors.space import metre_of
 from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING, with_value
 from runtime.scene.containers import ListOf
@@ -70,7 +71,7 @@ def new_script(name: str, node: Node) -> Json:
         np.array(node.values.get("position", (0,) * dimension)),
     )
     there, script = (
-        here + np.eye(dimension)[0] * _FIRST_LEG_METRES * (1 if dimension == 3 else 100),
+        here + np.eye(dimension)[0] * _FIRST_LEG_METRES * metre_of(node),
         kind.starter(dimension),
     )
     for prop, field in kind.props(dimension).fields.items():

@@ -19,13 +19,14 @@ from editor.timeline.watches import Watch
 from editor.trust import is_trusted
 from editor.values import own_node
 from runtime.assets.library import Library
+from runtime.behaviors.space import metre_of, up_of
 from runtime.export.exporting import export_scene
 from runtime.game.stage import Stage
 from runtime.geometry.free_camera import free_camera
 from runtime.geometry.rotations import Array
 from runtime.nodes.controller import CharacterController
 from runtime.nodes.node import Node, NodeKey
-from runtime.nodes.spatial import Node2D, Node3D, Spatial
+from runtime.nodes.spatial import Spatial
 from runtime.physics.world import PhysicsWorld
 from runtime.scene.addresses import Address
 from runtime.scene.files import make_folder
@@ -88,11 +89,11 @@ class Workspace(QObject):
 
     @property
     def metre(self) -> float:
-        return (Node3D if self.tree.dimension == 3 else Node2D).metre
+        return metre_of(self.tree.root)
 
     @property
     def up(self) -> Array:
-        return np.array((Node3D if self.tree.dimension == 3 else Node2D).up)
+        return up_of(self.tree.root)
 
     def close(self) -> None:
         self.document.cancel_gesture()
@@ -114,7 +115,7 @@ class Workspace(QObject):
         if path != old_path:
             self.tree.reload_settings()
             for node in [it for it in self.tree.root.walk() if not it.key.inner and _names_files(it)]:
-                for inner in node.walk() if len(node.sources) > 1 else [node]:
+                for inner in node.walk() if node.is_instance else [node]:
                     self._builder.refresh(inner)
             self.edited.emit()
 
@@ -150,7 +151,7 @@ class Workspace(QObject):
             own_node(node)
             for node in self.tree.root.walk()
             for raw, scope, _ in node.sources
-            if isinstance(url := raw.get("instance"), str) and located(url, scope.file.path.parent) in changed
+            if isinstance(url := raw.get("instance"), str) and located(url, scope.file.folder) in changed
         ]
         self.document.finish_gesture()
         ties = Ties(self.tree, stale := outermost(stale))
@@ -177,7 +178,7 @@ class Workspace(QObject):
         if node and node.key.inner:
             prefab = node.sources[0].scope.file.path.name
             return f"Part of {prefab}. Changes override its props in this instance, which is Diorama's extension."
-        if node and len(node.sources) > 1:
+        if node and node.is_instance:
             return f"An instance of {node.sources[1].scope.file.path.name}. Changes override its props."
         return (
             "A template: it is only there to be cloned, and takes no part in Play." if node and node.is_template else ""

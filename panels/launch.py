@@ -38,7 +38,7 @@ def open_window(path: Path | None) -> EditorWindow:
         application = start_application()
     except SceneError as error:
         if QApplication.instance():  # one that was started from a desktop has no terminal
-            tell_failure(None, error.problems[0].message)
+            tell_failure(None, error.cause)
         raise
     apply_theme(application)
     application.setWindowIcon(QIcon(str(resources.ROOT / "diorama.png")))

@@ -77,12 +77,15 @@ class ProblemsPanel(QTreeWidget):
             if fixes and _broken_link(finding):
                 self._relink(finding)
             elif fixes:
-                self._session.fix([finding])
+                self._fix([finding])
+
+    def _fix(self, findings: list[Finding]) -> None:
+        self.edit_asked.emit(partial(self._session.fix, findings))
 
     def _relink(self, finding: Finding) -> None:
         workspace, node = self._session.workspace, finding.node
         assert node is not None
-        link, folder = file_link_of(node), workspace.document.file.path.parent
+        link, folder = file_link_of(node), workspace.document.file.folder
         is_prefab = finding.fault.code == "missing-prefab"
         if file := choose_asset(self, "Relink", folder, link.suffixes if link and not is_prefab else [".json"]):
             if link and not is_prefab:
@@ -101,9 +104,9 @@ class ProblemsPanel(QTreeWidget):
         finding, menu = self._findings[self.indexOfTopLevelItem(item)], QMenu(self)
         alike = [it for it in self._session.findings if it.fault.code == finding.fault.code]
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(label, lambda: self._session.fix([finding]))
+        menu.addAction(label, lambda: self._fix([finding]))
         if len(alike) > 1:
-            menu.addAction(f"{label}: All {len(alike)}", lambda: self._session.fix(alike))
+            menu.addAction(f"{label}: All {len(alike)}", lambda: self._fix(alike))
         menu.popup(self.viewport().mapToGlobal(point))
 
 

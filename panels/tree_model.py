@@ -119,7 +119,7 @@ class TreeModel(QAbstractItemModel, TreeObserver):
             return node.name
         if role == _Role.DecorationRole:
             return node_icon(node)
-        if role == _Role.ForegroundRole and (node.key.inner or node.is_template or len(node.sources) > 1):
+        if role == _Role.ForegroundRole and (node.has_prefab or node.is_template):
             is_overridden = any(patch.scope is self.tree.scope for patch in node.patches)
             return QColor(COLORS["dim" if (node.key.inner and not is_overridden) or node.is_template else "accent"])
         if role == _Role.ToolTipRole:
@@ -139,7 +139,7 @@ class TreeModel(QAbstractItemModel, TreeObserver):
             return None
         if self.has_lock(node):
             return icon("mdi6.lock", "warning") if role == _Role.DecorationRole else "Locked. Click to unlock."
-        if len(node.sources) > 1:
+        if node.is_instance:
             return icon("mdi6.movie-open-outline", "accent") if role == _Role.DecorationRole else "Open its prefab"
         return None
 

@@ -1,15 +1,13 @@
-"""The editor's window: where the panels, menus and toolbars go."""
+"""The editor's window: its panels, menus and toolbars, and how they hear of each other."""
 
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QPoint, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
-    QDockWidget,
     QLabel,
     QMainWindow,
-    QTabWidget,
     QToolBar,
     QToolButton,
     QVBoxLayout,
@@ -22,6 +20,7 @@ from editor.workspace import Workspace
 from panels.actions import Actions
 from panels.add_menu import AddMenu
 from panels.assets.dock import AssetDock
+from panels.dock_layout import DockLayout
 from panels.files import FileCommands
 from panels.history import HistoryPanel
 from panels.input.dock import InputDock
@@ -39,9 +38,6 @@ from panels.welcome import Welcome
 from panels.widgets import BeforePaint, ElidedLabel, configured, dropped_files, panel_bar, row_of, stretch
 from runtime.nodes.node import Node
 
-_Area = Qt.DockWidgetArea
-_FRAME = QSize(0, 40)  # room for a title bar
-_TIMELINE_PIXELS = 270
 _PLAYING = "F7 pauses, F10 steps, F9 frees the camera, and F8 stops. F6 keeps what you change."
 _SETTLING = "Settling until all is at rest. Shift+PageDown keeps the poses now, and Esc cancels."
 _NAVIGATION = {
@@ -73,14 +69,23 @@ class EditorWindow(QMainWindow):
         self._hint = ElidedLabel()
         self._navigation = QLabel()
         self.setAcceptDrops(True)
-        self._lay_out_docks()
+        panels = {
+            "Scene": self._tree_with_bar(),
+            "Assets": self.assets,
+            "Inspector": self.inspector,
+            "Input": self.input,
+            "Problems": self.problems,
+            "Log": self.log,
+            "History": self.history,
+            "Timeline": self.timeline,
+        }
+        self._layout = DockLayout(self, self.stage, panels)
+        self.docks = self._layout.docks
         fill_menu_bar(self)
         self._fill_bars()
         self._connect()
         self._refresh()
-        self._default_layout = self.saveState()
-        self.restoreGeometry(QSettings().value("geometry", QByteArray()))  # type: ignore[arg-type]
-        self.restoreState(QSettings().value("layout", QByteArray()))  # type: ignore[arg-type]
+        self._layout.recall()
         self.viewport.setFocus()
 
     def bring_up(self, title: str) -> None:
@@ -111,15 +116,12 @@ class EditorWindow(QMainWindow):
             QTimer.singleShot(0, self, partial(self.files.open_path, file))  # once the drag has let go
 
     def reset_layout(self) -> None:
-        self.restoreState(self._default_layout)
-        self.stage.setFloating(False)
-        self._size_docks()
+        self._layout.reset()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.may_quit())
         if event.isAccepted():
-            QSettings().setValue("geometry", self.saveGeometry())
-            QSettings().setValue("layout", self.saveState())
+            self._layout.remember()
             self.assets.files.thumbnails.close()
             self.settler.close()
             self._game_warnings.close()
@@ -131,40 +133,6 @@ class EditorWindow(QMainWindow):
                 waiting.cancel()
             self.viewport.release()
             self.game_view.release()
-
-    def _lay_out_docks(self) -> None:
-        self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - _FRAME))
-        centre = QMainWindow(self)  # its own dock area, so that the viewport can float
-        centre.setWindowFlags(Qt.WindowType.Widget)
-        centre.addDockWidget(_Area.TopDockWidgetArea, self.stage)
-        self.setCentralWidget(centre)
-        self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
-        self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
-        self.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.South)
-        self.docks: dict[str, QDockWidget] = {}
-        for title, panel, area in (
-            ("Scene", self._tree_with_bar(), _Area.LeftDockWidgetArea),
-            ("Assets", self.assets, _Area.LeftDockWidgetArea),
-            ("Inspector", self.inspector, _Area.RightDockWidgetArea),
-            ("Input", self.input, _Area.RightDockWidgetArea),
-            ("Problems", self.problems, _Area.BottomDockWidgetArea),
-            ("Log", self.log, _Area.BottomDockWidgetArea),
-            ("History", self.history, _Area.BottomDockWidgetArea),
-            ("Timeline", self.timeline, _Area.BottomDockWidgetArea),
-        ):
-            dock = self.docks[title] = configured(QDockWidget(title, self), objectName=title)
-            dock.setWidget(panel)
-            self.addDockWidget(area, dock)
-        for first, *others in (("Problems", "Log", "History", "Timeline"), ("Inspector", "Input")):
-            for title in others:
-                self.tabifyDockWidget(self.docks[first], self.docks[title])
-            self.docks[first].raise_()
-        self._size_docks()
-
-    def _size_docks(self) -> None:
-        self.resizeDocks([self.docks["Scene"], self.docks["Inspector"]], [266, 340], Qt.Orientation.Horizontal)
-        self.resizeDocks([self.docks["Scene"], self.docks["Assets"]], [420, 380], Qt.Orientation.Vertical)
-        self.resizeDocks([self.docks["Problems"]], [120], Qt.Orientation.Vertical)
 
     def _tree_with_bar(self) -> QWidget:
         holder, bar = configured(QWidget(), objectName="panel"), panel_bar()
@@ -226,7 +194,6 @@ class EditorWindow(QMainWindow):
         for panel in (self.tree, self.assets):
             panel.open_asked.connect(self.files.open_path)
         self.docks["Timeline"].visibilityChanged.connect(self.timeline.set_in_view)
-        self.docks["Timeline"].visibilityChanged.connect(self._make_room_for_timeline)
         self.docks["Input"].visibilityChanged.connect(self.input.set_in_view)
         self.assets.place_asked.connect(self._place)
         self.stage.tabs.close_asked.connect(self.close_tab)
@@ -260,10 +227,6 @@ class EditorWindow(QMainWindow):
         self.statusBar().showMessage(text.partition("\n")[0], 2500 if color == "text" else 7000)
         if color == "error":
             self.bring_up("Log")
-
-    def _make_room_for_timeline(self, is_in_view: bool) -> None:
-        if is_in_view and self.docks["Timeline"].height() < _TIMELINE_PIXELS:
-            self.resizeDocks([self.docks["Timeline"]], [_TIMELINE_PIXELS], Qt.Orientation.Vertical)
 
     def _place(self, files: list[Path]) -> None:
         if not self.session.play:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from editor.checks.rule import Rule
+from editor.lengths import say_length
 from editor.placement import tidy
 from editor.values import write
 from runtime.geometry import solids
@@ -72,7 +73,7 @@ class ColliderDiffers(Rule):
         gaps = np.abs(surface.bounds - collider.placed.bounds).max(axis=0)
         if (gaps <= tolerated).all() or (np.abs(_best_fit(body) - collider.placed.bounds) <= tolerated).all():
             return ""
-        size = f"{gaps.max():.2f} m" if body.dimension == 3 else f"{gaps.max():.0f} px"
+        size = say_length(gaps.max(), body.tree.dimension)
         return f"The collider and '{drawn[0].name}' differ by {size} along {'xyz'[gaps.argmax()]}."
 
     def fix(self, transaction: Transaction, body: Body) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from editor.checks.rule import Rule
+from editor.lengths import say_length
 from editor.placement import point_in, poses_kept, put, tidy
 from editor.values import write
 from runtime.geometry import rotations
@@ -31,7 +32,7 @@ class AnchorsApart(Rule):
         gap = float(np.linalg.norm(joint.misfit)) if joint.bodies else 0
         if not joint.bodies or gap <= _TOLERATED_METRES * joint.bodies[0].metre:
             return ""
-        size = f"{gap:.3f} m" if joint.dimension == 3 else f"{gap:.1f} px"
+        size = say_length(gap, joint.tree.dimension, finer=True)
         what = f"The rope is {size} too short" if joint.is_tether else f"The anchors are {size} apart"
         return f"{what}, so the bodies will snap together when Play starts."
 

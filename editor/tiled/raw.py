@@ -9,6 +9,7 @@ import numpy as np
 from runtime.export.asset_table import numbered
 from runtime.scene.addresses import MISSING, as_json
 from runtime.scene.jsontext import Json
+from runtime.scene.problems import and_more
 
 _MOST_NAMED = 4
 
@@ -23,8 +24,7 @@ class LeftOut:
 
     def lines(self) -> list[str]:
         return [
-            f"{what}: {', '.join(list(names)[:_MOST_NAMED])}"
-            + f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
+            f"{what}: {', '.join(list(names)[:_MOST_NAMED])}" + and_more(len(names) - _MOST_NAMED)
             for what, names in self._names.items()
         ]
 

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from editor.copying import copies_of
+from editor.lengths import DECIMALS, UNITS
 from editor.picking import click_order
 from editor.placement import local_position, merged
 from editor.structure import movable, step_label
@@ -92,7 +93,7 @@ class MoveDrag(Drag):
         else:
             for node, position in positions.items():
                 write(transaction, node, ("props", "position"), position)
-        decimals, unit = (2, "m") if dimension == 3 else (0, "px")
+        decimals, unit = DECIMALS[dimension], UNITS[dimension]
         lengths = (self._gizmo.axes @ shift).round(decimals) + 0.0
         return "   ".join(f"{AXIS_NAMES[axis]} {lengths[axis]:+.{decimals}f} {unit}" for axis in self.free_axes)
 

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from editor.lengths import DECIMALS, UNITS
 from editor.tools.tool import AXIS_NAMES, Drag, Handle, Mark, Pointer
 from editor.transaction import Transaction
 from runtime.geometry.rotations import Array, normalized
@@ -44,7 +45,8 @@ def rounded(length: Array | float, pointer: Pointer) -> Array:
 
 
 def say_lengths(lengths: Array | float, view: View) -> str:
-    decimals, unit = (0, "px") if view.is_flat else (2, "m")
+    dimension = 2 if view.is_flat else 3
+    decimals, unit = DECIMALS[dimension], UNITS[dimension]
     return ", ".join(f"{round(length, decimals) + 0.0:.{decimals}f}" for length in np.ravel(lengths)) + f" {unit}"
 
 

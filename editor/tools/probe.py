@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from editor.lengths import DECIMALS, UNITS
 from editor.surfaces import FARTHEST_METRES
 from editor.tools.parts import arrow, ring
 from editor.tools.tool import Mark, Pointer, Tool
@@ -57,7 +58,7 @@ class ProbeTool(Tool):
         if hit is None:
             return "Nothing solid"
         dimension = workspace.tree.dimension
-        decimals, unit = (3, "m") if dimension == 3 else (1, "px")
+        decimals, unit = DECIMALS[dimension] + 1, UNITS[dimension]
         if not hit.normal.any():
             return f"{hit.node.path}\nIt starts inside, so the distance is 0"
         slope = np.degrees(np.arccos(np.clip(hit.normal @ hit.node.up, -1, 1)))

@@ -81,7 +81,7 @@ class ReachTool(Tool):
             try:
                 self.jumps = self._jumps(workspace, player, start)
             except (SceneError, GameError) as error:
-                self._trouble = error.problems[0].message if isinstance(error, SceneError) else str(error)
+                self._trouble = error.cause if isinstance(error, SceneError) else str(error)
 
     def _jumps(self, workspace: Workspace, player: CharacterController, start: Array) -> list[tuple[bool, Jump]]:
         built_for = (player, workspace.revision, (start // (_REBUILD_METRES * workspace.metre)).tolist())

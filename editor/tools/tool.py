@@ -18,6 +18,7 @@ from runtime.nodes.node import Node
 from runtime.nodes.spatial import Spatial
 
 GIZMO_PIXELS = 92.0
+DRAG_PIXELS = 4  # a press that travels less is a click
 AXIS_NAMES = "XYZ"
 
 

@@ -20,7 +20,7 @@ from editor.tools.scatter_brushes import SCATTER_BRUSHES
 from editor.tools.sculpt_brushes import SCULPT_BRUSHES
 from editor.tools.shape import ShapeTool
 from editor.tools.tile_brushes import TILE_BRUSHES
-from editor.tools.tool import Drag, Handle, Mark, Pointer, Tool
+from editor.tools.tool import DRAG_PIXELS, Drag, Handle, Mark, Pointer, Tool
 from editor.tools.vertices import RulerTool, VertexTool
 from editor.tools.voxel_brushes import VOXEL_BRUSHES
 from editor.tools.waypoints import waypoint_marks
@@ -39,7 +39,6 @@ TOOLS: tuple[type[Tool], ...] = (
 )
 
 _HANDLE_PIXELS = 8
-_DRAG_PIXELS = 4
 
 
 def make_tools() -> dict[type[Tool], Tool]:
@@ -104,7 +103,7 @@ class Toolbox:
         if press is None:
             handle = self._handle_at(pointer)
             self.hot_handle = handle.name if handle else ""
-        elif not press.has_travelled and np.linalg.norm(pointer.pixel - press.pointer.pixel) >= _DRAG_PIXELS:
+        elif not press.has_travelled and np.linalg.norm(pointer.pixel - press.pointer.pixel) >= DRAG_PIXELS:
             press.has_travelled = True
             self._begin_drag(press)
         if press and press.drag and press.transaction:

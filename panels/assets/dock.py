@@ -135,7 +135,7 @@ class AssetDock(QWidget):
         path = self._session.workspace.document.path
         if self._home is None or (path and path.parent != self._home):
             has_strayed = self._home is not None and not self.folder.is_relative_to(self._home)
-            self._home = self._session.workspace.document.file.path.parent
+            self._home = self._session.workspace.document.file.folder
             self.show_folder(self.folder if has_strayed else self._visited.get(self._home, self._home))
 
     def _filter(self) -> None:

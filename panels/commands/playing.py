@@ -119,7 +119,7 @@ class PlayCommands(Family):
     def _replay_tape(self) -> None:
         self._pause()
         workspace = self._session.workspace
-        if path := choose_file(self._window, "Replay a Tape", workspace.document.file.path.parent, _TAPES):
+        if path := choose_file(self._window, "Replay a Tape", workspace.document.file.folder, _TAPES):
             try:
                 self._window.player.replay(tape.Tape.read(path, workspace.tree.settings["input"]))
             except SceneError as error:

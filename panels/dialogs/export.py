@@ -41,7 +41,7 @@ class ExportDialog(QDialog):
     def __init__(self, parent: QWidget, workspace: Workspace, last: ExportChoice) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export Scene")
-        self._home = workspace.document.file.path.parent
+        self._home = workspace.document.file.folder
         self._findings = [
             it
             for it in validate(workspace.tree, True)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QWidget
 
 from editor.access import Refused
 from editor.copying import MOST_REPEATS, repeat
+from editor.lengths import UNITS
 from editor.structure import movable, step_label
 from editor.surfaces import Load
 from editor.workspace import Workspace
@@ -33,7 +34,7 @@ class RepeatDialog(QDialog):
         self._soon.timeout.connect(self._preview)
         self._note = note_label()
         dimension, size = workspace.tree.dimension, np.ptp(Load(workspace, self._nodes).box, axis=0).round(3)
-        step = Number(0.0, "From one to the next.", unit="m" if dimension == 3 else "px", step=workspace.metre / 100)
+        step = Number(0.0, "From one to the next.", unit=UNITS[dimension], step=workspace.metre / 100)
         self.counts = [
             NumberField(_COUNT, 1 if axis else 3, "xyz"[axis], axis_color(axis)) for axis in range(dimension)
         ]
@@ -65,12 +66,15 @@ class RepeatDialog(QDialog):
         super().done(result)
 
     def _preview(self) -> bool:
+        self._soon.stop()
         self._transaction.rewind()
         counts = [int(it) for it in in_3d([field.value for field in self.counts], 1)]
         spacing = np.array(in_3d([field.value for field in self.spacings]))
         try:
-            self._copies = repeat(self._workspace, self._transaction, self._nodes, counts, spacing)
+            with self._transaction.watched():
+                self._copies = repeat(self._workspace, self._transaction, self._nodes, counts, spacing)
         except Refused as refusal:
+            self._transaction.rewind()
             self._note.setText(str(refusal))
             return False
         self._note.setText(f"{len(self._copies):,} new. Drag a number, or click it to type.")

@@ -20,10 +20,11 @@ from panels.theme import icon, plain_menu_text, plain_tip
 from panels.widgets import dropped_files, icon_button, menu_button, text_button
 from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING
-from runtime.scene.fields import Field, FileLink
+from runtime.scene.fields import Field
 from runtime.scene.jsontext import Json
+from runtime.scene.links import FileLink
 from runtime.scene.notes import Refers
-from runtime.scene.urls import url_of
+from runtime.scene.scene_file import SceneFile
 from runtime.tree.paths import spell
 
 
@@ -68,18 +69,20 @@ class FileEditor(TextEditor):
         self._use(dropped_files(event)[0])
 
     def _browse(self) -> None:
-        if file := choose_asset(self, "Choose a File", self._folder, self._link.suffixes if self._link else [""]):
+        if file := choose_asset(
+            self, "Choose a File", self._scene_file.folder, self._link.suffixes if self._link else [""]
+        ):
             self._use(file)
 
     @property
-    def _folder(self) -> Path:
-        return self.subject.scene.tree.scope.file.path.parent
+    def _scene_file(self) -> SceneFile:
+        return self.subject.scene.tree.scope.file
 
     def _use(self, file: Path) -> None:
         if self._link and not self.subject.session.play:
             assign(self.subject.session.workspace, self.subject.nodes, self._link, file)
         else:
-            self.set(url_of(file.resolve(), self._folder))
+            self.set(self._scene_file.url_of(file))
 
 
 class GroupsEditor(WordsEditor):

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QApplication, QSizePolicy
 
 from editor.access import MIXED
 from editor.arithmetic import evaluate
+from editor.tools.tool import DRAG_PIXELS
 from panels.inspector.line_edit import LineEdit
 from panels.theme import COLORS
 from runtime.scene.addresses import as_json
 from runtime.scene.fields import Numeric
 from runtime.scene.jsontext import Json
 
-_DRAG_PIXELS = 4
 _Modifier = Qt.KeyboardModifier
 
 
@@ -66,7 +66,7 @@ class NumberEdit(LineEdit):
                 super().mouseMoveEvent(event)
             return
         x, screen = round(event.globalPosition().x()), self.screen().virtualGeometry()
-        if self._scrub_value is None and self.value is not MIXED and abs(x - self._press.x()) >= _DRAG_PIXELS:
+        if self._scrub_value is None and self.value is not MIXED and abs(x - self._press.x()) >= DRAG_PIXELS:
             self._scrub_value = self.value
             self.grabKeyboard()  # for Esc
         if self._scrub_value is not None and screen.left() < x < screen.right():

@@ -14,7 +14,8 @@ from panels.theme import icon
 from panels.widgets import ElidedLabel, configured, restyle
 from runtime.scene.addresses import MISSING, describe
 from runtime.scene.containers import ListOf, Variant
-from runtime.scene.fields import Choice, Color, FileLink, Flag, Link, Number, Prose, Text, Vector
+from runtime.scene.fields import Choice, Color, Flag, Number, Prose, Text, Vector
+from runtime.scene.links import FileLink, Link
 from runtime.scene.notes import Incanto
 from runtime.scene.settings import Url
 

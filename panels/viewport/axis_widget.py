@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from editor.tools.tool import DRAG_PIXELS
 from editor.views import SIDES
 from panels.theme import COLORS, axis_color
 from runtime.geometry.rotations import Array
@@ -13,7 +14,6 @@ _MIDDLE = np.array([46.0, 46.0])
 _ARM_PIXELS = 32
 _KNOB_PIXELS = 9
 _CAPTION_TOP = 92
-_DRAG_PIXELS = 4
 
 
 class AxisWidget(QWidget):
@@ -66,7 +66,7 @@ class AxisWidget(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel = np.array(event.position().toTuple())
-        if self._last is not None and (self._has_travelled or np.linalg.norm(pixel - self._last) >= _DRAG_PIXELS):
+        if self._last is not None and (self._has_travelled or np.linalg.norm(pixel - self._last) >= DRAG_PIXELS):
             self.orbited.emit(pixel - self._last)
             self._last, self._has_travelled = pixel, True
         elif (hot := self._side_at(pixel)) != self._hot:

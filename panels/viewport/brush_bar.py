@@ -113,7 +113,7 @@ class BrushBar(QToolBar):
 
     def _run(self, command: BrushCommand) -> None:
         workspace = self._session.workspace
-        folder = workspace.document.file.path.parent
+        folder = workspace.document.file.folder
         path = choose_asset(self.window(), command.label, folder, command.suffixes) if command.suffixes else folder
         if path and (node := workspace.selection.primary):
             with workspace.document.begin(command.label) as transaction:

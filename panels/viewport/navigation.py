@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
+from editor.tools.tool import DRAG_PIXELS
 from runtime.geometry.free_camera import FreeCamera, OrbitCamera
 from runtime.host.canvas import Canvas
 from runtime.host.keys import key_code
@@ -16,7 +17,6 @@ from runtime.host.pointer_lock import PointerLock
 
 _Button = Qt.MouseButton
 _Modifier = Qt.KeyboardModifier
-_CLICK_PIXELS = 4
 _FLIGHT_KEYS = {
     "KeyD": (1, 0, 0),
     "KeyA": (-1, 0, 0),
@@ -73,7 +73,7 @@ class Navigation(QObject):
         moved = self._pointer.moved_to(event.globalPosition().toPoint()) if is_flying else event.position() - self._last
         step, self._last = np.array([moved.x(), moved.y()]), event.position()
         self._travel += float(np.abs(step).sum())
-        if self._button == _Button.RightButton and self._travel < _CLICK_PIXELS:
+        if self._button == _Button.RightButton and self._travel < DRAG_PIXELS:
             return True
         self.about_to_move.emit()
         camera = self._camera()
@@ -88,7 +88,7 @@ class Navigation(QObject):
         was_moving = self._mode is not None
         if was_moving and event.button() == self._button:
             self._end_gesture()
-            if self._button == _Button.RightButton and self._travel < _CLICK_PIXELS:
+            if self._button == _Button.RightButton and self._travel < DRAG_PIXELS:
                 self.right_clicked.emit()
         return was_moving
 

@@ -11,7 +11,7 @@ from editor.picking import click_order, pick
 from editor.session import Session
 from editor.timeline.ghost import Ghost
 from editor.tools.parts import ring
-from editor.tools.tool import Mark, Pointer
+from editor.tools.tool import DRAG_PIXELS, Mark, Pointer
 from panels.viewport.navigation import Navigation
 from panels.viewport.overlay import GizmoOverlay
 from runtime.game.stage import Stage
@@ -24,7 +24,6 @@ from runtime.render import sketches
 from runtime.render.frame import Frame, Guide, game_frame
 from runtime.render.inspection import LAYER_COLORS, Layer
 
-_DRAG_PIXELS = 4
 _SIGNAL_STEPS = 12  # for how long a signal's label stays
 _MOST_LABELS = 8
 _SIGNAL_COLOR = (1.0, 0.78, 0.42)
@@ -117,7 +116,7 @@ class PlayView(GameView):
         if self._navigation.move(event) or not (self._press and play and self.loop) or play.ghost:
             return
         (press, node), pointer = self._press, self._pointer(event)
-        if not self._grab and np.linalg.norm(pointer.pixel - press.pixel) >= _DRAG_PIXELS:
+        if not self._grab and np.linalg.norm(pointer.pixel - press.pixel) >= DRAG_PIXELS:
             self._grab = Grab(play, node, press, time_runs=not self.loop.paused)
         if self._grab:
             self._grab.move(pointer)

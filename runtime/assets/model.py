@@ -71,4 +71,4 @@ def read_asset(path: Path) -> bytes:
     try:
         return read_file(path)
     except SceneError as error:
-        raise AssetError(error.problems[0].message) from None
+        raise AssetError(error.cause) from None

@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from runtime.geometry.rotations import Array
-from runtime.nodes.declared import Declared, handler
+from runtime.nodes.declared import Switch
 from runtime.nodes.node import SCRIPT_PREFIX, Node
 from runtime.scene.addresses import as_json
 from runtime.scene.containers import Record
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from runtime.game import Game
 
 
-class Behavior(Declared):
+class Behavior(Switch):
     """The editor makes one too, for `check` and `guide`. A `required` prop is spelled out in a new script."""
 
     category: ClassVar[str] = "Scripts"  # its heading in the picker
@@ -68,14 +68,6 @@ class Behavior(Declared):
 
     def find(self, path: str) -> Node | None:
         return self.node.tree.find(path, self.node)
-
-    @handler("enable")
-    def enable(self) -> None:
-        self.enabled = True
-
-    @handler("disable")
-    def disable(self) -> None:
-        self.enabled = False
 
     def readbacks(self) -> dict[str, Any]:
         return {camel_case(name): getattr(self, name) for name in self.readable}

@@ -2,7 +2,8 @@
 
 from typing import Any, Unpack
 
-from runtime.scene.fields import Field, Link, Options
+from runtime.scene.fields import Field, Options
+from runtime.scene.links import Link
 from runtime.scene.notes import Refers
 
 

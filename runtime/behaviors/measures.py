@@ -6,8 +6,9 @@ from typing import Any, Self, Unpack
 from runtime.nodes.spatial import Node2D
 from runtime.scene.addresses import Address
 from runtime.scene.containers import ListOf
-from runtime.scene.fields import Link, Number, Options, Range, Vec, Vector, is_number
+from runtime.scene.fields import Number, Options, Range, Vec, Vector, is_number
 from runtime.scene.jsontext import Json
+from runtime.scene.links import Link
 from runtime.scene.notes import Notes, Refers
 
 

@@ -37,8 +37,9 @@ def reach_guide(node: Node, centre: Array, radius: float) -> Array:
     return np.concatenate(rings) + centre
 
 
-def warning(code: str, message: str, prop: str = "") -> Fault:
-    return Fault("warning", code, message, ("script", "props", prop) if prop else ("script",))
+def warning(code: str, message: str, *prop: str | int) -> Fault:
+    """About the behaviour, or a place in its props."""
+    return Fault("warning", code, message, ("script", "props", *prop) if prop else ("script",))
 
 
 def missing_default_actions(behavior: Behavior, *props: str) -> Iterator[Fault]:

@@ -15,7 +15,7 @@ class AssetTable:
     def __init__(self, scene: SceneFile) -> None:
         assets = scene.data.get("assets")
         self.added: dict[str, Json] = {}
-        self._folder = scene.path.parent
+        self._folder = scene.folder
         self._held = assets if isinstance(assets, dict) else {}
 
     def adopt(self, key: str, entry: Json, folder: Path) -> str:

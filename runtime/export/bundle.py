@@ -22,7 +22,7 @@ class Bundle:
         """Raises SceneError if a prefab can't be read."""
         self.notes: list[Problem] = []
         self._scene = scene
-        self._home, self._folder = scene.path.parent.resolve(), destination.parent.resolve()
+        self._home, self._folder = scene.folder.resolve(), destination.parent.resolve()
         self._destination = destination
         self._prefabs: dict[Path, SceneFile] = {}
         self._assets: dict[Path, list[Path]] = {}  # with their companions
@@ -48,7 +48,7 @@ class Bundle:
     def _gather(self, scene: SceneFile) -> None:
         instances = [raw.get("instance") for raw in raw_nodes(scene.data["root"])]
         for url in dict.fromkeys(_urls_of(scene)):
-            file = located(url, scene.path.parent)
+            file = located(url, scene.folder)
             if file is None or not file.is_file():
                 self._note("missing-file", f"'{url}' was not found, so it is not in the bundle.")
             elif url in instances and file not in self._prefabs:
@@ -82,10 +82,10 @@ class Bundle:
         return self._copies.get(place, file) == file and place != self._scene.path.resolve()
 
     def _rewritten(self, scene: SceneFile, place: Path) -> bytes:
-        unbundled = following(scene.path.parent, place.parent)
+        unbundled = following(scene.folder, place.parent)
 
         def convert(url: str) -> str:
-            file = located(url, scene.path.parent)
+            file = located(url, scene.folder)
             return url_of(self._places[file], place.parent) if file in self._places else unbundled(url)
 
         return serialize(scene_with_urls(scene.data, convert), scene.style)

@@ -20,6 +20,6 @@ def export_scene(tree: SceneTree, destination: Path, flatten: bool = False, bund
         return []
     packed = Bundle(scene, destination)
     packed.write()
-    if destination.parent.resolve() != scene.path.parent.resolve():
+    if destination.parent.resolve() != scene.folder.resolve():
         tree.builder.project.script_folder.copy_beside(destination)
     return packed.notes

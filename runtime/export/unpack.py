@@ -36,7 +36,7 @@ def unpack(instance: Node, assets: AssetTable, uses: list[Use]) -> Unpacked:
     for use in uses:
         if (text := _text_outside(use, assets)) != use.reference.text:
             put(twins[id(written_in(use))] if use.owner else data, use.reference.address, text)
-    raw = scene_with_urls(data["root"], following(prefab.file.path.parent, instance.tree.scope.file.path.parent))
+    raw = scene_with_urls(data["root"], following(prefab.file.folder, instance.tree.scope.file.folder))
     _override(raw, [], own.get("overrides", {}))
     for path, props in own.get(INNER_OVERRIDES, {}).items():
         _override(raw, path.split("/"), props)
@@ -70,7 +70,7 @@ def _unpack_one_level(scene: SceneFile, project: Project) -> bool:
     uses: dict[Scope, list[Use]] = {}
     for use in tree.references.uses(*Refers):
         uses.setdefault(use.scope, []).append(use)
-    instances = [node for node in tree.root.walk() if len(node.sources) > 1 and not node.key.inner]
+    instances = [node for node in tree.root.walk() if node.is_instance and not node.key.inner]
     for use in uses.get(tree.scope, ()) if instances else ():
         # A name that is unique in its instance may not be in the whole scene.
         if use.owner and use.reference.text.startswith("%") and _is_in_an_instance(use.owner):
@@ -92,7 +92,7 @@ def _unpack_one_level(scene: SceneFile, project: Project) -> bool:
 
 
 def _is_in_an_instance(node: Node) -> bool:
-    return any(len(above.sources) > 1 for above in node.lineage())
+    return any(above.is_instance for above in node.lineage())
 
 
 def _text_outside(use: Use, assets: AssetTable) -> str:
@@ -100,7 +100,7 @@ def _text_outside(use: Use, assets: AssetTable) -> str:
     text, file = use.reference.text, use.scope.file
     if use.reference.kind is Refers.ASSET:
         is_key = text.startswith("$") and text[1:] in use.scope.settings["assets"]
-        return assets.adopt(text[1:], file.data["assets"][text[1:]], file.path.parent) if is_key else text
+        return assets.adopt(text[1:], file.data["assets"][text[1:]], file.folder) if is_key else text
     if use.reference.kind is Refers.ACTION or (target := use.target()) is None:
         return text
     if use.owner:

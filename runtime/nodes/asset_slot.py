@@ -14,7 +14,7 @@ def place_of(node: Node, prop: str, text: str = "") -> tuple[str, Path] | None:
     """The URL that a prop leads to, or would with `text` in it, and the folder of the scene that wrote it."""
     text, scope = text or node.get(prop), node.layer_of(prop).scope
     url = scope.settings["assets"].get(text[1:], {"url": ""})["url"] if text.startswith("$") else text
-    return (url, scope.file.path.parent) if url else None
+    return (url, scope.file.folder) if url else None
 
 
 class AssetSlot(Generic[T]):

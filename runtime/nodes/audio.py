@@ -17,7 +17,8 @@ from runtime.nodes.declared import handler
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Node2D
 from runtime.nodes.timer import INSTANT
-from runtime.scene.fields import Choice, FileLink, Flag, Number
+from runtime.scene.fields import Choice, Flag, Number
+from runtime.scene.links import FileLink
 from runtime.scene.notes import Fault, Incanto
 
 if TYPE_CHECKING:

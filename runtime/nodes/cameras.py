@@ -10,7 +10,8 @@ from runtime.geometry.rotations import Array
 from runtime.geometry.view import Size, View
 from runtime.nodes.declared import handler
 from runtime.nodes.spatial import Node2D, Node3D, Spatial
-from runtime.scene.fields import Flag, Link, Number, Span
+from runtime.scene.fields import Flag, Number, Span
+from runtime.scene.links import Link
 from runtime.scene.notes import Incanto, Refers
 
 GAME_SIZE = (1280, 720)  # of the window that `diorama play` opens

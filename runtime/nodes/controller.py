@@ -14,7 +14,8 @@ from runtime.nodes.driver import Driver
 from runtime.nodes.rigs.performer import Performer
 from runtime.nodes.spatial import Spatial
 from runtime.scene.containers import MapOf
-from runtime.scene.fields import ClipName, Flag, Integer, Link, Number
+from runtime.scene.fields import Flag, Integer, Number
+from runtime.scene.links import ClipName, Link
 from runtime.scene.notes import Fault, Incanto, Refers
 
 if TYPE_CHECKING:

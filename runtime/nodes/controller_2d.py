@@ -11,7 +11,8 @@ from runtime.geometry.rotations import Array, normalized
 from runtime.nodes.bodies import CharacterBody2D
 from runtime.nodes.controller import CharacterController
 from runtime.nodes.sprites import Sprite2D
-from runtime.scene.fields import Choice, Link, Number
+from runtime.scene.fields import Choice, Number
+from runtime.scene.links import Link
 from runtime.scene.notes import Incanto, Refers
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
-from runtime.scene.fields import Field, Fields
+from runtime.scene.fields import Field, Fields, Flag
 from runtime.scene.notes import Incanto
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -58,3 +58,24 @@ class Declared:
                 elif declared := getattr(member, "declared_as", None):
                     cls.handlers[declared[0]] = declared[1]
         cls.fields = fields
+
+    def get(self, name: str) -> Any:
+        """A prop, by its JSON name."""
+        raise NotImplementedError
+
+    def set(self, name: str, value: Any) -> None:
+        raise NotImplementedError
+
+
+class Switch(Declared):
+    """What connections can turn on and off."""
+
+    enabled: Flag
+
+    @handler("enable")
+    def enable(self) -> None:
+        self.enabled = True
+
+    @handler("disable")
+    def disable(self) -> None:
+        self.enabled = False

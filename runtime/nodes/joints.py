@@ -14,7 +14,8 @@ from runtime.geometry.rotations import Array, in_3d, normalized
 from runtime.nodes.bodies import Body
 from runtime.nodes.declared import handler
 from runtime.nodes.node import Node
-from runtime.scene.fields import Choice, Field, Flag, Link, Number, Numeric, Span, Vector, measured_in
+from runtime.scene.fields import Choice, Field, Flag, Number, Numeric, Span, Vector, measured_in
+from runtime.scene.links import Link
 from runtime.scene.notes import Fault, Incanto, Refers
 
 _AXES_AGREE_DEGREES = 1.0

@@ -20,7 +20,8 @@ from runtime.nodes.rigs.animator import Animator
 from runtime.nodes.rigs.performer import Performer
 from runtime.nodes.visuals import Figure, Visual
 from runtime.scene.colors import linear_light
-from runtime.scene.fields import ClipName, Color, Field, FileLink, Flag, Number, offering
+from runtime.scene.fields import Color, Field, Flag, Number, offering
+from runtime.scene.links import ClipName, FileLink
 from runtime.scene.notes import Fault, Incanto
 from runtime.scene.problems import excerpt
 

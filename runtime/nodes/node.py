@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 
 from runtime.geometry.rotations import Array
-from runtime.nodes.declared import Declared, handler
-from runtime.scene.fields import Field, Flag, Link
+from runtime.nodes.declared import Declared, Switch, handler
+from runtime.scene.fields import Field
+from runtime.scene.links import Link
 from runtime.scene.notes import Fault, Incanto, Refers
 
 if TYPE_CHECKING:
@@ -76,6 +77,15 @@ class Node(Declared):
     @property
     def world_matrix(self) -> Array:
         return self.tree.poses.matrices[self.slot].copy()
+
+    @property
+    def is_instance(self) -> bool:
+        return len(self.sources) > 1
+
+    @property
+    def has_prefab(self) -> bool:
+        """Whether it is an instance, or part of one."""
+        return self.is_instance or bool(self.key.inner)
 
     @property
     def layers(self) -> list[Source]:
@@ -217,18 +227,13 @@ class Node(Declared):
         """After it, and also on ticks when the game's time stands still."""
 
 
-class Toggled(Node):
+class Toggled(Node, Switch):
     """A node that connections can switch on and off."""
 
-    enabled: Flag
 
-    @handler("enable")
-    def enable(self) -> None:
-        self.enabled = True
-
-    @handler("disable")
-    def disable(self) -> None:
-        self.enabled = False
+def depth_of(node: Node | None) -> int:
+    """The root's is 1."""
+    return sum(1 for _ in node.lineage()) if node else 0
 
 
 def plain(value: Any) -> Any:

@@ -13,7 +13,8 @@ from runtime.nodes.asset_slot import AssetSlot
 from runtime.nodes.spatial import Node2D
 from runtime.nodes.visuals import Visual
 from runtime.scene.colors import parse_color
-from runtime.scene.fields import Choice, Color, FileLink, Flag, Number, Prose, Vector
+from runtime.scene.fields import Choice, Color, Flag, Number, Prose, Vector
+from runtime.scene.links import FileLink
 from runtime.scene.notes import Fault, Incanto
 
 _PLACEHOLDER = Visual(meshes.square(), (64.0, 64.0, 1.0), (0.68, 0.72, 0.82), opacity=0.6, corner_radius=10)

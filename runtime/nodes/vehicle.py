@@ -12,7 +12,8 @@ from runtime.nodes.driver import Driver
 from runtime.nodes.spatial import Node3D
 from runtime.nodes.tyres import WheelState, drive
 from runtime.scene.containers import ListOf, Record
-from runtime.scene.fields import Flag, Link, Number, Vector
+from runtime.scene.fields import Flag, Number, Vector
+from runtime.scene.links import Link
 from runtime.scene.notes import Fault, Refers
 
 if TYPE_CHECKING:

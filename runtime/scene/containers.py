@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Any, Self, Unpack
 
 from runtime.scene.addresses import Address, as_json, describe
-from runtime.scene.fields import LARGEST_NUMBER, Field, Fields, Opaque, Options, is_number
+from runtime.scene.fields import LARGEST_NUMBER, Field, Fields, Options, is_number
 from runtime.scene.jsontext import Json
+from runtime.scene.links import Opaque
 from runtime.scene.notes import Notes
 from runtime.scene.problems import did_you_mean, excerpt
 

@@ -9,8 +9,8 @@ from typing import Any, Generic, Protocol, Self, TypedDict, TypeVar, Unpack, ove
 from runtime.scene.addresses import Address, as_json, describe
 from runtime.scene.colors import parse_color
 from runtime.scene.jsontext import Json
-from runtime.scene.notes import Incanto, Notes, Reference, Refers
-from runtime.scene.problems import Severity, did_you_mean, excerpt
+from runtime.scene.notes import Incanto, Notes
+from runtime.scene.problems import did_you_mean, excerpt
 
 T = TypeVar("T")
 Vec = tuple[float, ...]
@@ -298,65 +298,6 @@ class Color(Text):
             notes.warn("bad-color", f"'{describe(at)}' should be {self.expected}, not {excerpt(value)}.", at)
             return self.default
         return value or self.default
-
-
-class Link(Text):
-    """Text that names something else in the scene. Empty means none."""
-
-    def __init__(
-        self, kind: Refers, default: str, help: str, if_dangling: Severity = "warning", **options: Unpack[Options]
-    ) -> None:
-        super().__init__(default, help, **options)
-        self.kind = kind
-        self._if_dangling = if_dangling
-
-    def convert(self, value: str, at: Address, notes: Notes) -> str:
-        if value and value != self.default:
-            notes.references.append(Reference(self.kind, value, at, self._if_dangling))
-        return value
-
-
-class ClipName(Text):
-    """One of a model's own clips, or the $key of a file with one."""
-
-    def convert(self, value: str, at: Address, notes: Notes) -> str:
-        if value.startswith("$"):
-            notes.references.append(Reference(Refers.ASSET, value, at))
-        return value
-
-
-class FileLink(Link):
-    """Names a file: by a $key of the scene's assets, or by its path. `asset_type` is what such an entry is called."""
-
-    def __init__(self, asset_type: str, suffixes: Sequence[str], help: str, **options: Unpack[Options]) -> None:
-        help = f"{help} A $key from the scene's assets, or the path of a file from the scene's folder."
-        super().__init__(Refers.ASSET, "", help, **options)
-        self.asset_type = asset_type
-        self.suffixes = tuple(suffixes)
-
-    def convert(self, value: str, at: Address, notes: Notes) -> str:
-        note_file_type(value, at, notes)
-        return super().convert(value, at, notes)
-
-
-def note_file_type(url: str, at: Address, notes: Notes) -> None:
-    if url.lower().endswith(".obj"):  # Incanto is known to load GLB, glTF and VRM
-        notes.foreign.append((Incanto.UNKNOWN, at))
-
-
-class Opaque(Field[Json]):
-    """JSON of no declared shape. Absolute paths and $keys in it are noted, so that they survive a rename or a copy."""
-
-    def convert(self, value: Json, at: Address, notes: Notes) -> Json:
-        if isinstance(value, str) and value.startswith("/root/"):
-            notes.references.append(Reference(Refers.NODE, value, at))
-        elif isinstance(value, str) and value.startswith("$"):
-            notes.references.append(Reference(Refers.ASSET, value, at, if_dangling=None))
-        elif isinstance(value, dict | list):
-            for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
-                if not is_number(entry):
-                    self.convert(entry, (*at, key), notes)
-        return value
 
 
 Fields = Mapping[str, Field[Any]]

@@ -30,6 +30,11 @@ class SceneError(Exception):
         self.problems = list(problems)
         super().__init__("\n".join(map(str, self.problems)))
 
+    @property
+    def cause(self) -> str:
+        """The first problem's message, for where the file goes without saying."""
+        return self.problems[0].message
+
     @classmethod
     def in_file(cls, file: object, code: str, message: str) -> "SceneError":
         return cls([Problem(str(file), "error", "", code, message)])

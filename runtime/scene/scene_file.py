@@ -7,7 +7,7 @@ from pathlib import Path
 from runtime.scene.files import read_json, write_atomically
 from runtime.scene.jsontext import Json, TextStyle, serialize
 from runtime.scene.problems import Problem, SceneError, excerpt
-from runtime.scene.urls import following, scene_with_urls
+from runtime.scene.urls import following, scene_with_urls, url_of
 
 FORMAT = 1
 SUFFIX = ".scene.json"
@@ -37,9 +37,16 @@ class SceneFile:
         _require_nodes(data["root"], "/root", path)
         return cls(data, path, style)
 
+    @property
+    def folder(self) -> Path:
+        return self.path.parent
+
+    def url_of(self, file: Path) -> str:
+        return url_of(file.resolve(), self.folder)
+
     def write(self, destination: Path) -> None:
         """Relative paths are rewritten to lead to the same files from the destination."""
-        data = scene_with_urls(self.data, following(self.path.parent, destination.parent))
+        data = scene_with_urls(self.data, following(self.folder, destination.parent))
         write_atomically(destination, serialize(data, self.style))
 
 

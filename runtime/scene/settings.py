@@ -2,22 +2,10 @@
 
 from runtime.scene.addresses import Address
 from runtime.scene.containers import ListOf, MapOf, Record, Switchable, Variant
-from runtime.scene.fields import (
-    Choice,
-    Color,
-    Field,
-    Fields,
-    Flag,
-    Integer,
-    Link,
-    Number,
-    Opaque,
-    Text,
-    Vector,
-    note_file_type,
-)
+from runtime.scene.fields import Choice, Color, Field, Fields, Flag, Integer, Number, Text, Vector
 from runtime.scene.jsontext import Json
 from runtime.scene.key_codes import KeyCode
+from runtime.scene.links import Link, Opaque, note_file_type
 from runtime.scene.notes import Incanto, Notes, Refers
 from runtime.scene.scene_file import FORMAT, raw_nodes
 

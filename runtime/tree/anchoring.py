@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from runtime.nodes.node import Node
+from runtime.nodes.node import Node, depth_of
 from runtime.tree.observer import TreeObserver
 
 if TYPE_CHECKING:
@@ -47,5 +47,5 @@ class Anchoring(TreeObserver):
             for node in self._anchored
             if any(changed in it.lineage() for it in (node, *(node.anchors() if anchors_too else ())))
         ]
-        for node in sorted(stale, key=lambda it: len(list(it.lineage()))):
+        for node in sorted(stale, key=depth_of):
             node.settle()

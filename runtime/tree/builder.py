@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from runtime.nodes.node import Node, NodeKey
+from runtime.nodes.node import Node, NodeKey, depth_of
 from runtime.nodes.unknown import Unknown
 from runtime.scene.addresses import value_at
 from runtime.scene.containers import Values
@@ -125,7 +125,7 @@ class Builder:
 
     def _build_under(self, parent: Node, raw: Json, in_place_of: Node | None = None) -> Node:
         self._built = len(self.tree.nodes) - (sum(1 for _ in in_place_of.walk()) if in_place_of else 0)
-        return self._build(raw, self.tree.scope, parent, None, depth=len(list(parent.lineage())) + 1)
+        return self._build(raw, self.tree.scope, parent, None, depth=depth_of(parent) + 1)
 
     def _build(self, raw: Json, scope: Scope, parent: Node | None, key: NodeKey | None, depth: int) -> Node:
         self._built += 1

@@ -62,7 +62,7 @@ def _step(node: Node, name: str, root: Node) -> Node:
 
 def _unique(name: str, start: Node, root: Node) -> Node:
     """Looks inside the nearest prefab instance first, so that each instance finds its own."""
-    for top in (*(node for node in start.lineage() if len(node.sources) > 1), root):
+    for top in (*(node for node in start.lineage() if node.is_instance), root):
         matches = [node for node in top.walk() if node.name == name]
         if len(matches) > 1:
             raise BrokenPath(f"{len(matches)} nodes are named '{name}'.")

@@ -126,13 +126,13 @@ class Project:
     def _load(self, url: str, holder: SceneFile) -> SceneFile:
         if is_remote(url):
             raise PrefabError("missing-prefab", f"The prefab '{url}' is not a local file, and Diorama uses no network.")
-        if (path := located(url, holder.path.parent)) is None:
+        if (path := located(url, holder.folder)) is None:
             raise PrefabError("missing-prefab", f"Prefab {url!r}: this path leads nowhere.")
         self.files[path] = stamp_of(path)
         try:
             prefab = self.read(path)
         except SceneError as error:
-            raise PrefabError("missing-prefab", f"Prefab '{url}': {error.problems[0].message}") from None
+            raise PrefabError("missing-prefab", f"Prefab '{url}': {error.cause}") from None
         if (dimension := dimension_of(prefab.data)) != dimension_of(holder.data):
             raise PrefabError("wrong-dimension", f"The prefab '{url}' is a {dimension}D scene, and this one is not.")
         return prefab

@@ -54,7 +54,7 @@ def _findings(tree: SceneTree, for_incanto: bool, top: Node) -> Iterator[Finding
         yield from (Finding.on(node, fault) for fault in node.check())
         if node.behavior:
             yield from (Finding.on(node, fault) for fault in node.behavior.check())
-        if len(node.sources) > 1:
+        if node.is_instance:
             yield from _stray_overrides(node)
         if len(node.children) > 1:
             yield from _namesakes(node)

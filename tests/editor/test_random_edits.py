@@ -7,7 +7,7 @@ import random
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QCoreApplication, QModelIndex
 from PySide6.QtTest import QAbstractItemModelTester
 
 from editor import arranging, clipboard, copying, prefabs, solids, structure, surfaces, wiring
@@ -146,6 +146,7 @@ def test_wireframes_meshes_and_tree_match_the_document_and_undo_restores_every_b
     tester = QAbstractItemModelTester(model, QAbstractItemModelTester.FailureReportingMode.Fatal) if not seed else None
     for count in range(1, 91):
         random_edit(rng, workspace)
+        QCoreApplication.processEvents()
         held = workspace.physics.colliders
         assert sum(len(batch.owners) for batch in held.wires.batches.values()) == len(held.by_node)
         if count % 10 == 0:

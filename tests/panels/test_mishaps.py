@@ -2,12 +2,14 @@
 
 import json
 import sys
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QLocale, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QProgressDialog, QPushButton
 
 from panels.dialogs import patience
+from panels.dialogs.repeat import RepeatDialog
 from panels.faults import FaultReporter
 from tests.support.scenes import box, node, scene, write
 
@@ -64,6 +66,16 @@ def test_a_long_edit_can_be_cancelled_and_leaves_no_trace(editor, impatient, com
     assert json.dumps(editor.data) == before and not editor.history.count()
     rows = editor.window.tree.nodes
     assert rows.rowCount(rows.index(0, 0)) == len(editor.workspace.physics.colliders.by_node) == 20
+
+
+def test_a_long_preview_of_a_repeat_can_be_cancelled(editor, impatient):
+    editor.select("Ground")
+    before, timer = json.dumps(editor.data), impatient(2)
+    with editor.workspace.document.edits_watched_by(partial(patience.progress_shown, editor.window)):
+        dialog = RepeatDialog(editor.viewport, editor.workspace)
+    assert not timer.isActive() and json.dumps(editor.data) == before
+    dialog.accept()
+    assert editor.node("Ground3")
 
 
 def test_a_long_export_can_be_cancelled_before_the_scene_is_written(editor, impatient, tmp_path):

@@ -9,8 +9,9 @@ from runtime.behaviors.library import BUILT_IN_BEHAVIORS
 from runtime.nodes import BUILT_IN_TYPES
 from runtime.scene.addresses import MISSING, with_value
 from runtime.scene.containers import ListOf, MapOf, Record, Variant
-from runtime.scene.fields import Choice, Flag, Integer, Link, Number, Text, Vector
+from runtime.scene.fields import Choice, Flag, Integer, Number, Text, Vector
 from runtime.scene.grids import Grid, PackedGrid, Rows
+from runtime.scene.links import Link
 from tests.support.scenes import node
 
 ODD_VALUES = [MISSING, None, True, 0, -1, 1e9, 10**400, "", "..", "%", "/", "\0", [], [[]], [0, 0, 0], {}, {"a": None}]

@@ -9,7 +9,8 @@ from runtime.behaviors.library import BUILT_IN_BEHAVIORS
 from runtime.nodes import BUILT_IN_TYPES
 from runtime.scene.addresses import as_json
 from runtime.scene.containers import ListOf, MapOf, Record, Variant
-from runtime.scene.fields import LARGEST_NUMBER, Choice, Link, Numeric, camel_case
+from runtime.scene.fields import LARGEST_NUMBER, Choice, Numeric, camel_case
+from runtime.scene.links import Link
 from runtime.scene.notes import Incanto
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference.md"

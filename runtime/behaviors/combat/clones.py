@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from runtime.behaviors.parts import warning
 from runtime.behaviors.rules.health import Health
 from runtime.nodes.node import Node
-from runtime.scene.addresses import Address
 from runtime.scene.notes import Fault
 
 if TYPE_CHECKING:
@@ -34,12 +34,8 @@ def is_alive(clone: Node) -> bool:
     return clone in clone.tree and not (health and health.is_dead)
 
 
-def address_of(*prop: str | int) -> Address:
-    return ("script", "props", *prop)
-
-
 def check_into(node: Node, into: Node | None) -> Iterator[Fault]:
     """`node` makes the clones."""
     if into and ((into.is_template and not node.is_template) or (into.behavior and into.behavior.holds_templates)):
         message = f"Clones would go under {into.path}, where they would be templates and do nothing. Set 'into'."
-        yield Fault("warning", "wrong-parent", message, address_of("into"))
+        yield warning("wrong-parent", message, "into")

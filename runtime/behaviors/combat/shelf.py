@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.combat.clones import add_clone, address_of
-from runtime.behaviors.parts import names_in
+from runtime.behaviors.combat.clones import add_clone
+from runtime.behaviors.parts import names_in, warning
 from runtime.behaviors.space import place, world_position, world_rotation
 from runtime.nodes.declared import handler
 from runtime.nodes.node import Node
@@ -69,7 +69,7 @@ class PrefabShelf(Behavior):
         for name in names_in(self.prefabs):
             if name not in children:
                 message = f"'prefabs' names '{name}', which is not a child.{did_you_mean(name, children)}"
-                yield Fault("warning", "missing-template", message, address_of("prefabs"))
+                yield warning("missing-template", message, "prefabs")
 
     def ready(self, game: Game) -> None:
         self._game = game

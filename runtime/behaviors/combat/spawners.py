@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.combat.clones import add_clone, address_of, check_into, is_alive
+from runtime.behaviors.combat.clones import add_clone, check_into, is_alive
 from runtime.behaviors.measures import Offset, node_link, seconds
+from runtime.behaviors.parts import warning
 from runtime.behaviors.space import metre_of, place, ring, world_direction, world_position, world_rotation
 from runtime.geometry.rotations import Array
 from runtime.nodes.declared import handler
 from runtime.nodes.node import Node
 from runtime.nodes.timer import INSTANT
 from runtime.scene.containers import ListOf, Record
-from runtime.scene.fields import Field, Flag, Integer, Link, Number
+from runtime.scene.fields import Field, Flag, Integer, Number
+from runtime.scene.links import Link
 from runtime.scene.notes import Fault, Incanto, Refers
 
 if TYPE_CHECKING:
@@ -76,10 +78,10 @@ class _Cloner(Behavior):
 
     def _check_template(self, path: str, *prop: str | int) -> Iterator[Fault]:
         if not path:
-            yield Fault("warning", "no-template", "It spawns nothing until 'prefab' names a child.", address_of(*prop))
+            yield warning("no-template", "It spawns nothing until 'prefab' names a child.", *prop)
         elif self.find(path) and not self._template(path):
             message = f"'prefab' is '{path}', which holds the spawner itself, so it spawns nothing. Name a child."
-            yield Fault("warning", "no-template", message, address_of(*prop))
+            yield warning("no-template", message, *prop)
 
     def _rings(self, *paths: str) -> Array | None:
         """Where clones appear, each tied to the spawner."""
@@ -174,7 +176,7 @@ class WaveSpawner(_Cloner):
 
     def check(self) -> Iterator[Fault]:
         if not self.waves:
-            yield Fault("warning", "no-template", "It has no waves, so it spawns nothing.", address_of("waves"))
+            yield warning("no-template", "It has no waves, so it spawns nothing.", "waves")
         for number, wave in enumerate(self.waves):
             yield from self._check_template(wave["prefab"], "waves", number, "prefab")
         yield from check_into(self.node, self.find(self.into))

@@ -12,13 +12,15 @@ from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.flow.saves import Roll
 from runtime.behaviors.flow.screens import Screens, stock_screen
 from runtime.behaviors.measures import node_link
+from runtime.behaviors.parts import warning
 from runtime.nodes.declared import handler
 from runtime.nodes.hud.controls import Control
 from runtime.nodes.hud.layer import HudLayer
 from runtime.nodes.hud.strings import Words
 from runtime.nodes.hud.widget import HudNode
 from runtime.nodes.node import Node
-from runtime.scene.fields import Link, Text
+from runtime.scene.fields import Text
+from runtime.scene.links import Link
 from runtime.scene.notes import Fault, Incanto, Refers
 from runtime.scene.urls import located
 
@@ -103,13 +105,13 @@ class GameFlow(Behavior):
         for name in _PANELS:
             if (node := self.find(self.get(name))) and not isinstance(node, HudNode):
                 message = f"'{name}' leads to a {node.type_name}, and a screen is a UiPanel."
-                yield Fault("warning", "not-a-screen", message, ("script", "props", name))
+                yield warning("not-a-screen", message, name)
         wired = {it["handler"] for it in self.node.tree.settings["connections"] if self._is_me(it["to"])}
         if not self.save_slots and wired & {"save", "continueFrom"}:
-            yield Fault("warning", "no-save-slots", _NO_SLOTS, ("script", "props", "saveSlots"))
+            yield warning("no-save-slots", _NO_SLOTS, "saveSlots")
         if self.next_scene and not ((file := self._file(self.next_scene)) and file.is_file()):
             message = f"'nextScene' is '{self.next_scene}', which is no local file."
-            yield Fault("warning", "missing-scene", message, ("script", "props", "nextScene"))
+            yield warning("missing-scene", message, "nextScene")
 
     @handler("pause", incanto=_UNKNOWN)
     def pause(self) -> None:
@@ -242,7 +244,7 @@ class GameFlow(Behavior):
         return self.node.tree.find(path) is self.node
 
     def _file(self, name: str) -> Path | None:
-        return located(name, self.node.sources[0].scope.file.path.parent) if name else None
+        return located(name, self.node.sources[0].scope.file.folder) if name else None
 
     def _place_of(self, slot: str) -> str:
         return f"saves/{self.save_slots}/{slot}"

@@ -22,7 +22,8 @@ from runtime.geometry.rotations import Array, in_3d, normalized
 from runtime.nodes.bodies import Kind, RigidBody, body_of
 from runtime.nodes.controller_2d import CharacterController2D
 from runtime.nodes.declared import handler
-from runtime.scene.fields import Link, Number, Text
+from runtime.scene.fields import Number, Text
+from runtime.scene.links import Link
 from runtime.scene.notes import Fault, Incanto, Refers
 
 if TYPE_CHECKING:

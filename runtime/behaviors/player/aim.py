@@ -12,7 +12,8 @@ from runtime.behaviors.measures import Length
 from runtime.behaviors.player.gesture import AimGesture, spot_reach
 from runtime.behaviors.space import metre_of, ring, up_of, world_direction, world_position
 from runtime.geometry.rotations import Array, cross, normalized
-from runtime.scene.fields import Choice, Flag, Link
+from runtime.scene.fields import Choice, Flag
+from runtime.scene.links import Link
 from runtime.scene.notes import Incanto, Refers
 
 if TYPE_CHECKING:

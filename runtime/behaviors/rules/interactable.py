@@ -15,7 +15,8 @@ from runtime.behaviors.space import (
 )
 from runtime.geometry.rotations import Array
 from runtime.nodes.node import Node
-from runtime.scene.fields import Link, Text
+from runtime.scene.fields import Text
+from runtime.scene.links import Link
 from runtime.scene.notes import Fault, Refers
 
 if TYPE_CHECKING:

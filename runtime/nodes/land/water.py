@@ -17,7 +17,8 @@ from runtime.nodes.spatial import Node3D
 from runtime.nodes.visuals import Visual
 from runtime.scene.colors import linear_light
 from runtime.scene.containers import Record
-from runtime.scene.fields import Color, Footprint, Number, Opaque
+from runtime.scene.fields import Color, Footprint, Number
+from runtime.scene.links import Opaque
 
 if TYPE_CHECKING:
     from runtime.game import Game

@@ -14,13 +14,8 @@ from runtime.nodes.models import ModelInstance3D
 from runtime.nodes.node import Node
 from runtime.nodes.rigs.animator import Animator
 from runtime.nodes.spatial import Node3D
-from runtime.scene.fields import (
-    Field,
-    Link,
-    Number,
-    Text,
-    offering,
-)
+from runtime.scene.fields import Field, Number, Text, offering
+from runtime.scene.links import Link
 from runtime.scene.notes import Fault, Refers
 from runtime.scene.problems import did_you_mean, excerpt
 

@@ -24,8 +24,9 @@ from runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, LONGEST_SIDE, SWAP_AXES, T
 from runtime.nodes.visuals import UNSTRETCHED, Visual
 from runtime.scene.colors import parse_color
 from runtime.scene.containers import ListOf
-from runtime.scene.fields import Color, FileLink, Flag, Integer, Vector
+from runtime.scene.fields import Color, Flag, Integer, Vector
 from runtime.scene.grids import Grid, PackedGrid
+from runtime.scene.links import FileLink
 from runtime.scene.notes import Fault, Incanto
 
 _CHUNK = 64  # cells a side. A stroke remakes only the chunks that it touches.
