@@ -143,4 +143,4 @@ def _height(node: Node) -> int:
 
 
 def step_label(verb: str, nodes: Sequence[Node]) -> str:
-    return f"{verb} {nodes[0].name}" if len(nodes) == 1 else f"{verb} {len(nodes)} Nodes"
+    return f"{verb} {nodes[0].name}" if len(nodes) == 1 else f"{verb} {len(nodes):,} Nodes"

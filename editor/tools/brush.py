@@ -16,6 +16,7 @@ from runtime.assets.sheets import Sheet
 from runtime.geometry.outlines import loop
 from runtime.geometry.rotations import Array
 from runtime.geometry.view import View
+from runtime.nodes.bodies import Body
 from runtime.nodes.declared import Declared
 from runtime.nodes.node import Node
 from runtime.scene.fields import Field
@@ -111,8 +112,10 @@ class Brush(Generic[N], Tool, Declared):
         self._settings[self.fields[name]] = value
 
     def subject(self, workspace: Workspace) -> N | None:
-        """The selected node, if this brush can work on it."""
+        """The selected node, or the figure that its collider follows, if this brush can work on that."""
         node = workspace.selection.primary
+        if isinstance(node, Body) and not isinstance(node, self.works_on):
+            node = node.auto_figure
         return node if isinstance(node, self.works_on) and not workspace.is_locked(node) else None
 
     def stroke(self, workspace: Workspace, node: N, pointer: Pointer) -> Drag | None:

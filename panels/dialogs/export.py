@@ -67,15 +67,16 @@ class ExportDialog(QDialog):
             note_label("Copies models, their textures, images and prefabs into the file's folder."),
             configured(QLabel("Incanto check"), objectName="heading"),
             self.verdict,
-            self._list,
-            self._buttons,
         ):
             layout.addWidget(widget)
+        layout.addWidget(self._list, 1)
+        layout.addStretch()
+        layout.addWidget(self._buttons)
         self.flatten.toggled.connect(self._show_check)
         self.path.textChanged.connect(self._show_path)
         self._show_check()
         self._show_path()
-        self.resize(600, 440)
+        self.resize(600, 440 if self._findings else self.sizeHint().height())
 
     @property
     def choice(self) -> ExportChoice:
@@ -108,6 +109,7 @@ class ExportDialog(QDialog):
                 "It uses none of Diorama's extensions." + " These are not known either way:" * bool(findings)
             )
         self._list.clear()
+        self._list.setVisible(bool(findings))
         places: dict[tuple[str, str], list[str]] = {}
         for problem in (it.problem for it in findings):
             places.setdefault((problem.severity, problem.message), []).append(problem.path or "Scene")

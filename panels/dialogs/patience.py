@@ -15,23 +15,22 @@ T = TypeVar("T")
 
 QUIET_SECONDS = 0.5
 
-_BEAT_SECONDS = 0.1
-_WORK_TO_PAINTING = 4  # at least, however long the window takes to paint
+_BEAT_SECONDS = 0.2
 
 
 @contextmanager
 def progress_shown(parent: QWidget | None, text: str) -> Iterator[Watcher]:
     """The dialog comes up only if the watcher is still being called after a while."""
+    window = parent.window() if parent else None
     dialog: QProgressDialog | None = None
     due = time.perf_counter() + QUIET_SECONDS
 
     def watch() -> bool:
         nonlocal dialog, due
-        if (start := time.perf_counter()) >= due:
-            due, dialog = math.inf, dialog or _dialog(parent, text)  # painting beats too
+        if time.perf_counter() >= due:
+            due, dialog = math.inf, dialog or _dialog(window, text)  # panels that catch up may beat too
             QApplication.processEvents()
-            now = time.perf_counter()
-            due = now + max(_BEAT_SECONDS, (now - start) * _WORK_TO_PAINTING)
+            due = time.perf_counter() + _BEAT_SECONDS
         return dialog is not None and dialog.wasCanceled()
 
     try:
@@ -40,6 +39,8 @@ def progress_shown(parent: QWidget | None, text: str) -> Iterator[Watcher]:
         if dialog:
             dialog.hide()
             dialog.deleteLater()
+            if window:
+                window.setUpdatesEnabled(True)
 
 
 def patiently(
@@ -55,8 +56,12 @@ def patiently(
     return None
 
 
-def _dialog(parent: QWidget | None, text: str) -> QProgressDialog:
-    dialog = QProgressDialog("", "Cancel", 0, 0, parent.window() if parent else None)
+def _dialog(window: QWidget | None, text: str) -> QProgressDialog:
+    """The window holds still under it, since drawing a large scene at each beat would take longer than the work."""
+    if window:
+        window.setUpdatesEnabled(False)
+    dialog = QProgressDialog("", "Cancel", 0, 0, window)
+    dialog.setMinimumWidth(320)
     dialog.setLabel(QLabel(text, textFormat=Qt.TextFormat.PlainText))
     dialog.setWindowTitle("Diorama")
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)

@@ -21,7 +21,7 @@ from runtime.nodes.node import Node
 from runtime.scene.addresses import MISSING
 from runtime.scene.colors import parse_color
 from runtime.scene.containers import Variant
-from runtime.scene.fields import Field, Vector
+from runtime.scene.fields import Field, Vector, is_number
 from runtime.scene.jsontext import Json
 
 
@@ -89,9 +89,14 @@ class SummaryEditor(Editor):
         self._box.addWidget(self._label)
 
     def show_value(self, value: Json) -> None:
-        text = "mixed" if value is MIXED else value if self.row.can_only_remove else f"{len(value):,} numbers"
+        text = "mixed" if value is MIXED else value if self.row.can_only_remove else _counted(value)
         self._label.setText(text)
         self._label.setToolTip(plain_tip(text))
+
+
+def _counted(entries: Json) -> str:
+    noun = "number" if all(map(is_number, entries[:1])) else "row"
+    return f"{len(entries):,} {noun}{'s' * (len(entries) != 1)}" if len(entries) else "none"
 
 
 class ReadoutEditor(Editor):

@@ -72,9 +72,9 @@ class BrushBar(QToolBar):
             button = self.widgetForAction(action)
             assert isinstance(button, QToolButton)
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        commands = dict.fromkeys(command for brush in offered for command in brush.commands)
+        commands = {command: brush for brush in offered for command in brush.commands}
         self.editors = {it.name: made for it in settings if current and (made := self._editor(current, it))}
-        self.buttons = {command.label: self._button(command) for command in commands}
+        self.buttons = {command.label: self._button(command, brush) for command, brush in commands.items()}
         self._owned = [self.addSeparator()] if self.editors else []
         self._owned += [self.addWidget(editor) for editor in self.editors.values()]
         self._owned += [self.addSeparator(), *self.buttons.values()] if commands else []
@@ -105,16 +105,16 @@ class BrushBar(QToolBar):
             return None
         return configured(made, toolTip=declared.help)
 
-    def _button(self, command: BrushCommand) -> QAction:
+    def _button(self, command: BrushCommand, brush: Brush[Any]) -> QAction:
         text = command.label + "…" * bool(command.suffixes)
         action = QAction(icon(f"mdi6.{command.icon}"), text, self, toolTip=f"{text}\n{command.help}")
-        action.triggered.connect(partial(self._actions.attempt, partial(self._run, command)))
+        action.triggered.connect(partial(self._actions.attempt, partial(self._run, command, brush)))
         return action
 
-    def _run(self, command: BrushCommand) -> None:
+    def _run(self, command: BrushCommand, brush: Brush[Any]) -> None:
         workspace = self._session.workspace
         folder = workspace.document.file.folder
         path = choose_asset(self.window(), command.label, folder, command.suffixes) if command.suffixes else folder
-        if path and (node := workspace.selection.primary):
+        if path and (node := brush.subject(workspace)):
             with workspace.document.begin(command.label) as transaction:
                 command.run(transaction, node, path)

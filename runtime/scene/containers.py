@@ -8,7 +8,7 @@ from runtime.scene.addresses import Address, as_json, describe
 from runtime.scene.fields import LARGEST_NUMBER, Field, Fields, Options, is_number
 from runtime.scene.jsontext import Json
 from runtime.scene.links import Opaque
-from runtime.scene.notes import Notes
+from runtime.scene.notes import Incanto, Notes
 from runtime.scene.problems import did_you_mean, excerpt
 
 Values = dict[str, Any]
@@ -90,7 +90,9 @@ class Variant(Field[Values]):
             notes.error(f"unknown-{self.tag}", message, at)
             return {}
         rest = {key: entry for key, entry in value.items() if key != self.tag}
-        return {self.tag: name} | self.cases[name].read(rest, at, notes)
+        if (case := self.cases[name]).incanto is not Incanto.YES:
+            notes.foreign.append((case.incanto, (*at, self.tag)))
+        return {self.tag: name} | case.convert(rest, at, notes)
 
     def allows(self, name: str, holder: Any) -> bool:
         return True

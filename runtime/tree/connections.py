@@ -37,6 +37,8 @@ class Connection(NamedTuple):
         elif for_incanto and answerer.handlers[name].incanto is Incanto.NO:
             message = f"The handler '{name}' is Diorama's extension, which Incanto lacks."
             yield Fault("error", "diorama-extension", message, at)
+        elif for_incanto and answerer.handlers[name].incanto is Incanto.UNKNOWN:
+            yield Fault("warning", "unknown-to-incanto", f"Incanto may not have the handler '{name}'.", at)
 
     def between(self, twins: dict[Node, Node]) -> "Connection":
         emitter, receiver = (twins.get(end, end) for end in (self.emitter, self.receiver))

@@ -4,6 +4,7 @@ import numpy as np
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, SWAP_AXES
 from runtime.scene.grids import Grid
@@ -32,13 +33,41 @@ def test_tiles_are_chosen_marked_and_painted_by_mouse(editor):
 
 def test_terrain_from_the_add_menu_is_sculpted_by_mouse(editor):
     editor.add("Terrain")
-    editor.select("Land/Terrain")
     editor.press("F")
     editor.press("Shift+1")
     middle, before = np.divide(editor.viewport.view_size, 2), sharp_picture(editor.viewport)
     drag(editor.viewport, middle, np.add(middle, (60, 0)))
     assert editor.node("Land/Terrain").sculpt and editor.history.undoText() == "Raise Terrain"
     assert (sharp_picture(editor.viewport) != before).any()
+
+
+def test_a_heightmap_is_imported_from_the_bar_of_the_body_that_was_just_added(editor, tmp_path):
+    Image.new("L", (4, 4), 255).save(tmp_path / "high.png")
+    editor.add("Terrain")
+    with editor.answering(tmp_path / "high.png"):
+        editor.window.stage.brush_bar.buttons["Import Heightmap"].trigger()
+    terrain = editor.node("Land/Terrain")
+    assert np.allclose(terrain.ground.heights, terrain.max_height, atol=0.01)
+
+
+def test_the_inspector_counts_rows_as_rows(editor):
+    editor.show(scene(node("Cubes", "VoxelGrid3D", voxels=[[0, 0, 0, 1], [1, 0, 0, 1]])))
+    editor.select("Cubes")
+    assert editor.row("voxels").editor.findChild(QLabel).text() == "2 rows"
+
+
+def test_a_tiled_map_is_imported_from_the_menu_and_what_is_left_out_is_told(editor, tmp_path):
+    (tmp_path / "cave.tmx").write_text(
+        '<map version="1.10" tiledversion="1.10.2" orientation="orthogonal" renderorder="right-down" width="1"'
+        ' height="1" tilewidth="16" tileheight="16" nextlayerid="2" nextobjectid="2" backgroundcolor="#102030"'
+        ' infinite="0">'
+        '<objectgroup id="1" name="Walls"><object id="1" name="Ledge" x="0" y="0" width="32" height="8"/>'
+        "</objectgroup></map>"
+    )
+    editor.window.files.new(2)
+    with editor.answering(tmp_path / "cave.tmx", "Ok") as texts:
+        editor.window.commands["import_tiled"].trigger()
+    assert editor.node("cave/Walls/Ledge").collider["size"] == (32, 8) and "background colour" in texts[0]
 
 
 def test_flipped_tiles_are_drawn_as_tiled_draws_them(editor, tmp_path):

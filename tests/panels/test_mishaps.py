@@ -17,7 +17,7 @@ from tests.support.scenes import box, node, scene, write
 @pytest.fixture
 def impatient(editor, monkeypatch):
     """Every wait counts as long, and is cancelled at the given beat."""
-    for name in ("QUIET_SECONDS", "_BEAT_SECONDS", "_WORK_TO_PAINTING"):
+    for name in ("QUIET_SECONDS", "_BEAT_SECONDS"):
         monkeypatch.setattr(patience, name, 0)
     timer = QTimer(editor.window, interval=0)
 
@@ -63,7 +63,7 @@ def test_a_long_edit_can_be_cancelled_and_leaves_no_trace(editor, impatient, com
     editor.window.commands[command].trigger()
     QApplication.processEvents()
     assert not timer.isActive() and "was cancelled" in editor.window.statusBar().currentMessage()
-    assert json.dumps(editor.data) == before and not editor.history.count()
+    assert json.dumps(editor.data) == before and not editor.history.count() and editor.viewport.updatesEnabled()
     rows = editor.window.tree.nodes
     assert rows.rowCount(rows.index(0, 0)) == len(editor.workspace.physics.colliders.by_node) == 20
 
