@@ -57,6 +57,11 @@ class Model(Mesh):
     patches: tuple[Patch, ...]
     lacking: tuple[str, ...]  # textures that could not be read
 
+    @classmethod
+    def of(cls, mesh: Mesh, paint: Array, picture: Picture | None = None) -> "Model":
+        """All in one patch."""
+        return cls(mesh.vertices, mesh.normals, mesh.triangles, paint, (Patch(len(mesh.triangles), picture),), ())
+
     @cached_property
     def solid(self) -> Callable[[Vec, bool], Shape | None]:
         """Its collision shape, by scale and whether convex. The cache is its own, so it goes when the model does."""

@@ -12,7 +12,6 @@ from runtime.nodes.node import Node
 from runtime.nodes.spatial import Node2D, Node3D, Spatial
 
 _FORWARD = {3: np.array([0.0, 0.0, 1.0]), 2: np.array([1.0, 0.0, 0.0])}
-_RING_POINTS = 48
 
 
 def spatial_of(node: Node) -> Spatial | None:
@@ -113,7 +112,4 @@ def nearest(nodes: Iterable[Node], point: Array, reach: float = math.inf) -> Nod
 
 
 def ring(node: Node, centre: Array, radius: float) -> Array:
-    """The segments of a circle: level in 3D, and in 2D on the screen."""
-    angles = np.linspace(0, math.tau, _RING_POINTS, endpoint=False)
-    axes = np.eye(3)[[0, 2] if node.tree.dimension == 3 else [0, 1]]
-    return outlines.loop(centre + np.column_stack([np.cos(angles), np.sin(angles)]) @ axes * radius)
+    return outlines.ring(centre, radius, node.tree.dimension)

@@ -10,6 +10,7 @@ from runtime.geometry.meshes import Mesh
 from runtime.geometry.rotations import Array
 
 _CIRCLE_SEGMENTS = 32
+_RING_SEGMENTS = 48
 _Y_TO_Z = np.eye(4)[[2, 0, 1, 3]]
 _FEW_EDGES = 60
 
@@ -25,6 +26,12 @@ class Outline:
 
 def loop(points: Array) -> Array:
     return np.stack([points, np.roll(points, -1, axis=0)], axis=1)
+
+
+def ring(centre: Array, radius: float, dimension: int) -> Array:
+    """The segments of a circle: level in 3D, and in 2D on the screen."""
+    angles = np.linspace(0, 2 * np.pi, _RING_SEGMENTS, endpoint=False)
+    return loop(centre + np.column_stack([np.cos(angles), np.sin(angles)]) @ np.eye(3)[[0, dimension - 1]] * radius)
 
 
 def _stadium(straight: float) -> Array:

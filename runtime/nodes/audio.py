@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 PLAYING = "isPlaying"  # announced to the tree's observers by each `play` and `stop`
 
 _FADING_SHARE = 0.2  # of the way between the two distances, over which an inverse fall-off is brought down to nothing
-_RING_POINTS = 48
 
 
 def _distance(metres: float, help: str) -> Number:
@@ -107,10 +106,8 @@ class AudioPlayer(Node):
     def guide(self) -> Array | None:
         if not self.spatial:
             return None
-        angles = np.linspace(0, 2 * np.pi, _RING_POINTS, endpoint=False)
-        circle = np.column_stack([np.cos(angles), np.sin(angles)]) @ np.eye(3)[[0, self.tree.dimension - 1]]
         centre, radii = self.world_matrix[:3, 3], (self.ref_distance, self.max_distance)
-        return np.concatenate([outlines.loop(centre + circle * radius * self.metre) for radius in radii])
+        return np.concatenate([outlines.ring(centre, it * self.metre, self.tree.dimension) for it in radii])
 
     def readbacks(self) -> dict[str, Any]:
         return {PLAYING: self.is_playing}

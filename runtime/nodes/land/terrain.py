@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from runtime.assets.model import Model, Patch, plain_paint
+from runtime.assets.model import Model, plain_paint
 from runtime.geometry import meshes
 from runtime.geometry.heightfield import Ground, Heightfield
 from runtime.geometry.rotations import Array, Vec, normalized, transform_points
@@ -129,5 +129,5 @@ class Terrain3D(Figure):
         vertices, triangles = points.reshape(-1, 3), meshes.grid_triangles(*points.shape[:2])
         paint = plain_paint(len(vertices))
         paint[:, :3] = landscapes.colors_of(self.theme, vertices[:, 1] / max(self.max_height, 1.0), normals[:, 1])
-        model = Model(vertices, normals, triangles, paint, (Patch(len(triangles), None),), ())
+        model = Model.of(meshes.Mesh(vertices, normals, triangles), paint)
         return Visual(model, UNSTRETCHED, (1.0, 1.0, 1.0), casts_shadow=True, receives_shadow=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from runtime.assets.model import Model, Patch, plain_paint
+from runtime.assets.model import Model, plain_paint
 from runtime.geometry import meshes
 from runtime.geometry.meshes import Mesh
 from runtime.geometry.rotations import Array, normalized
@@ -134,7 +134,7 @@ def _dappled(faces: Array, random: Generator) -> Mesh:
     heights = faces[..., 1].mean(axis=1, keepdims=True)
     shades = ((0.62, 0.7, 0.8) + heights * (0.62, 0.45, 0.2)) * random.uniform(0.9, 1.1, heights.shape)
     paint[:, :3] = shades.repeat(3, axis=0)
-    return Model(mesh.vertices, mesh.normals, mesh.triangles, paint, (Patch(len(faces), None),), ())
+    return Model.of(mesh, paint)
 
 
 def _two_sided(faces: Array, normals: Array) -> Mesh:

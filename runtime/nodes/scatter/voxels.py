@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from runtime.assets.model import Model, Patch, plain_paint
+from runtime.assets.model import Model, plain_paint
 from runtime.geometry import meshes
 from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import ORIGIN, PlacedShape
@@ -118,9 +118,7 @@ class VoxelGrid3D(SelfShaped, Node3D):
         palette = np.array([list(map(linear_light, pair)) for pair in _TILE_COLORS])
         shades = 0.92 + 0.16 * (np.sin(cells[cell] @ (12.99, 78.23, 37.72)) * 437.5 % 1)[:, None]
         paint[:, :3] = (palette[tiles[cell], (sides[side, 1] <= 0).astype(int)] * shades).repeat(4, axis=0)
-        return Model(
-            vertices, sides[side].repeat(4, axis=0) * 1.0, triangles, paint, (Patch(len(triangles), None),), ()
-        )
+        return Model.of(meshes.Mesh(vertices, sides[side].repeat(4, axis=0) * 1.0, triangles), paint)
 
 
 def _keys(cells: Array) -> Array:

@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from runtime.assets.companions import PICTURE_SUFFIXES
-from runtime.assets.model import Model, Patch, Picture, plain_paint
+from runtime.assets.model import Model, Picture, plain_paint
 from runtime.assets.pictures import read_picture
 from runtime.assets.sheets import Sheet
 from runtime.geometry import meshes
@@ -159,8 +159,6 @@ class TileMap2D(SelfShaped, Node2D, incanto=Incanto.NO):
         shares = np.where(cells[:, None, None] & SWAP_AXES, shares[..., ::-1], shares)
         paint = plain_paint(len(mesh.vertices))
         paint[:, 4:6] = sheet.in_atlas(((cells & TILE_BITS) - 1) % len(sheet), shares).reshape(-1, 2)
-        model = Model(
-            mesh.vertices, mesh.normals, mesh.triangles, paint, (Patch(len(mesh.triangles), sheet.atlas),), ()
-        )
+        model = Model.of(mesh, paint, sheet.atlas)
         *color, opacity = parse_color(self.tint)
         return Visual(model, UNSTRETCHED, tuple(color), opacity, is_pixel_art=self.pixel_art)
