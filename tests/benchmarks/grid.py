@@ -112,21 +112,35 @@ def large_edits(window):
     return times
 
 
-def costs(path):
-    """The least time and the peak of Python's memory, to open, save and check."""
-    workspace, figures = Workspace.open(path), {}
-    works = {
-        "open": lambda: Workspace.open(path).close(),
-        "save": lambda: workspace.document.file.write(path.with_name(f"{time.time()}.json")),
-        "check": partial(diorama.check, path),
+def peak_memory(work):
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def file_works(workspace):
+    file = workspace.document.file
+    return {
+        "open": lambda: Workspace.open(file.path).close(),
+        "save": lambda: file.write(file.path.with_name(f"{time.time()}.json")),
+        "check": partial(diorama.check, file.path),
     }
-    for name, work in works.items():
-        figures[f"{name} time"] = min(milliseconds(work) for _ in range(RUNS))
-        tracemalloc.start()
-        work()
-        figures[f"{name} memory"] = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-    workspace.close()
+
+
+def growth(*paths):
+    """Ten small runs take turns with one large, so that both last long enough to meet the same noise."""
+    workspaces, figures = [Workspace.open(path) for path in paths], {}
+    small, large = map(file_works, workspaces)
+    for name in small:
+        turns = [
+            milliseconds(large[name]) / statistics.mean(milliseconds(small[name]) for _ in range(10)) for _ in range(5)
+        ]
+        figures[f"{name} time"] = statistics.median(turns)
+        figures[f"{name} memory"] = peak_memory(large[name]) / peak_memory(small[name])
+    for workspace in workspaces:
+        workspace.close()
     return figures
 
 
@@ -158,8 +172,7 @@ def main():
                 peer = json.loads(Path(peers[str(count)]).read_bytes())
                 ratios = {name: figures[name] / peer[name] for name in figures if name in peer}
                 print(f"  of the peer's: {said(ratios, 2)}")
-        small, large = costs(paths[1000]), costs(paths[10_000])
-        print(f"Ten times the size takes: {said({name: large[name] / small[name] for name in small}, 1)}")
+        print(f"Ten times the size takes: {said(growth(paths[1000], paths[10_000]), 1)}")
         window.docks["Inspector"].show()
         until_shown(window.viewport, partial(window.files.open_path, paths[10_000]))
         print(f"10,000 boxes, milliseconds: {said(edits(window), 1)}")
