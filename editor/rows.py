@@ -13,10 +13,11 @@ from editor.values import inherited, written
 from runtime.nodes.node import Node
 from runtime.nodes.spatial import Lift
 from runtime.physics.world import PhysicsWorld
-from runtime.scene.addresses import MISSING, Address, as_json, describe
-from runtime.scene.containers import UNDECLARED, ListOf, Record, Switchable, Values, Variant
+from runtime.scene.addresses import MISSING, Address, as_json, describe, with_value
+from runtime.scene.containers import UNDECLARED, ListOf, MapOf, Record, Switchable, Values, Variant
 from runtime.scene.fields import Field, Fields, Number, Span, Vector
 from runtime.scene.jsontext import Json
+from runtime.scene.notes import Notes
 from runtime.scene.problems import excerpt
 from runtime.scene.settings import ACTION, ASSET, SETTINGS
 from runtime.scene.urls import INNER_OVERRIDES
@@ -29,6 +30,7 @@ ENGINE = "In the Engine"
 READOUT = Field(None, "What the physics engine holds.")
 ADD_ITEM = Field(None, "Adds one like the last.")
 REMOVE_ITEM = Field(None, "Takes this one out of the list.")
+ADD_ENTRY = Field(None, "Adds one under the name that you type.")
 
 SCRIPT = Field(
     None, "A built-in behaviour, or one of the project's scripts. A node has one, and more go on its children."
@@ -70,13 +72,14 @@ class Row:
     def is_shareable(self) -> bool:
         """Whether it means the same on several nodes."""
         is_in_list = any(isinstance(step, int) for step in self.address)
-        return not (self.can_only_remove or is_in_list or self.declared in (ADD_ITEM, ADD_CONNECTION, NOTE))
+        is_own = self.declared in (ADD_ITEM, REMOVE_ITEM, ADD_ENTRY, ADD_CONNECTION, NOTE)
+        return not (self.can_only_remove or is_in_list or is_own)
 
 
 def label_of(name: str) -> str:
     """castShadow becomes Cast Shadow. The unit says what a trailing Deg or Seconds would."""
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", re.sub(r"(?<=[a-z])Deg$", "", name).replace("Seconds", "Time"))
-    return re.sub(r"\b(Fov|Ibl)\b", lambda match: match[0].upper(), words[:1].upper() + words[1:])
+    return re.sub(r"\b(Fov|Fps|Ibl)\b", lambda match: match[0].upper(), words[:1].upper() + words[1:])
 
 
 def rows_of(tree: SceneTree, node: Node | None, physics: PhysicsWorld | None = None) -> list[Row]:
@@ -162,6 +165,11 @@ class _Lister:
             yield from self._items(label, at, declared.item, value)
         elif isinstance(declared, ListOf) and isinstance(declared.item, Vector):
             yield from self._points(section, at, declared.item, value)
+        elif isinstance(declared, MapOf) and isinstance(declared.item, Record):
+            yield from self._entries(section, label, at, declared.item, value)
+        elif isinstance(declared, MapOf):
+            for key, entry in (dict.fromkeys(declared.usual_keys, declared.item.default) | value).items():
+                yield self._row(label, label_of(key), (*at, key), declared.item, entry)
         elif isinstance(declared, Span):
             yield Row(
                 section,
@@ -212,6 +220,20 @@ class _Lister:
             section, f"Add {noun}", (*at, len(values)) if values else at, ADD_ITEM, value=fresh if values else [fresh]
         )
 
+    def _entries(self, section: str, label: str, at: Address, item: Record, values: Values) -> Iterator[Row]:
+        """A section for each. Adding and removing write them all, so that an instance can drop one of its prefab's."""
+        noun, layers = label.removesuffix("s"), (written(self._tree, self._node, at), self._inherited(at))
+        filed = next((it for it in layers if isinstance(it, dict)), {})
+        raw = {  # a running game's may differ from the file's
+            key: filed[key] if key in filed and item.read(filed[key], at, Notes()) == value else _plain(item, value)
+            for key, value in values.items()
+        }
+        yield Row(section, f"New {noun}", at, ADD_ENTRY, value=raw)
+        for key, value in values.items():
+            title = f"{noun} {excerpt(key, 24)}"
+            yield from self._record(title, (*at, key), item.fields, value, value)
+            yield Row(title, "Remove", at, REMOVE_ITEM, (key,), value=with_value(raw, (key,), MISSING))
+
     def _points(self, section: str, at: Address, item: Vector, points: Json) -> Iterator[Row]:
         for index, point in enumerate(points):
             parts = tuple(item.parts(None))
@@ -233,9 +255,11 @@ class _Lister:
     def _has(self, at: Address) -> bool:
         return written(self._tree, self._node, at) is not MISSING
 
+    def _inherited(self, at: Address) -> Json:
+        return inherited(self._node, at) if self._node else MISSING
+
     def _differs(self, at: Address, declared: Field[Any]) -> bool:
-        own = written(self._tree, self._node, at)
-        base = inherited(self._node, at) if self._node else MISSING
+        own, base = written(self._tree, self._node, at), self._inherited(at)
         if own is MISSING or (declared.required and base is MISSING):
             return False
         return bool(own != (as_json(declared.default) if base is MISSING else base))

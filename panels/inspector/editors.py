@@ -1,5 +1,6 @@
 """An editor for each kind of declaration."""
 
+import re
 from functools import partial
 from typing import Any, Protocol
 
@@ -18,10 +19,10 @@ from panels.inspector.number_edit import NumberEdit
 from panels.theme import axis_color, icon, plain_tip
 from panels.widgets import Check, ElidedLabel, configured, text_button
 from runtime.nodes.node import Node
-from runtime.scene.addresses import MISSING
+from runtime.scene.addresses import MISSING, as_json, with_value
 from runtime.scene.colors import parse_color
-from runtime.scene.containers import Variant
-from runtime.scene.fields import Field, Vector, is_number
+from runtime.scene.containers import ListOf, Variant
+from runtime.scene.fields import LARGEST_NUMBER, Field, Integer, Vector, is_number
 from runtime.scene.jsontext import Json
 
 
@@ -95,7 +96,7 @@ class SummaryEditor(Editor):
 
 
 def _counted(entries: Json) -> str:
-    noun = "number" if all(map(is_number, entries[:1])) else "row"
+    noun = "number" if is_number(next(iter(entries), 0)) else "row"
     return f"{len(entries):,} {noun}{'s' * (len(entries) != 1)}" if len(entries) else "none"
 
 
@@ -227,17 +228,37 @@ class WordsEditor(TextEditor):
 
 
 class NumbersEditor(WordsEditor):
-    """A list of whole numbers."""
+    def build(self, declared: Field[Any]) -> None:
+        super().build(declared)
+        self._are_whole = isinstance(declared, ListOf) and isinstance(declared.item, Integer)
 
     def show_value(self, value: Json) -> None:
-        super().show_value(value if value is MIXED else [f"{it:.0f}" for it in value])
+        super().show_value(value if value is MIXED else [str(as_json(it)) for it in value])
 
     def _typed(self, text: str) -> None:
-        words = text.replace(",", " ").split()
-        if all(word.isdecimal() and len(word) < 10 for word in words):
-            self.set(list(map(int, words)))
-        else:
+        """Where fractions are allowed, a comma with no space after it is a decimal one."""
+        words = text.replace("," if self._are_whole else ", ", " ").replace(",", ".").split()
+        form = r"\d+" if self._are_whole else r"-?\d*\.?\d+"
+        if all(re.fullmatch(form, word) and abs(float(word)) < LARGEST_NUMBER for word in words):
+            self.set(as_json(list(map(float, words))))
+        elif self._are_whole:
             self._line.refuse("Type whole numbers, such as 0, 4, 5.")
+        else:
+            self._line.refuse("Type numbers with spaces between, such as 0.66, 0.33.")
+
+
+class NewEntryEditor(TextEditor):
+    """Its row's value is the whole object."""
+
+    def show_value(self, value: Json) -> None:
+        self._line.when_empty = "type its name"
+        self._line.show_text("")
+
+    def _typed(self, text: str) -> None:
+        if (name := text.strip()) in self.row.value:
+            self._line.refuse("That name is taken.")
+        elif name:
+            self.set(with_value(self.row.value, (name,), {}))
 
 
 class ColorEditor(TextEditor):

@@ -26,6 +26,7 @@ _SPECIAL: dict[object, type[Editor]] = {
     rows.NOTE: editors.NoteEditor,
     rows.ADD_ITEM: editors.ButtonEditor,
     rows.REMOVE_ITEM: editors.ButtonEditor,
+    rows.ADD_ENTRY: editors.NewEntryEditor,
     rows.GROUPS: link_editors.GroupsEditor,
     rows.SCRIPT: link_editors.ScriptEditor,
     rows.CONNECTION: link_editors.ConnectionEditor,

@@ -66,8 +66,9 @@ class CharacterController(Driver):
         Refers.NODE, "../Skin", "The node that turns to face the way it walks, and is animated.", group="Skin"
     )
     animations = MapOf(
-        ClipName("", "A clip or animation of the skin's."),
+        ClipName("", "A clip or animation of the skin's. Empty goes by the state's name."),
         "What the skin plays in the states idle, walk, run, fastRun, airborne and swim. With none, it goes by name.",
+        usual_keys=("idle", "walk", "run", "fastRun", "airborne", "swim"),
         group="Skin",
     )
 

@@ -143,13 +143,15 @@ class ListOf(Field[tuple[Any, ...]]):
 
 
 class MapOf(Field[Values]):
-    """An object whose keys the user chooses."""
+    """An object whose keys the user chooses. The inspector offers `usual_keys` before they are written."""
 
     expected = "an object"
 
-    def __init__(self, item: Field[Any], help: str, **options: Unpack[Options]) -> None:
+    def __init__(
+        self, item: Field[Any], help: str, usual_keys: tuple[str, ...] = (), **options: Unpack[Options]
+    ) -> None:
         super().__init__({}, help, **options)
-        self.item = item
+        self.item, self.usual_keys = item, usual_keys
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, dict)

@@ -9,7 +9,8 @@ from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.measures import node_link
 from runtime.behaviors.parts import warning
 from runtime.behaviors.rules.health import Health
-from runtime.scene.containers import Numbers
+from runtime.scene.containers import ListOf
+from runtime.scene.fields import Number
 from runtime.scene.notes import Fault
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ class Phases(Behavior):
     signals = ("phaseChanged", "phase2", "phase3", "phase4", "phase5")
     readable = saved = ("phase",)
 
-    at = Numbers((), "The shares of health at which a new phase starts. 0.66 and 0.33 make three phases.")
+    at = ListOf(Number(0.5, ""), "The shares of health at which a new phase starts. 0.66 and 0.33 make three phases.")
     health = node_link("The node with the Health. Empty is the nearest: under this node, or else above it.")
 
     phase = 1

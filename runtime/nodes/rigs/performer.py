@@ -24,6 +24,6 @@ class Performer:
     def show_state(self, state: str, animations: Mapping[str, str]) -> None:
         """A state that `animations` lacks plays the skin's own animation of that name, or else the nearest."""
         for name in _STAND_INS[state]:
-            if self.knows(animation := animations.get(name, name)):
+            if self.knows(animation := animations.get(name) or name):
                 self.perform(animation, loops=name not in ("airborne", "jump"))
                 return
