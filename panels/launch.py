@@ -56,5 +56,6 @@ def open_window(path: Path | None) -> EditorWindow:
 
 def _warm_up(window: EditorWindow) -> None:
     """What the first Play would otherwise wait for."""
-    gamepads()
+    gamepads().subscribe(window)  # SDL loads the system's device libraries the first time
+    gamepads().unsubscribe(window)
     Workspace.new(window.session.workspace.tree.dimension).close()  # which leaves an idle physics client
