@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -76,6 +77,7 @@ class Row:
         return not (self.can_only_remove or is_in_list or is_own)
 
 
+@lru_cache(1024)
 def label_of(name: str) -> str:
     """castShadow becomes Cast Shadow. The unit says what a trailing Deg or Seconds would."""
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", re.sub(r"(?<=[a-z])Deg$", "", name).replace("Seconds", "Time"))

@@ -70,4 +70,5 @@ class Actions:
     def refresh(self) -> None:
         for name, command in self._commands.items():
             self._actions[name].setEnabled(bool(command.enabled()))
-            self._actions[name].setChecked(bool(command.checked and command.checked()))
+            if command.checked:
+                self._actions[name].setChecked(bool(command.checked()))
