@@ -38,10 +38,10 @@ class OrbitCamera:
         return self.target + self.axes[:, 2] * self.distance
 
     def view(self, size: Size) -> View:
-        camera = rotations.transform(self.eye, rotations.from_yaw_pitch(self.yaw, self.pitch))
+        depth = max(_PARALLEL_DEPTH, 4 * self.distance) if self.is_parallel else self.distance
+        camera = rotations.transform(self.target, rotations.from_yaw_pitch(self.yaw, self.pitch))
+        camera[:3, 3] += camera[:3, 2] * depth
         if self.is_parallel:
-            depth = max(_PARALLEL_DEPTH, 4 * self.distance)
-            camera[:3, 3] = self.target + camera[:3, 2] * depth
             return View.parallel(camera, 2 * self.distance * math.tan(math.radians(_FOV) / 2), size, depth)
         near = self.distance / 100
         return View.perspective(camera, _FOV, near, max(2000.0, near * 1e4), size, self.distance)

@@ -82,8 +82,7 @@ def about_axis(axis: Array | Sequence[float], radians: float) -> Array:
 
 def from_yaw_pitch(yaw: float, pitch: float) -> Array:
     """A level camera. Positive pitch looks down."""
-    sin_yaw, cos_yaw, sin_up, cos_up = math.sin(yaw / 2), math.cos(yaw / 2), math.sin(-pitch / 2), math.cos(pitch / 2)
-    return np.array([cos_yaw * sin_up, sin_yaw * cos_up, -sin_yaw * sin_up, cos_yaw * cos_up])
+    return multiply(about_axis((0, 1, 0), yaw), about_axis((1, 0, 0), -pitch))
 
 
 def looking_along(direction: Array) -> Array:
