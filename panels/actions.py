@@ -1,4 +1,4 @@
-"""The commands as Qt actions."""
+"""Turns the editor's commands into Qt actions, and runs them."""
 
 from __future__ import annotations
 
@@ -26,9 +26,10 @@ SEPARATOR = "-"
 
 class Actions:
     def __init__(self, window: EditorWindow) -> None:
-        self._window, self._session = window, window.session
-        families = (SceneCommands, PlayCommands, NodeCommands, ScriptCommands, ViewCommands)
-        self._commands = {name: it for family in families for name, it in family(window).commands().items()}
+        self._window = window
+        self._session = window.session
+        groups = (SceneCommands, PlayCommands, NodeCommands, ScriptCommands, ViewCommands)
+        self._commands = {name: command for group in groups for name, command in group(window).commands().items()}
         self._actions: dict[str, QAction] = {}
         for name, command in self._commands.items():
             action = self._actions[name] = QAction(command.text, window)
@@ -47,7 +48,7 @@ class Actions:
 
     @property
     def function_keys(self) -> set[int]:
-        """Those of the commands that work during Play. They stay the editor's even if the game binds them."""
+        """The keys of the commands that work during Play. The editor keeps them even if the game binds them."""
         names = ("colliders", "colliders_only", "xray", "play", "pause", "step", "stop", "keep", "free_camera")
         return {self._actions[name].shortcut()[0].key() for name in names}  # type: ignore[index]
 

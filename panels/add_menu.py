@@ -1,4 +1,4 @@
-"""The Add menu: ready-made things first, then every node type of the scene's dimension."""
+"""The Add menu, which lists the presets and then every node type of the scene's dimension."""
 
 import inspect
 from collections.abc import Callable

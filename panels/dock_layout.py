@@ -1,4 +1,4 @@
-"""Where the panels go at first, and where the user has since put them."""
+"""The default arrangement of the docks, and saving and restoring the user's own."""
 
 from collections.abc import Mapping
 
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 from panels.widgets import configured
 
 _Area = Qt.DockWidgetArea
-_STACKS = (  # each is the titles of docks that share one place, as tabs
+_STACKS = (  # the docks of a group share one area, as tabs
     (_Area.LeftDockWidgetArea, ["Scene"]),
     (_Area.LeftDockWidgetArea, ["Assets"]),
     (_Area.RightDockWidgetArea, ["Inspector", "Input"]),
@@ -19,12 +19,12 @@ _TIMELINE_PIXELS = 270
 
 
 class DockLayout:
-    def __init__(self, window: QMainWindow, stage: QDockWidget, panels: Mapping[str, QWidget]) -> None:
-        self._window, self._stage = window, stage
+    def __init__(self, window: QMainWindow, viewport_dock: QDockWidget, panels: Mapping[str, QWidget]) -> None:
+        self._window, self._stage = window, viewport_dock
         window.resize(QSize(1440, 900).boundedTo(window.screen().availableSize() - _FRAME))
         centre = QMainWindow(window)  # its own dock area, so that the viewport can float
         centre.setWindowFlags(Qt.WindowType.Widget)
-        centre.addDockWidget(_Area.TopDockWidgetArea, stage)
+        centre.addDockWidget(_Area.TopDockWidgetArea, viewport_dock)
         window.setCentralWidget(centre)
         window.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
         window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
@@ -41,7 +41,7 @@ class DockLayout:
         self._size_docks()
 
     def recall(self) -> None:
-        """Call it once the window has its toolbars. What it finds is what `reset` goes back to."""
+        """Restores the saved layout. Call it once the window has its toolbars, since `reset` returns to that state."""
         self._first = self._window.saveState()
         self._window.restoreGeometry(QSettings().value("geometry", QByteArray()))  # type: ignore[arg-type]
         self._window.restoreState(QSettings().value("layout", QByteArray()))  # type: ignore[arg-type]
@@ -64,5 +64,5 @@ class DockLayout:
         if is_in_view and self.docks["Timeline"].height() < _TIMELINE_PIXELS:
             self._resize(Qt.Orientation.Vertical, Timeline=_TIMELINE_PIXELS)
 
-    def _resize(self, way: Qt.Orientation, **pixels: int) -> None:
-        self._window.resizeDocks([self.docks[title] for title in pixels], list(pixels.values()), way)
+    def _resize(self, orientation: Qt.Orientation, **pixels: int) -> None:
+        self._window.resizeDocks([self.docks[title] for title in pixels], list(pixels.values()), orientation)

@@ -1,4 +1,4 @@
-"""The editor's drop-down list."""
+"""A combo box with the theme's arrow, which ignores the mouse wheel."""
 
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox

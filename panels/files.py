@@ -1,4 +1,4 @@
-"""The File menu's work: opening, saving and exporting, and asking before anything is lost."""
+"""Opens, saves and exports scenes, and asks the user before unsaved changes are lost."""
 
 import re
 from collections.abc import Callable
@@ -105,7 +105,7 @@ class FileCommands:
         self._export(self._exports[self._session.workspace])
 
     def close_tab(self, workspace: Workspace) -> bool:
-        """The last gives way to a new scene."""
+        """Closes a scene's tab and returns whether it did. The last tab is replaced by a new scene."""
         if not self._may_discard(workspace):
             return False
         if len(self._session.workspaces) == 1:
@@ -157,12 +157,12 @@ class FileCommands:
 
     def _drop_clean_twin(self) -> None:
         path = self._session.workspace.document.path
-        for twin in [it for it in self._session.workspaces if path and it.document.path == path]:
-            if not twin.document.is_modified:
-                self._session.close_tab(twin)
+        for duplicate in [it for it in self._session.workspaces if path and it.document.path == path]:
+            if not duplicate.document.is_modified:
+                self._session.close_tab(duplicate)
 
     def _may_discard(self, workspace: Workspace) -> bool:
-        """Asks about unsaved changes, and saves them if told to."""
+        """Offers to save any unsaved changes, and returns whether the scene may now be closed."""
         self._session.settle()
         if not workspace.document.is_modified:
             return True
@@ -210,13 +210,13 @@ class FileCommands:
                 return
         try:
             load = partial(Workspace.open, document.file.path, session.assets)
-            if not (fresh := patiently(self._window, f"Reloading {document.name}…", load, Workspace.close)):
+            if not (reloaded := patiently(self._window, f"Reloading {document.name}…", load, Workspace.close)):
                 return
         except SceneError as error:
             session.said.emit(f"{document.name} has changed on disk, and was not reloaded.\n{error}", True)
             return
-        memory.restore_view(fresh, memory.view_of(workspace))
-        session.show(fresh, in_place_of=workspace)
+        memory.restore_view(reloaded, memory.view_of(workspace))
+        session.show(reloaded, in_place_of=workspace)
         session.said.emit(f"Reloaded {document.path}, which had changed on disk", False)
 
     def _try(self, failure: str, work: Callable[[], object]) -> bool:

@@ -1,4 +1,4 @@
-"""The undo history. A click goes back or forward to that step."""
+"""The undo history dock. A click on a step undoes or redoes up to that step."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -20,7 +20,7 @@ class HistoryPanel(QUndoView):
         self._follow()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._session.workspace.document.cancel_gesture()  # the history must not move under it
+        self._session.workspace.document.cancel_gesture()  # the history must not change during a gesture
         super().mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

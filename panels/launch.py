@@ -1,4 +1,4 @@
-"""Starting the editor."""
+"""Starts the editor and opens its main window."""
 
 import sys
 from functools import partial
@@ -25,7 +25,7 @@ _WARM_UP_MILLISECONDS = 500
 
 
 def edit(path: Path | None) -> int:
-    """Raises SceneError if the file can't be read, or there is no display."""
+    """Runs the editor and returns its exit code. Raises SceneError if the file can't be read or there is no display."""
     window = open_window(path)
     sys.excepthook = FaultReporter(window)
     QTimer.singleShot(0, window.files.offer_recovery)
@@ -37,7 +37,7 @@ def open_window(path: Path | None) -> EditorWindow:
     try:
         application = start_application()
     except SceneError as error:
-        if QApplication.instance():  # one that was started from a desktop has no terminal
+        if QApplication.instance():  # an editor started from the desktop has no terminal to print to
             tell_failure(None, error.cause)
         raise
     apply_theme(application)
@@ -55,7 +55,7 @@ def open_window(path: Path | None) -> EditorWindow:
 
 
 def _warm_up(window: EditorWindow) -> None:
-    """What the first Play would otherwise wait for."""
+    """Does slow one-time setup early, so that the first Play does not wait for it."""
     gamepads().subscribe(window)  # SDL loads the system's device libraries the first time
     gamepads().unsubscribe(window)
-    Workspace.new(window.session.workspace.tree.dimension).close()  # which leaves an idle physics client
+    Workspace.new(window.session.workspace.tree.dimension).close()  # this leaves an idle physics client to reuse

@@ -23,7 +23,7 @@ class LogPanel(QPlainTextEdit):
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
     def event(self, event: QEvent) -> bool:
-        """Here Copy is of the text, and not of the selected nodes."""
+        """Makes the Copy shortcut copy the log's text instead of the selected nodes."""
         is_copy = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)
         if is_copy and event.type() == QEvent.Type.ShortcutOverride:
             event.accept()
@@ -32,7 +32,7 @@ class LogPanel(QPlainTextEdit):
 
 
 class GameWarnings(logging.Handler):
-    """Passes on what a running game logs, until it is closed."""
+    """Forwards a running game's log messages to a callback until it is closed."""
 
     def __init__(self, say: Callable[[str], None]) -> None:
         super().__init__()

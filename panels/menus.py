@@ -1,4 +1,4 @@
-"""Which commands go in which menu."""
+"""Builds the menu bar and the context menu for nodes."""
 
 from __future__ import annotations
 
@@ -47,8 +47,8 @@ def fill_menu_bar(window: EditorWindow) -> None:
     tools = bar.addMenu("&Tools")
     fill(tools, "select move rotate scale - block vertex ruler reach - local_space snap -")
     brushes = (it for it in window.session.tools.values() if isinstance(it, Brush))
-    for kind, alike in itertools.groupby(brushes, lambda it: it.works_on):
-        fill(tools.addMenu(f"{kind.__name__} Brushes"), " ".join(map(command_name, alike)))
+    for kind, group in itertools.groupby(brushes, lambda it: it.works_on):
+        fill(tools.addMenu(f"{kind.__name__} Brushes"), " ".join(map(command_name, group)))
     view = bar.addMenu("&View")
     fill(view, "frame - " + " ".join(f"view_{side}" for side in SIDES))
     fill(view, "orthographic - look_through align_camera - grid metre_grid fog rulers last_run hud")
@@ -67,16 +67,16 @@ def fill_menu_bar(window: EditorWindow) -> None:
     fill(bar.addMenu("&Help"), "palette shortcuts welcome")
 
 
-def pop_up_node_menu(window: EditorWindow, under: list[Node], place: QPoint) -> None:
-    """It starts with `under`, to choose among things that hide each other. What does not apply is left out."""
+def pop_up_node_menu(window: EditorWindow, under_cursor: list[Node], position: QPoint) -> None:
+    """Shows the applicable commands, after a list of the nodes under the cursor for picking a hidden one."""
     menu, workspace = QMenu(window), window.session.workspace
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    for node in under[:_MOST_LISTED]:
-        name = f"{node.parent.name} / {node.name}" if node.parent in under and node.parent else node.name
-        picture = icon("mdi6.lock", "warning") if workspace.is_locked(node) else node_icon(node)
-        menu.addAction(picture, plain_menu_text(name), partial(workspace.selection.set, [node]))
+    for node in under_cursor[:_MOST_LISTED]:
+        name = f"{node.parent.name} / {node.name}" if node.parent in under_cursor and node.parent else node.name
+        item_icon = icon("mdi6.lock", "warning") if workspace.is_locked(node) else node_icon(node)
+        menu.addAction(item_icon, plain_menu_text(name), partial(workspace.selection.set, [node]))
     menu.addSeparator()
-    if under:
+    if under_cursor:
         window.commands.fill(menu, "play_here")
     menu.addMenu(window.add_menu)
     for names in (
@@ -85,12 +85,13 @@ def pop_up_node_menu(window: EditorWindow, under: list[Node], place: QPoint) -> 
         _PREFABS,
         "connect fit make_solid frame",
     ):
-        window.commands.fill(menu, " ".join(["-", *(it for it in names.split() if window.commands[it].isEnabled())]))
+        enabled = [it for it in names.split() if window.commands[it].isEnabled()]
+        window.commands.fill(menu, " ".join(["-", *enabled]))
     if window.commands["to_Area"].isEnabled():
         _add_conversions(window, menu)
     if len(workspace.selection.keys) > 1:
         _add_alignment(window, menu)
-    menu.popup(place)
+    menu.popup(position)
 
 
 def _add_conversions(window: EditorWindow, menu: QMenu) -> None:

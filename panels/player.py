@@ -1,4 +1,4 @@
-"""The play controls: runs the session's game in the game view, and reports how it goes."""
+"""Starts, pauses, steps and rewinds the session's game in the game view, and reports its status."""
 
 import traceback
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ class Player(QObject):
         self._view = view
         self.speed = 1.0
         self._files: PlayerFiles | None = None
-        self._saves = True  # somebody's tape must not write over the player's own saves
+        self._saves = True  # False during a replay, which must not overwrite the player's saves
         view.pad_plugged.connect(self._report_pad)
         session.play_changed.connect(self._follow_session)
         session.options_changed.connect(self._follow_options)
@@ -47,7 +47,7 @@ class Player(QObject):
 
     @property
     def files(self) -> PlayerFiles:
-        """Those of the scene in front."""
+        """The saved games and settings of the current scene's player."""
         if self._files:
             return self._files
         files = PlayerFiles(self._session.workspace.document.file.path)
@@ -55,7 +55,7 @@ class Player(QObject):
         return files
 
     def play(self, setup: Sequence[Edit] = ()) -> None:
-        """Resumes a paused game, and starts a running one again."""
+        """Resumes a paused game, or else starts the game from the beginning."""
         if self.paused:
             self.toggle_pause()
         else:
@@ -69,9 +69,9 @@ class Player(QObject):
         self._start(tape, saves=False)
 
     def toggle_pause(self) -> None:
-        """From a past step, the game goes on from there."""
+        """Pauses or resumes the game. While a past step is shown, the game resumes from that step."""
         if self._session.play and self._session.play.ghost:
-            self.rewind(then_runs=True)
+            self.rewind(resume=True)
         elif loop := self._view.loop:
             self._view.setFocus()
             loop.set_paused(not loop.paused)
@@ -100,20 +100,20 @@ class Player(QObject):
                 self._session.toggle_layer(Layer.CONTACTS)
             self._session.show_step(step)
 
-    def rewind(self, then_runs: bool = False) -> None:
-        """Makes the step in view the latest. If that is cancelled, nothing has changed."""
+    def rewind(self, resume: bool = False) -> None:
+        """Replays the run up to the step in view, and continues from there. Cancelling it changes nothing."""
         assert self._session.play
         try:
-            fresh = self._session.play.again()
+            replayed = self._session.play.again()
         except (SceneError, GameError) as error:
             self._session.said.emit(f"The run can't be replayed. {error}", True)
             return
-        if not self._catch_up(fresh):
-            fresh.discard()
+        if not self._catch_up(replayed):
+            replayed.discard()
             return
-        self._session.go_on_with(fresh)
+        self._session.go_on_with(replayed)
         if self._view.loop:
-            self._view.loop.set_paused(not then_runs)
+            self._view.loop.set_paused(not resume)
 
     def _catch_up(self, play: PlaySession) -> bool:
         steps = play.game.start.steps
@@ -131,9 +131,11 @@ class Player(QObject):
         return not play.is_replaying
 
     def _start(self, tape: Tape, saves: bool) -> None:
-        session, self._saves = self._session, saves
+        session = self._session
+        self._saves = saves
         try:
-            if not (play := patiently(self._view, "Starting the game…", session.prepare(tape), PlaySession.discard)):
+            play = patiently(self._view, "Starting the game…", session.prepare(tape), PlaySession.discard)
+            if not play:
                 return
             session.go_on_with(play)
         except SceneError as error:
@@ -144,7 +146,7 @@ class Player(QObject):
             self._report_failure(error)
         else:
             unsaved = ", ".join(path.name for path in unsaved_prefabs(session.workspace, session.workspaces))
-            changes = f", with the unsaved changes to {unsaved}" * bool(unsaved)
+            changes = f", with the unsaved changes to {unsaved}" if unsaved else ""
             session.said.emit(f"Playing {session.workspace.document.name}{changes}", False)
 
     def _follow_session(self) -> None:
@@ -182,13 +184,13 @@ class Player(QObject):
             loop.set_paused(True)
             self._session.said.emit("The tape has ended. F7 goes on from here, in your hands.", False)
 
-    def _report_pad(self, name: str, came: bool) -> None:
-        self._session.said.emit(f"Gamepad {'connected' if came else 'disconnected'}: {name}", False)
+    def _report_pad(self, name: str, is_connected: bool) -> None:
+        self._session.said.emit(f"Gamepad {'connected' if is_connected else 'disconnected'}: {name}", False)
 
     def _report_failure(self, error: GameError) -> None:
         cause: BaseException = error
         while cause.__cause__:
             cause = cause.__cause__
-        place = traceback.extract_tb(cause.__traceback__)[-1]
-        ours = "" if script_line(error) else f"\n    at {place.filename}, line {place.lineno}"
-        self._session.said.emit(f"The game failed. {error}{ours}", True)
+        frame = traceback.extract_tb(cause.__traceback__)[-1]
+        location = "" if script_line(error) else f"\n    at {frame.filename}, line {frame.lineno}"
+        self._session.said.emit(f"The game failed. {error}{location}", True)

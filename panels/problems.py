@@ -1,4 +1,4 @@
-"""The problems panel."""
+"""The problems dock, which lists the scene's errors and warnings with their quick fixes."""
 
 from functools import partial
 
@@ -20,9 +20,9 @@ _MOST_ROWS = 500
 
 
 class ProblemsPanel(QTreeWidget):
-    """A click selects the problem's node, and one on its quick fix applies that."""
+    """A click on a problem selects its node, and a click on its quick fix applies the fix."""
 
-    edit_asked = Signal(object)  # something to call, which may be refused
+    edit_asked = Signal(object)  # a callable that makes the edit, and may raise Refused
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -60,7 +60,7 @@ class ProblemsPanel(QTreeWidget):
                 item.setText(FIX_COLUMN, rule.fix_label if rule else "Relink…")
                 item.setIcon(FIX_COLUMN, icon("mdi6.auto-fix", "accent"))
                 item.setForeground(FIX_COLUMN, QColor(COLORS["accent"]))
-                item.setToolTip(FIX_COLUMN, "Click to fix it. Right-click to fix all like it." * bool(rule))
+                item.setToolTip(FIX_COLUMN, "Click to fix it. Right-click to fix all like it." if rule else "")
         if more := len(self._session.findings) - len(self._findings):
             QTreeWidgetItem(self, ["", f"{more} more. diorama check lists them all."]).setDisabled(True)
         elif not self._findings:
@@ -72,11 +72,12 @@ class ProblemsPanel(QTreeWidget):
     def _click(self, item: QTreeWidgetItem, column: int) -> None:
         row, workspace = self.indexOfTopLevelItem(item), self._session.workspace
         if 0 <= row < len(self._findings):
-            finding, fixes = self._findings[row], column == FIX_COLUMN and item.text(FIX_COLUMN)
+            finding = self._findings[row]
+            clicked_fix = column == FIX_COLUMN and item.text(FIX_COLUMN)
             workspace.selection.set([finding.node] if finding.node and finding.node in workspace.tree else [])
-            if fixes and _broken_link(finding):
+            if clicked_fix and _broken_link(finding):
                 self._relink(finding)
-            elif fixes:
+            elif clicked_fix:
                 self._fix([finding])
 
     def _fix(self, findings: list[Finding]) -> None:
@@ -99,7 +100,10 @@ class ProblemsPanel(QTreeWidget):
 
     def _pop_up_fixes(self, point: QPoint) -> None:
         item = self.itemAt(point)
-        if item is None or not (label := item.text(FIX_COLUMN)) or label.endswith("…"):
+        if item is None:
+            return
+        label = item.text(FIX_COLUMN)
+        if not label or label.endswith("…"):
             return
         finding, menu = self._findings[self.indexOfTopLevelItem(item)], QMenu(self)
         alike = [it for it in self._session.findings if it.fault.code == finding.fault.code]

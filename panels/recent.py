@@ -1,4 +1,4 @@
-"""The files that were last open."""
+"""The list of recently opened files, stored in the user's settings."""
 
 from pathlib import Path
 
@@ -14,4 +14,5 @@ def recent_files() -> list[Path]:
 
 def note_recent(path: Path | None) -> None:
     if path:
-        QSettings().setValue(_RECENT, list(map(str, dict.fromkeys([path, *recent_files()])))[:_MOST_RECENT])
+        unique = dict.fromkeys([path, *recent_files()])
+        QSettings().setValue(_RECENT, [str(it) for it in unique][:_MOST_RECENT])

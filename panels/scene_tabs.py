@@ -1,4 +1,4 @@
-"""A tab for each open scene."""
+"""The tab bar, with a tab for each open scene."""
 
 from collections import Counter
 from functools import partial
@@ -46,7 +46,7 @@ class SceneTabs(QTabBar):
             for index, workspace in enumerate(workspaces):
                 document, dimension = workspace.document, workspace.tree.dimension
                 folder = f" ({document.path.parent.name})" if document.path and names[document.name] > 1 else ""
-                text = document.name.removesuffix(SUFFIX) + folder + " •" * document.is_modified
+                text = document.name.removesuffix(SUFFIX) + folder + (" •" if document.is_modified else "")
                 self.setTabText(index, plain_menu_text(text))
                 self.setTabIcon(
                     index, icon("mdi6.cube-outline" if dimension == 3 else "mdi6.square-outline", f"{dimension}d")

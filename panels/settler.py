@@ -1,4 +1,4 @@
-"""Runs a settling against the clock."""
+"""Runs the Settle simulation in real time, on a timer."""
 
 import time
 
@@ -23,13 +23,14 @@ class Settler(QObject):
         self._timer.timeout.connect(self._advance)
 
     def toggle(self) -> None:
-        """Starts on the selection, or keeps the poses as they are now. Raises Refused."""
+        """Starts settling the selection, or stops a running simulation and keeps its poses. Raises Refused."""
         if self.settling:
             self.settling.keep()
             self.close()
             return
         workspace = self._session.workspace
-        self.settling, self._last = Settling(workspace, workspace.selection.nodes), time.perf_counter()
+        self.settling = Settling(workspace, workspace.selection.nodes)
+        self._last = time.perf_counter()
         self._timer.start()
         self.changed.emit()
 
@@ -42,7 +43,9 @@ class Settler(QObject):
 
     def _advance(self) -> None:
         assert self.settling
-        elapsed, self._last = time.perf_counter() - self._last, time.perf_counter()
+        now = time.perf_counter()
+        elapsed = now - self._last
+        self._last = now
         self.settling.advance(min(max(round(elapsed / Game.dt), 1), _MOST_STEPS_A_FRAME))
         if not self.settling.is_running:
             self.close()

@@ -67,7 +67,7 @@ def icon(name: str, color: str = "text") -> QIcon:
 
 @cache
 def swatch(color: tuple[float, float, float], filled: bool) -> QIcon:
-    """It is painted with every frame of the viewport, so it is drawn from the font only once."""
+    """Returns a square of colour. It is cached, since it is painted with every frame of the viewport."""
     name = "mdi6.square" if filled else "mdi6.square-outline"
     return QIcon(qtawesome.icon(name, color=QColor.fromRgbF(*color), scale_factor=1.3).pixmap(22, 22))
 
@@ -80,9 +80,10 @@ def blank_icon() -> QIcon:
 
 
 def node_icon(node: Node | type[Node]) -> QIcon:
-    """Coloured by dimension, as in Godot."""
-    color = "dim" if isinstance(node, Unknown) else f"{node.dimension}d" if node.dimension else "text"
-    return icon(node.icon, color)
+    """Returns a node's icon, coloured by its dimension as in Godot."""
+    if isinstance(node, Unknown):
+        return icon(node.icon, "dim")
+    return icon(node.icon, f"{node.dimension}d" if node.dimension else "text")
 
 
 def icon_coverage(name: str, side: int) -> Array:
@@ -95,7 +96,7 @@ def axis_color(axis: int) -> QColor:
 
 
 def plain_tip(text: str) -> str:
-    """A tooltip that shows the text as it is. Qt would otherwise guess whether it is HTML."""
+    """Returns a tooltip that shows `text` literally. Qt would otherwise guess whether it is HTML."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
 
 

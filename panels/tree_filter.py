@@ -1,4 +1,4 @@
-"""A field that narrows a view of the scene's tree."""
+"""The search field that filters a view of the scene tree."""
 
 from PySide6.QtWidgets import QTreeView
 
@@ -8,7 +8,7 @@ from runtime.nodes.node import Node
 
 
 class TreeFilter(SearchField):
-    """Matches stay in view with their ancestors."""
+    """Hides every node except the matches and their ancestors."""
 
     def __init__(self, view: QTreeView) -> None:
         super().__init__("Filter: name, t:type, g:group", view)

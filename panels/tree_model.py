@@ -1,4 +1,4 @@
-"""A scene tree as a Qt item model."""
+"""The Qt item model of a scene tree."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -28,15 +28,15 @@ _RENAMABLE = _OWN | _Flag.ItemIsEditable
 
 
 class TreeModel(QAbstractItemModel, TreeObserver):
-    """It changes nothing itself: it asks, and follows the tree.
+    """Mirrors a scene tree. It never edits the tree itself, and requests edits through signals.
 
-    For each row that comes, goes or moves, Qt asks about every selected one. So in a large edit the model goes blank,
-    and fills again before the next paint.
+    For each row that is added, removed or moved, Qt queries every selected row. So during a large edit the model is
+    suspended: it reports no rows, and is filled again before the next paint.
     """
 
     refilled = Signal()
     rename_asked = Signal(object, str)
-    move_asked = Signal(list, object, object)  # nodes, their new parent, and the child to go before
+    move_asked = Signal(list, object, object)  # the nodes, their new parent, and the child to insert them before
 
     def __init__(self, scene: SceneAccess) -> None:
         super().__init__()
@@ -69,7 +69,8 @@ class TreeModel(QAbstractItemModel, TreeObserver):
     def index_of(self, node: Node | None, column: int = NAME) -> QModelIndex:
         if node is None or self.is_blank:
             return _TOP
-        siblings, row = node.parent.children if node.parent else [node], self._rows.get(node, 0)
+        siblings = node.parent.children if node.parent else [node]
+        row = self._rows.get(node, 0)
         if row >= len(siblings) or siblings[row] is not node:
             self._rows.update((sibling, number) for number, sibling in enumerate(siblings))
             row = self._rows[node]
@@ -86,17 +87,17 @@ class TreeModel(QAbstractItemModel, TreeObserver):
 
     def index(self, row: int, column: int, parent: Index = _TOP) -> QModelIndex:
         siblings = parent.internalPointer().children if parent.isValid() else self._tops
-        return (
-            self.createIndex(row, column, siblings[row])
-            if 0 <= row < len(siblings) and 0 <= column <= VISIBLE
-            else _TOP
-        )
+        if 0 <= row < len(siblings) and 0 <= column <= VISIBLE:
+            return self.createIndex(row, column, siblings[row])
+        return _TOP
 
     def parent(self, index: Index) -> QModelIndex:  # type: ignore[override]
         return self.index_of(self.node(index).parent) if index.isValid() else _TOP
 
     def rowCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.column() > 0 else len(parent.internalPointer().children if parent.isValid() else self._tops)
+        if parent.column() > 0:
+            return 0
+        return len(parent.internalPointer().children if parent.isValid() else self._tops)
 
     def columnCount(self, parent: Index = _TOP) -> int:
         return VISIBLE + 1
@@ -194,8 +195,9 @@ class TreeModel(QAbstractItemModel, TreeObserver):
     def about_to_move(self, top: Node, parent: Node, index: int) -> None:
         if self._tells_one_more():
             row = self.index_of(top).row()
-            gap = index + (parent is top.parent and index > row)  # Qt counts the rows as they are before the move
-            self.beginMoveRows(self.index_of(top.parent), row, row, self.index_of(parent), gap)
+            moves_down = parent is top.parent and index > row
+            destination = index + 1 if moves_down else index  # Qt counts the rows as they are before the move
+            self.beginMoveRows(self.index_of(top.parent), row, row, self.index_of(parent), destination)
 
     def moved(self, top: Node, old_parent: Node) -> None:
         if not self.is_blank:
@@ -206,10 +208,10 @@ class TreeModel(QAbstractItemModel, TreeObserver):
             self.reread(node)
 
     def reread(self, node: Node) -> None:
-        """Most edits leave its row as it is, and a drag makes many."""
-        look = (node.name, node.values.get("visible"), len(node.patches), node.is_template)
-        if self._looks.get(node) != look:
-            self._looks[node] = look
+        """Repaints a node's row only if it would look different, since a drag makes many edits that don't show."""
+        state = (node.name, node.values.get("visible"), len(node.patches), node.is_template)
+        if self._looks.get(node) != state:
+            self._looks[node] = state
             self._repaint(node)
 
     def _repaint(self, node: Node) -> None:
@@ -217,7 +219,10 @@ class TreeModel(QAbstractItemModel, TreeObserver):
             self.dataChanged.emit(self.index_of(node), self.index_of(node, VISIBLE))
 
     def _tells_one_more(self) -> bool:
-        """A running game's rows are always told, or a steady stream of clones would reset the view each frame."""
+        """Counts a row change, and returns whether to announce it to Qt. Too many changes suspend the model.
+
+        A running game's model is never suspended, or a steady stream of clones would reset the view in each frame.
+        """
         self._told += 1
         self._edit_ends.request()
         if not (self.is_blank or self.is_read_only) and max(self._told, self.count_selected()) > _MOST_ROWS_TOLD:

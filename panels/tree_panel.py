@@ -1,4 +1,4 @@
-"""The scene tree panel. Its selection is the viewport's."""
+"""The scene tree dock, which shares its selection with the viewport."""
 
 import itertools
 from collections.abc import Callable, Iterable
@@ -22,7 +22,7 @@ _Select = QItemSelectionModel.SelectionFlag
 
 
 class TreePanel(QTreeView):
-    edit_asked = Signal(object)  # something to call, which may be refused
+    edit_asked = Signal(object)  # a callable that makes the edit, and may raise Refused
     open_asked = Signal(object)  # a prefab's path
 
     def __init__(self, session: Session) -> None:
@@ -87,7 +87,7 @@ class TreePanel(QTreeView):
         super().dragLeaveEvent(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """A file goes under the node that it is dropped on."""
+        """Places dropped files as children of the node that they are dropped on."""
         if files := dropped_files(event):
             self._target.hide()
             index = self.indexAt(event.position().toPoint())
@@ -107,7 +107,7 @@ class TreePanel(QTreeView):
             self._while_following(partial(self._session.workspace.selection.set, map(self.nodes.node, rows)))
 
     def rowsAboutToBeRemoved(self, parent: QModelIndex, start: int, end: int) -> None:  # type: ignore[override]
-        """Qt would select a neighbour."""
+        """Keeps the scene's selection as it is while Qt selects a neighbour of the removed row."""
         self._while_following(partial(super().rowsAboutToBeRemoved, parent, start, end))
 
     def _show_other_workspace(self) -> None:
@@ -115,7 +115,7 @@ class TreePanel(QTreeView):
         self.filter.clear()
 
     def _swap_scenes(self) -> None:
-        """The game's nodes have the document's keys, so the two fold, scroll and select alike."""
+        """Switches between the edited and the running scene. Their nodes share keys, so the view's state is kept."""
         scrolled = self.verticalScrollBar().value()
         self._show_scene()
         self.filter.apply()
@@ -150,7 +150,7 @@ class TreePanel(QTreeView):
         self._unfold(nodes[key] for key in self._session.workspace.unfolded if key in nodes)
 
     def _restore_view(self) -> None:
-        """A model that is reset forgets what was folded, filtered and selected."""
+        """Restores the expanded, filtered and selected rows, which Qt forgets when the model is reset."""
         self._lay_out()
         self.filter.apply()
         self._follow_selection()
@@ -169,11 +169,11 @@ class TreePanel(QTreeView):
         if indices:
             self.selectionModel().setCurrentIndex(indices[-1], _Select.NoUpdate)
             self.scrollTo(indices[-1])
-        else:  # or as rows are removed, Qt would pass it from one to the next, and lay the tree out for each
+        else:  # otherwise Qt moves the current index on as each row is removed, and lays the tree out every time
             self.selectionModel().clearCurrentIndex()
 
     def _while_following(self, change: Callable[[], object]) -> None:
-        """So that one side's change is not echoed back to it."""
+        """Runs `change` without copying the selection between the view and the scene, so that it is not echoed."""
         was_following, self._is_following = self._is_following, True
         try:
             change()
@@ -201,14 +201,17 @@ class TreePanel(QTreeView):
     def _note_folding(self, index: QModelIndex) -> None:
         if not self.filter.text():
             unfolded, key = self._session.workspace.unfolded, self.nodes.node(index).key
-            (unfolded.add if self.isExpanded(index) else unfolded.discard)(key)
+            if self.isExpanded(index):
+                unfolded.add(key)
+            else:
+                unfolded.discard(key)
 
     def _unfold(self, nodes: Iterable[Node]) -> None:
         for node in [it for it in nodes if it.key in self._session.workspace.unfolded]:
             self.expand(self.nodes.index_of(node))
 
     def _follow_filter(self, text: str) -> None:
-        """Without it, the tree is folded as it was."""
+        """Restores the rows that were expanded before, once the filter is cleared."""
         if not text:
             with QSignalBlocker(self):
                 self.collapseAll()
@@ -221,11 +224,15 @@ class TreePanel(QTreeView):
 
 
 def _in_runs(indices: list[QModelIndex]) -> QItemSelection:
-    """Neighbours share a range. Qt asks the model about every range for each row that it paints or inserts."""
-    rows, ordered = QItemSelection(), sorted(indices, key=lambda it: (id(it.internalPointer().parent), it.row()))
-    for _, run in itertools.groupby(
-        enumerate(ordered), lambda it: (it[1].internalPointer().parent, it[1].row() - it[0])
-    ):
+    """Merges adjacent rows into ranges, since Qt queries every range for each row that it paints or inserts."""
+
+    def run_key(entry: tuple[int, QModelIndex]) -> tuple[Node | None, int]:
+        position, index = entry
+        return index.internalPointer().parent, index.row() - position  # the same for all adjacent siblings
+
+    rows = QItemSelection()
+    ordered = sorted(indices, key=lambda it: (id(it.internalPointer().parent), it.row()))
+    for _, run in itertools.groupby(enumerate(ordered), run_key):
         members = [index for _, index in run]
         rows.select(members[0], members[-1])
     return rows

@@ -1,4 +1,4 @@
-"""What the editor shows when it has been given no scene."""
+"""The welcome page, which the editor shows when it starts without a scene."""
 
 from collections.abc import Callable
 from functools import partial
@@ -54,13 +54,13 @@ class Welcome(QScrollArea):
         self.setWidget(page)
 
     def _example(self, name: str) -> QToolButton:
-        picture = QPixmap()
-        picture.loadFromData((resources.ROOT / f"examples/{name}.png").read_bytes())
-        button = self._button(EXAMPLES[name], QIcon(picture), partial(self._files.open_example, name))
+        image = QPixmap()
+        image.loadFromData((resources.ROOT / f"examples/{name}.png").read_bytes())
+        button = self._button(EXAMPLES[name], QIcon(image), partial(self._files.open_example, name))
         return configured(button, iconSize=QSize(152, 95), toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
 
-    def _button(self, text: str, picture: QIcon, run: Callable[[], None]) -> QToolButton:
-        button = configured(text_button(), text=plain_menu_text(text), icon=picture, minimumHeight=32)
+    def _button(self, text: str, image: QIcon, run: Callable[[], None]) -> QToolButton:
+        button = configured(text_button(), text=plain_menu_text(text), icon=image, minimumHeight=32)
         button.clicked.connect(lambda: run())
         return button
 

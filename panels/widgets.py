@@ -1,4 +1,4 @@
-"""Small pieces that several panels use."""
+"""Small widgets and Qt helpers that several panels use."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -33,7 +33,7 @@ def configured(target: T, **properties: object) -> T:
 
 
 class BeforePaint(QObject):
-    """Runs once for any number of requests, ahead of the next paint. After it, the window would be composed twice."""
+    """Merges any number of requests into one call before the next paint, so that the window is composed only once."""
 
     _due = Signal()
 
@@ -58,7 +58,7 @@ class BeforePaint(QObject):
 
 
 class ElidedLabel(QLabel):
-    """Plain text that takes whatever width it is given."""
+    """A plain-text label that elides its text to fit the width that it is given."""
 
     def __init__(self, text: str = "") -> None:
         super().__init__(text, textFormat=Qt.TextFormat.PlainText)
@@ -72,7 +72,7 @@ class ElidedLabel(QLabel):
 
 
 class Check(QCheckBox):
-    """A check box in the theme's icons."""
+    """A check box that is drawn with the theme's icons."""
 
     def __init__(self, text: str, checked: bool = False) -> None:
         super().__init__(text)
@@ -81,14 +81,14 @@ class Check(QCheckBox):
         self.show_state(checked)
 
     def show_state(self, checked: bool | None) -> None:
-        """None is mixed."""
+        """Shows the box as checked, as unchecked, or for None as mixed."""
         self.setChecked(bool(checked))
         name = {True: "checkbox-marked", False: "checkbox-blank-outline", None: "minus-box"}[checked]
         self.setIcon(icon(f"mdi6.{name}", "accent" if checked else "dim"))
 
 
 class SearchField(QLineEdit):
-    """The up and down keys move through the list that it narrows, and Esc clears it."""
+    """A field that filters a list. The Up and Down keys move through the list, and Esc clears the field."""
 
     def __init__(self, prompt: str, results: QWidget) -> None:
         super().__init__(placeholderText=prompt)
@@ -110,7 +110,7 @@ class SearchField(QLineEdit):
 
 
 def restyle(widget: QWidget, **properties: bool) -> None:
-    """Sets properties that the style sheet selects by."""
+    """Sets properties that the style sheet's selectors use, and restyles the widget if any changed."""
     for name, value in properties.items():
         if bool(widget.property(name)) != value:
             widget.setProperty(name, value)
@@ -129,18 +129,19 @@ def icon_button(name: str, tip: str, run: Callable[[], object], side: int = 16) 
 
 
 def menu_button(name: str, tip: str, fill: Callable[[QMenu], None], button: QToolButton | None = None) -> QToolButton:
-    """Its menu is made afresh each time."""
+    """Returns a button with a pop-up menu, which `fill` builds anew at each click."""
 
     def pop_up() -> None:
-        fill(menu := QMenu(made.window()))
+        menu = QMenu(opener.window())
+        fill(menu)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.popup(made.mapToGlobal(made.rect().bottomLeft()))
+        menu.popup(opener.mapToGlobal(opener.rect().bottomLeft()))
 
-    made = configured(
+    opener = configured(
         button or QToolButton(), toolTip=tip, icon=icon(f"mdi6.{name}"), focusPolicy=Qt.FocusPolicy.NoFocus
     )
-    made.clicked.connect(pop_up)
-    return made
+    opener.clicked.connect(pop_up)
+    return opener
 
 
 def row_of(*widgets: QWidget, spacing: int = 2) -> QHBoxLayout:

@@ -1,4 +1,4 @@
-"""The editor's window: its panels, menus and toolbars, and how they hear of each other."""
+"""The editor's main window, which creates the panels, menus and toolbars and connects their signals."""
 
 from functools import partial
 from pathlib import Path
@@ -107,13 +107,13 @@ class EditorWindow(QMainWindow):
             self.stage.show_welcome()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        """A scene that is dropped anywhere but on the viewport or the tree opens."""
+        """Accepts scene files, which open when they are dropped anywhere but on the viewport or the tree."""
         files = dropped_files(event)
         event.setAccepted(bool(files) and all(map(is_scene, files)))
 
     def dropEvent(self, event: QDropEvent) -> None:
         for file in dropped_files(event):
-            QTimer.singleShot(0, self, partial(self.files.open_path, file))  # once the drag has let go
+            QTimer.singleShot(0, self, partial(self.files.open_path, file))  # after the drag has ended
 
     def reset_layout(self) -> None:
         self._layout.reset()
@@ -129,7 +129,7 @@ class EditorWindow(QMainWindow):
             self.timeline.set_in_view(False)
             self.session.close()
             self.files.disk.close()
-            for waiting in self.findChildren(BeforePaint):  # they would ask a physics world that is gone
+            for waiting in self.findChildren(BeforePaint):  # they would query a physics world that is closed
                 waiting.cancel()
             self.viewport.release()
             self.game_view.release()
@@ -160,7 +160,7 @@ class EditorWindow(QMainWindow):
         bar.addWidget(stretch())
         self.commands.fill(bar, "play pause step restart stop")
         bar.addWidget(stretch())
-        bar.addWidget(QWidget(minimumWidth=240))  # weighs against the left end, to centre the play controls
+        bar.addWidget(QWidget(minimumWidth=240))  # balances the buttons on the left, to centre Play
         self.stage.fill_bar(self.commands, self.player)
         for names in ("open_prefab make_local", "fit make_solid"):
             self.inspector.offer([self.commands[name] for name in names.split()])
@@ -189,8 +189,8 @@ class EditorWindow(QMainWindow):
         self.player.changed.connect(self.stage.refresh)
         self.player.refused.connect(lambda: self.bring_up("Problems"))
         self.inspector.dismissed.connect(self.stage.take_focus)
-        for asker in (self.tree, self.assets, self.problems, self.input):
-            asker.edit_asked.connect(self.commands.attempt)
+        for requester in (self.tree, self.assets, self.problems, self.input):
+            requester.edit_asked.connect(self.commands.attempt)
         for panel in (self.tree, self.assets):
             panel.open_asked.connect(self.files.open_path)
         self.docks["Timeline"].visibilityChanged.connect(self.timeline.set_in_view)
@@ -204,22 +204,26 @@ class EditorWindow(QMainWindow):
 
     def _refresh(self) -> None:
         session, document = self.session, self.session.workspace.document
-        name, folder = (
-            it.replace("[*]", "[*][*]") for it in (document.name, document.path.parent.name if document.path else "")
-        )
-        self.setWindowTitle(f"{name}[*]{f' ({folder})' if folder else ''} — Diorama")
+        folder = document.path.parent.name if document.path else ""
+        suffix = f" ({_escape_title(folder)})" if folder else ""
+        self.setWindowTitle(f"{_escape_title(document.name)}[*]{suffix} — Diorama")
         self.setWindowModified(document.is_modified)
         self.commands.refresh()
         self.commands["undo"].setText(f"&Undo {plain_menu_text(document.history.undoText())}".strip())
         self.commands["redo"].setText(f"&Redo {plain_menu_text(document.history.redoText())}".strip())
         self.add_menu.menuAction().setEnabled(session.play is None)
         self.docks["Problems"].setWindowTitle(f"Problems ({len(session.findings)})" if session.findings else "Problems")
-        hint = session.toolbox.tool.hint.replace(
-            "Ctrl snaps", "Ctrl stops snapping" if session.options.snaps else "Ctrl snaps"
-        )
-        self._hint.setText(_PLAYING if session.play else _SETTLING if self.settler.settling else hint)
-        is_steered = not session.play or self.game_view.is_inspected
-        self._navigation.setText(_NAVIGATION[session.scene.tree.dimension] if is_steered else "")
+        self._hint.setText(self._status_hint())
+        can_navigate = not session.play or self.game_view.is_inspected
+        self._navigation.setText(_NAVIGATION[session.scene.tree.dimension] if can_navigate else "")
+
+    def _status_hint(self) -> str:
+        if self.session.play:
+            return _PLAYING
+        if self.settler.settling:
+            return _SETTLING
+        hint = self.session.toolbox.tool.hint
+        return hint.replace("Ctrl snaps", "Ctrl stops snapping") if self.session.options.snaps else hint
 
     def _say(self, text: str, color: str) -> None:
         self.log.add(text, color)
@@ -232,10 +236,16 @@ class EditorWindow(QMainWindow):
         if not self.session.play:
             self.commands.attempt(partial(self.viewport.place, files))
 
-    def _pop_up_viewport_menu(self, under: list[Node], place: QPoint) -> None:
-        """It is about the selection if that is under the cursor, and otherwise about what a click would select."""
+    def _pop_up_viewport_menu(self, under_cursor: list[Node], position: QPoint) -> None:
+        """Shows the context menu for the selection if it is under the cursor, or else for what a click selects."""
         workspace = self.session.workspace
-        free, selected = [node for node in under if not workspace.is_locked(node)], set(workspace.selection.nodes)
-        if free and not any(selected.intersection(node.lineage()) for node in free):
-            workspace.selection.set(free[:1])
-        pop_up_node_menu(self, under, place)
+        unlocked = [node for node in under_cursor if not workspace.is_locked(node)]
+        selected = set(workspace.selection.nodes)
+        if unlocked and not any(selected.intersection(node.lineage()) for node in unlocked):
+            workspace.selection.set(unlocked[:1])
+        pop_up_node_menu(self, under_cursor, position)
+
+
+def _escape_title(text: str) -> str:
+    """Escapes Qt's placeholder for the mark of a modified window."""
+    return text.replace("[*]", "[*][*]")

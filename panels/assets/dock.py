@@ -1,4 +1,4 @@
-"""The files in the scene's folder, to be dragged into the scene."""
+"""The asset dock, which lists the files in a folder so that they can be dragged into the scene."""
 
 import re
 from collections import Counter
@@ -47,15 +47,17 @@ class _Files(QFileSystemModel):
             return self.thumbnails.of(file)
         uses = self.uses[file.resolve()]
         if role == _Role.ToolTipRole:
-            return plain_tip(f"{file.name}\nUsed by {uses} node{'s' * (uses != 1)} in this scene")
-        return re.sub(r"\.scene$", " scene", file.stem) + f" ×{uses}" * bool(uses)
+            noun = "node" if uses == 1 else "nodes"
+            return plain_tip(f"{file.name}\nUsed by {uses} {noun} in this scene")
+        name = re.sub(r"\.scene$", " scene", file.stem)
+        return f"{name} ×{uses}" if uses else name
 
 
 class _Shelf(QListView):
     when_empty = ""
 
     def startDrag(self, actions: Qt.DropAction) -> None:
-        """With no picture, which would hide where the thing lands."""
+        """Starts a drag without a drag image, which would hide where the asset lands."""
         drag = QDrag(self)
         drag.setMimeData(self.model().mimeData(self.selectedIndexes()))
         drag.exec(Qt.DropAction.CopyAction)
@@ -72,7 +74,7 @@ class _Shelf(QListView):
 class AssetDock(QWidget):
     open_asked = Signal(object)  # a scene's path
     place_asked = Signal(list)
-    edit_asked = Signal(object)  # something to call, which may be refused
+    edit_asked = Signal(object)  # a callable that makes the edit, and may raise Refused
 
     def __init__(self, session: Session) -> None:
         super().__init__(objectName="panel")  # type: ignore[call-arg]
@@ -119,11 +121,11 @@ class AssetDock(QWidget):
         self.folder = folder
         if self._home and folder.is_relative_to(self._home):
             self._visited[self._home] = folder
+            label = str(folder.relative_to(self._home.parent))
+        else:
+            label = folder.name or str(folder)
         self.view.setRootIndex(self.files.setRootPath(str(folder)))
-        is_inside = self._home is not None and folder.is_relative_to(self._home)
-        self._place.setText(
-            str(folder.relative_to(self._home.parent)) if self._home and is_inside else folder.name or str(folder)
-        )
+        self._place.setText(label)
         self._place.setToolTip(plain_tip(str(folder)))
         self.search.clear()
 
@@ -131,17 +133,18 @@ class AssetDock(QWidget):
         self._count_uses()
 
     def _follow_scene(self) -> None:
-        """Each scene's folder shows where it was left. A folder outside it, such as a kit of art, stays on show."""
+        """Shows the folder last visited in the current scene's folder, unless an outside folder is being shown."""
         path = self._session.workspace.document.path
         if self._home is None or (path and path.parent != self._home):
-            has_strayed = self._home is not None and not self.folder.is_relative_to(self._home)
+            is_outside = self._home is not None and not self.folder.is_relative_to(self._home)
             self._home = self._session.workspace.document.file.folder
-            self.show_folder(self.folder if has_strayed else self._visited.get(self._home, self._home))
+            self.show_folder(self.folder if is_outside else self._visited.get(self._home, self._home))
 
     def _filter(self) -> None:
         wanted = re.sub(r"[*?\[\] ]", "*", self.search.text())
         dimension = self._session.workspace.tree.dimension
-        suffixes, kinds = placeable_suffixes(dimension), "glTF, GLB and OBJ models" if dimension == 3 else "Images"
+        suffixes = placeable_suffixes(dimension)
+        kinds = "glTF, GLB and OBJ models" if dimension == 3 else "Images"
         self.view.when_empty = f"{kinds} and scenes in this folder show here. Drag one into the viewport."
         self.files.setNameFilters([f"*{wanted}*{suffix}" for suffix in suffixes])
 
@@ -177,8 +180,8 @@ class AssetDock(QWidget):
             if users := file_links(nodes, file):
                 swap = partial(assign, workspace, list(users), next(iter(users.values())), file)
                 menu.addAction("Swap the Selection's File for It", partial(self.edit_asked.emit, swap))
-            wear = menu.addAction(
+            replace_visual_action = menu.addAction(
                 "Dress the Selected Body in It", partial(self.edit_asked.emit, partial(dress, workspace, nodes, file))
             )
-            wear.setEnabled(bool(dressable(workspace, nodes)))
+            replace_visual_action.setEnabled(bool(dressable(workspace, nodes)))
         menu.popup(self.view.viewport().mapToGlobal(point))

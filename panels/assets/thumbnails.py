@@ -1,4 +1,4 @@
-"""Small pictures of models, images and scenes, made one at a time while the editor has nothing else to do."""
+"""Renders thumbnails of models, images and scenes, one at a time while the editor is idle."""
 
 from contextlib import closing
 from pathlib import Path
@@ -47,14 +47,14 @@ class Thumbnails(QObject):
         return self._timer.isActive()
 
     def of(self, file: Path) -> QIcon:
-        """A plain icon, until `made` says that there is better. What was last asked for is made first."""
-        stamp, held = stamp_of(file), self._icons.get(file)
-        if held is None or held[0] != stamp:
-            plain = icon("mdi6.movie-open-outline" if is_scene(file) else "mdi6.file-outline", "off")
-            held = self._icons[file] = (stamp, held[1] if held else plain)
+        """Returns a file's thumbnail, or a placeholder until `thumbnail_ready`. The newest request is served first."""
+        stamp, cached = stamp_of(file), self._icons.get(file)
+        if cached is None or cached[0] != stamp:
+            placeholder = icon("mdi6.movie-open-outline" if is_scene(file) else "mdi6.file-outline", "off")
+            cached = self._icons[file] = (stamp, cached[1] if cached else placeholder)
             self._wanted.append(file)
             self._timer.start()
-        return held[1]
+        return cached[1]
 
     def close(self) -> None:
         self._timer.stop()
@@ -65,7 +65,8 @@ class Thumbnails(QObject):
         if self._session.assets.is_busy or self._session.play:
             return
         if self._loading:
-            (file, tree), self._loading = self._loading, None
+            file, tree = self._loading
+            self._loading = None
             self._finish(file, self._draw(tree) if is_scene(file) or tree.root.has_real_size else None)
         elif self._wanted:
             self._begin(self._wanted.pop())
@@ -82,12 +83,12 @@ class Thumbnails(QObject):
         except SceneError:
             self._finish(file, None)
         else:
-            DrawList(tree, editing=True)  # which asks for its assets
+            DrawList(tree, editing=True)  # building it starts loading the scene's assets
             self._loading = (file, tree)
 
     def _finish(self, file: Path, image: QImage | None) -> None:
-        made = QIcon(QPixmap.fromImage(image)) if image else icon("mdi6.file-alert-outline", "warning")
-        self._icons[file] = (self._icons[file][0], made)
+        thumbnail = QIcon(QPixmap.fromImage(image)) if image else icon("mdi6.file-alert-outline", "warning")
+        self._icons[file] = (self._icons[file][0], thumbnail)
         self.made.emit()
 
     def _draw(self, tree: SceneTree) -> QImage:

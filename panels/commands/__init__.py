@@ -1,1 +1,1 @@
-"""Every command of the editor, by name. Menus, toolbars, shortcuts and the palette are made from these."""
+"""The editor's named commands, and the menus and Qt actions that are built from them."""

@@ -1,4 +1,4 @@
-"""What a command is, and the conditions that commands share."""
+"""The `Command` record, and the base class that holds the conditions that groups of commands share."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ Test = Callable[[], object]
 
 
 class Command(NamedTuple):
-    """`keys` lists shortcuts with "; " between them."""
+    """A command for menus, toolbars and the command palette. `keys` lists its shortcuts, separated by "; "."""
 
     text: str
     icon: str

@@ -27,7 +27,8 @@ class NodeCommands(Family):
         return self._edits() | self._arranging() | self._prefabs()
 
     def _edits(self) -> Commands:
-        window, session, on, movable = self._window, self._session, self._on_selection, self._movable
+        window, session = self._window, self._session
+        on_selection, movable = self._on_selection, self._movable
 
         def copy() -> None:
             QApplication.clipboard().setText(clipboard.copy_text(self._nodes))
@@ -37,7 +38,8 @@ class NodeCommands(Family):
             structure.delete(session.workspace, self._nodes, "Cut")
 
         def paste(as_child: bool) -> None:
-            workspace, node = session.workspace, session.workspace.selection.primary or session.workspace.tree.root
+            workspace = session.workspace
+            node = workspace.selection.primary or workspace.tree.root
             parent = node if as_child else clipboard.parent_beside(node)
             clipboard.paste(workspace, QApplication.clipboard().text(), parent, keep_world_pose=not as_child)
 
@@ -67,15 +69,15 @@ class NodeCommands(Family):
             "paste_inside": Command("Paste as C&hild", "", "Ctrl+Shift+V", partial(paste, True), self._owning),
             "connect": Command("C&onnect a Signal…", "connection", "Ctrl+K", connect, self._editing),
             "rename": Command("Re&name", "form-textbox", "F2", window.rename_selected, self._owning),
-            "duplicate": Command("Dup&licate", "content-duplicate", "Ctrl+D", on(copying.duplicate), movable),
-            "delete": Command("&Delete", "delete-outline", "Del", on(structure.delete), self._selecting),
+            "duplicate": Command("Dup&licate", "content-duplicate", "Ctrl+D", on_selection(copying.duplicate), movable),
+            "delete": Command("&Delete", "delete-outline", "Del", on_selection(structure.delete), self._selecting),
             "filter": Command("F&ind in the Tree", "magnify", "Ctrl+F", window.find_in_tree),
             "settings": Command("Scene &Settings", "cog-outline", "", lambda: session.workspace.selection.set([])),
         }
 
     def _arranging(self) -> Commands:
-        session, on, some = self._session, self._on_selection, self._applies
-
+        on_selection, enabled_if = self._on_selection, self._applies
+        session = self._session
         settler = self._window.settler
 
         def repeat() -> None:
@@ -85,7 +87,7 @@ class NodeCommands(Family):
 
         def settle() -> None:
             settler.toggle()
-            self._window.stage.take_focus()  # for Esc
+            self._window.stage.take_focus()  # so that Esc reaches the viewport
 
         def lock() -> None:
             session.workspace.toggle_lock(self._nodes)
@@ -93,40 +95,55 @@ class NodeCommands(Family):
         def are_locked() -> bool:
             return bool(self._nodes) and session.workspace.locked.issuperset(session.workspace.selection.keys)
 
-        def posable(fewest: int, axis: int = 0) -> Test:
-            return lambda: self._editing() and axis < session.workspace.tree.dimension and len(self._nodes) >= fewest
+        def has_enough_nodes(minimum: int, axis: int = 0) -> Test:
+            return lambda: self._editing() and axis < session.workspace.tree.dimension and len(self._nodes) >= minimum
 
-        hideable = some(lambda nodes: any("visible" in node.fields for node in nodes))
+        hideable = enabled_if(lambda nodes: any("visible" in node.fields for node in nodes))
         commands = {
-            "group": Command("&Group", "group", "Ctrl+G", on(arranging.group), self._movable),
+            "group": Command("&Group", "group", "Ctrl+G", on_selection(arranging.group), self._movable),
             "ungroup": Command(
-                "&Ungroup", "ungroup", "Ctrl+Shift+G", on(arranging.ungroup), some(arranging.ungroupable)
+                "&Ungroup",
+                "ungroup",
+                "Ctrl+Shift+G",
+                on_selection(arranging.ungroup),
+                enabled_if(arranging.ungroupable),
             ),
             "drop": Command(
-                "Drop to &Floor", "arrow-collapse-down", "PgDown", on(surfaces.drop_to_floor), self._selecting
+                "Drop to &Floor", "arrow-collapse-down", "PgDown", on_selection(surfaces.drop_to_floor), self._selecting
             ),
             "settle": Command("Se&ttle", "weight", "Shift+PgDown", settle, self._selecting, lambda: settler.settling),
             "repeat": Command("&Repeat…", "dots-grid", "Ctrl+R", repeat, self._movable),
             "fit": Command(
-                "&Fit to Mesh", "fit-to-page-outline", "Shift+F", on(solids.fit_to_mesh), some(solids.fittable)
+                "&Fit to Mesh",
+                "fit-to-page-outline",
+                "Shift+F",
+                on_selection(solids.fit_to_mesh),
+                enabled_if(solids.fittable),
             ),
-            "make_solid": Command("Make &Solid", "wall", "Shift+S", on(solids.make_solid), some(solids.bodiless)),
-            "lock": Command("&Lock", "lock-outline", "Ctrl+L", lock, posable(1), are_locked),
-            "hide": Command("&Hide or Show", "eye-off-outline", "H", on(arranging.toggle_hidden), hideable),
+            "make_solid": Command(
+                "Make &Solid", "wall", "Shift+S", on_selection(solids.make_solid), enabled_if(solids.bodiless)
+            ),
+            "lock": Command("&Lock", "lock-outline", "Ctrl+L", lock, has_enough_nodes(1), are_locked),
+            "hide": Command("&Hide or Show", "eye-off-outline", "H", on_selection(arranging.toggle_hidden), hideable),
         }
         for family, text in BODY_FAMILIES.items():
-            convert = on(partial(solids.convert, family=family))
-            commands[f"to_{family}"] = Command(text, "", "", convert, some(solids.convertible))
+            convert = on_selection(partial(solids.convert, family=family))
+            commands[f"to_{family}"] = Command(text, "", "", convert, enabled_if(solids.convertible))
         for axis, letter in enumerate("XYZ"):
-            spread = on(partial(arranging.distribute, axis=axis))
-            commands[f"distribute_{letter}"] = Command(f"Distribute Along {letter}", "", "", spread, posable(3, axis))
+            spread = on_selection(partial(arranging.distribute, axis=axis))
+            commands[f"distribute_{letter}"] = Command(
+                f"Distribute Along {letter}", "", "", spread, has_enough_nodes(3, axis)
+            )
             for name, share in ALIGNMENTS.items():
-                align = on(partial(arranging.align, axis=axis, share=share))
-                commands[f"align_{name}_{letter}"] = Command(f"Align {name} {letter}", "", "", align, posable(2, axis))
+                align = on_selection(partial(arranging.align, axis=axis, share=share))
+                commands[f"align_{name}_{letter}"] = Command(
+                    f"Align {name} {letter}", "", "", align, has_enough_nodes(2, axis)
+                )
         return commands
 
     def _prefabs(self) -> Commands:
-        files, on, some = self._window.files, self._on_selection, self._applies
+        on_selection, enabled_if = self._on_selection, self._applies
+        files = self._window.files
 
         def source() -> Path | None:
             return prefabs.source_of(self._nodes[-1]) if self._editing() and self._nodes else None
@@ -140,7 +157,13 @@ class NodeCommands(Family):
                 "&Open Prefab", "movie-open-outline", "", lambda: files.open_path(source() or Path()), source
             ),
             "make_local": Command(
-                "Make &Local", "package-variant", "", on(prefabs.make_local), some(prefabs.instances_among)
+                "Make &Local",
+                "package-variant",
+                "",
+                on_selection(prefabs.make_local),
+                enabled_if(prefabs.instances_among),
             ),
-            "revert": Command("&Revert Overrides", "restore", "", on(prefabs.revert), some(prefabs.overridden)),
+            "revert": Command(
+                "&Revert Overrides", "restore", "", on_selection(prefabs.revert), enabled_if(prefabs.overridden)
+            ),
         }

@@ -1,4 +1,4 @@
-"""Commands that run the scene, move through a run, and keep what came of it."""
+"""Commands that play the scene, step through a run, and keep its changes or its tape."""
 
 from functools import partial
 
@@ -29,7 +29,7 @@ class PlayCommands(Family):
         def has_player() -> object:
             return self._editing() and player_in(session.workspace.tree)
 
-        def is_past() -> object:
+        def shows_past_step() -> object:
             return session.play and session.play.ghost
 
         return {
@@ -41,21 +41,25 @@ class PlayCommands(Family):
             "pause": Command("P&ause", "pause", "F7", player.toggle_pause, playing, lambda: player.paused),
             "step": Command("S&tep", "step-forward", "F10", player.step, playing),
             "step_back": Command("Step &Back", "step-backward", "Shift+F10", player.step_back, playing),
-            "rewind": Command("Re&wind to Here", "history", "Shift+F7", player.rewind, is_past),
+            "rewind": Command("Re&wind to Here", "history", "Shift+F7", player.rewind, shows_past_step),
             "stop": Command("&Stop", "stop", "F8", session.stop, playing, color="error"),
         }
 
     def _speeds(self) -> Commands:
         player = self._window.player
+
+        def is_current(speed: float) -> bool:
+            return player.speed == speed
+
         return {
-            f"speed_{it}": Command(
-                f"Speed × {it:g}",
+            f"speed_{speed}": Command(
+                f"Speed × {speed:g}",
                 "",
                 "",
-                partial(player.set_speed, it),
-                checked=partial(lambda it: player.speed == it, it),
+                partial(player.set_speed, speed),
+                checked=partial(is_current, speed),
             )
-            for it in SPEEDS
+            for speed in SPEEDS
         }
 
     def _workshop(self) -> Commands:
@@ -90,7 +94,7 @@ class PlayCommands(Family):
         self._window.player.play(standing_at(workspace, ground))
 
     def _restart(self) -> None:
-        """From the same place as last time."""
+        """Restarts the game from the same start position as the last run."""
         self._window.player.restart(self._session.tape.setup if self._session.tape else ())
 
     def _review(self) -> None:
@@ -127,9 +131,8 @@ class PlayCommands(Family):
 
     def _rebind(self) -> None:
         self._pause()
-        ControlsDialog(
-            self._window, self._window.player.files.keymap(self._session.scene.tree.settings["input"])
-        ).open()
+        keymap = self._window.player.files.keymap(self._session.scene.tree.settings["input"])
+        ControlsDialog(self._window, keymap).open()
 
     def _clear_saves(self) -> None:
         question = "Delete the saved games and settings that Play has stored for this project?"

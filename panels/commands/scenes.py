@@ -1,4 +1,4 @@
-"""Commands on whole scenes: their files and tabs."""
+"""Commands for scene files and scene tabs."""
 
 from functools import partial
 
@@ -10,9 +10,9 @@ class SceneCommands(Family):
     def commands(self) -> Commands:
         window, files, session = self._window, self._window.files, self._session
 
-        def turn_tabs(by: int) -> None:
+        def cycle_tabs(offset: int) -> None:
             tabs = session.workspaces
-            session.switch_to(tabs[(tabs.index(session.workspace) + by) % len(tabs)])
+            session.switch_to(tabs[(tabs.index(session.workspace) + offset) % len(tabs)])
 
         def has_tabs() -> bool:
             return len(session.workspaces) > 1
@@ -31,8 +31,8 @@ class SceneCommands(Family):
             "export_again": Command(
                 "Export A&gain", "", "Ctrl+Shift+E", files.export_again, lambda: files.has_exported
             ),
-            "next_tab": Command("&Next Scene", "", "Ctrl+Tab", partial(turn_tabs, 1), has_tabs),
-            "last_tab": Command("Pre&vious Scene", "", "Ctrl+Shift+Tab", partial(turn_tabs, -1), has_tabs),
+            "next_tab": Command("&Next Scene", "", "Ctrl+Tab", partial(cycle_tabs, 1), has_tabs),
+            "last_tab": Command("Pre&vious Scene", "", "Ctrl+Shift+Tab", partial(cycle_tabs, -1), has_tabs),
             "close": Command("&Close Scene", "close", "Ctrl+W", lambda: window.close_tab(session.workspace)),
             "quit": Command("&Quit", "exit-to-app", "Ctrl+Q", window.close),
             "palette": Command("&Command Palette…", "magnify", "Ctrl+Shift+P", partial(CommandPalette, window)),

@@ -1,4 +1,4 @@
-"""Commands on the Python scripts beside the scene."""
+"""Commands for the Python scripts in the scene's folder."""
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
@@ -31,10 +31,10 @@ class ScriptCommands(Family):
 
     def _new(self) -> None:
         workspace = self._session.workspace
-        free = [node for node in self._nodes if not node.script and workspace.can_edit(node, ("script",))]
-        NewScriptDialog(self._window, self._session, free).open()
+        without_script = [node for node in self._nodes if not node.script and workspace.can_edit(node, ("script",))]
+        NewScriptDialog(self._window, self._session, without_script).open()
 
     def _show(self) -> None:
-        """The folder and never a file, since some desktops open a Python file by running it."""
+        """Opens the scripts folder. It never opens a file, since some desktops open a Python file by running it."""
         if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._folder.path))):
             raise Refused(f"No file manager opened {self._folder.path}")

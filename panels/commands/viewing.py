@@ -35,7 +35,8 @@ class ViewCommands(Family):
             "snap": self._switch("Snap", "magnet", "Y", "snaps"),
         }
         for tool in session.tools.values():
-            is_current, use = partial(lambda tool: session.toolbox.tool is tool, tool), partial(session.use_tool, tool)
+            is_current = partial(lambda tool: session.toolbox.tool is tool, tool)
+            use = partial(session.use_tool, tool)
             command = Command(tool.name, tool.icon, tool.shortcut, use, self._editing, is_current)
             if isinstance(tool, Brush):
                 commands[command_name(tool)] = command._replace(enabled=partial(is_offered, tool, session))
@@ -44,7 +45,8 @@ class ViewCommands(Family):
         return commands
 
     def _views(self) -> Commands:
-        window, session, lookout = self._window, self._session, self._window.viewport.lookout
+        window, session = self._window, self._session
+        view_camera = window.viewport.lookout
 
         def in_3d() -> bool:
             return self._editing() and session.workspace.tree.dimension == 3
@@ -61,15 +63,15 @@ class ViewCommands(Family):
 
         commands = {
             "frame": Command(
-                "&Frame Selection", "image-filter-center-focus", "F", lookout.frame_selection, self._editing
+                "&Frame Selection", "image-filter-center-focus", "F", view_camera.frame_selection, self._editing
             ),
             "orthographic": Command(
                 "&Orthographic",
                 "",
                 "5; Num+5",
-                lookout.toggle_projection,
+                view_camera.toggle_projection,
                 in_3d,
-                lambda: in_3d() and lookout.view.is_parallel,
+                lambda: in_3d() and view_camera.view.is_parallel,
             ),
             "look_through": Command(
                 "Look Through &Camera", "video-outline", "0; Num+0", look, camera, lambda: session.looked_through
@@ -96,29 +98,29 @@ class ViewCommands(Family):
         }
         for side, key in _SIDE_KEYS.items():
             keys = f"{key}; {key[:-1]}Num+{key[-1]}"
-            commands[f"view_{side}"] = Command(f"{side} View", "", keys, partial(lookout.look_from, side), in_3d)
+            commands[f"view_{side}"] = Command(f"{side} View", "", keys, partial(view_camera.look_from, side), in_3d)
         for quality in Quality:
-            choose, is_chosen = (
-                partial(session.set_option, "quality", quality),
-                partial(lambda it: session.options.quality is it, quality),
-            )
+            choose = partial(session.set_option, "quality", quality)
+            is_chosen = partial(lambda it: session.options.quality is it, quality)
             commands[f"quality_{quality.value}"] = Command(quality.value.title(), "", "", choose, checked=is_chosen)
         return commands
 
     def _physics(self) -> Commands:
-        session, shown = self._session, self._session.inspection
+        session, inspection = self._session, self._session.inspection
         commands = {
             "colliders": Command("Cycle &Colliders", "cube-scan", "F3", session.cycle_wires, color="go"),
-            "xray": Command("&X-Ray", "radiology-box-outline", "F4", session.toggle_xray, checked=lambda: shown.xray),
+            "xray": Command(
+                "&X-Ray", "radiology-box-outline", "F4", session.toggle_xray, checked=lambda: inspection.xray
+            ),
             "colliders_only": Command(
                 "Colliders &Only",
                 "cube-off-outline",
                 "Shift+F3",
                 session.toggle_colliders_only,
-                checked=lambda: shown.hides_meshes,
+                checked=lambda: inspection.hides_meshes,
             ),
         }
         for layer in Layer:
-            toggle, is_shown = partial(session.toggle_layer, layer), partial(shown.shows, layer)
+            toggle, is_shown = partial(session.toggle_layer, layer), partial(inspection.shows, layer)
             commands[f"show_{layer.value}"] = Command(_LAYER_TEXTS[layer], "", "", toggle, checked=is_shown)
         return commands

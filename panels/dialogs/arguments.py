@@ -1,4 +1,4 @@
-"""Fields for a connection's arguments, from its handler's declared parameters."""
+"""The fields for a connection's arguments, built from its handler's declared parameters."""
 
 import json
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _PART = Number(0.0, "", step=0.05)
 
 
 class ArgumentsEditor(QWidget):
-    """A number or a vector gets fields. Anything else is typed as JSON, where nothing means the signal's own."""
+    """Edits a number or a vector in number fields, and anything else as JSON. Empty passes the signal's own."""
 
     changed = Signal()
 
@@ -34,14 +34,21 @@ class ArgumentsEditor(QWidget):
         self._box.addWidget(self.line)
 
     def show_for(self, parameters: Sequence[Field[Any]] | None, values: list[Json]) -> None:
-        """`parameters` is None for a handler that Diorama does not know."""
+        """Shows `values` in fields that suit `parameters`, which is None for a handler that Diorama does not know."""
         for field in self.numbers:
             field.hide()
             field.deleteLater()
         only = parameters[0] if parameters and len(parameters) == 1 else None
-        self._is_vector, self.numbers = isinstance(only, Numbers), []
+        self._is_vector = isinstance(only, Numbers)
+        self.numbers = []
         if only and isinstance(only, Number | Numbers):
-            value: Json = values[0] if len(values) == 1 else [0] * self._dimension if self._is_vector else only.default
+            value: Json
+            if len(values) == 1:
+                value = values[0]
+            elif self._is_vector:
+                value = [0] * self._dimension
+            else:
+                value = only.default
             if len(values) < 2 and only.accepts(value) and (not self._is_vector or len(value) == self._dimension):
                 self.numbers = self._fields(only, value)
         for field in self.numbers:
@@ -54,7 +61,7 @@ class ArgumentsEditor(QWidget):
         self.line.setText(json.dumps(values, ensure_ascii=False)[1:-1])
 
     def values(self) -> list[Json] | None:
-        """None if they can't be read."""
+        """Returns the arguments, or None if the text is not valid JSON."""
         for field in self.numbers:
             field.commit()
         if numbers := as_json([float(field.value) for field in self.numbers]):

@@ -1,4 +1,4 @@
-"""Message boxes and file choosers, as the editor has them."""
+"""The message boxes, file choosers and dialog parts that the editor shares."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -27,7 +27,7 @@ def tell(parent: QWidget, text: str) -> None:
 
 
 def ask(parent: QWidget, text: str, choices: dict[Button, str]) -> Button:
-    """The first choice is the default."""
+    """Asks a question and returns the button that was pressed. The first choice is the default."""
     box = _box(parent, QMessageBox.Icon.Question, text)
     for button, label in choices.items():
         box.addButton(button).setText(label)

@@ -1,4 +1,4 @@
-"""The dialog that makes or changes a connection, from what the two nodes really offer."""
+"""The dialog that creates or edits a connection, listing the signals and handlers of the two nodes."""
 
 from collections.abc import Iterable
 
@@ -20,11 +20,13 @@ from runtime.tree.connections import handlers_of, signals_of
 
 class ConnectionDialog(QDialog):
     def __init__(self, parent: QWidget, workspace: Workspace, node: Node | None, number: int | None = None) -> None:
-        """With no `number`, a new one that starts from `node`."""
+        """Edits the connection at index `number`, or without one creates a connection that starts from `node`."""
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Connect a Signal" if number is None else "Change a Connection")
-        self._workspace, self._number, tree = workspace, number, workspace.tree
+        self._workspace = workspace
+        self._number = number
+        tree = workspace.tree
         old = None if number is None else tree.settings["connections"][number]
         self.emitter = NodeChooser(workspace, tree.find(old["from"]) if old else node)
         self.receiver = NodeChooser(workspace, tree.find(old["to"]) if old else node)
@@ -42,7 +44,7 @@ class ConnectionDialog(QDialog):
             self.signal.setCurrentText(old["signal"])
             self.handler.setCurrentText(old["handler"])
             self.group.setCurrentText(old["filter"]["group"])
-        elif self.signal.currentText() == "triggerEnter":  # the floor would set it off too
+        elif self.signal.currentText() == "triggerEnter":  # without a group filter, the floor would trigger it too
             players = (it.parent.groups for it in tree.of_type(CharacterController) if it.parent)
             self.group.setCurrentText(next((group for groups in players for group in groups), ""))
         self._offer_arguments(list(old["args"]) if old else [])
@@ -53,28 +55,29 @@ class ConnectionDialog(QDialog):
         self.arguments.changed.connect(self._review)
 
     def done(self, result: int) -> None:
-        wire = self._wire() if result else None
-        if result and wire is None:
+        connection = self._wire() if result else None
+        if result and connection is None:
             return
         self.emitter.close()
         self.receiver.close()
         super().done(result)
-        if wire:
-            connect(self._workspace, wire, self._number)
+        if connection:
+            connect(self._workspace, connection, self._number)
 
     def _lay_out(self) -> None:
         grid = QGridLayout(self)
         sides = (
-            ("When this node", self.emitter, "emits", self.signal),
-            ("tell this node", self.receiver, "to", self.handler),
+            ("When this node", self.emitter, "emits", self.signal, "for group", self.group),
+            ("tell this node", self.receiver, "to", self.handler, "with", self.arguments),
         )
-        for column, (title, chooser, verb, names) in enumerate(sides):
+        for column, (title, chooser, verb, names, detail_label, detail) in enumerate(sides):
             grid.addWidget(configured(QLabel(title.capitalize()), objectName="heading"), 0, column)
             grid.addWidget(chooser, 1, column)
-            grid.addLayout(form := configured(QFormLayout(), horizontalSpacing=8, verticalSpacing=5), 2, column)
+            form = configured(QFormLayout(), horizontalSpacing=8, verticalSpacing=5)
+            grid.addLayout(form, 2, column)
             grid.setColumnStretch(column, 1)
             form.addRow(verb, names)
-            form.addRow(*(("for group", self.group), ("with", self.arguments))[column])
+            form.addRow(detail_label, detail)
         for line, widget in enumerate((self.once, self._note, self._buttons), start=3):
             grid.addWidget(widget, line, 0, 1, 2)
         grid.setHorizontalSpacing(18)
@@ -83,15 +86,18 @@ class ConnectionDialog(QDialog):
         self.resize(700, 520)
 
     def _offer_signals(self) -> None:
-        _offer(self.signal, signals_of(node) if (node := self.emitter.node) else ())
+        node = self.emitter.node
+        _offer(self.signal, signals_of(node) if node else ())
         self._review()
 
     def _offer_handlers(self) -> None:
-        _offer(self.handler, handlers_of(node) if (node := self.receiver.node) else ())
+        node = self.receiver.node
+        _offer(self.handler, handlers_of(node) if node else ())
         self._review()
 
     def _offer_arguments(self, values: list[object]) -> None:
-        handlers = handlers_of(node) if (node := self.receiver.node) else {}
+        node = self.receiver.node
+        handlers = handlers_of(node) if node else {}
         chosen = handlers.get(self.handler.currentText())
         self.arguments.show_for(chosen.parameters if chosen else None, values)
         self._review()
@@ -104,22 +110,22 @@ class ConnectionDialog(QDialog):
         return Wire(emitter, signal, receiver, handler, args, self.group.currentText().strip(), self.once.isChecked())
 
     def _review(self) -> None:
-        wire, emitter = self._wire(), self.emitter.node
-        self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(wire is not None)
+        connection, emitter = self._wire(), self.emitter.node
+        self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(connection is not None)
         if emitter and not self.signal.currentText():
             self._note.setText(f"{emitter.name} has no signals. Bodies and areas do, and so do most behaviours.")
-        elif wire is None:
+        elif connection is None:
             is_unreadable = self.arguments.values() is None
             self._note.setText('Write arguments as JSON, such as 1, "text".' if is_unreadable else "Choose both nodes.")
         else:
             self._note.setText(
-                _caveat(wire.emitter, wire.signal, signals_of(wire.emitter))
-                or _caveat(wire.receiver, wire.handler, handlers_of(wire.receiver))
+                _caveat(connection.emitter, connection.signal, signals_of(connection.emitter))
+                or _caveat(connection.receiver, connection.handler, handlers_of(connection.receiver))
             )
 
 
 def _offer(names: Dropdown, offered: Iterable[str]) -> None:
-    """The chosen name stays if it is still on offer."""
+    """Sets the items of a combo box. The current item stays selected if it is still among them."""
     chosen, offered = names.currentText(), list(offered)
     if offered != [names.itemText(index) for index in range(names.count())]:
         names.clear()

@@ -1,4 +1,4 @@
-"""The export dialog: where to, what goes along, and what Incanto would make of it."""
+"""The export dialog, which chooses the file and the options, and reports what Incanto would not accept."""
 
 import os
 from pathlib import Path
@@ -95,7 +95,7 @@ class ExportDialog(QDialog):
         self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(bool(self.path.text().strip()))
 
     def _show_check(self) -> None:
-        """Flattening applies the overrides inside instances, so that extension is gone."""
+        """Lists the export's problems. Flattening applies the overrides inside instances, so those no longer count."""
         findings = [
             it for it in self._findings if not self.flatten.isChecked() or it.fault.address != (INNER_OVERRIDES,)
         ]
@@ -104,16 +104,16 @@ class ExportDialog(QDialog):
             self.verdict.setText("The scene has errors, and can't be exported until they are fixed.")
         elif errors:
             self.verdict.setText("It uses Diorama's extensions. It will open here, and Incanto would refuse it.")
+        elif findings:
+            self.verdict.setText("It uses none of Diorama's extensions. These are not known either way:")
         else:
-            self.verdict.setText(
-                "It uses none of Diorama's extensions." + " These are not known either way:" * bool(findings)
-            )
+            self.verdict.setText("It uses none of Diorama's extensions.")
         self._list.clear()
         self._list.setVisible(bool(findings))
-        places: dict[tuple[str, str], list[str]] = {}
+        paths_by_problem: dict[tuple[str, str], list[str]] = {}
         for problem in (it.problem for it in findings):
-            places.setdefault((problem.severity, problem.message), []).append(problem.path or "Scene")
-        for (severity, message), paths in sorted(places.items())[:_MOST_ROWS]:
+            paths_by_problem.setdefault((problem.severity, problem.message), []).append(problem.path or "Scene")
+        for (severity, message), paths in sorted(paths_by_problem.items())[:_MOST_ROWS]:
             text = f"{paths[0]}{and_more(len(paths) - 1)}: {message}"
             item = QListWidgetItem(icon(SEVERITY_ICONS[severity], severity), text, self._list)
             item.setToolTip(plain_tip(text))

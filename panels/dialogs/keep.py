@@ -1,4 +1,4 @@
-"""The dialog that chooses what to keep of a run."""
+"""The dialog that chooses which changes made during Play are kept in the scene."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -17,7 +17,7 @@ _State = Qt.CheckState
 
 
 class KeepDialog(QDialog):
-    """What was set by hand starts ticked. Where the physics left a body does not."""
+    """Lists the changes. Values that the user set start checked, and simulated poses start unchecked."""
 
     def __init__(self, parent: QWidget, keepsakes: Keepsakes) -> None:
         super().__init__(parent)
@@ -32,8 +32,8 @@ class KeepDialog(QDialog):
         )
         self.list.resizeColumnToContents(0)
         layout = QVBoxLayout(self)
-        said = "What is ticked goes into the scene as one undo step." if tunings or poses else "Nothing has changed."
-        for widget in (note_label(said), self.list, confirm_buttons(self, "Keep")):
+        note = "What is ticked goes into the scene as one undo step." if tunings or poses else "Nothing has changed."
+        for widget in (note_label(note), self.list, confirm_buttons(self, "Keep")):
             layout.addWidget(widget)
         self.resize(620, 400)
 
@@ -46,7 +46,8 @@ class KeepDialog(QDialog):
     ) -> list[tuple[QTreeWidgetItem, T]]:
         if not entries:
             return []
-        group, rows = QTreeWidgetItem(self.list, [title]), []
+        group = QTreeWidgetItem(self.list, [title])
+        rows = []
         group.setFlags(group.flags() | Qt.ItemFlag.ItemIsAutoTristate)
         for entry, text in entries:
             item = QTreeWidgetItem(group, [entry.node.path.removeprefix("/root/") + "   ", text])

@@ -17,7 +17,7 @@ from runtime.tree.scripts.folder import FOLDER_NAME
 
 class NewScriptDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session, nodes: Sequence[Node]) -> None:
-        """The script is given to `nodes`."""
+        """The new script is attached to `nodes`."""
         super().__init__(parent)
         configured(self, windowTitle="New Script", minimumWidth=420)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

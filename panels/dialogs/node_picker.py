@@ -1,4 +1,4 @@
-"""Choosing a node from a small copy of the scene's tree."""
+"""Widgets for choosing a node from a small view of the scene tree."""
 
 from collections.abc import Callable
 
@@ -17,7 +17,7 @@ class NodeChooser(QWidget):
     clicked = Signal()
 
     def __init__(self, scene: SceneAccess, node: Node | None) -> None:
-        """It must be closed, since it follows the scene until then."""
+        """The caller must call `close`, since the chooser observes the scene until then."""
         super().__init__()
         self._model = TreeModel(scene)
         self._model.is_read_only = True
@@ -54,7 +54,7 @@ class NodeChooser(QWidget):
 
 
 class NodePicker(QDialog):
-    """A pop-up. A click or Enter picks."""
+    """A pop-up in which a click or Enter picks a node."""
 
     def __init__(self, under: QWidget, scene: SceneAccess, node: Node | None, picked: Callable[[Node], None]) -> None:
         super().__init__(under.window(), Qt.WindowType.Popup)

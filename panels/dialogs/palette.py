@@ -41,16 +41,17 @@ class Entry(NamedTuple):
     action: QAction | None = None
 
 
-def entries_in(holder: QWidget, place: str = "") -> Iterator[Entry]:
-    menus = {menu.menuAction(): menu for menu in holder.window().findChildren(QMenu) + holder.findChildren(QMenu)}
-    for action in holder.actions():
+def entries_in(widget: QWidget, menu_path: str = "") -> Iterator[Entry]:
+    menus = {menu.menuAction(): menu for menu in widget.window().findChildren(QMenu) + widget.findChildren(QMenu)}
+    for action in widget.actions():
         text = re.sub("&(.)", r"\1", action.text())
         if menu := menus.get(action):
             menu.aboutToShow.emit()
-            yield from entries_in(menu, f"{place} › {text}" if place else text) if action.isEnabled() else ()
+            if action.isEnabled():
+                yield from entries_in(menu, f"{menu_path} › {text}" if menu_path else text)
         elif text:
             keys = ", ".join(it.toString(QKeySequence.SequenceFormat.NativeText) for it in action.shortcuts())
-            yield Entry(text, place, keys, action)
+            yield Entry(text, menu_path, keys, action)
 
 
 class _Finder(QDialog):
@@ -72,8 +73,8 @@ class _Finder(QDialog):
         layout.addWidget(self.list)
         self._fill("")
 
-    def _fill(self, wanted: str) -> None:
-        words = wanted.casefold().split()
+    def _fill(self, query: str) -> None:
+        words = query.casefold().split()
         found = [it for it in self._entries if all(word in " ".join(it[:3]).casefold() for word in words)]
         self.shown = sorted(found, key=lambda it: _distance(it.text.casefold(), " ".join(words)))
         self.list.clear()
@@ -85,13 +86,18 @@ class _Finder(QDialog):
         self.list.setCurrentIndex(self.list.model().index(0, 0))
 
 
-def _distance(text: str, wanted: str) -> int:
-    return [text == wanted, text.startswith(wanted), wanted in text, True].index(True)
+def _distance(text: str, query: str) -> int:
+    """Ranks how well `text` matches the query. Lower is better."""
+    if text == query:
+        return 0
+    if text.startswith(query):
+        return 1
+    return 2 if query in text else 3
 
 
 class CommandPalette(_Finder):
     def __init__(self, window: QMainWindow, menu: QMenu | None = None) -> None:
-        """With a `menu`, just what that holds."""
+        """Lists the enabled commands of `menu`, or of the whole menu bar if no menu is given."""
         entries = [it for it in entries_in(menu or window.menuBar()) if it.action and it.action.isEnabled()]
         super().__init__(window, entries, "Type what to add" if menu else "Type a command", Qt.WindowType.Popup)
         self.setObjectName("popup")
@@ -105,7 +111,7 @@ class CommandPalette(_Finder):
     def _run(self) -> None:
         if self.shown and (action := self.shown[self.list.currentIndex().row()].action):
             self.close()
-            QTimer.singleShot(0, action, action.trigger)  # once the keyboard is back where it was
+            QTimer.singleShot(0, action, action.trigger)  # after the keyboard focus has returned
 
 
 class ShortcutList(_Finder):

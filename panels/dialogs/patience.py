@@ -1,4 +1,4 @@
-"""Shows that long work goes on, and lets the user give it up."""
+"""A progress dialog for long operations, with a Cancel button."""
 
 import math
 import time
@@ -20,21 +20,22 @@ _BEAT_SECONDS = 0.2
 
 @contextmanager
 def progress_shown(parent: QWidget | None, text: str) -> Iterator[Watcher]:
-    """The dialog comes up only if the watcher is still being called after a while."""
+    """Yields a function that polls for Cancel. The dialog opens only if polling goes on past a short delay."""
     window = parent.window() if parent else None
     dialog: QProgressDialog | None = None
     due = time.perf_counter() + QUIET_SECONDS
 
-    def watch() -> bool:
+    def poll_cancel() -> bool:
         nonlocal dialog, due
         if time.perf_counter() >= due:
-            due, dialog = math.inf, dialog or _dialog(window, text)  # panels that catch up may beat too
+            dialog = dialog or _dialog(window, text)
+            due = math.inf  # panels that refresh during processEvents may poll too, and must not re-enter
             QApplication.processEvents()
             due = time.perf_counter() + _BEAT_SECONDS
         return dialog is not None and dialog.wasCanceled()
 
     try:
-        yield watch
+        yield poll_cancel
     finally:
         if dialog:
             dialog.hide()
@@ -44,20 +45,23 @@ def progress_shown(parent: QWidget | None, text: str) -> Iterator[Watcher]:
 
 
 def patiently(
-    parent: QWidget | None, text: str, make: Callable[[], T], discard: Callable[[T], None] | None = None
+    parent: QWidget | None, text: str, work: Callable[[], T], discard: Callable[[T], None] | None = None
 ) -> T | None:
-    """None if it was cancelled. What was finished all the same is discarded, or with no `discard` stands."""
+    """Returns the result of `work`, or None if the user cancelled it.
+
+    If the work finishes despite Cancel, its result goes to `discard`. With no `discard`, the result is returned.
+    """
     with progress_shown(parent, text) as is_cancelled, suppress(Cancelled):
         with watched_by(is_cancelled):
-            made = make()
+            result = work()
         if not (discard and is_cancelled()):
-            return made
-        discard(made)
+            return result
+        discard(result)
     return None
 
 
 def _dialog(window: QWidget | None, text: str) -> QProgressDialog:
-    """The window holds still under it, since drawing a large scene at each beat would take longer than the work."""
+    """Opens the dialog and freezes the window, since redrawing a large scene at each poll would outlast the work."""
     if window:
         window.setUpdatesEnabled(False)
     dialog = QProgressDialog("", "Cancel", 0, 0, window)

@@ -1,4 +1,4 @@
-"""The repeat dialog. The scene shows the copies as the numbers change."""
+"""The Repeat dialog, which previews the copies in the scene as its numbers change."""
 
 import numpy as np
 from PySide6.QtCore import QTimer
@@ -24,7 +24,7 @@ class RepeatDialog(QDialog):
     """The spacing starts as the selection's size, so that the copies touch."""
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        """Raises Refused."""
+        """Raises Refused if the selection cannot be repeated."""
         self._nodes = movable(workspace.selection.nodes, "repeated")
         super().__init__(parent)
         self.setWindowTitle("Repeat")
@@ -33,7 +33,8 @@ class RepeatDialog(QDialog):
         self._soon = QTimer(self, singleShot=True, interval=_PREVIEW_MILLISECONDS)
         self._soon.timeout.connect(self._preview)
         self._note = note_label()
-        dimension, size = workspace.tree.dimension, np.ptp(Load(workspace, self._nodes).box, axis=0).round(3)
+        dimension = workspace.tree.dimension
+        size = np.ptp(Load(workspace, self._nodes).box, axis=0).round(3)
         step = Number(0.0, "From one to the next.", unit=UNITS[dimension], step=workspace.metre / 100)
         self.counts = [
             NumberField(_COUNT, 1 if axis else 3, "xyz"[axis], axis_color(axis)) for axis in range(dimension)
@@ -51,7 +52,8 @@ class RepeatDialog(QDialog):
         grid.addWidget(confirm_buttons(self, "Repeat"), 3, 0, 1, -1)
         self._preview()
         self.adjustSize()
-        self.move(parent.mapToGlobal(parent.rect().bottomRight()) - self.rect().bottomRight())  # clear of the preview
+        # The dialog sits in a corner, so that it does not cover the preview.
+        self.move(parent.mapToGlobal(parent.rect().bottomRight()) - self.rect().bottomRight())
 
     def done(self, result: int) -> None:
         if result:

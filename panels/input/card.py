@@ -1,4 +1,4 @@
-"""One action: its name, its live value, and a chip for each binding."""
+"""The card for one input action, with its name, its live value and a button for each binding."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,14 +19,14 @@ from runtime.input.labels import label_of
 from runtime.scene.containers import Values
 from runtime.scene.key_codes import Chord
 
-Change = Callable[..., None]  # given one of input_actions' functions, and its arguments after the workspace
+Change = Callable[..., None]  # takes a function of input_actions, then its arguments after the workspace
 
 _PADS_OFFERED = 4
 _PLAIN = Qt.TextFormat.PlainText
 
 
 class Meter(QWidget):
-    """A lamp for a button, and a dot in a ring for a vector."""
+    """Shows an action's live value: a filled circle for a button, and a dot in a ring for a vector."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -70,7 +70,8 @@ class ActionCard(QWidget):
         grid.setColumnMinimumWidth(0, 36)
         grid.addWidget(self.meter, 0, 0)
         grid.addLayout(row_of(self.name, self.options, self.remove), 0, 1)
-        implied, clashes = implied_bindings(bindings), []
+        implied = implied_bindings(bindings)
+        conflicts = []
         for slot in (it for it in bindings if it.action == name):
             row, chips = grid.rowCount(), FlowLayout()
             grid.addWidget(
@@ -81,21 +82,19 @@ class ActionCard(QWidget):
             )
             grid.addLayout(chips, row, 1)
             for chord in dict.fromkeys(bindings[slot]):
-                chips.addWidget(
-                    chip := self._chip(slot, chord, "Click to bind another in its place. Right-click removes.")
-                )
+                chip = self._chip(slot, chord, "Click to bind another in its place. Right-click removes.")
+                chips.addWidget(chip)
                 if others := ", ".join(map(str, rivals(bindings, slot, chord))):
                     restyle(chip, shared=True)
-                    clashes.append(f"{label_of(chord)} is also on {others}.")
+                    conflicts.append(f"{label_of(chord)} is also on {others}.")
             if slot in implied:
-                chips.addWidget(
-                    chip := self._chip(slot, implied[slot], "The usual one, until it has its own on a pad.")
-                )
+                chip = self._chip(slot, implied[slot], "The usual one, until it has its own on a pad.")
+                chips.addWidget(chip)
                 restyle(chip, implied=True)
             chips.addWidget(self._chip(slot, None, "Click, then press a key or a button, or tilt a stick."))
-        self.clashes = configured(QLabel("\n".join(clashes)), objectName="caution", wordWrap=True, textFormat=_PLAIN)
+        self.clashes = configured(QLabel("\n".join(conflicts)), objectName="caution", wordWrap=True, textFormat=_PLAIN)
         grid.addWidget(self.clashes, grid.rowCount(), 1)
-        self.clashes.setVisible(bool(clashes))
+        self.clashes.setVisible(bool(conflicts))
         grid.setRowStretch(grid.rowCount(), 1)
 
     def _chip(self, slot: Slot, chord: Chord | None, tip: str) -> CaptureButton:
@@ -114,12 +113,13 @@ class ActionCard(QWidget):
         return chip
 
     def _fill_options(self, menu: QMenu) -> None:
-        def offer(text: str, option: str, value: object, is_on: object) -> None:
+        def add_option(text: str, option: str, value: object, is_on: object) -> None:
             entry = menu.addAction(text, partial(self._change, input_actions.set_option, self._name, option, value))
             configured(entry, checkable=True, checked=bool(is_on))
 
-        control, has_one = "button" if self._action["type"] == "button" else "joystick", self._action["touch"]
-        offer(f"On-Screen {control.title()}", "touch", "" if has_one else control, has_one)
+        control = "button" if self._action["type"] == "button" else "joystick"
+        has_touch_control = self._action["touch"]
+        add_option(f"On-Screen {control.title()}", "touch", "" if has_touch_control else control, has_touch_control)
         menu.addSeparator()
         for pad in range(_PADS_OFFERED + 1):
-            offer(f"Only Pad {pad}" if pad else "Any Pad", "pad", pad, pad == self._action["pad"])
+            add_option(f"Only Pad {pad}" if pad else "Any Pad", "pad", pad, pad == self._action["pad"])

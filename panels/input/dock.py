@@ -1,4 +1,4 @@
-"""A scene's actions, the pads that are connected, and what each action reads right now."""
+"""The input dock, which shows a scene's actions with their live values, and the connected gamepads."""
 
 from collections.abc import Callable
 from functools import partial
@@ -22,7 +22,7 @@ from runtime.input.events import InputEvent, Press, Release
 
 
 class TryField(QLineEdit):
-    """While it has the keyboard, every key and button goes to the actions and to no shortcut."""
+    """A field for testing actions. While it has the focus, keys and buttons go to the actions and not to shortcuts."""
 
     pressed = Signal(object)
 
@@ -43,9 +43,9 @@ class TryField(QLineEdit):
 
 
 class InputDock(QScrollArea):
-    """It listens to pads only while it is in view."""
+    """Lists and edits the input actions. It listens to gamepads only while it is in view."""
 
-    edit_asked = Signal(object)  # something to call, which may be refused
+    edit_asked = Signal(object)  # a callable that makes the edit, and may raise Refused
 
     def __init__(self, session: Session, player: Player) -> None:
         super().__init__()
@@ -65,7 +65,8 @@ class InputDock(QScrollArea):
             configured(button, text=text, icon=icon("mdi6.plus")).clicked.connect(partial(self._add, kind))
             button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._list = configured(QVBoxLayout(), spacing=0)
-        layout = QVBoxLayout(content := configured(QWidget(), objectName="panel"))
+        content = configured(QWidget(), objectName="panel")
+        layout = QVBoxLayout(content)
         layout.setContentsMargins(8, 4, 8, 8)
         layout.addLayout(row_of(self.new_name, *self.adders.values(), spacing=4))
         layout.addWidget(self.trier)
@@ -73,7 +74,7 @@ class InputDock(QScrollArea):
         layout.addLayout(self._list)
         layout.addStretch()
         self.setWidget(content)
-        self._soon = BeforePaint(self._refresh, self)  # not at once, since a card may be what is making the change
+        self._soon = BeforePaint(self._refresh, self)  # deferred, since a refresh deletes the card that made the change
         for signal in (session.edited, session.workspace_changed, session.play_changed):
             signal.connect(self._soon.request)
         player.advanced.connect(self._show_values)
@@ -102,7 +103,8 @@ class InputDock(QScrollArea):
             return
         declared = self._session.scene.tree.settings["input"]
         if list(declared.items()) != self._declared:
-            self._declared, bindings = list(declared.items()), written_bindings(declared)
+            self._declared = list(declared.items())
+            bindings = written_bindings(declared)
             self._trial = InputMap(declared)
             for card in self.cards.values():
                 card.hide()
@@ -122,8 +124,10 @@ class InputDock(QScrollArea):
             self._show_values()
 
     def _show_values(self) -> None:
+        if not self._is_in_view:
+            return
         source = self._session.play.game.input if self._session.play else self._trial
-        for name, card in self.cards.items() if self._is_in_view else ():
+        for name, card in self.cards.items():
             read = source.optional.vector if source.kinds.get(name) == "vector2" else source.optional.amount
             card.meter.show_value(read(name))
 
@@ -132,7 +136,8 @@ class InputDock(QScrollArea):
         self.pads.setText("\n".join(lines) or "No gamepad is connected.")
 
     def _add(self, kind: str) -> None:
-        self._change(input_actions.add_action, name := self.new_name.text().strip(), kind)
+        name = self.new_name.text().strip()
+        self._change(input_actions.add_action, name, kind)
         if name in self._session.workspace.tree.settings["input"]:
             self.new_name.clear()
 

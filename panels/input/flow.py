@@ -1,4 +1,4 @@
-"""A layout that wraps its widgets like words."""
+"""A layout that places widgets left to right, and wraps them onto further lines."""
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QLayout, QLayoutItem
@@ -33,20 +33,20 @@ class FlowLayout(QLayout):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        return max((box.bottom() + 1 for box in self._boxes(width)), default=0)
+        return max((rect.bottom() + 1 for rect in self._boxes(width)), default=0)
 
     def setGeometry(self, area: QRect) -> None:
         super().setGeometry(area)
-        for item, box in zip(self._items, self._boxes(area.width()), strict=True):
-            item.setGeometry(box.translated(area.topLeft()))
+        for item, rect in zip(self._items, self._boxes(area.width()), strict=True):
+            item.setGeometry(rect.translated(area.topLeft()))
 
     def _boxes(self, width: int) -> list[QRect]:
-        boxes, x, y = [], 0, 0
-        line = max((item.sizeHint().height() for item in self._items), default=0)
+        rects, x, y = [], 0, 0
+        line_height = max((item.sizeHint().height() for item in self._items), default=0)
         for item in self._items:
-            size = QSize(item.sizeHint().width(), line)
+            size = QSize(item.sizeHint().width(), line_height)
             if x and x + size.width() > width:
-                x, y = 0, y + line + _GAP
-            boxes.append(QRect(QPoint(x, y), size))
+                x, y = 0, y + line_height + _GAP
+            rects.append(QRect(QPoint(x, y), size))
             x += size.width() + _GAP
-        return boxes
+        return rects

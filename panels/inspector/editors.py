@@ -1,4 +1,4 @@
-"""An editor for each kind of declaration."""
+"""The inspector's editor widgets, one for each kind of field."""
 
 import re
 from functools import partial
@@ -27,7 +27,7 @@ from runtime.scene.jsontext import Json
 
 
 class Subject(Protocol):
-    """What the inspector is showing. `node` is the last of `nodes`, and with none it is the scene's settings."""
+    """What the inspector shows. `node` is the last of `nodes`, or None while it shows the scene's settings."""
 
     session: Session
     scene: SceneAccess
@@ -42,7 +42,7 @@ class Subject(Protocol):
 
 
 class Editor(QWidget):
-    """Shows a row's value. Subclasses call `set` for a finished change, or `preview` and `end` for a gesture."""
+    """Edits a row's value. Subclasses call `set` for a finished change, or `preview` and `end_edit` for a gesture."""
 
     finished = Signal()
     is_wide = False  # it needs a line of its own under the label
@@ -70,16 +70,20 @@ class Editor(QWidget):
         self.end(keep=True)
 
     def preview(self, value: Json) -> None:
-        if not self._edit and not self.subject.shows(self.row):  # the selection changed under the hand
+        if not self._edit and not self.subject.shows(self.row):  # the selection has changed since the input began
             return
         self._edit = self._edit or self.subject.begin(self.row)
         self._edit.update(value)
 
     def end(self, keep: bool) -> None:
         edit, self._edit = self._edit, None
-        if edit:
-            (edit.commit if keep else edit.cancel)()
-            self.finished.emit()
+        if not edit:
+            return
+        if keep:
+            edit.commit()
+        else:
+            edit.cancel()
+        self.finished.emit()
 
 
 class SummaryEditor(Editor):
@@ -90,14 +94,21 @@ class SummaryEditor(Editor):
         self._box.addWidget(self._label)
 
     def show_value(self, value: Json) -> None:
-        text = "mixed" if value is MIXED else value if self.row.can_only_remove else _counted(value)
+        if value is MIXED:
+            text = "mixed"
+        elif self.row.can_only_remove:
+            text = value
+        else:
+            text = _counted(value)
         self._label.setText(text)
         self._label.setToolTip(plain_tip(text))
 
 
 def _counted(entries: Json) -> str:
-    noun = "number" if is_number(next(iter(entries), 0)) else "row"
-    return f"{len(entries):,} {noun}{'s' * (len(entries) != 1)}" if len(entries) else "none"
+    if len(entries) == 0:
+        return "none"
+    noun = "number" if is_number(next(iter(entries))) else "row"
+    return f"1 {noun}" if len(entries) == 1 else f"{len(entries):,} {noun}s"
 
 
 class ReadoutEditor(Editor):
@@ -113,7 +124,7 @@ class ReadoutEditor(Editor):
 
 
 class ButtonEditor(Editor):
-    """Writes its row's value."""
+    """A button that writes its row's value when it is clicked."""
 
     is_labelled = False
 
@@ -125,7 +136,7 @@ class ButtonEditor(Editor):
         self._box.addWidget(button)
 
     def show_value(self, value: Json) -> None:
-        """There is none to show."""
+        """Does nothing, since a button shows no value."""
 
 
 class NoteEditor(Editor):
@@ -147,10 +158,18 @@ class FlagEditor(Editor):
 
     def show_value(self, value: Json) -> None:
         self._check.show_state(None if value in (MIXED, None) else bool(value))
-        self._check.setText("mixed" if value is MIXED else "automatic" if value is None else "On")
+        if value is MIXED:
+            self._check.setText("mixed")
+        elif value is None:
+            self._check.setText("automatic")
+        else:
+            self._check.setText("On")
 
     def _toggled(self, on: bool) -> None:
-        self.set((self.row.starter if on else MISSING) if self.row.is_switch else on)
+        if self.row.is_switch:
+            self.set(self.row.starter if on else MISSING)
+        else:
+            self.set(on)
 
 
 class NumberEditor(Editor):
@@ -236,10 +255,10 @@ class NumbersEditor(WordsEditor):
         super().show_value(value if value is MIXED else [str(as_json(it)) for it in value])
 
     def _typed(self, text: str) -> None:
-        """Where fractions are allowed, a comma with no space after it is a decimal one."""
+        """Parses a list of numbers. Where fractions are allowed, a comma with no space after it is a decimal comma."""
         words = text.replace("," if self._are_whole else ", ", " ").replace(",", ".").split()
-        form = r"\d+" if self._are_whole else r"-?\d*\.?\d+"
-        if all(re.fullmatch(form, word) and abs(float(word)) < LARGEST_NUMBER for word in words):
+        pattern = r"\d+" if self._are_whole else r"-?\d*\.?\d+"
+        if all(re.fullmatch(pattern, word) and abs(float(word)) < LARGEST_NUMBER for word in words):
             self.set(as_json(list(map(float, words))))
         elif self._are_whole:
             self._line.refuse("Type whole numbers, such as 0, 4, 5.")
@@ -248,7 +267,7 @@ class NumbersEditor(WordsEditor):
 
 
 class NewEntryEditor(TextEditor):
-    """Its row's value is the whole object."""
+    """Adds an entry with the typed name to an object. The row's value is that whole object."""
 
     def show_value(self, value: Json) -> None:
         self._line.when_empty = "type its name"
@@ -288,7 +307,7 @@ class ColorEditor(TextEditor):
         self._line.refuse("That is not a colour. Try #ff8800 or orange.")
 
     def _pick(self) -> None:
-        """The scene shows each colour as it is tried."""
+        """Opens a colour dialog, and previews each colour in the scene."""
         dialog, alpha = QColorDialog(self._color, self), self._color.alpha()
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.currentColorChanged.connect(lambda it: self.preview(it.name() + (f"{alpha:02x}" if alpha < 255 else "")))
@@ -327,14 +346,12 @@ class VariantEditor(ChoiceEditor):
 
     def _choices(self, declared: Variant) -> list[str]:
         self._declared = declared
-        return [
-            *[self._NONE] * (not declared.required),
-            *(name for name, case in declared.cases.items() if not case.kept),
-        ]
+        names = [name for name, case in declared.cases.items() if not case.kept]
+        return names if declared.required else [self._NONE, *names]
 
     def _chosen(self, choice: str) -> None:
         if choice == self._NONE:
             self.set({})
         elif choice != self._shown:
-            tree, at = self.subject.scene.tree, self.row.address
-            self.set(lambda node: self._declared.switched(in_effect(tree, node, at), choice, node))
+            tree, address = self.subject.scene.tree, self.row.address
+            self.set(lambda node: self._declared.switched(in_effect(tree, node, address), choice, node))

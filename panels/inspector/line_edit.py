@@ -22,7 +22,7 @@ class LineEdit(QLineEdit):
         self.editingFinished.connect(self.commit)
 
     def show_text(self, text: Json) -> None:
-        """Leaves alone what is being typed. MIXED shows as an empty field that says so."""
+        """Shows `text`, unless the user is typing. MIXED shows as an empty field with the placeholder "mixed"."""
         self.setPlaceholderText("mixed" if text is MIXED else self.when_empty)
         self._shown = text = "" if text is MIXED else text
         if not self.isModified() and text != self.text():
@@ -43,7 +43,7 @@ class LineEdit(QLineEdit):
         QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), reason, msecShowTime=3000)
 
     def event(self, event: QEvent) -> bool:
-        """With nothing typed, Undo is the scene's."""
+        """Leaves the Undo and Redo shortcuts to the scene while nothing has been typed."""
         is_history_key = isinstance(event, QKeyEvent) and any(map(event.matches, _HISTORY_KEYS))
         if is_history_key and event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
             return False
@@ -55,13 +55,13 @@ class LineEdit(QLineEdit):
         if event.key() in _LEAVING_KEYS:
             self.commit()
             self.clearFocus()
-            event.ignore()  # the inspector then hands the keyboard back
+            event.ignore()  # the inspector then returns the focus to the viewport
         else:
             super().keyPressEvent(event)
 
 
 class ProseEdit(QPlainTextEdit):
-    """Enter commits too, and goes on with a new line."""
+    """A multi-line text field. Enter commits the text and starts a new line."""
 
     typed = Signal(str)
 

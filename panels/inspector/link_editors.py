@@ -1,4 +1,4 @@
-"""Editors for what a node is tied to: other nodes, files, actions, groups, behaviours and connections."""
+"""Editors for a node's references to other nodes, files, actions, groups, behaviours and connections."""
 
 from functools import partial
 from pathlib import Path
@@ -43,7 +43,8 @@ class LinkEditor(TextEditor):
         menu.addAction("None", partial(self.set, ""))
 
     def _pick(self) -> None:
-        scene, text = self.subject.scene, "" if self.row.value is MIXED else self.row.value
+        scene = self.subject.scene
+        text = "" if self.row.value is MIXED else self.row.value
 
         def picked(target: Node) -> None:
             self.set(lambda node: spell(target, node, scene.tree.root, like=text))
@@ -52,7 +53,7 @@ class LinkEditor(TextEditor):
 
 
 class FileEditor(TextEditor):
-    """A file can be dropped on it. A node gets a $key for it, and one of the scene's assets gets its URL."""
+    """Edits a file reference, and accepts a dropped file. A node stores a $key for it, and a scene asset its URL."""
 
     def build(self, declared: Field[Any]) -> None:
         super().build(declared)
@@ -69,9 +70,8 @@ class FileEditor(TextEditor):
         self._use(dropped_files(event)[0])
 
     def _browse(self) -> None:
-        if file := choose_asset(
-            self, "Choose a File", self._scene_file.folder, self._link.suffixes if self._link else [""]
-        ):
+        suffixes = self._link.suffixes if self._link else [""]
+        if file := choose_asset(self, "Choose a File", self._scene_file.folder, suffixes):
             self._use(file)
 
     @property
@@ -92,20 +92,25 @@ class GroupsEditor(WordsEditor):
 
     def _list_groups(self, menu: QMenu) -> None:
         for group in groups_in(self.subject.scene.tree):
-            has_it = all(group in node.groups for node in self.subject.nodes)
-            action = menu.addAction(plain_menu_text(group), partial(self.set, partial(_toggled, group, not has_it)))
+            all_in_group = all(group in node.groups for node in self.subject.nodes)
+            action = menu.addAction(
+                plain_menu_text(group), partial(self.set, partial(_toggled, group, not all_in_group))
+            )
             action.setCheckable(True)
-            action.setChecked(has_it)
+            action.setChecked(all_in_group)
         menu.addAction("New Group", self._start_another)
 
     def _start_another(self) -> None:
         self._line.setFocus()
         self._line.end(False)
-        self._line.insert(", " * bool(self._line.text()))
+        self._line.insert(", " if self._line.text() else "")
 
 
 def _toggled(group: str, joins: bool, node: Node) -> Json:
-    return [it for it in node.groups if it != group] + [group] * joins or MISSING
+    groups = [it for it in node.groups if it != group]
+    if joins:
+        groups.append(group)
+    return groups or MISSING
 
 
 class ScriptEditor(Editor):
@@ -119,12 +124,13 @@ class ScriptEditor(Editor):
     def _list_behaviors(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
         menu.addAction("None", partial(self._choose, ""))
-        tree, inner = self.subject.scene.tree, dict[str, QMenu]()
+        tree = self.subject.scene.tree
+        submenus: dict[str, QMenu] = {}
         for name, kind in tree.builder.project.behaviors(tree.dimension).items():
-            if kind.category not in inner:
-                inner[kind.category] = menu.addMenu(kind.category)
-                inner[kind.category].setToolTipsVisible(True)
-            choice = inner[kind.category].addAction(name, partial(self._choose, name))
+            if kind.category not in submenus:
+                submenus[kind.category] = menu.addMenu(kind.category)
+                submenus[kind.category].setToolTipsVisible(True)
+            choice = submenus[kind.category].addAction(name, partial(self._choose, name))
             choice.setToolTip(plain_tip(kind.props(tree.dimension).help))
         menu.addSeparator()
         menu.addAction(icon("mdi6.language-python"), "New Script…", self._start_new)
@@ -156,7 +162,8 @@ class ConnectionEditor(Editor):
         self._button.setToolTip(plain_tip(value) if value else "")
 
     def _open(self) -> None:
-        session, number = self.subject.session, next(iter(self.row.address[1:]), None)
+        session = self.subject.session
+        number = self.row.address[1] if len(self.row.address) > 1 else None
         session.settle()
         assert not isinstance(number, str)
         ConnectionDialog(self.window(), session.workspace, self.subject.node, number).open()

@@ -1,4 +1,4 @@
-"""A number that is typed, or scrubbed by dragging sideways. The wheel leaves it alone."""
+"""Number fields that take typing, or scrubbing by a sideways drag. They ignore the mouse wheel."""
 
 import math
 from typing import Any
@@ -24,10 +24,12 @@ class NumberEdit(LineEdit):
     scrubbed = Signal(object)
     scrub_ended = Signal(bool)  # whether to keep the value
 
-    def __init__(self, declared: Numeric[Any], letter: str = "", color: QColor | None = None, unit: str = "") -> None:
+    def __init__(self, declared: Numeric[Any], prefix: str = "", color: QColor | None = None, unit: str = "") -> None:
         super().__init__()
         self._declared = declared
-        self._letter, self._color, self._unit = letter, color or QColor(COLORS["dim"]), unit
+        self._letter = prefix
+        self._color = color or QColor(COLORS["dim"])
+        self._unit = unit
         self.value: Json = 0.0
         self._press: QPoint | None = None
         self._last_x = 0
@@ -35,7 +37,7 @@ class NumberEdit(LineEdit):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.SizeHorCursor)
         advance = self.fontMetrics().horizontalAdvance
-        self.setTextMargins(advance(letter) + 3 * bool(letter), 0, advance(unit), 0)
+        self.setTextMargins(advance(prefix) + 3 if prefix else 0, 0, advance(unit), 0)
         self.typed.connect(self._parse)
 
     def show_number(self, value: Json) -> None:
@@ -55,8 +57,8 @@ class NumberEdit(LineEdit):
         if self.hasFocus() or event.button() != Qt.MouseButton.LeftButton:
             super().mousePressEvent(event)
             return
-        if typing_in := QApplication.focusWidget():
-            typing_in.clearFocus()
+        if focused := QApplication.focusWidget():
+            focused.clearFocus()
         self._press = event.globalPosition().toPoint()
         self._last_x = self._press.x()
 
@@ -68,11 +70,11 @@ class NumberEdit(LineEdit):
         x, screen = round(event.globalPosition().x()), self.screen().virtualGeometry()
         if self._scrub_value is None and self.value is not MIXED and abs(x - self._press.x()) >= DRAG_PIXELS:
             self._scrub_value = self.value
-            self.grabKeyboard()  # for Esc
+            self.grabKeyboard()  # so that Esc can cancel the scrub
         if self._scrub_value is not None and screen.left() < x < screen.right():
             self._scrub(x - self._last_x, event.modifiers())
             self._last_x = x
-        elif self._scrub_value is not None:  # the inspector is at the screen's edge, so the drag goes round again
+        elif self._scrub_value is not None:  # the cursor has reached the screen's edge, so wrap it around
             self._last_x = screen.center().x()
             QCursor.setPos(self._last_x, self._press.y())
 
@@ -109,13 +111,15 @@ class NumberEdit(LineEdit):
             painter.setPen(QColor(COLORS["dim"]))
             painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, self._unit)
 
-    def _scrub(self, pixels: int, held: Qt.KeyboardModifier) -> None:
-        """Shift is ten times finer, and Ctrl keeps to round numbers."""
+    def _scrub(self, pixels: int, modifiers: Qt.KeyboardModifier) -> None:
+        """Changes the value by a drag of `pixels`. Shift makes it ten times finer, and Ctrl keeps to round numbers."""
         assert self._scrub_value is not None
         declared = self._declared
-        step = declared.step * (0.1 if held & _Modifier.ShiftModifier else 1)
+        step = declared.step * (0.1 if modifiers & _Modifier.ShiftModifier else 1)
         self._scrub_value = min(max(self._scrub_value + pixels * step, declared.minimum), declared.maximum)
-        decimals = math.ceil(-math.log10(step)) - bool(held & _Modifier.ControlModifier)
+        decimals = math.ceil(-math.log10(step))
+        if modifiers & _Modifier.ControlModifier:
+            decimals -= 1
         self.scrubbed.emit(as_json(float(declared.clamp(round(self._scrub_value, decimals)))))
 
     def _end_scrub(self, keep: bool) -> bool:
@@ -128,12 +132,12 @@ class NumberEdit(LineEdit):
 
 
 class NumberField(NumberEdit):
-    """One that holds its own value, for a dialog."""
+    """A number field that stores its own value, for use outside the inspector."""
 
     changed = Signal()
 
-    def __init__(self, declared: Numeric[Any], value: float, letter: str = "", color: QColor | None = None) -> None:
-        super().__init__(declared, letter, color, declared.unit)
+    def __init__(self, declared: Numeric[Any], value: float, prefix: str = "", color: QColor | None = None) -> None:
+        super().__init__(declared, prefix, color, declared.unit)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(90)
         self.show_number(value)

@@ -1,4 +1,4 @@
-"""The inspector: the selected node's props, or with nothing selected the scene's settings."""
+"""The inspector, which edits the selected nodes' props, or the scene's settings when nothing is selected."""
 
 import inspect
 import itertools
@@ -32,9 +32,9 @@ _PLAIN = Qt.TextFormat.PlainText
 
 
 class Inspector(QScrollArea):
-    """Widgets stay for as long as their row does, so that focus and drags survive each change."""
+    """Keeps each row's widget for as long as the row exists, so that focus and drags survive a change."""
 
-    dismissed = Signal()  # the user is done typing here
+    dismissed = Signal()  # the user has finished typing, so the focus can return to the viewport
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -62,8 +62,9 @@ class Inspector(QScrollArea):
         return self.nodes[-1] if self.nodes else None
 
     def offer(self, actions: Sequence[QAction]) -> None:
-        """A row of buttons under the header. Each is there for as long as it is enabled."""
-        self._buttons.addLayout(line := row_of(spacing=4))
+        """Adds a row of buttons under the header. Each button is visible while its action is enabled."""
+        line = row_of(spacing=4)
+        self._buttons.addLayout(line)
         for action in actions:
             button = text_button()
             button.setDefaultAction(action)
@@ -85,6 +86,7 @@ class Inspector(QScrollArea):
         rows = shared_rows(self.nodes) if len(self.nodes) > 1 else rows_of(scene.tree, node, scene.physics)
         if rows != list(self.rows):
             self._arrange(rows)
+        # One node from inside an instance and one from outside stand for the whole selection.
         samples = {bool(it.key.inner): it for it in self.nodes}.values() or [node]
         for row in rows:
             if not (only_changes and self.rows[row].shows(row)):
@@ -152,18 +154,25 @@ class Inspector(QScrollArea):
         node, count = self.node, len(self.nodes)
         if count > 1:
             kinds = ", ".join(sorted({it.type_name for it in self.nodes}))
-            picture, name, about = icon("mdi6.select-multiple"), f"{count:,} nodes", f"{kinds}. Changes go to them all."
+            header_icon, name = icon("mdi6.select-multiple"), f"{count:,} nodes"
+            description = f"{kinds}. Changes go to them all."
         elif node:
-            picture, name, about = node_icon(node), node.name, f"{node.type_name}. {inspect.getdoc(type(node))}"
+            header_icon, name = node_icon(node), node.name
+            description = f"{node.type_name}. {inspect.getdoc(type(node))}"
         else:
-            picture, name = icon("mdi6.cog-outline"), "Scene Settings"
-            about = f"A {self.scene.tree.dimension}D scene. Select a node to see its props."
+            header_icon, name = icon("mdi6.cog-outline"), "Scene Settings"
+            description = f"A {self.scene.tree.dimension}D scene. Select a node to see its props."
         is_freed = not node and self.session.play and self.session.workspace.selection.keys
-        notice = "The game has freed the selected node." if is_freed else self.scene.notice(node) * (count < 2)
-        self._icon.setPixmap(picture.pixmap(22, 22))
+        if is_freed:
+            notice = "The game has freed the selected node."
+        elif count > 1:
+            notice = ""
+        else:
+            notice = self.scene.notice(node)
+        self._icon.setPixmap(header_icon.pixmap(22, 22))
         self.name.show_text(name)
         self.name.setEnabled(count == 1 and self.scene.can_edit(node, ("name",)))
-        self._about.setText(about)
+        self._about.setText(description)
         self._notice.setText(notice)
         self._notice.setVisible(bool(notice))
 
@@ -173,7 +182,7 @@ class Inspector(QScrollArea):
             self.rows[row] = old.pop(row) if row in old else self._new_row(row)
         for widget in old.values():
             if (focused := self.focusWidget()) and focused.hasFocus() and widget.isAncestorOf(focused):
-                self.dismissed.emit()  # or Qt would pass the keyboard to some other field
+                self.dismissed.emit()  # otherwise Qt would move the focus to another field
             widget.hide()
             widget.deleteLater()
         while self._list.takeAt(0):
@@ -205,7 +214,8 @@ class Inspector(QScrollArea):
         return self._headings[section]
 
     def _fold(self, toggled: str | None = None) -> None:
-        self._folded ^= {toggled} if toggled else set()
+        if toggled:
+            self._folded ^= {toggled}
         sections = {row.section for row in self.rows}
         for section, button in self._headings.items():
             button.setVisible(section in sections)

@@ -55,8 +55,10 @@ def editor_for(row: Row) -> type[Editor]:
         return _SPECIAL[row.declared]
     if row.is_switch:
         return editors.FlagEditor
+    if row.can_only_remove:
+        return editors.SummaryEditor
     found = (_BY_KIND[kind] for kind in type(row.declared).__mro__ if kind in _BY_KIND)
-    return editors.SummaryEditor if row.can_only_remove else next(found, editors.SummaryEditor)
+    return next(found, editors.SummaryEditor)
 
 
 class RowWidget(QWidget):
@@ -64,7 +66,7 @@ class RowWidget(QWidget):
         super().__init__()
         self.editor = editor_for(row)(row, subject)
         self._shown: object = None
-        self.label = ElidedLabel(row.label * self.editor.is_labelled)
+        self.label = ElidedLabel(row.label if self.editor.is_labelled else "")
         self.setToolTip(_help(row))
         self.reset = configured(
             QToolButton(), objectName="reset", iconSize=QSize(15, 15), focusPolicy=Qt.FocusPolicy.NoFocus
@@ -96,22 +98,24 @@ class RowWidget(QWidget):
         self.editor.show_value(row.value)
         self.editor.setEnabled(can_edit or self.editor.is_read_only)
         self.reset.setVisible(row.can_reset and can_edit)
-        undoing = "Revert to the prefab's" if row.is_override else "Reset to default"
-        self.reset.setToolTip("Remove from the file" if row.is_removed_by_reset else undoing)
+        reset_tip = "Revert to the prefab's" if row.is_override else "Reset to default"
+        self.reset.setToolTip("Remove from the file" if row.is_removed_by_reset else reset_tip)
         restyle(self.label, overridden=row.is_override)
 
     def _reset(self) -> None:
-        if typing_in := self.window().focusWidget():
-            typing_in.clearFocus()
+        if focused := self.window().focusWidget():
+            focused.clearFocus()
         self.editor.set(MISSING)
 
 
 def _help(row: Row) -> str:
     declared = row.declared
+    if declared is rows.NOTE:
+        return ""
     lines = [
         declared.help,
-        "It is kept in the file, and not acted on." * (row.section == rows.KEPT),
+        "It is kept in the file, and not acted on." if row.section == rows.KEPT else "",
         _SUPPORT.get(declared.incanto),
     ]
     title = html.escape(row.label if declared is rows.READOUT else describe(row.address))
-    return "" if declared is rows.NOTE else f"<b>{title}</b>" + "".join(f"<br>{html.escape(it)}" for it in lines if it)
+    return f"<b>{title}</b>" + "".join(f"<br>{html.escape(it)}" for it in lines if it)

@@ -22,13 +22,13 @@ _REFRESH_MILLISECONDS = 250
 
 
 class TimelineDock(QSplitter):
-    """It does nothing while it is hidden, and loads pyqtgraph when it is first shown."""
+    """Shows the plots beside the signal log. It is idle while hidden, and imports pyqtgraph when first shown."""
 
     def __init__(self, session: Session, player: Player) -> None:
         super().__init__()
         self._session, self._player = session, player
         self.plots: Plots | None = None
-        self._cursor: int | None = None  # after Stop, when there is no game to have one
+        self._cursor: int | None = None  # the cursor's step after Stop, when no game supplies one
         self._is_in_view = False
         self.log = SignalLog()
         self.filter = SearchField("Filter", self.log)
@@ -47,12 +47,12 @@ class TimelineDock(QSplitter):
         self._soon.timeout.connect(self.refresh)
         self.log.step_chosen.connect(self._choose_step)
         player.advanced.connect(self._refresh_soon)
-        session.play_changed.connect(partial(setattr, self, "_cursor", None))
+        session.play_changed.connect(self._clear_cursor)
         for signal in (player.changed, session.selection_changed, self.filter.textChanged, self.only_selected.toggled):
             signal.connect(self.refresh)
 
     def set_in_view(self, is_in_view: bool) -> None:
-        """Qt counts a dock as visible even while another tab covers it."""
+        """Records whether the dock can be seen. Qt's `isVisible` stays true while another tab covers it."""
         self._is_in_view = is_in_view
         self.refresh()
 
@@ -60,11 +60,18 @@ class TimelineDock(QSplitter):
         if not self._is_in_view:
             return
         session, series = self._session, self._session.series
-        step = session.play.step_shown if session.play else series.last if self._cursor is None else self._cursor
+        if session.play:
+            step = session.play.step_shown
+        elif self._cursor is None:
+            step = series.last
+        else:
+            step = self._cursor
         curves = (series.times(), series.values(session.workspace.watches), series.actions())
-        (self.plots or self._add_plots()).show_run(*curves, (series.first, series.last), step)
-        words, chosen = self.filter.text().casefold().split(), session.workspace.selection.nodes_in(session.scene.tree)
-        paths = tuple(f"{node.path}/" for node in chosen) if self.only_selected.isChecked() else ("/",)
+        plots = self.plots or self._add_plots()
+        plots.show_run(*curves, (series.first, series.last), step)
+        words = self.filter.text().casefold().split()
+        selected = session.workspace.selection.nodes_in(session.scene.tree)
+        paths = tuple(f"{node.path}/" for node in selected) if self.only_selected.isChecked() else ("/",)
         listed = [
             it
             for it in series.signals
@@ -73,6 +80,9 @@ class TimelineDock(QSplitter):
             and all(word in f"{it.path} {it.signal}".casefold() for word in words)
         ]
         self.log.show_signals(listed, step)
+
+    def _clear_cursor(self) -> None:
+        self._cursor = None
 
     def _refresh_soon(self) -> None:
         if self._player.paused:
@@ -104,14 +114,20 @@ class TimelineDock(QSplitter):
             configured(action, checkable=True, checked=True)
         menu.addSeparator()
         groups: dict[str, QMenu] = {}
-        for watch in (it for it in (watches_of(nodes[-1]) if nodes else ()) if it not in workspace.watches):
+        if not nodes:
+            menu.addAction("Select a node to watch its numbers").setEnabled(False)
+            return
+        for watch in watches_of(nodes[-1]):
+            if watch in workspace.watches:
+                continue
             if watch.part is not None and watch.name not in groups:
                 groups[watch.name] = menu.addMenu(watch.reading.rpartition(".")[0])
             groups.get(watch.name, menu).addAction(watch.reading, partial(self._toggle, watch))
-        if not nodes:
-            menu.addAction("Select a node to watch its numbers").setEnabled(False)
 
     def _toggle(self, watch: Watch) -> None:
         watches = self._session.workspace.watches
-        (watches.remove if watch in watches else watches.append)(watch)
+        if watch in watches:
+            watches.remove(watch)
+        else:
+            watches.append(watch)
         self.refresh()

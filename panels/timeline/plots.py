@@ -1,4 +1,4 @@
-"""Plots of a run, one over the other, with one time axis and one cursor."""
+"""The stacked plots of a run, which share one time axis and one cursor."""
 
 import html
 from typing import Any
@@ -33,18 +33,18 @@ class Plot:
         self.curves: dict[str, Any] = {}
 
     def show(self, curves: Curves, span: tuple[float, float], step: int) -> None:
-        """The legend gives each value at the cursor."""
+        """Draws the curves, and lists the value of each at the cursor in the legend."""
         for name in self.curves.keys() - curves.keys():
             self.item.removeItem(self.curves.pop(name))
         entries = []
         for index, (name, rows) in enumerate(curves.items()):
-            ink = _INKS[index % len(_INKS)]
+            color = _INKS[index % len(_INKS)]
             if name not in self.curves:
                 self.curves[name] = self.item.plot(connect="finite", autoDownsample=False)
-            self.curves[name].setData(rows[:, 0] / 60, rows[:, 1], pen=ink)
+            self.curves[name].setData(rows[:, 0] / 60, rows[:, 1], pen=color)
             known = rows[rows[:, 0] <= step, 1]
             value = f"{known[-1]:.3g}" if len(known) and np.isfinite(known[-1]) else "–"
-            entries.append(f"<span style='color: {ink}'>{html.escape(name)}&nbsp;{value}&nbsp;</span>")
+            entries.append(f"<span style='color: {color}'>{html.escape(name)}&nbsp;{value}&nbsp;</span>")
         self.item.setXRange(*span, padding=0.005)
         self.cursor.setValue(step / 60)
         self.legend.item.setTextWidth(_LEGEND_PIXELS)
@@ -84,4 +84,4 @@ class Plots(pyqtgraph.GraphicsLayoutWidget):  # type: ignore[misc]
             self.step_chosen.emit(round(seconds * 60))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """pyqtgraph never saw the press."""
+        """Ignores the release, since pyqtgraph never received the press."""

@@ -1,4 +1,4 @@
-"""The signals of a run, as a table that can be narrowed to some nodes."""
+"""The table of the signals that were emitted during a run."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -51,7 +51,7 @@ class SignalLog(QTreeView):
         self.clicked.connect(lambda index: self.step_chosen.emit(self.rows.emissions[index.row()].step))
 
     def show_signals(self, emissions: list[Emission], step: int) -> None:
-        """It marks the last that was sent by `step`."""
+        """Lists the emissions, and selects the last one that was sent at or before `step`."""
         if emissions != self.rows.emissions:
             self.rows.beginResetModel()
             self.rows.emissions = emissions

@@ -1,4 +1,4 @@
-"""The axes in the viewport's corner. A click looks along one, and a drag orbits."""
+"""The axis gizmo in the viewport's corner. A click looks along an axis, and a drag orbits the camera."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -19,7 +19,7 @@ _CAPTION_TOP = 92
 class AxisWidget(QWidget):
     side_chosen = Signal(str)
     projection_toggled = Signal()
-    orbited = Signal(object)  # by so many pixels
+    orbited = Signal(object)  # the drag's offset in pixels
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -38,11 +38,11 @@ class AxisWidget(QWidget):
             self.update()
 
     def knobs(self) -> dict[str, Array]:
-        """Where each side's is, the farthest first."""
-        seen = {name: np.array(way) @ self._axes for name, way in SIDES.items()}
+        """Returns the pixel position of each side's knob, the farthest first."""
+        in_view_space = {name: np.array(direction) @ self._axes for name, direction in SIDES.items()}
         return {
-            name: _MIDDLE + seen[name][:2] * (_ARM_PIXELS, -_ARM_PIXELS)
-            for name in sorted(seen, key=lambda it: seen[it][2])
+            name: _MIDDLE + in_view_space[name][:2] * (_ARM_PIXELS, -_ARM_PIXELS)
+            for name in sorted(in_view_space, key=lambda it: in_view_space[it][2])
         }
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -55,22 +55,24 @@ class AxisWidget(QWidget):
             painter.setBrush(QColor(20, 23, 29, 70 if self._hot is None else 150))
             painter.drawEllipse(QPointF(*_MIDDLE), 44, 44)
             painter.setBrush(QColor(20, 23, 29, 205))
-            painter.drawRoundedRect(caption := QRectF(0, _CAPTION_TOP + 2, self.width(), 18), 4, 4)
+            caption = QRectF(0, _CAPTION_TOP + 2, self.width(), 18)
+            painter.drawRoundedRect(caption, 4, 4)
             painter.setPen(QColor(COLORS["text"]))
             painter.drawText(caption, Qt.AlignmentFlag.AlignCenter, self._caption)
-            for name, place in self.knobs().items():
-                self._paint_knob(painter, name, QPointF(*place))
+            for name, position in self.knobs().items():
+                self._paint_knob(painter, name, QPointF(*position))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._last, self._has_travelled = np.array(event.position().toTuple()), False
+        self._last = np.array(event.position().toTuple())
+        self._has_travelled = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel = np.array(event.position().toTuple())
         if self._last is not None and (self._has_travelled or np.linalg.norm(pixel - self._last) >= DRAG_PIXELS):
             self.orbited.emit(pixel - self._last)
             self._last, self._has_travelled = pixel, True
-        elif (hot := self._side_at(pixel)) != self._hot:
-            self._hot = hot
+        elif (hovered := self._side_at(pixel)) != self._hot:
+            self._hot = hovered
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -80,26 +82,30 @@ class AxisWidget(QWidget):
         if pixel[1] > _CAPTION_TOP:
             self.projection_toggled.emit()
         elif side := self._side_at(pixel):
-            faces_us = SIDES[side] @ self._axes[:, 2] > 0.9999
-            self.side_chosen.emit(next(iter(self.knobs())) if faces_us else side)
+            faces_viewer = SIDES[side] @ self._axes[:, 2] > 0.9999
+            self.side_chosen.emit(next(iter(self.knobs())) if faces_viewer else side)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hot = None
         self.update()
 
     def _side_at(self, pixel: Array) -> str:
-        near = [name for name, place in self.knobs().items() if np.linalg.norm(place - pixel) <= _KNOB_PIXELS + 2]
+        near = [name for name, position in self.knobs().items() if np.linalg.norm(position - pixel) <= _KNOB_PIXELS + 2]
         return near[-1] if near else ""
 
-    def _paint_knob(self, painter: QPainter, name: str, place: QPointF) -> None:
-        axis, is_positive = int(np.abs(SIDES[name]).argmax()), sum(SIDES[name]) > 0
+    def _paint_knob(self, painter: QPainter, name: str, position: QPointF) -> None:
+        axis = int(np.abs(SIDES[name]).argmax())
+        is_positive = sum(SIDES[name]) > 0
         color = axis_color(axis)
         if is_positive:
             painter.setPen(QPen(color, 2))
-            painter.drawLine(QPointF(*_MIDDLE), place)
+            painter.drawLine(QPointF(*_MIDDLE), position)
         painter.setPen(QPen(QColor("white") if name == self._hot else color, 1.5))
         painter.setBrush(color if is_positive else color.darker(300))
-        painter.drawEllipse(place, _KNOB_PIXELS - (not is_positive) * 2, _KNOB_PIXELS - (not is_positive) * 2)
+        radius = _KNOB_PIXELS if is_positive else _KNOB_PIXELS - 2
+        painter.drawEllipse(position, radius, radius)
         if is_positive:
             painter.setPen(QColor(COLORS["frame"]))
-            painter.drawText(QRectF(place.x() - 9, place.y() - 9, 18, 18), Qt.AlignmentFlag.AlignCenter, "XYZ"[axis])
+            painter.drawText(
+                QRectF(position.x() - 9, position.y() - 9, 18, 18), Qt.AlignmentFlag.AlignCenter, "XYZ"[axis]
+            )

@@ -35,7 +35,7 @@ def is_offered(brush: Brush[Any], session: Session) -> bool:
 
 
 class BrushBar(QToolBar):
-    """A setting shows if it is a Number, a Flag or a Choice. Any other is for a widget such as a palette."""
+    """Shows the brush's Number, Flag and Choice settings. Other settings belong to widgets such as the palette."""
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
@@ -52,32 +52,34 @@ class BrushBar(QToolBar):
     def refresh(self) -> None:
         session, tool = self._session, self._session.toolbox.tool
         if isinstance(tool, Brush) and not tool.subject(session.workspace):
-            session.use_tool(session.tools[MoveTool])  # which comes back here
+            session.use_tool(session.tools[MoveTool])  # this calls refresh again
             return
-        offered = [brush for brush in self._brushes if is_offered(brush, session)]
-        current = next((brush for brush in offered if brush is tool), None)
+        available = [brush for brush in self._brushes if is_offered(brush, session)]
+        current = next((brush for brush in available if brush is tool), None)
         settings = [it for it in current.fields.values() if not it.when or it.when(current)] if current else []
-        if (offered, current, settings) != self._shown:
-            self._shown = (offered, current, settings)
-            self._fill(offered, current, settings)
-        self.setVisible(bool(offered))
+        if (available, current, settings) != self._shown:
+            self._shown = (available, current, settings)
+            self._fill(available, current, settings)
+        self.setVisible(bool(available))
 
-    def _fill(self, offered: list[Brush[Any]], current: Brush[Any] | None, settings: list[Field[Any]]) -> None:
+    def _fill(self, available: list[Brush[Any]], current: Brush[Any] | None, settings: list[Field[Any]]) -> None:
         for action in self.actions():
             self.removeAction(action)
         for action in self._owned:
             action.deleteLater()
-        for brush in offered:
-            self.addAction(action := self._actions[command_name(brush)])
+        for brush in available:
+            action = self._actions[command_name(brush)]
+            self.addAction(action)
             button = self.widgetForAction(action)
             assert isinstance(button, QToolButton)
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        commands = {command: brush for brush in offered for command in brush.commands}
-        self.editors = {it.name: made for it in settings if current and (made := self._editor(current, it))}
+        commands = {command: brush for brush in available for command in brush.commands}
+        self.editors = {it.name: widget for it in settings if current and (widget := self._editor(current, it))}
         self.buttons = {command.label: self._button(command, brush) for command, brush in commands.items()}
         self._owned = [self.addSeparator()] if self.editors else []
         self._owned += [self.addWidget(editor) for editor in self.editors.values()]
-        self._owned += [self.addSeparator(), *self.buttons.values()] if commands else []
+        if commands:
+            self._owned += [self.addSeparator(), *self.buttons.values()]
         self.addActions(list(self.buttons.values()))
 
     def _editor(self, brush: Brush[Any], declared: Field[Any]) -> QWidget | None:
@@ -87,26 +89,26 @@ class BrushBar(QToolBar):
             brush.set(declared.name, value)
             self._session.options_changed.emit()
 
-        made: QWidget
+        widget: QWidget
         if isinstance(declared, Number):
-            made = number = NumberField(declared, value, f"{label} ")
+            widget = number = NumberField(declared, value, f"{label} ")
             number.setFixedWidth(number.fontMetrics().horizontalAdvance(label + declared.unit) + _NUMBER_PIXELS)
             number.changed.connect(lambda: choose(number.value))
             number.returnPressed.connect(number.clearFocus)
         elif isinstance(declared, Flag):
-            made = check = configured(Check(label, value), focusPolicy=Qt.FocusPolicy.NoFocus)
+            widget = check = configured(Check(label, value), focusPolicy=Qt.FocusPolicy.NoFocus)
             check.clicked.connect(lambda: choose(check.isChecked()))
         elif isinstance(declared, Choice):
-            made = choices = configured(Dropdown(), focusPolicy=Qt.FocusPolicy.NoFocus, minimumWidth=110)
+            widget = choices = configured(Dropdown(), focusPolicy=Qt.FocusPolicy.NoFocus, minimumWidth=110)
             choices.addItems(list(declared.choices))
             choices.setCurrentText(value)
             choices.textActivated.connect(choose)
         else:
             return None
-        return configured(made, toolTip=declared.help)
+        return configured(widget, toolTip=declared.help)
 
     def _button(self, command: BrushCommand, brush: Brush[Any]) -> QAction:
-        text = command.label + "…" * bool(command.suffixes)
+        text = f"{command.label}…" if command.suffixes else command.label
         action = QAction(icon(f"mdi6.{command.icon}"), text, self, toolTip=f"{text}\n{command.help}")
         action.triggered.connect(partial(self._actions.attempt, partial(self._run, command, brush)))
         return action

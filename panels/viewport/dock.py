@@ -1,4 +1,4 @@
-"""The dock that holds the viewport or, in its place, the game or the welcome view."""
+"""The central dock, which shows the viewport, the running game or the welcome page."""
 
 from __future__ import annotations
 
@@ -47,7 +47,8 @@ class StageDock(QDockWidget):
         self.tabs = SceneTabs(session)
         self._views = configured(panel_bar(), objectName="views")
         self._views.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        layout.addLayout(top := row_of(self.tabs, self._views))
+        top = row_of(self.tabs, self._views)
+        layout.addLayout(top)
         top.setStretch(0, 1)
         top.setAlignment(self.tabs, Qt.AlignmentFlag.AlignBottom)
         layout.addWidget(self._bar)
@@ -100,7 +101,7 @@ class StageDock(QDockWidget):
         self._frame_when_floating(not self.isFloating())
         self.setFloating(not self.isFloating())
         if self.isFloating():
-            self.move(self.pos() + QPoint(32, 32))  # or it would look as if nothing had happened
+            self.move(self.pos() + QPoint(32, 32))  # the offset shows that the dock now floats
         self.take_focus()
 
     def show_welcome(self) -> None:
@@ -118,24 +119,27 @@ class StageDock(QDockWidget):
         has_rulers = (
             self._session.workspace.tree.dimension == 2 and self._session.options.rulers and not self._session.play
         )
-        self._legend.move(*[8 + THICKNESS * has_rulers] * 2)
+        margin = 8 + THICKNESS if has_rulers else 8
+        self._legend.move(margin, margin)
 
     def _describe_play(self) -> str:
         loop = self.game_view.loop
         if loop is None:
-            return f"Through {camera.name}" if (camera := self._session.looked_through) else ""
+            camera = self._session.looked_through
+            return f"Through {camera.name}" if camera else ""
         play = self._session.play
         if play and play.ghost:
             return "Looking back  ·  F7 resumes from here"
         verb = "Replaying" if play and play.is_replaying else "Playing"
-        playing = "Paused" if loop.paused else verb + f" at × {loop.speed:g}" * (loop.speed != 1)
+        speed = "" if loop.speed == 1 else f" at × {loop.speed:g}"
+        playing = "Paused" if loop.paused else verb + speed
         if self.game_view.is_inspected:
             return f"{playing}  ·  Free camera: drag a body to move it"
         if loop.paused:
             return playing
         if self.game_view.pointer.held:
             return f"{playing}  ·  Esc frees the pointer"
-        return playing + "  ·  Click to look around" * loop.game.wants_pointer
+        return f"{playing}  ·  Click to look around" if loop.game.wants_pointer else playing
 
     def _frame_when_floating(self, floating: bool) -> None:
         self.setTitleBarWidget(None if floating else self._no_title)  # type: ignore[arg-type]
@@ -145,7 +149,8 @@ class StageDock(QDockWidget):
             self._show(self.viewport)
 
     def _swap_views(self) -> None:
-        if (view := self.game_view if self._session.play else self.viewport) is not self._stack.currentWidget():
+        view = self.game_view if self._session.play else self.viewport
+        if view is not self._stack.currentWidget():
             self._show(view)
         restyle(self._bar, playing=self._session.play is not None)
 

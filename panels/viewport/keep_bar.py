@@ -1,4 +1,4 @@
-"""The quiet bar that offers, after Stop, to keep what was tuned."""
+"""The bar that offers, after Stop, to keep the values that were changed during Play."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy
@@ -21,20 +21,19 @@ class KeepBar(QFrame):
             button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.keep.clicked.connect(lambda: session.keepsakes.keep(session.keepsakes.tunings))
         self.review.clicked.connect(self.review_asked)
-        self.setLayout(
-            row := row_of(self.label, self.keep, self.review, icon_button("close", "Drop them", self._drop), spacing=6)
-        )
+        row = row_of(self.label, self.keep, self.review, icon_button("close", "Drop them", self._drop), spacing=6)
+        self.setLayout(row)
         row.setContentsMargins(10, 3, 4, 3)
         row.setStretch(0, 1)
         for signal in (session.play_changed, session.history_changed):
             signal.connect(self.refresh)
 
     def refresh(self) -> None:
-        tunings = [] if self._session.play else self._session.keepsakes.tunings
-        self.setVisible(bool(tunings))
-        if tunings:
-            more = and_more(len(tunings) - 1)
-            self.label.setText(f"In Play you changed {tunings[0].node.name}'s {tunings[0].text}{more}")
+        changes = [] if self._session.play else self._session.keepsakes.tunings
+        self.setVisible(bool(changes))
+        if changes:
+            more = and_more(len(changes) - 1)
+            self.label.setText(f"In Play you changed {changes[0].node.name}'s {changes[0].text}{more}")
 
     def _drop(self) -> None:
         self._session.keepsakes.drop()

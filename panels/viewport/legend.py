@@ -1,4 +1,4 @@
-"""The key to the wireframes' colours, in a corner of the viewport. A click on an entry hides or shows it."""
+"""The legend of the wireframes' colours. A click on an entry hides or shows that layer."""
 
 from __future__ import annotations
 

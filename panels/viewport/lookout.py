@@ -1,4 +1,4 @@
-"""Where the viewport looks from, and the widgets that show it: the axes in 3D, and rulers in 2D."""
+"""Controls the viewport's camera, with the widgets that show its view: the axis gizmo in 3D, and rulers in 2D."""
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -37,20 +37,20 @@ class Lookout(QObject):
         return view_through(node, size) if node else self._session.workspace.camera.view(size)
 
     def fit_if_new(self) -> None:
-        """Until the user acts, the scene is framed again as the window settles on its size and as models arrive."""
+        """Frames the scene until the user first acts, since the window is still resizing and models are loading."""
         workspace = self._session.workspace
         if not workspace.is_framed:
             workspace.camera.frame(workspace.opening_boxes(), self._canvas.view_size)
 
     def take_over(self) -> None:
-        """The user is about to move the editor's camera. It sets off from any that was being looked through."""
+        """Prepares the editor's camera to be moved. It starts from the scene camera being looked through, if any."""
         self._session.workspace.is_framed = True
         if node := self._session.looked_through:
             self._session.workspace.camera.take_over(node.view(node.world_matrix, GAME_SIZE))
             self._session.look_through(None)
 
     def frame_selection(self) -> None:
-        """With nothing selected, the whole scene."""
+        """Frames the selection, or the whole scene if nothing is selected."""
         self.take_over()
         workspace = self._session.workspace
         workspace.camera.frame(workspace.stage.boxes(workspace.selection.nodes), self._canvas.view_size)
@@ -69,8 +69,10 @@ class Lookout(QObject):
         self.axes.setVisible(not view.is_flat)
         self.axes.move(self._canvas.width() - self.axes.width() - 8, 8)
         if isinstance(camera, OrbitCamera):
-            side, projection = side_shown(camera), "Ortho" if camera.is_parallel else "Persp"
-            caption = f"{side} {projection}" if side else "Orthographic" if camera.is_parallel else "Perspective"
+            if side := side_shown(camera):
+                caption = f"{side} Ortho" if camera.is_parallel else f"{side} Persp"
+            else:
+                caption = "Orthographic" if camera.is_parallel else "Perspective"
             self.axes.show_view(view.camera[:3, :3], "Camera" if self._session.looked_through else caption)
         for ruler in self.rulers:
             ruler.setVisible(view.is_flat and self._session.options.rulers)
@@ -89,9 +91,6 @@ class Lookout(QObject):
 
     def _stop_fitting(self) -> None:
         workspace = self._session.workspace
-        workspace.is_framed |= bool(
-            workspace.selection.keys
-            or workspace.document.is_busy
-            or workspace.document.history.count()
-            or self._session.play
-        )
+        document = workspace.document
+        if workspace.selection.keys or document.is_busy or document.history.count() or self._session.play:
+            workspace.is_framed = True

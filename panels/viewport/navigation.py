@@ -1,4 +1,4 @@
-"""Moving the editor's camera by mouse and keys."""
+"""Orbits, pans, zooms and flies the editor's camera from mouse and key events."""
 
 import math
 import time
@@ -34,7 +34,7 @@ class _Mode(Enum):
 
 
 class Navigation(QObject):
-    """Each method says whether the event was for the camera."""
+    """Turns input events into camera movement. A method that returns a bool says whether it consumed the event."""
 
     about_to_move = Signal()
     moved = Signal()
@@ -56,7 +56,9 @@ class Navigation(QObject):
 
     def press(self, event: QMouseEvent) -> bool:
         if self._mode is None and (mode := self._mode_for(event)):
-            self._mode, self._button, self._last = mode, event.button(), event.position()
+            self._mode = mode
+            self._button = event.button()
+            self._last = event.position()
             self._travel = 0.0
             if mode is _Mode.FLY:
                 self._pointer.capture()
@@ -71,7 +73,8 @@ class Navigation(QObject):
             return False
         is_flying = self._mode is _Mode.FLY
         moved = self._pointer.moved_to(event.globalPosition().toPoint()) if is_flying else event.position() - self._last
-        step, self._last = np.array([moved.x(), moved.y()]), event.position()
+        step = np.array([moved.x(), moved.y()])
+        self._last = event.position()
         self._travel += float(np.abs(step).sum())
         if self._button == _Button.RightButton and self._travel < DRAG_PIXELS:
             return True
@@ -79,8 +82,10 @@ class Navigation(QObject):
         camera = self._camera()
         if self._mode is _Mode.PAN or not isinstance(camera, OrbitCamera):
             camera.pan(step, self._canvas.view_size)
+        elif is_flying:
+            camera.look(step)
         else:
-            (camera.look if is_flying else camera.orbit)(step)
+            camera.orbit(step)
         self.moved.emit()
         return True
 
@@ -99,7 +104,7 @@ class Navigation(QObject):
         self.moved.emit()
 
     def key(self, event: QKeyEvent) -> bool:
-        """In flight every key is ours, so that W and E don't switch tools."""
+        """Tracks the held keys. While flying it consumes every key, so that W and E don't switch tools."""
         code = key_code(event)
         if code and not event.isAutoRepeat():
             if event.type() == QEvent.Type.KeyRelease:
@@ -119,18 +124,20 @@ class Navigation(QObject):
         self._canvas.unsetCursor()
 
     def _mode_for(self, event: QMouseEvent) -> _Mode | None:
-        button, held, is_3d = event.button(), event.modifiers(), isinstance(self._camera(), OrbitCamera)
+        button, modifiers = event.button(), event.modifiers()
+        is_3d = isinstance(self._camera(), OrbitCamera)
         if button == _Button.LeftButton and "Space" in self._keys:
             return _Mode.PAN
-        if button == _Button.MiddleButton or (button == _Button.LeftButton and held & _Modifier.AltModifier):
-            return _Mode.ORBIT if is_3d and not held & _Modifier.ShiftModifier else _Mode.PAN
+        if button == _Button.MiddleButton or (button == _Button.LeftButton and modifiers & _Modifier.AltModifier):
+            return _Mode.ORBIT if is_3d and not modifiers & _Modifier.ShiftModifier else _Mode.PAN
         if button == _Button.RightButton:
             return _Mode.FLY if is_3d and not self._camera().view(self._canvas.view_size).is_parallel else _Mode.PAN
         return None
 
     def _fly(self) -> None:
         camera, now = self._camera(), time.perf_counter()
-        seconds, self._flown_at = min(now - self._flown_at, 0.2), now
+        seconds = min(now - self._flown_at, 0.2)
+        self._flown_at = now
         directions = [direction for code, direction in _FLIGHT_KEYS.items() if code in self._keys]
         if directions and isinstance(camera, OrbitCamera):
             self._travel = math.inf

@@ -1,4 +1,4 @@
-"""Paints the gizmo over the viewport. Qt's own painter smooths lines of any width, which OpenGL can't promise."""
+"""Paints the gizmo over the viewport with QPainter, which antialiases lines of any width, as OpenGL may not."""
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
@@ -26,8 +26,8 @@ class GizmoOverlay(QWidget):
         self._painted = QRect()
         self._points = np.zeros((0, 2))
 
-    def show_gizmo(self, marks: list[Mark], hot: str, readout: str, cursor: Array) -> None:
-        """Repaints only if something differs, and only where."""
+    def show_gizmo(self, marks: list[Mark], hovered: str, readout: str, cursor: Array) -> None:
+        """Shows the marks and the readout. It repaints only if they changed, and only the area that they cover."""
         parts = [part.reshape(-1, 2) for mark in marks for part in (mark.segments, mark.polygon)]
         points = np.clip(np.concatenate([np.zeros((0, 2)), *parts]), -1e5, 1e5)
         labels: list[tuple[QRect, str, QColor]] = []
@@ -36,10 +36,11 @@ class GizmoOverlay(QWidget):
             while any(box.intersects(other) for other, _, _ in labels):
                 box.translate(0, box.height() // 2)
             labels.append((box, mark.text, _ALARM_FILL if mark.is_alarm else _READOUT_FILL))
-        labels += [(self._box(readout, cursor + np.array([18, 20])), readout, _READOUT_FILL)] if readout else []
-        if np.array_equal(points, self._points) and (hot, labels) == (self._hot, self.labels):
+        if readout:
+            labels.append((self._box(readout, cursor + np.array([18, 20])), readout, _READOUT_FILL))
+        if np.array_equal(points, self._points) and (hovered, labels) == (self._hot, self.labels):
             return
-        self._marks, self._hot, self.labels, self._points = marks, hot, labels, points
+        self._marks, self._hot, self.labels, self._points = marks, hovered, labels, points
         area = QRect()
         if len(points):
             area = QRectF(QPointF(*points.min(axis=0) - 6), QPointF(*points.max(axis=0) + 6)).toAlignedRect()
@@ -74,11 +75,16 @@ class GizmoOverlay(QWidget):
 
 def _paint_mark(painter: QPainter, mark: Mark, color: QColor) -> None:
     lines = [QLineF(*segment) for segment in mark.segments.reshape(-1, 4).tolist()]
-    for ink, width in ((_EDGE, mark.width + 2), (color, mark.width)):
-        painter.setPen(QPen(ink, width, c=Qt.PenCapStyle.FlatCap if ink is _EDGE else Qt.PenCapStyle.RoundCap))
+    for pen_color, width in ((_EDGE, mark.width + 2), (color, mark.width)):
+        painter.setPen(
+            QPen(pen_color, width, c=Qt.PenCapStyle.FlatCap if pen_color is _EDGE else Qt.PenCapStyle.RoundCap)
+        )
         painter.drawLines(lines)
     fill = QColor(color)
-    fill.setAlpha(255 if mark.is_solid else 110 if isinstance(mark, Handle) else 55)
+    if mark.is_solid:
+        fill.setAlpha(255)
+    else:
+        fill.setAlpha(110 if isinstance(mark, Handle) else 55)
     painter.setBrush(fill)
     painter.setPen(QPen(_EDGE, 1) if mark.is_solid else QPen(color, 1.5))
     painter.drawPolygon(QPolygonF([QPointF(*point) for point in mark.polygon.tolist()]))

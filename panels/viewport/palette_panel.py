@@ -1,4 +1,4 @@
-"""The sheet beside the viewport, from which a brush takes what it paints."""
+"""The palette beside the viewport, in which the user chooses the tiles that a brush paints."""
 
 from typing import Any
 
@@ -28,7 +28,8 @@ class _Cells(QWidget):
         self._side = 1
 
     def offer(self, brush: Brush[Any], palette: Palette) -> None:
-        self._shown, (columns, rows) = (brush, palette), palette.sheet.columns_and_rows
+        self._shown = (brush, palette)
+        columns, rows = palette.sheet.columns_and_rows
         self._side = min(max(_INNER_WIDTH // columns, _CELL_PIXELS[0]), _CELL_PIXELS[1])
         self.setFixedSize(columns * self._side, rows * self._side)
         self.update()
@@ -66,7 +67,8 @@ class _Cells(QWidget):
         return QPoint(x // self._side, y // self._side)
 
     def _paint_cell(self, painter: QPainter, palette: Palette, column: int, row: int) -> None:
-        index, area = row * palette.sheet.columns_and_rows[0] + column, self.area_of(column, row).adjusted(1, 1, -1, -1)
+        index = row * palette.sheet.columns_and_rows[0] + column
+        area = self.area_of(column, row).adjusted(1, 1, -1, -1)
         frame = palette.sheet.frame(index)
         painter.fillRect(area, self.palette().button())
         painter.drawImage(area, QImage(frame.pixels.tobytes(), *frame.size, QImage.Format.Format_RGBA8888))
@@ -92,12 +94,12 @@ class PalettePanel(QWidget):
             signal.connect(self.refresh)
 
     def refresh(self) -> None:
-        brush, session, palette = self._session.toolbox.tool, self._session, None
-        if (
-            isinstance(brush, Brush)
-            and is_offered(brush, session)
-            and (palette := brush.palette(brush.subject(session.workspace)))
-        ):
-            self.cells.offer(brush, palette)
-            self._hint.setText(palette.hint)
+        session = self._session
+        brush = session.toolbox.tool
+        palette = None
+        if isinstance(brush, Brush) and is_offered(brush, session):
+            palette = brush.palette(brush.subject(session.workspace))
+            if palette:
+                self.cells.offer(brush, palette)
+                self._hint.setText(palette.hint)
         self.setVisible(palette is not None)

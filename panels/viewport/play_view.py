@@ -1,4 +1,4 @@
-"""The game view with the editor's eyes and hands: past steps, a free camera, picking and dragging."""
+"""The game view inside the editor, which adds past steps, a free camera, picking and dragging of bodies."""
 
 from time import perf_counter
 
@@ -24,7 +24,7 @@ from runtime.render import sketches
 from runtime.render.frame import Frame, Guide, game_frame
 from runtime.render.inspection import LAYER_COLORS, Layer
 
-_SIGNAL_STEPS = 12  # for how long a signal's label stays
+_SIGNAL_STEPS = 12  # how long a signal's label stays visible
 _MOST_LABELS = 8
 _SIGNAL_COLOR = (1.0, 0.78, 0.42)
 
@@ -49,11 +49,11 @@ class PlayView(GameView):
 
     @property
     def shows_hud(self) -> bool:
-        """The HUD's past is not recorded."""
+        """Whether the HUD is drawn. It is hidden at past steps, since its state is not recorded."""
         return super().shows_hud and not (self._session.play and self._session.play.ghost)
 
     def set_inspected(self, is_inspected: bool) -> None:
-        """The free camera sets off from where the game's is."""
+        """Turns the free camera on or off. It starts from the view of the game's camera."""
         if is_inspected and self._session.play:
             self.camera = free_camera(self._stage.tree.dimension)
             self.camera.take_over(self._stage.view(self.view_size))
@@ -102,7 +102,7 @@ class PlayView(GameView):
         return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        """These four are reached only with the free camera. Otherwise the game takes the mouse."""
+        """Selects the node under the cursor. Mouse events arrive only with the free camera, or else go to the game."""
         if not self._session.play or self._navigation.press(event) or event.button() != Qt.MouseButton.LeftButton:
             return
         pointer, selection = self._pointer(event), self._session.workspace.selection
@@ -115,7 +115,8 @@ class PlayView(GameView):
         play = self._session.play
         if self._navigation.move(event) or not (self._press and play and self.loop) or play.ghost:
             return
-        (press, node), pointer = self._press, self._pointer(event)
+        press, node = self._press
+        pointer = self._pointer(event)
         if not self._grab and np.linalg.norm(pointer.pixel - press.pixel) >= DRAG_PIXELS:
             self._grab = Grab(play, node, press, time_runs=not self.loop.paused)
         if self._grab:
@@ -136,8 +137,8 @@ class PlayView(GameView):
         return play.ghost.stage if play.ghost else play.game.stage
 
     def _pointer(self, event: QMouseEvent) -> Pointer:
-        lifts = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        return Pointer(self.view, np.array([event.position().x(), event.position().y()]), extends=lifts)
+        shift_held = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        return Pointer(self.view, np.array([event.position().x(), event.position().y()]), extends=shift_held)
 
     def _drop(self) -> None:
         if self._grab:
@@ -147,8 +148,8 @@ class PlayView(GameView):
 
     def _follow_play(self) -> None:
         play = self._session.play
-        is_fitting = play and self.camera.view(self.view_size).is_flat == (play.tree.dimension == 2)
-        if self.is_inspected and not is_fitting:
+        dimension_matches = play and self.camera.view(self.view_size).is_flat == (play.tree.dimension == 2)
+        if self.is_inspected and not dimension_matches:
             self.set_inspected(False)
         self._drop()
         self.redraw()

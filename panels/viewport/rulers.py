@@ -27,11 +27,15 @@ class Ruler(QWidget):
         span = (float(view.ray((0, 0)).origin[self._axis]), view.pixel_size(view.eye), view.size[self._axis])
         if span != self._span:
             self._span = span
-            self.resize(*((int(span[2]), THICKNESS)[:: -1 if self._axis else 1]))
+            length = int(span[2])
+            if self._axis:
+                self.resize(THICKNESS, length)
+            else:
+                self.resize(length, THICKNESS)
             self.update()
 
     def ticks(self) -> list[tuple[float, str]]:
-        """Each one's pixel, and its label if it has one."""
+        """Returns each tick's pixel position and its label, which is empty for a minor tick."""
         start, pixel, length = self._span
         decade = 10 ** math.floor(math.log10(pixel * _LABEL_PIXELS))
         step = next(it * decade for it in (1, 2, 5, 10) if it * decade >= pixel * _LABEL_PIXELS) / 5

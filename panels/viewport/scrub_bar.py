@@ -20,7 +20,7 @@ _STEPS_A_REPAINT = 6
 
 class _Slider(QSlider):
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        """The handle jumps to the press."""
+        """Moves the handle straight to the clicked position."""
         self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), event.pos().x(), self.width()))
         super().mousePressEvent(event)
 

@@ -20,11 +20,13 @@ class SnapMenu(QMenu):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self.fields: dict[str, NumberField] = {}
-        form, holder = QFormLayout(page := QWidget()), QWidgetAction(self)
+        page = QWidget()
+        form = QFormLayout(page)
+        action = QWidgetAction(self)
         for name, (label, declared) in _STEPS.items():
             field = self.fields[name] = NumberField(declared, getattr(session.options, name))
             field.changed.connect(partial(lambda name: session.set_option(name, float(self.fields[name].value)), name))
             self.aboutToHide.connect(field.commit)
             form.addRow(label, field)
-        holder.setDefaultWidget(page)
-        self.addAction(holder)
+        action.setDefaultWidget(page)
+        self.addAction(action)

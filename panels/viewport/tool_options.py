@@ -25,7 +25,8 @@ def add_tool_options(bar: QToolBar, session: Session) -> None:
     types = configured(Dropdown(), objectName="jointType", minimumWidth=140, focusPolicy=Qt.FocusPolicy.NoFocus)
     types.setToolTip("The type of joint to make")
     types.activated.connect(lambda _: setattr(join, "type", JointType(types.currentData())))
-    types_holder, radii = bar.addWidget(types), {}
+    types_action = bar.addWidget(types)
+    radii = {}
 
     def set_radius(radius: float) -> None:
         probe.radius_metres = radius / session.workspace.metre
@@ -41,17 +42,20 @@ def add_tool_options(bar: QToolBar, session: Session) -> None:
         radii[dimension] = (field, bar.addWidget(field))
 
     def refresh() -> None:
-        tool, scene = None if session.play else session.toolbox.tool, session.workspace
+        tool = None if session.play else session.toolbox.tool
+        scene = session.workspace
         offered = [it for it in JOINT_NAMES if it is not JointType.SPHERICAL or scene.tree.dimension == 3]
-        join.type = join.type if join.type in offered else offered[0]
+        if join.type not in offered:
+            join.type = offered[0]
         types.clear()
         for kind in offered:
-            types.addItem(name if (name := JOINT_NAMES[kind]).lower() == kind else f"{name} ({kind})", kind.value)
+            name = JOINT_NAMES[kind]
+            types.addItem(name if name.lower() == kind else f"{name} ({kind})", kind.value)
         types.setCurrentIndex(offered.index(join.type))
-        types_holder.setVisible(tool is join)
-        for dimension, (field, holder) in radii.items():
+        types_action.setVisible(tool is join)
+        for dimension, (field, action) in radii.items():
             field.show_number(probe.radius_metres * scene.metre)
-            holder.setVisible(tool is probe and dimension == scene.tree.dimension)
+            action.setVisible(tool is probe and dimension == scene.tree.dimension)
 
     for signal in (session.options_changed, session.workspace_changed, session.play_changed):
         signal.connect(refresh)

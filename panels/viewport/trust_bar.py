@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class TrustBar(QFrame):
-    """Once dismissed, it comes back when that scene is played."""
+    """Offers to trust the scripts. After it is dismissed, it shows again when that scene is played."""
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
@@ -35,7 +35,8 @@ class TrustBar(QFrame):
             button.clicked.connect(actions[command].trigger)
         self.dismiss = icon_button("close", "Go on without them", self._dismiss)
         shield = QLabel(pixmap=icon("mdi6.shield-alert-outline", "warning").pixmap(20, 20))
-        self.setLayout(row := row_of(shield, self.label, self.review, self.trust, self.dismiss, spacing=6))
+        row = row_of(shield, self.label, self.review, self.trust, self.dismiss, spacing=6)
+        self.setLayout(row)
         row.setContentsMargins(10, 3, 4, 3)
         row.setStretch(1, 1)
         session.findings_changed.connect(self._refresh)

@@ -73,7 +73,7 @@ class Viewport(Canvas):
 
     @property
     def pointer(self) -> Pointer:
-        """Where the mouse last was."""
+        """The pointer at the mouse's last position."""
         return Pointer(self.view, self._pixel)
 
     def frame(self) -> Frame:
@@ -100,7 +100,7 @@ class Viewport(Canvas):
         self._show_gizmo()
 
     def place(self, files: list[Path]) -> None:
-        """In the middle of the view. Raises Refused."""
+        """Places the files in the scene, at the centre of the view. Raises Refused."""
         placement = Placement(self._session.workspace, files)
         placement.move(Pointer(self.view, np.divide(self.view_size, 2), snaps=True))
         placement.drop()
@@ -125,7 +125,7 @@ class Viewport(Canvas):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
         pointer = self._pointer(event)
-        if self._cancel_drag() or self._navigation.press(event):  # a second button calls a drag off
+        if self._cancel_drag() or self._navigation.press(event):  # a second button cancels a drag
             return
         if event.button() == _LEFT:
             self._session.toolbox.press(pointer)
@@ -157,7 +157,7 @@ class Viewport(Canvas):
             self.dragMoveEvent(event)
 
     def dragMoveEvent(self, event: QDragMoveEvent | QDropEvent) -> None:
-        """Even a refused one is accepted, or the window would take it for a scene to open."""
+        """Moves the placement. A refused drag is accepted too, or the window would open its file as a scene."""
         if self._placement:
             self._placement.move(self._pointer(event))
         event.setDropAction(Qt.DropAction.CopyAction)
@@ -177,8 +177,8 @@ class Viewport(Canvas):
         self._placement = None
 
     def _ask_for_menu(self) -> None:
-        place = self.mapToGlobal(QPoint(*self._pixel.astype(int).tolist()))
-        self.menu_asked.emit(self._session.toolbox.under(self.pointer), place)
+        position = self.mapToGlobal(QPoint(*self._pixel.astype(int).tolist()))
+        self.menu_asked.emit(self._session.toolbox.under(self.pointer), position)
 
     def _take_key(self, event: QKeyEvent) -> bool:
         if self._navigation.key(event):
@@ -199,9 +199,9 @@ class Viewport(Canvas):
 
     def _pointer(self, event: QMouseEvent | QDropEvent) -> Pointer:
         self._pixel = np.array([event.position().x(), event.position().y()])
-        held = event.modifiers()
-        snaps = bool(held & _Modifier.ControlModifier) != self._session.options.snaps
-        return Pointer(self.view, self._pixel, snaps, bool(held & _Modifier.ShiftModifier))
+        modifiers = event.modifiers()
+        snaps = bool(modifiers & _Modifier.ControlModifier) != self._session.options.snaps
+        return Pointer(self.view, self._pixel, snaps, bool(modifiers & _Modifier.ShiftModifier))
 
     def _show_gizmo(self) -> None:
         self._gizmo_soon.cancel()
@@ -212,6 +212,6 @@ class Viewport(Canvas):
 
     def _show_hud(self) -> None:
         workspace = self._session.workspace
-        chosen = [node for node in workspace.selection.nodes if isinstance(node, HudNode)]
-        self.hud.follow(workspace.tree if chosen or self._session.options.hud else None)
-        self.hud.sync(chosen)
+        selected = [node for node in workspace.selection.nodes if isinstance(node, HudNode)]
+        self.hud.follow(workspace.tree if selected or self._session.options.hud else None)
+        self.hud.sync(selected)
