@@ -1,4 +1,4 @@
-"""Node types, one family a file. Listing a class here is all that makes it known everywhere."""
+"""The built-in node types. Listing a class in `BUILT_IN_TYPES` is all that is needed to register it."""
 
 from runtime.nodes.audio import AudioPlayer
 from runtime.nodes.bodies import (

@@ -1,4 +1,4 @@
-"""A node's hold on the file that one of its props names."""
+"""A node's reference to the asset file that one of its props names."""
 
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -11,8 +11,12 @@ T = TypeVar("T")
 
 
 def place_of(node: Node, prop: str, text: str = "") -> tuple[str, Path] | None:
-    """The URL that a prop leads to, or would with `text` in it, and the folder of the scene that wrote it."""
-    text, scope = text or node.get(prop), node.layer_of(prop).scope
+    """Returns the URL that a prop names, and the folder of the scene that set the prop.
+
+    If `text` is given, it is used in place of the prop's value.
+    """
+    text = text or node.get(prop)
+    scope = node.layer_of(prop).scope
     url = scope.settings["assets"].get(text[1:], {"url": ""})["url"] if text.startswith("$") else text
     return (url, scope.file.folder) if url else None
 
@@ -27,11 +31,11 @@ class AssetSlot(Generic[T]):
 
     @property
     def asset(self) -> Asset[T] | None:
-        if (place := place_of(self._node, self._prop)) != self._place:
+        if (location := place_of(self._node, self._prop)) != self._place:
             if self._asset:
                 self._asset.holders.discard(self)
-            self._place = place
-            self._asset = self._node.tree.builder.project.assets.get(self._read, *place) if place else None
+            self._place = location
+            self._asset = self._node.tree.builder.project.assets.get(self._read, *location) if location else None
             if self._asset:
                 self._asset.holders.add(self)
         return self._asset

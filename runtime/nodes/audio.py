@@ -1,4 +1,4 @@
-"""Sound as plain state: what plays, and for how many more steps. The host's mixer makes it heard."""
+"""The AudioPlayer node, which tracks what plays and for how long. The host's mixer produces the actual sound."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 PLAYING = "isPlaying"  # announced to the tree's observers by each `play` and `stop`
 
-_FADING_SHARE = 0.2  # of the way between the two distances, over which an inverse fall-off is brought down to nothing
+_FADING_SHARE = 0.2  # an inverse fall-off fades to silence over this last part of the range
 
 
 def _distance(metres: float, help: str) -> Number:
@@ -75,12 +75,15 @@ class AudioPlayer(Node):
 
     @property
     def playback_rate(self) -> float:
-        """The pitch, within its range even if a script set it."""
+        """The pitch, clamped to its range in case a script set it outside."""
         return AudioPlayer.pitch.clamp(self.pitch) if self.pitch > 0 else AudioPlayer.pitch.minimum
 
     @handler("play")
     def play(self) -> None:
-        """From the beginning. A file that did not load is over at once, so what waits for it goes on."""
+        """Plays the sound from its beginning.
+
+        A file that did not load finishes at once, so `finished` is still emitted.
+        """
         self._seconds_left = sound.seconds / self.playback_rate if (sound := self.sound) else 0.0
         self._switch(True)
 
@@ -92,12 +95,16 @@ class AudioPlayer(Node):
         self.file.finish()
 
     def loudness_at(self, metres: float) -> float:
-        """The share of its volume that carries so far."""
+        """Returns the fraction of the volume that is heard at this distance."""
         near, far = self.ref_distance, self.max_distance
-        if metres >= far or metres <= near:
-            return float(metres < far)
-        left = (far - metres) / (far - near)
-        return left if self.rolloff == "linear" else near / metres * min(left / _FADING_SHARE, 1.0)
+        if metres >= far:
+            return 0.0
+        if metres <= near:
+            return 1.0
+        remaining = (far - metres) / (far - near)
+        if self.rolloff == "linear":
+            return remaining
+        return near / metres * min(remaining / _FADING_SHARE, 1.0)
 
     @property
     def metre(self) -> float:
@@ -106,7 +113,8 @@ class AudioPlayer(Node):
     def guide(self) -> Array | None:
         if not self.spatial:
             return None
-        centre, radii = self.world_matrix[:3, 3], (self.ref_distance, self.max_distance)
+        centre = self.world_matrix[:3, 3]
+        radii = (self.ref_distance, self.max_distance)
         return np.concatenate([outlines.ring(centre, it * self.metre, self.tree.dimension) for it in radii])
 
     def readbacks(self) -> dict[str, Any]:
@@ -126,7 +134,7 @@ class AudioPlayer(Node):
         if self.is_playing and not self.loop:
             self._seconds_left -= game.dt
             if self._seconds_left < INSTANT:
-                self.is_playing = False  # unannounced, so a device that is a little behind does not lose the end
+                self.is_playing = False  # not announced, so that a lagging audio device still plays the end
                 self.emit("finished")
 
     def _switch(self, is_playing: bool) -> None:

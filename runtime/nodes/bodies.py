@@ -41,19 +41,21 @@ def _cannot_move(shape: str) -> str:
 
 class Body(Spatial, Toggled):
     kind: ClassVar[Kind]
-    shaping_props: ClassVar[tuple[str, ...]] = ()  # a type with these takes its shape from them, and has no collider
+    shaping_props: ClassVar[tuple[str, ...]] = ()  # props that define the shape, in a type with no collider prop
     signals: ClassVar[tuple[str, ...]] = TOUCH_SIGNALS
 
-    given_shape: PlacedShape | None = None  # in place of the one that its props describe
+    given_shape: PlacedShape | None = None  # overrides the shape that the props describe
     collider: Collider
     enabled = Flag(True, "When off, it touches nothing and sends no signals.")
 
     def set(self, name: str, value: Any) -> None:
-        """A new collider is read as a file's is. A faulty one raises ValueError, and the old one stays."""
+        """Sets a prop. A collider is validated as in a file: a bad one raises ValueError, and the old one stays."""
         if name == "collider":
-            value = type(self).collider.read(value, (name,), notes := Notes())
+            notes = Notes()
+            value = type(self).collider.read(value, (name,), notes)
             errors = notes.errors
-            if not type(self).collider.allows(shape := value.get("shape", ""), self):
+            shape = value.get("shape", "")
+            if not type(self).collider.allows(shape, self):
                 errors.append(_cannot_move(shape))
             if errors:
                 raise ValueError(f"{self.path}: {errors[0]} To switch a body off, set 'enabled' to false.")
@@ -64,7 +66,7 @@ class Body(Spatial, Toggled):
 
     @property
     def auto_figure(self) -> Figure | None:
-        """The mesh, model or terrain that its collider follows, if it does."""
+        """The mesh, model or terrain that the collider takes its shape from, if any."""
         return followed_figure(self, self.collider.get("shape", ""))
 
     @property
@@ -85,16 +87,16 @@ class Body(Spatial, Toggled):
             )
         elif shape == "auto" and not self.shape() and not any(it.is_loading for it in carried_figures(self)):
             message = "An auto collider needs a mesh or a model under the body. Without one, physics skips the body."
-            if figure := self.auto_figure:
-                message = f"'{figure.name}' did not load or is too dense to collide with, so physics skips the body."
+            if geometry := self.auto_figure:
+                message = f"'{geometry.name}' did not load or is too dense to collide with, so physics skips the body."
             yield Fault("warning", "no-collider", message)
         elif not shape and not any("collider" in fault.address for it in self.sources for fault in it.notes.faults):
             yield Fault("warning", "no-collider", "The body has no collider, so physics skips it.")
 
 
 def body_of(node: Node) -> Body | None:
-    """The node itself if it is a body, or else the nearest above it."""
-    return next((above for above in node.lineage() if isinstance(above, Body)), None)
+    """Returns the node itself if it is a body, or else its nearest ancestor that is one."""
+    return next((ancestor for ancestor in node.lineage() if isinstance(ancestor, Body)), None)
 
 
 class Body3D(Body, Node3D):
@@ -118,7 +120,7 @@ class StaticBody(Surface):
 
 
 class SelfShaped(StaticBody):
-    """Solid where it is drawn, so it has no collider prop. Its `shaping_props` decide its shape."""
+    """A static body whose collision shape is generated from its `collision_shape_props`. It has no collider prop."""
 
     collider: Any = MappingProxyType({})
 
@@ -146,7 +148,7 @@ class Area(Body):
     kind = Kind.AREA
 
     def overlapping(self, group: str | None = None) -> list[Body]:
-        """What is inside it now, floors and other areas included."""
+        """Returns the bodies that are inside the area now, including floors and other areas."""
         inside = self.tree.physics.overlapping(self) if self.tree.physics else []
         return [body for body in inside if group is None or group in body.groups]
 
@@ -220,7 +222,7 @@ class CharacterBody(Body):
     icon = "mdi6.walk"
     kind = Kind.CHARACTER
 
-    footing: Footing | None = None  # what the last move ended against
+    footing: Footing | None = None  # the floor, wall and ceiling that the last move touched
 
     stick_to_ground = Flag(True, "Keeps it on the ground down slopes and steps.")
     slope_limit_deg = Number(45.0, "Anything steeper is a wall.", unit="°", minimum=0, maximum=89, step=0.25)
@@ -257,7 +259,7 @@ class CharacterBody3D(CharacterBody, Body3D):
     velocity = Vector((0.0, 0.0, 0.0), "How fast moveAndSlide moves it.", unit="m/s", step=0.05)
 
     def wall_normal(self) -> Vec | None:
-        """Points away from the wall that the last move met."""
+        """Returns the normal of the wall that the last move hit, or None if it hit none."""
         return tuple(self.footing.wall.normal.tolist()) if self.footing and self.footing.wall else None
 
 
@@ -268,5 +270,5 @@ class CharacterBody2D(CharacterBody, Body2D):
     velocity = Vector((0.0, 0.0), "How fast it moves.", unit="px/s", step=2)
 
     def wall_side(self) -> int:
-        """Where the last move met a wall: −1 on its left, 1 on its right, and 0 for none."""
+        """Returns the side on which the last move hit a wall: −1 for left, 1 for right, and 0 for none."""
         return -int(np.sign(self.footing.wall.normal[0])) if self.footing and self.footing.wall else 0

@@ -1,4 +1,4 @@
-"""How the 3D player's controller places the camera."""
+"""The camera rig of the 3D character controller: orbiting, following and avoiding walls."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ VIEWS = {
 
 
 class CameraRig:
-    """A boom that starts toward +z from a pivot at the body's eyes."""
+    """Holds the camera on a boom (a spring arm) that pivots at the body's eyes. At zero yaw it points along +z."""
 
     def __init__(self, controller: CharacterController3D, body: Body) -> None:
         self._controller = controller
@@ -59,8 +59,8 @@ class CameraRig:
     def place(self, game: Game, camera: Node3D) -> None:
         controller = self._controller
         eyes = self._body.rigid_pose[:3] + np.array([0, controller.eye_height, 0])
-        cuts = self._pivot is None or np.linalg.norm(eyes - self._pivot) > 10
-        if self._pivot is None or cuts or controller.view == "firstPerson" or not controller.cam_lerp:
+        teleported = self._pivot is None or np.linalg.norm(eyes - self._pivot) > 10
+        if self._pivot is None or teleported or controller.view == "firstPerson" or not controller.cam_lerp:
             self._pivot = eyes
         else:
             self._pivot = eyes + (self._pivot - eyes) * math.exp(-controller.cam_lerp * game.dt)
@@ -68,15 +68,15 @@ class CameraRig:
         axes = rotations.to_matrix(rotation)
         position = self._pivot + axes[:, 2] * self._boom_length(game, self._pivot, axes)
         game.tree.poses.place(np.array([camera.slot]), np.array([[*position, *rotation]]))
-        if cuts:
+        if teleported:
             game.tree.poses.skip_blend(camera.slot)
 
     def _boom_length(self, game: Game, pivot: Array, axes: Array) -> float:
-        """A wall shortens the boom at once, and it grows back gently."""
+        """Returns the boom's new length. A wall shortens it at once, and it grows back smoothly."""
         controller = self._controller
         length = controller.boom_length
         if length and controller.camera_collision and controller.turns_camera:
-            # A ball that starts against a wall or ceiling would hit at once, so there it is smaller.
+            # A sphere that starts against a wall or ceiling hits at once, so a smaller one is tried next.
             for radius in (_WALL_CLEARANCE, _WALL_CLEARANCE / 4):
                 hit = game.physics.cast_sphere(pivot, axes[:, 2], radius, length, self._body, static_only=True)
                 if hit is None or hit.distance:

@@ -1,4 +1,4 @@
-"""Cameras."""
+"""The 2D and 3D camera nodes, and blending from one camera to another."""
 
 import math
 from typing import NamedTuple
@@ -42,12 +42,13 @@ class Camera(Spatial):
     _blend: _Blend | None = None
 
     def view(self, matrix: Array, size: Size) -> View:
-        """What the camera sees when its world matrix is `matrix`."""
+        """Returns the camera's view when its world matrix is `matrix`."""
         raise NotImplementedError
 
     def guide(self) -> Array:
-        """Its frame, and in 3D the frustum up to that, with a peak for up."""
-        view, (width, height) = self.view(self.world_matrix, GAME_SIZE), GAME_SIZE
+        """Returns the outline of the camera's frame. In 3D it adds the frustum, and a triangle that points up."""
+        view = self.view(self.world_matrix, GAME_SIZE)
+        width, height = GAME_SIZE
         rays = map(view.ray, [(0, 0), (width, 0), (width, height), (0, height), (width / 2, -height / 4)])
         points = np.array(
             [ray.at(1 if view.is_flat else _FRUSTUM_METRES / (ray.direction @ view.forward)) for ray in rays]
@@ -59,32 +60,36 @@ class Camera(Spatial):
 
     @handler("makeCurrent", Number(0.0, "seconds"), optional=1)
     def make_current(self, seconds: float | None = None) -> None:
-        """The view flies here from the last camera, for `blendSeconds` unless it is told how long."""
-        last, seconds = self.tree.camera, self.blend_seconds if seconds is None else seconds
-        if last and last is not self:
-            start = last.shot(last.world_matrix)
+        """Switches to this camera, blending from the previous one over `seconds`, or `blendSeconds` by default."""
+        previous = self.tree.camera
+        if seconds is None:
+            seconds = self.blend_seconds
+        if previous and previous is not self:
+            start = previous.shot(previous.world_matrix)
             self._blend = _Blend(start, seconds, 0.0) if seconds > 0 else None
         for camera in self.tree.of_type(Camera):
             camera.current = camera is self
 
     def follow_up(self, dt: float) -> None:
-        """At the end of a tick, when everything else has moved."""
+        """Advances the blend. It is called at the end of a tick, after everything else has moved."""
         if blend := self._blend:
-            self._blend = blend._replace(spent=blend.spent + dt) if blend.spent + dt < blend.seconds else None
+            elapsed = blend.spent + dt
+            self._blend = _Blend(blend.start, blend.seconds, elapsed) if elapsed < blend.seconds else None
 
     def shot(self, matrix: Array) -> Shot:
-        """Partway from the last camera's, during a blend."""
+        """Returns the camera's state, interpolated from the previous camera's during a blend."""
         own = self._own_shot(matrix)
         if not self._blend:
             return own
-        start, share = self._blend.start, self._blend.spent / self._blend.seconds
-        share *= share * (3 - 2 * share)
+        start = self._blend.start
+        weight = self._blend.spent / self._blend.seconds
+        weight *= weight * (3 - 2 * weight)  # smoothstep
         return Shot(
-            start.place + (own.place - start.place) * share,
+            start.place + (own.place - start.place) * weight,
             rotations.to_matrix(
-                rotations.slerp(rotations.from_matrix(start.axes), rotations.from_matrix(own.axes), share)
+                rotations.slerp(rotations.from_matrix(start.axes), rotations.from_matrix(own.axes), weight)
             ),
-            start.lens + (own.lens - start.lens) * share,
+            start.lens + (own.lens - start.lens) * weight,
         )
 
     def _own_shot(self, matrix: Array) -> Shot:
@@ -107,10 +112,11 @@ class Camera3D(Camera, Node3D):
     blend_seconds = _BLEND_SECONDS
 
     def view(self, matrix: Array, size: Size) -> View:
-        shot, unscaled = self.shot(matrix), np.eye(4)
-        unscaled[:3] = np.column_stack([shot.axes, shot.place])
+        state = self.shot(matrix)
+        unscaled = np.eye(4)
+        unscaled[:3] = np.column_stack([state.axes, state.place])
         widened = 2 * math.atan(math.tan(math.radians(self.min_horizontal_fov) / 2) * size[1] / size[0])
-        return View.perspective(unscaled, max(shot.lens, math.degrees(widened)), self.near, self.far, size, focus=10)
+        return View.perspective(unscaled, max(state.lens, math.degrees(widened)), self.near, self.far, size, focus=10)
 
     def follow_up(self, dt: float) -> None:
         super().follow_up(dt)
@@ -118,16 +124,19 @@ class Camera3D(Camera, Node3D):
             self.tree.poses.place(np.array([self.slot]), np.array([[*self.rigid_pose[:3], *rotation]]))
 
     def _own_shot(self, matrix: Array) -> Shot:
-        """In a game `follow_up` has turned it already, so that the turn is interpolated."""
+        """Returns the state without any blend.
+
+        In a game `late_update` has already applied `lookAt`, so that the rotation is interpolated between ticks.
+        """
         rotation = None if self.tree.physics else self._toward_subject()
         axes = rotations.nearest_rotation(matrix[:3, :3]) if rotation is None else rotations.to_matrix(rotation)
         return Shot(matrix[:3, 3], axes, self.fov)
 
     def _toward_subject(self) -> Array | None:
-        subject = self.tree.find(self.look_at, self) if self.look_at else None
-        if subject is None or self in subject.lineage():
+        target = self.tree.find(self.look_at, self) if self.look_at else None
+        if target is None or self in target.lineage():
             return None
-        return rotations.looking_along(self.tree.poses.rigid_of(subject.slot)[:3] - self.rigid_pose[:3])
+        return rotations.looking_along(self.tree.poses.rigid_of(target.slot)[:3] - self.rigid_pose[:3])
 
 
 def _limit(edges: str, axis: int) -> Span:
@@ -157,8 +166,9 @@ class Camera2D(Camera, Node2D):
     blend_seconds = _BLEND_SECONDS.with_support(Incanto.UNKNOWN)
 
     def view(self, matrix: Array, size: Size) -> View:
-        shot = self.shot(matrix)
-        centre, zoom = shot.place.copy(), shot.lens * (size[1] / self.fit_height if self.fit_height else 1)
+        state = self.shot(matrix)
+        centre = state.place.copy()
+        zoom = state.lens * (size[1] / self.fit_height if self.fit_height else 1)
         for axis, limits in enumerate((self.limit_x, self.limit_y)):
             if limits:
                 half = min(size[axis] / zoom, limits[1] - limits[0]) / 2

@@ -1,4 +1,4 @@
-"""The `collider` prop, and the shape that it stands for."""
+"""The field of a body's `collider` prop, which builds the collision shape that the prop describes."""
 
 from __future__ import annotations
 
@@ -30,11 +30,14 @@ class Collider(Variant):
         return super().hint(_COUNTERPARTS.get(name, name))
 
     def allows(self, name: str, holder: Body) -> bool:
-        """Hollow shapes have no inside to push out of, so a moving one would fall through the world."""
+        """Returns whether a body may use this shape.
+
+        A trimesh or heightfield has no inside to push out of, so a moving one would fall through the world.
+        """
         return not (holder.moves and name in ("trimesh", "heightfield"))
 
     def starter(self, name: str, holder: Body) -> Json:
-        """As large as what the body draws, or else as the shape that it has."""
+        """Returns a new collider of this shape, fitted to the body's visuals, or else to its current shape."""
         placed = holder.shape()
         surface = fitting.drawn_surface(holder) or (placed.outline().fill if placed else None)
         collider = super().starter(name, holder)
@@ -55,21 +58,24 @@ class Collider(Variant):
         return fitting.auto_shape(body, collider["offset"], body.moves, collider["shape"])
 
     def around(self, name: str, surface: Mesh, body: Body) -> Values:
-        collider, keys = super().starter(name, body), fitting.fitted_keys(name, surface, body.tree.dimension)
-        offset = {"offset": keys["offset"]} if np.abs(keys["offset"]).max() > 1e-4 else {}
-        return collider | {key: keys[key] for key in collider if key in keys} | offset
+        collider = super().starter(name, body)
+        fitted = fitting.fitted_keys(name, surface, body.tree.dimension)
+        offset = {"offset": fitted["offset"]} if np.abs(fitted["offset"]).max() > 1e-4 else {}
+        return collider | {key: fitted[key] for key in collider if key in fitted} | offset
 
-    def _parts_around(self, body: Body, whole: Mesh | None) -> list[Values]:
-        """One for each thing that it draws, turned as that is."""
-        plain = "box" if "box" in self.shapes else "rect"
+    def _parts_around(self, body: Body, combined_mesh: Mesh | None) -> list[Values]:
+        """Returns one compound part for each visual under the body, with that visual's position and rotation."""
+        default_shape = "box" if "box" in self.shapes else "rect"
         parts: list[Values] = []
         for node in fitting.carried(body):
             if node.has_real_size and (visual := node.visual()) and len(parts) < MAX_PARTS:
                 position, rotation, scale = fitting.frame_within(body, node)
-                name = node.values.get("mesh") if node.values.get("mesh") in self.shapes else plain
+                name = node.values.get("mesh") if node.values.get("mesh") in self.shapes else default_shape
                 part = self.around(str(name), visual.mesh.transformed(np.diag([*scale * visual.size, 1])), body)
                 centre = position + rotations.rotate(rotation, np.array(rotations.in_3d(part.get("offset", (0, 0)))))
-                turn = body.rotation_value(rotations.to_matrix(rotation))
-                placing = {"offset": centre[: body.tree.dimension].tolist(), "rotation": turn}
-                parts.append(part | {key: value for key, value in placing.items() if np.abs(value).max() > 1e-4})
-        return parts or [self.around(plain, whole, body) if whole else super().starter(plain, body)]
+                part_rotation = body.rotation_value(rotations.to_matrix(rotation))
+                pose = {"offset": centre[: body.tree.dimension].tolist(), "rotation": part_rotation}
+                parts.append(part | {key: value for key, value in pose.items() if np.abs(value).max() > 1e-4})
+        return parts or [
+            self.around(default_shape, combined_mesh, body) if combined_mesh else super().starter(default_shape, body)
+        ]

@@ -1,4 +1,4 @@
-"""What the 2D and 3D player controllers share: their place, their actions and the feel of a jump."""
+"""The base of the 2D and 3D character controllers: input actions, acceleration, jumping and movement states."""
 
 from __future__ import annotations
 
@@ -102,23 +102,25 @@ class CharacterController(Driver):
         return self.obeys and game.input.optional.is_pressed(self.sprint_action)
 
     def _wanted_velocity(self, game: Game) -> Array:
-        """In the stick's own axes: x to the right, y down."""
+        """Returns the velocity that the input asks for, in the stick's axes: x is right and y is down."""
         stick = game.input.optional.vector(self.move_action) if self.obeys else (0.0, 0.0)
         return np.array(stick) * self.max_speed * (self.sprint_multiplier if self._sprinting(game) else 1)
 
     def _steer(self, velocity: Array, wanted: Array, grounded: bool, dt: float) -> Array:
-        """Reaches full speed in a tenth of a second, whatever that speed is."""
-        grip = 1.0 if grounded else self.air_control
-        most = 10 * max(self.max_speed, float(np.linalg.norm(wanted)), float(np.linalg.norm(velocity)) / 4) * grip * dt
+        """Returns `velocity` moved toward `wanted`. On the ground any full speed takes a tenth of a second."""
+        control = 1.0 if grounded else self.air_control
+        speed = max(self.max_speed, float(np.linalg.norm(wanted)), float(np.linalg.norm(velocity)) / 4)
+        max_change = 10 * speed * control * dt
         change = wanted - velocity
-        return velocity + change * min(1.0, most / max(float(np.linalg.norm(change)), 1e-9))
+        return velocity + change * min(1.0, max_change / max(float(np.linalg.norm(change)), 1e-9))
 
     def _jump_starts(self, game: Game, grounded: bool) -> bool:
-        """Call once a step."""
+        """Updates the coyote time and the jump buffer, and returns whether a jump starts. Call it once a step."""
         self._since_ground = 0 if grounded else self._since_ground + game.dt
         self._since_press += game.dt
         if self.is_held or self.lift:
-            self._since_press, self._jump_held = math.inf, False
+            self._since_press = math.inf
+            self._jump_held = False
         elif self.enabled and game.input.optional.just_pressed(self.jump_action):
             self._since_press = 0
         if grounded:
@@ -132,13 +134,13 @@ class CharacterController(Driver):
         self._jump_held = True
         return True
 
-    def _rise_in_air(self, game: Game, rise: float, gravity: float) -> float:
-        """The upward speed after the jump cut and the extra pull of a fall. Plain gravity is not applied."""
+    def _rise_in_air(self, game: Game, upward_speed: float, gravity: float) -> float:
+        """Returns the upward speed after the jump cut and the extra fall gravity. Normal gravity is not applied."""
         if self._jump_held and not game.input.optional.is_pressed(self.jump_action):
             self._jump_held = False
-            if rise > 0:
-                return rise * self.jump_cut_multiplier
-        return rise - gravity * (self.fall_gravity - 1) * game.dt if rise < 0 else rise
+            if upward_speed > 0:
+                return upward_speed * self.jump_cut_multiplier
+        return upward_speed - gravity * (self.fall_gravity - 1) * game.dt if upward_speed < 0 else upward_speed
 
     def _skin(self) -> Spatial | None:
         skin = self.tree.find(self.skin_path, self)
@@ -146,8 +148,12 @@ class CharacterController(Driver):
 
     def _show_state(self) -> None:
         skin = self._skin()
-        if performer := next((it for it in skin.walk() if isinstance(it, Performer)), None) if skin else None:
-            performer.show_state(self._state, self.animations)
+        if not skin:
+            return
+        for node in skin.walk():
+            if isinstance(node, Performer):
+                node.show_state(self._state, self.animations)
+                return
 
     def _is_in_water(self) -> bool:
         return False

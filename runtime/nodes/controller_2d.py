@@ -1,4 +1,4 @@
-"""The 2D player."""
+"""The 2D character controller, for platformers and top-down games."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
 
     facing = np.array([1.0, 0.0])
     _since_dash = math.inf
-    _has_dash = True  # there is one in the air, until it lands
+    _has_dash = True  # only one dash is allowed until it lands again
 
     @property
     def can_jump(self) -> bool:
@@ -61,20 +61,23 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
         assert isinstance(body, CharacterBody2D)
         if game.physics.velocity_of(body) is None:
             return
-        velocity, wanted = np.array(body.velocity), self._wanted_velocity(game)
+        velocity = np.array(body.velocity)
+        wanted = self._wanted_velocity(game)
         grounded = body.is_on_floor() or not self.can_jump
         if (dash := self._dash(game, wanted, grounded)) is not None:
             body.velocity = tuple(dash.tolist())
         elif self.can_jump:
             gravity = game.physics.gravity[1]
-            run = (self._steer(velocity[:1], wanted[:1], grounded, game.dt) if self.kick is None else self.kick)[0]
+            run = self._steer(velocity[:1], wanted[:1], grounded, game.dt)[0] if self.kick is None else self.kick[0]
             if self._jump_starts(game, grounded):
-                rise = self.jump_velocity
+                upward_speed = self.jump_velocity
             elif self.lift:
-                rise = self.lift
+                upward_speed = self.lift
+            elif grounded and velocity[1] >= 0:
+                upward_speed = 0.0
             else:
-                rise = 0.0 if grounded and velocity[1] >= 0 else self._rise_in_air(game, -velocity[1], gravity)
-            body.velocity = (float(run), float(min(gravity * game.dt - rise, _FASTEST_FALL)))
+                upward_speed = self._rise_in_air(game, -velocity[1], gravity)
+            body.velocity = (float(run), float(min(gravity * game.dt - upward_speed, _FASTEST_FALL)))
         else:
             walk = self._steer(velocity, wanted, grounded, game.dt) if self.kick is None else self.kick[:2]
             body.velocity = tuple(walk.tolist())
@@ -84,19 +87,24 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
         self._report_state(game, float(np.linalg.norm(body.velocity)), body.is_on_floor() or not self.can_jump)
 
     def _dash(self, game: Game, wanted: Array, grounded: bool) -> Array | None:
-        """The velocity during a dash, which ignores gravity, and on the step after it, which is back to a run."""
+        """Advances the dash, and returns the velocity that it sets, or None if there is no dash.
+
+        A dash ignores gravity, and the step after it slows back to running speed.
+        """
         self._since_dash += game.dt
         if self.is_held or self.kick is not None:
             self._since_dash = max(self._since_dash, self.dash_seconds + game.dt)  # a hit ends a dash
             return None
-        left = self.dash_seconds - self._since_dash - game.dt / 2
-        if left > -game.dt:
-            return self.facing * (self.dash_speed if left > 0 else min(self.max_speed, self.dash_speed))
-        if (heading := wanted * (1, not self.can_jump)).any():
+        seconds_left = self.dash_seconds - self._since_dash - game.dt / 2
+        if seconds_left > -game.dt:
+            return self.facing * (self.dash_speed if seconds_left > 0 else min(self.max_speed, self.dash_speed))
+        heading = wanted * (1, 0) if self.can_jump else wanted
+        if heading.any():
             self.facing = normalized(heading)
         self._has_dash |= grounded
-        is_ready = self.enabled and self.dash_speed and self._has_dash and -left >= self.dash_cooldown
+        is_ready = self.enabled and self.dash_speed and self._has_dash and -seconds_left >= self.dash_cooldown
         if not is_ready or not game.input.optional.just_pressed(self.dash_action):
             return None
-        self._since_dash, self._has_dash = 0.0, False
+        self._since_dash = 0.0
+        self._has_dash = False
         return self.facing * self.dash_speed

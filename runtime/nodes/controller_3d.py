@@ -1,4 +1,4 @@
-"""The 3D player: a rigid body held on a hover spring and steered by impulses."""
+"""The 3D character controller, which floats a rigid body on a spring and steers it with impulses."""
 
 from __future__ import annotations
 
@@ -111,7 +111,7 @@ class CharacterController3D(CharacterController):
         return self.parent
 
     def get(self, name: str) -> Any:
-        """The camera's defaults follow the view."""
+        """Returns a prop. The defaults of the camera props depend on `view`."""
         if self._rig and name in ("yaw", "pitch"):
             return getattr(self._rig, name)
         if name == "pitch" and name not in self.values:
@@ -132,7 +132,7 @@ class CharacterController3D(CharacterController):
         self.update(game)
 
     def take_camera(self, yaw: float) -> None:
-        """From something else that had it, so its boom starts afresh."""
+        """Takes the camera back from whatever else controlled it, and resets the boom."""
         if self._rig and self.turns_camera:
             self.yaw = yaw
             self._rig = CameraRig(self, self._body)
@@ -153,14 +153,14 @@ class CharacterController3D(CharacterController):
         ground = self._find_ground(game, wanted, velocity[1])
         if ground:
             self._ground_velocity = game.physics.velocity_at(ground.hit.node, ground.hit.point)
-        carried = self._ground_velocity * _FLAT * self.platform_carry
-        walk = self._steer(velocity * _FLAT - carried, wanted, ground is not None, game.dt)
+        platform_velocity = self._ground_velocity * _FLAT if self.platform_carry else np.zeros(3)
+        walk = self._steer(velocity * _FLAT - platform_velocity, wanted, ground is not None, game.dt)
         if self.kick is not None:
             walk = self.kick * _FLAT
         if self.view == "side":
             walk[2] = 0
-        rise = self._rise(game, ground, velocity[1], walk)
-        self._body.apply_impulse((walk + carried + (0, rise, 0) - velocity) * self._body.mass)
+        upward_speed = self._rise(game, ground, velocity[1], walk)
+        self._body.apply_impulse((walk + platform_velocity + (0, upward_speed, 0) - velocity) * self._body.mass)
         self._steered = self._body.values["linearVelocity"]
         self._grounded = ground is not None and not self._rising
         self._turn_skin(game, wanted)
@@ -176,34 +176,42 @@ class CharacterController3D(CharacterController):
         return rotations.rotate(rotations.about_axis((0, 1, 0), yaw), np.array([stick[0], 0, stick[1]]))
 
     def _clear_of_steep_slopes(self, game: Game, wanted: Array) -> Array:
-        """Pushing into a slope without friction would drive the body up it."""
-        for contact in game.physics.contacts_of(self._body, reach=0.03) if wanted.any() and not self._grounded else ():
+        """Returns `wanted` without the part that points into a steep slope.
+
+        With no friction, pushing into the slope would drive the body up it.
+        """
+        if self._grounded or not wanted.any():
+            return wanted
+        for contact in game.physics.contacts_of(self._body, reach=0.03):
             if 0.05 < contact.normal[1] < WALKABLE and contact.node.kind is not Kind.DYNAMIC:
                 away = rotations.normalized(contact.normal * _FLAT)
                 wanted = wanted - away * min(float(wanted @ away), 0)
         return wanted
 
-    def _find_ground(self, game: Game, heading: Array, rise: float) -> Ground | None:
-        if self._rising and rise > max(self._ground_velocity[1], 0):
+    def _find_ground(self, game: Game, heading: Array, upward_speed: float) -> Ground | None:
+        if self._rising and upward_speed > max(self._ground_velocity[1], 0):
             return None
         self._rising = False
-        # Once down, it follows the ground down steps and slopes. In the air, it lands only on reaching it.
-        below = self.float_height + (max(self.step_height, 0.1) if self._grounded else _LANDING_MARGIN - rise * game.dt)
-        ground = probe_ground(game.physics, self._body, heading, self.step_height, below + 0.2)
-        return ground if ground and ground.rise >= -below else None
+        # When grounded, it follows the ground down steps and slopes. In the air, it lands only on reaching it.
+        snap_distance = max(self.step_height, 0.1) if self._grounded else _LANDING_MARGIN - upward_speed * game.dt
+        max_drop = self.float_height + snap_distance
+        ground = probe_ground(game.physics, self._body, heading, self.step_height, max_drop + 0.2)
+        return ground if ground and ground.rise >= -max_drop else None
 
-    def _rise(self, game: Game, ground: Ground | None, rise: float, walk: Array) -> float:
-        """The upward speed to enter the step with. The engine then applies gravity."""
+    def _rise(self, game: Game, ground: Ground | None, upward_speed: float, walk: Array) -> float:
+        """Returns the upward speed to start the step with. The physics engine then applies gravity."""
         gravity = -game.physics.gravity[1] * self._body.gravity_scale
         if self._jump_starts(game, ground is not None) or self.lift:
             self._rising = True
-            return (self.lift or self.jump_velocity) + (max(float(self._ground_velocity[1]), 0) if ground else 0)
+            inherited_speed = max(float(self._ground_velocity[1]), 0) if ground else 0
+            return (self.lift or self.jump_velocity) + inherited_speed
         if ground is None:
-            return self._rise_in_air(game, rise, gravity)
+            return self._rise_in_air(game, upward_speed, gravity)
         floor, normal = ground.hit.node, ground.hit.normal
-        if not self._grounded and isinstance(floor, Surface) and -rise * floor.restitution > _SLOWEST_BOUNCE:
+        if not self._grounded and isinstance(floor, Surface) and -upward_speed * floor.restitution > _SLOWEST_BOUNCE:
             self._rising = True
-            return -rise * floor.restitution / math.sqrt(max(self.fall_gravity, 1))  # the fall's extra pull is no gain
+            # The square root takes out the speed gained from the extra fall gravity.
+            return -upward_speed * floor.restitution / math.sqrt(max(self.fall_gravity, 1))
         game.physics.push(floor, np.array([0, -gravity * self._body.mass * game.dt, 0]), ground.hit.point)
         stretch = ground.rise + self.float_height
         spring = stretch * (1 - math.exp(-_SPRING_RATE * game.dt)) if self._grounded or stretch > 0 else stretch
@@ -217,7 +225,7 @@ class CharacterController3D(CharacterController):
         if not heading.any() or not isinstance(skin := self._skin(), Node3D):
             return
         forward = skin.world_matrix[:3, 2]
-        gap = math.remainder(math.atan2(heading[0], heading[2]) - math.atan2(forward[0], forward[2]), math.tau)
+        yaw_error = math.remainder(math.atan2(heading[0], heading[2]) - math.atan2(forward[0], forward[2]), math.tau)
         pitch, yaw, roll = skin.rotation
-        turned = yaw + math.degrees(gap) * (1 - math.exp(-_SKIN_TURN_RATE * game.dt))
+        turned = yaw + math.degrees(yaw_error) * (1 - math.exp(-_SKIN_TURN_RATE * game.dt))
         skin.rotation = (pitch, math.remainder(turned, 360), roll)

@@ -1,4 +1,4 @@
-"""What node types and behaviours both declare: props, signals and handlers."""
+"""Reflection for node types and behaviours: how they declare their props, signals and handlers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,11 @@ class Handler:
     optional: int = 0  # how many of the last parameters may be left out
 
     def fitted(self, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-        """Drops surplus ones, from the first optional one that does not fit. Raises ValueError."""
+        """Returns the arguments to call the handler with.
+
+        Surplus arguments are dropped, and so is everything from the first optional one of the wrong type. Raises
+        ValueError if a required argument is missing or of the wrong type.
+        """
         needed = len(self.parameters) - self.optional
         if len(arguments) < needed:
             raise ValueError(f"it takes {needed} argument(s)")
@@ -48,7 +52,7 @@ class Declared:
     handlers: ClassVar[dict[str, Handler]] = {}
 
     def __init_subclass__(cls, incanto: Incanto | None = None) -> None:
-        """`incanto` speaks for all of a type's props at once, inherited ones too."""
+        """Collects the class's fields and handlers. `incanto` applies to all its props, inherited ones too."""
         fields: dict[str, Field[Any]] = {}
         cls.handlers = {}
         for base in reversed(cls.__mro__):
@@ -56,11 +60,12 @@ class Declared:
                 if isinstance(member, Field):
                     fields[member.name] = member.with_support(incanto) if incanto else member
                 elif declared := getattr(member, "declared_as", None):
-                    cls.handlers[declared[0]] = declared[1]
+                    json_name, declaration = declared
+                    cls.handlers[json_name] = declaration
         cls.fields = fields
 
     def get(self, name: str) -> Any:
-        """A prop, by its JSON name."""
+        """Returns the value of a prop, given its JSON name."""
         raise NotImplementedError
 
     def set(self, name: str, value: Any) -> None:
@@ -68,7 +73,7 @@ class Declared:
 
 
 class Switch(Declared):
-    """What connections can turn on and off."""
+    """A node or behaviour that connections can enable and disable."""
 
     enabled: Flag
 

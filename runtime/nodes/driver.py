@@ -1,15 +1,18 @@
-"""What character controllers and vehicles share."""
+"""The base class of character controllers and vehicles."""
 
 from runtime.geometry.rotations import Array
 from runtime.nodes.node import Node, Toggled
 
 
 class Driver(Toggled):
-    """Moves its parent as the player says. What a hit does to it lasts one step, so whatever hit it keeps saying so."""
+    """Moves its parent body according to the player's input.
+
+    A stun or knockback lasts one step, so whatever causes it must set it again on each step.
+    """
 
     is_held = False  # it ignores the player
-    kick: Array | None = None  # the velocity to take in place of steering
-    lift = 0.0  # the upward speed of a hop
+    kick: Array | None = None  # a knockback velocity that replaces steering
+    lift = 0.0  # the upward speed of a knockback
     is_passenger = False  # something else carries its body
 
     @property
@@ -17,7 +20,9 @@ class Driver(Toggled):
         return self.enabled and not self.is_held
 
     def recover(self) -> None:
-        self.is_held, self.kick, self.lift = False, None, 0.0
+        self.is_held = False
+        self.kick = None
+        self.lift = 0.0
 
 
 def drivers_of(body: Node) -> list[Driver]:

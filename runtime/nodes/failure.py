@@ -1,4 +1,4 @@
-"""Failures inside a running game, and where in a user's script they happened."""
+"""Errors inside a running game, and the line of a user's script that caused them."""
 
 import traceback
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from runtime.nodes.node import Node
 
-SCRIPT_PACKAGE = "_diorama_scripts_"  # how the name of every script's module starts
+SCRIPT_PACKAGE = "_diorama_scripts_"  # the prefix of every script module's name
 
 
 class Line(NamedTuple):
@@ -16,11 +16,15 @@ class Line(NamedTuple):
     number: int
 
     def __str__(self) -> str:
-        return f"{self.file.parent.name}/{self.file.name}" + f", line {self.number}" * bool(self.number)
+        file = f"{self.file.parent.name}/{self.file.name}"
+        return f"{file}, line {self.number}" if self.number else file
 
 
 class GameError(Exception):
-    """A node or handler failed. The text names it, after any script's file and line, and the cause is chained."""
+    """A node or handler failed.
+
+    The message names it, after the script's file and line if there is one. The original exception is chained.
+    """
 
     def __str__(self) -> str:
         line = script_line(self)
@@ -28,11 +32,15 @@ class GameError(Exception):
 
 
 def script_line(error: BaseException) -> Line | None:
-    """The last line of a script that an exception went through. What that line called is no help to its author."""
+    """Returns the innermost script line in an exception's traceback.
+
+    Deeper frames are of no help to the script's author.
+    """
     if isinstance(error, GameError) and error.__cause__ and (line := script_line(error.__cause__)):
         return line
     for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
-        name, file = str(frame.f_globals.get("__name__")), frame.f_code.co_filename
+        name = str(frame.f_globals.get("__name__"))
+        file = frame.f_code.co_filename
         if name.startswith(SCRIPT_PACKAGE) and file == frame.f_globals.get("__file__"):
             return Line(Path(file), number)
     return None
@@ -44,7 +52,10 @@ def in_words(error: BaseException) -> str:
 
 @contextmanager
 def blaming(node: Node | None, doing: str = "") -> Iterator[None]:
-    """Turns any exception, or a script's exit(), into a GameError. The innermost blame is the one that counts."""
+    """Turns any exception, or a script's exit(), into a GameError that names the node.
+
+    When contexts are nested, the innermost one is reported.
+    """
     try:
         yield
     except GameError:

@@ -27,7 +27,7 @@ class Ground(NamedTuple):
 
 
 def probe_ground(physics: PhysicsWorld, body: Body, heading: Array, step_height: float, reach: float) -> Ground | None:
-    """The highest walkable surface from a step above the feet to `reach` below them.
+    """Returns the highest walkable surface between a step above the feet and `reach` below them.
 
     One ray looks ahead, so that the body is already rising when it comes to a step.
     """

@@ -1,4 +1,4 @@
-"""Joints. One is the child of a body, and ties that body to its target."""
+"""Joint nodes. A joint is the child of one body, and connects that body to its target."""
 
 from __future__ import annotations
 
@@ -39,8 +39,10 @@ def _is_spring(joint: Joint) -> bool:
 
 
 def _limits_around(joint: Joint) -> list[float]:
-    now = round(joint.position, 2) if joint.bodies else 0
-    return [now - 45, now + 45] if joint.is_hinge else [now, now + (1 if joint.dimension == 3 else 100)]
+    current = round(joint.position, 2) if joint.bodies else 0
+    if joint.is_hinge:
+        return [current - 45, current + 45]
+    return [current, current + (1 if joint.dimension == 3 else 100)]
 
 
 def _type(choices: list[JointType]) -> Choice:
@@ -94,7 +96,7 @@ class Joint(Node):
 
     @property
     def has_freedom(self) -> bool:
-        """It leaves one way to move, which can have limits and a motor."""
+        """Whether the joint is a hinge or a slide, whose one free axis can have limits and a motor."""
         return self.type in (JointType.REVOLUTE, JointType.PRISMATIC)
 
     @property
@@ -103,7 +105,7 @@ class Joint(Node):
 
     @property
     def bodies(self) -> tuple[Body, Body] | None:
-        """Its own and its target, if those are two bodies."""
+        """The joint's parent and its target, or None unless they are two different bodies."""
         own, other = self.parent, self.tree.find(self.target, self)
         return (own, other) if isinstance(own, Body) and isinstance(other, Body) and own is not other else None
 
@@ -112,7 +114,10 @@ class Joint(Node):
         return normalized(np.array(in_3d(self.axis) if self.uses_axis else (0.0, 0.0, 1.0)))
 
     def world_anchors(self) -> Array:
-        """Its own, then its target's. These and the following need `bodies`."""
+        """Returns the world positions of the parent's anchor and the target's.
+
+        This and the measurements below require `bodies` not to be None.
+        """
         poses = self._poses()
         return poses[:, :3] + rotations.rotate(poses[:, 3:], np.array([in_3d(self.anchor), in_3d(self.target_anchor)]))
 
@@ -125,11 +130,16 @@ class Joint(Node):
 
     @property
     def angle(self) -> float:
-        """Its own body's turn about the axis from its target's, in degrees: within half a turn of mid-limits."""
+        """The parent's rotation about the axis, relative to the target, in degrees.
+
+        It is within 180° of the middle of the limits.
+        """
         own, other = self._poses()[:, 3:]
-        turn = rotations.multiply(rotations.inverse(other), own)
+        relative = rotations.multiply(rotations.inverse(other), own)
         middle = sum(self.limits) / 2
-        return middle + math.remainder(math.degrees(2 * math.atan2(turn[:3] @ self.local_axis, turn[3])) - middle, 360)
+        return middle + math.remainder(
+            math.degrees(2 * math.atan2(relative[:3] @ self.local_axis, relative[3])) - middle, 360
+        )
 
     @property
     def travel(self) -> float:
@@ -137,17 +147,17 @@ class Joint(Node):
 
     @property
     def position(self) -> float:
-        """A hinge's angle or a slide's travel, which is what its limits are of."""
+        """A hinge's angle or a slide's travel. The limits apply to this value."""
         return self.angle if self.is_hinge else self.travel
 
     @property
     def misfit(self) -> Array:
-        """How far its own anchor is from the nearest place that the joint allows."""
-        apart = np.subtract(*self.world_anchors())
+        """The vector to the parent's anchor from the nearest position that the joint allows."""
+        separation = np.subtract(*self.world_anchors())
         if self.is_tether:
             is_stretched = self.type == JointType.ROPE and 0 < self.length < self.gap
-            return normalized(apart) * (self.gap - self.length) * is_stretched
-        return apart - self.world_axes()[1] * self.travel if self.type == JointType.PRISMATIC else apart
+            return normalized(separation) * (self.gap - self.length) if is_stretched else np.zeros(3)
+        return separation - self.world_axes()[1] * self.travel if self.type == JointType.PRISMATIC else separation
 
     @handler("setMotorSpeed", Number(0.0, "The new speed."), incanto=Incanto.NO)
     def set_motor_speed(self, speed: float) -> None:
@@ -238,7 +248,7 @@ class Joint2D(Joint):
 
 
 def are_parted(first: Body, second: Body) -> bool:
-    """Whether a joint between two bodies keeps them from touching."""
+    """Returns whether a joint between two bodies turns off their collisions with each other."""
     return any(
         isinstance(joint, Joint) and not joint.collide and joint.bodies == pair
         for pair in ((first, second), (second, first))

@@ -1,4 +1,4 @@
-"""Lights."""
+"""The 3D light nodes."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Models from glTF, GLB and OBJ files."""
+"""The ModelInstance3D node, which draws and animates a glTF, GLB or OBJ model."""
 
 from __future__ import annotations
 
@@ -86,7 +86,8 @@ class ModelInstance3D(Figure, Performer):
 
     @property
     def model_to_world(self) -> Array:
-        return self.world_matrix * (*[self._fit(self.loaded or meshes.pawn())] * 3, 1)
+        scale = self._fit(self.loaded or meshes.pawn())
+        return self.world_matrix * (scale, scale, scale, 1)
 
     @property
     def has_real_size(self) -> bool:
@@ -104,7 +105,8 @@ class ModelInstance3D(Figure, Performer):
 
     def perform(self, animation: str, loops: bool) -> None:
         if animation != self.animation:
-            self.animation, self.loop = animation, loops
+            self.animation = animation
+            self.loop = loops
 
     @handler("play", ClipName("", "The clip."), incanto=Incanto.UNKNOWN)
     def play(self, animation: str) -> None:
@@ -137,11 +139,13 @@ class ModelInstance3D(Figure, Performer):
         return model.solid(tuple(np.multiply(scale, self._fit(model)).tolist()), convex) if model else None
 
     def visual(self) -> Visual:
-        model, color = self.loaded, linear_light(self.tint)
+        model = self.loaded
+        color = linear_light(self.tint)
         animator = self.animator
+        mesh = model or meshes.pawn()
         return Visual(
-            animator.model.posed(animator.matrices) if animator and not animator.is_still else model or meshes.pawn(),
-            (self._fit(model or meshes.pawn()),) * 3,
+            animator.model.posed(animator.matrices) if animator and not animator.is_still else mesh,
+            (self._fit(mesh),) * 3,
             color if model else tuple(np.multiply(linear_light(_PLACEHOLDER_COLOR), color)),
             opacity=_LOADING_OPACITY if self.is_loading else 1.0,
             roughness=_PLACEHOLDER_ROUGHNESS,
@@ -150,16 +154,19 @@ class ModelInstance3D(Figure, Performer):
         )
 
     def check(self) -> Iterator[Fault]:
-        if complaint := self.file.complaint:
-            yield Fault("warning", "placeholder-model", complaint, ("props", "model"))
+        if warning := self.file.complaint:
+            yield Fault("warning", "placeholder-model", warning, ("props", "model"))
         elif (model := self.loaded) and model.lacking:
             message = (
                 f"{self.file.name} is drawn without its texture {excerpt(model.lacking[0], 80)}, which can't be read."
             )
             yield Fault("warning", "missing-texture", message)
-        for prop in (it for it in _CLIP_PROPS if self.loaded and self.get(it)):
-            if complaint := self.animator.complaint(prop) if self.animator else "The model has no bones and no clips.":
-                yield Fault("warning", "unplayed-clip", complaint, ("props", prop))
+        for prop in _CLIP_PROPS:
+            if not self.loaded or not self.get(prop):
+                continue
+            warning = self.animator.complaint(prop) if self.animator else "The model has no bones and no clips."
+            if warning:
+                yield Fault("warning", "unplayed-clip", warning, ("props", prop))
 
     def _fit(self, mesh: meshes.Mesh) -> float:
         height = float(mesh.bounds[1, 1] - mesh.bounds[0, 1])

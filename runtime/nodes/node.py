@@ -1,4 +1,4 @@
-"""What every node has: a place in the tree, declared props, signals and handlers."""
+"""The Node base class: its position in the tree, its props, and its signals and handlers."""
 
 from __future__ import annotations
 
@@ -22,11 +22,11 @@ if TYPE_CHECKING:
     from runtime.tree.scope import Source
 
 TOUCH_SIGNALS = ("triggerEnter", "triggerExit")
-SCRIPT_PREFIX = "script."  # before the name of a behaviour's prop, where a node's could stand too
+SCRIPT_PREFIX = "script."  # marks a behaviour's prop wherever a node's prop could also be named
 
 
 class NodeKey(NamedTuple):
-    """Names the same node across edits, undo and Play. `inner` leads into a prefab instance."""
+    """Identifies a node across edits, undo and Play. `inner` is the path to a node inside a prefab instance."""
 
     handle: int
     inner: tuple[int, ...] = ()
@@ -37,11 +37,11 @@ class Node(Declared):
 
     icon = "mdi6.circle-outline"
     category = ""  # its submenu in the Add menu
-    marked = False  # it has a position and no picture, so the editor draws its icon there
-    is_guessed = False  # Incanto's props for it are not known, so one of another shape is kept and is no error
+    marked = False  # it has a position but draws nothing, so the editor draws its icon there
+    is_guessed = False  # Incanto's props for this type are unknown, so a value of another type is no error
     dimension: ClassVar[int | None] = None
-    starter_props: ClassVar[dict[str, Any]] = {}  # what the editor gives a new one
-    default_paths: ClassVar[list[Link]] = []  # props that lead to a node even when they are not written
+    starter_props: ClassVar[dict[str, Any]] = {}  # the props that the editor gives a new node
+    default_paths: ClassVar[list[Link]] = []  # node path props whose default already names a node
 
     def __init_subclass__(cls, incanto: Incanto | None = None) -> None:
         super().__init_subclass__(incanto)
@@ -60,11 +60,11 @@ class Node(Declared):
         self.groups: tuple[str, ...] = ()
         self.script = ""
         self.script_values: dict[str, Any] = {}
-        self.behavior: Behavior | None = None  # None too for a script that is not known
-        self.values: dict[str, Any] = {}  # the props that were given, ready to use
-        self.sources: list[Source] = []  # where it is written, then the root of each prefab that it instances
-        self.patches: list[Source] = []  # what instances above it override in it, the outermost first
-        self.is_template = False  # it is only there to be cloned, or is part of such a node
+        self.behavior: Behavior | None = None  # also None if the script is unknown
+        self.values: dict[str, Any] = {}  # the props that were set, as converted values
+        self.sources: list[Source] = []  # its own JSON, then the root of each prefab that it instances
+        self.patches: list[Source] = []  # overrides from enclosing prefab instances, the outermost first
+        self.is_template = False  # it exists only to be cloned, or is part of such a node
         self.listeners: dict[str, list[Callable[..., None]]] = {}
 
     def __repr__(self) -> str:
@@ -84,12 +84,12 @@ class Node(Declared):
 
     @property
     def has_prefab(self) -> bool:
-        """Whether it is an instance, or part of one."""
+        """Whether the node is a prefab instance, or is inside one."""
         return self.is_instance or bool(self.key.inner)
 
     @property
     def layers(self) -> list[Source]:
-        """All that gives it props. The first to have a prop decides it."""
+        """Every source of the node's props, in order of priority. The first that has a prop decides its value."""
         return self.patches + self.sources if self.patches else self.sources
 
     def layer_of(self, prop: str) -> Source:
@@ -99,7 +99,7 @@ class Node(Declared):
         self.type_name = type_name
 
     def walk(self) -> Iterator[Node]:
-        """This node and its descendants, parents first."""
+        """Yields this node and its descendants, parents first."""
         pending = [self]
         while pending:
             node = pending.pop()
@@ -107,7 +107,7 @@ class Node(Declared):
             pending.extend(reversed(node.children))
 
     def lineage(self) -> Iterator[Node]:
-        """This node, then its ancestors."""
+        """Yields this node, then its ancestors."""
         node: Node | None = self
         while node:
             yield node
@@ -122,46 +122,48 @@ class Node(Declared):
         self.tree.announce_change(self, name)
 
     def apply(self, name: str) -> None:
-        """A prop has a new value, which observers have yet to hear of."""
+        """Called when a prop has been set, before the tree's observers are notified."""
 
     @property
     def hides_subtree(self) -> bool:
         return False
 
     def field_as_shown(self, field: Field[Any]) -> Field[Any]:
-        """For a prop whose unit depends on another."""
+        """Returns the field as the inspector should show it, for a prop whose unit or choices depend on others."""
         return field
 
     def outdated_by(self, name: str, value: Any) -> tuple[str, ...]:
-        """Props that the user's change of this one should reset, since their numbers would mean something else."""
+        """Returns the props to reset when the user sets this one, since their values would change meaning."""
         return ()
 
     def visual(self) -> Visual | None:
         return None
 
     def visuals(self) -> Sequence[Visual]:
-        """All that it draws, in the order that 2D paints it. Override this in place of `visual` to draw several
-        meshes, or copies of one. Give the same objects again for what has not changed, and that costs nothing.
+        """Returns everything that the node draws, in 2D painting order.
+
+        Override this in place of `visual` to draw several meshes, or instances of one. Returning the same objects again
+        for what has not changed costs nothing.
         """
         return [visual] if (visual := self.visual()) else ()
 
     def redraw(self) -> None:
-        """Has it asked what it draws before the next picture. A change of a prop does that by itself."""
+        """Has the node's visuals read again before the next frame. Setting a prop does this already."""
         for observer in self.tree.observers:
             observer.redrawn(self)
 
     def guide(self) -> Array | None:
-        """Segments in the world that show an author what it covers."""
+        """Returns line segments in world space that show the node's extent in the editor."""
         return None
 
     @property
     def has_real_size(self) -> bool:
-        """Whether a collider can be fitted to what it draws. A placeholder's size is made up."""
+        """Whether a collider can be fitted to the node's visual. A placeholder's size is arbitrary."""
         return True
 
     @property
     def bulk(self) -> int:
-        """How many points, tiles, plants or copies its props ask for. It makes none of them."""
+        """How many points, tiles, plants or instances the props ask for. Reading this generates none of them."""
         return 0
 
     @property
@@ -170,24 +172,27 @@ class Node(Declared):
 
     @property
     def is_anchored(self) -> bool:
-        """Whether where it is, or what it draws, depends on the nodes that `anchors` gives."""
+        """Whether the node's position or visuals depend on the nodes that `anchor_dependencies` returns."""
         return False
 
     def anchors(self) -> Sequence[Node]:
         return ()
 
     def settle(self) -> None:
-        """It, one of its anchors, or something above them has changed. In a game it is called only as it arrives."""
+        """Called when the node, a node that it is anchored to, or an ancestor of either has changed.
+
+        In a game it is called only when the node is added.
+        """
 
     def finish_loading(self) -> None:
-        """Waits for the files that it uses."""
+        """Waits until the node's asset files have loaded."""
 
     def readbacks(self) -> dict[str, Any]:
-        """What can be read from it and not written, by JSON name."""
+        """Returns the values that can be read from the node but not written, by JSON name."""
         return {}
 
     def check(self) -> Iterator[Fault]:
-        """Faults that depend on the nodes around this one."""
+        """Yields the warnings and errors that depend on the nodes around this one."""
         return iter(())
 
     def emit(self, signal: str, *arguments: object) -> None:
@@ -202,15 +207,19 @@ class Node(Declared):
             self.tree.heard[self] = None
 
     def answerer(self, name: str) -> Node | Behavior | None:
-        """Which has the handler of this name. Its behaviour comes first, so `disable` stops that and not its body."""
+        """Returns the behaviour or node that has this handler.
+
+        The behaviour comes first, so that `disable` stops the behaviour and not its body.
+        """
         return next((it for it in (self.behavior, self) if it and name in it.handlers), None)
 
     def call(self, name: str, arguments: tuple[Any, ...]) -> None:
-        """Raises ValueError if it has no such handler, or they do not fit it."""
-        if not (answerer := self.answerer(name)):
+        """Calls a handler by its JSON name. Raises ValueError if there is none, or the arguments do not fit."""
+        owner = self.answerer(name)
+        if not owner:
             raise ValueError("it has no such handler")
-        declared = answerer.handlers[name]
-        getattr(answerer, declared.method)(*declared.fitted(arguments))
+        declared = owner.handlers[name]
+        getattr(owner, declared.method)(*declared.fitted(arguments))
 
     @handler("queueFree")
     def queue_free(self) -> None:
@@ -218,13 +227,13 @@ class Node(Declared):
         self.tree.doomed.append(self)
 
     def ready(self, game: Game) -> None:
-        """Before the first tick, with the physics world in place."""
+        """Called before the node's first tick, once the physics world exists."""
 
     def fixed_update(self, game: Game) -> None:
-        """Before each physics step."""
+        """Called before each physics step."""
 
     def update(self, game: Game) -> None:
-        """After it, and also on ticks when the game's time stands still."""
+        """Called after each physics step, and also on ticks when the game is paused."""
 
 
 class Toggled(Node, Switch):
@@ -232,12 +241,12 @@ class Toggled(Node, Switch):
 
 
 def depth_of(node: Node | None) -> int:
-    """The root's is 1."""
+    """Returns a node's depth in the tree. The root's depth is 1."""
     return sum(1 for _ in node.lineage()) if node else 0
 
 
 def plain(value: Any) -> Any:
-    """What a game holds, as JSON can: a node is its path, and what is not finite is null."""
+    """Converts a game value to JSON data. A node becomes its path, and NaN or infinity becomes null."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, dict):
@@ -246,4 +255,6 @@ def plain(value: Any) -> Any:
         return list(map(plain, value))
     if isinstance(value, float):
         return value if math.isfinite(value) else None
-    return value.path if isinstance(value, Node) else value if isinstance(value, str | int | None) else repr(value)
+    if isinstance(value, Node):
+        return value.path
+    return value if isinstance(value, str | int | None) else repr(value)

@@ -1,4 +1,4 @@
-"""Catching what falls off the level."""
+"""The Respawn node, which brings back a parent that has fallen off the level."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Respawn(Node):
     icon = "mdi6.backup-restore"
     signals = ("respawned",)
 
-    checkpoint: Node | None = None  # what last moved its start
+    checkpoint: Node | None = None  # the checkpoint that last set the spawn point
 
     def check(self) -> Iterator[Fault]:
         if not isinstance(self.parent, Spatial):
@@ -39,9 +39,10 @@ class Respawn(Node):
             self._start_height = float(parent.rigid_pose[:3] @ parent.up)
 
     def move_start(self, point: Array, checkpoint: Node) -> None:
-        """To a point in the world."""
+        """Sets the spawn point, given in world space."""
         if isinstance(parent := self.parent, Spatial):
-            self.checkpoint, self._start_height = checkpoint, float(point @ parent.up)
+            self.checkpoint = checkpoint
+            self._start_height = float(point @ parent.up)
             if parent.parent:
                 point = compose(invert(self.tree.poses.rigid[parent.parent.slot]), np.array([*point, *IDENTITY]))
             self._start["position"] = tuple(point[: parent.dimension].tolist())
@@ -49,9 +50,9 @@ class Respawn(Node):
     def update(self, game: Game) -> None:
         if not isinstance(parent := self.parent, Spatial):
             return
-        margin_above = float(parent.rigid_pose[:3] @ parent.up) + _METRES_BELOW_THE_LEVEL * parent.metre
-        if margin_above < self._start_height and all(
-            margin_above < np.min(game.physics.bounds_of(ground) @ parent.up)
+        height_with_margin = float(parent.rigid_pose[:3] @ parent.up) + _METRES_BELOW_THE_LEVEL * parent.metre
+        if height_with_margin < self._start_height and all(
+            height_with_margin < np.min(game.physics.bounds_of(ground) @ parent.up)
             for ground in self.tree.of_type(StaticBody)
         ):
             self.respawn()

@@ -1,4 +1,4 @@
-"""The keys of each collider shape, and the faults that they can have."""
+"""The fields of each collider shape, and their validation."""
 
 from collections.abc import Callable
 from typing import Any, Unpack
@@ -25,7 +25,7 @@ _BODY_PROPS = ("friction", "restitution", "mass")
 
 
 class ShapeRecord(Record):
-    """One shape's keys. `build` is None where the shape comes from another node."""
+    """The fields of one collider shape. `build` is None if the shape comes from another node."""
 
     def __init__(
         self,
@@ -41,10 +41,11 @@ class ShapeRecord(Record):
         self._allowed = tuple(dict.fromkeys([*_INCANTO_KEYS[len(fields["offset"].default)], *fields]))
 
     def convert(self, value: Json, at: Address, notes: Notes) -> Values:
-        """Values that make no shape get a `fault`, so that they can still be shown and mended."""
+        """Converts a collider. Invalid values get a `fault` key, so that they can still be shown and fixed."""
         faults_before = len(notes.faults)
         values = super().convert(value, at, notes)
-        if fault := self._fault and self._fault(values):
+        fault = self._fault(values) if self._fault else ""
+        if fault:
             if len(notes.faults) == faults_before:
                 notes.error("bad-trimesh" if "indices" in self.fields else "bad-shape", fault, at)
             values["fault"] = fault
@@ -66,10 +67,10 @@ def points_of(collider: Values, dimension: int) -> rotations.Array:
 
 
 def part_frame(part: Values) -> tuple[rotations.Vec, rotations.Vec]:
-    """A compound part's position and rotation. A shape that is no part has only an offset."""
-    offset, turn = part["offset"], part.get("rotation", 0.0)
+    """Returns a compound part's position and rotation. A shape that is not a part has only an offset."""
+    offset, angles = part["offset"], part.get("rotation", 0.0)
     position = tuple(np.add(offset, part.get("translation", 0.0)).tolist())
-    return rotations.in_3d(position), rotations.from_euler(turn if isinstance(turn, tuple) else (0, 0, turn))
+    return rotations.in_3d(position), rotations.from_euler(angles if isinstance(angles, tuple) else (0, 0, angles))
 
 
 def _trimesh_fault(collider: Values) -> str:
@@ -82,8 +83,12 @@ def _trimesh_fault(collider: Values) -> str:
         return (
             f"A trimesh may have {solids.MAX_VERTICES:,} vertices and {solids.MAX_TRIANGLES:,} triangles. Split it up."
         )
-    stray = next((index for index in indices if index != int(index) or not 0 <= index < count), None)
-    return "" if stray is None else f"A trimesh's 'indices' holds {stray}, and its vertices count 0 to {count - 1}."
+    bad_index = next((index for index in indices if index != int(index) or not 0 <= index < count), None)
+    return (
+        ""
+        if bad_index is None
+        else f"A trimesh's 'indices' holds {bad_index}, and its vertices count 0 to {count - 1}."
+    )
 
 
 def _convex_fault(collider: Values) -> str:
@@ -99,9 +104,9 @@ def _polygon_fault(collider: Values) -> str:
     count = len(collider["vertices"])
     if count % 2 or not 3 <= count // 2 <= MAX_POLYGON_CORNERS:
         return f"A polygon needs x and y of 3 to {MAX_POLYGON_CORNERS} corners, and 'vertices' has {count} numbers."
-    return (
-        "" if polygons.is_simple(points_of(collider, 2)) else "A polygon's edges must not cross or lie on each other."
-    )
+    if not polygons.is_simple(points_of(collider, 2)):
+        return "A polygon's edges must not cross or lie on each other."
+    return ""
 
 
 def _compound_fault(collider: Values) -> str:
@@ -113,7 +118,7 @@ def _compound_fault(collider: Values) -> str:
 
 def _compound(primitives: dict[str, ShapeRecord], common: Fields, rotation: Field[Any]) -> ShapeRecord:
     offset = common["offset"]
-    placing = {
+    pose_fields = {
         "offset": offset,
         "translation": Vector(
             offset.default, "Adds to the offset.", unit=offset.unit, when=lambda it: any(it["translation"])
@@ -122,7 +127,7 @@ def _compound(primitives: dict[str, ShapeRecord], common: Fields, rotation: Fiel
     }
     cases = {
         name: ShapeRecord(
-            it.help, {key: it.fields[key] for key in it.fields if key not in common} | placing, it.build, it._fault
+            it.help, {key: it.fields[key] for key in it.fields if key not in common} | pose_fields, it.build, it._fault
         )
         for name, it in primitives.items()
     }
@@ -136,7 +141,7 @@ def _compound(primitives: dict[str, ShapeRecord], common: Fields, rotation: Fiel
 
 
 def _dimensions(dimension: int, side: float, unit: str, step: float) -> tuple[Fields, Fields, Fields, Fields]:
-    """The keys that every shape has, and with them those of a box, of a ball and of a pill."""
+    """Returns the fields that every shape has, then the full fields of a box, a sphere and a capsule."""
     size = Vector((side,) * dimension, "Its full sides.", unit=unit, step=step, positive=True, required=True)
     radius = Number(side / 2, "Its radius.", unit=unit, step=step / 2, positive=True, required=True)
     height = Number(side, "Its length between the round caps.", unit=unit, step=step, minimum=0, required=True)
@@ -154,18 +159,18 @@ def _dimensions(dimension: int, side: float, unit: str, step: float) -> tuple[Fi
 
 
 def records_3d() -> dict[str, ShapeRecord]:
-    common, box, ball, pill = _dimensions(3, 1.0, "m", 0.01)
-    drum = {**pill, "height": Number(1.0, "Its full height.", unit="m", positive=True, required=True)}
+    common, box, sphere, capsule = _dimensions(3, 1.0, "m", 0.01)
+    cylinder = {**capsule, "height": Number(1.0, "Its full height.", unit="m", positive=True, required=True)}
     points = Numbers(
         (-0.5, 0, -0.5, -0.5, 0, 0.5, 0.5, 0, 0.5, 0.5, 0, -0.5, 0, 1, 0), "x, y and z of each point.", required=True
     )
     indices = Numbers((0, 1, 2, 0, 2, 3), "Three vertex numbers for each triangle.", required=True)
     primitives = {
         "box": ShapeRecord("A box.", box, lambda it: shapes.Box(it["size"])),
-        "sphere": ShapeRecord("A ball.", ball, lambda it: shapes.Sphere(it["radius"])),
-        "capsule": ShapeRecord("An upright pill.", pill, lambda it: shapes.Capsule(it["radius"], it["height"])),
+        "sphere": ShapeRecord("A ball.", sphere, lambda it: shapes.Sphere(it["radius"])),
+        "capsule": ShapeRecord("An upright pill.", capsule, lambda it: shapes.Capsule(it["radius"], it["height"])),
         "cylinder": ShapeRecord(
-            "An upright drum.", drum, lambda it: shapes.Cylinder(it["radius"], it["height"]), incanto=Incanto.NO
+            "An upright drum.", cylinder, lambda it: shapes.Cylinder(it["radius"], it["height"]), incanto=Incanto.NO
         ),
     }
     return {
@@ -190,12 +195,12 @@ def records_3d() -> dict[str, ShapeRecord]:
 
 
 def records_2d() -> dict[str, ShapeRecord]:
-    common, box, ball, pill = _dimensions(2, 64.0, "px", 1)
+    common, box, sphere, capsule = _dimensions(2, 64.0, "px", 1)
     corners = Numbers((-32, 32, 0, -32, 32, 32), "x and y of each corner, in order.", required=True)
     primitives = {
         "rect": ShapeRecord("A rectangle.", box, lambda it: shapes.Rect(it["size"])),
-        "circle": ShapeRecord("A disc.", ball, lambda it: shapes.Circle(it["radius"])),
-        "capsule": ShapeRecord("An upright pill.", pill, lambda it: shapes.Stadium(it["radius"], it["height"])),
+        "circle": ShapeRecord("A disc.", sphere, lambda it: shapes.Circle(it["radius"])),
+        "capsule": ShapeRecord("An upright pill.", capsule, lambda it: shapes.Stadium(it["radius"], it["height"])),
         "polygon": ShapeRecord(
             "An outline, which may be concave.",
             {"vertices": corners, **common},

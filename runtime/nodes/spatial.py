@@ -1,4 +1,4 @@
-"""Nodes with a transform."""
+"""Node2D and Node3D, the nodes that have a transform."""
 
 import math
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _POSE_PROPS = ("position", "rotation")
 
 
 class Lift(Field[Any]):
-    """False, or a height. True is 0."""
+    """The field of `snapToGround`: false for off, or a height above the terrain. True means a height of 0."""
 
     expected = "false, true or a number"
 
@@ -34,16 +34,16 @@ class Lift(Field[Any]):
 
 
 class Spatial(Node):
-    """What 2D and 3D share. Poses are always 3D; a 2D node lies in the xy plane."""
+    """The base of Node2D and Node3D. Poses are always 3D, and a 2D node lies in the xy plane."""
 
-    metre: ClassVar[float]  # in the scene's units
+    metre: ClassVar[float]  # the length of a metre in the scene's units
     up: ClassVar[tuple[float, float, float]]
 
     position: Vector
     scale: Vector
     visible: Flag
 
-    _is_posed = False  # its position is not the one that was written
+    _is_posed = False  # snapping has moved it from the position in its props
 
     @property
     def hides_subtree(self) -> bool:
@@ -51,7 +51,7 @@ class Spatial(Node):
 
     @property
     def rigid_pose(self) -> Array:
-        """World position and rotation as physics has them, with no ancestor's scale."""
+        """The world position and rotation as physics sees them, ignoring the scale of ancestors."""
         return self.tree.poses.rigid_of(self.slot)
 
     @property
@@ -69,7 +69,8 @@ class Spatial(Node):
 
     def apply(self, name: str) -> None:
         if name in TRANSFORM_PROPS:
-            value, poses = super().get(name), self.tree.poses
+            value = super().get(name)
+            poses = self.tree.poses
             if name == "position":
                 poses.set_position(self.slot, rotations.in_3d(value))
             elif name == "rotation":
@@ -79,12 +80,12 @@ class Spatial(Node):
 
     @staticmethod
     def euler(rotation: Any) -> tuple[float, ...]:
-        """The `rotation` prop as XYZ degrees."""
+        """Converts a value of the `rotation` prop to XYZ Euler angles in degrees."""
         raise NotImplementedError
 
     @staticmethod
     def rotation_value(matrix: Array, near: Any = None) -> Any:
-        """A rotation matrix as the `rotation` prop. Of equivalent values, `near` picks the closest."""
+        """Converts a rotation matrix to a value of the `rotation` prop, choosing the equivalent closest to `near`."""
         raise NotImplementedError
 
 
@@ -108,7 +109,7 @@ class Node3D(Spatial):
     snap_to_ground = Lift("Stands it on the terrain, this far above, whatever its own height.")
     render_order = Number(0.0, "Its turn to be drawn.", kept=True)
 
-    is_ground: ClassVar[bool] = False  # it has `heights_under`
+    is_ground: ClassVar[bool] = False  # it overrides `terrain_heights_at` with its own heights
 
     @property
     def is_anchored(self) -> bool:
@@ -118,7 +119,7 @@ class Node3D(Spatial):
         return self.tree.grounds
 
     def heights_under(self, points: Array) -> Array:
-        """Of the highest terrain at each point of the world, and NaN where there is none."""
+        """Returns the height of the highest terrain at each world point, or NaN where there is none."""
         heights = (it.heights_under(points) for it in self.tree.grounds if self not in it.lineage())
         return np.asarray(np.fmax.reduce([np.full(len(points), np.nan), *heights]))
 
@@ -127,12 +128,11 @@ class Node3D(Spatial):
         self._is_posed = False
         if self.snap_to_ground is not False and self.parent:
             point = self.world_matrix[:3, 3]
-            point[1] = self.heights_under(point[None])[0] + (0 if self.snap_to_ground is True else self.snap_to_ground)
+            offset = 0 if self.snap_to_ground is True else self.snap_to_ground
+            point[1] = self.heights_under(point[None])[0] + offset
             if np.isfinite(point[1]):
-                self._is_posed, local = (
-                    True,
-                    rotations.transform_points(np.linalg.pinv(self.parent.world_matrix), point),
-                )
+                local = rotations.transform_points(np.linalg.pinv(self.parent.world_matrix), point)
+                self._is_posed = True
                 self.tree.poses.set_position(self.slot, local.tolist())
 
     @staticmethod

@@ -1,4 +1,4 @@
-"""Pictures and text in 2D."""
+"""The nodes that draw images and text in 2D."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -55,15 +55,15 @@ class Sprite2D(Node2D):
         return self.file.value
 
     def visual(self) -> Visual:
-        if (picture := self.picture) is None:
+        if (image := self.picture) is None:
             return _PLACEHOLDER
         *color, opacity = parse_color(self.tint)
-        card = card_of(picture, self.anchor, (self.flip_x, self.flip_y))
-        return Visual(card, (1.0, 1.0, 1.0), tuple(color), opacity, is_pixel_art=self.pixel_art)
+        quad = card_of(image, self.anchor, (self.flip_x, self.flip_y))
+        return Visual(quad, (1.0, 1.0, 1.0), tuple(color), opacity, is_pixel_art=self.pixel_art)
 
     def check(self) -> Iterator[Fault]:
-        if complaint := self.file.complaint:
-            yield Fault("warning", "placeholder-image", complaint, ("props", "texture"))
+        if warning := self.file.complaint:
+            yield Fault("warning", "placeholder-image", warning, ("props", "texture"))
 
 
 class Label(Node2D):
@@ -88,15 +88,15 @@ class Label(Node2D):
 
     @property
     def has_real_size(self) -> bool:
-        """It depends on the machine's fonts."""
+        """False, because the text's size depends on the machine's fonts."""
         return False
 
     def visual(self) -> Visual | None:
         if not self.text.strip():
             return None
-        picture, texel = lettering(self.text, self.font_size, self.align)
+        image, texel = lettering(self.text, self.font_size, self.align)
         *color, opacity = parse_color(self.color)
-        return Visual(card_of(picture, self.anchor), (texel, texel, 1.0), tuple(color), opacity)
+        return Visual(card_of(image, self.anchor), (texel, texel, 1.0), tuple(color), opacity)
 
     def check(self) -> Iterator[Fault]:
         if len(self.text) > MOST_LETTERS:

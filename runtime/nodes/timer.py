@@ -1,4 +1,4 @@
-"""Counting down in game time."""
+"""The Timer node, which counts down in game time."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from runtime.scene.notes import Incanto
 if TYPE_CHECKING:
     from runtime.game import Game
 
-INSTANT = 1e-9  # what rounding leaves of a wait once its steps are taken off
+INSTANT = 1e-9  # covers the rounding error left after subtracting steps from a wait
 
 
 class Timer(Node):
@@ -30,12 +30,14 @@ class Timer(Node):
 
     @handler("start", incanto=Incanto.UNKNOWN)
     def start(self) -> None:
-        """From the beginning, if it is running already."""
-        self.is_running, self.time_left = True, self.wait_time
+        """Starts the timer, or restarts it if it is already running."""
+        self.is_running = True
+        self.time_left = self.wait_time
 
     @handler("stop", incanto=Incanto.UNKNOWN)
     def stop(self) -> None:
-        self.is_running, self.time_left = False, 0.0
+        self.is_running = False
+        self.time_left = 0.0
 
     def readbacks(self) -> dict[str, Any]:
         return {"isRunning": self.is_running, "timeLeft": self.time_left}

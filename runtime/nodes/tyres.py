@@ -1,4 +1,4 @@
-"""What a vehicle's springs and tyres do to its chassis in one step."""
+"""The raycast wheel model: the suspension and tyre impulses that act on a vehicle's chassis in one step."""
 
 from __future__ import annotations
 
@@ -16,13 +16,13 @@ if TYPE_CHECKING:
     from runtime.nodes.vehicle import Vehicle3D
     from runtime.physics.queries import RayHit
 
-_ROLL_LEVERAGE = 0.1  # at the road, cornering grip would roll any car over, so it acts near the centre's height
+_ROLL_LEVERAGE = 0.1  # side grip acts near the centre of mass's height; at the road it would roll any car over
 _STEEPEST_ROAD = 0.1
 _ITERATIONS = 6
 
 
 class WheelState(NamedTuple):
-    """Angles are in radians."""
+    """The state of one wheel. Angles are in radians."""
 
     contact: bool = False
     suspension: float = 0.0
@@ -40,59 +40,73 @@ class _Tread(NamedTuple):
 def drive(
     vehicle: Vehicle3D, chassis: RigidBody3D, game: Game, throttle: float, steering: float, brake: float
 ) -> tuple[WheelState, ...]:
-    physics, pose = game.physics, chassis.rigid_pose
+    physics = game.physics
+    pose = chassis.rigid_pose
     axes = rotations.to_matrix(pose[3:])
-    speed, mass = vehicle.speed, physics.mass_of(chassis)
-    states, treads = [], []
+    speed = vehicle.speed
+    mass = physics.mass_of(chassis)
+    states, contacts = [], []
     for index, wheel in enumerate(vehicle.wheels):
-        turn, mount = steering * wheel["steer"], pose[:3] + axes @ wheel["position"]
+        steer_angle = steering if wheel["steer"] else 0.0
+        mount = pose[:3] + axes @ wheel["position"]
         road = physics.cast_ray(mount, -axes[:, 1], wheel["rest"] + wheel["radius"], exclude=chassis)
-        length, rolling = wheel["rest"], speed
-        if road := road if road and road.normal @ axes[:, 1] > _STEEPEST_ROAD else None:
+        if road and road.normal @ axes[:, 1] <= _STEEPEST_ROAD:
+            road = None
+        length = wheel["rest"]
+        rolling_speed = speed
+        if road:
             length = max(road.distance - wheel["radius"], wheel["rest"] - vehicle.max_travel)
             slip = physics.velocity_at(chassis, road.point) - physics.velocity_at(road.node, road.point)
-            ahead = normalized(cross(axes @ (math.cos(turn), 0, -math.sin(turn)), road.normal))
+            ahead = normalized(cross(axes @ (math.cos(steer_angle), 0, -math.sin(steer_angle)), road.normal))
             load = _spring(vehicle, wheel["rest"] - length, -float(slip @ road.normal)) * mass
-            treads.append(
-                _Tread(road, load * game.dt, ahead, vehicle.engine_force * throttle * wheel["drive"] * game.dt)
-            )
-            rolling = float(slip @ ahead)
-        rolled = vehicle.wheel(index).rotation + rolling * game.dt / wheel["radius"]
-        states.append(WheelState(road is not None, length, rolled, turn))
-    if treads:
-        _grip(vehicle, chassis, game, treads, vehicle.brake_force * brake)
+            thrust = vehicle.engine_force * throttle * game.dt if wheel["drive"] else 0.0
+            contacts.append(_Tread(road, load * game.dt, ahead, thrust))
+            rolling_speed = float(slip @ ahead)
+        rolled = vehicle.wheel(index).rotation + rolling_speed * game.dt / wheel["radius"]
+        states.append(WheelState(road is not None, length, rolled, steer_angle))
+    if contacts:
+        _grip(vehicle, chassis, game, contacts, vehicle.brake_force * brake)
     return tuple(states)
 
 
-def _spring(vehicle: Vehicle3D, squeeze: float, closing: float) -> float:
-    """An acceleration, so that one setting suits a car of any weight."""
-    damping = vehicle.suspension_compression if closing > 0 else vehicle.suspension_relaxation
-    return max(vehicle.suspension_stiffness * squeeze + damping * closing, 0.0)
+def _spring(vehicle: Vehicle3D, compression: float, compression_speed: float) -> float:
+    """Returns the suspension's push as an acceleration, so that one setting suits a car of any mass."""
+    damping = vehicle.suspension_compression if compression_speed > 0 else vehicle.suspension_relaxation
+    return max(vehicle.suspension_stiffness * compression + damping * compression_speed, 0.0)
 
 
-def _grip(vehicle: Vehicle3D, chassis: RigidBody3D, game: Game, treads: list[_Tread], brake: float) -> None:
-    """Each tread has three impulses: its load, then along and across it. The last two stop its slip, if they can."""
-    physics, heft = game.physics, game.physics.heft_of(chassis)
+def _grip(vehicle: Vehicle3D, chassis: RigidBody3D, game: Game, contacts: list[_Tread], brake: float) -> None:
+    """Solves and applies three impulses for each wheel contact: its load, then forward and sideways friction.
+
+    The friction impulses stop the wheel from slipping, as far as its grip allows.
+    """
+    physics = game.physics
+    mass_properties = physics.heft_of(chassis)
     pushes, slips = [], []
-    for road, _, ahead, _ in treads:
-        raised = road.point + road.normal * ((heft.centre - road.point) @ road.normal) * (1 - _ROLL_LEVERAGE)
+    for road, _, ahead, _ in contacts:
+        raised = road.point + road.normal * ((mass_properties.centre - road.point) @ road.normal) * (1 - _ROLL_LEVERAGE)
         for direction, point in ((road.normal, road.point), (ahead, road.point), (cross(road.normal, ahead), raised)):
             pushes.append((direction, point))
             slip = physics.velocity_at(chassis, point) - physics.velocity_at(road.node, point)
             slips.append(direction @ (slip + physics.gravity * chassis.gravity_scale * game.dt))
-    levers = np.array([heft.lever(*push) for push in pushes])
-    response = levers @ heft.mobility @ levers.T
-    impulses = np.array([(tread.load, 0.0, 0.0) for tread in treads]).ravel()
+    jacobian = np.array([mass_properties.lever(*push) for push in pushes])
+    response = jacobian @ mass_properties.mobility @ jacobian.T
+    impulses = np.array([(contact.load, 0.0, 0.0) for contact in contacts]).ravel()
 
-    def holding(row: int, most: float) -> float:
-        return min(max(impulses[row] - (slips[row] + response[row] @ impulses) / response[row, row], -most), most)
+    def friction_impulse(row: int, limit: float) -> float:
+        return min(max(impulses[row] - (slips[row] + response[row] @ impulses) / response[row, row], -limit), limit)
 
     for _ in range(_ITERATIONS):
-        for index, tread in enumerate(treads):
-            along, across, grip = 3 * index + 1, 3 * index + 2, vehicle.friction * tread.load
-            impulses[along] = holding(along, min(brake, grip)) if brake else min(max(tread.thrust, -grip), grip)
-            impulses[across] = holding(across, vehicle.side_friction * math.sqrt(grip**2 - impulses[along] ** 2))
+        for index, contact in enumerate(contacts):
+            along, across = 3 * index + 1, 3 * index + 2
+            grip = vehicle.friction * contact.load
+            impulses[along] = (
+                friction_impulse(along, min(brake, grip)) if brake else min(max(contact.thrust, -grip), grip)
+            )
+            impulses[across] = friction_impulse(
+                across, vehicle.side_friction * math.sqrt(grip**2 - impulses[along] ** 2)
+            )
     for row, (direction, point) in enumerate(pushes):
-        road = treads[row // 3].road
+        road = contacts[row // 3].road
         physics.push(chassis, direction * impulses[row], point)
         physics.push(road.node, -direction * impulses[row], road.point)

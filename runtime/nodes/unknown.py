@@ -1,4 +1,4 @@
-"""Stand-ins for node types that Diorama does not act on. Their JSON is kept, and their children work."""
+"""Placeholders for node types that Diorama does not implement. Their JSON is kept, and their children work."""
 
 from collections.abc import Container
 

@@ -1,4 +1,4 @@
-"""A car in one node: wheels that are rays on springs, under a rigid body."""
+"""The Vehicle3D node, which turns a rigid body into a car with raycast wheels."""
 
 from __future__ import annotations
 
@@ -71,7 +71,7 @@ class Vehicle3D(Driver):
 
     @property
     def speed(self) -> float:
-        """Along the way that it faces, so negative in reverse."""
+        """The vehicle's forward speed, which is negative in reverse."""
         if not isinstance(chassis := self.parent, RigidBody3D):
             return 0.0
         return float(rotations.to_matrix(chassis.rigid_pose[3:])[:, 2] @ chassis.linear_velocity)
@@ -93,14 +93,15 @@ class Vehicle3D(Driver):
         assert isinstance(chassis, RigidBody3D)
         if self.move_action:
             right, down = game.input.optional.vector(self.move_action)
-            self.throttle, self.steer, self.brake = (
-                -down,
-                right,
-                float(game.input.optional.is_pressed(self.brake_action)),
-            )
-        throttle, steer, brake = (self.throttle, self.steer, self.brake) if self.enabled else (0.0, 0.0, 1.0)
-        if self.enabled and self.is_held:
-            throttle = steer = brake = 0.0
+            self.throttle = -down
+            self.steer = right
+            self.brake = float(game.input.optional.is_pressed(self.brake_action))
+        if not self.enabled:
+            throttle, steer, brake = 0.0, 0.0, 1.0
+        elif self.is_held:
+            throttle, steer, brake = 0.0, 0.0, 0.0
+        else:
+            throttle, steer, brake = self.throttle, self.steer, self.brake
         self.recover()
         if chassis.enabled and game.physics.mass_of(chassis):
             self._states = drive(self, chassis, game, throttle, -math.radians(self.max_steer_deg) * steer, brake)
@@ -108,8 +109,10 @@ class Vehicle3D(Driver):
 
     def _pose_wheels(self, chassis: RigidBody3D) -> None:
         for index, wheel in enumerate(self.wheels):
-            (x, y, z), state = wheel["position"], self.wheel(index)
+            x, y, z = wheel["position"]
+            state = self.wheel(index)
             if isinstance(node := self.tree.find(f"Wheel{index}", chassis), Node3D):
-                node.position, node.rotation = (x, y - state.suspension, z), (0.0, math.degrees(state.steering), 0.0)
+                node.position = (x, y - state.suspension, z)
+                node.rotation = (0.0, math.degrees(state.steering), 0.0)
                 if isinstance(hub := self.tree.find("Hub", node), Node3D):
                     hub.rotation = (math.degrees(state.rotation) % 360, 0.0, 0.0)

@@ -1,4 +1,4 @@
-"""Nodes that are drawn."""
+"""`Visual`, which describes what a node draws, and the nodes that draw primitive meshes and rectangles."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -34,12 +34,12 @@ class Visual(NamedTuple):
     corner_radius: float = 0.0
     is_pixel_art: bool = False
     blend: str = ""  # with "normal" or "add", it is a soft, unlit spark or streak that faces the camera
-    is_cover: bool = False  # its copies are so many and so alike that some may be left out
-    copies: Copies | None = None  # for `Node.visuals`: it is drawn once for each
+    is_cover: bool = False  # its instances are so many and so alike that some may be skipped
+    copies: Copies | None = None  # for `Node.visuals`: the mesh is drawn once for each instance
 
 
 class Primitive:
-    """How one kind of mesh reads the `size` prop, to be drawn and to be solid."""
+    """Turns the `size` prop into the mesh and the collision shape of one kind of primitive."""
 
     size_parts: Sequence[str]
 
@@ -149,15 +149,15 @@ def in_material(mesh: Mesh, size: Vec, material: Values, casts_shadow: bool, rec
 
 
 class Figure(Node3D):
-    """What an auto collider can take its shape from."""
+    """A node whose geometry an auto collider can take its shape from."""
 
     def solid(self, scale: Vec, convex: bool) -> shapes.Shape | None:
-        """Its collision shape at this scale. A body that moves needs a `convex` one."""
+        """Returns the node's collision shape at this scale. A body that moves needs a `convex` one."""
         raise NotImplementedError
 
 
 class Meshed(Node3D):
-    """The props of a primitive in a material."""
+    """A node with the props of a primitive mesh and its material."""
 
     mesh = Choice("box", list(PRIMITIVES), "The shape that is drawn.", closed=False)
     size = MeshSize(
@@ -185,7 +185,7 @@ class MeshInstance3D(Meshed, Figure):
     icon = "mdi6.cube"
 
     def solid(self, scale: Vec, convex: bool) -> shapes.Shape:
-        """A round one takes its widest radius."""
+        """Returns the collision shape. Under uneven scale, a round primitive uses its largest radius."""
         return PRIMITIVES[self.mesh].solid(self.solid_size, tuple(max(abs(factor), _THINNEST) for factor in scale))
 
     def visual(self) -> Visual:

@@ -1,4 +1,4 @@
-"""What is only there to be seen."""
+"""Visual effects, which never affect the game: particles, trails and billboards."""
 
 from runtime.nodes.effects.billboard import Billboard3D
 from runtime.nodes.effects.particles import Particles2D, Particles3D

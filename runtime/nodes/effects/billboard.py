@@ -1,4 +1,4 @@
-"""Facing the camera."""
+"""The Billboard3D node, which turns to face the camera."""
 
 from __future__ import annotations
 
@@ -28,6 +28,8 @@ class Billboard3D(Node3D):
 
     def update(self, game: Game) -> None:
         if camera := game.camera:
-            here = self.rigid_pose[:3]
-            away = (here - camera.rigid_pose[:3]) * (1, self.mode != "y", 1)
-            self.tree.poses.place(np.array([self.slot]), np.array([[*here, *rotations.looking_along(away)]]))
+            position = self.rigid_pose[:3]
+            away = position - camera.rigid_pose[:3]
+            if self.mode == "y":
+                away = away * (1, 0, 1)
+            self.tree.poses.place(np.array([self.slot]), np.array([[*position, *rotations.looking_along(away)]]))

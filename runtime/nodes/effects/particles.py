@@ -1,4 +1,4 @@
-"""Particles. Their lengths are pixels in 3D too, at 100 to the metre, as in Incanto."""
+"""Particle emitters. As in Incanto, their lengths are in pixels even in 3D, at 100 to the metre."""
 
 from __future__ import annotations
 
@@ -52,7 +52,8 @@ def _pixels(default: float, help: str) -> Number:
 class Particles(Spatial):
     icon = "mdi6.creation"
     category = "Effects"
-    marked = is_guessed = True
+    marked = True
+    is_guessed = True
     signals = ("finished",)
     starter_props: ClassVar = {"preset": "fire"}
 
@@ -77,7 +78,7 @@ class Particles(Spatial):
     blend = Choice("normal", ["normal", "add"], "Whether they cover what is behind, or glow.", closed=False)
     depth_test = Flag(True, "Whether what is in front hides them.", kept=True)
 
-    _seconds: float | None = None  # None in the editor, which shows a still of it in full flow
+    _seconds: float | None = None  # None in the editor, which shows a still preview
     _owed = 0.0
     _live = np.zeros(0, _PARTICLE)
 
@@ -93,13 +94,14 @@ class Particles(Spatial):
         return {"alive": len(self._live)}
 
     def ready(self, game: Game) -> None:
-        self._seconds, self._luck = 0.0, self._own_luck()
+        self._seconds = 0.0
+        self._luck = self._own_luck()
         if self.emitting:
             self.start()
 
     @handler("start", incanto=Incanto.UNKNOWN)
     def start(self) -> None:
-        """With its burst."""
+        """Starts emitting, beginning with the burst."""
         self.emitting = True
         self._add(int(self.burst))
 
@@ -109,66 +111,76 @@ class Particles(Spatial):
 
     def fixed_update(self, game: Game) -> None:
         self._seconds = (self._seconds or 0.0) + game.dt
-        flows, had_any = self.emitting and self.rate, len(self._live)
+        is_emitting = self.emitting and self.rate
+        had_any = len(self._live) > 0
         if had_any:
             self._live = self._live[self._live["born"] + self._live["life"] > self._seconds]
             self.redraw()
-        if flows:
+        if is_emitting:
             count, self._owed = divmod(self._owed + self.rate * game.dt, 1)
             self._add(int(count))
         elif had_any and not len(self._live):
             self.emit("finished")
 
     def visuals(self) -> Sequence[Visual]:
-        live, now = (self._still(), 0.0) if self._seconds is None else (self._live, self._seconds)
+        live = self._still() if self._seconds is None else self._live
+        now = self._seconds or 0.0
         ages = (now - live["born"])[:, None]
-        shares, unit = ages / live["life"][:, None], self.metre / Node2D.metre
-        coasted = (1 - np.exp(-self.drag * ages)) / self.drag if self.drag else ages
-        fallen = (ages - coasted) / self.drag if self.drag else ages**2 / 2
-        pull = np.array([self.gravity[0], -self.gravity[1] * self.up[1], 0])
-        places = live["origin"] + (live["velocity"] * coasted + pull * fallen) * unit
-        sizes = (self.size_start + (self.size_end - self.size_start) * shares[:, 0]) * unit
+        progress = ages / live["life"][:, None]
+        unit = self.metre / Node2D.metre
+        velocity_factor = (1 - np.exp(-self.drag * ages)) / self.drag if self.drag else ages
+        gravity_factor = (ages - velocity_factor) / self.drag if self.drag else ages**2 / 2
+        gravity_3d = np.array([self.gravity[0], -self.gravity[1] * self.up[1], 0])
+        positions = live["origin"] + (live["velocity"] * velocity_factor + gravity_3d * gravity_factor) * unit
+        sizes = (self.size_start + (self.size_end - self.size_start) * progress[:, 0]) * unit
         start, end = (np.array([*parse_color(it)[:3], 1]) for it in (self.color_start, self.color_end))
         palette = np.array(list(map(parse_color, self.palette_colors)))
-        colors = palette[live["shade"] % len(palette)] if len(palette) else start + (end - start) * shares
-        colors[:, 3] = self.alpha_start + (self.alpha_end - self.alpha_start) * shares[:, 0]
-        copies = Copies(placements(places, sizes), colors, in_world=self._seconds is not None)
+        colors = palette[live["shade"] % len(palette)] if len(palette) else start + (end - start) * progress
+        colors[:, 3] = self.alpha_start + (self.alpha_end - self.alpha_start) * progress[:, 0]
+        copies = Copies(placements(positions, sizes), colors, in_world=self._seconds is not None)
         return [Visual(meshes.square(), UNSTRETCHED, (1, 1, 1), blend=self.blend, copies=copies)]
 
     def _own_luck(self) -> np.random.Generator:
-        """Not the game's, so that adding an effect changes no run."""
+        """Returns a random generator separate from the game's, so that particles never affect a replay."""
         return np.random.default_rng(zlib.crc32(self.path.encode(errors="replace")))
 
     def _add(self, count: int) -> None:
-        if self._seconds is not None and (count := min(count, int(self.max_particles) - len(self._live))) > 0:
-            fresh, pose = self._made(self._luck, count), self.rigid_pose
-            fresh["born"], fresh["origin"] = self._seconds, self.world_matrix[:3, 3]
-            fresh["velocity"] = rotations.rotate(pose[3:], fresh["velocity"])
-            self._live = np.concatenate([self._live, fresh])
-            self.redraw()
+        if self._seconds is None:
+            return
+        count = min(count, int(self.max_particles) - len(self._live))
+        if count <= 0:
+            return
+        particles = self._made(self._luck, count)
+        particles["born"] = self._seconds
+        particles["velocity"] = rotations.rotate(self.rigid_pose[3:], particles["velocity"])
+        particles["origin"] = self.world_matrix[:3, 3]
+        self._live = np.concatenate([self._live, particles])
+        self.redraw()
 
     def _still(self) -> Array:
-        count = min(round(self.rate * max(self.lifetime)) + int(self.burst), int(self.max_particles)) * self.emitting
-        still = self._made(self._own_luck(), count)
-        still["born"] = -(np.linspace(0, 1, count) if self.rate else 0.3) * still["life"]
-        return still
+        count = 0
+        if self.emitting:
+            count = min(round(self.rate * max(self.lifetime)) + int(self.burst), int(self.max_particles))
+        preview = self._made(self._own_luck(), count)
+        preview["born"] = -(np.linspace(0, 1, count) if self.rate else 0.3) * preview["life"]
+        return preview
 
-    def _made(self, luck: np.random.Generator, count: int) -> Array:
-        fresh, heading, half = (
-            np.zeros(count, _PARTICLE),
-            math.radians(self.direction_deg),
-            math.radians(self.spread_deg) / 2,
-        )
+    def _made(self, random: np.random.Generator, count: int) -> Array:
+        particles = np.zeros(count, _PARTICLE)
+        heading = math.radians(self.direction_deg)
+        half_spread = math.radians(self.spread_deg) / 2
         if self.dimension == 3:
-            off, around = np.arccos(luck.uniform(math.cos(half), 1, count)), luck.uniform(0, math.tau, count)
+            polar = np.arccos(random.uniform(math.cos(half_spread), 1, count))
+            azimuth = random.uniform(0, math.tau, count)
         else:
-            off, around = luck.uniform(-half, half, count), np.zeros(count)
-        cone = np.column_stack([np.cos(off), np.sin(off) * np.cos(around), np.sin(off) * np.sin(around)])
-        ways = rotations.rotate(rotations.about_axis((0, 0, 1), heading), cone) * (1, -self.up[1], 1)
-        fresh["velocity"] = ways * luck.uniform(min(self.speed), max(self.speed), (count, 1))
-        fresh["life"] = luck.uniform(min(self.lifetime), max(self.lifetime), count)
-        fresh["shade"] = luck.integers(2**16, size=count)
-        return fresh
+            polar = random.uniform(-half_spread, half_spread, count)
+            azimuth = np.zeros(count)
+        cone = np.column_stack([np.cos(polar), np.sin(polar) * np.cos(azimuth), np.sin(polar) * np.sin(azimuth)])
+        directions = rotations.rotate(rotations.about_axis((0, 0, 1), heading), cone) * (1, -self.up[1], 1)
+        particles["velocity"] = directions * random.uniform(min(self.speed), max(self.speed), (count, 1))
+        particles["life"] = random.uniform(min(self.lifetime), max(self.lifetime), count)
+        particles["shade"] = random.integers(2**16, size=count)
+        return particles
 
 
 class Particles3D(Particles, Node3D):

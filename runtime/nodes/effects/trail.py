@@ -1,4 +1,4 @@
-"""Ribbons behind things that move."""
+"""The Trail3D node, which draws a ribbon behind a moving object."""
 
 from __future__ import annotations
 
@@ -32,7 +32,8 @@ class Trail3D(Node3D):
 
     icon = "mdi6.chart-bell-curve-cumulative"
     category = "Effects"
-    marked = is_guessed = True
+    marked = True
+    is_guessed = True
 
     emitting = Flag(True, "Whether it is leaving one now.")
     width = Number(0.25, "How wide it starts.", unit="m", minimum=0)
@@ -47,7 +48,7 @@ class Trail3D(Node3D):
 
     @cached_property
     def _pieces(self) -> deque[tuple[float, ...]]:
-        """When each was left, then its two ends."""
+        """The ribbon's segments. Each holds its creation time, then the coordinates of its two ends."""
         return deque(maxlen=_MOST_POINTS)
 
     @property
@@ -64,15 +65,16 @@ class Trail3D(Node3D):
 
     def update(self, game: Game) -> None:
         if not game.time_runs or not (self.emitting or self._pieces):
-            self._last = self._last if self.emitting else None
+            if not self.emitting:
+                self._last = None
             return
         self._now += game.dt
-        here = self.world_matrix[:3, 3] if self.emitting else None
-        if here is None or self._last is None:
-            self._last = here
-        elif math.dist(here, self._last) > self.min_distance:
-            self._pieces.append((self._now, *self._last, *here))
-            self._last = here
+        position = self.world_matrix[:3, 3] if self.emitting else None
+        if position is None or self._last is None:
+            self._last = position
+        elif math.dist(position, self._last) > self.min_distance:
+            self._pieces.append((self._now, *self._last, *position))
+            self._last = position
         while self._pieces and self._pieces[0][0] < self._now - self.seconds:
             self._pieces.popleft()
         self.redraw()
@@ -80,11 +82,15 @@ class Trail3D(Node3D):
     def visuals(self) -> Sequence[Visual]:
         if not self._pieces:
             return ()
-        pieces = np.array(self._pieces)
-        left, starts, ends = np.clip(1 - (self._now - pieces[:, 0]) / self.seconds, 0, 1), pieces[:, 1:4], pieces[:, 4:]
-        matrices, colors = placements((starts + ends) / 2, self.width * left), np.ones((len(pieces), 4))
-        matrices[:, :3, 0], colors[:, 3] = ends - starts, left
-        copies, blend = Copies(matrices, colors, in_world=True), "add" if self.additive else "normal"
+        segments = np.array(self._pieces)
+        life_left = np.clip(1 - (self._now - segments[:, 0]) / self.seconds, 0, 1)
+        starts, ends = segments[:, 1:4], segments[:, 4:]
+        matrices = placements((starts + ends) / 2, self.width * life_left)
+        matrices[:, :3, 0] = ends - starts
+        colors = np.ones((len(segments), 4))
+        colors[:, 3] = life_left
+        copies = Copies(matrices, colors, in_world=True)
+        blend = "add" if self.additive else "normal"
         return [
             Visual(meshes.streak(), UNSTRETCHED, parse_color(self.color)[:3], self.opacity, blend=blend, copies=copies)
         ]

@@ -1,4 +1,4 @@
-"""The HUD's nodes, which are plain state. `runtime.host` shows them as widgets."""
+"""The HUD's nodes, which hold only state. `runtime.host` shows them as Qt widgets."""
 
 from runtime.nodes.hud.controls import UiButton
 from runtime.nodes.hud.dialogue import UiDialogue

@@ -1,4 +1,4 @@
-"""Widgets that the player works."""
+"""The base of the HUD's interactive controls, and the button."""
 
 from typing import Any, ClassVar
 
@@ -19,14 +19,14 @@ class Control(Widget, Toggled):
 
     @handler("press", incanto=Incanto.NO)
     def press(self) -> None:
-        """As a click does, so nothing happens while it is hidden or off."""
+        """Activates the control as a click does. Nothing happens while it is hidden or disabled."""
         if self.is_usable:
             self.activate()
 
     def activate(self) -> None: ...
 
-    def adjust(self, way: int) -> bool:
-        """Left is −1 and right is 1. Gives whether it has a use for them."""
+    def adjust(self, direction: int) -> bool:
+        """Handles left (−1) or right (1), and returns whether the control used it."""
         return False
 
 

@@ -1,4 +1,4 @@
-"""Lines of speech, typed out one after another."""
+"""The dialogue box, which types out lines of speech one after another."""
 
 from __future__ import annotations
 
@@ -35,15 +35,15 @@ class UiDialogue(Widget):
         0.0, "How long a typed line stays before the next. At 0 it waits for the player.", unit="s", minimum=0
     )
 
-    highlighted = 0  # the choice that the keys are on
+    highlighted = 0  # the index of the choice that has the focus
 
-    _lines: tuple[tuple[Line, int], ...] = ()  # each with the tick that brought it
+    _lines: tuple[tuple[Line, int], ...] = ()  # each with the tick on which it was added
     _typed = 0.0
     _waited = 0.0
 
     @property
     def line(self) -> Line | None:
-        """In the player's language."""
+        """The current line, translated into the player's language."""
         if not self._lines:
             return None
         speaker, text, choices = self._lines[0][0]
@@ -60,7 +60,7 @@ class UiDialogue(Widget):
 
     @property
     def choices(self) -> tuple[str, ...]:
-        """Those on offer, once the line is typed."""
+        """The current line's choices. There are none until the line is fully typed."""
         return line.choices if (line := self.line) and not self.is_typing else ()
 
     def readbacks(self) -> dict[str, Any]:
@@ -69,10 +69,11 @@ class UiDialogue(Widget):
 
     @handler("say", Text("", "speaker"), Text("", "text"), ListOf(Text("", ""), "choices"), optional=1)
     def say(self, speaker: str, text: str, choices: tuple[str, ...] = ()) -> None:
-        """Talking to somebody again does not add the lines that are still to be heard."""
+        """Queues a line. A line that is still queued from an earlier tick is not added again."""
         if len(self._lines) >= MOST_LINES or len(choices) > MOST_CHOICES:
             raise ValueError(f"a dialogue holds at most {MOST_LINES} lines, each with at most {MOST_CHOICES} choices")
-        line, now = Line(speaker, text, tuple(map(spelled, choices))), self.game.ticks if self.game else 0
+        line = Line(speaker, text, tuple(map(spelled, choices)))
+        now = self.game.ticks if self.game else 0
         if not any(waiting == line and tick != now for waiting, tick in self._lines):
             self._lines += ((line, now),)
             self.visible = True
@@ -112,7 +113,7 @@ class UiDialogue(Widget):
                 self._next_line()
 
     def _next_line(self, answer: int | None = None) -> None:
-        """It is not finished if the answer brings more lines."""
+        """Moves to the next line. The dialogue does not finish if a `choiceMade` listener adds more lines."""
         self._start(self._lines[1:])
         if answer is not None:
             self.emit("choiceMade", answer)
@@ -120,5 +121,8 @@ class UiDialogue(Widget):
             self.emit("dialogueFinished")
 
     def _start(self, lines: tuple[tuple[Line, int], ...]) -> None:
-        self._lines, self._typed, self._waited, self.highlighted = lines, 0.0, 0.0, 0
+        self._lines = lines
+        self._typed = 0.0
+        self._waited = 0.0
+        self.highlighted = 0
         self.announce()

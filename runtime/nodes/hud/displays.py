@@ -1,4 +1,4 @@
-"""Widgets that only show something."""
+"""The HUD's non-interactive elements: text, bars and banners."""
 
 from __future__ import annotations
 
@@ -23,8 +23,8 @@ class Caption(Widget):
     decimals = Integer(0, "How many decimals a number is shown with.", minimum=0, maximum=6, incanto=Incanto.NO)
 
     def formatted(self, text: str) -> str:
-        around, words = self.in_words(self.format), self.in_words(text)
-        return around.replace(_BLANK, words, 1) if _BLANK in around else around + words
+        template, translated = self.in_words(self.format), self.in_words(text)
+        return template.replace(_BLANK, translated, 1) if _BLANK in template else template + translated
 
 
 class UiText(Caption):
@@ -58,7 +58,7 @@ class UiBar(Widget):
 
     value = Number(100.0, "How much it holds.", step=0.5)
     max = Number(100.0, "The value that fills it.", minimum=0, step=0.5)
-    width = pixels(200.0, "Its length.", least=16)
+    width = pixels(200.0, "Its length.", minimum=16)
     color = Color("#5fd38a", "The colour of the filled part.", incanto=Incanto.UNKNOWN)
     label = Words("", "Words on the bar.", incanto=Incanto.UNKNOWN)
 
@@ -67,9 +67,9 @@ class UiBar(Widget):
         return min(self.value / self.max, 1.0) if self.max > 0 and self.value > 0 else 0.0
 
     @handler("setValue", Number(0.0, "value"), Number(100.0, "max"), optional=1, incanto=Incanto.UNKNOWN)
-    def set_value(self, value: float, most: float | None = None) -> None:
-        if most not in (None, self.max):
-            self.set("max", most)
+    def set_value(self, value: float, maximum: float | None = None) -> None:
+        if maximum not in (None, self.max):
+            self.set("max", maximum)
         if value != self.value:
             self.value = value
 
@@ -103,9 +103,11 @@ class UiBanner(Caption):
     @handler("show", Field[Any]("", "text"), _BANNER_OPTIONS, optional=2)
     def show(self, text: object = "", options: Values | None = None) -> None:
         given = _BANNER_OPTIONS.read(options or {}, (), Notes())
-        self._text, self.opacity = spelled(text, int(self.decimals)), 1.0
+        self._text = spelled(text, int(self.decimals))
+        self.opacity = 1.0
         self.shown_color = given["color"] or self.color
-        self._seconds_left = (given["seconds"] if given["seconds"] >= 0 else self.seconds) or None
+        seconds = given["seconds"] if given["seconds"] >= 0 else self.seconds
+        self._seconds_left = seconds or None
         self.visible = True
 
     @handler("clear", incanto=Incanto.UNKNOWN)
@@ -114,7 +116,7 @@ class UiBanner(Caption):
         self.announce()
 
     def update(self, game: Game) -> None:
-        """It runs out during a pause too, so that a menu can use it."""
+        """Counts the banner's time down, even while the game is paused, so that a menu can use it."""
         if self._seconds_left is None:
             return
         self._seconds_left -= game.dt

@@ -1,4 +1,4 @@
-"""The top of a HUD, which knows where the keys and pad are in its menus."""
+"""The root node of a HUD, which tracks keyboard and gamepad focus in its menus."""
 
 from __future__ import annotations
 
@@ -30,13 +30,13 @@ class HudLayer(HudNode):
         0.0, "The share of the screen's height that each black bar covers.", minimum=0, maximum=0.5, step=0.002
     )
 
-    closing_action = ""  # its keys stay the game's, since they close the menu
+    closing_action = ""  # this action's keys still reach the game, since they close the menu
 
-    _visited: tuple[Control, ...] = ()  # the latest first, so that a screen that comes back has its focus back
+    _visited: tuple[Control, ...] = ()  # most recent first, so that a reopened screen gets its focus back
 
     @classmethod
     def listening(cls, tree: SceneTree) -> HudLayer | None:
-        """The one that the keys and pad go to. A menu comes before a dialogue."""
+        """Returns the layer that gets keyboard and gamepad input. A menu takes priority over a dialogue."""
         layers = tree.of_type(cls)[::-1]
         return next((it for it in layers if it.menu), None) or next((it for it in layers if it.dialogue), None)
 
@@ -46,7 +46,7 @@ class HudLayer(HudNode):
 
     @property
     def menu(self) -> list[Control]:
-        """What the keys move among. During play that is only what a `menu` panel holds."""
+        """The controls that can take the focus. While the game runs, only those in a `menu` panel can."""
         if self.is_holding:
             controls = _usable_under(self)
             return controls if any(map(_opens_a_menu, controls)) else []
@@ -55,8 +55,10 @@ class HudLayer(HudNode):
 
     @property
     def dialogue(self) -> UiDialogue | None:
+        if self.is_holding:
+            return None
         speaking = (it for it in self.tree.of_type(UiDialogue) if it.line and it.is_shown and self in it.lineage())
-        return None if self.is_holding else next(speaking, None)
+        return next(speaking, None)
 
     @property
     def focused(self) -> Control | None:
@@ -65,7 +67,7 @@ class HudLayer(HudNode):
 
     @property
     def ways(self) -> tuple[str, ...]:
-        """Those that it has a use for now."""
+        """The menu actions that the layer responds to now."""
         if self.menu:
             return WAYS
         if dialogue := self.dialogue:
@@ -76,7 +78,7 @@ class HudLayer(HudNode):
         return {"focused": self.focused}
 
     def enter(self, screen: Node) -> None:
-        """A screen that opens has the focus on its first control."""
+        """Gives the focus to the first control of a screen that has just opened."""
         if controls := _usable_under(screen):
             self._focus(controls[0])
 
@@ -84,7 +86,7 @@ class HudLayer(HudNode):
         "pointAt", Text("", "the path of a control or dialogue"), Number(0.0, "choice"), optional=1, incanto=Incanto.NO
     )
     def point_at(self, path: str, choice: float = 0) -> None:
-        """The pointer takes the focus with it."""
+        """Moves the focus to the control or dialogue choice that is under the pointer."""
         node = self.tree.find(path, self)
         if isinstance(node, UiDialogue):
             node.highlight(int(choice))
@@ -119,7 +121,7 @@ def _usable_under(top: Node) -> list[Control]:
 
 
 def _opens_a_menu(control: Control) -> bool:
-    """A setting that sits in a corner all through the game is no menu by itself."""
+    """Returns whether a control counts as a menu. A setting outside any panel does not."""
     return isinstance(control, UiButton) or control.panel is not None
 
 

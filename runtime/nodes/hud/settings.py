@@ -1,4 +1,4 @@
-"""Widgets for the player's settings, which live in `game.stored`."""
+"""HUD controls for the player's settings, which are kept in `game.stored`."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -39,7 +39,7 @@ class UiVolumeSlider(Setting):
     icon = "mdi6.tune-variant"
 
     bus = Choice("master", list(_BUSES), "Which sounds it governs.", closed=False)
-    width = pixels(280.0, "Its length, with its label.", least=120)
+    width = pixels(280.0, "Its length, with its label.", minimum=120)
 
     @property
     def shown_label(self) -> str:
@@ -54,8 +54,8 @@ class UiVolumeSlider(Setting):
     def set_value(self, value: float) -> None:
         self.stored[f"volume.{self.bus}"] = round(_share(value), 2)
 
-    def adjust(self, way: int) -> bool:
-        self.set_value(self.value + way * _VOLUME_STEP)
+    def adjust(self, direction: int) -> bool:
+        self.set_value(self.value + direction * _VOLUME_STEP)
         return True
 
 
@@ -72,20 +72,20 @@ class UiMuteToggle(Setting):
     def activate(self) -> None:
         self.stored["muted"] = not self.value
 
-    def adjust(self, way: int) -> bool:
-        self.stored["muted"] = way > 0
+    def adjust(self, direction: int) -> bool:
+        self.stored["muted"] = direction > 0
         return True
 
 
 class Select(Setting):
-    """Steps through its options, each a stored value with its name. The first is the default."""
+    """A setting that cycles through options, each a stored value with a label. The first is the default."""
 
     icon = "mdi6.form-select"
     fixed_options: ClassVar[Mapping[Json, str]]
 
     @classmethod
     def chosen(cls, stored: Mapping[str, Json]) -> Json:
-        """None unless the player has picked one."""
+        """Returns the option that the player has picked, or None if there is none."""
         return next((it for it in cls.fixed_options if it == stored.get(cls.key_in_store)), None)
 
     @property
@@ -100,8 +100,8 @@ class Select(Setting):
     def activate(self) -> None:
         self.step(1)
 
-    def adjust(self, way: int) -> bool:
-        self.step(way)
+    def adjust(self, direction: int) -> bool:
+        self.step(direction)
         return True
 
     @handler("step", Integer(1, "how many options on"), incanto=Incanto.NO)
@@ -113,21 +113,24 @@ class Select(Setting):
 class UiQualitySelect(Select):
     """Sets how fine the shadows and edges are."""
 
-    key_in_store, usual_label = "quality", "Quality"
+    key_in_store = "quality"
+    usual_label = "Quality"
     fixed_options: ClassVar = {"auto": "Auto", "low": "Low", "medium": "Medium", "high": "High"}
 
 
 class UiRenderScaleSelect(Select):
     """Draws the world with fewer pixels, for speed. The HUD stays sharp."""
 
-    key_in_store, usual_label = "renderScale", "Resolution"
+    key_in_store = "renderScale"
+    usual_label = "Resolution"
     fixed_options: ClassVar = {1: "100%", 0.5: "50%", 0.75: "75%"}
 
 
 class UiFrameCapSelect(Select):
-    """Limits how many pictures are drawn a second. The game's steps stay the same."""
+    """Limits how many frames are drawn a second. The game's steps stay the same."""
 
-    key_in_store, usual_label = "frameCap", "Frame cap"
+    key_in_store = "frameCap"
+    usual_label = "Frame cap"
     fixed_options: ClassVar = {0: "None", 30: "30", 60: "60", 120: "120"}
 
 
@@ -135,7 +138,8 @@ class UiLanguageSelect(Select):
     """Picks among the languages of the scene's strings."""
 
     icon = "mdi6.translate"
-    key_in_store, usual_label = "language", "Language"
+    key_in_store = "language"
+    usual_label = "Language"
     fixed_options: ClassVar = {ENGLISH: ENGLISH}
 
     @property

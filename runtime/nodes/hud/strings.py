@@ -1,4 +1,4 @@
-"""The words that the HUD shows: `@t:` keys looked up in a scene's `strings`, and values spelled as text."""
+"""Localization of HUD text: looks up `@t:` keys in a scene's `strings`, and formats values as text."""
 
 from collections.abc import Iterator
 
@@ -14,11 +14,11 @@ _PREFIX = "@t:"
 
 
 class Words(Prose):
-    """Text for the player, which may be `@t:key`."""
+    """A field for text that the player reads. Its value may be `@t:key`."""
 
 
 def translated(text: str, node: Node, language: str) -> str:
-    """In that language, or else in English, or else the key itself."""
+    """Returns the text to show. A `@t:` key falls back to English, and then to the key itself."""
     if text.startswith(_PREFIX):
         key = text.removeprefix(_PREFIX)
         tables = (table for locale in (language, ENGLISH) for name, table in _tables(node) if name == locale)
@@ -31,7 +31,7 @@ def languages(node: Node) -> list[str]:
 
 
 def spelled(value: object, decimals: int = 0) -> str:
-    """What a signal carries, as a player should read it."""
+    """Returns a signal's argument as text for the player."""
     if isinstance(value, Node):
         return value.name
     value = plain(value)
@@ -51,6 +51,6 @@ def missing_strings(node: Node) -> Iterator[Fault]:
 
 
 def _tables(node: Node) -> Iterator[tuple[str, dict[str, str]]]:
-    """A prefab's own come before those of the scenes around it."""
+    """Yields each language with its string table. A prefab's come before those of the enclosing scenes."""
     for scope in node.sources[-1].scope.chain():
         yield from scope.settings["strings"].items()

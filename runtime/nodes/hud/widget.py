@@ -1,4 +1,4 @@
-"""What all of the HUD's nodes share, and the panel that groups them."""
+"""The base classes of the HUD's nodes, and the panel that groups them."""
 
 from __future__ import annotations
 
@@ -16,16 +16,16 @@ if TYPE_CHECKING:
     from runtime.game import Game
 
 ANCHORS = ("topLeft", "top", "topRight", "left", "center", "right", "bottomLeft", "bottom", "bottomRight")
-STATE = "state"  # announced in place of a prop's name, when something else that it shows has changed
+STATE = "state"  # announced in place of a prop's name when other displayed state has changed
 MOST_PIXELS = 4000
 
 
-def pixels(default: float, help: str, least: float = 0, most: float = MOST_PIXELS) -> Number:
-    return Number(default, help, unit="px", minimum=least, maximum=most, step=0.25)
+def pixels(default: float, help: str, minimum: float = 0, maximum: float = MOST_PIXELS) -> Number:
+    return Number(default, help, unit="px", minimum=minimum, maximum=maximum, step=0.25)
 
 
 def text_size(default: float, incanto: Incanto = Incanto.YES) -> Number:
-    return pixels(default, "The height of its letters.", least=6, most=200).with_support(incanto)
+    return pixels(default, "The height of its letters.", minimum=6, maximum=200).with_support(incanto)
 
 
 def anchored(default: str) -> Choice:
@@ -43,7 +43,7 @@ class HudNode(Node):
 
     @property
     def hud_lineage(self) -> list[HudNode]:
-        """This node, then the HUD's nodes above it."""
+        """This node, followed by its ancestors that are HUD nodes."""
         return [it for it in self.lineage() if isinstance(it, HudNode)]
 
     @property
@@ -91,7 +91,7 @@ class Widget(HudNode):
 
     @property
     def panel(self) -> UiPanel | None:
-        """The one that lays it out."""
+        """The panel that lays this element out, if it is in one."""
         return next((it for it in self.hud_lineage[1:] if isinstance(it, UiPanel)), None)
 
     def check(self) -> Iterator[Fault]:

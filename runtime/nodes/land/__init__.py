@@ -1,4 +1,4 @@
-"""The ground, and the water on it."""
+"""Terrain and water."""
 
 from runtime.nodes.land.terrain import Terrain3D
 from runtime.nodes.land.water import Water3D

@@ -1,4 +1,4 @@
-"""Heights and colours from a seed. They are Diorama's own, since Incanto's generator is not known."""
+"""Generates terrain heights and colours from a seed. The method is Diorama's own, since Incanto's is not known."""
 
 from __future__ import annotations
 
@@ -13,14 +13,14 @@ from runtime.scene.colors import linear_light
 
 
 class Theme(NamedTuple):
-    shape: Callable[[Array, Array], Array]  # given noise from 0 to 1, and the distance from the middle: 1 at an edge
-    bands: tuple[tuple[float, str], ...]  # colours by share of the height
+    shape: Callable[[Array, Array], Array]  # takes noise from 0 to 1, and the distance from the centre (1 at an edge)
+    bands: tuple[tuple[float, str], ...]  # colours by fraction of the full height
     cliff: str
 
 
-def _smooth(share: Array) -> Array:
-    share = np.clip(share, 0, 1)
-    return np.asarray(share * share * (3 - 2 * share))
+def _smooth(fraction: Array) -> Array:
+    fraction = np.clip(fraction, 0, 1)
+    return np.asarray(fraction * fraction * (3 - 2 * fraction))
 
 
 def _island(noise: Array, distance: Array) -> Array:
@@ -48,29 +48,32 @@ _OCTAVES = 6
 
 @lru_cache(maxsize=8)
 def generated(theme: str, seed: int, roughness: float, side: int) -> Array:
-    """The highest point is 1. A finer grid has the same landscape."""
-    luck, noise = np.random.default_rng(seed % 2**32), np.zeros((side, side))
+    """Returns a grid of heights whose highest point is 1. A finer grid gives the same landscape."""
+    random = np.random.default_rng(seed % 2**32)
+    noise = np.zeros((side, side))
     for octave in range(_OCTAVES):
         cells = 3 * 2**octave
-        noise += resampled(luck.random((cells + 1, cells + 1)) - 0.5, side, _smooth) * roughness**octave
+        noise += resampled(random.random((cells + 1, cells + 1)) - 0.5, side, _smooth) * roughness**octave
     across = np.linspace(-1, 1, side)
     heights = THEMES[theme].shape((noise - noise.min()) / max(np.ptp(noise), 1e-9), np.hypot(across, across[:, None]))
     return np.asarray(heights / max(heights.max(), 1e-9))
 
 
 def resampled(grid: Array, side: int, ease: Callable[[Array], Array] = np.asarray) -> Array:
-    """A square one with the same corners."""
+    """Returns the grid resampled to `side` by `side` points, keeping its corners."""
     for _ in range(2):
-        place = np.linspace(0, len(grid) - 1, side)
-        low = np.minimum(place.astype(int), max(len(grid) - 2, 0))
-        share = ease(place - low)[:, None]
-        grid = (grid[low] * (1 - share) + grid[np.minimum(low + 1, len(grid) - 1)] * share).T
+        positions = np.linspace(0, len(grid) - 1, side)
+        low = np.minimum(positions.astype(int), max(len(grid) - 2, 0))
+        fraction = ease(positions - low)[:, None]
+        grid = (grid[low] * (1 - fraction) + grid[np.minimum(low + 1, len(grid) - 1)] * fraction).T
     return grid
 
 
-def colors_of(theme: str, shares: Array, uprightness: Array) -> Array:
-    """Linear, by share of the height. What is steep is bare."""
+def colors_of(theme: str, height_fractions: Array, normal_y: Array) -> Array:
+    """Returns linear colours for heights given as fractions of the full height. Steep ground gets the cliff colour."""
     levels, colors = zip(*THEMES[theme].bands, strict=True)
-    banded = np.stack([np.interp(shares, levels, it) for it in np.transpose(list(map(linear_light, colors)))], axis=-1)
-    bare = _smooth((0.84 - uprightness) / 0.14)[..., None]
-    return np.asarray(banded * (1 - bare) + np.array(linear_light(THEMES[theme].cliff)) * bare)
+    banded = np.stack(
+        [np.interp(height_fractions, levels, it) for it in np.transpose(list(map(linear_light, colors)))], axis=-1
+    )
+    cliff_weight = _smooth((0.84 - normal_y) / 0.14)[..., None]
+    return np.asarray(banded * (1 - cliff_weight) + np.array(linear_light(THEMES[theme].cliff)) * cliff_weight)

@@ -1,4 +1,4 @@
-"""Terrain: generated, and then sculpted."""
+"""The Terrain3D node: generated heights with sculpting added, drawn in chunks."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from runtime.scene.notes import Fault, Incanto
 LONGEST_SIDE = 513
 SCULPT_METRES = 0.01
 
-_CHUNK = 64  # cells a side. A stroke remakes only the chunks that it touches.
+_CHUNK = 64  # cells per side; a brush stroke rebuilds only the chunks that it touches
 _OFF_THE_GROUND_METRES = 1.0
 
 
@@ -32,7 +32,8 @@ class Terrain3D(Figure):
 
     icon = "mdi6.terrain"
     category = "World"
-    is_ground = is_guessed = True
+    is_ground = True
+    is_guessed = True
     starter_props: ClassVar = {"resolution": 129}
 
     size = Footprint((100.0, 100.0), "Its width and depth.", unit="m", minimum=1, maximum=100_000, step=0.25)
@@ -66,12 +67,12 @@ class Terrain3D(Figure):
         return max(int(self.resolution) ** 2, self.sculpt.cells.size)
 
     def show_draft(self, heights: Array | None) -> None:
-        """It is drawn in place of the ground, while a stroke lasts. The collider waits for the prop."""
+        """Draws these heights during a brush stroke. The collider changes only when the prop is set."""
         self._draft = heights
         self.redraw()
 
     def heights_under(self, points: Array) -> Array:
-        """In the world. NaN for those that are not over it."""
+        """Returns the terrain's world height at each world point, or NaN for a point that is not over it."""
         matrix = self.world_matrix
         local = transform_points(np.linalg.pinv(matrix), points)
         local[:, 1] = np.where(self.ground.covers(local), self.ground.heights_under(local), np.nan)
@@ -81,52 +82,57 @@ class Terrain3D(Figure):
         super().apply(name)
         if name not in TRANSFORM_PROPS:
             vars(self).pop("ground", None)
-            self._solid, self._chunks = None, self._chunks if name == "sculpt" else {}
+            self._solid = None
+            if name != "sculpt":
+                self._chunks = {}
 
     def solid(self, scale: Vec, convex: bool) -> Shape | None:
         if self._solid is None or self._solid[0] != scale:
             heights = (self.ground.heights * scale[1])[:: int(np.sign(scale[2])), :: int(np.sign(scale[0]))]
-            self._solid = (
-                scale,
-                Heightfield(Ground(heights, tuple(np.abs(scale[::2]) * self.size)), scale[0] * scale[2] < 0),
-            )
+            ground = Ground(heights, tuple(np.abs(scale[::2]) * self.size))
+            is_mirrored = scale[0] * scale[2] < 0
+            self._solid = (scale, Heightfield(ground, is_mirrored))
         return None if convex else self._solid[1]
 
     def visuals(self) -> Sequence[Visual]:
         ground = self.shown_ground
-        edged, starts = (
-            np.pad(ground.heights, 1, "reflect", reflect_type="odd"),
-            range(0, len(ground.heights) - 1, _CHUNK),
-        )
+        padded = np.pad(ground.heights, 1, "reflect", reflect_type="odd")
+        starts = range(0, len(ground.heights) - 1, _CHUNK)
         chunks = {}
-        for row, column in ((row, column) for row in starts for column in starts):
-            heights, old = edged[row : row + _CHUNK + 3, column : column + _CHUNK + 3], self._chunks.get((row, column))
-            is_same = old and np.array_equal(old[0], heights)
-            chunks[row, column] = (
-                old if old and is_same else (heights.copy(), self._chunk(ground, heights, row, column))
-            )
+        for row in starts:
+            for column in starts:
+                heights = padded[row : row + _CHUNK + 3, column : column + _CHUNK + 3]
+                cached = self._chunks.get((row, column))
+                if cached and np.array_equal(cached[0], heights):
+                    chunks[row, column] = cached
+                else:
+                    chunks[row, column] = (heights.copy(), self._chunk(ground, heights, row, column))
         self._chunks = chunks
         return [visual for _, visual in chunks.values()]
 
     def check(self) -> Iterator[Fault]:
-        """One that Diorama made or sculpted says so, by a prop that Incanto lacks."""
+        """Warns that nodes may be off the ground, if the terrain was made in Incanto.
+
+        A terrain that Diorama made or sculpted is recognised by a prop that Incanto lacks.
+        """
         if {"resolution", "sculpt"} & self.values.keys():
             return
         placed = [it for it in self.tree.of_type(Node3D) if "position" in it.values and it not in self.lineage()]
-        loose = [it.slot for it in placed if not any(above.is_anchored for above in it.lineage())]
-        points = self.tree.poses.matrices[loose, :3, 3]
+        unanchored = [it.slot for it in placed if not any(ancestor.is_anchored for ancestor in it.lineage())]
+        points = self.tree.poses.matrices[unanchored, :3, 3]
         if count := int((np.abs(points[:, 1] - self.heights_under(points)) > _OFF_THE_GROUND_METRES).sum()):
             message = f"Diorama's terrain differs from Incanto's, so up to {count:,} node(s) may float or be buried."
             yield Fault("warning", "terrain-differs", f"{message} None has been moved.")
 
-    def _chunk(self, ground: Ground, edged: Array, row: int, column: int) -> Visual:
+    def _chunk(self, ground: Ground, padded: Array, row: int, column: int) -> Visual:
         points = ground.points(slice(row, row + _CHUNK + 1), slice(column, column + _CHUNK + 1))
         slopes = (
-            (edged[1:-1, :-2] - edged[1:-1, 2:]) / ground.cell[0],
-            (edged[:-2, 1:-1] - edged[2:, 1:-1]) / ground.cell[1],
+            (padded[1:-1, :-2] - padded[1:-1, 2:]) / ground.cell[0],
+            (padded[:-2, 1:-1] - padded[2:, 1:-1]) / ground.cell[1],
         )
         normals = normalized(np.stack([slopes[0], np.full(slopes[0].shape, 2.0), slopes[1]], axis=-1)).reshape(-1, 3)
-        vertices, triangles = points.reshape(-1, 3), meshes.grid_triangles(*points.shape[:2])
+        vertices = points.reshape(-1, 3)
+        triangles = meshes.grid_triangles(*points.shape[:2])
         paint = plain_paint(len(vertices))
         paint[:, :3] = landscapes.colors_of(self.theme, vertices[:, 1] / max(self.max_height, 1.0), normals[:, 1])
         model = Model.of(meshes.Mesh(vertices, normals, triangles), paint)

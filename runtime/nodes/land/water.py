@@ -1,4 +1,4 @@
-"""Water."""
+"""The Water3D node: a surface with waves, which lifts bodies and signals when they enter or leave."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ class Water3D(Node3D):
         return False
 
     def surface_at(self, points: Array) -> Array:
-        """Its height in the world over each point, and far below for those beyond its edges."""
+        """Returns the surface's world height at each point, or a very low value beyond the water's edges."""
         matrix = self.world_matrix
         local = transform_points(np.linalg.pinv(matrix), points)
         is_over = (np.abs(local[..., ::2]) <= np.divide(self.size, 2)).all(axis=-1)
@@ -81,21 +81,29 @@ class Water3D(Node3D):
         self.redraw()
         bodies = [it for it in self.tree.of_type(Body) if it.moves and it.enabled and game.physics.holds(it)]
         points = self.tree.poses.rigid[[it.slot for it in bodies], :3]
-        depths, was_inside = (self.surface_at(points) - points[:, 1]).tolist(), self.holding
+        depths = (self.surface_at(points) - points[:, 1]).tolist()
+        was_inside = self.holding
         self.holding = {it: None for it, depth in zip(bodies, depths, strict=True) if self._holds(game, it, depth)}
         for body in bodies:
             if isinstance(body, RigidBody3D) and body.buoyancy:
                 buoy(game, body, self.surface_at, self.drag)
-        for signal, these, others in (("exited", was_inside, self.holding), ("entered", self.holding, was_inside)):
-            for body in (it for it in these if it not in others and it in self.tree):
-                self.emit(signal, body)
+        for body in was_inside:
+            if body not in self.holding and body in self.tree:
+                self.emit("exited", body)
+        for body in self.holding:
+            if body not in was_inside and body in self.tree:
+                self.emit("entered", body)
 
     def _holds(self, game: Game, body: Body, depth: float) -> bool:
-        """From when its bottom is wet until that is well clear, so that bobbing is no stream of signals."""
+        """Returns whether a body counts as in the water.
+
+        It enters when its bottom is submerged and exits only when well clear, so that bobbing does not send a stream of
+        signals.
+        """
         if depth < -game.physics.colliders.by_node[body].placed.shape.radius_around - 1:
             return False
-        wet = depth + float(body.rigid_pose[1] - game.physics.bounds_of(body)[0, 1])
-        return wet > (-0.2 if body in self.holding else 0)
+        bottom_depth = depth + float(body.rigid_pose[1] - game.physics.bounds_of(body)[0, 1])
+        return bottom_depth > (-0.2 if body in self.holding else 0)
 
     @cached_property
     def _sea(self) -> Sea:

@@ -1,1 +1,1 @@
-"""What moves a model's bones, and what rides on them."""
+"""Skeletal animation, and nodes that follow or rotate a model's bones."""

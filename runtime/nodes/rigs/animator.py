@@ -1,4 +1,4 @@
-"""Plays a model's clips."""
+"""Plays and cross-fades a model's animation clips."""
 
 from __future__ import annotations
 
@@ -26,27 +26,27 @@ def _read_clip(content: Content) -> Clip:
 
 
 class _Layer:
-    """One clip at a time, faded into from the pose that the last one left."""
+    """Plays one clip at a time, fading in from the pose in which the previous clip stopped."""
 
     def __init__(self) -> None:
         self.clip: Clip | None = None
         self.seconds = 0.0
         self.left: Array | None = None
 
-    def pose(self, skeleton: Skeleton, otherwise: Array, loops: bool, fade: float) -> Array:
-        pose = self.clip.pose(skeleton, self.seconds, loops) if self.clip else otherwise
+    def pose(self, skeleton: Skeleton, fallback: Array, loops: bool, fade: float) -> Array:
+        pose = self.clip.pose(skeleton, self.seconds, loops) if self.clip else fallback
         return mixed(self.left, pose, self.seconds / fade) if self.left is not None and self.seconds < fade else pose
 
 
 class Animator:
-    """For a node with the props `animation`, `animationUpper`, `loop` and `fadeSeconds`."""
+    """Animates the model of a node that has the props `animation`, `animationUpper`, `loop` and `fadeSeconds`."""
 
     def __init__(self, node: Node, model: RiggedModel) -> None:
         self.model = model
-        self.turns: dict[Node, tuple[int, Array]] = {}  # a bone, and a 3×3 turn about it in the model's space
+        self.turns: dict[Node, tuple[int, Array]] = {}  # a bone, and a 3×3 rotation about it in model space
         self._node = node
         self._layers = {"animation": _Layer(), "animationUpper": _Layer()}
-        self._files: dict[tuple[str, Path], Asset[Clip]] = {}  # kept, so that a change of gait reads no file
+        self._files: dict[tuple[str, Path], Asset[Clip]] = {}  # cached, so that switching clips reads no file
         self._loops = bool(node.get("loop"))
         for prop, layer in self._layers.items():
             layer.clip = self.clip_named(node.get(prop), prop)
@@ -57,14 +57,15 @@ class Animator:
 
     @property
     def matrices(self) -> Array:
-        """Of the bones, in the model's space."""
+        """The bones' matrices, in model space."""
         skeleton = self.model.skeleton
         matrices = skeleton.matrices(self._poses()["animationUpper"])
-        for bone, turn in self.turns.values():
-            about = np.eye(4)
-            about[:3, :3], about[:3, 3] = turn, matrices[bone, :3, 3] - turn @ matrices[bone, :3, 3]
+        for bone, rotation in self.turns.values():
+            about_bone = np.eye(4)
+            about_bone[:3, :3] = rotation
+            about_bone[:3, 3] = matrices[bone, :3, 3] - rotation @ matrices[bone, :3, 3]
             branch = skeleton.branch(bone)
-            matrices[branch] = about @ matrices[branch]
+            matrices[branch] = about_bone @ matrices[branch]
         return matrices
 
     def clip_named(self, name: str, prop: str = "animation") -> Clip | None:
@@ -79,45 +80,48 @@ class Animator:
         if not name.startswith("$"):
             return f"The model has no clip {excerpt(name)}.{did_you_mean(name, self.model.clips)}"
         file = self._file(name, prop)
-        return (
-            f"{excerpt(name)} is not played. {file.failure or 'No bone of it is named as in the model.'}"
-            if file
-            else ""
-        )
+        if not file:
+            return ""
+        return f"{excerpt(name)} is not played. {file.failure or 'No bone of it is named as in the model.'}"
 
     def switch(self, prop: str, fades: bool) -> None:
-        """To what the prop now names."""
-        layer, clip = self._layers[prop], self.clip_named(self._node.get(prop), prop)
+        """Switches a layer to the clip that its prop now names."""
+        layer = self._layers[prop]
+        clip = self.clip_named(self._node.get(prop), prop)
         layer.left = self._poses()[prop] if fades else None
-        layer.clip, layer.seconds = clip, 0.0
+        layer.clip = clip
+        layer.seconds = 0.0
 
     def advance(self, seconds: float) -> bool:
-        """Whether a clip that does not loop has just ended."""
-        main, self._loops = self._layers["animation"], self._node.get("loop")
+        """Advances the clips, and returns whether a non-looping clip has just ended."""
+        main = self._layers["animation"]
+        self._loops = self._node.get("loop")
         ends = main.clip is not None and not self._loops and main.seconds <= main.clip.seconds < main.seconds + seconds
         for layer in self._layers.values():
             layer.seconds += seconds
-            layer.left = layer.left if layer.seconds < self._node.get("fadeSeconds") else None
+            if layer.seconds >= self._node.get("fadeSeconds"):
+                layer.left = None
         return ends
 
     @cached_property
     def _upper_body(self) -> Array:
-        """Without a bone that is named as a waist, all of it."""
+        """A mask of the bones from the waist up. If no bone has a waist's name, it includes every bone."""
         skeleton = self.model.skeleton
         waist = next((bone for name in _WAISTS if (bone := skeleton.find(name)) is not None), None)
         return np.ones(len(skeleton.names), bool) if waist is None else skeleton.branch(waist)
 
     def _poses(self) -> dict[str, Array]:
-        skeleton, fade = self.model.skeleton, self._node.get("fadeSeconds")
+        skeleton = self.model.skeleton
+        fade = self._node.get("fadeSeconds")
         whole = self._layers["animation"].pose(skeleton, skeleton.rest, self._loops, fade)
         upper = self._layers["animationUpper"].pose(skeleton, whole, True, fade)
         return {"animation": whole, "animationUpper": np.where(self._upper_body[:, None], upper, whole)}
 
     def _file(self, name: str, prop: str) -> Asset[Clip] | None:
-        if not (place := place_of(self._node, prop, name)):
+        if not (location := place_of(self._node, prop, name)):
             return None
-        if place not in self._files:
+        if location not in self._files:
             assets = self._node.tree.builder.project.assets
-            self._files[place] = assets.get(_read_clip, *place)
-            assets.hurry(self._files[place])  # or a run would depend on when it arrives
-        return self._files[place]
+            self._files[location] = assets.get(_read_clip, *location)
+            assets.hurry(self._files[location])  # otherwise a run would depend on loading time
+        return self._files[location]

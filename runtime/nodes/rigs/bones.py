@@ -1,4 +1,4 @@
-"""Nodes that ride on a model's bone, or turn one."""
+"""Nodes that follow a model's bone, or rotate one."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ class _OnBone(Node3D):
 
 
 class BoneAttachment3D(_OnBone):
-    """Carries its children on a bone, as a hand holds a sword. Its own place counts only while the bone is missing."""
+    """Carries its children on a bone, as a hand holds a sword. Its own pose is used only if the bone is missing."""
 
     icon = "mdi6.bone"
     marked = True
@@ -104,11 +104,11 @@ class BoneLookAt3D(_OnBone):
             return
         model, animator, bone = found
         wanted = np.array(rotations.IDENTITY)
-        if isinstance(seen := self.tree.find(self.look_at, self), Node3D):
-            point = transform_points(np.linalg.pinv(model.model_to_world), seen.world_matrix[:3, 3])
+        if isinstance(target_node := self.tree.find(self.look_at, self), Node3D):
+            point = transform_points(np.linalg.pinv(model.model_to_world), target_node.world_matrix[:3, 3])
             x, y, z = (point - animator.matrices[bone, :3, 3]).tolist()
             angle = min(math.atan2(math.hypot(x, y), z), math.radians(self.max_angle_deg))
             wanted = rotations.about_axis(normalized(np.array([-y, x + 1e-9, 0])), angle)
         self._turn = rotations.slerp(self._turn, wanted, 1 - math.exp(-_TURN_RATE * game.dt))
-        animator.turns = {node: turn for node, turn in animator.turns.items() if node in self.tree}
+        animator.turns = {node: override for node, override in animator.turns.items() if node in self.tree}
         animator.turns[self] = (bone, rotations.to_matrix(self._turn))

@@ -1,8 +1,8 @@
-"""What a controller needs of a skin, in 2D or 3D, to show how its body moves."""
+"""The interface through which a character controller animates a 2D or 3D skin."""
 
 from collections.abc import Mapping
 
-# For each movement state, the names that will do, the best first.
+# For each movement state, the animation names to try, the best first.
 _STAND_INS = {
     "idle": ("idle",),
     "walk": ("walk", "run", "idle"),
@@ -18,12 +18,17 @@ class Performer:
         raise NotImplementedError
 
     def perform(self, animation: str, loops: bool) -> None:
-        """Goes on with it, if that is what it plays already."""
+        """Plays an animation, without restarting it if it is already playing."""
         raise NotImplementedError
 
     def show_state(self, state: str, animations: Mapping[str, str]) -> None:
-        """A state that `animations` lacks plays the skin's own animation of that name, or else the nearest."""
+        """Plays the animation for a movement state.
+
+        A state that `animations` does not map uses the skin's animation of the same name, or else the first fallback
+        that the skin has.
+        """
         for name in _STAND_INS[state]:
-            if self.knows(animation := animations.get(name) or name):
+            animation = animations.get(name) or name
+            if self.knows(animation):
                 self.perform(animation, loops=name not in ("airborne", "jump"))
                 return

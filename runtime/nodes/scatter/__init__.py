@@ -1,4 +1,4 @@
-"""Many of a kind: instanced meshes, voxels and plants."""
+"""Nodes that draw many small objects at once: instanced meshes, voxels and plants."""
 
 from runtime.nodes.node import Node
 from runtime.nodes.scatter.instanced import InstancedMesh3D

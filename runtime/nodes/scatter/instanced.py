@@ -1,4 +1,4 @@
-"""One mesh, many times over."""
+"""The InstancedMesh3D node, which draws many instances of one mesh."""
 
 from __future__ import annotations
 
@@ -61,14 +61,12 @@ class InstancedMesh3D(SelfShaped, Meshed):
         return [self.look()._replace(copies=Copies(self._matrices))]
 
     def shape(self) -> PlacedShape | None:
-        if not (self.solid and self.transforms):
+        if not self.solid or not self.transforms or self._is_too_dense:
             return None
         mesh, matrices = self._stand_in, self._matrices
         points = (mesh.vertices @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]).reshape(-1, 3)
         triangles = (mesh.triangles + len(mesh.vertices) * np.arange(len(matrices))[:, None, None]).reshape(-1, 3)
-        shape = (
-            None if self._is_too_dense else solids.solid_of(Mesh(points, points, triangles), self.scale, convex=False)
-        )
+        shape = solids.solid_of(Mesh(points, points, triangles), self.scale, convex=False)
         return PlacedShape.at(shape, ORIGIN) if shape else None
 
     def check(self) -> Iterator[Fault]:
@@ -86,14 +84,14 @@ class InstancedMesh3D(SelfShaped, Meshed):
 
     @property
     def _stand_in(self) -> Mesh:
-        look = self.look()
-        mesh = look.mesh if self.mesh in ("box", "gem") else _coarse(look.mesh)
-        return mesh.transformed(np.diag([*look.size, 1]))
+        visual = self.look()
+        mesh = visual.mesh if self.mesh in ("box", "gem") else _coarse(visual.mesh)
+        return mesh.transformed(np.diag([*visual.size, 1]))
 
 
 @lru_cache(maxsize=16)
 def _coarse(mesh: Mesh) -> Mesh:
-    """The hull of its farthest points in 26 directions."""
-    ways = normalized(np.indices((3, 3, 3)).reshape(3, -1).T - 1.0)
-    hull = solids.hull_around(mesh.vertices[np.unique((mesh.vertices @ ways.T).argmax(axis=0))])
+    """Returns the convex hull of a mesh's farthest points in 26 directions."""
+    directions = normalized(np.indices((3, 3, 3)).reshape(3, -1).T - 1.0)
+    hull = solids.hull_around(mesh.vertices[np.unique((mesh.vertices @ directions.T).argmax(axis=0))])
     return Mesh(hull.points + hull.centre, hull.points, hull.triangles)

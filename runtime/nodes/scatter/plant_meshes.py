@@ -1,4 +1,4 @@
-"""Low-poly plants of height 1, standing on the origin. Their colour comes from the copies that draw them."""
+"""Builds low-poly plant meshes of height 1 that stand on the origin. Each instance supplies its own colour."""
 
 import itertools
 from collections.abc import Callable, Sequence
@@ -13,7 +13,7 @@ from runtime.geometry import meshes
 from runtime.geometry.meshes import Mesh
 from runtime.geometry.rotations import Array, normalized
 
-TREE_VARIANTS = 4  # of each type; all nodes share them, so that a forest is a few draws
+TREE_VARIANTS = 4  # of each type; all nodes share them, so that a forest takes few draw calls
 
 _UP = np.array([0.0, 1.0, 0.0])
 _ROOT_DEPTH = 0.05  # so that a trunk on a slope does not hang in the air
@@ -26,7 +26,7 @@ class TreeMeshes(NamedTuple):
 
 
 def _around(turns: Array | float) -> Array:
-    """Level directions, by share of a full turn."""
+    """Returns horizontal unit vectors for angles that are given as fractions of a full turn."""
     angles = 2 * np.pi * np.asarray(turns)
     return np.stack([np.sin(angles), np.zeros_like(angles), np.cos(angles)], axis=-1)
 
@@ -36,10 +36,10 @@ def _fan(ring: Array, tip: Array) -> Array:
 
 
 def _limb(joints: Sequence[Array], radii: Sequence[float], sides: int = 5) -> Array:
-    """A tube through the joints, which ends in a point at the last."""
+    """Returns the faces of a tube through the joints, which ends in a point at the last one."""
     ring = _around(np.arange(sides) / sides)
-    way = normalized(joints[-1] - joints[0])
-    ring = normalized(ring - np.outer(ring @ way, way))
+    direction = normalized(joints[-1] - joints[0])
+    ring = normalized(ring - np.outer(ring @ direction, direction))
     rings = [joint + ring * radius for joint, radius in zip(joints, radii, strict=False)]
     faces = [_fan(rings[-1], joints[-1])]
     for low, high in itertools.pairwise(rings):
@@ -49,7 +49,7 @@ def _limb(joints: Sequence[Array], radii: Sequence[float], sides: int = 5) -> Ar
 
 @cache
 def _ball() -> tuple[Array, Array]:
-    """The corners and triangles of an icosahedron whose faces are split in four."""
+    """Returns the vertices and triangles of an icosahedron whose faces are split in four."""
     faces = meshes.gem().vertices.reshape(-1, 3, 3)
     middles = normalized(faces + np.roll(faces, -1, axis=1))
     tips = np.stack([faces, middles, np.roll(middles, 1, axis=1)], axis=2).reshape(-1, 3, 3)
@@ -64,29 +64,32 @@ def _clump(random: Generator, centre: Array, radius: float) -> Array:
 
 
 def _trunk(random: Generator, height: float, radius: float) -> tuple[Array, Array]:
-    """Its faces, and the point halfway up, where boughs leave it."""
+    """Returns a trunk's faces, and the point halfway up where its branches start."""
     fork = _UP * height / 2 + _around(random.random()) * 0.02
     joints = [-_UP * _ROOT_DEPTH, _UP * 0.06, fork, _UP * height]
     return _limb(joints, [radius * 1.6, radius, radius * 0.75], sides=6), fork
 
 
 def _conifer(random: Generator) -> tuple[Array, Array]:
-    tiers, skirts = int(random.integers(4, 6)), []
-    for share in np.linspace(0, 1, tiers):
-        foot, radius = 0.17 + 0.57 * share, 0.27 - 0.16 * share
+    tiers = int(random.integers(4, 6))
+    skirts = []
+    for fraction in np.linspace(0, 1, tiers):
+        foot, radius = 0.17 + 0.57 * fraction, 0.27 - 0.16 * fraction
         is_tip = np.arange(12) % 2
         ring = _around((np.arange(12) + random.uniform(0, 12)) / 12) * radius
         ring *= (0.8 + 0.2 * is_tip + random.uniform(-0.06, 0.06, 12))[:, None]
         ring[:, 1] = foot - 0.025 * is_tip + random.uniform(-0.008, 0.008, 12)
-        skirts += [_fan(ring, _UP * (foot + 0.36 - 0.1 * share)), _fan(ring[::-1], _UP * (foot + 0.04))]
+        skirts += [_fan(ring, _UP * (foot + 0.36 - 0.1 * fraction)), _fan(ring[::-1], _UP * (foot + 0.04))]
     return _trunk(random, 0.7, 0.028)[0], np.concatenate(skirts)
 
 
 def _broadleaf(random: Generator) -> tuple[Array, Array]:
     trunk, fork = _trunk(random, 0.66, 0.042)
-    wood, leaves, count = [trunk], [_clump(random, _UP * 0.76, 0.28)], int(random.integers(3, 5))
-    for way in _around((np.arange(count) + random.uniform(-0.2, 0.2, count)) / count):
-        centre = way * random.uniform(0.2, 0.26) + _UP * random.uniform(0.53, 0.66)
+    wood = [trunk]
+    leaves = [_clump(random, _UP * 0.76, 0.28)]
+    count = int(random.integers(3, 5))
+    for direction in _around((np.arange(count) + random.uniform(-0.2, 0.2, count)) / count):
+        centre = direction * random.uniform(0.2, 0.26) + _UP * random.uniform(0.53, 0.66)
         wood.append(_limb([fork - _UP * 0.04, (fork + centre) / 2 - _UP * 0.02, centre], [0.024, 0.017]))
         leaves.append(_clump(random, centre, random.uniform(0.17, 0.22)))
     return np.concatenate(wood), np.concatenate(leaves)
@@ -95,9 +98,9 @@ def _broadleaf(random: Generator) -> tuple[Array, Array]:
 def _dead(random: Generator) -> tuple[Array, Array]:
     trunk, fork = _trunk(random, 1.0, 0.045)
     wood = [trunk]
-    for index, share in enumerate(np.linspace(0, 1, 5)):
-        turn, reach = index * 0.38 + random.uniform(-0.08, 0.08), 0.3 - 0.16 * share
-        start = fork * (0.5, 0, 0.5) + _UP * (0.32 + 0.42 * share)
+    for index, fraction in enumerate(np.linspace(0, 1, 5)):
+        turn, reach = index * 0.38 + random.uniform(-0.08, 0.08), 0.3 - 0.16 * fraction
+        start = fork * (0.5, 0, 0.5) + _UP * (0.32 + 0.42 * fraction)
         elbow = start + (_around(turn) * 0.6 + _UP * 0.4) * reach
         wood.append(_limb([start, elbow, elbow + (_around(turn) * 0.3 + _UP * 0.7) * reach], [reach / 13, reach / 20]))
         wood.append(_limb([elbow, elbow + (_around(turn + 0.15) * 0.5 + _UP * 0.2) * reach], [reach / 26], sides=3))
@@ -105,8 +108,8 @@ def _dead(random: Generator) -> tuple[Array, Array]:
 
 
 def _bush(random: Generator) -> tuple[Array, Array]:
-    ways = _around((np.arange(3) + random.uniform(-0.25, 0.25, 3)) / 3)
-    sides = [_clump(random, way * 0.42 + _UP * 0.26, random.uniform(0.36, 0.46)) for way in ways]
+    directions = _around((np.arange(3) + random.uniform(-0.25, 0.25, 3)) / 3)
+    sides = [_clump(random, direction * 0.42 + _UP * 0.26, random.uniform(0.36, 0.46)) for direction in directions]
     return _NO_FACES, np.concatenate([_clump(random, _UP * 0.5, 0.58), *sides])
 
 
@@ -127,10 +130,11 @@ def tree(kind: str, variant: int) -> TreeMeshes:
 
 
 def _dappled(faces: Array, random: Generator) -> Mesh:
-    """Each facet has its own shade, and the higher ones are lighter and warmer."""
+    """Returns a mesh in which each face has its own shade. Higher faces are lighter and warmer."""
     if not len(faces):
         return meshes.NOTHING
-    mesh, paint = meshes.flat_mesh(faces), plain_paint(3 * len(faces))
+    mesh = meshes.flat_mesh(faces)
+    paint = plain_paint(3 * len(faces))
     heights = faces[..., 1].mean(axis=1, keepdims=True)
     shades = ((0.62, 0.7, 0.8) + heights * (0.62, 0.45, 0.2)) * random.uniform(0.9, 1.1, heights.shape)
     paint[:, :3] = shades.repeat(3, axis=0)
@@ -138,7 +142,7 @@ def _dappled(faces: Array, random: Generator) -> Mesh:
 
 
 def _two_sided(faces: Array, normals: Array) -> Mesh:
-    """Both sides share their normals, so a blade is lit alike from front and back."""
+    """Returns a two-sided mesh. Both sides share their normals, so a blade is lit alike from front and back."""
     front = np.arange(3 * len(faces)).reshape(-1, 3)
     vertices = faces.reshape(-1, 3)
     return Mesh(
@@ -147,7 +151,11 @@ def _two_sided(faces: Array, normals: Array) -> Mesh:
 
 
 def _blades(turns: Array, tips: Array, spread: float, width: float) -> Mesh:
-    """`tips` are how far each leans out and how high it gets. The feet face away from the sky, so they are darker."""
+    """Returns a mesh of grass blades.
+
+    `tips` holds how far each leans out and how high it reaches. The normals at the base tilt away from the sky, so the
+    base is darker.
+    """
     out, across = _around(turns), _around(turns + 0.25) * width / 2
     faces = np.stack([out * spread - across, out * spread + across, out * tips[:, :1] + _UP * tips[:, 1:]], axis=1)
     return _two_sided(faces, np.stack([out * 0.6 + _UP, out * 0.6 + _UP, _UP + 0 * out], axis=1))
@@ -167,7 +175,8 @@ def flower_stem() -> Mesh:
 
 @cache
 def flower_petals() -> Mesh:
-    turns, heart = np.arange(5) / 5, np.tile(_UP * 0.9, (5, 1))
+    turns = np.arange(5) / 5
+    heart = np.tile(_UP * 0.9, (5, 1))
     left, right = (_around(turns + side) * 0.17 + _UP * 0.98 for side in (-0.085, 0.085))
     faces = [np.stack([heart, left, right], axis=1), np.stack([left, _around(turns) * 0.24 + _UP, right], axis=1)]
     return _two_sided(np.concatenate(faces), _UP)

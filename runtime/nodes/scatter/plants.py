@@ -48,7 +48,7 @@ def _area(side: float, **options: Unpack[Options]) -> Vector:
 
 
 def _tints(random: Generator, count: int, amount: float) -> Array:
-    """Each is a little lighter or darker, and yellower or bluer."""
+    """Returns random tints, each a little lighter or darker, and yellower or bluer."""
     light, warmth = random.uniform(-amount, amount, (2, count, 1))
     return np.asarray((1 + light) * (1 + warmth * (1.3, 0.2, -0.6)))
 
@@ -80,12 +80,17 @@ class Tree3D(Planting):
         return int(self.count)
 
     def grow(self, random: Generator) -> list[Visual]:
-        species, count = _SPECIES[self.type_], int(self.count)
-        spots, sizes = np.zeros((count, 3)), np.ones(count)
+        species = _SPECIES[self.type_]
+        count = int(self.count)
         if count > 1:
-            spots, sizes = spread(random, count, self.area), random.uniform(0.75, 1.2, count)
-        matrices = placements(spots, sizes * (self.height or species.height), random.uniform(0, math.tau, count))
-        variants, tints = random.integers(plant_meshes.TREE_VARIANTS, size=count), _tints(random, count, 0.18)
+            positions = spread(random, count, self.area)
+            sizes = random.uniform(0.75, 1.2, count)
+        else:
+            positions = np.zeros((count, 3))
+            sizes = np.ones(count)
+        matrices = placements(positions, sizes * (self.height or species.height), random.uniform(0, math.tau, count))
+        variants = random.integers(plant_meshes.TREE_VARIANTS, size=count)
+        tints = _tints(random, count, 0.18)
         colors = self.trunk_color or species.trunk, self.canopy_color or species.canopy
         visuals = []
         for variant in np.unique(variants).tolist():
@@ -115,13 +120,14 @@ class Foliage3D(Planting):
         return min(self._wanted, MOST_TUFTS)
 
     def grow(self, random: Generator) -> list[Visual]:
-        spots = spread(random, self.bulk, self.area)
-        richness = _patchiness(random, spots) + random.normal(0, 0.2, len(spots))
-        richest = np.sort(np.argsort(-richness)[: round(self.coverage * len(spots))])
-        spots, richness = spots[richest], np.clip(richness[richest], -1, 1)
-        sizes = self.height * (1 + 0.25 * richness) * random.uniform(0.75, 1.25, len(spots))
-        tints = _tints(random, len(spots), 0.12) * (1 - richness[:, None] * (0.3, 0.1, 0))
-        copies = Copies(placements(spots, sizes, random.uniform(0, math.tau, len(spots))), tints)
+        positions = spread(random, self.bulk, self.area)
+        richness = _patchiness(random, positions) + random.normal(0, 0.2, len(positions))
+        richest = np.sort(np.argsort(-richness)[: round(self.coverage * len(positions))])
+        positions = positions[richest]
+        richness = np.clip(richness[richest], -1, 1)
+        sizes = self.height * (1 + 0.25 * richness) * random.uniform(0.75, 1.25, len(positions))
+        tints = _tints(random, len(positions), 0.12) * (1 - richness[:, None] * (0.3, 0.1, 0))
+        copies = Copies(placements(positions, sizes, random.uniform(0, math.tau, len(positions))), tints)
         return [_plants(plant_meshes.tuft(), linear_light(self.color), copies)._replace(is_cover=True)]
 
     def check(self) -> Iterator[Fault]:
@@ -148,7 +154,8 @@ class Flowers3D(Planting):
 
     def grow(self, random: Generator) -> list[Visual]:
         count = self.bulk
-        sizes, yaws = self.height * random.uniform(0.7, 1.3, count), random.uniform(0, math.tau, count)
+        sizes = self.height * random.uniform(0.7, 1.3, count)
+        yaws = random.uniform(0, math.tau, count)
         matrices = placements(spread(random, count, self.area), sizes, yaws)
         matrices[:, [0, 2], 1] = random.uniform(-0.25, 0.25, (count, 2)) * sizes[:, None]  # each leans its own way
         palette = np.array([linear_light(color) for color in self.palette or _PETAL_COLORS])
@@ -167,14 +174,14 @@ class Flowers3D(Planting):
         return math.ceil(math.prod(self.area) * _FLOWERS_A_METRE[self.density])
 
 
-def _patchiness(random: Generator, spots: Array) -> Array:
-    """From about −1 to 1, in blotches a few metres across."""
+def _patchiness(random: Generator, positions: Array) -> Array:
+    """Returns noise from about −1 to 1 at each position, in patches a few metres across."""
     angles, lengths, phases = random.uniform((0, 3, 0), (math.tau, 11, math.tau), (6, 3)).T
     waves = np.array([np.cos(angles), np.sin(angles)]) * math.tau / lengths
-    return np.asarray(np.sin(spots[:, ::2] @ waves + phases).sum(axis=1) / 3)
+    return np.asarray(np.sin(positions[:, ::2] @ waves + phases).sum(axis=1) / 3)
 
 
-def _too_many(wanted: int, most: int, things: str) -> Iterator[Fault]:
-    if wanted > most:
-        message = f"Its area and density ask for {wanted:,} {things}, and a node grows at most {most:,}. Split it up."
+def _too_many(requested: int, limit: int, noun: str) -> Iterator[Fault]:
+    if requested > limit:
+        message = f"Its area and density ask for {requested:,} {noun}, and a node grows at most {limit:,}. Split it up."
         yield Fault("warning", "out-of-range", message, ("props", "area"))

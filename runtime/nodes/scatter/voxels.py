@@ -1,4 +1,4 @@
-"""Worlds of cubes."""
+"""The VoxelGrid3D node, which builds one mesh and collision shape from a list of cubes."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ _TILE_COLORS = (
 
 
 class VoxelGrid3D(SelfShaped, Node3D):
-    """Unit cubes at whole-number places. Only the faces that show are drawn, and only those collide."""
+    """Unit cubes at whole-number positions. Only the faces that show are drawn, and only those collide."""
 
     icon = "mdi6.view-module"
     category = "World"
@@ -88,11 +88,9 @@ class VoxelGrid3D(SelfShaped, Node3D):
             vars(self).pop("_surface", None)
 
     def visual(self) -> Visual | None:
-        return (
-            Visual(self._surface, UNSTRETCHED, (1, 1, 1), casts_shadow=True, receives_shadow=True)
-            if self._surface
-            else None
-        )
+        if not self._surface:
+            return None
+        return Visual(self._surface, UNSTRETCHED, (1, 1, 1), casts_shadow=True, receives_shadow=True)
 
     def shape(self) -> PlacedShape | None:
         shape = self._surface.solid(self.scale, False) if self.solid and self._surface else None
@@ -110,11 +108,14 @@ class VoxelGrid3D(SelfShaped, Node3D):
         keys, firsts = np.unique(_keys(rows[:, :3]), return_index=True)
         if not len(keys):
             return None
-        cells, tiles, cube = rows[firsts, :3], (rows[firsts, 3] - 1) % len(_TILE_COLORS), meshes.box()
+        cells = rows[firsts, :3]
+        tiles = (rows[firsts, 3] - 1) % len(_TILE_COLORS)
+        cube = meshes.box()
         sides = cube.normals[::4].round().astype(int)
         cell, side = np.nonzero(~np.isin(_keys(cells[:, None] + sides), keys))
         vertices = (cells[cell, None] + cube.vertices.reshape(6, 4, 3)[side]).reshape(-1, 3)
-        triangles, paint = meshes.quads(vertices.reshape(-1, 4, 3)).triangles, plain_paint(len(vertices))
+        triangles = meshes.quads(vertices.reshape(-1, 4, 3)).triangles
+        paint = plain_paint(len(vertices))
         palette = np.array([list(map(linear_light, pair)) for pair in _TILE_COLORS])
         shades = 0.92 + 0.16 * (np.sin(cells[cell] @ (12.99, 78.23, 37.72)) * 437.5 % 1)[:, None]
         paint[:, :3] = (palette[tiles[cell], (sides[side, 1] <= 0).astype(int)] * shades).repeat(4, axis=0)

@@ -1,4 +1,4 @@
-"""2D nodes that draw from a sheet."""
+"""2D nodes that draw from a sprite sheet: animated sprites and tile maps."""
 
 from runtime.nodes.tiles.animated import AnimatedSprite2D
 from runtime.nodes.tiles.tile_map import TileMap2D

@@ -67,11 +67,9 @@ class AnimatedSprite2D(Sprite2D, Performer, incanto=Incanto.UNKNOWN):
 
     @property
     def sheet(self) -> Sheet | None:
-        asset = (
-            self.layer_of("texture").scope.file.data.get("assets", {}).get(self.texture[1:])
-            if self.file.value
-            else None
-        )
+        asset = None
+        if self.file.value:
+            asset = self.layer_of("texture").scope.file.data.get("assets", {}).get(self.texture[1:])
         sides = [self.get(name) or (asset or {}).get(name, 0) for name in ("frameWidth", "frameHeight")]
         cell = tuple(side if is_number(side) and side > 0 else 0 for side in sides)
         self._sheet = Sheet.of(self.file.value, cell) if self.file.value else None
@@ -91,7 +89,8 @@ class AnimatedSprite2D(Sprite2D, Performer, incanto=Incanto.UNKNOWN):
     @handler("play", Text("", "The animation's name."))
     def play(self, animation: str) -> None:
         """Starts an animation from its first frame."""
-        self.playing, self._seconds = animation, 0.0
+        self.playing = animation
+        self._seconds = 0.0
         self._advance(0)
 
     @handler("stop")
@@ -115,19 +114,21 @@ class AnimatedSprite2D(Sprite2D, Performer, incanto=Incanto.UNKNOWN):
         if self.autoplay and not self.knows(self.autoplay):
             message = f"It has no animation {excerpt(self.autoplay)}.{did_you_mean(self.autoplay, self.animations)}"
             yield Fault("warning", "unplayed-clip", message, ("props", "autoplay"))
-        for name, run in self.animations.items():
-            if (sheet := self.sheet) and max(run["from"], run["to"]) >= len(sheet):
+        for name, clip in self.animations.items():
+            if (sheet := self.sheet) and max(clip["from"], clip["to"]) >= len(sheet):
                 message = f"{excerpt(name)} runs past the sheet's last frame, which is {len(sheet) - 1}."
                 yield Fault("warning", "out-of-range", message, ("props", "animations", name))
 
     def _advance(self, seconds: float) -> None:
-        if not (run := self.animations.get(self.playing)):
+        if not (clip := self.animations.get(self.playing)):
             return
         self._seconds += seconds
-        count, shown = abs(run["to"] - run["from"]) + 1, int(self._seconds * run["fps"] + 1e-6)
-        step = shown % count if run["loop"] else min(shown, count - 1)
-        if self.frame != (frame := run["from"] + (step if run["to"] > run["from"] else -step)):
+        count = abs(clip["to"] - clip["from"]) + 1
+        frames_elapsed = int(self._seconds * clip["fps"] + 1e-6)
+        step = frames_elapsed % count if clip["loop"] else min(frames_elapsed, count - 1)
+        frame = clip["from"] + (step if clip["to"] > clip["from"] else -step)
+        if self.frame != frame:
             self.frame = frame
-        if shown >= count and not run["loop"]:
+        if frames_elapsed >= count and not clip["loop"]:
             self.stop()
             self.emit("animationFinished")

@@ -1,4 +1,4 @@
-"""The cells of a tile map, which has no edge: it grows to hold what is painted."""
+"""The cell grid of a tile map. It has no fixed bounds, and grows to hold what is painted."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -8,7 +8,7 @@ import numpy as np
 from runtime.geometry.rotations import Array
 
 LONGEST_SIDE = 2048
-# A cell is 0, or its tile's number from 1 with any of these added. The axes are swapped first.
+# A cell is 0 if empty, or else its tile's number from 1 plus any of these flags. SWAP_AXES applies before the flips.
 FLIP_X, FLIP_Y, SWAP_AXES = 1 << 24, 1 << 25, 1 << 26
 TILE_BITS = FLIP_X - 1
 
@@ -16,45 +16,46 @@ Cell = tuple[int, int]
 
 
 class Cells(NamedTuple):
-    values: Array  # rows first
-    corner: Cell = (0, 0)  # the column and row of the first
+    values: Array  # indexed by row, then column
+    corner: Cell = (0, 0)  # the column and row of values[0, 0]
 
     @property
     def end(self) -> Cell:
         return self.corner[0] + self.values.shape[1], self.corner[1] + self.values.shape[0]
 
     def window(self, start: Cell, end: Cell) -> "Cells":
-        """A copy of that part of the plane, up to but without `end`."""
+        """Returns a copy of the cells from `start` up to but not including `end`."""
         values = np.zeros((end[1] - start[1], end[0] - start[0]), np.int32)
         low, high = np.maximum(start, self.corner), np.minimum(end, self.end)
         if (low < high).all():
             values[_area(low - start, high - start)] = self.values[_area(low - self.corner, high - self.corner)]
         return Cells(values, start)
 
-    def painted(self, places: Array, tiles: Array | int) -> "Cells | None":
-        """With tiles at (n, 2) columns and rows, or None if it would then be too large."""
-        reached = np.vstack([places, *([self.corner, np.subtract(self.end, 1)] if self.values.size else [])])
+    def painted(self, positions: Array, tiles: Array | int) -> "Cells | None":
+        """Returns a copy with tiles set at an (n, 2) array of columns and rows, or None if it would be too large."""
+        reached = np.vstack([positions, *([self.corner, np.subtract(self.end, 1)] if self.values.size else [])])
         if np.ptp(reached, axis=0).max() >= LONGEST_SIDE:
             return None
         grown = self.window(tuple(reached.min(axis=0).tolist()), tuple((reached.max(axis=0) + 1).tolist()))
-        grown.values[tuple((places - grown.corner).T[::-1])] = tiles
+        grown.values[tuple((positions - grown.corner).T[::-1])] = tiles
         return grown
 
     def pond(self, cell: Cell) -> Array:
-        """The places that join this one edge to edge and hold the same. It ends at the bounds of what is painted."""
+        """Returns the cells that a flood fill from this one covers. The fill stops at the bounds of the grid."""
         column, row = np.subtract(cell, self.corner).tolist()
         if not (0 <= row < len(self.values) and 0 <= column < self.values.shape[1]):
             return np.array([cell])
-        alike = self.values == self.values[row, column]
+        matching = self.values == self.values[row, column]
         # Each run of a row has a number, so the flood goes from run to run, and not from cell to cell.
-        runs = np.cumsum(alike & ~np.pad(alike, ((0, 0), (1, 0)))[:, :-1]).reshape(alike.shape) * alike
-        touching = alike[:-1] & alike[1:]
+        runs = np.cumsum(matching & ~np.pad(matching, ((0, 0), (1, 0)))[:, :-1]).reshape(matching.shape) * matching
+        touching = matching[:-1] & matching[1:]
         touching[:, 1:] &= ~touching[:, :-1].copy()
         neighbours = defaultdict(list)
         for upper, lower in zip(runs[:-1][touching].tolist(), runs[1:][touching].tolist(), strict=True):
             neighbours[upper].append(lower)
             neighbours[lower].append(upper)
-        reached, pending = set(), [int(runs[row, column])]
+        reached = set()
+        pending = [int(runs[row, column])]
         while pending:
             if (run := pending.pop()) not in reached:
                 reached.add(run)

@@ -1,4 +1,4 @@
-"""A level of tiles."""
+"""The TileMap2D node, which draws a grid of tiles in chunks and builds their collision boxes."""
 
 from __future__ import annotations
 
@@ -29,14 +29,14 @@ from runtime.scene.grids import Grid, PackedGrid
 from runtime.scene.links import FileLink
 from runtime.scene.notes import Fault, Incanto
 
-_CHUNK = 64  # cells a side. A stroke remakes only the chunks that it touches.
+_CHUNK = 64  # cells per side; a brush stroke rebuilds only the chunks that it touches
 _CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 _PLAIN_COLORS = ("#6cae48", "#86643f", "#8d9096", "#e0d095", "#4f86c6", "#ae5a44", "#b08850", "#44464d")
 
 
 @cache
 def _plain_sheet() -> Sheet:
-    """For blocking a level out before there is any art."""
+    """Returns a sheet of plain colours, for blocking out a level before there is any art."""
     shade = np.pad(np.ones((30, 30)), 1, constant_values=0.82)[..., None] * (1, 1, 1, 0) + (0, 0, 0, 1)
     tiles = [shade * parse_color(color) * 255 for color in _PLAIN_COLORS]
     return Sheet.of(Picture(np.hstack(tiles).astype(np.uint8)), (32, 32))
@@ -81,8 +81,8 @@ class TileMap2D(SelfShaped, Node2D, incanto=Incanto.NO):
 
     @property
     def sheet(self) -> Sheet:
-        picture = self.file.value
-        return Sheet.of(picture, self.tile_size, int(self.margin), int(self.spacing)) if picture else _plain_sheet()
+        image = self.file.value
+        return Sheet.of(image, self.tile_size, int(self.margin), int(self.spacing)) if image else _plain_sheet()
 
     @property
     def layout(self) -> Cells:
@@ -100,52 +100,63 @@ class TileMap2D(SelfShaped, Node2D, incanto=Incanto.NO):
         return self.cells.cells.size
 
     def show_draft(self, cells: Cells | None) -> None:
-        """It is drawn and collides in place of the props, while a stroke lasts."""
+        """Uses these cells in place of the props during a brush stroke, for both drawing and collision."""
         self._draft = cells
         self.tree.announce_change(self, "cells")
 
     def cell_at(self, point: Array) -> Cell:
-        """Of a point of the world."""
+        """Returns the column and row of the cell at a world point."""
         column, row = np.floor(transform_points(np.linalg.pinv(self.world_matrix), point)[:2] / self.tile_size).tolist()
         return int(column), int(row)
 
     def firmness_of(self, tiles: Array) -> Array:
-        """Of tiles that are counted from 0. -1 is none."""
-        firmness = np.where(np.isin(tiles, self.one_way_tiles), Firmness.ONE_WAY, Firmness.SOLID)
-        return np.asarray(firmness * ~np.isin(tiles, (-1, *self.open_tiles)) * self.solid, np.int8)
+        """Returns the collision type of each tile. Tiles are counted from 0, and -1 is an empty cell."""
+        collision_types = np.where(np.isin(tiles, self.one_way_tiles), Firmness.ONE_WAY, Firmness.SOLID)
+        collides = ~np.isin(tiles, (-1, *self.open_tiles)) & bool(self.solid)
+        return np.asarray(np.where(collides, collision_types, 0), np.int8)
 
     @handler("setTile", *(Integer(0, name) for name in ("column", "row", "tile from 0, or -1 for none")))
     def set_tile(self, column: int, row: int, tile: int) -> None:
         if cells := self.layout.painted(np.array([[column, row]]), min(max(tile + 1, 0), TILE_BITS)):
-            self.values["origin"], self.cells = cells.corner, Grid.of(cells.values)
+            self.values["origin"] = cells.corner
+            self.cells = Grid.of(cells.values)
 
     def shape(self) -> PlacedShape | None:
         layout = self.layout
-        firmness, corner = self.firmness_of((layout.values & TILE_BITS) - 1), list(layout.corner)
+        collision_types = self.firmness_of((layout.values & TILE_BITS) - 1)
+        corner = list(layout.corner)
         for axis in np.flatnonzero(np.less(self.scale, 0)).tolist():
-            firmness, corner[axis] = np.flip(firmness, 1 - axis), -layout.end[axis]
+            collision_types = np.flip(collision_types, 1 - axis)
+            corner[axis] = -layout.end[axis]
         size = tuple(np.maximum(np.abs(self.scale) * self.tile_size, 0.01).tolist())
-        return PlacedShape.at(TileBoxes(firmness, (corner[0], corner[1]), size), ORIGIN) if firmness.any() else None
+        return (
+            PlacedShape.at(TileBoxes(collision_types, (corner[0], corner[1]), size), ORIGIN)
+            if collision_types.any()
+            else None
+        )
 
     def visuals(self) -> Sequence[Visual]:
-        layout, sheet, chunks = self.layout, self.sheet, {}
-        look = (sheet, self.tile_size, self.tint, self.pixel_art)
-        kept, self._look = self._chunks if look == self._look else {}, look
+        layout = self.layout
+        sheet = self.sheet
+        style = (sheet, self.tile_size, self.tint, self.pixel_art)
+        cached = self._chunks if style == self._look else {}
+        self._look = style
+        chunks = {}
         columns, rows = (
             range(low // _CHUNK * _CHUNK, high, _CHUNK) for low, high in zip(layout.corner, layout.end, strict=True)
         )
         for start in ((column, row) for row in rows for column in columns):
             part = layout.window(start, (start[0] + _CHUNK, start[1] + _CHUNK))
-            if start in kept and np.array_equal(kept[start][0], part.values):
-                chunks[start] = kept[start]
+            if start in cached and np.array_equal(cached[start][0], part.values):
+                chunks[start] = cached[start]
             elif part.values.any():
                 chunks[start] = (part.values, self._chunk(part, sheet))
         self._chunks = chunks
         return [visual for _, visual in chunks.values()]
 
     def check(self) -> Iterator[Fault]:
-        if complaint := self.file.complaint:
-            yield Fault("warning", "placeholder-image", complaint, ("props", "texture"))
+        if warning := self.file.complaint:
+            yield Fault("warning", "placeholder-image", warning, ("props", "texture"))
         elif self.file.value and (last := int((self.layout.values & TILE_BITS).max(initial=0))) > len(self.sheet):
             message = f"It uses tile {last - 1}, and the sheet has {len(self.sheet)}. Is the tile size right?"
             yield Fault("warning", "out-of-range", message, ("props", "tileSize"))
@@ -155,10 +166,10 @@ class TileMap2D(SelfShaped, Node2D, incanto=Incanto.NO):
         cells = part.values[rows, columns]
         corners = (np.column_stack([columns, rows])[:, None] + part.corner + _CORNERS) * self.tile_size
         mesh = meshes.quads(np.pad(corners, ((0, 0), (0, 0), (0, 1))))
-        shares = np.where(cells[:, None, None] & (FLIP_X, FLIP_Y), 1 - _CORNERS, _CORNERS)
-        shares = np.where(cells[:, None, None] & SWAP_AXES, shares[..., ::-1], shares)
+        uvs = np.where(cells[:, None, None] & (FLIP_X, FLIP_Y), 1 - _CORNERS, _CORNERS)
+        uvs = np.where(cells[:, None, None] & SWAP_AXES, uvs[..., ::-1], uvs)
         paint = plain_paint(len(mesh.vertices))
-        paint[:, 4:6] = sheet.in_atlas(((cells & TILE_BITS) - 1) % len(sheet), shares).reshape(-1, 2)
+        paint[:, 4:6] = sheet.in_atlas(((cells & TILE_BITS) - 1) % len(sheet), uvs).reshape(-1, 2)
         model = Model.of(mesh, paint, sheet.atlas)
         *color, opacity = parse_color(self.tint)
         return Visual(model, UNSTRETCHED, tuple(color), opacity, is_pixel_art=self.pixel_art)
