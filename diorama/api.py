@@ -20,18 +20,18 @@ from runtime.tree.schema import scene_schema
 
 
 def check(scene: File, *, target: Literal["incanto"] | None = None, scripts: File | None = None) -> list[Problem]:
-    """A scene's problems, errors first. A file that can't be read is one error."""
+    """Returns a scene's problems, errors first. A file that can't be read gives one error."""
     try:
         tree = open_tree(scene, scripts)
     except SceneError as error:
         return error.problems
-    return [finding.problem for finding in check_tree(tree, for_incanto=target == "incanto")]
+    return [diagnostic.problem for diagnostic in check_tree(tree, for_incanto=target == "incanto")]
 
 
 def export(
     scene: File, output: File, *, flatten: bool = False, bundle: bool = False, scripts: File | None = None
 ) -> list[Problem]:
-    """Writes the scene, with its relative paths following it. Gives a bundle's warnings. Raises SceneError."""
+    """Writes the scene to `output`, adjusting its relative paths. Returns a bundle's warnings. Raises SceneError."""
     return export_scene(open_tree(scene, scripts), Path(output), flatten, bundle)
 
 
@@ -43,7 +43,10 @@ def run(
     trace: Sequence[str] = (),
     scripts: File | None = None,
 ) -> dict[str, Any]:
-    """Plays a number of steps, or else the whole tape. Raises SceneError, or GameError when a node fails."""
+    """Plays a number of steps, or else the whole tape, and returns a report of the result.
+
+    Raises SceneError for a faulty scene, or GameError when a node fails.
+    """
     if steps is None and tape is None:
         raise TypeError("run() needs a number of steps, or a tape")
     tree = open_tree(scene, scripts)
@@ -52,11 +55,11 @@ def run(
 
 
 def colliders(scene: File, *, scripts: File | None = None) -> dict[str, Any]:
-    """What the physics engine holds before any step. Raises SceneError."""
+    """Returns what the physics engine holds before any step. Raises SceneError."""
     with closing(PhysicsWorld(open_valid(scene, scripts), simulate=False)) as world:
         return collider_report(world)
 
 
 def schema() -> dict[str, Any]:
-    """The JSON Schema of scene files."""
+    """Returns the JSON Schema of scene files."""
     return scene_schema()

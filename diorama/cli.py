@@ -1,4 +1,4 @@
-"""The `diorama` command."""
+"""The `diorama` command line: its arguments and subcommands."""
 
 import argparse
 import dataclasses
@@ -19,17 +19,17 @@ from runtime.scene.problems import SceneError, did_you_mean
 from runtime.tree.scripts.folder import FOLDER_NAME, ScriptFolder
 
 _LARGEST_PICTURE = 8192
-OBJECTS_A_COLLECTION = 50_000  # at Python's 700, a third of building a scene goes to looking for garbage
+OBJECTS_A_COLLECTION = 50_000  # at Python's default of 700, garbage collection takes a third of a scene's build
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser, commands = _parser()
-    words = list(sys.argv[1:] if argv is None else argv)
-    if not words or (words[0] not in commands and not words[0].startswith("-")):
-        if words and not Path(words[0]).exists() and "." not in words[0] and did_you_mean(words[0], commands):
-            parser.error(f"there is no command '{words[0]}'.{did_you_mean(words[0], commands)}")
-        words.insert(0, "edit")
-    options = parser.parse_args(words)
+    args = list(sys.argv[1:] if argv is None else argv)
+    if not args or (args[0] not in commands and not args[0].startswith("-")):
+        if args and not Path(args[0]).exists() and "." not in args[0] and did_you_mean(args[0], commands):
+            parser.error(f"there is no command '{args[0]}'.{did_you_mean(args[0], commands)}")
+        args.insert(0, "edit")
+    options = parser.parse_args(args)
     if options.action is _run and options.steps is None and not options.tape:
         parser.error("run needs --steps or --tape")
     gc.set_threshold(OBJECTS_A_COLLECTION)
@@ -40,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(error, file=sys.stderr)
         return 1
     except MemoryError:
-        print(f"diorama: error: There is not enough memory for {' '.join(words)}.", file=sys.stderr)
+        print(f"diorama: error: There is not enough memory for {' '.join(args)}.", file=sys.stderr)
         return 1
     except BrokenPipeError:
         return 1
@@ -50,7 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _results_only() -> TextIO:
-    """Standard output for us alone. Bullet prints its warnings there from C, so those go to standard error."""
+    """Returns a stream for results only. Bullet prints warnings to standard output from C, so that goes to stderr."""
     output = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="backslashreplace")
     os.dup2(2, 1)
     return output
@@ -126,8 +126,8 @@ def _check(options: argparse.Namespace, output: TextIO) -> int:
 
 def _export(options: argparse.Namespace, output: TextIO) -> None:
     export = partial(api.export, flatten=options.flatten, bundle=options.bundle, scripts=options.scripts)
-    for note in export(options.scene, options.output):
-        print(note, file=sys.stderr)
+    for warning in export(options.scene, options.output):
+        print(warning, file=sys.stderr)
 
 
 def _run(options: argparse.Namespace, output: TextIO) -> None:

@@ -1,3 +1,5 @@
+"""The fixtures and settings that all tests share."""
+
 import os
 
 import pytest
@@ -78,7 +80,7 @@ def themed(qapp):
 
 @pytest.fixture
 def editor(themed, qtbot, tmp_path, monkeypatch):
-    """A real window on a new 3D scene. It must leave no window behind."""
+    """Yields a driver for a real window on a new 3D scene, and checks that the test leaves no window open."""
     QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     (tmp_path / "cwd").mkdir()

@@ -1,1 +1,1 @@
-"""Viewport tools. They take rays and modifiers, so they need no window."""
+"""The viewport's tools. They take rays and modifier keys as input, so they need no window."""

@@ -1,4 +1,4 @@
-"""A tool for one type of node, which is offered while such a node is selected, and paints on it in strokes."""
+"""The base of brushes: tools that paint on one type of node in strokes, and are offered while one is selected."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -30,17 +30,17 @@ Settings = dict[Field[Any], Any]
 
 
 class BrushCommand(NamedTuple):
-    """A button beside the brushes. All that `run` writes is one undo step, and it raises Refused."""
+    """A button beside the brushes. Everything that `run` writes is one undo step. It may raise Refused."""
 
     label: str
     icon: str
     help: str
     run: Callable[[Transaction, Any, Path], None]  # given the node, and the chosen file or else the scene's folder
-    suffixes: tuple[str, ...] = ()  # with any, the user is first asked for such a file
+    suffixes: tuple[str, ...] = ()  # if there are any, the user is first asked for a file with one of them
 
 
 class Palette(NamedTuple):
-    """A sheet, of which the user chooses a rectangle of cells."""
+    """A sprite sheet, from which the user chooses a rectangle of cells to paint with."""
 
     sheet: Sheet
     badges: Mapping[int, str]  # an icon for some of the cells
@@ -49,15 +49,17 @@ class Palette(NamedTuple):
 
 
 class Stroke(Drag):
-    """The node shows a draft while it lasts, and the document is written once, at its end."""
+    """A brush stroke. The node shows a draft during the stroke, and the document is written once, at its end."""
 
     draft: Any = None
 
     def __init__(self, workspace: Workspace, node: Any, label: str) -> None:
-        self.workspace, self.node, self.label = workspace, node, label
+        self.workspace = workspace
+        self.node = node
+        self.label = label
 
     def props(self) -> dict[str, Json]:
-        """That make the draft last."""
+        """Returns the props to write to the document to make the draft permanent."""
         raise NotImplementedError
 
     def show(self, draft: Any) -> None:
@@ -77,7 +79,7 @@ class Stroke(Drag):
 
 
 def dabs(last: Array | None, point: Array, spacing: float) -> Array:
-    """Evenly spaced points toward where the pointer now is, so that a stroke does not depend on how fast it went."""
+    """Returns evenly spaced points from the last dab to `point`, so a stroke does not depend on the mouse's speed."""
     if last is None:
         return point[None]
     count = min(int(np.linalg.norm(point - last) / spacing), _MOST_DABS)
@@ -85,20 +87,23 @@ def dabs(last: Array | None, point: Array, spacing: float) -> Array:
 
 
 def circle(centre: Array, radius: float) -> Array:
-    """Level."""
+    """Returns the points of a horizontal circle in 3D."""
     return np.insert(ring(centre[::2], radius, 48), 1, centre[1], axis=1)
 
 
-def outline_mark(view: View, points: Array, takes_away: bool = False) -> Mark:
-    return Mark(_TAKING_COLOR if takes_away else FREE_COLOR, loop(view.project(points)), width=2)
+def outline_mark(view: View, points: Array, erases: bool = False) -> Mark:
+    return Mark(_TAKING_COLOR if erases else FREE_COLOR, loop(view.project(points)), width=2)
 
 
 class Brush(Generic[N], Tool, Declared):
-    """Its Fields are its settings. Brushes that inherit one share its value, and `when` is given the brush."""
+    """The base class of brushes, whose Fields are their settings.
+
+    Brushes that inherit a Field share its value. A Field's `when` receives the brush.
+    """
 
     works_on: type[N]
     commands: ClassVar[tuple[BrushCommand, ...]] = ()
-    shortcut = ""  # it is live only while the brush is offered, so those of other types may have the same
+    shortcut = ""  # active only while the brush is offered, so brushes for other node types may reuse it
     selects = False
 
     def __init__(self, settings: Settings | None = None) -> None:
@@ -112,22 +117,25 @@ class Brush(Generic[N], Tool, Declared):
         self._settings[self.fields[name]] = value
 
     def subject(self, workspace: Workspace) -> N | None:
-        """The selected node, or the figure that its collider follows, if this brush can work on that."""
+        """Returns the selected node, or the geometry that its collider follows, if this brush can paint on it."""
         node = workspace.selection.primary
         if isinstance(node, Body) and not isinstance(node, self.works_on):
             node = node.auto_figure
         return node if isinstance(node, self.works_on) and not workspace.is_locked(node) else None
 
     def stroke(self, workspace: Workspace, node: N, pointer: Pointer) -> Drag | None:
-        """What a press starts. It is updated at once, so a plain click paints too."""
+        """Returns the drag that a press starts. It is updated at once, so a plain click paints too."""
         raise NotImplementedError
 
     def cursor(self, workspace: Workspace, node: N, pointer: Pointer) -> list[Mark]:
-        """What shows where it would paint, before a stroke and during one."""
+        """Returns the overlay that shows where the brush would paint, before a stroke and during one."""
         return []
 
     def palette(self, node: N) -> Palette | None:
-        """A brush with one has the setting `chosen`: the column, row, width and height of a rectangle in it."""
+        """Returns the brush's palette, if it has one.
+
+        Such a brush has the setting `chosen`: the column, row, width and height of a rectangle in the palette.
+        """
         return None
 
     def marks(self, workspace: Workspace, view: View) -> list[Mark]:

@@ -1,4 +1,4 @@
-"""Labels that say how deep the selected bodies are in others."""
+"""Labels that show how deeply the selected bodies penetrate other bodies."""
 
 from editor.overlaps import Overlap
 from editor.tools.parts import ring
@@ -12,9 +12,15 @@ _MOST_LABELS = 4
 
 def depth_marks(overlaps: list[Overlap], workspace: Workspace, view: View) -> list[Mark]:
     selected = set(workspace.physics.scope(workspace.selection.nodes)) if overlaps else set()
-    deepest = sorted((it for it in overlaps if selected & {it.body, it.other}), key=lambda it: -it.depth)
+    relevant = [overlap for overlap in overlaps if selected & {overlap.body, overlap.other}]
+    deepest = sorted(relevant, key=lambda overlap: -overlap.depth)
     marks = [
-        Mark(OVERLAP_COLOR, polygon=ring(view.project(it.point), 4), text=f"{it.depth_text} deep", is_alarm=True)
-        for it in deepest[:_MOST_LABELS]
+        Mark(
+            OVERLAP_COLOR,
+            polygon=ring(view.project(overlap.point), 4),
+            text=f"{overlap.depth_text} deep",
+            is_alarm=True,
+        )
+        for overlap in deepest[:_MOST_LABELS]
     ]
     return [mark for mark in marks if mark.is_in_front]

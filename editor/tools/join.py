@@ -1,4 +1,4 @@
-"""The join tool: two clicks make a joint whose anchors coincide."""
+"""The Join tool, which makes a joint from two clicks, with anchors that coincide."""
 
 from typing import NamedTuple
 
@@ -36,11 +36,11 @@ _SLIDE_STRENGTH = 200
 _PIN_METRES = 0.08
 _SNAP_PIXELS = 9
 _AXIS_PIXELS = 40
-_ALIGNED = 0.005  # half the turn between two bodies, in radians
+_ALIGNED = 0.005  # in radians: two bodies count as aligned if half the angle between them is less
 
 
 class Spot(NamedTuple):
-    """A place on a body, and the way that a hinge there would run."""
+    """A point on a body, and the axis that a hinge there would have."""
 
     body: Body
     point: Array
@@ -60,37 +60,40 @@ class JoinTool(Tool):
         self._hovered: Spot | None = None
 
     def marks(self, workspace: Workspace, view: View) -> list[Mark]:
-        spots = [spot for spot in (self._first, self._hovered) if spot]
-        pixels = [view.project(spot.point) for spot in spots]
-        marks = [Mark(JOINT_COLOR, np.array([pixels]), width=1.5)] if len(spots) == 2 else []
-        if spots and self.type is JointType.REVOLUTE and not view.is_flat:
-            reach = np.outer([-1, 1], spots[0].axis) * _AXIS_PIXELS * view.pixel_size(spots[0].point)
-            marks.append(Mark(JOINT_COLOR, view.project(spots[0].point + reach)[None]))
-        dots = zip(spots, pixels, strict=True)
-        return marks + [Mark(JOINT_COLOR, polygon=ring(pixel), is_solid=spot is self._first) for spot, pixel in dots]
+        anchors = [anchor for anchor in (self._first, self._hovered) if anchor]
+        pixels = [view.project(anchor.point) for anchor in anchors]
+        marks = [Mark(JOINT_COLOR, np.array([pixels]), width=1.5)] if len(anchors) == 2 else []
+        if anchors and self.type is JointType.REVOLUTE and not view.is_flat:
+            axis_ends = np.outer([-1, 1], anchors[0].axis) * _AXIS_PIXELS * view.pixel_size(anchors[0].point)
+            marks.append(Mark(JOINT_COLOR, view.project(anchors[0].point + axis_ends)[None]))
+        for anchor, pixel in zip(anchors, pixels, strict=True):
+            marks.append(Mark(JOINT_COLOR, polygon=ring(pixel), is_solid=anchor is self._first))
+        return marks
 
     def hover(self, workspace: Workspace, pointer: Pointer | None, press: Pointer | None) -> str:
         self._hovered = self._spot(workspace, pointer) if pointer else None
-        names = [spot.body.name for spot in (self._first, self._hovered) if spot]
+        names = [anchor.body.name for anchor in (self._first, self._hovered) if anchor]
         return f"{JOINT_NAMES[self.type]}: {' to '.join(dict.fromkeys(names))}" if pointer and names else ""
 
     def click(self, workspace: Workspace, pointer: Pointer) -> None:
-        first, spot = self._first, self._spot(workspace, pointer)
-        if first is None and spot is None:
+        first = self._first
+        anchor = self._spot(workspace, pointer)
+        if first is None and anchor is None:
             raise Refused("Click a solid body first")
-        if spot and (first is None or spot.body is first.body):
-            self._first = spot
-            workspace.selection.set([spot.body])
+        if anchor and (first is None or anchor.body is first.body):
+            self._first = anchor
+            workspace.selection.set([anchor.body])
         elif first:
-            self._join(workspace, first, spot, pointer)
+            self._join(workspace, first, anchor, pointer)
 
     def forget(self) -> bool:
-        had_begun, self._first, self._hovered = self._first is not None, None, None
+        had_begun = self._first is not None
+        self._first = self._hovered = None
         return had_begun
 
     def _join(self, workspace: Workspace, first: Spot, second: Spot | None, pointer: Pointer) -> None:
-        """With no second body, the joint holds to a new static one that touches nothing."""
-        if Kind.DYNAMIC not in (first.body.kind, second and second.body.kind):
+        """Adds the joint. With no second body, it attaches to a new static body that collides with nothing."""
+        if not any(end.body.kind is Kind.DYNAMIC for end in (first, second) if end):
             raise Refused("One of the two must be a rigid body")
         aimed = second.point if second else pointer.ray.meet_plane(first.point, pointer.view.forward)
         point = aimed if self.type in (JointType.ROPE, JointType.SPRING) and aimed is not None else first.point
@@ -113,38 +116,42 @@ class JoinTool(Tool):
         return {"name": JOINT_NAMES[self.type], "type": f"Joint{workspace.tree.dimension}D", "uid": "", "props": props}
 
     def _axis(self, own: Spot, other: Spot) -> dict[str, Json]:
-        """Bodies that are turned differently agree only about the axis of that turn."""
+        """Returns the axis prop. Bodies with different rotations agree only on their relative rotation's axis."""
         if own.body.dimension == 2 or self.type not in (JointType.REVOLUTE, JointType.PRISMATIC):
             return {"axis": [0, -1]} if self.type is JointType.PRISMATIC else {}
-        back = rotations.inverse(own.body.rigid_pose[3:])
-        between = rotations.multiply(back, other.body.rigid_pose[3:])[:3]
-        if np.linalg.norm(between) > _ALIGNED:
-            axis = normalized(between)
+        to_local = rotations.inverse(own.body.rigid_pose[3:])
+        relative_axis = rotations.multiply(to_local, other.body.rigid_pose[3:])[:3]
+        if np.linalg.norm(relative_axis) > _ALIGNED:
+            axis = normalized(relative_axis)
         else:
-            axis = rotations.rotate(back, own.axis) if self.type is JointType.REVOLUTE else np.array(own.body.up)
+            axis = rotations.rotate(to_local, own.axis) if self.type is JointType.REVOLUTE else np.array(own.body.up)
         return {"axis": tidy(axis * np.sign(axis[np.abs(axis).argmax()]))}
 
     def _spot(self, workspace: Workspace, pointer: Pointer) -> Spot | None:
         ray, physics = pointer.ray, workspace.physics
         if not pointer.view.is_flat:
             hit = physics.cast_ray(ray.origin, ray.direction, FARTHEST_METRES)
-            return _snapped(workspace, Spot(hit.node, hit.point, hit.normal), pointer) if hit and hit.distance else None
+            if not hit or not hit.distance:
+                return None
+            return _snapped(workspace, Spot(hit.node, hit.point, hit.normal), pointer)
         # Bodies to be pinned overlap, so the second click passes through the first's body.
-        point, taken = ray.origin * (1, 1, 0), self._first.body if self._first else None
+        point = ray.origin * (1, 1, 0)
+        first_body = self._first.body if self._first else None
         picked = pick(workspace.stage, pointer.view, pointer.pixel)
         body = next((it for it in physics.scope([picked] if picked else []) if it.kind is not Kind.AREA), None)
-        if body in (None, taken) and (hit := physics.cast_ray(point, (0, 1), 1e-3, exclude=taken)):
+        if body in (None, first_body) and (hit := physics.cast_ray(point, (0, 1), 1e-3, exclude=first_body)):
             body = hit.node
         return _snapped(workspace, Spot(body, point, ray.direction), pointer) if body else None
 
 
-def _add_pin(workspace: Workspace, transaction: Transaction, beside: Body, point: Array) -> Body:
-    """It is turned like the body that it holds, so that the two agree about any axis."""
+def _add_pin(workspace: Workspace, transaction: Transaction, held_body: Body, point: Array) -> Body:
+    """Adds a static body to attach to. It is rotated like the body that it holds, so the two agree on any axis."""
     root, dimension = workspace.tree.root, workspace.tree.dimension
-    turn = rotations.multiply(rotations.inverse(workspace.tree.poses.rigid[root.slot, 3:]), beside.rigid_pose[3:])
+    to_root = rotations.inverse(workspace.tree.poses.rigid[root.slot, 3:])
+    rotation = rotations.multiply(to_root, held_body.rigid_pose[3:])
     props = {
         "position": point_in(root, point),
-        "rotation": tidy(beside.rotation_value(rotations.to_matrix(turn))),
+        "rotation": tidy(held_body.rotation_value(rotations.to_matrix(rotation))),
         "collider": {"shape": "sphere" if dimension == 3 else "circle", "radius": tidy(_PIN_METRES * workspace.metre)},
         "enabled": False,
     }
@@ -154,15 +161,20 @@ def _add_pin(workspace: Workspace, transaction: Transaction, beside: Body, point
     return pin
 
 
-def _snapped(workspace: Workspace, spot: Spot, pointer: Pointer) -> Spot:
-    """To the sides and middle of the box around the body's shape, where one of those is near."""
-    pose = spot.body.rigid_pose
-    low, high = workspace.physics.colliders.by_node[spot.body].placed.bounds
-    lines = np.array([low, high, (low + high) / 2])
-    local = rotations.rotate(rotations.inverse(pose[3:]), spot.point - pose[:3])
-    nearest = np.abs(lines - local).argmin(axis=0)
-    is_near = np.abs(lines[nearest, range(3)] - local) < _SNAP_PIXELS * pointer.view.pixel_size(spot.point)
-    local = lines[2] if pointer.extends else np.where(is_near, lines[nearest, range(3)], local.round(2))
-    on_side = is_near & (nearest < 2)
-    axis = rotations.rotate(pose[3:], 1.0 * ~on_side) if on_side.sum() == 2 and not pointer.extends else spot.axis
-    return Spot(spot.body, pose[:3] + rotations.rotate(pose[3:], local), axis)
+def _snapped(workspace: Workspace, anchor: Spot, pointer: Pointer) -> Spot:
+    """Snaps an anchor to the sides or centre of the body's bounding box, where one of those is near."""
+    pose = anchor.body.rigid_pose
+    low, high = workspace.physics.colliders.by_node[anchor.body].placed.bounds
+    snap_planes = np.array([low, high, (low + high) / 2])
+    local = rotations.rotate(rotations.inverse(pose[3:]), anchor.point - pose[:3])
+    nearest = np.abs(snap_planes - local).argmin(axis=0)
+    is_near = np.abs(snap_planes[nearest, range(3)] - local) < _SNAP_PIXELS * pointer.view.pixel_size(anchor.point)
+    axis = anchor.axis
+    if pointer.extends:
+        local = snap_planes[2]
+    else:
+        local = np.where(is_near, snap_planes[nearest, range(3)], local.round(2))
+        on_side = is_near & (nearest < 2)
+        if on_side.sum() == 2:  # on an edge of the box, a hinge runs along that edge
+            axis = rotations.rotate(pose[3:], np.where(on_side, 0.0, 1.0))
+    return Spot(anchor.body, pose[:3] + rotations.rotate(pose[3:], local), axis)

@@ -22,7 +22,7 @@ JOINT_COLOR = LAYER_COLORS[Layer.JOINTS]
 
 _ARC_PIXELS = 72
 _SNAP_DEGREES = 15
-_AXIS_REACH = 1.35  # of the arc's radius
+_AXIS_REACH = 1.35  # as a multiple of the arc's radius
 _ON_AN_AXIS = math.cos(math.radians(12))
 _ANCHORS = ("anchor", "targetAnchor")
 _SAME_PLACE_METRES = 0.005
@@ -35,10 +35,11 @@ def joint_marks(joint: Joint, view: View) -> list[Mark]:
         *_axis_marks(sketch, view),
         Mark(JOINT_COLOR, view.project(sketch.tie()), width=2),
     ]
-    together = not joint.is_tether and joint.gap < _SAME_PLACE_METRES * sketch.bodies[0].metre
-    for ends in ([0, 1],) if together else ([0], [1]):
-        slid = partial(_move_anchors, sketch, ends)
-        marks += small_arrows(view, _ANCHORS[ends[0]], "Move Anchor", sketch.anchors[ends[0]], np.eye(3), slid)
+    anchors_coincide = not joint.is_tether and joint.gap < _SAME_PLACE_METRES * sketch.bodies[0].metre
+    anchor_groups = [[0, 1]] if anchors_coincide else [[0], [1]]
+    for ends in anchor_groups:
+        on_slide = partial(_move_anchors, sketch, ends)
+        marks += small_arrows(view, _ANCHORS[ends[0]], "Move Anchor", sketch.anchors[ends[0]], np.eye(3), on_slide)
     return marks
 
 
@@ -46,13 +47,10 @@ def _move_anchors(
     sketch: JointSketch, ends: list[int], shift: Array, pointer: Pointer, transaction: Transaction
 ) -> str:
     shift = rounded(shift, pointer)
-    for end in ends if shift.any() else ():
-        write(
-            transaction,
-            sketch.joint,
-            ("props", _ANCHORS[end]),
-            point_in(sketch.bodies[end], sketch.anchors[end] + shift),
-        )
+    if shift.any():
+        for end in ends:
+            anchor = point_in(sketch.bodies[end], sketch.anchors[end] + shift)
+            write(transaction, sketch.joint, ("props", _ANCHORS[end]), anchor)
     return f"Anchor {say_lengths(sketch.joint.get(_ANCHORS[ends[0]]), pointer.view)}"
 
 
@@ -81,9 +79,9 @@ def _limit_marks(sketch: JointSketch, view: View) -> Iterator[Mark]:
 
 
 def _set_limit(joint: Joint, index: int, value: float, transaction: Transaction) -> float:
-    """One limit stops at the other."""
+    """Writes one limit, clamped so that it does not pass the other. Returns the value written."""
     limits = list(joint.limits)
-    limits[index] = (min, max)[index](value, limits[1 - index])
+    limits[index] = min(value, limits[1]) if index == 0 else max(value, limits[0])
     write(transaction, joint, ("props", "limits"), tidy(limits))
     return limits[index]
 
@@ -107,14 +105,15 @@ class _TurnLimit(Drag):
     def update(self, pointer: Pointer, transaction: Transaction) -> str:
         pivot, axis = self._sketch.anchors[1], self._sketch.axis
         if (point := pointer.ray.meet_plane(pivot, axis)) is not None:
-            bearing = math.degrees(math.atan2((point - pivot) @ cross(axis, self._zero), (point - pivot) @ self._zero))
-            self._degrees += math.remainder(bearing - self._degrees, 360)
+            angle = math.degrees(math.atan2((point - pivot) @ cross(axis, self._zero), (point - pivot) @ self._zero))
+            self._degrees += math.remainder(angle - self._degrees, 360)
         step = _SNAP_DEGREES if pointer.snaps else 1
-        return f"{_set_limit(self._sketch.joint, self._index, round(self._degrees / step) * step, transaction):g}°"
+        limit = _set_limit(self._sketch.joint, self._index, round(self._degrees / step) * step, transaction)
+        return f"{limit:g}°"
 
 
 class _AimAxis(Drag):
-    """The tip moves over a ball around the anchor, and clings to the body's own axes."""
+    """Drags the tip of the joint's axis over a sphere around the anchor. It snaps to the body's local axes."""
 
     label = "Aim Axis"
 
@@ -123,10 +122,10 @@ class _AimAxis(Drag):
 
     def update(self, pointer: Pointer, transaction: Transaction) -> str:
         sketch, ray = self._sketch, pointer.ray
-        aside = ray.at(float((sketch.anchors[1] - ray.origin) @ ray.direction)) - sketch.anchors[1]
-        depth = 0 if pointer.view.is_flat else math.sqrt(max((_AXIS_REACH * sketch.radius) ** 2 - aside @ aside, 0))
-        back = rotations.inverse(sketch.bodies[0].rigid_pose[3:])
-        axis = rotations.rotate(back, normalized(aside - ray.direction * depth))
+        offset = ray.at(float((sketch.anchors[1] - ray.origin) @ ray.direction)) - sketch.anchors[1]
+        depth = 0 if pointer.view.is_flat else math.sqrt(max((_AXIS_REACH * sketch.radius) ** 2 - offset @ offset, 0))
+        to_local = rotations.inverse(sketch.bodies[0].rigid_pose[3:])
+        axis = rotations.rotate(to_local, normalized(offset - ray.direction * depth))
         if np.abs(axis).max() > _ON_AN_AXIS or pointer.snaps:
             axis = np.sign(axis) * (np.arange(3) == np.abs(axis).argmax())
         if axis.any():

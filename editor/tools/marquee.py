@@ -1,4 +1,4 @@
-"""Selecting by dragging a box."""
+"""Box selection: selecting nodes by dragging a rectangle around them."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ _COLOR = (0.42, 0.70, 1.0)
 
 
 class Marquee(Drag):
-    """It takes what lies wholly inside it, and so not the ground that it is dragged over."""
+    """Selects only what lies wholly inside the box, so the ground that it is dragged over is left out."""
 
     def __init__(self, workspace: Workspace, inspection: Inspection, pointer: Pointer) -> None:
         self._workspace = workspace
@@ -29,7 +29,8 @@ class Marquee(Drag):
         return [Mark(_COLOR, polygon=corners, is_solid=False)]
 
     def finish(self) -> None:
-        workspace, box = self._workspace, np.sort([self._press.pixel, self._last.pixel], axis=0)
+        workspace = self._workspace
+        box = np.sort([self._press.pixel, self._last.pixel], axis=0)
         inside = enclosed(workspace.stage, self._last.view, box, self._inspection)
         kept = workspace.selection.nodes if self._press.extends else []
         workspace.selection.set(kept + [node for node in inside if not workspace.is_locked(node)])

@@ -1,4 +1,4 @@
-"""The move tool: along an axis, in a plane, or over the surfaces under the cursor."""
+"""The Move tool, which drags nodes along an axis, in a plane, or over the surfaces under the cursor."""
 
 from collections.abc import Callable
 from functools import partial
@@ -32,40 +32,44 @@ class MoveTool(TransformTool):
     hint = "Drag an arrow or a square. The ring slides over surfaces. Shift drags a copy, and Ctrl snaps."
 
     def handles(self, view: View, gizmo: Gizmo) -> list[Mark]:
-        pivot, arms = gizmo.pivot, gizmo.axes * GIZMO_PIXELS * view.pixel_size(gizmo.pivot)
-        to_eye = gizmo.axes @ view.toward_eye(pivot)
-        start: Callable[[Pointer], Drag] = partial(
-            FlatDrag if view.is_flat else SurfaceDrag, gizmo._replace(axes=np.eye(3))
-        )
+        pivot = gizmo.pivot
+        arms = gizmo.axes * GIZMO_PIXELS * view.pixel_size(pivot)
+        to_camera = gizmo.axes @ view.toward_eye(pivot)
+        free_drag = FlatDrag if view.is_flat else SurfaceDrag
+        start: Callable[[Pointer], Drag] = partial(free_drag, gizmo._replace(axes=np.eye(3)))
         middle = ring(view.project(pivot), 7)
         handles: list[Mark] = [Handle(FREE_COLOR, polygon=middle, is_solid=False, name="free", start=start)]
-        for normal in (2,) if view.is_flat else range(3):
+        plane_normals = [2] if view.is_flat else [0, 1, 2]
+        for normal in plane_normals:
             axes = [axis for axis in range(3) if axis != normal]
-            if abs(to_eye[normal]) > 0.15:
-                square = view.project(pivot + _SQUARE @ (arms[axes] * np.where(to_eye[axes] < 0, -1, 1)[:, None]))
-                start, name = partial(AxisDrag, gizmo, axes), "".join(AXIS_NAMES[it] for it in axes)
+            if abs(to_camera[normal]) > 0.15:
+                square = view.project(pivot + _SQUARE @ (arms[axes] * np.where(to_camera[axes] < 0, -1, 1)[:, None]))
+                start = partial(AxisDrag, gizmo, axes)
+                name = "".join(AXIS_NAMES[it] for it in axes)
                 handles.append(Handle(AXIS_COLORS[normal], polygon=square, is_solid=False, name=name, start=start))
         for axis in range(2 if view.is_flat else 3):
-            if drawn := arrow(view, pivot + 0.12 * arms[axis], pivot + arms[axis]):
+            if shaft_and_head := arrow(view, pivot + 0.12 * arms[axis], pivot + arms[axis]):
                 start = partial(AxisDrag, gizmo, [axis])
-                handles.append(Handle(AXIS_COLORS[axis], *drawn, name=AXIS_NAMES[axis], start=start))
+                handles.append(Handle(AXIS_COLORS[axis], *shaft_and_head, name=AXIS_NAMES[axis], start=start))
         return handles
 
     def grab(self, workspace: Workspace, pointer: Pointer, picked: Node | None) -> Drag | None:
-        """In 3D only what is selected, since a box that selects would seldom find empty space to start in."""
+        """Drags the picked node. In 3D it must be selected already, or a box selection could seldom start anywhere."""
         selected = workspace.selection.nodes
         if picked is None:
             return None
-        if not any(above in selected for above in picked.lineage() if above.parent):
+        if not any(ancestor in selected for ancestor in picked.lineage() if ancestor.parent):
             if not pointer.view.is_flat or pointer.extends:
                 return None
             workspace.selection.set(click_order(picked)[:1])
         gizmo = gizmo_of(workspace, local=False)
-        return gizmo and (FlatDrag if pointer.view.is_flat else SurfaceDrag)(gizmo, pointer)
+        if gizmo is None:
+            return None
+        return FlatDrag(gizmo, pointer) if pointer.view.is_flat else SurfaceDrag(gizmo, pointer)
 
 
 class MoveDrag(Drag):
-    """With Shift at the press, it is copies that move."""
+    """The base class of drags that move nodes. If Shift is held at the press, it moves duplicates of them."""
 
     def __init__(self, gizmo: Gizmo, pointer: Pointer) -> None:
         self.label = step_label("Duplicate" if pointer.extends else "Move", gizmo.nodes)
@@ -83,7 +87,8 @@ class MoveDrag(Drag):
         self._starts = {node: (node.world_matrix[:3, 3], node.get("position")) for node in self._nodes}
 
     def update(self, pointer: Pointer, transaction: Transaction) -> str:
-        shift, dimension = self.shift(pointer), self._dimension
+        shift = self.shift(pointer)
+        dimension = self._dimension
         positions = {
             node: merged(local_position(node.parent, world + shift, dimension), local, dimension)
             for node, (world, local) in self._starts.items()
@@ -116,16 +121,18 @@ class AxisDrag(MoveDrag):
         return self._axes
 
     def shift(self, pointer: Pointer) -> Array:
-        """Along the world's axes it snaps to the grid, and along turned ones by whole steps."""
-        shift, directions = self._guide.shift(pointer), self._gizmo.axes[self._axes]
+        """Returns the displacement. It snaps to the grid along world axes, and by whole steps along rotated ones."""
+        shift = self._guide.shift(pointer)
+        directions = self._gizmo.axes[self._axes]
         if not pointer.snaps:
             return shift
-        start = directions @ self._gizmo.pivot * np.isclose(np.abs(directions).max(axis=1), 1)
+        is_world_axis = np.isclose(np.abs(directions).max(axis=1), 1)
+        start = np.where(is_world_axis, directions @ self._gizmo.pivot, 0.0)
         return (np.round((start + directions @ shift) / self._snap) * self._snap - start) @ directions
 
 
 class FlatDrag(AxisDrag):
-    """It keeps to whole pixels, and clings to a floor that it comes near."""
+    """A free move in 2D. It rounds to whole pixels, and snaps onto a nearby floor."""
 
     def __init__(self, gizmo: Gizmo, pointer: Pointer) -> None:
         super().__init__(gizmo, [0, 1], pointer)
@@ -135,12 +142,15 @@ class FlatDrag(AxisDrag):
         self._load = Load(self._gizmo.workspace, self._nodes)
 
     def shift(self, pointer: Pointer) -> Array:
-        shift, pivot = super().shift(pointer), self._gizmo.pivot
-        return shift if pointer.snaps else self._load.clinging(np.round(pivot + shift) - pivot, pointer.view)
+        shift = super().shift(pointer)
+        if pointer.snaps:
+            return shift
+        pivot = self._gizmo.pivot
+        return self._load.clinging(np.round(pivot + shift) - pivot, pointer.view)
 
 
 class SurfaceDrag(MoveDrag):
-    """Its foot keeps its distance from the cursor on the screen, so that it does not jump when it is grabbed."""
+    """Slides nodes over 3D surfaces. Their base keeps its screen offset from the cursor, so nothing jumps."""
 
     def __init__(self, gizmo: Gizmo, pointer: Pointer) -> None:
         super().__init__(gizmo, pointer)
@@ -154,5 +164,8 @@ class SurfaceDrag(MoveDrag):
 
     def shift(self, pointer: Pointer) -> Array:
         ray = pointer.view.ray(pointer.pixel + self._reach)
-        spot = surface_at(self._gizmo.workspace, ray, self._load.passed) or open_ground(pointer.view, ray, self._foot)
-        return self._load.shift_onto(spot, self._snap * pointer.snaps, self._gizmo.pivot)
+        surface = surface_at(self._gizmo.workspace, ray, self._load.passed)
+        if surface is None:
+            surface = open_ground(pointer.view, ray, self._foot)
+        snap_step = self._snap if pointer.snaps else 0.0
+        return self._load.shift_onto(surface, snap_step, self._gizmo.pivot)

@@ -1,4 +1,4 @@
-"""The probe: asks the physics world what a ray or a ball meets, as a game would."""
+"""The Probe tool, which casts a ray or a sphere into the physics world, as a game would."""
 
 import numpy as np
 
@@ -31,9 +31,10 @@ class ProbeTool(Tool):
         self._ray: Ray | None = None
 
     def marks(self, workspace: Workspace, view: View) -> list[Mark]:
-        ray, hit, marks = self._ray, self.hit, []
+        ray, hit = self._ray, self.hit
         if ray is None:
             return []
+        marks: list[Mark] = []
         end = ray.at(hit.distance if hit else _MISS_PIXELS * max(view.pixel_size(ray.origin), 0))
         if view.is_flat or not np.allclose(ray.origin, view.eye):
             ends = view.project(np.array([ray.origin, end]))
@@ -42,10 +43,9 @@ class ProbeTool(Tool):
             pixels = self._radius(workspace) / view.pixel_size(end)
             marks.append(Mark(_COLOR, polygon=ring(view.project(end), pixels, 48), is_solid=False))
         if hit:
-            drawn = arrow(
-                view, hit.point, hit.point + hit.normal * _NORMAL_PIXELS * view.pixel_size(hit.point), head=11
-            )
-            marks += [Mark(_NORMAL_COLOR, *drawn, width=2)] if drawn else []
+            tip = hit.point + hit.normal * _NORMAL_PIXELS * view.pixel_size(hit.point)
+            if shaft_and_head := arrow(view, hit.point, tip, head=11):
+                marks.append(Mark(_NORMAL_COLOR, *shaft_and_head, width=2))
             marks.append(Mark(_NORMAL_COLOR, polygon=ring(view.project(hit.point), 4)))
         return marks
 
@@ -53,8 +53,8 @@ class ProbeTool(Tool):
         self._ray = self._aim(workspace, pointer, press) if pointer else None
         if self._ray is None:
             return ""
-        reach = FARTHEST_METRES * workspace.metre
-        hit = self.hit = workspace.physics.cast_sphere(*self._ray, self._radius(workspace), reach)
+        max_distance = FARTHEST_METRES * workspace.metre
+        hit = self.hit = workspace.physics.cast_sphere(*self._ray, self._radius(workspace), max_distance)
         if hit is None:
             return "Nothing solid"
         dimension = workspace.tree.dimension
@@ -81,14 +81,16 @@ class ProbeTool(Tool):
 
     def _aim(self, workspace: Workspace, pointer: Pointer, press: Pointer | None) -> Ray:
         if pointer.view.is_flat:
-            start, end = ((it.ray.origin * (1, 1, 0)) for it in (press or pointer, pointer))
+            start = (press or pointer).ray.origin * (1, 1, 0)
+            end = pointer.ray.origin * (1, 1, 0)
             return Ray(start, normalized(end - start) if (end - start).any() else np.array([0.0, 1.0, 0.0]))
-        base = workspace.physics.cast_ray(*press.ray, FARTHEST_METRES) if press else None
-        if base is None:
+        start_hit = workspace.physics.cast_ray(*press.ray, FARTHEST_METRES) if press else None
+        if start_hit is None:
             return pointer.ray
-        aim = workspace.physics.cast_ray(*pointer.ray, FARTHEST_METRES)
-        lift = self._radius(workspace) + _LIFT_METRES
-        start, end = base.point + base.normal * lift, aim.point if aim else pointer.ray.at(base.distance)
+        end_hit = workspace.physics.cast_ray(*pointer.ray, FARTHEST_METRES)
+        clearance = self._radius(workspace) + _LIFT_METRES
+        start = start_hit.point + start_hit.normal * clearance
+        end = end_hit.point if end_hit else pointer.ray.at(start_hit.distance)
         return Ray(start, normalized(end - start))
 
 

@@ -1,4 +1,4 @@
-"""The reach tool: how far the player can jump from the point under the cursor."""
+"""The Reach tool, which shows how far the player can jump from the point under the cursor."""
 
 import numpy as np
 
@@ -40,10 +40,12 @@ class ReachTool(Tool):
         marks: list[Mark] = []
         lines = []
         for sprints, (points, lands) in self.jumps:
-            segments, across = view.project(path(points)), float(np.linalg.norm((points[-1] - points[0])[::2]))
+            segments = view.project(path(points))
+            distance = float(np.linalg.norm((points[-1] - points[0])[::2]))
             marks.append(Mark(_COLORS[sprints], segments[np.isfinite(segments).all(axis=(1, 2))], width=2))
-            marks += [Mark(_COLORS[sprints], polygon=ring(view.project(points[-1]), 5))] * lands
-            lines.append(f"{'Sprint' if sprints else 'Run'}  {say_lengths(across, view) if lands else 'falls'}")
+            if lands:
+                marks.append(Mark(_COLORS[sprints], polygon=ring(view.project(points[-1]), 5)))
+            lines.append(f"{'Sprint' if sprints else 'Run'}  {say_lengths(distance, view) if lands else 'falls'}")
         if self.jumps:
             points = self.jumps[0][1].points
             height = ((points - points[0])[:, 1] * (-1 if view.is_flat else 1)).max()
@@ -52,16 +54,18 @@ class ReachTool(Tool):
         return marks
 
     def hover(self, workspace: Workspace, pointer: Pointer | None, press: Pointer | None) -> str:
-        """The arcs stay when the pointer leaves, so that they can be watched while props are changed."""
+        """Updates the arcs. They stay when the pointer leaves, so the user can watch them while changing props."""
         if pointer is None:
             return ""
         self.start = ground_at(workspace, press or pointer)
         if press and self.start is not None:
-            aim = pointer.ray.meet_plane(
-                self.start, -pointer.view.forward if pointer.view.is_parallel else np.eye(3)[1]
-            )
-            if aim is not None and (way := normalized((aim - self.start) * (1, 0, 1))).any():
-                self._heading = np.sign(way) * (np.abs(way) == np.abs(way).max()) if pointer.snaps else way
+            plane_normal = -pointer.view.forward if pointer.view.is_parallel else np.eye(3)[1]
+            aim = pointer.ray.meet_plane(self.start, plane_normal)
+            if aim is not None and (direction := normalized((aim - self.start) * (1, 0, 1))).any():
+                if pointer.snaps:  # to the nearest world axis
+                    is_largest = np.abs(direction) == np.abs(direction).max()
+                    direction = np.sign(direction) * is_largest
+                self._heading = direction
         self._try(workspace)
         return self._trouble
 
@@ -72,11 +76,14 @@ class ReachTool(Tool):
         self.jumps = []
 
     def _try(self, workspace: Workspace) -> None:
-        player, start = player_in(workspace.tree, workspace.selection.nodes), self.start
-        wanted = (player, workspace.revision, None if start is None else start.tolist(), self._heading.tolist())
-        if wanted == self._tried:
+        player = player_in(workspace.tree, workspace.selection.nodes)
+        start = self.start
+        key = (player, workspace.revision, None if start is None else start.tolist(), self._heading.tolist())
+        if key == self._tried:
             return
-        self._tried, self.jumps, self._trouble = wanted, [], _why_not(workspace, player)
+        self._trouble = _why_not(workspace, player)
+        self._tried = key
+        self.jumps = []
         if player and start is not None and not self._trouble:
             try:
                 self.jumps = self._jumps(workspace, player, start)
@@ -84,16 +91,18 @@ class ReachTool(Tool):
                 self._trouble = error.cause if isinstance(error, SceneError) else str(error)
 
     def _jumps(self, workspace: Workspace, player: CharacterController, start: Array) -> list[tuple[bool, Jump]]:
-        built_for = (player, workspace.revision, (start // (_REBUILD_METRES * workspace.metre)).tolist())
-        if self._jumper is None or built_for != self._built_for:
-            jumper = Jumper(workspace, player, start)
+        key = (player, workspace.revision, (start // (_REBUILD_METRES * workspace.metre)).tolist())
+        if self._jumper is None or key != self._built_for:
+            simulator = Jumper(workspace, player, start)
             if self._jumper:
                 self._jumper.close()
-            self._jumper, self._built_for = jumper, built_for
+            self._jumper = simulator
+            self._built_for = key
         is_on_a_line = workspace.tree.dimension == 2 or player.values.get("view") == "side"
         heading = np.array([np.copysign(1, self._heading[0]), 0, 0]) if is_on_a_line else self._heading
         can_sprint = player.sprint_action in workspace.tree.settings["input"] and player.sprint_multiplier != 1
-        return [(sprints, self._jumper.jump(start, heading, sprints)) for sprints in (False, True)[: 1 + can_sprint]]
+        sprint_modes = [False, True] if can_sprint else [False]
+        return [(sprints, self._jumper.jump(start, heading, sprints)) for sprints in sprint_modes]
 
 
 def _why_not(workspace: Workspace, player: CharacterController | None) -> str:
@@ -106,12 +115,12 @@ def _why_not(workspace: Workspace, player: CharacterController | None) -> str:
 
 
 def ground_at(workspace: Workspace, pointer: Pointer) -> Array | None:
-    """The player itself is no ground."""
+    """Returns the point of the ground under the pointer, ignoring the player's own body."""
     player = player_in(workspace.tree, workspace.selection.nodes)
-    passed = frozenset(player.parent.walk() if player and player.parent else ())
+    excluded = frozenset(player.parent.walk() if player and player.parent else ())
     if not pointer.view.is_flat:
-        spot = surface_at(workspace, pointer.ray, passed)
-        return spot.point if spot and spot.normal[1] > _STEEPEST else None
+        surface = surface_at(workspace, pointer.ray, excluded)
+        return surface.point if surface and surface.normal[1] > _STEEPEST else None
     above = pointer.ray.origin * (1, 1, 0) - (0, 30 * pointer.view.pixel_size(pointer.view.eye), 0)
-    hit = workspace.physics.cast_ray(above, (0, 1), FARTHEST_METRES * workspace.metre, passed)
+    hit = workspace.physics.cast_ray(above, (0, 1), FARTHEST_METRES * workspace.metre, excluded)
     return hit.point if hit and -hit.normal[1] > _STEEPEST else None

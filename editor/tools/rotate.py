@@ -1,4 +1,4 @@
-"""The rotate tool: about one axis."""
+"""The Rotate tool, which turns nodes about one axis."""
 
 import math
 from functools import partial
@@ -41,13 +41,15 @@ class RotateTool(TransformTool):
     hint = "Drag a ring to rotate. Ctrl snaps, and Esc cancels."
 
     def handles(self, view: View, gizmo: Gizmo) -> list[Mark]:
-        """Only the near half of each ring shows, so that it is plain which way it lies."""
+        """Returns the rings. Only the near half of each is drawn, which makes its orientation clear."""
         pivot = gizmo.pivot
-        radius, to_eye = _RING_PIXELS * view.pixel_size(pivot), view.toward_eye(pivot)
+        radius = _RING_PIXELS * view.pixel_size(pivot)
+        to_camera = view.toward_eye(pivot)
         handles: list[Mark] = []
-        for axis in (2,) if view.is_flat else range(3):
+        axes = [2] if view.is_flat else [0, 1, 2]
+        for axis in axes:
             segments = outlines.loop(_ring(axis) @ gizmo.axes)
-            near = view.project(pivot + segments[segments.mean(axis=1) @ to_eye > -0.2] * radius)
+            near = view.project(pivot + segments[segments.mean(axis=1) @ to_camera > -0.2] * radius)
             start = partial(RotateDrag, gizmo, axis)
             handles.append(Handle(AXIS_COLORS[axis], near, name=AXIS_NAMES[axis], start=start))
         return handles
@@ -69,9 +71,9 @@ class RotateDrag(Drag):
     def update(self, pointer: Pointer, transaction: Transaction) -> str:
         if self._is_edge_on:
             self._radians = float((pointer.pixel - self._press.pixel) @ self._near_tangent()) / _RING_PIXELS
-        elif (bearing := self._bearing_of(pointer)) is not None:
-            self._radians += math.remainder(bearing - self._bearing, math.tau)
-            self._bearing = bearing
+        elif (angle := self._bearing_of(pointer)) is not None:
+            self._radians += math.remainder(angle - self._bearing, math.tau)
+            self._bearing = angle
         step = self._snap if pointer.snaps else 0.1
         degrees = round(math.degrees(self._radians) / step) * step
         if degrees:
@@ -89,14 +91,16 @@ class RotateDrag(Drag):
         rim = (np.cos(angles) * self._first + np.sin(angles) * self._second) * view.pixel_size(self._pivot)
         return view.project(np.vstack([self._pivot, self._pivot + rim * _RING_PIXELS]))
 
-    def _turn(self, transaction: Transaction, turn: Array) -> None:
+    def _turn(self, transaction: Transaction, matrix: Array) -> None:
         for node, (position, rotation) in self._starts.items():
-            dimension, parent = node.tree.dimension, rotations.nearest_rotation(world_matrix(node.parent)[:3, :3])
-            local = parent.T @ turn @ parent @ rotations.to_matrix(np.array(rotations.from_euler(node.euler(rotation))))
+            dimension = node.tree.dimension
+            parent = rotations.nearest_rotation(world_matrix(node.parent)[:3, :3])
+            start = rotations.to_matrix(np.array(rotations.from_euler(node.euler(rotation))))
+            local = parent.T @ matrix @ parent @ start
             value = tidy(node.rotation_value(local, near=node.get("rotation")), dimension)
             write(transaction, node, ("props", "rotation"), merged(value, rotation, dimension))
-            swung = self._pivot + turn @ (position - self._pivot)
-            put(transaction, node, "position", local_position(node.parent, swung, dimension))
+            new_position = self._pivot + matrix @ (position - self._pivot)
+            put(transaction, node, "position", local_position(node.parent, new_position, dimension))
 
     def _bearing_of(self, pointer: Pointer) -> float | None:
         point = pointer.ray.meet_plane(self._pivot, self._axis)
@@ -106,7 +110,7 @@ class RotateDrag(Drag):
         return math.atan2(offset @ self._second, offset @ self._first)
 
     def _near_tangent(self) -> Array:
-        """The way that the ring's near side runs across the screen."""
+        """Returns the screen direction in which the ring's near side runs."""
         view = self._press.view
         along = np.cross(self._axis, -self._press.ray.direction) * view.pixel_size(self._pivot)
         return normalized(view.project(self._pivot + along) - view.project(self._pivot))

@@ -1,4 +1,4 @@
-"""The scale tool: along an axis, or evenly."""
+"""The Scale tool, which scales nodes along one axis or uniformly."""
 
 from functools import partial
 
@@ -23,17 +23,21 @@ class ScaleTool(TransformTool):
     hint = "Drag a knob to stretch, or the middle to scale evenly. A body's mesh and collider go together. Ctrl snaps."
 
     def is_local(self, workspace: Workspace) -> bool:
-        """One node can only stretch along its own axes."""
+        """A single node always uses local space, since it can only stretch along its own axes."""
         return len(workspace.selection.keys) == 1 or super().is_local(workspace)
 
     def handles(self, view: View, gizmo: Gizmo) -> list[Mark]:
-        pivot, arms = gizmo.pivot, gizmo.axes * GIZMO_PIXELS * view.pixel_size(gizmo.pivot)
-        middle, start = ring(view.project(pivot), 10), partial(ScaleDrag, gizmo, None)
+        pivot = gizmo.pivot
+        arms = gizmo.axes * GIZMO_PIXELS * view.pixel_size(pivot)
+        middle = ring(view.project(pivot), 10)
+        start = partial(ScaleDrag, gizmo, None)
         handles: list[Mark] = [Handle(FREE_COLOR, polygon=middle, is_solid=False, name="even", start=start)]
         for axis in range(2 if view.is_flat else 3):
-            if drawn := arrow(view, pivot + 0.2 * arms[axis], pivot + arms[axis]):
-                knob, start = drawn[0][0, 1] + _KNOB, partial(ScaleDrag, gizmo, axis)
-                handles.append(Handle(AXIS_COLORS[axis], drawn[0], knob, name=AXIS_NAMES[axis], start=start))
+            if shaft_and_head := arrow(view, pivot + 0.2 * arms[axis], pivot + arms[axis]):
+                shaft = shaft_and_head[0]
+                knob = shaft[0, 1] + _KNOB
+                start = partial(ScaleDrag, gizmo, axis)
+                handles.append(Handle(AXIS_COLORS[axis], shaft, knob, name=AXIS_NAMES[axis], start=start))
         return handles
 
 
@@ -45,8 +49,8 @@ class ScaleDrag(Drag):
         self._press = pointer
         self._guide = None if axis is None else Guide(gizmo.pivot, gizmo.axes[[axis]], pointer)
         self._resizer = Resizer(gizmo.nodes, gizmo.axes.T)
-        every = range(gizmo.workspace.tree.dimension)
-        self._axes, self._reason = self._resizer.bound(every if axis is None else [axis])
+        all_axes = range(gizmo.workspace.tree.dimension)
+        self._axes, self._reason = self._resizer.bound(all_axes if axis is None else [axis])
 
     def update(self, pointer: Pointer, transaction: Transaction) -> str:
         step = self._gizmo.workspace.options.snap_percent / 100 if pointer.snaps else 0.01
@@ -56,7 +60,7 @@ class ScaleDrag(Drag):
         return f"{''.join(AXIS_NAMES[axis] for axis in self._axes)} × {factor:.2f}\n{self._reason}".strip()
 
     def _factor(self, pointer: Pointer) -> float:
-        """Right or up grows it evenly. A knob stays under the cursor."""
+        """Returns the scale factor. A uniform scale grows to the right or up, and an axis knob follows the cursor."""
         if self._guide is None:
             return float(2 ** np.clip((pointer.pixel - self._press.pixel) @ (1, -1) / GIZMO_PIXELS / 1.5, -9, 9))
         arm = GIZMO_PIXELS * self._press.view.pixel_size(self._gizmo.pivot)

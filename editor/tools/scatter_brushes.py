@@ -18,13 +18,13 @@ from runtime.nodes.scatter.instanced import MOST_INSTANCES, InstancedMesh3D
 from runtime.scene.fields import Number
 from runtime.scene.jsontext import Json
 
-_MOST_TRIES = 24  # a dab
+_MOST_TRIES = 24
 _DOWN = np.array([0.0, -1, 0])
 
 
 def _surface(workspace: Workspace, node: InstancedMesh3D, ray: Ray) -> Array | None:
-    """The nearest point of a collider, or of a terrain that has none."""
-    points = [spot.point] if (spot := surface_at(workspace, ray, frozenset([node]))) else []
+    """Returns the ray's nearest hit on a collider, or on a terrain that has no collider."""
+    points = [surface.point] if (surface := surface_at(workspace, ray, frozenset([node]))) else []
     for terrain in workspace.tree.of_type(Terrain3D):
         if (point := point_on(terrain, ray)) is not None:
             points.append(transform_points(terrain.world_matrix, point))
@@ -32,7 +32,7 @@ def _surface(workspace: Workspace, node: InstancedMesh3D, ray: Ray) -> Array | N
 
 
 def _aim(workspace: Workspace, node: InstancedMesh3D, pointer: Pointer) -> tuple[Array, bool]:
-    """Where the brush is, and whether that is on a surface. Elsewhere it is level with the node."""
+    """Returns the brush's position, and whether that is on a surface. Otherwise it is at the node's height."""
     if (point := _surface(workspace, node, pointer.ray)) is not None:
         return point, True
     return open_ground(pointer.view, pointer.ray, node.world_matrix[:3, 3]).point, False
@@ -52,7 +52,9 @@ class _Reaching(Brush[InstancedMesh3D]):
 
 
 class Scatter(_Reaching):
-    name, icon, shortcut = "Scatter", "spray", "Shift+1"
+    name = "Scatter"
+    icon = "spray"
+    shortcut = "Shift+1"
     hint = "Drag to scatter copies over surfaces. Shift erases."
 
     gap = Number(1.2, "The least distance between two.", unit="m", minimum=0.02, maximum=1000)
@@ -60,7 +62,9 @@ class Scatter(_Reaching):
 
 
 class Thin(_Reaching):
-    name, icon, shortcut = "Erase", "eraser", "Shift+2"
+    name = "Erase"
+    icon = "eraser"
+    shortcut = "Shift+2"
     hint = "Drag to take copies away."
 
 
@@ -76,10 +80,11 @@ class _Scattering(Stroke):
         point, is_on_surface = _aim(self.workspace, self.node, pointer)
         before = len(self._rows)
         for centre in dabs(self._last, point, self._brush.radius / 2)[-4:]:
-            self._last, places = centre, transform_points(self.node.world_matrix, self._rows[:, :3])
-            distances = np.linalg.norm(places - centre, axis=1)
+            self._last = centre
+            positions = transform_points(self.node.world_matrix, self._rows[:, :3])
+            distances = np.linalg.norm(positions - centre, axis=1)
             if isinstance(self._brush, Scatter) and not pointer.extends:
-                near = places[distances < 2 * self._brush.radius + self._brush.gap]
+                near = positions[distances < 2 * self._brush.radius + self._brush.gap]
                 self._add(self._brush, centre, list(near), is_on_surface)
             else:
                 self._rows = self._rows[distances > self._brush.radius]
@@ -90,24 +95,20 @@ class _Scattering(Stroke):
     def props(self) -> dict[str, Json]:
         return {"transforms": (self._rows.round(3) + 0.0).tolist()}
 
-    def _add(self, brush: Scatter, centre: Array, taken: list[Array], is_on_surface: bool) -> None:
-        inward, tries = (
-            np.linalg.pinv(self.node.world_matrix),
-            min(math.ceil((brush.radius / brush.gap) ** 2), _MOST_TRIES),
-        )
-        for reach, way, turn, size in self._random.random((tries, 4)).tolist():
-            aside = np.array([math.cos(way * math.tau), 0, math.sin(way * math.tau)]) * math.sqrt(reach) * brush.radius
-            above = Ray(centre + aside - _DOWN * brush.radius, _DOWN)
-            point = _surface(self.workspace, self.node, above) if is_on_surface else centre + aside
+    def _add(self, brush: Scatter, centre: Array, occupied: list[Array], is_on_surface: bool) -> None:
+        to_local = np.linalg.pinv(self.node.world_matrix)
+        tries = min(math.ceil((brush.radius / brush.gap) ** 2), _MOST_TRIES)
+        for radial, angular, yaw, size in self._random.random((tries, 4)).tolist():
+            angle = angular * math.tau
+            offset = np.array([math.cos(angle), 0, math.sin(angle)]) * math.sqrt(radial) * brush.radius
+            downward_ray = Ray(centre + offset - _DOWN * brush.radius, _DOWN)
+            point = _surface(self.workspace, self.node, downward_ray) if is_on_surface else centre + offset
             if point is None or abs(point[1] - centre[1]) > brush.radius or len(self._rows) >= MOST_INSTANCES:
                 continue
-            if not taken or np.linalg.norm(np.subtract(taken, point), axis=1).min() >= brush.gap:
-                taken.append(point)
-                row = [
-                    *transform_points(inward, point),
-                    round(turn * 360),
-                    round(1 + (2 * size - 1) * brush.variety, 2),
-                ]
+            if not occupied or np.linalg.norm(np.subtract(occupied, point), axis=1).min() >= brush.gap:
+                occupied.append(point)
+                scale = round(1 + (2 * size - 1) * brush.variety, 2)
+                row = [*transform_points(to_local, point), round(yaw * 360), scale]
                 self._rows = np.vstack([self._rows, row])
 
 

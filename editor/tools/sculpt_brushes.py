@@ -25,13 +25,14 @@ from runtime.scene.grids import Grid
 from runtime.scene.jsontext import Json
 
 _DABS_A_RADIUS = 4
-_RISE = 0.08  # of the radius, for a dab at full strength
+_RISE = 0.08  # as a fraction of the radius, at full strength
 
 
 def point_on(terrain: Terrain3D, ray: Ray) -> Array | None:
-    """In the terrain's own space."""
-    inward = np.linalg.pinv(terrain.world_matrix)
-    return terrain.ground.meet(Ray(transform_points(inward, ray.origin), normalized(inward[:3, :3] @ ray.direction)))
+    """Returns where a ray hits the terrain, in the terrain's local space."""
+    to_local = np.linalg.pinv(terrain.world_matrix)
+    local_ray = Ray(transform_points(to_local, ray.origin), normalized(to_local[:3, :3] @ ray.direction))
+    return terrain.ground.meet(local_ray)
 
 
 def _packed(terrain: Terrain3D, heights: Array) -> Json:
@@ -41,10 +42,10 @@ def _packed(terrain: Terrain3D, heights: Array) -> Json:
 
 def _import_heightmap(transaction: Transaction, terrain: Terrain3D, file: Path) -> None:
     try:
-        shares = read_heights(read_asset(file))
+        fractions = read_heights(read_asset(file))
     except AssetError as error:
         raise Refused(f"{file.name} can't be used as a heightmap. {error}") from None
-    heights = resampled(shares, int(terrain.resolution)) * terrain.max_height
+    heights = resampled(fractions, int(terrain.resolution)) * terrain.max_height
     write(transaction, terrain, ("props", "sculpt"), _packed(terrain, heights))
 
 
@@ -70,8 +71,8 @@ class _Sculptor(Brush[Terrain3D]):
     radius = Number(6.0, "How far it reaches.", unit="m", minimum=0.1, maximum=10_000, step=0.05)
     strength = Number(0.5, "How much one pass does.", minimum=0.01, maximum=1, step=0.005)
 
-    def wanted(self, heights: Array, level: float, pointer: Pointer) -> Array:
-        """What a patch of heights would be after a dab at full strength. `level` is where the stroke began."""
+    def wanted(self, heights: Array, start_height: float, pointer: Pointer) -> Array:
+        """Returns a patch of heights as it would be after a dab at full strength."""
         raise NotImplementedError
 
     def stroke(self, workspace: Workspace, node: Terrain3D, pointer: Pointer) -> Drag:
@@ -94,11 +95,12 @@ class _Sculpting(Stroke):
         self._level = 0.0
 
     def update(self, pointer: Pointer, transaction: Transaction) -> str:
-        """The pointer is followed over the ground as it was, or a rising hill would push the brush toward the eye."""
+        """Aims at the ground as it was at the press, or a rising hill would push the brush toward the camera."""
         if (point := point_on(self.node, pointer.ray)) is None:
             self._last = None
             return ""
-        self._level = float(point[1]) if self.draft is None else self._level
+        if self.draft is None:
+            self._level = float(point[1])
         for centre in dabs(self._last, point, self._brush.radius / _DABS_A_RADIUS):
             self._dab(centre, pointer)
             self._last = centre
@@ -111,52 +113,58 @@ class _Sculpting(Stroke):
     def _dab(self, centre: Array, pointer: Pointer) -> None:
         ground = self._ground
         radius = max(self._brush.radius, float(ground.cell.max()))
-        middle, reach = (centre[::2] + np.divide(ground.size, 2)) / ground.cell, radius / ground.cell + 1
-        columns, rows = (slice(max(int(at - by), 0), int(at + by) + 1) for at, by in zip(middle, reach, strict=True))
-        nearness = np.clip(
-            1 - np.linalg.norm((ground.points(rows, columns) - centre)[..., ::2], axis=-1) / radius, 0, 1
-        )
+        centre_cell = (centre[::2] + np.divide(ground.size, 2)) / ground.cell
+        radius_cells = radius / ground.cell + 1
+        low, high = centre_cell - radius_cells, centre_cell + radius_cells
+        columns = slice(max(int(low[0]), 0), int(high[0]) + 1)
+        rows = slice(max(int(low[1]), 0), int(high[1]) + 1)
+        distances = np.linalg.norm((ground.points(rows, columns) - centre)[..., ::2], axis=-1)
+        falloff = np.clip(1 - distances / radius, 0, 1)
         patch = ground.heights[rows, columns]
-        patch += (
-            (self._brush.wanted(patch, self._level, pointer) - patch)
-            * self._brush.strength
-            * nearness**2
-            * (3 - 2 * nearness)
-        )
+        change = self._brush.wanted(patch, self._level, pointer) - patch
+        patch += change * self._brush.strength * falloff**2 * (3 - 2 * falloff)  # a smoothstep
 
 
 class Raise(_Sculptor):
-    name, icon, shortcut = "Raise", "arrow-expand-up", "Shift+1"
+    name = "Raise"
+    icon = "arrow-expand-up"
+    shortcut = "Shift+1"
     hint = "Drag to raise the ground. Shift lowers it."
     _way = 1
 
-    def wanted(self, heights: Array, level: float, pointer: Pointer) -> Array:
+    def wanted(self, heights: Array, start_height: float, pointer: Pointer) -> Array:
         return heights + _RISE * self.radius * (-self._way if pointer.extends else self._way)
 
 
 class Lower(Raise):
-    name, icon, shortcut = "Lower", "arrow-expand-down", "Shift+2"
+    name = "Lower"
+    icon = "arrow-expand-down"
+    shortcut = "Shift+2"
     hint = "Drag to lower the ground. Shift raises it."
     _way = -1
 
 
 class Smooth(_Sculptor):
-    name, icon, shortcut = "Smooth", "blur", "Shift+3"
+    name = "Smooth"
+    icon = "blur"
+    shortcut = "Shift+3"
     hint = "Drag to even out bumps."
 
-    def wanted(self, heights: Array, level: float, pointer: Pointer) -> Array:
+    def wanted(self, heights: Array, start_height: float, pointer: Pointer) -> Array:
         for _ in range(4):
-            edged = np.pad(heights, ((1, 1), (0, 0)), "edge")
-            heights = ((edged[:-2] + edged[1:-1] + edged[2:]) / 3).T
+            padded = np.pad(heights, ((1, 1), (0, 0)), "edge")
+            heights = ((padded[:-2] + padded[1:-1] + padded[2:]) / 3).T
         return heights
 
 
 class Flatten(_Sculptor):
-    name, icon, shortcut = "Flatten", "arrow-collapse-vertical", "Shift+4"
+    name = "Flatten"
+    icon = "arrow-collapse-vertical"
+    shortcut = "Shift+4"
     hint = "Drag to bring the ground to the height where you pressed."
 
-    def wanted(self, heights: Array, level: float, pointer: Pointer) -> Array:
-        return np.full_like(heights, level)
+    def wanted(self, heights: Array, start_height: float, pointer: Pointer) -> Array:
+        return np.full_like(heights, start_height)
 
 
 SCULPT_BRUSHES: tuple[type[Brush[Any]], ...] = (Raise, Lower, Smooth, Flatten)

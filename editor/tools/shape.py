@@ -1,4 +1,4 @@
-"""The collider tool: handles on a wireframe that resize it, offset it and move its points."""
+"""The Collider tool, whose handles on a wireframe resize the collider, offset it and move its vertices."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -38,98 +38,110 @@ class ShapeTool(Tool):
         if body not in workspace.physics.colliders.by_node:
             return []
         marks: list[Mark] = []
-        for index, piece in enumerate(pieces_of(workspace, body)):
+        for index, shape in enumerate(pieces_of(workspace, body)):
             prefix = f"part {index} " if "parts" in body.collider else ""
-            marks += [*_size_dots(piece, view, prefix), *_point_dots(workspace, piece, view, prefix)]
-            offset = partial(_offset, piece)
-            marks += small_arrows(view, f"{prefix}offset", "Offset Collider", piece.pose[:3], piece.body_axes, offset)
+            marks += [*_size_dots(shape, view, prefix), *_point_dots(workspace, shape, view, prefix)]
+            offset = partial(_offset, shape)
+            marks += small_arrows(view, f"{prefix}offset", "Offset Collider", shape.pose[:3], shape.body_axes, offset)
         return marks
 
 
-def _offset(piece: Piece, shift: Array, pointer: Pointer, transaction: Transaction) -> str:
-    axes = piece.body_axes
-    offset = piece.shift_offset(transaction, rounded(axes @ shift, pointer) @ axes)
+def _offset(shape: Piece, shift: Array, pointer: Pointer, transaction: Transaction) -> str:
+    axes = shape.body_axes
+    offset = shape.shift_offset(transaction, rounded(axes @ shift, pointer) @ axes)
     return f"Offset {say_lengths(offset, pointer.view)}"
 
 
-def _size_dots(piece: Piece, view: View, prefix: str) -> Iterator[Mark]:
-    values = piece.values
-    for axis in range(piece.body.tree.dimension) if "size" in values or "radius" in values else ():
+def _size_dots(shape: Piece, view: View, prefix: str) -> Iterator[Mark]:
+    values = shape.values
+    if "size" not in values and "radius" not in values:
+        return
+    for axis in range(shape.body.tree.dimension):
         if "size" in values:
-            key, reach = "size", values["size"][axis] / 2
+            key, extent = "size", values["size"][axis] / 2
         elif axis == 1 and "height" in values:
-            key, reach = "height", values["height"] / 2 + values["radius"] * (values["shape"] == "capsule")
+            cap = values["radius"] if values["shape"] == "capsule" else 0
+            key, extent = "height", values["height"] / 2 + cap
         else:
-            key, reach = "radius", values["radius"]
+            key, extent = "radius", values["radius"]
         for sign, side in ((1, "+"), (-1, "-")):
-            outward = piece.axes[axis] * sign
-            point, resize = piece.pose[:3] + outward * reach, partial(_resize, piece, key, axis, outward)
+            outward = shape.axes[axis] * sign
+            point = shape.pose[:3] + outward * extent
+            resize = partial(_resize, shape, key, axis, outward)
             yield _dot(view, f"{prefix}{side}{AXIS_NAMES[axis]}", "Resize Collider", point, outward[None], resize)
 
 
 def _resize(
-    piece: Piece, key: str, axis: int, outward: Array, shift: Array, pointer: Pointer, transaction: Transaction
+    shape: Piece, key: str, axis: int, outward: Array, shift: Array, pointer: Pointer, transaction: Transaction
 ) -> str:
-    """A side moves alone unless Shift is held. A radius always grows about the centre."""
-    old = piece.values[key][axis] if key == "size" else piece.values[key]
+    """Resizes the shape. One side moves, or both with Shift. A radius always grows about the centre."""
+    old = shape.values[key][axis] if key == "size" else shape.values[key]
     sides = 2 if pointer.extends and key != "radius" else 1
-    least = 0 if (key, piece.values["shape"]) == ("height", "capsule") else _THINNEST_METRES * piece.body.metre
-    new = max(float(rounded(old + sides * (shift @ outward), pointer)), least)
-    value = np.where(np.arange(len(piece.values[key])) == axis, new, piece.values[key]) if key == "size" else new
-    piece.set(transaction, key, value)
+    minimum = 0 if (key, shape.values["shape"]) == ("height", "capsule") else _THINNEST_METRES * shape.body.metre
+    new = max(float(rounded(old + sides * (shift @ outward), pointer)), minimum)
+    value = np.where(np.arange(len(shape.values[key])) == axis, new, shape.values[key]) if key == "size" else new
+    shape.set(transaction, key, value)
     if key != "radius" and sides == 1:
-        piece.move(transaction, outward * (new - old) / 2)
-    return f"{'Mesh ' * isinstance(piece, MeshPiece)}{key.title()} {say_lengths(value, pointer.view)}"
+        shape.move(transaction, outward * (new - old) / 2)
+    prefix = "Mesh " if isinstance(shape, MeshPiece) else ""
+    return f"{prefix}{key.title()} {say_lengths(value, pointer.view)}"
 
 
-def _point_dots(workspace: Workspace, piece: Piece, view: View, prefix: str) -> Iterator[Mark]:
-    """A polygon also has a hollow dot on each edge, which becomes a new corner when it is dragged."""
-    dimension = piece.body.tree.dimension
-    if "indices" in piece.values or not 0 < len(piece.values.get("vertices", ())) <= dimension * _MOST_POINTS_SHOWN:
+def _point_dots(workspace: Workspace, shape: Piece, view: View, prefix: str) -> Iterator[Mark]:
+    """Yields a dot for each vertex. A polygon also has a hollow dot on each edge, which adds a vertex when dragged."""
+    dimension = shape.body.tree.dimension
+    if "indices" in shape.values or not 0 < len(shape.values.get("vertices", ())) <= dimension * _MOST_POINTS_SHOWN:
         return
-    points, plane = points_of(piece.values, dimension), view.camera[:3, :2].T
+    points = points_of(shape.values, dimension)
+    plane = view.camera[:3, :2].T
 
-    def dot(name: str, among: Array, index: int, is_real: bool) -> Handle:
-        place = piece.pose[:3] + in_3d(among[index]) @ piece.axes
-        start = partial(Slide, "Move Point", place, plane, partial(_move_point, piece, among, index))
-        remove = partial(_remove_point, workspace, piece, index) if is_real else None
-        outline = ring(view.project(place), (5.5 if is_real else 4) * (1 if len(points) <= _FEW_POINTS else 0.6))
+    def dot(name: str, vertices: Array, index: int, is_real: bool) -> Handle:
+        position = shape.pose[:3] + in_3d(vertices[index]) @ shape.axes
+        start = partial(Slide, "Move Point", position, plane, partial(_move_point, shape, vertices, index))
+        remove = partial(_remove_point, workspace, shape, index) if is_real else None
+        radius = 5.5 if is_real else 4.0
+        if len(points) > _FEW_POINTS:
+            radius *= 0.6
+        outline = ring(view.project(position), radius)
         return Handle(_DOT_COLOR, polygon=outline, is_solid=is_real, name=name, start=start, remove=remove)
 
     for index in range(len(points)):
         yield dot(f"{prefix}point {index}", points, index, is_real=True)
-    for index in range(len(points)) if dimension == 2 and len(points) < MAX_POLYGON_CORNERS else ():
+    if dimension != 2 or len(points) >= MAX_POLYGON_CORNERS:
+        return
+    for index in range(len(points)):
         middle = (points[index] + points[(index + 1) % len(points)]) / 2
         yield dot(f"{prefix}edge {index}", np.insert(points, index + 1, middle, axis=0), index + 1, is_real=False)
 
 
 def _move_point(
-    piece: Piece, points: Array, index: int, shift: Array, pointer: Pointer, transaction: Transaction
+    shape: Piece, points: Array, index: int, shift: Array, pointer: Pointer, transaction: Transaction
 ) -> str:
-    """It stops short of where the shape would fold."""
-    moved, local = points.copy(), (piece.axes @ shift)[: points.shape[1]]
-    for share in np.linspace(1, 0, _RETREATS):
-        moved[index] = rounded(points[index] + local * share, pointer)
+    """Moves one vertex, stopping short of where a polygon would cross itself or a hull would be flat."""
+    moved = points.copy()
+    local = (shape.axes @ shift)[: points.shape[1]]
+    for fraction in np.linspace(1, 0, _RETREATS):
+        moved[index] = rounded(points[index] + local * fraction, pointer)
         if _makes_a_shape(moved):
-            piece.set(transaction, "vertices", moved.ravel())
+            shape.set(transaction, "vertices", moved.ravel())
             break
-    if share < 1:
+    if fraction < 1:
         return "Edges can't cross" if pointer.view.is_flat else "The shape can't be flat"
     return say_lengths(moved[index], pointer.view)
 
 
-def _remove_point(workspace: Workspace, piece: Piece, index: int) -> None:
-    left = np.delete(points_of(piece.values, workspace.tree.dimension), index, axis=0)
-    if not _makes_a_shape(left):
+def _remove_point(workspace: Workspace, shape: Piece, index: int) -> None:
+    remaining = np.delete(points_of(shape.values, workspace.tree.dimension), index, axis=0)
+    if not _makes_a_shape(remaining):
         raise Refused("The shape needs that point")
     with workspace.document.begin("Remove Point") as transaction:
-        piece.set(transaction, "vertices", left.ravel())
+        shape.set(transaction, "vertices", remaining.ravel())
 
 
 def _makes_a_shape(points: Array) -> bool:
     return polygons.is_simple(points) if points.shape[1] == 2 else solids.is_solid(points)
 
 
-def _dot(view: View, name: str, label: str, point: Array, directions: Array, slid: Slid) -> Handle:
-    start = partial(Slide, label, point, directions, slid)
+def _dot(view: View, name: str, label: str, point: Array, directions: Array, on_slide: Slid) -> Handle:
+    start = partial(Slide, label, point, directions, on_slide)
     return Handle(_DOT_COLOR, polygon=ring(view.project(point)), name=name, start=start)

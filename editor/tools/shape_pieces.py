@@ -1,4 +1,4 @@
-"""The parts of a collider that have handles, and where in the file a change to each goes."""
+"""The shapes of a collider that have handles, and where in the scene file a change to each is written."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Piece:
     body: Body
     at: Address
     values: Values
-    pose: Array  # in the world
+    pose: Array  # in world space
 
     @property
     def axes(self) -> Array:
@@ -48,7 +48,7 @@ class Piece:
         self.shift_offset(transaction, shift)
 
     def shift_offset(self, transaction: Transaction, shift: Array) -> Array:
-        """Gives the new offset."""
+        """Moves the shape's offset by a world displacement, and returns the new offset."""
         offset = self.values["offset"] + (self.body_axes @ shift)[: self.body.tree.dimension]
         self._write(transaction, "offset", offset)
         return offset
@@ -60,13 +60,15 @@ class Piece:
 
 @dataclass
 class MeshPiece(Piece):
-    """An auto collider is resized by resizing its mesh, so that the two stay alike."""
+    """An auto collider, which is resized by resizing its mesh so that the two still match."""
 
     mesh: MeshInstance3D
 
     def set(self, transaction: Transaction, key: str, value: Array | float) -> None:
-        size, scale, parts = np.array(self.mesh.size), frame_within(self.body, self.mesh)[2], _MESH_SIZE_PARTS[key]
-        size[parts] += np.subtract(value, self.values[key]) / np.maximum(np.abs(scale[parts]), 1e-6)
+        size = np.array(self.mesh.size)
+        scale = frame_within(self.body, self.mesh)[2]
+        indices = _MESH_SIZE_PARTS[key]
+        size[indices] += np.subtract(value, self.values[key]) / np.maximum(np.abs(scale[indices]), 1e-6)
         if not np.allclose(size, self.mesh.size):
             write(transaction, self.mesh, ("props", "size"), tidy(size.clip(0)))
 
@@ -78,23 +80,22 @@ class MeshPiece(Piece):
 def pieces_of(workspace: Workspace, body: Body) -> Iterator[Piece]:
     collider = body.collider
     pose = compose(body.rigid_pose, np.concatenate(part_frame(collider)))
-    figure = body.auto_figure
+    geometry = body.auto_figure
     if "parts" in collider:
         for index, part in enumerate(collider["parts"]):
             yield Piece(body, (*COLLIDER, "parts", index), part, compose(pose, np.concatenate(part_frame(part))))
-    elif isinstance(figure, MeshInstance3D):
-        yield _mesh_piece(workspace, body, figure)
+    elif isinstance(geometry, MeshInstance3D):
+        yield _mesh_piece(workspace, body, geometry)
     else:
         yield Piece(body, COLLIDER, collider, pose)
 
 
 def _mesh_piece(workspace: Workspace, body: Body, mesh: MeshInstance3D) -> MeshPiece:
-    """Its values are those of the shape that the engine holds."""
+    """Returns an auto collider's editable shape, with the values of the shape that the physics engine holds."""
     colliders = workspace.physics.colliders
     shape = colliders.by_node[body].placed.shape
     keys = _MESH_SIZE_PARTS.keys() & type(body).collider.shapes[shape.name].fields.keys()
     values = body.collider | {"shape": shape.name} | {key: getattr(shape, key) for key in keys}
-    turn = rotations.multiply(body.rigid_pose[3:], frame_within(body, mesh)[1])
-    return MeshPiece(
-        body, COLLIDER, values, np.concatenate([colliders.pose_of(colliders.by_node[body])[:3], turn]), mesh
-    )
+    rotation = rotations.multiply(body.rigid_pose[3:], frame_within(body, mesh)[1])
+    position = colliders.pose_of(colliders.by_node[body])[:3]
+    return MeshPiece(body, COLLIDER, values, np.concatenate([position, rotation]), mesh)

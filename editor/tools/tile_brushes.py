@@ -31,17 +31,17 @@ def tile_props(cells: Cells) -> dict[str, Json]:
 
 
 def _block(one: Cell | Array, other: Cell | Array) -> Array:
-    """The places of the rectangle that has these two at its corners."""
+    """Returns the cells of the rectangle with these two opposite corners."""
     low, high = np.minimum(one, other), np.maximum(one, other)
     return np.asarray(np.indices(np.minimum(high - low + 1, LONGEST_SIDE + 1)).reshape(2, -1).T + low)
 
 
 def _cycle_firmness(node: TileMap2D, transaction: Transaction, tile: int) -> None:
-    """Solid, one-way, open, and round again."""
-    one_way, passed = set(node.one_way_tiles), set(node.open_tiles)
+    """Changes a tile from solid to one-way, from one-way to open, or from open to solid."""
+    one_way, open_tiles = set(node.one_way_tiles), set(node.open_tiles)
     lists = {
-        "oneWayTiles": one_way - {tile} if tile in one_way | passed else one_way | {tile},
-        "openTiles": passed | {tile} if tile in one_way - passed else passed - {tile},
+        "oneWayTiles": one_way - {tile} if tile in one_way | open_tiles else one_way | {tile},
+        "openTiles": open_tiles | {tile} if tile in one_way - open_tiles else open_tiles - {tile},
     }
     for name, tiles in lists.items():
         write(transaction, node, ("props", name), sorted(tiles) or MISSING)
@@ -49,18 +49,19 @@ def _cycle_firmness(node: TileMap2D, transaction: Transaction, tile: int) -> Non
 
 class _Tiler(Brush[TileMap2D]):
     works_on = TileMap2D
-    adds_up = False  # each move paints on what the last one left
+    adds_up = False  # whether each move paints over the result of the last one
 
     chosen = Field((0, 0, 1, 1), "The tiles that it paints.")
 
     def places(self, cells: Cells, start: Cell, end: Cell, size: Cell) -> Array:
-        """That a drag from one cell to another covers, with a stamp of this size."""
+        """Returns the cells that a drag from one cell to another covers, with a stamp of this size."""
         raise NotImplementedError
 
     def stamp(self, node: TileMap2D, pointer: Pointer) -> Array:
         if pointer.extends:
             return _NOTHING
-        (column, row, width, height), (columns, rows) = self.chosen, node.sheet.columns_and_rows
+        column, row, width, height = self.chosen
+        columns, rows = node.sheet.columns_and_rows
         stamp = np.arange(1, columns * rows + 1).reshape(rows, columns)[row : row + height, column : column + width]
         return stamp if stamp.size else np.ones((1, 1), int)
 
@@ -73,32 +74,33 @@ class _Tiler(Brush[TileMap2D]):
         return _Tiling(workspace, node, self, pointer)
 
     def cursor(self, workspace: Workspace, node: TileMap2D, pointer: Pointer) -> list[Mark]:
-        stamp, (x, y) = self.stamp(node, pointer), node.cell_at(pointer.ray.origin)
+        stamp = self.stamp(node, pointer)
+        x, y = node.cell_at(pointer.ray.origin)
         height, width = stamp.shape if self.adds_up else (1, 1)
         corners = np.array([[x, y, 0], [x + width, y, 0], [x + width, y + height, 0], [x, y + height, 0]])
-        return [
-            outline_mark(
-                pointer.view, transform_points(node.world_matrix, corners * (*node.tile_size, 0)), not stamp.any()
-            )
-        ]
+        outline = transform_points(node.world_matrix, corners * (*node.tile_size, 0))
+        return [outline_mark(pointer.view, outline, erases=not stamp.any())]
 
 
 class _Tiling(Stroke):
     def __init__(self, workspace: Workspace, node: TileMap2D, brush: _Tiler, pointer: Pointer) -> None:
         self._stamp = brush.stamp(node, pointer)
         super().__init__(workspace, node, "Paint Tiles" if self._stamp.any() else "Erase Tiles")
-        self._brush, self._before = brush, node.layout
+        self._brush = brush
+        self._before = node.layout
         self._first = self._last = node.cell_at(pointer.ray.origin)
 
     def update(self, pointer: Pointer, transaction: Transaction) -> str:
-        cell, (height, width) = self.node.cell_at(pointer.ray.origin), self._stamp.shape
+        cell = self.node.cell_at(pointer.ray.origin)
+        height, width = self._stamp.shape
         cells, start = (self.node.layout, self._last) if self._brush.adds_up else (self._before, self._first)
         if np.abs(np.subtract(cell, start)).max() >= LONGEST_SIDE:
             return _TOO_LARGE
         if cell != self._last or self.draft is None:
-            places, self._last = self._brush.places(cells, start, cell, (width, height)), cell
-            columns, rows = ((places - self._first) % (width, height)).T
-            if not (painted := cells.painted(places, self._stamp[rows, columns])):
+            covered = self._brush.places(cells, start, cell, (width, height))
+            self._last = cell
+            columns, rows = ((covered - self._first) % (width, height)).T
+            if not (painted := cells.painted(covered, self._stamp[rows, columns])):
                 return _TOO_LARGE
             self.show(painted)
         return f"Column {cell[0]}, row {cell[1]}"
@@ -108,7 +110,9 @@ class _Tiling(Stroke):
 
 
 class Pencil(_Tiler):
-    name, icon, shortcut = "Brush", "brush", "Shift+1"
+    name = "Brush"
+    icon = "brush"
+    shortcut = "Shift+1"
     hint = "Drag to paint the chosen tiles. Shift erases."
     adds_up = True
 
@@ -118,7 +122,9 @@ class Pencil(_Tiler):
 
 
 class Rectangle(_Tiler):
-    name, icon, shortcut = "Rectangle", "rectangle-outline", "Shift+2"
+    name = "Rectangle"
+    icon = "rectangle-outline"
+    shortcut = "Shift+2"
     hint = "Drag a rectangle of the chosen tiles. Shift erases one."
 
     def places(self, cells: Cells, start: Cell, end: Cell, size: Cell) -> Array:
@@ -126,7 +132,9 @@ class Rectangle(_Tiler):
 
 
 class Fill(_Tiler):
-    name, icon, shortcut = "Fill", "format-color-fill", "Shift+3"
+    name = "Fill"
+    icon = "format-color-fill"
+    shortcut = "Shift+3"
     hint = "Click to fill what is alike and joined, as far as the map reaches. Shift erases it."
 
     def places(self, cells: Cells, start: Cell, end: Cell, size: Cell) -> Array:
@@ -134,7 +142,9 @@ class Fill(_Tiler):
 
 
 class Eraser(Pencil):
-    name, icon, shortcut = "Erase", "eraser", "Shift+4"
+    name = "Erase"
+    icon = "eraser"
+    shortcut = "Shift+4"
     hint = "Drag to take tiles away."
 
     def stamp(self, node: TileMap2D, pointer: Pointer) -> Array:

@@ -1,4 +1,4 @@
-"""What a tool is made of: marks and handles on the screen, and the drags that they start."""
+"""The base classes of viewport tools, their overlay items and handles, and the drags that they start."""
 
 import math
 from collections.abc import Callable
@@ -18,16 +18,18 @@ from runtime.nodes.node import Node
 from runtime.nodes.spatial import Spatial
 
 GIZMO_PIXELS = 92.0
-DRAG_PIXELS = 4  # a press that travels less is a click
+DRAG_PIXELS = 4  # a press that moves less than this is a click
 AXIS_NAMES = "XYZ"
 
 
 @dataclass(frozen=True)
 class Pointer:
+    """The mouse position in a viewport, with the state of the modifier keys."""
+
     view: View
     pixel: Array
     snaps: bool = False
-    extends: bool = False  # Shift
+    extends: bool = False
 
     @property
     def ray(self) -> Ray:
@@ -35,33 +37,36 @@ class Pointer:
 
 
 class Drag:
-    """Each update starts again from the nodes as they were at the press, so nothing drifts. A stroke adds up."""
+    """One mouse gesture, from press to release.
 
-    label = ""  # of its undo step
+    Each update starts from the nodes as they were at the press, so nothing drifts. Only brush strokes accumulate.
+    """
+
+    label = ""  # the text of its undo step
 
     def begin(self, transaction: Transaction) -> None:
-        """Before the first update. Raises Refused."""
+        """Runs before the first update. Raises Refused if the drag is not allowed."""
 
     def update(self, pointer: Pointer, transaction: Transaction) -> str:
-        """Gives a read-out of how far it has gone."""
+        """Follows the pointer, and returns a read-out of how far the drag has gone."""
         raise NotImplementedError
 
     def marks(self) -> list["Mark"]:
         return []
 
     def conclude(self, transaction: Transaction) -> None:
-        """At the release, for one that has only shown a draft until then."""
+        """Runs at the release. A drag that has only shown a draft writes it to the document here."""
 
     def finish(self) -> None:
-        """After the release, unless it was cancelled."""
+        """Runs after the release, unless the drag was cancelled."""
 
     def close(self) -> None:
-        """However it ended."""
+        """Cleans up, whether the drag was committed or cancelled."""
 
 
 @dataclass(frozen=True)
 class Mark:
-    """Something drawn over the viewport, in pixels. `text` stands beside the polygon."""
+    """Lines and a polygon drawn over the viewport, in pixels. `text` is drawn beside the polygon."""
 
     color: Vec
     segments: Array = field(default_factory=lambda: np.zeros((0, 2, 2)))
@@ -69,7 +74,7 @@ class Mark:
     is_solid: bool = True
     width: float = 3.0
     text: str = ""
-    is_alarm: bool = False  # its text is of something wrong
+    is_alarm: bool = False  # the text reports a problem
 
     @property
     def is_in_front(self) -> bool:
@@ -78,13 +83,14 @@ class Mark:
 
 @dataclass(frozen=True, kw_only=True)
 class Handle(Mark):
-    """A mark that can be dragged. Its polygon is convex."""
+    """An overlay item that can be dragged. Its polygon must be convex."""
 
     name: str
     start: Callable[[Pointer], Drag]
     remove: Callable[[], None] | None = None  # what a click with Shift does
 
     def distance(self, pixel: Array) -> float:
+        """Returns the distance in pixels to the handle, which is 0 inside its polygon."""
         edges = loop(self.polygon)
         span, offset = edges[:, 1] - edges[:, 0], pixel - edges[:, 0]
         sides = span[:, 0] * offset[:, 1] - span[:, 1] * offset[:, 0]
@@ -94,6 +100,8 @@ class Handle(Mark):
 
 
 class Tool:
+    """The base class of tools. Used directly, it is the Select tool."""
+
     name = "Select"
     icon = "cursor-default"
     shortcut = "Q"
@@ -101,30 +109,33 @@ class Tool:
     selects = True
 
     def marks(self, workspace: Workspace, view: View) -> list[Mark]:
-        """Its handles, and whatever else it shows."""
+        """Returns the tool's handles, and anything else that it draws over the viewport."""
         return []
 
     def grab(self, workspace: Workspace, pointer: Pointer, picked: Node | None) -> Drag | None:
-        """The drag that starts away from any handle. With none, a box selects."""
+        """Returns the drag that starts away from any handle, or None for a box selection."""
         return None
 
     def hover(self, workspace: Workspace, pointer: Pointer | None, press: Pointer | None) -> str:
-        """Gives a read-out. `pointer` is None once it has left, and `press` is where a held button went down."""
+        """Follows the mouse outside a ToolDrag, and returns a read-out.
+
+        `pointer` is None once the mouse has left the viewport. `press` is where a held button went down.
+        """
         return ""
 
     def click(self, workspace: Workspace, pointer: Pointer) -> None:
-        """For a tool that does not select. Raises Refused."""
+        """Handles a click, for a tool whose clicks do not select. Raises Refused."""
 
     def close(self) -> None:
-        """It is put down, or its scene is. It may be picked up again."""
+        """Runs when the user leaves the tool or its scene. The tool may be used again later."""
 
     def forget(self) -> bool:
-        """Drops what it has half done. Whether there was any."""
+        """Discards any unfinished operation. Returns whether there was one."""
         return False
 
 
 class Gizmo(NamedTuple):
-    """The selected nodes that can move, the middle of them, and the axes to work along, as rows."""
+    """The selected nodes that can move, their centre, and the axes to transform along (one in each row)."""
 
     workspace: Workspace
     nodes: list[Spatial]

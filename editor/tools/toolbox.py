@@ -1,4 +1,4 @@
-"""Turns presses, moves and releases into clicks and drags of the current tool."""
+"""Turns mouse presses, moves and releases into clicks and drags of the current tool."""
 
 from dataclasses import dataclass
 
@@ -32,17 +32,28 @@ from runtime.nodes.node import Node
 from runtime.render.inspection import Inspection
 
 TOOLS: tuple[type[Tool], ...] = (
-    *(Tool, MoveTool, RotateTool, ScaleTool),
-    *(BlockTool, VertexTool, RulerTool, ReachTool),
-    *(ShapeTool, JoinTool, ProbeTool),
-    *(*SCULPT_BRUSHES, *SCATTER_BRUSHES, *VOXEL_BRUSHES, *TILE_BRUSHES),
+    Tool,
+    MoveTool,
+    RotateTool,
+    ScaleTool,
+    BlockTool,
+    VertexTool,
+    RulerTool,
+    ReachTool,
+    ShapeTool,
+    JoinTool,
+    ProbeTool,
+    *SCULPT_BRUSHES,
+    *SCATTER_BRUSHES,
+    *VOXEL_BRUSHES,
+    *TILE_BRUSHES,
 )
 
 _HANDLE_PIXELS = 8
 
 
 def make_tools() -> dict[type[Tool], Tool]:
-    """One of each. The brushes keep their settings together."""
+    """Returns one instance of each tool. All the brushes share one store of settings."""
     settings: Settings = {}
     return {tool: tool(settings) if issubclass(tool, Brush) else tool() for tool in TOOLS}
 
@@ -59,24 +70,25 @@ class _Press:
 
 class Toolbox:
     def __init__(self, workspace: Workspace, tool: Tool | None = None, inspection: Inspection | None = None) -> None:
-        """Only what `inspection` shows of the physics world can be clicked."""
+        """Parts of the physics world can be clicked only if `inspection` shows them."""
         self.workspace = workspace
         self.tool = tool or MoveTool()
-        self.hot_handle = ""  # the name of the one under the cursor, or being dragged
+        self.hot_handle = ""  # the name of the handle that is under the cursor or being dragged
         self.readout = ""
         self._inspection = inspection or Inspection()
         self._press: _Press | None = None
 
     def marks(self, view: View) -> list[Mark]:
-        """A selected joint, or a node with waypoints, has its handles with any tool."""
-        node, marks = self.workspace.selection.primary, []
+        """Returns everything to draw. A selected joint, or a node with waypoints, shows its handles with any tool."""
+        node = self.workspace.selection.primary
+        marks: list[Mark] = []
         if isinstance(node, Joint) and node.bodies:
             marks = joint_marks(node, view)
         if not (marks and isinstance(self.tool, ShapeTool)):
             marks += self.tool.marks(self.workspace, view)
         if node:
-            gizmo = [mark for mark in marks if isinstance(mark, Handle) and mark.is_in_front]
-            marks += [it for it in waypoint_marks(self.workspace, node, view) if not _is_in_the_way(it, gizmo)]
+            tool_handles = [mark for mark in marks if isinstance(mark, Handle) and mark.is_in_front]
+            marks += [it for it in waypoint_marks(self.workspace, node, view) if not _is_in_the_way(it, tool_handles)]
         if self._press and self._press.drag:
             marks += self._press.drag.marks()
         return [mark for mark in marks if mark.is_in_front]
@@ -85,7 +97,7 @@ class Toolbox:
         return [mark for mark in self.marks(view) if isinstance(mark, Handle)]
 
     def under(self, pointer: Pointer) -> list[Node]:
-        """All that is under the pointer, nearest first, locked or not."""
+        """Returns every node under the pointer, nearest first, including locked ones."""
         hits = picks(self.workspace.stage, pointer.view, pointer.pixel, self._inspection)
         return list(dict.fromkeys(node for hit in hits for node in click_order(hit)))
 
@@ -110,19 +122,20 @@ class Toolbox:
             self.tool.forget()
             self.readout = press.drag.update(pointer, press.transaction) if press.transaction.is_open else press.refusal
         else:
-            self.readout = self.tool.hover(
-                self.workspace, pointer, press.pointer if press and press.has_travelled else None
-            )
+            drag_start = press.pointer if press and press.has_travelled else None
+            self.readout = self.tool.hover(self.workspace, pointer, drag_start)
 
     def leave(self) -> None:
         if self._press is None:
             self._follow(None)
-            self.hot_handle, self.readout = "", self.tool.hover(self.workspace, None, None)
+            self.hot_handle = ""
+            self.readout = self.tool.hover(self.workspace, None, None)
 
     def release(self) -> None:
         press, self._press = self._press, None
         if press and press.drag and press.transaction:
-            self.readout, was_open = "", press.transaction.is_open
+            self.readout = ""
+            was_open = press.transaction.is_open
             press.drag.conclude(press.transaction)
             press.transaction.commit()
             press.drag.close()
@@ -135,19 +148,20 @@ class Toolbox:
                 self.readout = str(refusal)
 
     def cancel(self) -> bool:
-        """Whether the button was down. Until it is pressed again, the mouse does nothing."""
+        """Cancels any drag, and returns whether the button was down. Nothing more happens until the next press."""
         press, self._press = self._press, None
         if press and press.drag and press.transaction:
             self.readout = ""
             press.transaction.cancel()
             press.drag.close()
-            if not self.workspace.selection.keys:  # it was of copies, or of a new block
+            if not self.workspace.selection.keys:  # the selection was the drag's copies or new block, now gone
                 self.workspace.selection.set(node for node in press.selected if node in self.workspace.tree)
         return press is not None
 
     def forget(self) -> bool:
-        """Whether the tool had something half done."""
-        self.readout = self.readout if self._press else ""
+        """Discards the tool's unfinished operation. Returns whether there was one."""
+        if not self._press:
+            self.readout = ""
         return self.tool.forget()
 
     def _follow(self, pointer: Pointer | None) -> None:
@@ -155,7 +169,7 @@ class Toolbox:
             self.tool.pointer = pointer
 
     def _handle_at(self, pointer: Pointer) -> Handle | None:
-        """Where two overlap, a solid one is in front of a hollow one."""
+        """Returns the handle under the pointer. Where two overlap, a filled one wins over a hollow one."""
         nearest = min(
             self.handles(pointer.view), key=lambda it: (it.distance(pointer.pixel), not it.is_solid), default=None
         )
@@ -194,9 +208,10 @@ class Toolbox:
             self.readout = self.tool.hover(self.workspace, pointer, None)
 
     def _select(self, pointer: Pointer, handle: Handle | None) -> None:
-        selection, node = self.workspace.selection, self._pick(pointer)
+        selection = self.workspace.selection
+        node = self._pick(pointer)
         if handle and not pointer.extends and not (node and set(node.lineage()) & set(selection.nodes)):
-            return  # it was meant for the handle, and not for what lies behind
+            return  # the click was meant for the handle, not for the node behind it
         order = click_order(node) if node else []
         if not pointer.extends:
             selection.set(order[-1:] if selection.nodes == order[:1] else order[:1])
@@ -204,6 +219,6 @@ class Toolbox:
             selection.toggle(order[0])
 
 
-def _is_in_the_way(mark: Mark, gizmo: list[Handle]) -> bool:
-    """A hollow dot only offers a new point, so it gives way to the tool's own handles."""
-    return not mark.is_solid and any(it.distance(mark.polygon.mean(axis=0)) < 2 * _HANDLE_PIXELS for it in gizmo)
+def _is_in_the_way(mark: Mark, tool_handles: list[Handle]) -> bool:
+    """Returns whether to hide a hollow waypoint dot, which only offers a new point, near a handle of the tool."""
+    return not mark.is_solid and any(it.distance(mark.polygon.mean(axis=0)) < 2 * _HANDLE_PIXELS for it in tool_handles)

@@ -1,4 +1,4 @@
-"""Two tools that cling to the corners of meshes: one snaps a corner to a corner, and one measures."""
+"""Two tools that snap to mesh vertices: Vertex Snap moves one vertex onto another, and Ruler measures."""
 
 import numpy as np
 
@@ -42,39 +42,41 @@ class VertexTool(Tool):
     def grab(self, workspace: Workspace, pointer: Pointer, picked: Node | None) -> Drag | None:
         if (found := self._find(workspace, pointer)) is None:
             return None
-        if not any(above in workspace.selection.nodes for above in found[0].lineage() if above.parent):
-            workspace.selection.set(click_order(found[0])[:1])
+        node, vertex = found
+        if not any(ancestor in workspace.selection.nodes for ancestor in node.lineage() if ancestor.parent):
+            workspace.selection.set(click_order(node)[:1])
         gizmo = gizmo_of(workspace, local=False)
-        return gizmo and VertexDrag(gizmo, found[1], pointer)
+        return VertexDrag(gizmo, vertex, pointer) if gizmo else None
 
     def forget(self) -> bool:
         self._corner = None
         return False
 
     def _find(self, workspace: Workspace, pointer: Pointer) -> tuple[Node, Array] | None:
-        """Where corners meet, the selection's comes first."""
-        stage, chosen = workspace.stage, {node for top in workspace.selection.nodes for node in top.walk()}
-        own = nearest_vertex(
-            stage, pointer.view, pointer.pixel, lambda it: it in chosen and not workspace.is_locked(it)
+        """Returns the vertex nearest the pointer, and its node. A vertex of the selection is preferred."""
+        stage = workspace.stage
+        selected = {node for top in workspace.selection.nodes for node in top.walk()}
+        in_selection = nearest_vertex(
+            stage, pointer.view, pointer.pixel, lambda it: it in selected and not workspace.is_locked(it)
         )
-        return own or nearest_vertex(
+        return in_selection or nearest_vertex(
             stage, pointer.view, pointer.pixel, lambda it: not workspace.is_locked(it), _WIDE_PIXELS
         )
 
 
 class VertexDrag(MoveDrag):
-    def __init__(self, gizmo: Gizmo, corner: Array, pointer: Pointer) -> None:
+    def __init__(self, gizmo: Gizmo, vertex: Array, pointer: Pointer) -> None:
         super().__init__(gizmo, pointer)
-        self._corner = corner
-        self._mark = _dot(pointer.view, corner)
+        self._corner = vertex
+        self._mark = _dot(pointer.view, vertex)
 
     def begin(self, transaction: Transaction) -> None:
         super().begin(transaction)
         self._moving = frozenset(node for top in self._nodes for node in top.walk())
 
     def shift(self, pointer: Pointer) -> Array:
-        point, is_corner = _point_at(self._gizmo.workspace, pointer, self._corner, self._moving)
-        self._mark = _dot(pointer.view, point, is_solid=is_corner)
+        point, is_vertex = _point_at(self._gizmo.workspace, pointer, self._corner, self._moving)
+        self._mark = _dot(pointer.view, point, is_solid=is_vertex)
         return point - self._corner
 
     def marks(self) -> list[Mark]:
@@ -99,11 +101,12 @@ class RulerTool(Tool):
         start, end = self.ends
         span = (end - start).round(4)
         axes = np.flatnonzero(span)
-        for axis in axes if len(axes) > 1 else ():
-            leg = start + span * (np.arange(3) < [[axis], [axis + 1]])
-            marks.append(Mark(AXIS_COLORS[axis], view.project(leg)[None], width=1.5))
-        parts = "   ".join(f"{AXIS_NAMES[axis]} {say_lengths(abs(span[axis]), view)}" for axis in axes)
-        text = say_lengths(float(np.linalg.norm(span)), view) + f"\n{parts}" * (len(axes) > 1)
+        text = say_lengths(float(np.linalg.norm(span)), view)
+        if len(axes) > 1:  # a diagonal also shows its length along each axis
+            for axis in axes:
+                leg = start + np.where(np.arange(3) < [[axis], [axis + 1]], span, 0.0)
+                marks.append(Mark(AXIS_COLORS[axis], view.project(leg)[None], width=1.5))
+            text += "\n" + "   ".join(f"{AXIS_NAMES[axis]} {say_lengths(abs(span[axis]), view)}" for axis in axes)
         return [
             *marks,
             Mark(_COLOR, view.project(self.ends)[None], width=2),
@@ -122,20 +125,26 @@ class RulerTool(Tool):
         self.ends = None
 
     def forget(self) -> bool:
-        had_ends, self.ends, self._tip = self.ends is not None, None, None
+        had_ends = self.ends is not None
+        self.ends = self._tip = None
         return had_ends
 
-    def _point(self, workspace: Workspace, pointer: Pointer, level: Array) -> Array:
-        point, step = _point_at(workspace, pointer, level)[0], workspace.options.snap_length(workspace.tree.dimension)
+    def _point(self, workspace: Workspace, pointer: Pointer, ground_point: Array) -> Array:
+        point, _ = _point_at(workspace, pointer, ground_point)
+        step = workspace.options.snap_length(workspace.tree.dimension)
         return np.round(point / step) * step if pointer.snaps else point
 
 
 def _point_at(
-    workspace: Workspace, pointer: Pointer, level: Array, passed: frozenset[Node] = frozenset()
+    workspace: Workspace, pointer: Pointer, ground_point: Array, excluded: frozenset[Node] = frozenset()
 ) -> tuple[Array, bool]:
-    """A corner, else a surface, else a point as high as `level`. And whether it is a corner."""
-    if found := nearest_vertex(workspace.stage, pointer.view, pointer.pixel, lambda it: it not in passed):
+    """Returns the point under the pointer, and whether it is a vertex.
+
+    A vertex is preferred, then a surface, and then the horizontal plane through `ground_point`.
+    """
+    if found := nearest_vertex(workspace.stage, pointer.view, pointer.pixel, lambda it: it not in excluded):
         return found[1], True
     if pointer.view.is_flat:
         return pointer.ray.origin * (1, 1, 0), False
-    return (surface_at(workspace, pointer.ray, passed) or open_ground(pointer.view, pointer.ray, level)).point, False
+    surface = surface_at(workspace, pointer.ray, excluded) or open_ground(pointer.view, pointer.ray, ground_point)
+    return surface.point, False

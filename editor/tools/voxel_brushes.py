@@ -1,4 +1,4 @@
-"""The brushes that add cubes to a voxel grid, and take them away."""
+"""The brushes that add cubes to a voxel grid, and remove them."""
 
 from typing import Any
 
@@ -18,19 +18,26 @@ _FARTHEST = 1000
 
 
 def _face_under(node: VoxelGrid3D, rows: Array, pointer: Pointer) -> tuple[Array, Array] | None:
-    """A cell, and the way that its face looks. Past every cube, it is the top of a cell under the grid's floor."""
-    inward, ray = np.linalg.pinv(node.world_matrix), pointer.ray
-    origin, way = transform_points(inward, ray.origin), inward[:3, :3] @ ray.direction
-    way = np.where(np.abs(way) < 1e-9, 1e-9, way)
-    entries, exits = ((rows[:, :3] + side * np.sign(way) - origin) / way for side in (-0.5, 0.5))
+    """Returns the cell under the pointer and the normal of the face hit.
+
+    If the ray misses every cube, it is the top face of a cell just below the grid's floor.
+    """
+    to_local = np.linalg.pinv(node.world_matrix)
+    ray = pointer.ray
+    origin = transform_points(to_local, ray.origin)
+    direction = to_local[:3, :3] @ ray.direction
+    direction = np.where(np.abs(direction) < 1e-9, 1e-9, direction)
+    entries, exits = ((rows[:, :3] + side * np.sign(direction) - origin) / direction for side in (-0.5, 0.5))
     distances = entries.max(axis=1)
     distances[(distances < 0) | (distances > exits.min(axis=1))] = np.inf
     if np.isfinite(distances).any():
         nearest = distances.argmin()
-        return rows[nearest, :3], -np.sign(way).astype(int) * (np.arange(3) == entries[nearest].argmax())
-    if not 0 < (distance := (-0.5 - origin[1]) / way[1]) < _FARTHEST:
+        is_entry_axis = np.arange(3) == entries[nearest].argmax()
+        return rows[nearest, :3], np.where(is_entry_axis, -np.sign(direction).astype(int), 0)
+    distance = (-0.5 - origin[1]) / direction[1]
+    if not 0 < distance < _FARTHEST:
         return None
-    return np.round((origin + way * distance) * (1, 0, 1) - (0, 1, 0)).astype(int), np.array([0, 1, 0])
+    return np.round((origin + direction * distance) * (1, 0, 1) - (0, 1, 0)).astype(int), np.array([0, 1, 0])
 
 
 class _Cubes(Brush[VoxelGrid3D]):
@@ -43,38 +50,45 @@ class _Cubes(Brush[VoxelGrid3D]):
     def cursor(self, workspace: Workspace, node: VoxelGrid3D, pointer: Pointer) -> list[Mark]:
         if not (face := _face_under(node, node.rows, pointer)):
             return []
-        corners = face[0] + face[1] / 2 + np.insert(_SQUARE, np.abs(face[1]).argmax(), 0, axis=1)
-        digs = pointer.extends or not isinstance(self, Build)
-        return [outline_mark(pointer.view, transform_points(node.world_matrix, corners), digs)]
+        cell, normal = face
+        corners = cell + normal / 2 + np.insert(_SQUARE, np.abs(normal).argmax(), 0, axis=1)
+        erases = pointer.extends or not isinstance(self, Build)
+        return [outline_mark(pointer.view, transform_points(node.world_matrix, corners), erases)]
 
 
 class Build(_Cubes):
-    name, icon, shortcut = "Build", "cube-outline", "Shift+1"
+    name = "Build"
+    icon = "cube-outline"
+    shortcut = "Shift+1"
     hint = "Click or drag to put cubes on faces. Shift digs."
 
     block = Choice(TILE_NAMES[0], TILE_NAMES, "What the cubes are made of.")
 
 
 class Dig(_Cubes):
-    name, icon, shortcut = "Dig", "pickaxe", "Shift+2"
+    name = "Dig"
+    icon = "pickaxe"
+    shortcut = "Shift+2"
     hint = "Click or drag to take cubes away."
 
 
 class _Building(Stroke):
-    """It aims at the cubes as they were at the press, so one stroke adds or takes one layer."""
+    """Adds cubes (tile 0 removes them). It aims at the cubes as they were at the press, so one layer changes."""
 
     def __init__(self, workspace: Workspace, node: VoxelGrid3D, tile: int) -> None:
         super().__init__(workspace, node, "Build Cubes" if tile else "Dig Cubes")
-        self._before, self._tile = node.rows, tile
+        self._before = node.rows
+        self._tile = tile
 
     def update(self, pointer: Pointer, transaction: Transaction) -> str:
         rows = self.node.rows
         if face := _face_under(self.node, self._before, pointer):
-            cell = face[0] + face[1] * bool(self._tile)
-            is_there = (rows[:, :3] == cell).all(axis=1)
-            if not self._tile and is_there.any():
-                self.show(rows[~is_there])
-            elif self._tile and not is_there.any() and len(rows) < MOST_VOXELS:
+            hit_cell, normal = face
+            cell = hit_cell + normal if self._tile else hit_cell
+            is_at_cell = (rows[:, :3] == cell).all(axis=1)
+            if not self._tile and is_at_cell.any():
+                self.show(rows[~is_at_cell])
+            elif self._tile and not is_at_cell.any() and len(rows) < MOST_VOXELS:
                 self.show(np.vstack([rows, [*cell, self._tile]]))
         return f"{len(self.node.rows):,} cubes"
 

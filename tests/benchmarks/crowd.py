@@ -1,4 +1,4 @@
-"""Times a tick of 80 chasers around a player, each with health, a skin that turns and a hitbox: `make bench`."""
+"""Times a tick of 80 chasers around a player, each with health, a mesh that turns and a hitbox: `make bench`."""
 
 import gc
 import math
@@ -36,7 +36,7 @@ def horde():
 
 
 def tick_times(game):
-    """The player runs in a circle, so that the horde closes in and then follows."""
+    """Yields each tick's milliseconds. The player runs in a circle, so the chasers close in and then follow."""
     for step in range(600):
         start = time.perf_counter()
         advance(game, 1, move=(math.sin(step / 60) / 2, math.cos(step / 60) / 2))

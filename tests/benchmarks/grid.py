@@ -34,9 +34,10 @@ RUNS = 3
 
 def grid_scene(count):
     side = math.ceil(count**0.5)
-    places = [[index % side * 2 - side, 0, index // side * 2 - side] for index in range(count)]
+    positions = [[index % side * 2 - side, 0, index // side * 2 - side] for index in range(count)]
     boxes = [
-        node(f"B{n}", "StaticBody3D", mesh(), position=place, collider=box(1, 1, 1)) for n, place in enumerate(places)
+        node(f"B{n}", "StaticBody3D", mesh(), position=position, collider=box(1, 1, 1))
+        for n, position in enumerate(positions)
     ]
     camera = node("Camera", "Camera3D", position=[0, side * 1.6, side * 1.6], rotation=[-45, 0, 0], fov=70, far=2000)
     return scene(node("Sun", "DirectionalLight3D", position=[0, 0, 1]), camera, *boxes)
@@ -49,7 +50,7 @@ def milliseconds(work):
 
 
 def drag_ratio(window):
-    """A frame in which one body is dragged, to one in which nothing changes. The two take turns."""
+    """Returns the time of a frame in which one body is dragged, over that of an unchanged frame. They alternate."""
     workspace, viewport = window.session.workspace, window.viewport
     workspace.selection.set(
         [min(workspace.tree.root.children, key=lambda it: math.hypot(*it.position) + 99 * it.marked)]
@@ -67,7 +68,7 @@ def drag_ratio(window):
 
 
 def until_settled(canvas, action):
-    """Until the frame is shown, and the panels have caught up too."""
+    """Returns the seconds from an action until its frame is shown and the panels have caught up."""
     start = time.perf_counter()
     until_shown(canvas, action)
     QApplication.processEvents()
@@ -75,34 +76,36 @@ def until_settled(canvas, action):
 
 
 def launched(path):
-    """The medians of some fresh processes."""
+    """Returns the median figures of several fresh processes that open and play the scene."""
     for package in (diorama, editor, panels, resources, runtime):  # as installing does
         compileall.compile_dir(Path(package.__file__).parent, quiet=2)
-    command, fresh = [sys.executable, "-m", "tests.benchmarks.launch", path], {"XDG_CONFIG_HOME": str(path.parent)}
-    run = partial(subprocess.check_output, env=os.environ | fresh)
+    command = [sys.executable, "-m", "tests.benchmarks.launch", path]
+    run = partial(subprocess.check_output, env=os.environ | {"XDG_CONFIG_HOME": str(path.parent)})
     runs = [json.loads(run([*command, str(time.time())])) for _ in range(RUNS)]
     return {name: statistics.median(it[name] for it in runs) for name in runs[0]}
 
 
 def edits(window):
-    """Each until the tree and the inspector have caught up. The check for problems, which follows a pause, is apart."""
-    workspace, times = window.session.workspace, {"select": [], "edit": [], "undo": []}
+    """Times each edit until the tree and inspector catch up. The delayed check for problems is timed separately."""
+    workspace = window.session.workspace
+    times = {"select": [], "edit": [], "undo": []}
     window.setUpdatesEnabled(False)
     for name in (f"B{it}" for it in range(5000, 5015)):
-        works = (
+        operations = (
             partial(workspace.selection.set, [workspace.tree.find(name)]),
             partial(change, workspace, name, "position", [0, 9, 0]),
             workspace.document.undo,
         )
-        for taken, work in zip(times.values(), works, strict=True):
+        for taken, work in zip(times.values(), operations, strict=True):
             taken.append(milliseconds(work) + milliseconds(QApplication.processEvents))
     window.setUpdatesEnabled(True)
     return {name: statistics.median(it) for name, it in times.items()} | {"check": milliseconds(window.session.check)}
 
 
 def large_edits(window):
-    """On every body at once, and undone."""
-    workspace, times = window.session.workspace, {}
+    """Returns the seconds that each command takes on every body at once, and that its undo takes."""
+    workspace = window.session.workspace
+    times = {}
     for name in ("duplicate", "group", "to_RigidBody", "delete"):
         workspace.selection.set(workspace.tree.root.children[2:])
         QApplication.processEvents()
@@ -130,14 +133,18 @@ def file_works(workspace):
 
 
 def growth(*paths):
-    """Ten small runs take turns with one large, so that both last long enough to meet the same noise."""
-    workspaces, figures = [Workspace.open(path) for path in paths], {}
+    """Compares the time and memory of file operations on a large scene with those on a small one.
+
+    Ten small runs alternate with one large run, so that both last long enough to meet the same noise.
+    """
+    workspaces = [Workspace.open(path) for path in paths]
+    figures = {}
     small, large = map(file_works, workspaces)
     for name in small:
-        turns = [
+        ratios = [
             milliseconds(large[name]) / statistics.mean(milliseconds(small[name]) for _ in range(10)) for _ in range(5)
         ]
-        figures[f"{name} time"] = statistics.median(turns)
+        figures[f"{name} time"] = statistics.median(ratios)
         figures[f"{name} memory"] = peak_memory(large[name]) / peak_memory(small[name])
     for workspace in workspaces:
         workspace.close()

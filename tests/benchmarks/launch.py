@@ -1,4 +1,4 @@
-"""Run by `grid` in a process of its own: opens a scene, plays it, and prints its figures as JSON."""
+"""Run by `large_scenes` in a process of its own: opens a scene, plays it, and prints its figures as JSON."""
 
 import gc
 import json

@@ -1,4 +1,4 @@
-"""What Play costs beyond the game: recording each step, and memory over many runs. `make bench`."""
+"""Measures what Play adds to a game: the time to record each step, and memory over many runs. `make bench`."""
 
 import gc
 import os
@@ -42,7 +42,7 @@ def growth_over_runs(application):
         window.session.stop()
         application.processEvents()
         application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        if turn == 0:  # it loads SDL and compiles the shaders
+        if turn == 0:  # the first run loads SDL and compiles the shaders
             before = resident_megabytes()
     print(f"{ROUNDS} rounds of Play and Stop: memory grew by {resident_megabytes() - before:.1f} MB")
     window.close()

@@ -50,24 +50,24 @@ def played(data):
 
 @contextmanager
 def bare_3d():
-    own = {"physicsClientId": pybullet.connect(pybullet.DIRECT)}
-    pybullet.setPhysicsEngineParameter(fixedTimeStep=1 / 60, **SOLVER, **own)
-    pybullet.setGravity(0, -9.81, 0, **own)
+    client_args = {"physicsClientId": pybullet.connect(pybullet.DIRECT)}
+    pybullet.setPhysicsEngineParameter(fixedTimeStep=1 / 60, **SOLVER, **client_args)
+    pybullet.setGravity(0, -9.81, 0, **client_args)
     slab, cube = (
-        pybullet.createCollisionShape(pybullet.GEOM_BOX, halfExtents=half, **own)
+        pybullet.createCollisionShape(pybullet.GEOM_BOX, halfExtents=half, **client_args)
         for half in ([49.5, 0.5, 49.5], [0.5] * 3)
     )
-    pybullet.createMultiBody(0, slab, basePosition=[0, -0.5, 0], useMaximalCoordinates=True, **own)
-    bodies = pybullet.createMultiBody(1, cube, batchPositions=PLACES[3], useMaximalCoordinates=True, **own)
+    pybullet.createMultiBody(0, slab, basePosition=[0, -0.5, 0], useMaximalCoordinates=True, **client_args)
+    bodies = pybullet.createMultiBody(1, cube, batchPositions=PLACES[3], useMaximalCoordinates=True, **client_args)
     for body in range(len(bodies) + 1):
-        pybullet.changeDynamics(body, -1, lateralFriction=0.5**0.5, **own)
+        pybullet.changeDynamics(body, -1, lateralFriction=0.5**0.5, **client_args)
 
-    def step(client=own["physicsClientId"]):
+    def step(client=client_args["physicsClientId"]):
         pybullet.stepSimulation(client)
         return [pybullet.getBasePositionAndOrientation(body, client) for body in bodies]
 
     yield step
-    pybullet.disconnect(**own)
+    pybullet.disconnect(**client_args)
 
 
 @contextmanager
@@ -75,9 +75,9 @@ def bare_2d():
     space, buffer = pymunk.Space(), batch.Buffer()
     space.gravity, space.iterations = (0, 980), ITERATIONS
     space.add(pymunk.Poly(space.static_body, [(-1e4, 0), (1e4, 0), (1e4, 100), (-1e4, 100)]))
-    for place in PLACES[2]:
+    for position in PLACES[2]:
         body = pymunk.Body(1, pymunk.moment_for_box(1, (40, 40)))
-        body.position = place
+        body.position = position
         space.add(body, pymunk.Poly.create_box(body, (40, 40)))
     for shape in space.shapes:
         shape.friction = 0.5**0.5
@@ -94,7 +94,7 @@ def bare_2d():
 
 
 def milliseconds(*worlds):
-    """The worlds take turns step by step, so that a busy machine slows them alike."""
+    """Returns each world's milliseconds per step. The worlds take turns, so a busy machine slows them alike."""
     spent = np.zeros(len(worlds))
     for _ in range(STEPS):
         for index, step in enumerate(worlds):

@@ -1,4 +1,4 @@
-"""An editor window to time things in."""
+"""The editor window that benchmarks use, and helpers that time its frames."""
 
 import gc
 import os
@@ -19,8 +19,9 @@ FRAMES = 20
 
 
 def until_shown(canvas, action):
-    """Milliseconds from an action to the next frame on the screen."""
-    loop, start = QEventLoop(), time.perf_counter()
+    """Returns the milliseconds from an action to the next frame on the screen."""
+    loop = QEventLoop()
+    start = time.perf_counter()
     action()
     canvas.frameSwapped.connect(loop.quit)
     loop.exec()
@@ -34,7 +35,7 @@ def frame_time(canvas):
 
 @contextmanager
 def bench_window():
-    """With views of 1280×720, and a folder of its own for settings and scenes."""
+    """Yields a window with views of 1280×720, and a temporary folder for its settings and scenes."""
     gc.set_threshold(OBJECTS_A_COLLECTION)
     apply_theme(start_application())
     with tempfile.TemporaryDirectory() as folder:

@@ -27,18 +27,20 @@ def terrain_scene():
 
 
 def tile_scene():
-    """Hills, with a cave or a ledge in every tenth place."""
-    luck, rows = np.random.default_rng(1), np.arange(200)[:, None]
-    cells = (rows > 60 + 30 * np.sin(np.arange(500) / 17)) ^ np.kron(
-        luck.random((50, 100)) < 0.1, np.ones((4, 5), bool)
-    )
-    return scene(node("Thing", "TileMap2D", cells=str(Grid.of(cells * luck.integers(2, 5, cells.shape)))), dimension=2)
+    """Returns a tile map of hills, in which one patch in ten is a cave or a ledge."""
+    rng = np.random.default_rng(1)
+    hills = np.arange(200)[:, None] > 60 + 30 * np.sin(np.arange(500) / 17)
+    patches = np.kron(rng.random((50, 100)) < 0.1, np.ones((4, 5), bool))
+    cells = hills ^ patches
+    return scene(node("Thing", "TileMap2D", cells=str(Grid.of(cells * rng.integers(2, 5, cells.shape)))), dimension=2)
 
 
 def stroke_times(window, brush):
-    """Milliseconds for each move, to new meshes and colliders but without OpenGL, and then for the release."""
-    session, viewport, times = window.session, window.viewport, []
-    workspace, middle = session.workspace, np.divide(viewport.view_size, 2)
+    """Returns the milliseconds of each move and of the release, with new meshes and colliders but without OpenGL."""
+    session, viewport = window.session, window.viewport
+    workspace = session.workspace
+    middle = np.divide(viewport.view_size, 2)
+    times = []
     workspace.selection.set([workspace.tree.find("%Thing")])
     session.use_tool(session.tools[brush])
     QApplication.processEvents()

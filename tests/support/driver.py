@@ -1,4 +1,4 @@
-"""Works the editor's window through Qt events, as a hand would."""
+"""Drives the editor's window through Qt events, as a user would."""
 
 import subprocess
 from contextlib import contextmanager
@@ -22,7 +22,7 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 
 
 def xdotool(*words, wait=True):
-    """Input that comes through the X server, with real scan codes."""
+    """Sends input through the X server, so that it has real scan codes."""
     command = ["xdotool", *map(str, words)]
     return subprocess.run(command, check=True) if wait else subprocess.Popen(command)
 
@@ -32,22 +32,24 @@ def pixels(image):
     return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4)[..., :3].astype(int)
 
 
-def wire_pixels(picture, kind):
-    """Where a picture has a colour, or a kind's wire colour, as (x, y) rows."""
-    return np.argwhere(np.abs(picture - np.multiply(WIRE_COLORS.get(kind, kind), 255)).max(axis=2) < 12)[:, ::-1]
+def wire_pixels(image, kind):
+    """Returns the (x, y) pixels of an image that have a colour, or the wireframe colour of a kind of body."""
+    return np.argwhere(np.abs(image - np.multiply(WIRE_COLORS.get(kind, kind), 255)).max(axis=2) < 12)[:, ::-1]
 
 
 def sharp_picture(canvas):
-    """The second of two quick frames, which software OpenGL does not antialias."""
+    """Returns the second of two quick frames, which software OpenGL does not antialias."""
     canvas.grabFramebuffer()
     return pixels(canvas.grabFramebuffer())
 
 
 def mouse(widget, kind, point, button=LEFT, modifiers=PLAIN):
-    place = QPointF(*map(float, point))
+    position = QPointF(*map(float, point))
     held = Qt.MouseButton.NoButton if kind == "ButtonRelease" else button
     cause = Qt.MouseButton.NoButton if kind == "Move" else button
-    event = QMouseEvent(getattr(QEvent.Type, f"Mouse{kind}"), place, widget.mapToGlobal(place), cause, held, modifiers)
+    event = QMouseEvent(
+        getattr(QEvent.Type, f"Mouse{kind}"), position, widget.mapToGlobal(position), cause, held, modifiers
+    )
     QApplication.sendEvent(widget, event)
 
 
@@ -104,7 +106,7 @@ class Driver:
 
     @property
     def add_menus(self):
-        """Those of an earlier scene are still children, until the event loop deletes them."""
+        """The Add menu and its submenus, without those of an earlier scene that still wait to be deleted."""
         top = self.window.add_menu
         return [top, *(it for it in top.findChildren(QMenu) if it.menuAction() in top.actions())]
 
@@ -166,10 +168,11 @@ class Driver:
                 dialog.accept()
             elif isinstance(dialog, ExportDialog):
                 texts.append(dialog.verdict.text())
-                path, *ticks = given if isinstance(given := pending.pop(0), tuple) else (given,)
+                given = pending.pop(0)
+                path, *checkboxes = given if isinstance(given, tuple) else (given,)
                 dialog.path.setText(str(path))
-                for tick in ticks:
-                    getattr(dialog, tick).click()
+                for checkbox in checkboxes:
+                    getattr(dialog, checkbox).click()
                 dialog.accept()
             elif isinstance(dialog, QMessageBox):
                 texts.append(dialog.text())
@@ -196,12 +199,12 @@ class Driver:
             self.window.player.step()
 
     def popped(self, kind):
-        """The pop-up or dialog of this kind that is showing."""
+        """Waits for a pop-up or dialog of this class to show, and returns it."""
         self.qtbot.waitUntil(lambda: any(it.isVisible() for it in self.window.findChildren(kind)))
         return next(it for it in reversed(self.window.findChildren(kind)) if it.isVisible())
 
     def pick_from_menu(self, *texts):
-        """Follows submenus."""
+        """Triggers an item of the open menu, following the texts through its submenus."""
         menu = top = self.popped(QMenu)
         for text in texts:
             action = next(it for it in menu.actions() if it.text().replace("&", "") == text)
@@ -214,7 +217,7 @@ class Driver:
         self.qtbot.waitUntil(lambda: not self.session.assets.is_busy, timeout=30_000)
 
     def run(self, words):
-        """Through the command palette."""
+        """Runs a command by typing these words into the command palette."""
         self.press("Ctrl+Shift+P")
         QTest.keyClicks(self.popped(CommandPalette).search, words + "\r")
         QApplication.processEvents()

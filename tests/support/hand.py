@@ -1,4 +1,4 @@
-"""Works the viewport's tools through rays, with no window."""
+"""Drives the viewport's tools through rays, with no window."""
 
 import json
 
@@ -13,7 +13,8 @@ SIZE = (800, 600)
 
 class Hand:
     def __init__(self, workspace, path="%Thing", tool=None):
-        self.workspace, self.history = workspace, workspace.document.history
+        self.workspace = workspace
+        self.history = workspace.document.history
         self.thing = workspace.tree.find(path)
         workspace.selection.set([self.thing])
         workspace.camera.target = self.position
@@ -51,7 +52,7 @@ class Hand:
         return [it.name for it in self.workspace.selection.nodes]
 
     def drag(self, name, start, end, **keys):
-        """From a handle that stands for the point `start` in the world. Gives the read-out."""
+        """Drags the named handle as far as from `start` to `end` in world space. Returns the read-out."""
         self.press(name)
         self.move(*(self.pixel_of(end) - self.pixel_of(start)), **keys)
         readout = self.tools.readout

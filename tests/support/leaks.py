@@ -1,4 +1,4 @@
-"""What a window holds that Play must give back."""
+"""Counts the resources that Play must release: physics clients, timers and the renderer's objects."""
 
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication

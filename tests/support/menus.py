@@ -1,4 +1,4 @@
-"""A game with every kind of screen."""
+"""A game scene with every kind of menu screen."""
 
 from tests.support.rules import area, holder, player, script, wire
 from tests.support.scenes import node

@@ -1,4 +1,4 @@
-"""Small scenes of every node type and behaviour, damaged at random."""
+"""Generates small random scenes of every node type and behaviour, with extreme or damaged values."""
 
 import json
 
@@ -35,72 +35,74 @@ _TEXTS = [
 
 
 def addresses(value, at=()):
-    for key, entry in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+    if not isinstance(value, dict | list):
+        return
+    entries = value.items() if isinstance(value, dict) else enumerate(value)
+    for key, entry in entries:
         yield (*at, key)
         yield from addresses(entry, (*at, key))
 
 
-def extreme(luck, field):
-    """A value of the right kind, which gets past the reader and so reaches the engines."""
+def extreme(rng, field):
+    """Returns an extreme value of the right type, which gets past the reader and so reaches the engines."""
     match field:
         case Flag():
-            return luck.random() < 0.7
+            return rng.random() < 0.7
         case Vector():
-            return [luck.choice(_NUMBERS) for _ in field.default or (0, 0)]
+            return [rng.choice(_NUMBERS) for _ in field.default or (0, 0)]
         case Number():
-            return (int if isinstance(field, Integer) else float)(luck.choice(_NUMBERS))
+            return (int if isinstance(field, Integer) else float)(rng.choice(_NUMBERS))
         case Choice():
-            return luck.choice(field.choices)
+            return rng.choice(field.choices)
         case Link() | Text():
-            return luck.choice(_TEXTS)
+            return rng.choice(_TEXTS)
         case Variant():
-            name = luck.choice(list(field.cases))
-            return {field.tag: name} | extreme(luck, field.cases[name])
+            name = rng.choice(list(field.cases))
+            return {field.tag: name} | extreme(rng, field.cases[name])
         case Record():
-            return some_of(luck, field.fields, 2)
+            return some_of(rng, field.fields, 2)
         case ListOf():
-            return [extreme(luck, field.item) for _ in range(luck.randrange(4))]
+            return [extreme(rng, field.item) for _ in range(rng.randrange(4))]
         case MapOf():
-            return {luck.choice(["idle", "run", ""]): extreme(luck, field.item)}
+            return {rng.choice(["idle", "run", ""]): extreme(rng, field.item)}
         case Rows():
-            return [luck.choices(_NUMBERS, k=5) for _ in range(luck.randrange(3))]
+            return [rng.choices(_NUMBERS, k=5) for _ in range(rng.randrange(3))]
         case PackedGrid():
-            return str(Grid.of(np.array([luck.choices([0, 1, -1, 2**30], k=luck.randint(1, 3))])))
-    return luck.choices(_NUMBERS, k=luck.choice([6, 9, 12]))
+            return str(Grid.of(np.array([rng.choices([0, 1, -1, 2**30], k=rng.randint(1, 3))])))
+    return rng.choices(_NUMBERS, k=rng.choice([6, 9, 12]))
 
 
-def some_of(luck, fields, count):
+def some_of(rng, fields, count):
     chosen = {
-        *luck.sample(list(fields), min(count, len(fields))),
+        *rng.sample(list(fields), min(count, len(fields))),
         *(name for name, it in fields.items() if it.required),
     }
-    return {name: extreme(luck, field) for name, field in fields.items() if name in chosen}
+    return {name: extreme(rng, field) for name, field in fields.items() if name in chosen}
 
 
-def mutant(luck):
-    """A new scene with a few more nodes in it, wired at random. One in three also has a value of the wrong kind."""
-    dimension = luck.choice([2, 3, 3])
+def mutant(rng):
+    """Returns a new scene with a few random nodes and a connection. One in three also has a value of the wrong type."""
+    dimension = rng.choice([2, 3, 3])
     data = json.loads(resources.text(f"presets/new_{dimension}d.scene.json"))
-    parents, made = [data["root"], data["root"]["children"][0]], []
-    for index in range(luck.randint(1, 3)):
-        kind = luck.choice([it for it in BUILT_IN_TYPES if it.dimension in (None, dimension)])
-        raw, parts = (
-            node(f"N{index}", kind.__name__, **kind.starter_props | some_of(luck, kind.fields, luck.randint(0, 4))),
-            [kind],
-        )
-        if luck.random() < 0.6:
-            script = luck.choice(BUILT_IN_BEHAVIORS)
+    parents = [data["root"], data["root"]["children"][0]]
+    targets = []
+    for index in range(rng.randint(1, 3)):
+        kind = rng.choice([it for it in BUILT_IN_TYPES if it.dimension in (None, dimension)])
+        raw = node(f"N{index}", kind.__name__, **kind.starter_props | some_of(rng, kind.fields, rng.randint(0, 4)))
+        parts = [kind]
+        if rng.random() < 0.6:
+            script = rng.choice(BUILT_IN_BEHAVIORS)
             fields = {name: it.flattened() if dimension == 2 else it for name, it in script.fields.items()}
-            raw["script"] = {"name": script.__name__, "props": some_of(luck, fields, luck.randint(0, 4))}
+            raw["script"] = {"name": script.__name__, "props": some_of(rng, fields, rng.randint(0, 4))}
             parts.append(script)
-        luck.choice(parents).setdefault("children", []).append(raw)
+        rng.choice(parents).setdefault("children", []).append(raw)
         parents.append(raw)
-        made += [(f"%N{index}", it) for it in parts]
+        targets += [(f"%N{index}", it) for it in parts]
     data["root"]["children"].append(node("Clock", "Timer", waitTime=0.05, autostart=True))
-    path, part = luck.choice(made)
-    name, answer = luck.choice(list(part.handlers.items()))
-    arguments = [extreme(luck, it) for it in answer.parameters]
+    path, part = rng.choice(targets)
+    name, handler = rng.choice(list(part.handlers.items()))
+    arguments = [extreme(rng, it) for it in handler.parameters]
     data["connections"] = [{"signal": "timeout", "from": "Clock", "to": path, "handler": name, "args": arguments}]
-    return (
-        with_value(data, luck.choice(list(addresses(data))), luck.choice(ODD_VALUES)) if luck.random() < 1 / 3 else data
-    )
+    if rng.random() < 1 / 3:
+        return with_value(data, rng.choice(list(addresses(data))), rng.choice(ODD_VALUES))
+    return data

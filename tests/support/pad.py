@@ -1,4 +1,4 @@
-"""SDL's virtual game controller."""
+"""A gamepad for tests, made with SDL's virtual game controller."""
 
 from runtime.host.gamepad_source import sdl2
 
@@ -18,7 +18,8 @@ class VirtualPad:
 
     def axis(self, name, value):
         axis = getattr(sdl2, f"SDL_CONTROLLER_AXIS_{name}")
-        sdl2.SDL_JoystickSetVirtualAxis(self._joystick, axis, max(round(value * 32767), -32768) - (value == -1))
+        raw = -32768 if value == -1 else max(round(value * 32767), -32768)
+        sdl2.SDL_JoystickSetVirtualAxis(self._joystick, axis, raw)
 
     def unplug(self):
         if self._joystick:

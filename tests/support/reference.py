@@ -33,24 +33,28 @@ def page(types=BUILT_IN_TYPES, behaviors=BUILT_IN_BEHAVIORS):
         chapters.setdefault(f"Behaviours: {kind.category}", []).append(kind)
     chapters = {heading: kinds for heading, kinds in chapters.items() if kinds}
     blocks = [_table(["group", "holds"], [[name, ", ".join(map(_link, kinds))] for name, kinds in chapters.items()])]
-    told = {}
+    documented = {}
     for heading, kinds in chapters.items():
         blocks.append(f"## {heading}")
         for kind in kinds:
-            blocks += _behavior(kind) if issubclass(kind, Behavior) else _node_type(kind, types, told)
+            blocks += _behavior(kind) if issubclass(kind, Behavior) else _node_type(kind, types, documented)
     return "\n\n".join([_OPENING.strip(), *filter(None, blocks)]) + "\n"
 
 
-def _node_type(kind, types, told):
-    """It leaves out what its base has. `told` holds the first type that had each set of nested rows."""
+def _node_type(kind, types, documented):
+    """Returns a node type's section, without what it inherits.
+
+    `documented` maps each set of nested rows to the first type that had it.
+    """
     base = next((it for it in kind.__mro__[1:] if it in types), None)
     rows = []
     for name, field in kind.fields.items():
         first, *nested = _rows(name, field, field)
-        if base and name in base.fields and [first, *nested] == list(_rows(name, *[base.fields[name]] * 2)):
+        if base and name in base.fields and [first, *nested] == list(_rows(name, base.fields[name], base.fields[name])):
             continue
-        if nested and (earlier := told.setdefault(repr(nested), kind)) is not kind:
-            first[-1], nested = f"{first[-1]} Its keys are as in {_link(earlier)}.", []
+        if nested and (earlier := documented.setdefault(repr(nested), kind)) is not kind:
+            first[-1] += f" Its keys are as in {_link(earlier)}."
+            nested = []
         rows += [first, *nested]
     also = f"It also has all that {_link(base)} has." if base and base.fields else ""
     return [f"### {kind.__name__}", f"{_doc(kind)} {also}".strip(), _props(rows), _wiring(kind, base)]
@@ -65,10 +69,11 @@ def _behavior(kind):
 
 
 def _rows(path, field, flat):
-    """The prop's own row, then those of its keys. `flat` is the same prop in a 2D scene."""
+    """Yields the prop's own row, then those of its keys. `flat` is the same prop in a 2D scene."""
     default, in_2d = _default(field), _default(flat)
-    about = " ".join(filter(None, [_text(field.help), "Kept, and not acted on." * field.kept]))
-    default += f"; in 2D {in_2d}" * (in_2d != default)
+    about = " ".join(filter(None, [_text(field.help), "Kept, and not acted on." if field.kept else ""]))
+    if in_2d != default:
+        default += f"; in 2D {in_2d}"
     yield [f"`{path}`{_MARKS[field.incanto]}", _kind(field), default, about]
     yield from _key_rows(path, field, flat)
 
@@ -97,14 +102,19 @@ def _kind(field):
 
 
 def _range(field):
-    lowest = "above 0" if field.positive else f"from {field.minimum:g}" * (field.minimum > -LARGEST_NUMBER)
-    limits = " ".join(filter(None, [lowest, f"up to {field.maximum:g}" * (field.maximum < LARGEST_NUMBER)]))
-    return f", {limits}" if limits else ""
+    limits = []
+    if field.positive:
+        limits.append("above 0")
+    elif field.minimum > -LARGEST_NUMBER:
+        limits.append(f"from {field.minimum:g}")
+    if field.maximum < LARGEST_NUMBER:
+        limits.append(f"up to {field.maximum:g}")
+    return f", {' '.join(limits)}" if limits else ""
 
 
 def _default(field):
     if field.required:
-        return "required" + f" ({field.unit})" * bool(field.unit)
+        return f"required ({field.unit})" if field.unit else "required"
     if isinstance(field, Record | Variant):
         return ""
     return f"`{json.dumps(as_json(field.default, 6), ensure_ascii=False)}` {field.unit}".strip()
@@ -122,7 +132,7 @@ def _wiring(kind, base):
 
 def _handler(name, declared):
     needed = len(declared.parameters) - declared.optional
-    parts = [f"{it.help.rstrip('.')}{'?' * (index >= needed)}" for index, it in enumerate(declared.parameters)]
+    parts = [it.help.rstrip(".") + ("?" if index >= needed else "") for index, it in enumerate(declared.parameters)]
     return f"`{name}({', '.join(it[:1].lower() + it[1:] for it in parts)})`{_MARKS[declared.incanto]}"
 
 

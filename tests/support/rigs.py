@@ -1,4 +1,4 @@
-"""Skinned glTF figures, made here out of boxes."""
+"""Generates skinned glTF models out of boxes."""
 
 import json
 
@@ -11,15 +11,16 @@ _TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 
 
 def figure(bones, boxes, clips, interpolation="LINEAR"):
-    """As GLB.
+    """Returns the bytes of a GLB file.
 
-    bones: name to (parent, place in the model), parents first. boxes: rows of (bone, centre, size, colour).
-    clips: name to (seconds, {(bone, "rotation" or "translation"): evenly spaced Euler degrees, or shifts}).
+    bones: name to (parent, position in the model), parents first. boxes: rows of (bone, centre, size, colour).
+    clips: name to (seconds, {(bone, "rotation" or "translation"): evenly spaced Euler degrees, or offsets}).
     """
-    names, blob = list(bones), bytearray()
+    names = list(bones)
+    blob = bytearray()
     header = {"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "accessors": [], "bufferViews": []}
 
-    def stored(numbers, kind="<f4"):
+    def add_accessor(numbers, kind="<f4"):
         rows = np.array(numbers, kind).reshape(len(numbers), -1)
         header["bufferViews"].append({"buffer": 0, "byteOffset": len(blob), "byteLength": rows.nbytes})
         form = {"componentType": 5126 if kind == "<f4" else 5123, "type": _TYPES[rows.shape[1]], "count": len(rows)}
@@ -37,25 +38,25 @@ def figure(bones, boxes, clips, interpolation="LINEAR"):
         cube = meshes.box()
         mesh = meshes.joined([meshes.Mesh(cube.vertices * it[2] + it[1], cube.normals, cube.triangles) for it in boxes])
         attributes = {
-            "POSITION": stored(mesh.vertices),
-            "NORMAL": stored(mesh.normals),
-            "COLOR_0": stored(np.repeat([linear_light(it[3]) for it in boxes], 24, axis=0)),
-            "JOINTS_0": stored(np.repeat([[names.index(it[0]), 0, 0, 0] for it in boxes], 24, axis=0), "<u2"),
-            "WEIGHTS_0": stored([[1, 0, 0, 0]] * len(mesh.vertices)),
+            "POSITION": add_accessor(mesh.vertices),
+            "NORMAL": add_accessor(mesh.normals),
+            "COLOR_0": add_accessor(np.repeat([linear_light(it[3]) for it in boxes], 24, axis=0)),
+            "JOINTS_0": add_accessor(np.repeat([[names.index(it[0]), 0, 0, 0] for it in boxes], 24, axis=0), "<u2"),
+            "WEIGHTS_0": add_accessor([[1, 0, 0, 0]] * len(mesh.vertices)),
         }
-        primitive = {"attributes": attributes, "indices": stored(mesh.triangles.ravel(), "<u2"), "material": 0}
+        primitive = {"attributes": attributes, "indices": add_accessor(mesh.triangles.ravel(), "<u2"), "material": 0}
         inverses = [[*np.eye(4)[:3].ravel(), *np.negative(at), 1] for _, at in bones.values()]
         header["materials"] = [{"pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": 0.7}}]
         header["meshes"] = [{"primitives": [primitive]}]
-        header["skins"] = [{"joints": list(range(len(names))), "inverseBindMatrices": stored(inverses)}]
+        header["skins"] = [{"joints": list(range(len(names))), "inverseBindMatrices": add_accessor(inverses)}]
         header["nodes"].append({"name": "Body", "mesh": 0, "skin": 0})
         header["scenes"][0]["nodes"].append(len(names))
     header["animations"] = [{"name": name, "channels": [], "samplers": []} for name in clips]
     for clip, (seconds, tracks) in zip(header["animations"], clips.values(), strict=True):
         for index, ((bone, path), keys) in enumerate(tracks.items()):
             values = list(map(rotations.from_euler, keys)) if path == "rotation" else offsets[bone] + keys
-            times = stored(np.linspace(0, seconds, len(keys)))
-            clip["samplers"].append({"input": times, "output": stored(values), "interpolation": interpolation})
+            times = add_accessor(np.linspace(0, seconds, len(keys)))
+            clip["samplers"].append({"input": times, "output": add_accessor(values), "interpolation": interpolation})
             clip["channels"].append({"sampler": index, "target": {"node": names.index(bone), "path": path}})
     text = json.dumps(header | {"buffers": [{"byteLength": len(blob)}]}, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 4)

@@ -1,4 +1,4 @@
-"""Short ways to write and watch the behaviours that make a game's rules."""
+"""Helpers that build and observe the behaviours that make a game's rules."""
 
 from tests.support.scenes import ACTIONS, advance, node
 
@@ -8,7 +8,7 @@ def script(name, /, **props):
 
 
 def holder(name, behavior, /, **props):
-    """A child that is only there to hold a behaviour."""
+    """Returns a plain node whose only job is to hold a behaviour."""
     return node(name, "Node", script=script(behavior, **props))
 
 
@@ -21,13 +21,13 @@ def behavior(game, path):
 
 
 def listen(game, path, *signals):
-    """A list that grows by each of these signals that the node sends. A node in one stands as its name."""
-    heard = []
+    """Returns a list that records each of these signals as the node emits it. A node argument appears as its name."""
+    emitted = []
     for signal in signals:
         game.tree.find(path).connect(
-            signal, lambda *carried, signal=signal: heard.append((signal, *(getattr(it, "name", it) for it in carried)))
+            signal, lambda *args, signal=signal: emitted.append((signal, *(getattr(it, "name", it) for it in args)))
         )
-    return heard
+    return emitted
 
 
 def point(space, x, y):
@@ -39,13 +39,14 @@ def marker(space, name, at, *children, **keys):
 
 
 def ghost(space, name, at, *children, **keys):
-    """A small body that stays where it is put."""
+    """Returns a small character body that stays where it is put."""
     return space.body(name, "CharacterBody", at, space.ball(0.25), *children, **keys)
 
 
 def player(space, *children, x=0, **keys):
-    """It stands on the floor, and walks along x at 4 m/s."""
-    shape, keys = space.capsule(0.3, 1), {"groups": ["player"]} | keys
+    """Returns a player that stands on the floor, and walks along x at 4 m/s."""
+    shape = space.capsule(0.3, 1)
+    keys = {"groups": ["player"]} | keys
     if space.dimension == 2:
         controller = node("Controller", "CharacterController2D", maxSpeed=400)
         return space.body("Player", "CharacterBody", (x, 0.81), shape, controller, *children, **keys)

@@ -1,4 +1,4 @@
-"""Short ways to write scenes, and to open or play them."""
+"""Helpers that write scenes briefly, and open or play them."""
 
 import json
 import os
@@ -80,13 +80,13 @@ def advance(game, steps, **actions):
 
 
 def walk_to(game, x, z, steps=600):
-    """Steers the 3D player by its stick until it is there or out of steps. Gives where it stops."""
+    """Steers the 3D player by its stick until it is there or out of steps. Returns where it stops."""
     player = game.tree.find("Player")
     for _ in range(steps):
-        way = np.subtract((x, z), player.position[::2])
-        if np.linalg.norm(way) < 0.1:
+        offset = np.subtract((x, z), player.position[::2])
+        if np.linalg.norm(offset) < 0.1:
             break
-        advance(game, 1, move=tuple((way / max(np.linalg.norm(way), 0.5)).tolist()))
+        advance(game, 1, move=tuple((offset / max(np.linalg.norm(offset), 0.5)).tolist()))
     advance(game, 20, move=(0, 0))
     return player.position
 
@@ -98,7 +98,7 @@ def change(workspace, path, prop, value):
 
 
 class Space:
-    """Writes one test for both dimensions, in metres with y up."""
+    """Lets one test serve both 2D and 3D, by converting from metres with y up."""
 
     def __init__(self, dimension):
         self.dimension = dimension
@@ -115,7 +115,7 @@ class Space:
         return self.read(body.rigid_pose)
 
     def turn(self, degrees):
-        """Anticlockwise."""
+        """Returns the rotation prop for an anticlockwise turn."""
         return [0, 0, degrees] if self.dimension == 3 else -degrees
 
     def box(self, width, height, **keys):
