@@ -4,7 +4,7 @@ flat in vec4 insets;
 
 out vec4 pixel;
 
-uniform sampler2D map_skin;  // multiplied by its alpha, so that clear texels lend no colour to an edge
+uniform sampler2D map_skin;  // premultiplied alpha, so that transparent texels do not tint an edge
 
 void main() {
     vec4 texel = texture(map_skin, clamp(uv, insets.xy, 1.0 - insets.zw), -0.5);

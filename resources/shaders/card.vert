@@ -1,5 +1,5 @@
 layout(location = 9) in vec4 vertex_surface;
-layout(location = 10) in vec4 vertex_insets;  // how far uv stays from the picture's left, top, right and bottom
+layout(location = 10) in vec4 vertex_insets;  // how far uv is kept from the texture's left, top, right and bottom
 
 out vec2 uv;
 flat out vec4 color;

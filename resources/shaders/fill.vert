@@ -1,4 +1,4 @@
-uniform vec4 tint;  // replaces the colour as far as its alpha says
+uniform vec4 tint;  // mixed into the colour by its alpha
 
 out vec3 position;
 flat out vec3 color;

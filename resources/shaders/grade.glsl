@@ -1,4 +1,4 @@
-// What every fragment shader starts with. Grading as each surface is drawn spares a pass over the whole picture.
+// Prepended to every fragment shader. Colour grading each surface as it is drawn saves a full-screen pass.
 uniform vec3 grade;  // saturation, contrast and vignette
 uniform vec2 target_size;
 

@@ -1,4 +1,4 @@
-uniform vec4 recede;  // toward what, and how far: enough that a floor in its own plane covers it
+uniform vec4 recede;  // the eye, and the fraction to move toward it: negative, so that a coplanar floor hides the grid
 
 out vec3 position;
 flat out vec4 color;

@@ -1,11 +1,11 @@
-// What every instanced vertex shader starts with.
+// Prepended to every vertex shader: the attributes of a vertex and of an instance.
 layout(location = 0) in vec3 vertex;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 row0;
 layout(location = 3) in vec4 row1;
 layout(location = 4) in vec4 row2;
 layout(location = 5) in vec4 paint0;  // colour and opacity
-layout(location = 6) in vec4 paint1;  // emission, and whether shadows fall on it
+layout(location = 6) in vec4 paint1;  // emission, and whether it receives shadows
 layout(location = 7) in vec4 paint2;  // roughness, metalness, corner radius
 
 uniform mat4 to_clip;

@@ -1,4 +1,4 @@
-// The names in capitals are defined for each use, since software OpenGL pays for branches that it skips.
+// The names in capitals are defines, set for each variant, since software OpenGL pays for branches that it skips.
 in vec3 position;
 in vec3 surface_normal;
 flat in vec4 base;
@@ -11,7 +11,7 @@ uniform vec3 light_above;
 uniform vec3 light_below;
 uniform float exposure;
 uniform vec3 fog_color;
-uniform vec2 fog_ramp;  // where it starts, and 1 / its depth
+uniform vec2 fog_ramp;  // the fog's start distance, and 1 / its depth
 uniform vec3 sun_direction[SUNS + 1];
 uniform vec3 sun_color[SUNS + 1];
 uniform vec4 lamp_place[LAMPS + 1];  // position, and 1 / range²
@@ -25,7 +25,7 @@ uniform sampler2D map_glow;
 #endif
 
 #if WATER
-uniform vec4 trains[2];  // of waves: the wave number along x and z, the phase, and the height
+uniform vec4 trains[2];  // two wave trains: the wave number along x and z, the phase, and the height
 uniform vec3 water_colors[3];
 uniform float whitecaps;
 uniform float seconds;
@@ -65,7 +65,7 @@ vec3 reflected(vec3 n, vec3 to_eye, vec3 to_light) {
     return (diffuse + specular * (alpha * alpha / (spread * spread * length2))) * max(dot(n, to_light), 0.0);
 }
 
-// How near a line is, of those a metre apart. Lines that crowd together, or lie flat in the surface, fade out.
+// Returns the coverage of the metre grid's lines. Lines that crowd together, or lie flat in the surface, fade out.
 float ruling(vec3 n) {
     vec3 width = fwidth(position);
     vec3 line = 1.0 - min(abs(fract(position - 0.5) - 0.5) / max(width, 1e-6), 1.0);

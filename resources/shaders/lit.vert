@@ -16,7 +16,7 @@ out vec2 uv;
 uniform vec4 trains[2];
 uniform vec3 eye;
 
-// The grid's points crowd around the eye, where the shape of a wave can be seen.
+// Returns a vertex on the waves. Vertices are denser near the eye, where the shape of a wave can be seen.
 vec3 on_the_swell(vec3 local) {
     vec3 to_eye = eye - in_world(vec3(0.0));
     vec3 across = vec3(row0.x, row1.x, row2.x);

@@ -1,6 +1,6 @@
 uniform vec2 pixel_size;  // in clip space
 uniform vec3 eye;
-uniform float pull;   // toward the eye, so that the ground does not cut a marker in half
+uniform float pull;   // the fraction to move toward the eye, so that the ground does not cut a marker in half
 uniform vec4 tint;
 
 out vec2 place;

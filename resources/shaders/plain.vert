@@ -1,5 +1,5 @@
-uniform vec2 nudge;  // in clip space
-uniform vec4 tint;   // replaces the colour as far as its alpha says
+uniform vec2 nudge;  // an offset in clip space
+uniform vec4 tint;   // mixed into the colour by its alpha
 uniform float opacity;
 
 flat out vec4 color;

@@ -5,7 +5,7 @@ out vec4 pixel;
 uniform vec3 zenith;
 uniform vec3 horizon;
 uniform vec3 ground;
-uniform vec3 toward_sun;  // zero for none
+uniform vec3 toward_sun;  // zero if there is no sun
 
 void main() {
     vec3 way = normalize(direction);

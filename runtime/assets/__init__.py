@@ -1,1 +1,1 @@
-"""Files that scenes use. Each is loaded once, shared, and freed with the last node that holds it."""
+"""Loading of the files that scenes use: models, images and sounds."""

@@ -1,4 +1,4 @@
-"""The other files that a model is made of: its buffers, materials and textures."""
+"""Finds the files that a model depends on: its buffers, materials and textures."""
 
 import json
 import re
@@ -19,7 +19,7 @@ def gltf_header(content: bytes) -> Json:
 
 
 def companion_names(model: Path) -> list[str]:
-    """As the model spells them, from its own folder. A damaged model has none."""
+    """Returns the paths as the model writes them, relative to its folder. A damaged model has none."""
     try:
         if model.suffix.lower() == ".obj":
             libraries = _statements(model, "mtllib")

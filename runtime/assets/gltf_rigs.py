@@ -1,4 +1,4 @@
-"""The bones, skins and clips of a glTF file, which trimesh passes over."""
+"""Reads the bones, skins and animation clips of a glTF file, which trimesh ignores."""
 
 import base64
 import json
@@ -21,15 +21,15 @@ _PARTS = {"translation": POSITION, "rotation": ROTATION, "scale": SCALE}
 
 
 class Gltf:
-    """Whatever a damaged file causes comes through, for the caller to name."""
+    """A parsed glTF or GLB file. Any exception that a damaged file causes is left for the caller to report."""
 
-    def __init__(self, data: bytes, read_beside: Callable[[str], bytes]) -> None:
+    def __init__(self, data: bytes, read_dependency: Callable[[str], bytes]) -> None:
         self.header = gltf_header(data)
         self.nodes: list[Json] = self.header.get("nodes", [])
         self._is_binary = data.startswith(b"glTF")
         self._data = data
         self._rest = data[20 + int.from_bytes(data[12:16], "little") :] if self._is_binary else b""
-        self._read_beside = read_beside
+        self._read_beside = read_dependency
         self._buffers: dict[int, bytes] = {}
 
     @property
@@ -37,13 +37,13 @@ class Gltf:
         return bool(self.header.get("animations") or self.header.get("skins"))
 
     def for_trimesh(self) -> bytes:
-        """The same file, with each node named `index:`, and with skin weights under names that trimesh keeps."""
+        """Returns the file with each node named `index:`, and with skin weights under names that trimesh keeps."""
         header = gltf_header(self._data)
         for index, node in enumerate(header.get("nodes", ())):
             node["name"] = f"{index}:"
-        for found in (it["attributes"] for mesh in header.get("meshes", ()) for it in mesh["primitives"]):
-            if "JOINTS_0" in found:
-                found |= {JOINTS: found["JOINTS_0"], WEIGHTS: found["WEIGHTS_0"]}
+        for attributes in (it["attributes"] for mesh in header.get("meshes", ()) for it in mesh["primitives"]):
+            if "JOINTS_0" in attributes:
+                attributes |= {JOINTS: attributes["JOINTS_0"], WEIGHTS: attributes["WEIGHTS_0"]}
         text = json.dumps(header).encode()
         if not self._is_binary:
             return text
@@ -53,7 +53,7 @@ class Gltf:
 
     @cached_property
     def skeleton(self) -> Skeleton:
-        """Every node is a bone."""
+        """The skeleton, in which every glTF node is a bone."""
         parents = np.full(len(self.nodes), -1)
         for index, node in enumerate(self.nodes):
             parents[node.get("children", [])] = index
@@ -67,7 +67,7 @@ class Gltf:
         return {str(it.get("name") or f"clip{index}"): self._clip(it) for index, it in animations}
 
     def skin(self, index: int) -> tuple[Array, Array]:
-        """Its bones, and the inverse of where each was bound."""
+        """Returns a skin's bones, and their inverse bind matrices."""
         skin = self.header["skins"][index]
         bones = np.array(skin["joints"], int)
         if "inverseBindMatrices" not in skin:
@@ -79,23 +79,25 @@ class Gltf:
         for channel in animation["channels"]:
             target, sampler = channel["target"], animation["samplers"][channel["sampler"]]
             if (part := _PARTS.get(target["path"])) and target.get("node") in range(len(self.nodes)):
-                times, kind = self._numbers(sampler["input"])[:, 0], sampler.get("interpolation")
-                values = self._numbers(sampler["output"])[slice(1, None, 3) if kind == "CUBICSPLINE" else slice(None)]
+                times = self._numbers(sampler["input"])[:, 0]
+                values = self._numbers(sampler["output"])
+                interpolation = sampler.get("interpolation")
+                if interpolation == "CUBICSPLINE":
+                    values = values[1::3]  # each value lies between its two tangents
                 if not len(times) or times.min() < 0 or values.shape != (len(times), part.stop - part.start):
                     raise ValueError("A track's times and values do not match.")
-                tracks.append(Track(target["node"], part, times, values, kind == "STEP"))
+                tracks.append(Track(target["node"], part, times, values, interpolation == "STEP"))
         return Clip(self.skeleton, tuple(tracks))
 
     def _numbers(self, index: int) -> Array:
         accessor = self.header["accessors"][index]
-        view, kind = (
-            self.header["bufferViews"][accessor["bufferView"]],
-            np.dtype(_NUMBER_TYPES[accessor["componentType"]]),
-        )
-        width, start = _WIDTHS[accessor["type"]], view.get("byteOffset", 0) + accessor.get("byteOffset", 0)
-        strides = (view.get("byteStride") or width * kind.itemsize, kind.itemsize)
-        numbers: Array = np.ndarray((accessor["count"], width), kind, self._buffer(view["buffer"]), start, strides)
-        return _finite(numbers / np.iinfo(kind).max if accessor.get("normalized") else numbers)
+        view = self.header["bufferViews"][accessor["bufferView"]]
+        dtype = np.dtype(_NUMBER_TYPES[accessor["componentType"]])
+        width = _WIDTHS[accessor["type"]]
+        start = view.get("byteOffset", 0) + accessor.get("byteOffset", 0)
+        strides = (view.get("byteStride") or width * dtype.itemsize, dtype.itemsize)
+        numbers: Array = np.ndarray((accessor["count"], width), dtype, self._buffer(view["buffer"]), start, strides)
+        return _finite(numbers / np.iinfo(dtype).max if accessor.get("normalized") else numbers)
 
     def _buffer(self, index: int) -> bytes:
         if index not in self._buffers:

@@ -1,4 +1,4 @@
-"""Text as a white picture, to be tinted."""
+"""Renders text to a white image, which is tinted when it is drawn."""
 
 import math
 from functools import lru_cache
@@ -10,33 +10,36 @@ from runtime.assets.model import Picture
 
 MOST_LETTERS = 2000
 
-_SHARPNESS = 2  # texels to a pixel, so that it bears zooming
+_SHARPNESS = 2  # texels per pixel, so that text stays sharp when zoomed
 _LARGEST_SIDE = 4096
 _FONTS = ("DejaVuSans.ttf", "segoeui.ttf", "Arial Unicode.ttf")
 
 
 @lru_cache(maxsize=128)
 def lettering(text: str, size: float, align: str) -> tuple[Picture, float]:
-    """The picture, and how many of the scene's pixels each of its own covers."""
-    text, density = text[:MOST_LETTERS], float(_SHARPNESS)
-    if (side := max(_extent(text, size * density))) > _LARGEST_SIDE:
+    """Returns the image, and the size of one of its texels in scene pixels."""
+    text = text[:MOST_LETTERS]
+    density = float(_SHARPNESS)
+    side = max(_extent(text, size * density))
+    if side > _LARGEST_SIDE:
         density *= _LARGEST_SIDE / side
-    ink = Image.new("L", np.minimum(_extent(text, size * density), _LARGEST_SIDE).tolist())
-    ImageDraw.Draw(ink).multiline_text((1, 0), text, 255, _font(size * density), spacing=size / 2, align=align)
-    pixels = np.full((ink.height, ink.width, 4), 255, np.uint8)
-    pixels[..., 3] = np.asarray(ink)
+    mask = Image.new("L", np.minimum(_extent(text, size * density), _LARGEST_SIDE).tolist())
+    ImageDraw.Draw(mask).multiline_text((1, 0), text, 255, _font(size * density), spacing=size / 2, align=align)
+    pixels = np.full((mask.height, mask.width, 4), 255, np.uint8)
+    pixels[..., 3] = np.asarray(mask)
     return Picture(pixels), 1 / density
 
 
 def _extent(text: str, size: float) -> tuple[int, int]:
-    """As tall as its lines, whichever letters they hold."""
-    font, lines = _font(size), text.split("\n")
+    """Returns the text's size in pixels. The height depends only on the number of lines."""
+    font = _font(size)
+    lines = text.split("\n")
     return math.ceil(max(map(font.getlength, lines))) + 3, math.ceil(len(lines) * size * 1.25)
 
 
 @lru_cache(maxsize=16)
 def _font(size: float) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """Pillow's own font has few letters beyond English, so the system's comes first."""
+    """Returns a system font if there is one, since Pillow's own has few letters beyond English."""
     for name in _FONTS:
         try:
             return ImageFont.truetype(name, max(size, 1))

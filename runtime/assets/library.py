@@ -1,4 +1,4 @@
-"""The models and pictures in use. Each is loaded once, shared, and freed with the last node that holds it."""
+"""The cache of assets in use. Each is loaded once, shared, and freed with the last node that holds it."""
 
 import base64
 from collections.abc import Callable
@@ -27,14 +27,14 @@ class _Outcome(NamedTuple):
 
 
 class Asset(Generic[T]):
-    """While it loads again, it keeps its old value."""
+    """One asset, with its value or its error. It keeps its old value while it reloads."""
 
     def __init__(self, read: Reader[T], source: Path | str) -> None:
         self.read = read
         self.source = source  # a file, or else a URL
         self.value: T | None = None
         self.failure = ""
-        self.files: dict[Path, Stamp] = {}  # all that it was read from, as they were then
+        self.files: dict[Path, Stamp] = {}  # each file that it was read from, with its stamp at that time
         self.holders: WeakSet[Holder] = WeakSet()
 
     @property
@@ -43,13 +43,13 @@ class Asset(Generic[T]):
 
 
 class Library:
-    """It loads at once, until it is told to `work_in_background`."""
+    """Loads and caches assets. Loading is synchronous until `enable_background_loading` is called."""
 
     def __init__(self) -> None:
         self._assets: WeakValueDictionary[tuple[Reader[Any], Path | str], Asset[Any]] = WeakValueDictionary()
         self._pending: dict[Asset[Any], Future[_Outcome]] = {}
         self._worker: ThreadPoolExecutor | None = None
-        self.on_loaded: Callable[[], None] = lambda: None  # called on the worker's thread, to ask for `deliver`
+        self.on_loaded: Callable[[], None] = lambda: None  # called on the worker thread, to ask for `deliver_loaded`
 
     @property
     def is_busy(self) -> bool:
@@ -63,7 +63,7 @@ class Library:
         self._worker = self._worker or ThreadPoolExecutor(1, "assets")
 
     def get(self, read: Reader[T], url: str, folder: Path) -> Asset[T]:
-        """The caller's reference keeps it loaded."""
+        """Returns an asset, and starts loading it if it is new. The caller's reference keeps it loaded."""
         source = located(url, folder) or url
         if (asset := self._assets.get((read, source))) is None:
             asset = self._assets[read, source] = Asset(read, source)
@@ -76,14 +76,14 @@ class Library:
                 self._start(asset)
 
     def deliver(self, wait: bool = False) -> bool:
-        """Hands what has loaded to its holders. Whether there was any."""
+        """Applies finished loads and notifies their listeners. Returns whether there were any."""
         ready = [asset for asset, future in self._pending.items() if wait or future.done()]
         for asset in ready:
             _settle(asset, self._pending.pop(asset).result())
         return bool(ready)
 
     def hurry(self, asset: Asset[Any]) -> None:
-        """Finishes one now, ahead of the queue."""
+        """Finishes loading an asset now, ahead of the queue."""
         if future := self._pending.pop(asset, None):
             _settle(asset, _load(asset.read, asset.source) if future.cancel() else future.result())
 
@@ -91,7 +91,8 @@ class Library:
         self.on_loaded = lambda: None
         if self._worker:
             self._worker.shutdown(cancel_futures=True)
-        self._worker, self._pending = None, {}
+        self._worker = None
+        self._pending = {}
 
     def _start(self, asset: Asset[Any]) -> None:
         if self._worker:
@@ -101,14 +102,14 @@ class Library:
             _settle(asset, _load(asset.read, asset.source))
 
 
-def _settle(asset: Asset[Any], outcome: _Outcome) -> None:
-    asset.value, asset.failure, asset.files = outcome
-    for holder in list(asset.holders):
-        holder.asset_changed()
+def _settle(asset: Asset[Any], result: _Outcome) -> None:
+    asset.value, asset.failure, asset.files = result
+    for listener in list(asset.holders):
+        listener.asset_changed()
 
 
 def _load(read: Reader[Any], source: Path | str) -> _Outcome:
-    """Files are stamped before they are read, so that a write in between is noticed later."""
+    """Loads an asset. Its files' stamps are taken first, so that a write during the read is noticed later."""
     files = {file: stamp_of(file) for file in (source, *companions_of(source))} if isinstance(source, Path) else {}
     try:
         return _Outcome(read(_fetch(source)), "", files)

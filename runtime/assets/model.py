@@ -1,4 +1,4 @@
-"""Loaded models and pictures, and why one may fail to load."""
+"""The data types of loaded models and images, and the error for a file that can't be loaded."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ from runtime.scene.problems import SceneError
 
 
 class AssetError(Exception):
-    """Its text is a sentence that says why the file can't be used."""
+    """A file can't be used. The message is a sentence that says why."""
 
 
 class Content(NamedTuple):
@@ -29,8 +29,10 @@ class Content(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Picture:
     pixels: Array  # rows of sRGB and alpha bytes, from the top
-    cards: WeakValueDictionary[object, Any] = field(default_factory=WeakValueDictionary)  # shared, so that they batch
-    halvings: int = 16  # how often it may be halved for drawing small, before its parts would run together
+    cards: WeakValueDictionary[object, Any] = field(
+        default_factory=WeakValueDictionary
+    )  # quads and sheets, shared for batching
+    halvings: int = 16  # the last mipmap level, beyond which an atlas's tiles would bleed together
 
     @property
     def size(self) -> tuple[int, int]:
@@ -47,24 +49,27 @@ class Patch(NamedTuple):
 
 
 def plain_paint(vertices: int) -> Array:
-    """A row for each vertex: linear colour and opacity; u, v, roughness and metalness; then glow, and a spare."""
+    """Returns the default attributes for this many vertices.
+
+    Each row holds linear colour and opacity; u, v, roughness and metalness; then emission, and one unused value.
+    """
     return np.tile([1.0, 1, 1, 1, 0, 0, 1, 0, 0, 0, 0, 0], (vertices, 1))
 
 
 @dataclass(frozen=True, eq=False)
 class Model(Mesh):
-    paint: Array  # as `plain_paint` lays it out
+    paint: Array  # laid out as in `default_vertex_attributes`
     patches: tuple[Patch, ...]
     lacking: tuple[str, ...]  # textures that could not be read
 
     @classmethod
     def of(cls, mesh: Mesh, paint: Array, picture: Picture | None = None) -> "Model":
-        """All in one patch."""
+        """Returns a model that has a single submesh."""
         return cls(mesh.vertices, mesh.normals, mesh.triangles, paint, (Patch(len(mesh.triangles), picture),), ())
 
     @cached_property
     def solid(self) -> Callable[[Vec, bool], Shape | None]:
-        """Its collision shape, by scale and whether convex. The cache is its own, so it goes when the model does."""
+        """A function that returns the collision shape for a scale, convex or not. Its cache is freed with the model."""
         return lru_cache(maxsize=128)(partial(solids.solid_of, self))
 
     @cached_property

@@ -24,11 +24,11 @@ from runtime.scene.urls import located
 _LARGEST_TEXTURE = 2048
 _COMPRESSIONS = {"KHR_draco_mesh_compression": "Draco", "EXT_meshopt_compression": "meshopt"}
 
-Pictures = tuple[Picture | None, Picture | None]  # of its colour, and of its glow
+Pictures = tuple[Picture | None, Picture | None]  # the albedo and emission textures
 
 
 class _Beside(dict[str, bytes]):
-    """The files that a model names. It notes those that can't be read, which trimesh does not report."""
+    """Reads the files that a model refers to. It records those that can't be read, which trimesh does not report."""
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
@@ -50,7 +50,7 @@ class _Beside(dict[str, bytes]):
         return self[uri]
 
     def has(self, uri: str) -> bool:
-        """Whether it can be read as the material file or image that it is."""
+        """Returns whether a material file or an image can be read."""
         try:
             return bool(self[uri] if uri.lower().endswith(".mtl") else Image.open(io.BytesIO(self[uri])))
         except (AssetError, OSError):
@@ -66,57 +66,60 @@ class _Part(NamedTuple):
 def read_model(content: Content) -> Model:
     data, path = content
     is_obj = path is not None and path.suffix.lower() == ".obj"
-    with _reading(path, "an OBJ" if is_obj else "a glTF or GLB") as beside:
+    with _reading(path, "an OBJ" if is_obj else "a glTF or GLB") as resolver:
         if path and is_obj:
-            scene = trimesh.load_scene(io.StringIO(data.decode("utf-8-sig", "replace")), "obj", beside, process=False)
-            return _merged(scene, [uri for uri in companion_names(path) if not beside.has(uri)], None)
-        gltf = Gltf(data, beside.get)
-        for name in _COMPRESSIONS.keys() & gltf.header.get("extensionsRequired", ()):
-            raise AssetError(f"It is compressed with {_COMPRESSIONS[name]}. Export it without compression.")
+            scene = trimesh.load_scene(io.StringIO(data.decode("utf-8-sig", "replace")), "obj", resolver, process=False)
+            return _merged(scene, [uri for uri in companion_names(path) if not resolver.has(uri)], None)
+        gltf = Gltf(data, resolver.get)
+        compressions = _COMPRESSIONS.keys() & gltf.header.get("extensionsRequired", ())
+        if compressions:
+            compression = _COMPRESSIONS[compressions.pop()]
+            raise AssetError(f"It is compressed with {compression}. Export it without compression.")
         source = io.BytesIO(gltf.for_trimesh() if gltf.moves else data)
-        scene = trimesh.load_scene(source, "glb" if data.startswith(b"glTF") else "gltf", beside, process=False)
+        scene = trimesh.load_scene(source, "glb" if data.startswith(b"glTF") else "gltf", resolver, process=False)
         uris = [it.get("uri", "data:") for it in gltf.header.get("images", ())]
-        lacking = [uri for uri in uris if not uri.startswith("data:") and not beside.has(uri)]
-        return _merged(scene, lacking, gltf if gltf.moves else None)
+        missing = [uri for uri in uris if not uri.startswith("data:") and not resolver.has(uri)]
+        return _merged(scene, missing, gltf if gltf.moves else None)
 
 
 def read_clip(content: Content) -> Clip:
-    """The longest of a file that need have no mesh."""
-    with _reading(content.path, "a glTF or GLB") as beside:
-        if not (clips := Gltf(content.data, beside.get).clips):
+    """Returns the longest animation clip of a file, which need not have a mesh."""
+    with _reading(content.path, "a glTF or GLB") as resolver:
+        if not (clips := Gltf(content.data, resolver.get).clips):
             raise AssetError("It has no animation.")
         return max(clips.values(), key=lambda clip: clip.seconds)
 
 
 @contextmanager
 def _reading(path: Path | None, kind: str) -> Iterator[_Beside]:
-    beside = _Beside(path.parent if path else None)
+    resolver = _Beside(path.parent if path else None)
     try:
-        yield beside
-    except Exception as error:  # trimesh lets whatever a damaged file causes come through
-        if beside.lacking:
-            raise AssetError(f"It needs '{beside.lacking[0]}', which can't be read.") from None
+        yield resolver
+    except Exception as error:  # trimesh may raise any exception for a damaged file
+        if resolver.lacking:
+            raise AssetError(f"It needs '{resolver.lacking[0]}', which can't be read.") from None
         if isinstance(error, AssetError):
             raise
         raise AssetError(f"It is not {kind} file, or it is damaged.") from None
 
 
-def _merged(scene: Any, lacking: list[str], rig: Gltf | None) -> Model:
+def _merged(scene: Any, missing: list[str], rig: Gltf | None) -> Model:
     parts: dict[tuple[bool, Pictures], list[_Part]] = {}
-    pictures: dict[int, Picture] = {}
+    textures: dict[int, Picture] = {}
 
-    def picture(image: Image.Image | None, opaque: bool) -> Picture | None:
-        if image and id(image) not in pictures:
-            pictures[id(image)] = _picture(image, opaque)
-        return pictures.get(id(image))
+    def texture_of(image: Image.Image | None, opaque: bool) -> Picture | None:
+        if image and id(image) not in textures:
+            textures[id(image)] = _picture(image, opaque)
+        return textures.get(id(image))
 
     for frame in scene.graph.nodes_geometry:
         matrix, name = scene.graph.get(frame)
         source = scene.geometry[name]
         if isinstance(source, trimesh.Trimesh) and len(source.faces):
             material = _material(source.visual)
-            skin = picture(material.baseColorTexture, opaque=material.alphaMode in (None, "OPAQUE"))
-            key = (material.alphaMode == "BLEND", (skin, picture(material.emissiveTexture, opaque=True)))
+            albedo = texture_of(material.baseColorTexture, opaque=material.alphaMode in (None, "OPAQUE"))
+            emission = texture_of(material.emissiveTexture, opaque=True)
+            key = (material.alphaMode == "BLEND", (albedo, emission))
             parts.setdefault(key, []).append(_part(source, material, matrix, rig, frame))
     ordered = [part for group in parts.values() for part in group]
     if not ordered:
@@ -125,7 +128,7 @@ def _merged(scene: Any, lacking: list[str], rig: Gltf | None) -> Model:
     patches = tuple(
         Patch(sum(len(it.mesh.triangles) for it in group), *shown, blends) for (blends, shown), group in parts.items()
     )
-    surface = (whole.triangles, np.vstack([part.paint for part in ordered]), patches, tuple(lacking))
+    surface = (whole.triangles, np.vstack([part.paint for part in ordered]), patches, tuple(missing))
     model = Model(whole.vertices, whole.normals, *surface)
     if rig:
         binding = Binding.joined([part.binding for part in ordered if part.binding])
@@ -137,7 +140,7 @@ def _merged(scene: Any, lacking: list[str], rig: Gltf | None) -> Model:
 
 
 def _part(source: Any, material: Any, matrix: Array, rig: Gltf | None, frame: str) -> _Part:
-    if "vertex_normals" in source._cache:  # the file's own; with none, glTF asks for flat shading
+    if "vertex_normals" in source._cache:  # the file's normals; without any, glTF asks for flat shading
         mesh = Mesh(np.array(source.vertices), np.array(source.vertex_normals), np.array(source.faces))
         used = np.arange(len(mesh.vertices))
     else:
@@ -145,7 +148,8 @@ def _part(source: Any, material: Any, matrix: Array, rig: Gltf | None, frame: st
     paint = _paint(source, material)[used]
     if not rig:
         return _Part(mesh.transformed(matrix), paint, None)
-    node, extras = int(frame.partition(":")[0]), source.vertex_attributes
+    node = int(frame.partition(":")[0])
+    extras = source.vertex_attributes
     if "skin" in rig.nodes[node] and JOINTS in extras:
         weights = extras[WEIGHTS][used].astype(float)
         weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)
@@ -158,19 +162,21 @@ def _part(source: Any, material: Any, matrix: Array, rig: Gltf | None, frame: st
 
 
 def _material(visual: Any) -> Any:
-    """In glTF's terms. What has none, or only an OBJ's, is not metal."""
-    material, physical = getattr(visual, "material", None), trimesh.visual.material.PBRMaterial
-    if isinstance(material, physical):
+    """Returns the material in glTF's terms. A mesh with no material, or with an OBJ material, is not metallic."""
+    material = getattr(visual, "material", None)
+    pbr_material = trimesh.visual.material.PBRMaterial
+    if isinstance(material, pbr_material):
         return material
     image = getattr(material, "image", None)
     if image is None or max(image.size) <= 2:  # trimesh makes up a tiny one when there is none
         color = material.diffuse if material is not None and "kd" in material.kwargs else None
-        return physical(baseColorFactor=color, metallicFactor=0, roughnessFactor=0.85)
-    return physical(baseColorTexture=image, metallicFactor=0, roughnessFactor=0.85)
+        return pbr_material(baseColorFactor=color, metallicFactor=0, roughnessFactor=0.85)
+    return pbr_material(baseColorTexture=image, metallicFactor=0, roughnessFactor=0.85)
 
 
 def _paint(source: Any, material: Any) -> Array:
-    visual, paint = source.visual, plain_paint(len(source.vertices))
+    visual = source.visual
+    paint = plain_paint(len(source.vertices))
     if getattr(visual, "uv", None) is not None:
         paint[:, 4:6] = visual.uv * (1, -1) + (0, 1)  # trimesh turns v upward
     if material.baseColorFactor is not None:

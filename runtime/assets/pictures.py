@@ -1,4 +1,4 @@
-"""Pictures from image files, and the flat cards that draw them."""
+"""Reads image files, and makes the quads that draw them as sprites."""
 
 import io
 import warnings
@@ -23,7 +23,7 @@ def read_picture(content: Content) -> Picture:
 
 
 def read_heights(data: bytes) -> Array:
-    """From 0 for black to 1 for white. One of 16 bits keeps them all."""
+    """Returns a heightmap's values, from 0 for black to 1 for white. A 16-bit image keeps its precision."""
     levels = _pixels(data, lambda image: image.convert("I" if image.mode.startswith("I") else "L"))
     return levels / (255 if levels.dtype == np.uint8 else 65_535)
 
@@ -43,33 +43,37 @@ def _pixels(data: bytes, convert: Callable[[Image.Image], Image.Image]) -> Array
 
 @dataclass(frozen=True, eq=False)
 class Card(Model):
-    """A picture in the xy plane, a unit to a pixel, cut down to the part that is not clear."""
+    """A textured quad in the xy plane, at one unit per pixel, trimmed to the image's visible part."""
 
     picture: Picture
 
     def is_clear_at(self, point: Array) -> bool:
-        share = (point[:2] - self.vertices[0, :2]) / (self.vertices[2, :2] - self.vertices[0, :2])
+        fraction = (point[:2] - self.vertices[0, :2]) / (self.vertices[2, :2] - self.vertices[0, :2])
         size = np.array(self.picture.size)
-        x, y = np.clip((self.paint[0, 4:6] + share * (self.paint[2, 4:6] - self.paint[0, 4:6])) * size, 0, size - 1)
+        x, y = np.clip((self.paint[0, 4:6] + fraction * (self.paint[2, 4:6] - self.paint[0, 4:6])) * size, 0, size - 1)
         return bool(self.picture.pixels[int(y), int(x), 3] < _FAINTEST)
 
 
-def card_of(picture: Picture, anchor: Vec, flips: tuple[bool, bool] = (False, False)) -> Card:
-    """`anchor` is the share of its width and height at the origin. It flips within its own frame."""
+def card_of(image: Picture, anchor: Vec, flips: tuple[bool, bool] = (False, False)) -> Card:
+    """Returns the shared quad of an image.
+
+    `anchor` is the point at the origin, as fractions of the width and height. Flipping keeps the image in its bounds.
+    """
     key = (anchor, flips)
-    if (card := picture.cards.get(key)) is None:
-        square, (low, high) = meshes.square(), _inked(picture)
+    if (quad := image.cards.get(key)) is None:
+        square = meshes.square()
+        low, high = _inked(image)
         paint = plain_paint(4)
-        paint[:, 4:6] = np.where(square.vertices[:, :2] < 0, low, high) / picture.size
-        corners = (np.where(flips, 1 - paint[:, 4:6], paint[:, 4:6]) - anchor) * picture.size
-        parts = (np.pad(corners, ((0, 0), (0, 1))), square.normals, square.triangles, paint, (Patch(2, picture),), ())
-        card = picture.cards[key] = Card(*parts, picture)
-    return card
+        paint[:, 4:6] = np.where(square.vertices[:, :2] < 0, low, high) / image.size
+        corners = (np.where(flips, 1 - paint[:, 4:6], paint[:, 4:6]) - anchor) * image.size
+        parts = (np.pad(corners, ((0, 0), (0, 1))), square.normals, square.triangles, paint, (Patch(2, image),), ())
+        quad = image.cards[key] = Card(*parts, image)
+    return quad
 
 
-def _inked(picture: Picture) -> tuple[Array, Array]:
-    ink = picture.pixels[..., 3] > 0
-    columns, rows = (np.flatnonzero(ink.any(axis=axis)) for axis in (0, 1))
+def _inked(image: Picture) -> tuple[Array, Array]:
+    visible = image.pixels[..., 3] > 0
+    columns, rows = (np.flatnonzero(visible.any(axis=axis)) for axis in (0, 1))
     if not len(rows):
-        return np.zeros(2), np.array(picture.size)
+        return np.zeros(2), np.array(image.size)
     return np.array([columns[0], rows[0]]), np.array([columns[-1], rows[-1]]) + 1

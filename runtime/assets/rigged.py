@@ -1,4 +1,4 @@
-"""Models whose vertices follow bones."""
+"""Skinned models, whose vertices follow bones."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from runtime.geometry.skeleton import Clip, Skeleton
 
 
 class Binding(NamedTuple):
-    """Each vertex follows up to four joints. A joint is a bone, and the inverse of where the mesh was bound to it."""
+    """The skin weights of a mesh. Each vertex follows up to four joints: a bone, and its inverse bind matrix."""
 
     joints: Array
     weights: Array
@@ -27,16 +27,16 @@ class Binding(NamedTuple):
         return cls(*map(np.concatenate, zip(*shifted, strict=True)))
 
     def posed(self, mesh: Mesh, matrices: Array) -> tuple[Array, Array]:
-        """Its vertices and normals, given the matrix of each bone."""
+        """Returns the mesh's skinned vertices and normals, given the matrix of each bone."""
         palette = (matrices[self.bones] @ self.inverses)[:, :3].reshape(-1, 12)
-        own = (self.weights[:, None] @ palette[self.joints]).reshape(-1, 3, 4)
-        vertices, normals = (np.einsum("nij,nj->ni", own[..., :3], it) for it in (mesh.vertices, mesh.normals))
-        return vertices + own[..., 3], normalized(normals)
+        blended = (self.weights[:, None] @ palette[self.joints]).reshape(-1, 3, 4)
+        vertices, normals = (np.einsum("nij,nj->ni", blended[..., :3], it) for it in (mesh.vertices, mesh.normals))
+        return vertices + blended[..., 3], normalized(normals)
 
 
 @dataclass(frozen=True, eq=False)
 class RiggedModel(Model):
-    """As a mesh, it is in its rest pose."""
+    """A model with a skeleton and animation clips. Its own vertices are those of the rest pose."""
 
     skeleton: Skeleton
     clips: Mapping[str, Clip]

@@ -1,4 +1,4 @@
-"""Pictures that are cut into a grid: the frames of a sprite, or tiles."""
+"""Sprite sheets: images that are cut into a grid of animation frames or tiles."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,12 +8,12 @@ import numpy as np
 from runtime.assets.model import Picture
 from runtime.geometry.rotations import Array
 
-_BLEED = 4  # pixels by which each tile of an atlas is drawn out, so that filtering never reaches its neighbour
+_BLEED = 4  # pixels by which each atlas tile is extruded, so that filtering never reaches its neighbour
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """Cells are counted from 0, along each row from the top. The lengths are in pixels."""
+    """An image cut into cells, which are counted from 0 along each row from the top. Lengths are in pixels."""
 
     picture: Picture
     cell: tuple[int, int]
@@ -22,15 +22,18 @@ class Sheet:
     _frames: dict[int, Picture] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, picture: Picture, cell: tuple[float, ...], margin: int = 0, spacing: int = 0) -> "Sheet":
-        """Shared, so that what draws from it batches. It has at least one cell, and a side of 0 is the picture's."""
-        margin = min(margin, (min(picture.size) - 1) // 2)
+    def of(cls, image: Picture, cell: tuple[float, ...], margin: int = 0, spacing: int = 0) -> "Sheet":
+        """Returns the sheet of an image, which is shared so that its users batch together.
+
+        It has at least one cell. A cell width or height of 0 means the whole image's.
+        """
+        margin = min(margin, (min(image.size) - 1) // 2)
         width, height = (
-            min(round(side) or whole, whole - margin) for side, whole in zip(cell, picture.size, strict=True)
+            min(round(side) or whole, whole - margin) for side, whole in zip(cell, image.size, strict=True)
         )
         key = (width, height, margin, spacing)
-        if (sheet := picture.cards.get(key)) is None:
-            sheet = picture.cards[key] = cls(picture, (width, height), margin, spacing)
+        if (sheet := image.cards.get(key)) is None:
+            sheet = image.cards[key] = cls(image, (width, height), margin, spacing)
         return sheet
 
     @cached_property
@@ -54,11 +57,11 @@ class Sheet:
         columns, rows = self.columns_and_rows
         return Picture(np.ascontiguousarray(self._cut(np.arange(rows), np.arange(columns), self._bleed)), halvings=2)
 
-    def in_atlas(self, indices: Array, shares: Array) -> Array:
-        """The u and v of points within cells, which are (n, k, 2) shares of their sides."""
-        places = np.stack(np.divmod(indices, self.columns_and_rows[0])[::-1], axis=-1)[:, None]
+    def in_atlas(self, indices: Array, points: Array) -> Array:
+        """Returns the atlas UVs of points in cells. The points have shape (n, k, 2), as fractions of a cell's size."""
+        cells = np.stack(np.divmod(indices, self.columns_and_rows[0])[::-1], axis=-1)[:, None]
         return np.asarray(
-            (places * np.add(self.cell, 2 * self._bleed) + self._bleed + shares * self.cell) / self.atlas.size
+            (cells * np.add(self.cell, 2 * self._bleed) + self._bleed + points * self.cell) / self.atlas.size
         )
 
     @property
@@ -66,12 +69,10 @@ class Sheet:
         return min(_BLEED, min(self.cell) // 4)
 
     def _cut(self, rows: Array, columns: Array, bleed: int) -> Array:
-        x, y = (
-            (
-                self.margin
-                + places[:, None] * (side + self.spacing)
-                + np.arange(-bleed, side + bleed).clip(0, side - 1)
-            ).ravel()
-            for places, side in zip((columns, rows), self.cell, strict=True)
-        )
+        def pixel_indices(cells: Array, side: int) -> Array:
+            starts = self.margin + cells[:, None] * (side + self.spacing)
+            return np.ravel(starts + np.arange(-bleed, side + bleed).clip(0, side - 1))
+
+        x = pixel_indices(columns, self.cell[0])
+        y = pixel_indices(rows, self.cell[1])
         return np.asarray(self.picture.pixels[y[:, None], x])

@@ -1,4 +1,4 @@
-"""Sound files, and how long each lasts. Only their headers are read here, so a game with no mixer knows that too."""
+"""Reads sound files and their durations. Only headers are parsed, so a game knows durations without a mixer."""
 
 import io
 import re
@@ -39,7 +39,7 @@ def read_sound(content: Content) -> Sound:
 
 
 def wav_of(samples: bytes, channels: int, rate: int) -> bytes:
-    """A file that holds these 16-bit samples."""
+    """Returns a WAV file that holds these 16-bit samples."""
     file = io.BytesIO()
     with wave.open(file, "wb") as writer:
         writer.setparams((channels, 2, rate, 0, "NONE", ""))
@@ -48,37 +48,42 @@ def wav_of(samples: bytes, channels: int, rate: int) -> bytes:
 
 
 def _wav_seconds(data: bytes) -> float:
-    """The standard library refuses the floating-point files that sound editors write."""
-    at, bytes_a_second = 12, 0
+    """Returns a WAV file's duration. The `wave` module rejects the floating-point files that sound editors write."""
+    offset = 12
+    byte_rate = 0
     while True:
-        kind, size = struct.unpack_from("<4sI", data, at)
+        kind, size = struct.unpack_from("<4sI", data, offset)
         if kind == b"data":
-            return min(size, len(data) - at - 8) / bytes_a_second
+            return min(size, len(data) - offset - 8) / byte_rate
         if kind == b"fmt ":
-            (bytes_a_second,) = struct.unpack_from("<I", data, at + 16)
+            (byte_rate,) = struct.unpack_from("<I", data, offset + 16)
         if not size:
             return 0.0
-        at += 8 + size + size % 2
+        offset += 8 + size + size % 2
 
 
 def _ogg_seconds(data: bytes) -> float:
-    """The last page says how many samples end there."""
+    """Returns an Ogg Vorbis file's duration, from the sample count in its last page."""
     (rate,) = struct.unpack_from("<I", data, data.index(b"\x01vorbis", 0, 300) + 12)
     (samples,) = struct.unpack_from("<q", data, data.rindex(b"OggS\0") + 6)
     return samples / rate
 
 
 def _mp3_seconds(data: bytes) -> float:
-    """Each frame has its own bit rate, so all are counted."""
-    at, seconds = 0, 0.0
+    """Returns an MP3 file's duration. Each frame has its own bit rate, so every frame is counted."""
+    offset = 0
+    seconds = 0.0
     if data.startswith(b"ID3"):
-        at = 10 + sum(part << 7 * place for place, part in enumerate(reversed(data[6:10])))
-    while _MP3_FRAME.match(data, at):
-        version, figures = data[at + 1] >> 3 & 3, data[at + 2]
-        rate = (44100, 48000, 32000)[figures >> 2 & 3] >> {3: 0, 2: 1, 0: 2}[version]
-        samples, kilobits = 1152 if version == 3 else 576, _MP3_KILOBITS[version == 3][figures >> 4]
+        offset = 10 + sum(part << 7 * place for place, part in enumerate(reversed(data[6:10])))
+    while _MP3_FRAME.match(data, offset):
+        version = data[offset + 1] >> 3 & 3
+        rate_bits = data[offset + 2]  # the bit rate index, the sample rate index and the padding bit
+        rate = (44100, 48000, 32000)[rate_bits >> 2 & 3] >> {3: 0, 2: 1, 0: 2}[version]
+        is_mpeg1 = version == 3
+        samples = 1152 if is_mpeg1 else 576
+        kilobits = _MP3_KILOBITS[is_mpeg1][rate_bits >> 4]
         if not kilobits:
             break
-        at += samples * 125 * kilobits // rate + (figures >> 1 & 1)
+        offset += samples * 125 * kilobits // rate + (rate_bits >> 1 & 1)
         seconds += samples / rate
     return seconds

@@ -1,4 +1,4 @@
-"""Sound effects made from a few figures, so that a game needs no files to be heard."""
+"""Synthesised sound effects, so that a game can have sound without any files."""
 
 from collections.abc import Callable
 from functools import cache
@@ -19,7 +19,7 @@ def _sine(cycles: Array) -> Array:
 
 
 def _square(cycles: Array) -> Array:
-    """With rounded corners, since sharp ones are harsh."""
+    """Returns a square wave with rounded corners, since sharp ones sound harsh."""
     return 0.7 * np.tanh(4 * _sine(cycles))
 
 
@@ -28,7 +28,7 @@ def _saw(cycles: Array) -> Array:
 
 
 def _noise(cycles: Array) -> Array:
-    """A new level each cycle, so a lower pitch is a deeper rumble."""
+    """Returns noise that takes a new level each cycle, so that a lower pitch gives a deeper rumble."""
     levels = np.random.default_rng(0).uniform(-1, 1, int(cycles[-1]) + 2)
     return np.interp(cycles, np.arange(len(levels)), levels)
 

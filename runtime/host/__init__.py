@@ -1,1 +1,1 @@
-"""Where the runtime meets Qt: the game view, key codes and gamepads."""
+"""The Qt and SDL side of the runtime: the game view, the HUD's widgets, input devices and sound output."""

@@ -1,4 +1,4 @@
-"""Starting Qt with OpenGL, or saying in a line why it can't start."""
+"""Starts Qt with OpenGL, or reports in one line why it can't start."""
 
 import ctypes
 import gc
@@ -16,7 +16,7 @@ _NO_DISPLAY = "This command needs a display, and none answers. Over SSH or in CI
 
 
 def prepare_opengl() -> None:
-    """Must come before the QApplication."""
+    """Sets the default OpenGL format. Call it before the QApplication is created."""
     surface = QSurfaceFormat()
     surface.setVersion(3, 3)
     surface.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
@@ -27,7 +27,7 @@ def prepare_opengl() -> None:
 
 
 def start_application() -> QApplication:
-    """Raises SceneError when there is no display or no OpenGL 3.3."""
+    """Creates the QApplication. Raises SceneError when there is no display or no OpenGL 3.3."""
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
         raise SceneError.in_file("diorama", "no-display", _NO_DISPLAY)
     if sys.platform == "linux" and os.environ.get("DISPLAY"):
@@ -57,7 +57,10 @@ def _exit_in_place_of_abort(kind: QtMsgType, context: QMessageLogContext, messag
 
 
 def give_back_memory() -> None:
-    """glibc holds on to large freed blocks, such as software OpenGL's buffers: 90 MB after some dozens of runs."""
+    """Returns freed memory to the operating system.
+
+    glibc keeps large freed blocks, such as software OpenGL's buffers: 90 MB after some dozens of runs.
+    """
     gc.collect()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

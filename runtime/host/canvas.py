@@ -1,4 +1,4 @@
-"""A widget that the renderer draws in."""
+"""The base class of the OpenGL widgets that the renderer draws in."""
 
 import math
 import time
@@ -17,7 +17,7 @@ from runtime.render.renderer import IconSource, Renderer
 
 _SAMPLES = 4
 _STILL_SECONDS = 0.2
-_COLOR_BITS, _LINEAR = 0x4000, 0x2601  # as OpenGL numbers them
+_COLOR_BITS, _LINEAR = 0x4000, 0x2601  # GL_COLOR_BUFFER_BIT and GL_LINEAR
 
 
 def antialiased_target(size: QSize, samples: int = _SAMPLES) -> QOpenGLFramebufferObject:
@@ -33,9 +33,10 @@ class Canvas(QOpenGLWidget):
         self.renderer = Renderer(icons)
         self._target: QOpenGLFramebufferObject | None = None
         self.quality = Quality.AUTO
-        self.players_quality: Quality | None = None  # it wins over `quality`
+        self.players_quality: Quality | None = None  # the player's setting, which overrides `quality`
         self.render_scale = 1.0
-        self._software = self._is_resizing = False
+        self._software = False
+        self._is_resizing = False
         self._last_paint = -math.inf
         self._refine = QTimer(self, singleShot=True, interval=round(_STILL_SECONDS * 1250))
         self._refine.timeout.connect(self.update)
@@ -55,12 +56,12 @@ class Canvas(QOpenGLWidget):
         raise NotImplementedError
 
     def initializeGL(self) -> None:
-        """Runs again if moving to another window replaces the context."""
+        """Qt calls this again if moving the widget to another window replaces the context."""
         self._software = is_software()
         self.context().aboutToBeDestroyed.connect(self.release, Qt.ConnectionType.DirectConnection)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Qt would draw a frame here that nobody sees, since a paint follows before the window is composed."""
+        """Skips the frame that Qt draws during a resize. Nobody sees it, since another paint follows at once."""
         self._is_resizing = True
         super().resizeEvent(event)
         self._is_resizing = False
@@ -70,17 +71,19 @@ class Canvas(QOpenGLWidget):
         if self._is_resizing or not (frame := self.frame()):
             return
         size = self.size() * self.devicePixelRatioF()
-        quality, whole = self.players_quality or self.quality, QRect(0, 0, size.width(), size.height())
+        quality = self.players_quality or self.quality
+        destination = QRect(0, 0, size.width(), size.height())
         frame.detail = quality.detail(self._software, self.is_still)
         if not frame.detail.antialiased and self.render_scale == 1:
             self.renderer.draw(frame, self.defaultFramebufferObject(), (size.width(), size.height()))
         else:
-            size, samples = size * self.render_scale, _SAMPLES * (self.render_scale == 1)  # samples can't be stretched
+            size = size * self.render_scale
+            samples = _SAMPLES if self.render_scale == 1 else 0  # a blit can't scale a multisampled framebuffer
             if self._target is None or self._target.size() != size:
                 self._target = antialiased_target(size, samples)
             self.renderer.draw(frame, self._target.handle(), (size.width(), size.height()))
-            part = QRect(0, 0, size.width(), size.height())
-            QOpenGLFramebufferObject.blitFramebuffer(None, whole, self._target, part, _COLOR_BITS, _LINEAR)  # type: ignore[call-overload]
+            source = QRect(0, 0, size.width(), size.height())
+            QOpenGLFramebufferObject.blitFramebuffer(None, destination, self._target, source, _COLOR_BITS, _LINEAR)  # type: ignore[call-overload]
         if frame.detail == quality.detail(self._software, is_still=True):
             self._refine.stop()
         else:
@@ -88,7 +91,7 @@ class Canvas(QOpenGLWidget):
         self._last_paint = time.perf_counter()
 
     def release(self, keep_shaders: bool = False) -> None:
-        """Frees what it holds on the GPU. The next frame makes what it needs again."""
+        """Frees the widget's GPU resources. The next frame recreates those that it needs."""
         self._refine.stop()
         if self.isValid():
             self.makeCurrent()

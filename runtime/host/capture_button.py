@@ -1,4 +1,4 @@
-"""A button that, once pressed, waits for the key, mouse button, pad button or stick to bind."""
+"""A button that, once clicked, waits for the key, mouse button, gamepad button or stick to bind."""
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -14,11 +14,11 @@ _PROMPTS = {None: "Press or tilt…", False: "Press a key…", True: "Press or t
 
 
 class CaptureButton(QToolButton):
-    """What it captures reaches nothing else. A click elsewhere cancels, and so does Esc unless `takes_escape`."""
+    """Consumes the input that it captures. A click elsewhere cancels, and so does Esc unless `takes_escape`."""
 
     captured = Signal(Chord)
 
-    capture: InputCapture | None = None  # here, since events arrive while the widget is still being made
+    capture: InputCapture | None = None  # a class attribute, since events arrive during construction
 
     def __init__(self, on_pad: bool | None = None, takes_escape: bool = False) -> None:
         super().__init__()

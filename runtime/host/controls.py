@@ -1,4 +1,4 @@
-"""The screen on which a player rebinds keys and pad buttons."""
+"""The dialog in which a player rebinds keys and gamepad buttons."""
 
 from functools import partial
 
@@ -38,19 +38,21 @@ class ControlsDialog(QDialog):
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFrameShape(QScrollArea.Shape.NoFrame)
         scroller.setWidget(self._table())
-        closers = QDialogButtonBox(_Buttons.RestoreDefaults | _Buttons.Close)
-        closers.rejected.connect(self.reject)
-        closers.button(_Buttons.RestoreDefaults).clicked.connect(self._reset)
+        button_box = QDialogButtonBox(_Buttons.RestoreDefaults | _Buttons.Close)
+        button_box.rejected.connect(self.reject)
+        button_box.button(_Buttons.RestoreDefaults).clicked.connect(self._reset)
         layout = QVBoxLayout(self)
-        for widget in (scroller, self.message, closers):
+        for widget in (scroller, self.message, button_box):
             layout.addWidget(widget)
         self._show_keys()
         self.resize(620, 130 + _ROW_PIXELS * min(len(self._others) + 1, _MOST_ROWS_SHOWN))
 
     def _table(self) -> QWidget:
-        grid = QGridLayout(table := QWidget())
+        table = QWidget()
+        grid = QGridLayout(table)
         for column, title in enumerate(("Action", "Keyboard and mouse", "Gamepad", "Also")):
-            grid.addWidget(heading := _label(title), 0, column)
+            heading = _label(title)
+            grid.addWidget(heading, 0, column)
             heading.setEnabled(False)
             grid.setColumnStretch(column, 3 if column in (1, 2) else 2)
         for row, slot in enumerate(self._keymap.bindings, start=1):
@@ -60,20 +62,21 @@ class ControlsDialog(QDialog):
                 button.setObjectName("button")
                 button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 button.captured.connect(partial(self._bind, slot))
-                grid.addWidget(button, row, 1 + on_pad)
+                grid.addWidget(button, row, 2 if on_pad else 1)
             self._others[slot] = _label("")
             grid.addWidget(self._others[slot], row, 3)
         grid.setRowStretch(grid.rowCount(), 1)
         return table
 
     def _bind(self, slot: Slot, chord: Chord) -> None:
-        losers, name = self._keymap.bind(slot, chord), label_of(chord)
-        if losers is None:
+        unbound = self._keymap.bind(slot, chord)
+        name = label_of(chord)
+        if unbound is None:
             self.message.setText(f"{name} belongs to the menus.")
+        elif unbound:
+            self.message.setText(f"{name} is now {slot}. It was taken from {', '.join(map(str, unbound))}.")
         else:
-            self.message.setText(
-                f"{name} is now {slot}." + f" It was taken from {', '.join(map(str, losers))}." * bool(losers)
-            )
+            self.message.setText(f"{name} is now {slot}.")
         self._show_keys()
 
     def _reset(self) -> None:

@@ -1,4 +1,4 @@
-"""Runs a game's fixed ticks against the clock."""
+"""The fixed-timestep loop, which runs a game's ticks in real time."""
 
 import time
 
@@ -19,7 +19,7 @@ class GameLoop(QObject):
     def __init__(self, game: Game, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.game = game
-        self.speed = 1.0  # of the game's time against the clock's. Steps stay 1/60 s.
+        self.speed = 1.0  # game time per unit of real time; steps stay 1/60 s
         self._owed = game.dt
         self._last: float | None = None
         self._timer = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
@@ -33,7 +33,7 @@ class GameLoop(QObject):
 
     @property
     def blend(self) -> float:
-        """How far the picture is between the last two ticks."""
+        """How far the drawn frame is between the last two ticks, from 0 to 1."""
         return 1.0 if self.paused else min(self._owed / self.game.dt, 1.0)
 
     def set_paused(self, paused: bool) -> None:
@@ -43,7 +43,8 @@ class GameLoop(QObject):
             self._timer.stop()
         else:
             self.game.input.flush()
-            self._last, self._owed = None, self.game.dt
+            self._last = None
+            self._owed = self.game.dt
             self._timer.start()
         self._mixer.set_paused(paused)
         self.paused_changed.emit(paused)
@@ -61,7 +62,8 @@ class GameLoop(QObject):
 
     def _catch_up(self) -> None:
         now = time.perf_counter()
-        self._owed = min(self._owed + (now - (self._last or now)) * self.speed, _MOST_TICKS_A_FRAME * self.game.dt)
+        elapsed = now - self._last if self._last else 0.0
+        self._owed = min(self._owed + elapsed * self.speed, _MOST_TICKS_A_FRAME * self.game.dt)
         self._last = now
         while self._owed >= self.game.dt and not self.paused:
             self._owed -= self.game.dt

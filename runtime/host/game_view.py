@@ -35,8 +35,8 @@ class GameView(Canvas):
     pad_plugged = Signal(str, bool)
     pointer_changed = Signal()
 
-    loop: GameLoop | None = None  # here, since events arrive while the widget is still being made
-    is_inspected = False  # keys and mouse are the host's, and only pads reach the game
+    loop: GameLoop | None = None  # a class attribute, since events arrive during construction
+    is_inspected = False  # while it is set, the host gets the keys and mouse, and only gamepads reach the game
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent=parent)
@@ -55,11 +55,11 @@ class GameView(Canvas):
 
     @property
     def is_still(self) -> bool:
-        """A running game never is, however late its frame."""
+        """Whether the view is idle. It never is while the game runs, however late the frame."""
         return super().is_still and (self.loop is None or self.loop.paused)
 
     def start(self, game: Game) -> GameLoop:
-        """The caller still owns the game, and closes it after `stop`."""
+        """Starts running a game. The caller still owns it, and closes it after `stop`."""
         gamepads().subscribe(self)
         gamepads().plugged.connect(self.pad_plugged)
         game.haptics.player = gamepads().rumble
@@ -101,7 +101,8 @@ class GameView(Canvas):
         frame = game_frame(self.loop.game.stage, self.view_size, self.loop.blend)
         stored = self.loop.game.stored
         self.render_scale = UiRenderScaleSelect.chosen(stored) or 1
-        self.players_quality = Quality(chosen) if (chosen := UiQualitySelect.chosen(stored)) else None
+        quality = UiQualitySelect.chosen(stored)
+        self.players_quality = Quality(quality) if quality else None
         frame.guides = [Guide(segments, _MARK_COLOR, is_bold=True) for segments in self.loop.game.marks()]
         return frame
 
@@ -157,7 +158,10 @@ class GameView(Canvas):
         return True
 
     def _is_for_game(self, event: QKeyEvent, code: str | None) -> bool:
-        """Ctrl+S saves, unless the game binds that chord, or both Ctrl and S."""
+        """Returns whether a key goes to the game instead of a shortcut.
+
+        For example, Ctrl+S saves unless the game binds that chord, or binds both Ctrl and S.
+        """
         assert self.loop
         if event.key() in self.host_keys:
             return False
@@ -181,16 +185,18 @@ class GameView(Canvas):
                 self.setFocus()
                 self._hold_pointer(True)
 
-    def _point_at(self, place: QPointF | None) -> None:
-        self._send(Point(() if place is None else (place.x(), place.y()), self.view_size))
+    def _point_at(self, position: QPointF | None) -> None:
+        self._send(Point(() if position is None else (position.x(), position.y()), self.view_size))
 
     def _follow_ticks(self) -> None:
         if not self.loop:
             return
-        game, now = self.loop.game, time.perf_counter()
+        game = self.loop.game
+        now = time.perf_counter()
         if now >= self._next_frame or self.loop.paused:
-            gap = 1 / cap if (cap := UiFrameCapSelect.chosen(game.stored)) else 0
-            self._next_frame = max(self._next_frame + gap, now)
+            max_fps = UiFrameCapSelect.chosen(game.stored)
+            interval = 1 / max_fps if max_fps else 0
+            self._next_frame = max(self._next_frame + interval, now)
             self.show_hud()
             self.update()
         if game.wants_pointer != self._wanted_pointer:  # a menu has opened or closed
@@ -207,7 +213,7 @@ class GameView(Canvas):
         self._hold_pointer(self.isVisible() and self.rect().contains(self.mapFromGlobal(QCursor.pos())))
 
     def _hold_pointer(self, wanted: bool) -> None:
-        """A captured pointer points at the middle of the view."""
+        """Captures or releases the pointer. The game sees a captured pointer at the middle of the view."""
         is_taken = self.is_inspected or self.touch.by_mouse
         if wanted and not is_taken and self.loop and not self.loop.paused and self.loop.game.wants_pointer:
             self.pointer.capture()

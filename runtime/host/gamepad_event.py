@@ -26,7 +26,7 @@ class GamepadEvent(QInputEvent):
 
 @cache
 def gamepads() -> GamepadSource:
-    """There is one, since SDL has one queue. It is imported late, since SDL is slow to load."""
+    """Returns the one GamepadSource, since SDL has one event queue. The import is late, since SDL is slow to load."""
     from runtime.host.gamepad_source import GamepadSource
 
     return GamepadSource()

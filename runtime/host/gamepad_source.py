@@ -1,4 +1,4 @@
-"""Turns what SDL's game controllers do into GamepadEvents. This is the only code that polls SDL."""
+"""Turns SDL's game controller events into GamepadEvents. This is the only code that polls SDL."""
 
 import itertools
 import math
@@ -13,7 +13,7 @@ from runtime.host.gamepad_event import GamepadEvent
 from runtime.input.events import Press, Release, Stick, Tilt
 
 with warnings.catch_warnings():
-    warnings.simplefilter("ignore")  # it announces that it uses pysdl2-dll
+    warnings.simplefilter("ignore")  # the import warns that it uses pysdl2-dll
     import sdl2
 
 DEAD_ZONE = 0.2
@@ -35,16 +35,16 @@ _TRIGGERS = {sdl2.SDL_CONTROLLER_AXIS_TRIGGERLEFT: "Pad6", sdl2.SDL_CONTROLLER_A
 @dataclass
 class _Pad:
     controller: Any
-    number: int  # the lowest from 1 that was free, so a pad that comes back is the same player's
+    number: int  # the lowest free number from 1, so a gamepad that reconnects keeps its player
     device: QInputDevice
     axes: list[float] = field(default_factory=lambda: [0.0] * 4)
-    latest: dict[str | int, Press | Tilt] = field(default_factory=dict)  # of each button and stick
+    latest: dict[str | int, Press | Tilt] = field(default_factory=dict)  # the last event of each button and stick
 
 
 class GamepadSource(QObject):
-    """It polls for as long as anything has subscribed."""
+    """Polls the gamepads for as long as it has a subscriber."""
 
-    plugged = Signal(str, bool)  # a pad's name, and whether it came or went
+    plugged = Signal(str, bool)  # the gamepad's name, and whether it is now connected
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,7 +56,7 @@ class GamepadSource(QObject):
 
     @property
     def names(self) -> dict[int, str]:
-        """By number."""
+        """The name of each connected gamepad, by its number."""
         return dict(sorted((pad.number, pad.device.name()) for pad in self._pads.values()))
 
     def held(self) -> list[Press | Tilt]:
@@ -67,7 +67,7 @@ class GamepadSource(QObject):
         if not self._receivers:
             sdl2.SDL_SetHint(sdl2.SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, b"1")
             sdl2.SDL_SetHint(sdl2.SDL_HINT_NO_SIGNAL_HANDLERS, b"1")
-            sdl2.SDL_SetHint(sdl2.SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, b"0")  # by place, on Nintendo's pads too
+            sdl2.SDL_SetHint(sdl2.SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, b"0")  # by position, even on Nintendo pads
             sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER)
             self._searched = False
             self._timer.start()
@@ -84,15 +84,16 @@ class GamepadSource(QObject):
         self._receivers = [it for it in self._receivers if it is not receiver]
 
     def rumble(self, strength: float, seconds: float, number: int = 0) -> None:
-        """Number 0 is every pad."""
+        """Vibrates the gamepad with this number, or all of them if it is 0."""
         for pad in self._pads.values():
             if number in (0, pad.number):
                 force = round(strength * 0xFFFF)
                 sdl2.SDL_GameControllerRumble(pad.controller, force, force, round(min(seconds, 60) * 1000))
 
     def poll(self) -> None:
-        for index in range(0 if self._searched else sdl2.SDL_NumJoysticks()):
-            self._open(index)
+        if not self._searched:
+            for index in range(sdl2.SDL_NumJoysticks()):
+                self._open(index)
         self._searched = True
         event = sdl2.SDL_Event()
         while self._receivers and sdl2.SDL_PollEvent(event):
@@ -103,7 +104,8 @@ class GamepadSource(QObject):
             elif event.type == sdl2.SDL_CONTROLLERAXISMOTION and (pad := self._pads.get(event.caxis.which)):
                 self._axis_moved(pad, event.caxis.axis, event.caxis.value / 32767)
             elif event.type in (sdl2.SDL_CONTROLLERBUTTONDOWN, sdl2.SDL_CONTROLLERBUTTONUP):
-                pad, code = self._pads.get(event.cbutton.which), _BUTTONS.get(event.cbutton.button)
+                pad = self._pads.get(event.cbutton.which)
+                code = _BUTTONS.get(event.cbutton.button)
                 if pad and code:
                     self._send(pad, Press(code, bool(event.cbutton.state), pad.number))
 
@@ -140,7 +142,7 @@ class GamepadSource(QObject):
 
 
 def past_dead_zone(x: float, y: float) -> Stick:
-    """The direction is kept, and the length runs from 0 at the zone's edge to 1 at the rim."""
+    """Returns the stick's position with its length rescaled: 0 at the dead zone's edge, and 1 at full tilt."""
     length = math.hypot(x, y)
     scale = (min(length, 1.0) - DEAD_ZONE) / (1 - DEAD_ZONE) / length if length > DEAD_ZONE else 0.0
     return x * scale, y * scale

@@ -1,4 +1,4 @@
-"""Qt's key and mouse events as the format's codes, which name a key's place and not its label."""
+"""Maps Qt's key and mouse events to the scene format's codes, which name a key's position and not its label."""
 
 import sys
 
@@ -19,12 +19,18 @@ MOUSE_CODES = {
 
 
 def _numbered(runs: dict[int, str]) -> dict[int, str]:
-    """Each run lists neighbouring keys. A lone letter or digit is short for its code."""
-    return {
-        first + offset: name if len(name) > 1 else ("Digit" if name.isdigit() else "Key") + name
-        for first, run in runs.items()
-        for offset, name in enumerate(run.split())
-    }
+    """Returns key codes by scan code.
+
+    Each run lists keys with consecutive scan codes. A lone letter or digit is short for its code, such as KeyA.
+    """
+    codes = {}
+    for first, run in runs.items():
+        for scan_code, name in enumerate(run.split(), start=first):
+            if len(name) > 1:
+                codes[scan_code] = name
+            else:
+                codes[scan_code] = f"Digit{name}" if name.isdigit() else f"Key{name}"
+    return codes
 
 
 # The PC keyboard's scan codes, which Linux and Windows share.
@@ -54,7 +60,7 @@ _BY_SCAN_CODE = {"linux": {code + 8: name for code, name in _EVDEV.items()}, "wi
 _SAME_NAME = """Space Escape Tab Backspace Insert Delete Home End PageUp PageDown Pause
     Minus Equal Comma Period Slash Backslash Semicolon BracketLeft BracketRight"""
 
-# For keys that are in one place on every layout, and for events that carry no scan code that we know.
+# For keys that have the same position on every layout, and for events without a known scan code.
 _BY_LABEL: dict[int, str] = {
     **{ord(letter): f"Key{letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"},
     **{ord(digit): f"Digit{digit}" for digit in "0123456789"},
@@ -72,6 +78,8 @@ def key_code(event: QKeyEvent) -> str | None:
 
 
 def press_of(event: QKeyEvent) -> Press | None:
-    """None for auto-repeat, and for Qt's asking whether a shortcut may have the key."""
-    code, is_real = key_code(event), event.type() != QEvent.Type.ShortcutOverride and not event.isAutoRepeat()
-    return Press(code, event.type() == QEvent.Type.KeyPress) if code and is_real else None
+    """Returns a key event as a ButtonEvent, or None for auto-repeat, ShortcutOverride and unknown keys."""
+    code = key_code(event)
+    if not code or event.type() == QEvent.Type.ShortcutOverride or event.isAutoRepeat():
+        return None
+    return Press(code, event.type() == QEvent.Type.KeyPress)

@@ -1,4 +1,4 @@
-"""Makes a game's AudioPlayers heard. It only reads the game, so a run is the same with no sound device."""
+"""Plays a game's AudioPlayers. It only reads the game, so a run is the same without an audio device."""
 
 from __future__ import annotations
 
@@ -24,19 +24,19 @@ if TYPE_CHECKING:
 MOST_VOICES = 64
 
 _RIGHT = np.array([1.0, 0.0, 0.0])
-_WIDTH = 0.8  # how much the far ear loses of a sound that is right beside the listener
+_WIDTH = 0.8  # the fraction of volume that the far ear loses when a sound is directly to one side
 
 
 @dataclass
 class _Voice:
     channel: int
     loops: bool
-    placing: tuple[float, float] = (1.0, 1.0)  # how much of it reaches each ear. It outlasts the node.
+    placing: tuple[float, float] = (1.0, 1.0)  # the gain of each ear, kept after the node is freed
     levels: tuple[float, float] | None = None
 
 
 class Mixer(TreeObserver):
-    """The device is opened only for a scene that has an AudioPlayer."""
+    """Gives each playing AudioPlayer a channel. The device is opened only for a scene that has an AudioPlayer."""
 
     def __init__(self, game: Game) -> None:
         self._game = game
@@ -45,7 +45,7 @@ class Mixer(TreeObserver):
         self._has_asked_for_device = False
         self._is_paused = False
         self._voices: dict[AudioPlayer, _Voice] = {}  # the oldest first
-        self._switched: dict[AudioPlayer, bool] = {}  # since the last `sync`
+        self._switched: dict[AudioPlayer, bool] = {}  # players started or stopped since the last `sync`
         self._tree.observe(self)
         game.after_load.append(self._follow_new_tree)
 
@@ -55,7 +55,8 @@ class Mixer(TreeObserver):
             self._game.after_load.remove(self._follow_new_tree)
         if self._speaker:
             self._speaker.close()
-        self._speaker, self._voices = None, {}
+        self._speaker = None
+        self._voices = {}
 
     def set_paused(self, paused: bool) -> None:
         self._is_paused = paused
@@ -63,21 +64,22 @@ class Mixer(TreeObserver):
             self._speaker.set_paused(paused)
 
     def sync(self) -> None:
-        """Call it after each tick."""
+        """Starts, stops and pans the voices to match the game. Call it after each tick."""
         switched, self._switched = self._switched, {}
-        if not (speaker := self._speaker):
+        device = self._speaker
+        if not device:
             return
         for player, voice in list(self._voices.items()):
-            if player in switched or self._is_over(player, voice) or not speaker.is_playing(voice.channel):
-                speaker.stop(self._voices.pop(player).channel)
+            if player in switched or self._is_over(player, voice) or not device.is_playing(voice.channel):
+                device.stop(self._voices.pop(player).channel)
             else:
-                self._balance(speaker, player, voice)
+                self._balance(device, player, voice)
         for player, is_playing in switched.items():
             if is_playing and (player in self._tree or not player.loop):
-                self._start(speaker, player)
+                self._start(device, player)
 
     def added(self, top: Node) -> None:
-        """Files are decoded now, so that none holds up the frame in which it first plays."""
+        """Decodes the new players' files now, so that none delays the frame in which it first plays."""
         for player in (it for it in top.walk() if isinstance(it, AudioPlayer)):
             self._open_device()
             if self._speaker and (sound := player.sound):
@@ -86,7 +88,7 @@ class Mixer(TreeObserver):
                 self._switched[player] = True
 
     def about_to_remove(self, top: Node) -> None:
-        """A sound that starts as its node goes is still heard from the right place."""
+        """Starts pending sounds before their node is removed, so that they play from the right position."""
         if any(top in player.lineage() for player in self._switched):
             self.sync()
 
@@ -109,40 +111,46 @@ class Mixer(TreeObserver):
             self.set_paused(self._is_paused)
 
     def _is_over(self, player: AudioPlayer, voice: _Voice) -> bool:
-        """What a paused game steps past is dropped, and not heard late."""
+        """Returns whether a voice must stop. Sounds that a paused game steps past are dropped, not played late."""
         if player not in self._tree:
             return voice.loops or self._is_paused or (player.bus == "music" and player.tree is not self._tree)
         return self._is_paused and not player.is_playing
 
-    def _start(self, speaker: Speaker, player: AudioPlayer) -> None:
-        if not (player.sound and (samples := speaker.samples(player.sound, player.playback_rate))):
+    def _start(self, device: Speaker, player: AudioPlayer) -> None:
+        if not player.sound:
+            return
+        samples = device.samples(player.sound, player.playback_rate)
+        if not samples:
             return
         if len(self._voices) == MOST_VOICES:
-            least_missed = min(self._voices, key=lambda it: (self._voices[it].loops, it.bus == "music"))
-            speaker.stop(self._voices.pop(least_missed).channel)
+            least_important = min(self._voices, key=lambda it: (self._voices[it].loops, it.bus == "music"))
+            device.stop(self._voices.pop(least_important).channel)
         channel = min(set(range(MOST_VOICES)) - {it.channel for it in self._voices.values()})
         voice = self._voices[player] = _Voice(channel, player.loop)
-        self._balance(speaker, player, voice)
-        speaker.play(channel, samples, voice.loops)
+        self._balance(device, player, voice)
+        device.play(channel, samples, voice.loops)
 
-    def _balance(self, speaker: Speaker, player: AudioPlayer, voice: _Voice) -> None:
+    def _balance(self, device: Speaker, player: AudioPlayer, voice: _Voice) -> None:
         if player in self._tree:
             voice.placing = _placing(player)
         volume = _share(player.volume) * _bus_volume(self._game.stored, player.bus)
-        if (levels := (volume * voice.placing[0], volume * voice.placing[1])) != voice.levels:
+        levels = (volume * voice.placing[0], volume * voice.placing[1])
+        if levels != voice.levels:
             voice.levels = levels
-            speaker.set_levels(voice.channel, *levels)
+            device.set_levels(voice.channel, *levels)
 
 
 def _placing(player: AudioPlayer) -> tuple[float, float]:
-    if not (player.spatial and (camera := player.tree.camera)):
+    camera = player.tree.camera if player.spatial else None
+    if not camera:
         return 1.0, 1.0
-    ear = camera.rigid_pose
-    offset = (player.tree.poses.rigid[player.slot, :3] - ear[:3]) / player.metre
+    listener = camera.rigid_pose
+    offset = (player.tree.poses.rigid[player.slot, :3] - listener[:3]) / player.metre
     metres = math.hypot(*offset.tolist())
-    if not (loudness := _share(player.loudness_at(metres))):
+    loudness = _share(player.loudness_at(metres))
+    if not loudness:
         return 0.0, 0.0
-    rightward = offset @ rotate(ear[3:], _RIGHT) if camera.dimension == 3 else offset[0]
+    rightward = offset @ rotate(listener[3:], _RIGHT) if camera.dimension == 3 else offset[0]
     side = _WIDTH * float(rightward) / max(metres, player.ref_distance, 1e-9)
     return loudness * min(1 - side, 1.0), loudness * min(1 + side, 1.0)
 
@@ -154,5 +162,5 @@ def _bus_volume(stored: Mapping[str, Json], bus: str) -> float:
 
 
 def _share(value: float) -> float:
-    """From 0 to 1, whatever a script or a settings file holds."""
+    """Clamps a volume to 0 to 1, whatever a script or a settings file holds. NaN becomes 0."""
     return min(value, 1.0) if value > 0 else 0.0

@@ -1,4 +1,4 @@
-"""Drawing frames with no window."""
+"""Renders frames to images, without a window."""
 
 from contextlib import closing
 
@@ -11,10 +11,12 @@ from runtime.render.renderer import Renderer
 
 
 class Offscreen:
-    """It keeps its shaders from one picture to the next."""
+    """Renders frames in an OpenGL context of its own. Shaders stay compiled from one frame to the next."""
 
     def __init__(self) -> None:
-        self._surface, self._context, self._renderer = QOffscreenSurface(), QOpenGLContext(), Renderer()
+        self._surface = QOffscreenSurface()
+        self._context = QOpenGLContext()
+        self._renderer = Renderer()
         self._surface.create()
         self._context.create()
 

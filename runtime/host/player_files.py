@@ -1,4 +1,4 @@
-"""What is kept for the player between runs, apart for each project: the keymap, and saved games and settings."""
+"""The player's data that is stored between runs, separately for each project: keymap, saved games and settings."""
 
 import hashlib
 import json
@@ -12,12 +12,16 @@ from runtime.scene.files import make_folder, read_json, write_atomically
 from runtime.scene.jsontext import Json
 from runtime.scene.problems import SceneError
 
-_KEYMAP, _STORED = "keymap", "stored"
+_KEYMAP = "keymap"
+_STORED = "stored"
 _SAVE_MILLISECONDS = 500
 
 
 class PlayerFiles(QObject):
-    """A file that can't be read is reported, and is set aside before another takes its place."""
+    """Reads and writes one project's user data.
+
+    An unreadable file is reported, and is renamed before a new one is written in its place.
+    """
 
     complained = Signal(str)
 
@@ -40,7 +44,7 @@ class PlayerFiles(QObject):
         self._write_stored({})
 
     def keymap(self, declared: Json) -> Keymap:
-        """It saves itself as it changes, and rebinds the game that is being followed."""
+        """Returns the player's keymap. Each change to it is saved, and is applied to the current game."""
         keymap = Keymap.of_scene(declared)
         keymap.load(self._read(_KEYMAP))
 
@@ -53,7 +57,7 @@ class PlayerFiles(QObject):
         return keymap
 
     def follow(self, game: Game | None, saves: bool = True) -> None:
-        """The game gets the player's keys. What it stores is saved, unless it is somebody's tape."""
+        """Gives the game the player's keys, and saves what it stores if `saves` is set (it is not for a replay)."""
         self._save_stored()
         self._timer.stop()
         self._game = game
@@ -77,7 +81,8 @@ class PlayerFiles(QObject):
         self._write(_STORED, {"format": 1, "type": _STORED, "values": values})
 
     def _read(self, kind: str) -> Json:
-        if not (path := self.folder / f"{kind}.json").exists():
+        path = self.folder / f"{kind}.json"
+        if not path.exists():
             return {}
         try:
             data = read_json(path)[0]

@@ -1,4 +1,4 @@
-"""Capturing the pointer for mouse look."""
+"""Captures the pointer for mouse look."""
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCursor
@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 
 class PointerLock:
-    """Hides the pointer and keeps it inside a widget, by sending it back to the centre whenever it strays."""
+    """Hides the pointer and keeps it inside a widget, by warping it to the centre when it moves too far."""
 
     def __init__(self, widget: QWidget) -> None:
         self._widget = widget
@@ -33,14 +33,16 @@ class PointerLock:
             self._home = None
 
     def moved_to(self, position: QPoint) -> QPoint:
-        """How far the hand moved, given the pointer's new place on the screen."""
+        """Returns how far the mouse moved, given the pointer's new position on the screen."""
         centre = self._widget.mapToGlobal(self._widget.rect().center())
         # Moves from before a warp may still be queued, so the nearer origin is the true one.
         if self._warping and (position - centre).manhattanLength() < (position - self._last).manhattanLength():
-            self._last, self._warping = centre, False
-        motion, self._last = position - self._last, position
-        leash = min(self._widget.width(), self._widget.height()) / 3
-        if not self._warping and (position - centre).manhattanLength() > leash:
+            self._last = centre
+            self._warping = False
+        motion = position - self._last
+        self._last = position
+        warp_distance = min(self._widget.width(), self._widget.height()) / 3
+        if not self._warping and (position - centre).manhattanLength() > warp_distance:
             self._warping = True
             QCursor.setPos(centre)
         return motion

@@ -1,4 +1,4 @@
-"""The sound device, through SDL_mixer."""
+"""The audio output device, through SDL_mixer."""
 
 import ctypes
 import warnings
@@ -7,7 +7,7 @@ from typing import Any
 
 from runtime.assets.sounds import Sound, wav_of
 
-with warnings.catch_warnings(action="ignore"):  # it announces that it uses pysdl2-dll
+with warnings.catch_warnings(action="ignore"):  # the import warns that it uses pysdl2-dll
     import sdl2
     from sdl2 import sdlmixer as mix
 
@@ -17,7 +17,7 @@ _KEPT_SOUNDS = 128
 
 
 class Speaker:
-    """Holds the device until `close`. Raises OSError if there is none."""
+    """Keeps the audio device open until `close`. The constructor raises OSError if there is none."""
 
     def __init__(self, channels: int) -> None:
         sdl2.SDL_SetHint(sdl2.SDL_HINT_NO_SIGNAL_HANDLERS, b"1")
@@ -27,7 +27,7 @@ class Speaker:
             sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_AUDIO)
             raise OSError(sdl2.SDL_GetError())
         mix.Mix_AllocateChannels(channels)
-        self._chunks: dict[int, tuple[Any, bytes]] = {}  # SDL reads the bytes in place, so they are held with it
+        self._chunks: dict[int, tuple[Any, bytes]] = {}  # SDL does not copy the bytes, so they are kept with the chunk
         self.samples = lru_cache(_KEPT_SOUNDS)(self._samples)
 
     def close(self) -> None:
@@ -38,7 +38,7 @@ class Speaker:
         sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_AUDIO)
 
     def play(self, channel: int, samples: bytes, loop: bool) -> None:
-        """On a channel that is stopped."""
+        """Plays the samples on a channel, which must be stopped."""
         chunk = mix.Mix_QuickLoad_RAW(
             ctypes.cast(ctypes.c_char_p(samples), ctypes.POINTER(ctypes.c_uint8)), len(samples)
         )
@@ -53,7 +53,7 @@ class Speaker:
         return bool(mix.Mix_Playing(channel))
 
     def set_levels(self, channel: int, left: float, right: float) -> None:
-        """Each is from 0 to 1."""
+        """Sets a channel's left and right volumes, each from 0 to 1."""
         loudest = max(left, right)
         mix.Mix_Volume(channel, round(mix.MIX_MAX_VOLUME * loudest))
         mix.Mix_SetPanning(channel, *(round(255 * side / (loudest or 1)) for side in (left, right)))
@@ -62,14 +62,18 @@ class Speaker:
         mix.Mix_PauseAudio(int(paused))
 
     def _samples(self, sound: Sound, pitch: float) -> bytes:
-        """As the device takes them, or none if SDL can't decode the file. SDL resamples to change the pitch."""
+        """Returns the samples in the device's format, or no bytes if SDL can't decode the file.
+
+        The pitch is changed by having SDL resample them.
+        """
         if pitch == 1:
             return _decoded(sound.data)
         return _decoded(wav_of(self.samples(sound, 1.0), 2, round(_RATE * pitch)))
 
 
 def _decoded(file: bytes) -> bytes:
-    if not (chunk := mix.Mix_LoadWAV_RW(sdl2.SDL_RWFromConstMem(file, len(file)), 1)):
+    chunk = mix.Mix_LoadWAV_RW(sdl2.SDL_RWFromConstMem(file, len(file)), 1)
+    if not chunk:
         return b""
     samples = ctypes.string_at(chunk.contents.abuf, chunk.contents.alen)
     mix.Mix_FreeChunk(chunk)

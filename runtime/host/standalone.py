@@ -1,4 +1,4 @@
-"""`diorama play` and `diorama render`: a scene without the editor."""
+"""`diorama play` and `diorama render`, which show a scene without the editor."""
 
 import sys
 from contextlib import closing
@@ -26,8 +26,9 @@ from runtime.tree.opening import open_valid
 
 
 def play(path: Path, scripts: Path | None = None, touch: bool = False) -> int:
-    """With `touch`, the mouse is a finger on the on-screen controls."""
-    tree, files = open_valid(path, scripts), PlayerFiles(path)
+    """Plays a scene in a window, and returns the exit status. With `touch`, the mouse acts as a finger."""
+    tree = open_valid(path, scripts)
+    files = PlayerFiles(path)
     files.complained.connect(partial(print, file=sys.stderr))
     with Game(tree, Tape.fresh(files.stored())) as game:
         application = start_application()

@@ -19,7 +19,9 @@ _MOUSE_STATES = {
     QEvent.Type.MouseButtonRelease: QEventPoint.State.Released,
 }
 _KNOB_SHARE = 0.42
-_RIM, _FILL, _HELD = QColor(255, 255, 255, 150), QColor(16, 19, 26, 110), QColor(255, 255, 255, 130)
+_RIM = QColor(255, 255, 255, 150)
+_FILL = QColor(16, 19, 26, 110)
+_HELD = QColor(255, 255, 255, 130)
 _CANCEL = QColor(235, 70, 70, 200)
 
 
@@ -29,7 +31,10 @@ def has_only_fingers() -> bool:
 
 
 class TouchScreen(QWidget):
-    """It shows from the first touch. With `by_mouse` it always does, and the left button is a finger."""
+    """Draws the on-screen controls, from the first touch onward.
+
+    With touch emulation they are always shown, and the left mouse button acts as a finger.
+    """
 
     def __init__(self, view: QWidget) -> None:
         super().__init__(view)
@@ -44,7 +49,8 @@ class TouchScreen(QWidget):
         self.hide()
 
     def follow(self, game: Game | None) -> None:
-        self._game, self._aimers = game, {}
+        self._game = game
+        self._aimers = {}
         self.fingers = Fingers(game.tree.settings["input"] if game else {})
         self.fit()
 
@@ -89,13 +95,13 @@ class TouchScreen(QWidget):
                 else:
                     _paint_disc(painter, control.disc, _FILL if control.finger is None else _HELD, control.action)
 
-    def _moved(self, finger: int, state: QEventPoint.State, place: QPointF) -> Iterator[InputEvent]:
+    def _moved(self, finger: int, state: QEventPoint.State, position: QPointF) -> Iterator[InputEvent]:
         if state == QEventPoint.State.Pressed and self._game:
             behaviors = (node.behavior for node in self._game.tree.nodes.values() if not node.is_template)
             self.fingers.aimed = self._aimers = {it.action: it for it in behaviors if isinstance(it, Dragged)}
-            yield from self.fingers.down(finger, (place.x(), place.y()))
+            yield from self.fingers.down(finger, (position.x(), position.y()))
         else:
-            yield from self.fingers.move(finger, (place.x(), place.y()))
+            yield from self.fingers.move(finger, (position.x(), position.y()))
         if state == QEventPoint.State.Released:
             yield from self.fingers.up(finger)
 
@@ -111,9 +117,10 @@ class TouchScreen(QWidget):
 
 
 def _paint_knob(painter: QPainter, base: Disc, offset: Stick, radius: float) -> None:
-    (x, y), (across, down) = base.centre, limited([(offset[0] / base.radius, offset[1] / base.radius)])
+    x, y = base.centre
+    tilt_x, tilt_y = limited([(offset[0] / base.radius, offset[1] / base.radius)])
     _paint_disc(painter, base, _FILL)
-    _paint_disc(painter, Disc((x + across * base.radius, y + down * base.radius), radius), _HELD)
+    _paint_disc(painter, Disc((x + tilt_x * base.radius, y + tilt_y * base.radius), radius), _HELD)
 
 
 def _paint_disc(painter: QPainter, disc: Disc, fill: QColor, text: str = "") -> None:

@@ -1,1 +1,1 @@
-"""Actions, key codes and tapes."""
+"""Game input without Qt: events, actions, bindings, touch controls and tapes."""

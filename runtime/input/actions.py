@@ -1,4 +1,4 @@
-"""A game's input: one queue that each tick drains, and what can then be read."""
+"""A game's input map: one event queue that each tick drains, and the action state that results."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -27,7 +27,10 @@ _BUTTON, _VECTOR = "button", "vector2"
 
 
 class InputMap:
-    """Asking about an action that the scene lacks raises ValueError. `optional` answers that it is at rest."""
+    """The input of one game.
+
+    Asking about an action that the scene lacks raises ValueError. Ask `optional` to have it read as not pressed.
+    """
 
     def __init__(self, declared: Values) -> None:
         self.devices = Devices({})
@@ -40,15 +43,16 @@ class InputMap:
         self.declare(declared)
 
     def declare(self, declared: Values) -> None:
-        """A new scene's actions take the place of the old."""
+        """Replaces the actions with those that a scene declares."""
         self.kinds: dict[str, str] = {name: action["type"] for name, action in declared.items() if action}
         self.rebind(bindings_of(declared))
 
     def rebind(self, bindings: Bindings) -> None:
-        self.devices.bindings, self._is_stale = bindings, True
+        self.devices.bindings = bindings
+        self._is_stale = True
 
     def send(self, event: InputEvent) -> None:
-        """From outside the game. It lands on the next tick, and on the tape."""
+        """Queues an event from outside the game. It takes effect on the next tick, and is recorded on the tape."""
         last = self._queue[-1] if self._queue else None
         if isinstance(event, Look) and isinstance(last, Look):  # a mouse reports many times a tick
             event = Look((last.pixels[0] + event.pixels[0], last.pixels[1] + event.pixels[1]))
@@ -57,7 +61,7 @@ class InputMap:
         self._queue.append(event)
 
     def flush(self) -> None:
-        """What has gone down or up since the last tick is no press and no release. What is held stays held."""
+        """Discards the presses and releases since the last tick. What is held stays held."""
         self.send(Flush())
 
     @property
@@ -65,15 +69,19 @@ class InputMap:
         return self._script is not None
 
     def replay(self, changes: Mapping[int, Sequence[Change]] | None, until: float = math.inf) -> None:
-        """Ticks take these in place of the devices, which answer again from step `until`, or when given None."""
+        """Makes ticks read `changes` instead of the devices, until step `until`. Passing None ends the replay."""
         if changes is None and self._script is not None:
             self._is_stale = True
             self._queue[:0] = [Click(button, False) for button in sorted(self.pointer.held)]
             self._queue[:0] = [Tilt(stick, CENTRED, pad) for pad, stick in self._sticks]
-        self._script, self._script_ends = changes, until
+        self._script = changes
+        self._script_ends = until
 
     def drain(self, step: int = 0) -> list[Change]:
-        """Starts a tick, and gives what it brought. A press and release since the last give both edges, once each."""
+        """Starts a tick, and returns the events that it applied.
+
+        If an action was pressed and released since the last tick, both edges are reported, once each.
+        """
         if step >= self._script_ends:
             self.replay(None)
         events, self._queue = self._queue, []
@@ -102,11 +110,11 @@ class InputMap:
         return self.optional.vector(self._checked(action, _VECTOR))
 
     def stick(self, index: int, pad: int = 0) -> Stick:
-        """Stick 0 is the left one. Pad 0 is all of them together."""
+        """Returns a stick's position. Stick 0 is the left one. Pad 0 combines all gamepads."""
         return limited(at for (number, stick), at in self._sticks.items() if stick == index and pad in (0, number))
 
     def press_action(self, action: str) -> None:
-        """From inside the game, like the next two. It adds to what the player gives."""
+        """Presses an action from inside the game. Like the next two methods, it adds to the player's input."""
         self.optional.inject(SetAction(self._checked(action, _BUTTON), True))
 
     def release_action(self, action: str) -> None:
@@ -122,11 +130,12 @@ class InputMap:
         return action
 
     def _corrections(self) -> list[Change]:
-        """After a replay or a change of bindings, the actions take what the devices hold, with no edge."""
+        """Returns events that make the actions match the devices after a replay or a rebinding, without edges."""
         if not self._is_stale:
             return []
-        self._is_stale, given = False, self.optional.given
-        list(self.devices.news())
+        self._is_stale = False
+        given = self.optional.given
+        list(self.devices.news())  # marks the devices' current values as reported
         held = {name: at_rest(it) for name, it in given.items()} | self.devices.values()
         fixes = [SetAction(name, it) for name, it in held.items() if it != given.get(name, at_rest(it))]
         return [*fixes, Flush()] if fixes else []
@@ -141,8 +150,8 @@ class InputMap:
                 self._sticks[pad, stick] = value
             case Look((x, y)):
                 self.pointer.look = (self.pointer.look[0] + x, self.pointer.look[1] + y)
-            case Point(place, view):
-                self.pointer.move((place[0], place[1]) if place else None, view)
+            case Point(position, view):
+                self.pointer.move((position[0], position[1]) if position else None, view)
             case Click(button, down):
                 self.pointer.click(button, down)
             case Wheel(notches):
@@ -153,6 +162,6 @@ class InputMap:
 
 
 def known_actions(name: str, known: Iterable[str]) -> str:
-    """Sentences to append, with their leading space."""
+    """Returns a suggestion and the list of known actions, with a leading space, to append to an error message."""
     names = list(known)
     return f"{did_you_mean(name, names)} It has: {', '.join(names) or 'none'}."

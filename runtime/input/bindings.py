@@ -1,4 +1,4 @@
-"""Which inputs each action is on."""
+"""The bindings of a scene's actions to keys, buttons and sticks."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -18,7 +18,7 @@ _DEFAULT_PAD = {
 
 
 class Slot(NamedTuple):
-    """A button, or one direction of a vector. With a `pad`, it hears that pad and no other."""
+    """A button action, or one direction of a vector action. With a `pad`, it responds only to that gamepad."""
 
     action: str
     direction: str = ""
@@ -28,15 +28,15 @@ class Slot(NamedTuple):
         return f"{self.action} {self.direction}" if self.direction else self.action
 
     def shares(self, chord: Chord, other: "Slot") -> bool:
-        """Whether one press would reach both, were both bound to it."""
-        return not chord.is_on_pad or not (self.pad and other.pad) or self.pad == other.pad
+        """Returns whether one press of `chord` would reach both slots, if both were bound to it."""
+        return not chord.is_on_pad or self.pad == 0 or other.pad == 0 or self.pad == other.pad
 
 
 Bindings = dict[Slot, list[Chord]]
 
 
 def written_bindings(declared: Values) -> Bindings:
-    """From a scene's `input`."""
+    """Returns the bindings that a scene's `input` lists."""
     bindings = {}
     for name, action in declared.items():
         lists = {"": action["keys"]} if action.get("type") == "button" else action.get("keys", {})
@@ -46,7 +46,7 @@ def written_bindings(declared: Values) -> Bindings:
 
 
 def implied_bindings(written: Bindings) -> dict[Slot, Chord]:
-    """What the usual actions get on a pad, unless they have their own, or another action has taken it."""
+    """Returns default gamepad bindings for common actions, unless the action has its own or the input is taken."""
     implied = {}
     for slot, chords in written.items():
         chord = Chord(_DEFAULT_PAD.get(slot[:2], ""))
@@ -64,7 +64,7 @@ def bindings_of(declared: Values) -> Bindings:
 
 
 def rivals(bindings: Bindings, slot: Slot, chord: Chord) -> Iterator[Slot]:
-    """The other slots that this press reaches."""
+    """Returns the other slots that a press of `chord` would reach."""
     return (
         other for other, chords in bindings.items() if other != slot and chord in chords and slot.shares(chord, other)
     )

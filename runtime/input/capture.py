@@ -1,4 +1,4 @@
-"""Waiting for the player's next input, to bind it."""
+"""Captures the player's next input, in order to bind it."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,10 +10,13 @@ _MODIFIER_OF = {key: name for name, keys in MODIFIERS.items() for key in keys}
 
 
 class InputCapture:
-    """Escape cancels, unless `takes_escape`. A modifier counts for itself only once it comes up alone."""
+    """Waits for one chord. Escape cancels, unless `takes_escape`. A modifier binds only when it is released alone."""
 
     def __init__(self, on_pad: bool | None = None, held: Iterable[InputEvent] = (), takes_escape: bool = False) -> None:
-        """`on_pad` limits it to pads, or to the rest. What is `held` as it opens counts only after it is let go."""
+        """`on_pad` accepts only gamepads (True) or only other devices (False).
+
+        Inputs that are `held` at the start are ignored until they have been released.
+        """
         self.is_over = False
         self.result: Chord | None = None
         self._on_pad = on_pad
@@ -24,18 +27,21 @@ class InputCapture:
     def feed(self, event: InputEvent) -> None:
         for pad, code, is_down in _readings(event):
             if (pad, code) in self._stale:
-                self._stale -= set() if is_down else {(pad, code)}
+                if not is_down:
+                    self._stale.discard((pad, code))
             elif code == "Escape" and is_down and not self._takes_escape:
                 self.is_over = True
             elif code in _MODIFIER_OF and is_down:
                 self._modifiers.add(code)
             elif is_down or code in self._modifiers:
                 self._modifiers.discard(code)
-                self._offer(Chord(code, frozenset(() if pad else (_MODIFIER_OF[it] for it in self._modifiers))))
+                modifiers = [] if pad else [_MODIFIER_OF[it] for it in self._modifiers]
+                self._offer(Chord(code, frozenset(modifiers)))
 
     def _offer(self, chord: Chord) -> None:
         if not self.is_over and self._on_pad in (None, chord.is_on_pad):
-            self.is_over, self.result = True, chord
+            self.is_over = True
+            self.result = chord
 
 
 def _readings(event: InputEvent) -> Iterator[tuple[int, str, bool]]:

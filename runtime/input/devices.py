@@ -1,4 +1,4 @@
-"""Turns what keys, buttons and sticks do into changes to actions."""
+"""Tracks the state of keys, buttons and sticks, and turns it into changes to actions."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,10 @@ _MOUSE = "Mouse"
 
 
 class Devices:
-    """A chord wins over any binding of its key with fewer modifiers, until that key comes up."""
+    """Tracks what each device holds.
+
+    A chord suppresses the bindings of its key that have fewer modifiers, until the key is released.
+    """
 
     def __init__(self, bindings: Bindings) -> None:
         self.bindings = bindings
@@ -22,29 +25,30 @@ class Devices:
         self._told: dict[str, float | Stick] = {}
 
     def feed(self, event: InputEvent) -> Iterator[Change]:
-        """What is no device's doing passes through."""
+        """Applies an event, and yields the changes that result. Events that are not from a device pass through."""
         match event:
             case Press(code, down, pad):
                 self._held[pad, code] = down
                 if code.startswith(_MOUSE):
                     yield Click(int(code.removeprefix(_MOUSE)), bool(down))
-            case Release(gone):
+            case Release(released_pad):
                 held: list[Press | Tilt] = [Press(code, 0, pad) for (pad, code), down in self._held.items() if down]
                 held += [Tilt(stick, CENTRED, pad) for (pad, stick), at in self._sticks.items() if at != CENTRED]
-                for letting_go in held:
-                    yield from self.feed(letting_go) if gone in (None, letting_go.pad) else ()
+                for release in held:
+                    if released_pad in (None, release.pad):
+                        yield from self.feed(release)
             case Tilt(stick, value, pad):
                 self._sticks[pad, stick] = value
                 yield event
-            case SetAction(action, held_at):
-                self._set[action] = held_at
+            case SetAction(action, forced):
+                self._set[action] = forced
             case _:
                 yield event
                 return
         yield from self.news()
 
     def news(self) -> Iterator[SetAction]:
-        """The actions whose values differ from what was last told."""
+        """Yields an event for each action whose value has changed since it was last reported."""
         self._settle_chords()
         for action, value in self.values().items():
             if value != self._told.get(action, at_rest(value)):
@@ -55,12 +59,13 @@ class Devices:
         amounts = {slot[:2]: self._amount(slot) for slot in self.bindings}
         values: dict[str, float | Stick] = {}
         for action, direction in amounts:
-            held_at = self._set.get(action, 0)
+            forced = self._set.get(action, 0)
             if not direction:
-                values[action] = max(amounts[action, ""], 0 if isinstance(held_at, tuple) else held_at)
+                values[action] = max(amounts[action, ""], 0 if isinstance(forced, tuple) else forced)
             elif direction == "up":
-                x, y = (amounts[action, to] - amounts[action, fro] for to, fro in (("right", "left"), ("down", "up")))
-                values[action] = limited([limited([(x, y)]), held_at if isinstance(held_at, tuple) else CENTRED])
+                x = amounts[action, "right"] - amounts[action, "left"]
+                y = amounts[action, "down"] - amounts[action, "up"]
+                values[action] = limited([limited([(x, y)]), forced if isinstance(forced, tuple) else CENTRED])
         return values
 
     def _amount(self, slot: Slot) -> float:
@@ -69,12 +74,12 @@ class Devices:
     def _depth(self, chord: Chord, only_pad: int = 0) -> float:
         if chord.is_stick:
             wanted, axis, sign = STICK_WAYS[chord.code]
-            depths = [(pad, at[axis] * sign) for (pad, stick), at in self._sticks.items() if stick == wanted]
+            strengths = [(pad, at[axis] * sign) for (pad, stick), at in self._sticks.items() if stick == wanted]
         elif all(any(self._held.get((0, key)) for key in MODIFIERS[name]) for name in chord.modifiers):
-            depths = [(pad, down) for (pad, code), down in self._held.items() if code == chord.code]
+            strengths = [(pad, down) for (pad, code), down in self._held.items() if code == chord.code]
         else:
             return 0
-        return max([0, *(depth for pad, depth in depths if not pad or only_pad in (0, pad))])
+        return max([0, *(strength for pad, strength in strengths if not pad or only_pad in (0, pad))])
 
     def _settle_chords(self) -> None:
         chords = [chord for chords in self.bindings.values() for chord in chords]
@@ -84,7 +89,7 @@ class Devices:
 
 
 def limited(parts: Iterable[Stick]) -> Stick:
-    """Their sum, at most 1 long."""
+    """Returns the sum of the vectors, clamped to a length of 1."""
     x, y = (math.fsum(axis) for axis in zip(CENTRED, *parts, strict=True))
     length = math.hypot(x, y)
     return (x / length, y / length) if length > 1 + 1e-12 else (x, y)

@@ -1,4 +1,4 @@
-"""What goes into the input queue: what devices do, and the changes that a run is made of."""
+"""The events of the input queue: raw device events, and the events that a tape records."""
 
 from typing import Any, NamedTuple
 
@@ -7,7 +7,7 @@ CENTRED = (0.0, 0.0)
 
 
 class Press(NamedTuple):
-    """A key, mouse button or pad button is this far down, from 0 to 1. Pads count from 1."""
+    """A key, mouse button or gamepad button changed. `down` is from 0 to 1. Gamepads count from 1."""
 
     code: str
     down: float
@@ -15,7 +15,7 @@ class Press(NamedTuple):
 
 
 class Release(NamedTuple):
-    """Lets go of everything on one pad, or on every device."""
+    """Releases everything on one gamepad, or on every device."""
 
     pad: int | None = None
 
@@ -28,7 +28,7 @@ class SetAction(NamedTuple):
 
 
 class Tilt(NamedTuple):
-    """Stick 0 is the left one. +y is down."""
+    """A gamepad stick moved. Stick 0 is the left one. +y is down."""
 
     stick: int
     value: Stick
@@ -42,14 +42,14 @@ class Look(NamedTuple):
 
 
 class Point(NamedTuple):
-    """Where the pointer is in a view of this size. An empty place is nowhere."""
+    """The pointer moved, in a view of the given size. An empty position means that it left the view."""
 
     place: tuple[float, ...]
     view: Stick
 
 
 class Click(NamedTuple):
-    """Button 0 is the left one or a finger, 1 the middle, and 2 the right."""
+    """A pointer button changed. Button 0 is the left one or a finger, 1 the middle, and 2 the right."""
 
     button: int
     down: bool
@@ -60,7 +60,7 @@ class Wheel(NamedTuple):
 
 
 class Drag(NamedTuple):
-    """The finger on an action's on-screen button is this far from it, and maybe over the place that cancels."""
+    """A finger has dragged `offset` from an action's on-screen button. `cancels` is set over the cancel zone."""
 
     action: str
     offset: Stick
@@ -68,13 +68,13 @@ class Drag(NamedTuple):
 
 
 class Flush(NamedTuple):
-    """What went down or up before this is no press and no release."""
+    """Discards the presses and releases that came before it. What is held stays held."""
 
     flush: bool = True
 
 
 class Edit(NamedTuple):
-    """Sets a prop of the node at a path. A behaviour's is named as `script.speed`."""
+    """Sets a prop of the node at a path. A behaviour's prop has a name such as `script.speed`."""
 
     node: str
     prop: str

@@ -1,4 +1,4 @@
-"""Rumble, at most once in each kind of moment's gap."""
+"""Gamepad rumble, with a cooldown for each kind of event."""
 
 from collections.abc import Callable
 
@@ -6,12 +6,12 @@ from collections.abc import Callable
 class Haptics:
     def __init__(self, seconds_played: Callable[[], float]) -> None:
         self.enabled = True
-        self.player: Callable[[float, float, int], None] | None = None  # given strength, seconds and pad
+        self.player: Callable[[float, float, int], None] | None = None  # takes strength, seconds and pad
         self._now = seconds_played
         self._quiet_until: dict[str, float] = {}
 
     def buzz(self, kind: str, strength: float, seconds: float, gap: float, pad: int = 0) -> None:
-        """Pad 0 is all of them."""
+        """Vibrates a gamepad, unless this `kind` is still in its cooldown of `gap` seconds. Pad 0 is all of them."""
         if self.enabled and self.player and self._now() >= self._quiet_until.get(kind, 0) - 1e-9:
             self._quiet_until[kind] = self._now() + gap
             self.player(strength, seconds, pad)

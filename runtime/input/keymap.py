@@ -1,4 +1,4 @@
-"""Which inputs each action sits on, as the player has rebound them."""
+"""The player's keymap: the scene's bindings, with the player's changes."""
 
 from collections.abc import Callable, Container
 
@@ -11,7 +11,7 @@ RESERVED = frozenset(map(Chord, ("Escape", "Enter", "Tab")))  # they belong to m
 
 
 class Keymap:
-    """One input serves one action. The `fixed` ones are outside every rule, and are never saved."""
+    """Binds each input to at most one action. The `fixed` bindings are exempt from every rule, and are never saved."""
 
     def __init__(
         self, defaults: Bindings, reserved: Container[Chord] = RESERVED, fixed: Bindings | None = None
@@ -21,11 +21,11 @@ class Keymap:
         self._reserved = reserved
         self._fixed = fixed or {}
         self._keys = dict(defaults)
-        self._unknown: Json = {}  # another scene's actions, which a save passes on
+        self._unknown: Json = {}  # bindings of other scenes' actions, which are saved again unchanged
 
     @classmethod
     def of_scene(cls, declared: Values) -> "Keymap":
-        """A reserved key that the scene binds, such as Escape for pause, is fixed."""
+        """Returns a scene's default keymap. A reserved key that the scene binds, such as Escape for pause, is fixed."""
         bound = bindings_of(declared).items()
         defaults = {slot: [it for it in chords if it not in RESERVED] for slot, chords in bound}
         return cls(defaults, fixed={slot: [it for it in chords if it in RESERVED] for slot, chords in bound})
@@ -45,36 +45,41 @@ class Keymap:
         return self._fixed.get(slot, [])
 
     def bind(self, slot: Slot, chord: Chord) -> list[Slot] | None:
-        """It replaces the slot's first on the same device. Gives the slots that lost it, or None if it is reserved."""
+        """Binds a chord in place of the slot's first binding on the same device.
+
+        Returns the slots that it was taken from, or None if it is reserved.
+        """
         if chord in self._reserved:
             return None
-        losers = self._take(slot, chord)
+        conflicts = self._take(slot, chord)
         first = next(iter(self.keys_for(slot, chord.is_on_pad)), None)
         replaced = [chord if it == first else it for it in self._keys[slot]]
         self._keys[slot] = list(dict.fromkeys([*replaced, chord]))
         self._announce()
-        return losers
+        return conflicts
 
     def reset(self) -> None:
         self._keys = dict(self._defaults)
         self._announce()
 
     def to_json(self) -> Json:
-        """Only what differs, so that the other actions follow the scene as its author changes it."""
+        """Returns only the changed bindings, so that the other actions follow the scene as its author changes it."""
         keys = {str(slot): list(map(str, self._keys[slot])) for slot in self.changed}
         return {"format": 1, "type": "keymap", "keys": self._unknown | keys}
 
     def load(self, data: Json) -> None:
-        """What is malformed is passed over. An action that was not saved keeps the defaults that no saved one holds."""
+        """Loads saved bindings, skipping malformed ones.
+
+        An action that was not saved keeps those of its defaults that no saved action uses.
+        """
         saved = data.get("keys") if isinstance(data, dict) else None
-        self._keys, self._unknown = dict(self._defaults), dict(saved) if isinstance(saved, dict) else {}
+        self._keys = dict(self._defaults)
+        self._unknown = dict(saved) if isinstance(saved, dict) else {}
         for slot in self._defaults:
             texts = self._unknown.pop(str(slot), None)
-            chords = (
-                [parse_chord(it) if isinstance(it, str) else None for it in texts]
-                if isinstance(texts, list)
-                else [None]
-            )
+            if not isinstance(texts, list):
+                continue
+            chords = [parse_chord(it) if isinstance(it, str) else None for it in texts]
             if None not in chords:
                 self._keys[slot] = [it for it in chords if it and it not in self._reserved]
                 for chord in self._keys[slot]:
@@ -82,10 +87,10 @@ class Keymap:
         self._announce()
 
     def _take(self, slot: Slot, chord: Chord) -> list[Slot]:
-        losers = list(rivals(self._keys, slot, chord))
-        for loser in losers:
-            self._keys[loser] = [it for it in self._keys[loser] if it != chord]
-        return losers
+        conflicts = list(rivals(self._keys, slot, chord))
+        for other in conflicts:
+            self._keys[other] = [it for it in self._keys[other] if it != chord]
+        return conflicts
 
     def _announce(self) -> None:
         for listener in self.listeners:

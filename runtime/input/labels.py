@@ -1,4 +1,4 @@
-"""What keys and pad buttons are called on screen."""
+"""The names that are shown for keys and gamepad buttons."""
 
 import re
 from collections.abc import Mapping
@@ -35,6 +35,6 @@ _NAMES = {
 
 
 def label_of(chord: Chord, names: Mapping[str, str] = _NAMES) -> str:
-    """Keys are named as on a US keyboard, and buttons as on an Xbox pad, unless `names` has their codes."""
+    """Returns a chord's name as on a US keyboard or an Xbox gamepad, unless `names` has its code."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", re.sub(r"^(Key|Digit)", "", chord.code)).replace("Numpad", "Num")
     return str(chord._replace(code=names.get(chord.code) or _NAMES.get(chord.code, spaced)))

@@ -1,4 +1,4 @@
-"""Tapes: all that affects a run, as changes at numbered steps."""
+"""Tapes, which record everything that affects a run as events at numbered steps."""
 
 import json
 import random
@@ -40,10 +40,12 @@ class _Whole(Field[int]):
         return type(value) is int
 
 
-_NAME, _ANY = Text("", "", required=True), Field[Any](None, "", required=True)
-_WHOLE, _PAIR = _Whole(0, "", required=True), Vector(CENTRED, "", required=True)
+_NAME = Text("", "", required=True)
+_ANY = Field[Any](None, "", required=True)
+_WHOLE = _Whole(0, "", required=True)
+_PAIR = Vector(CENTRED, "", required=True)
 _VALUES: dict[str, Field[Any]] = {"button": _Amount(False, ""), "vector2": _PAIR}
-# Each kind's keys, in the order of its fields. The first tells it from the others.
+# The JSON keys of each event type, in the order of its fields. The first key identifies the type.
 _KEYS: dict[type[Change], dict[str, Field[Any]]] = {
     SetAction: {"action": _NAME, "value": _ANY},
     Tilt: {"stick": _WHOLE, "value": _PAIR, "pad": _Whole(1, "")},
@@ -77,13 +79,13 @@ class Tape:
     seed: int = 0
     steps: int = 0
     events: dict[int, list[Change]] = field(default_factory=dict)
-    setup: Sequence[Edit] = ()  # made before anything is ready
+    setup: Sequence[Edit] = ()  # edits that are applied before any node is ready
     stored: Mapping[str, Json] = field(default_factory=dict)  # the player's saves and settings as the run began
-    leaves_scene_at: int = 0  # the first step of another scene, whose actions are its own
+    leaves_scene_at: int = 0  # the first step in another scene, which has its own actions
 
     @classmethod
     def fresh(cls, stored: Mapping[str, Json], setup: Sequence[Edit] = ()) -> "Tape":
-        """The start of a run whose luck is its own."""
+        """Returns an empty tape with a new random seed."""
         return cls(seed=random.randrange(2**31), setup=setup, stored=stored)
 
     def up_to(self, step: int) -> "Tape":
@@ -92,7 +94,7 @@ class Tape:
         return replace(self, steps=step, events=events, leaves_scene_at=leaves_at)
 
     def write(self, path: Path) -> None:
-        """An event a line. Numbers are kept whole. Raises SceneError."""
+        """Writes the tape with one event on each line, and numbers at full precision. Raises SceneError."""
         extras = {
             "leavesSceneAt": self.leaves_scene_at,
             "stored": self.stored,
@@ -108,19 +110,22 @@ class Tape:
 
     @classmethod
     def read(cls, path: Path, declared: Mapping[str, Json]) -> "Tape":
-        """Raises SceneError unless each event is sound, and fits the actions that a scene has `declared`."""
-        notes, data = Notes(), read_json(path)[0]
+        """Reads a tape. Raises SceneError unless each event is valid, and fits the scene's `declared` actions."""
+        notes = Notes()
+        data = read_json(path)[0]
         if not isinstance(data, dict) or data.get("type") != "tape":
             notes.error("not-a-tape", 'This is not a tape: it lacks "type": "tape".')
             data = {}
         values = _TAPE.read(data, (), notes) if data else _TAPE.default
         setup = [Edit(*it.values()) for it in values["setup"]]
         tape = cls(values["seed"], int(values["steps"]), {}, setup, values["stored"], int(values["leavesSceneAt"]))
-        for index, event in enumerate(() if notes.errors else data["events"]):
-            step, at = event["step"], ("events", index)
+        events = [] if notes.errors else data["events"]
+        for index, event in enumerate(events):
+            step = event["step"]
+            actions = None if 0 < tape.leaves_scene_at <= step else declared
             if step < 0:
                 notes.error("out-of-range", f"'events[{index}].step' is below 0, where steps start.")
-            elif change := _read_change(event, at, None if 0 < tape.leaves_scene_at <= step else declared, notes):
+            elif change := _read_change(event, ("events", index), actions, notes):
                 tape.events.setdefault(step, []).append(change)
                 tape.steps = max(tape.steps, step + 1)
         refuse_errors(Problem(str(path), fault.severity, "", fault.code, fault.message) for fault in notes.faults)
@@ -132,7 +137,8 @@ def _spelled(change: Change) -> dict[str, Json]:
 
 
 def _read_change(event: Json, at: Address, declared: Mapping[str, Json] | None, notes: Notes) -> Change | None:
-    if not (key := next((key for key in _KINDS if key in event), None)):
+    key = next((key for key in _KINDS if key in event), None)
+    if key is None:
         notes.error("missing-key", f"'{describe(at)}' needs one of: {', '.join(_KINDS)}.")
         return None
     kind, record = _KINDS[key]

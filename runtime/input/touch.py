@@ -1,4 +1,4 @@
-"""The on-screen sticks and buttons that a scene's `touch` declares, and what fingers do to them and to the view."""
+"""Touch input: the on-screen sticks and buttons that a scene's `touch` declares, and touches on the view."""
 
 import math
 from collections.abc import Container, Iterator
@@ -13,15 +13,15 @@ _MARGIN = 24
 _STICK_RADIUS = 64
 _BUTTON_RADIUS = 36
 _BUTTONS_A_ROW = 3
-_FORGIVENESS = 1.25  # a thumb just outside a control means it
+_FORGIVENESS = 1.25  # a touch just outside a control still hits it
 
 
 class Disc(NamedTuple):
     centre: Stick
     radius: float
 
-    def holds(self, place: Stick) -> bool:
-        return math.dist(place, self.centre) <= self.radius * _FORGIVENESS
+    def holds(self, position: Stick) -> bool:
+        return math.dist(position, self.centre) <= self.radius * _FORGIVENESS
 
 
 @dataclass
@@ -30,11 +30,11 @@ class Control:
     is_stick: bool
     disc: Disc = Disc(CENTRED, 0)  # noqa: RUF009
     finger: int | None = None
-    offset: Stick = CENTRED  # of that finger from the centre
+    offset: Stick = CENTRED  # of the finger from the centre
 
 
 class Fingers:
-    """A finger that lands on no control is the pointer: it looks around as it drags, and clicks."""
+    """Turns touches into input events. A finger that lands on no control acts as the pointer: it looks and clicks."""
 
     def __init__(self, declared: Values) -> None:
         self.controls = [Control(name, it["type"] == "vector2") for name, it in declared.items() if it.get("touch")]
@@ -43,8 +43,9 @@ class Fingers:
         self.lay_out((1, 1))
 
     def lay_out(self, view: Stick) -> None:
-        """Sticks fill the bottom from the left, and buttons from the right."""
-        self._view, (width, height) = view, view
+        """Positions the controls along the bottom of the view: sticks from the left, and buttons from the right."""
+        self._view = view
+        width, height = view
         self.cancel_zone = Disc((width - _MARGIN - _BUTTON_RADIUS, _MARGIN + _BUTTON_RADIUS), _BUTTON_RADIUS)
         for index, control in enumerate(it for it in self.controls if it.is_stick):
             inset = _MARGIN + _STICK_RADIUS
@@ -54,42 +55,45 @@ class Fingers:
             inset, pitch = 2 * _MARGIN + _BUTTON_RADIUS, _MARGIN + 2 * _BUTTON_RADIUS
             control.disc = Disc((width - inset - column * pitch, height - inset - row * pitch), _BUTTON_RADIUS)
 
-    def down(self, finger: int, place: Stick) -> Iterator[InputEvent]:
-        if control := next((it for it in self.controls if it.disc.holds(place)), None):
+    def down(self, finger: int, position: Stick) -> Iterator[InputEvent]:
+        if control := next((it for it in self.controls if it.disc.holds(position)), None):
             if control.finger is None:
                 control.finger = finger
-                yield from () if control.is_stick else [SetAction(control.action, True)]
-                yield from self.move(finger, place)
+                if not control.is_stick:
+                    yield SetAction(control.action, True)
+                yield from self.move(finger, position)
         elif self._pointing is None:
-            self._pointing = (finger, place)
-            yield from (Point(place, self._view), Click(0, True))
+            self._pointing = (finger, position)
+            yield from (Point(position, self._view), Click(0, True))
 
-    def move(self, finger: int, place: Stick) -> Iterator[InputEvent]:
+    def move(self, finger: int, position: Stick) -> Iterator[InputEvent]:
         for control in (it for it in self.controls if it.finger == finger):
             (x, y), radius = control.disc
-            control.offset = (place[0] - x, place[1] - y)
+            control.offset = (position[0] - x, position[1] - y)
             if control.is_stick:
                 yield SetAction(control.action, limited([(control.offset[0] / radius, control.offset[1] / radius)]))
             elif control.action in self.aimed:
-                yield Drag(control.action, control.offset, self.cancel_zone.holds(place))
-        if self._pointing and self._pointing[0] == finger and place != (last := self._pointing[1]):
-            self._pointing = (finger, place)
-            yield from (Look((place[0] - last[0], place[1] - last[1])), Point(place, self._view))
+                yield Drag(control.action, control.offset, self.cancel_zone.holds(position))
+        if self._pointing and self._pointing[0] == finger and position != (last := self._pointing[1]):
+            self._pointing = (finger, position)
+            yield from (Look((position[0] - last[0], position[1] - last[1])), Point(position, self._view))
 
     def up(self, finger: int) -> Iterator[InputEvent]:
         for control in (it for it in self.controls if it.finger == finger):
-            control.finger, control.offset = None, CENTRED
+            control.finger = None
+            control.offset = CENTRED
             yield SetAction(control.action, CENTRED if control.is_stick else False)
         if self._pointing and self._pointing[0] == finger:
             self._pointing = None
             yield from (Click(0, False), Point((), self._view))
 
     def let_go(self) -> Iterator[InputEvent]:
-        """The fingers were taken away, so nothing is clicked or cast."""
+        """Cancels every touch, so that nothing is clicked and no aimed action fires."""
         if self._pointing:
             yield Point((), self._view)
             yield from self.up(self._pointing[0])
         for control in self.controls:
             if control.finger is not None:
-                yield from [Drag(control.action, control.offset, True)] * (control.action in self.aimed)
+                if control.action in self.aimed:
+                    yield Drag(control.action, control.offset, True)
                 yield from self.up(control.finger)

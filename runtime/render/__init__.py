@@ -1,1 +1,1 @@
-"""Drawing with OpenGL. Nothing here knows Qt, or writes to the scene."""
+"""The OpenGL renderer. Nothing here uses Qt, or writes to the scene."""

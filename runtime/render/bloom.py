@@ -1,5 +1,6 @@
-"""The halo around what glows brighter than the scene's threshold."""
+"""The bloom effect: a halo around emissive surfaces that are brighter than the scene's threshold."""
 
+import math
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -16,10 +17,10 @@ from runtime.render.surfaces import draw_plain
 from runtime.render.textures import SKIN_UNIT, Target
 from runtime.tree.draw_list import MeshKey
 
-_ROWS = 120  # of its own small pictures, so a halo is the same share of any window
+_ROWS = 120  # the height of the bloom buffers; it is fixed, so a halo covers the same fraction of any window
 _REACH = 4
 _GAIN = 2.5
-_TILE = 8  # pixels of those pictures: less than a halo is wide
+_TILE = 8  # in pixels of the bloom buffers; less than the width of a halo
 
 
 class Bloom:
@@ -31,7 +32,10 @@ class Bloom:
             self.targets.pop().release()
 
     def gather(self, gpu: Gpu, frame: Frame, batches: Mapping[MeshKey, Array], pixels: tuple[int, int]) -> bool:
-        """Whether anything glows. It comes before the scene, so that `add` need not wait for all that to be drawn."""
+        """Renders and blurs the emissive surfaces. Returns whether any is bright enough to bloom.
+
+        It runs before the scene is drawn, so that `composite` need not wait for that drawing to finish.
+        """
         environment = frame.draw_list.tree.settings["environment"]
         bloom, exposure = environment["bloom"], environment["exposure"]
         if not bloom or not bloom["strength"]:
@@ -46,8 +50,10 @@ class Bloom:
         sharp, blurred = self.targets
         sharp.begin()
         gpu.program("halo").use(to_clip=frame.view.matrix, brightness=(exposure, bloom["threshold"]))
-        covering = (it for it in batches.items() if it[0] in bright or not (it[0].is_copied or it[0].see_through))
-        draw_plain(gpu, frame, covering)
+        bright_or_occluding = (
+            (key, rows) for key, rows in batches.items() if key in bright or not (key.is_copied or key.see_through)
+        )
+        draw_plain(gpu, frame, bright_or_occluding)
         for source, target, stride in ((sharp, blurred, (1.5, 0)), (blurred, sharp, (0, 1.5))):
             target.begin()
             _copy(gpu, source, _REACH, _tiles(1, 1), stride=np.divide(stride, size), gain=1.0)
@@ -55,22 +61,22 @@ class Bloom:
         return True
 
     def add(self, gpu: Gpu, frame: Frame) -> None:
-        halo, strength = self.targets[0], frame.draw_list.tree.settings["environment"]["bloom"]["strength"]
+        halo = self.targets[0]
+        strength = frame.draw_list.tree.settings["environment"]["bloom"]["strength"]
+        columns, rows = (math.ceil(side / _TILE) for side in halo.size)
         GL.glDisable(GL.GL_DEPTH_TEST)
         with adding():
-            _copy(
-                gpu, halo, 0, _tiles(*(-(-side // _TILE) for side in halo.size)), stride=(0, 0), gain=strength * _GAIN
-            )
+            _copy(gpu, halo, 0, _tiles(columns, rows), stride=(0, 0), gain=strength * _GAIN)
 
 
-def _copy(gpu: Gpu, source: Target, reach: int, tiles: Array, **uniforms: object) -> None:
+def _copy(gpu: Gpu, source: Target, radius: int, tiles: Array, **uniforms: object) -> None:
     source.bind(SKIN_UNIT)
-    gpu.program("blur", REACH=reach).use(map_source=SKIN_UNIT, **uniforms)
+    gpu.program("blur", REACH=radius).use(map_source=SKIN_UNIT, **uniforms)
     gpu.draw(meshes.square(), tiles, np.zeros((len(tiles), 12)))
 
 
 @lru_cache(maxsize=4)
 def _tiles(columns: int, rows: int) -> Array:
-    """Matrices of squares that fill the picture, from 0 to 1 each way."""
+    """Returns the matrices of a grid of squares that fills the image, from 0 to 1 on each axis."""
     size = 1 / np.array([columns, rows, 1])
     return placements((np.indices((columns, rows, 1)).reshape(3, -1).T + 0.5) * size, size[None])

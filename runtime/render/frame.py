@@ -1,4 +1,4 @@
-"""Everything that one picture is drawn from."""
+"""Everything that the renderer needs to draw one frame."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from runtime.tree.draw_list import DrawList, MeshKey
 
 
 class Guide(NamedTuple):
-    """Lines that show an author what the game does not, such as a camera's frustum."""
+    """Line segments drawn over the scene, such as a camera's frustum in the editor."""
 
     segments: Array
     color: Vec
@@ -28,11 +28,11 @@ class Frame:
     draw_list: DrawList
     physics: PhysicsWorld
     view: View
-    matrices: Array  # of the tree's pose slots
+    matrices: Array  # the world matrix of each of the tree's pose slots
     blend: float = 1.0  # how far through the current step
     inspection: Inspection = field(default_factory=lambda: Inspection(Wires.OFF))
     selected: Sequence[Node] = ()
-    outlines: bool = False  # of what is selected
+    outlines: bool = False  # whether the selection is outlined
     grid: bool = False
     overlapping: Sequence[Body] = ()  # these glow red
     guides: Sequence[Guide] = ()

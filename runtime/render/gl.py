@@ -1,4 +1,4 @@
-"""The OpenGL objects that the renderer is made of. All calls need their context to be current."""
+"""Thin wrappers of OpenGL programs, buffers and blend state. All calls need their context to be current."""
 
 import ctypes
 from collections.abc import Iterator, Mapping
@@ -47,9 +47,10 @@ class Program:
         self._locations: dict[str, int] = {}
 
     def use(self, **uniforms: Any) -> None:
-        """Names that start with `to_` are 4×4 matrices, and with `map_` texture units.
+        """Makes this the current program, and sets its uniforms.
 
-        The rest are floats, vectors, or arrays of vectors.
+        Names that start with `to_` are 4×4 matrices, and those that start with `map_` are texture units. The rest are
+        floats, vectors, or arrays of vectors.
         """
         GL.glUseProgram(self._id)
         for name, value in uniforms.items():
@@ -78,7 +79,8 @@ class Geometry:
             points, indices = np.unique(source.segments.reshape(-1, 3), axis=0, return_inverse=True)
             vertices = np.hstack([points, points])
         self._mode = GL.GL_TRIANGLES if isinstance(source, Mesh) else GL.GL_LINES
-        self._indices, self._instances = indices.size, 0
+        self._indices = indices.size
+        self._instances = 0
         self._array = GL.glGenVertexArrays(1)
         self._buffers = GL.glGenBuffers(4)
         GL.glBindVertexArray(self._array)
@@ -92,14 +94,15 @@ class Geometry:
             _describe(_PAINT_ATTRIBUTES, width=4, divisor=0)
 
     def place(self, matrices: Array, paints: Array) -> None:
-        """Where the next draws put it."""
+        """Uploads the matrix and the material values of each instance, for the draws that follow."""
         instances = np.concatenate([matrices[:, :3].reshape(-1, 12), paints], axis=1, dtype=np.float32)
         GL.glBindVertexArray(self._array)
         _fill(GL.GL_ARRAY_BUFFER, self._buffers[2], instances, GL.GL_STREAM_DRAW)
         self._instances = len(instances)
 
     def draw(self, first_triangle: int = 0, triangles: int | None = None) -> None:
-        count, start = self._indices if triangles is None else 3 * triangles, ctypes.c_void_p(12 * first_triangle)
+        count = self._indices if triangles is None else 3 * triangles
+        start = ctypes.c_void_p(12 * first_triangle)
         glDrawElementsInstanced(self._mode, count, GL.GL_UNSIGNED_INT, start, self._instances)
 
     def release(self) -> None:
@@ -108,7 +111,10 @@ class Geometry:
 
 
 def enable(capability: int, on: bool) -> None:
-    (GL.glEnable if on else GL.glDisable)(capability)
+    if on:
+        GL.glEnable(capability)
+    else:
+        GL.glDisable(capability)
 
 
 def blend_over() -> None:
@@ -117,7 +123,7 @@ def blend_over() -> None:
 
 @contextmanager
 def adding(on: bool = True) -> Iterator[None]:
-    """What is drawn meanwhile adds its light to what is there."""
+    """Uses additive blending inside the block, if `on`, and alpha blending after it."""
     if on:
         GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE, GL.GL_ZERO, GL.GL_ONE)
     yield
@@ -126,12 +132,12 @@ def adding(on: bool = True) -> Iterator[None]:
 
 def _fill(target: int, buffer: int, data: Array, usage: int) -> None:
     GL.glBindBuffer(target, buffer)
-    whole = np.ascontiguousarray(data)
-    glBufferData(target, whole.nbytes, ctypes.c_void_p(whole.ctypes.data), usage)
+    contiguous = np.ascontiguousarray(data)
+    glBufferData(target, contiguous.nbytes, ctypes.c_void_p(contiguous.ctypes.data), usage)
 
 
 def _describe(locations: range, width: int, divisor: int) -> None:
-    """Interleaved float vectors in the bound buffer."""
+    """Points the attributes at `locations` to interleaved float vectors in the bound buffer."""
     for index, location in enumerate(locations):
         GL.glEnableVertexAttribArray(location)
         offset = ctypes.c_void_p(4 * width * index)

@@ -1,4 +1,4 @@
-"""Shaders, geometry and textures, made as frames need them. The last two go once a frame no longer draws them."""
+"""A cache of shaders, geometry and textures, created on demand. Geometry and textures are freed once unused."""
 
 from typing import Any
 
@@ -36,21 +36,26 @@ class Gpu:
         sampling: Sampling | None = None,
         blends: bool | None = None,
     ) -> None:
-        """With a `sampling`, a model gets its textures, and `blends` picks the patches that do or that don't."""
+        """Draws instances of a mesh or an outline.
+
+        With `sampling`, a model's textures are bound, and `blends` selects its transparent submeshes (True), its opaque
+        ones (False) or all (None).
+        """
         if source not in self.geometry:
             self.geometry[source] = Geometry(source)
         self._drawn.add(source)
-        geometry, start = self.geometry[source], 0
+        geometry = self.geometry[source]
         geometry.place(matrices, paints)
         if sampling is None or not isinstance(source, Model):
             geometry.draw()
             return
-        for patch in source.patches:
-            if blends in (None, patch.blends):
-                self._skin(patch.picture or WHITE, sampling).bind(SKIN_UNIT)
-                self._skin(patch.glow or WHITE, sampling).bind(GLOW_UNIT)
-                geometry.draw(start, patch.triangles)
-            start += patch.triangles
+        start = 0
+        for submesh in source.patches:
+            if blends in (None, submesh.blends):
+                self._skin(submesh.picture or WHITE, sampling).bind(SKIN_UNIT)
+                self._skin(submesh.glow or WHITE, sampling).bind(GLOW_UNIT)
+                geometry.draw(start, submesh.triangles)
+            start += submesh.triangles
 
     def end_frame(self) -> None:
         for source in [it for it in self.geometry if it not in self._drawn]:
@@ -62,11 +67,14 @@ class Gpu:
     def release(self, keep_shaders: bool) -> None:
         self._drawn = set()
         self.end_frame()
-        while self._programs and not keep_shaders:
-            self._programs.popitem()[1].release()
+        if not keep_shaders:
+            for program in self._programs.values():
+                program.release()
+            self._programs.clear()
 
-    def _skin(self, picture: Picture, sampling: Sampling) -> Skin:
-        if (key := (picture, sampling)) not in self.skins:
-            self.skins[key] = Skin(*key)
+    def _skin(self, image: Picture, sampling: Sampling) -> Skin:
+        key = (image, sampling)
+        if key not in self.skins:
+            self.skins[key] = Skin(image, sampling)
         self._drawn.add(key)
         return self.skins[key]

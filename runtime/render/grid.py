@@ -16,7 +16,7 @@ _CELLS = 100  # each way from the centre
 
 @cache
 def _lines() -> Outline:
-    """In the xy plane, 1 apart."""
+    """Returns the grid's lines, in the xy plane and 1 unit apart."""
     across = [[[step, -_CELLS, 0], [step, _CELLS, 0]] for step in range(-_CELLS, _CELLS + 1)]
     return Outline(np.vstack([across, np.array(across)[..., [1, 0, 2]]]))
 
@@ -27,22 +27,29 @@ def _axis() -> Outline:
 
 
 def grid_instances(view: View) -> tuple[Array, list[tuple[Outline, Array, Array]]]:
-    """The point that lines fade away from, and each outline with its matrices and paint."""
+    """Returns the point around which lines fade out, and each outline with its matrices and colours."""
     centre = view.focal_point
-    is_square_on = view.is_parallel and np.abs(view.forward).max() > 0.9999
-    plane = np.flatnonzero(np.abs(view.forward) < 0.5) if is_square_on else np.array([0, 2])
+    is_axis_aligned = view.is_parallel and np.abs(view.forward).max() > 0.9999
+    plane = np.flatnonzero(np.abs(view.forward) < 0.5) if is_axis_aligned else np.array([0, 2])
     span = view.pixel_size(centre) * 16 if view.is_parallel else max(view.focus, abs(view.eye[1])) / 60
     level = math.log10(span)
-    finest, fine_share = 10.0 ** math.ceil(level), math.ceil(level) - level
-    reach, strength = (1e30, 0.16) if is_square_on else (span * 150, 0.34)
+    finest = 10.0 ** math.ceil(level)
+    fine_opacity = math.ceil(level) - level
+    fade_radius, strength = (1e30, 0.16) if is_axis_aligned else (span * 150, 0.34)
     matrices, paints = np.zeros((2, 4, 4)), np.zeros((2, 12))
-    for index, (cell, alpha) in enumerate(((finest, fine_share**0.6), (finest * 10, 1.0))):
+    for index, (cell, alpha) in enumerate(((finest, fine_opacity**0.6), (finest * 10, 1.0))):
         matrices[index, plane, [0, 1]] = cell
         matrices[index, plane, 3] = np.round(centre[plane] / cell) * cell
-        paints[index, :5] = (0.62, 0.65, 0.70, alpha * strength, reach if is_square_on else min(reach, cell * _CELLS))
+        paints[index, :5] = (
+            0.62,
+            0.65,
+            0.70,
+            alpha * strength,
+            fade_radius if is_axis_aligned else min(fade_radius, cell * _CELLS),
+        )
     count = 2 if view.is_flat else 3
     axes, axis_paints = np.zeros((count, 4, 4)), np.zeros((count, 12))
     for axis in range(count):
         axes[axis, axis, 0], axes[axis, axis, 3] = span * 200, centre[axis]
-        axis_paints[axis, :5] = (*AXIS_COLORS[axis], 0.8, reach)
+        axis_paints[axis, :5] = (*AXIS_COLORS[axis], 0.8, fade_radius)
     return centre, [(_lines(), matrices, paints), (_axis(), axes, axis_paints)]

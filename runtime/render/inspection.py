@@ -1,4 +1,4 @@
-"""What of the physics world is drawn over a scene, and in which colours."""
+"""The options and colours of the physics debug drawing."""
 
 from dataclasses import dataclass, field
 from enum import Enum
@@ -16,7 +16,7 @@ class Wires(Enum):
 
 
 class Layer(Enum):
-    """The first four are the kinds of body. The last four are only there in a running game."""
+    """A part of the debug drawing. The first four are kinds of body. The last four exist only in a running game."""
 
     STATIC = "static"
     DYNAMIC = "dynamic"

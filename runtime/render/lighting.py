@@ -1,4 +1,4 @@
-"""A 3D scene's lights and environment, as the numbers that the shaders take."""
+"""Converts a 3D scene's lights and environment to shader uniforms and defines."""
 
 import math
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ _PREVIEW_SUN = (normalized(np.array([0.5, 0.8, 0.35])), np.full(3, 0.6))
 _MOONLIGHT = np.array([0.5, 0.7, 1.25])
 _SUNSET = np.array([0.9, -0.1, -0.5])
 
-Sun = tuple[Array, Array]  # the way toward it, and its colour
+Sun = tuple[Array, Array]  # the direction toward the light, and its colour
 
 
 class Shadow(NamedTuple):
@@ -43,7 +43,7 @@ class Lighting:
     uniforms: dict[str, Array | float | tuple[float, ...]]
     defines: dict[str, int]
     shadow: Shadow | None
-    sky: dict[str, Any]  # the uniforms of its own shader
+    sky: dict[str, Any]  # the sky shader's uniforms
 
 
 def has_sky(tree: SceneTree) -> bool:
@@ -51,22 +51,24 @@ def has_sky(tree: SceneTree) -> bool:
 
 
 def lighting_of(frame: Frame, pixels: tuple[int, int]) -> Lighting:
-    tree, view, editing = frame.draw_list.tree, frame.view, frame.draw_list.editing
+    tree = frame.draw_list.tree
+    view = frame.view
     environment = tree.settings["environment"]
     sun_nodes = sorted(_shining(tree, DirectionalLight3D), key=lambda sun: -sun.intensity)[:MAX_SUNS]
     suns = [(_toward(frame.matrices[sun.slot, :3, 3]), _color(sun)) for sun in sun_nodes]
     if suns and (direction := _sun_of_sky(tree)) is not None:
         suns[0] = (direction, suns[0][1])
     lamps = _nearest_lamps(frame)
-    around = _light_all_around(tree)
-    if editing and not (suns or lamps or around.any()):  # a prefab, most likely, which would be black
-        suns, around = [_PREVIEW_SUN], _SKY_LIGHT
-    sky, sun_in_sky = (
-        {name: np.array(it) for name, it in (EDITOR_SKY if frame.grid else SKY).items()},
-        suns[0][0] if suns else np.zeros(3),
-    )
+    ambient = _light_all_around(tree)
+    if frame.draw_list.editing and not (
+        suns or lamps or ambient.any()
+    ):  # probably a prefab, which would be drawn black
+        suns, ambient = [_PREVIEW_SUN], _SKY_LIGHT
+    sky = {name: np.array(it) for name, it in (EDITOR_SKY if frame.grid else SKY).items()}
+    sun_in_sky = suns[0][0] if suns else np.zeros(3)
     if tree.day and tree.day.is_in_force:
-        sun_in_sky, (suns, around, sky) = tree.day.toward_sun, _at_the_hour(tree.day, suns, around, sky)
+        sun_in_sky = tree.day.toward_sun
+        suns, ambient, sky = _at_the_hour(tree.day, suns, ambient, sky)
     post = environment["post"]
     grading = {"grade": (post["saturation"], post["contrast"], post["vignette"]), "target_size": pixels}
     casts = sun_nodes and sun_nodes[0].cast_shadow and environment["shadows"]
@@ -76,20 +78,26 @@ def lighting_of(frame: Frame, pixels: tuple[int, int]) -> Lighting:
     uniforms: dict[str, Array | float | tuple[float, ...]] = {
         **grading,
         "eye": view.eye,
-        "light_above": around[0],
-        "light_below": around[1],
+        "light_above": ambient[0],
+        "light_below": ambient[1],
         "exposure": environment["exposure"],
         "fog_color": sky["horizon"] if has_sky(tree) else parse_color(environment["background"])[:3],
         "fog_ramp": (near, 1 / (far - near) if far > near and frame.fog and not view.is_parallel else 0.0),
     }
-    for names, lights in ((("sun_direction", "sun_color"), suns), (("lamp_place", "lamp_color"), lamps)):
-        uniforms |= {name: np.array(column) for name, column in zip(names, zip(*lights, strict=True), strict=False)}
+    if suns:
+        uniforms["sun_direction"] = np.array([toward for toward, _ in suns])
+        uniforms["sun_color"] = np.array([color for _, color in suns])
+    if lamps:
+        uniforms["lamp_place"] = np.array([position for position, _ in lamps])
+        uniforms["lamp_color"] = np.array([color for _, color in lamps])
+    shadow_level = 0
     if shadow:
+        shadow_level = 2 if frame.detail.soft_shadows else 1
         uniforms |= {"to_shadow": shadow.to_clip, "shadow_texel": shadow.texel}
     defines = {
         "SUNS": len(suns),
         "LAMPS": len(lamps),
-        "SHADOWS": 1 + frame.detail.soft_shadows if shadow else 0,
+        "SHADOWS": shadow_level,
         "GRADED": grading["grade"] != (1, 1, 0),
         "FILMIC": environment["toneMapping"] == "filmic",
     }
@@ -97,20 +105,24 @@ def lighting_of(frame: Frame, pixels: tuple[int, int]) -> Lighting:
 
 
 def _at_the_hour(
-    day: DayNight, suns: list[Sun], around: Array, sky: dict[str, Array]
+    day: DayNight, suns: list[Sun], ambient: Array, sky: dict[str, Array]
 ) -> tuple[list[Sun], Array, dict[str, Array]]:
-    """By night the main light is the moon, across the sky from the sun. It changes over while it is out."""
+    """Returns the directional lights, ambient light and sky colours for the time of day.
+
+    At night the main light is the moon, opposite the sun. The two swap at the horizon, where the light is zero.
+    """
     daylight, toward = day.daylight, day.toward_sun
     tint = daylight + (1 - daylight) * (1 - day.night_darkness) * _MOONLIGHT
-    glow = 4 * daylight * (1 - daylight)
+    twilight = 4 * daylight * (1 - daylight)
     main = [
-        (toward * np.sign(toward[1] or 1), it * min(abs(toward[1]) * 8, 1) * (1 + glow * _SUNSET)) for _, it in suns[:1]
+        (toward * np.sign(toward[1] or 1), it * min(abs(toward[1]) * 8, 1) * (1 + twilight * _SUNSET))
+        for _, it in suns[:1]
     ]
     colors = {
-        name: color * tint**0.8 * (1 + glow * _SUNSET * (0.9 if name == "horizon" else 0.2))
+        name: color * tint**0.8 * (1 + twilight * _SUNSET * (0.9 if name == "horizon" else 0.2))
         for name, color in sky.items()
     }
-    return [(way, color * tint) for way, color in main + suns[1:]], around * tint, colors
+    return [(direction, color * tint) for direction, color in main + suns[1:]], ambient * tint, colors
 
 
 def _shining(tree: SceneTree, light_type: type[L]) -> list[L]:
@@ -132,14 +144,19 @@ def _sun_of_sky(tree: SceneTree) -> Array | None:
         return normalized(np.array(sky["sunPosition"]))
     if not sky or not sky["elevationDeg"]:
         return None
-    turn = rotations.from_yaw_pitch(math.radians(sky["azimuthDeg"]), math.radians(sky["elevationDeg"]))
-    return rotations.to_matrix(turn)[:, 2]
+    rotation = rotations.from_yaw_pitch(math.radians(sky["azimuthDeg"]), math.radians(sky["elevationDeg"]))
+    return rotations.to_matrix(rotation)[:, 2]
 
 
 def _light_all_around(tree: SceneTree) -> Array:
     environment = tree.settings["environment"]
     ambient = np.array(linear_light(environment["ambient"]["color"])) * environment["ambient"]["intensity"]
-    image = _SKY_LIGHT if has_sky(tree) else _PRESET_LIGHT * bool(environment["preset"])
+    if has_sky(tree):
+        image = _SKY_LIGHT
+    elif environment["preset"]:
+        image = _PRESET_LIGHT
+    else:
+        image = np.zeros((2, 3))
     return ambient * _PER_INTENSITY + image * environment["iblIntensity"]
 
 
@@ -153,13 +170,16 @@ def _nearest_lamps(frame: Frame) -> list[tuple[Array, Array]]:
 
 
 def _shadow(frame: Frame, to_sun: Array, area: float) -> Shadow:
-    """The map covers what the camera looks at, and moves in whole texels so that edges hold still."""
+    """Returns the shadow map's projection.
+
+    The map covers what the camera looks at, and moves in whole texels so that shadow edges do not shimmer.
+    """
     view = frame.view
-    reach = area * 1.5 ** max(math.ceil(math.log(max(view.scope, 1) * 0.8 / area, 1.5)), 0)
+    half_size = area * 1.5 ** max(math.ceil(math.log(max(view.scope, 1) * 0.8 / area, 1.5)), 0)
     right = normalized(rotations.cross(np.eye(3)[1 if abs(to_sun[1]) < 0.99 else 2], to_sun))
     axes = np.array([right, rotations.cross(to_sun, right), -to_sun])
-    texel = 2 * reach / frame.detail.shadow_side
+    texel = 2 * half_size / frame.detail.shadow_side
     centre = np.round(axes @ view.focal_point / texel) * texel
     to_clip = np.eye(4)
-    to_clip[:3] = np.column_stack([axes, -centre]) / [[reach], [reach], [4 * reach]]
+    to_clip[:3] = np.column_stack([axes, -centre]) / [[half_size], [half_size], [4 * half_size]]
     return Shadow(to_clip, texel)

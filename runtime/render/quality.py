@@ -1,4 +1,4 @@
-"""How much work goes into a picture."""
+"""Render quality levels, and the settings that each stands for."""
 
 from enum import Enum
 from typing import NamedTuple
@@ -8,7 +8,7 @@ class Detail(NamedTuple):
     antialiased: bool
     shadow_side: int
     soft_shadows: bool
-    most_cover: int  # tufts of grass in a frame
+    most_cover: int  # the most tufts of grass that a frame draws
 
 
 FINEST = Detail(antialiased=True, shadow_side=4096, soft_shadows=True, most_cover=200_000)
@@ -21,7 +21,7 @@ class Quality(Enum):
     HIGH = "high"
 
     def detail(self, is_software: bool, is_still: bool) -> Detail:
-        """Software OpenGL pays dearly for smooth edges, so Medium gives them only to a picture that holds still."""
+        """Returns this level's settings. Antialiasing is slow in software OpenGL, so Medium uses it only when idle."""
         if self is Quality.LOW:
             return Detail(antialiased=False, shadow_side=1024, soft_shadows=False, most_cover=600)
         if self is Quality.MEDIUM or (self is Quality.AUTO and is_software):

@@ -1,4 +1,4 @@
-"""Draws a frame: the one renderer of the editor, the game and `diorama render`."""
+"""The renderer, which draws frames for the editor, the game and `diorama render`."""
 
 from collections.abc import Callable, Mapping
 
@@ -20,7 +20,7 @@ from runtime.tree.draw_list import MARKER_PIXELS, MARKER_PULL, MeshKey, marker_p
 
 SELECTION_COLOR = (1.0, 0.55, 0.16, 1.0)
 
-IconSource = Callable[[str, int], Array]  # an icon's name and side, to a square of coverage bytes
+IconSource = Callable[[str, int], Array]  # takes an icon's name and size, and returns a square of alpha bytes
 
 _OUTLINE_PIXELS = 2
 _GRID_RECESS = 0.02
@@ -37,19 +37,20 @@ class Renderer:
 
     @property
     def scene_objects(self) -> int:
-        """How many GPU objects it holds for what was drawn, shaders aside."""
+        """The number of GPU objects that the renderer holds, not counting shaders."""
         held = len(self._gpu.geometry) + len(self._gpu.skins) + len(self._icons) + len(self._bloom.targets)
         return held + (self._shadow_map is not None)
 
     def release(self, keep_shaders: bool = False) -> None:
         for texture in filter(None, [*self._icons.values(), self._shadow_map]):
             texture.release()
-        self._icons, self._shadow_map = {}, None
+        self._icons = {}
+        self._shadow_map = None
         self._bloom.release()
         self._gpu.release(keep_shaders)
 
     def draw(self, frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:
-        """The framebuffer needs depth and stencil. `pixels` is its size in device pixels."""
+        """Draws a frame into a framebuffer that has depth and stencil. `pixels` is its size in device pixels."""
         GL.glEnable(GL.GL_BLEND)
         blend_over()
         if frame.view.is_flat:
@@ -74,7 +75,8 @@ class Renderer:
         surfaces.draw_flat(self._gpu, frame, pixel_size)
 
     def _draw_3d(self, frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:
-        light, batches = lighting.lighting_of(frame, pixels), frame.meshes()
+        light = lighting.lighting_of(frame, pixels)
+        batches = frame.meshes()
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glDepthMask(True)
@@ -120,14 +122,14 @@ class Renderer:
     def _draw_grid(self, frame: Frame) -> None:
         if frame.grid:
             centre, parts = grid_instances(frame.view)
-            # Its lines would cancel a surface's own metre lines.
-            gives_way = frame.metre_grid and not frame.view.is_parallel
-            for part, share in zip(parts, (-_GRID_RECESS * gives_way, 0), strict=True):
-                self._gpu.program("grid").use(to_clip=frame.view.matrix, centre=centre, recede=(*frame.view.eye, share))
+            # The grid is pushed back, or its lines would cancel the metre grid on a surface.
+            grid_bias = -_GRID_RECESS if frame.metre_grid and not frame.view.is_parallel else 0.0
+            for part, bias in zip(parts, (grid_bias, 0), strict=True):
+                self._gpu.program("grid").use(to_clip=frame.view.matrix, centre=centre, recede=(*frame.view.eye, bias))
                 self._gpu.draw(*part)
 
     def _outline(self, frame: Frame) -> None:
-        """The meshes mark the stencil, and copies nudged four ways colour what is left around them."""
+        """Outlines the selection. Its meshes mark the stencil, then four offset copies colour what surrounds them."""
         batches = frame.meshes(node for top in frame.selected if top.parent for node in top.walk())
         if not batches:
             return
@@ -136,7 +138,8 @@ class Renderer:
         GL.glStencilOp(GL.GL_KEEP, GL.GL_KEEP, GL.GL_REPLACE)
         GL.glStencilFunc(GL.GL_NOTEQUAL, 1, 0xFF)
         for corner in ((0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)):
-            GL.glColorMask(*[any(corner)] * 4)
+            is_offset = corner != (0, 0)
+            GL.glColorMask(is_offset, is_offset, is_offset, is_offset)
             self._gpu.plain(
                 frame.view.matrix, SELECTION_COLOR, np.divide(corner, frame.view.size) * 2 * _OUTLINE_PIXELS
             )
@@ -144,14 +147,15 @@ class Renderer:
         GL.glDisable(GL.GL_STENCIL_TEST)
 
     def _draw_markers(self, frame: Frame, side: int) -> None:
-        view, markers = frame.view, frame.draw_list.markers
+        view = frame.view
+        markers = frame.draw_list.markers
         if not markers.batches or self._icon_source is None:
             return
         common = {"eye": view.eye, "pull": 0.0 if view.is_parallel else MARKER_PULL, "to_clip": view.matrix}
-        for chosen, tint in ((None, NO_TINT), (frame.selected, SELECTION_COLOR)):
-            enable(GL.GL_DEPTH_TEST, chosen is None and not view.is_parallel)
+        for nodes, tint in ((None, NO_TINT), (frame.selected, SELECTION_COLOR)):
+            enable(GL.GL_DEPTH_TEST, nodes is None and not view.is_parallel)
             self._gpu.program("marker").use(pixel_size=np.divide(2, view.size), tint=tint, **common)
-            for name, rows in markers.rows(chosen).items():
+            for name, rows in markers.rows(nodes).items():
                 if (name, side) not in self._icons:
                     self._icons[name, side] = Texture((side, side), GL.GL_R8, GL.GL_RED, self._icon_source(name, side))
                 self._icons[name, side].bind()

@@ -1,4 +1,4 @@
-"""Line drawings of joints, wheels, contacts and velocities, as (n, 2, 3) arrays of segments in the world."""
+"""Debug lines for joints, wheels, contacts and velocities, as (n, 2, 3) arrays of segments in world space."""
 
 import math
 
@@ -26,7 +26,10 @@ def path(points: Array) -> Array:
 
 
 class JointSketch:
-    """A joint that has both of its bodies. Its arc is `pixels` wide, or by default small, and smaller from afar."""
+    """The debug lines of a joint that has both of its bodies.
+
+    `pixels` is the radius of its arc on screen. By default the arc is small, and shrinks with distance.
+    """
 
     def __init__(self, joint: Joint, view: View, pixels: float = 0) -> None:
         assert joint.bodies
@@ -39,20 +42,22 @@ class JointSketch:
         self._view = view
 
     def at(self, value: float) -> Array:
-        """The point that stands for an angle or a travel. An angle's lies toward where the body then is."""
+        """Returns the point for a hinge angle or a slider travel. An angle's lies toward the body at that angle."""
         if not self.joint.is_hinge:
             return self.anchors[1] + self.axis * value
-        arm, turn = self._arm(), math.radians(value)
-        return self.anchors[1] + (arm * math.cos(turn) + cross(self.axis, arm) * math.sin(turn)) * self.radius
+        arm = self._arm()
+        angle = math.radians(value)
+        return self.anchors[1] + (arm * math.cos(angle) + cross(self.axis, arm) * math.sin(angle)) * self.radius
 
     def range(self) -> Array:
-        """The points of a hinge's arc, or the two ends of a slide's track."""
+        """Returns the points of a hinge's arc, or the two ends of a slider's track."""
         joint = self.joint
         if not joint.is_hinge:
             return np.array([self.at(it) for it in joint.limits or joint.travel + np.array([-2, 2]) * self.radius])
         low, high = joint.limits or (0, 360)
-        turns, arm = np.radians(np.linspace(low, min(high, low + 360), 33))[:, None], self._arm()
-        return self.anchors[1] + (arm * np.cos(turns) + cross(self.axis, arm) * np.sin(turns)) * self.radius
+        angles = np.radians(np.linspace(low, min(high, low + 360), 33))[:, None]
+        arm = self._arm()
+        return self.anchors[1] + (arm * np.cos(angles) + cross(self.axis, arm) * np.sin(angles)) * self.radius
 
     def segments(self) -> Array:
         joint, camera = self.joint, self._view.camera
@@ -60,9 +65,12 @@ class JointSketch:
         parts = [anchor + diamond * self.radius / 6 for anchor in self.anchors]
         parts.append(self.tie())
         if joint.has_freedom:
-            parts.append(path(points := self.range()))
+            points = self.range()
+            parts.append(path(points))
             if joint.is_hinge:
-                spokes = [self.at(joint.angle), *points[[0, -1] if joint.limits else []]]
+                spokes = [self.at(joint.angle)]
+                if joint.limits:
+                    spokes += [points[0], points[-1]]
                 parts.append(np.array([[self.anchors[1], end] for end in spokes]))
             elif joint.limits:
                 across = normalized(cross(self.axis, self._view.forward)) * self.radius / 4
@@ -72,7 +80,7 @@ class JointSketch:
         return np.concatenate(parts)
 
     def tie(self) -> Array:
-        """The segments from anchor to anchor. A spring's are a coil."""
+        """Returns the segments from one anchor to the other. A spring is drawn as a coil."""
         if self.joint.type != JointType.SPRING:
             return path(self.anchors)
         count = 2 * _SPRING_COILS + 2
@@ -81,29 +89,34 @@ class JointSketch:
         return path(np.linspace(self.anchors[0], self.anchors[1], count) + np.outer(sides, across))
 
     def _arm(self) -> Array:
-        """From the pivot toward the body's origin, as the body would lie at an angle of 0."""
+        """Returns the direction from the pivot toward the body's origin, at an angle of 0."""
         axis = self.joint.local_axis
         for outward in (-np.array(in_3d(self.joint.anchor)), *np.eye(3)):
-            if np.linalg.norm(arm := outward - axis * (outward @ axis)) > 1e-3:
+            arm = outward - axis * (outward @ axis)
+            if np.linalg.norm(arm) > 1e-3:
                 break
         return rotations.rotate(self.bodies[1].rigid_pose[3:], normalized(arm))
 
 
 def wheels(vehicle: Vehicle3D) -> Array:
-    """Each wheel's rim where its spring has it, and the spring."""
-    if not isinstance(chassis := vehicle.parent, Body):
+    """Returns each wheel's rim, at its current suspension length, and a line for its suspension."""
+    chassis = vehicle.parent
+    if not isinstance(chassis, Body):
         return NO_SEGMENTS
     parts = [NO_SEGMENTS]
     for index, wheel in enumerate(vehicle.wheels):
         state = vehicle.wheel(index)
         hub = np.subtract(wheel["position"], (0, state.suspension, 0))
-        turn = rotations.to_matrix(rotations.about_axis((0, 1, 0), state.steering + math.pi / 2))
-        parts += [hub + outlines.stadium(0).segments @ turn.T * wheel["radius"], np.array([[wheel["position"], hub]])]
+        rotation = rotations.to_matrix(rotations.about_axis((0, 1, 0), state.steering + math.pi / 2))
+        parts += [
+            hub + outlines.stadium(0).segments @ rotation.T * wheel["radius"],
+            np.array([[wheel["position"], hub]]),
+        ]
     return rotations.transform_points(chassis.rigid_matrix, np.concatenate(parts))
 
 
 def contacts(found: Array, view: View) -> Array:
-    """A cross at each row's point, and a line along its normal."""
+    """Returns a cross at each contact point, and a line along its normal."""
     points, normals = found[:, 0], found[:, 1]
     sizes = view.pixel_sizes(points).clip(0)[:, None]
     right, up = view.camera[:3, :2].T * 3
@@ -112,7 +125,10 @@ def contacts(found: Array, view: View) -> Array:
 
 
 def velocities(physics: PhysicsWorld, bodies: list[Body], matrices: Array, view: View) -> Array:
-    """An arrow from each body's centre to where that will be in a quarter of a second. `matrices` are the wires'."""
+    """Returns an arrow from each body's centre to where it will be in a quarter of a second.
+
+    `matrices` are those of the collider wireframes.
+    """
     colliders = physics.colliders
     starts = matrices[[colliders.by_node[body].slot for body in bodies], :3, 3]
     motions = [motion[0] for body in bodies if (motion := physics.velocity_of(body))]

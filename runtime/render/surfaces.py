@@ -1,4 +1,4 @@
-"""Draws a frame's meshes: lit in 3D, and painted one over another in 2D."""
+"""The render passes for a frame's meshes: opaque and transparent in 3D, and back to front in 2D."""
 
 import itertools
 from collections.abc import Callable, Iterable, Mapping
@@ -24,30 +24,33 @@ from runtime.tree.draw_list import MeshKey
 _MOST_SORTED = 500
 
 Runs = Iterable[tuple[MeshKey, Array]]
-Rank = tuple[Array, Array | int]  # for each row; the second breaks ties
+Rank = tuple[Array, Array | int]  # two sort keys for each instance; the second breaks ties
 
 
 def draw_plain(gpu: Gpu, frame: Frame, runs: Runs) -> None:
-    """With whichever program is in use, and no textures."""
-    for key, rows in (it for it in runs if not it[0].blend):
-        gpu.draw(key.mesh, instance_matrices(rows, frame.matrices), rows["paint"])
+    """Draws meshes with the current shader program, and without textures."""
+    for key, rows in runs:
+        if not key.blend:
+            gpu.draw(key.mesh, instance_matrices(rows, frame.matrices), rows["paint"])
 
 
 def draw_flat(gpu: Gpu, frame: Frame, pixel_size: float) -> None:
     order = frame.draw_list.paint_order
     runs = _in_order(frame.meshes(), lambda key, rows: (order[rows["slot"]], rows["part"] if key.is_copied else 0))
-    for kind, alike in itertools.groupby(runs, lambda run: _flat_program(run[0])):
+    for kind, group in itertools.groupby(runs, lambda run: _flat_program(run[0])):
         if kind == "spark":
-            _draw_sparks(gpu, frame, alike)
+            _draw_sparks(gpu, frame, group)
             continue
         gpu.program(kind).use(to_clip=frame.view.matrix, pixel_size=pixel_size, map_skin=SKIN_UNIT)
-        for key, rows in alike:
+        for key, rows in group:
             sampling = Sampling.BLOCKY if key.is_pixel_art else Sampling.SMOOTH
             gpu.draw(key.mesh, instance_matrices(rows, frame.matrices), rows["paint"], sampling)
 
 
 def _flat_program(key: MeshKey) -> str:
-    return "spark" if key.blend else "card" if isinstance(key.mesh, Model) else "rect"
+    if key.blend:
+        return "spark"
+    return "card" if isinstance(key.mesh, Model) else "rect"
 
 
 def _draw_sparks(gpu: Gpu, frame: Frame, runs: Runs) -> None:
@@ -60,7 +63,7 @@ def _draw_sparks(gpu: Gpu, frame: Frame, runs: Runs) -> None:
 
 
 def draw_solid(gpu: Gpu, frame: Frame, light: Lighting, batches: Mapping[MeshKey, Array]) -> None:
-    """Boxes come last, and the largest of them at the very end, since they are the ground that the rest hides."""
+    """Draws the opaque meshes. Boxes come last, largest at the end, since they are usually ground that others hide."""
     runs = [
         (key, _worth_drawing(frame, key, rows)) for key, rows in batches.items() if not (key.see_through or key.blend)
     ]
@@ -77,22 +80,27 @@ def _worth_drawing(frame: Frame, key: MeshKey, rows: Array) -> Array:
 
 
 def draw_see_through(gpu: Gpu, frame: Frame, light: Lighting, batches: Mapping[MeshKey, Array]) -> None:
-    chosen = {
+    transparent = {
         key: rows
         for key, rows in batches.items()
         if key.see_through or key.blend or (isinstance(key.mesh, Model) and any(it.blends for it in key.mesh.patches))
     }
-    for is_spark, alike in itertools.groupby(_in_order(chosen, partial(_nearness, frame)), lambda run: run[0].blend):
-        if is_spark:
-            _draw_sparks(gpu, frame, alike)
+    for is_particle, group in itertools.groupby(
+        _in_order(transparent, partial(_nearness, frame)), lambda run: run[0].blend
+    ):
+        if is_particle:
+            _draw_sparks(gpu, frame, group)
         else:
-            _draw_lit(gpu, frame, light, alike, blended=True)
+            _draw_lit(gpu, frame, light, group, blended=True)
 
 
 def _nearness(frame: Frame, key: MeshKey, rows: Array) -> Rank:
-    """A block of copies stays together, since two clouds sorted into each other would take a draw for each copy."""
+    """Returns keys that sort instances from back to front.
+
+    A node's instances stay together, since interleaving two particle clouds would take a draw call for each instance.
+    """
     back = -frame.view.forward
-    if isinstance(key.mesh, Sea):  # it lies under everything, wherever its middle is
+    if isinstance(key.mesh, Sea):  # water is drawn first, wherever its centre is
         return np.full(len(rows), -np.inf), 0
     if not key.is_copied:
         return frame.matrices[rows["slot"], :3, 3] @ back, 0
@@ -100,11 +108,11 @@ def _nearness(frame: Frame, key: MeshKey, rows: Array) -> Rank:
 
 
 def _draw_lit(gpu: Gpu, frame: Frame, light: Lighting, runs: Runs, blended: bool) -> None:
-    for variant, alike in itertools.groupby(runs, lambda run: _variant(frame, run[0])):
+    for variant, group in itertools.groupby(runs, lambda run: _variant(frame, run[0])):
         enable(GL.GL_CULL_FACE, not (variant.MODEL or variant.WATER))
         program = gpu.program("lit", **light.defines, **variant._asdict(), CUTOUT=variant.TEXTURED and not blended)
         program.use(to_clip=frame.view.matrix, map_skin=SKIN_UNIT, map_glow=GLOW_UNIT, **light.uniforms)
-        for key, rows in alike:
+        for key, rows in group:
             if isinstance(key.mesh, Sea):
                 program.use(**key.mesh.uniforms)
             matrices = instance_matrices(rows, frame.matrices)
@@ -113,12 +121,12 @@ def _draw_lit(gpu: Gpu, frame: Frame, light: Lighting, runs: Runs, blended: bool
 
 
 class _Variant(NamedTuple):
-    """The lit shader's names for what a mesh needs."""
+    """The defines of the lit shader that a mesh needs. The field names are the shader's."""
 
     MODEL: bool = False
     TEXTURED: bool = False
     GLOW_MAP: bool = False
-    RULED: bool = False  # it shows the metre grid
+    RULED: bool = False  # whether it shows the metre grid
     WATER: bool = False
 
 
@@ -132,15 +140,17 @@ def _variant(frame: Frame, key: MeshKey) -> _Variant:
 
 
 def _in_order(batches: Mapping[MeshKey, Array], rank: Callable[[MeshKey, Array], Rank]) -> Runs:
-    """Lowest first, in runs that share a batch."""
+    """Returns the instances sorted by `rank`, lowest first, in runs that each come from one batch."""
     if not batches:
         return []
-    keys, sizes = list(batches), list(map(len, batches.values()))
-    ranks, firsts = np.empty((2, sum(sizes))), np.cumsum([0, *sizes])
-    for key, start, end in zip(keys, firsts, firsts[1:], strict=False):
+    keys = list(batches)
+    sizes = list(map(len, batches.values()))
+    ranks = np.empty((2, sum(sizes)))
+    offsets = np.cumsum([0, *sizes])
+    for key, start, end in zip(keys, offsets, offsets[1:], strict=False):
         ranks[1, start:end], ranks[0, start:end] = rank(key, batches[key])
     order = np.lexsort(ranks)
     owners = np.repeat(range(len(keys)), sizes)[order]
     starts = np.flatnonzero(np.diff(owners, prepend=-1))
-    runs = zip(owners[starts], np.split(order - firsts[owners], starts[1:]), strict=True)
+    runs = zip(owners[starts], np.split(order - offsets[owners], starts[1:]), strict=True)
     return [(keys[owner], batches[keys[owner]][indices]) for owner, indices in runs]

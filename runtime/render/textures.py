@@ -15,7 +15,7 @@ WHITE = Picture(np.full((1, 1, 4), 255, np.uint8))
 
 
 class Sampling(Enum):
-    SURFACE = auto()  # of a model: it repeats, and is filtered as light
+    SURFACE = auto()  # for a model's textures: repeating, and filtered in linear colour space
     SMOOTH = auto()
     BLOCKY = auto()
 
@@ -23,7 +23,7 @@ class Sampling(Enum):
 class Texture:
     def __init__(self, size: tuple[int, int], internal_format: int, pixel_format: int, pixels: Array | None) -> None:
         self.id = GL.glGenTextures(1)
-        self.bind(GLOW_UNIT + 1)  # a unit that nothing draws from
+        self.bind(GLOW_UNIT + 1)  # a texture unit that no shader samples
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
         GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal_format, *size, 0, pixel_format, GL.GL_UNSIGNED_BYTE, pixels)
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 4)
@@ -37,21 +37,21 @@ class Texture:
         GL.glDeleteTextures([self.id])
 
     @staticmethod
-    def _sample(smaller: int, larger: int, wrap: int) -> None:
-        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, smaller)
-        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAG_FILTER, larger)
+    def _sample(min_filter: int, mag_filter: int, wrap: int) -> None:
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, min_filter)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAG_FILTER, mag_filter)
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_WRAP_S, wrap)
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_WRAP_T, wrap)
 
 
 class Skin(Texture):
-    def __init__(self, picture: Picture, sampling: Sampling) -> None:
+    def __init__(self, image: Picture, sampling: Sampling) -> None:
         if sampling is Sampling.SURFACE:
-            super().__init__(picture.size, GL.GL_SRGB8_ALPHA8, GL.GL_RGBA, picture.pixels)
+            super().__init__(image.size, GL.GL_SRGB8_ALPHA8, GL.GL_RGBA, image.pixels)
         else:
-            premultiplied = np.asarray(Image.fromarray(picture.pixels).convert("RGBa"))
-            super().__init__(picture.size, GL.GL_RGBA8, GL.GL_RGBA, premultiplied)
-        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, picture.halvings)
+            premultiplied = np.asarray(Image.fromarray(image.pixels).convert("RGBa"))
+            super().__init__(image.size, GL.GL_RGBA8, GL.GL_RGBA, premultiplied)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, image.halvings)
         GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
         self._sample(
             GL.GL_LINEAR_MIPMAP_LINEAR,
@@ -77,15 +77,16 @@ class ShadowMap(Texture):
 
 
 class Target(Texture):
-    """A picture to draw into, with depth."""
+    """A texture to render into, with a depth buffer."""
 
     def __init__(self, size: tuple[int, int]) -> None:
-        self.size, self._depth = size, Texture(size, GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH_COMPONENT, None)
+        self.size = size
+        self._depth = Texture(size, GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH_COMPONENT, None)
         super().__init__(size, GL.GL_RGBA8, GL.GL_RGBA, None)
         self._framebuffer = GL.glGenFramebuffers(1)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
-        for place, texture in ((GL.GL_COLOR_ATTACHMENT0, self), (GL.GL_DEPTH_ATTACHMENT, self._depth)):
-            GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, place, GL.GL_TEXTURE_2D, texture.id, 0)
+        for attachment, texture in ((GL.GL_COLOR_ATTACHMENT0, self), (GL.GL_DEPTH_ATTACHMENT, self._depth)):
+            GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, attachment, GL.GL_TEXTURE_2D, texture.id, 0)
 
     def begin(self) -> None:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)

@@ -1,4 +1,4 @@
-"""Chooses which tufts of grass are worth drawing."""
+"""Culls ground cover, such as tufts of grass, to the number that the quality level allows."""
 
 import numpy as np
 
@@ -10,15 +10,22 @@ _MARGIN_METRES = 1.0
 
 
 def thinned(frame: Frame, rows: Array) -> Array:
-    """Those in view, and of them the nearer ones more often. Each has a luck of its own, so that none flickers."""
-    if len(rows) <= (most := frame.detail.most_cover):
+    """Returns the instances to draw: those in view, with nearer ones more likely.
+
+    Each instance has a fixed pseudo-random priority, so that none flickers.
+    """
+    limit = frame.detail.most_cover
+    if len(rows) <= limit:
         return rows
-    clip, local, slots = np.empty((len(rows), 4)), rows["local"][:, :, 3], rows["slot"]
+    clip = np.empty((len(rows), 4))
+    local = rows["local"][:, :, 3]
+    slots = rows["slot"]
     starts = np.flatnonzero(np.diff(slots, prepend=-1)).tolist()
     for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
         clip[start:end] = local[start:end] @ (frame.view.matrix @ frame.matrices[slots[start]]).T
-    depth = clip[:, 3] + _MARGIN_METRES * (not frame.view.is_parallel)
-    seen = np.flatnonzero((np.abs(clip[:, 0]) < depth) & (np.abs(clip[:, 1]) < depth))
-    if len(seen) > most:
-        seen = seen[np.argpartition(depth[seen] ** 2 * (seen * _GOLDEN % 1), most)[:most]]
-    return rows.take(seen)
+    margin = 0.0 if frame.view.is_parallel else _MARGIN_METRES
+    depth = clip[:, 3] + margin
+    visible = np.flatnonzero((np.abs(clip[:, 0]) < depth) & (np.abs(clip[:, 1]) < depth))
+    if len(visible) > limit:
+        visible = visible[np.argpartition(depth[visible] ** 2 * (visible * _GOLDEN % 1), limit)[:limit]]
+    return rows.take(visible)

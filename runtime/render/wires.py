@@ -1,4 +1,4 @@
-"""Draws the physics world over a frame: colliders, joints and, in a running game, what the solver is doing."""
+"""Physics debug drawing: colliders, joints and, in a running game, contacts, velocities and body states."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -52,17 +52,18 @@ class _Pass:
         self._scope = None if frame.inspection.wires is Wires.ALL else set(self._chosen)
 
     def draw(self) -> None:
-        """The selection's wires also show, fainter, through whatever covers them. With X-ray, all do."""
-        inspection, shown = self._inspection, self._rows(self._scope)
+        """Draws the layers. Selected wireframes also show faintly through what covers them. With X-ray, all do."""
+        inspection = self._inspection
+        shown = self._rows(self._scope)
         if inspection.hides_meshes:
             solids = _of_kinds(shown, [kind for kind in Kind if kind is not Kind.AREA])
             self._fill(solids, _GLOW_OPACITY if inspection.xray else 1.0, _SOLID_BRIGHTNESS, covers=not inspection.xray)
         if self._frame.draw_list.editing or inspection.hides_meshes:
             self._fill(_of_kinds(shown, [Kind.AREA]), _AREA_OPACITY)
         if inspection.xray:
-            self._lines(shown, _XRAY_OPACITY, through=True)
+            self._lines(shown, _XRAY_OPACITY, on_top=True)
         elif not self._frame.view.is_flat:
-            self._lines(self._rows(self._chosen), _HIDDEN_OPACITY, through=True)
+            self._lines(self._rows(self._chosen), _HIDDEN_OPACITY, on_top=True)
         faint = (
             {} if inspection.hides_meshes else {outline: rows for outline, rows in shown.items() if outline.is_dense}
         )
@@ -73,14 +74,14 @@ class _Pass:
         for moves in (False, True):  # a floor is large, so it glows less than what has sunk into it
             overlapping = self._colliders.wires.rows(body for body in self._frame.overlapping if body.moves == moves)
             self._fill(overlapping, _GLOW_OPACITY if moves else _AREA_OPACITY, tint=(*OVERLAP_COLOR, 1))
-            self._lines(overlapping, through=moves, tint=(*OVERLAP_COLOR, 1))
+            self._lines(overlapping, on_top=moves, tint=(*OVERLAP_COLOR, 1))
         for layer, segments in self._sketches():
             _sketch(self._gpu, self._frame.view, segments, LAYER_COLORS[layer])
 
     def _draw_states(self) -> None:
         if self._inspection.shows(Layer.ASLEEP):
             sleepers = self._rows(filter(self._physics.is_asleep, self._in_scope(Kind.DYNAMIC)))
-            self._lines(sleepers, through=self._inspection.xray, tint=(*LAYER_COLORS[Layer.ASLEEP], 1))
+            self._lines(sleepers, on_top=self._inspection.xray, tint=(*LAYER_COLORS[Layer.ASLEEP], 1))
         if self._inspection.shows(Layer.OCCUPIED):
             areas = self._rows(area for area in self._physics.triggers.occupied() if self._is_in_scope(area))
             self._fill(areas, _GLOW_OPACITY)
@@ -109,7 +110,7 @@ class _Pass:
             yield Layer.VELOCITIES, sketches.velocities(physics, bodies, self._matrices, view)
 
     def _lag(self, node: Node) -> Array:
-        """A sketch is of the end of the step, and the picture is partway through it."""
+        """Returns the offset from a node's position at the end of the step to its interpolated position."""
         return self._frame.matrices[node.slot, :3, 3] - self._physics.tree.poses.matrices[node.slot, :3, 3]
 
     def _is_in_scope(self, node: object) -> bool:
@@ -124,7 +125,11 @@ class _Pass:
     def _fill(
         self, batches: Batches, opacity: float, brightness: float = 1, tint: Any = NO_TINT, covers: bool = False
     ) -> None:
-        """One that `covers` is pushed back, so that its wires show. A glow is pulled forward, over its mesh."""
+        """Draws colliders as filled shapes.
+
+        With `covers` they are pushed back, so that their wireframes show. Otherwise they are pulled in front of their
+        meshes.
+        """
         if not batches:
             return
         enable(GL.GL_DEPTH_TEST, not self._frame.view.is_flat and not self._inspection.xray)
@@ -138,9 +143,9 @@ class _Pass:
             self._gpu.draw(outline.fill, instance_matrices(rows, self._matrices), rows["paint"])
         GL.glDepthMask(False)
 
-    def _lines(self, batches: Batches, opacity: float = 1.0, through: bool = False, tint: Any = NO_TINT) -> None:
+    def _lines(self, batches: Batches, opacity: float = 1.0, on_top: bool = False, tint: Any = NO_TINT) -> None:
         drawn = [(outline, instance_matrices(rows, self._matrices), rows["paint"]) for outline, rows in batches.items()]
-        _stroke(self._gpu, self._frame.view, drawn, opacity, through, tint, bold=self._frame.view.is_flat)
+        _stroke(self._gpu, self._frame.view, drawn, opacity, on_top, tint, bold=self._frame.view.is_flat)
 
 
 def draw_guides(gpu: Gpu, frame: Frame) -> None:
@@ -149,7 +154,7 @@ def draw_guides(gpu: Gpu, frame: Frame) -> None:
 
 
 def _sketch(gpu: Gpu, view: View, segments: Array, color: tuple[float, ...], bold: bool = True) -> None:
-    """Bold ones show through whatever covers them."""
+    """Draws line segments. Bold ones show through whatever covers them."""
     if len(segments):
         matrices, paints = np.zeros((len(segments), 4, 4)), np.zeros((len(segments), 12))
         matrices[:, :3, 0], matrices[:, :3, 3] = segments[:, 1] - segments[:, 0], segments[:, 0]
@@ -161,17 +166,19 @@ def _stroke(
     view: View,
     drawn: list[tuple[Outline, Array, Array]],
     opacity: float,
-    through: bool,
+    on_top: bool,
     tint: Any,
     bold: bool,
 ) -> None:
-    """Bold lines are drawn twice, a little apart, since core OpenGL promises only hairlines."""
-    enable(GL.GL_DEPTH_TEST, not through and not view.is_flat)
+    """Draws outlines. Bold lines are drawn twice, slightly apart, since core OpenGL guarantees only 1-pixel lines."""
+    enable(GL.GL_DEPTH_TEST, not on_top and not view.is_flat)
     enable(GL.GL_BLEND, opacity < 1)
-    for side in ((-0.7, 0.7) if bold else (0.0,)) if drawn else ():
-        gpu.plain(view.matrix, tint, np.divide((side, side), view.size), opacity)
-        for outline, matrices, paints in drawn:
-            gpu.draw(outline, matrices, paints)
+    if drawn:
+        offsets = (-0.7, 0.7) if bold else (0.0,)
+        for offset in offsets:
+            gpu.plain(view.matrix, tint, np.divide((offset, offset), view.size), opacity)
+            for outline, matrices, paints in drawn:
+                gpu.draw(outline, matrices, paints)
     GL.glEnable(GL.GL_BLEND)
 
 

@@ -1,4 +1,4 @@
-"""The HUD's widgets that the player works. None takes the keyboard, which stays with the game."""
+"""The HUD's interactive widgets. None takes keyboard focus, which stays with the game."""
 
 from functools import partial
 from typing import TypeVar
@@ -98,16 +98,16 @@ class SliderFace(_SettingFace):
 
 
 class SelectFace(_SettingFace):
-    """A toggle too, which has two options."""
+    """Shows a setting that has a list of options. A toggle is shown as a list of two."""
 
     def build(self) -> None:
         super().build()
         self.value = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter))
         self.value.setMinimumWidth(64)
-        self.arrows = {way: named(QToolButton()) for way in (-1, 1)}
-        for way, arrow in self.arrows.items():
-            arrow.setText("‹" if way < 0 else "›")
-            arrow.clicked.connect(partial(self._step, way))
+        self.arrows = {direction: named(QToolButton()) for direction in (-1, 1)}
+        for direction, arrow in self.arrows.items():
+            arrow.setText("‹" if direction < 0 else "›")
+            arrow.clicked.connect(partial(self._step, direction))
         for widget in (self.arrows[-1], self.value, self.arrows[1]):
             self.row.addWidget(widget)
 
@@ -119,13 +119,17 @@ class SelectFace(_SettingFace):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.context.call(self.node, "press")
 
-    def _step(self, way: int) -> None:
-        self.context.call(self.node, *(("press",) if isinstance(self.node, UiMuteToggle) else ("step", way)))
+    def _step(self, direction: int) -> None:
+        if isinstance(self.node, UiMuteToggle):
+            self.context.call(self.node, "press")
+        else:
+            self.context.call(self.node, "step", direction)
 
 
 class DialogueFace(_Framed):
     def build(self) -> None:
-        self.speaker, self.text = named(QLabel(), "speaker"), named(QLabel(wordWrap=True))
+        self.speaker = named(QLabel(), "speaker")
+        self.text = named(QLabel(wordWrap=True))
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.choices = [named(QPushButton(), "control") for _ in range(MOST_CHOICES)]
         column = QVBoxLayout(self.hold(named(QFrame(), "dialogue")))
@@ -150,8 +154,9 @@ class DialogueFace(_Framed):
         self.text.setFixedHeight(self.text.heightForWidth(width - 36))  # so that it does not grow as it is typed
         self.text.setText(line.text if self.context.is_preview else self.node.shown_text)
         for index, button in enumerate(self.choices):
-            button.setVisible(index < len(self.node.choices))
-            button.setText("".join(self.node.choices[index : index + 1]).replace("&", "&&"))
+            has_choice = index < len(self.node.choices)
+            button.setVisible(has_choice)
+            button.setText(self.node.choices[index].replace("&", "&&") if has_choice else "")
             _show_focus(button, index == self.node.highlighted)
         return super().refresh(focused)
 

@@ -1,4 +1,4 @@
-"""What every HUD widget has, and those that only show something."""
+"""The base class of HUD widgets, and the widgets that only display something: text, bars and panels."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ _BAR_PIXELS = 20
 
 class Context(NamedTuple):
     view: QWidget
-    call: Callable[..., None]  # given a node, the name of a handler, and its arguments
+    call: Callable[..., None]  # takes a node, the name of a handler, and its arguments
     is_preview: bool
 
 
@@ -37,7 +37,7 @@ def font_of(widget: QWidget, pixels: float, is_bold: bool = True) -> QFont:
 
 
 class Face(QWidget):
-    """The widget of one node."""
+    """The Qt widget that shows one HUD node."""
 
     node: Any
 
@@ -51,14 +51,14 @@ class Face(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def refresh(self, focused: Node | None) -> bool:
-        """Whether it has anything to show."""
+        """Updates the widget from its node. Returns whether it has anything to show."""
         self.updateGeometry()
         self.update()
         return True
 
 
 class TextFace(Face):
-    """Painted, so that it is never taken for rich text."""
+    """Shows text. It paints the text itself, so that Qt never reads it as rich text."""
 
     @property
     def text(self) -> str:
@@ -69,19 +69,23 @@ class TextFace(Face):
         return super().refresh(focused) and bool(self.text)
 
     def sizeHint(self) -> QSize:
-        widest, metrics = int(self.context.view.width() * _WIDEST_SHARE), QFontMetrics(font_of(self, self.node.size))
-        return metrics.boundingRect(0, 0, widest, 0, self._flags, self.text).size() + QSize(2 * _EDGE + 1, 2 * _EDGE)
+        max_width = int(self.context.view.width() * _WIDEST_SHARE)
+        metrics = QFontMetrics(font_of(self, self.node.size))
+        return metrics.boundingRect(0, 0, max_width, 0, self._flags, self.text).size() + QSize(2 * _EDGE + 1, 2 * _EDGE)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        node, box = self.node, self.rect().adjusted(_EDGE, _EDGE, -_EDGE, -_EDGE)
+        node = self.node
+        box = self.rect().adjusted(_EDGE, _EDGE, -_EDGE, -_EDGE)
         is_banner = isinstance(node, UiBanner)
         with QPainter(self) as painter:
             painter.setFont(font_of(self, node.size))
             painter.setOpacity(node.opacity if is_banner else 1.0)
             painter.setPen(QColor(0, 0, 0, 130))
-            for x, y in _SHADOW if is_banner or node.shadow else ():
-                painter.drawText(box.translated(x, y), self._flags, self.text)
-            painter.setPen(color_of((node.shown_color if is_banner else "") or node.color))
+            if is_banner or node.shadow:
+                for x, y in _SHADOW:
+                    painter.drawText(box.translated(x, y), self._flags, self.text)
+            color = node.shown_color if is_banner and node.shown_color else node.color
+            painter.setPen(color_of(color))
             painter.drawText(box, self._flags, self.text)
 
     @property
@@ -103,10 +107,10 @@ class BarFace(Face):
             _fill(painter, whole, QColor(10, 13, 20, 190), 7)
             _fill(painter, filled, color_of(self.node.color), 4.5)
             painter.setFont(font_of(self, 11))
-            for ink, drop in ((QColor(0, 0, 0, 160), 1), (QColor("white"), 0)):
-                painter.setPen(ink)
+            for color, offset in ((QColor(0, 0, 0, 160), 1), (QColor("white"), 0)):
+                painter.setPen(color)
                 painter.drawText(
-                    whole.translated(0, drop), Qt.AlignmentFlag.AlignCenter, self.node.in_words(self.node.label)
+                    whole.translated(0, offset), Qt.AlignmentFlag.AlignCenter, self.node.in_words(self.node.label)
                 )
 
 
@@ -118,7 +122,8 @@ class PanelFace(Face):
         is_row = self.node.layout == "row"
         self.box.setDirection(QBoxLayout.Direction.LeftToRight if is_row else QBoxLayout.Direction.TopToBottom)
         self.box.setSpacing(round(self.node.gap))
-        self.box.setContentsMargins(*[round(self.node.padding)] * 4)
+        padding = round(self.node.padding)
+        self.box.setContentsMargins(padding, padding, padding, padding)
         return super().refresh(focused)
 
     def paintEvent(self, event: QPaintEvent) -> None:

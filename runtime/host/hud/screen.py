@@ -1,4 +1,4 @@
-"""Keeps a widget over a view for each of a tree's HUD nodes."""
+"""The HUD overlay, which keeps a Qt widget over a view for each HUD node of a tree."""
 
 from collections.abc import Sequence
 
@@ -34,11 +34,14 @@ _FACES: dict[type[Node], type[Face]] = {
 }
 _MARGIN = 16
 _GAP = 8
-_PROMPT_SHARE = 0.72  # of the way down
+_PROMPT_SHARE = 0.72  # of the view's height, from the top
 
 
 class HudScreen(QObject, TreeObserver):
-    """Changes pile up until `sync`. With no game it is a preview, which the mouse passes through."""
+    """Collects changes to HUD nodes, and applies them in `sync`.
+
+    Without a game it is a preview, which mouse events pass through.
+    """
 
     def __init__(self, view: QWidget) -> None:
         super().__init__(view)
@@ -59,15 +62,21 @@ class HudScreen(QObject, TreeObserver):
                 self._tree.observers.remove(self)
             if tree:
                 tree.observers.append(self)
-            self._tree, self._game, self._needs_building = tree, game, True
+            self._tree = tree
+            self._game = game
+            self._needs_building = True
 
     def sync(self, revealed: Sequence[Node] = ()) -> None:
-        """A preview shows the `revealed` nodes, hidden or not, in place of other panels at their anchor."""
+        """Updates the widgets.
+
+        A preview shows the `revealed` nodes even if they are hidden, in place of other panels at their anchor.
+        """
         game = self._game
         state = (game.time_runs, dict(game.stored), game.prompts()) if game else None
         if self._needs_building:
             self._build()
-        if self._shown_for != (wanted := (state, self._view.size(), list(revealed))):
+        wanted = (state, self._view.size(), list(revealed))
+        if self._shown_for != wanted:
             self._shown_for = wanted
             self._show({it for node in revealed for it in node.lineage()})
             self._show_prompt()
@@ -89,49 +98,53 @@ class HudScreen(QObject, TreeObserver):
         self._shown_for = None
 
     def _build(self) -> None:
-        for face in self.faces.values():
-            face.hide()
-            face.deleteLater()
-        self.faces, self._needs_building, self._shown_for = {}, False, None
+        for widget in self.faces.values():
+            widget.hide()
+            widget.deleteLater()
+        self.faces = {}
+        self._needs_building = False
+        self._shown_for = None
         context = Context(self._view, self._call, self._game is None)
         layers = self._tree.of_type(HudLayer) if self._tree else []
         for node in dict.fromkeys(it for layer in layers for it in layer.walk() if isinstance(it, Widget)):
             kind = next((_FACES[base] for base in type(node).__mro__ if base in _FACES), Face)
-            face = self.faces[node] = kind(node, context)
+            widget = self.faces[node] = kind(node, context)
             if node.panel and isinstance(holder := self.faces.get(node.panel), PanelFace):
-                holder.box.addWidget(face)
+                holder.box.addWidget(widget)
             else:
-                self._adopt(face)
+                self._adopt(widget)
                 if context.is_preview:
-                    face.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+                    widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def _show(self, revealed: set[Node]) -> None:
         layer = HudLayer.listening(self._tree) if self._tree and self._game else None
-        focused, stacks = layer.focused if layer else None, {anchor: list[Face]() for anchor in ANCHORS}
+        focused = layer.focused if layer else None
+        stacks: dict[str, list[Face]] = {anchor: [] for anchor in ANCHORS}
         taken = {it.anchor for it in revealed if isinstance(it, UiPanel) and not it.panel}
-        for node, face in reversed(self.faces.items()):
+        for node, widget in reversed(self.faces.items()):
             is_shown = all(it.visible or it in revealed for it in node.hud_lineage) and not node.is_template
-            gives_way = isinstance(node, UiPanel) and not node.panel and node.anchor in taken and node not in revealed
-            face.setVisible(is_shown and not gives_way and face.refresh(focused))
-            if not node.panel and not face.isHidden():
-                stacks[node.anchor].insert(0, face)
+            is_replaced = isinstance(node, UiPanel) and not node.panel and node.anchor in taken and node not in revealed
+            widget.setVisible(is_shown and not is_replaced and widget.refresh(focused))
+            if not node.panel and not widget.isHidden():
+                stacks[node.anchor].insert(0, widget)
         layers = self._tree.of_type(HudLayer) if self._tree else []
         width, height = self._view.width(), self._view.height()
         bar = round(height * max((it.letterbox for it in layers if it.visible), default=0))
-        for widget, top in zip(self.bars, (0, height - bar), strict=True):
-            widget.setGeometry(0, top, width, bar)
-            widget.setVisible(bar > 0)
+        for letterbox, top in zip(self.bars, (0, height - bar), strict=True):
+            letterbox.setGeometry(0, top, width, bar)
+            letterbox.setVisible(bar > 0)
         for index, stack in enumerate(stacks.values()):
-            self._place(stack, *(it / 2 for it in divmod(index, 3)))
+            row, column = divmod(index, 3)
+            self._place(stack, row / 2, column / 2)
 
-    def _place(self, stack: list[Face], down: float, across: float) -> None:
-        room = self._view.size() - QSize(2 * _MARGIN, 2 * _MARGIN)
-        sizes = [face.sizeHint().boundedTo(self._view.size()) for face in stack]
-        y = _MARGIN + (room.height() - sum(it.height() + _GAP for it in sizes) + _GAP) * down
-        for face, size in zip(stack, sizes, strict=True):
-            x = _MARGIN + (room.width() - size.width()) * across
-            face.resize(size)
-            face.move(QPoint(round(x + face.node.offset[0]), round(y + face.node.offset[1])))
+    def _place(self, stack: list[Face], align_y: float, align_x: float) -> None:
+        available = self._view.size() - QSize(2 * _MARGIN, 2 * _MARGIN)
+        sizes = [widget.sizeHint().boundedTo(self._view.size()) for widget in stack]
+        y = _MARGIN + (available.height() - sum(it.height() + _GAP for it in sizes) + _GAP) * align_y
+        for widget, size in zip(stack, sizes, strict=True):
+            x = _MARGIN + (available.width() - size.width()) * align_x
+            widget.resize(size)
+            widget.move(QPoint(round(x + widget.node.offset[0]), round(y + widget.node.offset[1])))
             y += size.height() + _GAP
 
     def _show_prompt(self) -> None:
