@@ -1,3 +1,5 @@
+"""The command line: its commands, output and exit statuses."""
+
 import json
 import os
 import subprocess
@@ -83,7 +85,7 @@ def test_check_lists_problems_of_every_file(faulty, tmp_path):
     assert (done.returncode, second["code"]) == (1, "unreadable")
 
 
-def test_warnings_are_success_and_what_is_unknown_is_exported_whole(tmp_path):
+def test_warnings_exit_with_success_and_unknown_data_is_exported_unchanged(tmp_path):
     data = scene(
         node("Boss", "Dragon", script={"name": "Roar", "props": {"n": 1.0}}, wings=[2]) | {"mood": None}, mine={}
     )
@@ -109,7 +111,7 @@ def test_wrong_usage_is_status_2(words):
 
 @pytest.mark.parametrize("display", [{}, {"DISPLAY": ":7654"}], ids=["unset", "dead"])
 @pytest.mark.parametrize("words", [[], ["play"], ["render", "-o", "/nowhere/a.png"]])
-def test_without_a_display_it_says_so_in_a_line(tmp_path, words, display):
+def test_a_missing_display_is_reported_in_one_line(tmp_path, words, display):
     done = diorama(*words, write(tmp_path / "a.scene.json", scene()), env=HEADLESS | display)
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     assert "needs a display" in done.stderr
@@ -136,7 +138,7 @@ def test_schema_is_json():
     ("module", "unwanted"),
     [("diorama", "PySide6 OpenGL pybullet pymunk sdl2"), ("editor.session", "PySide6.QtWidgets OpenGL")],
 )
-def test_what_an_import_leaves_unloaded(module, unwanted):
+def test_an_import_does_not_load_modules_that_it_does_not_need(module, unwanted):
     code = f"import sys, {module}; print(*set({unwanted.split()}) & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.strip() == ""
 

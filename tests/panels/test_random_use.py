@@ -106,12 +106,14 @@ def act(rng, editor):
 def test_random_use_raises_nothing_and_can_all_be_undone(editor, space, seed):
     editor.window.files.new(space.dimension)
     rng, before = random.Random(seed), json.dumps(editor.data)
-    for _ in range(120):
+    for count in range(1, 121):
         act(rng, editor)
         QApplication.processEvents()
-    editor.session.stop()
+        if count % 20 == 0:
+            editor.session.stop()  # or some seeds would spend all their actions in Play, and edit nothing
     editor.session.settle()
     assert "The game failed" not in editor.window.log.toPlainText()
-    assert editor.history.count() > 5 or seed  # a few seeds spend their actions in Play
+    assert editor.history.count() > 5
+    assert json.dumps(editor.data) != before
     editor.history.setIndex(0)
     assert json.dumps(editor.data) == before

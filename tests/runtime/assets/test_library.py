@@ -1,3 +1,5 @@
+"""Loading, sharing and reloading assets."""
+
 import threading
 
 import numpy as np
@@ -40,7 +42,7 @@ def test_a_load_runs_on_another_thread_and_is_shared_by_any_spelling(tmp_path):
     library.close()
 
 
-def test_a_model_that_is_on_its_way_is_no_problem_and_play_waits_for_it(workspace):
+def test_a_model_that_is_still_loading_is_not_a_problem_and_play_waits_for_it(workspace):
     assert (workspace.physics.colliders.by_node, check_world(workspace.physics)) == ({}, [])
     play = PlaySession(workspace)
     assert len(play.physics.colliders.by_node) == len(workspace.physics.colliders.by_node) == 1

@@ -1,3 +1,5 @@
+"""Exporting a scene with its assets."""
+
 import json
 import shutil
 

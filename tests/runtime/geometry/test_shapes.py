@@ -1,18 +1,13 @@
+"""Convex decomposition, hulls and primitive shapes."""
+
 import math
 import random
 
 import numpy as np
 import pytest
 
-from runtime.geometry import polygons, shapes, solids
+from runtime.geometry import meshes, polygons, shapes, solids
 from runtime.geometry.shapes import PlacedShape
-
-
-def star(rng, corners):
-    angles = (np.arange(corners) + [rng.uniform(0, 0.9) for _ in range(corners)]) * math.tau / corners
-    radii = np.array([rng.choice([20, 40, 100]) for _ in range(corners)])
-    return (np.stack([np.cos(angles), np.sin(angles)], axis=1) * radii[:, None]).round()[:: rng.choice([1, -1])]
-
 
 COMB = np.array(
     [
@@ -32,6 +27,12 @@ COMB = np.array(
     ],
     float,
 )
+
+
+def star(rng, corners):
+    angles = (np.arange(corners) + [rng.uniform(0, 0.9) for _ in range(corners)]) * math.tau / corners
+    radii = np.array([rng.choice([20, 40, 100]) for _ in range(corners)])
+    return (np.stack([np.cos(angles), np.sin(angles)], axis=1) * radii[:, None]).round()[:: rng.choice([1, -1])]
 
 
 @pytest.mark.parametrize("points", [COMB, *(star(random.Random(seed), 5 + 2 * seed) for seed in range(12))])
@@ -77,3 +78,11 @@ def test_a_shape_has_the_volume_and_centre_of_the_surface_that_is_drawn(shape):
     volumes = np.linalg.det(corners) / 6
     assert volumes.sum() == pytest.approx(shape.volume, rel=0.03)
     assert volumes @ corners.sum(axis=1) == pytest.approx([0, 0, 0], abs=1e-9)
+
+
+@pytest.mark.parametrize("mesh", [meshes.box(), meshes.sphere(), meshes.capsule(2.0), meshes.cylinder(), meshes.gem()])
+def test_primitives_face_outward(mesh):
+    corners = mesh.vertices[mesh.triangles]
+    faces = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    assert (np.sum(faces * corners.mean(axis=1), axis=1) > 0).all()
+    assert (np.sum(faces * mesh.normals[mesh.triangles[:, 0]], axis=1) > 0).all()

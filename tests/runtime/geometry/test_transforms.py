@@ -1,9 +1,11 @@
+"""Euler angles and interpolation."""
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runtime.geometry import meshes, rotations
+from runtime.geometry import rotations
 from runtime.geometry.poses import Poses
 
 ANGLES = st.tuples(*[st.integers(-360, 360)] * 3)
@@ -30,7 +32,7 @@ def test_a_heading_past_90_degrees_reads_back_flipped_unless_there_is_a_hint():
     assert rotations.to_euler(matrix_of((0, 120, 0)), near=(0, 100, 0)) == pytest.approx([0, 120, 0])
 
 
-def test_drawing_blends_between_steps_along_the_arc():
+def test_drawing_interpolates_between_steps_along_the_arc():
     poses = Poses()
     arm = poses.allocate()
     hand = poses.allocate(arm)
@@ -41,11 +43,3 @@ def test_drawing_blends_between_steps_along_the_arc():
     poses.set_rotation(arm, rotations.from_euler((0, 0, 120)))
     assert poses.blended(0.25)[hand, :3, 3] == pytest.approx([np.cos(np.pi / 6), 1.5, 0])
     assert poses.matrices[arm, 1, 3] == 4
-
-
-@pytest.mark.parametrize("mesh", [meshes.box(), meshes.sphere(), meshes.capsule(2.0), meshes.cylinder(), meshes.gem()])
-def test_primitives_face_outward(mesh):
-    corners = mesh.vertices[mesh.triangles]
-    faces = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    assert (np.sum(faces * corners.mean(axis=1), axis=1) > 0).all()
-    assert (np.sum(faces * mesh.normals[mesh.triangles[:, 0]], axis=1) > 0).all()

@@ -1,3 +1,5 @@
+"""Input actions: edges, vectors and tapes."""
+
 import pytest
 
 from runtime.input.actions import InputMap

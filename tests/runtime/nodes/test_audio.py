@@ -1,3 +1,5 @@
+"""Audio nodes and sound files."""
+
 import struct
 
 import numpy as np
@@ -12,6 +14,8 @@ from runtime.tree.validation import validate
 from tests.support.scenes import advance, build, node, scene
 
 RATE = 8000
+
+
 MP3_FRAME = b"\xff\xfb\x90\x00".ljust(417, b"\0")  # 1,152 silent samples at 44.1 kHz and 128 kbit/s
 
 
@@ -36,7 +40,7 @@ def playing(play, **props):
     ("props", "expected"),
     [({}, [30]), ({"pitch": 2}, [15]), ({"pitch": 0.5}, [60]), ({"loop": True}, []), ({"autoplay": False}, [])],
 )
-def test_it_finishes_on_the_step_that_its_length_gives(play, half_second, props, expected):
+def test_a_sound_finishes_on_the_step_that_its_length_gives(play, half_second, props, expected):
     game, _, ends = playing(play, **{"src": half_second, "autoplay": True} | props)
     advance(game, 70)
     assert ends == expected
@@ -50,7 +54,7 @@ def test_play_starts_again_and_stop_does_not_finish(play, half_second):
     assert (ends, player.readbacks()) == ([50], {"isPlaying": False})
 
 
-def test_it_goes_on_under_a_pause_menu(play):
+def test_a_sound_goes_on_under_a_pause_menu(play):
     game, _, ends = playing(play, preset="win", autoplay=True)
     game.time_runs = False
     advance(game, 70)
@@ -68,12 +72,12 @@ def test_a_file_that_does_not_load_warns_and_is_over_at_once(play, src):
 @pytest.mark.parametrize(
     ("rolloff", "expected"), [("inverse", [1, 1, 0.5, 0.2, 0.05, 0, 0]), ("linear", [1, 1, 0.9, 0.6, 0.1, 0, 0])]
 )
-def test_it_fades_to_nothing_between_its_two_distances(rolloff, expected):
+def test_a_spatial_sound_fades_out_between_its_two_distances(rolloff, expected):
     player = build(scene(node("Sound", "AudioPlayer", refDistance=2, maxDistance=22, rolloff=rolloff))).find("Sound")
     assert [player.loudness_at(it) for it in (0, 2, 4, 10, 20, 22, 99)] == pytest.approx(expected)
 
 
-def test_its_guide_rings_both_distances(space):
+def test_a_spatial_sounds_helper_lines_ring_both_distances(space):
     player = build(space.scene(node("Sound", "AudioPlayer", spatial=True, refDistance=2, maxDistance=9))).find("Sound")
     assert set(np.linalg.norm(player.guide() / space.metre, axis=-1).round(6).flat) == {2, 9}
 

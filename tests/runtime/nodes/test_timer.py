@@ -1,3 +1,5 @@
+"""The Timer node."""
+
 import pytest
 
 from tests.support.scenes import advance, node, scene
@@ -19,7 +21,7 @@ def timed(play, **props):
         ({"waitTime": 0, "autostart": True}, list(range(1, 61))),
     ],
 )
-def test_it_times_out_on_the_step(play, props, expected):
+def test_a_timer_times_out_on_the_step(play, props, expected):
     game, _, ticks = timed(play, **props)
     advance(game, 60)
     assert ticks == expected
@@ -31,7 +33,7 @@ def test_a_wait_between_two_steps_does_not_drift(play):
     assert len(ticks) == 100
 
 
-def test_it_restarts_stops_and_waits_out_a_pause(play):
+def test_a_timer_restarts_stops_and_waits_out_a_pause(play):
     game, timer, ticks = timed(play, waitTime=0.5, autostart=True)
     advance(game, 20)
     timer.call("start", ())

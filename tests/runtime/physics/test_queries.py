@@ -1,3 +1,5 @@
+"""Ray casts, sphere casts and body queries."""
+
 import numpy as np
 import pytest
 
@@ -32,19 +34,19 @@ def test_a_ray_gives_point_normal_and_plain_distance_past_areas_and_disabled_bod
 
 
 @pytest.mark.parametrize("radius", [0, 0.2])
-def test_from_inside_it_hits_at_zero_and_with_no_direction_or_reach_nothing(world, space, radius):
+def test_a_ray_hits_at_zero_from_inside_and_misses_with_no_direction_or_length(world, space, radius):
     assert cast(world, space, radius, exclude="") == ("Shooter", 0)
     assert cast(world, space, radius, direction=(0, 0)) is None
     assert cast(world, space, radius, length=4) is None
 
 
-def test_a_thick_ray_does_not_thread_the_gap_that_a_thin_one_does(world, space):
+def test_a_sphere_cast_does_not_pass_through_a_gap_that_a_ray_does(world, space):
     assert cast(world, space, static_only=True) == ("Wall", 20)
     assert cast(world, space, 0.13, static_only=True)[1] == 8 - 0.12
     assert cast(world, space, 0.3) == ("Crate", 4.2)
 
 
-def test_a_thick_ray_meets_what_its_centre_line_passes_by(world, space):
+def test_a_sphere_cast_hits_what_its_centre_line_misses(world, space):
     assert cast(world, space, 0.5, origin=(0, 0.8), exclude="Shooter") == ("Crate", 4.5 - 0.4)
 
 

@@ -1,3 +1,5 @@
+"""Reading and writing scene files."""
+
 import json
 import os
 

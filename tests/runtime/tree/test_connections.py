@@ -1,3 +1,5 @@
+"""Signal connections and handler arguments."""
+
 import pytest
 
 from runtime.nodes.failure import GameError
@@ -40,21 +42,10 @@ def test_a_failing_handler_names_the_connection(play):
 
 
 @pytest.mark.parametrize(
-    "script",
-    [
-        {"name": "Spawner", "props": {"prefab": "Foe"}},
-        {"name": "WaveSpawner", "props": {"waves": [{"prefab": "Foe", "count": 3}]}},
-        {"name": "PrefabShelf"},
-    ],
+    ("script", "name", "argument"), [("PathFollow", "setPath", [[1], 2]), ("Projectile", "aim", [1])]
 )
-def test_a_template_has_a_body_while_editing_and_none_in_play(play, edit, script):
-    data = scene(node("Nest", "Node3D", node("Foe", "RigidBody3D", collider=box(1, 1, 1)), script=script))
-    assert len(edit(data).physics.colliders.by_node) == 1
-    assert len(play(data).physics.colliders.by_node) == 0
-
-
-def test_while_time_stands_still_ticks_read_input_and_physics_waits(play):
-    game = play(scene(node("Ball", "RigidBody3D", collider=box(1, 1, 1))))
-    game.time_runs = False
-    advance(game, 10, pause=True)
-    assert (game.ticks, game.input.is_pressed("pause"), game.tree.find("Ball").position) == (10, True, (0, 0, 0))
+def test_a_handler_refuses_points_with_missing_coordinates(play, script, name, argument):
+    (declared, *_) = (
+        play(scene(node("It", "Node3D", script={"name": script}))).tree.find("It").behavior.handlers[name].parameters
+    )
+    assert not declared.accepts(argument) and declared.accepts([[1, 2, 3]] if name == "setPath" else [1, 2, 3])

@@ -1,3 +1,5 @@
+"""Validation errors and warnings, and the JSON schema."""
+
 import jsonschema
 import pytest
 
@@ -164,18 +166,18 @@ def test_the_extra_shapes_and_handlers_are_marked_as_extensions(data):
     assert [problem.code for problem in problems(data, for_incanto=True)] == ["diorama-extension"]
 
 
-def test_it_is_the_shape_that_is_named_as_the_extension_and_not_the_collider():
+def test_the_extension_warning_names_the_shape_and_not_the_collider():
     (problem,) = problems(wall({"shape": "cylinder", "radius": 1, "height": 1}), for_incanto=True)
     assert "'collider.shape'" in problem.message
 
 
-def test_the_incanto_target_doubts_a_handler_that_it_may_lack():
+def test_the_incanto_target_warns_of_a_handler_that_it_may_lack():
     flow = node("Flow", "Node") | {"script": {"name": "GameFlow"}}
     data = scene(flow) | {"connections": [{"signal": "saved", "from": "Flow", "to": "Flow", "handler": "win"}]}
     assert [(it.severity, it.code) for it in problems(data, for_incanto=True)] == [("warning", "unknown-to-incanto")]
 
 
-def test_the_incanto_target_refuses_extensions_and_doubts_unknowns():
+def test_the_incanto_target_refuses_extensions_and_warns_of_unknown_names():
     data = scene(node("Disc", "ColorRect2D", color="red", cornerRadius=4, position=[0, 0]), dimension=2)
     assert problems(data) == []
     found = [(problem.severity, problem.code) for problem in problems(data, for_incanto=True)]

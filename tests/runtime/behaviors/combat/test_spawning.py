@@ -1,3 +1,5 @@
+"""Spawners, waves and shelves."""
+
 import pytest
 
 from runtime.behaviors.combat import clones
@@ -6,11 +8,8 @@ from runtime.nodes.failure import GameError
 from runtime.scene.scene_file import SceneFile
 from runtime.tree.builder import Builder
 from runtime.tree.validation import validate
+from tests.support.rules import script
 from tests.support.scenes import advance, build, corpus, node, scene
-
-
-def script(name, **props):
-    return {"name": name, "props": props}
 
 
 def enemy(space, name="Enemy"):
@@ -48,7 +47,7 @@ def test_clones_are_visible_and_start_from_the_template_in_the_spawners_frame(pl
     assert space.where(made[1]) == pytest.approx([5, 3])
 
 
-def test_into_changes_the_parent_and_not_the_place(play, space):
+def test_the_into_prop_changes_the_parent_and_not_the_position(play, space):
     pen = node("Pen", f"Node{space.dimension}D", position=space.vector(-3, 2), rotation=space.turn(40))
     game = play(space.scene(spawner(space, into="../Pen", turn=90), pen))
     clone, template = game.tree.find("Nest").behavior.spawn(), game.tree.find("Nest/Enemy")
@@ -56,7 +55,7 @@ def test_into_changes_the_parent_and_not_the_place(play, space):
     assert clone.rigid_matrix == pytest.approx(template.rigid_matrix)
 
 
-def test_max_counts_the_living(play, space):
+def test_max_counts_only_living_clones(play, space):
     game = play(space.scene(spawner(space, max=2)))
     advance(game, 150)
     first, second = game.tree.in_group("enemy")
@@ -66,7 +65,7 @@ def test_max_counts_the_living(play, space):
     assert [it.name for it in game.tree.in_group("enemy")] == ["Enemy_2", "Enemy_3", "Enemy_4"]
 
 
-def test_without_auto_start_it_waits_for_its_handlers(play, space):
+def test_without_auto_start_a_spawner_waits_for_its_handlers(play, space):
     game = play(space.scene(spawner(space, autoStart=False)))
     nest, log = game.tree.find("Nest"), heard(game, "spawned")
     for handlers in (["spawn"], ["start"], ["stop"], ["disable", "spawn"]):
@@ -134,7 +133,7 @@ def test_a_shelf_holds_the_children_it_lists_and_makes_clones_beside_itself(play
         ({"kind": "WaveSpawner"}, "no waves"),
     ],
 )
-def test_a_miswired_spawner_warns_and_the_game_goes_on(play, space, props, words):
+def test_a_misconfigured_spawner_warns_and_the_game_goes_on(play, space, props, words):
     data = space.scene(spawner(space, **props))
     (message,) = warnings(data)
     assert words in message
@@ -150,7 +149,7 @@ def test_a_shelf_warns_of_a_name_that_is_no_child():
     assert "Did you mean 'Bolt'" in message
 
 
-def test_past_the_limit_on_spawned_nodes_the_game_says_who_went_too_far(play, space, monkeypatch):
+def test_exceeding_the_spawn_limit_names_the_spawner(play, space, monkeypatch):
     monkeypatch.setattr(clones, "MOST_SPAWNED_NODES", 20)
     game = play(space.scene(spawner(space, kind="WaveSpawner", waves=[wave(10**9)])))
     with pytest.raises(GameError, match=r"/root/Nest: .*'Enemy' would make more than 20 spawned nodes"):
@@ -158,7 +157,7 @@ def test_past_the_limit_on_spawned_nodes_the_game_says_who_went_too_far(play, sp
     assert len(game.tree.in_group("enemy")) == 20
 
 
-def test_a_huge_wave_of_nothing_ends_at_once(play, space):
+def test_a_huge_wave_with_nothing_to_spawn_ends_at_once(play, space):
     game = play(space.scene(spawner(space, kind="WaveSpawner", waves=[wave(10**9, prefab="Ghost")])))
     log = heard(game, "allCleared")
     game.tick()

@@ -1,0 +1,34 @@
+"""Importing a Tiled map from the menu."""
+
+import numpy as np
+from PIL import Image
+
+from runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, SWAP_AXES
+from runtime.scene.grids import Grid
+from tests.support.driver import sharp_picture
+from tests.support.scenes import node, scene, write
+
+
+def test_a_tiled_map_is_imported_from_the_menu_and_what_is_left_out_is_told(editor, tmp_path):
+    (tmp_path / "cave.tmx").write_text(
+        '<map version="1.10" tiledversion="1.10.2" orientation="orthogonal" renderorder="right-down" width="1"'
+        ' height="1" tilewidth="16" tileheight="16" nextlayerid="2" nextobjectid="2" backgroundcolor="#102030"'
+        ' infinite="0">'
+        '<objectgroup id="1" name="Walls"><object id="1" name="Ledge" x="0" y="0" width="32" height="8"/>'
+        "</objectgroup></map>"
+    )
+    editor.window.files.new(2)
+    with editor.answering(tmp_path / "cave.tmx", "Ok") as texts:
+        editor.window.commands["import_tiled"].trigger()
+    assert editor.node("cave/Walls/Ledge").collider["size"] == (32, 8) and "background colour" in texts[0]
+
+
+def test_flipped_tiles_are_drawn_as_tiled_draws_them(editor, tmp_path):
+    colors = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255, 255, 0]]], np.uint8)
+    Image.fromarray(colors.repeat(16, axis=0).repeat(16, axis=1)).save(tmp_path / "tile.png")
+    cells = str(Grid.of(1 + np.array([[0, FLIP_X, FLIP_Y, SWAP_AXES + FLIP_X]])))
+    tiles = node("Tiles", "TileMap2D", texture="tile.png", cells=cells, solid=False)
+    editor.window.files.open_path(write(tmp_path / "a.scene.json", scene(tiles, dimension=2)))
+    editor.settle_assets()
+    x, y = editor.viewport.view.project(np.array([[8.0 + 32 * index, 8, 0] for index in range(4)])).astype(int).T
+    assert sharp_picture(editor.viewport)[y, x].tolist() == colors[[0, 0, 1, 1], [0, 1, 0, 0]].tolist()

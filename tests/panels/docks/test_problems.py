@@ -1,0 +1,19 @@
+"""The Problems dock."""
+
+from PySide6.QtTest import QTest
+
+from tests.support.driver import LEFT
+from tests.support.scenes import box, node, scene
+
+
+def test_a_connection_left_dangling_is_reported_and_is_a_problem_until_it_is_removed(editor, qtbot):
+    wire = {"signal": "triggerEnter", "from": "Plate", "to": "Door", "handler": "disable"}
+    editor.show(scene(*(node(name, "Area3D", collider=box(1, 1, 1)) for name in ("Plate", "Door")), connections=[wire]))
+    editor.select("Door")
+    editor.press("Del")
+    assert "the connection from Plate" in editor.window.statusBar().currentMessage()
+    qtbot.waitUntil(
+        lambda: "'Door', which leads nowhere" in "".join(it.fault.message for it in editor.session.findings)
+    )
+    QTest.mouseClick(editor.row("connections[0]").reset, LEFT)
+    qtbot.waitUntil(lambda: editor.session.findings == [])

@@ -1,0 +1,106 @@
+"""Editing connections, node paths, behaviours and groups in the inspector."""
+
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolButton
+
+from panels.dialogs.connection import ConnectionDialog
+from panels.dialogs.node_picker import NodePicker
+from tests.support.driver import LEFT, drag
+from tests.support.scenes import box, node, scene
+
+
+def offered(dropdown):
+    return [dropdown.itemText(index) for index in range(dropdown.count())]
+
+
+def click_node(chooser, node):
+    index = chooser.view.model().index_of(node)
+    chooser.view.scrollTo(index)
+    QTest.mouseClick(chooser.view.viewport(), LEFT, pos=chooser.view.visualRect(index).center())
+
+
+def press_button(editor, row):
+    QTest.mouseClick(editor.row(row).editor.findChild(QToolButton), LEFT)
+
+
+def test_a_jump_pad_is_connected_by_mouse_and_throws_the_player(editor):
+    editor.add("Trigger")
+    editor.enter("position", "0")
+    editor.enter("position", "0", index=2)
+    press_button(editor, "connections")
+    dialog = editor.popped(ConnectionDialog)
+    assert offered(dialog.signal) == ["triggerEnter", "triggerExit"] and "applyImpulse" not in offered(dialog.handler)
+    click_node(dialog.receiver, editor.node("Player"))
+    dialog.handler.setCurrentIndex(offered(dialog.handler).index("applyImpulse"))
+    dialog.arguments.numbers[1].selectAll()
+    QTest.keyClicks(dialog.arguments.numbers[1], "12")
+    dialog.once.click()
+    dialog.accept()
+    editor.activate()
+    wire = {
+        "signal": "triggerEnter",
+        "from": "Trigger",
+        "to": "Player",
+        "handler": "applyImpulse",
+        "args": [[0, 12, 0]],
+    }
+    assert editor.data["connections"] == [wire | {"filter": {"group": "player"}, "once": True}]
+    game = editor.play_paused()
+    editor.step(20)
+    assert game.tree.find("Player").position[1] > 2
+
+
+def test_a_connection_to_a_script_is_changed_without_losing_its_arguments(editor):
+    wire = {"signal": "pressed", "from": "Button", "to": "Flow", "handler": "onGo", "args": ["<b>", {"a": 1}]}
+    editor.show(
+        scene(node("Button", "UiButton"), node("Flow", "Node", script={"name": "Director"}), connections=[wire])
+    )
+    press_button(editor, "connections[0]")
+    dialog = editor.popped(ConnectionDialog)
+    QTest.keyClicks(dialog.arguments.line, ", oops")
+    dialog.accept()
+    assert dialog.isVisible()
+    QTest.keyClicks(dialog.arguments.line, "\b\b\b\b3")
+    dialog.accept()
+    assert editor.data["connections"] == [wire | {"args": ["<b>", {"a": 1}, 3]}]
+
+
+def test_a_path_is_picked_from_the_tree(editor):
+    bodies = [
+        node("Flap", "RigidBody3D", node("Hinge", "Joint3D"), collider=box(1, 1, 1)),
+        node("Yard", "Node3D", node("Post", "StaticBody3D")),
+    ]
+    editor.show(scene(*bodies))
+    editor.select("Flap/Hinge")
+    observers = len(editor.workspace.tree.observers)
+    press_button(editor, "target")
+    QTest.keyClicks(editor.popped(NodePicker).chooser.filter, "pos\r")
+    assert (editor.node("Flap/Hinge").target, len(editor.workspace.tree.observers)) == ("../../Yard/Post", observers)
+
+
+def test_a_behaviour_is_picked_and_shows_its_props_and_waypoints(editor):
+    editor.select("Ground")
+    press_button(editor, "script.name")
+    editor.pick_from_menu("Movement", "Patrol")
+    editor.enter("script.props.speed", "3.5")
+    assert "from point to point" in editor.row("script.note").editor.row.value
+    drag(editor.viewport, editor.handle("waypoint 1 Y"), editor.handle("waypoint 1 Y") - np.array([0, 50]))
+    press_button(editor, "script.props.points")
+    QTest.mouseClick(editor.row("script.props.points[0]").reset, LEFT)
+    props = editor.node("Ground").sources[0].raw["script"]["props"]
+    assert (props["speed"], [it[::2] for it in props["points"]]) == (3.5, [[4, 0], [5, 0]]) and props["points"][0][
+        1
+    ] > 0.5
+    press_button(editor, "script.name")
+    editor.pick_from_menu("None")
+    assert "script" not in editor.node("Ground").sources[0].raw
+
+
+@pytest.mark.parametrize(("names", "wanted"), [(["Ground", "Player"], [("player",)] * 2), (["Player"], [()])])
+def test_a_group_is_ticked_from_the_scenes_own(editor, names, wanted):
+    editor.workspace.selection.set(map(editor.node, names))
+    press_button(editor, "groups")
+    editor.pick_from_menu("player")
+    assert [editor.node(it).groups for it in names] == wanted

@@ -1,0 +1,40 @@
+"""Keeping changes that were made during Play, in the real window."""
+
+from PySide6.QtCore import Qt
+
+from panels.dialogs.keep import KeepDialog
+from tests.support.rules import holder
+
+
+def test_a_bar_after_stop_offers_what_was_tuned_and_a_dialog_the_poses_too(editor):
+    editor.add("Ball")
+    editor.enter("position", "3", index=1)
+    bar = editor.window.stage.keep_bar
+    for mass in ("7", "9"):
+        editor.play_paused()
+        editor.enter("mass", mass)
+        editor.step(15)
+        assert not bar.isVisible()
+        editor.press("F8")
+        assert bar.isVisible() and f"→ {mass}" in bar.label.text()
+        if mass == "7":
+            bar.keep.click()
+            assert (editor.node("Ball").mass, editor.node("Ball").position[1], bar.isVisible()) == (7, 3, False)
+    bar.review.click()
+    dialog = editor.popped(KeepDialog)
+    dialog.tunings[0][0].setCheckState(0, Qt.CheckState.Unchecked)
+    dialog.poses[0][0].setCheckState(0, Qt.CheckState.Checked)
+    dialog.accept()
+    assert (editor.node("Ball").mass, editor.node("Ball").position[1] < 2.8, bar.isVisible()) == (7, True, False)
+
+
+def test_a_behaviours_props_are_tuned_live_and_kept(editor, space):
+    editor.show(space.scene(holder("Fuse", "Lifetime", seconds=9)))
+    editor.select("Fuse")
+    editor.play_paused()
+    editor.enter("script.props.seconds", "0.05")
+    editor.step(4)
+    assert editor.node("Fuse") is None
+    editor.press("F8")
+    editor.window.stage.keep_bar.keep.click()
+    assert editor.node("Fuse").script_values["seconds"] == 0.05

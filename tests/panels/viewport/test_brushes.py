@@ -1,0 +1,46 @@
+"""Brushes and the tile palette, in the real window."""
+
+import numpy as np
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from tests.support.driver import LEFT, drag, sharp_picture
+
+
+def test_tiles_are_chosen_marked_and_painted_by_mouse(editor):
+    editor.press("Ctrl+Shift+N")
+    stage = editor.window.stage
+    editor.add("TileMap2D")
+    assert stage.brush_bar.isVisible() and not stage.palette_panel.isVisible()
+    editor.press("Shift+1")
+    cells, tiles = stage.palette_panel.cells, editor.node("TileMap2D")
+    assert cells.isVisible()
+    QTest.mouseClick(cells, LEFT, pos=cells.area_of(4, 0).center())
+    QTest.mouseClick(cells, Qt.MouseButton.RightButton, pos=cells.area_of(4, 0).center())
+    drag(editor.viewport, *editor.viewport.view.project(np.array([[16.0, 80, 0], [112, 80, 0]])))
+    assert tiles.layout.values[2].tolist() == [5, 5, 5, 5, 0, 0] and tiles.one_way_tiles == (4,)
+    editor.qtbot.waitUntil(lambda: editor.field("oneWayTiles").text() == "4")
+    editor.enter("openTiles", "1, 2")
+    assert tiles.open_tiles == (1, 2)
+    editor.select("Ground")
+    assert not stage.brush_bar.isVisible() and not cells.isVisible()
+
+
+def test_terrain_from_the_add_menu_is_sculpted_by_mouse(editor):
+    editor.add("Terrain")
+    editor.press("F")
+    editor.press("Shift+1")
+    middle, before = np.divide(editor.viewport.view_size, 2), sharp_picture(editor.viewport)
+    drag(editor.viewport, middle, np.add(middle, (60, 0)))
+    assert editor.node("Land/Terrain").sculpt and editor.history.undoText() == "Raise Terrain"
+    assert (sharp_picture(editor.viewport) != before).any()
+
+
+def test_a_heightmap_is_imported_from_the_bar_of_the_body_that_was_just_added(editor, tmp_path):
+    Image.new("L", (4, 4), 255).save(tmp_path / "high.png")
+    editor.add("Terrain")
+    with editor.answering(tmp_path / "high.png"):
+        editor.window.stage.brush_bar.buttons["Import Heightmap"].trigger()
+    terrain = editor.node("Land/Terrain")
+    assert np.allclose(terrain.ground.heights, terrain.max_height, atol=0.01)

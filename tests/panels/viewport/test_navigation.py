@@ -1,0 +1,88 @@
+"""Moving the viewport's camera."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.support.driver import LEFT, drag, mouse, sharp_picture, wire_pixels, xdotool
+from tests.support.window import viewport_pixel
+
+MIDDLE, RIGHT = Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton
+
+
+@pytest.mark.parametrize(
+    ("button", "modifiers", "turns"),
+    [(MIDDLE, Qt.NoModifier, True), (Qt.LeftButton, Qt.AltModifier, True), (MIDDLE, Qt.ShiftModifier, False)],
+)
+def test_orbit_and_pan(editor, button, modifiers, turns):
+    camera = editor.workspace.camera
+    target, yaw = camera.target, camera.yaw
+    drag(editor.viewport, (300, 300), (380, 300), button, modifiers)
+    assert (camera.yaw != yaw, np.allclose(camera.target, target)) == (turns, turns)
+    assert editor.workspace.selection.keys == ()
+
+
+def test_in_2d_space_drags_the_view_and_the_wheel_zooms_on_the_cursor(editor):
+    editor.press("Ctrl+Shift+N")
+    start = editor.on_screen("Player")
+    QTest.keyPress(editor.viewport, Qt.Key.Key_Space)
+    drag(editor.viewport, start, start + np.array([40, 30]))
+    QTest.keyRelease(editor.viewport, Qt.Key.Key_Space)
+    place, zoom = QPointF(*editor.on_screen("Player")), editor.workspace.camera.magnification
+    wheel = QWheelEvent(place, place, QPoint(), QPoint(0, 240), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False)
+    QApplication.sendEvent(editor.viewport, wheel)
+    assert editor.on_screen("Player") == pytest.approx(start + np.array([40, 30]))
+    assert (editor.workspace.camera.magnification > zoom, editor.history.count()) == (True, 0)
+
+
+def test_flying_takes_w_and_e_from_the_tools(editor, qtbot):
+    camera, tool = editor.workspace.camera, editor.session.toolbox.tool
+    height = camera.eye[1]
+    mouse(editor.viewport, "ButtonPress", (300, 300), RIGHT)
+    xdotool("keydown", "e")
+    try:
+        qtbot.waitUntil(lambda: bool(camera.eye[1] > height + 0.5))
+    finally:
+        xdotool("keyup", "e")
+        mouse(editor.viewport, "ButtonRelease", (300, 300), RIGHT)
+    assert editor.session.toolbox.tool is tool
+
+
+def test_f_frames_the_selection(editor):
+    editor.select("Sun")
+    editor.press("F")
+    assert editor.on_screen("Sun") == pytest.approx(np.divide(editor.viewport.view_size, 2))
+
+
+def test_the_axis_widget_and_keys_give_orthographic_views_that_pick_and_end_with_an_orbit(editor):
+    axes = editor.viewport.lookout.axes
+    QTest.mouseClick(axes, LEFT, pos=QPoint(*axes.knobs()["Top"].astype(int).tolist()))
+    assert editor.viewport.view.is_parallel and editor.viewport.view.forward == pytest.approx([0, -1, 0])
+    editor.press("3")
+    assert editor.viewport.view.forward == pytest.approx([-1, 0, 0])
+    outline = wire_pixels(sharp_picture(editor.viewport), "static")
+    assert [*outline.min(axis=0), *outline.max(axis=0)] == pytest.approx(
+        [*viewport_pixel(editor, (0, 0, 8)), *viewport_pixel(editor, (0, -0.5, -8))], abs=2
+    )
+    editor.click(editor.on_screen("Player"))
+    assert editor.workspace.selection.primary.name == "Player"
+    drag(axes, (40, 40), (70, 40))
+    assert not editor.viewport.view.is_parallel
+    editor.press("5")
+    drag(axes, (40, 40), (70, 40))
+    assert editor.viewport.view.is_parallel
+
+
+def test_looking_through_the_camera_shows_the_games_view_until_the_view_is_moved(editor):
+    camera, own = editor.node("Camera"), editor.viewport.view.camera
+    editor.press("0")
+    assert editor.viewport.view.camera == pytest.approx(camera.world_matrix)
+    editor.press("0")
+    editor.press("Ctrl+Alt+M")
+    assert camera.world_matrix == pytest.approx(own, abs=1e-3)
+    editor.press("0")
+    drag(editor.viewport, (300, 300), (330, 300), Qt.MouseButton.MiddleButton)
+    assert editor.session.looked_through is None and camera.world_matrix == pytest.approx(own, abs=1e-3)

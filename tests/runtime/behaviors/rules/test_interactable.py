@@ -1,0 +1,16 @@
+"""Interaction prompts."""
+
+from tests.support.rules import actions, listen, marker, put, script, tap
+
+
+def test_only_the_nearest_interactable_prompts_and_answers(play, space):
+    things = [
+        marker(space, it, (x, 0), script=script("Interactable", prompt=it)) for it, x in (("Door", 1), ("Lever", 2))
+    ]
+    game = play(space.scene(*things, marker(space, "Hero", (0, 0), groups=["player"]), input=actions("interact")))
+    heard, prompts = [listen(game, it, "interacted") for it in ("Door", "Lever")], []
+    for x in (-3, 0.5, 1.8):
+        put(game, space, "Hero", x, 0)
+        tap(game, "interact")
+        prompts += game.prompts()
+    assert (prompts, heard) == ([("interact", "Door"), ("interact", "Lever")], [[("interacted", "Hero")]] * 2)

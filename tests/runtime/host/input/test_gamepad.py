@@ -1,0 +1,114 @@
+"""From SDL's virtual gamepad to actions, and rumble."""
+
+import math
+
+import pytest
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QInputEvent
+
+from runtime.host.gamepad_event import GamepadEvent
+from runtime.host.gamepad_source import sdl2
+from tests.support.game_input import action_edges, button_action, send_keys, start_game
+from tests.support.pad import VirtualPad
+from tests.support.rules import holder, wire
+
+
+class Spy(QObject):
+    def __init__(self, view):
+        super().__init__(view)
+        self.changes = []
+        view.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == GamepadEvent.TYPE and isinstance(event, QInputEvent):
+            self.changes.append(event.change[:2])
+        return False
+
+
+def test_buttons_arrive_as_qt_events_in_the_w3c_layout(editor, pad):
+    editor.play_paused()
+    editor.step()
+    spy = Spy(editor.window.game_view)
+    layout = "A B X Y LEFTSHOULDER RIGHTSHOULDER TRIGGERLEFT TRIGGERRIGHT BACK START LEFTSTICK RIGHTSTICK"
+    for name in [*layout.split(), "DPAD_UP", "DPAD_DOWN", "DPAD_LEFT", "DPAD_RIGHT", "GUIDE"]:
+        if name.startswith("TRIGGER"):
+            pad.axis(name, 1)
+        else:
+            pad.button(name, True)
+        editor.step()
+    assert spy.changes == [(f"Pad{number}", True) for number in range(17)]
+
+
+def test_sticks_have_a_radial_dead_zone_and_the_right_one_turns_the_camera(editor, pad):
+    game = editor.play_paused()
+    for (x, y), expected in (
+        ((0.13, 0.13), (0, 0)),
+        ((0.6, 0), (0.5, 0)),
+        ((1, -1), (0.7071, -0.7071)),
+        ((0.995, 0.1), (0.995, 0.1)),
+    ):
+        pad.axis("LEFTX", x)
+        pad.axis("LEFTY", y)
+        editor.step()
+        assert game.input.vector("move") == pytest.approx(expected, abs=0.001)
+    pad.axis("RIGHTX", 1)
+    editor.step(30)
+    assert -math.pi / 2 < editor.node("%Controller").yaw < -1
+
+
+def test_a_pad_plugged_in_during_play_works_and_unplugging_releases_it(editor):
+    game = editor.play_paused()
+    for _ in range(2):
+        editor.step()
+        pad = VirtualPad()
+        try:
+            assert action_edges(editor) == (False, False, False)
+            pad.button("A", True)
+            pad.axis("LEFTX", 1)
+            assert (action_edges(editor), game.input.vector("move")) == ((True, True, False), (1, 0))
+        finally:
+            pad.close()
+        assert (action_edges(editor), game.input.vector("move")) == ((False, False, True), (0, 0))
+    assert editor.window.log.toPlainText().count("Gamepad disconnected") == 2
+
+
+def test_triggers_and_stick_directions_give_analogue_values(editor, pad):
+    game = start_game(
+        editor, input={"gas": button_action("pad:rt"), "left": button_action("pad:lx-"), "fire": button_action("pad:x")}
+    )
+    pad.axis("TRIGGERRIGHT", -0.4)
+    pad.axis("LEFTX", -0.8)
+    pad.button("X", True)
+    assert send_keys(editor) == {"left", "fire"}
+    assert [game.input.amount(it) for it in ("gas", "left", "fire")] == pytest.approx([0.3, 0.75, 1], abs=0.01)
+
+
+def test_an_action_can_listen_to_one_pad_of_several(editor, pad):
+    second = VirtualPad()
+    try:
+        start_game(
+            editor,
+            input={
+                "one": button_action("pad:a", pad=1),
+                "two": button_action("pad:a", pad=2),
+                "any": button_action("pad:a"),
+            },
+        )
+        second.button("A", True)
+        assert send_keys(editor) == {"two", "any"}
+        second.button("A", False)
+        pad.button("A", True)
+        assert send_keys(editor) == {"one", "any"}
+    finally:
+        second.close()
+
+
+def test_rumble_reaches_the_pad_at_most_once_in_each_kinds_gap(editor, pad, monkeypatch):
+    felt, rumble = [], sdl2.SDL_GameControllerRumble
+    monkeypatch.setattr(sdl2, "SDL_GameControllerRumble", lambda *it: felt.append(it[1:]) or rumble(*it))
+    buzzers = [holder(name, "Rumble", kind=kind, strength=1, gap=0.5) for name, kind in zip("ABC", "xxy", strict=True)]
+    game = start_game(editor, *buzzers, connections=[wire(".", "boom", it, "buzz") for it in "ABC"])
+    for steps, count in ((20, 2), (10, 2), (1, 4)):
+        game.tree.root.emit("boom")
+        editor.step(steps)
+        assert felt == [(0xFFFF, 0xFFFF, 120)] * count
