@@ -22,7 +22,7 @@ _DECIMALS = 6
 
 
 def run_report(game: Game, steps: int, traced: Sequence[str]) -> dict[str, Json]:
-    """It replays the tape that the game started from. A freed node's trace ends with its last step."""
+    """Replays the game's starting tape and returns the results. A freed node's trace ends with its last step."""
     followed = {path: _traced_node(game.tree, path) for path in traced}
     trace: dict[str, list[Json]] = {path: [] for path in followed}
     signals = []
@@ -50,7 +50,9 @@ def node_report(tree: SceneTree) -> dict[str, Json]:
 
 
 def collider_report(world: PhysicsWorld) -> dict[str, Json]:
-    colliders, dimension, entries = world.colliders, world.tree.dimension, []
+    colliders = world.colliders
+    dimension = world.tree.dimension
+    entries = []
     for node in world.tree.root.walk():
         if isinstance(node, Body) and (collider := colliders.by_node.get(node)):
             entries.append(
@@ -74,12 +76,13 @@ def _traced_node(tree: SceneTree, path: str) -> Node:
 
 
 def _world_matrix(node: Node) -> Array:
-    """A body is reported where the solver has it."""
+    """Returns the node's world matrix. For a body, it is the unscaled one that the solver uses."""
     return node.rigid_matrix if isinstance(node, Body) else node.world_matrix
 
 
 def _describe(node: Node) -> dict[str, Json]:
-    matrix, dimension = _world_matrix(node), node.tree.dimension
+    matrix = _world_matrix(node)
+    dimension = node.tree.dimension
     spatial = Node3D if dimension == 3 else Node2D
     with blaming(node):  # a readable value may be a user's property
         script = plain(node.script_values | node.behavior.readbacks()) if node.behavior else {}

@@ -1,1 +1,1 @@
-"""Built-in game logic, one family a file."""
+"""The built-in behaviours, in one folder for each category, and the base class that scripts extend."""

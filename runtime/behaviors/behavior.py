@@ -1,4 +1,4 @@
-"""What a behaviour is: logic that a node's `script` names."""
+"""The base class of behaviours: the game logic that a node's `script` names."""
 
 from __future__ import annotations
 
@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 
 
 class Behavior(Switch):
-    """The editor makes one too, for `check` and `guide`. A `required` prop is spelled out in a new script."""
+    """Game logic attached to a node. The editor creates an instance too, to call `check` and `guide`."""
 
     category: ClassVar[str] = "Scripts"  # its heading in the picker
     dimension: ClassVar[int | None] = None
     incanto: ClassVar[Incanto] = Incanto.YES  # whether Incanto has a behaviour of this name
     readable: ClassVar[tuple[str, ...]] = ()  # attributes that reports and plots can read
     saved: ClassVar[tuple[str, ...]] = ()  # attributes that a saved game holds, as JSON
-    holds_templates: ClassVar[bool] = False  # it overrides `templates`
+    holds_templates: ClassVar[bool] = False  # True if the class overrides `templates`
 
     enabled = Flag(True, "When off, it does nothing.")
 
@@ -44,24 +44,25 @@ class Behavior(Switch):
 
     @classmethod
     def starter(cls, dimension: int) -> Json:
+        """Returns the JSON of a newly attached script, with each `required` prop written out."""
         props = {name: as_json(it.default) for name, it in cls.props(dimension).fields.items() if it.required}
         return {"name": cls.__name__} | ({"props": props} if props else {})
 
     @classmethod
     def of(cls, node: Node) -> Self | None:
-        """The node's own, or else that of a child, since a node has room for only one."""
+        """Returns the node's behaviour of this class, or else a child's, since a node can hold only one."""
         return next((it.behavior for it in (node, *node.children) if isinstance(it.behavior, cls)), None)
 
     def get(self, name: str) -> Any:
         return self.node.script_values[name]
 
     def set(self, name: str, value: Any) -> None:
-        self.node.script_values = self.node.script_values | {name: value}  # the defaults are shared
+        self.node.script_values = self.node.script_values | {name: value}  # copied, since the defaults are shared
         self.apply(name)
         self.node.tree.announce_change(self.node, SCRIPT_PREFIX + name)
 
     def apply(self, name: str) -> None:
-        """A prop has been set while the game runs."""
+        """Called when a prop is set while the game runs."""
 
     def emit(self, signal: str, *arguments: object) -> None:
         self.node.emit(signal, *arguments)
@@ -73,34 +74,34 @@ class Behavior(Switch):
         return {camel_case(name): getattr(self, name) for name in self.readable}
 
     def check(self) -> Iterator[Fault]:
-        """Faults that depend on the nodes around it."""
+        """Yields the problems that depend on the surrounding nodes."""
         return iter(())
 
     def guide(self) -> Array | None:
-        """Segments in the world that show an author what it reaches, while its node is selected."""
+        """Returns world-space line segments that the editor draws while the node is selected, such as a range."""
         return None
 
     def templates(self) -> list[Node]:
-        """Children that are only there to be cloned, though no prop names them."""
+        """Returns the children that exist only to be cloned, although no prop names them."""
         return []
 
     def marks(self) -> Array | None:
-        """Segments in the world that the player is shown."""
+        """Returns world-space line segments that are drawn for the player."""
         return None
 
     @property
     def prompt_shown(self) -> tuple[str, str] | None:
-        """The name of an action, and the text that invites the player to press it now."""
+        """The action that the player is invited to press now, and the prompt's text."""
         return None
 
     def ready(self, game: Game) -> None:
-        """Before its node's first tick, enabled or not."""
+        """Called before the node's first tick, even if the behaviour is disabled."""
 
     def restored(self, game: Game) -> None:
-        """Its `saved` attributes have been given the values of a saved game."""
+        """Called after a saved game has set the `saved` attributes."""
 
     def fixed_update(self, game: Game) -> None:
-        """Before each physics step, while it is enabled."""
+        """Called before each physics step, while the behaviour is enabled."""
 
     def update(self, game: Game) -> None:
-        """After it, and also on ticks when the game's time stands still."""
+        """Called after each physics step, and also on ticks when the game is paused."""

@@ -1,4 +1,4 @@
-"""Declarations that spare scripts the engine's own terms."""
+"""Field types for users' scripts, which hide the internal `Link` and `Field` classes."""
 
 from typing import Any, Unpack
 
@@ -29,7 +29,7 @@ class TemplatePath(Link):
 
 
 class ActionName(Link):
-    """One of the scene's input actions."""
+    """The name of one of the scene's input actions."""
 
     def __init__(self, default: str, help: str, **options: Unpack[Options]) -> None:
         super().__init__(Refers.ACTION, default, help, **options)

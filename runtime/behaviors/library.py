@@ -1,4 +1,4 @@
-"""Every built-in behaviour. Listing a class in one of these is all that makes it known everywhere."""
+"""The list of built-in behaviours. To register a new one, add it to its package's BEHAVIORS."""
 
 from runtime.behaviors import combat, flow, motion, physical, player, rules, world
 from runtime.behaviors.behavior import Behavior

@@ -1,4 +1,4 @@
-"""Props that only behaviours have. Each is declared in metres and 3D, and is in pixels and 2D in a flat scene."""
+"""Field types for behaviours' props. Each is declared in metres and 3D, and becomes pixels and 2D in a 2D scene."""
 
 import copy
 from typing import Any, Self, Unpack
@@ -21,7 +21,7 @@ class Length(Number):
 
 
 class Offset(Vector):
-    """The default's y is up."""
+    """A displacement. In the declared default, +y is up."""
 
     def __init__(self, metres: Vec, help: str, **options: Unpack[Range]) -> None:
         super().__init__(metres, help, **Range(unit="m") | options)
@@ -37,19 +37,19 @@ class Offset(Vector):
 
 
 class Direction(Offset):
-    """It has no unit, and its length does not matter."""
+    """A direction, which has no unit and whose length does not matter."""
 
     def __init__(self, help: str) -> None:
         super().__init__((0.0, 0.0, 0.0), help, unit="")
 
     def flattened(self) -> Self:
-        twin = copy.copy(self)
-        twin.default = self.default[:2]
-        return twin
+        field_2d = copy.copy(self)
+        field_2d.default = self.default[:2]
+        return field_2d
 
 
 class Place(Offset):
-    """A point in the space that its node's `position` is in. The editor gives it a handle."""
+    """A point in the same space as the node's `position`. The editor gives it a drag handle."""
 
     def __init__(self, help: str, **options: Unpack[Range]) -> None:
         super().__init__((0.0, 0.0, 0.0), help, **options)
@@ -68,9 +68,11 @@ def node_link(help: str, default: str = "", **options: Unpack[Options]) -> Link:
 
 
 def _in_pixels(field: Any, default: object) -> Any:
-    twin = copy.copy(field)
-    twin.default, twin.unit, twin.step = default, field.unit.replace("m", "px", 1), field.step * Node2D.metre
-    return twin
+    field_2d = copy.copy(field)
+    field_2d.default = default
+    field_2d.unit = field.unit.replace("m", "px", 1)
+    field_2d.step = field.step * Node2D.metre
+    return field_2d
 
 
 def _is_point(value: Json) -> bool:
@@ -78,7 +80,7 @@ def _is_point(value: Json) -> bool:
 
 
 class PointArgument(ListOf):
-    """A handler's parameter: a place or a direction, or an empty list for none."""
+    """A handler's parameter: a position or a direction, or an empty list for none."""
 
     expected = "a list of 2 or 3 numbers"
 

@@ -1,4 +1,4 @@
-"""What several behaviours ask about the nodes around them, and about time."""
+"""Helpers shared by behaviours: node lookups, timers, guides and common checks."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
@@ -16,7 +16,7 @@ B = TypeVar("B", bound=Behavior)
 
 
 def every(kind: type[B], node: Node) -> list[B]:
-    """All the enabled ones in a node's scene."""
+    """Returns all enabled behaviours of a class in the node's scene, leaving out templates."""
     found = (it.behavior for it in node.tree.nodes.values() if isinstance(it.behavior, kind))
     return [it for it in found if it.enabled and not it.node.is_template]
 
@@ -26,24 +26,24 @@ def names_in(text: str) -> list[str]:
 
 
 def counted_down(seconds: float, dt: float) -> float:
-    """It reaches exactly 0 on time, however the steps round."""
+    """Returns the time left after one step. It reaches exactly 0 on time, despite rounding errors."""
     return seconds - dt if seconds - dt > 1e-9 else 0.0
 
 
 def reach_guide(node: Node, centre: Array, radius: float) -> Array:
-    """A circle, and in 3D the two more that make it read as a ball."""
-    level = ring(node, np.zeros(3), radius)
-    rings = [level, level[..., [1, 0, 2]], level[..., [0, 2, 1]]] if node.tree.dimension == 3 else [level]
+    """Returns the line segments of a circle in 2D, or of three circles that outline a sphere in 3D."""
+    circle = ring(node, np.zeros(3), radius)
+    rings = [circle, circle[..., [1, 0, 2]], circle[..., [0, 2, 1]]] if node.tree.dimension == 3 else [circle]
     return np.concatenate(rings) + centre
 
 
 def warning(code: str, message: str, *prop: str | int) -> Fault:
-    """About the behaviour, or a place in its props."""
+    """Returns a warning about the behaviour, or about the prop whose address is `prop`."""
     return Fault("warning", code, message, ("script", "props", *prop) if prop else ("script",))
 
 
 def missing_default_actions(behavior: Behavior, *props: str) -> Iterator[Fault]:
-    """Any other name is checked as every link is."""
+    """Warns of props left at a default action that the scene lacks. Validation checks all other action names."""
     for prop in props:
         action = behavior.get(prop)
         if action == behavior.fields[prop].default and action not in behavior.node.tree.settings["input"]:
@@ -51,14 +51,15 @@ def missing_default_actions(behavior: Behavior, *props: str) -> Iterator[Fault]:
 
 
 def carrier_of(node: Node) -> Node:
-    """What a behaviour acts for: its own node if that is a thing in itself, and otherwise the parent."""
-    is_a_thing = isinstance(node, Body) or node.visuals() or not (node.parent and node.parent.parent)
-    return node if is_a_thing or not node.parent else node.parent
+    """Returns the node that a behaviour acts on: its own if that is a body, drawn or top-level, or else the parent."""
+    if isinstance(node, Body) or node.visuals():
+        return node
+    return node.parent if node.parent and node.parent.parent else node
 
 
-def listen_on(carrier: Node, signals: str, listener: Callable[[], Any]) -> None:
-    """To the carrier and to its children, which hold its other behaviours. The names have commas between."""
-    for node in (carrier, *carrier.children):
+def listen_on(owner: Node, signals: str, listener: Callable[[], Any]) -> None:
+    """Connects comma-separated signals on a node and on its children, which hold its other behaviours."""
+    for node in (owner, *owner.children):
         for signal in names_in(signals):
             node.connect(signal, lambda *_: listener())
 

@@ -1,4 +1,4 @@
-"""Whether a wall stands between two things. Only static bodies are walls, so no creature hides another."""
+"""Line-of-sight tests. Only static bodies block sight, so one character never hides another."""
 
 from __future__ import annotations
 
@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 
 def can_see(game: Game, watcher: Node, target: Node, eye: Array | None = None, spot: Array | None = None) -> bool:
-    """From `eye` to `spot`, which default to where the two are. The bodies that either is part of never block it."""
+    """Returns whether nothing blocks the ray from `eye` to `spot`, which default to the two nodes' positions.
+
+    The two nodes, their ancestors and their children never block it.
+    """
     eye = world_position(watcher) if eye is None else eye
     spot = world_position(target) if spot is None else spot
     own = frozenset(it for end in (watcher, target) for it in (*end.lineage(), *end.children))

@@ -1,4 +1,4 @@
-"""Where nodes are and which way they face, alike in 2D and 3D. Points and directions have three parts, in the world."""
+"""World positions and directions of nodes. Vectors are in world space and have three components, in 2D too."""
 
 import math
 from collections.abc import Iterable
@@ -15,8 +15,10 @@ _FORWARD = {3: np.array([0.0, 0.0, 1.0]), 2: np.array([1.0, 0.0, 0.0])}
 
 
 def spatial_of(node: Node) -> Spatial | None:
-    """The node itself, or the nearest above it that has a position."""
-    return node if isinstance(node, Spatial) else spatial_of(node.parent) if node.parent else None
+    """Returns the node itself if it has a position, or else its nearest ancestor that has one."""
+    if isinstance(node, Spatial):
+        return node
+    return spatial_of(node.parent) if node.parent else None
 
 
 def metre_of(node: Node) -> float:
@@ -28,7 +30,7 @@ def up_of(node: Node) -> Array:
 
 
 def world_position(node: Node) -> Array:
-    """As physics has it: ancestors turn it, and do not scale it."""
+    """Returns the position that physics uses, to which ancestors' rotation applies but not their scale."""
     return node.tree.poses.rigid_of(node.slot)[:3]
 
 
@@ -37,32 +39,32 @@ def world_rotation(node: Node) -> Array:
 
 
 def world_direction(node: Node, local: Iterable[float] | None = None) -> Array:
-    """By default the way that it faces: +z in 3D, and +x in 2D."""
+    """Rotates a local vector into world space. The default is the node's forward axis: +z in 3D and +x in 2D."""
     direction = _FORWARD[node.tree.dimension] if local is None else np.array(rotations.in_3d(list(local)), float)
     return rotations.rotate(world_rotation(node), direction)
 
 
 def local_from_world(node: Node, point: Array) -> tuple[float, ...]:
-    """The `position` that puts it at a point."""
+    """Returns the `position` value that puts the node at a world point."""
     above = node.tree.poses.rigid_of(node.parent.slot) if node.parent else np.array([0, 0, 0, *rotations.IDENTITY])
     return tuple(rotations.rotate(rotations.inverse(above[3:]), point - above[:3])[: node.tree.dimension].tolist())
 
 
 def place(node: Node, point: Array | None = None, rotation: Array | None = None) -> None:
-    """A node that has no position stays as it is."""
+    """Sets a node's world position, world rotation or both. A node that is not spatial is left unchanged."""
     if not isinstance(node, Spatial):
         return
     if rotation is not None:
-        local = (
-            rotations.multiply(rotations.inverse(world_rotation(node.parent)), rotation) if node.parent else rotation
-        )
+        local = rotation
+        if node.parent:
+            local = rotations.multiply(rotations.inverse(world_rotation(node.parent)), rotation)
         node.set("rotation", node.rotation_value(rotations.to_matrix(local), node.get("rotation")))
     if point is not None:
         node.set("position", local_from_world(node, point))
 
 
 def heading_of(node: Node) -> float:
-    """In radians: from +z toward +x in 3D, and clockwise from +x in 2D."""
+    """Returns the node's heading in radians: from +z toward +x in 3D, and clockwise from +x in 2D."""
     x, y, z, w = world_rotation(node).tolist()
     if node.tree.dimension == 3:
         return math.atan2(2 * (x * z + w * y), 1 - 2 * (x * x + y * y))
@@ -70,26 +72,31 @@ def heading_of(node: Node) -> float:
 
 
 def heading_toward(node: Node, direction: Array) -> float | None:
-    """None for one that is straight up or down in 3D, or of no length."""
+    """Returns the heading of a direction, or None if it has no length or is vertical in 3D."""
     across, along = direction[::2].tolist() if node.tree.dimension == 3 else direction[1::-1].tolist()
     return math.atan2(across, along) if abs(across) + abs(along) > 1e-9 else None
 
 
-def face(node: Spatial, direction: Array, most_radians: float = math.inf) -> float:
-    """Turns it toward a direction: in 3D about the vertical alone. A sprite is mirrored. Gives the angle left."""
+def face(node: Spatial, direction: Array, max_radians: float = math.inf) -> float:
+    """Turns a node toward a direction, and returns the angle that is left to turn.
+
+    In 3D it turns only about the vertical axis. A sprite is flipped instead of turned.
+    """
     if "flipX" in node.fields:
         if abs(direction[0]) > 1e-9 and node.get("flipX") != (direction[0] < 0):
             node.set("flipX", bool(direction[0] < 0))
         return 0.0
     wanted = heading_toward(node, direction)
     gap = 0.0 if wanted is None else math.remainder(wanted - heading_of(node), math.tau)
-    if abs(turn := min(max(gap, -most_radians), most_radians)) > 1e-6:
-        (x, y, z, w), sin, cos = node.tree.poses.local(node.slot)[3:].tolist(), math.sin(turn / 2), math.cos(turn / 2)
+    turn = min(max(gap, -max_radians), max_radians)
+    if abs(turn) > 1e-6:
+        x, y, z, w = node.tree.poses.local(node.slot)[3:].tolist()
+        sin, cos = math.sin(turn / 2), math.cos(turn / 2)
         if node.dimension == 3:
             turned = (cos * x + sin * z, cos * y + sin * w, cos * z - sin * x, cos * w - sin * y)
         else:
             turned = (0.0, 0.0, cos * z + sin * w, cos * w - sin * z)
-        if isinstance(node, RigidBody):  # the solver hears only of props
+        if isinstance(node, RigidBody):  # the solver only notices changes made through props
             node.set("rotation", node.rotation_value(rotations.to_matrix(np.array(turned))))
         else:
             node.tree.poses.turn(node.slot, turned)
@@ -97,7 +104,7 @@ def face(node: Spatial, direction: Array, most_radians: float = math.inf) -> flo
 
 
 def point_along(node: Node, direction: Array) -> None:
-    """Like `face`, at once, and in 3D up and down too."""
+    """Points a node along a direction at once. Unlike `turn_toward`, it also sets the pitch in 3D."""
     heading = heading_toward(node, direction) or 0.0
     if node.tree.dimension == 2:
         place(node, rotation=rotations.about_axis((0, 0, 1), heading))
@@ -106,9 +113,11 @@ def point_along(node: Node, direction: Array) -> None:
 
 
 def nearest(nodes: Iterable[Node], point: Array, reach: float = math.inf) -> Node | None:
-    """Of two as near, the first."""
+    """Returns the node nearest to a point within `reach`. The first one wins a tie."""
     distances = ((math.dist(world_position(node), point), node) for node in nodes)
-    return min((it for it in distances if it[0] <= reach), key=lambda it: it[0], default=(0, None))[1]
+    in_reach = ((distance, node) for distance, node in distances if distance <= reach)
+    _, closest = min(in_reach, key=lambda pair: pair[0], default=(0, None))
+    return closest
 
 
 def ring(node: Node, centre: Array, radius: float) -> Array:

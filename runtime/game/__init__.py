@@ -1,4 +1,4 @@
-"""A running scene, and the record of a run."""
+"""The running game: its fixed-step loop, callbacks, live edits and tape recording."""
 
 from runtime.game.game import Game
 

@@ -1,4 +1,4 @@
-"""Changes that reach into a running tree from outside, and so go on its tape."""
+"""Prop edits and handler calls that reach a running game from outside, and are therefore recorded on its tape."""
 
 from typing import Any
 
@@ -14,9 +14,9 @@ from runtime.tree.scene_tree import SceneTree
 
 
 def make(tree: SceneTree, change: Edit | Call) -> None:
-    """Raises GameError."""
-    is_edit = isinstance(change, Edit)
-    with blaming(None, f"Can't {'set' if is_edit else 'call'} '{change[1]}' on {change.node}"):
+    """Sets a prop or calls a handler. Raises GameError."""
+    attempt = f"set '{change.prop}'" if isinstance(change, Edit) else f"call '{change.handler}'"
+    with blaming(None, f"Can't {attempt} on {change.node}"):
         node = resolve(change.node, tree.root, tree.root)
         if isinstance(change, Call):
             node.call(change.handler, change.args)
@@ -33,8 +33,9 @@ def editable_props(node: Node) -> dict[str, Field[Any]]:
 
 
 def _read(node: Node, prop: str, value: Json) -> Any:
-    """Null is the default. The game never gets a value that would have kept it from starting."""
-    fields, notes = editable_props(node), Notes()
+    """Validates a prop's JSON value, where null means the default. It refuses what would keep a game from starting."""
+    fields = editable_props(node)
+    notes = Notes()
     if prop not in fields:
         raise ValueError(f"it has no such prop.{did_you_mean(prop, fields)}")
     read = fields[prop].default if value is None else fields[prop].read(value, (prop,), notes)

@@ -1,4 +1,4 @@
-"""A running scene. A run is a function of the scene, the seed and the input: there is no clock in here."""
+"""The running game. A run depends only on the scene, the seed and the input, and never reads a clock."""
 
 import random
 from collections.abc import Callable
@@ -29,7 +29,7 @@ from runtime.tree.validation import validate
 
 
 class Game:
-    """`tree`, `physics` and `stage` are replaced when it restarts or changes scene."""
+    """A running scene. `tree`, `physics` and `stage` are replaced when it restarts or changes scene."""
 
     dt = STEP_SECONDS
     _hooks: Hooks
@@ -47,9 +47,9 @@ class Game:
         self.input = InputMap({})
         self.haptics = Haptics(lambda: self.ticks * self.dt)
         self.ticks = 0
-        self.changes: list[Change] = []  # what the last tick took in
+        self.changes: list[Change] = []  # the input and edits that the last tick applied
         self.after_tick: list[Callable[[], None]] = []  # called even if the tick failed
-        self.before_tick: Callable[[], None] = lambda: None  # these two are for whoever times it
+        self.before_tick: Callable[[], None] = lambda: None  # this and `around_physics` are for profiling
         self.around_physics: Callable[[], None] = lambda: None
         self.after_load: list[Callable[[], None]] = []
         self.signal_logs: list[SignalLog] = []
@@ -87,20 +87,20 @@ class Game:
     @property
     def wants_pointer(self) -> bool:
         layer = HudLayer.listening(self.tree)
-        is_choosing = layer is not None and "up" in layer.ways
-        looks = any(it.wants_pointer for it in self.tree.of_type(CharacterController3D))
-        return self.time_runs and looks and not is_choosing
+        is_in_menu = layer is not None and "up" in layer.ways
+        uses_mouse_look = any(it.wants_pointer for it in self.tree.of_type(CharacterController3D))
+        return self.time_runs and uses_mouse_look and not is_in_menu
 
     def prompts(self) -> list[tuple[str, str]]:
-        """Actions that the player is invited to press now, each with its text."""
+        """Returns the actions that the player is invited to press now, each with its text."""
         return self._hooks.prompts() if self.time_runs else []
 
     def marks(self) -> list[Array]:
-        """Segments that behaviours show the player, such as an aim line."""
+        """Returns the line segments that behaviours show the player, such as an aim line."""
         return self._hooks.marks()
 
     def pick(self, pixel: Size) -> Node | None:
-        """The nearest thing that is drawn at a place of the pointer's."""
+        """Returns the nearest node that is drawn at a pointer position."""
         if pixel not in self._picked:
             self._picked[pixel] = self.stage.pick(pixel, self.input.pointer.view)
         return self._picked[pixel]
@@ -117,32 +117,34 @@ class Game:
         return top
 
     def clone(self, template: Node, parent: Node, prepare: Callable[[Node], None] | None = None) -> Node:
-        """Adds a copy with the template's connections. `prepare` places it and listens to it before it is ready."""
-        twins = clone(template, parent)
+        """Adds a copy with the template's connections. `prepare` is called with the copy before its `ready`."""
+        copies = clone(template, parent)
         for connection in self._connections:
-            if connection.emitter in twins or connection.receiver in twins:
-                connection.between(twins).wire()
+            if connection.emitter in copies or connection.receiver in copies:
+                connection.between(copies).wire()
         if prepare:
-            prepare(twins[template])
-        for twin in twins.values():
-            self.tree.poses.skip_blend(twin.slot)
-        self._hooks.join(twins[template])
-        return twins[template]
+            prepare(copies[template])
+        for copy in copies.values():
+            self.tree.poses.skip_blend(copy.slot)
+        self._hooks.join(copies[template])
+        return copies[template]
 
     def load(self, tree: SceneTree, then: Callable[["Game"], None] | None = None) -> None:
-        """Goes on in a freshly built tree once this tick ends. Raises SceneError at once if that has errors."""
+        """Switches to a newly built tree when this tick ends. Raises SceneError at once if that tree has errors."""
         self._next = (_playable(tree), then)
 
     def edit(self, edit: Edit) -> None:
-        """From outside, between ticks. It shows at once, and the tape has it at the next step. Raises GameError."""
+        """Applies an outside edit between ticks, at once. The tape records it at the next step. Raises GameError."""
         self._take(edit)
         self._edits.append(edit)
 
     def tick(self) -> None:
-        """Raises GameError. The game can go on afterwards."""
+        """Runs one fixed step. Raises GameError, after which the game can continue."""
         self.before_tick()
         drained = self.input.drain(self.ticks)
-        self.changes, self._edits, self._picked = self._edits + drained, [], {}
+        self.changes = self._edits + drained
+        self._edits = []
+        self._picked = {}
         try:
             with blaming(None):
                 for change in drained:
@@ -150,8 +152,8 @@ class Game:
                 self._advance()
         finally:
             self.ticks += 1
-            for watcher in self.after_tick:
-                watcher()
+            for listener in self.after_tick:
+                listener()
 
     def _advance(self) -> None:
         self.tree.poses.begin_step()
@@ -167,7 +169,8 @@ class Game:
         self._free_doomed()
         if self._next:
             self._go_on(*self._next)
-        self.physics.catch_up()  # or a frame drawn before the next tick would, and the run would depend on frames
+        # Otherwise a frame drawn before the next tick would sync physics, and the run would depend on the frame rate.
+        self.physics.catch_up()
 
     def _take(self, change: Change) -> None:
         if isinstance(change, Edit | Call):
@@ -180,7 +183,7 @@ class Game:
         self.physics = tree.physics = PhysicsWorld(tree, simulate=True)
         self.input.declare(tree.settings["input"])
         tree.signal_logs = self.signal_logs
-        self._stage = None if tree.camera else Stage(self.physics, editing=False)  # framed from the start
+        self._stage = None if tree.camera else Stage(self.physics, editing=False)  # frames the starting layout
         self._picked = {}
         self._hooks = Hooks(self)
         self._connections = list(connections(tree))
@@ -188,7 +191,8 @@ class Game:
             connection.wire()
 
     def _go_on(self, tree: SceneTree, then: Callable[["Game"], None] | None) -> None:
-        self._next, tree.hears_everything = None, self.tree.hears_everything
+        self._next = None
+        tree.hears_everything = self.tree.hears_everything
         self.close()
         self._adopt(tree)
         try:
@@ -196,20 +200,20 @@ class Game:
             if then:
                 then(self)
         finally:
-            for watcher in self.after_load:
-                watcher()
+            for listener in self.after_load:
+                listener()
 
     def _free_doomed(self) -> None:
-        if doomed := self.tree.doomed:
+        if queued := self.tree.doomed:
             self.tree.doomed = []
-            for node in doomed:
+            for node in queued:
                 if node in self.tree and node.parent:
                     self.tree.detach(node)
             self._hooks.drop_freed()
 
 
 def _playable(tree: SceneTree) -> SceneTree:
-    for node in tree.nodes.values():  # or the run would depend on when they arrive
+    for node in tree.nodes.values():  # otherwise the run would depend on when assets finish loading
         node.finish_loading()
     refuse_errors(finding.problem for finding in validate(tree))
     return tree

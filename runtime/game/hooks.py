@@ -1,4 +1,4 @@
-"""Calls `ready`, `fixed_update` and `update` on just the nodes and behaviours that have them."""
+"""Calls `ready`, `fixed_update` and `update` on only the nodes and behaviours that override them."""
 
 from __future__ import annotations
 
@@ -16,25 +16,25 @@ _Taker = tuple[Node, Node | Behavior]
 
 
 class Hooks:
-    """In the order that they joined, which starts as the tree's. A node comes before its behaviour."""
+    """Calls receivers in the order they were added, which starts as tree order. A node precedes its behaviour."""
 
     def __init__(self, game: Game) -> None:
         self._game = game
         self._takers: dict[str, list[_Taker]] = {it: [] for it in ("fixed_update", "update", "marks", "prompt_shown")}
 
     def join(self, top: Node) -> None:
-        joining = [(node, it) for node in top.walk() if not node.is_template for it in (node, node.behavior) if it]
-        for hook, takers in self._takers.items():
-            self._takers[hook] = takers + _having(hook, joining)  # a new list, since the old may be running
-        for node, taker in _having("ready", joining):
+        added = [(node, it) for node in top.walk() if not node.is_template for it in (node, node.behavior) if it]
+        for hook, receivers in self._takers.items():
+            self._takers[hook] = receivers + _having(hook, added)  # a new list: `call` may be iterating the old
+        for node, receiver in _having("ready", added):
             with blaming(node):
-                taker.ready(self._game)
+                receiver.ready(self._game)
 
     def call(self, hook: str) -> None:
-        for node, taker in self._takers[hook]:
-            if not isinstance(taker, Behavior) or taker.enabled:
+        for node, receiver in self._takers[hook]:
+            if not isinstance(receiver, Behavior) or receiver.enabled:
                 try:
-                    getattr(taker, hook)(self._game)
+                    getattr(receiver, hook)(self._game)
                 except Exception:
                     with blaming(node):
                         raise
@@ -50,9 +50,9 @@ class Hooks:
 
     def drop_freed(self) -> None:
         tree = self._game.tree
-        self._takers = {hook: [it for it in takers if it[0] in tree] for hook, takers in self._takers.items()}
+        self._takers = {hook: [it for it in receivers if it[0] in tree] for hook, receivers in self._takers.items()}
 
 
-def _having(hook: str, takers: list[_Taker]) -> list[_Taker]:
-    idle = (getattr(Node, hook, None), getattr(Behavior, hook))
-    return [it for it in takers if getattr(type(it[1]), hook, None) not in idle]
+def _having(hook: str, receivers: list[_Taker]) -> list[_Taker]:
+    defaults = (getattr(Node, hook, None), getattr(Behavior, hook))
+    return [it for it in receivers if getattr(type(it[1]), hook, None) not in defaults]

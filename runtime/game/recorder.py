@@ -1,4 +1,4 @@
-"""Putting a run on tape."""
+"""Records a running game on a tape."""
 
 from dataclasses import replace
 
@@ -7,18 +7,19 @@ from runtime.input.tape import Tape
 
 
 def record(game: Game) -> Tape:
-    """Call it before the first tick. The tape grows as the game goes on."""
-    tape, first_scene = replace(game.start, steps=0, events={}, leaves_scene_at=0), game.tree.scope.file
+    """Returns a tape that grows as the game runs. Call it before the first tick."""
+    tape = replace(game.start, steps=0, events={}, leaves_scene_at=0)
+    first_scene = game.tree.scope.file
 
-    def note_tick() -> None:
+    def record_tick() -> None:
         tape.steps = game.ticks
         if game.changes:
             tape.events[game.ticks - 1] = game.changes
 
-    def note_scene() -> None:
+    def record_scene_change() -> None:
         if game.tree.scope.file is not first_scene and not tape.leaves_scene_at:
             tape.leaves_scene_at = game.ticks + 1
 
-    game.after_tick.append(note_tick)
-    game.after_load.append(note_scene)
+    game.after_tick.append(record_tick)
+    game.after_load.append(record_scene_change)
     return tape

@@ -1,4 +1,4 @@
-"""A tree's drawing and physics together, as the editor's preview and a game both have them. It needs no OpenGL."""
+"""A tree's draw list and physics world together, for the editor's preview and for a game. It needs no OpenGL."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,7 @@ class Stage:
         self._framings: dict[Size, View] = {}
 
     def boxes(self, tops: Sequence[Node] = ()) -> Array:
-        """World boxes around what these subtrees draw and collide with. With none given, the whole scene's."""
+        """Returns the world bounds of the meshes and colliders in these subtrees, or by default in the whole scene."""
         nodes = [node for top in tops for node in top.walk()] if tops else None
         boxes = [self.draw_list.boxes(nodes)]
         colliders = self.physics.colliders
@@ -35,7 +35,7 @@ class Stage:
         return np.concatenate(boxes)
 
     def view(self, size: Size, matrices: Array | None = None) -> View:
-        """Through the current camera. With none, the scene is framed as it first was."""
+        """Returns the current camera's view. With no camera, the view frames the scene as it was at the start."""
         if camera := self.tree.camera:
             return camera.view((self.tree.poses.matrices if matrices is None else matrices)[camera.slot], size)
         if size not in self._framings:
@@ -46,4 +46,5 @@ class Stage:
 
     def pick(self, pixel: Size, size: Size) -> Node | None:
         hits = mesh_hits(self.draw_list, self.view(size), pixel)
-        return min(hits, key=lambda hit: (hit[0], hit[1].slot), default=(0, None))[1]
+        _, nearest = min(hits, key=lambda hit: (hit[0], hit[1].slot), default=(0, None))
+        return nearest

@@ -1,1 +1,1 @@
-"""The living node tree that a scene expands into, for the preview and for Play alike."""
+"""The node tree that is built from a scene file. The editor's preview and the running game both use it."""

@@ -1,4 +1,4 @@
-"""Keeps nodes on what they are anchored to, such as the terrain or a bone. The document never hears of it."""
+"""Keeps anchored nodes on their anchors, such as the terrain or a bone. It never changes the document."""
 
 from __future__ import annotations
 
@@ -25,10 +25,12 @@ class Anchoring(TreeObserver):
             self._settle(top)
 
     def removed(self, top: Node) -> None:
-        for node in top.walk() if self._anchored else ():
-            self._anchored.pop(node, None)
-        for node in () if self._tree.physics else list(self._anchored):
-            node.settle()
+        if self._anchored:
+            for node in top.walk():
+                self._anchored.pop(node, None)
+        if not self._tree.physics:
+            for node in list(self._anchored):
+                node.settle()
 
     def changed(self, node: Node, prop: str) -> None:
         if self._tree.physics:
@@ -41,7 +43,7 @@ class Anchoring(TreeObserver):
         self._settle(node)
 
     def _settle(self, changed: Node, anchors_too: bool = True) -> None:
-        """Those higher in the tree first."""
+        """Updates the anchored nodes that a change to this subtree affects, ancestors first."""
         stale = [
             node
             for node in self._anchored

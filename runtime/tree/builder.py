@@ -1,4 +1,4 @@
-"""Expands raw JSON into nodes, prefabs and defaults included. The preview and Play both use it."""
+"""Builds nodes from raw JSON, expanding prefabs and applying defaults, for both the preview and Play."""
 
 import itertools
 import math
@@ -35,10 +35,10 @@ class _Reading(NamedTuple):
 
 
 class Builder:
-    """Faults never stop a build. They are noted on the node, which gets defaults in their place."""
+    """Builds and updates a SceneTree. An invalid value never stops it: the node records it and uses the default."""
 
     def __init__(self, scene: SceneFile, project: Project | None = None, handle_of: HandleOf | None = None) -> None:
-        """`handle_of` gives each raw node of `scene` its handle. Raises SceneError only past the size limits."""
+        """Builds the tree. `handle_of` returns a raw node's handle. Raises SceneError only past the size limits."""
         self.project = project or Project()
         self.project.require_sane_size(scene)
         self._counter = itertools.count(1)
@@ -49,18 +49,18 @@ class Builder:
         self._built = 0
         self._bulk_left: float = MAX_BULK
         self.tree.plant(self._build(scene.data["root"], self.tree.scope, None, None, depth=1))
-        self._bulk_left = math.inf  # an edit is never stopped halfway. A check warns of it.
+        self._bulk_left = math.inf  # later edits are never stopped halfway. A check warns of the size instead.
 
     def again(self) -> SceneTree:
-        """A fresh tree of the same scene, whose nodes have the same keys."""
+        """Builds a new tree of the same scene, whose nodes have the same keys."""
         return Builder(self.tree.scope.file, self.project, self._given_handles).tree
 
     def other(self, path: Path) -> SceneTree:
-        """Another scene of the same project. Raises SceneError."""
+        """Builds the tree of another scene in the same project. Raises SceneError."""
         return Builder(self.project.read(path), self.project).tree
 
     def spawned_key(self) -> NodeKey:
-        """For a node that no document holds, so its handle is below zero."""
+        """Returns a new key for a spawned node. Its handle is negative, since no document holds the node."""
         return NodeKey(-next(self._counter))
 
     def clone_name(self, name: str, parent: Node) -> str:
@@ -71,7 +71,7 @@ class Builder:
                 return numbered
 
     def insert(self, raw: Json, parent: Node, index: int) -> None:
-        """`index` counts the parent's own children, which follow any that come from its prefab."""
+        """Builds and attaches a node. `index` counts only the parent's own children, which follow its prefab's."""
         self.tree.attach(self._build_under(parent, raw), parent, inherited_children(parent) + index)
 
     def spawn(self, raw: Json, parent: Node) -> Node:
@@ -80,15 +80,17 @@ class Builder:
         return parent.children[-1]
 
     def rebuild(self, node: Node) -> None:
-        """Makes one of the scene's own nodes again, after a change to its prefab. The root keeps its type."""
+        """Rebuilds one of the scene's own nodes after a change to its prefab. The root keeps its type."""
         if parent := node.parent:
-            index, fresh = parent.children.index(node), self._build_under(parent, node.sources[0].raw, in_place_of=node)
+            index = parent.children.index(node)
+            fresh = self._build_under(parent, node.sources[0].raw, in_place_of=node)
             self.tree.detach(node)
             self.tree.attach(fresh, parent, index)
             return
         for child in reversed(node.children.copy()):
             self.tree.detach(child)
-        self._built, node.sources = 1, node.sources[:1]
+        self._built = 1
+        node.sources = node.sources[:1]
         self.refresh(node)
         for index, child in enumerate(self._built_children(node, depth=1)):
             self.tree.attach(child, node, index)
@@ -106,8 +108,9 @@ class Builder:
         self.tree.announce_reread(node)
 
     def renew_scripts(self) -> list[Node]:
-        """Takes up the project's scripts as they now are. Gives the nodes whose types need them to be rebuilt."""
-        root, retyped = self.tree.root, []
+        """Applies the project's current scripts. Returns the nodes that need a rebuild because their type changed."""
+        root = self.tree.root
+        retyped = []
         for node in root.walk():
             may_differ = isinstance(node, Unknown) or is_scripted(type(node))
             if may_differ and (kind := self._reread(node).node_type) is not type(node):
@@ -132,9 +135,9 @@ class Builder:
         checkpoint()
         if depth > MAX_DEPTH or self._built > MAX_NODES:
             raise too_many_nodes(self.tree.scope.file)
-        reading = self._read(raw, scope, [])
-        node = reading.node_type(self.tree, parent, key or NodeKey(self._handle_of(raw)))
-        self._adopt(node, reading)
+        parsed = self._read(raw, scope, [])
+        node = parsed.node_type(self.tree, parent, key or NodeKey(self._handle_of(raw)))
+        self._adopt(node, parsed)
         self._bulk_left -= node.bulk
         if self._bulk_left < 0:
             raise SceneError.in_file(self.tree.scope.file.path, "too-large", f"{TOO_BULKY} '{node.name}' is past that.")
@@ -149,28 +152,31 @@ class Builder:
             yield self._build(child, child_scope, node, inner_key, depth + 1)
 
     def _read(self, raw: Json, scope: Scope, known: list[Source]) -> _Reading:
-        """`known` is an earlier reading's sources, whose prefab scopes the node's children already use."""
+        """Parses a raw node. `known` holds its earlier sources, whose prefab scopes its children already use."""
         source = Source(raw, scope, Notes())
         keys = NODE.read(raw, (), source.notes)
         if keys["script"]["name"]:
             props = read_script(keys["script"], self.project, self.tree.dimension, source.notes)
             keys["script"] = keys["script"] | {"props": props}
-        prefab = known[1].scope.file if known[1:] else keys["instance"] and self._prefab(keys["instance"], source)
+        prefab: SceneFile | None = None
+        if len(known) > 1:
+            prefab = known[1].scope.file
+        elif keys["instance"]:
+            prefab = self._prefab(keys["instance"], source)
         if not prefab:
             node_type = read_type(keys, self.project, self.tree.dimension, source.notes)
             holder = "overrides" if keys["instance"] else "props"
-            reading = _Reading(
-                node_type, [source], [keys], read_props(node_type, keys[holder], (holder,), source.notes)
-            )
+            values = read_props(node_type, keys[holder], (holder,), source.notes)
+            parsed = _Reading(node_type, [source], [keys], values)
         else:
-            inner_scope = known[1].scope if known[1:] else Scope(prefab, self.tree.dimension, scope)
+            inner_scope = known[1].scope if len(known) > 1 else Scope(prefab, self.tree.dimension, scope)
             inner = self._read(prefab.data["root"], inner_scope, known[1:])
             values = inner.values | read_props(inner.node_type, keys["overrides"], ("overrides",), source.notes)
-            reading = _Reading(inner.node_type, [source, *inner.sources], [keys, *inner.keys], values)
+            parsed = _Reading(inner.node_type, [source, *inner.sources], [keys, *inner.keys], values)
         unused, used = ("props", "overrides") if keys["instance"] else ("overrides", "props")
         if keys[unused]:
             source.notes.warn("unknown-key", f"This node's '{unused}' are not used. Put them in '{used}'.", (unused,))
-        return reading
+        return parsed
 
     def _prefab(self, url: str, source: Source) -> SceneFile | None:
         try:
@@ -182,19 +188,20 @@ class Builder:
             return None
         return prefab
 
-    def _adopt(self, node: Node, reading: _Reading) -> None:
-        node.sources = reading.sources
-        node.values = reading.values
-        node.name = reading.keys[0]["name"]
-        node.set_type_name(reading.keys[-1]["type"] or "Node")
-        node.groups = tuple(dict.fromkeys([group for keys in reading.keys for group in keys["groups"]]))
-        script = next((keys["script"] for keys in reading.keys if keys["script"]["name"]), reading.keys[0]["script"])
+    def _adopt(self, node: Node, parsed: _Reading) -> None:
+        node.sources = parsed.sources
+        node.values = parsed.values
+        node.name = parsed.keys[0]["name"]
+        node.set_type_name(parsed.keys[-1]["type"] or "Node")
+        node.groups = tuple(dict.fromkeys([group for keys in parsed.keys for group in keys["groups"]]))
+        script = next((keys["script"] for keys in parsed.keys if keys["script"]["name"]), parsed.keys[0]["script"])
         node.script, node.script_values = script["name"], script["props"]
         kind = self.project.behavior(node.script, self.tree.dimension)
         node.behavior = kind(node) if kind else None
-        for failure in () if node.parent else self.project.script_folder.failures:
-            reading.sources[0].notes.error(SCRIPT_FAILED, str(failure))
-        for source in reading.sources[1:]:
+        if not node.parent:
+            for failure in self.project.script_folder.failures:
+                parsed.sources[0].notes.error(SCRIPT_FAILED, str(failure))
+        for source in parsed.sources[1:]:
             source.scope.root = node
         node.patches = list(_patches(node))[::-1] if node.key.inner else []
         for patch in reversed(node.patches):
@@ -202,14 +209,17 @@ class Builder:
 
 
 def _patches(node: Node) -> Iterator[Source]:
-    """From the innermost instance outward. Each reaches only what its own prefab brought."""
-    around, path = list(node.sources[0].scope.chain()), node.name
-    for above in node.parent.lineage() if node.parent else ():
-        for source, prefab in reversed(list(itertools.pairwise(above.sources))):
+    """Yields a node's overrides from the innermost instance outward. Each applies only to its own prefab's nodes."""
+    if not node.parent:
+        return
+    enclosing_scopes = list(node.sources[0].scope.chain())
+    path = node.name
+    for ancestor in node.parent.lineage():
+        for source, prefab in reversed(list(itertools.pairwise(ancestor.sources))):
             props = value_at(source.raw, (INNER_OVERRIDES, path))
-            if isinstance(props, dict) and prefab.scope in around:
+            if isinstance(props, dict) and prefab.scope in enclosing_scopes:
                 yield Source({"at": (INNER_OVERRIDES, path), "props": props}, source.scope, Notes())
-        path = f"{above.name}/{path}"
+        path = f"{ancestor.name}/{path}"
 
 
 def _raw_children(node: Node) -> Iterator[tuple[Json, Scope]]:

@@ -1,4 +1,4 @@
-"""Signals wired to handlers, as a scene's `connections` declare them."""
+"""A scene's `connections`: resolving, checking and connecting each signal to its handler."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -23,41 +23,43 @@ class Connection(NamedTuple):
     receiver: Node
 
     def faults(self, for_incanto: bool) -> Iterator[Fault]:
-        """A script or a type that is not known may have any signal, so only their handlers are worth a word."""
-        signal, name, at = self.declared["signal"], self.declared["handler"], ("connections", self.number)
-        emitter, answerer = self.emitter, self.receiver.answerer(name)
+        """Yields the connection's problems. Signals of unknown scripts and types are not checked, as any may exist."""
+        signal, name = self.declared["signal"], self.declared["handler"]
+        at = ("connections", self.number)
+        emitter = self.emitter
+        owner = self.receiver.answerer(name)
         is_known = (emitter.behavior or not emitter.script) and not isinstance(emitter, Unknown)
         if is_known and signal not in signals_of(emitter):
             message = f"{emitter.path} has no signal '{signal}'.{did_you_mean(signal, signals_of(emitter))}"
             yield Fault("warning", "unknown-signal", message, at)
-        if not answerer:
+        if not owner:
             hint = did_you_mean(name, handlers_of(self.receiver), cutoff=0.75)
             message = f"{self.receiver.path} has no handler '{name}', so '{signal}' goes unanswered.{hint}"
             yield Fault("warning", "unknown-handler", message, at)
-        elif for_incanto and answerer.handlers[name].incanto is Incanto.NO:
+        elif for_incanto and owner.handlers[name].incanto is Incanto.NO:
             message = f"The handler '{name}' is Diorama's extension, which Incanto lacks."
             yield Fault("error", "diorama-extension", message, at)
-        elif for_incanto and answerer.handlers[name].incanto is Incanto.UNKNOWN:
+        elif for_incanto and owner.handlers[name].incanto is Incanto.UNKNOWN:
             yield Fault("warning", "unknown-to-incanto", f"Incanto may not have the handler '{name}'.", at)
 
-    def between(self, twins: dict[Node, Node]) -> "Connection":
-        emitter, receiver = (twins.get(end, end) for end in (self.emitter, self.receiver))
+    def between(self, copies: dict[Node, Node]) -> "Connection":
+        emitter, receiver = (copies.get(end, end) for end in (self.emitter, self.receiver))
         return self._replace(emitter=emitter, receiver=receiver)
 
     def wire(self) -> None:
         if self.receiver.answerer(self.declared["handler"]) and not self.receiver.is_template:
             self.emitter.connect(self.declared["signal"], self._deliver)
 
-    def _deliver(self, *carried: Any) -> None:
+    def _deliver(self, *arguments: Any) -> None:
         group = self.declared["filter"]["group"]
-        if group and not any(isinstance(argument, Node) and group in argument.groups for argument in carried):
+        if group and not any(isinstance(argument, Node) and group in argument.groups for argument in arguments):
             return
         if self.declared["once"]:
             self.emitter.listeners[self.declared["signal"]].remove(self._deliver)
         if self.receiver in self.receiver.tree:
             name, signal = self.declared["handler"], self.declared["signal"]
             with blaming(self.receiver, f"'{name}' failed on '{signal}' from {self.emitter.path}"):
-                self.receiver.call(name, self.declared["args"] or carried)
+                self.receiver.call(name, self.declared["args"] or arguments)
 
 
 def signals_of(node: Node) -> list[str]:
@@ -69,7 +71,7 @@ def handlers_of(node: Node) -> dict[str, Handler]:
 
 
 def connections(tree: SceneTree) -> Iterator[Connection]:
-    """Those whose two ends exist, from the scene and from each prefab instance."""
+    """Yields each connection whose two ends exist, from the scene and from each prefab instance."""
     for scope in tree.references.scopes():
         for index, declared in enumerate(scope.settings["connections"]):
             try:

@@ -1,4 +1,4 @@
-"""What there is to draw of a tree, kept up to date as it changes. It needs no OpenGL, so picking uses it too."""
+"""The meshes and markers that a tree draws, updated as it changes. It needs no OpenGL, so picking uses it too."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -24,7 +24,7 @@ _MARKER_COLOR = (0.93, 0.94, 0.97, 1.0)
 
 
 def marker_pixels(view: View, points: Array) -> Array:
-    """Markers shrink with distance, so that a crowd of them does not hide the level."""
+    """Returns each marker's size in pixels. Markers shrink with distance, so that many don't hide the level."""
     if view.is_parallel:
         return np.full(len(points), MARKER_PIXELS)
     one_metre = view.projection[1, 1] * view.size[1] / 2 / np.maximum((points - view.eye) @ view.forward, 1e-6)
@@ -38,7 +38,7 @@ class MeshKey(NamedTuple):
     is_pixel_art: bool = False
     blend: str = ""
     is_cover: bool = False
-    is_copied: bool = False  # its rows are blocks of copies
+    is_copied: bool = False  # its rows are blocks of instances of one visual
 
 
 class _Part(NamedTuple):
@@ -48,13 +48,13 @@ class _Part(NamedTuple):
 
 
 class DrawList(TreeObserver):
-    """For `editing`, it also holds markers, and shows templates as ghosts."""
+    """A tree's meshes in batches. With `editing`, it also holds markers, and shows templates as translucent."""
 
     def __init__(self, tree: SceneTree, editing: bool) -> None:
         self.tree = tree
         self.editing = editing
         self._meshes: Instances[MeshKey, Node] = Instances()
-        self._parts: dict[Node, dict[tuple[int, bool], _Part]] = {}  # by turn, and whether it is a template's
+        self._parts: dict[Node, dict[tuple[int, bool], _Part]] = {}  # by visual index and is_template
         self._shown: set[Node] = set()
         self._stale: dict[Node, None] = {}
         self.markers: Instances[str, Node] = Instances()
@@ -69,7 +69,7 @@ class DrawList(TreeObserver):
 
     @property
     def paint_order(self) -> Array:
-        """For each pose slot, its node's turn to be drawn in 2D: by `renderOrder`, and then by place in the tree."""
+        """The 2D draw order of the node in each pose slot: by `renderOrder`, and then by tree order."""
         if self._paint_order is None:
             depths: dict[Node | None, float] = {None: 0}
             for node in self.tree.root.walk():
@@ -80,13 +80,15 @@ class DrawList(TreeObserver):
         return self._paint_order
 
     def boxes(self, nodes: Iterable[Node] | None = None) -> Array:
-        """The lowest and highest world corners of each mesh, as an (n, 2, 3) array."""
+        """Returns the minimum and maximum world corners of each mesh, as an (n, 2, 3) array."""
         boxes = [np.zeros((0, 2, 3))]
-        for key, rows in (it for it in self.meshes.rows(nodes).items() if not it[0].blend):
+        for key, rows in self.meshes.rows(nodes).items():
+            if key.blend:
+                continue
             matrices = instance_matrices(rows, self.tree.poses.matrices)
             centres = matrices[:, :3, :3] @ key.mesh.bounds.mean(axis=0) + matrices[:, :3, 3]
-            reaches = np.abs(matrices[:, :3, :3]) @ np.ptp(key.mesh.bounds, axis=0) / 2
-            boxes.append(np.stack([centres - reaches, centres + reaches], axis=1))
+            half_extents = np.abs(matrices[:, :3, :3]) @ np.ptp(key.mesh.bounds, axis=0) / 2
+            boxes.append(np.stack([centres - half_extents, centres + half_extents], axis=1))
         return np.concatenate(boxes)
 
     def added(self, top: Node) -> None:
@@ -129,7 +131,10 @@ class DrawList(TreeObserver):
 
     def _refresh(self, node: Node, shown: bool) -> None:
         self._stale.pop(node, None)
-        (self._shown.add if shown else self._shown.discard)(node)
+        if shown:
+            self._shown.add(node)
+        else:
+            self._shown.discard(node)
         old_parts = self._parts.pop(node, None)
         if not shown:
             self._meshes.discard(node)
@@ -147,24 +152,26 @@ class DrawList(TreeObserver):
 
     def _put_parts(self, node: Node, visuals: Sequence[Visual], old: dict[tuple[int, bool], _Part]) -> None:
         parts = self._parts[node] = {}
-        for turn, visual in enumerate(visuals):
-            copies, place = visual.copies or ONCE, (turn, node.is_template)
-            if place in old and old[place].visual is visual:
-                parts[place] = old[place]
+        for index, visual in enumerate(visuals):
+            copies = visual.copies or ONCE
+            part_id = (index, node.is_template)
+            if part_id in old and old[part_id].visual is visual:
+                parts[part_id] = old[part_id]
             elif len(copies.matrices) and len(visual.mesh.triangles):
                 key, paint = self._look(node, visual)
-                rows = copy_rows(copies, node.slot, turn, visual.size, paint)
+                rows = copy_rows(copies, node.slot, index, visual.size, paint)
                 fades = self.tree.dimension == 3 and bool(rows["paint"][:, 3].min() < 1)
-                parts[place] = _Part(visual, key._replace(see_through=key.see_through or fades, is_copied=True), rows)
+                parts[part_id] = _Part(visual, key._replace(see_through=key.see_through or fades, is_copied=True), rows)
         self._meshes.put_copies(node, [(part.key, part.rows) for part in parts.values()])
 
     def _look(self, node: Node, visual: Visual) -> tuple[MeshKey, tuple[float, ...]]:
-        """Its batch and its paint."""
+        """Returns the visual's batch key and its per-instance material values."""
         opacity = visual.opacity * (_TEMPLATE_OPACITY if node.is_template else 1)
         if self.tree.dimension == 3:
             key = MeshKey(visual.mesh, opacity < 1, visual.casts_shadow and not node.is_template)
         else:
             key = MeshKey(visual.mesh, is_pixel_art=visual.is_pixel_art)
-        key = key._replace(blend=visual.blend, is_cover=visual.is_cover) if visual.blend or visual.is_cover else key
-        finish = (visual.roughness, visual.metalness, visual.corner_radius)
-        return key, (*visual.color, opacity, *visual.emission, visual.receives_shadow, *finish)
+        if visual.blend or visual.is_cover:
+            key = key._replace(blend=visual.blend, is_cover=visual.is_cover)
+        surface = (visual.roughness, visual.metalness, visual.corner_radius)
+        return key, (*visual.color, opacity, *visual.emission, visual.receives_shadow, *surface)

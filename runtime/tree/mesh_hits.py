@@ -1,4 +1,4 @@
-"""Which of the things that are drawn lie under a pixel. It needs no OpenGL."""
+"""Picking: finds the drawn meshes under a pixel. It needs no OpenGL."""
 
 import math
 from collections.abc import Iterator
@@ -13,28 +13,31 @@ from runtime.geometry.view import Ray, Size, View
 from runtime.nodes.node import Node
 from runtime.tree.draw_list import DrawList
 
-Hits = Iterator[tuple[float, Node]]  # each with a depth, by which the nearest comes first
+Hits = Iterator[tuple[float, Node]]  # (depth, node) pairs. The nearest has the smallest depth.
 
 
 def mesh_hits(drawn: DrawList, view: View, pixel: Array | Size) -> Hits:
     ray = view.ray(pixel)
-    for key, batch in (it for it in drawn.meshes.batches.items() if not it[0].blend):
+    for key, batch in drawn.meshes.batches.items():
+        if key.blend:
+            continue
         matrices = instance_matrices(batch.rows, drawn.tree.poses.matrices)
         for index in within_bounding_ball(key.mesh, matrices, view, ray, 1):
-            node, distance = batch.owners[index], key.mesh.transformed(matrices[index]).meet(ray, view.is_flat)
+            node = batch.owners[index]
+            distance = key.mesh.transformed(matrices[index]).meet(ray, view.is_flat)
             if distance < math.inf and not _is_clear(key.mesh, node, matrices[index], ray):
                 yield (-float(drawn.paint_order[node.slot]) if view.is_flat else distance), node
 
 
 def within_bounding_ball(mesh: Mesh, matrices: Array, view: View, ray: Ray, pixels: float) -> Array:
     centres = matrices[:, :3, :3] @ mesh.bounds.mean(axis=0) + matrices[:, :3, 3]
-    reach = np.linalg.norm(np.abs(matrices[:, :3, :3]) @ np.ptp(mesh.bounds, axis=0) / 2, axis=1)
-    reach += pixels * np.abs(view.pixel_sizes(centres))
-    return np.flatnonzero(np.linalg.norm(np.cross(centres - ray.origin, ray.direction), axis=1) <= reach)
+    radii = np.linalg.norm(np.abs(matrices[:, :3, :3]) @ np.ptp(mesh.bounds, axis=0) / 2, axis=1)
+    radii += pixels * np.abs(view.pixel_sizes(centres))
+    return np.flatnonzero(np.linalg.norm(np.cross(centres - ray.origin, ray.direction), axis=1) <= radii)
 
 
 def _is_clear(mesh: Mesh, node: Node, matrix: Array, ray: Ray) -> bool:
-    """A click passes through a sprite's clear parts, though not between a label's letters."""
+    """Returns whether the ray hits a transparent part of a sprite. The gaps between a label's letters don't count."""
     if not isinstance(mesh, Card) or not node.has_real_size:
         return False
     return mesh.is_clear_at(transform_points(np.linalg.pinv(matrix), ray.origin))

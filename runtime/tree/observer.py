@@ -1,10 +1,10 @@
-"""The events of a scene tree."""
+"""The observer interface through which a scene tree reports its changes."""
 
 from runtime.nodes.node import Node
 
 
 class TreeObserver:
-    """An addition, removal or move is announced once, for the top of its subtree."""
+    """Receives a tree's changes. An addition, removal or move is reported once, for the root of the subtree."""
 
     def about_to_add(self, parent: Node, index: int) -> None: ...
 
@@ -13,19 +13,19 @@ class TreeObserver:
     def about_to_remove(self, top: Node) -> None: ...
 
     def removed(self, top: Node) -> None:
-        """`top.parent` still names the parent that it had."""
+        """Called after a subtree is removed. `top.parent` is still its former parent."""
 
     def about_to_move(self, top: Node, parent: Node, index: int) -> None: ...
 
     def moved(self, top: Node, old_parent: Node) -> None: ...
 
     def changed(self, node: Node, prop: str) -> None:
-        """Not sent for poses that the solver writes. Those show in `tree.poses`."""
+        """Called after a prop changes. Poses that the solver writes are not reported: read them from `tree.poses`."""
 
     def redrawn(self, node: Node) -> None:
-        """It looks different, though no prop of its own has changed."""
+        """Called when a node's appearance changes although none of its props has."""
 
     def reread(self, node: Node) -> None:
-        """Its JSON changed, so its name, groups or script may have."""
+        """Called after a node's JSON is read again. Its name, groups or script may have changed."""
 
     def settings_changed(self) -> None: ...

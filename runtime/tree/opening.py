@@ -1,4 +1,4 @@
-"""A scene file as the command line and the Python API open it: with no script run, unless its folder is named."""
+"""Opens a scene file for the command line and the Python API. Scripts run only if their folder is given."""
 
 from os import PathLike
 from pathlib import Path
@@ -15,14 +15,14 @@ File = str | PathLike[str]
 
 
 def open_tree(scene: File, scripts: File | None = None) -> SceneTree:
-    """Raises SceneError if the file or the folder can't be read."""
+    """Builds the tree of a scene file. Raises SceneError if the file or the script folder can't be read."""
     file = SceneFile.read(Path(scene))
     folder = ScriptFolder.for_command(file.path, None if scripts is None else Path(scripts))
     return Builder(file, Project(script_folder=folder)).tree
 
 
 def open_valid(scene: File, scripts: File | None = None) -> SceneTree:
-    """Raises SceneError for a scene with errors too."""
+    """Like `open_tree`, but also raises SceneError if the scene has errors."""
     tree = open_tree(scene, scripts)
     refuse_errors(finding.problem for finding in validate(tree))
     return tree

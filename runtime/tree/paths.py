@@ -1,15 +1,15 @@
-"""Node paths, in every form that the format has."""
+"""Resolving and writing node paths: relative, absolute and %unique."""
 
 from runtime.nodes.node import Node
 from runtime.scene.problems import did_you_mean
 
 
 class BrokenPath(Exception):
-    """Its text says why the path leads nowhere."""
+    """A node path does not resolve. The message says why."""
 
 
 def resolve(path: str, start: Node, root: Node) -> Node:
-    """Relative paths begin at `start`. `root` is what /root means."""
+    """Returns the node at a path. A relative path begins at `start`, and /root means `root`."""
     steps = [step for step in path.split("/") if step not in ("", ".")]
     node = start
     if path.startswith("/"):
@@ -26,7 +26,7 @@ def resolve(path: str, start: Node, root: Node) -> Node:
 
 
 def spell(target: Node, start: Node, root: Node, like: str) -> str:
-    """A path to `target`, in the same form as `like` where that form can still reach it."""
+    """Returns a path to `target`, in the same form as the path `like` if that form can reach it."""
     if like.startswith("%"):
         try:
             if _unique(target.name, start, root) is target:
@@ -61,7 +61,7 @@ def _step(node: Node, name: str, root: Node) -> Node:
 
 
 def _unique(name: str, start: Node, root: Node) -> Node:
-    """Looks inside the nearest prefab instance first, so that each instance finds its own."""
+    """Finds the one node of this name. The nearest prefab instance is searched first, so that each finds its own."""
     for top in (*(node for node in start.lineage() if node.is_instance), root):
         matches = [node for node in top.walk() if node.name == name]
         if len(matches) > 1:

@@ -1,4 +1,4 @@
-"""What belongs to a scene's folder rather than to the process: its scripts, prefabs and assets."""
+"""The scripts, prefabs and assets of a scene's folder, and the limits on a scene's size."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -37,7 +37,7 @@ class PrefabError(Exception):
 
 
 class Project:
-    """Each prefab is read once, so the preview and Play see the same one. `read` can supply unsaved prefabs."""
+    """Caches each prefab, so that the preview and Play see the same one. `read` can supply unsaved prefabs."""
 
     def __init__(
         self,
@@ -46,14 +46,14 @@ class Project:
         script_folder: ScriptFolder | None = None,
     ) -> None:
         self.assets = assets or Library()
-        self.files: dict[Path, Stamp] = {}  # each script, and each prefab asked for, as it was then
+        self.files: dict[Path, Stamp] = {}  # the stamp of each script and prefab when it was read
         self.read = read
         self._prefabs: dict[tuple[Path, str], SceneFile | PrefabError] = {}
         self.script_folder = script_folder or ScriptFolder()
         self.use_scripts(self.script_folder)
 
     def use_scripts(self, folder: ScriptFolder) -> None:
-        """Nodes that are already built keep their classes, until `Builder.renew_scripts`."""
+        """Switches to a script folder. Existing nodes keep their classes until `TreeBuilder.reload_scripts`."""
         self.files = {path: it for path, it in self.files.items() if path not in self.script_folder.stamps}
         self.files |= folder.stamps
         self.script_folder = folder
@@ -68,7 +68,7 @@ class Project:
         return {name: kind for name, kind in self.scripts.items() if kind.dimension in (None, dimension)}
 
     def prefab(self, url: str, holder: SceneFile) -> SceneFile:
-        """The scene that `holder` instances as `url`. Raises PrefabError."""
+        """Returns the scene that `holder` instances as `url`. Raises PrefabError."""
         key = (holder.path, url)
         if key not in self._prefabs:
             try:
@@ -81,11 +81,12 @@ class Project:
         return prefab
 
     def forget_changed(self) -> set[Path]:
-        """The prefabs that have changed on disk. They are read again when next asked for."""
+        """Drops the prefabs that have changed on disk from the cache, and returns their paths."""
         changed = {path for path, it in self.files.items() if stamp_of(path) != it} - self.script_folder.stamps.keys()
-        for holder, url in list(self._prefabs) if changed else ():
-            if located(url, holder.parent) in changed:
-                del self._prefabs[holder, url]
+        if changed:
+            for holder, url in list(self._prefabs):
+                if located(url, holder.parent) in changed:
+                    del self._prefabs[holder, url]
         self.files = {path: stamp for path, stamp in self.files.items() if path not in changed}
         return changed
 
@@ -95,22 +96,22 @@ class Project:
             raise too_many_nodes(scene)
 
     def size_of(self, scene: SceneFile) -> Size:
-        """Measures without expanding, so that prefabs that multiply each other are refused at once."""
+        """Measures a scene without building it, so that exponentially nested prefabs are refused at once."""
         sizes: dict[Path, Size] = {}
 
         def of_file(file: SceneFile, depth: int) -> Size:
             if depth > MAX_DEPTH:
                 raise SceneError.in_file(scene.path, "too-large", f"Prefabs nest more than {MAX_DEPTH} deep.")
             if file.path not in sizes:
-                sizes[file.path] = _ONE  # a cycle, which is reported on its node
-                nodes, height, above, level = 0, 0, 0, [file.data["root"]]
+                sizes[file.path] = _ONE  # a placeholder that ends a cycle, which its node reports
+                nodes = height = levels_above = 0
+                level = [file.data["root"]]
                 while level:
-                    own = [of_node(raw, file, depth) for raw in level]
-                    nodes, height = (
-                        nodes + sum(it.nodes for it in own),
-                        max(height, above + max(it.height for it in own)),
-                    )
-                    above, level = above + 1, [child for raw in level for child in raw.get("children", ())]
+                    level_sizes = [of_node(raw, file, depth) for raw in level]
+                    nodes += sum(it.nodes for it in level_sizes)
+                    height = max(height, levels_above + max(it.height for it in level_sizes))
+                    levels_above += 1
+                    level = [child for raw in level for child in raw.get("children", ())]
                 sizes[file.path] = Size(nodes, height)
             return sizes[file.path]
 

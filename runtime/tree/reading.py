@@ -1,4 +1,4 @@
-"""Reading one raw node: its own keys, and its props against its type's declarations."""
+"""Parses the JSON of one node: its keys, its type, its script and its props."""
 
 import dataclasses
 
@@ -18,7 +18,7 @@ PROP_ALIASES = {"velocity": "linearVelocity"}
 
 
 def name_fault(name: str) -> str:
-    """Why no path could reach a node of this name, if so."""
+    """Returns why a node can't have this name, or an empty string if it can. A path must be able to reach it."""
     if not name:
         return "A node needs a name."
     if "/" in name or name.startswith("%") or name in (".", ".."):
@@ -37,7 +37,7 @@ class Name(Text):
 
 
 class Props(Field[Values]):
-    """Read later, once the node's type is known."""
+    """An object of props, whose contents are read later, once the node's type is known."""
 
     expected = "an object"
 
@@ -101,15 +101,17 @@ def read_type(keys: Values, project: Project, dimension: int, notes: Notes) -> t
 
 
 def read_script(script: Values, project: Project, dimension: int, notes: Notes) -> Values:
-    """Its props. A faulty one counts as its default, and does not keep the scene from playing."""
-    kind, at, own = project.behavior(script["name"], dimension), ("script", "props"), Notes()
-    values = (kind.props(dimension) if kind else UNDECLARED).read(script["props"], at, own)
-    notes.references += own.references
-    notes.faults += [dataclasses.replace(it, severity="warning") for it in own.faults if it.code != "missing-key"]
+    """Returns the script's props. An invalid one takes its default, and does not keep the scene from playing."""
+    kind = project.behavior(script["name"], dimension)
+    at = ("script", "props")
+    of_script = Notes()
+    values = (kind.props(dimension) if kind else UNDECLARED).read(script["props"], at, of_script)
+    notes.references += of_script.references
+    notes.faults += [dataclasses.replace(it, severity="warning") for it in of_script.faults if it.code != "missing-key"]
     if kind and kind.incanto is not Incanto.YES:
         notes.foreign.append((kind.incanto, ("script", "name")))
     else:
-        notes.foreign += own.foreign
+        notes.foreign += of_script.foreign
     if not kind:
         notes.warn("unknown-script", why_not_run(script["name"], project, dimension), at[:1])
     return values
@@ -125,8 +127,9 @@ def why_not_run(script: str, project: Project, dimension: int) -> str:
 
 
 def read_props(node_type: type[Node], props: Values, holder: Address, notes: Notes) -> Values:
-    """The declared props among those given. `holder` is where they stand."""
-    values, is_known = {}, not issubclass(node_type, Unknown)
+    """Returns the values of the given props that the type declares. `holder` is the address of `props`."""
+    values = {}
+    is_known = not issubclass(node_type, Unknown)
     for name, value in props.items():
         at = (*holder, name)
         field = node_type.fields.get(name) or node_type.fields.get(PROP_ALIASES.get(name, ""))

@@ -1,4 +1,4 @@
-"""One index of every place where a scene names a node, an asset or an action."""
+"""An index of every reference that a scene makes to a node, an asset or an action."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Use(NamedTuple):
-    """A reference where it stands: on a node, or with no owner in the settings of its scope."""
+    """A reference and its location: on the node `owner`, or in the scope's settings if `owner` is None."""
 
     reference: Reference
     scope: Scope
@@ -28,7 +28,7 @@ class Use(NamedTuple):
 
     @property
     def root(self) -> Node:
-        """A prefab's connections apply inside each instance, so there /root is the instance."""
+        """The node that /root means. In a prefab's connections, that is the instance."""
         return self.owner.tree.root if self.owner else self.scope.root
 
     def resolve(self) -> Node:
@@ -42,12 +42,12 @@ class Use(NamedTuple):
 
 
 class ReferenceIndex(TreeObserver):
-    """Tracks the few nodes that refer to anything, so that questions cost nothing for the rest."""
+    """Tracks only the few nodes that hold references, so that a query never visits the rest."""
 
     def __init__(self, tree: SceneTree) -> None:
         self._tree = tree
         self._owners: dict[Node, None] = {}
-        self._cloners: dict[Node, None] = {}  # those of them that name or hold templates
+        self._cloners: dict[Node, None] = {}  # the owners that name or hold templates
         self._templates: set[Node] = set()
 
     def scopes(self) -> Iterator[Scope]:
@@ -61,7 +61,7 @@ class ReferenceIndex(TreeObserver):
         return [use for use in in_settings + on_nodes if use.reference.kind in kinds]
 
     def links(self) -> list[tuple[Use, Node]]:
-        """Every path that leads somewhere, with its node. A default path counts too, though nothing spells it."""
+        """Returns each node path that resolves, with its target. Default paths count, although no JSON holds them."""
         implied = [
             Use(Reference(Refers.NODE, link.default, ("props", link.name)), owner.sources[0].scope, owner)
             for owner in self._owners
@@ -98,9 +98,10 @@ class ReferenceIndex(TreeObserver):
             self._owners.pop(node, None)
 
     def _mark_templates(self) -> None:
-        tops = [top for cloner in self._cloners for top in _templates_of(cloner)]
+        tops = [top for owner in self._cloners for top in _templates_of(owner)]
         templates = {node for top in tops for node in top.walk()}
-        changed, self._templates = templates ^ self._templates, templates
+        changed = templates ^ self._templates
+        self._templates = templates
         for node in changed:
             node.is_template = node in templates
         for node in changed:
@@ -116,6 +117,6 @@ def _template_uses(owner: Node) -> list[Use]:
     return [use for use in _uses_on(owner) if use.reference.kind is Refers.TEMPLATE]
 
 
-def _templates_of(cloner: Node) -> list[Node]:
-    named = [it for use in _template_uses(cloner) if (it := use.target()) and it not in cloner.lineage()]
-    return named + (cloner.behavior.templates() if cloner.behavior else [])
+def _templates_of(owner: Node) -> list[Node]:
+    named = [it for use in _template_uses(owner) if (it := use.target()) and it not in owner.lineage()]
+    return named + (owner.behavior.templates() if owner.behavior else [])

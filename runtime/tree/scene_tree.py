@@ -1,4 +1,4 @@
-"""The living nodes of one scene, and the events that let physics, drawing and panels follow them."""
+"""The tree of a scene's nodes, which notifies physics, drawing and panels of its changes."""
 
 from __future__ import annotations
 
@@ -41,9 +41,9 @@ class SceneTree:
         self.observers: list[TreeObserver] = [self.references, Anchoring(self)]
         self.physics: PhysicsWorld | None = None  # only in a running game
         self.signal_logs: list[SignalLog] = []
-        self.hears_everything = False  # contacts that nothing listens to signal too
-        self.heard: dict[Node, None] = {}  # nodes whose touches something listens to
-        self.day: DayNight | None = None  # the latest that was made, which may be gone
+        self.hears_everything = False  # if True, contacts emit signals even when nothing is connected
+        self.heard: dict[Node, None] = {}  # nodes whose contact signals have a listener
+        self.day: DayNight | None = None  # the most recently created, whose node may have been freed
         self.doomed: list[Node] = []
         self._by_type: dict[type[Node], dict[Node, None]] = {}
         self._found: dict[tuple[str, Node | None], Node | None] = {}
@@ -65,16 +65,17 @@ class SceneTree:
         return self._found[path, start]
 
     def forget_paths(self) -> None:
-        """Call it when a node comes, goes, moves, or has another name or other groups."""
-        self._found, self._groups = {}, None
+        """Clears the path and group caches. Call it when a node is added, removed, moved, renamed or regrouped."""
+        self._found = {}
+        self._groups = None
 
     def of_type(self, wanted: type[N]) -> list[N]:
-        """Leaves out templates. It costs what it finds, not the size of the tree."""
+        """Returns the nodes of a type, without templates. The cost depends on the result, not on the tree's size."""
         groups = [nodes for node_type, nodes in self._by_type.items() if issubclass(node_type, wanted)]
         return [node for nodes in groups for node in nodes if isinstance(node, wanted) and not node.is_template]
 
     def in_group(self, group: str) -> list[Node]:
-        """Leaves out templates."""
+        """Returns the nodes in a group, without templates."""
         if self._groups is None:
             self._groups = {}
             for node in self.nodes.values():
@@ -92,7 +93,7 @@ class SceneTree:
         return next((camera for camera in cameras if camera.current), cameras[0] if cameras else None)
 
     def observe(self, observer: TreeObserver) -> None:
-        """The observer first hears of the whole tree as one addition."""
+        """Adds an observer, and reports the whole tree to it as one addition."""
         self.observers.append(observer)
         observer.added(self.root)
 
@@ -120,7 +121,7 @@ class SceneTree:
             observer.removed(node)
 
     def move(self, node: Node, parent: Node, index: int) -> None:
-        """`index` is the node's place once it has moved."""
+        """Reparents or reorders a node. `index` is its index among the children after the move."""
         old_parent = node.parent
         assert old_parent is not None
         for observer in self.observers:
@@ -145,9 +146,10 @@ class SceneTree:
     def reload_settings(self) -> None:
         assets = self.settings["assets"]
         self.scope.reload()
-        for use in self.references.uses(Refers.ASSET) if self.settings["assets"] != assets else ():
-            if use.owner:
-                self.announce_change(use.owner, str(use.reference.address[-1]))
+        if self.settings["assets"] != assets:
+            for use in self.references.uses(Refers.ASSET):
+                if use.owner:
+                    self.announce_change(use.owner, str(use.reference.address[-1]))
         for observer in self.observers:
             observer.settings_changed()
 

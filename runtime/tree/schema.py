@@ -1,4 +1,4 @@
-"""The JSON Schema of scene files, from the same declarations as validation."""
+"""Generates the JSON Schema of scene files, from the declarations that validation uses."""
 
 import inspect
 
@@ -9,24 +9,26 @@ from runtime.tree.reading import NODE
 
 
 def scene_schema() -> dict[str, Json]:
-    """It rejects what is an error in a file's own text. Unknown keys, types and scripts pass, as they are kept."""
+    """Returns a schema that rejects the errors in a file's own text. Unknown keys, types and scripts are allowed."""
     definitions: dict[str, Json] = {"node": _node_schema()}
     for node_type in BUILT_IN_TYPES:
         definitions[node_type.__name__] = {
             "description": inspect.getdoc(node_type),
             "properties": {name: field.schema() for name, field in node_type.fields.items()},
         }
-    flat, solid = (SETTINGS[dimension].schema() for dimension in (2, 3))
-    varying = [name for name, schema in solid["properties"].items() if schema != flat["properties"][name]]
-    when_flat, when_solid = ({name: it["properties"].pop(name) for name in varying} for it in (flat, solid))
-    solid["properties"]["root"] = {"$ref": "#/$defs/node"}
+    schema_2d = SETTINGS[2].schema()
+    schema_3d = SETTINGS[3].schema()
+    varying = [name for name, schema in schema_3d["properties"].items() if schema != schema_2d["properties"][name]]
+    only_2d = {name: schema_2d["properties"].pop(name) for name in varying}
+    only_3d = {name: schema_3d["properties"].pop(name) for name in varying}
+    schema_3d["properties"]["root"] = {"$ref": "#/$defs/node"}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Diorama scene",
-        **solid,
+        **schema_3d,
         "allOf": [
-            _when("dimension", "2d", {"properties": when_flat}),
-            _when("dimension", "3d", {"properties": when_solid}),
+            _when("dimension", "2d", {"properties": only_2d}),
+            _when("dimension", "3d", {"properties": only_3d}),
         ],
         "$defs": definitions,
     }

@@ -1,4 +1,4 @@
-"""Where a node's JSON came from."""
+"""Records where a node's JSON came from: which file, and which prefab instance."""
 
 from __future__ import annotations
 
@@ -28,16 +28,17 @@ class Scope:
         self.settings = self._declared.read(self.file.data, (), self.notes)
 
     def chain(self) -> Iterator[Scope]:
-        """This one, then those around it."""
+        """Yields this scope, and then each enclosing one."""
         yield self
-        yield from self.outer.chain() if self.outer else ()
+        if self.outer:
+            yield from self.outer.chain()
 
     def is_within(self, file: SceneFile) -> bool:
         return any(scope.file.path.resolve() == file.path for scope in self.chain())
 
 
 class Source(NamedTuple):
-    """One raw node that a node is built from, and what reading it turned up."""
+    """One raw JSON node that a node is built from, with the diagnostics and references found in it."""
 
     raw: Json
     scope: Scope

@@ -1,4 +1,4 @@
-"""Everything that the format itself can find wrong with a tree."""
+"""Validates a tree against the scene format: values, names, references and connections."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from runtime.tree.scope import Scope
 
 
 class Finding(NamedTuple):
-    """A fault, and where it is. `node` is None for the scene's own settings."""
+    """A diagnostic and its location. `node` is None for the scene's own settings."""
 
     fault: Fault
     node: Node | None
@@ -34,7 +34,7 @@ class Finding(NamedTuple):
 
 
 def validate(tree: SceneTree, for_incanto: bool = False, under: Node | None = None) -> Iterator[Finding]:
-    """With `under`, just the findings in that subtree."""
+    """Yields the tree's diagnostics, or with `under` only those in that subtree."""
     findings = _findings(tree, for_incanto, under or tree.root)
     return (it for it in findings if under is None or (it.node and under in it.node.lineage()))
 
@@ -70,7 +70,9 @@ def _findings(tree: SceneTree, for_incanto: bool, top: Node) -> Iterator[Finding
 
 def _noted(notes: Notes, for_incanto: bool) -> Iterator[Fault]:
     yield from notes.faults
-    for support, address in notes.foreign if for_incanto else ():
+    if not for_incanto:
+        return
+    for support, address in notes.foreign:
         if support is Incanto.NO:
             message = f"'{describe(address)}' is Diorama's extension, which Incanto would refuse."
             yield Fault("error", "diorama-extension", message, address)
@@ -101,18 +103,19 @@ def _namesakes(parent: Node) -> Iterator[Finding]:
 
 
 def _dangling(use: Use, tree: SceneTree) -> str:
-    text, place = use.reference.text, describe(use.reference.address)
+    text = use.reference.text
+    location = describe(use.reference.address)
     if use.reference.kind is Refers.ASSET:
         assets = use.scope.settings["assets"]
         if text.startswith("$") and text[1:] not in assets:
-            return f"'{place}' names the asset '{text[1:]}', which the scene lacks.{did_you_mean(text[1:], assets)}"
+            return f"'{location}' names the asset '{text[1:]}', which the scene lacks.{did_you_mean(text[1:], assets)}"
     elif use.reference.kind is Refers.ACTION:
         actions = tree.settings["input"]
         if text not in actions:
-            return f"'{place}' names the action '{text}', which the scene lacks.{did_you_mean(text, actions)}"
+            return f"'{location}' names the action '{text}', which the scene lacks.{did_you_mean(text, actions)}"
     else:
         try:
             use.resolve()
         except BrokenPath as error:
-            return f"'{place}' is '{text}', which leads nowhere. {error}"
+            return f"'{location}' is '{text}', which leads nowhere. {error}"
     return ""

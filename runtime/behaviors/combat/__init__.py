@@ -1,4 +1,4 @@
-"""What watches, aims, shoots and spawns."""
+"""Behaviours that detect targets, aim, shoot and spawn."""
 
 from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.combat.projectile import Projectile

@@ -1,4 +1,4 @@
-"""What spawners, shelves and turrets share: where a clone goes, and when it counts as gone."""
+"""Cloning helpers shared by spawners, prefab shelves and turrets."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ MOST_SPAWNED_NODES = 5_000
 
 
 def add_clone(game: Game, template: Node, parent: Node, prepare: Callable[[Node], None]) -> Node:
-    """Raises ValueError if the game would then hold too many spawned nodes."""
+    """Adds a clone of the template. Raises ValueError if the game would then hold too many spawned nodes."""
     room = MOST_SPAWNED_NODES - sum(1 for _ in template.walk())
     spawned = takewhile(lambda key: key.handle < 0, reversed(game.tree.nodes))  # they were all added last
     if len(game.tree.nodes) > room and len(list(spawned)) > room:
@@ -35,7 +35,7 @@ def is_alive(clone: Node) -> bool:
 
 
 def check_into(node: Node, into: Node | None) -> Iterator[Fault]:
-    """`node` makes the clones."""
+    """Warns if the clones that `node` adds under `into` would become templates themselves."""
     if into and ((into.is_template and not node.is_template) or (into.behavior and into.behavior.holds_templates)):
         message = f"Clones would go under {into.path}, where they would be templates and do nothing. Set 'into'."
         yield warning("wrong-parent", message, "into")

@@ -1,4 +1,4 @@
-"""Shots in flight."""
+"""The Projectile behaviour, which moves a shot in a line or an arc."""
 
 from __future__ import annotations
 
@@ -47,13 +47,14 @@ class Projectile(Behavior):
 
     @handler("aim", PointArgument("direction"), PointArgument("the shooter's velocity"), optional=2)
     def aim(self, direction: Sequence[float] = (), carry: Sequence[float] = ()) -> None:
-        """With no direction, the way that it faces now. A later spin does not bend its flight."""
+        """Sets the flight direction, by default the way the node faces now. Rotating it later does not change it."""
         self._heading = normalized(np.array(in_3d(direction), float)) if len(direction) else world_direction(self.node)
         self._carry = np.array(in_3d(carry), float) if len(carry) else np.zeros(3)
 
     def guide(self) -> Array:
-        size = self.node.tree.dimension
-        start, heading = world_position(self.node)[:size], self._launch_heading()[:size]
+        dimension = self.node.tree.dimension
+        start = world_position(self.node)[:dimension]
+        heading = self._launch_heading()[:dimension]
         return segments_of(ballistic_path(start, heading, self.speed, self.gravity, _GUIDE_SECONDS))
 
     def fixed_update(self, game: Game) -> None:

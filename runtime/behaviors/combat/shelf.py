@@ -1,4 +1,4 @@
-"""Templates that wait to be asked for."""
+"""The PrefabShelf behaviour, which holds templates and clones them by name."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class PrefabShelf(Behavior):
         return [it.name for it in self.templates()]
 
     def template(self, name: str) -> Node | None:
-        """To read from. A change to it would show in every later clone."""
+        """Returns the template of this name. Treat it as read-only, since every later clone would copy a change."""
         return next((it for it in self.templates() if it.name == name), None)
 
     def lacks(self, name: str) -> str:
@@ -45,21 +45,22 @@ class PrefabShelf(Behavior):
 
     @handler("make", Text("", "name"))
     def make(self, name: str, parent: Node | None = None, prepare: Callable[[Node], None] | None = None) -> Node | None:
-        """A clone where the template is, by default beside the shelf. `prepare` has it before it is ready.
+        """Adds a clone at the template's position, by default as a sibling of the shelf.
 
-        Raises ValueError if there is no such template.
+        `prepare` is called with the clone before its `ready`. Raises ValueError if there is no such template.
         """
         if not (template := self.template(name)):
             raise ValueError(self.lacks(name))
-        if not (self.enabled and self._game and (parent := parent or self.node.parent)):
+        parent = parent or self.node.parent
+        if not (self.enabled and self._game and parent):
             return None
 
-        def set_out(clone: Node) -> None:
+        def set_up(clone: Node) -> None:
             place(clone, world_position(template), world_rotation(template))
             if prepare:
                 prepare(clone)
 
-        return add_clone(self._game, template, parent, set_out)
+        return add_clone(self._game, template, parent, set_up)
 
     def check(self) -> Iterator[Fault]:
         if not self.node.parent:

@@ -1,4 +1,4 @@
-"""A watcher's eyes."""
+"""The Sight behaviour, which detects targets in a vision cone."""
 
 from __future__ import annotations
 
@@ -59,16 +59,16 @@ class Sight(Behavior):
     def sees(self, node: Node) -> bool:
         here, there = world_position(self.node), world_position(node)
         bearing = heading_toward(self.node, there - here)
-        off = 0.0 if bearing is None else abs(math.remainder(bearing - self._heading, math.tau))
-        if math.dist(here, there) > self.range or math.degrees(off) > self.cone_deg / 2:
+        angle = 0.0 if bearing is None else abs(math.remainder(bearing - self._heading, math.tau))
+        if math.dist(here, there) > self.range or math.degrees(angle) > self.cone_deg / 2:
             return False
-        up = up_of(node) * _is_3d(self)
-        return not self.los or can_see(
-            self._game, self.node, node, here + up * self.eye_height, there + up * self.chest_height
-        )
+        if not self.los:
+            return True
+        up = up_of(node) if _is_3d(self) else np.zeros(3)
+        return can_see(self._game, self.node, node, here + up * self.eye_height, there + up * self.chest_height)
 
     def seen(self) -> list[Node]:
-        """Nearest first."""
+        """Returns the visible targets, nearest first."""
         found = filter(self.sees, living(self.node, self.target_group))
         return sorted(found, key=lambda it: math.dist(world_position(it), world_position(self.node)))
 
@@ -86,11 +86,12 @@ class Sight(Behavior):
     def guide(self) -> Array:
         angles = self._heading + np.linspace(-0.5, 0.5, _ARC_POINTS) * math.radians(self.cone_deg)
         axes = np.eye(3)[[2, 0] if _is_3d(self) else [0, 1]]
-        eye = world_position(self.node) + up_of(self.node) * self.eye_height * _is_3d(self)
+        eye_height = self.eye_height if _is_3d(self) else 0.0
+        eye = world_position(self.node) + up_of(self.node) * eye_height
         rim = eye + np.column_stack([np.cos(angles), np.sin(angles)]) @ axes * self.range
         return outlines.loop(rim if self.cone_deg >= 360 else np.vstack([eye, rim]))
 
     @property
     def _heading(self) -> float:
         facing = self.find(self.facing_path) or self.node
-        return heading_of(facing) + math.pi * bool(facing.values.get("flipX"))
+        return heading_of(facing) + (math.pi if facing.values.get("flipX") else 0.0)

@@ -1,4 +1,4 @@
-"""Cloning a template on a timer, or in waves."""
+"""The Spawner and WaveSpawner behaviours, which clone templates on a timer or in waves."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ class _Cloner(Behavior):
 
     @property
     def alive(self) -> int:
-        """How many of its clones are neither freed nor dead."""
+        """The number of this spawner's clones that are neither freed nor dead."""
         return sum(map(is_alive, self._clones))
 
     def _forget_freed(self) -> None:
@@ -84,10 +84,13 @@ class _Cloner(Behavior):
             yield warning("no-template", message, *prop)
 
     def _rings(self, *paths: str) -> Array | None:
-        """Where clones appear, each tied to the spawner."""
+        """Returns a circle at each spawn point, and a line from the spawner to it."""
         starts = [self._start_of(it) for path in dict.fromkeys(paths) if (it := self._template(path))]
+        if not starts:
+            return None
         rings = [ring(self.node, start, _MARK_METRES * metre_of(self.node)) for start in starts]
-        return np.concatenate([*rings, [[world_position(self.node), it] for it in starts]]) if starts else None
+        lines = [[world_position(self.node), start] for start in starts]
+        return np.concatenate([*rings, lines])
 
 
 class Spawner(_Cloner):
@@ -108,14 +111,17 @@ class Spawner(_Cloner):
 
     @handler("spawn")
     def spawn(self) -> Node | None:
-        """One now, unless it is full."""
+        """Spawns one clone now, unless `max` clones are alive."""
         self._forget_freed()
-        return self._clone(self.prefab) if self.enabled and not 0 < self.max <= self.alive else None
+        if not self.enabled or 0 < self.max <= self.alive:
+            return None
+        return self._clone(self.prefab)
 
     @handler("start", incanto=Incanto.UNKNOWN)
     def start(self) -> None:
         if not self.is_running:
-            self.is_running, self._wait = True, self.interval
+            self.is_running = True
+            self._wait = self.interval
 
     @handler("stop", incanto=Incanto.UNKNOWN)
     def stop(self) -> None:
@@ -164,12 +170,12 @@ class WaveSpawner(_Cloner):
     auto_start = Flag(True, "Starts by itself. Otherwise it waits for start.")
     into = _into_link()
 
-    wave = 0  # from 0: the one that is under way, or about to be
-    _to_come: int | None = None  # of this wave's clones. None until the wave has started.
+    wave = 0  # the index of the current wave, or of the one about to start
+    _to_come: int | None = None  # clones still to spawn in this wave. None until the wave has started.
 
     @handler("start")
     def start(self) -> None:
-        """From the first wave, unless it is under way."""
+        """Starts from the first wave, unless the spawner is already running."""
         if not self.is_running:
             self.is_running = True
             self._await_wave(0)
@@ -208,11 +214,13 @@ class WaveSpawner(_Cloner):
             self._finish_wave()
 
     def _await_wave(self, number: int) -> None:
-        self.wave, self._to_come = number, None
+        self.wave = number
+        self._to_come = None
         self._wait = self.waves[number]["delayBefore"] if number < len(self.waves) else 0.0
 
     def _finish_wave(self) -> None:
-        cleared, is_last = self.wave, self.wave == len(self.waves) - 1
+        cleared = self.wave
+        is_last = cleared == len(self.waves) - 1
         if not is_last:
             self._await_wave(cleared + 1)
         self.is_running = not is_last

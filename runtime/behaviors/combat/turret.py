@@ -1,4 +1,4 @@
-"""Turning toward the nearest of a group, and shooting at it."""
+"""The FaceTarget and Turret behaviours, which turn toward the nearest node of a group and shoot at it."""
 
 from __future__ import annotations
 
@@ -53,12 +53,13 @@ class _Tracker(Behavior):
     target: Node | None = None
 
     def track(self, game: Game) -> Node | None:
-        here, was = world_position(self.node), self.target
+        here = world_position(self.node)
+        previous = self.target
         near = (it for it in living(self.node, self.target_group) if math.dist(here, world_position(it)) <= self.range)
         self.target = nearest((it for it in near if not self.require_sight or can_see(game, self.node, it)), here)
-        if self.target and self.target is not was:
+        if self.target and self.target is not previous:
             self.emit("acquired", self.target)
-        elif was and not self.target:
+        elif previous and not self.target:
             self.emit("lost")
         return self.target
 
@@ -80,10 +81,13 @@ class FaceTarget(_Tracker, incanto=Incanto.UNKNOWN):
     is_aimed = False
 
     def fixed_update(self, game: Game) -> None:
-        turner, was_aimed, self.is_aimed = spatial_of(self.find(self.face_path) or self.node), self.is_aimed, False
-        if (target := self.track(game)) and turner:
-            left = face(turner, world_position(target) - world_position(turner), self.turn_speed * game.dt)
-            self.is_aimed = math.degrees(left) <= self.tolerance_deg
+        pivot = spatial_of(self.find(self.face_path) or self.node)
+        was_aimed = self.is_aimed
+        self.is_aimed = False
+        target = self.track(game)
+        if target and pivot:
+            angle_left = face(pivot, world_position(target) - world_position(pivot), self.turn_speed * game.dt)
+            self.is_aimed = math.degrees(angle_left) <= self.tolerance_deg
             if self.is_aimed and not was_aimed:
                 self.emit("aimed", target)
 
@@ -117,28 +121,33 @@ class Turret(_Tracker):
             yield warning("no-template", f"'shelf' leads to {holder.path}, which has no PrefabShelf.", "shelf")
         elif shelf and not shelf.template(self.prefab):
             yield warning("no-template", shelf.lacks(self.prefab), "prefab")
-        elif shelf and self.arc != "flat" and not ((shell := self._shell) and shell.gravity > 0):
+        elif shelf and self.arc != "flat" and not ((projectile := self._shell) and projectile.gravity > 0):
             message = f"'arc' is {self.arc}, but '{self.prefab}' has no Projectile with gravity to arc against."
             yield Fault("error", "no-arc", message, ("script", "props", "arc"))
         yield from check_into(self.node, self.find(self.into))
 
     def trajectory(self, point: Array) -> Array:
-        """The steps of a shot that is fired at a point now, until it is past that."""
-        size, shell, start = self.node.tree.dimension, self._shell, self._muzzle
-        if not shell:
-            return np.array([start, point])[:, :size]
-        heading, way = self._aim_at(point)[:size], (point - start)[:size]
-        up = up_of(self.node)[:size]
-        along = way if self.arc == "flat" else way - up * (way @ up)
+        """Returns the position after each step of a shot fired at `point` now, until the shot has passed it."""
+        dimension = self.node.tree.dimension
+        projectile = self._shell
+        start = self._muzzle
+        if not projectile:
+            return np.array([start, point])[:, :dimension]
+        heading = self._aim_at(point)[:dimension]
+        to_point = (point - start)[:dimension]
+        up = up_of(self.node)[:dimension]
+        along = to_point if self.arc == "flat" else to_point - up * (to_point @ up)
 
         def is_past(at: Array) -> bool:
-            offset = at - start[:size]
-            return bool(offset @ along >= way @ along or offset @ up < min(way @ up, 0) - self.range)
+            offset = at - start[:dimension]
+            return bool(offset @ along >= to_point @ along or offset @ up < min(to_point @ up, 0) - self.range)
 
-        return ballistic_path(start[:size], heading, shell.speed, shell.gravity, _LONGEST_FLIGHT_SECONDS, is_past)
+        return ballistic_path(
+            start[:dimension], heading, projectile.speed, projectile.gravity, _LONGEST_FLIGHT_SECONDS, is_past
+        )
 
     def guide(self) -> Array:
-        """Its range, and a shot at the nearest target, or else at the edge of that."""
+        """Returns the range circle, and the path of a shot at the nearest target or else at the range's edge."""
         here = world_position(self.node)
         target = nearest(living(self.node, self.target_group), here, self.range)
         point = world_position(target) if target else here + world_direction(self._barrel or self.node) * self.range
@@ -155,7 +164,8 @@ class Turret(_Tracker):
             if self.arc != "flat" and self._shell and "flipX" not in barrel.fields:
                 point_along(barrel, self._aim_at(point))
         if not self._wait:
-            self._wait, self.shots = self.cooldown, self.shots + 1
+            self._wait = self.cooldown
+            self.shots += 1
             self._fire(target)
             self.emit("fired", target)
 
@@ -175,16 +185,22 @@ class Turret(_Tracker):
             health.damage(self.damage, world_position(self.node))
 
     def _aim_at(self, point: Array) -> Array:
-        size, shell = self.node.tree.dimension, self._shell
-        start, end = self._muzzle[:size], point[:size]
-        if self.arc == "flat" or not shell:
+        dimension = self.node.tree.dimension
+        projectile = self._shell
+        start, end = self._muzzle[:dimension], point[:dimension]
+        if self.arc == "flat" or not projectile:
             return normalized(point - self._muzzle)
-        heading = ballistic_aim(start, end, shell.speed, shell.gravity, "low" if self.arc == "low" else "high")
-        return np.array(in_3d((max_range_aim(start, end) if heading is None else heading).tolist()))
+        heading = ballistic_aim(
+            start, end, projectile.speed, projectile.gravity, "low" if self.arc == "low" else "high"
+        )
+        if heading is None:
+            heading = max_range_aim(start, end)
+        return np.array(in_3d(heading.tolist()))
 
     @property
     def _barrel(self) -> Spatial | None:
-        return barrel if isinstance(barrel := self.find(self.face_path), Spatial) else None
+        barrel = self.find(self.face_path)
+        return barrel if isinstance(barrel, Spatial) else None
 
     @property
     def _muzzle(self) -> Array:

@@ -1,4 +1,4 @@
-"""What surrounds play: screens, restarts and saved games."""
+"""Game flow: title, pause and end screens, restarts and saved games."""
 
 from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.flow.game_flow import GameFlow

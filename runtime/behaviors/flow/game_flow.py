@@ -1,4 +1,4 @@
-"""The shell around a game."""
+"""The GameFlow behaviour, which runs a game's screens, restarts, saved games and scene changes."""
 
 from __future__ import annotations
 
@@ -27,7 +27,8 @@ from runtime.scene.urls import located
 if TYPE_CHECKING:
     from runtime.game import Game
 
-_OURS, _UNKNOWN = Incanto.NO, Incanto.UNKNOWN
+_DIORAMA_ONLY = Incanto.NO
+_UNKNOWN = Incanto.UNKNOWN
 _FIRST_SLOT = "1"
 _SLOT = Text(_FIRST_SLOT, "slot")
 _PANELS = ("titlePanelPath", "pausePanelPath", "winPanelPath", "losePanelPath")
@@ -46,27 +47,31 @@ class GameFlow(Behavior):
 
     title_panel_path = node_link("The screen that the game starts on. Empty starts playing at once.")
     pause_panel_path = node_link("The pause menu. Empty is the panel named PauseMenu, or else a plain one.")
-    win_panel_path = node_link("The screen for a game that is won. Empty is a plain one.", incanto=_OURS)
-    lose_panel_path = node_link("The screen for a game that is lost. Empty is a plain one.", incanto=_OURS)
-    win_text = Words("You win!", "The plain screen's heading.", incanto=_OURS, when=lambda it: not it.win_panel_path)
-    lose_text = Words("Game over", "The plain screen's heading.", incanto=_OURS, when=lambda it: not it.lose_panel_path)
+    win_panel_path = node_link("The screen for a game that is won. Empty is a plain one.", incanto=_DIORAMA_ONLY)
+    lose_panel_path = node_link("The screen for a game that is lost. Empty is a plain one.", incanto=_DIORAMA_ONLY)
+    win_text = Words(
+        "You win!", "The plain screen's heading.", incanto=_DIORAMA_ONLY, when=lambda it: not it.win_panel_path
+    )
+    lose_text = Words(
+        "Game over", "The plain screen's heading.", incanto=_DIORAMA_ONLY, when=lambda it: not it.lose_panel_path
+    )
     pause_action = Link(Refers.ACTION, "pause", "Opens the pause menu, and closes a screen.", incanto=_UNKNOWN)
     restart_action = Link(Refers.ACTION, "restart", "Starts again once the game is over.", incanto=_UNKNOWN)
     save_slots = Text("", "The name that this game keeps its saves under. Empty is no saving.")
     continue_button_path = node_link(
-        "A button that is greyed while slot 1 has no save.", incanto=_OURS, when=lambda it: it.save_slots
+        "A button that is greyed while slot 1 has no save.", incanto=_DIORAMA_ONLY, when=lambda it: it.save_slots
     )
-    next_scene = Text("", "The file that changeScene goes to, from this scene's folder.", incanto=_OURS)
+    next_scene = Text("", "The file that changeScene goes to, from this scene's folder.", incanto=_DIORAMA_ONLY)
 
     state = "playing"  # or title, paused, won, lost
 
     def __init__(self, node: Node) -> None:
         super().__init__(node)
         self._screens = Screens()
-        self._held_by = ""  # title, won or lost, whose screen Back does not close
+        self._held_by = ""  # "title", "won" or "lost" while that screen is open. Back does not close it.
         self._plain_pause: Node | None = None
         self._game: Game | None = None
-        self._early: list[Callable[[], object]] = []  # calls that came before it was ready
+        self._early: list[Callable[[], object]] = []  # handler calls made before `ready`
 
     @property
     def open_screens(self) -> list[Node]:
@@ -78,7 +83,8 @@ class GameFlow(Behavior):
         return self._game
 
     def ready(self, game: Game) -> None:
-        self._game, self._roll = game, Roll(game.tree)
+        self._game = game
+        self._roll = Roll(game.tree)
         for panel in filter(None, map(self._panel, _PANELS)):
             panel.visible = False
         for node in game.tree.nodes.values():
@@ -99,7 +105,10 @@ class GameFlow(Behavior):
         if self.state in ("won", "lost") and actions.just_pressed(self.restart_action):
             self.restart()
         elif actions.just_pressed(self.pause_action):
-            (self.pause if self.state == "playing" else self.back)()
+            if self.state == "playing":
+                self.pause()
+            else:
+                self.back()
 
     def check(self) -> Iterator[Fault]:
         for name in _PANELS:
@@ -124,7 +133,7 @@ class GameFlow(Behavior):
 
     @handler("resume")
     def resume(self) -> None:
-        """Closes every screen. A game that is over stays over."""
+        """Closes every screen, unless the game has been won or lost."""
         if self._is_live(self.resume) and self._held_by not in ("won", "lost"):
             self._held_by = ""
             self._screens.keep(0)
@@ -132,18 +141,20 @@ class GameFlow(Behavior):
 
     @handler("screen", node_link("the screen"))
     def screen(self, path: str) -> None:
-        """Opens it over whatever is up."""
+        """Opens the panel at `path` on top of any open screen."""
         if self._is_live(partial(self.screen, path)):
-            if not isinstance(panel := self.find(path) or self.node.tree.find(path), HudNode):
+            panel = self.find(path) or self.node.tree.find(path)
+            if not isinstance(panel, HudNode):
                 raise ValueError(f"'{path}' leads to no UiPanel")
             self._screens.push(panel)
             self._follow()
 
     @handler("back")
     def back(self) -> None:
-        """Returns to whichever screen asked, or else to the game."""
+        """Closes the top screen, and returns to the previous screen or to the game."""
         if self._is_live(self.back):
-            self._screens.keep(max(len(self.open_screens) - 1, bool(self._held_by)))
+            minimum = 1 if self._held_by else 0
+            self._screens.keep(max(len(self.open_screens) - 1, minimum))
             self._follow()
 
     @handler("win", incanto=_UNKNOWN)
@@ -156,10 +167,10 @@ class GameFlow(Behavior):
 
     @handler("restart")
     def restart(self) -> None:
-        """Straight into play, past the title."""
+        """Reloads the scene and starts playing, skipping the title screen."""
         self._reload(GameFlow.resume)
 
-    @handler("changeScene", Text("", "file"), optional=1, incanto=_OURS)
+    @handler("changeScene", Text("", "file"), optional=1, incanto=_DIORAMA_ONLY)
     def change_scene(self, file: str = "") -> None:
         if self._is_live(partial(self.change_scene, file)):
             if not (path := self._file(file or self.next_scene)):
@@ -171,7 +182,7 @@ class GameFlow(Behavior):
 
     @handler("hasSave", _SLOT, optional=1)
     def look_for_save(self, slot: str = _FIRST_SLOT) -> None:
-        """Answers with saveFound or saveMissing."""
+        """Emits saveFound or saveMissing."""
         if self._is_live(partial(self.look_for_save, slot)):
             self.emit("saveFound" if self.has_save(slot) else "saveMissing", slot)
 
@@ -195,24 +206,25 @@ class GameFlow(Behavior):
             flow.emit("continued", slot)
 
         if self._is_live(partial(self.continue_from, slot)):
-            if objection := self._objection(slot):
-                self._refuse(objection)
+            if error := self._objection(slot):
+                self._refuse(error)
             else:
                 self._reload(restore)
 
     def _is_live(self, call: Callable[[], object]) -> bool:
+        """Returns whether a handler may run now. Before `ready`, it queues `call` to be run then."""
         if not self._game:
             self._early.append(call)
         return self.enabled and self._game is not None
 
     def _reload(self, then: Callable[[GameFlow], None]) -> None:
-        def go_on(game: Game) -> None:
-            twin = game.tree.nodes.get(self.node.key)
-            if twin and isinstance(twin.behavior, GameFlow):
-                then(twin.behavior)
+        def after_reload(game: Game) -> None:
+            reloaded = game.tree.nodes.get(self.node.key)
+            if reloaded and isinstance(reloaded.behavior, GameFlow):
+                then(reloaded.behavior)
 
         if self._is_live(partial(self._reload, then)):
-            self.game.load(self.node.tree.builder.again(), go_on)
+            self.game.load(self.node.tree.builder.again(), after_reload)
 
     def _end(self, outcome: str, panel: str, heading: str) -> None:
         if self._is_live(partial(self._end, outcome, panel, heading)) and self._held_by not in ("won", "lost"):
@@ -229,9 +241,10 @@ class GameFlow(Behavior):
         self._follow()
 
     def _follow(self) -> None:
-        was, self.state = self.state, self._held_by or ("paused" if self.open_screens else "playing")
+        previous = self.state
+        self.state = self._held_by or ("paused" if self.open_screens else "playing")
         self.game.time_runs = self.state == "playing"
-        if self.state != was:
+        if self.state != previous:
             self.emit("stateChanged", self.state)
             if self.state in ("paused", "playing"):
                 self.emit("resumed" if self.game.time_runs else "paused")
@@ -252,8 +265,8 @@ class GameFlow(Behavior):
     def _objection(self, slot: str) -> str:
         if not self.save_slots:
             return _NO_SLOTS
-        objection = self._roll.objection(self.game.stored.get(self._place_of(slot)))
-        return objection and f"Slot {slot} {objection}."
+        error = self._roll.objection(self.game.stored.get(self._place_of(slot)))
+        return f"Slot {slot} {error}." if error else ""
 
     def _refuse(self, reason: str) -> None:
         logging.getLogger("diorama").warning("%s: %s", self.node.path, reason)

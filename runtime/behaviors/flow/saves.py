@@ -1,4 +1,4 @@
-"""Saved games: what the behaviours of a scene's own nodes remember, and which of those nodes are gone."""
+"""Saved games: the `saved` attributes of a scene's behaviours, and which of its nodes have been freed."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ VERSION = 1
 
 
 class Roll:
-    """The nodes that a scene starts with, by what a save calls them."""
+    """Captures and restores the state of the nodes that a scene starts with, each under its save id."""
 
     def __init__(self, tree: SceneTree) -> None:
         self._tree = tree
@@ -33,16 +33,16 @@ class Roll:
                 self._nodes[node.path if identity in self._nodes else identity] = node
 
     def capture(self) -> Json:
-        here = {name: node for name, node in self._nodes.items() if node in self._tree}
+        alive = {name: node for name, node in self._nodes.items() if node in self._tree}
         return {
             "version": VERSION,
             "scene": self._scene,
-            "behaviors": {name: _state(it.behavior) for name, it in here.items() if it.behavior and it.behavior.saved},
-            "gone": [name for name in self._nodes if name not in here],
+            "behaviors": {name: _state(it.behavior) for name, it in alive.items() if it.behavior and it.behavior.saved},
+            "gone": [name for name in self._nodes if name not in alive],
         }
 
     def objection(self, save: Json) -> str:
-        """Why it can't be continued here, if so."""
+        """Returns why the save can't be loaded in this scene, or an empty string if it can."""
         if save is None:
             return "is empty"
         if not isinstance(save, dict) or not is_number(save.get("version")):
@@ -56,7 +56,7 @@ class Roll:
         return ""
 
     def restore(self, save: Json, game: Game) -> None:
-        """What no longer fits the scene is passed over. All have their values before any hears of it."""
+        """Applies a save, skipping entries that no longer fit. All values are set before any `restored` call."""
         restored = []
         for name, node in self._nodes.items():
             entry = save["behaviors"].get(name)
@@ -72,7 +72,7 @@ class Roll:
 
 
 def _identity(node: Node) -> str:
-    """Its uid, or else its path. A prefab's uids repeat, so there the instance's comes first."""
+    """Returns the node's uid, or else its path. Uids repeat across prefab instances, so those get a prefix."""
     uid, scope = node.sources[0].raw.get("uid"), node.sources[0].scope
     if not uid or not isinstance(uid, str):
         return node.path
@@ -85,17 +85,19 @@ def _state(behavior: Behavior) -> Json:
 
 
 def _give(behavior: Behavior, state: Json) -> None:
-    for name in behavior.saved if isinstance(state, dict) else ():
+    if not isinstance(state, dict):
+        return
+    for name in behavior.saved:
         if camel_case(name) in state:
             setattr(behavior, name, _like(getattr(behavior, name), deepcopy(state[camel_case(name)])))
 
 
-def _like(fresh: Any, saved: Json) -> Any:
-    """The saved value as the type that the fresh one has. If it is of another kind, the fresh one stays."""
-    if is_number(fresh):
-        return saved if is_number(saved) and abs(saved) <= LARGEST_NUMBER**2 else fresh
-    if isinstance(fresh, np.ndarray) and isinstance(saved, list) and all(map(is_number, saved)):
-        return np.array(saved, fresh.dtype)
-    if isinstance(fresh, tuple) and isinstance(saved, list):
+def _like(initial: Any, saved: Json) -> Any:
+    """Converts a saved value to the type of `initial`. Returns `initial` if the two are incompatible."""
+    if is_number(initial):
+        return saved if is_number(saved) and abs(saved) <= LARGEST_NUMBER**2 else initial
+    if isinstance(initial, np.ndarray) and isinstance(saved, list) and all(map(is_number, saved)):
+        return np.array(saved, initial.dtype)
+    if isinstance(initial, tuple) and isinstance(saved, list):
         return tuple(saved)
-    return saved if fresh is None or isinstance(saved, type(fresh)) else fresh
+    return saved if initial is None or isinstance(saved, type(initial)) else initial

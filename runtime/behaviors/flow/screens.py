@@ -1,4 +1,4 @@
-"""A stack of screens, of which only the top one shows."""
+"""The stack of open menu screens, of which only the top one is visible, and the default screens."""
 
 from __future__ import annotations
 
@@ -18,11 +18,11 @@ class Screens:
 
     @property
     def stack(self) -> list[Node]:
-        """Without those that have been freed."""
+        """The open screens from bottom to top, without those that have been freed."""
         return [it for it in self._stack if it in it.tree]
 
     def push(self, screen: Node) -> None:
-        """One that is already open is returned to."""
+        """Opens a screen. If it is already open, the screens above it are closed instead."""
         stack = self.stack
         if screen in stack:
             self.keep(stack.index(screen) + 1)
@@ -32,11 +32,11 @@ class Screens:
             layer.enter(screen)
 
     def keep(self, count: int) -> None:
-        """Closes all but the first few."""
+        """Closes all but the bottom `count` screens."""
         self._show(self.stack[:count])
 
     def _show(self, stack: list[Node]) -> None:
-        """A screen that holds the top one has to stay."""
+        """Shows only the top screen, and any screen that is its ancestor, since hiding that would hide it too."""
         shown = list(stack[-1].lineage()) if stack else []
         for screen in dict.fromkeys(self.stack + stack):
             screen.set("visible", screen in shown)

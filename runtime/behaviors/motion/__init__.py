@@ -1,4 +1,4 @@
-"""What moves by itself: walkers, tweens and cameras."""
+"""Behaviours that move a node: waypoint following, chasing, tweens and cameras."""
 
 from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.motion.cameras import ChaseCamera, FollowCamera, GroupCamera
@@ -7,6 +7,14 @@ from runtime.behaviors.motion.routes import PathFollow, Patrol
 from runtime.behaviors.motion.tweens import MoveTo, Oscillate
 
 BEHAVIORS: tuple[type[Behavior], ...] = (
-    *(Patrol, PathFollow, MoveTo, Oscillate, Chase, Wander, ZombieAI),
-    *(FollowCamera, ChaseCamera, GroupCamera),
+    Patrol,
+    PathFollow,
+    MoveTo,
+    Oscillate,
+    Chase,
+    Wander,
+    ZombieAI,
+    FollowCamera,
+    ChaseCamera,
+    GroupCamera,
 )

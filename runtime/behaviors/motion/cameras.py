@@ -1,4 +1,4 @@
-"""Behaviours that place a camera. They act after physics, so that it never lags a step behind."""
+"""Behaviours that move a camera. They run after physics, so that the camera is never a step behind."""
 
 from __future__ import annotations
 
@@ -52,19 +52,19 @@ class _CameraHand(Behavior):
 
     def update(self, game: Game) -> None:
         if game.time_runs:
-            self.follow(game, lags=True)
+            self.follow(game, smoothed=True)
 
     @handler("snap")
     def snap(self) -> None:
-        """Goes where it belongs at once, as after a teleport."""
-        self.follow(self._game, lags=False)
+        """Moves the camera to its target position without smoothing, for example after a teleport."""
+        self.follow(self._game, smoothed=False)
         self.node.tree.poses.skip_blend(self.node.slot)
 
-    def follow(self, game: Game, lags: bool) -> None:
+    def follow(self, game: Game, smoothed: bool) -> None:
         raise NotImplementedError
 
-    def _ease_to(self, point: Array, kept: float) -> None:
-        place(self.node, point + (world_position(self.node) - point) * kept)
+    def _ease_to(self, point: Array, lag: float) -> None:
+        place(self.node, point + (world_position(self.node) - point) * lag)
 
 
 class FollowCamera(_CameraHand, incanto=Incanto.UNKNOWN):
@@ -75,12 +75,13 @@ class FollowCamera(_CameraHand, incanto=Incanto.UNKNOWN):
     smoothing = _smoothing(0.85)
     dead_zone = Length(0.0, "How far the target can stray before the camera moves.")
 
-    def follow(self, game: Game, lags: bool) -> None:
+    def follow(self, game: Game, smoothed: bool) -> None:
         if target := self.find(self.target):
             wanted = world_position(target) + in_3d(self.offset)
             slack = world_position(self.node) - wanted
-            wanted += normalized(slack) * min(float(np.linalg.norm(slack)), self.dead_zone * lags)
-            self._ease_to(wanted, self.smoothing * lags)
+            dead_zone = self.dead_zone if smoothed else 0.0
+            wanted += normalized(slack) * min(float(np.linalg.norm(slack)), dead_zone)
+            self._ease_to(wanted, self.smoothing if smoothed else 0.0)
 
 
 class ChaseCamera(_CameraHand):
@@ -95,13 +96,14 @@ class ChaseCamera(_CameraHand):
 
     heading = 0.0
 
-    def follow(self, game: Game, lags: bool) -> None:
+    def follow(self, game: Game, smoothed: bool) -> None:
         if target := self.find(self.target):
-            wanted, kept = heading_of(target), self.smoothing * lags
-            self.heading = wanted + math.remainder(self.heading - wanted, math.tau) * kept
+            wanted = heading_of(target)
+            lag = self.smoothing if smoothed else 0.0
+            self.heading = wanted + math.remainder(self.heading - wanted, math.tau) * lag
             sin, cos = math.sin(self.heading) * self.back, math.cos(self.heading) * self.back
             offset = (-sin, self.up, -cos) if game.tree.dimension == 3 else (-cos, -sin, 0)
-            self._ease_to(world_position(target) + offset, kept)
+            self._ease_to(world_position(target) + offset, lag)
 
 
 class GroupCamera(_CameraHand):
@@ -124,13 +126,15 @@ class GroupCamera(_CameraHand):
     def is_3d(self) -> bool:
         return self.node.tree.dimension == 3
 
-    def follow(self, game: Game, lags: bool) -> None:
+    def follow(self, game: Game, smoothed: bool) -> None:
         if not (members := game.tree.in_group(self.targets)):
             return
-        points, kept = np.array(list(map(world_position, members))), (1 - (self.smoothing or 1)) * lags
+        points = np.array([world_position(member) for member in members])
+        lag = 1 - self.smoothing if smoothed and self.smoothing else 0.0
         centre = (points.min(axis=0) + points.max(axis=0)) / 2
         zoom = min(max(self._zoom_for(points - centre, game.input.pointer.view), self.min_zoom), self.max_zoom)
-        self.centre, self.zoom = centre + (self.centre - centre) * kept, zoom + (self.zoom - zoom) * kept
+        self.centre = centre + (self.centre - centre) * lag
+        self.zoom = zoom + (self.zoom - zoom) * lag
         if self.is_3d:
             turn = rotations.looking_along(-np.array(self.offset)) if self.look_at_group else None
             place(self.node, self.centre + np.multiply(self.offset, self.zoom), turn)
@@ -144,6 +148,7 @@ class GroupCamera(_CameraHand):
         if not self.is_3d:
             height = (self.node.fit_height if isinstance(self.node, Camera2D) else 0) or size[1]
             return float((np.abs(spread[:, :2]) / (shape * height / 2)).max())
-        seen = spread @ rotations.to_matrix(rotations.looking_along(-np.array(self.offset)))
+        in_view_space = spread @ rotations.to_matrix(rotations.looking_along(-np.array(self.offset)))
         slopes = shape * math.tan(math.radians(self.node.fov if isinstance(self.node, Camera3D) else 60) / 2)
-        return float((seen[:, 2:] + np.abs(seen[:, :2]) / slopes).max()) / max(math.hypot(*self.offset), 1e-6)
+        distance_needed = float((in_view_space[:, 2:] + np.abs(in_view_space[:, :2]) / slopes).max())
+        return distance_needed / max(math.hypot(*self.offset), 1e-6)

@@ -1,4 +1,4 @@
-"""Movers that choose their own way."""
+"""The Chase, Wander and ZombieAI behaviours, which choose their own destinations."""
 
 from __future__ import annotations
 
@@ -45,7 +45,8 @@ class Chase(Traveller):
     chasing: Node | None = None
 
     def apply(self, name: str) -> None:
-        self.chasing = self.chasing if self.enabled else None
+        if not self.enabled:
+            self.chasing = None
 
     def guide(self) -> Array | None:
         radii = [it for it in (self.stop_range, self.lose_range) if it]
@@ -64,7 +65,7 @@ class Chase(Traveller):
             return False
         if not self.require_sight:
             return True
-        lift = up_of(body) * _EYE_METRES * (body.dimension == 3)
+        lift = up_of(body) * (_EYE_METRES if body.dimension == 3 else 0.0)
         return can_see(game, body, target, world_position(body) + lift, world_position(target) + lift)
 
 
@@ -78,26 +79,29 @@ class Wander(Traveller, incanto=Incanto.UNKNOWN):
     _home: Array | None = None
     _goal: Array | None = None
     _wait = 0.0
-    _patience = 0.0  # a spot behind a wall is given up
+    _patience = 0.0  # seconds until it gives up on a goal, which may be behind a wall
 
     def guide(self) -> Array:
         return ring(self.node, world_position(self.node) if self._home is None else self._home, self.radius)
 
     def move(self, game: Game, body: Spatial) -> None:
-        self._home = world_position(body) if self._home is None else self._home
+        if self._home is None:
+            self._home = world_position(body)
         if self._wait:
             self._wait = counted_down(self._wait, game.dt)
             self.go(game, body, np.zeros(3))
             return
         if self._goal is None:
-            angle, reach = game.random.uniform(0, math.tau), self.radius * math.sqrt(game.random.random())
+            angle = game.random.uniform(0, math.tau)
+            reach = self.radius * math.sqrt(game.random.random())
             offset = np.zeros(3)
             offset[[0, body.tree.dimension - 1]] = math.cos(angle) * reach, math.sin(angle) * reach
             self._goal = self._home + offset
             self._patience = 1 + 1.5 * math.dist(self._goal, world_position(body)) / max(self.speed, 1e-6)
         self._patience -= game.dt
         if self.step_toward(game, body, self._goal, self.speed) or self._patience < 0:
-            self._goal, self._wait = None, self.pause_seconds * game.random.uniform(0.5, 1.5)
+            self._goal = None
+            self._wait = self.pause_seconds * game.random.uniform(0.5, 1.5)
 
 
 class ZombieAI(Wander, incanto=Incanto.UNKNOWN):
@@ -120,10 +124,11 @@ class ZombieAI(Wander, incanto=Incanto.UNKNOWN):
 
     def move(self, game: Game, body: Spatial) -> None:
         reach = max(self.lose_range, self.aggro_range) if self.chasing else self.aggro_range
-        was, self.chasing = self.chasing, nearest(living(self.node, self.target_group), world_position(body), reach)
-        if self.chasing and not was:
+        previous = self.chasing
+        self.chasing = nearest(living(self.node, self.target_group), world_position(body), reach)
+        if self.chasing and not previous:
             self.emit("aggro", self.chasing)
-        elif was and not self.chasing:
+        elif previous and not self.chasing:
             self.emit("calmed")
         if self.chasing:
             self.step_toward(game, body, world_position(self.chasing), self.chase_speed, self.stop_range)

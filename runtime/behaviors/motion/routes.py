@@ -1,4 +1,4 @@
-"""Going from waypoint to waypoint."""
+"""The Patrol and PathFollow behaviours, which move a node from waypoint to waypoint."""
 
 from __future__ import annotations
 
@@ -39,34 +39,41 @@ class _Wayfarer(Traveller):
     _wait = 0.0
 
     def waypoints(self) -> Array:
-        """In the world."""
+        """Returns the waypoints in world space."""
         raise NotImplementedError
 
     def pass_point(self, count: int) -> None:
-        """Chooses the next of `count`."""
+        """Selects the next of `count` waypoints, after the current one has been reached."""
         raise NotImplementedError
 
     def guide(self) -> Array | None:
         points = self.waypoints()
         is_loop = self.node.script_values.get("loop", self.node.script_values.get("mode") == "loop")
-        return outlines.loop(points)[: None if is_loop else -1] if len(points) else None
+        if not len(points):
+            return None
+        segments = outlines.loop(points)
+        return segments if is_loop else segments[:-1]
 
     def move(self, game: Game, body: Spatial) -> None:
-        """What is left of a step after a corner is spent on the next leg."""
-        points, start, left = self.waypoints(), world_position(body), self.speed * game.dt
-        at, self._wait = start, counted_down(self._wait, game.dt)
+        """Moves along the route. Distance left over at a waypoint is used on the next segment."""
+        points = self.waypoints()
+        start = position = world_position(body)
+        distance_left = self.speed * game.dt
+        self._wait = counted_down(self._wait, game.dt)
         for _ in points:
             if self._wait or not self.is_going:
                 break
             index = self.next_point = self.next_point % len(points)
-            way = self.way_to(body, at, points[index])
-            if (length := math.hypot(*way.tolist())) > left + 1e-9:
-                at = at + way * left / length
+            offset = self.way_to(body, position, points[index])
+            length = math.hypot(*offset.tolist())
+            if length > distance_left + 1e-9:
+                position = position + offset * distance_left / length
                 break
-            at, left = at + way, left - length
+            position = position + offset
+            distance_left -= length
             self.pass_point(len(points))
             self.emit("reachedPoint", index)
-        self.go(game, body, at - start)
+        self.go(game, body, position - start)
 
 
 class Patrol(_Wayfarer):
@@ -82,17 +89,18 @@ class Patrol(_Wayfarer):
 
     def waypoints(self) -> Array:
         points = np.reshape([in_3d(it) for it in self.points], (-1, 3))
-        above = self.body.parent if self.body else None
-        return world_position(above) + rotations.rotate(world_rotation(above), points) if above else points
+        parent = self.body.parent if self.body else None
+        return world_position(parent) + rotations.rotate(world_rotation(parent), points) if parent else points
 
     def pass_point(self, count: int) -> None:
         if self.mode == "pingpong" and not 0 <= self.next_point + self._way < count:
             self._way = -self._way
-        self.next_point, self._wait = self.next_point + self._way, self.pause_at
+        self.next_point += self._way
+        self._wait = self.pause_at
 
 
 class PathFollow(_Wayfarer):
-    """Goes along the children of another node, from the first. What is no body starts right there."""
+    """Goes along the children of another node, from the first. A node that is not a body starts on that point."""
 
     signals = ("reachedPoint", "arrived")
 
@@ -109,8 +117,9 @@ class PathFollow(_Wayfarer):
 
     @handler("start")
     def start(self) -> None:
-        """After a stop it goes on, and after the end it starts again."""
-        self.is_going, body = True, self.body
+        """Resumes after a stop, or starts again from the first waypoint after the end."""
+        self.is_going = True
+        body = self.body
         if not self.next_point and body and not isinstance(body, Body) and len(points := self.waypoints()):
             place(body, points[0])
             body.tree.poses.skip_blend(body.slot)
@@ -121,15 +130,16 @@ class PathFollow(_Wayfarer):
 
     @handler("setPath", PointsArgument("points in the world"))
     def set_path(self, points: Sequence[Sequence[float]]) -> None:
-        self._given, self.next_point = np.reshape([in_3d(it) for it in points], (-1, 3)).astype(float), 0
+        self._given = np.reshape([in_3d(it) for it in points], (-1, 3)).astype(float)
+        self.next_point = 0
         self.start()
 
     def waypoints(self) -> Array:
         if self._given is not None:
             return self._given
         holder = self.find(self.path)
-        stops = [it.slot for it in holder.children if isinstance(it, Spatial)] if holder else []
-        return self.node.tree.poses.rigid[stops, :3]
+        slots = [it.slot for it in holder.children if isinstance(it, Spatial)] if holder else []
+        return self.node.tree.poses.rigid[slots, :3]
 
     def pass_point(self, count: int) -> None:
         self.next_point = (self.next_point + 1) % count

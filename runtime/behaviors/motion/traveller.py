@@ -1,4 +1,4 @@
-"""What every mover shares: which node moves, how each kind of node is moved, and the stagger that holds it."""
+"""Base classes of the movement behaviours: which node moves, how each type is moved, and pausing while staggered."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _FASTEST_FALL_METRES = 50
 
 
 class Automatic(Flag):
-    """A flag that may be null, to have it worked out."""
+    """A flag that may also be null, which means that its value is chosen automatically."""
 
     def __init__(self, help: str) -> None:
         super().__init__(None, help)  # type: ignore[arg-type]
@@ -52,7 +52,7 @@ class Mover(Behavior):
 
     @property
     def body(self) -> Spatial | None:
-        """A node with no position of its own moves what it is under."""
+        """The node that is moved. If the chosen node has no position, it is the nearest ancestor that has one."""
         return spatial_of(self.node.parent if self.move_parent and self.node.parent else self.node)
 
     def check(self) -> Iterator[Fault]:
@@ -72,7 +72,7 @@ class Mover(Behavior):
 
 
 class Traveller(Mover):
-    """A character slides along what it meets, a rigid body is given a velocity, and any other node is just moved."""
+    """Moves a character body with move-and-slide, a rigid body by its velocity, and any other node by its position."""
 
     ground = Automatic("Keeps to the ground and falls off edges. Automatic is on for a 3D body that can move.")
     face_path = node_link("The node that turns to face the way it goes. A sprite is mirrored.")
@@ -83,35 +83,38 @@ class Traveller(Mover):
 
     def is_grounded(self, body: Spatial) -> bool:
         wanted: bool | None = self.ground
-        return body.dimension == 3 and isinstance(body, Body) and body.moves if wanted is None else wanted
+        if wanted is None:
+            return body.dimension == 3 and isinstance(body, Body) and body.moves
+        return wanted
 
     def way_to(self, body: Spatial, start: Array, end: Array) -> Array:
-        way = end - start
+        offset = end - start
         if self.is_grounded(body):
-            way[1] = 0
-        return way
+            offset[1] = 0
+        return offset
 
-    def step_toward(self, game: Game, body: Spatial, point: Array, speed: float, short_by: float = 0.0) -> bool:
-        """Whether it is there after this step."""
-        way = self.way_to(body, world_position(body), point)
-        length = math.hypot(*way.tolist())
-        stride = min(speed * game.dt, length - short_by)
-        self.go(game, body, way * (stride / length if stride > 1e-9 else 0.0), way)
+    def step_toward(self, game: Game, body: Spatial, point: Array, speed: float, stop_distance: float = 0.0) -> bool:
+        """Moves one step toward a point, and returns whether the body has arrived."""
+        offset = self.way_to(body, world_position(body), point)
+        length = math.hypot(*offset.tolist())
+        stride = min(speed * game.dt, length - stop_distance)
+        self.go(game, body, offset * (stride / length if stride > 1e-9 else 0.0), offset)
         return stride < speed * game.dt
 
     def go(self, game: Game, body: Spatial, step: Array, heading: Array | None = None) -> None:
-        """Call it on every step, even to stand still."""
+        """Moves the body by `step`. Call it on every tick, with a zero step to stand still."""
         velocity = [part / game.dt for part in step.tolist()[: body.dimension]]
-        is_going = any(velocity)
+        is_moving = any(velocity)
         if isinstance(body, CharacterBody) and game.physics.holds(body):
             self._walk(game, body, velocity)
         elif isinstance(body, RigidBody) and game.physics.holds(body):
-            if is_going or self._was_going:
-                velocity[1] = body.linear_velocity[1] if self.is_grounded(body) else velocity[1]
+            if is_moving or self._was_going:
+                if self.is_grounded(body):
+                    velocity[1] = body.linear_velocity[1]
                 body.linear_velocity = tuple(velocity)
-        elif is_going:
+        elif is_moving:
             place(body, world_position(body) + step)
-        self._was_going = is_going
+        self._was_going = is_moving
         if (path := self.face_path) and isinstance(skin := self.find(path), Spatial):
             face(skin, step if heading is None else heading, self.turn_speed * game.dt)
 
@@ -120,10 +123,10 @@ class Traveller(Mover):
             if body.is_on_floor():
                 self._fall = 0.0
             else:
-                fastest = _FASTEST_FALL_METRES * body.metre
-                self._fall = min(max(self._fall + game.physics.gravity.item(1) * game.dt, -fastest), fastest)
+                max_speed = _FASTEST_FALL_METRES * body.metre
+                self._fall = min(max(self._fall + game.physics.gravity.item(1) * game.dt, -max_speed), max_speed)
             velocity[1] = self._fall
-            body.values["velocity"] = tuple(velocity)  # unannounced, since a crowd sets it on every step
+            body.values["velocity"] = tuple(velocity)  # skips notifications, since a crowd sets it on every step
             game.physics.walk(body)
         elif any(velocity) or self._was_going:
             body.velocity = tuple(velocity)

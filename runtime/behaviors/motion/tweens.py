@@ -1,4 +1,4 @@
-"""Motion that follows a curve in time."""
+"""The MoveTo and Oscillate behaviours, which animate a node's transform over time."""
 
 from __future__ import annotations
 
@@ -27,10 +27,10 @@ if TYPE_CHECKING:
 
 
 EASES: dict[str, Callable[[float], float]] = {
-    "easeInOut": lambda share: share * share * (3 - 2 * share),
-    "linear": lambda share: share,
-    "easeIn": lambda share: share * share,
-    "easeOut": lambda share: share * (2 - share),
+    "easeInOut": lambda t: t * t * (3 - 2 * t),
+    "linear": lambda t: t,
+    "easeIn": lambda t: t * t,
+    "easeOut": lambda t: t * (2 - t),
 }
 
 
@@ -59,35 +59,37 @@ class MoveTo(Mover):
 
     @handler("start")
     def start(self) -> None:
-        """It makes its one trip once."""
+        """Starts the move. It does nothing once the node has arrived."""
         self.is_running = not self.has_arrived
 
     @handler("finish")
     def finish(self) -> None:
         if not self.has_arrived and (body := self.body):
-            body.position, self.is_running, self.has_arrived = self.to, False, True
+            body.position = self.to
+            self.is_running = False
+            self.has_arrived = True
             self.emit("arrived")
 
     def guide(self) -> Array | None:
         if not (body := self.body):
             return None
-        end = (
-            world_position(body.parent) + world_direction(body.parent, self.to)
-            if body.parent
-            else np.array(in_3d(self.to))
-        )
+        if body.parent:
+            end = world_position(body.parent) + world_direction(body.parent, self.to)
+        else:
+            end = np.array(in_3d(self.to))
         return np.concatenate([[[world_position(body), end]], reach_guide(body, end, 0.25 * body.metre)])
 
     def move(self, game: Game, body: Spatial) -> None:
         if not self.is_running:
             return
-        self._from = np.array(body.position) if self._from is None else self._from
+        if self._from is None:
+            self._from = np.array(body.position)
         self._spent += game.dt
         if self._spent > self.duration - 1e-9:
             self.finish()
         else:
-            share = EASES[self.ease](self._spent / self.duration)
-            body.position = tuple((self._from + (self.to - self._from) * share).tolist())
+            progress = EASES[self.ease](self._spent / self.duration)
+            body.position = tuple((self._from + (self.to - self._from) * progress).tolist())
 
 
 class Oscillate(Mover, incanto=Incanto.UNKNOWN):
@@ -101,7 +103,7 @@ class Oscillate(Mover, incanto=Incanto.UNKNOWN):
     period = seconds(2.0, "How long one to and fro takes.", positive=True)
     phase = Number(0.0, "How far through that it starts.", minimum=0, maximum=1, step=0.005)
 
-    _rest: tuple[Array, Array] | None = None  # its local pose, and its scale
+    _rest: tuple[Array, Array] | None = None  # the local pose and scale that it started with
     _spent = 0.0
 
     def guide(self) -> Array | None:
@@ -111,7 +113,9 @@ class Oscillate(Mover, incanto=Incanto.UNKNOWN):
         return np.array([[world_position(body) - reach, world_position(body) + reach]])
 
     def move(self, game: Game, body: Spatial) -> None:
-        pose, scale = self._rest = self._rest or (body.tree.poses.local(body.slot), np.array(body.scale))
+        if self._rest is None:
+            self._rest = (body.tree.poses.local(body.slot), np.array(body.scale))
+        pose, scale = self._rest
         self._spent += game.dt
         wave = math.sin(math.tau * (self._spent / self.period + self.phase))
         if any(self.amplitude):

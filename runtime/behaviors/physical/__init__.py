@@ -1,4 +1,4 @@
-"""What throws, breaks, holds and rides bodies."""
+"""Behaviours that act on physics bodies: explosions, shattering, carrying and riding."""
 
 from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.physical.blast import Blast

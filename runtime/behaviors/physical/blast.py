@@ -1,4 +1,4 @@
-"""Explosions."""
+"""The Blast behaviour, an explosion that damages and pushes what is around it."""
 
 from __future__ import annotations
 
@@ -63,28 +63,35 @@ class Blast(Behavior):
 
     @handler("blast")
     def blast(self) -> int:
-        """Gives how many it hurt."""
+        """Explodes, and returns how many nodes were hurt."""
         if self.spent or not self.enabled:
             return 0
-        self.spent, centre, carrier = True, world_position(self.node), carrier_of(self.node)
-        for body in self.node.tree.of_type(RigidBody) if self.push else ():
-            if body is not carrier and (share := self._share_at(body)):
-                throw = normalized(world_position(body) - centre) * self.push * share
-                body.apply_impulse((throw * body.mass)[: body.dimension].tolist())
-        wanted, count = set(names_in(self.groups)), 0
+        self.spent = True
+        centre = world_position(self.node)
+        owner = carrier_of(self.node)
+        if self.push:
+            for body in self.node.tree.of_type(RigidBody):
+                if body is not owner and (strength := self._share_at(body)):
+                    velocity = normalized(world_position(body) - centre) * self.push * strength
+                    body.apply_impulse((velocity * body.mass)[: body.dimension].tolist())
+        wanted = set(names_in(self.groups))
+        count = 0
         for health in every(Health, self.node):
             victim = health.creature
             is_wanted = not wanted or wanted.intersection(victim.groups + health.node.groups)
-            if is_wanted and (self.self_ or victim is not carrier) and spatial_of(victim):
-                count += health.damage(self.damage * self._share_at(victim), centre)
+            if is_wanted and (self.self_ or victim is not owner) and spatial_of(victim):
+                was_hurt = health.damage(self.damage * self._share_at(victim), centre)
+                if was_hurt:
+                    count += 1
         self.emit("blasted", count)
         return count
 
     def _share_at(self, victim: Node) -> float:
         centre, spot = world_position(self.node), world_position(victim)
-        distance, lift = math.dist(centre, spot), up_of(victim) * _OFF_THE_FLOOR_METRES * metre_of(victim)
-        if distance > self.radius or not (
-            self.through_walls or can_see(self._game, self.node, victim, centre + lift, spot + lift)
-        ):
+        distance = math.dist(centre, spot)
+        if distance > self.radius:
+            return 0.0
+        lift = up_of(victim) * _OFF_THE_FLOOR_METRES * metre_of(victim)
+        if not self.through_walls and not can_see(self._game, self.node, victim, centre + lift, spot + lift):
             return 0.0
         return 1 - distance / self.radius if self.falloff == "linear" and self.radius else 1.0

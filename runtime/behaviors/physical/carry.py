@@ -1,4 +1,4 @@
-"""The player's hands."""
+"""The Carry behaviour, with which the player picks up, holds and throws rigid bodies."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 
 _FASTEST_METRES_A_SECOND = 12.0
-_SPIN_KEPT = 0.8  # each step
+_SPIN_KEPT = 0.8  # a held body's angular velocity is multiplied by this on each step
 _THROW_LIFT = 0.25
 
 
@@ -73,9 +73,13 @@ class Carry(Behavior):
         if self.held and self.held not in game.tree:
             self.held = None
         if actions.just_pressed(self.action):
-            (self.drop if self.held else self.grab)()
+            if self.held:
+                self.drop()
+            else:
+                self.grab()
         elif (body := self.held) and actions.just_pressed(self.throw_action):
-            motion = game.physics.velocity_of(carrier) if (carrier := body_of(self.node)) else None
+            carrier = body_of(self.node)
+            motion = game.physics.velocity_of(carrier) if carrier else None
             velocity = (self._ahead + up_of(body) * _THROW_LIFT) * self.throw_speed
             velocity += motion[0] * self.inherit_motion if motion else 0
             body.linear_velocity = tuple(velocity[: body.dimension].tolist())
@@ -84,9 +88,10 @@ class Carry(Behavior):
             pull = (self._hand - world_position(body)) * self.gain
             pull = normalized(pull) * min(float(np.linalg.norm(pull)), _FASTEST_METRES_A_SECOND * body.metre)
             reach = float(np.linalg.norm(pull)) * game.dt
-            for wall in game.physics.contacts_of(body, reach) if game.physics.holds(body) else ():
-                if wall.node.kind is Kind.STATIC:  # the 2D solver moves a body before it looks for contacts
-                    pull -= wall.normal * min(float(pull @ wall.normal) + max(wall.distance, 0) / game.dt, 0)
+            if game.physics.holds(body):
+                for wall in game.physics.contacts_of(body, reach):
+                    if wall.node.kind is Kind.STATIC:  # the 2D solver moves a body before it looks for contacts
+                        pull -= wall.normal * min(float(pull @ wall.normal) + max(wall.distance, 0) / game.dt, 0)
             body.linear_velocity = tuple(pull[: body.dimension].tolist())
             body.set("angularVelocity", np.multiply(body.get("angularVelocity"), _SPIN_KEPT).tolist())
 
@@ -98,7 +103,9 @@ class Carry(Behavior):
             (it for it in loose if it.enabled and it.mass <= self.max_mass), world_position(self.node), self.range
         )
         if isinstance(body, RigidBody) and self.enabled and not self.held:
-            self.held, self._gravity_scale, body.gravity_scale = body, body.gravity_scale, 0.0
+            self.held = body
+            self._gravity_scale = body.gravity_scale
+            body.gravity_scale = 0.0
             self.emit("grabbed", body)
 
     @handler("drop", incanto=Incanto.UNKNOWN)

@@ -1,4 +1,4 @@
-"""Getting on a horse or into a car."""
+"""The Mount behaviour, with which the player gets on a horse or into a vehicle."""
 
 from __future__ import annotations
 
@@ -63,17 +63,24 @@ class Mount(Behavior):
 
     def update(self, game: Game) -> None:
         if self.mounted and (pair := self._pair):
-            place(pair[0], world_position(pair[1]))
+            rider, steed = pair
+            place(rider, world_position(steed))
 
     @handler("toggle")
     def toggle(self) -> None:
-        (self.dismount if self.mounted else self.mount)()
+        if self.mounted:
+            self.dismount()
+        else:
+            self.mount()
 
     @handler("mount")
     def mount(self) -> None:
-        if self.mounted or not self.enabled or not (pair := self._pair) or not pair[0].enabled:
+        if self.mounted or not self.enabled or not (pair := self._pair):
             return
-        (rider, steed), self.mounted = pair, True
+        rider, steed = pair
+        if not rider.enabled:
+            return
+        self.mounted = True
         self._before = {name: rider.get(name) for name in _PARKED if name in rider.fields}
         self._rest(rider, {name: _PARKED[name] for name in self._before})
         if isinstance(skin := rider.tree.find(self.skin, rider), Spatial) and skin.parent is rider:
@@ -86,7 +93,8 @@ class Mount(Behavior):
     def dismount(self) -> None:
         if not self.mounted or not (pair := self._pair):
             return
-        (rider, steed), self.mounted = pair, False
+        rider, steed = pair
+        self.mounted = False
         place(rider, self._beside(steed))
         self._rest(rider, self._before)
         if self._carried and self._carried[0] in rider.tree:
@@ -105,21 +113,23 @@ class Mount(Behavior):
         return world_position(steed) + world_direction(steed, self.dismount_at)
 
     def _rest(self, rider: Body, props: dict[str, Any]) -> None:
-        stillness = {
+        zero_velocity = {
             name: rider.fields[name].default for name in ("linearVelocity", "velocity") if name in rider.fields
         }
-        for name, value in (props | stillness).items():
+        for name, value in (props | zero_velocity).items():
             rider.set(name, value)
 
     def _hand_over(self, rider: Body, steed: Node) -> None:
         walk, drive = _driver(self.find(self.walk), rider), _driver(self.find(self.drive), steed)
         if walk:
-            walk.enabled, walk.is_passenger = not self.mounted, self.mounted
+            walk.enabled = not self.mounted
+            walk.is_passenger = self.mounted
         if drive:
             drive.enabled = self.mounted
-        last, now = (walk, drive) if self.mounted else (drive, walk)
-        if isinstance(now, CharacterController3D):
-            now.take_camera(last.yaw if isinstance(last, CharacterController3D) else heading_of(steed) + math.pi)
+        previous, active = (walk, drive) if self.mounted else (drive, walk)
+        if isinstance(active, CharacterController3D):
+            yaw = previous.yaw if isinstance(previous, CharacterController3D) else heading_of(steed) + math.pi
+            active.take_camera(yaw)
 
 
 def _driver(named: Node | None, body: Node) -> Driver | None:

@@ -1,4 +1,4 @@
-"""Breaking things into loose pieces."""
+"""The Shatter behaviour, which breaks a body into rigid pieces."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from runtime.game import Game
 
 
-_GAP = 0.92  # of its cell that a piece fills, so that none starts inside another
+_GAP = 0.92  # the fraction of its cell that a piece fills, so that no two pieces start overlapping
 _MOST_PIECES = 64
 
 
@@ -67,15 +67,18 @@ class Shatter(Behavior):
     def break_(self) -> None:
         if self._is_broken or not self.enabled:
             return
-        self._is_broken, whole, tree = True, carrier_of(self.node), self.node.tree
-        pieces = list(self._pieces(figure, whole)) if (figure := self._figure) else []
+        self._is_broken = True
+        whole = carrier_of(self.node)
+        tree = self.node.tree
+        original = self._figure
+        pieces = list(self._pieces(original, whole)) if original else []
         for prop in {"enabled", "visible"} & whole.fields.keys():
             whole.set(prop, False)
         if self.free:
             whole.queue_free()
-        fuse = {"script": {"name": "Lifetime", "props": {"seconds": self.lifetime}}} if self.lifetime else {}
+        lifetime_script = {"script": {"name": "Lifetime", "props": {"seconds": self.lifetime}}} if self.lifetime else {}
         name = tree.builder.clone_name(f"{whole.name}Pieces", tree.root)
-        self._game.spawn({"name": name, "type": "Node", "children": pieces} | fuse, tree.root)
+        self._game.spawn({"name": name, "type": "Node", "children": pieces} | lifetime_script, tree.root)
         self.emit("shattered", whole)
 
     @property
@@ -83,38 +86,44 @@ class Shatter(Behavior):
         top = self.find(self.mesh) or carrier_of(self.node)
         return next((it for it in top.walk() if isinstance(it, Spatial) and it.visual()), None)
 
-    def _pieces(self, figure: Spatial, whole: Node) -> Iterator[Json]:
-        size, luck, visual = figure.tree.dimension, self._game.random, figure.visual()
+    def _pieces(self, original: Spatial, whole: Node) -> Iterator[Json]:
+        dimension = original.tree.dimension
+        random = self._game.random
+        visual = original.visual()
         assert visual
-        box = (visual.mesh.bounds * visual.size * np.linalg.norm(figure.world_matrix[:3, :3], axis=0))[:, :size]
-        counts, sides = np.ones(size, int), np.maximum(np.ptp(box, axis=0), 0.01 * figure.metre)
+        box = (visual.mesh.bounds * visual.size * np.linalg.norm(original.world_matrix[:3, :3], axis=0))[:, :dimension]
+        counts = np.ones(dimension, int)
+        sides = np.maximum(np.ptp(box, axis=0), 0.01 * original.metre)
         while counts.prod() < self.pieces:
             counts[(sides / counts).argmax()] += 1
-        cell, cells = sides / counts, list(itertools.product(*map(range, counts)))
-        frame = compose(invert(figure.tree.poses.rigid_of(figure.tree.root.slot)), figure.rigid_pose)
-        carried = np.array(whole.linear_velocity) if isinstance(whole, RigidBody) else np.zeros(size)
-        for number, index in enumerate(luck.sample(cells, int(self.pieces))):
+        cell = sides / counts
+        cells = list(itertools.product(*map(range, counts)))
+        frame = compose(invert(original.tree.poses.rigid_of(original.tree.root.slot)), original.rigid_pose)
+        inherited_velocity = np.array(whole.linear_velocity) if isinstance(whole, RigidBody) else np.zeros(dimension)
+        for number, index in enumerate(random.sample(cells, int(self.pieces))):
             offset = box[0] + (np.array(index) + 0.5) * cell
-            scatter = np.array([luck.uniform(-0.3, 0.3) for _ in range(size)]) + up_of(figure)[:size] / 2
-            outward = normalized(normalized(world_direction(figure, offset - box.mean(axis=0))[:size]) + scatter)
-            tumble = [luck.uniform(-self.spin, self.spin) for _ in range(3)]
+            scatter = np.array([random.uniform(-0.3, 0.3) for _ in range(dimension)]) + up_of(original)[:dimension] / 2
+            outward = normalized(normalized(world_direction(original, offset - box.mean(axis=0))[:dimension]) + scatter)
+            tumble = [random.uniform(-self.spin, self.spin) for _ in range(3)]
             props = {
-                "position": (frame[:3] + rotations.rotate(frame[3:], np.array(in_3d(offset))))[:size].tolist(),
-                "rotation": figure.rotation_value(rotations.to_matrix(frame[3:])),
-                "linearVelocity": (carried + outward * self.impulse * figure.metre).tolist(),
-                "angularVelocity": tumble if size == 3 else tumble[0],
+                "position": (frame[:3] + rotations.rotate(frame[3:], np.array(in_3d(offset))))[:dimension].tolist(),
+                "rotation": original.rotation_value(rotations.to_matrix(frame[3:])),
+                "linearVelocity": (inherited_velocity + outward * self.impulse * original.metre).tolist(),
+                "angularVelocity": tumble if dimension == 3 else tumble[0],
                 "mass": max(whole.values.get("mass", 1.0) / self.pieces, 0.01),
-                "collider": {"shape": "box" if size == 3 else "rect", "size": (cell * _GAP).tolist()},
+                "collider": {"shape": "box" if dimension == 3 else "rect", "size": (cell * _GAP).tolist()},
             }
-            look = _look_of(figure, (cell * _GAP).tolist())
-            yield as_json({"name": f"Piece{number}", "type": f"RigidBody{size}D", "props": props, "children": [look]})
+            look = _look_of(original, (cell * _GAP).tolist())
+            yield as_json(
+                {"name": f"Piece{number}", "type": f"RigidBody{dimension}D", "props": props, "children": [look]}
+            )
 
 
-def _look_of(figure: Spatial, size: list[float]) -> Json:
-    color = figure.values.get("color") or figure.values.get("tint", "#ffffff")
-    if figure.dimension == 2:
+def _look_of(original: Spatial, size: list[float]) -> Json:
+    color = original.values.get("color") or original.values.get("tint", "#ffffff")
+    if original.dimension == 2:
         return {"name": "Rect", "type": "ColorRect2D", "props": {"size": size, "color": color}}
     copied = {
-        name: figure.values[name] for name in ("material", "castShadow", "receiveShadow") if name in figure.values
+        name: original.values[name] for name in ("material", "castShadow", "receiveShadow") if name in original.values
     }
     return {"name": "Mesh", "type": "MeshInstance3D", "props": {"size": size, "material": {"color": color}} | copied}

@@ -1,4 +1,4 @@
-"""What answers the player's hands: clicks, aiming, locking on and rumble."""
+"""Behaviours for the player's input: clicking, aiming, target lock and gamepad rumble."""
 
 from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.player.aim import Aim

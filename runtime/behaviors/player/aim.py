@@ -1,4 +1,4 @@
-"""Aiming by dragging from a button."""
+"""The Aim behaviour and its base class, for aiming by holding a button and dragging."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _CREEP_METRES_A_SECOND = 1.2
 
 
 class Dragged(Behavior):
-    """What is steered by holding a button and dragging: its on-screen one, or else the mouse or the right stick."""
+    """The base of behaviours aimed by holding a button and dragging: by touch, with the mouse or the right stick."""
 
     category = "Input"
     incanto = Incanto.NO
@@ -33,7 +33,7 @@ class Dragged(Behavior):
     action = Link(Refers.ACTION, "", "The button that is held and dragged.")
 
     gesture: AimGesture | None = None
-    heading = np.zeros(3)  # of the drag, along the ground
+    heading = np.zeros(3)  # the drag's direction on the ground plane
     seconds_held = 0.0
     _began_at: tuple[float, float] | None = None
 
@@ -44,12 +44,15 @@ class Dragged(Behavior):
         raise NotImplementedError
 
     def apply(self, name: str) -> None:
-        self.gesture = self.gesture if self.enabled else None
+        if not self.enabled:
+            self.gesture = None
 
     def update(self, game: Game) -> None:
         actions = game.input.optional
         if game.time_runs and actions.just_pressed(self.action):
-            self.gesture, self.seconds_held, self._began_at = self.new_gesture(), 0.0, game.input.pointer.place
+            self.gesture = self.new_gesture()
+            self.seconds_held = 0.0
+            self._began_at = game.input.pointer.place
         if not (gesture := self.gesture):
             return
         gesture.move(*self._drag(game), self.seconds_held)
@@ -63,7 +66,8 @@ class Dragged(Behavior):
     def _drag(self, game: Game) -> tuple[tuple[float, float], bool]:
         if drag := game.input.optional.drags.get(self.action):
             return drag.offset, drag.cancels
-        (x, y), start, now = game.input.stick(1), self._began_at, game.input.pointer.place
+        x, y = game.input.stick(1)
+        start, now = self._began_at, game.input.pointer.place
         if start and now and not (x or y):
             return (now[0] - start[0], now[1] - start[1]), False
         return (x * _RADIUS_PIXELS, y * _RADIUS_PIXELS), False
@@ -88,7 +92,8 @@ class Aim(Dragged):
 
     def let_go(self, gesture: AimGesture) -> None:
         if gesture.aiming:
-            self.emit("cast", *(it[: self.node.tree.dimension].tolist() for it in (self.point(gesture), self.heading)))
+            dimension = self.node.tree.dimension
+            self.emit("cast", self.point(gesture)[:dimension].tolist(), self.heading[:dimension].tolist())
         else:
             self.emit("cancelled" if gesture.cancelling else "tapped")
 
@@ -96,10 +101,11 @@ class Aim(Dragged):
         return ring(self.node, world_position(self.node), self.range)
 
     def marks(self) -> Array | None:
-        """Chevrons creep along the aim, to a ring for a spot."""
+        """Returns chevrons that move along the aim line, and rings at the target if the shape is a point."""
         if not self.gesture or not self.gesture.aiming:
             return None
-        start, end, metre = world_position(self.node), self.point(self.gesture), metre_of(self.node)
+        start, end = world_position(self.node), self.point(self.gesture)
+        metre = metre_of(self.node)
         first = self.seconds_held * _CREEP_METRES_A_SECOND % _CHEVRON_METRES + _CHEVRON_METRES
         tips = start + np.outer(np.arange(first * metre, math.dist(start, end), _CHEVRON_METRES * metre), self.heading)
         aside = cross(self.heading, up_of(self.node) if self.node.tree.dimension == 3 else np.eye(3)[2])

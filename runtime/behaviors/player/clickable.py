@@ -1,4 +1,4 @@
-"""The pointer as gameplay input."""
+"""The Clickable behaviour, which emits signals when the pointer hovers over or clicks a node."""
 
 from __future__ import annotations
 
@@ -35,13 +35,13 @@ class Clickable(Behavior):
             self._hover(False)
 
     def update(self, game: Game) -> None:
-        """A click is a press and a release, both over it."""
+        """Tracks hovering and clicks. A click is a press and a release that are both over the node."""
         pointer, button = game.input.pointer, int(self.button)
         self._hover(self._is_at(game, pointer.place))
         began = button in pointer.went_down and self._is_at(game, pointer.went_down[button])
         if button in pointer.went_up:
-            is_whole = self._is_pressed or (began and button not in pointer.held)
-            if is_whole and self._is_at(game, pointer.went_up[button]):
+            was_pressed_here = self._is_pressed or (began and button not in pointer.held)
+            if was_pressed_here and self._is_at(game, pointer.went_up[button]):
                 self.emit("clicked", self.node)
         self._is_pressed = button in pointer.held and (began if button in pointer.went_down else self._is_pressed)
 
@@ -50,8 +50,8 @@ class Clickable(Behavior):
             self.hovering = is_over
             self.emit("hovered" if is_over else "unhovered", self.node)
 
-    def _is_at(self, game: Game, place: Size | None) -> bool:
-        hit = game.pick(place) if place else None
+    def _is_at(self, game: Game, position: Size | None) -> bool:
+        hit = game.pick(position) if position else None
         if hit is None or self.node not in hit.lineage():
             return False
         if not self.max_distance or not game.camera:

@@ -1,18 +1,18 @@
-"""One press of a button that is dragged to aim. Offsets are pixels from the button."""
+"""The state of one press-and-drag aiming gesture. Offsets are in pixels from the button."""
 
 import math
 from typing import Literal
 
 _TAP_SLOP = 10
-_LANDING_SLOP = 28  # a hard press slides as it lands
+_LANDING_SLOP = 28  # larger at first, since a finger slides as it lands
 _LANDING_SECONDS = 0.18
-CENTRE_SHARE = 0.25  # of the radius: the ring in which the knob is back on the button
+CENTRE_SHARE = 0.25  # within this fraction of the radius, the knob counts as back on the button
 
 
 class AimGesture:
     def __init__(self, radius: float, centre_cancels: bool = False) -> None:
         self.radius = radius
-        self.share = (0.0, 0.0)  # where the knob is, at most 1 from the middle
+        self.share = (0.0, 0.0)  # the knob's offset from the centre, as a fraction of the radius
         self.has_wandered = False
         self._centre_cancels = centre_cancels
         self._is_over_cancel = False
@@ -27,7 +27,7 @@ class AimGesture:
 
     @property
     def outcome(self) -> Literal["tap", "cast", "cancel"]:
-        """What letting go now would be."""
+        """What releasing the button now would do."""
         if self._is_over_cancel:
             return "cancel"
         if self.has_wandered and math.hypot(*self.share) > CENTRE_SHARE:
@@ -41,6 +41,6 @@ class AimGesture:
         self._is_over_cancel = is_over_cancel
 
 
-def spot_reach(share: float) -> float:
-    """The part of its range that a knob this far out stands for: none at the centre ring's edge, and all at the rim."""
-    return min(max((share - CENTRE_SHARE) / (1 - CENTRE_SHARE), 0.0), 1.0)
+def spot_reach(distance: float) -> float:
+    """Maps the knob's distance from the centre to a fraction of the range: 0 at the centre ring and 1 at the rim."""
+    return min(max((distance - CENTRE_SHARE) / (1 - CENTRE_SHARE), 0.0), 1.0)

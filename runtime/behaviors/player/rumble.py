@@ -1,4 +1,4 @@
-"""Shaking the pad from a connection."""
+"""The Rumble behaviour, which lets a connection vibrate the gamepad."""
 
 from __future__ import annotations
 

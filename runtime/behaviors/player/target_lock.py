@@ -1,4 +1,4 @@
-"""Holding a target."""
+"""The TargetLock behaviour, which locks on to a target and keeps it while it is in range."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from runtime.game import Game
 
 _CONE = math.radians(50)  # to each side
-_DISTANCE_WEIGHT = 0.35  # against the angle's 1
+_DISTANCE_WEIGHT = 0.35  # in a target's score, where the angle has a weight of 1
 
 
 class TargetLock(Dragged):
@@ -48,12 +48,13 @@ class TargetLock(Dragged):
             self.pick_nearest()
 
     def pick(self, heading: Array) -> None:
-        """Pointing at nothing keeps the old lock."""
-        level, scores = 1 - np.abs(up_of(self.node)) * (self.node.tree.dimension == 3), {}
+        """Locks on to the best target in a direction. If there is none, the current lock is kept."""
+        axes = 1 - np.abs(up_of(self.node)) if self.node.tree.dimension == 3 else np.ones(3)  # 3D ignores height
+        scores = {}
         for node in self._candidates():
-            way = (world_position(node) - world_position(self.node)) * level
-            if (angle := math.acos(np.clip(normalized(way) @ normalized(heading), -1, 1))) <= _CONE:
-                scores[node] = angle / _CONE + _DISTANCE_WEIGHT * float(np.linalg.norm(way)) / self.pick_range
+            offset = (world_position(node) - world_position(self.node)) * axes
+            if (angle := math.acos(np.clip(normalized(offset) @ normalized(heading), -1, 1))) <= _CONE:
+                scores[node] = angle / _CONE + _DISTANCE_WEIGHT * float(np.linalg.norm(offset)) / self.pick_range
         self._lock(min(scores, key=scores.__getitem__, default=None))
 
     @handler("pickNearest")

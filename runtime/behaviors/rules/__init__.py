@@ -1,4 +1,4 @@
-"""What things are worth and what happens to them: health, score, pickups and damage."""
+"""Gameplay rules: health, damage, score, pickups, checkpoints and timers."""
 
 from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.rules.checkpoint import Checkpoint
@@ -11,6 +11,14 @@ from runtime.behaviors.rules.pickups import Collector, Pickup, Wallet
 from runtime.behaviors.rules.score import ScoreKeeper
 
 BEHAVIORS: tuple[type[Behavior], ...] = (
-    *(Health, Phases, Lifetime, ScoreKeeper),
-    *(Pickup, Collector, Wallet, DamageOnContact, Interactable, Checkpoint),
+    Health,
+    Phases,
+    Lifetime,
+    ScoreKeeper,
+    Pickup,
+    Collector,
+    Wallet,
+    DamageOnContact,
+    Interactable,
+    Checkpoint,
 )

@@ -1,4 +1,4 @@
-"""Moving the place that a fall comes back to."""
+"""The Checkpoint behaviour, which moves the respawn point."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class Checkpoint(Behavior, incanto=Incanto.UNKNOWN):
 
     @property
     def holder(self) -> str:
-        """The path of the Respawn that now leads here."""
+        """The path of the Respawn node whose current checkpoint this is, or an empty string."""
         return next((it.path for it in self.node.tree.of_type(Respawn) if it.checkpoint is self.node), "")
 
     @holder.setter
@@ -71,9 +71,9 @@ class Checkpoint(Behavior, incanto=Incanto.UNKNOWN):
     def _spot(self) -> Array:
         return world_position(self.node) + in_3d(self.offset)
 
-    def _reach(self, toucher: Node) -> None:
-        respawn = self.find(self.respawn) or next((it for it in toucher.children if isinstance(it, Respawn)), None)
-        is_wanted = self.enabled and self.group in toucher.groups
+    def _reach(self, other: Node) -> None:
+        respawn = self.find(self.respawn) or next((it for it in other.children if isinstance(it, Respawn)), None)
+        is_wanted = self.enabled and self.group in other.groups
         if is_wanted and isinstance(respawn, Respawn) and respawn.checkpoint is not self.node:
             respawn.move_start(self._spot, self.node)
-            self.emit("reached", toucher)
+            self.emit("reached", other)

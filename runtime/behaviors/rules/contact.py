@@ -1,4 +1,4 @@
-"""Hitboxes."""
+"""The DamageOnContact behaviour, which makes an area a hitbox."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class DamageOnContact(Behavior):
 
     def __init__(self, node: Node) -> None:
         super().__init__(node)
-        self._waits: dict[Health, float] = {}  # the seconds until each may be hurt again. Infinity is until it leaves.
+        self._waits: dict[Health, float] = {}  # seconds until each may be hurt again. Infinity means until it leaves.
         self._hurt: WeakSet[Health] = WeakSet()
 
     def check(self) -> Iterator[Fault]:
@@ -69,12 +69,17 @@ class DamageOnContact(Behavior):
             self._waits = {health: wait for health, wait in self._waits.items() if health in touched}
 
     def _touched(self, game: Game, area: Body) -> list[Health]:
-        """It asks the engine about its few targets alone, since in a crowd it overlaps scores of others."""
-        members = game.tree.in_group(group) if (group := self.target_group) else None
+        """Returns the Health of each overlapping target.
+
+        A small target group is queried body by body, since in a crowd the area overlaps many other bodies.
+        """
+        group = self.target_group
+        members = game.tree.in_group(group) if group else None
         few = [it for it in members if isinstance(it, Body)] if members and len(members) <= _FEW_TARGETS else []
         if few == members:
             waiting = [health.creature for health, wait in self._waits.items() if wait < math.inf]
-            bodies = game.physics.overlapping(area, due) if (due := [it for it in few if it not in waiting]) else []
+            due = [it for it in few if it not in waiting]
+            bodies = game.physics.overlapping(area, due) if due else []
         else:
             bodies = list(filter(self._is_target, game.physics.overlapping(area)))
         if not bodies:
@@ -83,7 +88,7 @@ class DamageOnContact(Behavior):
         return [it for it in healths if it and it.creature not in area.lineage()]
 
     def _is_target(self, body: Body) -> bool:
-        """An area that reaches out from a body is no way to hurt that body."""
+        """Returns whether touching this body is a hit. An area attached to a body does not count as that body."""
         holders = [it for it in body.lineage() if self.target_group in it.groups] if self.target_group else [body]
-        is_reaching = isinstance(body, Area) and not Health.of(body) and isinstance(body.parent, Body)
-        return bool(holders) and not is_reaching and (holders[0] is body or not isinstance(holders[0], Body))
+        is_attached_area = isinstance(body, Area) and not Health.of(body) and isinstance(body.parent, Body)
+        return bool(holders) and not is_attached_area and (holders[0] is body or not isinstance(holders[0], Body))

@@ -1,4 +1,4 @@
-"""Hit points, and the reaction to a hit."""
+"""The Health behaviour: hit points, and knockback, stagger and invulnerability after a hit."""
 
 from __future__ import annotations
 
@@ -68,7 +68,7 @@ class Health(Behavior):
 
     @classmethod
     def around(cls, node: Node) -> Health | None:
-        """That of the creature that this node is part of. A body that moves is never part of what is above it."""
+        """Returns the Health of the creature that a node is part of. The upward search stops at a moving body."""
         for above in node.lineage():
             is_body = isinstance(above, Body)
             if not (above.parent or is_body or above is node):
@@ -84,7 +84,7 @@ class Health(Behavior):
 
     @property
     def creature(self) -> Node:
-        """Whose health it is: its node's, or the parent's if the node is only there to hold it."""
+        """The node whose health this is: the behaviour's own, or the parent if that node only holds the behaviour."""
         return self._creature or (self.node.parent if self.node.parent and self._is_parents() else self.node)
 
     @property
@@ -100,7 +100,7 @@ class Health(Behavior):
         return self._kick.velocity if self._kick else None
 
     def take_lift(self) -> float:
-        """The upward speed of the last hit's hop, once."""
+        """Returns the upward speed from the last hit, and resets it to zero."""
         return self._kick.take_lift() if self._kick else 0.0
 
     def ready(self, game: Game) -> None:
@@ -136,13 +136,15 @@ class Health(Behavior):
 
     @handler("damage", _AMOUNT, optional=1)
     def damage(self, amount: float = 1.0, source: Array | None = None) -> bool:
-        """`source` is where in the world the blow came from. Gives whether it landed."""
+        """Deals damage, and returns whether the hit landed. `source` is the world position that it came from."""
         if not (amount > 0 and self.can_be_hurt):
             return False
-        self.invulnerable_remaining, self._regen_wait = self.invulnerable_for, self.regen_delay
+        self.invulnerable_remaining = self.invulnerable_for
+        self._regen_wait = self.regen_delay
         self._react(source)
         self.current = max(self.current - amount, 0.0)
-        self.is_dead = is_fatal = not self.current
+        is_fatal = not self.current
+        self.is_dead = is_fatal
         self.emit("damaged", amount, self.current)
         self._become(self.current)
         if is_fatal:
@@ -157,7 +159,7 @@ class Health(Behavior):
 
     @handler("kill")
     def kill(self) -> None:
-        """Immune or not."""
+        """Kills the creature, even while it is invulnerable."""
         if self.enabled and not self.is_dead:
             self.is_dead = True
             self._become(0.0)
@@ -165,7 +167,7 @@ class Health(Behavior):
 
     @handler("revive", Number(1.0, "health"), optional=1)
     def revive(self, health: float = 0.0) -> None:
-        """With full health, unless it is told how much."""
+        """Revives the creature with the given health, or by default with full health."""
         if self.enabled:
             self.is_dead = False
             self._recover()
@@ -189,16 +191,19 @@ class Health(Behavior):
         self._free_if_dead()
 
     def _free_if_dead(self) -> None:
-        if self.is_dead and self.free_on_death:  # what heard of its death may have revived it
-            (self.node.parent if self.free_parent and self.node.parent else self.node).queue_free()
+        if self.is_dead and self.free_on_death:  # a listener of `died` may have revived it
+            freed = self.node.parent if self.free_parent and self.node.parent else self.node
+            freed.queue_free()
 
     def _react(self, source: Array | None) -> None:
         if self.stagger_seconds:
-            self.staggered, self._stagger_left = True, self.stagger_seconds
+            self.staggered = True
+            self._stagger_left = self.stagger_seconds
             self._hold_drivers()
         away = np.zeros(3) if source is None else world_position(self.creature) - in_3d(list(source))
         away = np.where(np.abs(away) < 1e-6, 0.0, away)
-        self.hit_direction = normalized(away * (1, self.node.tree.dimension == 2, 1))
+        axes = (1, 1, 1) if self.node.tree.dimension == 2 else (1, 0, 1)  # in 3D, a hit pushes horizontally
+        self.hit_direction = normalized(away * axes)
         if away.any() and (self.knockback or self.knock_up):
             kick = Kick(self.hit_direction * self.knockback, self.knockback_seconds, self.knock_up)
             if self._kick:
@@ -210,7 +215,8 @@ class Health(Behavior):
             driver.is_held = True
 
     def _end_stagger(self) -> None:
-        self.staggered, self._stagger_left = False, 0.0
+        self.staggered = False
+        self._stagger_left = 0.0
         self.emit("staggerEnded")
 
     def _recover(self) -> None:
@@ -232,13 +238,13 @@ class Health(Behavior):
 
 
 def living(seeker: Node, group: str) -> list[Node]:
-    """The members of a group that are not dead, other than what the seeker is part of."""
+    """Returns the members of a group that are not dead, other than the seeker and its ancestors."""
     members = (it for it in seeker.tree.in_group(group) if it not in seeker.lineage())
     return [it for it in members if not ((health := Health.of(it)) and health.is_dead)]
 
 
 def _is_bare(node: Node) -> bool:
-    """Nothing makes it a thing of its own: no group, place, shape or picture."""
+    """Returns whether a node has no group and no offset, and its subtree has no body and nothing to draw."""
     if node.groups or (isinstance(node, Spatial) and any(node.position)):
         return False
     return not any(isinstance(it, Body) or type(it).visual is not Node.visual for it in node.walk())

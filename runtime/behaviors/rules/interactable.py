@@ -1,4 +1,4 @@
-"""Things that the player uses with a button."""
+"""The Interactable behaviour, for things that the player uses by pressing a button nearby."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Interactable(Behavior):
     prompt = Text("", "What is shown beside the button's name. It may be @t:key.")
     actor_group = Text("player", "Who can use it.")
 
-    actor: Node | None = None  # for whom it is the nearest
+    actor: Node | None = None  # the actor in range for whom this is the nearest Interactable
 
     @property
     def prompt_shown(self) -> tuple[str, str] | None:
@@ -68,6 +68,7 @@ class Interactable(Behavior):
         return nearest(self.node.tree.in_group(self.actor_group), world_position(self.node), self.range)
 
     def _focus(self, actor: Node | None) -> None:
-        was, self.actor = self.actor, actor
-        if bool(was) != bool(actor):
-            self.emit("focused" if actor else "unfocused", actor or was)
+        previous = self.actor
+        self.actor = actor
+        if bool(previous) != bool(actor):
+            self.emit("focused" if actor else "unfocused", actor or previous)

@@ -1,4 +1,4 @@
-"""The shove that a hit gives, and how each kind of node takes it."""
+"""Knockback from a hit, and how it is applied to each type of node."""
 
 from __future__ import annotations
 
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 
 
 class Kick:
-    """A velocity that fades evenly to nothing, and a hop."""
+    """A velocity that decays linearly to zero, and an upward hop."""
 
     def __init__(self, launch: Array, seconds: float, lift: float) -> None:
         self._launch = launch
         self._seconds = self._left = seconds
         self._lift = lift
         self._steps = 0
-        self._rise = self._height = 0.0  # of the hop of a node that gravity does not move
+        self._rise = self._height = 0.0  # the simulated hop of a node that gravity does not move
         self.velocity: Array | None = launch
 
     @property
@@ -37,7 +37,7 @@ class Kick:
         return lift
 
     def advance(self, dt: float) -> None:
-        """The velocity is the mean over the step, so that the distance is exact. Its last step is at rest."""
+        """Sets `velocity` to its mean over the next step, so that the distance is exact. The last step's is zero."""
         before, self._left = self._left, counted_down(self._left, dt)
         if before:
             self.velocity = self._launch * (before**2 - self._left**2) / (2 * self._seconds * dt)
@@ -48,35 +48,38 @@ class Kick:
 
     def shove(self, node: Spatial, game: Game) -> None:
         if controllers := [it for it in node.children if isinstance(it, CharacterController)]:
-            controllers[0].kick, controllers[0].lift = self.velocity if self._launch.any() else None, self.take_lift()
+            controllers[0].kick = self.velocity if self._launch.any() else None
+            controllers[0].lift = self.take_lift()
         elif isinstance(node, RigidBody):
             self._throw(node, game)
         elif (velocity := self._with_hop(node, game)).any():
             if isinstance(node, CharacterBody) and game.physics.velocity_of(node) is not None:
-                own, node.velocity = node.velocity, tuple(velocity[: node.dimension].tolist())
+                own_velocity = node.velocity
+                node.velocity = tuple(velocity[: node.dimension].tolist())
                 node.move_and_slide()
-                node.velocity = own
+                node.velocity = own_velocity
             else:
                 node.position = local_from_world(node, world_position(node) + velocity * game.dt)
 
     def _throw(self, body: RigidBody, game: Game) -> None:
         if self.velocity is None:
             return
-        now = np.array(in_3d(body.linear_velocity))
-        velocity = self.velocity.copy() if self._launch.any() else now.copy()
+        current = np.array(in_3d(body.linear_velocity))
+        velocity = self.velocity.copy() if self._launch.any() else current.copy()
         if body.dimension == 3 or (game.physics.gravity[1] and body.gravity_scale):  # after a push, it falls freely
             upright = self._launch[1] + self.take_lift() * body.up[1] if self._steps == 1 else 0.0
-            velocity[1] = upright or now[1]
+            velocity[1] = upright or current[1]
         body.linear_velocity = tuple(velocity[: body.dimension].tolist())
 
     def _with_hop(self, node: Spatial, game: Game) -> Array:
-        """The hop comes back down to the height that it left."""
-        up, before = np.array(node.up), self._height
+        """Returns the velocity including a simulated hop, which lands at the height where it started."""
+        up = np.array(node.up)
+        before = self._height
         if (gravity := -float(game.physics.gravity @ up)) > 0:
             self._rise = (self.take_lift() or self._rise) - gravity * game.dt
             self._height = max(before + self._rise * game.dt, 0.0)
         return up * (self._height - before) / game.dt + (0.0 if self.velocity is None else self.velocity)
 
     def go_on_from(self, earlier: Kick) -> None:
-        """Takes over a hop that is under way, which would otherwise leave its node in the air."""
+        """Continues an earlier knockback's hop, which would otherwise leave the node in the air."""
         self._rise, self._height = earlier._rise, earlier._height

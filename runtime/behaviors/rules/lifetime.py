@@ -1,4 +1,4 @@
-"""Things that last a while."""
+"""The Lifetime behaviour, which frees a node after a delay."""
 
 from __future__ import annotations
 
@@ -30,7 +30,8 @@ class Lifetime(Behavior):
 
     def ready(self, game: Game) -> None:
         self.remaining = self.seconds
-        self.is_running |= not self.start_on_signal
+        if not self.start_on_signal:
+            self.is_running = True
 
     def apply(self, name: str) -> None:
         if name == "seconds":
@@ -38,8 +39,9 @@ class Lifetime(Behavior):
 
     @handler("startTimer")
     def start_timer(self) -> None:
-        """A fuse that is lit again burns on as it was."""
-        self.is_running |= self.enabled
+        """Starts the countdown. One that is already running is not reset."""
+        if self.enabled:
+            self.is_running = True
 
     def fixed_update(self, game: Game) -> None:
         if not self.is_running:
@@ -48,4 +50,5 @@ class Lifetime(Behavior):
         if not self.remaining:
             self.is_running = False
             self.emit("expired")
-            (self.node.parent if self.free_parent and self.node.parent else self.node).queue_free()
+            freed = self.node.parent if self.free_parent and self.node.parent else self.node
+            freed.queue_free()

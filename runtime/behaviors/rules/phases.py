@@ -1,4 +1,4 @@
-"""The stages of a fight."""
+"""The Phases behaviour, which signals the stages of a boss fight as health falls."""
 
 from __future__ import annotations
 
@@ -49,7 +49,8 @@ class Phases(Behavior):
     def _follow(self, current: float, full: float) -> None:
         reached = 1 + sum(current <= share * full + 1e-9 for share in self.at)
         while self.phase < reached and self.enabled and self.node in self.node.tree:
-            phase = self.phase = self.phase + 1
+            self.phase += 1
+            phase = self.phase  # a listener may deal damage, and so advance `self.phase` again
             self.emit("phaseChanged", phase)
             if f"phase{phase}" in self.signals:
                 self.emit(f"phase{phase}")

@@ -1,4 +1,4 @@
-"""Things to collect, and what counts them."""
+"""The Pickup, Collector and Wallet behaviours: collectable items and their counters."""
 
 from __future__ import annotations
 
@@ -76,7 +76,7 @@ class Wallet(Behavior):
 
     @handler("earn", _AMOUNT, optional=1)
     def earn(self, gain: float = 1.0) -> float:
-        """Gives what it took."""
+        """Adds as much as fits, and returns the amount added."""
         if not self._takes(gain):
             return 0.0
         if taken := min(gain, self.room):
@@ -114,7 +114,8 @@ class Collector(Behavior):
     @handler("collect", _AMOUNT, optional=1)
     def collect(self, value: float = 1.0) -> None:
         if self.enabled and value > 0:
-            before, self.total = self.total, self.total + value
+            before = self.total
+            self.total = before + value
             self.emit("totalChanged", self.total)
             if before < self.goal <= self.total:
                 self.emit("completed")
@@ -141,14 +142,15 @@ class Pickup(Behavior):
     def ready(self, game: Game) -> None:
         self.node.connect("triggerEnter", self._offer)
 
-    def _offer(self, toucher: Node) -> None:
-        if self._is_taken or not self.enabled or self.collector_group not in toucher.groups:
+    def _offer(self, other: Node) -> None:
+        if self._is_taken or not self.enabled or self.collector_group not in other.groups:
             return
-        wallet = Wallet.of(holder) if (holder := self.find(self.wallet)) else None
+        holder = self.find(self.wallet)
+        wallet = Wallet.of(holder) if holder else None
         taken = wallet.earn(self.value) if wallet else self.value
         self._is_taken = taken >= self.value
         if taken or self._is_taken:
-            self.emit("collected", taken, toucher, self.kind)
+            self.emit("collected", taken, other, self.kind)
         if self._is_taken:
             self.node.queue_free()
         else:

@@ -1,4 +1,4 @@
-"""Score, lives, and the end of the game."""
+"""The ScoreKeeper behaviour, which counts score and lives and decides when the game is won or lost."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Water and weather."""
+"""Environment behaviours: buoyancy and the day-night cycle."""
 
 from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.world.buoyancy import Buoyancy

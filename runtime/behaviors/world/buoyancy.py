@@ -1,4 +1,4 @@
-"""Floating at a waterline that the author chooses."""
+"""The Buoyancy behaviour, which floats a rigid body at a chosen waterline."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class Buoyancy(Behavior):
             yield warning("no-water", "Buoyancy finds no Water3D to float on.", "water")
 
     def guide(self) -> Array | None:
-        """Its waterline."""
+        """Returns the outline of the waterline."""
         body = body_of(self.node)
         return outlines.loop(self._points(body, placed)) if body and (placed := body.shape()) else None
 
@@ -58,24 +58,24 @@ class Buoyancy(Behavior):
         body, water = body_of(self.node), self._water
         if not (isinstance(body, RigidBody3D) and water and game.physics.holds(body)):
             return
-        points, gravity = (
-            self._points(body, game.physics.colliders.by_node[body].placed),
-            -float(game.physics.gravity[1]),
-        )
+        points = self._points(body, game.physics.colliders.by_node[body].placed)
+        gravity = -float(game.physics.gravity[1])
         depths = water.surface_at(points) - points[:, 1]
-        lifts = np.clip(1 + depths / self.draft, 0, STRONGEST_LIFT)  # in gravities, so 1 at the waterline
+        lifts = np.clip(1 + depths / self.draft, 0, STRONGEST_LIFT)  # in multiples of gravity, so 1 at the waterline
         if bool(lifts.any()) != self.is_afloat:
             self.is_afloat = not self.is_afloat
             self.emit("entered" if self.is_afloat else "exited", body)
         if not self.is_afloat:
             return
         slow(body, self.drag * game.dt)
-        waves, centre, (x, y, z) = water.waves, points.mean(axis=0), body.linear_velocity
+        waves = water.waves
+        centre = points.mean(axis=0)
+        x, y, z = body.linear_velocity
         surge = float(waves._replace(seconds=waves.seconds + game.dt).rise_at(centre) - waves.rise_at(centre)) / game.dt
-        fastest = max(surge, 0) + math.sqrt(2 * max(gravity, 0) * max(depths.mean(), 0))
+        max_rise_speed = max(surge, 0) + math.sqrt(2 * max(gravity, 0) * max(depths.mean(), 0))
         slide = waves.slope_at(centre) * -gravity * self.drift * game.dt
         gain = (float(lifts.mean()) - 1) * gravity * game.dt
-        body.linear_velocity = (x + float(slide[0]), min(y, fastest - gain), z + float(slide[1]))
+        body.linear_velocity = (x + float(slide[0]), min(y, max_rise_speed - gain), z + float(slide[1]))
         game.physics.push(
             body, np.array([0, lifts.mean() * gravity * body.mass * game.dt, 0]), lifts @ points / lifts.sum()
         )
@@ -86,9 +86,10 @@ class Buoyancy(Behavior):
         return node if isinstance(node, Water3D) else None
 
     def _points(self, body: Body, placed: PlacedShape) -> Array:
-        """On its waterline. Four are the corners of `size`."""
+        """Returns the world points on the waterline at which lift is sampled. Four are the corners of `size`."""
         count = int(self.samples)
         angles = math.tau * (np.arange(count) + 0.5) / count
-        around = np.column_stack([np.cos(angles), np.sin(angles)]) * self.size * math.sqrt(0.5) * (count > 1)
+        spread = math.sqrt(0.5) if count > 1 else 0.0  # a single sample is at the centre
+        around = np.column_stack([np.cos(angles), np.sin(angles)]) * self.size * spread
         local = np.insert(around, 1, placed.bounds[0, 1] + self.draft, axis=1)
         return rotations.transform_points(body.rigid_matrix, local)

@@ -1,4 +1,4 @@
-"""The time of day."""
+"""The DayNight behaviour, which runs a day-night cycle."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 _DAWN, _DUSK = 6.0, 18.0
-_TWILIGHT_RISE = 0.2  # the sine of the sun's height, within which day turns to night
+_TWILIGHT_RISE = 0.2  # twilight lasts while the sine of the sun's elevation is within this of zero
 
 
 class DayNight(Behavior):
@@ -54,13 +54,14 @@ class DayNight(Behavior):
 
     @property
     def toward_sun(self) -> Array:
-        """It rises in +x, and is toward +z at noon."""
-        angle, tilt = (self.hour - _DAWN) / 24 * math.tau, math.radians(self.max_sun_elevation_deg)
+        """The unit vector toward the sun, which rises in +x and is toward +z at noon."""
+        angle = (self.hour - _DAWN) / 24 * math.tau
+        tilt = math.radians(self.max_sun_elevation_deg)
         return np.array([math.cos(angle), math.sin(angle) * math.sin(tilt), math.sin(angle) * math.cos(tilt)])
 
     @property
     def daylight(self) -> float:
-        """1 by day, and 0 by night."""
+        """The amount of daylight, from 0 at night to 1 by day."""
         return float(np.clip(self.toward_sun[1] / _TWILIGHT_RISE / 2 + 0.5, 0, 1))
 
     @handler("setHour", Number(12.0, "hour"), incanto=Incanto.UNKNOWN)

@@ -1,4 +1,4 @@
-"""One reading of a folder of scripts: the classes that it gave, or why it did not."""
+"""Loads a folder of users' scripts, and records the classes that it defines and the errors that it raises."""
 
 import re
 from contextlib import suppress
@@ -29,7 +29,7 @@ class Failure(NamedTuple):
 
 
 class ScriptFolder:
-    """Unless it is trusted, its files are only searched for the names of classes, and nothing in them runs."""
+    """A folder of scripts. Unless it is trusted, nothing in it runs, and its text is only searched for class names."""
 
     def __init__(self, path: Path | None = None, is_trusted: bool = False, say: Say | None = None) -> None:
         self.path = path
@@ -40,7 +40,7 @@ class ScriptFolder:
         self.lines = {name: line for file in reversed(self.files) for name, line in _classes_in(file).items()}
         self.behaviors: dict[str, type[Behavior]] = {}
         self.types: dict[str, type[Node]] = {}
-        self.failures: dict[Failure, list[Path]] = {}  # each with the files that it spoils
+        self.failures: dict[Failure, list[Path]] = {}  # each with the files that it kept from loading
         if path and is_trusted and self.files:
             self._package = Package(path, say)
             for file in self.files:
@@ -48,15 +48,17 @@ class ScriptFolder:
 
     @classmethod
     def for_command(cls, scene: Path, trusted: Path | None) -> "ScriptFolder":
-        """`trusted` holds the scripts, or their `behaviors` folder. Raises SceneError if it is no folder."""
+        """Loads a command's scripts. `trusted` is their folder or its parent. Raises SceneError if not a folder."""
         if trusted is None:
             return cls(scene.absolute().parent / FOLDER_NAME)
         if not stamp_of(trusted) or not trusted.is_dir():
             raise SceneError.in_file(trusted, "unreadable", "This is not a folder, so it holds no scripts.")
-        return cls((inner if stamp_of(inner := trusted / FOLDER_NAME) else trusted).resolve(), is_trusted=True)
+        inner = trusted / FOLDER_NAME
+        folder = inner if stamp_of(inner) else trusted
+        return cls(folder.resolve(), is_trusted=True)
 
     def why_missing(self, name: str) -> str:
-        """Why a class that is written here is not known. It is empty for any other name."""
+        """Returns why a class written in this folder is not loaded, or an empty string for any other name."""
         if not (line := self.lines.get(name)):
             return ""
         if not self.is_trusted:
@@ -65,15 +67,15 @@ class ScriptFolder:
         return f"'{name}' failed to load. {failure}" if failure else ""
 
     def copy_beside(self, scene: Path) -> None:
-        """Only what is trusted is passed on. Raises SceneError."""
+        """Copies the scripts to a folder beside `scene`, if they are trusted. Raises SceneError."""
         if not self.path or not self.is_trusted:
             return
         for file in self.code:
-            place = scene.parent / FOLDER_NAME / file.relative_to(self.path)
-            if not place.resolve().is_relative_to(scene.parent.resolve()):
-                raise SceneError.in_file(place, "unwritable", "A link leads this out of the bundle's folder.")
-            make_folder(place.parent)
-            write_atomically(place, read_file(file))
+            destination = scene.parent / FOLDER_NAME / file.relative_to(self.path)
+            if not destination.resolve().is_relative_to(scene.parent.resolve()):
+                raise SceneError.in_file(destination, "unwritable", "A link leads this out of the bundle's folder.")
+            make_folder(destination.parent)
+            write_atomically(destination, read_file(file))
 
     def _run(self, file: Path) -> None:
         if "." in file.stem:
@@ -85,7 +87,8 @@ class ScriptFolder:
                 if issubclass(kind, Behavior | Node) and kind.__module__ == module.__name__ and kind.__name__[0] != "_":
                     self._register(kind, file)
         except (Exception, SystemExit) as error:
-            line, cause = script_line(error) or Line(file, 0), in_words(error)
+            line = script_line(error) or Line(file, 0)
+            cause = in_words(error)
             if isinstance(error, SyntaxError) and Path(error.filename or "") in self.stamps:
                 line = Line(Path(error.filename or ""), error.lineno or 0)
                 cause = f"{type(error).__name__}: {error.msg}"
@@ -93,13 +96,13 @@ class ScriptFolder:
 
     def _register(self, kind: type[Behavior | Node], file: Path) -> None:
         name = kind.__name__
-        if flaw := self._clash(name) or next(flaws_of(kind), ""):
-            self._fail(file, _classes_in(file).get(name, Line(file, 0)), f"{name} {flaw}")
+        if mistake := self._clash(name) or next(flaws_of(kind), ""):
+            self._fail(file, _classes_in(file).get(name, Line(file, 0)), f"{name} {mistake}")
         elif issubclass(kind, Behavior):
-            kind.incanto = Incanto.UNKNOWN  # it needs a twin in TypeScript there
+            kind.incanto = Incanto.UNKNOWN  # Incanto would need a TypeScript version of it
             for attribute in (*kind.readable, *kind.saved):
                 if not hasattr(kind, attribute):
-                    setattr(kind, attribute, None)  # a template is read too, and is never made ready
+                    setattr(kind, attribute, None)  # templates are read too, and their `ready` is never called
             self.behaviors[name] = kind
         else:
             self.types[name] = kind
@@ -107,7 +110,9 @@ class ScriptFolder:
     def _clash(self, name: str) -> str:
         if is_built_in(name):
             return "is the name of a built-in. Give the class another."
-        return "is the name of another script's class too. Rename one." * (name in self.behaviors | self.types)
+        if name in self.behaviors or name in self.types:
+            return "is the name of another script's class too. Rename one."
+        return ""
 
     def _fail(self, file: Path, line: Line, cause: str) -> None:
         self.failures.setdefault(Failure(line, cause), []).append(file)
@@ -118,7 +123,7 @@ def is_built_in(name: str) -> bool:
 
 
 def stamps_in(folder: Path | None) -> dict[Path, Stamp]:
-    """The folder and the Python files under it, in order. They differ once any has been changed, made or removed."""
+    """Returns stamps of the folder and its sorted Python files, which differ after any edit, addition or removal."""
     if folder is None or not stamp_of(folder):
         return {}
     files: list[Path] = []
@@ -128,7 +133,7 @@ def stamps_in(folder: Path | None) -> dict[Path, Stamp]:
 
 
 def _classes_in(file: Path) -> dict[str, Line]:
-    """By their text alone, since the file may be untrusted or half written."""
+    """Finds a file's classes by searching its text, since the file may be untrusted or half written."""
     try:
         lines = read_file(file).decode("utf-8-sig", "replace").split("\n")
     except SceneError:

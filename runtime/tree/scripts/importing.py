@@ -1,4 +1,4 @@
-"""Runs a folder's files as a package of their own, always from their text."""
+"""Imports a folder of scripts as a private package, always from source and never from cached bytecode."""
 
 import builtins
 import importlib
@@ -22,28 +22,28 @@ _serials = itertools.count(1)
 
 
 class Package:
-    """No two share a module, even of the same folder. Its modules leave `sys.modules` when it is dropped."""
+    """A uniquely named package, which shares no module with another. Its modules are unloaded when it is collected."""
 
-    def __init__(self, folder: Path, say: Say | None = None) -> None:
-        """`say` is given each line that the scripts print, in place of standard output."""
+    def __init__(self, folder: Path, on_print: Say | None = None) -> None:
+        """Creates the package. `on_print` receives each line that the scripts print, instead of standard output."""
         self.name = f"{SCRIPT_PACKAGE}{next(_serials)}"
-        own: dict[str, Any] = {"__import__": partial(_import, self.name, folder)}
-        if say:
-            own["print"] = partial(print, file=_Lines(say))
+        overrides: dict[str, Any] = {"__import__": partial(_import, self.name, folder)}
+        if on_print:
+            overrides["print"] = partial(print, file=_Lines(on_print))
         top = sys.modules[self.name] = module_from_spec(ModuleSpec(self.name, None, is_package=True))
-        vars(top).update(__path__=[str(folder)], __builtins__=vars(builtins) | own)
+        vars(top).update(__path__=[str(folder)], __builtins__=vars(builtins) | overrides)
         if _Finder not in sys.meta_path:
             sys.meta_path.insert(0, _Finder)
         weakref.finalize(self, _forget, self.name)
 
     def run(self, file: Path) -> ModuleType:
-        """Once, whether it is asked for here or by a sibling."""
+        """Imports a script. It runs only once, even if another script has already imported it."""
         return importlib.import_module(f"{self.name}.{file.stem}")
 
 
 class _Loader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
-        """Cached bytecode would miss an edit made within the same second, and litter the project."""
+        """Compiles the source. Cached bytecode would miss an edit within the same second, and litter the project."""
         return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
 
     def exec_module(self, module: ModuleType) -> None:
@@ -60,9 +60,10 @@ class _Finder:
 
 
 class _Lines(io.StringIO):
-    def __init__(self, say: Say) -> None:
+    def __init__(self, on_print: Say) -> None:
         super().__init__()
-        self._say, self._rest = say, ""
+        self._say = on_print
+        self._rest = ""
 
     def write(self, text: str) -> int:
         *lines, self._rest = (self._rest + text).split("\n")
@@ -74,7 +75,7 @@ class _Lines(io.StringIO):
 def _import(
     package: str, folder: Path, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
 ) -> ModuleType:
-    """A sibling comes before an installed module, except in a file of that very name."""
+    """The scripts' `__import__`. A sibling script shadows an installed module, except inside that script itself."""
     top = name.partition(".")[0]
     if not level and top != "diorama" and (globals or {}).get("__name__") != f"{package}.{top}":
         is_package = (folder / top).is_dir() and any((folder / top).glob("*.py"))

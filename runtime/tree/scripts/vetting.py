@@ -1,4 +1,4 @@
-"""What is wrong with a script's class, found before the editor or a game relies on it."""
+"""Checks the classes in users' scripts for mistakes, before the editor or a game uses them."""
 
 import inspect
 from collections.abc import Iterator
@@ -28,10 +28,10 @@ def is_scripted(kind: type) -> bool:
 
 
 def flaws_of(kind: type[Declared]) -> Iterator[str]:
-    """Each is a sentence that follows the class's name."""
+    """Yields the mistakes in a class, each as the rest of a sentence that starts with the class's name."""
     bases = [it for it in kind.__mro__ if issubclass(it, Declared) and not is_scripted(it)]
-    for own in filter(is_scripted, kind.__mro__):
-        for name, member in vars(own).items():
+    for script_class in filter(is_scripted, kind.__mro__):
+        for name, member in vars(script_class).items():
             yield from _member_flaws(name, member, bases[0])
     for name in _NAME_LISTS:
         names = getattr(kind, name, ())
@@ -57,19 +57,20 @@ def _member_flaws(name: str, member: Any, base: type[Declared]) -> Iterator[str]
     elif isinstance(member, Argument):
         yield f"can't have an Argument as its prop '{name}'. Those are for handlers."
     elif isinstance(member, Field):
-        member.read(as_json(member.default), (name,), notes := Notes())
+        notes = Notes()
+        member.read(as_json(member.default), (name,), notes)
         yield from (f"has a default that won't do: {fault.message}" for fault in notes.faults)
         if not isinstance(member.help, str):
             yield f"needs a sentence of help for '{name}', after its default."
 
 
 def _is_taken(name: str, member: Any, base: type[Declared]) -> bool:
-    """A script may replace hooks, declarations and handlers, and give a prop another default."""
+    """Returns whether the base reserves a name. Callbacks, name lists, handlers and prop defaults are overridable."""
     if isinstance(inherited := getattr(base, name, None), Field):
         return type(member) is not type(inherited) or not inherited.accepts(as_json(member.default))
     is_behavior = issubclass(base, Behavior)
-    free = {*_HOOKS, *_NAME_LISTS, *_MADE_FOR_EACH_CLASS, *(it.method for it in base.handlers.values())}
-    if name in free | ({"dimension"} if is_behavior else set()):
+    overridable = {*_HOOKS, *_NAME_LISTS, *_MADE_FOR_EACH_CLASS, *(it.method for it in base.handlers.values())}
+    if name in overridable | ({"dimension"} if is_behavior else set()):
         return isinstance(member, Field) and hasattr(base, name)
     return hasattr(base, name) or name in (_OF_A_BEHAVIOR if is_behavior else _OF_A_NODE)
 
