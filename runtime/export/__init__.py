@@ -1,1 +1,1 @@
-"""Writing a scene for use elsewhere: with its prefabs expanded, or with its files beside it."""
+"""Exports a scene for use elsewhere: with its prefabs expanded, or with its files beside it."""

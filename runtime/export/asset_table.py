@@ -1,4 +1,4 @@
-"""A scene's `assets`, as entries are added to it from elsewhere."""
+"""Merges asset entries from other files into a scene's `assets`."""
 
 import re
 from collections.abc import Container
@@ -10,7 +10,7 @@ from runtime.scene.urls import following, located, with_urls
 
 
 class AssetTable:
-    """It changes nothing itself: `added` holds the new entries."""
+    """A scene's assets plus new entries. The scene is not changed: `added` holds the new entries."""
 
     def __init__(self, scene: SceneFile) -> None:
         assets = scene.data.get("assets")
@@ -19,7 +19,7 @@ class AssetTable:
         self._held = assets if isinstance(assets, dict) else {}
 
     def adopt(self, key: str, entry: Json, folder: Path) -> str:
-        """The $key here of an entry whose URL starts from `folder`. An equal one is reused."""
+        """Adds an entry whose URL is relative to `folder`, and returns its $key. An equal entry is reused."""
         entry = with_urls("assets", {key: entry}, following(folder, self._folder))[key]
         entries = self._held | self.added
         equal = [name for name, other in entries.items() if self._meaning(other) == self._meaning(entry)]
@@ -35,10 +35,12 @@ class AssetTable:
 
 
 def numbered(name: str, taken: Container[str]) -> str:
-    """The name, or the next in its series that is free: Crate, Crate2, Crate3."""
+    """Returns the name, or the next one in its series that is not taken: Crate, Crate2, Crate3."""
     match = re.fullmatch(r"(.*?)(\d{0,9})", name, re.DOTALL)
     assert match is not None
-    stem, digits, number = match[1], len(match[2]), int(match[2] or 1)
+    stem = match[1]
+    digits = len(match[2])
+    number = int(match[2] or 1)
     while name in taken:
         number += 1
         name = f"{stem}{number:0{digits}}"

@@ -1,4 +1,4 @@
-"""A scene with every local file that it needs, laid out inside one folder."""
+"""Writes a scene and every local file that it needs into one folder."""
 
 import os
 from pathlib import Path
@@ -16,18 +16,19 @@ OUTSIDE_FOLDER = "assets"
 
 
 class Bundle:
-    """Files from the scene's folder keep their places. Those from elsewhere go under `assets`."""
+    """The layout of a bundle. Files from the scene's folder keep their relative paths, and others go under `assets`."""
 
     def __init__(self, scene: SceneFile, destination: Path) -> None:
         """Raises SceneError if a prefab can't be read."""
         self.notes: list[Problem] = []
         self._scene = scene
-        self._home, self._folder = scene.folder.resolve(), destination.parent.resolve()
+        self._home = scene.folder.resolve()
+        self._folder = destination.parent.resolve()
         self._destination = destination
         self._prefabs: dict[Path, SceneFile] = {}
-        self._assets: dict[Path, list[Path]] = {}  # with their companions
+        self._assets: dict[Path, list[Path]] = {}  # each with its companion files
         self._places: dict[Path, Path] = {}
-        self._copies: dict[Path, Path] = {self._folder / destination.name: scene.path}  # what goes in each place
+        self._copies: dict[Path, Path] = {self._folder / destination.name: scene.path}  # from destination to source
         self._gather(scene)
         self._sources = {*self._prefabs, *self._assets, *(it for group in self._assets.values() for it in group)}
         self._reaches_out = not all(file.is_relative_to(self._home) for file in self._sources)
@@ -37,13 +38,13 @@ class Bundle:
             self._place([file, *groups[file]])
 
     def write(self) -> None:
-        """The scene goes last, so that it is never there without its files. Raises SceneError."""
-        for place, source in reversed(self._copies.items()):
+        """Writes the bundle. The scene goes last, so that it never exists without its files. Raises SceneError."""
+        for destination, source in reversed(self._copies.items()):
             checkpoint()
             scene = self._scene if source is self._scene.path else self._prefabs.get(source)
-            if place != source or scene is self._scene:
-                _make_folder_within(place.parent, self._folder)
-                write_atomically(place, self._rewritten(scene, place) if scene else read_file(source))
+            if destination != source or scene is self._scene:
+                _make_folder_within(destination.parent, self._folder)
+                write_atomically(destination, self._rewritten(scene, destination) if scene else read_file(source))
 
     def _gather(self, scene: SceneFile) -> None:
         instances = [raw.get("instance") for raw in raw_nodes(scene.data["root"])]
@@ -61,32 +62,36 @@ class Bundle:
                         self._note("missing-file", f"'{url}' needs '{name}', which it won't find in the bundle.")
 
     def _place(self, group: list[Path]) -> None:
-        """The files of a model keep their places relative to each other."""
+        """Chooses where a group of files goes. The files of a model keep their paths relative to each other."""
         base = Path(os.path.commonpath([file.parent for file in group]))
         folders = [self._folder / base.relative_to(self._home)] if base.is_relative_to(self._home) else []
         tried: set[str] = set()
         while not (folders and all(self._is_free(folders[-1] / it.relative_to(base), it) for it in group)):
-            tried.add(name := numbered(base.name or "files", tried))
+            name = numbered(base.name or "files", tried)
+            tried.add(name)
             folders.append(self._folder / OUTSIDE_FOLDER / name)
         for file in group:
-            place = folders[-1] / file.relative_to(base)
-            if place not in self._copies and not file.is_relative_to(self._home):
+            destination = folders[-1] / file.relative_to(base)
+            if destination not in self._copies and not file.is_relative_to(self._home):
                 self._note("outside-file", f"Took {file} from outside the scene's folder.")
-            self._copies[place] = file
+            self._copies[destination] = file
         self._places[group[0]] = folders[-1] / group[0].relative_to(base)
 
-    def _is_free(self, place: Path, file: Path) -> bool:
-        """No original is written over, and a prefab that stays where it is must need no new paths."""
-        if place in self._sources:
-            return place == file and not (file in self._prefabs and self._reaches_out)
-        return self._copies.get(place, file) == file and place != self._scene.path.resolve()
+    def _is_free(self, destination: Path, file: Path) -> bool:
+        """Returns whether a file may be written to this path.
 
-    def _rewritten(self, scene: SceneFile, place: Path) -> bytes:
-        unbundled = following(scene.folder, place.parent)
+        No original is overwritten, and a prefab that stays where it is must need no new paths.
+        """
+        if destination in self._sources:
+            return destination == file and not (file in self._prefabs and self._reaches_out)
+        return self._copies.get(destination, file) == file and destination != self._scene.path.resolve()
+
+    def _rewritten(self, scene: SceneFile, destination: Path) -> bytes:
+        unbundled = following(scene.folder, destination.parent)
 
         def convert(url: str) -> str:
             file = located(url, scene.folder)
-            return url_of(self._places[file], place.parent) if file in self._places else unbundled(url)
+            return url_of(self._places[file], destination.parent) if file in self._places else unbundled(url)
 
         return serialize(scene_with_urls(scene.data, convert), scene.style)
 

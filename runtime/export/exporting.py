@@ -1,4 +1,4 @@
-"""Export, as the command and the editor both do it."""
+"""Exports a scene, for both the command line and the editor."""
 
 from pathlib import Path
 
@@ -11,7 +11,10 @@ from runtime.tree.validation import validate
 
 
 def export_scene(tree: SceneTree, destination: Path, flatten: bool = False, bundle: bool = False) -> list[Problem]:
-    """Gives what a bundle took from outside the scene's folder, or could not find. Raises SceneError."""
+    """Exports a scene, and returns warnings about bundled files that were missing or outside its folder.
+
+    Raises SceneError.
+    """
     refuse_errors(finding.problem for finding in validate(tree))
     scene = flattened(tree.scope.file, tree.builder.project) if flatten else tree.scope.file
     checkpoint()

@@ -1,4 +1,4 @@
-"""Prefab instances as plain nodes."""
+"""Replaces prefab instances with plain nodes."""
 
 import base64
 import copy
@@ -22,31 +22,39 @@ _UNPACKED_KEYS = ("instance", "type", "props", "overrides", INNER_OVERRIDES, "ch
 
 
 class Unpacked(NamedTuple):
-    """`raw` lacks the children that the scene gave the instance. Prefabs inside it are still instances."""
+    """An instance as plain JSON.
+
+    `raw` lacks the children that the scene gave the instance. Prefabs inside it are still instances.
+    """
 
     raw: Json
     connections: list[Json]
 
 
 def unpack(instance: Node, assets: AssetTable, uses: list[Use]) -> Unpacked:
-    """`uses` are the references that the instance's prefab makes."""
-    own, (_, prefab, _) = instance.sources[0].raw, instance.sources[1]
+    """Unpacks one instance. `uses` are the references that its prefab makes."""
+    own = instance.sources[0].raw
+    _, prefab, _ = instance.sources[1]
     data = copy.deepcopy(prefab.file.data)
-    twins = dict(zip(map(id, raw_nodes(prefab.file.data["root"])), raw_nodes(data["root"]), strict=True))
+    copies_by_id = dict(zip(map(id, raw_nodes(prefab.file.data["root"])), raw_nodes(data["root"]), strict=True))
     for use in uses:
-        if (text := _text_outside(use, assets)) != use.reference.text:
-            put(twins[id(written_in(use))] if use.owner else data, use.reference.address, text)
+        text = _text_outside(use, assets)
+        if text != use.reference.text:
+            holder = copies_by_id[id(written_in(use))] if use.owner else data
+            put(holder, use.reference.address, text)
     raw = scene_with_urls(data["root"], following(prefab.file.folder, instance.tree.scope.file.folder))
     _override(raw, [], own.get("overrides", {}))
     for path, props in own.get(INNER_OVERRIDES, {}).items():
         _override(raw, path.split("/"), props)
     groups = list(dict.fromkeys([*own.get("groups", ()), *raw.get("groups", ())]))
-    raw |= {key: it for key, it in own.items() if key not in _UNPACKED_KEYS} | ({"groups": groups} if groups else {})
+    raw |= {key: it for key, it in own.items() if key not in _UNPACKED_KEYS}
+    if groups:
+        raw["groups"] = groups
     return Unpacked(raw, data.get("connections", []))
 
 
 def flattened(scene: SceneFile, project: Project) -> SceneFile:
-    """A copy with no instances, of a scene that has no errors. The same scene always gives the same uids."""
+    """Returns a copy of an error-free scene with every instance unpacked. A scene always gives the same uids."""
     scene = SceneFile(copy.deepcopy(scene.data), scene.path, scene.style)
     while _unpack_one_level(scene, project):
         pass
@@ -54,7 +62,7 @@ def flattened(scene: SceneFile, project: Project) -> SceneFile:
 
 
 def written_in(use: Use) -> Json:
-    """The raw node that holds a reference: its owner's, or for an inner override the instance's."""
+    """Returns the raw node that holds a reference: its owner's, or the instance's for an inner override."""
     assert use.owner
     key, *rest = use.reference.address
     holder = list(use.owner.lineage())[str(rest[0]).count("/") + 1] if key == INNER_OVERRIDES else use.owner
@@ -66,15 +74,17 @@ def put(holder: Json, address: Address, value: Json) -> None:
 
 
 def _unpack_one_level(scene: SceneFile, project: Project) -> bool:
-    tree, assets = Builder(scene, project).tree, AssetTable(scene)
+    tree = Builder(scene, project).tree
+    assets = AssetTable(scene)
     uses: dict[Scope, list[Use]] = {}
     for use in tree.references.uses(*Refers):
         uses.setdefault(use.scope, []).append(use)
     instances = [node for node in tree.root.walk() if node.is_instance and not node.key.inner]
-    for use in uses.get(tree.scope, ()) if instances else ():
-        # A name that is unique in its instance may not be in the whole scene.
-        if use.owner and use.reference.text.startswith("%") and _is_in_an_instance(use.owner):
-            put(written_in(use), use.reference.address, _text_outside(use, assets))
+    if instances:
+        for use in uses.get(tree.scope, ()):
+            # A name that is unique in its instance may not be unique in the whole scene.
+            if use.owner and use.reference.text.startswith("%") and _is_in_an_instance(use.owner):
+                put(written_in(use), use.reference.address, _text_outside(use, assets))
     results = [(node, unpack(node, assets, uses.get(node.sources[1].scope, []))) for node in instances]
     for node, (raw, connections) in results:
         own = node.sources[0].raw
@@ -83,7 +93,9 @@ def _unpack_one_level(scene: SceneFile, project: Project) -> bool:
                 inner["uid"] = _derived_uid(f"{node.path} {inner['uid']}")
         children = [*raw.get("children", ()), *own.get("children", ())]
         own.clear()
-        own.update(raw | ({"children": children} if children else {}))
+        own.update(raw)
+        if children:
+            own["children"] = children
         if connections:
             scene.data.setdefault("connections", []).extend(connections)
     for key, entry in assets.added.items():
@@ -96,7 +108,7 @@ def _is_in_an_instance(node: Node) -> bool:
 
 
 def _text_outside(use: Use, assets: AssetTable) -> str:
-    """What a prefab's reference must say to mean the same in the scene itself."""
+    """Returns the text that a prefab's reference needs in order to mean the same in the scene itself."""
     text, file = use.reference.text, use.scope.file
     if use.reference.kind is Refers.ASSET:
         is_key = text.startswith("$") and text[1:] in use.scope.settings["assets"]
@@ -109,7 +121,7 @@ def _text_outside(use: Use, assets: AssetTable) -> str:
 
 
 def _override(raw: Json, steps: list[str], props: Json) -> None:
-    """Past a nested instance, they stay overrides."""
+    """Writes overrides into the node at the path `steps`. Inside a nested instance, they stay overrides."""
     child = next((it for it in raw.get("children", ()) if steps and it.get("name") == steps[0]), None)
     if child is not None:
         _override(child, steps[1:], props)

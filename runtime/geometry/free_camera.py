@@ -1,4 +1,4 @@
-"""Cameras that are no node: the editor's, and the one for a scene that has none."""
+"""Cameras that are not nodes: the editor's camera, and the fallback for a scene that has none."""
 
 import math
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ _PARALLEL_DEPTH = 400.0
 
 
 def enclosing(boxes: Array) -> Array:
-    """The one box around an (n, 2, 3) array of lowest and highest corners."""
+    """Returns the box that encloses an (n, 2, 3) array of lowest and highest corners."""
     return np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
 
 
@@ -26,11 +26,11 @@ class OrbitCamera:
     pitch: float = math.radians(27)
     distance: float = 12.0
     is_parallel: bool = False
-    is_squared_up: bool = False  # it is parallel only until it is turned
+    is_squared_up: bool = False  # aligned to an axis, and orthographic only until it is orbited
 
     @property
     def axes(self) -> Array:
-        """Its columns are right, up and backward."""
+        """The rotation matrix, whose columns are right, up and backward."""
         return rotations.to_matrix(rotations.from_yaw_pitch(self.yaw, self.pitch))
 
     @property
@@ -47,7 +47,7 @@ class OrbitCamera:
         return View.perspective(camera, _FOV, near, max(2000.0, near * 1e4), size, self.distance)
 
     def frame(self, boxes: Array, size: Size, closest: float = 4.0) -> None:
-        """Backs away until every box is in view."""
+        """Centres the boxes, and moves back until all of them are in view."""
         self.target = enclosing(boxes).mean(axis=0)
         corners = corners_of(boxes)
         seen = (corners - self.target) @ self.axes
@@ -56,22 +56,25 @@ class OrbitCamera:
         self.distance = max(needed, closest)
 
     def look_from(self, backward: Array) -> None:
-        """Turns to face its target from this direction."""
+        """Turns the camera to face its target from this direction."""
         x, y, z = backward.tolist()
         self.yaw, self.pitch = math.atan2(x, z), math.atan2(y, math.hypot(x, z))
 
     def take_over(self, view: View) -> None:
-        """Goes where a view is seen from."""
+        """Moves the camera to the position and direction of a view."""
         self.is_parallel = False
         self.look_from(-view.forward)
         self.target = self.target + view.eye - self.eye
 
     def square_up(self, backward: Array) -> None:
         self.look_from(backward)
-        self.is_squared_up, self.is_parallel = self.is_squared_up or not self.is_parallel, True
+        if not self.is_parallel:
+            self.is_squared_up = True
+        self.is_parallel = True
 
     def toggle_projection(self) -> None:
-        self.is_squared_up, self.is_parallel = False, not self.is_parallel
+        self.is_squared_up = False
+        self.is_parallel = not self.is_parallel
 
     def orbit(self, pixels: Array) -> None:
         if self.is_squared_up:
@@ -80,13 +83,13 @@ class OrbitCamera:
         self.pitch = min(max(self.pitch + float(pixels[1]) * 0.007, -math.pi / 2), math.pi / 2)
 
     def look(self, pixels: Array) -> None:
-        """Turns about the eye, not the target."""
+        """Turns the camera about its eye, and not about its target."""
         eye = self.eye
         self.orbit(pixels * 0.55)
         self.target = self.target + eye - self.eye
 
     def fly(self, direction: Array, seconds: float) -> None:
-        """`direction` is right, up and backward. Up is the world's."""
+        """Moves the camera. `direction` is right, up and backward, where up is the world's up."""
         heading = self.axes @ (direction * (1, 0, 1)) + (0, direction[1], 0)
         self.target = self.target + heading * min(max(self.distance * 0.6, 3.0), 60.0) * seconds
 
@@ -94,8 +97,9 @@ class OrbitCamera:
         self.target = self.target + self.axes[:, :2] @ (pixels * (-1, 1)) * self.view(size).pixel_size(self.target)
 
     def zoom(self, notches: float, pixel: Array, size: Size) -> None:
-        """What is under `pixel`, as far away as the target, stays there."""
-        before, self.distance = self.distance, min(max(self.distance * 0.87**notches, 0.05), 1e5)
+        """Zooms so that the point under `pixel`, at the target's depth, stays under it."""
+        before = self.distance
+        self.distance = min(max(before * 0.87**notches, 0.05), 1e5)
         self.pan((np.divide(size, 2) - pixel) * (before / self.distance - 1), size)
 
 
@@ -113,13 +117,14 @@ class FlatCamera:
         self.magnification = min(float((0.88 * np.array(size) / np.maximum((high - low)[:2], 1)).min()), 8 / closest)
 
     def take_over(self, view: View) -> None:
-        self.target, self.magnification = view.eye, 1 / view.pixel_size(view.eye)
+        self.target = view.eye
+        self.magnification = 1 / view.pixel_size(view.eye)
 
     def pan(self, pixels: Array, size: Size) -> None:
         self.target = self.target - np.array([*pixels, 0]) / self.magnification
 
     def zoom(self, notches: float, pixel: Array, size: Size) -> None:
-        """What is under `pixel` stays there."""
+        """Zooms so that the point under `pixel` stays under it."""
         before = self.view(size).ray(pixel).origin
         self.magnification = min(max(self.magnification * 1.15**notches, 1e-3), 100.0)
         self.target = self.target + before - self.view(size).ray(pixel).origin

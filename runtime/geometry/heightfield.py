@@ -1,4 +1,4 @@
-"""Ground as a grid of heights."""
+"""Terrain as a grid of heights, and its collision shape."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +16,10 @@ _MOST_WIRES = 64
 
 @dataclass(frozen=True, eq=False)
 class Ground:
-    """Rows run along +z and columns along +x. It is centred on the origin, and cut as `grid_triangles` cuts it."""
+    """A grid of heights, centred on the origin.
+
+    Rows run along +z and columns along +x. Cells are split into triangles as `grid_triangles` splits them.
+    """
 
     heights: Array
     size: Vec
@@ -36,18 +39,20 @@ class Ground:
         return np.asarray((np.abs(points[..., ::2]) <= np.divide(self.size, 2)).all(axis=-1))
 
     def heights_under(self, points: Array) -> Array:
-        """Beyond an edge, those of the edge."""
+        """Returns the height under each point. A point beyond an edge gets the height of the edge."""
         last = np.subtract(self.heights.shape[::-1], 1)
-        place = np.clip(points[..., ::2] / self.cell + last / 2, 0, last)
-        corner = np.minimum(place.astype(int), last - 1)
-        (column, row), (u, v), heights = np.moveaxis(corner, -1, 0), np.moveaxis(place - corner, -1, 0), self.heights
+        position = np.clip(points[..., ::2] / self.cell + last / 2, 0, last)
+        corner = np.minimum(position.astype(int), last - 1)
+        column, row = np.moveaxis(corner, -1, 0)
+        u, v = np.moveaxis(position - corner, -1, 0)
+        heights = self.heights
         along_x, along_z = heights[row, column + 1], heights[row + 1, column]
         near = heights[row, column] * (1 - u - v) + along_x * u + along_z * v
         far = heights[row + 1, column + 1] * (u + v - 1) + along_x * (1 - v) + along_z * (1 - u)
         return np.where(u + v <= 1, near, far)
 
     def meet(self, ray: Ray) -> Array | None:
-        """Where a ray first goes down through it."""
+        """Returns the point where a ray first passes down through the surface, or None."""
         half = np.divide(self.size, 2)
         box = np.array([[-half[0], self.heights.min() - 0.01, -half[1]], [half[0], self.heights.max() + 0.01, half[1]]])
         crossings = (box - ray.origin) / np.where(np.abs(ray.direction) < 1e-12, 1e-12, ray.direction)
@@ -56,7 +61,8 @@ class Ground:
             distances = np.linspace(start, end, count)
             points = ray.origin + distances[:, None] * ray.direction
             is_under = points[:, 1] <= self.heights_under(points)
-            if start > end or not len(entries := np.flatnonzero(is_under[1:] & ~is_under[:-1])):
+            entries = np.flatnonzero(is_under[1:] & ~is_under[:-1])
+            if start > end or not len(entries):
                 return None
             start, end = distances[entries[0] : entries[0] + 2]
         return ray.at(end)
@@ -64,22 +70,22 @@ class Ground:
 
 @dataclass(frozen=True, eq=False)
 class Heightfield(Shape):
-    """As Bullet has one: z is up, and its origin is halfway between its lowest and highest points."""
+    """A heightfield as Bullet defines it: z is up, and the origin is halfway between the lowest and highest points."""
 
     name = "heightfield"
     volume = thickness = 0.0
 
     ground: Ground
-    is_mirrored: bool = False  # so its cells are cut the other way
+    is_mirrored: bool = False  # a mirrored one has its cells split along the other diagonal
 
     @property
     def upright(self) -> Vec:  # type: ignore[override]
-        """Bullet cuts every cell the same way, so it is laid down such that this is the way that is drawn."""
+        """Bullet splits every cell along the same diagonal, so the shape is rotated to match the drawn mesh."""
         return rotations.from_euler((-90, 0, 0 if self.is_mirrored else -90))
 
     @property
     def rows(self) -> tuple[Array, Array]:
-        """Its heights along its own x, row after row along its own y, and the sides of a cell."""
+        """The heights along the shape's own x, row after row along its own y, and the size of a cell."""
         heights, cell = self.ground.heights, self.ground.cell
         return (heights[::-1], cell) if self.is_mirrored else (heights.T, cell[::-1])
 
@@ -96,7 +102,7 @@ class Heightfield(Shape):
 
     @cached_property
     def _outline(self) -> Outline:
-        """Some of its rows and columns, each with every point."""
+        """A wireframe of some of the rows and columns, each through all of its points."""
         points = (self.ground.points() - self.centre) @ rotations.to_matrix(np.array(self.upright))
         chosen = np.unique(np.linspace(0, len(points) - 1, _MOST_WIRES + 1).round().astype(int))
         lines = np.concatenate([points[chosen], points.swapaxes(0, 1)[chosen]])

@@ -1,4 +1,4 @@
-"""Things that share geometry, kept as rows of arrays that are ready for one instanced draw."""
+"""Instances of shared geometry, kept as rows of arrays that are ready for one instanced draw call."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -11,9 +11,9 @@ from runtime.geometry.rotations import Array
 Key = TypeVar("Key", bound=Hashable)
 Owner = TypeVar("Owner", bound=Hashable)
 
-# An instance is a pose slot, a size, and twelve numbers that its shader gives meaning to.
+# An instance is a pose slot, a size, and twelve numbers that its shader interprets.
 _ROW = np.dtype([("slot", "i8"), ("size", "f8", 3), ("paint", "f4", 12)])
-# A copy has a whole matrix in place of a size. `part` and `middle` are the turn and the centre of its block.
+# A copy has a whole matrix instead of a size. `part` and `middle` are the draw order and the centre of its block.
 _COPY_ROW = np.dtype(
     [("slot", "i8"), ("local", "f8", (4, 4)), ("paint", "f4", 12), ("part", "i4"), ("middle", "f4", 3), ("free", "?")],
     align=True,
@@ -22,18 +22,18 @@ _COPY_ROW = np.dtype(
 
 @dataclass(frozen=True, eq=False)
 class Copies:
-    """Where one mesh is drawn, many times over."""
+    """The transforms and colours with which one mesh is drawn many times."""
 
     matrices: Array  # (n, 4, 4), in the node's space
     colors: Array | None = None  # (n, 3), or (n, 4) with opacity; each multiplies the visual's own
-    in_world: bool = False  # the matrices are the world's, so the copies stay behind when the node moves
+    in_world: bool = False  # the matrices are in world space, so the copies stay behind when the node moves
 
 
 ONCE = Copies(np.eye(4)[None])
 
 
 def placements(positions: Array, scales: Array | float = 1.0, yaws: Array | float = 0.0) -> Array:
-    """Matrices from (n, 3) positions, (n,) or (n, 3) scales, and turns about y in radians."""
+    """Returns matrices from (n, 3) positions, (n,) or (n, 3) scales, and rotations about y in radians."""
     matrices = np.zeros((len(positions), 4, 4))
     matrices[:, 0, 0] = matrices[:, 2, 2] = np.cos(yaws)
     matrices[:, 0, 2] = np.sin(yaws)
@@ -45,9 +45,11 @@ def placements(positions: Array, scales: Array | float = 1.0, yaws: Array | floa
 
 
 def copy_rows(copies: Copies, slot: int, part: int, size: Sequence[float], paint: Sequence[float]) -> Array:
-    """The block of rows that draws them. `paint` starts with a colour and an opacity."""
+    """Returns the block of rows that draws the copies. `paint` starts with a colour and an opacity."""
     rows = np.zeros(len(copies.matrices), _COPY_ROW)
-    rows["slot"], rows["part"], rows["free"] = slot, part, copies.in_world
+    rows["slot"] = slot
+    rows["part"] = part
+    rows["free"] = copies.in_world
     rows["local"] = copies.matrices * (*size, 1)
     rows["middle"] = copies.matrices[:, :3, 3].mean(axis=0)
     rows["paint"][:, : len(paint)] = paint
@@ -73,7 +75,7 @@ class Batch(Generic[Owner]):
 
 
 class Crowd(Generic[Owner]):
-    """A batch in which each owner has many rows. They are joined only when they are read."""
+    """A batch in which each owner has many rows. They are concatenated only when they are read."""
 
     def __init__(self) -> None:
         self.blocks: dict[Owner, Array] = {}
@@ -88,7 +90,7 @@ class Crowd(Generic[Owner]):
 
     @property
     def owners(self) -> list[Owner]:
-        """One for each row."""
+        """The owner of each row."""
         if self._owners is None:
             self._owners = []
             for owner, rows in self.blocks.items():
@@ -96,7 +98,8 @@ class Crowd(Generic[Owner]):
         return self._owners
 
     def put(self, owner: Owner, rows: Array) -> None:
-        self.blocks[owner], self._rows, self._owners = rows, None, None
+        self.blocks[owner] = rows
+        self._rows = self._owners = None
 
     def remove(self, owner: Owner) -> None:
         del self.blocks[owner]
@@ -104,7 +107,7 @@ class Crowd(Generic[Owner]):
 
 
 class Instances(Generic[Key, Owner]):
-    """Each owner has one row, or else blocks of copies. No key serves both.
+    """Instance rows, batched by key. Each owner has either one row or blocks of copies, and no key serves both.
 
     Adding, changing and removing an owner cost the same however many others there are.
     """
@@ -127,7 +130,7 @@ class Instances(Generic[Key, Owner]):
         self._singles[key].append(owner, (slot, size, (*paint, *[0] * (12 - len(paint)))))
 
     def put_copies(self, owner: Owner, blocks: Iterable[tuple[Key, Array]]) -> None:
-        """Each block is from `copy_rows`."""
+        """Replaces an owner's rows with blocks from `copy_rows`."""
         self.discard(owner)
         by_key: dict[Key, list[Array]] = {}
         for key, rows in blocks:
@@ -154,7 +157,7 @@ class Instances(Generic[Key, Owner]):
             del self._singles[key]
 
     def rows(self, owners: Iterable[Owner] | None = None) -> dict[Key, Array]:
-        """The rows of each batch: all of them, or just those of `owners`."""
+        """Returns the rows of each batch: all of them, or just those of `owners`."""
         if owners is None:
             return {key: batch.rows for key, batch in self.batches.items()}
         indices: dict[Key, list[int]] = {}
@@ -162,14 +165,15 @@ class Instances(Generic[Key, Owner]):
         for owner in owners:
             for key in self._crowd_keys.get(owner, ()):
                 blocks.setdefault(key, []).append(self._crowds[key].blocks[owner])
-            if place := self._places.get(owner):
-                indices.setdefault(place[0], []).append(place[1])
+            if owner in self._places:
+                key, index = self._places[owner]
+                indices.setdefault(key, []).append(index)
         singles = {key: self._singles[key].rows[chosen] for key, chosen in indices.items()}
         return singles | {key: _joined(alike) for key, alike in blocks.items()}
 
 
 def instance_matrices(rows: Array, matrices: Array) -> Array:
-    """Each row's own matrix, given those of the pose slots."""
+    """Returns each row's world matrix, given the matrices of the pose slots."""
     if rows.dtype == _COPY_ROW:
         return _frames(rows, matrices) @ np.asarray(rows["local"])
     result: Array = matrices[rows["slot"]]
@@ -178,7 +182,7 @@ def instance_matrices(rows: Array, matrices: Array) -> Array:
 
 
 def block_middles(rows: Array, matrices: Array) -> Array:
-    """For each copy, where in the world the centre of its block is."""
+    """Returns, for each copy, the world position of the centre of its block."""
     frames = _frames(rows, matrices)
     return np.asarray(np.einsum("nij,nj->ni", frames[:, :3, :3], rows["middle"]) + frames[:, :3, 3])
 

@@ -1,4 +1,4 @@
-"""The primitive meshes, at unit size, with their long axis on y."""
+"""Triangle meshes, and the primitive ones at unit size with their long axis on y."""
 
 import itertools
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ _SIDES = 24
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """Triangles wind anticlockwise seen from outside. Equal meshes are the same object, so they batch."""
+    """A triangle mesh, wound anticlockwise seen from outside. Equal meshes are the same object, so they batch."""
 
     vertices: Array
     normals: Array
@@ -27,7 +27,7 @@ class Mesh:
 
     @cached_property
     def corners(self) -> Array:
-        """Its vertices, each once."""
+        """The vertices without duplicates."""
         return np.unique(self.vertices, axis=0)
 
     @cached_property
@@ -42,10 +42,16 @@ class Mesh:
         )
 
     def meet(self, ray: Ray, two_sided: bool = False) -> float:
-        """How far along the ray it is, or infinity. Möller and Trumbore's test, on every triangle at once."""
+        """Returns the distance along the ray to the mesh, or infinity.
+
+        It runs the Möller-Trumbore test on every triangle at once.
+        """
         corners = self.vertices[self.triangles]
-        first, second, offset = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0], ray.origin - corners[:, 0]
-        across, along = np.cross(ray.direction, second), np.cross(offset, first)
+        first = corners[:, 1] - corners[:, 0]
+        second = corners[:, 2] - corners[:, 0]
+        offset = ray.origin - corners[:, 0]
+        across = np.cross(ray.direction, second)
+        along = np.cross(offset, first)
         facing = np.sum(first * across, axis=1)
         with np.errstate(divide="ignore", invalid="ignore"):
             u, v = np.sum(offset * across, axis=1) / facing, along @ ray.direction / facing
@@ -58,7 +64,7 @@ NOTHING = Mesh(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros((0, 3), dtype=int))
 
 
 def corners_of(boxes: Array) -> Array:
-    """The eight of each box, which is its lowest and highest one."""
+    """Returns the eight corners of each box, which is given by its lowest and highest corner."""
     return boxes[..., np.indices((2, 2, 2)).reshape(3, 8).T, range(3)].reshape(-1, 3)
 
 
@@ -72,20 +78,20 @@ def joined(parts: Sequence[Mesh]) -> Mesh:
 
 
 def flat_mesh(corners: Array) -> Mesh:
-    """From (n, 3, 3) triangle corners."""
+    """Returns a flat-shaded mesh from (n, 3, 3) triangle corners."""
     normals = normalized(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
     return Mesh(corners.reshape(-1, 3), normals.repeat(3, axis=0), np.arange(3 * len(corners)).reshape(-1, 3))
 
 
 def quads(corners: Array) -> Mesh:
-    """From the (n, 4, 3) corners of quadrilaterals that face +z."""
+    """Returns a mesh from the (n, 4, 3) corners of quadrilaterals that face +z."""
     triangles = np.array([[0, 1, 2], [0, 2, 3]]) + 4 * np.arange(len(corners))[:, None, None]
     return Mesh(corners.reshape(-1, 3), np.tile([0.0, 0, 1], (4 * len(corners), 1)), triangles.reshape(-1, 3))
 
 
 @cache
 def box() -> Mesh:
-    """Side 1."""
+    """Returns a cube of side 1."""
     vertices, normals = [], []
     for axis, sign in itertools.product(range(3), (1, -1)):
         normal, across, along = np.roll(np.eye(3), -axis, axis=0) * [[sign], [sign], [1]]
@@ -97,26 +103,29 @@ def box() -> Mesh:
 
 @cache
 def square() -> Mesh:
-    """Side 1, in the xy plane."""
+    """Returns a square of side 1 in the xy plane."""
     corners = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]) / 2
     return Mesh(corners, np.tile([0.0, 0.0, 1.0], (4, 1)), np.array([[0, 1, 2], [0, 2, 3]]))
 
 
 @cache
 def streak() -> Mesh:
-    """A square that is drawn along its x, and turned about that to face the camera."""
+    """Returns a square that the renderer turns about its own x axis to face the camera."""
     return quads(square().vertices[None])
 
 
 def grid_triangles(rows: int, columns: int) -> Array:
-    """Facing up, for points that are listed along +x, row after row along +z. Each cell is cut from +x to +z."""
+    """Returns the upward triangles of a grid whose points are listed along +x, row after row along +z.
+
+    Each cell is split along the diagonal from its +x corner to its +z corner.
+    """
     first = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).reshape(-1, 1)
     return np.asarray(first + np.array([0, columns, 1, 1, columns, columns + 1])).reshape(-1, 3)
 
 
 @lru_cache(maxsize=256)
 def capsule(straight: float) -> Mesh:
-    """Radius 1, with a straight section of this length between the caps."""
+    """Returns a capsule of radius 1, with a straight section of this length between the caps."""
     profile = [
         (np.cos(angle), np.sin(angle) + side * straight / 2, np.cos(angle), np.sin(angle))
         for side, angles in ((-1, np.linspace(-np.pi / 2, 0, 7)), (1, np.linspace(0, np.pi / 2, 7)))
@@ -126,20 +135,20 @@ def capsule(straight: float) -> Mesh:
 
 
 def sphere() -> Mesh:
-    """Radius 1."""
+    """Returns a sphere of radius 1."""
     return capsule(0.0)
 
 
 @cache
 def cylinder() -> Mesh:
-    """Radius 1, height 1."""
+    """Returns a cylinder of radius 1 and height 1."""
     half = [(0, 0.5, 0, 1), (1, 0.5, 0, 1), (1, 0.5, 1, 0)]
     return _lathe(np.vstack([np.array(half) * (1, -1, 1, -1), half[::-1]]))
 
 
 @cache
 def gem() -> Mesh:
-    """An icosahedron of radius 1."""
+    """Returns an icosahedron of radius 1."""
     golden = (1 + 5**0.5) / 2
     points = np.array([np.roll((0, a, b * golden), turn) for turn in range(3) for a in (1, -1) for b in (1, -1)])
     trios = points[list(itertools.combinations(range(len(points)), 3))]
@@ -151,7 +160,7 @@ def gem() -> Mesh:
 
 @cache
 def pawn() -> Mesh:
-    """A placeholder figure of height 1, standing on the origin and facing +z."""
+    """Returns a placeholder character of height 1, standing on the origin and facing +z."""
     parts = [
         (capsule(2.4), (0.17, 0.17, 0.14), (0, 0.374, 0)),
         (sphere(), (0.125, 0.125, 0.125), (0, 0.875, 0)),
@@ -163,7 +172,7 @@ def pawn() -> Mesh:
 
 
 def _lathe(profile: Array) -> Mesh:
-    """Turns rows of (radius, y, radial normal, y normal), listed from the bottom up, about y."""
+    """Revolves a profile about y. Its rows are (radius, y, radial normal, y normal), from the bottom up."""
     turn = np.linspace(0, 2 * np.pi, _SIDES, endpoint=False)
     ring = np.stack([np.sin(turn), np.zeros(_SIDES), np.cos(turn)], axis=1)
     vertices, normals = (

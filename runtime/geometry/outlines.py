@@ -1,4 +1,4 @@
-"""Line drawings of shapes, at unit size. Round solids run along z, as in Bullet."""
+"""Wireframes of shapes, at unit size. Round solids run along z, as in Bullet."""
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -17,11 +17,11 @@ _FEW_EDGES = 60
 
 @dataclass(frozen=True, eq=False)
 class Outline:
-    """Segments, as an (n, 2, 3) array. Equal outlines are the same object, so they batch."""
+    """Line segments, as an (n, 2, 3) array. Equal wireframes are the same object, so they batch."""
 
     segments: Array
     fill: Mesh = meshes.NOTHING  # the surface that they lie on
-    is_dense: bool = False  # at full strength, its lines would hide what it wraps
+    is_dense: bool = False  # at full opacity, its lines would hide the mesh inside
 
 
 def loop(points: Array) -> Array:
@@ -29,13 +29,13 @@ def loop(points: Array) -> Array:
 
 
 def ring(centre: Array, radius: float, dimension: int) -> Array:
-    """The segments of a circle: level in 3D, and in 2D on the screen."""
+    """Returns the segments of a circle, which is horizontal in 3D and faces the screen in 2D."""
     angles = np.linspace(0, 2 * np.pi, _RING_SEGMENTS, endpoint=False)
     return loop(centre + np.column_stack([np.cos(angles), np.sin(angles)]) @ np.eye(3)[[0, dimension - 1]] * radius)
 
 
 def _stadium(straight: float) -> Array:
-    """Two half circles of radius 1 in the xy plane, `straight` apart on y."""
+    """Returns a 2D capsule: two half circles of radius 1 in the xy plane, `straight` apart on y."""
     angles = np.linspace(0, np.pi, _CIRCLE_SEGMENTS // 2 + 1)
     cap = np.stack([np.cos(angles), np.sin(angles) + straight / 2, np.zeros_like(angles)], axis=1)
     if not straight:
@@ -44,13 +44,13 @@ def _stadium(straight: float) -> Array:
 
 
 def _flat(segments: Array) -> Mesh:
-    """The inside of a convex loop around the origin."""
+    """Returns the mesh that fills a convex loop around the origin."""
     return meshes.flat_mesh(np.concatenate([segments, np.zeros_like(segments[:, :1])], axis=1))
 
 
 @cache
 def segment() -> Outline:
-    """From the origin to x = 1. Its instances draw any line."""
+    """Returns a segment from the origin to x = 1. An instance of it can draw any line."""
     return Outline(np.array([[[0.0, 0, 0], [1, 0, 0]]]))
 
 
@@ -66,7 +66,7 @@ def stadium(straight: float) -> Outline:
 
 @cache
 def circle() -> Outline:
-    """With a spoke, so that it is seen to turn."""
+    """Returns a circle with a spoke, so that its rotation can be seen."""
     return Outline(np.vstack([_stadium(0), segment().segments]), _flat(_stadium(0)))
 
 
@@ -94,12 +94,14 @@ def capsule(straight: float) -> Outline:
 
 
 def edges(vertices: Array, triangles: Array, creases_only: bool = False) -> Outline:
-    """`creases_only` leaves out edges between triangles in one plane. It needs a closed surface."""
+    """Returns the wireframe of a mesh.
+
+    `creases_only` leaves out the edges between coplanar triangles, and needs a closed surface.
+    """
     fill = meshes.flat_mesh(vertices[triangles])
     pairs = np.sort(triangles[:, [[0, 1], [1, 2], [2, 0]]].reshape(-1, 2), axis=1)
     _, first, edge_of_pair = np.unique(pairs @ (len(vertices), 1), return_index=True, return_inverse=True)
     if creases_only:
-        first = first[
-            np.unique(edge_of_pair[np.sum(fill.normals * fill.normals[first[edge_of_pair]], axis=1) < 0.99999])
-        ]
+        is_crease = np.sum(fill.normals * fill.normals[first[edge_of_pair]], axis=1) < 0.99999
+        first = first[np.unique(edge_of_pair[is_crease])]
     return Outline(vertices[pairs[first]], fill, is_dense=len(first) > _FEW_EDGES)

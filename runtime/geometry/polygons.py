@@ -1,4 +1,4 @@
-"""Flat polygons, as (n, 2) arrays of their corners in order."""
+"""2D polygons, as (n, 2) arrays of their corners in order."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ def centroid(points: Array) -> Array:
 
 
 def is_simple(points: Array) -> bool:
-    """It has an inside, and no edge crosses or touches another that it does not share a corner with."""
+    """Returns whether the polygon has an area, and no edge crosses or touches another but at a shared corner."""
     starts, ends = points, np.roll(points, -1, axis=0)
     sides = [_cross((ends - starts)[:, None], corners[None] - starts[:, None]) for corners in (starts, ends)]
     straddles = sides[0] * sides[1] <= 0
@@ -30,18 +30,27 @@ def is_simple(points: Array) -> bool:
 
 
 def convex_pieces(points: Array) -> list[list[int]]:
-    """The corners of each piece of a simple polygon. Few pieces mean few seams for a body to catch on."""
+    """Splits a simple polygon into convex pieces, and returns the corner indices of each.
+
+    Few pieces mean few seams for a body to catch on.
+    """
     pieces = triangles(points)
     for start, end in [(piece[2], piece[0]) for piece in pieces[:-1]]:
-        sides = [_opened(pieces, *edge) for edge in ((start, end), (end, start))]
-        if sides[0] and sides[1] and _turns(points[(merged := sides[0][1][:-1] + sides[1][1][:-1])]).min() >= 0:
-            pieces = [piece for piece in pieces if piece is not sides[0][0] and piece is not sides[1][0]] + [merged]
+        forward = _opened(pieces, start, end)
+        backward = _opened(pieces, end, start)
+        if not forward or not backward:
+            continue
+        merged = forward[1][:-1] + backward[1][:-1]
+        if _turns(points[merged]).min() >= 0:
+            pieces = [piece for piece in pieces if piece is not forward[0] and piece is not backward[0]] + [merged]
     return pieces
 
 
 def triangles(points: Array) -> list[list[int]]:
-    """Clips the ears off a simple polygon. In each triangle but the last, the closing edge is the cut."""
-    left = list(range(len(points)))[:: 1 if signed_area(points) > 0 else -1]
+    """Triangulates a simple polygon by ear clipping. In each triangle but the last, the closing edge is the cut."""
+    left = list(range(len(points)))
+    if signed_area(points) <= 0:
+        left.reverse()
     clipped = []
     while len(left) >= 3:
         turns = _turns(points[left])
@@ -64,8 +73,10 @@ def _holds_any(triangle: Array, points: Array) -> bool:
 
 
 def _opened(pieces: list[list[int]], start: int, end: int) -> tuple[list[int], list[int]] | None:
-    """The piece that has this edge, and its corners from the edge's end round to its start."""
+    """Returns the piece that has this edge, and its corners from the edge's end round to its start."""
     for piece in pieces:
-        if end in piece and piece[(index := piece.index(end)) - 1] == start:
-            return piece, piece[index:] + piece[:index]
+        if end in piece:
+            index = piece.index(end)
+            if piece[index - 1] == start:
+                return piece, piece[index:] + piece[:index]
     return None

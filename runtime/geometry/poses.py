@@ -7,7 +7,7 @@ import numpy as np
 from runtime.geometry import rotations
 from runtime.geometry.rotations import Array
 
-WORLD = 0  # the slot that every top-level slot hangs from
+WORLD = 0  # the parent of every top-level slot
 
 _AT_REST = (0.0, 0.0, 0.0, *rotations.IDENTITY)
 _WHOLE_POSE = np.dtype("V56")  # rows are scattered several times faster as single items
@@ -25,7 +25,10 @@ _COLUMNS = {
 
 
 class Poses:
-    """Writes are cheap and only mark a slot. A read brings what it asks for up to date, in the marked subtrees."""
+    """A table of transforms, with one slot for each.
+
+    A write is cheap and only marks its slot dirty. A read updates what it asks for, in the dirty subtrees.
+    """
 
     _local: Array  # position, then rotation
     _before: Array  # `_local` when the current step began
@@ -35,7 +38,7 @@ class Poses:
     _parent: Array
     _depth: Array
     _written: Array  # the `version` at which it was last written
-    _placed: Array  # `place` wrote it last
+    _placed: Array  # whether `place_in_world` wrote it last
 
     def __init__(self) -> None:
         for name, (shape, kind) in _COLUMNS.items():
@@ -46,13 +49,14 @@ class Poses:
         self._levels: list[Array] | None = None
         self._last_placed: tuple[Array, set[int] | None] | None = None  # a solver places the same slots each step
         self._stepping = False
-        self.version = self._rigid_version = self._matrix_version = 0  # it grows with each write
+        self.version = self._rigid_version = self._matrix_version = 0  # increases with each write
 
     def allocate(self, parent: int = WORLD) -> int:
         if not self._free:
             self._free = list(range(2 * len(self._local) - 1, len(self._local) - 1, -1))
             for name in _COLUMNS:
-                setattr(self, name, np.concatenate([column := getattr(self, name), np.zeros_like(column)]))
+                column = getattr(self, name)
+                setattr(self, name, np.concatenate([column, np.zeros_like(column)]))
         slot = self._free.pop()
         self._local[slot] = self._before[slot] = _AT_REST
         self._scale[slot] = 1
@@ -61,7 +65,7 @@ class Poses:
         return slot
 
     def hang(self, slot: int, parent: int) -> None:
-        """Call it for a moved subtree's every slot, parents first."""
+        """Sets a slot's parent. When a subtree moves, call it for each of its slots, parents first."""
         self._parent[slot] = parent
         self._depth[slot] = self._depth[parent] + 1
         self._levels = self._last_placed = None
@@ -81,7 +85,7 @@ class Poses:
         self._mark(slot)
 
     def turn(self, slot: int, rotation: Sequence[float]) -> None:
-        """Like `set_rotation`, for a node whose props are to follow its pose."""
+        """Sets a rotation like `set_rotation`, and marks the slot so that its node's props follow its pose."""
         self._placed[slot] = True
         self.set_rotation(slot, rotation)
 
@@ -90,7 +94,7 @@ class Poses:
         self._mark(slot)
 
     def place(self, slots: Array, poses: Array) -> None:
-        """Puts slots at rigid world poses, by working out their local ones."""
+        """Moves slots to unscaled world poses, by working out their local poses."""
         if self._last_placed is None or slots is not self._last_placed[0]:
             self._last_placed = (slots, self._above(slots))
             self._placed[slots] = True
@@ -109,12 +113,12 @@ class Poses:
         return bool(self._placed[slot])
 
     def local(self, slot: int | Array) -> Array:
-        """A copy."""
+        """Returns a copy of the local pose."""
         return self._local.take(slot, axis=0)
 
     @property
     def rigid(self) -> Array:
-        """In the world, ignoring every scale: where physics has each slot."""
+        """The world poses with every scale ignored, which is how physics sees each slot."""
         if self._rigid_version != self.version:
             for slots, parents in self._under(self._written > self._rigid_version):
                 self._rigid[slots] = compose(self._rigid.take(parents, axis=0), self._local.take(slots, axis=0))
@@ -122,7 +126,7 @@ class Poses:
         return self._rigid
 
     def rigid_of(self, slot: int) -> Array:
-        """A copy of one row of `rigid`. Writes to other branches cost it nothing."""
+        """Returns a copy of one row of `rigid`. Writes to other subtrees cause no update."""
         above = slot if self._rigid_version != self.version else WORLD
         while above != WORLD and self._written.item(above) <= self._rigid_version:
             above = self._parent.item(above)
@@ -130,14 +134,14 @@ class Poses:
 
     @property
     def matrices(self) -> Array:
-        """In the world: where each slot is drawn."""
+        """The world matrices, with which each slot is drawn."""
         if self._matrix_version != self.version:
             self._compose_matrices(self._matrix, self._local, self._written > self._matrix_version)
             self._matrix_version = self.version
         return self._matrix
 
     def lineages(self, slots: Array) -> Array:
-        """A row for each slot: itself and its ancestors, padded with the world."""
+        """Returns a row for each slot, of the slot and its ancestors, padded with `WORLD`."""
         columns = [slots]
         while columns[-1].any():
             columns.append(self._parent[columns[-1]])
@@ -147,7 +151,7 @@ class Poses:
         return self._written.take(slots) > version
 
     def written_after(self, version: int) -> Array:
-        """The slots. At version 0, that is all that were ever in use."""
+        """Returns the slots written after `version`. For version 0, those are all that were ever in use."""
         return (self._written > version).nonzero()[0]
 
     def put(self, slots: Array, local: Array) -> None:
@@ -159,11 +163,11 @@ class Poses:
         self._stepping = True
 
     def skip_blend(self, slot: int | Array) -> None:
-        """After a teleport, so that it is not drawn on its way."""
+        """Keeps a slot from being drawn between its old and new pose after a teleport."""
         self._before[slot] = self._local[slot]
 
     def blended(self, amount: float) -> Array:
-        """World matrices `amount` of the way through the current step."""
+        """Returns the world matrices `amount` of the way through the current step."""
         moving = (self._before != self._local).any(axis=1) if amount < 1 and self._stepping else np.zeros(0, bool)
         if not moving.any():
             return self.matrices
@@ -179,7 +183,7 @@ class Poses:
         self._written[slots] = self.version
 
     def _above(self, slots: Array) -> set[int] | None:
-        """All of their ancestors. None if some of the slots are among those."""
+        """Returns all ancestors of the slots, or None if one of the slots is an ancestor of another."""
         above: set[int] = set()
         level = set(slots.tolist())
         while level := set(self._parent.take(list(level)).tolist()) - above:
@@ -187,7 +191,7 @@ class Poses:
         return above if above.isdisjoint(slots.tolist()) else None
 
     def _under(self, marked: Array) -> Iterator[tuple[Array, Array]]:
-        """The marked slots and their descendants, each with its parent, a level at a time. It adds to `marked`."""
+        """Yields the marked slots and their descendants with their parents, by depth. It adds them to `marked`."""
         if self._levels is None:
             self._levels = [np.flatnonzero(self._depth == depth) for depth in range(1, self._depth.max() + 1)]
         for level in self._levels:
@@ -204,7 +208,10 @@ class Poses:
 
 
 def compose(outer: Array, inner: Array) -> Array:
-    """Rigid poses, each a position then a rotation: `inner` as seen from outside `outer`."""
+    """Returns the pose `inner`, given relative to `outer`, in the space that `outer` is in.
+
+    A pose is a position and then a quaternion.
+    """
     position = outer[..., :3] + rotations.rotate(outer[..., 3:], inner[..., :3])
     return np.concatenate([position, rotations.multiply(outer[..., 3:], inner[..., 3:])], axis=-1)
 

@@ -38,7 +38,7 @@ def _pairs(a: Array, b: Array) -> Array:
 
 
 def multiply(a: Array, b: Array) -> Array:
-    """The rotation `b`, then `a`."""
+    """Returns the rotation `b` followed by `a`."""
     return _pairs(a, b) @ _PRODUCT.reshape(16, 4)
 
 
@@ -64,14 +64,14 @@ def slerp(start: Array, end: Array, amount: float | Array) -> Array:
 
 
 def normalized(vector: Array) -> Array:
-    """Zero stays zero."""
+    """Returns the vector at length 1. A zero vector stays zero."""
     if vector.ndim == 1:
         return vector / max(math.hypot(*vector.tolist()), 1e-12)
     return vector / np.maximum(np.sqrt(np.sum(vector * vector, axis=-1, keepdims=True)), 1e-12)
 
 
 def cross(first: Array, second: Array) -> Array:
-    """Of two single vectors, for which NumPy's own is ten times slower."""
+    """Returns the cross product of two single vectors, for which NumPy's own is ten times slower."""
     (a, b, c), (x, y, z) = first.tolist(), second.tolist()
     return np.array([b * z - c * y, c * x - a * z, a * y - b * x])
 
@@ -81,23 +81,23 @@ def about_axis(axis: Array | Sequence[float], radians: float) -> Array:
 
 
 def from_yaw_pitch(yaw: float, pitch: float) -> Array:
-    """A level camera. Positive pitch looks down."""
+    """Returns the rotation of a camera with no roll. Positive pitch looks down."""
     return multiply(about_axis((0, 1, 0), yaw), about_axis((1, 0, 0), -pitch))
 
 
 def looking_along(direction: Array) -> Array:
-    """A level camera."""
+    """Returns the rotation of a camera with no roll that looks along `direction`."""
     x, y, z = direction.tolist()
     return from_yaw_pitch(math.atan2(-x, -z), -math.atan2(y, math.hypot(x, z)))
 
 
 def from_matrix(matrix: Array) -> Array:
-    """One rotation."""
+    """Returns the quaternion of a single rotation matrix."""
     return np.array(from_euler(to_euler(matrix)))
 
 
 def from_euler(degrees: Sequence[float]) -> Vec:
-    """One rotation, in the format's XYZ order: R = Rx·Ry·Rz."""
+    """Returns the quaternion of a single set of Euler angles, in the format's XYZ order: R = Rx·Ry·Rz."""
     x, y, z = (math.radians(angle) / 2 for angle in degrees)
     sx, sy, sz, cx, cy, cz = math.sin(x), math.sin(y), math.sin(z), math.cos(x), math.cos(y), math.cos(z)
     return (
@@ -109,7 +109,7 @@ def from_euler(degrees: Sequence[float]) -> Vec:
 
 
 def to_euler(matrix: Array, near: Sequence[float] | None = None) -> Vec:
-    """One rotation matrix as XYZ degrees. Of the equivalent answers, `near` picks the closest."""
+    """Returns a single rotation matrix as XYZ degrees. Of the equivalent answers, `near` picks the closest."""
     y = math.atan2(matrix[0, 2], math.hypot(matrix[0, 0], matrix[0, 1]))
     if abs(matrix[0, 2]) < 1 - 1e-12:
         x, z = math.atan2(-matrix[1, 2], matrix[2, 2]), math.atan2(-matrix[0, 1], matrix[0, 0])
@@ -124,7 +124,7 @@ def to_euler(matrix: Array, near: Sequence[float] | None = None) -> Vec:
 
 
 def transform(position: Array, rotation: Array, scale: Array | None = None) -> Array:
-    """4×4 matrices that scale, turn, then move."""
+    """Returns 4×4 matrices that scale, rotate and then translate."""
     matrix = np.zeros((*position.shape[:-1], 4, 4))
     matrix[..., :3, :3] = to_matrix(rotation) if scale is None else to_matrix(rotation) * scale[..., None, :]
     matrix[..., :3, 3] = position
@@ -137,7 +137,7 @@ def transform_points(matrix: Array, points: Array) -> Array:
 
 
 def nearest_rotation(linear: Array) -> Array:
-    """One 3×3 matrix without its scale and shear. A mirror stays a mirror."""
+    """Returns a single 3×3 matrix without its scale and shear. A reflection stays a reflection."""
     left, _, right = np.linalg.svd(linear)
     return left @ right
 

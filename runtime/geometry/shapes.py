@@ -1,4 +1,4 @@
-"""Collision shapes. One record feeds both the engine and the wireframe, so the two can't disagree."""
+"""Collision shapes. One record feeds both the physics backend and the wireframe, so the two can't disagree."""
 
 import math
 from abc import ABC, abstractmethod
@@ -18,47 +18,47 @@ _UNSCALED = (1.0, 1.0, 1.0)
 
 
 class Shape(ABC):
-    """Its origin is its centre of mass. Shapes compare by value, so that engines can share them."""
+    """A collision shape, whose origin is its centre of mass. Shapes compare by value, so backends can share them."""
 
     name: ClassVar[str]
-    upright: ClassVar[Vec] = rotations.IDENTITY  # turns the shape's own axes into the scene's
-    centre: Vec = ORIGIN  # where its origin was among the points or parts that it was made from
+    upright: ClassVar[Vec] = rotations.IDENTITY  # rotates the shape's own axes into the scene's
+    centre: Vec = ORIGIN  # its centre of mass, in the space of the points or parts that it was made from
 
     @abstractmethod
     def outline(self) -> tuple[Outline, Vec]:
-        """A shared outline, and the scale that makes it this shape."""
+        """Returns a shared wireframe, and the scale that fits it to this shape."""
 
     @property
     @abstractmethod
     def volume(self) -> float:
-        """In 2D, its area."""
+        """The volume, or the area in 2D."""
 
     @property
     @abstractmethod
     def thickness(self) -> float:
-        """About how far across it is where it is thinnest."""
+        """The approximate width of the shape where it is thinnest."""
 
     @property
     def is_hollow(self) -> bool:
-        """It is only a surface, so it never moves by itself."""
+        """Whether the shape is only a surface with no volume, so that it can't be dynamic."""
         return not self.volume
 
     @cached_property
     def radius_around(self) -> float:
-        """That of a ball around its origin that holds it."""
+        """The radius of the sphere around the origin that encloses the shape."""
         return _radius_around(self)
 
 
 @lru_cache(maxsize=256)
 def _radius_around(shape: Shape) -> float:
-    """A level has many equal shapes."""
-    outline, scale = shape.outline()
-    return float(np.linalg.norm(outline.segments * scale, axis=2).max())
+    """Cached by value, since a level has many equal shapes."""
+    wireframe, scale = shape.outline()
+    return float(np.linalg.norm(wireframe.segments * scale, axis=2).max())
 
 
 @dataclass(frozen=True)
 class PlacedShape:
-    """`frame` is the shape's position and rotation inside its body."""
+    """A shape inside a body. `frame` is its position and rotation in the body's space."""
 
     shape: Shape
     frame: Vec
@@ -79,10 +79,10 @@ class PlacedShape:
         return np.array([points.min(axis=0), points.max(axis=0)])
 
     def outline(self) -> Outline:
-        """At its true size, in the body's space."""
-        outline, scale = self.shape.outline()
+        """Returns the wireframe at its true size, in the body's space."""
+        wireframe, scale = self.shape.outline()
         matrix = rotations.transform(np.array(self.frame[:3]), np.array(self.frame[3:]), np.array(scale))
-        return Outline(rotations.transform_points(matrix, outline.segments), outline.fill.transformed(matrix))
+        return Outline(rotations.transform_points(matrix, wireframe.segments), wireframe.fill.transformed(matrix))
 
 
 @dataclass(frozen=True)
@@ -176,7 +176,7 @@ class Circle(Stadium):
 
 
 class _Bespoke(Shape):
-    """A shape with an outline of its own."""
+    """A shape that builds its own wireframe instead of scaling a shared one."""
 
     def outline(self) -> tuple[Outline, Vec]:
         return self._outline, _UNSCALED
@@ -191,7 +191,7 @@ class _Bespoke(Shape):
 
 @dataclass(frozen=True)
 class Polyhedron(_Bespoke):
-    """Both lists are flat, as in the file."""
+    """A shape made of triangles. `vertices` and `indices` are flat lists, as in the scene file."""
 
     vertices: Vec
     indices: Vec
@@ -207,7 +207,7 @@ class Polyhedron(_Bespoke):
 
 
 class TriangleMesh(Polyhedron):
-    """A hollow shell, which never moves by itself. Its origin is wherever its points have it."""
+    """A concave surface, which can't be dynamic. Its points are not recentred."""
 
     name = "trimesh"
     volume = thickness = 0.0
@@ -233,7 +233,7 @@ class Hull(Polyhedron):
 
 @dataclass(frozen=True)
 class Polygon(_Bespoke):
-    """It may be concave."""
+    """A 2D polygon, which may be concave."""
 
     name = "polygon"
     vertices: Vec
@@ -267,7 +267,7 @@ class Polygon(_Bespoke):
 
 @dataclass(frozen=True)
 class Compound(_Bespoke):
-    """Where parts overlap, the overlap counts twice in its volume and weight."""
+    """Several shapes as one. Where parts overlap, the overlap counts twice in the volume and mass."""
 
     name = "compound"
     parts: tuple[PlacedShape, ...]

@@ -1,4 +1,4 @@
-"""Bones, and the clips that move them. A pose has a row for each bone: position, rotation and scale."""
+"""Skeletons and their animation clips. A pose has a row for each bone: position, rotation and scale."""
 
 import re
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ _MOST_FRAMES = 3600  # a longer clip is sampled more coarsely
 
 
 def _plain_name(name: str) -> str:
-    """`mixamorig:Right_Hand` and `RightHand` are the same bone."""
+    """Normalizes a bone's name, so that `mixamorig:Right_Hand` and `RightHand` are the same bone."""
     return re.sub(r"^.*[:|]|^mixamorig\d*|[\W_]", "", name.lower())
 
 
@@ -43,14 +43,14 @@ class Skeleton:
         return self.names.index(name) if name and name in self.names else self._by_name.get(_plain_name(name))
 
     def branch(self, top: int) -> Array:
-        """Whether each bone is this one, or under it."""
+        """Returns a mask of the bone `top` and its descendants."""
         inside = np.arange(len(self.names)) == top
         for bones in self._generations:
             inside[bones] |= inside[self.parents[bones]]
         return inside
 
     def matrices(self, pose: Array) -> Array:
-        """In the model's space."""
+        """Returns each bone's matrix in the model's space."""
         matrices = rotations.transform(pose[:, POSITION], pose[:, ROTATION], pose[:, SCALE])
         for bones in self._generations:
             matrices[bones] = matrices[self.parents[bones]] @ matrices[bones]
@@ -71,16 +71,16 @@ class Track(NamedTuple):
     is_stepped: bool
 
     def at(self, times: Array) -> Array:
-        places = np.interp(times + 1e-6, self.times, np.arange(len(self.times)))
-        before = places.astype(int)
+        indices = np.interp(times + 1e-6, self.times, np.arange(len(self.times)))
+        before = indices.astype(int)
         start, end = self.values[before], self.values[np.minimum(before + 1, len(self.times) - 1)]
-        share = (places - before)[:, None] * (not self.is_stepped)
-        return rotations.slerp(start, end, share) if self.part == ROTATION else start + (end - start) * share
+        weight = np.zeros((len(indices), 1)) if self.is_stepped else (indices - before)[:, None]
+        return rotations.slerp(start, end, weight) if self.part == ROTATION else start + (end - start) * weight
 
 
 @dataclass(frozen=True, eq=False)
 class Clip:
-    skeleton: Skeleton  # that it was made for
+    skeleton: Skeleton  # the one that the clip was made for
     tracks: tuple[Track, ...]
     _frames: WeakKeyDictionary[Skeleton, Array] = field(default_factory=WeakKeyDictionary)
 
@@ -92,11 +92,12 @@ class Clip:
         return skeleton is self.skeleton or any(self._bone_of(it, skeleton) is not None for it in self.tracks)
 
     def pose(self, skeleton: Skeleton, seconds: float, loops: bool) -> Array:
-        """Another skeleton than its own is matched by the bones' names, and keeps its proportions."""
+        """Returns the pose at a time. Another skeleton is retargeted by bone name, and keeps its proportions."""
         if (frames := self._frames.get(skeleton)) is None:
             frames = self._frames[skeleton] = self._sampled(skeleton)
-        share = seconds / max(self.seconds, 1e-9)
-        return np.array(frames[round((share % 1 if loops else min(share, 1)) * (len(frames) - 1))], float)
+        progress = seconds / max(self.seconds, 1e-9)
+        progress = progress % 1 if loops else min(progress, 1)
+        return np.array(frames[round(progress * (len(frames) - 1))], float)
 
     def _bone_of(self, track: Track, skeleton: Skeleton) -> int | None:
         return track.bone if skeleton is self.skeleton else skeleton.find(self.skeleton.names[track.bone])
@@ -107,13 +108,12 @@ class Clip:
         for track in self.tracks:
             if (bone := self._bone_of(track, skeleton)) is None:
                 continue
-            values, theirs, ours = (
-                track.at(times),
-                self.skeleton.rest[track.bone, track.part],
-                skeleton.rest[bone, track.part],
-            )
+            values = track.at(times)
+            source_rest = self.skeleton.rest[track.bone, track.part]
+            target_rest = skeleton.rest[bone, track.part]
             if track.part != ROTATION:
-                lengths = np.linalg.norm([ours, theirs], axis=1)
-                values = ours + (values - theirs) * (lengths[0] / lengths[1] if lengths.min() > 1e-9 else 1)
+                lengths = np.linalg.norm([target_rest, source_rest], axis=1)
+                scale = lengths[0] / lengths[1] if lengths.min() > 1e-9 else 1
+                values = target_rest + (values - source_rest) * scale
             frames[:, bone, track.part] = normalized(values) if track.part == ROTATION else values
         return frames

@@ -16,12 +16,15 @@ _FACES_PROBED = 24
 
 
 def is_solid(points: Array) -> bool:
-    """Whether they span all three dimensions."""
+    """Returns whether the points span all three dimensions."""
     return len(points) > 3 and np.linalg.matrix_rank(points - points[0], rtol=1e-6) == 3
 
 
 def hull_around(points: Array) -> Hull:
-    """Flat points get a little thickness. Past the budget, the corners that stand out least are cut off."""
+    """Returns the convex hull of the points.
+
+    Coplanar points get a little thickness. Beyond `MAX_HULL_CORNERS`, the corners that stand out least are dropped.
+    """
     from scipy.spatial import ConvexHull  # slow to import, and few scenes need it
 
     if not is_solid(points):
@@ -37,7 +40,7 @@ def hull_around(points: Array) -> Hull:
 
 
 def centred_hull(corners: Array, triangles: Array) -> Hull:
-    """From the faces of a convex solid, wound either way."""
+    """Returns a hull centred on its centre of mass, from the faces of a convex solid wound either way."""
     inside = corners.mean(axis=0)
     faces = corners[triangles] - inside
     volumes = np.linalg.det(faces)
@@ -47,13 +50,13 @@ def centred_hull(corners: Array, triangles: Array) -> Hull:
 
 
 def _extremes(points: Array) -> Array:
-    """The outermost points along the axes and diagonals, which keep a simplified hull as large as the real one."""
+    """Returns the outermost points along the axes and diagonals, which keep a simplified hull at full size."""
     directions = np.array(np.meshgrid(*[(-1, 0, 1)] * 3)).reshape(3, -1)
     return np.unique((points / np.ptp(points, axis=0) @ directions).argmax(axis=0))
 
 
 def solid_of(mesh: Mesh, scale: Vec, convex: bool) -> Shape | None:
-    """None if it has more triangles or vertices than the engine takes."""
+    """Returns a mesh's convex hull or triangle shape, or None if it has too many triangles or vertices for Bullet."""
     points, merged = np.unique(mesh.vertices, axis=0, return_inverse=True)
     if convex:
         return hull_around(points * scale)
@@ -63,11 +66,12 @@ def solid_of(mesh: Mesh, scale: Vec, convex: bool) -> Shape | None:
 
 
 def hollowness(mesh: Mesh) -> float:
-    """The deepest gap between a large face of the mesh's hull and the mesh, as a share of the mesh's depth there."""
+    """Returns the deepest gap between a large face of a mesh's hull and the mesh, as a fraction of the depth there."""
     hull = hull_around(mesh.vertices)
     faces = hull.points[hull.triangles] + hull.centre
     normals = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
-    areas, deepest = np.linalg.norm(normals, axis=1), 0.0
+    areas = np.linalg.norm(normals, axis=1)
+    deepest = 0.0
     for index in areas.argsort()[-_FACES_PROBED:]:
         normal = normals[index] / areas[index]
         depth = float(np.ptp(hull.points @ normal))

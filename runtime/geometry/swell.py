@@ -1,4 +1,4 @@
-"""Waves, which physics and the shader both work out from the same few numbers."""
+"""Water waves, which physics and the shader both compute from the same few numbers."""
 
 import math
 from dataclasses import dataclass
@@ -13,7 +13,8 @@ from runtime.geometry.rotations import Array
 
 _SIDE = 81
 _GRAVITY = 9.81
-_TRAINS = ((0.75, 1.0, 0.0), (0.25, 1.9, 0.9))  # each one's share of the height, how much shorter it is, and its turn
+# for each sine wave: its fraction of the height, its wave number's multiplier, and its angle
+_TRAINS = ((0.75, 1.0, 0.0), (0.25, 1.9, 0.9))
 
 
 class Swell(NamedTuple):
@@ -24,12 +25,13 @@ class Swell(NamedTuple):
 
     @property
     def trains(self) -> Array:
-        """A row for each: its wave number along x and z, its phase, and its height."""
+        """A row for each sine wave: its wave number along x and z, its phase, and its height."""
         rows = []
-        for share, shortness, turn in _TRAINS:
-            number, angle = math.tau * shortness / self.wavelength, self.direction + turn
+        for fraction, multiplier, angle_offset in _TRAINS:
+            number = math.tau * multiplier / self.wavelength
+            angle = self.direction + angle_offset
             phase = -math.sqrt(_GRAVITY * number) * self.seconds % math.tau
-            rows.append((number * math.sin(angle), number * math.cos(angle), phase, self.height * share))
+            rows.append((number * math.sin(angle), number * math.cos(angle), phase, self.height * fraction))
         return np.array(rows)
 
     def rise_at(self, points: Array) -> Array:
@@ -37,14 +39,14 @@ class Swell(NamedTuple):
         return np.asarray(np.sin(points[..., ::2] @ trains[:, :2].T + trains[:, 2]) @ trains[:, 3])
 
     def slope_at(self, points: Array) -> Array:
-        """Along x and z."""
+        """Returns the slope of the surface along x and z."""
         trains = self.trains
         return np.asarray(np.cos(points[..., ::2] @ trains[:, :2].T + trains[:, 2]) * trains[:, 3] @ trains[:, :2])
 
 
 @dataclass(frozen=True, eq=False)
 class Sea(Mesh):
-    """A level square of side 1, which its shader raises into waves. Its node keeps `uniforms` up to date."""
+    """A horizontal square of side 1, which its shader displaces into waves. Its node keeps `uniforms` up to date."""
 
     uniforms: dict[str, Any]
 

@@ -1,4 +1,4 @@
-"""The solid cells of a grid, merged into a few boxes."""
+"""The collision shape of a tile map: its solid cells, merged into a few boxes."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -13,7 +13,7 @@ from runtime.geometry.shapes import Shape
 
 LEDGE_SHARE = 0.25  # of a cell's height: how thick a one-way box is
 
-Box = tuple[int, int, int, int, int]  # left, top, right and bottom in cells, then its Firmness
+Box = tuple[int, int, int, int, int]  # left, top, right and bottom in cells, then its TileCollision
 
 
 class Firmness(IntEnum):
@@ -24,7 +24,7 @@ class Firmness(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class TileBoxes(Shape):
-    """Its origin is the top left of cell 0, 0, and `corner` is the first cell of `firmness`."""
+    """The origin is the top left of cell 0, 0, and `corner` is the first cell of the `collision` grid."""
 
     name = "tiles"
     firmness: Array
@@ -33,11 +33,15 @@ class TileBoxes(Shape):
 
     @cached_property
     def boxes(self) -> Array:
-        """A Box a row. Each run of a row is whole, so no floor has a seam, and equal solid runs stack into one."""
+        """One `CellBox` in each row.
+
+        Horizontal runs are never split, so no floor has a seam, and equal solid runs stack into one box.
+        """
         edged = np.pad(self.firmness, ((0, 0), (1, 1)))
         rows, columns = np.nonzero(edged[:, 1:] != edged[:, :-1])
         starts = np.flatnonzero(edged[rows, columns + 1])
-        kind, left, right, top = edged[rows, columns + 1][starts], columns[starts], columns[starts + 1], rows[starts]
+        kind = edged[rows, columns + 1][starts]
+        left, right, top = columns[starts], columns[starts + 1], rows[starts]
         runs = np.column_stack([left, top, right, top + 1, kind])[np.lexsort((top, right, left, kind))]
         goes_on = (np.diff(runs, axis=0) == (0, 1, 0, 1, 0)).all(axis=1) & (runs[1:, 4] == Firmness.SOLID)
         boxes = runs[np.append(True, ~goes_on)[: len(runs)]]
@@ -45,7 +49,7 @@ class TileBoxes(Shape):
         return boxes + np.array([*self.corner, *self.corner, 0])
 
     def extents(self, boxes: Array) -> Array:
-        """The left, top, right and bottom of each, in pixels."""
+        """Returns the left, top, right and bottom of each box, in pixels."""
         extents = boxes[:, :4].astype(float)
         extents[boxes[:, 4] == Firmness.ONE_WAY, 3] -= 1 - LEDGE_SHARE
         return extents * (*self.cell_size, *self.cell_size)

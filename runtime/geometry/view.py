@@ -1,4 +1,4 @@
-"""A camera's projection onto a surface of pixels, and back."""
+"""A camera's projection from the world to pixels, and back."""
 
 import math
 from dataclasses import dataclass
@@ -28,13 +28,13 @@ class Ray(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """Pixels are logical ones, counted from the top left. The camera looks down its own -z."""
+    """A camera's view. Pixels are logical ones, counted from the top left, and the camera looks down its own -z."""
 
     camera: Array
     projection: Array
     size: Size
-    focus: float = 0.0  # how far away the things of interest are
-    is_flat: bool = False  # of a 2D scene
+    focus: float = 0.0  # the distance to the point of interest
+    is_flat: bool = False  # whether it shows a 2D scene
 
     @classmethod
     def perspective(cls, camera: Array, fov: float, near: float, far: float, size: Size, focus: float) -> "View":
@@ -46,13 +46,13 @@ class View:
 
     @classmethod
     def flat(cls, centre: Array, zoom: float, size: Size) -> "View":
-        """A 2D view, with +y down."""
+        """Returns a 2D view, with +y down."""
         camera = rotations.transform(np.array([centre[0], centre[1], 0.0]), np.array(rotations.IDENTITY))
         return cls(camera, np.diag([2 * zoom / size[0], -2 * zoom / size[1], -0.01, 1]), size, is_flat=True)
 
     @classmethod
     def parallel(cls, camera: Array, height: float, size: Size, focus: float) -> "View":
-        """An orthographic one, which sees as far behind its focus as it stands in front."""
+        """Returns an orthographic view, which sees as far behind its focus as it stands in front."""
         projection = np.diag([2 / height * size[1] / size[0], 2 / height, -1 / focus, 1])
         projection[2, 3] = -1
         return cls(camera, projection, size, focus)
@@ -63,7 +63,7 @@ class View:
 
     @property
     def scope(self) -> float:
-        """About how much of the world it takes in."""
+        """The approximate size of the visible part of the world."""
         return 2 / abs(float(self.projection[1, 1])) if self.is_parallel else self.focus
 
     @property
@@ -80,11 +80,11 @@ class View:
 
     @cached_property
     def matrix(self) -> Array:
-        """From the world to clip space."""
+        """The matrix from world space to clip space."""
         return self.projection @ np.linalg.inv(self.camera)
 
     def project(self, points: Array) -> Array:
-        """Pixels. Points behind the camera give NaN."""
+        """Returns the pixel of each point. Points behind the camera give NaN."""
         clip = points @ self.matrix[:, :3].T + self.matrix[:, 3]
         depth = np.where(clip[..., 3:] > 1e-9, clip[..., 3:], np.nan)
         return (clip[..., :2] / depth * (0.5, -0.5) + 0.5) * self.size
@@ -92,14 +92,15 @@ class View:
     def ray(self, pixel: Array | Size) -> Ray:
         across = (np.divide(pixel, self.size) - 0.5) * (2, -2) / self.projection.diagonal()[:2]
         if self.is_parallel:
-            return Ray(rotations.transform_points(self.camera, np.array([*across, self.is_flat])), self.forward)
+            z = 1.0 if self.is_flat else 0.0
+            return Ray(rotations.transform_points(self.camera, np.array([*across, z])), self.forward)
         return Ray(self.eye, rotations.normalized(self.camera[:3, :3] @ (*across, -1.0)))
 
     def toward_eye(self, point: Array) -> Array:
         return -self.forward if self.is_parallel else rotations.normalized(self.eye - point)
 
     def pixel_size(self, point: Array) -> float:
-        """The length in the world that one pixel covers at this point."""
+        """Returns the length in the world that one pixel covers at this point."""
         return float(self.pixel_sizes(point))
 
     def pixel_sizes(self, points: Array) -> Array:

@@ -1,1 +1,1 @@
-"""The physics world, and the two engines behind it."""
+"""The physics world and its two backends: Bullet in 3D and Chipmunk in 2D."""

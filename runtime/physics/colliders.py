@@ -1,4 +1,4 @@
-"""Keeps one engine body for each body node, where the tree says it is."""
+"""Keeps one backend body for each body node, at the pose that the scene tree gives it."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ from runtime.nodes.bodies import Body, Kind, RigidBody, Surface
 from runtime.physics.engine import Engine, NewBody, Role, Traits
 from runtime.physics.queries import Collider
 
-KINDS = list(Kind)  # a wire's paint has its kind's place here, after its colour
+KINDS = list(Kind)  # a wireframe's instance data holds its kind's index in this list, after its colour
 WIRE_COLORS = {
     "static": (0.36, 0.95, 0.50),
     "dynamic": (1.0, 0.80, 0.20),
@@ -27,18 +27,18 @@ _ROLES = {Kind.STATIC: Role.FIXED, Kind.DYNAMIC: Role.FREE, Kind.CHARACTER: Role
 
 
 class Colliders:
-    """`wires` are drawn at `poses`, which only ever hold what the engine answered."""
+    """The bodies of one physics world. Wireframes are drawn at `poses`, which hold only what the backend reported."""
 
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
+    def __init__(self, backend: Engine) -> None:
+        self.engine = backend
         self.poses = Poses()
         self.wires: Instances[Outline, Body] = Instances()
         self.by_node: dict[Body, Collider] = {}
         self.by_body: dict[int, Collider] = {}
         self.by_kind: dict[Kind, dict[Collider, None]] = {kind: {} for kind in Kind}
-        self.revision = 0  # grows when a collider comes, goes, changes its frame or is made bouncy
+        self.revision = 0  # increases when a collider is added, removed, moved within its body or made bouncy
         self.has_stepped = False  # until then nothing can be asleep
-        self.disturbed: Callable[[Body], None] = lambda _: None  # called before a body is changed by hand
+        self.disturbed: Callable[[Body], None] = lambda _: None  # called before anything but the solver changes a body
         self._serials = itertools.count()
 
     def __iter__(self) -> Iterator[Collider]:
@@ -47,17 +47,22 @@ class Colliders:
     def add(self, shaped: list[tuple[Body, PlacedShape]]) -> None:
         if not shaped:
             return
-        added, wanted = [], zip(shaped, _wanted_poses(shaped).tolist(), strict=True)
-        new = [NewBody(placed.shape, _ROLES[node.kind], pose, _traits(node)) for (node, placed), pose in wanted]
-        for (node, placed), (_, role, _, _), body in zip(shaped, new, self.engine.add(new), strict=True):
-            collider = Collider(node, placed, role, body, self.poses.allocate(), next(self._serials))
+        poses = _wanted_poses(shaped).tolist()
+        specs = [
+            NewBody(placed.shape, _ROLES[node.kind], pose, _traits(node))
+            for (node, placed), pose in zip(shaped, poses, strict=True)
+        ]
+        added = []
+        for (node, placed), spec, body in zip(shaped, specs, self.engine.add(specs), strict=True):
+            collider = Collider(node, placed, spec.role, body, self.poses.allocate(), next(self._serials))
             self.by_node[node] = self.by_body[body] = collider
             self.by_kind[node.kind][collider] = None
             self._wire(collider)
             added.append(collider)
         self.read_back(added, blend=False)
-        for collider in added if self.has_stepped else ():
-            self.wake_around(collider)
+        if self.has_stepped:
+            for collider in added:
+                self.wake_around(collider)
         self.revision += 1
 
     def discard(self, node: Body) -> None:
@@ -74,18 +79,20 @@ class Colliders:
         self.disturbed(collider.node)
         self.wake_around(collider)
         self.engine.configure(collider.body, _traits(collider.node))
-        self.revision += bool(collider.node.values.get("restitution"))
+        if collider.node.values.get("restitution"):
+            self.revision += 1
         self._wire(collider)
 
-    def recast(self, collider: Collider, role: Role) -> None:
-        """Makes its engine body again for another role, in the same place and motion."""
-        if collider.role is role:
+    def recast(self, collider: Collider, motion_type: Role) -> None:
+        """Recreates the backend body with another motion type, keeping its pose and velocity."""
+        if collider.role is motion_type:
             return
         self.disturbed(collider.node)
         velocity = self.engine.velocity(collider.body)
         self.engine.remove(self.by_body.pop(collider.body).body)
-        new = NewBody(collider.placed.shape, role, self.pose_of(collider).tolist(), _traits(collider.node))
-        (collider.body,), collider.role = self.engine.add([new]), role
+        spec = NewBody(collider.placed.shape, motion_type, self.pose_of(collider).tolist(), _traits(collider.node))
+        (collider.body,) = self.engine.add([spec])
+        collider.role = motion_type
         self.by_body[collider.body] = collider
         self.engine.set_velocity(collider.body, *velocity)
         self.revision += 1
@@ -96,7 +103,10 @@ class Colliders:
         self.follow_nodes([collider], blend)
 
     def wake_around(self, *colliders: Collider) -> None:
-        """Neither engine wakes every sleeper whose support changes or goes."""
+        """Wakes the bodies near these colliders.
+
+        Neither backend wakes every sleeping body whose support changes or is removed.
+        """
         solids = [it for it in colliders if it.role is not Role.SENSOR]
         if not (self.has_stepped and solids and self.by_kind[Kind.DYNAMIC]):
             return
@@ -109,14 +119,17 @@ class Colliders:
                     self.engine.wake(body)
 
     def reframe(self, collider: Collider, placed: PlacedShape) -> None:
-        """The same shape, somewhere else inside its body."""
+        """Moves a collider's unchanged shape to another pose inside its body."""
         if placed != collider.placed:
             collider.placed = placed
             self.teleport(collider, blend=True)
             self.revision += 1
 
     def amend(self, collider: Collider, placed: PlacedShape) -> bool:
-        """Another shape in the same frame, where the engine can make it from the old one. Whether it could."""
+        """Changes a collider's shape without recreating its body, and returns whether that was possible.
+
+        The frame must be the same, and the backend must be able to derive the new shape from the old one.
+        """
         if placed.frame != collider.placed.frame or not self.engine.amend(collider.body, placed.shape):
             return False
         collider.placed = placed
@@ -147,23 +160,23 @@ class Colliders:
         return self.poses.local(collider.slot)
 
     def segments(self, node: Body) -> Array:
-        """A body's wireframe in the world, from the same rows that are drawn."""
-        ((outline, rows),) = self.wires.rows([node]).items()
-        return transform_points(instance_matrices(rows, self.poses.matrices)[0], outline.segments)
+        """Returns the segments of a body's wireframe in world space, from the same rows that are drawn."""
+        ((wireframe, rows),) = self.wires.rows([node]).items()
+        return transform_points(instance_matrices(rows, self.poses.matrices)[0], wireframe.segments)
 
-    def move_to(self, engine: Engine) -> None:
-        """Makes every body again in another engine, and closes the old one."""
+    def move_to(self, backend: Engine) -> None:
+        """Recreates every body in another backend, and closes the old one."""
         shaped = [(collider.node, collider.placed) for collider in self]
         for node, _ in shaped:
             self.discard(node)
         self.engine.close()
-        self.engine = engine
+        self.engine = backend
         self.add(shaped)
 
     def _wire(self, collider: Collider) -> None:
-        outline, scale = collider.placed.shape.outline()
+        wireframe, scale = collider.placed.shape.outline()
         color = WIRE_COLORS[collider.node.kind.value if collider.node.enabled else "disabled"]
-        self.wires.put(collider.node, outline, collider.slot, scale, (*color, 1.0, KINDS.index(collider.node.kind)))
+        self.wires.put(collider.node, wireframe, collider.slot, scale, (*color, 1.0, KINDS.index(collider.node.kind)))
 
 
 def _wanted_poses(shaped: list[tuple[Body, PlacedShape]]) -> Array:
@@ -172,21 +185,21 @@ def _wanted_poses(shaped: list[tuple[Body, PlacedShape]]) -> Array:
 
 
 def _traits(node: Body) -> Traits:
-    traits = Traits(enabled=node.enabled, one_way=node.collider.get("oneWay", False))
+    params = Traits(enabled=node.enabled, one_way=node.collider.get("oneWay", False))
     if isinstance(node, Surface):
-        traits = traits._replace(friction=node.friction, restitution=node.restitution)
+        params = params._replace(friction=node.friction, restitution=node.restitution)
     if isinstance(node, RigidBody):
-        traits = traits._replace(
+        params = params._replace(
             mass=node.mass,
             gravity_scale=node.gravity_scale,
             fixed_rotation=node.fixed_rotation,
             linear_damping=node.linear_damping,
             angular_damping=node.angular_damping,
         )
-    return traits
+    return params
 
 
 def written_velocity(node: Body, prop: str) -> Array:
-    """A velocity prop as it was last written, in 3D. A 2D spin is about z."""
+    """Returns a velocity prop as it was last written, as a 3D vector. A 2D angular velocity is about z."""
     value = node.values.get(prop, node.fields[prop].default)
     return np.array(in_3d(value) if isinstance(value, tuple | list) else (0.0, 0.0, value))

@@ -1,4 +1,4 @@
-"""Moves many characters in one go. Most are on open, level ground, where one question to the engine is enough."""
+"""Moves many characters in one batch. Most are on open, level ground, where one backend query is enough."""
 
 from __future__ import annotations
 
@@ -20,8 +20,9 @@ _LEVEL = 0.9999
 
 
 def move_all(world: PhysicsWorld, walkers: list[CharacterBody]) -> None:
-    """Each by one step of its `velocity`, just as `move_and_slide` would."""
-    walkers = list(filter(world.colliders.by_node.__contains__, walkers))
+    """Moves each character by one step of its `velocity`, just as `move_and_slide` would."""
+    by_node = world.colliders.by_node
+    walkers = [node for node in walkers if node in by_node]
     together = {node: None for node in walkers if node.enabled and not node.collide_with_characters}
     if together:
         _move_together(world, list(together))
@@ -38,20 +39,26 @@ def shift(poses: Poses, nodes: list[CharacterBody], shifts: Array) -> None:
 
 
 def _move_together(world: PhysicsWorld, nodes: list[CharacterBody]) -> None:
-    """None is in another's way, so the world need catch up only once."""
-    colliders, size, up = world.colliders, nodes[0].dimension, nodes[0].up[1]
-    walkers, skin = [colliders.by_node[node] for node in nodes], SKIN_METRES * nodes[0].metre
-    starts, shifts = colliders.wanted_poses(walkers), np.zeros((len(nodes), 7))
-    shifts[:, :size] = np.multiply([node.velocity for node in nodes], STEP_SECONDS)
-    ends, reaches = starts + shifts, (np.linalg.norm(shifts, axis=1) + 2 * skin).tolist()
+    """Moves characters that do not collide with each other, so the world needs to sync only once."""
+    colliders = world.colliders
+    dimension = nodes[0].dimension
+    up = nodes[0].up[1]
+    skin = SKIN_METRES * nodes[0].metre
+    walkers = [colliders.by_node[node] for node in nodes]
+    starts = colliders.wanted_poses(walkers)
+    shifts = np.zeros((len(nodes), 7))
+    shifts[:, :dimension] = np.multiply([node.velocity for node in nodes], STEP_SECONDS)
+    ends = starts + shifts
+    reaches = (np.linalg.norm(shifts, axis=1) + 2 * skin).tolist()
     radii = [
         reach_of(node, STEP_SECONDS) + it.placed.shape.radius_around for node, it in zip(nodes, walkers, strict=True)
     ]
     for row, around in enumerate(_solids_around(world, starts[:, :3], np.array(radii))):
-        node, is_walking = nodes[row], nodes[row].is_on_floor() and not shifts.item(row, 1)
-        touches = colliders.engine.near(walkers[row].body, ends[row], reaches[row], around) if is_walking else []
-        if touches and all(it.normal[1] * up > _LEVEL and 0.8 * skin < it.distance < 1.2 * skin for it in touches):
-            node.footing = Footing(floor=world.as_hit(touches[0]))
+        node = nodes[row]
+        is_walking = node.is_on_floor() and not shifts.item(row, 1)
+        contacts = colliders.engine.near(walkers[row].body, ends[row], reaches[row], around) if is_walking else []
+        if contacts and all(it.normal[1] * up > _LEVEL and 0.8 * skin < it.distance < 1.2 * skin for it in contacts):
+            node.footing = Footing(floor=world.as_hit(contacts[0]))
         else:
             nearby = [colliders.by_body[body].node for body in around]
             shifts[row, :3], node.footing = Mover(world, node, starts[row]).move(STEP_SECONDS, nearby)

@@ -1,7 +1,7 @@
-"""What the physics world needs from an engine.
+"""The interface that the physics world needs from a physics engine.
 
-Both dimensions use 3D vectors, and poses of seven numbers: a position, then a quaternion. An engine body is its
-shape and nothing more, so its origin is its centre of mass.
+Both dimensions use 3D vectors, and poses of seven numbers: a position, then a quaternion. A backend body is its shape
+and nothing more, so its origin is its centre of mass.
 """
 
 from abc import ABC, abstractmethod
@@ -18,14 +18,14 @@ from runtime.nodes.bodies import DEFAULT_FRICTION
 from runtime.nodes.joints import JointType
 
 SLEEP_METRES_A_SECOND = 0.02
-SLEEP_SECONDS = 2.0  # Bullet's, which can't be set
+SLEEP_SECONDS = 2.0  # Bullet's value, which can't be changed
 
 
 class Role(Enum):
     FIXED = auto()
-    DRIVEN = auto()  # moved from outside; with a velocity, it carries what rests on it
+    DRIVEN = auto()  # moved by the scene; while it has a velocity, it carries what rests on it
     FREE = auto()
-    LINKED = auto()  # free, and fit for the joints in `Engine.needs_links`
+    LINKED = auto()  # dynamic, and able to take the joints in `PhysicsBackend.multibody_joint_types`
     SENSOR = auto()
 
     @property
@@ -46,7 +46,10 @@ class Traits(NamedTuple):
 
 
 def pair_friction(first: float, second: float) -> float:
-    """An authored value wins against a default one. When both are authored, extra grip outranks slipperiness."""
+    """Returns the friction of a pair of surfaces.
+
+    An authored value wins against the default. When both are authored, extra grip wins against slipperiness.
+    """
     return max(first, second) if max(first, second) > DEFAULT_FRICTION else min(first, second)
 
 
@@ -58,9 +61,9 @@ class NewBody(NamedTuple):
 
 
 class NewJoint(NamedTuple):
-    """Holds a frame on a free body to one on another body, or with `second` None to one in the world.
+    """A joint between a frame on a dynamic body and a frame on another body, or in the world if `second` is None.
 
-    `axis` is in those frames. Positions along or about it are the first's, and angles are in radians.
+    `axis` is given in those frames. Positions along or about it are those of the first body, and angles are in radians.
     """
 
     type: JointType
@@ -78,21 +81,21 @@ class NewJoint(NamedTuple):
 
 
 class Touch(NamedTuple):
-    """A point on `body`, and the normal there. A negative distance is an overlap."""
+    """A point on `body`, and the surface normal there. A negative distance is a penetration."""
 
     body: int
     point: Array
     normal: Array
     distance: float
-    one_way: bool = False  # `near` says whether the part that it touches is solid only from above
+    one_way: bool = False  # set by `closest_points` if the part that was touched is solid only from above
 
 
 class Heft(NamedTuple):
-    """How hard a free body is to move. Motions and pushes have six parts: three linear, then three angular."""
+    """The mass and inertia of a dynamic body. Velocities and impulses have three linear parts, then three angular."""
 
     pose: Array
     mass: float
-    moments: Array  # about its own axes; 0 where it can't turn
+    moments: Array  # about the body's own axes; 0 where it can't rotate
 
     @property
     def centre(self) -> Array:
@@ -100,39 +103,40 @@ class Heft(NamedTuple):
 
     @property
     def inertia(self) -> Array:
-        """From a motion to its momentum."""
+        """The 6×6 matrix that turns a velocity into a momentum."""
         return self._in_world(self.mass, self.moments)
 
     @property
     def mobility(self) -> Array:
-        """From a push to the change in motion."""
+        """The 6×6 matrix that turns an impulse into a change of velocity."""
         return self._in_world(1 / self.mass, np.divide(1, self.moments, out=np.zeros(3), where=self.moments > 0))
 
     def lever(self, direction: Array, point: Array) -> Array:
-        """The push that a unit impulse at this point is."""
+        """Returns the linear and angular impulse that a unit impulse along `direction` at `point` gives."""
         return np.concatenate([direction, rotations.cross(point - self.centre, direction)])
 
     def _in_world(self, linear: float, angular: Array) -> Array:
-        axes, matrix = rotations.to_matrix(self.pose[3:]), np.eye(6) * linear
+        axes = rotations.to_matrix(self.pose[3:])
+        matrix = np.eye(6) * linear
         matrix[3:, 3:] = axes * angular @ axes.T
         return matrix
 
 
 class Engine(ABC):
-    """A write to a body wakes it."""
+    """A physics engine, whose bodies are known by integer ids. Changing a body wakes it."""
 
-    moves_first: ClassVar[bool]  # a step moves bodies and then finds their contacts, and not the other way round
+    moves_first: ClassVar[bool]  # whether a step moves bodies first and finds their contacts afterwards
     needs_links: ClassVar[Collection[JointType]] = ()
 
     gravity: Array
 
     @property
     def is_bloated(self) -> bool:
-        """Whether it holds so much dead memory that it is worth starting a new one."""
+        """Whether the engine holds so much unused memory that it is worth starting a new one."""
         return False
 
     def repels_overlaps(self, body: int) -> bool:
-        """Whether what sinks into this body leaves it faster for that."""
+        """Returns whether a body that penetrates this one gains speed from being pushed out."""
         return False
 
     @abstractmethod
@@ -149,33 +153,33 @@ class Engine(ABC):
 
     @abstractmethod
     def remove(self, body: int) -> None:
-        """Its joints must have gone first."""
+        """Removes a body. Its joints must be removed first."""
 
     def amend(self, body: int, shape: Shape) -> bool:
-        """Gives a body another shape by changing only what differs, if it can. Whether it did."""
+        """Changes a body's shape by replacing only the parts that differ. Returns whether that was possible."""
         return False
 
     @abstractmethod
-    def configure(self, body: int, traits: Traits) -> None:
-        """Its joints must be made again afterwards."""
+    def configure(self, body: int, params: Traits) -> None:
+        """Sets a body's parameters. Its joints must be recreated afterwards."""
 
     @abstractmethod
     def set_pose(self, body: int, pose: Sequence[float]) -> None:
-        """Keeps the body's velocity. Queries see the new pose at once."""
+        """Moves a body and keeps its velocity. Queries see the new pose at once."""
 
     @abstractmethod
     def poses(self, bodies: Sequence[int]) -> Array: ...
 
     @abstractmethod
     def bounds(self, body: int) -> Array:
-        """The lowest and highest corners."""
+        """Returns the lowest and highest corners of a body's bounding box."""
 
     @abstractmethod
     def heft(self, body: int) -> Heft: ...
 
     @abstractmethod
     def velocity(self, body: int) -> tuple[Array, Array]:
-        """Linear, then angular."""
+        """Returns a body's linear and angular velocity."""
 
     def linear_velocities(self, bodies: Sequence[int]) -> Array:
         return np.array([self.velocity(body)[0] for body in bodies])
@@ -185,42 +189,45 @@ class Engine(ABC):
 
     @abstractmethod
     def push(self, body: int, impulse: Array, point: Array) -> None:
-        """Takes effect by the end of the next step."""
+        """Applies an impulse at a point in the world. It takes effect by the end of the next step."""
 
     @abstractmethod
     def is_asleep(self, body: int) -> bool: ...
 
     @abstractmethod
     def wake(self, body: int) -> None:
-        """Does nothing to a body that is not free."""
+        """Wakes a dynamic body, and does nothing to any other."""
 
     @abstractmethod
     def join(self, joint: NewJoint) -> object:
-        """Gives a handle for `unjoin` and `drive`."""
+        """Adds a joint, and returns a handle for `remove_joint` and `set_motor`."""
 
     @abstractmethod
     def unjoin(self, handle: object) -> None: ...
 
     @abstractmethod
     def drive(self, handle: object, speed: float, force: float) -> None:
-        """Pushes a hinge or slide toward `speed`, until told otherwise."""
+        """Drives a hinge or slider toward `speed` until it is called again."""
 
     @abstractmethod
     def within(self, low: Sequence[float], high: Sequence[float]) -> list[int]:
-        """At least every body that reaches into this box, in an order that is the same on every run."""
+        """Returns at least every body that overlaps this box, in an order that is the same on every run."""
 
     @abstractmethod
     def cast(self, start: Array, end: Array, radius: float, accepts: Callable[[int], bool]) -> Touch | None:
-        """The first enabled, solid body that `accepts` allows. From inside one, the distance and normal are zero."""
+        """Casts a ray or sphere, and returns its hit on the first enabled, solid body that `accepts` allows.
+
+        If it starts inside a body, the distance and normal are zero.
+        """
 
     @abstractmethod
     def near(self, body: int, pose: Array, reach: float, among: Collection[int] | None = None) -> list[Touch]:
-        """The closest points of every other body within `reach`, if `body` were at `pose`. Sensors count too."""
+        """Returns the closest points of all other bodies within `reach` of `body` at `pose`, sensors included."""
 
     @abstractmethod
     def contacts(self, bodies: Collection[int]) -> set[tuple[int, int]]:
-        """Pairs that the solver held apart in the last step: at least those that involve `bodies`."""
+        """Returns the pairs that were in contact in the last step: at least those that involve `bodies`."""
 
     @abstractmethod
     def contact_points(self) -> Array:
-        """Where it held them apart, as an (n, 2, 3) array of points and normals."""
+        """Returns the last step's contacts, as an (n, 2, 3) array of points and normals."""

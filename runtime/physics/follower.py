@@ -1,4 +1,7 @@
-"""Keeps a physics world in step with its tree. Changes pile up until something asks, so a burst costs one update."""
+"""Keeps a physics world in sync with its scene tree.
+
+Changes are queued until the world is next used, so a burst of them costs one update.
+"""
 
 import numpy as np
 
@@ -21,7 +24,7 @@ STEP_SECONDS = 1 / 60
 
 
 def _new_engine(dimension: int) -> Engine:
-    """Imported late, since a scene needs only one of the two."""
+    """Imports the backend only when it is used, since a scene needs just one of the two."""
     if dimension == 3:
         from runtime.physics.bullet.engine import BulletEngine
 
@@ -41,7 +44,7 @@ class Follower(TreeObserver):
         self._stepper = Stepper(self._colliders, self._joints, tree, STEP_SECONDS)
         self._reshaped: dict[Body, None] = {}
         self._posed: dict[int, Body] = {}  # by slot: the bodies whose pose the tree decides
-        self._lineages: Array | None = None  # of those slots
+        self._lineages: Array | None = None  # the ancestors of those slots
         self._seen_version = 0
         self.settings_changed()
         tree.observe(self)
@@ -54,7 +57,7 @@ class Follower(TreeObserver):
 
     @property
     def colliders(self) -> Colliders:
-        """Up to date with the tree."""
+        """The body registry, after syncing it with the tree."""
         self.catch_up()
         return self._colliders
 
@@ -63,7 +66,8 @@ class Follower(TreeObserver):
             if isinstance(node, Body):
                 self._reshaped[node] = None
                 if not (self.simulate and node.kind is Kind.DYNAMIC):
-                    self._posed[node.slot], self._lineages = node, None
+                    self._posed[node.slot] = node
+                    self._lineages = None
             elif isinstance(node, Joint) and self.simulate:
                 self._joints.add(node)
         self._refit_above(top)
@@ -118,7 +122,7 @@ class Follower(TreeObserver):
             self._refit(node.parent)
 
     def _refit(self, node: Node) -> None:
-        """Something under this node changed, which an auto collider at or above it may take its shape from."""
+        """Queues a new shape for the body at or above `node`, if its collider is fitted to the nodes under it."""
         body = body_of(node)
         if body and body.collider.get("shape") in FOLLOWING_SHAPES:
             self._reshaped[body] = None
@@ -130,22 +134,26 @@ class Follower(TreeObserver):
             self._follow_moves()
 
     def _reshape(self) -> None:
-        colliders, shaped, velocities = self._colliders, [], {}
+        colliders = self._colliders
+        shaped = []
+        velocities = {}
         pending, self._reshaped = self._reshaped, {}
         for node in pending:
             beat()
             inert = node.has_forbidden_shape or (self.simulate and node.is_template)
-            placed, held = None if inert else node.shape(), colliders.by_node.get(node)
-            if held and placed and held.placed.shape == placed.shape:
-                colliders.reframe(held, placed)
+            placed = None if inert else node.shape()
+            existing = colliders.by_node.get(node)
+            if existing and placed and existing.placed.shape == placed.shape:
+                colliders.reframe(existing, placed)
                 continue
-            if held and placed and colliders.amend(held, placed):
+            if existing and placed and colliders.amend(existing, placed):
                 continue
             if placed and node.kind is Kind.DYNAMIC:
                 written = tuple(written_velocity(node, prop) for prop in VELOCITY_PROPS)
-                velocities[node] = colliders.engine.velocity(held.body) if held else written
+                velocities[node] = colliders.engine.velocity(existing.body) if existing else written
             colliders.discard(node)
-            shaped += [(node, placed)] if placed else []
+            if placed:
+                shaped.append((node, placed))
         if not colliders.by_node:
             self._seen_version = self.tree.poses.version  # new bodies start where the tree has them
         colliders.add(shaped)
@@ -159,12 +167,14 @@ class Follower(TreeObserver):
         poses = self.tree.poses
         if self._lineages is None:
             self._lineages = poses.lineages(np.array(list(self._posed), dtype=int))
-        written, self._seen_version = poses.written_since(self._lineages, self._seen_version), poses.version
+        written = poses.written_since(self._lineages, self._seen_version)
+        self._seen_version = poses.version
         if not written.any():
             return
         slots = self._lineages[written.any(axis=1), 0]
-        placed = []
-        for node in map(self._posed.__getitem__, slots.tolist()):
+        moved = []
+        for slot in slots.tolist():
+            node = self._posed[slot]
             collider = self._colliders.by_node.get(node)
             joints = self._joints.on(node)
             if collider and self.simulate and (node.kind is Kind.STATIC or (joints and node.kind is Kind.CHARACTER)):
@@ -172,5 +182,6 @@ class Follower(TreeObserver):
             else:
                 if joints:
                     self._joints.disturbed(node)
-                placed += [collider] if collider else []
-        self._colliders.follow_nodes(placed)
+                if collider:
+                    moved.append(collider)
+        self._colliders.follow_nodes(moved)

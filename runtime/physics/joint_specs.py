@@ -1,4 +1,4 @@
-"""Turns a joint node's props into what an engine is asked for."""
+"""Turns a joint node's props into a `JointSpec` for the backend."""
 
 import math
 
@@ -19,21 +19,30 @@ def in_engine_units(joint: Joint, value: float) -> float:
     return math.radians(value) if joint.is_hinge else value
 
 
-def describe_joint(joint: Joint, bodies: tuple[Body, Body], weld: Array, colliders: Colliders) -> NewJoint | None:
-    """None if it can hold nothing. A second body with no collider is a place in the world, unless it is dynamic."""
+def describe_joint(
+    joint: Joint, bodies: tuple[Body, Body], rest_rotation: Array, colliders: Colliders
+) -> NewJoint | None:
+    """Returns the spec of a joint, or None if the joint can't hold anything.
+
+    A second body that has no collider counts as a fixed point in the world, unless it is dynamic.
+    """
     first, second = map(colliders.by_node.get, bodies)
     is_skipped = second is None and (bodies[1].kind is Kind.DYNAMIC or bodies[1].is_template)
     if first is None or not first.role.is_free or is_skipped or not joint.bodies or not joint.local_axis.any():
         return None
-    sense = 1 if bodies[0] is joint.parent else -1
-    on_first, on_second = [in_3d(joint.anchor), in_3d(joint.target_anchor)][::sense]
+    on_first, on_second = in_3d(joint.anchor), in_3d(joint.target_anchor)
+    sense = 1
+    if bodies[0] is not joint.parent:
+        on_first, on_second = on_second, on_first
+        sense = -1
     second_frame = invert(np.array(second.placed.frame)) if second else bodies[1].rigid_pose
     frames = (
         compose(invert(np.array(first.placed.frame)), np.array([*on_first, *IDENTITY])),
-        compose(second_frame, np.array([*on_second, *(IDENTITY if joint.is_hinge else weld)])),
+        compose(second_frame, np.array([*on_second, *(IDENTITY if joint.is_hinge else rest_rotation)])),
     )
-    kind, axis = JointType(joint.type), joint.local_axis * sense
-    if kind in (JointType.FIXED, JointType.PRISMATIC):  # any point will do, and a long lever would make it shake
+    kind = JointType(joint.type)
+    axis = joint.local_axis * sense
+    if kind in (JointType.FIXED, JointType.PRISMATIC):  # any anchor will do, and a distant one would make it shake
         centre = np.array([*invert(frames[0])[:3], *IDENTITY])
         frames = (compose(frames[0], centre), compose(frames[1], centre))
     spec = NewJoint(kind, first.body, second.body if second else None, frames, joint.collide, axis)
@@ -41,6 +50,7 @@ def describe_joint(joint: Joint, bodies: tuple[Body, Body], weld: Array, collide
         return spec._replace(length=max(joint.length, _SHORTEST), stiffness=joint.stiffness, damping=joint.damping)
     if joint.has_freedom:
         limits = tuple(sorted(in_engine_units(joint, limit) for limit in joint.limits))
-        position, rate = in_engine_units(joint, joint.position), motion_along(spec, colliders)[0]
+        position = in_engine_units(joint, joint.position)
+        rate, _ = motion_along(spec, colliders)
         return spec._replace(position=position, rate=rate, limits=limits)
     return spec

@@ -1,4 +1,4 @@
-"""Moves a character body and slides it along what it meets, in 2D and 3D alike."""
+"""Moves a character body and slides it along what it hits, in 2D and 3D alike."""
 
 from __future__ import annotations
 
@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 SKIN_METRES = 0.004
 
 _MAX_SLIDES = 4
-_SPARE_METRES = 0.15  # for snapping to the ground, and being pushed out of things
+_SPARE_METRES = 0.15  # for snapping to the ground and for depenetration
 
 
 @dataclass
 class Footing:
-    """What a move ended against."""
+    """The floor, wall and ceiling that a character touched during a move."""
 
     floor: RayHit | None = None
     wall: RayHit | None = None
@@ -35,12 +35,12 @@ class Footing:
 class Mover:
     """One move of one character.
 
-    The body rests a skin away from solids, and only stops for one that comes closer than that. So it passes over
-    the seams between floor tiles, whose corners are never closer.
+    The body rests one skin width away from solids, and stops only for one that comes closer than that. So it passes
+    over the seams between floor tiles, whose corners are never closer.
     """
 
     def __init__(self, world: PhysicsWorld, node: CharacterBody, pose: Array, floating: bool = False) -> None:
-        """`pose` is that of its shape."""
+        """`pose` is the pose of the character's shape."""
         self._world = world
         self._node = node
         self._start = pose
@@ -53,7 +53,10 @@ class Mover:
         self._footing = Footing()
 
     def move(self, dt: float, nearby: list[Body] | None = None) -> tuple[Array, Footing]:
-        """Gives how far the node is to be shifted. `nearby` are the solids within its `reach_of`, if already known."""
+        """Returns the offset to move the node by, and what it touched.
+
+        `nearby` lists the solids within `max_move_distance`, if the caller already knows them.
+        """
         node = self._node
         if nearby is None:
             nearby = self._world.solids_around(node, self._start, reach_of(node, dt)) if node.enabled else []
@@ -84,16 +87,16 @@ class Mover:
                 return stepped
             normal = self._meet_obstacle(hit, motion)
             motion = _without(motion, normal)
-            if last_normal is not None and motion @ last_normal < 0:  # a corner: only its crease is left
+            if last_normal is not None and motion @ last_normal < 0:  # in a corner, it can move only along the crease
                 crease = normalized(np.cross(normal, last_normal))
                 motion = crease * (motion @ crease)
             last_normal = normal
         return position
 
     def _meet_obstacle(self, hit: RayHit, motion: Array) -> Array:
-        """Notes the hit, takes it out of the velocity, and gives the plane to slide along."""
+        """Records a wall or ceiling, removes the velocity into it, and returns the normal to slide along."""
         normal, facing_up = hit.normal, float(hit.normal @ self._up)
-        if facing_up >= self._walkable:  # a slope, met on the way up from a jump
+        if facing_up >= self._walkable:  # a slope that was hit on the way up from a jump
             return normal
         if facing_up <= -self._walkable:
             self._footing.ceiling = hit
@@ -101,16 +104,18 @@ class Mover:
             self._footing.wall = hit
             if self._grounded or _without(motion, normal) @ self._up > max(motion @ self._up, 0):
                 normal = normalized(self._level(normal))  # too steep to gain height on
-        given_way = self._shove(hit, normal)
-        self._velocity = _without(self._velocity - given_way, normal) + given_way
+        shared_velocity = self._shove(hit, normal)
+        self._velocity = _without(self._velocity - shared_velocity, normal) + shared_velocity
         return normal
 
     def _shove(self, hit: RayHit, normal: Array) -> Array:
-        """An inelastic collision with a rigid body. Gives the velocity that the two then share."""
-        other, pushes = hit.node, self._node.pushes
+        """Pushes a rigid body in an inelastic collision, and returns the velocity that the two then share."""
+        other = hit.node
+        pushes = self._node.pushes
         if not isinstance(other, RigidBody) or not pushes:
             return np.zeros(3)
-        ours, theirs = float(self._velocity @ -normal), float(self._world.velocity_at(other, hit.point) @ -normal)
+        ours = float(self._velocity @ -normal)
+        theirs = float(self._world.velocity_at(other, hit.point) @ -normal)
         shared = (pushes * ours + other.mass * theirs) / (pushes + other.mass)
         if ours > theirs:
             centre = self._world.bounds_of(other).mean(axis=0)
@@ -118,7 +123,10 @@ class Mover:
         return -normal * max(min(shared, ours), 0)
 
     def _step_up(self, position: Array, motion: Array) -> Array | None:
-        """Up, forward and down again, if that ends on a floor no higher than a step."""
+        """Tries to climb a step by moving up, forward and down.
+
+        Returns the new position, or None if the move does not end on a floor within the step height.
+        """
         height, forward = self._node.step_height, self._level(motion)
         if not height or not forward.any():
             return None
@@ -148,7 +156,10 @@ class Mover:
         return position
 
     def _is_floor(self, hit: RayHit, position: Array) -> bool:
-        """A round foot on the edge of a step meets it at a slant, so there the step's own top decides."""
+        """Returns whether a hit is on a walkable floor.
+
+        A round foot touches the edge of a step at a slant, so there the top of the step decides.
+        """
         facing_up = float(hit.normal @ self._up)
         if facing_up >= self._walkable and self._up.any():
             return True
@@ -159,7 +170,7 @@ class Mover:
         return top is not None and top.distance > 0 and float(top.normal @ self._up) >= self._walkable
 
     def _is_loose(self, hit: RayHit) -> bool:
-        """A crate or ball is pushed or walked round, and never stepped onto. A lift or drawbridge is."""
+        """A crate or ball is pushed or walked around, and never stepped onto. A lift or drawbridge can be."""
         return hit.node.kind is Kind.DYNAMIC and not self._world.is_jointed(hit.node)
 
     def _above_feet(self, hit: RayHit, position: Array) -> float:
@@ -170,7 +181,9 @@ class Mover:
     def _sweep(self, position: Array, motion: Array) -> tuple[Array, RayHit | None]:
         longest = LONGEST_STRIDE_METRES * self._node.metre
         reached, hit = sweep(self._obstacles, position, motion, self._skin / 2, self._skin / 4, longest)
-        return (reached + hit.normal * (self._skin - max(hit.distance, 0)) if hit else reached), hit
+        if hit:
+            reached = reached + hit.normal * (self._skin - max(hit.distance, 0))
+        return reached, hit
 
     def _pushed_out(self, position: Array) -> Array:
         for _ in range(_MAX_SLIDES):
@@ -192,10 +205,10 @@ class Mover:
 
 
 def reach_of(node: CharacterBody, dt: float) -> float:
-    """How far from its shape anything can matter to its next move."""
+    """Returns how far from a character's shape an obstacle can be and still affect its next move."""
     return math.hypot(*node.velocity) * dt + node.step_height + _SPARE_METRES * node.metre
 
 
 def _without(vector: Array, normal: Array) -> Array:
-    """`vector`, less any part of it that heads into a surface."""
+    """Returns `vector` without the component that points into the surface."""
     return vector - normal * min(float(vector @ normal), 0)

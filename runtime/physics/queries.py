@@ -1,4 +1,4 @@
-"""What the physics world answers with."""
+"""The records that physics queries return."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from runtime.physics.engine import Role
 
 
 class RayHit(NamedTuple):
-    """A point on `node`, the normal there, and how far away it is. A negative distance is an overlap."""
+    """A point on `node`, the surface normal there, and its distance. A negative distance is a penetration."""
 
     node: Body
     point: Array
@@ -21,11 +21,11 @@ class RayHit(NamedTuple):
 
 @dataclass(eq=False)
 class Collider:
-    """A body node as the engine holds it."""
+    """Ties a body node to its body in the backend."""
 
     node: Body
     placed: PlacedShape
     role: Role
-    body: int  # the engine's number for it
-    slot: int  # in the world's `poses`, which are read back from the engine
+    body: int  # its id in the backend
+    slot: int  # in the registry's `poses`, which are read back from the backend
     serial: int  # the order of creation, which keeps signals in the same order on every run

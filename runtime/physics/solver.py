@@ -1,4 +1,4 @@
-"""Runs the engine for one step of the free bodies, in substeps if joints need them, and reads their poses back."""
+"""Steps the dynamic bodies in the backend, in substeps if joints need them, and reads their poses back."""
 
 import math
 
@@ -18,7 +18,7 @@ _FASTEST_METRES_A_SECOND = 2000.0
 
 
 class FreeBodies:
-    """The dynamic colliders as arrays. It is good until the colliders' revision changes."""
+    """The dynamic bodies as arrays, which stay valid until the registry's revision changes."""
 
     def __init__(self, colliders: Colliders) -> None:
         self.revision = colliders.revision
@@ -40,15 +40,18 @@ class FreeBodies:
     def solve(self, joints: Joints, dt: float, tree_poses: Poses) -> None:
         if not self._all:
             return
-        engine, substeps = self._colliders.engine, joints.substeps
-        poses, dt = self._colliders.poses.local(self._wire_slots), dt / substeps
+        backend = self._colliders.engine
+        substeps = joints.substeps
+        dt = dt / substeps
+        poses = self._colliders.poses.local(self._wire_slots)
         for _ in range(substeps):
             joints.run_motors(dt)
-            if engine.moves_first:
-                self._hold_back(poses, engine.linear_velocities(self._bodies) * dt, poses, dt)
-            engine.step(dt)
-            starts, poses = poses, engine.poses(self._bodies)
-            if not engine.moves_first:
+            if backend.moves_first:
+                self._hold_back(poses, backend.linear_velocities(self._bodies) * dt, poses, dt)
+            backend.step(dt)
+            starts = poses
+            poses = backend.poses(self._bodies)
+            if not backend.moves_first:
                 self._hold_back(starts, poses[:, :3] - starts[:, :3], poses, dt)
         self._colliders.poses.place(self._wire_slots, poses)
         if len(self._shifted):
@@ -56,8 +59,8 @@ class FreeBodies:
         tree_poses.place(self._node_slots, poses)
 
     def _hold_back(self, starts: Array, motions: Array, poses: Array, dt: float) -> None:
-        """Shifts fast bodies, which are at `poses`, so that their motion ends at whatever it meets."""
-        engine = self._colliders.engine
+        """Moves fast bodies, which are at `poses`, so that their motion ends at the first obstacle."""
+        backend = self._colliders.engine
 
         def motion_of(collider: Collider) -> Array:
             return motions[self._rows[collider]] if collider in self._rows else np.zeros(3)
@@ -73,32 +76,38 @@ class FreeBodies:
             shift = shortfall(self._colliders, self._all[row], start, motion_of)
             if shift is not None:
                 kept = self._give_back(self._all[row], shift)
-                poses[row, :3] += shift + motions[row] * (1 - kept) * engine.moves_first
-                engine.set_pose(self._bodies[row], poses[row].tolist())
+                if backend.moves_first:
+                    shift = shift + motions[row] * (1 - kept)
+                poses[row, :3] += shift
+                backend.set_pose(self._bodies[row], poses[row].tolist())
 
     def _stop(self, row: int) -> None:
-        """Only joints that fight each other get a body this fast, and left alone it would soon overflow."""
+        """Stops a body before its speed overflows. Only joints that fight each other make a body this fast."""
         self._colliders.engine.set_velocity(self._bodies[row], np.zeros(3), np.zeros(3))
 
     def _may_meet_something(self, fast: Array, starts: Array, motions: Array) -> Array:
-        """Spares a crowd that falls together from being looked at one by one."""
-        engine, ends = self._colliders.engine, starts + motions
+        """Returns which fast bodies may hit something, so that many bodies falling together need no sweep each."""
+        backend = self._colliders.engine
+        ends = starts + motions
         lows, highs = np.minimum(starts, ends) - self._radii[:, None], np.maximum(starts, ends) + self._radii[:, None]
-        around = engine.within(lows[fast].min(axis=0).tolist(), highs[fast].max(axis=0).tolist())
+        around = backend.within(lows[fast].min(axis=0).tolist(), highs[fast].max(axis=0).tolist())
         fixed = set(around).difference(self._bodies)
         if len(fixed) > len(fast):
             return np.ones(len(fast), dtype=bool)
-        boxes = np.array([engine.bounds(body) for body in fixed]).reshape(-1, 2, 3)
+        boxes = np.array([backend.bounds(body) for body in fixed]).reshape(-1, 2, 3)
         near_fixed = ((lows[fast, None] <= boxes[:, 1]) & (highs[fast, None] >= boxes[:, 0])).all(axis=2).any(axis=1)
         return near_fixed | (greatest_differences(lows, highs, motions)[fast] > self._safe_motions[fast])
 
     def _give_back(self, collider: Collider, shift: Array) -> float:
-        """Takes away the speed of a fall that it did not make, or each bounce would be higher. Gives the share left."""
-        engine = self._colliders.engine
-        fall = -float(engine.gravity @ shift) * collider.node.get("gravityScale")
+        """Removes the speed gained in the part of a fall that was cut short, and returns the fraction that is left.
+
+        Without this, each bounce would be higher than the last.
+        """
+        backend = self._colliders.engine
+        fall = -float(backend.gravity @ shift) * collider.node.get("gravityScale")
         if fall <= 0:
             return 1.0
-        linear, angular = engine.velocity(collider.body)
+        linear, angular = backend.velocity(collider.body)
         kept = math.sqrt(max(1 - 2 * fall / max(float(linear @ linear), 1e-9), 0))
-        engine.set_velocity(collider.body, linear * kept, angular)
+        backend.set_velocity(collider.body, linear * kept, angular)
         return kept

@@ -1,4 +1,4 @@
-"""One step of a simulating world: drive the platforms, run the solver, and carry the riders."""
+"""One step of a simulating world: it moves the platforms, runs the solver, and carries the characters on them."""
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Stepper:
         self._free = FreeBodies(colliders)
 
     def drive(self, node: Body) -> None:
-        """It has moved in the tree. It travels there during the next step, taking its riders and joints along."""
+        """Queues a body that moved in the tree. It travels there during the next step, with its riders and joints."""
         self._to_drive[node] = None
 
     def velocity_of(self, collider: Collider) -> tuple[Array, Array]:
@@ -54,21 +54,24 @@ class Stepper:
             self._carry(rider, compose(colliders.pose_of(floor), invert(floor_before)))
 
     def _walking_velocities(self) -> dict[Body, tuple[Array, Array]]:
-        """The engine sees characters only jump from place to place."""
+        """Derives the characters' velocities from their positions, since the backend only sees them teleport."""
         before = self._walked_to
         nodes = [it.node for it in self._colliders.by_kind[Kind.CHARACTER]]
         if not nodes:
             return {}
-        places = self._tree.poses.rigid[[node.slot for node in nodes], :3]
-        self._walked_to = dict(zip(nodes, places, strict=True))
-        moves = places - [before.get(node, place) for node, place in self._walked_to.items()]
+        positions = self._tree.poses.rigid[[node.slot for node in nodes], :3]
+        self._walked_to = dict(zip(nodes, positions, strict=True))
+        moves = positions - [before.get(node, position) for node, position in self._walked_to.items()]
         moves[np.linalg.norm(moves, axis=1) > _TELEPORT_METRES * nodes[0].metre] = 0
         return {node: (velocity, _STILL[1]) for node, velocity in zip(nodes, moves / self._dt, strict=True)}
 
     def _launch_platforms(self) -> list[Collider]:
-        colliders, platforms = self._colliders, []
-        for node in filter(colliders.by_node.__contains__, self._to_drive):
-            collider = colliders.by_node[node]
+        colliders = self._colliders
+        platforms = []
+        for node in self._to_drive:
+            collider = colliders.by_node.get(node)
+            if collider is None:
+                continue
             start, end = colliders.pose_of(collider), colliders.wanted_poses([collider])[0]
             if _is_teleport(node, end[:3] - start[:3]):
                 colliders.teleport(collider)
@@ -89,8 +92,9 @@ class Stepper:
         return collider
 
     def _rides(self) -> list[tuple[Body, Collider, Array]]:
-        """Each character that stands on something able to move, with that floor and its pose."""
-        colliders, rides = self._colliders, []
+        """Returns each character that stands on a movable floor, with that floor and its pose."""
+        colliders = self._colliders
+        rides = []
         for character in colliders.by_kind[Kind.CHARACTER]:
             node = character.node
             if isinstance(node, CharacterBody) and node.footing and node.footing.floor:
@@ -100,7 +104,7 @@ class Stepper:
         return rides
 
     def _moves_with(self, rider: Body, floor: Body) -> bool:
-        """Such a floor goes where the rider does already. Carrying would count that twice."""
+        """Returns whether the floor already moves with the rider. Carrying the rider would count that motion twice."""
         is_towed = floor.kind is Kind.DYNAMIC and not set(self._joints.on(rider)).isdisjoint(self._joints.on(floor))
         return is_towed or floor in rider.lineage()
 

@@ -1,4 +1,4 @@
-"""The physics world of a scene tree. The editor's is never stepped; Play's is."""
+"""The physics world of a scene tree. The editor's world is never stepped, and Play's is."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from runtime.geometry.rotations import Array, cross, in_3d, normalized
 from runtime.nodes.bodies import Body, CharacterBody, Kind
 from runtime.nodes.joints import are_parted
 from runtime.nodes.node import Node
-from runtime.physics import crowd
+from runtime.physics.crowd import move_all, shift
 from runtime.physics.engine import Heft, Touch
 from runtime.physics.follower import STEP_SECONDS, Follower
 from runtime.physics.mover import Footing, Mover
@@ -21,7 +21,10 @@ Excluded = Node | frozenset[Node] | None
 
 
 class PhysicsWorld(Follower):
-    """Without `simulate` it is only posed and asked: it writes nothing back and sends no signal."""
+    """Steps and queries a scene's bodies.
+
+    Without `simulate` it only answers queries: it writes nothing back and emits no signal.
+    """
 
     def __init__(self, tree: SceneTree, simulate: bool) -> None:
         super().__init__(tree, simulate)
@@ -31,8 +34,9 @@ class PhysicsWorld(Follower):
     def step(self) -> None:
         assert self.simulate
         if self._walkers:
-            walkers, self._walkers = list(self._walkers), {}
-            crowd.move_all(self, walkers)
+            characters = list(self._walkers)
+            self._walkers = {}
+            move_all(self, characters)
         self.catch_up()
         self._stepper.step()
         self.triggers.update(self.colliders)
@@ -40,7 +44,10 @@ class PhysicsWorld(Follower):
     def cast_ray(
         self, origin: Point, direction: Point, length: float, exclude: Excluded = None, static_only: bool = False
     ) -> RayHit | None:
-        """Areas and disabled bodies never stop a ray. From inside a body, it hits that at distance 0."""
+        """Returns the first hit along a ray, or None.
+
+        Areas and disabled bodies never stop a ray. A ray that starts inside a body hits it at distance 0.
+        """
         return self.cast_sphere(origin, direction, 0.0, length, exclude, static_only)
 
     def cast_sphere(
@@ -52,21 +59,25 @@ class PhysicsWorld(Follower):
         exclude: Excluded = None,
         static_only: bool = False,
     ) -> RayHit | None:
-        """The distance is that which its centre travels, and the point is where it touches."""
-        colliders, passed = self.colliders, exclude if isinstance(exclude, frozenset) else (exclude,)
+        """Returns the first hit of a moving sphere, or None.
+
+        The hit's distance is how far the centre travels, and its point is where the sphere touches.
+        """
+        colliders = self.colliders
+        excluded = exclude if isinstance(exclude, frozenset) else (exclude,)
 
         def accepts(body: int) -> bool:
             node = colliders.by_body[body].node
-            return node not in passed and (node.kind is Kind.STATIC or not static_only)
+            return node not in excluded and (node.kind is Kind.STATIC or not static_only)
 
         start, heading = (np.array(in_3d(list(it)), dtype=float) for it in (origin, direction))
         if not heading.any() or length <= 0:
             return None
-        touch = colliders.engine.cast(start, start + normalized(heading) * length, radius, accepts)
-        return self.as_hit(touch) if touch else None
+        contact = colliders.engine.cast(start, start + normalized(heading) * length, radius, accepts)
+        return self.as_hit(contact) if contact else None
 
     def solids_around(self, node: Body, pose: Array, reach: float) -> list[Body]:
-        """At least those that could touch a body within `reach` of its shape at `pose`."""
+        """Returns at least every solid within `reach` of a body's shape at `pose`."""
         colliders = self.colliders
         extent = colliders.by_node[node].placed.shape.radius_around + reach
         around = colliders.engine.within((pose[:3] - extent).tolist(), (pose[:3] + extent).tolist())
@@ -76,49 +87,56 @@ class PhysicsWorld(Follower):
     def contacts_of(
         self, node: Body, reach: float, pose: Array | None = None, among: list[Body] | None = None
     ) -> list[RayHit]:
-        """The closest points of solids within `reach` of a body: where it is, or with its shape at `pose`."""
+        """Returns the closest points of the solids within `reach` of a body, or of its shape at `pose`."""
         colliders = self.colliders
         collider = colliders.by_node[node]
-        pose = colliders.pose_of(collider) if pose is None else pose
-        others = [
-            colliders.by_node[it].body for it in (self.solids_around(node, pose, reach) if among is None else among)
-        ]
-        return list(map(self.as_hit, colliders.engine.near(collider.body, pose, reach, others) if others else ()))
+        if pose is None:
+            pose = colliders.pose_of(collider)
+        if among is None:
+            among = self.solids_around(node, pose, reach)
+        others = [colliders.by_node[it].body for it in among]
+        if not others:
+            return []
+        return [self.as_hit(contact) for contact in colliders.engine.near(collider.body, pose, reach, others)]
 
     def penetrations(self, node: Body) -> list[RayHit]:
-        """The deepest point of each solid that a body is inside, where one of the two can be pushed out."""
+        """Returns the deepest point of each solid that a body penetrates, where one of the two can be pushed out."""
         colliders = self.colliders
         collider = colliders.by_node.get(node)
         if collider is None or not node.enabled or node.kind is Kind.AREA:
             return []
         around = (colliders.by_body[body].node for body in colliders.engine.within(*self.bounds_of(node).tolist()))
         others = [colliders.by_node[other].body for other in around if _would_part(node, other)]
-        touches = colliders.engine.near(collider.body, colliders.pose_of(collider), 0.0, others) if others else []
-        deepest = {it.body: it for it in sorted(touches, key=lambda it: -it.distance) if not it.one_way}
-        return [self.as_hit(touch) for touch in deepest.values() if touch.distance < 0]
+        contacts = colliders.engine.near(collider.body, colliders.pose_of(collider), 0.0, others) if others else []
+        deepest = {it.body: it for it in sorted(contacts, key=lambda it: -it.distance) if not it.one_way}
+        return [self.as_hit(contact) for contact in deepest.values() if contact.distance < 0]
 
     def overlapping(self, node: Body, among: Iterable[Body] | None = None) -> list[Body]:
         colliders = self.colliders
         held = colliders.by_node
         others = None if among is None else [held[it] for it in among if it in held]
-        if not (inside := within_reach(colliders, held[node], 0.0, others) if node in held else []):
+        inside = within_reach(colliders, held[node], 0.0, others) if node in held else []
+        if not inside:
             return []
         return [collider.node for collider in sorted(set(inside), key=lambda it: it.serial) if collider.node.enabled]
 
     def bounds_of(self, node: Body) -> Array:
-        """The engine's lowest and highest corners, or just the node's position if it has no shape."""
+        """Returns the lowest and highest corners of a body's bounding box.
+
+        Both are the node's position if it has no shape.
+        """
         collider = self.colliders.by_node.get(node)
         return self._colliders.engine.bounds(collider.body) if collider else np.tile(node.rigid_pose[:3], (2, 1))
 
     def mass_of(self, node: Body) -> float:
-        """The solver's. It is 0 for a body that is not dynamic, or that it does not hold."""
+        """Returns the mass that the solver uses, or 0 for a body that is not dynamic or is not in the world."""
         return self.heft_of(node).mass if node.kind is Kind.DYNAMIC and node in self.colliders.by_node else 0.0
 
     def heft_of(self, node: Body) -> Heft:
         return self.colliders.engine.heft(self._colliders.by_node[node].body)
 
     def velocity_of(self, node: Body) -> tuple[Array, Array] | None:
-        """Linear and angular, from the solver. None for a body that it does not hold."""
+        """Returns the solver's linear and angular velocity, or None for a body that is not in the world."""
         collider = self.colliders.by_node.get(node)
         return self._stepper.velocity_of(collider) if collider else None
 
@@ -128,7 +146,7 @@ class PhysicsWorld(Follower):
         return linear + cross(angular, point - self._colliders.pose_of(collider)[:3])
 
     def holds(self, node: Body) -> bool:
-        """As of its last catching up, so that asking costs nothing."""
+        """Returns whether the body was in the world at the last sync. It does not sync, so it is cheap."""
         return node in self._colliders.by_node
 
     def is_asleep(self, node: Body) -> bool:
@@ -143,29 +161,34 @@ class PhysicsWorld(Follower):
             self._colliders.engine.push(collider.body, impulse, point)
 
     def move_character(self, node: CharacterBody, floating: bool = False) -> Footing:
-        """A `floating` character has no floor, and slides along everything alike."""
+        """Moves a character by one step. A `floating` one has no floor, and slides along every surface alike."""
         collider = self.colliders.by_node.get(node)
         if collider is None:
             raise ValueError(f"{node.path} has no collider to move with")
-        shift, footing = Mover(self, node, self._colliders.wanted_poses([collider])[0], floating).move(STEP_SECONDS)
-        crowd.shift(self.tree.poses, [node], shift[None])
-        return footing
+        pose = self._colliders.wanted_poses([collider])[0]
+        offset, result = Mover(self, node, pose, floating).move(STEP_SECONDS)
+        shift(self.tree.poses, [node], offset[None])
+        return result
 
     def walk(self, node: CharacterBody) -> None:
-        """It will move by its `velocity` as the next step begins. For a crowd, that is far quicker than one by one."""
+        """Queues a character to move by its `velocity` as the next step begins.
+
+        For a crowd, that is far quicker than moving them one by one.
+        """
         self._walkers[node] = None
 
     def scope(self, selected: Iterable[Node]) -> list[Body]:
-        """The bodies at or under each node, or else the nearest one above it."""
-        bodies, held = [], self.colliders.by_node
+        """Returns the bodies at or under each node, or else the nearest body above it."""
+        bodies = []
+        held = self.colliders.by_node
         for top in selected:
             below = [node for node in top.walk() if isinstance(node, Body) and node in held]
             bodies += below or [node for node in top.lineage() if isinstance(node, Body) and node in held][:1]
         return list(dict.fromkeys(bodies))
 
-    def as_hit(self, touch: Touch) -> RayHit:
+    def as_hit(self, contact: Touch) -> RayHit:
         return RayHit(
-            self._colliders.by_body[touch.body].node, touch.point, touch.normal, touch.distance, touch.one_way
+            self._colliders.by_body[contact.body].node, contact.point, contact.normal, contact.distance, contact.one_way
         )
 
 

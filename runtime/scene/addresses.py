@@ -1,4 +1,7 @@
-"""Reaching into nested JSON. Values are never changed in place, so that copies and history can share them."""
+"""Reads and replaces values in nested JSON.
+
+Nothing is changed in place, so copies and undo history can share values.
+"""
 
 from typing import Final
 
@@ -21,9 +24,9 @@ def value_at(container: Json, address: Address) -> Json:
 
 
 def with_value(container: Json, address: Address, value: Json) -> Json:
-    """A copy with `value` at `address`.
+    """Returns a copy with `value` at `address`.
 
-    Objects on the way are made as needed, a list can grow by one, and MISSING removes.
+    Objects on the way are created as needed, a list can grow by one, and MISSING removes the entry.
     """
     if not address:
         return laid_out_like(container, _spelled_like(container, value))
@@ -43,20 +46,20 @@ def with_value(container: Json, address: Address, value: Json) -> Json:
 
 
 def _spelled_like(old: Json, new: Json) -> Json:
-    """Numbers that keep their value keep their spelling, such as 1.0 or 1.50."""
+    """Returns `new`, in which numbers that keep their value also keep their text, such as 1.0 or 1.50."""
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return list(map(_spelled_like, old, new))
     return old if isinstance(old, float) and not isinstance(new, bool) and old == new else new
 
 
 def describe(address: Address) -> str:
-    """The address as messages name it: `material.color`, `waves[0].prefab`."""
+    """Returns the address as messages show it: `material.color`, `waves[0].prefab`."""
     text = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in address)
     return text.removeprefix(".").removeprefix("props.").removeprefix("overrides.")
 
 
 def as_json(value: Json, decimals: int | None = None) -> Json:
-    """Computed values as files spell them: lists for tuples, and 1 rather than 1.0."""
+    """Returns a computed value as files write it: lists for tuples, and 1 rather than 1.0."""
     if isinstance(value, float):
         number = float(value) if decimals is None else round(float(value), decimals)
         return int(number) if number.is_integer() else number

@@ -1,4 +1,4 @@
-"""CSS colours."""
+"""Parses CSS colours."""
 
 import re
 from functools import lru_cache
@@ -12,7 +12,7 @@ _WITH_ALPHA = re.compile(r"(rgb|hsl)a\((.+),\s*(\d*\.?\d+)\s*\)")
 
 @lru_cache(maxsize=4096)
 def parse_color(text: str) -> Rgba:
-    """sRGB components and alpha, from 0 to 1. Raises ValueError."""
+    """Returns the sRGB components and alpha, from 0 to 1. Raises ValueError."""
     text = text.strip().lower()
     if text == "transparent":
         return (0.0, 0.0, 0.0, 0.0)

@@ -17,12 +17,12 @@ UNDECLARED = Opaque(None, "")
 
 
 class Record(Field[Values]):
-    """An object with declared keys. What is read from it has every key, with defaults filled in."""
+    """An object with declared keys. Reading it gives every key, with defaults filled in."""
 
     expected = "an object"
 
     def __init__(self, help: str, fields: Fields, open: bool = False, **options: Unpack[Options]) -> None:
-        """In an `open` record other keys are normal. Elsewhere they are kept, with a warning."""
+        """An `open` record allows undeclared keys. Any other record keeps them, with a warning."""
         super().__init__({name: field.default for name, field in fields.items()}, help, **options)
         self._filled = self.default
         self.fields = fields
@@ -59,16 +59,16 @@ class Record(Field[Values]):
 
 
 class Switchable(Record):
-    """A record that is on by being there. What is read from a missing one is empty."""
+    """A record that is switched on by being present. A missing one reads as empty."""
 
-    def __init__(self, help: str, fields: Fields, starter: Values, **options: Unpack[Options]) -> None:
+    def __init__(self, help: str, fields: Fields, initial_value: Values, **options: Unpack[Options]) -> None:
         super().__init__(help, fields, **options)
-        self.starter = starter
+        self.starter = initial_value
         self.default = {}
 
 
 class Variant(Field[Values]):
-    """An object whose `tag` key says which record it is. Empty means none."""
+    """An object whose `tag` key says which record it is. An empty object means none."""
 
     expected = "an object"
 
@@ -85,12 +85,13 @@ class Variant(Field[Values]):
             return {}
         name = value.get(self.tag)
         if not isinstance(name, str) or name not in self.cases:
-            fault = f"needs '{self.tag}'" if name is None else f"has no {self.tag} {excerpt(name)}"
-            message = f"'{describe(at)}' {fault}.{self.hint(str(name))} It can be {', '.join(self.cases)}."
+            cause = f"needs '{self.tag}'" if name is None else f"has no {self.tag} {excerpt(name)}"
+            message = f"'{describe(at)}' {cause}.{self.hint(str(name))} It can be {', '.join(self.cases)}."
             notes.error(f"unknown-{self.tag}", message, at)
             return {}
         rest = {key: entry for key, entry in value.items() if key != self.tag}
-        if (case := self.cases[name]).incanto is not Incanto.YES:
+        case = self.cases[name]
+        if case.incanto is not Incanto.YES:
             notes.foreign.append((case.incanto, (*at, self.tag)))
         return {self.tag: name} | case.convert(rest, at, notes)
 
@@ -98,12 +99,12 @@ class Variant(Field[Values]):
         return True
 
     def starter(self, name: str, holder: Any) -> Json:
-        """The JSON to write when the user picks this case for the node `holder`."""
+        """Returns the JSON to write when the user picks this case for the node `holder`."""
         required = {key: field.default for key, field in self.cases[name].fields.items() if field.required}
         return as_json({self.tag: name} | required)
 
     def switched(self, old: Values, name: str, holder: Any) -> Json:
-        """The starter, with what the old value had in common with the new case."""
+        """Returns the initial value of the new case, with the keys that the old value has in common with it."""
         fields = self.cases[name].fields
         shared = {key: old[key] for key in fields if key in old and old[key] != fields[key].default}
         return self.starter(name, holder) | as_json(shared)
@@ -128,9 +129,9 @@ class ListOf(Field[tuple[Any, ...]]):
         self.item = item
 
     def flattened(self) -> Self:
-        twin = copy.copy(self)
-        twin.item = self.item.flattened()
-        return twin
+        copied = copy.copy(self)
+        copied.item = self.item.flattened()
+        return copied
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, list | tuple)
@@ -151,7 +152,8 @@ class MapOf(Field[Values]):
         self, item: Field[Any], help: str, usual_keys: tuple[str, ...] = (), **options: Unpack[Options]
     ) -> None:
         super().__init__({}, help, **options)
-        self.item, self.usual_keys = item, usual_keys
+        self.item = item
+        self.usual_keys = usual_keys
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, dict)

@@ -31,9 +31,9 @@ class Options(TypedDict, total=False):
     unit: str
     group: str  # its heading in the inspector
     incanto: Incanto
-    kept: bool  # the file keeps it and nothing acts on it
-    required: bool  # the default is then only what a new value starts as
-    when: Callable[[Any], bool]  # given the node or record around it, whether it has any effect
+    kept: bool  # the file keeps it, but it has no effect
+    required: bool  # the default is then only the initial value of a new entry
+    when: Callable[[Any], bool]  # given the node or record that holds it, returns whether it has any effect
 
 
 class Field(Generic[T]):
@@ -66,16 +66,16 @@ class Field(Generic[T]):
         holder.set(self.name, value)
 
     def with_support(self, incanto: Incanto) -> Self:
-        twin = copy.copy(self)
-        twin.incanto = incanto
-        return twin
+        copied = copy.copy(self)
+        copied.incanto = incanto
+        return copied
 
     def flattened(self) -> Self:
-        """As a 2D scene has it."""
+        """Returns the field as it is declared in a 2D scene."""
         return self
 
     def read(self, value: Json, at: Address, notes: Notes) -> T:
-        """Always gives a usable value, so that a faulty scene can still be shown. Faults go to `notes`."""
+        """Always returns a usable value, so that a faulty scene can still be shown. Diagnostics go to `notes`."""
         if self.incanto is not Incanto.YES:
             notes.foreign.append((self.incanto, at))
         if not self.accepts(value):
@@ -93,9 +93,13 @@ class Field(Generic[T]):
         return {}
 
     def schema(self) -> dict[str, Json]:
-        about = {"description": f"{self.help} ({self.unit})" if self.unit else self.help} if self.help else {}
-        scalar_default = isinstance(self.default, str | float | int | tuple) and not self.required
-        return about | self.constraints() | ({"default": as_json(self.default)} if scalar_default else {})
+        schema: dict[str, Json] = {}
+        if self.help:
+            schema["description"] = f"{self.help} ({self.unit})" if self.unit else self.help
+        schema |= self.constraints()
+        if isinstance(self.default, str | float | int | tuple) and not self.required:
+            schema["default"] = as_json(self.default)
+        return schema
 
 
 class Flag(Field[bool]):
@@ -115,8 +119,8 @@ def is_number(value: Json) -> bool:
 class Range(Options, total=False):
     minimum: float
     maximum: float
-    positive: bool  # zero or less is an error, where leaving the range is only a warning
-    step: float  # how much a pixel of scrubbing changes
+    positive: bool  # zero or less is an error, whereas leaving the range is only a warning
+    step: float  # the change for each pixel that the value is dragged
 
 
 class Numeric(Field[T]):
@@ -150,9 +154,9 @@ class Numeric(Field[T]):
 
 @cache
 def measured_in(field: Numeric[T], unit: str, step: float) -> Numeric[T]:
-    twin = copy.copy(field)
-    twin.unit, twin.step = unit, step
-    return twin
+    copied = copy.copy(field)
+    copied.unit, copied.step = unit, step
+    return copied
 
 
 class Number(Numeric[float]):
@@ -185,7 +189,7 @@ class Integer(Number):
 
 
 class Vector(Numeric[Vec]):
-    """As many numbers as the default has."""
+    """A list of as many numbers as the default has."""
 
     @property
     def expected(self) -> str:  # type: ignore[override]
@@ -202,7 +206,7 @@ class Vector(Numeric[Vec]):
         return {"type": "array", "items": self._number_schema(), "minItems": count, "maxItems": count}
 
     def parts(self, around: Any) -> Sequence[str]:
-        """Labels for the leading components that have an effect."""
+        """Returns the labels of the leading components that have an effect."""
         return "xyz"[: len(self.default)]
 
 
@@ -218,10 +222,10 @@ class Span(Vector):
 
     expected = "[] or a list of 2 numbers"
 
-    def __init__(self, help: str, starter: Callable[[Any], list[float]], **options: Unpack[Range]) -> None:
-        """`starter` gives the values to switch it on with, for the node that has it."""
+    def __init__(self, help: str, initial_value: Callable[[Any], list[float]], **options: Unpack[Range]) -> None:
+        """`initial_value` takes the node, and returns the values that the field is switched on with."""
         super().__init__((), help, **options)
-        self.starter = starter
+        self.starter = initial_value
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, (list, tuple)) and len(value) in (0, 2) and all(map(is_number, value))
@@ -253,7 +257,7 @@ class Prose(Text):
 
 
 class Choice(Text):
-    """With `closed=False`, Incanto may know more choices than these, so another one is only a warning."""
+    """One of a list of texts. With `closed=False`, Incanto may know more choices, so another is only a warning."""
 
     def __init__(
         self, default: str, choices: Sequence[str], help: str, closed: bool = True, **options: Unpack[Options]
@@ -277,7 +281,7 @@ class Choice(Text):
 
 
 def offering(field: Field[str], value: str, choices: Sequence[str]) -> Choice:
-    """For a node's `field_as_shown`: text, as a list of what would make sense in it now."""
+    """Returns a text field as a `Choice` of the values that make sense now, for a node's `field_as_shown`."""
     return _offering(field, tuple(dict.fromkeys([field.default, *choices, value])))
 
 

@@ -1,4 +1,4 @@
-"""Reading files of a sane size, and replacing files without ever leaving half of one."""
+"""Reads files up to a size limit, and replaces files atomically."""
 
 import os
 import secrets
@@ -15,7 +15,7 @@ Stamp = tuple[int, int, int] | None
 
 
 def stamp_of(path: Path) -> Stamp:
-    """It differs once the file has been written, replaced, made or removed."""
+    """Returns a value that changes whenever the file is written, replaced, created or removed."""
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -32,7 +32,7 @@ def read_file(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise SceneError.in_file(path, "unreadable", f"Can't read the file: {error.strerror}.") from None
-    except ValueError:  # a NUL
+    except ValueError:  # the path holds a NUL character
         raise SceneError.in_file(path, "unreadable", "This is not a file's name.") from None
 
 
@@ -47,7 +47,7 @@ def read_json(path: Path) -> tuple[Json, TextStyle]:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Afterwards the file holds either all of `content` or all that it held before."""
+    """Writes a file so that it holds either all of `content` or all that it held before."""
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(content)  # a device or pipe is written to, never replaced
@@ -66,15 +66,15 @@ def make_folder(folder: Path) -> None:
 
 def _replace(target: Path, content: bytes) -> None:
     if target.exists():
-        target.open("ab").close()  # a rename would get past a read-only file
-    scratch = target.with_name(f".diorama-{secrets.token_hex(4)}.tmp")
+        target.open("ab").close()  # fails on a read-only file, which a rename would replace
+    temporary = target.with_name(f".diorama-{secrets.token_hex(4)}.tmp")
     try:
-        with scratch.open("xb") as stream:
+        with temporary.open("xb") as stream:
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
         if target.exists():
-            shutil.copymode(target, scratch)
-        scratch.replace(target)
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
     finally:
-        scratch.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

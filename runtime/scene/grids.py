@@ -1,4 +1,4 @@
-"""Props that hold thousands of numbers. Brushes edit them, so the inspector leaves them out."""
+"""Declarations of props that hold thousands of numbers. Brushes edit them, so the inspector leaves them out."""
 
 import base64
 import re
@@ -19,7 +19,7 @@ _CELL = np.dtype("<i4")
 
 
 class Grid(str):
-    """Whole numbers as text: `WIDTHxHEIGHT:`, then in base64 and zlib each one's step from the last, as int32."""
+    """A grid of integers as text: `WIDTHxHEIGHT:`, then the int32 deltas between cells, in zlib and base64."""
 
     @classmethod
     def of(cls, cells: NDArray[np.integer]) -> "Grid":
@@ -28,7 +28,7 @@ class Grid(str):
 
     @cached_property
     def cells(self) -> NDArray[np.int32]:
-        """Rows first. It is shared, so it is read-only. Raises ValueError or zlib.error."""
+        """The cells, indexed by row first. The array is shared, so it is read-only. Raises ValueError or zlib.error."""
         if not (form := _FORM.fullmatch(self)):
             return np.zeros((0, 0), np.int32)
         width, height = int(form[1]), int(form[2])
@@ -41,9 +41,9 @@ class Grid(str):
 class PackedGrid(Field[Grid]):
     expected = "text"
 
-    def __init__(self, help: str, longest_side: int) -> None:
+    def __init__(self, help: str, max_side: int) -> None:
         super().__init__(Grid(), help, incanto=Incanto.NO, when=lambda _: False)
-        self.longest_side = longest_side
+        self.longest_side = max_side
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, str)
@@ -52,7 +52,8 @@ class PackedGrid(Field[Grid]):
         return {"type": "string"}
 
     def convert(self, value: str, at: Address, notes: Notes) -> Grid:
-        form, grid = _FORM.fullmatch(value), Grid(value)
+        form = _FORM.fullmatch(value)
+        grid = Grid(value)
         try:
             if form and max(int(form[1]), int(form[2])) > self.longest_side:
                 notes.error("too-large", f"'{describe(at)}' is more than {self.longest_side:,} cells a side.", at)
@@ -66,15 +67,16 @@ class PackedGrid(Field[Grid]):
 
 
 class Rows(Field[tuple[tuple[float, ...], ...]]):
-    """Lists of numbers. A short one is filled up from `blank`, and what a long one has beyond that is passed over."""
+    """A list of rows of numbers. A short row is completed from `default_row`, and a long one is cut to its length."""
 
     _MOST_SHOWN = 100
 
-    def __init__(self, help: str, blank: tuple[float, ...], most: int, **options: Unpack[Options]) -> None:
+    def __init__(self, help: str, default_row: tuple[float, ...], max_rows: int, **options: Unpack[Options]) -> None:
         super().__init__((), help, **options)
         self.when = lambda node: len(node.get(self.name)) <= self._MOST_SHOWN
         self.expected = "a list of lists of 3 or more numbers"
-        self.blank, self.most = blank, most
+        self.blank = default_row
+        self.most = max_rows
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, list | tuple) and all(

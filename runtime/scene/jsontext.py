@@ -19,7 +19,10 @@ _FIRST_INDENT = re.compile(r"[{\[]\r?\n([ \t]+)")
 
 
 class JsonObject(dict[str, Json]):
-    """`line_length` is the number of entries that stood on one line, or 0 if they stood on several."""
+    """An object that remembers its layout.
+
+    `line_length` is the number of entries that were on one line, or 0 if they were on several.
+    """
 
     __slots__ = ("line_length",)
     line_length: int
@@ -31,7 +34,7 @@ class JsonArray(list[Json]):
 
 
 class SpelledFloat(float):
-    """A number that Python would spell differently, such as 1.50 or 1e-7."""
+    """A number that keeps its source text, where Python would write it differently, such as 1.50 or 1e-7."""
 
     spelling: str
 
@@ -44,13 +47,14 @@ class TextStyle:
 
 
 def parse(content: bytes) -> tuple[Json, TextStyle]:
-    """Raises ValueError with a message for the user."""
+    """Returns the data and the style of its text. Raises ValueError with a message for the user."""
     text = content.decode(json.detect_encoding(content))
     one_line = _scan_containers(text)
 
     def refuse_constant(name: str) -> NoReturn:
-        place = next(match for match in re.finditer(f"{_STRING}|{name}", text) if match[0] == name)
-        raise ValueError(f"Line {text.count(chr(10), 0, place.start()) + 1}: {name} is not a number that JSON allows.")
+        found = next(match for match in re.finditer(f"{_STRING}|{name}", text) if match[0] == name)
+        line = text.count("\n", 0, found.start()) + 1
+        raise ValueError(f"Line {line}: {name} is not a number that JSON allows.")
 
     try:
         data = json.loads(text, object_pairs_hook=_object, parse_float=_float, parse_constant=refuse_constant)
@@ -71,7 +75,7 @@ def serialize(data: Json, style: TextStyle) -> bytes:
 
 
 def laid_out_like(model: Json, value: Json) -> Json:
-    """A shallow copy of `value` with the layout of `model`, when both are the same kind of container."""
+    """Returns a shallow copy of `value` with the layout of `model`, if both are the same kind of container."""
     for plain, remembering in ((dict, JsonObject), (list, JsonArray)):
         if isinstance(value, plain) and isinstance(model, remembering) and hasattr(model, "line_length"):
             copy = remembering(value)
@@ -81,7 +85,7 @@ def laid_out_like(model: Json, value: Json) -> Json:
 
 
 def _scan_containers(text: str) -> list[bool]:
-    """For each container, in order of opening, whether it stands on one line."""
+    """Returns, for each container in order of opening, whether it is on one line."""
     one_line: list[bool] = []
     open_containers: list[tuple[int, int]] = []
     line = 0
@@ -104,9 +108,10 @@ def _remember_layout(value: Json, one_line: Iterator[bool]) -> Json:
         return value
     container: Json = value if isinstance(value, dict) else JsonArray(value)
     was_on_one_line = next(one_line)
-    if container:  # an empty container says nothing about how its entries would stand
+    if container:  # an empty container says nothing about how its entries would be laid out
         container.line_length = len(container) if was_on_one_line else 0
-    for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
+    entries = value.items() if isinstance(value, dict) else enumerate(value)
+    for key, entry in entries:
         if isinstance(entry, dict | list):
             container[key] = _remember_layout(entry, one_line)
     return container
@@ -121,15 +126,15 @@ def _object(pairs: list[tuple[str, Json]]) -> JsonObject:
     return result
 
 
-def _float(spelling: str) -> float:
-    value = float(spelling)
-    if repr(value) == spelling:
+def _float(text: str) -> float:
+    value = float(text)
+    if repr(value) == text:
         return value
     if math.isinf(value):
-        raise ValueError(f"The number {spelling[:40]} is too large.")
-    spelled = SpelledFloat(value)
-    spelled.spelling = spelling
-    return spelled
+        raise ValueError(f"The number {text[:40]} is too large.")
+    number = SpelledFloat(value)
+    number.spelling = text
+    return number
 
 
 def _explain(error: json.JSONDecodeError) -> str:
@@ -153,28 +158,29 @@ class _Writer:
         self._scalar = json.JSONEncoder(ensure_ascii=style.ascii_only, allow_nan=False).encode
 
     def block(self, value: Json, margin: str, taken: int) -> str:
-        """`taken` counts the columns that the margin, key and comma use on this value's line."""
+        """Returns a value as text. `taken` counts the columns that the margin, key and comma use on its line."""
         if not isinstance(value, dict | list) or not value:
             return self._line(value)
         if _keeps_its_line(value):
             return self._line(value)
-        if _fewest_columns(value, COLUMNS) <= COLUMNS and len(line := self._line(value)) + taken <= COLUMNS:
-            return line
+        if _fewest_columns(value, COLUMNS) <= COLUMNS:
+            line = self._line(value)
+            if len(line) + taken <= COLUMNS:
+                return line
         inner = margin + self._style.indent
         keys = [self._scalar(key) + ": " for key in value] if isinstance(value, dict) else [""] * len(value)
-        lines = [
-            inner + key + self.block(entry, inner, len(inner) + len(key) + (number < len(value)))
-            for number, (key, entry) in enumerate(zip(keys, _entries(value), strict=True), start=1)
-        ]
+        lines = []
+        for number, (key, entry) in enumerate(zip(keys, _entries(value), strict=True), start=1):
+            comma_width = 1 if number < len(value) else 0
+            lines.append(inner + key + self.block(entry, inner, len(inner) + len(key) + comma_width))
         opening, closing = "{}" if isinstance(value, dict) else "[]"
         newline = self._style.newline
         return opening + newline + ("," + newline).join(lines) + newline + margin + closing
 
     def _line(self, value: Json) -> str:
         if isinstance(value, dict) and value:
-            return (
-                "{ " + ", ".join([f"{self._scalar(key)}: {self._line(entry)}" for key, entry in value.items()]) + " }"
-            )
+            members = [f"{self._scalar(key)}: {self._line(entry)}" for key, entry in value.items()]
+            return "{ " + ", ".join(members) + " }"
         if isinstance(value, list):
             return "[" + ", ".join([self._line(entry) for entry in value]) + "]"
         if type(value) in (int, float):
@@ -187,14 +193,20 @@ def _entries(container: Json) -> Json:
 
 
 def _keeps_its_line(container: Json) -> bool:
-    """A container that was read on one line stays there, however long, until something in it gains entries."""
+    """Returns whether a container stays on the one line it was read on.
+
+    It does, however long, until something in it gains entries.
+    """
     if not 0 < len(container) <= getattr(container, "line_length", 0):
         return not container
     return all(_keeps_its_line(entry) for entry in _entries(container) if isinstance(entry, dict | list))
 
 
 def _fewest_columns(value: Json, limit: int) -> int:
-    """A lower bound on the width of one line, which gives up past `limit`, or at a container read on several."""
+    """Returns a lower bound on the width of a value on one line.
+
+    It stops counting past `limit`, and a container that was read on several lines counts as too wide.
+    """
     if not isinstance(value, dict | list) or not value:
         return 1
     if getattr(value, "line_length", None) == 0:

@@ -26,13 +26,13 @@ CODES = frozenset(
     + _NAMED.split()
 )
 
-# Each name in a chord, and the keys that hold it.
+# Each modifier's name in a chord, and the keys that press it.
 MODIFIERS = {
     key.replace("Control", "Ctrl"): (f"{key}Left", f"{key}Right") for key in ("Control", "Alt", "Shift", "Meta")
 }
 _PAD_BUTTONS = "a b x y lb rb lt rt back start ls rs up down left right guide"
 PAD_BUTTONS = {f"pad:{name}": f"Pad{number}" for number, name in enumerate(_PAD_BUTTONS.split())}
-# Each way that a stick can be pushed: the stick, its axis and the sign.
+# Each direction that a stick can be pushed in: the stick, its axis and the sign.
 STICK_WAYS = {
     f"pad:{side}{axis}{sign}": ("lr".index(side), "xy".index(axis), int(f"{sign}1"))
     for side in "lr"
@@ -42,7 +42,7 @@ STICK_WAYS = {
 
 
 class Chord(NamedTuple):
-    """A binding, whichever way it was spelled. Most have no modifiers."""
+    """A binding in normal form: a key code and its modifiers. Most have no modifiers."""
 
     code: str
     modifiers: frozenset[str] = frozenset()
@@ -64,8 +64,8 @@ def parse_chord(text: str) -> Chord | None:
         return Chord(PAD_BUTTONS.get(text, text))
     *modifiers, code = text.split("+")
     chord = Chord(code, frozenset(modifiers))
-    is_sound = code in CODES and chord.modifiers <= MODIFIERS.keys() and not (modifiers and chord.is_on_pad)
-    return chord if is_sound else None
+    is_valid = code in CODES and chord.modifiers <= MODIFIERS.keys() and not (modifiers and chord.is_on_pad)
+    return chord if is_valid else None
 
 
 class KeyCode(Text):

@@ -27,7 +27,7 @@ class Link(Text):
 
 
 class ClipName(Text):
-    """One of a model's own clips, or the $key of a file with one."""
+    """The name of one of a model's own animation clips, or the $key of a file that holds one."""
 
     def convert(self, value: str, at: Address, notes: Notes) -> str:
         if value.startswith("$"):
@@ -36,7 +36,7 @@ class ClipName(Text):
 
 
 class FileLink(Link):
-    """Names a file: by a $key of the scene's assets, or by its path. `asset_type` is what such an entry is called."""
+    """Names a file by a $key of the scene's assets, or by its path. `asset_type` is the type of such an entry."""
 
     def __init__(self, asset_type: str, suffixes: Sequence[str], help: str, **options: Unpack[Options]) -> None:
         help = f"{help} A $key from the scene's assets, or the path of a file from the scene's folder."
@@ -55,7 +55,7 @@ def note_file_type(url: str, at: Address, notes: Notes) -> None:
 
 
 class Opaque(Field[Json]):
-    """JSON of no declared shape. Absolute paths and $keys in it are noted, so that they survive a rename or a copy."""
+    """JSON of any shape. Absolute paths and $keys in it are recorded, so that they survive a rename or a copy."""
 
     def convert(self, value: Json, at: Address, notes: Notes) -> Json:
         if isinstance(value, str) and value.startswith("/root/"):
@@ -63,7 +63,8 @@ class Opaque(Field[Json]):
         elif isinstance(value, str) and value.startswith("$"):
             notes.references.append(Reference(Refers.ASSET, value, at, if_dangling=None))
         elif isinstance(value, dict | list):
-            for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
+            entries = value.items() if isinstance(value, dict) else enumerate(value)
+            for key, entry in entries:
                 if not is_number(entry):
                     self.convert(entry, (*at, key), notes)
         return value

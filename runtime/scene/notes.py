@@ -1,4 +1,4 @@
-"""What reading a value turns up besides the value: faults, references, and what Incanto lacks."""
+"""What reading a value reports besides the value: errors, warnings, references, and features that Incanto lacks."""
 
 from dataclasses import dataclass, field
 from enum import Enum

@@ -1,4 +1,4 @@
-"""What can be wrong with a scene, and how it is said."""
+"""Problems with a scene, and helpers for wording their messages."""
 
 import difflib
 import json
@@ -11,7 +11,7 @@ Severity = Literal["error", "warning"]
 
 @dataclass(frozen=True)
 class Problem:
-    """One finding. `path` names the node, and is empty for the file as a whole."""
+    """One error or warning. `path` names the node, and is empty for the file as a whole."""
 
     file: str
     severity: Severity
@@ -32,7 +32,7 @@ class SceneError(Exception):
 
     @property
     def cause(self) -> str:
-        """The first problem's message, for where the file goes without saying."""
+        """The first problem's message, for use where the file's name is already known."""
         return self.problems[0].message
 
     @classmethod
@@ -46,18 +46,18 @@ def refuse_errors(problems: Iterable[Problem]) -> None:
 
 
 def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
-    """A sentence to append, with its leading space, or nothing when no known word is close."""
+    """Returns a suggestion to append to a message, with a leading space, or "" if no known word is close."""
     by_lower_case = {name.lower(): name for name in known}
     close = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=cutoff)
     return f" Did you mean '{by_lower_case[close[0]]}'?" if close else ""
 
 
 def and_more(count: int) -> str:
-    """What follows a list that leaves out so many, with its leading space."""
+    """Returns the ending of a list that leaves out `count` entries, with a leading space."""
     return f" and {count:,} more" if count > 0 else ""
 
 
 def excerpt(value: object, longest: int = 40) -> str:
-    """A value as JSON, cut short enough for a message."""
+    """Returns a value as JSON, cut short enough for a message."""
     text = json.dumps(value, ensure_ascii=False)
     return text if len(text) <= longest else text[: longest - 1] + "…"

@@ -1,9 +1,9 @@
-"""Lets long work be watched and cancelled, without knowing who watches."""
+"""Lets long work report that it is alive and be cancelled, without depending on the UI."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-Watcher = Callable[[], bool]  # it is called very often, and says whether to give up
+Watcher = Callable[[], bool]  # called very often; returns whether to cancel
 
 _watchers: list[Watcher] = []
 
@@ -13,9 +13,12 @@ class Cancelled(Exception):
 
 
 @contextmanager
-def watched_by(watcher: Watcher) -> Iterator[None]:
-    """Only for work that makes something new, so that giving up leaves nothing half changed."""
-    _watchers.append(watcher)
+def watched_by(check: Watcher) -> Iterator[None]:
+    """Lets the work inside be cancelled.
+
+    Use it only for work that makes something new, so that cancelling leaves nothing half changed.
+    """
+    _watchers.append(check)
     try:
         yield
     finally:
@@ -23,11 +26,11 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
 
 
 def beat() -> bool:
-    """A sign of life. Whether the watcher wants the work given up."""
+    """Signals that the work is still running, and returns whether it should be cancelled."""
     return bool(_watchers) and _watchers[-1]()
 
 
 def checkpoint() -> None:
-    """A beat at a place where nothing has to be released. Raises Cancelled."""
+    """Raises Cancelled if the work should stop. Call it only where nothing has to be released."""
     if beat():
         raise Cancelled

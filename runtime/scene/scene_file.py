@@ -15,7 +15,7 @@ SUFFIX = ".scene.json"
 
 @dataclass
 class SceneFile:
-    """`path` is where the scene's relative paths start from, and what problems call it."""
+    """The data of a scene file. Relative URLs start from the folder of `path`, and problems name that path."""
 
     data: Json
     path: Path
@@ -23,7 +23,7 @@ class SceneFile:
 
     @classmethod
     def read(cls, path: Path) -> "SceneFile":
-        """Refuses only what has no tree to show. Every other fault is a problem in an open scene."""
+        """Reads a scene. Only a file with no node tree is refused: other faults are reported in the open scene."""
         return cls.checked(*read_json(path), path)
 
     @classmethod
@@ -45,13 +45,13 @@ class SceneFile:
         return url_of(file.resolve(), self.folder)
 
     def write(self, destination: Path) -> None:
-        """Relative paths are rewritten to lead to the same files from the destination."""
+        """Writes the scene, with relative paths rewritten to lead to the same files from the destination."""
         data = scene_with_urls(self.data, following(self.folder, destination.parent))
         write_atomically(destination, serialize(data, self.style))
 
 
 def raw_nodes(node: Json) -> Iterator[Json]:
-    """A raw node and its descendants, parents first."""
+    """Yields a raw node and its descendants, parents first."""
     pending = [node]
     while pending:
         node = pending.pop()

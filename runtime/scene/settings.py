@@ -60,7 +60,7 @@ _SKY = Switchable(
         "turbidity": Number(2.0, "Haze.", kept=True),
         "rayleigh": Number(1.0, "Blue scattering.", kept=True),
     },
-    starter={"type": "atmosphere"},
+    initial_value={"type": "atmosphere"},
 )
 
 _BACKGROUND = Color("#1b1e24", "The colour behind everything.", when=lambda it: not it["sky"])
@@ -97,7 +97,7 @@ _ENVIRONMENT_3D: Fields = {
             "threshold": Number(1.0, "The emissive brightness at which it starts.", minimum=0),
             "strength": Number(0.5, "How bright it is.", minimum=0),
         },
-        starter={"threshold": 1, "strength": 0.5},
+        initial_value={"threshold": 1, "strength": 0.5},
     ),
     "post": Record(
         "Colour grading.",
@@ -196,8 +196,11 @@ SETTINGS = {
 
 
 def dimension_of(data: Json) -> int:
-    """2 or 3. A scene that does not say takes after its first node that does."""
+    """Returns 2 or 3. A scene with no `dimension` takes that of its first 2D or 3D node."""
     if data.get("dimension") in ("2d", "3d"):
         return int(data["dimension"][0])
-    suffixes = (str(node.get("type"))[-2:] for node in raw_nodes(data["root"]))
-    return int(next((suffix for suffix in suffixes if suffix in ("2D", "3D")), "3D")[0])
+    for node in raw_nodes(data["root"]):
+        suffix = str(node.get("type"))[-2:]
+        if suffix in ("2D", "3D"):
+            return int(suffix[0])
+    return 3

@@ -1,4 +1,4 @@
-"""The places where a scene names a file, and how those names follow it to another folder."""
+"""Finds the file URLs in a scene, and rewrites them when the scene moves to another folder."""
 
 import os
 import re
@@ -18,7 +18,7 @@ def is_remote(url: str) -> bool:
 
 
 def located(url: str, folder: Path) -> Path | None:
-    """The local file that a URL leads to from a folder. A backslash, as Windows writes it, counts as a slash."""
+    """Returns the local file that a URL leads to from a folder, or None. A Windows backslash counts as a slash."""
     if not url or is_remote(url) or "\0" in url:
         return None
     return Path(os.path.realpath(folder / url.replace("\\", "/")))
@@ -32,7 +32,7 @@ def url_of(file: Path, folder: Path) -> str:
 
 
 def following(old_folder: Path, new_folder: Path) -> Convert:
-    """Makes relative URLs lead to the same files from a new folder."""
+    """Returns a converter that makes relative URLs lead to the same files from a new folder."""
     old_folder, new_folder = old_folder.resolve(), new_folder.resolve()
 
     def convert(url: str) -> str:
@@ -43,13 +43,13 @@ def following(old_folder: Path, new_folder: Path) -> Convert:
 
 
 def with_urls(key: str, value: Json, convert: Convert) -> Json:
-    """The value of one key of a scene or a node, with each local file's URL converted. What is the same is shared."""
+    """Returns the value of one key of a scene or node, with local URLs converted. Unchanged parts are shared."""
 
     def local(url: Json) -> Json:
         return convert(url) if isinstance(url, str) and url and not is_remote(url) else url
 
     def in_prop(name: str, url: Json) -> Json:
-        """A bare word there may be a clip's name."""
+        """Converts only what looks like a file name, since a bare word may be a clip's name."""
         is_file = name in FILE_PROPS and isinstance(url, str) and re.fullmatch(r"(?!\$).*\.[a-zA-Z]\w{2,3}", url)
         return local(url) if is_file else url
 
@@ -68,7 +68,7 @@ def with_urls(key: str, value: Json, convert: Convert) -> Json:
 
 
 def scene_with_urls(data: Json, convert: Convert) -> Json:
-    """The same for a whole scene, or a node and all under it."""
+    """Returns a whole scene, or a node and its descendants, with local URLs converted."""
     return _mapped(data, lambda key, value: with_urls(key, value, convert))
 
 

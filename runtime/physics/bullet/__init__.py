@@ -1,1 +1,1 @@
-"""The 3D engine, on pybullet."""
+"""The 3D physics backend, built on pybullet."""

@@ -1,4 +1,4 @@
-"""One pybullet world, and the record of each body in it."""
+"""A connection to one pybullet world, and the record of each body in it."""
 
 import contextlib
 import functools
@@ -15,7 +15,7 @@ from runtime.physics.engine import Role, Traits
 
 @contextlib.contextmanager
 def _without_banner() -> Iterator[None]:
-    """pybullet prints its build time from C as it loads."""
+    """Silences stderr, where pybullet prints its build time from C as it loads."""
     kept = os.dup(2)
     with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)
@@ -31,13 +31,13 @@ with _without_banner():
 
 
 class Client:
-    """pybullet's constants, and its functions bound to one client. Unbound, they would all go to client 0."""
+    """pybullet's constants, and its functions bound to one client. Unbound, every call would go to client 0."""
 
-    idle: ClassVar[list[int]] = []  # emptied, and still connected. Each new one costs 60 ms and 27 MB.
+    idle: ClassVar[list[int]] = []  # empty clients that are still connected. Each new one costs 60 ms and 27 MB.
 
     def __init__(self) -> None:
         self.id = self.idle.pop() if self.idle else pybullet.connect(pybullet.DIRECT)
-        self._spare_numbers = 0  # at most; pybullet gives those of removed bodies out again
+        self._spare_numbers = 0  # an upper bound; pybullet reuses the ids of removed bodies
 
     def close(self) -> None:
         if self.idle:
@@ -47,7 +47,10 @@ class Client:
             self.idle.append(self.id)
 
     def add_bodies(self, positions: list[Sequence[float]], **alike: object) -> list[int]:
-        """pybullet reports a batch's numbers as if they were consecutive, so spare ones are taken one at a time."""
+        """Creates one body at each position, and returns their ids.
+
+        pybullet reports a batch's ids as if they were consecutive, so reused ids are taken one at a time.
+        """
         spare = min(self._spare_numbers, len(positions))
         self._spare_numbers -= spare
         batches = [*([it] for it in positions[:spare]), positions[spare:]]

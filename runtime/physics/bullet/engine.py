@@ -1,4 +1,4 @@
-"""The half of the Bullet engine that makes and moves bodies."""
+"""The Bullet backend: it creates, changes and steps bodies. Its queries are in its base class."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -8,10 +8,10 @@ import numpy as np
 from runtime.geometry.rotations import Array, cross
 from runtime.geometry.shapes import Shape
 from runtime.nodes.joints import JointType
-from runtime.physics.bullet import surfaces
 from runtime.physics.bullet.client import BodyRecord
 from runtime.physics.bullet.joints import BulletJoints
 from runtime.physics.bullet.queries import BulletQueries
+from runtime.physics.bullet.surfaces import friction, restitution
 from runtime.physics.engine import SLEEP_METRES_A_SECOND, SLEEP_SECONDS, Heft, NewBody, NewJoint, Role, Traits
 
 SOLVER = {
@@ -28,12 +28,13 @@ _TOUCHING = 1e-4
 _STILL = ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
 
 
-def _is_multibody(shape: Shape, role: Role) -> bool:
-    """The rest have maximal coordinates, which are faster, damp exactly and can sleep.
+def _is_multibody(shape: Shape, motion_type: Role) -> bool:
+    """Returns whether a body must be a Bullet multibody.
 
-    Only a multibody carries riders, holds a joint firmly, or keeps bodies from tripping between its triangles.
+    Only a multibody carries riders, holds a joint firmly, or keeps bodies from catching on the edges between its
+    triangles. All other bodies use maximal coordinates, which are faster, damp exactly and can sleep.
     """
-    return role in (Role.DRIVEN, Role.LINKED) or shape.is_hollow
+    return motion_type in (Role.DRIVEN, Role.LINKED) or shape.is_hollow
 
 
 class BulletEngine(BulletQueries):
@@ -44,11 +45,12 @@ class BulletEngine(BulletQueries):
         super().__init__()
         self.client.setPhysicsEngineParameter(**SOLVER)
         self._joints = BulletJoints(self)
-        self._friction, self._restitution = surfaces.friction(self), surfaces.restitution(self)
+        self._friction = friction(self)
+        self._restitution = restitution(self)
         self._free: dict[int, None] = {}
-        self._nudged: dict[int, None] = {}  # their gravity or damping is not Bullet's own
+        self._nudged: dict[int, None] = {}  # bodies whose gravity or damping is applied here, and not by Bullet
         self._pushes: dict[int, Array] = {}
-        self._owed: dict[int, Array] = {}  # changes of velocity that a body must share with its joints
+        self._owed: dict[int, Array] = {}  # for bodies that share their mass with their joints
         self._time = 0.0
         self._woken_at: dict[int, float] = {}
         self._newly_upright: set[int] = set()
@@ -69,23 +71,23 @@ class BulletEngine(BulletQueries):
         self.client.setGravity(*gravity)
 
     def add(self, bodies: Sequence[NewBody]) -> list[int]:
-        """Bodies that differ only in position are made in one call, which is many times faster."""
+        """Creates bodies. Those that differ only in position are made in one call, which is many times faster."""
         alike: dict[tuple[Shape, Role, float, tuple[float, ...]], list[int]] = {}
-        for index, (shape, role, pose, traits) in enumerate(bodies):
-            alike.setdefault((shape, role, traits.mass, tuple(pose[3:])), []).append(index)
+        for index, (shape, motion_type, pose, params) in enumerate(bodies):
+            alike.setdefault((shape, motion_type, params.mass, tuple(pose[3:])), []).append(index)
         made = [0] * len(bodies)
-        for (shape, role, mass, rotation), indices in alike.items():
+        for (shape, motion_type, mass, rotation), indices in alike.items():
             shape_id = self._shapes.take(shape, len(indices))
             numbers = self.client.add_bodies(
                 [bodies[index].pose[:3] for index in indices],
                 baseMass=mass,
                 baseCollisionShapeIndex=shape_id,
                 baseOrientation=rotation,
-                useMaximalCoordinates=not _is_multibody(shape, role),
+                useMaximalCoordinates=not _is_multibody(shape, motion_type),
             )
             for index, body in zip(indices, numbers, strict=True):
                 made[index] = body
-                self._adopt(body, BodyRecord(shape, shape_id, role, Traits(mass=mass)), bodies[index].traits)
+                self._adopt(body, BodyRecord(shape, shape_id, motion_type, Traits(mass=mass)), bodies[index].traits)
         return made
 
     def remove(self, body: int) -> None:
@@ -97,16 +99,22 @@ class BulletEngine(BulletQueries):
         self._restitution.forget(body)
         self._newly_upright.discard(body)
 
-    def configure(self, body: int, traits: Traits) -> None:
+    def configure(self, body: int, params: Traits) -> None:
         record = self.bodies[body]
-        was_enabled, record.traits = record.traits.enabled, traits
+        was_enabled = record.traits.enabled
+        record.traits = params
         if record.role is not Role.SENSOR:
-            if traits.enabled != was_enabled:
-                group, mask = (1, -1) if record.role.is_free else (2, ~2)
-                self.client.setCollisionFilterGroupMask(body, -1, group * traits.enabled, mask * traits.enabled)
-            dynamics = self._friction.author(body, traits.friction) | self._restitution.author(body, traits.restitution)
-            # A contact made across a gap slows a body to land it, and that would come off its bounce.
-            dynamics["contactProcessingThreshold"] = _TOUCHING if traits.restitution else 1.0
+            if params.enabled != was_enabled:
+                if not params.enabled:
+                    group, mask = 0, 0
+                elif record.role.is_free:
+                    group, mask = 1, -1
+                else:
+                    group, mask = 2, ~2
+                self.client.setCollisionFilterGroupMask(body, -1, group, mask)
+            dynamics = self._friction.author(body, params.friction) | self._restitution.author(body, params.restitution)
+            # A speculative contact slows a body before it lands, which would weaken its bounce.
+            dynamics["contactProcessingThreshold"] = _TOUCHING if params.restitution else 1.0
             self.client.changeDynamics(body, -1, **dynamics)
         if record.role.is_free:
             self._configure_free(body, record)
@@ -125,7 +133,9 @@ class BulletEngine(BulletQueries):
     def moments(self, body: int) -> Array:
         record = self.bodies[body]
         assert record.unit_moments is not None
-        return record.unit_moments * record.traits.mass * (not record.traits.fixed_rotation)
+        if record.traits.fixed_rotation:
+            return np.zeros(3)
+        return record.unit_moments * record.traits.mass
 
     def velocity(self, body: int) -> tuple[Array, Array]:
         both = np.array(self.client.getBaseVelocity(body))
@@ -146,13 +156,13 @@ class BulletEngine(BulletQueries):
         arm = point - self.client.getBasePositionAndOrientation(body)[0]
         self.shove(body, np.concatenate([impulse, cross(arm, impulse)]))
 
-    def shove(self, body: int, push: Array) -> None:
-        """A linear and an angular impulse, over the next step."""
+    def shove(self, body: int, impulse: Array) -> None:
+        """Queues a linear and an angular impulse, which are applied over the next step."""
         self.wake(body)
-        self._pushes[body] = self._pushes.get(body, 0) + push
+        self._pushes[body] = self._pushes.get(body, 0) + impulse
 
     def is_asleep(self, body: int) -> bool:
-        """pybullet does not say, but only a sleeper's velocity is exactly zero."""
+        """pybullet does not report sleep, but only a sleeping body's velocity is exactly zero."""
         may_be = self.bodies[body].role is Role.FREE and self._time - self._woken_at[body] >= SLEEP_SECONDS
         return may_be and self.client.getBaseVelocity(body) == _STILL
 
@@ -171,7 +181,7 @@ class BulletEngine(BulletQueries):
         self._joints.drive(handle, speed, force)
 
     def free_among(self, bodies: Collection[int]) -> list[int]:
-        """It costs the smaller of the two sets, so that static bodies cost nothing."""
+        """Returns the dynamic ones of `bodies`. It loops over the smaller set, so static bodies cost nothing."""
         few, many = (bodies, self._free) if len(bodies) < len(self._free) else (self._free, bodies)
         return sorted(body for body in few if body in many)
 
@@ -180,7 +190,8 @@ class BulletEngine(BulletQueries):
 
     def step(self, dt: float) -> None:
         client = self.client
-        if self._settings != (settings := (dt, self._joints.any_rigid)):
+        settings = (dt, self._joints.any_rigid)
+        if self._settings != settings:
             self._settings = settings
             iterations = _ITERATIONS_WITH_JOINTS if self._joints.any_rigid else SOLVER["numSolverIterations"]
             client.setPhysicsEngineParameter(fixedTimeStep=dt, numSolverIterations=iterations)
@@ -188,63 +199,68 @@ class BulletEngine(BulletQueries):
         self._friction.adapt()
         self._restitution.adapt()
         self._apply_pushes(dt)
-        # A body's old inertia lasts for one more step, so what that step turns is turned back.
-        upright = {body: client.getBasePositionAndOrientation(body)[1] for body in self._newly_upright}
+        # A body's old inertia lasts for one more step, so the rotation from that step is undone.
+        locked_rotations = {body: client.getBasePositionAndOrientation(body)[1] for body in self._newly_upright}
         client.stepSimulation()
-        for body, rotation in upright.items():
+        for body, rotation in locked_rotations.items():
             self.set_pose(body, (*self.poses([body])[0, :3], *rotation))
             client.resetBaseVelocity(body, angularVelocity=(0, 0, 0))
         self._newly_upright = set()
         self._time += dt
 
-    def _adopt(self, body: int, record: BodyRecord, traits: Traits) -> None:
+    def _adopt(self, body: int, record: BodyRecord, params: Traits) -> None:
         self.bodies[body] = record
         if record.role is Role.SENSOR:
             self.client.setCollisionFilterGroupMask(body, -1, 0, 0)
         elif record.role.is_free:
             self._free[body] = None
-            record.unit_moments = np.array(self.client.getDynamicsInfo(body, -1)[2]) / traits.mass
+            record.unit_moments = np.array(self.client.getDynamicsInfo(body, -1)[2]) / params.mass
         if record.role is Role.FREE:
-            sleepy = self.client.ACTIVATION_STATE_ENABLE_SLEEPING
-            self.client.changeDynamics(body, -1, activationState=sleepy, sleepThreshold=SLEEP_METRES_A_SECOND**2)
+            enable_sleeping = self.client.ACTIVATION_STATE_ENABLE_SLEEPING
+            self.client.changeDynamics(
+                body, -1, activationState=enable_sleeping, sleepThreshold=SLEEP_METRES_A_SECOND**2
+            )
             self._woken_at[body] = self._time
-        self.configure(body, traits)
+        self.configure(body, params)
 
     def _configure_free(self, body: int, record: BodyRecord) -> None:
-        traits, is_linked = record.traits, record.role is Role.LINKED
+        params = record.traits
+        is_multibody = record.role is Role.LINKED
         self.wake(body)
         self.client.changeDynamics(
             body,
             -1,
-            mass=traits.mass,  # without it, a new inertia would zero the mass
+            mass=params.mass,  # without it, a new inertia would zero the mass
             localInertiaDiagonal=self.moments(body).tolist(),
-            linearDamping=0 if is_linked else 1 - math.exp(-traits.linear_damping),
-            angularDamping=0 if is_linked else 1 - math.exp(-traits.angular_damping),
+            linearDamping=0 if is_multibody else 1 - math.exp(-params.linear_damping),
+            angularDamping=0 if is_multibody else 1 - math.exp(-params.angular_damping),
             maxJointVelocity=1e4,
         )
-        if traits.fixed_rotation:
+        if params.fixed_rotation:
             self.client.resetBaseVelocity(body, angularVelocity=(0, 0, 0))
             self._newly_upright.add(body)
         self._nudged.pop(body, None)
-        if traits.gravity_scale != 1 or (is_linked and (traits.linear_damping or traits.angular_damping)):
+        if params.gravity_scale != 1 or (is_multibody and (params.linear_damping or params.angular_damping)):
             self._nudged[body] = None
 
     def _apply_pushes(self, dt: float) -> None:
-        client, pushes, owed = self.client, self._pushes, self._owed
-        self._pushes, self._owed = {}, {}
+        client = self.client
+        impulses, self._pushes = self._pushes, {}
+        velocity_changes, self._owed = self._owed, {}
         for body in self._nudged:
             record = self.bodies[body]
             change = np.concatenate([self.gravity * (record.traits.gravity_scale - 1) * dt, np.zeros(3)])
             if record.role is Role.LINKED:  # a multibody's own damping grows with its speed
                 rates = np.repeat([record.traits.linear_damping, record.traits.angular_damping], 3)
                 change += np.ravel(client.getBaseVelocity(body)) * np.expm1(-rates * dt)
-                owed[body] = owed.get(body, 0) + change
+                velocity_changes[body] = velocity_changes.get(body, 0) + change
             else:
-                pushes[body] = pushes.get(body, 0) + change * record.traits.mass
-        for body, change in owed.items():
-            pushes[body] = pushes.get(body, 0) + self.heft(body).inertia @ change
-        for body, push in pushes.items():
-            force, centre = (push / dt).tolist(), client.getBasePositionAndOrientation(body)[0]
+                impulses[body] = impulses.get(body, 0) + change * record.traits.mass
+        for body, change in velocity_changes.items():
+            impulses[body] = impulses.get(body, 0) + self.heft(body).inertia @ change
+        for body, impulse in impulses.items():
+            force = (impulse / dt).tolist()
+            centre = client.getBasePositionAndOrientation(body)[0]
             client.applyExternalForce(body, -1, force[:3], centre, client.WORLD_FRAME)
             if any(force[3:]):
                 client.applyExternalTorque(body, -1, force[3:], client.WORLD_FRAME)

@@ -1,7 +1,8 @@
-"""Joints, from the few constraints that pybullet offers: it has no hinge, limit or motor between two bodies.
+"""Joints, built from the few constraints that pybullet offers: it has no hinge, limit or motor between two bodies.
 
-It has them inside a multibody. So a hinge or slide is a shapeless multibody of a base and one link, each welded to a
-body. A weld only holds between like weights, so a body lends an equal share of its own to each part on it.
+It does have them inside a multibody. So a hinge or slider is a shapeless helper multibody of a base and one link, each
+welded to a body. A weld holds only between similar masses, so a body shares its mass equally with each helper part that
+is welded to it.
 """
 
 from __future__ import annotations
@@ -28,17 +29,17 @@ _AT_CENTRE = np.array([0.0, 0.0, 0.0, *IDENTITY])
 
 @dataclass(eq=False)
 class _Joint:
-    spec: NewJoint  # with a body that never moves turned into the world
-    pair: frozenset[int]  # the bodies that it keeps from touching, if any
+    spec: NewJoint  # a second body that never moves is replaced by the world
+    pair: frozenset[int]  # the bodies that it keeps from colliding, if any
     constraints: list[int] = field(default_factory=list)
     helper: int | None = None
     motor: tuple[float, float] = (0.0, 0.0)
 
 
 class BulletJoints:
-    def __init__(self, engine: BulletEngine) -> None:
-        self._engine = engine
-        self._client = engine.client
+    def __init__(self, backend: BulletEngine) -> None:
+        self._engine = backend
+        self._client = backend.client
         self._rigid: dict[Any, _Joint] = {}
         self._tethers: dict[Any, _Joint] = {}
         self._lent: dict[int, list[tuple[int, int]]] = {}  # for each body, the helpers' parts that are welded to it
@@ -62,7 +63,8 @@ class BulletJoints:
             spec = spec._replace(second=None, frames=(spec.frames[0], in_world))
         joint = _Joint(spec, pair)
         self._part(pair, 1)
-        (self._rigid if spec.type in self._engine.needs_links else self._tethers)[joint] = joint
+        table = self._rigid if spec.type in self._engine.needs_links else self._tethers
+        table[joint] = joint
         if spec.type in (JointType.REVOLUTE, JointType.PRISMATIC):
             self._build_helper(joint)
         elif spec.type in (JointType.FIXED, JointType.SPHERICAL):
@@ -85,7 +87,10 @@ class BulletJoints:
         self._rigid[handle].motor = (speed, abs(force))
 
     def refilter(self, body: int) -> None:
-        """Bullet keeps a pair's rule even for later bodies with those numbers, and it outranks their masks."""
+        """Sets a body's pair filters again.
+
+        Bullet keeps a pair's filter even for later bodies with the same ids, and the filter overrides their masks.
+        """
         bodies = self._engine.bodies
         for other in self._ruled.get(body, set()) & bodies.keys():
             moves = bodies[body].role.is_free or bodies[other].role.is_free
@@ -102,10 +107,14 @@ class BulletJoints:
             pull_tethers(self._engine, [joint.spec for joint in self._tethers.values()], dt)
 
     def _at_stops(self, joint: _Joint, dt: float) -> tuple[float, float] | None:
-        """Bullet's limits act only once they are passed, so the motor brakes a joint that is about to pass one."""
+        """Returns the motor speed and force that hold a joint within its limits, or None if it needs no braking.
+
+        Bullet's own limits act only once they are passed.
+        """
         if not joint.spec.limits:
             return None
-        (low, high), (position, rate, _, _) = joint.spec.limits, self._client.getJointState(joint.helper, 0)
+        low, high = joint.spec.limits
+        position, rate, _, _ = self._client.getJointState(joint.helper, 0)
         for stop, outward in ((low, -1), (high, 1)):
             beyond = (position - stop) * outward
             if beyond > _OVERSHOOT or (beyond < _OVERSHOOT / 10 < beyond + rate * outward * dt):
@@ -113,11 +122,11 @@ class BulletJoints:
         return None
 
     def _build_helper(self, joint: _Joint) -> None:
-        engine, client, spec = self._engine, self._client, joint.spec
-        base = _AT_CENTRE if spec.second is None else engine.poses([spec.second])[0]
+        backend, client, spec = self._engine, self._client, joint.spec
+        base = _AT_CENTRE if spec.second is None else backend.poses([spec.second])[0]
         pivot, centre = spec.frames[1].tolist(), invert(spec.frames[0]).tolist()
         helper = joint.helper = client.createMultiBody(
-            baseMass=spec.second is not None,
+            baseMass=0 if spec.second is None else 1,
             basePosition=base[:3].tolist(),
             baseOrientation=base[3:].tolist(),
             linkMasses=[1],
@@ -141,17 +150,22 @@ class BulletJoints:
             if body is None:
                 continue
             self._constrain(joint, client.JOINT_FIXED, (helper, link), body, _AT_CENTRE, _AT_CENTRE)
-            if engine.bodies[body].role.is_free:
+            if backend.bodies[body].role.is_free:
                 self._lend(body, [*self._lent.get(body, ()), (helper, link)])
-            else:  # it takes whatever weight it is given, so the base is as heavy as what swings on it
-                heft = engine.heft(spec.first)
-                moment = heft.moments.max() + heft.mass * float(np.sum((heft.centre - base[:3]) ** 2))
-                client.changeDynamics(helper, -1, mass=heft.mass, localInertiaDiagonal=[max(moment, heft.mass)] * 3)
+            else:  # a kinematic body bears any load, so the base is as heavy as what swings on it
+                mass_properties = backend.heft(spec.first)
+                moment = mass_properties.moments.max() + mass_properties.mass * float(
+                    np.sum((mass_properties.centre - base[:3]) ** 2)
+                )
+                client.changeDynamics(
+                    helper, -1, mass=mass_properties.mass, localInertiaDiagonal=[max(moment, mass_properties.mass)] * 3
+                )
         if spec.second is not None:
             client.resetBaseVelocity(helper, *client.getBaseVelocity(spec.second))
 
     def _lend(self, body: int, parts: list[tuple[int, int]]) -> None:
-        record, shares = self._engine.bodies[body], len(parts) + 1
+        record = self._engine.bodies[body]
+        shares = len(parts) + 1
         assert record.unit_moments is not None
         mass = record.traits.mass / shares
         self._client.changeDynamics(body, -1, mass=mass, localInertiaDiagonal=self._engine.moments(body) / shares)

@@ -1,4 +1,4 @@
-"""The half of the Bullet engine that only looks."""
+"""The queries of the Bullet backend: poses, casts, closest points and contacts."""
 
 import math
 import operator
@@ -17,7 +17,7 @@ from runtime.physics.engine import Engine, Touch
 from runtime.physics.sweeps import LONGEST_STRIDE_METRES, sweep
 
 _CONTACT_DISTANCE = 0.01  # contact points linger for a while after bodies part
-_BROADPHASE_LAG = 0.3  # its boxes are those from before the last step
+_BROADPHASE_LAG = 0.3  # the broadphase's boxes are those from before the last step
 _FEW_BODIES = 8
 _DOT_RADIUS = 1e-3
 _SLACK = 1e-4
@@ -29,7 +29,7 @@ class BulletQueries(Engine):
         self.client = Client()
         self.bodies: dict[int, BodyRecord] = {}
         self._shapes = ShapeCache(self.client)
-        self._dot = self._shapes.take(shapes.Sphere(_DOT_RADIUS))  # a ball of any size is this and a distance
+        self._dot = self._shapes.take(shapes.Sphere(_DOT_RADIUS))  # a sphere of any size is this plus a distance
 
     def poses(self, bodies: Sequence[int]) -> Array:
         poses = map(pybullet.getBasePositionAndOrientation, bodies, repeat(self.client.id))  # keywords are slow
@@ -51,7 +51,7 @@ class BulletQueries(Engine):
         low, high = (start - radius).tolist(), (start + radius).tolist()
         for body in filter(blocks, self.within(low, high)):
             if self._meets(body, low, high) and any(
-                touch.distance < -_SLACK for touch in self._near_ball(body, radius, start, 0.0)
+                contact.distance < -_SLACK for contact in self._near_ball(body, radius, start, 0.0)
             ):
                 return Touch(body, start, np.zeros(3), 0.0)
         return self._cast_ball(start, end, radius, blocks) if radius else self._cast_ray(start, end, blocks)
@@ -61,8 +61,10 @@ class BulletQueries(Engine):
         if among is None:
             extent = record.shape.radius_around + reach
             among = self.within((pose[:3] - extent).tolist(), (pose[:3] + extent).tolist())
-        place = pose.tolist()
-        return [it for other in among if other != body for it in self._closest(record.shape_id, place, other, reach)]
+        pose_list = pose.tolist()
+        return [
+            it for other in among if other != body for it in self._closest(record.shape_id, pose_list, other, reach)
+        ]
 
     def contacts(self, bodies: Collection[int]) -> set[tuple[int, int]]:
         if len(bodies) > _FEW_BODIES:
@@ -91,8 +93,8 @@ class BulletQueries(Engine):
         return [Touch(other, np.array(point[6]), np.array(point[7]), point[8]) for point in points]
 
     def _near_ball(self, body: int, radius: float, centre: Array, reach: float) -> list[Touch]:
-        touches = self._closest(self._dot, [*centre.tolist(), *IDENTITY], body, reach + radius)
-        return [touch._replace(distance=touch.distance + _DOT_RADIUS - radius) for touch in touches]
+        contacts = self._closest(self._dot, [*centre.tolist(), *IDENTITY], body, reach + radius)
+        return [contact._replace(distance=contact.distance + _DOT_RADIUS - radius) for contact in contacts]
 
     def _cast_ray(self, start: Array, end: Array, blocks: Callable[[int], bool]) -> Touch | None:
         direction = normalized(end - start)
@@ -102,24 +104,27 @@ class BulletQueries(Engine):
             return bool(blocks(hit[0]) and (hit[3] - start) @ direction > -_SLACK)
 
         hit = self.client.rayTest(*ray)[0]
-        if hit[0] >= 0 and not counts(hit):  # the others can only be asked for one by one, in no order
+        if hit[0] >= 0 and not counts(hit):  # further hits can only be fetched one by one, in no order
             every = (self.client.rayTest(*ray, reportHitNumber=number)[0] for number in count())
             hit = min(filter(counts, takewhile(lambda it: it[0] >= 0, every)), key=lambda it: it[2], default=None)
-        return (
-            Touch(hit[0], np.array(hit[3]), np.array(hit[4]), math.dist(start, hit[3])) if hit and hit[0] >= 0 else None
-        )
+        if not hit or hit[0] < 0:
+            return None
+        return Touch(hit[0], np.array(hit[3]), np.array(hit[4]), math.dist(start, hit[3]))
 
     def _cast_ball(self, start: Array, end: Array, radius: float, blocks: Callable[[int], bool]) -> Touch | None:
-        """Bullet has no sweep. Each body is swept against only where the path crosses its box."""
+        """pybullet has no shape cast, so each body is swept against, only where the path crosses its box."""
         low, high = np.minimum(start, end) - radius, np.maximum(start, end) + radius
         bodies = list(filter(blocks, self.within(low.tolist(), high.tolist())))
-        direction, length, first = normalized(end - start), math.dist(start, end), None
+        direction = normalized(end - start)
+        length = math.dist(start, end)
+        first = None
         boxes = np.array([self.client.getAABB(body) for body in bodies]).reshape(-1, 2, 3)
         padded = boxes + np.array([[-1], [1]]) * (radius + _BROADPHASE_LAG)
         crossings = (padded - start) / np.where(np.abs(direction) < 1e-12, 1e-12, direction)
         entries, exits = crossings.min(axis=1).max(axis=1).clip(0), crossings.max(axis=1).min(axis=1)
         for index in entries.argsort(kind="stable"):
-            body, span = bodies[index], min(exits[index], length) - entries[index]
+            body = bodies[index]
+            span = min(exits[index], length) - entries[index]
             if span > 0:
                 longest = LONGEST_STRIDE_METRES if self.bodies[body].shape.is_hollow else span
                 near = partial(self._near_ball, body, radius)

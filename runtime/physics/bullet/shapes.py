@@ -1,4 +1,7 @@
-"""Bullet's collision shapes, shared by value. It never frees one that a body has used, so the dead are counted."""
+"""Bullet's collision shapes, shared by value.
+
+Bullet never frees a shape that a body has used, so the memory of unused shapes is counted.
+"""
 
 from collections import Counter
 from collections.abc import Callable
@@ -21,7 +24,7 @@ _PRIMITIVES: dict[type[Shape], str] = {
 
 
 def _primitive(client: Client, shape: Any) -> dict[str, Any]:
-    """Bullet reads whichever of the sizes its kind has."""
+    """Returns the arguments that create a primitive. Bullet reads only the sizes that its type has."""
     return {
         "shapeType": getattr(client, _PRIMITIVES[type(shape)]),
         "halfExtents": [side / 2 for side in getattr(shape, "size", (1, 1, 1))],

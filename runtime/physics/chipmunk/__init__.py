@@ -1,1 +1,1 @@
-"""The 2D engine, on pymunk. Units are pixels."""
+"""The 2D physics backend, built on pymunk. Its units are pixels."""

@@ -1,4 +1,4 @@
-"""The half of the Chipmunk engine that makes and moves bodies."""
+"""The Chipmunk backend: it creates, changes and steps bodies. Its queries are in its base class."""
 
 import itertools
 import math
@@ -78,13 +78,13 @@ class ChipmunkEngine(ChipmunkQueries):
     def add(self, bodies: Sequence[NewBody]) -> list[int]:
         return [self._add(*body) for body in bodies]
 
-    def _add(self, shape: Shape, role: Role, pose: Sequence[float], traits: Traits) -> int:
-        body = pymunk.Body(body_type=_BODY_TYPES[role])
-        place(body, (pose + OFF_THE_GRID).tolist() if role is Role.FREE else pose)
-        record = BodyRecord(next(self._numbers), shape, role, traits, body, pieces(body, shape))
+    def _add(self, shape: Shape, motion_type: Role, pose: Sequence[float], params: Traits) -> int:
+        body = pymunk.Body(body_type=_BODY_TYPES[motion_type])
+        place(body, (pose + OFF_THE_GRID).tolist() if motion_type is Role.FREE else pose)
+        record = BodyRecord(next(self._numbers), shape, motion_type, params, body, pieces(body, shape))
         self._bodies[record.number] = record
         self._by_piece.update(dict.fromkeys(record.pieces, record))
-        self.configure(record.number, traits)
+        self.configure(record.number, params)
         self._space.add(body, *record.pieces)
         return record.number
 
@@ -105,25 +105,26 @@ class ChipmunkEngine(ChipmunkQueries):
         self._space.remove(*stale.values())
         for piece in stale.values():
             del self._by_piece[piece]
-        record.shape, record.pieces = shape, [*filter(None, held.values()), *fresh]
+        record.shape = shape
+        record.pieces = [*filter(None, held.values()), *fresh]
         self._by_piece.update(dict.fromkeys(fresh, record))
         _finish(record, fresh)
         self._space.add(*fresh)
         return True
 
-    def configure(self, body: int, traits: Traits) -> None:
+    def configure(self, body: int, params: Traits) -> None:
         record = self._bodies[body]
-        record.traits = traits
+        record.traits = params
         if record.body.space and _collision_type(record) != record.pieces[0].collision_type:
             self._space.remove(*record.pieces)  # a contact keeps the callbacks that it began with
             self._space.add(*record.pieces)
         _finish(record, record.pieces)
         if record.role is Role.FREE:
-            record.body.mass = traits.mass
-            record.body.moment = math.inf if traits.fixed_rotation else traits.mass * unit_moment(record.shape)
-            if traits.fixed_rotation:
+            record.body.mass = params.mass
+            record.body.moment = math.inf if params.fixed_rotation else params.mass * unit_moment(record.shape)
+            if params.fixed_rotation:
                 record.body.angular_velocity = 0
-            record.body.velocity_func = _integrator(traits)
+            record.body.velocity_func = _integrator(params)
 
     def set_pose(self, body: int, pose: Sequence[float]) -> None:
         self._motions = None
@@ -146,7 +147,7 @@ class ChipmunkEngine(ChipmunkQueries):
         record.body.angular_velocity = 0 if record.traits.fixed_rotation else float(angular[2])
 
     def push(self, body: int, impulse: Array, point: Array) -> None:
-        """As an impulse, it would move the body before its contacts and joints could resist."""
+        """Queues the impulse as a force. A true impulse would move the body before contacts and joints could resist."""
         self._pushes.append((self._bodies[body].body, impulse, flat(point)))
 
     def is_asleep(self, body: int) -> bool:
@@ -172,7 +173,9 @@ class ChipmunkEngine(ChipmunkQueries):
         ours, theirs = (self._by_piece[piece] for piece in arbiter.shapes)
         arbiter.friction = pair_friction(ours.traits.friction, theirs.traits.friction)
         closing = (ours.body.velocity - theirs.body.velocity).dot(arbiter.normal)
-        arbiter.restitution = max(ours.traits.restitution, theirs.traits.restitution) * (closing > _SLOWEST_BOUNCE)
+        arbiter.restitution = (
+            max(ours.traits.restitution, theirs.traits.restitution) if closing > _SLOWEST_BOUNCE else 0.0
+        )
         for side, outward in ((ours, 1), (theirs, -1)):
             if side.traits.one_way and arbiter.is_first_contact and arbiter.normal.y * outward > -0.7:
                 arbiter.process_collision = False
@@ -187,25 +190,25 @@ class ChipmunkEngine(ChipmunkQueries):
 def _collision_type(record: BodyRecord) -> int:
     if isinstance(record.shape, TileBoxes):
         return _TILES
-    traits = record.traits
-    return _AUTHORED_SURFACE if traits.friction != DEFAULT_FRICTION or traits.restitution or traits.one_way else 0
+    params = record.traits
+    return _AUTHORED_SURFACE if params.friction != DEFAULT_FRICTION or params.restitution or params.one_way else 0
 
 
-def _finish(record: BodyRecord, some: list[pymunk.Shape]) -> None:
+def _finish(record: BodyRecord, shapes: list[pymunk.Shape]) -> None:
     collision_type = _collision_type(record)
-    for piece in some:
+    for piece in shapes:
         piece.sensor = record.role is Role.SENSOR or not record.traits.enabled
-        piece.friction = DEFAULT_FRICTION**0.5  # a pair's are multiplied
+        piece.friction = DEFAULT_FRICTION**0.5  # Chipmunk multiplies the frictions of a pair
         piece.collision_type = collision_type
 
 
-def _integrator(traits: Traits) -> Callable[[pymunk.Body, pymunk.Vec2d, float, float], None]:
-    if (traits.gravity_scale, traits.linear_damping, traits.angular_damping) == (1, 0, 0):
+def _integrator(params: Traits) -> Callable[[pymunk.Body, pymunk.Vec2d, float, float], None]:
+    if (params.gravity_scale, params.linear_damping, params.angular_damping) == (1, 0, 0):
         return pymunk.Body.update_velocity  # which pymunk runs in C
 
     def integrate(body: pymunk.Body, gravity: pymunk.Vec2d, damping: float, dt: float) -> None:
-        spin = body.angular_velocity * math.exp(-traits.angular_damping * dt) + body.torque / body.moment * dt
-        pymunk.Body.update_velocity(body, gravity * traits.gravity_scale, math.exp(-traits.linear_damping * dt), dt)
+        spin = body.angular_velocity * math.exp(-params.angular_damping * dt) + body.torque / body.moment * dt
+        pymunk.Body.update_velocity(body, gravity * params.gravity_scale, math.exp(-params.linear_damping * dt), dt)
         body.angular_velocity = spin
 
     return integrate

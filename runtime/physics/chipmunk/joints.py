@@ -1,4 +1,4 @@
-"""Joints, each from one to three of Chipmunk's constraints."""
+"""2D joints, each built from one to three of Chipmunk's constraints."""
 
 import math
 
@@ -33,16 +33,18 @@ class ChipmunkJoint:
 
     def drive(self, speed: float, force: float) -> None:
         if self._motor:
-            self._motor.rate, self._motor.max_force = -speed * self._spec.axis[2], abs(force)
-        self._thrust = force * (self._spec.type is JointType.PRISMATIC)
+            self._motor.rate = -speed * self._spec.axis[2]
+            self._motor.max_force = abs(force)
+        self._thrust = force if self._spec.type is JointType.PRISMATIC else 0.0
 
     def before_step(self, dt: float) -> None:
-        if self._thrust:  # Chipmunk has no motor that slides
-            force, point = self._axis.rotated(self._second.angle) * self._thrust, self._first.local_to_world(self._own)
+        if self._thrust:  # Chipmunk has no linear motor
+            force = self._axis.rotated(self._second.angle) * self._thrust
+            point = self._first.local_to_world(self._own)
             self._first.apply_force_at_world_point(force, point)
             if self._second.body_type == pymunk.Body.DYNAMIC:
                 self._second.apply_force_at_world_point(-force, point)
-        if self._spring:  # its spring explodes if it is stiff, and this is the same spring as a step's end has it
+        if self._spring:  # Chipmunk's spring explodes if it is stiff, so it is given the implicit stiffness
             ends = ((self._first, self._own), (self._second, self._other))
             mobility = sum(1 / body.mass + anchor.length_squared / body.moment for body, anchor in ends)
             stiffness = self._spec.stiffness / (1 + self._spec.stiffness * dt**2 * mobility)
@@ -50,7 +52,8 @@ class ChipmunkJoint:
                 self._spring.stiffness = stiffness
 
     def _hold_anchors(self) -> pymunk.Constraint:
-        spec, ends = self._spec, (self._second, self._first, self._other, self._own)
+        spec = self._spec
+        ends = (self._second, self._first, self._other, self._own)
         if spec.type is JointType.ROPE:
             return pymunk.SlideJoint(*ends, 0, spec.length)
         if spec.type is JointType.SPRING:
@@ -63,8 +66,10 @@ class ChipmunkJoint:
         return pymunk.PivotJoint(*ends)
 
     def _hold_angle(self) -> list[pymunk.Constraint]:
-        """Chipmunk's angles count whole turns, so each is set from the angle that the bodies have now."""
-        spec, bodies, turned = self._spec, (self._second, self._first), self._first.angle - self._second.angle
+        """Chipmunk's angles count whole turns, so each constraint is set from the angle that the bodies have now."""
+        spec = self._spec
+        bodies = (self._second, self._first)
+        turned = self._first.angle - self._second.angle
         if spec.type in (JointType.FIXED, JointType.PRISMATIC):
             wanted = angle_of(tuple(spec.frames[1])) - angle_of(tuple(spec.frames[0]))
             return [pymunk.GearJoint(*bodies, turned + math.remainder(wanted - turned, math.tau), 1)]

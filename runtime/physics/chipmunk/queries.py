@@ -1,4 +1,4 @@
-"""The half of the Chipmunk engine that only looks."""
+"""The queries of the Chipmunk backend: poses, casts, closest points and contacts."""
 
 import math
 from collections.abc import Callable, Collection, Sequence
@@ -14,7 +14,8 @@ from runtime.physics.chipmunk.shapes import angle_of, pieces
 from runtime.physics.chipmunk.tiles import is_one_way
 from runtime.physics.engine import Engine, Role, Touch, Traits
 
-# Chipmunk takes an edge for touching whatever lies exactly on its line, however far along. Round numbers often do.
+# Chipmunk treats an edge as touching anything exactly on its line, however far along. Round coordinates often are, so
+# poses are offset slightly.
 OFF_THE_GRID = np.array([1.37e-7, 0.71e-7, 0, 0, 0, 0, 0])
 _EVERYTHING = pymunk.ShapeFilter()
 _FEW_BODIES = 16
@@ -42,7 +43,7 @@ class ChipmunkQueries(Engine):
         self._asked: Sequence[int] = ()
         self._ids = b""
         self._places: Array = np.zeros(0, int)
-        self._motions: Array | None = None  # those of `_asked`; every write drops them
+        self._motions: Array | None = None  # of the cached bodies; every write clears it
 
     def poses(self, bodies: Sequence[int]) -> Array:
         if len(bodies) > _FEW_BODIES:
@@ -51,7 +52,9 @@ class ChipmunkQueries(Engine):
             rows = np.array([(it.angle, *it.position) for it in [self._bodies[body].body for body in bodies]])
         poses = np.zeros((len(bodies), 7))
         half = rows[:, 0] / 2
-        poses[:, :2], poses[:, 5], poses[:, 6] = rows[:, 1:3], np.sin(half), np.cos(half)
+        poses[:, :2] = rows[:, 1:3]
+        poses[:, 5] = np.sin(half)
+        poses[:, 6] = np.cos(half)
         return poses
 
     def linear_velocities(self, bodies: Sequence[int]) -> Array:
@@ -70,7 +73,7 @@ class ChipmunkQueries(Engine):
         return sorted({self._by_piece[piece].number for piece in found})
 
     def cast(self, start: Array, end: Array, radius: float, accepts: Callable[[int], bool]) -> Touch | None:
-        """Chipmunk's own query finds candidates by the thin line, and so misses what only the thickness meets."""
+        """Chipmunk's own query finds candidates along the thin line, so a cast with a radius finds them by box."""
         low, high = np.minimum(start, end) - radius, np.maximum(start, end) + radius
         if radius:
             found = self._space.bb_query(pymunk.BB(*flat(low), *flat(high)), _EVERYTHING)
@@ -78,7 +81,8 @@ class ChipmunkQueries(Engine):
         else:
             hits = self._space.segment_query(flat(start), flat(end), 0, _EVERYTHING)
         for hit in sorted(hits, key=lambda hit: (hit.alpha, self._by_piece[hit.shape].number)):
-            if hit.shape.sensor or not accepts(body := self._by_piece[hit.shape].number):
+            body = self._by_piece[hit.shape].number
+            if hit.shape.sensor or not accepts(body):
                 continue
             if hit.alpha:
                 return Touch(body, solid(hit.point), solid(hit.normal), hit.alpha * math.dist(start, end))
@@ -90,9 +94,9 @@ class ChipmunkQueries(Engine):
         return None
 
     def near(self, body: int, pose: Array, reach: float, among: Collection[int] | None = None) -> list[Touch]:
-        """Chipmunk reports only overlaps, so this asks about the shape padded by `reach`."""
+        """Chipmunk reports only overlaps, so this queries the shape padded by `reach`."""
         place(self._probe, (pose + OFF_THE_GRID).tolist())
-        touches = []
+        contacts = []
         for padded in pieces(self._probe, self._bodies[body].shape, reach):
             for found in self._space.shape_query(padded):
                 contact, other = found.contact_point_set, self._by_piece[found.shape].number
@@ -102,9 +106,9 @@ class ChipmunkQueries(Engine):
                         ((it.point_b - it.point_a).dot(contact.normal), it.point_b) for it in contact.points
                     )
                     one_way = self._bodies[other].traits.one_way or is_one_way(found.shape)
-                    touches.append(Touch(other, solid(point), -solid(contact.normal), reach + depth, one_way))
+                    contacts.append(Touch(other, solid(point), -solid(contact.normal), reach + depth, one_way))
             padded.body = None
-        return sorted(touches, key=lambda touch: (touch.body, touch.distance))
+        return sorted(contacts, key=lambda touch: (touch.body, touch.distance))
 
     def contacts(self, bodies: Collection[int]) -> set[tuple[int, int]]:
         pairs = set()
@@ -131,21 +135,24 @@ class ChipmunkQueries(Engine):
         return np.array(list(found.values())).reshape(-1, 2, 3)
 
     def _read_all(self, bodies: Sequence[int]) -> Array:
-        """Each body's angle, position and velocity, in one call. Body by body, it would cost twenty times as much."""
+        """Returns each body's angle, position and velocity from one batch call, which is twenty times faster."""
         if self._motions is None or bodies is not self._asked:
             self._buffer.clear()
             batch.get_space_bodies(self._space, _FIELDS, self._buffer)
             listed = bytes(self._buffer.int_buf())
-            if bodies is not self._asked or listed != self._ids:  # sleepers change their order
+            if bodies is not self._asked or listed != self._ids:  # bodies change their order when they sleep
                 ids = np.frombuffer(listed, np.uintp)
-                wanted, order = np.array([self._bodies[body].body.id for body in bodies], np.uintp), ids.argsort()
-                self._asked, self._ids, self._places = bodies, listed, order[ids[order].searchsorted(wanted)]
+                wanted = np.array([self._bodies[body].body.id for body in bodies], np.uintp)
+                order = ids.argsort()
+                self._asked = bodies
+                self._ids = listed
+                self._places = order[ids[order].searchsorted(wanted)]
             self._motions = np.frombuffer(self._buffer.float_buf()).reshape(-1, 5).take(self._places, axis=0)
         return self._motions
 
 
 def place(body: pymunk.Body, pose: Sequence[float]) -> None:
-    """The angle keeps its count of whole turns, which joints go by."""
+    """Sets a body's pose. The angle keeps its count of whole turns, which joints depend on."""
     body.position = (pose[0], pose[1])
     body.angle += math.remainder(angle_of(tuple(pose)) - body.angle, math.tau)
 

@@ -1,4 +1,4 @@
-"""Chipmunk's shapes for each of ours. A concave polygon or a compound takes several."""
+"""Builds Chipmunk's shapes from collision shapes. A concave polygon or a compound takes several."""
 
 import math
 from collections.abc import Callable
@@ -29,9 +29,8 @@ def unit_moment(shape: Shape) -> float:
     samples = pieces(pymunk.Body(), shape)
     for sample in samples:
         sample.mass = sample.area
-    return sum(it.moment + it.mass * it.center_of_gravity.length_squared for it in samples) / sum(
-        it.mass for it in samples
-    )
+    moment = sum(it.moment + it.mass * it.center_of_gravity.length_squared for it in samples)
+    return moment / sum(it.mass for it in samples)
 
 
 def _rect(body: pymunk.Body, rect: shapes.Rect, padding: float, at: pymunk.Transform) -> list[pymunk.Shape]:

@@ -1,4 +1,4 @@
-"""A tile map's boxes as Chipmunk's shapes, and which of the contacts with them are real."""
+"""A tile map's boxes as Chipmunk shapes, and the filter that drops ghost contacts at the seams between them."""
 
 import math
 
@@ -9,12 +9,12 @@ from runtime.geometry.tile_boxes import LEDGE_SHARE, Box, Firmness, TileBoxes
 
 _ASLANT = 1e-3
 _UPWARD = 0.7
-_LIP_SHARE = LEDGE_SHARE / 2  # of a cell's height: what has sunk no deeper than this is still on top
+_LIP_SHARE = LEDGE_SHARE / 2  # of a cell's height: a body that penetrates no deeper than this is still on top
 
 
 class TilePiece(pymunk.Poly):
     box: Box
-    passers: set[pymunk.Shape]  # those on their way through it, if it is one-way
+    passers: set[pymunk.Shape]  # the shapes that are passing through it, if it is one-way
 
     @property
     def is_one_way(self) -> bool:
@@ -23,13 +23,12 @@ class TilePiece(pymunk.Poly):
 
 def tile_pieces(body: pymunk.Body, tiles: TileBoxes, boxes: list[Box], padding: float = 0.0) -> list[pymunk.Shape]:
     made: list[pymunk.Shape] = []
-    for box, (left, top, right, bottom) in zip(
-        boxes, tiles.extents(np.array(boxes).reshape(-1, 5)).tolist(), strict=True
-    ):
-        made.append(
-            piece := TilePiece(body, [(left, top), (right, top), (right, bottom), (left, bottom)], None, padding)
-        )
-        piece.box, piece.passers = box, set()
+    extents = tiles.extents(np.array(boxes).reshape(-1, 5)).tolist()
+    for box, (left, top, right, bottom) in zip(boxes, extents, strict=True):
+        piece = TilePiece(body, [(left, top), (right, top), (right, bottom), (left, bottom)], None, padding)
+        piece.box = box
+        piece.passers = set()
+        made.append(piece)
     return made
 
 
@@ -42,9 +41,9 @@ def is_one_way(piece: pymunk.Shape) -> bool:
 
 
 def is_real(arbiter: pymunk.Arbiter, tiles: TileBoxes) -> bool:
-    """For a contact whose first shape is a piece of `tiles`.
+    """Returns whether a contact is on the map's outer surface. Its first shape must belong to `tiles`.
 
-    A sliding body lies a hair inside a surface, and so meets the side of the next box. The map has no such side.
+    A sliding body lies slightly inside a surface, and so hits the side of the next box. The map has no such side.
     """
     piece, other = arbiter.shapes
     assert isinstance(piece, TilePiece) and piece.body
@@ -68,7 +67,7 @@ def is_real(arbiter: pymunk.Arbiter, tiles: TileBoxes) -> bool:
 
 
 def part(arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
-    """While a shape is being removed, Chipmunk gives the two in either order."""
+    """Forgets a shape that has left a one-way tile. While a shape is being removed, the two come in either order."""
     for piece, other in (arbiter.shapes, arbiter.shapes[::-1]):
         if isinstance(piece, TilePiece):
             piece.passers.discard(other)
