@@ -1,1 +1,1 @@
-"""What editing means. No widgets live here."""
+"""The editor's logic: documents, commands, tools and play mode. It contains no widgets."""

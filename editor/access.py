@@ -1,4 +1,4 @@
-"""What the tree and inspector need from a scene. Both the document and a running game provide it."""
+"""The interface through which the scene tree and the inspector use either the document or a running game."""
 
 from collections.abc import Sequence
 from typing import Final, Protocol
@@ -14,14 +14,14 @@ MIXED: Final[Json] = type("Mixed", (), {"__repr__": lambda _: "MIXED"})()  # the
 
 
 class Refused(Exception):
-    """An edit was not made. The text tells the user why."""
+    """Raised when an edit cannot be made. The message tells the user why."""
 
 
 class Edit(Protocol):
-    """A change to one value, which may go through many others on the way."""
+    """An edit of one value, which may be updated many times before it is committed or cancelled."""
 
     def update(self, value: Json) -> None:
-        """MISSING resets it. See `value_for` for one that differs from node to node."""
+        """Sets the value, or resets it if it is MISSING. See `resolve_value` for values that differ per node."""
 
     def commit(self) -> None: ...
 
@@ -29,7 +29,10 @@ class Edit(Protocol):
 
 
 class SceneAccess(Protocol):
-    """An address starts at a node's JSON, as in ("props", "position"). With no node, it starts at the file's."""
+    """A scene that can be inspected and edited.
+
+    An address starts at a node's JSON, as in ("props", "position"). With no node, it starts at the file's JSON.
+    """
 
     @property
     def tree(self) -> SceneTree: ...
@@ -38,7 +41,7 @@ class SceneAccess(Protocol):
     def physics(self) -> PhysicsWorld: ...
 
     def notice(self, node: Node | None) -> str:
-        """What the user should know before changing this node, if anything."""
+        """Returns what the user should know before changing this node, or an empty string."""
 
     def can_edit(self, node: Node | None, address: Address) -> bool: ...
 
@@ -46,10 +49,10 @@ class SceneAccess(Protocol):
 
 
 def value_for(tree: SceneTree, node: Node | None, address: Address, value: Json) -> Json:
-    """A function is given the node. In a list, MIXED keeps what the node has there."""
+    """Returns the value to give one node. A function is called with the node, and MIXED list items stay unchanged."""
     if callable(value):
         return value(node)
     if isinstance(value, list) and any(part is MIXED for part in value):
-        kept = as_json(in_effect(tree, node, address))
-        return [old if part is MIXED else part for part, old in zip(value, kept, strict=True)]
+        current = as_json(in_effect(tree, node, address))
+        return [old if part is MIXED else part for part, old in zip(value, current, strict=True)]
     return value

@@ -1,4 +1,4 @@
-"""Numbers as people type them: 1,5 or 2*3 or 360/8."""
+"""Evaluates the arithmetic that users type into number fields, such as 1,5 or 2*3 or 360/8."""
 
 import ast
 import math
@@ -18,8 +18,9 @@ _OPERATORS: dict[type, Callable[..., float]] = {
 
 
 def evaluate(text: str) -> float | None:
-    """None unless the text is plain arithmetic with a finite result."""
-    source = re.sub(r"(?<![\d.])0+(?=\d)", "", text.strip().replace(",", ".").replace("−", "-"))
+    """Returns the result, or None unless the text is plain arithmetic with a finite result."""
+    source = text.strip().replace(",", ".").replace("−", "-")
+    source = re.sub(r"(?<![\d.])0+(?=\d)", "", source)  # Python rejects leading zeros
     try:
         value = _value(ast.parse(source, mode="eval").body) if len(source) < 200 else math.nan
     except (SyntaxError, ValueError, ArithmeticError):

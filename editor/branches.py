@@ -1,4 +1,4 @@
-"""Branches of a scene as scenes of their own, with the assets, actions and connections that they need."""
+"""Extracts subtrees as a scene of their own, with the assets, input actions and connections that they need."""
 
 import copy
 import posixpath
@@ -19,41 +19,50 @@ from runtime.tree.scene_tree import SceneTree
 
 
 class Branches:
-    """Its URLs still start from the folder of the scene that it came from."""
+    """Copies of subtrees. Their URLs are still relative to the folder of the scene that they came from."""
 
-    def __init__(self, places: Mapping[Node, str], outside: Callable[[Use, Node], str], whole_wires: bool) -> None:
-        """`places` gives each top its path in the new scene, and `outside` spells a path to a node that stays.
+    def __init__(
+        self, root_paths: Mapping[Node, str], outside: Callable[[Use, Node], str], internal_connections_only: bool
+    ) -> None:
+        """Copies the subtrees whose roots are the keys of `root_paths`.
 
-        A connection comes along if its emitter does, and with `whole_wires` only if all that it names does.
+        `root_paths` gives each root its path in the new scene, and `outside` returns the path to write for a node
+        that is not copied. A connection is copied if its emitter is, and with `internal_connections_only` only if
+        every node that it names is.
         """
-        self.tree = tree = next(iter(places)).tree
-        self.raws = [copy.deepcopy(top.sources[0].raw) for top in places]
-        self._paths = {node: path + node.path[len(top.path) :] for top, path in places.items() for node in top.walk()}
+        self.tree = tree = next(iter(root_paths)).tree
+        self.raws = [copy.deepcopy(root.sources[0].raw) for root in root_paths]
+        self._paths = {
+            node: path + node.path[len(root.path) :] for root, path in root_paths.items() for node in root.walk()
+        }
         self._assets: dict[str, Json] = {}
-        links, uses = tree.references.links(), [it for it in tree.references.uses(*Refers) if it.scope is tree.scope]
+        links = tree.references.links()
+        uses = [use for use in tree.references.uses(*Refers) if use.scope is tree.scope]
         numbers = {number for number, ends in connection_ends(tree, links).items() if ends.get("from") in self._paths}
-        if whole_wires:
+        if internal_connections_only:
             numbers -= {use.reference.address[1] for use in uses if not use.owner and self._leaves(use)}
         self.connections = {number: copy.deepcopy(raw_connections(tree)[number]) for number in sorted(numbers)}
-        originals = (id(raw) for top in places for raw in raw_nodes(top.sources[0].raw))
-        twins = dict(zip(originals, (raw for top in self.raws for raw in raw_nodes(top)), strict=True))
+        originals = (id(raw) for root in root_paths for raw in raw_nodes(root.sources[0].raw))
+        copies = dict(zip(originals, (raw for root in self.raws for raw in raw_nodes(root)), strict=True))
         for use in uses:
             address = use.reference.address
             if use.owner in self._paths:
-                put(twins[id(written_in(use))], address, self._text(use, outside))
+                put(copies[id(written_in(use))], address, self._text(use, outside))
             elif not use.owner and address[1] in self.connections:
                 put(self.connections[int(address[1])], address[2:], self._text(use, outside))
 
     def scene(self, root: Json) -> Json:
-        held = self.tree.scope.file.data.get("input")
-        named = {
+        actions = self.tree.scope.file.data.get("input")
+        if not isinstance(actions, dict):
+            actions = {}
+        used_actions = {
             node.get(name)
             for node in self._paths
             for name, field in node.fields.items()
             if isinstance(field, Link) and field.kind is Refers.ACTION
         }
         parts = {
-            "input": {name: action for name, action in held.items() if name in named} if isinstance(held, dict) else {},
+            "input": {name: action for name, action in actions.items() if name in used_actions},
             "assets": self._assets,
             "root": root,
             "connections": list(self.connections.values()),
@@ -81,7 +90,9 @@ def add_assets(transaction: Transaction, table: AssetTable) -> None:
 
 
 def add_actions(transaction: Transaction, tree: SceneTree, actions: Json) -> None:
-    """Those that the scene lacks."""
-    for name, action in actions.items() if isinstance(actions, dict) else ():
+    """Adds the input actions that the scene does not have yet."""
+    if not isinstance(actions, dict):
+        return
+    for name, action in actions.items():
         if name not in tree.settings["input"]:
             transaction.set(SCENE, ("input", name), action)

@@ -1,4 +1,4 @@
-"""The four changes that every edit is made of. Applying one gives the change that undoes it."""
+"""The four primitive changes that every edit is made of. Applying one returns the change that undoes it."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ SCENE = 0  # the handle of the file's top object, which holds the settings
 
 @dataclass(frozen=True)
 class Put:
-    """Swaps the value of one of a node's own keys. MISSING removes the key, and `place` orders a new one."""
+    """Replaces the value of a key in a node's JSON. MISSING removes the key, and `index` positions a new key."""
 
     handle: int
     key: str
@@ -31,7 +31,7 @@ class Remove:
 
 @dataclass(frozen=True)
 class Move:
-    """`index` is the node's place once it has moved."""
+    """Moves a node. `index` is its index among its siblings after the move."""
 
     handle: int
     parent: int

@@ -1,4 +1,4 @@
-"""Nodes as scene JSON text, for other scenes, other windows and text editors."""
+"""Copies and pastes nodes as scene JSON text, so that other scenes, windows and text editors can use them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,71 +32,81 @@ _HOLDER = "Copied Nodes"
 
 
 def copy_text(nodes: Sequence[Node]) -> str:
-    """The root stands for their old parent, so both their own and their world poses are there. URLs are absolute."""
-    places: dict[Node, str] = {}
-    for top in (tops := movable(nodes, "copied")):
-        places[top] = numbered(top.name, set(places.values()))
-    tree, holder = tops[0].tree, world_matrix(tops[0].parent)
-    branches = Branches(places, _from_anywhere, whole_wires=False)
-    for top, raw in zip(tops, branches.raws, strict=True):
-        raw["name"] = places[top]
-        if isinstance(top, Spatial) and not np.allclose(world_matrix(top.parent), holder):
-            for name, value in pose_props(type(top), within(holder, top.world_matrix)).items():
+    """Returns the nodes as scene JSON with absolute URLs.
+
+    Its root stands for the nodes' old parent, so the text holds both their local and their world poses.
+    """
+    names: dict[Node, str] = {}
+    originals = movable(nodes, "copied")
+    for original in originals:
+        names[original] = numbered(original.name, set(names.values()))
+    tree, parent_matrix = originals[0].tree, world_matrix(originals[0].parent)
+    subtrees = Branches(names, _from_anywhere, internal_connections_only=False)
+    for original, raw in zip(originals, subtrees.raws, strict=True):
+        raw["name"] = names[original]
+        if isinstance(original, Spatial) and not np.allclose(world_matrix(original.parent), parent_matrix):
+            for name, value in pose_props(type(original), within(parent_matrix, original.world_matrix)).items():
                 put(raw, (props_key(raw), name), value)
-    kind = tree.builder.project.types[f"Node{tree.dimension}D"]
-    assert issubclass(kind, Spatial)
-    root = {"name": _HOLDER, "type": kind.__name__, "props": pose_props(kind, holder), "children": branches.raws}
+    root_type = tree.builder.project.types[f"Node{tree.dimension}D"]
+    assert issubclass(root_type, Spatial)
+    root = {
+        "name": _HOLDER,
+        "type": root_type.__name__,
+        "props": pose_props(root_type, parent_matrix),
+        "children": subtrees.raws,
+    }
     folder = tree.scope.file.folder
-    data = scene_with_urls(branches.scene(root), lambda url: (located(url, folder) or Path(url)).as_posix())
+    data = scene_with_urls(subtrees.scene(root), lambda url: (located(url, folder) or Path(url)).as_posix())
     return serialize(data, TextStyle()).decode()
 
 
 def paste(workspace: Workspace, text: str, parent: Node, keep_world_pose: bool = True) -> None:
-    """The text may also be any scene, one node, or a list of nodes."""
+    """Pastes copied nodes under `parent`. The text may also be any scene, one node, or a list of nodes."""
     tree, source = workspace.tree, _read(workspace, text)
-    tops = source.root.children if source.root.name == _HOLDER else [source.root]
+    originals = source.root.children if source.root.name == _HOLDER else [source.root]
     with workspace.document.begin("Paste") as transaction:
         table, data = AssetTable(tree.scope.file), source.scope.file.data
         for use in source.references.uses(Refers.ASSET):
-            sign, key = use.reference.text[0], use.reference.text[1:]
-            if use.scope is source.scope and sign == "$" and key in source.settings["assets"]:
+            prefix, key = use.reference.text[0], use.reference.text[1:]
+            if use.scope is source.scope and prefix == "$" and key in source.settings["assets"]:
                 adopted = table.adopt(key, data["assets"][key], tree.scope.file.folder)
                 put(written_in(use) if use.owner else data, use.reference.address, adopted)
         add_assets(transaction, table)
         add_actions(transaction, tree, data.get("input"))
         links = tree.references.links()
-        twins: dict[Node, Node] = {}
-        for top in tops:
-            twins |= dict(
-                zip(top.walk(), insert(workspace, transaction, top.sources[0].raw, parent).walk(), strict=False)
-            )
+        copies: dict[Node, Node] = {}
+        for original in originals:
+            inserted = insert(workspace, transaction, original.sources[0].raw, parent)
+            copies.update(zip(original.walk(), inserted.walk(), strict=False))
         for use, target in source.references.links():
-            if use.owner in twins and target in twins:
-                links.append((use._replace(owner=twins[use.owner]), twins[target]))
-            elif use.scope is source.scope and not use.owner and target in twins:
-                put(data, use.reference.address, spell(twins[target], tree.root, tree.root, like="."))
+            if use.owner in copies and target in copies:
+                links.append((use._replace(owner=copies[use.owner]), copies[target]))
+            elif use.scope is source.scope and not use.owner and target in copies:
+                put(data, use.reference.address, spell(copies[target], tree.root, tree.root, like="."))
         mend(transaction, links)
         add_connections(transaction, tree, data["connections"] if source.settings["connections"] else [])
-        for old in (it for top in tops if keep_world_pose for it in first_spatials(top)):
-            if isinstance(new := twins.get(old), Spatial):
-                set_world_pose(transaction, new, old.world_matrix)
-    workspace.selection.set(twins[top] for top in tops)
+        if keep_world_pose:
+            for original in originals:
+                for old in first_spatials(original):
+                    if isinstance(new := copies.get(old), Spatial):
+                        set_world_pose(transaction, new, old.world_matrix)
+    workspace.selection.set(copies[original] for original in originals)
 
 
 def parent_beside(node: Node) -> Node:
-    """Where a paste goes while a node is selected: into a plain group, and beside anything else."""
+    """Returns the parent to paste under while a node is selected: the node if it is a group, or else its parent."""
     own = own_node(node)
     return own if is_group(own) or own.parent is None else own.parent
 
 
 def _from_anywhere(use: Use, target: Node) -> str:
-    """By the root's real name, so that it can't be taken for a path among the copies."""
+    """Returns a path that starts with the root's real name, so that it can't be mistaken for one between copies."""
     text, root = use.reference.text, target.tree.root
     return text if text.startswith("%") else spell(target, root, root, like=f"/{root.name}")
 
 
 def _read(workspace: Workspace, text: str) -> SceneTree:
-    here, dimension = workspace.document.file.path, workspace.tree.dimension
+    scene_path, dimension = workspace.document.file.path, workspace.tree.dimension
     try:
         data: Json = parse(text.encode(errors="replace"))[0]
         if not (isinstance(data, dict) and "root" in data):
@@ -104,9 +114,11 @@ def _read(workspace: Workspace, text: str) -> SceneTree:
             if not nodes or not all(isinstance(it, dict) and it.keys() & {"type", "instance"} for it in nodes):
                 raise ValueError("It has no node with a 'type' or an 'instance'.")
             data = {"dimension": f"{dimension}d", "root": {"name": _HOLDER, "type": "Node", "children": nodes}}
-        data = SceneFile.checked(data, TextStyle(), here).data
-        data = scene_with_urls(data, lambda url: url_of(Path(url), here.parent) if Path(url).is_absolute() else url)
-        source = Builder(SceneFile(data, here), workspace.project).tree
+        data = SceneFile.checked(data, TextStyle(), scene_path).data
+        data = scene_with_urls(
+            data, lambda url: url_of(Path(url), scene_path.parent) if Path(url).is_absolute() else url
+        )
+        source = Builder(SceneFile(data, scene_path), workspace.project).tree
     except (ValueError, SceneError) as error:
         cause = error.cause if isinstance(error, SceneError) else error
         raise Refused(f"The clipboard does not hold scene JSON. {cause}") from None

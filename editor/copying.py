@@ -1,4 +1,4 @@
-"""Copies of nodes within one scene."""
+"""Duplicates nodes within one scene, once or in a grid."""
 
 import itertools
 from collections.abc import Sequence
@@ -29,24 +29,32 @@ def duplicate(workspace: Workspace, nodes: Sequence[Node]) -> None:
 def copies_of(
     workspace: Workspace, transaction: Transaction, originals: Sequence[Node], after: Sequence[Node] = ()
 ) -> list[Node]:
-    """Paths among the copied nodes lead to the copies, and each copy sends the signals that its original does."""
-    tree, copies = workspace.tree, []
-    twins: dict[Node, Node] = {}
+    """Inserts copies of the nodes and returns them.
+
+    Node paths between the originals lead to the copies, and each copy gets its original's outgoing connections.
+    """
+    tree = workspace.tree
+    copies = []
+    copy_of: dict[Node, Node] = {}
     links = tree.references.links()
     for original, previous in zip(originals, after or originals, strict=True):
         assert original.parent is not None
         index = workspace.document.place_of(previous.key.handle)[1]
         raw = original.sources[0].raw | {"name": previous.name}
         copies.append(insert(workspace, transaction, raw, original.parent, index + 1))
-        twins |= dict(zip(original.walk(), copies[-1].walk(), strict=False))
-    twinned = [(use._replace(owner=twins[use.owner]), twins.get(it, it)) for use, it in links if use.owner in twins]
-    mend(transaction, links + twinned)
-    numbers = [number for number, ends in connection_ends(tree, links).items() if ends.get("from") in twins]
+        copy_of |= dict(zip(original.walk(), copies[-1].walk(), strict=False))
+    copied_links = [
+        (use._replace(owner=copy_of[use.owner]), copy_of.get(target, target))
+        for use, target in links
+        if use.owner in copy_of
+    ]
+    mend(transaction, links + copied_links)
+    numbers = [number for number, ends in connection_ends(tree, links).items() if ends.get("from") in copy_of]
     added = {number: raw_connections(tree)[number] for number in numbers}
     for use, target in links:
         address = use.reference.address
-        if use.scope is tree.scope and not use.owner and address[1] in added and target in twins:
-            path = spell(twins[target], tree.root, tree.root, like=use.reference.text)
+        if use.scope is tree.scope and not use.owner and address[1] in added and target in copy_of:
+            path = spell(copy_of[target], tree.root, tree.root, like=use.reference.text)
             added[int(address[1])] = with_value(added[int(address[1])], address[2:], path)
     add_connections(transaction, tree, list(added.values()))
     return copies
@@ -55,13 +63,14 @@ def copies_of(
 def repeat(
     workspace: Workspace, transaction: Transaction, nodes: Sequence[Node], counts: Sequence[int], spacing: Array
 ) -> list[Node]:
-    """A row or a grid along the world's axes, with the originals in its first cell. Gives the copies."""
+    """Makes a row or grid along the world's axes, with the originals in its first cell. Returns the copies."""
     originals = latest = movable(nodes, "repeated")
     if np.prod(counts, dtype=float) * len(originals) > MOST_REPEATS:
         raise Refused(f"That is more than {MOST_REPEATS:,} at once.")
-    made = []
-    for cell in itertools.islice(itertools.product(*map(range, reversed(counts))), 1, None):
+    copies = []
+    cells = itertools.product(*map(range, reversed(counts)))  # reversed, so that x varies fastest
+    for cell in itertools.islice(cells, 1, None):
         latest = copies_of(workspace, transaction, originals, after=latest)
         shift_by(transaction, latest, np.multiply(cell[::-1], spacing))
-        made += latest
-    return made
+        copies += latest
+    return copies

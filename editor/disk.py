@@ -1,4 +1,4 @@
-"""Keeps a session and the disk in step: it saves recovery copies, and follows files that change."""
+"""Watches the session's files for changes on disk, and triggers autosave."""
 
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -15,11 +15,11 @@ from runtime.scene.problems import SceneError
 
 AUTOSAVE_SECONDS = 15
 
-_QUIET_MILLISECONDS = 200  # a program may write a file in several goes
+_QUIET_MILLISECONDS = 200  # another program may write a file in several steps
 
 
 class Disk(QObject):
-    scene_changed = Signal(object)  # a workspace whose file something else has written
+    scene_changed = Signal(object)  # carries the open scene whose file another program has written
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -50,7 +50,11 @@ class Disk(QObject):
             self._session.said.emit(f"Autosave failed.\n{error}", True)
 
     def sweep(self) -> None:
-        """A running game keeps the files that it started with, and a gesture or a dialog the nodes that it holds."""
+        """Reloads or reports changed files.
+
+        It does nothing during play, since a game keeps the files that it started with. It waits for an open
+        transaction or modal dialog, since those hold references to nodes.
+        """
         session = self._session
         if session.play:
             return
@@ -92,10 +96,12 @@ class Disk(QObject):
         self._watch()
 
     def _watch(self) -> None:
-        """Folders too, since most programs save by replacing the file, and a missing one may appear."""
+        """Watches the files and their folders, since most programs save by replacing a file, and one may appear."""
         files = self._session.assets.files
         for workspace in self._session.workspaces:
-            files |= {*workspace.project.files, *filter(None, [workspace.document.path])}
+            files.update(workspace.project.files)
+            if workspace.document.path:
+                files.add(workspace.document.path)
         wanted = {str(_nearest_existing(path)) for file in files for path in (file, file.parent)}
         watched = {*self._watcher.files(), *self._watcher.directories()}
         if watched - wanted:

@@ -1,4 +1,4 @@
-"""An open scene: its raw JSON, a handle for each node, and the history of changes."""
+"""The document of an open scene: its raw JSON, a handle for each node, and the undo history."""
 
 from __future__ import annotations
 
@@ -18,17 +18,17 @@ from runtime.scene.progress import Watcher
 from runtime.scene.scene_file import SceneFile, raw_nodes
 from runtime.scene.urls import Convert, following, with_urls
 
-EditWatch = Callable[[str], AbstractContextManager[Watcher | None]]  # given an edit's label
+EditWatch = Callable[[str], AbstractContextManager[Watcher | None]]  # called with an edit's label
 
 
 class Document:
-    """`path` is None until it has been saved. Its relative paths start from `file.path` all the same."""
+    """A scene's JSON. `path` is None until it is saved, but relative URLs always start from `file.path`."""
 
     def __init__(self, file: SceneFile, is_on_disk: bool) -> None:
         self.file = file
         self.path = file.path if is_on_disk else None
         self.history = QUndoStack()
-        self.revision = 0  # it grows with each change
+        self.revision = 0  # increases with each change
         self.listeners: list[Callable[[Change], None]] = []
         self.around_batch: Callable[[list[Change]], AbstractContextManager[None]] = lambda _: nullcontext()
         self.watch_edit: EditWatch = lambda _: nullcontext()
@@ -38,7 +38,7 @@ class Document:
         self._parents: dict[int, int] = {}
         self._register(file.data["root"])
         self._saved_as = self._fingerprint()
-        self.stamp = stamp_of(file.path)  # of its file, as it was last read or written
+        self.stamp = stamp_of(file.path)  # of the file when it was last read or written
 
     @property
     def name(self) -> str:
@@ -50,12 +50,12 @@ class Document:
 
     @property
     def is_busy(self) -> bool:
-        """Whether a gesture is under way."""
+        """Whether an edit, such as a drag, is in progress."""
         return self._transaction is not None and self._transaction.is_open
 
     @property
     def differs_from_disk(self) -> bool:
-        """Whether its file has been changed by something else. For one that is gone, see `is_lost`."""
+        """Whether another program has changed the file. For a deleted file, see `is_missing_on_disk`."""
         return self.path is not None and stamp_of(self.path) not in (self.stamp, None)
 
     @property
@@ -63,8 +63,9 @@ class Document:
         return self.path is not None and self.stamp is not None and stamp_of(self.path) is None
 
     def ignore_disk(self) -> None:
-        """Keeps what is open, for the next save to write over the file."""
-        self.stamp, self._saved_as = stamp_of(self.file.path), ""
+        """Keeps the open version and marks it as modified, so that the next save overwrites the file."""
+        self.stamp = stamp_of(self.file.path)
+        self._saved_as = ""
         self.history.resetClean()
 
     def raw(self, handle: int) -> Json:
@@ -74,28 +75,29 @@ class Document:
         return self._handles[id(raw)]
 
     def place_of(self, handle: int) -> tuple[int, int]:
-        """A node's parent, and its index there."""
+        """Returns the handle of a node's parent, and the node's index among its siblings."""
         parent, raw = self._parents[handle], self._raws[handle]
         return parent, next(index for index, child in enumerate(self._raws[parent]["children"]) if child is raw)
 
     def begin(self, label: str) -> Transaction:
-        """One gesture at a time: any that is still open ends."""
+        """Starts a transaction. Only one can be open, so any earlier one is interrupted."""
         if self._transaction:
             self._transaction.give_way()
         self._transaction = Transaction(self, label)
         return self._transaction
 
     @contextmanager
-    def edits_watched_by(self, watch: EditWatch) -> Iterator[None]:
-        """Whoever watches must be ready for Refused from any edit."""
-        before, self.watch_edit = self.watch_edit, watch
+    def edits_watched_by(self, progress: EditWatch) -> Iterator[None]:
+        """Reports the progress of edits made in the block. The caller must expect EditError from any of them."""
+        previous = self.watch_edit
+        self.watch_edit = progress
         try:
             yield
         finally:
-            self.watch_edit = before
+            self.watch_edit = previous
 
     def cancel_gesture(self) -> bool:
-        """Whether there was anything to cancel."""
+        """Cancels the open transaction. Returns whether it had any changes."""
         return self._transaction is not None and self._transaction.cancel()
 
     def finish_gesture(self) -> None:
@@ -103,7 +105,7 @@ class Document:
             self._transaction.commit()
 
     def undo(self) -> None:
-        """In mid-gesture, it is the gesture that is undone."""
+        """Undoes the last step, or cancels the open transaction if that has changes."""
         if not self.cancel_gesture():
             self.history.undo()
 
@@ -112,14 +114,16 @@ class Document:
             self.history.redo()
 
     def save(self, path: Path) -> None:
-        """Raises SceneError, and then stays modified."""
+        """Writes the scene to `path`. Raises SceneError on failure, and the document then stays modified."""
         self.finish_gesture()
-        if not (path == self.path and self._fingerprint() == self._saved_as and stamp_of(path) == self.stamp):
+        is_up_to_date = path == self.path and self._fingerprint() == self._saved_as and stamp_of(path) == self.stamp
+        if not is_up_to_date:
             self.file.write(path)
         if path != self.file.path:
             self._convert_urls(following(self.file.folder, path.parent))
         self.path = self.file.path = path
-        self._saved_as, self.stamp = self._fingerprint(), stamp_of(path)
+        self._saved_as = self._fingerprint()
+        self.stamp = stamp_of(path)
         self.history.setClean()
 
     def apply_all(self, changes: list[Change]) -> list[Change]:
@@ -127,7 +131,7 @@ class Document:
             return list(map(self.apply, changes))
 
     def apply(self, change: Change) -> Change:
-        """For transactions only. Gives the inverse."""
+        """Applies a change and returns its inverse. Only transactions may call this."""
         inverse: Change
         match change:
             case Put():
@@ -146,7 +150,7 @@ class Document:
         return inverse
 
     def _convert_urls(self, convert: Convert) -> None:
-        """In the history too, so that an undo brings back a path that still leads to its file."""
+        """Converts the URLs in the undo history too, so that undo restores paths that still work."""
         for raw in self._raws:
             raw.update({key: with_urls(key, it, convert) for key, it in raw.items() if key not in ("root", "children")})
         for step in map(self.history.command, range(self.history.count())):
@@ -161,8 +165,9 @@ class Document:
             raw.pop(key, None)
         else:
             raw[key] = change.value
-            for later in keys[change.place :] if key not in keys else ():
-                raw[later] = raw.pop(later)
+            if key not in keys:
+                for later in keys[change.place :]:  # moves these keys behind the new one
+                    raw[later] = raw.pop(later)
         return inverse
 
     def _link(self, handle: int, parent: int, index: int) -> None:
@@ -174,15 +179,16 @@ class Document:
         del self._raws[parent]["children"][index]
         return parent, index
 
-    def _register(self, top: Json) -> int:
-        nodes = list(raw_nodes(top))
+    def _register(self, root: Json) -> int:
+        nodes = list(raw_nodes(root))
         for raw in nodes:
             if id(raw) not in self._handles:
                 self._handles[id(raw)] = len(self._raws)
                 self._raws.append(raw)
         for raw in nodes:
-            self._parents.update(dict.fromkeys(map(self.handle_of, raw.get("children", ())), self.handle_of(raw)))
-        return self.handle_of(top)
+            for child in raw.get("children", ()):
+                self._parents[self.handle_of(child)] = self.handle_of(raw)
+        return self.handle_of(root)
 
     def _fingerprint(self) -> str:
         return json.dumps(self._raws[SCENE])

@@ -1,4 +1,4 @@
-"""Giving a body art in place of its blocked-out look."""
+"""Replaces a body's placeholder meshes with a model or an image."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,13 +23,13 @@ from runtime.scene.addresses import as_json
 
 
 def dressable(workspace: Workspace, nodes: Sequence[Node]) -> list[Body]:
-    held = workspace.physics.colliders.by_node
+    colliders = workspace.physics.colliders.by_node
     bodies = [it for it in nodes if isinstance(it, Body) and not it.shaping_props]
-    return [it for it in bodies if it in held and not it.has_prefab]
+    return [it for it in bodies if it in colliders and not it.has_prefab]
 
 
 def dress(workspace: Workspace, nodes: Sequence[Node], file: Path) -> None:
-    """The collider stays as it is, and the art is stretched to fill it. A player's keeps its proportions."""
+    """Keeps each body's collider, and stretches the new visual to fill it. A player's visual keeps its proportions."""
     bodies = dressable(workspace, nodes)
     with workspace.document.begin(step_label("Dress", bodies)) as transaction:
         for body in bodies:
@@ -46,17 +46,18 @@ def _dress(workspace: Workspace, transaction: Transaction, body: Body, file: Pat
     for node in old:
         transaction.remove(node.key.handle)
     raw = drawing_of(workspace, transaction, file)
-    art = insert(
-        workspace, transaction, raw | {"name": old[0].name} if is_player and old and dimension == 3 else raw, body, 0
-    )
+    if is_player and old and dimension == 3:
+        raw["name"] = old[0].name
+    art = insert(workspace, transaction, raw, body, 0)
     art.finish_loading()
     if not art.has_real_size or (visual := art.visual()) is None:
         raise Refused(" ".join(fault.message for fault in art.check()))
     if is_player and old:
         put(transaction, art, "rotation", tidy(old[0].get("rotation")))
-    drawn = visual.mesh.bounds
-    scale = np.ptp(placed.bounds, axis=0) / np.maximum(np.ptp(drawn, axis=0), 1e-6)
-    scale = np.full(3, scale[1]) if is_player else scale
-    middle = rotations.rotate(art.tree.poses.local(art.slot)[3:], drawn.mean(axis=0) * scale)
+    mesh_bounds = visual.mesh.bounds
+    scale = np.ptp(placed.bounds, axis=0) / np.maximum(np.ptp(mesh_bounds, axis=0), 1e-6)
+    if is_player:
+        scale = np.full(3, scale[1])
+    centre = rotations.rotate(art.tree.poses.local(art.slot)[3:], mesh_bounds.mean(axis=0) * scale)
     put(transaction, art, "scale", tidy(scale[:dimension]))
-    put(transaction, art, "position", tidy((placed.bounds.mean(axis=0) - middle)[:dimension], dimension))
+    put(transaction, art, "position", tidy((placed.bounds.mean(axis=0) - centre)[:dimension], dimension))

@@ -1,4 +1,4 @@
-"""The inspector's change to one value of the document, on any number of nodes."""
+"""An inspector edit of one value in the document, on any number of nodes."""
 
 from collections.abc import Sequence
 
@@ -23,15 +23,15 @@ class DocumentEdit:
         }
 
     def update(self, value: Json) -> None:
-        """A drag that comes back to a default which the file never spelled out leaves no trace."""
+        """Sets the value. Returning to a default that the file did not store leaves the file unchanged."""
         values = {node: value_for(self._tree, node, self._address, value) for node in self._unwritten}
         changed = {node: new for node, new in values.items() if new is MISSING or new != self._unwritten[node]}
         if len(changed) < len(values):
             self._transaction.rewind()
         for node, new in changed.items():
-            is_prop = node is not None and self._address[0] == "props"
-            for prop in node.outdated_by(str(self._address[-1]), new) if node and is_prop else ():
-                write(self._transaction, node, ("props", prop), MISSING)
+            if node and self._address[0] == "props":
+                for prop in node.outdated_by(str(self._address[-1]), new):
+                    write(self._transaction, node, ("props", prop), MISSING)
             write(self._transaction, node, self._address, new)
 
     def commit(self) -> None:

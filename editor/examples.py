@@ -1,4 +1,4 @@
-"""The scenes that come with the editor."""
+"""The example scenes that come with the editor."""
 
 import shutil
 from importlib.resources import as_file
@@ -22,7 +22,10 @@ EXAMPLES = {
 
 
 def users_copy(name: str) -> Path | None:
-    """The scene of an example that has files beside it. Its folder is copied once, so what the user saves stays."""
+    """Returns the user's copy of an example that has a folder of files, or None for any other example.
+
+    The folder is copied only once, so what the user saves there is kept.
+    """
     if not (source := resources.ROOT / "examples" / name).is_dir():
         return None
     scene = data_folder() / "examples" / name / (name + SUFFIX)

@@ -1,4 +1,4 @@
-"""Moving a node of the running game by mouse."""
+"""Dragging a node of the running game with the mouse."""
 
 from contextlib import suppress
 
@@ -14,16 +14,21 @@ from runtime.nodes.driver import drivers_of
 from runtime.nodes.failure import GameError
 from runtime.nodes.spatial import Spatial
 
-_PULL_RATE = 14.0  # a second
+_PULL_RATE = 14.0  # per second
 _FASTEST_METRES_A_SECOND = 40.0
-_LOWEST_SLOPE = 0.15  # seen from lower, level ground is too thin to drag along
+_LOWEST_SLOPE = 0.15  # at a lower angle, the ground plane is too edge-on to drag along
 
 
 class Grab:
-    """While time runs, a loose rigid body is pulled, so that it collides and can be thrown. Anything else is placed."""
+    """Drags one node.
+
+    While the game runs, a rigid body with no controller is pulled by its velocity, so that it collides and can be
+    thrown. Any other node has its position set.
+    """
 
     def __init__(self, play: PlaySession, node: Spatial, pointer: Pointer, time_runs: bool) -> None:
-        self._game, self._node = play.game, node
+        self._game = play.game
+        self._node = node
         self._target = node.world_matrix[:3, 3]
         self._last = pointer
         self._is_pulled = time_runs and isinstance(node, RigidBody) and not drivers_of(node)
@@ -32,7 +37,7 @@ class Grab:
             self._game.after_tick.append(self._pull)
 
     def move(self, pointer: Pointer) -> None:
-        """Along the ground, or with Shift up and down."""
+        """Moves the node along the ground, or up and down while Shift is held."""
         normal = self._plane_normal(pointer)
         start, end = (it.ray.meet_plane(self._target, normal) for it in (self._last, pointer))
         self._last = pointer
@@ -50,7 +55,9 @@ class Grab:
         forward = pointer.view.forward
         if pointer.view.is_flat:
             return forward
-        return normalized(forward * (1, 0, 1)) if pointer.extends or abs(forward[1]) < _LOWEST_SLOPE else np.eye(3)[1]
+        if pointer.extends or abs(forward[1]) < _LOWEST_SLOPE:
+            return normalized(forward * (1, 0, 1))
+        return np.array([0.0, 1.0, 0.0])
 
     def _pull(self) -> None:
         if self._node in self._game.tree:

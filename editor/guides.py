@@ -1,4 +1,4 @@
-"""Lines that show where cameras look, what lights and behaviours reach, and where the player last went."""
+"""Helper lines for the viewport: camera frustums, the ranges of lights and behaviours, and the player's last path."""
 
 from collections.abc import Iterator
 
@@ -14,13 +14,15 @@ _RUN = (1.0, 0.55, 0.75)
 _MOST = 32
 
 
-def guides_of(workspace: Workspace, looked_through: Node | None = None) -> Iterator[Guide]:
-    """Every camera has its own, and any other node has while it is selected."""
+def guides_of(workspace: Workspace, preview_camera: Node | None = None) -> Iterator[Guide]:
+    """Yields the helper lines of every camera, and of other nodes while they are selected."""
     if workspace.options.last_run:
         yield Guide(workspace.last_run, _RUN, is_bold=True)
-    selected = workspace.selection.nodes[:_MOST] + ([looked_through] if looked_through else [])
+    selected = workspace.selection.nodes[:_MOST]
+    if preview_camera:
+        selected.append(preview_camera)
     for node in dict.fromkeys([*workspace.tree.of_type(Camera)[:_MOST], *selected]):
-        is_shown = not any(above.hides_subtree for above in node.lineage())
+        is_shown = not any(ancestor.hides_subtree for ancestor in node.lineage())
         if is_shown and (segments := node.guide()) is not None:
             yield Guide(segments, _CHOSEN if node in selected else _FAINT, is_bold=node in selected)
     for node in dict.fromkeys(it for top in selected for it in (top, *top.children[:_MOST])):

@@ -17,7 +17,7 @@ from runtime.scene.settings import DIRECTIONS
 
 
 def add_action(workspace: Workspace, name: str, kind: str) -> None:
-    """Raises Refused."""
+    """Adds an action with no bindings. Raises EditError if the name is empty or taken."""
     _require_free(workspace, name)
     keys = [] if kind == "button" else {direction: [] for direction in DIRECTIONS}
     _set(workspace, f"Add the Action {name}", (name,), {"type": kind, "keys": keys})
@@ -28,7 +28,7 @@ def remove_action(workspace: Workspace, name: str) -> None:
 
 
 def rename_action(workspace: Workspace, old: str, new: str) -> None:
-    """What uses it follows, by default too. Raises Refused."""
+    """Renames an action, and updates the props that use it, including by their default. Raises EditError."""
     _require_free(workspace, new)
     renamed = {new if name == old else name: it for name, it in written(workspace.tree, None, ("input",)).items()}
     with workspace.document.begin(f"Rename the Action {old}") as transaction:
@@ -44,20 +44,24 @@ def set_option(workspace: Workspace, name: str, option: str, value: Json) -> Non
 
 
 def rebind(workspace: Workspace, slot: Slot, old: Chord | None, new: Chord | None) -> None:
-    """With no `old` it adds, and with no `new` it takes away. The other bindings keep their spelling."""
-    address = (slot.action, "keys", *filter(None, [slot.direction]))
+    """Replaces a binding. With no `old` it adds one, and with no `new` it removes one. Others keep their text."""
+    address: Address = (slot.action, "keys", slot.direction) if slot.direction else (slot.action, "keys")
     texts = written(workspace.tree, None, ("input", *address))
-    kept = {parse_chord(it) or it: it for it in texts if isinstance(it, str)} if isinstance(texts, list) else {}
-    chords = [new if chord == old else chord for chord in kept] + [new]
-    spelled = [kept.get(chord, str(chord)) for chord in dict.fromkeys(chords) if chord]
-    _set(workspace, f"Bind {slot}" if new else f"Unbind {slot}", address, spelled)
+    if not isinstance(texts, list):
+        texts = []
+    text_by_chord = {parse_chord(text) or text: text for text in texts if isinstance(text, str)}
+    chords = [new if chord == old else chord for chord in text_by_chord] + [new]
+    new_texts = [text_by_chord.get(chord, str(chord)) for chord in dict.fromkeys(chords) if chord]
+    _set(workspace, f"Bind {slot}" if new else f"Unbind {slot}", address, new_texts)
 
 
 def _uses(node: Node, action: str) -> Iterator[Address]:
-    for holder, at in ((node, ("props",)), (node.behavior, ("script", "props"))):
-        for name, field in holder.fields.items() if holder else ():
-            if isinstance(field, Link) and field.kind is Refers.ACTION and holder and holder.get(name) == action:
-                yield (*at, name)
+    for owner, prefix in ((node, ("props",)), (node.behavior, ("script", "props"))):
+        if not owner:
+            continue
+        for name, field in owner.fields.items():
+            if isinstance(field, Link) and field.kind is Refers.ACTION and owner.get(name) == action:
+                yield (*prefix, name)
 
 
 def _require_free(workspace: Workspace, name: str) -> None:

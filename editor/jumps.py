@@ -1,4 +1,4 @@
-"""A player's jumps, tried out by its own controller against the level."""
+"""Simulates a player's jumps against the level, using the player's own controller."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,25 +24,25 @@ _DEEPEST_METRES = 8
 
 
 class Jump(NamedTuple):
-    points: Array  # of its feet, a step apart
+    points: Array  # the position of the feet at each physics step
     lands: bool
 
 
 def player_in(tree: SceneTree, selected: Sequence[Node] = ()) -> CharacterController | None:
-    """The controller of the selected player, or else of the first."""
+    """Returns the controller of the selected player, or else of the first player."""
     controllers = [it for it in tree.of_type(CharacterController) if isinstance(it.parent, it.body_type)]
-    above = {it for node in selected for it in node.lineage()}
-    return next((it for it in controllers if it.parent in above), next(iter(controllers), None))
+    ancestors = {it for node in selected for it in node.lineage()}
+    return next((it for it in controllers if it.parent in ancestors), next(iter(controllers), None))
 
 
 def feet_of(physics: PhysicsWorld, body: Body) -> Array:
-    """From its origin to the middle of the bottom of its collider."""
+    """Returns the offset from a body's origin to the bottom centre of its collider."""
     box, up = physics.bounds_of(body) - body.rigid_pose[:3], np.array(body.up)
     return box.mean(axis=0) - up * np.ptp(box @ up) / 2
 
 
 class Jumper:
-    """It is good until the scene changes. Raises SceneError, or GameError."""
+    """Simulates jumps in a sandbox game, which is valid until the scene changes. Raises SceneError or GameError."""
 
     def __init__(self, workspace: Workspace, controller: CharacterController, near: Array) -> None:
         body = controller.parent
@@ -57,7 +57,7 @@ class Jumper:
         self._game.close()
 
     def jump(self, start: Array, heading: Array, sprints: bool) -> Jump:
-        """At full speed from the start, with jump held, and pressed again at the top for each further jump."""
+        """Simulates a jump at full speed. Jump is held, and pressed again at the apex for each extra jump."""
         game, controller, up = self._game, self._controller, np.array(self._body.up)
         body = self._spawn(start)
         states: list[str] = []
@@ -67,24 +67,27 @@ class Jumper:
         speed = controller.max_speed * (controller.sprint_multiplier if sprints else 1)
         body.velocity = tuple((heading * speed)[: game.tree.dimension].tolist())  # type: ignore[attr-defined]
         states.clear()
-        points, jumps_left = [start], controller.max_jumps - 1
+        points = [start]
+        jumps_left = controller.max_jumps - 1
         while len(points) < _MOST_STEPS and (points[-1] - start) @ up > -_DEEPEST_METRES * body.metre:
-            if states[-1:] != ["airborne"] and "airborne" in states:
+            has_landed = "airborne" in states and states[-1] != "airborne"
+            if has_landed:
                 break
-            lets_go = (
+            releases_jump = (
                 jumps_left > 0
                 and len(points) > 3
                 and (points[-1] - points[-2]) @ up < 0 < (points[-2] - points[-3]) @ up
             )
-            jumps_left -= lets_go
-            self._press(heading, jump=not lets_go, sprint=sprints)
+            if releases_jump:
+                jumps_left -= 1
+            self._press(heading, jump=not releases_jump, sprint=sprints)
             points.append(body.rigid_pose[:3] + self._feet)
         body.queue_free()
         game.tick()
         return Jump(np.array(points), lands="airborne" in states[:-1])
 
     def _spawn(self, start: Array) -> Body:
-        """Just its body and controller, with their props as they stand."""
+        """Spawns a copy of just the player's body and controller, with their current props."""
         pose = self._body.rigid_matrix
         pose[:3, 3] = start - self._feet
         controller = _raw(self._controller, enabled=True)
@@ -96,7 +99,8 @@ class Jumper:
         return body
 
     def _press(self, move: Array, jump: bool, sprint: bool) -> None:
-        controller, stick = self._controller, move[:2] if self._body.dimension == 2 else move[::2]
+        controller = self._controller
+        stick = move[:2] if self._body.dimension == 2 else move[::2]
         wanted = {
             SetAction(controller.move_action, (float(stick[0]), float(stick[1]))),
             SetAction(controller.jump_action, jump),
@@ -109,6 +113,6 @@ class Jumper:
 
 
 def _raw(node: Node, **props: Json) -> Json:
-    """With no yaw, the stick's axes are the world's."""
-    kept = {name: value for name, value in node.values.items() if name not in ("yaw", "linearVelocity", "velocity")}
-    return {"name": type(node).__name__, "type": type(node).__name__, "props": as_json(kept) | props}
+    """Returns a node's JSON without its velocity or yaw, so that the input's axes are the world's."""
+    values = {name: value for name, value in node.values.items() if name not in ("yaw", "linearVelocity", "velocity")}
+    return {"name": type(node).__name__, "type": type(node).__name__, "props": as_json(values) | props}

@@ -1,9 +1,10 @@
-"""Lengths as they are said to the user."""
+"""Units of length, and formatting lengths for the user."""
 
 UNITS = {3: "m", 2: "px"}
 DECIMALS = {3: 2, 2: 0}
 
 
 def say_length(length: float, dimension: int, finer: bool = False) -> str:
-    """To a centimetre or a pixel, or else to a tenth of that."""
-    return f"{length:.{DECIMALS[dimension] + finer}f} {UNITS[dimension]}"
+    """Formats a length to the nearest centimetre or pixel, or with `finer` to a tenth of that."""
+    decimals = DECIMALS[dimension] + 1 if finer else DECIMALS[dimension]
+    return f"{length:.{decimals}f} {UNITS[dimension]}"

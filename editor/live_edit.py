@@ -1,4 +1,4 @@
-"""A change to one value of the running game. It goes on the tape, and is noted for Keep."""
+"""An inspector edit of one value in the running game. It is recorded on the tape, and for Keep."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,7 +15,7 @@ from runtime.scene.jsontext import Json
 
 
 def prop_at(address: Address) -> str:
-    """As an Edit names the prop that an address leads into. It is empty for anything else."""
+    """Returns the name that the game's edit events use for the prop at an address, or "" if it is not in a prop."""
     match address:
         case ("props", str(name), *_):
             return name
@@ -25,9 +25,9 @@ def prop_at(address: Address) -> str:
 
 
 class LiveEdit:
-    def __init__(self, game: Game, nodes: Sequence[Node], address: Address, keepsakes: Keepsakes) -> None:
+    def __init__(self, game: Game, nodes: Sequence[Node], address: Address, play_changes: Keepsakes) -> None:
         self._game = game
-        self._keepsakes = keepsakes
+        self._keepsakes = play_changes
         self._address = address
         self._prop = prop_at(address)
         self._depth = address.index("props") + 2
@@ -35,7 +35,7 @@ class LiveEdit:
         self._taken: dict[Node, Json] = {}
 
     def update(self, value: Json) -> None:
-        """A value that the game refuses is passed over."""
+        """Sets the value in the game. A value that the game rejects is ignored."""
         for node, before in self._before.items():
             given = value(node) if callable(value) else value
             whole = with_value(before, self._address[self._depth :], value_for(node.tree, node, self._address, given))
@@ -46,7 +46,7 @@ class LiveEdit:
                 self._taken[node] = given
 
     def commit(self) -> None:
-        """The game already has the value, and keeps no history."""
+        """Records the value for Keep. The game already has it, and has no undo history."""
         for node, value in self._taken.items():
             self._keepsakes.note(node.key, self._address, value)
 

@@ -13,25 +13,26 @@ from runtime.scene.jsontext import Json
 
 
 def shared_rows(nodes: Sequence[Node]) -> list[Row]:
-    """Those that all of them have. A value that differs is MIXED, or in a vector just the parts that do."""
-    tree, samples = nodes[-1].tree, {_sort_of(node): node for node in nodes}
+    """Returns the rows that all the nodes have. Values, or components of vectors, that differ are MIXED."""
+    tree = nodes[-1].tree
+    samples = {_sort_of(node): node for node in nodes}
     others = [{_likeness(row) for row in rows_of(tree, node)} for node in samples.values()]
     shared = []
     for row in rows_of(tree, nodes[-1]):
-        if row.is_shareable and all(_likeness(row) in rows for rows in others):
-            values = [in_effect(tree, node, row.address) for node in nodes]
-            if not any(value is MISSING for value in values):
-                is_set = not row.declared.required and any(
-                    written(tree, it, row.address) is not MISSING for it in nodes
-                )
-                shared.append(dataclasses.replace(row, value=_merged(row, values), can_reset=is_set, is_override=False))
+        if not row.is_shareable or not all(_likeness(row) in rows for rows in others):
+            continue
+        values = [in_effect(tree, node, row.address) for node in nodes]
+        if any(value is MISSING for value in values):
+            continue
+        is_set = not row.declared.required and any(written(tree, node, row.address) is not MISSING for node in nodes)
+        shared.append(dataclasses.replace(row, value=_merged(row, values), can_reset=is_set, is_override=False))
     return shared
 
 
 def _sort_of(node: Node) -> object:
-    """Nodes of one sort have the same rows, near enough."""
-    words = (node.values.get(name) for name in ("mesh", "type"))
-    return type(node), node.script, node.values.get("collider", {}).get("shape"), *words
+    """Returns a key that is equal for nodes that have practically the same rows."""
+    variants = (node.values.get(name) for name in ("mesh", "type"))
+    return type(node), node.script, node.values.get("collider", {}).get("shape"), *variants
 
 
 def _likeness(row: Row) -> object:

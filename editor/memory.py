@@ -1,4 +1,4 @@
-"""Editor state that outlives the window and stays out of scene files: cameras, locks, folding and options."""
+"""Saves editor state in the user's settings, not in scene files: cameras, locks, expanded nodes and preferences."""
 
 from contextlib import suppress
 from enum import Enum
@@ -17,7 +17,7 @@ _MOST_SCENES = 40
 
 
 def view_of(workspace: Workspace) -> Json:
-    """Nodes go by path, since handles last only as long as the document."""
+    """Returns a scene's view state. Nodes are stored by path, since handles last only as long as the document."""
 
     def paths(keys: set[NodeKey]) -> list[str]:
         return sorted(workspace.tree.nodes[key].path for key in keys if key in workspace.tree.nodes)
@@ -28,11 +28,11 @@ def view_of(workspace: Workspace) -> Json:
 
 def restore_view(workspace: Workspace, view: Json) -> None:
     keys = {node.path: node.key for node in workspace.tree.root.walk()}
-    workspace.locked, workspace.unfolded = (
-        {keys[path] for path in view[name] if path in keys} for name in ("locked", "unfolded")
-    )
+    workspace.locked = {keys[path] for path in view["locked"] if path in keys}
+    workspace.unfolded = {keys[path] for path in view["unfolded"] if path in keys}
     if view["camera"].keys() == vars(workspace.camera).keys():  # the file may have changed its dimension
-        workspace.camera = type(workspace.camera)(**view["camera"] | {"target": np.array(view["camera"]["target"])})
+        arguments = view["camera"] | {"target": np.array(view["camera"]["target"])}
+        workspace.camera = type(workspace.camera)(**arguments)
         workspace.is_framed = True
 
 

@@ -1,4 +1,4 @@
-"""What the user has chosen for the tools and the view. It belongs to no scene."""
+"""The user's preferences for the tools and the viewport, which apply to every scene."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -7,7 +7,7 @@ from runtime.render.quality import Quality
 
 
 class Role(Enum):
-    """What a model or an image becomes when it is placed."""
+    """The type of body that a model or an image gets when it is added to a scene."""
 
     STATIC = "StaticBody"
     RIGID = "RigidBody"

@@ -1,4 +1,4 @@
-"""Bodies that start inside each other."""
+"""Finds bodies that start inside each other."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -12,7 +12,7 @@ _TOLERATED_METRES = 0.01
 
 
 class Overlap(NamedTuple):
-    """`body` can move, and would be clear `depth` along `normal`."""
+    """Two penetrating bodies. `body` is movable, and moving it by `depth` along `normal` would separate them."""
 
     body: Body
     other: Body
@@ -26,11 +26,16 @@ class Overlap(NamedTuple):
 
 
 def overlaps_of(physics: PhysicsWorld, bodies: Iterable[Body]) -> list[Overlap]:
-    """Each pair once. Two static bodies are no pair, since levels are built that way."""
+    """Returns each penetrating pair once. Pairs of static bodies are ignored, since levels are built that way."""
+    if not any(physics.colliders.by_kind[kind] for kind in (Kind.DYNAMIC, Kind.CHARACTER)):
+        return []
     found: dict[frozenset[Body], Overlap] = {}
-    for body in bodies if any(physics.colliders.by_kind[kind] for kind in (Kind.DYNAMIC, Kind.CHARACTER)) else ():
+    for body in bodies:
         for other, point, normal, distance, _ in physics.penetrations(body):
             if -distance > _TOLERATED_METRES * body.metre:
-                pair, way = ((body, other), normal) if body.moves else ((other, body), -normal)
-                found.setdefault(frozenset(pair), Overlap(*pair, point, way, -distance))
+                if body.moves:
+                    penetration = Overlap(body, other, point, normal, -distance)
+                else:
+                    penetration = Overlap(other, body, point, -normal, -distance)
+                found.setdefault(frozenset((body, other)), penetration)
     return list(found.values())

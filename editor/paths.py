@@ -1,4 +1,4 @@
-"""Keeping a scene's paths and connections pointing at the right nodes."""
+"""Keeps a scene's node paths and connections pointing at the right nodes when the tree changes."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -26,13 +26,16 @@ def paths_kept(tree: SceneTree, transaction: Transaction) -> Iterator[None]:
 
 
 def mend(transaction: Transaction, links: Links) -> None:
-    """Rewrites each path that no longer leads to its node. One that a prefab wrote is overridden, where it can be."""
+    """Rewrites each path that no longer leads to its node. A path inside a prefab is overridden where possible."""
     for use, target in links:
         if use.target() is target:
             continue
-        path, (key, *rest) = spell(target, use.start, use.root, like=use.reference.text), use.reference.address
+        path = spell(target, use.start, use.root, like=use.reference.text)
+        key, *rest = use.reference.address
         if use.owner and key in ("props", "overrides", INNER_OVERRIDES):
-            write(transaction, use.owner, ("props", *rest[key == INNER_OVERRIDES :]), path)
+            if key == INNER_OVERRIDES:
+                rest = rest[1:]  # skips the path of the overridden node
+            write(transaction, use.owner, ("props", *rest), path)
         elif use.owner and not use.owner.key.inner:
             write(transaction, use.owner, use.reference.address, path)
         elif use.scope is target.tree.scope:
@@ -52,13 +55,13 @@ def add_connections(transaction: Transaction, tree: SceneTree, added: list[Json]
 
 
 def remove_connections(transaction: Transaction, tree: SceneTree, numbers: Iterable[int]) -> None:
-    if gone := set(numbers):
-        kept = [it for number, it in enumerate(raw_connections(tree)) if number not in gone]
+    if removed := set(numbers):
+        kept = [it for number, it in enumerate(raw_connections(tree)) if number not in removed]
         transaction.set(SCENE, ("connections",), kept or MISSING)
 
 
 def connection_ends(tree: SceneTree, links: Links) -> dict[int, dict[str, Node]]:
-    """For each of the scene's own connections, by number, those of its `from` and `to` that lead somewhere."""
+    """Returns the nodes that `from` and `to` resolve to, for each of the scene's own connections by index."""
     ends: dict[int, dict[str, Node]] = {}
     for use, target in links:
         match use.reference.address:

@@ -1,4 +1,4 @@
-"""What is under the cursor."""
+"""Finds the nodes and vertices under the cursor or inside a selection box."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -31,47 +31,51 @@ def pick(stage: Stage, view: View, pixel: Array, inspection: Inspection | None =
 
 
 def picks(stage: Stage, view: View, pixel: Array, inspection: Inspection | None = None) -> list[Node]:
-    """Nearest first: meshes, markers, and what `inspection` shows of joints and of bodies with no mesh to click."""
+    """Returns the nodes under a pixel, nearest first.
+
+    It tests meshes and markers, and the joints and meshless bodies whose wireframes are shown.
+    """
     inspection = inspection or Inspection(Wires.OFF)
-    hits = [
-        *(() if inspection.hides_meshes else mesh_hits(stage.draw_list, view, pixel)),
-        *_marker_hits(stage, view, pixel),
-    ]
+    hits = [] if inspection.hides_meshes else list(mesh_hits(stage.draw_list, view, pixel))
+    hits += _marker_hits(stage, view, pixel)
     if inspection.wires is Wires.ALL:
-        top = min(hits, key=lambda hit: hit[0], default=(0, None))[1]
-        hits += _collider_hits(stage, view, pixel, inspection, top)
-        hits += _joint_hits(stage, view, pixel) if inspection.shows(Layer.JOINTS) else ()
+        nearest = min(hits, key=lambda hit: hit[0], default=(0, None))[1]
+        hits += _collider_hits(stage, view, pixel, inspection, nearest)
+        if inspection.shows(Layer.JOINTS):
+            hits += _joint_hits(stage, view, pixel)
     return list(dict.fromkeys(node for _, node in sorted(hits, key=lambda hit: hit[0])))
 
 
 def enclosed(stage: Stage, view: View, box: Array, inspection: Inspection) -> list[Node]:
-    """What a click would select, of all that shows wholly within a box of pixels."""
+    """Returns the nodes that a click would select, for everything drawn entirely inside a box of pixels."""
     is_inside: dict[Node, bool] = {}
 
     def test(owners: Sequence[Node], corners: Array, matrices: Array) -> None:
         pixels = view.project(corners @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3])
         fitting = ((pixels >= box[0]) & (pixels <= box[1])).all(axis=(1, 2)).tolist()
         for owner, fits in dict.fromkeys(zip(owners, fitting, strict=True)):
-            whole = click_order(owner)[0]
-            is_inside[whole] = is_inside.get(whole, True) and fits
+            selectable = click_order(owner)[0]
+            is_inside[selectable] = is_inside.get(selectable, True) and fits
 
     matrices, colliders = stage.tree.poses.matrices, stage.physics.colliders
     for key, batch in stage.draw_list.meshes.batches.items():
         test(batch.owners, corners_of(key.mesh.bounds), instance_matrices(batch.rows, matrices))
     for batch in stage.draw_list.markers.batches.values():
-        loose = [node for node in batch.owners if not node.key.inner or click_order(node)[0] not in is_inside]
-        test(loose, np.zeros((1, 3)), matrices[[node.slot for node in loose]])
-    for outline, wires in colliders.wires.batches.items() if inspection.wires is Wires.ALL else ():
-        unseen = np.array([inspection.shows(it.kind) and click_order(it)[0] not in is_inside for it in wires.owners])
-        placed = instance_matrices(wires.rows[unseen], colliders.poses.matrices)
-        test(list(compress(wires.owners, unseen)), outline.segments.reshape(-1, 3), placed)
+        markers = [node for node in batch.owners if not node.key.inner or click_order(node)[0] not in is_inside]
+        test(markers, np.zeros((1, 3)), matrices[[node.slot for node in markers]])
+    if inspection.wires is Wires.ALL:
+        for outline, wireframes in colliders.wires.batches.items():
+            bodies = wireframes.owners
+            untested = np.array([inspection.shows(it.kind) and click_order(it)[0] not in is_inside for it in bodies])
+            placed = instance_matrices(wireframes.rows[untested], colliders.poses.matrices)
+            test(list(compress(bodies, untested)), outline.segments.reshape(-1, 3), placed)
     return [node for node in stage.tree.root.walk() if is_inside.get(node)]
 
 
 def nearest_vertex(
     stage: Stage, view: View, pixel: Array, accepts: Callable[[Node], bool], reach: float = _VERTEX_PIXELS
 ) -> tuple[Node, Array] | None:
-    """The corner of a mesh nearest the pixel, among those that no accepted mesh hides."""
+    """Returns the mesh vertex nearest to the pixel, among those that no accepted mesh hides."""
     found: list[tuple[float, Node, Array]] = []
     for key, batch in stage.draw_list.meshes.batches.items():
         matrices = instance_matrices(batch.rows, stage.tree.poses.matrices)
@@ -81,21 +85,27 @@ def nearest_vertex(
                 distances = np.linalg.norm(view.project(points) - pixel, axis=1)
                 found += [(distances[it], node, points[it]) for it in distances.argsort()[:4] if distances[it] <= reach]
     for _, node, point in sorted(found, key=lambda it: it[0])[:_MOST_VERTICES_TRIED]:
-        depth = math.dist(point, view.ray(at := view.project(point)).origin) - 2 * view.pixel_size(point)
-        if view.is_flat or not any(far < depth and accepts(it) for far, it in mesh_hits(stage.draw_list, view, at)):
+        projected = view.project(point)
+        depth = math.dist(point, view.ray(projected).origin) - 2 * view.pixel_size(point)
+        if view.is_flat:
+            return node, point
+        hits = mesh_hits(stage.draw_list, view, projected)
+        if not any(distance < depth and accepts(other) for distance, other in hits):
             return node, point
     return None
 
 
 def click_order(node: Node) -> list[Node]:
-    """What repeated clicks on a node select: its prefab instance or its body first, and then the node itself."""
+    """Returns what repeated clicks on a node select: first its prefab instance or body, and then the node itself."""
     own = own_node(node)
     body = body_of(own) or own
-    return list(dict.fromkeys([own if node.marked or isinstance(node, Joint) or own is not node else body, node]))
+    skips_body = node.marked or isinstance(node, Joint) or own is not node
+    first = own if skips_body else body
+    return [node] if first is node else [first, node]
 
 
 def distance_to_segments(segments: Array, pixel: Array) -> Array:
-    """`segments` is (n, 2, 2), in pixels. One that is off screen is infinitely far."""
+    """Returns a pixel's distance to each of (n, 2, 2) segments. An off-screen segment is infinitely far."""
     start, span = segments[:, 0], segments[:, 1] - segments[:, 0]
     along = np.clip(np.sum((pixel - start) * span, axis=1) / np.maximum(np.sum(span * span, axis=1), 1e-9), 0, 1)
     return np.nan_to_num(np.linalg.norm(start + span * along[:, None] - pixel, axis=1), nan=math.inf)
@@ -115,25 +125,25 @@ def _joint_hits(stage: Stage, view: View, pixel: Array) -> Hits:
             yield -math.inf, joint
 
 
-def _collider_hits(stage: Stage, view: View, pixel: Array, inspection: Inspection, top: Node | None) -> Hits:
-    """A trigger or unseen wall is hit on its wires, and elsewhere unless that would hide what is inside it."""
+def _collider_hits(stage: Stage, view: View, pixel: Array, inspection: Inspection, nearest: Node | None) -> Hits:
+    """Hits a trigger or invisible wall on its wireframe, and on its surface without hiding what is inside it."""
     colliders, ray = stage.physics.colliders, view.ray(pixel)
     for outline, batch in colliders.wires.batches.items():
         matrices = instance_matrices(batch.rows, colliders.poses.matrices)
         for index in within_bounding_ball(outline.fill, matrices, view, ray, _WIRE_PIXELS):
             body = batch.owners[index]
-            is_unseen = body.kind is Kind.AREA or not any(node.visuals() for node in carried(body))
-            if not inspection.shows(body.kind) or not (is_unseen or inspection.hides_meshes):
+            is_invisible = body.kind is Kind.AREA or not any(node.visuals() for node in carried(body))
+            if not inspection.shows(body.kind) or not (is_invisible or inspection.hides_meshes):
                 continue
             segments = transform_points(matrices[index], outline.segments)
             distances = distance_to_segments(view.project(segments), pixel)
-            if is_unseen and distances.min() <= _WIRE_PIXELS:
+            if is_invisible and distances.min() <= _WIRE_PIXELS:
                 yield min(_on_top(view, end) for end in segments[distances.argmin()]), body
             surface = outline.fill.transformed(matrices[index])
             if (entry := surface.meet(ray, view.is_flat)) == math.inf:
                 continue
             if view.is_flat:
-                yield _by_size(stage, surface, top), body
+                yield _by_size(stage, surface, nearest), body
             elif inspection.hides_meshes and body.kind is not Kind.AREA:
                 yield entry, body
             else:
@@ -141,11 +151,13 @@ def _collider_hits(stage: Stage, view: View, pixel: Array, inspection: Inspectio
                 yield entry + (0.98 * depth if depth < math.inf else 0), body
 
 
-def _by_size(stage: Stage, surface: Mesh, top: Node | None) -> float:
-    """In 2D nothing is inside anything else, so the smaller wins: a coin in a zone, and a zone on a backdrop."""
+def _by_size(stage: Stage, surface: Mesh, nearest: Node | None) -> float:
+    """Returns a depth that picks the smaller node first in 2D: a coin in a zone, or a zone on a backdrop."""
     area = float(np.prod(np.ptp(surface.bounds, axis=0)[:2]))
-    boxes = stage.draw_list.boxes([top] if top else [])
-    return math.inf if len(boxes) and np.prod(np.ptp(boxes[0], axis=0)[:2]) < area else area - 1e15
+    boxes = stage.draw_list.boxes([nearest] if nearest else [])
+    if len(boxes) and np.prod(np.ptp(boxes[0], axis=0)[:2]) < area:
+        return math.inf
+    return area - 1e15
 
 
 def _on_top(view: View, point: Array) -> float:

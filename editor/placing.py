@@ -1,4 +1,4 @@
-"""Models, images and prefabs from files, as nodes."""
+"""Creates nodes from model, image and prefab files, and assigns such files to existing nodes."""
 
 import itertools
 import re
@@ -32,7 +32,7 @@ from runtime.scene.scene_file import SUFFIX
 from runtime.scene.urls import located
 from runtime.tree.scene_tree import SceneTree
 
-# For each dimension: the type that draws a file, its prop for that, and what else a placed one starts with.
+# For each dimension: the node type that draws a file, the prop that names the file, and a new node's other props.
 _DRAWN_BY: dict[int, tuple[type[Node], FileLink, Json]] = {
     3: (ModelInstance3D, ModelInstance3D.model, {"castShadow": True}),
     2: (Sprite2D, Sprite2D.texture, {}),
@@ -52,37 +52,41 @@ def file_link_of(node: Node) -> FileLink | None:
 
 
 def file_links(nodes: Sequence[Node], file: Path) -> dict[Node, FileLink]:
-    """Those of the nodes that could draw the file, or else of their children."""
-    near = [it for node in nodes for it in ([node] if file_link_of(node) else node.children)]
-    return {it: link for it in near if (link := file_link_of(it)) and file.suffix.lower() in link.suffixes}
+    """Returns the nodes that could draw the file, with their file props.
+
+    For a node with no such prop, its children are tried.
+    """
+    candidates = [it for node in nodes for it in ([node] if file_link_of(node) else node.children)]
+    return {it: link for it in candidates if (link := file_link_of(it)) and file.suffix.lower() in link.suffixes}
 
 
 def uses_of_files(tree: SceneTree) -> Counter[Path]:
-    """How many nodes draw each file, or are instances of it."""
-    places = [place_of(node, link.name) for kind, link, _ in _DRAWN_BY.values() for node in tree.of_type(kind)]
+    """Counts the nodes that draw each file or are instances of it."""
+    locations = [place_of(node, link.name) for kind, link, _ in _DRAWN_BY.values() for node in tree.of_type(kind)]
     uses = Counter(scope.file.path for scope in tree.references.scopes() if scope.outer)
-    for place, count in Counter(filter(None, places)).items():
-        uses[located(*place) or Path()] += count
+    for location, count in Counter(filter(None, locations)).items():
+        uses[located(*location) or Path()] += count
     return uses
 
 
 def asset_key(workspace: Workspace, transaction: Transaction, file: Path, link: FileLink) -> str:
-    """The file's $key, which is added to the scene's assets unless it has one."""
-    table = AssetTable(scene := workspace.document.file)
+    """Returns the file's $key, adding the file to the scene's assets if it is not there yet."""
+    scene = workspace.document.file
+    table = AssetTable(scene)
     key = table.adopt(file.stem, {"type": link.asset_type, "url": scene.url_of(file)}, scene.folder)
     add_assets(transaction, table)
     return key
 
 
 def drawing_of(workspace: Workspace, transaction: Transaction, file: Path) -> Json:
-    """The raw node that draws a model or an image. Raises Refused."""
+    """Returns the JSON of a node that draws a model or an image. Raises EditError."""
     dimension = workspace.tree.dimension
-    drawn_by, link, props = _DRAWN_BY[dimension]
+    node_type, link, props = _DRAWN_BY[dimension]
     if file.suffix.lower() not in link.suffixes:
-        kinds = ", ".join(placeable_suffixes(dimension))
-        raise Refused(f"{file.name} can't be placed in a {dimension}D scene, which takes {kinds}.")
+        suffixes = ", ".join(placeable_suffixes(dimension))
+        raise Refused(f"{file.name} can't be placed in a {dimension}D scene, which takes {suffixes}.")
     props = {link.name: asset_key(workspace, transaction, file, link), **props}
-    return {"name": "Model" if dimension == 3 else "Sprite", "type": drawn_by.__name__, "uid": "", "props": props}
+    return {"name": "Model" if dimension == 3 else "Sprite", "type": node_type.__name__, "uid": "", "props": props}
 
 
 def assign(workspace: Workspace, nodes: Sequence[Node], link: FileLink, file: Path) -> None:
@@ -93,7 +97,7 @@ def assign(workspace: Workspace, nodes: Sequence[Node], link: FileLink, file: Pa
 
 
 def relink(workspace: Workspace, node: Node, link: FileLink, file: Path) -> None:
-    """Points the node's entry in the scene's assets at another file, for all that use it."""
+    """Points the node's entry in the scene's assets at another file, which affects every node that uses it."""
     tree, text = workspace.tree, node.get(link.name)
     key = text.removeprefix("$")
     if key == text or node.layer_of(link.name).scope is not tree.scope or key not in tree.settings["assets"]:
@@ -104,10 +108,10 @@ def relink(workspace: Workspace, node: Node, link: FileLink, file: Path) -> None
 
 
 class Placement:
-    """Files on their way into the scene. They are in it from the start, and follow the pointer until the drop."""
+    """Files being dragged into the scene. Their nodes exist from the start, and follow the pointer until the drop."""
 
     def __init__(self, workspace: Workspace, files: Sequence[Path], parent: Node | None = None) -> None:
-        """Raises Refused."""
+        """Adds the files' nodes in an open transaction. Raises EditError."""
         self._workspace = workspace
         self._transaction = workspace.document.begin(f"Place {files[0].name}" if len(files) == 1 else "Place Files")
         try:
@@ -123,18 +127,20 @@ class Placement:
     def move(self, pointer: Pointer) -> None:
         if not self._transaction.is_open:
             return
-        workspace, origin = self._workspace, self._nodes[0].world_matrix[:3, 3]
-        load, snap = Load(workspace, self._nodes), workspace.options.snap_length(workspace.tree.dimension)
+        workspace = self._workspace
+        origin = self._nodes[0].world_matrix[:3, 3]
+        snapper = Load(workspace, self._nodes)
+        snap = workspace.options.snap_length(workspace.tree.dimension)
         if not pointer.view.is_flat:
-            spot = surface_at(workspace, pointer.ray, load.passed) or open_ground(
-                pointer.view, pointer.ray, np.zeros(3)
-            )
-            shift = load.shift_onto(spot, snap * pointer.snaps, origin)
+            surface = surface_at(workspace, pointer.ray, snapper.passed)
+            if surface is None:
+                surface = open_ground(pointer.view, pointer.ray, np.zeros(3))
+            offset = snapper.shift_onto(surface, snap if pointer.snaps else 0.0, origin)
         elif pointer.snaps:
-            shift = np.round(pointer.ray.origin * (1, 1, 0) / snap) * snap - origin
+            offset = np.round(pointer.ray.origin * (1, 1, 0) / snap) * snap - origin
         else:
-            shift = load.clinging(np.round(pointer.ray.origin * (1, 1, 0)) - origin, pointer.view)
-        shift_by(self._transaction, self._nodes, shift)
+            offset = snapper.clinging(np.round(pointer.ray.origin * (1, 1, 0)) - origin, pointer.view)
+        shift_by(self._transaction, self._nodes, offset)
 
     def drop(self) -> None:
         if not self._transaction.is_open:
@@ -173,18 +179,20 @@ class Placement:
         add_actions(self._transaction, workspace.tree, node.sources[1].scope.file.data.get("input"))
         return node
 
-    def _loaded(self, top: Node) -> Node:
-        """An image is waited for, since a collider takes its size. A model's auto collider can follow later."""
-        for node in top.walk() if top.dimension == 2 else ():
-            node.finish_loading()
-        return top
+    def _loaded(self, root: Node) -> Node:
+        """Waits for images, since a collider takes its size from them. A model's auto collider can update later."""
+        if root.dimension == 2:
+            for node in root.walk():
+                node.finish_loading()
+        return root
 
     def _stand_in(self, body: Body) -> None:
-        """A skin stands on the bottom of its body's collider."""
+        """Moves the new nodes so that they stand on the bottom of the body's collider."""
         if body in self._workspace.physics.colliders.by_node:
             up = np.array(body.up)
             bottom = (self._workspace.physics.bounds_of(body) @ up).min()
-            shift_by(self._transaction, self._nodes, up * (bottom - Load(self._workspace, self._nodes).foot(up) @ up))
+            base = Load(self._workspace, self._nodes).foot(up) @ up
+            shift_by(self._transaction, self._nodes, up * (bottom - base))
 
     def _line_up(self) -> None:
         for before, node in itertools.pairwise(self._nodes):

@@ -1,4 +1,4 @@
-"""Playing the document as it stands, without touching it."""
+"""Plays the document in its current state, without modifying it."""
 
 from collections.abc import Sequence
 
@@ -21,25 +21,28 @@ from runtime.tree.scene_tree import SceneTree
 
 
 class PlaySession:
-    """A run, recorded as it goes. While `ghost` shows a past step, the game waits at its latest."""
+    """One recorded run of the game. While `replay_preview` shows a past step, the game waits at its latest."""
 
     def __init__(
         self,
         workspace: Workspace,
-        keepsakes: Keepsakes | None = None,
+        play_changes: Keepsakes | None = None,
         tree: SceneTree | None = None,
         start: Tape | None = None,
     ) -> None:
-        """It replays the steps that `start` has, and then takes the player's input.
+        """Starts a game that replays the steps of `start`, and then takes the player's input.
 
         Raises SceneError, or GameError if a node fails to start.
         """
-        self._workspace, self._keepsakes = workspace, keepsakes or Keepsakes(workspace)
+        self._workspace = workspace
+        self._keepsakes = play_changes or Keepsakes(workspace)
         self._first_tree = tree or twin_builder(workspace)()
         game = self.game = Game(self._first_tree, start)
         if game.start.steps:
             game.input.replay(game.start.events, until=game.start.steps)
-        self.tape, self.film, self.series = record(game), Film(game), Series()
+        self.tape = record(game)
+        self.film = Film(game)
+        self.series = Series()
         self.series.follow(game, workspace.watches)
         self.ghost: Ghost | None = None
         self._trail = Trail(workspace, game)
@@ -62,11 +65,11 @@ class PlaySession:
 
     @property
     def is_in_own_scene(self) -> bool:
-        """Another scene's nodes are not the document's, whatever their keys."""
+        """Whether the game is still in the edited scene. Another scene's nodes may have the same keys."""
         return self.tree.scope.file is self._first_tree.scope.file
 
     def show_step(self, step: int) -> None:
-        """The nearest that the film still holds."""
+        """Shows a past step, or the nearest one that the replay buffer still holds."""
         step = min(max(step, self.film.first), self.film.last)
         if self.ghost and (step == self.film.last or self.film[step].reel is not self.ghost.reel):
             self.ghost.close()
@@ -77,7 +80,10 @@ class PlaySession:
             self.ghost = Ghost(self.film, step)
 
     def again(self) -> "PlaySession":
-        """One that has yet to replay this run up to the step shown. No engine can be put back exactly."""
+        """Returns a new session that will replay this run up to the step shown.
+
+        Replaying is needed because neither physics engine can restore an earlier state exactly.
+        """
         tree = self._first_tree.builder.again()
         return PlaySession(self._workspace, self._keepsakes, tree, self.tape.up_to(self.step_shown))
 
@@ -90,7 +96,7 @@ class PlaySession:
         self.game.close()
 
     def close(self) -> None:
-        """It leaves its poses for Keep, and the player's path for the viewport."""
+        """Ends the run, recording its poses for Keep and the player's path for the viewport."""
         self.note_poses()
         self._workspace.last_run = self._trail.segments
         self.discard()
@@ -106,5 +112,5 @@ class PlaySession:
         return node is not None and not self.ghost and prop_at(address) in editable_props(node)
 
     def edit(self, nodes: Sequence[Node], address: Address, label: str) -> LiveEdit:
-        keepsakes = self._keepsakes if self.is_in_own_scene else Keepsakes(self._workspace)
-        return LiveEdit(self.game, nodes, address, keepsakes)
+        play_changes = self._keepsakes if self.is_in_own_scene else Keepsakes(self._workspace)
+        return LiveEdit(self.game, nodes, address, play_changes)

@@ -12,7 +12,7 @@ from runtime.tree.scene_tree import SceneTree
 
 
 class Ties:
-    """Made before instances are rebuilt. A prefab's node is known again by its uid, so one with none is not."""
+    """Create this before instances are rebuilt. It matches a prefab's nodes by uid, so it skips nodes without one."""
 
     def __init__(self, tree: SceneTree, instances: Sequence[Node]) -> None:
         self._tree = tree
@@ -32,17 +32,18 @@ class Ties:
                 moved.append((new[node], props))
         for node, props in moved:
             transaction.set(node.key.handle, (INNER_OVERRIDES, inner_path(node)), props)
-        links = [(use, it) for use, it in self._links if it in new and (use.owner in new or use.owner not in self._old)]
-        mend(
-            transaction,
-            [(use._replace(owner=use.owner and new.get(use.owner, use.owner)), new[it]) for use, it in links],
-        )
+        links = []
+        for use, target in self._links:
+            if target in new and (use.owner in new or use.owner not in self._old):
+                owner = new.get(use.owner, use.owner) if use.owner else None
+                links.append((use._replace(owner=owner), new[target]))
+        mend(transaction, links)
 
 
 def _identity(node: Node) -> tuple[object, ...] | None:
-    """A uid is unique only in its own file, so those of the instances around it count too."""
+    """Returns a node's uid with those of its enclosing instances, since a uid is unique only in its own file."""
     if not node.key.inner:
         return (node.key.handle,)
     source = node.sources[0]
-    around, uid = _identity(source.scope.root), source.raw.get("uid")
-    return (*around, uid) if around and uid and isinstance(uid, str) else None
+    enclosing, uid = _identity(source.scope.root), source.raw.get("uid")
+    return (*enclosing, uid) if enclosing and uid and isinstance(uid, str) else None

@@ -1,4 +1,4 @@
-"""Making a prefab of a branch, and plain nodes of an instance."""
+"""Prefab commands: saving a subtree as a prefab, and making instances local, reverting them or relinking them."""
 
 import copy
 from collections.abc import Sequence
@@ -25,44 +25,51 @@ _POSE = ("position", "rotation")
 
 
 def instances_among(nodes: Sequence[Node]) -> list[Node]:
-    """The scene's own instances that these nodes are, or are part of."""
+    """Returns the scene's own prefab instances that these nodes are, or are part of."""
     return [node for node in dict.fromkeys(map(own_node, nodes)) if node.is_instance]
 
 
 def source_of(node: Node) -> Path | None:
-    """The prefab that a node is an instance of, or else a part of."""
+    """Returns the path of the prefab that a node is an instance of, or else a part of."""
     source = node.sources[1] if node.is_instance else node.sources[0]
     return None if source.scope is node.tree.scope else source.scope.file.path
 
 
 def save_as_prefab(workspace: Workspace, node: Node, path: Path) -> None:
-    """The branch becomes an instance of the new file, in the same pose. Raises Refused or SceneError."""
-    (top,), document = movable([node], "made a prefab"), workspace.document
-    inside = {source.scope.file.path.resolve() for it in top.walk() for source in it.sources}
-    if path.resolve() in inside | {document.file.path.resolve()}:
+    """Saves a subtree to a file, and replaces it with an instance in the same pose.
+
+    Raises EditError or SceneError.
+    """
+    (original,) = movable([node], "made a prefab")
+    document = workspace.document
+    used_files = {source.scope.file.path.resolve() for it in original.walk() for source in it.sources}
+    if path.resolve() in used_files | {document.file.path.resolve()}:
         raise Refused(f"{path.name} would contain itself. Choose another name.")
-    branches = Branches({top: "."}, lambda use, _: use.reference.text, whole_wires=True)
-    (root,), own = branches.raws, top.sources[0].raw
-    pose = {name: root[props_key(root)].pop(name) for name in _POSE if name in top.sources[0].props}
+    subtree = Branches({original: "."}, lambda use, _: use.reference.text, internal_connections_only=True)
+    (root,) = subtree.raws
+    own = original.sources[0].raw
+    pose = {name: root[props_key(root)].pop(name) for name in _POSE if name in original.sources[0].props}
     if not root.get(props_key(root), True):
         del root[props_key(root)]
     root["uid"] = fresh_uid()
-    SceneFile(branches.scene(root), document.file.path, document.file.style).write(path)
+    SceneFile(subtree.scene(root), document.file.path, document.file.style).write(path)
     workspace.follow_prefabs()
     instance = {
-        "name": top.name,
+        "name": original.name,
         "instance": url_of(path, document.file.folder),
         "uid": own.get("uid") or fresh_uid(),
     }
-    with document.begin(f"Save {top.name} as a Prefab") as transaction:
-        remove_connections(transaction, workspace.tree, branches.connections)
-        placed = _replace(workspace, transaction, top, instance | ({"overrides": pose} if pose else {}))
+    with document.begin(f"Save {original.name} as a Prefab") as transaction:
+        remove_connections(transaction, workspace.tree, subtree.connections)
+        placed = _replace(workspace, transaction, original, instance | ({"overrides": pose} if pose else {}))
     workspace.selection.set([placed])
 
 
 def make_local(workspace: Workspace, nodes: Sequence[Node]) -> None:
-    """Prefabs inside them stay instances."""
-    tree, instances, made = workspace.tree, movable(instances_among(nodes), "made local"), []
+    """Replaces instances with plain nodes. Prefabs nested inside them stay instances."""
+    tree = workspace.tree
+    instances = movable(instances_among(nodes), "made local")
+    local_nodes = []
     with workspace.selection.set_aside(), workspace.document.begin(step_label("Make Local:", instances)) as transaction:
         for instance in instances:
             if any(source.notes.errors for node in instance.walk() for source in node.layers):
@@ -71,17 +78,19 @@ def make_local(workspace: Workspace, nodes: Sequence[Node]) -> None:
             uses = [use for use in tree.references.uses(*Refers) if use.scope is instance.sources[1].scope]
             raw, connections = unpack(instance, table, uses)
             for inner in raw_nodes(raw):
-                inner["uid"] = own.get("uid") or fresh_uid() if inner is raw else fresh_uid()
+                inner["uid"] = fresh_uid()
+            if own.get("uid"):
+                raw["uid"] = own["uid"]
             if children := [*raw.get("children", ()), *copy.deepcopy(own.get("children", ()))]:
                 raw["children"] = children
             add_assets(transaction, table)
-            made.append(_replace(workspace, transaction, instance, raw))
+            local_nodes.append(_replace(workspace, transaction, instance, raw))
             add_connections(transaction, tree, connections)
-    workspace.selection.set(made)
+    workspace.selection.set(local_nodes)
 
 
 def overridden(nodes: Sequence[Node]) -> list[Node]:
-    """The instances among them that override more than their pose."""
+    """Returns the instances among the nodes that override more than their pose."""
     return [
         it
         for it in instances_among(nodes)
@@ -90,7 +99,7 @@ def overridden(nodes: Sequence[Node]) -> list[Node]:
 
 
 def revert(workspace: Workspace, nodes: Sequence[Node]) -> None:
-    """Each becomes its prefab again, and stays where it is."""
+    """Removes every override of the instances except their position and rotation."""
     instances = overridden(nodes)
     with workspace.document.begin(step_label("Revert", instances)) as transaction:
         for instance in instances:
@@ -100,17 +109,19 @@ def revert(workspace: Workspace, nodes: Sequence[Node]) -> None:
 
 
 def relink_prefab(workspace: Workspace, instance: Node, file: Path) -> None:
-    """For every instance that names the same file as this one."""
+    """Points this instance, and every other instance of the same prefab, at another file."""
     old, url = instance.sources[0].raw["instance"], workspace.document.file.url_of(file)
-    alike = [it for it in workspace.tree.root.walk() if not it.key.inner and it.sources[0].raw.get("instance") == old]
+    instances = [
+        it for it in workspace.tree.root.walk() if not it.key.inner and it.sources[0].raw.get("instance") == old
+    ]
     with workspace.selection.set_aside(), workspace.document.begin(f"Relink {file.name}") as transaction:
-        for node in reversed(alike):
+        for node in reversed(instances):
             require_room(workspace, node.parent, {"instance": url})
             transaction.set(node.key.handle, ("instance",), url)
 
 
 def _replace(workspace: Workspace, transaction: Transaction, node: Node, raw: Json) -> Node:
-    """Its name stays, so paths to it hold."""
+    """Replaces a node with one of the same name, so that paths to it stay valid."""
     parent, index = workspace.document.place_of(node.key.handle)
     transaction.remove(node.key.handle)
     transaction.insert(parent, index, raw)

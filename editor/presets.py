@@ -1,4 +1,4 @@
-"""Adding nodes: bare types, and ready-made things that land where the user is looking."""
+"""Adds nodes to a scene: a single node of a type, or a preset placed where the user is looking."""
 
 import itertools
 import json
@@ -21,7 +21,7 @@ from runtime.scene.jsontext import Json
 
 
 class Preset(NamedTuple):
-    """Its node's position says how far above the ground it goes. `actions` are added if the scene lacks them."""
+    """A ready-made subtree. Its position is its offset from the ground. `actions` are added if the scene lacks them."""
 
     label: str
     icon: str
@@ -38,7 +38,7 @@ def types_for(workspace: Workspace) -> list[type[Node]]:
 
 
 def add_type(workspace: Workspace, node_type: type[Node]) -> None:
-    """Under the selected node."""
+    """Adds a node of this type under the selected node."""
     name, parent = node_type.__name__, own_node(workspace.selection.primary or workspace.tree.root)
     with workspace.document.begin(f"Add {name}") as transaction:
         props = {"props": node_type.starter_props} if node_type.starter_props else {}
@@ -53,24 +53,22 @@ def add_preset(workspace: Workspace, preset: Preset) -> None:
         assert isinstance(node, Spatial)
         boxes = workspace.stage.boxes([node]) - node.world_matrix[:3, 3] + in_3d(node.position)
         box = enclosing(boxes)
-        spot = _clear_spot(workspace, node, box + _reach(workspace) * node.marked, obstacles)
-        put(
-            transaction, node, "position", local_position(parent, spot + in_3d(node.position), workspace.tree.dimension)
-        )
+        if node.marked:
+            box = box + _reach(workspace)
+        position = _clear_spot(workspace, node, box, obstacles) + in_3d(node.position)
+        put(transaction, node, "position", local_position(parent, position, workspace.tree.dimension))
         add_actions(transaction, workspace.tree, preset.actions)
     workspace.selection.set([node])
 
 
 def _taken_space(workspace: Workspace) -> Array:
-    """Boxes around each mesh and marker. Terrain is stood on, so it takes none."""
-    draw_list, reach = workspace.stage.draw_list, _reach(workspace)
+    """Returns the bounding boxes of meshes and markers. Terrain is left out, since new nodes stand on it."""
+    draw_list, marker_box = workspace.stage.draw_list, _reach(workspace)
     points = [workspace.tree.poses.matrices[rows["slot"], :3, 3] for rows in draw_list.markers.rows().values()]
-    things = (
-        [it for it in workspace.tree.nodes.values() if it not in workspace.tree.grounds]
-        if workspace.tree.grounds
-        else None
-    )
-    return np.concatenate([draw_list.boxes(things), *(it[:, None] + reach for it in points)])
+    nodes = None  # all of them
+    if workspace.tree.grounds:
+        nodes = [node for node in workspace.tree.nodes.values() if node not in workspace.tree.grounds]
+    return np.concatenate([draw_list.boxes(nodes), *(it[:, None] + marker_box for it in points)])
 
 
 def _reach(workspace: Workspace) -> Array:
@@ -78,16 +76,16 @@ def _reach(workspace: Workspace) -> Array:
 
 
 def _clear_spot(workspace: Workspace, node: Spatial, box: Array, obstacles: Array) -> Array:
-    """The ground nearest the middle of the view where `box` touches nothing that is drawn."""
+    """Returns the ground point nearest the centre of the view where `box` touches nothing that is drawn."""
     metre, dimension = node.metre, workspace.tree.dimension
-    middle = np.round(workspace.camera.target / metre * 2) * metre / 2
-    steps = [np.array([x, 0, z]) * metre for x, z in itertools.product(range(6, -7, -1), range(6, -7, -1))]
-    for step in sorted((it for it in steps if dimension == 3 or not it[2]), key=lambda it: float(it @ it)):
-        spot = _ground_below(workspace, node, middle + step)
-        depths = np.minimum(box[1] + spot, obstacles[:, 1]) - np.maximum(box[0] + spot, obstacles[:, 0])
+    centre = np.round(workspace.camera.target / metre * 2) * metre / 2
+    offsets = [np.array([x, 0, z]) * metre for x, z in itertools.product(range(6, -7, -1), range(6, -7, -1))]
+    for offset in sorted((it for it in offsets if dimension == 3 or not it[2]), key=lambda it: float(it @ it)):
+        position = _ground_below(workspace, node, centre + offset)
+        depths = np.minimum(box[1] + position, obstacles[:, 1]) - np.maximum(box[0] + position, obstacles[:, 0])
         if not (depths[:, :dimension] > 0.01 * metre).all(axis=1).any():
-            return spot
-    return middle
+            return position
+    return centre
 
 
 def _ground_below(workspace: Workspace, node: Spatial, point: Array) -> Array:

@@ -1,4 +1,4 @@
-"""What the physics engine holds for a node, in words for the inspector."""
+"""Describes a node's state in the physics engine, as text for the inspector."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ Lines = Iterator[tuple[str, str]]
 
 
 def readouts(physics: PhysicsWorld, node: Node) -> Lines:
-    """Labels and their texts."""
+    """Yields pairs of a label and its text."""
     unit = UNITS[physics.tree.dimension]
     if isinstance(node, Body):
         yield from _body(physics, node, unit)
@@ -52,8 +52,8 @@ def _body(physics: PhysicsWorld, body: Body, unit: str) -> Lines:
     elif physics.simulate and body.kind is Kind.DYNAMIC:
         yield "State", "asleep" if physics.is_asleep(body) else "awake"
     elif physics.simulate and isinstance(body, CharacterBody):
-        met = {"floor": body.is_on_floor(), "wall": body.is_on_wall(), "ceiling": body.is_on_ceiling()}
-        yield "Touching", ", ".join(name for name, is_met in met.items() if is_met) or "nothing"
+        contacts = {"floor": body.is_on_floor(), "wall": body.is_on_wall(), "ceiling": body.is_on_ceiling()}
+        yield "Touching", ", ".join(name for name, is_touching in contacts.items() if is_touching) or "nothing"
 
 
 def _number(value: float, decimals: int = 2) -> str:

@@ -1,6 +1,7 @@
-"""Copies of unsaved work, and getting them back after a crash.
+"""Autosaves copies of unsaved scenes, and recovers them after a crash.
 
-Each running editor holds a lock on a folder of its own. A folder whose lock is free was left by one that died.
+Each running editor holds a lock on a folder of its own. A folder whose lock is free was left by an editor that
+crashed.
 """
 
 import json
@@ -27,18 +28,18 @@ def _home() -> Path:
 
 def _lock_of(folder: Path) -> QLockFile:
     lock = QLockFile(str(folder / "lock"))
-    lock.setStaleLockTime(0)  # only its owner's death frees it
+    lock.setStaleLockTime(0)  # the lock goes stale only when its process ends
     return lock
 
 
 @dataclass
 class Copy:
-    """`file` is a scene that opens by itself. Another beside it says whose copy it is."""
+    """An autosaved scene. `file` opens as an ordinary scene, and a metadata file beside it names the original."""
 
     file: Path
     origin: Path
     was_on_disk: bool
-    stamp: Stamp  # of the scene's own file, so that a later change to that is not saved over unasked
+    stamp: Stamp  # of the original file, so that a later change to it is not overwritten without asking
     revision: int = -1  # of the document, once it has been written
 
     @property
@@ -46,7 +47,7 @@ class Copy:
         return self.file.with_name(self.file.name.removesuffix(SUFFIX) + ".origin")
 
     def open(self, assets: Library) -> Workspace:
-        """As the scene that it stands for, with unsaved changes. Raises SceneError."""
+        """Opens the copy as the original scene with unsaved changes. Raises SceneError."""
         saved = SceneFile.read(self.file)
         data = scene_with_urls(saved.data, following(self.file.parent, self.origin.parent))
         workspace = Workspace(SceneFile(data, self.origin, saved.style), self.was_on_disk, assets)
@@ -67,7 +68,7 @@ class Recovery:
         self._copies: dict[Workspace, Copy] = {}
 
     def save(self, workspaces: Sequence[Workspace]) -> None:
-        """Raises SceneError."""
+        """Writes a copy of each modified scene. Raises SceneError."""
         self.tidy(workspaces)
         for workspace in (it for it in workspaces if it.document.is_modified):
             document, old = workspace.document, self._copies.get(workspace)
@@ -76,28 +77,27 @@ class Recovery:
             self._claim_folder()
             file = old.file if old else self._folder / (secrets.token_hex(4) + SUFFIX)
             copy = self._copies[workspace] = Copy(file, document.file.path, document.path is not None, document.stamp)
-            note = {"origin": str(copy.origin), "onDisk": copy.was_on_disk, "stamp": copy.stamp}
-            write_atomically(copy.note, json.dumps(note).encode())
+            metadata = {"origin": str(copy.origin), "onDisk": copy.was_on_disk, "stamp": copy.stamp}
+            write_atomically(copy.note, json.dumps(metadata).encode())
             document.file.write(copy.file)
             copy.revision = document.revision
 
     def tidy(self, workspaces: Sequence[Workspace]) -> None:
-        """Drops the copies of scenes that have been saved or closed."""
+        """Deletes the copies of scenes that have been saved or closed."""
         for workspace in [it for it in self._copies if it not in workspaces or not it.document.is_modified]:
             self._copies.pop(workspace).discard()
 
     def abandoned(self) -> Iterator[Copy]:
-        """No other editor is offered them while this one runs."""
+        """Yields the copies that crashed editors left, and locks them so that no other editor offers them too."""
         for folder in sorted(_home().glob("*/")):
             if folder not in self._locks and (lock := _lock_of(folder)).tryLock(0):
                 self._locks[folder] = lock
-                for note in sorted(folder.glob("*.origin")):
+                for metadata_file in sorted(folder.glob("*.origin")):
                     with suppress(OSError, ValueError, KeyError):
-                        said = json.loads(note.read_bytes())
-                        if (file := note.with_suffix(SUFFIX)).exists():
-                            yield Copy(
-                                file, Path(said["origin"]), said["onDisk"], said["stamp"] and tuple(said["stamp"])
-                            )
+                        metadata = json.loads(metadata_file.read_bytes())
+                        if (file := metadata_file.with_suffix(SUFFIX)).exists():
+                            stamp = metadata["stamp"] and tuple(metadata["stamp"])
+                            yield Copy(file, Path(metadata["origin"]), metadata["onDisk"], stamp)
 
     def close(self) -> None:
         self.tidy([])

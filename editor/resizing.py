@@ -1,4 +1,4 @@
-"""Scaling that physics can follow. It ignores `scale`, so a body's meshes and collider get new sizes instead."""
+"""Resizes nodes in a way that physics supports. Physics ignores `scale`, so meshes and colliders get new sizes."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -27,43 +27,50 @@ SMALLEST_FACTOR = 0.01
 _ASKEW = 1e-3
 _ROUND_AXES = ROUND_AXES | {"circle": [0, 1]}
 
-Tie = tuple[set[int], str]  # axes that must scale alike, and why
+Tie = tuple[set[int], str]  # axes that must scale by the same factor, and the reason
 
 
 def turn_of(node: Node) -> Array:
-    """Its own axes in the world, as columns."""
+    """Returns a node's axes in world space, as the columns of a matrix."""
     return rotations.to_matrix(node.tree.poses.rigid[node.slot, 3:])
 
 
 class Resizer:
-    """Scales along the columns of `frame`, from the nodes as they are each time that `apply` is called."""
+    """Scales nodes along the columns of `frame`. Each call of `apply` starts from their current state."""
 
-    def __init__(self, tops: Sequence[Spatial], frame: Array) -> None:
-        self._tops = tops
+    def __init__(self, roots: Sequence[Spatial], frame: Array) -> None:
+        self._tops = roots
         self._frame = frame
-        self._dimension = tops[0].tree.dimension
-        self._ties = [tie for top in tops for node in top.walk() for tie in self._ties_of(node) if len(tie[0]) > 1]
+        self._dimension = roots[0].tree.dimension
+        self._ties = [
+            link for root in roots for node in root.walk() for link in self._ties_of(node) if len(link[0]) > 1
+        ]
 
     def bound(self, axes: Sequence[int]) -> tuple[list[int], str]:
-        """Those axes, and any that must scale with them for it to be exact, with the reason."""
-        bound, reason = set(axes), ""
-        while tie := next((it for it in self._ties if it[0] & bound and it[0] - bound), None):
-            bound, reason = bound | tie[0], reason or tie[1]
-        names = ["XYZ"[axis] for axis in sorted(bound)]
-        return sorted(bound), reason and f"{', '.join(names[:-1])} and {names[-1]} scale evenly: {reason}."
+        """Returns the axes together with any others that must scale with them to be exact, and the reason."""
+        linked = set(axes)
+        reason = ""
+        while link := next((it for it in self._ties if it[0] & linked and it[0] - linked), None):
+            link_axes, link_reason = link
+            linked |= link_axes
+            reason = reason or link_reason
+        if not reason:
+            return sorted(linked), ""
+        names = ["XYZ"[axis] for axis in sorted(linked)]
+        return sorted(linked), f"{', '.join(names[:-1])} and {names[-1]} scale evenly: {reason}."
 
     def apply(self, transaction: Transaction, factors: Array, centre: Array) -> None:
         stretch = self._frame @ np.diag(factors) @ self._frame.T
-        nodes = [node for top in self._tops for node in _touched(top)]
-        places = {node: centre + stretch @ (node.world_matrix[:3, 3] - centre) for node in nodes}
+        nodes = [node for root in self._tops for node in _touched(root)]
+        positions = {node: centre + stretch @ (node.world_matrix[:3, 3] - centre) for node in nodes}
         bodies: set[Node] = {node for node in nodes if isinstance(node, Body)}
         joints = [it for it in self._tops[0].tree.of_type(Joint) if not bodies.isdisjoint(it.bodies or ())]
         anchors = {joint: joint.world_anchors() for joint in joints}
-        for node, place in places.items():
-            own = np.linalg.norm(stretch @ turn_of(node), axis=0)
+        for node, position in positions.items():
+            local_factors = np.linalg.norm(stretch @ turn_of(node), axis=0)
             if isinstance(node, Spatial):
-                put(transaction, node, "position", local_position(node.parent, place, self._dimension))
-            _resize(transaction, node, own[: self._dimension])
+                put(transaction, node, "position", local_position(node.parent, position, self._dimension))
+            _resize(transaction, node, local_factors[: self._dimension])
         for joint, points in anchors.items():
             assert joint.bodies
             if bodies.issuperset(joint.bodies):  # otherwise it stays where the other body holds it
@@ -73,23 +80,24 @@ class Resizer:
                 put(transaction, joint, name, point_in(body, point))
 
     def _ties_of(self, node: Node) -> Iterator[Tie]:
-        turn = self._frame.T @ turn_of(node)
+        basis = self._frame.T @ turn_of(node)
         if node.visual():
             is_solid_mesh = isinstance(node, MeshInstance3D) and body_of(node) is not None
-            yield from self._shape_ties(turn, node.get("mesh") if is_solid_mesh else "", f"'{node.name}'")
+            yield from self._shape_ties(basis, node.get("mesh") if is_solid_mesh else "", f"'{node.name}'")
         if isinstance(node, Body) and node.collider.get("shape", "auto") != "auto":
             for part in node.collider.get("parts") or [node.collider]:
-                within = rotations.to_matrix(np.array(part_frame(part)[1])) if part else np.eye(3)
-                yield from self._shape_ties(turn @ within, part.get("shape", ""), f"the collider of '{node.name}'")
+                part_basis = rotations.to_matrix(np.array(part_frame(part)[1])) if part else np.eye(3)
+                yield from self._shape_ties(basis @ part_basis, part.get("shape", ""), f"the collider of '{node.name}'")
 
-    def _shape_ties(self, turn: Array, shape: str, name: str) -> Iterator[Tie]:
-        spans = [set(np.flatnonzero(np.abs(column) > _ASKEW).tolist()) for column in turn.T[: self._dimension]]
+    def _shape_ties(self, basis: Array, shape: str, name: str) -> Iterator[Tie]:
+        spans = [set(np.flatnonzero(np.abs(column) > _ASKEW).tolist()) for column in basis.T[: self._dimension]]
         yield from ((span, f"{name} is turned, and would shear") for span in spans)
-        yield set().union(*(spans[it] for it in _ROUND_AXES.get(shape, ()) if it < self._dimension)), f"{name} is round"
+        round_spans = [spans[axis] for axis in _ROUND_AXES.get(shape, ()) if axis < self._dimension]
+        yield set().union(*round_spans), f"{name} is round"
 
 
 def _has_size(node: Node) -> bool:
-    """Whether its `size` is what changes. A round mesh with no body can be squashed by its scale."""
+    """Returns whether resizing changes the node's `size`. A round mesh with no body uses its scale instead."""
     if isinstance(node, MeshInstance3D):
         return node.mesh == "box" or body_of(node) is not None
     return isinstance(node, ColorRect2D)
@@ -101,8 +109,9 @@ def _scales_whole(node: Node) -> bool:
 
 def _touched(node: Node) -> Iterator[Node]:
     yield node
-    for child in () if _scales_whole(node) else node.children:
-        yield from _touched(child)
+    if not _scales_whole(node):
+        for child in node.children:
+            yield from _touched(child)
 
 
 def _resize(transaction: Transaction, node: Node, factors: Array) -> None:
@@ -124,24 +133,31 @@ def _resize(transaction: Transaction, node: Node, factors: Array) -> None:
                 _scale(transaction, node, ("props", "wheels", index, key), wheel[key], factor)
 
 
-def _resize_shape(transaction: Transaction, body: Body, at: Address, shape: Values, factors: Array) -> None:
-    """`factors` are along the body's axes."""
-    turn = rotations.to_matrix(np.array(part_frame(shape)[1]))[: len(factors), : len(factors)]
-    own = np.linalg.norm(factors[:, None] * turn, axis=0)
-    by_key = {"offset": factors, "translation": factors, "size": own, "radius": own[0], "height": own[1]}
-    by_key["vertices"] = np.resize(own, len(shape.get("vertices", ())))
+def _resize_shape(transaction: Transaction, body: Body, address: Address, shape: Values, factors: Array) -> None:
+    """Resizes a collider shape and its parts. `factors` are along the body's axes."""
+    basis = rotations.to_matrix(np.array(part_frame(shape)[1]))[: len(factors), : len(factors)]
+    local_factors = np.linalg.norm(factors[:, None] * basis, axis=0)
+    by_key = {
+        "offset": factors,
+        "translation": factors,
+        "size": local_factors,
+        "radius": local_factors[0],
+        "height": local_factors[1],
+    }
+    by_key["vertices"] = np.resize(local_factors, len(shape.get("vertices", ())))
     for key in [key for key in by_key if key in shape]:
-        if (key, shape["shape"]) == ("height", "capsule"):
-            _write(transaction, body, (*at, key), shape[key], _straight(shape["radius"], shape[key], own))
+        if shape["shape"] == "capsule" and key == "height":
+            height = _straight(shape["radius"], shape[key], local_factors)
+            _write(transaction, body, (*address, key), shape[key], height)
         else:
-            _scale(transaction, body, (*at, key), shape[key], by_key[key])
+            _scale(transaction, body, (*address, key), shape[key], by_key[key])
     for index, part in enumerate(shape.get("parts", ())):
         if part:
-            _resize_shape(transaction, body, (*at, "parts", index), part, factors)
+            _resize_shape(transaction, body, (*address, "parts", index), part, factors)
 
 
 def _straight(radius: float, height: float, factors: Array) -> float:
-    """A capsule's new length between its caps."""
+    """Returns a resized capsule's height between its caps."""
     return max((height + 2 * radius) * factors[1] - 2 * radius * factors[0], 0)
 
 

@@ -1,4 +1,4 @@
-"""The places that a node's behaviour names, which are in the space of the moved node's parent."""
+"""Converts a behaviour's waypoints to and from world space. They are stored in the space of the moved node's parent."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -25,20 +25,23 @@ def as_place(node: Node, point: Array) -> Json:
 
 
 @contextmanager
-def routes_kept(transaction: Transaction, tops: Iterable[Node]) -> Iterator[None]:
-    """Their waypoints stay where they are in the world, whichever parent the block gives them."""
-    nodes = [node for top in tops for node in (top, *top.children) if node.script and not node.key.inner]
-    points = {(it, at): in_world(it, [in_effect(it.tree, it, at)])[0] for it in nodes for at in _places(it)}
+def routes_kept(transaction: Transaction, roots: Iterable[Node]) -> Iterator[None]:
+    """Keeps the world positions of the nodes' waypoints while the block reparents the nodes."""
+    nodes = [node for root in roots for node in (root, *root.children) if node.script and not node.key.inner]
+    points = {
+        (it, address): in_world(it, [in_effect(it.tree, it, address)])[0] for it in nodes for address in _places(it)
+    }
     yield
-    for (node, at), point in points.items():
-        old = as_json(in_effect(node.tree, node, at))
+    for (node, address), point in points.items():
+        old = as_json(in_effect(node.tree, node, address))
         if (new := merged(as_place(node, point), old, node.tree.dimension)) != old:
-            write(transaction, node, at, new)
+            write(transaction, node, address, new)
 
 
 def _places(node: Node) -> Iterator[Address]:
-    kind = node.behavior
-    for name, field in kind.props(node.tree.dimension).fields.items() if kind else ():
+    if not node.behavior:
+        return
+    for name, field in node.behavior.props(node.tree.dimension).fields.items():
         if isinstance(field, Place):
             yield ("script", "props", name)
         elif isinstance(field, ListOf) and isinstance(field.item, Place):

@@ -1,4 +1,4 @@
-"""What the inspector shows for a node or a scene, worked out from the declarations."""
+"""Builds the inspector's rows for a node or a scene from its field declarations."""
 
 import re
 from collections.abc import Iterator
@@ -51,7 +51,7 @@ _SHOWN_ELSEWHERE = Field(None, "", when=lambda _: False)
 
 @dataclass(frozen=True)
 class Row:
-    """Rows are equal when they need the same widgets, whatever their values."""
+    """One row of the inspector. Rows are equal when they need the same widgets, whatever their values."""
 
     section: str
     label: str
@@ -59,11 +59,11 @@ class Row:
     declared: Field[Any]
     parts: tuple[str, ...] = ()
     can_only_remove: bool = False
-    is_switch: bool = False  # it turns the value at its address on, as `starter`, or removes it
+    is_switch: bool = False  # a checkbox that sets its address to `initial_value`, or removes the value
     starter: Json = field(default=None, compare=False)
     value: Json = field(default=None, compare=False)
     can_reset: bool = field(default=False, compare=False)
-    is_override: bool = field(default=False, compare=False)  # it differs from the prefab
+    is_override: bool = field(default=False, compare=False)  # the value differs from the prefab's
 
     @property
     def is_removed_by_reset(self) -> bool:
@@ -71,7 +71,7 @@ class Row:
 
     @property
     def is_shareable(self) -> bool:
-        """Whether it means the same on several nodes."""
+        """Whether the row can be edited on several nodes at once."""
         is_in_list = any(isinstance(step, int) for step in self.address)
         is_own = self.declared in (ADD_ITEM, REMOVE_ITEM, ADD_ENTRY, ADD_CONNECTION, NOTE)
         return not (self.can_only_remove or is_in_list or is_own)
@@ -79,26 +79,29 @@ class Row:
 
 @lru_cache(1024)
 def label_of(name: str) -> str:
-    """castShadow becomes Cast Shadow. The unit says what a trailing Deg or Seconds would."""
-    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", re.sub(r"(?<=[a-z])Deg$", "", name).replace("Seconds", "Time"))
+    """Turns castShadow into Cast Shadow. A trailing Deg is dropped and Seconds becomes Time, as the unit is shown."""
+    name = re.sub(r"(?<=[a-z])Deg$", "", name).replace("Seconds", "Time")
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name)
     return re.sub(r"\b(Fov|Fps|Ibl)\b", lambda match: match[0].upper(), words[:1].upper() + words[1:])
 
 
 def rows_of(tree: SceneTree, node: Node | None, physics: PhysicsWorld | None = None) -> list[Row]:
-    """With no node, the scene's settings. Rows come grouped by section."""
-    lister = _Lister(tree, node)
-    rows = list(lister.node_rows(node) if node else lister.settings_rows())
+    """Returns a node's rows, or with no node those of the scene's settings, grouped by section."""
+    builder = _Lister(tree, node)
+    rows = list(builder.node_rows(node) if node else builder.settings_rows())
     if node and physics:
         rows += [Row(ENGINE, label, ("engine", label), READOUT, value=text) for label, text in readouts(physics, node)]
     order = [section for section in dict.fromkeys(row.section for row in rows) if section not in _LAST_SECTIONS]
     parts = [section for section in order if section.startswith("Part ")]
-    leading = (
-        ["Transform", "Collider", *parts, *[ENGINE] * ("collider" in node.fields), node.type_name]
-        if node
-        else ["Scene", "Physics", "Environment"]
-    )
-    order = [*leading, *order]
-    return sorted(rows, key=lambda row: [*order, *_LAST_SECTIONS].index(row.section))
+    if node:
+        leading = ["Transform", "Collider", *parts]
+        if "collider" in node.fields:
+            leading.append(ENGINE)
+        leading.append(node.type_name)
+    else:
+        leading = ["Scene", "Physics", "Environment"]
+    order = [*leading, *order, *_LAST_SECTIONS]
+    return sorted(rows, key=lambda row: order.index(row.section))
 
 
 class _Lister:
@@ -110,7 +113,7 @@ class _Lister:
         own_first = [it.name for base in type(node).__mro__ for it in vars(base).values() if isinstance(it, Field)]
         fields = {name: node.field_as_shown(node.fields[name]) for name in own_first}
         values = {name: node.get(name) for name in fields}
-        yield from self._record(node.type_name, ("props",), fields, values, around=node)
+        yield from self._record(node.type_name, ("props",), fields, values, owner=node)
         yield from self._script_rows(node)
         yield from self._connection_rows(node)
         yield Row("Node", "Groups", ("groups",), GROUPS, value=node.groups, can_reset=self._has(("groups",)))
@@ -133,34 +136,34 @@ class _Lister:
     def _script_rows(self, node: Node) -> Iterator[Row]:
         yield Row(_BEHAVIOUR, "Script", ("script", "name"), SCRIPT, value=node.script)
         if node.script:
-            props, values = node.behavior and node.behavior.props(node.tree.dimension), node.script_values
+            fields = node.behavior.props(node.tree.dimension).fields if node.behavior else {}
             yield Row(_BEHAVIOUR, "", ("script", "note"), NOTE, value=script_note(node))
             for name, text in readable_values(node):
                 yield Row(_BEHAVIOUR, label_of(name), ("script", "readable", name), READABLE, value=text)
-            yield from self._record(
-                _BEHAVIOUR, ("script", "props"), props.fields if props else {}, values, node.behavior
-            )
+            yield from self._record(_BEHAVIOUR, ("script", "props"), fields, node.script_values, node.behavior)
 
     def _connection_rows(self, node: Node | None) -> Iterator[Row]:
-        """Those to or from a node, or with none, all."""
-        for number, it in enumerate(self._tree.settings["connections"]):
-            ends = [self._tree.find(it[end]) for end in ("from", "to")]
+        """Yields the connections to or from a node, or with no node, all of them."""
+        for number, connection in enumerate(self._tree.settings["connections"]):
+            ends = [self._tree.find(connection[end]) for end in ("from", "to")]
             if node is None or node in ends:
                 sender, receiver = (
-                    "" if node and end is node else f"{end.name if end else it[key]}."
+                    "" if node and end is node else f"{end.name if end else connection[key]}."
                     for end, key in zip(ends, ("from", "to"), strict=True)
                 )
-                text = f"{sender}{it['signal']} → {receiver * (receiver != sender)}{it['handler']}"
+                if receiver == sender:
+                    receiver = ""
+                text = f"{sender}{connection['signal']} → {receiver}{connection['handler']}"
                 yield _removable(_CONNECTIONS, "", ("connections", number), CONNECTION, text)
         yield Row(_CONNECTIONS, "Connect a Signal…", ("connections",), ADD_CONNECTION)
 
-    def _record(self, section: str, at: Address, fields: Fields, values: Json, around: Any) -> Iterator[Row]:
+    def _record(self, section: str, at: Address, fields: Fields, values: Json, owner: Any) -> Iterator[Row]:
         for name, declared in fields.items():
-            if not declared.kept and (declared.when is None or declared.when(around)):
-                yield from self._field(declared.group or section, (*at, name), declared, values[name], around)
+            if not declared.kept and (declared.when is None or declared.when(owner)):
+                yield from self._field(declared.group or section, (*at, name), declared, values[name], owner)
         yield from self._kept(at, fields)
 
-    def _field(self, section: str, at: Address, declared: Field[Any], value: Json, around: Any) -> Iterator[Row]:
+    def _field(self, section: str, at: Address, declared: Field[Any], value: Json, owner: Any) -> Iterator[Row]:
         label = label_of(at[-1]) if isinstance(at[-1], str) else section
         label = label.removeprefix(f"{section} ")
         if isinstance(declared, ListOf) and isinstance(declared.item, Record | Variant):
@@ -173,17 +176,10 @@ class _Lister:
             for key, entry in (dict.fromkeys(declared.usual_keys, declared.item.default) | value).items():
                 yield self._row(label, label_of(key), (*at, key), declared.item, entry)
         elif isinstance(declared, Span):
-            yield Row(
-                section,
-                label,
-                at,
-                declared,
-                is_switch=True,
-                starter=as_json(declared.starter(around)),
-                value=bool(value),
-            )
+            initial = as_json(declared.starter(owner))
+            yield Row(section, label, at, declared, is_switch=True, starter=initial, value=bool(value))
             if value:
-                yield Row(section, "Range", at, declared, tuple(declared.parts(around)), value=value)
+                yield Row(section, "Range", at, declared, tuple(declared.parts(owner)), value=value)
         elif isinstance(declared, Lift):
             yield Row(section, label, at, declared, is_switch=True, starter=0, value=value is not False)
             if value is not False:
@@ -199,7 +195,7 @@ class _Lister:
             if value:
                 yield from self._record(label, at, declared.fields, value, value)
         else:
-            parts = tuple(declared.parts(around)) if isinstance(declared, Vector) else ()
+            parts = tuple(declared.parts(owner)) if isinstance(declared, Vector) else ()
             yield self._row(section, label, at, declared, value, parts)
 
     def _row(
@@ -210,24 +206,28 @@ class _Lister:
         return Row(section, label, at, declared, parts, value=value, can_reset=differs, is_override=is_override)
 
     def _items(self, label: str, at: Address, item: Record | Variant, values: Json) -> Iterator[Row]:
-        """A section for each, counted from 0 as the file and a vehicle's Wheel nodes are."""
+        """Yields a section for each list item, numbered from 0 to match the file and a vehicle's Wheel nodes."""
         noun = section = label.removesuffix("s")
         for index, value in enumerate(values):
             section = f"{noun} {index}"
             yield from self._field(section, (*at, index), item, value, value)
             if len(values) > 1:
                 yield Row(section, f"Remove {section}", (*at, index), REMOVE_ITEM, value=MISSING)
-        fresh = _plain(item, values[-1] if values else {})
-        yield Row(
-            section, f"Add {noun}", (*at, len(values)) if values else at, ADD_ITEM, value=fresh if values else [fresh]
-        )
+        if values:
+            yield Row(section, f"Add {noun}", (*at, len(values)), ADD_ITEM, value=_plain(item, values[-1]))
+        else:
+            yield Row(section, f"Add {noun}", at, ADD_ITEM, value=[_plain(item, {})])
 
     def _entries(self, section: str, label: str, at: Address, item: Record, values: Values) -> Iterator[Row]:
-        """A section for each. Adding and removing write them all, so that an instance can drop one of its prefab's."""
-        noun, layers = label.removesuffix("s"), (written(self._tree, self._node, at), self._inherited(at))
-        filed = next((it for it in layers if isinstance(it, dict)), {})
-        raw = {  # a running game's may differ from the file's
-            key: filed[key] if key in filed and item.read(filed[key], at, Notes()) == value else _plain(item, value)
+        """Yields a section for each map entry.
+
+        Adding or removing one writes the whole map, so that an instance can remove an entry of its prefab.
+        """
+        noun = label.removesuffix("s")
+        layers = (written(self._tree, self._node, at), self._inherited(at))
+        stored = next((it for it in layers if isinstance(it, dict)), {})
+        raw = {  # a running game's values may differ from the file's
+            key: stored[key] if key in stored and item.read(stored[key], at, Notes()) == value else _plain(item, value)
             for key, value in values.items()
         }
         yield Row(section, f"New {noun}", at, ADD_ENTRY, value=raw)
@@ -244,9 +244,11 @@ class _Lister:
         yield Row(section, "Add Point", at, ADD_ITEM, value=as_json([*points, last]))
 
     def _kept(self, at: Address, fields: Fields) -> Iterator[Row]:
-        """What is written here and has no effect: undeclared keys, and those declared as kept."""
+        """Yields the stored keys that have no effect: undeclared ones, and those declared as only preserved."""
         raw = written(self._tree, self._node, at) if at else self._raw()
-        for name, value in raw.items() if isinstance(raw, dict) else ():
+        if not isinstance(raw, dict):
+            return
+        for name, value in raw.items():
             declared = fields.get(name) or fields.get(PROP_ALIASES.get(name, ""), UNDECLARED)
             if declared is UNDECLARED or (declared.kept and value != declared.default):
                 yield _removable(KEPT, describe((*at, name)), (*at, name), declared, excerpt(value, 600))
@@ -268,7 +270,7 @@ class _Lister:
 
 
 def _plain(item: Record | Variant, value: Values) -> Json:
-    """The JSON of a list's item, without its defaults. With no value, that of a new one."""
+    """Returns the JSON of a list item without its defaults. An empty value gives the JSON of a new item."""
     if isinstance(item, Variant):
         name = value.get(item.tag) or next(iter(item.cases))
         return {item.tag: name} | _plain(item.cases[name], value)

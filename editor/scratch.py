@@ -1,4 +1,4 @@
-"""A throwaway game in which the level stands still, for trying something out against it."""
+"""Builds a temporary game in which the level is static, for simulating a few bodies against it."""
 
 from collections.abc import Container, Sequence
 
@@ -22,28 +22,30 @@ _COPIED_SETTINGS = ("physics", "input", "assets")
 
 
 def scratch_game(
-    workspace: Workspace, around: Array, left_out: Container[Node], loose: Sequence[tuple[Spatial, PlacedShape]] = ()
+    workspace: Workspace, around: Array, excluded: Container[Node], dynamic: Sequence[tuple[Spatial, PlacedShape]] = ()
 ) -> Game:
-    """Each solid near a box becomes static, with the shape that the preview holds. The `loose` are its first nodes.
+    """Returns a game with a static copy of each solid body near the box `around`.
 
-    Raises SceneError if the scene's settings have errors.
+    The copies have the shapes that the editor's physics world holds. The `dynamic` nodes become rigid bodies, and are
+    the root's first children. Raises SceneError if the scene's settings have errors.
     """
     colliders, dimension = workspace.physics.colliders, workspace.tree.dimension
-    fixed = [
+    static = [
         (it.node, it.placed)
         for it in colliders
         if _is_solid(it.node)
-        and it.node not in left_out
+        and it.node not in excluded
         and _is_near(workspace.physics.bounds_of(it.node), around, it.node)
     ]
-    kinds = [f"RigidBody{dimension}D"] * len(loose) + [f"StaticBody{dimension}D"] * len(fixed)
-    things = [*loose, *fixed]
-    children = [_stand_in(f"B{index}", kinds[index], node) for index, (node, _) in enumerate(things)]
-    file, header = workspace.document.file, {"format": FORMAT, "type": "scene", "dimension": f"{dimension}d"}
+    type_names = [f"RigidBody{dimension}D"] * len(dynamic) + [f"StaticBody{dimension}D"] * len(static)
+    sources = [*dynamic, *static]
+    children = [_stand_in(f"B{index}", type_names[index], node) for index, (node, _) in enumerate(sources)]
+    file = workspace.document.file
+    header = {"format": FORMAT, "type": "scene", "dimension": f"{dimension}d"}
     data = header | {key: file.data[key] for key in _COPIED_SETTINGS if key in file.data}
     data["root"] = {"name": "Scratch", "type": "Node", "children": children}
     tree = Builder(SceneFile(data, file.path), workspace.project).tree
-    for body, (_, placed) in zip(tree.root.children, things, strict=True):
+    for body, (_, placed) in zip(tree.root.children, sources, strict=True):
         assert isinstance(body, Body)
         body.given_shape = placed
     return Game(tree)
@@ -54,14 +56,13 @@ def _is_solid(body: Body) -> bool:
 
 
 def _is_near(box: Array, other: Array, body: Body) -> bool:
-    """At any height, since things fall."""
+    """Returns whether two boxes are near each other horizontally. Height is ignored, since bodies fall."""
     return bool(np.maximum(box[0] - other[1], other[0] - box[1])[::2].max() < _REACH_METRES * body.metre)
 
 
-def _stand_in(name: str, kind: str, node: Spatial) -> Json:
-    props = pose_props(type(node), node.rigid_matrix) | {
-        it: node.values[it] for it in _COPIED_PROPS if it in node.values
-    }
+def _stand_in(name: str, type_name: str, node: Spatial) -> Json:
+    props = pose_props(type(node), node.rigid_matrix)
+    props.update({prop: node.values[prop] for prop in _COPIED_PROPS if prop in node.values})
     if node.values.get("collider", {}).get("oneWay"):
         props["collider"] = {"shape": "circle", "radius": 1, "oneWay": True}
-    return {"name": name, "type": kind, "props": props}
+    return {"name": name, "type": type_name, "props": props}

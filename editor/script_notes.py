@@ -1,4 +1,4 @@
-"""What the inspector says of a node's behaviour, beside its props."""
+"""The inspector's description of a node's behaviour, and the behaviour's readable values during play."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,18 +16,20 @@ _LONGEST_TEXT = 300
 
 
 def script_note(node: Node) -> str:
-    """What its script does, or why it does not run."""
+    """Returns what the node's script does, or why it does not run."""
     if node.behavior:
         return node.behavior.props(node.tree.dimension).help
     return why_not_run(node.script, node.tree.builder.project, node.tree.dimension)
 
 
 def readable_values(node: Node) -> Iterator[tuple[str, str]]:
-    """JSON names and their texts, while the game runs."""
-    for attribute in node.behavior.readable if node.behavior and node.tree.physics and not node.is_template else ():
+    """Yields the JSON name and text of each readable attribute, while the game runs."""
+    if not node.behavior or not node.tree.physics or node.is_template:
+        return
+    for attribute in node.behavior.readable:
         try:
             text = _in_short(getattr(node.behavior, attribute))[:_LONGEST_TEXT]
-        except Exception as error:  # it may be a user's property
+        except Exception as error:  # a property in a user's script may raise anything
             text = ": ".join(map(str, filter(None, (script_line(error), in_words(error)))))
         yield camel_case(attribute), text
 
@@ -45,6 +47,7 @@ def _in_short(value: Any) -> str:
         case float(number):
             return f"{round(number, 2) + 0.0:.12g}"
         case [*items]:
-            return ", ".join(map(_in_short, items[:_MOST_ITEMS])) + ", …" * (len(items) > _MOST_ITEMS)
+            ellipsis = ", …" if len(items) > _MOST_ITEMS else ""
+            return ", ".join(map(_in_short, items[:_MOST_ITEMS])) + ellipsis
         case other:
             return excerpt(other, _LONGEST_TEXT)

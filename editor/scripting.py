@@ -1,4 +1,4 @@
-"""What the editor does with a project's scripts: starts new ones, and trusts their folder."""
+"""Creates new scripts for a project, and sets whether the project's scripts are trusted."""
 
 import keyword
 import re
@@ -22,13 +22,13 @@ _CLASS_NAME = re.compile(r"[A-Z][A-Za-z0-9]{0,59}")
 
 
 def is_distrusted(workspace: Workspace) -> bool:
-    """Whether it has scripts that may not run."""
+    """Returns whether the project has scripts that are not allowed to run."""
     folder = workspace.project.script_folder
     return bool(folder.code) and not folder.is_trusted
 
 
 def trust(session: Session, trusted: bool) -> None:
-    """It holds for every scene in the folder of the one in front, which must have been saved."""
+    """Sets the trust for every scene in the folder of the current scene, which must have been saved."""
     session.stop()
     session.settle()
     set_trusted(session.workspace.document.file.folder, trusted)
@@ -37,7 +37,7 @@ def trust(session: Session, trusted: bool) -> None:
 
 
 def file_for(workspace: Workspace, name: str) -> Path:
-    """Where a new class of this name goes. Raises Refused."""
+    """Returns the path for a new script with this class name. Raises EditError."""
     if not (scene := workspace.document.path):
         raise Refused("Save the scene first, since its scripts go in a folder beside it.")
     if not _CLASS_NAME.fullmatch(name) or keyword.iskeyword(name):
@@ -46,20 +46,22 @@ def file_for(workspace: Workspace, name: str) -> Path:
         raise Refused(f"{name} is the name of a built-in.")
     if line := workspace.project.script_folder.lines.get(name):
         raise Refused(f"{name} is already in {line}.")
-    file = scene.parent / FOLDER_NAME / f"{re.sub('(?<=[a-z0-9])(?=[A-Z])', '_', name).lower()}.py"
+    module_name = re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+    file = scene.parent / FOLDER_NAME / f"{module_name}.py"
     if stamp_of(file):
         raise Refused(f"{FOLDER_NAME}/{file.name} already exists.")
     return file
 
 
 def start_script(session: Session, name: str, nodes: Sequence[Node]) -> Path:
-    """Writes a starter file, and gives it to `nodes`. A folder that held no other code becomes trusted.
+    """Writes a script from the template, and attaches it to `nodes`.
 
-    Raises Refused.
+    A folder that held no other code becomes trusted. Raises EditError.
     """
     workspace = session.workspace
     workspace.follow_scripts()
-    file, keys = file_for(workspace, name), [node.key for node in nodes]
+    file = file_for(workspace, name)
+    keys = [node.key for node in nodes]
     is_first = not workspace.project.script_folder.code
     try:
         make_folder(file.parent)

@@ -1,4 +1,4 @@
-"""What is selected. The tree, the viewport and the inspector all share one of these."""
+"""The selected nodes of a scene. The scene tree, the viewport and the inspector share one selection."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ from runtime.tree.scene_tree import SceneTree
 
 
 class Selection(QObject):
-    """Holds keys, so that it means the same nodes in the preview and in a running game."""
+    """Stores node keys, so that it selects the same nodes in the editor and in a running game."""
 
     changed = Signal()
 
@@ -25,7 +25,7 @@ class Selection(QObject):
 
     @property
     def primary(self) -> Node | None:
-        """The last one chosen."""
+        """The most recently selected node."""
         return next(reversed(self.nodes), None)
 
     def nodes_in(self, tree: SceneTree) -> list[Node]:
@@ -37,14 +37,14 @@ class Selection(QObject):
             self.keys = keys
             self.changed.emit()
 
-    def drop(self, tops: Iterable[Node]) -> None:
-        """Deselects these nodes and everything inside them."""
-        gone = frozenset(tops)
-        self.set(node for node in self.nodes if gone.isdisjoint(node.lineage()))
+    def drop(self, roots: Iterable[Node]) -> None:
+        """Deselects these nodes and their descendants."""
+        deselected = frozenset(roots)
+        self.set(node for node in self.nodes if deselected.isdisjoint(node.lineage()))
 
     @contextmanager
     def set_aside(self) -> Iterator[None]:
-        """While nodes are made again, since the panels would follow it through every one."""
+        """Clears the selection while nodes are rebuilt, so that the panels do not refresh for each node."""
         keys = self.keys
         self.set([])
         try:
@@ -53,10 +53,13 @@ class Selection(QObject):
             self.set(self._tree.nodes[key] for key in keys if key in self._tree.nodes)
 
     def toggle(self, node: Node) -> None:
-        self.set([it for it in self.nodes if it is not node] if node.key in self.keys else [*self.nodes, node])
+        if node.key in self.keys:
+            self.set([other for other in self.nodes if other is not node])
+        else:
+            self.set([*self.nodes, node])
 
 
 def outermost(nodes: Iterable[Node]) -> list[Node]:
-    """Without those that are inside another of them."""
+    """Returns the nodes, without those that are descendants of another of them."""
     chosen = dict.fromkeys(nodes)
     return [node for node in chosen if not (node.parent and any(above in chosen for above in node.parent.lineage()))]

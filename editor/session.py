@@ -1,4 +1,4 @@
-"""What one editor window is doing: which scenes it has open, which is in front, and whether that is being played."""
+"""The state of one editor window: its open scenes, the current scene, and whether that is being played."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -29,16 +29,16 @@ _MOST_BODIES_WATCHED = 200
 
 
 class Session(QObject):
-    """Panels connect here once, and need not reconnect for each scene."""
+    """Forwards the signals of the open scenes, so that panels connect once and not for each scene."""
 
-    settling = Signal()  # whatever is half typed must be committed now
+    settling = Signal()  # fields must now commit any text that is being typed
     workspace_changed = Signal()
     edited = Signal()
     selection_changed = Signal()
     history_changed = Signal()
     findings_changed = Signal()
     about_to_play = Signal()
-    play_changed = Signal()  # it began or ended, or has another tree
+    play_changed = Signal()  # play started or stopped, or the game loaded another tree
     scrubbed = Signal()
     locks_changed = Signal()
     assets_changed = Signal()
@@ -50,7 +50,7 @@ class Session(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.play: PlaySession | None = None
-        self.tape: Tape | None = None  # these two are of the latest run, and outlive it
+        self.tape: Tape | None = None  # the tape and the monitors are of the latest run, and stay after Stop
         self.series = Series()
         self.workspaces: list[Workspace] = []
         self._keepsakes: dict[Workspace, Keepsakes] = {}
@@ -87,7 +87,7 @@ class Session(QObject):
         return paths.get(path.resolve())
 
     def open_tab(self, workspace: Workspace) -> None:
-        """It takes the place of a new scene that has never been touched."""
+        """Opens a scene in a new tab. It replaces the current scene if that is new and has never been edited."""
         self.settle()
         document = self.workspace.document
         if document.path is None and not document.history.count() and not document.is_modified:
@@ -97,13 +97,13 @@ class Session(QObject):
             self.switch_to(workspace)
 
     def show(self, workspace: Workspace, in_place_of: Workspace | None = None) -> None:
-        """Drops a scene, saved or not: by default the one in front."""
+        """Replaces a tab, by default the current one, without saving its scene."""
         old = in_place_of or self.workspace
         self._adopt(workspace, self.workspaces.index(old) + 1)
         self.close_tab(old)
 
     def close_tab(self, workspace: Workspace) -> None:
-        """Drops it, saved or not. There must be another."""
+        """Closes a tab without saving it. There must be another tab."""
         index = self.workspaces.index(workspace)
         self.workspaces.remove(workspace)
         if workspace is self.workspace:
@@ -119,9 +119,11 @@ class Session(QObject):
         self.settle()
         self.toolbox.forget()
         self.toolbox.tool.close()
-        self.workspace, self.looked_through = workspace, None
+        self.workspace = workspace
+        self.looked_through = None
         self.toolbox = Toolbox(workspace, self.toolbox.tool, self.inspection)
-        self.findings, self._overlaps = check_world(workspace.physics), None
+        self.findings = check_world(workspace.physics)
+        self._overlaps = None
         for signal in (self.workspace_changed, self.selection_changed, self.findings_changed, self.history_changed):
             signal.emit()
 
@@ -146,21 +148,21 @@ class Session(QObject):
         self._overlaps = None
         self.findings_changed.emit()
 
-    def fix(self, findings: list[Finding]) -> None:
-        """Applies their quick fixes as one undo step. Those that an edit has since mended are passed over."""
+    def fix(self, diagnostics: list[Finding]) -> None:
+        """Applies the diagnostics' quick fixes as one undo step, skipping those that an edit has since resolved."""
         self.settle()
         physics = self.workspace.physics
         current = {(it.node, it.fault.code) for it in check_world(physics)}
-        labels = [rule.fix_label for it in findings if (rule := fixer_of(it, physics))]
+        labels = [rule.fix_label for it in diagnostics if (rule := fixer_of(it, physics))]
         with self.workspace.document.begin(labels[0] if labels else "") as transaction:
-            for finding in findings:
-                if (finding.node, finding.fault.code) in current and (rule := fixer_of(finding, physics)):
-                    rule.fix(transaction, finding.node)
+            for diagnostic in diagnostics:
+                if (diagnostic.node, diagnostic.fault.code) in current and (rule := fixer_of(diagnostic, physics)):
+                    rule.fix(transaction, diagnostic.node)
         self.check()
 
     @property
     def overlaps(self) -> list[Overlap]:
-        """Those of the selection, which may be in mid-drag, and those that the last check found."""
+        """The penetrations of the selection, which may be being dragged, and those that the last check found."""
         if self._overlaps is None:
             physics = self.workspace.physics
             found = (it.node for it in self.findings if it.fault.code == StartsInside.code)
@@ -169,7 +171,10 @@ class Session(QObject):
         return self._overlaps
 
     def prepare(self, tape: Tape | None) -> Callable[[], PlaySession]:
-        """Gives the long part of starting a run, which changes nothing here, and raises SceneError or GameError."""
+        """Returns a function that does the slow part of starting a run.
+
+        That function does not change the session, and raises SceneError or GameError.
+        """
         self.settle()
         self.stop()
         self.about_to_play.emit()
@@ -177,10 +182,12 @@ class Session(QObject):
         return lambda: PlaySession(self.workspace, self.keepsakes, build(), tape)
 
     def go_on_with(self, play: PlaySession) -> None:
-        """In place of any run that is under way."""
+        """Makes `play` the current run, replacing any that is in progress."""
         self.settling.emit()
-        old, self.play = self.play, play
-        self.tape, self.series = play.tape, play.series
+        old = self.play
+        self.play = play
+        self.tape = play.tape
+        self.series = play.series
         play.game.after_load.append(self.play_changed.emit)
         self.play_changed.emit()
         if old:
@@ -234,7 +241,7 @@ class Session(QObject):
         self._show_wires()
 
     def _show_wires(self) -> None:
-        """To change how they are drawn while they are off is to want them on."""
+        """Turns wireframes on, since a user who changes how they are drawn wants to see them."""
         if self.inspection.wires is Wires.OFF:
             self.inspection.wires = Wires.ALL
         self.options_changed.emit()
@@ -246,7 +253,7 @@ class Session(QObject):
         self._check_timer.start()
 
     def _check_if_idle(self) -> None:
-        """It looks at the whole scene, which would stall a drag."""
+        """Postpones the check during a drag, since checking the whole scene would stall it."""
         if self.workspace.document.is_busy:
             self._check_soon()
         else:
@@ -282,5 +289,5 @@ class Session(QObject):
 
     def _release(self, workspace: Workspace) -> None:
         memory.remember(workspace)
-        workspace.document.history.blockSignals(True)  # it signals as it is destroyed
+        workspace.document.history.blockSignals(True)  # QUndoStack emits signals while it is destroyed
         workspace.close()

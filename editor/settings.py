@@ -1,4 +1,4 @@
-"""What the editor keeps for its user: JSON objects in the settings, and a folder for files."""
+"""Per-user storage: JSON objects in QSettings, and a folder for files."""
 
 import json
 from pathlib import Path
@@ -9,7 +9,7 @@ from runtime.scene.jsontext import Json
 
 
 def stored_json(key: str) -> dict[str, Json]:
-    """It is empty if it is missing or damaged."""
+    """Returns the object stored under a key, or an empty one if it is missing or damaged."""
     try:
         stored = json.loads(str(QSettings().value(key, "{}")))
     except ValueError:

@@ -1,4 +1,4 @@
-"""One-click commands that give meshes bodies, and bodies the size of their meshes."""
+"""Commands that give meshes a body, fit colliders to meshes, and change a body's type."""
 
 from collections.abc import Sequence
 
@@ -19,17 +19,16 @@ from runtime.scene.addresses import MISSING
 
 
 def fittable(nodes: Sequence[Node]) -> list[Body]:
-    """Each body, or the one above each mesh, if it draws something and does not follow that by itself."""
-    bodies = dict.fromkeys(
-        filter(None, (body_of(it) for it in nodes if isinstance(it, Body) or (it.visual() and it.has_real_size)))
-    )
-    free = (body for body in bodies if body.collider.get("shape") not in ("auto", "heightfield"))
-    free = (body for body in free if not body.shaping_props)
-    return [body for body in free if any(node.visual() and node.has_real_size for node in carried(body))]
+    """Returns the nodes' bodies that draw something, and whose colliders do not follow it automatically."""
+    candidates = (node for node in nodes if isinstance(node, Body) or (node.visual() and node.has_real_size))
+    bodies = dict.fromkeys(filter(None, map(body_of, candidates)))
+    manual = (body for body in bodies if body.collider.get("shape") not in ("auto", "heightfield"))
+    manual = (body for body in manual if not body.shaping_props)
+    return [body for body in manual if any(node.visual() and node.has_real_size for node in carried(body))]
 
 
 def bodiless(nodes: Sequence[Node]) -> list[Spatial]:
-    """The nodes that draw something and belong to no body."""
+    """Returns the nodes that draw something and belong to no body."""
     own = (node for node in outermost(nodes) if node.parent and not node.key.inner and not body_of(node))
     return [node for node in own if isinstance(node, Spatial) and (isinstance(node, Figure) or node.visual())]
 
@@ -42,8 +41,9 @@ def fit_to_mesh(workspace: Workspace, nodes: Sequence[Node]) -> None:
 
 
 def make_solid(workspace: Workspace, nodes: Sequence[Node]) -> None:
-    """Each gets a static body above it, which takes over its position and rotation. Its scale stays its own."""
-    meshes, bodies = bodiless(nodes), []
+    """Gives each mesh a static body as its parent. The body takes its position and rotation, but not its scale."""
+    meshes = bodiless(nodes)
+    bodies = []
     with (
         workspace.document.begin(step_label("Make Solid:", meshes)) as transaction,
         paths_kept(workspace.tree, transaction),
@@ -69,16 +69,17 @@ def make_solid(workspace: Workspace, nodes: Sequence[Node]) -> None:
 
 
 def convertible(nodes: Sequence[Node]) -> list[Body]:
-    """The scene's own bodies among them, or above them."""
+    """Returns the scene's own bodies among the nodes or their ancestors."""
     bodies = dict.fromkeys(filter(None, map(body_of, nodes)))
     return [it for it in bodies if it.parent and not it.has_prefab and not it.shaping_props]
 
 
 def convert(workspace: Workspace, nodes: Sequence[Node], family: str) -> None:
-    """`family` is a type's name less its dimension. Props that only the old type has go."""
-    name, bodies = f"{family}{workspace.tree.dimension}D", convertible(nodes)
+    """Changes the bodies' type to `family` plus 2D or 3D. Props that only the old type has are removed."""
+    name = f"{family}{workspace.tree.dimension}D"
+    bodies = convertible(nodes)
     with workspace.selection.set_aside(), workspace.document.begin(f"Change to {name}") as transaction:
-        for body in sorted(bodies, key=depth_of, reverse=True):  # a body is made again with all under it
+        for body in sorted(bodies, key=depth_of, reverse=True):  # deepest first, as descendants are rebuilt too
             for prop in body.fields.keys() - workspace.project.types[name].fields.keys():
                 transaction.set(body.key.handle, ("props", prop), MISSING)
             transaction.set(body.key.handle, ("type",), name)

@@ -1,4 +1,7 @@
-"""Edits to the shape of the tree. Each is one undo step, and raises Refused rather than do half."""
+"""Inserts, renames, deletes and reparents nodes.
+
+Each command is one undo step, or raises EditError and does nothing.
+"""
 
 import copy
 import secrets
@@ -25,7 +28,7 @@ _MOST_TOLD = 5
 
 
 def insert(workspace: Workspace, transaction: Transaction, raw: Json, parent: Node, index: int | None = None) -> Node:
-    """Adds a copy of `raw`, with a name of its own and fresh uids."""
+    """Adds a copy of `raw`, with a unique name and new uids."""
     _require_own(parent)
     raw = copy.deepcopy(raw)
     raw["name"] = free_name(str(raw.get("name", "Node")), parent)
@@ -35,17 +38,19 @@ def insert(workspace: Workspace, transaction: Transaction, raw: Json, parent: No
     own_children = len(parent.children) - inherited_children(parent)
     transaction.insert(parent.key.handle, own_children if index is None else index, raw)
     node = workspace.node(workspace.document.handle_of(raw))
-    for fault in (fault for inner in node.walk() for source in inner.sources for fault in source.notes.faults):
-        if fault.code == "prefab-cycle":
-            raise Refused(fault.message)
+    for inner_node in node.walk():
+        for source in inner_node.sources:
+            for diagnostic in source.notes.faults:
+                if diagnostic.code == "prefab-cycle":
+                    raise Refused(diagnostic.message)
     return node
 
 
 def rename(workspace: Workspace, node: Node, name: str) -> None:
     _require_own(node)
     name = name.strip()
-    if fault := name_fault(name):
-        raise Refused(fault)
+    if error := name_fault(name):
+        raise Refused(error)
     if node.parent and any(it.name == name for it in node.parent.children if it is not node):
         raise Refused(f"A sibling is already named '{name}'.")
     with workspace.document.begin(f"Rename {node.name}") as transaction, paths_kept(workspace.tree, transaction):
@@ -53,27 +58,29 @@ def rename(workspace: Workspace, node: Node, name: str) -> None:
 
 
 def delete(workspace: Workspace, nodes: Sequence[Node], verb: str = "Delete") -> None:
-    """The connections that they send go with them. It tells of the paths that are left leading nowhere."""
-    tree, doomed = workspace.tree, movable(nodes, "deleted")
-    gone, links = {node for top in doomed for node in top.walk()}, tree.references.links()
-    sent = {number for number, ends in connection_ends(tree, links).items() if ends.get("from") in gone}
+    """Deletes the nodes and their outgoing connections, and warns about node paths that are left dangling."""
+    tree = workspace.tree
+    roots = movable(nodes, "deleted")
+    deleted = {node for root in roots for node in root.walk()}
+    links = tree.references.links()
+    outgoing = {number for number, ends in connection_ends(tree, links).items() if ends.get("from") in deleted}
     dangling = [
         describe_use(use)
         for use, target in links
-        if target in gone and use.start not in gone and (use.owner or use.reference.address[1] not in sent)
+        if target in deleted and use.start not in deleted and (use.owner or use.reference.address[1] not in outgoing)
     ]
-    workspace.selection.drop(doomed)  # at once, or the panels would follow it through every removal
-    with workspace.document.begin(step_label(verb, doomed)) as transaction:
-        for node in doomed:
+    workspace.selection.drop(roots)  # all at once, so that the panels do not refresh for each removal
+    with workspace.document.begin(step_label(verb, roots)) as transaction:
+        for node in roots:
             transaction.remove(node.key.handle)
-        remove_connections(transaction, tree, sent)
+        remove_connections(transaction, tree, outgoing)
     if dangling := list(dict.fromkeys(dangling)):
         more = and_more(len(dangling) - _MOST_TOLD)
         workspace.told.emit(f"That leaves nothing at the end of {', '.join(dangling[:_MOST_TOLD])}{more}.")
 
 
 def reparent(workspace: Workspace, nodes: Sequence[Node], parent: Node, before: Node | None = None) -> None:
-    """Puts nodes under `parent`, before one of its children or else last. They stay where they are in the world."""
+    """Moves nodes under `parent`, before one of its children or else last. They keep their world poses."""
     moving = movable(nodes, "moved")
     with workspace.document.begin(step_label("Move", moving)) as transaction, paths_kept(workspace.tree, transaction):
         move_under(transaction, moving, parent, before)
@@ -81,18 +88,18 @@ def reparent(workspace: Workspace, nodes: Sequence[Node], parent: Node, before: 
 
 def move_under(transaction: Transaction, moving: Sequence[Node], parent: Node, before: Node | None = None) -> None:
     _require_own(parent)
-    if any(above in moving for above in parent.lineage()):
+    if any(ancestor in moving for ancestor in parent.lineage()):
         raise Refused("A node can't go inside itself.")
     _require_depth(parent, max(map(_height, moving)))
     following = parent.children[parent.children.index(before) :] if before else []
     anchor = next((node for node in following if node not in moving and not node.key.inner), None)
     for node in moving:
-        staying = [it for it in parent.children[inherited_children(parent) :] if it is not node]
+        siblings = [it for it in parent.children[inherited_children(parent) :] if it is not node]
         if node.parent is not parent:
             transaction.set(node.key.handle, ("name",), free_name(node.name, parent))
-        leaving = [node] if node.parent is not parent else []
-        with routes_kept(transaction, leaving), poses_kept(transaction, leaving):
-            transaction.move(node.key.handle, parent.key.handle, staying.index(anchor) if anchor else len(staying))
+        reparented = [node] if node.parent is not parent else []
+        with routes_kept(transaction, reparented), poses_kept(transaction, reparented):
+            transaction.move(node.key.handle, parent.key.handle, siblings.index(anchor) if anchor else len(siblings))
 
 
 def free_name(name: str, parent: Node) -> str:
@@ -104,14 +111,14 @@ def fresh_uid() -> str:
 
 
 def movable(nodes: Sequence[Node], verb: str) -> list[Node]:
-    tops = outermost(nodes)
-    if not tops:
+    roots = outermost(nodes)
+    if not roots:
         raise Refused("Nothing is selected.")
-    for node in tops:
+    for node in roots:
         _require_own(node)
         if node.parent is None:
             raise Refused(f"The root can't be {verb}.")
-    return tops
+    return roots
 
 
 def _require_own(node: Node) -> None:
@@ -121,7 +128,7 @@ def _require_own(node: Node) -> None:
 
 
 def require_room(workspace: Workspace, parent: Node | None, raw: Json) -> None:
-    """For a new node, with its prefabs expanded."""
+    """Raises EditError if a new node, with its prefabs expanded, would pass the scene's size or depth limit."""
     try:
         nodes, height = workspace.project.size_of(
             SceneFile({"root": raw, "dimension": f"{workspace.tree.dimension}d"}, workspace.document.file.path)

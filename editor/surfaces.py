@@ -1,4 +1,4 @@
-"""Setting things down. Where the surfaces are is asked of the physics world."""
+"""Places nodes on surfaces, which are found with ray casts and shape casts in the physics world."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -31,14 +31,17 @@ class Spot(NamedTuple):
     normal: Array
 
 
-def surface_at(workspace: Workspace, ray: Ray, passed: frozenset[Node] = frozenset()) -> Spot | None:
-    """In 3D."""
-    hit = workspace.physics.cast_ray(*ray, FARTHEST_METRES, passed)
+def surface_at(workspace: Workspace, ray: Ray, excluded: frozenset[Node] = frozenset()) -> Spot | None:
+    """Returns the point where a ray hits a surface in a 3D scene, or None."""
+    hit = workspace.physics.cast_ray(*ray, FARTHEST_METRES, excluded)
     return Spot(hit.point, hit.normal) if hit and hit.normal.any() else None
 
 
 def open_ground(view: View, ray: Ray, through: Array) -> Spot:
-    """For a ray that meets nothing: the level plane through a point, or if that is edge on, one facing the eye."""
+    """Returns a point for a ray that hits nothing.
+
+    It lies on the horizontal plane through `through`, or on a plane facing the camera if that one is seen edge-on.
+    """
     up = np.array([0.0, 1, 0])
     point = ray.meet_plane(through, up)
     if point is not None and (view.is_parallel or np.linalg.norm(point - view.eye) < 30 * view.focus):
@@ -48,65 +51,75 @@ def open_ground(view: View, ray: Ray, through: Array) -> Spot:
 
 
 class Load:
-    """Nodes that move together, as they lie now."""
+    """Computes the offsets that put a group of nodes on a surface, from their poses when it was created."""
 
-    def __init__(self, workspace: Workspace, tops: Sequence[Node]) -> None:
+    def __init__(self, workspace: Workspace, roots: Sequence[Node]) -> None:
         self._workspace = workspace
-        nodes, colliders = [node for top in tops for node in top.walk()], workspace.physics.colliders
+        nodes = [node for root in roots for node in root.walk()]
+        colliders = workspace.physics.colliders
         self._bodies = [node for node in nodes if isinstance(node, Body) and node in colliders.by_node]
-        self.passed: frozenset[Node] = frozenset([*self._bodies, *filter(None, map(body_of, tops))])
+        self.passed: frozenset[Node] = frozenset([*self._bodies, *filter(None, map(body_of, roots))])
         self._up = workspace.up
         matrices = workspace.tree.poses.matrices
-        clouds = [colliders.segments(body).reshape(-1, 3) for body in self._bodies]
+        point_sets = [colliders.segments(body).reshape(-1, 3) for body in self._bodies]
         for key, rows in workspace.stage.draw_list.meshes.rows(it for it in nodes if it.has_real_size).items():
             corners = corners_of(key.mesh.bounds) if key.is_copied else key.mesh.corners
             placed = instance_matrices(rows, matrices)
-            clouds.append((corners @ placed[:, :3, :3].transpose(0, 2, 1) + placed[:, None, :3, 3]).reshape(-1, 3))
-        self.points = np.concatenate(clouds or [matrices[[top.slot for top in tops], :3, 3]])
+            point_sets.append((corners @ placed[:, :3, :3].transpose(0, 2, 1) + placed[:, None, :3, 3]).reshape(-1, 3))
+        self.points = np.concatenate(point_sets or [matrices[[root.slot for root in roots], :3, 3]])
         self.box = np.array([self.points.min(axis=0), self.points.max(axis=0)])
 
     def foot(self, normal: Array) -> Array:
-        """The point under its middle that touches a surface with this normal."""
-        middle = self.box.mean(axis=0)
-        return middle + normal * ((self.points - middle) @ normal).min()
+        """Returns the point below the group's centre that would touch a surface with this normal."""
+        centre = self.box.mean(axis=0)
+        return centre + normal * ((self.points - centre) @ normal).min()
 
-    def shift_onto(self, spot: Spot, snap: float, origin: Array) -> Array:
-        """Along the surface, its `origin` keeps to multiples of `snap`, or else to centimetres."""
-        shift, step, across = spot.point - self.foot(spot.normal), snap or 0.01, np.abs(spot.normal).argmax()
-        slip = (np.round((origin + shift) / step) * step - origin - shift) * (np.arange(3) != across)
-        slip[across] = -(slip @ spot.normal) / spot.normal[across]
-        return shift + slip
+    def shift_onto(self, surface: Spot, snap: float, origin: Array) -> Array:
+        """Returns the offset onto a surface. Along it, `origin` snaps to multiples of `snap`, or to centimetres."""
+        offset = surface.point - self.foot(surface.normal)
+        step = snap or 0.01
+        normal_axis = np.abs(surface.normal).argmax()
+        slide = np.round((origin + offset) / step) * step - origin - offset
+        slide[normal_axis] = 0  # left out of the dot product below, which keeps the slide on the surface
+        slide[normal_axis] = -(slide @ surface.normal) / surface.normal[normal_axis]
+        return offset + slide
 
-    def clinging(self, shift: Array, view: View) -> Array:
-        """In 2D: the shift, bent to stand on a floor that is a few pixels off."""
-        reach = _CLING_PIXELS * view.pixel_size(view.eye)
-        gap = self._gap_by_rays(shift, reach, reach)
-        return shift if gap is None else shift - self._up * gap
+    def clinging(self, offset: Array, view: View) -> Array:
+        """Returns a 2D offset, adjusted to stand on a floor that is within a few pixels."""
+        snap_distance = _CLING_PIXELS * view.pixel_size(view.eye)
+        gap = self._gap_by_rays(offset, snap_distance, snap_distance)
+        return offset if gap is None else offset - self._up * gap
 
     def fall(self) -> Array | None:
-        """The shift that puts it on what is below. One that has partly sunk comes up."""
+        """Returns the offset that puts the group on the surface below, or None. A partly sunken group moves up."""
         metre = self._workspace.metre
         gap = self._gap_by_rays(np.zeros(3), float(np.ptp(self.points @ self._up)) / 2, FARTHEST_METRES * metre)
-        for body in self._bodies if gap is None or gap > 0 else ():
-            swept = self._gap_by_sweep(body, min(np.inf if gap is None else gap, _DEEPEST_SWEEP_METRES * metre))
-            if swept is not None and (gap is None or swept < gap - _SAME_METRES * metre):
-                gap = swept
+        if gap is None or gap > 0:
+            for body in self._bodies:
+                depth = min(np.inf if gap is None else gap, _DEEPEST_SWEEP_METRES * metre)
+                swept = self._gap_by_sweep(body, depth)
+                if swept is not None and (gap is None or swept < gap - _SAME_METRES * metre):
+                    gap = swept
         return None if gap is None else -self._up * gap
 
-    def _gap_by_rays(self, shift: Array, above: float, below: float) -> float | None:
-        """From its lowest points, drawn in a little so that a wall beside it is no floor."""
-        points, middle = np.unique(self.points, axis=0), self.foot(self._up)
+    def _gap_by_rays(self, offset: Array, above: float, below: float) -> float | None:
+        """Casts rays from the lowest points, moved slightly inward so that a wall is not taken for a floor."""
+        points = np.unique(self.points, axis=0)
+        base = self.foot(self._up)
         lowest = points[np.argsort(points @ self._up, kind="stable")[:_MOST_FEET]]
-        inward = (middle - lowest) * 0.01 * (1 - np.abs(self._up))
-        above, gaps = above + _SAME_METRES * self._workspace.metre, []
-        for foot in (*(lowest + inward), middle):
-            start = foot + shift + self._up * (lift := above - (foot - middle) @ self._up)
+        inward = (base - lowest) * 0.01 * (1 - np.abs(self._up))
+        above += _SAME_METRES * self._workspace.metre
+        gaps = []
+        for point in (*(lowest + inward), base):
+            lift = above - (point - base) @ self._up
+            start = point + offset + self._up * lift
             hit = self._workspace.physics.cast_ray(start, -self._up, above + below, self.passed)
-            gaps += [hit.distance - lift] if hit and hit.normal.any() else []
+            if hit and hit.normal.any():
+                gaps.append(hit.distance - lift)
         return min(gaps, default=None)
 
     def _gap_by_sweep(self, body: Body, depth: float) -> float | None:
-        """Exact for a ball on a slope, or a plank across a post, which rays miss."""
+        """Casts the body's shape. This is exact for a ball on a slope or a plank across a post, which rays miss."""
         physics = self._workspace.physics
         collider = physics.colliders.by_node[body]
         if collider.placed.shape.is_hollow or body.kind is Kind.AREA:
@@ -123,17 +136,17 @@ class Load:
 
 
 def drop_to_floor(workspace: Workspace, nodes: Sequence[Node]) -> None:
-    """The lowest goes first, so that a stack lands as a stack."""
-    tops = workspace.posable(nodes)
-    if not tops:
+    """Drops each node onto the surface below it, lowest first, so that a stack stays a stack."""
+    roots = workspace.posable(nodes)
+    if not roots:
         raise Refused("The selection is locked, or has no position.")
-    stranded = []
-    with workspace.document.begin(step_label("Drop", tops)) as transaction:
-        for top in sorted(tops, key=lambda it: float(workspace.up @ it.world_matrix[:3, 3])):
+    unsupported = []
+    with workspace.document.begin(step_label("Drop", roots)) as transaction:
+        for root in sorted(roots, key=lambda it: float(workspace.up @ it.world_matrix[:3, 3])):
             transaction.checkpoint()
-            if (shift := Load(workspace, [top]).fall()) is None:
-                stranded.append(top)
+            if (offset := Load(workspace, [root]).fall()) is None:
+                unsupported.append(root)
             else:
-                shift_by(transaction, [top], shift)
-    if stranded:
-        raise Refused(f"There is nothing solid under '{stranded[0].name}'.")
+                shift_by(transaction, [root], offset)
+    if unsupported:
+        raise Refused(f"There is nothing solid under '{unsupported[0].name}'.")

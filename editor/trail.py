@@ -1,4 +1,4 @@
-"""The player in a run: where it starts, and the path that its feet take."""
+"""Sets where the player starts a run, and records the path of the player's feet."""
 
 from collections import deque
 
@@ -14,23 +14,26 @@ from runtime.nodes.bodies import Body
 from runtime.render import sketches
 
 _MOST_STEPS = 60 * 120
-_LONGEST_STRIDE_METRES = 2  # a longer one is a respawn
+_LONGEST_STRIDE_METRES = 2  # a longer step is a respawn
 
 
 def standing_at(workspace: Workspace, ground: Array) -> list[Edit]:
-    """The set-up that starts the player there."""
+    """Returns the edits that start the player standing at a point."""
     if not (body := _player(workspace)):
         return []
-    place = point_in(body.parent, ground - feet_of(workspace.physics, body), workspace.tree.dimension)
-    return [Edit(body.path, "position", place)]
+    position = point_in(body.parent, ground - feet_of(workspace.physics, body), workspace.tree.dimension)
+    return [Edit(body.path, "position", position)]
 
 
 class Trail:
     def __init__(self, workspace: Workspace, game: Game) -> None:
-        self._game, self._scene, self._metre = game, game.tree.scope.file, workspace.metre
+        self._game = game
+        self._scene = game.tree.scope.file
+        self._metre = workspace.metre
         self._points: deque[Array] = deque(maxlen=_MOST_STEPS)
         if body := _player(workspace):
-            self._key, self._feet = body.key, feet_of(workspace.physics, body)
+            self._key = body.key
+            self._feet = feet_of(workspace.physics, body)
             game.after_tick.append(self._trace)
 
     @property

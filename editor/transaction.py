@@ -1,4 +1,4 @@
-"""One gesture: changes that show at once, and end as a single undo step or as nothing."""
+"""Transactions: changes that apply immediately, and are then committed as one undo step or cancelled."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _NODE_ORDER = ("name", "type", "groups", "props", "overrides", INNER_OVERRIDES, 
 
 
 class Transaction:
-    """Once it has ended, further changes are ignored, so a drag that Undo or Delete cut short is harmless."""
+    """One edit in progress. Changes after it ends are ignored, so a drag interrupted by Undo or Delete is harmless."""
 
     def __init__(self, document: Document, label: str) -> None:
         self.is_open = True
@@ -51,7 +51,7 @@ class Transaction:
 
     @contextmanager
     def watched(self) -> Iterator[None]:
-        """For changes that are made in one go, and may be many. If the user gives up, the next raises Refused."""
+        """Reports progress during a long edit. If the user presses Cancel, the next change raises EditError."""
         with self._document.watch_edit(self._label) as self._is_given_up:
             try:
                 yield
@@ -59,12 +59,12 @@ class Transaction:
                 self._is_given_up = None
 
     def checkpoint(self) -> None:
-        """For work that may go on for long without making a change."""
+        """Raises EditError if the user pressed Cancel. Call it during long work that makes no changes."""
         if self._is_given_up and self._is_given_up():
             raise Refused(f"{self._label} was cancelled.")
 
     def set(self, handle: int, address: Address, value: Json) -> None:
-        """MISSING removes the value, along with the node's own key if that leaves it empty."""
+        """Sets a value. MISSING removes it, along with the node's top-level key if that is left empty."""
         raw, key = self._document.raw(handle), str(address[0])
         old = raw.get(key, MISSING)
         new = with_value(old, address[1:], value)
@@ -72,15 +72,17 @@ class Transaction:
             self._put(handle, key, MISSING if value is MISSING and new == {} else new)
 
     def rewind(self) -> None:
-        """Takes back everything since the start or `keep`, and stays open."""
+        """Undoes every change since the start or the last `savepoint`, and stays open."""
         if self.is_open:
-            self._inverses, undone = self._inverses[: self._kept], self._inverses[self._kept :]
+            undone = self._inverses[self._kept :]
+            self._inverses = self._inverses[: self._kept]
             self._document.apply_all(undone[::-1])
         self._replaced = set()
 
     def keep(self) -> None:
-        """From here on, only `cancel` takes back what has been done so far."""
-        self._kept, self._replaced = len(self._inverses), set()
+        """Makes `rollback` return to this point. Only `cancel` undoes the earlier changes."""
+        self._kept = len(self._inverses)
+        self._replaced = set()
 
     def insert(self, parent: int, index: int, raw: Json) -> None:
         self._ensure_children(parent)
@@ -92,11 +94,11 @@ class Transaction:
         self._drop_empty_children(parent)
 
     def move(self, handle: int, parent: int, index: int) -> None:
-        old_place = self._document.place_of(handle)
-        if old_place != (parent, index):
+        old_location = self._document.place_of(handle)
+        if old_location != (parent, index):
             self._ensure_children(parent)
             self._apply(Move(handle, parent, index))
-            self._drop_empty_children(old_place[0])
+            self._drop_empty_children(old_location[0])
 
     def commit(self) -> None:
         if self.is_open and not any(map(self._made_a_difference, self._inverses)):
@@ -106,11 +108,17 @@ class Transaction:
             self._document.history.push(Step(self._document, self._label, self._inverses))
 
     def give_way(self) -> None:
-        """To another edit. One that has made nodes is committed, since the other may be about those."""
-        (self.commit if self._kept else self.cancel)()
+        """Ends this transaction because another is starting.
+
+        One with a savepoint is committed, since the other may use the nodes that it created. Any other is cancelled.
+        """
+        if self._kept:
+            self.commit()
+        else:
+            self.cancel()
 
     def cancel(self) -> bool:
-        """Whether there was anything to take back."""
+        """Undoes every change and ends the transaction. Returns whether there were any changes."""
         had_changes = self.is_open and bool(self._inverses)
         self._kept = 0
         self.rewind()
@@ -136,11 +144,11 @@ class Transaction:
         raw = self._document.raw(handle)
         order = _SETTINGS_ORDER if handle == SCENE else _NODE_ORDER
         later = order[order.index(key) + 1 :] if key in order else ()
-        place = next((index for index, name in enumerate(raw) if name in later), len(raw))
+        key_index = next((index for index, name in enumerate(raw) if name in later), len(raw))
         # A drag replaces one value many times, and undo needs only the first.
         is_repeat = (handle, key) in self._replaced and key in raw and value is not MISSING
         self._replaced.add((handle, key))
-        inverse = self._make(Put(handle, key, value, place))
+        inverse = self._make(Put(handle, key, value, key_index))
         if not is_repeat:
             self._inverses.append(inverse)
 
@@ -154,7 +162,7 @@ class Transaction:
 
 
 class Step(QUndoCommand):
-    """Undo and redo are the same act: apply the changes held, and hold their inverses."""
+    """One step of the undo history. Undo and redo both apply the stored changes, and store their inverses."""
 
     def __init__(self, document: Document, label: str, inverses: list[Change]) -> None:
         super().__init__(label)

@@ -1,4 +1,7 @@
-"""Which folders may run their scripts. It is kept in the user's settings, where no project can vouch for itself."""
+"""Records which folders may run their scripts.
+
+This is in the user's settings, so that a project cannot trust itself.
+"""
 
 from pathlib import Path
 
@@ -12,5 +15,9 @@ def is_trusted(folder: Path) -> bool:
 
 
 def set_trusted(folder: Path, trusted: bool) -> None:
-    others = {name: it for name, it in stored_json(_TRUSTED).items() if name != str(folder.resolve())}
-    store_json(_TRUSTED, others | ({str(folder.resolve()): True} if trusted else {}))
+    key = str(folder.resolve())
+    folders = stored_json(_TRUSTED)
+    folders.pop(key, None)
+    if trusted:
+        folders[key] = True
+    store_json(_TRUSTED, folders)

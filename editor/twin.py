@@ -1,4 +1,4 @@
-"""The tree that Play starts from: built from a copy of the JSON that export writes, with the document's keys."""
+"""Builds the tree that Play starts from, using a copy of the JSON that export writes and the document's node keys."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -18,16 +18,22 @@ def unsaved_prefabs(workspace: Workspace, others: Sequence[Workspace]) -> dict[P
 
 
 def twin_builder(workspace: Workspace, others: Sequence[Workspace] = ()) -> Callable[[], SceneTree]:
-    """Scripts are read afresh, and unsaved prefabs among `others` count. Building raises SceneError."""
+    """Returns a function that builds the tree, and that may raise SceneError.
+
+    Scripts are reloaded, and prefabs that are open in `others` are used with their unsaved changes.
+    """
     workspace.document.finish_gesture()
     workspace.follow_scripts(afresh=True)
-    document, project, unsaved = workspace.document, workspace.project, unsaved_prefabs(workspace, others)
+    document = workspace.document
+    project = workspace.project
+    unsaved = unsaved_prefabs(workspace, others)
 
     def read(path: Path) -> SceneFile:
         return SceneFile(deepcopy(unsaved[path].data), path) if path in unsaved else SceneFile.read(path)
 
-    project = Project(read, project.assets, project.script_folder) if unsaved else project
-    copy = json.loads(json.dumps(document.file.data))
-    twins = zip(raw_nodes(copy["root"]), raw_nodes(document.file.data["root"]), strict=True)
-    handles = {id(twin): document.handle_of(raw) for twin, raw in twins}
-    return lambda: Builder(SceneFile(copy, document.file.path), project, lambda raw: handles[id(raw)]).tree
+    if unsaved:
+        project = Project(read, project.assets, project.script_folder)
+    snapshot = json.loads(json.dumps(document.file.data))
+    pairs = zip(raw_nodes(snapshot["root"]), raw_nodes(document.file.data["root"]), strict=True)
+    handles = {id(copied): document.handle_of(raw) for copied, raw in pairs}
+    return lambda: Builder(SceneFile(snapshot, document.file.path), project, lambda raw: handles[id(raw)]).tree

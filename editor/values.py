@@ -1,4 +1,4 @@
-"""Reading and writing what a node's JSON says, through prefab overrides too."""
+"""Reads and writes a node's values across their layers: defaults, the prefab, and this scene's overrides."""
 
 from __future__ import annotations
 
@@ -17,17 +17,17 @@ if TYPE_CHECKING:  # `diorama check` loads no Qt
 
 
 def own_node(node: Node) -> Node:
-    """The node itself, or the instance in this scene that it is part of."""
-    return next(above for above in node.lineage() if not above.key.inner)
+    """Returns the node itself, or the prefab instance in this scene that it is part of."""
+    return next(ancestor for ancestor in node.lineage() if not ancestor.key.inner)
 
 
 def inner_path(node: Node) -> str:
-    """From the instance that it is part of."""
+    """Returns a node's path from the prefab instance that it is part of."""
     return "/".join(reversed([it.name for it in node.lineage() if it.key.inner]))
 
 
 def written(tree: SceneTree, node: Node | None, address: Address) -> Json:
-    """What this scene itself says at an address, or MISSING."""
+    """Returns the value that this scene's own file stores at an address, or MISSING."""
     if node is None:
         return value_at(tree.scope.file.data, address)
     if address[0] == "props":
@@ -36,7 +36,7 @@ def written(tree: SceneTree, node: Node | None, address: Address) -> Json:
 
 
 def in_effect(tree: SceneTree, node: Node | None, address: Address) -> Json:
-    """The value as it was read, with defaults filled in, or MISSING."""
+    """Returns the loaded value at an address, with defaults filled in, or MISSING."""
     if node is None:
         return value_at(tree.settings, address)
     if address[0] == "props":
@@ -45,35 +45,40 @@ def in_effect(tree: SceneTree, node: Node | None, address: Address) -> Json:
 
 
 def inherited(node: Node, address: Address) -> Json:
-    """What a node's prefab says at an address, or MISSING."""
+    """Returns the value that a node's prefab has at an address, or MISSING."""
     layers = [layer for layer in node.layers if layer.scope is not node.tree.scope]
     if address[0] == "props":
-        wholes, inside = (layer.props.get(address[1], MISSING) for layer in layers), address[2:]
+        candidates = (layer.props.get(address[1], MISSING) for layer in layers)
+        inside = address[2:]
     else:
-        wholes, inside = (layer.raw.get(address[0], MISSING) for layer in layers), address[1:]
-    return value_at(next((whole for whole in wholes if whole is not MISSING), MISSING), inside)
+        candidates = (layer.raw.get(address[0], MISSING) for layer in layers)
+        inside = address[1:]
+    nearest = next((value for value in candidates if value is not MISSING), MISSING)
+    return value_at(nearest, inside)
 
 
 def write(transaction: Transaction, node: Node | None, address: Address, value: Json) -> None:
-    """An override replaces a whole prop or script, so it starts from what the prefab has."""
+    """Writes a value. An override replaces a whole prop or script, so it starts from the prefab's value."""
     if node is None or address[0] not in ("props", "script"):
         transaction.set(node.key.handle if node else SCENE, address, value)
         return
-    at = address[: 2 if address[0] == "props" else 1]
-    inside, own, from_prefab = address[len(at) :], written(node.tree, node, at), inherited(node, at)
+    override_address = address[:2] if address[0] == "props" else address[:1]
+    inside = address[len(override_address) :]
+    stored = written(node.tree, node, override_address)
+    from_prefab = inherited(node, override_address)
     if inside and value is MISSING and isinstance(inside[-1], str):
         value = value_at(from_prefab, inside)
-    whole = with_value(from_prefab if own is MISSING else own, inside, value)
+    whole = with_value(from_prefab if stored is MISSING else stored, inside, value)
     if whole == from_prefab or (whole == {} and from_prefab is MISSING):
         whole = MISSING
-    holder = _props_address(node) if address[0] == "props" else ()
-    transaction.set(node.key.handle, (*holder, at[-1]), whole)
+    container = _props_address(node) if address[0] == "props" else ()
+    transaction.set(node.key.handle, (*container, override_address[-1]), whole)
     if node.key.inner and written(node.tree, node, ("props",)) == {}:
-        transaction.set(node.key.handle, holder, MISSING)
+        transaction.set(node.key.handle, container, MISSING)
 
 
 def _props_address(node: Node) -> Address:
-    """In the JSON of its own node."""
+    """Returns the address of a node's props in the JSON of its `editable_ancestor`."""
     if not node.key.inner:
         return (props_key(node.sources[0].raw),)
     return INNER_OVERRIDES, inner_path(node)

@@ -1,4 +1,4 @@
-"""Trading poses between the editor's camera and a scene's."""
+"""Previews a scene's camera in the viewport, aligns it to the editor's view, and names the axis views."""
 
 import dataclasses
 
@@ -12,7 +12,7 @@ from runtime.nodes.cameras import GAME_SIZE, Camera
 
 _FRAME_SHARE = 0.96
 
-# The direction that each is seen from.
+# The direction from the target to the camera in each view.
 SIDES = {
     "Top": (0, 1, 0),
     "Bottom": (0, -1, 0),
@@ -24,20 +24,20 @@ SIDES = {
 
 
 def chosen_camera(workspace: Workspace) -> Camera | None:
-    """The selected one, or else the game's."""
+    """Returns the selected camera, or else the game's current camera."""
     return next((node for node in workspace.selection.nodes if isinstance(node, Camera)), workspace.tree.camera)
 
 
 def side_shown(camera: OrbitCamera) -> str:
-    return next((name for name, way in SIDES.items() if camera.axes[:, 2] @ way > 0.99999), "")
+    return next((name for name, direction in SIDES.items() if camera.axes[:, 2] @ direction > 0.99999), "")
 
 
 def view_through(node: Camera, size: Size) -> View:
-    """With the whole of the game's frame in it."""
+    """Returns the view through a camera, zoomed so that the game's whole frame fits in the viewport."""
     view = node.view(node.world_matrix, GAME_SIZE)
-    shares = np.divide(GAME_SIZE, size)
-    shrunk = np.diag([*shares / shares.max() * _FRAME_SHARE, 1, 1]) @ view.projection
-    return dataclasses.replace(view, projection=shrunk, size=size)
+    ratios = np.divide(GAME_SIZE, size)
+    projection = np.diag([*ratios / ratios.max() * _FRAME_SHARE, 1, 1]) @ view.projection
+    return dataclasses.replace(view, projection=projection, size=size)
 
 
 def align_camera(workspace: Workspace, node: Camera) -> None:

@@ -1,4 +1,4 @@
-"""What can be wired to what: signals, handlers, groups and behaviours."""
+"""Edits signal connections, lists a scene's groups, and builds the JSON of a newly attached behaviour."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from editor.workspace import Workspace
 from runtime.behaviors.measures import Place
 from runtime.behaviors.space import metre_of
 from runtime.nodes.node import Node
-from runtime.scene.addresses import MISSING, with_value
+from runtime.scene.addresses import MISSING, Address, with_value
 from runtime.scene.containers import ListOf
 from runtime.scene.jsontext import Json
 from runtime.tree.paths import spell
@@ -35,8 +35,8 @@ class Wire:
     once: bool = False
 
 
-def connect(workspace: Workspace, wire: Wire, number: int | None = None) -> None:
-    """With a `number`, it changes that connection, which keeps whatever else the file says of it."""
+def connect(workspace: Workspace, connection: Wire, number: int | None = None) -> None:
+    """Adds a connection. With a `number` it changes that connection, and keeps its other keys."""
     tree = workspace.tree
     raw = {} if number is None else raw_connections(tree)[number]
 
@@ -44,19 +44,20 @@ def connect(workspace: Workspace, wire: Wire, number: int | None = None) -> None
         old = raw[end] if isinstance(raw, dict) and isinstance(raw.get(end), str) else ""
         return old if tree.find(old) is node else spell(node, tree.root, tree.root, like=".")
 
-    for address, value in {
-        ("signal",): wire.signal,
-        ("from",): path("from", wire.emitter),
-        ("to",): path("to", wire.receiver),
-        ("handler",): wire.handler,
-        ("args",): wire.args or MISSING,
-        ("filter", "group"): wire.group or MISSING,
-        ("once",): wire.once or MISSING,
-    }.items():
+    values: dict[Address, Json] = {
+        ("signal",): connection.signal,
+        ("from",): path("from", connection.emitter),
+        ("to",): path("to", connection.receiver),
+        ("handler",): connection.handler,
+        ("args",): connection.args or MISSING,
+        ("filter", "group"): connection.group or MISSING,
+        ("once",): connection.once or MISSING,
+    }
+    for address, value in values.items():
         raw = with_value(raw, address, value)
     if raw.get("filter") == {}:
         raw = with_value(raw, ("filter",), MISSING)
-    with workspace.document.begin(f"Connect {wire.signal}") as transaction:
+    with workspace.document.begin(f"Connect {connection.signal}") as transaction:
         if number is None:
             add_connections(transaction, tree, [raw])
         else:
@@ -64,17 +65,15 @@ def connect(workspace: Workspace, wire: Wire, number: int | None = None) -> None
 
 
 def new_script(name: str, node: Node) -> Json:
-    """Its waypoints start at the node, and lead a little to the side."""
+    """Returns the JSON for attaching a behaviour. Its waypoints start at the node, and lead a little to the side."""
     dimension = node.tree.dimension
-    kind, here = (
-        node.tree.builder.project.behaviors(dimension)[name],
-        np.array(node.values.get("position", (0,) * dimension)),
-    )
-    there, script = (
-        here + np.eye(dimension)[0] * _FIRST_LEG_METRES * metre_of(node),
-        kind.starter(dimension),
-    )
-    for prop, field in kind.props(dimension).fields.items():
-        if isinstance(field, Place) or (isinstance(field, ListOf) and isinstance(field.item, Place)):
-            script["props"][prop] = tidy(there if isinstance(field, Place) else [here, there], dimension)
+    behavior_type = node.tree.builder.project.behaviors(dimension)[name]
+    start = np.array(node.values.get("position", (0,) * dimension))
+    end = start + np.eye(dimension)[0] * _FIRST_LEG_METRES * metre_of(node)
+    script = behavior_type.starter(dimension)
+    for prop, field in behavior_type.props(dimension).fields.items():
+        if isinstance(field, Place):
+            script["props"][prop] = tidy(end, dimension)
+        elif isinstance(field, ListOf) and isinstance(field.item, Place):
+            script["props"][prop] = tidy([start, end], dimension)
     return script

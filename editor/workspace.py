@@ -1,4 +1,4 @@
-"""A document with everything that follows it: the preview, its physics world, the selection and the camera."""
+"""An open scene: its document, and the node tree, physics world, selection and camera that go with it."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -44,7 +44,7 @@ _AROUND_THE_PLAYER_METRES = 12
 
 class Workspace(QObject):
     edited = Signal()
-    rebuilt = Signal()  # nodes were made again, with no step in the history
+    rebuilt = Signal()  # nodes were rebuilt without an undo step
     locks_changed = Signal()
     told = Signal(str)  # a consequence of an edit that the user should know of
     printed = Signal(str)  # a line from a script
@@ -61,7 +61,7 @@ class Workspace(QObject):
         self.selection = Selection(self.tree)
         self.options = Options()
         self.camera = free_camera(self.tree.dimension)
-        self.is_framed = False  # until it is, the viewport keeps fitting the scene in
+        self.is_framed = False  # until this is set, the viewport keeps framing the scene
         self.locked: set[NodeKey] = set()
         self.last_run = np.zeros((0, 2, 3))  # the segments of the player's path
         self.watches: list[Watch] = []  # what each run plots
@@ -79,12 +79,12 @@ class Workspace(QObject):
 
     @classmethod
     def from_resource(cls, resource: str, name: str, assets: Library | None = None) -> "Workspace":
-        """An unsaved copy."""
+        """Opens an unsaved copy of a scene that comes with the editor."""
         return cls(SceneFile(json.loads(resources.text(resource)), Path(name).absolute()), False, assets)
 
     @property
     def revision(self) -> tuple[int, int]:
-        """It differs after any edit, and after a model or prefab has changed a collider."""
+        """A value that changes after any edit, and after a model or prefab has changed a collider."""
         return self.document.revision, self.physics.colliders.revision
 
     @property
@@ -100,16 +100,16 @@ class Workspace(QObject):
         self.physics.close()
 
     def opening_boxes(self) -> Array:
-        """What to frame at first: the whole scene, or where the player starts if the whole would show as specks."""
+        """Returns the boxes to frame on opening: the whole scene, or the player's surroundings if it is large."""
         boxes = self.stage.boxes()
         player = next((it.parent for it in self.tree.of_type(CharacterController)), None)
         if not isinstance(player, Spatial) or np.ptp(boxes, axis=(0, 1)).max() < _WIDEST_OPENING_METRES * player.metre:
             return boxes
-        start, reach = player.world_matrix[:3, 3], _AROUND_THE_PLAYER_METRES * player.metre
-        return np.clip(boxes, start - reach, start + reach)
+        start, radius = player.world_matrix[:3, 3], _AROUND_THE_PLAYER_METRES * player.metre
+        return np.clip(boxes, start - radius, start + radius)
 
     def save(self, path: Path) -> None:
-        """Raises SceneError. In another folder, every relative path is rewritten to lead where it did."""
+        """Saves the scene, rewriting its relative URLs if the folder changes. Raises SceneError."""
         old_path = self.document.file.path
         self.document.save(path)
         if path != old_path:
@@ -120,7 +120,7 @@ class Workspace(QObject):
             self.edited.emit()
 
     def export(self, path: Path, flatten: bool = False, bundle: bool = False) -> list[Problem]:
-        """Raises SceneError."""
+        """Exports the scene, and returns the problems found. Raises SceneError."""
         self.document.finish_gesture()
         if self.document.path and self.document.path.resolve() == path.resolve():
             raise SceneError.in_file(path, "unwritable", "This is the open scene itself. Export it under another name.")
@@ -128,8 +128,9 @@ class Workspace(QObject):
         return export_scene(self.tree, path, flatten, bundle)
 
     def follow_scripts(self, afresh: bool = False) -> None:
-        """Reads the scripts beside the scene if they or their trust have changed, and with `afresh` even if not."""
-        old, folder = self.project.script_folder, self.document.path and self.document.path.parent / FOLDER_NAME
+        """Reloads the scene's scripts if they or their trust have changed, or with `afresh` if they are trusted."""
+        old = self.project.script_folder
+        folder = self.document.path.parent / FOLDER_NAME if self.document.path else None
         stamps = stamps_in(folder)
         trusted = bool(folder and stamps and is_trusted(folder.parent))
         if (stamps, trusted) == (old.stamps, old.is_trusted) and not (afresh and trusted):
@@ -142,7 +143,7 @@ class Workspace(QObject):
         self.rebuilt.emit()
 
     def follow_prefabs(self) -> None:
-        """Takes in the scripts and prefabs that have changed on disk. Raises SceneError past the size limits."""
+        """Reloads the scripts and prefabs that have changed on disk. Raises SceneError past the size limits."""
         self.follow_scripts()
         if not (changed := self.project.forget_changed()):
             return
@@ -154,15 +155,16 @@ class Workspace(QObject):
             if isinstance(url := raw.get("instance"), str) and located(url, scope.file.folder) in changed
         ]
         self.document.finish_gesture()
-        ties = Ties(self.tree, stale := outermost(stale))
+        stale = outermost(stale)
+        relinker = Ties(self.tree, stale)
         self._rebuild(stale)
         with self.document.begin("Follow a Prefab's Renamed Nodes") as transaction:
-            ties.mend(transaction)
+            relinker.mend(transaction)
         self.edited.emit()
         self.rebuilt.emit()
 
     def is_locked(self, node: Node) -> bool:
-        return bool(self.locked) and any(above.key in self.locked for above in node.lineage())
+        return bool(self.locked) and any(ancestor.key in self.locked for ancestor in node.lineage())
 
     def toggle_lock(self, nodes: Sequence[Node]) -> None:
         keys = {node.key for node in nodes}
@@ -170,9 +172,9 @@ class Workspace(QObject):
         self.locks_changed.emit()
 
     def posable(self, nodes: Sequence[Node]) -> list[Spatial]:
-        """Those that a tool may move."""
-        free = outermost(node for node in nodes if isinstance(node, Spatial) and not self.is_locked(node))
-        return [node for node in free if isinstance(node, Spatial)]
+        """Returns the top-level, unlocked nodes that have a transform, which are those that a tool may move."""
+        unlocked = outermost(node for node in nodes if isinstance(node, Spatial) and not self.is_locked(node))
+        return [node for node in unlocked if isinstance(node, Spatial)]
 
     def notice(self, node: Node | None) -> str:
         if node and node.key.inner:
@@ -180,9 +182,9 @@ class Workspace(QObject):
             return f"Part of {prefab}. Changes override its props in this instance, which is Diorama's extension."
         if node and node.is_instance:
             return f"An instance of {node.sources[1].scope.file.path.name}. Changes override its props."
-        return (
-            "A template: it is only there to be cloned, and takes no part in Play." if node and node.is_template else ""
-        )
+        if node and node.is_template:
+            return "A template: it is only there to be cloned, and takes no part in Play."
+        return ""
 
     def can_edit(self, node: Node | None, address: Address) -> bool:
         return node is None or not node.key.inner or address[0] in ("props", "connections")
@@ -195,10 +197,10 @@ class Workspace(QObject):
 
     @contextmanager
     def _sparing_the_panels(self, changes: list[Change]) -> Iterator[None]:
-        """The selection changes once, or they would follow it through every node that goes or is made again."""
+        """Changes the selection once, so that the panels do not refresh for each removed or rebuilt node."""
         keys = [NodeKey(it.handle) for it in changes if isinstance(it, Remove)]
-        if doomed := [self.tree.nodes[key] for key in keys if key in self.tree.nodes]:
-            self.selection.drop(doomed)
+        if removed := [self.tree.nodes[key] for key in keys if key in self.tree.nodes]:
+            self.selection.drop(removed)
         rebuilds = any(isinstance(it, Put) and it.key in _REBUILDING_KEYS for it in changes)
         with self.selection.set_aside() if rebuilds else nullcontext():
             yield

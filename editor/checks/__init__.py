@@ -1,4 +1,4 @@
-"""Every problem of a scene: the format's own, and warnings about what is legal but probably not meant."""
+"""Finds a scene's problems: format errors, and warnings about what is valid but probably unintended."""
 
 from contextlib import closing
 
@@ -32,16 +32,17 @@ RULES: dict[str, type[Rule]] = {
 
 
 def check_world(physics: PhysicsWorld, for_incanto: bool = False) -> list[Finding]:
-    """Errors come first."""
-    findings = list(validate(physics.tree, for_incanto))
+    """Returns all of the scene's diagnostics, with errors first."""
+    diagnostics = list(validate(physics.tree, for_incanto))
     if sum(node.bulk for node in physics.tree.nodes.values()) > MAX_BULK:
         message = f"{TOO_BULKY} Take some away, or it will not open again."
-        findings.append(Finding.on(physics.tree.root, Fault("error", "too-large", message)))
-    subjects = {subject: physics.tree.of_type(subject) for subject in {rule.subject for rule in RULES.values()}}
+        diagnostics.append(Finding.on(physics.tree.root, Fault("error", "too-large", message)))
+    node_types = {rule.subject for rule in RULES.values()}
+    nodes_by_type = {node_type: physics.tree.of_type(node_type) for node_type in node_types}
     for code, rule in RULES.items():
-        found = rule(physics).find(subjects[rule.subject])
-        findings += [Finding.on(node, Fault("warning", code, message)) for node, message in found]
-    return sorted(findings, key=lambda finding: finding.fault.severity != "error")
+        found = rule(physics).find(nodes_by_type[rule.subject])
+        diagnostics += [Finding.on(node, Fault("warning", code, message)) for node, message in found]
+    return sorted(diagnostics, key=lambda diagnostic: diagnostic.fault.severity != "error")
 
 
 def check_tree(tree: SceneTree, for_incanto: bool = False) -> list[Finding]:
@@ -49,9 +50,9 @@ def check_tree(tree: SceneTree, for_incanto: bool = False) -> list[Finding]:
         return check_world(physics, for_incanto)
 
 
-def fixer_of(finding: Finding, physics: PhysicsWorld) -> Rule | None:
-    """The rule that can mend a finding in this scene's own file."""
-    rule, node = RULES.get(finding.fault.code), finding.node
+def fixer_of(diagnostic: Finding, physics: PhysicsWorld) -> Rule | None:
+    """Returns the rule that can fix a diagnostic in this scene's own file, or None."""
+    rule, node = RULES.get(diagnostic.fault.code), diagnostic.node
     if rule is None or not rule.fix_label or node is None or node.key.inner or node not in physics.tree:
         return None
     fixer = rule(physics)

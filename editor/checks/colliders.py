@@ -1,4 +1,4 @@
-"""Colliders that are missing, refused, or not the size of what their body draws."""
+"""Checks for colliders that are missing, invalid, or a different size from what their body draws."""
 
 from __future__ import annotations
 
@@ -31,15 +31,20 @@ _TOLERATED_SHARE = 0.1
 
 
 def fit_collider(transaction: Transaction, body: Body) -> None:
-    """It keeps its kind of shape. With none it gets auto, or in 2D whichever of a rect and a circle is drawn."""
+    """Fits the collider to what the body draws, keeping its type of shape.
+
+    A body with no collider gets an auto collider, or in 2D a rect or a circle to match what is drawn.
+    """
     visuals = [visual for node in carried(body) if (visual := node.visual())]
     if isinstance(body, StaticBody) and followed_figure(body, "heightfield"):
-        fresh = "heightfield"
+        default_shape = "heightfield"
     elif body.dimension == 3:
-        fresh = "auto" if visuals else "box"
+        default_shape = "auto" if visuals else "box"
     else:
-        fresh = "circle" if len(visuals) == 1 and visuals[0].corner_radius >= max(visuals[0].size) / 2 else "rect"
-    write(transaction, body, COLLIDER, type(body).collider.starter(body.collider.get("shape", fresh), body))
+        is_circle = len(visuals) == 1 and visuals[0].corner_radius >= max(visuals[0].size) / 2
+        default_shape = "circle" if is_circle else "rect"
+    shape = body.collider.get("shape", default_shape)
+    write(transaction, body, COLLIDER, type(body).collider.starter(shape, body))
 
 
 class NoCollider(Rule):
@@ -54,7 +59,7 @@ class NoCollider(Rule):
 
 
 class ColliderDiffers(Rule):
-    """Only for a prop with one mesh. Triggers, characters and things of many meshes differ on purpose."""
+    """Applies only to bodies with one mesh. Triggers, characters and multi-mesh bodies differ on purpose."""
 
     code = "collider-differs"
     fix_label = "Fit to Mesh"
@@ -69,9 +74,9 @@ class ColliderDiffers(Rule):
         surface = drawn_surface(body)
         if surface is None or any(isinstance(child, CharacterController) for child in body.children):
             return ""
-        tolerated = np.maximum(_TOLERATED_METRES * body.metre, _TOLERATED_SHARE * np.ptp(surface.bounds, axis=0))
+        tolerance = np.maximum(_TOLERATED_METRES * body.metre, _TOLERATED_SHARE * np.ptp(surface.bounds, axis=0))
         gaps = np.abs(surface.bounds - collider.placed.bounds).max(axis=0)
-        if (gaps <= tolerated).all() or (np.abs(_best_fit(body) - collider.placed.bounds) <= tolerated).all():
+        if (gaps <= tolerance).all() or (np.abs(_best_fit(body) - collider.placed.bounds) <= tolerance).all():
             return ""
         size = say_length(gaps.max(), body.tree.dimension)
         return f"The collider and '{drawn[0].name}' differ by {size} along {'xyz'[gaps.argmax()]}."
@@ -81,14 +86,15 @@ class ColliderDiffers(Rule):
 
 
 def _best_fit(body: Body) -> Array:
-    """The bounds that Fit to Mesh would give. A round shape can't match a mesh on every axis."""
-    declared = type(body).collider
-    placed = declared.placed_shape(declared.read(declared.starter(body.collider["shape"], body), (), Notes()), body)
+    """Returns the bounds that Fit to Mesh would give. A round shape can't match a mesh on every axis."""
+    field = type(body).collider
+    fitted = field.read(field.starter(body.collider["shape"], body), (), Notes())
+    placed = field.placed_shape(fitted, body)
     return placed.bounds if placed else np.full((2, 3), np.inf)
 
 
 def _is_plainly_alike(placed: PlacedShape, mesh: object, body: Body) -> bool:
-    """The common case, without the cost of measuring."""
+    """Returns whether the collider is the untransformed mesh's own shape. This common case needs no measuring."""
     if not isinstance(mesh, MeshInstance3D) or mesh.parent is not body or not TRANSFORM_PROPS.isdisjoint(mesh.values):
         return False
     return placed.frame[:3] == ORIGIN and placed.shape == mesh.solid((1, 1, 1), convex=False)
@@ -104,9 +110,5 @@ class MovingTrimesh(Rule):
     def fix(self, transaction: Transaction, body: Body) -> None:
         hull = solids.hull_around(points_of(body.collider, 3))
         offset = {"offset": tidy(body.collider["offset"])} if any(body.collider["offset"]) else {}
-        write(
-            transaction,
-            body,
-            COLLIDER,
-            {"shape": "convex", "vertices": tidy((hull.points + hull.centre).ravel()), **offset},
-        )
+        vertices = tidy((hull.points + hull.centre).ravel())
+        write(transaction, body, COLLIDER, {"shape": "convex", "vertices": vertices, **offset})

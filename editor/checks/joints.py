@@ -1,4 +1,4 @@
-"""Joints that won't start or run as they are drawn."""
+"""Checks for joints that will not start or run as they appear in the editor."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _TOLERATED_METRES = 0.005
 _TOLERATED_DEGREES = 1.0
-_STRENGTH_TO_SPARE = 20  # it then rises at 95% of its speed
+_STRENGTH_TO_SPARE = 20  # with this margin, the body rises at 95% of the motor's speed
 
 
 class AnchorsApart(Rule):
@@ -41,8 +41,8 @@ class AnchorsApart(Rule):
         if joint.is_tether:
             write(transaction, joint, ("props", "length"), MISSING)
         else:
-            place = joint.world_anchors()[1] + joint.misfit
-            write(transaction, joint, ("props", "targetAnchor"), point_in(joint.bodies[1], place))
+            anchor = joint.world_anchors()[1] + joint.misfit
+            write(transaction, joint, ("props", "targetAnchor"), point_in(joint.bodies[1], anchor))
 
 
 class AxesDisagree(Rule):
@@ -51,7 +51,7 @@ class AxesDisagree(Rule):
     fix_label = "Turn the Mesh Instead"
 
     def can_fix(self, joint: Joint) -> bool:
-        """The collider must stay as it is when the body turns, and no other joint may hang on that."""
+        """Requires a collider that rotating leaves unchanged, and no other joint on the body."""
         if joint.bodies is None:
             return False
         body = joint.bodies[0]
@@ -60,13 +60,14 @@ class AxesDisagree(Rule):
         return is_round and is_alone and not any(child.key.inner for child in body.children)
 
     def fix(self, transaction: Transaction, joint: Joint) -> None:
-        """The body takes its target's rotation, so the axis is the one that the target read."""
+        """Gives the body its target's rotation, so that both use the target's axis."""
         assert joint.bodies
-        (body, other), anchor = joint.bodies, joint.world_anchors()[0]
-        parent = joint.tree.poses.rigid[body.parent.slot, 3:] if body.parent else np.array(rotations.IDENTITY)
-        turn = rotations.to_matrix(rotations.multiply(rotations.inverse(parent), other.rigid_pose[3:]))
+        body, other = joint.bodies
+        anchor = joint.world_anchors()[0]
+        parent_rotation = joint.tree.poses.rigid[body.parent.slot, 3:] if body.parent else np.array(rotations.IDENTITY)
+        basis = rotations.to_matrix(rotations.multiply(rotations.inverse(parent_rotation), other.rigid_pose[3:]))
         with poses_kept(transaction, body.children):
-            put(transaction, body, "rotation", tidy(body.rotation_value(turn)))
+            put(transaction, body, "rotation", tidy(body.rotation_value(basis)))
         if any(joint.anchor):
             write(transaction, joint, ("props", "anchor"), point_in(body, anchor))
 
@@ -79,8 +80,8 @@ class OutsideLimits(Rule):
     def warning(self, joint: Joint) -> str:
         if not joint.bodies or not joint.has_freedom or not joint.limits:
             return ""
-        tolerated = _TOLERATED_DEGREES if joint.is_hinge else _TOLERATED_METRES * joint.bodies[0].metre
-        if joint.limits[0] - tolerated <= joint.position <= joint.limits[1] + tolerated:
+        tolerance = _TOLERATED_DEGREES if joint.is_hinge else _TOLERATED_METRES * joint.bodies[0].metre
+        if joint.limits[0] - tolerance <= joint.position <= joint.limits[1] + tolerance:
             return ""
         return f"It starts at {joint.position:.4g}, outside its limits, so it will jerk inside them when Play starts."
 
@@ -104,11 +105,11 @@ class WeakMotor(Rule):
         write(transaction, joint, ("props", "motorStrength"), round(_STRENGTH_TO_SPARE * self._needed(joint)))
 
     def _needed(self, joint: Joint) -> float:
-        """For a slide on a body that stays put."""
+        """Returns the strength needed to beat gravity on a prismatic joint with a non-dynamic target, or else 0."""
         if joint.type != JointType.PRISMATIC or not joint.motor_speed or not joint.bodies:
             return 0.0
         own, other = joint.bodies
-        pull = float(self.physics.gravity @ joint.world_axes()[1]) * own.values.get("gravityScale", 1)
-        return (
-            max(-pull / joint.motor_speed, 0.0) if own.kind is Kind.DYNAMIC and other.kind is not Kind.DYNAMIC else 0.0
-        )
+        gravity_along_axis = float(self.physics.gravity @ joint.world_axes()[1]) * own.values.get("gravityScale", 1)
+        if own.kind is Kind.DYNAMIC and other.kind is not Kind.DYNAMIC:
+            return max(-gravity_along_axis / joint.motor_speed, 0.0)
+        return 0.0

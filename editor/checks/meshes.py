@@ -1,4 +1,4 @@
-"""Meshes and models that an auto collider can't follow exactly, or only at a price."""
+"""Checks for meshes and models that an auto collider matches badly or slowly."""
 
 from __future__ import annotations
 
@@ -31,13 +31,14 @@ class SeveralMeshes(Rule):
 
     def warning(self, body: Body) -> str:
         first = body.auto_figure
-        if first is None or all(first in other.lineage() for other in carried_figures(body)):  # those are its trim
+        # Meshes under the first one count as its decoration.
+        if first is None or all(first in other.lineage() for other in carried_figures(body)):
             return ""
         return f"An auto collider fits one mesh, '{first.name}', and the body has {len(list(carried_figures(body)))}."
 
     def can_fix(self, body: Body) -> bool:
-        figures = list(carried_figures(body))
-        return len(figures) <= MAX_PARTS and all(isinstance(figure, MeshInstance3D) for figure in figures)
+        meshes = list(carried_figures(body))
+        return len(meshes) <= MAX_PARTS and all(isinstance(mesh, MeshInstance3D) for mesh in meshes)
 
     def fix(self, transaction: Transaction, body: Body) -> None:
         write(transaction, body, COLLIDER, type(body).collider.starter("compound", body))
@@ -52,10 +53,9 @@ class UnevenScale(Rule):
         if not isinstance(mesh, MeshInstance3D) or mesh.mesh not in ROUND_AXES:
             return ""
         scales = abs(frame_within(body, mesh)[2][ROUND_AXES[mesh.mesh]])
-        is_even = math.isclose(scales.min(), scales.max(), rel_tol=1e-3)
-        return (
-            "" if is_even else f"'{mesh.name}' is round and scaled unevenly, so the collider takes its widest radius."
-        )
+        if math.isclose(scales.min(), scales.max(), rel_tol=1e-3):
+            return ""
+        return f"'{mesh.name}' is round and scaled unevenly, so the collider takes its widest radius."
 
     def can_fix(self, body: Body) -> bool:
         mesh = body.auto_figure
@@ -73,10 +73,10 @@ class ConcaveMover(Rule):
     code = "concave-model"
 
     def warning(self, body: Body) -> str:
-        figure = body.auto_figure if body.moves else None
-        if not isinstance(figure, ModelInstance3D) or not figure.loaded or figure.loaded.hollowness < _HOLLOW_SHARE:
+        model = body.auto_figure if body.moves else None
+        if not isinstance(model, ModelInstance3D) or not model.loaded or model.loaded.hollowness < _HOLLOW_SHARE:
             return ""
-        return f"A moving body gets the convex hull of '{figure.name}', which fills its hollows. A compound keeps them."
+        return f"A moving body gets the convex hull of '{model.name}', which fills its hollows. A compound keeps them."
 
 
 class DenseMesh(Rule):
@@ -87,7 +87,7 @@ class DenseMesh(Rule):
         shape = collider.placed.shape if collider else None
         if isinstance(shape, shapes.TriangleMesh) and len(shape.triangles) > DENSE_TRIANGLES:
             return f"The collider has {len(shape.triangles):,} triangles, which is slow. Collide with a simpler model."
-        listed = len(body.collider.get("vertices", ())) // 3
-        if isinstance(shape, shapes.Hull) and listed > len(shape.points) == solids.MAX_HULL_CORNERS:
-            return f"A convex keeps {solids.MAX_HULL_CORNERS} corners, so this one of {listed:,} points is simplified."
+        count = len(body.collider.get("vertices", ())) // 3
+        if isinstance(shape, shapes.Hull) and count > len(shape.points) == solids.MAX_HULL_CORNERS:
+            return f"A convex keeps {solids.MAX_HULL_CORNERS} corners, so this one of {count:,} points is simplified."
         return ""

@@ -1,4 +1,4 @@
-"""Bodies that are not where they seem, or where they can't stay."""
+"""Checks for bodies that are scaled, or that start inside another body."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class ScaledBody(Rule):
         return all(not node.visual() and not any(it.key.inner for it in node.children) for node in self._chain(body))
 
     def fix(self, transaction: Transaction, body: Body) -> None:
-        """The scale moves down a level at a time, and the picture stays as it is."""
+        """Moves the scale down to the children one level at a time, so that the scene looks the same."""
         for node in reversed(self._chain(body)):
             if isinstance(node, Spatial) and set(node.scale) != {1}:
                 with poses_kept(transaction, node.children):
@@ -60,23 +60,20 @@ class StartsInside(Rule):
     fix_label = "Move It Out"
 
     def find(self, bodies: list[Body]) -> Iterator[tuple[Node, str]]:
-        for it in overlaps_of(self.physics, [body for body in bodies if body.moves]):
-            yield it.body, f"It starts {it.depth_text} inside {it.other.path}, and Play will push it out."
+        for penetration in overlaps_of(self.physics, [body for body in bodies if body.moves]):
+            message = f"It starts {penetration.depth_text} inside {penetration.other.path}, and Play will push it out."
+            yield penetration.body, message
 
     def can_fix(self, body: Body) -> bool:
-        """Moving one of several jointed bodies would pull them apart."""
+        """Excludes jointed bodies, since moving one of them would pull the joint apart."""
         return not any(body in (joint.bodies or ()) for joint in body.tree.of_type(Joint))
 
     def fix(self, transaction: Transaction, body: Body) -> None:
-        """By the shortest way out of each body in turn, and if it is wedged, upward."""
+        """Pushes the body out of each penetration along its normal, and upward if it is still stuck."""
         for attempt in range(4 * _MOST_PUSHES):
-            overlap = max(overlaps_of(self.physics, [body]), key=lambda it: it.depth, default=None)
-            if overlap is None:
+            deepest = max(overlaps_of(self.physics, [body]), key=lambda it: it.depth, default=None)
+            if deepest is None:
                 break
-            way = overlap.normal if attempt < _MOST_PUSHES else np.array(body.up)
-            put(
-                transaction,
-                body,
-                "position",
-                point_in(body.parent, body.rigid_pose[:3] + way * overlap.depth, body.tree.dimension),
-            )
+            direction = deepest.normal if attempt < _MOST_PUSHES else np.array(body.up)
+            position = body.rigid_pose[:3] + direction * deepest.depth
+            put(transaction, body, "position", point_in(body.parent, position, body.tree.dimension))

@@ -1,4 +1,4 @@
-"""What a check is: one small class, with its quick fix if it has one."""
+"""The base class of checks. Each check is one small class, with its quick fix if it has one."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # `diorama check` loads no Qt
 
 
 class Rule:
-    """A rule with no `warning` only lends its fix to a problem that the format itself finds under the same code."""
+    """A check. One with no `warning` only supplies the fix for a format problem that has the same code."""
 
     code: ClassVar[str]
     subject: ClassVar[type[Node]] = Body
@@ -24,7 +24,10 @@ class Rule:
         self.physics = physics
 
     def find(self, nodes: list[Any]) -> Iterator[tuple[Node, str]]:
-        """`nodes` are all of the scene's subjects."""
+        """Returns each node that has a problem, with its message.
+
+        `nodes` are all of the scene's nodes of `node_type`.
+        """
         return ((node, message) for node in nodes if (message := self.warning(node)))
 
     def warning(self, node: Any) -> str:

@@ -1,4 +1,4 @@
-"""Vehicles that won't drive as expected."""
+"""Checks for vehicles that will not drive as expected."""
 
 from __future__ import annotations
 
@@ -20,23 +20,29 @@ class SharedControls(Rule):
     fix_label = "Drive the Car"
 
     def warning(self, vehicle: Vehicle3D) -> str:
-        rivals = _rivals(vehicle)
-        return f"'{vehicle.move_action}' also works {rivals[0].path}, so both will move at once." if rivals else ""
+        conflicts = _rivals(vehicle)
+        if not conflicts:
+            return ""
+        return f"'{vehicle.move_action}' also works {conflicts[0].path}, so both will move at once."
 
     def can_fix(self, vehicle: Vehicle3D) -> bool:
         return not any(node.key.inner for node in (*_rivals(vehicle), *vehicle.tree.of_type(Camera)))
 
     def fix(self, transaction: Transaction, vehicle: Vehicle3D) -> None:
-        """If the car has a camera, that becomes the current one."""
+        """Disables the conflicting controllers, and makes the vehicle's camera current if it has one."""
         for controller in _rivals(vehicle):
             write(transaction, controller, ("props", "enabled"), False)
         cameras = vehicle.tree.of_type(Camera)
-        own = next((camera for camera in cameras if vehicle.parent in list(camera.lineage())), None)
-        for camera in cameras if own else ():
-            if camera.current != (camera is own):
-                write(transaction, camera, ("props", "current"), camera is own)
+        vehicle_camera = next((camera for camera in cameras if vehicle.parent in list(camera.lineage())), None)
+        if not vehicle_camera:
+            return
+        for camera in cameras:
+            if camera.current != (camera is vehicle_camera):
+                write(transaction, camera, ("props", "current"), camera is vehicle_camera)
 
 
 def _rivals(vehicle: Vehicle3D) -> list[CharacterController]:
-    controllers = vehicle.tree.of_type(CharacterController) if vehicle.enabled and vehicle.move_action else []
+    if not vehicle.enabled or not vehicle.move_action:
+        return []
+    controllers = vehicle.tree.of_type(CharacterController)
     return [it for it in controllers if it.enabled and it.move_action == vehicle.move_action]

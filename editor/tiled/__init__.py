@@ -1,4 +1,4 @@
-"""Brings a map from the Tiled editor into a 2D scene."""
+"""Imports a map from the Tiled editor into a 2D scene."""
 
 from functools import partial
 from pathlib import Path
@@ -14,14 +14,17 @@ SUFFIXES = (".tmx", ".tmj", ".json")
 
 
 def import_map(workspace: Workspace, file: Path) -> list[str]:
-    """As one node, in one undo step. Gives a line for each kind of thing that was left out. Raises Refused."""
+    """Imports a map under one new node, as one undo step.
+
+    Returns a line for each kind of feature that was skipped. Raises EditError.
+    """
     from editor.tiled.layers import Conversion, read_map  # so that starting the editor does not wait for the library
 
     if workspace.tree.dimension != 2:
         raise Refused("A Tiled map goes into a 2D scene.")
     tiled = read_map(file)
     with workspace.document.begin(f"Import {file.name}") as transaction:
-        conversion = Conversion(tiled, partial(asset_key, workspace, transaction, link=Sprite2D.texture))
-        top = insert(workspace, transaction, conversion.whole(), group_at(workspace))
-    workspace.selection.set([top])
-    return conversion.left_out.lines()
+        converter = Conversion(tiled, partial(asset_key, workspace, transaction, link=Sprite2D.texture))
+        root = insert(workspace, transaction, converter.whole(), group_at(workspace))
+    workspace.selection.set([root])
+    return converter.left_out.lines()

@@ -1,4 +1,4 @@
-"""A Tiled map's layers, as nodes."""
+"""Converts a Tiled map's layers to nodes."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -31,7 +31,7 @@ def read_map(file: Path) -> tiled.TiledMap:
         raise Refused(str(error)) from None
     except OSError as error:
         raise Refused(f"{file.name} needs {Path(error.filename or '').name}, which can't be read.") from None
-    except Exception as error:  # the library lets whatever a damaged file causes come through
+    except Exception as error:  # the library may raise anything for a damaged file
         raise Refused(f"{file.name} is not a map that Tiled 1.2 or later saved, or it is damaged. ({error})") from None
     if found.orientation != "orthogonal":
         raise Refused(f"{file.name} is {found.orientation}. Only orthogonal maps can be imported.")
@@ -39,11 +39,11 @@ def read_map(file: Path) -> tiled.TiledMap:
 
 
 class Conversion:
-    def __init__(self, source: tiled.TiledMap, key_of: Callable[[Path], str]) -> None:
-        """`key_of` gives the $key of an image."""
+    def __init__(self, source: tiled.TiledMap, asset_key_of: Callable[[Path], str]) -> None:
+        """`asset_key_of` returns the $key of an image file."""
         self.left_out = LeftOut()
         self._map = source
-        self._key_of = key_of
+        self._key_of = asset_key_of
         self._first_ids = sorted(source.tilesets)
 
     def whole(self) -> Json:
@@ -67,96 +67,107 @@ class Conversion:
     def _layer(self, layer: tiled.Layer, opacity: float) -> Json:
         opacity *= layer.opacity
         tint = "#{:02x}{:02x}{:02x}{:02x}".format(*(layer.tint_color or (255, 255, 255))[:3], round(255 * opacity))
-        look = {} if tint == "#ffffffff" else {"tint": tint}
+        tint_props = {} if tint == "#ffffffff" else {"tint": tint}
         self.left_out.note(
             "Parallax and repeating", layer.name, layer.parallax_factor != (1, 1) or layer.repeat_x or layer.repeat_y
         )
         self.left_out.note("Custom properties", layer.name, set(layer.properties or ()) - set(_SOLID_WORDS))
         if isinstance(layer, tiled.TileLayer):
-            children = list(self._tile_maps(layer, look))
+            children = list(self._tile_maps(layer, tint_props))
         elif isinstance(layer, tiled.ObjectLayer):
-            things = sorted(layer.tiled_objects, key=lambda it: it.coordinates.y * (layer.draw_order != "index"))
-            children = [raw for thing in things if (raw := self._object(thing, look))]
+            objects = layer.tiled_objects
+            if layer.draw_order != "index":
+                objects = sorted(objects, key=lambda it: it.coordinates.y)
+            children = [raw for obj in objects if (raw := self._object(obj, tint_props))]
         elif isinstance(layer, tiled.ImageLayer):
-            children = [raw_node("Image", "Sprite2D", texture=self._texture(layer.image), anchor=[0, 0], **look)]
+            children = [raw_node("Image", "Sprite2D", texture=self._texture(layer.image), anchor=[0, 0], **tint_props)]
         else:
             children = [self._layer(it, opacity) for it in getattr(layer, "layers", None) or ()]
-        place = {"position": unless(0, layer.offset), "visible": unless(True, layer.visible)}
+        layer_props = {"position": unless(0, layer.offset), "visible": unless(True, layer.visible)}
         if isinstance(layer, tiled.TileLayer | tiled.ImageLayer) and len(children) == 1:
-            return raw_node(layer.name, children[0]["type"], **place, **children[0]["props"])
-        return raw_node(layer.name, "Node2D", children, **place)
+            return raw_node(layer.name, children[0]["type"], **layer_props, **children[0]["props"])
+        return raw_node(layer.name, "Node2D", children, **layer_props)
 
-    def _tile_maps(self, layer: tiled.TileLayer, look: dict[str, str]) -> Iterator[Json]:
-        """One for each tileset that it uses."""
-        pieces = [(it.data, it.coordinates) for it in layer.chunks] if layer.chunks else [(layer.data or [[]], (0, 0))]
-        grids = [(np.array(data, np.int64, ndmin=2), corner) for data, corner in pieces]
-        places = np.vstack([np.argwhere(ids)[:, ::-1] + np.array(corner, int) for ids, corner in grids])
+    def _tile_maps(self, layer: tiled.TileLayer, tint_props: dict[str, str]) -> Iterator[Json]:
+        """Yields a tile map for each tileset that the layer uses."""
+        chunks = [(it.data, it.coordinates) for it in layer.chunks] if layer.chunks else [(layer.data or [[]], (0, 0))]
+        grids = [(np.array(data, np.int64, ndmin=2), corner) for data, corner in chunks]
+        coordinates = np.vstack([np.argwhere(ids)[:, ::-1] + np.array(corner, int) for ids, corner in grids])
         ids = np.concatenate([ids[ids != 0] for ids, _ in grids])
-        owners = np.searchsorted(self._first_ids, ids & _ID_BITS, "right") - 1
-        self.left_out.note("Tiles of no tileset", layer.name, (owners < 0).any())
-        for owner in np.unique(owners[owners >= 0]).tolist():
-            tileset, own = self._map.tilesets[self._first_ids[owner]], owners == owner
-            cells = Cells(np.zeros((0, 0), np.int32)).painted(places[own], _cells_of(ids[own], tileset))
+        tileset_indices = np.searchsorted(self._first_ids, ids & _ID_BITS, "right") - 1
+        self.left_out.note("Tiles of no tileset", layer.name, (tileset_indices < 0).any())
+        for index in np.unique(tileset_indices[tileset_indices >= 0]).tolist():
+            tileset, in_tileset = self._map.tilesets[self._first_ids[index]], tileset_indices == index
+            cells = Cells(np.zeros((0, 0), np.int32)).painted(
+                coordinates[in_tileset], _cells_of(ids[in_tileset], tileset)
+            )
             if not cells:
                 raise Refused(f"The layer '{layer.name}' is more than {LONGEST_SIDE:,} tiles a side.")
             if tileset.image and (tileset.tile_width, tileset.tile_height) == self._map.tile_size:
                 collision = self._collision(layer, tileset)
                 yield raw_node(
-                    tileset.name, "TileMap2D", **self._sheet(tileset), **look, **collision, **tile_props(cells)
+                    tileset.name, "TileMap2D", **self._sheet(tileset), **tint_props, **collision, **tile_props(cells)
                 )
             else:
                 self.left_out.note("Painted tiles that are separate images, or not of the map's tile size", layer.name)
 
     def _collision(self, layer: tiled.TileLayer, tileset: tiled.Tileset) -> dict[str, Json]:
-        said = next((value for key, value in (layer.properties or {}).items() if key in _SOLID_WORDS), None)
-        firm = {tile.id for tile in (tileset.tiles or {}).values() if tile.objects}
-        if said is None and firm:
-            return {"openTiles": sorted(set(range(tileset.tile_count)) - firm) or MISSING}
+        is_solid = next((value for key, value in (layer.properties or {}).items() if key in _SOLID_WORDS), None)
+        solid_tiles = {tile.id for tile in (tileset.tiles or {}).values() if tile.objects}
+        if is_solid is None and solid_tiles:
+            return {"openTiles": sorted(set(range(tileset.tile_count)) - solid_tiles) or MISSING}
         self.left_out.note(
-            "Collision, as nothing in the map asks for it (tick Solid to have it)", layer.name, said is None
+            "Collision, as nothing in the map asks for it (tick Solid to have it)", layer.name, is_solid is None
         )
-        return {} if said else {"solid": False}
+        return {} if is_solid else {"solid": False}
 
-    def _object(self, thing: kinds.TiledObject, look: dict[str, str]) -> Json | None:
-        name = thing.name or thing.class_ or type(thing).__name__
-        self.left_out.note("Custom properties", name, any(it is not True for it in (thing.properties or {}).values()))
-        shown = {"visible": unless(True, thing.visible)}
-        if isinstance(thing, kinds.Tile):
-            raw = self._picture(thing, name, look | shown)
-        elif isinstance(thing, kinds.Text):
+    def _object(self, obj: kinds.TiledObject, tint_props: dict[str, str]) -> Json | None:
+        name = obj.name or obj.class_ or type(obj).__name__
+        self.left_out.note("Custom properties", name, any(it is not True for it in (obj.properties or {}).values()))
+        visibility = {"visible": unless(True, obj.visible)}
+        if isinstance(obj, kinds.Tile):
+            raw = self._picture(obj, name, tint_props | visibility)
+        elif isinstance(obj, kinds.Text):
             style = {
-                "fontSize": thing.font_size,
-                "color": "#{:02x}{:02x}{:02x}".format(*thing.color),
+                "fontSize": obj.font_size,
+                "color": "#{:02x}{:02x}{:02x}".format(*obj.color),
                 "anchor": [0, 0],
                 "align": "left",
             }
-            raw = raw_node(name, "Label", **place_of(thing, np.zeros(2)), text=thing.text, **style, **shown)
-        elif isinstance(thing, kinds.Point):
-            raw = raw_node(name, "Node2D", **place_of(thing, np.zeros(2)))
+            raw = raw_node(name, "Label", **place_of(obj, np.zeros(2)), text=obj.text, **style, **visibility)
+        elif isinstance(obj, kinds.Point):
+            raw = raw_node(name, "Node2D", **place_of(obj, np.zeros(2)))
         else:
-            raw = body_of(thing, name)
+            raw = body_of(obj, name)
         self.left_out.note("Objects that are empty, cross themselves, or have too many corners", name, not raw)
         return raw
 
-    def _picture(self, thing: kinds.Tile, name: str, look: dict[str, Json]) -> Json | None:
-        if not (first_ids := [it for it in self._first_ids if it <= thing.gid & _ID_BITS]):
+    def _picture(self, obj: kinds.Tile, name: str, extra_props: dict[str, Json]) -> Json | None:
+        if not (first_ids := [it for it in self._first_ids if it <= obj.gid & _ID_BITS]):
             return None
         tileset = self._map.tilesets[first_ids[-1]]
         self.left_out.note(
             "Object alignment", tileset.name, tileset.alignment not in (None, "unspecified", "bottomleft")
         )
-        cell = _cells_of(np.array([[thing.gid]]), tileset)
+        cell = _cells_of(np.array([[obj.gid]]), tileset)
         if tileset.image:
-            kind, size = "TileMap2D", (tileset.tile_width, tileset.tile_height)
+            type_name, size = "TileMap2D", (tileset.tile_width, tileset.tile_height)
             props = {**self._sheet(tileset), "solid": False, **tile_props(Cells(cell))}
-        elif (tile := (tileset.tiles or {}).get((thing.gid & _ID_BITS) - tileset.firstgid)) and tile.image:
-            kind, size = "Sprite2D", (tile.image_width or 1, tile.image_height or 1)
+        elif (tile := (tileset.tiles or {}).get((obj.gid & _ID_BITS) - tileset.firstgid)) and tile.image:
+            type_name, size = "Sprite2D", (tile.image_width or 1, tile.image_height or 1)
             flips = {"flipX": unless(False, bool(cell & FLIP_X)), "flipY": unless(False, bool(cell & FLIP_Y))}
             props = {"texture": self._texture(tile.image), "anchor": [0, 0], **flips}
         else:
             return None
-        shown = np.array(thing.size if min(thing.size) > 0 else size)
-        return raw_node(name, kind, **place_of(thing, shown * (0, -1)), scale=unless(1, shown / size), **props, **look)
+        drawn_size = np.array(obj.size if min(obj.size) > 0 else size)
+        return raw_node(
+            name,
+            type_name,
+            **place_of(obj, drawn_size * (0, -1)),
+            scale=unless(1, drawn_size / size),
+            **props,
+            **extra_props,
+        )
 
     def _sheet(self, tileset: tiled.Tileset) -> dict[str, Json]:
         assert tileset.image

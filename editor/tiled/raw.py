@@ -1,4 +1,4 @@
-"""What the parts of an import share: writing nodes, and noting what is left out."""
+"""Helpers for the Tiled importer: building node JSON, and listing the features that were skipped."""
 
 import re
 from collections import defaultdict
@@ -29,16 +29,20 @@ class LeftOut:
         ]
 
 
-def raw_node(name: str, kind: str, children: Sequence[Json] = (), /, **props: Json) -> Json:
-    """A prop that is MISSING is not written. The children get names of their own."""
+def raw_node(name: str, type_name: str, children: Sequence[Json] = (), /, **props: Json) -> Json:
+    """Returns a node's JSON. A prop that is MISSING is left out, and the children get unique names."""
     taken: set[str] = set()
     for child in children:
         child["name"] = numbered(child["name"], taken)
         taken.add(child["name"])
     written = as_json({key: value for key, value in props.items() if value is not MISSING}, 4)
-    raw = {"name": re.sub(r"[^\w -]+", "_", name).strip() or kind, "type": kind, "uid": ""}
-    return raw | ({"props": written} if written else {}) | ({"children": list(children)} if children else {})
+    raw: Json = {"name": re.sub(r"[^\w -]+", "_", name).strip() or type_name, "type": type_name, "uid": ""}
+    if written:
+        raw["props"] = written
+    if children:
+        raw["children"] = list(children)
+    return raw
 
 
-def unless(plain: Json, value: Json) -> Json:
-    return MISSING if np.all(np.equal(value, plain)) else np.asarray(value).tolist()
+def unless(default: Json, value: Json) -> Json:
+    return MISSING if np.all(np.equal(value, default)) else np.asarray(value).tolist()

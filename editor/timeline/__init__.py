@@ -1,3 +1,3 @@
-"""The last minute of a run: what it looked like, and its numbers."""
+"""Records the last minute of a run, so that it can be scrubbed and its values plotted."""
 
 MOST_STEPS = 60 * 60

@@ -1,4 +1,4 @@
-"""Where everything was at each of the last steps, and what came, went and changed."""
+"""The replay buffer: the poses at each recent step, and the nodes that were added, removed or changed."""
 
 from collections import deque
 from typing import Any, NamedTuple
@@ -17,9 +17,9 @@ from runtime.tree.scene_tree import SceneTree
 MOST_BYTES = 128 * 2**20
 
 _STEPS_A_KEYFRAME = 60
-_EVENT_BYTES = 200  # about, with the value that it keeps alive
+_EVENT_BYTES = 200  # an estimate, including the value that the event keeps alive
 _NODE_BYTES = 2000
-_UNSEEN = frozenset({"position", "rotation", "velocity", "template", *VELOCITY_PROPS})  # poses are kept apart
+_UNSEEN = frozenset({"position", "rotation", "velocity", "template", *VELOCITY_PROPS})  # poses are stored separately
 
 
 class Presence(NamedTuple):
@@ -39,18 +39,18 @@ Event = Presence | Setting
 
 
 class Moment(NamedTuple):
-    """After a step. A keyframe has the pose of every slot, and the others have those that were written."""
+    """The state after a step. A keyframe has the pose of every slot, and other snapshots only the changed poses."""
 
     reel: "Reel"
     is_keyframe: bool
     slots: Array
     poses: Array
-    events: list[Event]  # since the moment before
+    events: list[Event]  # since the previous snapshot
     size: int
 
 
 class Reel(TreeObserver):
-    """Watches one tree. A run has a new tree after each restart or change of scene."""
+    """Records the changes to one scene tree. A run has a new tree after each restart or change of scene."""
 
     def __init__(self, tree: SceneTree) -> None:
         self.tree = tree
@@ -74,26 +74,32 @@ class Reel(TreeObserver):
         self.pending += [Presence(top, old_parent, came=False), Presence(top, top.parent or top, came=True)]
 
     def changed(self, node: Node, prop: str) -> None:
-        if (
-            prop not in _UNSEEN
-            and not prop.startswith(SCRIPT_PREFIX)
-            and (values := self._values.get(node)) is not None
-        ):
-            old, values[prop] = values.get(prop, MISSING), node.values.get(prop, MISSING)
+        if prop in _UNSEEN or prop.startswith(SCRIPT_PREFIX):
+            return
+        values = self._values.get(node)
+        if values is not None:
+            old = values.get(prop, MISSING)
+            values[prop] = node.values.get(prop, MISSING)
             self.pending.append(Setting(node, prop, old, values[prop]))
 
     def cut(self, is_keyframe: bool) -> Moment:
-        poses, is_first = self.tree.poses, not self._version
+        poses = self.tree.poses
+        is_first = not self._version
         slots = poses.written_after(0 if is_keyframe else self._version).astype(np.int32)
-        rows, events = poses.local(slots).astype(np.float32), self.pending
-        nodes_held = self._nodes_gone + len(self._values) * is_first
-        self.pending, self._version, self._nodes_gone = [], poses.version, 0
+        rows = poses.local(slots).astype(np.float32)
+        events = self.pending
+        nodes_held = self._nodes_gone
+        if is_first:
+            nodes_held += len(self._values)
+        self.pending = []
+        self._version = poses.version
+        self._nodes_gone = 0
         size = slots.nbytes + rows.nbytes + len(events) * _EVENT_BYTES + nodes_held * _NODE_BYTES
         return Moment(self, is_keyframe, slots, rows, events, size)
 
 
 class Film:
-    """It holds a minute, or less once that would pass MOST_BYTES. Step 0 is before the first tick."""
+    """Holds a minute of steps, or fewer if they would exceed MAX_BYTES. Step 0 is before the first tick."""
 
     def __init__(self, game: Game) -> None:
         self.first = game.ticks
@@ -111,24 +117,26 @@ class Film:
     def __getitem__(self, step: int) -> Moment:
         return self._moments[step - self.first]
 
-    def end_of(self, reel: Reel) -> int:
-        return next(step for step in range(self.last, self.first - 1, -1) if self[step].reel is reel)
+    def end_of(self, segment: Reel) -> int:
+        return next(step for step in range(self.last, self.first - 1, -1) if self[step].reel is segment)
 
     def poses_at(self, step: int) -> Array:
-        """Local ones, by slot."""
+        """Returns the local poses at a step, indexed by slot."""
         start = next(it for it in range(step, self.first - 1, -1) if self[it].is_keyframe)
-        moments = [self[it] for it in range(start, step + 1)]
-        poses = np.zeros((max(it.slots.max(initial=0) for it in moments) + 1, 7))
-        for moment in moments:
-            poses[moment.slots] = moment.poses
+        snapshots = [self[it] for it in range(start, step + 1)]
+        poses = np.zeros((max(it.slots.max(initial=0) for it in snapshots) + 1, 7))
+        for snapshot in snapshots:
+            poses[snapshot.slots] = snapshot.poses
         return poses
 
     def _shoot(self) -> None:
-        is_keyframe = not self._game.ticks % _STEPS_A_KEYFRAME
+        is_keyframe = self._game.ticks % _STEPS_A_KEYFRAME == 0
         if self._reel.tree is not self._game.tree:
-            self._reel, is_keyframe = Reel(self._game.tree), True
-        self._moments.append(moment := self._reel.cut(is_keyframe))
-        self.size += moment.size
+            self._reel = Reel(self._game.tree)
+            is_keyframe = True
+        snapshot = self._reel.cut(is_keyframe)
+        self._moments.append(snapshot)
+        self.size += snapshot.size
         while is_keyframe and len(self._moments) > 1 and self._is_too_long():
             self._drop_first()
             while not self._moments[0].is_keyframe:

@@ -1,4 +1,4 @@
-"""A past step of a run, as a tree and a physics world of their own. The game itself is never disturbed."""
+"""Shows a past step of a run in a separate tree and physics world, so that the game itself is never changed."""
 
 from functools import cached_property
 from itertools import islice
@@ -20,12 +20,12 @@ _MOST_BODIES_ASKED = 300
 
 
 class Ghost:
-    """It starts as a copy of how a reel ended, and is wound back and forth. It is good until the game changes."""
+    """A copy of a segment's final tree, which can seek to any of its steps. It is valid until the game changes."""
 
-    def __init__(self, film: Film, step: int) -> None:
-        self.reel = film[step].reel
-        self.step = film.end_of(self.reel)
-        self._film = film
+    def __init__(self, buffer: Film, step: int) -> None:
+        self.reel = buffer[step].reel
+        self.step = buffer.end_of(self.reel)
+        self._film = buffer
         self._twins: dict[Node, Node] = {}
         self._originals: WeakKeyDictionary[Node, Node] = WeakKeyDictionary()
         self.tree = SceneTree(self.reel.tree.scope.file, self.reel.tree.builder)
@@ -40,7 +40,7 @@ class Ghost:
         self.physics.close()
 
     def go_to(self, step: int) -> None:
-        """The step must be of the same reel."""
+        """Seeks to a step, which must be in the same segment."""
         for at in range(self.step, step, -1):
             for event in reversed(self._film[at].events):
                 self._play(event, forward=False)
@@ -48,24 +48,25 @@ class Ghost:
             for event in self._film[at].events:
                 self._play(event, forward=True)
         self.step = step
-        ours, theirs = np.array([(twin.slot, self._originals[twin].slot) for twin in self.tree.nodes.values()]).T
-        poses = self._film.poses_at(step)[theirs]
+        slot_pairs = [(copy.slot, self._originals[copy].slot) for copy in self.tree.nodes.values()]
+        slots, original_slots = np.array(slot_pairs).T
+        poses = self._film.poses_at(step)[original_slots]
         poses[:, 3:] = normalized(poses[:, 3:])
-        moved = (np.abs(poses - self.tree.poses.local(ours)) > 1e-7).any(axis=1)
-        self.tree.poses.put(ours[moved], poses[moved])
-        vars(self).pop("contacts", None)
+        moved = (np.abs(poses - self.tree.poses.local(slots)) > 1e-7).any(axis=1)
+        self.tree.poses.put(slots[moved], poses[moved])
+        vars(self).pop("contacts", None)  # clears the cached property
 
     @cached_property
     def contacts(self) -> Array:
-        """Rows of a point and a normal: where the engine finds moving bodies touching at these poses."""
+        """Rows of a point and a normal, for the contacts of moving bodies at these poses."""
         bodies = islice((it.node for it in self.physics.colliders if it.node.moves), _MOST_BODIES_ASKED)
         hits = [hit for it in bodies if it.enabled for hit in self.physics.contacts_of(it, 2 * SKIN_METRES * it.metre)]
         return np.reshape([(hit.point, hit.normal) for hit in hits], (-1, 2, 3))
 
     def _play(self, event: Event, forward: bool) -> None:
         if not isinstance(event, Presence):
-            if twin := self._twins.get(event.node):
-                _restore(twin, event.prop, event.new if forward else event.old)
+            if copy := self._twins.get(event.node):
+                _restore(copy, event.prop, event.new if forward else event.old)
         elif (parent := self._twins.get(event.parent)) and not event.top.is_template:
             if event.came == forward:
                 self.tree.attach(self._copy(event.top, parent), parent, len(parent.children))
@@ -73,19 +74,19 @@ class Ghost:
                 self.tree.detach(self._twins[event.top])
 
     def _copy(self, node: Node, parent: Node | None) -> Node:
-        """From its last twin if it had one, since that has been wound to this step already."""
-        model = self._twins.get(node, node)
-        twin = self._twins[node] = twin_of(model, self.tree, parent, node.key)
-        self._originals[twin] = node
-        children = [self._originals.get(child, child) for child in model.children if not child.is_template]
-        twin.children += [self._copy(child, twin) for child in children]
-        return twin
+        """Copies a subtree. A node's earlier copy is the source if there is one, since that is already at this step."""
+        source = self._twins.get(node, node)
+        copy = self._twins[node] = twin_of(source, self.tree, parent, node.key)
+        self._originals[copy] = node
+        children = [self._originals.get(child, child) for child in source.children if not child.is_template]
+        copy.children += [self._copy(child, copy) for child in children]
+        return copy
 
 
-def _restore(twin: Node, prop: str, value: object) -> None:
+def _restore(node: Node, prop: str, value: object) -> None:
     if value is MISSING:
-        twin.values.pop(prop, None)
+        node.values.pop(prop, None)
     else:
-        twin.values[prop] = value
-    twin.apply(prop)
-    twin.tree.announce_change(twin, prop)
+        node.values[prop] = value
+    node.apply(prop)
+    node.tree.announce_change(node, prop)

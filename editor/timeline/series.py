@@ -1,4 +1,4 @@
-"""The numbers and signals of a run's last steps. They outlive the game, so that they can be studied after Stop."""
+"""Records the timings, inputs, watched values and signals of a run's last steps, which stay available after Stop."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ Curves = dict[str, Array]  # each is rows of a step and a value
 
 
 class Emission(NamedTuple):
-    step: int  # the first that shows it
+    step: int  # the first step that shows its effect
     key: NodeKey
     path: str
     signal: str
@@ -42,32 +42,32 @@ class Series:
         return max(self.last - MOST_STEPS, 0)
 
     def follow(self, game: Game, watches: Sequence[Watch]) -> None:
-        """`watches` may change as the game goes on."""
-        clock: list[float] = []
+        """Starts recording a game. `watches` may change while it runs."""
+        timestamps: list[float] = []
 
-        def punch() -> None:
-            clock.append(perf_counter())
+        def record_time() -> None:
+            timestamps.append(perf_counter())
 
-        def note_tick() -> None:
-            physics = clock[2] - clock[1] if len(clock) > 2 else 0.0
+        def record_tick() -> None:
+            physics = timestamps[2] - timestamps[1] if len(timestamps) > 2 else 0.0
             step = self.last = game.ticks
-            self._times.append((step, physics, perf_counter() - clock[0] - physics, self.drawing))
-            clock.clear()
+            self._times.append((step, physics, perf_counter() - timestamps[0] - physics, self.drawing))
+            timestamps.clear()
             for change in game.changes:
                 if isinstance(change, SetAction):
                     _track(self._actions, change.action).append((step, change.value))
             for watch in watches:
                 _track(self._watched, watch).append((step, watch.read(game.tree)))
 
-        def note_signal(node: Node, signal: str, arguments: tuple[Any, ...]) -> None:
+        def record_signal(node: Node, signal: str, arguments: tuple[Any, ...]) -> None:
             self.signals.append(Emission(game.ticks + 1, node.key, node.path, signal, plain(arguments)))
 
-        game.before_tick = game.around_physics = punch
-        game.after_tick.insert(0, note_tick)
-        game.signal_logs.append(note_signal)
+        game.before_tick = game.around_physics = record_time
+        game.after_tick.insert(0, record_tick)
+        game.signal_logs.append(record_signal)
 
     def times(self) -> Curves:
-        """In milliseconds. Scripts are all of a tick that is not physics."""
+        """Returns the timings in milliseconds. "scripts" is the whole of a tick except physics."""
         rows = np.reshape(self._times, (-1, 4)) * (1, 1000, 1000, 1000)
         return {name: rows[:, [0, column]] for column, name in enumerate(("physics", "scripts", "drawing"), start=1)}
 
@@ -75,11 +75,11 @@ class Series:
         return {str(watch): np.reshape(self._watched.get(watch, ()), (-1, 2)) for watch in watches}
 
     def actions(self) -> Curves:
-        """Those that were used. Each holds its value until the next."""
+        """Returns a stepped curve for each input action that was used."""
         curves = {}
         for action, track in self._actions.items():
             is_vector = isinstance(track[-1][1], tuple)
-            changes = [it for it in track if isinstance(it[1], tuple) == is_vector]  # another scene's may differ
+            changes = [it for it in track if isinstance(it[1], tuple) == is_vector]  # its type may differ by scene
             values = np.reshape([value for _, value in changes], (len(changes), -1)).astype(float)
             steps = np.repeat([0, *(step for step, _ in changes), self.last], 2)[1:-1]
             for part, column in enumerate(values.T):

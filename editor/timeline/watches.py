@@ -1,4 +1,4 @@
-"""The numbers of a node that can be plotted."""
+"""Watches: the numeric values of a node that can be plotted during play."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from runtime.tree.scene_tree import SceneTree
 class Watch(NamedTuple):
     key: NodeKey
     owner: str  # the node's name when it was chosen
-    name: str  # of a prop or a read-back. A behaviour's has SCRIPT_PREFIX.
+    name: str  # of a prop or a read-back; a behaviour's starts with SCRIPT_PREFIX
     part: int | None = None
 
     @property
@@ -21,7 +21,7 @@ class Watch(NamedTuple):
         return f"{self.owner} {self.reading}"
 
     def read(self, tree: SceneTree) -> float:
-        """NaN while there is no such node or number."""
+        """Returns the current value, or NaN while the node or the value does not exist."""
         try:
             value = _value(tree.nodes[self.key], self.name)
             return float(value if self.part is None else value[self.part])
@@ -31,9 +31,9 @@ class Watch(NamedTuple):
 
 def watches_of(node: Node) -> Iterator[Watch]:
     behavior = node.behavior
-    of_script = [*behavior.readbacks(), *behavior.fields] if behavior else []
+    script_names = [*behavior.readbacks(), *behavior.fields] if behavior else []
     props = [name for name, field in node.fields.items() if not field.kept]
-    for name in dict.fromkeys([*(SCRIPT_PREFIX + it for it in of_script), *node.readbacks(), *props]):
+    for name in dict.fromkeys([*(SCRIPT_PREFIX + it for it in script_names), *node.readbacks(), *props]):
         value = plain(_value(node, name))
         if isinstance(value, int | float):
             yield Watch(node.key, node.name, name)
