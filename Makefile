@@ -18,11 +18,11 @@ lint: setup
 	$(BIN)/lint-imports
 
 bench: setup
-	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.grid $(ARGS)
-	@$(BIN)/python -m tests.benchmarks.steps
+	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_scenes $(ARGS)
+	@$(BIN)/python -m tests.benchmarks.physics_step
 	@$(BIN)/python -m tests.benchmarks.crowd
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.play
-	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.worlds
+	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.brushes_and_terrain
 
 reference: setup
 	$(BIN)/python -m tests.support.reference

@@ -2,11 +2,15 @@
 
 from diorama.api import check, colliders, export, run, schema
 from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.behavior_fields import Length
 from runtime.behaviors.combat.ballistics import ballistic_aim, ballistic_path, max_range_aim
-from runtime.behaviors.declarations import ActionName, Argument, NodePath, TemplatePath
-from runtime.behaviors.measures import Length
+from runtime.behaviors.script_fields import ActionName, Argument, NodePath, TemplatePath
 from runtime.game import Game
-from runtime.nodes.bodies import (
+from runtime.nodes.core.errors import GameError
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.core.spatial import Node2D, Node3D
+from runtime.nodes.physics.bodies import (
     Area2D,
     Area3D,
     CharacterBody2D,
@@ -16,11 +20,7 @@ from runtime.nodes.bodies import (
     StaticBody2D,
     StaticBody3D,
 )
-from runtime.nodes.declared import handler
-from runtime.nodes.failure import GameError
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import Node2D, Node3D
-from runtime.scene.fields import Choice, Color, Flag, Integer, Number, Text, Vector
+from runtime.scene.fields.basic import Choice, Color, Flag, Integer, Number, Text, Vector
 from runtime.scene.problems import Problem, SceneError
 
 __all__ = ["GameError", "Problem", "SceneError", "check", "colliders", "export", "run", "schema"]

@@ -9,17 +9,19 @@ from pathlib import Path
 from typing import Any, Literal
 
 from editor.checks import check_tree
-from runtime.export.exporting import export_scene
+from runtime.export.export_scene import export_scene
 from runtime.game import Game
 from runtime.headless import collider_report, run_report
 from runtime.input.tape import Tape
 from runtime.physics.world import PhysicsWorld
 from runtime.scene.problems import Problem, SceneError
-from runtime.tree.opening import File, open_tree, open_valid
+from runtime.tree.loading.open_scene import FilePath, open_tree, open_valid_tree
 from runtime.tree.schema import scene_schema
 
 
-def check(scene: File, *, target: Literal["incanto"] | None = None, scripts: File | None = None) -> list[Problem]:
+def check(
+    scene: FilePath, *, target: Literal["incanto"] | None = None, scripts: FilePath | None = None
+) -> list[Problem]:
     """Returns a scene's problems, errors first. A file that can't be read gives one error."""
     try:
         tree = open_tree(scene, scripts)
@@ -29,19 +31,19 @@ def check(scene: File, *, target: Literal["incanto"] | None = None, scripts: Fil
 
 
 def export(
-    scene: File, output: File, *, flatten: bool = False, bundle: bool = False, scripts: File | None = None
+    scene: FilePath, output: FilePath, *, flatten: bool = False, bundle: bool = False, scripts: FilePath | None = None
 ) -> list[Problem]:
     """Writes the scene to `output`, adjusting its relative paths. Returns a bundle's warnings. Raises SceneError."""
     return export_scene(open_tree(scene, scripts), Path(output), flatten, bundle)
 
 
 def run(
-    scene: File,
+    scene: FilePath,
     steps: int | None = None,
     *,
-    tape: File | None = None,
+    tape: FilePath | None = None,
     trace: Sequence[str] = (),
-    scripts: File | None = None,
+    scripts: FilePath | None = None,
 ) -> dict[str, Any]:
     """Plays a number of steps, or else the whole tape, and returns a report of the result.
 
@@ -54,9 +56,9 @@ def run(
         return run_report(game, game.start.steps if steps is None else steps, trace)
 
 
-def colliders(scene: File, *, scripts: File | None = None) -> dict[str, Any]:
+def colliders(scene: FilePath, *, scripts: FilePath | None = None) -> dict[str, Any]:
     """Returns what the physics engine holds before any step. Raises SceneError."""
-    with closing(PhysicsWorld(open_valid(scene, scripts), simulate=False)) as world:
+    with closing(PhysicsWorld(open_valid_tree(scene, scripts), simulate=False)) as world:
         return collider_report(world)
 
 

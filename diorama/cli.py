@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import TextIO
 
 from diorama import api
-from runtime.nodes.failure import GameError
+from runtime.nodes.core.errors import GameError
 from runtime.scene.problems import SceneError, did_you_mean
-from runtime.tree.scripts.folder import FOLDER_NAME, ScriptFolder
+from runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, ScriptFolder
 
-_LARGEST_PICTURE = 8192
-OBJECTS_A_COLLECTION = 50_000  # at Python's default of 700, garbage collection takes a third of a scene's build
+_MAX_IMAGE_SIDE = 8192
+GC_THRESHOLD = 50_000  # at Python's default of 700, garbage collection takes a third of a scene's build
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -32,9 +32,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = parser.parse_args(args)
     if options.action is _run and options.steps is None and not options.tape:
         parser.error("run needs --steps or --tape")
-    gc.set_threshold(OBJECTS_A_COLLECTION)
+    gc.set_threshold(GC_THRESHOLD)
     try:
-        with _results_only() as output, redirect_stdout(sys.stderr):
+        with _reserve_stdout() as output, redirect_stdout(sys.stderr):
             status: int = options.action(options, output) or 0
     except (SceneError, GameError) as error:
         print(error, file=sys.stderr)
@@ -49,7 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _results_only() -> TextIO:
+def _reserve_stdout() -> TextIO:
     """Returns a stream for results only. Bullet prints warnings to standard output from C, so that goes to stderr."""
     output = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="backslashreplace")
     os.dup2(2, 1)
@@ -84,30 +84,28 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     export.add_argument("--flatten", action="store_true", help="expand prefabs into plain nodes")
     export.add_argument("--bundle", action="store_true", help="copy local assets and prefabs beside OUT")
     run = command("run", _run, "play some steps with no window, and print the result")
-    run.add_argument("--steps", type=_count, metavar="N", help="each is 1/60 s. Default: the whole tape")
+    run.add_argument("--steps", type=_parse_count, metavar="N", help="each is 1/60 s. Default: the whole tape")
     run.add_argument("--tape", type=Path, metavar="FILE", help="input to play back")
     run.add_argument("--trace", action="append", default=[], metavar="PATH", help="a node to follow step by step")
     command("colliders", _colliders, "print the physics world before any step")
     render = command("render", _render, "draw one frame")
     render.add_argument("-o", "--output", type=Path, metavar="PNG", required=True)
-    render.add_argument("--size", type=_size, default=(1280, 720), metavar="WxH", help="default: 1280x720")
+    render.add_argument("--size", type=_parse_size, default=(1280, 720), metavar="WxH", help="default: 1280x720")
     render.add_argument("--colliders", action="store_true", help="draw the wireframes too")
     command("schema", _schema, "print the JSON Schema of scene files")
     return parser, list(commands.choices)
 
 
-def _count(text: str) -> int:
+def _parse_count(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of 0 or more")
     return int(text)
 
 
-def _size(text: str) -> tuple[int, int]:
+def _parse_size(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"(\d{1,5})[xX×](\d{1,5})", text)
-    if not match or not all(0 < int(side) <= _LARGEST_PICTURE for side in match.groups()):
-        raise argparse.ArgumentTypeError(
-            f"'{text}' is not a size such as 1280x720, from 1 to {_LARGEST_PICTURE} a side"
-        )
+    if not match or not all(0 < int(side) <= _MAX_IMAGE_SIDE for side in match.groups()):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a size such as 1280x720, from 1 to {_MAX_IMAGE_SIDE} a side")
     return int(match[1]), int(match[2])
 
 
@@ -131,13 +129,13 @@ def _export(options: argparse.Namespace, output: TextIO) -> None:
 
 
 def _run(options: argparse.Namespace, output: TextIO) -> None:
-    _mention_scripts(options)
+    _warn_of_untrusted_scripts(options)
     report = api.run(options.scene, options.steps, tape=options.tape, trace=options.trace, scripts=options.scripts)
     print(json.dumps(report), file=output)
 
 
-def _mention_scripts(options: argparse.Namespace) -> None:
-    if not options.scripts and ScriptFolder(folder := options.scene.parent / FOLDER_NAME).files:
+def _warn_of_untrusted_scripts(options: argparse.Namespace) -> None:
+    if not options.scripts and ScriptFolder(folder := options.scene.parent / SCRIPT_FOLDER_NAME).files:
         print(f"diorama: going on without the scene's scripts. To trust them, add --scripts {folder}", file=sys.stderr)
 
 
@@ -150,7 +148,7 @@ def _schema(options: argparse.Namespace, output: TextIO) -> None:
 
 
 def _edit(options: argparse.Namespace, output: TextIO) -> int:
-    from panels.launch import edit
+    from panels.app.launch import edit
 
     return edit(options.scene)
 
@@ -158,7 +156,7 @@ def _edit(options: argparse.Namespace, output: TextIO) -> int:
 def _play(options: argparse.Namespace, output: TextIO) -> int:
     from runtime.host.standalone import play
 
-    _mention_scripts(options)
+    _warn_of_untrusted_scripts(options)
     return play(options.scene, scripts=options.scripts, touch=options.touch)
 
 

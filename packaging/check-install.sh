@@ -22,11 +22,11 @@ import sys
 from PySide6.QtCore import QDeadlineTimer
 from PySide6.QtWidgets import QApplication
 
-from panels.launch import open_window
+from panels.app.launch import open_window
 
 window = open_window(None)
 window.files.open_example("sky_steps")
-window.player.play()
+window.play_controller.play()
 game, deadline = window.session.play.game, QDeadlineTimer(60_000)
 while game.ticks < 30 and not deadline.hasExpired():
     QApplication.processEvents()

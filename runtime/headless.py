@@ -6,16 +6,16 @@ from typing import Any
 from runtime.game import Game
 from runtime.geometry import rotations
 from runtime.geometry.rotations import Array
-from runtime.nodes.bodies import Body
-from runtime.nodes.failure import blaming
-from runtime.nodes.node import Node, plain
-from runtime.nodes.spatial import Node2D, Node3D
-from runtime.nodes.unknown import Unknown
+from runtime.nodes.core.errors import error_context
+from runtime.nodes.core.node import Node, to_json_value
+from runtime.nodes.core.placeholder import PlaceholderNode
+from runtime.nodes.core.spatial import Node2D, Node3D
+from runtime.nodes.physics.bodies import Body
 from runtime.physics.world import PhysicsWorld
-from runtime.scene.addresses import as_json
-from runtime.scene.jsontext import Json
+from runtime.scene.json_address import as_json
+from runtime.scene.json_text import Json
 from runtime.scene.problems import SceneError
-from runtime.tree.paths import BrokenPath, resolve
+from runtime.tree.node_paths import NodePathError, resolve
 from runtime.tree.scene_tree import SceneTree
 
 _DECIMALS = 6
@@ -28,14 +28,14 @@ def run_report(game: Game, steps: int, traced: Sequence[str]) -> dict[str, Json]
     signals = []
 
     def log(node: Node, signal: str, arguments: tuple[Any, ...]) -> None:
-        signals.append({"step": game.ticks, "from": node.path, "signal": signal, "args": plain(arguments)})
+        signals.append({"step": game.ticks, "from": node.path, "signal": signal, "args": to_json_value(arguments)})
 
     def follow_again() -> None:
         followed.update({path: node for path in followed if (node := game.tree.find(path))})
 
-    game.signal_logs.append(log)
+    game.signal_loggers.append(log)
     game.after_load.append(follow_again)
-    game.tree.hears_everything = True
+    game.tree.monitors_all_contacts = True
     game.input.replay(game.start.events)
     for _ in range(steps):
         game.tick()
@@ -62,7 +62,7 @@ def collider_report(world: PhysicsWorld) -> dict[str, Json]:
                     "shape": collider.placed.shape.name,
                     "enabled": node.enabled,
                     "aabb": world.bounds_of(node)[:, :dimension].tolist(),
-                    "lines": colliders.segments(node)[..., :dimension].tolist(),
+                    "lines": colliders.wireframe_segments(node)[..., :dimension].tolist(),
                 }
             )
     return {"colliders": as_json(entries, _DECIMALS)}
@@ -71,7 +71,7 @@ def collider_report(world: PhysicsWorld) -> dict[str, Json]:
 def _traced_node(tree: SceneTree, path: str) -> Node:
     try:
         return resolve(path, tree.root, tree.root)
-    except BrokenPath as error:
+    except NodePathError as error:
         raise SceneError.in_file(tree.scope.file.path, "missing-node", f"Can't trace '{path}'. {error}") from None
 
 
@@ -84,19 +84,19 @@ def _describe(node: Node) -> dict[str, Json]:
     matrix = _world_matrix(node)
     dimension = node.tree.dimension
     spatial = Node3D if dimension == 3 else Node2D
-    with blaming(node):  # a readable value may be a user's property
-        script = plain(node.script_values | node.behavior.readbacks()) if node.behavior else {}
+    with error_context(node):  # a readable value may be a user's property
+        script = to_json_value(node.script_values | node.behavior.readonly_props()) if node.behavior else {}
     return {
         "type": node.type_name,
         "position": matrix[:dimension, 3].tolist(),
-        "rotation": spatial.rotation_value(rotations.nearest_rotation(matrix[:3, :3])),
+        "rotation": spatial.rotation_prop_from_matrix(rotations.nearest_rotation(matrix[:3, :3])),
         "props": _props(node),
         "script": script,
     }
 
 
 def _props(node: Node) -> dict[str, Json]:
-    if isinstance(node, Unknown):
+    if isinstance(node, PlaceholderNode):
         return {**node.sources[-1].raw.get("props", {}), **{name: node.get(name) for name in node.values}}
     props = {name: node.get(name) for name, field in node.fields.items() if not field.kept or name in node.values}
-    return plain(props | node.readbacks())
+    return to_json_value(props | node.readonly_props())

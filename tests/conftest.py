@@ -8,14 +8,14 @@ from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication
 
-from editor.workspace import Workspace
-from panels.theme import apply_theme
-from panels.window import EditorWindow
+from editor.edited_scene import EditedScene
+from panels.app.main_window import MainWindow
+from panels.app.theme import apply_theme
 from runtime.game import Game
 from runtime.host.application import prepare_opengl
-from tests.support.driver import Driver
-from tests.support.pad import VirtualPad
+from tests.support.editor_driver import EditorDriver
 from tests.support.scenes import Space, as_file, build
+from tests.support.virtual_gamepad import VirtualGamepad
 
 settings.register_profile(
     "quick",
@@ -53,21 +53,21 @@ def play():
 
 @pytest.fixture
 def edit():
-    workspaces = []
+    edited_scenes = []
 
     def start(source):
         is_data = isinstance(source, dict)
-        workspaces.append(Workspace(as_file(source), is_on_disk=False) if is_data else Workspace.open(source))
-        return workspaces[-1]
+        edited_scenes.append(EditedScene(as_file(source), is_on_disk=False) if is_data else EditedScene.open(source))
+        return edited_scenes[-1]
 
     yield start
-    for workspace in workspaces:
-        workspace.close()
+    for edited_scene in edited_scenes:
+        edited_scene.close()
 
 
 @pytest.fixture
 def pad():
-    pad = VirtualPad()
+    pad = VirtualGamepad()
     yield pad
     pad.close()
 
@@ -86,15 +86,15 @@ def editor(themed, qtbot, tmp_path, monkeypatch):
     (tmp_path / "cwd").mkdir()
     monkeypatch.chdir(tmp_path / "cwd")
     QCursor.setPos(0, 0)
-    window = EditorWindow(Workspace.new(3))
+    window = MainWindow(EditedScene.new(3))
     with qtbot.waitExposed(window):
         window.show()
-    driver = Driver(window, qtbot)
+    driver = EditorDriver(window, qtbot)
     driver.activate()
     yield driver
-    window.session.settle()
-    for workspace in window.session.workspaces:
-        workspace.document.history.setClean()
+    window.session.commit_pending()
+    for edited_scene in window.session.edited_scenes:
+        edited_scene.document.history.setClean()
     window.close()
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -7,27 +7,27 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from editor.checks.rule import Rule
-from editor.lengths import say_length
-from editor.placement import tidy
-from editor.values import write
-from runtime.geometry import solids
+from editor.document.property_layers import write_value
+from editor.inspector.units import format_length
+from editor.transform.world_pose import round_for_file
+from runtime.geometry import mesh_colliders
 from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import ORIGIN, PlacedShape
-from runtime.nodes.bodies import Body, Kind, StaticBody
-from runtime.nodes.controller import CharacterController
-from runtime.nodes.fitting import carried, drawn_surface, followed_figure
-from runtime.nodes.shape_records import points_of
-from runtime.nodes.spatial import TRANSFORM_PROPS
-from runtime.nodes.visuals import MeshInstance3D
-from runtime.scene.notes import Notes
+from runtime.nodes.controllers.character import CharacterController
+from runtime.nodes.core.spatial import TRANSFORM_PROPS
+from runtime.nodes.physics.bodies import Body, BodyKind, StaticBody
+from runtime.nodes.physics.collider_fitting import attached_nodes, collider_source, combined_visual_mesh
+from runtime.nodes.physics.shape_fields import points_of
+from runtime.nodes.visual.meshes import MeshInstance3D
+from runtime.scene.diagnostics import Diagnostics
 
 if TYPE_CHECKING:
-    from editor.transaction import Transaction
+    from editor.document.transaction import Transaction
 
-COLLIDER = ("props", "collider")
+COLLIDER_ADDRESS = ("props", "collider")
 
-_TOLERATED_METRES = 0.05
-_TOLERATED_SHARE = 0.1
+_TOLERANCE_METRES = 0.05
+_TOLERANCE_FRACTION = 0.1
 
 
 def fit_collider(transaction: Transaction, body: Body) -> None:
@@ -35,8 +35,8 @@ def fit_collider(transaction: Transaction, body: Body) -> None:
 
     A body with no collider gets an auto collider, or in 2D a rect or a circle to match what is drawn.
     """
-    visuals = [visual for node in carried(body) if (visual := node.visual())]
-    if isinstance(body, StaticBody) and followed_figure(body, "heightfield"):
+    visuals = [visual for node in attached_nodes(body) if (visual := node.visual())]
+    if isinstance(body, StaticBody) and collider_source(body, "heightfield"):
         default_shape = "heightfield"
     elif body.dimension == 3:
         default_shape = "auto" if visuals else "box"
@@ -44,7 +44,7 @@ def fit_collider(transaction: Transaction, body: Body) -> None:
         is_circle = len(visuals) == 1 and visuals[0].corner_radius >= max(visuals[0].size) / 2
         default_shape = "circle" if is_circle else "rect"
     shape = body.collider.get("shape", default_shape)
-    write(transaction, body, COLLIDER, type(body).collider.starter(shape, body))
+    write_value(transaction, body, COLLIDER_ADDRESS, type(body).collider.initial_value(shape, body))
 
 
 class NoCollider(Rule):
@@ -52,7 +52,7 @@ class NoCollider(Rule):
     fix_label = "Add Collider"
 
     def can_fix(self, body: Body) -> bool:
-        return not body.collider and all(node.has_real_size for node in carried(body))
+        return not body.collider and all(node.has_real_size for node in attached_nodes(body))
 
     def fix(self, transaction: Transaction, body: Body) -> None:
         fit_collider(transaction, body)
@@ -66,38 +66,44 @@ class ColliderDiffers(Rule):
 
     def warning(self, body: Body) -> str:
         collider = self.physics.colliders.by_node.get(body)
-        if not collider or body.kind in (Kind.AREA, Kind.CHARACTER) or body.collider.get("shape", "auto") == "auto":
+        if (
+            not collider
+            or body.kind in (BodyKind.AREA, BodyKind.CHARACTER)
+            or body.collider.get("shape", "auto") == "auto"
+        ):
             return ""
-        drawn = [node for node in carried(body) if type(node).visual is not Body.visual]
-        if len(drawn) != 1 or not drawn[0].has_real_size or _is_plainly_alike(collider.placed, drawn[0], body):
+        drawn = [node for node in attached_nodes(body) if type(node).visual is not Body.visual]
+        if len(drawn) != 1 or not drawn[0].has_real_size or _matches_mesh_exactly(collider.placed, drawn[0], body):
             return ""
-        surface = drawn_surface(body)
+        surface = combined_visual_mesh(body)
         if surface is None or any(isinstance(child, CharacterController) for child in body.children):
             return ""
-        tolerance = np.maximum(_TOLERATED_METRES * body.metre, _TOLERATED_SHARE * np.ptp(surface.bounds, axis=0))
+        tolerance = np.maximum(
+            _TOLERANCE_METRES * body.scene_units_per_metre, _TOLERANCE_FRACTION * np.ptp(surface.bounds, axis=0)
+        )
         gaps = np.abs(surface.bounds - collider.placed.bounds).max(axis=0)
-        if (gaps <= tolerance).all() or (np.abs(_best_fit(body) - collider.placed.bounds) <= tolerance).all():
+        if (gaps <= tolerance).all() or (np.abs(_fitted_bounds(body) - collider.placed.bounds) <= tolerance).all():
             return ""
-        size = say_length(gaps.max(), body.tree.dimension)
+        size = format_length(gaps.max(), body.tree.dimension)
         return f"The collider and '{drawn[0].name}' differ by {size} along {'xyz'[gaps.argmax()]}."
 
     def fix(self, transaction: Transaction, body: Body) -> None:
         fit_collider(transaction, body)
 
 
-def _best_fit(body: Body) -> Array:
+def _fitted_bounds(body: Body) -> Array:
     """Returns the bounds that Fit to Mesh would give. A round shape can't match a mesh on every axis."""
     field = type(body).collider
-    fitted = field.read(field.starter(body.collider["shape"], body), (), Notes())
+    fitted = field.read(field.initial_value(body.collider["shape"], body), (), Diagnostics())
     placed = field.placed_shape(fitted, body)
     return placed.bounds if placed else np.full((2, 3), np.inf)
 
 
-def _is_plainly_alike(placed: PlacedShape, mesh: object, body: Body) -> bool:
+def _matches_mesh_exactly(placed: PlacedShape, mesh: object, body: Body) -> bool:
     """Returns whether the collider is the untransformed mesh's own shape. This common case needs no measuring."""
     if not isinstance(mesh, MeshInstance3D) or mesh.parent is not body or not TRANSFORM_PROPS.isdisjoint(mesh.values):
         return False
-    return placed.frame[:3] == ORIGIN and placed.shape == mesh.solid((1, 1, 1), convex=False)
+    return placed.frame[:3] == ORIGIN and placed.shape == mesh.build_collision_shape((1, 1, 1), convex=False)
 
 
 class MovingTrimesh(Rule):
@@ -108,7 +114,7 @@ class MovingTrimesh(Rule):
         return "fault" not in body.collider
 
     def fix(self, transaction: Transaction, body: Body) -> None:
-        hull = solids.hull_around(points_of(body.collider, 3))
-        offset = {"offset": tidy(body.collider["offset"])} if any(body.collider["offset"]) else {}
-        vertices = tidy((hull.points + hull.centre).ravel())
-        write(transaction, body, COLLIDER, {"shape": "convex", "vertices": vertices, **offset})
+        hull = mesh_colliders.convex_hull(points_of(body.collider, 3))
+        offset = {"offset": round_for_file(body.collider["offset"])} if any(body.collider["offset"]) else {}
+        vertices = round_for_file((hull.points + hull.centre).ravel())
+        write_value(transaction, body, COLLIDER_ADDRESS, {"shape": "convex", "vertices": vertices, **offset})

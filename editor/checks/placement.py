@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from editor.checks.penetrations import find_penetrations
 from editor.checks.rule import Rule
-from editor.overlaps import overlaps_of
-from editor.placement import point_in, poses_kept, put
-from editor.values import write
+from editor.document.property_layers import write_value
+from editor.transform.world_pose import keep_world_poses, set_transform_prop, to_rigid_local
 from runtime.geometry import rotations
-from runtime.nodes.bodies import Body
-from runtime.nodes.joints import Joint
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import Spatial
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.spatial import Spatial
+from runtime.nodes.physics.bodies import Body
+from runtime.nodes.physics.joints import Joint
 
 if TYPE_CHECKING:
-    from editor.transaction import Transaction
+    from editor.document.transaction import Transaction
 
-_MOST_PUSHES = 12
+_MAX_PUSHES = 12
 
 
-def _scaled_above(body: Body) -> list[Spatial]:
-    return [node for node in body.lineage() if isinstance(node, Spatial) and set(node.scale) != {1}]
+def _scaled_ancestors(body: Body) -> list[Spatial]:
+    return [node for node in body.self_and_ancestors() if isinstance(node, Spatial) and set(node.scale) != {1}]
 
 
 class ScaledBody(Rule):
@@ -32,26 +32,28 @@ class ScaledBody(Rule):
     fix_label = "Scale Meshes Instead"
 
     def find(self, bodies: list[Body]) -> Iterator[tuple[Node, str]]:
-        poses, slots = self.physics.tree.poses, [body.slot for body in bodies]
+        poses, slots = self.physics.tree.poses, [body.pose_slot for body in bodies]
         differences = poses.matrices[slots] - rotations.transform(poses.rigid[slots, :3], poses.rigid[slots, 3:])
         for index in np.flatnonzero(np.abs(differences).max(axis=(1, 2), initial=0) > 1e-4):
             if (body := bodies[index]).collider:
-                scaled = _scaled_above(body)[0]
+                scaled = _scaled_ancestors(body)[0]
                 whose = "its own scale" if scaled is body else f"the scale of {scaled.path}"
                 yield body, f"Physics ignores {whose}, so the mesh and the collider differ. Resize the mesh instead."
 
     def can_fix(self, body: Body) -> bool:
-        return all(not node.visual() and not any(it.key.inner for it in node.children) for node in self._chain(body))
+        return all(
+            not node.visual() and not any(it.key.inner for it in node.children) for node in self._scaled_chain(body)
+        )
 
     def fix(self, transaction: Transaction, body: Body) -> None:
         """Moves the scale down to the children one level at a time, so that the scene looks the same."""
-        for node in reversed(self._chain(body)):
+        for node in reversed(self._scaled_chain(body)):
             if isinstance(node, Spatial) and set(node.scale) != {1}:
-                with poses_kept(transaction, node.children):
-                    write(transaction, node, ("props", "scale"), [1] * len(node.scale))
+                with keep_world_poses(transaction, node.children):
+                    write_value(transaction, node, ("props", "scale"), [1] * len(node.scale))
 
-    def _chain(self, body: Body) -> list[Node]:
-        lineage, scaled = list(body.lineage()), _scaled_above(body)
+    def _scaled_chain(self, body: Body) -> list[Node]:
+        lineage, scaled = list(body.self_and_ancestors()), _scaled_ancestors(body)
         return lineage[: lineage.index(scaled[-1]) + 1] if scaled else []
 
 
@@ -60,7 +62,7 @@ class StartsInside(Rule):
     fix_label = "Move It Out"
 
     def find(self, bodies: list[Body]) -> Iterator[tuple[Node, str]]:
-        for penetration in overlaps_of(self.physics, [body for body in bodies if body.moves]):
+        for penetration in find_penetrations(self.physics, [body for body in bodies if body.is_movable_body]):
             message = f"It starts {penetration.depth_text} inside {penetration.other.path}, and Play will push it out."
             yield penetration.body, message
 
@@ -70,10 +72,12 @@ class StartsInside(Rule):
 
     def fix(self, transaction: Transaction, body: Body) -> None:
         """Pushes the body out of each penetration along its normal, and upward if it is still stuck."""
-        for attempt in range(4 * _MOST_PUSHES):
-            deepest = max(overlaps_of(self.physics, [body]), key=lambda it: it.depth, default=None)
+        for attempt in range(4 * _MAX_PUSHES):
+            deepest = max(find_penetrations(self.physics, [body]), key=lambda it: it.depth, default=None)
             if deepest is None:
                 break
-            direction = deepest.normal if attempt < _MOST_PUSHES else np.array(body.up)
+            direction = deepest.normal if attempt < _MAX_PUSHES else np.array(body.up)
             position = body.rigid_pose[:3] + direction * deepest.depth
-            put(transaction, body, "position", point_in(body.parent, position, body.tree.dimension))
+            set_transform_prop(
+                transaction, body, "position", to_rigid_local(body.parent, position, body.tree.dimension)
+            )

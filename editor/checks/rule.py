@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from runtime.nodes.bodies import Body
-from runtime.nodes.node import Node
+from runtime.nodes.core.node import Node
+from runtime.nodes.physics.bodies import Body
 from runtime.physics.world import PhysicsWorld
 
 if TYPE_CHECKING:  # `diorama check` loads no Qt
-    from editor.transaction import Transaction
+    from editor.document.transaction import Transaction
 
 
 class Rule:
     """A check. One with no `warning` only supplies the fix for a format problem that has the same code."""
 
     code: ClassVar[str]
-    subject: ClassVar[type[Node]] = Body
+    node_type: ClassVar[type[Node]] = Body
     fix_label: ClassVar[str] = ""
 
     def __init__(self, physics: PhysicsWorld) -> None:

@@ -7,36 +7,36 @@ from typing import NamedTuple
 
 import numpy as np
 
-from editor.picking import distance_to_segments
-from editor.resizing import turn_of
-from editor.transaction import Transaction
-from editor.workspace import Workspace
-from runtime.geometry.outlines import loop
+from editor.document.transaction import Transaction
+from editor.edited_scene import EditedScene
+from editor.transform.resize import world_basis
+from editor.viewport.picking import distance_to_segments
 from runtime.geometry.rotations import Array, Vec
 from runtime.geometry.view import Ray, View
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import Spatial
+from runtime.geometry.wireframes import loop
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.spatial import Spatial
 
-GIZMO_PIXELS = 92.0
-DRAG_PIXELS = 4  # a press that moves less than this is a click
+GIZMO_SIZE_PIXELS = 92.0
+DRAG_THRESHOLD_PIXELS = 4  # a press that moves less than this is a click
 AXIS_NAMES = "XYZ"
 
 
 @dataclass(frozen=True)
-class Pointer:
+class ViewportPointer:
     """The mouse position in a viewport, with the state of the modifier keys."""
 
     view: View
     pixel: Array
     snaps: bool = False
-    extends: bool = False
+    shift_held: bool = False
 
     @property
     def ray(self) -> Ray:
         return self.view.ray(self.pixel)
 
 
-class Drag:
+class ToolDrag:
     """One mouse gesture, from press to release.
 
     Each update starts from the nodes as they were at the press, so nothing drifts. Only brush strokes accumulate.
@@ -47,17 +47,17 @@ class Drag:
     def begin(self, transaction: Transaction) -> None:
         """Runs before the first update. Raises Refused if the drag is not allowed."""
 
-    def update(self, pointer: Pointer, transaction: Transaction) -> str:
+    def update(self, pointer: ViewportPointer, transaction: Transaction) -> str:
         """Follows the pointer, and returns a read-out of how far the drag has gone."""
         raise NotImplementedError
 
-    def marks(self) -> list["Mark"]:
+    def overlay_items(self) -> list["OverlayItem"]:
         return []
 
-    def conclude(self, transaction: Transaction) -> None:
+    def before_commit(self, transaction: Transaction) -> None:
         """Runs at the release. A drag that has only shown a draft writes it to the document here."""
 
-    def finish(self) -> None:
+    def after_commit(self) -> None:
         """Runs after the release, unless the drag was cancelled."""
 
     def close(self) -> None:
@@ -65,28 +65,28 @@ class Drag:
 
 
 @dataclass(frozen=True)
-class Mark:
+class OverlayItem:
     """Lines and a polygon drawn over the viewport, in pixels. `text` is drawn beside the polygon."""
 
     color: Vec
     segments: Array = field(default_factory=lambda: np.zeros((0, 2, 2)))
     polygon: Array = field(default_factory=lambda: np.zeros((0, 2)))
-    is_solid: bool = True
+    is_filled: bool = True
     width: float = 3.0
     text: str = ""
-    is_alarm: bool = False  # the text reports a problem
+    is_warning: bool = False  # the text reports a problem
 
     @property
-    def is_in_front(self) -> bool:
+    def is_in_front_of_camera(self) -> bool:
         return bool(np.isfinite(self.segments).all() and np.isfinite(self.polygon).all())
 
 
 @dataclass(frozen=True, kw_only=True)
-class Handle(Mark):
+class Handle(OverlayItem):
     """An overlay item that can be dragged. Its polygon must be convex."""
 
     name: str
-    start: Callable[[Pointer], Drag]
+    start_drag: Callable[[ViewportPointer], ToolDrag]
     remove: Callable[[], None] | None = None  # what a click with Shift does
 
     def distance(self, pixel: Array) -> float:
@@ -106,30 +106,30 @@ class Tool:
     icon = "cursor-default"
     shortcut = "Q"
     hint = "Click or drag a box to select, and Shift adds. Click again to go inside. Right-click lists what is there."
-    selects = True
+    selects_on_click = True
 
-    def marks(self, workspace: Workspace, view: View) -> list[Mark]:
+    def overlay_items(self, edited_scene: EditedScene, view: View) -> list[OverlayItem]:
         """Returns the tool's handles, and anything else that it draws over the viewport."""
         return []
 
-    def grab(self, workspace: Workspace, pointer: Pointer, picked: Node | None) -> Drag | None:
+    def start_drag(self, edited_scene: EditedScene, pointer: ViewportPointer, picked: Node | None) -> ToolDrag | None:
         """Returns the drag that starts away from any handle, or None for a box selection."""
         return None
 
-    def hover(self, workspace: Workspace, pointer: Pointer | None, press: Pointer | None) -> str:
+    def hover(self, edited_scene: EditedScene, pointer: ViewportPointer | None, press: ViewportPointer | None) -> str:
         """Follows the mouse outside a ToolDrag, and returns a read-out.
 
         `pointer` is None once the mouse has left the viewport. `press` is where a held button went down.
         """
         return ""
 
-    def click(self, workspace: Workspace, pointer: Pointer) -> None:
+    def click(self, edited_scene: EditedScene, pointer: ViewportPointer) -> None:
         """Handles a click, for a tool whose clicks do not select. Raises Refused."""
 
-    def close(self) -> None:
+    def deactivate(self) -> None:
         """Runs when the user leaves the tool or its scene. The tool may be used again later."""
 
-    def forget(self) -> bool:
+    def reset(self) -> bool:
         """Discards any unfinished operation. Returns whether there was one."""
         return False
 
@@ -137,26 +137,26 @@ class Tool:
 class Gizmo(NamedTuple):
     """The selected nodes that can move, their centre, and the axes to transform along (one in each row)."""
 
-    workspace: Workspace
+    edited_scene: EditedScene
     nodes: list[Spatial]
     pivot: Array
     axes: Array
 
 
-def gizmo_of(workspace: Workspace, local: bool) -> Gizmo | None:
-    if not (nodes := workspace.posable(workspace.selection.nodes)):
+def selection_gizmo(edited_scene: EditedScene, local: bool) -> Gizmo | None:
+    if not (nodes := edited_scene.transformable(edited_scene.selection.nodes)):
         return None
-    pivot = workspace.tree.poses.matrices[[node.slot for node in nodes], :3, 3].mean(axis=0)
-    return Gizmo(workspace, nodes, pivot, turn_of(nodes[-1]).T if local else np.eye(3))
+    pivot = edited_scene.tree.poses.matrices[[node.pose_slot for node in nodes], :3, 3].mean(axis=0)
+    return Gizmo(edited_scene, nodes, pivot, world_basis(nodes[-1]).T if local else np.eye(3))
 
 
 class TransformTool(Tool):
-    def is_local(self, workspace: Workspace) -> bool:
-        return workspace.options.local_space
+    def uses_local_space(self, edited_scene: EditedScene) -> bool:
+        return edited_scene.options.local_space
 
-    def marks(self, workspace: Workspace, view: View) -> list[Mark]:
-        gizmo = gizmo_of(workspace, self.is_local(workspace))
+    def overlay_items(self, edited_scene: EditedScene, view: View) -> list[OverlayItem]:
+        gizmo = selection_gizmo(edited_scene, self.uses_local_space(edited_scene))
         return self.handles(view, gizmo) if gizmo and view.pixel_size(gizmo.pivot) > 0 else []
 
-    def handles(self, view: View, gizmo: Gizmo) -> list[Mark]:
+    def handles(self, view: View, gizmo: Gizmo) -> list[OverlayItem]:
         raise NotImplementedError

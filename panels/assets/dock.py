@@ -10,30 +10,30 @@ from PySide6.QtCore import QDir, QModelIndex, QPersistentModelIndex, QPoint, QSi
 from PySide6.QtGui import QColor, QDrag, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFileSystemModel, QListView, QMenu, QVBoxLayout, QWidget
 
-from editor.dressing import dress, dressable
-from editor.options import Role
-from editor.placing import assign, file_links, is_scene, placeable_suffixes, uses_of_files
+from editor.assets.instantiate import assign_asset, count_file_uses, file_links, is_scene, placeable_suffixes
+from editor.assets.replace_visual import bodies_with_replaceable_visual, replace_visuals
+from editor.persistence.preferences import PlacementType
 from editor.session import Session
+from panels.app.theme import COLORS, icon, plain_tooltip
 from panels.assets.thumbnails import Thumbnails
 from panels.dialogs.common import choose_folder
-from panels.dropdown import Dropdown
-from panels.theme import COLORS, icon, plain_tip
-from panels.widgets import ElidedLabel, SearchField, configured, icon_button, row_of
+from panels.widgets.combo_box import ComboBox
+from panels.widgets.common import ElidedLabel, SearchField, configured, hbox, icon_button
 
-_ROLES = {
-    Role.STATIC: "Place as static body",
-    Role.RIGID: "Place as rigid body",
-    Role.AREA: "Place as trigger area",
-    Role.DECORATION: "Place as decoration",
+_PLACEMENT_LABELS = {
+    PlacementType.STATIC: "Place as static body",
+    PlacementType.RIGID: "Place as rigid body",
+    PlacementType.AREA: "Place as trigger area",
+    PlacementType.DECORATION: "Place as decoration",
 }
 _Role = Qt.ItemDataRole
 
 
-class _Files(QFileSystemModel):
+class _AssetModel(QFileSystemModel):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self.thumbnails = Thumbnails(session, self)
-        self.uses: Counter[Path] = Counter()
+        self.use_counts: Counter[Path] = Counter()
         self.setFilter(QDir.Filter.AllDirs | QDir.Filter.Files | QDir.Filter.NoDotAndDotDot)
         self.setNameFilterDisables(False)
 
@@ -44,17 +44,17 @@ class _Files(QFileSystemModel):
         if self.isDir(index):
             return icon("mdi6.folder", "dim") if role == _Role.DecorationRole else super().data(index, role)
         if role == _Role.DecorationRole:
-            return self.thumbnails.of(file)
-        uses = self.uses[file.resolve()]
+            return self.thumbnails.icon_for(file)
+        uses = self.use_counts[file.resolve()]
         if role == _Role.ToolTipRole:
             noun = "node" if uses == 1 else "nodes"
-            return plain_tip(f"{file.name}\nUsed by {uses} {noun} in this scene")
+            return plain_tooltip(f"{file.name}\nUsed by {uses} {noun} in this scene")
         name = re.sub(r"\.scene$", " scene", file.stem)
         return f"{name} ×{uses}" if uses else name
 
 
-class _Shelf(QListView):
-    when_empty = ""
+class _AssetView(QListView):
+    empty_text = ""
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         """Starts a drag without a drag image, which would hide where the asset lands."""
@@ -68,22 +68,24 @@ class _Shelf(QListView):
             with QPainter(self.viewport()) as painter:
                 painter.setPen(QColor(COLORS["dim"]))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(12, 0, -12, 0), flags, self.when_empty)
+                painter.drawText(self.viewport().rect().adjusted(12, 0, -12, 0), flags, self.empty_text)
 
 
 class AssetDock(QWidget):
-    open_asked = Signal(object)  # a scene's path
-    place_asked = Signal(list)
-    edit_asked = Signal(object)  # a callable that makes the edit, and may raise Refused
+    open_requested = Signal(object)  # a scene's path
+    place_requested = Signal(list)
+    edit_requested = Signal(object)  # a callable that makes the edit, and may raise Refused
 
     def __init__(self, session: Session) -> None:
         super().__init__(objectName="panel")  # type: ignore[call-arg]
         self._session = session
-        self._home: Path | None = None
-        self._visited: dict[Path, Path] = {}
+        self._scene_folder: Path | None = None
+        self._last_folders: dict[Path, Path] = {}
         self.folder = Path()
-        self.files = _Files(session, self)
-        self.view = configured(_Shelf(), viewMode=QListView.ViewMode.IconMode, iconSize=QSize(72, 64), wordWrap=True)
+        self.files = _AssetModel(session, self)
+        self.view = configured(
+            _AssetView(), viewMode=QListView.ViewMode.IconMode, iconSize=QSize(72, 64), wordWrap=True
+        )
         configured(self.view, gridSize=QSize(80, 100), resizeMode=QListView.ResizeMode.Adjust, objectName="assets")
         self.view.setModel(self.files)
         self.view.setMovement(QListView.Movement.Static)
@@ -93,64 +95,68 @@ class AssetDock(QWidget):
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.search = SearchField("Filter this folder", self.view)
         self.role = configured(
-            Dropdown(), toolTip="What a model or an image becomes", focusPolicy=Qt.FocusPolicy.NoFocus
+            ComboBox(), toolTip="What a model or an image becomes", focusPolicy=Qt.FocusPolicy.NoFocus
         )
-        self.role.addItems(list(_ROLES.values()))
-        self.role.setCurrentText(_ROLES[session.options.role])
-        self._place = configured(ElidedLabel(), objectName="dim")
+        self.role.addItems(list(_PLACEMENT_LABELS.values()))
+        self.role.setCurrentText(_PLACEMENT_LABELS[session.options.role])
+        self._folder_label = configured(ElidedLabel(), objectName="dim")
         up = icon_button("arrow-up", "The folder above", lambda: self.show_folder(self.folder.parent))
-        home = icon_button("home-outline", "The scene's folder", lambda: self.show_folder(self._home or Path.cwd()))
+        home = icon_button(
+            "home-outline", "The scene's folder", lambda: self.show_folder(self._scene_folder or Path.cwd())
+        )
         browse = icon_button("folder-open-outline", "Another folder…", self._browse)
         layout = configured(QVBoxLayout(self), spacing=3)
         layout.setContentsMargins(4, 0, 4, 4)
-        layout.addLayout(row_of(up, home, self._place, browse))
+        layout.addLayout(hbox(up, home, self._folder_label, browse))
         for widget in (self.search, self.view, self.role):
             layout.addWidget(widget)
-        self.files.thumbnails.made.connect(self.view.viewport().update)
-        self.search.textChanged.connect(self._filter)
+        self.files.thumbnails.thumbnail_ready.connect(self.view.viewport().update)
+        self.search.textChanged.connect(self._apply_filter)
         self.view.doubleClicked.connect(self._activate)
-        self.view.customContextMenuRequested.connect(self._pop_up_menu)
-        self.role.activated.connect(lambda index: session.set_option("role", list(_ROLES)[index]))
-        session.history_changed.connect(self._follow_scene)
-        session.workspace_changed.connect(self._filter)
-        session.findings_changed.connect(self._count_uses)
-        self._filter()
-        self._follow_scene()
+        self.view.customContextMenuRequested.connect(self._show_context_menu)
+        self.role.activated.connect(lambda index: session.set_option("role", list(_PLACEMENT_LABELS)[index]))
+        session.history_changed.connect(self._show_scene_folder)
+        session.edited_scene_changed.connect(self._apply_filter)
+        session.diagnostics_changed.connect(self._count_uses)
+        self._apply_filter()
+        self._show_scene_folder()
 
     def show_folder(self, folder: Path) -> None:
         self.folder = folder
-        if self._home and folder.is_relative_to(self._home):
-            self._visited[self._home] = folder
-            label = str(folder.relative_to(self._home.parent))
+        if self._scene_folder and folder.is_relative_to(self._scene_folder):
+            self._last_folders[self._scene_folder] = folder
+            label = str(folder.relative_to(self._scene_folder.parent))
         else:
             label = folder.name or str(folder)
         self.view.setRootIndex(self.files.setRootPath(str(folder)))
-        self._place.setText(label)
-        self._place.setToolTip(plain_tip(str(folder)))
+        self._folder_label.setText(label)
+        self._folder_label.setToolTip(plain_tooltip(str(folder)))
         self.search.clear()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._count_uses()
 
-    def _follow_scene(self) -> None:
+    def _show_scene_folder(self) -> None:
         """Shows the folder last visited in the current scene's folder, unless an outside folder is being shown."""
-        path = self._session.workspace.document.path
-        if self._home is None or (path and path.parent != self._home):
-            is_outside = self._home is not None and not self.folder.is_relative_to(self._home)
-            self._home = self._session.workspace.document.file.folder
-            self.show_folder(self.folder if is_outside else self._visited.get(self._home, self._home))
+        path = self._session.edited_scene.document.path
+        if self._scene_folder is None or (path and path.parent != self._scene_folder):
+            is_outside = self._scene_folder is not None and not self.folder.is_relative_to(self._scene_folder)
+            self._scene_folder = self._session.edited_scene.document.file.folder
+            self.show_folder(
+                self.folder if is_outside else self._last_folders.get(self._scene_folder, self._scene_folder)
+            )
 
-    def _filter(self) -> None:
+    def _apply_filter(self) -> None:
         wanted = re.sub(r"[*?\[\] ]", "*", self.search.text())
-        dimension = self._session.workspace.tree.dimension
+        dimension = self._session.edited_scene.tree.dimension
         suffixes = placeable_suffixes(dimension)
         kinds = "glTF, GLB and OBJ models" if dimension == 3 else "Images"
-        self.view.when_empty = f"{kinds} and scenes in this folder show here. Drag one into the viewport."
+        self.view.empty_text = f"{kinds} and scenes in this folder show here. Drag one into the viewport."
         self.files.setNameFilters([f"*{wanted}*{suffix}" for suffix in suffixes])
 
     def _count_uses(self) -> None:
         if self.isVisible():
-            self.files.uses = uses_of_files(self._session.workspace.tree)
+            self.files.use_counts = count_file_uses(self._session.edited_scene.tree)
             self.view.doItemsLayout()
 
     def _browse(self) -> None:
@@ -162,26 +168,27 @@ class AssetDock(QWidget):
         if self.files.isDir(index):
             self.show_folder(file)
         elif is_scene(file):
-            self.open_asked.emit(file)
+            self.open_requested.emit(file)
         else:
-            self.place_asked.emit([file])
+            self.place_requested.emit([file])
 
-    def _pop_up_menu(self, point: QPoint) -> None:
-        index, workspace = self.view.indexAt(point), self._session.workspace
+    def _show_context_menu(self, point: QPoint) -> None:
+        index, edited_scene = self.view.indexAt(point), self._session.edited_scene
         if not index.isValid() or self.files.isDir(index) or self._session.play:
             return
         file, menu = Path(self.files.filePath(index)), QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Place in the Scene", partial(self.place_asked.emit, [file]))
+        menu.addAction("Place in the Scene", partial(self.place_requested.emit, [file]))
         if is_scene(file):
-            menu.addAction("Open", partial(self.open_asked.emit, file))
+            menu.addAction("Open", partial(self.open_requested.emit, file))
         else:
-            nodes = workspace.selection.nodes
+            nodes = edited_scene.selection.nodes
             if users := file_links(nodes, file):
-                swap = partial(assign, workspace, list(users), next(iter(users.values())), file)
-                menu.addAction("Swap the Selection's File for It", partial(self.edit_asked.emit, swap))
+                swap = partial(assign_asset, edited_scene, list(users), next(iter(users.values())), file)
+                menu.addAction("Swap the Selection's File for It", partial(self.edit_requested.emit, swap))
             replace_visual_action = menu.addAction(
-                "Dress the Selected Body in It", partial(self.edit_asked.emit, partial(dress, workspace, nodes, file))
+                "Dress the Selected Body in It",
+                partial(self.edit_requested.emit, partial(replace_visuals, edited_scene, nodes, file)),
             )
-            replace_visual_action.setEnabled(bool(dressable(workspace, nodes)))
+            replace_visual_action.setEnabled(bool(bodies_with_replaceable_visual(edited_scene, nodes)))
         menu.popup(self.view.viewport().mapToGlobal(point))

@@ -2,23 +2,23 @@
 
 from functools import partial
 
-from panels.commands.family import Command, Commands, Family
-from panels.dialogs.palette import CommandPalette, ShortcutList
+from panels.commands.command import Command, CommandGroup, Commands
+from panels.dialogs.command_palette import CommandPalette, ShortcutsDialog
 
 
-class SceneCommands(Family):
+class SceneCommands(CommandGroup):
     def commands(self) -> Commands:
         window, files, session = self._window, self._window.files, self._session
 
         def cycle_tabs(offset: int) -> None:
-            tabs = session.workspaces
-            session.switch_to(tabs[(tabs.index(session.workspace) + offset) % len(tabs)])
+            tabs = session.edited_scenes
+            session.switch_to(tabs[(tabs.index(session.edited_scene) + offset) % len(tabs)])
 
         def has_tabs() -> bool:
-            return len(session.workspaces) > 1
+            return len(session.edited_scenes) > 1
 
         def in_2d() -> bool:
-            return self._editing() and session.workspace.tree.dimension == 2
+            return self._is_editing() and session.edited_scene.tree.dimension == 2
 
         return {
             "new_3d": Command("New &3D Scene", "cube-outline", "Ctrl+N", partial(files.new, 3)),
@@ -33,9 +33,9 @@ class SceneCommands(Family):
             ),
             "next_tab": Command("&Next Scene", "", "Ctrl+Tab", partial(cycle_tabs, 1), has_tabs),
             "last_tab": Command("Pre&vious Scene", "", "Ctrl+Shift+Tab", partial(cycle_tabs, -1), has_tabs),
-            "close": Command("&Close Scene", "close", "Ctrl+W", lambda: window.close_tab(session.workspace)),
+            "close": Command("&Close Scene", "close", "Ctrl+W", lambda: window.close_tab(session.edited_scene)),
             "quit": Command("&Quit", "exit-to-app", "Ctrl+Q", window.close),
             "palette": Command("&Command Palette…", "magnify", "Ctrl+Shift+P", partial(CommandPalette, window)),
-            "shortcuts": Command("&Shortcuts", "keyboard-outline", "F1", partial(ShortcutList, window)),
-            "welcome": Command("&Welcome", "home-outline", "", window.stage.show_welcome, self._editing),
+            "shortcuts": Command("&Shortcuts", "keyboard-outline", "F1", partial(ShortcutsDialog, window)),
+            "welcome": Command("&Welcome", "home-outline", "", window.viewport_dock.show_welcome, self._is_editing),
         }

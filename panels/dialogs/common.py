@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLabel, QMessageBox, QToolButton, QWidget
 
-from panels.theme import icon
-from panels.widgets import configured
+from panels.app.theme import icon
+from panels.widgets.common import configured
 from runtime.input.tape import SUFFIX as TAPE_SUFFIX
 from runtime.scene.scene_file import SUFFIX
 
@@ -15,20 +15,20 @@ Button = QMessageBox.StandardButton
 
 SCENE_FILTERS = ("Scenes (*.json)", "All files (*)")
 
-_ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
+_BUTTON_ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
-def tell_failure(parent: QWidget | None, text: str) -> None:
-    _box(parent, QMessageBox.Icon.Critical, text).exec()
+def show_error(parent: QWidget | None, text: str) -> None:
+    _message_box(parent, QMessageBox.Icon.Critical, text).exec()
 
 
-def tell(parent: QWidget, text: str) -> None:
-    _box(parent, QMessageBox.Icon.Information, text).exec()
+def show_info(parent: QWidget, text: str) -> None:
+    _message_box(parent, QMessageBox.Icon.Information, text).exec()
 
 
-def ask(parent: QWidget, text: str, choices: dict[Button, str]) -> Button:
+def ask_question(parent: QWidget, text: str, choices: dict[Button, str]) -> Button:
     """Asks a question and returns the button that was pressed. The first choice is the default."""
-    box = _box(parent, QMessageBox.Icon.Question, text)
+    box = _message_box(parent, QMessageBox.Icon.Question, text)
     for button, label in choices.items():
         box.addButton(button).setText(label)
     box.setDefaultButton(next(iter(choices)))
@@ -46,7 +46,7 @@ def choose_file(
         dialog.selectFile(name_to_save)
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return _chosen(dialog)
+    return _exec_file_dialog(dialog)
 
 
 def choose_asset(parent: QWidget, title: str, folder: Path, suffixes: Sequence[str]) -> Path | None:
@@ -56,7 +56,7 @@ def choose_asset(parent: QWidget, title: str, folder: Path, suffixes: Sequence[s
 def choose_folder(parent: QWidget, title: str, folder: Path) -> Path | None:
     dialog = _file_dialog(parent, title, folder)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
-    return _chosen(dialog)
+    return _exec_file_dialog(dialog)
 
 
 def confirm_buttons(dialog: QDialog, verb: str) -> QDialogButtonBox:
@@ -72,7 +72,7 @@ def note_label(text: str = "") -> QLabel:
     return configured(QLabel(text), objectName="dim", wordWrap=True, textFormat=Qt.TextFormat.PlainText)
 
 
-def _box(parent: QWidget | None, kind: QMessageBox.Icon, text: str) -> QMessageBox:
+def _message_box(parent: QWidget | None, kind: QMessageBox.Icon, text: str) -> QMessageBox:
     box = QMessageBox(kind, "Diorama", "", parent=parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -83,12 +83,12 @@ def _box(parent: QWidget | None, kind: QMessageBox.Icon, text: str) -> QMessageB
 def _file_dialog(parent: QWidget, title: str, folder: Path) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(folder))
     for button in dialog.findChildren(QToolButton):  # Qt's own dialog has black icons
-        if name := _ARROWS.get(button.objectName()):
+        if name := _BUTTON_ICONS.get(button.objectName()):
             button.setIcon(icon(f"mdi6.{name}"))
     return dialog
 
 
-def _chosen(dialog: QFileDialog) -> Path | None:
+def _exec_file_dialog(dialog: QFileDialog) -> Path | None:
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
     return path

@@ -5,39 +5,41 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QGridLayout, QLabel, QWidget
 
-from editor.wiring import Wire, connect, groups_in
-from editor.workspace import Workspace
-from panels.dialogs.arguments import ArgumentsEditor
+from editor.edited_scene import EditedScene
+from editor.operations.connections import ConnectionSpec, connect, groups_in
 from panels.dialogs.common import confirm_buttons, note_label
+from panels.dialogs.connection_arguments import ArgumentsEditor
 from panels.dialogs.node_picker import NodeChooser
-from panels.dropdown import Dropdown
-from panels.widgets import Check, configured
-from runtime.nodes.controller import CharacterController
-from runtime.nodes.node import Node
-from runtime.nodes.unknown import Unknown
+from panels.widgets.combo_box import ComboBox
+from panels.widgets.common import CheckBox, configured
+from runtime.nodes.controllers.character import CharacterController
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.placeholder import PlaceholderNode
 from runtime.tree.connections import handlers_of, signals_of
 
 
 class ConnectionDialog(QDialog):
-    def __init__(self, parent: QWidget, workspace: Workspace, node: Node | None, number: int | None = None) -> None:
+    def __init__(
+        self, parent: QWidget, edited_scene: EditedScene, node: Node | None, number: int | None = None
+    ) -> None:
         """Edits the connection at index `number`, or without one creates a connection that starts from `node`."""
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Connect a Signal" if number is None else "Change a Connection")
-        self._workspace = workspace
-        self._number = number
-        tree = workspace.tree
+        self._edited_scene = edited_scene
+        self._index = number
+        tree = edited_scene.tree
         old = None if number is None else tree.settings["connections"][number]
-        self.emitter = NodeChooser(workspace, tree.find(old["from"]) if old else node)
-        self.receiver = NodeChooser(workspace, tree.find(old["to"]) if old else node)
-        self.signal, self.handler, self.group = (configured(Dropdown(), editable=True) for _ in range(3))
+        self.emitter = NodeChooser(edited_scene, tree.find(old["from"]) if old else node)
+        self.receiver = NodeChooser(edited_scene, tree.find(old["to"]) if old else node)
+        self.signal, self.handler, self.group = (configured(ComboBox(), editable=True) for _ in range(3))
         self.arguments = ArgumentsEditor(tree.dimension)
-        self.once = Check("Only the first time", bool(old and old["once"]))
+        self.once = CheckBox("Only the first time", bool(old and old["once"]))
         self._note = note_label()
         self._buttons = confirm_buttons(self, "Connect")
-        self._lay_out()
-        self._offer_signals()
-        self._offer_handlers()
+        self._build_layout()
+        self._update_signals()
+        self._update_handlers()
         self.group.addItems(["", *groups_in(tree)])
         self.group.lineEdit().setPlaceholderText("anything")  # type: ignore[union-attr]
         if old:
@@ -47,24 +49,24 @@ class ConnectionDialog(QDialog):
         elif self.signal.currentText() == "triggerEnter":  # without a group filter, the floor would trigger it too
             players = (it.parent.groups for it in tree.of_type(CharacterController) if it.parent)
             self.group.setCurrentText(next((group for groups in players for group in groups), ""))
-        self._offer_arguments(list(old["args"]) if old else [])
-        self.emitter.changed.connect(self._offer_signals)
-        self.receiver.changed.connect(self._offer_handlers)
-        self.handler.currentTextChanged.connect(lambda: self._offer_arguments([]))
-        self.signal.currentTextChanged.connect(self._review)
-        self.arguments.changed.connect(self._review)
+        self._update_arguments(list(old["args"]) if old else [])
+        self.emitter.changed.connect(self._update_signals)
+        self.receiver.changed.connect(self._update_handlers)
+        self.handler.currentTextChanged.connect(lambda: self._update_arguments([]))
+        self.signal.currentTextChanged.connect(self._validate)
+        self.arguments.changed.connect(self._validate)
 
     def done(self, result: int) -> None:
-        connection = self._wire() if result else None
+        connection = self._connection() if result else None
         if result and connection is None:
             return
         self.emitter.close()
         self.receiver.close()
         super().done(result)
         if connection:
-            connect(self._workspace, connection, self._number)
+            connect(self._edited_scene, connection, self._index)
 
-    def _lay_out(self) -> None:
+    def _build_layout(self) -> None:
         grid = QGridLayout(self)
         sides = (
             ("When this node", self.emitter, "emits", self.signal, "for group", self.group),
@@ -85,32 +87,34 @@ class ConnectionDialog(QDialog):
         grid.setRowStretch(1, 1)
         self.resize(700, 520)
 
-    def _offer_signals(self) -> None:
+    def _update_signals(self) -> None:
         node = self.emitter.node
-        _offer(self.signal, signals_of(node) if node else ())
-        self._review()
+        _set_items(self.signal, signals_of(node) if node else ())
+        self._validate()
 
-    def _offer_handlers(self) -> None:
+    def _update_handlers(self) -> None:
         node = self.receiver.node
-        _offer(self.handler, handlers_of(node) if node else ())
-        self._review()
+        _set_items(self.handler, handlers_of(node) if node else ())
+        self._validate()
 
-    def _offer_arguments(self, values: list[object]) -> None:
+    def _update_arguments(self, values: list[object]) -> None:
         node = self.receiver.node
         handlers = handlers_of(node) if node else {}
         chosen = handlers.get(self.handler.currentText())
-        self.arguments.show_for(chosen.parameters if chosen else None, values)
-        self._review()
+        self.arguments.show_arguments(chosen.parameters if chosen else None, values)
+        self._validate()
 
-    def _wire(self) -> Wire | None:
+    def _connection(self) -> ConnectionSpec | None:
         emitter, receiver, args = self.emitter.node, self.receiver.node, self.arguments.values()
         signal, handler = self.signal.currentText().strip(), self.handler.currentText().strip()
         if not (emitter and receiver and signal and handler) or args is None:
             return None
-        return Wire(emitter, signal, receiver, handler, args, self.group.currentText().strip(), self.once.isChecked())
+        return ConnectionSpec(
+            emitter, signal, receiver, handler, args, self.group.currentText().strip(), self.once.isChecked()
+        )
 
-    def _review(self) -> None:
-        connection, emitter = self._wire(), self.emitter.node
+    def _validate(self) -> None:
+        connection, emitter = self._connection(), self.emitter.node
         self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(connection is not None)
         if emitter and not self.signal.currentText():
             self._note.setText(f"{emitter.name} has no signals. Bodies and areas do, and so do most behaviours.")
@@ -119,12 +123,12 @@ class ConnectionDialog(QDialog):
             self._note.setText('Write arguments as JSON, such as 1, "text".' if is_unreadable else "Choose both nodes.")
         else:
             self._note.setText(
-                _caveat(connection.emitter, connection.signal, signals_of(connection.emitter))
-                or _caveat(connection.receiver, connection.handler, handlers_of(connection.receiver))
+                _unknown_name_warning(connection.emitter, connection.signal, signals_of(connection.emitter))
+                or _unknown_name_warning(connection.receiver, connection.handler, handlers_of(connection.receiver))
             )
 
 
-def _offer(names: Dropdown, offered: Iterable[str]) -> None:
+def _set_items(names: ComboBox, offered: Iterable[str]) -> None:
     """Sets the items of a combo box. The current item stays selected if it is still among them."""
     chosen, offered = names.currentText(), list(offered)
     if offered != [names.itemText(index) for index in range(names.count())]:
@@ -133,9 +137,9 @@ def _offer(names: Dropdown, offered: Iterable[str]) -> None:
         names.setCurrentIndex(max(names.findText(chosen), 0))
 
 
-def _caveat(node: Node, name: str, own: Iterable[str]) -> str:
+def _unknown_name_warning(node: Node, name: str, own: Iterable[str]) -> str:
     if name in own:
         return ""
-    if (node.script and not node.behavior) or isinstance(node, Unknown):
+    if (node.script and not node.behavior) or isinstance(node, PlaceholderNode):
         return f"Play does not run {node.script or node.type_name}, so '{name}' is only kept for Incanto."
     return f"{node.name} has nothing named '{name}'."

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from editor.access import Refused
-from editor.scripting import file_for, is_distrusted, start_script
+from editor.document.scene_access import EditError
+from editor.operations.new_script import create_script, has_untrusted_scripts, new_script_path
 from editor.session import Session
 from panels.dialogs.common import confirm_buttons, note_label
-from panels.widgets import configured
-from runtime.nodes.node import Node
+from panels.widgets.common import configured
+from runtime.nodes.core.node import Node
 from runtime.scene.problems import and_more
-from runtime.tree.scripts.folder import FOLDER_NAME
+from runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME
 
 
 class NewScriptDialog(QDialog):
@@ -24,38 +24,39 @@ class NewScriptDialog(QDialog):
         self._session, self._nodes = session, nodes
         self.name = QLineEdit("NewScript")
         self.name.selectAll()
-        self.name.textChanged.connect(self._describe)
+        self.name.textChanged.connect(self._update_note)
         self.note = configured(note_label(), minimumHeight=54, alignment=Qt.AlignmentFlag.AlignTop)
         self._buttons = confirm_buttons(self, "Create")
         form = configured(QFormLayout(self), spacing=8)
         form.addRow("Class", self.name)
         form.addRow(self.note)
         form.addRow(self._buttons)
-        self._describe()
+        self._update_note()
 
     def accept(self) -> None:
         try:
-            file = start_script(self._session, self.name.text().strip(), self._nodes)
-        except Refused as refusal:
+            file = create_script(self._session, self.name.text().strip(), self._nodes)
+        except EditError as refusal:
             self.note.setText(str(refusal))
             return
-        self._session.said.emit(f"Wrote {file}. Edit it in any editor: each Play reads it again.", False)
+        self._session.logged.emit(f"Wrote {file}. Edit it in any editor: each Play reads it again.", False)
         super().accept()
 
-    def _describe(self) -> None:
+    def _update_note(self) -> None:
         create = self._buttons.button(QDialogButtonBox.StandardButton.Ok)
         try:
-            self.note.setText(self._consequences())
+            self.note.setText(self._describe_result())
             create.setEnabled(True)
-        except Refused as refusal:
+        except EditError as refusal:
             self.note.setText(str(refusal))
             create.setEnabled(False)
 
-    def _consequences(self) -> str:
-        workspace, nodes = self._session.workspace, self._nodes
-        text = f"Writes {FOLDER_NAME}/{file_for(workspace, self.name.text().strip()).name} beside the scene"
+    def _describe_result(self) -> str:
+        edited_scene, nodes = self._session.edited_scene, self._nodes
+        path = new_script_path(edited_scene, self.name.text().strip())
+        text = f"Writes {SCRIPT_FOLDER_NAME}/{path.name} beside the scene"
         text += f", and makes it the script of {nodes[0].name}{and_more(len(nodes) - 1)}." if nodes else "."
-        if is_distrusted(workspace):
+        if has_untrusted_scripts(edited_scene):
             return f"{text} It won't run until you trust the scripts that are already there."
-        is_trusted = workspace.project.script_folder.is_trusted
+        is_trusted = edited_scene.project.script_folder.is_trusted
         return text if is_trusted else f"{text} Scripts in that folder will be trusted to run."

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QDialog, QTreeView, QVBoxLayout, QWidget
 
-from editor.access import SceneAccess
-from panels.tree_filter import TreeFilter
-from panels.tree_model import NAME, TreeModel
-from panels.widgets import configured
-from runtime.nodes.node import Node
+from editor.document.scene_access import SceneAccess
+from panels.scene_tree.filter import SceneTreeFilter
+from panels.scene_tree.model import NAME, SceneTreeModel
+from panels.widgets.common import configured
+from runtime.nodes.core.node import Node
 
 
 class NodeChooser(QWidget):
@@ -19,7 +19,7 @@ class NodeChooser(QWidget):
     def __init__(self, scene: SceneAccess, node: Node | None) -> None:
         """The caller must call `close`, since the chooser observes the scene until then."""
         super().__init__()
-        self._model = TreeModel(scene)
+        self._model = SceneTreeModel(scene)
         self._model.is_read_only = True
         self.view = configured(
             QTreeView(), headerHidden=True, uniformRowHeights=True, indentation=15, objectName="list"
@@ -28,7 +28,7 @@ class NodeChooser(QWidget):
         for column in range(NAME + 1, self._model.columnCount()):
             self.view.hideColumn(column)
         self.view.expand(self._model.index_of(scene.tree.root))
-        self.filter = TreeFilter(self.view)
+        self.filter = SceneTreeFilter(self.view)
         self.filter.textChanged.connect(lambda: self.choose(next(iter(self.filter.matches), self.node)))
         self.view.selectionModel().currentChanged.connect(self.changed)
         self.view.clicked.connect(self.clicked)
@@ -53,13 +53,13 @@ class NodeChooser(QWidget):
         return super().close()
 
 
-class NodePicker(QDialog):
+class NodePickerPopup(QDialog):
     """A pop-up in which a click or Enter picks a node."""
 
     def __init__(self, under: QWidget, scene: SceneAccess, node: Node | None, picked: Callable[[Node], None]) -> None:
         super().__init__(under.window(), Qt.WindowType.Popup)
         configured(self, objectName="popup").setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._picked = picked
+        self._on_picked = picked
         self.chooser = NodeChooser(scene, node)
         self.chooser.clicked.connect(self.accept)
         self.chooser.filter.returnPressed.connect(self.accept)
@@ -76,4 +76,4 @@ class NodePicker(QDialog):
         self.chooser.close()
         super().done(result)
         if result and node and was_open:
-            self._picked(node)
+            self._on_picked(node)

@@ -7,21 +7,21 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from editor import input_actions
+from editor.operations import input_actions
 from editor.session import Session
+from panels.app.theme import icon
 from panels.dialogs.common import note_label
-from panels.input.card import ActionCard
-from panels.player import Player
-from panels.theme import icon
-from panels.widgets import BeforePaint, configured, row_of, text_button
-from runtime.host.gamepad_event import GamepadEvent, gamepads
-from runtime.host.keys import MOUSE_CODES, press_of
-from runtime.input.actions import InputMap
-from runtime.input.bindings import written_bindings
-from runtime.input.events import InputEvent, Press, Release
+from panels.input.action_card import ActionCard
+from panels.play.play_controller import PlayController
+from panels.widgets.common import DeferredCall, configured, hbox, text_button
+from runtime.host.input.gamepad_event import GamepadEvent, gamepads
+from runtime.host.input.key_mapping import MOUSE_CODES, to_button_event
+from runtime.input.bindings import explicit_bindings
+from runtime.input.events import ButtonEvent, InputEvent, ReleaseAllEvent
+from runtime.input.input_map import InputMap
 
 
-class TryField(QLineEdit):
+class InputTestField(QLineEdit):
     """A field for testing actions. While it has the focus, keys and buttons go to the actions and not to shortcuts."""
 
     pressed = Signal(object)
@@ -31,12 +31,12 @@ class TryField(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent):
-            self.pressed.emit(press_of(event))
+            self.pressed.emit(to_button_event(event))
         elif isinstance(event, QMouseEvent) and (code := MOUSE_CODES.get(event.button())):
-            self.pressed.emit(Press(code, event.type() != QEvent.Type.MouseButtonRelease))
+            self.pressed.emit(ButtonEvent(code, event.type() != QEvent.Type.MouseButtonRelease))
         else:
             if event.type() == QEvent.Type.FocusOut:
-                self.pressed.emit(Release(0))
+                self.pressed.emit(ReleaseAllEvent(0))
             return event.type() == QEvent.Type.ContextMenu or super().event(event)
         event.accept()
         return True
@@ -45,38 +45,40 @@ class TryField(QLineEdit):
 class InputDock(QScrollArea):
     """Lists and edits the input actions. It listens to gamepads only while it is in view."""
 
-    edit_asked = Signal(object)  # a callable that makes the edit, and may raise Refused
+    edit_requested = Signal(object)  # a callable that makes the edit, and may raise Refused
 
-    def __init__(self, session: Session, player: Player) -> None:
+    def __init__(self, session: Session, player: PlayController) -> None:
         super().__init__()
         configured(self, objectName="panel", widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._session = session
         self._is_in_view = False
-        self._declared: object = None
-        self._trial = InputMap({})
+        self._shown_actions: object = None
+        self._test_input_map = InputMap({})
         self.cards: dict[str, ActionCard] = {}
-        self.pads, self.trier = note_label(), TryField()
-        self.trier.pressed.connect(self._try)
+        self.pads, self.test_field = note_label(), InputTestField()
+        self.test_field.pressed.connect(self._send_test_event)
         self.new_name = QLineEdit(placeholderText="New action")
-        self.new_name.returnPressed.connect(partial(self._add, "button"))
-        self.adders = {kind: text_button() for kind in ("button", "vector2")}
-        for (kind, button), text in zip(self.adders.items(), ("Button", "Vector"), strict=True):
-            configured(button, text=text, icon=icon("mdi6.plus")).clicked.connect(partial(self._add, kind))
+        self.new_name.returnPressed.connect(partial(self._add_action, "button"))
+        self.add_buttons = {kind: text_button() for kind in ("button", "vector2")}
+        for (kind, button), text in zip(self.add_buttons.items(), ("Button", "Vector"), strict=True):
+            configured(button, text=text, icon=icon("mdi6.plus")).clicked.connect(partial(self._add_action, kind))
             button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._list = configured(QVBoxLayout(), spacing=0)
         content = configured(QWidget(), objectName="panel")
         layout = QVBoxLayout(content)
         layout.setContentsMargins(8, 4, 8, 8)
-        layout.addLayout(row_of(self.new_name, *self.adders.values(), spacing=4))
-        layout.addWidget(self.trier)
+        layout.addLayout(hbox(self.new_name, *self.add_buttons.values(), spacing=4))
+        layout.addWidget(self.test_field)
         layout.addWidget(self.pads)
         layout.addLayout(self._list)
         layout.addStretch()
         self.setWidget(content)
-        self._soon = BeforePaint(self._refresh, self)  # deferred, since a refresh deletes the card that made the change
-        for signal in (session.edited, session.workspace_changed, session.play_changed):
-            signal.connect(self._soon.request)
+        self._deferred_refresh = DeferredCall(
+            self._refresh, self
+        )  # deferred, since a refresh deletes the card that made the change
+        for signal in (session.edited, session.edited_scene_changed, session.play_changed):
+            signal.connect(self._deferred_refresh.request)
         player.advanced.connect(self._show_values)
 
     def set_in_view(self, is_in_view: bool) -> None:
@@ -85,16 +87,16 @@ class InputDock(QScrollArea):
         self._is_in_view = is_in_view
         if is_in_view:
             gamepads().subscribe(self)
-            gamepads().plugged.connect(self._show_pads)
+            gamepads().connection_changed.connect(self._show_pads)
             self._refresh()
         else:
-            gamepads().plugged.disconnect(self._show_pads)
+            gamepads().connection_changed.disconnect(self._show_pads)
             gamepads().unsubscribe(self)
-            self._try(Release())
+            self._send_test_event(ReleaseAllEvent())
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, GamepadEvent):
-            self._try(event.change)
+            self._send_test_event(event.change)
             return True
         return super().event(event)
 
@@ -102,44 +104,46 @@ class InputDock(QScrollArea):
         if not self._is_in_view:
             return
         declared = self._session.scene.tree.settings["input"]
-        if list(declared.items()) != self._declared:
-            self._declared = list(declared.items())
-            bindings = written_bindings(declared)
-            self._trial = InputMap(declared)
+        if list(declared.items()) != self._shown_actions:
+            self._shown_actions = list(declared.items())
+            bindings = explicit_bindings(declared)
+            self._test_input_map = InputMap(declared)
             for card in self.cards.values():
                 card.hide()
                 card.deleteLater()
-            self.cards = {name: ActionCard(name, it, bindings, self._change) for name, it in declared.items() if it}
+            self.cards = {
+                name: ActionCard(name, it, bindings, self._apply_change) for name, it in declared.items() if it
+            }
             for card in self.cards.values():
                 self._list.addWidget(card)
-        for widget in (self.new_name, self.trier, *self.adders.values(), *self.cards.values()):
+        for widget in (self.new_name, self.test_field, *self.add_buttons.values(), *self.cards.values()):
             widget.setEnabled(self._session.play is None)
         self._show_pads()
         self._show_values()
 
-    def _try(self, event: InputEvent | None) -> None:
+    def _send_test_event(self, event: InputEvent | None) -> None:
         if event is not None:
-            self._trial.send(event)
-            self._trial.drain()
+            self._test_input_map.send(event)
+            self._test_input_map.drain()
             self._show_values()
 
     def _show_values(self) -> None:
         if not self._is_in_view:
             return
-        source = self._session.play.game.input if self._session.play else self._trial
+        source = self._session.play.game.input if self._session.play else self._test_input_map
         for name, card in self.cards.items():
-            read = source.optional.vector if source.kinds.get(name) == "vector2" else source.optional.amount
+            read = source.optional.vector if source.action_types.get(name) == "vector2" else source.optional.amount
             card.meter.show_value(read(name))
 
     def _show_pads(self) -> None:
         lines = [f"Pad {number}: {name}" for number, name in gamepads().names.items()]
         self.pads.setText("\n".join(lines) or "No gamepad is connected.")
 
-    def _add(self, kind: str) -> None:
+    def _add_action(self, kind: str) -> None:
         name = self.new_name.text().strip()
-        self._change(input_actions.add_action, name, kind)
-        if name in self._session.workspace.tree.settings["input"]:
+        self._apply_change(input_actions.add_action, name, kind)
+        if name in self._session.edited_scene.tree.settings["input"]:
             self.new_name.clear()
 
-    def _change(self, change: Callable[..., None], *arguments: object) -> None:
-        self.edit_asked.emit(partial(change, self._session.workspace, *arguments))
+    def _apply_change(self, change: Callable[..., None], *arguments: object) -> None:
+        self.edit_requested.emit(partial(change, self._session.edited_scene, *arguments))

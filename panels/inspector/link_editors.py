@@ -7,49 +7,49 @@ from typing import Any
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu
 
-from editor.access import MIXED
-from editor.placing import assign
-from editor.rows import ADD_CONNECTION
-from editor.wiring import groups_in, new_script
+from editor.assets.instantiate import assign_asset
+from editor.document.scene_access import MIXED
+from editor.inspector.rows import ADD_CONNECTION
+from editor.operations.connections import default_script_json, groups_in
+from panels.app.theme import icon, plain_menu_text, plain_tooltip
 from panels.dialogs.common import choose_asset
 from panels.dialogs.connection import ConnectionDialog
 from panels.dialogs.new_script import NewScriptDialog
-from panels.dialogs.node_picker import NodePicker
-from panels.inspector.editors import Editor, TextEditor, WordsEditor
-from panels.theme import icon, plain_menu_text, plain_tip
-from panels.widgets import dropped_files, icon_button, menu_button, text_button
-from runtime.nodes.node import Node
-from runtime.scene.addresses import MISSING
-from runtime.scene.fields import Field
-from runtime.scene.jsontext import Json
-from runtime.scene.links import FileLink
-from runtime.scene.notes import Refers
+from panels.dialogs.node_picker import NodePickerPopup
+from panels.inspector.field_editors import FieldEditor, StringListEditor, TextEditor
+from panels.widgets.common import dropped_files, icon_button, menu_button, text_button
+from runtime.nodes.core.node import Node
+from runtime.scene.diagnostics import ReferenceKind
+from runtime.scene.fields.basic import Field
+from runtime.scene.fields.references import FileReference
+from runtime.scene.json_address import MISSING
+from runtime.scene.json_text import Json
 from runtime.scene.scene_file import SceneFile
-from runtime.tree.paths import spell
+from runtime.tree.node_paths import path_to
 
 
 class LinkEditor(TextEditor):
     def build(self, declared: Any) -> None:
         super().build(declared)
-        self._line.when_empty = "none"
-        if declared.kind is Refers.ACTION:
-            self._box.addWidget(menu_button("chevron-down", "Choose an action", self._list_actions))
+        self._line_edit.empty_text = "none"
+        if declared.kind is ReferenceKind.ACTION:
+            self._layout.addWidget(menu_button("chevron-down", "Choose an action", self._list_actions))
         else:
-            self._box.addWidget(icon_button("target", "Pick a node", self._pick))
+            self._layout.addWidget(icon_button("target", "Pick a node", self._pick))
 
     def _list_actions(self, menu: QMenu) -> None:
-        for name in self.subject.scene.tree.settings["input"]:
+        for name in self.context.scene.tree.settings["input"]:
             menu.addAction(plain_menu_text(name), partial(self.set, name))
         menu.addAction("None", partial(self.set, ""))
 
     def _pick(self) -> None:
-        scene = self.subject.scene
+        scene = self.context.scene
         text = "" if self.row.value is MIXED else self.row.value
 
         def picked(target: Node) -> None:
-            self.set(lambda node: spell(target, node, scene.tree.root, like=text))
+            self.set(lambda node: path_to(target, node, scene.tree.root, like=text))
 
-        NodePicker(self, scene, scene.tree.find(text, self.subject.node), picked)
+        NodePickerPopup(self, scene, scene.tree.find(text, self.context.node), picked)
 
 
 class FileEditor(TextEditor):
@@ -57,66 +57,66 @@ class FileEditor(TextEditor):
 
     def build(self, declared: Field[Any]) -> None:
         super().build(declared)
-        self._link = declared if isinstance(declared, FileLink) else None
-        self._line.setAcceptDrops(False)
+        self._link = declared if isinstance(declared, FileReference) else None
+        self._line_edit.setAcceptDrops(False)
         self.setAcceptDrops(True)
-        self._box.addWidget(icon_button("folder-open-outline", "Choose a file", self._browse))
+        self._layout.addWidget(icon_button("folder-open-outline", "Choose a file", self._browse))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         files = dropped_files(event)
         event.setAccepted(len(files) == 1 and (not self._link or files[0].suffix.lower() in self._link.suffixes))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._use(dropped_files(event)[0])
+        self._assign_file(dropped_files(event)[0])
 
     def _browse(self) -> None:
         suffixes = self._link.suffixes if self._link else [""]
         if file := choose_asset(self, "Choose a File", self._scene_file.folder, suffixes):
-            self._use(file)
+            self._assign_file(file)
 
     @property
     def _scene_file(self) -> SceneFile:
-        return self.subject.scene.tree.scope.file
+        return self.context.scene.tree.scope.file
 
-    def _use(self, file: Path) -> None:
-        if self._link and not self.subject.session.play:
-            assign(self.subject.session.workspace, self.subject.nodes, self._link, file)
+    def _assign_file(self, file: Path) -> None:
+        if self._link and not self.context.session.play:
+            assign_asset(self.context.session.edited_scene, self.context.nodes, self._link, file)
         else:
             self.set(self._scene_file.url_of(file))
 
 
-class GroupsEditor(WordsEditor):
+class GroupsEditor(StringListEditor):
     def build(self, declared: Field[Any]) -> None:
         super().build(declared)
-        self._box.addWidget(menu_button("chevron-down", "The scene's groups", self._list_groups))
+        self._layout.addWidget(menu_button("chevron-down", "The scene's groups", self._list_groups))
 
     def _list_groups(self, menu: QMenu) -> None:
-        for group in groups_in(self.subject.scene.tree):
-            all_in_group = all(group in node.groups for node in self.subject.nodes)
+        for group in groups_in(self.context.scene.tree):
+            all_in_group = all(group in node.groups for node in self.context.nodes)
             action = menu.addAction(
-                plain_menu_text(group), partial(self.set, partial(_toggled, group, not all_in_group))
+                plain_menu_text(group), partial(self.set, partial(_groups_after_toggle, group, not all_in_group))
             )
             action.setCheckable(True)
             action.setChecked(all_in_group)
-        menu.addAction("New Group", self._start_another)
+        menu.addAction("New Group", self._begin_new_group)
 
-    def _start_another(self) -> None:
-        self._line.setFocus()
-        self._line.end(False)
-        self._line.insert(", " if self._line.text() else "")
+    def _begin_new_group(self) -> None:
+        self._line_edit.setFocus()
+        self._line_edit.end(False)
+        self._line_edit.insert(", " if self._line_edit.text() else "")
 
 
-def _toggled(group: str, joins: bool, node: Node) -> Json:
+def _groups_after_toggle(group: str, joins: bool, node: Node) -> Json:
     groups = [it for it in node.groups if it != group]
     if joins:
         groups.append(group)
     return groups or MISSING
 
 
-class ScriptEditor(Editor):
+class ScriptEditor(FieldEditor):
     def build(self, declared: Field[Any]) -> None:
         self._button = menu_button("script-text-outline", "", self._list_behaviors, text_button())
-        self._box.addWidget(self._button)
+        self._layout.addWidget(self._button)
 
     def show_value(self, value: Json) -> None:
         self._button.setText("mixed" if value is MIXED else plain_menu_text(value) or "none")
@@ -124,29 +124,29 @@ class ScriptEditor(Editor):
     def _list_behaviors(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
         menu.addAction("None", partial(self._choose, ""))
-        tree = self.subject.scene.tree
+        tree = self.context.scene.tree
         submenus: dict[str, QMenu] = {}
         for name, kind in tree.builder.project.behaviors(tree.dimension).items():
             if kind.category not in submenus:
                 submenus[kind.category] = menu.addMenu(kind.category)
                 submenus[kind.category].setToolTipsVisible(True)
             choice = submenus[kind.category].addAction(name, partial(self._choose, name))
-            choice.setToolTip(plain_tip(kind.props(tree.dimension).help))
+            choice.setToolTip(plain_tooltip(kind.props(tree.dimension).help))
         menu.addSeparator()
-        menu.addAction(icon("mdi6.language-python"), "New Script…", self._start_new)
+        menu.addAction(icon("mdi6.language-python"), "New Script…", self._open_new_script_dialog)
 
-    def _start_new(self) -> None:
-        NewScriptDialog(self.window(), self.subject.session, self.subject.nodes).open()
+    def _open_new_script_dialog(self) -> None:
+        NewScriptDialog(self.window(), self.context.session, self.context.nodes).open()
 
     def _choose(self, name: str) -> None:
         if name != self.row.value:
-            edit = self.subject.scene.edit(self.subject.nodes, ("script",), "Change Script")
-            edit.update(partial(new_script, name) if name else MISSING)
+            edit = self.context.scene.edit(self.context.nodes, ("script",), "Change Script")
+            edit.update(partial(default_script_json, name) if name else MISSING)
             edit.commit()
 
 
-class ConnectionEditor(Editor):
-    is_labelled = False
+class ConnectionEditor(FieldEditor):
+    has_label = False
     is_full_width = True
 
     def build(self, declared: Field[Any]) -> None:
@@ -155,15 +155,15 @@ class ConnectionEditor(Editor):
             icon("mdi6.plus", "go") if declared is ADD_CONNECTION else icon("mdi6.connection", "accent")
         )
         self._button.clicked.connect(self._open)
-        self._box.addWidget(self._button)
+        self._layout.addWidget(self._button)
 
     def show_value(self, value: Json) -> None:
         self._button.setText(plain_menu_text(value or self.row.label))
-        self._button.setToolTip(plain_tip(value) if value else "")
+        self._button.setToolTip(plain_tooltip(value) if value else "")
 
     def _open(self) -> None:
-        session = self.subject.session
+        session = self.context.session
         number = self.row.address[1] if len(self.row.address) > 1 else None
-        session.settle()
+        session.commit_pending()
         assert not isinstance(number, str)
-        ConnectionDialog(self.window(), session.workspace, self.subject.node, number).open()
+        ConnectionDialog(self.window(), session.edited_scene, self.context.node, number).open()

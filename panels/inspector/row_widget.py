@@ -5,69 +5,72 @@ import html
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
-from editor import rows
-from editor.rows import Row
-from editor.script_notes import READABLE
-from panels.inspector import editors, link_editors
-from panels.inspector.editors import Editor, Subject
-from panels.theme import icon
-from panels.widgets import ElidedLabel, configured, restyle
-from runtime.scene.addresses import MISSING, describe
-from runtime.scene.containers import ListOf, Variant
-from runtime.scene.fields import Choice, Color, Flag, Number, Prose, Text, Vector
-from runtime.scene.links import FileLink, Link
-from runtime.scene.notes import Incanto
-from runtime.scene.settings import Url
+from editor.inspector import rows
+from editor.inspector.behavior_info import READABLE
+from editor.inspector.rows import InspectorRow
+from panels.app.theme import icon
+from panels.inspector import field_editors, link_editors
+from panels.inspector.field_editors import FieldEditor, InspectorContext
+from panels.widgets.common import ElidedLabel, configured, set_style_properties
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Choice, Color, Flag, MultilineText, Number, Text, Vector
+from runtime.scene.fields.containers import ListOf, Variant
+from runtime.scene.fields.references import FileReference, ReferenceField
+from runtime.scene.json_address import MISSING, format_address
+from runtime.scene.scene_settings import Url
 
-_SUPPORT = {Incanto.NO: "Diorama's extension: Incanto lacks it.", Incanto.UNKNOWN: "Incanto may not have it."}
-_SPECIAL: dict[object, type[Editor]] = {
-    rows.READOUT: editors.ReadoutEditor,
-    READABLE: editors.ReadoutEditor,
-    rows.NOTE: editors.NoteEditor,
-    rows.ADD_ITEM: editors.ButtonEditor,
-    rows.REMOVE_ITEM: editors.ButtonEditor,
-    rows.ADD_ENTRY: editors.NewEntryEditor,
+_INCANTO_SUPPORT_TEXT = {
+    Incanto.NO: "Diorama's extension: Incanto lacks it.",
+    Incanto.UNKNOWN: "Incanto may not have it.",
+}
+_EDITORS_BY_DECLARATION: dict[object, type[FieldEditor]] = {
+    rows.READOUT: field_editors.ReadoutEditor,
+    READABLE: field_editors.ReadoutEditor,
+    rows.NOTE: field_editors.NoteEditor,
+    rows.ADD_ITEM: field_editors.ButtonEditor,
+    rows.REMOVE_ITEM: field_editors.ButtonEditor,
+    rows.ADD_ENTRY: field_editors.NewEntryEditor,
     rows.GROUPS: link_editors.GroupsEditor,
     rows.SCRIPT: link_editors.ScriptEditor,
     rows.CONNECTION: link_editors.ConnectionEditor,
     rows.ADD_CONNECTION: link_editors.ConnectionEditor,
 }
-_BY_KIND: dict[type, type[Editor]] = {
-    Flag: editors.FlagEditor,
-    Number: editors.NumberEditor,
-    Vector: editors.VectorEditor,
-    Text: editors.TextEditor,
-    Prose: editors.ProseEditor,
-    Color: editors.ColorEditor,
-    Choice: editors.ChoiceEditor,
-    Variant: editors.VariantEditor,
-    ListOf: editors.WordsEditor,
-    Link: link_editors.LinkEditor,
-    FileLink: link_editors.FileEditor,
+_EDITORS_BY_FIELD_TYPE: dict[type, type[FieldEditor]] = {
+    Flag: field_editors.FlagEditor,
+    Number: field_editors.NumberEditor,
+    Vector: field_editors.VectorEditor,
+    Text: field_editors.TextEditor,
+    MultilineText: field_editors.MultilineTextEditor,
+    Color: field_editors.ColorEditor,
+    Choice: field_editors.ChoiceEditor,
+    Variant: field_editors.VariantEditor,
+    ListOf: field_editors.StringListEditor,
+    ReferenceField: link_editors.LinkEditor,
+    FileReference: link_editors.FileEditor,
     Url: link_editors.FileEditor,
 }
 
 
-def editor_for(row: Row) -> type[Editor]:
-    if isinstance(row.declared, ListOf) and isinstance(row.declared.item, Number):
-        return editors.NumbersEditor
-    if row.declared in _SPECIAL:
-        return _SPECIAL[row.declared]
-    if row.is_switch:
-        return editors.FlagEditor
+def editor_for(row: InspectorRow) -> type[FieldEditor]:
+    if isinstance(row.definition, ListOf) and isinstance(row.definition.item, Number):
+        return field_editors.NumberListEditor
+    if row.definition in _EDITORS_BY_DECLARATION:
+        return _EDITORS_BY_DECLARATION[row.definition]
+    if row.is_toggle:
+        return field_editors.FlagEditor
     if row.can_only_remove:
-        return editors.SummaryEditor
-    found = (_BY_KIND[kind] for kind in type(row.declared).__mro__ if kind in _BY_KIND)
-    return next(found, editors.SummaryEditor)
+        return field_editors.SummaryEditor
+    found = (_EDITORS_BY_FIELD_TYPE[kind] for kind in type(row.definition).__mro__ if kind in _EDITORS_BY_FIELD_TYPE)
+    return next(found, field_editors.SummaryEditor)
 
 
 class RowWidget(QWidget):
-    def __init__(self, row: Row, subject: Subject) -> None:
+    def __init__(self, row: InspectorRow, subject: InspectorContext) -> None:
         super().__init__()
         self.editor = editor_for(row)(row, subject)
         self._shown: object = None
-        self.label = ElidedLabel(row.label if self.editor.is_labelled else "")
-        self.setToolTip(_help(row))
+        self.label = ElidedLabel(row.label if self.editor.has_label else "")
+        self.setToolTip(_tooltip(row))
         self.reset = configured(
             QToolButton(), objectName="reset", iconSize=QSize(15, 15), focusPolicy=Qt.FocusPolicy.NoFocus
         )
@@ -89,18 +92,18 @@ class RowWidget(QWidget):
             grid.setColumnStretch(2, 1)
             grid.addWidget(self.editor, 0, 2)
 
-    def shows(self, row: Row) -> bool:
-        return self._shown == (row.value, row.can_reset, row.is_override, row.starter)
+    def is_up_to_date(self, row: InspectorRow) -> bool:
+        return self._shown == (row.value, row.can_reset, row.is_override, row.initial_value)
 
-    def show_row(self, row: Row, can_edit: bool) -> None:
-        self._shown = (row.value, row.can_reset, row.is_override, row.starter)
+    def show_row(self, row: InspectorRow, can_edit: bool) -> None:
+        self._shown = (row.value, row.can_reset, row.is_override, row.initial_value)
         self.editor.row = row
         self.editor.show_value(row.value)
         self.editor.setEnabled(can_edit or self.editor.is_read_only)
         self.reset.setVisible(row.can_reset and can_edit)
         reset_tip = "Revert to the prefab's" if row.is_override else "Reset to default"
         self.reset.setToolTip("Remove from the file" if row.is_removed_by_reset else reset_tip)
-        restyle(self.label, overridden=row.is_override)
+        set_style_properties(self.label, overridden=row.is_override)
 
     def _reset(self) -> None:
         if focused := self.window().focusWidget():
@@ -108,14 +111,14 @@ class RowWidget(QWidget):
         self.editor.set(MISSING)
 
 
-def _help(row: Row) -> str:
-    declared = row.declared
+def _tooltip(row: InspectorRow) -> str:
+    declared = row.definition
     if declared is rows.NOTE:
         return ""
     lines = [
         declared.help,
-        "It is kept in the file, and not acted on." if row.section == rows.KEPT else "",
-        _SUPPORT.get(declared.incanto),
+        "It is kept in the file, and not acted on." if row.section == rows.UNUSED_SECTION else "",
+        _INCANTO_SUPPORT_TEXT.get(declared.incanto),
     ]
-    title = html.escape(row.label if declared is rows.READOUT else describe(row.address))
+    title = html.escape(row.label if declared is rows.READOUT else format_address(row.address))
     return f"<b>{title}</b>" + "".join(f"<br>{html.escape(it)}" for it in lines if it)

@@ -8,13 +8,13 @@ import pyqtgraph
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QFont, QMouseEvent
 
-from editor.timeline.series import Curves
-from panels.theme import COLORS
+from editor.play.replay.monitors import Curves
+from panels.app.theme import COLORS
 
-_INKS = ("#6cb2ff", "#6fdc8c", "#f2c45a", "#fc8f8f", "#c79bff", "#5fe0d8", "#ff9ed1", "#dfe3ea")
+_CURVE_COLORS = ("#6cb2ff", "#6fdc8c", "#f2c45a", "#fc8f8f", "#c79bff", "#5fe0d8", "#ff9ed1", "#dfe3ea")
 _AXIS_PIXELS = 34
 _LEGEND_PIXELS = 125
-_SHORTEST_SECONDS = 5
+_MIN_SPAN_SECONDS = 5
 
 
 class Plot:
@@ -38,7 +38,7 @@ class Plot:
             self.item.removeItem(self.curves.pop(name))
         entries = []
         for index, (name, rows) in enumerate(curves.items()):
-            color = _INKS[index % len(_INKS)]
+            color = _CURVE_COLORS[index % len(_CURVE_COLORS)]
             if name not in self.curves:
                 self.curves[name] = self.item.plot(connect="finite", autoDownsample=False)
             self.curves[name].setData(rows[:, 0] / 60, rows[:, 1], pen=color)
@@ -52,7 +52,7 @@ class Plot:
         self.legend.setMinimumHeight(0)
 
 
-class Plots(pyqtgraph.GraphicsLayoutWidget):  # type: ignore[misc]
+class TimelinePlots(pyqtgraph.GraphicsLayoutWidget):  # type: ignore[misc]
     step_chosen = Signal(int)
 
     def __init__(self) -> None:
@@ -67,7 +67,7 @@ class Plots(pyqtgraph.GraphicsLayoutWidget):  # type: ignore[misc]
         self.actions_used.item.setYRange(-1, 1, padding=0.1)
 
     def show_run(self, times: Curves, values: Curves, actions: Curves, steps: tuple[int, int], step: int) -> None:
-        span = (steps[0] / 60, max(steps[1] / 60, _SHORTEST_SECONDS))
+        span = (steps[0] / 60, max(steps[1] / 60, _MIN_SPAN_SECONDS))
         self.times.show(times, span, step)
         self.values.show(values, span, step)
         for part in (self.values.item, self.values.legend):

@@ -6,33 +6,33 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QTreeView
 
-from editor.timeline.series import Emission
-from panels.theme import plain_tip
-from panels.tree_model import Index
-from panels.widgets import configured
-from runtime.scene.addresses import as_json
+from editor.play.replay.monitors import SignalEmission
+from panels.app.theme import plain_tooltip
+from panels.scene_tree.model import ModelIndex
+from panels.widgets.common import configured
+from runtime.scene.json_address import as_json
 
-_TOP = QModelIndex()
-_TITLES = ("Time", "Node", "Signal")
+_ROOT_INDEX = QModelIndex()
+_COLUMN_TITLES = ("Time", "Node", "Signal")
 
 
-class _Rows(QAbstractTableModel):
+class _SignalLogModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.emissions: Sequence[Emission] = ()
+        self.emissions: Sequence[SignalEmission] = ()
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: ModelIndex = _ROOT_INDEX) -> int:
         return 0 if parent.isValid() else len(self.emissions)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
-        return len(_TITLES)
+    def columnCount(self, parent: ModelIndex = _ROOT_INDEX) -> int:
+        return len(_COLUMN_TITLES)
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: ModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         it = self.emissions[index.row()]
         if role == Qt.ItemDataRole.ToolTipRole:
-            return plain_tip(f"Step {it.step}: {it.path} sent {_call(it)}")
+            return plain_tooltip(f"Step {it.step}: {it.path} sent {_format_call(it)}")
         if role == Qt.ItemDataRole.DisplayRole:
-            return (f"{it.step / 60:.2f}", it.path.rpartition("/")[2], _call(it))[index.column()]
+            return (f"{it.step / 60:.2f}", it.path.rpartition("/")[2], _format_call(it))[index.column()]
         return None
 
 
@@ -43,14 +43,14 @@ class SignalLog(QTreeView):
         super().__init__()
         configured(self, rootIsDecorated=False, uniformRowHeights=True, headerHidden=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.rows = _Rows()
+        self.rows = _SignalLogModel()
         self.setModel(self.rows)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setColumnWidth(0, 44)
         self.setColumnWidth(1, 76)
         self.clicked.connect(lambda index: self.step_chosen.emit(self.rows.emissions[index.row()].step))
 
-    def show_signals(self, emissions: list[Emission], step: int) -> None:
+    def show_signals(self, emissions: list[SignalEmission], step: int) -> None:
         """Lists the emissions, and selects the last one that was sent at or before `step`."""
         if emissions != self.rows.emissions:
             self.rows.beginResetModel()
@@ -61,6 +61,6 @@ class SignalLog(QTreeView):
             self.setCurrentIndex(self.rows.index(sum(it.step <= step for it in emissions) - 1, 0))
 
 
-def _call(emission: Emission) -> str:
+def _format_call(emission: SignalEmission) -> str:
     words = (str(as_json(it, 2)).rpartition("/")[2] for it in emission.arguments)
     return emission.signal + (f"({', '.join(words)})" if emission.arguments else "")

@@ -5,12 +5,12 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from editor.tools.tool import DRAG_PIXELS
-from editor.views import SIDES
-from panels.theme import COLORS, axis_color
+from editor.tools.tool import DRAG_THRESHOLD_PIXELS
+from editor.viewport.camera_preview import AXIS_VIEWS
+from panels.app.theme import COLORS, axis_color
 from runtime.geometry.rotations import Array
 
-_MIDDLE = np.array([46.0, 46.0])
+_CENTER = np.array([46.0, 46.0])
 _ARM_PIXELS = 32
 _KNOB_PIXELS = 9
 _CAPTION_TOP = 92
@@ -28,9 +28,9 @@ class AxisWidget(QWidget):
         self.setToolTip("Click an axis to look along it, or the caption to change the projection. Drag to orbit.")
         self._axes = np.eye(3)
         self._caption = ""
-        self._hot: str | None = None
-        self._last: Array | None = None
-        self._has_travelled = False
+        self._hovered: str | None = None
+        self._last_pixel: Array | None = None
+        self._has_dragged = False
 
     def show_view(self, axes: Array, caption: str) -> None:
         if caption != self._caption or not np.array_equal(axes, self._axes):
@@ -39,9 +39,9 @@ class AxisWidget(QWidget):
 
     def knobs(self) -> dict[str, Array]:
         """Returns the pixel position of each side's knob, the farthest first."""
-        in_view_space = {name: np.array(direction) @ self._axes for name, direction in SIDES.items()}
+        in_view_space = {name: np.array(direction) @ self._axes for name, direction in AXIS_VIEWS.items()}
         return {
-            name: _MIDDLE + in_view_space[name][:2] * (_ARM_PIXELS, -_ARM_PIXELS)
+            name: _CENTER + in_view_space[name][:2] * (_ARM_PIXELS, -_ARM_PIXELS)
             for name in sorted(in_view_space, key=lambda it: in_view_space[it][2])
         }
 
@@ -52,8 +52,8 @@ class AxisWidget(QWidget):
             font.setPixelSize(11)
             painter.setFont(font)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(20, 23, 29, 70 if self._hot is None else 150))
-            painter.drawEllipse(QPointF(*_MIDDLE), 44, 44)
+            painter.setBrush(QColor(20, 23, 29, 70 if self._hovered is None else 150))
+            painter.drawEllipse(QPointF(*_CENTER), 44, 44)
             painter.setBrush(QColor(20, 23, 29, 205))
             caption = QRectF(0, _CAPTION_TOP + 2, self.width(), 18)
             painter.drawRoundedRect(caption, 4, 4)
@@ -63,30 +63,32 @@ class AxisWidget(QWidget):
                 self._paint_knob(painter, name, QPointF(*position))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._last = np.array(event.position().toTuple())
-        self._has_travelled = False
+        self._last_pixel = np.array(event.position().toTuple())
+        self._has_dragged = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel = np.array(event.position().toTuple())
-        if self._last is not None and (self._has_travelled or np.linalg.norm(pixel - self._last) >= DRAG_PIXELS):
-            self.orbited.emit(pixel - self._last)
-            self._last, self._has_travelled = pixel, True
-        elif (hovered := self._side_at(pixel)) != self._hot:
-            self._hot = hovered
+        if self._last_pixel is not None and (
+            self._has_dragged or np.linalg.norm(pixel - self._last_pixel) >= DRAG_THRESHOLD_PIXELS
+        ):
+            self.orbited.emit(pixel - self._last_pixel)
+            self._last_pixel, self._has_dragged = pixel, True
+        elif (hovered := self._side_at(pixel)) != self._hovered:
+            self._hovered = hovered
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        pixel, self._last = self._last, None
-        if pixel is None or self._has_travelled:
+        pixel, self._last_pixel = self._last_pixel, None
+        if pixel is None or self._has_dragged:
             return
         if pixel[1] > _CAPTION_TOP:
             self.projection_toggled.emit()
         elif side := self._side_at(pixel):
-            faces_viewer = SIDES[side] @ self._axes[:, 2] > 0.9999
+            faces_viewer = AXIS_VIEWS[side] @ self._axes[:, 2] > 0.9999
             self.side_chosen.emit(next(iter(self.knobs())) if faces_viewer else side)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._hot = None
+        self._hovered = None
         self.update()
 
     def _side_at(self, pixel: Array) -> str:
@@ -94,13 +96,13 @@ class AxisWidget(QWidget):
         return near[-1] if near else ""
 
     def _paint_knob(self, painter: QPainter, name: str, position: QPointF) -> None:
-        axis = int(np.abs(SIDES[name]).argmax())
-        is_positive = sum(SIDES[name]) > 0
+        axis = int(np.abs(AXIS_VIEWS[name]).argmax())
+        is_positive = sum(AXIS_VIEWS[name]) > 0
         color = axis_color(axis)
         if is_positive:
             painter.setPen(QPen(color, 2))
-            painter.drawLine(QPointF(*_MIDDLE), position)
-        painter.setPen(QPen(QColor("white") if name == self._hot else color, 1.5))
+            painter.drawLine(QPointF(*_CENTER), position)
+        painter.setPen(QPen(QColor("white") if name == self._hovered else color, 1.5))
         painter.setBrush(color if is_positive else color.darker(300))
         radius = _KNOB_PIXELS if is_positive else _KNOB_PIXELS - 2
         painter.drawEllipse(position, radius, radius)

@@ -8,27 +8,27 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDockWidget, QLabel, QSizePolicy, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
 from editor.session import Session
-from panels.scene_tabs import SceneTabs
-from panels.theme import icon
+from panels.app.theme import icon
+from panels.play.keep_bar import KeepBar
+from panels.play.play_view import PlayView
+from panels.play.scrub_bar import ScrubBar
 from panels.viewport.brush_bar import BrushBar
-from panels.viewport.keep_bar import KeepBar
-from panels.viewport.legend import Legend
-from panels.viewport.palette_panel import PalettePanel
-from panels.viewport.play_view import PlayView
+from panels.viewport.brush_palette import BrushPalettePanel
+from panels.viewport.collider_legend import ColliderLegend
 from panels.viewport.rulers import THICKNESS
-from panels.viewport.scrub_bar import ScrubBar
+from panels.viewport.scene_tabs import SceneTabs
+from panels.viewport.script_trust_bar import ScriptTrustBar
 from panels.viewport.snap_menu import SnapMenu
 from panels.viewport.tool_options import add_tool_options
-from panels.viewport.trust_bar import TrustBar
 from panels.viewport.viewport import Viewport
-from panels.widgets import configured, panel_bar, restyle, row_of
+from panels.widgets.common import configured, hbox, panel_toolbar, set_style_properties
 
 if TYPE_CHECKING:
-    from panels.actions import Actions
-    from panels.player import Player
+    from panels.commands.actions import EditorActions
+    from panels.play.play_controller import PlayController
 
 
-class StageDock(QDockWidget):
+class ViewportDock(QDockWidget):
     def __init__(self, session: Session, welcome: QWidget) -> None:
         super().__init__("Viewport")
         self._session = session
@@ -39,66 +39,71 @@ class StageDock(QDockWidget):
         self._stack.addWidget(self.game_view)
         self._stack.addWidget(welcome)
         self.welcome = welcome
-        self._bar = panel_bar()
+        self._toolbar = panel_toolbar()
         self._status = QLabel(indent=8, textFormat=Qt.TextFormat.PlainText)
         content = QWidget()
         layout = self._layout = configured(QVBoxLayout(content), spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
         self.tabs = SceneTabs(session)
-        self._views = configured(panel_bar(), objectName="views")
-        self._views.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        top = row_of(self.tabs, self._views)
+        self._collider_toolbar = configured(panel_toolbar(), objectName="views")
+        self._collider_toolbar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        top = hbox(self.tabs, self._collider_toolbar)
         layout.addLayout(top)
         top.setStretch(0, 1)
         top.setAlignment(self.tabs, Qt.AlignmentFlag.AlignBottom)
-        layout.addWidget(self._bar)
+        layout.addWidget(self._toolbar)
         self.keep_bar = KeepBar(session)
         layout.addWidget(self.keep_bar)
-        self.palette_panel = PalettePanel(session)
-        layout.addLayout(configured(row_of(self._stack, self.palette_panel), spacing=0), 1)
+        self.palette_panel = BrushPalettePanel(session)
+        layout.addLayout(configured(hbox(self._stack, self.palette_panel), spacing=0), 1)
         self.setWidget(content)
-        self._no_title = QWidget(self)
-        self.setTitleBarWidget(self._no_title)
+        self._empty_title_bar = QWidget(self)
+        self.setTitleBarWidget(self._empty_title_bar)
         self.setFeatures(
             QDockWidget.DockWidgetFeature.DockWidgetFloatable | QDockWidget.DockWidgetFeature.DockWidgetMovable
         )
-        session.play_changed.connect(self._swap_views)
+        session.play_changed.connect(self._on_play_changed)
         session.options_changed.connect(self.refresh)
-        session.workspace_changed.connect(self.refresh)
-        for signal in (session.workspace_changed, session.selection_changed, session.edited, self.tabs.tabBarClicked):
+        session.edited_scene_changed.connect(self.refresh)
+        for signal in (
+            session.edited_scene_changed,
+            session.selection_changed,
+            session.edited,
+            self.tabs.tabBarClicked,
+        ):
             signal.connect(self._leave_welcome)
-        self.topLevelChanged.connect(self._frame_when_floating)
-        self.game_view.pointer_changed.connect(self.refresh)
+        self.topLevelChanged.connect(self._update_title_bar)
+        self.game_view.pointer_lock_changed.connect(self.refresh)
 
-    def fill_bar(self, actions: Actions, player: Player) -> None:
-        actions.fill(self._bar, "select move rotate scale - block vertex ruler reach - collider join probe")
-        add_tool_options(self._bar, self._session)
-        actions.fill(self._bar, "- local_space snap")
+    def build_toolbars(self, actions: EditorActions, player: PlayController) -> None:
+        actions.add_to(self._toolbar, "select move rotate scale - block vertex ruler reach - collider join probe")
+        add_tool_options(self._toolbar, self._session)
+        actions.add_to(self._toolbar, "- local_space snap")
         self.snap_menu = SnapMenu(self._session, self)
         steps = configured(QToolButton(), toolTip="Snap steps", icon=icon("mdi6.chevron-down"), objectName="narrow")
         configured(steps, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup).setMenu(self.snap_menu)
-        self._bar.addWidget(steps)
-        actions.fill(self._bar, "- look_through")
-        self.keep_bar.review_asked.connect(actions["keep"].trigger)
-        self._legend = Legend(self._session, actions, self._stack)
+        self._toolbar.addWidget(steps)
+        actions.add_to(self._toolbar, "- look_through")
+        self.keep_bar.review_requested.connect(actions["keep"].trigger)
+        self._legend = ColliderLegend(self._session, actions, self._stack)
         self._status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._status.setMinimumWidth(1)
-        self._bar.addWidget(self._status)
-        self._colliders = actions["colliders"]
-        actions.fill(self._views, "colliders xray colliders_only")
-        button = self._views.widgetForAction(self._colliders)
+        self._toolbar.addWidget(self._status)
+        self._colliders_action = actions["colliders"]
+        actions.add_to(self._collider_toolbar, "colliders xray colliders_only")
+        button = self._collider_toolbar.widgetForAction(self._colliders_action)
         assert isinstance(button, QToolButton)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.brush_bar = BrushBar(self._session, actions)
-        self._layout.insertWidget(self._layout.indexOf(self._bar) + 1, self.brush_bar)
-        self.trust_bar = TrustBar(self._session, actions)
+        self._layout.insertWidget(self._layout.indexOf(self._toolbar) + 1, self.brush_bar)
+        self.trust_bar = ScriptTrustBar(self._session, actions)
         self._layout.insertWidget(self._layout.indexOf(self.keep_bar), self.trust_bar)
         self.scrub_bar = ScrubBar(self._session, player, actions)
         self._layout.addWidget(self.scrub_bar)
         self.refresh()
 
     def toggle_floating(self) -> None:
-        self._frame_when_floating(not self.isFloating())
+        self._update_title_bar(not self.isFloating())
         self.setFloating(not self.isFloating())
         if self.isFloating():
             self.move(self.pos() + QPoint(32, 32))  # the offset shows that the dock now floats
@@ -113,22 +118,22 @@ class StageDock(QDockWidget):
         view.setFocus()
 
     def refresh(self) -> None:
-        self._colliders.setIconText(f"Colliders: {self._session.inspection.wires.value.title()}")
-        self._status.setText(self._describe_play())
+        self._colliders_action.setIconText(f"Colliders: {self._session.debug_draw.wireframes.value.title()}")
+        self._status.setText(self._status_text())
         self.game_view.quality = self._session.options.quality
         has_rulers = (
-            self._session.workspace.tree.dimension == 2 and self._session.options.rulers and not self._session.play
+            self._session.edited_scene.tree.dimension == 2 and self._session.options.rulers and not self._session.play
         )
         margin = 8 + THICKNESS if has_rulers else 8
         self._legend.move(margin, margin)
 
-    def _describe_play(self) -> str:
+    def _status_text(self) -> str:
         loop = self.game_view.loop
         if loop is None:
-            camera = self._session.looked_through
+            camera = self._session.preview_camera
             return f"Through {camera.name}" if camera else ""
         play = self._session.play
-        if play and play.ghost:
+        if play and play.replay_preview:
             return "Looking back  ·  F7 resumes from here"
         verb = "Replaying" if play and play.is_replaying else "Playing"
         speed = "" if loop.speed == 1 else f" at × {loop.speed:g}"
@@ -137,26 +142,26 @@ class StageDock(QDockWidget):
             return f"{playing}  ·  Free camera: drag a body to move it"
         if loop.paused:
             return playing
-        if self.game_view.pointer.held:
+        if self.game_view.pointer_lock.is_captured:
             return f"{playing}  ·  Esc frees the pointer"
         return f"{playing}  ·  Click to look around" if loop.game.wants_pointer else playing
 
-    def _frame_when_floating(self, floating: bool) -> None:
-        self.setTitleBarWidget(None if floating else self._no_title)  # type: ignore[arg-type]
+    def _update_title_bar(self, floating: bool) -> None:
+        self.setTitleBarWidget(None if floating else self._empty_title_bar)  # type: ignore[arg-type]
 
     def _leave_welcome(self) -> None:
         if self._stack.currentWidget() is self.welcome:
             self._show(self.viewport)
 
-    def _swap_views(self) -> None:
+    def _on_play_changed(self) -> None:
         view = self.game_view if self._session.play else self.viewport
         if view is not self._stack.currentWidget():
             self._show(view)
-        restyle(self._bar, playing=self._session.play is not None)
+        set_style_properties(self._toolbar, playing=self._session.play is not None)
 
     def _show(self, view: QWidget) -> None:
         self._stack.setCurrentWidget(view)
-        for bar in (self._bar, self._views):
+        for bar in (self._toolbar, self._collider_toolbar):
             bar.setVisible(view is not self.welcome)
         self.take_focus()
         if view is not self.welcome:

@@ -9,15 +9,15 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
-from editor.tools.tool import DRAG_PIXELS
+from editor.tools.tool import DRAG_THRESHOLD_PIXELS
 from runtime.geometry.free_camera import FreeCamera, OrbitCamera
-from runtime.host.canvas import Canvas
-from runtime.host.keys import key_code
-from runtime.host.pointer_lock import PointerLock
+from runtime.host.input.key_mapping import key_code
+from runtime.host.input.pointer_lock import PointerLock
+from runtime.host.view.gl_widget import GLWidget
 
 _Button = Qt.MouseButton
 _Modifier = Qt.KeyboardModifier
-_FLIGHT_KEYS = {
+_FLY_KEYS = {
     "KeyD": (1, 0, 0),
     "KeyA": (-1, 0, 0),
     "KeyE": (0, 1, 0),
@@ -27,43 +27,43 @@ _FLIGHT_KEYS = {
 }
 
 
-class _Mode(Enum):
+class _NavigationMode(Enum):
     ORBIT = auto()
     PAN = auto()
     FLY = auto()
 
 
-class Navigation(QObject):
+class CameraNavigation(QObject):
     """Turns input events into camera movement. A method that returns a bool says whether it consumed the event."""
 
     about_to_move = Signal()
     moved = Signal()
     right_clicked = Signal()
 
-    def __init__(self, canvas: Canvas, camera: Callable[[], FreeCamera]) -> None:
+    def __init__(self, canvas: GLWidget, camera: Callable[[], FreeCamera]) -> None:
         super().__init__(canvas)
         self._canvas = canvas
         self._camera = camera
-        self._mode: _Mode | None = None
+        self._mode: _NavigationMode | None = None
         self._button = _Button.NoButton
-        self._last = QPointF()
-        self._travel = 0.0
-        self._keys: set[str] = set()
-        self._pointer = PointerLock(canvas)
-        self._flown_at = 0.0
-        self._flight = QTimer(self, interval=10)
-        self._flight.timeout.connect(self._fly)
+        self._last_position = QPointF()
+        self._drag_distance = 0.0
+        self._held_keys: set[str] = set()
+        self._pointer_lock = PointerLock(canvas)
+        self._last_fly_time = 0.0
+        self._fly_timer = QTimer(self, interval=10)
+        self._fly_timer.timeout.connect(self._fly)
 
     def press(self, event: QMouseEvent) -> bool:
         if self._mode is None and (mode := self._mode_for(event)):
             self._mode = mode
             self._button = event.button()
-            self._last = event.position()
-            self._travel = 0.0
-            if mode is _Mode.FLY:
-                self._pointer.capture()
-                self._flown_at = time.perf_counter()
-                self._flight.start()
+            self._last_position = event.position()
+            self._drag_distance = 0.0
+            if mode is _NavigationMode.FLY:
+                self._pointer_lock.capture()
+                self._last_fly_time = time.perf_counter()
+                self._fly_timer.start()
             else:
                 self._canvas.setCursor(Qt.CursorShape.ClosedHandCursor)
         return self._mode is not None
@@ -71,16 +71,20 @@ class Navigation(QObject):
     def move(self, event: QMouseEvent) -> bool:
         if self._mode is None:
             return False
-        is_flying = self._mode is _Mode.FLY
-        moved = self._pointer.moved_to(event.globalPosition().toPoint()) if is_flying else event.position() - self._last
+        is_flying = self._mode is _NavigationMode.FLY
+        moved = (
+            self._pointer_lock.relative_motion(event.globalPosition().toPoint())
+            if is_flying
+            else event.position() - self._last_position
+        )
         step = np.array([moved.x(), moved.y()])
-        self._last = event.position()
-        self._travel += float(np.abs(step).sum())
-        if self._button == _Button.RightButton and self._travel < DRAG_PIXELS:
+        self._last_position = event.position()
+        self._drag_distance += float(np.abs(step).sum())
+        if self._button == _Button.RightButton and self._drag_distance < DRAG_THRESHOLD_PIXELS:
             return True
         self.about_to_move.emit()
         camera = self._camera()
-        if self._mode is _Mode.PAN or not isinstance(camera, OrbitCamera):
+        if self._mode is _NavigationMode.PAN or not isinstance(camera, OrbitCamera):
             camera.pan(step, self._canvas.view_size)
         elif is_flying:
             camera.look(step)
@@ -93,7 +97,7 @@ class Navigation(QObject):
         was_moving = self._mode is not None
         if was_moving and event.button() == self._button:
             self._end_gesture()
-            if self._button == _Button.RightButton and self._travel < DRAG_PIXELS:
+            if self._button == _Button.RightButton and self._drag_distance < DRAG_THRESHOLD_PIXELS:
                 self.right_clicked.emit()
         return was_moving
 
@@ -108,39 +112,43 @@ class Navigation(QObject):
         code = key_code(event)
         if code and not event.isAutoRepeat():
             if event.type() == QEvent.Type.KeyRelease:
-                self._keys.discard(code)
+                self._held_keys.discard(code)
             elif event.type() == QEvent.Type.KeyPress:
-                self._keys.add(code)
-        return self._mode is _Mode.FLY or code == "Space"
+                self._held_keys.add(code)
+        return self._mode is _NavigationMode.FLY or code == "Space"
 
-    def let_go(self) -> None:
-        self._keys.clear()
+    def reset(self) -> None:
+        self._held_keys.clear()
         self._end_gesture()
 
     def _end_gesture(self) -> None:
         self._mode = None
-        self._flight.stop()
-        self._pointer.free()
+        self._fly_timer.stop()
+        self._pointer_lock.release()
         self._canvas.unsetCursor()
 
-    def _mode_for(self, event: QMouseEvent) -> _Mode | None:
+    def _mode_for(self, event: QMouseEvent) -> _NavigationMode | None:
         button, modifiers = event.button(), event.modifiers()
         is_3d = isinstance(self._camera(), OrbitCamera)
-        if button == _Button.LeftButton and "Space" in self._keys:
-            return _Mode.PAN
+        if button == _Button.LeftButton and "Space" in self._held_keys:
+            return _NavigationMode.PAN
         if button == _Button.MiddleButton or (button == _Button.LeftButton and modifiers & _Modifier.AltModifier):
-            return _Mode.ORBIT if is_3d and not modifiers & _Modifier.ShiftModifier else _Mode.PAN
+            return _NavigationMode.ORBIT if is_3d and not modifiers & _Modifier.ShiftModifier else _NavigationMode.PAN
         if button == _Button.RightButton:
-            return _Mode.FLY if is_3d and not self._camera().view(self._canvas.view_size).is_parallel else _Mode.PAN
+            return (
+                _NavigationMode.FLY
+                if is_3d and not self._camera().view(self._canvas.view_size).is_orthographic
+                else _NavigationMode.PAN
+            )
         return None
 
     def _fly(self) -> None:
         camera, now = self._camera(), time.perf_counter()
-        seconds = min(now - self._flown_at, 0.2)
-        self._flown_at = now
-        directions = [direction for code, direction in _FLIGHT_KEYS.items() if code in self._keys]
+        seconds = min(now - self._last_fly_time, 0.2)
+        self._last_fly_time = now
+        directions = [direction for code, direction in _FLY_KEYS.items() if code in self._held_keys]
         if directions and isinstance(camera, OrbitCamera):
-            self._travel = math.inf
+            self._drag_distance = math.inf
             self.about_to_move.emit()
-            camera.fly(np.sum(directions, axis=0), seconds * (3 if "ShiftLeft" in self._keys else 1))
+            camera.fly(np.sum(directions, axis=0), seconds * (3 if "ShiftLeft" in self._held_keys else 1))
             self.moved.emit()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from panels.theme import COLORS
+from panels.app.theme import COLORS
 from runtime.geometry.view import View
 
 THICKNESS = 18

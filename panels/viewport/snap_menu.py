@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QFormLayout, QMenu, QWidget, QWidgetAction
 
 from editor.session import Session
-from panels.inspector.number_edit import NumberField
-from runtime.scene.fields import Number
+from panels.widgets.number_edit import NumberField
+from runtime.scene.fields.basic import Number
 
 _STEPS = {
     "snap_metres": ("Move in 3D", Number(0.5, "", unit="m", minimum=0.001, maximum=1000, step=0.005)),

@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QToolBar
 
 from editor.session import Session
-from editor.tools.join import JOINT_NAMES, JoinTool
-from editor.tools.probe import ProbeTool
-from panels.dropdown import Dropdown
-from panels.inspector.number_edit import NumberEdit
-from panels.widgets import configured
-from runtime.nodes.joints import JointType
-from runtime.scene.fields import Number
+from editor.tools.physics.joint_tool import JOINT_NAMES, JoinTool
+from editor.tools.physics.raycast_probe import ProbeTool
+from panels.widgets.combo_box import ComboBox
+from panels.widgets.common import configured
+from panels.widgets.number_edit import NumberEdit
+from runtime.nodes.physics.joints import JointType
+from runtime.scene.fields.basic import Number
 
 _RADIUS_HELP = "At 0 the probe is a ray, and above that a ball."
 _RADII = {
@@ -22,14 +22,14 @@ _RADII = {
 def add_tool_options(bar: QToolBar, session: Session) -> None:
     join, probe = session.tools[JoinTool], session.tools[ProbeTool]
     assert isinstance(join, JoinTool) and isinstance(probe, ProbeTool)
-    types = configured(Dropdown(), objectName="jointType", minimumWidth=140, focusPolicy=Qt.FocusPolicy.NoFocus)
+    types = configured(ComboBox(), objectName="jointType", minimumWidth=140, focusPolicy=Qt.FocusPolicy.NoFocus)
     types.setToolTip("The type of joint to make")
     types.activated.connect(lambda _: setattr(join, "type", JointType(types.currentData())))
     types_action = bar.addWidget(types)
     radii = {}
 
     def set_radius(radius: float) -> None:
-        probe.radius_metres = radius / session.workspace.metre
+        probe.radius_metres = radius / session.edited_scene.metre
         refresh()
 
     for dimension, declared in _RADII.items():
@@ -43,7 +43,7 @@ def add_tool_options(bar: QToolBar, session: Session) -> None:
 
     def refresh() -> None:
         tool = None if session.play else session.toolbox.tool
-        scene = session.workspace
+        scene = session.edited_scene
         offered = [it for it in JOINT_NAMES if it is not JointType.SPHERICAL or scene.tree.dimension == 3]
         if join.type not in offered:
             join.type = offered[0]
@@ -57,6 +57,6 @@ def add_tool_options(bar: QToolBar, session: Session) -> None:
             field.show_number(probe.radius_metres * scene.metre)
             action.setVisible(tool is probe and dimension == scene.tree.dimension)
 
-    for signal in (session.options_changed, session.workspace_changed, session.play_changed):
+    for signal in (session.options_changed, session.edited_scene_changed, session.play_changed):
         signal.connect(refresh)
     refresh()

@@ -15,110 +15,110 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from editor.access import Refused
-from editor.guides import guides_of
-from editor.placing import Placement
+from editor.assets.instantiate import AssetDrop
+from editor.document.scene_access import EditError
 from editor.session import Session
-from editor.tools.depths import depth_marks
-from editor.tools.tool import Pointer
-from panels.theme import icon_coverage
-from panels.viewport.lookout import Lookout
-from panels.viewport.navigation import Navigation
-from panels.viewport.overlay import GizmoOverlay
-from panels.widgets import BeforePaint, dropped_files
+from editor.tools.physics.penetration_labels import penetration_labels
+from editor.tools.tool import ViewportPointer
+from editor.viewport.helper_lines import helper_lines_of
+from panels.app.theme import icon_alpha_mask
+from panels.viewport.camera import ViewportCamera
+from panels.viewport.gizmo_overlay import GizmoOverlay
+from panels.viewport.navigation import CameraNavigation
+from panels.widgets.common import DeferredCall, dropped_files
 from runtime.geometry.view import View
-from runtime.host.canvas import Canvas
-from runtime.host.hud.screen import HudScreen
-from runtime.nodes.hud.widget import HudNode
+from runtime.host.hud.overlay import HudOverlay
+from runtime.host.view.gl_widget import GLWidget
+from runtime.nodes.hud.base import HudNode
 from runtime.render.frame import Frame
 
 _LEFT = Qt.MouseButton.LeftButton
 _Modifier = Qt.KeyboardModifier
 
 
-class Viewport(Canvas):
-    menu_asked = Signal(list, QPoint)  # the nodes under the cursor, and where that is on the screen
+class Viewport(GLWidget):
+    context_menu_requested = Signal(list, QPoint)  # the nodes under the cursor, and where that is on the screen
 
     def __init__(self, session: Session) -> None:
-        super().__init__(icon_coverage)
+        super().__init__(icon_alpha_mask)
         self._session = session
-        self._navigation = Navigation(self, lambda: session.workspace.camera)
+        self._navigation = CameraNavigation(self, lambda: session.edited_scene.camera)
         self._overlay = GizmoOverlay(self)
-        self.hud = HudScreen(self)
-        self.lookout = Lookout(self, session)
-        self._pixel = np.zeros(2)
-        self._placement: Placement | None = None
+        self.hud = HudOverlay(self)
+        self.camera = ViewportCamera(self, session)
+        self._cursor_pixel = np.zeros(2)
+        self._placement: AssetDrop | None = None
         self.setAcceptDrops(True)
-        self._navigation.about_to_move.connect(self.lookout.take_over)
-        self._navigation.right_clicked.connect(self._ask_for_menu)
-        session.workspace_changed.connect(self._navigation.let_go)
+        self._navigation.about_to_move.connect(self.camera.begin_navigation)
+        self._navigation.right_clicked.connect(self._request_context_menu)
+        session.edited_scene_changed.connect(self._navigation.reset)
         for signal in (
             self._navigation.moved,
-            self.lookout.moved,
+            self.camera.moved,
             session.selection_changed,
             session.options_changed,
-            session.findings_changed,
+            session.diagnostics_changed,
             session.locks_changed,
             session.assets_changed,
         ):
             signal.connect(self.redraw)
         # One gesture may change many nodes, and the gizmo need only be placed after the last.
-        self._gizmo_soon = BeforePaint(self._show_gizmo, self)
-        session.edited.connect(self._gizmo_soon.request)
+        self._deferred_gizmo = DeferredCall(self._show_gizmo, self)
+        session.edited.connect(self._deferred_gizmo.request)
         session.edited.connect(self.update)
 
     @property
     def view(self) -> View:
-        return self.lookout.view
+        return self.camera.view
 
     @property
-    def pointer(self) -> Pointer:
+    def pointer(self) -> ViewportPointer:
         """The pointer at the mouse's last position."""
-        return Pointer(self.view, self._pixel)
+        return ViewportPointer(self.view, self._cursor_pixel)
 
     def frame(self) -> Frame:
-        session, workspace, camera = self._session, self._session.workspace, self._session.looked_through
+        session, edited_scene, camera = self._session, self._session.edited_scene, self._session.preview_camera
         self.quality = session.options.quality
         return Frame(
-            workspace.stage.draw_list,
-            workspace.physics,
+            edited_scene.stage.draw_list,
+            edited_scene.physics,
             self.view,
-            workspace.tree.poses.matrices,
-            inspection=session.inspection,
-            selected=workspace.selection.nodes,
+            edited_scene.tree.poses.matrices,
+            debug_draw=session.debug_draw,
+            selected=edited_scene.selection.nodes,
             outlines=True,
             grid=session.options.grid and not camera,
-            overlapping=list({body: None for it in session.overlaps for body in (it.body, it.other)}),
-            guides=list(guides_of(workspace, camera)),
+            overlapping=list({body: None for it in session.penetrations for body in (it.body, it.other)}),
+            helper_lines=list(helper_lines_of(edited_scene, camera)),
             metre_grid=session.options.metre_grid and not camera,
             fog=session.options.fog or camera is not None,
         )
 
     def redraw(self) -> None:
         self.update()
-        self.lookout.refresh()
+        self.camera.refresh()
         self._show_gizmo()
 
     def place(self, files: list[Path]) -> None:
         """Places the files in the scene, at the centre of the view. Raises Refused."""
-        placement = Placement(self._session.workspace, files)
-        placement.move(Pointer(self.view, np.divide(self.view_size, 2), snaps=True))
+        placement = AssetDrop(self._session.edited_scene, files)
+        placement.move(ViewportPointer(self.view, np.divide(self.view_size, 2), snaps=True))
         placement.drop()
         self.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._overlay.resize(event.size())
-        self.lookout.fit_if_new()
-        self.lookout.refresh()
+        self.camera.auto_frame()
+        self.camera.refresh()
         self._show_gizmo()
         super().resizeEvent(event)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and self._take_key(event):
+        if isinstance(event, QKeyEvent) and self._handle_key(event):
             event.accept()
             return True
         if event.type() == QEvent.Type.FocusOut:
-            self._navigation.let_go()
+            self._navigation.reset()
             self._cancel_drag()
         return super().event(event)
 
@@ -149,10 +149,10 @@ class Viewport(Canvas):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if files := dropped_files(event):
-            self._session.settle()
+            self._session.commit_pending()
             try:
-                self._placement = Placement(self._session.workspace, files)
-            except Refused as refusal:
+                self._placement = AssetDrop(self._session.edited_scene, files)
+            except EditError as refusal:
                 self._session.warned.emit(str(refusal))
             self.dragMoveEvent(event)
 
@@ -176,18 +176,18 @@ class Viewport(Canvas):
             self.setFocus()
         self._placement = None
 
-    def _ask_for_menu(self) -> None:
-        position = self.mapToGlobal(QPoint(*self._pixel.astype(int).tolist()))
-        self.menu_asked.emit(self._session.toolbox.under(self.pointer), position)
+    def _request_context_menu(self) -> None:
+        position = self.mapToGlobal(QPoint(*self._cursor_pixel.astype(int).tolist()))
+        self.context_menu_requested.emit(self._session.toolbox.nodes_under(self.pointer), position)
 
-    def _take_key(self, event: QKeyEvent) -> bool:
+    def _handle_key(self, event: QKeyEvent) -> bool:
         if self._navigation.key(event):
             return True
         if event.type() != QEvent.Type.KeyPress or event.key() != Qt.Key.Key_Escape:
             return False
-        was_busy = self._cancel_drag() or self._session.workspace.document.cancel_gesture()
-        if not was_busy and not self._session.toolbox.forget() and not event.isAutoRepeat():
-            self._session.workspace.selection.set([])
+        was_busy = self._cancel_drag() or self._session.edited_scene.document.cancel_transaction()
+        if not was_busy and not self._session.toolbox.reset_tool() and not event.isAutoRepeat():
+            self._session.edited_scene.selection.set([])
         self._show_gizmo()
         return True
 
@@ -197,21 +197,24 @@ class Viewport(Canvas):
             self._show_gizmo()
         return was_pressed
 
-    def _pointer(self, event: QMouseEvent | QDropEvent) -> Pointer:
-        self._pixel = np.array([event.position().x(), event.position().y()])
+    def _pointer(self, event: QMouseEvent | QDropEvent) -> ViewportPointer:
+        self._cursor_pixel = np.array([event.position().x(), event.position().y()])
         modifiers = event.modifiers()
         snaps = bool(modifiers & _Modifier.ControlModifier) != self._session.options.snaps
-        return Pointer(self.view, self._pixel, snaps, bool(modifiers & _Modifier.ShiftModifier))
+        return ViewportPointer(self.view, self._cursor_pixel, snaps, bool(modifiers & _Modifier.ShiftModifier))
 
     def _show_gizmo(self) -> None:
-        self._gizmo_soon.cancel()
+        self._deferred_gizmo.cancel()
         self._show_hud()
         toolbox, view = self._session.toolbox, self.view
-        marks = [*depth_marks(self._session.overlaps, toolbox.workspace, view), *toolbox.marks(view)]
-        self._overlay.show_gizmo(marks, toolbox.hot_handle, toolbox.readout, self._pixel)
+        marks = [
+            *penetration_labels(self._session.penetrations, toolbox.edited_scene, view),
+            *toolbox.overlay_items(view),
+        ]
+        self._overlay.show_gizmo(marks, toolbox.hovered_handle, toolbox.readout, self._cursor_pixel)
 
     def _show_hud(self) -> None:
-        workspace = self._session.workspace
-        selected = [node for node in workspace.selection.nodes if isinstance(node, HudNode)]
-        self.hud.follow(workspace.tree if selected or self._session.options.hud else None)
+        edited_scene = self._session.edited_scene
+        selected = [node for node in edited_scene.selection.nodes if isinstance(node, HudNode)]
+        self.hud.set_tree(edited_scene.tree if selected or self._session.options.hud else None)
         self.hud.sync(selected)

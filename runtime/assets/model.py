@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from runtime.geometry import solids
+from runtime.geometry import mesh_colliders
 from runtime.geometry.meshes import Mesh
 from runtime.geometry.rotations import Array, Vec
 from runtime.geometry.shapes import Shape
@@ -21,34 +21,34 @@ class AssetError(Exception):
     """A file can't be used. The message is a sentence that says why."""
 
 
-class Content(NamedTuple):
+class AssetContent(NamedTuple):
     data: bytes
     path: Path | None  # none for a data URI
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class ImageData:
     pixels: Array  # rows of sRGB and alpha bytes, from the top
-    cards: WeakValueDictionary[object, Any] = field(
+    derived_cache: WeakValueDictionary[object, Any] = field(
         default_factory=WeakValueDictionary
     )  # quads and sheets, shared for batching
-    halvings: int = 16  # the last mipmap level, beyond which an atlas's tiles would bleed together
+    max_mip_level: int = 16  # the last mipmap level, beyond which an atlas's tiles would bleed together
 
     @property
     def size(self) -> tuple[int, int]:
         return self.pixels.shape[1], self.pixels.shape[0]
 
 
-class Patch(NamedTuple):
+class Submesh(NamedTuple):
     """A run of triangles that share their textures."""
 
     triangles: int
-    picture: Picture | None
-    glow: Picture | None = None
-    blends: bool = False
+    albedo_texture: ImageData | None
+    emission_texture: ImageData | None = None
+    is_transparent: bool = False
 
 
-def plain_paint(vertices: int) -> Array:
+def default_vertex_attributes(vertices: int) -> Array:
     """Returns the default attributes for this many vertices.
 
     Each row holds linear colour and opacity; u, v, roughness and metalness; then emission, and one unused value.
@@ -58,23 +58,23 @@ def plain_paint(vertices: int) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Model(Mesh):
-    paint: Array  # laid out as in `default_vertex_attributes`
-    patches: tuple[Patch, ...]
-    lacking: tuple[str, ...]  # textures that could not be read
+    vertex_attributes: Array  # laid out as in `default_vertex_attributes`
+    submeshes: tuple[Submesh, ...]
+    missing_textures: tuple[str, ...]  # textures that could not be read
 
     @classmethod
-    def of(cls, mesh: Mesh, paint: Array, picture: Picture | None = None) -> "Model":
+    def from_mesh(cls, mesh: Mesh, paint: Array, picture: ImageData | None = None) -> "Model":
         """Returns a model that has a single submesh."""
-        return cls(mesh.vertices, mesh.normals, mesh.triangles, paint, (Patch(len(mesh.triangles), picture),), ())
+        return cls(mesh.vertices, mesh.normals, mesh.triangles, paint, (Submesh(len(mesh.triangles), picture),), ())
 
     @cached_property
-    def solid(self) -> Callable[[Vec, bool], Shape | None]:
+    def collision_shape(self) -> Callable[[Vec, bool], Shape | None]:
         """A function that returns the collision shape for a scale, convex or not. Its cache is freed with the model."""
-        return lru_cache(maxsize=128)(partial(solids.solid_of, self))
+        return lru_cache(maxsize=128)(partial(mesh_colliders.shape_from_mesh, self))
 
     @cached_property
-    def hollowness(self) -> float:
-        return solids.hollowness(self)
+    def concavity(self) -> float:
+        return mesh_colliders.concavity(self)
 
 
 def read_asset(path: Path) -> bytes:

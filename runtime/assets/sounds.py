@@ -6,10 +6,10 @@ import struct
 import wave
 from dataclasses import dataclass
 
-from runtime.assets.model import AssetError, Content
+from runtime.assets.model import AssetContent, AssetError
 
 SOUND_SUFFIXES = (".wav", ".ogg", ".mp3")
-LONGEST_MINUTES = 10
+MAX_SOUND_MINUTES = 10
 
 _MP3_KILOBITS = {  # by whether it is MPEG-1
     True: (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0),
@@ -24,7 +24,7 @@ class Sound:
     seconds: float
 
 
-def read_sound(content: Content) -> Sound:
+def read_sound(content: AssetContent) -> Sound:
     data = content.data
     measure = {b"RIFF": _wav_seconds, b"OggS": _ogg_seconds}.get(data[:4], _mp3_seconds)
     try:
@@ -33,12 +33,12 @@ def read_sound(content: Content) -> Sound:
         seconds = 0.0
     if seconds <= 0:
         raise AssetError("It is not a WAV, Ogg Vorbis or MP3 sound, or it is empty or damaged.")
-    if seconds > 60 * LONGEST_MINUTES:
-        raise AssetError(f"It is longer than {LONGEST_MINUTES} minutes.")
+    if seconds > 60 * MAX_SOUND_MINUTES:
+        raise AssetError(f"It is longer than {MAX_SOUND_MINUTES} minutes.")
     return Sound(data, seconds)
 
 
-def wav_of(samples: bytes, channels: int, rate: int) -> bytes:
+def encode_wav(samples: bytes, channels: int, rate: int) -> bytes:
     """Returns a WAV file that holds these 16-bit samples."""
     file = io.BytesIO()
     with wave.open(file, "wb") as writer:

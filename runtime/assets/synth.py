@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runtime.assets.sounds import Sound, wav_of
+from runtime.assets.sounds import Sound, encode_wav
 from runtime.geometry.rotations import Array
 
-_RATE = 44100
-_LOUDEST = 0.5  # of full scale, which leaves room for several at once
+_SAMPLE_RATE = 44100
+_PEAK_AMPLITUDE = 0.5  # of full scale, which leaves room for several at once
 _ATTACK_SECONDS = 0.003  # a sound that starts faster clicks
 
 
@@ -37,12 +37,12 @@ class _Note(NamedTuple):
     wave: Callable[[Array], Array]
     seconds: float
     hertz: float
-    slides_to: float = 0.0
+    end_hertz: float = 0.0
 
     def samples(self) -> Array:
-        count = round(self.seconds * _RATE)
-        cycles = np.cumsum(np.geomspace(self.hertz, self.slides_to or self.hertz, count)) / _RATE
-        attack = np.minimum(np.arange(count) / (_ATTACK_SECONDS * _RATE), 1)
+        count = round(self.seconds * _SAMPLE_RATE)
+        cycles = np.cumsum(np.geomspace(self.hertz, self.end_hertz or self.hertz, count)) / _SAMPLE_RATE
+        attack = np.minimum(np.arange(count) / (_ATTACK_SECONDS * _SAMPLE_RATE), 1)
         return self.wave(cycles) * attack * np.linspace(1, 0, count) ** 1.3
 
 
@@ -61,6 +61,9 @@ PRESETS = {
 
 
 @cache
-def synthesised(preset: str) -> Sound:
+def synthesise(preset: str) -> Sound:
     samples = np.concatenate([note.samples() for note in PRESETS[preset]])
-    return Sound(wav_of((samples * _LOUDEST * 32767).astype(np.int16).tobytes(), 1, _RATE), len(samples) / _RATE)
+    return Sound(
+        encode_wav((samples * _PEAK_AMPLITUDE * 32767).astype(np.int16).tobytes(), 1, _SAMPLE_RATE),
+        len(samples) / _SAMPLE_RATE,
+    )

@@ -8,19 +8,19 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from runtime.geometry.rotations import Array
-from runtime.nodes.declared import Switch
-from runtime.nodes.node import SCRIPT_PREFIX, Node
-from runtime.scene.addresses import as_json
-from runtime.scene.containers import Record
-from runtime.scene.fields import Flag, camel_case
-from runtime.scene.jsontext import Json
-from runtime.scene.notes import Fault, Incanto
+from runtime.nodes.core.node import SCRIPT_PREFIX, Node
+from runtime.nodes.core.reflection import Toggleable
+from runtime.scene.diagnostics import Diagnostic, Incanto
+from runtime.scene.fields.basic import Flag, camel_case
+from runtime.scene.fields.containers import Record
+from runtime.scene.json_address import as_json
+from runtime.scene.json_text import Json
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
 
-class Behavior(Switch):
+class Behavior(Toggleable):
     """Game logic attached to a node. The editor creates an instance too, to call `check` and `guide`."""
 
     category: ClassVar[str] = "Scripts"  # its heading in the picker
@@ -38,18 +38,18 @@ class Behavior(Switch):
     @classmethod
     @cache
     def props(cls, dimension: int) -> Record:
-        fields = {name: it.flattened() if dimension == 2 else it for name, it in cls.fields.items()}
+        fields = {name: it.for_2d() if dimension == 2 else it for name, it in cls.fields.items()}
         fields["enabled"] = fields.pop("enabled")
         return Record(inspect.cleandoc(vars(cls).get("__doc__") or ""), fields, open=True)
 
     @classmethod
-    def starter(cls, dimension: int) -> Json:
+    def default_script_json(cls, dimension: int) -> Json:
         """Returns the JSON of a newly attached script, with each `required` prop written out."""
         props = {name: as_json(it.default) for name, it in cls.props(dimension).fields.items() if it.required}
         return {"name": cls.__name__} | ({"props": props} if props else {})
 
     @classmethod
-    def of(cls, node: Node) -> Self | None:
+    def find_on_node(cls, node: Node) -> Self | None:
         """Returns the node's behaviour of this class, or else a child's, since a node can hold only one."""
         return next((it.behavior for it in (node, *node.children) if isinstance(it.behavior, cls)), None)
 
@@ -59,7 +59,7 @@ class Behavior(Switch):
     def set(self, name: str, value: Any) -> None:
         self.node.script_values = self.node.script_values | {name: value}  # copied, since the defaults are shared
         self.apply(name)
-        self.node.tree.announce_change(self.node, SCRIPT_PREFIX + name)
+        self.node.tree.notify_changed(self.node, SCRIPT_PREFIX + name)
 
     def apply(self, name: str) -> None:
         """Called when a prop is set while the game runs."""
@@ -70,10 +70,10 @@ class Behavior(Switch):
     def find(self, path: str) -> Node | None:
         return self.node.tree.find(path, self.node)
 
-    def readbacks(self) -> dict[str, Any]:
+    def readonly_props(self) -> dict[str, Any]:
         return {camel_case(name): getattr(self, name) for name in self.readable}
 
-    def check(self) -> Iterator[Fault]:
+    def check(self) -> Iterator[Diagnostic]:
         """Yields the problems that depend on the surrounding nodes."""
         return iter(())
 
@@ -90,7 +90,7 @@ class Behavior(Switch):
         return None
 
     @property
-    def prompt_shown(self) -> tuple[str, str] | None:
+    def active_action_prompt(self) -> tuple[str, str] | None:
         """The action that the player is invited to press now, and the prompt's text."""
         return None
 

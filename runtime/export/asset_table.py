@@ -4,9 +4,9 @@ import re
 from collections.abc import Container
 from pathlib import Path
 
-from runtime.scene.jsontext import Json
+from runtime.scene.json_text import Json
 from runtime.scene.scene_file import SceneFile
-from runtime.scene.urls import following, located, with_urls
+from runtime.scene.urls import resolve_url, url_rebaser, with_converted_urls
 
 
 class AssetTable:
@@ -16,25 +16,25 @@ class AssetTable:
         assets = scene.data.get("assets")
         self.added: dict[str, Json] = {}
         self._folder = scene.folder
-        self._held = assets if isinstance(assets, dict) else {}
+        self._existing = assets if isinstance(assets, dict) else {}
 
-    def adopt(self, key: str, entry: Json, folder: Path) -> str:
+    def import_entry(self, key: str, entry: Json, folder: Path) -> str:
         """Adds an entry whose URL is relative to `folder`, and returns its $key. An equal entry is reused."""
-        entry = with_urls("assets", {key: entry}, following(folder, self._folder))[key]
-        entries = self._held | self.added
-        equal = [name for name, other in entries.items() if self._meaning(other) == self._meaning(entry)]
+        entry = with_converted_urls("assets", {key: entry}, url_rebaser(folder, self._folder))[key]
+        entries = self._existing | self.added
+        equal = [name for name, other in entries.items() if self._resolved(other) == self._resolved(entry)]
         if equal:
             return "$" + (key if key in equal else equal[0])
-        key = numbered(key, entries)
+        key = unique_name(key, entries)
         self.added[key] = entry
         return f"${key}"
 
-    def _meaning(self, entry: Json) -> Json:
+    def _resolved(self, entry: Json) -> Json:
         url = entry.get("url") if isinstance(entry, dict) else None
-        return entry | {"url": located(url, self._folder) or url} if isinstance(url, str) else entry
+        return entry | {"url": resolve_url(url, self._folder) or url} if isinstance(url, str) else entry
 
 
-def numbered(name: str, taken: Container[str]) -> str:
+def unique_name(name: str, taken: Container[str]) -> str:
     """Returns the name, or the next one in its series that is not taken: Crate, Crate2, Crate3."""
     match = re.fullmatch(r"(.*?)(\d{0,9})", name, re.DOTALL)
     assert match is not None

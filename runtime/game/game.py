@@ -4,27 +4,27 @@ import random
 from collections.abc import Callable
 from types import TracebackType
 
-from runtime.game.edits import make
-from runtime.game.hooks import Hooks
+from runtime.game.callbacks import CallbackDispatcher
+from runtime.game.live_edits import apply_change
 from runtime.game.stage import Stage
 from runtime.geometry.rotations import Array
 from runtime.geometry.view import Size
-from runtime.input.actions import InputMap
-from runtime.input.events import Call, Change, Edit
+from runtime.input.events import CallHandlerEvent, SetPropEvent, TapeEvent
 from runtime.input.haptics import Haptics
+from runtime.input.input_map import InputMap
 from runtime.input.tape import Tape
-from runtime.nodes.cameras import Camera
-from runtime.nodes.controller_3d import CharacterController3D
-from runtime.nodes.failure import GameError, blaming
+from runtime.nodes.controllers.character_3d import CharacterController3D
+from runtime.nodes.core.errors import GameError, error_context
+from runtime.nodes.core.node import Node
 from runtime.nodes.hud.layer import HudLayer
-from runtime.nodes.node import Node
-from runtime.physics.follower import STEP_SECONDS
+from runtime.nodes.visual.cameras import Camera
+from runtime.physics.sync.scene_sync import STEP_SECONDS
 from runtime.physics.world import PhysicsWorld
-from runtime.scene.jsontext import Json
-from runtime.scene.problems import SceneError, refuse_errors
-from runtime.tree.connections import connections
-from runtime.tree.copies import clone
-from runtime.tree.scene_tree import SceneTree, SignalLog
+from runtime.scene.json_text import Json
+from runtime.scene.problems import SceneError, raise_on_errors
+from runtime.tree.cloning import clone_subtree
+from runtime.tree.connections import resolved_connections
+from runtime.tree.scene_tree import SceneTree, SignalLogger
 from runtime.tree.validation import validate
 
 
@@ -32,9 +32,9 @@ class Game:
     """A running scene. `tree`, `physics` and `stage` are replaced when it restarts or changes scene."""
 
     dt = STEP_SECONDS
-    _hooks: Hooks
+    _callbacks: CallbackDispatcher
     _stage: Stage | None
-    _picked: dict[Size, Node | None]
+    _pick_cache: dict[Size, Node | None]
 
     def __init__(self, tree: SceneTree, start: Tape | None = None) -> None:
         """Takes over a freshly built tree. `start` gives the seed, set-up and stored data, and is not replayed.
@@ -47,20 +47,20 @@ class Game:
         self.input = InputMap({})
         self.haptics = Haptics(lambda: self.ticks * self.dt)
         self.ticks = 0
-        self.changes: list[Change] = []  # the input and edits that the last tick applied
+        self.changes: list[TapeEvent] = []  # the input and edits that the last tick applied
         self.after_tick: list[Callable[[], None]] = []  # called even if the tick failed
         self.before_tick: Callable[[], None] = lambda: None  # this and `around_physics` are for profiling
         self.around_physics: Callable[[], None] = lambda: None
         self.after_load: list[Callable[[], None]] = []
-        self.signal_logs: list[SignalLog] = []
-        self._edits: list[Change] = []
-        self._next: tuple[SceneTree, Callable[[Game], None] | None] | None = None
-        self._adopt(_playable(tree))
+        self.signal_loggers: list[SignalLogger] = []
+        self._pending_edits: list[TapeEvent] = []
+        self._next_scene: tuple[SceneTree, Callable[[Game], None] | None] | None = None
+        self._set_tree(_prepare_for_play(tree))
         try:
             for edit in self.start.setup:
-                make(tree, edit)
-            self._hooks.join(tree.root)
-            self.physics.catch_up()
+                apply_change(tree, edit)
+            self._callbacks.add_subtree(tree.root)
+            self.physics.sync()
         except GameError:
             self.close()
             raise
@@ -86,69 +86,69 @@ class Game:
 
     @property
     def wants_pointer(self) -> bool:
-        layer = HudLayer.listening(self.tree)
-        is_in_menu = layer is not None and "up" in layer.ways
-        uses_mouse_look = any(it.wants_pointer for it in self.tree.of_type(CharacterController3D))
-        return self.time_runs and uses_mouse_look and not is_in_menu
+        layer = HudLayer.input_target(self.tree)
+        is_in_menu = layer is not None and "up" in layer.accepted_actions
+        uses_mouse_look = any(it.wants_pointer_lock for it in self.tree.of_type(CharacterController3D))
+        return self.is_time_running and uses_mouse_look and not is_in_menu
 
     def prompts(self) -> list[tuple[str, str]]:
         """Returns the actions that the player is invited to press now, each with its text."""
-        return self._hooks.prompts() if self.time_runs else []
+        return self._callbacks.prompts() if self.is_time_running else []
 
     def marks(self) -> list[Array]:
         """Returns the line segments that behaviours show the player, such as an aim line."""
-        return self._hooks.marks()
+        return self._callbacks.marks()
 
     def pick(self, pixel: Size) -> Node | None:
         """Returns the nearest node that is drawn at a pointer position."""
-        if pixel not in self._picked:
-            self._picked[pixel] = self.stage.pick(pixel, self.input.pointer.view)
-        return self._picked[pixel]
+        if pixel not in self._pick_cache:
+            self._pick_cache[pixel] = self.stage.pick(pixel, self.input.pointer.view)
+        return self._pick_cache[pixel]
 
     def spawn(self, raw: Json, parent: Node) -> Node:
         """Adds a node from its JSON. Raises SceneError if it has errors, and then adds nothing."""
         top = self.tree.builder.spawn(raw, parent)
         try:
-            refuse_errors(it.problem for it in validate(self.tree, under=top))
+            raise_on_errors(it.problem for it in validate(self.tree, under=top))
         except SceneError:
             self.tree.detach(top)
             raise
-        self._hooks.join(top)
+        self._callbacks.add_subtree(top)
         return top
 
     def clone(self, template: Node, parent: Node, prepare: Callable[[Node], None] | None = None) -> Node:
         """Adds a copy with the template's connections. `prepare` is called with the copy before its `ready`."""
-        copies = clone(template, parent)
+        copies = clone_subtree(template, parent)
         for connection in self._connections:
             if connection.emitter in copies or connection.receiver in copies:
-                connection.between(copies).wire()
+                connection.remapped(copies).connect()
         if prepare:
             prepare(copies[template])
         for copy in copies.values():
-            self.tree.poses.skip_blend(copy.slot)
-        self._hooks.join(copies[template])
+            self.tree.poses.reset_interpolation(copy.pose_slot)
+        self._callbacks.add_subtree(copies[template])
         return copies[template]
 
     def load(self, tree: SceneTree, then: Callable[["Game"], None] | None = None) -> None:
         """Switches to a newly built tree when this tick ends. Raises SceneError at once if that tree has errors."""
-        self._next = (_playable(tree), then)
+        self._next_scene = (_prepare_for_play(tree), then)
 
-    def edit(self, edit: Edit) -> None:
+    def edit(self, edit: SetPropEvent) -> None:
         """Applies an outside edit between ticks, at once. The tape records it at the next step. Raises GameError."""
-        self._take(edit)
-        self._edits.append(edit)
+        self._apply_change(edit)
+        self._pending_edits.append(edit)
 
     def tick(self) -> None:
         """Runs one fixed step. Raises GameError, after which the game can continue."""
         self.before_tick()
         drained = self.input.drain(self.ticks)
-        self.changes = self._edits + drained
-        self._edits = []
-        self._picked = {}
+        self.changes = self._pending_edits + drained
+        self._pending_edits = []
+        self._pick_cache = {}
         try:
-            with blaming(None):
+            with error_context(None):
                 for change in drained:
-                    self._take(change)
+                    self._apply_change(change)
                 self._advance()
         finally:
             self.ticks += 1
@@ -158,62 +158,62 @@ class Game:
     def _advance(self) -> None:
         self.tree.poses.begin_step()
         self.physics.colliders.poses.begin_step()
-        if self.time_runs:
-            self._hooks.call("fixed_update")
+        if self.is_time_running:
+            self._callbacks.call("fixed_update")
             self.around_physics()
             self.physics.step()
             self.around_physics()
-        self._hooks.call("update")
+        self._callbacks.call("update")
         for camera in self.tree.of_type(Camera):
-            camera.follow_up(self.dt)
-        self._free_doomed()
-        if self._next:
-            self._go_on(*self._next)
+            camera.late_update(self.dt)
+        self._flush_delete_queue()
+        if self._next_scene:
+            self._switch_scene(*self._next_scene)
         # Otherwise a frame drawn before the next tick would sync physics, and the run would depend on the frame rate.
-        self.physics.catch_up()
+        self.physics.sync()
 
-    def _take(self, change: Change) -> None:
-        if isinstance(change, Edit | Call):
-            make(self.tree, change)
-            self.physics.catch_up()
+    def _apply_change(self, change: TapeEvent) -> None:
+        if isinstance(change, SetPropEvent | CallHandlerEvent):
+            apply_change(self.tree, change)
+            self.physics.sync()
 
-    def _adopt(self, tree: SceneTree) -> None:
+    def _set_tree(self, tree: SceneTree) -> None:
         self.tree = tree
-        self.time_runs = True  # when off, `update` and input go on without physics
+        self.is_time_running = True  # when off, `update` and input go on without physics
         self.physics = tree.physics = PhysicsWorld(tree, simulate=True)
-        self.input.declare(tree.settings["input"])
-        tree.signal_logs = self.signal_logs
+        self.input.set_actions(tree.settings["input"])
+        tree.signal_loggers = self.signal_loggers
         self._stage = None if tree.camera else Stage(self.physics, editing=False)  # frames the starting layout
-        self._picked = {}
-        self._hooks = Hooks(self)
-        self._connections = list(connections(tree))
+        self._pick_cache = {}
+        self._callbacks = CallbackDispatcher(self)
+        self._connections = list(resolved_connections(tree))
         for connection in self._connections:
-            connection.wire()
+            connection.connect()
 
-    def _go_on(self, tree: SceneTree, then: Callable[["Game"], None] | None) -> None:
-        self._next = None
-        tree.hears_everything = self.tree.hears_everything
+    def _switch_scene(self, tree: SceneTree, then: Callable[["Game"], None] | None) -> None:
+        self._next_scene = None
+        tree.monitors_all_contacts = self.tree.monitors_all_contacts
         self.close()
-        self._adopt(tree)
+        self._set_tree(tree)
         try:
-            self._hooks.join(tree.root)
+            self._callbacks.add_subtree(tree.root)
             if then:
                 then(self)
         finally:
             for listener in self.after_load:
                 listener()
 
-    def _free_doomed(self) -> None:
-        if queued := self.tree.doomed:
-            self.tree.doomed = []
+    def _flush_delete_queue(self) -> None:
+        if queued := self.tree.delete_queue:
+            self.tree.delete_queue = []
             for node in queued:
                 if node in self.tree and node.parent:
                     self.tree.detach(node)
-            self._hooks.drop_freed()
+            self._callbacks.remove_freed()
 
 
-def _playable(tree: SceneTree) -> SceneTree:
+def _prepare_for_play(tree: SceneTree) -> SceneTree:
     for node in tree.nodes.values():  # otherwise the run would depend on when assets finish loading
         node.finish_loading()
-    refuse_errors(finding.problem for finding in validate(tree))
+    raise_on_errors(finding.problem for finding in validate(tree))
     return tree

@@ -7,11 +7,11 @@ import numpy as np
 from runtime.geometry.free_camera import free_camera
 from runtime.geometry.rotations import Array
 from runtime.geometry.view import Size, View
-from runtime.nodes.bodies import Body
-from runtime.nodes.node import Node
+from runtime.nodes.core.node import Node
+from runtime.nodes.physics.bodies import Body
 from runtime.physics.world import PhysicsWorld
-from runtime.tree.draw_list import DrawList
-from runtime.tree.mesh_hits import mesh_hits
+from runtime.tree.drawing.draw_list import DrawList
+from runtime.tree.drawing.mesh_picking import mesh_hits
 
 
 class Stage:
@@ -19,32 +19,32 @@ class Stage:
         self.tree = physics.tree
         self.physics = physics
         self.draw_list = DrawList(self.tree, editing)
-        self._first_boxes = None if editing or self.tree.camera else self.boxes()
-        self._framings: dict[Size, View] = {}
+        self._initial_bounds = None if editing or self.tree.camera else self.world_bounds()
+        self._fallback_views: dict[Size, View] = {}
 
-    def boxes(self, tops: Sequence[Node] = ()) -> Array:
+    def world_bounds(self, tops: Sequence[Node] = ()) -> Array:
         """Returns the world bounds of the meshes and colliders in these subtrees, or by default in the whole scene."""
         nodes = [node for top in tops for node in top.walk()] if tops else None
-        boxes = [self.draw_list.boxes(nodes)]
+        boxes = [self.draw_list.world_bounds(nodes)]
         colliders = self.physics.colliders
         bodies = colliders.by_node if nodes is None else [node for node in nodes if node in colliders.by_node]
         boxes += [self.physics.bounds_of(body)[None] for body in bodies if isinstance(body, Body)]
         if not any(map(len, boxes)):
-            points = self.tree.poses.matrices[[node.slot for node in nodes or self.tree.root.walk()], :3, 3]
+            points = self.tree.poses.matrices[[node.pose_slot for node in nodes or self.tree.root.walk()], :3, 3]
             boxes.append(np.stack([points, points], axis=1))
         return np.concatenate(boxes)
 
     def view(self, size: Size, matrices: Array | None = None) -> View:
         """Returns the current camera's view. With no camera, the view frames the scene as it was at the start."""
         if camera := self.tree.camera:
-            return camera.view((self.tree.poses.matrices if matrices is None else matrices)[camera.slot], size)
-        if size not in self._framings:
+            return camera.view((self.tree.poses.matrices if matrices is None else matrices)[camera.pose_slot], size)
+        if size not in self._fallback_views:
             framing = free_camera(self.tree.dimension)
-            framing.frame(self.boxes() if self._first_boxes is None else self._first_boxes, size)
-            self._framings = {size: framing.view(size)}
-        return self._framings[size]
+            framing.frame(self.world_bounds() if self._initial_bounds is None else self._initial_bounds, size)
+            self._fallback_views = {size: framing.view(size)}
+        return self._fallback_views[size]
 
     def pick(self, pixel: Size, size: Size) -> Node | None:
         hits = mesh_hits(self.draw_list, self.view(size), pixel)
-        _, nearest = min(hits, key=lambda hit: (hit[0], hit[1].slot), default=(0, None))
+        _, nearest = min(hits, key=lambda hit: (hit[0], hit[1].pose_slot), default=(0, None))
         return nearest

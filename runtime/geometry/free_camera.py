@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from runtime.geometry import rotations
-from runtime.geometry.meshes import corners_of
+from runtime.geometry.meshes import box_corners
 from runtime.geometry.rotations import Array
 from runtime.geometry.view import Size, View
 
 _FOV = 50.0
-_PARALLEL_DEPTH = 400.0
+_ORTHOGRAPHIC_DEPTH = 400.0
 
 
-def enclosing(boxes: Array) -> Array:
+def enclosing_box(boxes: Array) -> Array:
     """Returns the box that encloses an (n, 2, 3) array of lowest and highest corners."""
     return np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
 
@@ -38,18 +38,18 @@ class OrbitCamera:
         return self.target + self.axes[:, 2] * self.distance
 
     def view(self, size: Size) -> View:
-        depth = max(_PARALLEL_DEPTH, 4 * self.distance) if self.is_parallel else self.distance
+        depth = max(_ORTHOGRAPHIC_DEPTH, 4 * self.distance) if self.is_parallel else self.distance
         camera = rotations.transform(self.target, rotations.from_yaw_pitch(self.yaw, self.pitch))
         camera[:3, 3] += camera[:3, 2] * depth
         if self.is_parallel:
-            return View.parallel(camera, 2 * self.distance * math.tan(math.radians(_FOV) / 2), size, depth)
+            return View.orthographic(camera, 2 * self.distance * math.tan(math.radians(_FOV) / 2), size, depth)
         near = self.distance / 100
         return View.perspective(camera, _FOV, near, max(2000.0, near * 1e4), size, self.distance)
 
     def frame(self, boxes: Array, size: Size, closest: float = 4.0) -> None:
         """Centres the boxes, and moves back until all of them are in view."""
-        self.target = enclosing(boxes).mean(axis=0)
-        corners = corners_of(boxes)
+        self.target = enclosing_box(boxes).mean(axis=0)
+        corners = box_corners(boxes)
         seen = (corners - self.target) @ self.axes
         slopes = math.tan(math.radians(_FOV) / 2) * np.array([size[0] / size[1], 1]) * 0.92
         needed = float((seen[:, 2:] + np.abs(seen[:, :2]) / slopes).max())
@@ -60,13 +60,13 @@ class OrbitCamera:
         x, y, z = backward.tolist()
         self.yaw, self.pitch = math.atan2(x, z), math.atan2(y, math.hypot(x, z))
 
-    def take_over(self, view: View) -> None:
+    def match_view(self, view: View) -> None:
         """Moves the camera to the position and direction of a view."""
         self.is_parallel = False
         self.look_from(-view.forward)
         self.target = self.target + view.eye - self.eye
 
-    def square_up(self, backward: Array) -> None:
+    def align_to_axis(self, backward: Array) -> None:
         self.look_from(backward)
         if not self.is_parallel:
             self.is_squared_up = True
@@ -104,19 +104,19 @@ class OrbitCamera:
 
 
 @dataclass
-class FlatCamera:
+class FreeCamera2D:
     target: Array = field(default_factory=lambda: np.zeros(3))
     magnification: float = 1.0
 
     def view(self, size: Size) -> View:
-        return View.flat(self.target, self.magnification, size)
+        return View.for_2d(self.target, self.magnification, size)
 
     def frame(self, boxes: Array, size: Size, closest: float = 4.0) -> None:
-        low, high = enclosing(boxes)
+        low, high = enclosing_box(boxes)
         self.target = (low + high) / 2
         self.magnification = min(float((0.88 * np.array(size) / np.maximum((high - low)[:2], 1)).min()), 8 / closest)
 
-    def take_over(self, view: View) -> None:
+    def match_view(self, view: View) -> None:
         self.target = view.eye
         self.magnification = 1 / view.pixel_size(view.eye)
 
@@ -130,8 +130,8 @@ class FlatCamera:
         self.target = self.target + before - self.view(size).ray(pixel).origin
 
 
-FreeCamera = OrbitCamera | FlatCamera
+FreeCamera = OrbitCamera | FreeCamera2D
 
 
 def free_camera(dimension: int) -> FreeCamera:
-    return OrbitCamera() if dimension == 3 else FlatCamera()
+    return OrbitCamera() if dimension == 3 else FreeCamera2D()

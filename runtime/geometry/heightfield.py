@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from runtime.geometry import meshes, rotations
-from runtime.geometry.outlines import Outline
 from runtime.geometry.rotations import Array, Vec
 from runtime.geometry.shapes import Shape
 from runtime.geometry.view import Ray
+from runtime.geometry.wireframes import Wireframe
 
-_MOST_WIRES = 64
+_MAX_WIREFRAME_LINES = 64
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class HeightMap:
     """A grid of heights, centred on the origin.
 
     Rows run along +z and columns along +x. Cells are split into triangles as `grid_triangles` splits them.
@@ -25,7 +25,7 @@ class Ground:
     size: Vec
 
     @property
-    def cell(self) -> Array:
+    def cell_size(self) -> Array:
         return np.divide(self.size, np.subtract(self.heights.shape[::-1], 1))
 
     def points(self, rows: slice = slice(None), columns: slice = slice(None)) -> Array:
@@ -41,7 +41,7 @@ class Ground:
     def heights_under(self, points: Array) -> Array:
         """Returns the height under each point. A point beyond an edge gets the height of the edge."""
         last = np.subtract(self.heights.shape[::-1], 1)
-        position = np.clip(points[..., ::2] / self.cell + last / 2, 0, last)
+        position = np.clip(points[..., ::2] / self.cell_size + last / 2, 0, last)
         corner = np.minimum(position.astype(int), last - 1)
         column, row = np.moveaxis(corner, -1, 0)
         u, v = np.moveaxis(position - corner, -1, 0)
@@ -51,7 +51,7 @@ class Ground:
         far = heights[row + 1, column + 1] * (u + v - 1) + along_x * (1 - v) + along_z * (1 - u)
         return np.where(u + v <= 1, near, far)
 
-    def meet(self, ray: Ray) -> Array | None:
+    def intersect_ray(self, ray: Ray) -> Array | None:
         """Returns the point where a ray first passes down through the surface, or None."""
         half = np.divide(self.size, 2)
         box = np.array([[-half[0], self.heights.min() - 0.01, -half[1]], [half[0], self.heights.max() + 0.01, half[1]]])
@@ -75,37 +75,37 @@ class Heightfield(Shape):
     name = "heightfield"
     volume = thickness = 0.0
 
-    ground: Ground
+    height_map: HeightMap
     is_mirrored: bool = False  # a mirrored one has its cells split along the other diagonal
 
     @property
-    def upright(self) -> Vec:  # type: ignore[override]
+    def base_rotation(self) -> Vec:  # type: ignore[override]
         """Bullet splits every cell along the same diagonal, so the shape is rotated to match the drawn mesh."""
         return rotations.from_euler((-90, 0, 0 if self.is_mirrored else -90))
 
     @property
     def rows(self) -> tuple[Array, Array]:
         """The heights along the shape's own x, row after row along its own y, and the size of a cell."""
-        heights, cell = self.ground.heights, self.ground.cell
+        heights, cell = self.height_map.heights, self.height_map.cell_size
         return (heights[::-1], cell) if self.is_mirrored else (heights.T, cell[::-1])
 
     @cached_property
     def centre(self) -> Vec:  # type: ignore[override]
-        return 0.0, float(self.ground.heights.min() + self.ground.heights.max()) / 2, 0.0
+        return 0.0, float(self.height_map.heights.min() + self.height_map.heights.max()) / 2, 0.0
 
     @cached_property
-    def radius_around(self) -> float:
-        return float(np.linalg.norm([*self.ground.size, np.ptp(self.ground.heights)])) / 2
+    def bounding_radius(self) -> float:
+        return float(np.linalg.norm([*self.height_map.size, np.ptp(self.height_map.heights)])) / 2
 
-    def outline(self) -> tuple[Outline, Vec]:
-        return self._outline, (1.0, 1.0, 1.0)
+    def wireframe(self) -> tuple[Wireframe, Vec]:
+        return self._wireframe, (1.0, 1.0, 1.0)
 
     @cached_property
-    def _outline(self) -> Outline:
+    def _wireframe(self) -> Wireframe:
         """A wireframe of some of the rows and columns, each through all of its points."""
-        points = (self.ground.points() - self.centre) @ rotations.to_matrix(np.array(self.upright))
-        chosen = np.unique(np.linspace(0, len(points) - 1, _MOST_WIRES + 1).round().astype(int))
+        points = (self.height_map.points() - self.centre) @ rotations.to_matrix(np.array(self.base_rotation))
+        chosen = np.unique(np.linspace(0, len(points) - 1, _MAX_WIREFRAME_LINES + 1).round().astype(int))
         lines = np.concatenate([points[chosen], points.swapaxes(0, 1)[chosen]])
         coarse = points[chosen][:, chosen].reshape(-1, 3)
-        fill = meshes.flat_mesh(coarse[meshes.grid_triangles(len(chosen), len(chosen))])
-        return Outline(np.stack([lines[:, :-1], lines[:, 1:]], axis=2).reshape(-1, 2, 3), fill, is_dense=True)
+        fill = meshes.flat_shaded_mesh(coarse[meshes.grid_triangles(len(chosen), len(chosen))])
+        return Wireframe(np.stack([lines[:, :-1], lines[:, 1:]], axis=2).reshape(-1, 2, 3), fill, is_dense=True)

@@ -21,7 +21,7 @@ _COPY_ROW = np.dtype(
 
 
 @dataclass(frozen=True, eq=False)
-class Copies:
+class MultiMesh:
     """The transforms and colours with which one mesh is drawn many times."""
 
     matrices: Array  # (n, 4, 4), in the node's space
@@ -29,10 +29,10 @@ class Copies:
     in_world: bool = False  # the matrices are in world space, so the copies stay behind when the node moves
 
 
-ONCE = Copies(np.eye(4)[None])
+SINGLE_COPY = MultiMesh(np.eye(4)[None])
 
 
-def placements(positions: Array, scales: Array | float = 1.0, yaws: Array | float = 0.0) -> Array:
+def instance_transforms(positions: Array, scales: Array | float = 1.0, yaws: Array | float = 0.0) -> Array:
     """Returns matrices from (n, 3) positions, (n,) or (n, 3) scales, and rotations about y in radians."""
     matrices = np.zeros((len(positions), 4, 4))
     matrices[:, 0, 0] = matrices[:, 2, 2] = np.cos(yaws)
@@ -44,7 +44,7 @@ def placements(positions: Array, scales: Array | float = 1.0, yaws: Array | floa
     return matrices
 
 
-def copy_rows(copies: Copies, slot: int, part: int, size: Sequence[float], paint: Sequence[float]) -> Array:
+def copy_rows(copies: MultiMesh, slot: int, part: int, size: Sequence[float], paint: Sequence[float]) -> Array:
     """Returns the block of rows that draws the copies. `paint` starts with a colour and an opacity."""
     rows = np.zeros(len(copies.matrices), _COPY_ROW)
     rows["slot"] = slot
@@ -58,7 +58,7 @@ def copy_rows(copies: Copies, slot: int, part: int, size: Sequence[float], paint
     return rows
 
 
-class Batch(Generic[Owner]):
+class InstanceBatch(Generic[Owner]):
     def __init__(self) -> None:
         self.owners: list[Owner] = []
         self._rows = np.zeros(4, _ROW)
@@ -74,7 +74,7 @@ class Batch(Generic[Owner]):
         self.owners.append(owner)
 
 
-class Crowd(Generic[Owner]):
+class MultiMeshBatch(Generic[Owner]):
     """A batch in which each owner has many rows. They are concatenated only when they are read."""
 
     def __init__(self) -> None:
@@ -85,7 +85,7 @@ class Crowd(Generic[Owner]):
     @property
     def rows(self) -> Array:
         if self._rows is None:
-            self._rows = _joined(list(self.blocks.values()))
+            self._rows = _concatenate(list(self.blocks.values()))
         return self._rows
 
     @property
@@ -106,27 +106,27 @@ class Crowd(Generic[Owner]):
         self._rows = self._owners = None
 
 
-class Instances(Generic[Key, Owner]):
+class InstanceTable(Generic[Key, Owner]):
     """Instance rows, batched by key. Each owner has either one row or blocks of copies, and no key serves both.
 
     Adding, changing and removing an owner cost the same however many others there are.
     """
 
     def __init__(self) -> None:
-        self._singles: dict[Key, Batch[Owner]] = {}
-        self._places: dict[Owner, tuple[Key, int]] = {}
-        self._crowds: dict[Key, Crowd[Owner]] = {}
-        self._crowd_keys: dict[Owner, list[Key]] = {}
+        self._singles: dict[Key, InstanceBatch[Owner]] = {}
+        self._locations: dict[Owner, tuple[Key, int]] = {}
+        self._multi_batches: dict[Key, MultiMeshBatch[Owner]] = {}
+        self._multi_keys: dict[Owner, list[Key]] = {}
 
     @property
-    def batches(self) -> dict[Key, Batch[Owner] | Crowd[Owner]]:
-        return {**self._singles, **self._crowds}
+    def batches(self) -> dict[Key, InstanceBatch[Owner] | MultiMeshBatch[Owner]]:
+        return {**self._singles, **self._multi_batches}
 
     def put(self, owner: Owner, key: Key, slot: int, size: Sequence[float], paint: Sequence[float]) -> None:
         self.discard(owner)
         if key not in self._singles:
-            self._singles[key] = Batch()
-        self._places[owner] = (key, len(self._singles[key].owners))
+            self._singles[key] = InstanceBatch()
+        self._locations[owner] = (key, len(self._singles[key].owners))
         self._singles[key].append(owner, (slot, size, (*paint, *[0] * (12 - len(paint)))))
 
     def put_copies(self, owner: Owner, blocks: Iterable[tuple[Key, Array]]) -> None:
@@ -136,23 +136,23 @@ class Instances(Generic[Key, Owner]):
         for key, rows in blocks:
             by_key.setdefault(key, []).append(rows)
         for key, alike in by_key.items():
-            self._crowds.setdefault(key, Crowd()).put(owner, _joined(alike))
-        self._crowd_keys[owner] = list(by_key)
+            self._multi_batches.setdefault(key, MultiMeshBatch()).put(owner, _concatenate(alike))
+        self._multi_keys[owner] = list(by_key)
 
     def discard(self, owner: Owner) -> None:
-        for key in self._crowd_keys.pop(owner, ()):
-            self._crowds[key].remove(owner)
-            if not self._crowds[key].blocks:
-                del self._crowds[key]
-        if owner not in self._places:
+        for key in self._multi_keys.pop(owner, ()):
+            self._multi_batches[key].remove(owner)
+            if not self._multi_batches[key].blocks:
+                del self._multi_batches[key]
+        if owner not in self._locations:
             return
-        key, index = self._places.pop(owner)
+        key, index = self._locations.pop(owner)
         batch = self._singles[key]
         batch.rows[index] = batch.rows[-1]
         last = batch.owners.pop()
         if last != owner:
             batch.owners[index] = last
-            self._places[last] = (key, index)
+            self._locations[last] = (key, index)
         if not batch.owners:
             del self._singles[key]
 
@@ -163,35 +163,35 @@ class Instances(Generic[Key, Owner]):
         indices: dict[Key, list[int]] = {}
         blocks: dict[Key, list[Array]] = {}
         for owner in owners:
-            for key in self._crowd_keys.get(owner, ()):
-                blocks.setdefault(key, []).append(self._crowds[key].blocks[owner])
-            if owner in self._places:
-                key, index = self._places[owner]
+            for key in self._multi_keys.get(owner, ()):
+                blocks.setdefault(key, []).append(self._multi_batches[key].blocks[owner])
+            if owner in self._locations:
+                key, index = self._locations[owner]
                 indices.setdefault(key, []).append(index)
         singles = {key: self._singles[key].rows[chosen] for key, chosen in indices.items()}
-        return singles | {key: _joined(alike) for key, alike in blocks.items()}
+        return singles | {key: _concatenate(alike) for key, alike in blocks.items()}
 
 
 def instance_matrices(rows: Array, matrices: Array) -> Array:
     """Returns each row's world matrix, given the matrices of the pose slots."""
     if rows.dtype == _COPY_ROW:
-        return _frames(rows, matrices) @ np.asarray(rows["local"])
+        return _parent_matrices(rows, matrices) @ np.asarray(rows["local"])
     result: Array = matrices[rows["slot"]]
     result[:, :3, :3] *= rows["size"][:, None, :]
     return result
 
 
-def block_middles(rows: Array, matrices: Array) -> Array:
+def block_centres(rows: Array, matrices: Array) -> Array:
     """Returns, for each copy, the world position of the centre of its block."""
-    frames = _frames(rows, matrices)
+    frames = _parent_matrices(rows, matrices)
     return np.asarray(np.einsum("nij,nj->ni", frames[:, :3, :3], rows["middle"]) + frames[:, :3, 3])
 
 
-def _frames(rows: Array, matrices: Array) -> Array:
+def _parent_matrices(rows: Array, matrices: Array) -> Array:
     frames: Array = matrices[rows["slot"]]
     frames[rows["free"]] = np.eye(4)
     return frames
 
 
-def _joined(blocks: list[Array]) -> Array:
+def _concatenate(blocks: list[Array]) -> Array:
     return blocks[0] if len(blocks) == 1 else np.concatenate(blocks, dtype=_COPY_ROW)

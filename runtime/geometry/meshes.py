@@ -26,13 +26,13 @@ class Mesh:
         return np.array([self.vertices.min(axis=0), self.vertices.max(axis=0)])
 
     @cached_property
-    def corners(self) -> Array:
+    def unique_vertices(self) -> Array:
         """The vertices without duplicates."""
         return np.unique(self.vertices, axis=0)
 
     @cached_property
-    def faceted(self) -> "Mesh":
-        return flat_mesh(self.vertices[self.triangles])
+    def flat_shaded(self) -> "Mesh":
+        return flat_shaded_mesh(self.vertices[self.triangles])
 
     def transformed(self, matrix: Array) -> "Mesh":
         linear = matrix[:3, :3]
@@ -41,7 +41,7 @@ class Mesh:
             transform_points(matrix, self.vertices), normalized(self.normals @ np.linalg.pinv(linear)), triangles
         )
 
-    def meet(self, ray: Ray, two_sided: bool = False) -> float:
+    def intersect_ray(self, ray: Ray, two_sided: bool = False) -> float:
         """Returns the distance along the ray to the mesh, or infinity.
 
         It runs the Möller-Trumbore test on every triangle at once.
@@ -60,15 +60,15 @@ class Mesh:
         return float(distance[inside & (two_sided | (facing > 0))].min(initial=np.inf))
 
 
-NOTHING = Mesh(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros((0, 3), dtype=int))
+EMPTY_MESH = Mesh(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros((0, 3), dtype=int))
 
 
-def corners_of(boxes: Array) -> Array:
+def box_corners(boxes: Array) -> Array:
     """Returns the eight corners of each box, which is given by its lowest and highest corner."""
     return boxes[..., np.indices((2, 2, 2)).reshape(3, 8).T, range(3)].reshape(-1, 3)
 
 
-def joined(parts: Sequence[Mesh]) -> Mesh:
+def merge_meshes(parts: Sequence[Mesh]) -> Mesh:
     starts = np.cumsum([0] + [len(part.vertices) for part in parts])
     return Mesh(
         np.vstack([part.vertices for part in parts]),
@@ -77,7 +77,7 @@ def joined(parts: Sequence[Mesh]) -> Mesh:
     )
 
 
-def flat_mesh(corners: Array) -> Mesh:
+def flat_shaded_mesh(corners: Array) -> Mesh:
     """Returns a flat-shaded mesh from (n, 3, 3) triangle corners."""
     normals = normalized(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
     return Mesh(corners.reshape(-1, 3), normals.repeat(3, axis=0), np.arange(3 * len(corners)).reshape(-1, 3))
@@ -109,7 +109,7 @@ def square() -> Mesh:
 
 
 @cache
-def streak() -> Mesh:
+def axial_billboard() -> Mesh:
     """Returns a square that the renderer turns about its own x axis to face the camera."""
     return quads(square().vertices[None])
 
@@ -155,18 +155,18 @@ def gem() -> Mesh:
     faces = trios[np.isclose(np.linalg.norm(trios - np.roll(trios, 1, axis=1), axis=2), 2).all(axis=1)]
     inward = np.linalg.det(faces) < 0
     faces[inward] = faces[inward, ::-1]
-    return flat_mesh(normalized(faces))
+    return flat_shaded_mesh(normalized(faces))
 
 
 @cache
-def pawn() -> Mesh:
+def placeholder_character() -> Mesh:
     """Returns a placeholder character of height 1, standing on the origin and facing +z."""
     parts = [
         (capsule(2.4), (0.17, 0.17, 0.14), (0, 0.374, 0)),
         (sphere(), (0.125, 0.125, 0.125), (0, 0.875, 0)),
         (box(), (0.16, 0.05, 0.1), (0, 0.89, 0.095)),
     ]
-    return joined(
+    return merge_meshes(
         [Mesh(it.vertices * size + at, normalized(it.normals / size), it.triangles) for it, size, at in parts]
     )
 

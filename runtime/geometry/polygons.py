@@ -34,28 +34,30 @@ def convex_pieces(points: Array) -> list[list[int]]:
 
     Few pieces mean few seams for a body to catch on.
     """
-    pieces = triangles(points)
+    pieces = triangulate(points)
     for start, end in [(piece[2], piece[0]) for piece in pieces[:-1]]:
-        forward = _opened(pieces, start, end)
-        backward = _opened(pieces, end, start)
+        forward = _piece_with_edge(pieces, start, end)
+        backward = _piece_with_edge(pieces, end, start)
         if not forward or not backward:
             continue
         merged = forward[1][:-1] + backward[1][:-1]
-        if _turns(points[merged]).min() >= 0:
+        if _corner_cross_products(points[merged]).min() >= 0:
             pieces = [piece for piece in pieces if piece is not forward[0] and piece is not backward[0]] + [merged]
     return pieces
 
 
-def triangles(points: Array) -> list[list[int]]:
+def triangulate(points: Array) -> list[list[int]]:
     """Triangulates a simple polygon by ear clipping. In each triangle but the last, the closing edge is the cut."""
     left = list(range(len(points)))
     if signed_area(points) <= 0:
         left.reverse()
     clipped = []
     while len(left) >= 3:
-        turns = _turns(points[left])
+        turns = _corner_cross_products(points[left])
         corners = [[left[index - 1], left[index], left[(index + 1) % len(left)]] for index in np.flatnonzero(turns > 0)]
-        ear = next((it for it in corners if not _holds_any(points[it], points[[n for n in left if n not in it]])), None)
+        ear = next(
+            (it for it in corners if not _contains_any(points[it], points[[n for n in left if n not in it]])), None
+        )
         if ear is None:  # what is left lies on one line
             break
         clipped.append(ear)
@@ -63,16 +65,16 @@ def triangles(points: Array) -> list[list[int]]:
     return clipped
 
 
-def _turns(points: Array) -> Array:
+def _corner_cross_products(points: Array) -> Array:
     return _cross(points - np.roll(points, 1, axis=0), np.roll(points, -1, axis=0) - points)
 
 
-def _holds_any(triangle: Array, points: Array) -> bool:
+def _contains_any(triangle: Array, points: Array) -> bool:
     sides = _cross(np.roll(triangle, -1, axis=0) - triangle, points[:, None] - triangle)
     return bool((sides >= 0).all(axis=1).any())
 
 
-def _opened(pieces: list[list[int]], start: int, end: int) -> tuple[list[int], list[int]] | None:
+def _piece_with_edge(pieces: list[list[int]], start: int, end: int) -> tuple[list[int], list[int]] | None:
     """Returns the piece that has this edge, and its corners from the edge's end round to its start."""
     for piece in pieces:
         if end in piece:

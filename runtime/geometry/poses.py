@@ -9,7 +9,7 @@ from runtime.geometry.rotations import Array
 
 WORLD = 0  # the parent of every top-level slot
 
-_AT_REST = (0.0, 0.0, 0.0, *rotations.IDENTITY)
+_IDENTITY_POSE = (0.0, 0.0, 0.0, *rotations.IDENTITY)
 _WHOLE_POSE = np.dtype("V56")  # rows are scattered several times faster as single items
 _COLUMNS = {
     "_local": ((7,), float),
@@ -24,7 +24,7 @@ _COLUMNS = {
 }
 
 
-class Poses:
+class PoseTable:
     """A table of transforms, with one slot for each.
 
     A write is cheap and only marks its slot dirty. A read updates what it asks for, in the dirty subtrees.
@@ -43,7 +43,7 @@ class Poses:
     def __init__(self) -> None:
         for name, (shape, kind) in _COLUMNS.items():
             setattr(self, name, np.zeros((64, *shape), kind))
-        self._local[WORLD] = self._before[WORLD] = self._rigid[WORLD] = _AT_REST
+        self._local[WORLD] = self._before[WORLD] = self._rigid[WORLD] = _IDENTITY_POSE
         self._matrix[WORLD] = np.eye(4)
         self._free = list(range(len(self._local) - 1, WORLD, -1))
         self._levels: list[Array] | None = None
@@ -58,13 +58,13 @@ class Poses:
                 column = getattr(self, name)
                 setattr(self, name, np.concatenate([column, np.zeros_like(column)]))
         slot = self._free.pop()
-        self._local[slot] = self._before[slot] = _AT_REST
+        self._local[slot] = self._before[slot] = _IDENTITY_POSE
         self._scale[slot] = 1
         self._placed[slot] = False
-        self.hang(slot, parent)
+        self.set_parent(slot, parent)
         return slot
 
-    def hang(self, slot: int, parent: int) -> None:
+    def set_parent(self, slot: int, parent: int) -> None:
         """Sets a slot's parent. When a subtree moves, call it for each of its slots, parents first."""
         self._parent[slot] = parent
         self._depth[slot] = self._depth[parent] + 1
@@ -84,7 +84,7 @@ class Poses:
         self._local[slot, 3:] = rotation
         self._mark(slot)
 
-    def turn(self, slot: int, rotation: Sequence[float]) -> None:
+    def place_rotation(self, slot: int, rotation: Sequence[float]) -> None:
         """Sets a rotation like `set_rotation`, and marks the slot so that its node's props follow its pose."""
         self._placed[slot] = True
         self.set_rotation(slot, rotation)
@@ -93,16 +93,16 @@ class Poses:
         self._scale[slot] = scale
         self._mark(slot)
 
-    def place(self, slots: Array, poses: Array) -> None:
+    def place_in_world(self, slots: Array, poses: Array) -> None:
         """Moves slots to unscaled world poses, by working out their local poses."""
         if self._last_placed is None or slots is not self._last_placed[0]:
-            self._last_placed = (slots, self._above(slots))
+            self._last_placed = (slots, self._ancestors(slots))
             self._placed[slots] = True
         above = self._last_placed[1]
         if above is None:
             depths = self._depth[slots]
             for depth in np.unique(depths):
-                self.place(slots[depths == depth], poses[depths == depth])
+                self.place_in_world(slots[depths == depth], poses[depths == depth])
             return
         if any(any(self._local[slot, :6]) for slot in above):  # plain groups need no arithmetic
             poses = compose(invert(self.rigid.take(self._parent.take(slots), axis=0)), poses)
@@ -120,7 +120,7 @@ class Poses:
     def rigid(self) -> Array:
         """The world poses with every scale ignored, which is how physics sees each slot."""
         if self._rigid_version != self.version:
-            for slots, parents in self._under(self._written > self._rigid_version):
+            for slots, parents in self._marked_subtrees(self._written > self._rigid_version):
                 self._rigid[slots] = compose(self._rigid.take(parents, axis=0), self._local.take(slots, axis=0))
             self._rigid_version = self.version
         return self._rigid
@@ -140,7 +140,7 @@ class Poses:
             self._matrix_version = self.version
         return self._matrix
 
-    def lineages(self, slots: Array) -> Array:
+    def ancestor_rows(self, slots: Array) -> Array:
         """Returns a row for each slot, of the slot and its ancestors, padded with `WORLD`."""
         columns = [slots]
         while columns[-1].any():
@@ -154,7 +154,7 @@ class Poses:
         """Returns the slots written after `version`. For version 0, those are all that were ever in use."""
         return (self._written > version).nonzero()[0]
 
-    def put(self, slots: Array, local: Array) -> None:
+    def set_local(self, slots: Array, local: Array) -> None:
         self._local[slots] = local
         self._mark(slots)
 
@@ -162,11 +162,11 @@ class Poses:
         self._before[:] = self._local
         self._stepping = True
 
-    def skip_blend(self, slot: int | Array) -> None:
+    def reset_interpolation(self, slot: int | Array) -> None:
         """Keeps a slot from being drawn between its old and new pose after a teleport."""
         self._before[slot] = self._local[slot]
 
-    def blended(self, amount: float) -> Array:
+    def interpolated(self, amount: float) -> Array:
         """Returns the world matrices `amount` of the way through the current step."""
         moving = (self._before != self._local).any(axis=1) if amount < 1 and self._stepping else np.zeros(0, bool)
         if not moving.any():
@@ -182,7 +182,7 @@ class Poses:
         self.version += 1
         self._written[slots] = self.version
 
-    def _above(self, slots: Array) -> set[int] | None:
+    def _ancestors(self, slots: Array) -> set[int] | None:
         """Returns all ancestors of the slots, or None if one of the slots is an ancestor of another."""
         above: set[int] = set()
         level = set(slots.tolist())
@@ -190,7 +190,7 @@ class Poses:
             above |= level
         return above if above.isdisjoint(slots.tolist()) else None
 
-    def _under(self, marked: Array) -> Iterator[tuple[Array, Array]]:
+    def _marked_subtrees(self, marked: Array) -> Iterator[tuple[Array, Array]]:
         """Yields the marked slots and their descendants with their parents, by depth. It adds them to `marked`."""
         if self._levels is None:
             self._levels = [np.flatnonzero(self._depth == depth) for depth in range(1, self._depth.max() + 1)]
@@ -201,7 +201,7 @@ class Poses:
                 yield slots, self._parent.take(slots)
 
     def _compose_matrices(self, matrices: Array, local: Array, marked: Array) -> None:
-        for slots, parents in self._under(marked):
+        for slots, parents in self._marked_subtrees(marked):
             own = local.take(slots, axis=0)
             scale = self._scale.take(slots, axis=0)
             matrices[slots] = matrices.take(parents, axis=0) @ rotations.transform(own[:, :3], own[:, 3:], scale)

@@ -29,17 +29,17 @@ def _product_table() -> Array:
 # Both a product and a rotation matrix are bilinear in quaternions, so each is one matrix multiplication.
 _CONJUGATE = np.array([-1.0, -1.0, -1.0, 1.0])
 _PRODUCT = _product_table()
-_SANDWICH = np.einsum("ijm,mkn,k->iknj", _PRODUCT, _PRODUCT, _CONJUGATE)[:, :, :3, :3].reshape(16, 9)
+_TO_MATRIX = np.einsum("ijm,mkn,k->iknj", _PRODUCT, _PRODUCT, _CONJUGATE)[:, :, :3, :3].reshape(16, 9)
 
 
-def _pairs(a: Array, b: Array) -> Array:
+def _outer_product(a: Array, b: Array) -> Array:
     outer: Array = a[..., :, None] * b[..., None, :]
     return outer.reshape(*outer.shape[:-2], 16)
 
 
 def multiply(a: Array, b: Array) -> Array:
     """Returns the rotation `b` followed by `a`."""
-    return _pairs(a, b) @ _PRODUCT.reshape(16, 4)
+    return _outer_product(a, b) @ _PRODUCT.reshape(16, 4)
 
 
 def inverse(rotation: Array) -> Array:
@@ -47,7 +47,7 @@ def inverse(rotation: Array) -> Array:
 
 
 def to_matrix(rotation: Array) -> Array:
-    flat: Array = _pairs(rotation, rotation) @ _SANDWICH
+    flat: Array = _outer_product(rotation, rotation) @ _TO_MATRIX
     return flat.reshape(*rotation.shape[:-1], 3, 3)
 
 

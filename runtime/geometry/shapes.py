@@ -8,9 +8,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from runtime.geometry import meshes, outlines, polygons, rotations
-from runtime.geometry.outlines import Outline
+from runtime.geometry import meshes, polygons, rotations, wireframes
 from runtime.geometry.rotations import Array, Vec
+from runtime.geometry.wireframes import Wireframe
 
 ORIGIN = (0.0, 0.0, 0.0)
 
@@ -21,11 +21,11 @@ class Shape(ABC):
     """A collision shape, whose origin is its centre of mass. Shapes compare by value, so backends can share them."""
 
     name: ClassVar[str]
-    upright: ClassVar[Vec] = rotations.IDENTITY  # rotates the shape's own axes into the scene's
+    base_rotation: ClassVar[Vec] = rotations.IDENTITY  # rotates the shape's own axes into the scene's
     centre: Vec = ORIGIN  # its centre of mass, in the space of the points or parts that it was made from
 
     @abstractmethod
-    def outline(self) -> tuple[Outline, Vec]:
+    def wireframe(self) -> tuple[Wireframe, Vec]:
         """Returns a shared wireframe, and the scale that fits it to this shape."""
 
     @property
@@ -39,20 +39,20 @@ class Shape(ABC):
         """The approximate width of the shape where it is thinnest."""
 
     @property
-    def is_hollow(self) -> bool:
+    def is_concave(self) -> bool:
         """Whether the shape is only a surface with no volume, so that it can't be dynamic."""
         return not self.volume
 
     @cached_property
-    def radius_around(self) -> float:
+    def bounding_radius(self) -> float:
         """The radius of the sphere around the origin that encloses the shape."""
-        return _radius_around(self)
+        return _bounding_radius(self)
 
 
 @lru_cache(maxsize=256)
-def _radius_around(shape: Shape) -> float:
+def _bounding_radius(shape: Shape) -> float:
     """Cached by value, since a level has many equal shapes."""
-    wireframe, scale = shape.outline()
+    wireframe, scale = shape.wireframe()
     return float(np.linalg.norm(wireframe.segments * scale, axis=2).max())
 
 
@@ -67,26 +67,26 @@ class PlacedShape:
     def at(cls, shape: Shape, position: Vec, rotation: Vec | None = None) -> "PlacedShape":
         position = rotations.in_3d(position)
         if rotation is None and shape.centre is ORIGIN:
-            return cls(shape, (*position, *shape.upright))
+            return cls(shape, (*position, *shape.base_rotation))
         turn = np.array(rotation or rotations.IDENTITY)
         centre = position + rotations.rotate(turn, np.array(shape.centre))
-        return cls(shape, (*centre.tolist(), *rotations.multiply(turn, np.array(shape.upright)).tolist()))
+        return cls(shape, (*centre.tolist(), *rotations.multiply(turn, np.array(shape.base_rotation)).tolist()))
 
     @cached_property
     def bounds(self) -> Array:
         """The lowest and highest corners, in the body's space."""
-        points = self.outline().segments.reshape(-1, 3)
+        points = self.wireframe().segments.reshape(-1, 3)
         return np.array([points.min(axis=0), points.max(axis=0)])
 
-    def outline(self) -> Outline:
+    def wireframe(self) -> Wireframe:
         """Returns the wireframe at its true size, in the body's space."""
-        wireframe, scale = self.shape.outline()
+        wireframe, scale = self.shape.wireframe()
         matrix = rotations.transform(np.array(self.frame[:3]), np.array(self.frame[3:]), np.array(scale))
-        return Outline(rotations.transform_points(matrix, wireframe.segments), wireframe.fill.transformed(matrix))
+        return Wireframe(rotations.transform_points(matrix, wireframe.segments), wireframe.fill.transformed(matrix))
 
 
 @dataclass(frozen=True)
-class _Sided(Shape):
+class _BoxShape(Shape):
     size: Vec
 
     @property
@@ -99,7 +99,7 @@ class _Sided(Shape):
 
 
 @dataclass(frozen=True)
-class _Round(Shape):
+class _RoundShape(Shape):
     radius: float
     height: float = 0.0  # of its straight part
 
@@ -108,19 +108,19 @@ class _Round(Shape):
         return 2 * self.radius
 
 
-class Box(_Sided):
+class Box(_BoxShape):
     name = "box"
 
-    def outline(self) -> tuple[Outline, Vec]:
-        return outlines.box(), self.size
+    def wireframe(self) -> tuple[Wireframe, Vec]:
+        return wireframes.box(), self.size
 
 
-class Capsule(_Round):
+class Capsule(_RoundShape):
     name = "capsule"
-    upright = rotations.from_euler((-90, 0, 0))
+    base_rotation = rotations.from_euler((-90, 0, 0))
 
-    def outline(self) -> tuple[Outline, Vec]:
-        return outlines.capsule(self.height / self.radius), (self.radius,) * 3
+    def wireframe(self) -> tuple[Wireframe, Vec]:
+        return wireframes.capsule(self.height / self.radius), (self.radius,) * 3
 
     @property
     def volume(self) -> float:
@@ -129,15 +129,15 @@ class Capsule(_Round):
 
 class Sphere(Capsule):
     name = "sphere"
-    upright = rotations.IDENTITY
+    base_rotation = rotations.IDENTITY
 
 
-class Cylinder(_Round):
+class Cylinder(_RoundShape):
     name = "cylinder"
-    upright = Capsule.upright
+    base_rotation = Capsule.base_rotation
 
-    def outline(self) -> tuple[Outline, Vec]:
-        return outlines.cylinder(), (self.radius, self.radius, self.height)
+    def wireframe(self) -> tuple[Wireframe, Vec]:
+        return wireframes.cylinder(), (self.radius, self.radius, self.height)
 
     @property
     def volume(self) -> float:
@@ -148,49 +148,49 @@ class Cylinder(_Round):
         return min(2 * self.radius, self.height)
 
 
-class Rect(_Sided):
+class Rect(_BoxShape):
     name = "rect"
 
-    def outline(self) -> tuple[Outline, Vec]:
-        return outlines.square(), (*self.size, 1.0)
+    def wireframe(self) -> tuple[Wireframe, Vec]:
+        return wireframes.square(), (*self.size, 1.0)
 
 
-class Stadium(_Round):
+class Capsule2D(_RoundShape):
     """The 2D capsule."""
 
     name = "capsule"
 
-    def outline(self) -> tuple[Outline, Vec]:
-        return outlines.stadium(self.height / self.radius), (self.radius,) * 3
+    def wireframe(self) -> tuple[Wireframe, Vec]:
+        return wireframes.stadium(self.height / self.radius), (self.radius,) * 3
 
     @property
     def volume(self) -> float:
         return self.radius * (math.pi * self.radius + 2 * self.height)
 
 
-class Circle(Stadium):
+class Circle(Capsule2D):
     name = "circle"
 
-    def outline(self) -> tuple[Outline, Vec]:
-        return outlines.circle(), (self.radius,) * 3
+    def wireframe(self) -> tuple[Wireframe, Vec]:
+        return wireframes.circle(), (self.radius,) * 3
 
 
-class _Bespoke(Shape):
+class _CustomShape(Shape):
     """A shape that builds its own wireframe instead of scaling a shared one."""
 
-    def outline(self) -> tuple[Outline, Vec]:
-        return self._outline, _UNSCALED
+    def wireframe(self) -> tuple[Wireframe, Vec]:
+        return self._wireframe, _UNSCALED
 
     @cached_property
-    def _outline(self) -> Outline:
-        return self._draw()
+    def _wireframe(self) -> Wireframe:
+        return self._build_wireframe()
 
     @abstractmethod
-    def _draw(self) -> Outline: ...
+    def _build_wireframe(self) -> Wireframe: ...
 
 
 @dataclass(frozen=True)
-class Polyhedron(_Bespoke):
+class Polyhedron(_CustomShape):
     """A shape made of triangles. `vertices` and `indices` are flat lists, as in the scene file."""
 
     vertices: Vec
@@ -212,15 +212,15 @@ class TriangleMesh(Polyhedron):
     name = "trimesh"
     volume = thickness = 0.0
 
-    def _draw(self) -> Outline:
-        return outlines.edges(self.points, self.triangles)
+    def _build_wireframe(self) -> Wireframe:
+        return wireframes.edges(self.points, self.triangles)
 
 
-class Hull(Polyhedron):
+class ConvexHullShape(Polyhedron):
     name = "convex"
 
-    def _draw(self) -> Outline:
-        return outlines.edges(self.points, self.triangles, creases_only=True)
+    def _build_wireframe(self) -> Wireframe:
+        return wireframes.edges(self.points, self.triangles, creases_only=True)
 
     @property
     def volume(self) -> float:
@@ -228,11 +228,11 @@ class Hull(Polyhedron):
 
     @cached_property
     def thickness(self) -> float:
-        return float(np.ptp(self._outline.fill.normals[::3] @ self.points.T, axis=1).min())
+        return float(np.ptp(self._wireframe.fill.normals[::3] @ self.points.T, axis=1).min())
 
 
 @dataclass(frozen=True)
-class Polygon(_Bespoke):
+class Polygon(_CustomShape):
     """A 2D polygon, which may be concave."""
 
     name = "polygon"
@@ -240,7 +240,7 @@ class Polygon(_Bespoke):
     centre: Vec = ORIGIN
 
     @classmethod
-    def through(cls, points: Array) -> "Polygon":
+    def from_points(cls, points: Array) -> "Polygon":
         centre = polygons.centroid(points)
         return cls(tuple((points - centre).ravel().tolist()), rotations.in_3d(centre.tolist()))
 
@@ -252,9 +252,9 @@ class Polygon(_Bespoke):
     def pieces(self) -> list[Array]:
         return [self.points[corners] for corners in polygons.convex_pieces(self.points)]
 
-    def _draw(self) -> Outline:
+    def _build_wireframe(self) -> Wireframe:
         points = np.pad(self.points, ((0, 0), (0, 1)))
-        return Outline(outlines.loop(points), meshes.flat_mesh(points[polygons.triangles(self.points)]))
+        return Wireframe(wireframes.loop(points), meshes.flat_shaded_mesh(points[polygons.triangulate(self.points)]))
 
     @property
     def volume(self) -> float:
@@ -262,11 +262,11 @@ class Polygon(_Bespoke):
 
     @property
     def thickness(self) -> float:
-        return 2 * self.volume / float(np.linalg.norm(np.diff(self._outline.segments, axis=1), axis=2).sum())
+        return 2 * self.volume / float(np.linalg.norm(np.diff(self._wireframe.segments, axis=1), axis=2).sum())
 
 
 @dataclass(frozen=True)
-class Compound(_Bespoke):
+class Compound(_CustomShape):
     """Several shapes as one. Where parts overlap, the overlap counts twice in the volume and mass."""
 
     name = "compound"
@@ -274,16 +274,16 @@ class Compound(_Bespoke):
     centre: Vec = ORIGIN
 
     @classmethod
-    def of(cls, parts: list[PlacedShape]) -> "Compound":
+    def from_parts(cls, parts: list[PlacedShape]) -> "Compound":
         frames = np.array([part.frame for part in parts])
         centre = np.average(frames[:, :3], axis=0, weights=[part.shape.volume for part in parts])
         frames[:, :3] -= centre
         moved = (PlacedShape(part.shape, tuple(frame)) for part, frame in zip(parts, frames.tolist(), strict=True))
         return cls(tuple(moved), tuple(centre.tolist()))
 
-    def _draw(self) -> Outline:
-        drawn = [part.outline() for part in self.parts]
-        return Outline(np.vstack([it.segments for it in drawn]), meshes.joined([it.fill for it in drawn]))
+    def _build_wireframe(self) -> Wireframe:
+        drawn = [part.wireframe() for part in self.parts]
+        return Wireframe(np.vstack([it.segments for it in drawn]), meshes.merge_meshes([it.fill for it in drawn]))
 
     @property
     def volume(self) -> float:

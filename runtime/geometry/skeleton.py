@@ -13,11 +13,11 @@ from runtime.geometry.rotations import Array, normalized
 
 POSITION, ROTATION, SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
 
-_FRAMES_A_SECOND = 60
-_MOST_FRAMES = 3600  # a longer clip is sampled more coarsely
+_FRAMES_PER_SECOND = 60
+_MAX_FRAMES = 3600  # a longer clip is sampled more coarsely
 
 
-def _plain_name(name: str) -> str:
+def _normalized_name(name: str) -> str:
     """Normalizes a bone's name, so that `mixamorig:Right_Hand` and `RightHand` are the same bone."""
     return re.sub(r"^.*[:|]|^mixamorig\d*|[\W_]", "", name.lower())
 
@@ -30,65 +30,65 @@ class Skeleton:
 
     @cached_property
     def _by_name(self) -> dict[str, int]:
-        return {_plain_name(name): index for index, name in reversed(list(enumerate(self.names))) if name}
+        return {_normalized_name(name): index for index, name in reversed(list(enumerate(self.names))) if name}
 
     @cached_property
-    def _generations(self) -> list[Array]:
+    def _levels(self) -> list[Array]:
         generations = [np.flatnonzero(self.parents < 0)]
         while len(children := np.flatnonzero(np.isin(self.parents, generations[-1]))):
             generations.append(children)
         return generations[1:]
 
     def find(self, name: str) -> int | None:
-        return self.names.index(name) if name and name in self.names else self._by_name.get(_plain_name(name))
+        return self.names.index(name) if name and name in self.names else self._by_name.get(_normalized_name(name))
 
-    def branch(self, top: int) -> Array:
+    def subtree_mask(self, top: int) -> Array:
         """Returns a mask of the bone `top` and its descendants."""
         inside = np.arange(len(self.names)) == top
-        for bones in self._generations:
+        for bones in self._levels:
             inside[bones] |= inside[self.parents[bones]]
         return inside
 
     def matrices(self, pose: Array) -> Array:
         """Returns each bone's matrix in the model's space."""
         matrices = rotations.transform(pose[:, POSITION], pose[:, ROTATION], pose[:, SCALE])
-        for bones in self._generations:
+        for bones in self._levels:
             matrices[bones] = matrices[self.parents[bones]] @ matrices[bones]
         return matrices
 
 
-def mixed(start: Array, end: Array, amount: float) -> Array:
+def blend_poses(start: Array, end: Array, amount: float) -> Array:
     pose = start + (end - start) * amount
     pose[:, ROTATION] = rotations.slerp(start[:, ROTATION], end[:, ROTATION], amount)
     return pose
 
 
-class Track(NamedTuple):
+class AnimationTrack(NamedTuple):
     bone: int
-    part: slice
+    channel: slice
     times: Array
     values: Array
     is_stepped: bool
 
-    def at(self, times: Array) -> Array:
+    def sample(self, times: Array) -> Array:
         indices = np.interp(times + 1e-6, self.times, np.arange(len(self.times)))
         before = indices.astype(int)
         start, end = self.values[before], self.values[np.minimum(before + 1, len(self.times) - 1)]
         weight = np.zeros((len(indices), 1)) if self.is_stepped else (indices - before)[:, None]
-        return rotations.slerp(start, end, weight) if self.part == ROTATION else start + (end - start) * weight
+        return rotations.slerp(start, end, weight) if self.channel == ROTATION else start + (end - start) * weight
 
 
 @dataclass(frozen=True, eq=False)
-class Clip:
+class AnimationClip:
     skeleton: Skeleton  # the one that the clip was made for
-    tracks: tuple[Track, ...]
+    tracks: tuple[AnimationTrack, ...]
     _frames: WeakKeyDictionary[Skeleton, Array] = field(default_factory=WeakKeyDictionary)
 
     @cached_property
     def seconds(self) -> float:
         return max((float(track.times[-1]) for track in self.tracks), default=0.0)
 
-    def fits(self, skeleton: Skeleton) -> bool:
+    def is_compatible(self, skeleton: Skeleton) -> bool:
         return skeleton is self.skeleton or any(self._bone_of(it, skeleton) is not None for it in self.tracks)
 
     def pose(self, skeleton: Skeleton, seconds: float, loops: bool) -> Array:
@@ -99,21 +99,21 @@ class Clip:
         progress = progress % 1 if loops else min(progress, 1)
         return np.array(frames[round(progress * (len(frames) - 1))], float)
 
-    def _bone_of(self, track: Track, skeleton: Skeleton) -> int | None:
+    def _bone_of(self, track: AnimationTrack, skeleton: Skeleton) -> int | None:
         return track.bone if skeleton is self.skeleton else skeleton.find(self.skeleton.names[track.bone])
 
     def _sampled(self, skeleton: Skeleton) -> Array:
-        times = np.linspace(0, self.seconds, min(round(self.seconds * _FRAMES_A_SECOND), _MOST_FRAMES) + 1)
+        times = np.linspace(0, self.seconds, min(round(self.seconds * _FRAMES_PER_SECOND), _MAX_FRAMES) + 1)
         frames = np.tile(skeleton.rest.astype(np.float32), (len(times), 1, 1))
         for track in self.tracks:
             if (bone := self._bone_of(track, skeleton)) is None:
                 continue
-            values = track.at(times)
-            source_rest = self.skeleton.rest[track.bone, track.part]
-            target_rest = skeleton.rest[bone, track.part]
-            if track.part != ROTATION:
+            values = track.sample(times)
+            source_rest = self.skeleton.rest[track.bone, track.channel]
+            target_rest = skeleton.rest[bone, track.channel]
+            if track.channel != ROTATION:
                 lengths = np.linalg.norm([target_rest, source_rest], axis=1)
                 scale = lengths[0] / lengths[1] if lengths.min() > 1e-9 else 1
                 values = target_rest + (values - source_rest) * scale
-            frames[:, bone, track.part] = normalized(values) if track.part == ROTATION else values
+            frames[:, bone, track.channel] = normalized(values) if track.channel == ROTATION else values
         return frames

@@ -7,17 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from runtime.geometry import meshes
-from runtime.geometry.outlines import Outline
 from runtime.geometry.rotations import Array, Vec
 from runtime.geometry.shapes import Shape
+from runtime.geometry.wireframes import Wireframe
 
-LEDGE_SHARE = 0.25  # of a cell's height: how thick a one-way box is
+ONE_WAY_THICKNESS = 0.25  # of a cell's height: how thick a one-way box is
 
-Box = tuple[int, int, int, int, int]  # left, top, right and bottom in cells, then its TileCollision
+CellBox = tuple[int, int, int, int, int]  # left, top, right and bottom in cells, then its TileCollision
 
 
-class Firmness(IntEnum):
-    OPEN = 0
+class TileCollision(IntEnum):
+    EMPTY = 0
     SOLID = 1
     ONE_WAY = 2
 
@@ -27,7 +27,7 @@ class TileBoxes(Shape):
     """The origin is the top left of cell 0, 0, and `corner` is the first cell of the `collision` grid."""
 
     name = "tiles"
-    firmness: Array
+    collision: Array
     corner: tuple[int, int]
     cell_size: Vec
 
@@ -37,13 +37,13 @@ class TileBoxes(Shape):
 
         Horizontal runs are never split, so no floor has a seam, and equal solid runs stack into one box.
         """
-        edged = np.pad(self.firmness, ((0, 0), (1, 1)))
+        edged = np.pad(self.collision, ((0, 0), (1, 1)))
         rows, columns = np.nonzero(edged[:, 1:] != edged[:, :-1])
         starts = np.flatnonzero(edged[rows, columns + 1])
         kind = edged[rows, columns + 1][starts]
         left, right, top = columns[starts], columns[starts + 1], rows[starts]
         runs = np.column_stack([left, top, right, top + 1, kind])[np.lexsort((top, right, left, kind))]
-        goes_on = (np.diff(runs, axis=0) == (0, 1, 0, 1, 0)).all(axis=1) & (runs[1:, 4] == Firmness.SOLID)
+        goes_on = (np.diff(runs, axis=0) == (0, 1, 0, 1, 0)).all(axis=1) & (runs[1:, 4] == TileCollision.SOLID)
         boxes = runs[np.append(True, ~goes_on)[: len(runs)]]
         boxes[:, 3] = runs[np.append(~goes_on, True)[: len(runs)], 3]
         return boxes + np.array([*self.corner, *self.corner, 0])
@@ -51,26 +51,26 @@ class TileBoxes(Shape):
     def extents(self, boxes: Array) -> Array:
         """Returns the left, top, right and bottom of each box, in pixels."""
         extents = boxes[:, :4].astype(float)
-        extents[boxes[:, 4] == Firmness.ONE_WAY, 3] -= 1 - LEDGE_SHARE
+        extents[boxes[:, 4] == TileCollision.ONE_WAY, 3] -= 1 - ONE_WAY_THICKNESS
         return extents * (*self.cell_size, *self.cell_size)
 
-    def firmness_at(self, column: int, row: int) -> int:
+    def collision_at(self, column: int, row: int) -> int:
         x, y = column - self.corner[0], row - self.corner[1]
-        height, width = self.firmness.shape
-        return int(self.firmness[y, x]) if 0 <= x < width and 0 <= y < height else Firmness.OPEN
+        height, width = self.collision.shape
+        return int(self.collision[y, x]) if 0 <= x < width and 0 <= y < height else TileCollision.EMPTY
 
-    def outline(self) -> tuple[Outline, Vec]:
-        return self._outline, (1.0, 1.0, 1.0)
+    def wireframe(self) -> tuple[Wireframe, Vec]:
+        return self._wireframe, (1.0, 1.0, 1.0)
 
     @cached_property
-    def _outline(self) -> Outline:
+    def _wireframe(self) -> Wireframe:
         corners = np.pad(self.extents(self.boxes)[:, [[0, 1], [2, 1], [2, 3], [0, 3]]], ((0, 0), (0, 0), (0, 1)))
         segments = np.stack([corners, np.roll(corners, -1, axis=1)], axis=2).reshape(-1, 2, 3)
-        return Outline(segments, meshes.quads(corners))
+        return Wireframe(segments, meshes.quads(corners))
 
     @cached_property
-    def radius_around(self) -> float:
-        return float(np.linalg.norm(self._outline.fill.vertices, axis=1).max())
+    def bounding_radius(self) -> float:
+        return float(np.linalg.norm(self._wireframe.fill.vertices, axis=1).max())
 
     @property
     def volume(self) -> float:

@@ -20,7 +20,7 @@ class Ray(NamedTuple):
     def at(self, distance: float) -> Array:
         return self.origin + self.direction * distance
 
-    def meet_plane(self, point: Array, normal: Array) -> Array | None:
+    def intersect_plane(self, point: Array, normal: Array) -> Array | None:
         facing = float(self.direction @ normal)
         distance = float((point - self.origin) @ normal) / facing if abs(facing) > 1e-6 else -1
         return self.at(distance) if distance >= 0 else None
@@ -34,7 +34,7 @@ class View:
     projection: Array
     size: Size
     focus: float = 0.0  # the distance to the point of interest
-    is_flat: bool = False  # whether it shows a 2D scene
+    is_2d: bool = False  # whether it shows a 2D scene
 
     @classmethod
     def perspective(cls, camera: Array, fov: float, near: float, far: float, size: Size, focus: float) -> "View":
@@ -45,26 +45,26 @@ class View:
         return cls(camera, projection, size, focus)
 
     @classmethod
-    def flat(cls, centre: Array, zoom: float, size: Size) -> "View":
+    def for_2d(cls, centre: Array, zoom: float, size: Size) -> "View":
         """Returns a 2D view, with +y down."""
         camera = rotations.transform(np.array([centre[0], centre[1], 0.0]), np.array(rotations.IDENTITY))
-        return cls(camera, np.diag([2 * zoom / size[0], -2 * zoom / size[1], -0.01, 1]), size, is_flat=True)
+        return cls(camera, np.diag([2 * zoom / size[0], -2 * zoom / size[1], -0.01, 1]), size, is_2d=True)
 
     @classmethod
-    def parallel(cls, camera: Array, height: float, size: Size, focus: float) -> "View":
+    def orthographic(cls, camera: Array, height: float, size: Size, focus: float) -> "View":
         """Returns an orthographic view, which sees as far behind its focus as it stands in front."""
         projection = np.diag([2 / height * size[1] / size[0], 2 / height, -1 / focus, 1])
         projection[2, 3] = -1
         return cls(camera, projection, size, focus)
 
     @property
-    def is_parallel(self) -> bool:
+    def is_orthographic(self) -> bool:
         return bool(self.projection[3, 3])
 
     @property
-    def scope(self) -> float:
+    def visible_extent(self) -> float:
         """The approximate size of the visible part of the world."""
-        return 2 / abs(float(self.projection[1, 1])) if self.is_parallel else self.focus
+        return 2 / abs(float(self.projection[1, 1])) if self.is_orthographic else self.focus
 
     @property
     def eye(self) -> Array:
@@ -91,13 +91,13 @@ class View:
 
     def ray(self, pixel: Array | Size) -> Ray:
         across = (np.divide(pixel, self.size) - 0.5) * (2, -2) / self.projection.diagonal()[:2]
-        if self.is_parallel:
-            z = 1.0 if self.is_flat else 0.0
+        if self.is_orthographic:
+            z = 1.0 if self.is_2d else 0.0
             return Ray(rotations.transform_points(self.camera, np.array([*across, z])), self.forward)
         return Ray(self.eye, rotations.normalized(self.camera[:3, :3] @ (*across, -1.0)))
 
     def toward_eye(self, point: Array) -> Array:
-        return -self.forward if self.is_parallel else rotations.normalized(self.eye - point)
+        return -self.forward if self.is_orthographic else rotations.normalized(self.eye - point)
 
     def pixel_size(self, point: Array) -> float:
         """Returns the length in the world that one pixel covers at this point."""

@@ -33,7 +33,7 @@ def start_application() -> QApplication:
     if sys.platform == "linux" and os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "xcb")  # Wayland lets no program move the pointer, as mouse look must
     prepare_opengl()
-    qInstallMessageHandler(_exit_in_place_of_abort)
+    qInstallMessageHandler(_exit_on_fatal_message)
     application = QApplication(["diorama"])
     context = QOpenGLContext()
     has_opengl = context.create() and (context.format().majorVersion(), context.format().minorVersion()) >= (3, 3)
@@ -50,13 +50,13 @@ def start_application() -> QApplication:
     return application
 
 
-def _exit_in_place_of_abort(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+def _exit_on_fatal_message(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
     if kind == QtMsgType.QtFatalMsg:
         print(f"diorama: error: {_NO_DISPLAY} If there is one, run make setup for Qt's libraries.", file=sys.stderr)
         os._exit(1)
 
 
-def give_back_memory() -> None:
+def trim_memory() -> None:
     """Returns freed memory to the operating system.
 
     glibc keeps large freed blocks, such as software OpenGL's buffers: 90 MB after some dozens of runs.

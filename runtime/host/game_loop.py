@@ -5,10 +5,10 @@ import time
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from runtime.game import Game
-from runtime.host.mixer import Mixer
-from runtime.nodes.failure import GameError
+from runtime.host.audio.mixer import Mixer
+from runtime.nodes.core.errors import GameError
 
-_MOST_TICKS_A_FRAME = 6  # past this, a slow machine runs the game slowly rather than falling ever further behind
+_MAX_TICKS_PER_FRAME = 6  # past this, a slow machine runs the game slowly rather than falling ever further behind
 
 
 class GameLoop(QObject):
@@ -20,10 +20,10 @@ class GameLoop(QObject):
         super().__init__(parent)
         self.game = game
         self.speed = 1.0  # game time per unit of real time; steps stay 1/60 s
-        self._owed = game.dt
-        self._last: float | None = None
+        self._accumulator = game.dt
+        self._last_time: float | None = None
         self._timer = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._catch_up)
+        self._timer.timeout.connect(self._run_due_ticks)
         self._timer.start()
         self._mixer = Mixer(game)
 
@@ -32,9 +32,9 @@ class GameLoop(QObject):
         return not self._timer.isActive()
 
     @property
-    def blend(self) -> float:
+    def interpolation_fraction(self) -> float:
         """How far the drawn frame is between the last two ticks, from 0 to 1."""
-        return 1.0 if self.paused else min(self._owed / self.game.dt, 1.0)
+        return 1.0 if self.paused else min(self._accumulator / self.game.dt, 1.0)
 
     def set_paused(self, paused: bool) -> None:
         if paused == self.paused:
@@ -43,8 +43,8 @@ class GameLoop(QObject):
             self._timer.stop()
         else:
             self.game.input.flush()
-            self._last = None
-            self._owed = self.game.dt
+            self._last_time = None
+            self._accumulator = self.game.dt
             self._timer.start()
         self._mixer.set_paused(paused)
         self.paused_changed.emit(paused)
@@ -60,13 +60,13 @@ class GameLoop(QObject):
         self._mixer.close()
         self.deleteLater()
 
-    def _catch_up(self) -> None:
+    def _run_due_ticks(self) -> None:
         now = time.perf_counter()
-        elapsed = now - self._last if self._last else 0.0
-        self._owed = min(self._owed + elapsed * self.speed, _MOST_TICKS_A_FRAME * self.game.dt)
-        self._last = now
-        while self._owed >= self.game.dt and not self.paused:
-            self._owed -= self.game.dt
+        elapsed = now - self._last_time if self._last_time else 0.0
+        self._accumulator = min(self._accumulator + elapsed * self.speed, _MAX_TICKS_PER_FRAME * self.game.dt)
+        self._last_time = now
+        while self._accumulator >= self.game.dt and not self.paused:
+            self._accumulator -= self.game.dt
             self._tick()
         self.advanced.emit()
 

@@ -11,26 +11,26 @@ from PySide6.QtGui import QShortcut
 from runtime.game import Game
 from runtime.game.stage import Stage
 from runtime.host.application import start_application
-from runtime.host.controls import ControlsDialog
-from runtime.host.game_view import GameView
-from runtime.host.offscreen import draw_offscreen
-from runtime.host.player_files import PlayerFiles
+from runtime.host.input.rebind_dialog import RebindDialog
+from runtime.host.user_data import UserData
+from runtime.host.view.game_view import GameView
+from runtime.host.view.offscreen import draw_offscreen
 from runtime.input.tape import Tape
-from runtime.nodes.cameras import GAME_SIZE
-from runtime.nodes.failure import GameError
+from runtime.nodes.core.errors import GameError
+from runtime.nodes.visual.cameras import GAME_SIZE
 from runtime.physics.world import PhysicsWorld
+from runtime.render.debug_draw_options import DebugDrawOptions, WireframeMode
 from runtime.render.frame import game_frame
-from runtime.render.inspection import Inspection, Wires
 from runtime.scene.files import write_atomically
-from runtime.tree.opening import open_valid
+from runtime.tree.loading.open_scene import open_valid_tree
 
 
 def play(path: Path, scripts: Path | None = None, touch: bool = False) -> int:
     """Plays a scene in a window, and returns the exit status. With `touch`, the mouse acts as a finger."""
-    tree = open_valid(path, scripts)
-    files = PlayerFiles(path)
-    files.complained.connect(partial(print, file=sys.stderr))
-    with Game(tree, Tape.fresh(files.stored())) as game:
+    tree = open_valid_tree(path, scripts)
+    files = UserData(path)
+    files.warning.connect(partial(print, file=sys.stderr))
+    with Game(tree, Tape.with_random_seed(files.load_stored())) as game:
         application = start_application()
 
         def fail(error: GameError) -> None:
@@ -41,30 +41,30 @@ def play(path: Path, scripts: Path | None = None, touch: bool = False) -> int:
         view.setWindowTitle(f"{path.name} — Diorama")
         view.resize(*GAME_SIZE)
         view.show()
-        view.touch.use_mouse(touch)
-        files.follow(game)
+        view.touch_overlay.set_touch_emulation(touch)
+        files.set_game(game)
         loop = view.start(game)
         loop.failed.connect(fail)
 
         def show_controls() -> None:
             loop.set_paused(True)
-            ControlsDialog(view, files.keymap(game.tree.settings["input"])).exec()
+            RebindDialog(view, files.load_keymap(game.tree.settings["input"])).exec()
             loop.set_paused(False)
 
         view.host_keys = {Qt.Key.Key_F1}
         QShortcut(Qt.Key.Key_F1, view).activated.connect(show_controls)
         status = application.exec()
-        files.follow(None)
+        files.set_game(None)
         view.stop()
         view.release()
         return status
 
 
 def render(path: Path, output: Path, size: tuple[int, int], colliders: bool, scripts: Path | None = None) -> None:
-    with closing(PhysicsWorld(open_valid(path, scripts), simulate=False)) as physics:
+    with closing(PhysicsWorld(open_valid_tree(path, scripts), simulate=False)) as physics:
         start_application()
         frame = game_frame(Stage(physics, editing=False), size)
-        frame.inspection = Inspection(Wires.ALL if colliders else Wires.OFF)
+        frame.debug_draw = DebugDrawOptions(WireframeMode.ALL if colliders else WireframeMode.OFF)
         png = QBuffer()
         png.open(QIODevice.OpenModeFlag.WriteOnly)
         draw_offscreen(frame).save(png, "PNG")  # type: ignore[call-overload]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from runtime.scene.containers import Values
-from runtime.scene.key_codes import Chord, parse_chord
+from runtime.scene.fields.containers import Values
+from runtime.scene.fields.key_codes import Chord, parse_chord
 
 _DEFAULT_PAD = {
     ("jump", ""): "Pad0",
@@ -17,7 +17,7 @@ _DEFAULT_PAD = {
 }
 
 
-class Slot(NamedTuple):
+class ActionSlot(NamedTuple):
     """A button action, or one direction of a vector action. With a `pad`, it responds only to that gamepad."""
 
     action: str
@@ -27,44 +27,46 @@ class Slot(NamedTuple):
     def __str__(self) -> str:
         return f"{self.action} {self.direction}" if self.direction else self.action
 
-    def shares(self, chord: Chord, other: "Slot") -> bool:
+    def shares_device(self, chord: Chord, other: "ActionSlot") -> bool:
         """Returns whether one press of `chord` would reach both slots, if both were bound to it."""
         return not chord.is_on_pad or self.pad == 0 or other.pad == 0 or self.pad == other.pad
 
 
-Bindings = dict[Slot, list[Chord]]
+Bindings = dict[ActionSlot, list[Chord]]
 
 
-def written_bindings(declared: Values) -> Bindings:
+def explicit_bindings(declared: Values) -> Bindings:
     """Returns the bindings that a scene's `input` lists."""
     bindings = {}
     for name, action in declared.items():
         lists = {"": action["keys"]} if action.get("type") == "button" else action.get("keys", {})
         for direction, texts in lists.items():
-            bindings[Slot(name, direction, int(action["pad"]))] = list(filter(None, map(parse_chord, texts)))
+            bindings[ActionSlot(name, direction, int(action["pad"]))] = list(filter(None, map(parse_chord, texts)))
     return bindings
 
 
-def implied_bindings(written: Bindings) -> dict[Slot, Chord]:
+def default_gamepad_bindings(written: Bindings) -> dict[ActionSlot, Chord]:
     """Returns default gamepad bindings for common actions, unless the action has its own or the input is taken."""
     implied = {}
     for slot, chords in written.items():
         chord = Chord(_DEFAULT_PAD.get(slot[:2], ""))
         has_its_own = any(it.is_on_pad and it.is_stick == chord.is_stick for it in chords)
-        if chord.code and not has_its_own and not any(rivals(written, slot, chord)):
+        if chord.code and not has_its_own and not any(conflicting_slots(written, slot, chord)):
             implied[slot] = chord
     return implied
 
 
-def bindings_of(declared: Values) -> Bindings:
-    bindings = written_bindings(declared)
-    for slot, chord in implied_bindings(bindings).items():
+def effective_bindings(declared: Values) -> Bindings:
+    bindings = explicit_bindings(declared)
+    for slot, chord in default_gamepad_bindings(bindings).items():
         bindings[slot].append(chord)
     return bindings
 
 
-def rivals(bindings: Bindings, slot: Slot, chord: Chord) -> Iterator[Slot]:
+def conflicting_slots(bindings: Bindings, slot: ActionSlot, chord: Chord) -> Iterator[ActionSlot]:
     """Returns the other slots that a press of `chord` would reach."""
     return (
-        other for other, chords in bindings.items() if other != slot and chord in chords and slot.shares(chord, other)
+        other
+        for other, chords in bindings.items()
+        if other != slot and chord in chords and slot.shares_device(chord, other)
     )

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from runtime.input.events import InputEvent, Press, Tilt
-from runtime.scene.key_codes import MODIFIERS, STICK_WAYS, Chord
+from runtime.input.events import ButtonEvent, InputEvent, StickEvent
+from runtime.scene.fields.key_codes import MODIFIERS, STICK_DIRECTIONS, Chord
 
 _THRESHOLD = 0.6  # so that a drifting stick never binds
 _MODIFIER_OF = {key: name for name, keys in MODIFIERS.items() for key in keys}
@@ -17,20 +17,20 @@ class InputCapture:
 
         Inputs that are `held` at the start are ignored until they have been released.
         """
-        self.is_over = False
+        self.is_finished = False
         self.result: Chord | None = None
         self._on_pad = on_pad
         self._takes_escape = takes_escape
-        self._stale = {(pad, code) for event in held for pad, code, is_down in _readings(event) if is_down}
+        self._held_at_start = {(pad, code) for event in held for pad, code, is_down in _input_states(event) if is_down}
         self._modifiers: set[str] = set()
 
     def feed(self, event: InputEvent) -> None:
-        for pad, code, is_down in _readings(event):
-            if (pad, code) in self._stale:
+        for pad, code, is_down in _input_states(event):
+            if (pad, code) in self._held_at_start:
                 if not is_down:
-                    self._stale.discard((pad, code))
+                    self._held_at_start.discard((pad, code))
             elif code == "Escape" and is_down and not self._takes_escape:
-                self.is_over = True
+                self.is_finished = True
             elif code in _MODIFIER_OF and is_down:
                 self._modifiers.add(code)
             elif is_down or code in self._modifiers:
@@ -39,15 +39,15 @@ class InputCapture:
                 self._offer(Chord(code, frozenset(modifiers)))
 
     def _offer(self, chord: Chord) -> None:
-        if not self.is_over and self._on_pad in (None, chord.is_on_pad):
-            self.is_over = True
+        if not self.is_finished and self._on_pad in (None, chord.is_on_pad):
+            self.is_finished = True
             self.result = chord
 
 
-def _readings(event: InputEvent) -> Iterator[tuple[int, str, bool]]:
-    if isinstance(event, Press):
+def _input_states(event: InputEvent) -> Iterator[tuple[int, str, bool]]:
+    if isinstance(event, ButtonEvent):
         yield event.pad, event.code, event.down > _THRESHOLD
-    elif isinstance(event, Tilt):
-        for code, (stick, axis, sign) in STICK_WAYS.items():
+    elif isinstance(event, StickEvent):
+        for code, (stick, axis, sign) in STICK_DIRECTIONS.items():
             if stick == event.stick:
                 yield event.pad, code, event.value[axis] * sign > _THRESHOLD

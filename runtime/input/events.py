@@ -6,7 +6,7 @@ Stick = tuple[float, float]
 CENTRED = (0.0, 0.0)
 
 
-class Press(NamedTuple):
+class ButtonEvent(NamedTuple):
     """A key, mouse button or gamepad button changed. `down` is from 0 to 1. Gamepads count from 1."""
 
     code: str
@@ -14,20 +14,20 @@ class Press(NamedTuple):
     pad: int = 0
 
 
-class Release(NamedTuple):
+class ReleaseAllEvent(NamedTuple):
     """Releases everything on one gamepad, or on every device."""
 
     pad: int | None = None
 
 
-class SetAction(NamedTuple):
+class ActionEvent(NamedTuple):
     """Holds an action at a value, whatever it is bound to."""
 
     action: str
     value: float | Stick
 
 
-class Tilt(NamedTuple):
+class StickEvent(NamedTuple):
     """A gamepad stick moved. Stick 0 is the left one. +y is down."""
 
     stick: int
@@ -35,31 +35,31 @@ class Tilt(NamedTuple):
     pad: int = 1
 
 
-class Look(NamedTuple):
+class LookEvent(NamedTuple):
     """The captured pointer, or a finger, moved by this much."""
 
     pixels: Stick
 
 
-class Point(NamedTuple):
+class PointerMoveEvent(NamedTuple):
     """The pointer moved, in a view of the given size. An empty position means that it left the view."""
 
-    place: tuple[float, ...]
-    view: Stick
+    position: tuple[float, ...]
+    view_size: Stick
 
 
-class Click(NamedTuple):
+class PointerButtonEvent(NamedTuple):
     """A pointer button changed. Button 0 is the left one or a finger, 1 the middle, and 2 the right."""
 
     button: int
     down: bool
 
 
-class Wheel(NamedTuple):
+class WheelEvent(NamedTuple):
     notches: float
 
 
-class Drag(NamedTuple):
+class TouchDragEvent(NamedTuple):
     """A finger has dragged `offset` from an action's on-screen button. `cancels` is set over the cancel zone."""
 
     action: str
@@ -67,13 +67,13 @@ class Drag(NamedTuple):
     cancels: bool = False
 
 
-class Flush(NamedTuple):
+class FlushEvent(NamedTuple):
     """Discards the presses and releases that came before it. What is held stays held."""
 
     flush: bool = True
 
 
-class Edit(NamedTuple):
+class SetPropEvent(NamedTuple):
     """Sets a prop of the node at a path. A behaviour's prop has a name such as `script.speed`."""
 
     node: str
@@ -81,7 +81,7 @@ class Edit(NamedTuple):
     value: Any
 
 
-class Call(NamedTuple):
+class CallHandlerEvent(NamedTuple):
     """Calls a handler of the node at a path, as a click on the HUD does."""
 
     node: str
@@ -89,5 +89,16 @@ class Call(NamedTuple):
     args: tuple[Any, ...] = ()
 
 
-Change = SetAction | Tilt | Look | Point | Click | Wheel | Drag | Flush | Edit | Call
-InputEvent = Press | Release | Change
+TapeEvent = (
+    ActionEvent
+    | StickEvent
+    | LookEvent
+    | PointerMoveEvent
+    | PointerButtonEvent
+    | WheelEvent
+    | TouchDragEvent
+    | FlushEvent
+    | SetPropEvent
+    | CallHandlerEvent
+)
+InputEvent = ButtonEvent | ReleaseAllEvent | TapeEvent

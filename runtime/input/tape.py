@@ -7,33 +7,46 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from runtime.input.actions import known_actions
-from runtime.input.events import CENTRED, Call, Change, Click, Drag, Edit, Flush, Look, Point, SetAction, Tilt, Wheel
-from runtime.scene.addresses import Address, as_json, describe
-from runtime.scene.containers import ListOf, MapOf, Record
-from runtime.scene.fields import Choice, Field, Flag, Integer, Number, Text, Vector, is_number
+from runtime.input.events import (
+    CENTRED,
+    ActionEvent,
+    CallHandlerEvent,
+    FlushEvent,
+    LookEvent,
+    PointerButtonEvent,
+    PointerMoveEvent,
+    SetPropEvent,
+    StickEvent,
+    TapeEvent,
+    TouchDragEvent,
+    WheelEvent,
+)
+from runtime.input.input_map import known_actions_hint
+from runtime.scene.diagnostics import Diagnostics
+from runtime.scene.fields.basic import Choice, Field, Flag, Integer, Number, Text, Vector, is_number
+from runtime.scene.fields.containers import ListOf, MapOf, Record
 from runtime.scene.files import read_json, write_atomically
-from runtime.scene.jsontext import Json
-from runtime.scene.notes import Notes
-from runtime.scene.problems import Problem, refuse_errors
-from runtime.scene.settings import FormatVersion
+from runtime.scene.json_address import Address, as_json, format_address
+from runtime.scene.json_text import Json
+from runtime.scene.problems import Problem, raise_on_errors
+from runtime.scene.scene_settings import FormatVersion
 
 SUFFIX = ".tape.json"
 
 
-class _Place(Vector):
+class _PointerPosition(Vector):
     def accepts(self, value: Json) -> bool:
         return value == [] or super().accepts(value)
 
 
-class _Amount(Field[float]):
+class _ButtonAmount(Field[float]):
     expected = "true or false, or a number from 0 to 1"
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, bool) or (is_number(value) and 0 <= value <= 1)
 
 
-class _Whole(Field[int]):
+class _StrictInteger(Field[int]):
     expected = "a whole number"
 
     def accepts(self, value: Json) -> bool:
@@ -42,21 +55,24 @@ class _Whole(Field[int]):
 
 _NAME = Text("", "", required=True)
 _ANY = Field[Any](None, "", required=True)
-_WHOLE = _Whole(0, "", required=True)
+_WHOLE = _StrictInteger(0, "", required=True)
 _PAIR = Vector(CENTRED, "", required=True)
-_VALUES: dict[str, Field[Any]] = {"button": _Amount(False, ""), "vector2": _PAIR}
+_VALUES: dict[str, Field[Any]] = {"button": _ButtonAmount(False, ""), "vector2": _PAIR}
 # The JSON keys of each event type, in the order of its fields. The first key identifies the type.
-_KEYS: dict[type[Change], dict[str, Field[Any]]] = {
-    SetAction: {"action": _NAME, "value": _ANY},
-    Tilt: {"stick": _WHOLE, "value": _PAIR, "pad": _Whole(1, "")},
-    Look: {"look": _PAIR},
-    Point: {"pointer": _Place(CENTRED, ""), "view": Vector((1.0, 1.0), "", positive=True, required=True)},
-    Click: {"button": _WHOLE, "value": Flag(False, "", required=True)},
-    Wheel: {"wheel": Number(0.0, "")},
-    Drag: {"drag": _NAME, "value": _PAIR, "cancels": Flag(False, "")},
-    Flush: {"flush": Flag(True, "")},
-    Edit: {"edit": _NAME, "prop": _NAME, "value": _ANY},
-    Call: {"call": _NAME, "handler": _NAME, "args": ListOf(_ANY, "")},
+_KEYS: dict[type[TapeEvent], dict[str, Field[Any]]] = {
+    ActionEvent: {"action": _NAME, "value": _ANY},
+    StickEvent: {"stick": _WHOLE, "value": _PAIR, "pad": _StrictInteger(1, "")},
+    LookEvent: {"look": _PAIR},
+    PointerMoveEvent: {
+        "pointer": _PointerPosition(CENTRED, ""),
+        "view": Vector((1.0, 1.0), "", positive=True, required=True),
+    },
+    PointerButtonEvent: {"button": _WHOLE, "value": Flag(False, "", required=True)},
+    WheelEvent: {"wheel": Number(0.0, "")},
+    TouchDragEvent: {"drag": _NAME, "value": _PAIR, "cancels": Flag(False, "")},
+    FlushEvent: {"flush": Flag(True, "")},
+    SetPropEvent: {"edit": _NAME, "prop": _NAME, "value": _ANY},
+    CallHandlerEvent: {"call": _NAME, "handler": _NAME, "args": ListOf(_ANY, "")},
 }
 _KINDS = {next(iter(keys)): (kind, Record("", keys, open=True)) for kind, keys in _KEYS.items()}
 _TAPE = Record(
@@ -64,11 +80,11 @@ _TAPE = Record(
     {
         "format": FormatVersion(1, "", required=True),
         "type": Choice("tape", ["tape"], "", required=True),
-        "seed": _Whole(0, ""),
+        "seed": _StrictInteger(0, ""),
         "steps": Integer(0, "", minimum=0),
         "leavesSceneAt": Integer(0, "", minimum=0),
         "stored": MapOf(_ANY, ""),
-        "setup": ListOf(Record("", _KEYS[Edit]), ""),
+        "setup": ListOf(Record("", _KEYS[SetPropEvent]), ""),
         "events": ListOf(Record("", {"step": _WHOLE}, open=True), "", required=True),
     },
 )
@@ -78,13 +94,13 @@ _TAPE = Record(
 class Tape:
     seed: int = 0
     steps: int = 0
-    events: dict[int, list[Change]] = field(default_factory=dict)
-    setup: Sequence[Edit] = ()  # edits that are applied before any node is ready
+    events: dict[int, list[TapeEvent]] = field(default_factory=dict)
+    setup: Sequence[SetPropEvent] = ()  # edits that are applied before any node is ready
     stored: Mapping[str, Json] = field(default_factory=dict)  # the player's saves and settings as the run began
     leaves_scene_at: int = 0  # the first step in another scene, which has its own actions
 
     @classmethod
-    def fresh(cls, stored: Mapping[str, Json], setup: Sequence[Edit] = ()) -> "Tape":
+    def with_random_seed(cls, stored: Mapping[str, Json], setup: Sequence[SetPropEvent] = ()) -> "Tape":
         """Returns an empty tape with a new random seed."""
         return cls(seed=random.randrange(2**31), setup=setup, stored=stored)
 
@@ -98,26 +114,28 @@ class Tape:
         extras = {
             "leavesSceneAt": self.leaves_scene_at,
             "stored": self.stored,
-            "setup": list(map(_spelled, self.setup)),
+            "setup": list(map(_event_to_json, self.setup)),
         }
         header = {"format": 1, "type": "tape", "seed": self.seed, "steps": self.steps}
         lines = [
             f"  {json.dumps(key)}: {json.dumps(it)}," for key, it in (header | extras).items() if it or key in header
         ]
-        events = [{"step": step} | _spelled(change) for step, changes in self.events.items() for change in changes]
+        events = [
+            {"step": step} | _event_to_json(change) for step, changes in self.events.items() for change in changes
+        ]
         listed = ",\n".join(f"    {json.dumps(event)}" for event in events)
         write_atomically(path, "\n".join(["{", *lines, '  "events": [', listed, "  ]", "}", ""]).encode())
 
     @classmethod
     def read(cls, path: Path, declared: Mapping[str, Json]) -> "Tape":
         """Reads a tape. Raises SceneError unless each event is valid, and fits the scene's `declared` actions."""
-        notes = Notes()
+        notes = Diagnostics()
         data = read_json(path)[0]
         if not isinstance(data, dict) or data.get("type") != "tape":
             notes.error("not-a-tape", 'This is not a tape: it lacks "type": "tape".')
             data = {}
         values = _TAPE.read(data, (), notes) if data else _TAPE.default
-        setup = [Edit(*it.values()) for it in values["setup"]]
+        setup = [SetPropEvent(*it.values()) for it in values["setup"]]
         tape = cls(values["seed"], int(values["steps"]), {}, setup, values["stored"], int(values["leavesSceneAt"]))
         events = [] if notes.errors else data["events"]
         for index, event in enumerate(events):
@@ -125,32 +143,32 @@ class Tape:
             actions = None if 0 < tape.leaves_scene_at <= step else declared
             if step < 0:
                 notes.error("out-of-range", f"'events[{index}].step' is below 0, where steps start.")
-            elif change := _read_change(event, ("events", index), actions, notes):
+            elif change := _read_event(event, ("events", index), actions, notes):
                 tape.events.setdefault(step, []).append(change)
                 tape.steps = max(tape.steps, step + 1)
-        refuse_errors(Problem(str(path), fault.severity, "", fault.code, fault.message) for fault in notes.faults)
+        raise_on_errors(Problem(str(path), fault.severity, "", fault.code, fault.message) for fault in notes.entries)
         return tape
 
 
-def _spelled(change: Change) -> dict[str, Json]:
+def _event_to_json(change: TapeEvent) -> dict[str, Json]:
     return dict(zip(_KEYS[type(change)], as_json(change), strict=True))
 
 
-def _read_change(event: Json, at: Address, declared: Mapping[str, Json] | None, notes: Notes) -> Change | None:
+def _read_event(event: Json, at: Address, declared: Mapping[str, Json] | None, notes: Diagnostics) -> TapeEvent | None:
     key = next((key for key in _KINDS if key in event), None)
     if key is None:
-        notes.error("missing-key", f"'{describe(at)}' needs one of: {', '.join(_KINDS)}.")
+        notes.error("missing-key", f"'{format_address(at)}' needs one of: {', '.join(_KINDS)}.")
         return None
     kind, record = _KINDS[key]
     change = kind(*record.read(event, at, notes).values())
-    if not isinstance(change, SetAction):
+    if not isinstance(change, ActionEvent):
         return change
     if declared is None:
         wanted = _VALUES["vector2" if isinstance(change.value, list) else "button"]
     elif action := declared.get(change.action):
         wanted = _VALUES[action["type"]]
     else:
-        hint = known_actions(change.action, declared)
-        notes.error("unknown-action", f"'{describe(at)}': the scene has no action '{change.action}'.{hint}")
+        hint = known_actions_hint(change.action, declared)
+        notes.error("unknown-action", f"'{format_address(at)}': the scene has no action '{change.action}'.{hint}")
         return None
     return change._replace(value=wanted.read(change.value, (*at, "value"), notes))

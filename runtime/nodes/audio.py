@@ -9,27 +9,27 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from runtime.assets.sounds import SOUND_SUFFIXES, Sound, read_sound
-from runtime.assets.synth import PRESETS, synthesised
-from runtime.geometry import outlines
+from runtime.assets.synth import PRESETS, synthesise
+from runtime.geometry import wireframes
 from runtime.geometry.rotations import Array
-from runtime.nodes.asset_slot import AssetSlot
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import Node2D
-from runtime.nodes.timer import INSTANT
-from runtime.scene.fields import Choice, Flag, Number
-from runtime.scene.links import FileLink
-from runtime.scene.notes import Fault, Incanto
+from runtime.nodes.core.asset_ref import AssetRef
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.core.spatial import Node2D
+from runtime.nodes.timer import TIME_EPSILON
+from runtime.scene.diagnostics import Diagnostic, Incanto
+from runtime.scene.fields.basic import Choice, Flag, Number
+from runtime.scene.fields.references import FileReference
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
-PLAYING = "isPlaying"  # announced to the tree's observers by each `play` and `stop`
+PLAYING_PROP = "isPlaying"  # announced to the tree's observers by each `play` and `stop`
 
-_FADING_SHARE = 0.2  # an inverse fall-off fades to silence over this last part of the range
+_FADE_OUT_FRACTION = 0.2  # an inverse fall-off fades to silence over this last part of the range
 
 
-def _distance(metres: float, help: str) -> Number:
+def _distance_field(metres: float, help: str) -> Number:
     help = f"{help} In 2D, a metre is 100 px."
     return Number(metres, help, unit="m", positive=True, step=0.05, group="Distance", when=_is_spatial)
 
@@ -44,7 +44,7 @@ class AudioPlayer(Node):
     icon = "mdi6.volume-high"
     signals = ("finished",)
 
-    src = FileLink("audio", SOUND_SUFFIXES, "The sound.")
+    src = FileReference("audio", SOUND_SUFFIXES, "The sound.")
     preset = Choice(
         "blip", list(PRESETS), "The built-in effect that plays without a file.", False, when=lambda it: not it.src
     )
@@ -56,8 +56,8 @@ class AudioPlayer(Node):
         "sfx", ["sfx", "music", "master"], "Which of the player's volumes it follows.", False, incanto=Incanto.UNKNOWN
     )
     spatial = Flag(False, "Comes from one side, and is quieter the farther it is from the camera.", group="Distance")
-    ref_distance = _distance(5.0, "Within this it is at full volume.")
-    max_distance = _distance(50.0, "Beyond this it is silent.")
+    ref_distance = _distance_field(5.0, "Within this it is at full volume.")
+    max_distance = _distance_field(50.0, "Beyond this it is silent.")
     rolloff = Choice(
         "inverse", ["inverse", "linear"], "How it fades between the two.", False, group="Distance", when=_is_spatial
     )
@@ -66,12 +66,12 @@ class AudioPlayer(Node):
     _seconds_left = 0.0
 
     @cached_property
-    def file(self) -> AssetSlot[Sound]:
-        return AssetSlot(self, "src", read_sound)
+    def file(self) -> AssetRef[Sound]:
+        return AssetRef(self, "src", read_sound)
 
     @property
     def sound(self) -> Sound | None:
-        return self.file.value if self.src else synthesised(self.preset)
+        return self.file.value if self.src else synthesise(self.preset)
 
     @property
     def playback_rate(self) -> float:
@@ -85,16 +85,16 @@ class AudioPlayer(Node):
         A file that did not load finishes at once, so `finished` is still emitted.
         """
         self._seconds_left = sound.seconds / self.playback_rate if (sound := self.sound) else 0.0
-        self._switch(True)
+        self._set_playing(True)
 
     @handler("stop", incanto=Incanto.UNKNOWN)
     def stop(self) -> None:
-        self._switch(False)
+        self._set_playing(False)
 
     def finish_loading(self) -> None:
-        self.file.finish()
+        self.file.wait_until_loaded()
 
-    def loudness_at(self, metres: float) -> float:
+    def attenuation_at(self, metres: float) -> float:
         """Returns the fraction of the volume that is heard at this distance."""
         near, far = self.ref_distance, self.max_distance
         if metres >= far:
@@ -104,26 +104,26 @@ class AudioPlayer(Node):
         remaining = (far - metres) / (far - near)
         if self.rolloff == "linear":
             return remaining
-        return near / metres * min(remaining / _FADING_SHARE, 1.0)
+        return near / metres * min(remaining / _FADE_OUT_FRACTION, 1.0)
 
     @property
-    def metre(self) -> float:
-        return Node2D.metre if self.tree.dimension == 2 else 1.0
+    def units_per_metre(self) -> float:
+        return Node2D.scene_units_per_metre if self.tree.dimension == 2 else 1.0
 
     def guide(self) -> Array | None:
         if not self.spatial:
             return None
         centre = self.world_matrix[:3, 3]
         radii = (self.ref_distance, self.max_distance)
-        return np.concatenate([outlines.ring(centre, it * self.metre, self.tree.dimension) for it in radii])
+        return np.concatenate([wireframes.ring(centre, it * self.units_per_metre, self.tree.dimension) for it in radii])
 
-    def readbacks(self) -> dict[str, Any]:
-        return {PLAYING: self.is_playing}
+    def readonly_props(self) -> dict[str, Any]:
+        return {PLAYING_PROP: self.is_playing}
 
-    def check(self) -> Iterator[Fault]:
-        if (asset := self.file.asset) and asset.failure:
-            yield Fault(
-                "warning", "placeholder-sound", f"{self.file.name} is not heard. {asset.failure}", ("props", "src")
+    def check(self) -> Iterator[Diagnostic]:
+        if (asset := self.file.asset) and asset.error:
+            yield Diagnostic(
+                "warning", "placeholder-sound", f"{self.file.name} is not heard. {asset.error}", ("props", "src")
             )
 
     def ready(self, game: Game) -> None:
@@ -133,10 +133,10 @@ class AudioPlayer(Node):
     def update(self, game: Game) -> None:
         if self.is_playing and not self.loop:
             self._seconds_left -= game.dt
-            if self._seconds_left < INSTANT:
+            if self._seconds_left < TIME_EPSILON:
                 self.is_playing = False  # not announced, so that a lagging audio device still plays the end
                 self.emit("finished")
 
-    def _switch(self, is_playing: bool) -> None:
+    def _set_playing(self, is_playing: bool) -> None:
         self.is_playing = is_playing
-        self.tree.announce_change(self, PLAYING)
+        self.tree.notify_changed(self, PLAYING_PROP)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.scene.fields import Flag, Number
-from runtime.scene.notes import Incanto
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import handler
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Flag, Number
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
-INSTANT = 1e-9  # covers the rounding error left after subtracting steps from a wait
+TIME_EPSILON = 1e-9  # covers the rounding error left after subtracting steps from a wait
 
 
 class Timer(Node):
@@ -39,7 +39,7 @@ class Timer(Node):
         self.is_running = False
         self.time_left = 0.0
 
-    def readbacks(self) -> dict[str, Any]:
+    def readonly_props(self) -> dict[str, Any]:
         return {"isRunning": self.is_running, "timeLeft": self.time_left}
 
     def ready(self, game: Game) -> None:
@@ -50,7 +50,7 @@ class Timer(Node):
         if not self.is_running:
             return
         self.time_left -= game.dt
-        if self.time_left < INSTANT:
+        if self.time_left < TIME_EPSILON:
             if self.one_shot:
                 self.stop()
             else:

@@ -5,22 +5,22 @@ from collections.abc import Iterable
 import numpy as np
 
 from runtime.geometry.rotations import Array, cross, in_3d, normalized
-from runtime.nodes.bodies import Body, CharacterBody, Kind
-from runtime.nodes.joints import are_parted
-from runtime.nodes.node import Node
-from runtime.physics.crowd import move_all, shift
-from runtime.physics.engine import Heft, Touch
-from runtime.physics.follower import STEP_SECONDS, Follower
-from runtime.physics.mover import Footing, Mover
-from runtime.physics.queries import RayHit
-from runtime.physics.triggers import Triggers, within_reach
+from runtime.nodes.core.node import Node
+from runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
+from runtime.nodes.physics.joints import has_collision_exception
+from runtime.physics.backend import ContactPoint, MassProperties
+from runtime.physics.character.batch_move import move_characters, translate_characters
+from runtime.physics.character.move_and_slide import CharacterMover, MoveResult
+from runtime.physics.hits import RayHit
+from runtime.physics.simulation.triggers import TriggerMonitor, colliders_within
+from runtime.physics.sync.scene_sync import STEP_SECONDS, PhysicsSync
 from runtime.tree.scene_tree import SceneTree
 
-Point = Array | tuple[float, ...] | list[float]
+VectorLike = Array | tuple[float, ...] | list[float]
 Excluded = Node | frozenset[Node] | None
 
 
-class PhysicsWorld(Follower):
+class PhysicsWorld(PhysicsSync):
     """Steps and queries a scene's bodies.
 
     Without `simulate` it only answers queries: it writes nothing back and emits no signal.
@@ -28,21 +28,26 @@ class PhysicsWorld(Follower):
 
     def __init__(self, tree: SceneTree, simulate: bool) -> None:
         super().__init__(tree, simulate)
-        self.triggers = Triggers(tree)
-        self._walkers: dict[CharacterBody, None] = {}
+        self.triggers = TriggerMonitor(tree)
+        self._queued_characters: dict[CharacterBody, None] = {}
 
     def step(self) -> None:
         assert self.simulate
-        if self._walkers:
-            characters = list(self._walkers)
-            self._walkers = {}
-            move_all(self, characters)
-        self.catch_up()
+        if self._queued_characters:
+            characters = list(self._queued_characters)
+            self._queued_characters = {}
+            move_characters(self, characters)
+        self.sync()
         self._stepper.step()
         self.triggers.update(self.colliders)
 
     def cast_ray(
-        self, origin: Point, direction: Point, length: float, exclude: Excluded = None, static_only: bool = False
+        self,
+        origin: VectorLike,
+        direction: VectorLike,
+        length: float,
+        exclude: Excluded = None,
+        static_only: bool = False,
     ) -> RayHit | None:
         """Returns the first hit along a ray, or None.
 
@@ -52,8 +57,8 @@ class PhysicsWorld(Follower):
 
     def cast_sphere(
         self,
-        origin: Point,
-        direction: Point,
+        origin: VectorLike,
+        direction: VectorLike,
         radius: float,
         length: float,
         exclude: Excluded = None,
@@ -68,21 +73,21 @@ class PhysicsWorld(Follower):
 
         def accepts(body: int) -> bool:
             node = colliders.by_body[body].node
-            return node not in excluded and (node.kind is Kind.STATIC or not static_only)
+            return node not in excluded and (node.kind is BodyKind.STATIC or not static_only)
 
         start, heading = (np.array(in_3d(list(it)), dtype=float) for it in (origin, direction))
         if not heading.any() or length <= 0:
             return None
-        contact = colliders.engine.cast(start, start + normalized(heading) * length, radius, accepts)
+        contact = colliders.backend.cast(start, start + normalized(heading) * length, radius, accepts)
         return self.as_hit(contact) if contact else None
 
     def solids_around(self, node: Body, pose: Array, reach: float) -> list[Body]:
         """Returns at least every solid within `reach` of a body's shape at `pose`."""
         colliders = self.colliders
-        extent = colliders.by_node[node].placed.shape.radius_around + reach
-        around = colliders.engine.within((pose[:3] - extent).tolist(), (pose[:3] + extent).tolist())
+        extent = colliders.by_node[node].placed.shape.bounding_radius + reach
+        around = colliders.backend.query_aabb((pose[:3] - extent).tolist(), (pose[:3] + extent).tolist())
         others = (colliders.by_body[body].node for body in around)
-        return [it for it in others if it is not node and it.kind is not Kind.AREA and it.enabled]
+        return [it for it in others if it is not node and it.kind is not BodyKind.AREA and it.enabled]
 
     def contacts_of(
         self, node: Body, reach: float, pose: Array | None = None, among: list[Body] | None = None
@@ -97,17 +102,21 @@ class PhysicsWorld(Follower):
         others = [colliders.by_node[it].body for it in among]
         if not others:
             return []
-        return [self.as_hit(contact) for contact in colliders.engine.near(collider.body, pose, reach, others)]
+        return [
+            self.as_hit(contact) for contact in colliders.backend.closest_points(collider.body, pose, reach, others)
+        ]
 
     def penetrations(self, node: Body) -> list[RayHit]:
         """Returns the deepest point of each solid that a body penetrates, where one of the two can be pushed out."""
         colliders = self.colliders
         collider = colliders.by_node.get(node)
-        if collider is None or not node.enabled or node.kind is Kind.AREA:
+        if collider is None or not node.enabled or node.kind is BodyKind.AREA:
             return []
-        around = (colliders.by_body[body].node for body in colliders.engine.within(*self.bounds_of(node).tolist()))
-        others = [colliders.by_node[other].body for other in around if _would_part(node, other)]
-        contacts = colliders.engine.near(collider.body, colliders.pose_of(collider), 0.0, others) if others else []
+        around = (colliders.by_body[body].node for body in colliders.backend.query_aabb(*self.bounds_of(node).tolist()))
+        others = [colliders.by_node[other].body for other in around if _can_push_apart(node, other)]
+        contacts = (
+            colliders.backend.closest_points(collider.body, colliders.pose_of(collider), 0.0, others) if others else []
+        )
         deepest = {it.body: it for it in sorted(contacts, key=lambda it: -it.distance) if not it.one_way}
         return [self.as_hit(contact) for contact in deepest.values() if contact.distance < 0]
 
@@ -115,7 +124,7 @@ class PhysicsWorld(Follower):
         colliders = self.colliders
         held = colliders.by_node
         others = None if among is None else [held[it] for it in among if it in held]
-        inside = within_reach(colliders, held[node], 0.0, others) if node in held else []
+        inside = colliders_within(colliders, held[node], 0.0, others) if node in held else []
         if not inside:
             return []
         return [collider.node for collider in sorted(set(inside), key=lambda it: it.serial) if collider.node.enabled]
@@ -126,14 +135,18 @@ class PhysicsWorld(Follower):
         Both are the node's position if it has no shape.
         """
         collider = self.colliders.by_node.get(node)
-        return self._colliders.engine.bounds(collider.body) if collider else np.tile(node.rigid_pose[:3], (2, 1))
+        return self._colliders.backend.bounds(collider.body) if collider else np.tile(node.rigid_pose[:3], (2, 1))
 
     def mass_of(self, node: Body) -> float:
         """Returns the mass that the solver uses, or 0 for a body that is not dynamic or is not in the world."""
-        return self.heft_of(node).mass if node.kind is Kind.DYNAMIC and node in self.colliders.by_node else 0.0
+        return (
+            self.mass_properties_of(node).mass
+            if node.kind is BodyKind.DYNAMIC and node in self.colliders.by_node
+            else 0.0
+        )
 
-    def heft_of(self, node: Body) -> Heft:
-        return self.colliders.engine.heft(self._colliders.by_node[node].body)
+    def mass_properties_of(self, node: Body) -> MassProperties:
+        return self.colliders.backend.mass_properties(self._colliders.by_node[node].body)
 
     def velocity_of(self, node: Body) -> tuple[Array, Array] | None:
         """Returns the solver's linear and angular velocity, or None for a body that is not in the world."""
@@ -145,58 +158,64 @@ class PhysicsWorld(Follower):
         linear, angular = self._stepper.velocity_of(collider)
         return linear + cross(angular, point - self._colliders.pose_of(collider)[:3])
 
-    def holds(self, node: Body) -> bool:
+    def has_body(self, node: Body) -> bool:
         """Returns whether the body was in the world at the last sync. It does not sync, so it is cheap."""
         return node in self._colliders.by_node
 
     def is_asleep(self, node: Body) -> bool:
-        collider = self.colliders.by_node.get(node) if self.simulate and node.kind is Kind.DYNAMIC else None
-        return collider is not None and self._colliders.engine.is_asleep(collider.body)
+        collider = self.colliders.by_node.get(node) if self.simulate and node.kind is BodyKind.DYNAMIC else None
+        return collider is not None and self._colliders.backend.is_asleep(collider.body)
 
     def is_jointed(self, node: Body) -> bool:
-        return bool(self._joints.on(node))
+        return bool(self._joints.attached_to(node))
 
-    def push(self, node: Body, impulse: Array, point: Array) -> None:
-        if node.kind is Kind.DYNAMIC and (collider := self.colliders.by_node.get(node)):
-            self._colliders.engine.push(collider.body, impulse, point)
+    def apply_impulse(self, node: Body, impulse: Array, point: Array) -> None:
+        if node.kind is BodyKind.DYNAMIC and (collider := self.colliders.by_node.get(node)):
+            self._colliders.backend.apply_impulse(collider.body, impulse, point)
 
-    def move_character(self, node: CharacterBody, floating: bool = False) -> Footing:
+    def move_character(self, node: CharacterBody, floating: bool = False) -> MoveResult:
         """Moves a character by one step. A `floating` one has no floor, and slides along every surface alike."""
         collider = self.colliders.by_node.get(node)
         if collider is None:
             raise ValueError(f"{node.path} has no collider to move with")
-        pose = self._colliders.wanted_poses([collider])[0]
-        offset, result = Mover(self, node, pose, floating).move(STEP_SECONDS)
-        shift(self.tree.poses, [node], offset[None])
+        pose = self._colliders.target_poses([collider])[0]
+        offset, result = CharacterMover(self, node, pose, floating).move(STEP_SECONDS)
+        translate_characters(self.tree.poses, [node], offset[None])
         return result
 
-    def walk(self, node: CharacterBody) -> None:
+    def queue_move(self, node: CharacterBody) -> None:
         """Queues a character to move by its `velocity` as the next step begins.
 
         For a crowd, that is far quicker than moving them one by one.
         """
-        self._walkers[node] = None
+        self._queued_characters[node] = None
 
-    def scope(self, selected: Iterable[Node]) -> list[Body]:
+    def bodies_for_selection(self, selected: Iterable[Node]) -> list[Body]:
         """Returns the bodies at or under each node, or else the nearest body above it."""
         bodies = []
         held = self.colliders.by_node
         for top in selected:
             below = [node for node in top.walk() if isinstance(node, Body) and node in held]
-            bodies += below or [node for node in top.lineage() if isinstance(node, Body) and node in held][:1]
+            bodies += (
+                below or [node for node in top.self_and_ancestors() if isinstance(node, Body) and node in held][:1]
+            )
         return list(dict.fromkeys(bodies))
 
-    def as_hit(self, contact: Touch) -> RayHit:
+    def as_hit(self, contact: ContactPoint) -> RayHit:
         return RayHit(
             self._colliders.by_body[contact.body].node, contact.point, contact.normal, contact.distance, contact.one_way
         )
 
 
-def _would_part(first: Body, second: Body) -> bool:
+def _can_push_apart(first: Body, second: Body) -> bool:
     def lets_in(body: Body, other: Body) -> bool:
-        if isinstance(body, CharacterBody) and other.kind is not Kind.DYNAMIC:
-            return body in other.lineage() or (other.kind is Kind.CHARACTER and not body.collide_with_characters)
-        return body.kind is Kind.AREA or not body.enabled or body.is_template or body.collider.get("oneWay", False)
+        if isinstance(body, CharacterBody) and other.kind is not BodyKind.DYNAMIC:
+            return body in other.self_and_ancestors() or (
+                other.kind is BodyKind.CHARACTER and not body.collide_with_characters
+            )
+        return body.kind is BodyKind.AREA or not body.enabled or body.is_template or body.collider.get("oneWay", False)
 
-    can_collide = first is not second and (first.moves or second.moves)
-    return can_collide and not (lets_in(first, second) or lets_in(second, first) or are_parted(first, second))
+    can_collide = first is not second and (first.is_movable_body or second.is_movable_body)
+    return can_collide and not (
+        lets_in(first, second) or lets_in(second, first) or has_collision_exception(first, second)
+    )

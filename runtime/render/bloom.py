@@ -8,30 +8,32 @@ import numpy as np
 from OpenGL import GL
 
 from runtime.geometry import meshes
-from runtime.geometry.instances import placements
+from runtime.geometry.instances import instance_transforms
 from runtime.geometry.rotations import Array
 from runtime.render.frame import Frame
-from runtime.render.gl import adding
-from runtime.render.gpu import Gpu
-from runtime.render.surfaces import draw_plain
-from runtime.render.textures import SKIN_UNIT, Target
-from runtime.tree.draw_list import MeshKey
+from runtime.render.gl import additive_blending
+from runtime.render.gpu_cache import GpuCache
+from runtime.render.mesh_passes import draw_untextured
+from runtime.render.textures import ALBEDO_UNIT, RenderTarget
+from runtime.tree.drawing.draw_list import MeshKey
 
-_ROWS = 120  # the height of the bloom buffers; it is fixed, so a halo covers the same fraction of any window
-_REACH = 4
+_BUFFER_HEIGHT = 120  # the height of the bloom buffers; it is fixed, so a halo covers the same fraction of any window
+_BLUR_RADIUS = 4
 _GAIN = 2.5
-_TILE = 8  # in pixels of the bloom buffers; less than the width of a halo
+_TILE_SIZE = 8  # in pixels of the bloom buffers; less than the width of a halo
 
 
 class Bloom:
     def __init__(self) -> None:
-        self.targets: list[Target] = []
+        self.targets: list[RenderTarget] = []
 
     def release(self) -> None:
         while self.targets:
             self.targets.pop().release()
 
-    def gather(self, gpu: Gpu, frame: Frame, batches: Mapping[MeshKey, Array], pixels: tuple[int, int]) -> bool:
+    def render_glow(
+        self, gpu: GpuCache, frame: Frame, batches: Mapping[MeshKey, Array], pixels: tuple[int, int]
+    ) -> bool:
         """Renders and blurs the emissive surfaces. Returns whether any is bright enough to bloom.
 
         It runs before the scene is drawn, so that `composite` need not wait for that drawing to finish.
@@ -43,40 +45,42 @@ class Bloom:
         bright = [key for key, rows in batches.items() if rows["paint"][:, 4:7].max() * exposure > bloom["threshold"]]
         if not bright:
             return False
-        size = (max(round(_ROWS * pixels[0] / pixels[1]), 1), _ROWS)
+        size = (max(round(_BUFFER_HEIGHT * pixels[0] / pixels[1]), 1), _BUFFER_HEIGHT)
         if not self.targets or self.targets[0].size != size:
             self.release()
-            self.targets = [Target(size), Target(size)]
+            self.targets = [RenderTarget(size), RenderTarget(size)]
         sharp, blurred = self.targets
         sharp.begin()
         gpu.program("halo").use(to_clip=frame.view.matrix, brightness=(exposure, bloom["threshold"]))
         bright_or_occluding = (
-            (key, rows) for key, rows in batches.items() if key in bright or not (key.is_copied or key.see_through)
+            (key, rows)
+            for key, rows in batches.items()
+            if key in bright or not (key.is_instanced or key.is_transparent)
         )
-        draw_plain(gpu, frame, bright_or_occluding)
+        draw_untextured(gpu, frame, bright_or_occluding)
         for source, target, stride in ((sharp, blurred, (1.5, 0)), (blurred, sharp, (0, 1.5))):
             target.begin()
-            _copy(gpu, source, _REACH, _tiles(1, 1), stride=np.divide(stride, size), gain=1.0)
+            _draw_blurred(gpu, source, _BLUR_RADIUS, _tile_matrices(1, 1), stride=np.divide(stride, size), gain=1.0)
         GL.glFlush()
         return True
 
-    def add(self, gpu: Gpu, frame: Frame) -> None:
+    def composite(self, gpu: GpuCache, frame: Frame) -> None:
         halo = self.targets[0]
         strength = frame.draw_list.tree.settings["environment"]["bloom"]["strength"]
-        columns, rows = (math.ceil(side / _TILE) for side in halo.size)
+        columns, rows = (math.ceil(side / _TILE_SIZE) for side in halo.size)
         GL.glDisable(GL.GL_DEPTH_TEST)
-        with adding():
-            _copy(gpu, halo, 0, _tiles(columns, rows), stride=(0, 0), gain=strength * _GAIN)
+        with additive_blending():
+            _draw_blurred(gpu, halo, 0, _tile_matrices(columns, rows), stride=(0, 0), gain=strength * _GAIN)
 
 
-def _copy(gpu: Gpu, source: Target, radius: int, tiles: Array, **uniforms: object) -> None:
-    source.bind(SKIN_UNIT)
-    gpu.program("blur", REACH=radius).use(map_source=SKIN_UNIT, **uniforms)
+def _draw_blurred(gpu: GpuCache, source: RenderTarget, radius: int, tiles: Array, **uniforms: object) -> None:
+    source.bind(ALBEDO_UNIT)
+    gpu.program("blur", REACH=radius).use(map_source=ALBEDO_UNIT, **uniforms)
     gpu.draw(meshes.square(), tiles, np.zeros((len(tiles), 12)))
 
 
 @lru_cache(maxsize=4)
-def _tiles(columns: int, rows: int) -> Array:
+def _tile_matrices(columns: int, rows: int) -> Array:
     """Returns the matrices of a grid of squares that fills the image, from 0 to 1 on each axis."""
     size = 1 / np.array([columns, rows, 1])
-    return placements((np.indices((columns, rows, 1)).reshape(3, -1).T + 0.5) * size, size[None])
+    return instance_transforms((np.indices((columns, rows, 1)).reshape(3, -1).T + 0.5) * size, size[None])

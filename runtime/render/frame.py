@@ -7,15 +7,15 @@ from typing import NamedTuple
 from runtime.game.stage import Stage
 from runtime.geometry.rotations import Array, Vec
 from runtime.geometry.view import Size, View
-from runtime.nodes.bodies import Body
-from runtime.nodes.node import Node
+from runtime.nodes.core.node import Node
+from runtime.nodes.physics.bodies import Body
 from runtime.physics.world import PhysicsWorld
-from runtime.render.inspection import Inspection, Wires
-from runtime.render.quality import FINEST, Detail
-from runtime.tree.draw_list import DrawList, MeshKey
+from runtime.render.debug_draw_options import DebugDrawOptions, WireframeMode
+from runtime.render.quality import HIGH_QUALITY, RenderSettings
+from runtime.tree.drawing.draw_list import DrawList, MeshKey
 
 
-class Guide(NamedTuple):
+class HelperLines(NamedTuple):
     """Line segments drawn over the scene, such as a camera's frustum in the editor."""
 
     segments: Array
@@ -29,21 +29,21 @@ class Frame:
     physics: PhysicsWorld
     view: View
     matrices: Array  # the world matrix of each of the tree's pose slots
-    blend: float = 1.0  # how far through the current step
-    inspection: Inspection = field(default_factory=lambda: Inspection(Wires.OFF))
+    interpolation_fraction: float = 1.0  # how far through the current step
+    debug_draw: DebugDrawOptions = field(default_factory=lambda: DebugDrawOptions(WireframeMode.OFF))
     selected: Sequence[Node] = ()
     outlines: bool = False  # whether the selection is outlined
     grid: bool = False
     overlapping: Sequence[Body] = ()  # these glow red
-    guides: Sequence[Guide] = ()
+    helper_lines: Sequence[HelperLines] = ()
     metre_grid: bool = False
     fog: bool = True
-    detail: Detail = FINEST
+    render_settings: RenderSettings = HIGH_QUALITY
 
     def meshes(self, nodes: Iterable[Node] | None = None) -> dict[MeshKey, Array]:
-        return {} if self.inspection.hides_meshes else self.draw_list.meshes.rows(nodes)
+        return {} if self.debug_draw.hides_meshes else self.draw_list.meshes.rows(nodes)
 
 
 def game_frame(stage: Stage, size: Size, blend: float = 1.0) -> Frame:
-    matrices = stage.tree.poses.blended(blend)
+    matrices = stage.tree.poses.interpolated(blend)
     return Frame(stage.draw_list, stage.physics, stage.view(size, matrices), matrices, blend)

@@ -14,11 +14,11 @@ from OpenGL.raw.GL.VERSION.GL_3_1 import glDrawElementsInstanced
 import resources
 from runtime.assets.model import Model
 from runtime.geometry.meshes import Mesh
-from runtime.geometry.outlines import Outline
 from runtime.geometry.rotations import Array
+from runtime.geometry.wireframes import Wireframe
 
 _INSTANCE_ATTRIBUTES = range(2, 8)
-_PAINT_ATTRIBUTES = range(8, 11)
+_MODEL_ATTRIBUTES = range(8, 11)
 _VECTOR_SETTERS = {1: "glUniform1fv", 2: "glUniform2fv", 3: "glUniform3fv", 4: "glUniform4fv"}
 
 
@@ -27,7 +27,7 @@ def is_software() -> bool:
     return any(word in name for word in (b"llvmpipe", b"softpipe", b"software", b"swiftshader"))
 
 
-class Program:
+class ShaderProgram:
     def __init__(self, name: str, defines: Mapping[str, int]) -> None:
         header = "#version 330 core\n" + "".join(f"#define {key} {value:d}\n" for key, value in defines.items())
         sources = {
@@ -69,74 +69,76 @@ class Program:
         GL.glDeleteProgram(self._id)
 
 
-class Geometry:
+class GpuGeometry:
     """A mesh or an outline on the GPU, drawn many times in one call."""
 
-    def __init__(self, source: Mesh | Outline) -> None:
+    def __init__(self, source: Mesh | Wireframe) -> None:
         if isinstance(source, Mesh):
             vertices, indices = np.hstack([source.vertices, source.normals]), source.triangles
         else:
             points, indices = np.unique(source.segments.reshape(-1, 3), axis=0, return_inverse=True)
             vertices = np.hstack([points, points])
         self._mode = GL.GL_TRIANGLES if isinstance(source, Mesh) else GL.GL_LINES
-        self._indices = indices.size
-        self._instances = 0
-        self._array = GL.glGenVertexArrays(1)
+        self._index_count = indices.size
+        self._instance_count = 0
+        self._vertex_array = GL.glGenVertexArrays(1)
         self._buffers = GL.glGenBuffers(4)
-        GL.glBindVertexArray(self._array)
-        _fill(GL.GL_ELEMENT_ARRAY_BUFFER, self._buffers[0], indices.astype(np.uint32), GL.GL_STATIC_DRAW)
-        _fill(GL.GL_ARRAY_BUFFER, self._buffers[1], vertices.astype(np.float32), GL.GL_STATIC_DRAW)
-        _describe(range(2), width=3, divisor=0)
+        GL.glBindVertexArray(self._vertex_array)
+        _upload_buffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._buffers[0], indices.astype(np.uint32), GL.GL_STATIC_DRAW)
+        _upload_buffer(GL.GL_ARRAY_BUFFER, self._buffers[1], vertices.astype(np.float32), GL.GL_STATIC_DRAW)
+        _set_vertex_attributes(range(2), width=3, divisor=0)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[2])
-        _describe(_INSTANCE_ATTRIBUTES, width=4, divisor=1)
+        _set_vertex_attributes(_INSTANCE_ATTRIBUTES, width=4, divisor=1)
         if isinstance(source, Model):
-            _fill(GL.GL_ARRAY_BUFFER, self._buffers[3], source.paint.astype(np.float32), GL.GL_STATIC_DRAW)
-            _describe(_PAINT_ATTRIBUTES, width=4, divisor=0)
+            _upload_buffer(
+                GL.GL_ARRAY_BUFFER, self._buffers[3], source.vertex_attributes.astype(np.float32), GL.GL_STATIC_DRAW
+            )
+            _set_vertex_attributes(_MODEL_ATTRIBUTES, width=4, divisor=0)
 
-    def place(self, matrices: Array, paints: Array) -> None:
+    def set_instances(self, matrices: Array, paints: Array) -> None:
         """Uploads the matrix and the material values of each instance, for the draws that follow."""
         instances = np.concatenate([matrices[:, :3].reshape(-1, 12), paints], axis=1, dtype=np.float32)
-        GL.glBindVertexArray(self._array)
-        _fill(GL.GL_ARRAY_BUFFER, self._buffers[2], instances, GL.GL_STREAM_DRAW)
-        self._instances = len(instances)
+        GL.glBindVertexArray(self._vertex_array)
+        _upload_buffer(GL.GL_ARRAY_BUFFER, self._buffers[2], instances, GL.GL_STREAM_DRAW)
+        self._instance_count = len(instances)
 
     def draw(self, first_triangle: int = 0, triangles: int | None = None) -> None:
-        count = self._indices if triangles is None else 3 * triangles
+        count = self._index_count if triangles is None else 3 * triangles
         start = ctypes.c_void_p(12 * first_triangle)
-        glDrawElementsInstanced(self._mode, count, GL.GL_UNSIGNED_INT, start, self._instances)
+        glDrawElementsInstanced(self._mode, count, GL.GL_UNSIGNED_INT, start, self._instance_count)
 
     def release(self) -> None:
-        GL.glDeleteVertexArrays(1, [self._array])
+        GL.glDeleteVertexArrays(1, [self._vertex_array])
         GL.glDeleteBuffers(4, self._buffers)
 
 
-def enable(capability: int, on: bool) -> None:
+def set_capability(capability: int, on: bool) -> None:
     if on:
         GL.glEnable(capability)
     else:
         GL.glDisable(capability)
 
 
-def blend_over() -> None:
+def use_alpha_blending() -> None:
     GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
 
 
 @contextmanager
-def adding(on: bool = True) -> Iterator[None]:
+def additive_blending(on: bool = True) -> Iterator[None]:
     """Uses additive blending inside the block, if `on`, and alpha blending after it."""
     if on:
         GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE, GL.GL_ZERO, GL.GL_ONE)
     yield
-    blend_over()
+    use_alpha_blending()
 
 
-def _fill(target: int, buffer: int, data: Array, usage: int) -> None:
+def _upload_buffer(target: int, buffer: int, data: Array, usage: int) -> None:
     GL.glBindBuffer(target, buffer)
     contiguous = np.ascontiguousarray(data)
     glBufferData(target, contiguous.nbytes, ctypes.c_void_p(contiguous.ctypes.data), usage)
 
 
-def _describe(locations: range, width: int, divisor: int) -> None:
+def _set_vertex_attributes(locations: range, width: int, divisor: int) -> None:
     """Points the attributes at `locations` to interleaved float vectors in the bound buffer."""
     for index, location in enumerate(locations):
         GL.glEnableVertexAttribArray(location)

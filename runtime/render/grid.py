@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from runtime.geometry.outlines import Outline
 from runtime.geometry.rotations import Array
 from runtime.geometry.view import View
+from runtime.geometry.wireframes import Wireframe
 
 AXIS_COLORS = ((0.96, 0.28, 0.36), (0.53, 0.84, 0.10), (0.22, 0.56, 0.98))
 
@@ -15,23 +15,23 @@ _CELLS = 100  # each way from the centre
 
 
 @cache
-def _lines() -> Outline:
+def _lines() -> Wireframe:
     """Returns the grid's lines, in the xy plane and 1 unit apart."""
     across = [[[step, -_CELLS, 0], [step, _CELLS, 0]] for step in range(-_CELLS, _CELLS + 1)]
-    return Outline(np.vstack([across, np.array(across)[..., [1, 0, 2]]]))
+    return Wireframe(np.vstack([across, np.array(across)[..., [1, 0, 2]]]))
 
 
 @cache
-def _axis() -> Outline:
-    return Outline(np.array([[[-1.0, 0, 0], [1, 0, 0]]]))
+def _axis() -> Wireframe:
+    return Wireframe(np.array([[[-1.0, 0, 0], [1, 0, 0]]]))
 
 
-def grid_instances(view: View) -> tuple[Array, list[tuple[Outline, Array, Array]]]:
+def grid_instances(view: View) -> tuple[Array, list[tuple[Wireframe, Array, Array]]]:
     """Returns the point around which lines fade out, and each outline with its matrices and colours."""
     centre = view.focal_point
-    is_axis_aligned = view.is_parallel and np.abs(view.forward).max() > 0.9999
+    is_axis_aligned = view.is_orthographic and np.abs(view.forward).max() > 0.9999
     plane = np.flatnonzero(np.abs(view.forward) < 0.5) if is_axis_aligned else np.array([0, 2])
-    span = view.pixel_size(centre) * 16 if view.is_parallel else max(view.focus, abs(view.eye[1])) / 60
+    span = view.pixel_size(centre) * 16 if view.is_orthographic else max(view.focus, abs(view.eye[1])) / 60
     level = math.log10(span)
     finest = 10.0 ** math.ceil(level)
     fine_opacity = math.ceil(level) - level
@@ -47,7 +47,7 @@ def grid_instances(view: View) -> tuple[Array, list[tuple[Outline, Array, Array]
             alpha * strength,
             fade_radius if is_axis_aligned else min(fade_radius, cell * _CELLS),
         )
-    count = 2 if view.is_flat else 3
+    count = 2 if view.is_2d else 3
     axes, axis_paints = np.zeros((count, 4, 4)), np.zeros((count, 12))
     for axis in range(count):
         axes[axis, axis, 0], axes[axis, axis, 3] = span * 200, centre[axis]

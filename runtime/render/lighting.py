@@ -9,15 +9,15 @@ import numpy as np
 from runtime.behaviors.world.day_night import DayNight
 from runtime.geometry import rotations
 from runtime.geometry.rotations import Array, normalized
-from runtime.nodes.lights import DirectionalLight3D, Light3D, OmniLight3D
+from runtime.nodes.visual.lights import DirectionalLight3D, Light3D, OmniLight3D
 from runtime.render.frame import Frame
-from runtime.scene.colors import linear_light, parse_color
+from runtime.scene.colors import linear_rgb, parse_color
 from runtime.tree.scene_tree import SceneTree
 
 L = TypeVar("L", bound=Light3D)
 
-MAX_SUNS = 4
-MAX_LAMPS = 8
+MAX_DIRECTIONAL_LIGHTS = 4
+MAX_OMNI_LIGHTS = 8
 
 SKY = {"zenith": (0.27, 0.47, 0.78), "horizon": (0.74, 0.81, 0.88), "ground": (0.47, 0.60, 0.78)}
 EDITOR_SKY = SKY | {"ground": (0.24, 0.27, 0.33)}  # dark, so that the grid shows
@@ -33,16 +33,16 @@ _SUNSET = np.array([0.9, -0.1, -0.5])
 Sun = tuple[Array, Array]  # the direction toward the light, and its colour
 
 
-class Shadow(NamedTuple):
+class ShadowProjection(NamedTuple):
     to_clip: Array
-    texel: float  # in metres
+    texel_size: float  # in metres
 
 
 @dataclass
 class Lighting:
     uniforms: dict[str, Array | float | tuple[float, ...]]
     defines: dict[str, int]
-    shadow: Shadow | None
+    shadow: ShadowProjection | None
     sky: dict[str, Any]  # the sky shader's uniforms
 
 
@@ -50,30 +50,32 @@ def has_sky(tree: SceneTree) -> bool:
     return bool(tree.settings["environment"]["sky"])
 
 
-def lighting_of(frame: Frame, pixels: tuple[int, int]) -> Lighting:
+def compute_lighting(frame: Frame, pixels: tuple[int, int]) -> Lighting:
     tree = frame.draw_list.tree
     view = frame.view
     environment = tree.settings["environment"]
-    sun_nodes = sorted(_shining(tree, DirectionalLight3D), key=lambda sun: -sun.intensity)[:MAX_SUNS]
-    suns = [(_toward(frame.matrices[sun.slot, :3, 3]), _color(sun)) for sun in sun_nodes]
-    if suns and (direction := _sun_of_sky(tree)) is not None:
+    sun_nodes = sorted(_active_lights(tree, DirectionalLight3D), key=lambda sun: -sun.intensity)[
+        :MAX_DIRECTIONAL_LIGHTS
+    ]
+    suns = [(_direction_to(frame.matrices[sun.pose_slot, :3, 3]), _color(sun)) for sun in sun_nodes]
+    if suns and (direction := _sky_sun_direction(tree)) is not None:
         suns[0] = (direction, suns[0][1])
-    lamps = _nearest_lamps(frame)
-    ambient = _light_all_around(tree)
+    lamps = _nearest_omni_lights(frame)
+    ambient = _ambient_light(tree)
     if frame.draw_list.editing and not (
         suns or lamps or ambient.any()
     ):  # probably a prefab, which would be drawn black
         suns, ambient = [_PREVIEW_SUN], _SKY_LIGHT
     sky = {name: np.array(it) for name, it in (EDITOR_SKY if frame.grid else SKY).items()}
     sun_in_sky = suns[0][0] if suns else np.zeros(3)
-    if tree.day and tree.day.is_in_force:
-        sun_in_sky = tree.day.toward_sun
-        suns, ambient, sky = _at_the_hour(tree.day, suns, ambient, sky)
+    if tree.day_night and tree.day_night.is_active:
+        sun_in_sky = tree.day_night.sun_direction
+        suns, ambient, sky = _apply_time_of_day(tree.day_night, suns, ambient, sky)
     post = environment["post"]
     grading = {"grade": (post["saturation"], post["contrast"], post["vignette"]), "target_size": pixels}
     casts = sun_nodes and sun_nodes[0].cast_shadow and environment["shadows"]
     has_casters = casts and any(key.casts_shadow for key in frame.draw_list.meshes.batches)
-    shadow = _shadow(frame, suns[0][0], sun_nodes[0].shadow_area) if has_casters else None
+    shadow = _shadow_projection(frame, suns[0][0], sun_nodes[0].shadow_area) if has_casters else None
     near, far = environment["fog"]["near"], environment["fog"]["far"]
     uniforms: dict[str, Array | float | tuple[float, ...]] = {
         **grading,
@@ -82,7 +84,7 @@ def lighting_of(frame: Frame, pixels: tuple[int, int]) -> Lighting:
         "light_below": ambient[1],
         "exposure": environment["exposure"],
         "fog_color": sky["horizon"] if has_sky(tree) else parse_color(environment["background"])[:3],
-        "fog_ramp": (near, 1 / (far - near) if far > near and frame.fog and not view.is_parallel else 0.0),
+        "fog_ramp": (near, 1 / (far - near) if far > near and frame.fog and not view.is_orthographic else 0.0),
     }
     if suns:
         uniforms["sun_direction"] = np.array([toward for toward, _ in suns])
@@ -92,8 +94,8 @@ def lighting_of(frame: Frame, pixels: tuple[int, int]) -> Lighting:
         uniforms["lamp_color"] = np.array([color for _, color in lamps])
     shadow_level = 0
     if shadow:
-        shadow_level = 2 if frame.detail.soft_shadows else 1
-        uniforms |= {"to_shadow": shadow.to_clip, "shadow_texel": shadow.texel}
+        shadow_level = 2 if frame.render_settings.soft_shadows else 1
+        uniforms |= {"to_shadow": shadow.to_clip, "shadow_texel": shadow.texel_size}
     defines = {
         "SUNS": len(suns),
         "LAMPS": len(lamps),
@@ -104,14 +106,14 @@ def lighting_of(frame: Frame, pixels: tuple[int, int]) -> Lighting:
     return Lighting(uniforms, defines, shadow, {"toward_sun": sun_in_sky, **sky, **grading})
 
 
-def _at_the_hour(
+def _apply_time_of_day(
     day: DayNight, suns: list[Sun], ambient: Array, sky: dict[str, Array]
 ) -> tuple[list[Sun], Array, dict[str, Array]]:
     """Returns the directional lights, ambient light and sky colours for the time of day.
 
     At night the main light is the moon, opposite the sun. The two swap at the horizon, where the light is zero.
     """
-    daylight, toward = day.daylight, day.toward_sun
+    daylight, toward = day.daylight, day.sun_direction
     tint = daylight + (1 - daylight) * (1 - day.night_darkness) * _MOONLIGHT
     twilight = 4 * daylight * (1 - daylight)
     main = [
@@ -125,20 +127,20 @@ def _at_the_hour(
     return [(direction, color * tint) for direction, color in main + suns[1:]], ambient * tint, colors
 
 
-def _shining(tree: SceneTree, light_type: type[L]) -> list[L]:
+def _active_lights(tree: SceneTree, light_type: type[L]) -> list[L]:
     lights = tree.of_type(light_type)
-    return [it for it in lights if it.intensity and not any(node.hides_subtree for node in it.lineage())]
+    return [it for it in lights if it.intensity and not any(node.hides_subtree for node in it.self_and_ancestors())]
 
 
 def _color(light: Light3D) -> Array:
-    return np.array(linear_light(light.color)) * light.intensity * _PER_INTENSITY
+    return np.array(linear_rgb(light.color)) * light.intensity * _PER_INTENSITY
 
 
-def _toward(position: Array) -> Array:
+def _direction_to(position: Array) -> Array:
     return normalized(position) if position.any() else np.array([0.0, 1.0, 0.0])
 
 
-def _sun_of_sky(tree: SceneTree) -> Array | None:
+def _sky_sun_direction(tree: SceneTree) -> Array | None:
     sky = tree.settings["environment"]["sky"]
     if sky and any(sky["sunPosition"]):
         return normalized(np.array(sky["sunPosition"]))
@@ -148,9 +150,9 @@ def _sun_of_sky(tree: SceneTree) -> Array | None:
     return rotations.to_matrix(rotation)[:, 2]
 
 
-def _light_all_around(tree: SceneTree) -> Array:
+def _ambient_light(tree: SceneTree) -> Array:
     environment = tree.settings["environment"]
-    ambient = np.array(linear_light(environment["ambient"]["color"])) * environment["ambient"]["intensity"]
+    ambient = np.array(linear_rgb(environment["ambient"]["color"])) * environment["ambient"]["intensity"]
     if has_sky(tree):
         image = _SKY_LIGHT
     elif environment["preset"]:
@@ -160,26 +162,26 @@ def _light_all_around(tree: SceneTree) -> Array:
     return ambient * _PER_INTENSITY + image * environment["iblIntensity"]
 
 
-def _nearest_lamps(frame: Frame) -> list[tuple[Array, Array]]:
+def _nearest_omni_lights(frame: Frame) -> list[tuple[Array, Array]]:
     focus = frame.view.focal_point
     lamps = [
-        (np.array([*frame.matrices[lamp.slot, :3, 3], lamp.range**-2 if lamp.range > 1e-6 else 0]), _color(lamp))
-        for lamp in _shining(frame.draw_list.tree, OmniLight3D)
+        (np.array([*frame.matrices[lamp.pose_slot, :3, 3], lamp.range**-2 if lamp.range > 1e-6 else 0]), _color(lamp))
+        for lamp in _active_lights(frame.draw_list.tree, OmniLight3D)
     ]
-    return sorted(lamps, key=lambda lamp: math.dist(lamp[0][:3], focus))[:MAX_LAMPS]
+    return sorted(lamps, key=lambda lamp: math.dist(lamp[0][:3], focus))[:MAX_OMNI_LIGHTS]
 
 
-def _shadow(frame: Frame, to_sun: Array, area: float) -> Shadow:
+def _shadow_projection(frame: Frame, to_sun: Array, area: float) -> ShadowProjection:
     """Returns the shadow map's projection.
 
     The map covers what the camera looks at, and moves in whole texels so that shadow edges do not shimmer.
     """
     view = frame.view
-    half_size = area * 1.5 ** max(math.ceil(math.log(max(view.scope, 1) * 0.8 / area, 1.5)), 0)
+    half_size = area * 1.5 ** max(math.ceil(math.log(max(view.visible_extent, 1) * 0.8 / area, 1.5)), 0)
     right = normalized(rotations.cross(np.eye(3)[1 if abs(to_sun[1]) < 0.99 else 2], to_sun))
     axes = np.array([right, rotations.cross(to_sun, right), -to_sun])
-    texel = 2 * half_size / frame.detail.shadow_side
+    texel = 2 * half_size / frame.render_settings.shadow_map_size
     centre = np.round(axes @ view.focal_point / texel) * texel
     to_clip = np.eye(4)
     to_clip[:3] = np.column_stack([axes, -centre]) / [[half_size], [half_size], [4 * half_size]]
-    return Shadow(to_clip, texel)
+    return ShadowProjection(to_clip, texel)

@@ -7,38 +7,38 @@ from OpenGL import GL
 
 from runtime.geometry import meshes
 from runtime.geometry.rotations import Array
-from runtime.render import lighting, surfaces
+from runtime.render import lighting, mesh_passes
 from runtime.render.bloom import Bloom
+from runtime.render.debug_draw import draw_helper_lines, draw_physics_debug
 from runtime.render.frame import Frame
-from runtime.render.gl import blend_over, enable
-from runtime.render.gpu import NO_TINT, Gpu
+from runtime.render.gl import set_capability, use_alpha_blending
+from runtime.render.gpu_cache import NO_TINT, GpuCache
 from runtime.render.grid import grid_instances
 from runtime.render.textures import ShadowMap, Texture
-from runtime.render.wires import draw_guides, draw_wires
 from runtime.scene.colors import parse_color
-from runtime.tree.draw_list import MARKER_PIXELS, MARKER_PULL, MeshKey, marker_pixels
+from runtime.tree.drawing.draw_list import MARKER_DEPTH_BIAS, MARKER_PIXELS, MeshKey, marker_pixels
 
 SELECTION_COLOR = (1.0, 0.55, 0.16, 1.0)
 
 IconSource = Callable[[str, int], Array]  # takes an icon's name and size, and returns a square of alpha bytes
 
 _OUTLINE_PIXELS = 2
-_GRID_RECESS = 0.02
-_BEHIND_COLLIDERS = "#14171d"
+_GRID_DEPTH_BIAS = 0.02
+_COLLIDERS_ONLY_BACKGROUND = "#14171d"
 
 
 class Renderer:
     def __init__(self, icons: IconSource | None = None) -> None:
         self._icon_source = icons
-        self._gpu = Gpu()
+        self._gpu = GpuCache()
         self._icons: dict[tuple[str, int], Texture] = {}
         self._bloom = Bloom()
         self._shadow_map: ShadowMap | None = None
 
     @property
-    def scene_objects(self) -> int:
+    def gpu_object_count(self) -> int:
         """The number of GPU objects that the renderer holds, not counting shaders."""
-        held = len(self._gpu.geometry) + len(self._gpu.skins) + len(self._icons) + len(self._bloom.targets)
+        held = len(self._gpu.geometry) + len(self._gpu.textures) + len(self._icons) + len(self._bloom.targets)
         return held + (self._shadow_map is not None)
 
     def release(self, keep_shaders: bool = False) -> None:
@@ -52,30 +52,30 @@ class Renderer:
     def draw(self, frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:
         """Draws a frame into a framebuffer that has depth and stencil. `pixels` is its size in device pixels."""
         GL.glEnable(GL.GL_BLEND)
-        blend_over()
-        if frame.view.is_flat:
+        use_alpha_blending()
+        if frame.view.is_2d:
             self._draw_2d(frame, framebuffer, pixels)
         else:
             self._draw_3d(frame, framebuffer, pixels)
         if frame.outlines:
-            self._outline(frame)
-        draw_wires(self._gpu, frame)
-        draw_guides(self._gpu, frame)
+            self._draw_selection_outline(frame)
+        draw_physics_debug(self._gpu, frame)
+        draw_helper_lines(self._gpu, frame)
         self._draw_markers(frame, round(MARKER_PIXELS / 1.4 * pixels[0] / frame.view.size[0]))
         GL.glDepthMask(True)
         GL.glBindVertexArray(0)
         self._gpu.end_frame()
 
     def _draw_2d(self, frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:
-        _begin(frame, framebuffer, pixels)
+        _bind_and_clear(frame, framebuffer, pixels)
         GL.glDisable(GL.GL_DEPTH_TEST)
         GL.glDisable(GL.GL_CULL_FACE)
         self._draw_grid(frame)
         pixel_size = frame.view.pixel_size(frame.view.eye) * frame.view.size[0] / pixels[0]
-        surfaces.draw_flat(self._gpu, frame, pixel_size)
+        mesh_passes.draw_2d(self._gpu, frame, pixel_size)
 
     def _draw_3d(self, frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:
-        light = lighting.lighting_of(frame, pixels)
+        light = lighting.compute_lighting(frame, pixels)
         batches = frame.meshes()
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glDepthFunc(GL.GL_LEQUAL)
@@ -84,22 +84,24 @@ class Renderer:
         GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
         GL.glPolygonOffset(1.5, 4.0)
         GL.glDisable(GL.GL_BLEND)
-        glows = self._bloom.gather(self._gpu, frame, batches, pixels)
+        glows = self._bloom.render_glow(self._gpu, frame, batches, pixels)
         if light.shadow:
-            self._cast_shadows(frame, light.shadow, batches)
-        _begin(frame, framebuffer, pixels)
-        surfaces.draw_solid(self._gpu, frame, light, batches)
+            self._draw_shadow_map(frame, light.shadow, batches)
+        _bind_and_clear(frame, framebuffer, pixels)
+        mesh_passes.draw_opaque(self._gpu, frame, light, batches)
         GL.glDepthMask(False)
         GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
         self._draw_sky(frame, light)
         GL.glEnable(GL.GL_BLEND)
         self._draw_grid(frame)
-        surfaces.draw_see_through(self._gpu, frame, light, batches)
+        mesh_passes.draw_transparent(self._gpu, frame, light, batches)
         if glows:
-            self._bloom.add(self._gpu, frame)
+            self._bloom.composite(self._gpu, frame)
 
-    def _cast_shadows(self, frame: Frame, shadow: lighting.Shadow, batches: Mapping[MeshKey, Array]) -> None:
-        side = frame.detail.shadow_side
+    def _draw_shadow_map(
+        self, frame: Frame, shadow: lighting.ShadowProjection, batches: Mapping[MeshKey, Array]
+    ) -> None:
+        side = frame.render_settings.shadow_map_size
         if self._shadow_map is None or self._shadow_map.side != side:
             if self._shadow_map:
                 self._shadow_map.release()
@@ -108,12 +110,16 @@ class Renderer:
         GL.glViewport(0, 0, side, side)
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         GL.glDisable(GL.GL_CULL_FACE)
-        self._gpu.plain(shadow.to_clip)
-        surfaces.draw_plain(self._gpu, frame, [it for it in batches.items() if it[0].casts_shadow])
+        self._gpu.use_unlit_program(shadow.to_clip)
+        mesh_passes.draw_untextured(self._gpu, frame, [it for it in batches.items() if it[0].casts_shadow])
         self._shadow_map.bind()
 
     def _draw_sky(self, frame: Frame, light: lighting.Lighting) -> None:
-        if lighting.has_sky(frame.draw_list.tree) and not frame.inspection.hides_meshes and not frame.view.is_parallel:
+        if (
+            lighting.has_sky(frame.draw_list.tree)
+            and not frame.debug_draw.hides_meshes
+            and not frame.view.is_orthographic
+        ):
             unproject = np.diag([*1 / frame.view.projection.diagonal()[:2], 1, 0])
             program = self._gpu.program("sky", GRADED=light.defines["GRADED"])
             program.use(to_direction=frame.view.camera @ unproject, **light.sky)
@@ -123,12 +129,12 @@ class Renderer:
         if frame.grid:
             centre, parts = grid_instances(frame.view)
             # The grid is pushed back, or its lines would cancel the metre grid on a surface.
-            grid_bias = -_GRID_RECESS if frame.metre_grid and not frame.view.is_parallel else 0.0
+            grid_bias = -_GRID_DEPTH_BIAS if frame.metre_grid and not frame.view.is_orthographic else 0.0
             for part, bias in zip(parts, (grid_bias, 0), strict=True):
                 self._gpu.program("grid").use(to_clip=frame.view.matrix, centre=centre, recede=(*frame.view.eye, bias))
                 self._gpu.draw(*part)
 
-    def _outline(self, frame: Frame) -> None:
+    def _draw_selection_outline(self, frame: Frame) -> None:
         """Outlines the selection. Its meshes mark the stencil, then four offset copies colour what surrounds them."""
         batches = frame.meshes(node for top in frame.selected if top.parent for node in top.walk())
         if not batches:
@@ -140,10 +146,10 @@ class Renderer:
         for corner in ((0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)):
             is_offset = corner != (0, 0)
             GL.glColorMask(is_offset, is_offset, is_offset, is_offset)
-            self._gpu.plain(
+            self._gpu.use_unlit_program(
                 frame.view.matrix, SELECTION_COLOR, np.divide(corner, frame.view.size) * 2 * _OUTLINE_PIXELS
             )
-            surfaces.draw_plain(self._gpu, frame, batches.items())
+            mesh_passes.draw_untextured(self._gpu, frame, batches.items())
         GL.glDisable(GL.GL_STENCIL_TEST)
 
     def _draw_markers(self, frame: Frame, side: int) -> None:
@@ -151,9 +157,9 @@ class Renderer:
         markers = frame.draw_list.markers
         if not markers.batches or self._icon_source is None:
             return
-        common = {"eye": view.eye, "pull": 0.0 if view.is_parallel else MARKER_PULL, "to_clip": view.matrix}
+        common = {"eye": view.eye, "pull": 0.0 if view.is_orthographic else MARKER_DEPTH_BIAS, "to_clip": view.matrix}
         for nodes, tint in ((None, NO_TINT), (frame.selected, SELECTION_COLOR)):
-            enable(GL.GL_DEPTH_TEST, nodes is None and not view.is_parallel)
+            set_capability(GL.GL_DEPTH_TEST, nodes is None and not view.is_orthographic)
             self._gpu.program("marker").use(pixel_size=np.divide(2, view.size), tint=tint, **common)
             for name, rows in markers.rows(nodes).items():
                 if (name, side) not in self._icons:
@@ -164,9 +170,9 @@ class Renderer:
                 self._gpu.draw(meshes.square(), matrices, paints)
 
 
-def _begin(frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:
+def _bind_and_clear(frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:
     GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
     GL.glViewport(0, 0, *pixels)
     background = frame.draw_list.tree.settings["environment"]["background"]
-    GL.glClearColor(*parse_color(_BEHIND_COLLIDERS if frame.inspection.hides_meshes else background)[:3], 1)
+    GL.glClearColor(*parse_color(_COLLIDERS_ONLY_BACKGROUND if frame.debug_draw.hides_meshes else background)[:3], 1)
     GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT | GL.GL_STENCIL_BUFFER_BIT)

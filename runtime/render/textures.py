@@ -6,28 +6,28 @@ import numpy as np
 from OpenGL import GL
 from PIL import Image
 
-from runtime.assets.model import Picture
+from runtime.assets.model import ImageData
 from runtime.geometry.rotations import Array
 
-SKIN_UNIT, GLOW_UNIT = 1, 2  # an icon or the shadow map takes 0
+ALBEDO_UNIT, EMISSION_UNIT = 1, 2  # an icon or the shadow map takes 0
 
-WHITE = Picture(np.full((1, 1, 4), 255, np.uint8))
+WHITE = ImageData(np.full((1, 1, 4), 255, np.uint8))
 
 
 class Sampling(Enum):
-    SURFACE = auto()  # for a model's textures: repeating, and filtered in linear colour space
-    SMOOTH = auto()
-    BLOCKY = auto()
+    MODEL = auto()  # for a model's textures: repeating, and filtered in linear colour space
+    LINEAR = auto()
+    NEAREST = auto()
 
 
 class Texture:
     def __init__(self, size: tuple[int, int], internal_format: int, pixel_format: int, pixels: Array | None) -> None:
         self.id = GL.glGenTextures(1)
-        self.bind(GLOW_UNIT + 1)  # a texture unit that no shader samples
+        self.bind(EMISSION_UNIT + 1)  # a texture unit that no shader samples
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
         GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal_format, *size, 0, pixel_format, GL.GL_UNSIGNED_BYTE, pixels)
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 4)
-        self._sample(GL.GL_LINEAR, GL.GL_LINEAR, GL.GL_CLAMP_TO_EDGE)
+        self._set_sampling(GL.GL_LINEAR, GL.GL_LINEAR, GL.GL_CLAMP_TO_EDGE)
 
     def bind(self, unit: int = 0) -> None:
         GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
@@ -37,26 +37,26 @@ class Texture:
         GL.glDeleteTextures([self.id])
 
     @staticmethod
-    def _sample(min_filter: int, mag_filter: int, wrap: int) -> None:
+    def _set_sampling(min_filter: int, mag_filter: int, wrap: int) -> None:
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, min_filter)
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAG_FILTER, mag_filter)
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_WRAP_S, wrap)
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_WRAP_T, wrap)
 
 
-class Skin(Texture):
-    def __init__(self, image: Picture, sampling: Sampling) -> None:
-        if sampling is Sampling.SURFACE:
+class ImageTexture(Texture):
+    def __init__(self, image: ImageData, sampling: Sampling) -> None:
+        if sampling is Sampling.MODEL:
             super().__init__(image.size, GL.GL_SRGB8_ALPHA8, GL.GL_RGBA, image.pixels)
         else:
             premultiplied = np.asarray(Image.fromarray(image.pixels).convert("RGBa"))
             super().__init__(image.size, GL.GL_RGBA8, GL.GL_RGBA, premultiplied)
-        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, image.halvings)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, image.max_mip_level)
         GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
-        self._sample(
+        self._set_sampling(
             GL.GL_LINEAR_MIPMAP_LINEAR,
-            GL.GL_NEAREST if sampling is Sampling.BLOCKY else GL.GL_LINEAR,
-            GL.GL_REPEAT if sampling is Sampling.SURFACE else GL.GL_CLAMP_TO_EDGE,
+            GL.GL_NEAREST if sampling is Sampling.NEAREST else GL.GL_LINEAR,
+            GL.GL_REPEAT if sampling is Sampling.MODEL else GL.GL_CLAMP_TO_EDGE,
         )
 
 
@@ -76,7 +76,7 @@ class ShadowMap(Texture):
         super().release()
 
 
-class Target(Texture):
+class RenderTarget(Texture):
     """A texture to render into, with a depth buffer."""
 
     def __init__(self, size: tuple[int, int]) -> None:

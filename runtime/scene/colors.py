@@ -23,7 +23,7 @@ def parse_color(text: str) -> Rgba:
 
 
 @lru_cache(maxsize=4096)
-def linear_light(text: str, intensity: float = 1.0) -> tuple[float, float, float]:
+def linear_rgb(text: str, intensity: float = 1.0) -> tuple[float, float, float]:
     red, green, blue = (
         intensity * (part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4)
         for part in parse_color(text)[:3]

@@ -6,15 +6,15 @@ import shutil
 import stat
 from pathlib import Path
 
-from runtime.scene.jsontext import Json, TextStyle, parse
+from runtime.scene.json_text import Json, TextStyle, parse
 from runtime.scene.problems import SceneError
 
 MAX_FILE_BYTES = 64 * 2**20
 
-Stamp = tuple[int, int, int] | None
+FileStamp = tuple[int, int, int] | None
 
 
-def stamp_of(path: Path) -> Stamp:
+def file_stamp(path: Path) -> FileStamp:
     """Returns a value that changes whenever the file is written, replaced, created or removed."""
     try:
         status = path.stat()

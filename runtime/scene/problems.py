@@ -40,7 +40,7 @@ class SceneError(Exception):
         return cls([Problem(str(file), "error", "", code, message)])
 
 
-def refuse_errors(problems: Iterable[Problem]) -> None:
+def raise_on_errors(problems: Iterable[Problem]) -> None:
     if errors := [problem for problem in problems if problem.severity == "error"]:
         raise SceneError(errors)
 

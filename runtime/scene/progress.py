@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-Watcher = Callable[[], bool]  # called very often; returns whether to cancel
+CancelCheck = Callable[[], bool]  # called very often; returns whether to cancel
 
-_watchers: list[Watcher] = []
+_cancel_checks: list[CancelCheck] = []
 
 
 class Cancelled(Exception):
@@ -13,24 +13,24 @@ class Cancelled(Exception):
 
 
 @contextmanager
-def watched_by(check: Watcher) -> Iterator[None]:
+def cancellable(check: CancelCheck) -> Iterator[None]:
     """Lets the work inside be cancelled.
 
     Use it only for work that makes something new, so that cancelling leaves nothing half changed.
     """
-    _watchers.append(check)
+    _cancel_checks.append(check)
     try:
         yield
     finally:
-        _watchers.pop()
+        _cancel_checks.pop()
 
 
-def beat() -> bool:
+def poll_cancel() -> bool:
     """Signals that the work is still running, and returns whether it should be cancelled."""
-    return bool(_watchers) and _watchers[-1]()
+    return bool(_cancel_checks) and _cancel_checks[-1]()
 
 
-def checkpoint() -> None:
+def raise_if_cancelled() -> None:
     """Raises Cancelled if the work should stop. Call it only where nothing has to be released."""
-    if beat():
+    if poll_cancel():
         raise Cancelled

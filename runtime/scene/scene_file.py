@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from runtime.scene.files import read_json, write_atomically
-from runtime.scene.jsontext import Json, TextStyle, serialize
+from runtime.scene.json_text import Json, TextStyle, serialize
 from runtime.scene.problems import Problem, SceneError, excerpt
-from runtime.scene.urls import following, scene_with_urls, url_of
+from runtime.scene.urls import scene_with_converted_urls, url_of, url_rebaser
 
 FORMAT = 1
 SUFFIX = ".scene.json"
@@ -46,7 +46,7 @@ class SceneFile:
 
     def write(self, destination: Path) -> None:
         """Writes the scene, with relative paths rewritten to lead to the same files from the destination."""
-        data = scene_with_urls(self.data, following(self.folder, destination.parent))
+        data = scene_with_converted_urls(self.data, url_rebaser(self.folder, destination.parent))
         write_atomically(destination, serialize(data, self.style))
 
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from runtime.scene.jsontext import Json, laid_out_like
+from runtime.scene.json_text import Json, with_layout_of
 
-Convert = Callable[[str], str]
+UrlConverter = Callable[[str], str]
 
 FILE_PROPS = ("model", "animation", "src", "texture")  # they may name a file directly, rather than through `assets`
 INNER_OVERRIDES = "innerOverrides"
@@ -17,7 +17,7 @@ def is_remote(url: str) -> bool:
     return re.match(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//", url) is not None
 
 
-def located(url: str, folder: Path) -> Path | None:
+def resolve_url(url: str, folder: Path) -> Path | None:
     """Returns the local file that a URL leads to from a folder, or None. A Windows backslash counts as a slash."""
     if not url or is_remote(url) or "\0" in url:
         return None
@@ -31,7 +31,7 @@ def url_of(file: Path, folder: Path) -> str:
         return file.as_posix()
 
 
-def following(old_folder: Path, new_folder: Path) -> Convert:
+def url_rebaser(old_folder: Path, new_folder: Path) -> UrlConverter:
     """Returns a converter that makes relative URLs lead to the same files from a new folder."""
     old_folder, new_folder = old_folder.resolve(), new_folder.resolve()
 
@@ -42,7 +42,7 @@ def following(old_folder: Path, new_folder: Path) -> Convert:
     return convert
 
 
-def with_urls(key: str, value: Json, convert: Convert) -> Json:
+def with_converted_urls(key: str, value: Json, convert: UrlConverter) -> Json:
     """Returns the value of one key of a scene or node, with local URLs converted. Unchanged parts are shared."""
 
     def local(url: Json) -> Json:
@@ -57,24 +57,26 @@ def with_urls(key: str, value: Json, convert: Convert) -> Json:
         case "instance":
             return local(value)
         case "props" | "overrides":
-            return _mapped(value, in_prop)
+            return _map_values(value, in_prop)
         case "assets":
-            return _mapped(value, lambda _, asset: _mapped(asset, lambda name, it: local(it) if name == "url" else it))
+            return _map_values(
+                value, lambda _, asset: _map_values(asset, lambda name, it: local(it) if name == "url" else it)
+            )
         case "root":
-            return scene_with_urls(value, convert)
+            return scene_with_converted_urls(value, convert)
         case "children":
-            return laid_out_like(value, [scene_with_urls(child, convert) for child in value])
-    return _mapped(value, lambda _, props: _mapped(props, in_prop)) if key == INNER_OVERRIDES else value
+            return with_layout_of(value, [scene_with_converted_urls(child, convert) for child in value])
+    return _map_values(value, lambda _, props: _map_values(props, in_prop)) if key == INNER_OVERRIDES else value
 
 
-def scene_with_urls(data: Json, convert: Convert) -> Json:
+def scene_with_converted_urls(data: Json, convert: UrlConverter) -> Json:
     """Returns a whole scene, or a node and its descendants, with local URLs converted."""
-    return _mapped(data, lambda key, value: with_urls(key, value, convert))
+    return _map_values(data, lambda key, value: with_converted_urls(key, value, convert))
 
 
-def _mapped(container: Json, change: Callable[[str, Json], Json]) -> Json:
+def _map_values(container: Json, change: Callable[[str, Json], Json]) -> Json:
     if not isinstance(container, dict):
         return container
     changed = {key: change(key, value) for key, value in container.items()}
     is_same = all(changed[key] is value for key, value in container.items())
-    return container if is_same else laid_out_like(container, changed)
+    return container if is_same else with_layout_of(container, changed)

@@ -3,51 +3,51 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from runtime.nodes.declared import Handler
-from runtime.nodes.failure import blaming
-from runtime.nodes.node import Node
-from runtime.nodes.unknown import Unknown
-from runtime.scene.containers import Values
-from runtime.scene.notes import Fault, Incanto
+from runtime.nodes.core.errors import error_context
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.placeholder import PlaceholderNode
+from runtime.nodes.core.reflection import Handler
+from runtime.scene.diagnostics import Diagnostic, Incanto
+from runtime.scene.fields.containers import Values
 from runtime.scene.problems import did_you_mean
-from runtime.tree.paths import BrokenPath, resolve
+from runtime.tree.loading.scope import SceneScope
+from runtime.tree.node_paths import NodePathError, resolve
 from runtime.tree.scene_tree import SceneTree
-from runtime.tree.scope import Scope
 
 
 class Connection(NamedTuple):
     declared: Values
-    scope: Scope
-    number: int
+    scope: SceneScope
+    position_in_list: int
     emitter: Node
     receiver: Node
 
-    def faults(self, for_incanto: bool) -> Iterator[Fault]:
+    def diagnostics(self, for_incanto: bool) -> Iterator[Diagnostic]:
         """Yields the connection's problems. Signals of unknown scripts and types are not checked, as any may exist."""
         signal, name = self.declared["signal"], self.declared["handler"]
-        at = ("connections", self.number)
+        at = ("connections", self.position_in_list)
         emitter = self.emitter
-        owner = self.receiver.answerer(name)
-        is_known = (emitter.behavior or not emitter.script) and not isinstance(emitter, Unknown)
+        owner = self.receiver.handler_owner(name)
+        is_known = (emitter.behavior or not emitter.script) and not isinstance(emitter, PlaceholderNode)
         if is_known and signal not in signals_of(emitter):
             message = f"{emitter.path} has no signal '{signal}'.{did_you_mean(signal, signals_of(emitter))}"
-            yield Fault("warning", "unknown-signal", message, at)
+            yield Diagnostic("warning", "unknown-signal", message, at)
         if not owner:
             hint = did_you_mean(name, handlers_of(self.receiver), cutoff=0.75)
             message = f"{self.receiver.path} has no handler '{name}', so '{signal}' goes unanswered.{hint}"
-            yield Fault("warning", "unknown-handler", message, at)
+            yield Diagnostic("warning", "unknown-handler", message, at)
         elif for_incanto and owner.handlers[name].incanto is Incanto.NO:
             message = f"The handler '{name}' is Diorama's extension, which Incanto lacks."
-            yield Fault("error", "diorama-extension", message, at)
+            yield Diagnostic("error", "diorama-extension", message, at)
         elif for_incanto and owner.handlers[name].incanto is Incanto.UNKNOWN:
-            yield Fault("warning", "unknown-to-incanto", f"Incanto may not have the handler '{name}'.", at)
+            yield Diagnostic("warning", "unknown-to-incanto", f"Incanto may not have the handler '{name}'.", at)
 
-    def between(self, copies: dict[Node, Node]) -> "Connection":
+    def remapped(self, copies: dict[Node, Node]) -> "Connection":
         emitter, receiver = (copies.get(end, end) for end in (self.emitter, self.receiver))
         return self._replace(emitter=emitter, receiver=receiver)
 
-    def wire(self) -> None:
-        if self.receiver.answerer(self.declared["handler"]) and not self.receiver.is_template:
+    def connect(self) -> None:
+        if self.receiver.handler_owner(self.declared["handler"]) and not self.receiver.is_template:
             self.emitter.connect(self.declared["signal"], self._deliver)
 
     def _deliver(self, *arguments: Any) -> None:
@@ -58,8 +58,8 @@ class Connection(NamedTuple):
             self.emitter.listeners[self.declared["signal"]].remove(self._deliver)
         if self.receiver in self.receiver.tree:
             name, signal = self.declared["handler"], self.declared["signal"]
-            with blaming(self.receiver, f"'{name}' failed on '{signal}' from {self.emitter.path}"):
-                self.receiver.call(name, self.declared["args"] or arguments)
+            with error_context(self.receiver, f"'{name}' failed on '{signal}' from {self.emitter.path}"):
+                self.receiver.call_handler(name, self.declared["args"] or arguments)
 
 
 def signals_of(node: Node) -> list[str]:
@@ -70,12 +70,12 @@ def handlers_of(node: Node) -> dict[str, Handler]:
     return node.handlers | (node.behavior.handlers if node.behavior else {})
 
 
-def connections(tree: SceneTree) -> Iterator[Connection]:
+def resolved_connections(tree: SceneTree) -> Iterator[Connection]:
     """Yields each connection whose two ends exist, from the scene and from each prefab instance."""
     for scope in tree.references.scopes():
         for index, declared in enumerate(scope.settings["connections"]):
             try:
                 emitter, receiver = (resolve(declared[end], scope.root, scope.root) for end in ("from", "to"))
-            except BrokenPath:
+            except NodePathError:
                 continue
             yield Connection(declared, scope, index, emitter, receiver)

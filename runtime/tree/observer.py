@@ -1,6 +1,6 @@
 """The observer interface through which a scene tree reports its changes."""
 
-from runtime.nodes.node import Node
+from runtime.nodes.core.node import Node
 
 
 class TreeObserver:
@@ -22,10 +22,10 @@ class TreeObserver:
     def changed(self, node: Node, prop: str) -> None:
         """Called after a prop changes. Poses that the solver writes are not reported: read them from `tree.poses`."""
 
-    def redrawn(self, node: Node) -> None:
+    def visual_changed(self, node: Node) -> None:
         """Called when a node's appearance changes although none of its props has."""
 
-    def reread(self, node: Node) -> None:
+    def json_changed(self, node: Node) -> None:
         """Called after a node's JSON is read again. Its name, groups or script may have changed."""
 
     def settings_changed(self) -> None: ...

@@ -5,48 +5,48 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from runtime.geometry.poses import Poses
-from runtime.nodes.cameras import Camera
-from runtime.nodes.land.terrain import Terrain3D
-from runtime.nodes.node import Node, NodeKey
-from runtime.scene.containers import Values
-from runtime.scene.notes import Refers
+from runtime.geometry.poses import PoseTable
+from runtime.nodes.core.node import Node, NodeKey
+from runtime.nodes.landscape.terrain import Terrain3D
+from runtime.nodes.visual.cameras import Camera
+from runtime.scene.diagnostics import ReferenceKind
+from runtime.scene.fields.containers import Values
 from runtime.scene.scene_file import SceneFile
-from runtime.scene.settings import dimension_of
-from runtime.tree.anchoring import Anchoring
+from runtime.scene.scene_settings import dimension_of
+from runtime.tree.anchoring import AnchorUpdater
+from runtime.tree.loading.scope import SceneScope
+from runtime.tree.node_paths import NodePathError, resolve
 from runtime.tree.observer import TreeObserver
-from runtime.tree.paths import BrokenPath, resolve
 from runtime.tree.references import ReferenceIndex
-from runtime.tree.scope import Scope
 
 if TYPE_CHECKING:
     from runtime.behaviors.world.day_night import DayNight
     from runtime.physics.world import PhysicsWorld
-    from runtime.tree.builder import Builder
+    from runtime.tree.loading.builder import TreeBuilder
 
 N = TypeVar("N", bound=Node)
-SignalLog = Callable[[Node, str, tuple[Any, ...]], None]
+SignalLogger = Callable[[Node, str, tuple[Any, ...]], None]
 
 
 class SceneTree:
     root: Node
 
-    def __init__(self, scene: SceneFile, builder: Builder) -> None:
+    def __init__(self, scene: SceneFile, builder: TreeBuilder) -> None:
         self.builder = builder
         self.dimension = dimension_of(scene.data)
-        self.scope = Scope(scene, self.dimension)
-        self.poses = Poses()
+        self.scope = SceneScope(scene, self.dimension)
+        self.poses = PoseTable()
         self.nodes: dict[NodeKey, Node] = {}
         self.references = ReferenceIndex(self)
-        self.observers: list[TreeObserver] = [self.references, Anchoring(self)]
+        self.observers: list[TreeObserver] = [self.references, AnchorUpdater(self)]
         self.physics: PhysicsWorld | None = None  # only in a running game
-        self.signal_logs: list[SignalLog] = []
-        self.hears_everything = False  # if True, contacts emit signals even when nothing is connected
-        self.heard: dict[Node, None] = {}  # nodes whose contact signals have a listener
-        self.day: DayNight | None = None  # the most recently created, whose node may have been freed
-        self.doomed: list[Node] = []
+        self.signal_loggers: list[SignalLogger] = []
+        self.monitors_all_contacts = False  # if True, contacts emit signals even when nothing is connected
+        self.contact_monitors: dict[Node, None] = {}  # nodes whose contact signals have a listener
+        self.day_night: DayNight | None = None  # the most recently created, whose node may have been freed
+        self.delete_queue: list[Node] = []
         self._by_type: dict[type[Node], dict[Node, None]] = {}
-        self._found: dict[tuple[str, Node | None], Node | None] = {}
+        self._path_cache: dict[tuple[str, Node | None], Node | None] = {}
         self._groups: dict[str, list[Node]] | None = None
 
     @property
@@ -57,16 +57,16 @@ class SceneTree:
         return self.nodes.get(node.key) is node
 
     def find(self, path: str, start: Node | None = None) -> Node | None:
-        if (path, start) not in self._found:
+        if (path, start) not in self._path_cache:
             try:
-                self._found[path, start] = resolve(path, start or self.root, self.root)
-            except BrokenPath:
-                self._found[path, start] = None
-        return self._found[path, start]
+                self._path_cache[path, start] = resolve(path, start or self.root, self.root)
+            except NodePathError:
+                self._path_cache[path, start] = None
+        return self._path_cache[path, start]
 
-    def forget_paths(self) -> None:
+    def clear_lookup_caches(self) -> None:
         """Clears the path and group caches. Call it when a node is added, removed, moved, renamed or regrouped."""
-        self._found = {}
+        self._path_cache = {}
         self._groups = None
 
     def of_type(self, wanted: type[N]) -> list[N]:
@@ -84,7 +84,7 @@ class SceneTree:
         return [node for node in self._groups.get(group, ()) if not node.is_template]
 
     @property
-    def grounds(self) -> list[Terrain3D]:
+    def terrains(self) -> list[Terrain3D]:
         return self.of_type(Terrain3D)
 
     @property
@@ -92,12 +92,12 @@ class SceneTree:
         cameras = self.of_type(Camera)
         return next((camera for camera in cameras if camera.current), cameras[0] if cameras else None)
 
-    def observe(self, observer: TreeObserver) -> None:
+    def add_observer(self, observer: TreeObserver) -> None:
         """Adds an observer, and reports the whole tree to it as one addition."""
         self.observers.append(observer)
         observer.added(self.root)
 
-    def plant(self, root: Node) -> None:
+    def set_root(self, root: Node) -> None:
         self.root = self.scope.root = root
         self._register(root)
 
@@ -112,11 +112,11 @@ class SceneTree:
         for observer in self.observers:
             observer.about_to_remove(node)
         node.parent.children.remove(node)
-        self.forget_paths()
+        self.clear_lookup_caches()
         for gone in node.walk():
             del self.nodes[gone.key], self._by_type[type(gone)][gone]
-            self.heard.pop(gone, None)
-            self.poses.release(gone.slot)
+            self.contact_monitors.pop(gone, None)
+            self.poses.release(gone.pose_slot)
         for observer in self.observers:
             observer.removed(node)
 
@@ -129,32 +129,32 @@ class SceneTree:
         old_parent.children.remove(node)
         parent.children.insert(index, node)
         node.parent = parent
-        self.forget_paths()
+        self.clear_lookup_caches()
         for moved in node.walk():
-            self.poses.hang(moved.slot, (moved.parent or parent).slot)
+            self.poses.set_parent(moved.pose_slot, (moved.parent or parent).pose_slot)
         for observer in self.observers:
             observer.moved(node, old_parent)
 
-    def announce_change(self, node: Node, prop: str) -> None:
+    def notify_changed(self, node: Node, prop: str) -> None:
         for observer in self.observers:
             observer.changed(node, prop)
 
-    def announce_reread(self, node: Node) -> None:
+    def notify_json_changed(self, node: Node) -> None:
         for observer in self.observers:
-            observer.reread(node)
+            observer.json_changed(node)
 
     def reload_settings(self) -> None:
         assets = self.settings["assets"]
         self.scope.reload()
         if self.settings["assets"] != assets:
-            for use in self.references.uses(Refers.ASSET):
+            for use in self.references.uses(ReferenceKind.ASSET):
                 if use.owner:
-                    self.announce_change(use.owner, str(use.reference.address[-1]))
+                    self.notify_changed(use.owner, str(use.reference.address[-1]))
         for observer in self.observers:
             observer.settings_changed()
 
     def _register(self, top: Node) -> None:
-        self.forget_paths()
+        self.clear_lookup_caches()
         for node in top.walk():
             self.nodes[node.key] = node
             self._by_type.setdefault(type(node), {})[node] = None

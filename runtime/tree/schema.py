@@ -3,9 +3,9 @@
 import inspect
 
 from runtime.nodes import BUILT_IN_TYPES
-from runtime.scene.jsontext import Json
-from runtime.scene.settings import SETTINGS
-from runtime.tree.reading import NODE
+from runtime.scene.json_text import Json
+from runtime.scene.scene_settings import SETTINGS
+from runtime.tree.loading.node_reader import NODE_RECORD
 
 
 def scene_schema() -> dict[str, Json]:
@@ -35,7 +35,7 @@ def scene_schema() -> dict[str, Json]:
 
 
 def _node_schema() -> Json:
-    schema = NODE.schema()
+    schema = NODE_RECORD.schema()
     schema["properties"]["children"] |= {"type": "array", "items": {"$ref": "#/$defs/node"}}
     names = [node_type.__name__ for node_type in BUILT_IN_TYPES]
     schema["properties"]["type"]["examples"] = names

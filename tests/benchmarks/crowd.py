@@ -6,15 +6,15 @@ import time
 
 import numpy as np
 
-from diorama.cli import OBJECTS_A_COLLECTION
+from diorama.cli import GC_THRESHOLD
 from runtime.game import Game
-from tests.support.rules import holder, player, script
+from tests.support.gameplay import behavior_node, player, script
 from tests.support.scenes import Space, advance, box, build, mesh, node
 
 CHASERS = 80
 
 
-def horde():
+def crowd_scene():
     space = Space(3)
     bite = script("DamageOnContact", amount=1, targetGroup="player", repeatEvery=0.5)
     chasers = [
@@ -22,7 +22,7 @@ def horde():
             f"Chaser{n}",
             "CharacterBody3D",
             mesh("Skin"),
-            holder("AI", "Chase", target="%Player", speed=2.6, stopRange=1.2, facePath="../Skin", turnSpeed=3),
+            behavior_node("AI", "Chase", target="%Player", speed=2.6, stopRange=1.2, facePath="../Skin", turnSpeed=3),
             node("Bite", "Area3D", collider=space.ball(1), script=bite),
             position=[(6 + n % 5) * math.sin(n), 0.95, (6 + n % 5) * math.cos(n)],
             collider=space.capsule(0.4, 1.1),
@@ -44,8 +44,8 @@ def tick_times(game):
 
 
 if __name__ == "__main__":
-    gc.set_threshold(OBJECTS_A_COLLECTION)  # as the command does
-    with Game(build(horde())) as game:
+    gc.set_threshold(GC_THRESHOLD)  # as the command does
+    with Game(build(crowd_scene())) as game:
         times = list(tick_times(game))
     print(
         f"{CHASERS} chasers: {np.mean(times):.1f} ms a tick, and {np.percentile(times, 95):.1f} at the 95th percentile"

@@ -10,8 +10,8 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 
 from diorama import cli
-from panels.launch import open_window
-from tests.benchmarks.window import until_shown
+from panels.app.launch import open_window
+from tests.benchmarks.window import time_until_shown
 
 
 def wait(seconds):
@@ -21,16 +21,16 @@ def wait(seconds):
 
 
 def main():
-    gc.set_threshold(cli.OBJECTS_A_COLLECTION)
+    gc.set_threshold(cli.GC_THRESHOLD)
     window = open_window(Path(sys.argv[1]))
-    until_shown(window.viewport, window.viewport.update)
+    time_until_shown(window.viewport, window.viewport.update)
     figures = {"open_ms": (time.time() - float(sys.argv[2])) * 1000}
     wait(2)
     figures["editor_mb"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     before = time.process_time()
     wait(2)
     figures["idle_cpu_ms"] = (time.process_time() - before) * 1000
-    figures["play_ms"] = until_shown(window.game_view, window.player.play)
+    figures["play_ms"] = time_until_shown(window.game_view, window.play_controller.play)
     window.session.stop()
     print(json.dumps(figures))
     window.close()

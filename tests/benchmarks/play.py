@@ -9,11 +9,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent
 
-from editor.play import PlaySession
-from editor.workspace import Workspace
-from panels.window import EditorWindow
+from editor.edited_scene import EditedScene
+from editor.play.play_session import PlaySession
+from panels.app.main_window import MainWindow
 from runtime.host.application import start_application
-from tests.benchmarks.steps import boxes_2d, boxes_3d, compare, played
+from tests.benchmarks.physics_step import boxes_2d, boxes_3d, compare, played
 from tests.support.scenes import as_file
 
 EXAMPLE = ("examples/courtyard.scene.json", "courtyard.scene.json")
@@ -22,7 +22,10 @@ ROUNDS = 100
 
 @contextmanager
 def recorded(data):
-    with closing(Workspace(as_file(data), is_on_disk=False)) as workspace, closing(PlaySession(workspace)) as play:
+    with (
+        closing(EditedScene(as_file(data), is_on_disk=False)) as edited_scene,
+        closing(PlaySession(edited_scene)) as play,
+    ):
         yield play.game.tick
 
 
@@ -32,12 +35,12 @@ def resident_megabytes():
 
 
 def growth_over_runs(application):
-    window = EditorWindow(Workspace.from_resource(*EXAMPLE))
+    window = MainWindow(EditedScene.from_resource(*EXAMPLE))
     window.show()
     for turn in range(ROUNDS + 1):
-        window.player.play()
+        window.play_controller.play()
         for _ in range(30):
-            window.player.step()
+            window.play_controller.step()
         window.game_view.grabFramebuffer()
         window.session.stop()
         application.processEvents()
@@ -52,7 +55,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
         growth_over_runs(start_application())
-        with closing(Workspace.from_resource(*EXAMPLE)) as example:
+        with closing(EditedScene.from_resource(*EXAMPLE)) as example:
             scenes = {
                 "the courtyard": example.document.file.data,
                 "1,000 3D boxes": boxes_3d(),

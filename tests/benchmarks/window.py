@@ -9,16 +9,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QSettings
 
-from diorama.cli import OBJECTS_A_COLLECTION
-from editor.workspace import Workspace
-from panels.theme import apply_theme
-from panels.window import EditorWindow
+from diorama.cli import GC_THRESHOLD
+from editor.edited_scene import EditedScene
+from panels.app.main_window import MainWindow
+from panels.app.theme import apply_theme
 from runtime.host.application import start_application
 
 FRAMES = 20
 
 
-def until_shown(canvas, action):
+def time_until_shown(canvas, action):
     """Returns the milliseconds from an action to the next frame on the screen."""
     loop = QEventLoop()
     start = time.perf_counter()
@@ -30,23 +30,23 @@ def until_shown(canvas, action):
 
 
 def frame_time(canvas):
-    return sum([until_shown(canvas, canvas.update) for _ in range(3 + FRAMES)][3:]) / FRAMES
+    return sum([time_until_shown(canvas, canvas.update) for _ in range(3 + FRAMES)][3:]) / FRAMES
 
 
 @contextmanager
 def bench_window():
     """Yields a window with views of 1280×720, and a temporary folder for its settings and scenes."""
-    gc.set_threshold(OBJECTS_A_COLLECTION)
+    gc.set_threshold(GC_THRESHOLD)
     apply_theme(start_application())
     with tempfile.TemporaryDirectory() as folder:
         QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, folder)
         os.environ["XDG_DATA_HOME"] = folder
-        window = EditorWindow(Workspace.new(3))
+        window = MainWindow(EditedScene.new(3))
         for canvas in (window.viewport, window.game_view):
             canvas.setFixedSize(1280, 720)
         for dock in window.docks.values():
             dock.setVisible(dock.objectName() == "Scene")
         window.resize(1560, 860)
-        until_shown(window.viewport, window.show)
+        time_until_shown(window.viewport, window.show)
         yield window, Path(folder)
         window.close()

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.support.driver import wire_pixels
+from tests.support.editor_driver import wireframe_pixels
 from tests.support.models import save_image
 from tests.support.scenes import box, node, scene, write
 
@@ -68,7 +68,7 @@ def test_render_frames_a_scene_that_has_no_camera(level, tmp_path):
         )
         picture = np.asarray(Image.open(tmp_path / "a.png").convert("RGB"), dtype=int)
         assert picture.shape == (200, 640, 3)
-        assert (len(wire_pixels(picture, "static")) > 0) == bool(flags)
+        assert (len(wireframe_pixels(picture, "static")) > 0) == bool(flags)
 
 
 def test_check_lists_problems_of_every_file(faulty, tmp_path):

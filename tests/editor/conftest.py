@@ -2,12 +2,12 @@
 
 import pytest
 
-from editor.workspace import Workspace
+from editor.edited_scene import EditedScene
 
 
 @pytest.fixture
 def player_level(edit, space):
-    fresh = Workspace.new(space.dimension)
+    fresh = EditedScene.new(space.dimension)
     fresh.close()
     player = fresh.document.file.data["root"]["children"][1]
     player["props"]["position"] = space.vector(-5, 1)

@@ -4,8 +4,8 @@ import pytest
 
 import diorama
 from runtime.game import Game
-from runtime.tree.opening import open_tree
-from tests.support.rules import behavior, listen
+from runtime.tree.loading.open_scene import open_tree
+from tests.support.gameplay import behavior, record_signals
 from tests.support.scenes import advance, corpus
 
 
@@ -16,15 +16,15 @@ def arena():
 
 
 def test_waves_spawn_chase_and_hurt_until_lives_run_out(arena):
-    heard = listen(arena, ".", "lifeLost", "lost")
-    while arena.time_runs and arena.ticks < 3600:
+    heard = record_signals(arena, ".", "lifeLost", "lost")
+    while arena.is_time_running and arena.ticks < 3600:
         arena.tick()
     assert heard == [("lifeLost", 2), ("lifeLost", 1), ("lost",)]
     assert (len(arena.tree.in_group("enemy")), behavior(arena, "Flow").state) == (4, "lost")
 
 
 def test_the_next_wave_comes_once_the_last_is_dead(arena):
-    heard = listen(arena, "Spawner", "waveStarted", "allCleared")
+    heard = record_signals(arena, "Spawner", "waveStarted", "allCleared")
     for _ in range(1500):
         arena.tick()
         for enemy in arena.tree.in_group("enemy"):
@@ -48,7 +48,7 @@ def test_the_pause_menu_works_by_pad(editor, pad):
             editor.step()
         seen.append(getattr(editor.node("HUD").focused, "name", None))
     assert seen == ["Resume", "PauseOptions", "Volume", "Volume", "PauseOptions", "Resume", None]
-    assert game.time_runs and game.stored == {"volume.master": 0.95}
+    assert game.is_time_running and game.stored == {"volume.master": 0.95}
 
 
 def test_the_only_warnings_are_for_the_projects_typescript_behaviours():

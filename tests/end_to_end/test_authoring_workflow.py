@@ -5,24 +5,24 @@ import json
 import numpy as np
 import pytest
 
-from tests.support.driver import drag, dragging, sharp_picture, wire_pixels, xdotool
+from tests.support.editor_driver import drag, dragging, grab_unsmoothed, wireframe_pixels, xdotool
 
 
 def wire_box(picture, near):
     """The corners of the dynamic wireframes within 45 pixels of a point."""
-    found = wire_pixels(picture, "dynamic")
+    found = wireframe_pixels(picture, "dynamic")
     found = found[np.abs(found - near).max(axis=1) < 45]
     return np.array([found.min(axis=0), found.max(axis=0)])
 
 
 def test_a_scene_is_authored_inspected_played_and_exported(editor, qtbot, pad, space, tmp_path):
     editor.press("Ctrl+N" if space.dimension == 3 else "Ctrl+Shift+N")
-    assert editor.workspace.tree.dimension == space.dimension
+    assert editor.edited_scene.tree.dimension == space.dimension
     editor.add("Crate")
     added, start = json.dumps(editor.data), editor.node("Crate").position
 
     with dragging(editor.viewport, editor.handle("X"), editor.handle("X") + np.array([130, 0])):
-        assert wire_box(sharp_picture(editor.viewport), editor.on_screen("Crate")).mean(axis=0) == pytest.approx(
+        assert wire_box(grab_unsmoothed(editor.viewport), editor.on_screen("Crate")).mean(axis=0) == pytest.approx(
             editor.on_screen("Crate"), abs=3
         )
     assert editor.node("Crate").position[0] > start[0] + space.metre
@@ -34,7 +34,7 @@ def test_a_scene_is_authored_inspected_played_and_exported(editor, qtbot, pad, s
     radius = editor.node("Crate").collider["radius"] / editor.viewport.view.pixel_size(
         editor.node("Crate").rigid_pose[:3]
     )
-    corners = wire_box(sharp_picture(editor.viewport), editor.on_screen("Crate"))
+    corners = wire_box(grab_unsmoothed(editor.viewport), editor.on_screen("Crate"))
     assert (corners[1, 0] - corners[0, 0]) / 2 == pytest.approx(radius, rel=0.08)
     edited = json.dumps(editor.data)
 
@@ -50,7 +50,7 @@ def test_a_scene_is_authored_inspected_played_and_exported(editor, qtbot, pad, s
     ground = space.where(player)[1]
     pad.button("A", True)
     qtbot.waitUntil(lambda: bool(space.where(player)[1] > ground + 0.5), timeout=10_000)
-    assert len(wire_pixels(sharp_picture(editor.window.game_view), "static")) > 100
+    assert len(wireframe_pixels(grab_unsmoothed(editor.window.game_view), "static")) > 100
     editor.press("F8")
     assert json.dumps(editor.data) == edited
 
@@ -58,11 +58,11 @@ def test_a_scene_is_authored_inspected_played_and_exported(editor, qtbot, pad, s
         editor.press("Ctrl+Z")
     assert json.dumps(editor.data) == added
     editor.press("Ctrl+Shift+Z")
-    with editor.answering(tmp_path / "out"):
+    with editor.answering_dialogs(tmp_path / "out"):
         editor.press("Ctrl+E")
     exported, crate = json.dumps(editor.data), editor.node("Crate").position
     with editor.answering(tmp_path / "out.scene.json"):
         editor.press("Ctrl+O")
     assert (json.dumps(editor.data), editor.node("Crate").position) == (exported, crate)
     assert editor.window.windowTitle().startswith("out.scene.json")
-    assert editor.session.findings == []
+    assert editor.session.diagnostics == []

@@ -5,7 +5,7 @@ import pytest
 import diorama
 import resources
 from runtime.game import Game
-from runtime.tree.opening import open_tree
+from runtime.tree.loading.open_scene import open_tree
 from tests.support.scenes import advance
 
 GAMES = ["sky_steps", "meadow_run", "drawbridge", "island"]
@@ -35,7 +35,7 @@ def test_the_puzzle_is_lost_by_the_wrong_moves(pieces):
     scene, _, folder = files_of("drawbridge")
     with Game(open_tree(scene, folder)) as game:
         for piece in pieces.split():
-            game.tree.find("Basket").call("take", (game.tree.find(f"Wood/{piece}"),))
+            game.tree.find("Basket").call_handler("take", (game.tree.find(f"Wood/{piece}"),))
             advance(game, 80)
         advance(game, 400)
         assert game.tree.find("Flow").behavior.state == "lost"
@@ -46,8 +46,8 @@ def test_a_game_opens_as_the_users_own_copy_which_keeps_what_they_save(editor):
         editor.window.files.open_example("meadow_run")
         editor.add("Crate")
         editor.press("Ctrl+S")
-        names = [it.name for it in editor.workspace.tree.root.children]
-        assert editor.node("Tiles").file.asset.source.parent == editor.workspace.document.path.parent
-        assert not editor.workspace.document.path.is_relative_to(resources.ROOT)
+        names = [it.name for it in editor.edited_scene.tree.root.children]
+        assert editor.node("Tiles").file.asset.source.parent == editor.edited_scene.document.path.parent
+        assert not editor.edited_scene.document.path.is_relative_to(resources.ROOT)
         editor.press("Ctrl+W")
     assert names[-2:] == ["Crate", "Crate2"]

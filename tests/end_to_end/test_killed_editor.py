@@ -9,8 +9,8 @@ import time
 import pytest
 
 import resources
-from editor.recovery import Recovery
-from runtime.assets.library import Library
+from editor.persistence.autosave import RecoveryStore
+from runtime.assets.library import AssetLibrary
 from runtime.scene.scene_file import SceneFile
 from tests.support.scenes import node, scene, write
 
@@ -23,11 +23,11 @@ EDITORS = """
 import itertools, os, sys
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
-import runtime.physics.bullet.engine
-from editor.changes import SCENE
-from editor.disk import Disk
+import runtime.physics.bullet.backend
+from editor.document.changes import SCENE_HANDLE
+from editor.persistence.file_watcher import SceneFileWatcher
 from editor.session import Session
-from editor.workspace import Workspace
+from editor.edited_scene import EditedScene
 
 for line in sys.stdin:
     if os.fork():
@@ -37,13 +37,13 @@ for line in sys.stdin:
     application = QApplication(["", "-platform", "offscreen"])
     application.setOrganizationName("Diorama")
     application.setApplicationName(sys.argv[1])
-    workspace = Workspace.open(path := Path(line.strip()))
-    disk = Disk(Session(workspace))
+    edited_scene = EditedScene.open(path := Path(line.strip()))
+    watcher = SceneFileWatcher(Session(edited_scene))
     print(os.getpid(), flush=True)
     for count in itertools.count(1):
-        with workspace.document.begin("Count") as transaction:
-            transaction.set(SCENE, ("name",), str(count))
-        disk.autosave() if count % 3 else workspace.save(path)
+        with edited_scene.document.begin("Count") as transaction:
+            transaction.set(SCENE_HANDLE, ("name",), str(count))
+        watcher.autosave() if count % 3 else edited_scene.save(path)
         os.write(1, b"%d\\n" % count)
 """
 
@@ -62,14 +62,14 @@ def test_a_killed_editor_leaves_a_whole_file_and_its_latest_work(themed, qapp, t
             time.sleep(luck.uniform(0, 0.08))
             os.kill(editor, 9)
             safe = int([first, *iter(editors.stdout.readline, "dead\n")][-1])
-            recovery = Recovery()
-            copies = list(recovery.abandoned())
-            offered = [copy.open(Library()) for copy in copies]
+            recovery = RecoveryStore()
+            copies = list(recovery.abandoned_copies())
+            offered = [copy.open(AssetLibrary()) for copy in copies]
             found = [SceneFile.read(path).data, *(it.document.file.data for it in offered)]
             assert all(len(it["root"]["children"]) == NODES for it in found)
             assert max(int(it["name"]) for it in found) >= safe
-            for copy, workspace in zip(copies, offered, strict=True):
-                assert workspace.document.path == path
-                workspace.close()
+            for copy, edited_scene in zip(copies, offered, strict=True):
+                assert edited_scene.document.path == path
+                edited_scene.close()
                 copy.discard()
             recovery.close()

@@ -7,14 +7,14 @@ import traceback
 import pytest
 
 import diorama
-from editor.rows import rows_of
-from editor.workspace import Workspace
+from editor.edited_scene import EditedScene
+from editor.inspector.rows import rows_of
 from runtime.game import Game
 from runtime.headless import run_report
-from runtime.nodes.failure import GameError
+from runtime.nodes.core.errors import GameError
 from runtime.scene.problems import SceneError
-from runtime.tree.opening import open_tree
-from tests.support.mutants import mutant
+from runtime.tree.loading.open_scene import open_tree
+from tests.support.fuzzing import fuzzed_scene
 from tests.support.scenes import write
 
 
@@ -32,13 +32,13 @@ def is_refusal(error):
 def is_played(path):
     errors = [problem for problem in diorama.check(path) if problem.severity == "error"]
     try:
-        workspace = Workspace.open(path)
+        edited_scene = EditedScene.open(path)
     except SceneError as refusal:
         assert refusal.problems == errors
         return False
-    assert all(rows_of(workspace.tree, each) for each in (None, *workspace.tree.root.walk()))
-    workspace.stage.boxes()
-    workspace.close()
+    assert all(rows_of(edited_scene.tree, each) for each in (None, *edited_scene.tree.root.walk()))
+    edited_scene.stage.world_bounds()
+    edited_scene.close()
     if not errors:
         with Game(open_tree(path)) as game:
             try:
@@ -46,12 +46,12 @@ def is_played(path):
             except GameError as error:
                 if not is_refusal(error):
                     raise
-            game.stage.boxes()
+            game.stage.world_bounds()
     return not errors
 
 
 @pytest.mark.parametrize("hundred", range(int(os.environ.get("DIORAMA_SEEDS", 2))))
 def test_a_damaged_scene_is_refused_or_played_and_never_crashes(tmp_path, hundred):
     seeds = range(100 * hundred, 100 * hundred + 100)
-    played = [is_played(write(tmp_path / f"{seed}.scene.json", mutant(random.Random(seed)))) for seed in seeds]
+    played = [is_played(write(tmp_path / f"{seed}.scene.json", fuzzed_scene(random.Random(seed)))) for seed in seeds]
     assert 20 < sum(played) < 100

@@ -9,8 +9,8 @@ import diorama
 import resources
 from editor.checks import RULES
 from runtime.game import Game
-from runtime.tree.opening import open_valid
-from tests.support.driver import sharp_picture
+from runtime.tree.loading.open_scene import open_valid_tree
+from tests.support.editor_driver import grab_unsmoothed
 from tests.support.scenes import CORPUS_SCENES, advance, corpus, walk_to
 
 SHIPPED = [
@@ -34,9 +34,9 @@ def test_a_corpus_scene_opens_framed_with_no_errors_and_exports_equal(editor, tm
         assert 1.7 / editor.viewport.view.pixel_size(player.rigid_pose[:3]) > 12
         assert (np.abs(editor.on_screen("Player") / editor.viewport.view_size - 0.5) < 0.5).all()
     editor.press("F")
-    corners = editor.viewport.view.project(editor.workspace.stage.boxes().reshape(-1, 3))
+    corners = editor.viewport.view.project(editor.edited_scene.stage.world_bounds().reshape(-1, 3))
     assert (corners >= 0).all() and (corners <= editor.viewport.view_size).all()
-    assert len(np.unique(sharp_picture(editor.viewport)[::4, ::4].reshape(-1, 3), axis=0)) > 10
+    assert len(np.unique(grab_unsmoothed(editor.viewport)[::4, ::4].reshape(-1, 3), axis=0)) > 10
     diorama.export(path, tmp_path / "out.json")
     assert diorama.colliders(tmp_path / "out.json") == diorama.colliders(path)
     assert with_absolute_prefabs(tmp_path / "out.json") == with_absolute_prefabs(path)
@@ -50,7 +50,7 @@ def with_absolute_prefabs(path):
 
 
 def walk_and_jump(path):
-    with Game(open_valid(path)) as game:
+    with Game(open_valid_tree(path)) as game:
         player = game.tree.find("Player")
         advance(game, 60)
         start = player.rigid_pose[:3]
@@ -59,7 +59,7 @@ def walk_and_jump(path):
         advance(game, 20, move=(0, 0), jump=True)
         jumped = (player.rigid_pose[:3] - start) @ player.up
         advance(game, 90)
-        return np.array([walked[0], jumped, (player.rigid_pose[:3] - start) @ player.up]) / player.metre
+        return np.array([walked[0], jumped, (player.rigid_pose[:3] - start) @ player.up]) / player.units_per_metre
 
 
 @pytest.mark.parametrize("name", ["freeview/game", "sideview/game", "arena/game", "village/village"])
@@ -81,7 +81,7 @@ def test_a_corpus_scene_raises_no_false_alarms(name):
 
 
 def test_the_contraption_can_be_played_from_its_gate_to_the_top_of_its_tower():
-    with Game(open_valid(resources.ROOT / "examples/contraption.scene.json")) as game:
+    with Game(open_valid_tree(resources.ROOT / "examples/contraption.scene.json")) as game:
         find = game.tree.find
         walk_to(game, 0.3, 3)
         assert find("Gate/Door/Hinge").angle > 40
@@ -93,13 +93,13 @@ def test_the_contraption_can_be_played_from_its_gate_to_the_top_of_its_tower():
         assert walk_to(game, -6, -13)[1] == pytest.approx(4.85, abs=0.02)
         advance(game, 200)
         assert find("%Rail").travel == pytest.approx(0, abs=0.01)
-        assert find("%Crate6").position[1] < 1 and find("%WreckingBall/Ball").gap < 0.01
+        assert find("%Crate6").position[1] < 1 and find("%WreckingBall/Ball").anchor_distance < 0.01
 
 
 def test_the_car_takes_the_jump_and_scatters_the_crates():
     path = resources.ROOT / "examples/test_track.scene.json"
     assert diorama.check(path) == []
-    with Game(open_valid(path)) as game:
+    with Game(open_valid_tree(path)) as game:
         advance(game, 0, move=(0, -1))
         wheels_down = [(game.tick(), game.tree.find("%Drive").wheel(2).contact)[1] for _ in range(330)]
         assert wheels_down[60:].count(False) > 20 and wheels_down[-1]

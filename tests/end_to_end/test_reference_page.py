@@ -1,11 +1,11 @@
 """docs/reference.md matches the declarations of the nodes and behaviours."""
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import Length
-from runtime.nodes.declared import handler
-from runtime.nodes.spatial import Node3D
-from runtime.scene.fields import Choice, Number
-from runtime.scene.notes import Incanto
+from runtime.behaviors.behavior_fields import Length
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.core.spatial import Node3D
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Choice, Number
 from tests.support.reference import PAGE, page
 
 

@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QDialog, QMenu, QToolButton
 
-from panels.inspector.line_edit import LineEdit
-from tests.support.driver import LEFT, drag, mouse
+from panels.widgets.line_edit import LineEdit
+from tests.support.editor_driver import LEFT, drag, mouse
 
 KEYS = """Q W E R R B B V M C C J J P F T Y H 0 1 5 7 Shift+F Shift+S Esc Del PgDown Ctrl+D Ctrl+G Ctrl+Shift+G
     Ctrl+L Ctrl+C Ctrl+X Ctrl+V Ctrl+Shift+V Ctrl+Alt+M Ctrl+Z Ctrl+Y F2 F3 Shift+F3 F4 F5 F7 F10 F8 F8 F8 Tab
@@ -64,8 +64,8 @@ def act(rng, editor):
         case "add" if not editor.session.play:
             rng.choice(rng.choice([editor.window.add_menu, *editor.add_menus]).actions()).trigger()
         case "select":
-            editor.workspace.selection.set(
-                rng.choices(list(editor.workspace.tree.root.walk()), k=rng.choice([0, 1, 1, 2]))
+            editor.edited_scene.selection.set(
+                rng.choices(list(editor.edited_scene.tree.root.walk()), k=rng.choice([0, 1, 1, 2]))
             )
         case "mouse" if not editor.session.play:
             for kind in rng.choice([["ButtonPress", "Move"], ["Move", "ButtonRelease"]]):
@@ -75,7 +75,7 @@ def act(rng, editor):
                 rng.choice(
                     [
                         somewhere(),
-                        np.nan_to_num(editor.on_screen(rng.choice(list(editor.workspace.tree.root.walk())).path)),
+                        np.nan_to_num(editor.on_screen(rng.choice(list(editor.edited_scene.tree.root.walk())).path)),
                     ]
                 )
             )
@@ -85,7 +85,7 @@ def act(rng, editor):
                     button.click()
             answer_whatever_opened(rng, editor)
         case "fix" if not editor.session.play:
-            editor.session.fix(editor.session.findings)
+            editor.session.apply_quick_fixes(editor.session.diagnostics)
         case "type":
             for field in any_of(LineEdit):
                 field.setFocus()
@@ -111,7 +111,7 @@ def test_random_use_raises_nothing_and_can_all_be_undone(editor, space, seed):
         QApplication.processEvents()
         if count % 20 == 0:
             editor.session.stop()  # or some seeds would spend all their actions in Play, and edit nothing
-    editor.session.settle()
+    editor.session.commit_pending()
     assert "The game failed" not in editor.window.log.toPlainText()
     assert editor.history.count() > 5
     assert json.dumps(editor.data) != before

@@ -3,27 +3,27 @@
 from tests.support.scenes import box, mesh, node, scene
 
 
-def find_nodes(workspace, *paths):
-    return [workspace.tree.find(path) for path in paths]
+def find_nodes(edited_scene, *paths):
+    return [edited_scene.tree.find(path) for path in paths]
 
 
 def trigger_connection(emitter, receiver, **keys):
     return {"signal": "triggerEnter", "from": emitter, "to": receiver, "handler": "disable", **keys}
 
 
-def connection_ends(workspace):
-    return [(it["from"], it["to"]) for it in workspace.tree.settings["connections"]]
+def connection_ends(edited_scene):
+    return [(it["from"], it["to"]) for it in edited_scene.tree.settings["connections"]]
 
 
-def drag_prop(workspace, path, address, *values):
-    gesture = workspace.edit([workspace.tree.find(path)], ("props", *address.split(".")), "Change")
+def drag_prop(edited_scene, path, address, *values):
+    gesture = edited_scene.edit([edited_scene.tree.find(path)], ("props", *address.split(".")), "Change")
     for value in values:
         gesture.update(value)
     gesture.commit()
 
 
-def written_props(workspace, path):
-    raw = workspace.tree.find(path).sources[0].raw
+def written_props(edited_scene, path):
+    raw = edited_scene.tree.find(path).sources[0].raw
     return raw.get("props", raw.get("overrides"))
 
 

@@ -26,7 +26,7 @@ def send_keys(editor, **states):
         QApplication.sendEvent(editor.window.game_view, QKeyEvent(kind, getattr(Key, f"Key_{name}"), Qt.NoModifier))
     editor.step()
     actions = editor.session.play.game.input
-    return {name for name, kind in actions.kinds.items() if kind == "button" and actions.is_pressed(name)}
+    return {name for name, kind in actions.action_types.items() if kind == "button" and actions.is_pressed(name)}
 
 
 def action_edges(editor, action="jump"):

@@ -3,11 +3,11 @@
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
-from runtime.physics.bullet.client import Client, pybullet
+from runtime.physics.bullet.client import BulletClient, pybullet
 
 
-def held_by(window):
+def resource_counts(window):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    assert len(Client.idle) <= 1
-    clients = sum(map(pybullet.isConnected, range(128))) - len(Client.idle)
-    return clients, len(window.findChildren(QTimer)), window.game_view.renderer.scene_objects
+    assert len(BulletClient.idle_ids) <= 1
+    clients = sum(map(pybullet.isConnected, range(128))) - len(BulletClient.idle_ids)
+    return clients, len(window.findChildren(QTimer)), window.game_view.renderer.gpu_object_count

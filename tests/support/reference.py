@@ -5,17 +5,17 @@ import json
 from pathlib import Path
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.library import BUILT_IN_BEHAVIORS
+from runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
 from runtime.nodes import BUILT_IN_TYPES
-from runtime.scene.addresses import as_json
-from runtime.scene.containers import ListOf, MapOf, Record, Variant
-from runtime.scene.fields import LARGEST_NUMBER, Choice, Numeric, camel_case
-from runtime.scene.links import Link
-from runtime.scene.notes import Incanto
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import MAX_NUMBER, Choice, Numeric, camel_case
+from runtime.scene.fields.containers import ListOf, MapOf, Record, Variant
+from runtime.scene.fields.references import ReferenceField
+from runtime.scene.json_address import as_json
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
 
-_OPENING = """# Nodes and behaviours
+_INTRODUCTION = """# Nodes and behaviours
 
 `make reference` writes this page from the declarations in the code. Names are those of the scene file.
 
@@ -38,7 +38,7 @@ def page(types=BUILT_IN_TYPES, behaviors=BUILT_IN_BEHAVIORS):
         blocks.append(f"## {heading}")
         for kind in kinds:
             blocks += _behavior(kind) if issubclass(kind, Behavior) else _node_type(kind, types, documented)
-    return "\n\n".join([_OPENING.strip(), *filter(None, blocks)]) + "\n"
+    return "\n\n".join([_INTRODUCTION.strip(), *filter(None, blocks)]) + "\n"
 
 
 def _node_type(kind, types, documented):
@@ -57,7 +57,7 @@ def _node_type(kind, types, documented):
             nested = []
         rows += [first, *nested]
     also = f"It also has all that {_link(base)} has." if base and base.fields else ""
-    return [f"### {kind.__name__}", f"{_doc(kind)} {also}".strip(), _props(rows), _wiring(kind, base)]
+    return [f"### {kind.__name__}", f"{_doc(kind)} {also}".strip(), _props(rows), _signals_and_handlers(kind, base)]
 
 
 def _behavior(kind):
@@ -65,7 +65,7 @@ def _behavior(kind):
     rows = [row for name in main if name != "enabled" for row in _rows(name, main[name], flat[name])]
     only = f"Only in {kind.dimension}D." if kind.dimension else ""
     about = f"{_doc(kind)} {only}".strip()
-    return [f"### {kind.__name__}", about + _MARKS[kind.incanto], _props(rows), _wiring(kind, Behavior)]
+    return [f"### {kind.__name__}", about + _MARKS[kind.incanto], _props(rows), _signals_and_handlers(kind, Behavior)]
 
 
 def _rows(path, field, flat):
@@ -74,7 +74,7 @@ def _rows(path, field, flat):
     about = " ".join(filter(None, [_text(field.help), "Kept, and not acted on." if field.kept else ""]))
     if in_2d != default:
         default += f"; in 2D {in_2d}"
-    yield [f"`{path}`{_MARKS[field.incanto]}", _kind(field), default, about]
+    yield [f"`{path}`{_MARKS[field.incanto]}", _accepted_values(field), default, about]
     yield from _key_rows(path, field, flat)
 
 
@@ -89,15 +89,15 @@ def _key_rows(path, field, flat):
             yield from _rows(f"{path} ({name})", case, flat.cases[name])
 
 
-def _kind(field):
+def _accepted_values(field):
     if isinstance(field, Choice):
         return ", ".join(f"`{it}`" if it else "empty" for it in field.choices)
     if isinstance(field, Variant):
         return f"an object whose `{field.tag}` is {', '.join(f'`{it}`' for it in field.cases)}"
-    if isinstance(field, Link):
+    if isinstance(field, ReferenceField):
         return f"names {'an' if field.kind.value[0] == 'a' else 'a'} {field.kind.value}"
     if isinstance(field, ListOf):
-        return f"a list, each {_kind(field.item)}"
+        return f"a list, each {_accepted_values(field.item)}"
     return _text(field.expected) + (_range(field) if isinstance(field, Numeric) else "")
 
 
@@ -105,9 +105,9 @@ def _range(field):
     limits = []
     if field.positive:
         limits.append("above 0")
-    elif field.minimum > -LARGEST_NUMBER:
+    elif field.minimum > -MAX_NUMBER:
         limits.append(f"from {field.minimum:g}")
-    if field.maximum < LARGEST_NUMBER:
+    if field.maximum < MAX_NUMBER:
         limits.append(f"up to {field.maximum:g}")
     return f", {' '.join(limits)}" if limits else ""
 
@@ -120,7 +120,7 @@ def _default(field):
     return f"`{json.dumps(as_json(field.default, 6), ensure_ascii=False)}` {field.unit}".strip()
 
 
-def _wiring(kind, base):
+def _signals_and_handlers(kind, base):
     inherited = base.handlers if base else kind.handlers
     lists = {
         "Signals": [f"`{it}`" for it in kind.signals if not base or it not in base.signals],

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from runtime.input.events import SetAction
+from runtime.input.events import ActionEvent
 from runtime.scene.scene_file import SceneFile
-from runtime.tree.builder import Builder
+from runtime.tree.loading.builder import TreeBuilder
 
 ACTIONS = {
     "move": {"type": "vector2", "keys": {"up": ["KeyW"], "down": ["KeyS"], "left": ["KeyA"], "right": ["KeyD"]}},
@@ -69,12 +69,12 @@ def as_file(data):
 
 
 def build(data):
-    return Builder(as_file(data)).tree
+    return TreeBuilder(as_file(data)).tree
 
 
 def advance(game, steps, **actions):
     for name, value in actions.items():
-        game.input.send(SetAction(name, value))
+        game.input.send(ActionEvent(name, value))
     for _ in range(steps):
         game.tick()
 
@@ -91,8 +91,8 @@ def walk_to(game, x, z, steps=600):
     return player.position
 
 
-def change(workspace, path, prop, value):
-    gesture = workspace.edit([workspace.tree.find(path)], ("props", prop), "Change")
+def change(edited_scene, path, prop, value):
+    gesture = edited_scene.edit([edited_scene.tree.find(path)], ("props", prop), "Change")
     gesture.update(value)
     gesture.commit()
 

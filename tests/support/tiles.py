@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from runtime.scene.grids import Grid
+from runtime.scene.fields.grids import EncodedGrid
 from tests.support.scenes import box, node
 
 
 def tiles(cells, **props):
-    return node("Tiles", "TileMap2D", cells=str(Grid.of(np.array(cells))), **props)
+    return node("Tiles", "TileMap2D", cells=str(EncodedGrid.from_cells(np.array(cells))), **props)
 
 
 def tile_player(*children, at=(48, -20)):

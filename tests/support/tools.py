@@ -1,7 +1,7 @@
 """Helpers for tests of the viewport's tools."""
 
-from editor.tools.tool import Pointer
-from runtime.geometry.free_camera import enclosing
+from editor.tools.tool import ViewportPointer
+from runtime.geometry.free_camera import enclosing_box
 from tests.support.scenes import node
 
 
@@ -13,14 +13,14 @@ def visible_box(space, name, at, size, kind="StaticBody", **props):
 
 def extents(hand, path="%Thing"):
     """The boxes around what it draws and around what the engine holds."""
-    workspace, body = hand.workspace, hand.workspace.tree.find(path)
-    dimension = workspace.tree.dimension
-    shown = enclosing(workspace.stage.draw_list.boxes(body.walk()))[:, :dimension]
-    return shown, workspace.physics.bounds_of(body)[:, :dimension]
+    edited_scene, body = hand.edited_scene, hand.edited_scene.tree.find(path)
+    dimension = edited_scene.tree.dimension
+    shown = enclosing_box(edited_scene.stage.draw_list.world_bounds(body.walk()))[:, :dimension]
+    return shown, edited_scene.physics.bounds_of(body)[:, :dimension]
 
 
 def drag_tool(hand, start, end, **keys):
-    hand.tools.press(Pointer(hand.view, hand.pixel_of(start), **keys))
+    hand.tools.press(ViewportPointer(hand.view, hand.pixel_of(start), **keys))
     hand.move_to(end, **keys)
     readout = hand.tools.readout
     hand.tools.release()

@@ -4,17 +4,17 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from panels.viewport.overlay import GizmoOverlay
+from panels.viewport.gizmo_overlay import GizmoOverlay
 from runtime.geometry.rotations import in_3d
-from runtime.physics.colliders import WIRE_COLORS
-from runtime.render.inspection import LAYER_COLORS
-from tests.support.driver import sharp_picture, wire_pixels
+from runtime.physics.sync.body_registry import WIREFRAME_COLORS
+from runtime.render.debug_draw_options import LAYER_COLORS
+from tests.support.editor_driver import grab_unsmoothed, wireframe_pixels
 
 SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 
 
 def shows_color(canvas, color):
-    return len(wire_pixels(sharp_picture(canvas), LAYER_COLORS.get(color, color))) > 12
+    return len(wireframe_pixels(grab_unsmoothed(canvas), LAYER_COLORS.get(color, color))) > 12
 
 
 def overlay_labels(editor):
@@ -31,5 +31,5 @@ def viewport_pixel(editor, point):
 
 
 def wireframe_kinds_drawn(canvas):
-    picture = sharp_picture(canvas)
-    return {kind for kind in WIRE_COLORS if len(wire_pixels(picture, kind)) > 20}
+    picture = grab_unsmoothed(canvas)
+    return {kind for kind in WIREFRAME_COLORS if len(wireframe_pixels(picture, kind)) > 20}

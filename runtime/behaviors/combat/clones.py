@@ -6,36 +6,36 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from runtime.behaviors.parts import warning
+from runtime.behaviors.helpers import behavior_warning
 from runtime.behaviors.rules.health import Health
-from runtime.nodes.node import Node
-from runtime.scene.notes import Fault
+from runtime.nodes.core.node import Node
+from runtime.scene.diagnostics import Diagnostic
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
-MOST_SPAWNED_NODES = 5_000
+MAX_SPAWNED_NODES = 5_000
 
 
 def add_clone(game: Game, template: Node, parent: Node, prepare: Callable[[Node], None]) -> Node:
     """Adds a clone of the template. Raises ValueError if the game would then hold too many spawned nodes."""
-    room = MOST_SPAWNED_NODES - sum(1 for _ in template.walk())
+    room = MAX_SPAWNED_NODES - sum(1 for _ in template.walk())
     spawned = takewhile(lambda key: key.handle < 0, reversed(game.tree.nodes))  # they were all added last
     if len(game.tree.nodes) > room and len(list(spawned)) > room:
         raise ValueError(
-            f"another clone of '{template.name}' would make more than {MOST_SPAWNED_NODES:,} spawned nodes. "
+            f"another clone of '{template.name}' would make more than {MAX_SPAWNED_NODES:,} spawned nodes. "
             "Spawn fewer, or give them a Lifetime."
         )
     return game.clone(template, parent, prepare)
 
 
 def is_alive(clone: Node) -> bool:
-    health = Health.of(clone)
+    health = Health.find_on_node(clone)
     return clone in clone.tree and not (health and health.is_dead)
 
 
-def check_into(node: Node, into: Node | None) -> Iterator[Fault]:
+def check_clone_parent(node: Node, into: Node | None) -> Iterator[Diagnostic]:
     """Warns if the clones that `node` adds under `into` would become templates themselves."""
     if into and ((into.is_template and not node.is_template) or (into.behavior and into.behavior.holds_templates)):
         message = f"Clones would go under {into.path}, where they would be templates and do nothing. Set 'into'."
-        yield warning("wrong-parent", message, "into")
+        yield behavior_warning("wrong-parent", message, "into")

@@ -8,19 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import Length, node_link, seconds
-from runtime.behaviors.rules.health import living
-from runtime.behaviors.sightlines import can_see
-from runtime.behaviors.space import (
-    heading_of,
-    heading_toward,
-    up_of,
-    world_position,
-)
-from runtime.geometry import outlines
+from runtime.behaviors.behavior_fields import Length, node_link, seconds_field
+from runtime.behaviors.line_of_sight import has_line_of_sight
+from runtime.behaviors.rules.health import living_in_group
+from runtime.behaviors.world_transform import heading_of, heading_toward, up_vector, world_position
+from runtime.geometry import wireframes
 from runtime.geometry.rotations import Array
-from runtime.nodes.node import Node
-from runtime.scene.fields import Flag, Number, Text
+from runtime.nodes.core.node import Node
+from runtime.scene.fields.basic import Flag, Number, Text
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -46,7 +41,7 @@ class Sight(Behavior):
     facing_path = node_link("The node whose facing it takes. Without one, it is its own.", "../Skin")
     eye_height = Number(0.6, "Where it looks from.", unit="m", when=_is_3d)
     chest_height = Number(0.3, "Where on the target it looks.", unit="m", when=_is_3d)
-    fill_seconds = seconds(0.0, "How long it takes to be sure, and to forget.")
+    fill_seconds = seconds_field(0.0, "How long it takes to be sure, and to forget.")
     los = Flag(True, "Whether static bodies block it.")
 
     target: Node | None = None
@@ -64,12 +59,14 @@ class Sight(Behavior):
             return False
         if not self.los:
             return True
-        up = up_of(node) if _is_3d(self) else np.zeros(3)
-        return can_see(self._game, self.node, node, here + up * self.eye_height, there + up * self.chest_height)
+        up = up_vector(node) if _is_3d(self) else np.zeros(3)
+        return has_line_of_sight(
+            self._game, self.node, node, here + up * self.eye_height, there + up * self.chest_height
+        )
 
     def seen(self) -> list[Node]:
         """Returns the visible targets, nearest first."""
-        found = filter(self.sees, living(self.node, self.target_group))
+        found = filter(self.sees, living_in_group(self.node, self.target_group))
         return sorted(found, key=lambda it: math.dist(world_position(it), world_position(self.node)))
 
     def fixed_update(self, game: Game) -> None:
@@ -87,9 +84,9 @@ class Sight(Behavior):
         angles = self._heading + np.linspace(-0.5, 0.5, _ARC_POINTS) * math.radians(self.cone_deg)
         axes = np.eye(3)[[2, 0] if _is_3d(self) else [0, 1]]
         eye_height = self.eye_height if _is_3d(self) else 0.0
-        eye = world_position(self.node) + up_of(self.node) * eye_height
+        eye = world_position(self.node) + up_vector(self.node) * eye_height
         rim = eye + np.column_stack([np.cos(angles), np.sin(angles)]) @ axes * self.range
-        return outlines.loop(rim if self.cone_deg >= 360 else np.vstack([eye, rim]))
+        return wireframes.loop(rim if self.cone_deg >= 360 else np.vstack([eye, rim]))
 
     @property
     def _heading(self) -> float:

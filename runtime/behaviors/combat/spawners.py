@@ -8,41 +8,48 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.combat.clones import add_clone, check_into, is_alive
-from runtime.behaviors.measures import Offset, node_link, seconds
-from runtime.behaviors.parts import warning
-from runtime.behaviors.space import metre_of, place, ring, world_direction, world_position, world_rotation
+from runtime.behaviors.behavior_fields import Offset, node_link, seconds_field
+from runtime.behaviors.combat.clones import add_clone, check_clone_parent, is_alive
+from runtime.behaviors.helpers import behavior_warning
+from runtime.behaviors.world_transform import (
+    circle_guide,
+    set_world_transform,
+    units_per_metre,
+    world_direction,
+    world_position,
+    world_rotation,
+)
 from runtime.geometry.rotations import Array
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.nodes.timer import INSTANT
-from runtime.scene.containers import ListOf, Record
-from runtime.scene.fields import Field, Flag, Integer, Number
-from runtime.scene.links import Link
-from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.timer import TIME_EPSILON
+from runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
+from runtime.scene.fields.basic import Field, Flag, Integer, Number
+from runtime.scene.fields.containers import ListOf, Record
+from runtime.scene.fields.references import ReferenceField
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
-_MARK_METRES = 0.4
+_GUIDE_RADIUS_METRES = 0.4
 
 
-def _template_link() -> Link:
-    return Link(Refers.TEMPLATE, "", "The child that is cloned. It takes no part in the game itself.")
+def _template_link() -> ReferenceField:
+    return ReferenceField(ReferenceKind.TEMPLATE, "", "The child that is cloned. It takes no part in the game itself.")
 
 
-def _interval() -> Number:
-    return seconds(1, "Between clones.", required=True)
+def _interval_field() -> Number:
+    return seconds_field(1, "Between clones.", required=True)
 
 
-def _into_link() -> Link:
+def _into_link() -> ReferenceField:
     return node_link("The clones' parent. Left empty it is this node, which they move with.", incanto=Incanto.UNKNOWN)
 
 
-class _Cloner(Behavior):
+class _SpawnerBase(Behavior):
     category = "Spawning"
 
-    into: Link
+    into: ReferenceField
 
     is_running = False
     _game: Game | None = None
@@ -50,50 +57,52 @@ class _Cloner(Behavior):
     def __init__(self, node: Node) -> None:
         super().__init__(node)
         self._clones: list[Node] = []
-        self._wait = 0.0
+        self._time_left = 0.0
 
     @property
     def alive(self) -> int:
         """The number of this spawner's clones that are neither freed nor dead."""
         return sum(map(is_alive, self._clones))
 
-    def _forget_freed(self) -> None:
+    def _drop_freed_clones(self) -> None:
         self._clones = [it for it in self._clones if it in it.tree]
 
     def _template(self, path: str) -> Node | None:
         template = self.find(path)
-        return template if template and template not in self.node.lineage() else None
+        return template if template and template not in self.node.self_and_ancestors() else None
 
-    def _start_of(self, template: Node) -> Array:
+    def _spawn_position(self, template: Node) -> Array:
         return world_position(template)
 
     def _clone(self, path: str) -> Node | None:
         if not (self._game and (template := self._template(path))):
             return None
-        pose = self._start_of(template), world_rotation(template)
-        clone = add_clone(self._game, template, self.find(self.into) or self.node, lambda it: place(it, *pose))
+        pose = self._spawn_position(template), world_rotation(template)
+        clone = add_clone(
+            self._game, template, self.find(self.into) or self.node, lambda it: set_world_transform(it, *pose)
+        )
         self._clones.append(clone)
         self.emit("spawned", clone)
         return clone
 
-    def _check_template(self, path: str, *prop: str | int) -> Iterator[Fault]:
+    def _check_template(self, path: str, *prop: str | int) -> Iterator[Diagnostic]:
         if not path:
-            yield warning("no-template", "It spawns nothing until 'prefab' names a child.", *prop)
+            yield behavior_warning("no-template", "It spawns nothing until 'prefab' names a child.", *prop)
         elif self.find(path) and not self._template(path):
             message = f"'prefab' is '{path}', which holds the spawner itself, so it spawns nothing. Name a child."
-            yield warning("no-template", message, *prop)
+            yield behavior_warning("no-template", message, *prop)
 
-    def _rings(self, *paths: str) -> Array | None:
+    def _spawn_point_guides(self, *paths: str) -> Array | None:
         """Returns a circle at each spawn point, and a line from the spawner to it."""
-        starts = [self._start_of(it) for path in dict.fromkeys(paths) if (it := self._template(path))]
+        starts = [self._spawn_position(it) for path in dict.fromkeys(paths) if (it := self._template(path))]
         if not starts:
             return None
-        rings = [ring(self.node, start, _MARK_METRES * metre_of(self.node)) for start in starts]
+        rings = [circle_guide(self.node, start, _GUIDE_RADIUS_METRES * units_per_metre(self.node)) for start in starts]
         lines = [[world_position(self.node), start] for start in starts]
         return np.concatenate([*rings, lines])
 
 
-class Spawner(_Cloner):
+class Spawner(_SpawnerBase):
     """Clones one of its children, again and again."""
 
     signals = ("spawned",)
@@ -101,7 +110,7 @@ class Spawner(_Cloner):
     saved = ("is_running",)
 
     prefab = _template_link()
-    interval = _interval()
+    interval = _interval_field()
     max = Integer(5, "How many may be alive at once. 0 is no limit.", minimum=0, step=0.1, required=True)
     at = Offset((0.0, 0.0, 0.0), "Where they appear, from where the template is.")
     auto_start = Flag(
@@ -112,7 +121,7 @@ class Spawner(_Cloner):
     @handler("spawn")
     def spawn(self) -> Node | None:
         """Spawns one clone now, unless `max` clones are alive."""
-        self._forget_freed()
+        self._drop_freed_clones()
         if not self.enabled or 0 < self.max <= self.alive:
             return None
         return self._clone(self.prefab)
@@ -121,18 +130,18 @@ class Spawner(_Cloner):
     def start(self) -> None:
         if not self.is_running:
             self.is_running = True
-            self._wait = self.interval
+            self._time_left = self.interval
 
     @handler("stop", incanto=Incanto.UNKNOWN)
     def stop(self) -> None:
         self.is_running = False
 
-    def check(self) -> Iterator[Fault]:
+    def check(self) -> Iterator[Diagnostic]:
         yield from self._check_template(self.prefab, "prefab")
-        yield from check_into(self.node, self.find(self.into))
+        yield from check_clone_parent(self.node, self.find(self.into))
 
     def guide(self) -> Array | None:
-        return self._rings(self.prefab)
+        return self._spawn_point_guides(self.prefab)
 
     def ready(self, game: Game) -> None:
         self._game = game
@@ -142,53 +151,53 @@ class Spawner(_Cloner):
     def fixed_update(self, game: Game) -> None:
         if not self.is_running:
             return
-        self._wait -= game.dt
-        if self._wait < INSTANT:
-            self._wait = max(self._wait + self.interval, 0.0)
+        self._time_left -= game.dt
+        if self._time_left < TIME_EPSILON:
+            self._time_left = max(self._time_left + self.interval, 0.0)
             self.spawn()
 
-    def _start_of(self, template: Node) -> Array:
+    def _spawn_position(self, template: Node) -> Array:
         return world_position(template) + world_direction(self.node, self.at)
 
 
-_WAVE: dict[str, Field[Any]] = {
+_WAVE_FIELDS: dict[str, Field[Any]] = {
     "prefab": _template_link(),
     "count": Integer(3, "How many.", minimum=0, step=0.1, required=True),
-    "interval": _interval(),
-    "delayBefore": seconds(1, "The wait before it.", required=True),
+    "interval": _interval_field(),
+    "delayBefore": seconds_field(1, "The wait before it.", required=True),
 }
 
 
-class WaveSpawner(_Cloner):
+class WaveSpawner(_SpawnerBase):
     """Clones its children in waves. Each wave waits until all of the last are dead or gone."""
 
     signals = ("waveStarted", "waveCleared", "allCleared", "spawned")
     readable = ("is_running", "wave", "alive")
     saved = ("is_running", "wave")
 
-    waves = ListOf(Record("One wave.", _WAVE, open=True), "The waves, in order.")
+    waves = ListOf(Record("One wave.", _WAVE_FIELDS, open=True), "The waves, in order.")
     auto_start = Flag(True, "Starts by itself. Otherwise it waits for start.")
     into = _into_link()
 
     wave = 0  # the index of the current wave, or of the one about to start
-    _to_come: int | None = None  # clones still to spawn in this wave. None until the wave has started.
+    _clones_left: int | None = None  # clones still to spawn in this wave. None until the wave has started.
 
     @handler("start")
     def start(self) -> None:
         """Starts from the first wave, unless the spawner is already running."""
         if not self.is_running:
             self.is_running = True
-            self._await_wave(0)
+            self._schedule_wave(0)
 
-    def check(self) -> Iterator[Fault]:
+    def check(self) -> Iterator[Diagnostic]:
         if not self.waves:
-            yield warning("no-template", "It has no waves, so it spawns nothing.", "waves")
+            yield behavior_warning("no-template", "It has no waves, so it spawns nothing.", "waves")
         for number, wave in enumerate(self.waves):
             yield from self._check_template(wave["prefab"], "waves", number, "prefab")
-        yield from check_into(self.node, self.find(self.into))
+        yield from check_clone_parent(self.node, self.find(self.into))
 
     def guide(self) -> Array | None:
-        return self._rings(*(wave["prefab"] for wave in self.waves))
+        return self._spawn_point_guides(*(wave["prefab"] for wave in self.waves))
 
     def ready(self, game: Game) -> None:
         self._game = game
@@ -196,33 +205,33 @@ class WaveSpawner(_Cloner):
             self.start()
 
     def restored(self, game: Game) -> None:
-        self._await_wave(self.wave)
+        self._schedule_wave(self.wave)
 
     def fixed_update(self, game: Game) -> None:
         if not self.is_running or self.wave >= len(self.waves):
             return
         wave = self.waves[self.wave]
-        self._wait -= game.dt
-        if self._to_come is None and self._wait < INSTANT:
-            self._to_come = int(wave["count"])
-            self._forget_freed()
+        self._time_left -= game.dt
+        if self._clones_left is None and self._time_left < TIME_EPSILON:
+            self._clones_left = int(wave["count"])
+            self._drop_freed_clones()
             self.emit("waveStarted", self.wave)
-        while self._to_come and self._wait < INSTANT:
-            self._wait += wave["interval"]
-            self._to_come = self._to_come - 1 if self._clone(wave["prefab"]) else 0
-        if self._to_come == 0 and not any(map(is_alive, self._clones)):
+        while self._clones_left and self._time_left < TIME_EPSILON:
+            self._time_left += wave["interval"]
+            self._clones_left = self._clones_left - 1 if self._clone(wave["prefab"]) else 0
+        if self._clones_left == 0 and not any(map(is_alive, self._clones)):
             self._finish_wave()
 
-    def _await_wave(self, number: int) -> None:
+    def _schedule_wave(self, number: int) -> None:
         self.wave = number
-        self._to_come = None
-        self._wait = self.waves[number]["delayBefore"] if number < len(self.waves) else 0.0
+        self._clones_left = None
+        self._time_left = self.waves[number]["delayBefore"] if number < len(self.waves) else 0.0
 
     def _finish_wave(self) -> None:
         cleared = self.wave
         is_last = cleared == len(self.waves) - 1
         if not is_last:
-            self._await_wave(cleared + 1)
+            self._schedule_wave(cleared + 1)
         self.is_running = not is_last
         self.emit("waveCleared", cleared)
         if is_last:

@@ -9,41 +9,41 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.behavior_fields import Length, Offset, node_link, seconds_field
 from runtime.behaviors.combat.ballistics import ballistic_aim, ballistic_path, max_range_aim
-from runtime.behaviors.combat.clones import check_into
-from runtime.behaviors.combat.projectile import Projectile, segments_of
-from runtime.behaviors.combat.shelf import PrefabShelf
-from runtime.behaviors.measures import Length, Offset, node_link, seconds
-from runtime.behaviors.motion.traveller import turn_speed
-from runtime.behaviors.parts import counted_down, warning
-from runtime.behaviors.rules.health import Health, living
-from runtime.behaviors.sightlines import can_see
-from runtime.behaviors.space import (
-    face,
-    nearest,
-    place,
-    point_along,
-    ring,
-    spatial_of,
-    up_of,
+from runtime.behaviors.combat.clones import check_clone_parent
+from runtime.behaviors.combat.prefab_shelf import PrefabShelf
+from runtime.behaviors.combat.projectile import Projectile, path_segments
+from runtime.behaviors.helpers import behavior_warning, count_down
+from runtime.behaviors.line_of_sight import has_line_of_sight
+from runtime.behaviors.motion.base import turn_speed_field
+from runtime.behaviors.rules.health import Health, living_in_group
+from runtime.behaviors.world_transform import (
+    circle_guide,
+    look_along,
+    nearest_node,
+    nearest_spatial,
+    set_world_transform,
+    turn_toward,
+    up_vector,
     world_direction,
     world_position,
 )
 from runtime.geometry.rotations import Array, in_3d, normalized
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import Spatial
-from runtime.scene.fields import Choice, Flag, Number, Text
-from runtime.scene.notes import Fault, Incanto
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.spatial import Spatial
+from runtime.scene.diagnostics import Diagnostic, Incanto
+from runtime.scene.fields.basic import Choice, Flag, Number, Text
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
 
-_ON_TARGET = math.radians(3)
-_LONGEST_FLIGHT_SECONDS = 30
+_AIM_TOLERANCE = math.radians(3)
+_MAX_FLIGHT_SECONDS = 30
 
 
-class _Tracker(Behavior):
+class _TargetTracker(Behavior):
     category = "Combat"
 
     target_group = Text("enemy", "It takes the nearest living one of these.")
@@ -52,11 +52,17 @@ class _Tracker(Behavior):
 
     target: Node | None = None
 
-    def track(self, game: Game) -> Node | None:
+    def update_target(self, game: Game) -> Node | None:
         here = world_position(self.node)
         previous = self.target
-        near = (it for it in living(self.node, self.target_group) if math.dist(here, world_position(it)) <= self.range)
-        self.target = nearest((it for it in near if not self.require_sight or can_see(game, self.node, it)), here)
+        near = (
+            it
+            for it in living_in_group(self.node, self.target_group)
+            if math.dist(here, world_position(it)) <= self.range
+        )
+        self.target = nearest_node(
+            (it for it in near if not self.require_sight or has_line_of_sight(game, self.node, it)), here
+        )
         if self.target and self.target is not previous:
             self.emit("acquired", self.target)
         elif previous and not self.target:
@@ -64,10 +70,10 @@ class _Tracker(Behavior):
         return self.target
 
     def guide(self) -> Array:
-        return ring(self.node, world_position(self.node), self.range)
+        return circle_guide(self.node, world_position(self.node), self.range)
 
 
-class FaceTarget(_Tracker, incanto=Incanto.UNKNOWN):
+class FaceTarget(_TargetTracker, incanto=Incanto.UNKNOWN):
     """Turns toward the nearest of a group, and says when it is pointing at it."""
 
     signals = ("acquired", "aimed", "lost")
@@ -81,12 +87,12 @@ class FaceTarget(_Tracker, incanto=Incanto.UNKNOWN):
     is_aimed = False
 
     def fixed_update(self, game: Game) -> None:
-        pivot = spatial_of(self.find(self.face_path) or self.node)
+        pivot = nearest_spatial(self.find(self.face_path) or self.node)
         was_aimed = self.is_aimed
         self.is_aimed = False
-        target = self.track(game)
+        target = self.update_target(game)
         if target and pivot:
-            angle_left = face(pivot, world_position(target) - world_position(pivot), self.turn_speed * game.dt)
+            angle_left = turn_toward(pivot, world_position(target) - world_position(pivot), self.turn_speed * game.dt)
             self.is_aimed = math.degrees(angle_left) <= self.tolerance_deg
             if self.is_aimed and not was_aimed:
                 self.emit("aimed", target)
@@ -96,46 +102,46 @@ def _fires_clones(turret: Turret) -> bool:
     return bool(turret.shelf)
 
 
-class Turret(_Tracker):
+class Turret(_TargetTracker):
     """Shoots the nearest of a group: at once, or with clones from a PrefabShelf, which it can lob."""
 
     signals = ("acquired", "fired", "lost")
     readable = ("target", "shots")
 
     damage = Number(10.0, "What each shot takes.", minimum=0, step=0.25, when=lambda it: not it.shelf)
-    cooldown = seconds(0.6, "Between shots.")
+    cooldown = seconds_field(0.6, "Between shots.")
     shelf = node_link("The PrefabShelf that holds its shot. Without one, it hits at once.")
     prefab = Text("", "The shot's name on the shelf. It needs a Projectile.", when=_fires_clones)
     into = node_link("The shots' parent. Empty is the turret's.", when=_fires_clones)
     muzzle = Offset((0.0, 0.0, 0.0), "Where shots start, along the barrel's own axes.", when=_fires_clones)
     arc = Choice("flat", ["flat", "low", "high"], "Straight at the target, or lobbed onto it.", when=_fires_clones)
     face_path = node_link("The barrel, which turns toward the target. It fires once that points there.")
-    turn_speed = turn_speed()
+    turn_speed = turn_speed_field()
 
     shots = 0
-    _wait = 0.0
+    _cooldown_left = 0.0
 
-    def check(self) -> Iterator[Fault]:
+    def check(self) -> Iterator[Diagnostic]:
         holder, shelf = self.find(self.shelf), self._shelf
         if holder and not shelf:
-            yield warning("no-template", f"'shelf' leads to {holder.path}, which has no PrefabShelf.", "shelf")
+            yield behavior_warning("no-template", f"'shelf' leads to {holder.path}, which has no PrefabShelf.", "shelf")
         elif shelf and not shelf.template(self.prefab):
-            yield warning("no-template", shelf.lacks(self.prefab), "prefab")
-        elif shelf and self.arc != "flat" and not ((projectile := self._shell) and projectile.gravity > 0):
+            yield behavior_warning("no-template", shelf.missing_template_message(self.prefab), "prefab")
+        elif shelf and self.arc != "flat" and not ((projectile := self._projectile) and projectile.gravity > 0):
             message = f"'arc' is {self.arc}, but '{self.prefab}' has no Projectile with gravity to arc against."
-            yield Fault("error", "no-arc", message, ("script", "props", "arc"))
-        yield from check_into(self.node, self.find(self.into))
+            yield Diagnostic("error", "no-arc", message, ("script", "props", "arc"))
+        yield from check_clone_parent(self.node, self.find(self.into))
 
     def trajectory(self, point: Array) -> Array:
         """Returns the position after each step of a shot fired at `point` now, until the shot has passed it."""
         dimension = self.node.tree.dimension
-        projectile = self._shell
-        start = self._muzzle
+        projectile = self._projectile
+        start = self._muzzle_position
         if not projectile:
             return np.array([start, point])[:, :dimension]
-        heading = self._aim_at(point)[:dimension]
+        heading = self._aim_direction(point)[:dimension]
         to_point = (point - start)[:dimension]
-        up = up_of(self.node)[:dimension]
+        up = up_vector(self.node)[:dimension]
         along = to_point if self.arc == "flat" else to_point - up * (to_point @ up)
 
         def is_past(at: Array) -> bool:
@@ -143,53 +149,53 @@ class Turret(_Tracker):
             return bool(offset @ along >= to_point @ along or offset @ up < min(to_point @ up, 0) - self.range)
 
         return ballistic_path(
-            start[:dimension], heading, projectile.speed, projectile.gravity, _LONGEST_FLIGHT_SECONDS, is_past
+            start[:dimension], heading, projectile.speed, projectile.gravity, _MAX_FLIGHT_SECONDS, is_past
         )
 
     def guide(self) -> Array:
         """Returns the range circle, and the path of a shot at the nearest target or else at the range's edge."""
         here = world_position(self.node)
-        target = nearest(living(self.node, self.target_group), here, self.range)
+        target = nearest_node(living_in_group(self.node, self.target_group), here, self.range)
         point = world_position(target) if target else here + world_direction(self._barrel or self.node) * self.range
-        return np.concatenate([super().guide(), segments_of(self.trajectory(point))])
+        return np.concatenate([super().guide(), path_segments(self.trajectory(point))])
 
     def fixed_update(self, game: Game) -> None:
-        self._wait = counted_down(self._wait, game.dt)
-        if not (target := self.track(game)):
+        self._cooldown_left = count_down(self._cooldown_left, game.dt)
+        if not (target := self.update_target(game)):
             return
         point = world_position(target)
         if barrel := self._barrel:
-            if face(barrel, point - world_position(barrel), self.turn_speed * game.dt) > _ON_TARGET:
+            if turn_toward(barrel, point - world_position(barrel), self.turn_speed * game.dt) > _AIM_TOLERANCE:
                 return
-            if self.arc != "flat" and self._shell and "flipX" not in barrel.fields:
-                point_along(barrel, self._aim_at(point))
-        if not self._wait:
-            self._wait = self.cooldown
+            if self.arc != "flat" and self._projectile and "flipX" not in barrel.fields:
+                look_along(barrel, self._aim_direction(point))
+        if not self._cooldown_left:
+            self._cooldown_left = self.cooldown
             self.shots += 1
             self._fire(target)
             self.emit("fired", target)
 
     def _fire(self, target: Node) -> None:
         if shelf := self._shelf:
-            start, heading = self._muzzle, self._aim_at(world_position(target))
+            start, heading = self._muzzle_position, self._aim_direction(world_position(target))
 
             def launch(shot: Node) -> None:
-                place(shot, start)
-                point_along(shot, heading)
-                if projectile := Projectile.of(shot):
+                set_world_transform(shot, start)
+                look_along(shot, heading)
+                if projectile := Projectile.find_on_node(shot):
                     projectile.aim(heading.tolist())
 
             if shelf.template(self.prefab):
                 shelf.make(self.prefab, self.find(self.into) or self.node.parent, launch)
-        elif health := Health.of(target):
+        elif health := Health.find_on_node(target):
             health.damage(self.damage, world_position(self.node))
 
-    def _aim_at(self, point: Array) -> Array:
+    def _aim_direction(self, point: Array) -> Array:
         dimension = self.node.tree.dimension
-        projectile = self._shell
-        start, end = self._muzzle[:dimension], point[:dimension]
+        projectile = self._projectile
+        start, end = self._muzzle_position[:dimension], point[:dimension]
         if self.arc == "flat" or not projectile:
-            return normalized(point - self._muzzle)
+            return normalized(point - self._muzzle_position)
         heading = ballistic_aim(
             start, end, projectile.speed, projectile.gravity, "low" if self.arc == "low" else "high"
         )
@@ -203,7 +209,7 @@ class Turret(_Tracker):
         return barrel if isinstance(barrel, Spatial) else None
 
     @property
-    def _muzzle(self) -> Array:
+    def _muzzle_position(self) -> Array:
         return world_position(self.node) + world_direction(self._barrel or self.node, self.muzzle)
 
     @property
@@ -212,6 +218,6 @@ class Turret(_Tracker):
         return holder.behavior if holder and isinstance(holder.behavior, PrefabShelf) else None
 
     @property
-    def _shell(self) -> Projectile | None:
+    def _projectile(self) -> Projectile | None:
         template = self._shelf.template(self.prefab) if self._shelf else None
-        return Projectile.of(template) if template else None
+        return Projectile.find_on_node(template) if template else None

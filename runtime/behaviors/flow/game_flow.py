@@ -9,20 +9,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.flow.saves import Roll
-from runtime.behaviors.flow.screens import Screens, stock_screen
-from runtime.behaviors.measures import node_link
-from runtime.behaviors.parts import warning
-from runtime.nodes.declared import handler
-from runtime.nodes.hud.controls import Control
+from runtime.behaviors.behavior_fields import node_link
+from runtime.behaviors.flow.saved_games import GameSaver
+from runtime.behaviors.flow.screen_stack import ScreenStack, add_default_screen
+from runtime.behaviors.helpers import behavior_warning
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.hud.base import HudNode
+from runtime.nodes.hud.controls import HudControl
 from runtime.nodes.hud.layer import HudLayer
-from runtime.nodes.hud.strings import Words
-from runtime.nodes.hud.widget import HudNode
-from runtime.nodes.node import Node
-from runtime.scene.fields import Text
-from runtime.scene.links import Link
-from runtime.scene.notes import Fault, Incanto, Refers
-from runtime.scene.urls import located
+from runtime.nodes.hud.localization import TranslatableText
+from runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
+from runtime.scene.fields.basic import Text
+from runtime.scene.fields.references import ReferenceField
+from runtime.scene.urls import resolve_url
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -31,8 +31,8 @@ _DIORAMA_ONLY = Incanto.NO
 _UNKNOWN = Incanto.UNKNOWN
 _FIRST_SLOT = "1"
 _SLOT = Text(_FIRST_SLOT, "slot")
-_PANELS = ("titlePanelPath", "pausePanelPath", "winPanelPath", "losePanelPath")
-_NO_SLOTS = "Saving is off, since GameFlow's 'saveSlots' is empty."
+_PANEL_PROPS = ("titlePanelPath", "pausePanelPath", "winPanelPath", "losePanelPath")
+_SAVING_OFF_MESSAGE = "Saving is off, since GameFlow's 'saveSlots' is empty."
 
 
 class GameFlow(Behavior):
@@ -49,14 +49,18 @@ class GameFlow(Behavior):
     pause_panel_path = node_link("The pause menu. Empty is the panel named PauseMenu, or else a plain one.")
     win_panel_path = node_link("The screen for a game that is won. Empty is a plain one.", incanto=_DIORAMA_ONLY)
     lose_panel_path = node_link("The screen for a game that is lost. Empty is a plain one.", incanto=_DIORAMA_ONLY)
-    win_text = Words(
+    win_text = TranslatableText(
         "You win!", "The plain screen's heading.", incanto=_DIORAMA_ONLY, when=lambda it: not it.win_panel_path
     )
-    lose_text = Words(
+    lose_text = TranslatableText(
         "Game over", "The plain screen's heading.", incanto=_DIORAMA_ONLY, when=lambda it: not it.lose_panel_path
     )
-    pause_action = Link(Refers.ACTION, "pause", "Opens the pause menu, and closes a screen.", incanto=_UNKNOWN)
-    restart_action = Link(Refers.ACTION, "restart", "Starts again once the game is over.", incanto=_UNKNOWN)
+    pause_action = ReferenceField(
+        ReferenceKind.ACTION, "pause", "Opens the pause menu, and closes a screen.", incanto=_UNKNOWN
+    )
+    restart_action = ReferenceField(
+        ReferenceKind.ACTION, "restart", "Starts again once the game is over.", incanto=_UNKNOWN
+    )
     save_slots = Text("", "The name that this game keeps its saves under. Empty is no saving.")
     continue_button_path = node_link(
         "A button that is greyed while slot 1 has no save.", incanto=_DIORAMA_ONLY, when=lambda it: it.save_slots
@@ -67,11 +71,11 @@ class GameFlow(Behavior):
 
     def __init__(self, node: Node) -> None:
         super().__init__(node)
-        self._screens = Screens()
-        self._held_by = ""  # "title", "won" or "lost" while that screen is open. Back does not close it.
-        self._plain_pause: Node | None = None
+        self._screens = ScreenStack()
+        self._forced_state = ""  # "title", "won" or "lost" while that screen is open. Back does not close it.
+        self._default_pause_screen: Node | None = None
         self._game: Game | None = None
-        self._early: list[Callable[[], object]] = []  # handler calls made before `ready`
+        self._deferred_calls: list[Callable[[], object]] = []  # handler calls made before `ready`
 
     @property
     def open_screens(self) -> list[Node]:
@@ -84,8 +88,8 @@ class GameFlow(Behavior):
 
     def ready(self, game: Game) -> None:
         self._game = game
-        self._roll = Roll(game.tree)
-        for panel in filter(None, map(self._panel, _PANELS)):
+        self._saver = GameSaver(game.tree)
+        for panel in filter(None, map(self._panel, _PANEL_PROPS)):
             panel.visible = False
         for node in game.tree.nodes.values():
             if isinstance(node, HudLayer):
@@ -94,10 +98,10 @@ class GameFlow(Behavior):
             elif node.behavior and {"won", "lost"} <= set(node.behavior.signals):
                 node.connect("won", lambda *_: self.win())
                 node.connect("lost", lambda *_: self.lose())
-        self._offer_to_continue()
+        self._update_continue_button()
         if self.enabled and (title := self._panel("titlePanelPath")):
-            self._hold("title", title)
-        for call in self._early:
+            self._force_state("title", title)
+        for call in self._deferred_calls:
             call()
 
     def update(self, game: Game) -> None:
@@ -110,60 +114,60 @@ class GameFlow(Behavior):
             else:
                 self.back()
 
-    def check(self) -> Iterator[Fault]:
-        for name in _PANELS:
+    def check(self) -> Iterator[Diagnostic]:
+        for name in _PANEL_PROPS:
             if (node := self.find(self.get(name))) and not isinstance(node, HudNode):
                 message = f"'{name}' leads to a {node.type_name}, and a screen is a UiPanel."
-                yield warning("not-a-screen", message, name)
-        wired = {it["handler"] for it in self.node.tree.settings["connections"] if self._is_me(it["to"])}
+                yield behavior_warning("not-a-screen", message, name)
+        wired = {it["handler"] for it in self.node.tree.settings["connections"] if self._is_own_path(it["to"])}
         if not self.save_slots and wired & {"save", "continueFrom"}:
-            yield warning("no-save-slots", _NO_SLOTS, "saveSlots")
-        if self.next_scene and not ((file := self._file(self.next_scene)) and file.is_file()):
+            yield behavior_warning("no-save-slots", _SAVING_OFF_MESSAGE, "saveSlots")
+        if self.next_scene and not ((file := self._scene_path(self.next_scene)) and file.is_file()):
             message = f"'nextScene' is '{self.next_scene}', which is no local file."
-            yield warning("missing-scene", message, "nextScene")
+            yield behavior_warning("missing-scene", message, "nextScene")
 
     @handler("pause", incanto=_UNKNOWN)
     def pause(self) -> None:
-        if self._is_live(self.pause) and self.state == "playing":
-            if not (panel := self._panel("pausePanelPath") or self._plain_pause):
+        if self._can_run_or_defer(self.pause) and self.state == "playing":
+            if not (panel := self._panel("pausePanelPath") or self._default_pause_screen):
                 buttons = {"Resume": self.resume, "Restart": self.restart}
-                panel = self._plain_pause = stock_screen(self.game, self.node, "Paused", buttons)
+                panel = self._default_pause_screen = add_default_screen(self.game, self.node, "Paused", buttons)
             self._screens.push(panel)
-            self._follow()
+            self._update_state()
 
     @handler("resume")
     def resume(self) -> None:
         """Closes every screen, unless the game has been won or lost."""
-        if self._is_live(self.resume) and self._held_by not in ("won", "lost"):
-            self._held_by = ""
-            self._screens.keep(0)
-            self._follow()
+        if self._can_run_or_defer(self.resume) and self._forced_state not in ("won", "lost"):
+            self._forced_state = ""
+            self._screens.truncate(0)
+            self._update_state()
 
     @handler("screen", node_link("the screen"))
     def screen(self, path: str) -> None:
         """Opens the panel at `path` on top of any open screen."""
-        if self._is_live(partial(self.screen, path)):
+        if self._can_run_or_defer(partial(self.screen, path)):
             panel = self.find(path) or self.node.tree.find(path)
             if not isinstance(panel, HudNode):
                 raise ValueError(f"'{path}' leads to no UiPanel")
             self._screens.push(panel)
-            self._follow()
+            self._update_state()
 
     @handler("back")
     def back(self) -> None:
         """Closes the top screen, and returns to the previous screen or to the game."""
-        if self._is_live(self.back):
-            minimum = 1 if self._held_by else 0
-            self._screens.keep(max(len(self.open_screens) - 1, minimum))
-            self._follow()
+        if self._can_run_or_defer(self.back):
+            minimum = 1 if self._forced_state else 0
+            self._screens.truncate(max(len(self.open_screens) - 1, minimum))
+            self._update_state()
 
     @handler("win", incanto=_UNKNOWN)
     def win(self) -> None:
-        self._end("won", "winPanelPath", self.win_text)
+        self._end_game("won", "winPanelPath", self.win_text)
 
     @handler("lose", incanto=_UNKNOWN)
     def lose(self) -> None:
-        self._end("lost", "losePanelPath", self.lose_text)
+        self._end_game("lost", "losePanelPath", self.lose_text)
 
     @handler("restart")
     def restart(self) -> None:
@@ -172,49 +176,49 @@ class GameFlow(Behavior):
 
     @handler("changeScene", Text("", "file"), optional=1, incanto=_DIORAMA_ONLY)
     def change_scene(self, file: str = "") -> None:
-        if self._is_live(partial(self.change_scene, file)):
-            if not (path := self._file(file or self.next_scene)):
+        if self._can_run_or_defer(partial(self.change_scene, file)):
+            if not (path := self._scene_path(file or self.next_scene)):
                 raise ValueError(f"'{file or self.next_scene}' is no local scene file")
-            self.game.load(self.node.tree.builder.other(path))
+            self.game.load(self.node.tree.builder.build_other_scene(path))
 
     def has_save(self, slot: str = _FIRST_SLOT) -> bool:
-        return not self._objection(slot)
+        return not self._load_error(slot)
 
     @handler("hasSave", _SLOT, optional=1)
     def look_for_save(self, slot: str = _FIRST_SLOT) -> None:
         """Emits saveFound or saveMissing."""
-        if self._is_live(partial(self.look_for_save, slot)):
+        if self._can_run_or_defer(partial(self.look_for_save, slot)):
             self.emit("saveFound" if self.has_save(slot) else "saveMissing", slot)
 
     @handler("save", _SLOT, optional=1)
     def save(self, slot: str = _FIRST_SLOT) -> bool:
-        if not self._is_live(partial(self.save, slot)):
+        if not self._can_run_or_defer(partial(self.save, slot)):
             return False
         if not self.save_slots:
-            self._refuse(_NO_SLOTS)
+            self._refuse(_SAVING_OFF_MESSAGE)
             return False
-        self.game.stored[self._place_of(slot)] = self._roll.capture()
-        self._offer_to_continue()
+        self.game.stored[self._storage_key(slot)] = self._saver.capture()
+        self._update_continue_button()
         self.emit("saved", slot)
         return True
 
     @handler("continueFrom", _SLOT, optional=1)
     def continue_from(self, slot: str = _FIRST_SLOT) -> None:
         def restore(flow: GameFlow) -> None:
-            flow._roll.restore(self.game.stored[self._place_of(slot)], self.game)
+            flow._saver.restore(self.game.stored[self._storage_key(slot)], self.game)
             flow.resume()
             flow.emit("continued", slot)
 
-        if self._is_live(partial(self.continue_from, slot)):
-            if error := self._objection(slot):
+        if self._can_run_or_defer(partial(self.continue_from, slot)):
+            if error := self._load_error(slot):
                 self._refuse(error)
             else:
                 self._reload(restore)
 
-    def _is_live(self, call: Callable[[], object]) -> bool:
+    def _can_run_or_defer(self, call: Callable[[], object]) -> bool:
         """Returns whether a handler may run now. Before `ready`, it queues `call` to be run then."""
         if not self._game:
-            self._early.append(call)
+            self._deferred_calls.append(call)
         return self.enabled and self._game is not None
 
     def _reload(self, then: Callable[[GameFlow], None]) -> None:
@@ -223,55 +227,58 @@ class GameFlow(Behavior):
             if reloaded and isinstance(reloaded.behavior, GameFlow):
                 then(reloaded.behavior)
 
-        if self._is_live(partial(self._reload, then)):
-            self.game.load(self.node.tree.builder.again(), after_reload)
+        if self._can_run_or_defer(partial(self._reload, then)):
+            self.game.load(self.node.tree.builder.build_again(), after_reload)
 
-    def _end(self, outcome: str, panel: str, heading: str) -> None:
-        if self._is_live(partial(self._end, outcome, panel, heading)) and self._held_by not in ("won", "lost"):
+    def _end_game(self, outcome: str, panel: str, heading: str) -> None:
+        if self._can_run_or_defer(partial(self._end_game, outcome, panel, heading)) and self._forced_state not in (
+            "won",
+            "lost",
+        ):
             buttons = {"Next": self.change_scene} if outcome == "won" and self.next_scene else {}
-            screen = self._panel(panel) or stock_screen(
+            screen = self._panel(panel) or add_default_screen(
                 self.game, self.node, heading, buttons | {"Play again": self.restart}
             )
-            self._hold(outcome, screen)
+            self._force_state(outcome, screen)
 
-    def _hold(self, state: str, screen: Node) -> None:
-        self._held_by = state
-        self._screens.keep(0)
+    def _force_state(self, state: str, screen: Node) -> None:
+        self._forced_state = state
+        self._screens.truncate(0)
         self._screens.push(screen)
-        self._follow()
+        self._update_state()
 
-    def _follow(self) -> None:
+    def _update_state(self) -> None:
         previous = self.state
-        self.state = self._held_by or ("paused" if self.open_screens else "playing")
-        self.game.time_runs = self.state == "playing"
+        self.state = self._forced_state or ("paused" if self.open_screens else "playing")
+        self.game.is_time_running = self.state == "playing"
         if self.state != previous:
             self.emit("stateChanged", self.state)
             if self.state in ("paused", "playing"):
-                self.emit("resumed" if self.game.time_runs else "paused")
+                self.emit("resumed" if self.game.is_time_running else "paused")
 
     def _panel(self, prop: str) -> HudNode | None:
         node = self.find(self.get(prop) or ("%PauseMenu" if prop == "pausePanelPath" else ""))
         return node if isinstance(node, HudNode) else None
 
-    def _is_me(self, path: str) -> bool:
+    def _is_own_path(self, path: str) -> bool:
         return self.node.tree.find(path) is self.node
 
-    def _file(self, name: str) -> Path | None:
-        return located(name, self.node.sources[0].scope.file.folder) if name else None
+    def _scene_path(self, name: str) -> Path | None:
+        return resolve_url(name, self.node.sources[0].scope.file.folder) if name else None
 
-    def _place_of(self, slot: str) -> str:
+    def _storage_key(self, slot: str) -> str:
         return f"saves/{self.save_slots}/{slot}"
 
-    def _objection(self, slot: str) -> str:
+    def _load_error(self, slot: str) -> str:
         if not self.save_slots:
-            return _NO_SLOTS
-        error = self._roll.objection(self.game.stored.get(self._place_of(slot)))
+            return _SAVING_OFF_MESSAGE
+        error = self._saver.load_error(self.game.stored.get(self._storage_key(slot)))
         return f"Slot {slot} {error}." if error else ""
 
     def _refuse(self, reason: str) -> None:
         logging.getLogger("diorama").warning("%s: %s", self.node.path, reason)
         self.emit("refused", reason)
 
-    def _offer_to_continue(self) -> None:
-        if isinstance(button := self.find(self.continue_button_path), Control):
+    def _update_continue_button(self) -> None:
+        if isinstance(button := self.find(self.continue_button_path), HudControl):
             button.enabled = self.has_save()

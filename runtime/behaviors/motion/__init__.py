@@ -2,9 +2,9 @@
 
 from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.motion.cameras import ChaseCamera, FollowCamera, GroupCamera
-from runtime.behaviors.motion.roaming import Chase, Wander, ZombieAI
-from runtime.behaviors.motion.routes import PathFollow, Patrol
+from runtime.behaviors.motion.chase_and_wander import Chase, Wander, ZombieAI
 from runtime.behaviors.motion.tweens import MoveTo, Oscillate
+from runtime.behaviors.motion.waypoints import PathFollow, Patrol
 
 BEHAVIORS: tuple[type[Behavior], ...] = (
     Patrol,

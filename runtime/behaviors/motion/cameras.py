@@ -9,41 +9,41 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import Length, Offset, node_link
-from runtime.behaviors.parts import warning
-from runtime.behaviors.space import (
-    heading_of,
-    place,
-    world_position,
-)
+from runtime.behaviors.behavior_fields import Length, Offset, node_link
+from runtime.behaviors.helpers import behavior_warning
+from runtime.behaviors.world_transform import heading_of, set_world_transform, world_position
 from runtime.geometry import rotations
 from runtime.geometry.rotations import Array, in_3d, normalized
-from runtime.nodes.cameras import Camera2D, Camera3D
-from runtime.nodes.controller_3d import CharacterController3D
-from runtime.nodes.declared import handler
-from runtime.nodes.spatial import Spatial
-from runtime.scene.fields import Flag, Number, Text
-from runtime.scene.notes import Fault, Incanto
+from runtime.nodes.controllers.character_3d import CharacterController3D
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.core.spatial import Spatial
+from runtime.nodes.visual.cameras import Camera2D, Camera3D
+from runtime.scene.diagnostics import Diagnostic, Incanto
+from runtime.scene.fields.basic import Flag, Number, Text
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
 
-def _smoothing(default: float) -> Number:
+def _smoothing_field(default: float) -> Number:
     help = "The share of the way that is still left after each step. 0 is rigid, and 0.9 is lazy."
     return Number(default, help, minimum=0, maximum=0.999, step=0.002)
 
 
-class _CameraHand(Behavior):
+class _CameraBehavior(Behavior):
     category = "Cameras"
 
-    def check(self) -> Iterator[Fault]:
+    def check(self) -> Iterator[Diagnostic]:
         if not isinstance(self.node, Spatial):
-            yield warning("nothing-to-move", f"{type(self).__name__} goes on a camera, or on a node that carries one.")
-        elif self.enabled and (camera := self.node.tree.camera) and self.node in camera.lineage():
+            yield behavior_warning(
+                "nothing-to-move", f"{type(self).__name__} goes on a camera, or on a node that carries one."
+            )
+        elif self.enabled and (camera := self.node.tree.camera) and self.node in camera.self_and_ancestors():
             for it in self.node.tree.of_type(CharacterController3D):
                 if it.enabled and it.camera != "none":
-                    yield warning("camera-fight", f"{it.path} moves this camera too. Set its 'camera' to none.")
+                    yield behavior_warning(
+                        "camera-fight", f"{it.path} moves this camera too. Set its 'camera' to none."
+                    )
 
     def ready(self, game: Game) -> None:
         self._game = game
@@ -51,28 +51,28 @@ class _CameraHand(Behavior):
             self.snap()
 
     def update(self, game: Game) -> None:
-        if game.time_runs:
+        if game.is_time_running:
             self.follow(game, smoothed=True)
 
     @handler("snap")
     def snap(self) -> None:
         """Moves the camera to its target position without smoothing, for example after a teleport."""
         self.follow(self._game, smoothed=False)
-        self.node.tree.poses.skip_blend(self.node.slot)
+        self.node.tree.poses.reset_interpolation(self.node.pose_slot)
 
     def follow(self, game: Game, smoothed: bool) -> None:
         raise NotImplementedError
 
     def _ease_to(self, point: Array, lag: float) -> None:
-        place(self.node, point + (world_position(self.node) - point) * lag)
+        set_world_transform(self.node, point + (world_position(self.node) - point) * lag)
 
 
-class FollowCamera(_CameraHand, incanto=Incanto.UNKNOWN):
+class FollowCamera(_CameraBehavior, incanto=Incanto.UNKNOWN):
     """Keeps a camera at one offset from a node, whichever way that turns. A Camera3D's lookAt aims it."""
 
     target = node_link("Whom it follows.")
     offset = Offset((0.0, 1.0, 8.0), "Where it stays, from the target, along the world's axes.")
-    smoothing = _smoothing(0.85)
+    smoothing = _smoothing_field(0.85)
     dead_zone = Length(0.0, "How far the target can stray before the camera moves.")
 
     def follow(self, game: Game, smoothed: bool) -> None:
@@ -84,7 +84,7 @@ class FollowCamera(_CameraHand, incanto=Incanto.UNKNOWN):
             self._ease_to(wanted, self.smoothing if smoothed else 0.0)
 
 
-class ChaseCamera(_CameraHand):
+class ChaseCamera(_CameraBehavior):
     """Keeps a camera behind something that turns, such as a car. A Camera3D's lookAt aims it."""
 
     readable = ("heading",)
@@ -92,7 +92,7 @@ class ChaseCamera(_CameraHand):
     target = node_link("Whom it follows.")
     back = Length(8.0, "How far behind.")
     up = Length(3.0, "How far above.", when=lambda it: it.node.tree.dimension == 3)
-    smoothing = _smoothing(0.85)
+    smoothing = _smoothing_field(0.85)
 
     heading = 0.0
 
@@ -106,7 +106,7 @@ class ChaseCamera(_CameraHand):
             self._ease_to(world_position(target) + offset, lag)
 
 
-class GroupCamera(_CameraHand):
+class GroupCamera(_CameraBehavior):
     """Keeps all of a group in view, and backs away as they spread."""
 
     readable = ("zoom", "centre")
@@ -137,9 +137,9 @@ class GroupCamera(_CameraHand):
         self.zoom = zoom + (self.zoom - zoom) * lag
         if self.is_3d:
             turn = rotations.looking_along(-np.array(self.offset)) if self.look_at_group else None
-            place(self.node, self.centre + np.multiply(self.offset, self.zoom), turn)
+            set_world_transform(self.node, self.centre + np.multiply(self.offset, self.zoom), turn)
         else:
-            place(self.node, self.centre)
+            set_world_transform(self.node, self.centre)
             if isinstance(self.node, Camera2D):
                 self.node.zoom = 1 / self.zoom
 

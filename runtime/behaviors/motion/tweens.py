@@ -8,25 +8,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.measures import Offset, Place, seconds
-from runtime.behaviors.motion.traveller import Mover
-from runtime.behaviors.parts import reach_guide
-from runtime.behaviors.space import (
-    world_direction,
-    world_position,
-)
+from runtime.behaviors.behavior_fields import Offset, PositionField, seconds_field
+from runtime.behaviors.helpers import sphere_guide
+from runtime.behaviors.motion.base import MovementBehavior
+from runtime.behaviors.world_transform import world_direction, world_position
 from runtime.geometry import rotations
 from runtime.geometry.rotations import Array, in_3d
-from runtime.nodes.declared import handler
-from runtime.nodes.spatial import Spatial
-from runtime.scene.fields import Choice, Flag, Number
-from runtime.scene.notes import Incanto
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.core.spatial import Spatial
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Choice, Flag, Number
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
 
-EASES: dict[str, Callable[[float], float]] = {
+EASING_CURVES: dict[str, Callable[[float], float]] = {
     "easeInOut": lambda t: t * t * (3 - 2 * t),
     "linear": lambda t: t,
     "easeIn": lambda t: t * t,
@@ -34,20 +31,20 @@ EASES: dict[str, Callable[[float], float]] = {
 }
 
 
-class MoveTo(Mover):
+class MoveTo(MovementBehavior):
     """Glides to one place, as a door or a platform does."""
 
     signals = ("arrived",)
     readable = saved = ("is_running", "has_arrived")
 
-    to = Place("Where it ends.", required=True)
-    duration = seconds(1.0, "How long it takes.", required=True)
-    ease = Choice("easeInOut", list(EASES), "How it speeds up and slows down.")
+    to = PositionField("Where it ends.", required=True)
+    duration = seconds_field(1.0, "How long it takes.", required=True)
+    ease = Choice("easeInOut", list(EASING_CURVES), "How it speeds up and slows down.")
     start_on_signal = Flag(False, "Waits for start.")
 
     is_running = has_arrived = False
-    _from: Array | None = None
-    _spent = 0.0
+    _start_position: Array | None = None
+    _elapsed = 0.0
 
     def ready(self, game: Game) -> None:
         if not self.start_on_signal:
@@ -77,22 +74,24 @@ class MoveTo(Mover):
             end = world_position(body.parent) + world_direction(body.parent, self.to)
         else:
             end = np.array(in_3d(self.to))
-        return np.concatenate([[[world_position(body), end]], reach_guide(body, end, 0.25 * body.metre)])
+        return np.concatenate(
+            [[[world_position(body), end]], sphere_guide(body, end, 0.25 * body.scene_units_per_metre)]
+        )
 
     def move(self, game: Game, body: Spatial) -> None:
         if not self.is_running:
             return
-        if self._from is None:
-            self._from = np.array(body.position)
-        self._spent += game.dt
-        if self._spent > self.duration - 1e-9:
+        if self._start_position is None:
+            self._start_position = np.array(body.position)
+        self._elapsed += game.dt
+        if self._elapsed > self.duration - 1e-9:
             self.finish()
         else:
-            progress = EASES[self.ease](self._spent / self.duration)
-            body.position = tuple((self._from + (self.to - self._from) * progress).tolist())
+            progress = EASING_CURVES[self.ease](self._elapsed / self.duration)
+            body.position = tuple((self._start_position + (self.to - self._start_position) * progress).tolist())
 
 
-class Oscillate(Mover, incanto=Incanto.UNKNOWN):
+class Oscillate(MovementBehavior, incanto=Incanto.UNKNOWN):
     """Floats, swings, spins or pulses, around the pose that it starts in. A body's collider goes with it."""
 
     amplitude = Offset((0.0, 0.0, 0.0), "How far it floats to each side.")
@@ -100,11 +99,11 @@ class Oscillate(Mover, incanto=Incanto.UNKNOWN):
     spin_deg = Number(0.0, "How fast it goes round.", unit="°/s", step=1)
     axis = Choice("y", "xyz", "Its own axis that it turns about.", when=lambda it: it.node.tree.dimension == 3)
     pulse = Number(0.0, "By what share it grows and shrinks.", minimum=0, maximum=1, step=0.005)
-    period = seconds(2.0, "How long one to and fro takes.", positive=True)
+    period = seconds_field(2.0, "How long one to and fro takes.", positive=True)
     phase = Number(0.0, "How far through that it starts.", minimum=0, maximum=1, step=0.005)
 
-    _rest: tuple[Array, Array] | None = None  # the local pose and scale that it started with
-    _spent = 0.0
+    _rest_transform: tuple[Array, Array] | None = None  # the local pose and scale that it started with
+    _elapsed = 0.0
 
     def guide(self) -> Array | None:
         if not (body := self.body) or not any(self.amplitude):
@@ -113,16 +112,18 @@ class Oscillate(Mover, incanto=Incanto.UNKNOWN):
         return np.array([[world_position(body) - reach, world_position(body) + reach]])
 
     def move(self, game: Game, body: Spatial) -> None:
-        if self._rest is None:
-            self._rest = (body.tree.poses.local(body.slot), np.array(body.scale))
-        pose, scale = self._rest
-        self._spent += game.dt
-        wave = math.sin(math.tau * (self._spent / self.period + self.phase))
+        if self._rest_transform is None:
+            self._rest_transform = (body.tree.poses.local(body.pose_slot), np.array(body.scale))
+        pose, scale = self._rest_transform
+        self._elapsed += game.dt
+        wave = math.sin(math.tau * (self._elapsed / self.period + self.phase))
         if any(self.amplitude):
             body.position = tuple((pose[: body.dimension] + np.multiply(self.amplitude, wave)).tolist())
         if self.swing_deg or self.spin_deg:
             axis = np.eye(3)["xyz".index(self.axis) if body.dimension == 3 else 2]
-            turn = rotations.about_axis(axis, math.radians(self.swing_deg * wave + self.spin_deg * self._spent))
-            body.set("rotation", body.rotation_value(rotations.to_matrix(rotations.multiply(pose[3:], turn))))
+            turn = rotations.about_axis(axis, math.radians(self.swing_deg * wave + self.spin_deg * self._elapsed))
+            body.set(
+                "rotation", body.rotation_prop_from_matrix(rotations.to_matrix(rotations.multiply(pose[3:], turn)))
+            )
         if self.pulse:
             body.scale = tuple((scale * (1 + self.pulse * wave)).tolist())

@@ -6,34 +6,23 @@ import math
 from typing import TYPE_CHECKING
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import Length
-from runtime.behaviors.parts import (
-    carrier_of,
-    every,
-    listen_on,
-    names_in,
-    reach_guide,
-)
+from runtime.behaviors.behavior_fields import Length
+from runtime.behaviors.helpers import connect_signals, enabled_behaviors, owner_of, sphere_guide, split_names
+from runtime.behaviors.line_of_sight import has_line_of_sight
 from runtime.behaviors.rules.health import Health
-from runtime.behaviors.sightlines import can_see
-from runtime.behaviors.space import (
-    metre_of,
-    spatial_of,
-    up_of,
-    world_position,
-)
+from runtime.behaviors.world_transform import nearest_spatial, units_per_metre, up_vector, world_position
 from runtime.geometry.rotations import Array, normalized
-from runtime.nodes.bodies import RigidBody
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.scene.fields import Choice, Flag, Number, Text
-from runtime.scene.notes import Incanto
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.physics.bodies import RigidBody
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Choice, Flag, Number, Text
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
 
-_OFF_THE_FLOOR_METRES = 0.1
+_FLOOR_CLEARANCE_METRES = 0.1
 
 
 class Blast(Behavior):
@@ -55,11 +44,11 @@ class Blast(Behavior):
     spent = False
 
     def guide(self) -> Array:
-        return reach_guide(self.node, world_position(self.node), self.radius)
+        return sphere_guide(self.node, world_position(self.node), self.radius)
 
     def ready(self, game: Game) -> None:
         self._game = game
-        listen_on(carrier_of(self.node), self.when, self.blast)
+        connect_signals(owner_of(self.node), self.when, self.blast)
 
     @handler("blast")
     def blast(self) -> int:
@@ -68,30 +57,30 @@ class Blast(Behavior):
             return 0
         self.spent = True
         centre = world_position(self.node)
-        owner = carrier_of(self.node)
+        owner = owner_of(self.node)
         if self.push:
             for body in self.node.tree.of_type(RigidBody):
-                if body is not owner and (strength := self._share_at(body)):
+                if body is not owner and (strength := self._strength_at(body)):
                     velocity = normalized(world_position(body) - centre) * self.push * strength
                     body.apply_impulse((velocity * body.mass)[: body.dimension].tolist())
-        wanted = set(names_in(self.groups))
+        wanted = set(split_names(self.groups))
         count = 0
-        for health in every(Health, self.node):
+        for health in enabled_behaviors(Health, self.node):
             victim = health.creature
             is_wanted = not wanted or wanted.intersection(victim.groups + health.node.groups)
-            if is_wanted and (self.self_ or victim is not owner) and spatial_of(victim):
-                was_hurt = health.damage(self.damage * self._share_at(victim), centre)
+            if is_wanted and (self.self_ or victim is not owner) and nearest_spatial(victim):
+                was_hurt = health.damage(self.damage * self._strength_at(victim), centre)
                 if was_hurt:
                     count += 1
         self.emit("blasted", count)
         return count
 
-    def _share_at(self, victim: Node) -> float:
+    def _strength_at(self, victim: Node) -> float:
         centre, spot = world_position(self.node), world_position(victim)
         distance = math.dist(centre, spot)
         if distance > self.radius:
             return 0.0
-        lift = up_of(victim) * _OFF_THE_FLOOR_METRES * metre_of(victim)
-        if not self.through_walls and not can_see(self._game, self.node, victim, centre + lift, spot + lift):
+        lift = up_vector(victim) * _FLOOR_CLEARANCE_METRES * units_per_metre(victim)
+        if not self.through_walls and not has_line_of_sight(self._game, self.node, victim, centre + lift, spot + lift):
             return 0.0
         return 1 - distance / self.radius if self.falloff == "linear" and self.radius else 1.0

@@ -8,30 +8,30 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import Length, node_link
-from runtime.behaviors.parts import every, missing_default_actions, reach_guide
-from runtime.behaviors.space import (
-    metre_of,
-    nearest,
-    ring,
-    up_of,
+from runtime.behaviors.behavior_fields import Length, node_link
+from runtime.behaviors.helpers import check_default_actions, enabled_behaviors, sphere_guide
+from runtime.behaviors.world_transform import (
+    circle_guide,
+    nearest_node,
+    units_per_metre,
+    up_vector,
     world_direction,
     world_position,
 )
 from runtime.geometry.rotations import Array, in_3d, normalized
-from runtime.nodes.bodies import Kind, RigidBody, body_of
-from runtime.nodes.controller_2d import CharacterController2D
-from runtime.nodes.declared import handler
-from runtime.scene.fields import Number, Text
-from runtime.scene.links import Link
-from runtime.scene.notes import Fault, Incanto, Refers
+from runtime.nodes.controllers.character_2d import CharacterController2D
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.physics.bodies import BodyKind, RigidBody, body_of
+from runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
+from runtime.scene.fields.basic import Number, Text
+from runtime.scene.fields.references import ReferenceField
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
 
-_FASTEST_METRES_A_SECOND = 12.0
-_SPIN_KEPT = 0.8  # a held body's angular velocity is multiplied by this on each step
+_MAX_METRES_PER_SECOND = 12.0
+_SPIN_DAMPING_FACTOR = 0.8  # a held body's angular velocity is multiplied by this on each step
 _THROW_LIFT = 0.25
 
 
@@ -42,8 +42,8 @@ class Carry(Behavior):
     signals = ("grabbed", "dropped", "thrown")
     readable = ("held",)
 
-    action = Link(Refers.ACTION, "grab", "Picks up the nearest thing, or drops what is held.")
-    throw_action = Link(Refers.ACTION, "throw", "Throws what is held. Empty is no throwing.")
+    action = ReferenceField(ReferenceKind.ACTION, "grab", "Picks up the nearest thing, or drops what is held.")
+    throw_action = ReferenceField(ReferenceKind.ACTION, "throw", "Throws what is held. Empty is no throwing.")
     range = Length(2.2, "How far it reaches.")
     group = Text("carryable", "What can be carried.")
     max_mass = Number(30.0, "Anything heavier stays where it is.", unit="kg", minimum=0, step=0.25)
@@ -55,14 +55,14 @@ class Carry(Behavior):
     face_path = node_link("The node whose facing is ahead. Without one, it is the body's.", "../Skin")
 
     held: RigidBody | None = None
-    _gravity_scale = 1.0
+    _saved_gravity_scale = 1.0
 
-    def check(self) -> Iterator[Fault]:
-        return missing_default_actions(self, "action", "throwAction")
+    def check(self) -> Iterator[Diagnostic]:
+        return check_default_actions(self, "action", "throwAction")
 
     def guide(self) -> Array:
-        hand = reach_guide(self.node, self._hand, 0.15 * metre_of(self.node))
-        return np.concatenate([ring(self.node, world_position(self.node), self.range), hand])
+        hand = sphere_guide(self.node, self._hold_position, 0.15 * units_per_metre(self.node))
+        return np.concatenate([circle_guide(self.node, world_position(self.node), self.range), hand])
 
     def apply(self, name: str) -> None:
         if not self.enabled:
@@ -80,46 +80,48 @@ class Carry(Behavior):
         elif (body := self.held) and actions.just_pressed(self.throw_action):
             carrier = body_of(self.node)
             motion = game.physics.velocity_of(carrier) if carrier else None
-            velocity = (self._ahead + up_of(body) * _THROW_LIFT) * self.throw_speed
+            velocity = (self._forward + up_vector(body) * _THROW_LIFT) * self.throw_speed
             velocity += motion[0] * self.inherit_motion if motion else 0
             body.linear_velocity = tuple(velocity[: body.dimension].tolist())
-            self._let_go("thrown")
+            self._release("thrown")
         if body := self.held:
-            pull = (self._hand - world_position(body)) * self.gain
-            pull = normalized(pull) * min(float(np.linalg.norm(pull)), _FASTEST_METRES_A_SECOND * body.metre)
+            pull = (self._hold_position - world_position(body)) * self.gain
+            pull = normalized(pull) * min(
+                float(np.linalg.norm(pull)), _MAX_METRES_PER_SECOND * body.scene_units_per_metre
+            )
             reach = float(np.linalg.norm(pull)) * game.dt
-            if game.physics.holds(body):
+            if game.physics.has_body(body):
                 for wall in game.physics.contacts_of(body, reach):
-                    if wall.node.kind is Kind.STATIC:  # the 2D solver moves a body before it looks for contacts
+                    if wall.node.kind is BodyKind.STATIC:  # the 2D solver moves a body before it looks for contacts
                         pull -= wall.normal * min(float(pull @ wall.normal) + max(wall.distance, 0) / game.dt, 0)
             body.linear_velocity = tuple(pull[: body.dimension].tolist())
-            body.set("angularVelocity", np.multiply(body.get("angularVelocity"), _SPIN_KEPT).tolist())
+            body.set("angularVelocity", np.multiply(body.get("angularVelocity"), _SPIN_DAMPING_FACTOR).tolist())
 
     @handler("grab", incanto=Incanto.UNKNOWN)
     def grab(self) -> None:
-        taken = {it.held for it in every(Carry, self.node)} | set(self.node.lineage())
+        taken = {it.held for it in enabled_behaviors(Carry, self.node)} | set(self.node.self_and_ancestors())
         loose = (it for it in self.node.tree.in_group(self.group) if isinstance(it, RigidBody) and it not in taken)
-        body = nearest(
+        body = nearest_node(
             (it for it in loose if it.enabled and it.mass <= self.max_mass), world_position(self.node), self.range
         )
         if isinstance(body, RigidBody) and self.enabled and not self.held:
             self.held = body
-            self._gravity_scale = body.gravity_scale
+            self._saved_gravity_scale = body.gravity_scale
             body.gravity_scale = 0.0
             self.emit("grabbed", body)
 
     @handler("drop", incanto=Incanto.UNKNOWN)
     def drop(self) -> None:
-        self._let_go("dropped")
+        self._release("dropped")
 
-    def _let_go(self, signal: str) -> None:
+    def _release(self, signal: str) -> None:
         body, self.held = self.held, None
         if body and body in body.tree:
-            body.gravity_scale = self._gravity_scale
+            body.gravity_scale = self._saved_gravity_scale
             self.emit(signal, body)
 
     @property
-    def _ahead(self) -> Array:
+    def _forward(self) -> Array:
         carrier = body_of(self.node) or self.node
         if controllers := [it for it in carrier.children if isinstance(it, CharacterController2D)]:
             return np.array(in_3d(controllers[0].facing.tolist()))
@@ -127,6 +129,6 @@ class Carry(Behavior):
         return normalized(ahead * (1, 0, 1)) if self.node.tree.dimension == 3 else ahead
 
     @property
-    def _hand(self) -> Array:
+    def _hold_position(self) -> Array:
         origin = world_position(body_of(self.node) or self.node)
-        return origin + self._ahead * self.hold_distance + up_of(self.node) * self.hold_height
+        return origin + self._forward * self.hold_distance + up_vector(self.node) * self.hold_height

@@ -7,30 +7,30 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import Offset, node_link
-from runtime.behaviors.parts import reach_guide, warning
-from runtime.behaviors.space import (
+from runtime.behaviors.behavior_fields import Offset, node_link
+from runtime.behaviors.helpers import behavior_warning, sphere_guide
+from runtime.behaviors.world_transform import (
     heading_of,
-    metre_of,
-    place,
+    set_world_transform,
+    units_per_metre,
     world_direction,
     world_position,
 )
 from runtime.geometry.rotations import Array
-from runtime.nodes.bodies import Body
-from runtime.nodes.controller_3d import CharacterController3D
-from runtime.nodes.declared import handler
-from runtime.nodes.driver import Driver, drivers_of
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import Spatial
-from runtime.scene.fields import Text
-from runtime.scene.notes import Fault
+from runtime.nodes.controllers.base import BodyController, controllers_of
+from runtime.nodes.controllers.character_3d import CharacterController3D
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.core.spatial import Spatial
+from runtime.nodes.physics.bodies import Body
+from runtime.scene.diagnostics import Diagnostic
+from runtime.scene.fields.basic import Text
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
 
-_PARKED = {"enabled": False, "visible": False, "gravityScale": 0.0}
+_MOUNTED_RIDER_PROPS = {"enabled": False, "visible": False, "gravityScale": 0.0}
 
 
 class Mount(Behavior):
@@ -51,20 +51,20 @@ class Mount(Behavior):
     dismount_at = Offset((1.8, 0.3, 0.0), "Where the rider gets off, along the steed's own axes.")
 
     mounted = False
-    _carried: tuple[Spatial, Any, Any] | None = None  # the skin, with the position and rotation that it had
+    _moved_skin: tuple[Spatial, Any, Any] | None = None  # the skin, with the position and rotation that it had
 
-    def check(self) -> Iterator[Fault]:
+    def check(self) -> Iterator[Diagnostic]:
         if not self.rider or ((rider := self.find(self.rider)) and not isinstance(rider, Body)):
-            yield warning("no-rider", "Mount does nothing until 'rider' leads to the player's body.", "rider")
+            yield behavior_warning("no-rider", "Mount does nothing until 'rider' leads to the player's body.", "rider")
 
     def guide(self) -> Array | None:
         steed = self.find(self.steed)
-        return reach_guide(steed, self._beside(steed), 0.3 * metre_of(steed)) if steed else None
+        return sphere_guide(steed, self._dismount_position(steed), 0.3 * units_per_metre(steed)) if steed else None
 
     def update(self, game: Game) -> None:
-        if self.mounted and (pair := self._pair):
+        if self.mounted and (pair := self._rider_and_steed):
             rider, steed = pair
-            place(rider, world_position(steed))
+            set_world_transform(rider, world_position(steed))
 
     @handler("toggle")
     def toggle(self) -> None:
@@ -75,52 +75,54 @@ class Mount(Behavior):
 
     @handler("mount")
     def mount(self) -> None:
-        if self.mounted or not self.enabled or not (pair := self._pair):
+        if self.mounted or not self.enabled or not (pair := self._rider_and_steed):
             return
         rider, steed = pair
         if not rider.enabled:
             return
         self.mounted = True
-        self._before = {name: rider.get(name) for name in _PARKED if name in rider.fields}
-        self._rest(rider, {name: _PARKED[name] for name in self._before})
+        self._saved_rider_props = {name: rider.get(name) for name in _MOUNTED_RIDER_PROPS if name in rider.fields}
+        self._stop_and_set_props(rider, {name: _MOUNTED_RIDER_PROPS[name] for name in self._saved_rider_props})
         if isinstance(skin := rider.tree.find(self.skin, rider), Spatial) and skin.parent is rider:
-            self._carried = (skin, skin.position, skin.get("rotation"))
-            _move(skin, self.find(self.saddle) or steed, self.skin_on_saddle, skin.fields["rotation"].default)
-        self._hand_over(rider, steed)
+            self._moved_skin = (skin, skin.position, skin.get("rotation"))
+            _reparent_skin(skin, self.find(self.saddle) or steed, self.skin_on_saddle, skin.fields["rotation"].default)
+        self._switch_controllers(rider, steed)
         self.emit("mounted", steed)
 
     @handler("dismount")
     def dismount(self) -> None:
-        if not self.mounted or not (pair := self._pair):
+        if not self.mounted or not (pair := self._rider_and_steed):
             return
         rider, steed = pair
         self.mounted = False
-        place(rider, self._beside(steed))
-        self._rest(rider, self._before)
-        if self._carried and self._carried[0] in rider.tree:
-            skin, position, rotation = self._carried
-            _move(skin, rider, self.skin_on_rider if any(self.skin_on_rider) else position, rotation, self.skin)
-        self._carried = None
-        self._hand_over(rider, steed)
+        set_world_transform(rider, self._dismount_position(steed))
+        self._stop_and_set_props(rider, self._saved_rider_props)
+        if self._moved_skin and self._moved_skin[0] in rider.tree:
+            skin, position, rotation = self._moved_skin
+            _reparent_skin(
+                skin, rider, self.skin_on_rider if any(self.skin_on_rider) else position, rotation, self.skin
+            )
+        self._moved_skin = None
+        self._switch_controllers(rider, steed)
         self.emit("dismounted", steed)
 
     @property
-    def _pair(self) -> tuple[Body, Node] | None:
+    def _rider_and_steed(self) -> tuple[Body, Node] | None:
         rider, steed = self.find(self.rider), self.find(self.steed)
-        return (rider, steed) if isinstance(rider, Body) and steed and rider not in steed.lineage() else None
+        return (rider, steed) if isinstance(rider, Body) and steed and rider not in steed.self_and_ancestors() else None
 
-    def _beside(self, steed: Node) -> Array:
+    def _dismount_position(self, steed: Node) -> Array:
         return world_position(steed) + world_direction(steed, self.dismount_at)
 
-    def _rest(self, rider: Body, props: dict[str, Any]) -> None:
+    def _stop_and_set_props(self, rider: Body, props: dict[str, Any]) -> None:
         zero_velocity = {
             name: rider.fields[name].default for name in ("linearVelocity", "velocity") if name in rider.fields
         }
         for name, value in (props | zero_velocity).items():
             rider.set(name, value)
 
-    def _hand_over(self, rider: Body, steed: Node) -> None:
-        walk, drive = _driver(self.find(self.walk), rider), _driver(self.find(self.drive), steed)
+    def _switch_controllers(self, rider: Body, steed: Node) -> None:
+        walk, drive = _find_controller(self.find(self.walk), rider), _find_controller(self.find(self.drive), steed)
         if walk:
             walk.enabled = not self.mounted
             walk.is_passenger = self.mounted
@@ -132,14 +134,14 @@ class Mount(Behavior):
             active.take_camera(yaw)
 
 
-def _driver(named: Node | None, body: Node) -> Driver | None:
-    return named if isinstance(named, Driver) else next(iter(drivers_of(body)), None)
+def _find_controller(named: Node | None, body: Node) -> BodyController | None:
+    return named if isinstance(named, BodyController) else next(iter(controllers_of(body)), None)
 
 
-def _move(skin: Spatial, parent: Node, position: Any, rotation: Any, name: str = "") -> None:
+def _reparent_skin(skin: Spatial, parent: Node, position: Any, rotation: Any, name: str = "") -> None:
     name = name or skin.name
-    skin.name = skin.tree.builder.clone_name(name, parent) if skin.tree.find(name, parent) else name
+    skin.name = skin.tree.builder.unique_clone_name(name, parent) if skin.tree.find(name, parent) else name
     skin.tree.move(skin, parent, len(parent.children))
     skin.position = position
     skin.set("rotation", rotation)
-    skin.tree.poses.skip_blend(skin.slot)
+    skin.tree.poses.reset_interpolation(skin.pose_slot)

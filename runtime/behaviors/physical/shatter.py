@@ -9,34 +9,27 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import node_link, seconds
-from runtime.behaviors.parts import (
-    carrier_of,
-    listen_on,
-    warning,
-)
-from runtime.behaviors.space import (
-    up_of,
-    world_direction,
-)
+from runtime.behaviors.behavior_fields import node_link, seconds_field
+from runtime.behaviors.helpers import behavior_warning, connect_signals, owner_of
+from runtime.behaviors.world_transform import up_vector, world_direction
 from runtime.geometry import rotations
 from runtime.geometry.poses import compose, invert
 from runtime.geometry.rotations import in_3d, normalized
-from runtime.nodes.bodies import RigidBody
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import Spatial
-from runtime.scene.addresses import as_json
-from runtime.scene.fields import Flag, Integer, Number, Text
-from runtime.scene.jsontext import Json
-from runtime.scene.notes import Fault
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.core.spatial import Spatial
+from runtime.nodes.physics.bodies import RigidBody
+from runtime.scene.diagnostics import Diagnostic
+from runtime.scene.fields.basic import Flag, Integer, Number, Text
+from runtime.scene.json_address import as_json
+from runtime.scene.json_text import Json
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
 
-_GAP = 0.92  # the fraction of its cell that a piece fills, so that no two pieces start overlapping
-_MOST_PIECES = 64
+_CELL_FILL = 0.92  # the fraction of its cell that a piece fills, so that no two pieces start overlapping
+_MAX_PIECES = 64
 
 
 class Shatter(Behavior):
@@ -45,81 +38,85 @@ class Shatter(Behavior):
     category = "Physical"
     signals = ("shattered",)
 
-    pieces = Integer(8, "How many.", minimum=1, maximum=_MOST_PIECES, step=0.1)
+    pieces = Integer(8, "How many.", minimum=1, maximum=_MAX_PIECES, step=0.1)
     impulse = Number(4.0, "How fast they fly apart. In 2D, a metre is 100 px.", unit="m/s", minimum=0)
     spin = Number(6.0, "How fast they tumble, at most.", unit="rad/s", minimum=0)
-    lifetime = seconds(2.5, "How long they last. At 0 they stay.")
+    lifetime = seconds_field(2.5, "How long they last. At 0 they stay.")
     when = Text("died", "The signals that break it, with commas between. Empty is only a call to break.")
     mesh = node_link("The mesh, rectangle or sprite whose size and look they take. Empty is the body's first.")
     free = Flag(True, "Removes the body. Otherwise it is switched off and hidden.")
 
     _is_broken = False
 
-    def check(self) -> Iterator[Fault]:
-        if not self._figure:
-            yield warning("no-mesh", "Shatter finds nothing drawn to cut its pieces from.", "mesh")
+    def check(self) -> Iterator[Diagnostic]:
+        if not self._visual_node:
+            yield behavior_warning("no-mesh", "Shatter finds nothing drawn to cut its pieces from.", "mesh")
 
     def ready(self, game: Game) -> None:
         self._game = game
-        listen_on(carrier_of(self.node), self.when, self.break_)
+        connect_signals(owner_of(self.node), self.when, self.break_)
 
     @handler("break")
     def break_(self) -> None:
         if self._is_broken or not self.enabled:
             return
         self._is_broken = True
-        whole = carrier_of(self.node)
+        whole = owner_of(self.node)
         tree = self.node.tree
-        original = self._figure
-        pieces = list(self._pieces(original, whole)) if original else []
+        original = self._visual_node
+        pieces = list(self._build_pieces(original, whole)) if original else []
         for prop in {"enabled", "visible"} & whole.fields.keys():
             whole.set(prop, False)
         if self.free:
             whole.queue_free()
         lifetime_script = {"script": {"name": "Lifetime", "props": {"seconds": self.lifetime}}} if self.lifetime else {}
-        name = tree.builder.clone_name(f"{whole.name}Pieces", tree.root)
+        name = tree.builder.unique_clone_name(f"{whole.name}Pieces", tree.root)
         self._game.spawn({"name": name, "type": "Node", "children": pieces} | lifetime_script, tree.root)
         self.emit("shattered", whole)
 
     @property
-    def _figure(self) -> Spatial | None:
-        top = self.find(self.mesh) or carrier_of(self.node)
+    def _visual_node(self) -> Spatial | None:
+        top = self.find(self.mesh) or owner_of(self.node)
         return next((it for it in top.walk() if isinstance(it, Spatial) and it.visual()), None)
 
-    def _pieces(self, original: Spatial, whole: Node) -> Iterator[Json]:
+    def _build_pieces(self, original: Spatial, whole: Node) -> Iterator[Json]:
         dimension = original.tree.dimension
         random = self._game.random
         visual = original.visual()
         assert visual
         box = (visual.mesh.bounds * visual.size * np.linalg.norm(original.world_matrix[:3, :3], axis=0))[:, :dimension]
         counts = np.ones(dimension, int)
-        sides = np.maximum(np.ptp(box, axis=0), 0.01 * original.metre)
+        sides = np.maximum(np.ptp(box, axis=0), 0.01 * original.scene_units_per_metre)
         while counts.prod() < self.pieces:
             counts[(sides / counts).argmax()] += 1
         cell = sides / counts
         cells = list(itertools.product(*map(range, counts)))
-        frame = compose(invert(original.tree.poses.rigid_of(original.tree.root.slot)), original.rigid_pose)
+        frame = compose(invert(original.tree.poses.rigid_of(original.tree.root.pose_slot)), original.rigid_pose)
         inherited_velocity = np.array(whole.linear_velocity) if isinstance(whole, RigidBody) else np.zeros(dimension)
         for number, index in enumerate(random.sample(cells, int(self.pieces))):
             offset = box[0] + (np.array(index) + 0.5) * cell
-            scatter = np.array([random.uniform(-0.3, 0.3) for _ in range(dimension)]) + up_of(original)[:dimension] / 2
+            scatter = (
+                np.array([random.uniform(-0.3, 0.3) for _ in range(dimension)]) + up_vector(original)[:dimension] / 2
+            )
             outward = normalized(normalized(world_direction(original, offset - box.mean(axis=0))[:dimension]) + scatter)
             tumble = [random.uniform(-self.spin, self.spin) for _ in range(3)]
             props = {
                 "position": (frame[:3] + rotations.rotate(frame[3:], np.array(in_3d(offset))))[:dimension].tolist(),
-                "rotation": original.rotation_value(rotations.to_matrix(frame[3:])),
-                "linearVelocity": (inherited_velocity + outward * self.impulse * original.metre).tolist(),
+                "rotation": original.rotation_prop_from_matrix(rotations.to_matrix(frame[3:])),
+                "linearVelocity": (
+                    inherited_velocity + outward * self.impulse * original.scene_units_per_metre
+                ).tolist(),
                 "angularVelocity": tumble if dimension == 3 else tumble[0],
                 "mass": max(whole.values.get("mass", 1.0) / self.pieces, 0.01),
-                "collider": {"shape": "box" if dimension == 3 else "rect", "size": (cell * _GAP).tolist()},
+                "collider": {"shape": "box" if dimension == 3 else "rect", "size": (cell * _CELL_FILL).tolist()},
             }
-            look = _look_of(original, (cell * _GAP).tolist())
+            look = _piece_visual(original, (cell * _CELL_FILL).tolist())
             yield as_json(
                 {"name": f"Piece{number}", "type": f"RigidBody{dimension}D", "props": props, "children": [look]}
             )
 
 
-def _look_of(original: Spatial, size: list[float]) -> Json:
+def _piece_visual(original: Spatial, size: list[float]) -> Json:
     color = original.values.get("color") or original.values.get("tint", "#ffffff")
     if original.dimension == 2:
         return {"name": "Rect", "type": "ColorRect2D", "props": {"size": size, "color": color}}

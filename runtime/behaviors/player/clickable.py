@@ -6,9 +6,9 @@ import math
 from typing import TYPE_CHECKING
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import Length
+from runtime.behaviors.behavior_fields import Length
 from runtime.geometry.view import Size
-from runtime.scene.fields import Integer
+from runtime.scene.fields.basic import Integer
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -32,27 +32,27 @@ class Clickable(Behavior):
     def apply(self, name: str) -> None:
         if not self.enabled:
             self._is_pressed = False
-            self._hover(False)
+            self._set_hovering(False)
 
     def update(self, game: Game) -> None:
         """Tracks hovering and clicks. A click is a press and a release that are both over the node."""
         pointer, button = game.input.pointer, int(self.button)
-        self._hover(self._is_at(game, pointer.place))
-        began = button in pointer.went_down and self._is_at(game, pointer.went_down[button])
-        if button in pointer.went_up:
+        self._set_hovering(self._is_under_pointer(game, pointer.place))
+        began = button in pointer.just_pressed and self._is_under_pointer(game, pointer.just_pressed[button])
+        if button in pointer.just_released:
             was_pressed_here = self._is_pressed or (began and button not in pointer.held)
-            if was_pressed_here and self._is_at(game, pointer.went_up[button]):
+            if was_pressed_here and self._is_under_pointer(game, pointer.just_released[button]):
                 self.emit("clicked", self.node)
-        self._is_pressed = button in pointer.held and (began if button in pointer.went_down else self._is_pressed)
+        self._is_pressed = button in pointer.held and (began if button in pointer.just_pressed else self._is_pressed)
 
-    def _hover(self, is_over: bool) -> None:
+    def _set_hovering(self, is_over: bool) -> None:
         if is_over != self.hovering:
             self.hovering = is_over
             self.emit("hovered" if is_over else "unhovered", self.node)
 
-    def _is_at(self, game: Game, position: Size | None) -> bool:
+    def _is_under_pointer(self, game: Game, position: Size | None) -> bool:
         hit = game.pick(position) if position else None
-        if hit is None or self.node not in hit.lineage():
+        if hit is None or self.node not in hit.self_and_ancestors():
             return False
         if not self.max_distance or not game.camera:
             return True

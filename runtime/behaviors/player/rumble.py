@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import seconds
-from runtime.nodes.declared import handler
-from runtime.scene.fields import Integer, Number, Text
-from runtime.scene.notes import Incanto
-from runtime.scene.settings import MOST_PADS
+from runtime.behaviors.behavior_fields import seconds_field
+from runtime.nodes.core.reflection import handler
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Integer, Number, Text
+from runtime.scene.scene_settings import MAX_PADS
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -23,9 +23,9 @@ class Rumble(Behavior):
 
     kind = Text("hit", "All that have the same kind share one gap, so six hits at once are one buzz.")
     strength = Number(0.6, "How hard.", minimum=0, maximum=1, step=0.005)
-    duration = seconds(0.12, "How long.")
-    gap = seconds(0.15, "The least time from one to the next.")
-    pad = Integer(0, "The one pad to shake. 0 is all.", minimum=0, maximum=MOST_PADS, step=0.05)
+    duration = seconds_field(0.12, "How long.")
+    gap = seconds_field(0.15, "The least time from one to the next.")
+    pad = Integer(0, "The one pad to shake. 0 is all.", minimum=0, maximum=MAX_PADS, step=0.05)
 
     def ready(self, game: Game) -> None:
         self._haptics = game.haptics
@@ -33,4 +33,4 @@ class Rumble(Behavior):
     @handler("buzz")
     def buzz(self) -> None:
         if self.enabled:
-            self._haptics.buzz(self.kind, self.strength, self.duration, self.gap, int(self.pad))
+            self._haptics.rumble(self.kind, self.strength, self.duration, self.gap, int(self.pad))

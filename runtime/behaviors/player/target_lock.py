@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.measures import Length
-from runtime.behaviors.player.aim import Dragged
-from runtime.behaviors.player.gesture import AimGesture
+from runtime.behaviors.behavior_fields import Length
+from runtime.behaviors.player.aim import DragAimBehavior
+from runtime.behaviors.player.aim_gesture import AimGesture
 from runtime.behaviors.rules.health import Health
-from runtime.behaviors.space import metre_of, nearest, ring, up_of, world_position
+from runtime.behaviors.world_transform import circle_guide, nearest_node, units_per_metre, up_vector, world_position
 from runtime.geometry.rotations import Array, normalized
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.scene.fields import Text
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import handler
+from runtime.scene.fields.basic import Text
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
-_CONE = math.radians(50)  # to each side
+_CONE_HALF_ANGLE = math.radians(50)  # to each side
 _DISTANCE_WEIGHT = 0.35  # in a target's score, where the angle has a weight of 1
 
 
-class TargetLock(Dragged):
+class TargetLock(DragAimBehavior):
     """A tap locks on to the nearest of a group, and a drag to what it points at. It holds until that is gone or far."""
 
     signals = ("locked", "lost")
@@ -41,7 +41,7 @@ class TargetLock(Dragged):
         if self.target and not (self.target in self.node.tree and self._is_within(self.target, self.keep_range)):
             self.release()
 
-    def let_go(self, gesture: AimGesture) -> None:
+    def on_release(self, gesture: AimGesture) -> None:
         if gesture.aiming:
             self.pick(self.heading)
         elif not gesture.cancelling:
@@ -49,17 +49,19 @@ class TargetLock(Dragged):
 
     def pick(self, heading: Array) -> None:
         """Locks on to the best target in a direction. If there is none, the current lock is kept."""
-        axes = 1 - np.abs(up_of(self.node)) if self.node.tree.dimension == 3 else np.ones(3)  # 3D ignores height
+        axes = 1 - np.abs(up_vector(self.node)) if self.node.tree.dimension == 3 else np.ones(3)  # 3D ignores height
         scores = {}
         for node in self._candidates():
             offset = (world_position(node) - world_position(self.node)) * axes
-            if (angle := math.acos(np.clip(normalized(offset) @ normalized(heading), -1, 1))) <= _CONE:
-                scores[node] = angle / _CONE + _DISTANCE_WEIGHT * float(np.linalg.norm(offset)) / self.pick_range
+            if (angle := math.acos(np.clip(normalized(offset) @ normalized(heading), -1, 1))) <= _CONE_HALF_ANGLE:
+                scores[node] = (
+                    angle / _CONE_HALF_ANGLE + _DISTANCE_WEIGHT * float(np.linalg.norm(offset)) / self.pick_range
+                )
         self._lock(min(scores, key=scores.__getitem__, default=None))
 
     @handler("pickNearest")
     def pick_nearest(self) -> None:
-        self._lock(nearest(self._candidates(), world_position(self.node)))
+        self._lock(nearest_node(self._candidates(), world_position(self.node)))
 
     @handler("release")
     def release(self) -> None:
@@ -69,21 +71,21 @@ class TargetLock(Dragged):
 
     def guide(self) -> Array:
         return np.concatenate(
-            [ring(self.node, world_position(self.node), it) for it in (self.pick_range, self.keep_range)]
+            [circle_guide(self.node, world_position(self.node), it) for it in (self.pick_range, self.keep_range)]
         )
 
     def marks(self) -> Array | None:
         if not self.target or self.target not in self.node.tree:
             return None
         at = world_position(self.target)
-        return np.concatenate([ring(self.node, at, size * metre_of(self.node)) for size in (0.65, 0.75)])
+        return np.concatenate([circle_guide(self.node, at, size * units_per_metre(self.node)) for size in (0.65, 0.75)])
 
     def _candidates(self) -> list[Node]:
-        others = (it for it in self.node.tree.in_group(self.target_group) if it not in self.node.lineage())
+        others = (it for it in self.node.tree.in_group(self.target_group) if it not in self.node.self_and_ancestors())
         return [it for it in others if self._is_within(it, self.pick_range)]
 
     def _is_within(self, node: Node, reach: float) -> bool:
-        is_dead = (health := Health.of(node)) and health.is_dead
+        is_dead = (health := Health.find_on_node(node)) and health.is_dead
         return not is_dead and math.dist(world_position(node), world_position(self.node)) < reach
 
     def _lock(self, node: Node | None) -> None:

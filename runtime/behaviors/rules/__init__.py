@@ -2,7 +2,7 @@
 
 from runtime.behaviors.behavior import Behavior
 from runtime.behaviors.rules.checkpoint import Checkpoint
-from runtime.behaviors.rules.contact import DamageOnContact
+from runtime.behaviors.rules.damage_on_contact import DamageOnContact
 from runtime.behaviors.rules.health import Health
 from runtime.behaviors.rules.interactable import Interactable
 from runtime.behaviors.rules.lifetime import Lifetime

@@ -6,21 +6,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import Offset, node_link
-from runtime.behaviors.parts import (
-    needs_an_area,
-    reach_guide,
-    warning,
-)
-from runtime.behaviors.space import (
-    metre_of,
-    world_position,
-)
+from runtime.behaviors.behavior_fields import Offset, node_link
+from runtime.behaviors.helpers import behavior_warning, check_on_area, sphere_guide
+from runtime.behaviors.world_transform import units_per_metre, world_position
 from runtime.geometry.rotations import Array, in_3d
-from runtime.nodes.node import Node
-from runtime.nodes.respawn import Respawn
-from runtime.scene.fields import Text
-from runtime.scene.notes import Fault, Incanto
+from runtime.nodes.controllers.respawn import Respawn
+from runtime.nodes.core.node import Node
+from runtime.scene.diagnostics import Diagnostic, Incanto
+from runtime.scene.fields.basic import Text
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -50,30 +43,32 @@ class Checkpoint(Behavior, incanto=Incanto.UNKNOWN):
     @holder.setter
     def holder(self, path: str) -> None:
         if isinstance(respawn := self.find(path), Respawn):
-            respawn.move_start(self._spot, self.node)
+            respawn.set_spawn_point(self._respawn_position, self.node)
 
-    def check(self) -> Iterator[Fault]:
-        yield from needs_an_area(self)
+    def check(self) -> Iterator[Diagnostic]:
+        yield from check_on_area(self)
         if (node := self.find(self.respawn)) and not isinstance(node, Respawn):
-            yield warning("no-respawn", f"'respawn' leads to a {node.type_name}, and not to a Respawn.", "respawn")
+            yield behavior_warning(
+                "no-respawn", f"'respawn' leads to a {node.type_name}, and not to a Respawn.", "respawn"
+            )
 
     def guide(self) -> Array:
-        return reach_guide(self.node, self._spot, 0.25 * metre_of(self.node))
+        return sphere_guide(self.node, self._respawn_position, 0.25 * units_per_metre(self.node))
 
     def ready(self, game: Game) -> None:
-        self.node.connect("triggerEnter", self._reach)
+        self.node.connect("triggerEnter", self._on_trigger_enter)
 
     def restored(self, game: Game) -> None:
         if isinstance(respawn := self.find(self.holder), Respawn):
             respawn.respawn()
 
     @property
-    def _spot(self) -> Array:
+    def _respawn_position(self) -> Array:
         return world_position(self.node) + in_3d(self.offset)
 
-    def _reach(self, other: Node) -> None:
+    def _on_trigger_enter(self, other: Node) -> None:
         respawn = self.find(self.respawn) or next((it for it in other.children if isinstance(it, Respawn)), None)
         is_wanted = self.enabled and self.group in other.groups
         if is_wanted and isinstance(respawn, Respawn) and respawn.checkpoint is not self.node:
-            respawn.move_start(self._spot, self.node)
+            respawn.set_spawn_point(self._respawn_position, self.node)
             self.emit("reached", other)

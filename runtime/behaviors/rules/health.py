@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import Length, seconds
-from runtime.behaviors.parts import counted_down
-from runtime.behaviors.rules.kick import Kick
-from runtime.behaviors.space import spatial_of, world_position
+from runtime.behaviors.behavior_fields import Length, seconds_field
+from runtime.behaviors.helpers import count_down
+from runtime.behaviors.rules.knockback import Knockback
+from runtime.behaviors.world_transform import nearest_spatial, world_position
 from runtime.geometry.rotations import Array, in_3d, normalized
-from runtime.nodes.bodies import Body, Kind
-from runtime.nodes.declared import handler
-from runtime.nodes.driver import drivers_of
-from runtime.nodes.node import Node
-from runtime.nodes.spatial import Spatial
-from runtime.scene.fields import Flag, Number
-from runtime.scene.notes import Incanto
+from runtime.nodes.controllers.base import controllers_of
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.core.spatial import Spatial
+from runtime.nodes.physics.bodies import Body, BodyKind
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Flag, Number
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _AMOUNT = Number(1.0, "amount")
 
 
-def _is_kicked(health: Health) -> bool:
+def _has_knockback(health: Health) -> bool:
     return bool(health.knockback or health.knock_up)
 
 
@@ -42,18 +42,20 @@ class Health(Behavior):
     saved = ("current", "is_dead")
 
     max = Number(100.0, "Its full health.", minimum=0, step=0.5, required=True)
-    invulnerable_for = seconds(0.0, "How long it is safe after a hit.")
+    invulnerable_for = seconds_field(0.0, "How long it is safe after a hit.")
     regen_per_sec = Number(0.0, "How fast it heals by itself.", unit="/s", minimum=0, step=0.1, incanto=Incanto.UNKNOWN)
-    regen_delay = seconds(
+    regen_delay = seconds_field(
         0.0, "How long after a hit that starts.", when=lambda it: it.regen_per_sec, incanto=Incanto.UNKNOWN
     )
     free_on_death = Flag(False, "Removes the node when it dies.")
     free_parent = Flag(False, "Removes its parent instead.", when=lambda it: it.free_on_death)
     knockback = Length(0.0, "How fast a hit shoves it away. It goes half as far as that speed would take it.", "/s")
-    knockback_seconds = seconds(0.15, "How long the shove takes to fade.", when=lambda it: it.knockback)
+    knockback_seconds = seconds_field(0.15, "How long the shove takes to fade.", when=lambda it: it.knockback)
     knock_up = Length(0.0, "The upward speed of the hop that a hit gives it.", "/s")
-    stagger_seconds = seconds(0.0, "How long a hit stops its movers and its controller.")
-    apply_knockback = Flag(True, "When off, a script of your own reads the kick and moves the body.", when=_is_kicked)
+    stagger_seconds = seconds_field(0.0, "How long a hit stops its movers and its controller.")
+    apply_knockback = Flag(
+        True, "When off, a script of your own reads the kick and moves the body.", when=_has_knockback
+    )
 
     current = 0.0
     is_dead = False
@@ -62,14 +64,14 @@ class Health(Behavior):
     hit_direction = np.zeros(3)  # away from the source of the last hit
 
     _creature: Node | None = None
-    _kick: Kick | None = None
+    _knockback_motion: Knockback | None = None
     _stagger_left = 0.0
-    _regen_wait = 0.0
+    _regen_delay_left = 0.0
 
     @classmethod
-    def around(cls, node: Node) -> Health | None:
+    def find_in_ancestors(cls, node: Node) -> Health | None:
         """Returns the Health of the creature that a node is part of. The upward search stops at a moving body."""
-        for above in node.lineage():
+        for above in node.self_and_ancestors():
             is_body = isinstance(above, Body)
             if not (above.parent or is_body or above is node):
                 break
@@ -78,14 +80,14 @@ class Health(Behavior):
             for child in above.children:
                 if isinstance(child.behavior, cls) and child.behavior.creature is above:
                     return child.behavior
-            if isinstance(above, Body) and above.moves:
+            if isinstance(above, Body) and above.is_movable_body:
                 break
         return None
 
     @property
     def creature(self) -> Node:
         """The node whose health this is: the behaviour's own, or the parent if that node only holds the behaviour."""
-        return self._creature or (self.node.parent if self.node.parent and self._is_parents() else self.node)
+        return self._creature or (self.node.parent if self.node.parent and self._belongs_to_parent() else self.node)
 
     @property
     def can_be_hurt(self) -> bool:
@@ -97,42 +99,42 @@ class Health(Behavior):
 
     @property
     def kick_velocity(self) -> Array | None:
-        return self._kick.velocity if self._kick else None
+        return self._knockback_motion.velocity if self._knockback_motion else None
 
     def take_lift(self) -> float:
         """Returns the upward speed from the last hit, and resets it to zero."""
-        return self._kick.take_lift() if self._kick else 0.0
+        return self._knockback_motion.take_lift() if self._knockback_motion else 0.0
 
     def ready(self, game: Game) -> None:
         self._creature = self.creature
-        self._become(self.max)
+        self._set_current(self.max)
 
     def restored(self, game: Game) -> None:
-        self._become(self.current)
+        self._set_current(self.current)
         self._free_if_dead()
 
     def apply(self, name: str) -> None:
         if name == "max" and self._creature:
-            self._become(self.current)
+            self._set_current(self.current)
         elif not self.enabled:
             self._recover()
 
     def fixed_update(self, game: Game) -> None:
-        self.invulnerable_remaining = counted_down(self.invulnerable_remaining, game.dt)
+        self.invulnerable_remaining = count_down(self.invulnerable_remaining, game.dt)
         if self._stagger_left:
-            self._stagger_left = counted_down(self._stagger_left, game.dt)
-            self._hold_drivers()
+            self._stagger_left = count_down(self._stagger_left, game.dt)
+            self._suspend_controllers()
         elif self.staggered:
             self._end_stagger()
-        if kick := self._kick:
+        if kick := self._knockback_motion:
             kick.advance(game.dt)
-            if self.apply_knockback and (mover := spatial_of(self.creature)):
-                kick.shove(mover, game)
-            self._kick = None if kick.is_over else kick
-        if self._regen_wait:
-            self._regen_wait = counted_down(self._regen_wait, game.dt)
+            if self.apply_knockback and (mover := nearest_spatial(self.creature)):
+                kick.apply_to(mover, game)
+            self._knockback_motion = None if kick.is_over else kick
+        if self._regen_delay_left:
+            self._regen_delay_left = count_down(self._regen_delay_left, game.dt)
         elif self.regen_per_sec and self.current < self.max and not self.is_dead:
-            self._become(self.current + self.regen_per_sec * game.dt)
+            self._set_current(self.current + self.regen_per_sec * game.dt)
 
     @handler("damage", _AMOUNT, optional=1)
     def damage(self, amount: float = 1.0, source: Array | None = None) -> bool:
@@ -140,13 +142,13 @@ class Health(Behavior):
         if not (amount > 0 and self.can_be_hurt):
             return False
         self.invulnerable_remaining = self.invulnerable_for
-        self._regen_wait = self.regen_delay
-        self._react(source)
+        self._regen_delay_left = self.regen_delay
+        self._react_to_hit(source)
         self.current = max(self.current - amount, 0.0)
         is_fatal = not self.current
         self.is_dead = is_fatal
         self.emit("damaged", amount, self.current)
-        self._become(self.current)
+        self._set_current(self.current)
         if is_fatal:
             self._die()
         return True
@@ -154,7 +156,7 @@ class Health(Behavior):
     @handler("heal", _AMOUNT, optional=1)
     def heal(self, amount: float = 1.0) -> None:
         if self.enabled and not self.is_dead and (gain := min(amount, self.max - self.current)) > 0:
-            self._become(self.current + gain)
+            self._set_current(self.current + gain)
             self.emit("healed", gain, self.current)
 
     @handler("kill")
@@ -162,7 +164,7 @@ class Health(Behavior):
         """Kills the creature, even while it is invulnerable."""
         if self.enabled and not self.is_dead:
             self.is_dead = True
-            self._become(0.0)
+            self._set_current(0.0)
             self._die()
 
     @handler("revive", Number(1.0, "health"), optional=1)
@@ -171,7 +173,7 @@ class Health(Behavior):
         if self.enabled:
             self.is_dead = False
             self._recover()
-            self._become(health if health > 0 else self.max)
+            self._set_current(health if health > 0 else self.max)
             self.emit("revived", self.current)
 
     @handler("reviveFull")
@@ -182,7 +184,7 @@ class Health(Behavior):
     def protect(self, seconds: float = 1.0) -> None:
         self.invulnerable_remaining = max(self.invulnerable_remaining, seconds)
 
-    def _become(self, current: float) -> None:
+    def _set_current(self, current: float) -> None:
         self.current = min(current, self.max)
         self.emit("healthChanged", self.current, self.max)
 
@@ -195,24 +197,24 @@ class Health(Behavior):
             freed = self.node.parent if self.free_parent and self.node.parent else self.node
             freed.queue_free()
 
-    def _react(self, source: Array | None) -> None:
+    def _react_to_hit(self, source: Array | None) -> None:
         if self.stagger_seconds:
             self.staggered = True
             self._stagger_left = self.stagger_seconds
-            self._hold_drivers()
+            self._suspend_controllers()
         away = np.zeros(3) if source is None else world_position(self.creature) - in_3d(list(source))
         away = np.where(np.abs(away) < 1e-6, 0.0, away)
         axes = (1, 1, 1) if self.node.tree.dimension == 2 else (1, 0, 1)  # in 3D, a hit pushes horizontally
         self.hit_direction = normalized(away * axes)
         if away.any() and (self.knockback or self.knock_up):
-            kick = Kick(self.hit_direction * self.knockback, self.knockback_seconds, self.knock_up)
-            if self._kick:
-                kick.go_on_from(self._kick)
-            self._kick = kick
+            kick = Knockback(self.hit_direction * self.knockback, self.knockback_seconds, self.knock_up)
+            if self._knockback_motion:
+                kick.inherit_hop(self._knockback_motion)
+            self._knockback_motion = kick
 
-    def _hold_drivers(self) -> None:
-        for driver in drivers_of(self.creature):
-            driver.is_held = True
+    def _suspend_controllers(self) -> None:
+        for driver in controllers_of(self.creature):
+            driver.is_stunned = True
 
     def _end_stagger(self) -> None:
         self.staggered = False
@@ -220,30 +222,30 @@ class Health(Behavior):
         self.emit("staggerEnded")
 
     def _recover(self) -> None:
-        self._kick = None
-        for driver in drivers_of(self.creature):
-            driver.recover()
+        self._knockback_motion = None
+        for driver in controllers_of(self.creature):
+            driver.clear_knockback()
         if self.staggered:
             self._end_stagger()
 
-    def _is_parents(self) -> bool:
+    def _belongs_to_parent(self) -> bool:
         node, parent = self.node, self.node.parent
-        if not isinstance(parent, Spatial) or (isinstance(node, Body) and node.kind is not Kind.AREA):
+        if not isinstance(parent, Spatial) or (isinstance(node, Body) and node.kind is not BodyKind.AREA):
             return False
         if any(isinstance(it.behavior, Health) and it is not node for it in (parent, *parent.children)):
             return False
         if isinstance(parent, Body):
             return True
-        return parent.parent is not None and ((self.free_on_death and self.free_parent) or _is_bare(node))
+        return parent.parent is not None and ((self.free_on_death and self.free_parent) or _is_only_a_holder(node))
 
 
-def living(seeker: Node, group: str) -> list[Node]:
+def living_in_group(seeker: Node, group: str) -> list[Node]:
     """Returns the members of a group that are not dead, other than the seeker and its ancestors."""
-    members = (it for it in seeker.tree.in_group(group) if it not in seeker.lineage())
-    return [it for it in members if not ((health := Health.of(it)) and health.is_dead)]
+    members = (it for it in seeker.tree.in_group(group) if it not in seeker.self_and_ancestors())
+    return [it for it in members if not ((health := Health.find_on_node(it)) and health.is_dead)]
 
 
-def _is_bare(node: Node) -> bool:
+def _is_only_a_holder(node: Node) -> bool:
     """Returns whether a node has no group and no offset, and its subtree has no body and nothing to draw."""
     if node.groups or (isinstance(node, Spatial) and any(node.position)):
         return False

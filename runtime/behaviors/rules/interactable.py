@@ -6,18 +6,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import Length
-from runtime.behaviors.parts import every, missing_default_actions
-from runtime.behaviors.space import (
-    nearest,
-    ring,
-    world_position,
-)
+from runtime.behaviors.behavior_fields import Length
+from runtime.behaviors.helpers import check_default_actions, enabled_behaviors
+from runtime.behaviors.world_transform import circle_guide, nearest_node, world_position
 from runtime.geometry.rotations import Array
-from runtime.nodes.node import Node
-from runtime.scene.fields import Text
-from runtime.scene.links import Link
-from runtime.scene.notes import Fault, Refers
+from runtime.nodes.core.node import Node
+from runtime.scene.diagnostics import Diagnostic, ReferenceKind
+from runtime.scene.fields.basic import Text
+from runtime.scene.fields.references import ReferenceField
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -30,7 +26,7 @@ class Interactable(Behavior):
     signals = ("interacted", "focused", "unfocused")
     readable = ("actor",)
 
-    action = Link(Refers.ACTION, "interact", "The button that uses it.")
+    action = ReferenceField(ReferenceKind.ACTION, "interact", "The button that uses it.")
     range = Length(2.0, "How near the user must be.", required=True)
     prompt = Text("", "What is shown beside the button's name. It may be @t:key.")
     actor_group = Text("player", "Who can use it.")
@@ -38,36 +34,38 @@ class Interactable(Behavior):
     actor: Node | None = None  # the actor in range for whom this is the nearest Interactable
 
     @property
-    def prompt_shown(self) -> tuple[str, str] | None:
+    def active_action_prompt(self) -> tuple[str, str] | None:
         return (self.action, self.prompt) if self.actor and self.prompt else None
 
-    def check(self) -> Iterator[Fault]:
-        return missing_default_actions(self, "action")
+    def check(self) -> Iterator[Diagnostic]:
+        return check_default_actions(self, "action")
 
     def guide(self) -> Array:
-        return ring(self.node, world_position(self.node), self.range)
+        return circle_guide(self.node, world_position(self.node), self.range)
 
     def apply(self, name: str) -> None:
         if not self.enabled:
-            self._focus(None)
+            self._set_actor(None)
 
     def update(self, game: Game) -> None:
-        if not game.time_runs:
+        if not game.is_time_running:
             return
-        actor = self._within_reach()
+        actor = self._nearest_actor()
         if actor:
             rivals = [
-                it.node for it in every(Interactable, actor) if it.action == self.action and it._within_reach() is actor
+                it.node
+                for it in enabled_behaviors(Interactable, actor)
+                if it.action == self.action and it._nearest_actor() is actor
             ]
-            actor = actor if nearest(rivals, world_position(actor)) is self.node else None
-        self._focus(actor)
+            actor = actor if nearest_node(rivals, world_position(actor)) is self.node else None
+        self._set_actor(actor)
         if actor and game.input.optional.just_pressed(self.action):
             self.emit("interacted", actor)
 
-    def _within_reach(self) -> Node | None:
-        return nearest(self.node.tree.in_group(self.actor_group), world_position(self.node), self.range)
+    def _nearest_actor(self) -> Node | None:
+        return nearest_node(self.node.tree.in_group(self.actor_group), world_position(self.node), self.range)
 
-    def _focus(self, actor: Node | None) -> None:
+    def _set_actor(self, actor: Node | None) -> None:
         previous = self.actor
         self.actor = actor
         if bool(previous) != bool(actor):

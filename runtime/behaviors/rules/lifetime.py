@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from runtime.behaviors import measures
+from runtime.behaviors import behavior_fields
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.parts import counted_down
-from runtime.nodes.declared import handler
-from runtime.scene.fields import Flag
+from runtime.behaviors.helpers import count_down
+from runtime.nodes.core.reflection import handler
+from runtime.scene.fields.basic import Flag
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -21,7 +21,7 @@ class Lifetime(Behavior):
     signals = ("expired",)
     readable = saved = ("remaining", "is_running")
 
-    seconds = measures.seconds(3.0, "How long it lasts.", required=True)
+    seconds = behavior_fields.seconds_field(3.0, "How long it lasts.", required=True)
     free_parent = Flag(False, "Removes its parent instead.")
     start_on_signal = Flag(False, "Waits for startTimer.")
 
@@ -46,7 +46,7 @@ class Lifetime(Behavior):
     def fixed_update(self, game: Game) -> None:
         if not self.is_running:
             return
-        self.remaining = counted_down(self.remaining, game.dt)
+        self.remaining = count_down(self.remaining, game.dt)
         if not self.remaining:
             self.is_running = False
             self.emit("expired")

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import node_link
-from runtime.behaviors.parts import warning
+from runtime.behaviors.behavior_fields import node_link
+from runtime.behaviors.helpers import behavior_warning
 from runtime.behaviors.rules.health import Health
-from runtime.scene.containers import ListOf
-from runtime.scene.fields import Number
-from runtime.scene.notes import Fault
+from runtime.scene.diagnostics import Diagnostic
+from runtime.scene.fields.basic import Number
+from runtime.scene.fields.containers import ListOf
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -29,24 +29,26 @@ class Phases(Behavior):
 
     phase = 1
 
-    def check(self) -> Iterator[Fault]:
-        if not self._watched() and (not self.health or self.find(self.health)):
-            yield warning("no-health", "Phases finds no Health to watch, so no phase will start.", "health")
+    def check(self) -> Iterator[Diagnostic]:
+        if not self._watched_health() and (not self.health or self.find(self.health)):
+            yield behavior_warning("no-health", "Phases finds no Health to watch, so no phase will start.", "health")
         if not all(0 <= share < 1 for share in self.at):
-            yield warning("out-of-range", "'at' takes shares of full health, from 0 to below 1, such as 0.5.", "at")
+            yield behavior_warning(
+                "out-of-range", "'at' takes shares of full health, from 0 to below 1, such as 0.5.", "at"
+            )
 
     def ready(self, game: Game) -> None:
-        if watched := self._watched():
+        if watched := self._watched_health():
             for signal in ("damaged", "died"):
-                watched.node.connect(signal, lambda *_: self._follow(watched.current, watched.max))
+                watched.node.connect(signal, lambda *_: self._update_phase(watched.current, watched.max))
 
-    def _watched(self) -> Health | None:
+    def _watched_health(self) -> Health | None:
         if self.health:
-            return Health.of(node) if (node := self.find(self.health)) else None
+            return Health.find_on_node(node) if (node := self.find(self.health)) else None
         below = (it.behavior for it in self.node.walk() if isinstance(it.behavior, Health))
-        return next(below, None) or Health.around(self.node)
+        return next(below, None) or Health.find_in_ancestors(self.node)
 
-    def _follow(self, current: float, full: float) -> None:
+    def _update_phase(self, current: float, full: float) -> None:
         reached = 1 + sum(current <= share * full + 1e-9 for share in self.at)
         while self.phase < reached and self.enabled and self.node in self.node.tree:
             self.phase += 1

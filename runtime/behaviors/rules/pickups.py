@@ -8,15 +8,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import node_link
-from runtime.behaviors.parts import (
-    needs_an_area,
-    warning,
-)
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.scene.fields import Number, Text
-from runtime.scene.notes import Fault, Incanto
+from runtime.behaviors.behavior_fields import node_link
+from runtime.behaviors.helpers import behavior_warning, check_on_area
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import handler
+from runtime.scene.diagnostics import Diagnostic, Incanto
+from runtime.scene.fields.basic import Number, Text
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -42,8 +39,8 @@ class Wallet(Behavior):
     def room(self) -> float:
         return max(self.max - self.balance, 0.0) if self.max else math.inf
 
-    def readbacks(self) -> dict[str, Any]:
-        return super().readbacks() | {"amount": self.balance}
+    def readonly_props(self) -> dict[str, Any]:
+        return super().readonly_props() | {"amount": self.balance}
 
     def ready(self, game: Game) -> None:
         self.set_amount(self.amount)
@@ -65,7 +62,7 @@ class Wallet(Behavior):
 
     @handler("spend", _AMOUNT, optional=1)
     def spend(self, cost: float = 1.0) -> bool:
-        if not self._takes(cost):
+        if not self._accepts(cost):
             return False
         if not self.can_afford(cost):
             self.emit("refused", cost)
@@ -77,7 +74,7 @@ class Wallet(Behavior):
     @handler("earn", _AMOUNT, optional=1)
     def earn(self, gain: float = 1.0) -> float:
         """Adds as much as fits, and returns the amount added."""
-        if not self._takes(gain):
+        if not self._accepts(gain):
             return 0.0
         if taken := min(gain, self.room):
             self.set_amount(self.balance + taken)
@@ -86,7 +83,7 @@ class Wallet(Behavior):
             self.emit("refused", gain - taken)
         return taken
 
-    def _takes(self, amount: float) -> bool:
+    def _accepts(self, amount: float) -> bool:
         if amount < 0:
             logging.getLogger("diorama").warning(
                 "%s: the amount %g is below 0, and is ignored.", self.node.path, amount
@@ -132,26 +129,26 @@ class Pickup(Behavior):
     collector_group = Text("player", "Who can collect it.")
     wallet = node_link("A Wallet that it pays into. What does not fit there stays on the floor.", incanto=Incanto.NO)
 
-    _is_taken = False
+    _is_collected = False
 
-    def check(self) -> Iterator[Fault]:
-        yield from needs_an_area(self)
-        if (holder := self.find(self.wallet)) and not Wallet.of(holder):
-            yield warning("no-wallet", f"'wallet' leads to {holder.path}, which has no Wallet.", "wallet")
+    def check(self) -> Iterator[Diagnostic]:
+        yield from check_on_area(self)
+        if (holder := self.find(self.wallet)) and not Wallet.find_on_node(holder):
+            yield behavior_warning("no-wallet", f"'wallet' leads to {holder.path}, which has no Wallet.", "wallet")
 
     def ready(self, game: Game) -> None:
-        self.node.connect("triggerEnter", self._offer)
+        self.node.connect("triggerEnter", self._on_trigger_enter)
 
-    def _offer(self, other: Node) -> None:
-        if self._is_taken or not self.enabled or self.collector_group not in other.groups:
+    def _on_trigger_enter(self, other: Node) -> None:
+        if self._is_collected or not self.enabled or self.collector_group not in other.groups:
             return
         holder = self.find(self.wallet)
-        wallet = Wallet.of(holder) if holder else None
+        wallet = Wallet.find_on_node(holder) if holder else None
         taken = wallet.earn(self.value) if wallet else self.value
-        self._is_taken = taken >= self.value
-        if taken or self._is_taken:
+        self._is_collected = taken >= self.value
+        if taken or self._is_collected:
             self.emit("collected", taken, other, self.kind)
-        if self._is_taken:
+        if self._is_collected:
             self.node.queue_free()
         else:
             self.value -= taken

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from runtime.behaviors.behavior import Behavior
-from runtime.nodes.declared import handler
-from runtime.scene.fields import Integer, Number
-from runtime.scene.notes import Incanto
+from runtime.nodes.core.reflection import handler
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Integer, Number
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -32,7 +32,7 @@ class ScoreKeeper(Behavior):
     outcome = ""  # then "won" or "lost"
 
     @property
-    def _counts(self) -> bool:
+    def _is_counting(self) -> bool:
         return self.enabled and not self.outcome
 
     def ready(self, game: Game) -> None:
@@ -45,7 +45,7 @@ class ScoreKeeper(Behavior):
 
     @handler("addScore", Number(1.0, "amount"), optional=1)
     def add_score(self, amount: float = 1.0) -> None:
-        if self._counts and amount:
+        if self._is_counting and amount:
             self.score += amount
             self.emit("scoreChanged", self.score)
             if 0 < self.score_to_win <= self.score:
@@ -53,7 +53,7 @@ class ScoreKeeper(Behavior):
 
     @handler("loseLife")
     def lose_life(self) -> None:
-        if self._counts:
+        if self._is_counting:
             self.lives_left = max(self.lives_left - 1, 0)
             self.emit("livesChanged", self.lives_left)
             if self.lives_left:
@@ -63,7 +63,7 @@ class ScoreKeeper(Behavior):
 
     @handler("gainLife", incanto=Incanto.UNKNOWN)
     def gain_life(self) -> None:
-        if self._counts:
+        if self._is_counting:
             self.lives_left += 1
             self.emit("livesChanged", self.lives_left)
 
@@ -76,6 +76,6 @@ class ScoreKeeper(Behavior):
         self._end("lost")
 
     def _end(self, outcome: str) -> None:
-        if self._counts:
+        if self._is_counting:
             self.outcome = outcome
             self.emit(outcome)

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.measures import seconds
+from runtime.behaviors.behavior_fields import seconds_field
 from runtime.geometry.rotations import Array
-from runtime.nodes.declared import handler
-from runtime.nodes.node import Node
-from runtime.scene.fields import Flag, Number
-from runtime.scene.notes import Incanto
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import handler
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Flag, Number
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
 
 _DAWN, _DUSK = 6.0, 18.0
-_TWILIGHT_RISE = 0.2  # twilight lasts while the sine of the sun's elevation is within this of zero
+_TWILIGHT_SUN_HEIGHT = 0.2  # twilight lasts while the sine of the sun's elevation is within this of zero
 
 
 class DayNight(Behavior):
@@ -34,7 +34,7 @@ class DayNight(Behavior):
 
     start_hour = Number(10.0, "The sun rises at 6, and sets at 18.", unit="h", minimum=0, maximum=24, step=0.02)
     paused = Flag(False, "Holds the hour.")
-    day_seconds = seconds(240.0, "How long 24 hours take.", positive=True, incanto=Incanto.UNKNOWN)
+    day_seconds = seconds_field(240.0, "How long 24 hours take.", positive=True, incanto=Incanto.UNKNOWN)
     night_darkness = Number(0.75, "The share of the light that the night takes.", minimum=0, maximum=1, step=0.005)
     max_sun_elevation_deg = Number(60.0, "The sun's height at noon.", unit="°", minimum=1, maximum=90, step=0.25)
 
@@ -42,10 +42,10 @@ class DayNight(Behavior):
 
     def __init__(self, node: Node) -> None:
         super().__init__(node)
-        node.tree.day = self
+        node.tree.day_night = self
 
     @property
-    def is_in_force(self) -> bool:
+    def is_active(self) -> bool:
         return self.node in self.node.tree and self.node.behavior is self and self.enabled
 
     @property
@@ -53,7 +53,7 @@ class DayNight(Behavior):
         return (self.start_hour + self.hours_passed) % 24
 
     @property
-    def toward_sun(self) -> Array:
+    def sun_direction(self) -> Array:
         """The unit vector toward the sun, which rises in +x and is toward +z at noon."""
         angle = (self.hour - _DAWN) / 24 * math.tau
         tilt = math.radians(self.max_sun_elevation_deg)
@@ -62,7 +62,7 @@ class DayNight(Behavior):
     @property
     def daylight(self) -> float:
         """The amount of daylight, from 0 at night to 1 by day."""
-        return float(np.clip(self.toward_sun[1] / _TWILIGHT_RISE / 2 + 0.5, 0, 1))
+        return float(np.clip(self.sun_direction[1] / _TWILIGHT_SUN_HEIGHT / 2 + 0.5, 0, 1))
 
     @handler("setHour", Number(12.0, "hour"), incanto=Incanto.UNKNOWN)
     def set_hour(self, hour: float) -> None:

@@ -7,18 +7,18 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QEnterEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSlider, QToolButton, QVBoxLayout, QWidget
 
-from runtime.host.hud.faces import Face, font_of
-from runtime.nodes.hud.dialogue import MOST_CHOICES, Line
+from runtime.host.hud.widgets import HudWidget, sized_font
+from runtime.nodes.core.node import Node
+from runtime.nodes.hud.dialogue import MAX_CHOICES, DialogueLine
 from runtime.nodes.hud.settings import UiMuteToggle
-from runtime.nodes.node import Node
 
 W = TypeVar("W", bound=QWidget)
 
-_SETTING_PIXELS = 280
-_DIALOGUE_PIXELS = 620
+_SETTING_WIDTH = 280
+_DIALOGUE_WIDTH = 620
 
 
-def named(widget: W, name: str = "") -> W:
+def configure_hud_widget(widget: W, name: str = "") -> W:
     widget.setObjectName(name)
     widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     if isinstance(widget, QLabel):
@@ -33,59 +33,59 @@ def _show_focus(widget: QWidget, is_focused: bool) -> None:
         widget.update()
 
 
-class _Framed(Face):
+class _FramedWidget(HudWidget):
     frame: QWidget
 
-    def hold(self, frame: W) -> W:
+    def set_frame(self, frame: W) -> W:
         self.frame = frame
         QVBoxLayout(self).addWidget(frame)
         self.layout().setContentsMargins(0, 0, 0, 0)  # type: ignore[union-attr]
         return frame
 
-    def point(self, *choice: int) -> None:
-        self.context.call(self.node.hud_lineage[-1], "pointAt", self.node.path, *choice)
+    def report_hover(self, *choice: int) -> None:
+        self.context.call_handler(self.node.hud_chain[-1], "pointAt", self.node.path, *choice)
 
 
-class _ControlFace(_Framed):
+class _ControlWidget(_FramedWidget):
     def refresh(self, focused: Node | None) -> bool:
         self.frame.setEnabled(self.node.enabled)
         _show_focus(self.frame, focused is self.node)
         return super().refresh(focused)
 
     def enterEvent(self, event: QEnterEvent) -> None:
-        self.point()
+        self.report_hover()
 
 
-class ButtonFace(_ControlFace):
+class HudButtonWidget(_ControlWidget):
     def build(self) -> None:
-        self.button = self.hold(named(QPushButton(), "control"))
-        self.button.clicked.connect(lambda: self.context.call(self.node, "press"))
+        self.button = self.set_frame(configure_hud_widget(QPushButton(), "control"))
+        self.button.clicked.connect(lambda: self.context.call_handler(self.node, "press"))
 
     def refresh(self, focused: Node | None) -> bool:
-        self.button.setText(self.node.in_words(self.node.text).replace("&", "&&"))
-        self.button.setFont(font_of(self, self.node.size))
+        self.button.setText(self.node.translate(self.node.text).replace("&", "&&"))
+        self.button.setFont(sized_font(self, self.node.size))
         return super().refresh(focused)
 
 
-class _SettingFace(_ControlFace):
+class _SettingWidget(_ControlWidget):
     def build(self) -> None:
-        self.label = named(QLabel())
-        self.row = QHBoxLayout(self.hold(named(QFrame(), "setting")))
+        self.label = configure_hud_widget(QLabel())
+        self.row = QHBoxLayout(self.set_frame(configure_hud_widget(QFrame(), "setting")))
         self.row.setContentsMargins(10, 5, 8, 5)
         self.row.addWidget(self.label, 1)
 
     def refresh(self, focused: Node | None) -> bool:
         self.label.setText(self.node.shown_label)
-        self.frame.setMinimumWidth(round(self.node.values.get("width", _SETTING_PIXELS)))
+        self.frame.setMinimumWidth(round(self.node.values.get("width", _SETTING_WIDTH)))
         return super().refresh(focused)
 
 
-class SliderFace(_SettingFace):
+class HudSliderWidget(_SettingWidget):
     def build(self) -> None:
         super().build()
-        self.slider = named(QSlider(Qt.Orientation.Horizontal))
+        self.slider = configure_hud_widget(QSlider(Qt.Orientation.Horizontal))
         self.slider.setMaximum(100)
-        self.slider.actionTriggered.connect(self._slide)
+        self.slider.actionTriggered.connect(self._on_slider_moved)
         self.row.addWidget(self.slider, 2)
 
     def refresh(self, focused: Node | None) -> bool:
@@ -93,18 +93,18 @@ class SliderFace(_SettingFace):
             self.slider.setValue(round(self.node.value * 100))
         return super().refresh(focused)
 
-    def _slide(self) -> None:
-        self.context.call(self.node, "setValue", self.slider.sliderPosition() / 100)
+    def _on_slider_moved(self) -> None:
+        self.context.call_handler(self.node, "setValue", self.slider.sliderPosition() / 100)
 
 
-class SelectFace(_SettingFace):
+class HudSelectWidget(_SettingWidget):
     """Shows a setting that has a list of options. A toggle is shown as a list of two."""
 
     def build(self) -> None:
         super().build()
-        self.value = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter))
+        self.value = configure_hud_widget(QLabel(alignment=Qt.AlignmentFlag.AlignCenter))
         self.value.setMinimumWidth(64)
-        self.arrows = {direction: named(QToolButton()) for direction in (-1, 1)}
+        self.arrows = {direction: configure_hud_widget(QToolButton()) for direction in (-1, 1)}
         for direction, arrow in self.arrows.items():
             arrow.setText("‹" if direction < 0 else "›")
             arrow.clicked.connect(partial(self._step, direction))
@@ -117,22 +117,22 @@ class SelectFace(_SettingFace):
         return super().refresh(focused)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.context.call(self.node, "press")
+        self.context.call_handler(self.node, "press")
 
     def _step(self, direction: int) -> None:
         if isinstance(self.node, UiMuteToggle):
-            self.context.call(self.node, "press")
+            self.context.call_handler(self.node, "press")
         else:
-            self.context.call(self.node, "step", direction)
+            self.context.call_handler(self.node, "step", direction)
 
 
-class DialogueFace(_Framed):
+class HudDialogueWidget(_FramedWidget):
     def build(self) -> None:
-        self.speaker = named(QLabel(), "speaker")
-        self.text = named(QLabel(wordWrap=True))
+        self.speaker = configure_hud_widget(QLabel(), "speaker")
+        self.text = configure_hud_widget(QLabel(wordWrap=True))
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.choices = [named(QPushButton(), "control") for _ in range(MOST_CHOICES)]
-        column = QVBoxLayout(self.hold(named(QFrame(), "dialogue")))
+        self.choices = [configure_hud_widget(QPushButton(), "control") for _ in range(MAX_CHOICES)]
+        column = QVBoxLayout(self.set_frame(configure_hud_widget(QFrame(), "dialogue")))
         column.setContentsMargins(18, 12, 18, 14)
         for widget in (self.speaker, self.text, *self.choices):
             column.addWidget(widget)
@@ -141,10 +141,10 @@ class DialogueFace(_Framed):
             button.installEventFilter(self)
 
     def refresh(self, focused: Node | None) -> bool:
-        line = Line(self.node.name, "What is said shows here.") if self.context.is_preview else self.node.line
+        line = DialogueLine(self.node.name, "What is said shows here.") if self.context.is_preview else self.node.line
         if not line:
             return False
-        width = min(_DIALOGUE_PIXELS, self.context.view.width() - 32)
+        width = min(_DIALOGUE_WIDTH, self.context.view.width() - 32)
         self.frame.setFixedWidth(width)
         self.speaker.setText(line.speaker)
         self.speaker.setVisible(bool(line.speaker))
@@ -162,11 +162,11 @@ class DialogueFace(_Framed):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Enter and isinstance(watched, QPushButton):
-            self.point(self.choices.index(watched))
+            self.report_hover(self.choices.index(watched))
         return False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.context.call(self.node, "advance")
+        self.context.call_handler(self.node, "advance")
 
     def _choose(self, index: int) -> None:
-        self.context.call(self.node, "choose", index)
+        self.context.call_handler(self.node, "choose", index)

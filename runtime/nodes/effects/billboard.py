@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from runtime.geometry import rotations
-from runtime.nodes.spatial import Node3D
-from runtime.scene.fields import Choice
+from runtime.nodes.core.spatial import Node3D
+from runtime.scene.fields.basic import Choice
 
 if TYPE_CHECKING:
     from runtime.game import Game
@@ -19,7 +19,7 @@ class Billboard3D(Node3D):
 
     icon = "mdi6.billboard"
     category = "Effects"
-    is_guessed = True
+    has_guessed_props = True
 
     mode = Choice("full", ["full", "y"], "Whether it tilts too, or turns only about the vertical.", closed=False)
 
@@ -32,4 +32,6 @@ class Billboard3D(Node3D):
             away = position - camera.rigid_pose[:3]
             if self.mode == "y":
                 away = away * (1, 0, 1)
-            self.tree.poses.place(np.array([self.slot]), np.array([[*position, *rotations.looking_along(away)]]))
+            self.tree.poses.place_in_world(
+                np.array([self.pose_slot]), np.array([[*position, *rotations.looking_along(away)]])
+            )

@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from runtime.geometry import meshes, rotations
-from runtime.geometry.instances import Copies, placements
+from runtime.geometry.instances import MultiMesh, instance_transforms
 from runtime.geometry.rotations import Array
-from runtime.nodes.declared import handler
-from runtime.nodes.spatial import Node2D, Node3D, Spatial
-from runtime.nodes.visuals import UNSTRETCHED, Visual
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.core.spatial import Node2D, Node3D, Spatial
+from runtime.nodes.visual.meshes import UNIT_SIZE, Visual
 from runtime.scene.colors import parse_color
-from runtime.scene.containers import ListOf, Values
-from runtime.scene.fields import Choice, Color, Flag, Integer, Number, Vector
-from runtime.scene.notes import Incanto
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Choice, Color, Flag, Integer, Number, Vector
+from runtime.scene.fields.containers import ListOf, Values
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
 
-MOST_PARTICLES = 10_000
+MAX_PARTICLES = 10_000
 
 _PARTICLE = np.dtype([("born", float), ("life", float), ("origin", float, 3), ("velocity", float, 3), ("shade", int)])
 _PRESETS: dict[str, Values] = {
@@ -40,36 +40,36 @@ _PRESETS: dict[str, Values] = {
 }
 
 
-class _Between(Vector):
-    def parts(self, around: Any) -> Sequence[str]:
+class _MinMax(Vector):
+    def component_labels(self, around: Any) -> Sequence[str]:
         return ("min", "max")
 
 
-def _pixels(default: float, help: str) -> Number:
+def _pixel_field(default: float, help: str) -> Number:
     return Number(default, help, unit="px", minimum=0, step=0.25)
 
 
 class Particles(Spatial):
     icon = "mdi6.creation"
     category = "Effects"
-    marked = True
-    is_guessed = True
+    shows_viewport_icon = True
+    has_guessed_props = True
     signals = ("finished",)
-    starter_props: ClassVar = {"preset": "fire"}
+    initial_editor_props: ClassVar = {"preset": "fire"}
 
     preset = Choice("custom", list(_PRESETS), "Gives the props that are not set.", closed=False)
     emitting = Flag(True, "Whether it starts, and goes on.")
-    rate = Number(12.0, "How many it makes.", unit="/s", minimum=0, maximum=MOST_PARTICLES, step=0.1)
-    burst = Integer(0, "How many it makes at once, as it starts.", minimum=0, maximum=MOST_PARTICLES, step=0.2)
-    max_particles = Integer(256, "The most at one time.", minimum=0, maximum=MOST_PARTICLES, step=1)
-    lifetime = _Between((0.8, 1.4), "How long each lasts.", unit="s", minimum=0.01, maximum=600)
-    speed = _Between((40.0, 80.0), "How fast each sets off.", unit="px/s", step=0.5)
+    rate = Number(12.0, "How many it makes.", unit="/s", minimum=0, maximum=MAX_PARTICLES, step=0.1)
+    burst = Integer(0, "How many it makes at once, as it starts.", minimum=0, maximum=MAX_PARTICLES, step=0.2)
+    max_particles = Integer(256, "The most at one time.", minimum=0, maximum=MAX_PARTICLES, step=1)
+    lifetime = _MinMax((0.8, 1.4), "How long each lasts.", unit="s", minimum=0.01, maximum=600)
+    speed = _MinMax((40.0, 80.0), "How fast each sets off.", unit="px/s", step=0.5)
     direction_deg = Number(-90.0, "Which way. −90 is up, and 0 is +x.", unit="°", step=0.5)
     spread_deg = Number(30.0, "The width of the cone around that.", unit="°", minimum=0, maximum=360, step=0.5)
     gravity = Vector((0.0, 0.0), "Their own pull. +y is down.", unit="px/s²", step=1)
     drag = Number(0.0, "How fast they slow down.", unit="/s", minimum=0)
-    size_start = _pixels(16.0, "How wide each starts.")
-    size_end = _pixels(4.0, "How wide it ends.")
+    size_start = _pixel_field(16.0, "How wide each starts.")
+    size_end = _pixel_field(4.0, "How wide it ends.")
     color_start = Color("#ffffff", "Its colour at first.", when=lambda it: not it.palette_colors)
     color_end = Color("#ffffff", "Its colour at the end.", when=lambda it: not it.palette_colors)
     palette_colors = ListOf(Color("#ffffff", ""), "With any, each keeps one of these.")
@@ -79,7 +79,7 @@ class Particles(Spatial):
     depth_test = Flag(True, "Whether what is in front hides them.", kept=True)
 
     _seconds: float | None = None  # None in the editor, which shows a still preview
-    _owed = 0.0
+    _emission_remainder = 0.0
     _live = np.zeros(0, _PARTICLE)
 
     @property
@@ -90,12 +90,12 @@ class Particles(Spatial):
         preset = _PRESETS[self.values.get("preset", "custom")]
         return preset[name] if name in preset and name not in self.values else super().get(name)
 
-    def readbacks(self) -> dict[str, Any]:
+    def readonly_props(self) -> dict[str, Any]:
         return {"alive": len(self._live)}
 
     def ready(self, game: Game) -> None:
         self._seconds = 0.0
-        self._luck = self._own_luck()
+        self._random = self._new_random_generator()
         if self.emitting:
             self.start()
 
@@ -103,7 +103,7 @@ class Particles(Spatial):
     def start(self) -> None:
         """Starts emitting, beginning with the burst."""
         self.emitting = True
-        self._add(int(self.burst))
+        self._spawn_particles(int(self.burst))
 
     @handler("stop", incanto=Incanto.UNKNOWN)
     def stop(self) -> None:
@@ -115,19 +115,19 @@ class Particles(Spatial):
         had_any = len(self._live) > 0
         if had_any:
             self._live = self._live[self._live["born"] + self._live["life"] > self._seconds]
-            self.redraw()
+            self.invalidate_visuals()
         if is_emitting:
-            count, self._owed = divmod(self._owed + self.rate * game.dt, 1)
-            self._add(int(count))
+            count, self._emission_remainder = divmod(self._emission_remainder + self.rate * game.dt, 1)
+            self._spawn_particles(int(count))
         elif had_any and not len(self._live):
             self.emit("finished")
 
     def visuals(self) -> Sequence[Visual]:
-        live = self._still() if self._seconds is None else self._live
+        live = self._preview_particles() if self._seconds is None else self._live
         now = self._seconds or 0.0
         ages = (now - live["born"])[:, None]
         progress = ages / live["life"][:, None]
-        unit = self.metre / Node2D.metre
+        unit = self.scene_units_per_metre / Node2D.scene_units_per_metre
         velocity_factor = (1 - np.exp(-self.drag * ages)) / self.drag if self.drag else ages
         gravity_factor = (ages - velocity_factor) / self.drag if self.drag else ages**2 / 2
         gravity_3d = np.array([self.gravity[0], -self.gravity[1] * self.up[1], 0])
@@ -137,35 +137,35 @@ class Particles(Spatial):
         palette = np.array(list(map(parse_color, self.palette_colors)))
         colors = palette[live["shade"] % len(palette)] if len(palette) else start + (end - start) * progress
         colors[:, 3] = self.alpha_start + (self.alpha_end - self.alpha_start) * progress[:, 0]
-        copies = Copies(placements(positions, sizes), colors, in_world=self._seconds is not None)
-        return [Visual(meshes.square(), UNSTRETCHED, (1, 1, 1), blend=self.blend, copies=copies)]
+        copies = MultiMesh(instance_transforms(positions, sizes), colors, in_world=self._seconds is not None)
+        return [Visual(meshes.square(), UNIT_SIZE, (1, 1, 1), blend=self.blend, instances=copies)]
 
-    def _own_luck(self) -> np.random.Generator:
+    def _new_random_generator(self) -> np.random.Generator:
         """Returns a random generator separate from the game's, so that particles never affect a replay."""
         return np.random.default_rng(zlib.crc32(self.path.encode(errors="replace")))
 
-    def _add(self, count: int) -> None:
+    def _spawn_particles(self, count: int) -> None:
         if self._seconds is None:
             return
         count = min(count, int(self.max_particles) - len(self._live))
         if count <= 0:
             return
-        particles = self._made(self._luck, count)
+        particles = self._new_particles(self._random, count)
         particles["born"] = self._seconds
         particles["velocity"] = rotations.rotate(self.rigid_pose[3:], particles["velocity"])
         particles["origin"] = self.world_matrix[:3, 3]
         self._live = np.concatenate([self._live, particles])
-        self.redraw()
+        self.invalidate_visuals()
 
-    def _still(self) -> Array:
+    def _preview_particles(self) -> Array:
         count = 0
         if self.emitting:
             count = min(round(self.rate * max(self.lifetime)) + int(self.burst), int(self.max_particles))
-        preview = self._made(self._own_luck(), count)
+        preview = self._new_particles(self._new_random_generator(), count)
         preview["born"] = -(np.linspace(0, 1, count) if self.rate else 0.3) * preview["life"]
         return preview
 
-    def _made(self, random: np.random.Generator, count: int) -> Array:
+    def _new_particles(self, random: np.random.Generator, count: int) -> Array:
         particles = np.zeros(count, _PARTICLE)
         heading = math.radians(self.direction_deg)
         half_spread = math.radians(self.spread_deg) / 2

@@ -11,20 +11,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from runtime.geometry import meshes
-from runtime.geometry.instances import Copies, placements
+from runtime.geometry.instances import MultiMesh, instance_transforms
 from runtime.geometry.rotations import Array
-from runtime.nodes.declared import handler
-from runtime.nodes.spatial import Node3D
-from runtime.nodes.visuals import UNSTRETCHED, Visual
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.core.spatial import Node3D
+from runtime.nodes.visual.meshes import UNIT_SIZE, Visual
 from runtime.scene.colors import parse_color
-from runtime.scene.fields import Color, Flag, Number
-from runtime.scene.notes import Incanto
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Color, Flag, Number
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
 
-_MOST_POINTS = 600
+_MAX_SEGMENTS = 600
 
 
 class Trail3D(Node3D):
@@ -32,8 +32,8 @@ class Trail3D(Node3D):
 
     icon = "mdi6.chart-bell-curve-cumulative"
     category = "Effects"
-    marked = True
-    is_guessed = True
+    shows_viewport_icon = True
+    has_guessed_props = True
 
     emitting = Flag(True, "Whether it is leaving one now.")
     width = Number(0.25, "How wide it starts.", unit="m", minimum=0)
@@ -44,12 +44,12 @@ class Trail3D(Node3D):
     min_distance = Number(0.05, "How far it must move to leave a new piece.", unit="m", minimum=0)
 
     _now = 0.0
-    _last: Array | None = None
+    _last_position: Array | None = None
 
     @cached_property
-    def _pieces(self) -> deque[tuple[float, ...]]:
+    def _segments(self) -> deque[tuple[float, ...]]:
         """The ribbon's segments. Each holds its creation time, then the coordinates of its two ends."""
-        return deque(maxlen=_MOST_POINTS)
+        return deque(maxlen=_MAX_SEGMENTS)
 
     @property
     def has_real_size(self) -> bool:
@@ -64,33 +64,40 @@ class Trail3D(Node3D):
         self.emitting = False
 
     def update(self, game: Game) -> None:
-        if not game.time_runs or not (self.emitting or self._pieces):
+        if not game.is_time_running or not (self.emitting or self._segments):
             if not self.emitting:
-                self._last = None
+                self._last_position = None
             return
         self._now += game.dt
         position = self.world_matrix[:3, 3] if self.emitting else None
-        if position is None or self._last is None:
-            self._last = position
-        elif math.dist(position, self._last) > self.min_distance:
-            self._pieces.append((self._now, *self._last, *position))
-            self._last = position
-        while self._pieces and self._pieces[0][0] < self._now - self.seconds:
-            self._pieces.popleft()
-        self.redraw()
+        if position is None or self._last_position is None:
+            self._last_position = position
+        elif math.dist(position, self._last_position) > self.min_distance:
+            self._segments.append((self._now, *self._last_position, *position))
+            self._last_position = position
+        while self._segments and self._segments[0][0] < self._now - self.seconds:
+            self._segments.popleft()
+        self.invalidate_visuals()
 
     def visuals(self) -> Sequence[Visual]:
-        if not self._pieces:
+        if not self._segments:
             return ()
-        segments = np.array(self._pieces)
+        segments = np.array(self._segments)
         life_left = np.clip(1 - (self._now - segments[:, 0]) / self.seconds, 0, 1)
         starts, ends = segments[:, 1:4], segments[:, 4:]
-        matrices = placements((starts + ends) / 2, self.width * life_left)
+        matrices = instance_transforms((starts + ends) / 2, self.width * life_left)
         matrices[:, :3, 0] = ends - starts
         colors = np.ones((len(segments), 4))
         colors[:, 3] = life_left
-        copies = Copies(matrices, colors, in_world=True)
+        copies = MultiMesh(matrices, colors, in_world=True)
         blend = "add" if self.additive else "normal"
         return [
-            Visual(meshes.streak(), UNSTRETCHED, parse_color(self.color)[:3], self.opacity, blend=blend, copies=copies)
+            Visual(
+                meshes.axial_billboard(),
+                UNIT_SIZE,
+                parse_color(self.color)[:3],
+                self.opacity,
+                blend=blend,
+                instances=copies,
+            )
         ]

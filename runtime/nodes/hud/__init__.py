@@ -1,5 +1,7 @@
 """The HUD's nodes, which hold only state. `runtime.host` shows them as Qt widgets."""
 
+from runtime.nodes.core.node import Node
+from runtime.nodes.hud.base import UiPanel
 from runtime.nodes.hud.controls import UiButton
 from runtime.nodes.hud.dialogue import UiDialogue
 from runtime.nodes.hud.displays import UiBanner, UiBar, UiText
@@ -12,8 +14,6 @@ from runtime.nodes.hud.settings import (
     UiRenderScaleSelect,
     UiVolumeSlider,
 )
-from runtime.nodes.hud.widget import UiPanel
-from runtime.nodes.node import Node
 
 HUD_TYPES: tuple[type[Node], ...] = (
     HudLayer,

@@ -2,15 +2,15 @@
 
 from typing import Any, ClassVar
 
-from runtime.nodes.declared import handler
-from runtime.nodes.hud.strings import Words
-from runtime.nodes.hud.widget import Widget, text_size
-from runtime.nodes.node import Toggled
-from runtime.scene.fields import Flag
-from runtime.scene.notes import Incanto
+from runtime.nodes.core.node import ToggleableNode
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.hud.base import HudElement, text_size_field
+from runtime.nodes.hud.localization import TranslatableText
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Flag
 
 
-class Control(Widget, Toggled):
+class HudControl(HudElement, ToggleableNode):
     enabled = Flag(True, "When off, it is greyed and can't be worked.", incanto=Incanto.UNKNOWN)
 
     @property
@@ -30,18 +30,18 @@ class Control(Widget, Toggled):
         return False
 
 
-class UiButton(Control):
+class UiButton(HudControl):
     """A button for the mouse, keys and pad."""
 
     icon = "mdi6.gesture-tap-button"
     signals = ("pressed",)
-    starter_props: ClassVar = {"text": "Button"}
+    initial_editor_props: ClassVar = {"text": "Button"}
 
-    text = Words("", "What it says. @t:key looks it up in the scene's strings.")
-    size = text_size(16.0)
+    text = TranslatableText("", "What it says. @t:key looks it up in the scene's strings.")
+    size = text_size_field(16.0)
 
-    def readbacks(self) -> dict[str, Any]:
-        return {"shownText": self.in_words(self.text)}
+    def readonly_props(self) -> dict[str, Any]:
+        return {"shownText": self.translate(self.text)}
 
     def activate(self) -> None:
         self.emit("pressed")

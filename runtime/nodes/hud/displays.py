@@ -4,37 +4,41 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from runtime.nodes.declared import handler
-from runtime.nodes.hud.strings import Words, spelled
-from runtime.nodes.hud.widget import Widget, anchored, pixels, text_size
-from runtime.scene.containers import Record, Values
-from runtime.scene.fields import Color, Field, Flag, Integer, Number
-from runtime.scene.notes import Incanto, Notes
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.hud.base import HudElement, anchor_field, pixel_field, text_size_field
+from runtime.nodes.hud.localization import TranslatableText, format_value
+from runtime.scene.diagnostics import Diagnostics, Incanto
+from runtime.scene.fields.basic import Color, Field, Flag, Integer, Number
+from runtime.scene.fields.containers import Record, Values
 
 if TYPE_CHECKING:
     from runtime.game import Game
 
-_BLANK = "{}"
+_FORMAT_PLACEHOLDER = "{}"
 _BANNER_OPTIONS = Record("options", {"color": Color("", ""), "seconds": Number(-1.0, "", minimum=0)}, open=True)
 
 
-class Caption(Widget):
-    format = Words("", "Words around its text, with {} where that goes: Score {}.", incanto=Incanto.NO)
+class FormattedText(HudElement):
+    format = TranslatableText("", "Words around its text, with {} where that goes: Score {}.", incanto=Incanto.NO)
     decimals = Integer(0, "How many decimals a number is shown with.", minimum=0, maximum=6, incanto=Incanto.NO)
 
     def formatted(self, text: str) -> str:
-        template, translated = self.in_words(self.format), self.in_words(text)
-        return template.replace(_BLANK, translated, 1) if _BLANK in template else template + translated
+        template, translated = self.translate(self.format), self.translate(text)
+        return (
+            template.replace(_FORMAT_PLACEHOLDER, translated, 1)
+            if _FORMAT_PLACEHOLDER in template
+            else template + translated
+        )
 
 
-class UiText(Caption):
+class UiText(FormattedText):
     """Words on the screen. Connect a score to its setText."""
 
     icon = "mdi6.format-text"
-    starter_props: ClassVar = {"text": "Text"}
+    initial_editor_props: ClassVar = {"text": "Text"}
 
-    text = Words("", "What it says. @t:key looks it up in the scene's strings.")
-    size = text_size(16.0)
+    text = TranslatableText("", "What it says. @t:key looks it up in the scene's strings.")
+    size = text_size_field(16.0)
     color = Color("#ffffff", "The colour of its letters.")
     shadow = Flag(False, "A dark edge, which keeps it readable over anything.")
 
@@ -42,28 +46,28 @@ class UiText(Caption):
     def shown_text(self) -> str:
         return self.formatted(self.text)
 
-    def readbacks(self) -> dict[str, Any]:
+    def readonly_props(self) -> dict[str, Any]:
         return {"shownText": self.shown_text}
 
     @handler("setText", Field[Any]("", "value"), incanto=Incanto.UNKNOWN)
     def set_text(self, value: object) -> None:
-        if (text := spelled(value, int(self.decimals))) != self.text:
+        if (text := format_value(value, int(self.decimals))) != self.text:
             self.text = text
 
 
-class UiBar(Widget):
+class UiBar(HudElement):
     """A bar that fills. Connect healthChanged to its setValue."""
 
     icon = "mdi6.battery-70"
 
     value = Number(100.0, "How much it holds.", step=0.5)
     max = Number(100.0, "The value that fills it.", minimum=0, step=0.5)
-    width = pixels(200.0, "Its length.", minimum=16)
+    width = pixel_field(200.0, "Its length.", minimum=16)
     color = Color("#5fd38a", "The colour of the filled part.", incanto=Incanto.UNKNOWN)
-    label = Words("", "Words on the bar.", incanto=Incanto.UNKNOWN)
+    label = TranslatableText("", "Words on the bar.", incanto=Incanto.UNKNOWN)
 
     @property
-    def share(self) -> float:
+    def fill_fraction(self) -> float:
         return min(self.value / self.max, 1.0) if self.max > 0 and self.value > 0 else 0.0
 
     @handler("setValue", Number(0.0, "value"), Number(100.0, "max"), optional=1, incanto=Incanto.UNKNOWN)
@@ -74,13 +78,13 @@ class UiBar(Widget):
             self.value = value
 
 
-class UiBanner(Caption):
+class UiBanner(FormattedText):
     """Large words that show for a moment, when show is called. Each takes the place of the last."""
 
     icon = "mdi6.bullhorn-outline"
 
-    anchor = anchored("center")
-    size = text_size(40.0, Incanto.UNKNOWN)
+    anchor = anchor_field("center")
+    size = text_size_field(40.0, Incanto.UNKNOWN)
     color = Color("#ffffff", "The colour of its letters, unless show gives one.", incanto=Incanto.UNKNOWN)
     seconds = Number(
         2.0, "How long it stays, unless show says. 0 is until clear.", unit="s", minimum=0, incanto=Incanto.UNKNOWN
@@ -97,13 +101,13 @@ class UiBanner(Caption):
     def shown_text(self) -> str:
         return "" if self._text is None else self.formatted(self._text)
 
-    def readbacks(self) -> dict[str, Any]:
+    def readonly_props(self) -> dict[str, Any]:
         return {"shownText": self.shown_text}
 
     @handler("show", Field[Any]("", "text"), _BANNER_OPTIONS, optional=2)
     def show(self, text: object = "", options: Values | None = None) -> None:
-        given = _BANNER_OPTIONS.read(options or {}, (), Notes())
-        self._text = spelled(text, int(self.decimals))
+        given = _BANNER_OPTIONS.read(options or {}, (), Diagnostics())
+        self._text = format_value(text, int(self.decimals))
         self.opacity = 1.0
         self.shown_color = given["color"] or self.color
         seconds = given["seconds"] if given["seconds"] >= 0 else self.seconds
@@ -113,7 +117,7 @@ class UiBanner(Caption):
     @handler("clear", incanto=Incanto.UNKNOWN)
     def clear(self) -> None:
         self._text = self._seconds_left = None
-        self.announce()
+        self.announce_state_change()
 
     def update(self, game: Game) -> None:
         """Counts the banner's time down, even while the game is paused, so that a menu can use it."""
@@ -124,4 +128,4 @@ class UiBanner(Caption):
             self.clear()
         elif self._seconds_left < self._FADE_SECONDS:
             self.opacity = self._seconds_left / self._FADE_SECONDS
-            self.announce()
+            self.announce_state_change()

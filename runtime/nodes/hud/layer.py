@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from runtime.nodes.declared import handler
-from runtime.nodes.hud.controls import Control, UiButton
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.hud.base import HudNode, UiPanel
+from runtime.nodes.hud.controls import HudControl, UiButton
 from runtime.nodes.hud.dialogue import UiDialogue
-from runtime.nodes.hud.widget import HudNode, UiPanel
-from runtime.nodes.node import Node
-from runtime.scene.fields import Choice, Number, Text
-from runtime.scene.notes import Incanto
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Choice, Number, Text
 
 if TYPE_CHECKING:
     from runtime.tree.scene_tree import SceneTree
 
-STEPS = {"up": -1, "down": 1, "left": -1, "right": 1}
-WAYS = (*STEPS, "accept", "back")
+_FOCUS_STEPS = {"up": -1, "down": 1, "left": -1, "right": 1}
+MENU_ACTIONS = (*_FOCUS_STEPS, "accept", "back")
 
 
 class HudLayer(HudNode):
@@ -32,54 +32,58 @@ class HudLayer(HudNode):
 
     closing_action = ""  # this action's keys still reach the game, since they close the menu
 
-    _visited: tuple[Control, ...] = ()  # most recent first, so that a reopened screen gets its focus back
+    _focus_history: tuple[HudControl, ...] = ()  # most recent first, so that a reopened screen gets its focus back
 
     @classmethod
-    def listening(cls, tree: SceneTree) -> HudLayer | None:
+    def input_target(cls, tree: SceneTree) -> HudLayer | None:
         """Returns the layer that gets keyboard and gamepad input. A menu takes priority over a dialogue."""
         layers = tree.of_type(cls)[::-1]
-        return next((it for it in layers if it.menu), None) or next((it for it in layers if it.dialogue), None)
+        return next((it for it in layers if it.menu_controls), None) or next((it for it in layers if it.dialogue), None)
 
     @property
-    def is_holding(self) -> bool:
-        return self.game is not None and not self.game.time_runs
+    def is_game_paused(self) -> bool:
+        return self.game is not None and not self.game.is_time_running
 
     @property
-    def menu(self) -> list[Control]:
+    def menu_controls(self) -> list[HudControl]:
         """The controls that can take the focus. While the game runs, only those in a `menu` panel can."""
-        if self.is_holding:
-            controls = _usable_under(self)
+        if self.is_game_paused:
+            controls = _usable_controls(self)
             return controls if any(map(_opens_a_menu, controls)) else []
-        panels = [it for it in self.tree.of_type(UiPanel) if it.menu and self in it.lineage() and it.is_shown]
-        return _usable_under(panels[-1]) if panels else []
+        panels = [
+            it for it in self.tree.of_type(UiPanel) if it.menu and self in it.self_and_ancestors() and it.is_shown
+        ]
+        return _usable_controls(panels[-1]) if panels else []
 
     @property
     def dialogue(self) -> UiDialogue | None:
-        if self.is_holding:
+        if self.is_game_paused:
             return None
-        speaking = (it for it in self.tree.of_type(UiDialogue) if it.line and it.is_shown and self in it.lineage())
+        speaking = (
+            it for it in self.tree.of_type(UiDialogue) if it.line and it.is_shown and self in it.self_and_ancestors()
+        )
         return next(speaking, None)
 
     @property
-    def focused(self) -> Control | None:
-        menu = self.menu
-        return next((it for it in (*self._visited, *filter(_opens_a_menu, menu)) if it in menu), None)
+    def focused(self) -> HudControl | None:
+        menu = self.menu_controls
+        return next((it for it in (*self._focus_history, *filter(_opens_a_menu, menu)) if it in menu), None)
 
     @property
-    def ways(self) -> tuple[str, ...]:
+    def accepted_actions(self) -> tuple[str, ...]:
         """The menu actions that the layer responds to now."""
-        if self.menu:
-            return WAYS
+        if self.menu_controls:
+            return MENU_ACTIONS
         if dialogue := self.dialogue:
             return ("up", "down", "accept") if dialogue.choices else ("accept",)
         return ()
 
-    def readbacks(self) -> dict[str, Any]:
+    def readonly_props(self) -> dict[str, Any]:
         return {"focused": self.focused}
 
-    def enter(self, screen: Node) -> None:
+    def focus_first_control(self, screen: Node) -> None:
         """Gives the focus to the first control of a screen that has just opened."""
-        if controls := _usable_under(screen):
+        if controls := _usable_controls(screen):
             self._focus(controls[0])
 
     @handler(
@@ -90,44 +94,44 @@ class HudLayer(HudNode):
         node = self.tree.find(path, self)
         if isinstance(node, UiDialogue):
             node.highlight(int(choice))
-        elif isinstance(node, Control) and node in self.menu:
+        elif isinstance(node, HudControl) and node in self.menu_controls:
             self._focus(node)
 
-    @handler("navigate", Choice("accept", WAYS, "way"), incanto=Incanto.NO)
+    @handler("navigate", Choice("accept", MENU_ACTIONS, "way"), incanto=Incanto.NO)
     def navigate(self, way: str) -> None:
-        if way not in WAYS:
-            raise ValueError(f"'{way}' is none of {', '.join(WAYS)}")
+        if way not in MENU_ACTIONS:
+            raise ValueError(f"'{way}' is none of {', '.join(MENU_ACTIONS)}")
         if way == "back":
             self.emit("cancelled")
         elif focused := self.focused:
-            self._work(focused, way)
+            self._navigate_menu(focused, way)
         elif dialogue := self.dialogue:
-            _answer(dialogue, way)
+            _navigate_dialogue(dialogue, way)
 
-    def _work(self, focused: Control, way: str) -> None:
+    def _navigate_menu(self, focused: HudControl, way: str) -> None:
         if way == "accept":
             focused.press()
-        elif way in ("up", "down") or not focused.adjust(STEPS[way]):
-            menu = self.menu
-            self._focus(menu[(menu.index(focused) + STEPS[way]) % len(menu)])
+        elif way in ("up", "down") or not focused.adjust(_FOCUS_STEPS[way]):
+            menu = self.menu_controls
+            self._focus(menu[(menu.index(focused) + _FOCUS_STEPS[way]) % len(menu)])
 
-    def _focus(self, control: Control) -> None:
-        self._visited = (control, *(it for it in self._visited if it is not control and it in self.tree))
-        self.announce()
-
-
-def _usable_under(top: Node) -> list[Control]:
-    return [it for it in top.walk() if isinstance(it, Control) and it.is_usable]
+    def _focus(self, control: HudControl) -> None:
+        self._focus_history = (control, *(it for it in self._focus_history if it is not control and it in self.tree))
+        self.announce_state_change()
 
 
-def _opens_a_menu(control: Control) -> bool:
+def _usable_controls(top: Node) -> list[HudControl]:
+    return [it for it in top.walk() if isinstance(it, HudControl) and it.is_usable]
+
+
+def _opens_a_menu(control: HudControl) -> bool:
     """Returns whether a control counts as a menu. A setting outside any panel does not."""
     return isinstance(control, UiButton) or control.panel is not None
 
 
-def _answer(dialogue: UiDialogue, way: str) -> None:
-    if way in STEPS:
-        dialogue.highlight(dialogue.highlighted + STEPS[way])
+def _navigate_dialogue(dialogue: UiDialogue, way: str) -> None:
+    if way in _FOCUS_STEPS:
+        dialogue.highlight(dialogue.highlighted + _FOCUS_STEPS[way])
     elif dialogue.choices:
         dialogue.choose(dialogue.highlighted)
     else:

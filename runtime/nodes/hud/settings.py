@@ -3,67 +3,67 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from runtime.nodes.declared import handler
-from runtime.nodes.hud.controls import Control
-from runtime.nodes.hud.strings import ENGLISH, Words, languages
-from runtime.nodes.hud.widget import pixels
-from runtime.scene.fields import Choice, Integer, Number, is_number
-from runtime.scene.jsontext import Json
-from runtime.scene.notes import Incanto
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.hud.base import pixel_field
+from runtime.nodes.hud.controls import HudControl
+from runtime.nodes.hud.localization import ENGLISH, TranslatableText, languages
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Choice, Integer, Number, is_number
+from runtime.scene.json_text import Json
 
 _VOLUME_STEP = 0.05
 _BUSES = {"master": "Volume", "sfx": "Effects", "music": "Music"}
 
 
-class Setting(Control):
-    key_in_store: ClassVar[str]
-    usual_label: ClassVar[str]
+class SettingControl(HudControl):
+    storage_key: ClassVar[str]
+    default_label: ClassVar[str]
 
-    label = Words("", "What it is called. Empty gives it its usual name.")
+    label = TranslatableText("", "What it is called. Empty gives it its usual name.")
 
     @property
     def shown_label(self) -> str:
-        return self.in_words(self.label) or self.usual_label
+        return self.translate(self.label) or self.default_label
 
     @property
     def value(self) -> Json:
         raise NotImplementedError
 
-    def readbacks(self) -> dict[str, Any]:
+    def readonly_props(self) -> dict[str, Any]:
         return {"value": self.value}
 
 
-class UiVolumeSlider(Setting):
+class UiVolumeSlider(SettingControl):
     """Sets how loud a bus is."""
 
     icon = "mdi6.tune-variant"
 
     bus = Choice("master", list(_BUSES), "Which sounds it governs.", closed=False)
-    width = pixels(280.0, "Its length, with its label.", minimum=120)
+    width = pixel_field(280.0, "Its length, with its label.", minimum=120)
 
     @property
     def shown_label(self) -> str:
-        return self.in_words(self.label) or _BUSES[self.bus]
+        return self.translate(self.label) or _BUSES[self.bus]
 
     @property
     def value(self) -> float:
         stored = self.stored.get(f"volume.{self.bus}")
-        return _share(stored) if stored is not None and is_number(stored) else 1.0
+        return _clamp_volume(stored) if stored is not None and is_number(stored) else 1.0
 
     @handler("setValue", Number(1.0, "value"), incanto=Incanto.NO)
     def set_value(self, value: float) -> None:
-        self.stored[f"volume.{self.bus}"] = round(_share(value), 2)
+        self.stored[f"volume.{self.bus}"] = round(_clamp_volume(value), 2)
 
     def adjust(self, direction: int) -> bool:
         self.set_value(self.value + direction * _VOLUME_STEP)
         return True
 
 
-class UiMuteToggle(Setting):
+class UiMuteToggle(SettingControl):
     """Turns all sound off and on."""
 
     icon = "mdi6.volume-off"
-    usual_label = "Mute"
+    default_label = "Mute"
 
     @property
     def value(self) -> bool:
@@ -77,16 +77,16 @@ class UiMuteToggle(Setting):
         return True
 
 
-class Select(Setting):
+class OptionSelect(SettingControl):
     """A setting that cycles through options, each a stored value with a label. The first is the default."""
 
     icon = "mdi6.form-select"
     fixed_options: ClassVar[Mapping[Json, str]]
 
     @classmethod
-    def chosen(cls, stored: Mapping[str, Json]) -> Json:
+    def stored_choice(cls, stored: Mapping[str, Json]) -> Json:
         """Returns the option that the player has picked, or None if there is none."""
-        return next((it for it in cls.fixed_options if it == stored.get(cls.key_in_store)), None)
+        return next((it for it in cls.fixed_options if it == stored.get(cls.storage_key)), None)
 
     @property
     def options(self) -> Mapping[Json, str]:
@@ -95,7 +95,7 @@ class Select(Setting):
     @property
     def value(self) -> Json:
         values = list(self.options)
-        return next((it for it in values if it == self.stored.get(self.key_in_store)), values[0])
+        return next((it for it in values if it == self.stored.get(self.storage_key)), values[0])
 
     def activate(self) -> None:
         self.step(1)
@@ -107,39 +107,39 @@ class Select(Setting):
     @handler("step", Integer(1, "how many options on"), incanto=Incanto.NO)
     def step(self, count: int) -> None:
         values = list(self.options)
-        self.stored[self.key_in_store] = values[(values.index(self.value) + int(count)) % len(values)]
+        self.stored[self.storage_key] = values[(values.index(self.value) + int(count)) % len(values)]
 
 
-class UiQualitySelect(Select):
+class UiQualitySelect(OptionSelect):
     """Sets how fine the shadows and edges are."""
 
-    key_in_store = "quality"
-    usual_label = "Quality"
+    storage_key = "quality"
+    default_label = "Quality"
     fixed_options: ClassVar = {"auto": "Auto", "low": "Low", "medium": "Medium", "high": "High"}
 
 
-class UiRenderScaleSelect(Select):
+class UiRenderScaleSelect(OptionSelect):
     """Draws the world with fewer pixels, for speed. The HUD stays sharp."""
 
-    key_in_store = "renderScale"
-    usual_label = "Resolution"
+    storage_key = "renderScale"
+    default_label = "Resolution"
     fixed_options: ClassVar = {1: "100%", 0.5: "50%", 0.75: "75%"}
 
 
-class UiFrameCapSelect(Select):
+class UiFrameCapSelect(OptionSelect):
     """Limits how many frames are drawn a second. The game's steps stay the same."""
 
-    key_in_store = "frameCap"
-    usual_label = "Frame cap"
+    storage_key = "frameCap"
+    default_label = "Frame cap"
     fixed_options: ClassVar = {0: "None", 30: "30", 60: "60", 120: "120"}
 
 
-class UiLanguageSelect(Select):
+class UiLanguageSelect(OptionSelect):
     """Picks among the languages of the scene's strings."""
 
     icon = "mdi6.translate"
-    key_in_store = "language"
-    usual_label = "Language"
+    storage_key = "language"
+    default_label = "Language"
     fixed_options: ClassVar = {ENGLISH: ENGLISH}
 
     @property
@@ -147,5 +147,5 @@ class UiLanguageSelect(Select):
         return {code: code for code in languages(self)}
 
 
-def _share(value: float) -> float:
+def _clamp_volume(value: float) -> float:
     return float(min(value, 1)) if value > 0 else 0.0

@@ -1,7 +1,7 @@
 """Nodes that draw many small objects at once: instanced meshes, voxels and plants."""
 
-from runtime.nodes.node import Node
-from runtime.nodes.scatter.instanced import InstancedMesh3D
+from runtime.nodes.core.node import Node
+from runtime.nodes.scatter.instanced_mesh import InstancedMesh3D
 from runtime.nodes.scatter.plants import Flowers3D, Foliage3D, Tree3D
 from runtime.nodes.scatter.voxels import VoxelGrid3D
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from runtime.assets.model import Model, plain_paint
+from runtime.assets.model import Model, default_vertex_attributes
 from runtime.geometry import meshes
 from runtime.geometry.meshes import Mesh
 from runtime.geometry.rotations import Array, normalized
@@ -25,7 +25,7 @@ class TreeMeshes(NamedTuple):
     leaves: Mesh
 
 
-def _around(turns: Array | float) -> Array:
+def _horizontal_directions(turns: Array | float) -> Array:
     """Returns horizontal unit vectors for angles that are given as fractions of a full turn."""
     angles = 2 * np.pi * np.asarray(turns)
     return np.stack([np.sin(angles), np.zeros_like(angles), np.cos(angles)], axis=-1)
@@ -37,7 +37,7 @@ def _fan(ring: Array, tip: Array) -> Array:
 
 def _limb(joints: Sequence[Array], radii: Sequence[float], sides: int = 5) -> Array:
     """Returns the faces of a tube through the joints, which ends in a point at the last one."""
-    ring = _around(np.arange(sides) / sides)
+    ring = _horizontal_directions(np.arange(sides) / sides)
     direction = normalized(joints[-1] - joints[0])
     ring = normalized(ring - np.outer(ring @ direction, direction))
     rings = [joint + ring * radius for joint, radius in zip(joints, radii, strict=False)]
@@ -48,7 +48,7 @@ def _limb(joints: Sequence[Array], radii: Sequence[float], sides: int = 5) -> Ar
 
 
 @cache
-def _ball() -> tuple[Array, Array]:
+def _icosphere() -> tuple[Array, Array]:
     """Returns the vertices and triangles of an icosahedron whose faces are split in four."""
     faces = meshes.gem().vertices.reshape(-1, 3, 3)
     middles = normalized(faces + np.roll(faces, -1, axis=1))
@@ -57,15 +57,15 @@ def _ball() -> tuple[Array, Array]:
     return corners, indices.reshape(-1, 3)
 
 
-def _clump(random: Generator, centre: Array, radius: float) -> Array:
-    corners, triangles = _ball()
+def _leaf_clump(random: Generator, centre: Array, radius: float) -> Array:
+    corners, triangles = _icosphere()
     lumpy = corners + random.uniform(-0.13, 0.13, corners.shape)
     return np.asarray((lumpy * (1, 0.82, 1) * radius + centre)[triangles])
 
 
 def _trunk(random: Generator, height: float, radius: float) -> tuple[Array, Array]:
     """Returns a trunk's faces, and the point halfway up where its branches start."""
-    fork = _UP * height / 2 + _around(random.random()) * 0.02
+    fork = _UP * height / 2 + _horizontal_directions(random.random()) * 0.02
     joints = [-_UP * _ROOT_DEPTH, _UP * 0.06, fork, _UP * height]
     return _limb(joints, [radius * 1.6, radius, radius * 0.75], sides=6), fork
 
@@ -76,7 +76,7 @@ def _conifer(random: Generator) -> tuple[Array, Array]:
     for fraction in np.linspace(0, 1, tiers):
         foot, radius = 0.17 + 0.57 * fraction, 0.27 - 0.16 * fraction
         is_tip = np.arange(12) % 2
-        ring = _around((np.arange(12) + random.uniform(0, 12)) / 12) * radius
+        ring = _horizontal_directions((np.arange(12) + random.uniform(0, 12)) / 12) * radius
         ring *= (0.8 + 0.2 * is_tip + random.uniform(-0.06, 0.06, 12))[:, None]
         ring[:, 1] = foot - 0.025 * is_tip + random.uniform(-0.008, 0.008, 12)
         skirts += [_fan(ring, _UP * (foot + 0.36 - 0.1 * fraction)), _fan(ring[::-1], _UP * (foot + 0.04))]
@@ -86,12 +86,12 @@ def _conifer(random: Generator) -> tuple[Array, Array]:
 def _broadleaf(random: Generator) -> tuple[Array, Array]:
     trunk, fork = _trunk(random, 0.66, 0.042)
     wood = [trunk]
-    leaves = [_clump(random, _UP * 0.76, 0.28)]
+    leaves = [_leaf_clump(random, _UP * 0.76, 0.28)]
     count = int(random.integers(3, 5))
-    for direction in _around((np.arange(count) + random.uniform(-0.2, 0.2, count)) / count):
+    for direction in _horizontal_directions((np.arange(count) + random.uniform(-0.2, 0.2, count)) / count):
         centre = direction * random.uniform(0.2, 0.26) + _UP * random.uniform(0.53, 0.66)
         wood.append(_limb([fork - _UP * 0.04, (fork + centre) / 2 - _UP * 0.02, centre], [0.024, 0.017]))
-        leaves.append(_clump(random, centre, random.uniform(0.17, 0.22)))
+        leaves.append(_leaf_clump(random, centre, random.uniform(0.17, 0.22)))
     return np.concatenate(wood), np.concatenate(leaves)
 
 
@@ -101,19 +101,28 @@ def _dead(random: Generator) -> tuple[Array, Array]:
     for index, fraction in enumerate(np.linspace(0, 1, 5)):
         turn, reach = index * 0.38 + random.uniform(-0.08, 0.08), 0.3 - 0.16 * fraction
         start = fork * (0.5, 0, 0.5) + _UP * (0.32 + 0.42 * fraction)
-        elbow = start + (_around(turn) * 0.6 + _UP * 0.4) * reach
-        wood.append(_limb([start, elbow, elbow + (_around(turn) * 0.3 + _UP * 0.7) * reach], [reach / 13, reach / 20]))
-        wood.append(_limb([elbow, elbow + (_around(turn + 0.15) * 0.5 + _UP * 0.2) * reach], [reach / 26], sides=3))
+        elbow = start + (_horizontal_directions(turn) * 0.6 + _UP * 0.4) * reach
+        wood.append(
+            _limb(
+                [start, elbow, elbow + (_horizontal_directions(turn) * 0.3 + _UP * 0.7) * reach],
+                [reach / 13, reach / 20],
+            )
+        )
+        wood.append(
+            _limb(
+                [elbow, elbow + (_horizontal_directions(turn + 0.15) * 0.5 + _UP * 0.2) * reach], [reach / 26], sides=3
+            )
+        )
     return np.concatenate(wood), _NO_FACES
 
 
 def _bush(random: Generator) -> tuple[Array, Array]:
-    directions = _around((np.arange(3) + random.uniform(-0.25, 0.25, 3)) / 3)
-    sides = [_clump(random, direction * 0.42 + _UP * 0.26, random.uniform(0.36, 0.46)) for direction in directions]
-    return _NO_FACES, np.concatenate([_clump(random, _UP * 0.5, 0.58), *sides])
+    directions = _horizontal_directions((np.arange(3) + random.uniform(-0.25, 0.25, 3)) / 3)
+    sides = [_leaf_clump(random, direction * 0.42 + _UP * 0.26, random.uniform(0.36, 0.46)) for direction in directions]
+    return _NO_FACES, np.concatenate([_leaf_clump(random, _UP * 0.5, 0.58), *sides])
 
 
-_GROWERS: dict[str, Callable[[Generator], tuple[Array, Array]]] = {
+_TREE_BUILDERS: dict[str, Callable[[Generator], tuple[Array, Array]]] = {
     "conifer": _conifer,
     "broadleaf": _broadleaf,
     "dead": _dead,
@@ -124,21 +133,21 @@ _GROWERS: dict[str, Callable[[Generator], tuple[Array, Array]]] = {
 @cache
 def tree(kind: str, variant: int) -> TreeMeshes:
     random = np.random.default_rng(variant)
-    wood, leaves = _GROWERS[kind](random)
+    wood, leaves = _TREE_BUILDERS[kind](random)
     top = np.concatenate([wood, leaves])[..., 1].max()
-    return TreeMeshes(_dappled(wood / top, random), _dappled(leaves / top, random))
+    return TreeMeshes(_shaded_mesh(wood / top, random), _shaded_mesh(leaves / top, random))
 
 
-def _dappled(faces: Array, random: Generator) -> Mesh:
+def _shaded_mesh(faces: Array, random: Generator) -> Mesh:
     """Returns a mesh in which each face has its own shade. Higher faces are lighter and warmer."""
     if not len(faces):
-        return meshes.NOTHING
-    mesh = meshes.flat_mesh(faces)
-    paint = plain_paint(3 * len(faces))
+        return meshes.EMPTY_MESH
+    mesh = meshes.flat_shaded_mesh(faces)
+    paint = default_vertex_attributes(3 * len(faces))
     heights = faces[..., 1].mean(axis=1, keepdims=True)
     shades = ((0.62, 0.7, 0.8) + heights * (0.62, 0.45, 0.2)) * random.uniform(0.9, 1.1, heights.shape)
     paint[:, :3] = shades.repeat(3, axis=0)
-    return Model.of(mesh, paint)
+    return Model.from_mesh(mesh, paint)
 
 
 def _two_sided(faces: Array, normals: Array) -> Mesh:
@@ -156,7 +165,7 @@ def _blades(turns: Array, tips: Array, spread: float, width: float) -> Mesh:
     `tips` holds how far each leans out and how high it reaches. The normals at the base tilt away from the sky, so the
     base is darker.
     """
-    out, across = _around(turns), _around(turns + 0.25) * width / 2
+    out, across = _horizontal_directions(turns), _horizontal_directions(turns + 0.25) * width / 2
     faces = np.stack([out * spread - across, out * spread + across, out * tips[:, :1] + _UP * tips[:, 1:]], axis=1)
     return _two_sided(faces, np.stack([out * 0.6 + _UP, out * 0.6 + _UP, _UP + 0 * out], axis=1))
 
@@ -170,18 +179,21 @@ def tuft() -> Mesh:
 def flower_stem() -> Mesh:
     tips = np.array([[0.0, 0.95], [0.0, 0.95], [0.34, 0.42], [0.3, 0.34]])
     stalk = _blades(np.array([0.0, 0.25]), tips[:2], 0.0, 0.06)
-    return meshes.joined([stalk, _blades(np.array([0.1, 0.62]), tips[2:], 0.0, 0.18)])
+    return meshes.merge_meshes([stalk, _blades(np.array([0.1, 0.62]), tips[2:], 0.0, 0.18)])
 
 
 @cache
 def flower_petals() -> Mesh:
     turns = np.arange(5) / 5
     heart = np.tile(_UP * 0.9, (5, 1))
-    left, right = (_around(turns + side) * 0.17 + _UP * 0.98 for side in (-0.085, 0.085))
-    faces = [np.stack([heart, left, right], axis=1), np.stack([left, _around(turns) * 0.24 + _UP, right], axis=1)]
+    left, right = (_horizontal_directions(turns + side) * 0.17 + _UP * 0.98 for side in (-0.085, 0.085))
+    faces = [
+        np.stack([heart, left, right], axis=1),
+        np.stack([left, _horizontal_directions(turns) * 0.24 + _UP, right], axis=1),
+    ]
     return _two_sided(np.concatenate(faces), _UP)
 
 
 @cache
-def flower_heart() -> Mesh:
-    return meshes.flat_mesh(_fan(_around(np.arange(5) / 5) * 0.07 + _UP * 0.945, _UP))
+def flower_centre() -> Mesh:
+    return meshes.flat_shaded_mesh(_fan(_horizontal_directions(np.arange(5) / 5) * 0.07 + _UP * 0.945, _UP))

@@ -7,25 +7,36 @@ from typing import NamedTuple, Unpack
 import numpy as np
 from numpy.random import Generator
 
-from runtime.geometry.instances import Copies, placements
+from runtime.geometry.instances import MultiMesh, instance_transforms
 from runtime.geometry.meshes import Mesh
 from runtime.geometry.rotations import Array, Vec
 from runtime.nodes.scatter import plant_meshes
-from runtime.nodes.scatter.planting import Planting, spread
-from runtime.nodes.visuals import UNSTRETCHED, Visual
-from runtime.scene.colors import linear_light
-from runtime.scene.containers import ListOf
-from runtime.scene.fields import Choice, Color, Flag, Footprint, Integer, Number, Options, Range, Text, Vector
-from runtime.scene.notes import Fault, Incanto
+from runtime.nodes.scatter.vegetation import Vegetation, scatter_points
+from runtime.nodes.visual.meshes import UNIT_SIZE, Visual
+from runtime.scene.colors import linear_rgb
+from runtime.scene.diagnostics import Diagnostic, Incanto
+from runtime.scene.fields.basic import (
+    Choice,
+    Color,
+    FieldOptions,
+    Flag,
+    Integer,
+    Number,
+    RangeOptions,
+    SizeXZ,
+    Text,
+    Vector,
+)
+from runtime.scene.fields.containers import ListOf
 
-MOST_TREES = 5_000
-MOST_TUFTS = 100_000
-MOST_FLOWERS = 20_000
+MAX_TREES = 5_000
+MAX_TUFTS = 100_000
+MAX_FLOWERS = 20_000
 
-_FLOWERS_A_METRE = {"sparse": 2.0, "medium": 6.0, "lush": 14.0}
+_FLOWERS_PER_SQUARE_METRE = {"sparse": 2.0, "medium": 6.0, "lush": 14.0}
 _PETAL_COLORS = ("#ffffff", "#f6c445", "#e8608a")
 _STEM_COLOR = "#4f8f3a"
-_HEART_COLOR = "#f7c531"
+_FLOWER_CENTRE_COLOR = "#f7c531"
 
 
 class _Species(NamedTuple):
@@ -42,9 +53,9 @@ _SPECIES = {
 }
 
 
-def _area(side: float, **options: Unpack[Options]) -> Vector:
+def _area_field(side: float, **options: Unpack[FieldOptions]) -> Vector:
     help = "The width and depth that they cover, centred on the node."
-    return Footprint((side, side), help, **Range(unit="m", minimum=0, maximum=10_000, step=0.05) | options)
+    return SizeXZ((side, side), help, **RangeOptions(unit="m", minimum=0, maximum=10_000, step=0.05) | options)
 
 
 def _tints(random: Generator, count: int, amount: float) -> Array:
@@ -53,11 +64,11 @@ def _tints(random: Generator, count: int, amount: float) -> Array:
     return np.asarray((1 + light) * (1 + warmth * (1.3, 0.2, -0.6)))
 
 
-def _plants(mesh: Mesh, color: Vec, copies: Copies, casts_shadow: bool = False) -> Visual:
-    return Visual(mesh, UNSTRETCHED, color, casts_shadow=casts_shadow, receives_shadow=True, copies=copies)
+def _plant_visual(mesh: Mesh, color: Vec, copies: MultiMesh, casts_shadow: bool = False) -> Visual:
+    return Visual(mesh, UNIT_SIZE, color, casts_shadow=casts_shadow, receives_shadow=True, instances=copies)
 
 
-class Tree3D(Planting):
+class Tree3D(Vegetation):
     """A low-poly tree or bush, or a grove of them."""
 
     icon = "mdi6.pine-tree"
@@ -65,9 +76,9 @@ class Tree3D(Planting):
     type_ = Choice("conifer", list(_SPECIES), "What grows.", closed=False)
     height = Number(0.0, "How tall it is. At 0 that depends on its type.", unit="m", minimum=0, maximum=200)
     count = Integer(
-        1, "More than one are spread over the area, and vary in size.", minimum=0, maximum=MOST_TREES, step=0.2
+        1, "More than one are spread over the area, and vary in size.", minimum=0, maximum=MAX_TREES, step=0.2
     )
-    area = _area(20.0, when=lambda tree: tree.count > 1)
+    area = _area_field(20.0, when=lambda tree: tree.count > 1)
     canopy_color = Color("", "Its leaves. With none, those of its type.", when=lambda tree: tree.type_ != "dead")
     trunk_color = Color("", "Its bark. With none, that of its type.", when=lambda tree: tree.type_ != "bush")
     cast_shadow = Flag(True, "Whether it blocks the main light.", incanto=Incanto.UNKNOWN)
@@ -76,38 +87,42 @@ class Tree3D(Planting):
     leaf_fade_end = Number(0.0, "Where they are gone.", unit="m", kept=True)
 
     @property
-    def bulk(self) -> int:
+    def generated_element_count(self) -> int:
         return int(self.count)
 
-    def grow(self, random: Generator) -> list[Visual]:
+    def generate_plants(self, random: Generator) -> list[Visual]:
         species = _SPECIES[self.type_]
         count = int(self.count)
         if count > 1:
-            positions = spread(random, count, self.area)
+            positions = scatter_points(random, count, self.area)
             sizes = random.uniform(0.75, 1.2, count)
         else:
             positions = np.zeros((count, 3))
             sizes = np.ones(count)
-        matrices = placements(positions, sizes * (self.height or species.height), random.uniform(0, math.tau, count))
+        matrices = instance_transforms(
+            positions, sizes * (self.height or species.height), random.uniform(0, math.tau, count)
+        )
         variants = random.integers(plant_meshes.TREE_VARIANTS, size=count)
         tints = _tints(random, count, 0.18)
         colors = self.trunk_color or species.trunk, self.canopy_color or species.canopy
         visuals = []
         for variant in np.unique(variants).tolist():
-            copies = Copies(matrices[variants == variant], tints[variants == variant])
+            copies = MultiMesh(matrices[variants == variant], tints[variants == variant])
             parts = zip(plant_meshes.tree(self.type_, variant), colors, strict=True)
             visuals += [
-                _plants(it, linear_light(color), copies, self.cast_shadow) for it, color in parts if len(it.triangles)
+                _plant_visual(it, linear_rgb(color), copies, self.cast_shadow)
+                for it, color in parts
+                if len(it.triangles)
             ]
         return visuals
 
 
-class Foliage3D(Planting):
+class Foliage3D(Vegetation):
     """A patch of grass."""
 
     icon = "mdi6.grass"
 
-    area = _area(10.0)
+    area = _area_field(10.0)
     density = Number(8.0, "Tufts on each square metre where it grows.", unit="/m²", minimum=0, maximum=1000, step=0.05)
     coverage = Number(1.0, "The share of the area where it grows. The rest is bare.", minimum=0, maximum=1, step=0.005)
     height = Number(0.3, "How tall a tuft is, on average.", unit="m", minimum=0.01, maximum=20, step=0.005)
@@ -116,62 +131,62 @@ class Foliage3D(Planting):
     style = Text("mesh", "How Incanto draws it.", kept=True)
 
     @property
-    def bulk(self) -> int:
-        return min(self._wanted, MOST_TUFTS)
+    def generated_element_count(self) -> int:
+        return min(self._requested_count, MAX_TUFTS)
 
-    def grow(self, random: Generator) -> list[Visual]:
-        positions = spread(random, self.bulk, self.area)
+    def generate_plants(self, random: Generator) -> list[Visual]:
+        positions = scatter_points(random, self.generated_element_count, self.area)
         richness = _patchiness(random, positions) + random.normal(0, 0.2, len(positions))
         richest = np.sort(np.argsort(-richness)[: round(self.coverage * len(positions))])
         positions = positions[richest]
         richness = np.clip(richness[richest], -1, 1)
         sizes = self.height * (1 + 0.25 * richness) * random.uniform(0.75, 1.25, len(positions))
         tints = _tints(random, len(positions), 0.12) * (1 - richness[:, None] * (0.3, 0.1, 0))
-        copies = Copies(placements(positions, sizes, random.uniform(0, math.tau, len(positions))), tints)
-        return [_plants(plant_meshes.tuft(), linear_light(self.color), copies)._replace(is_cover=True)]
+        copies = MultiMesh(instance_transforms(positions, sizes, random.uniform(0, math.tau, len(positions))), tints)
+        return [_plant_visual(plant_meshes.tuft(), linear_rgb(self.color), copies)._replace(is_ground_cover=True)]
 
-    def check(self) -> Iterator[Fault]:
-        return _too_many(self._wanted, MOST_TUFTS, "tufts")
+    def check(self) -> Iterator[Diagnostic]:
+        return _check_count(self._requested_count, MAX_TUFTS, "tufts")
 
     @property
-    def _wanted(self) -> int:
+    def _requested_count(self) -> int:
         return round(math.prod(self.area) * self.density)
 
 
-class Flowers3D(Planting):
+class Flowers3D(Vegetation):
     """A bed of flowers."""
 
     icon = "mdi6.flower"
 
-    area = _area(3.0)
-    density = Choice("medium", list(_FLOWERS_A_METRE), "How close together they grow.", closed=False)
+    area = _area_field(3.0)
+    density = Choice("medium", list(_FLOWERS_PER_SQUARE_METRE), "How close together they grow.", closed=False)
     palette = ListOf(Color("#ffffff", ""), "The colours of their petals. With none, they are white, yellow and pink.")
     height = Number(0.34, "How tall they are, on average.", unit="m", minimum=0.01, maximum=20, incanto=Incanto.UNKNOWN)
 
     @property
-    def bulk(self) -> int:
-        return min(self._wanted, MOST_FLOWERS)
+    def generated_element_count(self) -> int:
+        return min(self._requested_count, MAX_FLOWERS)
 
-    def grow(self, random: Generator) -> list[Visual]:
-        count = self.bulk
+    def generate_plants(self, random: Generator) -> list[Visual]:
+        count = self.generated_element_count
         sizes = self.height * random.uniform(0.7, 1.3, count)
         yaws = random.uniform(0, math.tau, count)
-        matrices = placements(spread(random, count, self.area), sizes, yaws)
+        matrices = instance_transforms(scatter_points(random, count, self.area), sizes, yaws)
         matrices[:, [0, 2], 1] = random.uniform(-0.25, 0.25, (count, 2)) * sizes[:, None]  # each leans its own way
-        palette = np.array([linear_light(color) for color in self.palette or _PETAL_COLORS])
+        palette = np.array([linear_rgb(color) for color in self.palette or _PETAL_COLORS])
         petals = palette[random.integers(len(palette), size=count)]
         return [
-            _plants(plant_meshes.flower_stem(), linear_light(_STEM_COLOR), Copies(matrices)),
-            _plants(plant_meshes.flower_petals(), linear_light("#ffffff"), Copies(matrices, petals)),
-            _plants(plant_meshes.flower_heart(), linear_light(_HEART_COLOR), Copies(matrices)),
+            _plant_visual(plant_meshes.flower_stem(), linear_rgb(_STEM_COLOR), MultiMesh(matrices)),
+            _plant_visual(plant_meshes.flower_petals(), linear_rgb("#ffffff"), MultiMesh(matrices, petals)),
+            _plant_visual(plant_meshes.flower_centre(), linear_rgb(_FLOWER_CENTRE_COLOR), MultiMesh(matrices)),
         ]
 
-    def check(self) -> Iterator[Fault]:
-        return _too_many(self._wanted, MOST_FLOWERS, "flowers")
+    def check(self) -> Iterator[Diagnostic]:
+        return _check_count(self._requested_count, MAX_FLOWERS, "flowers")
 
     @property
-    def _wanted(self) -> int:
-        return math.ceil(math.prod(self.area) * _FLOWERS_A_METRE[self.density])
+    def _requested_count(self) -> int:
+        return math.ceil(math.prod(self.area) * _FLOWERS_PER_SQUARE_METRE[self.density])
 
 
 def _patchiness(random: Generator, positions: Array) -> Array:
@@ -181,7 +196,7 @@ def _patchiness(random: Generator, positions: Array) -> Array:
     return np.asarray(np.sin(positions[:, ::2] @ waves + phases).sum(axis=1) / 3)
 
 
-def _too_many(requested: int, limit: int, noun: str) -> Iterator[Fault]:
+def _check_count(requested: int, limit: int, noun: str) -> Iterator[Diagnostic]:
     if requested > limit:
         message = f"Its area and density ask for {requested:,} {noun}, and a node grows at most {limit:,}. Split it up."
-        yield Fault("warning", "out-of-range", message, ("props", "area"))
+        yield Diagnostic("warning", "out-of-range", message, ("props", "area"))

@@ -8,23 +8,23 @@ from typing import ClassVar
 
 import numpy as np
 
-from runtime.assets.model import Model, plain_paint
+from runtime.assets.model import Model, default_vertex_attributes
 from runtime.geometry import meshes
 from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import ORIGIN, PlacedShape
-from runtime.nodes.bodies import SelfShaped
-from runtime.nodes.declared import handler
-from runtime.nodes.spatial import Node3D
-from runtime.nodes.visuals import UNSTRETCHED, Visual
-from runtime.scene.colors import linear_light
-from runtime.scene.fields import Flag, Integer
-from runtime.scene.grids import Rows
-from runtime.scene.notes import Fault, Incanto
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.core.spatial import Node3D
+from runtime.nodes.physics.bodies import GeneratedShapeBody
+from runtime.nodes.visual.meshes import UNIT_SIZE, Visual
+from runtime.scene.colors import linear_rgb
+from runtime.scene.diagnostics import Diagnostic, Incanto
+from runtime.scene.fields.basic import Flag, Integer
+from runtime.scene.fields.grids import NumberRows
 
-MOST_VOXELS = 250_000
+MAX_VOXELS = 250_000
 TILE_NAMES = ("grass", "dirt", "stone", "sand", "bedrock", "wood", "leaves", "brick")
 
-_FARTHEST = 2**19
+_MAX_COORDINATE = 2**19
 # By tile, from 1: the colour of its top, and of its other faces.
 _TILE_COLORS = (
     ("#6cae48", "#86643f"),
@@ -38,20 +38,20 @@ _TILE_COLORS = (
 )
 
 
-class VoxelGrid3D(SelfShaped, Node3D):
+class VoxelGrid3D(GeneratedShapeBody, Node3D):
     """Unit cubes at whole-number positions. Only the faces that show are drawn, and only those collide."""
 
     icon = "mdi6.view-module"
     category = "World"
-    is_guessed = True
-    signals = (*SelfShaped.signals, "blocksChanged")
-    shaping_props = ("solid", "voxels", "scale")
-    starter_props: ClassVar = {"voxels": [[x, 0, z, 1] for x in range(-1, 2) for z in range(-1, 2)]}
+    has_guessed_props = True
+    signals = (*GeneratedShapeBody.signals, "blocksChanged")
+    collision_shape_props = ("solid", "voxels", "scale")
+    initial_editor_props: ClassVar = {"voxels": [[x, 0, z, 1] for x in range(-1, 2) for z in range(-1, 2)]}
 
-    voxels = Rows(
+    voxels = NumberRows(
         f"For each: x, y, z and a tile. From 1 they are {', '.join(TILE_NAMES)}.",
         (0, 0, 0, 1),
-        MOST_VOXELS,
+        MAX_VOXELS,
     )
     solid = Flag(True, "Whether it collides.", incanto=Incanto.NO)
 
@@ -66,13 +66,13 @@ class VoxelGrid3D(SelfShaped, Node3D):
         return self._surface is not None
 
     @property
-    def bulk(self) -> int:
+    def generated_element_count(self) -> int:
         return len(self.voxels)
 
     def show_draft(self, rows: Array | None) -> None:
         self._draft = rows
         self.apply("voxels")
-        self.redraw()
+        self.invalidate_visuals()
 
     @handler(
         "setBlock", *(Integer(0, name) for name in ("x", "y", "z", "tile, or 0 for none")), incanto=Incanto.UNKNOWN
@@ -90,37 +90,37 @@ class VoxelGrid3D(SelfShaped, Node3D):
     def visual(self) -> Visual | None:
         if not self._surface:
             return None
-        return Visual(self._surface, UNSTRETCHED, (1, 1, 1), casts_shadow=True, receives_shadow=True)
+        return Visual(self._surface, UNIT_SIZE, (1, 1, 1), casts_shadow=True, receives_shadow=True)
 
     def shape(self) -> PlacedShape | None:
-        shape = self._surface.solid(self.scale, False) if self.solid and self._surface else None
+        shape = self._surface.collision_shape(self.scale, False) if self.solid and self._surface else None
         return PlacedShape.at(shape, ORIGIN) if shape else None
 
-    def check(self) -> Iterator[Fault]:
+    def check(self) -> Iterator[Diagnostic]:
         if self.solid and self._surface and not self.shape():
-            yield Fault(
+            yield Diagnostic(
                 "warning", "too-dense", "It shows too many faces to be solid, so physics skips it. Split it up."
             )
 
     @cached_property
     def _surface(self) -> Model | None:
-        rows = self.rows[(self.rows[:, 3] > 0) & (np.abs(self.rows[:, :3]) < _FARTHEST).all(axis=1)][::-1]
-        keys, firsts = np.unique(_keys(rows[:, :3]), return_index=True)
+        rows = self.rows[(self.rows[:, 3] > 0) & (np.abs(self.rows[:, :3]) < _MAX_COORDINATE).all(axis=1)][::-1]
+        keys, firsts = np.unique(_cell_keys(rows[:, :3]), return_index=True)
         if not len(keys):
             return None
         cells = rows[firsts, :3]
         tiles = (rows[firsts, 3] - 1) % len(_TILE_COLORS)
         cube = meshes.box()
         sides = cube.normals[::4].round().astype(int)
-        cell, side = np.nonzero(~np.isin(_keys(cells[:, None] + sides), keys))
+        cell, side = np.nonzero(~np.isin(_cell_keys(cells[:, None] + sides), keys))
         vertices = (cells[cell, None] + cube.vertices.reshape(6, 4, 3)[side]).reshape(-1, 3)
         triangles = meshes.quads(vertices.reshape(-1, 4, 3)).triangles
-        paint = plain_paint(len(vertices))
-        palette = np.array([list(map(linear_light, pair)) for pair in _TILE_COLORS])
+        paint = default_vertex_attributes(len(vertices))
+        palette = np.array([list(map(linear_rgb, pair)) for pair in _TILE_COLORS])
         shades = 0.92 + 0.16 * (np.sin(cells[cell] @ (12.99, 78.23, 37.72)) * 437.5 % 1)[:, None]
         paint[:, :3] = (palette[tiles[cell], (sides[side, 1] <= 0).astype(int)] * shades).repeat(4, axis=0)
-        return Model.of(meshes.Mesh(vertices, sides[side].repeat(4, axis=0) * 1.0, triangles), paint)
+        return Model.from_mesh(meshes.Mesh(vertices, sides[side].repeat(4, axis=0) * 1.0, triangles), paint)
 
 
-def _keys(cells: Array) -> Array:
-    return np.asarray((cells.astype(np.int64) + 2 * _FARTHEST) @ np.array([1 << 42, 1 << 21, 1]))
+def _cell_keys(cells: Array) -> Array:
+    return np.asarray((cells.astype(np.int64) + 2 * _MAX_COORDINATE) @ np.array([1 << 42, 1 << 21, 1]))

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import Shape
-from runtime.physics.engine import Role, Traits
+from runtime.physics.backend import BodyParams, MotionType
 
 
 @contextlib.contextmanager
@@ -30,35 +30,35 @@ with _without_banner():
     import pybullet as pybullet
 
 
-class Client:
+class BulletClient:
     """pybullet's constants, and its functions bound to one client. Unbound, every call would go to client 0."""
 
-    idle: ClassVar[list[int]] = []  # empty clients that are still connected. Each new one costs 60 ms and 27 MB.
+    idle_ids: ClassVar[list[int]] = []  # empty clients that are still connected. Each new one costs 60 ms and 27 MB.
 
     def __init__(self) -> None:
-        self.id = self.idle.pop() if self.idle else pybullet.connect(pybullet.DIRECT)
-        self._spare_numbers = 0  # an upper bound; pybullet reuses the ids of removed bodies
+        self.id = self.idle_ids.pop() if self.idle_ids else pybullet.connect(pybullet.DIRECT)
+        self._reusable_id_count = 0  # an upper bound; pybullet reuses the ids of removed bodies
 
     def close(self) -> None:
-        if self.idle:
+        if self.idle_ids:
             self.disconnect()
         else:
             self.resetSimulation()
-            self.idle.append(self.id)
+            self.idle_ids.append(self.id)
 
     def add_bodies(self, positions: list[Sequence[float]], **alike: object) -> list[int]:
         """Creates one body at each position, and returns their ids.
 
         pybullet reports a batch's ids as if they were consecutive, so reused ids are taken one at a time.
         """
-        spare = min(self._spare_numbers, len(positions))
-        self._spare_numbers -= spare
+        spare = min(self._reusable_id_count, len(positions))
+        self._reusable_id_count -= spare
         batches = [*([it] for it in positions[:spare]), positions[spare:]]
         return [body for batch in batches if batch for body in self.createMultiBody(batchPositions=batch, **alike)]
 
     def remove_body(self, body: int) -> None:
         self.removeBody(body)
-        self._spare_numbers += 1
+        self._reusable_id_count += 1
 
     def __getattr__(self, name: str) -> Any:
         member = getattr(pybullet, name)
@@ -68,13 +68,13 @@ class Client:
 
 
 @dataclass
-class BodyRecord:
+class BulletBody:
     shape: Shape
     shape_id: int
-    role: Role
-    traits: Traits
+    motion_type: MotionType
+    params: BodyParams
     unit_moments: Array | None = None  # at 1 kg, read from Bullet when the body is made
 
     @property
     def is_solid(self) -> bool:
-        return self.traits.enabled and self.role is not Role.SENSOR
+        return self.params.enabled and self.motion_type is not MotionType.SENSOR

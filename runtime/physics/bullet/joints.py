@@ -15,21 +15,21 @@ import numpy as np
 
 from runtime.geometry.poses import compose, invert
 from runtime.geometry.rotations import IDENTITY, Array
-from runtime.nodes.joints import JointType
-from runtime.physics.bullet.tethers import pull_tethers
-from runtime.physics.engine import NewJoint, Role
+from runtime.nodes.physics.joints import JointType
+from runtime.physics.backend import JointSpec, MotionType
+from runtime.physics.bullet.ropes_and_springs import solve_ropes_and_springs
 
 if TYPE_CHECKING:
-    from runtime.physics.bullet.engine import BulletEngine
+    from runtime.physics.bullet.backend import BulletBackend
 
-_UNBREAKABLE = 1e9
+_UNLIMITED_FORCE = 1e9
 _OVERSHOOT = 0.002  # Bullet's own limit holds a joint that is past its stop, but never brings it back
-_AT_CENTRE = np.array([0.0, 0.0, 0.0, *IDENTITY])
+_IDENTITY_POSE = np.array([0.0, 0.0, 0.0, *IDENTITY])
 
 
 @dataclass(eq=False)
-class _Joint:
-    spec: NewJoint  # a second body that never moves is replaced by the world
+class _BulletJoint:
+    spec: JointSpec  # a second body that never moves is replaced by the world
     pair: frozenset[int]  # the bodies that it keeps from colliding, if any
     constraints: list[int] = field(default_factory=list)
     helper: int | None = None
@@ -37,33 +37,38 @@ class _Joint:
 
 
 class BulletJoints:
-    def __init__(self, backend: BulletEngine) -> None:
+    def __init__(self, backend: BulletBackend) -> None:
         self._engine = backend
         self._client = backend.client
-        self._rigid: dict[Any, _Joint] = {}
-        self._tethers: dict[Any, _Joint] = {}
-        self._lent: dict[int, list[tuple[int, int]]] = {}  # for each body, the helpers' parts that are welded to it
-        self._parted: Counter[frozenset[int]] = Counter()
-        self._ruled: dict[int, set[int]] = {}
+        self._rigid: dict[Any, _BulletJoint] = {}
+        self._tethers: dict[Any, _BulletJoint] = {}
+        self._mass_sharers: dict[
+            int, list[tuple[int, int]]
+        ] = {}  # for each body, the helpers' parts that are welded to it
+        self._collision_exceptions: Counter[frozenset[int]] = Counter()
+        self._filtered_pairs: dict[int, set[int]] = {}
 
     @property
     def any_rigid(self) -> bool:
         return bool(self._rigid)
 
     def shares_mass(self, body: int) -> bool:
-        return body in self._lent
+        return body in self._mass_sharers
 
-    def parts(self, first: int, second: int) -> bool:
-        return bool(self._parted) and frozenset((first, second)) in self._parted
+    def has_collision_exception(self, first: int, second: int) -> bool:
+        return bool(self._collision_exceptions) and frozenset((first, second)) in self._collision_exceptions
 
-    def add(self, spec: NewJoint) -> object:
+    def add(self, spec: JointSpec) -> object:
         pair = frozenset(() if spec.collide or spec.second is None else (spec.first, spec.second))
-        if spec.second is not None and self._engine.bodies[spec.second].role in (Role.FIXED, Role.SENSOR):
+        if spec.second is not None and self._engine.bodies[spec.second].motion_type in (
+            MotionType.STATIC,
+            MotionType.SENSOR,
+        ):
             in_world = compose(self._engine.poses([spec.second])[0], spec.frames[1])
             spec = spec._replace(second=None, frames=(spec.frames[0], in_world))
-        joint = _Joint(spec, pair)
-        self._part(pair, 1)
-        table = self._rigid if spec.type in self._engine.needs_links else self._tethers
+        joint = _BulletJoint(spec, pair)
+        self._count_collision_exception(pair, 1)
+        table = self._rigid if spec.type in self._engine.multibody_joint_types else self._tethers
         table[joint] = joint
         if spec.type in (JointType.REVOLUTE, JointType.PRISMATIC):
             self._build_helper(joint)
@@ -78,35 +83,35 @@ class BulletJoints:
             self._client.removeConstraint(constraint)
         if joint.helper is not None:
             self._client.remove_body(joint.helper)
-            for body in {joint.spec.first, joint.spec.second} & self._lent.keys():
+            for body in {joint.spec.first, joint.spec.second} & self._mass_sharers.keys():
                 assert body is not None
-                self._lend(body, [part for part in self._lent[body] if part[0] != joint.helper])
-        self._part(joint.pair, -1)
+                self._share_mass(body, [part for part in self._mass_sharers[body] if part[0] != joint.helper])
+        self._count_collision_exception(joint.pair, -1)
 
-    def drive(self, handle: object, speed: float, force: float) -> None:
+    def set_motor(self, handle: object, speed: float, force: float) -> None:
         self._rigid[handle].motor = (speed, abs(force))
 
-    def refilter(self, body: int) -> None:
+    def update_pair_filters(self, body: int) -> None:
         """Sets a body's pair filters again.
 
         Bullet keeps a pair's filter even for later bodies with the same ids, and the filter overrides their masks.
         """
         bodies = self._engine.bodies
-        for other in self._ruled.get(body, set()) & bodies.keys():
-            moves = bodies[body].role.is_free or bodies[other].role.is_free
-            self._client.setCollisionFilterPair(body, other, -1, -1, moves and self._engine.can_touch(body, other))
+        for other in self._filtered_pairs.get(body, set()) & bodies.keys():
+            moves = bodies[body].motion_type.is_dynamic or bodies[other].motion_type.is_dynamic
+            self._client.setCollisionFilterPair(body, other, -1, -1, moves and self._engine.can_collide(body, other))
 
     def before_step(self, dt: float) -> None:
         for joint in self._rigid.values():
             if joint.helper is not None:
-                speed, force = self._at_stops(joint, dt) or joint.motor
+                speed, force = self._limit_motor(joint, dt) or joint.motor
                 self._client.setJointMotorControl2(
                     joint.helper, 0, self._client.VELOCITY_CONTROL, targetVelocity=speed, force=force
                 )
         if self._tethers:
-            pull_tethers(self._engine, [joint.spec for joint in self._tethers.values()], dt)
+            solve_ropes_and_springs(self._engine, [joint.spec for joint in self._tethers.values()], dt)
 
-    def _at_stops(self, joint: _Joint, dt: float) -> tuple[float, float] | None:
+    def _limit_motor(self, joint: _BulletJoint, dt: float) -> tuple[float, float] | None:
         """Returns the motor speed and force that hold a joint within its limits, or None if it needs no braking.
 
         Bullet's own limits act only once they are passed.
@@ -118,12 +123,12 @@ class BulletJoints:
         for stop, outward in ((low, -1), (high, 1)):
             beyond = (position - stop) * outward
             if beyond > _OVERSHOOT or (beyond < _OVERSHOOT / 10 < beyond + rate * outward * dt):
-                return (stop - position) / dt * (0.2 if beyond > 0 else 1), _UNBREAKABLE
+                return (stop - position) / dt * (0.2 if beyond > 0 else 1), _UNLIMITED_FORCE
         return None
 
-    def _build_helper(self, joint: _Joint) -> None:
+    def _build_helper(self, joint: _BulletJoint) -> None:
         backend, client, spec = self._engine, self._client, joint.spec
-        base = _AT_CENTRE if spec.second is None else backend.poses([spec.second])[0]
+        base = _IDENTITY_POSE if spec.second is None else backend.poses([spec.second])[0]
         pivot, centre = spec.frames[1].tolist(), invert(spec.frames[0]).tolist()
         helper = joint.helper = client.createMultiBody(
             baseMass=0 if spec.second is None else 1,
@@ -143,17 +148,19 @@ class BulletJoints:
         client.changeDynamics(helper, -1, linearDamping=0, angularDamping=0, maxJointVelocity=1e4)
         if spec.limits:
             low, high = spec.limits
-            client.changeDynamics(helper, 0, jointLowerLimit=low, jointUpperLimit=high, jointLimitForce=_UNBREAKABLE)
+            client.changeDynamics(
+                helper, 0, jointLowerLimit=low, jointUpperLimit=high, jointLimitForce=_UNLIMITED_FORCE
+            )
         client.resetJointState(helper, 0, spec.position, spec.rate)
         for link, body in ((0, spec.first), (-1, spec.second)):
             client.setCollisionFilterGroupMask(helper, link, 0, 0)
             if body is None:
                 continue
-            self._constrain(joint, client.JOINT_FIXED, (helper, link), body, _AT_CENTRE, _AT_CENTRE)
-            if backend.bodies[body].role.is_free:
-                self._lend(body, [*self._lent.get(body, ()), (helper, link)])
+            self._constrain(joint, client.JOINT_FIXED, (helper, link), body, _IDENTITY_POSE, _IDENTITY_POSE)
+            if backend.bodies[body].motion_type.is_dynamic:
+                self._share_mass(body, [*self._mass_sharers.get(body, ()), (helper, link)])
             else:  # a kinematic body bears any load, so the base is as heavy as what swings on it
-                mass_properties = backend.heft(spec.first)
+                mass_properties = backend.mass_properties(spec.first)
                 moment = mass_properties.moments.max() + mass_properties.mass * float(
                     np.sum((mass_properties.centre - base[:3]) ** 2)
                 )
@@ -163,29 +170,31 @@ class BulletJoints:
         if spec.second is not None:
             client.resetBaseVelocity(helper, *client.getBaseVelocity(spec.second))
 
-    def _lend(self, body: int, parts: list[tuple[int, int]]) -> None:
+    def _share_mass(self, body: int, parts: list[tuple[int, int]]) -> None:
         record = self._engine.bodies[body]
         shares = len(parts) + 1
         assert record.unit_moments is not None
-        mass = record.traits.mass / shares
+        mass = record.params.mass / shares
         self._client.changeDynamics(body, -1, mass=mass, localInertiaDiagonal=self._engine.moments(body) / shares)
         for helper, link in parts:
             self._client.changeDynamics(helper, link, mass=mass, localInertiaDiagonal=record.unit_moments * mass)
-        self._lent[body] = parts
+        self._mass_sharers[body] = parts
         if not parts:
-            del self._lent[body]
+            del self._mass_sharers[body]
 
-    def _constrain(self, joint: _Joint, kind: int, part: tuple[int, int], body: int, own: Array, other: Array) -> None:
+    def _constrain(
+        self, joint: _BulletJoint, kind: int, part: tuple[int, int], body: int, own: Array, other: Array
+    ) -> None:
         constraint = self._client.createConstraint(
             *part, body, -1, kind, (0, 0, 0), own[:3], other[:3], own[3:], other[3:]
         )
-        self._client.changeConstraint(constraint, maxForce=_UNBREAKABLE)
+        self._client.changeConstraint(constraint, maxForce=_UNLIMITED_FORCE)
         joint.constraints.append(constraint)
 
-    def _part(self, pair: frozenset[int], change: int) -> None:
+    def _count_collision_exception(self, pair: frozenset[int], change: int) -> None:
         if pair:
             first, second = sorted(pair)
-            self._parted += Counter({pair: change})
-            self._ruled.setdefault(first, set()).add(second)
-            self._ruled.setdefault(second, set()).add(first)
-            self.refilter(first)
+            self._collision_exceptions += Counter({pair: change})
+            self._filtered_pairs.setdefault(first, set()).add(second)
+            self._filtered_pairs.setdefault(second, set()).add(first)
+            self.update_pair_filters(first)

@@ -11,25 +11,27 @@ import numpy as np
 
 from runtime.geometry import shapes
 from runtime.geometry.rotations import IDENTITY, Array, normalized
-from runtime.physics.bullet.client import BodyRecord, Client, pybullet
+from runtime.physics.backend import ContactPoint, PhysicsBackend
+from runtime.physics.bullet.client import BulletBody, BulletClient, pybullet
 from runtime.physics.bullet.shapes import ShapeCache
-from runtime.physics.engine import Engine, Touch
-from runtime.physics.sweeps import LONGEST_STRIDE_METRES, sweep
+from runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
 
 _CONTACT_DISTANCE = 0.01  # contact points linger for a while after bodies part
-_BROADPHASE_LAG = 0.3  # the broadphase's boxes are those from before the last step
+_BROADPHASE_MARGIN = 0.3  # the broadphase's boxes are those from before the last step
 _FEW_BODIES = 8
-_DOT_RADIUS = 1e-3
-_SLACK = 1e-4
-_RUN_UP = 0.03  # a ray can miss a round shape that it starts within a centimetre of
+_PROBE_RADIUS = 1e-3
+_TOLERANCE = 1e-4
+_RAY_START_OFFSET = 0.03  # a ray can miss a round shape that it starts within a centimetre of
 
 
-class BulletQueries(Engine):
+class BulletQueries(PhysicsBackend):
     def __init__(self) -> None:
-        self.client = Client()
-        self.bodies: dict[int, BodyRecord] = {}
+        self.client = BulletClient()
+        self.bodies: dict[int, BulletBody] = {}
         self._shapes = ShapeCache(self.client)
-        self._dot = self._shapes.take(shapes.Sphere(_DOT_RADIUS))  # a sphere of any size is this plus a distance
+        self._probe_shape = self._shapes.acquire(
+            shapes.Sphere(_PROBE_RADIUS)
+        )  # a sphere of any size is this plus a distance
 
     def poses(self, bodies: Sequence[int]) -> Array:
         poses = map(pybullet.getBasePositionAndOrientation, bodies, repeat(self.client.id))  # keywords are slow
@@ -38,35 +40,37 @@ class BulletQueries(Engine):
     def bounds(self, body: int) -> Array:
         return np.array(self.client.getAABB(body))
 
-    def within(self, low: Sequence[float], high: Sequence[float]) -> list[int]:
+    def query_aabb(self, low: Sequence[float], high: Sequence[float]) -> list[int]:
         found = self.client.getOverlappingObjects(
-            [it - _BROADPHASE_LAG for it in low], [it + _BROADPHASE_LAG for it in high]
+            [it - _BROADPHASE_MARGIN for it in low], [it + _BROADPHASE_MARGIN for it in high]
         )
         return sorted({body for body, _ in found or () if body in self.bodies})
 
-    def cast(self, start: Array, end: Array, radius: float, accepts: Callable[[int], bool]) -> Touch | None:
+    def cast(self, start: Array, end: Array, radius: float, accepts: Callable[[int], bool]) -> ContactPoint | None:
         def blocks(body: int) -> bool:
             return self.bodies[body].is_solid and accepts(body)
 
         low, high = (start - radius).tolist(), (start + radius).tolist()
-        for body in filter(blocks, self.within(low, high)):
-            if self._meets(body, low, high) and any(
-                contact.distance < -_SLACK for contact in self._near_ball(body, radius, start, 0.0)
+        for body in filter(blocks, self.query_aabb(low, high)):
+            if self._overlaps_aabb(body, low, high) and any(
+                contact.distance < -_TOLERANCE for contact in self._closest_to_sphere(body, radius, start, 0.0)
             ):
-                return Touch(body, start, np.zeros(3), 0.0)
-        return self._cast_ball(start, end, radius, blocks) if radius else self._cast_ray(start, end, blocks)
+                return ContactPoint(body, start, np.zeros(3), 0.0)
+        return self._cast_sphere(start, end, radius, blocks) if radius else self._cast_ray(start, end, blocks)
 
-    def near(self, body: int, pose: Array, reach: float, among: Collection[int] | None = None) -> list[Touch]:
+    def closest_points(
+        self, body: int, pose: Array, reach: float, among: Collection[int] | None = None
+    ) -> list[ContactPoint]:
         record = self.bodies[body]
         if among is None:
-            extent = record.shape.radius_around + reach
-            among = self.within((pose[:3] - extent).tolist(), (pose[:3] + extent).tolist())
+            extent = record.shape.bounding_radius + reach
+            among = self.query_aabb((pose[:3] - extent).tolist(), (pose[:3] + extent).tolist())
         pose_list = pose.tolist()
         return [
             it for other in among if other != body for it in self._closest(record.shape_id, pose_list, other, reach)
         ]
 
-    def contacts(self, bodies: Collection[int]) -> set[tuple[int, int]]:
+    def contact_pairs(self, bodies: Collection[int]) -> set[tuple[int, int]]:
         if len(bodies) > _FEW_BODIES:
             points = self.client.getContactPoints()
         else:
@@ -77,11 +81,11 @@ class BulletQueries(Engine):
         held = [it[6] + it[7] for it in self.client.getContactPoints() if it[8] < _CONTACT_DISTANCE or it[9] > 0]
         return np.array(held).reshape(-1, 2, 3)
 
-    def _meets(self, body: int, low: Sequence[float], high: Sequence[float]) -> bool:
+    def _overlaps_aabb(self, body: int, low: Sequence[float], high: Sequence[float]) -> bool:
         least, most = self.client.getAABB(body)
         return all(map(operator.le, (*least, *low), (*high, *most)))
 
-    def _closest(self, shape_id: int, pose: list[float], other: int, reach: float) -> list[Touch]:
+    def _closest(self, shape_id: int, pose: list[float], other: int, reach: float) -> list[ContactPoint]:
         points = self.client.getClosestPoints(
             -1,
             other,
@@ -90,18 +94,18 @@ class BulletQueries(Engine):
             collisionShapePositionA=pose[:3],
             collisionShapeOrientationA=pose[3:],
         )
-        return [Touch(other, np.array(point[6]), np.array(point[7]), point[8]) for point in points]
+        return [ContactPoint(other, np.array(point[6]), np.array(point[7]), point[8]) for point in points]
 
-    def _near_ball(self, body: int, radius: float, centre: Array, reach: float) -> list[Touch]:
-        contacts = self._closest(self._dot, [*centre.tolist(), *IDENTITY], body, reach + radius)
-        return [contact._replace(distance=contact.distance + _DOT_RADIUS - radius) for contact in contacts]
+    def _closest_to_sphere(self, body: int, radius: float, centre: Array, reach: float) -> list[ContactPoint]:
+        contacts = self._closest(self._probe_shape, [*centre.tolist(), *IDENTITY], body, reach + radius)
+        return [contact._replace(distance=contact.distance + _PROBE_RADIUS - radius) for contact in contacts]
 
-    def _cast_ray(self, start: Array, end: Array, blocks: Callable[[int], bool]) -> Touch | None:
+    def _cast_ray(self, start: Array, end: Array, blocks: Callable[[int], bool]) -> ContactPoint | None:
         direction = normalized(end - start)
-        ray = ((start - direction * _RUN_UP).tolist(), end.tolist())
+        ray = ((start - direction * _RAY_START_OFFSET).tolist(), end.tolist())
 
         def counts(hit: Any) -> bool:
-            return bool(blocks(hit[0]) and (hit[3] - start) @ direction > -_SLACK)
+            return bool(blocks(hit[0]) and (hit[3] - start) @ direction > -_TOLERANCE)
 
         hit = self.client.rayTest(*ray)[0]
         if hit[0] >= 0 and not counts(hit):  # further hits can only be fetched one by one, in no order
@@ -109,26 +113,30 @@ class BulletQueries(Engine):
             hit = min(filter(counts, takewhile(lambda it: it[0] >= 0, every)), key=lambda it: it[2], default=None)
         if not hit or hit[0] < 0:
             return None
-        return Touch(hit[0], np.array(hit[3]), np.array(hit[4]), math.dist(start, hit[3]))
+        return ContactPoint(hit[0], np.array(hit[3]), np.array(hit[4]), math.dist(start, hit[3]))
 
-    def _cast_ball(self, start: Array, end: Array, radius: float, blocks: Callable[[int], bool]) -> Touch | None:
+    def _cast_sphere(
+        self, start: Array, end: Array, radius: float, blocks: Callable[[int], bool]
+    ) -> ContactPoint | None:
         """pybullet has no shape cast, so each body is swept against, only where the path crosses its box."""
         low, high = np.minimum(start, end) - radius, np.maximum(start, end) + radius
-        bodies = list(filter(blocks, self.within(low.tolist(), high.tolist())))
+        bodies = list(filter(blocks, self.query_aabb(low.tolist(), high.tolist())))
         direction = normalized(end - start)
         length = math.dist(start, end)
         first = None
         boxes = np.array([self.client.getAABB(body) for body in bodies]).reshape(-1, 2, 3)
-        padded = boxes + np.array([[-1], [1]]) * (radius + _BROADPHASE_LAG)
+        padded = boxes + np.array([[-1], [1]]) * (radius + _BROADPHASE_MARGIN)
         crossings = (padded - start) / np.where(np.abs(direction) < 1e-12, 1e-12, direction)
         entries, exits = crossings.min(axis=1).max(axis=1).clip(0), crossings.max(axis=1).min(axis=1)
         for index in entries.argsort(kind="stable"):
             body = bodies[index]
             span = min(exits[index], length) - entries[index]
             if span > 0:
-                longest = LONGEST_STRIDE_METRES if self.bodies[body].shape.is_hollow else span
-                near = partial(self._near_ball, body, radius)
-                centre, hit = sweep(near, start + direction * entries[index], direction * span, 0.0, _SLACK, longest)
+                longest = MAX_STRIDE_METRES if self.bodies[body].shape.is_concave else span
+                near = partial(self._closest_to_sphere, body, radius)
+                centre, hit = sweep(
+                    near, start + direction * entries[index], direction * span, 0.0, _TOLERANCE, longest
+                )
                 if hit:
                     length = math.dist(start, centre)
                     first = hit._replace(distance=length)

@@ -10,10 +10,10 @@ from typing import Any
 from runtime.geometry import shapes
 from runtime.geometry.heightfield import Heightfield
 from runtime.geometry.shapes import Shape
-from runtime.physics.bullet.client import Client
+from runtime.physics.bullet.client import BulletClient
 
-_BYTES_A_SHAPE = 2048
-_BYTES_AN_INDEX = 32
+_BYTES_PER_SHAPE = 2048
+_BYTES_PER_INDEX = 32
 
 _PRIMITIVES: dict[type[Shape], str] = {
     shapes.Box: "GEOM_BOX",
@@ -23,7 +23,7 @@ _PRIMITIVES: dict[type[Shape], str] = {
 }
 
 
-def _primitive(client: Client, shape: Any) -> dict[str, Any]:
+def _primitive(client: BulletClient, shape: Any) -> dict[str, Any]:
     """Returns the arguments that create a primitive. Bullet reads only the sizes that its type has."""
     return {
         "shapeType": getattr(client, _PRIMITIVES[type(shape)]),
@@ -33,7 +33,7 @@ def _primitive(client: Client, shape: Any) -> dict[str, Any]:
     }
 
 
-def _compound(client: Client, compound: shapes.Compound) -> int:
+def _compound(client: BulletClient, compound: shapes.Compound) -> int:
     parts = [_primitive(client, part.shape) for part in compound.parts]
     return client.createCollisionShapeArray(
         [part["shapeType"] for part in parts],
@@ -45,7 +45,7 @@ def _compound(client: Client, compound: shapes.Compound) -> int:
     )
 
 
-def _heightfield(client: Client, shape: Heightfield) -> int:
+def _heightfield(client: BulletClient, shape: Heightfield) -> int:
     heights, cell = shape.rows
     return client.createCollisionShape(
         client.GEOM_HEIGHTFIELD,
@@ -56,15 +56,17 @@ def _heightfield(client: Client, shape: Heightfield) -> int:
     )
 
 
-def _indices_in(shape: Shape) -> int:
-    return 6 * shape.ground.heights.size if isinstance(shape, Heightfield) else len(getattr(shape, "indices", ()))
+def _index_count(shape: Shape) -> int:
+    return 6 * shape.height_map.heights.size if isinstance(shape, Heightfield) else len(getattr(shape, "indices", ()))
 
 
-_MAKERS: dict[type[Shape], Callable[[Client, Any], int]] = {
+_FACTORIES: dict[type[Shape], Callable[[BulletClient, Any], int]] = {
     **dict.fromkeys(_PRIMITIVES, lambda client, shape: client.createCollisionShape(**_primitive(client, shape))),
     shapes.Compound: _compound,
     Heightfield: _heightfield,
-    shapes.Hull: lambda client, hull: client.createCollisionShape(client.GEOM_MESH, vertices=hull.points.tolist()),
+    shapes.ConvexHullShape: lambda client, hull: client.createCollisionShape(
+        client.GEOM_MESH, vertices=hull.points.tolist()
+    ),
     shapes.TriangleMesh: lambda client, mesh: client.createCollisionShape(
         client.GEOM_MESH,
         vertices=mesh.points.tolist(),
@@ -75,23 +77,23 @@ _MAKERS: dict[type[Shape], Callable[[Client, Any], int]] = {
 
 
 class ShapeCache:
-    def __init__(self, client: Client) -> None:
-        self.dead_bytes = 0
+    def __init__(self, client: BulletClient) -> None:
+        self.unused_bytes = 0
         self._client = client
         self._ids: dict[Shape, int] = {}
         self._bytes: dict[int, int] = {}
         self._users: Counter[int] = Counter()
 
-    def take(self, shape: Shape, users: int = 1) -> int:
+    def acquire(self, shape: Shape, users: int = 1) -> int:
         if (shape_id := self._ids.get(shape)) is None:
-            shape_id = self._ids[shape] = _MAKERS[type(shape)](self._client, shape)
-            self._bytes[shape_id] = _BYTES_A_SHAPE + _BYTES_AN_INDEX * _indices_in(shape)
+            shape_id = self._ids[shape] = _FACTORIES[type(shape)](self._client, shape)
+            self._bytes[shape_id] = _BYTES_PER_SHAPE + _BYTES_PER_INDEX * _index_count(shape)
         elif not self._users[shape_id]:
-            self.dead_bytes -= self._bytes[shape_id]
+            self.unused_bytes -= self._bytes[shape_id]
         self._users[shape_id] += users
         return shape_id
 
-    def give_back(self, shape_id: int) -> None:
+    def release(self, shape_id: int) -> None:
         self._users[shape_id] -= 1
         if not self._users[shape_id]:
-            self.dead_bytes += self._bytes[shape_id]
+            self.unused_bytes += self._bytes[shape_id]

@@ -5,17 +5,17 @@ import math
 import pymunk
 from pymunk import Vec2d
 
-from runtime.nodes.joints import JointType
+from runtime.nodes.physics.joints import JointType
+from runtime.physics.backend import JointSpec
 from runtime.physics.chipmunk.shapes import angle_of
-from runtime.physics.engine import NewJoint
 
-_ENDLESS = 1e6
+_UNLIMITED_TRAVEL = 1e6
 _ERROR_LEFT_AFTER_A_SECOND = 0.7**60
-_FASTEST_CORRECTION = 1000.0
+_MAX_BIAS = 1000.0
 
 
 class ChipmunkJoint:
-    def __init__(self, spec: NewJoint, first: pymunk.Body, second: pymunk.Body) -> None:
+    def __init__(self, spec: JointSpec, first: pymunk.Body, second: pymunk.Body) -> None:
         self._spec = spec
         self._first, self._second = first, second
         self._own, self._other = (Vec2d(*frame[:2].tolist()) for frame in spec.frames)
@@ -23,15 +23,15 @@ class ChipmunkJoint:
         self._motor: pymunk.SimpleMotor | None = None
         self._spring: pymunk.DampedSpring | None = None
         self._thrust = 0.0
-        self.constraints = [self._hold_anchors()]
+        self.constraints = [self._linear_constraint()]
         if first.moment < math.inf or second.moment < math.inf:  # or else Chipmunk would divide by zero
-            self.constraints += self._hold_angle()
+            self.constraints += self._angular_constraints()
         for constraint in self.constraints:
             constraint.collide_bodies = spec.collide
             constraint.error_bias = _ERROR_LEFT_AFTER_A_SECOND
-            constraint.max_bias = _FASTEST_CORRECTION
+            constraint.max_bias = _MAX_BIAS
 
-    def drive(self, speed: float, force: float) -> None:
+    def set_motor(self, speed: float, force: float) -> None:
         if self._motor:
             self._motor.rate = -speed * self._spec.axis[2]
             self._motor.max_force = abs(force)
@@ -51,7 +51,7 @@ class ChipmunkJoint:
             if stiffness != self._spring.stiffness:
                 self._spring.stiffness = stiffness
 
-    def _hold_anchors(self) -> pymunk.Constraint:
+    def _linear_constraint(self) -> pymunk.Constraint:
         spec = self._spec
         ends = (self._second, self._first, self._other, self._own)
         if spec.type is JointType.ROPE:
@@ -60,12 +60,12 @@ class ChipmunkJoint:
             self._spring = pymunk.DampedSpring(*ends, spec.length, 0, spec.damping)
             return self._spring
         if spec.type is JointType.PRISMATIC:
-            low, high = spec.limits or (-_ENDLESS, _ENDLESS)
+            low, high = spec.limits or (-_UNLIMITED_TRAVEL, _UNLIMITED_TRAVEL)
             start, end = self._other + self._axis * low, self._other + self._axis * max(high, low + 1e-3)
             return pymunk.GrooveJoint(self._second, self._first, start, end, self._own)
         return pymunk.PivotJoint(*ends)
 
-    def _hold_angle(self) -> list[pymunk.Constraint]:
+    def _angular_constraints(self) -> list[pymunk.Constraint]:
         """Chipmunk's angles count whole turns, so each constraint is set from the angle that the bodies have now."""
         spec = self._spec
         bodies = (self._second, self._first)

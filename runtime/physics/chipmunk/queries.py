@@ -10,40 +10,40 @@ from pymunk import batch
 
 from runtime.geometry.rotations import Array
 from runtime.geometry.shapes import Shape
-from runtime.physics.chipmunk.shapes import angle_of, pieces
+from runtime.physics.backend import BodyParams, ContactPoint, MotionType, PhysicsBackend
+from runtime.physics.chipmunk.shapes import angle_of, make_shapes
 from runtime.physics.chipmunk.tiles import is_one_way
-from runtime.physics.engine import Engine, Role, Touch, Traits
 
 # Chipmunk treats an edge as touching anything exactly on its line, however far along. Round coordinates often are, so
 # poses are offset slightly.
-OFF_THE_GRID = np.array([1.37e-7, 0.71e-7, 0, 0, 0, 0, 0])
-_EVERYTHING = pymunk.ShapeFilter()
+POSE_JITTER = np.array([1.37e-7, 0.71e-7, 0, 0, 0, 0, 0])
+_NO_FILTER = pymunk.ShapeFilter()
 _FEW_BODIES = 16
-_SLACK = 1e-2
+_TOLERANCE = 1e-2
 _FIELDS = batch.BodyFields.BODY_ID | batch.BodyFields.ANGLE | batch.BodyFields.POSITION | batch.BodyFields.VELOCITY
 
 
 @dataclass
-class BodyRecord:
+class ChipmunkBody:
     number: int
     shape: Shape
-    role: Role
-    traits: Traits
+    motion_type: MotionType
+    params: BodyParams
     body: pymunk.Body
     pieces: list[pymunk.Shape]
 
 
-class ChipmunkQueries(Engine):
+class ChipmunkQueries(PhysicsBackend):
     def __init__(self) -> None:
         self._space = pymunk.Space()
-        self._bodies: dict[int, BodyRecord] = {}
-        self._by_piece: dict[pymunk.Shape, BodyRecord] = {}
+        self._bodies: dict[int, ChipmunkBody] = {}
+        self._by_piece: dict[pymunk.Shape, ChipmunkBody] = {}
         self._probe = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
         self._buffer = batch.Buffer()
-        self._asked: Sequence[int] = ()
+        self._cached_bodies: Sequence[int] = ()
         self._ids = b""
-        self._places: Array = np.zeros(0, int)
-        self._motions: Array | None = None  # of the cached bodies; every write clears it
+        self._cached_rows: Array = np.zeros(0, int)
+        self._cached_states: Array | None = None  # of the cached bodies; every write clears it
 
     def poses(self, bodies: Sequence[int]) -> Array:
         if len(bodies) > _FEW_BODIES:
@@ -68,36 +68,38 @@ class ChipmunkQueries(Engine):
         boxes = np.array([piece.bb for piece in self._bodies[body].pieces])
         return np.array([[*boxes[:, :2].min(axis=0), 0], [*boxes[:, 2:].max(axis=0), 0]])
 
-    def within(self, low: Sequence[float], high: Sequence[float]) -> list[int]:
-        found = self._space.bb_query(pymunk.BB(low[0], low[1], high[0], high[1]), _EVERYTHING)
+    def query_aabb(self, low: Sequence[float], high: Sequence[float]) -> list[int]:
+        found = self._space.bb_query(pymunk.BB(low[0], low[1], high[0], high[1]), _NO_FILTER)
         return sorted({self._by_piece[piece].number for piece in found})
 
-    def cast(self, start: Array, end: Array, radius: float, accepts: Callable[[int], bool]) -> Touch | None:
+    def cast(self, start: Array, end: Array, radius: float, accepts: Callable[[int], bool]) -> ContactPoint | None:
         """Chipmunk's own query finds candidates along the thin line, so a cast with a radius finds them by box."""
         low, high = np.minimum(start, end) - radius, np.maximum(start, end) + radius
         if radius:
-            found = self._space.bb_query(pymunk.BB(*flat(low), *flat(high)), _EVERYTHING)
-            hits = [hit for piece in found if (hit := piece.segment_query(flat(start), flat(end), radius))]
+            found = self._space.bb_query(pymunk.BB(*to_xy(low), *to_xy(high)), _NO_FILTER)
+            hits = [hit for piece in found if (hit := piece.segment_query(to_xy(start), to_xy(end), radius))]
         else:
-            hits = self._space.segment_query(flat(start), flat(end), 0, _EVERYTHING)
+            hits = self._space.segment_query(to_xy(start), to_xy(end), 0, _NO_FILTER)
         for hit in sorted(hits, key=lambda hit: (hit.alpha, self._by_piece[hit.shape].number)):
             body = self._by_piece[hit.shape].number
             if hit.shape.sensor or not accepts(body):
                 continue
             if hit.alpha:
-                return Touch(body, solid(hit.point), solid(hit.normal), hit.alpha * math.dist(start, end))
-            nearest = hit.shape.point_query(flat(start))
-            if nearest.distance < radius - _SLACK:
-                return Touch(body, start, np.zeros(3), 0.0)
-            if solid(nearest.gradient) @ (end - start) < 0:  # it starts on the surface, and heads in
-                return Touch(body, solid(nearest.point), solid(nearest.gradient), 0.0)
+                return ContactPoint(body, to_xyz(hit.point), to_xyz(hit.normal), hit.alpha * math.dist(start, end))
+            nearest = hit.shape.point_query(to_xy(start))
+            if nearest.distance < radius - _TOLERANCE:
+                return ContactPoint(body, start, np.zeros(3), 0.0)
+            if to_xyz(nearest.gradient) @ (end - start) < 0:  # it starts on the surface, and heads in
+                return ContactPoint(body, to_xyz(nearest.point), to_xyz(nearest.gradient), 0.0)
         return None
 
-    def near(self, body: int, pose: Array, reach: float, among: Collection[int] | None = None) -> list[Touch]:
+    def closest_points(
+        self, body: int, pose: Array, reach: float, among: Collection[int] | None = None
+    ) -> list[ContactPoint]:
         """Chipmunk reports only overlaps, so this queries the shape padded by `reach`."""
-        place(self._probe, (pose + OFF_THE_GRID).tolist())
+        set_body_pose(self._probe, (pose + POSE_JITTER).tolist())
         contacts = []
-        for padded in pieces(self._probe, self._bodies[body].shape, reach):
+        for padded in make_shapes(self._probe, self._bodies[body].shape, reach):
             for found in self._space.shape_query(padded):
                 contact, other = found.contact_point_set, self._by_piece[found.shape].number
                 if other != body and contact.points and (among is None or other in among):
@@ -105,12 +107,12 @@ class ChipmunkQueries(Engine):
                     depth, point = min(
                         ((it.point_b - it.point_a).dot(contact.normal), it.point_b) for it in contact.points
                     )
-                    one_way = self._bodies[other].traits.one_way or is_one_way(found.shape)
-                    contacts.append(Touch(other, solid(point), -solid(contact.normal), reach + depth, one_way))
+                    one_way = self._bodies[other].params.one_way or is_one_way(found.shape)
+                    contacts.append(ContactPoint(other, to_xyz(point), -to_xyz(contact.normal), reach + depth, one_way))
             padded.body = None
         return sorted(contacts, key=lambda touch: (touch.body, touch.distance))
 
-    def contacts(self, bodies: Collection[int]) -> set[tuple[int, int]]:
+    def contact_pairs(self, bodies: Collection[int]) -> set[tuple[int, int]]:
         pairs = set()
 
         def note(arbiter: pymunk.Arbiter) -> None:
@@ -127,39 +129,39 @@ class ChipmunkQueries(Engine):
         def note(arbiter: pymunk.Arbiter) -> None:
             contact = arbiter.contact_point_set
             for it in contact.points:
-                found.setdefault(min(it.point_a, it.point_b), np.array([solid(it.point_b), -solid(contact.normal)]))
+                found.setdefault(min(it.point_a, it.point_b), np.array([to_xyz(it.point_b), -to_xyz(contact.normal)]))
 
         for record in self._bodies.values():
-            if record.role.is_free:
+            if record.motion_type.is_dynamic:
                 record.body.each_arbiter(note)
         return np.array(list(found.values())).reshape(-1, 2, 3)
 
     def _read_all(self, bodies: Sequence[int]) -> Array:
         """Returns each body's angle, position and velocity from one batch call, which is twenty times faster."""
-        if self._motions is None or bodies is not self._asked:
+        if self._cached_states is None or bodies is not self._cached_bodies:
             self._buffer.clear()
             batch.get_space_bodies(self._space, _FIELDS, self._buffer)
             listed = bytes(self._buffer.int_buf())
-            if bodies is not self._asked or listed != self._ids:  # bodies change their order when they sleep
+            if bodies is not self._cached_bodies or listed != self._ids:  # bodies change their order when they sleep
                 ids = np.frombuffer(listed, np.uintp)
                 wanted = np.array([self._bodies[body].body.id for body in bodies], np.uintp)
                 order = ids.argsort()
-                self._asked = bodies
+                self._cached_bodies = bodies
                 self._ids = listed
-                self._places = order[ids[order].searchsorted(wanted)]
-            self._motions = np.frombuffer(self._buffer.float_buf()).reshape(-1, 5).take(self._places, axis=0)
-        return self._motions
+                self._cached_rows = order[ids[order].searchsorted(wanted)]
+            self._cached_states = np.frombuffer(self._buffer.float_buf()).reshape(-1, 5).take(self._cached_rows, axis=0)
+        return self._cached_states
 
 
-def place(body: pymunk.Body, pose: Sequence[float]) -> None:
+def set_body_pose(body: pymunk.Body, pose: Sequence[float]) -> None:
     """Sets a body's pose. The angle keeps its count of whole turns, which joints depend on."""
     body.position = (pose[0], pose[1])
     body.angle += math.remainder(angle_of(tuple(pose)) - body.angle, math.tau)
 
 
-def flat(vector: Array) -> tuple[float, float]:
+def to_xy(vector: Array) -> tuple[float, float]:
     return float(vector[0]), float(vector[1])
 
 
-def solid(vector: pymunk.Vec2d) -> Array:
+def to_xyz(vector: pymunk.Vec2d) -> Array:
     return np.array([vector.x, vector.y, 0.0])

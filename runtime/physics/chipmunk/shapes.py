@@ -10,23 +10,23 @@ from runtime.geometry import shapes
 from runtime.geometry.rotations import Vec
 from runtime.geometry.shapes import Shape
 from runtime.geometry.tile_boxes import TileBoxes
-from runtime.physics.chipmunk.tiles import boxes_of, tile_pieces
+from runtime.physics.chipmunk.tiles import boxes_of, make_tile_shapes
 
-_IN_PLACE = pymunk.Transform.identity()
+_IDENTITY = pymunk.Transform.identity()
 
 
 def angle_of(pose: Vec) -> float:
     return 2 * math.atan2(pose[5], pose[6])
 
 
-def pieces(
-    body: pymunk.Body, shape: Shape, padding: float = 0.0, at: pymunk.Transform = _IN_PLACE
+def make_shapes(
+    body: pymunk.Body, shape: Shape, padding: float = 0.0, at: pymunk.Transform = _IDENTITY
 ) -> list[pymunk.Shape]:
-    return _MAKERS[type(shape)](body, shape, padding, at)
+    return _FACTORIES[type(shape)](body, shape, padding, at)
 
 
 def unit_moment(shape: Shape) -> float:
-    samples = pieces(pymunk.Body(), shape)
+    samples = make_shapes(pymunk.Body(), shape)
     for sample in samples:
         sample.mass = sample.area
     moment = sum(it.moment + it.mass * it.center_of_gravity.length_squared for it in samples)
@@ -38,7 +38,7 @@ def _rect(body: pymunk.Body, rect: shapes.Rect, padding: float, at: pymunk.Trans
     return [pymunk.Poly(body, [(-x, -y), (x, -y), (x, y), (-x, y)], at, padding)]
 
 
-def _stadium(body: pymunk.Body, shape: shapes.Stadium, padding: float, at: pymunk.Transform) -> list[pymunk.Shape]:
+def _capsule(body: pymunk.Body, shape: shapes.Capsule2D, padding: float, at: pymunk.Transform) -> list[pymunk.Shape]:
     if not shape.height:
         return [pymunk.Circle(body, shape.radius + padding, (at.tx, at.ty))]
     return [pymunk.Segment(body, at @ (0, -shape.height / 2), at @ (0, shape.height / 2), shape.radius + padding)]
@@ -52,15 +52,17 @@ def _compound(body: pymunk.Body, compound: shapes.Compound, padding: float, at: 
     return [
         piece
         for part in compound.parts
-        for piece in pieces(body, part.shape, padding, at.translated(*part.frame[:2]).rotated(angle_of(part.frame)))
+        for piece in make_shapes(
+            body, part.shape, padding, at.translated(*part.frame[:2]).rotated(angle_of(part.frame))
+        )
     ]
 
 
-_MAKERS: dict[type[Shape], Callable[[pymunk.Body, Any, float, pymunk.Transform], list[pymunk.Shape]]] = {
+_FACTORIES: dict[type[Shape], Callable[[pymunk.Body, Any, float, pymunk.Transform], list[pymunk.Shape]]] = {
     shapes.Rect: _rect,
-    shapes.Circle: _stadium,
-    shapes.Stadium: _stadium,
+    shapes.Circle: _capsule,
+    shapes.Capsule2D: _capsule,
     shapes.Polygon: _polygon,
     shapes.Compound: _compound,
-    TileBoxes: lambda body, tiles, padding, _: tile_pieces(body, tiles, boxes_of(tiles), padding),
+    TileBoxes: lambda body, tiles, padding, _: make_tile_shapes(body, tiles, boxes_of(tiles), padding),
 }

@@ -5,14 +5,14 @@ import json
 import numpy as np
 import pytest
 
-from editor.access import Refused
+from editor.assets.instantiate import AssetDrop, count_file_uses, file_link_of, relink_asset
+from editor.assets.replace_visual import replace_visuals
 from editor.checks import check_world
-from editor.dressing import dress
-from editor.options import Role
-from editor.placing import Placement, file_link_of, relink, uses_of_files
-from editor.tools.tool import Pointer
-from editor.workspace import Workspace
-from runtime.geometry.free_camera import enclosing
+from editor.document.scene_access import EditError
+from editor.edited_scene import EditedScene
+from editor.persistence.preferences import PlacementType
+from editor.tools.tool import ViewportPointer
+from runtime.geometry.free_camera import enclosing_box
 from runtime.geometry.rotations import in_3d
 from tests.support import models
 from tests.support.scenes import mesh, scene, write
@@ -27,51 +27,51 @@ def art(tmp_path, space):
 
 
 @pytest.fixture
-def workspace(edit, tmp_path, space):
+def edited_scene(edit, tmp_path, space):
     return edit(write(tmp_path / "a.scene.json", space.scene(space.block("Table", (0, 0.5), (8, 1)))))
 
 
-def place(workspace, file, at):
-    view, placement = workspace.camera.view((800, 600)), Placement(workspace, [file])
-    placement.move(Pointer(view, view.project(np.array(in_3d(at), float))))
+def place(edited_scene, file, at):
+    view, placement = edited_scene.camera.view((800, 600)), AssetDrop(edited_scene, [file])
+    placement.move(ViewportPointer(view, view.project(np.array(in_3d(at), float))))
     return placement
 
 
-@pytest.mark.parametrize("role", Role)
-def test_a_file_is_placed_on_the_surface_as_the_chosen_kind_of_thing(workspace, space, art, role):
-    workspace.options.role = role
-    place(workspace, art, space.vector(1, 1 if space.dimension == 3 else 2.58)).drop()
-    thing = workspace.selection.primary
-    box = np.sort([space.read(it) for it in enclosing(workspace.stage.boxes([thing]))], axis=0)
+@pytest.mark.parametrize("role", PlacementType)
+def test_a_file_is_placed_on_the_surface_as_the_chosen_kind_of_thing(edited_scene, space, art, role):
+    edited_scene.options.role = role
+    place(edited_scene, art, space.vector(1, 1 if space.dimension == 3 else 2.58)).drop()
+    thing = edited_scene.selection.primary
+    box = np.sort([space.read(it) for it in enclosing_box(edited_scene.stage.world_bounds([thing]))], axis=0)
     assert box == pytest.approx(np.array([[-0.5, 1], [2.5, 4]]), abs=0.011)
-    assert (thing.name, thing.type_name.startswith(role.value), workspace.document.history.count()) == (
+    assert (thing.name, thing.type_name.startswith(role.value), edited_scene.document.history.count()) == (
         "OldArch",
         True,
         1,
     )
-    assert (thing in workspace.physics.colliders.by_node) == (role is not Role.DECORATION)
-    assert thing.values.get("collider", {}).get("shape") != "auto" or role is not Role.AREA
+    assert (thing in edited_scene.physics.colliders.by_node) == (role is not PlacementType.DECORATION)
+    assert thing.values.get("collider", {}).get("shape") != "auto" or role is not PlacementType.AREA
 
 
-def test_placed_files_share_one_asset_and_are_counted_and_a_cancelled_one_leaves_no_trace(workspace, space, art):
-    before = json.dumps(workspace.document.file.data)
-    place(workspace, art, space.vector(0, 1)).cancel()
-    assert json.dumps(workspace.document.file.data) == before
-    Placement(workspace, [art, art]).drop()
-    first, second = (it.children[0] for it in workspace.selection.nodes)
+def test_placed_files_share_one_asset_and_are_counted_and_a_cancelled_one_leaves_no_trace(edited_scene, space, art):
+    before = json.dumps(edited_scene.document.file.data)
+    place(edited_scene, art, space.vector(0, 1)).cancel()
+    assert json.dumps(edited_scene.document.file.data) == before
+    AssetDrop(edited_scene, [art, art]).drop()
+    first, second = (it.children[0] for it in edited_scene.selection.nodes)
     assert first.file.asset is second.file.asset and second.world_matrix[0, 3] == pytest.approx(4 * space.metre)
-    assert [it["url"] for it in workspace.tree.settings["assets"].values()] == [f"art/{art.name}"]
-    assert uses_of_files(workspace.tree) == {art: 2}
+    assert [it["url"] for it in edited_scene.tree.settings["assets"].values()] == [f"art/{art.name}"]
+    assert count_file_uses(edited_scene.tree) == {art: 2}
 
 
-def test_a_lost_file_is_a_problem_until_it_is_relinked_for_all_its_users(workspace, art, edit):
-    Placement(workspace, [art, art]).drop()
-    workspace.save(workspace.document.path)
+def test_a_lost_file_is_a_problem_until_it_is_relinked_for_all_its_users(edited_scene, art, edit):
+    AssetDrop(edited_scene, [art, art]).drop()
+    edited_scene.save(edited_scene.document.path)
     moved = art.rename(art.with_stem("new"))
-    workspace.project.assets.reload_changed()
-    broken = [it.node for it in check_world(workspace.physics) if it.fault.code.startswith("placeholder")]
+    edited_scene.project.assets.reload_changed()
+    broken = [it.node for it in check_world(edited_scene.physics) if it.diagnostic.code.startswith("placeholder")]
     assert len(broken) == 2
-    relink(workspace, broken[0], file_link_of(broken[0]), moved)
+    relink_asset(edited_scene, broken[0], file_link_of(broken[0]), moved)
     assert all(it.has_real_size for it in broken)
 
 
@@ -81,50 +81,50 @@ def test_relinking_a_path_leaves_paths_and_keys_that_only_look_like_it(edit, tmp
     nodes = [{"name": name, "type": kind, "props": {prop: stem + art.suffix}} for name, stem in paths.items()]
     entry = {"type": "model" if space.dimension == 3 else "texture", "url": f"kept{art.suffix}"}
     for name, assets in (("bare", {}), ("keyed", {f"1{art.suffix}": entry})):
-        workspace = edit(write(tmp_path / f"{name}.scene.json", space.scene(*nodes) | {"assets": assets}))
-        lost, twin, other = (workspace.tree.find(it) for it in paths)
-        relink(workspace, lost, file_link_of(lost), art)
+        edited_scene = edit(write(tmp_path / f"{name}.scene.json", space.scene(*nodes) | {"assets": assets}))
+        lost, twin, other = (edited_scene.tree.find(it) for it in paths)
+        relink_asset(edited_scene, lost, file_link_of(lost), art)
         assert (other.get(prop), twin.get(prop)) == (f"b1{art.suffix}", lost.get(prop))
-        assert uses_of_files(workspace.tree)[art] == 2
-        assert assets.items() <= workspace.document.file.data["assets"].items()
+        assert count_file_uses(edited_scene.tree)[art] == 2
+        assert assets.items() <= edited_scene.document.file.data["assets"].items()
 
 
-def test_what_cannot_be_placed_says_why_and_changes_nothing(workspace, space, tmp_path):
+def test_what_cannot_be_placed_says_why_and_changes_nothing(edited_scene, space, tmp_path):
     other = write(tmp_path / "other.scene.json", scene(dimension=5 - space.dimension))
     outer = write(tmp_path / "outer.scene.json", space.scene({"name": "A", "instance": "a.scene.json"}))
     wrong = tmp_path / ("a.png" if space.dimension == 3 else "a.glb")
-    before = json.dumps(workspace.document.file.data)
+    before = json.dumps(edited_scene.document.file.data)
     for file, says in (
         (other, "this one is not"),
         (outer, "contains itself"),
-        (workspace.document.path, "contains itself"),
+        (edited_scene.document.path, "contains itself"),
         (wrong, "can't be placed"),
     ):
-        with pytest.raises(Refused, match=says):
-            Placement(workspace, [file])
-    assert (json.dumps(workspace.document.file.data), workspace.document.history.count()) == (before, 0)
+        with pytest.raises(EditError, match=says):
+            AssetDrop(edited_scene, [file])
+    assert (json.dumps(edited_scene.document.file.data), edited_scene.document.history.count()) == (before, 0)
 
 
 def test_a_placed_prefab_brings_the_actions_that_the_scene_lacks(edit, tmp_path):
     part = write(tmp_path / "part.scene.json", scene(mesh()))
-    workspace = edit(write(tmp_path / "a.scene.json", scene(input={})))
-    Placement(workspace, [part]).drop()
-    assert workspace.tree.find("Part/Mesh") and "jump" in workspace.tree.settings["input"]
+    edited_scene = edit(write(tmp_path / "a.scene.json", scene(input={})))
+    AssetDrop(edited_scene, [part]).drop()
+    assert edited_scene.tree.find("Part/Mesh") and "jump" in edited_scene.tree.settings["input"]
 
 
 def test_replacing_a_visual_keeps_the_collider_and_fits_the_asset_to_it(space, art):
-    workspace = Workspace.new(space.dimension)
-    ground, player = bodies = [workspace.tree.find(name) for name in ("Ground", "Player")]
-    before = [workspace.physics.bounds_of(it) for it in bodies]
-    dress(workspace, bodies, art)
-    assert np.allclose([workspace.physics.bounds_of(it) for it in bodies], before, atol=0.01)
-    floor, figure = (workspace.stage.draw_list.boxes(it.walk()) for it in bodies)
+    edited_scene = EditedScene.new(space.dimension)
+    ground, player = bodies = [edited_scene.tree.find(name) for name in ("Ground", "Player")]
+    before = [edited_scene.physics.bounds_of(it) for it in bodies]
+    replace_visuals(edited_scene, bodies, art)
+    assert np.allclose([edited_scene.physics.bounds_of(it) for it in bodies], before, atol=0.01)
+    floor, figure = (edited_scene.stage.draw_list.world_bounds(it.walk()) for it in bodies)
     assert (len(floor), len(figure), ground.children[0].has_real_size) == (1, 1, True)
     assert floor[0] == pytest.approx(before[0], abs=0.02) and figure[0, :, 1] == pytest.approx(
         before[1][:, 1], abs=0.02
     )
-    assert player.children[0].name in ("Skin", "Sprite") and check_world(workspace.physics) == []
-    workspace.close()
+    assert player.children[0].name in ("Skin", "Sprite") and check_world(edited_scene.physics) == []
+    edited_scene.close()
 
 
 @pytest.mark.parametrize(("copies", "layers", "says"), [(10, 7, "200,000 nodes"), (1, 99, "nest")])
@@ -133,7 +133,7 @@ def test_a_prefab_that_would_pass_a_limit_is_refused_before_it_is_built(edit, tm
     for layer in range(layers):
         inner = [{"name": f"N{it}", "instance": f"{layer}.scene.json"} for it in range(copies)]
         top = write(tmp_path / f"{layer + 1}.scene.json", scene(*inner))
-    workspace = edit(write(tmp_path / "a.scene.json", scene()))
-    with pytest.raises(Refused, match=says):
-        Placement(workspace, [top])
-    assert "children" not in workspace.document.file.data["root"]
+    edited_scene = edit(write(tmp_path / "a.scene.json", scene()))
+    with pytest.raises(EditError, match=says):
+        AssetDrop(edited_scene, [top])
+    assert "children" not in edited_scene.document.file.data["root"]

@@ -5,9 +5,9 @@ import copy
 import numpy as np
 import pytest
 
-from editor.checks import RULES, check_world, fixer_of
+from editor.checks import RULES, check_world, quick_fix_for
+from editor.edited_scene import EditedScene
 from editor.session import Session
-from editor.workspace import Workspace
 from tests.support.bodies import thing_body
 from tests.support.scenes import as_file, box, change, mesh, node, scene, write
 from tests.support.spaces import SPACE_2D, SPACE_3D
@@ -118,7 +118,7 @@ def session(qapp):
     sessions = []
 
     def start(data):
-        sessions.append(Session(Workspace(as_file(data), is_on_disk=False)))
+        sessions.append(Session(EditedScene(as_file(data), is_on_disk=False)))
         return sessions[-1]
 
     yield start
@@ -129,19 +129,19 @@ def session(qapp):
 @pytest.mark.parametrize(("code", "data", "words", "keeps_picture"), CASES, ids=[case[0] for case in CASES])
 def test_a_rule_names_its_node_and_its_fix_repairs_it_in_one_undo_step(session, code, data, words, keeps_picture):
     session = session(data)
-    workspace, finding = session.workspace, session.findings[0]
-    assert {(it.fault.code, it.node.name) for it in session.findings} == {(code, "Thing")}
-    assert any(words in it.fault.message for it in session.findings)
-    assert (fixer_of(finding, workspace.physics) is None) == (keeps_picture is None)
+    edited_scene, finding = session.edited_scene, session.diagnostics[0]
+    assert {(it.diagnostic.code, it.node.name) for it in session.diagnostics} == {(code, "Thing")}
+    assert any(words in it.diagnostic.message for it in session.diagnostics)
+    assert (quick_fix_for(finding, edited_scene.physics) is None) == (keeps_picture is None)
     if keeps_picture is not None:
-        picture = np.sort(workspace.stage.draw_list.boxes(), axis=0)
-        session.fix([finding])
-        assert (session.findings, workspace.document.history.count()) == ([], 1)
-        assert not keeps_picture or np.sort(workspace.stage.draw_list.boxes(), axis=0) == pytest.approx(
+        picture = np.sort(edited_scene.stage.draw_list.world_bounds(), axis=0)
+        session.apply_quick_fixes([finding])
+        assert (session.diagnostics, edited_scene.document.history.count()) == ([], 1)
+        assert not keeps_picture or np.sort(edited_scene.stage.draw_list.world_bounds(), axis=0) == pytest.approx(
             picture, abs=1e-3
         )
-        workspace.document.undo()
-        assert workspace.document.file.data == data
+        edited_scene.document.undo()
+        assert edited_scene.document.file.data == data
 
 
 def test_every_rule_has_a_test_case_here_or_in_the_model_tests():
@@ -181,20 +181,20 @@ def test_intentional_setups_are_not_reported(edit, data):
 
 def test_the_fix_for_a_car_and_a_player_gives_the_camera_to_the_car(session):
     session = session(car_and_player())
-    session.fix(session.findings)
-    assert session.workspace.tree.camera.name == "Chase"
+    session.apply_quick_fixes(session.diagnostics)
+    assert session.edited_scene.tree.camera.name == "Chase"
 
 
 def test_a_fix_skips_problems_that_are_already_repaired(session):
     session = session(sideways_wheel())
-    stale = session.findings
-    change(session.workspace, "%Thing", "type", "spherical")
-    before = copy.deepcopy(session.workspace.document.file.data)
-    session.fix(stale)
-    assert session.workspace.document.file.data == before
+    stale = session.diagnostics
+    change(session.edited_scene, "%Thing", "type", "spherical")
+    before = copy.deepcopy(session.edited_scene.document.file.data)
+    session.apply_quick_fixes(stale)
+    assert session.edited_scene.document.file.data == before
 
 
 def test_a_problem_inside_a_prefab_has_no_fix_here(edit, tmp_path):
     write(tmp_path / "part.scene.json", scene(thing_body(mesh())))
-    workspace = edit(write(tmp_path / "a.scene.json", scene({"name": "Part", "instance": "part.scene.json"})))
-    assert [fixer_of(finding, workspace.physics) for finding in check_world(workspace.physics)] == [None]
+    edited_scene = edit(write(tmp_path / "a.scene.json", scene({"name": "Part", "instance": "part.scene.json"})))
+    assert [quick_fix_for(finding, edited_scene.physics) for finding in check_world(edited_scene.physics)] == [None]

@@ -1,22 +1,22 @@
 """Node paths in props and connections follow a rename or a move."""
 
-from editor import structure
-from editor.workspace import Workspace
+from editor.edited_scene import EditedScene
+from editor.operations import hierarchy
 from tests.support.documents import connected_level, written_props
 
 
 def test_renaming_a_skin_rewrites_the_path_that_was_only_a_default():
-    workspace = Workspace.new(3)
-    structure.rename(workspace, workspace.tree.find("Player/Skin"), "Suit")
-    assert workspace.tree.find("Player/Controller").skin_path == "../Suit"
-    workspace.close()
+    edited_scene = EditedScene.new(3)
+    hierarchy.rename(edited_scene, edited_scene.tree.find("Player/Skin"), "Suit")
+    assert edited_scene.tree.find("Player/Controller").skin_path == "../Suit"
+    edited_scene.close()
 
 
 def test_paths_follow_a_rename_and_a_move_in_the_form_that_they_had(edit):
-    workspace = edit(connected_level())
-    find = workspace.tree.find
-    structure.rename(workspace, find("Hero/Body"), "Look")
-    structure.reparent(workspace, [find("Hero")], find("Group"))
-    (wire,) = workspace.document.file.data["connections"]
+    edited_scene = edit(connected_level())
+    find = edited_scene.tree.find
+    hierarchy.rename(edited_scene, find("Hero/Body"), "Look")
+    hierarchy.reparent(edited_scene, [find("Hero")], find("Group"))
+    (wire,) = edited_scene.document.file.data["connections"]
     assert (wire["from"], wire["to"], wire["args"]) == ("Group/Hero", "%Look", ["/root/Group/Hero", "Hero"])
-    assert written_props(workspace, "%Pilot")["skinPath"] == "/root/Group/Hero/Look"
+    assert written_props(edited_scene, "%Pilot")["skinPath"] == "/root/Group/Hero/Look"

@@ -10,100 +10,106 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QModelIndex
 from PySide6.QtTest import QAbstractItemModelTester
 
-from editor import arranging, clipboard, copying, prefabs, solids, structure, surfaces, wiring
-from editor.access import Refused
-from editor.options import Role
-from editor.placing import Placement
-from editor.presets import add_preset, add_type, presets_for, types_for
-from editor.resizing import Resizer, turn_of
-from editor.rows import rows_of
-from editor.workspace import Workspace
-from panels.tree_model import TreeModel
+from editor.assets.instantiate import AssetDrop
+from editor.document.scene_access import EditError
+from editor.edited_scene import EditedScene
+from editor.inspector.rows import rows_of
+from editor.operations import arrange, clipboard, collider_commands, connections, duplicate, hierarchy
+from editor.operations.add_node import add_node_of_type, add_preset, node_types_for, presets_for
+from editor.persistence.preferences import PlacementType
+from editor.prefabs import operations
+from editor.transform import surface_snap
+from editor.transform.resize import Resizer, world_basis
+from panels.scene_tree.model import SceneTreeModel
 from runtime.headless import collider_report
-from runtime.scene.addresses import MISSING
-from runtime.scene.containers import Variant
-from runtime.scene.fields import Choice, Flag, Number, Vector
-from runtime.scene.jsontext import serialize
+from runtime.scene.fields.basic import Choice, Flag, Number, Vector
+from runtime.scene.fields.containers import Variant
+from runtime.scene.json_address import MISSING
+from runtime.scene.json_text import serialize
 from runtime.scene.scene_file import raw_nodes
-from runtime.tree.connections import connections
+from runtime.tree.connections import resolved_connections
 from tests.support import models
 from tests.support.scenes import write
 
 
 def random_value(rng, row, node):
-    match row.declared:
+    match row.definition:
         case _ if row.can_reset and rng.random() < 0.3:
             return MISSING
         case Variant():
-            return row.declared.starter(rng.choice(list(row.declared.cases)), node)
+            return row.definition.initial_value(rng.choice(list(row.definition.cases)), node)
         case Vector():
-            return [round(rng.uniform(0.5, 3), 2) for _ in row.declared.default or (0, 0)]
+            return [round(rng.uniform(0.5, 3), 2) for _ in row.definition.default or (0, 0)]
         case Number():
-            return row.declared.clamp(rng.randint(1, 3))
+            return row.definition.clamp(rng.randint(1, 3))
         case Flag():
             return not row.value
         case Choice():
-            return rng.choice(row.declared.choices)
+            return rng.choice(row.definition.choices)
     return MISSING
 
 
-def random_edit(rng, workspace):
-    node, other = rng.choices(list(workspace.tree.root.walk()), k=2)
-    workspace.selection.set([node])
-    both, dimension, folder = [node, other], workspace.tree.dimension, workspace.document.path.parent
+def random_edit(rng, edited_scene):
+    node, other = rng.choices(list(edited_scene.tree.root.walk()), k=2)
+    edited_scene.selection.set([node])
+    both, dimension, folder = [node, other], edited_scene.tree.dimension, edited_scene.document.path.parent
 
     def resize():
-        for top in workspace.posable([node]):
-            resizer = Resizer([top], turn_of(top))
+        for top in edited_scene.transformable([node]):
+            resizer = Resizer([top], world_basis(top))
             factors = np.where(
-                np.isin(range(3), resizer.bound([rng.randrange(dimension)])[0]), rng.uniform(0.6, 1.5), 1
+                np.isin(range(3), resizer.linked_axes([rng.randrange(dimension)])[0]), rng.uniform(0.6, 1.5), 1
             )
-            with workspace.document.begin("Scale") as transaction:
+            with edited_scene.document.begin("Scale") as transaction:
                 resizer.apply(transaction, factors, top.world_matrix[:3, 3])
 
     def repeat():
-        with workspace.document.begin("Repeat") as transaction:
-            copying.repeat(workspace, transaction, [node], (3, 1, 1), np.array([workspace.metre, 0, 0]))
+        with edited_scene.document.begin("Repeat") as transaction:
+            duplicate.repeat(edited_scene, transaction, [node], (3, 1, 1), np.array([edited_scene.metre, 0, 0]))
 
     def place():
-        workspace.options.role = rng.choice(list(Role))
-        Placement(
-            workspace, [folder / rng.choice(["part.scene.json", "art.glb" if dimension == 3 else "art.png"])]
+        edited_scene.options.role = rng.choice(list(PlacementType))
+        AssetDrop(
+            edited_scene, [folder / rng.choice(["part.scene.json", "art.glb" if dimension == 3 else "art.png"])]
         ).drop()
 
     def change():
-        row = rng.choice([row for row in rows_of(workspace.tree, node) if row.is_shareable])
-        if workspace.can_edit(node, row.address):
-            gesture = workspace.edit([node], row.address, "Change")
+        row = rng.choice([row for row in rows_of(edited_scene.tree, node) if row.supports_multi_edit])
+        if edited_scene.can_edit(node, row.address):
+            gesture = edited_scene.edit([node], row.address, "Change")
             gesture.update(random_value(rng, row, node))
             rng.choice([gesture.commit] * 4 + [gesture.cancel])()
 
     edits = [
-        lambda: add_preset(workspace, rng.choice(presets_for(workspace.tree.dimension))),
-        lambda: add_type(workspace, rng.choice(types_for(workspace))),
-        lambda: structure.rename(workspace, node, rng.choice("ABCD")),
-        lambda: copying.duplicate(workspace, [node]),
-        lambda: structure.delete(workspace, [node]),
-        *[lambda: structure.reparent(workspace, [node], other, rng.choice([None, *other.children]))] * 2,
-        lambda: clipboard.paste(workspace, clipboard.copy_text([node]), other, rng.random() < 0.5),
-        lambda: arranging.group(workspace, both),
-        lambda: arranging.ungroup(workspace, [node.parent or node]),
-        lambda: arranging.align(workspace, both, 0, 0.5),
-        lambda: arranging.toggle_hidden(workspace, both),
-        lambda: surfaces.drop_to_floor(workspace, both),
-        lambda: prefabs.make_local(workspace, both),
-        lambda: prefabs.revert(workspace, both),
-        lambda: prefabs.save_as_prefab(workspace, node, folder / f"{rng.getrandbits(40)}.scene.json"),
-        lambda: wiring.connect(workspace, wiring.Wire(node, "triggerEnter", other, "queueFree", [])),
-        lambda: solids.convert(workspace, both, rng.choice(["StaticBody", "RigidBody", "Area"])),
+        lambda: add_preset(edited_scene, rng.choice(presets_for(edited_scene.tree.dimension))),
+        lambda: add_node_of_type(edited_scene, rng.choice(node_types_for(edited_scene))),
+        lambda: hierarchy.rename(edited_scene, node, rng.choice("ABCD")),
+        lambda: duplicate.duplicate(edited_scene, [node]),
+        lambda: hierarchy.delete(edited_scene, [node]),
+        *[lambda: hierarchy.reparent(edited_scene, [node], other, rng.choice([None, *other.children]))] * 2,
+        lambda: clipboard.paste(edited_scene, clipboard.copy_text([node]), other, rng.random() < 0.5),
+        lambda: arrange.group(edited_scene, both),
+        lambda: arrange.ungroup(edited_scene, [node.parent or node]),
+        lambda: arrange.align(edited_scene, both, 0, 0.5),
+        lambda: arrange.toggle_hidden(edited_scene, both),
+        lambda: surface_snap.drop_to_floor(edited_scene, both),
+        lambda: operations.make_local(edited_scene, both),
+        lambda: operations.revert_overrides(edited_scene, both),
+        lambda: operations.save_as_prefab(edited_scene, node, folder / f"{rng.getrandbits(40)}.scene.json"),
+        lambda: connections.connect(
+            edited_scene, connections.ConnectionSpec(node, "triggerEnter", other, "queueFree", [])
+        ),
+        lambda: collider_commands.convert_body_type(
+            edited_scene, both, rng.choice(["StaticBody", "RigidBody", "Area"])
+        ),
         resize,
         repeat,
         place,
-        workspace.document.undo,
-        workspace.document.redo,
+        edited_scene.document.undo,
+        edited_scene.document.redo,
         *[change] * 5,
     ]
-    with contextlib.suppress(Refused):
+    with contextlib.suppress(EditError):
         rng.choice(edits)()
 
 
@@ -116,24 +122,24 @@ def raw_names(node):
     return (node.name, [raw_names(child) for child in node.children])
 
 
-def drawn(workspace):
-    batches = workspace.stage.draw_list.meshes.batches.values()
+def drawn(edited_scene):
+    batches = edited_scene.stage.draw_list.meshes.batches.values()
     return {
-        node.path: (workspace.stage.draw_list.boxes([node]).round(4).tolist(), paint.tolist())
+        node.path: (edited_scene.stage.draw_list.world_bounds([node]).round(4).tolist(), paint.tolist())
         for it in batches
         for node, paint in zip(it.owners, it.rows["paint"], strict=True)
     }
 
 
-def connected_paths(workspace):
-    return sorted((it.emitter.path, it.receiver.path) for it in connections(workspace.tree))
+def connected_paths(edited_scene):
+    return sorted((it.emitter.path, it.receiver.path) for it in resolved_connections(edited_scene.tree))
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("DIORAMA_SEEDS", 4))))
 def test_wireframes_meshes_and_tree_match_the_document_and_undo_restores_every_byte(
     themed, edit, tmp_path, space, seed
 ):
-    fresh = Workspace.new(space.dimension)
+    fresh = EditedScene.new(space.dimension)
     fresh.close()
     data = fresh.document.file.data
     write(tmp_path / "part.scene.json", data | {"root": data["root"]["children"][0]})
@@ -141,23 +147,23 @@ def test_wireframes_meshes_and_tree_match_the_document_and_undo_restores_every_b
     models.save_image(tmp_path / "art.png")
     data["root"]["children"].append({"name": "Part", "instance": "part.scene.json"})
     path = write(tmp_path / "a.scene.json", data)
-    rng, workspace = random.Random(seed), edit(path)
-    document, model = workspace.document, TreeModel(workspace)
+    rng, edited_scene = random.Random(seed), edit(path)
+    document, model = edited_scene.document, SceneTreeModel(edited_scene)
     tester = QAbstractItemModelTester(model, QAbstractItemModelTester.FailureReportingMode.Fatal) if not seed else None
     for count in range(1, 91):
-        random_edit(rng, workspace)
+        random_edit(rng, edited_scene)
         QCoreApplication.processEvents()
-        held = workspace.physics.colliders
-        assert sum(len(batch.owners) for batch in held.wires.batches.values()) == len(held.by_node)
+        held = edited_scene.physics.colliders
+        assert sum(len(batch.owners) for batch in held.wireframes.batches.values()) == len(held.by_node)
         if count % 10 == 0:
             rebuilt = edit(write(tmp_path / "copy.scene.json", document.file.data))
-            ours, theirs = (collider_report(it.physics)["colliders"] for it in (workspace, rebuilt))
+            ours, theirs = (collider_report(it.physics)["colliders"] for it in (edited_scene, rebuilt))
             assert [(it["path"], it["shape"]) for it in ours] == [(it["path"], it["shape"]) for it in theirs]
             for mine, other in zip(ours, theirs, strict=True):
                 assert np.allclose(mine["lines"], other["lines"], atol=1e-4)
                 assert np.allclose(mine["aabb"], other["aabb"], atol=1e-4)
-            assert drawn(workspace) == drawn(rebuilt)
-            assert connected_paths(workspace) == connected_paths(rebuilt)
+            assert drawn(edited_scene) == drawn(rebuilt)
+            assert connected_paths(edited_scene) == connected_paths(rebuilt)
             uids = [raw["uid"] for raw in raw_nodes(document.file.data["root"]) if "uid" in raw]
             assert len(set(uids)) == len(uids)
             assert names(model, QModelIndex()) == [raw_names(rebuilt.tree.root)]

@@ -6,9 +6,9 @@ import zlib
 import numpy as np
 import pytest
 
-from editor.access import Refused
 from editor.checks import check_tree
-from editor.tiled import import_map
+from editor.document.scene_access import EditError
+from editor.importers.tiled import import_map
 from runtime.nodes.tiles.cells import FLIP_X
 from tests.support.models import save_image
 from tests.support.scenes import scene, write
@@ -38,7 +38,7 @@ LAYERS = f"""<tileset firstgid="1" source="art/ground.tsx"/>
 
 
 @pytest.fixture
-def workspace(edit, tmp_path):
+def edited_scene(edit, tmp_path):
     save_image(tmp_path / "maps/art/ground.png", size=(32, 16))
     save_image(tmp_path / "maps/art/sign.png")
     (tmp_path / "maps/art/ground.tsx").write_text(TILESET)
@@ -52,13 +52,13 @@ def tmx(folder, layers=LAYERS, orientation="orthogonal", encoding="utf-8"):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
-def test_a_tmx_map_comes_in_whole_and_what_does_not_is_listed(workspace, tmp_path, encoding):
-    left_out = "\n".join(import_map(workspace, tmx(tmp_path, encoding=encoding)))
+def test_a_tmx_map_comes_in_whole_and_what_does_not_is_listed(edited_scene, tmp_path, encoding):
+    left_out = "\n".join(import_map(edited_scene, tmx(tmp_path, encoding=encoding)))
     assert all(it in left_out for it in ("Tile animations: ground", "Parallax and repeating: Sky", "corners: Knot"))
-    assert [it.problem for it in check_tree(workspace.tree)] == []
-    ground, things = workspace.tree.find("cave/Ground_1"), workspace.tree.find("cave/Things/Objects").children
+    assert [it.problem for it in check_tree(edited_scene.tree)] == []
+    ground, things = edited_scene.tree.find("cave/Ground_1"), edited_scene.tree.find("cave/Things/Objects").children
     assert ground.layout.values.tolist() == [[0, 2 + FLIP_X, 0], [1, 1, 1]] and ground.open_tiles == (1,)
-    bounds = [workspace.physics.bounds_of(it)[:, :2].ravel() for it in (ground, *things[:3])]
+    bounds = [edited_scene.physics.bounds_of(it)[:, :2].ravel() for it in (ground, *things[:3])]
     wanted = [(0, 16, 48, 32), (90, 0, 100, 40), (100, 50, 120, 70), (100, 80, 130, 100)]
     assert np.array(bounds) == pytest.approx(np.array(wanted), abs=0.6)
     assert [it.type_name for it in things] == [
@@ -69,12 +69,12 @@ def test_a_tmx_map_comes_in_whole_and_what_does_not_is_listed(workspace, tmp_pat
         "StaticBody2D",
         "TileMap2D",
     ]
-    assert workspace.stage.draw_list.boxes([things[3]])[0, :, :2].tolist() == [[110, 160], [190, 200]]
-    workspace.document.history.undo()
-    assert not workspace.document.is_modified and "assets" not in workspace.document.file.data
+    assert edited_scene.stage.draw_list.world_bounds([things[3]])[0, :, :2].tolist() == [[110, 160], [190, 200]]
+    edited_scene.document.history.undo()
+    assert not edited_scene.document.is_modified and "assets" not in edited_scene.document.file.data
 
 
-def test_an_endless_json_map_keeps_its_places(workspace, tmp_path):
+def test_an_endless_json_map_keeps_its_places(edited_scene, tmp_path):
     chunks = [{"x": x, "y": -2, "width": 3, "height": 2, "data": IDS} for x in (-3, 3)]
     layer = {
         "type": "tilelayer",
@@ -101,8 +101,8 @@ def test_an_endless_json_map_keeps_its_places(workspace, tmp_path):
         | sizes
         | {"infinite": True, "layers": [layer], "tilesets": [{"firstgid": 1, "source": "art/ground.tsx"}]}
     )
-    import_map(workspace, write(tmp_path / "maps/wide.tmj", data))
-    layout = workspace.tree.find("wide/Ground").layout
+    import_map(edited_scene, write(tmp_path / "maps/wide.tmj", data))
+    layout = edited_scene.tree.find("wide/Ground").layout
     assert (layout.corner, layout.values[1].tolist()) == ((-3, -2), [1, 1, 1, 0, 0, 0, 1, 1, 1])
 
 
@@ -114,7 +114,7 @@ def test_an_endless_json_map_keeps_its_places(workspace, tmp_path):
         ({"layers": "<layer"}, "damaged"),
     ],
 )
-def test_a_map_that_can_not_be_read_says_why_and_changes_nothing(workspace, tmp_path, options, cause):
-    with pytest.raises(Refused, match=f"cave.tmx.*{cause}"):
-        import_map(workspace, tmx(tmp_path, **options))
-    assert not workspace.document.is_modified
+def test_a_map_that_can_not_be_read_says_why_and_changes_nothing(edited_scene, tmp_path, options, cause):
+    with pytest.raises(EditError, match=f"cave.tmx.*{cause}"):
+        import_map(edited_scene, tmx(tmp_path, **options))
+    assert not edited_scene.document.is_modified

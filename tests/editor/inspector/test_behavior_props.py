@@ -3,9 +3,9 @@
 import pytest
 
 import diorama
-from editor.rows import rows_of
-from editor.wiring import new_script
-from runtime.scene.addresses import describe
+from editor.inspector.rows import rows_of
+from editor.operations.connections import default_script_json
+from runtime.scene.json_address import format_address
 from tests.support.scenes import node, scene, write
 
 
@@ -13,13 +13,14 @@ def test_every_behaviour_starts_with_valid_props(edit, space, tmp_path):
     kind = f"Node{space.dimension}D"
     here = edit(space.scene()).tree.root
     holders = [
-        node(name, kind, script=new_script(name, here)) for name in here.tree.builder.project.behaviors(space.dimension)
+        node(name, kind, script=default_script_json(name, here))
+        for name in here.tree.builder.project.behaviors(space.dimension)
     ]
     path = write(tmp_path / "a.scene.json", space.scene(*holders))
     assert not [it for it in diorama.check(path) if "'script.props" in it.message]
-    workspace = edit(path)
-    for holder in workspace.tree.root.children:
-        assert "script.props.enabled" in [describe(row.address) for row in rows_of(workspace.tree, holder)]
+    edited_scene = edit(path)
+    for holder in edited_scene.tree.root.children:
+        assert "script.props.enabled" in [format_address(row.address) for row in rows_of(edited_scene.tree, holder)]
 
 
 @pytest.mark.parametrize("props", [{"speed": "fast"}, {"points": [[1]]}, {"points": 3}, {"mode": "zigzag"}])

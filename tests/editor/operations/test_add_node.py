@@ -1,16 +1,16 @@
 """The presets of the Add menu."""
 
-from editor.presets import add_preset, presets_for
+from editor.operations.add_node import add_preset, presets_for
 from runtime.tree.validation import validate
 
 
 def test_every_preset_is_valid_and_lands_clear_of_the_others(edit, play, space):
-    workspace = edit(space.scene(space.floor(), input={}))
+    edited_scene = edit(space.scene(space.floor(), input={}))
     for preset in presets_for(space.dimension):
-        add_preset(workspace, preset)
-    game = play(workspace.document.file.data)
+        add_preset(edited_scene, preset)
+    game = play(edited_scene.document.file.data)
     assert not list(validate(game.tree))
     assert set(game.tree.settings["input"]) == {"move", "jump", "sprint", *["brake"] * (space.dimension == 3)}
     for collider in game.physics.colliders:
-        assert collider.node.auto_figure or space.dimension == 2 or collider.node.name == "Floor"
+        assert collider.node.auto_collider_source or space.dimension == 2 or collider.node.name == "Floor"
         assert all(hit.distance > -0.01 * space.metre for hit in game.physics.contacts_of(collider.node, 0))

@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 
-from editor import clipboard
-from editor.access import Refused
 from editor.checks import check_world
+from editor.document.scene_access import EditError
+from editor.operations import clipboard
 from tests.support import models
 from tests.support.documents import connection_ends, find_nodes, trigger_connection
 from tests.support.scenes import box, mesh, node, scene, write
@@ -49,17 +49,17 @@ def test_a_paste_into_another_folder_brings_poses_paths_assets_actions_and_conne
 def test_a_pasted_node_still_reaches_what_was_not_copied_and_as_a_child_keeps_its_own_pose(edit, space):
     kind, rope = f"Node{space.dimension}D", node("Rope", f"Joint{space.dimension}D", type="rope", target="../../Post")
     swing = space.body("Swing", "RigidBody", (3, 0), space.ball(1), rope)
-    workspace = edit(
+    edited_scene = edit(
         space.scene(space.block("Post", (0, 0), (1, 1)), swing, node("Far", kind, position=space.vector(0, 9)))
     )
     clipboard.paste(
-        workspace,
-        clipboard.copy_text(find_nodes(workspace, "Swing")),
-        *find_nodes(workspace, "Far"),
+        edited_scene,
+        clipboard.copy_text(find_nodes(edited_scene, "Swing")),
+        *find_nodes(edited_scene, "Far"),
         keep_world_pose=False,
     )
-    assert workspace.tree.find("Far/Swing/Rope").bodies[1].name == "Post"
-    assert space.where(workspace.selection.primary) == pytest.approx([3, 9])
+    assert edited_scene.tree.find("Far/Swing/Rope").bodies[1].name == "Post"
+    assert space.where(edited_scene.selection.primary) == pytest.approx([3, 9])
 
 
 @pytest.mark.parametrize(
@@ -73,14 +73,14 @@ def test_a_pasted_node_still_reaches_what_was_not_copied_and_as_a_child_keeps_it
     ],
 )
 def test_pasting_something_that_is_not_a_node_is_refused_with_a_reason(edit, text, says):
-    workspace = edit(scene())
-    with pytest.raises(Refused, match=says):
-        clipboard.paste(workspace, text, workspace.tree.root)
-    assert workspace.document.history.count() == 0
+    edited_scene = edit(scene())
+    with pytest.raises(EditError, match=says):
+        clipboard.paste(edited_scene, text, edited_scene.tree.root)
+    assert edited_scene.document.history.count() == 0
 
 
 @pytest.mark.parametrize("data", [mesh("One"), [mesh("One")], scene() | {"root": mesh("One")}])
 def test_a_node_a_list_or_a_whole_scene_pastes(edit, data):
-    workspace = edit(scene())
-    clipboard.paste(workspace, json.dumps(data), workspace.tree.root)
-    assert [it.name for it in workspace.tree.root.children] == ["One"]
+    edited_scene = edit(scene())
+    clipboard.paste(edited_scene, json.dumps(data), edited_scene.tree.root)
+    assert [it.name for it in edited_scene.tree.root.children] == ["One"]

@@ -3,22 +3,22 @@
 import numpy as np
 import pytest
 
-from editor import solids
-from editor.access import Refused
+from editor.document.scene_access import EditError
+from editor.operations import collider_commands
 from tests.support.bodies import thing_body
 from tests.support.scenes import change, mesh, node, scene
 
 
 @pytest.mark.parametrize("shape", ["box", "sphere", "capsule", "cylinder", "convex", "trimesh", "compound"])
 def test_fit_to_mesh_keeps_the_kind_of_shape(edit, shape):
-    workspace = edit(scene(thing_body(mesh(), collider={})))
-    body = workspace.tree.find("Thing")
-    change(workspace, "Thing", "collider", type(body).collider.starter(shape, body))
-    change(workspace, "Thing/Mesh", "size", [4, 4, 4])
-    change(workspace, "Thing/Mesh", "position", [1, 2, 3])
-    solids.fit_to_mesh(workspace, [workspace.tree.find("Thing/Mesh")])
+    edited_scene = edit(scene(thing_body(mesh(), collider={})))
+    body = edited_scene.tree.find("Thing")
+    change(edited_scene, "Thing", "collider", type(body).collider.initial_value(shape, body))
+    change(edited_scene, "Thing/Mesh", "size", [4, 4, 4])
+    change(edited_scene, "Thing/Mesh", "position", [1, 2, 3])
+    collider_commands.fit_to_mesh(edited_scene, [edited_scene.tree.find("Thing/Mesh")])
     assert body.collider["shape"] == shape
-    assert workspace.physics.bounds_of(body) == pytest.approx(np.array([[-1, 0, 1], [3, 4, 5]]), abs=0.003)
+    assert edited_scene.physics.bounds_of(body) == pytest.approx(np.array([[-1, 0, 1], [3, 4, 5]]), abs=0.003)
 
 
 def test_make_solid_puts_a_body_over_each_mesh_and_moves_nothing(edit, space):
@@ -28,25 +28,25 @@ def test_make_solid_puts_a_body_over_each_mesh_and_moves_nothing(edit, space):
         for name, x in (("A", 0), ("B", 9))
     ]
     data = space.scene(*drawn, connections=[{"signal": "x", "from": "B", "to": "B", "handler": "queueFree"}])
-    workspace = edit(data)
-    picture = np.sort(workspace.stage.draw_list.boxes(), axis=0)
-    solids.make_solid(workspace, list(workspace.tree.root.children))
-    assert [it.path for it in workspace.selection.nodes] == ["/root/ABody", "/root/BBody"]
-    assert np.sort(workspace.stage.draw_list.boxes(), axis=0) == pytest.approx(picture)
-    assert np.array([workspace.physics.bounds_of(it) for it in workspace.selection.nodes]) == pytest.approx(
+    edited_scene = edit(data)
+    picture = np.sort(edited_scene.stage.draw_list.world_bounds(), axis=0)
+    collider_commands.make_solid(edited_scene, list(edited_scene.tree.root.children))
+    assert [it.path for it in edited_scene.selection.nodes] == ["/root/ABody", "/root/BBody"]
+    assert np.sort(edited_scene.stage.draw_list.world_bounds(), axis=0) == pytest.approx(picture)
+    assert np.array([edited_scene.physics.bounds_of(it) for it in edited_scene.selection.nodes]) == pytest.approx(
         picture, abs=1e-3
     )
-    assert workspace.tree.settings["connections"][0]["to"] == "BBody/B"
-    workspace.document.undo()
-    assert workspace.document.file.data == data
+    assert edited_scene.tree.settings["connections"][0]["to"] == "BBody/B"
+    edited_scene.document.undo()
+    assert edited_scene.document.file.data == data
 
 
 def test_make_solid_refuses_a_placeholder(edit):
     data = scene(node("Hero", "ModelInstance3D", model="gone.glb"))
-    workspace = edit(data)
-    with pytest.raises(Refused, match="did not load"):
-        solids.make_solid(workspace, [workspace.tree.find("Hero")])
-    assert workspace.document.file.data == data
+    edited_scene = edit(data)
+    with pytest.raises(EditError, match="did not load"):
+        collider_commands.make_solid(edited_scene, [edited_scene.tree.find("Hero")])
+    assert edited_scene.document.file.data == data
 
 
 @pytest.mark.parametrize(
@@ -54,6 +54,6 @@ def test_make_solid_refuses_a_placeholder(edit):
     [("box", {"size": [1, 4, 2]}), ("sphere", {"radius": 2}), ("capsule", {"radius": 1, "height": 2})],
 )
 def test_a_newly_chosen_shape_fits_the_mesh(edit, shape, fitted):
-    workspace = edit(scene(node("Wall", "StaticBody3D", mesh(size=[1, 4, 2], position=[0, 2, 0]))))
-    wall = workspace.tree.find("Wall")
-    assert wall.fields["collider"].starter(shape, wall) == {"shape": shape, **fitted, "offset": [0, 2, 0]}
+    edited_scene = edit(scene(node("Wall", "StaticBody3D", mesh(size=[1, 4, 2], position=[0, 2, 0]))))
+    wall = edited_scene.tree.find("Wall")
+    assert wall.fields["collider"].initial_value(shape, wall) == {"shape": shape, **fitted, "offset": [0, 2, 0]}

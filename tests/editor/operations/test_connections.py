@@ -1,6 +1,6 @@
 """Editing signal connections."""
 
-from editor.wiring import Wire, connect
+from editor.operations.connections import ConnectionSpec, connect
 from runtime.tree.connections import handlers_of, signals_of
 from tests.support.scenes import node, scene
 
@@ -20,10 +20,10 @@ def test_changing_a_connection_keeps_its_spelling_and_unknown_keys(edit):
         "filter": {"tag": "x"},
         "once": True,
     }
-    workspace = edit(scene(node("A", "Area3D"), node("B", "RigidBody3D"), connections=[old]))
-    first, second = workspace.tree.root.children
-    connect(workspace, Wire(first, "triggerExit", second, "applyImpulse", [[0, 5, 0]], "player"), 0)
-    assert workspace.document.file.data["connections"] == [
+    edited_scene = edit(scene(node("A", "Area3D"), node("B", "RigidBody3D"), connections=[old]))
+    first, second = edited_scene.tree.root.children
+    connect(edited_scene, ConnectionSpec(first, "triggerExit", second, "applyImpulse", [[0, 5, 0]], "player"), 0)
+    assert edited_scene.document.file.data["connections"] == [
         {
             "from": "%A",
             "signal": "triggerExit",

@@ -5,9 +5,9 @@ import random
 import numpy as np
 import pytest
 
-from editor.play import PlaySession
-from editor.timeline import film
-from runtime.input.events import Edit
+from editor.play.play_session import PlaySession
+from editor.play.replay import buffer
+from runtime.input.events import SetPropEvent
 from tests.support.scenes import advance
 
 
@@ -38,17 +38,17 @@ def test_any_past_step_has_the_colliders_that_it_had(run, space):
             case 1:
                 luck.choice(bodies).queue_free()
             case 2:
-                game.edit(Edit(luck.choice(bodies).path, "collider", space.ball(luck.uniform(0.2, 0.6))))
+                game.edit(SetPropEvent(luck.choice(bodies).path, "collider", space.ball(luck.uniform(0.2, 0.6))))
             case 3:
-                game.edit(Edit(luck.choice(bodies).path, "friction", luck.random()))
+                game.edit(SetPropEvent(luck.choice(bodies).path, "friction", luck.random()))
         if step == 130:
-            game.load(game.tree.builder.again())
+            game.load(game.tree.builder.build_again())
         game.tick()
         states.append(state(run.physics))
-    game.edit(Edit("/root/Floor", "friction", 0.9))
+    game.edit(SetPropEvent("/root/Floor", "friction", 0.9))
     for step in [*luck.sample(range(200), 60), 0, 130, 131]:
         run.show_step(step)
-        shown = state(run.ghost.physics)
+        shown = state(run.replay_preview.physics)
         assert shown.keys() == states[step].keys()
         assert np.allclose([shown[it] for it in shown], [states[step][it] for it in shown], atol=0.002 * space.metre)
 
@@ -58,14 +58,14 @@ def test_a_past_step_has_its_contacts_and_leaves_the_game_alone(run, space):
     before = state(run.physics)
     for step, touching in ((5, set()), (30, {0}), (100, {0, 2, 4})):
         run.show_step(step)
-        assert {round(space.read(point)[0]) for point, _ in run.ghost.contacts} == touching
+        assert {round(space.read(point)[0]) for point, _ in run.replay_preview.contacts} == touching
     assert state(run.physics) == before and not run.can_edit(run.tree.find("B0"), ("props", "mass"))
 
 
 def test_the_replay_buffer_holds_a_minute_within_its_byte_limit(run, monkeypatch):
     advance(run.game, 3900)
-    assert 3600 <= run.film.last - run.film.first <= 3720
-    monkeypatch.setattr(film, "MOST_BYTES", run.film.size // 4)
+    assert 3600 <= run.replay_buffer.last_step - run.replay_buffer.first_step <= 3720
+    monkeypatch.setattr(buffer, "MAX_BYTES", run.replay_buffer.size // 4)
     advance(run.game, 60)
     run.show_step(0)
-    assert run.film.size <= film.MOST_BYTES and 3000 < run.step_shown == run.film.first
+    assert run.replay_buffer.size <= buffer.MAX_BYTES and 3000 < run.step_shown == run.replay_buffer.first_step

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from editor.jumps import Jumper, feet_of, player_in
-from editor.play import PlaySession
-from editor.tools.reach import ReachTool
-from editor.tools.tool import Pointer
-from runtime.input.events import SetAction
-from tests.support.hand import Hand
+from editor.play.play_session import PlaySession
+from editor.simulation.jump_preview import JumpSimulator, feet_offset, find_player
+from editor.tools.blockout.jump_reach import ReachTool
+from editor.tools.tool import ViewportPointer
+from runtime.input.events import ActionEvent
 from tests.support.scenes import advance, change
+from tests.support.tool_driver import ToolDriver
 
 
 @pytest.mark.parametrize("sprints", [False, True])
@@ -20,15 +20,15 @@ def test_the_jump_preview_lands_within_five_centimetres_of_the_real_jump(player_
     play, states = PlaySession(player_level), []
     game, body = play.game, play.tree.find("Player")
     advance(game, 60)
-    game.input.send(SetAction("sprint", sprints))
+    game.input.send(ActionEvent("sprint", sprints))
     while space.where(body)[0] < 0:
         advance(game, 1, move=(1, 0))
-    feet = feet_of(game.physics, body)
+    feet = feet_offset(game.physics, body)
     start = body.rigid_pose[:3] * (1, 0, 1)
     play.tree.find("Player/Controller").connect("movementStateChanged", states.append)
     while len(states) < 2:
         advance(game, 1, jump=True)
-    jumper = Jumper(player_level, player_in(player_level.tree), start)
+    jumper = JumpSimulator(player_level, find_player(player_level.tree), start)
     points, lands = jumper.jump(start, np.array([1.0, 0, 0]), sprints)
     assert lands and space.read(points[-1]) == pytest.approx(space.read(body.rigid_pose[:3] + feet), abs=0.03)
     assert space.read(points[-1])[1] == pytest.approx(0.5, abs=0.05)
@@ -37,10 +37,10 @@ def test_the_jump_preview_lands_within_five_centimetres_of_the_real_jump(player_
 
 
 def test_the_jump_preview_follows_the_cursor_the_aim_and_the_players_props(player_level, space):
-    hand = Hand(player_level, "Player", tool := ReachTool())
+    hand = ToolDriver(player_level, "Player", tool := ReachTool())
 
     def spans():
-        hand.tools.marks(hand.view)
+        hand.tools.overlay_items(hand.view)
         return [(space.read(it.points[-1])[0], np.ptp(it.points[:, 1]) / space.metre) for _, it in tool.jumps]
 
     hand.move_to(space.vector(-7, 0))
@@ -49,10 +49,10 @@ def test_the_jump_preview_follows_the_cursor_the_aim_and_the_players_props(playe
     hand.tools.leave()
     change(player_level, "Player/Controller", "maxJumps", 2)
     assert spans()[0][1] == pytest.approx(2 * height, rel=0.1)
-    hand.tools.press(Pointer(hand.view, hand.pixel_of(space.vector(-7, 0))))
+    hand.tools.press(ViewportPointer(hand.view, hand.pixel_of(space.vector(-7, 0))))
     hand.move_to(space.vector(-8, 0))
     assert spans()[0][0] < -8 and player_level.document.history.count() == 1
     change(player_level, "Player/Controller", "jumpAction", "leap")
     hand.move_to(space.vector(-9, 0))
     assert (hand.tools.readout, tool.jumps) == ("The scene has no action 'leap'", [])
-    tool.close()
+    tool.deactivate()

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.support.hand import Hand
 from tests.support.scenes import node
+from tests.support.tool_driver import ToolDriver
 
 
 @pytest.fixture
@@ -14,4 +14,4 @@ def hand(edit, space):
         if space.dimension == 3
         else {"rotation": 35, "scale": [2, 0.5]}
     )
-    return Hand(edit(space.scene(node("Parent", f"Node{space.dimension}D", thing, **skew))))
+    return ToolDriver(edit(space.scene(node("Parent", f"Node{space.dimension}D", thing, **skew))))

@@ -5,22 +5,22 @@ import os
 import subprocess
 import sys
 
-from editor.recovery import Recovery
+from editor.persistence.autosave import RecoveryStore
 from tests.support import models
 from tests.support.scenes import change, mesh, node, scene, write
 
 CRASH = """
 import os, signal, sys
 from pathlib import Path
-from editor.workspace import Workspace
-from panels.window import EditorWindow
+from editor.edited_scene import EditedScene
+from panels.app.main_window import MainWindow
 from runtime.host.application import start_application
 from tests.support.scenes import change
 application = start_application()
 application.setApplicationName(sys.argv[2])
-window = EditorWindow(Workspace.open(Path(sys.argv[1])))
-change(window.session.workspace, "Art", "position", [1, 2, 3])
-window.player.play()
+window = MainWindow(EditedScene.open(Path(sys.argv[1])))
+change(window.session.edited_scene, "Art", "position", [1, 2, 3])
+window.play_controller.play()
 os.kill(os.getpid(), signal.SIGKILL)
 """
 
@@ -38,17 +38,17 @@ def test_work_is_recovered_after_a_kill_during_play(editor, tmp_path, qapp, pyte
         editor.window.files.offer_recovery()
     assert "a.scene.json" in texts[0] and path.read_bytes() == before
     assert (editor.node("Art").position, editor.node("Art").model) == ((1, 2, 3), "arch.glb")
-    assert editor.window.isWindowModified() and len(editor.session.workspaces) == 1
+    assert editor.window.isWindowModified() and len(editor.session.edited_scenes) == 1
     editor.press("Ctrl+S")
     assert json.loads(path.read_bytes())["root"]["children"][0]["props"]["position"] == [1, 2, 3]
     assert not list((tmp_path / "data").rglob("*.json"))
 
 
 def test_autosave_follows_an_edit_and_a_running_editors_copies_are_not_offered(editor, opened, tmp_path, qtbot):
-    editor.window.files.disk.autosave_timer.setInterval(10)
-    change(editor.workspace, "Wall", "position", [7, 7, 7])
+    editor.window.files.file_watcher.autosave_timer.setInterval(10)
+    change(editor.edited_scene, "Wall", "position", [7, 7, 7])
     qtbot.waitUntil(lambda: any("7" in it.read_text() for it in (tmp_path / "data").rglob("*.json")))
-    assert list(Recovery().abandoned()) == []
+    assert list(RecoveryStore().abandoned_copies()) == []
     with editor.answering("Discard"):
         editor.press("Ctrl+Q")
     assert not list((tmp_path / "data").rglob("*.json"))
@@ -56,13 +56,13 @@ def test_autosave_follows_an_edit_and_a_running_editors_copies_are_not_offered(e
 
 def test_a_recovered_scene_is_not_saved_over_a_newer_file_unasked(editor, opened):
     editor.add("Ball")
-    crashed = Recovery()
-    crashed.save(editor.session.workspaces)
+    crashed = RecoveryStore()
+    crashed.save(editor.session.edited_scenes)
     del crashed  # its lock goes, and its copy stays
     write(opened, scene(mesh("Newer")))
-    (copy,) = editor.window.files.disk.recovery.abandoned()
-    editor.session.show(copy.open(editor.session.assets))
-    assert editor.node("Ball") and editor.workspace.document.differs_from_disk
+    (copy,) = editor.window.files.file_watcher.recovery.abandoned_copies()
+    editor.session.replace_tab(copy.open(editor.session.assets))
+    assert editor.node("Ball") and editor.edited_scene.document.differs_from_disk
     with editor.answering("Cancel") as texts:
-        editor.window.files.disk.sweep()
+        editor.window.files.file_watcher.check_files()
     assert "has changed on disk" in texts[0] and "Newer" in opened.read_text()

@@ -6,15 +6,15 @@ import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
-from panels.faults import FaultReporter
+from panels.app.crash_reporter import CrashReporter
 
 
 def test_an_unexpected_exception_writes_a_recovery_copy_and_is_reported_once(editor, tmp_path, monkeypatch):
     editor.add("Crate")
-    monkeypatch.setattr(sys, "excepthook", FaultReporter(editor.window))
+    monkeypatch.setattr(sys, "excepthook", CrashReporter(editor.window))
     for _ in range(2):
         QTimer.singleShot(0, lambda: {}["<b>"])
-    box = editor.popped(QMessageBox)
+    box = editor.visible_popup(QMessageBox)
     assert "KeyError: '<b>'" in box.text() and "recovery copy" in box.text() and "test_mishaps" in box.detailedText()
     assert len(editor.window.findChildren(QMessageBox)) == 1
     (copy,) = (tmp_path / "data").rglob("*.scene.json")

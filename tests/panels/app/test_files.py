@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu, QToolButton
 
-from tests.support.driver import LEFT
+from tests.support.editor_driver import LEFT
 from tests.support.scenes import box, node, scene, write
 
 
@@ -40,11 +40,11 @@ def test_a_failed_save_shows_an_error_and_stays_modified(editor, tmp_path):
 
 def test_a_broken_file_leaves_the_open_scene_alone(editor, tmp_path):
     (tmp_path / "cut.json").write_text('{"root": {')
-    before = editor.workspace
+    before = editor.edited_scene
     with editor.answering(tmp_path / "cut.json", "Ok") as texts:
         editor.press("Ctrl+O")
     assert "cut.json" in texts[0] and "cut off" in texts[0]
-    assert editor.workspace is before
+    assert editor.edited_scene is before
 
 
 def test_a_scene_with_errors_opens_and_saves_but_does_not_play_or_export(editor, tmp_path):
@@ -64,29 +64,29 @@ def test_a_scene_with_errors_opens_and_saves_but_does_not_play_or_export(editor,
     problems = editor.window.problems
     QTest.mouseClick(problems.viewport(), LEFT, pos=problems.visualItemRect(problems.topLevelItem(0)).center())
     QTest.mouseClick(editor.row("collider.offest").reset, LEFT)
-    editor.qtbot.waitUntil(lambda: editor.session.findings == [])
+    editor.qtbot.waitUntil(lambda: editor.session.diagnostics == [])
 
 
 def test_examples_open_as_copies_and_saved_files_become_recent(editor, tmp_path):
     for action, dimension in zip(menu(editor, "Open Example").actions()[4:], (3, 3, 3, 2), strict=True):
         action.trigger()
-        assert (editor.workspace.tree.dimension, editor.workspace.document.path) == (dimension, None)
+        assert (editor.edited_scene.tree.dimension, editor.edited_scene.document.path) == (dimension, None)
     with editor.answering(tmp_path / "a&b"):
         editor.press("Ctrl+S")
     editor.press("Ctrl+N")
     menu(editor, "Open Recent").actions()[0].trigger()
-    assert editor.workspace.document.path == tmp_path / "a&b.scene.json"
+    assert editor.edited_scene.document.path == tmp_path / "a&b.scene.json"
 
 
 def test_closing_the_last_scene_shows_the_welcome_view_with_examples_and_recent_files(editor, opened):
-    welcome = editor.window.stage.welcome
+    welcome = editor.window.viewport_dock.welcome
     for text, name in (("a.scene.json", "a.scene.json"), ("Night Hills", "night_hills.scene.json")):
         editor.press("Ctrl+W")
         assert welcome.isVisible()
         QTest.mouseClick(
             next(it for it in welcome.widget().findChildren(QToolButton) if it.text().startswith(text)), LEFT
         )
-        assert (editor.viewport.isVisible(), editor.workspace.document.name, len(editor.session.workspaces)) == (
+        assert (editor.viewport.isVisible(), editor.edited_scene.document.name, len(editor.session.edited_scenes)) == (
             True,
             name,
             1,
@@ -99,7 +99,7 @@ def test_each_tab_keeps_its_own_history_and_a_file_opens_once(editor, opened):
     editor.add("Crate")
     editor.window.files.open_path(opened.parent / "../game/a.scene.json")
     editor.press("Ctrl+Z")
-    assert [it.document.is_modified for it in editor.session.workspaces] == [False, True]
+    assert [it.document.is_modified for it in editor.session.edited_scenes] == [False, True]
     with editor.answering("Cancel") as texts:
         editor.press("Ctrl+Q")
     assert "untitled" in texts[0] and editor.node("Crate")

@@ -1,11 +1,11 @@
 """Closing the main window."""
 
-from tests.support.driver import mouse
+from tests.support.editor_driver import mouse
 
 
 def test_the_window_closes_with_the_mouse_button_still_down(editor):
     editor.select("Player")
     mouse(editor.viewport, "ButtonPress", (5, 300))
-    editor.workspace.selection.set([editor.node("Ground")])
+    editor.edited_scene.selection.set([editor.node("Ground")])
     editor.press("Ctrl+Q")
     assert not editor.window.isVisible() and not editor.session.toolbox.cancel()

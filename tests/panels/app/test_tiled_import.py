@@ -4,8 +4,8 @@ import numpy as np
 from PIL import Image
 
 from runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, SWAP_AXES
-from runtime.scene.grids import Grid
-from tests.support.driver import sharp_picture
+from runtime.scene.fields.grids import EncodedGrid
+from tests.support.editor_driver import grab_unsmoothed
 from tests.support.scenes import node, scene, write
 
 
@@ -26,9 +26,9 @@ def test_a_tiled_map_is_imported_from_the_menu_and_what_is_left_out_is_told(edit
 def test_flipped_tiles_are_drawn_as_tiled_draws_them(editor, tmp_path):
     colors = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255, 255, 0]]], np.uint8)
     Image.fromarray(colors.repeat(16, axis=0).repeat(16, axis=1)).save(tmp_path / "tile.png")
-    cells = str(Grid.of(1 + np.array([[0, FLIP_X, FLIP_Y, SWAP_AXES + FLIP_X]])))
+    cells = str(EncodedGrid.from_cells(1 + np.array([[0, FLIP_X, FLIP_Y, SWAP_AXES + FLIP_X]])))
     tiles = node("Tiles", "TileMap2D", texture="tile.png", cells=cells, solid=False)
     editor.window.files.open_path(write(tmp_path / "a.scene.json", scene(tiles, dimension=2)))
-    editor.settle_assets()
+    editor.wait_for_assets()
     x, y = editor.viewport.view.project(np.array([[8.0 + 32 * index, 8, 0] for index in range(4)])).astype(int).T
-    assert sharp_picture(editor.viewport)[y, x].tolist() == colors[[0, 0, 1, 1], [0, 1, 0, 0]].tolist()
+    assert grab_unsmoothed(editor.viewport)[y, x].tolist() == colors[[0, 0, 1, 1], [0, 1, 0, 0]].tolist()

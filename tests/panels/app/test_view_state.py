@@ -2,24 +2,24 @@
 
 import pytest
 
-from editor.workspace import Workspace
-from panels.window import EditorWindow
+from editor.edited_scene import EditedScene
+from panels.app.main_window import MainWindow
 
 
 def test_layout_camera_locks_folding_and_options_are_remembered_outside_the_file(editor, opened, qtbot):
-    before, camera = opened.read_bytes(), editor.workspace.camera
+    before, camera = opened.read_bytes(), editor.edited_scene.camera
     editor.select("Yard/Crate")
     for keys in ("Ctrl+L", "7", "Y"):
         editor.press(keys)
     editor.window.docks["Assets"].close()
     editor.window.close()
-    again = EditorWindow(Workspace.open(opened))
+    again = MainWindow(EditedScene.open(opened))
     with qtbot.waitExposed(again):
         again.show()
-    workspace = again.session.workspace
+    edited_scene = again.session.edited_scene
     assert again.viewport.view.matrix == pytest.approx(camera.view(again.viewport.view_size).matrix)
-    assert workspace.is_locked(workspace.tree.find("Yard/Crate")) and again.session.options.snaps
-    assert again.tree.isExpanded(again.tree.nodes.index_of(workspace.tree.find("Yard")))
+    assert edited_scene.is_locked(edited_scene.tree.find("Yard/Crate")) and again.session.options.snaps
+    assert again.tree.isExpanded(again.tree.tree_model.index_of(edited_scene.tree.find("Yard")))
     assert not again.docks["Assets"].isVisible() and opened.read_bytes() == before
     again.close()
     again.deleteLater()

@@ -8,18 +8,18 @@ from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from editor.workspace import Workspace
-from panels.problems import FIX_COLUMN
-from panels.tree_model import STATE
+from editor.edited_scene import EditedScene
+from panels.docks.problems import FIX_COLUMN
+from panels.scene_tree.model import STATE
 from tests.support import models
-from tests.support.driver import LEFT, pixels, xdotool
+from tests.support.editor_driver import LEFT, pixels, xdotool
 from tests.support.scenes import change, mesh, scene, write
 
 
 @pytest.fixture
 def level(editor, tmp_path):
     models.save(tmp_path / "game/arch.glb", models.arch())
-    fresh = Workspace.new(3)
+    fresh = EditedScene.new(3)
     fresh.close()
     editor.window.files.open_path(write(tmp_path / "game/level.scene.json", fresh.document.file.data))
     return tmp_path / "game"
@@ -55,7 +55,7 @@ def test_a_model_is_dragged_from_the_dock_onto_the_ground(editor, level, qtbot):
         qtbot.waitUntil(lambda: editor.history.count() == 1, timeout=30_000)
     editor.settle_assets()
     assert editor.node("Arch").position == pytest.approx((4, 0, 3), abs=0.15)
-    assert editor.node("Arch") in editor.workspace.physics.colliders.by_node
+    assert editor.node("Arch") in editor.edited_scene.physics.colliders.by_node
     qtbot.waitUntil(lambda: listed(editor, "arch.glb").data() == "arch ×1")
 
 
@@ -66,19 +66,19 @@ def test_files_from_outside_are_placed_opened_or_explained(editor, level, tmp_pa
     assert editor.history.count() == 0 and "a.png can't be placed" in editor.window.log.toPlainText()
     drop(editor.viewport, (300, 300), other)
     tree = editor.window.tree
-    drop(tree.viewport(), tree.visualRect(tree.nodes.index_of(editor.node("Player"))).center().toTuple(), obj)
+    drop(tree.viewport(), tree.visualRect(tree.tree_model.index_of(editor.node("Player"))).center().toTuple(), obj)
     assert editor.node("Other/Mesh") and editor.node("Player/Quad").type_name == "ModelInstance3D"
     drop(editor.row("model").editor, (5, 5), level / "arch.glb")
     assert [it["url"] for it in editor.data["assets"].values()] == ["../else/quad.obj", "arch.glb"]
     drop(editor.window, (600, 5), other)
-    editor.qtbot.waitUntil(lambda: editor.workspace.document.path == other)
+    editor.qtbot.waitUntil(lambda: editor.edited_scene.document.path == other)
 
 
 def test_thumbnails_show_the_files_and_a_broken_one_is_marked(editor, level, qtbot):
     def colors(file):
-        thumbnails.of(file)
+        thumbnails.icon_for(file)
         qtbot.waitUntil(lambda: not thumbnails.is_busy, timeout=30_000)
-        return pixels(thumbnails.of(file).pixmap(64, 64).toImage()).reshape(-1, 3)
+        return pixels(thumbnails.icon_for(file).pixmap(64, 64).toImage()).reshape(-1, 3)
 
     thumbnails = editor.window.assets.files.thumbnails
     (level / "bad.glb").write_text("no")
@@ -96,11 +96,13 @@ def test_a_model_reloads_when_it_changes_and_is_relinked_when_it_goes(editor, le
     editor.viewport.place([level / "arch.glb"])
     editor.settle_assets()
     model, problems = editor.node("Arch/Model"), editor.window.problems
-    qtbot.waitUntil(lambda: editor.session.findings == [] or editor.session.findings[0].fault.code == "starts-inside")
+    qtbot.waitUntil(
+        lambda: editor.session.diagnostics == [] or editor.session.diagnostics[0].diagnostic.code == "starts-inside"
+    )
     models.save(level / "arch.glb", trimesh.creation.box((7, 1, 1)))
     qtbot.waitUntil(lambda: len(model.loaded.triangles) == 12)
     (level / "arch.glb").rename(level / "beam.glb")
-    qtbot.waitUntil(lambda: "placeholder-model" in [it.fault.code for it in editor.session.findings])
+    qtbot.waitUntil(lambda: "placeholder-model" in [it.diagnostic.code for it in editor.session.diagnostics])
     item = problems.findItems("Relink…", Qt.MatchFlag.MatchExactly, FIX_COLUMN)[0]
     with editor.answering(level / "beam.glb"):
         QTest.mouseClick(
@@ -118,15 +120,15 @@ def test_a_subtree_becomes_a_prefab_that_opens_in_a_tab_and_updates_its_instance
     editor.select("Ground2/Mesh")
     editor.enter("size", "3")
     assert editor.row("size").label.property("overridden") and not editor.row("mesh").label.property("overridden")
-    main, tree = editor.workspace, editor.window.tree
+    main, tree = editor.edited_scene, editor.window.tree
     QTest.mouseClick(
-        tree.viewport(), LEFT, pos=tree.visualRect(tree.nodes.index_of(editor.node("Ground"), STATE)).center()
+        tree.viewport(), LEFT, pos=tree.visualRect(tree.tree_model.index_of(editor.node("Ground"), STATE)).center()
     )
-    assert [editor.window.stage.tabs.tabText(index) for index in range(2)] == ["level •", "slab"]
-    change(editor.workspace, "Mesh", "size", [5, 1, 5])
+    assert [editor.window.viewport_dock.tabs.tabText(index) for index in range(2)] == ["level •", "slab"]
+    change(editor.edited_scene, "Mesh", "size", [5, 1, 5])
     editor.press("Ctrl+S")
     editor.press("Ctrl+Tab")
-    assert editor.workspace is main and [editor.node(f"{it}/Mesh").size[0] for it in ("Ground", "Ground2")] == [5, 3]
+    assert editor.edited_scene is main and [editor.node(f"{it}/Mesh").size[0] for it in ("Ground", "Ground2")] == [5, 3]
     QTest.mouseClick(editor.row("size").reset, LEFT)
     assert np.ptp(main.physics.bounds_of(editor.node("Ground2"))[:, 0]) == pytest.approx(5, abs=0.01)
 
@@ -134,4 +136,4 @@ def test_a_subtree_becomes_a_prefab_that_opens_in_a_tab_and_updates_its_instance
 def test_a_scene_that_the_viewport_refuses_is_not_opened_instead(editor, level):
     drop(editor.viewport, (300, 300), write(level / "flat.scene.json", scene(dimension=2)))
     QApplication.processEvents()
-    assert "is a 2D scene" in editor.window.log.toPlainText() and len(editor.session.workspaces) == 1
+    assert "is a 2D scene" in editor.window.log.toPlainText() and len(editor.session.edited_scenes) == 1

@@ -3,9 +3,9 @@
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
-from editor.tools.brush import Brush
-from panels.dialogs.palette import CommandPalette, ShortcutList, entries_in
-from tests.support.driver import LEFT
+from editor.tools.paint.brush import Brush
+from panels.dialogs.command_palette import CommandPalette, ShortcutsDialog, menu_entries
+from tests.support.editor_driver import LEFT
 
 
 def test_the_palette_runs_commands_and_the_history_goes_back_by_a_click(editor):
@@ -23,15 +23,15 @@ def test_the_palette_runs_commands_and_the_history_goes_back_by_a_click(editor):
 
 def test_every_shortcut_is_listed_and_none_is_taken_twice(editor):
     keys = [key.toString() for action in editor.window.actions() for key in action.shortcuts()]
-    brushes = [(it.works_on, it.shortcut) for it in editor.session.tools.values() if isinstance(it, Brush)]
+    brushes = [(it.node_type, it.shortcut) for it in editor.session.tools.values() if isinstance(it, Brush)]
     shared = len(brushes) - len({key for _, key in brushes})  # between types, of which only one is selected
     assert len(set(keys)) == len(keys) - shared and all(keys) and len(set(brushes)) == len(brushes)
     editor.press("F1")
-    shortcuts = editor.popped(ShortcutList)
-    listed = {key for entry in shortcuts.shown for key in entry.keys.split(", ")}
+    shortcuts = editor.popped(ShortcutsDialog)
+    listed = {key for entry in shortcuts.matches for key in entry.keys.split(", ")}
     shortcuts.close()
     assert {QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in keys} <= listed
-    assert set(editor.window.actions()) <= {entry.action for entry in entries_in(editor.window.menuBar())}
+    assert set(editor.window.actions()) <= {entry.action for entry in menu_entries(editor.window.menuBar())}
 
 
 def test_the_add_shortcut_opens_a_search_of_node_types(editor):

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 import diorama
 from panels.dialogs.new_script import NewScriptDialog
-from tests.support.rules import holder, script, wire
+from tests.support.gameplay import behavior_node, script, signal_connection
 from tests.support.scenes import node, scene, write
 
 SOURCE = """from pathlib import Path
@@ -39,7 +39,9 @@ def project(tmp_path):
     (tmp_path / "behaviors").mkdir()
     (tmp_path / "behaviors" / "mine.py").write_text(SOURCE)
     things = (node("Lift", "Node3D", script=script("Riser")), node("Lamp", "Beacon"))
-    return write(tmp_path / "a.scene.json", scene(*things, connections=[wire("Lift", "rose", "Lamp", "shine")]))
+    return write(
+        tmp_path / "a.scene.json", scene(*things, connections=[signal_connection("Lift", "rose", "Lamp", "shine")])
+    )
 
 
 def rewrite(project, old, new):
@@ -64,7 +66,7 @@ def test_the_editor_asks_for_trust_shows_the_props_and_reloads_on_each_play(edit
     editor.window.files.open_path(project)
     editor.play_paused()
     editor.press("F8")
-    bar = editor.window.stage.trust_bar
+    bar = editor.window.viewport_dock.trust_bar
     assert bar.isVisible() and not list(project.parent.rglob("*.ran"))
     with editor.answering():
         bar.trust.click()
@@ -86,13 +88,13 @@ def test_an_exception_pauses_the_game_and_shows_its_line(editor, project, qtbot)
     editor.window.files.open_path(project)
     editor.window.commands["trust_scripts"].trigger()
     editor.press("F5")
-    qtbot.waitUntil(lambda: editor.window.player.paused)
+    qtbot.waitUntil(lambda: editor.window.play_controller.paused)
     assert "behaviors/mine.py, line 13: /root/Lift: ZeroDivisionError" in editor.window.log.toPlainText()
 
 
 def test_new_script_writes_a_starter_that_runs_on_the_selected_node(editor, tmp_path):
     editor.window.files.open_path(
-        write(tmp_path / "b.scene.json", scene(node("Clock", "Node"), holder("Other", "Wallet")))
+        write(tmp_path / "b.scene.json", scene(node("Clock", "Node"), behavior_node("Other", "Wallet")))
     )
     editor.select("Clock")
     editor.window.commands["new_script"].trigger()

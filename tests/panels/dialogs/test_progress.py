@@ -7,16 +7,16 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QProgressDialog, QPushButton
 
-from panels.dialogs import patience
+from panels.dialogs import progress
 from panels.dialogs.repeat import RepeatDialog
 from tests.support.scenes import box, node, scene, write
 
 
 @pytest.fixture
 def cancel_wait(editor, monkeypatch):
-    """Every wait counts as long, and is cancelled at the given beat."""
-    for name in ("QUIET_SECONDS", "_BEAT_SECONDS"):
-        monkeypatch.setattr(patience, name, 0)
+    """Every wait counts as long, and is cancelled at the given poll."""
+    for name in ("SHOW_DELAY_SECONDS", "_POLL_SECONDS"):
+        monkeypatch.setattr(progress, name, 0)
     timer = QTimer(editor.window, interval=0)
 
     def cancel_at(beat):
@@ -36,10 +36,10 @@ def cancel_wait(editor, monkeypatch):
 
 @pytest.mark.parametrize("beat", [2, 30], ids=["while building", "after that"])
 def test_a_long_open_can_be_cancelled(editor, cancel_wait, tmp_path, beat):
-    path, before = write(tmp_path / "a.json", scene(*(node(f"N{it}", "Node") for it in range(20)))), editor.workspace
+    path, before = write(tmp_path / "a.json", scene(*(node(f"N{it}", "Node") for it in range(20)))), editor.edited_scene
     timer = cancel_wait(beat)
     editor.window.files.open_path(path)
-    assert not timer.isActive() and editor.session.workspaces == [before] and not QApplication.activeModalWidget()
+    assert not timer.isActive() and editor.session.edited_scenes == [before] and not QApplication.activeModalWidget()
     editor.window.files.open_path(path)
     assert editor.node("N19")
 
@@ -48,29 +48,29 @@ def test_a_long_start_of_a_game_can_be_cancelled(editor, cancel_wait):
     timer = cancel_wait(2)
     editor.press("F5")
     assert not timer.isActive() and editor.session.play is None
-    editor.window.player.play()
+    editor.window.play_controller.play()
     assert editor.session.play
 
 
 @pytest.mark.parametrize("command", ["duplicate", "paste", "group", "delete", "hide", "to_RigidBody", "drop"])
 def test_a_long_edit_can_be_cancelled_and_leaves_no_trace(editor, cancel_wait, command):
     editor.show(scene(*(node(f"N{it}", "StaticBody3D", collider=box(1, 1, 1)) for it in range(20))))
-    editor.workspace.selection.set(editor.workspace.tree.root.children)
+    editor.edited_scene.selection.set(editor.edited_scene.tree.root.children)
     editor.window.commands["copy"].trigger()
     before, timer = json.dumps(editor.data), cancel_wait(10)
     editor.window.commands[command].trigger()
     QApplication.processEvents()
     assert not timer.isActive() and "was cancelled" in editor.window.statusBar().currentMessage()
     assert json.dumps(editor.data) == before and not editor.history.count() and editor.viewport.updatesEnabled()
-    rows = editor.window.tree.nodes
-    assert rows.rowCount(rows.index(0, 0)) == len(editor.workspace.physics.colliders.by_node) == 20
+    rows = editor.window.tree.tree_model
+    assert rows.rowCount(rows.index(0, 0)) == len(editor.edited_scene.physics.colliders.by_node) == 20
 
 
 def test_a_long_preview_of_a_repeat_can_be_cancelled(editor, cancel_wait):
     editor.select("Ground")
     before, timer = json.dumps(editor.data), cancel_wait(2)
-    with editor.workspace.document.edits_watched_by(partial(patience.progress_shown, editor.window)):
-        dialog = RepeatDialog(editor.viewport, editor.workspace)
+    with editor.edited_scene.document.reporting_progress(partial(progress.progress_dialog, editor.window)):
+        dialog = RepeatDialog(editor.viewport, editor.edited_scene)
     assert not timer.isActive() and json.dumps(editor.data) == before
     dialog.accept()
     assert editor.node("Ground3")

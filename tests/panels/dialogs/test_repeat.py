@@ -16,13 +16,13 @@ def test_the_repeat_dialog_previews_and_is_one_step_or_none(editor, accepts):
 
     def answer():
         dialog = editor.popped(RepeatDialog)
-        previewed.append(len(editor.workspace.tree.root.children))
+        previewed.append(len(editor.edited_scene.tree.root.children))
         dialog.counts[2].selectAll()
         QTest.keyClicks(dialog.counts[2], "2")
         dialog.done(accepts)
 
     QTimer.singleShot(0, answer)
     editor.press("Ctrl+R")
-    places = [it.position[::2] for it in editor.workspace.tree.root.children]
+    places = [it.position[::2] for it in editor.edited_scene.tree.root.children]
     assert places == [(x, z) for z in (0, 1) for x in (0, 2, 4)][: 6 if accepts else 1]
     assert (previewed, editor.history.count()) == ([3], accepts)

@@ -2,7 +2,7 @@
 
 from PySide6.QtTest import QTest
 
-from tests.support.driver import LEFT
+from tests.support.editor_driver import LEFT
 from tests.support.scenes import box, node, scene
 
 
@@ -13,7 +13,7 @@ def test_a_connection_left_dangling_is_reported_and_is_a_problem_until_it_is_rem
     editor.press("Del")
     assert "the connection from Plate" in editor.window.statusBar().currentMessage()
     qtbot.waitUntil(
-        lambda: "'Door', which leads nowhere" in "".join(it.fault.message for it in editor.session.findings)
+        lambda: "'Door', which leads nowhere" in "".join(it.diagnostic.message for it in editor.session.diagnostics)
     )
     QTest.mouseClick(editor.row("connections[0]").reset, LEFT)
-    qtbot.waitUntil(lambda: editor.session.findings == [])
+    qtbot.waitUntil(lambda: editor.session.diagnostics == [])

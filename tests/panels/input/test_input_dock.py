@@ -5,9 +5,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from runtime.host.gamepad_event import gamepads
-from runtime.input.bindings import Slot
-from runtime.scene.key_codes import Chord
+from runtime.host.input.gamepad_event import gamepads
+from runtime.input.bindings import ActionSlot
+from runtime.scene.fields.key_codes import Chord
 
 Key = Qt.Key
 
@@ -26,7 +26,7 @@ def chip(dock, slot, code=None):
 
 def test_an_action_is_added_bound_by_pressing_and_unbound(editor, pad, dock):
     QTest.keyClicks(dock.new_name, "fire\r")
-    fire = Slot("fire")
+    fire = ActionSlot("fire")
     (button := chip(dock, fire)).click()
     QTest.keyClick(button, Key.Key_Delete)
     chip(dock, fire).click()
@@ -40,10 +40,10 @@ def test_an_action_is_added_bound_by_pressing_and_unbound(editor, pad, dock):
 
 
 def test_a_key_on_two_actions_shows_on_both(editor, dock):
-    (button := chip(dock, Slot("move", "up"))).click()
+    (button := chip(dock, ActionSlot("move", "up"))).click()
     QTest.keyClick(button, Key.Key_Space)
     QApplication.processEvents()
-    assert [dock.cards[it].clashes.text() for it in ("move", "jump")] == [
+    assert [dock.cards[it].conflicts.text() for it in ("move", "jump")] == [
         "Space is also on jump.",
         "Space is also on move up.",
     ]
@@ -64,7 +64,7 @@ def test_the_dock_shows_pads_and_live_values_while_editing_and_in_play(editor, p
     pad.button("A", True)
     gamepads().poll()
     dock.trier.setFocus()
-    QTest.keyPress(dock.trier, Key.Key_S)
+    QTest.keyPress(dock.test_field, Key.Key_S)
     assert (dock.cards["jump"].meter.value, dock.cards["move"].meter.value) == (1, (0, 1))
     assert dock.pads.text().startswith("Pad 1: ") and editor.session.toolbox.tool is tool
     editor.window.commands["play"].trigger()

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
-from editor.rows import rows_of
-from panels.inspector.editors import SummaryEditor
+from editor.inspector.rows import rows_of
+from panels.inspector.field_editors import SummaryEditor
 from panels.inspector.row_widget import editor_for
-from runtime.behaviors.library import BUILT_IN_BEHAVIORS
+from runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
 from runtime.nodes import BUILT_IN_TYPES
 from tests.support.scenes import node, scene, write
 
@@ -60,7 +60,7 @@ def test_only_brush_painted_lists_are_shown_as_a_count(editor, space):
     nodes = [node(it.__name__, it.__name__) for it in BUILT_IN_TYPES if it.dimension in fits]
     nodes += [node(f"With{it.__name__}", "Node", script={"name": it.__name__}) for it in BUILT_IN_BEHAVIORS]
     editor.show(space.scene(*nodes))
-    tree = editor.workspace.tree
+    tree = editor.edited_scene.tree
     counted = {
         row.address[-1] for it in tree.root.walk() for row in rows_of(tree, it) if editor_for(row) is SummaryEditor
     }

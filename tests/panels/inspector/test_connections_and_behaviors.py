@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolButton
 
 from panels.dialogs.connection import ConnectionDialog
-from panels.dialogs.node_picker import NodePicker
-from tests.support.driver import LEFT, drag
+from panels.dialogs.node_picker import NodePickerPopup
+from tests.support.editor_driver import LEFT, drag
 from tests.support.scenes import box, node, scene
 
 
@@ -74,10 +74,10 @@ def test_a_path_is_picked_from_the_tree(editor):
     ]
     editor.show(scene(*bodies))
     editor.select("Flap/Hinge")
-    observers = len(editor.workspace.tree.observers)
+    observers = len(editor.edited_scene.tree.observers)
     press_button(editor, "target")
-    QTest.keyClicks(editor.popped(NodePicker).chooser.filter, "pos\r")
-    assert (editor.node("Flap/Hinge").target, len(editor.workspace.tree.observers)) == ("../../Yard/Post", observers)
+    QTest.keyClicks(editor.popped(NodePickerPopup).chooser.filter, "pos\r")
+    assert (editor.node("Flap/Hinge").target, len(editor.edited_scene.tree.observers)) == ("../../Yard/Post", observers)
 
 
 def test_a_behaviour_is_picked_and_shows_its_props_and_waypoints(editor):
@@ -100,7 +100,7 @@ def test_a_behaviour_is_picked_and_shows_its_props_and_waypoints(editor):
 
 @pytest.mark.parametrize(("names", "wanted"), [(["Ground", "Player"], [("player",)] * 2), (["Player"], [()])])
 def test_a_group_is_ticked_from_the_scenes_own(editor, names, wanted):
-    editor.workspace.selection.set(map(editor.node, names))
+    editor.edited_scene.selection.set(map(editor.node, names))
     press_button(editor, "groups")
     editor.pick_from_menu("player")
     assert [editor.node(it).groups for it in names] == wanted

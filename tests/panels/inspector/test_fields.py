@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QColorDialog, QComboBox, QLabel, QLineEdit, QToolButton
 
-from editor.presets import types_for
-from panels.inspector.line_edit import ProseEdit
-from runtime.behaviors.library import BUILT_IN_BEHAVIORS
-from tests.support.driver import LEFT, drag, dragging, mouse
+from editor.operations.add_node import node_types_for
+from panels.widgets.line_edit import MultilineEdit
+from runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
+from tests.support.editor_driver import LEFT, drag, dragging, mouse
 from tests.support.scenes import node, scene
 
 
@@ -34,7 +34,7 @@ def test_a_value_typed_without_enter_is_in_the_game(editor):
 def test_a_value_typed_without_enter_goes_to_the_node_that_it_was_typed_for(editor):
     editor.select("Ground")
     editor.start_typing("position", "7")
-    editor.workspace.selection.set([editor.node("Sun")])
+    editor.edited_scene.selection.set([editor.node("Sun")])
     assert (editor.node("Ground").position[0], editor.node("Sun").position[0]) == (7, -3)
 
 
@@ -65,7 +65,7 @@ def test_the_wheel_changes_no_value(editor):
             place, place, QPoint(), QPoint(0, -120), Qt.MouseButton.NoButton, Qt.NoModifier, still, False
         )
         QApplication.sendEvent(widget, wheel)
-    editor.session.settle()
+    editor.session.commit_pending()
     assert editor.history.count() == 0
 
 
@@ -73,7 +73,7 @@ def test_scrubbing_is_live_one_step_and_cancelled_by_escape(editor):
     editor.select("Ground/Mesh")
     field, ground = editor.field("size"), editor.node("Ground")
     with dragging(field, (10, 10), (110, 10)):
-        assert editor.workspace.physics.bounds_of(ground)[1, 0] == pytest.approx(8.5)
+        assert editor.edited_scene.physics.bounds_of(ground)[1, 0] == pytest.approx(8.5)
     with dragging(field, (10, 10), (60, 10)):
         QTest.keyClick(field, Qt.Key.Key_Escape)
         mouse(field, "Move", (90, 10))
@@ -85,7 +85,7 @@ def test_scrubbing_stops_at_the_fields_limit(editor):
     drag(editor.field("mass"), (80, 10), (-300, 10))
     editor.session.check()
     assert 0 < editor.node("Player").mass < 0.01
-    assert editor.session.findings == []
+    assert editor.session.diagnostics == []
 
 
 def test_reset_shows_only_on_a_changed_value_and_removes_it(editor):
@@ -121,11 +121,11 @@ def test_with_nothing_selected_it_edits_the_scenes_settings(editor):
 def test_every_node_type_has_rows_with_help_that_fit_the_panel(editor, space):
     editor.window.files.new(space.dimension)
     inspector = editor.window.inspector
-    for node_type in types_for(editor.workspace):
+    for node_type in node_types_for(editor.edited_scene):
         editor.add(node_type.__name__)
         QApplication.processEvents()
         assert type(inspector.node) is node_type
-        assert all(row.declared.help for row in inspector.rows)
+        assert all(row.definition.help for row in inspector.rows)
         assert inspector.widget().width() <= inspector.viewport().width()
 
 
@@ -142,7 +142,7 @@ def test_a_field_that_is_pressed_as_the_selection_changes_edits_nothing(editor):
     editor.select("Ground")
     field = editor.field("rotation")
     mouse(field, "ButtonPress", (10, 10))
-    editor.workspace.selection.set([editor.node("Player/Controller")])
+    editor.edited_scene.selection.set([editor.node("Player/Controller")])
     for kind, x in (("Move", 40), ("Move", 80), ("ButtonRelease", 80)):
         mouse(field, kind, (x, 10))
     assert editor.history.count() == 0
@@ -153,7 +153,7 @@ def test_users_text_is_never_rich_text(editor):
     editor.window.inspector.name.setFocus()
     editor.window.inspector.name.selectAll()
     editor.type("<h1>A&B\r")
-    assert editor.workspace.selection.primary.name == "<h1>A&B"
+    assert editor.edited_scene.selection.primary.name == "<h1>A&B"
     editor.press("Ctrl+D")
     assert editor.window.commands["undo"].text() == "&Undo Duplicate <h1>A&&B"
     assert not [
@@ -183,7 +183,7 @@ def test_the_keyboard_goes_back_to_the_viewport_and_never_to_some_other_field(ed
 def test_a_labels_text_is_typed_and_saved_without_enter(editor, tmp_path):
     editor.show(scene(node("Sign", "Label"), dimension=2))
     editor.select("Sign")
-    editor.row("text").findChild(ProseEdit).setFocus()
+    editor.row("text").findChild(MultilineEdit).setFocus()
     editor.type("Go")
     editor.press("Return")
     editor.type("home")

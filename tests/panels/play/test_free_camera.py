@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from tests.support.driver import drag, dragging
+from tests.support.editor_driver import drag, dragging
 
 Key = Qt.Key
 
@@ -14,11 +14,11 @@ def test_the_free_camera_picks_and_drags_and_keeps_the_keys_from_the_game(editor
     editor.window.files.new(space.dimension)
     editor.add("Crate")
     editor.enter("position", str(editor.node("Crate").position[0] + 2 * space.metre))
-    editor.workspace.selection.set([])
+    editor.edited_scene.selection.set([])
     game, view = editor.play_paused(), editor.window.game_view
     editor.step(120)
     editor.press("F9")
-    view.camera.frame(game.stage.boxes([crate := editor.node("Crate")]), view.view_size, closest=12)
+    view.camera.frame(game.stage.world_bounds([crate := editor.node("Crate")]), view.view_size, closest=12)
     before = view.view.eye.copy()
     drag(view, (20, 200), (40, 200), Qt.MouseButton.MiddleButton)
     QTest.keyPress(view, Key.Key_D)
@@ -29,7 +29,7 @@ def test_the_free_camera_picks_and_drags_and_keeps_the_keys_from_the_game(editor
     aside = start + np.array([space.metre, 0, 0])
     drag(view, view.view.project(start), view.view.project(aside))
     assert crate.world_matrix[:3, 3] == pytest.approx(aside, abs=0.01 * space.metre)
-    assert editor.window.inspector.nodes == [crate] and len(editor.session.keepsakes.tunings) == 1
+    assert editor.window.inspector.nodes == [crate] and len(editor.session.play_changes.property_changes) == 1
 
     editor.press("F7")
     lifted = aside + np.array(crate.up) * space.metre

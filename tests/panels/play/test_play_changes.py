@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import Qt
 
-from panels.dialogs.keep import KeepDialog
-from tests.support.rules import holder
+from panels.dialogs.keep_changes import KeepChangesDialog
+from tests.support.gameplay import behavior_node
 
 
 def test_a_bar_after_stop_offers_what_was_tuned_and_a_dialog_the_poses_too(editor):
     editor.add("Ball")
     editor.enter("position", "3", index=1)
-    bar = editor.window.stage.keep_bar
+    bar = editor.window.viewport_dock.keep_bar
     for mass in ("7", "9"):
         editor.play_paused()
         editor.enter("mass", mass)
@@ -21,20 +21,20 @@ def test_a_bar_after_stop_offers_what_was_tuned_and_a_dialog_the_poses_too(edito
             bar.keep.click()
             assert (editor.node("Ball").mass, editor.node("Ball").position[1], bar.isVisible()) == (7, 3, False)
     bar.review.click()
-    dialog = editor.popped(KeepDialog)
-    dialog.tunings[0][0].setCheckState(0, Qt.CheckState.Unchecked)
-    dialog.poses[0][0].setCheckState(0, Qt.CheckState.Checked)
+    dialog = editor.popped(KeepChangesDialog)
+    dialog.property_rows[0][0].setCheckState(0, Qt.CheckState.Unchecked)
+    dialog.pose_rows[0][0].setCheckState(0, Qt.CheckState.Checked)
     dialog.accept()
     assert (editor.node("Ball").mass, editor.node("Ball").position[1] < 2.8, bar.isVisible()) == (7, True, False)
 
 
 def test_a_behaviours_props_are_tuned_live_and_kept(editor, space):
-    editor.show(space.scene(holder("Fuse", "Lifetime", seconds=9)))
+    editor.show(space.scene(behavior_node("Fuse", "Lifetime", seconds=9)))
     editor.select("Fuse")
     editor.play_paused()
     editor.enter("script.props.seconds", "0.05")
     editor.step(4)
     assert editor.node("Fuse") is None
     editor.press("F8")
-    editor.window.stage.keep_bar.keep.click()
+    editor.window.viewport_dock.keep_bar.keep.click()
     assert editor.node("Fuse").script_values["seconds"] == 0.05

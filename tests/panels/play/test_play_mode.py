@@ -11,9 +11,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from runtime.host import game_loop
-from runtime.nodes.respawn import Respawn
-from tests.support.driver import mouse, xdotool
-from tests.support.leaks import held_by
+from runtime.nodes.controllers.respawn import Respawn
+from tests.support.editor_driver import mouse, xdotool
+from tests.support.leaks import resource_counts
 from tests.support.scenes import node, scene, write
 
 
@@ -33,8 +33,8 @@ def test_the_editors_state_survives_play_and_stop(editor):
         return (
             json.dumps(editor.data),
             (editor.history.index(), editor.history.count(), editor.window.isWindowModified()),
-            editor.workspace.selection.keys,
-            [tree.isExpanded(tree.nodes.index_of(node)) for node in editor.workspace.tree.root.walk()],
+            editor.edited_scene.selection.keys,
+            [tree.isExpanded(tree.tree_model.index_of(node)) for node in editor.edited_scene.tree.root.walk()],
             (tree.verticalScrollBar().value(), inspector.verticalScrollBar().value()),
             editor.viewport.view.matrix.tolist(),
         )
@@ -76,7 +76,7 @@ def test_the_inspector_edits_the_game_and_saving_writes_the_authored_scene(edito
 def test_an_exception_pauses_the_game_and_shows_in_the_log(editor, qtbot, monkeypatch):
     editor.press("F5")
     monkeypatch.setattr(Respawn, "update", lambda node, game: 1 / 0)
-    qtbot.waitUntil(lambda: editor.window.player.paused)
+    qtbot.waitUntil(lambda: editor.window.play_controller.paused)
     assert "/root/Player/Catch: ZeroDivisionError" in editor.window.log.toPlainText()
     assert editor.window.commands["pause"].isChecked()
     editor.press("F8")
@@ -107,7 +107,7 @@ def test_play_takes_the_keyboard_from_a_floating_panel(editor, qtbot):
 
 def test_the_tree_shows_the_running_game_with_what_it_spawns_and_frees(editor):
     def rows():
-        model = editor.window.tree.nodes
+        model = editor.window.tree.tree_model
         return [model.index(row, 0, model.index(0, 0)).data() for row in range(model.rowCount(model.index(0, 0)))]
 
     authored, game = rows(), editor.play_paused()
@@ -150,15 +150,15 @@ def test_the_speed_scales_how_many_steps_a_second_takes(editor, monkeypatch, spe
 def test_a_hundred_runs_leak_nothing(editor):
     editor.press("F5")
     editor.press("F8")  # the status bar makes its timer for the first message
-    before, games = held_by(editor.window), []
+    before, games = resource_counts(editor.window), []
     for turn in range(100):
         games.append(weakref.ref(editor.play_paused()))
         editor.step(2)
         if turn % 10 == 0:
             editor.press("Shift+F10")
             editor.window.game_view.grabFramebuffer()
-            assert all(now > then for now, then in zip(held_by(editor.window), before, strict=True))
+            assert all(now > then for now, then in zip(resource_counts(editor.window), before, strict=True))
         editor.press("F8")
-    assert held_by(editor.window) == before
+    assert resource_counts(editor.window) == before
     gc.collect()
     assert not any(game() for game in games)

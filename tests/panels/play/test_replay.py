@@ -10,26 +10,26 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QProgressDialog
 
 import diorama
-from editor.workspace import Workspace
+from editor.edited_scene import EditedScene
 from runtime.headless import node_report
 from runtime.host import game_loop
-from runtime.host.gamepad_event import gamepads
-from runtime.input.events import Look
-from runtime.render.inspection import LAYER_COLORS, Layer
-from tests.support.driver import sharp_picture, wire_pixels
-from tests.support.rules import holder, wire
+from runtime.host.input.gamepad_event import gamepads
+from runtime.input.events import LookEvent
+from runtime.render.debug_draw_options import LAYER_COLORS, DebugLayer
+from tests.support.editor_driver import grab_unsmoothed, wireframe_pixels
+from tests.support.gameplay import behavior_node, signal_connection
 from tests.support.scenes import advance, write
 
 Key = Qt.Key
 
 
 def open_playground(editor, space, folder):
-    fresh = Workspace.new(space.dimension)
+    fresh = EditedScene.new(space.dimension)
     fresh.close()
     data, floor = fresh.document.file.data, 0 if space.dimension == 3 else -4.6
     crates = [space.body(f"C{n}", "RigidBody", (2 + n / 3, floor + 1 + n), space.box(0.8, 0.8)) for n in range(4)]
-    data["root"]["children"] += [*crates, holder("Fuse", "Lifetime", seconds=0.5)]
-    data["connections"] = [wire("C0", "triggerEnter", "Fuse", "startTimer")]
+    data["root"]["children"] += [*crates, behavior_node("Fuse", "Lifetime", seconds=0.5)]
+    data["connections"] = [signal_connection("C0", "triggerEnter", "Fuse", "startTimer")]
     editor.window.files.open_path(path := write(folder / "a.scene.json", data))
     return path
 
@@ -54,7 +54,7 @@ def test_a_minute_at_an_uneven_frame_rate_replays_to_the_same_bytes_and_from_its
             pad.axis(luck.choice(["LEFTX", "RIGHTX"]), luck.uniform(-1, 1))
             gamepads().poll()
         elif roll < 0.5:
-            play.game.input.send(Look((luck.uniform(-9, 9), 0.0)))
+            play.game.input.send(LookEvent((luck.uniform(-9, 9), 0.0)))
         elif roll < 0.51:
             play.edit([editor.node("C1")], ("props", "mass"), "").update(luck.uniform(0.5, 4))
         elif roll < 0.53:
@@ -66,10 +66,10 @@ def test_a_minute_at_an_uneven_frame_rate_replays_to_the_same_bytes_and_from_its
     whole, tape = outcome(play.game), play.tape
     assert json.dumps(diorama.run(path, tape=tmp_path / "run.tape.json")["nodes"]) == whole
 
-    editor.window.stage.scrub_bar.slider.setValue(1800)
+    editor.window.viewport_dock.scrub_bar.slider.setValue(1800)
     editor.press("Shift+F7")
     game = editor.session.play.game
-    assert game is not play.game and game.ticks == 1800 and editor.window.player.paused
+    assert game is not play.game and game.ticks == 1800 and editor.window.play_controller.paused
     game.input.replay(tape.events)
     advance(game, tape.steps - 1800)
     assert outcome(game) == whole
@@ -85,7 +85,7 @@ def test_a_tape_replays_in_the_editor_and_then_gives_control_to_the_player(edito
     with editor.answering(tmp_path / "t.tape.json", tmp_path / "t.tape.json"):
         for name in ("save_tape", "replay_tape"):
             editor.window.commands[name].trigger()
-    qtbot.waitUntil(lambda: editor.window.player.paused)
+    qtbot.waitUntil(lambda: editor.window.play_controller.paused)
     assert outcome(game := editor.session.play.game) == ended
     editor.step()
     assert game.input.vector("move") == (0, 0)
@@ -96,27 +96,27 @@ def test_rewinding_shows_contacts_and_signals_and_f7_resumes_from_there(editor, 
     editor.play_paused()
     editor.step(90)
     view, old = editor.window.game_view, editor.session.play
-    landing = next(it.step for it in old.series.signals if it.path == "/root/C0")
-    editor.window.stage.scrub_bar.slider.setValue(landing + 2)
+    landing = next(it.step for it in old.monitors.signals if it.path == "/root/C0")
+    editor.window.viewport_dock.scrub_bar.slider.setValue(landing + 2)
     editor.press("Shift+F10")
     editor.press("F9")
-    view.camera.frame(old.ghost.stage.boxes([old.ghost.tree.find("C0")]), view.view_size)
+    view.camera.frame(old.replay_preview.stage.world_bounds([old.replay_preview.tree.find("C0")]), view.view_size)
     view.redraw()
-    assert old.step_shown == landing + 1 and old.ghost.tree.find("Fuse") and not editor.node("Fuse")
+    assert old.step_shown == landing + 1 and old.replay_preview.tree.find("Fuse") and not editor.node("Fuse")
     assert "C0: triggerEnter" in [text for _, text, _ in view.overlay.labels]
-    assert len(wire_pixels(sharp_picture(view), LAYER_COLORS[Layer.CONTACTS])) > 10
+    assert len(wireframe_pixels(grab_unsmoothed(view), LAYER_COLORS[DebugLayer.CONTACTS])) > 10
     editor.press("F7")
-    assert editor.node("Fuse") and not editor.window.player.paused and editor.session.play is not old
+    assert editor.node("Fuse") and not editor.window.play_controller.paused and editor.session.play is not old
 
 
 def test_a_cancelled_rewind_changes_nothing(editor, monkeypatch):
     editor.play_paused()
     editor.step(40)
     play = editor.session.play
-    editor.window.player.show_step(30)
+    editor.window.play_controller.show_step(30)
     monkeypatch.setattr(QProgressDialog, "wasCanceled", lambda dialog: dialog.value() == 10)
     editor.press("F7")
-    assert editor.session.play is play and play.step_shown == 30 and editor.window.player.paused
+    assert editor.session.play is play and play.step_shown == 30 and editor.window.play_controller.paused
 
 
 def test_plots_and_the_signal_log_share_the_cursor(editor, space, tmp_path, qtbot):
@@ -136,7 +136,7 @@ def test_plots_and_the_signal_log_share_the_cursor(editor, space, tmp_path, qtbo
     assert all(plots.times.curves[it].getData()[1].min() > 0 for it in ("physics", "scripts"))
     spot = plots.mapFromScene(plots.times.item.vb.mapViewToScene(QPointF(0.5, 0)))
     QTest.mouseClick(plots.viewport(), Qt.MouseButton.LeftButton, pos=spot)
-    assert play.step_shown == pytest.approx(30, abs=1) == editor.window.stage.scrub_bar.slider.value()
+    assert play.step_shown == pytest.approx(30, abs=1) == editor.window.viewport_dock.scrub_bar.slider.value()
     assert plots.values.cursor.value() == play.step_shown / 60
     QTest.keyClicks(dock.filter, "fuse")
     assert [it.signal for it in dock.log.rows.emissions] == ["expired"]

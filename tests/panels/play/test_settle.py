@@ -12,8 +12,8 @@ def test_settling_is_watched_and_kept_or_cancelled(editor, qtbot, cancels):
     qtbot.waitUntil(lambda: crate.position[1] < 6)
     if cancels:
         editor.press("Esc")
-    qtbot.waitUntil(lambda: editor.window.settler.settling is None, timeout=30_000)
+    qtbot.waitUntil(lambda: editor.window.settle_controller.simulation is None, timeout=30_000)
     assert (crate.position[1], editor.history.count() - steps) == pytest.approx(
         (6, 0) if cancels else (0.5, 1), abs=0.01
     )
-    assert editor.workspace.selection.nodes == [crate]
+    assert editor.edited_scene.selection.nodes == [crate]

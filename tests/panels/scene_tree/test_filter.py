@@ -3,7 +3,7 @@
 
 def shown_names(editor):
     tree, names = editor.window.tree, []
-    index = tree.nodes.index(0, 0)
+    index = tree.tree_model.index(0, 0)
     while index.isValid():
         names, index = [*names, index.data()], tree.indexBelow(index)
     return names
@@ -24,4 +24,4 @@ def test_the_filter_narrows_the_tree_and_leaves_its_folding_alone(editor):
     assert shown_names(editor) == before
     editor.press("Ctrl+F")
     editor.type("t:mesh\r")
-    assert [it.name for it in editor.workspace.selection.nodes] == ["Mesh", "Skin", "Visor"]
+    assert [it.name for it in editor.edited_scene.selection.nodes] == ["Mesh", "Skin", "Visor"]

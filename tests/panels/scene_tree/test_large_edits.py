@@ -18,9 +18,9 @@ SUBJECTS = {
 
 
 def rows_in_view(tree):
-    index, nodes = tree.nodes.index(0, 0), []
+    index, nodes = tree.tree_model.index(0, 0), []
     while index.isValid():
-        nodes.append(tree.nodes.node(index))
+        nodes.append(tree.tree_model.node(index))
         index = tree.indexBelow(index)
     return nodes
 
@@ -30,25 +30,32 @@ def test_the_panels_catch_up_once_with_an_edit_and_its_undo(editor, tmp_path, co
     write(tmp_path / "prefab.json", scene())
     nodes = (SUBJECTS[command](f"N{it}") for it in range(COUNT))
     editor.window.files.open_path(write(tmp_path / "a.json", scene(*nodes)))
-    workspace, tree, told = editor.workspace, editor.window.tree, []
-    workspace.selection.set(workspace.tree.root.children)
-    for signal in (tree.nodes.rowsInserted, tree.nodes.rowsRemoved, tree.nodes.rowsMoved, workspace.selection.changed):
+    edited_scene, tree, told = editor.edited_scene, editor.window.tree, []
+    edited_scene.selection.set(edited_scene.tree.root.children)
+    for signal in (
+        tree.tree_model.rowsInserted,
+        tree.tree_model.rowsRemoved,
+        tree.tree_model.rowsMoved,
+        edited_scene.selection.changed,
+    ):
         signal.connect(lambda *_: told.append(None))
     for name, steps in ((command, 1), ("undo", 0), ("redo", 1)):
         told.clear()
         editor.window.commands[name].trigger()
         QApplication.processEvents()
         assert editor.history.index() == steps and len(told) < COUNT / 2
-        unfolded = [it for it in workspace.tree.root.walk() if not it.parent or it.parent.key in workspace.unfolded]
+        unfolded = [
+            it for it in edited_scene.tree.root.walk() if not it.parent or it.parent.key in edited_scene.expanded
+        ]
         assert rows_in_view(tree) == unfolded
-        assert set(map(tree.nodes.node, tree.selectionModel().selectedRows())) == set(workspace.selection.nodes)
+        assert set(map(tree.tree_model.node, tree.selectionModel().selectedRows())) == set(edited_scene.selection.nodes)
 
 
 def test_the_tree_keeps_its_filter_and_its_scroll_through_a_large_edit(editor):
     editor.show(scene(*(node(f"{kind}{it}", "Node3D") for it in range(3 * COUNT) for kind in ("Crate", "Wall"))))
     tree = editor.window.tree
     tree.filter.setText("crate")
-    editor.workspace.selection.set(tree.filter.matches[COUNT : 2 * COUNT])
+    editor.edited_scene.selection.set(tree.filter.matches[COUNT : 2 * COUNT])
     QApplication.processEvents()
     scrolled = tree.verticalScrollBar().value()
     editor.window.commands["delete"].trigger()

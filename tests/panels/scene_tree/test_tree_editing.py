@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from panels.tree_model import VISIBLE
-from tests.support.driver import LEFT, xdotool
+from panels.scene_tree.model import VISIBLE
+from tests.support.editor_driver import LEFT, xdotool
 
 
 def children(editor, path="/root"):
@@ -22,7 +22,7 @@ def test_rename_duplicate_and_delete_in_the_tree(editor):
     editor.press("Ctrl+D")
     assert children(editor)[:2] == ["Floor", "Floor2"]
     editor.press("Del")
-    assert (children(editor)[:2], editor.workspace.selection.keys) == (["Floor", "Player"], ())
+    assert (children(editor)[:2], editor.edited_scene.selection.keys) == (["Floor", "Player"], ())
 
 
 def test_a_refused_name_is_explained(editor):
@@ -40,7 +40,7 @@ def test_dragging_in_the_tree_reparents_or_reorders(editor, qtbot, height, paren
     tree = editor.window.tree
 
     def point(path, down):
-        rect = tree.visualRect(tree.nodes.index_of(editor.node(path)))
+        rect = tree.visualRect(tree.tree_model.index_of(editor.node(path)))
         return tree.viewport().mapToGlobal(QPoint(rect.left() + 40, rect.top() + round(rect.height() * down))).toTuple()
 
     (x, start), (_, end) = point("Sun", 0.5), point("Ground", height)
@@ -50,12 +50,12 @@ def test_dragging_in_the_tree_reparents_or_reorders(editor, qtbot, height, paren
     with xdotool("mousemove", x, start, "mousedown", 1, "sleep", 0.1, *path, "mouseup", 1, wait=False):
         qtbot.waitUntil(lambda: editor.history.count() == 1)
     assert children(editor, parent)[:2] == expected
-    assert editor.workspace.selection.primary.name == "Sun"
+    assert editor.edited_scene.selection.primary.name == "Sun"
 
 
 def test_the_eye_icon_hides_and_shows_a_node(editor):
     tree, before = editor.window.tree, json.dumps(editor.data)
-    eye = tree.visualRect(tree.nodes.index_of(editor.node("Ground"), VISIBLE)).center()
+    eye = tree.visualRect(tree.tree_model.index_of(editor.node("Ground"), VISIBLE)).center()
     QTest.mouseClick(tree.viewport(), LEFT, pos=eye)
     assert not editor.node("Ground").visible
     QTest.mouseClick(tree.viewport(), LEFT, pos=eye)

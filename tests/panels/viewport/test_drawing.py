@@ -5,7 +5,7 @@ import pytest
 from OpenGL import GL
 from PySide6.QtCore import Qt
 
-from tests.support.driver import mouse, pixels, sharp_picture, wire_pixels
+from tests.support.editor_driver import grab_unsmoothed, mouse, pixels, wireframe_pixels
 from tests.support.scenes import mesh, node, scene
 from tests.support.window import viewport_pixel, wireframe_kinds_drawn
 
@@ -29,12 +29,12 @@ def test_an_idle_editor_draws_nothing(editor, qtbot):
 def test_undocking_and_redocking_gives_the_same_image(editor, qtbot):
     editor.click(editor.on_screen("Player"))
     editor.viewport.setFixedSize(editor.viewport.size())
-    pictures = [sharp_picture(editor.viewport)]
+    pictures = [grab_unsmoothed(editor.viewport)]
     for floating in (True, False):
         editor.window.commands["float"].trigger()
         qtbot.waitExposed(editor.viewport.window())
-        assert editor.window.stage.isFloating() == floating
-        pictures.append(sharp_picture(editor.viewport))
+        assert editor.window.viewport_dock.isFloating() == floating
+        pictures.append(grab_unsmoothed(editor.viewport))
         editor.viewport.makeCurrent()
         assert GL.glGetError() == GL.GL_NO_ERROR
     assert pictures[0].std() > 10
@@ -60,7 +60,7 @@ def test_lights_materials_and_shadows_reach_the_image(editor):
 def test_a_selected_lights_range_and_a_2d_cameras_frame_are_drawn_where_they_reach(editor):
     def reach():
         return np.ptp(
-            wire_pixels(sharp_picture(editor.viewport), (1.0, 0.78, 0.42)), axis=0
+            wireframe_pixels(grab_unsmoothed(editor.viewport), (1.0, 0.78, 0.42)), axis=0
         ) * editor.viewport.view.pixel_size(np.zeros(3))
 
     editor.show(scene(node("It", "OmniLight3D", range=1.5)))
@@ -70,7 +70,7 @@ def test_a_selected_lights_range_and_a_2d_cameras_frame_are_drawn_where_they_rea
     editor.show(scene(node("It", "Camera2D", zoom=8), dimension=2))
     editor.select("It")
     assert reach() == pytest.approx([160, 90], abs=1.5)
-    for axis, ruler in enumerate(editor.viewport.lookout.rulers):
+    for axis, ruler in enumerate(editor.viewport.camera.rulers):
         labelled = [(at, float(label)) for at, label in ruler.ticks() if label]
         assert ruler.isVisible() and len(labelled) > 3
         assert [at for at, _ in labelled] == pytest.approx(
@@ -84,4 +84,4 @@ def test_the_quality_setting_decides_antialiasing(editor, quality, is_smooth):
     editor.press("G")
     editor.run("metre lines")
     editor.run(f"quality {quality}")
-    assert (len(np.unique(sharp_picture(editor.viewport)[..., 1])) > 2) == is_smooth
+    assert (len(np.unique(grab_unsmoothed(editor.viewport)[..., 1])) > 2) == is_smooth

@@ -7,7 +7,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.support.driver import LEFT, drag, mouse, sharp_picture, wire_pixels, xdotool
+from tests.support.editor_driver import LEFT, drag, grab_unsmoothed, mouse, wireframe_pixels, xdotool
 from tests.support.window import viewport_pixel
 
 MIDDLE, RIGHT = Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton
@@ -18,11 +18,11 @@ MIDDLE, RIGHT = Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton
     [(MIDDLE, Qt.NoModifier, True), (Qt.LeftButton, Qt.AltModifier, True), (MIDDLE, Qt.ShiftModifier, False)],
 )
 def test_orbit_and_pan(editor, button, modifiers, turns):
-    camera = editor.workspace.camera
+    camera = editor.edited_scene.camera
     target, yaw = camera.target, camera.yaw
     drag(editor.viewport, (300, 300), (380, 300), button, modifiers)
     assert (camera.yaw != yaw, np.allclose(camera.target, target)) == (turns, turns)
-    assert editor.workspace.selection.keys == ()
+    assert editor.edited_scene.selection.keys == ()
 
 
 def test_in_2d_space_drags_the_view_and_the_wheel_zooms_on_the_cursor(editor):
@@ -31,15 +31,15 @@ def test_in_2d_space_drags_the_view_and_the_wheel_zooms_on_the_cursor(editor):
     QTest.keyPress(editor.viewport, Qt.Key.Key_Space)
     drag(editor.viewport, start, start + np.array([40, 30]))
     QTest.keyRelease(editor.viewport, Qt.Key.Key_Space)
-    place, zoom = QPointF(*editor.on_screen("Player")), editor.workspace.camera.magnification
+    place, zoom = QPointF(*editor.on_screen("Player")), editor.edited_scene.camera.magnification
     wheel = QWheelEvent(place, place, QPoint(), QPoint(0, 240), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False)
     QApplication.sendEvent(editor.viewport, wheel)
     assert editor.on_screen("Player") == pytest.approx(start + np.array([40, 30]))
-    assert (editor.workspace.camera.magnification > zoom, editor.history.count()) == (True, 0)
+    assert (editor.edited_scene.camera.magnification > zoom, editor.history.count()) == (True, 0)
 
 
 def test_flying_takes_w_and_e_from_the_tools(editor, qtbot):
-    camera, tool = editor.workspace.camera, editor.session.toolbox.tool
+    camera, tool = editor.edited_scene.camera, editor.session.toolbox.tool
     height = camera.eye[1]
     mouse(editor.viewport, "ButtonPress", (300, 300), RIGHT)
     xdotool("keydown", "e")
@@ -58,22 +58,22 @@ def test_f_frames_the_selection(editor):
 
 
 def test_the_axis_widget_and_keys_give_orthographic_views_that_pick_and_end_with_an_orbit(editor):
-    axes = editor.viewport.lookout.axes
+    axes = editor.viewport.camera.axes
     QTest.mouseClick(axes, LEFT, pos=QPoint(*axes.knobs()["Top"].astype(int).tolist()))
-    assert editor.viewport.view.is_parallel and editor.viewport.view.forward == pytest.approx([0, -1, 0])
+    assert editor.viewport.view.is_orthographic and editor.viewport.view.forward == pytest.approx([0, -1, 0])
     editor.press("3")
     assert editor.viewport.view.forward == pytest.approx([-1, 0, 0])
-    outline = wire_pixels(sharp_picture(editor.viewport), "static")
+    outline = wireframe_pixels(grab_unsmoothed(editor.viewport), "static")
     assert [*outline.min(axis=0), *outline.max(axis=0)] == pytest.approx(
         [*viewport_pixel(editor, (0, 0, 8)), *viewport_pixel(editor, (0, -0.5, -8))], abs=2
     )
     editor.click(editor.on_screen("Player"))
-    assert editor.workspace.selection.primary.name == "Player"
+    assert editor.edited_scene.selection.primary.name == "Player"
     drag(axes, (40, 40), (70, 40))
-    assert not editor.viewport.view.is_parallel
+    assert not editor.viewport.view.is_orthographic
     editor.press("5")
     drag(axes, (40, 40), (70, 40))
-    assert editor.viewport.view.is_parallel
+    assert editor.viewport.view.is_orthographic
 
 
 def test_looking_through_the_camera_shows_the_games_view_until_the_view_is_moved(editor):
@@ -85,4 +85,4 @@ def test_looking_through_the_camera_shows_the_games_view_until_the_view_is_moved
     assert camera.world_matrix == pytest.approx(own, abs=1e-3)
     editor.press("0")
     drag(editor.viewport, (300, 300), (330, 300), Qt.MouseButton.MiddleButton)
-    assert editor.session.looked_through is None and camera.world_matrix == pytest.approx(own, abs=1e-3)
+    assert editor.session.preview_camera is None and camera.world_matrix == pytest.approx(own, abs=1e-3)

@@ -5,27 +5,32 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolButton
 
-from panels.problems import FIX_COLUMN
-from runtime.physics.colliders import WIRE_COLORS
-from runtime.render.inspection import OVERLAP_COLOR, Layer
-from tests.support.driver import LEFT, dragging, sharp_picture
+from panels.docks.problems import FIX_COLUMN
+from runtime.physics.sync.body_registry import WIREFRAME_COLORS
+from runtime.render.debug_draw_options import OVERLAP_COLOR, DebugLayer
+from tests.support.editor_driver import LEFT, dragging, grab_unsmoothed
 from tests.support.scenes import box, mesh, node, scene
 from tests.support.window import engine_readout, overlay_labels, shows_color, wireframe_kinds_drawn
 
 
 def click_chip(editor, name):
-    QTest.mouseClick(next(it for it in editor.window.stage.findChildren(QToolButton) if it.text() == name), LEFT)
+    QTest.mouseClick(
+        next(it for it in editor.window.viewport_dock.findChildren(QToolButton) if it.text() == name), LEFT
+    )
 
 
 def test_the_legend_filters_by_kind_and_a_hidden_trigger_is_not_picked(editor, space):
     editor.show(space.scene(space.block("Wall", (-3, 0), (1, 1)), space.body("Zone", "Area", (0, 0), space.box(2, 2))))
     editor.click(editor.on_screen("Zone"))
-    assert editor.workspace.selection.primary.name == "Zone"
+    assert editor.edited_scene.selection.primary.name == "Zone"
     click_chip(editor, "area")
-    assert (shows_color(editor.viewport, Layer.STATIC), shows_color(editor.viewport, Layer.AREA)) == (True, False)
+    assert (shows_color(editor.viewport, DebugLayer.STATIC), shows_color(editor.viewport, DebugLayer.AREA)) == (
+        True,
+        False,
+    )
     editor.press("Q")
     editor.click(editor.on_screen("Zone"))
-    assert editor.workspace.selection.nodes == []
+    assert editor.edited_scene.selection.nodes == []
 
 
 def test_xray_shows_wireframes_through_a_mesh_and_colliders_only_takes_the_mesh_away(editor):
@@ -33,7 +38,7 @@ def test_xray_shows_wireframes_through_a_mesh_and_colliders_only_takes_the_mesh_
     editor.show(scene(shell, node("Core", "RigidBody3D", collider=box(2, 2, 2))))
 
     def seen():
-        picture = sharp_picture(editor.viewport)
+        picture = grab_unsmoothed(editor.viewport)
         return bool(((picture[..., 0] > 150) & (picture[..., 1] > 120)).sum() > 200), bool(
             (picture[..., 2] > 240).sum() > 200
         )
@@ -45,7 +50,7 @@ def test_xray_shows_wireframes_through_a_mesh_and_colliders_only_takes_the_mesh_
     editor.press("Shift+F3")
     assert seen() == (True, False)
     editor.click(editor.on_screen("Core"))
-    assert editor.workspace.selection.primary.name == "Core"
+    assert editor.edited_scene.selection.primary.name == "Core"
 
 
 def test_a_body_glows_with_its_depth_while_it_is_dragged_into_another_and_the_problem_has_a_fix(editor, space):
@@ -59,12 +64,12 @@ def test_a_body_glows_with_its_depth_while_it_is_dragged_into_another_and_the_pr
         assert shows_color(editor.viewport, OVERLAP_COLOR)
         assert overlay_labels(editor)[0] == (f"{depth:.2f} m deep" if space.dimension == 3 else f"{depth:.0f} px deep")
     editor.press("Esc")
-    editor.qtbot.waitUntil(lambda: len(editor.session.findings) == 1)
+    editor.qtbot.waitUntil(lambda: len(editor.session.diagnostics) == 1)
     assert shows_color(editor.viewport, OVERLAP_COLOR)
     problems = editor.window.problems
     for column, selected, left in ((1, "Ball", 1), (FIX_COLUMN, "Ball", 0)):
         QTest.mouseClick(problems.viewport(), LEFT, pos=problems.visualRect(problems.model().index(0, column)).center())
-        assert (editor.workspace.selection.primary.name, len(editor.session.findings)) == (selected, left)
+        assert (editor.edited_scene.selection.primary.name, len(editor.session.diagnostics)) == (selected, left)
     assert space.where(editor.node("Ball"))[1] == pytest.approx(0.5, abs=1e-3) and not shows_color(
         editor.viewport, OVERLAP_COLOR
     )
@@ -81,8 +86,8 @@ def test_play_shows_velocities_contacts_occupied_areas_and_sleeping_bodies(edito
     game, view = editor.play_paused(), editor.window.game_view
     click_chip(editor, "contacts")
     click_chip(editor, "velocities")
-    layers = (Layer.VELOCITIES, Layer.CONTACTS, Layer.OCCUPIED, Layer.ASLEEP)
-    for tick, wanted in ((35, [Layer.VELOCITIES]), (120, layers[1:3]), (400, layers[1:])):
+    layers = (DebugLayer.VELOCITIES, DebugLayer.CONTACTS, DebugLayer.OCCUPIED, DebugLayer.ASLEEP)
+    for tick, wanted in ((35, [DebugLayer.VELOCITIES]), (120, layers[1:3]), (400, layers[1:])):
         while game.ticks < tick:
             game.tick()
         assert [layer for layer in layers if shows_color(view, layer)] == list(wanted)
@@ -96,7 +101,7 @@ def test_wireframes_are_coloured_by_kind_and_cycle_in_the_editor_and_in_play(edi
     editor.show(space.scene(*bodies, physics={"gravity": space.vector(0, 0)}))
     editor.select("B1")
     for canvas in (editor.viewport, editor.window.game_view):
-        for expected in (set(WIRE_COLORS), {"dynamic"}, set()):
+        for expected in (set(WIREFRAME_COLORS), {"dynamic"}, set()):
             assert wireframe_kinds_drawn(canvas) == expected
             editor.press("F3")
         editor.press("F5")

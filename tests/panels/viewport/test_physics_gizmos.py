@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QComboBox, QToolButton
 
-from panels.inspector.number_edit import NumberEdit
-from runtime.render.inspection import Layer
-from tests.support.driver import drag, mouse
+from panels.widgets.number_edit import NumberEdit
+from runtime.render.debug_draw_options import DebugLayer
+from tests.support.editor_driver import drag, mouse
 from tests.support.window import overlay_labels, shows_color
 
 
@@ -26,7 +26,7 @@ def test_a_joint_is_made_drawn_and_given_only_the_fields_that_it_uses(editor, sp
         space.scene(space.block("Beam", (0, 3), (1, 1)), space.body("Bob", "RigidBody", (2, 0), space.ball(0.5)))
     )
     editor.press("J")
-    types = editor.window.stage.findChild(QComboBox, "jointType")
+    types = editor.window.viewport_dock.findChild(QComboBox, "jointType")
     assert types.isVisible() and (types.findData("spherical") >= 0) == (space.dimension == 3)
     for _ in range(types.findText("Rope")):
         QTest.keyClick(types, Qt.Key.Key_Down)
@@ -34,7 +34,7 @@ def test_a_joint_is_made_drawn_and_given_only_the_fields_that_it_uses(editor, sp
     editor.press("Esc")
     for name in ("Bob", "Beam"):
         editor.click(editor.on_screen(name))
-    assert editor.workspace.selection.primary.path == "/root/Bob/Rope"
+    assert editor.edited_scene.selection.primary.path == "/root/Bob/Rope"
 
     def fields():
         editor.qtbot.wait(1)
@@ -52,8 +52,8 @@ def test_a_joint_is_made_drawn_and_given_only_the_fields_that_it_uses(editor, sp
     assert editor.node("Bob/Rope").limits == (-45, 45)
     editor.choose("type", "prismatic")
     assert editor.node("Bob/Rope").limits == ()
-    editor.workspace.selection.set([])
-    assert shows_color(editor.viewport, Layer.JOINTS)
+    editor.edited_scene.selection.set([])
+    assert shows_color(editor.viewport, DebugLayer.JOINTS)
 
 
 def test_the_probe_follows_the_mouse_with_the_radius_that_was_typed(editor):
@@ -64,7 +64,7 @@ def test_the_probe_follows_the_mouse_with_the_radius_that_was_typed(editor):
         overlay_labels(editor)[0].startswith("/root/Ground\n")
         and "Point  3.000, 0.000, 3.000" in overlay_labels(editor)[0]
     )
-    (field,) = (it for it in editor.window.stage.findChildren(NumberEdit) if it.isVisible() and it.width() > 80)
+    (field,) = (it for it in editor.window.viewport_dock.findChildren(NumberEdit) if it.isVisible() and it.width() > 80)
     assert not any(
         field.geometry().intersects(it.geometry()) for it in field.parent().findChildren(QToolButton) if it.isVisible()
     )

@@ -11,15 +11,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
-from panels.tree_model import STATE
+from panels.scene_tree.model import STATE
 from runtime.render.renderer import SELECTION_COLOR
-from tests.support.driver import LEFT, drag, sharp_picture
+from tests.support.editor_driver import LEFT, drag, grab_unsmoothed
 from tests.support.scenes import node
 
 
 def test_a_click_selects_in_the_tree_too_and_highlights(editor):
     def highlighted():
-        return (np.abs(sharp_picture(editor.viewport) - np.multiply(SELECTION_COLOR[:3], 255)).max(axis=2) < 8).sum()
+        return (np.abs(grab_unsmoothed(editor.viewport) - np.multiply(SELECTION_COLOR[:3], 255)).max(axis=2) < 8).sum()
 
     assert highlighted() == 0
     editor.click(editor.on_screen("Player"))
@@ -34,19 +34,19 @@ def test_small_things_near_each_corner_are_picked_where_they_are_drawn(editor, s
     for color, corner in zip(
         colors, ((14, 50), (width - 14, 14), (14, height - 14), (width - 14, height - 14)), strict=True
     ):
-        point = view.ray(corner).at(10)
+        point = view.ray(corner).point_at(10)
         side, place = 5 * view.pixel_size(point), point[: space.dimension].tolist()
         look = {"color": color} if space.dimension == 2 else {"material": {"color": "black", "emissive": color}}
         kind = "ColorRect2D" if space.dimension == 2 else "MeshInstance3D"
         things.append(node(color, kind, position=place, size=[side] * space.dimension, **look))
-    camera = editor.workspace.camera
+    camera = editor.edited_scene.camera
     editor.show(space.scene(*things))
-    editor.workspace.camera = camera
-    picture = sharp_picture(editor.viewport)
+    editor.edited_scene.camera = camera
+    picture = grab_unsmoothed(editor.viewport)
     for color in colors:
         drawn = np.argwhere(np.abs(picture - list(bytes.fromhex(color[1:]))).max(axis=2) < 30)
         editor.click((drawn.mean(axis=0)[::-1] + 0.5) / editor.viewport.devicePixelRatioF())
-        assert editor.workspace.selection.primary.name == color
+        assert editor.edited_scene.selection.primary.name == color
     assert editor.viewport.devicePixelRatioF() == float(os.environ.get("QT_SCALE_FACTOR", 1))
 
 
@@ -62,9 +62,9 @@ def test_a_right_click_lists_what_is_under_the_cursor_and_a_right_drag_does_not(
     drag(editor.viewport, (300, 300), (310, 300), Qt.MouseButton.RightButton)
     assert not any(it.isVisible() for it in editor.window.findChildren(QMenu))
     editor.click(editor.on_screen("B"), button=Qt.MouseButton.RightButton)
-    assert editor.workspace.selection.nodes == [crates[1]]
+    assert editor.edited_scene.selection.nodes == [crates[1]]
     editor.pick_from_menu("B / Look")
-    assert editor.workspace.selection.primary.path == "/root/B/Look"
+    assert editor.edited_scene.selection.primary.path == "/root/B/Look"
 
 
 def test_a_locked_node_is_not_picked_and_a_key_hides_the_selection(editor, crates):
@@ -72,8 +72,8 @@ def test_a_locked_node_is_not_picked_and_a_key_hides_the_selection(editor, crate
     editor.select("A")
     editor.press("Ctrl+L")
     editor.click(editor.on_screen("A"))
-    assert crates[0] not in editor.workspace.selection.nodes and json.dumps(editor.data) == before
-    QTest.mouseClick(tree.viewport(), LEFT, pos=tree.visualRect(tree.nodes.index_of(crates[0], STATE)).center())
+    assert crates[0] not in editor.edited_scene.selection.nodes and json.dumps(editor.data) == before
+    QTest.mouseClick(tree.viewport(), LEFT, pos=tree.visualRect(tree.tree_model.index_of(crates[0], STATE)).center())
     editor.click(editor.on_screen("A"))
     editor.press("H")
     assert (crates[0].visible, crates[1].visible) == (False, True)

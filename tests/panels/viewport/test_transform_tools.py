@@ -7,10 +7,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from panels.viewport.overlay import GizmoOverlay
-from panels.widgets import ElidedLabel
+from panels.viewport.gizmo_overlay import GizmoOverlay
+from panels.widgets.common import ElidedLabel
 from runtime.geometry.rotations import in_3d
-from tests.support.driver import drag, dragging, mouse, xdotool
+from tests.support.editor_driver import drag, dragging, mouse, xdotool
 from tests.support.window import CTRL, viewport_pixel
 
 
@@ -29,14 +29,14 @@ def test_every_building_tool_works_from_the_real_mouse(editor, space, crates):
     front = np.array([0, 0, 0.5 * (space.dimension == 3)])
 
     def width(body):
-        return np.ptp(editor.workspace.physics.bounds_of(body)[:, 0]) / space.metre
+        return np.ptp(editor.edited_scene.physics.bounds_of(body)[:, 0]) / space.metre
 
     editor.press("Q")
     xdrag(editor, viewport_pixel(editor, space.vector(-3.6, 3.4)), viewport_pixel(editor, space.vector(-0.6, 0.7)))
-    assert editor.workspace.selection.nodes == [first]
+    assert editor.edited_scene.selection.nodes == [first]
     editor.press("M")
     xdrag(editor, *(viewport_pixel(editor, in_3d(space.vector(x, 2.5)) + front) for x in (-1.5, 1.5)))
-    assert np.ptp(editor.session.toolbox.tool.ends, axis=0) == pytest.approx([3 * space.metre, 0, 0])
+    assert np.ptp(editor.session.toolbox.tool.endpoints, axis=0) == pytest.approx([3 * space.metre, 0, 0])
     editor.press("V")
     xdrag(editor, *(viewport_pixel(editor, in_3d(space.vector(x, 2.5)) + front) for x in (-1.5, 1.5)))
     assert space.where(first) == pytest.approx([1, 2])
@@ -45,7 +45,7 @@ def test_every_building_tool_works_from_the_real_mouse(editor, space, crates):
     assert width(first) == pytest.approx(2, abs=0.05)
     editor.press("W")
     xdrag(editor, editor.handle("X"), editor.handle("X") - np.array([150, 0]), hold="shift")
-    copy = editor.workspace.selection.primary
+    copy = editor.edited_scene.selection.primary
     assert (copy.name, space.where(copy)[0] < 0, space.where(first)[0]) == ("A2", True, 1)
     editor.press("E")
     xdrag(editor, editor.handle("Z"), editor.handle("Z") + np.array([40, 40]))
@@ -60,7 +60,7 @@ def test_page_down_drops_and_the_snap_switch_inverts_ctrl(editor, space, crates)
     editor.select("A")
     editor.press("PgDown")
     assert space.where(crates[0]) == pytest.approx([-2, 0.5], abs=0.002)
-    step = editor.window.stage.snap_menu.fields["snap_metres" if space.dimension == 3 else "snap_pixels"]
+    step = editor.window.viewport_dock.snap_menu.fields["snap_metres" if space.dimension == 3 else "snap_pixels"]
     step.selectAll()
     QTest.keyClicks(step, str(0.7 * space.metre))
     step.commit()
@@ -82,7 +82,7 @@ def test_page_down_on_a_locked_node_is_reported_and_keeps_the_selection(editor):
     editor.select("Ground")
     editor.press("Ctrl+L")
     editor.press("PgDown")
-    assert editor.workspace.selection.primary.name == "Ground" and "locked" in editor.window.log.toPlainText()
+    assert editor.edited_scene.selection.primary.name == "Ground" and "locked" in editor.window.log.toPlainText()
 
 
 def test_escape_cancels_a_rotation(editor):
@@ -93,4 +93,4 @@ def test_escape_cancels_a_rotation(editor):
         assert editor.node("Player").rotation[1] != 0
         editor.press("Esc")
         mouse(editor.viewport, "Move", (10, 10))
-    assert (json.dumps(editor.data), editor.history.count(), len(editor.workspace.selection.keys)) == (before, 0, 1)
+    assert (json.dumps(editor.data), editor.history.count(), len(editor.edited_scene.selection.keys)) == (before, 0, 1)

@@ -21,6 +21,6 @@ def test_a_template_has_a_body_while_editing_and_none_in_play(play, edit, script
 
 def test_while_paused_ticks_read_input_and_physics_does_not_step(play):
     game = play(scene(node("Ball", "RigidBody3D", collider=box(1, 1, 1))))
-    game.time_runs = False
+    game.is_time_running = False
     advance(game, 10, pause=True)
     assert (game.ticks, game.input.is_pressed("pause"), game.tree.find("Ball").position) == (10, True, (0, 0, 0))

@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from runtime.geometry import meshes, polygons, shapes, solids
+from runtime.geometry import mesh_colliders, meshes, polygons, shapes
 from runtime.geometry.shapes import PlacedShape
 
 COMB = np.array(
@@ -52,8 +52,8 @@ def test_a_convex_polygon_is_one_piece():
 
 def test_a_hull_past_its_budget_keeps_nearly_all_of_its_volume():
     cloud = np.random.default_rng(0).normal(size=(5000, 3))
-    hull = solids.hull_around(cloud / np.linalg.norm(cloud, axis=1, keepdims=True) + (7, 0, 0))
-    assert len(hull.points) == solids.MAX_HULL_CORNERS
+    hull = mesh_colliders.convex_hull(cloud / np.linalg.norm(cloud, axis=1, keepdims=True) + (7, 0, 0))
+    assert len(hull.points) == mesh_colliders.MAX_HULL_CORNERS
     assert 0.93 < hull.volume / (4 / 3 * math.pi) < 1
     assert hull.centre == pytest.approx((7, 0, 0), abs=0.01)
 
@@ -65,15 +65,15 @@ def test_a_hull_past_its_budget_keeps_nearly_all_of_its_volume():
         shapes.Sphere(2),
         shapes.Capsule(1, 3),
         shapes.Cylinder(1, 3),
-        solids.hull_around(np.random.default_rng(1).normal(size=(30, 3))),
-        shapes.Compound.of(
+        mesh_colliders.convex_hull(np.random.default_rng(1).normal(size=(30, 3))),
+        shapes.Compound.from_parts(
             [PlacedShape.at(shapes.Box((1, 1, 1)), (3, 0, 0)), PlacedShape.at(shapes.Box((2, 1, 1)), (0, 2, 0))]
         ),
     ],
     ids=lambda shape: shape.name,
 )
 def test_a_shape_has_the_volume_and_centre_of_the_surface_that_is_drawn(shape):
-    fill = PlacedShape(shape, (0, 0, 0, 0, 0, 0, 1)).outline().fill
+    fill = PlacedShape(shape, (0, 0, 0, 0, 0, 0, 1)).wireframe().fill
     corners = fill.vertices[fill.triangles]
     volumes = np.linalg.det(corners) / 6
     assert volumes.sum() == pytest.approx(shape.volume, rel=0.03)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runtime.geometry import rotations
-from runtime.geometry.poses import Poses
+from runtime.geometry.poses import PoseTable
 
 ANGLES = st.tuples(*[st.integers(-360, 360)] * 3)
 
@@ -33,13 +33,13 @@ def test_a_heading_past_90_degrees_reads_back_flipped_unless_there_is_a_hint():
 
 
 def test_drawing_interpolates_between_steps_along_the_arc():
-    poses = Poses()
+    poses = PoseTable()
     arm = poses.allocate()
     hand = poses.allocate(arm)
     poses.set_position(hand, (1, 0, 0))
-    poses.skip_blend(hand)
+    poses.reset_interpolation(hand)
     poses.begin_step()
     poses.set_position(arm, (0, 4, 0))
     poses.set_rotation(arm, rotations.from_euler((0, 0, 120)))
-    assert poses.blended(0.25)[hand, :3, 3] == pytest.approx([np.cos(np.pi / 6), 1.5, 0])
+    assert poses.interpolated(0.25)[hand, :3, 3] == pytest.approx([np.cos(np.pi / 6), 1.5, 0])
     assert poses.matrices[arm, 1, 3] == 4

@@ -2,9 +2,9 @@
 
 import pytest
 
-from runtime.input.actions import InputMap
-from runtime.input.bindings import Slot
-from runtime.input.events import Press, Release, SetAction, Tilt
+from runtime.input.bindings import ActionSlot
+from runtime.input.events import ActionEvent, ButtonEvent, ReleaseAllEvent, StickEvent
+from runtime.input.input_map import InputMap
 from runtime.input.tape import Tape
 from runtime.scene.problems import SceneError
 from tests.support.scenes import ACTIONS, build, scene, write
@@ -23,29 +23,29 @@ def tick(actions, *events):
 
 def test_one_press_is_one_edge():
     actions = input_map()
-    assert tick(actions, Press("Space", True)) == (True, True, False)
+    assert tick(actions, ButtonEvent("Space", True)) == (True, True, False)
     assert tick(actions) == (False, True, False)
-    assert tick(actions, Press("Pad0", True, 1), Press("Space", False)) == (False, True, False)
-    assert tick(actions, Release(1)) == (False, False, True)
+    assert tick(actions, ButtonEvent("Pad0", True, 1), ButtonEvent("Space", False)) == (False, True, False)
+    assert tick(actions, ReleaseAllEvent(1)) == (False, False, True)
 
 
 def test_a_tap_between_two_ticks_is_not_lost():
-    assert tick(input_map(), Press("Space", True), Press("Space", False)) == (True, False, True)
+    assert tick(input_map(), ButtonEvent("Space", True), ButtonEvent("Space", False)) == (True, False, True)
 
 
 def test_vectors_have_up_as_minus_y_and_are_at_most_one_long():
     actions = input_map()
-    tick(actions, Press("KeyW", True), Press("KeyD", True))
+    tick(actions, ButtonEvent("KeyW", True), ButtonEvent("KeyD", True))
     assert actions.vector("move") == pytest.approx((0.5**0.5, -(0.5**0.5)))
-    tick(actions, Release(), Tilt(0, (0.25, 0), 1))
+    tick(actions, ReleaseAllEvent(), StickEvent(0, (0.25, 0), 1))
     assert actions.vector("move") == (0.25, 0)
-    tick(actions, SetAction("move", (3.0, 0.0)))
+    tick(actions, ActionEvent("move", (3.0, 0.0)))
     assert actions.vector("move") == (1, 0)
 
 
 def test_default_pad_buttons_give_way_to_the_scenes_own():
     def codes(action, **actions):
-        return [chord.code for chord in input_map(**actions).devices.bindings[Slot(action)]]
+        return [chord.code for chord in input_map(**actions).devices.bindings[ActionSlot(action)]]
 
     assert [codes(name)[1:] for name in ("jump", "sprint", "pause")] == [["Pad0"], ["Pad10"], ["Pad9"]]
     assert codes("jump", jump={"type": "button", "keys": ["Pad1"]}) == ["Pad1"]

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runtime.assets.model import AssetError, Content
-from runtime.assets.sounds import read_sound, wav_of
-from runtime.assets.synth import PRESETS, synthesised
+from runtime.assets.model import AssetContent, AssetError
+from runtime.assets.sounds import encode_wav, read_sound
+from runtime.assets.synth import PRESETS, synthesise
 from runtime.tree.validation import validate
 from tests.support.scenes import advance, build, node, scene
 
@@ -20,7 +20,7 @@ MP3_FRAME = b"\xff\xfb\x90\x00".ljust(417, b"\0")  # 1,152 silent samples at 44.
 
 
 def silence(seconds):
-    return wav_of(bytes(2 * round(RATE * seconds)), 1, RATE)
+    return encode_wav(bytes(2 * round(RATE * seconds)), 1, RATE)
 
 
 @pytest.fixture
@@ -49,14 +49,14 @@ def test_a_sound_finishes_on_the_step_that_its_length_gives(play, half_second, p
 def test_play_starts_again_and_stop_does_not_finish(play, half_second):
     game, player, ends = playing(play, src=half_second, autoplay=True)
     for name, steps in (("play", 20), ("play", 40), ("play", 10), ("stop", 40)):
-        player.call(name, (12, 88))
+        player.call_handler(name, (12, 88))
         advance(game, steps)
-    assert (ends, player.readbacks()) == ([50], {"isPlaying": False})
+    assert (ends, player.readonly_props()) == ([50], {"isPlaying": False})
 
 
 def test_a_sound_goes_on_under_a_pause_menu(play):
     game, _, ends = playing(play, preset="win", autoplay=True)
-    game.time_runs = False
+    game.is_time_running = False
     advance(game, 70)
     assert ends == [60]
 
@@ -66,7 +66,7 @@ def test_a_file_that_does_not_load_warns_and_is_over_at_once(play, src):
     game, _, ends = playing(play, src=src, autoplay=True)
     advance(game, 3)
     (finding,) = validate(game.tree)
-    assert (finding.fault.code, ends) == ("placeholder-sound", [1])
+    assert (finding.diagnostic.code, ends) == ("placeholder-sound", [1])
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_file_that_does_not_load_warns_and_is_over_at_once(play, src):
 )
 def test_a_spatial_sound_fades_out_between_its_two_distances(rolloff, expected):
     player = build(scene(node("Sound", "AudioPlayer", refDistance=2, maxDistance=22, rolloff=rolloff))).find("Sound")
-    assert [player.loudness_at(it) for it in (0, 2, 4, 10, 20, 22, 99)] == pytest.approx(expected)
+    assert [player.attenuation_at(it) for it in (0, 2, 4, 10, 20, 22, 99)] == pytest.approx(expected)
 
 
 def test_a_spatial_sounds_helper_lines_ring_both_distances(space):
@@ -83,25 +83,25 @@ def test_a_spatial_sounds_helper_lines_ring_both_distances(space):
 
 
 def test_each_preset_is_its_own_sound_and_neither_clips_nor_clicks():
-    sounds = [synthesised(name) for name in PRESETS]
+    sounds = [synthesise(name) for name in PRESETS]
     assert len({it.data for it in sounds}) == 10
     for sound in sounds:
         samples = np.frombuffer(sound.data[44:], np.int16)
-        assert read_sound(Content(sound.data, None)).seconds == sound.seconds
+        assert read_sound(AssetContent(sound.data, None)).seconds == sound.seconds
         assert 8000 < np.abs(samples).max() < 20000
         assert samples[0] == samples[-1] == 0
 
 
 def test_an_mp3_is_measured_past_its_tag():
     data = b"ID3\4\0\0\0\0\1\2" + bytes(130) + MP3_FRAME * 100 + b"TAG"
-    assert read_sound(Content(data, None)).seconds == pytest.approx(115200 / 44100)
+    assert read_sound(AssetContent(data, None)).seconds == pytest.approx(115200 / 44100)
 
 
 def test_a_sound_past_the_limit_is_refused():
     data = bytearray(silence(1))
     struct.pack_into("<I", data, 28, 2)
     with pytest.raises(AssetError, match="longer than 10 minutes"):
-        read_sound(Content(bytes(data), None))
+        read_sound(AssetContent(bytes(data), None))
 
 
 @given(
@@ -109,7 +109,7 @@ def test_a_sound_past_the_limit_is_refused():
 )
 def test_a_damaged_file_is_refused_or_has_a_length(start, kept, rest):
     try:
-        outcome = read_sound(Content(start[:kept] + rest, None)).seconds
+        outcome = read_sound(AssetContent(start[:kept] + rest, None)).seconds
     except AssetError as error:
         outcome = str(error)
     assert outcome.startswith("It is") if isinstance(outcome, str) else 0 < outcome <= 600

@@ -36,12 +36,12 @@ def test_a_wait_between_two_steps_does_not_drift(play):
 def test_a_timer_restarts_stops_and_waits_out_a_pause(play):
     game, timer, ticks = timed(play, waitTime=0.5, autostart=True)
     advance(game, 20)
-    timer.call("start", ())
-    game.time_runs = False
+    timer.call_handler("start", ())
+    game.is_time_running = False
     advance(game, 10)
-    game.time_runs = True
+    game.is_time_running = True
     advance(game, 45)
-    assert timer.readbacks() == {"isRunning": True, "timeLeft": pytest.approx(0.25)}
-    timer.call("stop", ())
+    assert timer.readonly_props() == {"isRunning": True, "timeLeft": pytest.approx(0.25)}
+    timer.call_handler("stop", ())
     advance(game, 60)
     assert ticks == [60]

@@ -3,9 +3,9 @@
 import pytest
 
 from runtime.game.stage import Stage
-from runtime.host.offscreen import draw_offscreen
+from runtime.host.view.offscreen import draw_offscreen
 from runtime.render.frame import game_frame
-from tests.support.driver import pixels
+from tests.support.editor_driver import pixels
 from tests.support.scenes import node, scene, write
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from runtime.tree.paths import spell
+from runtime.tree.node_paths import path_to
 from tests.support.scenes import build, node, scene
 
 FAMILY = scene(node("A", "Node", node("B", "Node"), node("Twin", "Node")), node("C", "Node", node("Twin", "Node")))
@@ -28,4 +28,4 @@ def test_a_generated_path_resolves_to_its_node(like):
     tree = build(FAMILY)
     for start in tree.root.walk():
         for target in tree.root.walk():
-            assert tree.find(spell(target, start, tree.root, like), start) is target
+            assert tree.find(path_to(target, start, tree.root, like), start) is target

@@ -4,7 +4,7 @@ import pytest
 
 import diorama
 from runtime.scene.scene_file import SceneFile
-from runtime.tree.builder import Builder
+from runtime.tree.loading.builder import TreeBuilder
 from tests.support.scenes import box, mesh, node, scene, write
 
 
@@ -16,7 +16,7 @@ def test_instances_expand_with_overrides_and_paths_relative_to_their_own_file(tm
     write(tmp_path / "parts/leg.scene.json", scene() | {"root": mesh("Leg", size=[1, 2, 3], position=[9, 9, 9])})
     write(tmp_path / "parts/table.scene.json", scene(instance("Leg1", "leg", position=[1, 0, 0])))
     tables = [instance(name, "parts/table", position=[0, y, 0]) for name, y in (("Low", 1), ("High", 5))]
-    tree = Builder(SceneFile.read(write(tmp_path / "room.scene.json", scene(*tables)))).tree
+    tree = TreeBuilder(SceneFile.read(write(tmp_path / "room.scene.json", scene(*tables)))).tree
     low, high = tree.find("Low/Leg1"), tree.find("High/Leg1")
     assert (high.type_name, high.size, list(high.world_matrix[:3, 3])) == ("MeshInstance3D", (1, 2, 3), [1, 5, 0])
     assert low.key != high.key

@@ -3,26 +3,26 @@
 import numpy as np
 import pytest
 
-from editor.tools.shape import ShapeTool
-from tests.support.hand import Hand
+from editor.tools.physics.collider_tool import ColliderTool
 from tests.support.scenes import mesh
 from tests.support.spaces import SPACE_2D, SPACE_3D
+from tests.support.tool_driver import ToolDriver
 
 
 def shaping(edit, space, collider, *children, **props):
-    return Hand(
-        edit(space.scene(space.body("Thing", "StaticBody", (0, 0), collider, *children, **props))), tool=ShapeTool()
+    return ToolDriver(
+        edit(space.scene(space.body("Thing", "StaticBody", (0, 0), collider, *children, **props))), tool=ColliderTool()
     )
 
 
 def extent(hand, space):
-    return np.sort([space.read(corner) for corner in hand.workspace.physics.bounds_of(hand.thing)], axis=0)
+    return np.sort([space.read(corner) for corner in hand.edited_scene.physics.bounds_of(hand.thing)], axis=0)
 
 
 @pytest.mark.parametrize(("both", "low"), [(False, -1), (True, -1.5)])
 def test_a_handle_moves_its_side_of_a_turned_box_and_with_shift_both(edit, space, both, low):
     hand = shaping(edit, space, space.box(2, 1), rotation=space.turn(90))
-    readout = hand.drag("+X", space.vector(0, 1), space.vector(0, 1.5), extends=both)
+    readout = hand.drag("+X", space.vector(0, 1), space.vector(0, 1.5), shift_held=both)
     assert extent(hand, space) == pytest.approx(np.array([[-0.5, low], [0.5, 1.5]]), abs=1e-6)
     assert readout.startswith(f"Size {(1.5 - low) * space.metre:g}")
     assert hand.history.count() == 1
@@ -51,7 +51,7 @@ def test_resizing_an_auto_collider_resizes_its_mesh(edit):
     hand = shaping(edit, SPACE_3D, {"shape": "auto"}, mesh(scale=[2, 1, 1]))
     hand.drag("+X", (1, 0, 0), (2, 0, 0))
     assert hand.thing.collider["shape"] == "auto"
-    assert hand.workspace.stage.draw_list.boxes()[0, :, 0] == pytest.approx([-1, 2])
+    assert hand.edited_scene.stage.draw_list.world_bounds()[0, :, 0] == pytest.approx([-1, 2])
     assert extent(hand, SPACE_3D)[:, 0] == pytest.approx([-1, 2])
 
 
@@ -81,8 +81,8 @@ def test_polygon_corners_are_moved_added_and_removed_but_edges_never_cross(edit)
     assert -100 < hand.thing.collider["vertices"][2] < -80
     hand.history.undo()
     for corner in ((150, -120), (0, 60)):
-        hand.click(corner, extends=True)
-    hand.click((100, 100), extends=True)
+        hand.click(corner, shift_held=True)
+    hand.click((100, 100), shift_held=True)
     assert hand.tools.readout == "The shape needs that point"
     assert (hand.thing.collider["vertices"], hand.history.count()) == ((-100, -100, 100, 100, -100, 100), 4)
 

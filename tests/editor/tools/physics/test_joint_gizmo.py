@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from tests.support.hand import Hand
 from tests.support.scenes import node
+from tests.support.tool_driver import ToolDriver
 
 
 def hinged(edit, space, **props):
@@ -17,7 +17,7 @@ def hinged(edit, space, **props):
         target="%Post",
         anchor=space.vector(-1, 0),
     )
-    return Hand(
+    return ToolDriver(
         edit(
             space.scene(
                 space.block("Post", (-1, 0), (0.2, 0.2)),
@@ -31,7 +31,7 @@ def test_dragging_an_anchor_keeps_the_two_together(edit, space):
     hand = hinged(edit, space)
     hand.drag("anchor Y", space.vector(-1, 0), space.vector(-1, 1))
     assert space.read(hand.thing.anchor) == pytest.approx([-1, 1], abs=0.1)
-    assert hand.thing.gap < 1e-9 and hand.history.count() == 1
+    assert hand.thing.anchor_distance < 1e-9 and hand.history.count() == 1
 
 
 def test_a_ropes_anchors_move_apart(edit, space):
@@ -68,5 +68,5 @@ def test_a_slides_limit_and_axis_have_handles(edit, space):
 
 def test_a_click_picks_a_joint_by_its_anchor(edit, space):
     hand = hinged(edit, space)
-    hand.workspace.selection.set([])
+    hand.edited_scene.selection.set([])
     assert hand.click(space.vector(-1, 0)) == ["Thing"]

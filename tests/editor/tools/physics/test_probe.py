@@ -3,16 +3,16 @@
 import numpy as np
 import pytest
 
-from editor.tools.probe import ProbeTool
-from editor.tools.tool import Pointer
-from tests.support.hand import Hand
+from editor.tools.physics.raycast_probe import ProbeTool
+from editor.tools.tool import ViewportPointer
+from tests.support.tool_driver import ToolDriver
 
 
 @pytest.mark.parametrize("radius", [0, 0.5])
 def test_the_probe_reports_what_it_hits(edit, space, radius):
     probe = ProbeTool()
     probe.radius_metres = radius
-    hand = Hand(edit(space.scene(space.floor(), space.body("Thing", "Area", (0, 1), space.ball(1)))), tool=probe)
+    hand = ToolDriver(edit(space.scene(space.floor(), space.body("Thing", "Area", (0, 1), space.ball(1)))), tool=probe)
     hand.move_to(space.vector(0, 3 * (space.dimension == 2)))
     start = hand.view.eye if space.dimension == 3 else np.array([0, -300, 0])
     height = space.read(start)[1]
@@ -20,13 +20,13 @@ def test_the_probe_reports_what_it_hits(edit, space, radius):
     assert probe.hit.normal == pytest.approx(hand.thing.up, abs=1e-3)
     assert hand.tools.readout.startswith("/root/Floor\nDistance") and "(0° slope)" in hand.tools.readout
     hand.tools.leave()
-    assert (hand.tools.marks(hand.view), hand.tools.readout) == ([], "")
+    assert (hand.tools.overlay_items(hand.view), hand.tools.readout) == ([], "")
 
 
 def test_dragging_the_probe_casts_from_where_it_was_pressed(edit, space):
     probe = ProbeTool()
-    hand = Hand(edit(space.scene(space.floor(), space.block("Thing", (0, 0.25), (0.5, 0.5)))), tool=probe)
+    hand = ToolDriver(edit(space.scene(space.floor(), space.block("Thing", (0, 0.25), (0.5, 0.5)))), tool=probe)
     lift = 0.1 * (space.dimension == 2)
-    hand.tools.press(Pointer(hand.view, hand.pixel_of(space.vector(3, lift))))
+    hand.tools.press(ViewportPointer(hand.view, hand.pixel_of(space.vector(3, lift))))
     hand.move_to(space.vector(-3, lift))
     assert (probe.hit.node, probe.hit.distance / space.metre) == (hand.thing, pytest.approx(2.75, abs=0.01))

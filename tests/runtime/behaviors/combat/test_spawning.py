@@ -4,11 +4,11 @@ import pytest
 
 from runtime.behaviors.combat import clones
 from runtime.game import Game
-from runtime.nodes.failure import GameError
+from runtime.nodes.core.errors import GameError
 from runtime.scene.scene_file import SceneFile
-from runtime.tree.builder import Builder
+from runtime.tree.loading.builder import TreeBuilder
 from runtime.tree.validation import validate
-from tests.support.rules import script
+from tests.support.gameplay import script
 from tests.support.scenes import advance, build, corpus, node, scene
 
 
@@ -29,12 +29,14 @@ def wave(count, interval=0, delay=0, prefab="Enemy"):
 
 def heard(game, *signals):
     log = []
-    game.signal_logs.append(lambda _, name, carried: name in signals and log.append((game.ticks + 1, name, *carried)))
+    game.signal_loggers.append(
+        lambda _, name, carried: name in signals and log.append((game.ticks + 1, name, *carried))
+    )
     return log
 
 
 def warnings(data):
-    return [it.fault.message for it in validate(build(data))]
+    return [it.diagnostic.message for it in validate(build(data))]
 
 
 def test_clones_are_visible_and_start_from_the_template_in_the_spawners_frame(play, space):
@@ -70,7 +72,7 @@ def test_without_auto_start_a_spawner_waits_for_its_handlers(play, space):
     nest, log = game.tree.find("Nest"), heard(game, "spawned")
     for handlers in (["spawn"], ["start"], ["stop"], ["disable", "spawn"]):
         for name in handlers:
-            nest.call(name, ())
+            nest.call_handler(name, ())
         advance(game, 40)
     assert [it[0] for it in log] == [1, 70]
 
@@ -116,7 +118,7 @@ def test_a_shelf_holds_the_children_it_lists_and_makes_clones_beside_itself(play
     shelf = node("Shelf", "Node", enemy(space), enemy(space, "Guard"), script=script("PrefabShelf", prefabs=" Enemy,"))
     game = play(space.scene(shelf))
     shelf = game.tree.find("Shelf")
-    shelf.call("make", ("Enemy",))
+    shelf.call_handler("make", ("Enemy",))
     assert shelf.behavior.names() == ["Enemy"]
     assert [it.path for it in game.tree.in_group("enemy")] == ["/root/Shelf/Guard", "/root/Enemy_1"]
     with pytest.raises(ValueError, match=r"/root/Shelf holds no template 'Enemi'\. Did you mean 'Enemy'"):
@@ -150,7 +152,7 @@ def test_a_shelf_warns_of_a_name_that_is_no_child():
 
 
 def test_exceeding_the_spawn_limit_names_the_spawner(play, space, monkeypatch):
-    monkeypatch.setattr(clones, "MOST_SPAWNED_NODES", 20)
+    monkeypatch.setattr(clones, "MAX_SPAWNED_NODES", 20)
     game = play(space.scene(spawner(space, kind="WaveSpawner", waves=[wave(10**9)])))
     with pytest.raises(GameError, match=r"/root/Nest: .*'Enemy' would make more than 20 spawned nodes"):
         game.tick()
@@ -165,7 +167,7 @@ def test_a_huge_wave_with_nothing_to_spawn_ends_at_once(play, space):
 
 
 def test_the_arenas_first_wave_arrives():
-    with Game(Builder(SceneFile.read(corpus("arena/game"))).tree) as game:
+    with Game(TreeBuilder(SceneFile.read(corpus("arena/game"))).tree) as game:
         advance(game, 119)
         assert game.tree.find("Spawner").behavior.alive == 0
         advance(game, 67)

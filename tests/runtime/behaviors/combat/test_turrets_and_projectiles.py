@@ -7,14 +7,14 @@ import pytest
 
 import diorama
 from runtime.scene.problems import SceneError
-from tests.support.rules import behavior, listen, marker, point, script, victim, where
+from tests.support.gameplay import behavior, body_with_health, marker, point, position_of, record_signals, script
 from tests.support.scenes import advance, node, scene
 
 
 def test_face_target_turns_at_its_speed_and_says_when_it_is_there(play, space):
     eye = marker(space, "Eye", (0, 0), script=script("FaceTarget", turnSpeed=1))
     game = play(space.scene(eye, marker(space, "Hero", (-3, 0), groups=["player"])))
-    heard, steps = listen(game, "Eye", "aimed"), round((math.pi / 2 if space.dimension == 3 else math.pi) * 60)
+    heard, steps = record_signals(game, "Eye", "aimed"), round((math.pi / 2 if space.dimension == 3 else math.pi) * 60)
     advance(game, steps - 6)
     assert not heard
     advance(game, 30)
@@ -23,9 +23,12 @@ def test_face_target_turns_at_its_speed_and_says_when_it_is_there(play, space):
 
 def test_a_turret_shoots_the_nearest_living_thing_that_it_sees_once_a_cooldown(play, space):
     gun = marker(space, "Gun", (0, 1), script=script("Turret", requireSight=True, cooldown=0.5))
-    targets = [victim(space, name, (x, 1), max=20) for name, x in (("Hidden", -2), ("Near", 3), ("Far", 5), ("Out", 7))]
+    targets = [
+        body_with_health(space, name, (x, 1), max=20)
+        for name, x in (("Hidden", -2), ("Near", 3), ("Far", 5), ("Out", 7))
+    ]
     game = play(space.scene(gun, space.block("Wall", (-1, 1), (0.2, 4)), *targets))
-    heard = listen(game, "Gun", "fired", "lost")
+    heard = record_signals(game, "Gun", "fired", "lost")
     advance(game, 90)
     assert heard == [("fired", "Near")] * 2 + [("fired", "Far")]
     advance(game, 60)
@@ -41,7 +44,9 @@ def artillery(space, arc, x=28, gravity=9.81):
     gun = marker(
         space, "Gun", (0, 1), marker(space, "Barrel", (0, 0)), script=script("Turret", arc=arc, muzzle=muzzle, **props)
     )
-    return space.scene(gun, node("Shelf", "Node", shell, script=script("PrefabShelf")), victim(space, "Tank", (x, 3)))
+    return space.scene(
+        gun, node("Shelf", "Node", shell, script=script("PrefabShelf")), body_with_health(space, "Tank", (x, 3))
+    )
 
 
 @pytest.mark.parametrize(("arc", "peak"), [("low", (3, 8)), ("high", (18, 30))])
@@ -64,9 +69,9 @@ def test_a_lobbed_shell_lands_on_its_target_and_its_preview(play, space, arc, pe
 def test_a_turret_fires_at_45_degrees_out_of_range_and_an_arc_without_gravity_is_an_error(play, space):
     game = play(artillery(space, "low", x=120))
     game.tick()
-    start = where(game, space, "Shell_1")
+    start = position_of(game, space, "Shell_1")
     game.tick()
-    assert (where(game, space, "Shell_1") - start) * 60 / 22 == pytest.approx([0.707, 0.7], abs=0.005)
+    assert (position_of(game, space, "Shell_1") - start) * 60 / 22 == pytest.approx([0.707, 0.7], abs=0.005)
     with pytest.raises(SceneError, match="no Projectile with gravity"):
         play(artillery(space, "low", gravity=0))
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from runtime.tree.validation import validate
-from tests.support.rules import behavior, marker, player, point, put, script, where
+from tests.support.gameplay import behavior, marker, player, point, position_of, script, teleport
 from tests.support.scenes import Space, advance, build, node, scene
 
 
@@ -17,12 +17,12 @@ def camera(space, name="Camera", behavior=None, **props):
 def test_a_follow_camera_starts_in_place_lags_and_snaps(play, space):
     follow = script("FollowCamera", target="%Hero", offset=space.vector(0, 2), smoothing=0.5)
     game = play(space.scene(camera(space, behavior=follow), marker(space, "Hero", (4, 0))))
-    assert where(game, space, "Camera") == pytest.approx([4, 2])
-    put(game, space, "Hero", 8, 0)
+    assert position_of(game, space, "Camera") == pytest.approx([4, 2])
+    teleport(game, space, "Hero", 8, 0)
     game.tick()
-    assert where(game, space, "Camera") == pytest.approx([6, 2])
+    assert position_of(game, space, "Camera") == pytest.approx([6, 2])
     behavior(game, "Camera").snap()
-    assert where(game, space, "Camera") == pytest.approx([8, 2])
+    assert position_of(game, space, "Camera") == pytest.approx([8, 2])
 
 
 def test_a_chase_camera_sits_behind_a_heading_past_ninety_degrees_and_looks_at_it(play):
@@ -38,7 +38,7 @@ def test_a_group_camera_backs_away_to_keep_everyone_in_view(play, space):
     pair = [marker(space, name, (0, 0), groups=["player"]) for name in "AB"]
     game = play(space.scene(camera(space, behavior=script("GroupCamera", maxZoom=9, smoothing=0)), *pair))
     assert behavior(game, "Camera").zoom == 1
-    put(game, space, "B", 60, 0)
+    teleport(game, space, "B", 60, 0)
     game.tick()
     across = game.stage.view((1280, 720)).project(np.array([point(space, 0, 0), point(space, 60, 0)], float))[:, 0]
     assert across == pytest.approx([160, 1120])
@@ -46,7 +46,7 @@ def test_a_group_camera_backs_away_to_keep_everyone_in_view(play, space):
 
 def test_a_controller_that_fights_for_the_camera_is_a_problem():
     data = scene(player(Space(3)), node("Camera", "Camera3D", script=script("GroupCamera")))
-    assert [it.fault.code for it in validate(build(data))] == ["camera-fight"]
+    assert [it.diagnostic.code for it in validate(build(data))] == ["camera-fight"]
 
 
 def test_make_current_flies_from_the_last_camera(play, space):

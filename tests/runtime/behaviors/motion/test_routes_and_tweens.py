@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from runtime.scene.problems import SceneError
-from tests.support.rules import behavior, listen, marker, script, where
+from tests.support.gameplay import behavior, marker, position_of, record_signals, script
 from tests.support.scenes import advance
 
 
@@ -16,9 +16,9 @@ def route(space, *points):
 def test_a_patrol_visits_its_points_in_order_and_waits_at_each(play, space, mode, order):
     patrol = script("Patrol", points=route(space, (0, 0), (1, 0), (1, 1)), speed=space.metre, mode=mode, pauseAt=0.5)
     game = play(space.scene(marker(space, "Guard", (0, 0), script=patrol)))
-    heard = listen(game, "Guard", "reachedPoint")
+    heard = record_signals(game, "Guard", "reachedPoint")
     advance(game, 29)
-    assert where(game, space, "Guard") == pytest.approx([0, 0])
+    assert position_of(game, space, "Guard") == pytest.approx([0, 0])
     advance(game, 370)
     assert [it[1] for it in heard] == order
 
@@ -29,13 +29,13 @@ def test_a_path_is_followed_at_an_exact_speed_round_corners_from_its_cue(play, s
     )
     rig = marker(space, "Rig", (0, 0), script=script("PathFollow", path="../Rail", speed=space.metre, autoStart=False))
     game = play(space.scene(rail, rig))
-    heard = listen(game, "Rig", "arrived")
+    heard = record_signals(game, "Rig", "arrived")
     advance(game, 10)
     behavior(game, "Rig").start()
     advance(game, 60)
-    assert where(game, space, "Rig") == pytest.approx([5.51, 0.49])
+    assert position_of(game, space, "Rig") == pytest.approx([5.51, 0.49])
     advance(game, 200)
-    assert (heard, where(game, space, "Rig")) == ([("arrived",)], pytest.approx([5.51, 2]))
+    assert (heard, position_of(game, space, "Rig")) == ([("arrived",)], pytest.approx([5.51, 2]))
     with pytest.raises(SceneError, match="leads nowhere"):
         play(space.scene(rig))
 
@@ -43,15 +43,15 @@ def test_a_path_is_followed_at_an_exact_speed_round_corners_from_its_cue(play, s
 def test_move_to_eases_and_finishing_early_arrives_once(play, space):
     door = script("MoveTo", to=space.vector(0, 4), duration=1, ease="easeIn", startOnSignal=True)
     game = play(space.scene(space.block("Door", (0, 0), (1, 1), script=door)))
-    heard, mover = listen(game, "Door", "arrived"), behavior(game, "Door")
+    heard, mover = record_signals(game, "Door", "arrived"), behavior(game, "Door")
     advance(game, 10)
     mover.start()
     advance(game, 30)
-    assert where(game, space, "Door") == pytest.approx([0, 1])
+    assert position_of(game, space, "Door") == pytest.approx([0, 1])
     for _ in range(2):
         mover.finish()
         advance(game, 40)
-    assert (heard, where(game, space, "Door")) == ([("arrived",)], pytest.approx([0, 4]))
+    assert (heard, position_of(game, space, "Door")) == ([("arrived",)], pytest.approx([0, 4]))
 
 
 def test_oscillate_floats_pulses_and_turns_a_collider(play, space):

@@ -2,22 +2,22 @@
 
 import pytest
 
-from tests.support.rules import behavior, holder, listen, marker, script, victim
+from tests.support.gameplay import behavior, behavior_node, body_with_health, marker, record_signals, script
 from tests.support.scenes import advance
 
 
 def keg(space, name, x, fuse=99, **blast):
     parts = (
-        holder("Vitals", "Health", max=1, freeOnDeath=True, freeParent=True),
-        holder("Boom", "Blast", **{"when": "expired,died", "damage": 80} | blast),
+        behavior_node("Vitals", "Health", max=1, freeOnDeath=True, freeParent=True),
+        behavior_node("Boom", "Blast", **{"when": "expired,died", "damage": 80} | blast),
     )
     return marker(space, name, (x, 0), *parts, groups=["keg"], script=script("Lifetime", seconds=fuse))
 
 
 def test_a_keg_in_two_blasts_explodes_once(play, space):
     kegs = [keg(space, "A", -3, 0.1), keg(space, "B", 3, 0.1), keg(space, "Middle", 0)]
-    game = play(space.scene(*kegs, victim(space, "Rat", (0, 3.5))))
-    heard = listen(game, "Middle/Boom", "blasted")
+    game = play(space.scene(*kegs, body_with_health(space, "Rat", (0, 3.5))))
+    heard = record_signals(game, "Middle/Boom", "blasted")
     advance(game, 10)
     assert len(heard) == 1 and behavior(game, "Rat").current == pytest.approx(90)
     assert [it.name for it in game.tree.root.children] == ["Rat"]
@@ -35,9 +35,9 @@ def test_a_keg_in_two_blasts_explodes_once(play, space):
 def test_a_blast_fades_picks_its_groups_and_is_stopped_by_walls_but_not_the_floor(play, space, props, left):
     crate = space.block("Crate", (2, 0), (1, 1), groups=["crate"], script=script("Health"))
     around = (
-        victim(space, "Rat", (-2, 0)),
+        body_with_health(space, "Rat", (-2, 0)),
         crate,
-        victim(space, "Far", (0, 5)),
+        body_with_health(space, "Far", (0, 5)),
         space.block("Wall", (-1, 1), (0.2, 4)),
     )
     game = play(space.scene(space.floor(), keg(space, "Keg", 0, **props), *around))

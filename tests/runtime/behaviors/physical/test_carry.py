@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.rules import actions, behavior, holder, player, tap, where
+from tests.support.gameplay import actions, behavior, behavior_node, player, position_of, tap
 from tests.support.scenes import advance, node
 
 
@@ -15,7 +15,7 @@ def porter(play, space):
     things = (crate("Safe", -0.8, 99), crate("Box", 1.5, 5), space.block("Wall", (9, 2), (0.2, 4)))
     game = play(
         space.scene(
-            space.floor(), player(space, skin, holder("Hands", "Carry")), *things, input=actions("grab", "throw")
+            space.floor(), player(space, skin, behavior_node("Hands", "Carry")), *things, input=actions("grab", "throw")
         )
     )
     tap(game, "grab")
@@ -24,13 +24,15 @@ def porter(play, space):
 
 
 def test_a_light_thing_is_carried_ahead_stops_at_a_wall_and_falls_when_dropped(porter, space):
-    assert where(porter, space, "Box") - where(porter, space, "Player") == pytest.approx([1.2, 0.5], abs=0.02)
+    assert position_of(porter, space, "Box") - position_of(porter, space, "Player") == pytest.approx(
+        [1.2, 0.5], abs=0.02
+    )
     advance(porter, 115, move=(1, 0))
     advance(porter, 20, move=(0, 0))
-    assert 8.5 < where(porter, space, "Box")[0] < 8.7
+    assert 8.5 < position_of(porter, space, "Box")[0] < 8.7
     tap(porter, "grab")
     advance(porter, 60)
-    assert where(porter, space, "Box")[1] < 0.3 and behavior(porter, "%Hands").held is None
+    assert position_of(porter, space, "Box")[1] < 0.3 and behavior(porter, "%Hands").held is None
 
 
 def test_a_throw_takes_the_throwers_motion_along(porter, space):

@@ -4,7 +4,7 @@ import math
 
 from runtime.game import Game
 from runtime.input.tape import Tape
-from tests.support.rules import behavior, holder, script
+from tests.support.gameplay import behavior, behavior_node, script
 from tests.support.scenes import advance, build, mesh, node
 
 
@@ -21,7 +21,7 @@ def test_a_crate_shatters_into_its_own_colour_the_same_way_for_a_seed_and_is_swe
             (3, 1),
             space.ball(0.5),
             look,
-            holder("Bits", "Shatter", pieces=6),
+            behavior_node("Bits", "Shatter", pieces=6),
             script=script("Health"),
         )
         with Game(build(space.scene(space.floor(), crate)), Tape(seed)) as game:

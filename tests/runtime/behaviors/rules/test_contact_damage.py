@@ -2,7 +2,16 @@
 
 import pytest
 
-from tests.support.rules import area, behavior, ghost, listen, put, script, victim, where
+from tests.support.gameplay import (
+    area,
+    behavior,
+    body_with_health,
+    kinematic_ball,
+    position_of,
+    record_signals,
+    script,
+    teleport,
+)
 from tests.support.scenes import advance
 
 
@@ -12,18 +21,18 @@ from tests.support.scenes import advance
 @pytest.mark.parametrize("group", ["", "enemy"])
 def test_contact_hurts_on_entry_once_or_again_and_again(play, space, props, hits, group):
     spikes = area(space, "Spikes", (0, 0), 1, "DamageOnContact", **{"amount": 1, "targetGroup": group} | props)
-    game = play(space.scene(spikes, victim(space, "Rat", (0.5, 0))))
-    heard = listen(game, "Spikes", "dealtDamage")
+    game = play(space.scene(spikes, body_with_health(space, "Rat", (0.5, 0))))
+    heard = record_signals(game, "Spikes", "dealtDamage")
     for x in (0.5, 5, 0.5):
-        put(game, space, "Rat", x, 0)
+        teleport(game, space, "Rat", x, 0)
         advance(game, 60)
     assert heard == [("dealtDamage", 1, "Rat")] * hits and behavior(game, "Rat").current == 100 - hits
 
 
 def test_a_hitbox_spares_its_owner_knocks_back_and_passes_no_damage_to_its_owner(play, space):
     fist = area(space, "Fist", (0, 0), 1, "DamageOnContact")
-    brute = ghost(space, "Brute", (0, 0), fist, script=script("Health"))
+    brute = kinematic_ball(space, "Brute", (0, 0), fist, script=script("Health"))
     thorn = area(space, "Thorn", (-1, 0), 0.2, "DamageOnContact")
-    game = play(space.scene(brute, thorn, victim(space, "Rat", (1, 0), knockback=4 * space.metre)))
+    game = play(space.scene(brute, thorn, body_with_health(space, "Rat", (1, 0), knockback=4 * space.metre)))
     advance(game, 20)
-    assert (behavior(game, "Brute").current, where(game, space, "Rat")[0]) == (100, pytest.approx(1.3, abs=0.01))
+    assert (behavior(game, "Brute").current, position_of(game, space, "Rat")[0]) == (100, pytest.approx(1.3, abs=0.01))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from runtime.behaviors.rules.health import Health
 from runtime.game import Game
-from tests.support.rules import behavior, ghost, holder, listen, marker, script
+from tests.support.gameplay import behavior, behavior_node, kinematic_ball, marker, record_signals, script
 from tests.support.scenes import advance, build, node, scene
 
 SIGNALS = ("damaged", "healed", "healthChanged", "died", "revived")
@@ -18,7 +18,7 @@ SIGNALS = ("damaged", "healed", "healthChanged", "died", "revived")
 def creature(play):
     def start(**props):
         game = play(scene(node("Orc", "Node3D", script=script("Health", **props))))
-        return game, behavior(game, "Orc"), listen(game, "Orc", *SIGNALS)
+        return game, behavior(game, "Orc"), record_signals(game, "Orc", *SIGNALS)
 
     return start
 
@@ -50,12 +50,12 @@ def test_the_dead_stay_dead_until_revived(creature):
     health.kill()
     heard.clear()
     for handler in ("damage", "heal", "kill"):
-        health.node.call(handler, (5,))
+        health.node.call_handler(handler, (5,))
     advance(game, 5)
     assert (health.current, heard) == (0, [])
     health.revive(30)
     assert heard[-1] == ("revived", 30)
-    health.node.call("reviveFull", (2,))
+    health.node.call_handler("reviveFull", (2,))
     assert (health.current, health.is_dead) == (100, False)
 
 
@@ -96,7 +96,9 @@ def test_a_disabled_health_takes_nothing(creature):
 
 @pytest.mark.parametrize(("free_parent", "left"), [(False, ["Orc"]), (True, [])])
 def test_death_frees_the_node_or_its_parent(play, free_parent, left):
-    game = play(scene(node("Orc", "Node3D", holder("Vitals", "Health", freeOnDeath=True, freeParent=free_parent))))
+    game = play(
+        scene(node("Orc", "Node3D", behavior_node("Vitals", "Health", freeOnDeath=True, freeParent=free_parent)))
+    )
     behavior(game, "Orc/Vitals").kill()
     advance(game, 1)
     assert [it.name for it in game.tree.root.walk()][1:] == left
@@ -104,19 +106,21 @@ def test_death_frees_the_node_or_its_parent(play, free_parent, left):
 
 @given(st.lists(st.tuples(st.sampled_from(["damage", "heal", "kill", "revive", "protect"]), st.floats(-200, 200))))
 def test_any_calls_leave_health_in_range_and_dead_only_at_zero(calls):
-    with Game(build(scene(holder("Orc", "Health", regenPerSec=5), dimension=2))) as game:
+    with Game(build(scene(behavior_node("Orc", "Health", regenPerSec=5), dimension=2))) as game:
         health = behavior(game, "Orc")
         for name, amount in calls:
-            health.node.call(name, (amount,))
+            health.node.call_handler(name, (amount,))
             game.tick()
             assert 0 <= health.current <= 100
             assert health.is_dead == (health.current == 0)
 
 
 def test_a_health_belongs_to_its_own_creature_and_not_to_its_neighbours(play, space):
-    brute = ghost(space, "Brute", (0, 0), holder("Vitals", "Health", staggerSeconds=1), node("AI", "Node"))
-    crowd = marker(space, "Crowd", (0, 0), brute, ghost(space, "Bystander", (3, 0)))
+    brute = kinematic_ball(
+        space, "Brute", (0, 0), behavior_node("Vitals", "Health", staggerSeconds=1), node("AI", "Node")
+    )
+    crowd = marker(space, "Crowd", (0, 0), brute, kinematic_ball(space, "Bystander", (3, 0)))
     game = play(space.scene(crowd, marker(space, "Totem", (5, 0), script=script("Health")), space.floor()))
     behavior(game, "Crowd/Brute/Vitals").damage(1)
-    assert Health.around(game.tree.find("Crowd/Brute/AI")).staggered
-    assert [Health.around(game.tree.find(it)) for it in ("Crowd/Bystander", "Floor")] == [None, None]
+    assert Health.find_in_ancestors(game.tree.find("Crowd/Brute/AI")).staggered
+    assert [Health.find_in_ancestors(game.tree.find(it)) for it in ("Crowd/Bystander", "Floor")] == [None, None]

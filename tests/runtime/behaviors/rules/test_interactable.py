@@ -1,6 +1,6 @@
 """Interaction prompts."""
 
-from tests.support.rules import actions, listen, marker, put, script, tap
+from tests.support.gameplay import actions, marker, record_signals, script, tap, teleport
 
 
 def test_only_the_nearest_interactable_prompts_and_answers(play, space):
@@ -8,9 +8,9 @@ def test_only_the_nearest_interactable_prompts_and_answers(play, space):
         marker(space, it, (x, 0), script=script("Interactable", prompt=it)) for it, x in (("Door", 1), ("Lever", 2))
     ]
     game = play(space.scene(*things, marker(space, "Hero", (0, 0), groups=["player"]), input=actions("interact")))
-    heard, prompts = [listen(game, it, "interacted") for it in ("Door", "Lever")], []
+    heard, prompts = [record_signals(game, it, "interacted") for it in ("Door", "Lever")], []
     for x in (-3, 0.5, 1.8):
-        put(game, space, "Hero", x, 0)
+        teleport(game, space, "Hero", x, 0)
         tap(game, "interact")
         prompts += game.prompts()
     assert (prompts, heard) == ([("interact", "Door"), ("interact", "Lever")], [[("interacted", "Hero")]] * 2)

@@ -3,7 +3,7 @@
 import pytest
 
 from runtime.behaviors.rules.health import Health
-from tests.support.rules import holder, listen, marker, player, point, script
+from tests.support.gameplay import behavior_node, marker, player, point, record_signals, script
 from tests.support.scenes import advance
 
 
@@ -12,7 +12,7 @@ def victim(space, kind, **props):
     if kind == "player":
         return player(space, **keys)
     if kind == "player with vitals":
-        return player(space, holder("Vitals", "Health", **props))
+        return player(space, behavior_node("Vitals", "Health", **props))
     if kind == "Node":
         return marker(space, "Player", (0, 0.51), **keys)
     return space.body(
@@ -24,7 +24,7 @@ def struck(play, space, kind, *others, **props):
     game = play(space.scene(space.floor(), victim(space, kind, **props), *others))
     advance(game, 15)
     body = game.tree.find("Player")
-    return game, body, Health.of(body), space.where(body)
+    return game, body, Health.find_on_node(body), space.where(body)
 
 
 KINDS = ["Node", "CharacterBody", "RigidBody", "player", "player with vitals"]
@@ -78,7 +78,7 @@ def test_without_apply_knockback_the_knockback_is_readable_but_moves_nothing(pla
 @pytest.mark.parametrize("kind", KINDS[-2:])
 def test_a_stagger_blocks_movement_and_jump_input_for_a_while(play, space, kind):
     game, body, health, start = struck(play, space, kind, staggerSeconds=0.4)
-    heard = listen(game, health.node.path, "staggerEnded")
+    heard = record_signals(game, health.node.path, "staggerEnded")
     health.damage(1)
     advance(game, 24, move=(1, 0), jump=True)
     assert space.where(body) == pytest.approx(start, abs=0.005)

@@ -5,10 +5,10 @@ import time
 import numpy as np
 import pytest
 
-from runtime.assets.model import Content
-from runtime.assets.sounds import read_sound, wav_of
-from runtime.host.mixer import MOST_VOICES, Mixer
-from runtime.host.speaker import Speaker, mix
+from runtime.assets.model import AssetContent
+from runtime.assets.sounds import encode_wav, read_sound
+from runtime.host.audio.audio_device import AudioDevice, mix
+from runtime.host.audio.mixer import MAX_VOICES, Mixer
 from tests.support.scenes import corpus_folder, node, scene
 
 RATE = 44100
@@ -43,7 +43,7 @@ def ear(tmp_path, monkeypatch):
 def hum(tmp_path):
     """Makes a player of half a minute at 441 Hz."""
     cycle = (LOUD * np.sin(np.arange(100) * 2 * np.pi / 100)).astype(np.int16)
-    (tmp_path / "hum.wav").write_bytes(wav_of(cycle.tobytes() * 441 * 30, 1, RATE))
+    (tmp_path / "hum.wav").write_bytes(encode_wav(cycle.tobytes() * 441 * 30, 1, RATE))
     return lambda **props: node("Hum", "AudioPlayer", **{"src": str(tmp_path / "hum.wav"), "autoplay": True} | props)
 
 
@@ -102,7 +102,7 @@ def test_a_sound_outlasts_its_node_unless_it_loops(mixed, hum, ear, loop, expect
 
 def test_stop_is_silence_and_a_restart_does_not_double_the_music(mixed, hum, ear):
     game = mixed(scene(hum(bus="music", volume=0.5)))
-    game.load(game.tree.builder.again())
+    game.load(game.tree.builder.build_again())
     game.tick()
     assert ear.levels() == [0.5, 0.5]
     game.tree.find("Hum").stop()
@@ -111,14 +111,14 @@ def test_stop_is_silence_and_a_restart_does_not_double_the_music(mixed, hum, ear
 
 
 def test_a_crowd_of_effects_does_not_push_out_the_music(mixed, hum, ear):
-    crowd = [node(f"Bee{it}", "Node", hum(volume=0)) for it in range(MOST_VOICES + 5)]
+    crowd = [node(f"Bee{it}", "Node", hum(volume=0)) for it in range(MAX_VOICES + 5)]
     mixed(scene(hum(bus="music"), *crowd))
-    assert (mix.Mix_Playing(-1), [1, 1]) == (MOST_VOICES, ear.levels())
+    assert (mix.Mix_Playing(-1), [1, 1]) == (MAX_VOICES, ear.levels())
 
 
 def test_real_files_have_the_duration_that_sdl_reports(ear):
-    sounds = [read_sound(Content(it.read_bytes(), it)) for it in (corpus_folder() / "kenney/sounds").glob("*.ogg")]
-    speaker = Speaker(1)
+    sounds = [read_sound(AssetContent(it.read_bytes(), it)) for it in (corpus_folder() / "kenney/sounds").glob("*.ogg")]
+    speaker = AudioDevice(1)
     decoded = [len(speaker.samples(it, 1.0)) / 4 / RATE for it in sounds]
     speaker.close()
     assert len(sounds) == 6

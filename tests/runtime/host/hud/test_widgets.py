@@ -7,9 +7,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from tests.support.driver import pixels
-from tests.support.menus import shell
-from tests.support.rules import actions, behavior, holder, listen, wire
+from tests.support.editor_driver import pixels
+from tests.support.gameplay import actions, behavior, behavior_node, record_signals, signal_connection
+from tests.support.menu_scene import menu_scene
 from tests.support.scenes import Space, node
 
 Key = Qt.Key
@@ -22,7 +22,7 @@ class Hud:
         editor.step()
 
     def face(self, path):
-        return self.view.hud.faces[self.game.tree.find(f"HUD/{path}")]
+        return self.view.hud.widgets[self.game.tree.find(f"HUD/{path}")]
 
     def click(self, widget, **where):
         assert widget.isVisible()
@@ -41,7 +41,7 @@ class Hud:
 
 
 def test_the_mouse_works_buttons_and_settings_and_they_are_saved(editor):
-    hud = Hud(editor, shell(Space(3)))
+    hud = Hud(editor, menu_scene(Space(3)))
     hud.click(hud.face("Title/Options").button)
     assert not hud.face("Title").isVisible() and hud.view.hasFocus()
     hud.click(hud.face("Options/VolumeSlider").slider, pos=hud.face("Options/VolumeSlider").slider.rect().center())
@@ -49,12 +49,12 @@ def test_the_mouse_works_buttons_and_settings_and_they_are_saved(editor):
     hud.click(hud.face("Options/LanguageSelect").arrows[1])
     assert hud.face("Score").text == "Points : 0"
     editor.press("F8")
-    stored = json.loads((editor.window.player.files.folder / "stored.json").read_bytes())["values"]
+    stored = json.loads((editor.window.play_controller.files.folder / "stored.json").read_bytes())["values"]
     assert stored == {"volume.master": 0.9, "muted": True, "language": "fr"}
 
 
 def test_keys_work_a_menu_and_do_not_reach_the_game(editor):
-    hud = Hud(editor, shell(Space(3)))
+    hud = Hud(editor, menu_scene(Space(3)))
     hud.keys(Key.Key_Down, Key.Key_Return, Key.Key_Down, Key.Key_Left)
     assert (hud.state, hud.game.stored) == (("title", "VolumeSlider"), {"volume.master": 0.95})
     assert hud.face("Options/VolumeSlider").frame.property("focused")
@@ -66,7 +66,7 @@ def test_keys_work_a_menu_and_do_not_reach_the_game(editor):
 
 
 def test_a_pad_works_a_menu_by_stick_one_move_a_push(editor, pad):
-    hud = Hud(editor, shell(Space(2)))
+    hud = Hud(editor, menu_scene(Space(2)))
     for tilt in (0.8, 1, 0, 1):
         pad.axis("LEFTY", tilt)
         editor.step(2)
@@ -74,11 +74,13 @@ def test_a_pad_works_a_menu_by_stick_one_move_a_push(editor, pad):
 
 
 def test_a_dialogue_is_opened_and_moved_on_by_one_key_and_answered_by_mouse(editor):
-    wires = [wire("Elder", "interacted", "%Talk", "say", args=["<b>Elder</b>", "Stay?", ["Yes", "No & never"]])]
-    elder, talk = holder("Elder", "Interactable", prompt="<i>talk"), node("Talk", "UiDialogue")
-    data = shell(Space(3), elder, widgets=[talk], wires=wires, titlePanelPath="")
+    wires = [
+        signal_connection("Elder", "interacted", "%Talk", "say", args=["<b>Elder</b>", "Stay?", ["Yes", "No & never"]])
+    ]
+    elder, talk = behavior_node("Elder", "Interactable", prompt="<i>talk"), node("Talk", "UiDialogue")
+    data = menu_scene(Space(3), elder, widgets=[talk], wires=wires, titlePanelPath="")
     hud = Hud(editor, data | {"input": actions() | {"interact": {"type": "button", "keys": ["KeyE"]}}})
-    heard, prompt = listen(hud.game, "%Talk", "choiceMade"), hud.view.hud.prompt
+    heard, prompt = record_signals(hud.game, "%Talk", "choiceMade"), hud.view.hud.prompt
     assert (prompt.text(), prompt.textFormat()) == ("[E]  <i>talk", Qt.TextFormat.PlainText)
     hud.keys(Key.Key_E, Key.Key_E)
     face = hud.face("Talk")
@@ -94,9 +96,9 @@ def test_a_dialogue_is_opened_and_moved_on_by_one_key_and_answered_by_mouse(edit
 def test_health_reaches_a_bar_at_its_anchor_and_the_letterbox_covers_the_view(editor):
     bar, wires = (
         node("Life", "UiBar", anchor="bottomRight", color="#ff0000"),
-        [wire("Player", "healthChanged", "%Life", "setValue")],
+        [signal_connection("Player", "healthChanged", "%Life", "setValue")],
     )
-    hud = Hud(editor, shell(Space(3), widgets=[bar], wires=wires))
+    hud = Hud(editor, menu_scene(Space(3), widgets=[bar], wires=wires))
     behavior(hud.game, "Player").damage(75)
     editor.node("HUD").letterbox = 0.1
     editor.step()
@@ -104,11 +106,11 @@ def test_health_reaches_a_bar_at_its_anchor_and_the_letterbox_covers_the_view(ed
     assert np.ptp(red[:, 1]) == pytest.approx(194 / 4, abs=2) and red[:, 1].min() == pytest.approx(
         hud.view.width() - 213, abs=1
     )
-    assert [it.height() for it in hud.view.hud.bars] == [round(hud.view.height() / 10)] * 2
+    assert [it.height() for it in hud.view.hud.letterbox_bars] == [round(hud.view.height() / 10)] * 2
 
 
 def test_a_lower_resolution_still_fills_the_view(editor):
-    hud = Hud(editor, shell(Space(3)) | {"environment": {"background": "#00ff00"}})
+    hud = Hud(editor, menu_scene(Space(3)) | {"environment": {"background": "#00ff00"}})
     editor.node("%RenderScaleSelect").step(1)
     picture = pixels(hud.view.grabFramebuffer())
     assert hud.view.render_scale == 0.5 and picture[[0, 0], [0, -1]].tolist() == [[0, 255, 0]] * 2
@@ -116,15 +118,15 @@ def test_a_lower_resolution_still_fills_the_view(editor):
 
 def test_the_preview_shows_what_is_selected_and_follows_edits(editor):
     def shown():
-        editor.row("visible") if editor.workspace.selection.keys else None
-        return [node.name for node, face in editor.viewport.hud.faces.items() if face.isVisible() and not node.panel]
+        editor.row("visible") if editor.edited_scene.selection.keys else None
+        return [node.name for node, face in editor.viewport.hud.widgets.items() if face.isVisible() and not node.panel]
 
-    editor.show(shell(Space(3)))
+    editor.show(menu_scene(Space(3)))
     assert shown() == []
     editor.select("HUD/Options/Back")
     editor.enter("size", "30")
     assert shown() == ["Score", "Options"]
-    assert editor.viewport.hud.faces[editor.node("HUD/Options/Back")].button.font().pixelSize() == 30
-    editor.workspace.selection.set([])
+    assert editor.viewport.hud.widgets[editor.node("HUD/Options/Back")].button.font().pixelSize() == 30
+    editor.edited_scene.selection.set([])
     editor.press("U")
     assert shown() == ["Score", "Title", "PauseMenu"]

@@ -6,11 +6,11 @@ import pytest
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QInputEvent
 
-from runtime.host.gamepad_event import GamepadEvent
-from runtime.host.gamepad_source import sdl2
+from runtime.host.input.gamepad_event import GamepadEvent
+from runtime.host.input.gamepad_source import sdl2
 from tests.support.game_input import action_edges, button_action, send_keys, start_game
-from tests.support.pad import VirtualPad
-from tests.support.rules import holder, wire
+from tests.support.gameplay import behavior_node, signal_connection
+from tests.support.virtual_gamepad import VirtualGamepad
 
 
 class Spy(QObject):
@@ -60,7 +60,7 @@ def test_a_pad_plugged_in_during_play_works_and_unplugging_releases_it(editor):
     game = editor.play_paused()
     for _ in range(2):
         editor.step()
-        pad = VirtualPad()
+        pad = VirtualGamepad()
         try:
             assert action_edges(editor) == (False, False, False)
             pad.button("A", True)
@@ -84,7 +84,7 @@ def test_triggers_and_stick_directions_give_analogue_values(editor, pad):
 
 
 def test_an_action_can_listen_to_one_pad_of_several(editor, pad):
-    second = VirtualPad()
+    second = VirtualGamepad()
     try:
         start_game(
             editor,
@@ -106,8 +106,10 @@ def test_an_action_can_listen_to_one_pad_of_several(editor, pad):
 def test_rumble_reaches_the_pad_at_most_once_in_each_kinds_gap(editor, pad, monkeypatch):
     felt, rumble = [], sdl2.SDL_GameControllerRumble
     monkeypatch.setattr(sdl2, "SDL_GameControllerRumble", lambda *it: felt.append(it[1:]) or rumble(*it))
-    buzzers = [holder(name, "Rumble", kind=kind, strength=1, gap=0.5) for name, kind in zip("ABC", "xxy", strict=True)]
-    game = start_game(editor, *buzzers, connections=[wire(".", "boom", it, "buzz") for it in "ABC"])
+    buzzers = [
+        behavior_node(name, "Rumble", kind=kind, strength=1, gap=0.5) for name, kind in zip("ABC", "xxy", strict=True)
+    ]
+    game = start_game(editor, *buzzers, connections=[signal_connection(".", "boom", it, "buzz") for it in "ABC"])
     for steps, count in ((20, 2), (10, 2), (1, 4)):
         game.tree.root.emit("boom")
         editor.step(steps)

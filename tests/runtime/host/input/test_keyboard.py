@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.support.driver import xdotool
+from tests.support.editor_driver import xdotool
 from tests.support.game_input import action_edges, button_action, send_keys, start_game
 
 Key = Qt.Key

@@ -6,9 +6,9 @@ from PySide6.QtGui import QCursor, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.support.driver import mouse, xdotool
+from tests.support.editor_driver import mouse, xdotool
 from tests.support.game_input import button_action, send_keys, start_game
-from tests.support.rules import listen, marker, script
+from tests.support.gameplay import marker, record_signals, script
 from tests.support.scenes import mesh, node
 
 
@@ -19,7 +19,7 @@ def test_the_pointer_has_a_place_buttons_and_a_wheel(editor):
     wheel = QWheelEvent(place, place, QPoint(), QPoint(0, 240), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False)
     QApplication.sendEvent(view, wheel)
     pointer = game.input.pointer
-    assert (send_keys(editor), pointer.place, pointer.held, pointer.wheel) == ({"aim"}, (30, 40), {2}, 2)
+    assert (send_keys(editor), pointer.place, pointer.is_captured, pointer.wheel) == ({"aim"}, (30, 40), {2}, 2)
     QApplication.sendEvent(view, QEvent(QEvent.Type.Leave))
     assert (send_keys(editor), pointer.place, pointer.wheel) == ({"aim"}, None, 0)
 
@@ -30,7 +30,7 @@ def test_a_click_is_a_press_and_a_release_over_the_nearest_thing(editor, space):
     game = start_game(
         editor, marker(space, "Box", (0, 0), look, script=script("Clickable")), camera, dimension=space.dimension
     )
-    view, heard = editor.window.game_view, listen(game, "Box", "clicked", "hovered", "unhovered")
+    view, heard = editor.window.game_view, record_signals(game, "Box", "clicked", "hovered", "unhovered")
     middle, corner = view.rect().center().toTuple(), (3, 3)
     for press, release in ((corner, middle), (middle, corner), (middle, middle)):
         for kind, place in (("ButtonPress", press), ("ButtonRelease", release)):
@@ -44,11 +44,11 @@ def test_a_click_captures_the_pointer_and_escape_frees_it_and_still_reaches_the_
     editor.press("F5")
     view, game = editor.window.game_view, editor.session.play.game
     xdotool("mousemove", *view.mapToGlobal(view.rect().center()).toTuple(), "click", 1)
-    qtbot.waitUntil(lambda: view.pointer.held)
+    qtbot.waitUntil(lambda: view.pointer_lock.is_captured)
     for count in range(1, 9):  # further than the view is wide
         xdotool("mousemove_relative", 120, 0)
         qtbot.waitUntil(lambda count=count: editor.node("%Controller").yaw == pytest.approx(-0.0028 * 120 * count))
     assert view.rect().contains(view.mapFromGlobal(QCursor.pos()))
     QTest.keyPress(view, Qt.Key.Key_Escape)
     qtbot.waitUntil(lambda: game.input.is_pressed("sprint"))
-    assert not view.pointer.held
+    assert not view.pointer_lock.is_captured

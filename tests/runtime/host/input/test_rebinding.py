@@ -6,15 +6,15 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from runtime.host.controls import ControlsDialog
-from runtime.host.gamepad_event import gamepads
-from runtime.input.bindings import Slot
-from runtime.input.labels import label_of
-from runtime.scene.key_codes import parse_chord
+from runtime.host.input.gamepad_event import gamepads
+from runtime.host.input.rebind_dialog import RebindDialog
+from runtime.input.bindings import ActionSlot
+from runtime.input.key_labels import chord_label
+from runtime.scene.fields.key_codes import parse_chord
 from tests.support.scenes import scene
 
 Key = Qt.Key
-JUMP, FIRE, PAUSE = Slot("jump"), Slot("fire"), Slot("pause")
+JUMP, FIRE, PAUSE = ActionSlot("jump"), ActionSlot("fire"), ActionSlot("pause")
 INPUT = {
     name: {"type": "button", "keys": keys}
     for name, keys in {"jump": ["Space", "KeyW"], "fire": ["KeyF", "pad:x"], "pause": ["Escape", "KeyP"]}.items()
@@ -26,7 +26,7 @@ def controls(editor):
     editor.show(scene(input=INPUT))
     editor.play_paused()
     editor.window.commands["controls"].trigger()
-    dialog = editor.popped(ControlsDialog)
+    dialog = editor.popped(RebindDialog)
     editor.qtbot.waitUntil(dialog.isActiveWindow)
     yield dialog
     dialog.close()
@@ -59,7 +59,7 @@ def test_reserved_keys_are_refused_and_escape_cancels(editor, controls):
 def test_a_fixed_key_stays_and_is_never_saved(editor, controls):
     assert rebind(controls, PAUSE, Key.Key_O, Qt.ControlModifier) == "Ctrl+O"
     assert bound(editor)["pause"] == ["Ctrl+KeyO", "Pad9", "Escape"]
-    saved = json.loads((editor.window.player.files.folder / "keymap.json").read_bytes())
+    saved = json.loads((editor.window.play_controller.files.folder / "keymap.json").read_bytes())
     assert saved == {"format": 1, "type": "keymap", "keys": {"pause": ["Ctrl+KeyO", "Pad9"]}}
 
 
@@ -79,7 +79,7 @@ def test_the_keys_last_into_the_next_run_until_they_are_reset(editor, controls):
     rebind(controls, JUMP, Key.Key_J)
     editor.window.commands["restart"].trigger()
     assert bound(editor)["jump"][0] == "KeyJ"
-    editor.window.player.files.keymap(editor.workspace.tree.settings["input"]).reset()
+    editor.window.play_controller.files.load_keymap(editor.edited_scene.tree.settings["input"]).reset()
     assert bound(editor)["jump"][0] == "Space"
 
 
@@ -93,7 +93,7 @@ def test_the_keys_last_into_the_next_run_until_they_are_reset(editor, controls):
 )
 def test_old_and_damaged_saves_are_safe(editor, text, jump, fire):
     editor.show(scene(input=INPUT))
-    (folder := editor.window.player.files.folder).mkdir(parents=True)
+    (folder := editor.window.play_controller.files.folder).mkdir(parents=True)
     (folder / "keymap.json").write_text(text)
     editor.play_paused()
     assert (bound(editor)["jump"], bound(editor)["fire"]) == (jump or ["Space", "KeyW", "Pad0"], fire)
@@ -103,5 +103,5 @@ def test_old_and_damaged_saves_are_safe(editor, text, jump, fire):
 def test_labels_are_what_a_player_would_say():
     texts = ["Shift+Tab", "KeyJ", "Digit1", "ShiftLeft", "pad:a", "pad:lx-", "Mouse2", "Numpad4"]
     labels = ["Shift+Tab", "J", "1", "Left Shift", "A", "Left stick left", "Right click", "Num 4"]
-    assert [label_of(parse_chord(it)) for it in texts] == labels
-    assert label_of(parse_chord("pad:a"), {"Pad0": "Cross"}) == "Cross"
+    assert [chord_label(parse_chord(it)) for it in texts] == labels
+    assert chord_label(parse_chord("pad:a"), {"Pad0": "Cross"}) == "Cross"

@@ -5,9 +5,9 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QInputDevice
 from PySide6.QtTest import QTest
 
-from tests.support.driver import mouse
+from tests.support.editor_driver import mouse
 from tests.support.game_input import start_game
-from tests.support.rules import behavior, listen, script
+from tests.support.gameplay import behavior, record_signals, script
 from tests.support.scenes import ACTIONS, node
 
 TOUCHED = {
@@ -29,7 +29,7 @@ class Fingers:
         self._down = {}
 
     def on(self, action, x=0, y=0):
-        disc = next(it.disc for it in self._view.touch.fingers.controls if it.action == action)
+        disc = next(it.circle for it in self._view.touch_overlay.touch_input.controls if it.action == action)
         return disc.centre[0] + x, disc.centre[1] + y
 
     def put(self, finger, place, steps=1):
@@ -52,7 +52,7 @@ class Fingers:
 
 def test_fingers_work_the_stick_and_a_button_together_and_a_third_looks_around(editor, screen):
     game, hand = start_game(editor, input=TOUCHED), Fingers(editor, screen)
-    assert not editor.window.game_view.touch.isVisible()
+    assert not editor.window.game_view.touch_overlay.isVisible()
     hand.put(0, hand.on("move"))
     hand.put(0, hand.on("move", 32, 0))
     assert game.input.pointer.look == (0, 0)
@@ -60,7 +60,7 @@ def test_fingers_work_the_stick_and_a_button_together_and_a_third_looks_around(e
     assert (game.input.vector("move"), game.input.just_pressed("jump")) == ((0.5, 0), True)
     hand.put(2, (200, 100))
     hand.put(2, (230, 100))
-    assert game.input.pointer.look == (30, 0) and editor.window.game_view.touch.isVisible()
+    assert game.input.pointer.look == (30, 0) and editor.window.game_view.touch_overlay.isVisible()
     for finger in range(3):
         hand.lift(finger)
     assert (game.input.vector("move"), game.input.is_pressed("jump")) == ((0, 0), False)
@@ -69,7 +69,7 @@ def test_fingers_work_the_stick_and_a_button_together_and_a_third_looks_around(e
 def test_the_mouse_can_stand_in_for_a_finger(editor, screen):
     editor.window.commands["touch"].trigger()
     game, view = start_game(editor, input=TOUCHED), editor.window.game_view
-    assert view.touch.isVisible()
+    assert view.touch_overlay.isVisible()
     mouse(view, "ButtonPress", Fingers(editor, screen).on("move", 0, -64))
     editor.step()
     assert game.input.vector("move") == (0, -1)
@@ -90,11 +90,15 @@ def test_the_mouse_can_stand_in_for_a_finger(editor, screen):
 def test_dragging_a_button_aims_and_letting_go_taps_casts_or_cancels(editor, screen, moves, centre_cancels, outcome):
     hero = node("Hero", "Node2D", script=script("Aim", action="skill", centreCancels=centre_cancels))
     game, hand = start_game(editor, hero, dimension=2, input=TOUCHED), Fingers(editor, screen)
-    heard = listen(game, "Hero", "cast", "tapped", "cancelled")
+    heard = record_signals(game, "Hero", "cast", "tapped", "cancelled")
     hand.put(0, hand.on("skill"))
     for offset, steps in moves:
         hand.put(
-            0, hand.on("skill", *offset) if offset else editor.window.game_view.touch.fingers.cancel_zone.centre, steps
+            0,
+            hand.on("skill", *offset)
+            if offset
+            else editor.window.game_view.touch_overlay.touch_input.cancel_zone.centre,
+            steps,
         )
     assert bool(game.marks()) == (outcome[0] == "cast")
     hand.lift(0)

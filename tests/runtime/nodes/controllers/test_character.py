@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from runtime.input.events import Look
+from runtime.input.events import LookEvent
 from tests.support.scenes import advance, box, mesh, node
 from tests.support.spaces import SPACE_2D, SPACE_3D
 
@@ -138,7 +138,7 @@ def test_each_view_places_the_camera(stand, view, boom, pitch, turns):
 @pytest.mark.parametrize(("view", "heading"), [("free", [1, 0]), ("quarter", [0, -1]), ("side", [0, 0])])
 def test_forward_follows_the_mouse_only_in_views_that_turn(stand, view, heading):
     game, body = stand(SPACE_3D, view=view)
-    game.input.send(Look((math.pi / 2 / 0.0028, 0)))
+    game.input.send(LookEvent((math.pi / 2 / 0.0028, 0)))
     advance(game, 25, move=(0, -1))
     assert np.array(body.linear_velocity)[[0, 2]] / 4 == pytest.approx(heading, abs=0.01)
     if any(heading):
@@ -147,7 +147,7 @@ def test_forward_follows_the_mouse_only_in_views_that_turn(stand, view, heading)
 
 def test_pitch_is_limited_and_the_camera_stays_out_of_the_floor(stand):
     game, _ = stand(SPACE_3D, pitchMin=-0.8)
-    game.input.send(Look((0, -5000)))
+    game.input.send(LookEvent((0, -5000)))
     advance(game, 2)
     assert game.tree.find("%Controller").pitch == -0.8
     assert 0 < game.camera.world_matrix[1, 3] < 0.4

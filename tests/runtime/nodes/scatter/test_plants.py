@@ -20,5 +20,5 @@ def test_plants_follow_their_seed_and_keep_to_their_area(kind, props):
 
 @pytest.mark.parametrize("kind", ["conifer", "broadleaf", "dead", "bush"])
 def test_a_tree_stands_on_its_node_and_has_its_given_height(edit, kind):
-    boxes = edit(scene(node("It", "Tree3D", type=kind, height=6))).stage.draw_list.boxes()
+    boxes = edit(scene(node("It", "Tree3D", type=kind, height=6))).stage.draw_list.world_bounds()
     assert boxes[:, 1, 1].max() == pytest.approx(6, rel=0.1) and -1.5 < boxes[:, 0, 1].min() < 0.2

@@ -6,7 +6,7 @@ from PIL import Image
 
 import diorama
 from runtime.game import Game
-from runtime.tree.opening import open_tree
+from runtime.tree.loading.open_scene import open_tree
 from tests.support.scenes import advance, node, scene, write
 from tests.support.tiles import tile_player, tiles
 
@@ -34,7 +34,7 @@ def test_a_sprite_steps_through_its_frames(with_sheet, name, frames, ends):
     with Game(open_tree(with_sheet(sprite(autoplay=name)))) as game:
         skin, heard = game.tree.find("Skin"), []
         skin.connect("animationFinished", lambda: heard.append(1))
-        shown = [advance(game, steps) or skin.visual().mesh.picture.pixels for steps in (1, 6, 6, 6)]
+        shown = [advance(game, steps) or skin.visual().mesh.image.pixels for steps in (1, 6, 6, 6)]
     assert [it[0, 0, 0] for it in shown] == frames and shown[0].shape == (8, 8, 4) and len(heard) == ends
 
 

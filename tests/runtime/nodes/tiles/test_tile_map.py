@@ -7,7 +7,7 @@ from hypothesis.extra.numpy import arrays
 from hypothesis.strategies import integers
 
 from runtime.geometry.tile_boxes import TileBoxes
-from runtime.nodes.tiles.cells import Cells
+from runtime.nodes.tiles.cells import TileCells
 from tests.support.scenes import advance, box, node, scene
 from tests.support.tiles import tile_player, tiles
 
@@ -30,12 +30,12 @@ def test_a_fill_reaches_what_a_walk_from_cell_to_cell_does(values):
         if cell not in reached and 0 <= x < 7 and 0 <= y < 6 and values[y, x] == values[2, 3]:
             reached.add(cell)
             pending += [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]
-    assert set(map(tuple, Cells(values, (-5, 9)).pond((-2, 11)) - (-5, 9))) == reached
+    assert set(map(tuple, TileCells(values, (-5, 9)).flood_fill_cells((-2, 11)) - (-5, 9))) == reached
 
 
 def test_a_level_of_many_kinds_of_tile_is_a_few_boxes(edit):
-    workspace = edit(scene(tiles(np.random.default_rng(0).integers(1, 9, (200, 500))), dimension=2))
-    assert len(workspace.tree.find("Tiles").shape().shape.boxes) == 1
+    edited_scene = edit(scene(tiles(np.random.default_rng(0).integers(1, 9, (200, 500))), dimension=2))
+    assert len(edited_scene.tree.find("Tiles").shape().shape.boxes) == 1
 
 
 @pytest.mark.parametrize("row", [[1, 2] * 40, [1, 1, 4] * 27], ids=["solid", "with one-way"])
@@ -65,6 +65,6 @@ def test_a_jump_goes_through_a_one_way_tile_and_lands_on_it(play, props, height)
 
 def test_a_tile_that_is_set_in_a_game_collides(play):
     game = play(scene(tiles([[1]]), tile_player(at=(-48, -60)), dimension=2))
-    game.tree.find("Tiles").call("setTile", (-2, 1, 0))
+    game.tree.find("Tiles").call_handler("setTile", (-2, 1, 0))
     advance(game, 60)
     assert game.tree.find("Player").position[1] == pytest.approx(12, abs=1.5)

@@ -10,16 +10,16 @@ import pytest
 import trimesh
 
 import diorama
-from editor import structure
+from editor.operations import hierarchy
 from runtime.game import Game
 from runtime.game.stage import Stage
-from runtime.geometry import solids
-from runtime.host.offscreen import draw_offscreen
+from runtime.geometry import mesh_colliders
+from runtime.host.view.offscreen import draw_offscreen
 from runtime.render.frame import game_frame
-from runtime.tree.opening import open_valid
+from runtime.tree.loading.open_scene import open_valid_tree
 from runtime.tree.validation import validate
 from tests.support import models
-from tests.support.driver import pixels
+from tests.support.editor_driver import pixels
 from tests.support.scenes import Space, advance, corpus_folder, node, scene, write
 
 
@@ -58,16 +58,20 @@ def test_a_static_model_keeps_its_holes_and_a_moving_one_is_its_hull(level, edit
 
 @pytest.mark.parametrize("kind", ["StaticBody3D", "RigidBody3D"])
 def test_a_model_collides_where_it_is_drawn_with_its_target_height_and_transform(level, edit, kind):
-    workspace = edit(level(holder(kind, targetHeight=6, position=[0, 1, 0], rotation=[0, 90, 0], scale=[-1, 1, 2])))
+    edited_scene = edit(level(holder(kind, targetHeight=6, position=[0, 1, 0], rotation=[0, 90, 0], scale=[-1, 1, 2])))
     wanted = np.array([[-2, 1, -3], [2, 7, 3]])
-    assert workspace.stage.draw_list.boxes()[0] == pytest.approx(wanted, abs=1e-6)
-    assert workspace.physics.bounds_of(workspace.tree.find("Body")) == pytest.approx(wanted, abs=0.003)
+    assert edited_scene.stage.draw_list.world_bounds()[0] == pytest.approx(wanted, abs=1e-6)
+    assert edited_scene.physics.bounds_of(edited_scene.tree.find("Body")) == pytest.approx(wanted, abs=0.003)
 
 
 def test_a_hull_has_its_centre_of_mass_in_its_middle_and_not_at_its_origin(level):
-    with Game(open_valid(level(Space(3).floor(), holder("RigidBody3D", at=(0, 1, -1.5), rotation=[60, 0, 0])))) as game:
+    with Game(
+        open_valid_tree(level(Space(3).floor(), holder("RigidBody3D", at=(0, 1, -1.5), rotation=[60, 0, 0])))
+    ) as game:
         advance(game, 240)
-        assert np.ptp(game.physics.colliders.segments(game.tree.find("Body"))[..., 1]) == pytest.approx(1, abs=0.02)
+        assert np.ptp(game.physics.colliders.wireframe_segments(game.tree.find("Body"))[..., 1]) == pytest.approx(
+            1, abs=0.02
+        )
 
 
 def test_an_asset_key_resolves_in_the_scene_that_wrote_it(level, tmp_path, edit):
@@ -81,33 +85,33 @@ def test_an_asset_key_resolves_in_the_scene_that_wrote_it(level, tmp_path, edit)
 
 
 def test_a_relinked_asset_is_drawn_and_solid_at_once(level, edit):
-    workspace = edit(
+    edited_scene = edit(
         level(holder(url="$arch"), assets={"arch": {"type": "model", "url": "https://example.invalid/a.glb"}})
     )
-    assert not workspace.physics.colliders.by_node
-    relink = workspace.edit([], ("assets", "arch", "url"), "Relink")
+    assert not edited_scene.physics.colliders.by_node
+    relink = edited_scene.edit([], ("assets", "arch", "url"), "Relink")
     relink.update("arch.glb")
     relink.commit()
-    assert np.ptp(workspace.stage.draw_list.boxes()[0], axis=0) == pytest.approx([3, 3, 1])
-    assert len(workspace.physics.colliders.by_node) == 1
+    assert np.ptp(edited_scene.stage.draw_list.world_bounds()[0], axis=0) == pytest.approx([3, 3, 1])
+    assert len(edited_scene.physics.colliders.by_node) == 1
 
 
 def test_a_model_is_shared_and_released_with_its_last_node(level, edit):
-    workspace = edit(level(*(node(name, "ModelInstance3D", model="arch.glb") for name in "AB")))
-    model = weakref.ref(workspace.tree.find("A").loaded)
-    assert workspace.tree.find("B").loaded is model()
-    structure.delete(workspace, list(workspace.tree.root.children))
+    edited_scene = edit(level(*(node(name, "ModelInstance3D", model="arch.glb") for name in "AB")))
+    model = weakref.ref(edited_scene.tree.find("A").loaded)
+    assert edited_scene.tree.find("B").loaded is model()
+    hierarchy.delete(edited_scene, list(edited_scene.tree.root.children))
     gc.collect()
     assert model() is None
 
 
 @pytest.mark.parametrize("kind", ["StaticBody3D", "RigidBody3D"])
 def test_a_model_that_was_a_collider_is_released_with_its_last_node_too(level, edit, kind):
-    workspace = edit(level(holder(kind)))
-    model = weakref.ref(workspace.tree.find("Body/Model").loaded)
-    assert len(workspace.physics.colliders.by_node) == 1
-    structure.delete(workspace, list(workspace.tree.root.children))
-    assert not workspace.physics.colliders.by_node
+    edited_scene = edit(level(holder(kind)))
+    model = weakref.ref(edited_scene.tree.find("Body/Model").loaded)
+    assert len(edited_scene.physics.colliders.by_node) == 1
+    hierarchy.delete(edited_scene, list(edited_scene.tree.root.children))
+    assert not edited_scene.physics.colliders.by_node
     gc.collect()
     assert model() is None
 
@@ -149,7 +153,7 @@ def test_a_dense_model_is_noted_and_one_past_the_limit_is_no_collider(level, tmp
     (problem,) = diorama.check(level(holder(url="dense.glb")))
     assert (problem.code, "20,480 triangles" in problem.message) == ("dense-mesh", True)
     assert codes(level(holder("RigidBody3D", url="dense.glb"))) == []
-    monkeypatch.setattr(solids, "MAX_TRIANGLES", 20_000)
+    monkeypatch.setattr(mesh_colliders, "MAX_TRIANGLES", 20_000)
     assert codes(level(holder(url="dense.glb"))) == ["no-collider"]
 
 
@@ -177,8 +181,10 @@ def test_every_kenney_model_loads_with_its_texture_and_holds_a_ball(tmp_path):
         (9 * [file.stem for file in files].index("platform-grass-large-round"), 2),
         Space(3).ball(0.3),
     )
-    with Game(open_valid(write(tmp_path / "kenney.scene.json", scene(*nodes, ball)))) as game:
+    with Game(open_valid_tree(write(tmp_path / "kenney.scene.json", scene(*nodes, ball)))) as game:
         assert not list(validate(game.tree)) and len(files) == 15
-        assert all(patch.picture for file in files for patch in game.tree.find(f"{file.stem}/Model").loaded.patches)
+        assert all(
+            patch.albedo_texture for file in files for patch in game.tree.find(f"{file.stem}/Model").loaded.submeshes
+        )
         advance(game, 90)
         assert game.tree.find("Ball").position[1] == pytest.approx(0.8, abs=0.002)

@@ -47,11 +47,13 @@ def test_a_pushed_door_holds_at_110_degrees(play, space, newtons):
     angles = []
     for _ in range(240):
         across, along = body.world_matrix[:3, 1], body.world_matrix[:3, 0]
-        game.physics.push(body, across * newtons * space.metre / 60, body.rigid_pose[:3] + along * space.metre / 2)
+        game.physics.apply_impulse(
+            body, across * newtons * space.metre / 60, body.rigid_pose[:3] + along * space.metre / 2
+        )
         game.tick()
         angles.append(hinge.angle)
     assert angles[-30:] == pytest.approx([110] * 30, abs=0.3)
-    assert max(angles) < 115 and hinge.gap < 0.003 * space.metre
+    assert max(angles) < 115 and hinge.anchor_distance < 0.003 * space.metre
 
 
 def test_a_slammed_door_does_not_stay_past_its_stop_and_comes_away_again(play, space):
@@ -168,7 +170,7 @@ def test_two_jointed_bodies_fall_like_one_with_their_own_gravity_scale_and_dampi
     advance(game, 60)
     wanted = [4 * math.exp(-1), -space.gravity / 2 * (1 - math.exp(-1))]
     assert space.read(game.tree.find("Body").velocity) == pytest.approx(wanted, rel=0.02)
-    assert game.tree.find("%Joint").gap < 0.002 * space.metre
+    assert game.tree.find("%Joint").anchor_distance < 0.002 * space.metre
 
 
 def chain(space, kind, hook, load=200, towards=(1, 0)):
@@ -200,7 +202,7 @@ def test_a_crane_hook_tows_its_chain_and_goes_only_where_it_is_sent(play, space)
         body.velocity = space.vector(2, 0)
         body.move_and_slide()
         game.tick()
-        assert game.tree.find("Link0/Joint").gap < 0.05 * space.metre
+        assert game.tree.find("Link0/Joint").anchor_distance < 0.05 * space.metre
     assert space.where(body) == pytest.approx([4, 0], abs=0.01)
 
 
@@ -307,7 +309,7 @@ def test_a_joint_survives_a_new_collider_and_mass_and_a_teleport_of_both_bodies(
     for moved in (body, game.tree.find("Post")):
         moved.position = tuple(np.add(moved.position, space.vector(40, 7)))
     advance(game, 60)
-    assert hinge.gap < 0.003 * space.metre and hinge.angle == pytest.approx(58, abs=3)
+    assert hinge.anchor_distance < 0.003 * space.metre and hinge.angle == pytest.approx(58, abs=3)
 
 
 def test_a_target_with_no_collider_is_a_point_to_hang_from(play, space):

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from runtime.game import Game
-from runtime.nodes.bodies import Body
-from runtime.nodes.joints import Joint
+from runtime.nodes.physics.bodies import Body
+from runtime.nodes.physics.joints import Joint
 from runtime.scene.problems import SceneError
 from tests.support.scenes import advance, build, node
 

@@ -6,11 +6,11 @@ import random
 import numpy as np
 import pytest
 
-from editor import copying, structure
-from editor.play import PlaySession
+from editor.operations import duplicate, hierarchy
+from editor.play.play_session import PlaySession
 from runtime.geometry.rotations import normalized
 from runtime.headless import collider_report
-from runtime.nodes.bodies import Body, Kind
+from runtime.nodes.physics.bodies import Body, BodyKind
 from tests.support.scenes import box, change, mesh, node
 
 
@@ -75,8 +75,10 @@ class Maker:
             ]
         return node(name, f"{kind}{self.dimension}D", *children, **props)
 
-    def edit(self, workspace):
-        nodes = [it for it in workspace.tree.root.walk() if it.parent and not it.is_template and it.name != "Spawner"]
+    def edit(self, edited_scene):
+        nodes = [
+            it for it in edited_scene.tree.root.walk() if it.parent and not it.is_template and it.name != "Spawner"
+        ]
         chosen, other = self.rng.choice(nodes), self.rng.choice(nodes)
         values = {
             "position": self.lengths(-9, 9),
@@ -87,15 +89,15 @@ class Maker:
         values["collider"] = self.collider(chosen.type_name[:-2])
         match self.rng.choice(["set"] * 5 + ["reparent", "duplicate", "delete", "undo"]):
             case "set" if props := sorted(values.keys() & chosen.fields.keys()):
-                change(workspace, chosen.path, prop := self.rng.choice(props), values[prop])
-            case "reparent" if chosen not in other.lineage():
-                structure.reparent(workspace, [chosen], other)
+                change(edited_scene, chosen.path, prop := self.rng.choice(props), values[prop])
+            case "reparent" if chosen not in other.self_and_ancestors():
+                hierarchy.reparent(edited_scene, [chosen], other)
             case "duplicate":
-                copying.duplicate(workspace, [chosen])
+                duplicate.duplicate(edited_scene, [chosen])
             case "delete" if len(nodes) - len(list(chosen.walk())) > 3:
-                structure.delete(workspace, [chosen])
+                hierarchy.delete(edited_scene, [chosen])
             case "undo":
-                workspace.document.undo()
+                edited_scene.document.undo()
 
 
 def rays_onto(collider, segments):
@@ -104,7 +106,7 @@ def rays_onto(collider, segments):
     if shape.name == "trimesh":
         normal = normalized(np.cross(corners[1] - corners[0], corners[2] - corners[0]))
         return [(0.98 * corner + 0.02 * corners.mean(axis=0), normal) for corner in corners]
-    sizes = [len(part.shape.outline()[0].segments) for part in getattr(shape, "parts", ())] or [len(segments)]
+    sizes = [len(part.shape.wireframe()[0].segments) for part in getattr(shape, "parts", ())] or [len(segments)]
     pieces = np.split(segments, np.cumsum(sizes)[:-1])
     rays = []
     for direction in np.random.default_rng(0).normal(size=(12, 3)):
@@ -128,23 +130,23 @@ def test_the_engine_is_where_the_wireframe_is_and_play_starts_there(edit, space,
     maker = Maker(space, seed)
     template = space.body("Ghost", "RigidBody", (90, 90), space.ball(1))
     spawner = node("Spawner", "Node", template, script={"name": "Spawner", "props": {"prefab": "Ghost"}})
-    workspace = edit(space.scene(spawner, *(maker.branch() for _ in range(4))))
-    physics, tolerance, landed = workspace.physics, 0.002 if space.dimension == 3 else 0.5, 0
+    edited_scene = edit(space.scene(spawner, *(maker.branch() for _ in range(4))))
+    physics, tolerance, landed = edited_scene.physics, 0.002 if space.dimension == 3 else 0.5, 0
     for _ in range(25):
-        maker.edit(workspace)
-        assert len(physics.colliders.by_node) <= len(workspace.tree.of_type(Body)) + 1
+        maker.edit(edited_scene)
+        assert len(physics.colliders.by_node) <= len(edited_scene.tree.of_type(Body)) + 1
 
     for collider in physics.colliders:
-        if collider.node.kind is Kind.AREA:  # rays pass through, so its box stands in
-            points = physics.colliders.segments(collider.node).reshape(-1, 3)
+        if collider.node.kind is BodyKind.AREA:  # rays pass through, so its box stands in
+            points = physics.colliders.wireframe_segments(collider.node).reshape(-1, 3)
             low, high = physics.bounds_of(collider.node)
             assert (points > low - tolerance).all() and (points < high + tolerance).all()
             continue
-        for point, outward in rays_onto(collider, physics.colliders.segments(collider.node)):
+        for point, outward in rays_onto(collider, physics.colliders.wireframe_segments(collider.node)):
             ends = (
                 point + (np.outer([0.01, -0.05], outward) + np.array([1e-6, 0, 0])) * space.metre
             )  # a corner has no width
-            touch = physics.colliders.engine.cast(*ends, 0.0, collider.body.__eq__)
+            touch = physics.colliders.backend.cast(*ends, 0.0, collider.body.__eq__)
             assert touch and np.linalg.norm(touch.point - point) < tolerance, (
                 collider.node,
                 collider.placed.shape.name,
@@ -152,7 +154,7 @@ def test_the_engine_is_where_the_wireframe_is_and_play_starts_there(edit, space,
             landed += 1
     assert landed
 
-    play = PlaySession(workspace)
+    play = PlaySession(edited_scene)
     edited, played = (collider_report(world)["colliders"] for world in (physics, play.physics))
     play.close()
     assert [it["path"] for it in edited] == ["/root/Spawner/Ghost", *(it["path"] for it in played)]

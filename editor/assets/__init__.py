@@ -1,0 +1,1 @@
+"""Adding models, images and prefabs to a scene from files."""

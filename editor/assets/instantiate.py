@@ -1,0 +1,205 @@
+"""Creates nodes from model, image and prefab files, and assigns such files to existing nodes."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from editor.checks.colliders import COLLIDER_ADDRESS, fit_collider
+from editor.document.property_layers import write_value
+from editor.document.scene_access import EditError
+from editor.document.transaction import Transaction
+from editor.edited_scene import EditedScene
+from editor.operations.arrange import default_parent
+from editor.operations.extract_subtree import add_assets, add_missing_actions
+from editor.operations.hierarchy import insert_node
+from editor.persistence.preferences import PlacementType
+from editor.tools.tool import ViewportPointer
+from editor.transform.surface_snap import SurfaceSnapper, ground_plane_point, surface_at
+from editor.transform.world_pose import translate_nodes
+from runtime.export.asset_table import AssetTable
+from runtime.nodes.core.asset_ref import asset_location
+from runtime.nodes.core.node import Node
+from runtime.nodes.physics.bodies import Area, Body, body_of
+from runtime.nodes.visual.models import ModelInstance3D
+from runtime.nodes.visual.sprites import Sprite2D
+from runtime.scene.fields.references import FileReference
+from runtime.scene.json_text import Json
+from runtime.scene.scene_file import SUFFIX
+from runtime.scene.urls import resolve_url
+from runtime.tree.scene_tree import SceneTree
+
+# For each dimension: the node type that draws a file, the prop that names the file, and a new node's other props.
+_VISUAL_TYPES: dict[int, tuple[type[Node], FileReference, Json]] = {
+    3: (ModelInstance3D, ModelInstance3D.model, {"castShadow": True}),
+    2: (Sprite2D, Sprite2D.texture, {}),
+}
+
+
+def placeable_suffixes(dimension: int) -> tuple[str, ...]:
+    return (*_VISUAL_TYPES[dimension][1].suffixes, SUFFIX)
+
+
+def is_scene(file: Path) -> bool:
+    return file.suffix.lower() == ".json"
+
+
+def file_link_of(node: Node) -> FileReference | None:
+    return next((field for field in node.fields.values() if isinstance(field, FileReference)), None)
+
+
+def file_links(nodes: Sequence[Node], file: Path) -> dict[Node, FileReference]:
+    """Returns the nodes that could draw the file, with their file props.
+
+    For a node with no such prop, its children are tried.
+    """
+    candidates = [it for node in nodes for it in ([node] if file_link_of(node) else node.children)]
+    return {it: link for it in candidates if (link := file_link_of(it)) and file.suffix.lower() in link.suffixes}
+
+
+def count_file_uses(tree: SceneTree) -> Counter[Path]:
+    """Counts the nodes that draw each file or are instances of it."""
+    locations = [
+        asset_location(node, link.name) for kind, link, _ in _VISUAL_TYPES.values() for node in tree.of_type(kind)
+    ]
+    uses = Counter(scope.file.path for scope in tree.references.scopes() if scope.outer)
+    for location, count in Counter(filter(None, locations)).items():
+        uses[resolve_url(*location) or Path()] += count
+    return uses
+
+
+def ensure_asset_key(edited_scene: EditedScene, transaction: Transaction, file: Path, link: FileReference) -> str:
+    """Returns the file's $key, adding the file to the scene's assets if it is not there yet."""
+    scene = edited_scene.document.file
+    table = AssetTable(scene)
+    key = table.import_entry(file.stem, {"type": link.asset_type, "url": scene.url_of(file)}, scene.folder)
+    add_assets(transaction, table)
+    return key
+
+
+def visual_node_json(edited_scene: EditedScene, transaction: Transaction, file: Path) -> Json:
+    """Returns the JSON of a node that draws a model or an image. Raises EditError."""
+    dimension = edited_scene.tree.dimension
+    node_type, link, props = _VISUAL_TYPES[dimension]
+    if file.suffix.lower() not in link.suffixes:
+        suffixes = ", ".join(placeable_suffixes(dimension))
+        raise EditError(f"{file.name} can't be placed in a {dimension}D scene, which takes {suffixes}.")
+    props = {link.name: ensure_asset_key(edited_scene, transaction, file, link), **props}
+    return {"name": "Model" if dimension == 3 else "Sprite", "type": node_type.__name__, "uid": "", "props": props}
+
+
+def assign_asset(edited_scene: EditedScene, nodes: Sequence[Node], link: FileReference, file: Path) -> None:
+    with edited_scene.document.begin(f"Use {file.name}") as transaction:
+        key = ensure_asset_key(edited_scene, transaction, file, link)
+        for node in nodes:
+            write_value(transaction, node, ("props", link.name), key)
+
+
+def relink_asset(edited_scene: EditedScene, node: Node, link: FileReference, file: Path) -> None:
+    """Points the node's entry in the scene's assets at another file, which affects every node that uses it."""
+    tree, text = edited_scene.tree, node.get(link.name)
+    key = text.removeprefix("$")
+    if key == text or node.prop_layer_of(link.name).scope is not tree.scope or key not in tree.settings["assets"]:
+        assign_asset(edited_scene, [it for it in tree.of_type(type(node)) if it.get(link.name) == text], link, file)
+        return
+    with edited_scene.document.begin(f"Relink {key}") as transaction:
+        write_value(transaction, None, ("assets", key, "url"), edited_scene.document.file.url_of(file))
+
+
+class AssetDrop:
+    """Files being dragged into the scene. Their nodes exist from the start, and follow the pointer until the drop."""
+
+    def __init__(self, edited_scene: EditedScene, files: Sequence[Path], parent: Node | None = None) -> None:
+        """Adds the files' nodes in an open transaction. Raises EditError."""
+        self._edited_scene = edited_scene
+        self._transaction = edited_scene.document.begin(f"Place {files[0].name}" if len(files) == 1 else "Place Files")
+        try:
+            self._nodes = [self._add(file, parent or default_parent(edited_scene)) for file in files]
+        except EditError:
+            self.cancel()
+            raise
+        self._arrange_in_row()
+        if parent and (body := body_of(parent)) and body.auto_collider_source not in self._nodes:
+            self._align_to_collider_bottom(body)
+        self._transaction.savepoint()
+
+    def move(self, pointer: ViewportPointer) -> None:
+        if not self._transaction.is_open:
+            return
+        edited_scene = self._edited_scene
+        origin = self._nodes[0].world_matrix[:3, 3]
+        snapper = SurfaceSnapper(edited_scene, self._nodes)
+        snap = edited_scene.options.snap_length(edited_scene.tree.dimension)
+        if not pointer.view.is_2d:
+            surface = surface_at(edited_scene, pointer.ray, snapper.excluded)
+            if surface is None:
+                surface = ground_plane_point(pointer.view, pointer.ray, np.zeros(3))
+            offset = snapper.offset_onto(surface, snap if pointer.snaps else 0.0, origin)
+        elif pointer.snaps:
+            offset = np.round(pointer.ray.origin * (1, 1, 0) / snap) * snap - origin
+        else:
+            offset = snapper.snap_to_floor_2d(np.round(pointer.ray.origin * (1, 1, 0)) - origin, pointer.view)
+        translate_nodes(self._transaction, self._nodes, offset)
+
+    def drop(self) -> None:
+        if not self._transaction.is_open:
+            return
+        for area in (it for it in self._nodes if isinstance(it, Area) and not it.is_instance):
+            if model := area.auto_collider_source:
+                model.finish_loading()
+                # A model's own shape is a hollow shell, which makes a poor trigger.
+                write_value(self._transaction, area, COLLIDER_ADDRESS, type(area).collider.initial_value("box", area))
+        self._transaction.commit()
+        self._edited_scene.selection.set(self._nodes)
+
+    def cancel(self) -> None:
+        self._transaction.cancel()
+
+    def _add(self, file: Path, parent: Node) -> Node:
+        edited_scene, dimension = self._edited_scene, self._edited_scene.tree.dimension
+        name = "".join(word[:1].upper() + word[1:] for word in re.split(r"[\W_]+", file.name.split(".")[0])) or "Thing"
+        if is_scene(file):
+            return self._add_instance(name, file, parent)
+        raw = visual_node_json(edited_scene, self._transaction, file)
+        if edited_scene.options.role is PlacementType.DECORATION or body_of(parent):
+            return self._wait_for_images(insert_node(edited_scene, self._transaction, raw | {"name": name}, parent))
+        raw = {"name": name, "type": f"{edited_scene.options.role.value}{dimension}D", "uid": "", "children": [raw]}
+        body = self._wait_for_images(insert_node(edited_scene, self._transaction, raw, parent))
+        assert isinstance(body, Body)
+        fit_collider(self._transaction, body)
+        return body
+
+    def _add_instance(self, name: str, file: Path, parent: Node) -> Node:
+        edited_scene = self._edited_scene
+        raw = {"name": name, "instance": edited_scene.document.file.url_of(file), "uid": ""}
+        node = insert_node(edited_scene, self._transaction, raw, parent)
+        if not node.is_instance:
+            raise EditError(node.sources[0].notes.errors[0])
+        add_missing_actions(self._transaction, edited_scene.tree, node.sources[1].scope.file.data.get("input"))
+        return node
+
+    def _wait_for_images(self, root: Node) -> Node:
+        """Waits for images, since a collider takes its size from them. A model's auto collider can update later."""
+        if root.dimension == 2:
+            for node in root.walk():
+                node.finish_loading()
+        return root
+
+    def _align_to_collider_bottom(self, body: Body) -> None:
+        """Moves the new nodes so that they stand on the bottom of the body's collider."""
+        if body in self._edited_scene.physics.colliders.by_node:
+            up = np.array(body.up)
+            bottom = (self._edited_scene.physics.bounds_of(body) @ up).min()
+            base = SurfaceSnapper(self._edited_scene, self._nodes).base_point(up) @ up
+            translate_nodes(self._transaction, self._nodes, up * (bottom - base))
+
+    def _arrange_in_row(self) -> None:
+        for before, node in itertools.pairwise(self._nodes):
+            gap = (
+                SurfaceSnapper(self._edited_scene, [before]).box[1, 0]
+                - SurfaceSnapper(self._edited_scene, [node]).box[0, 0]
+            )
+            translate_nodes(self._transaction, [node], np.array([gap + self._edited_scene.metre, 0, 0]))

@@ -1,0 +1,70 @@
+"""Replaces a body's placeholder meshes with a model or an image."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from editor.assets.instantiate import visual_node_json
+from editor.checks.colliders import COLLIDER_ADDRESS
+from editor.document.property_layers import write_value
+from editor.document.scene_access import EditError
+from editor.document.selection import top_level_nodes
+from editor.document.transaction import Transaction
+from editor.edited_scene import EditedScene
+from editor.operations.hierarchy import insert_node, undo_label
+from editor.transform.world_pose import round_for_file, set_transform_prop
+from runtime.geometry import rotations
+from runtime.nodes.controllers.character import CharacterController
+from runtime.nodes.core.node import Node
+from runtime.nodes.physics.bodies import Body
+from runtime.nodes.physics.collider_fitting import attached_nodes
+from runtime.scene.json_address import as_json
+
+
+def bodies_with_replaceable_visual(edited_scene: EditedScene, nodes: Sequence[Node]) -> list[Body]:
+    colliders = edited_scene.physics.colliders.by_node
+    bodies = [it for it in nodes if isinstance(it, Body) and not it.collision_shape_props]
+    return [it for it in bodies if it in colliders and not it.belongs_to_prefab_instance]
+
+
+def replace_visuals(edited_scene: EditedScene, nodes: Sequence[Node], file: Path) -> None:
+    """Keeps each body's collider, and stretches the new visual to fill it. A player's visual keeps its proportions."""
+    bodies = bodies_with_replaceable_visual(edited_scene, nodes)
+    with edited_scene.document.begin(undo_label("Dress", bodies)) as transaction:
+        for body in bodies:
+            _replace_visual(edited_scene, transaction, body, file)
+
+
+def _replace_visual(edited_scene: EditedScene, transaction: Transaction, body: Body, file: Path) -> None:
+    placed, dimension = edited_scene.physics.colliders.by_node[body].placed, edited_scene.tree.dimension
+    old = top_level_nodes(node for node in attached_nodes(body) if node.visual() and not node.key.inner)
+    is_player = any(isinstance(child, CharacterController) for child in body.children)
+    if body.auto_collider_source:
+        shape = placed.shape.name if placed.shape.name in ("sphere", "capsule", "cylinder") else "box"
+        write_value(
+            transaction,
+            body,
+            COLLIDER_ADDRESS,
+            as_json(type(body).collider.fitted_to(shape, placed.wireframe().fill, body), 4),
+        )
+    for node in old:
+        transaction.remove(node.key.handle)
+    raw = visual_node_json(edited_scene, transaction, file)
+    if is_player and old and dimension == 3:
+        raw["name"] = old[0].name
+    art = insert_node(edited_scene, transaction, raw, body, 0)
+    art.finish_loading()
+    if not art.has_real_size or (visual := art.visual()) is None:
+        raise EditError(" ".join(fault.message for fault in art.check()))
+    if is_player and old:
+        set_transform_prop(transaction, art, "rotation", round_for_file(old[0].get("rotation")))
+    mesh_bounds = visual.mesh.bounds
+    scale = np.ptp(placed.bounds, axis=0) / np.maximum(np.ptp(mesh_bounds, axis=0), 1e-6)
+    if is_player:
+        scale = np.full(3, scale[1])
+    centre = rotations.rotate(art.tree.poses.local(art.pose_slot)[3:], mesh_bounds.mean(axis=0) * scale)
+    set_transform_prop(transaction, art, "scale", round_for_file(scale[:dimension]))
+    set_transform_prop(
+        transaction, art, "position", round_for_file((placed.bounds.mean(axis=0) - centre)[:dimension], dimension)
+    )

@@ -1,0 +1,202 @@
+"""The document of an open scene: its raw JSON, a handle for each node, and the undo history."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+
+from PySide6.QtGui import QUndoStack
+
+from editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
+from editor.document.transaction import Transaction, UndoStep
+from runtime.scene.files import file_stamp
+from runtime.scene.json_address import MISSING
+from runtime.scene.json_text import Json
+from runtime.scene.progress import CancelCheck
+from runtime.scene.scene_file import SceneFile, raw_nodes
+from runtime.scene.urls import UrlConverter, url_rebaser, with_converted_urls
+
+EditProgress = Callable[[str], AbstractContextManager[CancelCheck | None]]  # called with an edit's label
+
+
+class Document:
+    """A scene's JSON. `path` is None until it is saved, but relative URLs always start from `file.path`."""
+
+    def __init__(self, file: SceneFile, is_on_disk: bool) -> None:
+        self.file = file
+        self.path = file.path if is_on_disk else None
+        self.history = QUndoStack()
+        self.revision = 0  # increases with each change
+        self.listeners: list[Callable[[Change], None]] = []
+        self.around_batch: Callable[[list[Change]], AbstractContextManager[None]] = lambda _: nullcontext()
+        self.edit_progress: EditProgress = lambda _: nullcontext()
+        self._transaction: Transaction | None = None
+        self._raws: list[Json] = [file.data]  # by handle; removed nodes stay, since undo brings them back
+        self._handles: dict[int, int] = {}
+        self._parents: dict[int, int] = {}
+        self._register(file.data["root"])
+        self._saved_fingerprint = self._fingerprint()
+        self.stamp = file_stamp(file.path)  # of the file when it was last read or written
+
+    @property
+    def name(self) -> str:
+        return (self.path or self.file.path).name
+
+    @property
+    def is_modified(self) -> bool:
+        return not self.history.isClean()
+
+    @property
+    def has_open_transaction(self) -> bool:
+        """Whether an edit, such as a drag, is in progress."""
+        return self._transaction is not None and self._transaction.is_open
+
+    @property
+    def differs_from_disk(self) -> bool:
+        """Whether another program has changed the file. For a deleted file, see `is_missing_on_disk`."""
+        return self.path is not None and file_stamp(self.path) not in (self.stamp, None)
+
+    @property
+    def is_missing_on_disk(self) -> bool:
+        return self.path is not None and self.stamp is not None and file_stamp(self.path) is None
+
+    def ignore_disk_changes(self) -> None:
+        """Keeps the open version and marks it as modified, so that the next save overwrites the file."""
+        self.stamp = file_stamp(self.file.path)
+        self._saved_fingerprint = ""
+        self.history.resetClean()
+
+    def raw(self, handle: int) -> Json:
+        return self._raws[handle]
+
+    def handle_of(self, raw: Json) -> int:
+        return self._handles[id(raw)]
+
+    def parent_and_index(self, handle: int) -> tuple[int, int]:
+        """Returns the handle of a node's parent, and the node's index among its siblings."""
+        parent, raw = self._parents[handle], self._raws[handle]
+        return parent, next(index for index, child in enumerate(self._raws[parent]["children"]) if child is raw)
+
+    def begin(self, label: str) -> Transaction:
+        """Starts a transaction. Only one can be open, so any earlier one is interrupted."""
+        if self._transaction:
+            self._transaction.interrupt()
+        self._transaction = Transaction(self, label)
+        return self._transaction
+
+    @contextmanager
+    def reporting_progress(self, progress: EditProgress) -> Iterator[None]:
+        """Reports the progress of edits made in the block. The caller must expect EditError from any of them."""
+        previous = self.edit_progress
+        self.edit_progress = progress
+        try:
+            yield
+        finally:
+            self.edit_progress = previous
+
+    def cancel_transaction(self) -> bool:
+        """Cancels the open transaction. Returns whether it had any changes."""
+        return self._transaction is not None and self._transaction.cancel()
+
+    def commit_transaction(self) -> None:
+        if self._transaction:
+            self._transaction.commit()
+
+    def undo(self) -> None:
+        """Undoes the last step, or cancels the open transaction if that has changes."""
+        if not self.cancel_transaction():
+            self.history.undo()
+
+    def redo(self) -> None:
+        if not self.cancel_transaction():
+            self.history.redo()
+
+    def save(self, path: Path) -> None:
+        """Writes the scene to `path`. Raises SceneError on failure, and the document then stays modified."""
+        self.commit_transaction()
+        is_up_to_date = (
+            path == self.path and self._fingerprint() == self._saved_fingerprint and file_stamp(path) == self.stamp
+        )
+        if not is_up_to_date:
+            self.file.write(path)
+        if path != self.file.path:
+            self._convert_urls(url_rebaser(self.file.folder, path.parent))
+        self.path = self.file.path = path
+        self._saved_fingerprint = self._fingerprint()
+        self.stamp = file_stamp(path)
+        self.history.setClean()
+
+    def apply_all(self, changes: list[Change]) -> list[Change]:
+        with self.around_batch(changes):
+            return list(map(self.apply, changes))
+
+    def apply(self, change: Change) -> Change:
+        """Applies a change and returns its inverse. Only transactions may call this."""
+        inverse: Change
+        match change:
+            case SetKey():
+                inverse = self._set_key(change)
+            case InsertNode(parent, index, raw):
+                inverse = RemoveNode(self._register(raw))
+                self._link(self.handle_of(raw), parent, index)
+            case RemoveNode(handle):
+                inverse = InsertNode(*self._unlink(handle), self._raws[handle])
+            case MoveNode(handle, parent, index):
+                inverse = MoveNode(handle, *self._unlink(handle))
+                self._link(handle, parent, index)
+        self.revision += 1
+        for listener in self.listeners:
+            listener(change)
+        return inverse
+
+    def _convert_urls(self, convert: UrlConverter) -> None:
+        """Converts the URLs in the undo history too, so that undo restores paths that still work."""
+        for raw in self._raws:
+            raw.update(
+                {
+                    key: with_converted_urls(key, it, convert)
+                    for key, it in raw.items()
+                    if key not in ("root", "children")
+                }
+            )
+        for step in map(self.history.command, range(self.history.count())):
+            assert isinstance(step, UndoStep)
+            step.convert_urls(convert)
+
+    def _set_key(self, change: SetKey) -> SetKey:
+        raw, key = self._raws[change.handle], change.key
+        keys = list(raw)
+        inverse = SetKey(change.handle, key, raw.get(key, MISSING), keys.index(key) if key in raw else 0)
+        if change.value is MISSING:
+            raw.pop(key, None)
+        else:
+            raw[key] = change.value
+            if key not in keys:
+                for later in keys[change.index :]:  # moves these keys behind the new one
+                    raw[later] = raw.pop(later)
+        return inverse
+
+    def _link(self, handle: int, parent: int, index: int) -> None:
+        self._raws[parent]["children"].insert(index, self._raws[handle])
+        self._parents[handle] = parent
+
+    def _unlink(self, handle: int) -> tuple[int, int]:
+        parent, index = self.parent_and_index(handle)
+        del self._raws[parent]["children"][index]
+        return parent, index
+
+    def _register(self, root: Json) -> int:
+        nodes = list(raw_nodes(root))
+        for raw in nodes:
+            if id(raw) not in self._handles:
+                self._handles[id(raw)] = len(self._raws)
+                self._raws.append(raw)
+        for raw in nodes:
+            for child in raw.get("children", ()):
+                self._parents[self.handle_of(child)] = self.handle_of(raw)
+        return self.handle_of(root)
+
+    def _fingerprint(self) -> str:
+        return json.dumps(self._raws[SCENE_HANDLE])

@@ -1,0 +1,84 @@
+"""Reads and writes a node's values across their layers: defaults, the prefab, and this scene's overrides."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from editor.document.changes import SCENE_HANDLE
+from runtime.nodes.core.node import Node
+from runtime.scene.json_address import MISSING, Address, value_at, with_value
+from runtime.scene.json_text import Json
+from runtime.scene.urls import INNER_OVERRIDES
+from runtime.tree.loading.scope import props_key
+from runtime.tree.scene_tree import SceneTree
+
+if TYPE_CHECKING:  # `diorama check` loads no Qt
+    from editor.document.transaction import Transaction
+
+
+def editable_ancestor(node: Node) -> Node:
+    """Returns the node itself, or the prefab instance in this scene that it is part of."""
+    return next(ancestor for ancestor in node.self_and_ancestors() if not ancestor.key.inner)
+
+
+def path_in_instance(node: Node) -> str:
+    """Returns a node's path from the prefab instance that it is part of."""
+    return "/".join(reversed([it.name for it in node.self_and_ancestors() if it.key.inner]))
+
+
+def stored_value(tree: SceneTree, node: Node | None, address: Address) -> Json:
+    """Returns the value that this scene's own file stores at an address, or MISSING."""
+    if node is None:
+        return value_at(tree.scope.file.data, address)
+    if address[0] == "props":
+        return value_at(editable_ancestor(node).sources[0].raw, (*_props_address(node), *address[1:]))
+    return value_at(node.sources[0].raw, address)
+
+
+def effective_value(tree: SceneTree, node: Node | None, address: Address) -> Json:
+    """Returns the loaded value at an address, with defaults filled in, or MISSING."""
+    if node is None:
+        return value_at(tree.settings, address)
+    if address[0] == "props":
+        return value_at(node.get(str(address[1])), address[2:]) if address[1] in node.fields else MISSING
+    return value_at({"groups": node.groups, "script": {"name": node.script, "props": node.script_values}}, address)
+
+
+def inherited_value(node: Node, address: Address) -> Json:
+    """Returns the value that a node's prefab has at an address, or MISSING."""
+    layers = [layer for layer in node.prop_layers if layer.scope is not node.tree.scope]
+    if address[0] == "props":
+        candidates = (layer.props.get(address[1], MISSING) for layer in layers)
+        inside = address[2:]
+    else:
+        candidates = (layer.raw.get(address[0], MISSING) for layer in layers)
+        inside = address[1:]
+    nearest = next((value for value in candidates if value is not MISSING), MISSING)
+    return value_at(nearest, inside)
+
+
+def write_value(transaction: Transaction, node: Node | None, address: Address, value: Json) -> None:
+    """Writes a value. An override replaces a whole prop or script, so it starts from the prefab's value."""
+    if node is None or address[0] not in ("props", "script"):
+        transaction.set(node.key.handle if node else SCENE_HANDLE, address, value)
+        return
+    override_address = address[:2] if address[0] == "props" else address[:1]
+    inside = address[len(override_address) :]
+    stored = stored_value(node.tree, node, override_address)
+    from_prefab = inherited_value(node, override_address)
+    if inside and value is MISSING and isinstance(inside[-1], str):
+        value = value_at(from_prefab, inside)
+    whole = with_value(from_prefab if stored is MISSING else stored, inside, value)
+    if whole == from_prefab or (whole == {} and from_prefab is MISSING):
+        whole = MISSING
+    container = _props_address(node) if address[0] == "props" else ()
+    transaction.set(node.key.handle, (*container, override_address[-1]), whole)
+    if node.key.inner and stored_value(node.tree, node, ("props",)) == {}:
+        transaction.set(node.key.handle, container, MISSING)
+
+
+def _props_address(node: Node) -> Address:
+    """Returns the address of a node's props in the JSON of its `editable_ancestor`."""
+    if not node.key.inner:
+        return (props_key(node.sources[0].raw),)
+    return INNER_OVERRIDES, path_in_instance(node)

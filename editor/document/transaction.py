@@ -1,0 +1,187 @@
+"""Transactions: changes that apply immediately, and are then committed as one undo step or cancelled."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QUndoCommand
+
+from editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
+from editor.document.scene_access import EditError
+from runtime.scene.json_address import MISSING, Address, with_value
+from runtime.scene.json_text import Json
+from runtime.scene.progress import CancelCheck
+from runtime.scene.urls import INNER_OVERRIDES, UrlConverter, with_converted_urls
+
+if TYPE_CHECKING:
+    from editor.document.document import Document
+
+# A new key goes before the first of these that follows it, which is how scene files are usually ordered.
+_SETTINGS_ORDER = ("dimension", "name", "environment", "physics", "input", "assets", "root", "connections")
+_NODE_ORDER = ("name", "type", "groups", "props", "overrides", INNER_OVERRIDES, "script", "children")
+
+
+class Transaction:
+    """One edit in progress. Changes after it ends are ignored, so a drag interrupted by Undo or Delete is harmless."""
+
+    def __init__(self, document: Document, label: str) -> None:
+        self.is_open = True
+        self._document = document
+        self._label = label
+        self._inverses: list[Change] = []
+        self._savepoint_index = 0
+        self._replaced: set[tuple[int, str]] = set()
+        self._progress_stack = ExitStack()
+        self._poll_cancel: CancelCheck | None = None
+
+    def __enter__(self) -> Transaction:
+        self._progress_stack.enter_context(self.reporting_progress())
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        self._progress_stack.close()
+        if error:
+            self.cancel()
+        else:
+            self.commit()
+
+    @contextmanager
+    def reporting_progress(self) -> Iterator[None]:
+        """Reports progress during a long edit. If the user presses Cancel, the next change raises EditError."""
+        with self._document.edit_progress(self._label) as self._poll_cancel:
+            try:
+                yield
+            finally:
+                self._poll_cancel = None
+
+    def raise_if_cancelled(self) -> None:
+        """Raises EditError if the user pressed Cancel. Call it during long work that makes no changes."""
+        if self._poll_cancel and self._poll_cancel():
+            raise EditError(f"{self._label} was cancelled.")
+
+    def set(self, handle: int, address: Address, value: Json) -> None:
+        """Sets a value. MISSING removes it, along with the node's top-level key if that is left empty."""
+        raw, key = self._document.raw(handle), str(address[0])
+        old = raw.get(key, MISSING)
+        new = with_value(old, address[1:], value)
+        if new is not old:
+            self._set_key(handle, key, MISSING if value is MISSING and new == {} else new)
+
+    def rollback(self) -> None:
+        """Undoes every change since the start or the last `savepoint`, and stays open."""
+        if self.is_open:
+            undone = self._inverses[self._savepoint_index :]
+            self._inverses = self._inverses[: self._savepoint_index]
+            self._document.apply_all(undone[::-1])
+        self._replaced = set()
+
+    def savepoint(self) -> None:
+        """Makes `rollback` return to this point. Only `cancel` undoes the earlier changes."""
+        self._savepoint_index = len(self._inverses)
+        self._replaced = set()
+
+    def insert(self, parent: int, index: int, raw: Json) -> None:
+        self._ensure_children(parent)
+        self._apply_and_record(InsertNode(parent, index, raw))
+
+    def remove(self, handle: int) -> None:
+        parent = self._document.parent_and_index(handle)[0]
+        self._apply_and_record(RemoveNode(handle))
+        self._drop_empty_children(parent)
+
+    def move(self, handle: int, parent: int, index: int) -> None:
+        old_location = self._document.parent_and_index(handle)
+        if old_location != (parent, index):
+            self._ensure_children(parent)
+            self._apply_and_record(MoveNode(handle, parent, index))
+            self._drop_empty_children(old_location[0])
+
+    def commit(self) -> None:
+        if self.is_open and not any(map(self._made_a_difference, self._inverses)):
+            self.cancel()
+        if self.is_open:
+            self.is_open = False
+            self._document.history.push(UndoStep(self._document, self._label, self._inverses))
+
+    def interrupt(self) -> None:
+        """Ends this transaction because another is starting.
+
+        One with a savepoint is committed, since the other may use the nodes that it created. Any other is cancelled.
+        """
+        if self._savepoint_index:
+            self.commit()
+        else:
+            self.cancel()
+
+    def cancel(self) -> bool:
+        """Undoes every change and ends the transaction. Returns whether there were any changes."""
+        had_changes = self.is_open and bool(self._inverses)
+        self._savepoint_index = 0
+        self.rollback()
+        self.is_open = False
+        return had_changes
+
+    def _made_a_difference(self, inverse: Change) -> bool:
+        if not isinstance(inverse, SetKey):
+            return True
+        return bool(self._document.raw(inverse.handle).get(inverse.key, MISSING) != inverse.value)
+
+    def _ensure_children(self, parent: int) -> None:
+        if "children" not in self._document.raw(parent):
+            self._set_key(parent, "children", [])
+
+    def _drop_empty_children(self, parent: int) -> None:
+        if not self._document.raw(parent)["children"]:
+            self._set_key(parent, "children", MISSING)
+
+    def _set_key(self, handle: int, key: str, value: Json) -> None:
+        if not self.is_open:
+            return
+        raw = self._document.raw(handle)
+        order = _SETTINGS_ORDER if handle == SCENE_HANDLE else _NODE_ORDER
+        later = order[order.index(key) + 1 :] if key in order else ()
+        key_index = next((index for index, name in enumerate(raw) if name in later), len(raw))
+        # A drag replaces one value many times, and undo needs only the first.
+        is_repeat = (handle, key) in self._replaced and key in raw and value is not MISSING
+        self._replaced.add((handle, key))
+        inverse = self._apply_to_document(SetKey(handle, key, value, key_index))
+        if not is_repeat:
+            self._inverses.append(inverse)
+
+    def _apply_and_record(self, change: Change) -> None:
+        if self.is_open:
+            self._inverses.append(self._apply_to_document(change))
+
+    def _apply_to_document(self, change: Change) -> Change:
+        self.raise_if_cancelled()
+        return self._document.apply(change)
+
+
+class UndoStep(QUndoCommand):
+    """One step of the undo history. Undo and redo both apply the stored changes, and store their inverses."""
+
+    def __init__(self, document: Document, label: str, inverses: list[Change]) -> None:
+        super().__init__(label)
+        self._document = document
+        self._changes = inverses
+        self._is_new = True
+
+    def convert_urls(self, convert: UrlConverter) -> None:
+        self._changes = [
+            dataclasses.replace(it, value=with_converted_urls(it.key, it.value, convert))
+            if isinstance(it, SetKey) and it.key != "children"
+            else it
+            for it in self._changes
+        ]
+
+    def undo(self) -> None:
+        self._changes = self._document.apply_all(self._changes[::-1])
+
+    def redo(self) -> None:
+        if not self._is_new:  # pushing calls this, when the changes have already been made
+            self.undo()
+        self._is_new = False

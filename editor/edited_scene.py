@@ -1,0 +1,238 @@
+"""An open scene: its document, and the node tree, physics world, selection and camera that go with it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+import resources
+from editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
+from editor.document.document import Document
+from editor.document.property_edit import DocumentEdit
+from editor.document.property_layers import editable_ancestor
+from editor.document.selection import Selection, top_level_nodes
+from editor.persistence.preferences import Preferences
+from editor.persistence.script_trust import is_trusted
+from editor.play.replay.watches import Watch
+from editor.prefabs.relink import PrefabRelinker
+from runtime.assets.library import AssetLibrary
+from runtime.behaviors.world_transform import units_per_metre, up_vector
+from runtime.export.export_scene import export_scene
+from runtime.game.stage import Stage
+from runtime.geometry.free_camera import free_camera
+from runtime.geometry.rotations import Array
+from runtime.nodes.controllers.character import CharacterController
+from runtime.nodes.core.node import Node, NodeKey
+from runtime.nodes.core.spatial import Spatial
+from runtime.physics.world import PhysicsWorld
+from runtime.scene.files import make_folder
+from runtime.scene.json_address import Address
+from runtime.scene.problems import Problem, SceneError
+from runtime.scene.scene_file import SUFFIX, SceneFile
+from runtime.scene.urls import FILE_PROPS, INNER_OVERRIDES, resolve_url
+from runtime.tree.loading.builder import TreeBuilder, inherited_child_count
+from runtime.tree.loading.project import Project
+from runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, ScriptFolder, stamps_in
+
+_REBUILDING_KEYS = ("instance", "type")
+_MAX_FRAMED_METRES = 80
+_PLAYER_FRAME_RADIUS_METRES = 12
+
+
+class EditedScene(QObject):
+    edited = Signal()
+    rebuilt = Signal()  # nodes were rebuilt without an undo step
+    locks_changed = Signal()
+    warned = Signal(str)  # a consequence of an edit that the user should know of
+    printed = Signal(str)  # a line from a script
+
+    def __init__(self, file: SceneFile, is_on_disk: bool, assets: AssetLibrary | None = None) -> None:
+        """Raises SceneError for a scene past the size limits."""
+        super().__init__()
+        self.document = Document(file, is_on_disk)
+        self.project = Project(assets=assets)
+        self._builder = TreeBuilder(file, self.project, self.document.handle_of)
+        self.tree = self._builder.tree
+        self.physics = PhysicsWorld(self.tree, simulate=False)
+        self.stage = Stage(self.physics, editing=True)
+        self.selection = Selection(self.tree)
+        self.options = Preferences()
+        self.camera = free_camera(self.tree.dimension)
+        self.is_framed = False  # until this is set, the viewport keeps framing the scene
+        self.locked: set[NodeKey] = set()
+        self.player_path = np.zeros((0, 2, 3))  # the segments of the player's path
+        self.watches: list[Watch] = []  # what each run plots
+        self.expanded = {self.tree.root.key}
+        self.document.listeners.append(self._on_document_changed)
+        self.document.around_batch = self._batch_selection_changes
+
+    @classmethod
+    def open(cls, path: Path, assets: AssetLibrary | None = None) -> "EditedScene":
+        return cls(SceneFile.read(path.absolute()), True, assets)
+
+    @classmethod
+    def new(cls, dimension: int, assets: AssetLibrary | None = None) -> "EditedScene":
+        return cls.from_resource(f"presets/new_{dimension}d{SUFFIX}", f"untitled{SUFFIX}", assets)
+
+    @classmethod
+    def from_resource(cls, resource: str, name: str, assets: AssetLibrary | None = None) -> "EditedScene":
+        """Opens an unsaved copy of a scene that comes with the editor."""
+        return cls(SceneFile(json.loads(resources.text(resource)), Path(name).absolute()), False, assets)
+
+    @property
+    def revision(self) -> tuple[int, int]:
+        """A value that changes after any edit, and after a model or prefab has changed a collider."""
+        return self.document.revision, self.physics.colliders.revision
+
+    @property
+    def metre(self) -> float:
+        return units_per_metre(self.tree.root)
+
+    @property
+    def up(self) -> Array:
+        return up_vector(self.tree.root)
+
+    def close(self) -> None:
+        self.document.cancel_transaction()
+        self.physics.close()
+
+    def initial_view_bounds(self) -> Array:
+        """Returns the boxes to frame on opening: the whole scene, or the player's surroundings if it is large."""
+        boxes = self.stage.world_bounds()
+        player = next((it.parent for it in self.tree.of_type(CharacterController)), None)
+        if (
+            not isinstance(player, Spatial)
+            or np.ptp(boxes, axis=(0, 1)).max() < _MAX_FRAMED_METRES * player.scene_units_per_metre
+        ):
+            return boxes
+        start, radius = player.world_matrix[:3, 3], _PLAYER_FRAME_RADIUS_METRES * player.scene_units_per_metre
+        return np.clip(boxes, start - radius, start + radius)
+
+    def save(self, path: Path) -> None:
+        """Saves the scene, rewriting its relative URLs if the folder changes. Raises SceneError."""
+        old_path = self.document.file.path
+        self.document.save(path)
+        if path != old_path:
+            self.tree.reload_settings()
+            for node in [it for it in self.tree.root.walk() if not it.key.inner and _has_file_references(it)]:
+                for inner in node.walk() if node.is_instance else [node]:
+                    self._builder.refresh(inner)
+            self.edited.emit()
+
+    def export(self, path: Path, flatten: bool = False, bundle: bool = False) -> list[Problem]:
+        """Exports the scene, and returns the problems found. Raises SceneError."""
+        self.document.commit_transaction()
+        if self.document.path and self.document.path.resolve() == path.resolve():
+            raise SceneError.in_file(path, "unwritable", "This is the open scene itself. Export it under another name.")
+        make_folder(path.parent)
+        return export_scene(self.tree, path, flatten, bundle)
+
+    def reload_scripts(self, afresh: bool = False) -> None:
+        """Reloads the scene's scripts if they or their trust have changed, or with `afresh` if they are trusted."""
+        old = self.project.script_folder
+        folder = self.document.path.parent / SCRIPT_FOLDER_NAME if self.document.path else None
+        stamps = stamps_in(folder)
+        trusted = bool(folder and stamps and is_trusted(folder.parent))
+        if (stamps, trusted) == (old.stamps, old.is_trusted) and not (afresh and trusted):
+            return
+        self.document.commit_transaction()
+        self.project.set_script_folder(ScriptFolder(folder, trusted, self.printed.emit))
+        if retyped := self._builder.reload_scripts():
+            self._rebuild(top_level_nodes(map(editable_ancestor, retyped)))
+        self.edited.emit()
+        self.rebuilt.emit()
+
+    def reload_prefabs(self) -> None:
+        """Reloads the scripts and prefabs that have changed on disk. Raises SceneError past the size limits."""
+        self.reload_scripts()
+        if not (changed := self.project.invalidate_changed_prefabs()):
+            return
+        self.project.check_size_limits(self.document.file)
+        stale = [
+            editable_ancestor(node)
+            for node in self.tree.root.walk()
+            for raw, scope, _ in node.sources
+            if isinstance(url := raw.get("instance"), str) and resolve_url(url, scope.file.folder) in changed
+        ]
+        self.document.commit_transaction()
+        stale = top_level_nodes(stale)
+        relinker = PrefabRelinker(self.tree, stale)
+        self._rebuild(stale)
+        with self.document.begin("Follow a Prefab's Renamed Nodes") as transaction:
+            relinker.relink(transaction)
+        self.edited.emit()
+        self.rebuilt.emit()
+
+    def is_locked(self, node: Node) -> bool:
+        return bool(self.locked) and any(ancestor.key in self.locked for ancestor in node.self_and_ancestors())
+
+    def toggle_lock(self, nodes: Sequence[Node]) -> None:
+        keys = {node.key for node in nodes}
+        self.locked = self.locked - keys if keys <= self.locked else self.locked | keys
+        self.locks_changed.emit()
+
+    def transformable(self, nodes: Sequence[Node]) -> list[Spatial]:
+        """Returns the top-level, unlocked nodes that have a transform, which are those that a tool may move."""
+        unlocked = top_level_nodes(node for node in nodes if isinstance(node, Spatial) and not self.is_locked(node))
+        return [node for node in unlocked if isinstance(node, Spatial)]
+
+    def edit_notice(self, node: Node | None) -> str:
+        if node and node.key.inner:
+            prefab = node.sources[0].scope.file.path.name
+            return f"Part of {prefab}. Changes override its props in this instance, which is Diorama's extension."
+        if node and node.is_instance:
+            return f"An instance of {node.sources[1].scope.file.path.name}. Changes override its props."
+        if node and node.is_template:
+            return "A template: it is only there to be cloned, and takes no part in Play."
+        return ""
+
+    def can_edit(self, node: Node | None, address: Address) -> bool:
+        return node is None or not node.key.inner or address[0] in ("props", "connections")
+
+    def edit(self, nodes: Sequence[Node], address: Address, label: str) -> DocumentEdit:
+        return DocumentEdit(self.document.begin(label), self.tree, nodes, address)
+
+    def node(self, handle: int) -> Node:
+        return self.tree.nodes[NodeKey(handle)]
+
+    @contextmanager
+    def _batch_selection_changes(self, changes: list[Change]) -> Iterator[None]:
+        """Changes the selection once, so that the panels do not refresh for each removed or rebuilt node."""
+        keys = [NodeKey(it.handle) for it in changes if isinstance(it, RemoveNode)]
+        if removed := [self.tree.nodes[key] for key in keys if key in self.tree.nodes]:
+            self.selection.deselect_subtrees(removed)
+        rebuilds = any(isinstance(it, SetKey) and it.key in _REBUILDING_KEYS for it in changes)
+        with self.selection.suspended() if rebuilds else nullcontext():
+            yield
+
+    def _rebuild(self, nodes: list[Node]) -> None:
+        with self.selection.suspended():
+            for node in nodes:
+                self._builder.rebuild(node)
+
+    def _on_document_changed(self, change: Change) -> None:
+        match change:
+            case SetKey(handle) if handle == SCENE_HANDLE:
+                self.tree.reload_settings()
+            case SetKey(handle, key) if key in _REBUILDING_KEYS:
+                self._rebuild([self.node(handle)])
+            case SetKey(handle, key) if key == INNER_OVERRIDES:
+                for node in self.node(handle).walk():
+                    self._builder.refresh(node)
+            case SetKey(handle, key) if key != "children":
+                self._builder.refresh(self.node(handle))
+            case InsertNode(parent, index, raw):
+                self._builder.insert(raw, self.node(parent), index)
+            case RemoveNode(handle):
+                self.selection.deselect_subtrees([self.node(handle)])
+                self.tree.detach(self.node(handle))
+            case MoveNode(handle, parent, index):
+                self.tree.move(self.node(handle), self.node(parent), inherited_child_count(self.node(parent)) + index)
+        self.edited.emit()
+
+
+def _has_file_references(node: Node) -> bool:
+    return "instance" in node.sources[0].raw or any(prop in node.sources[0].props for prop in FILE_PROPS)

@@ -1,0 +1,1 @@
+"""The rows and values that the inspector shows. Its widgets are in panels."""

@@ -1,0 +1,1 @@
+"""Editor commands that change a scene, such as adding, grouping, duplicating and connecting nodes."""

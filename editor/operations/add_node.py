@@ -1,0 +1,98 @@
+"""Adds nodes to a scene: a single node of a type, or a preset placed where the user is looking."""
+
+import itertools
+import json
+from typing import NamedTuple
+
+import numpy as np
+
+import resources
+from editor.document.property_layers import editable_ancestor
+from editor.edited_scene import EditedScene
+from editor.operations.arrange import default_parent
+from editor.operations.extract_subtree import add_missing_actions
+from editor.operations.hierarchy import insert_node
+from editor.transform.world_pose import local_position, set_transform_prop
+from runtime.geometry.free_camera import enclosing_box
+from runtime.geometry.rotations import Array, in_3d
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.spatial import Node3D, Spatial
+from runtime.scene.json_text import Json
+
+
+class Preset(NamedTuple):
+    """A ready-made subtree. Its position is its offset from the ground. `actions` are added if the scene lacks them."""
+
+    label: str
+    icon: str
+    node: Json
+    actions: Json = None
+
+
+def presets_for(dimension: int) -> list[Preset]:
+    return [Preset(**entry) for entry in json.loads(resources.text(f"presets/things_{dimension}d.json"))]
+
+
+def node_types_for(edited_scene: EditedScene) -> list[type[Node]]:
+    return [it for it in edited_scene.project.types.values() if it.dimension in (None, edited_scene.tree.dimension)]
+
+
+def add_node_of_type(edited_scene: EditedScene, node_type: type[Node]) -> None:
+    """Adds a node of this type under the selected node."""
+    name, parent = node_type.__name__, editable_ancestor(edited_scene.selection.primary or edited_scene.tree.root)
+    with edited_scene.document.begin(f"Add {name}") as transaction:
+        props = {"props": node_type.initial_editor_props} if node_type.initial_editor_props else {}
+        node = insert_node(edited_scene, transaction, {"name": name, "type": name, "uid": "", **props}, parent)
+    edited_scene.selection.set([node])
+
+
+def add_preset(edited_scene: EditedScene, preset: Preset) -> None:
+    parent, obstacles = default_parent(edited_scene), _occupied_boxes(edited_scene)
+    with edited_scene.document.begin(f"Add {preset.label}") as transaction:
+        node = insert_node(edited_scene, transaction, preset.node, parent)
+        assert isinstance(node, Spatial)
+        boxes = edited_scene.stage.world_bounds([node]) - node.world_matrix[:3, 3] + in_3d(node.position)
+        box = enclosing_box(boxes)
+        if node.shows_viewport_icon:
+            box = box + _marker_box(edited_scene)
+        position = _free_position(edited_scene, node, box, obstacles) + in_3d(node.position)
+        set_transform_prop(transaction, node, "position", local_position(parent, position, edited_scene.tree.dimension))
+        add_missing_actions(transaction, edited_scene.tree, preset.actions)
+    edited_scene.selection.set([node])
+
+
+def _occupied_boxes(edited_scene: EditedScene) -> Array:
+    """Returns the bounding boxes of meshes and markers. Terrain is left out, since new nodes stand on it."""
+    draw_list, marker_box = edited_scene.stage.draw_list, _marker_box(edited_scene)
+    points = [edited_scene.tree.poses.matrices[rows["slot"], :3, 3] for rows in draw_list.markers.rows().values()]
+    nodes = None  # all of them
+    if edited_scene.tree.terrains:
+        nodes = [node for node in edited_scene.tree.nodes.values() if node not in edited_scene.tree.terrains]
+    return np.concatenate([draw_list.world_bounds(nodes), *(it[:, None] + marker_box for it in points)])
+
+
+def _marker_box(edited_scene: EditedScene) -> Array:
+    return np.array([[-0.1], [0.1]]) * edited_scene.metre
+
+
+def _free_position(edited_scene: EditedScene, node: Spatial, box: Array, obstacles: Array) -> Array:
+    """Returns the ground point nearest the centre of the view where `box` touches nothing that is drawn."""
+    metre, dimension = node.scene_units_per_metre, edited_scene.tree.dimension
+    centre = np.round(edited_scene.camera.target / metre * 2) * metre / 2
+    offsets = [np.array([x, 0, z]) * metre for x, z in itertools.product(range(6, -7, -1), range(6, -7, -1))]
+    for offset in sorted((it for it in offsets if dimension == 3 or not it[2]), key=lambda it: float(it @ it)):
+        position = _ground_below(edited_scene, node, centre + offset)
+        depths = np.minimum(box[1] + position, obstacles[:, 1]) - np.maximum(box[0] + position, obstacles[:, 0])
+        if not (depths[:, :dimension] > 0.01 * metre).all(axis=1).any():
+            return position
+    return centre
+
+
+def _ground_below(edited_scene: EditedScene, node: Spatial, point: Array) -> Array:
+    up = np.array(node.up) * node.scene_units_per_metre
+    if isinstance(node, Node3D):
+        point = np.array([point[0], np.fmax(point[1], node.terrain_heights_at(point[None])[0]), point[2]])
+    hit = edited_scene.physics.cast_ray(
+        point + 2 * up, -up, 8 * node.scene_units_per_metre, exclude=node, static_only=True
+    )
+    return hit.point if hit else point

@@ -1,0 +1,134 @@
+"""Copies and pastes nodes as scene JSON text, so that other scenes, windows and text editors can use them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from editor.document.node_path_updates import add_connections, update_node_paths
+from editor.document.property_layers import editable_ancestor
+from editor.document.scene_access import EditError
+from editor.edited_scene import EditedScene
+from editor.operations.arrange import is_group
+from editor.operations.extract_subtree import ExtractedSubtrees, add_assets, add_missing_actions
+from editor.operations.hierarchy import insert_node, require_movable
+from editor.transform.world_pose import pose_props, relative_matrix, set_world_pose, topmost_spatials, world_matrix
+from runtime.export.asset_table import AssetTable, unique_name
+from runtime.export.unpack_prefabs import raw_node_of, set_at_address
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.spatial import Spatial
+from runtime.scene.diagnostics import ReferenceKind
+from runtime.scene.json_text import Json, TextStyle, parse, serialize
+from runtime.scene.problems import SceneError
+from runtime.scene.scene_file import SceneFile
+from runtime.scene.urls import resolve_url, scene_with_converted_urls, url_of
+from runtime.tree.loading.builder import TreeBuilder
+from runtime.tree.loading.scope import props_key
+from runtime.tree.node_paths import path_to
+from runtime.tree.references import ReferenceUse
+from runtime.tree.scene_tree import SceneTree
+
+_CLIPBOARD_ROOT_NAME = "Copied Nodes"
+
+
+def copy_text(nodes: Sequence[Node]) -> str:
+    """Returns the nodes as scene JSON with absolute URLs.
+
+    Its root stands for the nodes' old parent, so the text holds both their local and their world poses.
+    """
+    names: dict[Node, str] = {}
+    originals = require_movable(nodes, "copied")
+    for original in originals:
+        names[original] = unique_name(original.name, set(names.values()))
+    tree, parent_matrix = originals[0].tree, world_matrix(originals[0].parent)
+    subtrees = ExtractedSubtrees(names, _absolute_path, internal_connections_only=False)
+    for original, raw in zip(originals, subtrees.raw_roots, strict=True):
+        raw["name"] = names[original]
+        if isinstance(original, Spatial) and not np.allclose(world_matrix(original.parent), parent_matrix):
+            for name, value in pose_props(
+                type(original), relative_matrix(parent_matrix, original.world_matrix)
+            ).items():
+                set_at_address(raw, (props_key(raw), name), value)
+    root_type = tree.builder.project.types[f"Node{tree.dimension}D"]
+    assert issubclass(root_type, Spatial)
+    root = {
+        "name": _CLIPBOARD_ROOT_NAME,
+        "type": root_type.__name__,
+        "props": pose_props(root_type, parent_matrix),
+        "children": subtrees.raw_roots,
+    }
+    folder = tree.scope.file.folder
+    data = scene_with_converted_urls(
+        subtrees.to_scene(root), lambda url: (resolve_url(url, folder) or Path(url)).as_posix()
+    )
+    return serialize(data, TextStyle()).decode()
+
+
+def paste(edited_scene: EditedScene, text: str, parent: Node, keep_world_pose: bool = True) -> None:
+    """Pastes copied nodes under `parent`. The text may also be any scene, one node, or a list of nodes."""
+    tree, source = edited_scene.tree, _parse_clipboard(edited_scene, text)
+    originals = source.root.children if source.root.name == _CLIPBOARD_ROOT_NAME else [source.root]
+    with edited_scene.document.begin("Paste") as transaction:
+        table, data = AssetTable(tree.scope.file), source.scope.file.data
+        for use in source.references.uses(ReferenceKind.ASSET):
+            prefix, key = use.reference.text[0], use.reference.text[1:]
+            if use.scope is source.scope and prefix == "$" and key in source.settings["assets"]:
+                adopted = table.import_entry(key, data["assets"][key], tree.scope.file.folder)
+                set_at_address(raw_node_of(use) if use.owner else data, use.reference.address, adopted)
+        add_assets(transaction, table)
+        add_missing_actions(transaction, tree, data.get("input"))
+        links = tree.references.links()
+        copies: dict[Node, Node] = {}
+        for original in originals:
+            inserted = insert_node(edited_scene, transaction, original.sources[0].raw, parent)
+            copies.update(zip(original.walk(), inserted.walk(), strict=False))
+        for use, target in source.references.links():
+            if use.owner in copies and target in copies:
+                links.append((use._replace(owner=copies[use.owner]), copies[target]))
+            elif use.scope is source.scope and not use.owner and target in copies:
+                set_at_address(data, use.reference.address, path_to(copies[target], tree.root, tree.root, like="."))
+        update_node_paths(transaction, links)
+        add_connections(transaction, tree, data["connections"] if source.settings["connections"] else [])
+        if keep_world_pose:
+            for original in originals:
+                for old in topmost_spatials(original):
+                    if isinstance(new := copies.get(old), Spatial):
+                        set_world_pose(transaction, new, old.world_matrix)
+    edited_scene.selection.set(copies[original] for original in originals)
+
+
+def paste_parent(node: Node) -> Node:
+    """Returns the parent to paste under while a node is selected: the node if it is a group, or else its parent."""
+    own = editable_ancestor(node)
+    return own if is_group(own) or own.parent is None else own.parent
+
+
+def _absolute_path(use: ReferenceUse, target: Node) -> str:
+    """Returns a path that starts with the root's real name, so that it can't be mistaken for one between copies."""
+    text, root = use.reference.text, target.tree.root
+    return text if text.startswith("%") else path_to(target, root, root, like=f"/{root.name}")
+
+
+def _parse_clipboard(edited_scene: EditedScene, text: str) -> SceneTree:
+    scene_path, dimension = edited_scene.document.file.path, edited_scene.tree.dimension
+    try:
+        data: Json = parse(text.encode(errors="replace"))[0]
+        if not (isinstance(data, dict) and "root" in data):
+            nodes = data if isinstance(data, list) else [data]
+            if not nodes or not all(isinstance(it, dict) and it.keys() & {"type", "instance"} for it in nodes):
+                raise ValueError("It has no node with a 'type' or an 'instance'.")
+            data = {
+                "dimension": f"{dimension}d",
+                "root": {"name": _CLIPBOARD_ROOT_NAME, "type": "Node", "children": nodes},
+            }
+        data = SceneFile.checked(data, TextStyle(), scene_path).data
+        data = scene_with_converted_urls(
+            data, lambda url: url_of(Path(url), scene_path.parent) if Path(url).is_absolute() else url
+        )
+        source = TreeBuilder(SceneFile(data, scene_path), edited_scene.project).tree
+    except (ValueError, SceneError) as error:
+        cause = error.cause if isinstance(error, SceneError) else error
+        raise EditError(f"The clipboard does not hold scene JSON. {cause}") from None
+    if source.dimension != dimension:
+        raise EditError(f"The clipboard holds {source.dimension}D nodes, and this is a {dimension}D scene.")
+    return source

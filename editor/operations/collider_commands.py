@@ -1,0 +1,87 @@
+"""Commands that give meshes a body, fit colliders to meshes, and change a body's type."""
+
+from collections.abc import Sequence
+
+from editor.checks.colliders import fit_collider
+from editor.document.node_path_updates import keep_node_paths
+from editor.document.property_layers import stored_value, write_value
+from editor.document.scene_access import EditError
+from editor.document.selection import top_level_nodes
+from editor.edited_scene import EditedScene
+from editor.operations.hierarchy import insert_node, undo_label
+from editor.transform.world_pose import round_for_file
+from runtime.nodes.core.node import Node, depth_of
+from runtime.nodes.core.spatial import Spatial
+from runtime.nodes.physics.bodies import Body, body_of
+from runtime.nodes.physics.collider_fitting import attached_nodes
+from runtime.nodes.visual.meshes import GeometryInstance3D
+from runtime.scene.json_address import MISSING
+
+
+def fittable_bodies(nodes: Sequence[Node]) -> list[Body]:
+    """Returns the nodes' bodies that draw something, and whose colliders do not follow it automatically."""
+    candidates = (node for node in nodes if isinstance(node, Body) or (node.visual() and node.has_real_size))
+    bodies = dict.fromkeys(filter(None, map(body_of, candidates)))
+    manual = (body for body in bodies if body.collider.get("shape") not in ("auto", "heightfield"))
+    manual = (body for body in manual if not body.collision_shape_props)
+    return [body for body in manual if any(node.visual() and node.has_real_size for node in attached_nodes(body))]
+
+
+def visuals_without_body(nodes: Sequence[Node]) -> list[Spatial]:
+    """Returns the nodes that draw something and belong to no body."""
+    own = (node for node in top_level_nodes(nodes) if node.parent and not node.key.inner and not body_of(node))
+    return [
+        node for node in own if isinstance(node, Spatial) and (isinstance(node, GeometryInstance3D) or node.visual())
+    ]
+
+
+def fit_to_mesh(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
+    bodies = fittable_bodies(nodes)
+    with edited_scene.document.begin(undo_label("Fit", bodies)) as transaction:
+        for body in bodies:
+            fit_collider(transaction, body)
+
+
+def make_solid(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
+    """Gives each mesh a static body as its parent. The body takes its position and rotation, but not its scale."""
+    meshes = visuals_without_body(nodes)
+    bodies = []
+    with (
+        edited_scene.document.begin(undo_label("Make Solid:", meshes)) as transaction,
+        keep_node_paths(edited_scene.tree, transaction),
+    ):
+        for mesh in meshes:
+            assert mesh.parent
+            pose = {name: round_for_file(mesh.get(name), 3) for name in ("position", "rotation") if name in mesh.values}
+            raw = {"name": f"{mesh.name}Body", "type": f"StaticBody{mesh.dimension}D", "uid": "", "props": pose}
+            index = edited_scene.document.parent_and_index(mesh.key.handle)[1]
+            body = insert_node(edited_scene, transaction, raw, mesh.parent, index)
+            assert isinstance(body, Body)
+            transaction.move(mesh.key.handle, body.key.handle, 0)
+            for name in pose:
+                if stored_value(edited_scene.tree, mesh, ("props", name)) is not MISSING:
+                    write_value(transaction, mesh, ("props", name), MISSING)
+                if name in mesh.values:  # from its prefab
+                    write_value(transaction, mesh, ("props", name), round_for_file(mesh.fields[name].default))
+            fit_collider(transaction, body)
+            if body.shape() is None:
+                raise EditError(f"'{mesh.name}' did not load or is too dense, so it has no shape to collide with.")
+            bodies.append(body)
+    edited_scene.selection.set(bodies)
+
+
+def convertible_bodies(nodes: Sequence[Node]) -> list[Body]:
+    """Returns the scene's own bodies among the nodes or their ancestors."""
+    bodies = dict.fromkeys(filter(None, map(body_of, nodes)))
+    return [it for it in bodies if it.parent and not it.belongs_to_prefab_instance and not it.collision_shape_props]
+
+
+def convert_body_type(edited_scene: EditedScene, nodes: Sequence[Node], family: str) -> None:
+    """Changes the bodies' type to `family` plus 2D or 3D. Props that only the old type has are removed."""
+    name = f"{family}{edited_scene.tree.dimension}D"
+    bodies = convertible_bodies(nodes)
+    with edited_scene.selection.suspended(), edited_scene.document.begin(f"Change to {name}") as transaction:
+        for body in sorted(bodies, key=depth_of, reverse=True):  # deepest first, as descendants are rebuilt too
+            for prop in body.fields.keys() - edited_scene.project.types[name].fields.keys():
+                transaction.set(body.key.handle, ("props", prop), MISSING)
+            transaction.set(body.key.handle, ("type",), name)

@@ -1,0 +1,79 @@
+"""Edits signal connections, lists a scene's groups, and builds the JSON of a newly attached behaviour."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from editor.document.changes import SCENE_HANDLE
+from editor.document.node_path_updates import add_connections, raw_connections
+from editor.edited_scene import EditedScene
+from editor.transform.world_pose import round_for_file
+from runtime.behaviors.behavior_fields import PositionField
+from runtime.behaviors.world_transform import units_per_metre
+from runtime.nodes.core.node import Node
+from runtime.scene.fields.containers import ListOf
+from runtime.scene.json_address import MISSING, Address, with_value
+from runtime.scene.json_text import Json
+from runtime.tree.node_paths import path_to
+from runtime.tree.scene_tree import SceneTree
+
+_FIRST_WAYPOINT_METRES = 4
+
+
+def groups_in(tree: SceneTree) -> list[str]:
+    return sorted({group for node in tree.nodes.values() for group in node.groups}, key=str.casefold)
+
+
+@dataclass
+class ConnectionSpec:
+    emitter: Node
+    signal: str
+    receiver: Node
+    handler: str
+    args: list[Json]
+    group: str = ""
+    once: bool = False
+
+
+def connect(edited_scene: EditedScene, connection: ConnectionSpec, number: int | None = None) -> None:
+    """Adds a connection. With a `number` it changes that connection, and keeps its other keys."""
+    tree = edited_scene.tree
+    raw = {} if number is None else raw_connections(tree)[number]
+
+    def path(end: str, node: Node) -> str:
+        old = raw[end] if isinstance(raw, dict) and isinstance(raw.get(end), str) else ""
+        return old if tree.find(old) is node else path_to(node, tree.root, tree.root, like=".")
+
+    values: dict[Address, Json] = {
+        ("signal",): connection.signal,
+        ("from",): path("from", connection.emitter),
+        ("to",): path("to", connection.receiver),
+        ("handler",): connection.handler,
+        ("args",): connection.args or MISSING,
+        ("filter", "group"): connection.group or MISSING,
+        ("once",): connection.once or MISSING,
+    }
+    for address, value in values.items():
+        raw = with_value(raw, address, value)
+    if raw.get("filter") == {}:
+        raw = with_value(raw, ("filter",), MISSING)
+    with edited_scene.document.begin(f"Connect {connection.signal}") as transaction:
+        if number is None:
+            add_connections(transaction, tree, [raw])
+        else:
+            transaction.set(SCENE_HANDLE, ("connections", number), raw)
+
+
+def default_script_json(name: str, node: Node) -> Json:
+    """Returns the JSON for attaching a behaviour. Its waypoints start at the node, and lead a little to the side."""
+    dimension = node.tree.dimension
+    behavior_type = node.tree.builder.project.behaviors(dimension)[name]
+    start = np.array(node.values.get("position", (0,) * dimension))
+    end = start + np.eye(dimension)[0] * _FIRST_WAYPOINT_METRES * units_per_metre(node)
+    script = behavior_type.default_script_json(dimension)
+    for prop, field in behavior_type.props(dimension).fields.items():
+        if isinstance(field, PositionField):
+            script["props"][prop] = round_for_file(end, dimension)
+        elif isinstance(field, ListOf) and isinstance(field.item, PositionField):
+            script["props"][prop] = round_for_file([start, end], dimension)
+    return script

@@ -1,0 +1,76 @@
+"""Duplicates nodes within one scene, once or in a grid."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+
+from editor.document.node_path_updates import add_connections, connection_ends, raw_connections, update_node_paths
+from editor.document.scene_access import EditError
+from editor.document.transaction import Transaction
+from editor.edited_scene import EditedScene
+from editor.operations.hierarchy import insert_node, require_movable, undo_label
+from editor.transform.world_pose import translate_nodes
+from runtime.geometry.rotations import Array
+from runtime.nodes.core.node import Node
+from runtime.scene.json_address import with_value
+from runtime.tree.node_paths import path_to
+
+MAX_REPEATS = 2000
+
+
+def duplicate(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
+    originals = require_movable(nodes, "duplicated")
+    with edited_scene.document.begin(undo_label("Duplicate", originals)) as transaction:
+        copies = insert_copies(edited_scene, transaction, originals)
+    edited_scene.selection.set(copies)
+
+
+def insert_copies(
+    edited_scene: EditedScene, transaction: Transaction, originals: Sequence[Node], after: Sequence[Node] = ()
+) -> list[Node]:
+    """Inserts copies of the nodes and returns them.
+
+    Node paths between the originals lead to the copies, and each copy gets its original's outgoing connections.
+    """
+    tree = edited_scene.tree
+    copies = []
+    copy_of: dict[Node, Node] = {}
+    links = tree.references.links()
+    for original, previous in zip(originals, after or originals, strict=True):
+        assert original.parent is not None
+        index = edited_scene.document.parent_and_index(previous.key.handle)[1]
+        raw = original.sources[0].raw | {"name": previous.name}
+        copies.append(insert_node(edited_scene, transaction, raw, original.parent, index + 1))
+        copy_of |= dict(zip(original.walk(), copies[-1].walk(), strict=False))
+    copied_links = [
+        (use._replace(owner=copy_of[use.owner]), copy_of.get(target, target))
+        for use, target in links
+        if use.owner in copy_of
+    ]
+    update_node_paths(transaction, links + copied_links)
+    numbers = [number for number, ends in connection_ends(tree, links).items() if ends.get("from") in copy_of]
+    added = {number: raw_connections(tree)[number] for number in numbers}
+    for use, target in links:
+        address = use.reference.address
+        if use.scope is tree.scope and not use.owner and address[1] in added and target in copy_of:
+            path = path_to(copy_of[target], tree.root, tree.root, like=use.reference.text)
+            added[int(address[1])] = with_value(added[int(address[1])], address[2:], path)
+    add_connections(transaction, tree, list(added.values()))
+    return copies
+
+
+def repeat(
+    edited_scene: EditedScene, transaction: Transaction, nodes: Sequence[Node], counts: Sequence[int], spacing: Array
+) -> list[Node]:
+    """Makes a row or grid along the world's axes, with the originals in its first cell. Returns the copies."""
+    originals = latest = require_movable(nodes, "repeated")
+    if np.prod(counts, dtype=float) * len(originals) > MAX_REPEATS:
+        raise EditError(f"That is more than {MAX_REPEATS:,} at once.")
+    copies = []
+    cells = itertools.product(*map(range, reversed(counts)))  # reversed, so that x varies fastest
+    for cell in itertools.islice(cells, 1, None):
+        latest = insert_copies(edited_scene, transaction, originals, after=latest)
+        translate_nodes(transaction, latest, np.multiply(cell[::-1], spacing))
+        copies += latest
+    return copies

@@ -1,0 +1,76 @@
+"""Creates new scripts for a project, and sets whether the project's scripts are trusted."""
+
+import keyword
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from string import Template
+
+import resources
+from editor.document.scene_access import EditError
+from editor.edited_scene import EditedScene
+from editor.operations.connections import default_script_json
+from editor.persistence.script_trust import set_trusted
+from editor.session import Session
+from runtime.nodes.core.node import Node
+from runtime.scene.files import file_stamp, make_folder, write_atomically
+from runtime.scene.problems import SceneError
+from runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, is_built_in
+
+_CLASS_NAME = re.compile(r"[A-Z][A-Za-z0-9]{0,59}")
+
+
+def has_untrusted_scripts(edited_scene: EditedScene) -> bool:
+    """Returns whether the project has scripts that are not allowed to run."""
+    folder = edited_scene.project.script_folder
+    return bool(folder.all_files) and not folder.is_trusted
+
+
+def set_project_trusted(session: Session, trusted: bool) -> None:
+    """Sets the trust for every scene in the folder of the current scene, which must have been saved."""
+    session.stop()
+    session.commit_pending()
+    set_trusted(session.edited_scene.document.file.folder, trusted)
+    for edited_scene in session.edited_scenes:
+        edited_scene.reload_scripts()
+
+
+def new_script_path(edited_scene: EditedScene, name: str) -> Path:
+    """Returns the path for a new script with this class name. Raises EditError."""
+    if not (scene := edited_scene.document.path):
+        raise EditError("Save the scene first, since its scripts go in a folder beside it.")
+    if not _CLASS_NAME.fullmatch(name) or keyword.iskeyword(name):
+        raise EditError("Name it as a Python class: a capital, then up to 59 letters and digits, such as SlidingDoor.")
+    if is_built_in(name):
+        raise EditError(f"{name} is the name of a built-in.")
+    if line := edited_scene.project.script_folder.class_locations.get(name):
+        raise EditError(f"{name} is already in {line}.")
+    module_name = re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+    file = scene.parent / SCRIPT_FOLDER_NAME / f"{module_name}.py"
+    if file_stamp(file):
+        raise EditError(f"{SCRIPT_FOLDER_NAME}/{file.name} already exists.")
+    return file
+
+
+def create_script(session: Session, name: str, nodes: Sequence[Node]) -> Path:
+    """Writes a script from the template, and attaches it to `nodes`.
+
+    A folder that held no other code becomes trusted. Raises EditError.
+    """
+    edited_scene = session.edited_scene
+    edited_scene.reload_scripts()
+    file = new_script_path(edited_scene, name)
+    keys = [node.key for node in nodes]
+    is_first = not edited_scene.project.script_folder.all_files
+    try:
+        make_folder(file.parent)
+        write_atomically(file, Template(resources.text("presets/starter_script.txt")).substitute(name=name).encode())
+    except SceneError as error:
+        raise EditError(str(error)) from None
+    set_project_trusted(session, is_first or edited_scene.project.script_folder.is_trusted)
+    if keys:
+        edit = edited_scene.edit([edited_scene.tree.nodes[key] for key in keys], ("script",), "Change Script")
+        edit.update(partial(default_script_json, name) if name in edited_scene.project.scripts else {"name": name})
+        edit.commit()
+    return file

@@ -1,0 +1,60 @@
+"""Saves editor state in the user's settings, not in scene files: cameras, locks, expanded nodes and preferences."""
+
+from contextlib import suppress
+from enum import Enum
+
+import numpy as np
+
+from editor.edited_scene import EditedScene
+from editor.persistence.preferences import Preferences
+from editor.persistence.user_settings import load_json_setting, save_json_setting
+from runtime.nodes.core.node import NodeKey
+from runtime.scene.json_text import Json
+
+_VIEWS_KEY = "views"
+_OPTIONS_KEY = "options"
+_MAX_SCENES = 40
+
+
+def view_state_of(edited_scene: EditedScene) -> Json:
+    """Returns a scene's view state. Nodes are stored by path, since handles last only as long as the document."""
+
+    def paths(keys: set[NodeKey]) -> list[str]:
+        return sorted(edited_scene.tree.nodes[key].path for key in keys if key in edited_scene.tree.nodes)
+
+    camera = {name: np.asarray(value).tolist() for name, value in vars(edited_scene.camera).items()}
+    return {"camera": camera, "locked": paths(edited_scene.locked), "unfolded": paths(edited_scene.expanded)}
+
+
+def apply_view_state(edited_scene: EditedScene, view: Json) -> None:
+    keys = {node.path: node.key for node in edited_scene.tree.root.walk()}
+    edited_scene.locked = {keys[path] for path in view["locked"] if path in keys}
+    edited_scene.expanded = {keys[path] for path in view["unfolded"] if path in keys}
+    if view["camera"].keys() == vars(edited_scene.camera).keys():  # the file may have changed its dimension
+        arguments = view["camera"] | {"target": np.array(view["camera"]["target"])}
+        edited_scene.camera = type(edited_scene.camera)(**arguments)
+        edited_scene.is_framed = True
+
+
+def save_view_state(edited_scene: EditedScene) -> None:
+    if path := edited_scene.document.path:
+        others = [(name, view) for name, view in load_json_setting(_VIEWS_KEY).items() if name != str(path)]
+        save_json_setting(_VIEWS_KEY, dict([(str(path), view_state_of(edited_scene)), *others][:_MAX_SCENES]))
+
+
+def load_view_state(edited_scene: EditedScene) -> None:
+    if view := load_json_setting(_VIEWS_KEY).get(str(edited_scene.document.path)):
+        apply_view_state(edited_scene, view)
+
+
+def save_preferences(options: Preferences) -> None:
+    plain = {name: value.value if isinstance(value, Enum) else value for name, value in vars(options).items()}
+    save_json_setting(_OPTIONS_KEY, plain)
+
+
+def load_preferences() -> Preferences:
+    options, stored = Preferences(), load_json_setting(_OPTIONS_KEY)
+    for name, default in vars(Preferences()).items():
+        with suppress(KeyError, ValueError):
+            setattr(options, name, type(default)(stored[name]))
+    return options

@@ -1,0 +1,1 @@
+"""Playing the open scene, and keeping what is changed during play."""

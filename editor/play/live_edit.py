@@ -1,0 +1,62 @@
+"""An inspector edit of one value in the running game. It is recorded on the tape, and for Keep."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from editor.document.property_layers import effective_value
+from editor.document.scene_access import resolve_value
+from editor.play.play_changes import PlayModeChanges
+from runtime.game import Game
+from runtime.input.events import SetPropEvent
+from runtime.nodes.core.errors import GameError
+from runtime.nodes.core.node import SCRIPT_PREFIX, Node
+from runtime.scene.json_address import MISSING, Address, as_json, with_value
+from runtime.scene.json_text import Json
+
+
+def prop_at(address: Address) -> str:
+    """Returns the name that the game's edit events use for the prop at an address, or "" if it is not in a prop."""
+    match address:
+        case ("props", str(name), *_):
+            return name
+        case ("script", "props", str(name), *_):
+            return SCRIPT_PREFIX + name
+    return ""
+
+
+class LiveEdit:
+    def __init__(self, game: Game, nodes: Sequence[Node], address: Address, play_changes: PlayModeChanges) -> None:
+        self._game = game
+        self._play_changes = play_changes
+        self._address = address
+        self._prop = prop_at(address)
+        self._depth = address.index("props") + 2
+        self._before = {node: as_json(effective_value(node.tree, node, address[: self._depth])) for node in nodes}
+        self._applied: dict[Node, Json] = {}
+
+    def update(self, value: Json) -> None:
+        """Sets the value in the game. A value that the game rejects is ignored."""
+        for node, before in self._before.items():
+            given = value(node) if callable(value) else value
+            whole = with_value(
+                before, self._address[self._depth :], resolve_value(node.tree, node, self._address, given)
+            )
+            with suppress(GameError):
+                for prop in node.props_reset_by(self._prop, whole):
+                    self._set(node, prop, MISSING)
+                self._set(node, self._prop, whole)
+                self._applied[node] = given
+
+    def commit(self) -> None:
+        """Records the value for Keep. The game already has it, and has no undo history."""
+        for node, value in self._applied.items():
+            self._play_changes.record(node.key, self._address, value)
+
+    def cancel(self) -> None:
+        for node in self._applied:
+            with suppress(GameError):
+                self._set(node, self._prop, self._before[node])
+
+    def _set(self, node: Node, prop: str, value: Json) -> None:
+        if node in self._game.tree:
+            self._game.edit(SetPropEvent(node.path, prop, None if value is MISSING else as_json(value)))

@@ -1,0 +1,113 @@
+"""Records what Keep can copy from play mode into the document: changed properties, and the poses of bodies."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from editor.document.property_edit import DocumentEdit
+from editor.document.property_layers import effective_value, stored_value
+from editor.document.scene_access import MIXED, resolve_value
+from editor.edited_scene import EditedScene
+from editor.transform.world_pose import set_world_pose
+from runtime.geometry.rotations import Array
+from runtime.nodes.core.node import Node, NodeKey, depth_of
+from runtime.nodes.physics.bodies import Body
+from runtime.scene.json_address import MISSING, Address, as_json, format_address
+from runtime.scene.json_text import Json
+from runtime.scene.problems import excerpt
+from runtime.tree.scene_tree import SceneTree
+
+_MIN_MOVE_METRES = 0.02
+
+
+class PropertyChange(NamedTuple):
+    node: Node  # the document's node, not the game's
+    address: Address
+    value: Json
+
+    @property
+    def text(self) -> str:
+        old = effective_value(self.node.tree, self.node, self.address)
+        new = resolve_value(self.node.tree, self.node, self.address, self.value)
+        old_text, new_text = ("unset" if value is MISSING else excerpt(as_json(value, 4)) for value in (old, new))
+        return f"{format_address(self.address)}: {old_text} → {new_text}"
+
+
+class BodyPoseChange(NamedTuple):
+    node: Body
+    matrix: Array
+
+
+class PlayModeChanges:
+    """Property changes accumulate over runs until they are kept or discarded. Poses come from the last run."""
+
+    def __init__(self, edited_scene: EditedScene) -> None:
+        self._edited_scene = edited_scene
+        self._values: dict[tuple[NodeKey, Address], Json] = {}
+        self._matrices: dict[NodeKey, Array] = {}
+
+    @property
+    def property_changes(self) -> list[PropertyChange]:
+        """The recorded changes that still apply to the document, and that would change it."""
+        tree = self._edited_scene.tree
+        found = [
+            PropertyChange(tree.nodes[key], at, value) for (key, at), value in self._values.items() if key in tree.nodes
+        ]
+        return [it for it in found if _is_applicable(it) and not _is_already_applied(it)]
+
+    @property
+    def poses(self) -> list[BodyPoseChange]:
+        nodes = self._edited_scene.tree.nodes
+        threshold = _MIN_MOVE_METRES * np.array([1, 1, 1, self._edited_scene.metre])
+        bodies = [
+            BodyPoseChange(node, it) for key, it in self._matrices.items() if isinstance(node := nodes.get(key), Body)
+        ]
+        return [it for it in bodies if (np.abs(it.matrix - it.node.world_matrix) > threshold).any()]
+
+    def record(self, key: NodeKey, address: Address, value: Json) -> None:
+        """Records a change. For a vector it records only the edited components, not those that the game changed."""
+        earlier = self._values.pop((key, address), None)
+        if isinstance(value, list) and isinstance(earlier, list) and len(earlier) == len(value):
+            value = [old if part is MIXED else part for part, old in zip(value, earlier, strict=True)]
+        outdated = [it for it in self._values if it[0] == key and it[1][: len(address)] == address]
+        for entry in outdated:
+            del self._values[entry]
+        self._values[key, address] = value
+
+    def record_poses(self, game: SceneTree) -> None:
+        self._matrices = {body.key: body.world_matrix for body in game.of_type(Body) if body.is_movable_body}
+
+    def keep(self, changes: Sequence[PropertyChange], poses: Iterable[BodyPoseChange] = ()) -> None:
+        """Writes the given changes to the document as one undo step, and discards the rest."""
+        with self._edited_scene.document.begin("Keep Changes from Play") as transaction:
+            for body, matrix in sorted(poses, key=lambda it: depth_of(it.node)):
+                set_world_pose(transaction, body, matrix)
+            for node, address, value in changes:
+                transaction.savepoint()
+                DocumentEdit(transaction, node.tree, [node], address).update(value)
+        self.discard()
+
+    def discard(self) -> None:
+        self._values = {}
+        self._matrices = {}
+
+
+def _is_applicable(change: PropertyChange) -> bool:
+    """Returns whether a change still applies.
+
+    The node may have changed its type or shape since, and a partial vector needs the remaining components.
+    """
+    node, address, value = change
+    if address[0] == "props" and address[1] not in node.fields:
+        return False
+    is_partial = isinstance(value, list) and any(part is MIXED for part in value)
+    current = effective_value(node.tree, node, address)
+    return not is_partial or (isinstance(current, list | tuple) and len(current) == len(value))
+
+
+def _is_already_applied(change: PropertyChange) -> bool:
+    node, address, value = change
+    if value is MISSING:
+        return stored_value(node.tree, node, address) is MISSING
+    return bool(resolve_value(node.tree, node, address, value) == as_json(effective_value(node.tree, node, address)))

@@ -1,0 +1,1 @@
+"""Creating prefabs, and keeping their instances up to date."""

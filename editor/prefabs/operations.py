@@ -1,0 +1,131 @@
+"""Prefab commands: saving a subtree as a prefab, and making instances local, reverting them or relinking them."""
+
+import copy
+from collections.abc import Sequence
+from pathlib import Path
+
+from editor.document.node_path_updates import add_connections, remove_connections
+from editor.document.property_layers import editable_ancestor
+from editor.document.scene_access import EditError
+from editor.document.transaction import Transaction
+from editor.edited_scene import EditedScene
+from editor.operations.extract_subtree import ExtractedSubtrees, add_assets
+from editor.operations.hierarchy import new_uid, require_movable, require_within_limits, undo_label
+from runtime.export.asset_table import AssetTable
+from runtime.export.unpack_prefabs import unpack
+from runtime.nodes.core.node import Node
+from runtime.scene.diagnostics import ReferenceKind
+from runtime.scene.json_address import MISSING
+from runtime.scene.json_text import Json
+from runtime.scene.scene_file import SceneFile, raw_nodes
+from runtime.scene.urls import INNER_OVERRIDES, url_of
+from runtime.tree.loading.scope import props_key
+
+_POSE_PROPS = ("position", "rotation")
+
+
+def instances_among(nodes: Sequence[Node]) -> list[Node]:
+    """Returns the scene's own prefab instances that these nodes are, or are part of."""
+    return [node for node in dict.fromkeys(map(editable_ancestor, nodes)) if node.is_instance]
+
+
+def prefab_path_of(node: Node) -> Path | None:
+    """Returns the path of the prefab that a node is an instance of, or else a part of."""
+    source = node.sources[1] if node.is_instance else node.sources[0]
+    return None if source.scope is node.tree.scope else source.scope.file.path
+
+
+def save_as_prefab(edited_scene: EditedScene, node: Node, path: Path) -> None:
+    """Saves a subtree to a file, and replaces it with an instance in the same pose.
+
+    Raises EditError or SceneError.
+    """
+    (original,) = require_movable([node], "made a prefab")
+    document = edited_scene.document
+    used_files = {source.scope.file.path.resolve() for it in original.walk() for source in it.sources}
+    if path.resolve() in used_files | {document.file.path.resolve()}:
+        raise EditError(f"{path.name} would contain itself. Choose another name.")
+    subtree = ExtractedSubtrees({original: "."}, lambda use, _: use.reference.text, internal_connections_only=True)
+    (root,) = subtree.raw_roots
+    own = original.sources[0].raw
+    pose = {name: root[props_key(root)].pop(name) for name in _POSE_PROPS if name in original.sources[0].props}
+    if not root.get(props_key(root), True):
+        del root[props_key(root)]
+    root["uid"] = new_uid()
+    SceneFile(subtree.to_scene(root), document.file.path, document.file.style).write(path)
+    edited_scene.reload_prefabs()
+    instance = {
+        "name": original.name,
+        "instance": url_of(path, document.file.folder),
+        "uid": own.get("uid") or new_uid(),
+    }
+    with document.begin(f"Save {original.name} as a Prefab") as transaction:
+        remove_connections(transaction, edited_scene.tree, subtree.connections)
+        placed = _replace(edited_scene, transaction, original, instance | ({"overrides": pose} if pose else {}))
+    edited_scene.selection.set([placed])
+
+
+def make_local(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
+    """Replaces instances with plain nodes. Prefabs nested inside them stay instances."""
+    tree = edited_scene.tree
+    instances = require_movable(instances_among(nodes), "made local")
+    local_nodes = []
+    with (
+        edited_scene.selection.suspended(),
+        edited_scene.document.begin(undo_label("Make Local:", instances)) as transaction,
+    ):
+        for instance in instances:
+            if any(source.notes.errors for node in instance.walk() for source in node.prop_layers):
+                raise EditError(f"'{instance.name}' has errors. Mend those first.")
+            table, own = AssetTable(tree.scope.file), instance.sources[0].raw
+            uses = [use for use in tree.references.uses(*ReferenceKind) if use.scope is instance.sources[1].scope]
+            raw, connections = unpack(instance, table, uses)
+            for inner in raw_nodes(raw):
+                inner["uid"] = new_uid()
+            if own.get("uid"):
+                raw["uid"] = own["uid"]
+            if children := [*raw.get("children", ()), *copy.deepcopy(own.get("children", ()))]:
+                raw["children"] = children
+            add_assets(transaction, table)
+            local_nodes.append(_replace(edited_scene, transaction, instance, raw))
+            add_connections(transaction, tree, connections)
+    edited_scene.selection.set(local_nodes)
+
+
+def overridden_instances(nodes: Sequence[Node]) -> list[Node]:
+    """Returns the instances among the nodes that override more than their pose."""
+    return [
+        it
+        for it in instances_among(nodes)
+        if it.sources[0].props.keys() - {*_POSE_PROPS} or INNER_OVERRIDES in it.sources[0].raw
+    ]
+
+
+def revert_overrides(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
+    """Removes every override of the instances except their position and rotation."""
+    instances = overridden_instances(nodes)
+    with edited_scene.document.begin(undo_label("Revert", instances)) as transaction:
+        for instance in instances:
+            for name in instance.sources[0].props.keys() - {*_POSE_PROPS}:
+                transaction.set(instance.key.handle, ("overrides", name), MISSING)
+            transaction.set(instance.key.handle, (INNER_OVERRIDES,), MISSING)
+
+
+def relink_prefab(edited_scene: EditedScene, instance: Node, file: Path) -> None:
+    """Points this instance, and every other instance of the same prefab, at another file."""
+    old, url = instance.sources[0].raw["instance"], edited_scene.document.file.url_of(file)
+    instances = [
+        it for it in edited_scene.tree.root.walk() if not it.key.inner and it.sources[0].raw.get("instance") == old
+    ]
+    with edited_scene.selection.suspended(), edited_scene.document.begin(f"Relink {file.name}") as transaction:
+        for node in reversed(instances):
+            require_within_limits(edited_scene, node.parent, {"instance": url})
+            transaction.set(node.key.handle, ("instance",), url)
+
+
+def _replace(edited_scene: EditedScene, transaction: Transaction, node: Node, raw: Json) -> Node:
+    """Replaces a node with one of the same name, so that paths to it stay valid."""
+    parent, index = edited_scene.document.parent_and_index(node.key.handle)
+    transaction.remove(node.key.handle)
+    transaction.insert(parent, index, raw)
+    return edited_scene.node(edited_scene.document.handle_of(raw))

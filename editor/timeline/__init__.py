@@ -1,3 +1,0 @@
-"""Records the last minute of a run, so that it can be scrubbed and its values plotted."""
-
-MOST_STEPS = 60 * 60

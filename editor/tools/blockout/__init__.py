@@ -1,0 +1,1 @@
+"""The tools for blocking out a level: drawing blocks, measuring, and previewing jumps."""

@@ -1,0 +1,1 @@
+"""The brushes that paint terrain, scattered instances, voxels and tiles."""

@@ -1,0 +1,148 @@
+"""The base of brushes: tools that paint on one type of node in strokes, and are offered while one is selected."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from editor.document.property_layers import write_value
+from editor.document.transaction import Transaction
+from editor.edited_scene import EditedScene
+from editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, circle_points
+from editor.tools.tool import OverlayItem, Tool, ToolDrag, ViewportPointer
+from runtime.assets.sprite_sheet import SpriteSheet
+from runtime.geometry.rotations import Array
+from runtime.geometry.view import View
+from runtime.geometry.wireframes import loop
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import Reflected
+from runtime.nodes.physics.bodies import Body
+from runtime.scene.fields.basic import Field
+from runtime.scene.json_text import Json
+
+_MAX_DABS = 16
+_ERASE_COLOR = (1.0, 0.45, 0.4)
+
+N = TypeVar("N", bound=Node)
+BrushSettings = dict[Field[Any], Any]
+
+
+class BrushCommand(NamedTuple):
+    """A button beside the brushes. Everything that `run` writes is one undo step. It may raise Refused."""
+
+    label: str
+    icon: str
+    help: str
+    run: Callable[[Transaction, Any, Path], None]  # given the node, and the chosen file or else the scene's folder
+    suffixes: tuple[str, ...] = ()  # if there are any, the user is first asked for a file with one of them
+
+
+class TilePalette(NamedTuple):
+    """A sprite sheet, from which the user chooses a rectangle of cells to paint with."""
+
+    sheet: SpriteSheet
+    badges: Mapping[int, str]  # an icon for some of the cells
+    hint: str
+    on_right_click: Callable[[Transaction, int], None]  # what a right-click on a cell does
+
+
+class Stroke(ToolDrag):
+    """A brush stroke. The node shows a draft during the stroke, and the document is written once, at its end."""
+
+    draft: Any = None
+
+    def __init__(self, edited_scene: EditedScene, node: Any, label: str) -> None:
+        self.edited_scene = edited_scene
+        self.node = node
+        self.label = label
+
+    def final_props(self) -> dict[str, Json]:
+        """Returns the props to write to the document to make the draft permanent."""
+        raise NotImplementedError
+
+    def show_draft(self, draft: Any) -> None:
+        self.draft = draft
+        if self.node in self.edited_scene.tree:
+            self.node.show_draft(draft)
+            self.edited_scene.edited.emit()
+
+    def before_commit(self, transaction: Transaction) -> None:
+        if self.draft is not None and transaction.is_open:
+            for name, value in self.final_props().items():
+                write_value(transaction, self.node, ("props", name), value)
+
+    def close(self) -> None:
+        if self.draft is not None:
+            self.show_draft(None)
+
+
+def dab_positions(last: Array | None, point: Array, spacing: float) -> Array:
+    """Returns evenly spaced points from the last dab to `point`, so a stroke does not depend on the mouse's speed."""
+    if last is None:
+        return point[None]
+    count = min(int(np.linalg.norm(point - last) / spacing), _MAX_DABS)
+    return np.asarray(np.linspace(last, point, count + 1)[1:])
+
+
+def horizontal_circle(centre: Array, radius: float) -> Array:
+    """Returns the points of a horizontal circle in 3D."""
+    return np.insert(circle_points(centre[::2], radius, 48), 1, centre[1], axis=1)
+
+
+def brush_outline(view: View, points: Array, erases: bool = False) -> OverlayItem:
+    return OverlayItem(_ERASE_COLOR if erases else FREE_HANDLE_COLOR, loop(view.project(points)), width=2)
+
+
+class Brush(Generic[N], Tool, Reflected):
+    """The base class of brushes, whose Fields are their settings.
+
+    Brushes that inherit a Field share its value. A Field's `when` receives the brush.
+    """
+
+    node_type: type[N]
+    commands: ClassVar[tuple[BrushCommand, ...]] = ()
+    shortcut = ""  # active only while the brush is offered, so brushes for other node types may reuse it
+    selects_on_click = False
+
+    def __init__(self, settings: BrushSettings | None = None) -> None:
+        self._settings = {} if settings is None else settings
+        self.pointer: ViewportPointer | None = None
+
+    def get(self, name: str) -> Any:
+        return self._settings.get(self.fields[name], self.fields[name].default)
+
+    def set(self, name: str, value: Any) -> None:
+        self._settings[self.fields[name]] = value
+
+    def target_node(self, edited_scene: EditedScene) -> N | None:
+        """Returns the selected node, or the geometry that its collider follows, if this brush can paint on it."""
+        node = edited_scene.selection.primary
+        if isinstance(node, Body) and not isinstance(node, self.node_type):
+            node = node.auto_collider_source
+        return node if isinstance(node, self.node_type) and not edited_scene.is_locked(node) else None
+
+    def start_stroke(self, edited_scene: EditedScene, node: N, pointer: ViewportPointer) -> ToolDrag | None:
+        """Returns the drag that a press starts. It is updated at once, so a plain click paints too."""
+        raise NotImplementedError
+
+    def cursor_overlay(self, edited_scene: EditedScene, node: N, pointer: ViewportPointer) -> list[OverlayItem]:
+        """Returns the overlay that shows where the brush would paint, before a stroke and during one."""
+        return []
+
+    def palette(self, node: N) -> TilePalette | None:
+        """Returns the brush's palette, if it has one.
+
+        Such a brush has the setting `chosen`: the column, row, width and height of a rectangle in the palette.
+        """
+        return None
+
+    def overlay_items(self, edited_scene: EditedScene, view: View) -> list[OverlayItem]:
+        node = self.target_node(edited_scene)
+        return (
+            self.cursor_overlay(edited_scene, node, replace(self.pointer, view=view)) if node and self.pointer else []
+        )
+
+    def deactivate(self) -> None:
+        self.pointer = None

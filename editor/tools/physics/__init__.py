@@ -1,0 +1,1 @@
+"""The tools that edit colliders and joints, and that inspect the physics world."""

@@ -1,0 +1,148 @@
+"""The handles of a selected joint: its anchors, its axis and its limits."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from editor.document.property_layers import write_value
+from editor.document.transaction import Transaction
+from editor.tools.common.gizmo_parts import SlideDrag, circle_points, format_lengths, round_length, translation_handles
+from editor.tools.tool import Handle, OverlayItem, ToolDrag, ViewportPointer
+from editor.transform.world_pose import round_for_file, to_rigid_local
+from runtime.geometry import rotations
+from runtime.geometry.rotations import Array, cross, normalized
+from runtime.geometry.view import View
+from runtime.nodes.physics.joints import Joint
+from runtime.render.debug_draw_options import LAYER_COLORS, DebugLayer
+from runtime.render.debug_lines import JointLines, polyline
+
+JOINT_COLOR = LAYER_COLORS[DebugLayer.JOINTS]
+
+_ARC_PIXELS = 72
+_SNAP_DEGREES = 15
+_AXIS_LENGTH = 1.35  # as a multiple of the arc's radius
+_AXIS_SNAP_COSINE = math.cos(math.radians(12))
+_ANCHOR_PROPS = ("anchor", "targetAnchor")
+_COINCIDENT_METRES = 0.005
+
+
+def joint_overlay(joint: Joint, view: View) -> list[OverlayItem]:
+    sketch = JointLines(joint, view, _ARC_PIXELS)
+    marks = [
+        *_limit_overlay(sketch, view),
+        *_axis_overlay(sketch, view),
+        OverlayItem(JOINT_COLOR, view.project(sketch.anchor_link()), width=2),
+    ]
+    anchors_coincide = (
+        not joint.is_distance_joint
+        and joint.anchor_distance < _COINCIDENT_METRES * sketch.bodies[0].scene_units_per_metre
+    )
+    anchor_groups = [[0, 1]] if anchors_coincide else [[0], [1]]
+    for ends in anchor_groups:
+        on_slide = partial(_move_anchors, sketch, ends)
+        marks += translation_handles(
+            view, _ANCHOR_PROPS[ends[0]], "Move Anchor", sketch.anchors[ends[0]], np.eye(3), on_slide
+        )
+    return marks
+
+
+def _move_anchors(
+    sketch: JointLines, ends: list[int], shift: Array, pointer: ViewportPointer, transaction: Transaction
+) -> str:
+    shift = round_length(shift, pointer)
+    if shift.any():
+        for end in ends:
+            anchor = to_rigid_local(sketch.bodies[end], sketch.anchors[end] + shift)
+            write_value(transaction, sketch.joint, ("props", _ANCHOR_PROPS[end]), anchor)
+    return f"Anchor {format_lengths(sketch.joint.get(_ANCHOR_PROPS[ends[0]]), pointer.view)}"
+
+
+def _axis_overlay(sketch: JointLines, view: View) -> Iterator[OverlayItem]:
+    if sketch.joint.uses_axis:
+        ends = view.project(sketch.anchors[1] + np.outer([-0.5, _AXIS_LENGTH], sketch.axis) * sketch.radius)
+        yield OverlayItem(JOINT_COLOR, ends[None], width=2)
+        yield Handle(
+            JOINT_COLOR, polygon=circle_points(ends[1], 8, 4), name="axis", start_drag=lambda _: _JointAxisDrag(sketch)
+        )
+
+
+def _limit_overlay(sketch: JointLines, view: View) -> Iterator[OverlayItem]:
+    joint = sketch.joint
+    if not joint.has_free_axis:
+        return
+    pixels, pivot = view.project(sketch.range_points()), view.project(sketch.anchors[1])
+    if joint.is_hinge and joint.limits:
+        yield OverlayItem(JOINT_COLOR, polygon=np.vstack([pivot, pixels]), is_filled=False)
+    yield OverlayItem(JOINT_COLOR, polyline(pixels), width=2)
+    if joint.is_hinge:
+        yield OverlayItem((1.0, 1.0, 1.0), np.array([[pivot, view.project(sketch.point_at(joint.angle))]]), width=1.5)
+    for index, limit in enumerate(joint.limits):
+        point = sketch.point_at(limit)
+        slide = partial(
+            SlideDrag, "Change Limits", point, sketch.axis[None], partial(_slide_limit, sketch, index, limit)
+        )
+        start = partial(_AngularLimitDrag, sketch, index) if joint.is_hinge else slide
+        yield Handle(
+            JOINT_COLOR, polygon=circle_points(view.project(point), 6.5), name=("min", "max")[index], start_drag=start
+        )
+
+
+def _set_limit(joint: Joint, index: int, value: float, transaction: Transaction) -> float:
+    """Writes one limit, clamped so that it does not pass the other. Returns the value written."""
+    limits = list(joint.limits)
+    limits[index] = min(value, limits[1]) if index == 0 else max(value, limits[0])
+    write_value(transaction, joint, ("props", "limits"), round_for_file(limits))
+    return limits[index]
+
+
+def _slide_limit(
+    sketch: JointLines, index: int, old: float, shift: Array, pointer: ViewportPointer, transaction: Transaction
+) -> str:
+    new = _set_limit(sketch.joint, index, float(round_length(old + shift @ sketch.axis, pointer)), transaction)
+    return format_lengths(new, pointer.view)
+
+
+class _AngularLimitDrag(ToolDrag):
+    label = "Change Limits"
+
+    def __init__(self, sketch: JointLines, index: int, pointer: ViewportPointer) -> None:
+        self._sketch = sketch
+        self._index = index
+        self._degrees = sketch.joint.limits[index]
+        self._zero_direction = normalized(sketch.point_at(0) - sketch.anchors[1])
+
+    def update(self, pointer: ViewportPointer, transaction: Transaction) -> str:
+        pivot, axis = self._sketch.anchors[1], self._sketch.axis
+        if (point := pointer.ray.intersect_plane(pivot, axis)) is not None:
+            angle = math.degrees(
+                math.atan2((point - pivot) @ cross(axis, self._zero_direction), (point - pivot) @ self._zero_direction)
+            )
+            self._degrees += math.remainder(angle - self._degrees, 360)
+        step = _SNAP_DEGREES if pointer.snaps else 1
+        limit = _set_limit(self._sketch.joint, self._index, round(self._degrees / step) * step, transaction)
+        return f"{limit:g}°"
+
+
+class _JointAxisDrag(ToolDrag):
+    """Drags the tip of the joint's axis over a sphere around the anchor. It snaps to the body's local axes."""
+
+    label = "Aim Axis"
+
+    def __init__(self, sketch: JointLines) -> None:
+        self._sketch = sketch
+
+    def update(self, pointer: ViewportPointer, transaction: Transaction) -> str:
+        sketch, ray = self._sketch, pointer.ray
+        offset = ray.at(float((sketch.anchors[1] - ray.origin) @ ray.direction)) - sketch.anchors[1]
+        depth = 0 if pointer.view.is_2d else math.sqrt(max((_AXIS_LENGTH * sketch.radius) ** 2 - offset @ offset, 0))
+        to_local = rotations.inverse(sketch.bodies[0].rigid_pose[3:])
+        axis = rotations.rotate(to_local, normalized(offset - ray.direction * depth))
+        if np.abs(axis).max() > _AXIS_SNAP_COSINE or pointer.snaps:
+            axis = np.sign(axis) * (np.arange(3) == np.abs(axis).argmax())
+        if axis.any():
+            write_value(
+                transaction, sketch.joint, ("props", "axis"), round_for_file(axis[: sketch.joint.tree.dimension])
+            )
+        return "Axis " + ", ".join(f"{part:.2f}" for part in sketch.joint.axis)

@@ -1,0 +1,1 @@
+"""The tools that move, rotate and scale nodes, and the handles of waypoints."""

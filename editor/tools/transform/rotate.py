@@ -1,0 +1,124 @@
+"""The Rotate tool, which turns nodes about one axis."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from editor.document.property_layers import write_value
+from editor.document.transaction import Transaction
+from editor.operations.hierarchy import undo_label
+from editor.tools.tool import (
+    AXIS_NAMES,
+    GIZMO_SIZE_PIXELS,
+    Gizmo,
+    Handle,
+    OverlayItem,
+    ToolDrag,
+    TransformTool,
+    ViewportPointer,
+)
+from editor.transform.world_pose import (
+    keep_unchanged_digits,
+    local_position,
+    round_for_file,
+    set_transform_prop,
+    world_matrix,
+)
+from runtime.geometry import rotations, wireframes
+from runtime.geometry.rotations import Array, normalized
+from runtime.geometry.view import View
+from runtime.render.grid import AXIS_COLORS
+
+_RING_PIXELS = GIZMO_SIZE_PIXELS * 0.85
+_EDGE_ON_THRESHOLD = 0.2
+_WEDGE_COLOR = (1.0, 0.95, 0.65)
+
+
+def _ring_points(axis: int) -> Array:
+    angles = np.linspace(0, math.tau, 72, endpoint=False)
+    return np.roll(np.stack([np.zeros_like(angles), np.cos(angles), np.sin(angles)], axis=1), axis, axis=1)
+
+
+class RotateTool(TransformTool):
+    name = "Rotate"
+    icon = "rotate-right"
+    shortcut = "E"
+    hint = "Drag a ring to rotate. Ctrl snaps, and Esc cancels."
+
+    def handles(self, view: View, gizmo: Gizmo) -> list[OverlayItem]:
+        """Returns the rings. Only the near half of each is drawn, which makes its orientation clear."""
+        pivot = gizmo.pivot
+        radius = _RING_PIXELS * view.pixel_size(pivot)
+        to_camera = view.toward_eye(pivot)
+        handles: list[OverlayItem] = []
+        axes = [2] if view.is_2d else [0, 1, 2]
+        for axis in axes:
+            segments = wireframes.loop(_ring_points(axis) @ gizmo.axes)
+            near = view.project(pivot + segments[segments.mean(axis=1) @ to_camera > -0.2] * radius)
+            start = partial(RotateDrag, gizmo, axis)
+            handles.append(Handle(AXIS_COLORS[axis], near, name=AXIS_NAMES[axis], start_drag=start))
+        return handles
+
+
+class RotateDrag(ToolDrag):
+    def __init__(self, gizmo: Gizmo, axis: int, pointer: ViewportPointer) -> None:
+        self.label = undo_label("Rotate", gizmo.nodes)
+        self._start_poses = {node: (node.world_matrix[:3, 3], node.get("rotation")) for node in gizmo.nodes}
+        self._pivot = gizmo.pivot
+        self._axis, self._plane_x, self._plane_y = np.roll(gizmo.axes, -axis, axis=0)
+        self._snap_degrees = gizmo.edited_scene.options.snap_degrees
+        self._press = pointer
+        self._is_edge_on = abs(pointer.ray.direction @ self._axis) < _EDGE_ON_THRESHOLD
+        self._start_angle = self._last_angle = self._angle_at(pointer) or 0.0
+        self._wedge = np.zeros((0, 2))
+        self._radians = 0.0
+
+    def update(self, pointer: ViewportPointer, transaction: Transaction) -> str:
+        if self._is_edge_on:
+            self._radians = float((pointer.pixel - self._press.pixel) @ self._near_tangent()) / _RING_PIXELS
+        elif (angle := self._angle_at(pointer)) is not None:
+            self._radians += math.remainder(angle - self._last_angle, math.tau)
+            self._last_angle = angle
+        step = self._snap_degrees if pointer.snaps else 0.1
+        degrees = round(math.degrees(self._radians) / step) * step
+        if degrees:
+            self._apply_rotation(
+                transaction, rotations.to_matrix(rotations.about_axis(self._axis, math.radians(degrees)))
+            )
+        else:
+            transaction.rollback()
+        self._wedge = self._wedge_polygon(pointer.view, math.radians(degrees))
+        return f"{degrees:+.1f}°"
+
+    def overlay_items(self) -> list[OverlayItem]:
+        return [OverlayItem(_WEDGE_COLOR, polygon=self._wedge, is_filled=False)]
+
+    def _wedge_polygon(self, view: View, radians: float) -> Array:
+        angles = self._start_angle + np.linspace(0, math.fmod(radians, math.tau), 40)[:, None]
+        rim = (np.cos(angles) * self._plane_x + np.sin(angles) * self._plane_y) * view.pixel_size(self._pivot)
+        return view.project(np.vstack([self._pivot, self._pivot + rim * _RING_PIXELS]))
+
+    def _apply_rotation(self, transaction: Transaction, matrix: Array) -> None:
+        for node, (position, rotation) in self._start_poses.items():
+            dimension = node.tree.dimension
+            parent = rotations.nearest_rotation(world_matrix(node.parent)[:3, :3])
+            start = rotations.to_matrix(np.array(rotations.from_euler(node.rotation_prop_to_euler(rotation))))
+            local = parent.T @ matrix @ parent @ start
+            value = round_for_file(node.rotation_prop_from_matrix(local, near=node.get("rotation")), dimension)
+            write_value(transaction, node, ("props", "rotation"), keep_unchanged_digits(value, rotation, dimension))
+            new_position = self._pivot + matrix @ (position - self._pivot)
+            set_transform_prop(transaction, node, "position", local_position(node.parent, new_position, dimension))
+
+    def _angle_at(self, pointer: ViewportPointer) -> float | None:
+        point = pointer.ray.intersect_plane(self._pivot, self._axis)
+        if point is None:
+            return None
+        offset = point - self._pivot
+        return math.atan2(offset @ self._plane_y, offset @ self._plane_x)
+
+    def _near_tangent(self) -> Array:
+        """Returns the screen direction in which the ring's near side runs."""
+        view = self._press.view
+        along = np.cross(self._axis, -self._press.ray.direction) * view.pixel_size(self._pivot)
+        return normalized(view.project(self._pivot + along) - view.project(self._pivot))

@@ -1,0 +1,1 @@
+"""Moving, resizing and snapping nodes in world space."""

@@ -1,0 +1,1 @@
+"""Picking, helper lines and camera preview for the viewport. Its widgets are in panels."""

@@ -1,0 +1,32 @@
+"""Helper lines for the viewport: camera frustums, the ranges of lights and behaviours, and the player's last path."""
+
+from collections.abc import Iterator
+
+from editor.edited_scene import EditedScene
+from runtime.nodes.core.node import Node
+from runtime.nodes.visual.cameras import Camera
+from runtime.render.frame import HelperLines
+
+_UNSELECTED_COLOR = (0.55, 0.52, 0.78)
+_SELECTED_COLOR = (1.0, 0.78, 0.42)
+_BEHAVIOR_COLOR = (0.45, 0.92, 0.82)
+_PLAYER_PATH_COLOR = (1.0, 0.55, 0.75)
+_MAX_NODES = 32
+
+
+def helper_lines_of(edited_scene: EditedScene, preview_camera: Node | None = None) -> Iterator[HelperLines]:
+    """Yields the helper lines of every camera, and of other nodes while they are selected."""
+    if edited_scene.options.last_run:
+        yield HelperLines(edited_scene.player_path, _PLAYER_PATH_COLOR, is_bold=True)
+    selected = edited_scene.selection.nodes[:_MAX_NODES]
+    if preview_camera:
+        selected.append(preview_camera)
+    for node in dict.fromkeys([*edited_scene.tree.of_type(Camera)[:_MAX_NODES], *selected]):
+        is_shown = not any(ancestor.hides_subtree for ancestor in node.self_and_ancestors())
+        if is_shown and (segments := node.guide()) is not None:
+            yield HelperLines(
+                segments, _SELECTED_COLOR if node in selected else _UNSELECTED_COLOR, is_bold=node in selected
+            )
+    for node in dict.fromkeys(it for top in selected for it in (top, *top.children[:_MAX_NODES])):
+        if node.behavior and (segments := node.behavior.guide()) is not None:
+            yield HelperLines(segments, _BEHAVIOR_COLOR, is_bold=node in selected)

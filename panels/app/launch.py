@@ -1,0 +1,63 @@
+"""Starts the editor and opens its main window."""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+import resources
+from editor.edited_scene import EditedScene
+from panels.app.crash_reporter import CrashReporter
+from panels.app.main_window import MainWindow
+from panels.app.theme import apply_theme
+from panels.dialogs.common import show_error
+from panels.dialogs.progress import run_with_progress
+from runtime.assets.library import AssetLibrary
+from runtime.host.application import start_application
+from runtime.host.input.gamepad_event import gamepads
+from runtime.scene.problems import SceneError
+from runtime.scene.scene_file import SceneFile
+
+_WARM_UP_MILLISECONDS = 500
+
+
+def edit(path: Path | None) -> int:
+    """Runs the editor and returns its exit code. Raises SceneError if the file can't be read or there is no display."""
+    window = open_window(path)
+    sys.excepthook = CrashReporter(window)
+    QTimer.singleShot(0, window.files.offer_recovery)
+    return QApplication.exec()
+
+
+def open_window(path: Path | None) -> MainWindow:
+    file = SceneFile.read(path.absolute()) if path else None
+    try:
+        application = start_application()
+    except SceneError as error:
+        if QApplication.instance():  # an editor started from the desktop has no terminal to print to
+            show_error(None, error.cause)
+        raise
+    apply_theme(application)
+    application.setWindowIcon(QIcon(str(resources.ROOT / "diorama.png")))
+    application.setDesktopFileName("diorama")
+    assets = AssetLibrary()
+    assets.enable_background_loading()
+    opened = file and run_with_progress(
+        None, "Opening the scene…", partial(EditedScene, file, True, assets), EditedScene.close
+    )
+    window = MainWindow(opened or EditedScene.new(3, assets))
+    window.show()
+    if not opened:
+        window.viewport_dock.show_welcome()
+    QTimer.singleShot(_WARM_UP_MILLISECONDS, window, partial(_warm_up, window))
+    return window
+
+
+def _warm_up(window: MainWindow) -> None:
+    """Does slow one-time setup early, so that the first Play does not wait for it."""
+    gamepads().subscribe(window)  # SDL loads the system's device libraries the first time
+    gamepads().unsubscribe(window)
+    EditedScene.new(window.session.edited_scene.tree.dimension).close()  # this leaves an idle physics client to reuse

@@ -1,0 +1,82 @@
+"""The fields for a connection's arguments, built from its handler's declared parameters."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
+
+from panels.app.theme import axis_color
+from panels.widgets.number_edit import NumberField
+from runtime.scene.fields.basic import Field, Number
+from runtime.scene.fields.containers import NumberList
+from runtime.scene.json_address import as_json
+from runtime.scene.json_text import Json, parse
+
+_VECTOR_COMPONENT = Number(0.0, "", step=0.05)
+
+
+class ArgumentsEditor(QWidget):
+    """Edits a number or a vector in number fields, and anything else as JSON. Empty passes the signal's own."""
+
+    changed = Signal()
+
+    def __init__(self, dimension: int) -> None:
+        super().__init__()
+        self._dimension = dimension
+        self.numbers: list[NumberField] = []
+        self._is_vector = False
+        self.line = QLineEdit()
+        self.line.textChanged.connect(self.changed)
+        self._layout = QHBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.addWidget(self.line)
+
+    def show_arguments(self, parameters: Sequence[Field[Any]] | None, values: list[Json]) -> None:
+        """Shows `values` in fields that suit `parameters`, which is None for a handler that Diorama does not know."""
+        for field in self.numbers:
+            field.hide()
+            field.deleteLater()
+        only = parameters[0] if parameters and len(parameters) == 1 else None
+        self._is_vector = isinstance(only, NumberList)
+        self.numbers = []
+        if only and isinstance(only, Number | NumberList):
+            value: Json
+            if len(values) == 1:
+                value = values[0]
+            elif self._is_vector:
+                value = [0] * self._dimension
+            else:
+                value = only.default
+            if len(values) < 2 and only.accepts(value) and (not self._is_vector or len(value) == self._dimension):
+                self.numbers = self._create_fields(only, value)
+        for field in self.numbers:
+            field.setMinimumWidth(60)
+            self._layout.addWidget(field)
+        takes_none = parameters is not None and not parameters and not values
+        self.line.setVisible(not self.numbers)
+        self.line.setEnabled(not takes_none)
+        self.line.setPlaceholderText("no arguments" if takes_none else "the signal's own arguments")
+        self.line.setText(json.dumps(values, ensure_ascii=False)[1:-1])
+
+    def values(self) -> list[Json] | None:
+        """Returns the arguments, or None if the text is not valid JSON."""
+        for field in self.numbers:
+            field.commit()
+        if numbers := as_json([float(field.value) for field in self.numbers]):
+            return [numbers] if self._is_vector else numbers
+        try:
+            return list(parse(f"[{self.line.text()}]".encode())[0])
+        except ValueError:
+            return None
+
+    def _create_fields(self, parameter: Field[Any], value: Json) -> list[NumberField]:
+        if isinstance(parameter, Number):
+            return [NumberField(parameter, value)]
+        fields = [
+            NumberField(_VECTOR_COMPONENT, part, "xyz"[axis], axis_color(axis)) for axis, part in enumerate(value)
+        ]
+        for field in fields:
+            field.setToolTip(parameter.help)
+        return fields

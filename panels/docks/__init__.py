@@ -1,0 +1,1 @@
+"""The small docks: undo history, log and problems."""

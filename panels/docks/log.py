@@ -1,0 +1,47 @@
+"""The log panel."""
+
+import logging
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit
+
+from panels.app.theme import COLORS
+
+
+class LogPanel(QPlainTextEdit):
+    def __init__(self) -> None:
+        super().__init__(readOnly=True, maximumBlockCount=2000)
+
+    def add(self, text: str, color: str) -> None:
+        style = QTextCharFormat()
+        style.setForeground(QColor(COLORS[color]))
+        cursor = QTextCursor(self.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        cursor.insertText(text if cursor.atStart() else "\n" + text, style)
+        self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+    def event(self, event: QEvent) -> bool:
+        """Makes the Copy shortcut copy the log's text instead of the selected nodes."""
+        is_copy = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)
+        if is_copy and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
+
+
+class GameLogHandler(logging.Handler):
+    """Forwards a running game's log messages to a callback until it is closed."""
+
+    def __init__(self, say: Callable[[str], None]) -> None:
+        super().__init__()
+        self._on_message = say
+        logging.getLogger("diorama").addHandler(self)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._on_message(record.getMessage())
+
+    def close(self) -> None:
+        logging.getLogger("diorama").removeHandler(self)
+        super().close()

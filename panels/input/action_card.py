@@ -1,0 +1,129 @@
+"""The card for one input action, with its name, its live value and a button for each binding."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QWidget
+
+from editor.operations import input_actions
+from panels.app.theme import COLORS, icon, plain_tooltip
+from panels.widgets.common import configured, hbox, icon_button, menu_button, set_style_properties
+from panels.widgets.flow_layout import FlowLayout
+from panels.widgets.line_edit import LineEdit
+from runtime.host.input.rebind_button import RebindButton
+from runtime.input.bindings import ActionSlot, Bindings, conflicting_slots, default_gamepad_bindings
+from runtime.input.events import Stick
+from runtime.input.key_labels import chord_label
+from runtime.scene.fields.containers import Values
+from runtime.scene.fields.key_codes import Chord
+
+ApplyChange = Callable[..., None]  # takes a function of input_actions, then its arguments after the edited scene
+
+_MAX_GAMEPADS = 4
+_PLAIN = Qt.TextFormat.PlainText
+
+
+class ActionMeter(QWidget):
+    """Shows an action's live value: a filled circle for a button, and a dot in a ring for a vector."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedSize(26, 26)
+        self.value: float | Stick = 0
+
+    def show_value(self, value: float | Stick) -> None:
+        if value != self.value:
+            self.value = value
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        centre, value = QRectF(self.rect()).center(), self.value
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(COLORS["line"]))
+            painter.setBrush(QColor(COLORS["field"]))
+            painter.drawEllipse(centre, 12, 12)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(COLORS["off" if value in (0, (0, 0)) else "go"]))
+            if isinstance(value, tuple):
+                painter.drawEllipse(centre + QPointF(*value) * 8, 4, 4)
+            else:
+                painter.drawEllipse(centre, 11 * value, 11 * value)
+
+
+class ActionCard(QWidget):
+    def __init__(self, name: str, action: Values, bindings: Bindings, change: ApplyChange) -> None:
+        super().__init__()
+        self._name, self._action, self._apply_change = name, action, change
+        self.meter, self.name = ActionMeter(), LineEdit()
+        self.chips: dict[tuple[ActionSlot, Chord | None], RebindButton] = {}
+        self.name.setObjectName("name")
+        self.name.show_text(name)
+        self.name.committed.connect(partial(change, input_actions.rename_action, name))
+        self.options = menu_button("dots-vertical", "Touch control, and which pad", self._fill_options)
+        self.remove = icon_button("delete-outline", "Remove", partial(change, input_actions.remove_action, name))
+        grid = configured(QGridLayout(self), spacing=4)
+        grid.setContentsMargins(0, 6, 0, 4)
+        grid.setColumnStretch(1, 1)
+        grid.setColumnMinimumWidth(0, 36)
+        grid.addWidget(self.meter, 0, 0)
+        grid.addLayout(hbox(self.name, self.options, self.remove), 0, 1)
+        implied = default_gamepad_bindings(bindings)
+        conflicts = []
+        for slot in (it for it in bindings if it.action == name):
+            row, chips = grid.rowCount(), FlowLayout()
+            grid.addWidget(
+                configured(QLabel(slot.direction), objectName="dim", minimumHeight=22),
+                row,
+                0,
+                Qt.AlignmentFlag.AlignTop,
+            )
+            grid.addLayout(chips, row, 1)
+            for chord in dict.fromkeys(bindings[slot]):
+                chip = self._create_chip(slot, chord, "Click to bind another in its place. Right-click removes.")
+                chips.addWidget(chip)
+                if others := ", ".join(map(str, conflicting_slots(bindings, slot, chord))):
+                    set_style_properties(chip, shared=True)
+                    conflicts.append(f"{chord_label(chord)} is also on {others}.")
+            if slot in implied:
+                chip = self._create_chip(slot, implied[slot], "The usual one, until it has its own on a pad.")
+                chips.addWidget(chip)
+                set_style_properties(chip, implied=True)
+            chips.addWidget(self._create_chip(slot, None, "Click, then press a key or a button, or tilt a stick."))
+        self.conflicts = configured(
+            QLabel("\n".join(conflicts)), objectName="caution", wordWrap=True, textFormat=_PLAIN
+        )
+        grid.addWidget(self.conflicts, grid.rowCount(), 1)
+        self.conflicts.setVisible(bool(conflicts))
+        grid.setRowStretch(grid.rowCount(), 1)
+
+    def _create_chip(self, slot: ActionSlot, chord: Chord | None, tip: str) -> RebindButton:
+        chip = self.chips[slot, chord] = configured(RebindButton(takes_escape=True), objectName="chip")
+        chip.set_caption(
+            chord_label(chord).replace("Left stick", "L stick").replace("Right stick", "R stick") if chord else "+"
+        )
+        if chord and chord.is_on_pad:  # or pad A would look like the key A
+            chip.setIcon(icon("mdi6.gamepad-variant", "dim"))
+            chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        chip.setToolTip(plain_tooltip(tip))
+        rebind = partial(self._apply_change, input_actions.rebind, slot, chord)
+        chip.captured.connect(rebind)
+        chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        chip.customContextMenuRequested.connect(lambda _: None if chip.capture else rebind(None))
+        return chip
+
+    def _fill_options(self, menu: QMenu) -> None:
+        def add_option(text: str, option: str, value: object, is_on: object) -> None:
+            entry = menu.addAction(
+                text, partial(self._apply_change, input_actions.set_action_option, self._name, option, value)
+            )
+            configured(entry, checkable=True, checked=bool(is_on))
+
+        control = "button" if self._action["type"] == "button" else "joystick"
+        has_touch_control = self._action["touch"]
+        add_option(f"On-Screen {control.title()}", "touch", "" if has_touch_control else control, has_touch_control)
+        menu.addSeparator()
+        for pad in range(_MAX_GAMEPADS + 1):
+            add_option(f"Only Pad {pad}" if pad else "Any Pad", "pad", pad, pad == self._action["pad"])

@@ -1,0 +1,233 @@
+"""The inspector, which edits the selected nodes' props, or the scene's settings when nothing is selected."""
+
+import inspect
+import itertools
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QLabel,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from editor.document.scene_access import EditError, PropertyEdit
+from editor.inspector.multi_edit import shared_rows
+from editor.inspector.rows import ADD_ITEM, CONNECTION, REMOVE_ITEM, InspectorRow, rows_of
+from editor.operations import hierarchy
+from editor.session import Session
+from panels.app.theme import icon, node_icon, plain_menu_text
+from panels.inspector.row_widget import RowWidget
+from panels.widgets.common import DeferredCall, configured, hbox, text_button
+from panels.widgets.line_edit import LineEdit, MultilineEdit
+from runtime.nodes.core.node import Node
+
+_LIVE_REFRESH_MILLISECONDS = 200
+_PLAIN = Qt.TextFormat.PlainText
+
+
+class Inspector(QScrollArea):
+    """Keeps each row's widget for as long as the row exists, so that focus and drags survive a change."""
+
+    dismissed = Signal()  # the user has finished typing, so the focus can return to the viewport
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        configured(self, objectName="panel", widgetResizable=True, minimumWidth=270)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.rows: dict[InspectorRow, RowWidget] = {}
+        self.session = session
+        self.scene = session.scene
+        self.nodes: list[Node] = []
+        self._headings: dict[str, QToolButton] = {}
+        self._collapsed_sections: set[str] = set()
+        self._build()
+        self._deferred_refresh = DeferredCall(self._refresh_changed_rows, self)
+        self._live_timer = QTimer(self, interval=_LIVE_REFRESH_MILLISECONDS)
+        self._live_timer.timeout.connect(self._refresh_changed_rows)
+        session.edited.connect(self._deferred_refresh.request)
+        session.commit_requested.connect(self.commit_typing)
+        for signal in (session.selection_changed, session.play_changed, session.scrubbed):
+            signal.connect(self._show_selection)
+        self._show_selection()
+
+    @property
+    def node(self) -> Node | None:
+        return self.nodes[-1] if self.nodes else None
+
+    def add_action_buttons(self, actions: Sequence[QAction]) -> None:
+        """Adds a row of buttons under the header. Each button is visible while its action is enabled."""
+        line = hbox(spacing=4)
+        self._buttons.addLayout(line)
+        for action in actions:
+            button = text_button()
+            button.setDefaultAction(action)
+            line.addWidget(button)
+            button.setVisible(action.isEnabled())
+            action.enabledChanged.connect(button.setVisible)
+
+    def commit_typing(self) -> None:
+        for field in self.findChildren(LineEdit):
+            field.commit()
+        for text in self.findChildren(MultilineEdit):
+            text.commit()
+
+    def refresh(self, only_changes: bool = False) -> None:
+        node, scene = self.node, self.scene
+        if not all(it in scene.tree for it in self.nodes):  # freed by the game
+            self._show_selection()
+            return
+        rows = shared_rows(self.nodes) if len(self.nodes) > 1 else rows_of(scene.tree, node, scene.physics)
+        if rows != list(self.rows):
+            self._rebuild_rows(rows)
+        # One node from inside an instance and one from outside stand for the whole selection.
+        samples = {bool(it.key.inner): it for it in self.nodes}.values() or [node]
+        for row in rows:
+            if not (only_changes and self.rows[row].is_up_to_date(row)):
+                self.rows[row].show_row(row, all(scene.can_edit(it, row.address) for it in samples))
+        if only_changes and len(self.nodes) == 1:
+            self.name.show_text(self.nodes[0].name)
+        else:
+            self._show_header()
+
+    def has_row(self, row: InspectorRow) -> bool:
+        return row in self.rows
+
+    def begin_edit(self, row: InspectorRow) -> PropertyEdit:
+        if row.definition is CONNECTION:
+            return self.scene.edit([], row.address, "Disconnect")
+        label = row.label if row.definition in (ADD_ITEM, REMOVE_ITEM) else f"Change {row.label}"
+        return self.scene.edit(self.nodes, row.address, label)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.dismissed.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _build(self) -> None:
+        content = configured(QWidget(), objectName="panel")
+        self._icon = QLabel()
+        self.name = LineEdit()
+        self.name.setObjectName("name")
+        self.name.committed.connect(self._rename)
+        self._description = configured(QLabel(), objectName="dim", wordWrap=True, textFormat=_PLAIN)
+        self._notice = configured(QLabel(), objectName="notice", wordWrap=True, textFormat=_PLAIN)
+        header = configured(QGridLayout(), spacing=6)
+        header.addWidget(self._icon, 0, 0)
+        header.addWidget(self.name, 0, 1)
+        header.setColumnStretch(1, 1)
+        for line, label in enumerate((self._description, self._notice), start=1):
+            label.setMinimumWidth(1)
+            header.addWidget(label, line, 0, 1, 2)
+        self._buttons = configured(QVBoxLayout(), spacing=4)
+        self._list = configured(QVBoxLayout(), spacing=3)
+        layout = QVBoxLayout(content)
+        layout.setContentsMargins(8, 4, 8, 8)
+        layout.addLayout(header)
+        layout.addLayout(self._buttons)
+        layout.addLayout(self._list)
+        layout.addStretch()
+        self.setWidget(content)
+
+    def _refresh_changed_rows(self) -> None:
+        self.refresh(only_changes=True)
+
+    def _show_selection(self) -> None:
+        if all(node in self.scene.tree for node in self.nodes):
+            self.commit_typing()
+        self.scene = self.session.scene
+        self.nodes = self.session.edited_scene.selection.nodes_in(self.scene.tree)
+        if self.session.play:
+            self._live_timer.start()
+        else:
+            self._live_timer.stop()
+        self.refresh()
+
+    def _show_header(self) -> None:
+        node, count = self.node, len(self.nodes)
+        if count > 1:
+            kinds = ", ".join(sorted({it.type_name for it in self.nodes}))
+            header_icon, name = icon("mdi6.select-multiple"), f"{count:,} nodes"
+            description = f"{kinds}. Changes go to them all."
+        elif node:
+            header_icon, name = node_icon(node), node.name
+            description = f"{node.type_name}. {inspect.getdoc(type(node))}"
+        else:
+            header_icon, name = icon("mdi6.cog-outline"), "Scene Settings"
+            description = f"A {self.scene.tree.dimension}D scene. Select a node to see its props."
+        is_freed = not node and self.session.play and self.session.edited_scene.selection.keys
+        if is_freed:
+            notice = "The game has freed the selected node."
+        elif count > 1:
+            notice = ""
+        else:
+            notice = self.scene.edit_notice(node)
+        self._icon.setPixmap(header_icon.pixmap(22, 22))
+        self.name.show_text(name)
+        self.name.setEnabled(count == 1 and self.scene.can_edit(node, ("name",)))
+        self._description.setText(description)
+        self._notice.setText(notice)
+        self._notice.setVisible(bool(notice))
+
+    def _rebuild_rows(self, rows: list[InspectorRow]) -> None:
+        old, self.rows = self.rows, {}
+        for row in rows:
+            self.rows[row] = old.pop(row) if row in old else self._new_row(row)
+        for widget in old.values():
+            if (focused := self.focusWidget()) and focused.hasFocus() and widget.isAncestorOf(focused):
+                self.dismissed.emit()  # otherwise Qt would move the focus to another field
+            widget.hide()
+            widget.deleteLater()
+        while self._list.takeAt(0):
+            pass
+        for section, members in itertools.groupby(rows, key=lambda row: row.section):
+            self._list.addWidget(self._heading(section))
+            for row in members:
+                self._list.addWidget(self.rows[row])
+        self._update_sections()
+        inside = [widget for row in self.rows.values() for widget in row.findChildren(QWidget)]
+        fields = [it for it in inside if it.focusPolicy() & Qt.FocusPolicy.TabFocus and it.window() is self.window()]
+        for first, second in itertools.pairwise([self.name, *fields]):
+            self.setTabOrder(first, second)
+
+    def _new_row(self, row: InspectorRow) -> RowWidget:
+        widget = RowWidget(row, self)
+        widget.editor.finished.connect(self.refresh)  # at once, since the next field starts from this value
+        return widget
+
+    def _heading(self, section: str) -> QToolButton:
+        if section not in self._headings:
+            button = self._headings[section] = configured(
+                QToolButton(), objectName="section", focusPolicy=Qt.FocusPolicy.NoFocus
+            )
+            button.setText(plain_menu_text(section))
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            button.clicked.connect(lambda: self._update_sections(toggled=section))
+        return self._headings[section]
+
+    def _update_sections(self, toggled: str | None = None) -> None:
+        if toggled:
+            self._collapsed_sections ^= {toggled}
+        sections = {row.section for row in self.rows}
+        for section, button in self._headings.items():
+            button.setVisible(section in sections)
+            button.setIcon(
+                icon("mdi6.chevron-right" if section in self._collapsed_sections else "mdi6.chevron-down", "dim")
+            )
+        for row, widget in self.rows.items():
+            widget.setVisible(row.section not in self._collapsed_sections)
+
+    def _rename(self, name: str) -> None:
+        try:
+            if self.node:
+                hierarchy.rename(self.session.edited_scene, self.node, name)
+        except EditError as refusal:
+            self.session.logged.emit(str(refusal), True)

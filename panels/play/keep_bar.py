@@ -1,0 +1,40 @@
+"""The bar that offers, after Stop, to keep the values that were changed during Play."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from editor.session import Session
+from panels.widgets.common import ElidedLabel, configured, hbox, icon_button, text_button
+from runtime.scene.problems import and_more
+
+
+class KeepBar(QFrame):
+    review_requested = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        configured(self, objectName="offer", visible=False)
+        self._session = session
+        self.label = ElidedLabel()
+        self.keep, self.review = (configured(text_button(), text=text) for text in ("Keep", "Review…"))
+        for button in (self.keep, self.review):
+            button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.keep.clicked.connect(lambda: session.play_changes.keep(session.play_changes.property_changes))
+        self.review.clicked.connect(self.review_requested)
+        row = hbox(self.label, self.keep, self.review, icon_button("close", "Drop them", self._discard), spacing=6)
+        self.setLayout(row)
+        row.setContentsMargins(10, 3, 4, 3)
+        row.setStretch(0, 1)
+        for signal in (session.play_changed, session.history_changed):
+            signal.connect(self.refresh)
+
+    def refresh(self) -> None:
+        changes = [] if self._session.play else self._session.play_changes.property_changes
+        self.setVisible(bool(changes))
+        if changes:
+            more = and_more(len(changes) - 1)
+            self.label.setText(f"In Play you changed {changes[0].node.name}'s {changes[0].text}{more}")
+
+    def _discard(self) -> None:
+        self._session.play_changes.discard()
+        self.refresh()

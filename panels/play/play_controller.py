@@ -1,0 +1,196 @@
+"""Starts, pauses, steps and rewinds the session's game in the game view, and reports its status."""
+
+import traceback
+from collections.abc import Sequence
+from contextlib import suppress
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QProgressDialog
+
+from editor.play.play_session import PlaySession
+from editor.play.scene_snapshot import unsaved_prefabs
+from editor.session import Session
+from panels.dialogs.progress import run_with_progress
+from runtime.host.application import trim_memory
+from runtime.host.user_data import UserData
+from runtime.host.view.game_view import GameView
+from runtime.input.events import SetPropEvent
+from runtime.input.tape import Tape
+from runtime.nodes.core.errors import GameError, script_location
+from runtime.render.debug_draw_options import DebugLayer
+from runtime.scene.problems import SceneError
+
+_PROGRESS_DELAY_MILLISECONDS = 300
+
+
+class PlayController(QObject):
+    changed = Signal()
+    advanced = Signal()
+    start_failed = Signal()
+
+    def __init__(self, session: Session, view: GameView) -> None:
+        super().__init__(view)
+        self._session = session
+        self._view = view
+        self.speed = 1.0
+        self._files: UserData | None = None
+        self._writes_saves = True  # False during a replay, which must not overwrite the player's saves
+        view.gamepad_connection_changed.connect(self._report_gamepad)
+        session.play_changed.connect(self._on_play_changed)
+        session.options_changed.connect(self._apply_options)
+        session.scrubbed.connect(self.changed)
+        self._apply_options()
+
+    @property
+    def paused(self) -> bool:
+        return self._view.loop is not None and self._view.loop.paused
+
+    @property
+    def files(self) -> UserData:
+        """The saved games and settings of the current scene's player."""
+        if self._files:
+            return self._files
+        files = UserData(self._session.edited_scene.document.file.path)
+        files.warning.connect(self._session.warned)
+        return files
+
+    def play(self, setup: Sequence[SetPropEvent] = ()) -> None:
+        """Resumes a paused game, or else starts the game from the beginning."""
+        if self.paused:
+            self.toggle_pause()
+        else:
+            self.restart(setup)
+
+    def restart(self, setup: Sequence[SetPropEvent] = ()) -> None:
+        self._session.stop()
+        self._start(Tape.with_random_seed(self.files.load_stored(), setup), saves=True)
+
+    def replay(self, tape: Tape) -> None:
+        self._start(tape, saves=False)
+
+    def toggle_pause(self) -> None:
+        """Pauses or resumes the game. While a past step is shown, the game resumes from that step."""
+        if self._session.play and self._session.play.replay_preview:
+            self.rewind(resume=True)
+        elif loop := self._view.loop:
+            self._view.setFocus()
+            loop.set_paused(not loop.paused)
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        if loop := self._view.loop:
+            loop.speed = speed
+        self.changed.emit()
+
+    def step(self) -> None:
+        if (play := self._session.play) and play.replay_preview:
+            self.show_step(play.step_shown + 1)
+        elif loop := self._view.loop:
+            loop.step()
+
+    def step_back(self) -> None:
+        if play := self._session.play:
+            self.show_step(play.step_shown - 1)
+
+    def show_step(self, step: int) -> None:
+        play, shown = self._session.play, self._session.debug_draw
+        if play and self._view.loop:
+            self._view.loop.set_paused(True)
+            if not play.replay_preview and step < play.step_shown and DebugLayer.CONTACTS not in shown.layers:
+                self._session.toggle_layer(DebugLayer.CONTACTS)
+            self._session.show_step(step)
+
+    def rewind(self, resume: bool = False) -> None:
+        """Replays the run up to the step in view, and continues from there. Cancelling it changes nothing."""
+        assert self._session.play
+        try:
+            replayed = self._session.play.restart_for_replay()
+        except (SceneError, GameError) as error:
+            self._session.logged.emit(f"The run can't be replayed. {error}", True)
+            return
+        if not self._fast_forward(replayed):
+            replayed.discard()
+            return
+        self._session.set_play_session(replayed)
+        if self._view.loop:
+            self._view.loop.set_paused(not resume)
+
+    def _fast_forward(self, play: PlaySession) -> bool:
+        steps = play.game.start.steps
+        progress = QProgressDialog(f"Replaying {steps / 60:.1f} s…", "Cancel", 0, steps, self._view.window())
+        progress.setWindowTitle("Rewinding")
+        progress.setWindowModality(Qt.WindowModality.ApplicationModal)
+        progress.setMinimumDuration(_PROGRESS_DELAY_MILLISECONDS)
+        while play.is_replaying and not progress.wasCanceled():
+            progress.setValue(play.game.ticks)
+            with suppress(GameError):  # it was reported the first time
+                play.game.tick()
+        progress.close()
+        progress.deleteLater()
+        self._view.activateWindow()
+        return not play.is_replaying
+
+    def _start(self, tape: Tape, saves: bool) -> None:
+        session = self._session
+        self._writes_saves = saves
+        try:
+            play = run_with_progress(self._view, "Starting the game…", session.prepare_play(tape), PlaySession.discard)
+            if not play:
+                return
+            session.set_play_session(play)
+        except SceneError as error:
+            session.check()
+            session.logged.emit(f"The scene can't be played until its errors are fixed.\n{error}", True)
+            self.start_failed.emit()
+        except GameError as error:
+            self._report_failure(error)
+        else:
+            unsaved = ", ".join(path.name for path in unsaved_prefabs(session.edited_scene, session.edited_scenes))
+            changes = f", with the unsaved changes to {unsaved}" if unsaved else ""
+            session.logged.emit(f"Playing {session.edited_scene.document.name}{changes}", False)
+
+    def _on_play_changed(self) -> None:
+        play, loop = self._session.play, self._view.loop
+        if play and loop and loop.game is play.game:
+            return
+        self._view.stop()
+        if self._files:
+            self._files.set_game(None)
+        self._files = self.files if play else None
+        if play and self._files:
+            self._files.set_game(play.game, self._writes_saves)
+            loop = self._view.start(play.game)
+            loop.speed = self.speed
+            loop.failed.connect(self._report_failure)
+            loop.paused_changed.connect(self.changed)
+            loop.advanced.connect(self.advanced)
+            if play.is_replaying:
+                play.game.after_tick.append(self._pause_at_end_of_tape)
+        else:
+            QTimer.singleShot(0, self, self._release_memory)
+            self._session.logged.emit("Stopped", False)
+        self.changed.emit()
+
+    def _release_memory(self) -> None:
+        if not self._session.play:
+            trim_memory()
+
+    def _apply_options(self) -> None:
+        if self._view.touch_overlay.emulates_touch != self._session.options.touch_by_mouse:
+            self._view.touch_overlay.set_touch_emulation(self._session.options.touch_by_mouse)
+
+    def _pause_at_end_of_tape(self) -> None:
+        if (loop := self._view.loop) and loop.game.ticks == loop.game.start.steps:
+            loop.set_paused(True)
+            self._session.logged.emit("The tape has ended. F7 goes on from here, in your hands.", False)
+
+    def _report_gamepad(self, name: str, is_connected: bool) -> None:
+        self._session.logged.emit(f"Gamepad {'connected' if is_connected else 'disconnected'}: {name}", False)
+
+    def _report_failure(self, error: GameError) -> None:
+        cause: BaseException = error
+        while cause.__cause__:
+            cause = cause.__cause__
+        frame = traceback.extract_tb(cause.__traceback__)[-1]
+        location = "" if script_location(error) else f"\n    at {frame.filename}, line {frame.lineno}"
+        self._session.logged.emit(f"The game failed. {error}{location}", True)

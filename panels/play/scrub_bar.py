@@ -1,0 +1,58 @@
+"""The bar under the running game, for going back through its last minute."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QLabel, QSlider, QStyle, QToolBar
+
+from editor.session import Session
+from panels.widgets.common import configured
+
+if TYPE_CHECKING:
+    from panels.commands.actions import EditorActions
+    from panels.play.play_controller import PlayController
+
+_STEPS_PER_REPAINT = 6
+
+
+class _JumpSlider(QSlider):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Moves the handle straight to the clicked position."""
+        self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), event.pos().x(), self.width()))
+        super().mousePressEvent(event)
+
+
+class ScrubBar(QToolBar):
+    def __init__(self, session: Session, player: PlayController, actions: EditorActions) -> None:
+        super().__init__()
+        configured(self, objectName="panelBar", iconSize=QSize(18, 18), visible=False)
+        self._session, self._play_controller = session, player
+        self.slider = configured(_JumpSlider(Qt.Orientation.Horizontal), focusPolicy=Qt.FocusPolicy.NoFocus, pageStep=0)
+        self.slider.setToolTip("Drag to look back through the last minute")
+        self.slider.valueChanged.connect(player.show_step)
+        self.time = configured(QLabel(), objectName="dim", indent=8, minimumWidth=135)
+        actions.add_to(self, "step_back pause step")
+        self.addWidget(self.slider)
+        self.addWidget(self.time)
+        actions.add_to(self, "rewind - free_camera timeline save_tape")
+        player.changed.connect(self._refresh)
+        player.advanced.connect(self._on_game_advanced)
+
+    def _on_game_advanced(self) -> None:
+        play = self._session.play
+        if play and (
+            self._play_controller.paused or play.replay_buffer.last_step - self.slider.maximum() >= _STEPS_PER_REPAINT
+        ):
+            self._refresh()
+
+    def _refresh(self) -> None:
+        self.setVisible(self._session.play is not None)
+        if play := self._session.play:
+            self.slider.blockSignals(True)
+            self.slider.setRange(play.replay_buffer.first_step, play.replay_buffer.last_step)
+            self.slider.setValue(play.step_shown)
+            self.slider.blockSignals(False)
+            self.time.setText(f"{play.step_shown / 60:.2f} s  ·  step {play.step_shown:,}")

@@ -1,0 +1,1 @@
+"""The scene tree dock, with its item model and its filter."""

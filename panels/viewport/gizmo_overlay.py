@@ -1,0 +1,90 @@
+"""Paints the gizmo over the viewport with QPainter, which antialiases lines of any width, as OpenGL may not."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from editor.tools.tool import Handle, OverlayItem
+from panels.app.theme import COLORS
+from runtime.geometry.rotations import Array
+
+_HOVER_COLOR = QColor("#fff3a6")
+_OUTLINE_COLOR = QColor(0, 0, 0, 110)
+_READOUT_FILL = QColor(20, 23, 29, 220)
+_ALARM_FILL = QColor(150, 20, 20, 225)
+_TEXT_FLAGS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+class GizmoOverlay(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.labels: list[tuple[QRect, str, QColor]] = []
+        self._marks: list[OverlayItem] = []
+        self._hovered = ""
+        self._painted_rect = QRect()
+        self._points = np.zeros((0, 2))
+
+    def show_gizmo(self, marks: list[OverlayItem], hovered: str, readout: str, cursor: Array) -> None:
+        """Shows the marks and the readout. It repaints only if they changed, and only the area that they cover."""
+        parts = [part.reshape(-1, 2) for mark in marks for part in (mark.segments, mark.polygon)]
+        points = np.clip(np.concatenate([np.zeros((0, 2)), *parts]), -1e5, 1e5)
+        labels: list[tuple[QRect, str, QColor]] = []
+        for mark in (it for it in marks if it.text):
+            box = self._label_rect(mark.text, mark.polygon.max(axis=0) + 8)
+            while any(box.intersects(other) for other, _, _ in labels):
+                box.translate(0, box.height() // 2)
+            labels.append((box, mark.text, _ALARM_FILL if mark.is_warning else _READOUT_FILL))
+        if readout:
+            labels.append((self._label_rect(readout, cursor + np.array([18, 20])), readout, _READOUT_FILL))
+        if np.array_equal(points, self._points) and (hovered, labels) == (self._hovered, self.labels):
+            return
+        self._marks, self._hovered, self.labels, self._points = marks, hovered, labels, points
+        area = QRect()
+        if len(points):
+            area = QRectF(QPointF(*points.min(axis=0) - 6), QPointF(*points.max(axis=0) + 6)).toAlignedRect()
+        for box, _, _ in labels:
+            area = area.united(box)
+        self.update(area.united(self._painted_rect))
+        self._painted_rect = area
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for mark in sorted(
+                self._marks, key=lambda mark: (self._is_hovered(mark), isinstance(mark, Handle), mark.is_filled)
+            ):
+                _paint_mark(painter, mark, _HOVER_COLOR if self._is_hovered(mark) else QColor.fromRgbF(*mark.color))
+            for box, text, fill in self.labels:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(fill)
+                painter.drawRoundedRect(box, 4, 4)
+                painter.setPen(QColor(COLORS["text"]))
+                painter.drawText(box.adjusted(8, 0, 0, 0), _TEXT_FLAGS, text)
+
+    def _is_hovered(self, mark: OverlayItem) -> bool:
+        return isinstance(mark, Handle) and mark.name == self._hovered
+
+    def _label_rect(self, text: str, corner: Array) -> QRect:
+        size = self.fontMetrics().size(0, text)
+        width, height = size.width() + 16, size.height() + 8
+        x, y = np.clip(corner, 0, [max(self.width() - width, 0), max(self.height() - height, 0)])
+        return QRect(int(x), int(y), width, height)
+
+
+def _paint_mark(painter: QPainter, mark: OverlayItem, color: QColor) -> None:
+    lines = [QLineF(*segment) for segment in mark.segments.reshape(-1, 4).tolist()]
+    for pen_color, width in ((_OUTLINE_COLOR, mark.width + 2), (color, mark.width)):
+        painter.setPen(
+            QPen(pen_color, width, c=Qt.PenCapStyle.FlatCap if pen_color is _OUTLINE_COLOR else Qt.PenCapStyle.RoundCap)
+        )
+        painter.drawLines(lines)
+    fill = QColor(color)
+    if mark.is_filled:
+        fill.setAlpha(255)
+    else:
+        fill.setAlpha(110 if isinstance(mark, Handle) else 55)
+    painter.setBrush(fill)
+    painter.setPen(QPen(_OUTLINE_COLOR, 1) if mark.is_filled else QPen(color, 1.5))
+    painter.drawPolygon(QPolygonF([QPointF(*point) for point in mark.polygon.tolist()]))

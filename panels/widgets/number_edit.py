@@ -1,0 +1,156 @@
+"""Number fields that take typing, or scrubbing by a sideways drag. They ignore the mouse wheel."""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QCursor, QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy
+
+from editor.document.scene_access import MIXED
+from editor.inspector.expressions import evaluate
+from editor.tools.tool import DRAG_THRESHOLD_PIXELS
+from panels.app.theme import COLORS
+from panels.widgets.line_edit import LineEdit
+from runtime.scene.fields.basic import Numeric
+from runtime.scene.json_address import as_json
+from runtime.scene.json_text import Json
+
+_Modifier = Qt.KeyboardModifier
+
+
+class NumberEdit(LineEdit):
+    entered = Signal(object)
+    scrubbed = Signal(object)
+    scrub_ended = Signal(bool)  # whether to keep the value
+
+    def __init__(self, declared: Numeric[Any], prefix: str = "", color: QColor | None = None, unit: str = "") -> None:
+        super().__init__()
+        self._declared = declared
+        self._prefix = prefix
+        self._color = color or QColor(COLORS["dim"])
+        self._unit = unit
+        self.value: Json = 0.0
+        self._press_position: QPoint | None = None
+        self._last_x = 0
+        self._scrub_value: float | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+        advance = self.fontMetrics().horizontalAdvance
+        self.setTextMargins(advance(prefix) + 3 if prefix else 0, 0, advance(unit), 0)
+        self.committed.connect(self._parse)
+
+    def show_number(self, value: Json) -> None:
+        self.value = value
+        self.show_text(value if value is MIXED else str(as_json(float(value), 4)))
+
+    def _parse(self, text: str) -> None:
+        value = evaluate(text.removesuffix(self._declared.unit))
+        if value is None:
+            self.show_error("That is not a number. Try 1.5 or 360/8.")
+            return
+        if (allowed := self._declared.clamp(value)) != value:
+            self.show_error(f"The nearest that it can be is {allowed:g}.")
+        self.entered.emit(as_json(float(allowed)))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.hasFocus() or event.button() != Qt.MouseButton.LeftButton:
+            super().mousePressEvent(event)
+            return
+        if focused := QApplication.focusWidget():
+            focused.clearFocus()
+        self._press_position = event.globalPosition().toPoint()
+        self._last_x = self._press_position.x()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._press_position is None:
+            if self.hasFocus():
+                super().mouseMoveEvent(event)
+            return
+        x, screen = round(event.globalPosition().x()), self.screen().virtualGeometry()
+        if (
+            self._scrub_value is None
+            and self.value is not MIXED
+            and abs(x - self._press_position.x()) >= DRAG_THRESHOLD_PIXELS
+        ):
+            self._scrub_value = self.value
+            self.grabKeyboard()  # so that Esc can cancel the scrub
+        if self._scrub_value is not None and screen.left() < x < screen.right():
+            self._scrub(x - self._last_x, event.modifiers())
+            self._last_x = x
+        elif self._scrub_value is not None:  # the cursor has reached the screen's edge, so wrap it around
+            self._last_x = screen.center().x()
+            QCursor.setPos(self._last_x, self._press_position.y())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._press_position is None:
+            super().mouseReleaseEvent(event)
+        elif not self._end_scrub(keep=True):
+            self.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._scrub_value is None:
+            super().keyPressEvent(event)
+        elif event.key() == Qt.Key.Key_Escape:
+            self._end_scrub(keep=False)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._end_scrub(keep=False)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.setCursor(Qt.CursorShape.IBeamCursor)
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+        super().focusOutEvent(event)
+        self.setCursorPosition(0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        inside = self.rect().adjusted(5, 0, -5, 0)
+        with QPainter(self) as painter:
+            painter.setPen(self._color)
+            painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, self._prefix)
+            painter.setPen(QColor(COLORS["dim"]))
+            painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, self._unit)
+
+    def _scrub(self, pixels: int, modifiers: Qt.KeyboardModifier) -> None:
+        """Changes the value by a drag of `pixels`. Shift makes it ten times finer, and Ctrl keeps to round numbers."""
+        assert self._scrub_value is not None
+        declared = self._declared
+        step = declared.step * (0.1 if modifiers & _Modifier.ShiftModifier else 1)
+        self._scrub_value = min(max(self._scrub_value + pixels * step, declared.minimum), declared.maximum)
+        decimals = math.ceil(-math.log10(step))
+        if modifiers & _Modifier.ControlModifier:
+            decimals -= 1
+        self.scrubbed.emit(as_json(float(declared.clamp(round(self._scrub_value, decimals)))))
+
+    def _end_scrub(self, keep: bool) -> bool:
+        was_scrubbing = self._scrub_value is not None
+        self._press_position = self._scrub_value = None
+        if was_scrubbing:
+            self.releaseKeyboard()
+            self.scrub_ended.emit(keep)
+        return was_scrubbing
+
+
+class NumberField(NumberEdit):
+    """A number field that stores its own value, for use outside the inspector."""
+
+    changed = Signal()
+
+    def __init__(self, declared: Numeric[Any], value: float, prefix: str = "", color: QColor | None = None) -> None:
+        super().__init__(declared, prefix, color, declared.unit)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(90)
+        self.show_number(value)
+        self.entered.connect(self._set_value)
+        self.scrubbed.connect(self._set_value)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.minimumWidth(), super().sizeHint().height())
+
+    def _set_value(self, value: float) -> None:
+        self.show_number(value)
+        self.changed.emit()

@@ -1,0 +1,43 @@
+"""Finds the files that a model depends on: its buffers, materials and textures."""
+
+import json
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from runtime.assets.model import AssetError, read_asset
+from runtime.scene.json_text import Json
+from runtime.scene.urls import resolve_url
+
+MODEL_SUFFIXES = (".glb", ".gltf", ".vrm", ".obj")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga")
+
+
+def gltf_header(content: bytes) -> Json:
+    is_binary = content.startswith(b"glTF")
+    return json.loads(content[20 : 20 + int.from_bytes(content[12:16], "little")] if is_binary else content)
+
+
+def dependency_names(model: Path) -> list[str]:
+    """Returns the paths as the model writes them, relative to its folder. A damaged model has none."""
+    try:
+        if model.suffix.lower() == ".obj":
+            libraries = _obj_statements(model, "mtllib")
+            return libraries + [it for name in libraries for it in _obj_statements(model.parent / name, "map_Kd")]
+        header = gltf_header(read_asset(model)) if model.suffix.lower() in MODEL_SUFFIXES else {}
+        uris = [entry.get("uri", "data:") for kind in ("buffers", "images") for entry in header.get(kind, ())]
+        return [unquote(uri) for uri in uris if not uri.startswith("data:")]
+    except (AssetError, ValueError, AttributeError, TypeError, RecursionError):
+        return []
+
+
+def dependency_paths(model: Path) -> list[Path]:
+    return [path for name in dependency_names(model) if (path := resolve_url(name, model.parent))]
+
+
+def _obj_statements(file: Path, keyword: str) -> list[str]:
+    try:
+        found = re.findall(rf"(?im)^[ \t]*{keyword}[ \t]+(.+?)[ \t\r]*$".encode(), read_asset(file))
+    except AssetError:
+        return []
+    return [name.decode(errors="replace").replace("\\", "/") for name in found]

@@ -1,0 +1,208 @@
+"""Reads a glTF, GLB or OBJ file into one mesh, with its bones and clips if it has any."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+import numpy as np
+import trimesh
+from PIL import Image, ImageStat
+
+from runtime.assets.dependencies import dependency_names
+from runtime.assets.gltf_animation import JOINTS, WEIGHTS, GltfFile
+from runtime.assets.model import (
+    AssetContent,
+    AssetError,
+    ImageData,
+    Model,
+    Submesh,
+    default_vertex_attributes,
+    read_asset,
+)
+from runtime.assets.skinning import RiggedModel, SkinBinding
+from runtime.geometry import meshes
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array
+from runtime.geometry.skeleton import AnimationClip
+from runtime.scene.urls import resolve_url
+
+_MAX_TEXTURE_SIZE = 2048
+_COMPRESSIONS = {"KHR_draco_mesh_compression": "Draco", "EXT_meshopt_compression": "meshopt"}
+
+TexturePair = tuple[ImageData | None, ImageData | None]  # the albedo and emission textures
+
+
+class _DependencyResolver(dict[str, bytes]):
+    """Reads the files that a model refers to. It records those that can't be read, which trimesh does not report."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        self.missing: list[str] = []
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __missing__(self, uri: str) -> bytes:
+        try:
+            if self._folder is None or (path := resolve_url(unquote(uri), self._folder)) is None:
+                raise AssetError("It is not a local file.")
+            return read_asset(path)
+        except AssetError:
+            self.missing.append(uri)
+            raise
+
+    def get(self, uri: str) -> bytes:  # type: ignore[override]
+        return self[uri]
+
+    def is_readable(self, uri: str) -> bool:
+        """Returns whether a material file or an image can be read."""
+        try:
+            return bool(self[uri] if uri.lower().endswith(".mtl") else Image.open(io.BytesIO(self[uri])))
+        except (AssetError, OSError):
+            return False
+
+
+class _MeshPart(NamedTuple):
+    mesh: Mesh
+    vertex_attributes: Array
+    binding: SkinBinding | None
+
+
+def read_model(content: AssetContent) -> Model:
+    data, path = content
+    is_obj = path is not None and path.suffix.lower() == ".obj"
+    with _reading(path, "an OBJ" if is_obj else "a glTF or GLB") as resolver:
+        if path and is_obj:
+            scene = trimesh.load_scene(io.StringIO(data.decode("utf-8-sig", "replace")), "obj", resolver, process=False)
+            return _merge_scene(scene, [uri for uri in dependency_names(path) if not resolver.is_readable(uri)], None)
+        gltf = GltfFile(data, resolver.get)
+        compressions = _COMPRESSIONS.keys() & gltf.header.get("extensionsRequired", ())
+        if compressions:
+            compression = _COMPRESSIONS[compressions.pop()]
+            raise AssetError(f"It is compressed with {compression}. Export it without compression.")
+        source = io.BytesIO(gltf.for_trimesh() if gltf.is_animated else data)
+        scene = trimesh.load_scene(source, "glb" if data.startswith(b"glTF") else "gltf", resolver, process=False)
+        uris = [it.get("uri", "data:") for it in gltf.header.get("images", ())]
+        missing = [uri for uri in uris if not uri.startswith("data:") and not resolver.is_readable(uri)]
+        return _merge_scene(scene, missing, gltf if gltf.is_animated else None)
+
+
+def read_clip(content: AssetContent) -> AnimationClip:
+    """Returns the longest animation clip of a file, which need not have a mesh."""
+    with _reading(content.path, "a glTF or GLB") as resolver:
+        if not (clips := GltfFile(content.data, resolver.get).clips):
+            raise AssetError("It has no animation.")
+        return max(clips.values(), key=lambda clip: clip.seconds)
+
+
+@contextmanager
+def _reading(path: Path | None, kind: str) -> Iterator[_DependencyResolver]:
+    resolver = _DependencyResolver(path.parent if path else None)
+    try:
+        yield resolver
+    except Exception as error:  # trimesh may raise any exception for a damaged file
+        if resolver.missing:
+            raise AssetError(f"It needs '{resolver.missing[0]}', which can't be read.") from None
+        if isinstance(error, AssetError):
+            raise
+        raise AssetError(f"It is not {kind} file, or it is damaged.") from None
+
+
+def _merge_scene(scene: Any, missing: list[str], rig: GltfFile | None) -> Model:
+    parts: dict[tuple[bool, TexturePair], list[_MeshPart]] = {}
+    textures: dict[int, ImageData] = {}
+
+    def texture_of(image: Image.Image | None, opaque: bool) -> ImageData | None:
+        if image and id(image) not in textures:
+            textures[id(image)] = _to_image_data(image, opaque)
+        return textures.get(id(image))
+
+    for frame in scene.graph.nodes_geometry:
+        matrix, name = scene.graph.get(frame)
+        source = scene.geometry[name]
+        if isinstance(source, trimesh.Trimesh) and len(source.faces):
+            material = _material(source.visual)
+            albedo = texture_of(material.baseColorTexture, opaque=material.alphaMode in (None, "OPAQUE"))
+            emission = texture_of(material.emissiveTexture, opaque=True)
+            key = (material.alphaMode == "BLEND", (albedo, emission))
+            parts.setdefault(key, []).append(_mesh_part(source, material, matrix, rig, frame))
+    ordered = [part for group in parts.values() for part in group]
+    if not ordered:
+        raise AssetError("It has no triangles.")
+    whole = meshes.merge_meshes([part.mesh for part in ordered])
+    patches = tuple(
+        Submesh(sum(len(it.mesh.triangles) for it in group), *shown, blends) for (blends, shown), group in parts.items()
+    )
+    surface = (whole.triangles, np.vstack([part.vertex_attributes for part in ordered]), patches, tuple(missing))
+    model = Model(whole.vertices, whole.normals, *surface)
+    if rig:
+        binding = SkinBinding.joined([part.binding for part in ordered if part.binding])
+        vertices, normals = binding.posed(whole, rig.skeleton.matrices(rig.skeleton.rest))
+        model = RiggedModel(vertices, normals, *surface, rig.skeleton, rig.clips, whole, binding)
+    if not 0 < np.ptp(model.vertices[model.triangles], axis=(0, 1)).max() < 1e9:
+        raise AssetError("Its vertices are all in one place, or out of range.")
+    return model
+
+
+def _mesh_part(source: Any, material: Any, matrix: Array, rig: GltfFile | None, frame: str) -> _MeshPart:
+    if "vertex_normals" in source._cache:  # the file's normals; without any, glTF asks for flat shading
+        mesh = Mesh(np.array(source.vertices), np.array(source.vertex_normals), np.array(source.faces))
+        used = np.arange(len(mesh.vertices))
+    else:
+        mesh, used = meshes.flat_shaded_mesh(np.array(source.triangles)), source.faces.ravel()
+    paint = _vertex_attributes(source, material)[used]
+    if not rig:
+        return _MeshPart(mesh.transformed(matrix), paint, None)
+    node = int(frame.partition(":")[0])
+    extras = source.vertex_attributes
+    if "skin" in rig.nodes[node] and JOINTS in extras:
+        weights = extras[WEIGHTS][used].astype(float)
+        weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)
+        return _MeshPart(
+            mesh, paint, SkinBinding(extras[JOINTS][used].astype(int), weights, *rig.skin(rig.nodes[node]["skin"]))
+        )
+    wound = Mesh(mesh.vertices, mesh.normals, mesh.transformed(matrix).triangles)
+    rigid = np.zeros((len(used), 4), int), np.tile([1.0, 0, 0, 0], (len(used), 1))
+    return _MeshPart(wound, paint, SkinBinding(*rigid, np.array([node]), np.eye(4)[None]))
+
+
+def _material(visual: Any) -> Any:
+    """Returns the material in glTF's terms. A mesh with no material, or with an OBJ material, is not metallic."""
+    material = getattr(visual, "material", None)
+    pbr_material = trimesh.visual.material.PBRMaterial
+    if isinstance(material, pbr_material):
+        return material
+    image = getattr(material, "image", None)
+    if image is None or max(image.size) <= 2:  # trimesh makes up a tiny one when there is none
+        color = material.diffuse if material is not None and "kd" in material.kwargs else None
+        return pbr_material(baseColorFactor=color, metallicFactor=0, roughnessFactor=0.85)
+    return pbr_material(baseColorTexture=image, metallicFactor=0, roughnessFactor=0.85)
+
+
+def _vertex_attributes(source: Any, material: Any) -> Array:
+    visual = source.visual
+    paint = default_vertex_attributes(len(source.vertices))
+    if getattr(visual, "uv", None) is not None:
+        paint[:, 4:6] = visual.uv * (1, -1) + (0, 1)  # trimesh turns v upward
+    if material.baseColorFactor is not None:
+        paint[:, :4] = material.baseColorFactor / 255
+    if material.alphaMode in (None, "OPAQUE"):
+        paint[:, 3] = 1
+    paint[:, 6:8] = [1 if it is None else it for it in (material.roughnessFactor, material.metallicFactor)]
+    if image := material.metallicRoughnessTexture:
+        paint[:, 6:8] *= np.divide(ImageStat.Stat(image.convert("RGB")).mean[1:], 255)
+    if material.emissiveFactor is not None:
+        paint[:, 8:11] = material.emissiveFactor
+    colors = visual.vertex_colors if visual.kind == "vertex" else getattr(visual, "vertex_attributes", {}).get("color")
+    if colors is not None:
+        paint[:, :3] *= colors[:, :3] / (np.iinfo(colors.dtype).max if colors.dtype.kind == "u" else 1)
+    return paint
+
+
+def _to_image_data(image: Image.Image, opaque: bool) -> ImageData:
+    image = image.convert("RGB" if opaque else "RGBA").convert("RGBA")
+    image.thumbnail((_MAX_TEXTURE_SIZE, _MAX_TEXTURE_SIZE))
+    return ImageData(np.asarray(image))

@@ -1,0 +1,80 @@
+"""Sprite sheets: images that are cut into a grid of animation frames or tiles."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from runtime.assets.model import ImageData
+from runtime.geometry.rotations import Array
+
+_BLEED = 4  # pixels by which each atlas tile is extruded, so that filtering never reaches its neighbour
+
+
+@dataclass(frozen=True, eq=False)
+class SpriteSheet:
+    """An image cut into cells, which are counted from 0 along each row from the top. Lengths are in pixels."""
+
+    image: ImageData
+    cell: tuple[int, int]
+    margin: int
+    spacing: int
+    _frames: dict[int, ImageData] = field(default_factory=dict)
+
+    @classmethod
+    def from_image(cls, image: ImageData, cell: tuple[float, ...], margin: int = 0, spacing: int = 0) -> "SpriteSheet":
+        """Returns the sheet of an image, which is shared so that its users batch together.
+
+        It has at least one cell. A cell width or height of 0 means the whole image's.
+        """
+        margin = min(margin, (min(image.size) - 1) // 2)
+        width, height = (
+            min(round(side) or whole, whole - margin) for side, whole in zip(cell, image.size, strict=True)
+        )
+        key = (width, height, margin, spacing)
+        if (sheet := image.derived_cache.get(key)) is None:
+            sheet = image.derived_cache[key] = cls(image, (width, height), margin, spacing)
+        return sheet
+
+    @cached_property
+    def columns_and_rows(self) -> tuple[int, int]:
+        across, down = (
+            np.subtract(self.image.size, self.margin - self.spacing) // np.add(self.cell, self.spacing)
+        ).tolist()
+        return across, down
+
+    def __len__(self) -> int:
+        return self.columns_and_rows[0] * self.columns_and_rows[1]
+
+    def frame(self, index: int) -> ImageData:
+        if index not in self._frames:
+            row, column = divmod(index, self.columns_and_rows[0])
+            self._frames[index] = ImageData(np.ascontiguousarray(self._cut(np.array([row]), np.array([column]), 0)))
+        return self._frames[index]
+
+    @cached_property
+    def atlas(self) -> ImageData:
+        columns, rows = self.columns_and_rows
+        return ImageData(
+            np.ascontiguousarray(self._cut(np.arange(rows), np.arange(columns), self._bleed)), max_mip_level=2
+        )
+
+    def atlas_uvs(self, indices: Array, points: Array) -> Array:
+        """Returns the atlas UVs of points in cells. The points have shape (n, k, 2), as fractions of a cell's size."""
+        cells = np.stack(np.divmod(indices, self.columns_and_rows[0])[::-1], axis=-1)[:, None]
+        return np.asarray(
+            (cells * np.add(self.cell, 2 * self._bleed) + self._bleed + points * self.cell) / self.atlas.size
+        )
+
+    @property
+    def _bleed(self) -> int:
+        return min(_BLEED, min(self.cell) // 4)
+
+    def _cut(self, rows: Array, columns: Array, bleed: int) -> Array:
+        def pixel_indices(cells: Array, side: int) -> Array:
+            starts = self.margin + cells[:, None] * (side + self.spacing)
+            return np.ravel(starts + np.arange(-bleed, side + bleed).clip(0, side - 1))
+
+        x = pixel_indices(columns, self.cell[0])
+        y = pixel_indices(rows, self.cell[1])
+        return np.asarray(self.image.pixels[y[:, None], x])

@@ -1,0 +1,103 @@
+"""Field types for behaviours' props. Each is declared in metres and 3D, and becomes pixels and 2D in a 2D scene."""
+
+import copy
+from typing import Any, Self, Unpack
+
+from runtime.nodes.core.spatial import Node2D
+from runtime.scene.diagnostics import Diagnostics, ReferenceKind
+from runtime.scene.fields.basic import FieldOptions, Number, RangeOptions, Vec, Vector, is_number
+from runtime.scene.fields.containers import ListOf
+from runtime.scene.fields.references import ReferenceField
+from runtime.scene.json_address import Address
+from runtime.scene.json_text import Json
+
+
+class Length(Number):
+    def __init__(self, metres: float, help: str, per: str = "", **options: Unpack[RangeOptions]) -> None:
+        super().__init__(metres, help, **RangeOptions(unit=f"m{per}", minimum=0, step=0.02) | options)
+
+    def for_2d(self) -> Self:
+        return _in_pixels(self, self.default * Node2D.scene_units_per_metre)
+
+
+class Offset(Vector):
+    """A displacement. In the declared default, +y is up."""
+
+    def __init__(self, metres: Vec, help: str, **options: Unpack[RangeOptions]) -> None:
+        super().__init__(metres, help, **RangeOptions(unit="m") | options)
+
+    def accepts(self, value: Json) -> bool:
+        return value == [] or super().accepts(value)
+
+    def convert(self, value: Json, at: Address, notes: Diagnostics) -> Vec:
+        return super().convert(value, at, notes) or self.default
+
+    def for_2d(self) -> Self:
+        return _in_pixels(
+            self, (self.default[0] * Node2D.scene_units_per_metre, 0 - self.default[1] * Node2D.scene_units_per_metre)
+        )
+
+
+class Direction(Offset):
+    """A direction, which has no unit and whose length does not matter."""
+
+    def __init__(self, help: str) -> None:
+        super().__init__((0.0, 0.0, 0.0), help, unit="")
+
+    def for_2d(self) -> Self:
+        field_2d = copy.copy(self)
+        field_2d.default = self.default[:2]
+        return field_2d
+
+
+class PositionField(Offset):
+    """A point in the same space as the node's `position`. The editor gives it a drag handle."""
+
+    def __init__(self, help: str, **options: Unpack[RangeOptions]) -> None:
+        super().__init__((0.0, 0.0, 0.0), help, **options)
+
+
+class WaypointsLink(ReferenceField):
+    """The path of a node whose children are waypoints."""
+
+
+def seconds_field(default: float, help: str, **options: Unpack[RangeOptions]) -> Number:
+    return Number(default, help, **RangeOptions(unit="s", minimum=0) | options)
+
+
+def node_link(help: str, default: str = "", **options: Unpack[FieldOptions]) -> ReferenceField:
+    return ReferenceField(ReferenceKind.NODE, default, help, **options)
+
+
+def _in_pixels(field: Any, default: object) -> Any:
+    field_2d = copy.copy(field)
+    field_2d.default = default
+    field_2d.unit = field.unit.replace("m", "px", 1)
+    field_2d.step = field.step * Node2D.scene_units_per_metre
+    return field_2d
+
+
+def _is_point(value: Json) -> bool:
+    return isinstance(value, list | tuple) and len(value) in (2, 3) and all(map(is_number, value))
+
+
+class PointArgument(ListOf):
+    """A handler's parameter: a position or a direction, or an empty list for none."""
+
+    expected = "a list of 2 or 3 numbers"
+
+    def __init__(self, help: str) -> None:
+        super().__init__(Number(0.0, ""), help)
+
+    def accepts(self, value: Json) -> bool:
+        return super().accepts(value) and (not value or _is_point(value))
+
+
+class PointsArgument(ListOf):
+    expected = "a list of points, each a list of 2 or 3 numbers"
+
+    def __init__(self, help: str) -> None:
+        super().__init__(PointArgument(""), help)
+
+    def accepts(self, value: Json) -> bool:
+        return super().accepts(value) and all(map(_is_point, value))

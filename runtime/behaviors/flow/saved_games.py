@@ -1,0 +1,105 @@
+"""Saved games: the `saved` attributes of a scene's behaviours, and which of its nodes have been freed."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from runtime.behaviors.behavior import Behavior
+from runtime.nodes.core.errors import error_context
+from runtime.nodes.core.node import Node, to_json_value
+from runtime.scene.fields.basic import MAX_NUMBER, camel_case, is_number
+from runtime.scene.json_text import Json
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+    from runtime.tree.scene_tree import SceneTree
+
+SAVE_VERSION = 1
+
+
+class GameSaver:
+    """Captures and restores the state of the nodes that a scene starts with, each under its save id."""
+
+    def __init__(self, tree: SceneTree) -> None:
+        self._tree = tree
+        self._scene_name = tree.settings["name"] or tree.scope.file.path.name
+        self._nodes: dict[str, Node] = {}
+        for node in tree.root.walk():
+            if node.key.handle >= 0 and not node.is_template:
+                identity = _save_id(node)
+                self._nodes[node.path if identity in self._nodes else identity] = node
+
+    def capture(self) -> Json:
+        alive = {name: node for name, node in self._nodes.items() if node in self._tree}
+        return {
+            "version": SAVE_VERSION,
+            "scene": self._scene_name,
+            "behaviors": {
+                name: _capture_state(it.behavior) for name, it in alive.items() if it.behavior and it.behavior.saved
+            },
+            "gone": [name for name in self._nodes if name not in alive],
+        }
+
+    def load_error(self, save: Json) -> str:
+        """Returns why the save can't be loaded in this scene, or an empty string if it can."""
+        if save is None:
+            return "is empty"
+        if not isinstance(save, dict) or not is_number(save.get("version")):
+            return "is damaged"
+        if save["version"] != SAVE_VERSION:
+            return f"has version {save['version']}, and this Diorama reads version {SAVE_VERSION}"
+        if not isinstance(save.get("behaviors"), dict) or not isinstance(save.get("gone"), list):
+            return "is damaged"
+        if save.get("scene") != self._scene_name:
+            return f"belongs to the scene '{save.get('scene')}', and this is '{self._scene_name}'"
+        return ""
+
+    def restore(self, save: Json, game: Game) -> None:
+        """Applies a save, skipping entries that no longer fit. All values are set before any `restored` call."""
+        restored = []
+        for name, node in self._nodes.items():
+            entry = save["behaviors"].get(name)
+            if node.behavior and isinstance(entry, dict) and entry.get("script") == node.script:
+                _restore_state(node.behavior, entry.get("state"))
+                restored.append(node.behavior)
+        for behavior in restored:
+            with error_context(behavior.node, "Can't continue the saved game"):
+                behavior.restored(game)
+        for name in save["gone"]:
+            if isinstance(name, str) and name in self._nodes:
+                self._nodes[name].queue_free()
+
+
+def _save_id(node: Node) -> str:
+    """Returns the node's uid, or else its path. Uids repeat across prefab instances, so those get a prefix."""
+    uid, scope = node.sources[0].raw.get("uid"), node.sources[0].scope
+    if not uid or not isinstance(uid, str):
+        return node.path
+    return f"{_save_id(scope.root)}/{uid}" if scope.outer else uid
+
+
+def _capture_state(behavior: Behavior) -> Json:
+    state = {camel_case(name): to_json_value(getattr(behavior, name)) for name in behavior.saved}
+    return {"script": behavior.node.script, "state": state}
+
+
+def _restore_state(behavior: Behavior, state: Json) -> None:
+    if not isinstance(state, dict):
+        return
+    for name in behavior.saved:
+        if camel_case(name) in state:
+            setattr(behavior, name, _coerce_saved_value(getattr(behavior, name), deepcopy(state[camel_case(name)])))
+
+
+def _coerce_saved_value(initial: Any, saved: Json) -> Any:
+    """Converts a saved value to the type of `initial`. Returns `initial` if the two are incompatible."""
+    if is_number(initial):
+        return saved if is_number(saved) and abs(saved) <= MAX_NUMBER**2 else initial
+    if isinstance(initial, np.ndarray) and isinstance(saved, list) and all(map(is_number, saved)):
+        return np.array(saved, initial.dtype)
+    if isinstance(initial, tuple) and isinstance(saved, list):
+        return tuple(saved)
+    return saved if initial is None or isinstance(saved, type(initial)) else initial

@@ -1,0 +1,26 @@
+"""Line-of-sight tests. Only static bodies block sight, so one character never hides another."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from runtime.behaviors.world_transform import world_position
+from runtime.geometry.rotations import Array
+from runtime.nodes.core.node import Node
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+def has_line_of_sight(
+    game: Game, watcher: Node, target: Node, eye: Array | None = None, spot: Array | None = None
+) -> bool:
+    """Returns whether nothing blocks the ray from `eye` to `spot`, which default to the two nodes' positions.
+
+    The two nodes, their ancestors and their children never block it.
+    """
+    eye = world_position(watcher) if eye is None else eye
+    spot = world_position(target) if spot is None else spot
+    own = frozenset(it for end in (watcher, target) for it in (*end.self_and_ancestors(), *end.children))
+    return game.physics.cast_ray(eye, spot - eye, math.dist(eye, spot), own, static_only=True) is None

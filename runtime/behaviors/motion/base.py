@@ -1,0 +1,132 @@
+"""Base classes of the movement behaviours: which node moves, how each type is moved, and pausing while staggered."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.behavior_fields import node_link
+from runtime.behaviors.helpers import behavior_warning
+from runtime.behaviors.rules.health import Health
+from runtime.behaviors.world_transform import nearest_spatial, set_world_transform, turn_toward, world_position
+from runtime.geometry.rotations import Array
+from runtime.nodes.core.spatial import Spatial
+from runtime.nodes.physics.bodies import Body, CharacterBody, RigidBody
+from runtime.scene.diagnostics import Diagnostic
+from runtime.scene.fields.basic import Flag, Number
+from runtime.scene.json_text import Json
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+
+_MAX_FALL_METRES_PER_SECOND = 50
+
+
+class AutoFlag(Flag):
+    """A flag that may also be null, which means that its value is chosen automatically."""
+
+    def __init__(self, help: str) -> None:
+        super().__init__(None, help)  # type: ignore[arg-type]
+
+    def accepts(self, value: Json) -> bool:
+        return value is None or super().accepts(value)
+
+
+def turn_speed_field() -> Number:
+    return Number(100.0, "How fast that turns.", unit="rad/s", minimum=0, step=0.1, when=lambda it: it.face_path)
+
+
+class MovementBehavior(Behavior):
+    category = "Movement"
+
+    move_parent = Flag(False, "Moves its parent instead, which leaves that free to have another behaviour.")
+
+    @property
+    def body(self) -> Spatial | None:
+        """The node that is moved. If the chosen node has no position, it is the nearest ancestor that has one."""
+        return nearest_spatial(self.node.parent if self.move_parent and self.node.parent else self.node)
+
+    def check(self) -> Iterator[Diagnostic]:
+        if not self.body:
+            yield behavior_warning(
+                "nothing-to-move", f"{type(self).__name__} is not on or under a node with a position."
+            )
+
+    def fixed_update(self, game: Game) -> None:
+        if not (self._health and self._health.staggered) and (body := self.body):
+            self.move(game, body)
+
+    def move(self, game: Game, body: Spatial) -> None:
+        raise NotImplementedError
+
+    @cached_property
+    def _health(self) -> Health | None:
+        return Health.find_in_ancestors(self.node)
+
+
+class SteeringBehavior(MovementBehavior):
+    """Moves a character body with move-and-slide, a rigid body by its velocity, and any other node by its position."""
+
+    ground = AutoFlag("Keeps to the ground and falls off edges. Automatic is on for a 3D body that can move.")
+    face_path = node_link("The node that turns to face the way it goes. A sprite is mirrored.")
+    turn_speed = turn_speed_field()
+
+    _fall_velocity = 0.0
+    _was_moving = False
+
+    def keeps_to_ground(self, body: Spatial) -> bool:
+        wanted: bool | None = self.ground
+        if wanted is None:
+            return body.dimension == 3 and isinstance(body, Body) and body.is_movable_body
+        return wanted
+
+    def offset_between(self, body: Spatial, start: Array, end: Array) -> Array:
+        offset = end - start
+        if self.keeps_to_ground(body):
+            offset[1] = 0
+        return offset
+
+    def step_toward(self, game: Game, body: Spatial, point: Array, speed: float, stop_distance: float = 0.0) -> bool:
+        """Moves one step toward a point, and returns whether the body has arrived."""
+        offset = self.offset_between(body, world_position(body), point)
+        length = math.hypot(*offset.tolist())
+        stride = min(speed * game.dt, length - stop_distance)
+        self.move_by(game, body, offset * (stride / length if stride > 1e-9 else 0.0), offset)
+        return stride < speed * game.dt
+
+    def move_by(self, game: Game, body: Spatial, step: Array, heading: Array | None = None) -> None:
+        """Moves the body by `step`. Call it on every tick, with a zero step to stand still."""
+        velocity = [part / game.dt for part in step.tolist()[: body.dimension]]
+        is_moving = any(velocity)
+        if isinstance(body, CharacterBody) and game.physics.has_body(body):
+            self._move_character(game, body, velocity)
+        elif isinstance(body, RigidBody) and game.physics.has_body(body):
+            if is_moving or self._was_moving:
+                if self.keeps_to_ground(body):
+                    velocity[1] = body.linear_velocity[1]
+                body.linear_velocity = tuple(velocity)
+        elif is_moving:
+            set_world_transform(body, world_position(body) + step)
+        self._was_moving = is_moving
+        if (path := self.face_path) and isinstance(skin := self.find(path), Spatial):
+            turn_toward(skin, step if heading is None else heading, self.turn_speed * game.dt)
+
+    def _move_character(self, game: Game, body: CharacterBody, velocity: list[float]) -> None:
+        if self.keeps_to_ground(body):
+            if body.is_on_floor():
+                self._fall_velocity = 0.0
+            else:
+                max_speed = _MAX_FALL_METRES_PER_SECOND * body.scene_units_per_metre
+                self._fall_velocity = min(
+                    max(self._fall_velocity + game.physics.gravity.item(1) * game.dt, -max_speed), max_speed
+                )
+            velocity[1] = self._fall_velocity
+            body.values["velocity"] = tuple(velocity)  # skips notifications, since a crowd sets it on every step
+            game.physics.queue_move(body)
+        elif any(velocity) or self._was_moving:
+            body.velocity = tuple(velocity)
+            body.last_move_result = game.physics.move_character(body, floating=True)

@@ -1,0 +1,134 @@
+"""Replaces prefab instances with plain nodes."""
+
+import base64
+import copy
+import hashlib
+from typing import NamedTuple
+
+from runtime.export.asset_table import AssetTable
+from runtime.nodes.core.node import Node
+from runtime.scene.diagnostics import ReferenceKind
+from runtime.scene.json_address import Address, with_value
+from runtime.scene.json_text import Json
+from runtime.scene.scene_file import SceneFile, raw_nodes
+from runtime.scene.urls import INNER_OVERRIDES, scene_with_converted_urls, url_rebaser
+from runtime.tree.loading.builder import TreeBuilder
+from runtime.tree.loading.project import Project
+from runtime.tree.loading.scope import SceneScope, props_key
+from runtime.tree.node_paths import path_to
+from runtime.tree.references import ReferenceUse
+
+_UNPACKED_KEYS = ("instance", "type", "props", "overrides", INNER_OVERRIDES, "children")
+
+
+class UnpackedInstance(NamedTuple):
+    """An instance as plain JSON.
+
+    `raw` lacks the children that the scene gave the instance. Prefabs inside it are still instances.
+    """
+
+    raw: Json
+    connections: list[Json]
+
+
+def unpack(instance: Node, assets: AssetTable, uses: list[ReferenceUse]) -> UnpackedInstance:
+    """Unpacks one instance. `uses` are the references that its prefab makes."""
+    own = instance.sources[0].raw
+    _, prefab, _ = instance.sources[1]
+    data = copy.deepcopy(prefab.file.data)
+    copies_by_id = dict(zip(map(id, raw_nodes(prefab.file.data["root"])), raw_nodes(data["root"]), strict=True))
+    for use in uses:
+        text = _reference_after_unpacking(use, assets)
+        if text != use.reference.text:
+            holder = copies_by_id[id(raw_node_of(use))] if use.owner else data
+            set_at_address(holder, use.reference.address, text)
+    raw = scene_with_converted_urls(data["root"], url_rebaser(prefab.file.folder, instance.tree.scope.file.folder))
+    _apply_overrides(raw, [], own.get("overrides", {}))
+    for path, props in own.get(INNER_OVERRIDES, {}).items():
+        _apply_overrides(raw, path.split("/"), props)
+    groups = list(dict.fromkeys([*own.get("groups", ()), *raw.get("groups", ())]))
+    raw |= {key: it for key, it in own.items() if key not in _UNPACKED_KEYS}
+    if groups:
+        raw["groups"] = groups
+    return UnpackedInstance(raw, data.get("connections", []))
+
+
+def flatten_scene(scene: SceneFile, project: Project) -> SceneFile:
+    """Returns a copy of an error-free scene with every instance unpacked. A scene always gives the same uids."""
+    scene = SceneFile(copy.deepcopy(scene.data), scene.path, scene.style)
+    while _unpack_one_level(scene, project):
+        pass
+    return scene
+
+
+def raw_node_of(use: ReferenceUse) -> Json:
+    """Returns the raw node that holds a reference: its owner's, or the instance's for an inner override."""
+    assert use.owner
+    key, *rest = use.reference.address
+    holder = list(use.owner.self_and_ancestors())[str(rest[0]).count("/") + 1] if key == INNER_OVERRIDES else use.owner
+    return next(source.raw for source in holder.sources if source.scope is use.scope)
+
+
+def set_at_address(holder: Json, address: Address, value: Json) -> None:
+    holder[address[0]] = with_value(holder.get(address[0]), address[1:], value)
+
+
+def _unpack_one_level(scene: SceneFile, project: Project) -> bool:
+    tree = TreeBuilder(scene, project).tree
+    assets = AssetTable(scene)
+    uses: dict[SceneScope, list[ReferenceUse]] = {}
+    for use in tree.references.uses(*ReferenceKind):
+        uses.setdefault(use.scope, []).append(use)
+    instances = [node for node in tree.root.walk() if node.is_instance and not node.key.inner]
+    if instances:
+        for use in uses.get(tree.scope, ()):
+            # A name that is unique in its instance may not be unique in the whole scene.
+            if use.owner and use.reference.text.startswith("%") and _is_in_an_instance(use.owner):
+                set_at_address(raw_node_of(use), use.reference.address, _reference_after_unpacking(use, assets))
+    results = [(node, unpack(node, assets, uses.get(node.sources[1].scope, []))) for node in instances]
+    for node, (raw, connections) in results:
+        own = node.sources[0].raw
+        for inner in raw_nodes(raw):
+            if "uid" in inner and not (inner is raw and "uid" in own):
+                inner["uid"] = _derived_uid(f"{node.path} {inner['uid']}")
+        children = [*raw.get("children", ()), *own.get("children", ())]
+        own.clear()
+        own.update(raw)
+        if children:
+            own["children"] = children
+        if connections:
+            scene.data.setdefault("connections", []).extend(connections)
+    for key, entry in assets.added.items():
+        set_at_address(scene.data, ("assets", key), entry)
+    return bool(instances)
+
+
+def _is_in_an_instance(node: Node) -> bool:
+    return any(above.is_instance for above in node.self_and_ancestors())
+
+
+def _reference_after_unpacking(use: ReferenceUse, assets: AssetTable) -> str:
+    """Returns the text that a prefab's reference needs in order to mean the same in the scene itself."""
+    text, file = use.reference.text, use.scope.file
+    if use.reference.kind is ReferenceKind.ASSET:
+        is_key = text.startswith("$") and text[1:] in use.scope.settings["assets"]
+        return assets.import_entry(text[1:], file.data["assets"][text[1:]], file.folder) if is_key else text
+    if use.reference.kind is ReferenceKind.ACTION or (target := use.target()) is None:
+        return text
+    if use.owner:
+        return path_to(target, use.owner, use.root, like=".") if text.startswith("%") else text
+    return path_to(target, target.tree.root, target.tree.root, like="/root" if text.startswith("/") else ".")
+
+
+def _apply_overrides(raw: Json, steps: list[str], props: Json) -> None:
+    """Writes overrides into the node at the path `steps`. Inside a nested instance, they stay overrides."""
+    child = next((it for it in raw.get("children", ()) if steps and it.get("name") == steps[0]), None)
+    if child is not None:
+        _apply_overrides(child, steps[1:], props)
+    elif not steps or raw.get("instance"):
+        for name, value in props.items():
+            set_at_address(raw, (INNER_OVERRIDES, "/".join(steps), name) if steps else (props_key(raw), name), value)
+
+
+def _derived_uid(seed: str) -> str:
+    return "n_" + base64.b32encode(hashlib.sha256(seed.encode(errors="replace")).digest()).decode()[:16].lower()

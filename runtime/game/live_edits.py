@@ -1,0 +1,45 @@
+"""Prop edits and handler calls that reach a running game from outside, and are therefore recorded on its tape."""
+
+from typing import Any
+
+from runtime.input.events import CallHandlerEvent, SetPropEvent
+from runtime.nodes.core.errors import error_context
+from runtime.nodes.core.node import SCRIPT_PREFIX, Node
+from runtime.scene.diagnostics import Diagnostics
+from runtime.scene.fields.basic import Field
+from runtime.scene.json_text import Json
+from runtime.scene.problems import did_you_mean
+from runtime.tree.node_paths import resolve
+from runtime.tree.scene_tree import SceneTree
+
+
+def apply_change(tree: SceneTree, change: SetPropEvent | CallHandlerEvent) -> None:
+    """Sets a prop or calls a handler. Raises GameError."""
+    attempt = f"set '{change.prop}'" if isinstance(change, SetPropEvent) else f"call '{change.handler}'"
+    with error_context(None, f"Can't {attempt} on {change.node}"):
+        node = resolve(change.node, tree.root, tree.root)
+        if isinstance(change, CallHandlerEvent):
+            node.call_handler(change.handler, change.args)
+        elif change.prop.startswith(SCRIPT_PREFIX) and node.behavior:
+            node.behavior.set(change.prop.removeprefix(SCRIPT_PREFIX), _read_value(node, change.prop, change.value))
+        else:
+            node.set(change.prop, _read_value(node, change.prop, change.value))
+
+
+def editable_props(node: Node) -> dict[str, Field[Any]]:
+    of_script = node.behavior.props(node.tree.dimension).fields if node.behavior else {}
+    fields = {**node.fields, **{SCRIPT_PREFIX + name: field for name, field in of_script.items()}}
+    return {name: field for name, field in fields.items() if not field.kept}
+
+
+def _read_value(node: Node, prop: str, value: Json) -> Any:
+    """Validates a prop's JSON value, where null means the default. It refuses what would keep a game from starting."""
+    fields = editable_props(node)
+    notes = Diagnostics()
+    if prop not in fields:
+        raise ValueError(f"it has no such prop.{did_you_mean(prop, fields)}")
+    read = fields[prop].default if value is None else fields[prop].read(value, (prop,), notes)
+    dangling = [it.text for it in notes.references if it.if_dangling == "error" and not node.tree.find(it.text, node)]
+    if faults := notes.errors + [f"'{path}' leads nowhere." for path in dangling]:
+        raise ValueError(faults[0])
+    return read

@@ -1,0 +1,82 @@
+"""Collision shapes made from meshes and clouds of points."""
+
+import numpy as np
+
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array, Vec
+from runtime.geometry.shapes import ConvexHullShape, Shape, TriangleMesh
+from runtime.geometry.view import Ray
+
+MAX_HULL_CORNERS = 128
+MAX_TRIANGLES = 170_000  # pybullet takes at most 524,288 indices and 131,072 vertices
+MAX_VERTICES = 131_072
+
+_SHEET_THICKNESS = 0.002
+_FACES_PROBED = 24
+
+
+def has_volume(points: Array) -> bool:
+    """Returns whether the points span all three dimensions."""
+    return len(points) > 3 and np.linalg.matrix_rank(points - points[0], rtol=1e-6) == 3
+
+
+def convex_hull(points: Array) -> ConvexHullShape:
+    """Returns the convex hull of the points.
+
+    Coplanar points get a little thickness. Beyond `MAX_HULL_CORNERS`, the corners that stand out least are dropped.
+    """
+    from scipy.spatial import ConvexHull  # slow to import, and few scenes need it
+
+    if not has_volume(points):
+        points = (points[:, None] + np.vstack([np.eye(3), -np.eye(3)]) * _SHEET_THICKNESS / 2).reshape(-1, 3)
+    corners = points[ConvexHull(points).vertices]
+    if len(corners) > MAX_HULL_CORNERS:
+        kept = _extreme_points(corners).tolist()
+        while len(kept) < MAX_HULL_CORNERS:
+            planes = ConvexHull(corners[kept], qhull_options="QJ").equations
+            kept.append(int((corners @ planes[:, :3].T + planes[:, 3]).max(axis=1).argmax()))
+        corners = corners[kept]
+    return centred_hull(corners, ConvexHull(corners).simplices)
+
+
+def centred_hull(corners: Array, triangles: Array) -> ConvexHullShape:
+    """Returns a hull centred on its centre of mass, from the faces of a convex solid wound either way."""
+    inside = corners.mean(axis=0)
+    faces = corners[triangles] - inside
+    volumes = np.linalg.det(faces)
+    triangles = np.where(volumes[:, None] < 0, triangles[:, ::-1], triangles)
+    centre = inside + np.average(faces.sum(axis=1) / 4, axis=0, weights=np.abs(volumes))
+    return ConvexHullShape(
+        tuple((corners - centre).ravel().tolist()), tuple(triangles.ravel().tolist()), tuple(centre.tolist())
+    )
+
+
+def _extreme_points(points: Array) -> Array:
+    """Returns the outermost points along the axes and diagonals, which keep a simplified hull at full size."""
+    directions = np.array(np.meshgrid(*[(-1, 0, 1)] * 3)).reshape(3, -1)
+    return np.unique((points / np.ptp(points, axis=0) @ directions).argmax(axis=0))
+
+
+def shape_from_mesh(mesh: Mesh, scale: Vec, convex: bool) -> Shape | None:
+    """Returns a mesh's convex hull or triangle shape, or None if it has too many triangles or vertices for Bullet."""
+    points, merged = np.unique(mesh.vertices, axis=0, return_inverse=True)
+    if convex:
+        return convex_hull(points * scale)
+    if len(points) > MAX_VERTICES or len(mesh.triangles) > MAX_TRIANGLES:
+        return None
+    return TriangleMesh(tuple((points * scale).ravel().tolist()), tuple(merged[mesh.triangles].ravel().tolist()))
+
+
+def concavity(mesh: Mesh) -> float:
+    """Returns the deepest gap between a large face of a mesh's hull and the mesh, as a fraction of the depth there."""
+    hull = convex_hull(mesh.vertices)
+    faces = hull.points[hull.triangles] + hull.centre
+    normals = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
+    areas = np.linalg.norm(normals, axis=1)
+    deepest = 0.0
+    for index in areas.argsort()[-_FACES_PROBED:]:
+        normal = normals[index] / areas[index]
+        depth = float(np.ptp(hull.points @ normal))
+        gap = mesh.intersect_ray(Ray(faces[index].mean(axis=0) + normal * depth, -normal), two_sided=True) - depth
+        deepest = max(deepest, min(gap / depth, 1.0))
+    return deepest

@@ -1,0 +1,1 @@
+"""Sound output: the mixer and the SDL audio device."""

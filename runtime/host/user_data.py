@@ -1,0 +1,106 @@
+"""The player's data that is stored between runs, separately for each project: keymap, saved games and settings."""
+
+import hashlib
+import json
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QStandardPaths, QTimer, Signal
+
+from runtime.game import Game
+from runtime.input.keymap import Keymap
+from runtime.scene.files import make_folder, read_json, write_atomically
+from runtime.scene.json_text import Json
+from runtime.scene.problems import SceneError
+
+_KEYMAP = "keymap"
+_STORED = "stored"
+_SAVE_MILLISECONDS = 500
+
+
+class UserData(QObject):
+    """Reads and writes one project's user data.
+
+    An unreadable file is reported, and is renamed before a new one is written in its place.
+    """
+
+    warning = Signal(str)
+
+    def __init__(self, scene: Path) -> None:
+        super().__init__()
+        project = scene.resolve().parent
+        home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation))
+        self.folder = home / "Diorama" / "players" / f"{project.name}-{hashlib.sha256(bytes(project)).hexdigest()[:12]}"
+        self._game: Game | None = None
+        self._last_saved: Json = {}
+        self._unreadable: set[str] = set()
+        self._timer = QTimer(self, interval=_SAVE_MILLISECONDS)
+        self._timer.timeout.connect(self._save_stored)
+
+    def load_stored(self) -> dict[str, Json]:
+        values = self._read(_STORED).get("values")
+        return values if isinstance(values, dict) else {}
+
+    def clear_stored(self) -> None:
+        self._write_stored({})
+
+    def load_keymap(self, declared: Json) -> Keymap:
+        """Returns the player's keymap. Each change to it is saved, and is applied to the current game."""
+        keymap = Keymap.from_scene(declared)
+        keymap.load(self._read(_KEYMAP))
+
+        def save() -> None:
+            self._write(_KEYMAP, keymap.to_json())
+            if self._game:
+                self._game.input.rebind(keymap.bindings)
+
+        keymap.listeners.append(save)
+        return keymap
+
+    def set_game(self, game: Game | None, saves: bool = True) -> None:
+        """Gives the game the player's keys, and saves what it stores if `saves` is set (it is not for a replay)."""
+        self._save_stored()
+        self._timer.stop()
+        self._game = game
+        if game:
+            self._last_saved = dict(game.stored)
+            game.after_load.append(self._bind_keys)
+            self._bind_keys()
+            if saves:
+                self._timer.start()
+
+    def _bind_keys(self) -> None:
+        if self._game:
+            self._game.input.rebind(self.load_keymap(self._game.tree.settings["input"]).bindings)
+
+    def _save_stored(self) -> None:
+        if self._game and self._timer.isActive() and self._game.stored != self._last_saved:
+            self._last_saved = dict(self._game.stored)
+            self._write_stored(self._last_saved)
+
+    def _write_stored(self, values: Json) -> None:
+        self._write(_STORED, {"format": 1, "type": _STORED, "values": values})
+
+    def _read(self, kind: str) -> Json:
+        path = self.folder / f"{kind}.json"
+        if not path.exists():
+            return {}
+        try:
+            data = read_json(path)[0]
+            if not isinstance(data, dict) or (data.get("type"), data.get("format")) != (kind, 1):
+                raise SceneError.in_file(path, "bad-file", f'It lacks "type": "{kind}" and "format": 1.')
+        except SceneError as error:
+            self._unreadable.add(kind)
+            self.warning.emit(f"{error} The game goes on without it.")
+            return {}
+        return data
+
+    def _write(self, kind: str, data: Json) -> None:
+        path = self.folder / f"{kind}.json"
+        try:
+            make_folder(self.folder)
+            if kind in self._unreadable and path.exists():
+                path.replace(path.with_suffix(".unreadable.json"))
+            self._unreadable.discard(kind)
+            write_atomically(path, json.dumps(data, indent=2).encode() + b"\n")
+        except (SceneError, OSError) as error:
+            self.warning.emit(str(error))

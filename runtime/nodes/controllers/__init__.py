@@ -1,0 +1,1 @@
+"""Nodes that move their parent: character controllers, vehicles and Respawn."""

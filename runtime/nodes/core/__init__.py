@@ -1,0 +1,1 @@
+"""The base classes of all nodes, with their prop and handler declarations, asset references and errors."""

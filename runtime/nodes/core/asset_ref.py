@@ -1,0 +1,66 @@
+"""A node's reference to the asset file that one of its props names."""
+
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from runtime.assets.library import Asset, Reader
+from runtime.nodes.core.node import Node
+from runtime.scene.problems import excerpt
+
+T = TypeVar("T")
+
+
+def asset_location(node: Node, prop: str, text: str = "") -> tuple[str, Path] | None:
+    """Returns the URL that a prop names, and the folder of the scene that set the prop.
+
+    If `text` is given, it is used in place of the prop's value.
+    """
+    text = text or node.get(prop)
+    scope = node.prop_layer_of(prop).scope
+    url = scope.settings["assets"].get(text[1:], {"url": ""})["url"] if text.startswith("$") else text
+    return (url, scope.file.folder) if url else None
+
+
+class AssetRef(Generic[T]):
+    def __init__(self, node: Node, prop: str, read: Reader[T]) -> None:
+        self._node = node
+        self._prop = prop
+        self._read = read
+        self._location: tuple[str, Path] | None = None
+        self._asset: Asset[T] | None = None
+
+    @property
+    def asset(self) -> Asset[T] | None:
+        if (location := asset_location(self._node, self._prop)) != self._location:
+            if self._asset:
+                self._asset.listeners.discard(self)
+            self._location = location
+            self._asset = self._node.tree.builder.project.assets.get(self._read, *location) if location else None
+            if self._asset:
+                self._asset.listeners.add(self)
+        return self._asset
+
+    @property
+    def value(self) -> T | None:
+        return asset.value if (asset := self.asset) else None
+
+    @property
+    def is_loading(self) -> bool:
+        return (asset := self.asset) is not None and asset.is_loading
+
+    @property
+    def name(self) -> str:
+        return excerpt(self._location[0] if self.asset and self._location else "", 80)
+
+    @property
+    def load_warning(self) -> str:
+        asset = self.asset
+        return f"A placeholder stands in for {self.name}. {asset.error}" if asset and asset.error else ""
+
+    def wait_until_loaded(self) -> None:
+        if asset := self.asset:
+            self._node.tree.builder.project.assets.load_now(asset)
+
+    def asset_changed(self) -> None:
+        if self._node in self._node.tree:
+            self._node.tree.notify_changed(self._node, self._prop)

@@ -1,0 +1,86 @@
+"""Reflection for node types and behaviours: how they declare their props, signals and handlers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar
+
+from runtime.scene.diagnostics import Incanto
+from runtime.scene.fields.basic import Field, Fields, Flag
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Handler:
+    method: str
+    parameters: tuple[Field[Any], ...]
+    incanto: Incanto = Incanto.YES
+    optional: int = 0  # how many of the last parameters may be left out
+
+    def checked_arguments(self, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+        """Returns the arguments to call the handler with.
+
+        Surplus arguments are dropped, and so is everything from the first optional one of the wrong type. Raises
+        ValueError if a required argument is missing or of the wrong type.
+        """
+        needed = len(self.parameters) - self.optional
+        if len(arguments) < needed:
+            raise ValueError(f"it takes {needed} argument(s)")
+        for count, (parameter, argument) in enumerate(zip(self.parameters, arguments, strict=False)):
+            if not parameter.accepts(argument):
+                if count < needed:
+                    raise ValueError(f"it takes {parameter.expected}, not {argument!r}")
+                return arguments[:count]
+        return arguments[: len(self.parameters)]
+
+
+def handler(
+    json_name: str, *parameters: Field[Any], incanto: Incanto = Incanto.YES, optional: int = 0
+) -> Callable[[Method], Method]:
+    """Lets connections call a method. Arguments beyond the declared parameters are dropped."""
+
+    def declare(method: Method) -> Method:
+        method.declared_as = (json_name, Handler(method.__name__, parameters, incanto, optional))  # type: ignore[attr-defined]
+        return method
+
+    return declare
+
+
+class Reflected:
+    signals: ClassVar[tuple[str, ...]] = ()
+    fields: ClassVar[Fields] = {}
+    handlers: ClassVar[dict[str, Handler]] = {}
+
+    def __init_subclass__(cls, incanto: Incanto | None = None) -> None:
+        """Collects the class's fields and handlers. `incanto` applies to all its props, inherited ones too."""
+        fields: dict[str, Field[Any]] = {}
+        cls.handlers = {}
+        for base in reversed(cls.__mro__):
+            for member in vars(base).values():
+                if isinstance(member, Field):
+                    fields[member.name] = member.with_incanto(incanto) if incanto else member
+                elif declared := getattr(member, "declared_as", None):
+                    json_name, declaration = declared
+                    cls.handlers[json_name] = declaration
+        cls.fields = fields
+
+    def get(self, name: str) -> Any:
+        """Returns the value of a prop, given its JSON name."""
+        raise NotImplementedError
+
+    def set(self, name: str, value: Any) -> None:
+        raise NotImplementedError
+
+
+class Toggleable(Reflected):
+    """A node or behaviour that connections can enable and disable."""
+
+    enabled: Flag
+
+    @handler("enable")
+    def enable(self) -> None:
+        self.enabled = True
+
+    @handler("disable")
+    def disable(self) -> None:
+        self.enabled = False

@@ -1,0 +1,115 @@
+"""The base classes of the HUD's nodes, and the panel that groups them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar
+
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.hud.localization import ENGLISH, missing_strings, translated
+from runtime.scene.diagnostics import Diagnostic, Incanto
+from runtime.scene.fields.basic import Choice, Color, Flag, Number, Vector
+from runtime.scene.json_text import Json
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+ANCHORS = ("topLeft", "top", "topRight", "left", "center", "right", "bottomLeft", "bottom", "bottomRight")
+STATE_CHANGE = "state"  # announced in place of a prop's name when other displayed state has changed
+MAX_HUD_PIXELS = 4000
+
+
+def pixel_field(default: float, help: str, minimum: float = 0, maximum: float = MAX_HUD_PIXELS) -> Number:
+    return Number(default, help, unit="px", minimum=minimum, maximum=maximum, step=0.25)
+
+
+def text_size_field(default: float, incanto: Incanto = Incanto.YES) -> Number:
+    return pixel_field(default, "The height of its letters.", minimum=6, maximum=200).with_incanto(incanto)
+
+
+def anchor_field(default: str) -> Choice:
+    help = "Where on the screen it sits. Those that share an anchor are stacked."
+    return Choice(default, ANCHORS, help, closed=False, when=lambda it: not it.panel)
+
+
+class HudNode(Node):
+    category = "HUD"
+    is_layer: ClassVar[bool] = False
+
+    visible = Flag(True, "When off, it and all under it are hidden.")
+
+    game: Game | None = None  # None in the editor's preview
+
+    @property
+    def hud_chain(self) -> list[HudNode]:
+        """This node, followed by its ancestors that are HUD nodes."""
+        return [it for it in self.self_and_ancestors() if isinstance(it, HudNode)]
+
+    @property
+    def is_on_layer(self) -> bool:
+        return not self.is_template and any(it.is_layer for it in self.hud_chain)
+
+    @property
+    def is_shown(self) -> bool:
+        return all(it.visible for it in self.hud_chain) and self.is_on_layer
+
+    @property
+    def stored(self) -> dict[str, Json]:
+        return self.game.stored if self.game else {}
+
+    def ready(self, game: Game) -> None:
+        self.game = game
+
+    def translate(self, text: str) -> str:
+        return translated(text, self, str(self.stored.get("language", ENGLISH)))
+
+    def announce_state_change(self) -> None:
+        self.tree.notify_changed(self, STATE_CHANGE)
+
+    @handler("show", incanto=Incanto.UNKNOWN)
+    def show(self) -> None:
+        self.visible = True
+
+    @handler("hide", incanto=Incanto.UNKNOWN)
+    def hide(self) -> None:
+        self.visible = False
+
+
+class HudElement(HudNode):
+    anchor = anchor_field("topLeft")
+    offset = Vector(
+        (0.0, 0.0),
+        "Moves it from its anchor. +y is down.",
+        unit="px",
+        minimum=-MAX_HUD_PIXELS,
+        maximum=MAX_HUD_PIXELS,
+        step=0.5,
+        incanto=Incanto.UNKNOWN,
+        when=lambda it: not it.panel,
+    )
+
+    @property
+    def panel(self) -> UiPanel | None:
+        """The panel that lays this element out, if it is in one."""
+        return next((it for it in self.hud_chain[1:] if isinstance(it, UiPanel)), None)
+
+    def check(self) -> Iterator[Diagnostic]:
+        if not self.panel and not any(it.is_layer for it in self.hud_chain) and self.parent:
+            yield Diagnostic("warning", "needs-hud-layer", f"A {self.type_name} is shown only under a HudLayer.")
+        yield from missing_strings(self)
+
+
+class UiPanel(HudElement):
+    """A box that lays out the widgets under it."""
+
+    icon = "mdi6.view-agenda-outline"
+
+    layout = Choice("column", ["column", "row"], "Which way its widgets follow each other.", closed=False)
+    gap = pixel_field(8.0, "The space between its widgets.")
+    padding = pixel_field(12.0, "The space around them.")
+    background = Color("rgba(14,18,27,0.86)", "Its colour.")
+    radius = pixel_field(10.0, "How round its corners are.")
+    menu = Flag(
+        False, "While it shows, it takes the menu keys and frees the pointer, though play goes on.", incanto=Incanto.NO
+    )

@@ -1,0 +1,1 @@
+"""Physics bodies, their colliders, and the joints between them."""

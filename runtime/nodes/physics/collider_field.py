@@ -1,0 +1,83 @@
+"""The field of a body's `collider` prop, which builds the collision shape that the prop describes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.geometry import rotations
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.shapes import PlacedShape
+from runtime.nodes.physics import collider_fitting
+from runtime.nodes.physics.shape_fields import MAX_PARTS, ShapeRecord
+from runtime.scene.fields.containers import Values, Variant
+from runtime.scene.json_address import as_json
+from runtime.scene.json_text import Json
+
+if TYPE_CHECKING:
+    from runtime.nodes.physics.bodies import Body
+
+_SHAPE_SUGGESTIONS = {"box": "rect", "rect": "box", "sphere": "circle", "circle": "sphere", "ball": "sphere"}
+
+
+class ColliderField(Variant):
+    def __init__(self, cases: dict[str, ShapeRecord]) -> None:
+        super().__init__("The shape that it collides with.", "shape", cases)
+        self.shapes = cases
+
+    def hint(self, name: str) -> str:
+        return super().hint(_SHAPE_SUGGESTIONS.get(name, name))
+
+    def allows(self, name: str, holder: Body) -> bool:
+        """Returns whether a body may use this shape.
+
+        A trimesh or heightfield has no inside to push out of, so a moving one would fall through the world.
+        """
+        return not (holder.is_movable_body and name in ("trimesh", "heightfield"))
+
+    def initial_value(self, name: str, holder: Body) -> Json:
+        """Returns a new collider of this shape, fitted to the body's visuals, or else to its current shape."""
+        placed = holder.shape()
+        surface = collider_fitting.combined_visual_mesh(holder) or (placed.wireframe().fill if placed else None)
+        collider = super().initial_value(name, holder)
+        if name == "compound":
+            collider["parts"] = self._fitted_parts(holder, surface)
+        elif surface and len(collider) > 1:
+            collider = self.fitted_to(name, surface, holder)
+        return as_json(collider | ({"oneWay": True} if holder.collider.get("oneWay") else {}), 4)
+
+    def switch_case(self, old: Values, name: str, holder: Body) -> Json:
+        return self.initial_value(name, holder)
+
+    def placed_shape(self, collider: Values, body: Body) -> PlacedShape | None:
+        if not collider or "fault" in collider:
+            return None
+        if build := self.shapes[collider["shape"]].build:
+            return PlacedShape.at(build(collider), collider["offset"])
+        return collider_fitting.auto_shape(body, collider["offset"], body.is_movable_body, collider["shape"])
+
+    def fitted_to(self, name: str, surface: Mesh, body: Body) -> Values:
+        collider = super().initial_value(name, body)
+        fitted = collider_fitting.fitted_shape_values(name, surface, body.tree.dimension)
+        offset = {"offset": fitted["offset"]} if np.abs(fitted["offset"]).max() > 1e-4 else {}
+        return collider | {key: fitted[key] for key in collider if key in fitted} | offset
+
+    def _fitted_parts(self, body: Body, combined_mesh: Mesh | None) -> list[Values]:
+        """Returns one compound part for each visual under the body, with that visual's position and rotation."""
+        default_shape = "box" if "box" in self.shapes else "rect"
+        parts: list[Values] = []
+        for node in collider_fitting.attached_nodes(body):
+            if node.has_real_size and (visual := node.visual()) and len(parts) < MAX_PARTS:
+                position, rotation, scale = collider_fitting.relative_transform(body, node)
+                name = node.values.get("mesh") if node.values.get("mesh") in self.shapes else default_shape
+                part = self.fitted_to(str(name), visual.mesh.transformed(np.diag([*scale * visual.size, 1])), body)
+                centre = position + rotations.rotate(rotation, np.array(rotations.in_3d(part.get("offset", (0, 0)))))
+                part_rotation = body.rotation_prop_from_matrix(rotations.to_matrix(rotation))
+                pose = {"offset": centre[: body.tree.dimension].tolist(), "rotation": part_rotation}
+                parts.append(part | {key: value for key, value in pose.items() if np.abs(value).max() > 1e-4})
+        return parts or [
+            self.fitted_to(default_shape, combined_mesh, body)
+            if combined_mesh
+            else super().initial_value(default_shape, body)
+        ]

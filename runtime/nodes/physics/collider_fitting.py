@@ -1,0 +1,93 @@
+"""Fits colliders to the meshes, models and terrain under a body."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from runtime.geometry import mesh_colliders, meshes, rotations
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array, Vec
+from runtime.geometry.shapes import PlacedShape
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.spatial import Spatial
+from runtime.nodes.visual.meshes import GeometryInstance3D
+from runtime.scene.fields.containers import Values
+
+AUTO_SHAPES = ("auto", "heightfield")
+
+_MIN_SIZE = 1e-3
+
+
+def attached_nodes(body: Node) -> Iterator[Node]:
+    """Yields the descendants of a body, leaving out other bodies and a vehicle's wheels."""
+    has_wheels = any("wheels" in child.fields for child in body.children)
+    for child in body.children:
+        if "collider" not in child.fields and not (has_wheels and re.fullmatch(r"Wheel\d+", child.name)):
+            yield child
+            yield from attached_nodes(child)
+
+
+def attached_geometry(body: Node) -> Iterator[GeometryInstance3D]:
+    return (node for node in attached_nodes(body) if isinstance(node, GeometryInstance3D))
+
+
+def relative_transform(body: Node, descendant: Node) -> tuple[Array, Array, Array]:
+    """Returns a descendant's position, rotation and scale in the body's space. Shear is lost."""
+    position, rotation, scale = np.zeros(3), np.array(rotations.IDENTITY), np.ones(3)
+    for node in descendant.self_and_ancestors():
+        if node is body:
+            break
+        if isinstance(node, Spatial):
+            node_rotation = np.array(rotations.from_euler(node.rotation_prop_to_euler(node.get("rotation"))))
+            node_scale = rotations.in_3d(node.scale, 1)
+            position = rotations.in_3d(node.position) + rotations.rotate(node_rotation, position * node_scale)
+            axes = rotations.to_matrix(rotation).T
+            scale = scale * np.copysign(np.linalg.norm(axes * node_scale, axis=1), axes**2 @ node_scale)
+            rotation = rotations.multiply(node_rotation, rotation)
+    return position, rotation, scale
+
+
+def collider_source(body: Node, shape: str) -> GeometryInstance3D | None:
+    """Returns the node that an auto or heightfield collider takes its shape from, if there is one."""
+    if shape not in AUTO_SHAPES:
+        return None
+    return next((it for it in attached_geometry(body) if shape == "auto" or it.provides_terrain_heights), None)
+
+
+def auto_shape(body: Node, offset: Vec, convex: bool, shape_name: str = "auto") -> PlacedShape | None:
+    geometry = collider_source(body, shape_name)
+    if geometry is None:
+        return None
+    position, rotation, scale = relative_transform(body, geometry)
+    nonzero_scale = np.copysign(np.maximum(np.abs(scale), _MIN_SIZE), scale)
+    shape = geometry.build_collision_shape(tuple(nonzero_scale.round(9).tolist()), convex)
+    return PlacedShape.at(shape, tuple((position + offset).tolist()), tuple(rotation.tolist())) if shape else None
+
+
+def combined_visual_mesh(body: Node) -> Mesh | None:
+    """Returns the visuals under a body as one mesh, in the body's space."""
+    parts = []
+    for node in attached_nodes(body):
+        if node.has_real_size and (visual := node.visual()):
+            position, rotation, scale = relative_transform(body, node)
+            parts.append(visual.mesh.transformed(rotations.transform(position, rotation, scale * visual.size)))
+    return meshes.merge_meshes(parts) if parts else None
+
+
+def fitted_shape_values(shape: str, surface: Mesh, dimension: int) -> Values:
+    """Returns the collider values that fit a shape around the surface. A shape uses only some of them."""
+    low, high = surface.bounds[:, :dimension]
+    sides, centre = np.maximum(high - low, _MIN_SIZE), (low + high) / 2
+    radius = float((sides if shape in ("sphere", "circle") else np.delete(sides, 1)).max() / 2)
+    height = sides[1] if shape == "cylinder" else max(sides[1] - 2 * radius, 0.0)
+    values = {"size": sides.tolist(), "radius": radius, "height": float(height), "offset": centre.tolist()}
+    if shape == "polygon":
+        values["vertices"] = (meshes.square().vertices[:, :2] * sides).ravel().tolist()
+    elif shape == "convex":
+        hull = mesh_colliders.convex_hull(surface.vertices)
+        values["vertices"] = (hull.points + hull.centre - centre).ravel().tolist()
+    elif shape == "trimesh":
+        points, merged = np.unique((surface.vertices - centre).round(4), axis=0, return_inverse=True)
+        values |= {"vertices": points.ravel().tolist(), "indices": merged[surface.triangles].ravel().tolist()}
+    return values

@@ -1,0 +1,224 @@
+"""The fields of each collider shape, and their validation."""
+
+from collections.abc import Callable
+from typing import Any, Unpack
+
+import numpy as np
+
+from runtime.geometry import mesh_colliders, polygons, rotations, shapes
+from runtime.geometry.shapes import PlacedShape, Shape
+from runtime.scene.diagnostics import Diagnostics, Incanto
+from runtime.scene.fields.basic import Field, FieldOptions, Fields, Flag, Number, Vector
+from runtime.scene.fields.containers import ListOf, NumberList, Record, Values, Variant
+from runtime.scene.json_address import Address
+from runtime.scene.json_text import Json
+from runtime.scene.problems import did_you_mean
+
+MAX_PARTS = 16  # pybullet silently drops any more
+MAX_POLYGON_CORNERS = 128
+
+_INCANTO_KEYS = {
+    3: ("shape", "size", "radius", "height", "offset", "vertices", "indices"),
+    2: ("shape", "size", "radius", "height", "offset", "oneWay"),
+}
+_BODY_PROPS = ("friction", "restitution", "mass")
+
+
+class ShapeRecord(Record):
+    """The fields of one collider shape. `build` is None if the shape comes from another node."""
+
+    def __init__(
+        self,
+        help: str,
+        fields: Fields,
+        build: Callable[[Values], Shape] | None,
+        fault: Callable[[Values], str] | None = None,
+        **options: Unpack[FieldOptions],
+    ) -> None:
+        super().__init__(help, fields, **options)
+        self.build = build
+        self._validate = fault
+        self._allowed = tuple(dict.fromkeys([*_INCANTO_KEYS[len(fields["offset"].default)], *fields]))
+
+    def convert(self, value: Json, at: Address, notes: Diagnostics) -> Values:
+        """Converts a collider. Invalid values get a `fault` key, so that they can still be shown and fixed."""
+        faults_before = len(notes.entries)
+        values = super().convert(value, at, notes)
+        fault = self._validate(values) if self._validate else ""
+        if fault:
+            if len(notes.entries) == faults_before:
+                notes.error("bad-trimesh" if "indices" in self.fields else "bad-shape", fault, at)
+            values["fault"] = fault
+        return values
+
+    def report_unknown(self, name: str, at: Address, notes: Diagnostics) -> None:
+        if name in self._allowed:
+            notes.warn("unused-collider-key", f"This collider's shape does not use '{name}'.", (*at, name))
+        else:
+            hint = " It is a prop of the body." if name in _BODY_PROPS else did_you_mean(name, self._allowed)
+            notes.error("unknown-collider-key", f"Collider has no key '{name}'.{hint}", (*at, name))
+
+    def constraints(self) -> dict[str, Json]:
+        return super().constraints() | {"propertyNames": {"enum": list(self._allowed)}}
+
+
+def points_of(collider: Values, dimension: int) -> rotations.Array:
+    return np.array(collider["vertices"], dtype=float).reshape(-1, dimension)
+
+
+def part_pose(part: Values) -> tuple[rotations.Vec, rotations.Vec]:
+    """Returns a compound part's position and rotation. A shape that is not a part has only an offset."""
+    offset, angles = part["offset"], part.get("rotation", 0.0)
+    position = tuple(np.add(offset, part.get("translation", 0.0)).tolist())
+    return rotations.in_3d(position), rotations.from_euler(angles if isinstance(angles, tuple) else (0, 0, angles))
+
+
+def _trimesh_error(collider: Values) -> str:
+    vertices, indices = collider["vertices"], collider["indices"]
+    for name, numbers, unit in (("vertices", vertices, "vertex"), ("indices", indices, "triangle")):
+        if not numbers or len(numbers) % 3:
+            return f"A trimesh's '{name}' must hold three numbers for each {unit}, and it has {len(numbers)}."
+    count = len(vertices) // 3
+    max_vertices, max_triangles = mesh_colliders.MAX_VERTICES, mesh_colliders.MAX_TRIANGLES
+    if count > max_vertices or len(indices) > 3 * max_triangles:
+        return f"A trimesh may have {max_vertices:,} vertices and {max_triangles:,} triangles. Split it up."
+    bad_index = next((index for index in indices if index != int(index) or not 0 <= index < count), None)
+    return (
+        ""
+        if bad_index is None
+        else f"A trimesh's 'indices' holds {bad_index}, and its vertices count 0 to {count - 1}."
+    )
+
+
+def _convex_error(collider: Values) -> str:
+    count = len(collider["vertices"])
+    if count % 3:
+        return f"A convex's 'vertices' must hold three numbers for each point, and it has {count}."
+    if count > 3 * mesh_colliders.MAX_VERTICES:
+        return f"A convex may list {mesh_colliders.MAX_VERTICES:,} points."
+    return (
+        ""
+        if mesh_colliders.has_volume(points_of(collider, 3))
+        else "A convex needs four points that are not in one plane."
+    )
+
+
+def _polygon_error(collider: Values) -> str:
+    count = len(collider["vertices"])
+    if count % 2 or not 3 <= count // 2 <= MAX_POLYGON_CORNERS:
+        return f"A polygon needs x and y of 3 to {MAX_POLYGON_CORNERS} corners, and 'vertices' has {count} numbers."
+    if not polygons.is_simple(points_of(collider, 2)):
+        return "A polygon's edges must not cross or lie on each other."
+    return ""
+
+
+def _compound_error(collider: Values) -> str:
+    parts = collider["parts"]
+    if not 0 < len(parts) <= MAX_PARTS:
+        return f"A compound must have 1 to {MAX_PARTS} parts, and it has {len(parts)}."
+    return "" if all(part and "fault" not in part for part in parts) else "One of the compound's parts makes no shape."
+
+
+def _compound_record(primitives: dict[str, ShapeRecord], common: Fields, rotation: Field[Any]) -> ShapeRecord:
+    offset = common["offset"]
+    pose_fields = {
+        "offset": offset,
+        "translation": Vector(
+            offset.default, "Adds to the offset.", unit=offset.unit, when=lambda it: any(it["translation"])
+        ),
+        "rotation": rotation,
+    }
+    cases = {
+        name: ShapeRecord(
+            it.help,
+            {key: it.fields[key] for key in it.fields if key not in common} | pose_fields,
+            it.build,
+            it._validate,
+        )
+        for name, it in primitives.items()
+    }
+
+    def build(collider: Values) -> Shape:
+        builds = ((cases[part["shape"]].build, part) for part in collider["parts"])
+        return shapes.Compound.from_parts(
+            [PlacedShape.at(make(part), *part_pose(part)) for make, part in builds if make]
+        )
+
+    parts = ListOf(Variant("One of its shapes.", "shape", cases, required=True), "Its shapes.", required=True)
+    return ShapeRecord("Several shapes as one.", {"parts": parts, **common}, build, _compound_error, incanto=Incanto.NO)
+
+
+def _size_fields(dimension: int, side: float, unit: str, step: float) -> tuple[Fields, Fields, Fields, Fields]:
+    """Returns the fields that every shape has, then the full fields of a box, a sphere and a capsule."""
+    size = Vector((side,) * dimension, "Its full sides.", unit=unit, step=step, positive=True, required=True)
+    radius = Number(side / 2, "Its radius.", unit=unit, step=step / 2, positive=True, required=True)
+    height = Number(side, "Its length between the round caps.", unit=unit, step=step, minimum=0, required=True)
+    common: dict[str, Field[Any]] = {
+        "offset": Vector((0.0,) * dimension, "Moves the shape inside the body.", unit=unit, step=step)
+    }
+    if dimension == 2:
+        common["oneWay"] = Flag(False, "Characters jump up through it and land on it.")
+    return (
+        common,
+        {"size": size, **common},
+        {"radius": radius, **common},
+        {"radius": radius, "height": height, **common},
+    )
+
+
+def shape_records_3d() -> dict[str, ShapeRecord]:
+    common, box, sphere, capsule = _size_fields(3, 1.0, "m", 0.01)
+    cylinder = {**capsule, "height": Number(1.0, "Its full height.", unit="m", positive=True, required=True)}
+    points = NumberList(
+        (-0.5, 0, -0.5, -0.5, 0, 0.5, 0.5, 0, 0.5, 0.5, 0, -0.5, 0, 1, 0), "x, y and z of each point.", required=True
+    )
+    indices = NumberList((0, 1, 2, 0, 2, 3), "Three vertex numbers for each triangle.", required=True)
+    primitives = {
+        "box": ShapeRecord("A box.", box, lambda it: shapes.Box(it["size"])),
+        "sphere": ShapeRecord("A ball.", sphere, lambda it: shapes.Sphere(it["radius"])),
+        "capsule": ShapeRecord("An upright pill.", capsule, lambda it: shapes.Capsule(it["radius"], it["height"])),
+        "cylinder": ShapeRecord(
+            "An upright drum.", cylinder, lambda it: shapes.Cylinder(it["radius"], it["height"]), incanto=Incanto.NO
+        ),
+    }
+    return {
+        "auto": ShapeRecord("The shape of the mesh or model under the body.", common, None),
+        **primitives,
+        "convex": ShapeRecord(
+            "The smallest convex solid around some points.",
+            {"vertices": points, **common},
+            lambda it: mesh_colliders.convex_hull(points_of(it, 3)),
+            _convex_error,
+            incanto=Incanto.NO,
+        ),
+        "compound": _compound_record(
+            primitives, common, Vector((0.0, 0.0, 0.0), "Turns the part.", unit="°", step=0.5)
+        ),
+        "trimesh": ShapeRecord(
+            "A shell of triangles.",
+            {"vertices": points, "indices": indices, **common},
+            lambda it: shapes.TriangleMesh(it["vertices"], it["indices"]),
+            _trimesh_error,
+        ),
+        "heightfield": ShapeRecord("The ground of a Terrain3D child.", common, None),
+    }
+
+
+def shape_records_2d() -> dict[str, ShapeRecord]:
+    common, box, sphere, capsule = _size_fields(2, 64.0, "px", 1)
+    corners = NumberList((-32, 32, 0, -32, 32, 32), "x and y of each corner, in order.", required=True)
+    primitives = {
+        "rect": ShapeRecord("A rectangle.", box, lambda it: shapes.Rect(it["size"])),
+        "circle": ShapeRecord("A disc.", sphere, lambda it: shapes.Circle(it["radius"])),
+        "capsule": ShapeRecord("An upright pill.", capsule, lambda it: shapes.Capsule2D(it["radius"], it["height"])),
+        "polygon": ShapeRecord(
+            "An outline, which may be concave.",
+            {"vertices": corners, **common},
+            lambda it: shapes.Polygon.from_points(points_of(it, 2)),
+            _polygon_error,
+            incanto=Incanto.NO,
+        ),
+    }
+    return primitives | {
+        "compound": _compound_record(primitives, common, Number(0.0, "Turns the part.", unit="°", step=0.5))
+    }

@@ -1,0 +1,1 @@
+"""Meshes, models, sprites, lights and cameras."""

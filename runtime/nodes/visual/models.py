@@ -1,0 +1,174 @@
+"""The ModelInstance3D node, which draws and animates a glTF, GLB or OBJ model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from runtime.assets.dependencies import MODEL_SUFFIXES
+from runtime.assets.model import AssetContent, Model
+from runtime.assets.skinning import RiggedModel
+from runtime.geometry import meshes
+from runtime.geometry.rotations import Array, Vec
+from runtime.geometry.shapes import Shape
+from runtime.nodes.animation.animated_skin import AnimatedSkin
+from runtime.nodes.animation.animator import Animator
+from runtime.nodes.core.asset_ref import AssetRef
+from runtime.nodes.core.reflection import handler
+from runtime.nodes.visual.meshes import GeometryInstance3D, Visual
+from runtime.scene.colors import linear_rgb
+from runtime.scene.diagnostics import Diagnostic, Incanto
+from runtime.scene.fields.basic import Color, Field, Flag, Number, as_choice
+from runtime.scene.fields.references import ClipName, FileReference
+from runtime.scene.problems import excerpt
+
+if TYPE_CHECKING:
+    from runtime.game import Game
+
+_CLIP_PROPS = ("animation", "animationUpper")
+_PLACEHOLDER_COLOR = "#aeb8d0"
+_PLACEHOLDER_ROUGHNESS = 0.85
+_LOADING_OPACITY = 0.3
+
+
+def _read_model(content: AssetContent) -> Model:
+    from runtime.assets.model_loader import read_model  # trimesh is slow to import
+
+    return read_model(content)
+
+
+class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
+    """Draws a glTF, GLB or OBJ model. One that can't be loaded shows as a placeholder figure."""
+
+    icon = "mdi6.human"
+    signals = (*GeometryInstance3D.signals, "animationFinished")
+
+    model = FileReference("model", MODEL_SUFFIXES, "The model.")
+    target_height = Number(0.0, "How tall it stands. At 0 it keeps its own size.", unit="m", minimum=0)
+    tint = Color("#ffffff", "Multiplies its colours.")
+    cast_shadow = Flag(False, "Whether it blocks the main light.")
+    receive_shadow = Flag(True, "Whether shadows fall on it.", incanto=Incanto.UNKNOWN)
+
+    animation = ClipName(
+        "", "The clip that it plays: one of its own, or the $key of a file with one.", group="Animation"
+    )
+    animation_upper = ClipName("", "A clip that loops from its spine up, over the other.", group="Animation")
+    loop = Flag(True, "When off, the clip stops on its last frame.", incanto=Incanto.NO, group="Animation")
+    fade_seconds = Number(
+        0.15,
+        "How long one clip takes to turn into the next.",
+        unit="s",
+        minimum=0,
+        incanto=Incanto.NO,
+        group="Animation",
+    )
+
+    _animator: Animator | None = None
+
+    @cached_property
+    def file(self) -> AssetRef[Model]:
+        return AssetRef(self, "model", _read_model)
+
+    @property
+    def loaded(self) -> Model | None:
+        return self.file.value
+
+    @property
+    def animator(self) -> Animator | None:
+        if not isinstance(model := self.loaded, RiggedModel):
+            self._animator = None
+        elif not self._animator or self._animator.model is not model:
+            self._animator = Animator(self, model)
+        return self._animator
+
+    @property
+    def model_to_world(self) -> Array:
+        scale = self._fit_scale(self.loaded or meshes.placeholder_character())
+        return self.world_matrix * (scale, scale, scale, 1)
+
+    @property
+    def has_real_size(self) -> bool:
+        return self.loaded is not None
+
+    @property
+    def is_loading(self) -> bool:
+        return self.file.is_loading
+
+    def finish_loading(self) -> None:
+        self.file.wait_until_loaded()
+
+    def has_animation(self, animation: str) -> bool:
+        return bool(self.animator and self.animator.clip_named(animation))
+
+    def ensure_playing(self, animation: str, loops: bool) -> None:
+        if animation != self.animation:
+            self.animation = animation
+            self.loop = loops
+
+    @handler("play", ClipName("", "The clip."), incanto=Incanto.UNKNOWN)
+    def play(self, animation: str) -> None:
+        """Starts a clip from its beginning."""
+        self.animation = animation
+
+    def apply(self, name: str) -> None:
+        super().apply(name)
+        if name in _CLIP_PROPS and self._animator:
+            self._animator.switch_clip(name, fades=self.tree.physics is not None)
+
+    def inspector_field_for(self, field: Field[Any]) -> Field[Any]:
+        if field.name not in _CLIP_PROPS:
+            return field
+        files = [f"${key}" for key, it in self.tree.settings["assets"].items() if it["type"] == "animation"]
+        return as_choice(field, self.get(field.name), [*(self.animator.model.clips if self.animator else ()), *files])
+
+    def fixed_update(self, game: Game) -> None:
+        if self._animator and not self._animator.is_at_rest:
+            self.invalidate_visuals()
+            if self._animator.advance(game.dt):
+                self.emit("animationFinished")
+
+    def ready(self, game: Game) -> None:
+        self.finish_loading()
+        self._animator = self.animator
+
+    def build_collision_shape(self, scale: Vec, convex: bool) -> Shape | None:
+        model = self.loaded
+        return (
+            model.collision_shape(tuple(np.multiply(scale, self._fit_scale(model)).tolist()), convex) if model else None
+        )
+
+    def visual(self) -> Visual:
+        model = self.loaded
+        color = linear_rgb(self.tint)
+        animator = self.animator
+        mesh = model or meshes.placeholder_character()
+        return Visual(
+            animator.model.posed(animator.bone_matrices) if animator and not animator.is_at_rest else mesh,
+            (self._fit_scale(mesh),) * 3,
+            color if model else tuple(np.multiply(linear_rgb(_PLACEHOLDER_COLOR), color)),
+            opacity=_LOADING_OPACITY if self.is_loading else 1.0,
+            roughness=_PLACEHOLDER_ROUGHNESS,
+            casts_shadow=self.cast_shadow,
+            receives_shadow=self.receive_shadow,
+        )
+
+    def check(self) -> Iterator[Diagnostic]:
+        if warning := self.file.load_warning:
+            yield Diagnostic("warning", "placeholder-model", warning, ("props", "model"))
+        elif (model := self.loaded) and model.missing_textures:
+            texture = excerpt(model.missing_textures[0], 80)
+            message = f"{self.file.name} is drawn without its texture {texture}, which can't be read."
+            yield Diagnostic("warning", "missing-texture", message)
+        for prop in _CLIP_PROPS:
+            if not self.loaded or not self.get(prop):
+                continue
+            warning = self.animator.clip_warning(prop) if self.animator else "The model has no bones and no clips."
+            if warning:
+                yield Diagnostic("warning", "unplayed-clip", warning, ("props", prop))
+
+    def _fit_scale(self, mesh: meshes.Mesh) -> float:
+        height = float(mesh.bounds[1, 1] - mesh.bounds[0, 1])
+        return self.target_height / height if self.target_height and height > 1e-6 else 1.0

@@ -1,0 +1,103 @@
+"""The nodes that draw images and text in 2D."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import ClassVar
+
+from runtime.assets.dependencies import IMAGE_SUFFIXES
+from runtime.assets.images import read_image, sprite_quad
+from runtime.assets.model import ImageData
+from runtime.assets.text_image import MAX_CHARACTERS, render_text
+from runtime.geometry import meshes
+from runtime.nodes.core.asset_ref import AssetRef
+from runtime.nodes.core.spatial import Node2D
+from runtime.nodes.visual.meshes import Visual
+from runtime.scene.colors import parse_color
+from runtime.scene.diagnostics import Diagnostic, Incanto
+from runtime.scene.fields.basic import Choice, Color, Flag, MultilineText, Number, Vector
+from runtime.scene.fields.references import FileReference
+
+_PLACEHOLDER = Visual(meshes.square(), (64.0, 64.0, 1.0), (0.68, 0.72, 0.82), opacity=0.6, corner_radius=10)
+_GUESSED = Incanto.UNKNOWN
+
+
+def _anchor_field() -> Vector:
+    help = "The point that lies on the node: 0, 0 is the top left, and 0.5, 1 the middle of the bottom."
+    return Vector((0.5, 0.5), help, step=0.005, incanto=_GUESSED)
+
+
+class Sprite2D(Node2D):
+    """Draws an image. One that can't be loaded shows as a placeholder."""
+
+    icon = "mdi6.image"
+    has_guessed_props = True
+
+    texture = FileReference("texture", IMAGE_SUFFIXES, "The image.", incanto=_GUESSED)
+    tint = Color("#ffffff", "Multiplies its colours, and may make it see-through.")
+    flip_x = Flag(False, "Mirrors it from left to right.", incanto=_GUESSED)
+    flip_y = Flag(False, "Turns it upside down.", incanto=_GUESSED)
+    anchor = _anchor_field()
+    pixel_art = Flag(False, "Keeps its pixels square and sharp when it is enlarged.", incanto=_GUESSED)
+
+    @cached_property
+    def file(self) -> AssetRef[ImageData]:
+        return AssetRef(self, "texture", read_image)
+
+    @property
+    def has_real_size(self) -> bool:
+        return self.file.value is not None
+
+    def finish_loading(self) -> None:
+        self.file.wait_until_loaded()
+
+    @property
+    def image(self) -> ImageData | None:
+        return self.file.value
+
+    def visual(self) -> Visual:
+        if (image := self.image) is None:
+            return _PLACEHOLDER
+        *color, opacity = parse_color(self.tint)
+        quad = sprite_quad(image, self.anchor, (self.flip_x, self.flip_y))
+        return Visual(quad, (1.0, 1.0, 1.0), tuple(color), opacity, is_pixel_art=self.pixel_art)
+
+    def check(self) -> Iterator[Diagnostic]:
+        if warning := self.file.load_warning:
+            yield Diagnostic("warning", "placeholder-image", warning, ("props", "texture"))
+
+
+class Label(Node2D):
+    """Draws text in the scene."""
+
+    icon = "mdi6.format-text"
+    has_guessed_props = True
+    initial_editor_props: ClassVar = {"text": "Label"}
+
+    text = MultilineText("", "What it says.", incanto=_GUESSED)
+    font_size = Number(24.0, "The height of a line.", unit="px", minimum=1, maximum=1000, step=0.25, incanto=_GUESSED)
+    color = Color("#ffffff", "Its colour, which may be see-through.", incanto=_GUESSED)
+    align = Choice(
+        "center",
+        ["left", "center", "right"],
+        "How its lines sit.",
+        closed=False,
+        when=lambda label: "\n" in label.text,
+        incanto=_GUESSED,
+    )
+    anchor = _anchor_field()
+
+    @property
+    def has_real_size(self) -> bool:
+        """False, because the text's size depends on the machine's fonts."""
+        return False
+
+    def visual(self) -> Visual | None:
+        if not self.text.strip():
+            return None
+        image, texel = render_text(self.text, self.font_size, self.align)
+        *color, opacity = parse_color(self.color)
+        return Visual(sprite_quad(image, self.anchor), (texel, texel, 1.0), tuple(color), opacity)
+
+    def check(self) -> Iterator[Diagnostic]:
+        if len(self.text) > MAX_CHARACTERS:
+            yield Diagnostic("warning", "out-of-range", f"Only the first {MAX_CHARACTERS:,} letters are drawn.")

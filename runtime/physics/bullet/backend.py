@@ -1,0 +1,292 @@
+"""The Bullet backend: it creates, changes and steps bodies. Its queries are in its base class."""
+
+import math
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from runtime.geometry.rotations import Array, cross
+from runtime.geometry.shapes import Shape
+from runtime.nodes.physics.joints import JointType
+from runtime.physics.backend import (
+    SLEEP_METRES_PER_SECOND,
+    SLEEP_SECONDS,
+    BodyParams,
+    BodySpec,
+    JointSpec,
+    MassProperties,
+    MotionType,
+)
+from runtime.physics.bullet.client import BulletBody
+from runtime.physics.bullet.friction_restitution import friction_coefficient, restitution_coefficient
+from runtime.physics.bullet.joints import BulletJoints
+from runtime.physics.bullet.queries import BulletQueries
+
+SOLVER_SETTINGS = {
+    "numSolverIterations": 20,
+    "warmStartingFactor": 0.85,
+    "splitImpulsePenetrationThreshold": -1e-5,  # or pushing overlapping bodies apart would give them speed
+    "collisionFilterMode": 0,
+    "deterministicOverlappingPairs": 1,
+}
+
+_ITERATIONS_WITH_JOINTS = 50
+_DEAD_SHAPE_BYTES = 32 * 2**20
+_BOUNCY_CONTACT_THRESHOLD = 1e-4
+_ZERO_VELOCITY = ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
+
+
+def _is_multibody(shape: Shape, motion_type: MotionType) -> bool:
+    """Returns whether a body must be a Bullet multibody.
+
+    Only a multibody carries riders, holds a joint firmly, or keeps bodies from catching on the edges between its
+    triangles. All other bodies use maximal coordinates, which are faster, damp exactly and can sleep.
+    """
+    return motion_type in (MotionType.KINEMATIC, MotionType.MULTIBODY) or shape.is_concave
+
+
+class BulletBackend(BulletQueries):
+    moves_before_contacts = False
+    multibody_joint_types = (JointType.FIXED, JointType.REVOLUTE, JointType.PRISMATIC, JointType.SPHERICAL)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.client.setPhysicsEngineParameter(**SOLVER_SETTINGS)
+        self._joints = BulletJoints(self)
+        self._friction = friction_coefficient(self)
+        self._restitution = restitution_coefficient(self)
+        self._dynamic: dict[int, None] = {}
+        self._custom_integrated: dict[
+            int, None
+        ] = {}  # bodies whose gravity or damping is applied here, and not by Bullet
+        self._impulses: dict[int, Array] = {}
+        self._pending_velocity_changes: dict[int, Array] = {}  # for bodies that share their mass with their joints
+        self._time = 0.0
+        self._woken_at: dict[int, float] = {}
+        self._newly_rotation_locked: set[int] = set()
+        self._settings: tuple[float, bool] | None = None
+
+    @property
+    def needs_restart(self) -> bool:
+        return self._shapes.unused_bytes > _DEAD_SHAPE_BYTES
+
+    def depenetration_adds_speed(self, body: int) -> bool:
+        return _is_multibody(self.bodies[body].shape, self.bodies[body].motion_type)
+
+    def close(self) -> None:
+        self.client.close()
+
+    def set_gravity(self, gravity: Array) -> None:
+        self.gravity = gravity
+        self.client.setGravity(*gravity)
+
+    def add(self, bodies: Sequence[BodySpec]) -> list[int]:
+        """Creates bodies. Those that differ only in position are made in one call, which is many times faster."""
+        alike: dict[tuple[Shape, MotionType, float, tuple[float, ...]], list[int]] = {}
+        for index, (shape, motion_type, pose, params) in enumerate(bodies):
+            alike.setdefault((shape, motion_type, params.mass, tuple(pose[3:])), []).append(index)
+        made = [0] * len(bodies)
+        for (shape, motion_type, mass, rotation), indices in alike.items():
+            shape_id = self._shapes.acquire(shape, len(indices))
+            numbers = self.client.add_bodies(
+                [bodies[index].pose[:3] for index in indices],
+                baseMass=mass,
+                baseCollisionShapeIndex=shape_id,
+                baseOrientation=rotation,
+                useMaximalCoordinates=not _is_multibody(shape, motion_type),
+            )
+            for index, body in zip(indices, numbers, strict=True):
+                made[index] = body
+                self._register(
+                    body, BulletBody(shape, shape_id, motion_type, BodyParams(mass=mass)), bodies[index].params
+                )
+        return made
+
+    def remove(self, body: int) -> None:
+        self.client.remove_body(body)
+        self._shapes.release(self.bodies.pop(body).shape_id)
+        for table in (
+            self._dynamic,
+            self._custom_integrated,
+            self._impulses,
+            self._pending_velocity_changes,
+            self._woken_at,
+        ):
+            table.pop(body, None)
+        self._friction.forget(body)
+        self._restitution.forget(body)
+        self._newly_rotation_locked.discard(body)
+
+    def configure(self, body: int, params: BodyParams) -> None:
+        record = self.bodies[body]
+        was_enabled = record.params.enabled
+        record.params = params
+        if record.motion_type is not MotionType.SENSOR:
+            if params.enabled != was_enabled:
+                if not params.enabled:
+                    group, mask = 0, 0
+                elif record.motion_type.is_dynamic:
+                    group, mask = 1, -1
+                else:
+                    group, mask = 2, ~2
+                self.client.setCollisionFilterGroupMask(body, -1, group, mask)
+            dynamics = self._friction.set_value(body, params.friction) | self._restitution.set_value(
+                body, params.restitution
+            )
+            # A speculative contact slows a body before it lands, which would weaken its bounce.
+            dynamics["contactProcessingThreshold"] = _BOUNCY_CONTACT_THRESHOLD if params.restitution else 1.0
+            self.client.changeDynamics(body, -1, **dynamics)
+        if record.motion_type.is_dynamic:
+            self._configure_dynamic(body, record)
+        self._joints.update_pair_filters(body)
+
+    def set_pose(self, body: int, pose: Sequence[float]) -> None:
+        velocity = self.client.getBaseVelocity(body) if body in self._dynamic else None
+        self.client.resetBasePositionAndOrientation(body, pose[:3], pose[3:])
+        if velocity:
+            self.wake(body)
+            self.client.resetBaseVelocity(body, *velocity)
+
+    def mass_properties(self, body: int) -> MassProperties:
+        return MassProperties(self.poses([body])[0], self.bodies[body].params.mass, self.moments(body))
+
+    def moments(self, body: int) -> Array:
+        record = self.bodies[body]
+        assert record.unit_moments is not None
+        if record.params.fixed_rotation:
+            return np.zeros(3)
+        return record.unit_moments * record.params.mass
+
+    def velocity(self, body: int) -> tuple[Array, Array]:
+        both = np.array(self.client.getBaseVelocity(body))
+        if body in self._pending_velocity_changes:
+            both += self._pending_velocity_changes[body].reshape(2, 3)
+        return both[0], both[1]
+
+    def set_velocity(self, body: int, linear: Array, angular: Array) -> None:
+        wanted = np.array([linear, angular * (not self.bodies[body].params.fixed_rotation)])
+        self.wake(body)
+        self._pending_velocity_changes.pop(body, None)
+        if self._joints.shares_mass(body):
+            self._pending_velocity_changes[body] = (wanted - self.client.getBaseVelocity(body)).ravel()
+        else:
+            self.client.resetBaseVelocity(body, *wanted.tolist())
+
+    def apply_impulse(self, body: int, impulse: Array, point: Array) -> None:
+        arm = point - self.client.getBasePositionAndOrientation(body)[0]
+        self.queue_impulse(body, np.concatenate([impulse, cross(arm, impulse)]))
+
+    def queue_impulse(self, body: int, impulse: Array) -> None:
+        """Queues a linear and an angular impulse, which are applied over the next step."""
+        self.wake(body)
+        self._impulses[body] = self._impulses.get(body, 0) + impulse
+
+    def is_asleep(self, body: int) -> bool:
+        """pybullet does not report sleep, but only a sleeping body's velocity is exactly zero."""
+        may_be = (
+            self.bodies[body].motion_type is MotionType.DYNAMIC and self._time - self._woken_at[body] >= SLEEP_SECONDS
+        )
+        return may_be and self.client.getBaseVelocity(body) == _ZERO_VELOCITY
+
+    def wake(self, body: int) -> None:
+        if self.bodies[body].motion_type is MotionType.DYNAMIC and self._woken_at[body] != self._time:
+            self._woken_at[body] = self._time
+            self.client.changeDynamics(body, -1, activationState=self.client.ACTIVATION_STATE_WAKE_UP)
+
+    def add_joint(self, joint: JointSpec) -> object:
+        return self._joints.add(joint)
+
+    def remove_joint(self, handle: object) -> None:
+        self._joints.remove(handle)
+
+    def set_motor(self, handle: object, speed: float, force: float) -> None:
+        self._joints.set_motor(handle, speed, force)
+
+    def dynamic_among(self, bodies: Collection[int]) -> list[int]:
+        """Returns the dynamic ones of `bodies`. It loops over the smaller set, so static bodies cost nothing."""
+        few, many = (bodies, self._dynamic) if len(bodies) < len(self._dynamic) else (self._dynamic, bodies)
+        return sorted(body for body in few if body in many)
+
+    def can_collide(self, first: int, second: int) -> bool:
+        return (
+            self.bodies[first].is_solid
+            and self.bodies[second].is_solid
+            and not self._joints.has_collision_exception(first, second)
+        )
+
+    def step(self, dt: float) -> None:
+        client = self.client
+        settings = (dt, self._joints.any_rigid)
+        if self._settings != settings:
+            self._settings = settings
+            iterations = _ITERATIONS_WITH_JOINTS if self._joints.any_rigid else SOLVER_SETTINGS["numSolverIterations"]
+            client.setPhysicsEngineParameter(fixedTimeStep=dt, numSolverIterations=iterations)
+        self._joints.before_step(dt)
+        self._friction.update()
+        self._restitution.update()
+        self._apply_impulses(dt)
+        # A body's old inertia lasts for one more step, so the rotation from that step is undone.
+        locked_rotations = {body: client.getBasePositionAndOrientation(body)[1] for body in self._newly_rotation_locked}
+        client.stepSimulation()
+        for body, rotation in locked_rotations.items():
+            self.set_pose(body, (*self.poses([body])[0, :3], *rotation))
+            client.resetBaseVelocity(body, angularVelocity=(0, 0, 0))
+        self._newly_rotation_locked = set()
+        self._time += dt
+
+    def _register(self, body: int, record: BulletBody, params: BodyParams) -> None:
+        self.bodies[body] = record
+        if record.motion_type is MotionType.SENSOR:
+            self.client.setCollisionFilterGroupMask(body, -1, 0, 0)
+        elif record.motion_type.is_dynamic:
+            self._dynamic[body] = None
+            record.unit_moments = np.array(self.client.getDynamicsInfo(body, -1)[2]) / params.mass
+        if record.motion_type is MotionType.DYNAMIC:
+            enable_sleeping = self.client.ACTIVATION_STATE_ENABLE_SLEEPING
+            self.client.changeDynamics(
+                body, -1, activationState=enable_sleeping, sleepThreshold=SLEEP_METRES_PER_SECOND**2
+            )
+            self._woken_at[body] = self._time
+        self.configure(body, params)
+
+    def _configure_dynamic(self, body: int, record: BulletBody) -> None:
+        params = record.params
+        is_multibody = record.motion_type is MotionType.MULTIBODY
+        self.wake(body)
+        self.client.changeDynamics(
+            body,
+            -1,
+            mass=params.mass,  # without it, a new inertia would zero the mass
+            localInertiaDiagonal=self.moments(body).tolist(),
+            linearDamping=0 if is_multibody else 1 - math.exp(-params.linear_damping),
+            angularDamping=0 if is_multibody else 1 - math.exp(-params.angular_damping),
+            maxJointVelocity=1e4,
+        )
+        if params.fixed_rotation:
+            self.client.resetBaseVelocity(body, angularVelocity=(0, 0, 0))
+            self._newly_rotation_locked.add(body)
+        self._custom_integrated.pop(body, None)
+        if params.gravity_scale != 1 or (is_multibody and (params.linear_damping or params.angular_damping)):
+            self._custom_integrated[body] = None
+
+    def _apply_impulses(self, dt: float) -> None:
+        client = self.client
+        impulses, self._impulses = self._impulses, {}
+        velocity_changes, self._pending_velocity_changes = self._pending_velocity_changes, {}
+        for body in self._custom_integrated:
+            record = self.bodies[body]
+            change = np.concatenate([self.gravity * (record.params.gravity_scale - 1) * dt, np.zeros(3)])
+            if record.motion_type is MotionType.MULTIBODY:  # a multibody's own damping grows with its speed
+                rates = np.repeat([record.params.linear_damping, record.params.angular_damping], 3)
+                change += np.ravel(client.getBaseVelocity(body)) * np.expm1(-rates * dt)
+                velocity_changes[body] = velocity_changes.get(body, 0) + change
+            else:
+                impulses[body] = impulses.get(body, 0) + change * record.params.mass
+        for body, change in velocity_changes.items():
+            impulses[body] = impulses.get(body, 0) + self.mass_properties(body).inertia @ change
+        for body, impulse in impulses.items():
+            force = (impulse / dt).tolist()
+            centre = client.getBasePositionAndOrientation(body)[0]
+            client.applyExternalForce(body, -1, force[:3], centre, client.WORLD_FRAME)
+            if any(force[3:]):
+                client.applyExternalTorque(body, -1, force[3:], client.WORLD_FRAME)

@@ -1,0 +1,1 @@
+"""Moves character bodies and slides them along what they hit."""

@@ -1,0 +1,220 @@
+"""Moves a character body and slides it along what it hits, in 2D and 3D alike."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runtime.geometry.rotations import Array, in_3d, normalized
+from runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody, RigidBody
+from runtime.nodes.physics.joints import has_collision_exception
+from runtime.physics.hits import RayHit
+from runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
+
+if TYPE_CHECKING:
+    from runtime.physics.world import PhysicsWorld
+
+SKIN_METRES = 0.004
+
+_MAX_SLIDES = 4
+_EXTRA_REACH_METRES = 0.15  # for snapping to the ground and for depenetration
+
+
+@dataclass
+class MoveResult:
+    """The floor, wall and ceiling that a character touched during a move."""
+
+    floor: RayHit | None = None
+    wall: RayHit | None = None
+    ceiling: RayHit | None = None
+
+
+class CharacterMover:
+    """One move of one character.
+
+    The body rests one skin width away from solids, and stops only for one that comes closer than that. So it passes
+    over the seams between floor tiles, whose corners are never closer.
+    """
+
+    def __init__(self, world: PhysicsWorld, node: CharacterBody, pose: Array, floating: bool = False) -> None:
+        """`pose` is the pose of the character's shape."""
+        self._world = world
+        self._node = node
+        self._start = pose
+        self._up = np.zeros(3) if floating else np.array(node.up)
+        self._skin = SKIN_METRES * node.scene_units_per_metre
+        self._floor_cosine = math.cos(math.radians(node.slope_limit_deg)) - 1e-4
+        self._velocity = np.array(in_3d(node.velocity), dtype=float)
+        self._leaving_ground = self._velocity @ self._up > 0
+        self._grounded = node.is_on_floor() and not self._leaving_ground
+        self._result = MoveResult()
+
+    def move(self, dt: float, nearby: list[Body] | None = None) -> tuple[Array, MoveResult]:
+        """Returns the offset to move the node by, and what it touched.
+
+        `nearby` lists the solids within `max_move_distance`, if the caller already knows them.
+        """
+        node = self._node
+        if nearby is None:
+            nearby = self._world.solids_around(node, self._start, max_move_distance(node, dt)) if node.enabled else []
+        solids = nearby if node.collide_with_characters else [it for it in nearby if it.kind is not BodyKind.CHARACTER]
+        self._solids = [
+            it for it in solids if node not in it.self_and_ancestors() and not has_collision_exception(node, it)
+        ]
+        motion = (self._horizontal(self._velocity) if self._grounded else self._velocity) * dt
+        position = self._slide(self._depenetrate(self._start[:3]), motion)
+        if self._up.any() and not self._leaving_ground:
+            position = self._snap_to_floor(position)
+        if self._result.floor:
+            self._velocity = self._horizontal(self._velocity)
+        node.velocity = tuple(self._velocity[: node.dimension].tolist())
+        return position - self._start[:3], self._result
+
+    def _slide(self, position: Array, motion: Array) -> Array:
+        last_normal = None
+        for _ in range(_MAX_SLIDES):
+            reached, hit = self._sweep(position, motion)
+            if hit is None:
+                return reached
+            motion = motion - normalized(motion) * max(float((reached - position) @ normalized(motion)), 0)
+            position = reached
+            if not self._leaving_ground and self._is_floor(hit, position):
+                self._result.floor = hit
+                motion = _slide_along(self._horizontal(motion), hit.normal)
+                continue
+            if self._grounded and (stepped := self._step_up(position, motion)) is not None:
+                return stepped
+            normal = self._handle_obstacle(hit, motion)
+            motion = _slide_along(motion, normal)
+            if last_normal is not None and motion @ last_normal < 0:  # in a corner, it can move only along the crease
+                crease = normalized(np.cross(normal, last_normal))
+                motion = crease * (motion @ crease)
+            last_normal = normal
+        return position
+
+    def _handle_obstacle(self, hit: RayHit, motion: Array) -> Array:
+        """Records a wall or ceiling, removes the velocity into it, and returns the normal to slide along."""
+        normal, facing_up = hit.normal, float(hit.normal @ self._up)
+        if facing_up >= self._floor_cosine:  # a slope that was hit on the way up from a jump
+            return normal
+        if facing_up <= -self._floor_cosine:
+            self._result.ceiling = hit
+        else:
+            self._result.wall = hit
+            if self._grounded or _slide_along(motion, normal) @ self._up > max(motion @ self._up, 0):
+                normal = normalized(self._horizontal(normal))  # too steep to gain height on
+        shared_velocity = self._push_rigid_body(hit, normal)
+        self._velocity = _slide_along(self._velocity - shared_velocity, normal) + shared_velocity
+        return normal
+
+    def _push_rigid_body(self, hit: RayHit, normal: Array) -> Array:
+        """Pushes a rigid body in an inelastic collision, and returns the velocity that the two then share."""
+        other = hit.node
+        pushes = self._node.pushes
+        if not isinstance(other, RigidBody) or not pushes:
+            return np.zeros(3)
+        ours = float(self._velocity @ -normal)
+        theirs = float(self._world.velocity_at(other, hit.point) @ -normal)
+        shared = (pushes * ours + other.mass * theirs) / (pushes + other.mass)
+        if ours > theirs:
+            centre = self._world.bounds_of(other).mean(axis=0)
+            self._world.apply_impulse(other, -normal * other.mass * (shared - theirs), centre)
+        return -normal * max(min(shared, ours), 0)
+
+    def _step_up(self, position: Array, motion: Array) -> Array | None:
+        """Tries to climb a step by moving up, forward and down.
+
+        Returns the new position, or None if the move does not end on a floor within the step height.
+        """
+        height, forward = self._node.step_height, self._horizontal(motion)
+        if not height or not forward.any():
+            return None
+        raised, _ = self._sweep(position, self._up * height)
+        stride = normalized(forward) * max(float(np.linalg.norm(forward)), 3 * self._skin)
+        ahead, blocked = self._sweep(raised, stride)
+        if blocked and np.linalg.norm(ahead - raised) < 2 * self._skin:
+            return None
+        landed, floor = self._sweep(ahead, -self._up * (height + self._skin))
+        if (
+            floor is None
+            or self._is_unjointed_rigid_body(floor)
+            or not self._is_floor(floor, landed)
+            or self._height_above_feet(floor, position) > height
+        ):
+            return None
+        self._result.floor = floor
+        return landed
+
+    def _snap_to_floor(self, position: Array) -> Array:
+        sticks = self._grounded and self._node.stick_to_ground
+        reach = max(self._node.step_height, 0.1 * self._node.scene_units_per_metre) if sticks else 2 * self._skin
+        landed, hit = self._sweep(position, -self._up * reach)
+        if hit and self._is_floor(hit, landed):
+            self._result.floor = hit
+            return position + self._up * ((landed - position) @ self._up)
+        return position
+
+    def _is_floor(self, hit: RayHit, position: Array) -> bool:
+        """Returns whether a hit is on a walkable floor.
+
+        A round foot touches the edge of a step at a slant, so there the top of the step decides.
+        """
+        facing_up = float(hit.normal @ self._up)
+        if facing_up >= self._floor_cosine and self._up.any():
+            return True
+        if (
+            facing_up < 0.05
+            or self._is_unjointed_rigid_body(hit)
+            or self._height_above_feet(hit, position) > self._node.step_height
+        ):
+            return False
+        above = hit.point + (self._up * 4 - normalized(self._horizontal(hit.normal))) * self._skin
+        top = self._world.cast_ray(above, -self._up, 6 * self._skin, exclude=self._node)
+        return top is not None and top.distance > 0 and float(top.normal @ self._up) >= self._floor_cosine
+
+    def _is_unjointed_rigid_body(self, hit: RayHit) -> bool:
+        """A crate or ball is pushed or walked around, and never stepped onto. A lift or drawbridge can be."""
+        return hit.node.kind is BodyKind.DYNAMIC and not self._world.is_jointed(hit.node)
+
+    def _height_above_feet(self, hit: RayHit, position: Array) -> float:
+        colliders, up = self._world.colliders, self._node.up
+        origin = colliders.pose_of(colliders.by_node[self._node])[:3] @ up
+        return float((hit.point - position) @ self._up + origin - np.min(self._world.bounds_of(self._node) @ up))
+
+    def _sweep(self, position: Array, motion: Array) -> tuple[Array, RayHit | None]:
+        longest = MAX_STRIDE_METRES * self._node.scene_units_per_metre
+        reached, hit = sweep(self._obstacles, position, motion, self._skin / 2, self._skin / 4, longest)
+        if hit:
+            reached = reached + hit.normal * (self._skin - max(hit.distance, 0))
+        return reached, hit
+
+    def _depenetrate(self, position: Array) -> Array:
+        for _ in range(_MAX_SLIDES):
+            deepest = min(self._obstacles(position, self._skin), key=lambda hit: hit.distance, default=None)
+            if deepest is None or deepest.distance > 0.8 * self._skin:
+                break
+            position = position + deepest.normal * (self._skin - deepest.distance)
+        return position
+
+    def _obstacles(self, position: Array, reach: float) -> list[RayHit]:
+        hits = self._world.contacts_of(self._node, reach, np.concatenate([position, self._start[3:]]), self._solids)
+        return [hit for hit in hits if not hit.one_way or self._is_landing_on(hit)]
+
+    def _is_landing_on(self, hit: RayHit) -> bool:
+        return bool(hit.normal @ self._node.up > 0.5 and hit.distance > -self._skin and not self._leaving_ground)
+
+    def _horizontal(self, vector: Array) -> Array:
+        return vector - self._up * (vector @ self._up)
+
+
+def max_move_distance(node: CharacterBody, dt: float) -> float:
+    """Returns how far from a character's shape an obstacle can be and still affect its next move."""
+    return math.hypot(*node.velocity) * dt + node.step_height + _EXTRA_REACH_METRES * node.scene_units_per_metre
+
+
+def _slide_along(vector: Array, normal: Array) -> Array:
+    """Returns `vector` without the component that points into the surface."""
+    return vector - normal * min(float(vector @ normal), 0)

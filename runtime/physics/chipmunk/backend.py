@@ -1,0 +1,214 @@
+"""The Chipmunk backend: it creates, changes and steps bodies. Its queries are in its base class."""
+
+import itertools
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pymunk
+
+from runtime.geometry.rotations import Array
+from runtime.geometry.shapes import Shape
+from runtime.geometry.tile_boxes import TileBoxes
+from runtime.nodes.core.spatial import Node2D
+from runtime.nodes.physics.bodies import DEFAULT_FRICTION
+from runtime.physics.backend import (
+    SLEEP_METRES_PER_SECOND,
+    SLEEP_SECONDS,
+    BodyParams,
+    BodySpec,
+    JointSpec,
+    MassProperties,
+    MotionType,
+    combine_friction,
+)
+from runtime.physics.chipmunk import tiles
+from runtime.physics.chipmunk.joints import ChipmunkJoint
+from runtime.physics.chipmunk.queries import POSE_JITTER, ChipmunkBody, ChipmunkQueries, set_body_pose, to_xy, to_xyz
+from runtime.physics.chipmunk.shapes import make_shapes, unit_moment
+
+ITERATIONS = 20
+
+_ITERATIONS_WITH_JOINTS = 50
+_AUTHORED_SURFACE = 1  # a collision type; only these pairs pay for a callback
+_TILES = 2
+_MIN_BOUNCE_SPEED = 30.0
+_BODY_TYPES = {
+    MotionType.STATIC: pymunk.Body.STATIC,
+    MotionType.KINEMATIC: pymunk.Body.KINEMATIC,
+    MotionType.SENSOR: pymunk.Body.KINEMATIC,
+    MotionType.DYNAMIC: pymunk.Body.DYNAMIC,
+}
+
+
+class ChipmunkBackend(ChipmunkQueries):
+    moves_before_contacts = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._space.idle_speed_threshold = SLEEP_METRES_PER_SECOND * Node2D.scene_units_per_metre
+        self._space.sleep_time_threshold = SLEEP_SECONDS
+        self._space.on_collision(_AUTHORED_SURFACE, None, pre_solve=self._pre_solve_surfaces)
+        self._space.on_collision(_TILES, None, pre_solve=self._pre_solve_tiles, separate=tiles.on_separate)
+        self._numbers = itertools.count()
+        self._joints: dict[Any, ChipmunkJoint] = {}
+        self._impulses: list[tuple[pymunk.Body, Array, tuple[float, float]]] = []
+
+    def close(self) -> None:
+        for joint in list(self._joints):
+            self.remove_joint(joint)
+        for body in list(self._bodies):
+            self.remove(body)
+
+    def set_gravity(self, gravity: Array) -> None:
+        self.gravity = gravity
+        self._space.gravity = to_xy(gravity)
+
+    def step(self, dt: float) -> None:
+        for body, impulse, point in self._impulses:
+            body.apply_force_at_world_point(to_xy(impulse / dt), point)
+        self._impulses = []
+        for joint in self._joints.values():
+            joint.before_step(dt)
+        self._space.iterations = _ITERATIONS_WITH_JOINTS if self._joints else ITERATIONS
+        self._space.step(dt)
+        self._cached_states = None
+
+    def add(self, bodies: Sequence[BodySpec]) -> list[int]:
+        return [self._add(*body) for body in bodies]
+
+    def _add(self, shape: Shape, motion_type: MotionType, pose: Sequence[float], params: BodyParams) -> int:
+        body = pymunk.Body(body_type=_BODY_TYPES[motion_type])
+        set_body_pose(body, (pose + POSE_JITTER).tolist() if motion_type is MotionType.DYNAMIC else pose)
+        record = ChipmunkBody(next(self._numbers), shape, motion_type, params, body, make_shapes(body, shape))
+        self._bodies[record.number] = record
+        self._by_piece.update(dict.fromkeys(record.pieces, record))
+        self.configure(record.number, params)
+        self._space.add(body, *record.pieces)
+        return record.number
+
+    def remove(self, body: int) -> None:
+        record = self._bodies.pop(body)
+        self._space.remove(*record.pieces, record.body)
+        for piece in record.pieces:
+            del self._by_piece[piece]
+
+    def update_shape(self, body: int, shape: Shape) -> bool:
+        record = self._bodies[body]
+        old = record.shape
+        if not (isinstance(old, TileBoxes) and isinstance(shape, TileBoxes) and old.cell_size == shape.cell_size):
+            return False
+        stale = {piece.box: piece for piece in record.pieces if isinstance(piece, tiles.TileShape)}
+        held = {box: stale.pop(box, None) for box in tiles.boxes_of(shape)}
+        fresh = tiles.make_tile_shapes(record.body, shape, [box for box, piece in held.items() if piece is None])
+        self._space.remove(*stale.values())
+        for piece in stale.values():
+            del self._by_piece[piece]
+        record.shape = shape
+        record.pieces = [*filter(None, held.values()), *fresh]
+        self._by_piece.update(dict.fromkeys(fresh, record))
+        _configure_shapes(record, fresh)
+        self._space.add(*fresh)
+        return True
+
+    def configure(self, body: int, params: BodyParams) -> None:
+        record = self._bodies[body]
+        record.params = params
+        if record.body.space and _collision_type(record) != record.pieces[0].collision_type:
+            self._space.remove(*record.pieces)  # a contact keeps the callbacks that it began with
+            self._space.add(*record.pieces)
+        _configure_shapes(record, record.pieces)
+        if record.motion_type is MotionType.DYNAMIC:
+            record.body.mass = params.mass
+            record.body.moment = math.inf if params.fixed_rotation else params.mass * unit_moment(record.shape)
+            if params.fixed_rotation:
+                record.body.angular_velocity = 0
+            record.body.velocity_func = _integrator(params)
+
+    def set_pose(self, body: int, pose: Sequence[float]) -> None:
+        self._cached_states = None
+        set_body_pose(self._bodies[body].body, pose)
+        self._space.reindex_shapes_for_body(self._bodies[body].body)
+
+    def mass_properties(self, body: int) -> MassProperties:
+        moving = self._bodies[body].body
+        moment = moving.moment if moving.moment < math.inf else 0.0
+        return MassProperties(self.poses([body])[0], moving.mass, np.array([0.0, 0.0, moment]))
+
+    def velocity(self, body: int) -> tuple[Array, Array]:
+        moving = self._bodies[body].body
+        return to_xyz(moving.velocity), np.array([0, 0, moving.angular_velocity])
+
+    def set_velocity(self, body: int, linear: Array, angular: Array) -> None:
+        record = self._bodies[body]
+        self._cached_states = None
+        record.body.velocity = to_xy(linear)
+        record.body.angular_velocity = 0 if record.params.fixed_rotation else float(angular[2])
+
+    def apply_impulse(self, body: int, impulse: Array, point: Array) -> None:
+        """Queues the impulse as a force. A true impulse would move the body before contacts and joints could resist."""
+        self._impulses.append((self._bodies[body].body, impulse, to_xy(point)))
+
+    def is_asleep(self, body: int) -> bool:
+        return self._bodies[body].body.is_sleeping
+
+    def wake(self, body: int) -> None:
+        self._bodies[body].body.activate()
+
+    def add_joint(self, joint: JointSpec) -> object:
+        second = self._space.static_body if joint.second is None else self._bodies[joint.second].body
+        made = ChipmunkJoint(joint, self._bodies[joint.first].body, second)
+        self._joints[made] = made
+        self._space.add(*made.constraints)
+        return made
+
+    def remove_joint(self, handle: object) -> None:
+        self._space.remove(*self._joints.pop(handle).constraints)
+
+    def set_motor(self, handle: object, speed: float, force: float) -> None:
+        self._joints[handle].set_motor(speed, force)
+
+    def _pre_solve_surfaces(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+        ours, theirs = (self._by_piece[piece] for piece in arbiter.shapes)
+        arbiter.friction = combine_friction(ours.params.friction, theirs.params.friction)
+        closing = (ours.body.velocity - theirs.body.velocity).dot(arbiter.normal)
+        arbiter.restitution = (
+            max(ours.params.restitution, theirs.params.restitution) if closing > _MIN_BOUNCE_SPEED else 0.0
+        )
+        for side, outward in ((ours, 1), (theirs, -1)):
+            if side.params.one_way and arbiter.is_first_contact and arbiter.normal.y * outward > -0.7:
+                arbiter.process_collision = False
+
+    def _pre_solve_tiles(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+        shape = self._by_piece[arbiter.shapes[0]].shape
+        assert isinstance(shape, TileBoxes)
+        arbiter.process_collision = tiles.is_real_contact(arbiter, shape)
+        self._pre_solve_surfaces(arbiter, space, data)
+
+
+def _collision_type(record: ChipmunkBody) -> int:
+    if isinstance(record.shape, TileBoxes):
+        return _TILES
+    params = record.params
+    return _AUTHORED_SURFACE if params.friction != DEFAULT_FRICTION or params.restitution or params.one_way else 0
+
+
+def _configure_shapes(record: ChipmunkBody, shapes: list[pymunk.Shape]) -> None:
+    collision_type = _collision_type(record)
+    for piece in shapes:
+        piece.sensor = record.motion_type is MotionType.SENSOR or not record.params.enabled
+        piece.friction = DEFAULT_FRICTION**0.5  # Chipmunk multiplies the frictions of a pair
+        piece.collision_type = collision_type
+
+
+def _integrator(params: BodyParams) -> Callable[[pymunk.Body, pymunk.Vec2d, float, float], None]:
+    if (params.gravity_scale, params.linear_damping, params.angular_damping) == (1, 0, 0):
+        return pymunk.Body.update_velocity  # which pymunk runs in C
+
+    def integrate(body: pymunk.Body, gravity: pymunk.Vec2d, damping: float, dt: float) -> None:
+        spin = body.angular_velocity * math.exp(-params.angular_damping * dt) + body.torque / body.moment * dt
+        pymunk.Body.update_velocity(body, gravity * params.gravity_scale, math.exp(-params.linear_damping * dt), dt)
+        body.angular_velocity = spin
+
+    return integrate

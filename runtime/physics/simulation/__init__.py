@@ -1,0 +1,1 @@
+"""One physics step: dynamic bodies, continuous collision, motors, triggers and shape casts."""

@@ -1,0 +1,121 @@
+"""Steps the dynamic bodies in the backend, in substeps if joints need them, and reads their poses back."""
+
+import math
+
+import numpy as np
+
+from runtime.geometry.poses import PoseTable, compose, invert
+from runtime.geometry.rotations import Array
+from runtime.nodes.physics.bodies import BodyKind
+from runtime.physics.hits import CollisionObject
+from runtime.physics.simulation.continuous_collision import (
+    EXACT_BOUNCE_FRACTION,
+    SAFE_MOTION_FRACTION,
+    motion_correction,
+    need_exact_bounces,
+    relative_motion_bounds,
+)
+from runtime.physics.sync.body_registry import BodyRegistry
+from runtime.physics.sync.joint_registry import JointRegistry
+
+_ONES = np.ones(3)
+_FEW_FAST_BODIES = 24
+_MAX_METRES_PER_SECOND = 2000.0
+
+
+class DynamicBodies:
+    """The dynamic bodies as arrays, which stay valid until the registry's revision changes."""
+
+    def __init__(self, colliders: BodyRegistry) -> None:
+        self.revision = colliders.revision
+        self._colliders = colliders
+        self._all = list(colliders.by_kind[BodyKind.DYNAMIC])
+        self._rows = {collider: row for row, collider in enumerate(self._all)}
+        self._bodies = [collider.body for collider in self._all]
+        self._wireframe_slots = np.array([collider.slot for collider in self._all], dtype=int)
+        self._node_slots = np.array([collider.node.pose_slot for collider in self._all], dtype=int)
+        self._safe_motions = SAFE_MOTION_FRACTION * np.array(
+            [collider.placed.shape.thickness for collider in self._all]
+        )
+        self._radii = np.array([collider.placed.shape.bounding_radius for collider in self._all])
+        if need_exact_bounces(colliders.backend, colliders.by_node.values()):
+            self._safe_motions *= EXACT_BOUNCE_FRACTION
+        self._safe_squares = self._safe_motions**2
+        frames = np.array([collider.placed.frame for collider in self._all]).reshape(-1, 7)
+        self._offset_rows = np.flatnonzero(np.abs(frames[:, :6]).sum(axis=1))
+        self._shape_to_node = invert(frames[self._offset_rows])
+
+    def solve(self, joints: JointRegistry, dt: float, tree_poses: PoseTable) -> None:
+        if not self._all:
+            return
+        backend = self._colliders.backend
+        substeps = joints.substeps
+        dt = dt / substeps
+        poses = self._colliders.poses.local(self._wireframe_slots)
+        for _ in range(substeps):
+            joints.run_motors(dt)
+            if backend.moves_before_contacts:
+                self._clamp_fast_motions(poses, backend.linear_velocities(self._bodies) * dt, poses, dt)
+            backend.step(dt)
+            starts = poses
+            poses = backend.poses(self._bodies)
+            if not backend.moves_before_contacts:
+                self._clamp_fast_motions(starts, poses[:, :3] - starts[:, :3], poses, dt)
+        self._colliders.poses.place_in_world(self._wireframe_slots, poses)
+        if len(self._offset_rows):
+            poses[self._offset_rows] = compose(poses[self._offset_rows], self._shape_to_node)
+        tree_poses.place_in_world(self._node_slots, poses)
+
+    def _clamp_fast_motions(self, starts: Array, motions: Array, poses: Array, dt: float) -> None:
+        """Moves fast bodies, which are at `poses`, so that their motion ends at the first obstacle."""
+        backend = self._colliders.backend
+
+        def motion_of(collider: CollisionObject) -> Array:
+            return motions[self._rows[collider]] if collider in self._rows else np.zeros(3)
+
+        (fast,) = (np.square(motions) @ _ONES > self._safe_squares).nonzero()
+        if len(fast) > _FEW_FAST_BODIES:
+            fast = fast[self._may_collide(fast, starts[:, :3], motions)]
+        for row in fast.tolist():
+            if np.linalg.norm(motions[row]) > _MAX_METRES_PER_SECOND * dt * self._all[row].node.units_per_metre:
+                self._stop(row)
+                continue
+            start = np.concatenate([starts[row, :3], poses[row, 3:]])
+            shift = motion_correction(self._colliders, self._all[row], start, motion_of)
+            if shift is not None:
+                kept = self._remove_fall_energy(self._all[row], shift)
+                if backend.moves_before_contacts:
+                    shift = shift + motions[row] * (1 - kept)
+                poses[row, :3] += shift
+                backend.set_pose(self._bodies[row], poses[row].tolist())
+
+    def _stop(self, row: int) -> None:
+        """Stops a body before its speed overflows. Only joints that fight each other make a body this fast."""
+        self._colliders.backend.set_velocity(self._bodies[row], np.zeros(3), np.zeros(3))
+
+    def _may_collide(self, fast: Array, starts: Array, motions: Array) -> Array:
+        """Returns which fast bodies may hit something, so that many bodies falling together need no sweep each."""
+        backend = self._colliders.backend
+        ends = starts + motions
+        lows, highs = np.minimum(starts, ends) - self._radii[:, None], np.maximum(starts, ends) + self._radii[:, None]
+        around = backend.query_aabb(lows[fast].min(axis=0).tolist(), highs[fast].max(axis=0).tolist())
+        fixed = set(around).difference(self._bodies)
+        if len(fixed) > len(fast):
+            return np.ones(len(fast), dtype=bool)
+        boxes = np.array([backend.bounds(body) for body in fixed]).reshape(-1, 2, 3)
+        near_fixed = ((lows[fast, None] <= boxes[:, 1]) & (highs[fast, None] >= boxes[:, 0])).all(axis=2).any(axis=1)
+        return near_fixed | (relative_motion_bounds(lows, highs, motions)[fast] > self._safe_motions[fast])
+
+    def _remove_fall_energy(self, collider: CollisionObject, shift: Array) -> float:
+        """Removes the speed gained in the part of a fall that was cut short, and returns the fraction that is left.
+
+        Without this, each bounce would be higher than the last.
+        """
+        backend = self._colliders.backend
+        fall = -float(backend.gravity @ shift) * collider.node.get("gravityScale")
+        if fall <= 0:
+            return 1.0
+        linear, angular = backend.velocity(collider.body)
+        kept = math.sqrt(max(1 - 2 * fall / max(float(linear @ linear), 1e-9), 0))
+        backend.set_velocity(collider.body, linear * kept, angular)
+        return kept

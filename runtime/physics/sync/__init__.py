@@ -1,0 +1,1 @@
+"""Keeps the physics backend's bodies and joints in step with the scene tree."""

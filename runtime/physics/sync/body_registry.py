@@ -1,0 +1,216 @@
+"""Keeps one backend body for each body node, at the pose that the scene tree gives it."""
+
+import itertools
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from runtime.geometry.instances import InstanceTable, instance_matrices
+from runtime.geometry.poses import PoseTable, compose
+from runtime.geometry.rotations import Array, in_3d, transform_points
+from runtime.geometry.shapes import PlacedShape
+from runtime.geometry.wireframes import Wireframe
+from runtime.nodes.physics.bodies import Body, BodyKind, PhysicsMaterialBody, RigidBody
+from runtime.physics.backend import BodyParams, BodySpec, MotionType, PhysicsBackend
+from runtime.physics.hits import CollisionObject
+
+BODY_KINDS = list(BodyKind)  # a wireframe's instance data holds its kind's index in this list, after its colour
+WIREFRAME_COLORS = {
+    "static": (0.36, 0.95, 0.50),
+    "dynamic": (1.0, 0.80, 0.20),
+    "character": (0.90, 0.45, 1.0),
+    "area": (0.20, 0.85, 1.0),
+    "disabled": (0.62, 0.62, 0.66),
+}
+_WAKE_MARGIN_METRES = 0.05
+_MOTION_TYPES = {
+    BodyKind.STATIC: MotionType.STATIC,
+    BodyKind.DYNAMIC: MotionType.DYNAMIC,
+    BodyKind.CHARACTER: MotionType.KINEMATIC,
+    BodyKind.AREA: MotionType.SENSOR,
+}
+
+
+class BodyRegistry:
+    """The bodies of one physics world. Wireframes are drawn at `poses`, which hold only what the backend reported."""
+
+    def __init__(self, backend: PhysicsBackend) -> None:
+        self.backend = backend
+        self.poses = PoseTable()
+        self.wireframes: InstanceTable[Wireframe, Body] = InstanceTable()
+        self.by_node: dict[Body, CollisionObject] = {}
+        self.by_body: dict[int, CollisionObject] = {}
+        self.by_kind: dict[BodyKind, dict[CollisionObject, None]] = {kind: {} for kind in BodyKind}
+        self.revision = 0  # increases when a collider is added, removed, moved within its body or made bouncy
+        self.has_stepped = False  # until then nothing can be asleep
+        self.before_change: Callable[[Body], None] = lambda _: (
+            None
+        )  # called before anything but the solver changes a body
+        self._serials = itertools.count()
+
+    def __iter__(self) -> Iterator[CollisionObject]:
+        return iter(self.by_node.values())
+
+    def add(self, shaped: list[tuple[Body, PlacedShape]]) -> None:
+        if not shaped:
+            return
+        poses = _target_poses(shaped).tolist()
+        specs = [
+            BodySpec(placed.shape, _MOTION_TYPES[node.kind], pose, _body_params(node))
+            for (node, placed), pose in zip(shaped, poses, strict=True)
+        ]
+        added = []
+        for (node, placed), spec, body in zip(shaped, specs, self.backend.add(specs), strict=True):
+            collider = CollisionObject(node, placed, spec.motion_type, body, self.poses.allocate(), next(self._serials))
+            self.by_node[node] = self.by_body[body] = collider
+            self.by_kind[node.kind][collider] = None
+            self._update_wireframe(collider)
+            added.append(collider)
+        self.read_back(added, blend=False)
+        if self.has_stepped:
+            for collider in added:
+                self.wake_around(collider)
+        self.revision += 1
+
+    def discard(self, node: Body) -> None:
+        self.before_change(node)
+        if collider := self.by_node.pop(node, None):
+            self.wake_around(collider)
+            del self.by_body[collider.body], self.by_kind[node.kind][collider]
+            self.backend.remove(collider.body)
+            self.poses.release(collider.slot)
+            self.wireframes.discard(node)
+            self.revision += 1
+
+    def configure(self, collider: CollisionObject) -> None:
+        self.before_change(collider.node)
+        self.wake_around(collider)
+        self.backend.configure(collider.body, _body_params(collider.node))
+        if collider.node.values.get("restitution"):
+            self.revision += 1
+        self._update_wireframe(collider)
+
+    def set_motion_type(self, collider: CollisionObject, motion_type: MotionType) -> None:
+        """Recreates the backend body with another motion type, keeping its pose and velocity."""
+        if collider.motion_type is motion_type:
+            return
+        self.before_change(collider.node)
+        velocity = self.backend.velocity(collider.body)
+        self.backend.remove(self.by_body.pop(collider.body).body)
+        spec = BodySpec(
+            collider.placed.shape, motion_type, self.pose_of(collider).tolist(), _body_params(collider.node)
+        )
+        (collider.body,) = self.backend.add([spec])
+        collider.motion_type = motion_type
+        self.by_body[collider.body] = collider
+        self.backend.set_velocity(collider.body, *velocity)
+        self.revision += 1
+
+    def teleport(self, collider: CollisionObject, blend: bool = False) -> None:
+        self.before_change(collider.node)
+        self.wake_around(collider)
+        self.move_to_nodes([collider], blend)
+
+    def wake_around(self, *colliders: CollisionObject) -> None:
+        """Wakes the bodies near these colliders.
+
+        Neither backend wakes every sleeping body whose support changes or is removed.
+        """
+        solids = [it for it in colliders if it.motion_type is not MotionType.SENSOR]
+        if not (self.has_stepped and solids and self.by_kind[BodyKind.DYNAMIC]):
+            return
+        margin = np.array([[-1], [1]]) * _WAKE_MARGIN_METRES * solids[0].node.scene_units_per_metre
+        boxes = np.array([self.backend.bounds(it.body) for it in solids]) + margin
+        for body in self.backend.query_aabb(boxes[:, 0].min(axis=0).tolist(), boxes[:, 1].max(axis=0).tolist()):
+            if self.by_body[body].motion_type.is_dynamic:
+                low, high = self.backend.bounds(body)
+                if len(boxes) == 1 or ((boxes[:, 0] <= high) & (boxes[:, 1] >= low)).all(axis=1).any():
+                    self.backend.wake(body)
+
+    def set_shape_frame(self, collider: CollisionObject, placed: PlacedShape) -> None:
+        """Moves a collider's unchanged shape to another pose inside its body."""
+        if placed != collider.placed:
+            collider.placed = placed
+            self.teleport(collider, blend=True)
+            self.revision += 1
+
+    def update_shape(self, collider: CollisionObject, placed: PlacedShape) -> bool:
+        """Changes a collider's shape without recreating its body, and returns whether that was possible.
+
+        The frame must be the same, and the backend must be able to derive the new shape from the old one.
+        """
+        if placed.frame != collider.placed.frame or not self.backend.update_shape(collider.body, placed.shape):
+            return False
+        collider.placed = placed
+        self.wake_around(collider)
+        self._update_wireframe(collider)
+        self.revision += 1
+        return True
+
+    def target_poses(self, colliders: list[CollisionObject]) -> Array:
+        return _target_poses([(collider.node, collider.placed) for collider in colliders])
+
+    def move_to_nodes(self, colliders: list[CollisionObject], blend: bool = True) -> None:
+        if colliders:
+            wanted = self.target_poses(colliders)
+            shifts = np.abs(wanted - self.poses.local(np.array([it.slot for it in colliders]))).max(axis=1)
+            for collider, pose in zip(colliders, wanted.tolist(), strict=True):
+                self.backend.set_pose(collider.body, pose)
+            self.wake_around(*itertools.compress(colliders, shifts > 1e-6))
+            self.read_back(colliders, blend)
+
+    def read_back(self, colliders: list[CollisionObject], blend: bool = True) -> None:
+        slots = np.array([collider.slot for collider in colliders])
+        self.poses.place_in_world(slots, self.backend.poses([collider.body for collider in colliders]))
+        if not blend:
+            self.poses.reset_interpolation(slots)
+
+    def pose_of(self, collider: CollisionObject) -> Array:
+        return self.poses.local(collider.slot)
+
+    def wireframe_segments(self, node: Body) -> Array:
+        """Returns the segments of a body's wireframe in world space, from the same rows that are drawn."""
+        ((wireframe, rows),) = self.wireframes.rows([node]).items()
+        return transform_points(instance_matrices(rows, self.poses.matrices)[0], wireframe.segments)
+
+    def replace_backend(self, backend: PhysicsBackend) -> None:
+        """Recreates every body in another backend, and closes the old one."""
+        shaped = [(collider.node, collider.placed) for collider in self]
+        for node, _ in shaped:
+            self.discard(node)
+        self.backend.close()
+        self.backend = backend
+        self.add(shaped)
+
+    def _update_wireframe(self, collider: CollisionObject) -> None:
+        wireframe, scale = collider.placed.shape.wireframe()
+        color = WIREFRAME_COLORS[collider.node.kind.value if collider.node.enabled else "disabled"]
+        self.wireframes.put(
+            collider.node, wireframe, collider.slot, scale, (*color, 1.0, BODY_KINDS.index(collider.node.kind))
+        )
+
+
+def _target_poses(shaped: list[tuple[Body, PlacedShape]]) -> Array:
+    rigid = shaped[0][0].tree.poses.rigid[[node.pose_slot for node, _ in shaped]]
+    return compose(rigid, np.array([placed.frame for _, placed in shaped]))
+
+
+def _body_params(node: Body) -> BodyParams:
+    params = BodyParams(enabled=node.enabled, one_way=node.collider.get("oneWay", False))
+    if isinstance(node, PhysicsMaterialBody):
+        params = params._replace(friction=node.friction, restitution=node.restitution)
+    if isinstance(node, RigidBody):
+        params = params._replace(
+            mass=node.mass,
+            gravity_scale=node.gravity_scale,
+            fixed_rotation=node.fixed_rotation,
+            linear_damping=node.linear_damping,
+            angular_damping=node.angular_damping,
+        )
+    return params
+
+
+def written_velocity(node: Body, prop: str) -> Array:
+    """Returns a velocity prop as it was last written, as a 3D vector. A 2D angular velocity is about z."""
+    value = node.values.get(prop, node.fields[prop].default)
+    return np.array(in_3d(value) if isinstance(value, tuple | list) else (0.0, 0.0, value))

@@ -1,0 +1,191 @@
+"""Keeps a physics world in sync with its scene tree.
+
+Changes are queued until the world is next used, so a burst of them costs one update.
+"""
+
+import numpy as np
+
+from runtime.geometry.rotations import Array, in_3d
+from runtime.nodes.core.node import Node
+from runtime.nodes.core.spatial import TRANSFORM_PROPS
+from runtime.nodes.physics.bodies import VELOCITY_PROPS, Body, BodyKind, body_of
+from runtime.nodes.physics.collider_fitting import AUTO_SHAPES
+from runtime.nodes.physics.joints import Joint
+from runtime.physics.backend import PhysicsBackend
+from runtime.physics.hits import CollisionObject
+from runtime.physics.simulation.step import Stepper
+from runtime.physics.sync.body_registry import BodyRegistry, written_velocity
+from runtime.physics.sync.joint_registry import JointRegistry
+from runtime.scene.progress import poll_cancel
+from runtime.tree.observer import TreeObserver
+from runtime.tree.scene_tree import SceneTree
+
+STEP_SECONDS = 1 / 60
+
+
+def _new_backend(dimension: int) -> PhysicsBackend:
+    """Imports the backend only when it is used, since a scene needs just one of the two."""
+    if dimension == 3:
+        from runtime.physics.bullet.backend import BulletBackend
+
+        return BulletBackend()
+    from runtime.physics.chipmunk.backend import ChipmunkBackend
+
+    return ChipmunkBackend()
+
+
+class PhysicsSync(TreeObserver):
+    def __init__(self, tree: SceneTree, simulate: bool) -> None:
+        self.tree = tree
+        self.simulate = simulate
+        self._colliders = BodyRegistry(_new_backend(tree.dimension))
+        self._joints = JointRegistry(self._colliders)
+        self._colliders.before_change = self._joints.invalidate_body
+        self._stepper = Stepper(self._colliders, self._joints, tree, STEP_SECONDS)
+        self._dirty_shapes: dict[Body, None] = {}
+        self._tree_posed_bodies: dict[int, Body] = {}  # by slot: the bodies whose pose the tree decides
+        self._ancestor_slots: Array | None = None  # the ancestors of those slots
+        self._seen_version = 0
+        self.settings_changed()
+        tree.add_observer(self)
+        self.sync()
+
+    def close(self) -> None:
+        if self in self.tree.observers:
+            self.tree.observers.remove(self)
+            self._colliders.backend.close()
+
+    @property
+    def colliders(self) -> BodyRegistry:
+        """The body registry, after syncing it with the tree."""
+        self.sync()
+        return self._colliders
+
+    def added(self, top: Node) -> None:
+        for node in top.walk():
+            if isinstance(node, Body):
+                self._dirty_shapes[node] = None
+                if not (self.simulate and node.kind is BodyKind.DYNAMIC):
+                    self._tree_posed_bodies[node.pose_slot] = node
+                    self._ancestor_slots = None
+            elif isinstance(node, Joint) and self.simulate:
+                self._joints.add(node)
+        self._refit_above(top)
+
+    def removed(self, top: Node) -> None:
+        for node in top.walk():
+            if isinstance(node, Body):
+                for joint in self._joints.attached_to(node):
+                    self._joints.remove(joint)
+                self._dirty_shapes.pop(node, None)
+                self._tree_posed_bodies.pop(node.pose_slot, None)
+                self._ancestor_slots = None
+                self._colliders.discard(node)
+            elif isinstance(node, Joint):
+                self._joints.remove(node)
+        self._refit_above(top)
+
+    def moved(self, top: Node, old_parent: Node) -> None:
+        self._ancestor_slots = None
+        self._refit(old_parent)
+        self._refit_above(top)
+
+    def changed(self, node: Node, prop: str) -> None:
+        if isinstance(node, Joint) and self.simulate:
+            self._joints.changed(node, prop)
+        elif not isinstance(node, Body):
+            self._refit_above(node)
+        elif prop in node.collision_shape_props:
+            self._dirty_shapes[node] = None
+        else:
+            if prop == "collider":
+                self._dirty_shapes[node] = None
+            if collider := self._colliders.by_node.get(node):
+                self._apply_prop(collider, prop)
+
+    def settings_changed(self) -> None:
+        self.gravity = np.array(in_3d(self.tree.settings["physics"]["gravity"]))
+        self._colliders.backend.set_gravity(self.gravity)
+
+    def _apply_prop(self, collider: CollisionObject, prop: str) -> None:
+        if prop in VELOCITY_PROPS:
+            velocity = list(self._colliders.backend.velocity(collider.body))
+            velocity[VELOCITY_PROPS.index(prop)] = written_velocity(collider.node, prop)
+            self._colliders.backend.set_velocity(collider.body, *velocity)
+        elif prop in TRANSFORM_PROPS and collider.motion_type.is_dynamic:
+            self._colliders.teleport(collider)
+        elif prop not in (*TRANSFORM_PROPS, "velocity", "visible"):
+            self._colliders.configure(collider)
+
+    def _refit_above(self, node: Node) -> None:
+        if node.parent:
+            self._refit(node.parent)
+
+    def _refit(self, node: Node) -> None:
+        """Queues a new shape for the body at or above `node`, if its collider is fitted to the nodes under it."""
+        body = body_of(node)
+        if body and body.collider.get("shape") in AUTO_SHAPES:
+            self._dirty_shapes[body] = None
+
+    def sync(self) -> None:
+        if self._dirty_shapes:
+            self._sync_shapes()
+        if self.tree.poses.version != self._seen_version:
+            self._sync_poses()
+
+    def _sync_shapes(self) -> None:
+        colliders = self._colliders
+        shaped = []
+        velocities = {}
+        pending, self._dirty_shapes = self._dirty_shapes, {}
+        for node in pending:
+            poll_cancel()
+            inert = node.has_forbidden_shape or (self.simulate and node.is_template)
+            placed = None if inert else node.shape()
+            existing = colliders.by_node.get(node)
+            if existing and placed and existing.placed.shape == placed.shape:
+                colliders.set_shape_frame(existing, placed)
+                continue
+            if existing and placed and colliders.update_shape(existing, placed):
+                continue
+            if placed and node.kind is BodyKind.DYNAMIC:
+                written = tuple(written_velocity(node, prop) for prop in VELOCITY_PROPS)
+                velocities[node] = colliders.backend.velocity(existing.body) if existing else written
+            colliders.discard(node)
+            if placed:
+                shaped.append((node, placed))
+        if not colliders.by_node:
+            self._seen_version = self.tree.poses.version  # new bodies start where the tree has them
+        colliders.add(shaped)
+        for node, velocity in velocities.items():
+            colliders.backend.set_velocity(colliders.by_node[node].body, *velocity)
+        if colliders.backend.needs_restart and not self.simulate:
+            colliders.replace_backend(_new_backend(self.tree.dimension))
+            self.settings_changed()
+
+    def _sync_poses(self) -> None:
+        poses = self.tree.poses
+        if self._ancestor_slots is None:
+            self._ancestor_slots = poses.ancestor_rows(np.array(list(self._tree_posed_bodies), dtype=int))
+        written = poses.written_since(self._ancestor_slots, self._seen_version)
+        self._seen_version = poses.version
+        if not written.any():
+            return
+        slots = self._ancestor_slots[written.any(axis=1), 0]
+        moved = []
+        for slot in slots.tolist():
+            node = self._tree_posed_bodies[slot]
+            collider = self._colliders.by_node.get(node)
+            joints = self._joints.attached_to(node)
+            if (
+                collider
+                and self.simulate
+                and (node.kind is BodyKind.STATIC or (joints and node.kind is BodyKind.CHARACTER))
+            ):
+                self._stepper.queue_kinematic_move(node)
+            else:
+                if joints:
+                    self._joints.invalidate_body(node)
+                if collider:
+                    moved.append(collider)
+        self._colliders.move_to_nodes(moved)

@@ -1,0 +1,80 @@
+"""A cache of shaders, geometry and textures, created on demand. Geometry and textures are freed once unused."""
+
+from typing import Any
+
+from runtime.assets.model import ImageData, Model
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array
+from runtime.geometry.wireframes import Wireframe
+from runtime.render.gl import GpuGeometry, ShaderProgram
+from runtime.render.textures import ALBEDO_UNIT, EMISSION_UNIT, WHITE, ImageTexture, Sampling
+
+NO_TINT = (0.0, 0.0, 0.0, 0.0)
+
+
+class GpuCache:
+    def __init__(self) -> None:
+        self.geometry: dict[Mesh | Wireframe, GpuGeometry] = {}
+        self.textures: dict[tuple[ImageData, Sampling], ImageTexture] = {}
+        self._programs: dict[tuple[object, ...], ShaderProgram] = {}
+        self._used_this_frame: set[object] = set()
+
+    def program(self, name: str, **defines: int) -> ShaderProgram:
+        key = (name, *defines.values())
+        if key not in self._programs:
+            self._programs[key] = ShaderProgram(name, defines)
+        return self._programs[key]
+
+    def use_unlit_program(self, to_clip: Array, tint: Any = NO_TINT, nudge: Any = (0, 0), opacity: float = 1.0) -> None:
+        self.program("plain").use(to_clip=to_clip, tint=tint, nudge=nudge, opacity=opacity)
+
+    def draw(
+        self,
+        source: Mesh | Wireframe,
+        matrices: Array,
+        paints: Array,
+        sampling: Sampling | None = None,
+        blends: bool | None = None,
+    ) -> None:
+        """Draws instances of a mesh or an outline.
+
+        With `sampling`, a model's textures are bound, and `blends` selects its transparent submeshes (True), its opaque
+        ones (False) or all (None).
+        """
+        if source not in self.geometry:
+            self.geometry[source] = GpuGeometry(source)
+        self._used_this_frame.add(source)
+        geometry = self.geometry[source]
+        geometry.set_instances(matrices, paints)
+        if sampling is None or not isinstance(source, Model):
+            geometry.draw()
+            return
+        start = 0
+        for submesh in source.submeshes:
+            if blends in (None, submesh.is_transparent):
+                self._texture(submesh.albedo_texture or WHITE, sampling).bind(ALBEDO_UNIT)
+                self._texture(submesh.emission_texture or WHITE, sampling).bind(EMISSION_UNIT)
+                geometry.draw(start, submesh.triangles)
+            start += submesh.triangles
+
+    def end_frame(self) -> None:
+        for source in [it for it in self.geometry if it not in self._used_this_frame]:
+            self.geometry.pop(source).release()
+        for key in [it for it in self.textures if it not in self._used_this_frame]:
+            self.textures.pop(key).release()
+        self._used_this_frame = set()
+
+    def release(self, keep_shaders: bool) -> None:
+        self._used_this_frame = set()
+        self.end_frame()
+        if not keep_shaders:
+            for program in self._programs.values():
+                program.release()
+            self._programs.clear()
+
+    def _texture(self, image: ImageData, sampling: Sampling) -> ImageTexture:
+        key = (image, sampling)
+        if key not in self.textures:
+            self.textures[key] = ImageTexture(image, sampling)
+        self._used_this_frame.add(key)
+        return self.textures[key]

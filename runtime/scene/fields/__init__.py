@@ -1,0 +1,1 @@
+"""Property declarations. Validation, the JSON Schema and the inspector all come from these."""

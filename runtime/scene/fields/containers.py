@@ -1,0 +1,180 @@
+"""Declarations of properties that hold other properties."""
+
+import copy
+from collections.abc import Mapping
+from typing import Any, Self, Unpack
+
+from runtime.scene.diagnostics import Diagnostics, Incanto
+from runtime.scene.fields.basic import MAX_NUMBER, Field, FieldOptions, Fields, is_number
+from runtime.scene.fields.references import AnyJson
+from runtime.scene.json_address import Address, as_json, format_address
+from runtime.scene.json_text import Json
+from runtime.scene.problems import did_you_mean, excerpt
+
+Values = dict[str, Any]
+
+UNDECLARED = AnyJson(None, "")
+
+
+class Record(Field[Values]):
+    """An object with declared keys. Reading it gives every key, with defaults filled in."""
+
+    expected = "an object"
+
+    def __init__(self, help: str, fields: Fields, open: bool = False, **options: Unpack[FieldOptions]) -> None:
+        """An `open` record allows undeclared keys. Any other record keeps them, with a warning."""
+        super().__init__({name: field.default for name, field in fields.items()}, help, **options)
+        self._filled = self.default
+        self.fields = fields
+        self.open = open
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, dict)
+
+    def convert(self, value: Json, at: Address, notes: Diagnostics) -> Values:
+        values = dict(self._filled)
+        for name, entry in value.items():
+            if field := self.fields.get(name):
+                values[name] = field.read(entry, (*at, name), notes)
+            elif self.open:
+                UNDECLARED.read(entry, (*at, name), notes)
+            else:
+                self.report_unknown(name, at, notes)
+        for name, field in self.fields.items():
+            if field.required and name not in value:
+                notes.error("missing-key", f"{self.subject(at)} needs '{name}'.", at)
+        return values
+
+    def subject(self, at: Address) -> str:
+        return f"'{format_address(at)}'" if at else "The file"
+
+    def report_unknown(self, name: str, at: Address, notes: Diagnostics) -> None:
+        message = f"{self.subject(at)} has no key '{name}'. It is kept, and not used.{did_you_mean(name, self.fields)}"
+        notes.warn("unknown-key", message, (*at, name))
+
+    def constraints(self) -> dict[str, Json]:
+        required = [name for name, field in self.fields.items() if field.required]
+        properties = {name: field.schema() for name, field in self.fields.items()}
+        return {"type": "object", "properties": properties} | ({"required": required} if required else {})
+
+
+class OptionalRecord(Record):
+    """A record that is switched on by being present. A missing one reads as empty."""
+
+    def __init__(self, help: str, fields: Fields, initial_value: Values, **options: Unpack[FieldOptions]) -> None:
+        super().__init__(help, fields, **options)
+        self.initial_value = initial_value
+        self.default = {}
+
+
+class Variant(Field[Values]):
+    """An object whose `tag` key says which record it is. An empty object means none."""
+
+    expected = "an object"
+
+    def __init__(self, help: str, tag: str, cases: Mapping[str, Record], **options: Unpack[FieldOptions]) -> None:
+        super().__init__({}, help, **options)
+        self.tag = tag
+        self.cases = cases
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, dict)
+
+    def convert(self, value: Json, at: Address, notes: Diagnostics) -> Values:
+        if not value and not self.required:
+            return {}
+        name = value.get(self.tag)
+        if not isinstance(name, str) or name not in self.cases:
+            cause = f"needs '{self.tag}'" if name is None else f"has no {self.tag} {excerpt(name)}"
+            message = f"'{format_address(at)}' {cause}.{self.hint(str(name))} It can be {', '.join(self.cases)}."
+            notes.error(f"unknown-{self.tag}", message, at)
+            return {}
+        rest = {key: entry for key, entry in value.items() if key != self.tag}
+        case = self.cases[name]
+        if case.incanto is not Incanto.YES:
+            notes.incanto_unsupported.append((case.incanto, (*at, self.tag)))
+        return {self.tag: name} | case.convert(rest, at, notes)
+
+    def allows(self, name: str, holder: Any) -> bool:
+        return True
+
+    def initial_value(self, name: str, holder: Any) -> Json:
+        """Returns the JSON to write when the user picks this case for the node `holder`."""
+        required = {key: field.default for key, field in self.cases[name].fields.items() if field.required}
+        return as_json({self.tag: name} | required)
+
+    def switch_case(self, old: Values, name: str, holder: Any) -> Json:
+        """Returns the initial value of the new case, with the keys that the old value has in common with it."""
+        fields = self.cases[name].fields
+        shared = {key: old[key] for key in fields if key in old and old[key] != fields[key].default}
+        return self.initial_value(name, holder) | as_json(shared)
+
+    def hint(self, name: str) -> str:
+        return did_you_mean(name, self.cases)
+
+    def constraints(self) -> dict[str, Json]:
+        options: list[Json] = [] if self.required else [{"maxProperties": 0}]
+        for name, case in self.cases.items():
+            schema = case.schema()
+            schema["properties"] = {self.tag: {"const": name}} | schema["properties"]
+            options.append(schema | {"required": [self.tag, *schema.get("required", ())]})
+        return {"type": "object", "oneOf": options}
+
+
+class ListOf(Field[tuple[Any, ...]]):
+    expected = "a list"
+
+    def __init__(self, item: Field[Any], help: str, **options: Unpack[FieldOptions]) -> None:
+        super().__init__((), help, **options)
+        self.item = item
+
+    def for_2d(self) -> Self:
+        copied = copy.copy(self)
+        copied.item = self.item.for_2d()
+        return copied
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, list | tuple)
+
+    def convert(self, value: Json, at: Address, notes: Diagnostics) -> tuple[Any, ...]:
+        return tuple([self.item.read(entry, (*at, index), notes) for index, entry in enumerate(value)])
+
+    def constraints(self) -> dict[str, Json]:
+        return {"type": "array", "items": self.item.schema()}
+
+
+class MapOf(Field[Values]):
+    """An object whose keys the user chooses. The inspector offers `usual_keys` before they are written."""
+
+    expected = "an object"
+
+    def __init__(
+        self, item: Field[Any], help: str, usual_keys: tuple[str, ...] = (), **options: Unpack[FieldOptions]
+    ) -> None:
+        super().__init__({}, help, **options)
+        self.item = item
+        self.usual_keys = usual_keys
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, dict)
+
+    def convert(self, value: Json, at: Address, notes: Diagnostics) -> Values:
+        return {key: self.item.read(entry, (*at, key), notes) for key, entry in value.items()}
+
+    def constraints(self) -> dict[str, Json]:
+        return {"type": "object", "additionalProperties": self.item.schema()}
+
+
+class NumberList(Field[tuple[float, ...]]):
+    """A flat list that may be long, such as a mesh's vertices."""
+
+    expected = "a flat list of numbers"
+
+    def accepts(self, value: Json) -> bool:
+        return isinstance(value, list | tuple) and all(is_number(part) and abs(part) <= MAX_NUMBER for part in value)
+
+    def convert(self, value: Json, at: Address, notes: Diagnostics) -> tuple[float, ...]:
+        return tuple(value)
+
+    def constraints(self) -> dict[str, Json]:
+        return {"type": "array", "items": {"type": "number"}}

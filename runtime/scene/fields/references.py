@@ -1,0 +1,75 @@
+"""Declarations of properties that name something else: a node, an action or a file."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+from runtime.scene.diagnostics import Diagnostics, Incanto, Reference, ReferenceKind
+from runtime.scene.fields.basic import Field, FieldOptions, Text, is_number
+from runtime.scene.json_address import Address
+from runtime.scene.json_text import Json
+from runtime.scene.problems import Severity
+
+
+class ReferenceField(Text):
+    """Text that names something else in the scene. Empty means none."""
+
+    def __init__(
+        self,
+        kind: ReferenceKind,
+        default: str,
+        help: str,
+        if_dangling: Severity = "warning",
+        **options: Unpack[FieldOptions],
+    ) -> None:
+        super().__init__(default, help, **options)
+        self.kind = kind
+        self._if_dangling = if_dangling
+
+    def convert(self, value: str, at: Address, notes: Diagnostics) -> str:
+        if value and value != self.default:
+            notes.references.append(Reference(self.kind, value, at, self._if_dangling))
+        return value
+
+
+class ClipName(Text):
+    """The name of one of a model's own animation clips, or the $key of a file that holds one."""
+
+    def convert(self, value: str, at: Address, notes: Diagnostics) -> str:
+        if value.startswith("$"):
+            notes.references.append(Reference(ReferenceKind.ASSET, value, at))
+        return value
+
+
+class FileReference(ReferenceField):
+    """Names a file by a $key of the scene's assets, or by its path. `asset_type` is the type of such an entry."""
+
+    def __init__(self, asset_type: str, suffixes: Sequence[str], help: str, **options: Unpack[FieldOptions]) -> None:
+        help = f"{help} A $key from the scene's assets, or the path of a file from the scene's folder."
+        super().__init__(ReferenceKind.ASSET, "", help, **options)
+        self.asset_type = asset_type
+        self.suffixes = tuple(suffixes)
+
+    def convert(self, value: str, at: Address, notes: Diagnostics) -> str:
+        note_file_type(value, at, notes)
+        return super().convert(value, at, notes)
+
+
+def note_file_type(url: str, at: Address, notes: Diagnostics) -> None:
+    if url.lower().endswith(".obj"):  # Incanto is known to load GLB, glTF and VRM
+        notes.incanto_unsupported.append((Incanto.UNKNOWN, at))
+
+
+class AnyJson(Field[Json]):
+    """JSON of any shape. Absolute paths and $keys in it are recorded, so that they survive a rename or a copy."""
+
+    def convert(self, value: Json, at: Address, notes: Diagnostics) -> Json:
+        if isinstance(value, str) and value.startswith("/root/"):
+            notes.references.append(Reference(ReferenceKind.NODE, value, at))
+        elif isinstance(value, str) and value.startswith("$"):
+            notes.references.append(Reference(ReferenceKind.ASSET, value, at, if_dangling=None))
+        elif isinstance(value, dict | list):
+            entries = value.items() if isinstance(value, dict) else enumerate(value)
+            for key, entry in entries:
+                if not is_number(entry):
+                    self.convert(entry, (*at, key), notes)
+        return value

@@ -1,0 +1,1 @@
+"""The list of what a tree draws, and picking against it. Neither needs OpenGL."""

@@ -1,0 +1,43 @@
+"""Picking: finds the drawn meshes under a pixel. It needs no OpenGL."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from runtime.assets.images import SpriteQuad
+from runtime.geometry.instances import instance_matrices
+from runtime.geometry.meshes import Mesh
+from runtime.geometry.rotations import Array, transform_points
+from runtime.geometry.view import Ray, Size, View
+from runtime.nodes.core.node import Node
+from runtime.tree.drawing.draw_list import DrawList
+
+Hits = Iterator[tuple[float, Node]]  # (depth, node) pairs. The nearest has the smallest depth.
+
+
+def mesh_hits(drawn: DrawList, view: View, pixel: Array | Size) -> Hits:
+    ray = view.ray(pixel)
+    for key, batch in drawn.meshes.batches.items():
+        if key.blend:
+            continue
+        matrices = instance_matrices(batch.rows, drawn.tree.poses.matrices)
+        for index in within_bounding_sphere(key.mesh, matrices, view, ray, 1):
+            node = batch.owners[index]
+            distance = key.mesh.transformed(matrices[index]).intersect_ray(ray, view.is_2d)
+            if distance < math.inf and not _is_transparent_at(key.mesh, node, matrices[index], ray):
+                yield (-float(drawn.draw_order[node.pose_slot]) if view.is_2d else distance), node
+
+
+def within_bounding_sphere(mesh: Mesh, matrices: Array, view: View, ray: Ray, pixels: float) -> Array:
+    centres = matrices[:, :3, :3] @ mesh.bounds.mean(axis=0) + matrices[:, :3, 3]
+    radii = np.linalg.norm(np.abs(matrices[:, :3, :3]) @ np.ptp(mesh.bounds, axis=0) / 2, axis=1)
+    radii += pixels * np.abs(view.pixel_sizes(centres))
+    return np.flatnonzero(np.linalg.norm(np.cross(centres - ray.origin, ray.direction), axis=1) <= radii)
+
+
+def _is_transparent_at(mesh: Mesh, node: Node, matrix: Array, ray: Ray) -> bool:
+    """Returns whether the ray hits a transparent part of a sprite. The gaps between a label's letters don't count."""
+    if not isinstance(mesh, SpriteQuad) or not node.has_real_size:
+        return False
+    return mesh.is_transparent_at(transform_points(np.linalg.pinv(matrix), ray.origin))

@@ -1,0 +1,242 @@
+"""Builds nodes from raw JSON, expanding prefabs and applying defaults, for both the preview and Play."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from runtime.nodes.core.node import Node, NodeKey, depth_of
+from runtime.nodes.core.placeholder import PlaceholderNode
+from runtime.scene.diagnostics import Diagnostics
+from runtime.scene.fields.containers import Values
+from runtime.scene.json_address import value_at
+from runtime.scene.json_text import Json
+from runtime.scene.problems import SceneError
+from runtime.scene.progress import raise_if_cancelled
+from runtime.scene.scene_file import SceneFile
+from runtime.scene.urls import INNER_OVERRIDES
+from runtime.tree.loading.node_reader import NODE_RECORD, read_props, read_script, read_type
+from runtime.tree.loading.project import (
+    MAX_DEPTH,
+    MAX_ELEMENTS,
+    MAX_NODES,
+    TOO_MANY_ELEMENTS,
+    PrefabError,
+    Project,
+    too_many_nodes,
+)
+from runtime.tree.loading.scope import NodeSource, SceneScope
+from runtime.tree.scene_tree import SceneTree
+from runtime.tree.scripts.class_checks import is_scripted
+from runtime.tree.scripts.script_folder import SCRIPT_FAILED, is_built_in
+
+HandleOf = Callable[[Json], int]
+
+
+class _ParsedNode(NamedTuple):
+    node_type: type[Node]
+    sources: list[NodeSource]
+    keys: list[Values]  # one for each source
+    values: Values
+
+
+class TreeBuilder:
+    """Builds and updates a SceneTree. An invalid value never stops it: the node records it and uses the default."""
+
+    def __init__(self, scene: SceneFile, project: Project | None = None, handle_of: HandleOf | None = None) -> None:
+        """Builds the tree. `handle_of` returns a raw node's handle. Raises SceneError only past the size limits."""
+        self.project = project or Project()
+        self.project.check_size_limits(scene)
+        self._counter = itertools.count(1)
+        self._given_handles = handle_of
+        self._clone_counts: Counter[str] = Counter()
+        self._handle_of = handle_of or (lambda _: next(self._counter))
+        self.tree = SceneTree(scene, self)
+        self._node_count = 0
+        self._bulk_left: float = MAX_ELEMENTS
+        self.tree.set_root(self._build(scene.data["root"], self.tree.scope, None, None, depth=1))
+        self._bulk_left = math.inf  # later edits are never stopped halfway. A check warns of the size instead.
+
+    def build_again(self) -> SceneTree:
+        """Builds a new tree of the same scene, whose nodes have the same keys."""
+        return TreeBuilder(self.tree.scope.file, self.project, self._given_handles).tree
+
+    def build_other_scene(self, path: Path) -> SceneTree:
+        """Builds the tree of another scene in the same project. Raises SceneError."""
+        return TreeBuilder(self.project.read(path), self.project).tree
+
+    def spawned_key(self) -> NodeKey:
+        """Returns a new key for a spawned node. Its handle is negative, since no document holds the node."""
+        return NodeKey(-next(self._counter))
+
+    def unique_clone_name(self, name: str, parent: Node) -> str:
+        taken = {child.name for child in parent.children}
+        while True:
+            self._clone_counts[name] += 1
+            if (numbered := f"{name}_{self._clone_counts[name]}") not in taken:
+                return numbered
+
+    def insert(self, raw: Json, parent: Node, index: int) -> None:
+        """Builds and attaches a node. `index` counts only the parent's own children, which follow its prefab's."""
+        self.tree.attach(self._build_under(parent, raw), parent, inherited_child_count(parent) + index)
+
+    def spawn(self, raw: Json, parent: Node) -> Node:
+        self._handle_of = lambda _: self.spawned_key().handle
+        self.insert(raw, parent, len(parent.children) - inherited_child_count(parent))
+        return parent.children[-1]
+
+    def rebuild(self, node: Node) -> None:
+        """Rebuilds one of the scene's own nodes after a change to its prefab. The root keeps its type."""
+        if parent := node.parent:
+            index = parent.children.index(node)
+            fresh = self._build_under(parent, node.sources[0].raw, in_place_of=node)
+            self.tree.detach(node)
+            self.tree.attach(fresh, parent, index)
+            return
+        for child in reversed(node.children.copy()):
+            self.tree.detach(child)
+        self._node_count = 1
+        node.sources = node.sources[:1]
+        self.refresh(node)
+        for index, child in enumerate(self._build_children(node, depth=1)):
+            self.tree.attach(child, node, index)
+
+    def refresh(self, node: Node) -> None:
+        """Reads a node's JSON again, after a change to anything but its type, instance or children."""
+        old_values, old_names = node.values, (node.name, node.groups)
+        self._apply_parsed(node, self._reread(node))
+        if (node.name, node.groups) != old_names:
+            self.tree.clear_lookup_caches()
+        for name in node.fields:
+            if old_values.get(name) != node.values.get(name):
+                node.apply(name)
+                self.tree.notify_changed(node, name)
+        self.tree.notify_json_changed(node)
+
+    def reload_scripts(self) -> list[Node]:
+        """Applies the project's current scripts. Returns the nodes that need a rebuild because their type changed."""
+        root = self.tree.root
+        retyped = []
+        for node in root.walk():
+            may_differ = isinstance(node, PlaceholderNode) or is_scripted(type(node))
+            if may_differ and (kind := self._reread(node).node_type) is not type(node):
+                if node is root:
+                    root.__class__ = kind  # everything holds on to the root, so it can't be replaced
+                else:
+                    retyped.append(node)
+                    continue
+            if may_differ or node is root or (node.script and not is_built_in(node.script)):
+                self.refresh(node)
+        return retyped
+
+    def _reread(self, node: Node) -> _ParsedNode:
+        return self._read(node.sources[0].raw, node.sources[0].scope, node.sources)
+
+    def _build_under(self, parent: Node, raw: Json, in_place_of: Node | None = None) -> Node:
+        self._node_count = len(self.tree.nodes) - (sum(1 for _ in in_place_of.walk()) if in_place_of else 0)
+        return self._build(raw, self.tree.scope, parent, None, depth=depth_of(parent) + 1)
+
+    def _build(self, raw: Json, scope: SceneScope, parent: Node | None, key: NodeKey | None, depth: int) -> Node:
+        self._node_count += 1
+        raise_if_cancelled()
+        if depth > MAX_DEPTH or self._node_count > MAX_NODES:
+            raise too_many_nodes(self.tree.scope.file)
+        parsed = self._read(raw, scope, [])
+        node = parsed.node_type(self.tree, parent, key or NodeKey(self._handle_of(raw)))
+        self._apply_parsed(node, parsed)
+        self._bulk_left -= node.generated_element_count
+        if self._bulk_left < 0:
+            raise SceneError.in_file(
+                self.tree.scope.file.path, "too-large", f"{TOO_MANY_ELEMENTS} '{node.name}' is past that."
+            )
+        for name in node.values:
+            node.apply(name)
+        node.children += self._build_children(node, depth)
+        return node
+
+    def _build_children(self, node: Node, depth: int) -> Iterator[Node]:
+        for index, (child, child_scope) in enumerate(_raw_children(node)):
+            inner_key = None if child_scope is self.tree.scope else NodeKey(node.key.handle, (*node.key.inner, index))
+            yield self._build(child, child_scope, node, inner_key, depth + 1)
+
+    def _read(self, raw: Json, scope: SceneScope, known: list[NodeSource]) -> _ParsedNode:
+        """Parses a raw node. `known` holds its earlier sources, whose prefab scopes its children already use."""
+        source = NodeSource(raw, scope, Diagnostics())
+        keys = NODE_RECORD.read(raw, (), source.notes)
+        if keys["script"]["name"]:
+            props = read_script(keys["script"], self.project, self.tree.dimension, source.notes)
+            keys["script"] = keys["script"] | {"props": props}
+        prefab: SceneFile | None = None
+        if len(known) > 1:
+            prefab = known[1].scope.file
+        elif keys["instance"]:
+            prefab = self._load_prefab(keys["instance"], source)
+        if not prefab:
+            node_type = read_type(keys, self.project, self.tree.dimension, source.notes)
+            holder = "overrides" if keys["instance"] else "props"
+            values = read_props(node_type, keys[holder], (holder,), source.notes)
+            parsed = _ParsedNode(node_type, [source], [keys], values)
+        else:
+            inner_scope = known[1].scope if len(known) > 1 else SceneScope(prefab, self.tree.dimension, scope)
+            inner = self._read(prefab.data["root"], inner_scope, known[1:])
+            values = inner.values | read_props(inner.node_type, keys["overrides"], ("overrides",), source.notes)
+            parsed = _ParsedNode(inner.node_type, [source, *inner.sources], [keys, *inner.keys], values)
+        unused, used = ("props", "overrides") if keys["instance"] else ("overrides", "props")
+        if keys[unused]:
+            source.notes.warn("unknown-key", f"This node's '{unused}' are not used. Put them in '{used}'.", (unused,))
+        return parsed
+
+    def _load_prefab(self, url: str, source: NodeSource) -> SceneFile | None:
+        try:
+            prefab = self.project.prefab(url, source.scope.file)
+            if source.scope.is_within(prefab):
+                raise PrefabError("prefab-cycle", f"The prefab '{url}' contains itself.")
+        except PrefabError as error:
+            source.notes.error(error.code, str(error), ("instance",))
+            return None
+        return prefab
+
+    def _apply_parsed(self, node: Node, parsed: _ParsedNode) -> None:
+        node.sources = parsed.sources
+        node.values = parsed.values
+        node.name = parsed.keys[0]["name"]
+        node.set_type_name(parsed.keys[-1]["type"] or "Node")
+        node.groups = tuple(dict.fromkeys([group for keys in parsed.keys for group in keys["groups"]]))
+        script = next((keys["script"] for keys in parsed.keys if keys["script"]["name"]), parsed.keys[0]["script"])
+        node.script, node.script_values = script["name"], script["props"]
+        kind = self.project.behavior(node.script, self.tree.dimension)
+        node.behavior = kind(node) if kind else None
+        if not node.parent:
+            for failure in self.project.script_folder.failures:
+                parsed.sources[0].notes.error(SCRIPT_FAILED, str(failure))
+        for source in parsed.sources[1:]:
+            source.scope.root = node
+        node.override_sources = list(_inner_overrides(node))[::-1] if node.key.inner else []
+        for patch in reversed(node.override_sources):
+            node.values = node.values | read_props(type(node), patch.props, patch.raw["at"], patch.notes)
+
+
+def _inner_overrides(node: Node) -> Iterator[NodeSource]:
+    """Yields a node's overrides from the innermost instance outward. Each applies only to its own prefab's nodes."""
+    if not node.parent:
+        return
+    enclosing_scopes = list(node.sources[0].scope.chain())
+    path = node.name
+    for ancestor in node.parent.self_and_ancestors():
+        for source, prefab in reversed(list(itertools.pairwise(ancestor.sources))):
+            props = value_at(source.raw, (INNER_OVERRIDES, path))
+            if isinstance(props, dict) and prefab.scope in enclosing_scopes:
+                yield NodeSource({"at": (INNER_OVERRIDES, path), "props": props}, source.scope, Diagnostics())
+        path = f"{ancestor.name}/{path}"
+
+
+def _raw_children(node: Node) -> Iterator[tuple[Json, SceneScope]]:
+    for source in reversed(node.sources):
+        for child in source.raw.get("children", ()):
+            yield child, source.scope
+
+
+def inherited_child_count(node: Node) -> int:
+    return sum(len(source.raw.get("children", ())) for source in node.sources[1:])

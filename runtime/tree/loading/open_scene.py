@@ -1,0 +1,28 @@
+"""Opens a scene file for the command line and the Python API. Scripts run only if their folder is given."""
+
+from os import PathLike
+from pathlib import Path
+
+from runtime.scene.problems import raise_on_errors
+from runtime.scene.scene_file import SceneFile
+from runtime.tree.loading.builder import TreeBuilder
+from runtime.tree.loading.project import Project
+from runtime.tree.scene_tree import SceneTree
+from runtime.tree.scripts.script_folder import ScriptFolder
+from runtime.tree.validation import validate
+
+FilePath = str | PathLike[str]
+
+
+def open_tree(scene: FilePath, scripts: FilePath | None = None) -> SceneTree:
+    """Builds the tree of a scene file. Raises SceneError if the file or the script folder can't be read."""
+    file = SceneFile.read(Path(scene))
+    folder = ScriptFolder.for_command(file.path, None if scripts is None else Path(scripts))
+    return TreeBuilder(file, Project(script_folder=folder)).tree
+
+
+def open_valid_tree(scene: FilePath, scripts: FilePath | None = None) -> SceneTree:
+    """Like `open_tree`, but also raises SceneError if the scene has errors."""
+    tree = open_tree(scene, scripts)
+    raise_on_errors(finding.problem for finding in validate(tree))
+    return tree

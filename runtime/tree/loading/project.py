@@ -1,0 +1,146 @@
+"""The scripts, prefabs and assets of a scene's folder, and the limits on a scene's size."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from runtime.assets.library import AssetLibrary
+from runtime.behaviors.behavior import Behavior
+from runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
+from runtime.nodes import BUILT_IN_TYPES
+from runtime.scene.files import FileStamp, file_stamp
+from runtime.scene.json_text import Json
+from runtime.scene.problems import SceneError
+from runtime.scene.scene_file import SceneFile
+from runtime.scene.scene_settings import dimension_of
+from runtime.scene.urls import is_remote, resolve_url
+from runtime.tree.scripts.script_folder import ScriptFolder
+
+MAX_NODES = 200_000
+MAX_DEPTH = 100
+MAX_ELEMENTS = 5_000_000
+TOO_MANY_ELEMENTS = (
+    f"The scene has more than {MAX_ELEMENTS:,} terrain points, tiles, plants, voxels and instances in all."
+)
+
+
+class TreeSize(NamedTuple):
+    nodes: int
+    height: int
+
+
+_SINGLE_NODE = TreeSize(1, 1)
+
+
+class PrefabError(Exception):
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Project:
+    """Caches each prefab, so that the preview and Play see the same one. `read` can supply unsaved prefabs."""
+
+    def __init__(
+        self,
+        read: Callable[[Path], SceneFile] = SceneFile.read,
+        assets: AssetLibrary | None = None,
+        script_folder: ScriptFolder | None = None,
+    ) -> None:
+        self.assets = assets or AssetLibrary()
+        self.files: dict[Path, FileStamp] = {}  # the stamp of each script and prefab when it was read
+        self.read = read
+        self._prefabs: dict[tuple[Path, str], SceneFile | PrefabError] = {}
+        self.script_folder = script_folder or ScriptFolder()
+        self.set_script_folder(self.script_folder)
+
+    def set_script_folder(self, folder: ScriptFolder) -> None:
+        """Switches to a script folder. Existing nodes keep their classes until `TreeBuilder.reload_scripts`."""
+        self.files = {path: it for path, it in self.files.items() if path not in self.script_folder.stamps}
+        self.files |= folder.stamps
+        self.script_folder = folder
+        self.types = {node_type.__name__: node_type for node_type in BUILT_IN_TYPES} | folder.types
+        self.scripts = folder.behaviors | {kind.__name__: kind for kind in BUILT_IN_BEHAVIORS}
+
+    def behavior(self, name: str, dimension: int) -> type[Behavior] | None:
+        kind = self.scripts.get(name)
+        return kind if kind and kind.dimension in (None, dimension) else None
+
+    def behaviors(self, dimension: int) -> dict[str, type[Behavior]]:
+        return {name: kind for name, kind in self.scripts.items() if kind.dimension in (None, dimension)}
+
+    def prefab(self, url: str, holder: SceneFile) -> SceneFile:
+        """Returns the scene that `holder` instances as `url`. Raises PrefabError."""
+        key = (holder.path, url)
+        if key not in self._prefabs:
+            try:
+                self._prefabs[key] = self._load(url, holder)
+            except PrefabError as error:
+                self._prefabs[key] = error
+        prefab = self._prefabs[key]
+        if isinstance(prefab, PrefabError):
+            raise prefab.with_traceback(None)
+        return prefab
+
+    def invalidate_changed_prefabs(self) -> set[Path]:
+        """Drops the prefabs that have changed on disk from the cache, and returns their paths."""
+        changed = {path for path, it in self.files.items() if file_stamp(path) != it} - self.script_folder.stamps.keys()
+        if changed:
+            for holder, url in list(self._prefabs):
+                if resolve_url(url, holder.parent) in changed:
+                    del self._prefabs[holder, url]
+        self.files = {path: stamp for path, stamp in self.files.items() if path not in changed}
+        return changed
+
+    def check_size_limits(self, scene: SceneFile) -> None:
+        nodes, height = self.size_of(scene)
+        if nodes > MAX_NODES or height > MAX_DEPTH:
+            raise too_many_nodes(scene)
+
+    def size_of(self, scene: SceneFile) -> TreeSize:
+        """Measures a scene without building it, so that exponentially nested prefabs are refused at once."""
+        sizes: dict[Path, TreeSize] = {}
+
+        def of_file(file: SceneFile, depth: int) -> TreeSize:
+            if depth > MAX_DEPTH:
+                raise SceneError.in_file(scene.path, "too-large", f"Prefabs nest more than {MAX_DEPTH} deep.")
+            if file.path not in sizes:
+                sizes[file.path] = _SINGLE_NODE  # a placeholder that ends a cycle, which its node reports
+                nodes = height = levels_above = 0
+                level = [file.data["root"]]
+                while level:
+                    level_sizes = [of_node(raw, file, depth) for raw in level]
+                    nodes += sum(it.nodes for it in level_sizes)
+                    height = max(height, levels_above + max(it.height for it in level_sizes))
+                    levels_above += 1
+                    level = [child for raw in level for child in raw.get("children", ())]
+                sizes[file.path] = TreeSize(nodes, height)
+            return sizes[file.path]
+
+        def of_node(raw: Json, file: SceneFile, depth: int) -> TreeSize:
+            try:
+                url = raw.get("instance")
+                return of_file(self.prefab(url, file), depth + 1) if isinstance(url, str) else _SINGLE_NODE
+            except PrefabError:
+                return _SINGLE_NODE
+
+        return of_file(scene, 0)
+
+    def _load(self, url: str, holder: SceneFile) -> SceneFile:
+        if is_remote(url):
+            raise PrefabError("missing-prefab", f"The prefab '{url}' is not a local file, and Diorama uses no network.")
+        if (path := resolve_url(url, holder.folder)) is None:
+            raise PrefabError("missing-prefab", f"Prefab {url!r}: this path leads nowhere.")
+        self.files[path] = file_stamp(path)
+        try:
+            prefab = self.read(path)
+        except SceneError as error:
+            raise PrefabError("missing-prefab", f"Prefab '{url}': {error.cause}") from None
+        if (dimension := dimension_of(prefab.data)) != dimension_of(holder.data):
+            raise PrefabError("wrong-dimension", f"The prefab '{url}' is a {dimension}D scene, and this one is not.")
+        return prefab
+
+
+def too_many_nodes(scene: SceneFile) -> SceneError:
+    message = f"With its prefabs expanded, the scene has more than {MAX_NODES:,} nodes, or nests over {MAX_DEPTH} deep."
+    return SceneError.in_file(scene.path, "too-large", message)

@@ -1,0 +1,189 @@
+"""Times the editor on grids of static boxes: `make bench`.
+
+With `ARGS="--peer 1000=godot.json"`, where the file holds another editor's figures, it also prints the ratios.
+"""
+
+import argparse
+import compileall
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+import time
+import tracemalloc
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QApplication
+
+import diorama
+import editor
+import panels
+import resources
+import runtime
+from editor.edited_scene import EditedScene
+from tests.benchmarks.window import FRAMES, bench_window, frame_time, time_until_shown
+from tests.support.editor_driver import EditorDriver, mouse
+from tests.support.scenes import box, change, mesh, node, scene, write
+
+RUNS = 3
+
+
+def grid_scene(count):
+    side = math.ceil(count**0.5)
+    positions = [[index % side * 2 - side, 0, index // side * 2 - side] for index in range(count)]
+    boxes = [
+        node(f"B{n}", "StaticBody3D", mesh(), position=position, collider=box(1, 1, 1))
+        for n, position in enumerate(positions)
+    ]
+    camera = node("Camera", "Camera3D", position=[0, side * 1.6, side * 1.6], rotation=[-45, 0, 0], fov=70, far=2000)
+    return scene(node("Sun", "DirectionalLight3D", position=[0, 0, 1]), camera, *boxes)
+
+
+def milliseconds(work):
+    start = time.perf_counter()
+    work()
+    return (time.perf_counter() - start) * 1000
+
+
+def drag_ratio(window):
+    """Returns the time of a frame in which one body is dragged, over that of an unchanged frame. They alternate."""
+    edited_scene, viewport = window.session.edited_scene, window.viewport
+    edited_scene.selection.set(
+        [min(edited_scene.tree.root.children, key=lambda it: math.hypot(*it.position) + 99 * it.shows_viewport_icon)]
+    )
+    start = EditorDriver(window, None).handle("X")
+    mouse(viewport, "ButtonPress", start)
+    still, dragged = [], []
+    for step in range(3 + 3 * FRAMES):
+        dragged.append(time_until_idle(viewport, partial(mouse, viewport, "Move", np.add(start, (8 + step, 0)))))
+        still.append(time_until_idle(viewport, viewport.update))
+    mouse(viewport, "ButtonRelease", start)
+    assert edited_scene.document.history.count() == 1
+    edited_scene.document.undo()
+    return statistics.median(dragged[3:]) / statistics.median(still[3:])
+
+
+def time_until_idle(canvas, action):
+    """Returns the seconds from an action until its frame is shown and the panels have caught up."""
+    start = time.perf_counter()
+    time_until_shown(canvas, action)
+    QApplication.processEvents()
+    return time.perf_counter() - start
+
+
+def launch_figures(path):
+    """Returns the median figures of several fresh processes that open and play the scene."""
+    for package in (diorama, editor, panels, resources, runtime):  # as installing does
+        compileall.compile_dir(Path(package.__file__).parent, quiet=2)
+    command = [sys.executable, "-m", "tests.benchmarks.launch", path]
+    run = partial(subprocess.check_output, env=os.environ | {"XDG_CONFIG_HOME": str(path.parent)})
+    runs = [json.loads(run([*command, str(time.time())])) for _ in range(RUNS)]
+    return {name: statistics.median(it[name] for it in runs) for name in runs[0]}
+
+
+def edit_times(window):
+    """Times each edit until the tree and inspector catch up. The delayed check for problems is timed separately."""
+    edited_scene = window.session.edited_scene
+    times = {"select": [], "edit": [], "undo": []}
+    window.setUpdatesEnabled(False)
+    for name in (f"B{it}" for it in range(5000, 5015)):
+        operations = (
+            partial(edited_scene.selection.set, [edited_scene.tree.find(name)]),
+            partial(change, edited_scene, name, "position", [0, 9, 0]),
+            edited_scene.document.undo,
+        )
+        for taken, work in zip(times.values(), operations, strict=True):
+            taken.append(milliseconds(work) + milliseconds(QApplication.processEvents))
+    window.setUpdatesEnabled(True)
+    return {name: statistics.median(it) for name, it in times.items()} | {"check": milliseconds(window.session.check)}
+
+
+def large_edit_times(window):
+    """Returns the seconds that each command takes on every body at once, and that its undo takes."""
+    edited_scene = window.session.edited_scene
+    times = {}
+    for name in ("duplicate", "group", "to_RigidBody", "delete"):
+        edited_scene.selection.set(edited_scene.tree.root.children[2:])
+        QApplication.processEvents()
+        for label, command in ((name, name), (f"undo {name}", "undo")):
+            times[label] = milliseconds(window.commands[command].trigger) / 1000
+            QApplication.processEvents()
+    return times
+
+
+def peak_memory(work):
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def file_operations(edited_scene):
+    file = edited_scene.document.file
+    return {
+        "open": lambda: EditedScene.open(file.path).close(),
+        "save": lambda: file.write(file.path.with_name(f"{time.time()}.json")),
+        "check": partial(diorama.check, file.path),
+    }
+
+
+def scaling_ratios(*paths):
+    """Compares the time and memory of file operations on a large scene with those on a small one.
+
+    Ten small runs alternate with one large run, so that both last long enough to meet the same noise.
+    """
+    edited_scenes = [EditedScene.open(path) for path in paths]
+    figures = {}
+    small, large = map(file_operations, edited_scenes)
+    for name in small:
+        ratios = [
+            milliseconds(large[name]) / statistics.mean(milliseconds(small[name]) for _ in range(10)) for _ in range(5)
+        ]
+        figures[f"{name} time"] = statistics.median(ratios)
+        figures[f"{name} memory"] = peak_memory(large[name]) / peak_memory(small[name])
+    for edited_scene in edited_scenes:
+        edited_scene.close()
+    return figures
+
+
+def format_figures(figures, decimals=0):
+    return ", ".join(f"{name} {value:.{decimals}f}" for name, value in figures.items())
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer", action="append", default=[], metavar="COUNT=FILE")
+    peers = dict(entry.split("=", 1) for entry in parser.parse_args().peer)
+    with bench_window() as (window, folder):
+        paths = {count: write(folder / f"{count}.scene.json", grid_scene(count)) for count in (1000, 5000, 10_000)}
+        for count in (1000, 5000):
+            figures = launch_figures(paths[count])
+            time_until_shown(window.viewport, partial(window.files.open_path, paths[count]))
+            figures["editor_frame_ms"] = frame_time(window.viewport)
+            time_until_shown(window.game_view, window.play_controller.play)
+            figures["frame_ms"] = frame_time(window.game_view)
+            print(f"{count:,} boxes: {format_figures(figures)}")
+            window.session.stop()
+            window.docks["Inspector"].show()
+            print(f"  dragging one takes {drag_ratio(window):.2f} of an unchanged frame")
+            if count == 1000:
+                print(f"  seconds for an edit of them all: {format_figures(large_edit_times(window), 1)}")
+            window.docks["Inspector"].hide()
+            window.close_tab(window.session.edited_scene)
+            if str(count) in peers:
+                peer = json.loads(Path(peers[str(count)]).read_bytes())
+                ratios = {name: figures[name] / peer[name] for name in figures if name in peer}
+                print(f"  of the peer's: {format_figures(ratios, 2)}")
+        print(f"Ten times the size takes: {format_figures(scaling_ratios(paths[1000], paths[10_000]), 1)}")
+        window.docks["Inspector"].show()
+        time_until_shown(window.viewport, partial(window.files.open_path, paths[10_000]))
+        print(f"10,000 boxes, milliseconds: {format_figures(edit_times(window), 1)}")
+
+
+if __name__ == "__main__":
+    main()
