@@ -1,16 +1,16 @@
 """Diorama's Python API: the commands, and what scripts are written with. Importing it loads neither Qt nor OpenGL."""
 
 from diorama.api import check, colliders, export, run, schema
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Length
-from runtime.behaviors.combat.ballistics import ballistic_aim, ballistic_path, max_range_aim
-from runtime.behaviors.script_fields import ActionName, Argument, NodePath, TemplatePath
-from runtime.game import Game
-from runtime.nodes.core.errors import GameError
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Node2D, Node3D
-from runtime.nodes.physics.bodies import (
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Length
+from diorama.runtime.behaviors.combat.ballistics import ballistic_aim, ballistic_path, max_range_aim
+from diorama.runtime.behaviors.script_fields import ActionName, Argument, NodePath, TemplatePath
+from diorama.runtime.game import Game
+from diorama.runtime.nodes.core.errors import GameError
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Node2D, Node3D
+from diorama.runtime.nodes.physics.bodies import (
     Area2D,
     Area3D,
     CharacterBody2D,
@@ -20,8 +20,8 @@ from runtime.nodes.physics.bodies import (
     StaticBody2D,
     StaticBody3D,
 )
-from runtime.scene.fields.basic import Choice, Color, Flag, Integer, Number, Text, Vector
-from runtime.scene.problems import Problem, SceneError
+from diorama.runtime.scene.fields.basic import Choice, Color, Flag, Integer, Number, Text, Vector
+from diorama.runtime.scene.problems import Problem, SceneError
 
 __all__ = ["GameError", "Problem", "SceneError", "check", "colliders", "export", "run", "schema"]
 __all__ += ["Behavior", "Game", "handler"]

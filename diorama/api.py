@@ -8,15 +8,15 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Literal
 
-from editor.checks import check_tree
-from runtime.export.export_scene import export_scene
-from runtime.game import Game
-from runtime.headless import collider_report, run_report
-from runtime.input.tape import Tape
-from runtime.physics.world import PhysicsWorld
-from runtime.scene.problems import Problem, SceneError
-from runtime.tree.loading.open_scene import FilePath, open_tree, open_valid_tree
-from runtime.tree.schema import scene_schema
+from diorama.editor.checks import check_tree
+from diorama.runtime.export.export_scene import export_scene
+from diorama.runtime.game import Game
+from diorama.runtime.headless import collider_report, run_report
+from diorama.runtime.input.tape import Tape
+from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.scene.problems import Problem, SceneError
+from diorama.runtime.tree.loading.open_scene import FilePath, open_tree, open_valid_tree
+from diorama.runtime.tree.schema import scene_schema
 
 
 def check(

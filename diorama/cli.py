@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import TextIO
 
 from diorama import api
-from runtime.nodes.core.errors import GameError
-from runtime.scene.problems import SceneError, did_you_mean
-from runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, ScriptFolder
+from diorama.runtime.nodes.core.errors import GameError
+from diorama.runtime.scene.problems import SceneError, did_you_mean
+from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, ScriptFolder
 
 _MAX_IMAGE_SIDE = 8192
 GC_THRESHOLD = 50_000  # at Python's default of 700, garbage collection takes a third of a scene's build
@@ -148,19 +148,19 @@ def _schema(options: argparse.Namespace, output: TextIO) -> None:
 
 
 def _edit(options: argparse.Namespace, output: TextIO) -> int:
-    from panels.app.launch import edit
+    from diorama.panels.app.launch import edit
 
     return edit(options.scene)
 
 
 def _play(options: argparse.Namespace, output: TextIO) -> int:
-    from runtime.host.standalone import play
+    from diorama.runtime.host.standalone import play
 
     _warn_of_untrusted_scripts(options)
     return play(options.scene, scripts=options.scripts, touch=options.touch)
 
 
 def _render(options: argparse.Namespace, output: TextIO) -> None:
-    from runtime.host.standalone import render
+    from diorama.runtime.host.standalone import render
 
     render(options.scene, options.output, options.size, options.colliders, options.scripts)

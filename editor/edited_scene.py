@@ -8,34 +8,34 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-import resources
-from editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
-from editor.document.document import Document
-from editor.document.property_edit import DocumentEdit
-from editor.document.property_layers import editable_ancestor
-from editor.document.selection import Selection, top_level_nodes
-from editor.persistence.preferences import Preferences
-from editor.persistence.script_trust import is_trusted
-from editor.play.replay.watches import Watch
-from editor.prefabs.relink import PrefabRelinker
-from runtime.assets.library import AssetLibrary
-from runtime.behaviors.world_transform import units_per_metre, up_vector
-from runtime.export.export_scene import export_scene
-from runtime.game.stage import Stage
-from runtime.geometry.free_camera import free_camera
-from runtime.geometry.rotations import Array
-from runtime.nodes.controllers.character import CharacterController
-from runtime.nodes.core.node import Node, NodeKey
-from runtime.nodes.core.spatial import Spatial
-from runtime.physics.world import PhysicsWorld
-from runtime.scene.files import make_folder
-from runtime.scene.json_address import Address
-from runtime.scene.problems import Problem, SceneError
-from runtime.scene.scene_file import SUFFIX, SceneFile
-from runtime.scene.urls import FILE_PROPS, INNER_OVERRIDES, resolve_url
-from runtime.tree.loading.builder import TreeBuilder, inherited_child_count
-from runtime.tree.loading.project import Project
-from runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, ScriptFolder, stamps_in
+from diorama import resources
+from diorama.editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
+from diorama.editor.document.document import Document
+from diorama.editor.document.property_edit import DocumentEdit
+from diorama.editor.document.property_layers import editable_ancestor
+from diorama.editor.document.selection import Selection, top_level_nodes
+from diorama.editor.persistence.preferences import Preferences
+from diorama.editor.persistence.script_trust import is_trusted
+from diorama.editor.play.replay.watches import Watch
+from diorama.editor.prefabs.relink import PrefabRelinker
+from diorama.runtime.assets.library import AssetLibrary
+from diorama.runtime.behaviors.world_transform import units_per_metre, up_vector
+from diorama.runtime.export.export_scene import export_scene
+from diorama.runtime.game.stage import Stage
+from diorama.runtime.geometry.free_camera import free_camera
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.core.node import Node, NodeKey
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.scene.files import make_folder
+from diorama.runtime.scene.json_address import Address
+from diorama.runtime.scene.problems import Problem, SceneError
+from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
+from diorama.runtime.scene.urls import FILE_PROPS, INNER_OVERRIDES, resolve_url
+from diorama.runtime.tree.loading.builder import TreeBuilder, inherited_child_count
+from diorama.runtime.tree.loading.project import Project
+from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, ScriptFolder, stamps_in
 
 _REBUILDING_KEYS = ("instance", "type")
 _MAX_FRAMED_METRES = 80

@@ -5,24 +5,24 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from editor.checks import check_world, quick_fix_for
-from editor.checks.penetrations import BodyPenetration, find_penetrations
-from editor.checks.placement import StartsInside
-from editor.document.scene_access import SceneAccess
-from editor.edited_scene import EditedScene
-from editor.persistence import view_state
-from editor.play.play_changes import PlayModeChanges
-from editor.play.play_session import PlaySession
-from editor.play.replay.monitors import Monitors
-from editor.play.scene_snapshot import snapshot_builder
-from editor.tools.tool import Tool
-from editor.tools.toolbox import Toolbox, make_tools
-from editor.tools.transform.move import MoveTool
-from runtime.input.tape import Tape
-from runtime.nodes.physics.bodies import Body
-from runtime.nodes.visual.cameras import Camera
-from runtime.render.debug_draw_options import DebugDrawOptions, DebugLayer, WireframeMode
-from runtime.tree.validation import SceneDiagnostic
+from diorama.editor.checks import check_world, quick_fix_for
+from diorama.editor.checks.penetrations import BodyPenetration, find_penetrations
+from diorama.editor.checks.placement import StartsInside
+from diorama.editor.document.scene_access import SceneAccess
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.persistence import view_state
+from diorama.editor.play.play_changes import PlayModeChanges
+from diorama.editor.play.play_session import PlaySession
+from diorama.editor.play.replay.monitors import Monitors
+from diorama.editor.play.scene_snapshot import snapshot_builder
+from diorama.editor.tools.tool import Tool
+from diorama.editor.tools.toolbox import Toolbox, make_tools
+from diorama.editor.tools.transform.move import MoveTool
+from diorama.runtime.input.tape import Tape
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.visual.cameras import Camera
+from diorama.runtime.render.debug_draw_options import DebugDrawOptions, DebugLayer, WireframeMode
+from diorama.runtime.tree.validation import SceneDiagnostic
 
 _CHECK_DELAY_MILLISECONDS = 150
 _MAX_PENETRATION_BODIES = 200

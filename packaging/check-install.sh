@@ -10,11 +10,26 @@ unset PYTHONPATH
 
 "$checkout/.venv/bin/python" -m venv venv
 if [ $# = 0 ]; then
-  rm -rf "$checkout/build/lib" # setuptools would pack what an earlier build left there
-  venv/bin/pip wheel --quiet --no-deps "$checkout"
+  # The copy is like a clone on Windows, where each symbolic link is a small text file.
+  mkdir clone
+  tar -C "$checkout" --exclude __pycache__ -c diorama editor panels resources runtime pyproject.toml setup.py README.md |
+    tar -C clone -x
+  for link in $(find clone -type l); do
+    target=$(readlink "$link")
+    rm "$link"
+    printf %s "$target" >"$link"
+  done
+  venv/bin/pip wheel --quiet --no-deps ./clone
   set -- ./*.whl
 fi
 venv/bin/pip install --quiet --no-compile "$1"
+
+installed=$(cat venv/lib/*/site-packages/diorama_editor-*.dist-info/RECORD | cut -d/ -f1 | grep -v -e dist-info -e '^\.\.$' | sort -u)
+[ "$installed" = diorama ] || { echo "The wheel must hold only diorama, and it holds:" $installed >&2; exit 1; }
+test -f venv/lib/*/site-packages/diorama/py.typed
+for name in editor panels resources runtime; do # a user's own modules must not shadow Diorama's
+  echo "raise SystemExit('The user\'s own $name.py was imported.')" >"$name.py"
+done
 
 cat >play.py <<'PYTHON'
 import sys
@@ -22,7 +37,7 @@ import sys
 from PySide6.QtCore import QDeadlineTimer
 from PySide6.QtWidgets import QApplication
 
-from panels.app.launch import open_window
+from diorama.panels.app.launch import open_window
 
 window = open_window(None)
 window.files.open_example("sky_steps")

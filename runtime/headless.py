@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from typing import Any
 
-from runtime.game import Game
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.errors import error_context
-from runtime.nodes.core.node import Node, to_json_value
-from runtime.nodes.core.placeholder import PlaceholderNode
-from runtime.nodes.core.spatial import Node2D, Node3D
-from runtime.nodes.physics.bodies import Body
-from runtime.physics.world import PhysicsWorld
-from runtime.scene.json_address import as_json
-from runtime.scene.json_text import Json
-from runtime.scene.problems import SceneError
-from runtime.tree.node_paths import NodePathError, resolve
-from runtime.tree.scene_tree import SceneTree
+from diorama.runtime.game import Game
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.errors import error_context
+from diorama.runtime.nodes.core.node import Node, to_json_value
+from diorama.runtime.nodes.core.placeholder import PlaceholderNode
+from diorama.runtime.nodes.core.spatial import Node2D, Node3D
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.scene.json_address import as_json
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.tree.node_paths import NodePathError, resolve
+from diorama.runtime.tree.scene_tree import SceneTree
 
 _DECIMALS = 6
 

@@ -8,11 +8,11 @@ from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication
 
-from editor.edited_scene import EditedScene
-from panels.app.main_window import MainWindow
-from panels.app.theme import apply_theme
-from runtime.game import Game
-from runtime.host.application import prepare_opengl
+from diorama.editor.edited_scene import EditedScene
+from diorama.panels.app.main_window import MainWindow
+from diorama.panels.app.theme import apply_theme
+from diorama.runtime.game import Game
+from diorama.runtime.host.application import prepare_opengl
 from tests.support.editor_driver import EditorDriver
 from tests.support.scenes import Space, as_file, build
 from tests.support.virtual_gamepad import VirtualGamepad

@@ -8,29 +8,29 @@ from pathlib import Path
 
 import numpy as np
 
-from editor.checks.colliders import COLLIDER_ADDRESS, fit_collider
-from editor.document.property_layers import write_value
-from editor.document.scene_access import EditError
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.operations.arrange import default_parent
-from editor.operations.extract_subtree import add_assets, add_missing_actions
-from editor.operations.hierarchy import insert_node
-from editor.persistence.preferences import PlacementType
-from editor.tools.tool import ViewportPointer
-from editor.transform.surface_snap import SurfaceSnapper, ground_plane_point, surface_at
-from editor.transform.world_pose import translate_nodes
-from runtime.export.asset_table import AssetTable
-from runtime.nodes.core.asset_ref import asset_location
-from runtime.nodes.core.node import Node
-from runtime.nodes.physics.bodies import Area, Body, body_of
-from runtime.nodes.visual.models import ModelInstance3D
-from runtime.nodes.visual.sprites import Sprite2D
-from runtime.scene.fields.references import FileReference
-from runtime.scene.json_text import Json
-from runtime.scene.scene_file import SUFFIX
-from runtime.scene.urls import resolve_url
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.checks.colliders import COLLIDER_ADDRESS, fit_collider
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.arrange import default_parent
+from diorama.editor.operations.extract_subtree import add_assets, add_missing_actions
+from diorama.editor.operations.hierarchy import insert_node
+from diorama.editor.persistence.preferences import PlacementType
+from diorama.editor.tools.tool import ViewportPointer
+from diorama.editor.transform.surface_snap import SurfaceSnapper, ground_plane_point, surface_at
+from diorama.editor.transform.world_pose import translate_nodes
+from diorama.runtime.export.asset_table import AssetTable
+from diorama.runtime.nodes.core.asset_ref import asset_location
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import Area, Body, body_of
+from diorama.runtime.nodes.visual.models import ModelInstance3D
+from diorama.runtime.nodes.visual.sprites import Sprite2D
+from diorama.runtime.scene.fields.references import FileReference
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.scene_file import SUFFIX
+from diorama.runtime.scene.urls import resolve_url
+from diorama.runtime.tree.scene_tree import SceneTree
 
 # For each dimension: the node type that draws a file, the prop that names the file, and a new node's other props.
 _VISUAL_TYPES: dict[int, tuple[type[Node], FileReference, Json]] = {

@@ -5,21 +5,21 @@ from pathlib import Path
 
 import numpy as np
 
-from editor.assets.instantiate import visual_node_json
-from editor.checks.colliders import COLLIDER_ADDRESS
-from editor.document.property_layers import write_value
-from editor.document.scene_access import EditError
-from editor.document.selection import top_level_nodes
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.operations.hierarchy import insert_node, undo_label
-from editor.transform.world_pose import round_for_file, set_transform_prop
-from runtime.geometry import rotations
-from runtime.nodes.controllers.character import CharacterController
-from runtime.nodes.core.node import Node
-from runtime.nodes.physics.bodies import Body
-from runtime.nodes.physics.collider_fitting import attached_nodes
-from runtime.scene.json_address import as_json
+from diorama.editor.assets.instantiate import visual_node_json
+from diorama.editor.checks.colliders import COLLIDER_ADDRESS
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.selection import top_level_nodes
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.hierarchy import insert_node, undo_label
+from diorama.editor.transform.world_pose import round_for_file, set_transform_prop
+from diorama.runtime.geometry import rotations
+from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.physics.collider_fitting import attached_nodes
+from diorama.runtime.scene.json_address import as_json
 
 
 def bodies_with_replaceable_visual(edited_scene: EditedScene, nodes: Sequence[Node]) -> list[Body]:

@@ -2,13 +2,13 @@
 
 from contextlib import closing
 
-from editor.checks import colliders, joints, meshes, placement, vehicles
-from editor.checks.rule import Rule
-from runtime.physics.world import PhysicsWorld
-from runtime.scene.diagnostics import Diagnostic
-from runtime.tree.loading.project import MAX_ELEMENTS, TOO_MANY_ELEMENTS
-from runtime.tree.scene_tree import SceneTree
-from runtime.tree.validation import SceneDiagnostic, validate
+from diorama.editor.checks import colliders, joints, meshes, placement, vehicles
+from diorama.editor.checks.rule import Rule
+from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.tree.loading.project import MAX_ELEMENTS, TOO_MANY_ELEMENTS
+from diorama.runtime.tree.scene_tree import SceneTree
+from diorama.runtime.tree.validation import SceneDiagnostic, validate
 
 RULES: dict[str, type[Rule]] = {
     rule.code: rule

@@ -6,23 +6,23 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from editor.checks.rule import Rule
-from editor.document.property_layers import write_value
-from editor.inspector.units import format_length
-from editor.transform.world_pose import round_for_file
-from runtime.geometry import mesh_colliders
-from runtime.geometry.rotations import Array
-from runtime.geometry.shapes import ORIGIN, PlacedShape
-from runtime.nodes.controllers.character import CharacterController
-from runtime.nodes.core.spatial import TRANSFORM_PROPS
-from runtime.nodes.physics.bodies import Body, BodyKind, StaticBody
-from runtime.nodes.physics.collider_fitting import attached_nodes, collider_source, combined_visual_mesh
-from runtime.nodes.physics.shape_fields import points_of
-from runtime.nodes.visual.meshes import MeshInstance3D
-from runtime.scene.diagnostics import Diagnostics
+from diorama.editor.checks.rule import Rule
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.inspector.units import format_length
+from diorama.editor.transform.world_pose import round_for_file
+from diorama.runtime.geometry import mesh_colliders
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.shapes import ORIGIN, PlacedShape
+from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind, StaticBody
+from diorama.runtime.nodes.physics.collider_fitting import attached_nodes, collider_source, combined_visual_mesh
+from diorama.runtime.nodes.physics.shape_fields import points_of
+from diorama.runtime.nodes.visual.meshes import MeshInstance3D
+from diorama.runtime.scene.diagnostics import Diagnostics
 
 if TYPE_CHECKING:
-    from editor.document.transaction import Transaction
+    from diorama.editor.document.transaction import Transaction
 
 COLLIDER_ADDRESS = ("props", "collider")
 

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from editor.checks.rule import Rule
-from editor.document.property_layers import write_value
-from editor.inspector.units import format_length
-from editor.transform.world_pose import keep_world_poses, round_for_file, set_transform_prop, to_rigid_local
-from runtime.geometry import rotations
-from runtime.nodes.physics.bodies import BodyKind
-from runtime.nodes.physics.joints import Joint, JointType
-from runtime.scene.json_address import MISSING
+from diorama.editor.checks.rule import Rule
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.inspector.units import format_length
+from diorama.editor.transform.world_pose import keep_world_poses, round_for_file, set_transform_prop, to_rigid_local
+from diorama.runtime.geometry import rotations
+from diorama.runtime.nodes.physics.bodies import BodyKind
+from diorama.runtime.nodes.physics.joints import Joint, JointType
+from diorama.runtime.scene.json_address import MISSING
 
 if TYPE_CHECKING:
-    from editor.document.transaction import Transaction
+    from diorama.editor.document.transaction import Transaction
 
 _TOLERANCE_METRES = 0.005
 _TOLERANCE_DEGREES = 1.0

@@ -5,19 +5,19 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from editor.checks.colliders import COLLIDER_ADDRESS
-from editor.checks.rule import Rule
-from editor.document.property_layers import write_value
-from editor.transform.world_pose import round_for_file, set_transform_prop
-from runtime.geometry import mesh_colliders, shapes
-from runtime.nodes.physics.bodies import Body
-from runtime.nodes.physics.collider_fitting import attached_geometry, relative_transform
-from runtime.nodes.physics.shape_fields import MAX_PARTS
-from runtime.nodes.visual.meshes import MeshInstance3D
-from runtime.nodes.visual.models import ModelInstance3D
+from diorama.editor.checks.colliders import COLLIDER_ADDRESS
+from diorama.editor.checks.rule import Rule
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.transform.world_pose import round_for_file, set_transform_prop
+from diorama.runtime.geometry import mesh_colliders, shapes
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.physics.collider_fitting import attached_geometry, relative_transform
+from diorama.runtime.nodes.physics.shape_fields import MAX_PARTS
+from diorama.runtime.nodes.visual.meshes import MeshInstance3D
+from diorama.runtime.nodes.visual.models import ModelInstance3D
 
 if TYPE_CHECKING:
-    from editor.document.transaction import Transaction
+    from diorama.editor.document.transaction import Transaction
 
 DENSE_TRIANGLES = 20_000
 ROUND_AXES = {"sphere": [0, 1, 2], "cylinder": [0, 2], "capsule": [0, 2]}

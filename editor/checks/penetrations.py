@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from editor.inspector.units import format_length
-from runtime.geometry.rotations import Array
-from runtime.nodes.physics.bodies import Body, BodyKind
-from runtime.physics.world import PhysicsWorld
+from diorama.editor.inspector.units import format_length
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind
+from diorama.runtime.physics.world import PhysicsWorld
 
 _TOLERANCE_METRES = 0.01
 

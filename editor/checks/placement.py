@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from editor.checks.penetrations import find_penetrations
-from editor.checks.rule import Rule
-from editor.document.property_layers import write_value
-from editor.transform.world_pose import keep_world_poses, set_transform_prop, to_rigid_local
-from runtime.geometry import rotations
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.physics.bodies import Body
-from runtime.nodes.physics.joints import Joint
+from diorama.editor.checks.penetrations import find_penetrations
+from diorama.editor.checks.rule import Rule
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.transform.world_pose import keep_world_poses, set_transform_prop, to_rigid_local
+from diorama.runtime.geometry import rotations
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.physics.joints import Joint
 
 if TYPE_CHECKING:
-    from editor.document.transaction import Transaction
+    from diorama.editor.document.transaction import Transaction
 
 _MAX_PUSHES = 12
 

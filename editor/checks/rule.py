@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from runtime.nodes.core.node import Node
-from runtime.nodes.physics.bodies import Body
-from runtime.physics.world import PhysicsWorld
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.physics.world import PhysicsWorld
 
 if TYPE_CHECKING:  # `diorama check` loads no Qt
-    from editor.document.transaction import Transaction
+    from diorama.editor.document.transaction import Transaction
 
 
 class Rule:

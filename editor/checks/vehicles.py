@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from editor.checks.rule import Rule
-from editor.document.property_layers import write_value
-from runtime.nodes.controllers.character import CharacterController
-from runtime.nodes.controllers.vehicle import Vehicle3D
-from runtime.nodes.visual.cameras import Camera
+from diorama.editor.checks.rule import Rule
+from diorama.editor.document.property_layers import write_value
+from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
+from diorama.runtime.nodes.visual.cameras import Camera
 
 if TYPE_CHECKING:
-    from editor.document.transaction import Transaction
+    from diorama.editor.document.transaction import Transaction
 
 
 class SharedControls(Rule):

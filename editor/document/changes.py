@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from runtime.scene.json_text import Json
+from diorama.runtime.scene.json_text import Json
 
 SCENE_HANDLE = 0  # the handle of the file's top object, which holds the settings
 

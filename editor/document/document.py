@@ -9,14 +9,14 @@ from pathlib import Path
 
 from PySide6.QtGui import QUndoStack
 
-from editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
-from editor.document.transaction import Transaction, UndoStep
-from runtime.scene.files import file_stamp
-from runtime.scene.json_address import MISSING
-from runtime.scene.json_text import Json
-from runtime.scene.progress import CancelCheck
-from runtime.scene.scene_file import SceneFile, raw_nodes
-from runtime.scene.urls import UrlConverter, url_rebaser, with_converted_urls
+from diorama.editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
+from diorama.editor.document.transaction import Transaction, UndoStep
+from diorama.runtime.scene.files import file_stamp
+from diorama.runtime.scene.json_address import MISSING
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.progress import CancelCheck
+from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
+from diorama.runtime.scene.urls import UrlConverter, url_rebaser, with_converted_urls
 
 EditProgress = Callable[[str], AbstractContextManager[CancelCheck | None]]  # called with an edit's label
 

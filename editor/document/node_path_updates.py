@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from editor.document.changes import SCENE_HANDLE
-from editor.document.property_layers import write_value
-from editor.document.scene_access import EditError
-from editor.document.transaction import Transaction
-from runtime.nodes.core.node import Node
-from runtime.scene.json_address import MISSING, format_address
-from runtime.scene.json_text import Json
-from runtime.scene.urls import INNER_OVERRIDES
-from runtime.tree.node_paths import path_to
-from runtime.tree.references import ReferenceUse
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.document.changes import SCENE_HANDLE
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.transaction import Transaction
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.json_address import MISSING, format_address
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.urls import INNER_OVERRIDES
+from diorama.runtime.tree.node_paths import path_to
+from diorama.runtime.tree.references import ReferenceUse
+from diorama.runtime.tree.scene_tree import SceneTree
 
 NodeLinks = list[tuple[ReferenceUse, Node]]
 

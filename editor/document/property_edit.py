@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from editor.document.property_layers import effective_value, stored_value, write_value
-from editor.document.scene_access import resolve_value
-from editor.document.transaction import Transaction
-from runtime.nodes.core.node import Node
-from runtime.scene.json_address import MISSING, Address, as_json
-from runtime.scene.json_text import Json
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.document.property_layers import effective_value, stored_value, write_value
+from diorama.editor.document.scene_access import resolve_value
+from diorama.editor.document.transaction import Transaction
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.json_address import MISSING, Address, as_json
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.tree.scene_tree import SceneTree
 
 
 class DocumentEdit:

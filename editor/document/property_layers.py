@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from editor.document.changes import SCENE_HANDLE
-from runtime.nodes.core.node import Node
-from runtime.scene.json_address import MISSING, Address, value_at, with_value
-from runtime.scene.json_text import Json
-from runtime.scene.urls import INNER_OVERRIDES
-from runtime.tree.loading.scope import props_key
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.document.changes import SCENE_HANDLE
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.json_address import MISSING, Address, value_at, with_value
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.urls import INNER_OVERRIDES
+from diorama.runtime.tree.loading.scope import props_key
+from diorama.runtime.tree.scene_tree import SceneTree
 
 if TYPE_CHECKING:  # `diorama check` loads no Qt
-    from editor.document.transaction import Transaction
+    from diorama.editor.document.transaction import Transaction
 
 
 def editable_ancestor(node: Node) -> Node:

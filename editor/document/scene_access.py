@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Final, Protocol
 
-from editor.document.property_layers import effective_value
-from runtime.nodes.core.node import Node
-from runtime.physics.world import PhysicsWorld
-from runtime.scene.json_address import Address, as_json
-from runtime.scene.json_text import Json
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.document.property_layers import effective_value
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.scene.json_address import Address, as_json
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.tree.scene_tree import SceneTree
 
 MIXED: Final[Json] = type("Mixed", (), {"__repr__": lambda _: "MIXED"})()  # the nodes' values differ
 

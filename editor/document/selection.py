@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, Signal
 
-from runtime.nodes.core.node import Node, NodeKey
-from runtime.tree.scene_tree import SceneTree
+from diorama.runtime.nodes.core.node import Node, NodeKey
+from diorama.runtime.tree.scene_tree import SceneTree
 
 
 class Selection(QObject):

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QUndoCommand
 
-from editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
-from editor.document.scene_access import EditError
-from runtime.scene.json_address import MISSING, Address, with_value
-from runtime.scene.json_text import Json
-from runtime.scene.progress import CancelCheck
-from runtime.scene.urls import INNER_OVERRIDES, UrlConverter, with_converted_urls
+from diorama.editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
+from diorama.editor.document.scene_access import EditError
+from diorama.runtime.scene.json_address import MISSING, Address, with_value
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.progress import CancelCheck
+from diorama.runtime.scene.urls import INNER_OVERRIDES, UrlConverter, with_converted_urls
 
 if TYPE_CHECKING:
-    from editor.document.document import Document
+    from diorama.editor.document.document import Document
 
 # A new key goes before the first of these that follows it, which is how scene files are usually ordered.
 _SETTINGS_ORDER = ("dimension", "name", "environment", "physics", "input", "assets", "root", "connections")

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from runtime.nodes.core.errors import describe_error, script_location
-from runtime.nodes.core.node import Node, to_json_value
-from runtime.scene.fields.basic import Field, camel_case
-from runtime.scene.problems import excerpt
-from runtime.tree.loading.node_reader import missing_script_message
+from diorama.runtime.nodes.core.errors import describe_error, script_location
+from diorama.runtime.nodes.core.node import Node, to_json_value
+from diorama.runtime.scene.fields.basic import Field, camel_case
+from diorama.runtime.scene.problems import excerpt
+from diorama.runtime.tree.loading.node_reader import missing_script_message
 
 READABLE = Field(None, "Its value in the running game.")
 

@@ -3,13 +3,13 @@
 import dataclasses
 from collections.abc import Sequence
 
-from editor.document.property_layers import effective_value, stored_value
-from editor.document.scene_access import MIXED
-from editor.inspector.rows import InspectorRow, rows_of
-from runtime.nodes.core.node import Node
-from runtime.scene.fields.containers import Variant
-from runtime.scene.json_address import MISSING
-from runtime.scene.json_text import Json
+from diorama.editor.document.property_layers import effective_value, stored_value
+from diorama.editor.document.scene_access import MIXED
+from diorama.editor.inspector.rows import InspectorRow, rows_of
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.fields.containers import Variant
+from diorama.runtime.scene.json_address import MISSING
+from diorama.runtime.scene.json_text import Json
 
 
 def shared_rows(nodes: Sequence[Node]) -> list[InspectorRow]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from editor.inspector.units import UNITS
-from runtime.geometry import shapes
-from runtime.geometry.tile_boxes import TileBoxes
-from runtime.nodes.controllers.vehicle import Vehicle3D
-from runtime.nodes.core.node import Node
-from runtime.nodes.physics.bodies import Area, Body, BodyKind, CharacterBody
-from runtime.nodes.physics.joints import Joint
-from runtime.physics.world import PhysicsWorld
+from diorama.editor.inspector.units import UNITS
+from diorama.runtime.geometry import shapes
+from diorama.runtime.geometry.tile_boxes import TileBoxes
+from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import Area, Body, BodyKind, CharacterBody
+from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.physics.world import PhysicsWorld
 
 InfoLines = Iterator[tuple[str, str]]
 

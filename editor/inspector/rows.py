@@ -8,23 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from editor.document.property_layers import inherited_value, stored_value
-from editor.inspector.behavior_info import READABLE, readable_values, script_description
-from editor.inspector.physics_info import physics_readouts
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import GroundOffset
-from runtime.physics.world import PhysicsWorld
-from runtime.scene.diagnostics import Diagnostics
-from runtime.scene.fields.basic import Field, Fields, Interval, Number, Vector
-from runtime.scene.fields.containers import UNDECLARED, ListOf, MapOf, OptionalRecord, Record, Values, Variant
-from runtime.scene.json_address import MISSING, Address, as_json, format_address, with_value
-from runtime.scene.json_text import Json
-from runtime.scene.problems import excerpt
-from runtime.scene.scene_settings import ACTION, ASSET, SETTINGS
-from runtime.scene.urls import INNER_OVERRIDES
-from runtime.tree.loading.node_reader import NODE_RECORD, PROP_ALIASES
-from runtime.tree.scene_tree import SceneTree
-from runtime.tree.validation import unused_overrides
+from diorama.editor.document.property_layers import inherited_value, stored_value
+from diorama.editor.inspector.behavior_info import READABLE, readable_values, script_description
+from diorama.editor.inspector.physics_info import physics_readouts
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import GroundOffset
+from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.scene.diagnostics import Diagnostics
+from diorama.runtime.scene.fields.basic import Field, Fields, Interval, Number, Vector
+from diorama.runtime.scene.fields.containers import UNDECLARED, ListOf, MapOf, OptionalRecord, Record, Values, Variant
+from diorama.runtime.scene.json_address import MISSING, Address, as_json, format_address, with_value
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import excerpt
+from diorama.runtime.scene.scene_settings import ACTION, ASSET, SETTINGS
+from diorama.runtime.scene.urls import INNER_OVERRIDES
+from diorama.runtime.tree.loading.node_reader import NODE_RECORD, PROP_ALIASES
+from diorama.runtime.tree.scene_tree import SceneTree
+from diorama.runtime.tree.validation import unused_overrides
 
 UNUSED_SECTION = "Kept, not acted on"
 ENGINE_SECTION = "In the Engine"

@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-import resources
-from editor.document.property_layers import editable_ancestor
-from editor.edited_scene import EditedScene
-from editor.operations.arrange import default_parent
-from editor.operations.extract_subtree import add_missing_actions
-from editor.operations.hierarchy import insert_node
-from editor.transform.world_pose import local_position, set_transform_prop
-from runtime.geometry.free_camera import enclosing_box
-from runtime.geometry.rotations import Array, in_3d
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Node3D, Spatial
-from runtime.scene.json_text import Json
+from diorama import resources
+from diorama.editor.document.property_layers import editable_ancestor
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.arrange import default_parent
+from diorama.editor.operations.extract_subtree import add_missing_actions
+from diorama.editor.operations.hierarchy import insert_node
+from diorama.editor.transform.world_pose import local_position, set_transform_prop
+from diorama.runtime.geometry.free_camera import enclosing_box
+from diorama.runtime.geometry.rotations import Array, in_3d
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Node3D, Spatial
+from diorama.runtime.scene.json_text import Json
 
 
 class Preset(NamedTuple):

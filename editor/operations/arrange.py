@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from editor.document.node_path_updates import keep_node_paths
-from editor.document.property_layers import inherited_value, write_value
-from editor.document.scene_access import EditError
-from editor.edited_scene import EditedScene
-from editor.operations.hierarchy import insert_node, move_under, require_movable, undo_label
-from editor.transform.world_pose import local_position, translate_nodes
-from runtime.geometry.free_camera import enclosing_box
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Node2D, Node3D
-from runtime.scene.json_address import MISSING
+from diorama.editor.document.node_path_updates import keep_node_paths
+from diorama.editor.document.property_layers import inherited_value, write_value
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.hierarchy import insert_node, move_under, require_movable, undo_label
+from diorama.editor.transform.world_pose import local_position, translate_nodes
+from diorama.runtime.geometry.free_camera import enclosing_box
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Node2D, Node3D
+from diorama.runtime.scene.json_address import MISSING
 
 GROUP_TYPES = (Node, Node2D, Node3D)
 

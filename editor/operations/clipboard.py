@@ -5,28 +5,34 @@ from pathlib import Path
 
 import numpy as np
 
-from editor.document.node_path_updates import add_connections, update_node_paths
-from editor.document.property_layers import editable_ancestor
-from editor.document.scene_access import EditError
-from editor.edited_scene import EditedScene
-from editor.operations.arrange import is_group
-from editor.operations.extract_subtree import ExtractedSubtrees, add_assets, add_missing_actions
-from editor.operations.hierarchy import insert_node, require_movable
-from editor.transform.world_pose import pose_props, relative_matrix, set_world_pose, topmost_spatials, world_matrix
-from runtime.export.asset_table import AssetTable, unique_name
-from runtime.export.unpack_prefabs import raw_node_of, set_at_address
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Spatial
-from runtime.scene.diagnostics import ReferenceKind
-from runtime.scene.json_text import Json, TextStyle, parse, serialize
-from runtime.scene.problems import SceneError
-from runtime.scene.scene_file import SceneFile
-from runtime.scene.urls import resolve_url, scene_with_converted_urls, url_of
-from runtime.tree.loading.builder import TreeBuilder
-from runtime.tree.loading.scope import props_key
-from runtime.tree.node_paths import path_to
-from runtime.tree.references import ReferenceUse
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.document.node_path_updates import add_connections, update_node_paths
+from diorama.editor.document.property_layers import editable_ancestor
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.arrange import is_group
+from diorama.editor.operations.extract_subtree import ExtractedSubtrees, add_assets, add_missing_actions
+from diorama.editor.operations.hierarchy import insert_node, require_movable
+from diorama.editor.transform.world_pose import (
+    pose_props,
+    relative_matrix,
+    set_world_pose,
+    topmost_spatials,
+    world_matrix,
+)
+from diorama.runtime.export.asset_table import AssetTable, unique_name
+from diorama.runtime.export.unpack_prefabs import raw_node_of, set_at_address
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.scene.diagnostics import ReferenceKind
+from diorama.runtime.scene.json_text import Json, TextStyle, parse, serialize
+from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.scene.urls import resolve_url, scene_with_converted_urls, url_of
+from diorama.runtime.tree.loading.builder import TreeBuilder
+from diorama.runtime.tree.loading.scope import props_key
+from diorama.runtime.tree.node_paths import path_to
+from diorama.runtime.tree.references import ReferenceUse
+from diorama.runtime.tree.scene_tree import SceneTree
 
 _CLIPBOARD_ROOT_NAME = "Copied Nodes"
 

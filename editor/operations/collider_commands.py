@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from editor.checks.colliders import fit_collider
-from editor.document.node_path_updates import keep_node_paths
-from editor.document.property_layers import stored_value, write_value
-from editor.document.scene_access import EditError
-from editor.document.selection import top_level_nodes
-from editor.edited_scene import EditedScene
-from editor.operations.hierarchy import insert_node, undo_label
-from editor.transform.world_pose import round_for_file
-from runtime.nodes.core.node import Node, depth_of
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.physics.bodies import Body, body_of
-from runtime.nodes.physics.collider_fitting import attached_nodes
-from runtime.nodes.visual.meshes import GeometryInstance3D
-from runtime.scene.json_address import MISSING
+from diorama.editor.checks.colliders import fit_collider
+from diorama.editor.document.node_path_updates import keep_node_paths
+from diorama.editor.document.property_layers import stored_value, write_value
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.selection import top_level_nodes
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.hierarchy import insert_node, undo_label
+from diorama.editor.transform.world_pose import round_for_file
+from diorama.runtime.nodes.core.node import Node, depth_of
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import Body, body_of
+from diorama.runtime.nodes.physics.collider_fitting import attached_nodes
+from diorama.runtime.nodes.visual.meshes import GeometryInstance3D
+from diorama.runtime.scene.json_address import MISSING
 
 
 def fittable_bodies(nodes: Sequence[Node]) -> list[Body]:

@@ -4,18 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from editor.document.changes import SCENE_HANDLE
-from editor.document.node_path_updates import add_connections, raw_connections
-from editor.edited_scene import EditedScene
-from editor.transform.world_pose import round_for_file
-from runtime.behaviors.behavior_fields import PositionField
-from runtime.behaviors.world_transform import units_per_metre
-from runtime.nodes.core.node import Node
-from runtime.scene.fields.containers import ListOf
-from runtime.scene.json_address import MISSING, Address, with_value
-from runtime.scene.json_text import Json
-from runtime.tree.node_paths import path_to
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.document.changes import SCENE_HANDLE
+from diorama.editor.document.node_path_updates import add_connections, raw_connections
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.transform.world_pose import round_for_file
+from diorama.runtime.behaviors.behavior_fields import PositionField
+from diorama.runtime.behaviors.world_transform import units_per_metre
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.fields.containers import ListOf
+from diorama.runtime.scene.json_address import MISSING, Address, with_value
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.tree.node_paths import path_to
+from diorama.runtime.tree.scene_tree import SceneTree
 
 _FIRST_WAYPOINT_METRES = 4
 

@@ -5,16 +5,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from editor.document.node_path_updates import add_connections, connection_ends, raw_connections, update_node_paths
-from editor.document.scene_access import EditError
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.operations.hierarchy import insert_node, require_movable, undo_label
-from editor.transform.world_pose import translate_nodes
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node
-from runtime.scene.json_address import with_value
-from runtime.tree.node_paths import path_to
+from diorama.editor.document.node_path_updates import (
+    add_connections,
+    connection_ends,
+    raw_connections,
+    update_node_paths,
+)
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.hierarchy import insert_node, require_movable, undo_label
+from diorama.editor.transform.world_pose import translate_nodes
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.json_address import with_value
+from diorama.runtime.tree.node_paths import path_to
 
 MAX_REPEATS = 2000
 

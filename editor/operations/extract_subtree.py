@@ -4,18 +4,18 @@ import copy
 import posixpath
 from collections.abc import Callable, Mapping
 
-from editor.document.changes import SCENE_HANDLE
-from editor.document.node_path_updates import connection_ends, raw_connections
-from editor.document.transaction import Transaction
-from runtime.export.asset_table import AssetTable
-from runtime.export.unpack_prefabs import raw_node_of, set_at_address
-from runtime.nodes.core.node import Node
-from runtime.scene.diagnostics import ReferenceKind
-from runtime.scene.fields.references import ReferenceField
-from runtime.scene.json_text import Json
-from runtime.scene.scene_file import FORMAT, raw_nodes
-from runtime.tree.references import ReferenceUse
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.document.changes import SCENE_HANDLE
+from diorama.editor.document.node_path_updates import connection_ends, raw_connections
+from diorama.editor.document.transaction import Transaction
+from diorama.runtime.export.asset_table import AssetTable
+from diorama.runtime.export.unpack_prefabs import raw_node_of, set_at_address
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.diagnostics import ReferenceKind
+from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.scene_file import FORMAT, raw_nodes
+from diorama.runtime.tree.references import ReferenceUse
+from diorama.runtime.tree.scene_tree import SceneTree
 
 
 class ExtractedSubtrees:

@@ -8,21 +8,21 @@ import secrets
 import string
 from collections.abc import Sequence
 
-from editor.document.node_path_updates import connection_ends, describe_use, keep_node_paths, remove_connections
-from editor.document.scene_access import EditError
-from editor.document.selection import top_level_nodes
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.transform.waypoints import keep_world_waypoints
-from editor.transform.world_pose import keep_world_poses
-from runtime.export.asset_table import unique_name
-from runtime.nodes.core.node import Node, depth_of
-from runtime.scene.json_text import Json
-from runtime.scene.problems import SceneError, and_more
-from runtime.scene.scene_file import SceneFile, raw_nodes
-from runtime.tree.loading.builder import inherited_child_count
-from runtime.tree.loading.node_reader import name_error
-from runtime.tree.loading.project import MAX_DEPTH, MAX_NODES
+from diorama.editor.document.node_path_updates import connection_ends, describe_use, keep_node_paths, remove_connections
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.selection import top_level_nodes
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.transform.waypoints import keep_world_waypoints
+from diorama.editor.transform.world_pose import keep_world_poses
+from diorama.runtime.export.asset_table import unique_name
+from diorama.runtime.nodes.core.node import Node, depth_of
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import SceneError, and_more
+from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
+from diorama.runtime.tree.loading.builder import inherited_child_count
+from diorama.runtime.tree.loading.node_reader import name_error
+from diorama.runtime.tree.loading.project import MAX_DEPTH, MAX_NODES
 
 _MAX_LISTED_PATHS = 5
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from editor.document.changes import SCENE_HANDLE
-from editor.document.property_layers import stored_value, write_value
-from editor.document.scene_access import EditError
-from editor.edited_scene import EditedScene
-from runtime.input.bindings import ActionSlot
-from runtime.nodes.core.node import Node
-from runtime.scene.diagnostics import ReferenceKind
-from runtime.scene.fields.key_codes import Chord, parse_chord
-from runtime.scene.fields.references import ReferenceField
-from runtime.scene.json_address import MISSING, Address
-from runtime.scene.json_text import Json
-from runtime.scene.scene_settings import DIRECTIONS
+from diorama.editor.document.changes import SCENE_HANDLE
+from diorama.editor.document.property_layers import stored_value, write_value
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.edited_scene import EditedScene
+from diorama.runtime.input.bindings import ActionSlot
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.diagnostics import ReferenceKind
+from diorama.runtime.scene.fields.key_codes import Chord, parse_chord
+from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.json_address import MISSING, Address
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.scene_settings import DIRECTIONS
 
 
 def add_action(edited_scene: EditedScene, name: str, kind: str) -> None:

@@ -7,16 +7,16 @@ from functools import partial
 from pathlib import Path
 from string import Template
 
-import resources
-from editor.document.scene_access import EditError
-from editor.edited_scene import EditedScene
-from editor.operations.connections import default_script_json
-from editor.persistence.script_trust import set_trusted
-from editor.session import Session
-from runtime.nodes.core.node import Node
-from runtime.scene.files import file_stamp, make_folder, write_atomically
-from runtime.scene.problems import SceneError
-from runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, is_built_in
+from diorama import resources
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.connections import default_script_json
+from diorama.editor.persistence.script_trust import set_trusted
+from diorama.editor.session import Session
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.files import file_stamp, make_folder, write_atomically
+from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, is_built_in
 
 _CLASS_NAME = re.compile(r"[A-Z][A-Za-z0-9]{0,59}")
 

@@ -14,12 +14,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile
 
-from editor.edited_scene import EditedScene
-from editor.persistence.user_settings import data_folder
-from runtime.assets.library import AssetLibrary
-from runtime.scene.files import FileStamp, make_folder, write_atomically
-from runtime.scene.scene_file import SUFFIX, SceneFile
-from runtime.scene.urls import scene_with_converted_urls, url_rebaser
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.persistence.user_settings import data_folder
+from diorama.runtime.assets.library import AssetLibrary
+from diorama.runtime.scene.files import FileStamp, make_folder, write_atomically
+from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
+from diorama.runtime.scene.urls import scene_with_converted_urls, url_rebaser
 
 
 def _recovery_folder() -> Path:

@@ -4,10 +4,10 @@ import shutil
 from importlib.resources import as_file
 from pathlib import Path
 
-import resources
-from editor.persistence.user_settings import data_folder
-from runtime.scene.problems import SceneError
-from runtime.scene.scene_file import SUFFIX
+from diorama import resources
+from diorama.editor.persistence.user_settings import data_folder
+from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.scene_file import SUFFIX
 
 EXAMPLES = {
     "sky_steps": "Sky Steps (3D)",

@@ -6,12 +6,12 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from editor.edited_scene import EditedScene
-from editor.persistence import view_state
-from editor.persistence.autosave import RecoveryStore
-from editor.session import Session
-from runtime.scene.files import FileStamp, file_stamp
-from runtime.scene.problems import SceneError
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.persistence import view_state
+from diorama.editor.persistence.autosave import RecoveryStore
+from diorama.editor.session import Session
+from diorama.runtime.scene.files import FileStamp, file_stamp
+from diorama.runtime.scene.problems import SceneError
 
 AUTOSAVE_SECONDS = 15
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from runtime.render.quality import Quality
+from diorama.runtime.render.quality import Quality
 
 
 class PlacementType(Enum):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
 
-from runtime.scene.json_text import Json
+from diorama.runtime.scene.json_text import Json
 
 
 def load_json_setting(key: str) -> dict[str, Json]:

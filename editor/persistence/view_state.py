@@ -5,11 +5,11 @@ from enum import Enum
 
 import numpy as np
 
-from editor.edited_scene import EditedScene
-from editor.persistence.preferences import Preferences
-from editor.persistence.user_settings import load_json_setting, save_json_setting
-from runtime.nodes.core.node import NodeKey
-from runtime.scene.json_text import Json
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.persistence.preferences import Preferences
+from diorama.editor.persistence.user_settings import load_json_setting, save_json_setting
+from diorama.runtime.nodes.core.node import NodeKey
+from diorama.runtime.scene.json_text import Json
 
 _VIEWS_KEY = "views"
 _OPTIONS_KEY = "options"

@@ -4,15 +4,15 @@ from contextlib import suppress
 
 import numpy as np
 
-from editor.play.play_session import PlaySession
-from editor.tools.tool import ViewportPointer
-from editor.transform.world_pose import to_rigid_local
-from runtime.geometry.rotations import Array, normalized
-from runtime.input.events import SetPropEvent
-from runtime.nodes.controllers.base import controllers_of
-from runtime.nodes.core.errors import GameError
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.physics.bodies import RigidBody
+from diorama.editor.play.play_session import PlaySession
+from diorama.editor.tools.tool import ViewportPointer
+from diorama.editor.transform.world_pose import to_rigid_local
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.input.events import SetPropEvent
+from diorama.runtime.nodes.controllers.base import controllers_of
+from diorama.runtime.nodes.core.errors import GameError
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import RigidBody
 
 _PULL_RATE = 14.0  # per second
 _MAX_METRES_PER_SECOND = 40.0

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from editor.document.property_layers import effective_value
-from editor.document.scene_access import resolve_value
-from editor.play.play_changes import PlayModeChanges
-from runtime.game import Game
-from runtime.input.events import SetPropEvent
-from runtime.nodes.core.errors import GameError
-from runtime.nodes.core.node import SCRIPT_PREFIX, Node
-from runtime.scene.json_address import MISSING, Address, as_json, with_value
-from runtime.scene.json_text import Json
+from diorama.editor.document.property_layers import effective_value
+from diorama.editor.document.scene_access import resolve_value
+from diorama.editor.play.play_changes import PlayModeChanges
+from diorama.runtime.game import Game
+from diorama.runtime.input.events import SetPropEvent
+from diorama.runtime.nodes.core.errors import GameError
+from diorama.runtime.nodes.core.node import SCRIPT_PREFIX, Node
+from diorama.runtime.scene.json_address import MISSING, Address, as_json, with_value
+from diorama.runtime.scene.json_text import Json
 
 
 def prop_at(address: Address) -> str:

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from editor.document.property_edit import DocumentEdit
-from editor.document.property_layers import effective_value, stored_value
-from editor.document.scene_access import MIXED, resolve_value
-from editor.edited_scene import EditedScene
-from editor.transform.world_pose import set_world_pose
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node, NodeKey, depth_of
-from runtime.nodes.physics.bodies import Body
-from runtime.scene.json_address import MISSING, Address, as_json, format_address
-from runtime.scene.json_text import Json
-from runtime.scene.problems import excerpt
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.document.property_edit import DocumentEdit
+from diorama.editor.document.property_layers import effective_value, stored_value
+from diorama.editor.document.scene_access import MIXED, resolve_value
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.transform.world_pose import set_world_pose
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node, NodeKey, depth_of
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.scene.json_address import MISSING, Address, as_json, format_address
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import excerpt
+from diorama.runtime.tree.scene_tree import SceneTree
 
 _MIN_MOVE_METRES = 0.02
 

@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 
-from editor.edited_scene import EditedScene
-from editor.play.live_edit import LiveEdit, prop_at
-from editor.play.play_changes import PlayModeChanges
-from editor.play.player_path import PlayerPathRecorder
-from editor.play.replay.buffer import ReplayBuffer
-from editor.play.replay.monitors import Monitors
-from editor.play.replay.preview import ReplayPreview
-from editor.play.scene_snapshot import snapshot_builder
-from runtime.game import Game
-from runtime.game.live_edits import editable_props
-from runtime.game.tape_recorder import record_tape
-from runtime.input.tape import Tape
-from runtime.nodes.core.node import Node
-from runtime.physics.world import PhysicsWorld
-from runtime.scene.json_address import Address
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.play.live_edit import LiveEdit, prop_at
+from diorama.editor.play.play_changes import PlayModeChanges
+from diorama.editor.play.player_path import PlayerPathRecorder
+from diorama.editor.play.replay.buffer import ReplayBuffer
+from diorama.editor.play.replay.monitors import Monitors
+from diorama.editor.play.replay.preview import ReplayPreview
+from diorama.editor.play.scene_snapshot import snapshot_builder
+from diorama.runtime.game import Game
+from diorama.runtime.game.live_edits import editable_props
+from diorama.runtime.game.tape_recorder import record_tape
+from diorama.runtime.input.tape import Tape
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.scene.json_address import Address
+from diorama.runtime.tree.scene_tree import SceneTree
 
 
 class PlaySession:

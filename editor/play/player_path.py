@@ -4,14 +4,14 @@ from collections import deque
 
 import numpy as np
 
-from editor.edited_scene import EditedScene
-from editor.simulation.jump_preview import feet_offset, find_player
-from editor.transform.world_pose import to_rigid_local
-from runtime.game import Game
-from runtime.geometry.rotations import Array
-from runtime.input.events import SetPropEvent
-from runtime.nodes.physics.bodies import Body
-from runtime.render import debug_lines
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.simulation.jump_preview import feet_offset, find_player
+from diorama.editor.transform.world_pose import to_rigid_local
+from diorama.runtime.game import Game
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.input.events import SetPropEvent
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.render import debug_lines
 
 _MAX_STEPS = 60 * 120
 _MAX_STEP_METRES = 2  # a longer step is a respawn

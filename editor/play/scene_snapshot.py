@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from pathlib import Path
 
-from editor.edited_scene import EditedScene
-from runtime.scene.scene_file import SceneFile, raw_nodes
-from runtime.tree.loading.builder import TreeBuilder
-from runtime.tree.loading.project import Project
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.edited_scene import EditedScene
+from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
+from diorama.runtime.tree.loading.builder import TreeBuilder
+from diorama.runtime.tree.loading.project import Project
+from diorama.runtime.tree.scene_tree import SceneTree
 
 
 def unsaved_prefabs(edited_scene: EditedScene, others: Sequence[EditedScene]) -> dict[Path, SceneFile]:

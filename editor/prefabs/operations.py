@@ -4,22 +4,22 @@ import copy
 from collections.abc import Sequence
 from pathlib import Path
 
-from editor.document.node_path_updates import add_connections, remove_connections
-from editor.document.property_layers import editable_ancestor
-from editor.document.scene_access import EditError
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.operations.extract_subtree import ExtractedSubtrees, add_assets
-from editor.operations.hierarchy import new_uid, require_movable, require_within_limits, undo_label
-from runtime.export.asset_table import AssetTable
-from runtime.export.unpack_prefabs import unpack
-from runtime.nodes.core.node import Node
-from runtime.scene.diagnostics import ReferenceKind
-from runtime.scene.json_address import MISSING
-from runtime.scene.json_text import Json
-from runtime.scene.scene_file import SceneFile, raw_nodes
-from runtime.scene.urls import INNER_OVERRIDES, url_of
-from runtime.tree.loading.scope import props_key
+from diorama.editor.document.node_path_updates import add_connections, remove_connections
+from diorama.editor.document.property_layers import editable_ancestor
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.extract_subtree import ExtractedSubtrees, add_assets
+from diorama.editor.operations.hierarchy import new_uid, require_movable, require_within_limits, undo_label
+from diorama.runtime.export.asset_table import AssetTable
+from diorama.runtime.export.unpack_prefabs import unpack
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.diagnostics import ReferenceKind
+from diorama.runtime.scene.json_address import MISSING
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
+from diorama.runtime.scene.urls import INNER_OVERRIDES, url_of
+from diorama.runtime.tree.loading.scope import props_key
 
 _POSE_PROPS = ("position", "rotation")
 

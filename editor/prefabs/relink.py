@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from editor.document.node_path_updates import update_node_paths
-from editor.document.property_layers import editable_ancestor, path_in_instance
-from editor.document.transaction import Transaction
-from runtime.nodes.core.node import Node
-from runtime.scene.json_address import MISSING, value_at
-from runtime.scene.urls import INNER_OVERRIDES
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.document.node_path_updates import update_node_paths
+from diorama.editor.document.property_layers import editable_ancestor, path_in_instance
+from diorama.editor.document.transaction import Transaction
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.json_address import MISSING, value_at
+from diorama.runtime.scene.urls import INNER_OVERRIDES
+from diorama.runtime.tree.scene_tree import SceneTree
 
 
 class PrefabRelinker:

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from editor.edited_scene import EditedScene
-from editor.simulation.sandbox import sandbox_game
-from editor.transform.world_pose import pose_props
-from runtime.geometry.rotations import Array
-from runtime.input.events import ActionEvent
-from runtime.nodes.controllers.character import CharacterController
-from runtime.nodes.core.node import Node
-from runtime.nodes.physics.bodies import Body
-from runtime.physics.world import PhysicsWorld
-from runtime.scene.json_address import as_json
-from runtime.scene.json_text import Json
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.simulation.sandbox import sandbox_game
+from diorama.editor.transform.world_pose import pose_props
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.input.events import ActionEvent
+from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.scene.json_address import as_json
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.tree.scene_tree import SceneTree
 
 _MAX_STEPS = 180
 _STANDING_STEPS = 4

@@ -4,17 +4,17 @@ from collections.abc import Container, Sequence
 
 import numpy as np
 
-from editor.edited_scene import EditedScene
-from editor.transform.world_pose import pose_props
-from runtime.game import Game
-from runtime.geometry.rotations import Array
-from runtime.geometry.shapes import PlacedShape
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.physics.bodies import Body, BodyKind
-from runtime.scene.json_text import Json
-from runtime.scene.scene_file import FORMAT, SceneFile
-from runtime.tree.loading.builder import TreeBuilder
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.transform.world_pose import pose_props
+from diorama.runtime.game import Game
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.shapes import PlacedShape
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.scene_file import FORMAT, SceneFile
+from diorama.runtime.tree.loading.builder import TreeBuilder
 
 _RADIUS_METRES = 60
 _COPIED_PROPS = ("friction", "restitution", "mass", "linearDamping", "angularDamping", "fixedRotation")

@@ -4,22 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from editor.document.scene_access import EditError
-from editor.document.selection import top_level_nodes
-from editor.edited_scene import EditedScene
-from editor.operations.hierarchy import undo_label
-from editor.simulation.sandbox import sandbox_game
-from editor.transform.surface_snap import SurfaceSnapper
-from editor.transform.world_pose import set_world_pose
-from runtime.geometry import mesh_colliders, rotations, shapes
-from runtime.geometry.free_camera import enclosing_box
-from runtime.geometry.shapes import PlacedShape
-from runtime.nodes.core.errors import GameError
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.physics.bodies import Body, body_of
-from runtime.nodes.physics.joints import Joint
-from runtime.scene.problems import SceneError, and_more
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.selection import top_level_nodes
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.hierarchy import undo_label
+from diorama.editor.simulation.sandbox import sandbox_game
+from diorama.editor.transform.surface_snap import SurfaceSnapper
+from diorama.editor.transform.world_pose import set_world_pose
+from diorama.runtime.geometry import mesh_colliders, rotations, shapes
+from diorama.runtime.geometry.free_camera import enclosing_box
+from diorama.runtime.geometry.shapes import PlacedShape
+from diorama.runtime.nodes.core.errors import GameError
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import Body, body_of
+from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.scene.problems import SceneError, and_more
 
 MAX_SECONDS = 15
 

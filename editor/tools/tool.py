@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.transform.resize import world_basis
-from editor.viewport.picking import distance_to_segments
-from runtime.geometry.rotations import Array, Vec
-from runtime.geometry.view import Ray, View
-from runtime.geometry.wireframes import loop
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Spatial
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.transform.resize import world_basis
+from diorama.editor.viewport.picking import distance_to_segments
+from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.geometry.view import Ray, View
+from diorama.runtime.geometry.wireframes import loop
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
 
 GIZMO_SIZE_PIXELS = 92.0
 DRAG_THRESHOLD_PIXELS = 4  # a press that moves less than this is a click

@@ -4,32 +4,32 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from editor.document.scene_access import EditError
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.tools.blockout.block import BlockTool
-from editor.tools.blockout.jump_reach import ReachTool
-from editor.tools.common.box_select import BoxSelectDrag
-from editor.tools.paint.brush import Brush, BrushSettings
-from editor.tools.paint.scatter_brushes import SCATTER_BRUSHES
-from editor.tools.paint.terrain_brushes import SCULPT_BRUSHES
-from editor.tools.paint.tile_brushes import TILE_BRUSHES
-from editor.tools.paint.voxel_brushes import VOXEL_BRUSHES
-from editor.tools.physics.collider_tool import ColliderTool
-from editor.tools.physics.joint_gizmo import joint_overlay
-from editor.tools.physics.joint_tool import JoinTool
-from editor.tools.physics.raycast_probe import ProbeTool
-from editor.tools.tool import DRAG_THRESHOLD_PIXELS, Handle, OverlayItem, Tool, ToolDrag, ViewportPointer
-from editor.tools.transform.move import MoveTool
-from editor.tools.transform.rotate import RotateTool
-from editor.tools.transform.scale import ScaleTool
-from editor.tools.transform.vertex_snap_and_ruler import RulerTool, VertexSnapTool
-from editor.tools.transform.waypoint_handles import waypoint_overlay
-from editor.viewport.picking import pick_all, selection_cycle
-from runtime.geometry.view import View
-from runtime.nodes.core.node import Node
-from runtime.nodes.physics.joints import Joint
-from runtime.render.debug_draw_options import DebugDrawOptions
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.tools.blockout.block import BlockTool
+from diorama.editor.tools.blockout.jump_reach import ReachTool
+from diorama.editor.tools.common.box_select import BoxSelectDrag
+from diorama.editor.tools.paint.brush import Brush, BrushSettings
+from diorama.editor.tools.paint.scatter_brushes import SCATTER_BRUSHES
+from diorama.editor.tools.paint.terrain_brushes import SCULPT_BRUSHES
+from diorama.editor.tools.paint.tile_brushes import TILE_BRUSHES
+from diorama.editor.tools.paint.voxel_brushes import VOXEL_BRUSHES
+from diorama.editor.tools.physics.collider_tool import ColliderTool
+from diorama.editor.tools.physics.joint_gizmo import joint_overlay
+from diorama.editor.tools.physics.joint_tool import JoinTool
+from diorama.editor.tools.physics.raycast_probe import ProbeTool
+from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS, Handle, OverlayItem, Tool, ToolDrag, ViewportPointer
+from diorama.editor.tools.transform.move import MoveTool
+from diorama.editor.tools.transform.rotate import RotateTool
+from diorama.editor.tools.transform.scale import ScaleTool
+from diorama.editor.tools.transform.vertex_snap_and_ruler import RulerTool, VertexSnapTool
+from diorama.editor.tools.transform.waypoint_handles import waypoint_overlay
+from diorama.editor.viewport.picking import pick_all, selection_cycle
+from diorama.runtime.geometry.view import View
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.render.debug_draw_options import DebugDrawOptions
 
 TOOLS: tuple[type[Tool], ...] = (
     Tool,

@@ -5,22 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from editor.checks.colliders import COLLIDER_ADDRESS
-from editor.checks.meshes import ROUND_AXES
-from editor.document.property_layers import write_value
-from editor.document.transaction import Transaction
-from editor.transform.world_pose import local_position, round_for_file, set_transform_prop, to_rigid_local
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array
-from runtime.nodes.controllers.vehicle import Vehicle3D
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.physics.bodies import Body, body_of
-from runtime.nodes.physics.joints import Joint
-from runtime.nodes.physics.shape_fields import part_pose
-from runtime.nodes.visual.meshes import ColorRect2D, MeshInstance3D
-from runtime.scene.fields.containers import Values
-from runtime.scene.json_address import Address
+from diorama.editor.checks.colliders import COLLIDER_ADDRESS
+from diorama.editor.checks.meshes import ROUND_AXES
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.transform.world_pose import local_position, round_for_file, set_transform_prop, to_rigid_local
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import Body, body_of
+from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.nodes.physics.shape_fields import part_pose
+from diorama.runtime.nodes.visual.meshes import ColorRect2D, MeshInstance3D
+from diorama.runtime.scene.fields.containers import Values
+from diorama.runtime.scene.json_address import Address
 
 MIN_SCALE_FACTOR = 0.01
 

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from editor.document.scene_access import EditError
-from editor.edited_scene import EditedScene
-from editor.operations.hierarchy import undo_label
-from editor.transform.world_pose import translate_nodes
-from runtime.geometry.instances import instance_matrices
-from runtime.geometry.meshes import box_corners
-from runtime.geometry.rotations import Array
-from runtime.geometry.view import Ray, View
-from runtime.nodes.core.node import Node
-from runtime.nodes.physics.bodies import Body, BodyKind, body_of
-from runtime.physics.hits import RayHit
-from runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.hierarchy import undo_label
+from diorama.editor.transform.world_pose import translate_nodes
+from diorama.runtime.geometry.instances import instance_matrices
+from diorama.runtime.geometry.meshes import box_corners
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import Ray, View
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind, body_of
+from diorama.runtime.physics.hits import RayHit
+from diorama.runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
 
 MAX_RAY_METRES = 5000.0
 

@@ -5,15 +5,15 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from editor.document.property_layers import effective_value, write_value
-from editor.document.transaction import Transaction
-from editor.transform.world_pose import keep_unchanged_digits, local_position, world_matrix
-from runtime.behaviors.behavior_fields import PositionField
-from runtime.geometry.rotations import Array, in_3d, transform_points
-from runtime.nodes.core.node import Node
-from runtime.scene.fields.containers import ListOf
-from runtime.scene.json_address import Address, as_json
-from runtime.scene.json_text import Json
+from diorama.editor.document.property_layers import effective_value, write_value
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.transform.world_pose import keep_unchanged_digits, local_position, world_matrix
+from diorama.runtime.behaviors.behavior_fields import PositionField
+from diorama.runtime.geometry.rotations import Array, in_3d, transform_points
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.fields.containers import ListOf
+from diorama.runtime.scene.json_address import Address, as_json
+from diorama.runtime.scene.json_text import Json
 
 
 def waypoints_to_world(node: Node, points: Sequence[Sequence[float]]) -> Array:

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from editor.document.property_layers import write_value
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Spatial
-from runtime.scene.json_address import as_json
-from runtime.scene.json_text import Json
+from diorama.editor.document.property_layers import write_value
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.scene.json_address import as_json
+from diorama.runtime.scene.json_text import Json
 
 if TYPE_CHECKING:  # `diorama check` loads no Qt
-    from editor.document.transaction import Transaction
+    from diorama.editor.document.transaction import Transaction
 
 _DECIMALS = {3: 4, 2: 2}
 

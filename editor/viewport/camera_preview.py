@@ -4,11 +4,11 @@ import dataclasses
 
 import numpy as np
 
-from editor.edited_scene import EditedScene
-from editor.transform.world_pose import set_transform_prop, set_world_pose
-from runtime.geometry.free_camera import OrbitCamera
-from runtime.geometry.view import Size, View
-from runtime.nodes.visual.cameras import GAME_SIZE, Camera
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.transform.world_pose import set_transform_prop, set_world_pose
+from diorama.runtime.geometry.free_camera import OrbitCamera
+from diorama.runtime.geometry.view import Size, View
+from diorama.runtime.nodes.visual.cameras import GAME_SIZE, Camera
 
 _FRAME_FRACTION = 0.96
 

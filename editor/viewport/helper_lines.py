@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from editor.edited_scene import EditedScene
-from runtime.nodes.core.node import Node
-from runtime.nodes.visual.cameras import Camera
-from runtime.render.frame import HelperLines
+from diorama.editor.edited_scene import EditedScene
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.visual.cameras import Camera
+from diorama.runtime.render.frame import HelperLines
 
 _UNSELECTED_COLOR = (0.55, 0.52, 0.78)
 _SELECTED_COLOR = (1.0, 0.78, 0.42)

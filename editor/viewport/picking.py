@@ -6,19 +6,19 @@ from itertools import compress
 
 import numpy as np
 
-from editor.document.property_layers import editable_ancestor
-from runtime.game.stage import Stage
-from runtime.geometry.instances import instance_matrices
-from runtime.geometry.meshes import Mesh, box_corners
-from runtime.geometry.rotations import Array, transform_points
-from runtime.geometry.view import Ray, View
-from runtime.nodes.core.node import Node
-from runtime.nodes.physics.bodies import BodyKind, body_of
-from runtime.nodes.physics.collider_fitting import attached_nodes
-from runtime.nodes.physics.joints import Joint
-from runtime.render.debug_draw_options import DebugDrawOptions, DebugLayer, WireframeMode
-from runtime.tree.drawing.draw_list import MARKER_DEPTH_BIAS, marker_pixels
-from runtime.tree.drawing.mesh_picking import Hits, mesh_hits, within_bounding_sphere
+from diorama.editor.document.property_layers import editable_ancestor
+from diorama.runtime.game.stage import Stage
+from diorama.runtime.geometry.instances import instance_matrices
+from diorama.runtime.geometry.meshes import Mesh, box_corners
+from diorama.runtime.geometry.rotations import Array, transform_points
+from diorama.runtime.geometry.view import Ray, View
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import BodyKind, body_of
+from diorama.runtime.nodes.physics.collider_fitting import attached_nodes
+from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.render.debug_draw_options import DebugDrawOptions, DebugLayer, WireframeMode
+from diorama.runtime.tree.drawing.draw_list import MARKER_DEPTH_BIAS, marker_pixels
+from diorama.runtime.tree.drawing.mesh_picking import Hits, mesh_hits, within_bounding_sphere
 
 _WIREFRAME_PIXELS = 4
 _ANCHOR_PIXELS = 7

@@ -7,7 +7,7 @@ from types import TracebackType
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
-from panels.app.main_window import MainWindow
+from diorama.panels.app.main_window import MainWindow
 
 
 class CrashReporter:

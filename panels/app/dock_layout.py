@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
-from panels.widgets.common import configured
+from diorama.panels.widgets.common import configured
 
 _Area = Qt.DockWidgetArea
 _TAB_GROUPS = (  # the docks of a group share one area, as tabs

@@ -9,20 +9,20 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from editor.edited_scene import EditedScene
-from editor.importers import tiled
-from editor.persistence import view_state
-from editor.persistence.examples import EXAMPLES, user_copy_of
-from editor.persistence.file_watcher import SceneFileWatcher
-from editor.prefabs.operations import save_as_prefab
-from editor.session import Session
-from panels.app.recent_files import add_recent_file, recent_files
-from panels.app.theme import plain_menu_text
-from panels.dialogs.common import Button, ask_question, choose_asset, choose_file, show_error, show_info
-from panels.dialogs.export import ExportDialog, ExportOptions
-from panels.dialogs.progress import run_with_progress
-from runtime.scene.problems import SceneError
-from runtime.scene.scene_file import SUFFIX
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.importers import tiled
+from diorama.editor.persistence import view_state
+from diorama.editor.persistence.examples import EXAMPLES, user_copy_of
+from diorama.editor.persistence.file_watcher import SceneFileWatcher
+from diorama.editor.prefabs.operations import save_as_prefab
+from diorama.editor.session import Session
+from diorama.panels.app.recent_files import add_recent_file, recent_files
+from diorama.panels.app.theme import plain_menu_text
+from diorama.panels.dialogs.common import Button, ask_question, choose_asset, choose_file, show_error, show_info
+from diorama.panels.dialogs.export import ExportDialog, ExportOptions
+from diorama.panels.dialogs.progress import run_with_progress
+from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.scene_file import SUFFIX
 
 _MAX_PROBLEMS_SHOWN = 6
 

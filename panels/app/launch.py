@@ -8,18 +8,18 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-import resources
-from editor.edited_scene import EditedScene
-from panels.app.crash_reporter import CrashReporter
-from panels.app.main_window import MainWindow
-from panels.app.theme import apply_theme
-from panels.dialogs.common import show_error
-from panels.dialogs.progress import run_with_progress
-from runtime.assets.library import AssetLibrary
-from runtime.host.application import start_application
-from runtime.host.input.gamepad_event import gamepads
-from runtime.scene.problems import SceneError
-from runtime.scene.scene_file import SceneFile
+from diorama import resources
+from diorama.editor.edited_scene import EditedScene
+from diorama.panels.app.crash_reporter import CrashReporter
+from diorama.panels.app.main_window import MainWindow
+from diorama.panels.app.theme import apply_theme
+from diorama.panels.dialogs.common import show_error
+from diorama.panels.dialogs.progress import run_with_progress
+from diorama.runtime.assets.library import AssetLibrary
+from diorama.runtime.host.application import start_application
+from diorama.runtime.host.input.gamepad_event import gamepads
+from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.scene_file import SceneFile
 
 _WARM_UP_MILLISECONDS = 500
 

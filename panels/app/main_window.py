@@ -14,29 +14,37 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from editor.assets.instantiate import is_scene
-from editor.edited_scene import EditedScene
-from editor.session import Session
-from panels.app.dock_layout import DockLayout
-from panels.app.file_controller import FileController
-from panels.app.theme import COLORS, plain_menu_text
-from panels.app.welcome import WelcomePage
-from panels.assets.dock import AssetDock
-from panels.commands.actions import EditorActions
-from panels.commands.add_menu import AddMenu
-from panels.commands.menus import fill_menu_bar, show_node_context_menu
-from panels.docks.log import GameLogHandler, LogPanel
-from panels.docks.problems import ProblemsPanel
-from panels.docks.undo_history import UndoHistoryPanel
-from panels.input.dock import InputDock
-from panels.inspector.dock import Inspector
-from panels.play.play_controller import PlayController
-from panels.play.settle_controller import SettleController
-from panels.scene_tree.dock import SceneTreeDock
-from panels.timeline.dock import TimelineDock
-from panels.viewport.dock import ViewportDock
-from panels.widgets.common import DeferredCall, ElidedLabel, configured, dropped_files, hbox, panel_toolbar, spacer
-from runtime.nodes.core.node import Node
+from diorama.editor.assets.instantiate import is_scene
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.session import Session
+from diorama.panels.app.dock_layout import DockLayout
+from diorama.panels.app.file_controller import FileController
+from diorama.panels.app.theme import COLORS, plain_menu_text
+from diorama.panels.app.welcome import WelcomePage
+from diorama.panels.assets.dock import AssetDock
+from diorama.panels.commands.actions import EditorActions
+from diorama.panels.commands.add_menu import AddMenu
+from diorama.panels.commands.menus import fill_menu_bar, show_node_context_menu
+from diorama.panels.docks.log import GameLogHandler, LogPanel
+from diorama.panels.docks.problems import ProblemsPanel
+from diorama.panels.docks.undo_history import UndoHistoryPanel
+from diorama.panels.input.dock import InputDock
+from diorama.panels.inspector.dock import Inspector
+from diorama.panels.play.play_controller import PlayController
+from diorama.panels.play.settle_controller import SettleController
+from diorama.panels.scene_tree.dock import SceneTreeDock
+from diorama.panels.timeline.dock import TimelineDock
+from diorama.panels.viewport.dock import ViewportDock
+from diorama.panels.widgets.common import (
+    DeferredCall,
+    ElidedLabel,
+    configured,
+    dropped_files,
+    hbox,
+    panel_toolbar,
+    spacer,
+)
+from diorama.runtime.nodes.core.node import Node
 
 _PLAY_HINT = "F7 pauses, F10 steps, F9 frees the camera, and F8 stops. F6 keeps what you change."
 _SETTLE_HINT = "Settling until all is at rest. Shift+PageDown keeps the poses now, and Esc cancels."

@@ -9,11 +9,11 @@ import qtawesome
 from PySide6.QtGui import QColor, QIcon, QImage, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
-import resources
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.placeholder import PlaceholderNode
-from runtime.render.grid import AXIS_COLORS
+from diorama import resources
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.placeholder import PlaceholderNode
+from diorama.runtime.render.grid import AXIS_COLORS
 
 COLORS = {
     "frame": "#1a1d23",

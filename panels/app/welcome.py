@@ -7,13 +7,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap, QShowEvent
 from PySide6.QtWidgets import QLabel, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
-import resources
-from editor.persistence.examples import EXAMPLES
-from panels.app.file_controller import FileController
-from panels.app.recent_files import recent_files
-from panels.app.theme import icon, plain_menu_text, plain_tooltip
-from panels.dialogs.common import note_label
-from panels.widgets.common import configured, hbox, text_button
+from diorama import resources
+from diorama.editor.persistence.examples import EXAMPLES
+from diorama.panels.app.file_controller import FileController
+from diorama.panels.app.recent_files import recent_files
+from diorama.panels.app.theme import icon, plain_menu_text, plain_tooltip
+from diorama.panels.dialogs.common import note_label
+from diorama.panels.widgets.common import configured, hbox, text_button
 
 _MAX_RECENT_FILES = 5
 _EXAMPLES_PER_ROW = 4

@@ -10,15 +10,15 @@ from PySide6.QtCore import QDir, QModelIndex, QPersistentModelIndex, QPoint, QSi
 from PySide6.QtGui import QColor, QDrag, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFileSystemModel, QListView, QMenu, QVBoxLayout, QWidget
 
-from editor.assets.instantiate import assign_asset, count_file_uses, file_links, is_scene, placeable_suffixes
-from editor.assets.replace_visual import bodies_with_replaceable_visual, replace_visuals
-from editor.persistence.preferences import PlacementType
-from editor.session import Session
-from panels.app.theme import COLORS, icon, plain_tooltip
-from panels.assets.thumbnails import Thumbnails
-from panels.dialogs.common import choose_folder
-from panels.widgets.combo_box import ComboBox
-from panels.widgets.common import ElidedLabel, SearchField, configured, hbox, icon_button
+from diorama.editor.assets.instantiate import assign_asset, count_file_uses, file_links, is_scene, placeable_suffixes
+from diorama.editor.assets.replace_visual import bodies_with_replaceable_visual, replace_visuals
+from diorama.editor.persistence.preferences import PlacementType
+from diorama.editor.session import Session
+from diorama.panels.app.theme import COLORS, icon, plain_tooltip
+from diorama.panels.assets.thumbnails import Thumbnails
+from diorama.panels.dialogs.common import choose_folder
+from diorama.panels.widgets.combo_box import ComboBox
+from diorama.panels.widgets.common import ElidedLabel, SearchField, configured, hbox, icon_button
 
 _PLACEMENT_LABELS = {
     PlacementType.STATIC: "Place as static body",

@@ -6,23 +6,23 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QIcon, QImage, QPixmap
 
-from editor.assets.instantiate import is_scene
-from editor.session import Session
-from panels.app.theme import COLORS, icon
-from runtime.assets.dependencies import IMAGE_SUFFIXES
-from runtime.game.stage import Stage
-from runtime.geometry.free_camera import free_camera
-from runtime.host.view.offscreen import OffscreenRenderer
-from runtime.physics.world import PhysicsWorld
-from runtime.render.frame import Frame
-from runtime.render.quality import Quality
-from runtime.scene.files import FileStamp, file_stamp
-from runtime.scene.problems import SceneError
-from runtime.scene.scene_file import SceneFile
-from runtime.tree.drawing.draw_list import DrawList
-from runtime.tree.loading.builder import TreeBuilder
-from runtime.tree.loading.project import Project
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.assets.instantiate import is_scene
+from diorama.editor.session import Session
+from diorama.panels.app.theme import COLORS, icon
+from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
+from diorama.runtime.game.stage import Stage
+from diorama.runtime.geometry.free_camera import free_camera
+from diorama.runtime.host.view.offscreen import OffscreenRenderer
+from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.render.frame import Frame
+from diorama.runtime.render.quality import Quality
+from diorama.runtime.scene.files import FileStamp, file_stamp
+from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.tree.drawing.draw_list import DrawList
+from diorama.runtime.tree.loading.builder import TreeBuilder
+from diorama.runtime.tree.loading.project import Project
+from diorama.runtime.tree.scene_tree import SceneTree
 
 _SIZE = (144, 128)
 _MAX_SCENE_BYTES = 300_000

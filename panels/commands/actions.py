@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
-from editor.document.scene_access import EditError
-from panels.app.theme import icon
-from panels.commands.nodes import NodeCommands
-from panels.commands.play import PlayCommands
-from panels.commands.scenes import SceneCommands
-from panels.commands.scripts import ScriptCommands
-from panels.commands.view import ViewCommands
-from panels.dialogs.progress import progress_dialog
+from diorama.editor.document.scene_access import EditError
+from diorama.panels.app.theme import icon
+from diorama.panels.commands.nodes import NodeCommands
+from diorama.panels.commands.play import PlayCommands
+from diorama.panels.commands.scenes import SceneCommands
+from diorama.panels.commands.scripts import ScriptCommands
+from diorama.panels.commands.view import ViewCommands
+from diorama.panels.dialogs.progress import progress_dialog
 
 if TYPE_CHECKING:
-    from panels.app.main_window import MainWindow
+    from diorama.panels.app.main_window import MainWindow
 
 SEPARATOR = "-"
 

@@ -6,10 +6,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from editor.operations.add_node import add_node_of_type, add_preset, node_types_for, presets_for
-from editor.session import Session
-from panels.app.theme import icon, node_icon, plain_tooltip
-from runtime.nodes.core.node import Node
+from diorama.editor.operations.add_node import add_node_of_type, add_preset, node_types_for, presets_for
+from diorama.editor.session import Session
+from diorama.panels.app.theme import icon, node_icon, plain_tooltip
+from diorama.runtime.nodes.core.node import Node
 
 
 class AddMenu(QMenu):

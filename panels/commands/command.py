@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.node import Node
 
 if TYPE_CHECKING:
-    from panels.app.main_window import MainWindow
+    from diorama.panels.app.main_window import MainWindow
 
 Condition = Callable[[], object]
 

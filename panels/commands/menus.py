@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
-from editor.tools.paint.brush import Brush
-from editor.viewport.camera_preview import AXIS_VIEWS
-from panels.app.theme import icon, node_icon, plain_menu_text
-from panels.commands.nodes import ALIGNMENTS, BODY_TYPES
-from panels.commands.play import SPEEDS
-from panels.viewport.brush_bar import brush_command_name
-from runtime.nodes.core.node import Node
-from runtime.render.debug_draw_options import DebugLayer
-from runtime.render.quality import Quality
+from diorama.editor.tools.paint.brush import Brush
+from diorama.editor.viewport.camera_preview import AXIS_VIEWS
+from diorama.panels.app.theme import icon, node_icon, plain_menu_text
+from diorama.panels.commands.nodes import ALIGNMENTS, BODY_TYPES
+from diorama.panels.commands.play import SPEEDS
+from diorama.panels.viewport.brush_bar import brush_command_name
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.render.debug_draw_options import DebugLayer
+from diorama.runtime.render.quality import Quality
 
 if TYPE_CHECKING:
-    from panels.app.main_window import MainWindow
+    from diorama.panels.app.main_window import MainWindow
 
 _PREFAB_COMMANDS = "save_prefab open_prefab make_local revert"
 _MAX_NODES_LISTED = 12

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from editor.assets.instantiate import placeable_suffixes
-from editor.operations import arrange, clipboard, collider_commands, duplicate, hierarchy
-from editor.prefabs import operations
-from editor.transform import surface_snap
-from panels.commands.command import Command, CommandGroup, Commands, Condition
-from panels.dialogs.command_palette import CommandPalette
-from panels.dialogs.common import choose_asset
-from panels.dialogs.connection import ConnectionDialog
-from panels.dialogs.repeat import RepeatDialog
+from diorama.editor.assets.instantiate import placeable_suffixes
+from diorama.editor.operations import arrange, clipboard, collider_commands, duplicate, hierarchy
+from diorama.editor.prefabs import operations
+from diorama.editor.transform import surface_snap
+from diorama.panels.commands.command import Command, CommandGroup, Commands, Condition
+from diorama.panels.dialogs.command_palette import CommandPalette
+from diorama.panels.dialogs.common import choose_asset
+from diorama.panels.dialogs.connection import ConnectionDialog
+from diorama.panels.dialogs.repeat import RepeatDialog
 
 BODY_TYPES = {
     "StaticBody": "Static Body",

@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from editor.document.scene_access import EditError
-from editor.play.player_path import start_position_edits
-from editor.simulation.jump_preview import find_player
-from editor.tools.blockout.jump_reach import ground_at
-from panels.commands.command import Command, CommandGroup, Commands
-from panels.dialogs.common import Button, ask_question, choose_file, show_error
-from panels.dialogs.keep_changes import KeepChangesDialog
-from runtime.host.input.rebind_dialog import RebindDialog
-from runtime.input import tape
-from runtime.scene import scene_file
-from runtime.scene.problems import SceneError
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.play.player_path import start_position_edits
+from diorama.editor.simulation.jump_preview import find_player
+from diorama.editor.tools.blockout.jump_reach import ground_at
+from diorama.panels.commands.command import Command, CommandGroup, Commands
+from diorama.panels.dialogs.common import Button, ask_question, choose_file, show_error
+from diorama.panels.dialogs.keep_changes import KeepChangesDialog
+from diorama.runtime.host.input.rebind_dialog import RebindDialog
+from diorama.runtime.input import tape
+from diorama.runtime.scene import scene_file
+from diorama.runtime.scene.problems import SceneError
 
 SPEEDS = (0.1, 0.25, 0.5, 1, 2)
 

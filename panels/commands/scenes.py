@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from panels.commands.command import Command, CommandGroup, Commands
-from panels.dialogs.command_palette import CommandPalette, ShortcutsDialog
+from diorama.panels.commands.command import Command, CommandGroup, Commands
+from diorama.panels.dialogs.command_palette import CommandPalette, ShortcutsDialog
 
 
 class SceneCommands(CommandGroup):

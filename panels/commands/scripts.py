@@ -3,11 +3,11 @@
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
-from editor.document.scene_access import EditError
-from editor.operations.new_script import set_project_trusted
-from panels.commands.command import Command, CommandGroup, Commands
-from panels.dialogs.new_script import NewScriptDialog
-from runtime.tree.scripts.script_folder import ScriptFolder
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.operations.new_script import set_project_trusted
+from diorama.panels.commands.command import Command, CommandGroup, Commands
+from diorama.panels.dialogs.new_script import NewScriptDialog
+from diorama.runtime.tree.scripts.script_folder import ScriptFolder
 
 
 class ScriptCommands(CommandGroup):

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from editor.tools.paint.brush import Brush
-from editor.viewport import camera_preview
-from panels.commands.command import Command, CommandGroup, Commands
-from panels.viewport.brush_bar import brush_command_name, is_brush_available
-from runtime.nodes.visual.cameras import Camera
-from runtime.render.debug_draw_options import DebugLayer
-from runtime.render.quality import Quality
+from diorama.editor.tools.paint.brush import Brush
+from diorama.editor.viewport import camera_preview
+from diorama.panels.commands.command import Command, CommandGroup, Commands
+from diorama.panels.viewport.brush_bar import brush_command_name, is_brush_available
+from diorama.runtime.nodes.visual.cameras import Camera
+from diorama.runtime.render.debug_draw_options import DebugLayer
+from diorama.runtime.render.quality import Quality
 
 _SIDE_KEYS = {"Top": "7", "Front": "1", "Right": "3", "Bottom": "Alt+7", "Back": "Alt+1", "Left": "Alt+3"}
 _LAYER_LABELS = {

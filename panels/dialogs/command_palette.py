@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from panels.app.theme import COLORS, blank_icon
-from panels.widgets.common import SearchField, configured
+from diorama.panels.app.theme import COLORS, blank_icon
+from diorama.panels.widgets.common import SearchField, configured
 
 _MOUSE_GESTURES = {
     "Orbit": "Middle drag, Alt+drag",

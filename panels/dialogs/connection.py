@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QGridLayout, QLabel, QWidget
 
-from editor.edited_scene import EditedScene
-from editor.operations.connections import ConnectionSpec, connect, groups_in
-from panels.dialogs.common import confirm_buttons, note_label
-from panels.dialogs.connection_arguments import ArgumentsEditor
-from panels.dialogs.node_picker import NodeChooser
-from panels.widgets.combo_box import ComboBox
-from panels.widgets.common import CheckBox, configured
-from runtime.nodes.controllers.character import CharacterController
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.placeholder import PlaceholderNode
-from runtime.tree.connections import handlers_of, signals_of
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.connections import ConnectionSpec, connect, groups_in
+from diorama.panels.dialogs.common import confirm_buttons, note_label
+from diorama.panels.dialogs.connection_arguments import ArgumentsEditor
+from diorama.panels.dialogs.node_picker import NodeChooser
+from diorama.panels.widgets.combo_box import ComboBox
+from diorama.panels.widgets.common import CheckBox, configured
+from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.placeholder import PlaceholderNode
+from diorama.runtime.tree.connections import handlers_of, signals_of
 
 
 class ConnectionDialog(QDialog):

@@ -7,12 +7,12 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
-from panels.app.theme import axis_color
-from panels.widgets.number_edit import NumberField
-from runtime.scene.fields.basic import Field, Number
-from runtime.scene.fields.containers import NumberList
-from runtime.scene.json_address import as_json
-from runtime.scene.json_text import Json, parse
+from diorama.panels.app.theme import axis_color
+from diorama.panels.widgets.number_edit import NumberField
+from diorama.runtime.scene.fields.basic import Field, Number
+from diorama.runtime.scene.fields.containers import NumberList
+from diorama.runtime.scene.json_address import as_json
+from diorama.runtime.scene.json_text import Json, parse
 
 _VECTOR_COMPONENT = Number(0.0, "", step=0.05)
 

@@ -17,15 +17,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from editor.edited_scene import EditedScene
-from panels.app.theme import SEVERITY_ICONS, icon, plain_tooltip
-from panels.dialogs.common import choose_file, confirm_buttons, note_label
-from panels.widgets.common import CheckBox, configured, icon_button
-from runtime.scene.files import file_stamp
-from runtime.scene.problems import and_more
-from runtime.scene.scene_file import SUFFIX
-from runtime.scene.urls import INNER_OVERRIDES
-from runtime.tree.validation import validate
+from diorama.editor.edited_scene import EditedScene
+from diorama.panels.app.theme import SEVERITY_ICONS, icon, plain_tooltip
+from diorama.panels.dialogs.common import choose_file, confirm_buttons, note_label
+from diorama.panels.widgets.common import CheckBox, configured, icon_button
+from diorama.runtime.scene.files import file_stamp
+from diorama.runtime.scene.problems import and_more
+from diorama.runtime.scene.scene_file import SUFFIX
+from diorama.runtime.scene.urls import INNER_OVERRIDES
+from diorama.runtime.tree.validation import validate
 
 _INCANTO_CODES = ("diorama-extension", "unknown-to-incanto")
 _MAX_ROWS = 200

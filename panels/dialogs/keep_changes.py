@@ -6,10 +6,10 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
-from editor.play.play_changes import BodyPoseChange, PlayModeChanges, PropertyChange
-from panels.app.theme import plain_tooltip
-from panels.dialogs.common import confirm_buttons, note_label
-from panels.widgets.common import configured
+from diorama.editor.play.play_changes import BodyPoseChange, PlayModeChanges, PropertyChange
+from diorama.panels.app.theme import plain_tooltip
+from diorama.panels.dialogs.common import confirm_buttons, note_label
+from diorama.panels.widgets.common import configured
 
 T = TypeVar("T", PropertyChange, BodyPoseChange)
 

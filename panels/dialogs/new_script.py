@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from editor.document.scene_access import EditError
-from editor.operations.new_script import create_script, has_untrusted_scripts, new_script_path
-from editor.session import Session
-from panels.dialogs.common import confirm_buttons, note_label
-from panels.widgets.common import configured
-from runtime.nodes.core.node import Node
-from runtime.scene.problems import and_more
-from runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.operations.new_script import create_script, has_untrusted_scripts, new_script_path
+from diorama.editor.session import Session
+from diorama.panels.dialogs.common import confirm_buttons, note_label
+from diorama.panels.widgets.common import configured
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.problems import and_more
+from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME
 
 
 class NewScriptDialog(QDialog):

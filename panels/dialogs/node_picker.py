@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QDialog, QTreeView, QVBoxLayout, QWidget
 
-from editor.document.scene_access import SceneAccess
-from panels.scene_tree.filter import SceneTreeFilter
-from panels.scene_tree.model import NAME, SceneTreeModel
-from panels.widgets.common import configured
-from runtime.nodes.core.node import Node
+from diorama.editor.document.scene_access import SceneAccess
+from diorama.panels.scene_tree.filter import SceneTreeFilter
+from diorama.panels.scene_tree.model import NAME, SceneTreeModel
+from diorama.panels.widgets.common import configured
+from diorama.runtime.nodes.core.node import Node
 
 
 class NodeChooser(QWidget):

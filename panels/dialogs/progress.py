@@ -9,7 +9,7 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel, QProgressDialog, QWidget
 
-from runtime.scene.progress import CancelCheck, Cancelled, cancellable
+from diorama.runtime.scene.progress import CancelCheck, Cancelled, cancellable
 
 T = TypeVar("T")
 

@@ -4,17 +4,17 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QWidget
 
-from editor.document.scene_access import EditError
-from editor.edited_scene import EditedScene
-from editor.inspector.units import UNITS
-from editor.operations.duplicate import MAX_REPEATS, repeat
-from editor.operations.hierarchy import require_movable, undo_label
-from editor.transform.surface_snap import SurfaceSnapper
-from panels.app.theme import axis_color
-from panels.dialogs.common import confirm_buttons, note_label
-from panels.widgets.number_edit import NumberField
-from runtime.geometry.rotations import in_3d
-from runtime.scene.fields.basic import Integer, Number
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.inspector.units import UNITS
+from diorama.editor.operations.duplicate import MAX_REPEATS, repeat
+from diorama.editor.operations.hierarchy import require_movable, undo_label
+from diorama.editor.transform.surface_snap import SurfaceSnapper
+from diorama.panels.app.theme import axis_color
+from diorama.panels.dialogs.common import confirm_buttons, note_label
+from diorama.panels.widgets.number_edit import NumberField
+from diorama.runtime.geometry.rotations import in_3d
+from diorama.runtime.scene.fields.basic import Integer, Number
 
 _COUNT = Integer(1, "How many along this axis, with the original.", minimum=1, maximum=MAX_REPEATS, step=0.08)
 _PREVIEW_MILLISECONDS = 120

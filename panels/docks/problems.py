@@ -6,13 +6,13 @@ from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
-from editor.assets.instantiate import file_link_of, relink_asset
-from editor.checks import quick_fix_for
-from editor.prefabs.operations import relink_prefab
-from editor.session import Session
-from panels.app.theme import COLORS, SEVERITY_ICONS, icon, plain_tooltip
-from panels.dialogs.common import choose_asset
-from runtime.tree.validation import SceneDiagnostic
+from diorama.editor.assets.instantiate import file_link_of, relink_asset
+from diorama.editor.checks import quick_fix_for
+from diorama.editor.prefabs.operations import relink_prefab
+from diorama.editor.session import Session
+from diorama.panels.app.theme import COLORS, SEVERITY_ICONS, icon, plain_tooltip
+from diorama.panels.dialogs.common import choose_asset
+from diorama.runtime.tree.validation import SceneDiagnostic
 
 FIX_COLUMN = 2
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QUndoView
 
-from editor.session import Session
-from panels.app.theme import icon
-from panels.widgets.common import configured
+from diorama.editor.session import Session
+from diorama.panels.app.theme import icon
+from diorama.panels.widgets.common import configured
 
 
 class UndoHistoryPanel(QUndoView):

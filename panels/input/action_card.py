@@ -7,17 +7,17 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QWidget
 
-from editor.operations import input_actions
-from panels.app.theme import COLORS, icon, plain_tooltip
-from panels.widgets.common import configured, hbox, icon_button, menu_button, set_style_properties
-from panels.widgets.flow_layout import FlowLayout
-from panels.widgets.line_edit import LineEdit
-from runtime.host.input.rebind_button import RebindButton
-from runtime.input.bindings import ActionSlot, Bindings, conflicting_slots, default_gamepad_bindings
-from runtime.input.events import Stick
-from runtime.input.key_labels import chord_label
-from runtime.scene.fields.containers import Values
-from runtime.scene.fields.key_codes import Chord
+from diorama.editor.operations import input_actions
+from diorama.panels.app.theme import COLORS, icon, plain_tooltip
+from diorama.panels.widgets.common import configured, hbox, icon_button, menu_button, set_style_properties
+from diorama.panels.widgets.flow_layout import FlowLayout
+from diorama.panels.widgets.line_edit import LineEdit
+from diorama.runtime.host.input.rebind_button import RebindButton
+from diorama.runtime.input.bindings import ActionSlot, Bindings, conflicting_slots, default_gamepad_bindings
+from diorama.runtime.input.events import Stick
+from diorama.runtime.input.key_labels import chord_label
+from diorama.runtime.scene.fields.containers import Values
+from diorama.runtime.scene.fields.key_codes import Chord
 
 ApplyChange = Callable[..., None]  # takes a function of input_actions, then its arguments after the edited scene
 

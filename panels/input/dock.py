@@ -7,18 +7,18 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from editor.operations import input_actions
-from editor.session import Session
-from panels.app.theme import icon
-from panels.dialogs.common import note_label
-from panels.input.action_card import ActionCard
-from panels.play.play_controller import PlayController
-from panels.widgets.common import DeferredCall, configured, hbox, text_button
-from runtime.host.input.gamepad_event import GamepadEvent, gamepads
-from runtime.host.input.key_mapping import MOUSE_CODES, to_button_event
-from runtime.input.bindings import explicit_bindings
-from runtime.input.events import ButtonEvent, InputEvent, ReleaseAllEvent
-from runtime.input.input_map import InputMap
+from diorama.editor.operations import input_actions
+from diorama.editor.session import Session
+from diorama.panels.app.theme import icon
+from diorama.panels.dialogs.common import note_label
+from diorama.panels.input.action_card import ActionCard
+from diorama.panels.play.play_controller import PlayController
+from diorama.panels.widgets.common import DeferredCall, configured, hbox, text_button
+from diorama.runtime.host.input.gamepad_event import GamepadEvent, gamepads
+from diorama.runtime.host.input.key_mapping import MOUSE_CODES, to_button_event
+from diorama.runtime.input.bindings import explicit_bindings
+from diorama.runtime.input.events import ButtonEvent, InputEvent, ReleaseAllEvent
+from diorama.runtime.input.input_map import InputMap
 
 
 class InputTestField(QLineEdit):

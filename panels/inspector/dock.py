@@ -16,16 +16,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from editor.document.scene_access import EditError, PropertyEdit
-from editor.inspector.multi_edit import shared_rows
-from editor.inspector.rows import ADD_ITEM, CONNECTION, REMOVE_ITEM, InspectorRow, rows_of
-from editor.operations import hierarchy
-from editor.session import Session
-from panels.app.theme import icon, node_icon, plain_menu_text
-from panels.inspector.row_widget import RowWidget
-from panels.widgets.common import DeferredCall, configured, hbox, text_button
-from panels.widgets.line_edit import LineEdit, MultilineEdit
-from runtime.nodes.core.node import Node
+from diorama.editor.document.scene_access import EditError, PropertyEdit
+from diorama.editor.inspector.multi_edit import shared_rows
+from diorama.editor.inspector.rows import ADD_ITEM, CONNECTION, REMOVE_ITEM, InspectorRow, rows_of
+from diorama.editor.operations import hierarchy
+from diorama.editor.session import Session
+from diorama.panels.app.theme import icon, node_icon, plain_menu_text
+from diorama.panels.inspector.row_widget import RowWidget
+from diorama.panels.widgets.common import DeferredCall, configured, hbox, text_button
+from diorama.panels.widgets.line_edit import LineEdit, MultilineEdit
+from diorama.runtime.nodes.core.node import Node
 
 _LIVE_REFRESH_MILLISECONDS = 200
 _PLAIN = Qt.TextFormat.PlainText

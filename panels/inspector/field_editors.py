@@ -8,22 +8,22 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
-from editor.document.property_layers import effective_value
-from editor.document.scene_access import MIXED, PropertyEdit, SceneAccess
-from editor.inspector.rows import ADD_ITEM, InspectorRow
-from editor.session import Session
-from panels.app.theme import axis_color, icon, plain_tooltip
-from panels.dialogs.common import note_label
-from panels.widgets.combo_box import ComboBox
-from panels.widgets.common import CheckBox, ElidedLabel, configured, text_button
-from panels.widgets.line_edit import LineEdit, MultilineEdit
-from panels.widgets.number_edit import NumberEdit
-from runtime.nodes.core.node import Node
-from runtime.scene.colors import parse_color
-from runtime.scene.fields.basic import MAX_NUMBER, Field, Integer, Vector, is_number
-from runtime.scene.fields.containers import ListOf, Variant
-from runtime.scene.json_address import MISSING, as_json, with_value
-from runtime.scene.json_text import Json
+from diorama.editor.document.property_layers import effective_value
+from diorama.editor.document.scene_access import MIXED, PropertyEdit, SceneAccess
+from diorama.editor.inspector.rows import ADD_ITEM, InspectorRow
+from diorama.editor.session import Session
+from diorama.panels.app.theme import axis_color, icon, plain_tooltip
+from diorama.panels.dialogs.common import note_label
+from diorama.panels.widgets.combo_box import ComboBox
+from diorama.panels.widgets.common import CheckBox, ElidedLabel, configured, text_button
+from diorama.panels.widgets.line_edit import LineEdit, MultilineEdit
+from diorama.panels.widgets.number_edit import NumberEdit
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.colors import parse_color
+from diorama.runtime.scene.fields.basic import MAX_NUMBER, Field, Integer, Vector, is_number
+from diorama.runtime.scene.fields.containers import ListOf, Variant
+from diorama.runtime.scene.json_address import MISSING, as_json, with_value
+from diorama.runtime.scene.json_text import Json
 
 
 class InspectorContext(Protocol):

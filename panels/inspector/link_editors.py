@@ -7,25 +7,25 @@ from typing import Any
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu
 
-from editor.assets.instantiate import assign_asset
-from editor.document.scene_access import MIXED
-from editor.inspector.rows import ADD_CONNECTION
-from editor.operations.connections import default_script_json, groups_in
-from panels.app.theme import icon, plain_menu_text, plain_tooltip
-from panels.dialogs.common import choose_asset
-from panels.dialogs.connection import ConnectionDialog
-from panels.dialogs.new_script import NewScriptDialog
-from panels.dialogs.node_picker import NodePickerPopup
-from panels.inspector.field_editors import FieldEditor, StringListEditor, TextEditor
-from panels.widgets.common import dropped_files, icon_button, menu_button, text_button
-from runtime.nodes.core.node import Node
-from runtime.scene.diagnostics import ReferenceKind
-from runtime.scene.fields.basic import Field
-from runtime.scene.fields.references import FileReference
-from runtime.scene.json_address import MISSING
-from runtime.scene.json_text import Json
-from runtime.scene.scene_file import SceneFile
-from runtime.tree.node_paths import path_to
+from diorama.editor.assets.instantiate import assign_asset
+from diorama.editor.document.scene_access import MIXED
+from diorama.editor.inspector.rows import ADD_CONNECTION
+from diorama.editor.operations.connections import default_script_json, groups_in
+from diorama.panels.app.theme import icon, plain_menu_text, plain_tooltip
+from diorama.panels.dialogs.common import choose_asset
+from diorama.panels.dialogs.connection import ConnectionDialog
+from diorama.panels.dialogs.new_script import NewScriptDialog
+from diorama.panels.dialogs.node_picker import NodePickerPopup
+from diorama.panels.inspector.field_editors import FieldEditor, StringListEditor, TextEditor
+from diorama.panels.widgets.common import dropped_files, icon_button, menu_button, text_button
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.diagnostics import ReferenceKind
+from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.fields.references import FileReference
+from diorama.runtime.scene.json_address import MISSING
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.tree.node_paths import path_to
 
 
 class LinkEditor(TextEditor):

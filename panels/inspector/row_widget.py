@@ -5,19 +5,19 @@ import html
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
-from editor.inspector import rows
-from editor.inspector.behavior_info import READABLE
-from editor.inspector.rows import InspectorRow
-from panels.app.theme import icon
-from panels.inspector import field_editors, link_editors
-from panels.inspector.field_editors import FieldEditor, InspectorContext
-from panels.widgets.common import ElidedLabel, configured, set_style_properties
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Choice, Color, Flag, MultilineText, Number, Text, Vector
-from runtime.scene.fields.containers import ListOf, Variant
-from runtime.scene.fields.references import FileReference, ReferenceField
-from runtime.scene.json_address import MISSING, format_address
-from runtime.scene.scene_settings import Url
+from diorama.editor.inspector import rows
+from diorama.editor.inspector.behavior_info import READABLE
+from diorama.editor.inspector.rows import InspectorRow
+from diorama.panels.app.theme import icon
+from diorama.panels.inspector import field_editors, link_editors
+from diorama.panels.inspector.field_editors import FieldEditor, InspectorContext
+from diorama.panels.widgets.common import ElidedLabel, configured, set_style_properties
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Choice, Color, Flag, MultilineText, Number, Text, Vector
+from diorama.runtime.scene.fields.containers import ListOf, Variant
+from diorama.runtime.scene.fields.references import FileReference, ReferenceField
+from diorama.runtime.scene.json_address import MISSING, format_address
+from diorama.runtime.scene.scene_settings import Url
 
 _INCANTO_SUPPORT_TEXT = {
     Incanto.NO: "Diorama's extension: Incanto lacks it.",

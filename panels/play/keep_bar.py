@@ -3,9 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from editor.session import Session
-from panels.widgets.common import ElidedLabel, configured, hbox, icon_button, text_button
-from runtime.scene.problems import and_more
+from diorama.editor.session import Session
+from diorama.panels.widgets.common import ElidedLabel, configured, hbox, icon_button, text_button
+from diorama.runtime.scene.problems import and_more
 
 
 class KeepBar(QFrame):

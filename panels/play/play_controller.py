@@ -7,18 +7,18 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog
 
-from editor.play.play_session import PlaySession
-from editor.play.scene_snapshot import unsaved_prefabs
-from editor.session import Session
-from panels.dialogs.progress import run_with_progress
-from runtime.host.application import trim_memory
-from runtime.host.user_data import UserData
-from runtime.host.view.game_view import GameView
-from runtime.input.events import SetPropEvent
-from runtime.input.tape import Tape
-from runtime.nodes.core.errors import GameError, script_location
-from runtime.render.debug_draw_options import DebugLayer
-from runtime.scene.problems import SceneError
+from diorama.editor.play.play_session import PlaySession
+from diorama.editor.play.scene_snapshot import unsaved_prefabs
+from diorama.editor.session import Session
+from diorama.panels.dialogs.progress import run_with_progress
+from diorama.runtime.host.application import trim_memory
+from diorama.runtime.host.user_data import UserData
+from diorama.runtime.host.view.game_view import GameView
+from diorama.runtime.input.events import SetPropEvent
+from diorama.runtime.input.tape import Tape
+from diorama.runtime.nodes.core.errors import GameError, script_location
+from diorama.runtime.render.debug_draw_options import DebugLayer
+from diorama.runtime.scene.problems import SceneError
 
 _PROGRESS_DELAY_MILLISECONDS = 300
 

@@ -6,23 +6,23 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 
-from editor.play.body_drag import BodyDrag
-from editor.play.replay.preview import ReplayPreview
-from editor.session import Session
-from editor.tools.common.gizmo_parts import circle_points
-from editor.tools.tool import DRAG_THRESHOLD_PIXELS, OverlayItem, ViewportPointer
-from editor.viewport.picking import pick, selection_cycle
-from panels.viewport.gizmo_overlay import GizmoOverlay
-from panels.viewport.navigation import CameraNavigation
-from runtime.game.stage import Stage
-from runtime.geometry.free_camera import FreeCamera, free_camera
-from runtime.geometry.view import View
-from runtime.host.view.game_view import GameView
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Spatial
-from runtime.render import debug_lines
-from runtime.render.debug_draw_options import LAYER_COLORS, DebugLayer
-from runtime.render.frame import Frame, HelperLines, game_frame
+from diorama.editor.play.body_drag import BodyDrag
+from diorama.editor.play.replay.preview import ReplayPreview
+from diorama.editor.session import Session
+from diorama.editor.tools.common.gizmo_parts import circle_points
+from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS, OverlayItem, ViewportPointer
+from diorama.editor.viewport.picking import pick, selection_cycle
+from diorama.panels.viewport.gizmo_overlay import GizmoOverlay
+from diorama.panels.viewport.navigation import CameraNavigation
+from diorama.runtime.game.stage import Stage
+from diorama.runtime.geometry.free_camera import FreeCamera, free_camera
+from diorama.runtime.geometry.view import View
+from diorama.runtime.host.view.game_view import GameView
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.render import debug_lines
+from diorama.runtime.render.debug_draw_options import LAYER_COLORS, DebugLayer
+from diorama.runtime.render.frame import Frame, HelperLines, game_frame
 
 _SIGNAL_STEPS = 12  # how long a signal's label stays visible
 _MAX_LABELS = 8

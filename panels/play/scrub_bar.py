@@ -8,12 +8,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLabel, QSlider, QStyle, QToolBar
 
-from editor.session import Session
-from panels.widgets.common import configured
+from diorama.editor.session import Session
+from diorama.panels.widgets.common import configured
 
 if TYPE_CHECKING:
-    from panels.commands.actions import EditorActions
-    from panels.play.play_controller import PlayController
+    from diorama.panels.commands.actions import EditorActions
+    from diorama.panels.play.play_controller import PlayController
 
 _STEPS_PER_REPAINT = 6
 

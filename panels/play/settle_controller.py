@@ -4,9 +4,9 @@ import time
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from editor.session import Session
-from editor.simulation.settle import SettleSimulation
-from runtime.game import Game
+from diorama.editor.session import Session
+from diorama.editor.simulation.settle import SettleSimulation
+from diorama.runtime.game import Game
 
 _MAX_STEPS_PER_FRAME = 12
 

@@ -8,15 +8,15 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QSi
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
 
-from editor.assets.instantiate import AssetDrop
-from editor.operations import hierarchy
-from editor.operations.arrange import toggle_hidden
-from editor.prefabs.operations import prefab_path_of
-from editor.session import Session
-from panels.scene_tree.filter import SceneTreeFilter
-from panels.scene_tree.model import NAME, PROBLEM, STATE, VISIBLE, SceneTreeModel
-from panels.widgets.common import configured, dropped_files, set_style_properties
-from runtime.nodes.core.node import Node
+from diorama.editor.assets.instantiate import AssetDrop
+from diorama.editor.operations import hierarchy
+from diorama.editor.operations.arrange import toggle_hidden
+from diorama.editor.prefabs.operations import prefab_path_of
+from diorama.editor.session import Session
+from diorama.panels.scene_tree.filter import SceneTreeFilter
+from diorama.panels.scene_tree.model import NAME, PROBLEM, STATE, VISIBLE, SceneTreeModel
+from diorama.panels.widgets.common import configured, dropped_files, set_style_properties
+from diorama.runtime.nodes.core.node import Node
 
 _Select = QItemSelectionModel.SelectionFlag
 

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QTreeView
 
-from panels.scene_tree.model import SceneTreeModel
-from panels.widgets.common import SearchField
-from runtime.nodes.core.node import Node
+from diorama.panels.scene_tree.model import SceneTreeModel
+from diorama.panels.widgets.common import SearchField
+from diorama.runtime.nodes.core.node import Node
 
 
 class SceneTreeFilter(SearchField):

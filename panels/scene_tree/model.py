@@ -6,12 +6,12 @@ from typing import Any
 from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
 
-from editor.document.scene_access import SceneAccess
-from panels.app.theme import COLORS, SEVERITY_ICONS, icon, node_icon, plain_tooltip
-from panels.widgets.common import DeferredCall
-from runtime.nodes.core.node import Node
-from runtime.tree.observer import TreeObserver
-from runtime.tree.validation import SceneDiagnostic
+from diorama.editor.document.scene_access import SceneAccess
+from diorama.panels.app.theme import COLORS, SEVERITY_ICONS, icon, node_icon, plain_tooltip
+from diorama.panels.widgets.common import DeferredCall
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.tree.observer import TreeObserver
+from diorama.runtime.tree.validation import SceneDiagnostic
 
 ModelIndex = QModelIndex | QPersistentModelIndex
 

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QSplitter, QVBoxLayout, QWidget
 
-from editor.play.replay.watches import Watch, watches_of
-from editor.session import Session
-from panels.app.theme import plain_menu_text
-from panels.play.play_controller import PlayController
-from panels.timeline.signal_log import SignalLog
-from panels.widgets.common import CheckBox, SearchField, configured, hbox, menu_button, text_button
+from diorama.editor.play.replay.watches import Watch, watches_of
+from diorama.editor.session import Session
+from diorama.panels.app.theme import plain_menu_text
+from diorama.panels.play.play_controller import PlayController
+from diorama.panels.timeline.signal_log import SignalLog
+from diorama.panels.widgets.common import CheckBox, SearchField, configured, hbox, menu_button, text_button
 
 if TYPE_CHECKING:
-    from panels.timeline.plots import TimelinePlots
+    from diorama.panels.timeline.plots import TimelinePlots
 
 _REFRESH_MILLISECONDS = 250
 
@@ -93,7 +93,7 @@ class TimelineDock(QSplitter):
             self._refresh_timer.start()
 
     def _add_plots(self) -> TimelinePlots:
-        from panels.timeline.plots import TimelinePlots
+        from diorama.panels.timeline.plots import TimelinePlots
 
         plots = self.plots = TimelinePlots()
         plots.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -8,8 +8,8 @@ import pyqtgraph
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QFont, QMouseEvent
 
-from editor.play.replay.monitors import Curves
-from panels.app.theme import COLORS
+from diorama.editor.play.replay.monitors import Curves
+from diorama.panels.app.theme import COLORS
 
 _CURVE_COLORS = ("#6cb2ff", "#6fdc8c", "#f2c45a", "#fc8f8f", "#c79bff", "#5fe0d8", "#ff9ed1", "#dfe3ea")
 _AXIS_PIXELS = 34

@@ -6,11 +6,11 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QTreeView
 
-from editor.play.replay.monitors import SignalEmission
-from panels.app.theme import plain_tooltip
-from panels.scene_tree.model import ModelIndex
-from panels.widgets.common import configured
-from runtime.scene.json_address import as_json
+from diorama.editor.play.replay.monitors import SignalEmission
+from diorama.panels.app.theme import plain_tooltip
+from diorama.panels.scene_tree.model import ModelIndex
+from diorama.panels.widgets.common import configured
+from diorama.runtime.scene.json_address import as_json
 
 _ROOT_INDEX = QModelIndex()
 _COLUMN_TITLES = ("Time", "Node", "Signal")

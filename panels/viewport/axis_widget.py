@@ -5,10 +5,10 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from editor.tools.tool import DRAG_THRESHOLD_PIXELS
-from editor.viewport.camera_preview import AXIS_VIEWS
-from panels.app.theme import COLORS, axis_color
-from runtime.geometry.rotations import Array
+from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS
+from diorama.editor.viewport.camera_preview import AXIS_VIEWS
+from diorama.panels.app.theme import COLORS, axis_color
+from diorama.runtime.geometry.rotations import Array
 
 _CENTER = np.array([46.0, 46.0])
 _ARM_PIXELS = 32

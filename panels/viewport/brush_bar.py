@@ -9,19 +9,19 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolBar, QToolButton, QWidget
 
-from editor.inspector.rows import label_of
-from editor.session import Session
-from editor.tools.paint.brush import Brush, BrushCommand
-from editor.tools.transform.move import MoveTool
-from panels.app.theme import icon
-from panels.dialogs.common import choose_asset
-from panels.widgets.combo_box import ComboBox
-from panels.widgets.common import CheckBox, configured
-from panels.widgets.number_edit import NumberField
-from runtime.scene.fields.basic import Choice, Field, Flag, Number
+from diorama.editor.inspector.rows import label_of
+from diorama.editor.session import Session
+from diorama.editor.tools.paint.brush import Brush, BrushCommand
+from diorama.editor.tools.transform.move import MoveTool
+from diorama.panels.app.theme import icon
+from diorama.panels.dialogs.common import choose_asset
+from diorama.panels.widgets.combo_box import ComboBox
+from diorama.panels.widgets.common import CheckBox, configured
+from diorama.panels.widgets.number_edit import NumberField
+from diorama.runtime.scene.fields.basic import Choice, Field, Flag, Number
 
 if TYPE_CHECKING:
-    from panels.commands.actions import EditorActions
+    from diorama.panels.commands.actions import EditorActions
 
 _NUMBER_PIXELS = 58
 

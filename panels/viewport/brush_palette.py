@@ -6,12 +6,12 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
-from editor.session import Session
-from editor.tools.paint.brush import Brush, TilePalette
-from panels.app.theme import COLORS, icon
-from panels.dialogs.common import note_label
-from panels.viewport.brush_bar import is_brush_available
-from panels.widgets.common import configured
+from diorama.editor.session import Session
+from diorama.editor.tools.paint.brush import Brush, TilePalette
+from diorama.panels.app.theme import COLORS, icon
+from diorama.panels.dialogs.common import note_label
+from diorama.panels.viewport.brush_bar import is_brush_available
+from diorama.panels.widgets.common import configured
 
 _WIDTH = 236
 _INNER_WIDTH = 208

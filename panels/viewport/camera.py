@@ -3,15 +3,15 @@
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from editor.session import Session
-from editor.viewport.camera_preview import AXIS_VIEWS, axis_view_name, preview_view
-from panels.viewport.axis_widget import AxisWidget
-from panels.viewport.rulers import Ruler
-from runtime.geometry.free_camera import OrbitCamera
-from runtime.geometry.rotations import Array
-from runtime.geometry.view import View
-from runtime.host.view.gl_widget import GLWidget
-from runtime.nodes.visual.cameras import GAME_SIZE
+from diorama.editor.session import Session
+from diorama.editor.viewport.camera_preview import AXIS_VIEWS, axis_view_name, preview_view
+from diorama.panels.viewport.axis_widget import AxisWidget
+from diorama.panels.viewport.rulers import Ruler
+from diorama.runtime.geometry.free_camera import OrbitCamera
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import View
+from diorama.runtime.host.view.gl_widget import GLWidget
+from diorama.runtime.nodes.visual.cameras import GAME_SIZE
 
 
 class ViewportCamera(QObject):

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
 
-from editor.session import Session
-from panels.app.theme import swatch_icon
-from panels.widgets.common import configured
-from runtime.nodes.hud.layer import HudLayer
-from runtime.render.debug_draw_options import LAYER_COLORS, PLAY_LAYERS, DebugLayer, WireframeMode
+from diorama.editor.session import Session
+from diorama.panels.app.theme import swatch_icon
+from diorama.panels.widgets.common import configured
+from diorama.runtime.nodes.hud.layer import HudLayer
+from diorama.runtime.render.debug_draw_options import LAYER_COLORS, PLAY_LAYERS, DebugLayer, WireframeMode
 
 if TYPE_CHECKING:
-    from panels.commands.actions import EditorActions
+    from diorama.panels.commands.actions import EditorActions
 
 
 class ColliderLegend(QFrame):

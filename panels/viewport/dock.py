@@ -7,25 +7,25 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDockWidget, QLabel, QSizePolicy, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
-from editor.session import Session
-from panels.app.theme import icon
-from panels.play.keep_bar import KeepBar
-from panels.play.play_view import PlayView
-from panels.play.scrub_bar import ScrubBar
-from panels.viewport.brush_bar import BrushBar
-from panels.viewport.brush_palette import BrushPalettePanel
-from panels.viewport.collider_legend import ColliderLegend
-from panels.viewport.rulers import THICKNESS
-from panels.viewport.scene_tabs import SceneTabs
-from panels.viewport.script_trust_bar import ScriptTrustBar
-from panels.viewport.snap_menu import SnapMenu
-from panels.viewport.tool_options import add_tool_options
-from panels.viewport.viewport import Viewport
-from panels.widgets.common import configured, hbox, panel_toolbar, set_style_properties
+from diorama.editor.session import Session
+from diorama.panels.app.theme import icon
+from diorama.panels.play.keep_bar import KeepBar
+from diorama.panels.play.play_view import PlayView
+from diorama.panels.play.scrub_bar import ScrubBar
+from diorama.panels.viewport.brush_bar import BrushBar
+from diorama.panels.viewport.brush_palette import BrushPalettePanel
+from diorama.panels.viewport.collider_legend import ColliderLegend
+from diorama.panels.viewport.rulers import THICKNESS
+from diorama.panels.viewport.scene_tabs import SceneTabs
+from diorama.panels.viewport.script_trust_bar import ScriptTrustBar
+from diorama.panels.viewport.snap_menu import SnapMenu
+from diorama.panels.viewport.tool_options import add_tool_options
+from diorama.panels.viewport.viewport import Viewport
+from diorama.panels.widgets.common import configured, hbox, panel_toolbar, set_style_properties
 
 if TYPE_CHECKING:
-    from panels.commands.actions import EditorActions
-    from panels.play.play_controller import PlayController
+    from diorama.panels.commands.actions import EditorActions
+    from diorama.panels.play.play_controller import PlayController
 
 
 class ViewportDock(QDockWidget):

@@ -5,9 +5,9 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from editor.tools.tool import Handle, OverlayItem
-from panels.app.theme import COLORS
-from runtime.geometry.rotations import Array
+from diorama.editor.tools.tool import Handle, OverlayItem
+from diorama.panels.app.theme import COLORS
+from diorama.runtime.geometry.rotations import Array
 
 _HOVER_COLOR = QColor("#fff3a6")
 _OUTLINE_COLOR = QColor(0, 0, 0, 110)

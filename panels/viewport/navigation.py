@@ -9,11 +9,11 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
-from editor.tools.tool import DRAG_THRESHOLD_PIXELS
-from runtime.geometry.free_camera import FreeCamera, OrbitCamera
-from runtime.host.input.key_mapping import key_code
-from runtime.host.input.pointer_lock import PointerLock
-from runtime.host.view.gl_widget import GLWidget
+from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS
+from diorama.runtime.geometry.free_camera import FreeCamera, OrbitCamera
+from diorama.runtime.host.input.key_mapping import key_code
+from diorama.runtime.host.input.pointer_lock import PointerLock
+from diorama.runtime.host.view.gl_widget import GLWidget
 
 _Button = Qt.MouseButton
 _Modifier = Qt.KeyboardModifier

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from panels.app.theme import COLORS
-from runtime.geometry.view import View
+from diorama.panels.app.theme import COLORS
+from diorama.runtime.geometry.view import View
 
 THICKNESS = 18
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QTabBar
 
-from editor.session import Session
-from panels.app.theme import icon, plain_menu_text, plain_tooltip
-from panels.widgets.common import configured, icon_button
-from runtime.scene.scene_file import SUFFIX
+from diorama.editor.session import Session
+from diorama.panels.app.theme import icon, plain_menu_text, plain_tooltip
+from diorama.panels.widgets.common import configured, icon_button
+from diorama.runtime.scene.scene_file import SUFFIX
 
 
 class SceneTabs(QTabBar):

@@ -8,16 +8,16 @@ from weakref import WeakSet
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 
-from editor.edited_scene import EditedScene
-from editor.operations.new_script import has_untrusted_scripts
-from editor.session import Session
-from panels.app.theme import icon
-from panels.widgets.common import configured, hbox, icon_button, text_button
-from runtime.scene.problems import and_more
-from runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.new_script import has_untrusted_scripts
+from diorama.editor.session import Session
+from diorama.panels.app.theme import icon
+from diorama.panels.widgets.common import configured, hbox, icon_button, text_button
+from diorama.runtime.scene.problems import and_more
+from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME
 
 if TYPE_CHECKING:
-    from panels.commands.actions import EditorActions
+    from diorama.panels.commands.actions import EditorActions
 
 
 class ScriptTrustBar(QFrame):

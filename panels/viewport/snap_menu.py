@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QFormLayout, QMenu, QWidget, QWidgetAction
 
-from editor.session import Session
-from panels.widgets.number_edit import NumberField
-from runtime.scene.fields.basic import Number
+from diorama.editor.session import Session
+from diorama.panels.widgets.number_edit import NumberField
+from diorama.runtime.scene.fields.basic import Number
 
 _STEPS = {
     "snap_metres": ("Move in 3D", Number(0.5, "", unit="m", minimum=0.001, maximum=1000, step=0.005)),

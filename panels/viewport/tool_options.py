@@ -3,14 +3,14 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QToolBar
 
-from editor.session import Session
-from editor.tools.physics.joint_tool import JOINT_NAMES, JoinTool
-from editor.tools.physics.raycast_probe import ProbeTool
-from panels.widgets.combo_box import ComboBox
-from panels.widgets.common import configured
-from panels.widgets.number_edit import NumberEdit
-from runtime.nodes.physics.joints import JointType
-from runtime.scene.fields.basic import Number
+from diorama.editor.session import Session
+from diorama.editor.tools.physics.joint_tool import JOINT_NAMES, JoinTool
+from diorama.editor.tools.physics.raycast_probe import ProbeTool
+from diorama.panels.widgets.combo_box import ComboBox
+from diorama.panels.widgets.common import configured
+from diorama.panels.widgets.number_edit import NumberEdit
+from diorama.runtime.nodes.physics.joints import JointType
+from diorama.runtime.scene.fields.basic import Number
 
 _RADIUS_HELP = "At 0 the probe is a ray, and above that a ball."
 _RADII = {

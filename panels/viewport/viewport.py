@@ -15,22 +15,22 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from editor.assets.instantiate import AssetDrop
-from editor.document.scene_access import EditError
-from editor.session import Session
-from editor.tools.physics.penetration_labels import penetration_labels
-from editor.tools.tool import ViewportPointer
-from editor.viewport.helper_lines import helper_lines_of
-from panels.app.theme import icon_alpha_mask
-from panels.viewport.camera import ViewportCamera
-from panels.viewport.gizmo_overlay import GizmoOverlay
-from panels.viewport.navigation import CameraNavigation
-from panels.widgets.common import DeferredCall, dropped_files
-from runtime.geometry.view import View
-from runtime.host.hud.overlay import HudOverlay
-from runtime.host.view.gl_widget import GLWidget
-from runtime.nodes.hud.base import HudNode
-from runtime.render.frame import Frame
+from diorama.editor.assets.instantiate import AssetDrop
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.session import Session
+from diorama.editor.tools.physics.penetration_labels import penetration_labels
+from diorama.editor.tools.tool import ViewportPointer
+from diorama.editor.viewport.helper_lines import helper_lines_of
+from diorama.panels.app.theme import icon_alpha_mask
+from diorama.panels.viewport.camera import ViewportCamera
+from diorama.panels.viewport.gizmo_overlay import GizmoOverlay
+from diorama.panels.viewport.navigation import CameraNavigation
+from diorama.panels.widgets.common import DeferredCall, dropped_files
+from diorama.runtime.geometry.view import View
+from diorama.runtime.host.hud.overlay import HudOverlay
+from diorama.runtime.host.view.gl_widget import GLWidget
+from diorama.runtime.nodes.hud.base import HudNode
+from diorama.runtime.render.frame import Frame
 
 _LEFT = Qt.MouseButton.LeftButton
 _Modifier = Qt.KeyboardModifier

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from panels.app.theme import icon
+from diorama.panels.app.theme import icon
 
 T = TypeVar("T", bound=QObject)
 

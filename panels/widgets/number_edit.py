@@ -7,14 +7,14 @@ from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QCursor, QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy
 
-from editor.document.scene_access import MIXED
-from editor.inspector.expressions import evaluate
-from editor.tools.tool import DRAG_THRESHOLD_PIXELS
-from panels.app.theme import COLORS
-from panels.widgets.line_edit import LineEdit
-from runtime.scene.fields.basic import Numeric
-from runtime.scene.json_address import as_json
-from runtime.scene.json_text import Json
+from diorama.editor.document.scene_access import MIXED
+from diorama.editor.inspector.expressions import evaluate
+from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS
+from diorama.panels.app.theme import COLORS
+from diorama.panels.widgets.line_edit import LineEdit
+from diorama.runtime.scene.fields.basic import Numeric
+from diorama.runtime.scene.json_address import as_json
+from diorama.runtime.scene.json_text import Json
 
 _Modifier = Qt.KeyboardModifier
 

@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from runtime.assets.model import AssetError, read_asset
-from runtime.scene.json_text import Json
-from runtime.scene.urls import resolve_url
+from diorama.runtime.assets.model import AssetError, read_asset
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.urls import resolve_url
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".vrm", ".obj")
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga")

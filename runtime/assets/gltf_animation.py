@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from runtime.assets.dependencies import gltf_header
-from runtime.geometry import rotations
-from runtime.geometry.rotations import IDENTITY, Array
-from runtime.geometry.skeleton import POSITION, ROTATION, SCALE, AnimationClip, AnimationTrack, Skeleton
-from runtime.scene.json_text import Json
+from diorama.runtime.assets.dependencies import gltf_header
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import IDENTITY, Array
+from diorama.runtime.geometry.skeleton import POSITION, ROTATION, SCALE, AnimationClip, AnimationTrack, Skeleton
+from diorama.runtime.scene.json_text import Json
 
 JOINTS, WEIGHTS = "_JOINTS", "_WEIGHTS"
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageOps
 
-from runtime.assets.model import AssetContent, AssetError, ImageData, Model, Submesh, default_vertex_attributes
-from runtime.geometry import meshes
-from runtime.geometry.rotations import Array, Vec
+from diorama.runtime.assets.model import AssetContent, AssetError, ImageData, Model, Submesh, default_vertex_attributes
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.rotations import Array, Vec
 
 MAX_IMAGE_SIZE = 8192
 

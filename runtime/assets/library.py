@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from weakref import WeakSet, WeakValueDictionary
 
-from runtime.assets.dependencies import dependency_paths
-from runtime.assets.model import AssetContent, AssetError, read_asset
-from runtime.scene.files import FileStamp, file_stamp
-from runtime.scene.urls import is_remote, resolve_url
+from diorama.runtime.assets.dependencies import dependency_paths
+from diorama.runtime.assets.model import AssetContent, AssetError, read_asset
+from diorama.runtime.scene.files import FileStamp, file_stamp
+from diorama.runtime.scene.urls import is_remote, resolve_url
 
 T = TypeVar("T")
 Reader = Callable[[AssetContent], T]

@@ -9,12 +9,12 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from runtime.geometry import mesh_colliders
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, Vec
-from runtime.geometry.shapes import Shape
-from runtime.scene.files import read_file
-from runtime.scene.problems import SceneError
+from diorama.runtime.geometry import mesh_colliders
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.geometry.shapes import Shape
+from diorama.runtime.scene.files import read_file
+from diorama.runtime.scene.problems import SceneError
 
 
 class AssetError(Exception):

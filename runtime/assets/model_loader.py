@@ -11,9 +11,9 @@ import numpy as np
 import trimesh
 from PIL import Image, ImageStat
 
-from runtime.assets.dependencies import dependency_names
-from runtime.assets.gltf_animation import JOINTS, WEIGHTS, GltfFile
-from runtime.assets.model import (
+from diorama.runtime.assets.dependencies import dependency_names
+from diorama.runtime.assets.gltf_animation import JOINTS, WEIGHTS, GltfFile
+from diorama.runtime.assets.model import (
     AssetContent,
     AssetError,
     ImageData,
@@ -22,12 +22,12 @@ from runtime.assets.model import (
     default_vertex_attributes,
     read_asset,
 )
-from runtime.assets.skinning import RiggedModel, SkinBinding
-from runtime.geometry import meshes
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array
-from runtime.geometry.skeleton import AnimationClip
-from runtime.scene.urls import resolve_url
+from diorama.runtime.assets.skinning import RiggedModel, SkinBinding
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.skeleton import AnimationClip
+from diorama.runtime.scene.urls import resolve_url
 
 _MAX_TEXTURE_SIZE = 2048
 _COMPRESSIONS = {"KHR_draco_mesh_compression": "Draco", "EXT_meshopt_compression": "meshopt"}

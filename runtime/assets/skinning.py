@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runtime.assets.model import Model
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, normalized
-from runtime.geometry.skeleton import AnimationClip, Skeleton
+from diorama.runtime.assets.model import Model
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.geometry.skeleton import AnimationClip, Skeleton
 
 
 class SkinBinding(NamedTuple):

@@ -6,7 +6,7 @@ import struct
 import wave
 from dataclasses import dataclass
 
-from runtime.assets.model import AssetContent, AssetError
+from diorama.runtime.assets.model import AssetContent, AssetError
 
 SOUND_SUFFIXES = (".wav", ".ogg", ".mp3")
 MAX_SOUND_MINUTES = 10

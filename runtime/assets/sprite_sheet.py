@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from runtime.assets.model import ImageData
-from runtime.geometry.rotations import Array
+from diorama.runtime.assets.model import ImageData
+from diorama.runtime.geometry.rotations import Array
 
 _BLEED = 4  # pixels by which each atlas tile is extruded, so that filtering never reaches its neighbour
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runtime.assets.sounds import Sound, encode_wav
-from runtime.geometry.rotations import Array
+from diorama.runtime.assets.sounds import Sound, encode_wav
+from diorama.runtime.geometry.rotations import Array
 
 _SAMPLE_RATE = 44100
 _PEAK_AMPLITUDE = 0.5  # of full scale, which leaves room for several at once

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from runtime.assets.model import ImageData
+from diorama.runtime.assets.model import ImageData
 
 MAX_CHARACTERS = 2000
 

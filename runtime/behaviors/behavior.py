@@ -7,17 +7,17 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import SCRIPT_PREFIX, Node
-from runtime.nodes.core.reflection import Toggleable
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import Flag, camel_case
-from runtime.scene.fields.containers import Record
-from runtime.scene.json_address import as_json
-from runtime.scene.json_text import Json
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import SCRIPT_PREFIX, Node
+from diorama.runtime.nodes.core.reflection import Toggleable
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import Flag, camel_case
+from diorama.runtime.scene.fields.containers import Record
+from diorama.runtime.scene.json_address import as_json
+from diorama.runtime.scene.json_text import Json
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class Behavior(Toggleable):

@@ -3,13 +3,13 @@
 import copy
 from typing import Any, Self, Unpack
 
-from runtime.nodes.core.spatial import Node2D
-from runtime.scene.diagnostics import Diagnostics, ReferenceKind
-from runtime.scene.fields.basic import FieldOptions, Number, RangeOptions, Vec, Vector, is_number
-from runtime.scene.fields.containers import ListOf
-from runtime.scene.fields.references import ReferenceField
-from runtime.scene.json_address import Address
-from runtime.scene.json_text import Json
+from diorama.runtime.nodes.core.spatial import Node2D
+from diorama.runtime.scene.diagnostics import Diagnostics, ReferenceKind
+from diorama.runtime.scene.fields.basic import FieldOptions, Number, RangeOptions, Vec, Vector, is_number
+from diorama.runtime.scene.fields.containers import ListOf
+from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.json_address import Address
+from diorama.runtime.scene.json_text import Json
 
 
 class Length(Number):

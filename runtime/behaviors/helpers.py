@@ -5,12 +5,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.world_transform import circle_guide
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node
-from runtime.nodes.physics.bodies import Body
-from runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.world_transform import circle_guide
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.scene.diagnostics import Diagnostic
 
 B = TypeVar("B", bound=Behavior)
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from runtime.behaviors.world_transform import world_position
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node
+from diorama.runtime.behaviors.world_transform import world_position
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 def has_line_of_sight(

@@ -2,9 +2,9 @@
 
 from typing import Any, Unpack
 
-from runtime.scene.diagnostics import ReferenceKind
-from runtime.scene.fields.basic import Field, FieldOptions
-from runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.diagnostics import ReferenceKind
+from diorama.runtime.scene.fields.basic import Field, FieldOptions
+from diorama.runtime.scene.fields.references import ReferenceField
 
 
 class Argument(Field[Any]):

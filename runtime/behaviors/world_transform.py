@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from runtime.geometry import rotations, wireframes
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Node2D, Node3D, Spatial
-from runtime.nodes.physics.bodies import RigidBody
+from diorama.runtime.geometry import rotations, wireframes
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Node2D, Node3D, Spatial
+from diorama.runtime.nodes.physics.bodies import RigidBody
 
 _FORWARD = {3: np.array([0.0, 0.0, 1.0]), 2: np.array([1.0, 0.0, 0.0])}
 

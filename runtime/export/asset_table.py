@@ -4,9 +4,9 @@ import re
 from collections.abc import Container
 from pathlib import Path
 
-from runtime.scene.json_text import Json
-from runtime.scene.scene_file import SceneFile
-from runtime.scene.urls import resolve_url, url_rebaser, with_converted_urls
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.scene.urls import resolve_url, url_rebaser, with_converted_urls
 
 
 class AssetTable:

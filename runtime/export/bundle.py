@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
-from runtime.assets.dependencies import dependency_names, dependency_paths
-from runtime.export.asset_table import unique_name
-from runtime.scene.files import make_folder, read_file, write_atomically
-from runtime.scene.json_text import serialize
-from runtime.scene.problems import Problem, SceneError
-from runtime.scene.progress import raise_if_cancelled
-from runtime.scene.scene_file import SceneFile, raw_nodes
-from runtime.scene.urls import resolve_url, scene_with_converted_urls, url_of, url_rebaser
+from diorama.runtime.assets.dependencies import dependency_names, dependency_paths
+from diorama.runtime.export.asset_table import unique_name
+from diorama.runtime.scene.files import make_folder, read_file, write_atomically
+from diorama.runtime.scene.json_text import serialize
+from diorama.runtime.scene.problems import Problem, SceneError
+from diorama.runtime.scene.progress import raise_if_cancelled
+from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
+from diorama.runtime.scene.urls import resolve_url, scene_with_converted_urls, url_of, url_rebaser
 
 OUTSIDE_FOLDER = "assets"
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from runtime.export.bundle import Bundle
-from runtime.export.unpack_prefabs import flatten_scene
-from runtime.scene.problems import Problem, raise_on_errors
-from runtime.scene.progress import raise_if_cancelled
-from runtime.tree.scene_tree import SceneTree
-from runtime.tree.validation import validate
+from diorama.runtime.export.bundle import Bundle
+from diorama.runtime.export.unpack_prefabs import flatten_scene
+from diorama.runtime.scene.problems import Problem, raise_on_errors
+from diorama.runtime.scene.progress import raise_if_cancelled
+from diorama.runtime.tree.scene_tree import SceneTree
+from diorama.runtime.tree.validation import validate
 
 
 def export_scene(tree: SceneTree, destination: Path, flatten: bool = False, bundle: bool = False) -> list[Problem]:

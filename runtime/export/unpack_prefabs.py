@@ -5,18 +5,18 @@ import copy
 import hashlib
 from typing import NamedTuple
 
-from runtime.export.asset_table import AssetTable
-from runtime.nodes.core.node import Node
-from runtime.scene.diagnostics import ReferenceKind
-from runtime.scene.json_address import Address, with_value
-from runtime.scene.json_text import Json
-from runtime.scene.scene_file import SceneFile, raw_nodes
-from runtime.scene.urls import INNER_OVERRIDES, scene_with_converted_urls, url_rebaser
-from runtime.tree.loading.builder import TreeBuilder
-from runtime.tree.loading.project import Project
-from runtime.tree.loading.scope import SceneScope, props_key
-from runtime.tree.node_paths import path_to
-from runtime.tree.references import ReferenceUse
+from diorama.runtime.export.asset_table import AssetTable
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.diagnostics import ReferenceKind
+from diorama.runtime.scene.json_address import Address, with_value
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
+from diorama.runtime.scene.urls import INNER_OVERRIDES, scene_with_converted_urls, url_rebaser
+from diorama.runtime.tree.loading.builder import TreeBuilder
+from diorama.runtime.tree.loading.project import Project
+from diorama.runtime.tree.loading.scope import SceneScope, props_key
+from diorama.runtime.tree.node_paths import path_to
+from diorama.runtime.tree.references import ReferenceUse
 
 _UNPACKED_KEYS = ("instance", "type", "props", "overrides", INNER_OVERRIDES, "children")
 

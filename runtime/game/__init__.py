@@ -1,5 +1,5 @@
 """The running game: its fixed-step loop, callbacks, live edits and tape recording."""
 
-from runtime.game.game import Game
+from diorama.runtime.game.game import Game
 
 __all__ = ["Game"]

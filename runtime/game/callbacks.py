@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from runtime.behaviors.behavior import Behavior
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.errors import error_context
-from runtime.nodes.core.node import Node
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.errors import error_context
+from diorama.runtime.nodes.core.node import Node
 
 if TYPE_CHECKING:
-    from runtime.game.game import Game
+    from diorama.runtime.game.game import Game
 
 _Receiver = tuple[Node, Node | Behavior]
 

@@ -4,28 +4,28 @@ import random
 from collections.abc import Callable
 from types import TracebackType
 
-from runtime.game.callbacks import CallbackDispatcher
-from runtime.game.live_edits import apply_change
-from runtime.game.stage import Stage
-from runtime.geometry.rotations import Array
-from runtime.geometry.view import Size
-from runtime.input.events import CallHandlerEvent, SetPropEvent, TapeEvent
-from runtime.input.haptics import Haptics
-from runtime.input.input_map import InputMap
-from runtime.input.tape import Tape
-from runtime.nodes.controllers.character_3d import CharacterController3D
-from runtime.nodes.core.errors import GameError, error_context
-from runtime.nodes.core.node import Node
-from runtime.nodes.hud.layer import HudLayer
-from runtime.nodes.visual.cameras import Camera
-from runtime.physics.sync.scene_sync import STEP_SECONDS
-from runtime.physics.world import PhysicsWorld
-from runtime.scene.json_text import Json
-from runtime.scene.problems import SceneError, raise_on_errors
-from runtime.tree.cloning import clone_subtree
-from runtime.tree.connections import resolved_connections
-from runtime.tree.scene_tree import SceneTree, SignalLogger
-from runtime.tree.validation import validate
+from diorama.runtime.game.callbacks import CallbackDispatcher
+from diorama.runtime.game.live_edits import apply_change
+from diorama.runtime.game.stage import Stage
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import Size
+from diorama.runtime.input.events import CallHandlerEvent, SetPropEvent, TapeEvent
+from diorama.runtime.input.haptics import Haptics
+from diorama.runtime.input.input_map import InputMap
+from diorama.runtime.input.tape import Tape
+from diorama.runtime.nodes.controllers.character_3d import CharacterController3D
+from diorama.runtime.nodes.core.errors import GameError, error_context
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.hud.layer import HudLayer
+from diorama.runtime.nodes.visual.cameras import Camera
+from diorama.runtime.physics.sync.scene_sync import STEP_SECONDS
+from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import SceneError, raise_on_errors
+from diorama.runtime.tree.cloning import clone_subtree
+from diorama.runtime.tree.connections import resolved_connections
+from diorama.runtime.tree.scene_tree import SceneTree, SignalLogger
+from diorama.runtime.tree.validation import validate
 
 
 class Game:

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from runtime.input.events import CallHandlerEvent, SetPropEvent
-from runtime.nodes.core.errors import error_context
-from runtime.nodes.core.node import SCRIPT_PREFIX, Node
-from runtime.scene.diagnostics import Diagnostics
-from runtime.scene.fields.basic import Field
-from runtime.scene.json_text import Json
-from runtime.scene.problems import did_you_mean
-from runtime.tree.node_paths import resolve
-from runtime.tree.scene_tree import SceneTree
+from diorama.runtime.input.events import CallHandlerEvent, SetPropEvent
+from diorama.runtime.nodes.core.errors import error_context
+from diorama.runtime.nodes.core.node import SCRIPT_PREFIX, Node
+from diorama.runtime.scene.diagnostics import Diagnostics
+from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import did_you_mean
+from diorama.runtime.tree.node_paths import resolve
+from diorama.runtime.tree.scene_tree import SceneTree
 
 
 def apply_change(tree: SceneTree, change: SetPropEvent | CallHandlerEvent) -> None:

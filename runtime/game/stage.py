@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from runtime.geometry.free_camera import free_camera
-from runtime.geometry.rotations import Array
-from runtime.geometry.view import Size, View
-from runtime.nodes.core.node import Node
-from runtime.nodes.physics.bodies import Body
-from runtime.physics.world import PhysicsWorld
-from runtime.tree.drawing.draw_list import DrawList
-from runtime.tree.drawing.mesh_picking import mesh_hits
+from diorama.runtime.geometry.free_camera import free_camera
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import Size, View
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.tree.drawing.draw_list import DrawList
+from diorama.runtime.tree.drawing.mesh_picking import mesh_hits
 
 
 class Stage:

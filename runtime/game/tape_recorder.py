@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from runtime.game.game import Game
-from runtime.input.tape import Tape
+from diorama.runtime.game.game import Game
+from diorama.runtime.input.tape import Tape
 
 
 def record_tape(game: Game) -> Tape:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.meshes import box_corners
-from runtime.geometry.rotations import Array
-from runtime.geometry.view import Size, View
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.meshes import box_corners
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import Size, View
 
 _FOV = 50.0
 _ORTHOGRAPHIC_DEPTH = 400.0

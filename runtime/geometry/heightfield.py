@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from runtime.geometry import meshes, rotations
-from runtime.geometry.rotations import Array, Vec
-from runtime.geometry.shapes import Shape
-from runtime.geometry.view import Ray
-from runtime.geometry.wireframes import Wireframe
+from diorama.runtime.geometry import meshes, rotations
+from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.geometry.shapes import Shape
+from diorama.runtime.geometry.view import Ray
+from diorama.runtime.geometry.wireframes import Wireframe
 
 _MAX_WIREFRAME_LINES = 64
 

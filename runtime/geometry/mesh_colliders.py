@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, Vec
-from runtime.geometry.shapes import ConvexHullShape, Shape, TriangleMesh
-from runtime.geometry.view import Ray
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.geometry.shapes import ConvexHullShape, Shape, TriangleMesh
+from diorama.runtime.geometry.view import Ray
 
 MAX_HULL_CORNERS = 128
 MAX_TRIANGLES = 170_000  # pybullet takes at most 524,288 indices and 131,072 vertices

@@ -7,8 +7,8 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
-from runtime.geometry.rotations import Array, normalized, transform_points
-from runtime.geometry.view import Ray
+from diorama.runtime.geometry.rotations import Array, normalized, transform_points
+from diorama.runtime.geometry.view import Ray
 
 _SIDES = 24
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from runtime.geometry.rotations import Array
+from diorama.runtime.geometry.rotations import Array
 
 
 def _cross(first: Array, second: Array) -> Array:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array
 
 WORLD = 0  # the parent of every top-level slot
 

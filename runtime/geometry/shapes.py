@@ -8,9 +8,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from runtime.geometry import meshes, polygons, rotations, wireframes
-from runtime.geometry.rotations import Array, Vec
-from runtime.geometry.wireframes import Wireframe
+from diorama.runtime.geometry import meshes, polygons, rotations, wireframes
+from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.geometry.wireframes import Wireframe
 
 ORIGIN = (0.0, 0.0, 0.0)
 

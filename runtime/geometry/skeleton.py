@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array, normalized
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array, normalized
 
 POSITION, ROTATION, SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
 

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from runtime.geometry import meshes
-from runtime.geometry.rotations import Array, Vec
-from runtime.geometry.shapes import Shape
-from runtime.geometry.wireframes import Wireframe
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.geometry.shapes import Shape
+from diorama.runtime.geometry.wireframes import Wireframe
 
 ONE_WAY_THICKNESS = 0.25  # of a cell's height: how thick a one-way box is
 

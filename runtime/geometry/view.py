@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array
 
 Size = tuple[float, float]
 

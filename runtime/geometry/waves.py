@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from runtime.geometry import meshes
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array
 
 _VERTICES_PER_SIDE = 81
 _GRAVITY = 9.81

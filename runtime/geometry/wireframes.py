@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from runtime.geometry import meshes
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array
 
 _CIRCLE_SEGMENTS = 32
 _RING_SEGMENTS = 48

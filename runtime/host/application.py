@@ -10,7 +10,7 @@ from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHan
 from PySide6.QtGui import QOpenGLContext, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
-from runtime.scene.problems import SceneError
+from diorama.runtime.scene.problems import SceneError
 
 _NO_DISPLAY = "This command needs a display, and none answers. Over SSH or in CI, put xvfb-run before it."
 

@@ -4,9 +4,9 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from runtime.game import Game
-from runtime.host.audio.mixer import Mixer
-from runtime.nodes.core.errors import GameError
+from diorama.runtime.game import Game
+from diorama.runtime.host.audio.mixer import Mixer
+from diorama.runtime.nodes.core.errors import GameError
 
 _MAX_TICKS_PER_FRAME = 6  # past this, a slow machine runs the game slowly rather than falling ever further behind
 

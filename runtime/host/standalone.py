@@ -8,21 +8,21 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QIODevice, Qt
 from PySide6.QtGui import QShortcut
 
-from runtime.game import Game
-from runtime.game.stage import Stage
-from runtime.host.application import start_application
-from runtime.host.input.rebind_dialog import RebindDialog
-from runtime.host.user_data import UserData
-from runtime.host.view.game_view import GameView
-from runtime.host.view.offscreen import draw_offscreen
-from runtime.input.tape import Tape
-from runtime.nodes.core.errors import GameError
-from runtime.nodes.visual.cameras import GAME_SIZE
-from runtime.physics.world import PhysicsWorld
-from runtime.render.debug_draw_options import DebugDrawOptions, WireframeMode
-from runtime.render.frame import game_frame
-from runtime.scene.files import write_atomically
-from runtime.tree.loading.open_scene import open_valid_tree
+from diorama.runtime.game import Game
+from diorama.runtime.game.stage import Stage
+from diorama.runtime.host.application import start_application
+from diorama.runtime.host.input.rebind_dialog import RebindDialog
+from diorama.runtime.host.user_data import UserData
+from diorama.runtime.host.view.game_view import GameView
+from diorama.runtime.host.view.offscreen import draw_offscreen
+from diorama.runtime.input.tape import Tape
+from diorama.runtime.nodes.core.errors import GameError
+from diorama.runtime.nodes.visual.cameras import GAME_SIZE
+from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.render.debug_draw_options import DebugDrawOptions, WireframeMode
+from diorama.runtime.render.frame import game_frame
+from diorama.runtime.scene.files import write_atomically
+from diorama.runtime.tree.loading.open_scene import open_valid_tree
 
 
 def play(path: Path, scripts: Path | None = None, touch: bool = False) -> int:

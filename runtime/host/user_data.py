@@ -6,11 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QStandardPaths, QTimer, Signal
 
-from runtime.game import Game
-from runtime.input.keymap import Keymap
-from runtime.scene.files import make_folder, read_json, write_atomically
-from runtime.scene.json_text import Json
-from runtime.scene.problems import SceneError
+from diorama.runtime.game import Game
+from diorama.runtime.input.keymap import Keymap
+from diorama.runtime.scene.files import make_folder, read_json, write_atomically
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import SceneError
 
 _KEYMAP = "keymap"
 _STORED = "stored"

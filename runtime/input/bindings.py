@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from runtime.scene.fields.containers import Values
-from runtime.scene.fields.key_codes import Chord, parse_chord
+from diorama.runtime.scene.fields.containers import Values
+from diorama.runtime.scene.fields.key_codes import Chord, parse_chord
 
 _DEFAULT_PAD = {
     ("jump", ""): "Pad0",

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from runtime.input.events import ButtonEvent, InputEvent, StickEvent
-from runtime.scene.fields.key_codes import MODIFIERS, STICK_DIRECTIONS, Chord
+from diorama.runtime.input.events import ButtonEvent, InputEvent, StickEvent
+from diorama.runtime.scene.fields.key_codes import MODIFIERS, STICK_DIRECTIONS, Chord
 
 _THRESHOLD = 0.6  # so that a drifting stick never binds
 _MODIFIER_OF = {key: name for name, keys in MODIFIERS.items() for key in keys}

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from runtime.input.bindings import ActionSlot, Bindings
-from runtime.input.events import (
+from diorama.runtime.input.bindings import ActionSlot, Bindings
+from diorama.runtime.input.events import (
     CENTRED,
     ActionEvent,
     ButtonEvent,
@@ -15,7 +15,7 @@ from runtime.input.events import (
     StickEvent,
     TapeEvent,
 )
-from runtime.scene.fields.key_codes import MODIFIERS, STICK_DIRECTIONS, Chord
+from diorama.runtime.scene.fields.key_codes import MODIFIERS, STICK_DIRECTIONS, Chord
 
 _MOUSE = "Mouse"
 

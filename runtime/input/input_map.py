@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-from runtime.input.bindings import Bindings, effective_bindings
-from runtime.input.devices import DeviceState, clamped_sum, rest_value
-from runtime.input.events import (
+from diorama.runtime.input.bindings import Bindings, effective_bindings
+from diorama.runtime.input.devices import DeviceState, clamped_sum, rest_value
+from diorama.runtime.input.events import (
     CENTRED,
     ActionEvent,
     FlushEvent,
@@ -19,9 +19,9 @@ from runtime.input.events import (
     TouchDragEvent,
     WheelEvent,
 )
-from runtime.input.state import ActionState, PointerState
-from runtime.scene.fields.containers import Values
-from runtime.scene.problems import did_you_mean
+from diorama.runtime.input.state import ActionState, PointerState
+from diorama.runtime.scene.fields.containers import Values
+from diorama.runtime.scene.problems import did_you_mean
 
 _BUTTON, _VECTOR = "button", "vector2"
 

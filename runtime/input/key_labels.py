@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from runtime.scene.fields.key_codes import MODIFIERS, STICK_DIRECTIONS, Chord
+from diorama.runtime.scene.fields.key_codes import MODIFIERS, STICK_DIRECTIONS, Chord
 
 _PAD = (
     "A,B,X,Y,LB,RB,LT,RT,Back,Start,Left stick press,Right stick press,D-pad up,D-pad down,D-pad left,D-pad right,Guide"

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Container
 
-from runtime.input.bindings import ActionSlot, Bindings, conflicting_slots, effective_bindings
-from runtime.scene.fields.containers import Values
-from runtime.scene.fields.key_codes import Chord, parse_chord
-from runtime.scene.json_text import Json
+from diorama.runtime.input.bindings import ActionSlot, Bindings, conflicting_slots, effective_bindings
+from diorama.runtime.scene.fields.containers import Values
+from diorama.runtime.scene.fields.key_codes import Chord, parse_chord
+from diorama.runtime.scene.json_text import Json
 
 RESERVED_KEYS = frozenset(map(Chord, ("Escape", "Enter", "Tab")))  # they belong to menus
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from runtime.input.events import (
+from diorama.runtime.input.events import (
     CENTRED,
     ActionEvent,
     CallHandlerEvent,
@@ -21,15 +21,15 @@ from runtime.input.events import (
     TouchDragEvent,
     WheelEvent,
 )
-from runtime.input.input_map import known_actions_hint
-from runtime.scene.diagnostics import Diagnostics
-from runtime.scene.fields.basic import Choice, Field, Flag, Integer, Number, Text, Vector, is_number
-from runtime.scene.fields.containers import ListOf, MapOf, Record
-from runtime.scene.files import read_json, write_atomically
-from runtime.scene.json_address import Address, as_json, format_address
-from runtime.scene.json_text import Json
-from runtime.scene.problems import Problem, raise_on_errors
-from runtime.scene.scene_settings import FormatVersion
+from diorama.runtime.input.input_map import known_actions_hint
+from diorama.runtime.scene.diagnostics import Diagnostics
+from diorama.runtime.scene.fields.basic import Choice, Field, Flag, Integer, Number, Text, Vector, is_number
+from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record
+from diorama.runtime.scene.files import read_json, write_atomically
+from diorama.runtime.scene.json_address import Address, as_json, format_address
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import Problem, raise_on_errors
+from diorama.runtime.scene.scene_settings import FormatVersion
 
 SUFFIX = ".tape.json"
 

@@ -5,8 +5,8 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from runtime.input.devices import clamped_sum
-from runtime.input.events import (
+from diorama.runtime.input.devices import clamped_sum
+from diorama.runtime.input.events import (
     CENTRED,
     ActionEvent,
     InputEvent,
@@ -16,7 +16,7 @@ from runtime.input.events import (
     Stick,
     TouchDragEvent,
 )
-from runtime.scene.fields.containers import Values
+from diorama.runtime.scene.fields.containers import Values
 
 _MARGIN = 24
 _STICK_RADIUS = 64

@@ -1,17 +1,17 @@
 """The built-in node types. Listing a class in `BUILT_IN_TYPES` is all that is needed to register it."""
 
-from runtime.nodes.animation.bones import BoneAttachment3D, BoneLookAt3D
-from runtime.nodes.audio import AudioPlayer
-from runtime.nodes.controllers.character_2d import CharacterController2D
-from runtime.nodes.controllers.character_3d import CharacterController3D
-from runtime.nodes.controllers.respawn import Respawn
-from runtime.nodes.controllers.vehicle import Vehicle3D
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Node2D, Node3D
-from runtime.nodes.effects import EFFECT_TYPES
-from runtime.nodes.hud import HUD_TYPES
-from runtime.nodes.landscape import LANDSCAPE_TYPES
-from runtime.nodes.physics.bodies import (
+from diorama.runtime.nodes.animation.bones import BoneAttachment3D, BoneLookAt3D
+from diorama.runtime.nodes.audio import AudioPlayer
+from diorama.runtime.nodes.controllers.character_2d import CharacterController2D
+from diorama.runtime.nodes.controllers.character_3d import CharacterController3D
+from diorama.runtime.nodes.controllers.respawn import Respawn
+from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Node2D, Node3D
+from diorama.runtime.nodes.effects import EFFECT_TYPES
+from diorama.runtime.nodes.hud import HUD_TYPES
+from diorama.runtime.nodes.landscape import LANDSCAPE_TYPES
+from diorama.runtime.nodes.physics.bodies import (
     Area2D,
     Area3D,
     CharacterBody2D,
@@ -21,15 +21,15 @@ from runtime.nodes.physics.bodies import (
     StaticBody2D,
     StaticBody3D,
 )
-from runtime.nodes.physics.joints import Joint2D, Joint3D
-from runtime.nodes.scatter import SCATTER_TYPES
-from runtime.nodes.tiles import TILE_TYPES
-from runtime.nodes.timer import Timer
-from runtime.nodes.visual.cameras import Camera2D, Camera3D
-from runtime.nodes.visual.lights import DirectionalLight3D, OmniLight3D
-from runtime.nodes.visual.meshes import ColorRect2D, MeshInstance3D
-from runtime.nodes.visual.models import ModelInstance3D
-from runtime.nodes.visual.sprites import Label, Sprite2D
+from diorama.runtime.nodes.physics.joints import Joint2D, Joint3D
+from diorama.runtime.nodes.scatter import SCATTER_TYPES
+from diorama.runtime.nodes.tiles import TILE_TYPES
+from diorama.runtime.nodes.timer import Timer
+from diorama.runtime.nodes.visual.cameras import Camera2D, Camera3D
+from diorama.runtime.nodes.visual.lights import DirectionalLight3D, OmniLight3D
+from diorama.runtime.nodes.visual.meshes import ColorRect2D, MeshInstance3D
+from diorama.runtime.nodes.visual.models import ModelInstance3D
+from diorama.runtime.nodes.visual.sprites import Label, Sprite2D
 
 BUILT_IN_TYPES: tuple[type[Node], ...] = (
     Node,

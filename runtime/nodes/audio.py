@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from runtime.assets.sounds import SOUND_SUFFIXES, Sound, read_sound
-from runtime.assets.synth import PRESETS, synthesise
-from runtime.geometry import wireframes
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.asset_ref import AssetRef
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Node2D
-from runtime.nodes.timer import TIME_EPSILON
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import Choice, Flag, Number
-from runtime.scene.fields.references import FileReference
+from diorama.runtime.assets.sounds import SOUND_SUFFIXES, Sound, read_sound
+from diorama.runtime.assets.synth import PRESETS, synthesise
+from diorama.runtime.geometry import wireframes
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.asset_ref import AssetRef
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Node2D
+from diorama.runtime.nodes.timer import TIME_EPSILON
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import Choice, Flag, Number
+from diorama.runtime.scene.fields.references import FileReference
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 PLAYING_PROP = "isPlaying"  # announced to the tree's observers by each `play` and `stop`
 

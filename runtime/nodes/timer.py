@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Flag, Number
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Flag, Number
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 TIME_EPSILON = 1e-9  # covers the rounding error left after subtracting steps from a wait
 

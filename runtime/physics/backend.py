@@ -11,11 +11,11 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array, Vec
-from runtime.geometry.shapes import Shape
-from runtime.nodes.physics.bodies import DEFAULT_FRICTION
-from runtime.nodes.physics.joints import JointType
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.geometry.shapes import Shape
+from diorama.runtime.nodes.physics.bodies import DEFAULT_FRICTION
+from diorama.runtime.nodes.physics.joints import JointType
 
 SLEEP_METRES_PER_SECOND = 0.02
 SLEEP_SECONDS = 2.0  # Bullet's value, which can't be changed

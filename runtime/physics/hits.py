@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from runtime.geometry.rotations import Array
-from runtime.geometry.shapes import PlacedShape
-from runtime.nodes.physics.bodies import Body
-from runtime.physics.backend import MotionType
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.shapes import PlacedShape
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.physics.backend import MotionType
 
 
 class RayHit(NamedTuple):

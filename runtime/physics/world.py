@@ -4,17 +4,17 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from runtime.geometry.rotations import Array, cross, in_3d, normalized
-from runtime.nodes.core.node import Node
-from runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
-from runtime.nodes.physics.joints import has_collision_exception
-from runtime.physics.backend import ContactPoint, MassProperties
-from runtime.physics.character.batch_move import move_characters, translate_characters
-from runtime.physics.character.move_and_slide import CharacterMover, MoveResult
-from runtime.physics.hits import RayHit
-from runtime.physics.simulation.triggers import TriggerMonitor, colliders_within
-from runtime.physics.sync.scene_sync import STEP_SECONDS, PhysicsSync
-from runtime.tree.scene_tree import SceneTree
+from diorama.runtime.geometry.rotations import Array, cross, in_3d, normalized
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
+from diorama.runtime.nodes.physics.joints import has_collision_exception
+from diorama.runtime.physics.backend import ContactPoint, MassProperties
+from diorama.runtime.physics.character.batch_move import move_characters, translate_characters
+from diorama.runtime.physics.character.move_and_slide import CharacterMover, MoveResult
+from diorama.runtime.physics.hits import RayHit
+from diorama.runtime.physics.simulation.triggers import TriggerMonitor, colliders_within
+from diorama.runtime.physics.sync.scene_sync import STEP_SECONDS, PhysicsSync
+from diorama.runtime.tree.scene_tree import SceneTree
 
 VectorLike = Array | tuple[float, ...] | list[float]
 Excluded = Node | frozenset[Node] | None

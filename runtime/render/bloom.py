@@ -7,15 +7,15 @@ from functools import lru_cache
 import numpy as np
 from OpenGL import GL
 
-from runtime.geometry import meshes
-from runtime.geometry.instances import instance_transforms
-from runtime.geometry.rotations import Array
-from runtime.render.frame import Frame
-from runtime.render.gl import additive_blending
-from runtime.render.gpu_cache import GpuCache
-from runtime.render.mesh_passes import draw_untextured
-from runtime.render.textures import ALBEDO_UNIT, RenderTarget
-from runtime.tree.drawing.draw_list import MeshKey
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.instances import instance_transforms
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.render.frame import Frame
+from diorama.runtime.render.gl import additive_blending
+from diorama.runtime.render.gpu_cache import GpuCache
+from diorama.runtime.render.mesh_passes import draw_untextured
+from diorama.runtime.render.textures import ALBEDO_UNIT, RenderTarget
+from diorama.runtime.tree.drawing.draw_list import MeshKey
 
 _BUFFER_HEIGHT = 120  # the height of the bloom buffers; it is fixed, so a halo covers the same fraction of any window
 _BLUR_RADIUS = 4

@@ -6,21 +6,21 @@ from typing import Any
 import numpy as np
 from OpenGL import GL
 
-from runtime.geometry import wireframes
-from runtime.geometry.instances import instance_matrices
-from runtime.geometry.rotations import Array
-from runtime.geometry.view import View
-from runtime.geometry.wireframes import Wireframe
-from runtime.nodes.controllers.vehicle import Vehicle3D
-from runtime.nodes.core.node import Node
-from runtime.nodes.physics.bodies import Body, BodyKind
-from runtime.nodes.physics.joints import Joint
-from runtime.physics.sync.body_registry import BODY_KINDS
-from runtime.render import debug_lines
-from runtime.render.debug_draw_options import LAYER_COLORS, OVERLAP_COLOR, DebugLayer, WireframeMode
-from runtime.render.frame import Frame
-from runtime.render.gl import set_capability
-from runtime.render.gpu_cache import NO_TINT, GpuCache
+from diorama.runtime.geometry import wireframes
+from diorama.runtime.geometry.instances import instance_matrices
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import View
+from diorama.runtime.geometry.wireframes import Wireframe
+from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind
+from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.physics.sync.body_registry import BODY_KINDS
+from diorama.runtime.render import debug_lines
+from diorama.runtime.render.debug_draw_options import LAYER_COLORS, OVERLAP_COLOR, DebugLayer, WireframeMode
+from diorama.runtime.render.frame import Frame
+from diorama.runtime.render.gl import set_capability
+from diorama.runtime.render.gpu_cache import NO_TINT, GpuCache
 
 Batches = dict[Wireframe, Array]
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
-from runtime.nodes.physics.bodies import BodyKind
-from runtime.physics.sync.body_registry import WIREFRAME_COLORS
+from diorama.runtime.nodes.physics.bodies import BodyKind
+from diorama.runtime.physics.sync.body_registry import WIREFRAME_COLORS
 
 
 class WireframeMode(Enum):

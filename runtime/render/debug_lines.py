@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from runtime.geometry import rotations, wireframes
-from runtime.geometry.rotations import Array, cross, in_3d, normalized
-from runtime.geometry.view import View
-from runtime.nodes.controllers.vehicle import Vehicle3D
-from runtime.nodes.physics.bodies import Body
-from runtime.nodes.physics.joints import Joint, JointType
-from runtime.physics.world import PhysicsWorld
+from diorama.runtime.geometry import rotations, wireframes
+from diorama.runtime.geometry.rotations import Array, cross, in_3d, normalized
+from diorama.runtime.geometry.view import View
+from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.physics.joints import Joint, JointType
+from diorama.runtime.physics.world import PhysicsWorld
 
 NO_SEGMENTS = np.zeros((0, 2, 3))
 

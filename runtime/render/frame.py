@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from runtime.game.stage import Stage
-from runtime.geometry.rotations import Array, Vec
-from runtime.geometry.view import Size, View
-from runtime.nodes.core.node import Node
-from runtime.nodes.physics.bodies import Body
-from runtime.physics.world import PhysicsWorld
-from runtime.render.debug_draw_options import DebugDrawOptions, WireframeMode
-from runtime.render.quality import HIGH_QUALITY, RenderSettings
-from runtime.tree.drawing.draw_list import DrawList, MeshKey
+from diorama.runtime.game.stage import Stage
+from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.geometry.view import Size, View
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.render.debug_draw_options import DebugDrawOptions, WireframeMode
+from diorama.runtime.render.quality import HIGH_QUALITY, RenderSettings
+from diorama.runtime.tree.drawing.draw_list import DrawList, MeshKey
 
 
 class HelperLines(NamedTuple):

@@ -11,11 +11,11 @@ from OpenGL.raw.GL.VERSION.GL_1_5 import glBufferData
 from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer  # the wrapped one needs to know GLX from EGL
 from OpenGL.raw.GL.VERSION.GL_3_1 import glDrawElementsInstanced
 
-import resources
-from runtime.assets.model import Model
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array
-from runtime.geometry.wireframes import Wireframe
+from diorama import resources
+from diorama.runtime.assets.model import Model
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.wireframes import Wireframe
 
 _INSTANCE_ATTRIBUTES = range(2, 8)
 _MODEL_ATTRIBUTES = range(8, 11)

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from runtime.assets.model import ImageData, Model
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array
-from runtime.geometry.wireframes import Wireframe
-from runtime.render.gl import GpuGeometry, ShaderProgram
-from runtime.render.textures import ALBEDO_UNIT, EMISSION_UNIT, WHITE, ImageTexture, Sampling
+from diorama.runtime.assets.model import ImageData, Model
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.wireframes import Wireframe
+from diorama.runtime.render.gl import GpuGeometry, ShaderProgram
+from diorama.runtime.render.textures import ALBEDO_UNIT, EMISSION_UNIT, WHITE, ImageTexture, Sampling
 
 NO_TINT = (0.0, 0.0, 0.0, 0.0)
 

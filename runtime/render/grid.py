@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from runtime.geometry.rotations import Array
-from runtime.geometry.view import View
-from runtime.geometry.wireframes import Wireframe
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import View
+from diorama.runtime.geometry.wireframes import Wireframe
 
 AXIS_COLORS = ((0.96, 0.28, 0.36), (0.53, 0.84, 0.10), (0.22, 0.56, 0.98))
 

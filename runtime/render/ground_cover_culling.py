@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from runtime.geometry.rotations import Array
-from runtime.render.frame import Frame
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.render.frame import Frame
 
 _GOLDEN_RATIO_FRACTION = 0.6180339887
 _MARGIN_METRES = 1.0

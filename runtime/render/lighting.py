@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from runtime.behaviors.world.day_night import DayNight
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array, normalized
-from runtime.nodes.visual.lights import DirectionalLight3D, Light3D, OmniLight3D
-from runtime.render.frame import Frame
-from runtime.scene.colors import linear_rgb, parse_color
-from runtime.tree.scene_tree import SceneTree
+from diorama.runtime.behaviors.world.day_night import DayNight
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.nodes.visual.lights import DirectionalLight3D, Light3D, OmniLight3D
+from diorama.runtime.render.frame import Frame
+from diorama.runtime.scene.colors import linear_rgb, parse_color
+from diorama.runtime.tree.scene_tree import SceneTree
 
 L = TypeVar("L", bound=Light3D)
 

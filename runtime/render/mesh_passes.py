@@ -8,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from OpenGL import GL
 
-from runtime.assets.model import Model
-from runtime.geometry import meshes
-from runtime.geometry.instances import block_centres, instance_matrices
-from runtime.geometry.rotations import Array
-from runtime.geometry.waves import WaterMesh
-from runtime.render.frame import Frame
-from runtime.render.gl import additive_blending, set_capability
-from runtime.render.gpu_cache import GpuCache
-from runtime.render.ground_cover_culling import cull_ground_cover
-from runtime.render.lighting import Lighting
-from runtime.render.textures import ALBEDO_UNIT, EMISSION_UNIT, Sampling
-from runtime.tree.drawing.draw_list import MeshKey
+from diorama.runtime.assets.model import Model
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.instances import block_centres, instance_matrices
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.waves import WaterMesh
+from diorama.runtime.render.frame import Frame
+from diorama.runtime.render.gl import additive_blending, set_capability
+from diorama.runtime.render.gpu_cache import GpuCache
+from diorama.runtime.render.ground_cover_culling import cull_ground_cover
+from diorama.runtime.render.lighting import Lighting
+from diorama.runtime.render.textures import ALBEDO_UNIT, EMISSION_UNIT, Sampling
+from diorama.runtime.tree.drawing.draw_list import MeshKey
 
 _MAX_SORTED_INSTANCES = 500
 

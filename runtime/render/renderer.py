@@ -5,18 +5,18 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from OpenGL import GL
 
-from runtime.geometry import meshes
-from runtime.geometry.rotations import Array
-from runtime.render import lighting, mesh_passes
-from runtime.render.bloom import Bloom
-from runtime.render.debug_draw import draw_helper_lines, draw_physics_debug
-from runtime.render.frame import Frame
-from runtime.render.gl import set_capability, use_alpha_blending
-from runtime.render.gpu_cache import NO_TINT, GpuCache
-from runtime.render.grid import grid_instances
-from runtime.render.textures import ShadowMap, Texture
-from runtime.scene.colors import parse_color
-from runtime.tree.drawing.draw_list import MARKER_DEPTH_BIAS, MARKER_PIXELS, MeshKey, marker_pixels
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.render import lighting, mesh_passes
+from diorama.runtime.render.bloom import Bloom
+from diorama.runtime.render.debug_draw import draw_helper_lines, draw_physics_debug
+from diorama.runtime.render.frame import Frame
+from diorama.runtime.render.gl import set_capability, use_alpha_blending
+from diorama.runtime.render.gpu_cache import NO_TINT, GpuCache
+from diorama.runtime.render.grid import grid_instances
+from diorama.runtime.render.textures import ShadowMap, Texture
+from diorama.runtime.scene.colors import parse_color
+from diorama.runtime.tree.drawing.draw_list import MARKER_DEPTH_BIAS, MARKER_PIXELS, MeshKey, marker_pixels
 
 SELECTION_COLOR = (1.0, 0.55, 0.16, 1.0)
 

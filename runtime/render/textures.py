@@ -6,8 +6,8 @@ import numpy as np
 from OpenGL import GL
 from PIL import Image
 
-from runtime.assets.model import ImageData
-from runtime.geometry.rotations import Array
+from diorama.runtime.assets.model import ImageData
+from diorama.runtime.geometry.rotations import Array
 
 ALBEDO_UNIT, EMISSION_UNIT = 1, 2  # an icon or the shadow map takes 0
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
-from runtime.scene.json_address import Address
-from runtime.scene.problems import Severity
+from diorama.runtime.scene.json_address import Address
+from diorama.runtime.scene.problems import Severity
 
 
 class Incanto(Enum):

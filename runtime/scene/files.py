@@ -6,8 +6,8 @@ import shutil
 import stat
 from pathlib import Path
 
-from runtime.scene.json_text import Json, TextStyle, parse
-from runtime.scene.problems import SceneError
+from diorama.runtime.scene.json_text import Json, TextStyle, parse
+from diorama.runtime.scene.problems import SceneError
 
 MAX_FILE_BYTES = 64 * 2**20
 

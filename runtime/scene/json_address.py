@@ -5,7 +5,7 @@ Nothing is changed in place, so copies and undo history can share values.
 
 from typing import Final
 
-from runtime.scene.json_text import Json, with_layout_of
+from diorama.runtime.scene.json_text import Json, with_layout_of
 
 Address = tuple[str | int, ...]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from runtime.scene.files import read_json, write_atomically
-from runtime.scene.json_text import Json, TextStyle, serialize
-from runtime.scene.problems import Problem, SceneError, excerpt
-from runtime.scene.urls import scene_with_converted_urls, url_of, url_rebaser
+from diorama.runtime.scene.files import read_json, write_atomically
+from diorama.runtime.scene.json_text import Json, TextStyle, serialize
+from diorama.runtime.scene.problems import Problem, SceneError, excerpt
+from diorama.runtime.scene.urls import scene_with_converted_urls, url_of, url_rebaser
 
 FORMAT = 1
 SUFFIX = ".scene.json"

@@ -1,13 +1,13 @@
 """Declarations of everything in a scene file outside its nodes."""
 
-from runtime.scene.diagnostics import Diagnostics, Incanto, ReferenceKind
-from runtime.scene.fields.basic import Choice, Color, Field, Fields, Flag, Integer, Number, Text, Vector
-from runtime.scene.fields.containers import ListOf, MapOf, OptionalRecord, Record, Variant
-from runtime.scene.fields.key_codes import KeyCode
-from runtime.scene.fields.references import AnyJson, ReferenceField, note_file_type
-from runtime.scene.json_address import Address
-from runtime.scene.json_text import Json
-from runtime.scene.scene_file import FORMAT, raw_nodes
+from diorama.runtime.scene.diagnostics import Diagnostics, Incanto, ReferenceKind
+from diorama.runtime.scene.fields.basic import Choice, Color, Field, Fields, Flag, Integer, Number, Text, Vector
+from diorama.runtime.scene.fields.containers import ListOf, MapOf, OptionalRecord, Record, Variant
+from diorama.runtime.scene.fields.key_codes import KeyCode
+from diorama.runtime.scene.fields.references import AnyJson, ReferenceField, note_file_type
+from diorama.runtime.scene.json_address import Address
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.scene_file import FORMAT, raw_nodes
 
 MAX_PADS = 8
 

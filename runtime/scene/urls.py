@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from runtime.scene.json_text import Json, with_layout_of
+from diorama.runtime.scene.json_text import Json, with_layout_of
 
 UrlConverter = Callable[[str], str]
 

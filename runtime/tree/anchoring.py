@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from runtime.nodes.core.node import Node, depth_of
-from runtime.tree.observer import TreeObserver
+from diorama.runtime.nodes.core.node import Node, depth_of
+from diorama.runtime.tree.observer import TreeObserver
 
 if TYPE_CHECKING:
-    from runtime.tree.scene_tree import SceneTree
+    from diorama.runtime.tree.scene_tree import SceneTree
 
 
 class AnchorUpdater(TreeObserver):

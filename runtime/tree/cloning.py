@@ -1,8 +1,8 @@
 """Cloning nodes in a tree, without reading their JSON again."""
 
-from runtime.nodes.core.node import Node, NodeKey
-from runtime.tree.loading.project import MAX_NODES, too_many_nodes
-from runtime.tree.scene_tree import SceneTree
+from diorama.runtime.nodes.core.node import Node, NodeKey
+from diorama.runtime.tree.loading.project import MAX_NODES, too_many_nodes
+from diorama.runtime.tree.scene_tree import SceneTree
 
 
 def copy_node(node: Node, tree: SceneTree, parent: Node | None, key: NodeKey) -> Node:

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from runtime.nodes.core.errors import error_context
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.placeholder import PlaceholderNode
-from runtime.nodes.core.reflection import Handler
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.containers import Values
-from runtime.scene.problems import did_you_mean
-from runtime.tree.loading.scope import SceneScope
-from runtime.tree.node_paths import NodePathError, resolve
-from runtime.tree.scene_tree import SceneTree
+from diorama.runtime.nodes.core.errors import error_context
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.placeholder import PlaceholderNode
+from diorama.runtime.nodes.core.reflection import Handler
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.containers import Values
+from diorama.runtime.scene.problems import did_you_mean
+from diorama.runtime.tree.loading.scope import SceneScope
+from diorama.runtime.tree.node_paths import NodePathError, resolve
+from diorama.runtime.tree.scene_tree import SceneTree
 
 
 class Connection(NamedTuple):

@@ -1,7 +1,7 @@
 """Resolving and writing node paths: relative, absolute and %unique."""
 
-from runtime.nodes.core.node import Node
-from runtime.scene.problems import did_you_mean
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.problems import did_you_mean
 
 
 class NodePathError(Exception):

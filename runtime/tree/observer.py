@@ -1,6 +1,6 @@
 """The observer interface through which a scene tree reports its changes."""
 
-from runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.node import Node
 
 
 class TreeObserver:

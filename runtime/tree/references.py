@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from runtime.nodes.core.node import Node
-from runtime.scene.diagnostics import Reference, ReferenceKind
-from runtime.tree.loading.scope import SceneScope
-from runtime.tree.node_paths import NodePathError, resolve
-from runtime.tree.observer import TreeObserver
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.diagnostics import Reference, ReferenceKind
+from diorama.runtime.tree.loading.scope import SceneScope
+from diorama.runtime.tree.node_paths import NodePathError, resolve
+from diorama.runtime.tree.observer import TreeObserver
 
 if TYPE_CHECKING:
-    from runtime.tree.scene_tree import SceneTree
+    from diorama.runtime.tree.scene_tree import SceneTree
 
 
 class ReferenceUse(NamedTuple):

@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from runtime.geometry.poses import PoseTable
-from runtime.nodes.core.node import Node, NodeKey
-from runtime.nodes.landscape.terrain import Terrain3D
-from runtime.nodes.visual.cameras import Camera
-from runtime.scene.diagnostics import ReferenceKind
-from runtime.scene.fields.containers import Values
-from runtime.scene.scene_file import SceneFile
-from runtime.scene.scene_settings import dimension_of
-from runtime.tree.anchoring import AnchorUpdater
-from runtime.tree.loading.scope import SceneScope
-from runtime.tree.node_paths import NodePathError, resolve
-from runtime.tree.observer import TreeObserver
-from runtime.tree.references import ReferenceIndex
+from diorama.runtime.geometry.poses import PoseTable
+from diorama.runtime.nodes.core.node import Node, NodeKey
+from diorama.runtime.nodes.landscape.terrain import Terrain3D
+from diorama.runtime.nodes.visual.cameras import Camera
+from diorama.runtime.scene.diagnostics import ReferenceKind
+from diorama.runtime.scene.fields.containers import Values
+from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.scene.scene_settings import dimension_of
+from diorama.runtime.tree.anchoring import AnchorUpdater
+from diorama.runtime.tree.loading.scope import SceneScope
+from diorama.runtime.tree.node_paths import NodePathError, resolve
+from diorama.runtime.tree.observer import TreeObserver
+from diorama.runtime.tree.references import ReferenceIndex
 
 if TYPE_CHECKING:
-    from runtime.behaviors.world.day_night import DayNight
-    from runtime.physics.world import PhysicsWorld
-    from runtime.tree.loading.builder import TreeBuilder
+    from diorama.runtime.behaviors.world.day_night import DayNight
+    from diorama.runtime.physics.world import PhysicsWorld
+    from diorama.runtime.tree.loading.builder import TreeBuilder
 
 N = TypeVar("N", bound=Node)
 SignalLogger = Callable[[Node, str, tuple[Any, ...]], None]

@@ -2,10 +2,10 @@
 
 import inspect
 
-from runtime.nodes import BUILT_IN_TYPES
-from runtime.scene.json_text import Json
-from runtime.scene.scene_settings import SETTINGS
-from runtime.tree.loading.node_reader import NODE_RECORD
+from diorama.runtime.nodes import BUILT_IN_TYPES
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.scene_settings import SETTINGS
+from diorama.runtime.tree.loading.node_reader import NODE_RECORD
 
 
 def scene_schema() -> dict[str, Json]:

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from runtime.nodes.core.node import Node
-from runtime.scene.diagnostics import Diagnostic, Diagnostics, Incanto, ReferenceKind
-from runtime.scene.json_address import format_address
-from runtime.scene.json_text import Json
-from runtime.scene.problems import Problem, did_you_mean
-from runtime.scene.urls import INNER_OVERRIDES
-from runtime.tree.connections import resolved_connections
-from runtime.tree.loading.scope import SceneScope
-from runtime.tree.node_paths import NodePathError
-from runtime.tree.references import ReferenceUse
-from runtime.tree.scene_tree import SceneTree
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.diagnostics import Diagnostic, Diagnostics, Incanto, ReferenceKind
+from diorama.runtime.scene.json_address import format_address
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import Problem, did_you_mean
+from diorama.runtime.scene.urls import INNER_OVERRIDES
+from diorama.runtime.tree.connections import resolved_connections
+from diorama.runtime.tree.loading.scope import SceneScope
+from diorama.runtime.tree.node_paths import NodePathError
+from diorama.runtime.tree.references import ReferenceUse
+from diorama.runtime.tree.scene_tree import SceneTree
 
 
 class SceneDiagnostic(NamedTuple):

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from editor.tools.paint.terrain_brushes import SCULPT_BRUSHES
-from editor.tools.paint.tile_brushes import TILE_BRUSHES
-from runtime.scene.fields.grids import EncodedGrid
+from diorama.editor.tools.paint.terrain_brushes import SCULPT_BRUSHES
+from diorama.editor.tools.paint.tile_brushes import TILE_BRUSHES
+from diorama.runtime.scene.fields.grids import EncodedGrid
 from tests.benchmarks.large_scenes import grid_scene
 from tests.benchmarks.window import bench_window, frame_time, time_until_shown
 from tests.support.editor_driver import mouse

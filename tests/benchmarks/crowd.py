@@ -7,7 +7,7 @@ import time
 import numpy as np
 
 from diorama.cli import GC_THRESHOLD
-from runtime.game import Game
+from diorama.runtime.game import Game
 from tests.support.gameplay import behavior_node, player, script
 from tests.support.scenes import Space, advance, box, build, mesh, node
 

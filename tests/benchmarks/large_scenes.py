@@ -20,11 +20,8 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 import diorama
-import editor
-import panels
-import resources
-import runtime
-from editor.edited_scene import EditedScene
+from diorama import editor, panels, resources, runtime
+from diorama.editor.edited_scene import EditedScene
 from tests.benchmarks.window import FRAMES, bench_window, frame_time, time_until_shown
 from tests.support.editor_driver import EditorDriver, mouse
 from tests.support.scenes import box, change, mesh, node, scene, write

@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 
 from diorama import cli
-from panels.app.launch import open_window
+from diorama.panels.app.launch import open_window
 from tests.benchmarks.window import time_until_shown
 
 

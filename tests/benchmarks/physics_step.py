@@ -9,10 +9,10 @@ import numpy as np
 import pymunk
 from pymunk import batch
 
-from runtime.game import Game
-from runtime.physics.bullet.backend import SOLVER_SETTINGS
-from runtime.physics.bullet.client import pybullet
-from runtime.physics.chipmunk.backend import ITERATIONS
+from diorama.runtime.game import Game
+from diorama.runtime.physics.bullet.backend import SOLVER_SETTINGS
+from diorama.runtime.physics.bullet.client import pybullet
+from diorama.runtime.physics.chipmunk.backend import ITERATIONS
 from tests.support.scenes import box, build, mesh, node, scene
 
 STEPS = 110  # nothing can fall asleep in under two seconds

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent
 
-from editor.edited_scene import EditedScene
-from editor.play.play_session import PlaySession
-from panels.app.main_window import MainWindow
-from runtime.host.application import start_application
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.play.play_session import PlaySession
+from diorama.panels.app.main_window import MainWindow
+from diorama.runtime.host.application import start_application
 from tests.benchmarks.physics_step import boxes_2d, boxes_3d, compare, played
 from tests.support.scenes import as_file
 

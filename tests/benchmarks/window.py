@@ -10,10 +10,10 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QSettings
 
 from diorama.cli import GC_THRESHOLD
-from editor.edited_scene import EditedScene
-from panels.app.main_window import MainWindow
-from panels.app.theme import apply_theme
-from runtime.host.application import start_application
+from diorama.editor.edited_scene import EditedScene
+from diorama.panels.app.main_window import MainWindow
+from diorama.panels.app.theme import apply_theme
+from diorama.runtime.host.application import start_application
 
 FRAMES = 20
 

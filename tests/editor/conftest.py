@@ -2,7 +2,7 @@
 
 import pytest
 
-from editor.edited_scene import EditedScene
+from diorama.editor.edited_scene import EditedScene
 
 
 @pytest.fixture

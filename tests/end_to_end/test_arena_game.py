@@ -3,8 +3,8 @@
 import pytest
 
 import diorama
-from runtime.game import Game
-from runtime.tree.loading.open_scene import open_tree
+from diorama.runtime.game import Game
+from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support.gameplay import behavior, record_signals
 from tests.support.scenes import advance, corpus
 

@@ -3,9 +3,9 @@
 import pytest
 
 import diorama
-import resources
-from runtime.game import Game
-from runtime.tree.loading.open_scene import open_tree
+from diorama import resources
+from diorama.runtime.game import Game
+from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support.scenes import advance
 
 GAMES = ["sky_steps", "meadow_run", "drawbridge", "island"]

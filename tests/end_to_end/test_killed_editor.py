@@ -8,10 +8,10 @@ import time
 
 import pytest
 
-import resources
-from editor.persistence.autosave import RecoveryStore
-from runtime.assets.library import AssetLibrary
-from runtime.scene.scene_file import SceneFile
+from diorama import resources
+from diorama.editor.persistence.autosave import RecoveryStore
+from diorama.runtime.assets.library import AssetLibrary
+from diorama.runtime.scene.scene_file import SceneFile
 from tests.support.scenes import node, scene, write
 
 NODES = 300
@@ -23,11 +23,11 @@ EDITORS = """
 import itertools, os, sys
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
-import runtime.physics.bullet.backend
-from editor.document.changes import SCENE_HANDLE
-from editor.persistence.file_watcher import SceneFileWatcher
-from editor.session import Session
-from editor.edited_scene import EditedScene
+import diorama.runtime.physics.bullet.backend
+from diorama.editor.document.changes import SCENE_HANDLE
+from diorama.editor.persistence.file_watcher import SceneFileWatcher
+from diorama.editor.session import Session
+from diorama.editor.edited_scene import EditedScene
 
 for line in sys.stdin:
     if os.fork():

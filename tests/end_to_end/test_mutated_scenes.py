@@ -7,13 +7,13 @@ import traceback
 import pytest
 
 import diorama
-from editor.edited_scene import EditedScene
-from editor.inspector.rows import rows_of
-from runtime.game import Game
-from runtime.headless import run_report
-from runtime.nodes.core.errors import GameError
-from runtime.scene.problems import SceneError
-from runtime.tree.loading.open_scene import open_tree
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.inspector.rows import rows_of
+from diorama.runtime.game import Game
+from diorama.runtime.headless import run_report
+from diorama.runtime.nodes.core.errors import GameError
+from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support.fuzzing import fuzzed_scene
 from tests.support.scenes import write
 

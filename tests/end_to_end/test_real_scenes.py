@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import diorama
-import resources
-from editor.checks import RULES
-from runtime.game import Game
-from runtime.tree.loading.open_scene import open_valid_tree
+from diorama import resources
+from diorama.editor.checks import RULES
+from diorama.runtime.game import Game
+from diorama.runtime.tree.loading.open_scene import open_valid_tree
 from tests.support.editor_driver import grab_unsmoothed
 from tests.support.scenes import CORPUS_SCENES, advance, corpus, walk_to
 

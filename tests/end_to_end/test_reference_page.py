@@ -1,11 +1,11 @@
 """docs/reference.md matches the declarations of the nodes and behaviours."""
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Length
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Node3D
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Choice, Number
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Length
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Node3D
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Choice, Number
 from tests.support.reference import PAGE, page
 
 

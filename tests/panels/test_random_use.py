@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QDialog, QMenu, QToolButton
 
-from panels.widgets.line_edit import LineEdit
+from diorama.panels.widgets.line_edit import LineEdit
 from tests.support.editor_driver import LEFT, drag, mouse
 
 KEYS = """Q W E R R B B V M C C J J P F T Y H 0 1 5 7 Shift+F Shift+S Esc Del PgDown Ctrl+D Ctrl+G Ctrl+Shift+G

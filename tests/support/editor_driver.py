@@ -9,12 +9,12 @@ from PySide6.QtGui import QImage, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, QListView, QMenu, QMessageBox
 
-from editor.edited_scene import EditedScene
-from panels.dialogs.command_palette import CommandPalette
-from panels.dialogs.export import ExportDialog
-from runtime.host.input.gamepad_event import gamepads
-from runtime.physics.sync.body_registry import WIREFRAME_COLORS
-from runtime.scene.json_address import format_address
+from diorama.editor.edited_scene import EditedScene
+from diorama.panels.dialogs.command_palette import CommandPalette
+from diorama.panels.dialogs.export import ExportDialog
+from diorama.runtime.host.input.gamepad_event import gamepads
+from diorama.runtime.physics.sync.body_registry import WIREFRAME_COLORS
+from diorama.runtime.scene.json_address import format_address
 from tests.support.scenes import as_file
 
 LEFT = Qt.MouseButton.LeftButton

@@ -4,14 +4,14 @@ import json
 
 import numpy as np
 
-import resources
-from runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
-from runtime.nodes import BUILT_IN_TYPES
-from runtime.scene.fields.basic import Choice, Flag, Integer, Number, Text, Vector
-from runtime.scene.fields.containers import ListOf, MapOf, Record, Variant
-from runtime.scene.fields.grids import EncodedGrid, NumberRows, PackedGrid
-from runtime.scene.fields.references import ReferenceField
-from runtime.scene.json_address import MISSING, with_value
+from diorama import resources
+from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
+from diorama.runtime.nodes import BUILT_IN_TYPES
+from diorama.runtime.scene.fields.basic import Choice, Flag, Integer, Number, Text, Vector
+from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record, Variant
+from diorama.runtime.scene.fields.grids import EncodedGrid, NumberRows, PackedGrid
+from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.json_address import MISSING, with_value
 from tests.support.scenes import node
 
 ODD_VALUES = [MISSING, None, True, 0, -1, 1e9, 10**400, "", "..", "%", "/", "\0", [], [[]], [0, 0, 0], {}, {"a": None}]

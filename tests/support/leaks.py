@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
-from runtime.physics.bullet.client import BulletClient, pybullet
+from diorama.runtime.physics.bullet.client import BulletClient, pybullet
 
 
 def resource_counts(window):

@@ -4,14 +4,14 @@ import inspect
 import json
 from pathlib import Path
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
-from runtime.nodes import BUILT_IN_TYPES
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import MAX_NUMBER, Choice, Numeric, camel_case
-from runtime.scene.fields.containers import ListOf, MapOf, Record, Variant
-from runtime.scene.fields.references import ReferenceField
-from runtime.scene.json_address import as_json
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
+from diorama.runtime.nodes import BUILT_IN_TYPES
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import MAX_NUMBER, Choice, Numeric, camel_case
+from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record, Variant
+from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.json_address import as_json
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from runtime.input.events import ActionEvent
-from runtime.scene.scene_file import SceneFile
-from runtime.tree.loading.builder import TreeBuilder
+from diorama.runtime.input.events import ActionEvent
+from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.tree.loading.builder import TreeBuilder
 
 ACTIONS = {
     "move": {"type": "vector2", "keys": {"up": ["KeyW"], "down": ["KeyS"], "left": ["KeyA"], "right": ["KeyD"]}},

@@ -4,8 +4,8 @@ import json
 
 import numpy as np
 
-from runtime.geometry import meshes, rotations
-from runtime.scene.colors import linear_rgb
+from diorama.runtime.geometry import meshes, rotations
+from diorama.runtime.scene.colors import linear_rgb
 
 _TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from runtime.scene.fields.grids import EncodedGrid
+from diorama.runtime.scene.fields.grids import EncodedGrid
 from tests.support.scenes import box, node
 
 

@@ -4,9 +4,9 @@ import json
 
 import numpy as np
 
-from editor.tools.tool import ViewportPointer
-from editor.tools.toolbox import Toolbox
-from runtime.geometry.rotations import in_3d
+from diorama.editor.tools.tool import ViewportPointer
+from diorama.editor.tools.toolbox import Toolbox
+from diorama.runtime.geometry.rotations import in_3d
 
 SIZE = (800, 600)
 

@@ -1,7 +1,7 @@
 """Helpers for tests of the viewport's tools."""
 
-from editor.tools.tool import ViewportPointer
-from runtime.geometry.free_camera import enclosing_box
+from diorama.editor.tools.tool import ViewportPointer
+from diorama.runtime.geometry.free_camera import enclosing_box
 from tests.support.scenes import node
 
 

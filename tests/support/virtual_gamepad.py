@@ -1,6 +1,6 @@
 """A gamepad for tests, made with SDL's virtual game controller."""
 
-from runtime.host.input.gamepad_source import sdl2
+from diorama.runtime.host.input.gamepad_source import sdl2
 
 
 class VirtualGamepad:

@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from panels.viewport.gizmo_overlay import GizmoOverlay
-from runtime.geometry.rotations import in_3d
-from runtime.physics.sync.body_registry import WIREFRAME_COLORS
-from runtime.render.debug_draw_options import LAYER_COLORS
+from diorama.panels.viewport.gizmo_overlay import GizmoOverlay
+from diorama.runtime.geometry.rotations import in_3d
+from diorama.runtime.physics.sync.body_registry import WIREFRAME_COLORS
+from diorama.runtime.render.debug_draw_options import LAYER_COLORS
 from tests.support.editor_driver import grab_unsmoothed, wireframe_pixels
 
 SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier

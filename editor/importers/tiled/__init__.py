@@ -3,12 +3,12 @@
 from functools import partial
 from pathlib import Path
 
-from editor.assets.instantiate import ensure_asset_key
-from editor.document.scene_access import EditError
-from editor.edited_scene import EditedScene
-from editor.operations.arrange import default_parent
-from editor.operations.hierarchy import insert_node
-from runtime.nodes.visual.sprites import Sprite2D
+from diorama.editor.assets.instantiate import ensure_asset_key
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.arrange import default_parent
+from diorama.editor.operations.hierarchy import insert_node
+from diorama.runtime.nodes.visual.sprites import Sprite2D
 
 SUFFIXES = (".tmx", ".tmj", ".json")
 
@@ -18,7 +18,7 @@ def import_map(edited_scene: EditedScene, file: Path) -> list[str]:
 
     Returns a line for each kind of feature that was skipped. Raises EditError.
     """
-    from editor.importers.tiled.layers import (
+    from diorama.editor.importers.tiled.layers import (
         MapConverter,  # so that starting the editor does not wait for the library
         read_map,
     )

@@ -7,16 +7,16 @@ import numpy as np
 import pytiled_parser as tiled
 from pytiled_parser import tiled_object as kinds
 
-from editor.document.scene_access import EditError
-from editor.importers.tiled.node_json import SkippedFeatures, omit_default, raw_node
-from editor.importers.tiled.objects import object_body, object_transform_props
-from editor.tools.paint.tile_brushes import tile_props
-from runtime.geometry.rotations import Array
-from runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, MAX_TILE_MAP_SIDE, SWAP_AXES, TileCells
-from runtime.scene.files import read_file
-from runtime.scene.json_address import MISSING
-from runtime.scene.json_text import Json
-from runtime.scene.problems import SceneError
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.importers.tiled.node_json import SkippedFeatures, omit_default, raw_node
+from diorama.editor.importers.tiled.objects import object_body, object_transform_props
+from diorama.editor.tools.paint.tile_brushes import tile_props
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, MAX_TILE_MAP_SIDE, SWAP_AXES, TileCells
+from diorama.runtime.scene.files import read_file
+from diorama.runtime.scene.json_address import MISSING
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import SceneError
 
 _GID_MASK = (1 << 28) - 1
 _FLIP_FLAGS = {1 << 31: FLIP_X, 1 << 30: FLIP_Y, 1 << 29: SWAP_AXES}

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from runtime.export.asset_table import unique_name
-from runtime.scene.json_address import MISSING, as_json
-from runtime.scene.json_text import Json
-from runtime.scene.problems import and_more
+from diorama.runtime.export.asset_table import unique_name
+from diorama.runtime.scene.json_address import MISSING, as_json
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import and_more
 
 _MAX_LISTED_NAMES = 4
 

@@ -6,11 +6,11 @@ import math
 import numpy as np
 from pytiled_parser import tiled_object as kinds
 
-from editor.importers.tiled.node_json import omit_default, raw_node
-from runtime.geometry import polygons
-from runtime.geometry.rotations import Array
-from runtime.nodes.physics.shape_fields import MAX_PARTS, MAX_POLYGON_CORNERS
-from runtime.scene.json_text import Json
+from diorama.editor.importers.tiled.node_json import omit_default, raw_node
+from diorama.runtime.geometry import polygons
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.physics.shape_fields import MAX_PARTS, MAX_POLYGON_CORNERS
+from diorama.runtime.scene.json_text import Json
 
 _LINE_PIXELS = 4
 _ELLIPSE_VERTICES = 20

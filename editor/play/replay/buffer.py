@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from editor.play.replay import MAX_REPLAY_STEPS
-from runtime.game import Game
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import SCRIPT_PREFIX, Node
-from runtime.nodes.physics.bodies import VELOCITY_PROPS
-from runtime.scene.json_address import MISSING
-from runtime.tree.observer import TreeObserver
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.play.replay import MAX_REPLAY_STEPS
+from diorama.runtime.game import Game
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import SCRIPT_PREFIX, Node
+from diorama.runtime.nodes.physics.bodies import VELOCITY_PROPS
+from diorama.runtime.scene.json_address import MISSING
+from diorama.runtime.tree.observer import TreeObserver
+from diorama.runtime.tree.scene_tree import SceneTree
 
 MAX_BYTES = 128 * 2**20
 

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from editor.play.replay import MAX_REPLAY_STEPS
-from editor.play.replay.watches import Watch
-from runtime.game import Game
-from runtime.geometry.rotations import Array
-from runtime.input.events import ActionEvent
-from runtime.nodes.core.node import Node, NodeKey, to_json_value
+from diorama.editor.play.replay import MAX_REPLAY_STEPS
+from diorama.editor.play.replay.watches import Watch
+from diorama.runtime.game import Game
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.input.events import ActionEvent
+from diorama.runtime.nodes.core.node import Node, NodeKey, to_json_value
 
 _MAX_SIGNALS = 5000
 

@@ -6,15 +6,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from editor.play.replay.buffer import NodeEvent, ReplayBuffer, ReplayEvent
-from runtime.game.stage import Stage
-from runtime.geometry.rotations import Array, normalized
-from runtime.nodes.core.node import Node
-from runtime.physics.character.move_and_slide import SKIN_METRES
-from runtime.physics.world import PhysicsWorld
-from runtime.scene.json_address import MISSING
-from runtime.tree.cloning import copy_node
-from runtime.tree.scene_tree import SceneTree
+from diorama.editor.play.replay.buffer import NodeEvent, ReplayBuffer, ReplayEvent
+from diorama.runtime.game.stage import Stage
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.physics.character.move_and_slide import SKIN_METRES
+from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.scene.json_address import MISSING
+from diorama.runtime.tree.cloning import copy_node
+from diorama.runtime.tree.scene_tree import SceneTree
 
 _MAX_CONTACT_BODIES = 300
 

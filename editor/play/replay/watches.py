@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from runtime.nodes.core.node import SCRIPT_PREFIX, Node, NodeKey, to_json_value
-from runtime.tree.scene_tree import SceneTree
+from diorama.runtime.nodes.core.node import SCRIPT_PREFIX, Node, NodeKey, to_json_value
+from diorama.runtime.tree.scene_tree import SceneTree
 
 
 class Watch(NamedTuple):

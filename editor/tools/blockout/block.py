@@ -6,22 +6,31 @@ from functools import partial
 
 import numpy as np
 
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.operations.add_node import presets_for
-from editor.operations.arrange import default_parent
-from editor.operations.hierarchy import insert_node, undo_label
-from editor.tools.common.gizmo_parts import DragConstraint, circle_points, format_lengths
-from editor.tools.tool import AXIS_NAMES, Gizmo, Handle, OverlayItem, Tool, ToolDrag, ViewportPointer, selection_gizmo
-from editor.transform.resize import Resizer
-from editor.transform.surface_snap import SurfacePoint, SurfaceSnapper, ground_plane_point, surface_at
-from editor.transform.world_pose import set_world_pose
-from runtime.geometry import wireframes
-from runtime.geometry.rotations import Array
-from runtime.geometry.view import View
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Spatial
-from runtime.render.grid import AXIS_COLORS
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.add_node import presets_for
+from diorama.editor.operations.arrange import default_parent
+from diorama.editor.operations.hierarchy import insert_node, undo_label
+from diorama.editor.tools.common.gizmo_parts import DragConstraint, circle_points, format_lengths
+from diorama.editor.tools.tool import (
+    AXIS_NAMES,
+    Gizmo,
+    Handle,
+    OverlayItem,
+    Tool,
+    ToolDrag,
+    ViewportPointer,
+    selection_gizmo,
+)
+from diorama.editor.transform.resize import Resizer
+from diorama.editor.transform.surface_snap import SurfacePoint, SurfaceSnapper, ground_plane_point, surface_at
+from diorama.editor.transform.world_pose import set_world_pose
+from diorama.runtime.geometry import wireframes
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import View
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.render.grid import AXIS_COLORS
 
 _COLOR = (1.0, 0.55, 0.16)
 _THICKNESS_METRES = 0.5

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from editor.edited_scene import EditedScene
-from editor.simulation.jump_preview import JumpArc, JumpSimulator, find_player
-from editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, circle_points, format_lengths
-from editor.tools.tool import OverlayItem, Tool, ViewportPointer
-from editor.transform.surface_snap import MAX_RAY_METRES, surface_at
-from runtime.geometry.rotations import Array, normalized
-from runtime.geometry.view import View
-from runtime.nodes.controllers.character import CharacterController
-from runtime.nodes.core.errors import GameError
-from runtime.render.debug_lines import polyline
-from runtime.scene.problems import SceneError
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.simulation.jump_preview import JumpArc, JumpSimulator, find_player
+from diorama.editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, circle_points, format_lengths
+from diorama.editor.tools.tool import OverlayItem, Tool, ViewportPointer
+from diorama.editor.transform.surface_snap import MAX_RAY_METRES, surface_at
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.geometry.view import View
+from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.core.errors import GameError
+from diorama.runtime.render.debug_lines import polyline
+from diorama.runtime.scene.problems import SceneError
 
 _COLORS = {False: (0.45, 0.92, 0.82), True: (1.0, 0.78, 0.42)}  # by whether it sprints
 _MIN_GROUND_NORMAL_Y = 0.5

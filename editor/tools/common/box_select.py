@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.tools.tool import OverlayItem, ToolDrag, ViewportPointer
-from editor.viewport.picking import pick_in_box
-from runtime.render.debug_draw_options import DebugDrawOptions
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.tools.tool import OverlayItem, ToolDrag, ViewportPointer
+from diorama.editor.viewport.picking import pick_in_box
+from diorama.runtime.render.debug_draw_options import DebugDrawOptions
 
 _COLOR = (0.42, 0.70, 1.0)
 

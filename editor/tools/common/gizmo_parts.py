@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from editor.document.transaction import Transaction
-from editor.inspector.units import DECIMALS, UNITS
-from editor.tools.tool import AXIS_NAMES, Handle, OverlayItem, ToolDrag, ViewportPointer
-from runtime.geometry.rotations import Array, normalized
-from runtime.geometry.view import View
-from runtime.render.grid import AXIS_COLORS
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.inspector.units import DECIMALS, UNITS
+from diorama.editor.tools.tool import AXIS_NAMES, Handle, OverlayItem, ToolDrag, ViewportPointer
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.geometry.view import View
+from diorama.runtime.render.grid import AXIS_COLORS
 
 SlideCallback = Callable[
     [Array, ViewportPointer, Transaction], str

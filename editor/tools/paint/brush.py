@@ -7,20 +7,20 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from editor.document.property_layers import write_value
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, circle_points
-from editor.tools.tool import OverlayItem, Tool, ToolDrag, ViewportPointer
-from runtime.assets.sprite_sheet import SpriteSheet
-from runtime.geometry.rotations import Array
-from runtime.geometry.view import View
-from runtime.geometry.wireframes import loop
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import Reflected
-from runtime.nodes.physics.bodies import Body
-from runtime.scene.fields.basic import Field
-from runtime.scene.json_text import Json
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, circle_points
+from diorama.editor.tools.tool import OverlayItem, Tool, ToolDrag, ViewportPointer
+from diorama.runtime.assets.sprite_sheet import SpriteSheet
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import View
+from diorama.runtime.geometry.wireframes import loop
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import Reflected
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.json_text import Json
 
 _MAX_DABS = 16
 _ERASE_COLOR = (1.0, 0.45, 0.4)

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.tools.paint.brush import Brush, Stroke, brush_outline, dab_positions, horizontal_circle
-from editor.tools.paint.terrain_brushes import raycast_terrain
-from editor.tools.tool import OverlayItem, ToolDrag, ViewportPointer
-from editor.transform.surface_snap import ground_plane_point, surface_at
-from runtime.geometry.rotations import Array, transform_points
-from runtime.geometry.view import Ray
-from runtime.nodes.landscape.terrain import Terrain3D
-from runtime.nodes.scatter.instanced_mesh import MAX_INSTANCES, InstancedMesh3D
-from runtime.scene.fields.basic import Number
-from runtime.scene.json_text import Json
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.tools.paint.brush import Brush, Stroke, brush_outline, dab_positions, horizontal_circle
+from diorama.editor.tools.paint.terrain_brushes import raycast_terrain
+from diorama.editor.tools.tool import OverlayItem, ToolDrag, ViewportPointer
+from diorama.editor.transform.surface_snap import ground_plane_point, surface_at
+from diorama.runtime.geometry.rotations import Array, transform_points
+from diorama.runtime.geometry.view import Ray
+from diorama.runtime.nodes.landscape.terrain import Terrain3D
+from diorama.runtime.nodes.scatter.instanced_mesh import MAX_INSTANCES, InstancedMesh3D
+from diorama.runtime.scene.fields.basic import Number
+from diorama.runtime.scene.json_text import Json
 
 _MAX_TRIES_PER_DAB = 24
 _DOWN = np.array([0.0, -1, 0])

@@ -5,24 +5,31 @@ from typing import Any
 
 import numpy as np
 
-from editor.document.property_layers import write_value
-from editor.document.scene_access import EditError
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.tools.paint.brush import Brush, BrushCommand, Stroke, brush_outline, dab_positions, horizontal_circle
-from editor.tools.tool import OverlayItem, ToolDrag, ViewportPointer
-from runtime.assets.dependencies import IMAGE_SUFFIXES
-from runtime.assets.images import read_heightmap
-from runtime.assets.model import AssetError, read_asset
-from runtime.geometry.heightfield import HeightMap
-from runtime.geometry.rotations import Array, normalized, transform_points
-from runtime.geometry.view import Ray
-from runtime.nodes.landscape.terrain import METRES_PER_SCULPT_UNIT, Terrain3D
-from runtime.nodes.landscape.terrain_generator import resampled
-from runtime.scene.fields.basic import Number
-from runtime.scene.fields.grids import EncodedGrid
-from runtime.scene.json_address import MISSING
-from runtime.scene.json_text import Json
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.tools.paint.brush import (
+    Brush,
+    BrushCommand,
+    Stroke,
+    brush_outline,
+    dab_positions,
+    horizontal_circle,
+)
+from diorama.editor.tools.tool import OverlayItem, ToolDrag, ViewportPointer
+from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
+from diorama.runtime.assets.images import read_heightmap
+from diorama.runtime.assets.model import AssetError, read_asset
+from diorama.runtime.geometry.heightfield import HeightMap
+from diorama.runtime.geometry.rotations import Array, normalized, transform_points
+from diorama.runtime.geometry.view import Ray
+from diorama.runtime.nodes.landscape.terrain import METRES_PER_SCULPT_UNIT, Terrain3D
+from diorama.runtime.nodes.landscape.terrain_generator import resampled
+from diorama.runtime.scene.fields.basic import Number
+from diorama.runtime.scene.fields.grids import EncodedGrid
+from diorama.runtime.scene.json_address import MISSING
+from diorama.runtime.scene.json_text import Json
 
 _DABS_PER_RADIUS = 4
 _RISE_PER_DAB = 0.08  # as a fraction of the radius, at full strength

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from editor.document.property_layers import write_value
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.tools.paint.brush import Brush, Stroke, TilePalette, brush_outline
-from editor.tools.tool import OverlayItem, ToolDrag, ViewportPointer
-from runtime.geometry.rotations import Array, transform_points
-from runtime.nodes.tiles.cells import MAX_TILE_MAP_SIDE, Cell, TileCells
-from runtime.nodes.tiles.tile_map import TileMap2D
-from runtime.scene.fields.basic import Field
-from runtime.scene.fields.grids import EncodedGrid
-from runtime.scene.json_address import MISSING
-from runtime.scene.json_text import Json
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.tools.paint.brush import Brush, Stroke, TilePalette, brush_outline
+from diorama.editor.tools.tool import OverlayItem, ToolDrag, ViewportPointer
+from diorama.runtime.geometry.rotations import Array, transform_points
+from diorama.runtime.nodes.tiles.cells import MAX_TILE_MAP_SIDE, Cell, TileCells
+from diorama.runtime.nodes.tiles.tile_map import TileMap2D
+from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.fields.grids import EncodedGrid
+from diorama.runtime.scene.json_address import MISSING
+from diorama.runtime.scene.json_text import Json
 
 _ERASE_STAMP = np.zeros((1, 1), int)
 _TOO_LARGE = f"A tile map is at most {MAX_TILE_MAP_SIDE:,} cells a side."

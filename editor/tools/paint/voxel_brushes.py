@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.tools.paint.brush import Brush, Stroke, brush_outline
-from editor.tools.tool import OverlayItem, ToolDrag, ViewportPointer
-from runtime.geometry.rotations import Array, transform_points
-from runtime.nodes.scatter.voxels import MAX_VOXELS, TILE_NAMES, VoxelGrid3D
-from runtime.scene.fields.basic import Choice
-from runtime.scene.json_text import Json
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.tools.paint.brush import Brush, Stroke, brush_outline
+from diorama.editor.tools.tool import OverlayItem, ToolDrag, ViewportPointer
+from diorama.runtime.geometry.rotations import Array, transform_points
+from diorama.runtime.nodes.scatter.voxels import MAX_VOXELS, TILE_NAMES, VoxelGrid3D
+from diorama.runtime.scene.fields.basic import Choice
+from diorama.runtime.scene.json_text import Json
 
 _FACE_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
 _MAX_DISTANCE = 1000

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from editor.document.scene_access import EditError
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.tools.common.gizmo_parts import (
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.tools.common.gizmo_parts import (
     SlideCallback,
     SlideDrag,
     circle_points,
@@ -16,13 +16,13 @@ from editor.tools.common.gizmo_parts import (
     round_length,
     translation_handles,
 )
-from editor.tools.physics.editable_shapes import EditableMeshShape, EditableShape, editable_shapes
-from editor.tools.tool import AXIS_NAMES, Handle, OverlayItem, Tool, ViewportPointer
-from runtime.geometry import mesh_colliders, polygons
-from runtime.geometry.rotations import Array, in_3d
-from runtime.geometry.view import View
-from runtime.nodes.physics.bodies import body_of
-from runtime.nodes.physics.shape_fields import MAX_POLYGON_CORNERS, points_of
+from diorama.editor.tools.physics.editable_shapes import EditableMeshShape, EditableShape, editable_shapes
+from diorama.editor.tools.tool import AXIS_NAMES, Handle, OverlayItem, Tool, ViewportPointer
+from diorama.runtime.geometry import mesh_colliders, polygons
+from diorama.runtime.geometry.rotations import Array, in_3d
+from diorama.runtime.geometry.view import View
+from diorama.runtime.nodes.physics.bodies import body_of
+from diorama.runtime.nodes.physics.shape_fields import MAX_POLYGON_CORNERS, points_of
 
 _DOT_COLOR = (1.0, 0.55, 0.16)
 _MIN_SIZE_METRES = 0.01

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from editor.checks.colliders import COLLIDER_ADDRESS
-from editor.document.property_layers import write_value
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.transform.resize import world_basis
-from editor.transform.world_pose import local_position, round_for_file, set_transform_prop
-from runtime.geometry import rotations
-from runtime.geometry.poses import compose
-from runtime.geometry.rotations import Array
-from runtime.nodes.physics.bodies import Body
-from runtime.nodes.physics.collider_fitting import relative_transform
-from runtime.nodes.physics.shape_fields import part_pose
-from runtime.nodes.visual.meshes import MeshInstance3D
-from runtime.scene.fields.containers import Values
-from runtime.scene.json_address import Address
+from diorama.editor.checks.colliders import COLLIDER_ADDRESS
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.transform.resize import world_basis
+from diorama.editor.transform.world_pose import local_position, round_for_file, set_transform_prop
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.poses import compose
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.physics.collider_fitting import relative_transform
+from diorama.runtime.nodes.physics.shape_fields import part_pose
+from diorama.runtime.nodes.visual.meshes import MeshInstance3D
+from diorama.runtime.scene.fields.containers import Values
+from diorama.runtime.scene.json_address import Address
 
 _MESH_SIZE_INDICES = {"size": [0, 1, 2], "radius": [0], "height": [1]}
 

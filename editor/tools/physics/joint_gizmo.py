@@ -6,17 +6,23 @@ from functools import partial
 
 import numpy as np
 
-from editor.document.property_layers import write_value
-from editor.document.transaction import Transaction
-from editor.tools.common.gizmo_parts import SlideDrag, circle_points, format_lengths, round_length, translation_handles
-from editor.tools.tool import Handle, OverlayItem, ToolDrag, ViewportPointer
-from editor.transform.world_pose import round_for_file, to_rigid_local
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array, cross, normalized
-from runtime.geometry.view import View
-from runtime.nodes.physics.joints import Joint
-from runtime.render.debug_draw_options import LAYER_COLORS, DebugLayer
-from runtime.render.debug_lines import JointLines, polyline
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.tools.common.gizmo_parts import (
+    SlideDrag,
+    circle_points,
+    format_lengths,
+    round_length,
+    translation_handles,
+)
+from diorama.editor.tools.tool import Handle, OverlayItem, ToolDrag, ViewportPointer
+from diorama.editor.transform.world_pose import round_for_file, to_rigid_local
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array, cross, normalized
+from diorama.runtime.geometry.view import View
+from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.render.debug_draw_options import LAYER_COLORS, DebugLayer
+from diorama.runtime.render.debug_lines import JointLines, polyline
 
 JOINT_COLOR = LAYER_COLORS[DebugLayer.JOINTS]
 

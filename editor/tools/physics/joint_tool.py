@@ -4,23 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from editor.document.scene_access import EditError
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.operations.hierarchy import insert_node
-from editor.tools.common.gizmo_parts import circle_points
-from editor.tools.physics.joint_gizmo import JOINT_COLOR
-from editor.tools.tool import OverlayItem, Tool, ViewportPointer
-from editor.transform.surface_snap import MAX_RAY_METRES
-from editor.transform.world_pose import round_for_file, to_rigid_local
-from editor.viewport.picking import pick
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array, normalized
-from runtime.geometry.view import View
-from runtime.nodes.physics.bodies import Body, BodyKind
-from runtime.nodes.physics.joints import JointType
-from runtime.scene.json_text import Json
-from runtime.tree.node_paths import path_to
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.hierarchy import insert_node
+from diorama.editor.tools.common.gizmo_parts import circle_points
+from diorama.editor.tools.physics.joint_gizmo import JOINT_COLOR
+from diorama.editor.tools.tool import OverlayItem, Tool, ViewportPointer
+from diorama.editor.transform.surface_snap import MAX_RAY_METRES
+from diorama.editor.transform.world_pose import round_for_file, to_rigid_local
+from diorama.editor.viewport.picking import pick
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.geometry.view import View
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind
+from diorama.runtime.nodes.physics.joints import JointType
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.tree.node_paths import path_to
 
 JOINT_NAMES = {
     JointType.REVOLUTE: "Hinge",

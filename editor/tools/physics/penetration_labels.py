@@ -1,11 +1,11 @@
 """Labels that show how deeply the selected bodies penetrate other bodies."""
 
-from editor.checks.penetrations import BodyPenetration
-from editor.edited_scene import EditedScene
-from editor.tools.common.gizmo_parts import circle_points
-from editor.tools.tool import OverlayItem
-from runtime.geometry.view import View
-from runtime.render.debug_draw_options import OVERLAP_COLOR
+from diorama.editor.checks.penetrations import BodyPenetration
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.tools.common.gizmo_parts import circle_points
+from diorama.editor.tools.tool import OverlayItem
+from diorama.runtime.geometry.view import View
+from diorama.runtime.render.debug_draw_options import OVERLAP_COLOR
 
 _MAX_LABELS = 4
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from editor.edited_scene import EditedScene
-from editor.inspector.units import DECIMALS, UNITS
-from editor.tools.common.gizmo_parts import circle_points, project_arrow
-from editor.tools.tool import OverlayItem, Tool, ViewportPointer
-from editor.transform.surface_snap import MAX_RAY_METRES
-from runtime.geometry.rotations import Array, normalized
-from runtime.geometry.view import Ray, View
-from runtime.physics.hits import RayHit
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.inspector.units import DECIMALS, UNITS
+from diorama.editor.tools.common.gizmo_parts import circle_points, project_arrow
+from diorama.editor.tools.tool import OverlayItem, Tool, ViewportPointer
+from diorama.editor.transform.surface_snap import MAX_RAY_METRES
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.geometry.view import Ray, View
+from diorama.runtime.physics.hits import RayHit
 
 _COLOR = (1.0, 1.0, 1.0)
 _NORMAL_COLOR = (0.42, 0.70, 1.0)

@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from editor.document.property_layers import write_value
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.inspector.units import DECIMALS, UNITS
-from editor.operations.duplicate import insert_copies
-from editor.operations.hierarchy import require_movable, undo_label
-from editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, DragConstraint, circle_points, project_arrow
-from editor.tools.tool import (
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.inspector.units import DECIMALS, UNITS
+from diorama.editor.operations.duplicate import insert_copies
+from diorama.editor.operations.hierarchy import require_movable, undo_label
+from diorama.editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, DragConstraint, circle_points, project_arrow
+from diorama.editor.tools.tool import (
     AXIS_NAMES,
     GIZMO_SIZE_PIXELS,
     Gizmo,
@@ -23,14 +23,14 @@ from editor.tools.tool import (
     ViewportPointer,
     selection_gizmo,
 )
-from editor.transform.surface_snap import SurfaceSnapper, ground_plane_point, surface_at
-from editor.transform.world_pose import keep_unchanged_digits, local_position
-from editor.viewport.picking import selection_cycle
-from runtime.geometry.rotations import Array
-from runtime.geometry.view import View
-from runtime.nodes.core.node import Node
-from runtime.render.grid import AXIS_COLORS
-from runtime.scene.json_address import as_json
+from diorama.editor.transform.surface_snap import SurfaceSnapper, ground_plane_point, surface_at
+from diorama.editor.transform.world_pose import keep_unchanged_digits, local_position
+from diorama.editor.viewport.picking import selection_cycle
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import View
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.render.grid import AXIS_COLORS
+from diorama.runtime.scene.json_address import as_json
 
 _PLANE_HANDLE_CORNERS = np.array([[0.22, 0.22], [0.44, 0.22], [0.44, 0.44], [0.22, 0.44]])
 

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from editor.document.property_layers import write_value
-from editor.document.transaction import Transaction
-from editor.operations.hierarchy import undo_label
-from editor.tools.tool import (
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.operations.hierarchy import undo_label
+from diorama.editor.tools.tool import (
     AXIS_NAMES,
     GIZMO_SIZE_PIXELS,
     Gizmo,
@@ -18,17 +18,17 @@ from editor.tools.tool import (
     TransformTool,
     ViewportPointer,
 )
-from editor.transform.world_pose import (
+from diorama.editor.transform.world_pose import (
     keep_unchanged_digits,
     local_position,
     round_for_file,
     set_transform_prop,
     world_matrix,
 )
-from runtime.geometry import rotations, wireframes
-from runtime.geometry.rotations import Array, normalized
-from runtime.geometry.view import View
-from runtime.render.grid import AXIS_COLORS
+from diorama.runtime.geometry import rotations, wireframes
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.geometry.view import View
+from diorama.runtime.render.grid import AXIS_COLORS
 
 _RING_PIXELS = GIZMO_SIZE_PIXELS * 0.85
 _EDGE_ON_THRESHOLD = 0.2

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.operations.hierarchy import undo_label
-from editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, DragConstraint, circle_points, project_arrow
-from editor.tools.tool import (
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.hierarchy import undo_label
+from diorama.editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, DragConstraint, circle_points, project_arrow
+from diorama.editor.tools.tool import (
     AXIS_NAMES,
     GIZMO_SIZE_PIXELS,
     Gizmo,
@@ -18,9 +18,9 @@ from editor.tools.tool import (
     TransformTool,
     ViewportPointer,
 )
-from editor.transform.resize import MIN_SCALE_FACTOR, Resizer
-from runtime.geometry.view import View
-from runtime.render.grid import AXIS_COLORS
+from diorama.editor.transform.resize import MIN_SCALE_FACTOR, Resizer
+from diorama.runtime.geometry.view import View
+from diorama.runtime.render.grid import AXIS_COLORS
 
 _KNOB_CORNERS = np.array([[-6, -6], [6, -6], [6, 6], [-6, 6]])
 

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.tools.common.gizmo_parts import circle_points, format_lengths
-from editor.tools.tool import AXIS_NAMES, Gizmo, OverlayItem, Tool, ToolDrag, ViewportPointer, selection_gizmo
-from editor.tools.transform.move import MoveDrag
-from editor.transform.surface_snap import ground_plane_point, surface_at
-from editor.viewport.picking import nearest_vertex, selection_cycle
-from runtime.geometry.rotations import Array
-from runtime.geometry.view import View
-from runtime.nodes.core.node import Node
-from runtime.render.grid import AXIS_COLORS
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.tools.common.gizmo_parts import circle_points, format_lengths
+from diorama.editor.tools.tool import AXIS_NAMES, Gizmo, OverlayItem, Tool, ToolDrag, ViewportPointer, selection_gizmo
+from diorama.editor.tools.transform.move import MoveDrag
+from diorama.editor.transform.surface_snap import ground_plane_point, surface_at
+from diorama.editor.viewport.picking import nearest_vertex, selection_cycle
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import View
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.render.grid import AXIS_COLORS
 
 _COLOR = (1.0, 0.86, 0.35)
 _WIDE_PICK_PIXELS = 40

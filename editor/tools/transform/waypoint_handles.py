@@ -5,22 +5,28 @@ from functools import partial
 
 import numpy as np
 
-from editor.document.property_layers import write_value
-from editor.document.transaction import Transaction
-from editor.edited_scene import EditedScene
-from editor.tools.common.gizmo_parts import SlideDrag, circle_points, format_lengths, project_arrow, round_length
-from editor.tools.tool import Handle, OverlayItem, ViewportPointer
-from editor.transform.waypoints import waypoints_to_world, world_to_waypoint
-from editor.transform.world_pose import local_position, set_transform_prop
-from runtime.behaviors.behavior_fields import PositionField, WaypointsLink
-from runtime.geometry import wireframes
-from runtime.geometry.rotations import Array
-from runtime.geometry.view import View
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Spatial
-from runtime.render.grid import AXIS_COLORS
-from runtime.scene.fields.containers import ListOf
-from runtime.scene.json_address import MISSING, Address, as_json
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.tools.common.gizmo_parts import (
+    SlideDrag,
+    circle_points,
+    format_lengths,
+    project_arrow,
+    round_length,
+)
+from diorama.editor.tools.tool import Handle, OverlayItem, ViewportPointer
+from diorama.editor.transform.waypoints import waypoints_to_world, world_to_waypoint
+from diorama.editor.transform.world_pose import local_position, set_transform_prop
+from diorama.runtime.behaviors.behavior_fields import PositionField, WaypointsLink
+from diorama.runtime.geometry import wireframes
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import View
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.render.grid import AXIS_COLORS
+from diorama.runtime.scene.fields.containers import ListOf
+from diorama.runtime.scene.json_address import MISSING, Address, as_json
 
 _COLOR = (0.45, 0.92, 0.82)
 _VERTICAL_ARROW_PIXELS = 34

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from runtime.geometry.rotations import Array, normalized
+from diorama.runtime.geometry.rotations import Array, normalized
 
 Point = Sequence[float] | Array
 

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from runtime.behaviors.helpers import behavior_warning
-from runtime.behaviors.rules.health import Health
-from runtime.nodes.core.node import Node
-from runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.behaviors.helpers import behavior_warning
+from diorama.runtime.behaviors.rules.health import Health
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.diagnostics import Diagnostic
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 MAX_SPAWNED_NODES = 5_000
 

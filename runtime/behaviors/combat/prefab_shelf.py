@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.combat.clones import add_clone
-from runtime.behaviors.helpers import behavior_warning, split_names
-from runtime.behaviors.world_transform import set_world_transform, world_position, world_rotation
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.scene.diagnostics import Diagnostic
-from runtime.scene.fields.basic import Text
-from runtime.scene.problems import did_you_mean
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.combat.clones import add_clone
+from diorama.runtime.behaviors.helpers import behavior_warning, split_names
+from diorama.runtime.behaviors.world_transform import set_world_transform, world_position, world_rotation
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.fields.basic import Text
+from diorama.runtime.scene.problems import did_you_mean
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class PrefabShelf(Behavior):

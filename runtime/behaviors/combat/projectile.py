@@ -7,22 +7,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Direction, Length, PointArgument
-from runtime.behaviors.combat.ballistics import ballistic_path
-from runtime.behaviors.world_transform import (
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Direction, Length, PointArgument
+from diorama.runtime.behaviors.combat.ballistics import ballistic_path
+from diorama.runtime.behaviors.world_transform import (
     nearest_spatial,
     set_world_transform,
     up_vector,
     world_direction,
     world_position,
 )
-from runtime.geometry import wireframes
-from runtime.geometry.rotations import Array, in_3d, normalized
-from runtime.nodes.core.reflection import handler
+from diorama.runtime.geometry import wireframes
+from diorama.runtime.geometry.rotations import Array, in_3d, normalized
+from diorama.runtime.nodes.core.reflection import handler
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _GUIDE_SECONDS = 2.0

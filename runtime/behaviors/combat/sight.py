@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Length, node_link, seconds_field
-from runtime.behaviors.line_of_sight import has_line_of_sight
-from runtime.behaviors.rules.health import living_in_group
-from runtime.behaviors.world_transform import heading_of, heading_toward, up_vector, world_position
-from runtime.geometry import wireframes
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node
-from runtime.scene.fields.basic import Flag, Number, Text
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Length, node_link, seconds_field
+from diorama.runtime.behaviors.line_of_sight import has_line_of_sight
+from diorama.runtime.behaviors.rules.health import living_in_group
+from diorama.runtime.behaviors.world_transform import heading_of, heading_toward, up_vector, world_position
+from diorama.runtime.geometry import wireframes
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.fields.basic import Flag, Number, Text
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _ARC_POINTS = 33

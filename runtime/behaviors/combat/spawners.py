@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Offset, node_link, seconds_field
-from runtime.behaviors.combat.clones import add_clone, check_clone_parent, is_alive
-from runtime.behaviors.helpers import behavior_warning
-from runtime.behaviors.world_transform import (
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Offset, node_link, seconds_field
+from diorama.runtime.behaviors.combat.clones import add_clone, check_clone_parent, is_alive
+from diorama.runtime.behaviors.helpers import behavior_warning
+from diorama.runtime.behaviors.world_transform import (
     circle_guide,
     set_world_transform,
     units_per_metre,
@@ -19,17 +19,17 @@ from runtime.behaviors.world_transform import (
     world_position,
     world_rotation,
 )
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.timer import TIME_EPSILON
-from runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
-from runtime.scene.fields.basic import Field, Flag, Integer, Number
-from runtime.scene.fields.containers import ListOf, Record
-from runtime.scene.fields.references import ReferenceField
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.timer import TIME_EPSILON
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
+from diorama.runtime.scene.fields.basic import Field, Flag, Integer, Number
+from diorama.runtime.scene.fields.containers import ListOf, Record
+from diorama.runtime.scene.fields.references import ReferenceField
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 _GUIDE_RADIUS_METRES = 0.4
 

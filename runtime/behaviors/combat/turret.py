@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Length, Offset, node_link, seconds_field
-from runtime.behaviors.combat.ballistics import ballistic_aim, ballistic_path, max_range_aim
-from runtime.behaviors.combat.clones import check_clone_parent
-from runtime.behaviors.combat.prefab_shelf import PrefabShelf
-from runtime.behaviors.combat.projectile import Projectile, path_segments
-from runtime.behaviors.helpers import behavior_warning, count_down
-from runtime.behaviors.line_of_sight import has_line_of_sight
-from runtime.behaviors.motion.base import turn_speed_field
-from runtime.behaviors.rules.health import Health, living_in_group
-from runtime.behaviors.world_transform import (
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Length, Offset, node_link, seconds_field
+from diorama.runtime.behaviors.combat.ballistics import ballistic_aim, ballistic_path, max_range_aim
+from diorama.runtime.behaviors.combat.clones import check_clone_parent
+from diorama.runtime.behaviors.combat.prefab_shelf import PrefabShelf
+from diorama.runtime.behaviors.combat.projectile import Projectile, path_segments
+from diorama.runtime.behaviors.helpers import behavior_warning, count_down
+from diorama.runtime.behaviors.line_of_sight import has_line_of_sight
+from diorama.runtime.behaviors.motion.base import turn_speed_field
+from diorama.runtime.behaviors.rules.health import Health, living_in_group
+from diorama.runtime.behaviors.world_transform import (
     circle_guide,
     look_along,
     nearest_node,
@@ -29,14 +29,14 @@ from runtime.behaviors.world_transform import (
     world_direction,
     world_position,
 )
-from runtime.geometry.rotations import Array, in_3d, normalized
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Spatial
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import Choice, Flag, Number, Text
+from diorama.runtime.geometry.rotations import Array, in_3d, normalized
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import Choice, Flag, Number, Text
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _AIM_TOLERANCE = math.radians(3)

@@ -8,24 +8,24 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import node_link
-from runtime.behaviors.flow.saved_games import GameSaver
-from runtime.behaviors.flow.screen_stack import ScreenStack, add_default_screen
-from runtime.behaviors.helpers import behavior_warning
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.hud.base import HudNode
-from runtime.nodes.hud.controls import HudControl
-from runtime.nodes.hud.layer import HudLayer
-from runtime.nodes.hud.localization import TranslatableText
-from runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
-from runtime.scene.fields.basic import Text
-from runtime.scene.fields.references import ReferenceField
-from runtime.scene.urls import resolve_url
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import node_link
+from diorama.runtime.behaviors.flow.saved_games import GameSaver
+from diorama.runtime.behaviors.flow.screen_stack import ScreenStack, add_default_screen
+from diorama.runtime.behaviors.helpers import behavior_warning
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.hud.base import HudNode
+from diorama.runtime.nodes.hud.controls import HudControl
+from diorama.runtime.nodes.hud.layer import HudLayer
+from diorama.runtime.nodes.hud.localization import TranslatableText
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
+from diorama.runtime.scene.fields.basic import Text
+from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.urls import resolve_url
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 _DIORAMA_ONLY = Incanto.NO
 _UNKNOWN = Incanto.UNKNOWN

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from runtime.behaviors.behavior import Behavior
-from runtime.nodes.core.errors import error_context
-from runtime.nodes.core.node import Node, to_json_value
-from runtime.scene.fields.basic import MAX_NUMBER, camel_case, is_number
-from runtime.scene.json_text import Json
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.nodes.core.errors import error_context
+from diorama.runtime.nodes.core.node import Node, to_json_value
+from diorama.runtime.scene.fields.basic import MAX_NUMBER, camel_case, is_number
+from diorama.runtime.scene.json_text import Json
 
 if TYPE_CHECKING:
-    from runtime.game import Game
-    from runtime.tree.scene_tree import SceneTree
+    from diorama.runtime.game import Game
+    from diorama.runtime.tree.scene_tree import SceneTree
 
 SAVE_VERSION = 1
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from runtime.nodes.core.node import Node
-from runtime.nodes.hud.layer import HudLayer
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.hud.layer import HudLayer
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class ScreenStack:

@@ -1,10 +1,10 @@
 """Behaviours that move a node: waypoint following, chasing, tweens and cameras."""
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.motion.cameras import ChaseCamera, FollowCamera, GroupCamera
-from runtime.behaviors.motion.chase_and_wander import Chase, Wander, ZombieAI
-from runtime.behaviors.motion.tweens import MoveTo, Oscillate
-from runtime.behaviors.motion.waypoints import PathFollow, Patrol
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.motion.cameras import ChaseCamera, FollowCamera, GroupCamera
+from diorama.runtime.behaviors.motion.chase_and_wander import Chase, Wander, ZombieAI
+from diorama.runtime.behaviors.motion.tweens import MoveTo, Oscillate
+from diorama.runtime.behaviors.motion.waypoints import PathFollow, Patrol
 
 BEHAVIORS: tuple[type[Behavior], ...] = (
     Patrol,

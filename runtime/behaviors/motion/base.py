@@ -7,20 +7,20 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import node_link
-from runtime.behaviors.helpers import behavior_warning
-from runtime.behaviors.rules.health import Health
-from runtime.behaviors.world_transform import nearest_spatial, set_world_transform, turn_toward, world_position
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.physics.bodies import Body, CharacterBody, RigidBody
-from runtime.scene.diagnostics import Diagnostic
-from runtime.scene.fields.basic import Flag, Number
-from runtime.scene.json_text import Json
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import node_link
+from diorama.runtime.behaviors.helpers import behavior_warning
+from diorama.runtime.behaviors.rules.health import Health
+from diorama.runtime.behaviors.world_transform import nearest_spatial, set_world_transform, turn_toward, world_position
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import Body, CharacterBody, RigidBody
+from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.fields.basic import Flag, Number
+from diorama.runtime.scene.json_text import Json
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _MAX_FALL_METRES_PER_SECOND = 50

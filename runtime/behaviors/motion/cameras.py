@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Length, Offset, node_link
-from runtime.behaviors.helpers import behavior_warning
-from runtime.behaviors.world_transform import heading_of, set_world_transform, world_position
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array, in_3d, normalized
-from runtime.nodes.controllers.character_3d import CharacterController3D
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.visual.cameras import Camera2D, Camera3D
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import Flag, Number, Text
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Length, Offset, node_link
+from diorama.runtime.behaviors.helpers import behavior_warning
+from diorama.runtime.behaviors.world_transform import heading_of, set_world_transform, world_position
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array, in_3d, normalized
+from diorama.runtime.nodes.controllers.character_3d import CharacterController3D
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.visual.cameras import Camera2D, Camera3D
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import Flag, Number, Text
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 def _smoothing_field(default: float) -> Number:

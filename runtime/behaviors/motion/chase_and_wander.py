@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.behavior_fields import Length, node_link, seconds_field
-from runtime.behaviors.helpers import count_down
-from runtime.behaviors.line_of_sight import has_line_of_sight
-from runtime.behaviors.motion.base import SteeringBehavior
-from runtime.behaviors.rules.health import living_in_group
-from runtime.behaviors.world_transform import circle_guide, nearest_node, up_vector, world_position
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Spatial
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Flag, Text
+from diorama.runtime.behaviors.behavior_fields import Length, node_link, seconds_field
+from diorama.runtime.behaviors.helpers import count_down
+from diorama.runtime.behaviors.line_of_sight import has_line_of_sight
+from diorama.runtime.behaviors.motion.base import SteeringBehavior
+from diorama.runtime.behaviors.rules.health import living_in_group
+from diorama.runtime.behaviors.world_transform import circle_guide, nearest_node, up_vector, world_position
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Flag, Text
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _EYE_HEIGHT_METRES = 0.5

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.behavior_fields import Offset, PositionField, seconds_field
-from runtime.behaviors.helpers import sphere_guide
-from runtime.behaviors.motion.base import MovementBehavior
-from runtime.behaviors.world_transform import world_direction, world_position
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array, in_3d
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Spatial
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Choice, Flag, Number
+from diorama.runtime.behaviors.behavior_fields import Offset, PositionField, seconds_field
+from diorama.runtime.behaviors.helpers import sphere_guide
+from diorama.runtime.behaviors.motion.base import MovementBehavior
+from diorama.runtime.behaviors.world_transform import world_direction, world_position
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array, in_3d
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Choice, Flag, Number
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 EASING_CURVES: dict[str, Callable[[float], float]] = {

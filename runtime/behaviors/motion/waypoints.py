@@ -8,21 +8,27 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.behavior_fields import Length, PointsArgument, PositionField, WaypointsLink, seconds_field
-from runtime.behaviors.helpers import count_down
-from runtime.behaviors.motion.base import SteeringBehavior
-from runtime.behaviors.world_transform import set_world_transform, world_position, world_rotation
-from runtime.geometry import rotations, wireframes
-from runtime.geometry.rotations import Array, in_3d
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.physics.bodies import Body
-from runtime.scene.diagnostics import ReferenceKind
-from runtime.scene.fields.basic import Choice, Flag
-from runtime.scene.fields.containers import ListOf
+from diorama.runtime.behaviors.behavior_fields import (
+    Length,
+    PointsArgument,
+    PositionField,
+    WaypointsLink,
+    seconds_field,
+)
+from diorama.runtime.behaviors.helpers import count_down
+from diorama.runtime.behaviors.motion.base import SteeringBehavior
+from diorama.runtime.behaviors.world_transform import set_world_transform, world_position, world_rotation
+from diorama.runtime.geometry import rotations, wireframes
+from diorama.runtime.geometry.rotations import Array, in_3d
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.scene.diagnostics import ReferenceKind
+from diorama.runtime.scene.fields.basic import Choice, Flag
+from diorama.runtime.scene.fields.containers import ListOf
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class _WaypointFollower(SteeringBehavior):

@@ -5,21 +5,21 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Length
-from runtime.behaviors.helpers import connect_signals, enabled_behaviors, owner_of, sphere_guide, split_names
-from runtime.behaviors.line_of_sight import has_line_of_sight
-from runtime.behaviors.rules.health import Health
-from runtime.behaviors.world_transform import nearest_spatial, units_per_metre, up_vector, world_position
-from runtime.geometry.rotations import Array, normalized
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.physics.bodies import RigidBody
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Choice, Flag, Number, Text
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Length
+from diorama.runtime.behaviors.helpers import connect_signals, enabled_behaviors, owner_of, sphere_guide, split_names
+from diorama.runtime.behaviors.line_of_sight import has_line_of_sight
+from diorama.runtime.behaviors.rules.health import Health
+from diorama.runtime.behaviors.world_transform import nearest_spatial, units_per_metre, up_vector, world_position
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.physics.bodies import RigidBody
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Choice, Flag, Number, Text
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _FLOOR_CLEARANCE_METRES = 0.1

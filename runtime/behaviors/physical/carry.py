@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Length, node_link
-from runtime.behaviors.helpers import check_default_actions, enabled_behaviors, sphere_guide
-from runtime.behaviors.world_transform import (
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Length, node_link
+from diorama.runtime.behaviors.helpers import check_default_actions, enabled_behaviors, sphere_guide
+from diorama.runtime.behaviors.world_transform import (
     circle_guide,
     nearest_node,
     units_per_metre,
@@ -18,16 +18,16 @@ from runtime.behaviors.world_transform import (
     world_direction,
     world_position,
 )
-from runtime.geometry.rotations import Array, in_3d, normalized
-from runtime.nodes.controllers.character_2d import CharacterController2D
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.physics.bodies import BodyKind, RigidBody, body_of
-from runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
-from runtime.scene.fields.basic import Number, Text
-from runtime.scene.fields.references import ReferenceField
+from diorama.runtime.geometry.rotations import Array, in_3d, normalized
+from diorama.runtime.nodes.controllers.character_2d import CharacterController2D
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.physics.bodies import BodyKind, RigidBody, body_of
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
+from diorama.runtime.scene.fields.basic import Number, Text
+from diorama.runtime.scene.fields.references import ReferenceField
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _MAX_METRES_PER_SECOND = 12.0

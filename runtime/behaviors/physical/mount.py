@@ -6,28 +6,28 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Offset, node_link
-from runtime.behaviors.helpers import behavior_warning, sphere_guide
-from runtime.behaviors.world_transform import (
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Offset, node_link
+from diorama.runtime.behaviors.helpers import behavior_warning, sphere_guide
+from diorama.runtime.behaviors.world_transform import (
     heading_of,
     set_world_transform,
     units_per_metre,
     world_direction,
     world_position,
 )
-from runtime.geometry.rotations import Array
-from runtime.nodes.controllers.base import BodyController, controllers_of
-from runtime.nodes.controllers.character_3d import CharacterController3D
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.physics.bodies import Body
-from runtime.scene.diagnostics import Diagnostic
-from runtime.scene.fields.basic import Text
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.controllers.base import BodyController, controllers_of
+from diorama.runtime.nodes.controllers.character_3d import CharacterController3D
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.fields.basic import Text
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _MOUNTED_RIDER_PROPS = {"enabled": False, "visible": False, "gravityScale": 0.0}

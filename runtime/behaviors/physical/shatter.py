@@ -8,24 +8,24 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import node_link, seconds_field
-from runtime.behaviors.helpers import behavior_warning, connect_signals, owner_of
-from runtime.behaviors.world_transform import up_vector, world_direction
-from runtime.geometry import rotations
-from runtime.geometry.poses import compose, invert
-from runtime.geometry.rotations import in_3d, normalized
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.physics.bodies import RigidBody
-from runtime.scene.diagnostics import Diagnostic
-from runtime.scene.fields.basic import Flag, Integer, Number, Text
-from runtime.scene.json_address import as_json
-from runtime.scene.json_text import Json
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import node_link, seconds_field
+from diorama.runtime.behaviors.helpers import behavior_warning, connect_signals, owner_of
+from diorama.runtime.behaviors.world_transform import up_vector, world_direction
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.poses import compose, invert
+from diorama.runtime.geometry.rotations import in_3d, normalized
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import RigidBody
+from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.fields.basic import Flag, Integer, Number, Text
+from diorama.runtime.scene.json_address import as_json
+from diorama.runtime.scene.json_text import Json
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _CELL_FILL = 0.92  # the fraction of its cell that a piece fills, so that no two pieces start overlapping

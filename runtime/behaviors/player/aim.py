@@ -7,17 +7,23 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Length
-from runtime.behaviors.player.aim_gesture import AimGesture, range_fraction
-from runtime.behaviors.world_transform import circle_guide, units_per_metre, up_vector, world_direction, world_position
-from runtime.geometry.rotations import Array, cross, normalized
-from runtime.scene.diagnostics import Incanto, ReferenceKind
-from runtime.scene.fields.basic import Choice, Flag
-from runtime.scene.fields.references import ReferenceField
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Length
+from diorama.runtime.behaviors.player.aim_gesture import AimGesture, range_fraction
+from diorama.runtime.behaviors.world_transform import (
+    circle_guide,
+    units_per_metre,
+    up_vector,
+    world_direction,
+    world_position,
+)
+from diorama.runtime.geometry.rotations import Array, cross, normalized
+from diorama.runtime.scene.diagnostics import Incanto, ReferenceKind
+from diorama.runtime.scene.fields.basic import Choice, Flag
+from diorama.runtime.scene.fields.references import ReferenceField
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 _RADIUS_PIXELS = 90
 _CHEVRON_SPACING_METRES = 0.5

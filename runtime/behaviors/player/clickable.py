@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Length
-from runtime.geometry.view import Size
-from runtime.scene.fields.basic import Integer
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Length
+from diorama.runtime.geometry.view import Size
+from diorama.runtime.scene.fields.basic import Integer
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class Clickable(Behavior):

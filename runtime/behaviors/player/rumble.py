@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import seconds_field
-from runtime.nodes.core.reflection import handler
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Integer, Number, Text
-from runtime.scene.scene_settings import MAX_PADS
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import seconds_field
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Integer, Number, Text
+from diorama.runtime.scene.scene_settings import MAX_PADS
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class Rumble(Behavior):

@@ -7,18 +7,24 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.behavior_fields import Length
-from runtime.behaviors.player.aim import DragAimBehavior
-from runtime.behaviors.player.aim_gesture import AimGesture
-from runtime.behaviors.rules.health import Health
-from runtime.behaviors.world_transform import circle_guide, nearest_node, units_per_metre, up_vector, world_position
-from runtime.geometry.rotations import Array, normalized
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.scene.fields.basic import Text
+from diorama.runtime.behaviors.behavior_fields import Length
+from diorama.runtime.behaviors.player.aim import DragAimBehavior
+from diorama.runtime.behaviors.player.aim_gesture import AimGesture
+from diorama.runtime.behaviors.rules.health import Health
+from diorama.runtime.behaviors.world_transform import (
+    circle_guide,
+    nearest_node,
+    units_per_metre,
+    up_vector,
+    world_position,
+)
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.scene.fields.basic import Text
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 _CONE_HALF_ANGLE = math.radians(50)  # to each side
 _DISTANCE_WEIGHT = 0.35  # in a target's score, where the angle has a weight of 1

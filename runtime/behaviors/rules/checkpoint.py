@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Offset, node_link
-from runtime.behaviors.helpers import behavior_warning, check_on_area, sphere_guide
-from runtime.behaviors.world_transform import units_per_metre, world_position
-from runtime.geometry.rotations import Array, in_3d
-from runtime.nodes.controllers.respawn import Respawn
-from runtime.nodes.core.node import Node
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import Text
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Offset, node_link
+from diorama.runtime.behaviors.helpers import behavior_warning, check_on_area, sphere_guide
+from diorama.runtime.behaviors.world_transform import units_per_metre, world_position
+from diorama.runtime.geometry.rotations import Array, in_3d
+from diorama.runtime.nodes.controllers.respawn import Respawn
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import Text
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class Checkpoint(Behavior, incanto=Incanto.UNKNOWN):

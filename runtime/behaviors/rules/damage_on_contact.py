@@ -7,18 +7,18 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import seconds_field
-from runtime.behaviors.helpers import check_on_area, count_down
-from runtime.behaviors.rules.health import Health
-from runtime.behaviors.world_transform import world_position
-from runtime.nodes.core.node import Node
-from runtime.nodes.physics.bodies import Area, Body
-from runtime.scene.diagnostics import Diagnostic
-from runtime.scene.fields.basic import Flag, Number, Text
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import seconds_field
+from diorama.runtime.behaviors.helpers import check_on_area, count_down
+from diorama.runtime.behaviors.rules.health import Health
+from diorama.runtime.behaviors.world_transform import world_position
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import Area, Body
+from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.fields.basic import Flag, Number, Text
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _MAX_DIRECT_QUERY_TARGETS = 8

@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Length, seconds_field
-from runtime.behaviors.helpers import count_down
-from runtime.behaviors.rules.knockback import Knockback
-from runtime.behaviors.world_transform import nearest_spatial, world_position
-from runtime.geometry.rotations import Array, in_3d, normalized
-from runtime.nodes.controllers.base import controllers_of
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.physics.bodies import Body, BodyKind
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Flag, Number
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Length, seconds_field
+from diorama.runtime.behaviors.helpers import count_down
+from diorama.runtime.behaviors.rules.knockback import Knockback
+from diorama.runtime.behaviors.world_transform import nearest_spatial, world_position
+from diorama.runtime.geometry.rotations import Array, in_3d, normalized
+from diorama.runtime.nodes.controllers.base import controllers_of
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Flag, Number
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 _AMOUNT = Number(1.0, "amount")
 

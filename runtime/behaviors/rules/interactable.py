@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import Length
-from runtime.behaviors.helpers import check_default_actions, enabled_behaviors
-from runtime.behaviors.world_transform import circle_guide, nearest_node, world_position
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node
-from runtime.scene.diagnostics import Diagnostic, ReferenceKind
-from runtime.scene.fields.basic import Text
-from runtime.scene.fields.references import ReferenceField
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import Length
+from diorama.runtime.behaviors.helpers import check_default_actions, enabled_behaviors
+from diorama.runtime.behaviors.world_transform import circle_guide, nearest_node, world_position
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.diagnostics import Diagnostic, ReferenceKind
+from diorama.runtime.scene.fields.basic import Text
+from diorama.runtime.scene.fields.references import ReferenceField
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class Interactable(Behavior):

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.helpers import count_down
-from runtime.behaviors.world_transform import local_from_world, world_position
-from runtime.geometry.rotations import Array, in_3d
-from runtime.nodes.controllers.character import CharacterController
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.physics.bodies import CharacterBody, RigidBody
+from diorama.runtime.behaviors.helpers import count_down
+from diorama.runtime.behaviors.world_transform import local_from_world, world_position
+from diorama.runtime.geometry.rotations import Array, in_3d
+from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import CharacterBody, RigidBody
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class Knockback:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from runtime.behaviors import behavior_fields
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.helpers import count_down
-from runtime.nodes.core.reflection import handler
-from runtime.scene.fields.basic import Flag
+from diorama.runtime.behaviors import behavior_fields
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.helpers import count_down
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.scene.fields.basic import Flag
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class Lifetime(Behavior):

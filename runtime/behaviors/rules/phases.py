@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import node_link
-from runtime.behaviors.helpers import behavior_warning
-from runtime.behaviors.rules.health import Health
-from runtime.scene.diagnostics import Diagnostic
-from runtime.scene.fields.basic import Number
-from runtime.scene.fields.containers import ListOf
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import node_link
+from diorama.runtime.behaviors.helpers import behavior_warning
+from diorama.runtime.behaviors.rules.health import Health
+from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.fields.basic import Number
+from diorama.runtime.scene.fields.containers import ListOf
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class Phases(Behavior):

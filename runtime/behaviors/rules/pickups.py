@@ -7,16 +7,16 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import node_link
-from runtime.behaviors.helpers import behavior_warning, check_on_area
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import Number, Text
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import node_link
+from diorama.runtime.behaviors.helpers import behavior_warning, check_on_area
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import Number, Text
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _AMOUNT = Number(1.0, "amount")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from runtime.behaviors.behavior import Behavior
-from runtime.nodes.core.reflection import handler
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Integer, Number
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Integer, Number
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class ScoreKeeper(Behavior):

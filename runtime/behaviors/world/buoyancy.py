@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import node_link
-from runtime.behaviors.helpers import behavior_warning
-from runtime.geometry import rotations, wireframes
-from runtime.geometry.rotations import Array
-from runtime.geometry.shapes import PlacedShape
-from runtime.nodes.landscape.buoyancy import MAX_LIFT, apply_water_drag
-from runtime.nodes.landscape.water import Water3D
-from runtime.nodes.physics.bodies import Body, RigidBody3D, body_of
-from runtime.scene.diagnostics import Diagnostic
-from runtime.scene.fields.basic import Integer, Number, SizeXZ
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import node_link
+from diorama.runtime.behaviors.helpers import behavior_warning
+from diorama.runtime.geometry import rotations, wireframes
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.shapes import PlacedShape
+from diorama.runtime.nodes.landscape.buoyancy import MAX_LIFT, apply_water_drag
+from diorama.runtime.nodes.landscape.water import Water3D
+from diorama.runtime.nodes.physics.bodies import Body, RigidBody3D, body_of
+from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.fields.basic import Integer, Number, SizeXZ
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class Buoyancy(Behavior):

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.behavior_fields import seconds_field
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Flag, Number
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.behavior_fields import seconds_field
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Flag, Number
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _DAWN, _DUSK = 6.0, 18.0

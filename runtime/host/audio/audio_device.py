@@ -5,7 +5,7 @@ import warnings
 from functools import lru_cache
 from typing import Any
 
-from runtime.assets.sounds import Sound, encode_wav
+from diorama.runtime.assets.sounds import Sound, encode_wav
 
 with warnings.catch_warnings(action="ignore"):  # the import warns that it uses pysdl2-dll
     import sdl2

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.game import Game
-from runtime.geometry.rotations import rotate
-from runtime.nodes.audio import PLAYING_PROP, AudioPlayer
-from runtime.nodes.core.node import Node
-from runtime.scene.fields.basic import is_number
-from runtime.scene.json_text import Json
-from runtime.tree.observer import TreeObserver
+from diorama.runtime.game import Game
+from diorama.runtime.geometry.rotations import rotate
+from diorama.runtime.nodes.audio import PLAYING_PROP, AudioPlayer
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.fields.basic import is_number
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.tree.observer import TreeObserver
 
 if TYPE_CHECKING:
-    from runtime.host.audio.audio_device import AudioDevice
+    from diorama.runtime.host.audio.audio_device import AudioDevice
 
 MAX_VOICES = 64
 
@@ -103,7 +103,7 @@ class Mixer(TreeObserver):
 
     def _open_device(self) -> None:
         if not self._has_tried_device:
-            from runtime.host.audio.audio_device import AudioDevice
+            from diorama.runtime.host.audio.audio_device import AudioDevice
 
             self._has_tried_device = True
             with suppress(OSError):

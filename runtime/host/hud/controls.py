@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QEnterEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSlider, QToolButton, QVBoxLayout, QWidget
 
-from runtime.host.hud.widgets import HudWidget, sized_font
-from runtime.nodes.core.node import Node
-from runtime.nodes.hud.dialogue import MAX_CHOICES, DialogueLine
-from runtime.nodes.hud.settings import UiMuteToggle
+from diorama.runtime.host.hud.widgets import HudWidget, sized_font
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.hud.dialogue import MAX_CHOICES, DialogueLine
+from diorama.runtime.nodes.hud.settings import UiMuteToggle
 
 W = TypeVar("W", bound=QWidget)
 

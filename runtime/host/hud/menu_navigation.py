@@ -1,10 +1,10 @@
 """Navigation of a HUD's menus and dialogues with keys, gamepad buttons and sticks."""
 
-from runtime.game import Game
-from runtime.input.bindings import ActionSlot
-from runtime.input.events import ButtonEvent, CallHandlerEvent, InputEvent, StickEvent
-from runtime.nodes.hud.layer import HudLayer
-from runtime.scene.fields.key_codes import Chord
+from diorama.runtime.game import Game
+from diorama.runtime.input.bindings import ActionSlot
+from diorama.runtime.input.events import ButtonEvent, CallHandlerEvent, InputEvent, StickEvent
+from diorama.runtime.nodes.hud.layer import HudLayer
+from diorama.runtime.scene.fields.key_codes import Chord
 
 _MENU_COMMANDS = {
     code: command

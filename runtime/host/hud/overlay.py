@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-import resources
-from runtime.game import Game
-from runtime.host.hud.controls import (
+from diorama import resources
+from diorama.runtime.game import Game
+from diorama.runtime.host.hud.controls import (
     HudButtonWidget,
     HudDialogueWidget,
     HudSelectWidget,
@@ -15,20 +15,20 @@ from runtime.host.hud.controls import (
     W,
     configure_hud_widget,
 )
-from runtime.host.hud.widgets import HudBarWidget, HudContext, HudPanelWidget, HudTextWidget, HudWidget
-from runtime.input.bindings import ActionSlot
-from runtime.input.events import CallHandlerEvent
-from runtime.input.key_labels import chord_label
-from runtime.nodes.core.node import Node
-from runtime.nodes.hud.base import ANCHORS, HudElement, HudNode, UiPanel
-from runtime.nodes.hud.controls import UiButton
-from runtime.nodes.hud.dialogue import UiDialogue
-from runtime.nodes.hud.displays import FormattedText, UiBar
-from runtime.nodes.hud.layer import HudLayer
-from runtime.nodes.hud.localization import ENGLISH, translated
-from runtime.nodes.hud.settings import SettingControl, UiVolumeSlider
-from runtime.tree.observer import TreeObserver
-from runtime.tree.scene_tree import SceneTree
+from diorama.runtime.host.hud.widgets import HudBarWidget, HudContext, HudPanelWidget, HudTextWidget, HudWidget
+from diorama.runtime.input.bindings import ActionSlot
+from diorama.runtime.input.events import CallHandlerEvent
+from diorama.runtime.input.key_labels import chord_label
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.hud.base import ANCHORS, HudElement, HudNode, UiPanel
+from diorama.runtime.nodes.hud.controls import UiButton
+from diorama.runtime.nodes.hud.dialogue import UiDialogue
+from diorama.runtime.nodes.hud.displays import FormattedText, UiBar
+from diorama.runtime.nodes.hud.layer import HudLayer
+from diorama.runtime.nodes.hud.localization import ENGLISH, translated
+from diorama.runtime.nodes.hud.settings import SettingControl, UiVolumeSlider
+from diorama.runtime.tree.observer import TreeObserver
+from diorama.runtime.tree.scene_tree import SceneTree
 
 _WIDGET_TYPES: dict[type[Node], type[HudWidget]] = {
     UiPanel: HudPanelWidget,

@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from runtime.nodes.core.node import Node
-from runtime.nodes.hud.displays import UiBanner
-from runtime.scene.colors import parse_color
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.hud.displays import UiBanner
+from diorama.runtime.scene.colors import parse_color
 
 _ALIGNMENTS = {"left": Qt.AlignmentFlag.AlignLeft, "right": Qt.AlignmentFlag.AlignRight}
 _SHADOW_OFFSETS = ((0, 2), (1, 1), (-1, 1), (1, -1), (-1, -1))

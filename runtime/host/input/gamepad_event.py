@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QInputDevice, QInputEvent
 
-from runtime.input.events import ButtonEvent, ReleaseAllEvent, StickEvent
+from diorama.runtime.input.events import ButtonEvent, ReleaseAllEvent, StickEvent
 
 if TYPE_CHECKING:
-    from runtime.host.input.gamepad_source import GamepadSource
+    from diorama.runtime.host.input.gamepad_source import GamepadSource
 
 
 class GamepadEvent(QInputEvent):
@@ -27,6 +27,6 @@ class GamepadEvent(QInputEvent):
 @cache
 def gamepads() -> GamepadSource:
     """Returns the one GamepadSource, since SDL has one event queue. The import is late, since SDL is slow to load."""
-    from runtime.host.input.gamepad_source import GamepadSource
+    from diorama.runtime.host.input.gamepad_source import GamepadSource
 
     return GamepadSource()

@@ -9,8 +9,8 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QInputDevice
 
-from runtime.host.input.gamepad_event import GamepadEvent
-from runtime.input.events import ButtonEvent, ReleaseAllEvent, Stick, StickEvent
+from diorama.runtime.host.input.gamepad_event import GamepadEvent
+from diorama.runtime.input.events import ButtonEvent, ReleaseAllEvent, Stick, StickEvent
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # the import warns that it uses pysdl2-dll

@@ -5,7 +5,7 @@ import sys
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 
-from runtime.input.events import ButtonEvent
+from diorama.runtime.input.events import ButtonEvent
 
 Key = Qt.Key
 

@@ -4,11 +4,11 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QToolButton
 
-from runtime.host.input.gamepad_event import GamepadEvent, gamepads
-from runtime.host.input.key_mapping import MOUSE_CODES, to_button_event
-from runtime.input.capture import InputCapture
-from runtime.input.events import ButtonEvent, InputEvent
-from runtime.scene.fields.key_codes import Chord
+from diorama.runtime.host.input.gamepad_event import GamepadEvent, gamepads
+from diorama.runtime.host.input.key_mapping import MOUSE_CODES, to_button_event
+from diorama.runtime.input.capture import InputCapture
+from diorama.runtime.input.events import ButtonEvent, InputEvent
+from diorama.runtime.scene.fields.key_codes import Chord
 
 _PROMPTS = {None: "Press or tilt…", False: "Press a key…", True: "Press or tilt…"}
 

@@ -14,11 +14,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from runtime.host.input.rebind_button import RebindButton
-from runtime.input.bindings import ActionSlot
-from runtime.input.key_labels import chord_label
-from runtime.input.keymap import Keymap
-from runtime.scene.fields.key_codes import Chord
+from diorama.runtime.host.input.rebind_button import RebindButton
+from diorama.runtime.input.bindings import ActionSlot
+from diorama.runtime.input.key_labels import chord_label
+from diorama.runtime.input.keymap import Keymap
+from diorama.runtime.scene.fields.key_codes import Chord
 
 _Buttons = QDialogButtonBox.StandardButton
 _ROW_HEIGHT = 34

@@ -6,12 +6,12 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QEventPoint, QInputDevice, QMouseEvent, QPainter, QPaintEvent, QPen, QTouchEvent
 from PySide6.QtWidgets import QWidget
 
-from runtime.behaviors.player.aim import DragAimBehavior
-from runtime.behaviors.player.aim_gesture import AimGesture
-from runtime.game import Game
-from runtime.input.devices import clamped_sum
-from runtime.input.events import InputEvent, Stick
-from runtime.input.touch import TouchCircle, TouchControl, TouchInput
+from diorama.runtime.behaviors.player.aim import DragAimBehavior
+from diorama.runtime.behaviors.player.aim_gesture import AimGesture
+from diorama.runtime.game import Game
+from diorama.runtime.input.devices import clamped_sum
+from diorama.runtime.input.events import InputEvent, Stick
+from diorama.runtime.input.touch import TouchCircle, TouchControl, TouchInput
 
 _MOUSE_FINGER = -1
 _MOUSE_STATES = {

@@ -6,20 +6,27 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from runtime.game import Game
-from runtime.host.game_loop import GameLoop
-from runtime.host.hud.menu_navigation import MenuNavigation
-from runtime.host.hud.overlay import HudOverlay
-from runtime.host.input.gamepad_event import GamepadEvent, gamepads
-from runtime.host.input.key_mapping import MOUSE_CODES, key_code, to_button_event
-from runtime.host.input.pointer_lock import PointerLock
-from runtime.host.input.touch_overlay import TouchOverlay
-from runtime.host.view.gl_widget import GLWidget
-from runtime.input.events import ButtonEvent, InputEvent, LookEvent, PointerMoveEvent, ReleaseAllEvent, WheelEvent
-from runtime.nodes.hud.settings import UiFrameCapSelect, UiQualitySelect, UiRenderScaleSelect
-from runtime.render.frame import Frame, HelperLines, game_frame
-from runtime.render.quality import Quality
-from runtime.scene.fields.key_codes import MODIFIERS, Chord
+from diorama.runtime.game import Game
+from diorama.runtime.host.game_loop import GameLoop
+from diorama.runtime.host.hud.menu_navigation import MenuNavigation
+from diorama.runtime.host.hud.overlay import HudOverlay
+from diorama.runtime.host.input.gamepad_event import GamepadEvent, gamepads
+from diorama.runtime.host.input.key_mapping import MOUSE_CODES, key_code, to_button_event
+from diorama.runtime.host.input.pointer_lock import PointerLock
+from diorama.runtime.host.input.touch_overlay import TouchOverlay
+from diorama.runtime.host.view.gl_widget import GLWidget
+from diorama.runtime.input.events import (
+    ButtonEvent,
+    InputEvent,
+    LookEvent,
+    PointerMoveEvent,
+    ReleaseAllEvent,
+    WheelEvent,
+)
+from diorama.runtime.nodes.hud.settings import UiFrameCapSelect, UiQualitySelect, UiRenderScaleSelect
+from diorama.runtime.render.frame import Frame, HelperLines, game_frame
+from diorama.runtime.render.quality import Quality
+from diorama.runtime.scene.fields.key_codes import MODIFIERS, Chord
 
 _MARK_COLOR = (1.0, 0.82, 0.35)
 _WHEEL_NOTCH = 120

@@ -9,11 +9,11 @@ from PySide6.QtOpenGL import QOpenGLFramebufferObject, QOpenGLFramebufferObjectF
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QWidget
 
-from runtime.geometry.view import Size
-from runtime.render.frame import Frame
-from runtime.render.gl import is_software
-from runtime.render.quality import Quality
-from runtime.render.renderer import IconSource, Renderer
+from diorama.runtime.geometry.view import Size
+from diorama.runtime.render.frame import Frame
+from diorama.runtime.render.gl import is_software
+from diorama.runtime.render.quality import Quality
+from diorama.runtime.render.renderer import IconSource, Renderer
 
 _SAMPLES = 4
 _IDLE_SECONDS = 0.2

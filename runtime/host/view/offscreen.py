@@ -5,9 +5,9 @@ from contextlib import closing
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QOffscreenSurface, QOpenGLContext
 
-from runtime.host.view.gl_widget import multisampled_framebuffer
-from runtime.render.frame import Frame
-from runtime.render.renderer import Renderer
+from diorama.runtime.host.view.gl_widget import multisampled_framebuffer
+from diorama.runtime.render.frame import Frame
+from diorama.runtime.render.renderer import Renderer
 
 
 class OffscreenRenderer:

@@ -7,20 +7,20 @@ from pathlib import Path
 
 import numpy as np
 
-from runtime.assets.library import Asset
-from runtime.assets.model import AssetContent
-from runtime.assets.skinning import RiggedModel
-from runtime.geometry.rotations import Array
-from runtime.geometry.skeleton import AnimationClip, Skeleton, blend_poses
-from runtime.nodes.core.asset_ref import asset_location
-from runtime.nodes.core.node import Node
-from runtime.scene.problems import did_you_mean, excerpt
+from diorama.runtime.assets.library import Asset
+from diorama.runtime.assets.model import AssetContent
+from diorama.runtime.assets.skinning import RiggedModel
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.skeleton import AnimationClip, Skeleton, blend_poses
+from diorama.runtime.nodes.core.asset_ref import asset_location
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.problems import did_you_mean, excerpt
 
 _WAIST_BONE_NAMES = ("Spine", "Spine01", "Chest", "Torso", "UpperBody")
 
 
 def _read_clip(content: AssetContent) -> AnimationClip:
-    from runtime.assets.model_loader import read_clip  # trimesh is slow to import
+    from diorama.runtime.assets.model_loader import read_clip  # trimesh is slow to import
 
     return read_clip(content)
 

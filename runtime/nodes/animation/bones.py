@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.rotations import normalized, transform_points
-from runtime.nodes.animation.animator import Animator
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Node3D
-from runtime.nodes.visual.models import ModelInstance3D
-from runtime.scene.diagnostics import Diagnostic, ReferenceKind
-from runtime.scene.fields.basic import Field, Number, Text, as_choice
-from runtime.scene.fields.references import ReferenceField
-from runtime.scene.problems import did_you_mean, excerpt
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import normalized, transform_points
+from diorama.runtime.nodes.animation.animator import Animator
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Node3D
+from diorama.runtime.nodes.visual.models import ModelInstance3D
+from diorama.runtime.scene.diagnostics import Diagnostic, ReferenceKind
+from diorama.runtime.scene.fields.basic import Field, Number, Text, as_choice
+from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.problems import did_you_mean, excerpt
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _TURN_RATE = 8.0

@@ -1,7 +1,7 @@
 """The base class of character controllers and vehicles."""
 
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node, ToggleableNode
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node, ToggleableNode
 
 
 class BodyController(ToggleableNode):

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.spatial import Node3D
-from runtime.nodes.physics.bodies import Body
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.spatial import Node3D
+from diorama.runtime.nodes.physics.bodies import Body
 
 if TYPE_CHECKING:
-    from runtime.game import Game
-    from runtime.nodes.controllers.character_3d import CharacterController3D
+    from diorama.runtime.game import Game
+    from diorama.runtime.nodes.controllers.character_3d import CharacterController3D
 
 _RADIANS_PER_PIXEL = 0.0028
 _STICK_RADIANS_PER_SECOND = 2.6

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from runtime.geometry.rotations import Array
-from runtime.nodes.animation.animated_skin import AnimatedSkin
-from runtime.nodes.controllers.base import BodyController
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.physics.bodies import Body
-from runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
-from runtime.scene.fields.basic import Flag, Integer, Number
-from runtime.scene.fields.containers import MapOf
-from runtime.scene.fields.references import ClipName, ReferenceField
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.animation.animated_skin import AnimatedSkin
+from diorama.runtime.nodes.controllers.base import BodyController
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
+from diorama.runtime.scene.fields.basic import Flag, Integer, Number
+from diorama.runtime.scene.fields.containers import MapOf
+from diorama.runtime.scene.fields.references import ClipName, ReferenceField
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 def _can_jump(controller: CharacterController) -> bool:

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.geometry.rotations import Array, normalized
-from runtime.nodes.controllers.character import CharacterController
-from runtime.nodes.physics.bodies import CharacterBody2D
-from runtime.nodes.visual.sprites import Sprite2D
-from runtime.scene.diagnostics import Incanto, ReferenceKind
-from runtime.scene.fields.basic import Choice, Number
-from runtime.scene.fields.references import ReferenceField
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.physics.bodies import CharacterBody2D
+from diorama.runtime.nodes.visual.sprites import Sprite2D
+from diorama.runtime.scene.diagnostics import Incanto, ReferenceKind
+from diorama.runtime.scene.fields.basic import Choice, Number
+from diorama.runtime.scene.fields.references import ReferenceField
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 _TERMINAL_VELOCITY = 2000.0
 

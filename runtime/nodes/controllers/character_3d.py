@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array
-from runtime.nodes.controllers.camera_rig import VIEW_STYLES, CameraRig
-from runtime.nodes.controllers.character import CharacterController
-from runtime.nodes.controllers.ground_probe import MIN_WALKABLE_NORMAL_Y, GroundHit, probe_ground
-from runtime.nodes.core.spatial import Node3D
-from runtime.nodes.landscape.water import Water3D
-from runtime.nodes.physics.bodies import BodyKind, PhysicsMaterialBody, RigidBody3D
-from runtime.scene.fields.basic import Choice, Flag, Number
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.controllers.camera_rig import VIEW_STYLES, CameraRig
+from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.controllers.ground_probe import MIN_WALKABLE_NORMAL_Y, GroundHit, probe_ground
+from diorama.runtime.nodes.core.spatial import Node3D
+from diorama.runtime.nodes.landscape.water import Water3D
+from diorama.runtime.nodes.physics.bodies import BodyKind, PhysicsMaterialBody, RigidBody3D
+from diorama.runtime.scene.fields.basic import Choice, Flag, Number
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 _SPRING_RATE = 24.0  # per second; critically damped, so it never overshoots
 _SKIN_TURN_RATE = 14.0

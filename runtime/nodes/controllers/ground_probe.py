@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from runtime.geometry.rotations import Array, normalized
-from runtime.nodes.physics.bodies import Body
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.nodes.physics.bodies import Body
 
 if TYPE_CHECKING:
-    from runtime.physics.hits import RayHit
-    from runtime.physics.world import PhysicsWorld
+    from diorama.runtime.physics.hits import RayHit
+    from diorama.runtime.physics.world import PhysicsWorld
 
 MIN_WALKABLE_NORMAL_Y = math.cos(math.radians(50))
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.geometry.poses import compose, invert
-from runtime.geometry.rotations import IDENTITY, Array
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.physics.bodies import VELOCITY_PROPS, StaticBody
-from runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.geometry.poses import compose, invert
+from diorama.runtime.geometry.rotations import IDENTITY, Array
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import VELOCITY_PROPS, StaticBody
+from diorama.runtime.scene.diagnostics import Diagnostic
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 _METRES_BELOW_THE_LEVEL = 12.0
 

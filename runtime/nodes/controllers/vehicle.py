@@ -6,18 +6,18 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from runtime.geometry import rotations
-from runtime.nodes.controllers.base import BodyController
-from runtime.nodes.controllers.wheel_model import WheelState, step_wheels
-from runtime.nodes.core.spatial import Node3D
-from runtime.nodes.physics.bodies import RigidBody3D
-from runtime.scene.diagnostics import Diagnostic, ReferenceKind
-from runtime.scene.fields.basic import Flag, Number, Vector
-from runtime.scene.fields.containers import ListOf, Record
-from runtime.scene.fields.references import ReferenceField
+from diorama.runtime.geometry import rotations
+from diorama.runtime.nodes.controllers.base import BodyController
+from diorama.runtime.nodes.controllers.wheel_model import WheelState, step_wheels
+from diorama.runtime.nodes.core.spatial import Node3D
+from diorama.runtime.nodes.physics.bodies import RigidBody3D
+from diorama.runtime.scene.diagnostics import Diagnostic, ReferenceKind
+from diorama.runtime.scene.fields.basic import Flag, Number, Vector
+from diorama.runtime.scene.fields.containers import ListOf, Record
+from diorama.runtime.scene.fields.references import ReferenceField
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 _WHEEL = Record(
     "One wheel.",

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array, cross, normalized
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array, cross, normalized
 
 if TYPE_CHECKING:
-    from runtime.game import Game
-    from runtime.nodes.controllers.vehicle import Vehicle3D
-    from runtime.nodes.physics.bodies import RigidBody3D
-    from runtime.physics.hits import RayHit
+    from diorama.runtime.game import Game
+    from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
+    from diorama.runtime.nodes.physics.bodies import RigidBody3D
+    from diorama.runtime.physics.hits import RayHit
 
 _ROLL_LEVERAGE = 0.1  # side grip acts near the centre of mass's height; at the road it would roll any car over
 _MIN_ROAD_ALIGNMENT = 0.1

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from runtime.assets.library import Asset, Reader
-from runtime.nodes.core.node import Node
-from runtime.scene.problems import excerpt
+from diorama.runtime.assets.library import Asset, Reader
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.problems import excerpt
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.node import Node
 
 SCRIPT_PACKAGE = "_diorama_scripts_"  # the prefix of every script module's name
 

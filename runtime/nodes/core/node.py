@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.reflection import Reflected, Toggleable, handler
-from runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
-from runtime.scene.fields.basic import Field
-from runtime.scene.fields.references import ReferenceField
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.reflection import Reflected, Toggleable, handler
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
+from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.fields.references import ReferenceField
 
 if TYPE_CHECKING:
-    from runtime.behaviors.behavior import Behavior
-    from runtime.game import Game
-    from runtime.nodes.visual.meshes import Visual
-    from runtime.tree.loading.scope import NodeSource
-    from runtime.tree.scene_tree import SceneTree
+    from diorama.runtime.behaviors.behavior import Behavior
+    from diorama.runtime.game import Game
+    from diorama.runtime.nodes.visual.meshes import Visual
+    from diorama.runtime.tree.loading.scope import NodeSource
+    from diorama.runtime.tree.scene_tree import SceneTree
 
 TRIGGER_SIGNALS = ("triggerEnter", "triggerExit")
 SCRIPT_PREFIX = "script."  # marks a behaviour's prop wherever a node's prop could also be named

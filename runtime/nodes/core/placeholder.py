@@ -2,8 +2,8 @@
 
 from collections.abc import Container
 
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Node2D, Node3D
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Node2D, Node3D
 
 # Incanto's other types, so that they are not taken for typing mistakes, and their icons.
 INCANTO_ICONS = {"River3D": "mdi6.waves", "NetworkSpawner": "mdi6.lan", "UILayer": "mdi6.view-dashboard-outline"}

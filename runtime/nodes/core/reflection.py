@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Field, Fields, Flag
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Field, Fields, Flag
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 

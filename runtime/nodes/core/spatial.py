@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.node import Node
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import MAX_NUMBER, Field, Flag, Number, Vector, is_number
-from runtime.scene.json_text import Json
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import MAX_NUMBER, Field, Flag, Number, Vector, is_number
+from diorama.runtime.scene.json_text import Json
 
 TRANSFORM_PROPS = frozenset({"position", "rotation", "scale"})
 

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.nodes.core.spatial import Node3D
-from runtime.scene.fields.basic import Choice
+from diorama.runtime.geometry import rotations
+from diorama.runtime.nodes.core.spatial import Node3D
+from diorama.runtime.scene.fields.basic import Choice
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class Billboard3D(Node3D):

@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from runtime.geometry import meshes, rotations
-from runtime.geometry.instances import MultiMesh, instance_transforms
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Node2D, Node3D, Spatial
-from runtime.nodes.visual.meshes import UNIT_SIZE, Visual
-from runtime.scene.colors import parse_color
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Choice, Color, Flag, Integer, Number, Vector
-from runtime.scene.fields.containers import ListOf, Values
+from diorama.runtime.geometry import meshes, rotations
+from diorama.runtime.geometry.instances import MultiMesh, instance_transforms
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Node2D, Node3D, Spatial
+from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
+from diorama.runtime.scene.colors import parse_color
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Choice, Color, Flag, Integer, Number, Vector
+from diorama.runtime.scene.fields.containers import ListOf, Values
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 MAX_PARTICLES = 10_000

@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.geometry import meshes
-from runtime.geometry.instances import MultiMesh, instance_transforms
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Node3D
-from runtime.nodes.visual.meshes import UNIT_SIZE, Visual
-from runtime.scene.colors import parse_color
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Color, Flag, Number
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.instances import MultiMesh, instance_transforms
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Node3D
+from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
+from diorama.runtime.scene.colors import parse_color
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Color, Flag, Number
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _MAX_SEGMENTS = 600

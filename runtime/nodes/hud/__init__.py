@@ -1,12 +1,12 @@
 """The HUD's nodes, which hold only state. `runtime.host` shows them as Qt widgets."""
 
-from runtime.nodes.core.node import Node
-from runtime.nodes.hud.base import UiPanel
-from runtime.nodes.hud.controls import UiButton
-from runtime.nodes.hud.dialogue import UiDialogue
-from runtime.nodes.hud.displays import UiBanner, UiBar, UiText
-from runtime.nodes.hud.layer import HudLayer
-from runtime.nodes.hud.settings import (
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.hud.base import UiPanel
+from diorama.runtime.nodes.hud.controls import UiButton
+from diorama.runtime.nodes.hud.dialogue import UiDialogue
+from diorama.runtime.nodes.hud.displays import UiBanner, UiBar, UiText
+from diorama.runtime.nodes.hud.layer import HudLayer
+from diorama.runtime.nodes.hud.settings import (
     UiFrameCapSelect,
     UiLanguageSelect,
     UiMuteToggle,

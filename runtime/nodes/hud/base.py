@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar
 
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.hud.localization import ENGLISH, missing_strings, translated
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import Choice, Color, Flag, Number, Vector
-from runtime.scene.json_text import Json
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.hud.localization import ENGLISH, missing_strings, translated
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import Choice, Color, Flag, Number, Vector
+from diorama.runtime.scene.json_text import Json
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 ANCHORS = ("topLeft", "top", "topRight", "left", "center", "right", "bottomLeft", "bottom", "bottomRight")
 STATE_CHANGE = "state"  # announced in place of a prop's name when other displayed state has changed

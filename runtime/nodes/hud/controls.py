@@ -2,12 +2,12 @@
 
 from typing import Any, ClassVar
 
-from runtime.nodes.core.node import ToggleableNode
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.hud.base import HudElement, text_size_field
-from runtime.nodes.hud.localization import TranslatableText
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Flag
+from diorama.runtime.nodes.core.node import ToggleableNode
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.hud.base import HudElement, text_size_field
+from diorama.runtime.nodes.hud.localization import TranslatableText
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Flag
 
 
 class HudControl(HudElement, ToggleableNode):

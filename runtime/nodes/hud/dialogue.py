@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.hud.base import HudElement, anchor_field
-from runtime.nodes.hud.localization import format_value
-from runtime.scene.fields.basic import Integer, Number, Text
-from runtime.scene.fields.containers import ListOf
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.hud.base import HudElement, anchor_field
+from diorama.runtime.nodes.hud.localization import format_value
+from diorama.runtime.scene.fields.basic import Integer, Number, Text
+from diorama.runtime.scene.fields.containers import ListOf
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 MAX_LINES = 1000
 MAX_CHOICES = 12

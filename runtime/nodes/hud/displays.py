@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.hud.base import HudElement, anchor_field, pixel_field, text_size_field
-from runtime.nodes.hud.localization import TranslatableText, format_value
-from runtime.scene.diagnostics import Diagnostics, Incanto
-from runtime.scene.fields.basic import Color, Field, Flag, Integer, Number
-from runtime.scene.fields.containers import Record, Values
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.hud.base import HudElement, anchor_field, pixel_field, text_size_field
+from diorama.runtime.nodes.hud.localization import TranslatableText, format_value
+from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
+from diorama.runtime.scene.fields.basic import Color, Field, Flag, Integer, Number
+from diorama.runtime.scene.fields.containers import Record, Values
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 _FORMAT_PLACEHOLDER = "{}"
 _BANNER_OPTIONS = Record("options", {"color": Color("", ""), "seconds": Number(-1.0, "", minimum=0)}, open=True)

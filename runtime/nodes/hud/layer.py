@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.hud.base import HudNode, UiPanel
-from runtime.nodes.hud.controls import HudControl, UiButton
-from runtime.nodes.hud.dialogue import UiDialogue
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Choice, Number, Text
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.hud.base import HudNode, UiPanel
+from diorama.runtime.nodes.hud.controls import HudControl, UiButton
+from diorama.runtime.nodes.hud.dialogue import UiDialogue
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Choice, Number, Text
 
 if TYPE_CHECKING:
-    from runtime.tree.scene_tree import SceneTree
+    from diorama.runtime.tree.scene_tree import SceneTree
 
 _FOCUS_STEPS = {"up": -1, "down": 1, "left": -1, "right": 1}
 MENU_ACTIONS = (*_FOCUS_STEPS, "accept", "back")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from runtime.nodes.core.node import Node, to_json_value
-from runtime.scene.diagnostics import Diagnostic
-from runtime.scene.fields.basic import MultilineText, is_number
-from runtime.scene.problems import did_you_mean
+from diorama.runtime.nodes.core.node import Node, to_json_value
+from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.fields.basic import MultilineText, is_number
+from diorama.runtime.scene.problems import did_you_mean
 
 ENGLISH = "en"
 MAX_HUD_TEXT_LENGTH = 2000

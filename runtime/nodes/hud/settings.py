@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.hud.base import pixel_field
-from runtime.nodes.hud.controls import HudControl
-from runtime.nodes.hud.localization import ENGLISH, TranslatableText, languages
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Choice, Integer, Number, is_number
-from runtime.scene.json_text import Json
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.hud.base import pixel_field
+from diorama.runtime.nodes.hud.controls import HudControl
+from diorama.runtime.nodes.hud.localization import ENGLISH, TranslatableText, languages
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Choice, Integer, Number, is_number
+from diorama.runtime.scene.json_text import Json
 
 _VOLUME_STEP = 0.05
 _BUSES = {"master": "Volume", "sfx": "Effects", "music": "Music"}

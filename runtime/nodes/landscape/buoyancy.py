@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from runtime.geometry import rotations, shapes
-from runtime.geometry.rotations import Array
-from runtime.geometry.shapes import Shape
-from runtime.nodes.physics.bodies import RigidBody3D
+from diorama.runtime.geometry import rotations, shapes
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.shapes import Shape
+from diorama.runtime.nodes.physics.bodies import RigidBody3D
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 WATER_DENSITY = 1000.0  # kg/m³

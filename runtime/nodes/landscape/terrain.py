@@ -8,17 +8,17 @@ from typing import ClassVar
 
 import numpy as np
 
-from runtime.assets.model import Model, default_vertex_attributes
-from runtime.geometry import meshes
-from runtime.geometry.heightfield import Heightfield, HeightMap
-from runtime.geometry.rotations import Array, Vec, normalized, transform_points
-from runtime.geometry.shapes import Shape
-from runtime.nodes.core.spatial import TRANSFORM_PROPS, Node3D
-from runtime.nodes.landscape import terrain_generator
-from runtime.nodes.visual.meshes import UNIT_SIZE, GeometryInstance3D, Visual
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import Choice, Integer, Number, SizeXZ
-from runtime.scene.fields.grids import PackedGrid
+from diorama.runtime.assets.model import Model, default_vertex_attributes
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.heightfield import Heightfield, HeightMap
+from diorama.runtime.geometry.rotations import Array, Vec, normalized, transform_points
+from diorama.runtime.geometry.shapes import Shape
+from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS, Node3D
+from diorama.runtime.nodes.landscape import terrain_generator
+from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, GeometryInstance3D, Visual
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import Choice, Integer, Number, SizeXZ
+from diorama.runtime.scene.fields.grids import PackedGrid
 
 MAX_TERRAIN_RESOLUTION = 513
 METRES_PER_SCULPT_UNIT = 0.01

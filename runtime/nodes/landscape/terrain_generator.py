@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runtime.geometry.rotations import Array
-from runtime.scene.colors import linear_rgb
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.scene.colors import linear_rgb
 
 
 class TerrainTheme(NamedTuple):

@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.geometry.rotations import Array, transform_points
-from runtime.geometry.waves import WaterMesh, Waves
-from runtime.nodes.core.spatial import Node3D
-from runtime.nodes.landscape.buoyancy import apply_buoyancy
-from runtime.nodes.physics.bodies import Body, RigidBody3D
-from runtime.nodes.visual.meshes import Visual
-from runtime.scene.colors import linear_rgb
-from runtime.scene.fields.basic import Color, Number, SizeXZ
-from runtime.scene.fields.containers import Record
-from runtime.scene.fields.references import AnyJson
+from diorama.runtime.geometry.rotations import Array, transform_points
+from diorama.runtime.geometry.waves import WaterMesh, Waves
+from diorama.runtime.nodes.core.spatial import Node3D
+from diorama.runtime.nodes.landscape.buoyancy import apply_buoyancy
+from diorama.runtime.nodes.physics.bodies import Body, RigidBody3D
+from diorama.runtime.nodes.visual.meshes import Visual
+from diorama.runtime.scene.colors import linear_rgb
+from diorama.runtime.scene.fields.basic import Color, Number, SizeXZ
+from diorama.runtime.scene.fields.containers import Record
+from diorama.runtime.scene.fields.references import AnyJson
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 class Water3D(Node3D):

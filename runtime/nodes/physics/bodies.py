@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from runtime.geometry.shapes import PlacedShape
-from runtime.nodes.core.node import TRIGGER_SIGNALS, Node, ToggleableNode
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Node2D, Node3D, Spatial
-from runtime.nodes.physics.collider_field import ColliderField
-from runtime.nodes.physics.collider_fitting import attached_geometry, collider_source
-from runtime.nodes.physics.shape_fields import shape_records_2d, shape_records_3d
-from runtime.nodes.visual.meshes import GeometryInstance3D
-from runtime.scene.diagnostics import Diagnostic, Diagnostics
-from runtime.scene.fields.basic import Flag, Number, Vec, Vector
-from runtime.scene.fields.containers import NumberList
+from diorama.runtime.geometry.shapes import PlacedShape
+from diorama.runtime.nodes.core.node import TRIGGER_SIGNALS, Node, ToggleableNode
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Node2D, Node3D, Spatial
+from diorama.runtime.nodes.physics.collider_field import ColliderField
+from diorama.runtime.nodes.physics.collider_fitting import attached_geometry, collider_source
+from diorama.runtime.nodes.physics.shape_fields import shape_records_2d, shape_records_3d
+from diorama.runtime.nodes.visual.meshes import GeometryInstance3D
+from diorama.runtime.scene.diagnostics import Diagnostic, Diagnostics
+from diorama.runtime.scene.fields.basic import Flag, Number, Vec, Vector
+from diorama.runtime.scene.fields.containers import NumberList
 
 if TYPE_CHECKING:
-    from runtime.physics.character.move_and_slide import MoveResult
+    from diorama.runtime.physics.character.move_and_slide import MoveResult
 
 DEFAULT_FRICTION = 0.5
 VELOCITY_PROPS = ("linearVelocity", "angularVelocity")

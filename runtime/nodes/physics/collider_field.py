@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.shapes import PlacedShape
-from runtime.nodes.physics import collider_fitting
-from runtime.nodes.physics.shape_fields import MAX_PARTS, ShapeRecord
-from runtime.scene.fields.containers import Values, Variant
-from runtime.scene.json_address import as_json
-from runtime.scene.json_text import Json
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.shapes import PlacedShape
+from diorama.runtime.nodes.physics import collider_fitting
+from diorama.runtime.nodes.physics.shape_fields import MAX_PARTS, ShapeRecord
+from diorama.runtime.scene.fields.containers import Values, Variant
+from diorama.runtime.scene.json_address import as_json
+from diorama.runtime.scene.json_text import Json
 
 if TYPE_CHECKING:
-    from runtime.nodes.physics.bodies import Body
+    from diorama.runtime.nodes.physics.bodies import Body
 
 _SHAPE_SUGGESTIONS = {"box": "rect", "rect": "box", "sphere": "circle", "circle": "sphere", "ball": "sphere"}
 

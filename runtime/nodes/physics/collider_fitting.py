@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from runtime.geometry import mesh_colliders, meshes, rotations
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, Vec
-from runtime.geometry.shapes import PlacedShape
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import Spatial
-from runtime.nodes.visual.meshes import GeometryInstance3D
-from runtime.scene.fields.containers import Values
+from diorama.runtime.geometry import mesh_colliders, meshes, rotations
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.geometry.shapes import PlacedShape
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.visual.meshes import GeometryInstance3D
+from diorama.runtime.scene.fields.containers import Values
 
 AUTO_SHAPES = ("auto", "heightfield")
 

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array, in_3d, normalized
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.physics.bodies import Body
-from runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
-from runtime.scene.fields.basic import Choice, Field, Flag, Interval, Number, Numeric, Vector, with_unit
-from runtime.scene.fields.references import ReferenceField
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array, in_3d, normalized
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
+from diorama.runtime.scene.fields.basic import Choice, Field, Flag, Interval, Number, Numeric, Vector, with_unit
+from diorama.runtime.scene.fields.references import ReferenceField
 
 _AXIS_TOLERANCE_DEGREES = 1.0
 

@@ -5,14 +5,14 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from runtime.geometry import mesh_colliders, polygons, rotations, shapes
-from runtime.geometry.shapes import PlacedShape, Shape
-from runtime.scene.diagnostics import Diagnostics, Incanto
-from runtime.scene.fields.basic import Field, FieldOptions, Fields, Flag, Number, Vector
-from runtime.scene.fields.containers import ListOf, NumberList, Record, Values, Variant
-from runtime.scene.json_address import Address
-from runtime.scene.json_text import Json
-from runtime.scene.problems import did_you_mean
+from diorama.runtime.geometry import mesh_colliders, polygons, rotations, shapes
+from diorama.runtime.geometry.shapes import PlacedShape, Shape
+from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
+from diorama.runtime.scene.fields.basic import Field, FieldOptions, Fields, Flag, Number, Vector
+from diorama.runtime.scene.fields.containers import ListOf, NumberList, Record, Values, Variant
+from diorama.runtime.scene.json_address import Address
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import did_you_mean
 
 MAX_PARTS = 16  # pybullet silently drops any more
 MAX_POLYGON_CORNERS = 128

@@ -1,9 +1,9 @@
 """Nodes that draw many small objects at once: instanced meshes, voxels and plants."""
 
-from runtime.nodes.core.node import Node
-from runtime.nodes.scatter.instanced_mesh import InstancedMesh3D
-from runtime.nodes.scatter.plants import Flowers3D, Foliage3D, Tree3D
-from runtime.nodes.scatter.voxels import VoxelGrid3D
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.scatter.instanced_mesh import InstancedMesh3D
+from diorama.runtime.nodes.scatter.plants import Flowers3D, Foliage3D, Tree3D
+from diorama.runtime.nodes.scatter.voxels import VoxelGrid3D
 
 SCATTER_TYPES: tuple[type[Node], ...] = (
     InstancedMesh3D,

@@ -8,16 +8,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from runtime.geometry import mesh_colliders
-from runtime.geometry.instances import MultiMesh, instance_transforms
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, normalized
-from runtime.geometry.shapes import ORIGIN, PlacedShape
-from runtime.nodes.physics.bodies import GeneratedShapeBody
-from runtime.nodes.visual.meshes import PrimitiveMeshNode, Visual
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import Flag
-from runtime.scene.fields.grids import NumberRows
+from diorama.runtime.geometry import mesh_colliders
+from diorama.runtime.geometry.instances import MultiMesh, instance_transforms
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.geometry.shapes import ORIGIN, PlacedShape
+from diorama.runtime.nodes.physics.bodies import GeneratedShapeBody
+from diorama.runtime.nodes.visual.meshes import PrimitiveMeshNode, Visual
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import Flag
+from diorama.runtime.scene.fields.grids import NumberRows
 
 MAX_INSTANCES = 100_000
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from runtime.assets.model import Model, default_vertex_attributes
-from runtime.geometry import meshes
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, normalized
+from diorama.runtime.assets.model import Model, default_vertex_attributes
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array, normalized
 
 TREE_VARIANTS = 4  # of each type; all nodes share them, so that a forest takes few draw calls
 

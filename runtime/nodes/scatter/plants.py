@@ -7,15 +7,15 @@ from typing import NamedTuple, Unpack
 import numpy as np
 from numpy.random import Generator
 
-from runtime.geometry.instances import MultiMesh, instance_transforms
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, Vec
-from runtime.nodes.scatter import plant_meshes
-from runtime.nodes.scatter.vegetation import Vegetation, scatter_points
-from runtime.nodes.visual.meshes import UNIT_SIZE, Visual
-from runtime.scene.colors import linear_rgb
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import (
+from diorama.runtime.geometry.instances import MultiMesh, instance_transforms
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.nodes.scatter import plant_meshes
+from diorama.runtime.nodes.scatter.vegetation import Vegetation, scatter_points
+from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
+from diorama.runtime.scene.colors import linear_rgb
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import (
     Choice,
     Color,
     FieldOptions,
@@ -27,7 +27,7 @@ from runtime.scene.fields.basic import (
     Text,
     Vector,
 )
-from runtime.scene.fields.containers import ListOf
+from diorama.runtime.scene.fields.containers import ListOf
 
 MAX_TREES = 5_000
 MAX_TUFTS = 100_000

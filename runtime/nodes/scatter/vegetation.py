@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
-from runtime.geometry.rotations import Array, Vec, transform_points
-from runtime.nodes.core.spatial import TRANSFORM_PROPS, Node3D
-from runtime.nodes.visual.meshes import Visual
-from runtime.scene.fields.basic import Integer
+from diorama.runtime.geometry.rotations import Array, Vec, transform_points
+from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS, Node3D
+from diorama.runtime.nodes.visual.meshes import Visual
+from diorama.runtime.scene.fields.basic import Integer
 
 
 def scatter_points(random: Generator, count: int, area: Vec) -> Array:

@@ -8,18 +8,18 @@ from typing import ClassVar
 
 import numpy as np
 
-from runtime.assets.model import Model, default_vertex_attributes
-from runtime.geometry import meshes
-from runtime.geometry.rotations import Array
-from runtime.geometry.shapes import ORIGIN, PlacedShape
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Node3D
-from runtime.nodes.physics.bodies import GeneratedShapeBody
-from runtime.nodes.visual.meshes import UNIT_SIZE, Visual
-from runtime.scene.colors import linear_rgb
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import Flag, Integer
-from runtime.scene.fields.grids import NumberRows
+from diorama.runtime.assets.model import Model, default_vertex_attributes
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.shapes import ORIGIN, PlacedShape
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Node3D
+from diorama.runtime.nodes.physics.bodies import GeneratedShapeBody
+from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
+from diorama.runtime.scene.colors import linear_rgb
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import Flag, Integer
+from diorama.runtime.scene.fields.grids import NumberRows
 
 MAX_VOXELS = 250_000
 TILE_NAMES = ("grass", "dirt", "stone", "sand", "bedrock", "wood", "leaves", "brick")

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from runtime.assets.model import ImageData
-from runtime.assets.sprite_sheet import SpriteSheet
-from runtime.nodes.animation.animated_skin import AnimatedSkin
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.visual.sprites import Sprite2D
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import Field, Flag, Integer, Number, Text, as_choice, is_number
-from runtime.scene.fields.containers import MapOf, Record
-from runtime.scene.problems import did_you_mean, excerpt
+from diorama.runtime.assets.model import ImageData
+from diorama.runtime.assets.sprite_sheet import SpriteSheet
+from diorama.runtime.nodes.animation.animated_skin import AnimatedSkin
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.visual.sprites import Sprite2D
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import Field, Flag, Integer, Number, Text, as_choice, is_number
+from diorama.runtime.scene.fields.containers import MapOf, Record
+from diorama.runtime.scene.problems import did_you_mean, excerpt
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 
 _ANIMATION = Record(

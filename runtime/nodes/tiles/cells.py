@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runtime.geometry.rotations import Array
+from diorama.runtime.geometry.rotations import Array
 
 MAX_TILE_MAP_SIDE = 2048
 # A cell is 0 if empty, or else its tile's number from 1 plus any of these flags. SWAP_AXES applies before the flips.

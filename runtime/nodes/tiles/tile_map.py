@@ -8,26 +8,26 @@ from typing import ClassVar
 
 import numpy as np
 
-from runtime.assets.dependencies import IMAGE_SUFFIXES
-from runtime.assets.images import read_image
-from runtime.assets.model import ImageData, Model, default_vertex_attributes
-from runtime.assets.sprite_sheet import SpriteSheet
-from runtime.geometry import meshes
-from runtime.geometry.rotations import Array, transform_points
-from runtime.geometry.shapes import ORIGIN, PlacedShape
-from runtime.geometry.tile_boxes import TileBoxes, TileCollision
-from runtime.nodes.core.asset_ref import AssetRef
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Node2D
-from runtime.nodes.physics.bodies import GeneratedShapeBody
-from runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, MAX_TILE_MAP_SIDE, SWAP_AXES, TILE_BITS, Cell, TileCells
-from runtime.nodes.visual.meshes import UNIT_SIZE, Visual
-from runtime.scene.colors import parse_color
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import Color, Flag, Integer, Vector
-from runtime.scene.fields.containers import ListOf
-from runtime.scene.fields.grids import EncodedGrid, PackedGrid
-from runtime.scene.fields.references import FileReference
+from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
+from diorama.runtime.assets.images import read_image
+from diorama.runtime.assets.model import ImageData, Model, default_vertex_attributes
+from diorama.runtime.assets.sprite_sheet import SpriteSheet
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.rotations import Array, transform_points
+from diorama.runtime.geometry.shapes import ORIGIN, PlacedShape
+from diorama.runtime.geometry.tile_boxes import TileBoxes, TileCollision
+from diorama.runtime.nodes.core.asset_ref import AssetRef
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Node2D
+from diorama.runtime.nodes.physics.bodies import GeneratedShapeBody
+from diorama.runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, MAX_TILE_MAP_SIDE, SWAP_AXES, TILE_BITS, Cell, TileCells
+from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
+from diorama.runtime.scene.colors import parse_color
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import Color, Flag, Integer, Vector
+from diorama.runtime.scene.fields.containers import ListOf
+from diorama.runtime.scene.fields.grids import EncodedGrid, PackedGrid
+from diorama.runtime.scene.fields.references import FileReference
 
 _CHUNK_SIZE = 64  # cells per side; a brush stroke rebuilds only the chunks that it touches
 _CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])

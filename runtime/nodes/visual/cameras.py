@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runtime.geometry import rotations, wireframes
-from runtime.geometry.rotations import Array
-from runtime.geometry.view import Size, View
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.core.spatial import Node2D, Node3D, Spatial
-from runtime.scene.diagnostics import Incanto, ReferenceKind
-from runtime.scene.fields.basic import Flag, Interval, Number
-from runtime.scene.fields.references import ReferenceField
+from diorama.runtime.geometry import rotations, wireframes
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import Size, View
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.core.spatial import Node2D, Node3D, Spatial
+from diorama.runtime.scene.diagnostics import Incanto, ReferenceKind
+from diorama.runtime.scene.fields.basic import Flag, Interval, Number
+from diorama.runtime.scene.fields.references import ReferenceField
 
 GAME_SIZE = (1280, 720)  # of the window that `diorama play` opens
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from runtime.geometry import wireframes
-from runtime.geometry.rotations import Array
-from runtime.nodes.core.spatial import Node3D
-from runtime.scene.fields.basic import Color, Flag, Number
+from diorama.runtime.geometry import wireframes
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.spatial import Node3D
+from diorama.runtime.scene.fields.basic import Color, Flag, Number
 
 
 class Light3D(Node3D):

@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from runtime.geometry import mesh_colliders, meshes, shapes
-from runtime.geometry.instances import MultiMesh
-from runtime.geometry.meshes import Mesh
-from runtime.nodes.core.spatial import Node2D, Node3D
-from runtime.scene.colors import linear_rgb, parse_color
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.fields.basic import Choice, Color, Flag, Number, Vec, Vector
-from runtime.scene.fields.containers import Record, Values
+from diorama.runtime.geometry import mesh_colliders, meshes, shapes
+from diorama.runtime.geometry.instances import MultiMesh
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.nodes.core.spatial import Node2D, Node3D
+from diorama.runtime.scene.colors import linear_rgb, parse_color
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.basic import Choice, Color, Flag, Number, Vec, Vector
+from diorama.runtime.scene.fields.containers import Record, Values
 
 UNIT_SIZE = (1.0, 1.0, 1.0)
 

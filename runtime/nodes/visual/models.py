@@ -8,25 +8,25 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from runtime.assets.dependencies import MODEL_SUFFIXES
-from runtime.assets.model import AssetContent, Model
-from runtime.assets.skinning import RiggedModel
-from runtime.geometry import meshes
-from runtime.geometry.rotations import Array, Vec
-from runtime.geometry.shapes import Shape
-from runtime.nodes.animation.animated_skin import AnimatedSkin
-from runtime.nodes.animation.animator import Animator
-from runtime.nodes.core.asset_ref import AssetRef
-from runtime.nodes.core.reflection import handler
-from runtime.nodes.visual.meshes import GeometryInstance3D, Visual
-from runtime.scene.colors import linear_rgb
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import Color, Field, Flag, Number, as_choice
-from runtime.scene.fields.references import ClipName, FileReference
-from runtime.scene.problems import excerpt
+from diorama.runtime.assets.dependencies import MODEL_SUFFIXES
+from diorama.runtime.assets.model import AssetContent, Model
+from diorama.runtime.assets.skinning import RiggedModel
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.geometry.shapes import Shape
+from diorama.runtime.nodes.animation.animated_skin import AnimatedSkin
+from diorama.runtime.nodes.animation.animator import Animator
+from diorama.runtime.nodes.core.asset_ref import AssetRef
+from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.visual.meshes import GeometryInstance3D, Visual
+from diorama.runtime.scene.colors import linear_rgb
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import Color, Field, Flag, Number, as_choice
+from diorama.runtime.scene.fields.references import ClipName, FileReference
+from diorama.runtime.scene.problems import excerpt
 
 if TYPE_CHECKING:
-    from runtime.game import Game
+    from diorama.runtime.game import Game
 
 _CLIP_PROPS = ("animation", "animationUpper")
 _PLACEHOLDER_COLOR = "#aeb8d0"
@@ -35,7 +35,7 @@ _LOADING_OPACITY = 0.3
 
 
 def _read_model(content: AssetContent) -> Model:
-    from runtime.assets.model_loader import read_model  # trimesh is slow to import
+    from diorama.runtime.assets.model_loader import read_model  # trimesh is slow to import
 
     return read_model(content)
 

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import ClassVar
 
-from runtime.assets.dependencies import IMAGE_SUFFIXES
-from runtime.assets.images import read_image, sprite_quad
-from runtime.assets.model import ImageData
-from runtime.assets.text_image import MAX_CHARACTERS, render_text
-from runtime.geometry import meshes
-from runtime.nodes.core.asset_ref import AssetRef
-from runtime.nodes.core.spatial import Node2D
-from runtime.nodes.visual.meshes import Visual
-from runtime.scene.colors import parse_color
-from runtime.scene.diagnostics import Diagnostic, Incanto
-from runtime.scene.fields.basic import Choice, Color, Flag, MultilineText, Number, Vector
-from runtime.scene.fields.references import FileReference
+from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
+from diorama.runtime.assets.images import read_image, sprite_quad
+from diorama.runtime.assets.model import ImageData
+from diorama.runtime.assets.text_image import MAX_CHARACTERS, render_text
+from diorama.runtime.geometry import meshes
+from diorama.runtime.nodes.core.asset_ref import AssetRef
+from diorama.runtime.nodes.core.spatial import Node2D
+from diorama.runtime.nodes.visual.meshes import Visual
+from diorama.runtime.scene.colors import parse_color
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.basic import Choice, Color, Flag, MultilineText, Number, Vector
+from diorama.runtime.scene.fields.references import FileReference
 
 _PLACEHOLDER = Visual(meshes.square(), (64.0, 64.0, 1.0), (0.68, 0.72, 0.82), opacity=0.6, corner_radius=10)
 _GUESSED = Incanto.UNKNOWN

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from runtime.geometry.rotations import Array, cross
-from runtime.geometry.shapes import Shape
-from runtime.nodes.physics.joints import JointType
-from runtime.physics.backend import (
+from diorama.runtime.geometry.rotations import Array, cross
+from diorama.runtime.geometry.shapes import Shape
+from diorama.runtime.nodes.physics.joints import JointType
+from diorama.runtime.physics.backend import (
     SLEEP_METRES_PER_SECOND,
     SLEEP_SECONDS,
     BodyParams,
@@ -17,10 +17,10 @@ from runtime.physics.backend import (
     MassProperties,
     MotionType,
 )
-from runtime.physics.bullet.client import BulletBody
-from runtime.physics.bullet.friction_restitution import friction_coefficient, restitution_coefficient
-from runtime.physics.bullet.joints import BulletJoints
-from runtime.physics.bullet.queries import BulletQueries
+from diorama.runtime.physics.bullet.client import BulletBody
+from diorama.runtime.physics.bullet.friction_restitution import friction_coefficient, restitution_coefficient
+from diorama.runtime.physics.bullet.joints import BulletJoints
+from diorama.runtime.physics.bullet.queries import BulletQueries
 
 SOLVER_SETTINGS = {
     "numSolverIterations": 20,

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from runtime.geometry.rotations import Array
-from runtime.geometry.shapes import Shape
-from runtime.physics.backend import BodyParams, MotionType
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.shapes import Shape
+from diorama.runtime.physics.backend import BodyParams, MotionType
 
 
 @contextlib.contextmanager

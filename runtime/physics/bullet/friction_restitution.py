@@ -11,11 +11,11 @@ from collections.abc import Callable
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from runtime.nodes.physics.bodies import DEFAULT_FRICTION
-from runtime.physics.backend import combine_friction
+from diorama.runtime.nodes.physics.bodies import DEFAULT_FRICTION
+from diorama.runtime.physics.backend import combine_friction
 
 if TYPE_CHECKING:
-    from runtime.physics.bullet.backend import BulletBackend
+    from diorama.runtime.physics.bullet.backend import BulletBackend
 
 _MARGIN = 0.05  # Bullet makes contacts a little before bodies touch
 _MAX_BODIES_PER_STEP = 24

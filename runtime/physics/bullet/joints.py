@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from runtime.geometry.poses import compose, invert
-from runtime.geometry.rotations import IDENTITY, Array
-from runtime.nodes.physics.joints import JointType
-from runtime.physics.backend import JointSpec, MotionType
-from runtime.physics.bullet.ropes_and_springs import solve_ropes_and_springs
+from diorama.runtime.geometry.poses import compose, invert
+from diorama.runtime.geometry.rotations import IDENTITY, Array
+from diorama.runtime.nodes.physics.joints import JointType
+from diorama.runtime.physics.backend import JointSpec, MotionType
+from diorama.runtime.physics.bullet.ropes_and_springs import solve_ropes_and_springs
 
 if TYPE_CHECKING:
-    from runtime.physics.bullet.backend import BulletBackend
+    from diorama.runtime.physics.bullet.backend import BulletBackend
 
 _UNLIMITED_FORCE = 1e9
 _OVERSHOOT = 0.002  # Bullet's own limit holds a joint that is past its stop, but never brings it back

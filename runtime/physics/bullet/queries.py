@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from runtime.geometry import shapes
-from runtime.geometry.rotations import IDENTITY, Array, normalized
-from runtime.physics.backend import ContactPoint, PhysicsBackend
-from runtime.physics.bullet.client import BulletBody, BulletClient, pybullet
-from runtime.physics.bullet.shapes import ShapeCache
-from runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
+from diorama.runtime.geometry import shapes
+from diorama.runtime.geometry.rotations import IDENTITY, Array, normalized
+from diorama.runtime.physics.backend import ContactPoint, PhysicsBackend
+from diorama.runtime.physics.bullet.client import BulletBody, BulletClient, pybullet
+from diorama.runtime.physics.bullet.shapes import ShapeCache
+from diorama.runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
 
 _CONTACT_DISTANCE = 0.01  # contact points linger for a while after bodies part
 _BROADPHASE_MARGIN = 0.3  # the broadphase's boxes are those from before the last step

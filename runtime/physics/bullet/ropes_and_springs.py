@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.geometry.poses import compose
-from runtime.geometry.rotations import Array, cross, normalized
-from runtime.nodes.physics.joints import JointType
-from runtime.physics.backend import JointSpec
+from diorama.runtime.geometry.poses import compose
+from diorama.runtime.geometry.rotations import Array, cross, normalized
+from diorama.runtime.nodes.physics.joints import JointType
+from diorama.runtime.physics.backend import JointSpec
 
 if TYPE_CHECKING:
-    from runtime.physics.bullet.backend import BulletBackend
+    from diorama.runtime.physics.bullet.backend import BulletBackend
 
 _MAX_SHORTENING_SPEED = 10.0  # a rope that is suddenly too short would otherwise fling its load
 _SMALL_ANGLE = 0.2  # radians

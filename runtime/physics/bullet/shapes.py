@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from runtime.geometry import shapes
-from runtime.geometry.heightfield import Heightfield
-from runtime.geometry.shapes import Shape
-from runtime.physics.bullet.client import BulletClient
+from diorama.runtime.geometry import shapes
+from diorama.runtime.geometry.heightfield import Heightfield
+from diorama.runtime.geometry.shapes import Shape
+from diorama.runtime.physics.bullet.client import BulletClient
 
 _BYTES_PER_SHAPE = 2048
 _BYTES_PER_INDEX = 32

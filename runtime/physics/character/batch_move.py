@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.geometry.poses import PoseTable
-from runtime.geometry.rotations import Array
-from runtime.nodes.physics.bodies import BodyKind, CharacterBody
-from runtime.physics.character.move_and_slide import SKIN_METRES, CharacterMover, MoveResult, max_move_distance
-from runtime.physics.sync.scene_sync import STEP_SECONDS
+from diorama.runtime.geometry.poses import PoseTable
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.physics.bodies import BodyKind, CharacterBody
+from diorama.runtime.physics.character.move_and_slide import SKIN_METRES, CharacterMover, MoveResult, max_move_distance
+from diorama.runtime.physics.sync.scene_sync import STEP_SECONDS
 
 if TYPE_CHECKING:
-    from runtime.physics.world import PhysicsWorld
+    from diorama.runtime.physics.world import PhysicsWorld
 
 _LEVEL_COSINE = 0.9999
 

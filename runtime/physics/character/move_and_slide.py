@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runtime.geometry.rotations import Array, in_3d, normalized
-from runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody, RigidBody
-from runtime.nodes.physics.joints import has_collision_exception
-from runtime.physics.hits import RayHit
-from runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
+from diorama.runtime.geometry.rotations import Array, in_3d, normalized
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody, RigidBody
+from diorama.runtime.nodes.physics.joints import has_collision_exception
+from diorama.runtime.physics.hits import RayHit
+from diorama.runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
 
 if TYPE_CHECKING:
-    from runtime.physics.world import PhysicsWorld
+    from diorama.runtime.physics.world import PhysicsWorld
 
 SKIN_METRES = 0.004
 

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pymunk
 
-from runtime.geometry.rotations import Array
-from runtime.geometry.shapes import Shape
-from runtime.geometry.tile_boxes import TileBoxes
-from runtime.nodes.core.spatial import Node2D
-from runtime.nodes.physics.bodies import DEFAULT_FRICTION
-from runtime.physics.backend import (
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.shapes import Shape
+from diorama.runtime.geometry.tile_boxes import TileBoxes
+from diorama.runtime.nodes.core.spatial import Node2D
+from diorama.runtime.nodes.physics.bodies import DEFAULT_FRICTION
+from diorama.runtime.physics.backend import (
     SLEEP_METRES_PER_SECOND,
     SLEEP_SECONDS,
     BodyParams,
@@ -23,10 +23,17 @@ from runtime.physics.backend import (
     MotionType,
     combine_friction,
 )
-from runtime.physics.chipmunk import tiles
-from runtime.physics.chipmunk.joints import ChipmunkJoint
-from runtime.physics.chipmunk.queries import POSE_JITTER, ChipmunkBody, ChipmunkQueries, set_body_pose, to_xy, to_xyz
-from runtime.physics.chipmunk.shapes import make_shapes, unit_moment
+from diorama.runtime.physics.chipmunk import tiles
+from diorama.runtime.physics.chipmunk.joints import ChipmunkJoint
+from diorama.runtime.physics.chipmunk.queries import (
+    POSE_JITTER,
+    ChipmunkBody,
+    ChipmunkQueries,
+    set_body_pose,
+    to_xy,
+    to_xyz,
+)
+from diorama.runtime.physics.chipmunk.shapes import make_shapes, unit_moment
 
 ITERATIONS = 20
 

@@ -5,9 +5,9 @@ import math
 import pymunk
 from pymunk import Vec2d
 
-from runtime.nodes.physics.joints import JointType
-from runtime.physics.backend import JointSpec
-from runtime.physics.chipmunk.shapes import angle_of
+from diorama.runtime.nodes.physics.joints import JointType
+from diorama.runtime.physics.backend import JointSpec
+from diorama.runtime.physics.chipmunk.shapes import angle_of
 
 _UNLIMITED_TRAVEL = 1e6
 _ERROR_LEFT_AFTER_A_SECOND = 0.7**60

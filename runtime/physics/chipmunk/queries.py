@@ -8,11 +8,11 @@ import numpy as np
 import pymunk
 from pymunk import batch
 
-from runtime.geometry.rotations import Array
-from runtime.geometry.shapes import Shape
-from runtime.physics.backend import BodyParams, ContactPoint, MotionType, PhysicsBackend
-from runtime.physics.chipmunk.shapes import angle_of, make_shapes
-from runtime.physics.chipmunk.tiles import is_one_way
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.shapes import Shape
+from diorama.runtime.physics.backend import BodyParams, ContactPoint, MotionType, PhysicsBackend
+from diorama.runtime.physics.chipmunk.shapes import angle_of, make_shapes
+from diorama.runtime.physics.chipmunk.tiles import is_one_way
 
 # Chipmunk treats an edge as touching anything exactly on its line, however far along. Round coordinates often are, so
 # poses are offset slightly.

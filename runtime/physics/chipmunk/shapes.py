@@ -6,11 +6,11 @@ from typing import Any
 
 import pymunk
 
-from runtime.geometry import shapes
-from runtime.geometry.rotations import Vec
-from runtime.geometry.shapes import Shape
-from runtime.geometry.tile_boxes import TileBoxes
-from runtime.physics.chipmunk.tiles import boxes_of, make_tile_shapes
+from diorama.runtime.geometry import shapes
+from diorama.runtime.geometry.rotations import Vec
+from diorama.runtime.geometry.shapes import Shape
+from diorama.runtime.geometry.tile_boxes import TileBoxes
+from diorama.runtime.physics.chipmunk.tiles import boxes_of, make_tile_shapes
 
 _IDENTITY = pymunk.Transform.identity()
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pymunk
 
-from runtime.geometry.tile_boxes import ONE_WAY_THICKNESS, CellBox, TileBoxes, TileCollision
+from diorama.runtime.geometry.tile_boxes import ONE_WAY_THICKNESS, CellBox, TileBoxes, TileCollision
 
 _MIN_NORMAL_COMPONENT = 1e-3
 _UPWARD_COSINE = 0.7

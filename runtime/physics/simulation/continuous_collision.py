@@ -8,12 +8,12 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 
-from runtime.geometry.rotations import Array
-from runtime.nodes.physics.joints import has_collision_exception
-from runtime.physics.backend import ContactPoint, MotionType, PhysicsBackend
-from runtime.physics.hits import CollisionObject
-from runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
-from runtime.physics.sync.body_registry import BodyRegistry
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.physics.joints import has_collision_exception
+from diorama.runtime.physics.backend import ContactPoint, MotionType, PhysicsBackend
+from diorama.runtime.physics.hits import CollisionObject
+from diorama.runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
+from diorama.runtime.physics.sync.body_registry import BodyRegistry
 
 SAFE_MOTION_FRACTION = 0.25  # of a body's thickness: it may move this far into another and still be pushed back out
 EXACT_BOUNCE_FRACTION = 0.05  # of the safe motion, used where a bounce must be exact

@@ -4,19 +4,19 @@ import math
 
 import numpy as np
 
-from runtime.geometry.poses import PoseTable, compose, invert
-from runtime.geometry.rotations import Array
-from runtime.nodes.physics.bodies import BodyKind
-from runtime.physics.hits import CollisionObject
-from runtime.physics.simulation.continuous_collision import (
+from diorama.runtime.geometry.poses import PoseTable, compose, invert
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.physics.bodies import BodyKind
+from diorama.runtime.physics.hits import CollisionObject
+from diorama.runtime.physics.simulation.continuous_collision import (
     EXACT_BOUNCE_FRACTION,
     SAFE_MOTION_FRACTION,
     motion_correction,
     need_exact_bounces,
     relative_motion_bounds,
 )
-from runtime.physics.sync.body_registry import BodyRegistry
-from runtime.physics.sync.joint_registry import JointRegistry
+from diorama.runtime.physics.sync.body_registry import BodyRegistry
+from diorama.runtime.physics.sync.joint_registry import JointRegistry
 
 _ONES = np.ones(3)
 _FEW_FAST_BODIES = 24

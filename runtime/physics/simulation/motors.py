@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.poses import compose
-from runtime.geometry.rotations import Array, cross
-from runtime.nodes.physics.joints import JointType
-from runtime.physics.backend import JointSpec
-from runtime.physics.sync.body_registry import BodyRegistry
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.poses import compose
+from diorama.runtime.geometry.rotations import Array, cross
+from diorama.runtime.nodes.physics.joints import JointType
+from diorama.runtime.physics.backend import JointSpec
+from diorama.runtime.physics.sync.body_registry import BodyRegistry
 
 
 class JointMotor:

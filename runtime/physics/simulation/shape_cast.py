@@ -5,7 +5,7 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from runtime.geometry.rotations import Array, normalized
+from diorama.runtime.geometry.rotations import Array, normalized
 
 MAX_STRIDE_METRES = 0.5  # querying a large region is slow on triangle meshes
 

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.poses import compose, invert
-from runtime.geometry.rotations import Array
-from runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
-from runtime.physics.backend import MotionType
-from runtime.physics.hits import CollisionObject
-from runtime.physics.simulation.dynamic_bodies import DynamicBodies
-from runtime.physics.sync.body_registry import BodyRegistry
-from runtime.physics.sync.joint_registry import JointRegistry
-from runtime.tree.scene_tree import SceneTree
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.poses import compose, invert
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
+from diorama.runtime.physics.backend import MotionType
+from diorama.runtime.physics.hits import CollisionObject
+from diorama.runtime.physics.simulation.dynamic_bodies import DynamicBodies
+from diorama.runtime.physics.sync.body_registry import BodyRegistry
+from diorama.runtime.physics.sync.joint_registry import JointRegistry
+from diorama.runtime.tree.scene_tree import SceneTree
 
 _TELEPORT_METRES = 1.0  # a longer move in one step would fling riders, so it carries nothing
 _ZERO_VELOCITY = (np.zeros(3), np.zeros(3))

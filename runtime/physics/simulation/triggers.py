@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
-from runtime.physics.character.move_and_slide import SKIN_METRES
-from runtime.physics.hits import CollisionObject
-from runtime.physics.sync.body_registry import BodyRegistry
-from runtime.tree.scene_tree import SceneTree
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
+from diorama.runtime.physics.character.move_and_slide import SKIN_METRES
+from diorama.runtime.physics.hits import CollisionObject
+from diorama.runtime.physics.sync.body_registry import BodyRegistry
+from diorama.runtime.tree.scene_tree import SceneTree
 
 BodyPair = tuple[Body, Body]
 

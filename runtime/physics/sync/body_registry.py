@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from runtime.geometry.instances import InstanceTable, instance_matrices
-from runtime.geometry.poses import PoseTable, compose
-from runtime.geometry.rotations import Array, in_3d, transform_points
-from runtime.geometry.shapes import PlacedShape
-from runtime.geometry.wireframes import Wireframe
-from runtime.nodes.physics.bodies import Body, BodyKind, PhysicsMaterialBody, RigidBody
-from runtime.physics.backend import BodyParams, BodySpec, MotionType, PhysicsBackend
-from runtime.physics.hits import CollisionObject
+from diorama.runtime.geometry.instances import InstanceTable, instance_matrices
+from diorama.runtime.geometry.poses import PoseTable, compose
+from diorama.runtime.geometry.rotations import Array, in_3d, transform_points
+from diorama.runtime.geometry.shapes import PlacedShape
+from diorama.runtime.geometry.wireframes import Wireframe
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind, PhysicsMaterialBody, RigidBody
+from diorama.runtime.physics.backend import BodyParams, BodySpec, MotionType, PhysicsBackend
+from diorama.runtime.physics.hits import CollisionObject
 
 BODY_KINDS = list(BodyKind)  # a wireframe's instance data holds its kind's index in this list, after its colour
 WIREFRAME_COLORS = {

@@ -6,14 +6,14 @@ from itertools import chain
 
 import numpy as np
 
-from runtime.geometry import rotations
-from runtime.geometry.rotations import Array
-from runtime.nodes.physics.bodies import Body, BodyKind
-from runtime.nodes.physics.joints import Joint, JointType
-from runtime.physics.backend import JointSpec, MotionType
-from runtime.physics.simulation.motors import JointMotor, joint_rate_and_inertia
-from runtime.physics.sync.body_registry import BodyRegistry
-from runtime.physics.sync.joint_specs import build_joint_spec, in_engine_units
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind
+from diorama.runtime.nodes.physics.joints import Joint, JointType
+from diorama.runtime.physics.backend import JointSpec, MotionType
+from diorama.runtime.physics.simulation.motors import JointMotor, joint_rate_and_inertia
+from diorama.runtime.physics.sync.body_registry import BodyRegistry
+from diorama.runtime.physics.sync.joint_specs import build_joint_spec, in_engine_units
 
 _MIN_SUBSTEPS = 4
 _MAX_SUBSTEPS = 16

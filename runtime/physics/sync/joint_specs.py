@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from runtime.geometry.poses import compose, invert
-from runtime.geometry.rotations import IDENTITY, Array, in_3d
-from runtime.nodes.physics.bodies import Body, BodyKind
-from runtime.nodes.physics.joints import Joint, JointType
-from runtime.physics.backend import JointSpec
-from runtime.physics.simulation.motors import joint_rate_and_inertia
-from runtime.physics.sync.body_registry import BodyRegistry
+from diorama.runtime.geometry.poses import compose, invert
+from diorama.runtime.geometry.rotations import IDENTITY, Array, in_3d
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind
+from diorama.runtime.nodes.physics.joints import Joint, JointType
+from diorama.runtime.physics.backend import JointSpec
+from diorama.runtime.physics.simulation.motors import joint_rate_and_inertia
+from diorama.runtime.physics.sync.body_registry import BodyRegistry
 
 _MIN_LENGTH = 1e-3
 

@@ -5,20 +5,20 @@ Changes are queued until the world is next used, so a burst of them costs one up
 
 import numpy as np
 
-from runtime.geometry.rotations import Array, in_3d
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import TRANSFORM_PROPS
-from runtime.nodes.physics.bodies import VELOCITY_PROPS, Body, BodyKind, body_of
-from runtime.nodes.physics.collider_fitting import AUTO_SHAPES
-from runtime.nodes.physics.joints import Joint
-from runtime.physics.backend import PhysicsBackend
-from runtime.physics.hits import CollisionObject
-from runtime.physics.simulation.step import Stepper
-from runtime.physics.sync.body_registry import BodyRegistry, written_velocity
-from runtime.physics.sync.joint_registry import JointRegistry
-from runtime.scene.progress import poll_cancel
-from runtime.tree.observer import TreeObserver
-from runtime.tree.scene_tree import SceneTree
+from diorama.runtime.geometry.rotations import Array, in_3d
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS
+from diorama.runtime.nodes.physics.bodies import VELOCITY_PROPS, Body, BodyKind, body_of
+from diorama.runtime.nodes.physics.collider_fitting import AUTO_SHAPES
+from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.physics.backend import PhysicsBackend
+from diorama.runtime.physics.hits import CollisionObject
+from diorama.runtime.physics.simulation.step import Stepper
+from diorama.runtime.physics.sync.body_registry import BodyRegistry, written_velocity
+from diorama.runtime.physics.sync.joint_registry import JointRegistry
+from diorama.runtime.scene.progress import poll_cancel
+from diorama.runtime.tree.observer import TreeObserver
+from diorama.runtime.tree.scene_tree import SceneTree
 
 STEP_SECONDS = 1 / 60
 
@@ -26,10 +26,10 @@ STEP_SECONDS = 1 / 60
 def _new_backend(dimension: int) -> PhysicsBackend:
     """Imports the backend only when it is used, since a scene needs just one of the two."""
     if dimension == 3:
-        from runtime.physics.bullet.backend import BulletBackend
+        from diorama.runtime.physics.bullet.backend import BulletBackend
 
         return BulletBackend()
-    from runtime.physics.chipmunk.backend import ChipmunkBackend
+    from diorama.runtime.physics.chipmunk.backend import ChipmunkBackend
 
     return ChipmunkBackend()
 

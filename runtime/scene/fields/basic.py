@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, Generic, Protocol, Self, TypedDict, TypeVar, Unpack, overload
 
-from runtime.scene.colors import parse_color
-from runtime.scene.diagnostics import Diagnostics, Incanto
-from runtime.scene.json_address import Address, as_json, format_address
-from runtime.scene.json_text import Json
-from runtime.scene.problems import did_you_mean, excerpt
+from diorama.runtime.scene.colors import parse_color
+from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
+from diorama.runtime.scene.json_address import Address, as_json, format_address
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import did_you_mean, excerpt
 
 T = TypeVar("T")
 Vec = tuple[float, ...]

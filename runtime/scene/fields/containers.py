@@ -4,12 +4,12 @@ import copy
 from collections.abc import Mapping
 from typing import Any, Self, Unpack
 
-from runtime.scene.diagnostics import Diagnostics, Incanto
-from runtime.scene.fields.basic import MAX_NUMBER, Field, FieldOptions, Fields, is_number
-from runtime.scene.fields.references import AnyJson
-from runtime.scene.json_address import Address, as_json, format_address
-from runtime.scene.json_text import Json
-from runtime.scene.problems import did_you_mean, excerpt
+from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
+from diorama.runtime.scene.fields.basic import MAX_NUMBER, Field, FieldOptions, Fields, is_number
+from diorama.runtime.scene.fields.references import AnyJson
+from diorama.runtime.scene.json_address import Address, as_json, format_address
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import did_you_mean, excerpt
 
 Values = dict[str, Any]
 

@@ -9,10 +9,10 @@ from typing import Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from runtime.scene.diagnostics import Diagnostics, Incanto
-from runtime.scene.fields.basic import MAX_NUMBER, Field, FieldOptions, is_number
-from runtime.scene.json_address import Address, format_address
-from runtime.scene.json_text import Json
+from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
+from diorama.runtime.scene.fields.basic import MAX_NUMBER, Field, FieldOptions, is_number
+from diorama.runtime.scene.json_address import Address, format_address
+from diorama.runtime.scene.json_text import Json
 
 _GRID_PATTERN = re.compile(r"(\d{1,5})x(\d{1,5}):(.*)")
 _CELL = np.dtype("<i4")

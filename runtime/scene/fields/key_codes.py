@@ -3,11 +3,11 @@
 import string
 from typing import NamedTuple
 
-from runtime.scene.diagnostics import Diagnostics, Incanto
-from runtime.scene.fields.basic import Text
-from runtime.scene.json_address import Address, format_address
-from runtime.scene.json_text import Json
-from runtime.scene.problems import did_you_mean
+from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
+from diorama.runtime.scene.fields.basic import Text
+from diorama.runtime.scene.json_address import Address, format_address
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import did_you_mean
 
 _LEFT_RIGHT_KEYS = ("Shift", "Control", "Alt", "Meta")
 _NAMED = """Space Enter Escape Tab Backspace CapsLock ContextMenu ArrowUp ArrowDown ArrowLeft ArrowRight

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Unpack
 
-from runtime.scene.diagnostics import Diagnostics, Incanto, Reference, ReferenceKind
-from runtime.scene.fields.basic import Field, FieldOptions, Text, is_number
-from runtime.scene.json_address import Address
-from runtime.scene.json_text import Json
-from runtime.scene.problems import Severity
+from diorama.runtime.scene.diagnostics import Diagnostics, Incanto, Reference, ReferenceKind
+from diorama.runtime.scene.fields.basic import Field, FieldOptions, Text, is_number
+from diorama.runtime.scene.json_address import Address
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import Severity
 
 
 class ReferenceField(Text):

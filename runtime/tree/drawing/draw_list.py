@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runtime.geometry.instances import SINGLE_COPY, InstanceTable, copy_rows, instance_matrices
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array
-from runtime.geometry.view import View
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.spatial import TRANSFORM_PROPS
-from runtime.nodes.visual.meshes import Visual
-from runtime.scene.progress import poll_cancel
-from runtime.tree.observer import TreeObserver
-from runtime.tree.scene_tree import SceneTree
+from diorama.runtime.geometry.instances import SINGLE_COPY, InstanceTable, copy_rows, instance_matrices
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import View
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS
+from diorama.runtime.nodes.visual.meshes import Visual
+from diorama.runtime.scene.progress import poll_cancel
+from diorama.runtime.tree.observer import TreeObserver
+from diorama.runtime.tree.scene_tree import SceneTree
 
 MARKER_PIXELS = 26
 MARKER_DEPTH_BIAS = 0.06

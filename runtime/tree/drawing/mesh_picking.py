@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from runtime.assets.images import SpriteQuad
-from runtime.geometry.instances import instance_matrices
-from runtime.geometry.meshes import Mesh
-from runtime.geometry.rotations import Array, transform_points
-from runtime.geometry.view import Ray, Size, View
-from runtime.nodes.core.node import Node
-from runtime.tree.drawing.draw_list import DrawList
+from diorama.runtime.assets.images import SpriteQuad
+from diorama.runtime.geometry.instances import instance_matrices
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array, transform_points
+from diorama.runtime.geometry.view import Ray, Size, View
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.tree.drawing.draw_list import DrawList
 
 Hits = Iterator[tuple[float, Node]]  # (depth, node) pairs. The nearest has the smallest depth.
 

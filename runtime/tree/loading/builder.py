@@ -7,18 +7,18 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from runtime.nodes.core.node import Node, NodeKey, depth_of
-from runtime.nodes.core.placeholder import PlaceholderNode
-from runtime.scene.diagnostics import Diagnostics
-from runtime.scene.fields.containers import Values
-from runtime.scene.json_address import value_at
-from runtime.scene.json_text import Json
-from runtime.scene.problems import SceneError
-from runtime.scene.progress import raise_if_cancelled
-from runtime.scene.scene_file import SceneFile
-from runtime.scene.urls import INNER_OVERRIDES
-from runtime.tree.loading.node_reader import NODE_RECORD, read_props, read_script, read_type
-from runtime.tree.loading.project import (
+from diorama.runtime.nodes.core.node import Node, NodeKey, depth_of
+from diorama.runtime.nodes.core.placeholder import PlaceholderNode
+from diorama.runtime.scene.diagnostics import Diagnostics
+from diorama.runtime.scene.fields.containers import Values
+from diorama.runtime.scene.json_address import value_at
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.progress import raise_if_cancelled
+from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.scene.urls import INNER_OVERRIDES
+from diorama.runtime.tree.loading.node_reader import NODE_RECORD, read_props, read_script, read_type
+from diorama.runtime.tree.loading.project import (
     MAX_DEPTH,
     MAX_ELEMENTS,
     MAX_NODES,
@@ -27,10 +27,10 @@ from runtime.tree.loading.project import (
     Project,
     too_many_nodes,
 )
-from runtime.tree.loading.scope import NodeSource, SceneScope
-from runtime.tree.scene_tree import SceneTree
-from runtime.tree.scripts.class_checks import is_scripted
-from runtime.tree.scripts.script_folder import SCRIPT_FAILED, is_built_in
+from diorama.runtime.tree.loading.scope import NodeSource, SceneScope
+from diorama.runtime.tree.scene_tree import SceneTree
+from diorama.runtime.tree.scripts.class_checks import is_scripted
+from diorama.runtime.tree.scripts.script_folder import SCRIPT_FAILED, is_built_in
 
 HandleOf = Callable[[Json], int]
 

@@ -2,17 +2,17 @@
 
 import dataclasses
 
-from runtime.nodes.core.node import Node
-from runtime.nodes.core.placeholder import INCANTO_ICONS, PlaceholderNode, placeholder_type_for
-from runtime.scene.diagnostics import Diagnostics, Incanto
-from runtime.scene.fields.basic import Field, Text
-from runtime.scene.fields.containers import UNDECLARED, ListOf, MapOf, Record, Values
-from runtime.scene.json_address import Address
-from runtime.scene.json_text import Json
-from runtime.scene.problems import did_you_mean
-from runtime.scene.urls import INNER_OVERRIDES
-from runtime.tree.loading.project import Project
-from runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.placeholder import INCANTO_ICONS, PlaceholderNode, placeholder_type_for
+from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
+from diorama.runtime.scene.fields.basic import Field, Text
+from diorama.runtime.scene.fields.containers import UNDECLARED, ListOf, MapOf, Record, Values
+from diorama.runtime.scene.json_address import Address
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import did_you_mean
+from diorama.runtime.scene.urls import INNER_OVERRIDES
+from diorama.runtime.tree.loading.project import Project
+from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME
 
 PROP_ALIASES = {"velocity": "linearVelocity"}
 

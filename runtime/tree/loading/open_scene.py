@@ -3,13 +3,13 @@
 from os import PathLike
 from pathlib import Path
 
-from runtime.scene.problems import raise_on_errors
-from runtime.scene.scene_file import SceneFile
-from runtime.tree.loading.builder import TreeBuilder
-from runtime.tree.loading.project import Project
-from runtime.tree.scene_tree import SceneTree
-from runtime.tree.scripts.script_folder import ScriptFolder
-from runtime.tree.validation import validate
+from diorama.runtime.scene.problems import raise_on_errors
+from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.tree.loading.builder import TreeBuilder
+from diorama.runtime.tree.loading.project import Project
+from diorama.runtime.tree.scene_tree import SceneTree
+from diorama.runtime.tree.scripts.script_folder import ScriptFolder
+from diorama.runtime.tree.validation import validate
 
 FilePath = str | PathLike[str]
 

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from runtime.assets.library import AssetLibrary
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
-from runtime.nodes import BUILT_IN_TYPES
-from runtime.scene.files import FileStamp, file_stamp
-from runtime.scene.json_text import Json
-from runtime.scene.problems import SceneError
-from runtime.scene.scene_file import SceneFile
-from runtime.scene.scene_settings import dimension_of
-from runtime.scene.urls import is_remote, resolve_url
-from runtime.tree.scripts.script_folder import ScriptFolder
+from diorama.runtime.assets.library import AssetLibrary
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
+from diorama.runtime.nodes import BUILT_IN_TYPES
+from diorama.runtime.scene.files import FileStamp, file_stamp
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.scene.scene_settings import dimension_of
+from diorama.runtime.scene.urls import is_remote, resolve_url
+from diorama.runtime.tree.scripts.script_folder import ScriptFolder
 
 MAX_NODES = 200_000
 MAX_DEPTH = 100

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from runtime.nodes.core.node import Node
-from runtime.scene.diagnostics import Diagnostics
-from runtime.scene.json_text import Json
-from runtime.scene.scene_file import SceneFile
-from runtime.scene.scene_settings import SETTINGS
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.diagnostics import Diagnostics
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.scene.scene_settings import SETTINGS
 
 
 class SceneScope:

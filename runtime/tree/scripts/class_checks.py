@@ -4,13 +4,13 @@ import inspect
 from collections.abc import Iterator
 from typing import Any
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.script_fields import Argument
-from runtime.nodes.core.errors import SCRIPT_PACKAGE
-from runtime.nodes.core.reflection import Reflected, handler
-from runtime.scene.diagnostics import Diagnostics
-from runtime.scene.fields.basic import Field
-from runtime.scene.json_address import as_json
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.script_fields import Argument
+from diorama.runtime.nodes.core.errors import SCRIPT_PACKAGE
+from diorama.runtime.nodes.core.reflection import Reflected, handler
+from diorama.runtime.scene.diagnostics import Diagnostics
+from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.json_address import as_json
 
 _CALLBACKS = ("ready", "fixed_update", "update", "restored")
 _NAME_LISTS = ("signals", "readable", "saved")

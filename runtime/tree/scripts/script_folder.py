@@ -5,16 +5,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from runtime.behaviors.behavior import Behavior
-from runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
-from runtime.nodes import BUILT_IN_TYPES
-from runtime.nodes.core.errors import ScriptLocation, describe_error, script_location
-from runtime.nodes.core.node import Node
-from runtime.scene.diagnostics import Incanto
-from runtime.scene.files import FileStamp, file_stamp, make_folder, read_file, write_atomically
-from runtime.scene.problems import SceneError
-from runtime.tree.scripts.class_checks import class_errors
-from runtime.tree.scripts.importer import PrintCallback, ScriptPackage
+from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
+from diorama.runtime.nodes import BUILT_IN_TYPES
+from diorama.runtime.nodes.core.errors import ScriptLocation, describe_error, script_location
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.files import FileStamp, file_stamp, make_folder, read_file, write_atomically
+from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.tree.scripts.class_checks import class_errors
+from diorama.runtime.tree.scripts.importer import PrintCallback, ScriptPackage
 
 SCRIPT_FOLDER_NAME = "behaviors"
 SCRIPT_FAILED = "script-failed"

@@ -5,15 +5,15 @@ import json
 import numpy as np
 import pytest
 
-from editor.assets.instantiate import AssetDrop, count_file_uses, file_link_of, relink_asset
-from editor.assets.replace_visual import replace_visuals
-from editor.checks import check_world
-from editor.document.scene_access import EditError
-from editor.edited_scene import EditedScene
-from editor.persistence.preferences import PlacementType
-from editor.tools.tool import ViewportPointer
-from runtime.geometry.free_camera import enclosing_box
-from runtime.geometry.rotations import in_3d
+from diorama.editor.assets.instantiate import AssetDrop, count_file_uses, file_link_of, relink_asset
+from diorama.editor.assets.replace_visual import replace_visuals
+from diorama.editor.checks import check_world
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.persistence.preferences import PlacementType
+from diorama.editor.tools.tool import ViewportPointer
+from diorama.runtime.geometry.free_camera import enclosing_box
+from diorama.runtime.geometry.rotations import in_3d
 from tests.support import models
 from tests.support.scenes import mesh, scene, write
 

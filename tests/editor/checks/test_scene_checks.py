@@ -5,9 +5,9 @@ import copy
 import numpy as np
 import pytest
 
-from editor.checks import RULES, check_world, quick_fix_for
-from editor.edited_scene import EditedScene
-from editor.session import Session
+from diorama.editor.checks import RULES, check_world, quick_fix_for
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.session import Session
 from tests.support.bodies import thing_body
 from tests.support.scenes import as_file, box, change, mesh, node, scene, write
 from tests.support.spaces import SPACE_2D, SPACE_3D

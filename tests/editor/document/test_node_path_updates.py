@@ -1,7 +1,7 @@
 """Node paths in props and connections follow a rename or a move."""
 
-from editor.edited_scene import EditedScene
-from editor.operations import hierarchy
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations import hierarchy
 from tests.support.documents import connected_level, written_props
 
 

@@ -10,24 +10,24 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QModelIndex
 from PySide6.QtTest import QAbstractItemModelTester
 
-from editor.assets.instantiate import AssetDrop
-from editor.document.scene_access import EditError
-from editor.edited_scene import EditedScene
-from editor.inspector.rows import rows_of
-from editor.operations import arrange, clipboard, collider_commands, connections, duplicate, hierarchy
-from editor.operations.add_node import add_node_of_type, add_preset, node_types_for, presets_for
-from editor.persistence.preferences import PlacementType
-from editor.prefabs import operations
-from editor.transform import surface_snap
-from editor.transform.resize import Resizer, world_basis
-from panels.scene_tree.model import SceneTreeModel
-from runtime.headless import collider_report
-from runtime.scene.fields.basic import Choice, Flag, Number, Vector
-from runtime.scene.fields.containers import Variant
-from runtime.scene.json_address import MISSING
-from runtime.scene.json_text import serialize
-from runtime.scene.scene_file import raw_nodes
-from runtime.tree.connections import resolved_connections
+from diorama.editor.assets.instantiate import AssetDrop
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.inspector.rows import rows_of
+from diorama.editor.operations import arrange, clipboard, collider_commands, connections, duplicate, hierarchy
+from diorama.editor.operations.add_node import add_node_of_type, add_preset, node_types_for, presets_for
+from diorama.editor.persistence.preferences import PlacementType
+from diorama.editor.prefabs import operations
+from diorama.editor.transform import surface_snap
+from diorama.editor.transform.resize import Resizer, world_basis
+from diorama.panels.scene_tree.model import SceneTreeModel
+from diorama.runtime.headless import collider_report
+from diorama.runtime.scene.fields.basic import Choice, Flag, Number, Vector
+from diorama.runtime.scene.fields.containers import Variant
+from diorama.runtime.scene.json_address import MISSING
+from diorama.runtime.scene.json_text import serialize
+from diorama.runtime.scene.scene_file import raw_nodes
+from diorama.runtime.tree.connections import resolved_connections
 from tests.support import models
 from tests.support.scenes import write
 

@@ -7,8 +7,8 @@ import shutil
 
 import pytest
 
-from editor.operations import hierarchy
-from runtime.scene.problems import SceneError
+from diorama.editor.operations import hierarchy
+from diorama.runtime.scene.problems import SceneError
 from tests.support.documents import drag_prop
 from tests.support.scenes import corpus, mesh, scene, write
 

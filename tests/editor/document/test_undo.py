@@ -2,9 +2,9 @@
 
 import pytest
 
-from editor.document.scene_access import EditError
-from editor.operations import duplicate, hierarchy
-from runtime.scene.json_address import MISSING
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.operations import duplicate, hierarchy
+from diorama.runtime.scene.json_address import MISSING
 from tests.support.documents import connected_level, drag_prop, written_props
 from tests.support.scenes import mesh, scene
 

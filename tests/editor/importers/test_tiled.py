@@ -6,10 +6,10 @@ import zlib
 import numpy as np
 import pytest
 
-from editor.checks import check_tree
-from editor.document.scene_access import EditError
-from editor.importers.tiled import import_map
-from runtime.nodes.tiles.cells import FLIP_X
+from diorama.editor.checks import check_tree
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.importers.tiled import import_map
+from diorama.runtime.nodes.tiles.cells import FLIP_X
 from tests.support.models import save_image
 from tests.support.scenes import scene, write
 

@@ -3,9 +3,9 @@
 import pytest
 
 import diorama
-from editor.inspector.rows import rows_of
-from editor.operations.connections import default_script_json
-from runtime.scene.json_address import format_address
+from diorama.editor.inspector.rows import rows_of
+from diorama.editor.operations.connections import default_script_json
+from diorama.runtime.scene.json_address import format_address
 from tests.support.scenes import node, scene, write
 
 

@@ -2,9 +2,9 @@
 
 import json
 
-from editor.document.scene_access import MIXED
-from editor.inspector.multi_edit import shared_rows
-from runtime.scene.json_address import format_address
+from diorama.editor.document.scene_access import MIXED
+from diorama.editor.inspector.multi_edit import shared_rows
+from diorama.runtime.scene.json_address import format_address
 from tests.support.scenes import box, mesh, node, scene
 
 

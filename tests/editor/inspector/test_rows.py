@@ -1,6 +1,6 @@
 """Which rows the inspector lists."""
 
-from editor.inspector.rows import UNUSED_SECTION, rows_of
+from diorama.editor.inspector.rows import UNUSED_SECTION, rows_of
 from tests.support.scenes import box, mesh, node, scene
 
 

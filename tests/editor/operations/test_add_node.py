@@ -1,7 +1,7 @@
 """The presets of the Add menu."""
 
-from editor.operations.add_node import add_preset, presets_for
-from runtime.tree.validation import validate
+from diorama.editor.operations.add_node import add_preset, presets_for
+from diorama.runtime.tree.validation import validate
 
 
 def test_every_preset_is_valid_and_lands_clear_of_the_others(edit, play, space):

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from editor.document.scene_access import EditError
-from editor.operations import arrange
-from editor.transform import surface_snap
-from editor.viewport import camera_preview
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.operations import arrange
+from diorama.editor.transform import surface_snap
+from diorama.editor.viewport import camera_preview
 from tests.support.documents import find_nodes
 from tests.support.scenes import Space, mesh, node, scene
 

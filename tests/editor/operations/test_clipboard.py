@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 
-from editor.checks import check_world
-from editor.document.scene_access import EditError
-from editor.operations import clipboard
+from diorama.editor.checks import check_world
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.operations import clipboard
 from tests.support import models
 from tests.support.documents import connection_ends, find_nodes, trigger_connection
 from tests.support.scenes import box, mesh, node, scene, write

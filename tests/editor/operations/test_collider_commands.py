@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from editor.document.scene_access import EditError
-from editor.operations import collider_commands
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.operations import collider_commands
 from tests.support.bodies import thing_body
 from tests.support.scenes import change, mesh, node, scene
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from editor.document.scene_access import EditError
-from editor.operations import duplicate
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.operations import duplicate
 from tests.support.documents import connected_level, find_nodes, trigger_connection, written_props
 from tests.support.scenes import Space, node, scene
 

@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from editor.checks import check_world
-from editor.operations import arrange, collider_commands, hierarchy
+from diorama.editor.checks import check_world
+from diorama.editor.operations import arrange, collider_commands, hierarchy
 from tests.support.documents import connected_level, connection_ends, find_nodes, trigger_connection
 from tests.support.scenes import Space, box, node, scene
 

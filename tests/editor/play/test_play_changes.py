@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from editor.document.scene_access import MIXED
-from editor.play.play_changes import PlayModeChanges
-from editor.play.play_session import PlaySession
+from diorama.editor.document.scene_access import MIXED
+from diorama.editor.play.play_changes import PlayModeChanges
+from diorama.editor.play.play_session import PlaySession
 from tests.support.scenes import Space, advance, change, scene
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from editor.play.play_session import PlaySession
+from diorama.editor.play.play_session import PlaySession
 from tests.support.scenes import advance
 
 

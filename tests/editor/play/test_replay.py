@@ -5,9 +5,9 @@ import random
 import numpy as np
 import pytest
 
-from editor.play.play_session import PlaySession
-from editor.play.replay import buffer
-from runtime.input.events import SetPropEvent
+from diorama.editor.play.play_session import PlaySession
+from diorama.editor.play.replay import buffer
+from diorama.runtime.input.events import SetPropEvent
 from tests.support.scenes import advance
 
 

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 import diorama
-from editor.checks import check_world
-from editor.document.scene_access import EditError
-from editor.inspector.rows import rows_of
-from editor.operations import clipboard, hierarchy
-from editor.play.play_session import PlaySession
-from editor.play.scene_snapshot import snapshot_builder, unsaved_prefabs
-from editor.prefabs import operations
-from runtime.scene.json_address import MISSING
+from diorama.editor.checks import check_world
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.inspector.rows import rows_of
+from diorama.editor.operations import clipboard, hierarchy
+from diorama.editor.play.play_session import PlaySession
+from diorama.editor.play.scene_snapshot import snapshot_builder, unsaved_prefabs
+from diorama.editor.prefabs import operations
+from diorama.runtime.scene.json_address import MISSING
 from tests.support import models
 from tests.support.documents import drag_prop, written_props
 from tests.support.scenes import box, change, mesh, node, scene, write

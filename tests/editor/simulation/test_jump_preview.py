@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from editor.play.play_session import PlaySession
-from editor.simulation.jump_preview import JumpSimulator, feet_offset, find_player
-from editor.tools.blockout.jump_reach import ReachTool
-from editor.tools.tool import ViewportPointer
-from runtime.input.events import ActionEvent
+from diorama.editor.play.play_session import PlaySession
+from diorama.editor.simulation.jump_preview import JumpSimulator, feet_offset, find_player
+from diorama.editor.tools.blockout.jump_reach import ReachTool
+from diorama.editor.tools.tool import ViewportPointer
+from diorama.runtime.input.events import ActionEvent
 from tests.support.scenes import advance, change
 from tests.support.tool_driver import ToolDriver
 

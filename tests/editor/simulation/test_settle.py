@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from editor.document.scene_access import EditError
-from editor.simulation.settle import SettleSimulation
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.simulation.settle import SettleSimulation
 from tests.support import models
 from tests.support.scenes import Space, mesh, node, scene, write
 

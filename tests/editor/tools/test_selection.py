@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from editor.tools.tool import Tool, ViewportPointer
+from diorama.editor.tools.tool import Tool, ViewportPointer
 from tests.support.scenes import box, change, mesh, node, scene, write
 from tests.support.tool_driver import ToolDriver
 from tests.support.tools import drag_tool, visible_box

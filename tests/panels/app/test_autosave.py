@@ -5,16 +5,16 @@ import os
 import subprocess
 import sys
 
-from editor.persistence.autosave import RecoveryStore
+from diorama.editor.persistence.autosave import RecoveryStore
 from tests.support import models
 from tests.support.scenes import change, mesh, node, scene, write
 
 CRASH = """
 import os, signal, sys
 from pathlib import Path
-from editor.edited_scene import EditedScene
-from panels.app.main_window import MainWindow
-from runtime.host.application import start_application
+from diorama.editor.edited_scene import EditedScene
+from diorama.panels.app.main_window import MainWindow
+from diorama.runtime.host.application import start_application
 from tests.support.scenes import change
 application = start_application()
 application.setApplicationName(sys.argv[2])

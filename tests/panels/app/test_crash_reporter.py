@@ -6,7 +6,7 @@ import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
-from panels.app.crash_reporter import CrashReporter
+from diorama.panels.app.crash_reporter import CrashReporter
 
 
 def test_an_unexpected_exception_writes_a_recovery_copy_and_is_reported_once(editor, tmp_path, monkeypatch):

@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image
 
-from runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, SWAP_AXES
-from runtime.scene.fields.grids import EncodedGrid
+from diorama.runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, SWAP_AXES
+from diorama.runtime.scene.fields.grids import EncodedGrid
 from tests.support.editor_driver import grab_unsmoothed
 from tests.support.scenes import node, scene, write
 

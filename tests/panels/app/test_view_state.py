@@ -2,8 +2,8 @@
 
 import pytest
 
-from editor.edited_scene import EditedScene
-from panels.app.main_window import MainWindow
+from diorama.editor.edited_scene import EditedScene
+from diorama.panels.app.main_window import MainWindow
 
 
 def test_layout_camera_locks_folding_and_options_are_remembered_outside_the_file(editor, opened, qtbot):

@@ -8,9 +8,9 @@ from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from editor.edited_scene import EditedScene
-from panels.docks.problems import FIX_COLUMN
-from panels.scene_tree.model import STATE
+from diorama.editor.edited_scene import EditedScene
+from diorama.panels.docks.problems import FIX_COLUMN
+from diorama.panels.scene_tree.model import STATE
 from tests.support import models
 from tests.support.editor_driver import LEFT, pixels, xdotool
 from tests.support.scenes import change, mesh, scene, write

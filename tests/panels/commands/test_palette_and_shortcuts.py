@@ -3,8 +3,8 @@
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
-from editor.tools.paint.brush import Brush
-from panels.dialogs.command_palette import CommandPalette, ShortcutsDialog, menu_entries
+from diorama.editor.tools.paint.brush import Brush
+from diorama.panels.dialogs.command_palette import CommandPalette, ShortcutsDialog, menu_entries
 from tests.support.editor_driver import LEFT
 
 

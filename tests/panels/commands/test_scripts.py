@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 import diorama
-from panels.dialogs.new_script import NewScriptDialog
+from diorama.panels.dialogs.new_script import NewScriptDialog
 from tests.support.gameplay import behavior_node, script, signal_connection
 from tests.support.scenes import node, scene, write
 

@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QProgressDialog, QPushButton
 
-from panels.dialogs import progress
-from panels.dialogs.repeat import RepeatDialog
+from diorama.panels.dialogs import progress
+from diorama.panels.dialogs.repeat import RepeatDialog
 from tests.support.scenes import box, node, scene, write
 
 

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 
-from panels.dialogs.repeat import RepeatDialog
+from diorama.panels.dialogs.repeat import RepeatDialog
 from tests.support.scenes import mesh, scene
 
 

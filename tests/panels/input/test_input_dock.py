@@ -5,9 +5,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from runtime.host.input.gamepad_event import gamepads
-from runtime.input.bindings import ActionSlot
-from runtime.scene.fields.key_codes import Chord
+from diorama.runtime.host.input.gamepad_event import gamepads
+from diorama.runtime.input.bindings import ActionSlot
+from diorama.runtime.scene.fields.key_codes import Chord
 
 Key = Qt.Key
 

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
-from editor.inspector.rows import rows_of
-from panels.inspector.field_editors import SummaryEditor
-from panels.inspector.row_widget import editor_for
-from runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
-from runtime.nodes import BUILT_IN_TYPES
+from diorama.editor.inspector.rows import rows_of
+from diorama.panels.inspector.field_editors import SummaryEditor
+from diorama.panels.inspector.row_widget import editor_for
+from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
+from diorama.runtime.nodes import BUILT_IN_TYPES
 from tests.support.scenes import node, scene, write
 
 

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolButton
 
-from panels.dialogs.connection import ConnectionDialog
-from panels.dialogs.node_picker import NodePickerPopup
+from diorama.panels.dialogs.connection import ConnectionDialog
+from diorama.panels.dialogs.node_picker import NodePickerPopup
 from tests.support.editor_driver import LEFT, drag
 from tests.support.scenes import box, node, scene
 

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QColorDialog, QComboBox, QLabel, QLineEdit, QToolButton
 
-from editor.operations.add_node import node_types_for
-from panels.widgets.line_edit import MultilineEdit
-from runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
+from diorama.editor.operations.add_node import node_types_for
+from diorama.panels.widgets.line_edit import MultilineEdit
+from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
 from tests.support.editor_driver import LEFT, drag, dragging, mouse
 from tests.support.scenes import node, scene
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 
-from panels.dialogs.keep_changes import KeepChangesDialog
+from diorama.panels.dialogs.keep_changes import KeepChangesDialog
 from tests.support.gameplay import behavior_node
 
 

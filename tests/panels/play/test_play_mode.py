@@ -10,8 +10,8 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from runtime.host import game_loop
-from runtime.nodes.controllers.respawn import Respawn
+from diorama.runtime.host import game_loop
+from diorama.runtime.nodes.controllers.respawn import Respawn
 from tests.support.editor_driver import mouse, xdotool
 from tests.support.leaks import resource_counts
 from tests.support.scenes import node, scene, write

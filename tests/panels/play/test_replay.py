@@ -10,12 +10,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QProgressDialog
 
 import diorama
-from editor.edited_scene import EditedScene
-from runtime.headless import node_report
-from runtime.host import game_loop
-from runtime.host.input.gamepad_event import gamepads
-from runtime.input.events import LookEvent
-from runtime.render.debug_draw_options import LAYER_COLORS, DebugLayer
+from diorama.editor.edited_scene import EditedScene
+from diorama.runtime.headless import node_report
+from diorama.runtime.host import game_loop
+from diorama.runtime.host.input.gamepad_event import gamepads
+from diorama.runtime.input.events import LookEvent
+from diorama.runtime.render.debug_draw_options import LAYER_COLORS, DebugLayer
 from tests.support.editor_driver import grab_unsmoothed, wireframe_pixels
 from tests.support.gameplay import behavior_node, signal_connection
 from tests.support.scenes import advance, write

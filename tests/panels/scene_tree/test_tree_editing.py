@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from panels.scene_tree.model import VISIBLE
+from diorama.panels.scene_tree.model import VISIBLE
 from tests.support.editor_driver import LEFT, xdotool
 
 

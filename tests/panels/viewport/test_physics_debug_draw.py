@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolButton
 
-from panels.docks.problems import FIX_COLUMN
-from runtime.physics.sync.body_registry import WIREFRAME_COLORS
-from runtime.render.debug_draw_options import OVERLAP_COLOR, DebugLayer
+from diorama.panels.docks.problems import FIX_COLUMN
+from diorama.runtime.physics.sync.body_registry import WIREFRAME_COLORS
+from diorama.runtime.render.debug_draw_options import OVERLAP_COLOR, DebugLayer
 from tests.support.editor_driver import LEFT, dragging, grab_unsmoothed
 from tests.support.scenes import box, mesh, node, scene
 from tests.support.window import engine_readout, overlay_labels, shows_color, wireframe_kinds_drawn

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QComboBox, QToolButton
 
-from panels.widgets.number_edit import NumberEdit
-from runtime.render.debug_draw_options import DebugLayer
+from diorama.panels.widgets.number_edit import NumberEdit
+from diorama.runtime.render.debug_draw_options import DebugLayer
 from tests.support.editor_driver import drag, mouse
 from tests.support.window import overlay_labels, shows_color
 

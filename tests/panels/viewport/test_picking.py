@@ -11,8 +11,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
-from panels.scene_tree.model import STATE
-from runtime.render.renderer import SELECTION_COLOR
+from diorama.panels.scene_tree.model import STATE
+from diorama.runtime.render.renderer import SELECTION_COLOR
 from tests.support.editor_driver import LEFT, drag, grab_unsmoothed
 from tests.support.scenes import node
 

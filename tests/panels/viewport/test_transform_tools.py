@@ -7,9 +7,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from panels.viewport.gizmo_overlay import GizmoOverlay
-from panels.widgets.common import ElidedLabel
-from runtime.geometry.rotations import in_3d
+from diorama.panels.viewport.gizmo_overlay import GizmoOverlay
+from diorama.panels.widgets.common import ElidedLabel
+from diorama.runtime.geometry.rotations import in_3d
 from tests.support.editor_driver import drag, dragging, mouse, xdotool
 from tests.support.window import CTRL, viewport_pixel
 

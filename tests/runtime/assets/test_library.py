@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 import trimesh
 
-from editor.checks import check_world
-from editor.edited_scene import EditedScene
-from editor.play.play_session import PlaySession
-from runtime.assets.library import AssetLibrary
+from diorama.editor.checks import check_world
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.play.play_session import PlaySession
+from diorama.runtime.assets.library import AssetLibrary
 from tests.support import models
 from tests.support.scenes import node, scene, write
 

@@ -6,8 +6,8 @@ import random
 import numpy as np
 import pytest
 
-from runtime.geometry import mesh_colliders, meshes, polygons, shapes
-from runtime.geometry.shapes import PlacedShape
+from diorama.runtime.geometry import mesh_colliders, meshes, polygons, shapes
+from diorama.runtime.geometry.shapes import PlacedShape
 
 COMB = np.array(
     [

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runtime.geometry import rotations
-from runtime.geometry.poses import PoseTable
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.poses import PoseTable
 
 ANGLES = st.tuples(*[st.integers(-360, 360)] * 3)
 

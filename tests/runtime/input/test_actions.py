@@ -2,11 +2,11 @@
 
 import pytest
 
-from runtime.input.bindings import ActionSlot
-from runtime.input.events import ActionEvent, ButtonEvent, ReleaseAllEvent, StickEvent
-from runtime.input.input_map import InputMap
-from runtime.input.tape import Tape
-from runtime.scene.problems import SceneError
+from diorama.runtime.input.bindings import ActionSlot
+from diorama.runtime.input.events import ActionEvent, ButtonEvent, ReleaseAllEvent, StickEvent
+from diorama.runtime.input.input_map import InputMap
+from diorama.runtime.input.tape import Tape
+from diorama.runtime.scene.problems import SceneError
 from tests.support.scenes import ACTIONS, build, scene, write
 
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runtime.assets.model import AssetContent, AssetError
-from runtime.assets.sounds import encode_wav, read_sound
-from runtime.assets.synth import PRESETS, synthesise
-from runtime.tree.validation import validate
+from diorama.runtime.assets.model import AssetContent, AssetError
+from diorama.runtime.assets.sounds import encode_wav, read_sound
+from diorama.runtime.assets.synth import PRESETS, synthesise
+from diorama.runtime.tree.validation import validate
 from tests.support.scenes import advance, build, node, scene
 
 RATE = 8000

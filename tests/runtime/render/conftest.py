@@ -2,9 +2,9 @@
 
 import pytest
 
-from runtime.game.stage import Stage
-from runtime.host.view.offscreen import draw_offscreen
-from runtime.render.frame import game_frame
+from diorama.runtime.game.stage import Stage
+from diorama.runtime.host.view.offscreen import draw_offscreen
+from diorama.runtime.render.frame import game_frame
 from tests.support.editor_driver import pixels
 from tests.support.scenes import node, scene, write
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from runtime.render.quality import Quality
+from diorama.runtime.render.quality import Quality
 from tests.support.rendering import BLACK, glowing
 from tests.support.scenes import mesh, node
 

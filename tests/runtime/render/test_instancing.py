@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from runtime.game.stage import Stage
-from runtime.geometry import meshes
-from runtime.geometry.instances import MultiMesh, instance_transforms
-from runtime.host.view.offscreen import draw_offscreen
-from runtime.nodes import BUILT_IN_TYPES, Node2D, Node3D
-from runtime.nodes.visual.meshes import Visual
-from runtime.render.frame import game_frame
+from diorama.runtime.game.stage import Stage
+from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.instances import MultiMesh, instance_transforms
+from diorama.runtime.host.view.offscreen import draw_offscreen
+from diorama.runtime.nodes import BUILT_IN_TYPES, Node2D, Node3D
+from diorama.runtime.nodes.visual.meshes import Visual
+from diorama.runtime.render.frame import game_frame
 from tests.support.editor_driver import pixels
 from tests.support.rendering import BLACK, BLUE, GREEN, RED
 from tests.support.scenes import change, node, scene
@@ -36,7 +36,7 @@ class Many3D(Showing, Node3D): ...
 
 @pytest.fixture
 def staged(edit, monkeypatch, qapp):
-    monkeypatch.setattr("runtime.tree.loading.project.BUILT_IN_TYPES", (*BUILT_IN_TYPES, Many2D, Many3D))
+    monkeypatch.setattr("diorama.runtime.tree.loading.project.BUILT_IN_TYPES", (*BUILT_IN_TYPES, Many2D, Many3D))
 
     def start(*others, dimension=3):
         camera = node("Camera", f"Camera{dimension}D", position=[0, 0, 10] if dimension == 3 else [0, 0])

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runtime.scene.json_address import MISSING, with_value
-from runtime.scene.json_text import TextStyle, parse, serialize
+from diorama.runtime.scene.json_address import MISSING, with_value
+from diorama.runtime.scene.json_text import TextStyle, parse, serialize
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text()
 VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=30)

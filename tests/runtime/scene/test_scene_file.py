@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from runtime.scene.files import write_atomically
-from runtime.scene.problems import SceneError
-from runtime.scene.scene_file import SceneFile
+from diorama.runtime.scene.files import write_atomically
+from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.scene_file import SceneFile
 from tests.support.scenes import node, scene, write
 
 

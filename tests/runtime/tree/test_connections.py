@@ -2,7 +2,7 @@
 
 import pytest
 
-from runtime.nodes.core.errors import GameError
+from diorama.runtime.nodes.core.errors import GameError
 from tests.support.scenes import advance, box, node, scene
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from runtime.tree.node_paths import path_to
+from diorama.runtime.tree.node_paths import path_to
 from tests.support.scenes import build, node, scene
 
 FAMILY = scene(node("A", "Node", node("B", "Node"), node("Twin", "Node")), node("C", "Node", node("Twin", "Node")))

@@ -3,8 +3,8 @@
 import pytest
 
 import diorama
-from runtime.scene.scene_file import SceneFile
-from runtime.tree.loading.builder import TreeBuilder
+from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.tree.loading.builder import TreeBuilder
 from tests.support.scenes import box, mesh, node, scene, write
 
 

@@ -4,9 +4,9 @@ import jsonschema
 import pytest
 
 import diorama
-from editor.checks import check_tree
-from runtime.game import Game
-from runtime.scene.problems import SceneError
+from diorama.editor.checks import check_tree
+from diorama.runtime.game import Game
+from diorama.runtime.scene.problems import SceneError
 from tests.support.scenes import advance, box, build, mesh, node, scene
 
 VALIDATOR = jsonschema.Draft202012Validator(diorama.schema())

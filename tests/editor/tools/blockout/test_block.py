@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from editor.tools.blockout.block import BlockTool
-from runtime.geometry.rotations import in_3d
+from diorama.editor.tools.blockout.block import BlockTool
+from diorama.runtime.geometry.rotations import in_3d
 from tests.support.tool_driver import ToolDriver
 from tests.support.tools import drag_tool, extents
 

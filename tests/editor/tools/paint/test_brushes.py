@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from editor.document.scene_access import EditError
-from editor.operations.collider_commands import make_solid
-from editor.tools.paint import scatter_brushes, terrain_brushes, tile_brushes, voxel_brushes
-from editor.tools.tool import ViewportPointer
-from runtime.scene.fields.grids import EncodedGrid
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.operations.collider_commands import make_solid
+from diorama.editor.tools.paint import scatter_brushes, terrain_brushes, tile_brushes, voxel_brushes
+from diorama.editor.tools.tool import ViewportPointer
+from diorama.runtime.scene.fields.grids import EncodedGrid
 from tests.support.scenes import Space, node, scene
 from tests.support.tool_driver import ToolDriver
 

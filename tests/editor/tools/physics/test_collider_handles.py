@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from editor.tools.physics.collider_tool import ColliderTool
+from diorama.editor.tools.physics.collider_tool import ColliderTool
 from tests.support.scenes import mesh
 from tests.support.spaces import SPACE_2D, SPACE_3D
 from tests.support.tool_driver import ToolDriver

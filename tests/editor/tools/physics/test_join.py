@@ -2,9 +2,9 @@
 
 import pytest
 
-from editor.checks import check_world
-from editor.tools.physics.joint_tool import JoinTool
-from runtime.nodes.physics.joints import JointType
+from diorama.editor.checks import check_world
+from diorama.editor.tools.physics.joint_tool import JoinTool
+from diorama.runtime.nodes.physics.joints import JointType
 from tests.support.scenes import advance, box, node
 from tests.support.spaces import SPACE_2D, SPACE_3D
 from tests.support.tool_driver import ToolDriver

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from editor.tools.physics.raycast_probe import ProbeTool
-from editor.tools.tool import ViewportPointer
+from diorama.editor.tools.physics.raycast_probe import ProbeTool
+from diorama.editor.tools.tool import ViewportPointer
 from tests.support.tool_driver import ToolDriver
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from editor.operations import hierarchy
-from editor.tools.tool import ViewportPointer
-from editor.tools.transform.rotate import RotateTool
-from editor.tools.transform.scale import ScaleTool
+from diorama.editor.operations import hierarchy
+from diorama.editor.tools.tool import ViewportPointer
+from diorama.editor.tools.transform.rotate import RotateTool
+from diorama.editor.tools.transform.scale import ScaleTool
 from tests.support.scenes import mesh, node, scene
 from tests.support.tool_driver import ToolDriver
 from tests.support.tools import visible_box

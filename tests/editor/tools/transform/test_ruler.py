@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from editor.tools.transform.vertex_snap_and_ruler import RulerTool
-from runtime.geometry.rotations import in_3d
+from diorama.editor.tools.transform.vertex_snap_and_ruler import RulerTool
+from diorama.runtime.geometry.rotations import in_3d
 from tests.support.tool_driver import ToolDriver
 from tests.support.tools import drag_tool, visible_box
 

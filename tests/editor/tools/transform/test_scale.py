@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from editor.tools.blockout.block import BlockTool
-from editor.tools.tool import ViewportPointer
-from editor.tools.transform.scale import ScaleTool
+from diorama.editor.tools.blockout.block import BlockTool
+from diorama.editor.tools.tool import ViewportPointer
+from diorama.editor.tools.transform.scale import ScaleTool
 from tests.support.scenes import box, mesh, node, scene
 from tests.support.tool_driver import ToolDriver
 from tests.support.tools import extents, visible_box

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from editor.tools.transform.vertex_snap_and_ruler import VertexSnapTool
-from runtime.geometry.rotations import in_3d
+from diorama.editor.tools.transform.vertex_snap_and_ruler import VertexSnapTool
+from diorama.runtime.geometry.rotations import in_3d
 from tests.support.scenes import Space, box, mesh, node, scene
 from tests.support.tool_driver import ToolDriver
 from tests.support.tools import drag_tool, visible_box

@@ -1,6 +1,6 @@
 """The handles of a route's waypoints."""
 
-from editor.tools.tool import Tool
+from diorama.editor.tools.tool import Tool
 from tests.support.scenes import node
 from tests.support.tool_driver import ToolDriver
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from runtime.behaviors.combat import clones
-from runtime.game import Game
-from runtime.nodes.core.errors import GameError
-from runtime.scene.scene_file import SceneFile
-from runtime.tree.loading.builder import TreeBuilder
-from runtime.tree.validation import validate
+from diorama.runtime.behaviors.combat import clones
+from diorama.runtime.game import Game
+from diorama.runtime.nodes.core.errors import GameError
+from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.tree.loading.builder import TreeBuilder
+from diorama.runtime.tree.validation import validate
 from tests.support.gameplay import script
 from tests.support.scenes import advance, build, corpus, node, scene
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import diorama
-from runtime.scene.problems import SceneError
+from diorama.runtime.scene.problems import SceneError
 from tests.support.gameplay import behavior, body_with_health, marker, point, position_of, record_signals, script
 from tests.support.scenes import advance, node, scene
 

@@ -5,13 +5,13 @@ import json
 import pytest
 
 import diorama
-from runtime.game import Game
-from runtime.game.tape_recorder import record_tape
-from runtime.headless import node_report
-from runtime.input.events import CallHandlerEvent
-from runtime.input.tape import Tape
-from runtime.nodes.hud.base import UiPanel
-from runtime.tree.loading.open_scene import open_tree
+from diorama.runtime.game import Game
+from diorama.runtime.game.tape_recorder import record_tape
+from diorama.runtime.headless import node_report
+from diorama.runtime.input.events import CallHandlerEvent
+from diorama.runtime.input.tape import Tape
+from diorama.runtime.nodes.hud.base import UiPanel
+from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support.gameplay import behavior, player, position_of, record_signals, signal_connection, tap
 from tests.support.menu_scene import menu_scene
 from tests.support.scenes import ACTIONS, advance, build, write

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from runtime.tree.validation import validate
+from diorama.runtime.tree.validation import validate
 from tests.support.gameplay import behavior, marker, player, point, position_of, script, teleport
 from tests.support.scenes import Space, advance, build, node, scene
 

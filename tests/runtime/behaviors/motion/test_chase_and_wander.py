@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from runtime.game import Game
-from runtime.input.tape import Tape
+from diorama.runtime.game import Game
+from diorama.runtime.input.tape import Tape
 from tests.support.gameplay import (
     behavior,
     behavior_node,

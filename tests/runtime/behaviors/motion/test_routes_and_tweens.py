@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from runtime.scene.problems import SceneError
+from diorama.runtime.scene.problems import SceneError
 from tests.support.gameplay import behavior, marker, position_of, record_signals, script
 from tests.support.scenes import advance
 

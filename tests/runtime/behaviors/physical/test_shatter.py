@@ -2,8 +2,8 @@
 
 import math
 
-from runtime.game import Game
-from runtime.input.tape import Tape
+from diorama.runtime.game import Game
+from diorama.runtime.input.tape import Tape
 from tests.support.gameplay import behavior, behavior_node, script
 from tests.support.scenes import advance, build, mesh, node
 

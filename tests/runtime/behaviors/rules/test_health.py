@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runtime.behaviors.rules.health import Health
-from runtime.game import Game
+from diorama.runtime.behaviors.rules.health import Health
+from diorama.runtime.game import Game
 from tests.support.gameplay import behavior, behavior_node, kinematic_ball, marker, record_signals, script
 from tests.support.scenes import advance, build, node, scene
 

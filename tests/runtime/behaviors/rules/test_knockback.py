@@ -2,7 +2,7 @@
 
 import pytest
 
-from runtime.behaviors.rules.health import Health
+from diorama.runtime.behaviors.rules.health import Health
 from tests.support.gameplay import behavior_node, marker, player, point, record_signals, script
 from tests.support.scenes import advance
 

@@ -1,6 +1,6 @@
 """Phases that start as health falls."""
 
-from runtime.tree.validation import validate
+from diorama.runtime.tree.validation import validate
 from tests.support.gameplay import behavior, behavior_node, record_signals, script
 from tests.support.scenes import build, node, scene
 

@@ -5,10 +5,10 @@ import time
 import numpy as np
 import pytest
 
-from runtime.assets.model import AssetContent
-from runtime.assets.sounds import encode_wav, read_sound
-from runtime.host.audio.audio_device import AudioDevice, mix
-from runtime.host.audio.mixer import MAX_VOICES, Mixer
+from diorama.runtime.assets.model import AssetContent
+from diorama.runtime.assets.sounds import encode_wav, read_sound
+from diorama.runtime.host.audio.audio_device import AudioDevice, mix
+from diorama.runtime.host.audio.mixer import MAX_VOICES, Mixer
 from tests.support.scenes import corpus_folder, node, scene
 
 RATE = 44100

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QInputEvent
 
-from runtime.host.input.gamepad_event import GamepadEvent
-from runtime.host.input.gamepad_source import sdl2
+from diorama.runtime.host.input.gamepad_event import GamepadEvent
+from diorama.runtime.host.input.gamepad_source import sdl2
 from tests.support.game_input import action_edges, button_action, send_keys, start_game
 from tests.support.gameplay import behavior_node, signal_connection
 from tests.support.virtual_gamepad import VirtualGamepad

@@ -6,11 +6,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from runtime.host.input.gamepad_event import gamepads
-from runtime.host.input.rebind_dialog import RebindDialog
-from runtime.input.bindings import ActionSlot
-from runtime.input.key_labels import chord_label
-from runtime.scene.fields.key_codes import parse_chord
+from diorama.runtime.host.input.gamepad_event import gamepads
+from diorama.runtime.host.input.rebind_dialog import RebindDialog
+from diorama.runtime.input.bindings import ActionSlot
+from diorama.runtime.input.key_labels import chord_label
+from diorama.runtime.scene.fields.key_codes import parse_chord
 from tests.support.scenes import scene
 
 Key = Qt.Key

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import diorama
-from runtime.game import Game
-from runtime.tree.loading.open_scene import open_tree
+from diorama.runtime.game import Game
+from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support import skinned_models
 from tests.support.scenes import Space, advance, corpus_folder, mesh, node, scene, write
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from runtime.input.events import LookEvent
+from diorama.runtime.input.events import LookEvent
 from tests.support.scenes import advance, box, mesh, node
 from tests.support.spaces import SPACE_2D, SPACE_3D
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import diorama
-from editor.checks import check_world
-from editor.operations.add_node import add_preset, presets_for
-from runtime.geometry.view import Ray
-from runtime.scene.fields.grids import EncodedGrid
+from diorama.editor.checks import check_world
+from diorama.editor.operations.add_node import add_preset, presets_for
+from diorama.runtime.geometry.view import Ray
+from diorama.runtime.scene.fields.grids import EncodedGrid
 from tests.support.bodies import BALL
 from tests.support.scenes import advance, change, corpus, node, scene, write
 

@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 import diorama
-from runtime.game import Game
-from runtime.tree.loading.open_scene import open_tree
+from diorama.runtime.game import Game
+from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support.scenes import advance, node, scene, write
 from tests.support.tiles import tile_player, tiles
 

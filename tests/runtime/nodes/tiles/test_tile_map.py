@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis.extra.numpy import arrays
 from hypothesis.strategies import integers
 
-from runtime.geometry.tile_boxes import TileBoxes
-from runtime.nodes.tiles.cells import TileCells
+from diorama.runtime.geometry.tile_boxes import TileBoxes
+from diorama.runtime.nodes.tiles.cells import TileCells
 from tests.support.scenes import advance, box, node, scene
 from tests.support.tiles import tile_player, tiles
 

@@ -10,14 +10,14 @@ import pytest
 import trimesh
 
 import diorama
-from editor.operations import hierarchy
-from runtime.game import Game
-from runtime.game.stage import Stage
-from runtime.geometry import mesh_colliders
-from runtime.host.view.offscreen import draw_offscreen
-from runtime.render.frame import game_frame
-from runtime.tree.loading.open_scene import open_valid_tree
-from runtime.tree.validation import validate
+from diorama.editor.operations import hierarchy
+from diorama.runtime.game import Game
+from diorama.runtime.game.stage import Stage
+from diorama.runtime.geometry import mesh_colliders
+from diorama.runtime.host.view.offscreen import draw_offscreen
+from diorama.runtime.render.frame import game_frame
+from diorama.runtime.tree.loading.open_scene import open_valid_tree
+from diorama.runtime.tree.validation import validate
 from tests.support import models
 from tests.support.editor_driver import pixels
 from tests.support.scenes import Space, advance, corpus_folder, node, scene, write

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from runtime.scene.problems import SceneError
+from diorama.runtime.scene.problems import SceneError
 from tests.support.scenes import advance, box, mesh, node, scene
 from tests.support.spaces import SPACE_3D
 

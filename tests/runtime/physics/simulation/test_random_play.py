@@ -5,10 +5,10 @@ import random
 import numpy as np
 import pytest
 
-from runtime.game import Game
-from runtime.nodes.physics.bodies import Body
-from runtime.nodes.physics.joints import Joint
-from runtime.scene.problems import SceneError
+from diorama.runtime.game import Game
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.scene.problems import SceneError
 from tests.support.scenes import advance, build, node
 
 KINDS = ["RigidBody"] * 4 + ["StaticBody", "CharacterBody", "Area"]

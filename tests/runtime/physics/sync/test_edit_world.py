@@ -5,9 +5,9 @@ import copy
 import numpy as np
 import pytest
 
-from editor.checks import check_tree
-from editor.operations import duplicate, hierarchy
-from runtime.physics.bullet import backend as bullet
+from diorama.editor.checks import check_tree
+from diorama.editor.operations import duplicate, hierarchy
+from diorama.runtime.physics.bullet import backend as bullet
 from tests.support.scenes import box, change, mesh, node, scene
 
 RAMP = {"shape": "trimesh", "vertices": [0, 0, 0, 4, 2, 0, 0, 0, 4], "indices": [0, 2, 1]}

@@ -6,11 +6,11 @@ import random
 import numpy as np
 import pytest
 
-from editor.operations import duplicate, hierarchy
-from editor.play.play_session import PlaySession
-from runtime.geometry.rotations import normalized
-from runtime.headless import collider_report
-from runtime.nodes.physics.bodies import Body, BodyKind
+from diorama.editor.operations import duplicate, hierarchy
+from diorama.editor.play.play_session import PlaySession
+from diorama.runtime.geometry.rotations import normalized
+from diorama.runtime.headless import collider_report
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind
 from tests.support.scenes import box, change, mesh, node
 
 
