@@ -61,7 +61,7 @@ def test_a_scene_is_authored_inspected_played_and_exported(editor, qtbot, pad, s
     with editor.answering_dialogs(tmp_path / "out"):
         editor.press("Ctrl+E")
     exported, crate = json.dumps(editor.data), editor.node("Crate").position
-    with editor.answering(tmp_path / "out.scene.json"):
+    with editor.answering_dialogs(tmp_path / "out.scene.json"):
         editor.press("Ctrl+O")
     assert (json.dumps(editor.data), editor.node("Crate").position) == (exported, crate)
     assert editor.window.windowTitle().startswith("out.scene.json")

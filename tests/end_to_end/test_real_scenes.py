@@ -59,7 +59,7 @@ def walk_and_jump(path):
         advance(game, 20, move=(0, 0), jump=True)
         jumped = (player.rigid_pose[:3] - start) @ player.up
         advance(game, 90)
-        return np.array([walked[0], jumped, (player.rigid_pose[:3] - start) @ player.up]) / player.units_per_metre
+        return np.array([walked[0], jumped, (player.rigid_pose[:3] - start) @ player.up]) / player.scene_units_per_metre
 
 
 @pytest.mark.parametrize("name", ["freeview/game", "sideview/game", "arena/game", "village/village"])

@@ -12,4 +12,4 @@ def glowing(name, color, z, opacity=1, **props):
 
 
 def instance_positions(thing):
-    return np.concatenate([it.copies.matrices[:, :3, 3] for it in thing.visuals()])
+    return np.concatenate([it.instances.matrices[:, :3, 3] for it in thing.visuals()])

@@ -77,7 +77,7 @@ class DynamicBodies:
         if len(fast) > _FEW_FAST_BODIES:
             fast = fast[self._may_collide(fast, starts[:, :3], motions)]
         for row in fast.tolist():
-            if np.linalg.norm(motions[row]) > _MAX_METRES_PER_SECOND * dt * self._all[row].node.units_per_metre:
+            if np.linalg.norm(motions[row]) > _MAX_METRES_PER_SECOND * dt * self._all[row].node.scene_units_per_metre:
                 self._stop(row)
                 continue
             start = np.concatenate([starts[row, :3], poses[row, 3:]])

@@ -34,7 +34,7 @@ def test_work_is_recovered_after_a_kill_during_play(editor, tmp_path, qapp, pyte
         [sys.executable, "-c", CRASH, path, qapp.applicationName()], cwd=pytestconfig.rootpath, env=environment
     )
     editor.window.files.open_path(path)
-    with editor.answering("Open") as texts:
+    with editor.answering_dialogs("Open") as texts:
         editor.window.files.offer_recovery()
     assert "a.scene.json" in texts[0] and path.read_bytes() == before
     assert (editor.node("Art").position, editor.node("Art").model) == ((1, 2, 3), "arch.glb")
@@ -49,7 +49,7 @@ def test_autosave_follows_an_edit_and_a_running_editors_copies_are_not_offered(e
     change(editor.edited_scene, "Wall", "position", [7, 7, 7])
     qtbot.waitUntil(lambda: any("7" in it.read_text() for it in (tmp_path / "data").rglob("*.json")))
     assert list(RecoveryStore().abandoned_copies()) == []
-    with editor.answering("Discard"):
+    with editor.answering_dialogs("Discard"):
         editor.press("Ctrl+Q")
     assert not list((tmp_path / "data").rglob("*.json"))
 
@@ -63,6 +63,6 @@ def test_a_recovered_scene_is_not_saved_over_a_newer_file_unasked(editor, opened
     (copy,) = editor.window.files.file_watcher.recovery.abandoned_copies()
     editor.session.replace_tab(copy.open(editor.session.assets))
     assert editor.node("Ball") and editor.edited_scene.document.differs_from_disk
-    with editor.answering("Cancel") as texts:
+    with editor.answering_dialogs("Cancel") as texts:
         editor.window.files.file_watcher.check_files()
     assert "has changed on disk" in texts[0] and "Newer" in opened.read_text()

@@ -19,7 +19,7 @@ def test_a_file_that_changes_on_disk_reloads_with_the_view_kept(editor, opened, 
 @pytest.mark.parametrize(("answer", "kept"), [("Cancel", "Ball"), ("Discard", "Other")])
 def test_with_unsaved_changes_it_asks_first(editor, opened, qtbot, answer, kept):
     editor.add("Ball")
-    with editor.answering(answer) as texts:
+    with editor.answering_dialogs(answer) as texts:
         write(opened, scene(mesh("Other")))
         qtbot.waitUntil(lambda: bool(texts))
     editor.press("Ctrl+S")
@@ -30,10 +30,10 @@ def test_a_save_asks_before_it_overwrites_a_change_that_it_has_not_seen(editor, 
     editor.add("Ball")
     editor.press("F5")
     write(opened, scene(mesh("Other")))
-    with editor.answering("Cancel"):
+    with editor.answering_dialogs("Cancel"):
         editor.press("Ctrl+S")
     assert "Other" in opened.read_text()
-    with editor.answering("Save"):
+    with editor.answering_dialogs("Save"):
         editor.press("Ctrl+S")
     assert "Ball" in opened.read_text()
 

@@ -18,10 +18,10 @@ def menu(editor, title):
 def test_unsaved_work_is_not_discarded_without_asking(editor, tmp_path, keys):
     editor.add("Ball")
     assert editor.window.isWindowModified()
-    with editor.answering("Cancel"):
+    with editor.answering_dialogs("Cancel"):
         editor.press(keys)
     assert editor.window.isVisible() and editor.node("Ball")
-    with editor.answering("Save", tmp_path / "kept"):
+    with editor.answering_dialogs("Save", tmp_path / "kept"):
         editor.press(keys)
     assert "Ball" in (tmp_path / "kept.scene.json").read_text()
 
@@ -32,7 +32,7 @@ def test_a_failed_save_shows_an_error_and_stays_modified(editor, tmp_path):
     editor.add("Ball")
     path.unlink()
     path.parent.rmdir()
-    with editor.answering("Ok") as texts:
+    with editor.answering_dialogs("Ok") as texts:
         editor.press("Ctrl+S")
     assert "not saved" in texts[0] and "a.scene.json" in texts[0]
     assert editor.window.isWindowModified()
@@ -41,7 +41,7 @@ def test_a_failed_save_shows_an_error_and_stays_modified(editor, tmp_path):
 def test_a_broken_file_leaves_the_open_scene_alone(editor, tmp_path):
     (tmp_path / "cut.json").write_text('{"root": {')
     before = editor.edited_scene
-    with editor.answering(tmp_path / "cut.json", "Ok") as texts:
+    with editor.answering_dialogs(tmp_path / "cut.json", "Ok") as texts:
         editor.press("Ctrl+O")
     assert "cut.json" in texts[0] and "cut off" in texts[0]
     assert editor.edited_scene is before
@@ -54,7 +54,7 @@ def test_a_scene_with_errors_opens_and_saves_but_does_not_play_or_export(editor,
     editor.window.files.open_path(path)
     editor.press("F5")
     assert editor.session.play is None
-    with editor.answering(tmp_path / "out", "Ok", tmp_path / "copy") as texts:
+    with editor.answering_dialogs(tmp_path / "out", "Ok", tmp_path / "copy") as texts:
         editor.press("Ctrl+E")
         editor.activate()
         editor.press("Ctrl+Shift+S")
@@ -71,7 +71,7 @@ def test_examples_open_as_copies_and_saved_files_become_recent(editor, tmp_path)
     for action, dimension in zip(menu(editor, "Open Example").actions()[4:], (3, 3, 3, 2), strict=True):
         action.trigger()
         assert (editor.edited_scene.tree.dimension, editor.edited_scene.document.path) == (dimension, None)
-    with editor.answering(tmp_path / "a&b"):
+    with editor.answering_dialogs(tmp_path / "a&b"):
         editor.press("Ctrl+S")
     editor.press("Ctrl+N")
     menu(editor, "Open Recent").actions()[0].trigger()
@@ -100,6 +100,6 @@ def test_each_tab_keeps_its_own_history_and_a_file_opens_once(editor, opened):
     editor.window.files.open_path(opened.parent / "../game/a.scene.json")
     editor.press("Ctrl+Z")
     assert [it.document.is_modified for it in editor.session.edited_scenes] == [False, True]
-    with editor.answering("Cancel") as texts:
+    with editor.answering_dialogs("Cancel") as texts:
         editor.press("Ctrl+Q")
     assert "untitled" in texts[0] and editor.node("Crate")

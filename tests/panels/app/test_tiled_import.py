@@ -18,7 +18,7 @@ def test_a_tiled_map_is_imported_from_the_menu_and_what_is_left_out_is_told(edit
         "</objectgroup></map>"
     )
     editor.window.files.new(2)
-    with editor.answering(tmp_path / "cave.tmx", "Ok") as texts:
+    with editor.answering_dialogs(tmp_path / "cave.tmx", "Ok") as texts:
         editor.window.commands["import_tiled"].trigger()
     assert editor.node("cave/Walls/Ledge").collider["size"] == (32, 8) and "background colour" in texts[0]
 

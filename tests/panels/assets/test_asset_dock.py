@@ -53,7 +53,7 @@ def test_a_model_is_dragged_from_the_dock_onto_the_ground(editor, level, qtbot):
     moves = [word for point in np.linspace(start, end, 8).astype(int) for word in ("mousemove", *point, "sleep", 0.1)]
     with xdotool("mousemove", *start, "mousedown", 1, *moves, "sleep", 0.3, "mouseup", 1, wait=False):
         qtbot.waitUntil(lambda: editor.history.count() == 1, timeout=30_000)
-    editor.settle_assets()
+    editor.wait_for_assets()
     assert editor.node("Arch").position == pytest.approx((4, 0, 3), abs=0.15)
     assert editor.node("Arch") in editor.edited_scene.physics.colliders.by_node
     qtbot.waitUntil(lambda: listed(editor, "arch.glb").data() == "arch ×1")
@@ -94,7 +94,7 @@ def test_thumbnails_show_the_files_and_a_broken_one_is_marked(editor, level, qtb
 
 def test_a_model_reloads_when_it_changes_and_is_relinked_when_it_goes(editor, level, qtbot):
     editor.viewport.place([level / "arch.glb"])
-    editor.settle_assets()
+    editor.wait_for_assets()
     model, problems = editor.node("Arch/Model"), editor.window.problems
     qtbot.waitUntil(
         lambda: editor.session.diagnostics == [] or editor.session.diagnostics[0].diagnostic.code == "starts-inside"
@@ -104,17 +104,17 @@ def test_a_model_reloads_when_it_changes_and_is_relinked_when_it_goes(editor, le
     (level / "arch.glb").rename(level / "beam.glb")
     qtbot.waitUntil(lambda: "placeholder-model" in [it.diagnostic.code for it in editor.session.diagnostics])
     item = problems.findItems("Relink…", Qt.MatchFlag.MatchExactly, FIX_COLUMN)[0]
-    with editor.answering(level / "beam.glb"):
+    with editor.answering_dialogs(level / "beam.glb"):
         QTest.mouseClick(
             problems.viewport(), LEFT, pos=problems.visualRect(problems.indexFromItem(item, FIX_COLUMN)).center()
         )
-    editor.settle_assets()
+    editor.wait_for_assets()
     assert model.loaded and editor.data["assets"]["arch"]["url"] == "beam.glb"
 
 
 def test_a_subtree_becomes_a_prefab_that_opens_in_a_tab_and_updates_its_instances_when_saved(editor, level):
     editor.select("Ground")
-    with editor.answering(level / "slab"):
+    with editor.answering_dialogs(level / "slab"):
         editor.window.commands["save_prefab"].trigger()
     editor.press("Ctrl+D")
     editor.select("Ground2/Mesh")

@@ -27,7 +27,7 @@ def test_every_shortcut_is_listed_and_none_is_taken_twice(editor):
     shared = len(brushes) - len({key for _, key in brushes})  # between types, of which only one is selected
     assert len(set(keys)) == len(keys) - shared and all(keys) and len(set(brushes)) == len(brushes)
     editor.press("F1")
-    shortcuts = editor.popped(ShortcutsDialog)
+    shortcuts = editor.visible_popup(ShortcutsDialog)
     listed = {key for entry in shortcuts.matches for key in entry.keys.split(", ")}
     shortcuts.close()
     assert {QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in keys} <= listed
@@ -36,5 +36,5 @@ def test_every_shortcut_is_listed_and_none_is_taken_twice(editor):
 
 def test_the_add_shortcut_opens_a_search_of_node_types(editor):
     editor.press("Ctrl+A")
-    QTest.keyClicks(editor.popped(CommandPalette).search, "trig\r")
+    QTest.keyClicks(editor.visible_popup(CommandPalette).search, "trig\r")
     editor.qtbot.waitUntil(lambda: editor.node("Trigger") is not None)

@@ -68,7 +68,7 @@ def test_the_editor_asks_for_trust_shows_the_props_and_reloads_on_each_play(edit
     editor.press("F8")
     bar = editor.window.viewport_dock.trust_bar
     assert bar.isVisible() and not list(project.parent.rglob("*.ran"))
-    with editor.answering():
+    with editor.answering_dialogs():
         bar.trust.click()
     editor.select("Lift")
     editor.enter("script.props.speed", "120")
@@ -98,7 +98,7 @@ def test_new_script_writes_a_starter_that_runs_on_the_selected_node(editor, tmp_
     )
     editor.select("Clock")
     editor.window.commands["new_script"].trigger()
-    dialog = editor.popped(NewScriptDialog)
+    dialog = editor.visible_popup(NewScriptDialog)
     dialog.name.clear()
     QTest.keyClicks(dialog.name, "TickTock\r")
     editor.activate()

@@ -15,7 +15,7 @@ def test_the_repeat_dialog_previews_and_is_one_step_or_none(editor, accepts):
     previewed = []
 
     def answer():
-        dialog = editor.popped(RepeatDialog)
+        dialog = editor.visible_popup(RepeatDialog)
         previewed.append(len(editor.edited_scene.tree.root.children))
         dialog.counts[2].selectAll()
         QTest.keyClicks(dialog.counts[2], "2")

@@ -30,7 +30,7 @@ def test_a_jump_pad_is_connected_by_mouse_and_throws_the_player(editor):
     editor.enter("position", "0")
     editor.enter("position", "0", index=2)
     press_button(editor, "connections")
-    dialog = editor.popped(ConnectionDialog)
+    dialog = editor.visible_popup(ConnectionDialog)
     assert offered(dialog.signal) == ["triggerEnter", "triggerExit"] and "applyImpulse" not in offered(dialog.handler)
     click_node(dialog.receiver, editor.node("Player"))
     dialog.handler.setCurrentIndex(offered(dialog.handler).index("applyImpulse"))
@@ -58,7 +58,7 @@ def test_a_connection_to_a_script_is_changed_without_losing_its_arguments(editor
         scene(node("Button", "UiButton"), node("Flow", "Node", script={"name": "Director"}), connections=[wire])
     )
     press_button(editor, "connections[0]")
-    dialog = editor.popped(ConnectionDialog)
+    dialog = editor.visible_popup(ConnectionDialog)
     QTest.keyClicks(dialog.arguments.line, ", oops")
     dialog.accept()
     assert dialog.isVisible()
@@ -76,7 +76,7 @@ def test_a_path_is_picked_from_the_tree(editor):
     editor.select("Flap/Hinge")
     observers = len(editor.edited_scene.tree.observers)
     press_button(editor, "target")
-    QTest.keyClicks(editor.popped(NodePickerPopup).chooser.filter, "pos\r")
+    QTest.keyClicks(editor.visible_popup(NodePickerPopup).chooser.filter, "pos\r")
     assert (editor.node("Flap/Hinge").target, len(editor.edited_scene.tree.observers)) == ("../../Yard/Post", observers)
 
 

@@ -16,7 +16,7 @@ from tests.support.scenes import node, scene
 
 
 def test_a_value_typed_without_enter_is_saved(editor, tmp_path):
-    with editor.answering(tmp_path / "a.scene.json"):
+    with editor.answering_dialogs(tmp_path / "a.scene.json"):
         editor.press("Ctrl+S")
     editor.select("Ground")
     editor.start_typing("friction", "0,25")
@@ -41,7 +41,7 @@ def test_a_value_typed_without_enter_goes_to_the_node_that_it_was_typed_for(edit
 def test_tab_lands_all_three_and_a_rotation_reads_the_same_after_reopening(editor, tmp_path):
     editor.select("Ground")
     editor.start_typing("rotation", "90\t90\t90")
-    with editor.answering(tmp_path / "a.scene.json"):
+    with editor.answering_dialogs(tmp_path / "a.scene.json"):
         editor.press("Ctrl+S")
     editor.window.files.open_path(tmp_path / "a.scene.json")
     editor.select("Ground")
@@ -187,7 +187,7 @@ def test_a_labels_text_is_typed_and_saved_without_enter(editor, tmp_path):
     editor.type("Go")
     editor.press("Return")
     editor.type("home")
-    with editor.answering(tmp_path / "a"):
+    with editor.answering_dialogs(tmp_path / "a"):
         editor.press("Ctrl+S")
     assert '"Go\\nhome"' in (tmp_path / "a.scene.json").read_text()
 

@@ -58,11 +58,11 @@ def test_a_running_joint_takes_no_value_that_would_have_stopped_play(editor):
 
 def test_a_model_is_chosen_from_a_file_and_saved_with_a_relative_path(editor, tmp_path):
     editor.add("ModelInstance3D")
-    with editor.answering(models.save(tmp_path / "art/arch.glb", models.arch())):
+    with editor.answering_dialogs(models.save(tmp_path / "art/arch.glb", models.arch())):
         editor.row("model").editor.findChild(QToolButton).click()
-    editor.settle_assets()
+    editor.wait_for_assets()
     assert len(editor.node("ModelInstance3D").loaded.triangles) == 36
-    with editor.answering(tmp_path / "level"):
+    with editor.answering_dialogs(tmp_path / "level"):
         editor.press("Ctrl+S")
     assert '"url": "art/arch.glb"' in (tmp_path / "level.scene.json").read_text()
 

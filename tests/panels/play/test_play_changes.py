@@ -21,7 +21,7 @@ def test_a_bar_after_stop_offers_what_was_tuned_and_a_dialog_the_poses_too(edito
             bar.keep.click()
             assert (editor.node("Ball").mass, editor.node("Ball").position[1], bar.isVisible()) == (7, 3, False)
     bar.review.click()
-    dialog = editor.popped(KeepChangesDialog)
+    dialog = editor.visible_popup(KeepChangesDialog)
     dialog.property_rows[0][0].setCheckState(0, Qt.CheckState.Unchecked)
     dialog.pose_rows[0][0].setCheckState(0, Qt.CheckState.Checked)
     dialog.accept()

@@ -61,7 +61,7 @@ def test_a_minute_at_an_uneven_frame_rate_replays_to_the_same_bytes_and_from_its
             view.grabFramebuffer()
         clock.now += luck.choice([0.003, 0.016, 0.021, 0.05, 0.09])
         view.loop.findChild(QTimer).timeout.emit()
-    with editor.answering(tmp_path / "run"):
+    with editor.answering_dialogs(tmp_path / "run"):
         editor.window.commands["save_tape"].trigger()
     whole, tape = outcome(play.game), play.tape
     assert json.dumps(diorama.run(path, tape=tmp_path / "run.tape.json")["nodes"]) == whole
@@ -82,7 +82,7 @@ def test_a_tape_replays_in_the_editor_and_then_gives_control_to_the_player(edito
     editor.step(25)
     ended = outcome(editor.session.play.game)
     editor.press("F8")
-    with editor.answering(tmp_path / "t.tape.json", tmp_path / "t.tape.json"):
+    with editor.answering_dialogs(tmp_path / "t.tape.json", tmp_path / "t.tape.json"):
         for name in ("save_tape", "replay_tape"):
             editor.window.commands[name].trigger()
     qtbot.waitUntil(lambda: editor.window.play_controller.paused)

@@ -66,6 +66,6 @@ def test_a_name_typed_in_the_tree_without_enter_is_saved(editor, tmp_path):
     editor.select("Ground")
     editor.press("F2")
     editor.type("Floor")
-    with editor.answering(tmp_path / "a"):
+    with editor.answering_dialogs(tmp_path / "a"):
         editor.press("Ctrl+S")
     assert '"Floor"' in (tmp_path / "a.scene.json").read_text()

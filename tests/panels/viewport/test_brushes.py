@@ -40,7 +40,7 @@ def test_terrain_from_the_add_menu_is_sculpted_by_mouse(editor):
 def test_a_heightmap_is_imported_from_the_bar_of_the_body_that_was_just_added(editor, tmp_path):
     Image.new("L", (4, 4), 255).save(tmp_path / "high.png")
     editor.add("Terrain")
-    with editor.answering(tmp_path / "high.png"):
+    with editor.answering_dialogs(tmp_path / "high.png"):
         editor.window.viewport_dock.brush_bar.buttons["Import Heightmap"].trigger()
     terrain = editor.node("Land/Terrain")
     assert np.allclose(terrain.ground.heights, terrain.max_height, atol=0.01)

@@ -54,7 +54,7 @@ def drawn(thing):
         (
             it.mesh.vertices.tobytes(),
             getattr(it.mesh, "vertex_attributes", np.zeros(0)).tobytes(),
-            it.instances and it.copies.matrices.tobytes(),
+            it.instances and it.instances.matrices.tobytes(),
         )
         for it in thing.visuals()
     ]

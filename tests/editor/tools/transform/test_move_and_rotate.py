@@ -22,7 +22,7 @@ def test_a_click_with_jitter_changes_nothing(hand):
 
 def test_the_grabbed_point_stays_under_the_cursor(hand):
     hand.press("XY")
-    grip = hand.view.ray(hand.pixel).meet_plane(hand.position, np.array([0, 0, 1])) - hand.position
+    grip = hand.view.ray(hand.pixel).intersect_plane(hand.position, np.array([0, 0, 1])) - hand.position
     for offset in ((30, 10), (-120, 75)):
         hand.move(*offset)
         assert hand.view.project(hand.position + grip) == pytest.approx(hand.pixel + offset, abs=0.05)

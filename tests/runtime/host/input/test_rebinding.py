@@ -26,7 +26,7 @@ def controls(editor):
     editor.show(scene(input=INPUT))
     editor.play_paused()
     editor.window.commands["controls"].trigger()
-    dialog = editor.popped(RebindDialog)
+    dialog = editor.visible_popup(RebindDialog)
     editor.qtbot.waitUntil(dialog.isActiveWindow)
     yield dialog
     dialog.close()
