@@ -63,7 +63,7 @@ def test_the_dock_shows_pads_and_live_values_while_editing_and_in_play(editor, p
     tool = editor.session.toolbox.tool
     pad.button("A", True)
     gamepads().poll()
-    dock.trier.setFocus()
+    dock.test_field.setFocus()
     QTest.keyPress(dock.test_field, Key.Key_S)
     assert (dock.cards["jump"].meter.value, dock.cards["move"].meter.value) == (1, (0, 1))
     assert dock.pads.text().startswith("Pad 1: ") and editor.session.toolbox.tool is tool

@@ -1,5 +1,7 @@
 """Fixtures that render with real OpenGL."""
 
+import dataclasses
+
 import pytest
 
 from diorama.runtime.game.stage import Stage
@@ -15,7 +17,6 @@ def render(edit, tmp_path, qapp):
         camera = node("Camera", f"Camera{dimension}D", position=[0, 0, 2] if dimension == 3 else [0, 0])
         data = scene(*nodes, camera, dimension=dimension, environment={"background": "black"} | (environment or {}))
         frame = game_frame(Stage(edit(write(tmp_path / "a.scene.json", data)).physics, editing=False), (100, 100))
-        vars(frame).update(frame_options)
-        return pixels(draw_offscreen(frame))
+        return pixels(draw_offscreen(dataclasses.replace(frame, **frame_options)))
 
     return draw

@@ -19,7 +19,7 @@ def test_the_pointer_has_a_place_buttons_and_a_wheel(editor):
     wheel = QWheelEvent(place, place, QPoint(), QPoint(0, 240), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False)
     QApplication.sendEvent(view, wheel)
     pointer = game.input.pointer
-    assert (send_keys(editor), pointer.place, pointer.is_captured, pointer.wheel) == ({"aim"}, (30, 40), {2}, 2)
+    assert (send_keys(editor), pointer.place, pointer.held, pointer.wheel) == ({"aim"}, (30, 40), {2}, 2)
     QApplication.sendEvent(view, QEvent(QEvent.Type.Leave))
     assert (send_keys(editor), pointer.place, pointer.wheel) == ({"aim"}, None, 0)
 
