@@ -39,7 +39,7 @@ def raycast_terrain(terrain: Terrain3D, ray: Ray) -> Array | None:
     """Returns where a ray hits the terrain, in the terrain's local space."""
     to_local = np.linalg.pinv(terrain.world_matrix)
     local_ray = Ray(transform_points(to_local, ray.origin), normalized(to_local[:3, :3] @ ray.direction))
-    return terrain.ground.intersect_ray(local_ray)
+    return terrain.height_map.intersect_ray(local_ray)
 
 
 def _encode_sculpt(terrain: Terrain3D, heights: Array) -> Json:
@@ -89,7 +89,7 @@ class _SculptBrush(Brush[Terrain3D]):
         if (centre := raycast_terrain(node, pointer.ray)) is None:
             return []
         points = horizontal_circle(centre, self.radius)
-        points[:, 1] = node.shown_ground.heights_under(points)
+        points[:, 1] = node.shown_height_map.heights_under(points)
         return [brush_outline(pointer.view, transform_points(node.world_matrix, points))]
 
 
@@ -97,7 +97,7 @@ class _SculptStroke(Stroke):
     def __init__(self, edited_scene: EditedScene, node: Terrain3D, brush: _SculptBrush) -> None:
         super().__init__(edited_scene, node, f"{brush.name} Terrain")
         self._brush = brush
-        self._heightfield = HeightMap(node.ground.heights.copy(), node.size)
+        self._heightfield = HeightMap(node.height_map.heights.copy(), node.size)
         self._last: Array | None = None
         self._start_height = 0.0
 

@@ -63,14 +63,14 @@ class Terrain3D(GeometryInstance3D):
         )
 
     @cached_property
-    def ground(self) -> HeightMap:
+    def height_map(self) -> HeightMap:
         cells = self.sculpt.cells
         added = terrain_generator.resampled(cells, int(self.resolution)) * METRES_PER_SCULPT_UNIT if cells.size else 0
         return HeightMap(self.generated_heights + added, self.size)
 
     @property
-    def shown_ground(self) -> HeightMap:
-        return self.ground if self._draft is None else HeightMap(self._draft, self.size)
+    def shown_height_map(self) -> HeightMap:
+        return self.height_map if self._draft is None else HeightMap(self._draft, self.size)
 
     @property
     def generated_element_count(self) -> int:
@@ -85,27 +85,27 @@ class Terrain3D(GeometryInstance3D):
         """Returns the terrain's world height at each world point, or NaN for a point that is not over it."""
         matrix = self.world_matrix
         local = transform_points(np.linalg.pinv(matrix), points)
-        local[:, 1] = np.where(self.ground.covers(local), self.ground.heights_under(local), np.nan)
+        local[:, 1] = np.where(self.height_map.covers(local), self.height_map.heights_under(local), np.nan)
         return transform_points(matrix, local)[:, 1]
 
     def apply(self, name: str) -> None:
         super().apply(name)
         if name not in TRANSFORM_PROPS:
-            vars(self).pop("ground", None)
+            vars(self).pop("height_map", None)
             self._cached_shape = None
             if name != "sculpt":
                 self._chunks = {}
 
     def build_collision_shape(self, scale: Vec, convex: bool) -> Shape | None:
         if self._cached_shape is None or self._cached_shape[0] != scale:
-            heights = (self.ground.heights * scale[1])[:: int(np.sign(scale[2])), :: int(np.sign(scale[0]))]
+            heights = (self.height_map.heights * scale[1])[:: int(np.sign(scale[2])), :: int(np.sign(scale[0]))]
             ground = HeightMap(heights, tuple(np.abs(scale[::2]) * self.size))
             is_mirrored = scale[0] * scale[2] < 0
             self._cached_shape = (scale, Heightfield(ground, is_mirrored))
         return None if convex else self._cached_shape[1]
 
     def visuals(self) -> Sequence[Visual]:
-        ground = self.shown_ground
+        ground = self.shown_height_map
         padded = np.pad(ground.heights, 1, "reflect", reflect_type="odd")
         starts = range(0, len(ground.heights) - 1, _CHUNK_SIZE)
         chunks = {}

@@ -46,7 +46,7 @@ def _tile_list_field(help: str) -> ListOf:
     return ListOf(
         Integer(0, "A tile, counted from 0.", minimum=0, step=0.05),
         help,
-        when=lambda it: it.build_collision_shape,
+        when=lambda it: it.solid,
         group="Collision",
     )
 

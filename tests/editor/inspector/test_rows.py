@@ -13,5 +13,5 @@ def test_the_inspector_lists_only_props_with_an_effect_and_marks_those_that_are_
 
     assert [label for label, row in rows("Wall").items() if row.section == UNUSED_SECTION] == ["mass", "static"]
     assert not {"Mass", "Radius"} & rows("Wall").keys()
-    assert rows("Wall/Mesh")["Size"].component_labels == ("radius",)
+    assert rows("Wall/Mesh")["Size"].parts == ("radius",)
     assert "Mass" in rows("Top") and "Angular Velocity" not in rows("Top")

@@ -15,7 +15,11 @@ def test_an_unexpected_exception_writes_a_recovery_copy_and_is_reported_once(edi
     for _ in range(2):
         QTimer.singleShot(0, lambda: {}["<b>"])
     box = editor.visible_popup(QMessageBox)
-    assert "KeyError: '<b>'" in box.text() and "recovery copy" in box.text() and "test_mishaps" in box.detailedText()
+    assert (
+        "KeyError: '<b>'" in box.text()
+        and "recovery copy" in box.text()
+        and "test_crash_reporter" in box.detailedText()
+    )
     assert len(editor.window.findChildren(QMessageBox)) == 1
     (copy,) = (tmp_path / "data").rglob("*.scene.json")
     assert json.loads(copy.read_bytes()) == editor.data

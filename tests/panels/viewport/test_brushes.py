@@ -43,4 +43,4 @@ def test_a_heightmap_is_imported_from_the_bar_of_the_body_that_was_just_added(ed
     with editor.answering_dialogs(tmp_path / "high.png"):
         editor.window.viewport_dock.brush_bar.buttons["Import Heightmap"].trigger()
     terrain = editor.node("Land/Terrain")
-    assert np.allclose(terrain.ground.heights, terrain.max_height, atol=0.01)
+    assert np.allclose(terrain.height_map.heights, terrain.max_height, atol=0.01)

@@ -34,7 +34,7 @@ def test_small_things_near_each_corner_are_picked_where_they_are_drawn(editor, s
     for color, corner in zip(
         colors, ((14, 50), (width - 14, 14), (14, height - 14), (width - 14, height - 14)), strict=True
     ):
-        point = view.ray(corner).point_at(10)
+        point = view.ray(corner).at(10)
         side, place = 5 * view.pixel_size(point), point[: space.dimension].tolist()
         look = {"color": color} if space.dimension == 2 else {"material": {"color": "black", "emissive": color}}
         kind = "ColorRect2D" if space.dimension == 2 else "MeshInstance3D"

@@ -27,7 +27,10 @@ def test_higher_quality_has_finer_shadows(render):
         mesh("Wall", position=[0, 0, -1], size=[9, 9, 1], receiveShadow=True),
         mesh("Blind", position=[3.6, 0, 3], size=[5, 9, 0.1], castShadow=True),
     ]
-    rows = {it: render(*things, render_settings=it.render_settings(is_software=True, is_still=True))[50, :, 0] for it in Quality}
+    rows = {
+        it: render(*things, render_settings=it.render_settings(is_software=True, is_still=True))[50, :, 0]
+        for it in Quality
+    }
     blurs = {quality: np.count_nonzero((row > 10) & (row < 150)) for quality, row in rows.items()}
     assert all(row.min() == 0 and row.max() > 180 for row in rows.values())
     assert blurs[Quality.HIGH] < blurs[Quality.MEDIUM] == blurs[Quality.AUTO]

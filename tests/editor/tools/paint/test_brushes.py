@@ -90,7 +90,9 @@ def test_a_stroke_shows_at_once_and_is_one_undo_step_or_nothing(holding, brush, 
     assert hand.json == hand.before and drawn(hand.thing) == before
 
 
-@pytest.mark.parametrize(("brush", "shift", "way"), [("Raise", False, 1), ("Raise", True, -1), ("Lower", False, -1)])
+@pytest.mark.parametrize(
+    ("brush", "shift", "way"), [("RaiseBrush", False, 1), ("RaiseBrush", True, -1), ("LowerBrush", False, -1)]
+)
 def test_raising_moves_only_the_ground_within_reach_and_its_collider_with_it(holding, brush, shift, way):
     hand = holding(getattr(terrain_brushes, brush), props={"theme": "flat"}, radius=2, strength=1)
     make_solid(hand.edited_scene, [hand.thing])
@@ -162,10 +164,10 @@ def test_a_cube_goes_on_the_face_that_is_clicked(holding):
 @pytest.mark.parametrize(
     ("brush", "path", "corner", "cells"),
     [
-        ("Pencil", [(-2, -1), (1, -1)], (-2, -1), [[5, 6, 5, 6, 5], [0, 0, 2, 2, 2], [0, 0, 2, 2, 2]]),
-        ("Rectangle", [(2, 1), (9, 9), (3, 2)], (0, 0), [[2, 2, 2, 0], [2, 2, 5, 6], [0, 0, 5, 6]]),
-        ("Fill", [(0, 1)], (0, 0), [[5, 6, 5], [5, 6, 5]]),
-        ("Eraser", [(0, 0), (0, 1), (1, 1)], (1, 0), [[2, 2], [0, 2]]),
+        ("TilePaintBrush", [(-2, -1), (1, -1)], (-2, -1), [[5, 6, 5, 6, 5], [0, 0, 2, 2, 2], [0, 0, 2, 2, 2]]),
+        ("TileRectangleBrush", [(2, 1), (9, 9), (3, 2)], (0, 0), [[2, 2, 2, 0], [2, 2, 5, 6], [0, 0, 5, 6]]),
+        ("TileFillBrush", [(0, 1)], (0, 0), [[5, 6, 5], [5, 6, 5]]),
+        ("TileEraseBrush", [(0, 0), (0, 1), (1, 1)], (1, 0), [[2, 2], [0, 2]]),
     ],
 )
 def test_tile_tools_paint_the_chosen_pattern_and_the_map_fits_itself_around(holding, brush, path, corner, cells):
