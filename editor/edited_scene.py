@@ -1,4 +1,4 @@
-"""An open scene: its document, and the node tree, physics world, selection and camera that go with it."""
+"""An open scene: its document, and the node tree, physics world and selection that go with it."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -11,18 +11,17 @@ from PySide6.QtCore import QObject, Signal
 from diorama import resources
 from diorama.editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
 from diorama.editor.document.document import Document
+from diorama.editor.document.prefab_relink import PrefabRelinker
 from diorama.editor.document.property_edit import DocumentEdit
 from diorama.editor.document.property_layers import editable_ancestor
 from diorama.editor.document.selection import Selection, top_level_nodes
-from diorama.editor.persistence.preferences import Preferences
-from diorama.editor.persistence.script_trust import is_trusted
-from diorama.editor.play.replay.watches import Watch
-from diorama.editor.prefabs.relink import PrefabRelinker
+from diorama.editor.settings.preferences import Preferences
+from diorama.editor.settings.script_trust import is_trusted
 from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.behaviors.world_transform import units_per_metre, up_vector
 from diorama.runtime.export.export_scene import export_scene
 from diorama.runtime.game.stage import Stage
-from diorama.runtime.geometry.free_camera import free_camera
+from diorama.runtime.geometry.free_camera import FreeCamera
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.node import Node, NodeKey
@@ -60,11 +59,10 @@ class EditedScene(QObject):
         self.stage = Stage(self.physics, editing=True)
         self.selection = Selection(self.tree)
         self.options = Preferences()
-        self.camera = free_camera(self.tree.dimension)
-        self.is_framed = False  # until this is set, the viewport keeps framing the scene
+        # The camera of the viewport that was last used. It is saved, and a viewport starts from a copy of it.
+        self.remembered_camera: FreeCamera | None = None
         self.locked: set[NodeKey] = set()
         self.player_path = np.zeros((0, 2, 3))  # the segments of the player's path
-        self.watches: list[Watch] = []  # what each run plots
         self.expanded = {self.tree.root.key}
         self.document.listeners.append(self._on_document_changed)
         self.document.around_batch = self._batch_selection_changes

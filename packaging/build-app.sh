@@ -4,9 +4,10 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 .venv/bin/python -m pip install --quiet --disable-pip-version-check 'pyinstaller>=6'
-# PyOpenGL picks its platform by name, and SDL and the examples are files that no import leads to.
+# PyOpenGL's platform and the editor's tools are imported by name. No import leads to SDL or the examples.
 .venv/bin/pyinstaller --noconfirm --log-level WARN --name diorama --specpath build --paths . \
   --add-data "$PWD/resources:diorama/resources" --collect-all sdl2dll --collect-submodules OpenGL.platform \
+  --collect-submodules diorama.editor.tools \
   --exclude-module tkinter --exclude-module pytest --exclude-module mypy --exclude-module hypothesis \
   diorama/__main__.py
 cp resources/diorama.png packaging/diorama.desktop dist/diorama/

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.panels.app.main_window import MainWindow
-from diorama.panels.app.theme import apply_theme
+from diorama.panels.theme import apply_theme
 from diorama.runtime.game import Game
 from diorama.runtime.host.application import prepare_opengl
 from tests.support.editor_driver import EditorDriver
@@ -92,8 +92,8 @@ def editor(themed, qtbot, tmp_path, monkeypatch):
     driver = EditorDriver(window, qtbot)
     driver.activate()
     yield driver
-    window.session.commit_pending()
-    for edited_scene in window.session.edited_scenes:
+    window.session.scenes.commit_pending()
+    for edited_scene in window.session.scenes.all:
         edited_scene.document.history.setClean()
     window.close()
     window.deleteLater()

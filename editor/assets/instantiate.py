@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from diorama.editor.checks.colliders import COLLIDER_ADDRESS, fit_collider
+from diorama.editor.checks.colliders import fit_collider
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
@@ -16,8 +16,9 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.arrange import default_parent
 from diorama.editor.operations.extract_subtree import add_assets, add_missing_actions
 from diorama.editor.operations.hierarchy import insert_node
-from diorama.editor.persistence.preferences import PlacementType
+from diorama.editor.settings.preferences import PlacementType
 from diorama.editor.tools.tool import ViewportPointer
+from diorama.editor.transform.colliders import COLLIDER_ADDRESS
 from diorama.editor.transform.surface_snap import SurfaceSnapper, ground_plane_point, surface_at
 from diorama.editor.transform.world_pose import translate_nodes
 from diorama.runtime.export.asset_table import AssetTable

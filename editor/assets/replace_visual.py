@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from diorama.editor.assets.instantiate import visual_node_json
-from diorama.editor.checks.colliders import COLLIDER_ADDRESS
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.selection import top_level_nodes
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.hierarchy import insert_node, undo_label
+from diorama.editor.transform.colliders import COLLIDER_ADDRESS
 from diorama.editor.transform.world_pose import round_for_file, set_transform_prop
 from diorama.runtime.geometry import rotations
 from diorama.runtime.nodes.controllers.character import CharacterController

@@ -9,6 +9,7 @@ import numpy as np
 from diorama.editor.checks.rule import Rule
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.inspector.units import format_length
+from diorama.editor.transform.colliders import COLLIDER_ADDRESS
 from diorama.editor.transform.world_pose import round_for_file
 from diorama.runtime.geometry import mesh_colliders
 from diorama.runtime.geometry.rotations import Array
@@ -23,8 +24,6 @@ from diorama.runtime.scene.diagnostics import Diagnostics
 
 if TYPE_CHECKING:
     from diorama.editor.document.transaction import Transaction
-
-COLLIDER_ADDRESS = ("props", "collider")
 
 _TOLERANCE_METRES = 0.05
 _TOLERANCE_FRACTION = 0.1

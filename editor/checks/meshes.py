@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from diorama.editor.checks.colliders import COLLIDER_ADDRESS
 from diorama.editor.checks.rule import Rule
 from diorama.editor.document.property_layers import write_value
+from diorama.editor.transform.colliders import COLLIDER_ADDRESS, ROUND_AXES
 from diorama.editor.transform.world_pose import round_for_file, set_transform_prop
 from diorama.runtime.geometry import mesh_colliders, shapes
 from diorama.runtime.nodes.physics.bodies import Body
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from diorama.editor.document.transaction import Transaction
 
 DENSE_TRIANGLES = 20_000
-ROUND_AXES = {"sphere": [0, 1, 2], "cylinder": [0, 2], "capsule": [0, 2]}
 
 _MIN_CONCAVITY = 0.3
 

@@ -14,7 +14,7 @@ from diorama.editor.operations.extract_subtree import add_missing_actions
 from diorama.editor.operations.hierarchy import insert_node
 from diorama.editor.transform.world_pose import local_position, set_transform_prop
 from diorama.runtime.geometry.free_camera import enclosing_box
-from diorama.runtime.geometry.rotations import Array, in_3d
+from diorama.runtime.geometry.rotations import Array, Vec, in_3d
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Node3D, Spatial
 from diorama.runtime.scene.json_text import Json
@@ -46,7 +46,8 @@ def add_node_of_type(edited_scene: EditedScene, node_type: type[Node]) -> None:
     edited_scene.selection.set([node])
 
 
-def add_preset(edited_scene: EditedScene, preset: Preset) -> None:
+def add_preset(edited_scene: EditedScene, preset: Preset, near: Array | Vec = (0, 0, 0)) -> None:
+    """Adds a preset on the ground, at the free place that is nearest to a point."""
     parent, obstacles = default_parent(edited_scene), _occupied_boxes(edited_scene)
     with edited_scene.document.begin(f"Add {preset.label}") as transaction:
         node = insert_node(edited_scene, transaction, preset.node, parent)
@@ -55,7 +56,7 @@ def add_preset(edited_scene: EditedScene, preset: Preset) -> None:
         box = enclosing_box(boxes)
         if node.shows_viewport_icon:
             box = box + _marker_box(edited_scene)
-        position = _free_position(edited_scene, node, box, obstacles) + in_3d(node.position)
+        position = _free_position(edited_scene, node, box, obstacles, np.array(near)) + in_3d(node.position)
         set_transform_prop(transaction, node, "position", local_position(parent, position, edited_scene.tree.dimension))
         add_missing_actions(transaction, edited_scene.tree, preset.actions)
     edited_scene.selection.set([node])
@@ -75,10 +76,10 @@ def _marker_box(edited_scene: EditedScene) -> Array:
     return np.array([[-0.1], [0.1]]) * edited_scene.metre
 
 
-def _free_position(edited_scene: EditedScene, node: Spatial, box: Array, obstacles: Array) -> Array:
-    """Returns the ground point nearest the centre of the view where `box` touches nothing that is drawn."""
+def _free_position(edited_scene: EditedScene, node: Spatial, box: Array, obstacles: Array, near: Array) -> Array:
+    """Returns the ground point nearest to `near` where `box` touches nothing that is drawn."""
     metre, dimension = node.scene_units_per_metre, edited_scene.tree.dimension
-    centre = np.round(edited_scene.camera.target / metre * 2) * metre / 2
+    centre = np.round(near / metre * 2) * metre / 2
     offsets = [np.array([x, 0, z]) * metre for x, z in itertools.product(range(6, -7, -1), range(6, -7, -1))]
     for offset in sorted((it for it in offsets if dimension == 3 or not it[2]), key=lambda it: float(it @ it)):
         position = _ground_below(edited_scene, node, centre + offset)

@@ -9,6 +9,7 @@ from diorama.editor.document.property_layers import inherited_value, write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.hierarchy import insert_node, move_under, require_movable, undo_label
+from diorama.editor.transform.surface_snap import SurfaceSnapper
 from diorama.editor.transform.world_pose import local_position, translate_nodes
 from diorama.runtime.geometry.free_camera import enclosing_box
 from diorama.runtime.geometry.rotations import Array
@@ -110,3 +111,20 @@ def _translate_along_axis(edited_scene: EditedScene, verb: str, roots: list[Node
     with edited_scene.document.begin(undo_label(verb, roots)) as transaction:
         for root, distance in zip(roots, distances, strict=True):
             translate_nodes(transaction, [root], np.eye(3)[axis] * distance)
+
+
+def drop_to_floor(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
+    """Drops each node onto the surface below it, lowest first, so that a stack stays a stack."""
+    roots = edited_scene.transformable(nodes)
+    if not roots:
+        raise EditError("The selection is locked, or has no position.")
+    unsupported = []
+    with edited_scene.document.begin(undo_label("Drop", roots)) as transaction:
+        for root in sorted(roots, key=lambda it: float(edited_scene.up @ it.world_matrix[:3, 3])):
+            transaction.raise_if_cancelled()
+            if (offset := SurfaceSnapper(edited_scene, [root]).offset_to_floor()) is None:
+                unsupported.append(root)
+            else:
+                translate_nodes(transaction, [root], offset)
+    if unsupported:
+        raise EditError(f"There is nothing solid under '{unsupported[0].name}'.")

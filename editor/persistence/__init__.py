@@ -1,1 +1,1 @@
-"""What the editor stores on disk: autosaves, view state, preferences and script trust."""
+"""Scene files on disk: autosave and recovery, changes by other programs, and copies of the examples."""

@@ -15,7 +15,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.persistence.user_settings import data_folder
+from diorama.editor.settings.user_settings import data_folder
 from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.scene.files import FileStamp, make_folder, write_atomically
 from diorama.runtime.scene.scene_file import SUFFIX, SceneFile

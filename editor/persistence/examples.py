@@ -5,7 +5,7 @@ from importlib.resources import as_file
 from pathlib import Path
 
 from diorama import resources
-from diorama.editor.persistence.user_settings import data_folder
+from diorama.editor.settings.user_settings import data_folder
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.scene_file import SUFFIX
 

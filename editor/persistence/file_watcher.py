@@ -1,4 +1,4 @@
-"""Watches the session's files for changes on disk, and triggers autosave."""
+"""Watches the files of the open scenes for changes on disk, and triggers autosave."""
 
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -6,10 +6,14 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
+from diorama.editor.assets.loader import AssetLoader
+from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.persistence import view_state
+from diorama.editor.messages import Messages
 from diorama.editor.persistence.autosave import RecoveryStore
-from diorama.editor.session import Session
+from diorama.editor.play.play_mode import PlayMode
+from diorama.editor.tabs import view_state
+from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.runtime.scene.files import FileStamp, file_stamp
 from diorama.runtime.scene.problems import SceneError
 
@@ -21,33 +25,38 @@ _DEBOUNCE_MILLISECONDS = 200  # another program may write a file in several step
 class SceneFileWatcher(QObject):
     scene_changed = Signal(object)  # carries the open scene whose file another program has written
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(
+        self, scenes: OpenScenes, play_mode: PlayMode, checks: CheckRunner, assets: AssetLoader, messages: Messages
+    ) -> None:
+        super().__init__(scenes)
         self.recovery = RecoveryStore()
         self.autosave_timer = QTimer(self, singleShot=True, interval=AUTOSAVE_SECONDS * 1000)
-        self._session = session
+        self._scenes = scenes
+        self._play_mode = play_mode
+        self._assets = assets
+        self._messages = messages
         self._reported: WeakKeyDictionary[EditedScene, FileStamp] = WeakKeyDictionary()
         self._watcher = QFileSystemWatcher(self)
         self._debounce_timer = QTimer(self, singleShot=True, interval=_DEBOUNCE_MILLISECONDS)
         self._debounce_timer.timeout.connect(self.check_files)
         self.autosave_timer.timeout.connect(self.autosave)
-        for signal in (self._watcher.fileChanged, self._watcher.directoryChanged, session.play_changed):
+        for signal in (self._watcher.fileChanged, self._watcher.directoryChanged, play_mode.changed):
             signal.connect(self._schedule_check)
-        session.diagnostics_changed.connect(self._update_watched_paths)
-        session.history_changed.connect(self._on_history_changed)
-        session.about_to_play.connect(self.autosave)
+        checks.changed.connect(self._update_watched_paths)
+        scenes.history_changed.connect(self._on_history_changed)
+        play_mode.about_to_start.connect(self.autosave)
         self._update_watched_paths()
 
     def autosave(self) -> None:
-        if self._session.edited_scene.document.has_open_transaction:
+        if self._scenes.current.document.has_open_transaction:
             self.autosave_timer.start()
             return
         self.autosave_timer.stop()
-        view_state.save_view_state(self._session.edited_scene)
+        view_state.save_view_state(self._scenes.current)
         try:
-            self.recovery.save(self._session.edited_scenes)
+            self.recovery.save(self._scenes.all)
         except SceneError as error:
-            self._session.logged.emit(f"Autosave failed.\n{error}", True)
+            self._messages.logged.emit(f"Autosave failed.\n{error}", True)
 
     def check_files(self) -> None:
         """Reloads or reports changed files.
@@ -55,30 +64,29 @@ class SceneFileWatcher(QObject):
         It does nothing during play, since a game keeps the files that it started with. It waits for an open
         transaction or modal dialog, since those hold references to nodes.
         """
-        session = self._session
-        if session.play:
+        if self._play_mode.run:
             return
-        if session.edited_scene.document.has_open_transaction or QGuiApplication.modalWindow():
+        if self._scenes.current.document.has_open_transaction or QGuiApplication.modalWindow():
             self._schedule_check()
             return
-        session.assets.reload_changed()
+        self._assets.library.reload_changed()
         self.reload_prefabs()
-        for edited_scene in session.edited_scenes.copy():
+        for edited_scene in self._scenes.all.copy():
             stamp = file_stamp(edited_scene.document.file.path)
             if edited_scene.document.is_missing_on_disk:
                 edited_scene.document.ignore_disk_changes()
-                session.warned.emit(f"{edited_scene.document.name} is no longer on disk. Save it to keep it.")
+                self._messages.warned.emit(f"{edited_scene.document.name} is no longer on disk. Save it to keep it.")
             elif edited_scene.document.differs_from_disk and self._reported.get(edited_scene) != stamp:
                 self._reported[edited_scene] = stamp
                 self.scene_changed.emit(edited_scene)
         self._update_watched_paths()
 
     def reload_prefabs(self) -> None:
-        for edited_scene in self._session.edited_scenes:
+        for edited_scene in self._scenes.all:
             try:
                 edited_scene.reload_prefabs()
             except SceneError as error:
-                self._session.logged.emit(f"A changed prefab was not taken in.\n{error}", True)
+                self._messages.logged.emit(f"A changed prefab was not taken in.\n{error}", True)
 
     def close(self) -> None:
         self._watcher.blockSignals(True)
@@ -90,15 +98,15 @@ class SceneFileWatcher(QObject):
         self._debounce_timer.start()
 
     def _on_history_changed(self) -> None:
-        self.recovery.discard_obsolete(self._session.edited_scenes)
-        if self._session.edited_scene.document.is_modified and not self.autosave_timer.isActive():
+        self.recovery.discard_obsolete(self._scenes.all)
+        if self._scenes.current.document.is_modified and not self.autosave_timer.isActive():
             self.autosave_timer.start()
         self._update_watched_paths()
 
     def _update_watched_paths(self) -> None:
         """Watches the files and their folders, since most programs save by replacing a file, and one may appear."""
-        files = self._session.assets.files
-        for edited_scene in self._session.edited_scenes:
+        files = self._assets.library.files
+        for edited_scene in self._scenes.all:
             files.update(edited_scene.project.files)
             if edited_scene.document.path:
                 files.add(edited_scene.document.path)

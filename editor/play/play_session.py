@@ -9,6 +9,7 @@ from diorama.editor.play.player_path import PlayerPathRecorder
 from diorama.editor.play.replay.buffer import ReplayBuffer
 from diorama.editor.play.replay.monitors import Monitors
 from diorama.editor.play.replay.preview import ReplayPreview
+from diorama.editor.play.replay.watches import Watch
 from diorama.editor.play.scene_snapshot import snapshot_builder
 from diorama.runtime.game import Game
 from diorama.runtime.game.live_edits import editable_props
@@ -29,6 +30,7 @@ class PlaySession:
         play_changes: PlayModeChanges | None = None,
         tree: SceneTree | None = None,
         start: Tape | None = None,
+        watches: list[Watch] | None = None,
     ) -> None:
         """Starts a game that replays the steps of `start`, and then takes the player's input.
 
@@ -43,7 +45,8 @@ class PlaySession:
         self.tape = record_tape(game)
         self.replay_buffer = ReplayBuffer(game)
         self.monitors = Monitors()
-        self.monitors.attach(game, edited_scene.watches)
+        self._watches = [] if watches is None else watches  # shared, so that a watch can be added during the run
+        self.monitors.attach(game, self._watches)
         self.replay_preview: ReplayPreview | None = None
         self._path_recorder = PlayerPathRecorder(edited_scene, game)
 
@@ -87,7 +90,9 @@ class PlaySession:
         Replaying is needed because neither physics engine can restore an earlier state exactly.
         """
         tree = self._first_tree.builder.build_again()
-        return PlaySession(self._edited_scene, self._play_changes, tree, self.tape.up_to(self.step_shown))
+        return PlaySession(
+            self._edited_scene, self._play_changes, tree, self.tape.up_to(self.step_shown), self._watches
+        )
 
     def record_poses(self) -> None:
         if self.is_in_edited_scene:

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,9 @@ from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.geometry.view import Ray, View
 from diorama.runtime.geometry.wireframes import loop
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import Reflected
 from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.scene.fields.basic import Field
 
 GIZMO_SIZE_PIXELS = 92.0
 DRAG_THRESHOLD_PIXELS = 4  # a press that moves less than this is a click
@@ -45,7 +48,7 @@ class ToolDrag:
     label = ""  # the text of its undo step
 
     def begin(self, transaction: Transaction) -> None:
-        """Runs before the first update. Raises Refused if the drag is not allowed."""
+        """Runs before the first update. Raises EditError if the drag is not allowed."""
 
     def update(self, pointer: ViewportPointer, transaction: Transaction) -> str:
         """Follows the pointer, and returns a read-out of how far the drag has gone."""
@@ -99,32 +102,75 @@ class Handle(OverlayItem):
         return float(distance_to_segments(np.concatenate([self.segments, edges]), pixel).min(initial=math.inf))
 
 
-class Tool:
-    """The base class of tools. Used directly, it is the Select tool."""
+class Hover(NamedTuple):
+    """What a tool shows for the mouse's position. Only the viewport under the mouse shows it."""
 
-    name = "Select"
-    icon = "cursor-default"
-    shortcut = "Q"
-    hint = "Click or drag a box to select, and Shift adds. Click again to go inside. Right-click lists what is there."
+    readout: str = ""
+    overlay_items: Callable[[View], list[OverlayItem]] = lambda view: []
+
+
+class ToolOption:
+    """A setting that is shown while its tool is in use. A Number, a Flag or a Choice gets a widget."""
+
+    def __init__(self, name: str, field: Field[Any], value: Any, set: Callable[[Any], None]) -> None:
+        self.name = name
+        self.field = field
+        self.value = value
+        self.set = set
+
+
+class Tool(Reflected):
+    """The base class of tools. One instance serves every viewport, and its Fields are its options.
+
+    Tools that inherit a Field share its value. A Field's `when` receives the tool.
+    """
+
+    id = ""
+    name = ""
+    icon = "wrench-outline"  # the name of a Material Design icon
+    shortcut = ""
+    hint = ""
+    menu = "Tools"
+    order = 1000  # its place in the tool bar and its menu; a separator stands between different hundreds
     selects_on_click = True
+    yields_to_joint_handles = False  # whether its overlay is hidden while a selected joint shows its own
+
+    @cached_property
+    def option_values(self) -> dict[Field[Any], Any]:
+        return {}
+
+    def get(self, name: str) -> Any:
+        return self.option_values.get(self.fields[name], self.fields[name].default)
+
+    def set(self, name: str, value: Any) -> None:
+        self.option_values[self.fields[name]] = value
+
+    def options(self, edited_scene: EditedScene) -> list[ToolOption]:
+        """Returns the options to show. A tool overrides this if they depend on the scene."""
+        return [
+            ToolOption(name, declared, self.get(name), partial(self.set, name))
+            for name, declared in self.fields.items()
+            if not declared.when or declared.when(self)
+        ]
+
+    def is_available(self, edited_scene: EditedScene) -> bool:
+        """Returns whether the tool can be used with the scene's selection."""
+        return True
 
     def overlay_items(self, edited_scene: EditedScene, view: View) -> list[OverlayItem]:
-        """Returns the tool's handles, and anything else that it draws over the viewport."""
+        """Returns the tool's handles, and anything else that it draws over every viewport."""
         return []
 
     def start_drag(self, edited_scene: EditedScene, pointer: ViewportPointer, picked: Node | None) -> ToolDrag | None:
         """Returns the drag that starts away from any handle, or None for a box selection."""
         return None
 
-    def hover(self, edited_scene: EditedScene, pointer: ViewportPointer | None, press: ViewportPointer | None) -> str:
-        """Follows the mouse outside a ToolDrag, and returns a read-out.
-
-        `pointer` is None once the mouse has left the viewport. `press` is where a held button went down.
-        """
-        return ""
+    def hover(self, edited_scene: EditedScene, pointer: ViewportPointer, press: ViewportPointer | None) -> Hover:
+        """Follows the mouse outside a ToolDrag. `press` is where a held button went down."""
+        return Hover()
 
     def click(self, edited_scene: EditedScene, pointer: ViewportPointer) -> None:
-        """Handles a click, for a tool whose clicks do not select. Raises Refused."""
+        """Handles a click, for a tool whose clicks do not select. Raises EditError."""
 
     def deactivate(self) -> None:
         """Runs when the user leaves the tool or its scene. The tool may be used again later."""

@@ -1,232 +1,84 @@
-"""Turns mouse presses, moves and releases into clicks and drags of the current tool."""
+"""The registered tools, and which of them is in use."""
 
-from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
+from PySide6.QtCore import QObject, Signal
 
-from diorama.editor.document.scene_access import EditError
-from diorama.editor.document.transaction import Transaction
-from diorama.editor.edited_scene import EditedScene
-from diorama.editor.tools.blockout.block import BlockTool
-from diorama.editor.tools.blockout.jump_reach import ReachTool
-from diorama.editor.tools.common.box_select import BoxSelectDrag
-from diorama.editor.tools.paint.brush import Brush, BrushSettings
-from diorama.editor.tools.paint.scatter_brushes import SCATTER_BRUSHES
-from diorama.editor.tools.paint.terrain_brushes import SCULPT_BRUSHES
-from diorama.editor.tools.paint.tile_brushes import TILE_BRUSHES
-from diorama.editor.tools.paint.voxel_brushes import VOXEL_BRUSHES
-from diorama.editor.tools.physics.collider_tool import ColliderTool
-from diorama.editor.tools.physics.joint_gizmo import joint_overlay
-from diorama.editor.tools.physics.joint_tool import JoinTool
-from diorama.editor.tools.physics.raycast_probe import ProbeTool
-from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS, Handle, OverlayItem, Tool, ToolDrag, ViewportPointer
-from diorama.editor.tools.transform.move import MoveTool
-from diorama.editor.tools.transform.rotate import RotateTool
-from diorama.editor.tools.transform.scale import ScaleTool
-from diorama.editor.tools.transform.vertex_snap_and_ruler import RulerTool, VertexSnapTool
-from diorama.editor.tools.transform.waypoint_handles import waypoint_overlay
-from diorama.editor.viewport.picking import pick_all, selection_cycle
-from diorama.runtime.geometry.view import View
-from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.nodes.physics.joints import Joint
-from diorama.runtime.render.debug_draw_options import DebugDrawOptions
+from diorama.editor.registry import Registry
+from diorama.editor.tabs.open_scenes import OpenScenes
+from diorama.editor.tools.discovery import built_in_tools
+from diorama.editor.tools.paint.brush import Brush
+from diorama.editor.tools.select import SelectTool
+from diorama.editor.tools.tool import Tool
+from diorama.runtime.scene.fields.basic import Field
 
-TOOLS: tuple[type[Tool], ...] = (
-    Tool,
-    MoveTool,
-    RotateTool,
-    ScaleTool,
-    BlockTool,
-    VertexSnapTool,
-    RulerTool,
-    ReachTool,
-    ColliderTool,
-    JoinTool,
-    ProbeTool,
-    *SCULPT_BRUSHES,
-    *SCATTER_BRUSHES,
-    *VOXEL_BRUSHES,
-    *TILE_BRUSHES,
-)
-
-_HANDLE_PICK_PIXELS = 8
+_DEFAULT_TOOL_ID = "move"
 
 
-def make_tools() -> dict[type[Tool], Tool]:
-    """Returns one instance of each tool. All the brushes share one store of settings."""
-    settings: BrushSettings = {}
-    return {tool: tool(settings) if issubclass(tool, Brush) else tool() for tool in TOOLS}
+class Toolbox(QObject):
+    about_to_change = Signal()  # viewports must cancel their drags, since the tool or its scene is being left
+    changed = Signal()  # another tool is in use
+    options_changed = Signal()  # an option of the current tool has a new value
+    used = Signal()  # the current tool has had input from one viewport, so its overlay may have changed in all
 
+    def __init__(self, scenes: OpenScenes) -> None:
+        super().__init__()
+        self._scenes = scenes
+        self._option_values: dict[Field[Any], Any] = {}
+        self.registry: Registry[Tool] = Registry("tool")
+        self.registry.observe(self._share_options, self._on_removed)
+        for tool in built_in_tools():
+            self.registry.add(tool)
+        self.current = self._default_tool()
+        scenes.about_to_switch.connect(self._leave_tool)
+        scenes.edited.connect(self._reset_tool)
+        for signal in (scenes.selection_changed, scenes.locks_changed):
+            signal.connect(self._leave_unavailable_tool)
 
-@dataclass
-class _MousePress:
-    pointer: ViewportPointer
-    previous_selection: list[Node]
-    is_dragging: bool = False
-    drag: ToolDrag | None = None
-    transaction: Transaction | None = None
-    refusal: str = ""
+    @property
+    def general_tools(self) -> list[Tool]:
+        """The tools that are always offered, in order."""
+        return [it for it in self._ordered_tools() if not isinstance(it, Brush)]
 
+    @property
+    def available_brushes(self) -> list[Brush[Any]]:
+        """The brushes that can paint on the selection, in order."""
+        return [it for it in self._ordered_tools() if isinstance(it, Brush) and it.is_available(self._scenes.current)]
 
-class Toolbox:
-    def __init__(
-        self, edited_scene: EditedScene, tool: Tool | None = None, inspection: DebugDrawOptions | None = None
-    ) -> None:
-        """Parts of the physics world can be clicked only if `inspection` shows them."""
-        self.edited_scene = edited_scene
-        self.tool = tool or MoveTool()
-        self.hovered_handle = ""  # the name of the handle that is under the cursor or being dragged
-        self.readout = ""
-        self._inspection = inspection or DebugDrawOptions()
-        self._press: _MousePress | None = None
+    @property
+    def current_brush(self) -> Brush[Any] | None:
+        return self.current if isinstance(self.current, Brush) else None
 
-    def overlay_items(self, view: View) -> list[OverlayItem]:
-        """Returns everything to draw. A selected joint, or a node with waypoints, shows its handles with any tool."""
-        node = self.edited_scene.selection.primary
-        marks: list[OverlayItem] = []
-        if isinstance(node, Joint) and node.bodies:
-            marks = joint_overlay(node, view)
-        if not (marks and isinstance(self.tool, ColliderTool)):
-            marks += self.tool.overlay_items(self.edited_scene, view)
-        if node:
-            tool_handles = [mark for mark in marks if isinstance(mark, Handle) and mark.is_in_front_of_camera]
-            marks += [
-                it for it in waypoint_overlay(self.edited_scene, node, view) if not _yields_to_handles(it, tool_handles)
-            ]
-        if self._press and self._press.drag:
-            marks += self._press.drag.overlay_items()
-        return [mark for mark in marks if mark.is_in_front_of_camera]
+    def select(self, tool: Tool) -> None:
+        self._leave_tool()
+        self.current = tool
+        self.changed.emit()
 
-    def handles(self, view: View) -> list[Handle]:
-        return [mark for mark in self.overlay_items(view) if isinstance(mark, Handle)]
+    def close(self) -> None:
+        self._leave_tool()
 
-    def nodes_under(self, pointer: ViewportPointer) -> list[Node]:
-        """Returns every node under the pointer, nearest first, including locked ones."""
-        hits = pick_all(self.edited_scene.stage, pointer.view, pointer.pixel, self._inspection)
-        return list(dict.fromkeys(node for hit in hits for node in selection_cycle(hit)))
+    def _ordered_tools(self) -> list[Tool]:
+        return sorted(self.registry, key=lambda tool: tool.order)
 
-    def press(self, pointer: ViewportPointer) -> None:
-        self.cancel()
-        press = self._press = _MousePress(pointer, self.edited_scene.selection.nodes)
-        if isinstance(self.tool, Brush) and not self._handle_at(pointer):
-            press.is_dragging = True  # a stroke starts at once
-            self._begin_drag(press)
-            self.move(pointer)
+    def _default_tool(self) -> Tool:
+        return self.registry[_DEFAULT_TOOL_ID] if _DEFAULT_TOOL_ID in self.registry else SelectTool()
 
-    def move(self, pointer: ViewportPointer) -> None:
-        press = self._press
-        self._set_brush_pointer(pointer)
-        if press is None:
-            handle = self._handle_at(pointer)
-            self.hovered_handle = handle.name if handle else ""
-        elif not press.is_dragging and np.linalg.norm(pointer.pixel - press.pointer.pixel) >= DRAG_THRESHOLD_PIXELS:
-            press.is_dragging = True
-            self._begin_drag(press)
-        if press and press.drag and press.transaction:
-            self.tool.reset()
-            self.readout = press.drag.update(pointer, press.transaction) if press.transaction.is_open else press.refusal
-        else:
-            drag_start = press.pointer if press and press.is_dragging else None
-            self.readout = self.tool.hover(self.edited_scene, pointer, drag_start)
+    def _share_options(self, tool: Tool) -> None:
+        self._option_values |= tool.option_values
+        tool.option_values = self._option_values
 
-    def leave(self) -> None:
-        if self._press is None:
-            self._set_brush_pointer(None)
-            self.hovered_handle = ""
-            self.readout = self.tool.hover(self.edited_scene, None, None)
+    def _on_removed(self, tool: Tool) -> None:
+        if tool is self.current:
+            self.select(self._default_tool())
 
-    def release(self) -> None:
-        press, self._press = self._press, None
-        if press and press.drag and press.transaction:
-            self.readout = ""
-            was_open = press.transaction.is_open
-            press.drag.before_commit(press.transaction)
-            press.transaction.commit()
-            press.drag.close()
-            if was_open:
-                press.drag.after_commit()
-        elif press and not press.is_dragging:
-            try:
-                self._click(press.pointer)
-            except EditError as refusal:
-                self.readout = str(refusal)
+    def _leave_tool(self) -> None:
+        self.about_to_change.emit()
+        self.current.reset()
+        self.current.deactivate()
 
-    def cancel(self) -> bool:
-        """Cancels any drag, and returns whether the button was down. Nothing more happens until the next press."""
-        press, self._press = self._press, None
-        if press and press.drag and press.transaction:
-            self.readout = ""
-            press.transaction.cancel()
-            press.drag.close()
-            if not self.edited_scene.selection.keys:  # the selection was the drag's copies or new block, now gone
-                self.edited_scene.selection.set(
-                    node for node in press.previous_selection if node in self.edited_scene.tree
-                )
-        return press is not None
+    def _reset_tool(self) -> None:
+        self.current.reset()
 
-    def reset_tool(self) -> bool:
-        """Discards the tool's unfinished operation. Returns whether there was one."""
-        if not self._press:
-            self.readout = ""
-        return self.tool.reset()
-
-    def _set_brush_pointer(self, pointer: ViewportPointer | None) -> None:
-        if isinstance(self.tool, Brush):
-            self.tool.pointer = pointer
-
-    def _handle_at(self, pointer: ViewportPointer) -> Handle | None:
-        """Returns the handle under the pointer. Where two overlap, a filled one wins over a hollow one."""
-        nearest = min(
-            self.handles(pointer.view), key=lambda it: (it.distance(pointer.pixel), not it.is_filled), default=None
-        )
-        return nearest if nearest and nearest.distance(pointer.pixel) <= _HANDLE_PICK_PIXELS else None
-
-    def _pick(self, pointer: ViewportPointer) -> Node | None:
-        hits = pick_all(self.edited_scene.stage, pointer.view, pointer.pixel, self._inspection)
-        return next((node for node in hits if not self.edited_scene.is_locked(node)), None)
-
-    def _begin_drag(self, press: _MousePress) -> None:
-        # The handle is looked up now, since a key may have changed the selection while the button was down.
-        if handle := self._handle_at(press.pointer):
-            press.drag = handle.start_drag(press.pointer)
-        elif isinstance(self.tool, Brush):
-            node = self.tool.target_node(self.edited_scene)
-            press.drag = self.tool.start_stroke(self.edited_scene, node, press.pointer) if node else None
-        elif self.tool.selects_on_click:
-            grabbed = self.tool.start_drag(self.edited_scene, press.pointer, self._pick(press.pointer))
-            press.drag = grabbed or BoxSelectDrag(self.edited_scene, self._inspection, press.pointer)
-        if press.drag:
-            press.transaction = self.edited_scene.document.begin(press.drag.label)
-            try:
-                press.drag.begin(press.transaction)
-            except EditError as refusal:
-                press.transaction.cancel()
-                press.refusal = str(refusal)
-
-    def _click(self, pointer: ViewportPointer) -> None:
-        handle = self._handle_at(pointer)
-        if handle and handle.remove and pointer.shift_held:
-            handle.remove()
-        elif self.tool.selects_on_click:
-            self._select(pointer, handle)
-        else:
-            self.tool.click(self.edited_scene, pointer)
-            self.readout = self.tool.hover(self.edited_scene, pointer, None)
-
-    def _select(self, pointer: ViewportPointer, handle: Handle | None) -> None:
-        selection = self.edited_scene.selection
-        node = self._pick(pointer)
-        if handle and not pointer.shift_held and not (node and set(node.self_and_ancestors()) & set(selection.nodes)):
-            return  # the click was meant for the handle, not for the node behind it
-        order = selection_cycle(node) if node else []
-        if not pointer.shift_held:
-            selection.set(order[-1:] if selection.nodes == order[:1] else order[:1])
-        elif order:
-            selection.toggle(order[0])
-
-
-def _yields_to_handles(mark: OverlayItem, tool_handles: list[Handle]) -> bool:
-    """Returns whether to hide a hollow waypoint dot, which only offers a new point, near a handle of the tool."""
-    return not mark.is_filled and any(
-        it.distance(mark.polygon.mean(axis=0)) < 2 * _HANDLE_PICK_PIXELS for it in tool_handles
-    )
+    def _leave_unavailable_tool(self) -> None:
+        if not self.current.is_available(self._scenes.current):
+            self.select(self._default_tool())

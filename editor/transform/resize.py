@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from diorama.editor.checks.colliders import COLLIDER_ADDRESS
-from diorama.editor.checks.meshes import ROUND_AXES
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.transaction import Transaction
+from diorama.editor.transform.colliders import COLLIDER_ADDRESS, ROUND_AXES
 from diorama.editor.transform.world_pose import local_position, round_for_file, set_transform_prop, to_rigid_local
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array

@@ -5,10 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from diorama.editor.document.scene_access import EditError
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.operations.hierarchy import undo_label
-from diorama.editor.transform.world_pose import translate_nodes
 from diorama.runtime.geometry.instances import instance_matrices
 from diorama.runtime.geometry.meshes import box_corners
 from diorama.runtime.geometry.rotations import Array
@@ -140,20 +137,3 @@ class SurfaceSnapper:
             MAX_STRIDE_METRES * body.scene_units_per_metre,
         )
         return float((pose[:3] - end) @ self._up) if hit else None
-
-
-def drop_to_floor(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
-    """Drops each node onto the surface below it, lowest first, so that a stack stays a stack."""
-    roots = edited_scene.transformable(nodes)
-    if not roots:
-        raise EditError("The selection is locked, or has no position.")
-    unsupported = []
-    with edited_scene.document.begin(undo_label("Drop", roots)) as transaction:
-        for root in sorted(roots, key=lambda it: float(edited_scene.up @ it.world_matrix[:3, 3])):
-            transaction.raise_if_cancelled()
-            if (offset := SurfaceSnapper(edited_scene, [root]).offset_to_floor()) is None:
-                unsupported.append(root)
-            else:
-                translate_nodes(transaction, [root], offset)
-    if unsupported:
-        raise EditError(f"There is nothing solid under '{unsupported[0].name}'.")

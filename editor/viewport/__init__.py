@@ -1,1 +1,1 @@
-"""Picking, helper lines and camera preview for the viewport. Its widgets are in panels."""
+"""View options, picking, helper lines and camera preview for the viewport. Its widgets are in panels."""

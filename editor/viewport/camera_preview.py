@@ -6,7 +6,7 @@ import numpy as np
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.transform.world_pose import set_transform_prop, set_world_pose
-from diorama.runtime.geometry.free_camera import OrbitCamera
+from diorama.runtime.geometry.free_camera import FreeCamera, OrbitCamera
 from diorama.runtime.geometry.view import Size, View
 from diorama.runtime.nodes.visual.cameras import GAME_SIZE, Camera
 
@@ -40,8 +40,8 @@ def preview_view(node: Camera, size: Size) -> View:
     return dataclasses.replace(view, projection=projection, size=size)
 
 
-def align_camera_to_view(edited_scene: EditedScene, node: Camera) -> None:
-    camera, matrix = edited_scene.camera, node.world_matrix
+def align_camera_to_view(edited_scene: EditedScene, node: Camera, camera: FreeCamera) -> None:
+    matrix = node.world_matrix
     if isinstance(camera, OrbitCamera):
         matrix[:3] = np.column_stack([camera.axes * np.linalg.norm(matrix[:3, :3], axis=0), camera.eye])
     else:

@@ -26,11 +26,11 @@ class CrashReporter:
         report = "".join(traceback.format_exception(error))
         session = self._window.session
         try:
-            self._window.files.file_watcher.recovery.save(session.edited_scenes)
+            self._window.files.file_watcher.recovery.save(session.scenes.all)
             recovery_note = "A recovery copy of your unsaved changes has been written."
         except Exception as failure:  # after an uncaught exception, anything may fail
             recovery_note = f"No recovery copy could be written: {failure}"
-        session.logged.emit(f"Diorama hit a fault of its own.\n{report}", True)
+        session.messages.logged.emit(f"Diorama hit a fault of its own.\n{report}", True)
         cause = f"{kind.__name__}: {str(error)[:300]}"
         text = f"Diorama hit a fault of its own.\n\n{cause}\n\n{recovery_note} Save your work, and start Diorama again."
         box = QMessageBox(QMessageBox.Icon.Critical, "Diorama", text, parent=self._window, detailedText=report)

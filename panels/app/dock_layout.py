@@ -1,26 +1,44 @@
-"""The default arrangement of the docks, and saving and restoring the user's own."""
+"""Keeps a dock widget for each registered dock, arranges them, and saves and restores the user's arrangement."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QTabWidget, QWidget
 
+from diorama.editor.registry import Registry
 from diorama.panels.widgets.common import configured
 
 _Area = Qt.DockWidgetArea
-_TAB_GROUPS = (  # the docks of a group share one area, as tabs
-    (_Area.LeftDockWidgetArea, ["Scene"]),
-    (_Area.LeftDockWidgetArea, ["Assets"]),
-    (_Area.RightDockWidgetArea, ["Inspector", "Input"]),
-    (_Area.BottomDockWidgetArea, ["Problems", "Log", "History", "Timeline"]),
-)
 _WINDOW_FRAME = QSize(0, 40)  # room for a title bar
-_TIMELINE_PIXELS = 270
+
+
+@dataclass(frozen=True)
+class Dock:
+    """A panel, and where it stands until the user moves it. Saved layouts know it by its id."""
+
+    id: str
+    title: str
+    widget: QWidget  # it is handed back without a parent when the dock is removed
+    _: KW_ONLY
+    area: Qt.DockWidgetArea = _Area.RightDockWidgetArea
+    tabbed_with: str = ""  # the id of a dock whose place it shares, as a further tab
+    width: int = 0  # in pixels; at 0, Qt chooses
+    height: int = 0
+    height_in_view: int = 0  # it grows to this height when its tab is chosen
+    set_in_view: Callable[[bool], None] | None = None  # is told whether the dock can be seen
 
 
 class DockLayout:
-    def __init__(self, window: QMainWindow, viewport_dock: QDockWidget, panels: Mapping[str, QWidget]) -> None:
+    def __init__(self, window: QMainWindow, viewport_dock: QDockWidget) -> None:
         self._window, self._viewport_dock = window, viewport_dock
+        self._default_state = QByteArray()
+        self._added_later: set[str] = set()  # the ids of the docks that the default state lacks
+        self.docks: dict[str, QDockWidget] = {}
+        self.panels_menu = QMenu("&Panels", window)
+        self.registry: Registry[Dock] = Registry("dock")
+        self.registry.observe(self._add, self._remove)
         window.resize(QSize(1440, 900).boundedTo(window.screen().availableSize() - _WINDOW_FRAME))
         centre = QMainWindow(window)  # its own dock area, so that the viewport can float
         centre.setWindowFlags(Qt.WindowType.Widget)
@@ -29,20 +47,17 @@ class DockLayout:
         window.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
         window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
         window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.South)
-        self.docks = {title: configured(QDockWidget(title, window), objectName=title) for title in panels}
-        for area, titles in _TAB_GROUPS:
-            for title in titles:
-                self.docks[title].setWidget(panels[title])
-                window.addDockWidget(area, self.docks[title])
-            for title in titles[1:]:
-                window.tabifyDockWidget(self.docks[titles[0]], self.docks[title])
-            self.docks[titles[0]].raise_()
-        self.docks["Timeline"].visibilityChanged.connect(self._make_room_for_timeline)
-        self._size_docks()
+
+    def raise_dock(self, id: str) -> None:
+        if dock_widget := self.docks.get(id):
+            dock_widget.show()
+            dock_widget.raise_()
 
     def restore(self) -> None:
         """Restores the saved layout. Call it once the window has its toolbars, since `reset` returns to that state."""
+        self._apply_sizes(list(self.registry))
         self._default_state = self._window.saveState()
+        self._added_later.clear()
         self._window.restoreGeometry(QSettings().value("geometry", QByteArray()))  # type: ignore[arg-type]
         self._window.restoreState(QSettings().value("layout", QByteArray()))  # type: ignore[arg-type]
 
@@ -52,17 +67,52 @@ class DockLayout:
 
     def reset(self) -> None:
         self._window.restoreState(self._default_state)
+        for dock in self.registry:
+            if dock.id in self._added_later:
+                self._place(dock)
         self._viewport_dock.setFloating(False)
-        self._size_docks()
+        self._apply_sizes(list(self.registry))
 
-    def _size_docks(self) -> None:
-        self._resize(Qt.Orientation.Horizontal, Scene=266, Inspector=340)
-        self._resize(Qt.Orientation.Vertical, Scene=420, Assets=380)
-        self._resize(Qt.Orientation.Vertical, Problems=120)
+    def _add(self, dock: Dock) -> None:
+        dock_widget = configured(QDockWidget(dock.title), objectName=dock.id)
+        dock_widget.setWidget(dock.widget)
+        dock_widget.setParent(self._window)
+        dock_widget.visibilityChanged.connect(partial(self._on_visibility_changed, dock))
+        self.docks[dock.id] = dock_widget
+        self._added_later.add(dock.id)
+        self.panels_menu.addAction(dock_widget.toggleViewAction())
+        if not self._window.restoreDockWidget(dock_widget):
+            self._place(dock)
+            self._apply_sizes([dock])
 
-    def _make_room_for_timeline(self, is_in_view: bool) -> None:
-        if is_in_view and self.docks["Timeline"].height() < _TIMELINE_PIXELS:
-            self._resize(Qt.Orientation.Vertical, Timeline=_TIMELINE_PIXELS)
+    def _remove(self, dock: Dock) -> None:
+        dock_widget = self.docks[dock.id]
+        self.panels_menu.removeAction(dock_widget.toggleViewAction())
+        self._window.removeDockWidget(dock_widget)
+        dock_widget.visibilityChanged.disconnect()
+        dock.widget.setParent(None)
+        dock_widget.setParent(None)  # or a dock that is added again at once would share its name with this one
+        dock_widget.deleteLater()
+        del self.docks[dock.id]
 
-    def _resize(self, orientation: Qt.Orientation, **pixels: int) -> None:
-        self._window.resizeDocks([self.docks[title] for title in pixels], list(pixels.values()), orientation)
+    def _place(self, dock: Dock) -> None:
+        dock_widget = self.docks[dock.id]
+        dock_widget.setFloating(False)
+        self._window.addDockWidget(dock.area, dock_widget)
+        dock_widget.show()
+        if first_tab := self.docks.get(dock.tabbed_with):
+            self._window.tabifyDockWidget(first_tab, dock_widget)
+            first_tab.raise_()
+
+    def _apply_sizes(self, docks: list[Dock]) -> None:
+        self._resize(Qt.Orientation.Horizontal, {dock.id: dock.width for dock in docks if dock.width})
+        self._resize(Qt.Orientation.Vertical, {dock.id: dock.height for dock in docks if dock.height})
+
+    def _on_visibility_changed(self, dock: Dock, is_in_view: bool) -> None:
+        if is_in_view and self.docks[dock.id].height() < dock.height_in_view:
+            self._resize(Qt.Orientation.Vertical, {dock.id: dock.height_in_view})
+        if dock.set_in_view:
+            dock.set_in_view(is_in_view)
+
+    def _resize(self, orientation: Qt.Orientation, pixels: dict[str, int]) -> None:
+        self._window.resizeDocks([self.docks[id] for id in pixels], list(pixels.values()), orientation)

@@ -11,16 +11,16 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.importers import tiled
-from diorama.editor.persistence import view_state
 from diorama.editor.persistence.examples import EXAMPLES, user_copy_of
 from diorama.editor.persistence.file_watcher import SceneFileWatcher
 from diorama.editor.prefabs.operations import save_as_prefab
 from diorama.editor.session import Session
+from diorama.editor.tabs import view_state
 from diorama.panels.app.recent_files import add_recent_file, recent_files
-from diorama.panels.app.theme import plain_menu_text
 from diorama.panels.dialogs.common import Button, ask_question, choose_asset, choose_file, show_error, show_info
 from diorama.panels.dialogs.export import ExportDialog, ExportOptions
 from diorama.panels.dialogs.progress import run_with_progress
+from diorama.panels.theme import plain_menu_text
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.scene_file import SUFFIX
 
@@ -32,26 +32,28 @@ class FileController:
         self._window = window
         self._session = session
         self._exports: WeakKeyDictionary[EditedScene, ExportOptions] = WeakKeyDictionary()
-        self.file_watcher = SceneFileWatcher(session)
+        self.file_watcher = SceneFileWatcher(
+            session.scenes, session.play_mode, session.checks, session.assets, session.messages
+        )
         self.file_watcher.scene_changed.connect(self._on_changed_on_disk)
-        add_recent_file(session.edited_scene.document.path)
+        add_recent_file(session.scenes.current.document.path)
 
     @property
     def has_exported(self) -> bool:
-        return self._session.edited_scene in self._exports
+        return self._session.scenes.current in self._exports
 
     def new(self, dimension: int) -> None:
-        self._open(partial(EditedScene.new, dimension, self._session.assets))
+        self._open(partial(EditedScene.new, dimension, self._session.assets.library))
 
     def open(self) -> None:
         if path := choose_file(self._window, "Open Scene", self._default_folder()):
             self.open_path(path)
 
     def open_path(self, path: Path) -> None:
-        if tab := self._session.tab_of(path):
-            self._session.switch_to(tab)
+        if tab := self._session.scenes.tab_of(path):
+            self._session.scenes.switch_to(tab)
         else:
-            self._open(partial(EditedScene.open, path, self._session.assets))
+            self._open(partial(EditedScene.open, path, self._session.assets.library))
 
     def open_example(self, name: str) -> None:
         def open_copy() -> None:
@@ -59,13 +61,18 @@ class FileController:
                 self.open_path(path)
             else:
                 self._open(
-                    partial(EditedScene.from_resource, f"examples/{name}{SUFFIX}", name + SUFFIX, self._session.assets)
+                    partial(
+                        EditedScene.from_resource,
+                        f"examples/{name}{SUFFIX}",
+                        name + SUFFIX,
+                        self._session.assets.library,
+                    )
                 )
 
         self._run_reporting_errors("The example was not opened.", open_copy)
 
     def save(self) -> bool:
-        document = self._session.edited_scene.document
+        document = self._session.scenes.current.document
         if document.differs_from_disk:
             text = f"{document.name} has been changed by another program. Save over it?"
             if ask_question(self._window, text, {Button.Cancel: "Cancel", Button.Save: "&Save Over It"}) != Button.Save:
@@ -73,12 +80,12 @@ class FileController:
         return self._save_to(document.path) if document.path else self.save_as()
 
     def save_as(self) -> bool:
-        name = self._session.edited_scene.document.name
+        name = self._session.scenes.current.document.name
         path = choose_file(self._window, "Save Scene As", self._default_folder(), name_to_save=name)
         return path is not None and self._check_not_open_elsewhere(path) and self._save_to(path)
 
     def save_prefab(self) -> None:
-        edited_scene = self._session.edited_scene
+        edited_scene = self._session.scenes.current
         node, folder = edited_scene.selection.primary, self._default_folder()
         assert node is not None
         name = re.sub(r"[^\w-]+", "_", node.name).lower() + SUFFIX
@@ -86,16 +93,16 @@ class FileController:
             self._run_reporting_errors("The prefab was not saved.", partial(save_as_prefab, edited_scene, node, path))
 
     def import_tiled(self) -> None:
-        edited_scene = self._session.edited_scene
+        edited_scene = self._session.scenes.current
         if not (path := choose_asset(self._window, "Import Tiled Map", self._default_folder(), tiled.SUFFIXES)):
             return
         left_out = tiled.import_map(edited_scene, path)
-        self._session.logged.emit("\n  Left out: ".join([f"Imported {path}", *left_out]), False)
+        self._session.messages.logged.emit("\n  Left out: ".join([f"Imported {path}", *left_out]), False)
         if left_out:
             show_info(self._window, "\n• ".join([f"{path.name} is imported, without these:\n", *left_out]))
 
     def export(self) -> None:
-        edited_scene = self._session.edited_scene
+        edited_scene = self._session.scenes.current
         first = ExportOptions(self._default_folder() / "export" / edited_scene.document.name)
         dialog = ExportDialog(self._window, edited_scene, self._exports.get(edited_scene, first))
         if dialog.exec():
@@ -103,20 +110,20 @@ class FileController:
         dialog.deleteLater()
 
     def export_again(self) -> None:
-        self._export(self._exports[self._session.edited_scene])
+        self._export(self._exports[self._session.scenes.current])
 
     def close_tab(self, edited_scene: EditedScene) -> bool:
         """Closes a scene's tab and returns whether it did. The last tab is replaced by a new scene."""
         if not self._confirm_discard(edited_scene):
             return False
-        if len(self._session.edited_scenes) == 1:
-            self._session.replace_tab(EditedScene.new(3, self._session.assets))
+        if len(self._session.scenes.all) == 1:
+            self._session.scenes.replace_tab(EditedScene.new(3, self._session.assets.library))
         else:
-            self._session.close_tab(edited_scene)
+            self._session.scenes.close_tab(edited_scene)
         return True
 
     def confirm_quit(self) -> bool:
-        return all(map(self._confirm_discard, self._session.edited_scenes.copy()))
+        return all(map(self._confirm_discard, self._session.scenes.all.copy()))
 
     def offer_recovery(self) -> None:
         if not (copies := list(self.file_watcher.recovery.abandoned_copies())):
@@ -129,7 +136,7 @@ class FileController:
             self._window, text, {Button.Open: "&Recover", Button.Discard: "&Discard", Button.Cancel: "&Later"}
         )
         for copy in copies:
-            if answer == Button.Open and self._open(partial(copy.open, self._session.assets)):
+            if answer == Button.Open and self._open(partial(copy.open, self._session.assets.library)):
                 self._close_unmodified_duplicates()
                 self.file_watcher.autosave()
                 copy.discard()
@@ -150,62 +157,64 @@ class FileController:
     def _open(self, load: Callable[[], EditedScene]) -> bool:
         def open_tab() -> None:
             if edited_scene := run_with_progress(self._window, "Opening the scene…", load, EditedScene.close):
-                self._session.open_tab(edited_scene)
+                self._session.scenes.open_tab(edited_scene)
                 add_recent_file(edited_scene.document.path)
-                self._session.logged.emit(f"Opened {edited_scene.document.path or edited_scene.document.name}", False)
+                self._session.messages.logged.emit(
+                    f"Opened {edited_scene.document.path or edited_scene.document.name}", False
+                )
 
-        before = self._session.edited_scene
+        before = self._session.scenes.current
         self._run_reporting_errors("The scene was not opened.", open_tab)
-        return self._session.edited_scene is not before
+        return self._session.scenes.current is not before
 
     def _close_unmodified_duplicates(self) -> None:
-        path = self._session.edited_scene.document.path
-        for duplicate in [it for it in self._session.edited_scenes if path and it.document.path == path]:
+        path = self._session.scenes.current.document.path
+        for duplicate in [it for it in self._session.scenes.all if path and it.document.path == path]:
             if not duplicate.document.is_modified:
-                self._session.close_tab(duplicate)
+                self._session.scenes.close_tab(duplicate)
 
     def _confirm_discard(self, edited_scene: EditedScene) -> bool:
         """Offers to save any unsaved changes, and returns whether the scene may now be closed."""
-        self._session.commit_pending()
+        self._session.scenes.commit_pending()
         if not edited_scene.document.is_modified:
             return True
-        self._session.switch_to(edited_scene)
+        self._session.scenes.switch_to(edited_scene)
         choices = {Button.Save: "&Save", Button.Discard: "&Don't Save", Button.Cancel: "Cancel"}
         answer = ask_question(self._window, f"Save the changes to {edited_scene.document.name}?", choices)
         return self.save() if answer == Button.Save else answer == Button.Discard
 
     def _check_not_open_elsewhere(self, path: Path) -> bool:
-        if self._session.tab_of(path) in (None, self._session.edited_scene):
+        if self._session.scenes.tab_of(path) in (None, self._session.scenes.current):
             return True
         show_error(self._window, f"The scene was not saved.\n\n{path.name} is open in another tab. Close that first.")
         return False
 
     def _save_to(self, path: Path) -> bool:
-        self._session.commit_pending()
-        saved = self._run_reporting_errors("The scene was not saved.", partial(self._session.edited_scene.save, path))
+        self._session.scenes.commit_pending()
+        saved = self._run_reporting_errors("The scene was not saved.", partial(self._session.scenes.current.save, path))
         if saved:
             add_recent_file(path)
-            self._session.history_changed.emit()
-            self._session.logged.emit(f"Saved {path}", False)
+            self._session.scenes.history_changed.emit()
+            self._session.messages.logged.emit(f"Saved {path}", False)
             self.file_watcher.reload_prefabs()
         return saved
 
     def _export(self, choice: ExportOptions) -> None:
         def export() -> None:
             if (notes := run_with_progress(self._window, "Exporting…", partial(edited_scene.export, *choice))) is None:
-                self._session.warned.emit("The export was cancelled.")
+                self._session.messages.warned.emit("The export was cancelled.")
                 return
             for note in notes:
-                self._session.warned.emit(note.message)
+                self._session.messages.warned.emit(note.message)
             self._exports[edited_scene] = choice
-            self._session.logged.emit(f"Exported {choice.path}", False)
+            self._session.messages.logged.emit(f"Exported {choice.path}", False)
 
-        edited_scene = self._session.edited_scene
+        edited_scene = self._session.scenes.current
         self._run_reporting_errors("The scene was not exported.", export)
 
     def _on_changed_on_disk(self, edited_scene: EditedScene) -> None:
         session, document = self._session, edited_scene.document
-        session.commit_pending()
+        session.scenes.commit_pending()
         if document.is_modified:
             text = f"{document.name} has changed on disk, and you have unsaved changes to it."
             if (
@@ -215,27 +224,27 @@ class FileController:
                 document.ignore_disk_changes()
                 return
         try:
-            load = partial(EditedScene.open, document.file.path, session.assets)
+            load = partial(EditedScene.open, document.file.path, session.assets.library)
             if not (
                 reloaded := run_with_progress(self._window, f"Reloading {document.name}…", load, EditedScene.close)
             ):
                 return
         except SceneError as error:
-            session.logged.emit(f"{document.name} has changed on disk, and was not reloaded.\n{error}", True)
+            session.messages.logged.emit(f"{document.name} has changed on disk, and was not reloaded.\n{error}", True)
             return
         view_state.apply_view_state(reloaded, view_state.view_state_of(edited_scene))
-        session.replace_tab(reloaded, in_place_of=edited_scene)
-        session.logged.emit(f"Reloaded {document.path}, which had changed on disk", False)
+        session.scenes.replace_tab(reloaded, in_place_of=edited_scene)
+        session.messages.logged.emit(f"Reloaded {document.path}, which had changed on disk", False)
 
     def _run_reporting_errors(self, failure: str, work: Callable[[], object]) -> bool:
         try:
             work()
         except SceneError as error:
-            self._session.logged.emit(f"{failure}\n{error}", True)
+            self._session.messages.logged.emit(f"{failure}\n{error}", True)
             show_error(self._window, f"{failure}\n\n" + "\n".join(map(str, error.problems[:_MAX_PROBLEMS_SHOWN])))
             return False
         return True
 
     def _default_folder(self) -> Path:
-        nearby = self._session.edited_scene.document.path or next(iter(recent_files()), None)
+        nearby = self._session.scenes.current.document.path or next(iter(recent_files()), None)
         return nearby.parent if nearby else Path.cwd()

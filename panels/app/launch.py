@@ -12,9 +12,9 @@ from diorama import resources
 from diorama.editor.edited_scene import EditedScene
 from diorama.panels.app.crash_reporter import CrashReporter
 from diorama.panels.app.main_window import MainWindow
-from diorama.panels.app.theme import apply_theme
 from diorama.panels.dialogs.common import show_error
 from diorama.panels.dialogs.progress import run_with_progress
+from diorama.panels.theme import apply_theme
 from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.host.application import start_application
 from diorama.runtime.host.input.gamepad_event import gamepads
@@ -60,4 +60,4 @@ def _warm_up(window: MainWindow) -> None:
     """Does slow one-time setup early, so that the first Play does not wait for it."""
     gamepads().subscribe(window)  # SDL loads the system's device libraries the first time
     gamepads().unsubscribe(window)
-    EditedScene.new(window.session.edited_scene.tree.dimension).close()  # this leaves an idle physics client to reuse
+    EditedScene.new(window.session.scenes.current.tree.dimension).close()  # this leaves an idle physics client to reuse

@@ -2,12 +2,14 @@
 
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QLabel,
     QMainWindow,
+    QMenu,
     QToolBar,
     QToolButton,
     QVBoxLayout,
@@ -16,25 +18,36 @@ from PySide6.QtWidgets import (
 
 from diorama.editor.assets.instantiate import is_scene
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.registry import Registry
 from diorama.editor.session import Session
-from diorama.panels.app.dock_layout import DockLayout
+from diorama.editor.tools.tool import Tool
+from diorama.panels.app.commands.context_menu import NodeContextMenu
+from diorama.panels.app.commands.nodes import NodeCommands
+from diorama.panels.app.commands.play import PlayCommands
+from diorama.panels.app.commands.scenes import SceneCommands
+from diorama.panels.app.commands.scripts import ScriptCommands
+from diorama.panels.app.commands.view import ViewCommands
+from diorama.panels.app.dock_layout import Dock, DockLayout
 from diorama.panels.app.file_controller import FileController
-from diorama.panels.app.theme import COLORS, plain_menu_text
+from diorama.panels.app.viewport_dock import ViewportDock
 from diorama.panels.app.welcome import WelcomePage
 from diorama.panels.assets.dock import AssetDock
 from diorama.panels.commands.actions import EditorActions
 from diorama.panels.commands.add_menu import AddMenu
-from diorama.panels.commands.menus import fill_menu_bar, show_node_context_menu
+from diorama.panels.commands.command import Command
+from diorama.panels.commands.menu_bar import MenuBar
+from diorama.panels.commands.tool_commands import register_tool_commands
 from diorama.panels.docks.log import GameLogHandler, LogPanel
 from diorama.panels.docks.problems import ProblemsPanel
 from diorama.panels.docks.undo_history import UndoHistoryPanel
 from diorama.panels.input.dock import InputDock
 from diorama.panels.inspector.dock import Inspector
+from diorama.panels.inspector.editor_types import FieldEditorType
 from diorama.panels.play.play_controller import PlayController
 from diorama.panels.play.settle_controller import SettleController
 from diorama.panels.scene_tree.dock import SceneTreeDock
+from diorama.panels.theme import COLORS
 from diorama.panels.timeline.dock import TimelineDock
-from diorama.panels.viewport.dock import ViewportDock
 from diorama.panels.widgets.common import (
     DeferredCall,
     ElidedLabel,
@@ -46,6 +59,8 @@ from diorama.panels.widgets.common import (
 )
 from diorama.runtime.nodes.core.node import Node
 
+# The editor keeps the keys of these commands even if the game binds them.
+_COMMANDS_DURING_PLAY = "colliders colliders_only xray play pause step stop keep free_camera"
 _PLAY_HINT = "F7 pauses, F10 steps, F9 frees the camera, and F8 stops. F6 keeps what you change."
 _SETTLE_HINT = "Settling until all is at rest. Shift+PageDown keeps the poses now, and Esc cancels."
 _NAVIGATION_HINTS = {
@@ -54,63 +69,57 @@ _NAVIGATION_HINTS = {
 }
 
 
+class Registries(NamedTuple):
+    """What can be added to a window, and removed again, while it is open. The built-ins are in these too."""
+
+    tools: Registry[Tool]
+    commands: Registry[Command]
+    docks: Registry[Dock]
+    field_editors: Registry[FieldEditorType]
+
+
 class MainWindow(QMainWindow):
     def __init__(self, edited_scene: EditedScene) -> None:
         super().__init__()
         session = self.session = Session(edited_scene)
+        scenes, play_mode = session.scenes, session.play_mode
         self.files = FileController(self, session)
         self.viewport_dock = ViewportDock(session, WelcomePage(self.files))
         self.viewport, self.game_view = self.viewport_dock.viewport, self.viewport_dock.game_view
-        self.tree = SceneTreeDock(session)
+        self.tree = SceneTreeDock(scenes, play_mode, session.checks)
         self.inspector = Inspector(session)
-        self.problems = ProblemsPanel(session)
+        self.problems = ProblemsPanel(scenes, play_mode, session.checks)
         self.log = LogPanel()
-        self._game_log_handler = GameLogHandler(session.warned.emit)
+        self._game_log_handler = GameLogHandler(session.messages.warned.emit)
         self.assets = AssetDock(session)
-        self.history = UndoHistoryPanel(session)
+        self.history = UndoHistoryPanel(scenes, play_mode)
         self.play_controller = PlayController(session, self.game_view)
-        self.timeline = TimelineDock(session, self.play_controller)
-        self.input = InputDock(session, self.play_controller)
-        self.settle_controller = SettleController(session, self)
-        self.commands = EditorActions(self)
-        self.add_menu = AddMenu(session, self.commands.run_command, self)
+        self.timeline = TimelineDock(scenes, play_mode, self.play_controller)
+        self.input = InputDock(scenes, play_mode, self.play_controller)
+        self.settle_controller = SettleController(scenes, self)
+        self.commands = EditorActions(self, scenes, session.messages)
+        self.add_menu = AddMenu(
+            scenes, session.checks, self.commands.run_command, lambda: self.viewport.camera.free.target, self
+        )
+        self.dock_layout = DockLayout(self, self.viewport_dock)
+        self.docks = self.dock_layout.docks
+        self.registries = Registries(
+            session.toolbox.registry, self.commands.registry, self.dock_layout.registry, self.inspector.field_editors
+        )
         self._hint = ElidedLabel()
         self._navigation_hint = QLabel()
         self.setAcceptDrops(True)
-        panels = {
-            "Scene": self._build_scene_panel(),
-            "Assets": self.assets,
-            "Inspector": self.inspector,
-            "Input": self.input,
-            "Problems": self.problems,
-            "Log": self.log,
-            "History": self.history,
-            "Timeline": self.timeline,
-        }
-        self._layout = DockLayout(self, self.viewport_dock, panels)
-        self.docks = self._layout.docks
-        fill_menu_bar(self)
+        self._register_commands()
+        self._register_docks()
+        self._build_menus()
         self._build_toolbars()
         self._connect_signals()
         self._refresh()
-        self._layout.restore()
+        self.dock_layout.restore()
         self.viewport.setFocus()
 
-    def raise_dock(self, title: str) -> None:
-        self.docks[title].show()
-        self.docks[title].raise_()
-
-    def rename_selected(self) -> None:
-        self.docks["Scene"].show()
-        self.tree.rename_selected()
-
-    def find_in_tree(self) -> None:
-        self.raise_dock("Scene")
-        self.tree.filter.setFocus()
-        self.tree.filter.selectAll()
-
     def close_tab(self, edited_scene: EditedScene) -> None:
-        was_last = len(self.session.edited_scenes) == 1
+        was_last = len(self.session.scenes.all) == 1
         if self.files.close_tab(edited_scene) and was_last:
             self.viewport_dock.show_welcome()
 
@@ -123,13 +132,10 @@ class MainWindow(QMainWindow):
         for file in dropped_files(event):
             QTimer.singleShot(0, self, partial(self.files.open_path, file))  # after the drag has ended
 
-    def reset_layout(self) -> None:
-        self._layout.reset()
-
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.confirm_quit())
         if event.isAccepted():
-            self._layout.save()
+            self.dock_layout.save()
             self.assets.files.thumbnails.close()
             self.settle_controller.close()
             self._game_log_handler.close()
@@ -141,6 +147,65 @@ class MainWindow(QMainWindow):
                 waiting.cancel()
             self.viewport.release()
             self.game_view.release()
+
+    def _register_commands(self) -> None:
+        session, files, viewport_dock, layout = self.session, self.files, self.viewport_dock, self.dock_layout
+        register_tool_commands(session, self.registries.commands)
+        for group in (
+            SceneCommands(self, session, files, viewport_dock, self.close_tab),
+            PlayCommands(self, session, viewport_dock, layout, self.play_controller),
+            NodeCommands(
+                self,
+                session,
+                files,
+                viewport_dock,
+                layout,
+                self.tree,
+                self.assets,
+                self.add_menu,
+                self.settle_controller,
+            ),
+            ScriptCommands(self, session),
+            ViewCommands(self, session, viewport_dock, layout),
+        ):
+            for command in group.commands():
+                self.registries.commands.add(command)
+
+    def _register_docks(self) -> None:
+        """Users' saved layouts hold these ids, so they must not change."""
+        left, bottom = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.BottomDockWidgetArea
+        for dock in (
+            Dock("Scene", "Scene", self._build_scene_panel(), area=left, width=266, height=420),
+            Dock("Assets", "Assets", self.assets, area=left, height=380),
+            Dock("Inspector", "Inspector", self.inspector, width=340),
+            Dock("Input", "Input", self.input, tabbed_with="Inspector", set_in_view=self.input.set_in_view),
+            Dock("Problems", "Problems", self.problems, area=bottom, height=120),
+            Dock("Log", "Log", self.log, tabbed_with="Problems"),
+            Dock("History", "History", self.history, tabbed_with="Problems"),
+            Dock(
+                "Timeline",
+                "Timeline",
+                self.timeline,
+                tabbed_with="Problems",
+                height_in_view=270,
+                set_in_view=self.timeline.set_in_view,
+            ),
+        ):
+            self.registries.docks.add(dock)
+
+    def _build_menus(self) -> None:
+        examples, recent = QMenu("Open E&xample", self), QMenu("Open &Recent", self)
+        self.files.fill_examples(examples)
+        recent.aboutToShow.connect(lambda: self.files.fill_recent(recent))
+        extra_menus = [
+            ("File", 210, examples),
+            ("File", 220, recent),
+            ("", 30, self.add_menu),
+            ("View", 500, self.dock_layout.panels_menu),
+        ]
+        menu_bar = MenuBar(self.commands, extra_menus)
+        self.setMenuBar(menu_bar)
+        self._context_menu = NodeContextMenu(self.commands, menu_bar, self.add_menu)
 
     def _build_scene_panel(self) -> QWidget:
         holder, bar = configured(QWidget(), objectName="panel"), panel_toolbar()
@@ -172,7 +237,8 @@ class MainWindow(QMainWindow):
         self.viewport_dock.build_toolbars(self.commands, self.play_controller)
         for names in ("open_prefab make_local", "fit make_solid"):
             self.inspector.add_action_buttons([self.commands[name] for name in names.split()])
-        self.game_view.host_keys = self.commands.function_keys
+        shortcuts = [self.commands[id].shortcut() for id in _COMMANDS_DURING_PLAY.split()]
+        self.game_view.host_keys = {shortcut[0].key() for shortcut in shortcuts}  # type: ignore[index]
         self.statusBar().setContentsMargins(6, 0, 0, 0)
         self.statusBar().addWidget(self._hint, 1)
         self.statusBar().addPermanentWidget(self._navigation_hint)
@@ -180,11 +246,12 @@ class MainWindow(QMainWindow):
     def _connect_signals(self) -> None:
         session = self.session
         for signal in (
-            session.history_changed,
-            session.selection_changed,
-            session.options_changed,
-            session.diagnostics_changed,
-            session.locks_changed,
+            session.scenes.history_changed,
+            session.scenes.selection_changed,
+            session.view_options.changed,
+            session.toolbox.changed,
+            session.checks.changed,
+            session.scenes.locks_changed,
             self.viewport.camera.moved,
             self.play_controller.changed,
             self.settle_controller.changed,
@@ -192,68 +259,69 @@ class MainWindow(QMainWindow):
             self.viewport_dock.topLevelChanged,
         ):
             signal.connect(self._refresh)
-        session.logged.connect(lambda text, is_error: self._show_message(text, "error" if is_error else "text"))
-        session.warned.connect(lambda text: self._show_message(text, "warning"))
+        session.messages.logged.connect(
+            lambda text, is_error: self._show_message(text, "error" if is_error else "text")
+        )
+        session.messages.warned.connect(lambda text: self._show_message(text, "warning"))
         self.play_controller.changed.connect(self.viewport_dock.refresh)
-        self.play_controller.start_failed.connect(lambda: self.raise_dock("Problems"))
+        self.play_controller.start_failed.connect(lambda: self.dock_layout.raise_dock("Problems"))
         self.inspector.dismissed.connect(self.viewport_dock.take_focus)
         for requester in (self.tree, self.assets, self.problems, self.input):
             requester.edit_requested.connect(self.commands.run_command)
         for panel in (self.tree, self.assets):
             panel.open_requested.connect(self.files.open_path)
-        self.docks["Timeline"].visibilityChanged.connect(self.timeline.set_in_view)
-        self.docks["Input"].visibilityChanged.connect(self.input.set_in_view)
         self.assets.place_requested.connect(self._place_files)
         self.viewport_dock.tabs.close_requested.connect(self.close_tab)
         self.viewport.context_menu_requested.connect(self._show_viewport_menu)
         self.tree.customContextMenuRequested.connect(
-            lambda point: show_node_context_menu(self, [], self.tree.viewport().mapToGlobal(point))
+            lambda point: self._context_menu.show(session.scenes.current, [], self.tree.viewport().mapToGlobal(point))
         )
 
     def _refresh(self) -> None:
-        session, document = self.session, self.session.edited_scene.document
+        session, document = self.session, self.session.scenes.current.document
         folder = document.path.parent.name if document.path else ""
         suffix = f" ({_escape_title(folder)})" if folder else ""
         self.setWindowTitle(f"{_escape_title(document.name)}[*]{suffix} — Diorama")
         self.setWindowModified(document.is_modified)
         self.commands.refresh()
-        self.commands["undo"].setText(f"&Undo {plain_menu_text(document.history.undoText())}".strip())
-        self.commands["redo"].setText(f"&Redo {plain_menu_text(document.history.redoText())}".strip())
-        self.add_menu.menuAction().setEnabled(session.play is None)
-        self.docks["Problems"].setWindowTitle(
-            f"Problems ({len(session.diagnostics)})" if session.diagnostics else "Problems"
-        )
+        self.add_menu.menuAction().setEnabled(session.play_mode.run is None)
+        if problems := self.docks.get("Problems"):
+            count = len(session.checks.diagnostics)
+            problems.setWindowTitle(f"Problems ({count})" if count else "Problems")
         self._hint.setText(self._status_hint())
-        can_navigate = not session.play or self.game_view.is_inspected
-        self._navigation_hint.setText(_NAVIGATION_HINTS[session.scene.tree.dimension] if can_navigate else "")
+        can_navigate = not session.play_mode.run or self.game_view.is_inspected
+        dimension = session.play_mode.shown_scene.tree.dimension
+        self._navigation_hint.setText(_NAVIGATION_HINTS[dimension] if can_navigate else "")
 
     def _status_hint(self) -> str:
-        if self.session.play:
+        if self.session.play_mode.run:
             return _PLAY_HINT
         if self.settle_controller.simulation:
             return _SETTLE_HINT
-        hint = self.session.toolbox.tool.hint
-        return hint.replace("Ctrl snaps", "Ctrl stops snapping") if self.session.options.snaps else hint
+        hint = self.session.toolbox.current.hint
+        return (
+            hint.replace("Ctrl snaps", "Ctrl stops snapping") if self.session.view_options.preferences.snaps else hint
+        )
 
     def _show_message(self, text: str, color: str) -> None:
         self.log.add(text, color)
         self.statusBar().setStyleSheet(f"QStatusBar {{ color: {COLORS['dim' if color == 'text' else color]} }}")
         self.statusBar().showMessage(text.partition("\n")[0], 2500 if color == "text" else 7000)
         if color == "error":
-            self.raise_dock("Log")
+            self.dock_layout.raise_dock("Log")
 
     def _place_files(self, files: list[Path]) -> None:
-        if not self.session.play:
+        if not self.session.play_mode.run:
             self.commands.run_command(partial(self.viewport.place, files))
 
     def _show_viewport_menu(self, under_cursor: list[Node], position: QPoint) -> None:
         """Shows the context menu for the selection if it is under the cursor, or else for what a click selects."""
-        edited_scene = self.session.edited_scene
+        edited_scene = self.session.scenes.current
         unlocked = [node for node in under_cursor if not edited_scene.is_locked(node)]
         selected = set(edited_scene.selection.nodes)
         if unlocked and not any(selected.intersection(node.self_and_ancestors()) for node in unlocked):
             edited_scene.selection.set(unlocked[:1])
-        show_node_context_menu(self, under_cursor, position)
+        self._context_menu.show(edited_scene, under_cursor, position)
 
 
 def _escape_title(text: str) -> str:

@@ -11,8 +11,8 @@ from diorama import resources
 from diorama.editor.persistence.examples import EXAMPLES
 from diorama.panels.app.file_controller import FileController
 from diorama.panels.app.recent_files import recent_files
-from diorama.panels.app.theme import icon, plain_menu_text, plain_tooltip
 from diorama.panels.dialogs.common import note_label
+from diorama.panels.theme import icon, plain_menu_text, plain_tooltip
 from diorama.panels.widgets.common import configured, hbox, text_button
 
 _MAX_RECENT_FILES = 5

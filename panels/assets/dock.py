@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QFileSystemModel, QListView, QMenu, QVBoxLayout, Q
 
 from diorama.editor.assets.instantiate import assign_asset, count_file_uses, file_links, is_scene, placeable_suffixes
 from diorama.editor.assets.replace_visual import bodies_with_replaceable_visual, replace_visuals
-from diorama.editor.persistence.preferences import PlacementType
 from diorama.editor.session import Session
-from diorama.panels.app.theme import COLORS, icon, plain_tooltip
+from diorama.editor.settings.preferences import PlacementType
 from diorama.panels.assets.thumbnails import Thumbnails
 from diorama.panels.dialogs.common import choose_folder
+from diorama.panels.theme import COLORS, icon, plain_tooltip
 from diorama.panels.widgets.combo_box import ComboBox
 from diorama.panels.widgets.common import ElidedLabel, SearchField, configured, hbox, icon_button
 
@@ -32,7 +32,7 @@ _Role = Qt.ItemDataRole
 class _AssetModel(QFileSystemModel):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
-        self.thumbnails = Thumbnails(session, self)
+        self.thumbnails = Thumbnails(session.play_mode, session.assets, self)
         self.use_counts: Counter[Path] = Counter()
         self.setFilter(QDir.Filter.AllDirs | QDir.Filter.Files | QDir.Filter.NoDotAndDotDot)
         self.setNameFilterDisables(False)
@@ -74,7 +74,7 @@ class _AssetView(QListView):
 class AssetDock(QWidget):
     open_requested = Signal(object)  # a scene's path
     place_requested = Signal(list)
-    edit_requested = Signal(object)  # a callable that makes the edit, and may raise Refused
+    edit_requested = Signal(object)  # a callable that makes the edit, and may raise EditError
 
     def __init__(self, session: Session) -> None:
         super().__init__(objectName="panel")  # type: ignore[call-arg]
@@ -98,7 +98,7 @@ class AssetDock(QWidget):
             ComboBox(), toolTip="What a model or an image becomes", focusPolicy=Qt.FocusPolicy.NoFocus
         )
         self.role.addItems(list(_PLACEMENT_LABELS.values()))
-        self.role.setCurrentText(_PLACEMENT_LABELS[session.options.role])
+        self.role.setCurrentText(_PLACEMENT_LABELS[session.view_options.preferences.role])
         self._folder_label = configured(ElidedLabel(), objectName="dim")
         up = icon_button("arrow-up", "The folder above", lambda: self.show_folder(self.folder.parent))
         home = icon_button(
@@ -114,10 +114,12 @@ class AssetDock(QWidget):
         self.search.textChanged.connect(self._apply_filter)
         self.view.doubleClicked.connect(self._activate)
         self.view.customContextMenuRequested.connect(self._show_context_menu)
-        self.role.activated.connect(lambda index: session.set_option("role", list(_PLACEMENT_LABELS)[index]))
-        session.history_changed.connect(self._show_scene_folder)
-        session.edited_scene_changed.connect(self._apply_filter)
-        session.diagnostics_changed.connect(self._count_uses)
+        self.role.activated.connect(
+            lambda index: session.view_options.set_preference("role", list(_PLACEMENT_LABELS)[index])
+        )
+        session.scenes.history_changed.connect(self._show_scene_folder)
+        session.scenes.switched.connect(self._apply_filter)
+        session.checks.changed.connect(self._count_uses)
         self._apply_filter()
         self._show_scene_folder()
 
@@ -138,17 +140,17 @@ class AssetDock(QWidget):
 
     def _show_scene_folder(self) -> None:
         """Shows the folder last visited in the current scene's folder, unless an outside folder is being shown."""
-        path = self._session.edited_scene.document.path
+        path = self._session.scenes.current.document.path
         if self._scene_folder is None or (path and path.parent != self._scene_folder):
             is_outside = self._scene_folder is not None and not self.folder.is_relative_to(self._scene_folder)
-            self._scene_folder = self._session.edited_scene.document.file.folder
+            self._scene_folder = self._session.scenes.current.document.file.folder
             self.show_folder(
                 self.folder if is_outside else self._last_folders.get(self._scene_folder, self._scene_folder)
             )
 
     def _apply_filter(self) -> None:
         wanted = re.sub(r"[*?\[\] ]", "*", self.search.text())
-        dimension = self._session.edited_scene.tree.dimension
+        dimension = self._session.scenes.current.tree.dimension
         suffixes = placeable_suffixes(dimension)
         kinds = "glTF, GLB and OBJ models" if dimension == 3 else "Images"
         self.view.empty_text = f"{kinds} and scenes in this folder show here. Drag one into the viewport."
@@ -156,7 +158,7 @@ class AssetDock(QWidget):
 
     def _count_uses(self) -> None:
         if self.isVisible():
-            self.files.use_counts = count_file_uses(self._session.edited_scene.tree)
+            self.files.use_counts = count_file_uses(self._session.scenes.current.tree)
             self.view.doItemsLayout()
 
     def _browse(self) -> None:
@@ -173,8 +175,8 @@ class AssetDock(QWidget):
             self.place_requested.emit([file])
 
     def _show_context_menu(self, point: QPoint) -> None:
-        index, edited_scene = self.view.indexAt(point), self._session.edited_scene
-        if not index.isValid() or self.files.isDir(index) or self._session.play:
+        index, edited_scene = self.view.indexAt(point), self._session.scenes.current
+        if not index.isValid() or self.files.isDir(index) or self._session.play_mode.run:
             return
         file, menu = Path(self.files.filePath(index)), QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QIcon, QImage, QPixmap
 
 from diorama.editor.assets.instantiate import is_scene
-from diorama.editor.session import Session
-from diorama.panels.app.theme import COLORS, icon
+from diorama.editor.assets.loader import AssetLoader
+from diorama.editor.play.play_mode import PlayMode
+from diorama.panels.theme import COLORS, icon
 from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
 from diorama.runtime.game.stage import Stage
 from diorama.runtime.geometry.free_camera import free_camera
@@ -32,9 +33,10 @@ _INTERVAL_MILLISECONDS = 25
 class Thumbnails(QObject):
     thumbnail_ready = Signal()
 
-    def __init__(self, session: Session, parent: QObject) -> None:
+    def __init__(self, play_mode: PlayMode, assets: AssetLoader, parent: QObject) -> None:
         super().__init__(parent)
-        self._session = session
+        self._play_mode = play_mode
+        self._assets = assets
         self._icons: dict[Path, tuple[FileStamp, QIcon]] = {}
         self._pending: list[Path] = []
         self._loading: tuple[Path, SceneTree] | None = None
@@ -62,7 +64,7 @@ class Thumbnails(QObject):
             self._offscreen.close()
 
     def _process_next(self) -> None:
-        if self._session.assets.is_busy or self._session.play:
+        if self._assets.library.is_busy or self._play_mode.run:
             return
         if self._loading:
             file, tree = self._loading
@@ -77,9 +79,9 @@ class Thumbnails(QObject):
         stamp = self._icons[file][0]
         if stamp is None or (is_scene(file) and stamp[1] > _MAX_SCENE_BYTES):
             return
-        self._session.assets.reload_changed()
+        self._assets.library.reload_changed()
         try:
-            tree = TreeBuilder(_preview_scene(file), Project(assets=self._session.assets)).tree
+            tree = TreeBuilder(_preview_scene(file), Project(assets=self._assets.library)).tree
         except SceneError:
             self._finish(file, None)
         else:

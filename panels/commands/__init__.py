@@ -1,1 +1,1 @@
-"""The editor's named commands, and the menus and Qt actions that are built from them."""
+"""What a command is, and the Qt actions and menus that are built from the registered ones."""

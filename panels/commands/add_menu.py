@@ -6,34 +6,47 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from diorama.editor.operations.add_node import add_node_of_type, add_preset, node_types_for, presets_for
-from diorama.editor.session import Session
-from diorama.panels.app.theme import icon, node_icon, plain_tooltip
+from diorama.editor.checks.runner import CheckRunner
+from diorama.editor.operations.add_node import Preset, add_node_of_type, add_preset, node_types_for, presets_for
+from diorama.editor.tabs.open_scenes import OpenScenes
+from diorama.panels.theme import icon, node_icon, plain_tooltip
+from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node
 
 
 class AddMenu(QMenu):
-    def __init__(self, session: Session, attempt: Callable[[Callable[[], None]], None], parent: QWidget) -> None:
+    def __init__(
+        self,
+        scenes: OpenScenes,
+        checks: CheckRunner,
+        run_command: Callable[[Callable[[], None]], None],
+        view_centre: Callable[[], Array],
+        parent: QWidget,
+    ) -> None:
         super().__init__("&Add", parent)
-        self._session = session
-        self._run_command = attempt
+        self._scenes = scenes
+        self._run_command = run_command
+        self._view_centre = view_centre
         self.setToolTipsVisible(True)
-        session.edited_scene_changed.connect(self._rebuild)
-        session.diagnostics_changed.connect(self._on_scripts_checked)
+        scenes.switched.connect(self._rebuild)
+        checks.changed.connect(self._on_scripts_checked)
         self._rebuild()
 
+    def _add_preset(self, preset: Preset) -> None:
+        add_preset(self._scenes.current, preset, self._view_centre())
+
     def _on_scripts_checked(self) -> None:
-        if self._types is not self._session.edited_scene.project.types:
+        if self._types is not self._scenes.current.project.types:
             self._rebuild()
 
     def _rebuild(self) -> None:
-        edited_scene = self._session.edited_scene
+        edited_scene = self._scenes.current
         self._types: dict[str, type[Node]] = edited_scene.project.types
         for submenu in self.findChildren(QMenu):
             submenu.deleteLater()
         self.clear()
         for preset in presets_for(edited_scene.tree.dimension):
-            add = partial(add_preset, edited_scene, preset)
+            add = partial(self._add_preset, preset)
             self.addAction(icon(preset.icon, "go"), preset.label, partial(self._run_command, add))
         self.addSeparator()
         menus: dict[str, QMenu] = {"": self}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QColor, QKeySequence
 from PySide6.QtWidgets import (
+    QApplication,
     QDialog,
     QHeaderView,
     QMainWindow,
@@ -17,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from diorama.panels.app.theme import COLORS, blank_icon
+from diorama.panels.theme import COLORS, blank_icon
 from diorama.panels.widgets.common import SearchField, configured
 
 _MOUSE_GESTURES = {
@@ -42,7 +43,7 @@ class MenuEntry(NamedTuple):
 
 
 def menu_entries(widget: QWidget, menu_path: str = "") -> Iterator[MenuEntry]:
-    menus = {menu.menuAction(): menu for menu in widget.window().findChildren(QMenu) + widget.findChildren(QMenu)}
+    menus = {menu.menuAction(): menu for menu in QApplication.topLevelWidgets() if isinstance(menu, QMenu)}
     for action in widget.actions():
         text = re.sub("&(.)", r"\1", action.text())
         if menu := menus.get(action):

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLabel, QMessageBox, QToolButton, QWidget
 
-from diorama.panels.app.theme import icon
+from diorama.panels.theme import icon
 from diorama.panels.widgets.common import configured
 from diorama.runtime.input.tape import SUFFIX as TAPE_SUFFIX
 from diorama.runtime.scene.scene_file import SUFFIX

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
-from diorama.panels.app.theme import axis_color
+from diorama.panels.theme import axis_color
 from diorama.panels.widgets.number_edit import NumberField
 from diorama.runtime.scene.fields.basic import Field, Number
 from diorama.runtime.scene.fields.containers import NumberList

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from diorama.editor.edited_scene import EditedScene
-from diorama.panels.app.theme import SEVERITY_ICONS, icon, plain_tooltip
 from diorama.panels.dialogs.common import choose_file, confirm_buttons, note_label
+from diorama.panels.theme import SEVERITY_ICONS, icon, plain_tooltip
 from diorama.panels.widgets.common import CheckBox, configured, icon_button
 from diorama.runtime.scene.files import file_stamp
 from diorama.runtime.scene.problems import and_more

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from diorama.editor.play.play_changes import BodyPoseChange, PlayModeChanges, PropertyChange
-from diorama.panels.app.theme import plain_tooltip
 from diorama.panels.dialogs.common import confirm_buttons, note_label
+from diorama.panels.theme import plain_tooltip
 from diorama.panels.widgets.common import configured
 
 T = TypeVar("T", PropertyChange, BodyPoseChange)

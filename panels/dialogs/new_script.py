@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from diorama.editor.document.scene_access import EditError
-from diorama.editor.operations.new_script import create_script, has_untrusted_scripts, new_script_path
+from diorama.editor.scripts.new_script import create_script, has_untrusted_scripts, new_script_path
 from diorama.editor.session import Session
 from diorama.panels.dialogs.common import confirm_buttons, note_label
 from diorama.panels.widgets.common import configured
@@ -35,11 +35,11 @@ class NewScriptDialog(QDialog):
 
     def accept(self) -> None:
         try:
-            file = create_script(self._session, self.name.text().strip(), self._nodes)
+            file = create_script(self._session.scenes, self._session.play_mode, self.name.text().strip(), self._nodes)
         except EditError as refusal:
             self.note.setText(str(refusal))
             return
-        self._session.logged.emit(f"Wrote {file}. Edit it in any editor: each Play reads it again.", False)
+        self._session.messages.logged.emit(f"Wrote {file}. Edit it in any editor: each Play reads it again.", False)
         super().accept()
 
     def _update_note(self) -> None:
@@ -52,7 +52,7 @@ class NewScriptDialog(QDialog):
             create.setEnabled(False)
 
     def _describe_result(self) -> str:
-        edited_scene, nodes = self._session.edited_scene, self._nodes
+        edited_scene, nodes = self._session.scenes.current, self._nodes
         path = new_script_path(edited_scene, self.name.text().strip())
         text = f"Writes {SCRIPT_FOLDER_NAME}/{path.name} beside the scene"
         text += f", and makes it the script of {nodes[0].name}{and_more(len(nodes) - 1)}." if nodes else "."

@@ -10,8 +10,8 @@ from diorama.editor.inspector.units import UNITS
 from diorama.editor.operations.duplicate import MAX_REPEATS, repeat
 from diorama.editor.operations.hierarchy import require_movable, undo_label
 from diorama.editor.transform.surface_snap import SurfaceSnapper
-from diorama.panels.app.theme import axis_color
 from diorama.panels.dialogs.common import confirm_buttons, note_label
+from diorama.panels.theme import axis_color
 from diorama.panels.widgets.number_edit import NumberField
 from diorama.runtime.geometry.rotations import in_3d
 from diorama.runtime.scene.fields.basic import Integer, Number
@@ -24,7 +24,7 @@ class RepeatDialog(QDialog):
     """The spacing starts as the selection's size, so that the copies touch."""
 
     def __init__(self, parent: QWidget, edited_scene: EditedScene) -> None:
-        """Raises Refused if the selection cannot be repeated."""
+        """Raises EditError if the selection cannot be repeated."""
         self._nodes = require_movable(edited_scene.selection.nodes, "repeated")
         super().__init__(parent)
         self.setWindowTitle("Repeat")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
-from diorama.panels.app.theme import COLORS
+from diorama.panels.theme import COLORS
 
 
 class LogPanel(QPlainTextEdit):

@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
 from diorama.editor.assets.instantiate import file_link_of, relink_asset
 from diorama.editor.checks import quick_fix_for
+from diorama.editor.checks.runner import CheckRunner
+from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.prefabs.operations import relink_prefab
-from diorama.editor.session import Session
-from diorama.panels.app.theme import COLORS, SEVERITY_ICONS, icon, plain_tooltip
+from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.panels.dialogs.common import choose_asset
+from diorama.panels.theme import COLORS, SEVERITY_ICONS, icon, plain_tooltip
 from diorama.runtime.tree.validation import SceneDiagnostic
 
 FIX_COLUMN = 2
@@ -22,11 +24,13 @@ _MAX_ROWS = 500
 class ProblemsPanel(QTreeWidget):
     """A click on a problem selects its node, and a click on its quick fix applies the fix."""
 
-    edit_requested = Signal(object)  # a callable that makes the edit, and may raise Refused
+    edit_requested = Signal(object)  # a callable that makes the edit, and may raise EditError
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, scenes: OpenScenes, play_mode: PlayMode, checks: CheckRunner) -> None:
         super().__init__()
-        self._session = session
+        self._scenes = scenes
+        self._play_mode = play_mode
+        self._checks = checks
         self.setColumnCount(3)
         self.setHeaderHidden(True)
         self.header().setStretchLastSection(False)
@@ -40,14 +44,14 @@ class ProblemsPanel(QTreeWidget):
         self.itemActivated.connect(lambda item: self._on_item_clicked(item, 0))
         self.itemEntered.connect(self._update_cursor)
         self.customContextMenuRequested.connect(self._show_context_menu)
-        for signal in (session.diagnostics_changed, session.play_changed):
+        for signal in (checks.changed, play_mode.changed):
             signal.connect(self._rebuild)
         self._rebuild()
 
     def _rebuild(self) -> None:
         scrolled = self.verticalScrollBar().value()
         self.clear()
-        self._diagnostics = self._session.diagnostics[:_MAX_ROWS]
+        self._diagnostics = self._checks.diagnostics[:_MAX_ROWS]
         for finding in self._diagnostics:
             problem = finding.problem
             prefab = f"In {finding.scope.file.path.name}: " if finding.scope.outer else ""
@@ -55,13 +59,13 @@ class ProblemsPanel(QTreeWidget):
             item.setIcon(0, icon(SEVERITY_ICONS[problem.severity], problem.severity))
             item.setToolTip(0, plain_tooltip(problem.path))
             item.setToolTip(1, plain_tooltip(problem.message))
-            rule = quick_fix_for(finding, self._session.edited_scene.physics)
-            if not self._session.play and (rule or _is_broken_link(finding)):
+            rule = quick_fix_for(finding, self._scenes.current.physics)
+            if not self._play_mode.run and (rule or _is_broken_link(finding)):
                 item.setText(FIX_COLUMN, rule.fix_label if rule else "Relink…")
                 item.setIcon(FIX_COLUMN, icon("mdi6.auto-fix", "accent"))
                 item.setForeground(FIX_COLUMN, QColor(COLORS["accent"]))
                 item.setToolTip(FIX_COLUMN, "Click to fix it. Right-click to fix all like it." if rule else "")
-        if more := len(self._session.diagnostics) - len(self._diagnostics):
+        if more := len(self._checks.diagnostics) - len(self._diagnostics):
             QTreeWidgetItem(self, ["", f"{more} more. diorama check lists them all."]).setDisabled(True)
         elif not self._diagnostics:
             QTreeWidgetItem(self, ["No problems"]).setIcon(0, icon("mdi6.check-circle", "go"))
@@ -70,7 +74,7 @@ class ProblemsPanel(QTreeWidget):
         self.verticalScrollBar().setValue(scrolled)
 
     def _on_item_clicked(self, item: QTreeWidgetItem, column: int) -> None:
-        row, edited_scene = self.indexOfTopLevelItem(item), self._session.edited_scene
+        row, edited_scene = self.indexOfTopLevelItem(item), self._scenes.current
         if 0 <= row < len(self._diagnostics):
             finding = self._diagnostics[row]
             clicked_fix = column == FIX_COLUMN and item.text(FIX_COLUMN)
@@ -81,10 +85,10 @@ class ProblemsPanel(QTreeWidget):
                 self._fix([finding])
 
     def _fix(self, findings: list[SceneDiagnostic]) -> None:
-        self.edit_requested.emit(partial(self._session.apply_quick_fixes, findings))
+        self.edit_requested.emit(partial(self._checks.apply_quick_fixes, findings))
 
     def _relink(self, finding: SceneDiagnostic) -> None:
-        edited_scene, node = self._session.edited_scene, finding.node
+        edited_scene, node = self._scenes.current, finding.node
         assert node is not None
         link, folder = file_link_of(node), edited_scene.document.file.folder
         is_prefab = finding.diagnostic.code == "missing-prefab"
@@ -106,7 +110,7 @@ class ProblemsPanel(QTreeWidget):
         if not label or label.endswith("…"):
             return
         finding, menu = self._diagnostics[self.indexOfTopLevelItem(item)], QMenu(self)
-        alike = [it for it in self._session.diagnostics if it.diagnostic.code == finding.diagnostic.code]
+        alike = [it for it in self._checks.diagnostics if it.diagnostic.code == finding.diagnostic.code]
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(label, lambda: self._fix([finding]))
         if len(alike) > 1:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QWidget
 
 from diorama.editor.operations import input_actions
-from diorama.panels.app.theme import COLORS, icon, plain_tooltip
+from diorama.panels.theme import COLORS, icon, plain_tooltip
 from diorama.panels.widgets.common import configured, hbox, icon_button, menu_button, set_style_properties
 from diorama.panels.widgets.flow_layout import FlowLayout
 from diorama.panels.widgets.line_edit import LineEdit

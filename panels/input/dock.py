@@ -8,11 +8,12 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from diorama.editor.operations import input_actions
-from diorama.editor.session import Session
-from diorama.panels.app.theme import icon
+from diorama.editor.play.play_mode import PlayMode
+from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.panels.dialogs.common import note_label
 from diorama.panels.input.action_card import ActionCard
 from diorama.panels.play.play_controller import PlayController
+from diorama.panels.theme import icon
 from diorama.panels.widgets.common import DeferredCall, configured, hbox, text_button
 from diorama.runtime.host.input.gamepad_event import GamepadEvent, gamepads
 from diorama.runtime.host.input.key_mapping import MOUSE_CODES, to_button_event
@@ -45,13 +46,14 @@ class InputTestField(QLineEdit):
 class InputDock(QScrollArea):
     """Lists and edits the input actions. It listens to gamepads only while it is in view."""
 
-    edit_requested = Signal(object)  # a callable that makes the edit, and may raise Refused
+    edit_requested = Signal(object)  # a callable that makes the edit, and may raise EditError
 
-    def __init__(self, session: Session, player: PlayController) -> None:
+    def __init__(self, scenes: OpenScenes, play_mode: PlayMode, player: PlayController) -> None:
         super().__init__()
         configured(self, objectName="panel", widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._session = session
+        self._scenes = scenes
+        self._play_mode = play_mode
         self._is_in_view = False
         self._shown_actions: object = None
         self._test_input_map = InputMap({})
@@ -77,7 +79,7 @@ class InputDock(QScrollArea):
         self._deferred_refresh = DeferredCall(
             self._refresh, self
         )  # deferred, since a refresh deletes the card that made the change
-        for signal in (session.edited, session.edited_scene_changed, session.play_changed):
+        for signal in (scenes.edited, scenes.switched, play_mode.changed):
             signal.connect(self._deferred_refresh.request)
         player.advanced.connect(self._show_values)
 
@@ -103,7 +105,7 @@ class InputDock(QScrollArea):
     def _refresh(self) -> None:
         if not self._is_in_view:
             return
-        declared = self._session.scene.tree.settings["input"]
+        declared = self._play_mode.shown_scene.tree.settings["input"]
         if list(declared.items()) != self._shown_actions:
             self._shown_actions = list(declared.items())
             bindings = explicit_bindings(declared)
@@ -117,7 +119,7 @@ class InputDock(QScrollArea):
             for card in self.cards.values():
                 self._list.addWidget(card)
         for widget in (self.new_name, self.test_field, *self.add_buttons.values(), *self.cards.values()):
-            widget.setEnabled(self._session.play is None)
+            widget.setEnabled(self._play_mode.run is None)
         self._show_pads()
         self._show_values()
 
@@ -130,7 +132,7 @@ class InputDock(QScrollArea):
     def _show_values(self) -> None:
         if not self._is_in_view:
             return
-        source = self._session.play.game.input if self._session.play else self._test_input_map
+        source = self._play_mode.run.game.input if self._play_mode.run else self._test_input_map
         for name, card in self.cards.items():
             read = source.optional.vector if source.action_types.get(name) == "vector2" else source.optional.amount
             card.meter.show_value(read(name))
@@ -142,8 +144,8 @@ class InputDock(QScrollArea):
     def _add_action(self, kind: str) -> None:
         name = self.new_name.text().strip()
         self._apply_change(input_actions.add_action, name, kind)
-        if name in self._session.edited_scene.tree.settings["input"]:
+        if name in self._scenes.current.tree.settings["input"]:
             self.new_name.clear()
 
     def _apply_change(self, change: Callable[..., None], *arguments: object) -> None:
-        self.edit_requested.emit(partial(change, self._session.edited_scene, *arguments))
+        self.edit_requested.emit(partial(change, self._scenes.current, *arguments))

@@ -20,9 +20,11 @@ from diorama.editor.document.scene_access import EditError, PropertyEdit
 from diorama.editor.inspector.multi_edit import shared_rows
 from diorama.editor.inspector.rows import ADD_ITEM, CONNECTION, REMOVE_ITEM, InspectorRow, rows_of
 from diorama.editor.operations import hierarchy
+from diorama.editor.registry import Registry
 from diorama.editor.session import Session
-from diorama.panels.app.theme import icon, node_icon, plain_menu_text
+from diorama.panels.inspector.editor_types import BUILT_IN_FIELD_EDITORS, editor_for
 from diorama.panels.inspector.row_widget import RowWidget
+from diorama.panels.theme import icon, node_icon, plain_menu_text
 from diorama.panels.widgets.common import DeferredCall, configured, hbox, text_button
 from diorama.panels.widgets.line_edit import LineEdit, MultilineEdit
 from diorama.runtime.nodes.core.node import Node
@@ -43,17 +45,19 @@ class Inspector(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.rows: dict[InspectorRow, RowWidget] = {}
         self.session = session
-        self.scene = session.scene
+        self.scene = session.play_mode.shown_scene
         self.nodes: list[Node] = []
+        self.field_editors = Registry("field editor", BUILT_IN_FIELD_EDITORS)
+        self.field_editors.on_change(self._replace_editors)
         self._headings: dict[str, QToolButton] = {}
         self._collapsed_sections: set[str] = set()
         self._build()
         self._deferred_refresh = DeferredCall(self._refresh_changed_rows, self)
         self._live_timer = QTimer(self, interval=_LIVE_REFRESH_MILLISECONDS)
         self._live_timer.timeout.connect(self._refresh_changed_rows)
-        session.edited.connect(self._deferred_refresh.request)
-        session.commit_requested.connect(self.commit_typing)
-        for signal in (session.selection_changed, session.play_changed, session.scrubbed):
+        session.scenes.edited.connect(self._deferred_refresh.request)
+        session.scenes.commit_requested.connect(self.commit_typing)
+        for signal in (session.scenes.selection_changed, session.play_mode.changed, session.play_mode.scrubbed):
             signal.connect(self._show_selection)
         self._show_selection()
 
@@ -136,15 +140,20 @@ class Inspector(QScrollArea):
         layout.addStretch()
         self.setWidget(content)
 
+    def _replace_editors(self) -> None:
+        self.commit_typing()
+        self._rebuild_rows([])
+        self.refresh()
+
     def _refresh_changed_rows(self) -> None:
         self.refresh(only_changes=True)
 
     def _show_selection(self) -> None:
         if all(node in self.scene.tree for node in self.nodes):
             self.commit_typing()
-        self.scene = self.session.scene
-        self.nodes = self.session.edited_scene.selection.nodes_in(self.scene.tree)
-        if self.session.play:
+        self.scene = self.session.play_mode.shown_scene
+        self.nodes = self.session.scenes.current.selection.nodes_in(self.scene.tree)
+        if self.session.play_mode.run:
             self._live_timer.start()
         else:
             self._live_timer.stop()
@@ -162,7 +171,7 @@ class Inspector(QScrollArea):
         else:
             header_icon, name = icon("mdi6.cog-outline"), "Scene Settings"
             description = f"A {self.scene.tree.dimension}D scene. Select a node to see its props."
-        is_freed = not node and self.session.play and self.session.edited_scene.selection.keys
+        is_freed = not node and self.session.play_mode.run and self.session.scenes.current.selection.keys
         if is_freed:
             notice = "The game has freed the selected node."
         elif count > 1:
@@ -198,7 +207,7 @@ class Inspector(QScrollArea):
             self.setTabOrder(first, second)
 
     def _new_row(self, row: InspectorRow) -> RowWidget:
-        widget = RowWidget(row, self)
+        widget = RowWidget(row, editor_for(row, self.field_editors)(row, self))
         widget.editor.finished.connect(self.refresh)  # at once, since the next field starts from this value
         return widget
 
@@ -228,6 +237,6 @@ class Inspector(QScrollArea):
     def _rename(self, name: str) -> None:
         try:
             if self.node:
-                hierarchy.rename(self.session.edited_scene, self.node, name)
+                hierarchy.rename(self.session.scenes.current, self.node, name)
         except EditError as refusal:
-            self.session.logged.emit(str(refusal), True)
+            self.session.messages.warned.emit(str(refusal))

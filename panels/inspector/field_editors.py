@@ -12,8 +12,8 @@ from diorama.editor.document.property_layers import effective_value
 from diorama.editor.document.scene_access import MIXED, PropertyEdit, SceneAccess
 from diorama.editor.inspector.rows import ADD_ITEM, InspectorRow
 from diorama.editor.session import Session
-from diorama.panels.app.theme import axis_color, icon, plain_tooltip
 from diorama.panels.dialogs.common import note_label
+from diorama.panels.theme import axis_color, icon, plain_tooltip
 from diorama.panels.widgets.combo_box import ComboBox
 from diorama.panels.widgets.common import CheckBox, ElidedLabel, configured, text_button
 from diorama.panels.widgets.line_edit import LineEdit, MultilineEdit

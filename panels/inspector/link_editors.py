@@ -11,12 +11,12 @@ from diorama.editor.assets.instantiate import assign_asset
 from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.rows import ADD_CONNECTION
 from diorama.editor.operations.connections import default_script_json, groups_in
-from diorama.panels.app.theme import icon, plain_menu_text, plain_tooltip
 from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.dialogs.connection import ConnectionDialog
 from diorama.panels.dialogs.new_script import NewScriptDialog
 from diorama.panels.dialogs.node_picker import NodePickerPopup
 from diorama.panels.inspector.field_editors import FieldEditor, StringListEditor, TextEditor
+from diorama.panels.theme import icon, plain_menu_text, plain_tooltip
 from diorama.panels.widgets.common import dropped_files, icon_button, menu_button, text_button
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.diagnostics import ReferenceKind
@@ -79,8 +79,8 @@ class FileEditor(TextEditor):
         return self.context.scene.tree.scope.file
 
     def _assign_file(self, file: Path) -> None:
-        if self._link and not self.context.session.play:
-            assign_asset(self.context.session.edited_scene, self.context.nodes, self._link, file)
+        if self._link and not self.context.session.play_mode.run:
+            assign_asset(self.context.session.scenes.current, self.context.nodes, self._link, file)
         else:
             self.set(self._scene_file.url_of(file))
 
@@ -164,6 +164,6 @@ class ConnectionEditor(FieldEditor):
     def _open(self) -> None:
         session = self.context.session
         number = self.row.address[1] if len(self.row.address) > 1 else None
-        session.commit_pending()
+        session.scenes.commit_pending()
         assert not isinstance(number, str)
-        ConnectionDialog(self.window(), session.edited_scene, self.context.node, number).open()
+        ConnectionDialog(self.window(), session.scenes.current, self.context.node, number).open()

@@ -6,68 +6,23 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from diorama.editor.inspector import rows
-from diorama.editor.inspector.behavior_info import READABLE
 from diorama.editor.inspector.rows import InspectorRow
-from diorama.panels.app.theme import icon
-from diorama.panels.inspector import field_editors, link_editors
-from diorama.panels.inspector.field_editors import FieldEditor, InspectorContext
+from diorama.panels.inspector.field_editors import FieldEditor
+from diorama.panels.theme import icon
 from diorama.panels.widgets.common import ElidedLabel, configured, set_style_properties
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import Choice, Color, Flag, MultilineText, Number, Text, Vector
-from diorama.runtime.scene.fields.containers import ListOf, Variant
-from diorama.runtime.scene.fields.references import FileReference, ReferenceField
 from diorama.runtime.scene.json_address import MISSING, format_address
-from diorama.runtime.scene.scene_settings import Url
 
 _INCANTO_SUPPORT_TEXT = {
     Incanto.NO: "Diorama's extension: Incanto lacks it.",
     Incanto.UNKNOWN: "Incanto may not have it.",
 }
-_EDITORS_BY_DECLARATION: dict[object, type[FieldEditor]] = {
-    rows.READOUT: field_editors.ReadoutEditor,
-    READABLE: field_editors.ReadoutEditor,
-    rows.NOTE: field_editors.NoteEditor,
-    rows.ADD_ITEM: field_editors.ButtonEditor,
-    rows.REMOVE_ITEM: field_editors.ButtonEditor,
-    rows.ADD_ENTRY: field_editors.NewEntryEditor,
-    rows.GROUPS: link_editors.GroupsEditor,
-    rows.SCRIPT: link_editors.ScriptEditor,
-    rows.CONNECTION: link_editors.ConnectionEditor,
-    rows.ADD_CONNECTION: link_editors.ConnectionEditor,
-}
-_EDITORS_BY_FIELD_TYPE: dict[type, type[FieldEditor]] = {
-    Flag: field_editors.FlagEditor,
-    Number: field_editors.NumberEditor,
-    Vector: field_editors.VectorEditor,
-    Text: field_editors.TextEditor,
-    MultilineText: field_editors.MultilineTextEditor,
-    Color: field_editors.ColorEditor,
-    Choice: field_editors.ChoiceEditor,
-    Variant: field_editors.VariantEditor,
-    ListOf: field_editors.StringListEditor,
-    ReferenceField: link_editors.LinkEditor,
-    FileReference: link_editors.FileEditor,
-    Url: link_editors.FileEditor,
-}
-
-
-def editor_for(row: InspectorRow) -> type[FieldEditor]:
-    if isinstance(row.definition, ListOf) and isinstance(row.definition.item, Number):
-        return field_editors.NumberListEditor
-    if row.definition in _EDITORS_BY_DECLARATION:
-        return _EDITORS_BY_DECLARATION[row.definition]
-    if row.is_toggle:
-        return field_editors.FlagEditor
-    if row.can_only_remove:
-        return field_editors.SummaryEditor
-    found = (_EDITORS_BY_FIELD_TYPE[kind] for kind in type(row.definition).__mro__ if kind in _EDITORS_BY_FIELD_TYPE)
-    return next(found, field_editors.SummaryEditor)
 
 
 class RowWidget(QWidget):
-    def __init__(self, row: InspectorRow, subject: InspectorContext) -> None:
+    def __init__(self, row: InspectorRow, editor: FieldEditor) -> None:
         super().__init__()
-        self.editor = editor_for(row)(row, subject)
+        self.editor = editor
         self._shown: object = None
         self.label = ElidedLabel(row.label if self.editor.has_label else "")
         self.setToolTip(_tooltip(row))

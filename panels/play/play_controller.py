@@ -36,9 +36,9 @@ class PlayController(QObject):
         self._files: UserData | None = None
         self._writes_saves = True  # False during a replay, which must not overwrite the player's saves
         view.gamepad_connection_changed.connect(self._report_gamepad)
-        session.play_changed.connect(self._on_play_changed)
-        session.options_changed.connect(self._apply_options)
-        session.scrubbed.connect(self.changed)
+        session.play_mode.changed.connect(self._on_play_changed)
+        session.view_options.changed.connect(self._apply_options)
+        session.play_mode.scrubbed.connect(self.changed)
         self._apply_options()
 
     @property
@@ -50,8 +50,8 @@ class PlayController(QObject):
         """The saved games and settings of the current scene's player."""
         if self._files:
             return self._files
-        files = UserData(self._session.edited_scene.document.file.path)
-        files.warning.connect(self._session.warned)
+        files = UserData(self._session.scenes.current.document.file.path)
+        files.warning.connect(self._session.messages.warned)
         return files
 
     def play(self, setup: Sequence[SetPropEvent] = ()) -> None:
@@ -62,7 +62,7 @@ class PlayController(QObject):
             self.restart(setup)
 
     def restart(self, setup: Sequence[SetPropEvent] = ()) -> None:
-        self._session.stop()
+        self._session.play_mode.stop()
         self._start(Tape.with_random_seed(self.files.load_stored(), setup), saves=True)
 
     def replay(self, tape: Tape) -> None:
@@ -70,7 +70,7 @@ class PlayController(QObject):
 
     def toggle_pause(self) -> None:
         """Pauses or resumes the game. While a past step is shown, the game resumes from that step."""
-        if self._session.play and self._session.play.replay_preview:
+        if self._session.play_mode.run and self._session.play_mode.run.replay_preview:
             self.rewind(resume=True)
         elif loop := self._view.loop:
             self._view.setFocus()
@@ -83,35 +83,35 @@ class PlayController(QObject):
         self.changed.emit()
 
     def step(self) -> None:
-        if (play := self._session.play) and play.replay_preview:
+        if (play := self._session.play_mode.run) and play.replay_preview:
             self.show_step(play.step_shown + 1)
         elif loop := self._view.loop:
             loop.step()
 
     def step_back(self) -> None:
-        if play := self._session.play:
+        if play := self._session.play_mode.run:
             self.show_step(play.step_shown - 1)
 
     def show_step(self, step: int) -> None:
-        play, shown = self._session.play, self._session.debug_draw
+        play, shown = self._session.play_mode.run, self._session.view_options.debug_draw
         if play and self._view.loop:
             self._view.loop.set_paused(True)
             if not play.replay_preview and step < play.step_shown and DebugLayer.CONTACTS not in shown.layers:
-                self._session.toggle_layer(DebugLayer.CONTACTS)
-            self._session.show_step(step)
+                self._session.view_options.toggle_layer(DebugLayer.CONTACTS)
+            self._session.play_mode.show_step(step)
 
     def rewind(self, resume: bool = False) -> None:
         """Replays the run up to the step in view, and continues from there. Cancelling it changes nothing."""
-        assert self._session.play
+        assert self._session.play_mode.run
         try:
-            replayed = self._session.play.restart_for_replay()
+            replayed = self._session.play_mode.run.restart_for_replay()
         except (SceneError, GameError) as error:
-            self._session.logged.emit(f"The run can't be replayed. {error}", True)
+            self._session.messages.logged.emit(f"The run can't be replayed. {error}", True)
             return
         if not self._fast_forward(replayed):
             replayed.discard()
             return
-        self._session.set_play_session(replayed)
+        self._session.play_mode.set_run(replayed)
         if self._view.loop:
             self._view.loop.set_paused(not resume)
 
@@ -134,23 +134,25 @@ class PlayController(QObject):
         session = self._session
         self._writes_saves = saves
         try:
-            play = run_with_progress(self._view, "Starting the game…", session.prepare_play(tape), PlaySession.discard)
+            play = run_with_progress(
+                self._view, "Starting the game…", session.play_mode.prepare(tape), PlaySession.discard
+            )
             if not play:
                 return
-            session.set_play_session(play)
+            session.play_mode.set_run(play)
         except SceneError as error:
-            session.check()
-            session.logged.emit(f"The scene can't be played until its errors are fixed.\n{error}", True)
+            session.checks.run()
+            session.messages.logged.emit(f"The scene can't be played until its errors are fixed.\n{error}", True)
             self.start_failed.emit()
         except GameError as error:
             self._report_failure(error)
         else:
-            unsaved = ", ".join(path.name for path in unsaved_prefabs(session.edited_scene, session.edited_scenes))
+            unsaved = ", ".join(path.name for path in unsaved_prefabs(session.scenes.current, session.scenes.all))
             changes = f", with the unsaved changes to {unsaved}" if unsaved else ""
-            session.logged.emit(f"Playing {session.edited_scene.document.name}{changes}", False)
+            session.messages.logged.emit(f"Playing {session.scenes.current.document.name}{changes}", False)
 
     def _on_play_changed(self) -> None:
-        play, loop = self._session.play, self._view.loop
+        play, loop = self._session.play_mode.run, self._view.loop
         if play and loop and loop.game is play.game:
             return
         self._view.stop()
@@ -168,24 +170,24 @@ class PlayController(QObject):
                 play.game.after_tick.append(self._pause_at_end_of_tape)
         else:
             QTimer.singleShot(0, self, self._release_memory)
-            self._session.logged.emit("Stopped", False)
+            self._session.messages.logged.emit("Stopped", False)
         self.changed.emit()
 
     def _release_memory(self) -> None:
-        if not self._session.play:
+        if not self._session.play_mode.run:
             trim_memory()
 
     def _apply_options(self) -> None:
-        if self._view.touch_overlay.emulates_touch != self._session.options.touch_by_mouse:
-            self._view.touch_overlay.set_touch_emulation(self._session.options.touch_by_mouse)
+        if self._view.touch_overlay.emulates_touch != self._session.view_options.preferences.touch_by_mouse:
+            self._view.touch_overlay.set_touch_emulation(self._session.view_options.preferences.touch_by_mouse)
 
     def _pause_at_end_of_tape(self) -> None:
         if (loop := self._view.loop) and loop.game.ticks == loop.game.start.steps:
             loop.set_paused(True)
-            self._session.logged.emit("The tape has ended. F7 goes on from here, in your hands.", False)
+            self._session.messages.logged.emit("The tape has ended. F7 goes on from here, in your hands.", False)
 
     def _report_gamepad(self, name: str, is_connected: bool) -> None:
-        self._session.logged.emit(f"Gamepad {'connected' if is_connected else 'disconnected'}: {name}", False)
+        self._session.messages.logged.emit(f"Gamepad {'connected' if is_connected else 'disconnected'}: {name}", False)
 
     def _report_failure(self, error: GameError) -> None:
         cause: BaseException = error
@@ -193,4 +195,4 @@ class PlayController(QObject):
             cause = cause.__cause__
         frame = traceback.extract_tb(cause.__traceback__)[-1]
         location = "" if script_location(error) else f"\n    at {frame.filename}, line {frame.lineno}"
-        self._session.logged.emit(f"The game failed. {error}{location}", True)
+        self._session.messages.logged.emit(f"The game failed. {error}{location}", True)

@@ -33,15 +33,20 @@ class PlayView(GameView):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.inspection = session.debug_draw
+        self.inspection = session.view_options.debug_draw
         self.camera: FreeCamera = free_camera(3)
         self.overlay = GizmoOverlay(self)
         self._navigation = CameraNavigation(self, lambda: self.camera)
         self._press: tuple[ViewportPointer, Spatial] | None = None
         self._body_drag: BodyDrag | None = None
-        for signal in (self._navigation.moved, session.scrubbed, session.options_changed, session.selection_changed):
+        for signal in (
+            self._navigation.moved,
+            session.play_mode.scrubbed,
+            session.view_options.changed,
+            session.scenes.selection_changed,
+        ):
             signal.connect(self.redraw)
-        session.play_changed.connect(self._on_play_changed)
+        session.play_mode.changed.connect(self._on_play_changed)
 
     @property
     def view(self) -> View:
@@ -50,11 +55,11 @@ class PlayView(GameView):
     @property
     def shows_hud(self) -> bool:
         """Whether the HUD is drawn. It is hidden at past steps, since its state is not recorded."""
-        return super().shows_hud and not (self._session.play and self._session.play.replay_preview)
+        return super().shows_hud and not (self._session.play_mode.run and self._session.play_mode.run.replay_preview)
 
     def set_inspected(self, is_inspected: bool) -> None:
         """Turns the free camera on or off. It starts from the view of the game's camera."""
-        if is_inspected and self._session.play:
+        if is_inspected and self._session.play_mode.run:
             self.camera = free_camera(self._stage.tree.dimension)
             self.camera.match_view(self._stage.view(self.view_size))
         self._end_drag()
@@ -62,13 +67,13 @@ class PlayView(GameView):
         self.redraw()
 
     def redraw(self) -> None:
-        ghost = self._session.play.replay_preview if self._session.play else None
+        ghost = self._session.play_mode.run.replay_preview if self._session.play_mode.run else None
         self.overlay.show_gizmo(self._signal_marks(ghost) if ghost else [], "", "", np.zeros(2))
         self.sync_hud()
         self.update()
 
     def frame(self) -> Frame | None:
-        play, frame = self._session.play, super().frame()
+        play, frame = self._session.play_mode.run, super().frame()
         if not play or not frame:
             return None
         if play.replay_preview:
@@ -79,13 +84,13 @@ class PlayView(GameView):
             segments = debug_lines.contact_lines(play.replay_preview.contacts, frame.view)
             frame.helper_lines = [HelperLines(segments, LAYER_COLORS[DebugLayer.CONTACTS], is_bold=True)]
         frame.debug_draw, frame.outlines = self.inspection, self.is_inspected
-        frame.selected = self._session.edited_scene.selection.nodes_in(self._stage.tree)
+        frame.selected = self._session.scenes.current.selection.nodes_in(self._stage.tree)
         return frame
 
     def paintGL(self) -> None:
         start = perf_counter()
         super().paintGL()
-        self._session.monitors.draw_seconds = perf_counter() - start
+        self._session.play_mode.monitors.draw_seconds = perf_counter() - start
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.overlay.resize(event.size())
@@ -103,16 +108,20 @@ class PlayView(GameView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """Selects the node under the cursor. Mouse events arrive only with the free camera, or else go to the game."""
-        if not self._session.play or self._navigation.press(event) or event.button() != Qt.MouseButton.LeftButton:
+        if (
+            not self._session.play_mode.run
+            or self._navigation.press(event)
+            or event.button() != Qt.MouseButton.LeftButton
+        ):
             return
-        pointer, selection = self._pointer(event), self._session.edited_scene.selection
+        pointer, selection = self._pointer(event), self._session.scenes.current.selection
         hit = pick(self._stage, pointer.view, pointer.pixel, self.inspection)
         selection.set(selection_cycle(hit)[:1] if hit else [])
         node = next(iter(selection.nodes_in(self._stage.tree)), None)
         self._press = (pointer, node) if isinstance(node, Spatial) else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        play = self._session.play
+        play = self._session.play_mode.run
         if self._navigation.move(event) or not (self._press and play and self.loop) or play.replay_preview:
             return
         press, node = self._press
@@ -132,7 +141,7 @@ class PlayView(GameView):
 
     @property
     def _stage(self) -> Stage:
-        play = self._session.play
+        play = self._session.play_mode.run
         assert play
         return play.replay_preview.stage if play.replay_preview else play.game.stage
 
@@ -147,7 +156,7 @@ class PlayView(GameView):
         self._navigation.reset()
 
     def _on_play_changed(self) -> None:
-        play = self._session.play
+        play = self._session.play_mode.run
         dimension_matches = play and self.camera.view(self.view_size).is_2d == (play.tree.dimension == 2)
         if self.is_inspected and not dimension_matches:
             self.set_inspected(False)
@@ -156,7 +165,7 @@ class PlayView(GameView):
 
     def _signal_marks(self, ghost: ReplayPreview) -> list[OverlayItem]:
         sent: dict[Node, dict[str, None]] = {}
-        for it in self._session.monitors.signals:
+        for it in self._session.play_mode.monitors.signals:
             if 0 <= ghost.step - it.step < _SIGNAL_STEPS and (node := ghost.tree.nodes.get(it.key)):
                 sent.setdefault(node, {})[f"{node.name}: {it.signal}"] = None
         marks = [

@@ -1,19 +1,13 @@
 """The bar under the running game, for going back through its last minute."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLabel, QSlider, QStyle, QToolBar
 
-from diorama.editor.session import Session
+from diorama.editor.play.play_mode import PlayMode
+from diorama.panels.commands.actions import EditorActions
+from diorama.panels.play.play_controller import PlayController
 from diorama.panels.widgets.common import configured
-
-if TYPE_CHECKING:
-    from diorama.panels.commands.actions import EditorActions
-    from diorama.panels.play.play_controller import PlayController
 
 _STEPS_PER_REPAINT = 6
 
@@ -26,10 +20,11 @@ class _JumpSlider(QSlider):
 
 
 class ScrubBar(QToolBar):
-    def __init__(self, session: Session, player: PlayController, actions: EditorActions) -> None:
+    def __init__(self, play_mode: PlayMode, player: PlayController, actions: EditorActions) -> None:
         super().__init__()
         configured(self, objectName="panelBar", iconSize=QSize(18, 18), visible=False)
-        self._session, self._play_controller = session, player
+        self._play_mode = play_mode
+        self._play_controller = player
         self.slider = configured(_JumpSlider(Qt.Orientation.Horizontal), focusPolicy=Qt.FocusPolicy.NoFocus, pageStep=0)
         self.slider.setToolTip("Drag to look back through the last minute")
         self.slider.valueChanged.connect(player.show_step)
@@ -42,15 +37,15 @@ class ScrubBar(QToolBar):
         player.advanced.connect(self._on_game_advanced)
 
     def _on_game_advanced(self) -> None:
-        play = self._session.play
+        play = self._play_mode.run
         if play and (
             self._play_controller.paused or play.replay_buffer.last_step - self.slider.maximum() >= _STEPS_PER_REPAINT
         ):
             self._refresh()
 
     def _refresh(self) -> None:
-        self.setVisible(self._session.play is not None)
-        if play := self._session.play:
+        self.setVisible(self._play_mode.run is not None)
+        if play := self._play_mode.run:
             self.slider.blockSignals(True)
             self.slider.setRange(play.replay_buffer.first_step, play.replay_buffer.last_step)
             self.slider.setValue(play.step_shown)

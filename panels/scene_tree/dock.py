@@ -9,10 +9,12 @@ from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDro
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
 
 from diorama.editor.assets.instantiate import AssetDrop
+from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.operations import hierarchy
 from diorama.editor.operations.arrange import toggle_hidden
+from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.prefabs.operations import prefab_path_of
-from diorama.editor.session import Session
+from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.panels.scene_tree.filter import SceneTreeFilter
 from diorama.panels.scene_tree.model import NAME, PROBLEM, STATE, VISIBLE, SceneTreeModel
 from diorama.panels.widgets.common import configured, dropped_files, set_style_properties
@@ -22,12 +24,14 @@ _Select = QItemSelectionModel.SelectionFlag
 
 
 class SceneTreeDock(QTreeView):
-    edit_requested = Signal(object)  # a callable that makes the edit, and may raise Refused
+    edit_requested = Signal(object)  # a callable that makes the edit, and may raise EditError
     open_requested = Signal(object)  # a prefab's path
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, scenes: OpenScenes, play_mode: PlayMode, checks: CheckRunner) -> None:
         super().__init__()
-        self._session = session
+        self._scenes = scenes
+        self._play_mode = play_mode
+        self._checks = checks
         self._is_syncing = False
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
@@ -39,24 +43,24 @@ class SceneTreeDock(QTreeView):
         self.setExpandsOnDoubleClick(False)
         self.setAutoExpandDelay(600)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        session.edited_scene_changed.connect(self._on_scene_switched)
-        session.selection_changed.connect(self._sync_selection)
-        session.diagnostics_changed.connect(lambda: self.tree_model.show_diagnostics(session.diagnostics))
-        session.play_changed.connect(self._on_play_changed)
-        session.commit_requested.connect(self._finish_renaming)
+        scenes.switched.connect(self._on_scene_switched)
+        scenes.selection_changed.connect(self._sync_selection)
+        checks.changed.connect(lambda: self.tree_model.show_diagnostics(checks.diagnostics))
+        play_mode.changed.connect(self._on_play_changed)
+        scenes.commit_requested.connect(self._finish_renaming)
         self._drop_indicator = configured(QFrame(self.viewport()), objectName="dropTarget", visible=False)
         self.filter = SceneTreeFilter(self)
         self.filter.textChanged.connect(self._on_filter_changed)
         self.filter.returnPressed.connect(self._select_matches)
-        session.history_changed.connect(lambda: self.filter.apply() if self.filter.text() else None)
-        session.locks_changed.connect(self.viewport().update)
+        scenes.history_changed.connect(lambda: self.filter.apply() if self.filter.text() else None)
+        scenes.locks_changed.connect(self.viewport().update)
         self.expanded.connect(self._save_expanded_state)
         self.collapsed.connect(self._save_expanded_state)
         self.ensurePolished()  # before any row is measured
         self._show_scene()
 
     def rename_selected(self) -> None:
-        if node := self._session.edited_scene.selection.primary:
+        if node := self._scenes.current.selection.primary:
             self.scrollTo(self.tree_model.index_of(node))
             self.edit(self.tree_model.index_of(node))
 
@@ -92,7 +96,7 @@ class SceneTreeDock(QTreeView):
             self._drop_indicator.hide()
             index = self.indexAt(event.position().toPoint())
             parent = self.tree_model.node(index) if index.isValid() else self.tree_model.tree.root
-            self.edit_requested.emit(lambda: AssetDrop(self._session.edited_scene, files, parent).drop())
+            self.edit_requested.emit(lambda: AssetDrop(self._scenes.current, files, parent).drop())
         else:
             super().dropEvent(event)
 
@@ -104,7 +108,7 @@ class SceneTreeDock(QTreeView):
         super().selectionChanged(selected, deselected)
         if not self._is_syncing:
             rows = sorted(self.selectionModel().selectedRows(), key=lambda row: row == self.currentIndex())
-            self._run_without_sync(partial(self._session.edited_scene.selection.set, map(self.tree_model.node, rows)))
+            self._run_without_sync(partial(self._scenes.current.selection.set, map(self.tree_model.node, rows)))
 
     def rowsAboutToBeRemoved(self, parent: QModelIndex, start: int, end: int) -> None:  # type: ignore[override]
         """Keeps the scene's selection as it is while Qt selects a neighbour of the removed row."""
@@ -122,12 +126,12 @@ class SceneTreeDock(QTreeView):
         self._sync_selection()
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
-        set_style_properties(self, playing=self._session.play is not None)
+        set_style_properties(self, playing=self._play_mode.run is not None)
 
     def _show_scene(self) -> None:
-        edited_scene = self._session.edited_scene
-        model = SceneTreeModel(self._session.scene)
-        model.is_read_only = self._session.play is not None
+        edited_scene = self._scenes.current
+        model = SceneTreeModel(self._play_mode.shown_scene)
+        model.is_read_only = self._play_mode.run is not None
         model.has_lock = lambda node: node.key in edited_scene.locked
         model.count_selected = lambda: len(edited_scene.selection.keys)
         model.resumed.connect(self._restore_view)
@@ -139,7 +143,7 @@ class SceneTreeDock(QTreeView):
         model.move_requested.connect(self._move)
         self._run_without_sync(partial(self.setModel, model))
         self.tree_model = model
-        model.show_diagnostics(self._session.diagnostics)
+        model.show_diagnostics(self._checks.diagnostics)
         self._set_up_view()
 
     def _set_up_view(self) -> None:
@@ -149,7 +153,7 @@ class SceneTreeDock(QTreeView):
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         for column in (PROBLEM, STATE, VISIBLE):
             header.resizeSection(column, 22)
-        self._restore_expanded(nodes[key] for key in self._session.edited_scene.expanded if key in nodes)
+        self._restore_expanded(nodes[key] for key in self._scenes.current.expanded if key in nodes)
 
     def _restore_view(self) -> None:
         """Restores the expanded, filtered and selected rows, which Qt forgets when the model is reset."""
@@ -158,16 +162,15 @@ class SceneTreeDock(QTreeView):
         self._sync_selection()
 
     def _move(self, nodes: list[Node], parent: Node, before: Node | None) -> None:
-        self.edit_requested.emit(partial(hierarchy.reparent, self._session.edited_scene, nodes, parent, before))
-        self._session.edited_scene.expanded.add(parent.key)
+        self.edit_requested.emit(partial(hierarchy.reparent, self._scenes.current, nodes, parent, before))
+        self._scenes.current.expanded.add(parent.key)
         self._restore_expanded([parent])
 
     def _sync_selection(self) -> None:
         if self._is_syncing or self.tree_model.is_suspended:
             return
         indices = [
-            self.tree_model.index_of(node)
-            for node in self._session.edited_scene.selection.nodes_in(self.tree_model.tree)
+            self.tree_model.index_of(node) for node in self._scenes.current.selection.nodes_in(self.tree_model.tree)
         ]
         rows = _contiguous_ranges(indices)
         self._run_without_sync(partial(self.selectionModel().select, rows, _Select.ClearAndSelect | _Select.Rows))
@@ -195,7 +198,7 @@ class SceneTreeDock(QTreeView):
         self._drop_indicator.setVisible(index.isValid())
 
     def _click_badge(self, node: Node, column: int) -> None:
-        edited_scene = self._session.edited_scene
+        edited_scene = self._scenes.current
         if column == VISIBLE:
             self.edit_requested.emit(partial(toggle_hidden, edited_scene, [node]))
         elif node.key in edited_scene.locked:
@@ -205,14 +208,14 @@ class SceneTreeDock(QTreeView):
 
     def _save_expanded_state(self, index: QModelIndex) -> None:
         if not self.filter.text():
-            unfolded, key = self._session.edited_scene.expanded, self.tree_model.node(index).key
+            unfolded, key = self._scenes.current.expanded, self.tree_model.node(index).key
             if self.isExpanded(index):
                 unfolded.add(key)
             else:
                 unfolded.discard(key)
 
     def _restore_expanded(self, nodes: Iterable[Node]) -> None:
-        for node in [it for it in nodes if it.key in self._session.edited_scene.expanded]:
+        for node in [it for it in nodes if it.key in self._scenes.current.expanded]:
             self.expand(self.tree_model.index_of(node))
 
     def _on_filter_changed(self, text: str) -> None:
@@ -224,7 +227,7 @@ class SceneTreeDock(QTreeView):
             self._sync_selection()
 
     def _select_matches(self) -> None:
-        self._session.edited_scene.selection.set(self.filter.matches)
+        self._scenes.current.selection.set(self.filter.matches)
         self.setFocus()
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QPersiste
 from PySide6.QtGui import QColor
 
 from diorama.editor.document.scene_access import SceneAccess
-from diorama.panels.app.theme import COLORS, SEVERITY_ICONS, icon, node_icon, plain_tooltip
+from diorama.panels.theme import COLORS, SEVERITY_ICONS, icon, node_icon, plain_tooltip
 from diorama.panels.widgets.common import DeferredCall
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.tree.observer import TreeObserver

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QSplitter, QVBoxLayout, QWidget
 
+from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.play.replay.watches import Watch, watches_of
-from diorama.editor.session import Session
-from diorama.panels.app.theme import plain_menu_text
+from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.panels.play.play_controller import PlayController
+from diorama.panels.theme import plain_menu_text
 from diorama.panels.timeline.signal_log import SignalLog
 from diorama.panels.widgets.common import CheckBox, SearchField, configured, hbox, menu_button, text_button
 
@@ -24,9 +25,11 @@ _REFRESH_MILLISECONDS = 250
 class TimelineDock(QSplitter):
     """Shows the plots beside the signal log. It is idle while hidden, and imports pyqtgraph when first shown."""
 
-    def __init__(self, session: Session, player: PlayController) -> None:
+    def __init__(self, scenes: OpenScenes, play_mode: PlayMode, player: PlayController) -> None:
         super().__init__()
-        self._session, self._play_controller = session, player
+        self._scenes = scenes
+        self._play_mode = play_mode
+        self._play_controller = player
         self.plots: TimelinePlots | None = None
         self._cursor_step: int | None = None  # the cursor's step after Stop, when no game supplies one
         self._is_in_view = False
@@ -49,8 +52,8 @@ class TimelineDock(QSplitter):
         self._refresh_timer.timeout.connect(self.refresh)
         self.log.step_chosen.connect(self._choose_step)
         player.advanced.connect(self._refresh_soon)
-        session.play_changed.connect(self._clear_cursor)
-        for signal in (player.changed, session.selection_changed, self.filter.textChanged, self.only_selected.toggled):
+        play_mode.changed.connect(self._clear_cursor)
+        for signal in (player.changed, scenes.selection_changed, self.filter.textChanged, self.only_selected.toggled):
             signal.connect(self.refresh)
 
     def set_in_view(self, is_in_view: bool) -> None:
@@ -61,18 +64,18 @@ class TimelineDock(QSplitter):
     def refresh(self) -> None:
         if not self._is_in_view:
             return
-        session, series = self._session, self._session.monitors
-        if session.play:
-            step = session.play.step_shown
+        series = self._play_mode.monitors
+        if self._play_mode.run:
+            step = self._play_mode.run.step_shown
         elif self._cursor_step is None:
             step = series.last_step
         else:
             step = self._cursor_step
-        curves = (series.times(), series.values(session.edited_scene.watches), series.actions())
+        curves = (series.times(), series.values(self._play_mode.watches), series.actions())
         plots = self.plots or self._add_plots()
         plots.show_run(*curves, (series.first_step, series.last_step), step)
         words = self.filter.text().casefold().split()
-        selected = session.edited_scene.selection.nodes_in(session.scene.tree)
+        selected = self._scenes.current.selection.nodes_in(self._play_mode.shown_scene.tree)
         paths = tuple(f"{node.path}/" for node in selected) if self.only_selected.isChecked() else ("/",)
         listed = [
             it
@@ -104,14 +107,14 @@ class TimelineDock(QSplitter):
         return plots
 
     def _choose_step(self, step: int) -> None:
-        self._cursor_step = min(max(step, self._session.monitors.first_step), self._session.monitors.last_step)
+        self._cursor_step = min(max(step, self._play_mode.monitors.first_step), self._play_mode.monitors.last_step)
         self._play_controller.show_step(step)
         self.refresh()
 
     def _fill_watch_menu(self, menu: QMenu) -> None:
-        edited_scene = self._session.edited_scene
-        nodes = edited_scene.selection.nodes_in(self._session.scene.tree)
-        for watch in edited_scene.watches:
+        edited_scene = self._scenes.current
+        nodes = edited_scene.selection.nodes_in(self._play_mode.shown_scene.tree)
+        for watch in self._play_mode.watches:
             action = menu.addAction(plain_menu_text(str(watch)), partial(self._toggle_watch, watch))
             configured(action, checkable=True, checked=True)
         menu.addSeparator()
@@ -120,14 +123,14 @@ class TimelineDock(QSplitter):
             menu.addAction("Select a node to watch its numbers").setEnabled(False)
             return
         for watch in watches_of(nodes[-1]):
-            if watch in edited_scene.watches:
+            if watch in self._play_mode.watches:
                 continue
             if watch.component is not None and watch.name not in groups:
                 groups[watch.name] = menu.addMenu(watch.label.rpartition(".")[0])
             groups.get(watch.name, menu).addAction(watch.label, partial(self._toggle_watch, watch))
 
     def _toggle_watch(self, watch: Watch) -> None:
-        watches = self._session.edited_scene.watches
+        watches = self._play_mode.watches
         if watch in watches:
             watches.remove(watch)
         else:

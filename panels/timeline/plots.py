@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFont, QMouseEvent
 
 from diorama.editor.play.replay.monitors import Curves
-from diorama.panels.app.theme import COLORS
+from diorama.panels.theme import COLORS
 
 _CURVE_COLORS = ("#6cb2ff", "#6fdc8c", "#f2c45a", "#fc8f8f", "#c79bff", "#5fe0d8", "#ff9ed1", "#dfe3ea")
 _AXIS_PIXELS = 34

@@ -7,8 +7,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QTreeView
 
 from diorama.editor.play.replay.monitors import SignalEmission
-from diorama.panels.app.theme import plain_tooltip
 from diorama.panels.scene_tree.model import ModelIndex
+from diorama.panels.theme import plain_tooltip
 from diorama.panels.widgets.common import configured
 from diorama.runtime.scene.json_address import as_json
 

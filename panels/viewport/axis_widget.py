@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS
 from diorama.editor.viewport.camera_preview import AXIS_VIEWS
-from diorama.panels.app.theme import COLORS, axis_color
+from diorama.panels.theme import COLORS, axis_color
 from diorama.runtime.geometry.rotations import Array
 
 _CENTER = np.array([46.0, 46.0])

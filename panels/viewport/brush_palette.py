@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QP
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from diorama.editor.session import Session
+from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.editor.tools.paint.brush import Brush, TilePalette
-from diorama.panels.app.theme import COLORS, icon
 from diorama.panels.dialogs.common import note_label
-from diorama.panels.viewport.brush_bar import is_brush_available
+from diorama.panels.theme import COLORS, icon
 from diorama.panels.widgets.common import configured
 
 _WIDTH = 236
@@ -20,9 +20,9 @@ _BADGE_PIXELS = 14
 
 
 class _PaletteGrid(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, scenes: OpenScenes) -> None:
         super().__init__()
-        self._session = session
+        self._scenes = scenes
         self._shown: tuple[Brush[Any], TilePalette] | None = None
         self._pressed_cell = QPoint()
         self._cell_size = 1
@@ -53,7 +53,7 @@ class _PaletteGrid(QWidget):
         self._pressed_cell = self._cell_at(event.position().toPoint())
         if self._shown and event.button() == Qt.MouseButton.RightButton:
             palette = self._shown[1]
-            with self._session.edited_scene.document.begin("Mark Tile") as transaction:
+            with self._scenes.current.document.begin("Mark Tile") as transaction:
                 palette.on_right_click(
                     transaction, self._pressed_cell.y() * palette.sheet.columns_and_rows[0] + self._pressed_cell.x()
                 )
@@ -87,22 +87,27 @@ class BrushPalettePanel(QWidget):
         super().__init__()
         configured(self, visible=False).setFixedWidth(_WIDTH)
         self._session = session
-        self.cells = _PaletteGrid(session)
+        self.cells = _PaletteGrid(session.scenes)
         self._hint = note_label("")
         scroller = configured(QScrollArea(), frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
         scroller.setWidget(self.cells)
         layout = QVBoxLayout(self)
         layout.addWidget(scroller, 1)
         layout.addWidget(self._hint)
-        for signal in (session.selection_changed, session.options_changed, session.play_changed, session.edited):
+        for signal in (
+            session.scenes.selection_changed,
+            session.toolbox.changed,
+            session.play_mode.changed,
+            session.scenes.edited,
+        ):
             signal.connect(self.refresh)
 
     def refresh(self) -> None:
         session = self._session
-        brush = session.toolbox.tool
+        brush = session.toolbox.current_brush
         palette = None
-        if isinstance(brush, Brush) and is_brush_available(brush, session):
-            palette = brush.palette(brush.target_node(session.edited_scene))
+        if brush and not session.play_mode.run and (node := brush.target_node(session.scenes.current)):
+            palette = brush.palette(node)
             if palette:
                 self.cells.show_palette(brush, palette)
                 self._hint.setText(palette.hint)

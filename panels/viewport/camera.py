@@ -1,59 +1,79 @@
-"""Controls the viewport's camera, with the widgets that show its view: the axis gizmo in 3D, and rulers in 2D."""
+"""Controls a viewport's camera, with the widgets that show its view: the axis gizmo in 3D, and rulers in 2D."""
+
+import copy
+from weakref import WeakKeyDictionary, WeakSet
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from diorama.editor.edited_scene import EditedScene
 from diorama.editor.session import Session
 from diorama.editor.viewport.camera_preview import AXIS_VIEWS, axis_view_name, preview_view
 from diorama.panels.viewport.axis_widget import AxisWidget
 from diorama.panels.viewport.rulers import Ruler
-from diorama.runtime.geometry.free_camera import OrbitCamera
+from diorama.runtime.geometry.free_camera import FreeCamera, OrbitCamera, free_camera
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
 from diorama.runtime.host.view.gl_widget import GLWidget
-from diorama.runtime.nodes.visual.cameras import GAME_SIZE
+from diorama.runtime.nodes.visual.cameras import GAME_SIZE, Camera
 
 
 class ViewportCamera(QObject):
+    """One viewport's own camera for each scene, and the scene's camera that it may be looking through."""
+
     moved = Signal()
 
     def __init__(self, canvas: GLWidget, session: Session) -> None:
         super().__init__(canvas)
         self._canvas = canvas
-        self._session = session
+        self._scenes = session.scenes
+        self._play_mode = session.play_mode
+        self._preferences = session.view_options.preferences
+        self._cameras: WeakKeyDictionary[EditedScene, FreeCamera] = WeakKeyDictionary()
+        self._auto_framed: WeakSet[EditedScene] = WeakSet()
+        self.previewed: Camera | None = None
         self.axes = AxisWidget(canvas)
         self.rulers = [Ruler(canvas, axis) for axis in range(2)]
         self.axes.side_chosen.connect(self.look_from)
         self.axes.projection_toggled.connect(self.toggle_projection)
         self.axes.orbited.connect(self._orbit)
-        for signal in (session.edited_scene_changed, session.assets_changed):
+        self._scenes.switched.connect(self._switch_camera)
+        self._scenes.edited.connect(self._leave_deleted_camera)
+        for signal in (self._scenes.switched, session.assets.loaded):
             signal.connect(self.auto_frame)
-        for signal in (session.edited, session.play_changed, session.selection_changed):
+        for signal in (self._scenes.edited, self._play_mode.changed, self._scenes.selection_changed):
             signal.connect(self._stop_auto_framing)
+        self._switch_camera()
 
     @property
     def view(self) -> View:
-        size, node = self._canvas.view_size, self._session.preview_camera
-        return preview_view(node, size) if node else self._session.edited_scene.camera.view(size)
+        size = self._canvas.view_size
+        return preview_view(self.previewed, size) if self.previewed else self.free.view(size)
+
+    def look_through(self, node: Camera | None) -> None:
+        """Looks through one of the scene's cameras, or with None through the viewport's own again."""
+        self.previewed = node
+        self.moved.emit()
 
     def auto_frame(self) -> None:
         """Frames the scene until the user first acts, since the window is still resizing and models are loading."""
-        edited_scene = self._session.edited_scene
-        if not edited_scene.is_framed:
-            edited_scene.camera.frame(edited_scene.initial_view_bounds(), self._canvas.view_size)
+        edited_scene = self._scenes.current
+        if edited_scene in self._auto_framed:
+            self._cameras[edited_scene].frame(edited_scene.initial_view_bounds(), self._canvas.view_size)
 
     def begin_navigation(self) -> None:
-        """Prepares the editor's camera to be moved. It starts from the scene camera being looked through, if any."""
-        self._session.edited_scene.is_framed = True
-        if node := self._session.preview_camera:
-            self._session.edited_scene.camera.match_view(node.view(node.world_matrix, GAME_SIZE))
-            self._session.set_preview_camera(None)
+        """Prepares the free camera to be moved. It starts from the scene camera being looked through, if any."""
+        self._auto_framed.discard(self._scenes.current)
+        self._scenes.current.remembered_camera = self.free
+        if node := self.previewed:
+            self.free.match_view(node.view(node.world_matrix, GAME_SIZE))
+            self.look_through(None)
 
     def frame_selection(self) -> None:
         """Frames the selection, or the whole scene if nothing is selected."""
         self.begin_navigation()
-        edited_scene = self._session.edited_scene
-        edited_scene.camera.frame(edited_scene.stage.world_bounds(edited_scene.selection.nodes), self._canvas.view_size)
+        edited_scene = self._scenes.current
+        self.free.frame(edited_scene.stage.world_bounds(edited_scene.selection.nodes), self._canvas.view_size)
         self.moved.emit()
 
     def look_from(self, side: str) -> None:
@@ -65,7 +85,7 @@ class ViewportCamera(QObject):
         self.moved.emit()
 
     def refresh(self) -> None:
-        view, camera = self.view, self._session.edited_scene.camera
+        view, camera = self.view, self.free
         self.axes.setVisible(not view.is_2d)
         self.axes.move(self._canvas.width() - self.axes.width() - 8, 8)
         if isinstance(camera, OrbitCamera):
@@ -73,9 +93,9 @@ class ViewportCamera(QObject):
                 caption = f"{side} Ortho" if camera.is_parallel else f"{side} Persp"
             else:
                 caption = "Orthographic" if camera.is_parallel else "Perspective"
-            self.axes.show_view(view.camera[:3, :3], "Camera" if self._session.preview_camera else caption)
+            self.axes.show_view(view.camera[:3, :3], "Camera" if self.previewed else caption)
         for ruler in self.rulers:
-            ruler.setVisible(view.is_2d and self._session.options.rulers)
+            ruler.setVisible(view.is_2d and self._preferences.rulers)
             if view.is_2d:
                 ruler.show_view(view)
 
@@ -85,17 +105,31 @@ class ViewportCamera(QObject):
 
     def _orbit_camera(self) -> OrbitCamera:
         self.begin_navigation()
-        camera = self._session.edited_scene.camera
-        assert isinstance(camera, OrbitCamera)
-        return camera
+        assert isinstance(self.free, OrbitCamera)
+        return self.free
+
+    def _switch_camera(self) -> None:
+        edited_scene = self._scenes.current
+        if edited_scene not in self._cameras:
+            if edited_scene.remembered_camera:
+                self._cameras[edited_scene] = copy.deepcopy(edited_scene.remembered_camera)
+            else:
+                self._cameras[edited_scene] = edited_scene.remembered_camera = free_camera(edited_scene.tree.dimension)
+                self._auto_framed.add(edited_scene)
+        self.free = self._cameras[edited_scene]
+        self.previewed = None
+
+    def _leave_deleted_camera(self) -> None:
+        if self.previewed and self.previewed not in self._scenes.current.tree:
+            self.look_through(None)
 
     def _stop_auto_framing(self) -> None:
-        edited_scene = self._session.edited_scene
+        edited_scene = self._scenes.current
         document = edited_scene.document
         if (
             edited_scene.selection.keys
             or document.has_open_transaction
             or document.history.count()
-            or self._session.play
+            or self._play_mode.run
         ):
-            edited_scene.is_framed = True
+            self._auto_framed.discard(edited_scene)

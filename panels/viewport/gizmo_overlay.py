@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from diorama.editor.tools.tool import Handle, OverlayItem
-from diorama.panels.app.theme import COLORS
+from diorama.panels.theme import COLORS
 from diorama.runtime.geometry.rotations import Array
 
 _HOVER_COLOR = QColor("#fff3a6")

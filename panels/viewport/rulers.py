@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from diorama.panels.app.theme import COLORS
+from diorama.panels.theme import COLORS
 from diorama.runtime.geometry.view import View
 
 THICKNESS = 18

@@ -7,8 +7,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QTabBar
 
-from diorama.editor.session import Session
-from diorama.panels.app.theme import icon, plain_menu_text, plain_tooltip
+from diorama.editor.tabs.open_scenes import OpenScenes
+from diorama.panels.theme import icon, plain_menu_text, plain_tooltip
 from diorama.panels.widgets.common import configured, icon_button
 from diorama.runtime.scene.scene_file import SUFFIX
 
@@ -16,12 +16,12 @@ from diorama.runtime.scene.scene_file import SUFFIX
 class SceneTabs(QTabBar):
     close_requested = Signal(object)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, scenes: OpenScenes) -> None:
         super().__init__()
         configured(self, objectName="scenes", expanding=False, drawBase=False, focusPolicy=Qt.FocusPolicy.NoFocus)
-        self._session = session
-        self.currentChanged.connect(lambda index: session.switch_to(session.edited_scenes[index]))
-        session.history_changed.connect(self._refresh)
+        self._scenes = scenes
+        self.currentChanged.connect(lambda index: scenes.switch_to(scenes.all[index]))
+        scenes.history_changed.connect(self._refresh)
         self._refresh()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -31,10 +31,10 @@ class SceneTabs(QTabBar):
 
     def _request_close(self, index: int) -> None:
         if index >= 0:
-            self.close_requested.emit(self._session.edited_scenes[index])
+            self.close_requested.emit(self._scenes.all[index])
 
     def _refresh(self) -> None:
-        edited_scenes = self._session.edited_scenes
+        edited_scenes = self._scenes.all
         names = Counter(it.document.name for it in edited_scenes)
         with QSignalBlocker(self):
             while self.count() > len(edited_scenes):
@@ -52,4 +52,4 @@ class SceneTabs(QTabBar):
                     index, icon("mdi6.cube-outline" if dimension == 3 else "mdi6.square-outline", f"{dimension}d")
                 )
                 self.setTabToolTip(index, plain_tooltip(str(document.path or "Not saved yet")))
-            self.setCurrentIndex(edited_scenes.index(self._session.edited_scene))
+            self.setCurrentIndex(edited_scenes.index(self._scenes.current))

@@ -1,32 +1,29 @@
 """The bar that says why a scene's scripts are not running, and offers to trust them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 
+from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.operations.new_script import has_untrusted_scripts
-from diorama.editor.session import Session
-from diorama.panels.app.theme import icon
+from diorama.editor.play.play_mode import PlayMode
+from diorama.editor.scripts.new_script import has_untrusted_scripts
+from diorama.editor.tabs.open_scenes import OpenScenes
+from diorama.panels.commands.actions import EditorActions
+from diorama.panels.theme import icon
 from diorama.panels.widgets.common import configured, hbox, icon_button, text_button
 from diorama.runtime.scene.problems import and_more
 from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME
-
-if TYPE_CHECKING:
-    from diorama.panels.commands.actions import EditorActions
 
 
 class ScriptTrustBar(QFrame):
     """Offers to trust the scripts. After it is dismissed, it shows again when that scene is played."""
 
-    def __init__(self, session: Session, actions: EditorActions) -> None:
+    def __init__(self, scenes: OpenScenes, play_mode: PlayMode, checks: CheckRunner, actions: EditorActions) -> None:
         super().__init__()
         configured(self, objectName="offer", visible=False)
-        self._session = session
+        self._scenes = scenes
         self._dismissed: WeakSet[EditedScene] = WeakSet()
         self.label = configured(QLabel(), wordWrap=True, textFormat=Qt.TextFormat.PlainText, minimumWidth=1)
         self.review, self.trust = (configured(text_button(), text=text) for text in ("Show Folder", "Trust Folder"))
@@ -39,12 +36,12 @@ class ScriptTrustBar(QFrame):
         self.setLayout(row)
         row.setContentsMargins(10, 3, 4, 3)
         row.setStretch(1, 1)
-        session.diagnostics_changed.connect(self._refresh)
-        session.about_to_play.connect(self._show_again)
+        checks.changed.connect(self._refresh)
+        play_mode.about_to_start.connect(self._show_again)
         self._refresh()
 
     def _refresh(self) -> None:
-        edited_scene = self._session.edited_scene
+        edited_scene = self._scenes.current
         self.setVisible(has_untrusted_scripts(edited_scene) and edited_scene not in self._dismissed)
         if code := edited_scene.project.script_folder.all_files:
             self.label.setText(
@@ -53,9 +50,9 @@ class ScriptTrustBar(QFrame):
             )
 
     def _dismiss(self) -> None:
-        self._dismissed.add(self._session.edited_scene)
+        self._dismissed.add(self._scenes.current)
         self._refresh()
 
     def _show_again(self) -> None:
-        self._dismissed.discard(self._session.edited_scene)
+        self._dismissed.discard(self._scenes.current)
         self._refresh()

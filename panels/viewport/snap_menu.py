@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFormLayout, QMenu, QWidget, QWidgetAction
 
-from diorama.editor.session import Session
+from diorama.editor.viewport.view_options import ViewOptions
 from diorama.panels.widgets.number_edit import NumberField
 from diorama.runtime.scene.fields.basic import Number
 
@@ -17,15 +17,17 @@ _STEPS = {
 
 
 class SnapMenu(QMenu):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, view_options: ViewOptions, parent: QWidget) -> None:
         super().__init__(parent)
         self.fields: dict[str, NumberField] = {}
         page = QWidget()
         form = QFormLayout(page)
         action = QWidgetAction(self)
         for name, (label, declared) in _STEPS.items():
-            field = self.fields[name] = NumberField(declared, getattr(session.options, name))
-            field.changed.connect(partial(lambda name: session.set_option(name, float(self.fields[name].value)), name))
+            field = self.fields[name] = NumberField(declared, getattr(view_options.preferences, name))
+            field.changed.connect(
+                partial(lambda name: view_options.set_preference(name, float(self.fields[name].value)), name)
+            )
             self.aboutToHide.connect(field.commit)
             form.addRow(label, field)
         action.setDefaultWidget(page)

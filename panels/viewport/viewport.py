@@ -20,8 +20,9 @@ from diorama.editor.document.scene_access import EditError
 from diorama.editor.session import Session
 from diorama.editor.tools.physics.penetration_labels import penetration_labels
 from diorama.editor.tools.tool import ViewportPointer
+from diorama.editor.tools.tool_input import ToolInput
 from diorama.editor.viewport.helper_lines import helper_lines_of
-from diorama.panels.app.theme import icon_alpha_mask
+from diorama.panels.theme import icon_alpha_mask
 from diorama.panels.viewport.camera import ViewportCamera
 from diorama.panels.viewport.gizmo_overlay import GizmoOverlay
 from diorama.panels.viewport.navigation import CameraNavigation
@@ -37,35 +38,43 @@ _Modifier = Qt.KeyboardModifier
 
 
 class Viewport(GLWidget):
+    """Shows the current scene. It has its own camera and hover, so several can show one scene at once."""
+
     context_menu_requested = Signal(list, QPoint)  # the nodes under the cursor, and where that is on the screen
 
     def __init__(self, session: Session) -> None:
         super().__init__(icon_alpha_mask)
         self._session = session
-        self._navigation = CameraNavigation(self, lambda: session.edited_scene.camera)
+        self._navigation = CameraNavigation(self, lambda: self.camera.free)
         self._overlay = GizmoOverlay(self)
         self.hud = HudOverlay(self)
         self.camera = ViewportCamera(self, session)
         self._cursor_pixel = np.zeros(2)
         self._placement: AssetDrop | None = None
+        self._new_tool_input()
         self.setAcceptDrops(True)
         self._navigation.about_to_move.connect(self.camera.begin_navigation)
         self._navigation.right_clicked.connect(self._request_context_menu)
-        session.edited_scene_changed.connect(self._navigation.reset)
+        session.scenes.switched.connect(self._navigation.reset)
+        session.scenes.switched.connect(self._new_tool_input)
+        session.toolbox.about_to_change.connect(self._cancel_drag)
+        session.toolbox.changed.connect(self._new_tool_input)
+        session.toolbox.used.connect(self._show_gizmo)
         for signal in (
             self._navigation.moved,
             self.camera.moved,
-            session.selection_changed,
-            session.options_changed,
-            session.diagnostics_changed,
-            session.locks_changed,
-            session.assets_changed,
+            session.scenes.selection_changed,
+            session.view_options.changed,
+            session.toolbox.changed,
+            session.toolbox.options_changed,
+            session.checks.changed,
+            session.scenes.locks_changed,
+            session.assets.loaded,
         ):
             signal.connect(self.redraw)
         # One gesture may change many nodes, and the gizmo need only be placed after the last.
         self._deferred_gizmo = DeferredCall(self._show_gizmo, self)
-        session.edited.connect(self._deferred_gizmo.request)
-        session.edited.connect(self.update)
+        session.scenes.edited.connect(self._on_edited)
 
     @property
     def view(self) -> View:
@@ -77,21 +86,21 @@ class Viewport(GLWidget):
         return ViewportPointer(self.view, self._cursor_pixel)
 
     def frame(self) -> Frame:
-        session, edited_scene, camera = self._session, self._session.edited_scene, self._session.preview_camera
-        self.quality = session.options.quality
+        session, edited_scene, camera = self._session, self._session.scenes.current, self.camera.previewed
+        self.quality = session.view_options.preferences.quality
         return Frame(
             edited_scene.stage.draw_list,
             edited_scene.physics,
             self.view,
             edited_scene.tree.poses.matrices,
-            debug_draw=session.debug_draw,
+            debug_draw=session.view_options.debug_draw,
             selected=edited_scene.selection.nodes,
             outlines=True,
-            grid=session.options.grid and not camera,
-            overlapping=list({body: None for it in session.penetrations for body in (it.body, it.other)}),
+            grid=session.view_options.preferences.grid and not camera,
+            overlapping=list({body: None for it in session.penetrations.found for body in (it.body, it.other)}),
             helper_lines=list(helper_lines_of(edited_scene, camera)),
-            metre_grid=session.options.metre_grid and not camera,
-            fog=session.options.fog or camera is not None,
+            metre_grid=session.view_options.preferences.metre_grid and not camera,
+            fog=session.view_options.preferences.fog or camera is not None,
         )
 
     def redraw(self) -> None:
@@ -100,8 +109,8 @@ class Viewport(GLWidget):
         self._show_gizmo()
 
     def place(self, files: list[Path]) -> None:
-        """Places the files in the scene, at the centre of the view. Raises Refused."""
-        placement = AssetDrop(self._session.edited_scene, files)
+        """Places the files in the scene, at the centre of the view. Raises EditError."""
+        placement = AssetDrop(self._session.scenes.current, files)
         placement.move(ViewportPointer(self.view, np.divide(self.view_size, 2), snaps=True))
         placement.drop()
         self.setFocus()
@@ -128,20 +137,20 @@ class Viewport(GLWidget):
         if self._cancel_drag() or self._navigation.press(event):  # a second button cancels a drag
             return
         if event.button() == _LEFT:
-            self._session.toolbox.press(pointer)
+            self.tool_input.press(pointer)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not self._navigation.move(event):
-            self._session.toolbox.move(self._pointer(event))
-            self._show_gizmo()
+            self.tool_input.move(self._pointer(event))
+            self._session.toolbox.used.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if not self._navigation.release(event) and event.button() == _LEFT:
-            self._session.toolbox.release()
-            self._show_gizmo()
+            self.tool_input.release()
+            self._session.toolbox.used.emit()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._session.toolbox.leave()
+        self.tool_input.leave()
         self._show_gizmo()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -149,11 +158,11 @@ class Viewport(GLWidget):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if files := dropped_files(event):
-            self._session.commit_pending()
+            self._session.scenes.commit_pending()
             try:
-                self._placement = AssetDrop(self._session.edited_scene, files)
+                self._placement = AssetDrop(self._session.scenes.current, files)
             except EditError as refusal:
-                self._session.warned.emit(str(refusal))
+                self._session.messages.warned.emit(str(refusal))
             self.dragMoveEvent(event)
 
     def dragMoveEvent(self, event: QDragMoveEvent | QDropEvent) -> None:
@@ -176,23 +185,32 @@ class Viewport(GLWidget):
             self.setFocus()
         self._placement = None
 
+    def _new_tool_input(self) -> None:
+        session = self._session
+        self.tool_input = ToolInput(session.scenes.current, session.toolbox.current, session.view_options.debug_draw)
+
+    def _on_edited(self) -> None:
+        self.tool_input.clear_hover()
+        self._deferred_gizmo.request()
+        self.update()
+
     def _request_context_menu(self) -> None:
         position = self.mapToGlobal(QPoint(*self._cursor_pixel.astype(int).tolist()))
-        self.context_menu_requested.emit(self._session.toolbox.nodes_under(self.pointer), position)
+        self.context_menu_requested.emit(self.tool_input.nodes_under(self.pointer), position)
 
     def _handle_key(self, event: QKeyEvent) -> bool:
         if self._navigation.key(event):
             return True
         if event.type() != QEvent.Type.KeyPress or event.key() != Qt.Key.Key_Escape:
             return False
-        was_busy = self._cancel_drag() or self._session.edited_scene.document.cancel_transaction()
-        if not was_busy and not self._session.toolbox.reset_tool() and not event.isAutoRepeat():
-            self._session.edited_scene.selection.set([])
-        self._show_gizmo()
+        was_busy = self._cancel_drag() or self._session.scenes.current.document.cancel_transaction()
+        if not was_busy and not self.tool_input.reset_tool() and not event.isAutoRepeat():
+            self._session.scenes.current.selection.set([])
+        self._session.toolbox.used.emit()
         return True
 
     def _cancel_drag(self) -> bool:
-        was_pressed = self._session.toolbox.cancel()
+        was_pressed = self.tool_input.cancel()
         if was_pressed:
             self._show_gizmo()
         return was_pressed
@@ -200,21 +218,21 @@ class Viewport(GLWidget):
     def _pointer(self, event: QMouseEvent | QDropEvent) -> ViewportPointer:
         self._cursor_pixel = np.array([event.position().x(), event.position().y()])
         modifiers = event.modifiers()
-        snaps = bool(modifiers & _Modifier.ControlModifier) != self._session.options.snaps
+        snaps = bool(modifiers & _Modifier.ControlModifier) != self._session.view_options.preferences.snaps
         return ViewportPointer(self.view, self._cursor_pixel, snaps, bool(modifiers & _Modifier.ShiftModifier))
 
     def _show_gizmo(self) -> None:
         self._deferred_gizmo.cancel()
         self._show_hud()
-        toolbox, view = self._session.toolbox, self.view
+        tool_input, view = self.tool_input, self.view
         marks = [
-            *penetration_labels(self._session.penetrations, toolbox.edited_scene, view),
-            *toolbox.overlay_items(view),
+            *penetration_labels(self._session.penetrations.found, tool_input.edited_scene, view),
+            *tool_input.overlay_items(view),
         ]
-        self._overlay.show_gizmo(marks, toolbox.hovered_handle, toolbox.readout, self._cursor_pixel)
+        self._overlay.show_gizmo(marks, tool_input.hovered_handle, tool_input.readout, self._cursor_pixel)
 
     def _show_hud(self) -> None:
-        edited_scene = self._session.edited_scene
+        edited_scene = self._session.scenes.current
         selected = [node for node in edited_scene.selection.nodes if isinstance(node, HudNode)]
-        self.hud.set_tree(edited_scene.tree if selected or self._session.options.hud else None)
+        self.hud.set_tree(edited_scene.tree if selected or self._session.view_options.preferences.hud else None)
         self.hud.sync(selected)

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox
 
-from diorama.panels.app.theme import icon
+from diorama.panels.theme import icon
 
 
 class ComboBox(QComboBox):

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from diorama.panels.app.theme import icon
+from diorama.panels.theme import icon
 
 T = TypeVar("T", bound=QObject)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QSizePolicy
 from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.expressions import evaluate
 from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS
-from diorama.panels.app.theme import COLORS
+from diorama.panels.theme import COLORS
 from diorama.panels.widgets.line_edit import LineEdit
 from diorama.runtime.scene.fields.basic import Numeric
 from diorama.runtime.scene.json_address import as_json

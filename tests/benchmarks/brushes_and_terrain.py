@@ -9,8 +9,6 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from diorama.editor.tools.paint.terrain_brushes import SCULPT_BRUSHES
-from diorama.editor.tools.paint.tile_brushes import TILE_BRUSHES
 from diorama.runtime.scene.fields.grids import EncodedGrid
 from tests.benchmarks.large_scenes import grid_scene
 from tests.benchmarks.window import bench_window, frame_time, time_until_shown
@@ -41,11 +39,10 @@ def tile_scene():
 def stroke_times(window, brush):
     """Returns the milliseconds of each move and of the release, with new meshes and colliders but without OpenGL."""
     session, viewport = window.session, window.viewport
-    edited_scene = session.edited_scene
+    edited_scene = session.scenes.current
     middle = np.divide(viewport.view_size, 2)
     times = []
-    edited_scene.selection.set([edited_scene.tree.find("%Thing")])
-    session.set_tool(session.tools[brush])
+    session.toolbox.select(brush)
     QApplication.processEvents()
     path = middle + np.linspace((-200, -40), (200, 60), MOVES + 2)
     for kind, point in zip(["ButtonPress", *["Move"] * MOVES, "ButtonRelease"], path, strict=True):
@@ -65,18 +62,17 @@ def frame_times(window, path):
     editor = frame_time(window.viewport)
     time_until_shown(window.game_view, window.play_controller.play)
     game = frame_time(window.game_view)
-    window.session.stop()
+    window.session.play_mode.stop()
     return np.array([editor, game])
 
 
 def main():
     with bench_window() as (window, folder):
-        for name, data, brushes in (
-            ("terrain", terrain_scene(), SCULPT_BRUSHES),
-            ("tiles", tile_scene(), TILE_BRUSHES),
-        ):
+        for name, data in (("terrain", terrain_scene()), ("tiles", tile_scene())):
             time_until_shown(window.viewport, partial(window.files.open_path, write(folder / f"{name}.json", data)))
-            for brush in brushes:
+            edited_scene = window.session.scenes.current
+            edited_scene.selection.set([edited_scene.tree.find("%Thing")])
+            for brush in window.session.toolbox.available_brushes:
                 moves, release = stroke_times(window, brush)
                 usual, worst = statistics.median(moves), max(moves)
                 print(f"{name}, {brush.name}: a move {usual:.1f} ms, at worst {worst:.1f}; the release {release:.0f}")

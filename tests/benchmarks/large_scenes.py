@@ -48,7 +48,7 @@ def milliseconds(work):
 
 def drag_ratio(window):
     """Returns the time of a frame in which one body is dragged, over that of an unchanged frame. They alternate."""
-    edited_scene, viewport = window.session.edited_scene, window.viewport
+    edited_scene, viewport = window.session.scenes.current, window.viewport
     edited_scene.selection.set(
         [min(edited_scene.tree.root.children, key=lambda it: math.hypot(*it.position) + 99 * it.shows_viewport_icon)]
     )
@@ -84,7 +84,7 @@ def launch_figures(path):
 
 def edit_times(window):
     """Times each edit until the tree and inspector catch up. The delayed check for problems is timed separately."""
-    edited_scene = window.session.edited_scene
+    edited_scene = window.session.scenes.current
     times = {"select": [], "edit": [], "undo": []}
     window.setUpdatesEnabled(False)
     for name in (f"B{it}" for it in range(5000, 5015)):
@@ -96,12 +96,14 @@ def edit_times(window):
         for taken, work in zip(times.values(), operations, strict=True):
             taken.append(milliseconds(work) + milliseconds(QApplication.processEvents))
     window.setUpdatesEnabled(True)
-    return {name: statistics.median(it) for name, it in times.items()} | {"check": milliseconds(window.session.check)}
+    return {name: statistics.median(it) for name, it in times.items()} | {
+        "check": milliseconds(window.session.checks.run)
+    }
 
 
 def large_edit_times(window):
     """Returns the seconds that each command takes on every body at once, and that its undo takes."""
-    edited_scene = window.session.edited_scene
+    edited_scene = window.session.scenes.current
     times = {}
     for name in ("duplicate", "group", "to_RigidBody", "delete"):
         edited_scene.selection.set(edited_scene.tree.root.children[2:])
@@ -165,13 +167,13 @@ def main():
             time_until_shown(window.game_view, window.play_controller.play)
             figures["frame_ms"] = frame_time(window.game_view)
             print(f"{count:,} boxes: {format_figures(figures)}")
-            window.session.stop()
+            window.session.play_mode.stop()
             window.docks["Inspector"].show()
             print(f"  dragging one takes {drag_ratio(window):.2f} of an unchanged frame")
             if count == 1000:
                 print(f"  seconds for an edit of them all: {format_figures(large_edit_times(window), 1)}")
             window.docks["Inspector"].hide()
-            window.close_tab(window.session.edited_scene)
+            window.close_tab(window.session.scenes.current)
             if str(count) in peers:
                 peer = json.loads(Path(peers[str(count)]).read_bytes())
                 ratios = {name: figures[name] / peer[name] for name in figures if name in peer}

@@ -42,7 +42,7 @@ def growth_over_runs(application):
         for _ in range(30):
             window.play_controller.step()
         window.game_view.grabFramebuffer()
-        window.session.stop()
+        window.session.play_mode.stop()
         application.processEvents()
         application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if turn == 0:  # the first run loads SDL and compiles the shaders

@@ -12,7 +12,7 @@ from PySide6.QtCore import QEventLoop, QSettings
 from diorama.cli import GC_THRESHOLD
 from diorama.editor.edited_scene import EditedScene
 from diorama.panels.app.main_window import MainWindow
-from diorama.panels.app.theme import apply_theme
+from diorama.panels.theme import apply_theme
 from diorama.runtime.host.application import start_application
 
 FRAMES = 20

@@ -65,4 +65,4 @@ def test_a_scene_is_authored_inspected_played_and_exported(editor, qtbot, pad, s
         editor.press("Ctrl+O")
     assert (json.dumps(editor.data), editor.node("Crate").position) == (exported, crate)
     assert editor.window.windowTitle().startswith("out.scene.json")
-    assert editor.session.diagnostics == []
+    assert editor.session.checks.diagnostics == []

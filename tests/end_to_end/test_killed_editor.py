@@ -38,7 +38,8 @@ for line in sys.stdin:
     application.setOrganizationName("Diorama")
     application.setApplicationName(sys.argv[1])
     edited_scene = EditedScene.open(path := Path(line.strip()))
-    watcher = SceneFileWatcher(Session(edited_scene))
+    session = Session(edited_scene)
+    watcher = SceneFileWatcher(session.scenes, session.play_mode, session.checks, session.assets, session.messages)
     print(os.getpid(), flush=True)
     for count in itertools.count(1):
         with edited_scene.document.begin("Count") as transaction:

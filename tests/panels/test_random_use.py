@@ -36,7 +36,7 @@ def act(rng, editor):
         return rng.sample(shown, min(len(shown), 1))
 
     def somewhere():
-        handles = editor.session.toolbox.handles(editor.viewport.view)
+        handles = editor.viewport.tool_input.handles(editor.viewport.view)
         if handles and rng.random() < 0.6:
             return editor.handle(rng.choice(handles).name)
         return [rng.uniform(0, side) for side in editor.viewport.view_size]
@@ -61,16 +61,16 @@ def act(rng, editor):
     ):
         case "key":
             editor.press(rng.choice(KEYS.split()))
-        case "add" if not editor.session.play:
+        case "add" if not editor.session.play_mode.run:
             rng.choice(rng.choice([editor.window.add_menu, *editor.add_menus]).actions()).trigger()
         case "select":
             editor.edited_scene.selection.set(
                 rng.choices(list(editor.edited_scene.tree.root.walk()), k=rng.choice([0, 1, 1, 2]))
             )
-        case "mouse" if not editor.session.play:
+        case "mouse" if not editor.session.play_mode.run:
             for kind in rng.choice([["ButtonPress", "Move"], ["Move", "ButtonRelease"]]):
                 mouse(editor.viewport, kind, somewhere(), rng.choice([LEFT, LEFT, LEFT, Qt.MouseButton.MiddleButton]))
-        case "click" if not editor.session.play:
+        case "click" if not editor.session.play_mode.run:
             editor.click(
                 rng.choice(
                     [
@@ -84,8 +84,8 @@ def act(rng, editor):
                 if button.objectName() != "swatch" and button.toolTip() != "Choose a file":
                     button.click()
             answer_whatever_opened(rng, editor)
-        case "fix" if not editor.session.play:
-            editor.session.apply_quick_fixes(editor.session.diagnostics)
+        case "fix" if not editor.session.play_mode.run:
+            editor.session.checks.apply_quick_fixes(editor.session.checks.diagnostics)
         case "type":
             for field in any_of(LineEdit):
                 field.setFocus()
@@ -110,8 +110,8 @@ def test_random_use_raises_nothing_and_can_all_be_undone(editor, space, seed):
         act(rng, editor)
         QApplication.processEvents()
         if count % 20 == 0:
-            editor.session.stop()  # or some seeds would spend all their actions in Play, and edit nothing
-    editor.session.commit_pending()
+            editor.session.play_mode.stop()  # or some seeds would spend all their actions in Play, and edit nothing
+    editor.session.scenes.commit_pending()
     assert "The game failed" not in editor.window.log.toPlainText()
     assert editor.history.count() > 5
     assert json.dumps(editor.data) != before

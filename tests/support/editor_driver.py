@@ -76,7 +76,7 @@ class EditorDriver:
 
     @property
     def edited_scene(self):
-        return self.session.edited_scene
+        return self.session.scenes.current
 
     @property
     def data(self):
@@ -87,10 +87,10 @@ class EditorDriver:
         return self.edited_scene.document.history
 
     def node(self, path):
-        return self.session.scene.tree.find(path)
+        return self.session.play_mode.shown_scene.tree.find(path)
 
     def show(self, data):
-        self.session.replace_tab(EditedScene(as_file(data), is_on_disk=False))
+        self.session.scenes.replace_tab(EditedScene(as_file(data), is_on_disk=False))
 
     def activate(self):
         self.window.activateWindow()
@@ -127,7 +127,7 @@ class EditorDriver:
         return self.viewport.view.project(self.node(path).world_matrix[:3, 3])
 
     def handle(self, name):
-        handle = next(it for it in self.session.toolbox.handles(self.viewport.view) if it.name == name)
+        handle = next(it for it in self.viewport.tool_input.handles(self.viewport.view) if it.name == name)
         return handle.polygon.mean(axis=0) if len(handle.polygon) else handle.segments[len(handle.segments) // 3, 0]
 
     def row(self, name):
@@ -191,7 +191,7 @@ class EditorDriver:
     def play_paused(self):
         self.press("F5")
         self.press("F7")
-        return self.session.play.game
+        return self.session.play_mode.run.game
 
     def step(self, count=1):
         for _ in range(count):
@@ -214,7 +214,7 @@ class EditorDriver:
         self.activate()
 
     def wait_for_assets(self):
-        self.qtbot.waitUntil(lambda: not self.session.assets.is_busy, timeout=30_000)
+        self.qtbot.waitUntil(lambda: not self.session.assets.library.is_busy, timeout=30_000)
 
     def run(self, words):
         """Runs a command by typing these words into the command palette."""

@@ -25,11 +25,11 @@ def send_keys(editor, **states):
         kind = QEvent.Type.KeyPress if is_down else QEvent.Type.KeyRelease
         QApplication.sendEvent(editor.window.game_view, QKeyEvent(kind, getattr(Key, f"Key_{name}"), Qt.NoModifier))
     editor.step()
-    actions = editor.session.play.game.input
+    actions = editor.session.play_mode.run.game.input
     return {name for name, kind in actions.action_types.items() if kind == "button" and actions.is_pressed(name)}
 
 
 def action_edges(editor, action="jump"):
     editor.step()
-    actions = editor.session.play.game.input
+    actions = editor.session.play_mode.run.game.input
     return actions.just_pressed(action), actions.is_pressed(action), actions.just_released(action)

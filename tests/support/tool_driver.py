@@ -5,8 +5,11 @@ import json
 import numpy as np
 
 from diorama.editor.tools.tool import ViewportPointer
-from diorama.editor.tools.toolbox import Toolbox
+from diorama.editor.tools.tool_input import ToolInput
+from diorama.editor.tools.transform.move import MoveTool
+from diorama.runtime.geometry.free_camera import free_camera
 from diorama.runtime.geometry.rotations import in_3d
+from diorama.runtime.render.debug_draw_options import DebugDrawOptions
 
 SIZE = (800, 600)
 
@@ -17,9 +20,10 @@ class ToolDriver:
         self.history = edited_scene.document.history
         self.thing = edited_scene.tree.find(path)
         edited_scene.selection.set([self.thing])
-        edited_scene.camera.target = self.position
-        self.view = edited_scene.camera.view(SIZE)
-        self.tools = Toolbox(edited_scene, tool)
+        self.camera = free_camera(edited_scene.tree.dimension)
+        self.camera.target = self.position
+        self.view = self.camera.view(SIZE)
+        self.tools = ToolInput(edited_scene, tool or MoveTool(), DebugDrawOptions())
         self.before = self.json
 
     @property

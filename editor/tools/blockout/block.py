@@ -39,10 +39,12 @@ _MAX_NODES = 200
 
 
 class BlockTool(Tool):
+    id = "block"
     name = "Block"
     icon = "shape-square-plus"
     shortcut = "B"
     hint = "Drag on a surface or in the open to block out a platform. Pull a dot to move that face. Ctrl snaps."
+    order = 200
 
     def overlay_items(self, edited_scene: EditedScene, view: View) -> list[OverlayItem]:
         gizmo = selection_gizmo(edited_scene, local=True) if len(edited_scene.selection.keys) <= _MAX_NODES else None

@@ -5,7 +5,7 @@ import numpy as np
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.simulation.jump_preview import JumpArc, JumpSimulator, find_player
 from diorama.editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, circle_points, format_lengths
-from diorama.editor.tools.tool import OverlayItem, Tool, ViewportPointer
+from diorama.editor.tools.tool import Hover, OverlayItem, Tool, ViewportPointer
 from diorama.editor.transform.surface_snap import MAX_RAY_METRES, surface_at
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.geometry.view import View
@@ -20,10 +20,12 @@ _REBUILD_METRES = 20
 
 
 class ReachTool(Tool):
+    id = "reach"
     name = "Reach"
     icon = "chart-bell-curve"
     shortcut = "K"
     hint = "Point at the ground to see the player's running and sprinting jumps from there. Drag to aim them."
+    order = 230
     selects_on_click = False
 
     def __init__(self) -> None:
@@ -53,10 +55,8 @@ class ReachTool(Tool):
             marks.append(OverlayItem(FREE_HANDLE_COLOR, polygon=circle_points(view.project(points[0]), 4), text=text))
         return marks
 
-    def hover(self, edited_scene: EditedScene, pointer: ViewportPointer | None, press: ViewportPointer | None) -> str:
+    def hover(self, edited_scene: EditedScene, pointer: ViewportPointer, press: ViewportPointer | None) -> Hover:
         """Updates the arcs. They stay when the pointer leaves, so the user can watch them while changing props."""
-        if pointer is None:
-            return ""
         self.start = ground_at(edited_scene, press or pointer)
         if press and self.start is not None:
             plane_normal = -pointer.view.forward if pointer.view.is_orthographic else np.eye(3)[1]
@@ -67,7 +67,7 @@ class ReachTool(Tool):
                     direction = np.sign(direction) * is_largest
                 self._heading = direction
         self._update_jumps(edited_scene)
-        return self._error
+        return Hover(self._error)
 
     def deactivate(self) -> None:
         if self._simulator:

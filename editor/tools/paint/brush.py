@@ -1,7 +1,6 @@
 """The base of brushes: tools that paint on one type of node in strokes, and are offered while one is selected."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -17,20 +16,17 @@ from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
 from diorama.runtime.geometry.wireframes import loop
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.nodes.core.reflection import Reflected
 from diorama.runtime.nodes.physics.bodies import Body
-from diorama.runtime.scene.fields.basic import Field
 from diorama.runtime.scene.json_text import Json
 
 _MAX_DABS = 16
 _ERASE_COLOR = (1.0, 0.45, 0.4)
 
 N = TypeVar("N", bound=Node)
-BrushSettings = dict[Field[Any], Any]
 
 
 class BrushCommand(NamedTuple):
-    """A button beside the brushes. Everything that `run` writes is one undo step. It may raise Refused."""
+    """A button beside the brushes. Everything that `run` writes is one undo step. It may raise EditError."""
 
     label: str
     icon: str
@@ -95,26 +91,20 @@ def brush_outline(view: View, points: Array, erases: bool = False) -> OverlayIte
     return OverlayItem(_ERASE_COLOR if erases else FREE_HANDLE_COLOR, loop(view.project(points)), width=2)
 
 
-class Brush(Generic[N], Tool, Reflected):
-    """The base class of brushes, whose Fields are their settings.
-
-    Brushes that inherit a Field share its value. A Field's `when` receives the brush.
-    """
+class Brush(Generic[N], Tool):
+    """The base class of brushes. Brushes for different node types may use the same shortcut."""
 
     node_type: type[N]
     commands: ClassVar[tuple[BrushCommand, ...]] = ()
-    shortcut = ""  # active only while the brush is offered, so brushes for other node types may reuse it
     selects_on_click = False
 
-    def __init__(self, settings: BrushSettings | None = None) -> None:
-        self._settings = {} if settings is None else settings
-        self.pointer: ViewportPointer | None = None
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "node_type" in vars(cls) and "menu" not in vars(cls):
+            cls.menu = f"Tools/{cls.node_type.__name__} Brushes"
 
-    def get(self, name: str) -> Any:
-        return self._settings.get(self.fields[name], self.fields[name].default)
-
-    def set(self, name: str, value: Any) -> None:
-        self._settings[self.fields[name]] = value
+    def is_available(self, edited_scene: EditedScene) -> bool:
+        return self.target_node(edited_scene) is not None
 
     def target_node(self, edited_scene: EditedScene) -> N | None:
         """Returns the selected node, or the geometry that its collider follows, if this brush can paint on it."""
@@ -134,15 +124,6 @@ class Brush(Generic[N], Tool, Reflected):
     def palette(self, node: N) -> TilePalette | None:
         """Returns the brush's palette, if it has one.
 
-        Such a brush has the setting `chosen`: the column, row, width and height of a rectangle in the palette.
+        Such a brush has the option `chosen`: the column, row, width and height of a rectangle in the palette.
         """
         return None
-
-    def overlay_items(self, edited_scene: EditedScene, view: View) -> list[OverlayItem]:
-        node = self.target_node(edited_scene)
-        return (
-            self.cursor_overlay(edited_scene, node, replace(self.pointer, view=view)) if node and self.pointer else []
-        )
-
-    def deactivate(self) -> None:
-        self.pointer = None

@@ -1,7 +1,6 @@
 """The brushes that scatter instances over surfaces."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -58,20 +57,24 @@ class _InstanceBrush(Brush[InstancedMesh3D]):
 
 
 class ScatterBrush(_InstanceBrush):
+    id = "instances_scatter"
     name = "Scatter"
     icon = "spray"
     shortcut = "Shift+1"
     hint = "Drag to scatter copies over surfaces. Shift erases."
+    order = 520
 
     gap = Number(1.2, "The least distance between two.", unit="m", minimum=0.02, maximum=1000)
     variety = Number(0.35, "How much their sizes differ.", minimum=0, maximum=0.95, step=0.005)
 
 
 class EraseInstancesBrush(_InstanceBrush):
+    id = "instances_erase"
     name = "Erase"
     icon = "eraser"
     shortcut = "Shift+2"
     hint = "Drag to take copies away."
+    order = 521
 
 
 class _ScatterStroke(Stroke):
@@ -116,6 +119,3 @@ class _ScatterStroke(Stroke):
                 scale = round(1 + (2 * size - 1) * brush.variety, 2)
                 row = [*transform_points(to_local, point), round(yaw * 360), scale]
                 self._rows = np.vstack([self._rows, row])
-
-
-SCATTER_BRUSHES: tuple[type[Brush[Any]], ...] = (ScatterBrush, EraseInstancesBrush)

@@ -1,7 +1,6 @@
 """The brushes that sculpt a terrain."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -133,10 +132,12 @@ class _SculptStroke(Stroke):
 
 
 class RaiseBrush(_SculptBrush):
+    id = "terrain_raise"
     name = "Raise"
     icon = "arrow-expand-up"
     shortcut = "Shift+1"
     hint = "Drag to raise the ground. Shift lowers it."
+    order = 500
     _direction = 1
 
     def target_heights(self, heights: Array, start_height: float, pointer: ViewportPointer) -> Array:
@@ -144,18 +145,22 @@ class RaiseBrush(_SculptBrush):
 
 
 class LowerBrush(RaiseBrush):
+    id = "terrain_lower"
     name = "Lower"
     icon = "arrow-expand-down"
     shortcut = "Shift+2"
     hint = "Drag to lower the ground. Shift raises it."
+    order = 501
     _direction = -1
 
 
 class SmoothBrush(_SculptBrush):
+    id = "terrain_smooth"
     name = "Smooth"
     icon = "blur"
     shortcut = "Shift+3"
     hint = "Drag to even out bumps."
+    order = 502
 
     def target_heights(self, heights: Array, start_height: float, pointer: ViewportPointer) -> Array:
         for _ in range(4):
@@ -165,13 +170,12 @@ class SmoothBrush(_SculptBrush):
 
 
 class FlattenBrush(_SculptBrush):
+    id = "terrain_flatten"
     name = "Flatten"
     icon = "arrow-collapse-vertical"
     shortcut = "Shift+4"
     hint = "Drag to bring the ground to the height where you pressed."
+    order = 503
 
     def target_heights(self, heights: Array, start_height: float, pointer: ViewportPointer) -> Array:
         return np.full_like(heights, start_height)
-
-
-SCULPT_BRUSHES: tuple[type[Brush[Any]], ...] = (RaiseBrush, LowerBrush, SmoothBrush, FlattenBrush)

@@ -1,7 +1,6 @@
 """The brushes that paint a tile map."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -110,10 +109,12 @@ class _TileStroke(Stroke):
 
 
 class TilePaintBrush(_TileBrush):
+    id = "tiles_brush"
     name = "Brush"
     icon = "brush"
     shortcut = "Shift+1"
     hint = "Drag to paint the chosen tiles. Shift erases."
+    order = 560
     accumulates = True
 
     def covered_cells(self, cells: TileCells, start: Cell, end: Cell, size: Cell) -> Array:
@@ -122,33 +123,36 @@ class TilePaintBrush(_TileBrush):
 
 
 class TileRectangleBrush(_TileBrush):
+    id = "tiles_rectangle"
     name = "Rectangle"
     icon = "rectangle-outline"
     shortcut = "Shift+2"
     hint = "Drag a rectangle of the chosen tiles. Shift erases one."
+    order = 561
 
     def covered_cells(self, cells: TileCells, start: Cell, end: Cell, size: Cell) -> Array:
         return _rectangle_cells(start, end)
 
 
 class TileFillBrush(_TileBrush):
+    id = "tiles_fill"
     name = "Fill"
     icon = "format-color-fill"
     shortcut = "Shift+3"
     hint = "Click to fill what is alike and joined, as far as the map reaches. Shift erases it."
+    order = 562
 
     def covered_cells(self, cells: TileCells, start: Cell, end: Cell, size: Cell) -> Array:
         return cells.flood_fill_cells(start)
 
 
 class TileEraseBrush(TilePaintBrush):
+    id = "tiles_erase"
     name = "Erase"
     icon = "eraser"
     shortcut = "Shift+4"
     hint = "Drag to take tiles away."
+    order = 563
 
     def stamp(self, node: TileMap2D, pointer: ViewportPointer) -> Array:
         return _ERASE_STAMP
-
-
-TILE_BRUSHES: tuple[type[Brush[Any]], ...] = (TilePaintBrush, TileRectangleBrush, TileFillBrush, TileEraseBrush)

@@ -1,7 +1,5 @@
 """The brushes that add cubes to a voxel grid, and remove them."""
 
-from typing import Any
-
 import numpy as np
 
 from diorama.editor.document.transaction import Transaction
@@ -59,19 +57,23 @@ class _VoxelBrush(Brush[VoxelGrid3D]):
 
 
 class AddVoxelBrush(_VoxelBrush):
+    id = "voxels_build"
     name = "Build"
     icon = "cube-outline"
     shortcut = "Shift+1"
     hint = "Click or drag to put cubes on faces. Shift digs."
+    order = 540
 
     block = Choice(TILE_NAMES[0], TILE_NAMES, "What the cubes are made of.")
 
 
 class RemoveVoxelBrush(_VoxelBrush):
+    id = "voxels_dig"
     name = "Dig"
     icon = "pickaxe"
     shortcut = "Shift+2"
     hint = "Click or drag to take cubes away."
+    order = 541
 
 
 class _VoxelStroke(Stroke):
@@ -96,6 +98,3 @@ class _VoxelStroke(Stroke):
 
     def final_props(self) -> dict[str, Json]:
         return {"voxels": self.draft.tolist()}
-
-
-VOXEL_BRUSHES: tuple[type[Brush[Any]], ...] = (AddVoxelBrush, RemoveVoxelBrush)

@@ -32,10 +32,14 @@ _BACKTRACK_STEPS = 40
 
 
 class ColliderTool(Tool):
+    id = "collider"
     name = "Collider"
     icon = "vector-square"
     shortcut = "C"
     hint = "Drag a dot to resize (Shift: both sides), or an arrow to offset. Shift+click removes a corner. Ctrl snaps."
+    menu = "Physics"
+    order = 300
+    yields_to_joint_handles = True
 
     def overlay_items(self, edited_scene: EditedScene, view: View) -> list[OverlayItem]:
         node = edited_scene.selection.primary

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from diorama.editor.checks.colliders import COLLIDER_ADDRESS
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.transform.colliders import COLLIDER_ADDRESS
 from diorama.editor.transform.resize import world_basis
 from diorama.editor.transform.world_pose import local_position, round_for_file, set_transform_prop
 from diorama.runtime.geometry import rotations

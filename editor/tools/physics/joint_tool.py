@@ -1,5 +1,6 @@
 """The Join tool, which makes a joint from two clicks, with anchors that coincide."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.hierarchy import insert_node
 from diorama.editor.tools.common.gizmo_parts import circle_points
 from diorama.editor.tools.physics.joint_gizmo import JOINT_COLOR
-from diorama.editor.tools.tool import OverlayItem, Tool, ViewportPointer
+from diorama.editor.tools.tool import Hover, OverlayItem, Tool, ToolOption, ViewportPointer
 from diorama.editor.transform.surface_snap import MAX_RAY_METRES
 from diorama.editor.transform.world_pose import round_for_file, to_rigid_local
 from diorama.editor.viewport.picking import pick
@@ -19,6 +20,7 @@ from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind
 from diorama.runtime.nodes.physics.joints import JointType
+from diorama.runtime.scene.fields.basic import Choice
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.tree.node_paths import path_to
 
@@ -31,6 +33,12 @@ JOINT_NAMES = {
     JointType.SPRING: "Spring",
 }
 
+_TYPE_LABELS = {kind: name if name.lower() == kind else f"{name} ({kind})" for kind, name in JOINT_NAMES.items()}
+_TYPE_HELP = "The type of joint to make"
+_TYPE_FIELDS = {  # by dimension
+    3: Choice("", list(_TYPE_LABELS.values()), _TYPE_HELP),
+    2: Choice("", [label for kind, label in _TYPE_LABELS.items() if kind is not JointType.SPHERICAL], _TYPE_HELP),
+}
 _SLIDER_TRAVEL_METRES = 3
 _SLIDER_MOTOR_STRENGTH = 200
 _PIN_RADIUS_METRES = 0.08
@@ -48,32 +56,36 @@ class JointAnchor(NamedTuple):
 
 
 class JoinTool(Tool):
+    id = "join"
     name = "Join"
     icon = "link-variant-plus"
     shortcut = "J"
     hint = "Click a body where the joint goes (Shift: its centre), then another body or empty space."
+    menu = "Physics"
+    order = 310
     selects_on_click = False
 
     def __init__(self) -> None:
         self.type = JointType.REVOLUTE
         self._first: JointAnchor | None = None
-        self._hovered: JointAnchor | None = None
+
+    def options(self, edited_scene: EditedScene) -> list[ToolOption]:
+        dimension = edited_scene.tree.dimension
+        label = _TYPE_LABELS[self._type_in(dimension)]
+        return [ToolOption("type", _TYPE_FIELDS[dimension], label, self._choose_type)]
 
     def overlay_items(self, edited_scene: EditedScene, view: View) -> list[OverlayItem]:
-        anchors = [anchor for anchor in (self._first, self._hovered) if anchor]
-        pixels = [view.project(anchor.point) for anchor in anchors]
-        marks = [OverlayItem(JOINT_COLOR, np.array([pixels]), width=1.5)] if len(anchors) == 2 else []
-        if anchors and self.type is JointType.REVOLUTE and not view.is_2d:
-            axis_ends = np.outer([-1, 1], anchors[0].axis) * _AXIS_PIXELS * view.pixel_size(anchors[0].point)
-            marks.append(OverlayItem(JOINT_COLOR, view.project(anchors[0].point + axis_ends)[None]))
-        for anchor, pixel in zip(anchors, pixels, strict=True):
-            marks.append(OverlayItem(JOINT_COLOR, polygon=circle_points(pixel), is_filled=anchor is self._first))
-        return marks
+        if self._first is None:
+            return []
+        dot = OverlayItem(JOINT_COLOR, polygon=circle_points(view.project(self._first.point)))
+        return [*self._hinge_axis(self._first, view), dot]
 
-    def hover(self, edited_scene: EditedScene, pointer: ViewportPointer | None, press: ViewportPointer | None) -> str:
-        self._hovered = self._anchor_at(edited_scene, pointer) if pointer else None
-        names = [anchor.body.name for anchor in (self._first, self._hovered) if anchor]
-        return f"{JOINT_NAMES[self.type]}: {' to '.join(dict.fromkeys(names))}" if pointer and names else ""
+    def hover(self, edited_scene: EditedScene, pointer: ViewportPointer, press: ViewportPointer | None) -> Hover:
+        hovered = self._anchor_at(edited_scene, pointer)
+        names = dict.fromkeys(anchor.body.name for anchor in (self._first, hovered) if anchor)
+        joint_name = JOINT_NAMES[self._type_in(edited_scene.tree.dimension)]
+        readout = f"{joint_name}: {' to '.join(names)}" if names else ""
+        return Hover(readout, partial(self._hovered_anchor_items, hovered)) if hovered else Hover(readout)
 
     def click(self, edited_scene: EditedScene, pointer: ViewportPointer) -> None:
         first = self._first
@@ -88,8 +100,28 @@ class JoinTool(Tool):
 
     def reset(self) -> bool:
         had_begun = self._first is not None
-        self._first = self._hovered = None
+        self._first = None
         return had_begun
+
+    def _choose_type(self, label: str) -> None:
+        self.type = next(kind for kind in _TYPE_LABELS if _TYPE_LABELS[kind] == label)
+
+    def _type_in(self, dimension: int) -> JointType:
+        """Returns the type of joint to make. In 2D, which has no ball joint, that is a hinge."""
+        return JointType.REVOLUTE if self.type is JointType.SPHERICAL and dimension == 2 else self.type
+
+    def _hinge_axis(self, anchor: JointAnchor, view: View) -> list[OverlayItem]:
+        if self.type is not JointType.REVOLUTE or view.is_2d:
+            return []
+        axis_ends = np.outer([-1, 1], anchor.axis) * _AXIS_PIXELS * view.pixel_size(anchor.point)
+        return [OverlayItem(JOINT_COLOR, view.project(anchor.point + axis_ends)[None])]
+
+    def _hovered_anchor_items(self, hovered: JointAnchor, view: View) -> list[OverlayItem]:
+        pixel = view.project(hovered.point)
+        ring = OverlayItem(JOINT_COLOR, polygon=circle_points(pixel), is_filled=False)
+        if self._first is None:
+            return [*self._hinge_axis(hovered, view), ring]
+        return [OverlayItem(JOINT_COLOR, np.array([[view.project(self._first.point), pixel]]), width=1.5), ring]
 
     def _join(
         self, edited_scene: EditedScene, first: JointAnchor, second: JointAnchor | None, pointer: ViewportPointer
@@ -114,8 +146,9 @@ class JoinTool(Tool):
             "anchor": to_rigid_local(own.body, own.point),
             "targetAnchor": to_rigid_local(other.body, other.point),
         }
+        kind = self._type_in(edited_scene.tree.dimension)
         props: Json = {
-            "type": self.type.value,
+            "type": kind.value,
             "target": path_to(other.body, own.body, edited_scene.tree.root, like="%"),
         }
         props |= {name: anchor for name, anchor in anchors.items() if any(anchor)} | self._axis_props(own, other)
@@ -125,7 +158,7 @@ class JoinTool(Tool):
                 "motorStrength": _SLIDER_MOTOR_STRENGTH,
             }
         return {
-            "name": JOINT_NAMES[self.type],
+            "name": JOINT_NAMES[kind],
             "type": f"Joint{edited_scene.tree.dimension}D",
             "uid": "",
             "props": props,

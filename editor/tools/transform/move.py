@@ -36,10 +36,12 @@ _PLANE_HANDLE_CORNERS = np.array([[0.22, 0.22], [0.44, 0.22], [0.44, 0.44], [0.2
 
 
 class MoveTool(TransformTool):
+    id = "move"
     name = "Move"
     icon = "arrow-all"
     shortcut = "W"
     hint = "Drag an arrow or a square. The ring slides over surfaces. Shift drags a copy, and Ctrl snaps."
+    order = 110
 
     def handles(self, view: View, gizmo: Gizmo) -> list[OverlayItem]:
         pivot = gizmo.pivot

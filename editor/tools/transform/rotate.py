@@ -41,10 +41,12 @@ def _ring_points(axis: int) -> Array:
 
 
 class RotateTool(TransformTool):
+    id = "rotate"
     name = "Rotate"
     icon = "rotate-right"
     shortcut = "E"
     hint = "Drag a ring to rotate. Ctrl snaps, and Esc cancels."
+    order = 120
 
     def handles(self, view: View, gizmo: Gizmo) -> list[OverlayItem]:
         """Returns the rings. Only the near half of each is drawn, which makes its orientation clear."""

@@ -26,10 +26,12 @@ _KNOB_CORNERS = np.array([[-6, -6], [6, -6], [6, 6], [-6, 6]])
 
 
 class ScaleTool(TransformTool):
+    id = "scale"
     name = "Scale"
     icon = "arrow-expand"
     shortcut = "R"
     hint = "Drag a knob to stretch, or the middle to scale evenly. A body's mesh and collider go together. Ctrl snaps."
+    order = 130
 
     def uses_local_space(self, edited_scene: EditedScene) -> bool:
         """A single node always uses local space, since it can only stretch along its own axes."""

@@ -10,9 +10,9 @@ from diorama.editor.assets.replace_visual import replace_visuals
 from diorama.editor.checks import check_world
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.persistence.preferences import PlacementType
+from diorama.editor.settings.preferences import PlacementType
 from diorama.editor.tools.tool import ViewportPointer
-from diorama.runtime.geometry.free_camera import enclosing_box
+from diorama.runtime.geometry.free_camera import enclosing_box, free_camera
 from diorama.runtime.geometry.rotations import in_3d
 from tests.support import models
 from tests.support.scenes import mesh, scene, write
@@ -32,7 +32,7 @@ def edited_scene(edit, tmp_path, space):
 
 
 def place(edited_scene, file, at):
-    view, placement = edited_scene.camera.view((800, 600)), AssetDrop(edited_scene, [file])
+    view, placement = free_camera(edited_scene.tree.dimension).view((800, 600)), AssetDrop(edited_scene, [file])
     placement.move(ViewportPointer(view, view.project(np.array(in_3d(at), float))))
     return placement
 

@@ -129,14 +129,14 @@ def session(qapp):
 @pytest.mark.parametrize(("code", "data", "words", "keeps_picture"), CASES, ids=[case[0] for case in CASES])
 def test_a_rule_names_its_node_and_its_fix_repairs_it_in_one_undo_step(session, code, data, words, keeps_picture):
     session = session(data)
-    edited_scene, finding = session.edited_scene, session.diagnostics[0]
-    assert {(it.diagnostic.code, it.node.name) for it in session.diagnostics} == {(code, "Thing")}
-    assert any(words in it.diagnostic.message for it in session.diagnostics)
+    edited_scene, finding = session.scenes.current, session.checks.diagnostics[0]
+    assert {(it.diagnostic.code, it.node.name) for it in session.checks.diagnostics} == {(code, "Thing")}
+    assert any(words in it.diagnostic.message for it in session.checks.diagnostics)
     assert (quick_fix_for(finding, edited_scene.physics) is None) == (keeps_picture is None)
     if keeps_picture is not None:
         picture = np.sort(edited_scene.stage.draw_list.world_bounds(), axis=0)
-        session.apply_quick_fixes([finding])
-        assert (session.diagnostics, edited_scene.document.history.count()) == ([], 1)
+        session.checks.apply_quick_fixes([finding])
+        assert (session.checks.diagnostics, edited_scene.document.history.count()) == ([], 1)
         assert not keeps_picture or np.sort(edited_scene.stage.draw_list.world_bounds(), axis=0) == pytest.approx(
             picture, abs=1e-3
         )
@@ -181,17 +181,17 @@ def test_intentional_setups_are_not_reported(edit, data):
 
 def test_the_fix_for_a_car_and_a_player_gives_the_camera_to_the_car(session):
     session = session(car_and_player())
-    session.apply_quick_fixes(session.diagnostics)
-    assert session.edited_scene.tree.camera.name == "Chase"
+    session.checks.apply_quick_fixes(session.checks.diagnostics)
+    assert session.scenes.current.tree.camera.name == "Chase"
 
 
 def test_a_fix_skips_problems_that_are_already_repaired(session):
     session = session(sideways_wheel())
-    stale = session.diagnostics
-    change(session.edited_scene, "%Thing", "type", "spherical")
-    before = copy.deepcopy(session.edited_scene.document.file.data)
-    session.apply_quick_fixes(stale)
-    assert session.edited_scene.document.file.data == before
+    stale = session.checks.diagnostics
+    change(session.scenes.current, "%Thing", "type", "spherical")
+    before = copy.deepcopy(session.scenes.current.document.file.data)
+    session.checks.apply_quick_fixes(stale)
+    assert session.scenes.current.document.file.data == before
 
 
 def test_a_problem_inside_a_prefab_has_no_fix_here(edit, tmp_path):

@@ -16,9 +16,8 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.inspector.rows import rows_of
 from diorama.editor.operations import arrange, clipboard, collider_commands, connections, duplicate, hierarchy
 from diorama.editor.operations.add_node import add_node_of_type, add_preset, node_types_for, presets_for
-from diorama.editor.persistence.preferences import PlacementType
 from diorama.editor.prefabs import operations
-from diorama.editor.transform import surface_snap
+from diorama.editor.settings.preferences import PlacementType
 from diorama.editor.transform.resize import Resizer, world_basis
 from diorama.panels.scene_tree.model import SceneTreeModel
 from diorama.runtime.headless import collider_report
@@ -92,7 +91,7 @@ def random_edit(rng, edited_scene):
         lambda: arrange.ungroup(edited_scene, [node.parent or node]),
         lambda: arrange.align(edited_scene, both, 0, 0.5),
         lambda: arrange.toggle_hidden(edited_scene, both),
-        lambda: surface_snap.drop_to_floor(edited_scene, both),
+        lambda: arrange.drop_to_floor(edited_scene, both),
         lambda: operations.make_local(edited_scene, both),
         lambda: operations.revert_overrides(edited_scene, both),
         lambda: operations.save_as_prefab(edited_scene, node, folder / f"{rng.getrandbits(40)}.scene.json"),

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from diorama.editor.tools.tool import Tool, ViewportPointer
+from diorama.editor.tools.select import SelectTool
+from diorama.editor.tools.tool import ViewportPointer
 from tests.support.scenes import box, change, mesh, node, scene, write
 from tests.support.tool_driver import ToolDriver
 from tests.support.tools import drag_tool, visible_box
@@ -10,8 +11,8 @@ from tests.support.tools import drag_tool, visible_box
 
 def front_view(hand):
     if not hand.view.is_2d:
-        hand.edited_scene.camera.align_to_axis(np.array([0, 0, 1]))
-    return hand.edited_scene.camera.view(hand.view.size)
+        hand.camera.align_to_axis(np.array([0, 0, 1]))
+    return hand.camera.view(hand.view.size)
 
 
 def test_clicks_select_the_body_then_its_mesh_and_markers_and_wireframes_too(edit):
@@ -46,7 +47,7 @@ def test_a_box_selects_what_is_wholly_inside_and_shift_adds(edit, space):
         visible_box(space, name, (x, 1), (0.5, 0.5))
         for name, x in (("Thing", 0), ("Near", 1), ("Far", 3), ("Held", -1))
     ]
-    hand = ToolDriver(edit(space.scene(visible_box(space, "Ground", (0, 0), (30, 1)), *things)), tool=Tool())
+    hand = ToolDriver(edit(space.scene(visible_box(space, "Ground", (0, 0), (30, 1)), *things)), tool=SelectTool())
     hand.view = front_view(hand)
     hand.edited_scene.toggle_lock([hand.edited_scene.tree.find("Held")])
     drag_tool(hand, space.vector(-2, 2), space.vector(1.6, 0.2))
@@ -78,6 +79,6 @@ def test_a_click_picks_an_invisible_trigger_but_prefers_a_node_inside_it(edit, s
         else node("Back", "ColorRect2D", size=[4000, 4000])
     )
     hand = ToolDriver(
-        edit(space.scene(backdrop, space.body("Thing", "Area", (0, 0), space.box(4, 4)), coin)), tool=Tool()
+        edit(space.scene(backdrop, space.body("Thing", "Area", (0, 0), space.box(4, 4)), coin)), tool=SelectTool()
     )
     assert [hand.click(space.vector(*at)) for at in ((0, 0), (1, 1))] == [["Coin"], ["Thing"]]

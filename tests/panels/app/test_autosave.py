@@ -19,7 +19,7 @@ from tests.support.scenes import change
 application = start_application()
 application.setApplicationName(sys.argv[2])
 window = MainWindow(EditedScene.open(Path(sys.argv[1])))
-change(window.session.edited_scene, "Art", "position", [1, 2, 3])
+change(window.session.scenes.current, "Art", "position", [1, 2, 3])
 window.play_controller.play()
 os.kill(os.getpid(), signal.SIGKILL)
 """
@@ -38,7 +38,7 @@ def test_work_is_recovered_after_a_kill_during_play(editor, tmp_path, qapp, pyte
         editor.window.files.offer_recovery()
     assert "a.scene.json" in texts[0] and path.read_bytes() == before
     assert (editor.node("Art").position, editor.node("Art").model) == ((1, 2, 3), "arch.glb")
-    assert editor.window.isWindowModified() and len(editor.session.edited_scenes) == 1
+    assert editor.window.isWindowModified() and len(editor.session.scenes.all) == 1
     editor.press("Ctrl+S")
     assert json.loads(path.read_bytes())["root"]["children"][0]["props"]["position"] == [1, 2, 3]
     assert not list((tmp_path / "data").rglob("*.json"))
@@ -57,11 +57,11 @@ def test_autosave_follows_an_edit_and_a_running_editors_copies_are_not_offered(e
 def test_a_recovered_scene_is_not_saved_over_a_newer_file_unasked(editor, opened):
     editor.add("Ball")
     crashed = RecoveryStore()
-    crashed.save(editor.session.edited_scenes)
+    crashed.save(editor.session.scenes.all)
     del crashed  # its lock goes, and its copy stays
     write(opened, scene(mesh("Newer")))
     (copy,) = editor.window.files.file_watcher.recovery.abandoned_copies()
-    editor.session.replace_tab(copy.open(editor.session.assets))
+    editor.session.scenes.replace_tab(copy.open(editor.session.assets.library))
     assert editor.node("Ball") and editor.edited_scene.document.differs_from_disk
     with editor.answering_dialogs("Cancel") as texts:
         editor.window.files.file_watcher.check_files()

@@ -53,7 +53,7 @@ def test_a_scene_with_errors_opens_and_saves_but_does_not_play_or_export(editor,
     )
     editor.window.files.open_path(path)
     editor.press("F5")
-    assert editor.session.play is None
+    assert editor.session.play_mode.run is None
     with editor.answering_dialogs(tmp_path / "out", "Ok", tmp_path / "copy") as texts:
         editor.press("Ctrl+E")
         editor.activate()
@@ -64,7 +64,7 @@ def test_a_scene_with_errors_opens_and_saves_but_does_not_play_or_export(editor,
     problems = editor.window.problems
     QTest.mouseClick(problems.viewport(), LEFT, pos=problems.visualItemRect(problems.topLevelItem(0)).center())
     QTest.mouseClick(editor.row("collider.offest").reset, LEFT)
-    editor.qtbot.waitUntil(lambda: editor.session.diagnostics == [])
+    editor.qtbot.waitUntil(lambda: editor.session.checks.diagnostics == [])
 
 
 def test_examples_open_as_copies_and_saved_files_become_recent(editor, tmp_path):
@@ -86,7 +86,7 @@ def test_closing_the_last_scene_shows_the_welcome_view_with_examples_and_recent_
         QTest.mouseClick(
             next(it for it in welcome.widget().findChildren(QToolButton) if it.text().startswith(text)), LEFT
         )
-        assert (editor.viewport.isVisible(), editor.edited_scene.document.name, len(editor.session.edited_scenes)) == (
+        assert (editor.viewport.isVisible(), editor.edited_scene.document.name, len(editor.session.scenes.all)) == (
             True,
             name,
             1,
@@ -99,7 +99,7 @@ def test_each_tab_keeps_its_own_history_and_a_file_opens_once(editor, opened):
     editor.add("Crate")
     editor.window.files.open_path(opened.parent / "../game/a.scene.json")
     editor.press("Ctrl+Z")
-    assert [it.document.is_modified for it in editor.session.edited_scenes] == [False, True]
+    assert [it.document.is_modified for it in editor.session.scenes.all] == [False, True]
     with editor.answering_dialogs("Cancel") as texts:
         editor.press("Ctrl+Q")
     assert "untitled" in texts[0] and editor.node("Crate")

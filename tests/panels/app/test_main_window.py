@@ -8,4 +8,4 @@ def test_the_window_closes_with_the_mouse_button_still_down(editor):
     mouse(editor.viewport, "ButtonPress", (5, 300))
     editor.edited_scene.selection.set([editor.node("Ground")])
     editor.press("Ctrl+Q")
-    assert not editor.window.isVisible() and not editor.session.toolbox.cancel()
+    assert not editor.window.isVisible() and not editor.viewport.tool_input.cancel()

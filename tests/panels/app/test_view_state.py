@@ -7,7 +7,7 @@ from diorama.panels.app.main_window import MainWindow
 
 
 def test_layout_camera_locks_folding_and_options_are_remembered_outside_the_file(editor, opened, qtbot):
-    before, camera = opened.read_bytes(), editor.edited_scene.camera
+    before, camera = opened.read_bytes(), editor.viewport.camera.free
     editor.select("Yard/Crate")
     for keys in ("Ctrl+L", "7", "Y"):
         editor.press(keys)
@@ -16,9 +16,9 @@ def test_layout_camera_locks_folding_and_options_are_remembered_outside_the_file
     again = MainWindow(EditedScene.open(opened))
     with qtbot.waitExposed(again):
         again.show()
-    edited_scene = again.session.edited_scene
+    edited_scene = again.session.scenes.current
     assert again.viewport.view.matrix == pytest.approx(camera.view(again.viewport.view_size).matrix)
-    assert edited_scene.is_locked(edited_scene.tree.find("Yard/Crate")) and again.session.options.snaps
+    assert edited_scene.is_locked(edited_scene.tree.find("Yard/Crate")) and again.session.view_options.preferences.snaps
     assert again.tree.isExpanded(again.tree.tree_model.index_of(edited_scene.tree.find("Yard")))
     assert not again.docks["Assets"].isVisible() and opened.read_bytes() == before
     again.close()

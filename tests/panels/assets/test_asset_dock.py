@@ -97,12 +97,15 @@ def test_a_model_reloads_when_it_changes_and_is_relinked_when_it_goes(editor, le
     editor.wait_for_assets()
     model, problems = editor.node("Arch/Model"), editor.window.problems
     qtbot.waitUntil(
-        lambda: editor.session.diagnostics == [] or editor.session.diagnostics[0].diagnostic.code == "starts-inside"
+        lambda: (
+            editor.session.checks.diagnostics == []
+            or editor.session.checks.diagnostics[0].diagnostic.code == "starts-inside"
+        )
     )
     models.save(level / "arch.glb", trimesh.creation.box((7, 1, 1)))
     qtbot.waitUntil(lambda: len(model.loaded.triangles) == 12)
     (level / "arch.glb").rename(level / "beam.glb")
-    qtbot.waitUntil(lambda: "placeholder-model" in [it.diagnostic.code for it in editor.session.diagnostics])
+    qtbot.waitUntil(lambda: "placeholder-model" in [it.diagnostic.code for it in editor.session.checks.diagnostics])
     item = problems.findItems("Relink…", Qt.MatchFlag.MatchExactly, FIX_COLUMN)[0]
     with editor.answering_dialogs(level / "beam.glb"):
         QTest.mouseClick(
@@ -136,4 +139,4 @@ def test_a_subtree_becomes_a_prefab_that_opens_in_a_tab_and_updates_its_instance
 def test_a_scene_that_the_viewport_refuses_is_not_opened_instead(editor, level):
     drop(editor.viewport, (300, 300), write(level / "flat.scene.json", scene(dimension=2)))
     QApplication.processEvents()
-    assert "is a 2D scene" in editor.window.log.toPlainText() and len(editor.session.edited_scenes) == 1
+    assert "is a 2D scene" in editor.window.log.toPlainText() and len(editor.session.scenes.all) == 1

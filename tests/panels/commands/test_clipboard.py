@@ -14,4 +14,4 @@ def test_cut_and_paste_go_through_the_systems_clipboard_to_another_scene(editor,
     )
     editor.window.files.new(space.dimension)
     editor.press("Ctrl+V")
-    assert space.where(editor.node("A")) == pytest.approx([-2, 2]) and len(editor.session.edited_scenes) == 2
+    assert space.where(editor.node("A")) == pytest.approx([-2, 2]) and len(editor.session.scenes.all) == 2

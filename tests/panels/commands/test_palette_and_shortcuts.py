@@ -23,7 +23,7 @@ def test_the_palette_runs_commands_and_the_history_goes_back_by_a_click(editor):
 
 def test_every_shortcut_is_listed_and_none_is_taken_twice(editor):
     keys = [key.toString() for action in editor.window.actions() for key in action.shortcuts()]
-    brushes = [(it.node_type, it.shortcut) for it in editor.session.tools.values() if isinstance(it, Brush)]
+    brushes = [(it.node_type, it.shortcut) for it in editor.session.toolbox.registry if isinstance(it, Brush)]
     shared = len(brushes) - len({key for _, key in brushes})  # between types, of which only one is selected
     assert len(set(keys)) == len(keys) - shared and all(keys) and len(set(brushes)) == len(brushes)
     editor.press("F1")

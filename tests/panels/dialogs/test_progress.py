@@ -39,7 +39,7 @@ def test_a_long_open_can_be_cancelled(editor, cancel_wait, tmp_path, beat):
     path, before = write(tmp_path / "a.json", scene(*(node(f"N{it}", "Node") for it in range(20)))), editor.edited_scene
     timer = cancel_wait(beat)
     editor.window.files.open_path(path)
-    assert not timer.isActive() and editor.session.edited_scenes == [before] and not QApplication.activeModalWidget()
+    assert not timer.isActive() and editor.session.scenes.all == [before] and not QApplication.activeModalWidget()
     editor.window.files.open_path(path)
     assert editor.node("N19")
 
@@ -47,9 +47,9 @@ def test_a_long_open_can_be_cancelled(editor, cancel_wait, tmp_path, beat):
 def test_a_long_start_of_a_game_can_be_cancelled(editor, cancel_wait):
     timer = cancel_wait(2)
     editor.press("F5")
-    assert not timer.isActive() and editor.session.play is None
+    assert not timer.isActive() and editor.session.play_mode.run is None
     editor.window.play_controller.play()
-    assert editor.session.play
+    assert editor.session.play_mode.run
 
 
 @pytest.mark.parametrize("command", ["duplicate", "paste", "group", "delete", "hide", "to_RigidBody", "drop"])

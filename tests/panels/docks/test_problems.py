@@ -13,7 +13,9 @@ def test_a_connection_left_dangling_is_reported_and_is_a_problem_until_it_is_rem
     editor.press("Del")
     assert "the connection from Plate" in editor.window.statusBar().currentMessage()
     qtbot.waitUntil(
-        lambda: "'Door', which leads nowhere" in "".join(it.diagnostic.message for it in editor.session.diagnostics)
+        lambda: (
+            "'Door', which leads nowhere" in "".join(it.diagnostic.message for it in editor.session.checks.diagnostics)
+        )
     )
     QTest.mouseClick(editor.row("connections[0]").reset, LEFT)
-    qtbot.waitUntil(lambda: editor.session.diagnostics == [])
+    qtbot.waitUntil(lambda: editor.session.checks.diagnostics == [])

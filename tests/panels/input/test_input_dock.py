@@ -60,13 +60,13 @@ def test_a_rename_takes_its_users_along_and_refuses_a_taken_name(editor, dock):
 
 
 def test_the_dock_shows_pads_and_live_values_while_editing_and_in_play(editor, pad, dock):
-    tool = editor.session.toolbox.tool
+    tool = editor.session.toolbox.current
     pad.button("A", True)
     gamepads().poll()
     dock.test_field.setFocus()
     QTest.keyPress(dock.test_field, Key.Key_S)
     assert (dock.cards["jump"].meter.value, dock.cards["move"].meter.value) == (1, (0, 1))
-    assert dock.pads.text().startswith("Pad 1: ") and editor.session.toolbox.tool is tool
+    assert dock.pads.text().startswith("Pad 1: ") and editor.session.toolbox.current is tool
     editor.window.commands["play"].trigger()
     editor.press("F7")
     QTest.keyPress(editor.window.game_view, Key.Key_D)

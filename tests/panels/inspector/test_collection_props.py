@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from diorama.editor.inspector.rows import rows_of
+from diorama.panels.inspector.editor_types import editor_for
 from diorama.panels.inspector.field_editors import SummaryEditor
-from diorama.panels.inspector.row_widget import editor_for
 from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
 from diorama.runtime.nodes import BUILT_IN_TYPES
 from tests.support.scenes import node, scene, write
@@ -62,7 +62,10 @@ def test_only_brush_painted_lists_are_shown_as_a_count(editor, space):
     editor.show(space.scene(*nodes))
     tree = editor.edited_scene.tree
     counted = {
-        row.address[-1] for it in tree.root.walk() for row in rows_of(tree, it) if editor_for(row) is SummaryEditor
+        row.address[-1]
+        for it in tree.root.walk()
+        for row in rows_of(tree, it)
+        if editor_for(row, editor.window.registries.field_editors) is SummaryEditor
     }
     assert counted == ({"transforms", "voxels"} if space.dimension == 3 else set())
 

@@ -28,7 +28,7 @@ def test_a_value_typed_without_enter_is_in_the_game(editor):
     editor.select("Player")
     editor.start_typing("mass", "70")
     editor.press("F5")
-    assert editor.session.play.tree.find("Player").mass == 70
+    assert editor.session.play_mode.run.tree.find("Player").mass == 70
 
 
 def test_a_value_typed_without_enter_goes_to_the_node_that_it_was_typed_for(editor):
@@ -65,7 +65,7 @@ def test_the_wheel_changes_no_value(editor):
             place, place, QPoint(), QPoint(0, -120), Qt.MouseButton.NoButton, Qt.NoModifier, still, False
         )
         QApplication.sendEvent(widget, wheel)
-    editor.session.commit_pending()
+    editor.session.scenes.commit_pending()
     assert editor.history.count() == 0
 
 
@@ -83,9 +83,9 @@ def test_scrubbing_is_live_one_step_and_cancelled_by_escape(editor):
 def test_scrubbing_stops_at_the_fields_limit(editor):
     editor.select("Player")
     drag(editor.field("mass"), (80, 10), (-300, 10))
-    editor.session.check()
+    editor.session.checks.run()
     assert 0 < editor.node("Player").mass < 0.01
-    assert editor.session.diagnostics == []
+    assert editor.session.checks.diagnostics == []
 
 
 def test_reset_shows_only_on_a_changed_value_and_removes_it(editor):

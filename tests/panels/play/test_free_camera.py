@@ -29,7 +29,7 @@ def test_the_free_camera_picks_and_drags_and_keeps_the_keys_from_the_game(editor
     aside = start + np.array([space.metre, 0, 0])
     drag(view, view.view.project(start), view.view.project(aside))
     assert crate.world_matrix[:3, 3] == pytest.approx(aside, abs=0.01 * space.metre)
-    assert editor.window.inspector.nodes == [crate] and len(editor.session.play_changes.property_changes) == 1
+    assert editor.window.inspector.nodes == [crate] and len(editor.session.play_mode.changes.property_changes) == 1
 
     editor.press("F7")
     lifted = aside + np.array(crate.up) * space.metre

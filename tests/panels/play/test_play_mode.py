@@ -88,11 +88,11 @@ def test_an_exception_pauses_the_game_and_shows_in_the_log(editor, qtbot, monkey
 def test_editor_shortcuts_do_not_take_the_games_keys(editor, qtbot, key):
     editor.enter("input.jump.keys", "KeyE, KeyF, KeyQ, Delete")
     editor.select("Ground")
-    tool = editor.session.toolbox.tool
+    tool = editor.session.toolbox.current
     editor.press("F5")
     xdotool("key", key)
     qtbot.waitUntil(lambda: editor.node("Player").position[1] > 1.2)
-    assert (editor.session.toolbox.tool, editor.history.count()) == (tool, 1)
+    assert (editor.session.toolbox.current, editor.history.count()) == (tool, 1)
 
 
 def test_play_takes_the_keyboard_from_a_floating_panel(editor, qtbot):

@@ -45,7 +45,7 @@ def test_a_minute_at_an_uneven_frame_rate_replays_to_the_same_bytes_and_from_its
     clock = SimpleNamespace(now=1.0, perf_counter=lambda: clock.now)
     monkeypatch.setattr(game_loop, "time", clock)
     editor.press("F5")
-    view, play = editor.window.game_view, editor.session.play
+    view, play = editor.window.game_view, editor.session.play_mode.run
     while play.game.ticks < 3600:
         key, roll = luck.choice([Key.Key_W, Key.Key_A, Key.Key_S, Key.Key_D, Key.Key_Space]), luck.random()
         if roll < 0.3:
@@ -68,7 +68,7 @@ def test_a_minute_at_an_uneven_frame_rate_replays_to_the_same_bytes_and_from_its
 
     editor.window.viewport_dock.scrub_bar.slider.setValue(1800)
     editor.press("Shift+F7")
-    game = editor.session.play.game
+    game = editor.session.play_mode.run.game
     assert game is not play.game and game.ticks == 1800 and editor.window.play_controller.paused
     game.input.replay(tape.events)
     advance(game, tape.steps - 1800)
@@ -80,13 +80,13 @@ def test_a_tape_replays_in_the_editor_and_then_gives_control_to_the_player(edito
     editor.play_paused()
     QTest.keyPress(editor.window.game_view, Key.Key_A)
     editor.step(25)
-    ended = outcome(editor.session.play.game)
+    ended = outcome(editor.session.play_mode.run.game)
     editor.press("F8")
     with editor.answering_dialogs(tmp_path / "t.tape.json", tmp_path / "t.tape.json"):
         for name in ("save_tape", "replay_tape"):
             editor.window.commands[name].trigger()
     qtbot.waitUntil(lambda: editor.window.play_controller.paused)
-    assert outcome(game := editor.session.play.game) == ended
+    assert outcome(game := editor.session.play_mode.run.game) == ended
     editor.step()
     assert game.input.vector("move") == (0, 0)
 
@@ -95,7 +95,7 @@ def test_rewinding_shows_contacts_and_signals_and_f7_resumes_from_there(editor, 
     open_playground(editor, space, tmp_path)
     editor.play_paused()
     editor.step(90)
-    view, old = editor.window.game_view, editor.session.play
+    view, old = editor.window.game_view, editor.session.play_mode.run
     landing = next(it.step for it in old.monitors.signals if it.path == "/root/C0")
     editor.window.viewport_dock.scrub_bar.slider.setValue(landing + 2)
     editor.press("Shift+F10")
@@ -106,17 +106,17 @@ def test_rewinding_shows_contacts_and_signals_and_f7_resumes_from_there(editor, 
     assert "C0: triggerEnter" in [text for _, text, _ in view.overlay.labels]
     assert len(wireframe_pixels(grab_unsmoothed(view), LAYER_COLORS[DebugLayer.CONTACTS])) > 10
     editor.press("F7")
-    assert editor.node("Fuse") and not editor.window.play_controller.paused and editor.session.play is not old
+    assert editor.node("Fuse") and not editor.window.play_controller.paused and editor.session.play_mode.run is not old
 
 
 def test_a_cancelled_rewind_changes_nothing(editor, monkeypatch):
     editor.play_paused()
     editor.step(40)
-    play = editor.session.play
+    play = editor.session.play_mode.run
     editor.window.play_controller.show_step(30)
     monkeypatch.setattr(QProgressDialog, "wasCanceled", lambda dialog: dialog.value() == 10)
     editor.press("F7")
-    assert editor.session.play is play and play.step_shown == 30 and editor.window.play_controller.paused
+    assert editor.session.play_mode.run is play and play.step_shown == 30 and editor.window.play_controller.paused
 
 
 def test_plots_and_the_signal_log_share_the_cursor(editor, space, tmp_path, qtbot):
@@ -130,7 +130,7 @@ def test_plots_and_the_signal_log_share_the_cursor(editor, space, tmp_path, qtbo
     editor.step(10)
     QTest.keyPress(editor.window.game_view, Key.Key_D)
     editor.step(50)
-    play, plots = editor.session.play, dock.plots
+    play, plots = editor.session.play_mode.run, dock.plots
     assert plots.values.curves["C3 position.y"].getData()[1][-1] == editor.node("C3").position[1]
     assert plots.actions_used.curves["move.x"].getData()[1].tolist() == [0, 0, 1, 1]
     assert all(plots.times.curves[it].getData()[1].min() > 0 for it in ("physics", "scripts"))

@@ -18,7 +18,7 @@ MIDDLE, RIGHT = Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton
     [(MIDDLE, Qt.NoModifier, True), (Qt.LeftButton, Qt.AltModifier, True), (MIDDLE, Qt.ShiftModifier, False)],
 )
 def test_orbit_and_pan(editor, button, modifiers, turns):
-    camera = editor.edited_scene.camera
+    camera = editor.viewport.camera.free
     target, yaw = camera.target, camera.yaw
     drag(editor.viewport, (300, 300), (380, 300), button, modifiers)
     assert (camera.yaw != yaw, np.allclose(camera.target, target)) == (turns, turns)
@@ -31,15 +31,15 @@ def test_in_2d_space_drags_the_view_and_the_wheel_zooms_on_the_cursor(editor):
     QTest.keyPress(editor.viewport, Qt.Key.Key_Space)
     drag(editor.viewport, start, start + np.array([40, 30]))
     QTest.keyRelease(editor.viewport, Qt.Key.Key_Space)
-    place, zoom = QPointF(*editor.on_screen("Player")), editor.edited_scene.camera.magnification
+    place, zoom = QPointF(*editor.on_screen("Player")), editor.viewport.camera.free.magnification
     wheel = QWheelEvent(place, place, QPoint(), QPoint(0, 240), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False)
     QApplication.sendEvent(editor.viewport, wheel)
     assert editor.on_screen("Player") == pytest.approx(start + np.array([40, 30]))
-    assert (editor.edited_scene.camera.magnification > zoom, editor.history.count()) == (True, 0)
+    assert (editor.viewport.camera.free.magnification > zoom, editor.history.count()) == (True, 0)
 
 
 def test_flying_takes_w_and_e_from_the_tools(editor, qtbot):
-    camera, tool = editor.edited_scene.camera, editor.session.toolbox.tool
+    camera, tool = editor.viewport.camera.free, editor.session.toolbox.current
     height = camera.eye[1]
     mouse(editor.viewport, "ButtonPress", (300, 300), RIGHT)
     xdotool("keydown", "e")
@@ -48,7 +48,7 @@ def test_flying_takes_w_and_e_from_the_tools(editor, qtbot):
     finally:
         xdotool("keyup", "e")
         mouse(editor.viewport, "ButtonRelease", (300, 300), RIGHT)
-    assert editor.session.toolbox.tool is tool
+    assert editor.session.toolbox.current is tool
 
 
 def test_f_frames_the_selection(editor):
@@ -85,4 +85,4 @@ def test_looking_through_the_camera_shows_the_games_view_until_the_view_is_moved
     assert camera.world_matrix == pytest.approx(own, abs=1e-3)
     editor.press("0")
     drag(editor.viewport, (300, 300), (330, 300), Qt.MouseButton.MiddleButton)
-    assert editor.session.preview_camera is None and camera.world_matrix == pytest.approx(own, abs=1e-3)
+    assert editor.viewport.camera.previewed is None and camera.world_matrix == pytest.approx(own, abs=1e-3)

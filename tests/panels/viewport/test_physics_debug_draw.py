@@ -64,12 +64,12 @@ def test_a_body_glows_with_its_depth_while_it_is_dragged_into_another_and_the_pr
         assert shows_color(editor.viewport, OVERLAP_COLOR)
         assert overlay_labels(editor)[0] == (f"{depth:.2f} m deep" if space.dimension == 3 else f"{depth:.0f} px deep")
     editor.press("Esc")
-    editor.qtbot.waitUntil(lambda: len(editor.session.diagnostics) == 1)
+    editor.qtbot.waitUntil(lambda: len(editor.session.checks.diagnostics) == 1)
     assert shows_color(editor.viewport, OVERLAP_COLOR)
     problems = editor.window.problems
     for column, selected, left in ((1, "Ball", 1), (FIX_COLUMN, "Ball", 0)):
         QTest.mouseClick(problems.viewport(), LEFT, pos=problems.visualRect(problems.model().index(0, column)).center())
-        assert (editor.edited_scene.selection.primary.name, len(editor.session.diagnostics)) == (selected, left)
+        assert (editor.edited_scene.selection.primary.name, len(editor.session.checks.diagnostics)) == (selected, left)
     assert space.where(editor.node("Ball"))[1] == pytest.approx(0.5, abs=1e-3) and not shows_color(
         editor.viewport, OVERLAP_COLOR
     )

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QComboBox, QToolButton
+from PySide6.QtWidgets import QCheckBox, QToolButton
 
 from diorama.panels.widgets.number_edit import NumberEdit
 from diorama.runtime.render.debug_draw_options import DebugLayer
@@ -26,8 +26,9 @@ def test_a_joint_is_made_drawn_and_given_only_the_fields_that_it_uses(editor, sp
         space.scene(space.block("Beam", (0, 3), (1, 1)), space.body("Bob", "RigidBody", (2, 0), space.ball(0.5)))
     )
     editor.press("J")
-    types = editor.window.viewport_dock.findChild(QComboBox, "jointType")
-    assert types.isVisible() and (types.findData("spherical") >= 0) == (space.dimension == 3)
+    types = editor.window.viewport_dock.tool_buttons.editors["type"]
+    editor.qtbot.waitUntil(types.isVisible)
+    assert (types.findText("Ball (spherical)") >= 0) == (space.dimension == 3)
     for _ in range(types.findText("Rope")):
         QTest.keyClick(types, Qt.Key.Key_Down)
     editor.click(editor.on_screen("Bob"))

@@ -39,9 +39,9 @@ def test_small_things_near_each_corner_are_picked_where_they_are_drawn(editor, s
         look = {"color": color} if space.dimension == 2 else {"material": {"color": "black", "emissive": color}}
         kind = "ColorRect2D" if space.dimension == 2 else "MeshInstance3D"
         things.append(node(color, kind, position=place, size=[side] * space.dimension, **look))
-    camera = editor.edited_scene.camera
+    camera = editor.viewport.camera.free
     editor.show(space.scene(*things))
-    editor.edited_scene.camera = camera
+    editor.viewport.camera.free = camera
     picture = grab_unsmoothed(editor.viewport)
     for color in colors:
         drawn = np.argwhere(np.abs(picture - list(bytes.fromhex(color[1:]))).max(axis=2) < 30)

@@ -36,7 +36,7 @@ def test_every_building_tool_works_from_the_real_mouse(editor, space, crates):
     assert editor.edited_scene.selection.nodes == [first]
     editor.press("M")
     xdrag(editor, *(viewport_pixel(editor, in_3d(space.vector(x, 2.5)) + front) for x in (-1.5, 1.5)))
-    assert np.ptp(editor.session.toolbox.tool.endpoints, axis=0) == pytest.approx([3 * space.metre, 0, 0])
+    assert np.ptp(editor.session.toolbox.current.endpoints, axis=0) == pytest.approx([3 * space.metre, 0, 0])
     editor.press("V")
     xdrag(editor, *(viewport_pixel(editor, in_3d(space.vector(x, 2.5)) + front) for x in (-1.5, 1.5)))
     assert space.where(first) == pytest.approx([1, 2])

@@ -6,7 +6,9 @@ from PIL import Image
 
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.operations.collider_commands import make_solid
+from diorama.editor.tools.discovery import built_in_tools
 from diorama.editor.tools.paint import scatter_brushes, terrain_brushes, tile_brushes, voxel_brushes
+from diorama.editor.tools.paint.brush import Brush
 from diorama.editor.tools.tool import ViewportPointer
 from diorama.runtime.scene.fields.grids import EncodedGrid
 from tests.support.scenes import Space, node, scene
@@ -18,12 +20,7 @@ THINGS = {
     "VoxelGrid3D": {"voxels": [[0, 0, 0, 1]]},
     "TileMap2D": {"cells": str(EncodedGrid.from_cells(np.full((2, 3), 2)))},
 }
-BRUSHES = [
-    *terrain_brushes.SCULPT_BRUSHES,
-    *scatter_brushes.SCATTER_BRUSHES,
-    *voxel_brushes.VOXEL_BRUSHES,
-    *tile_brushes.TILE_BRUSHES,
-]
+BRUSHES = [type(tool) for tool in built_in_tools() if isinstance(tool, Brush)]
 
 
 @pytest.fixture

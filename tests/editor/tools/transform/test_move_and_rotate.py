@@ -124,8 +124,8 @@ def test_shift_drags_a_copy_as_one_step_and_escape_leaves_none(edit, space):
 def test_handles_keep_their_size_on_the_screen_and_light_up_under_the_cursor(edit):
     hand, lengths = ToolDriver(edit(scene(mesh("Thing"))), tool=ScaleTool()), []
     for distance, is_parallel in ((3, False), (300, False), (30, True)):
-        hand.edited_scene.camera.distance, hand.edited_scene.camera.is_parallel = distance, is_parallel
-        view = hand.edited_scene.camera.view((800, 600))
+        hand.camera.distance, hand.camera.is_parallel = distance, is_parallel
+        view = hand.camera.view((800, 600))
         knob = next(it for it in hand.tools.handles(view) if it.name == "Y").polygon.mean(axis=0)
         hand.tools.move(ViewportPointer(view, knob))
         assert hand.tools.hovered_handle == "Y"

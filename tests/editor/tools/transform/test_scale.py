@@ -82,8 +82,8 @@ def test_scaling_jointed_bodies_together_keeps_their_anchors_together(edit, spac
 
 def test_of_two_handles_in_line_with_the_eye_the_front_one_is_grabbed(edit):
     hand = ToolDriver(edit(scene(mesh("Thing", size=[2, 0.5, 1]))), tool=BlockTool())
-    hand.edited_scene.camera.look_from(np.array([0, 0.5, 1]))
-    hand.view = hand.edited_scene.camera.view(hand.view.size)
+    hand.camera.look_from(np.array([0, 0.5, 1]))
+    hand.view = hand.camera.view(hand.view.size)
     assert hand.pixel_of((0, 0.25, 0)) == pytest.approx(hand.pixel_of((0, 0, -0.5)), abs=2)
     hand.move_to((0, 0.25, 0))
     assert hand.tools.hovered_handle == "+Y"

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from diorama.editor.tools.transform.vertex_snap_and_ruler import VertexSnapTool
+from diorama.editor.tools.transform.vertex_snap import VertexSnapTool
 from diorama.runtime.geometry.rotations import in_3d
 from tests.support.scenes import Space, box, mesh, node, scene
 from tests.support.tool_driver import ToolDriver

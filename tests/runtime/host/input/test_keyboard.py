@@ -53,7 +53,7 @@ def test_either_modifier_key_holds_a_chord_and_a_bound_chord_overrides_editor_sh
     QApplication.sendEvent(editor.window.game_view, right_control)
     assert send_keys(editor, N=True) == {"copy"}
     editor.press("Ctrl+N")
-    assert editor.session.play.game is game
+    assert editor.session.play_mode.run.game is game
 
 
 def test_what_is_held_through_a_pause_stays_held_with_no_edge(editor, qtbot):
@@ -96,7 +96,7 @@ def test_auto_repeat_gives_one_press_and_one_release(editor):
 def test_on_azerty_wasd_is_physical_while_ctrl_z_follows_the_label(azerty, editor, qtbot):
     editor.add("Ball")
     editor.press("F5")
-    game = editor.session.play.game
+    game = editor.session.play_mode.run.game
     xdotool("keydown", SCAN_W)  # the key labelled Z
     try:
         qtbot.waitUntil(lambda: game.input.vector("move") == (0, -1))

@@ -42,7 +42,7 @@ def test_a_click_is_a_press_and_a_release_over_the_nearest_thing(editor, space):
 def test_a_click_captures_the_pointer_and_escape_frees_it_and_still_reaches_the_game(editor, qtbot):
     editor.enter("input.sprint.keys", "Escape")
     editor.press("F5")
-    view, game = editor.window.game_view, editor.session.play.game
+    view, game = editor.window.game_view, editor.session.play_mode.run.game
     xdotool("mousemove", *view.mapToGlobal(view.rect().center()).toTuple(), "click", 1)
     qtbot.waitUntil(lambda: view.pointer_lock.is_captured)
     for count in range(1, 9):  # further than the view is wide

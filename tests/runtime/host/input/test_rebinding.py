@@ -33,7 +33,9 @@ def controls(editor):
 
 
 def bound(editor):
-    return {slot.action: list(map(str, it)) for slot, it in editor.session.play.game.input.devices.bindings.items()}
+    return {
+        slot.action: list(map(str, it)) for slot, it in editor.session.play_mode.run.game.input.devices.bindings.items()
+    }
 
 
 def rebind(controls, slot, key, modifier=Qt.NoModifier):
@@ -47,7 +49,7 @@ def test_a_key_replaces_the_first_and_is_taken_from_whatever_had_it(editor, cont
     assert "taken from fire" in controls.message.text()
     assert (bound(editor)["jump"], bound(editor)["fire"]) == (["KeyF", "KeyW", "Pad0"], ["Pad2"])
     editor.step()
-    assert not editor.session.play.game.input.is_pressed("jump")
+    assert not editor.session.play_mode.run.game.input.is_pressed("jump")
 
 
 def test_reserved_keys_are_refused_and_escape_cancels(editor, controls):

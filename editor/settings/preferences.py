@@ -1,9 +1,13 @@
 """The user's preferences for the tools and the viewport, which apply to every scene."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 
+from diorama.editor.settings.user_settings import load_json_setting, save_json_setting
 from diorama.runtime.render.quality import Quality
+
+_OPTIONS_KEY = "options"
 
 
 class PlacementType(Enum):
@@ -35,3 +39,16 @@ class Preferences:
 
     def snap_length(self, dimension: int) -> float:
         return self.snap_metres if dimension == 3 else self.snap_pixels
+
+
+def save_preferences(options: Preferences) -> None:
+    plain = {name: value.value if isinstance(value, Enum) else value for name, value in vars(options).items()}
+    save_json_setting(_OPTIONS_KEY, plain)
+
+
+def load_preferences() -> Preferences:
+    options, stored = Preferences(), load_json_setting(_OPTIONS_KEY)
+    for name, default in vars(Preferences()).items():
+        with suppress(KeyError, ValueError):
+            setattr(options, name, type(default)(stored[name]))
+    return options

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from diorama.editor.tools.transform.vertex_snap_and_ruler import RulerTool
+from diorama.editor.tools.blockout.ruler import RulerTool
 from diorama.runtime.geometry.rotations import in_3d
 from tests.support.tool_driver import ToolDriver
 from tests.support.tools import drag_tool, visible_box

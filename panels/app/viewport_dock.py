@@ -1,17 +1,15 @@
 """The central dock, which shows the viewport, the running game or the welcome page."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDockWidget, QLabel, QSizePolicy, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
 from diorama.editor.session import Session
-from diorama.panels.app.theme import icon
+from diorama.panels.commands.actions import EditorActions
 from diorama.panels.play.keep_bar import KeepBar
+from diorama.panels.play.play_controller import PlayController
 from diorama.panels.play.play_view import PlayView
 from diorama.panels.play.scrub_bar import ScrubBar
+from diorama.panels.theme import icon
 from diorama.panels.viewport.brush_bar import BrushBar
 from diorama.panels.viewport.brush_palette import BrushPalettePanel
 from diorama.panels.viewport.collider_legend import ColliderLegend
@@ -19,13 +17,9 @@ from diorama.panels.viewport.rulers import THICKNESS
 from diorama.panels.viewport.scene_tabs import SceneTabs
 from diorama.panels.viewport.script_trust_bar import ScriptTrustBar
 from diorama.panels.viewport.snap_menu import SnapMenu
-from diorama.panels.viewport.tool_options import add_tool_options
+from diorama.panels.viewport.tool_buttons import ToolButtons
 from diorama.panels.viewport.viewport import Viewport
 from diorama.panels.widgets.common import configured, hbox, panel_toolbar, set_style_properties
-
-if TYPE_CHECKING:
-    from diorama.panels.commands.actions import EditorActions
-    from diorama.panels.play.play_controller import PlayController
 
 
 class ViewportDock(QDockWidget):
@@ -44,7 +38,7 @@ class ViewportDock(QDockWidget):
         content = QWidget()
         layout = self._layout = configured(QVBoxLayout(content), spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
-        self.tabs = SceneTabs(session)
+        self.tabs = SceneTabs(session.scenes)
         self._collider_toolbar = configured(panel_toolbar(), objectName="views")
         self._collider_toolbar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         top = hbox(self.tabs, self._collider_toolbar)
@@ -52,7 +46,7 @@ class ViewportDock(QDockWidget):
         top.setStretch(0, 1)
         top.setAlignment(self.tabs, Qt.AlignmentFlag.AlignBottom)
         layout.addWidget(self._toolbar)
-        self.keep_bar = KeepBar(session)
+        self.keep_bar = KeepBar(session.scenes, session.play_mode)
         layout.addWidget(self.keep_bar)
         self.palette_panel = BrushPalettePanel(session)
         layout.addLayout(configured(hbox(self._stack, self.palette_panel), spacing=0), 1)
@@ -62,13 +56,14 @@ class ViewportDock(QDockWidget):
         self.setFeatures(
             QDockWidget.DockWidgetFeature.DockWidgetFloatable | QDockWidget.DockWidgetFeature.DockWidgetMovable
         )
-        session.play_changed.connect(self._on_play_changed)
-        session.options_changed.connect(self.refresh)
-        session.edited_scene_changed.connect(self.refresh)
+        session.play_mode.changed.connect(self._on_play_changed)
+        session.view_options.changed.connect(self.refresh)
+        session.scenes.switched.connect(self.refresh)
+        self.viewport.camera.moved.connect(self.refresh)
         for signal in (
-            session.edited_scene_changed,
-            session.selection_changed,
-            session.edited,
+            session.scenes.switched,
+            session.scenes.selection_changed,
+            session.scenes.edited,
             self.tabs.tabBarClicked,
         ):
             signal.connect(self._leave_welcome)
@@ -76,16 +71,15 @@ class ViewportDock(QDockWidget):
         self.game_view.pointer_lock_changed.connect(self.refresh)
 
     def build_toolbars(self, actions: EditorActions, player: PlayController) -> None:
-        actions.add_to(self._toolbar, "select move rotate scale - block vertex ruler reach - collider join probe")
-        add_tool_options(self._toolbar, self._session)
-        actions.add_to(self._toolbar, "- local_space snap")
-        self.snap_menu = SnapMenu(self._session, self)
+        self.tool_buttons = ToolButtons(self._toolbar, self._session, actions)
+        actions.add_to(self._toolbar, "local_space snap")
+        self.snap_menu = SnapMenu(self._session.view_options, self)
         steps = configured(QToolButton(), toolTip="Snap steps", icon=icon("mdi6.chevron-down"), objectName="narrow")
         configured(steps, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup).setMenu(self.snap_menu)
         self._toolbar.addWidget(steps)
         actions.add_to(self._toolbar, "- look_through")
         self.keep_bar.review_requested.connect(actions["keep"].trigger)
-        self._legend = ColliderLegend(self._session, actions, self._stack)
+        self._legend = ColliderLegend(self._session.play_mode, self._session.view_options, actions, self._stack)
         self._status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._status.setMinimumWidth(1)
         self._toolbar.addWidget(self._status)
@@ -96,9 +90,9 @@ class ViewportDock(QDockWidget):
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.brush_bar = BrushBar(self._session, actions)
         self._layout.insertWidget(self._layout.indexOf(self._toolbar) + 1, self.brush_bar)
-        self.trust_bar = ScriptTrustBar(self._session, actions)
+        self.trust_bar = ScriptTrustBar(self._session.scenes, self._session.play_mode, self._session.checks, actions)
         self._layout.insertWidget(self._layout.indexOf(self.keep_bar), self.trust_bar)
-        self.scrub_bar = ScrubBar(self._session, player, actions)
+        self.scrub_bar = ScrubBar(self._session.play_mode, player, actions)
         self._layout.addWidget(self.scrub_bar)
         self.refresh()
 
@@ -118,11 +112,15 @@ class ViewportDock(QDockWidget):
         view.setFocus()
 
     def refresh(self) -> None:
-        self._colliders_action.setIconText(f"Colliders: {self._session.debug_draw.wireframes.value.title()}")
+        self._colliders_action.setIconText(
+            f"Colliders: {self._session.view_options.debug_draw.wireframes.value.title()}"
+        )
         self._status.setText(self._status_text())
-        self.game_view.quality = self._session.options.quality
+        self.game_view.quality = self._session.view_options.preferences.quality
         has_rulers = (
-            self._session.edited_scene.tree.dimension == 2 and self._session.options.rulers and not self._session.play
+            self._session.scenes.current.tree.dimension == 2
+            and self._session.view_options.preferences.rulers
+            and not self._session.play_mode.run
         )
         margin = 8 + THICKNESS if has_rulers else 8
         self._legend.move(margin, margin)
@@ -130,9 +128,9 @@ class ViewportDock(QDockWidget):
     def _status_text(self) -> str:
         loop = self.game_view.loop
         if loop is None:
-            camera = self._session.preview_camera
+            camera = self.viewport.camera.previewed
             return f"Through {camera.name}" if camera else ""
-        play = self._session.play
+        play = self._session.play_mode.run
         if play and play.replay_preview:
             return "Looking back  ·  F7 resumes from here"
         verb = "Replaying" if play and play.is_replaying else "Playing"
@@ -154,10 +152,10 @@ class ViewportDock(QDockWidget):
             self._show(self.viewport)
 
     def _on_play_changed(self) -> None:
-        view = self.game_view if self._session.play else self.viewport
+        view = self.game_view if self._session.play_mode.run else self.viewport
         if view is not self._stack.currentWidget():
             self._show(view)
-        set_style_properties(self._toolbar, playing=self._session.play is not None)
+        set_style_properties(self._toolbar, playing=self._session.play_mode.run is not None)
 
     def _show(self, view: QWidget) -> None:
         self._stack.setCurrentWidget(view)

@@ -5,7 +5,7 @@ This is in the user's settings, so that a project cannot trust itself.
 
 from pathlib import Path
 
-from diorama.editor.persistence.user_settings import load_json_setting, save_json_setting
+from diorama.editor.settings.user_settings import load_json_setting, save_json_setting
 
 _TRUSTED_KEY = "trusted"
 

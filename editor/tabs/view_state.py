@@ -1,18 +1,14 @@
-"""Saves editor state in the user's settings, not in scene files: cameras, locks, expanded nodes and preferences."""
-
-from contextlib import suppress
-from enum import Enum
+"""Saves a scene's view state (its camera, locks and expanded nodes) in the user's settings, not in its file."""
 
 import numpy as np
 
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.persistence.preferences import Preferences
-from diorama.editor.persistence.user_settings import load_json_setting, save_json_setting
+from diorama.editor.settings.user_settings import load_json_setting, save_json_setting
+from diorama.runtime.geometry.free_camera import free_camera
 from diorama.runtime.nodes.core.node import NodeKey
 from diorama.runtime.scene.json_text import Json
 
 _VIEWS_KEY = "views"
-_OPTIONS_KEY = "options"
 _MAX_SCENES = 40
 
 
@@ -22,7 +18,8 @@ def view_state_of(edited_scene: EditedScene) -> Json:
     def paths(keys: set[NodeKey]) -> list[str]:
         return sorted(edited_scene.tree.nodes[key].path for key in keys if key in edited_scene.tree.nodes)
 
-    camera = {name: np.asarray(value).tolist() for name, value in vars(edited_scene.camera).items()}
+    attributes = vars(edited_scene.remembered_camera) if edited_scene.remembered_camera else {}
+    camera = {name: np.asarray(value).tolist() for name, value in attributes.items()}
     return {"camera": camera, "locked": paths(edited_scene.locked), "unfolded": paths(edited_scene.expanded)}
 
 
@@ -30,10 +27,10 @@ def apply_view_state(edited_scene: EditedScene, view: Json) -> None:
     keys = {node.path: node.key for node in edited_scene.tree.root.walk()}
     edited_scene.locked = {keys[path] for path in view["locked"] if path in keys}
     edited_scene.expanded = {keys[path] for path in view["unfolded"] if path in keys}
-    if view["camera"].keys() == vars(edited_scene.camera).keys():  # the file may have changed its dimension
+    default_camera = free_camera(edited_scene.tree.dimension)
+    if view["camera"].keys() == vars(default_camera).keys():  # the file may have changed its dimension
         arguments = view["camera"] | {"target": np.array(view["camera"]["target"])}
-        edited_scene.camera = type(edited_scene.camera)(**arguments)
-        edited_scene.is_framed = True
+        edited_scene.remembered_camera = type(default_camera)(**arguments)
 
 
 def save_view_state(edited_scene: EditedScene) -> None:
@@ -45,16 +42,3 @@ def save_view_state(edited_scene: EditedScene) -> None:
 def load_view_state(edited_scene: EditedScene) -> None:
     if view := load_json_setting(_VIEWS_KEY).get(str(edited_scene.document.path)):
         apply_view_state(edited_scene, view)
-
-
-def save_preferences(options: Preferences) -> None:
-    plain = {name: value.value if isinstance(value, Enum) else value for name, value in vars(options).items()}
-    save_json_setting(_OPTIONS_KEY, plain)
-
-
-def load_preferences() -> Preferences:
-    options, stored = Preferences(), load_json_setting(_OPTIONS_KEY)
-    for name, default in vars(Preferences()).items():
-        with suppress(KeyError, ValueError):
-            setattr(options, name, type(default)(stored[name]))
-    return options

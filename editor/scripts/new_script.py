@@ -11,8 +11,9 @@ from diorama import resources
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.connections import default_script_json
-from diorama.editor.persistence.script_trust import set_trusted
-from diorama.editor.session import Session
+from diorama.editor.play.play_mode import PlayMode
+from diorama.editor.settings.script_trust import set_trusted
+from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.files import file_stamp, make_folder, write_atomically
 from diorama.runtime.scene.problems import SceneError
@@ -27,12 +28,12 @@ def has_untrusted_scripts(edited_scene: EditedScene) -> bool:
     return bool(folder.all_files) and not folder.is_trusted
 
 
-def set_project_trusted(session: Session, trusted: bool) -> None:
+def set_project_trusted(scenes: OpenScenes, play_mode: PlayMode, trusted: bool) -> None:
     """Sets the trust for every scene in the folder of the current scene, which must have been saved."""
-    session.stop()
-    session.commit_pending()
-    set_trusted(session.edited_scene.document.file.folder, trusted)
-    for edited_scene in session.edited_scenes:
+    play_mode.stop()
+    scenes.commit_pending()
+    set_trusted(scenes.current.document.file.folder, trusted)
+    for edited_scene in scenes.all:
         edited_scene.reload_scripts()
 
 
@@ -53,12 +54,12 @@ def new_script_path(edited_scene: EditedScene, name: str) -> Path:
     return file
 
 
-def create_script(session: Session, name: str, nodes: Sequence[Node]) -> Path:
+def create_script(scenes: OpenScenes, play_mode: PlayMode, name: str, nodes: Sequence[Node]) -> Path:
     """Writes a script from the template, and attaches it to `nodes`.
 
     A folder that held no other code becomes trusted. Raises EditError.
     """
-    edited_scene = session.edited_scene
+    edited_scene = scenes.current
     edited_scene.reload_scripts()
     file = new_script_path(edited_scene, name)
     keys = [node.key for node in nodes]
@@ -68,7 +69,7 @@ def create_script(session: Session, name: str, nodes: Sequence[Node]) -> Path:
         write_atomically(file, Template(resources.text("presets/starter_script.txt")).substitute(name=name).encode())
     except SceneError as error:
         raise EditError(str(error)) from None
-    set_project_trusted(session, is_first or edited_scene.project.script_folder.is_trusted)
+    set_project_trusted(scenes, play_mode, is_first or edited_scene.project.script_folder.is_trusted)
     if keys:
         edit = edited_scene.edit([edited_scene.tree.nodes[key] for key in keys], ("script",), "Change Script")
         edit.update(partial(default_script_json, name) if name in edited_scene.project.scripts else {"name": name})

@@ -1,0 +1,1 @@
+"""Creating a project's scripts, and trusting them."""

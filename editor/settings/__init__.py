@@ -1,0 +1,1 @@
+"""The user's own settings, which apply to every scene: preferences and trusted folders."""

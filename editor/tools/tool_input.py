@@ -1,0 +1,207 @@
+"""Turns one viewport's mouse presses, moves and releases into clicks and drags of the current tool."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.tools.common.box_select import BoxSelectDrag
+from diorama.editor.tools.paint.brush import Brush
+from diorama.editor.tools.physics.joint_gizmo import joint_overlay
+from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS, Handle, Hover, OverlayItem, Tool, ToolDrag, ViewportPointer
+from diorama.editor.tools.transform.waypoint_handles import waypoint_overlay
+from diorama.editor.viewport.picking import pick_all, selection_cycle
+from diorama.runtime.geometry.view import View
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.render.debug_draw_options import DebugDrawOptions
+
+_HANDLE_PICK_PIXELS = 8
+
+
+@dataclass
+class _MousePress:
+    pointer: ViewportPointer
+    previous_selection: list[Node]
+    is_dragging: bool = False
+    drag: ToolDrag | None = None
+    transaction: Transaction | None = None
+    refusal: str = ""
+
+
+class ToolInput:
+    """One viewport's use of a tool: what its mouse hovers over, and the drag in progress."""
+
+    def __init__(self, edited_scene: EditedScene, tool: Tool, debug_draw: DebugDrawOptions) -> None:
+        """Parts of the physics world can be clicked only if `debug_draw` shows them."""
+        self.edited_scene = edited_scene
+        self.tool = tool
+        self.hovered_handle = ""  # the name of the handle that is under the cursor or being dragged
+        self._debug_draw = debug_draw
+        self._hover = Hover()
+        self._pointer: ViewportPointer | None = None  # None while the mouse is elsewhere
+        self._press: _MousePress | None = None
+
+    @property
+    def readout(self) -> str:
+        return self._hover.readout
+
+    def overlay_items(self, view: View) -> list[OverlayItem]:
+        """Returns everything to draw. A selected joint, or a node with waypoints, shows its handles with any tool."""
+        node = self.edited_scene.selection.primary
+        marks: list[OverlayItem] = []
+        if isinstance(node, Joint) and node.bodies:
+            marks = joint_overlay(node, view)
+        if not (marks and self.tool.yields_to_joint_handles):
+            marks += [*self.tool.overlay_items(self.edited_scene, view), *self._hover_items(view)]
+        if node:
+            tool_handles = [mark for mark in marks if isinstance(mark, Handle) and mark.is_in_front_of_camera]
+            marks += [
+                it for it in waypoint_overlay(self.edited_scene, node, view) if not _yields_to_handles(it, tool_handles)
+            ]
+        if self._press and self._press.drag:
+            marks += self._press.drag.overlay_items()
+        return [mark for mark in marks if mark.is_in_front_of_camera]
+
+    def handles(self, view: View) -> list[Handle]:
+        return [mark for mark in self.overlay_items(view) if isinstance(mark, Handle)]
+
+    def nodes_under(self, pointer: ViewportPointer) -> list[Node]:
+        """Returns every node under the pointer, nearest first, including locked ones."""
+        hits = pick_all(self.edited_scene.stage, pointer.view, pointer.pixel, self._debug_draw)
+        return list(dict.fromkeys(node for hit in hits for node in selection_cycle(hit)))
+
+    def press(self, pointer: ViewportPointer) -> None:
+        self.cancel()
+        press = self._press = _MousePress(pointer, self.edited_scene.selection.nodes)
+        if isinstance(self.tool, Brush) and not self._handle_at(pointer):
+            press.is_dragging = True  # a stroke starts at once
+            self._begin_drag(press)
+            self.move(pointer)
+
+    def move(self, pointer: ViewportPointer) -> None:
+        press = self._press
+        self._pointer = pointer
+        if press is None:
+            handle = self._handle_at(pointer)
+            self.hovered_handle = handle.name if handle else ""
+        elif not press.is_dragging and np.linalg.norm(pointer.pixel - press.pointer.pixel) >= DRAG_THRESHOLD_PIXELS:
+            press.is_dragging = True
+            self._begin_drag(press)
+        if press and press.drag and press.transaction:
+            self.tool.reset()
+            readout = press.drag.update(pointer, press.transaction) if press.transaction.is_open else press.refusal
+            self._hover = Hover(readout)
+        else:
+            drag_start = press.pointer if press and press.is_dragging else None
+            self._hover = self.tool.hover(self.edited_scene, pointer, drag_start)
+
+    def leave(self) -> None:
+        if self._press is None:
+            self._pointer = None
+            self.hovered_handle = ""
+            self._hover = Hover()
+
+    def release(self) -> None:
+        press, self._press = self._press, None
+        if press and press.drag and press.transaction:
+            self._hover = Hover()
+            was_open = press.transaction.is_open
+            press.drag.before_commit(press.transaction)
+            press.transaction.commit()
+            press.drag.close()
+            if was_open:
+                press.drag.after_commit()
+        elif press and not press.is_dragging:
+            try:
+                self._click(press.pointer)
+            except EditError as refusal:
+                self._hover = self._hover._replace(readout=str(refusal))
+
+    def cancel(self) -> bool:
+        """Cancels any drag, and returns whether the button was down. Nothing more happens until the next press."""
+        press, self._press = self._press, None
+        if press and press.drag and press.transaction:
+            self._hover = Hover()
+            press.transaction.cancel()
+            press.drag.close()
+            if not self.edited_scene.selection.keys:  # the selection was the drag's copies or new block, now gone
+                self.edited_scene.selection.set(
+                    node for node in press.previous_selection if node in self.edited_scene.tree
+                )
+        return press is not None
+
+    def reset_tool(self) -> bool:
+        """Discards the tool's unfinished operation. Returns whether there was one."""
+        self.clear_hover()
+        return self.tool.reset()
+
+    def clear_hover(self) -> None:
+        """Hides what the tool shows for the mouse's position until the next move, unless the button is down."""
+        if not self._press:
+            self._hover = Hover()
+
+    def _hover_items(self, view: View) -> list[OverlayItem]:
+        """Returns the hover's overlay. A brush's outline is computed anew, since it also follows strokes and edits."""
+        if isinstance(self.tool, Brush) and self._pointer and (node := self.tool.target_node(self.edited_scene)):
+            return self.tool.cursor_overlay(self.edited_scene, node, replace(self._pointer, view=view))
+        return self._hover.overlay_items(view)
+
+    def _handle_at(self, pointer: ViewportPointer) -> Handle | None:
+        """Returns the handle under the pointer. Where two overlap, a filled one wins over a hollow one."""
+        nearest = min(
+            self.handles(pointer.view), key=lambda it: (it.distance(pointer.pixel), not it.is_filled), default=None
+        )
+        return nearest if nearest and nearest.distance(pointer.pixel) <= _HANDLE_PICK_PIXELS else None
+
+    def _pick(self, pointer: ViewportPointer) -> Node | None:
+        hits = pick_all(self.edited_scene.stage, pointer.view, pointer.pixel, self._debug_draw)
+        return next((node for node in hits if not self.edited_scene.is_locked(node)), None)
+
+    def _begin_drag(self, press: _MousePress) -> None:
+        # The handle is looked up now, since a key may have changed the selection while the button was down.
+        if handle := self._handle_at(press.pointer):
+            press.drag = handle.start_drag(press.pointer)
+        elif isinstance(self.tool, Brush):
+            node = self.tool.target_node(self.edited_scene)
+            press.drag = self.tool.start_stroke(self.edited_scene, node, press.pointer) if node else None
+        elif self.tool.selects_on_click:
+            grabbed = self.tool.start_drag(self.edited_scene, press.pointer, self._pick(press.pointer))
+            press.drag = grabbed or BoxSelectDrag(self.edited_scene, self._debug_draw, press.pointer)
+        if press.drag:
+            press.transaction = self.edited_scene.document.begin(press.drag.label)
+            try:
+                press.drag.begin(press.transaction)
+            except EditError as refusal:
+                press.transaction.cancel()
+                press.refusal = str(refusal)
+
+    def _click(self, pointer: ViewportPointer) -> None:
+        handle = self._handle_at(pointer)
+        if handle and handle.remove and pointer.shift_held:
+            handle.remove()
+        elif self.tool.selects_on_click:
+            self._select(pointer, handle)
+        else:
+            self.tool.click(self.edited_scene, pointer)
+            self._hover = self.tool.hover(self.edited_scene, pointer, None)
+
+    def _select(self, pointer: ViewportPointer, handle: Handle | None) -> None:
+        selection = self.edited_scene.selection
+        node = self._pick(pointer)
+        if handle and not pointer.shift_held and not (node and set(node.self_and_ancestors()) & set(selection.nodes)):
+            return  # the click was meant for the handle, not for the node behind it
+        order = selection_cycle(node) if node else []
+        if not pointer.shift_held:
+            selection.set(order[-1:] if selection.nodes == order[:1] else order[:1])
+        elif order:
+            selection.toggle(order[0])
+
+
+def _yields_to_handles(mark: OverlayItem, tool_handles: list[Handle]) -> bool:
+    """Returns whether to hide a hollow waypoint dot, which only offers a new point, near a handle of the tool."""
+    return not mark.is_filled and any(
+        it.distance(mark.polygon.mean(axis=0)) < 2 * _HANDLE_PICK_PIXELS for it in tool_handles
+    )

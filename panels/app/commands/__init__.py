@@ -1,0 +1,1 @@
+"""The built-in commands, in groups by subject, and the context menu for nodes."""

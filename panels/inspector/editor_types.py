@@ -1,0 +1,76 @@
+"""The registry of field editors, and choosing the editor for a row of the inspector."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from diorama.editor.inspector import rows
+from diorama.editor.inspector.behavior_info import READABLE
+from diorama.editor.inspector.rows import InspectorRow
+from diorama.editor.registry import Registry
+from diorama.panels.inspector import field_editors, link_editors
+from diorama.panels.inspector.field_editors import FieldEditor
+from diorama.runtime.scene.fields.basic import Choice, Color, Field, Flag, MultilineText, Number, Text, Vector
+from diorama.runtime.scene.fields.containers import ListOf, Variant
+from diorama.runtime.scene.fields.references import FileReference, ReferenceField
+from diorama.runtime.scene.scene_settings import Url
+
+
+@dataclass(frozen=True)
+class FieldEditorType:
+    """Says which editor the inspector uses for a class of field, and for its subclasses.
+
+    The entry for the nearest base class wins, and among several for one class, the one that was added last.
+    """
+
+    id: str
+    field_class: type[Field[Any]]
+    editor: type[FieldEditor]
+    accepts: Callable[[Any], bool] = lambda declared: True  # narrows it to some of that class's fields
+
+
+BUILT_IN_FIELD_EDITORS = (
+    FieldEditorType("flag", Flag, field_editors.FlagEditor),
+    FieldEditorType("number", Number, field_editors.NumberEditor),
+    FieldEditorType("vector", Vector, field_editors.VectorEditor),
+    FieldEditorType("text", Text, field_editors.TextEditor),
+    FieldEditorType("multiline_text", MultilineText, field_editors.MultilineTextEditor),
+    FieldEditorType("color", Color, field_editors.ColorEditor),
+    FieldEditorType("choice", Choice, field_editors.ChoiceEditor),
+    FieldEditorType("variant", Variant, field_editors.VariantEditor),
+    FieldEditorType("string_list", ListOf, field_editors.StringListEditor),
+    FieldEditorType("number_list", ListOf, field_editors.NumberListEditor, lambda it: isinstance(it.item, Number)),
+    FieldEditorType("reference", ReferenceField, link_editors.LinkEditor),
+    FieldEditorType("file", FileReference, link_editors.FileEditor),
+    FieldEditorType("url", Url, link_editors.FileEditor),
+)
+
+# These rows belong to the inspector itself, and show no prop.
+_OWN_ROW_EDITORS: dict[object, type[FieldEditor]] = {
+    rows.READOUT: field_editors.ReadoutEditor,
+    READABLE: field_editors.ReadoutEditor,
+    rows.NOTE: field_editors.NoteEditor,
+    rows.ADD_ITEM: field_editors.ButtonEditor,
+    rows.REMOVE_ITEM: field_editors.ButtonEditor,
+    rows.ADD_ENTRY: field_editors.NewEntryEditor,
+    rows.GROUPS: link_editors.GroupsEditor,
+    rows.SCRIPT: link_editors.ScriptEditor,
+    rows.CONNECTION: link_editors.ConnectionEditor,
+    rows.ADD_CONNECTION: link_editors.ConnectionEditor,
+}
+
+
+def editor_for(row: InspectorRow, registry: Registry[FieldEditorType]) -> type[FieldEditor]:
+    declared = row.definition
+    if declared in _OWN_ROW_EDITORS:
+        return _OWN_ROW_EDITORS[declared]
+    if row.is_toggle:
+        return field_editors.FlagEditor
+    if row.can_only_remove:
+        return field_editors.SummaryEditor
+    latest_first = list(registry)[::-1]
+    for field_class in type(declared).__mro__:
+        for entry in latest_first:
+            if entry.field_class is field_class and entry.accepts(declared):
+                return entry.editor
+    return field_editors.SummaryEditor
