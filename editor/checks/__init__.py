@@ -35,7 +35,7 @@ def check_world(physics: PhysicsWorld, for_incanto: bool = False) -> list[SceneD
     """Returns all of the scene's diagnostics, with errors first."""
     diagnostics = list(validate(physics.tree, for_incanto))
     if sum(node.generated_element_count for node in physics.tree.nodes.values()) > MAX_ELEMENTS:
-        message = f"{TOO_MANY_ELEMENTS} Take some away, or it will not open again."
+        message = f"{TOO_MANY_ELEMENTS} Remove some, or the scene will not open again."
         diagnostics.append(SceneDiagnostic.for_node(physics.tree.root, Diagnostic("error", "too-large", message)))
     node_types = {rule.node_type for rule in RULES.values()}
     nodes_by_type = {node_type: physics.tree.of_type(node_type) for node_type in node_types}

@@ -107,7 +107,7 @@ def _matches_mesh_exactly(placed: PlacedShape, mesh: object, body: Body) -> bool
 
 class MovingTrimesh(Rule):
     code = "moving-trimesh"
-    fix_label = "Use Its Hull"
+    fix_label = "Use Convex Hull"
 
     def can_fix(self, body: Body) -> bool:
         return "fault" not in body.collider

@@ -95,7 +95,7 @@ class OutsideLimits(Rule):
 class WeakMotor(Rule):
     code = "weak-motor"
     node_type = Joint
-    fix_label = "Strengthen It"
+    fix_label = "Strengthen the Motor"
 
     def warning(self, joint: Joint) -> str:
         needed = self._required_strength(joint)

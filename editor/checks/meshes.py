@@ -45,7 +45,7 @@ class SeveralMeshes(Rule):
 
 class UnevenScale(Rule):
     code = "uneven-scale"
-    fix_label = "Even the Scale"
+    fix_label = "Make Scale Uniform"
 
     def warning(self, body: Body) -> str:
         mesh = body.auto_collider_source

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class SharedControls(Rule):
     code = "shared-controls"
     node_type = Vehicle3D
-    fix_label = "Drive the Car"
+    fix_label = "Control Only the Car"
 
     def warning(self, vehicle: Vehicle3D) -> str:
         conflicts = _conflicting_controllers(vehicle)

@@ -45,7 +45,7 @@ def update_node_paths(transaction: Transaction, links: NodeLinks) -> None:
 def raw_connections(tree: SceneTree) -> list[Json]:
     connections = tree.scope.file.data.get("connections", [])
     if not isinstance(connections, list):
-        raise EditError("The scene's 'connections' is not a list. Mend that first.")
+        raise EditError("The scene's 'connections' is not a list. Fix that first.")
     return connections
 
 

@@ -29,9 +29,9 @@ from diorama.runtime.tree.validation import unused_overrides
 UNUSED_SECTION = "Kept, not acted on"
 ENGINE_SECTION = "In the Engine"
 READOUT = Field(None, "What the physics engine holds.")
-ADD_ITEM = Field(None, "Adds one like the last.")
-REMOVE_ITEM = Field(None, "Takes this one out of the list.")
-ADD_ENTRY = Field(None, "Adds one under the name that you type.")
+ADD_ITEM = Field(None, "Adds a copy of the last item.")
+REMOVE_ITEM = Field(None, "Removes this item from the list.")
+ADD_ENTRY = Field(None, "Adds an entry with the name that you type.")
 
 SCRIPT = Field(
     None, "A built-in behaviour, or one of the project's scripts. A node has one, and more go on its children."

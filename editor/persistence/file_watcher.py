@@ -86,7 +86,7 @@ class SceneFileWatcher(QObject):
             try:
                 edited_scene.reload_prefabs()
             except SceneError as error:
-                self._messages.logged.emit(f"A changed prefab was not taken in.\n{error}", True)
+                self._messages.logged.emit(f"A changed prefab could not be reloaded.\n{error}", True)
 
     def close(self) -> None:
         self._watcher.blockSignals(True)

@@ -76,7 +76,7 @@ def make_local(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
     ):
         for instance in instances:
             if any(source.notes.errors for node in instance.walk() for source in node.prop_layers):
-                raise EditError(f"'{instance.name}' has errors. Mend those first.")
+                raise EditError(f"'{instance.name}' has errors. Fix those first.")
             table, own = AssetTable(tree.scope.file), instance.sources[0].raw
             uses = [use for use in tree.references.uses(*ReferenceKind) if use.scope is instance.sources[1].scope]
             raw, connections = unpack(instance, table, uses)

@@ -91,7 +91,7 @@ class SettleSimulation:
         self._transaction.commit()
         if fallen:
             self._edited_scene.warned.emit(
-                f"'{fallen[0]}'{and_more(len(fallen) - 1)} fell off the level, and went back."
+                f"'{fallen[0]}'{and_more(len(fallen) - 1)} fell off the level. What fell was put back."
             )
 
     def close(self) -> None:

@@ -8,5 +8,7 @@ class SelectTool(Tool):
     name = "Select"
     icon = "cursor-default"
     shortcut = "Q"
-    hint = "Click or drag a box to select, and Shift adds. Click again to go inside. Right-click lists what is there."
+    hint = (
+        "Click or drag a box to select, and Shift adds. Click again to select a part. Right-click lists what is there."
+    )
     order = 100

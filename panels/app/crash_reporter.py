@@ -30,9 +30,9 @@ class CrashReporter:
             recovery_note = "A recovery copy of your unsaved changes has been written."
         except Exception as failure:  # after an uncaught exception, anything may fail
             recovery_note = f"No recovery copy could be written: {failure}"
-        session.messages.logged.emit(f"Diorama hit a fault of its own.\n{report}", True)
+        session.messages.logged.emit(f"Diorama had an internal error.\n{report}", True)
         cause = f"{kind.__name__}: {str(error)[:300]}"
-        text = f"Diorama hit a fault of its own.\n\n{cause}\n\n{recovery_note} Save your work, and start Diorama again."
+        text = f"Diorama had an internal error.\n\n{cause}\n\n{recovery_note} Save your work, and start Diorama again."
         box = QMessageBox(QMessageBox.Icon.Critical, "Diorama", text, parent=self._window, detailedText=report)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

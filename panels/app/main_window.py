@@ -110,6 +110,7 @@ class MainWindow(QMainWindow):
         self._navigation_hint = QLabel()
         self.setAcceptDrops(True)
         self._register_commands()
+        self._scene_panel = self._build_scene_panel()
         self._register_docks()
         self._build_menus()
         self._build_toolbars()
@@ -175,7 +176,7 @@ class MainWindow(QMainWindow):
         """Users' saved layouts hold these ids, so they must not change."""
         left, bottom = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.BottomDockWidgetArea
         for dock in (
-            Dock("Scene", "Scene", self._build_scene_panel(), area=left, width=266, height=420),
+            Dock("Scene", "Scene", self._scene_panel, area=left, width=266, height=420),
             Dock("Assets", "Assets", self.assets, area=left, height=380),
             Dock("Inspector", "Inspector", self.inspector, width=340),
             Dock("Input", "Input", self.input, tabbed_with="Inspector", set_in_view=self.input.set_in_view),

@@ -187,9 +187,9 @@ class AssetDock(QWidget):
             nodes = edited_scene.selection.nodes
             if users := file_links(nodes, file):
                 swap = partial(assign_asset, edited_scene, list(users), next(iter(users.values())), file)
-                menu.addAction("Swap the Selection's File for It", partial(self.edit_requested.emit, swap))
+                menu.addAction("Replace the Selection's File with This", partial(self.edit_requested.emit, swap))
             replace_visual_action = menu.addAction(
-                "Dress the Selected Body in It",
+                "Use as the Selected Body's Visual",
                 partial(self.edit_requested.emit, partial(replace_visuals, edited_scene, nodes, file)),
             )
             replace_visual_action.setEnabled(bool(bodies_with_replaceable_visual(edited_scene, nodes)))

@@ -62,7 +62,7 @@ class ActionCard(QWidget):
         self.name.setObjectName("name")
         self.name.show_text(name)
         self.name.committed.connect(partial(change, input_actions.rename_action, name))
-        self.options = menu_button("dots-vertical", "Touch control, and which pad", self._fill_options)
+        self.options = menu_button("dots-vertical", "Choose its touch control and its gamepad", self._fill_options)
         self.remove = icon_button("delete-outline", "Remove", partial(change, input_actions.remove_action, name))
         grid = configured(QGridLayout(self), spacing=4)
         grid.setContentsMargins(0, 6, 0, 4)
@@ -82,13 +82,15 @@ class ActionCard(QWidget):
             )
             grid.addLayout(chips, row, 1)
             for chord in dict.fromkeys(bindings[slot]):
-                chip = self._create_chip(slot, chord, "Click to bind another in its place. Right-click removes.")
+                chip = self._create_chip(slot, chord, "Click to replace this binding. Right-click to remove it.")
                 chips.addWidget(chip)
                 if others := ", ".join(map(str, conflicting_slots(bindings, slot, chord))):
                     set_style_properties(chip, shared=True)
                     conflicts.append(f"{chord_label(chord)} is also on {others}.")
             if slot in implied:
-                chip = self._create_chip(slot, implied[slot], "The usual one, until it has its own on a pad.")
+                chip = self._create_chip(
+                    slot, implied[slot], "The default gamepad binding. It applies until you add one."
+                )
                 chips.addWidget(chip)
                 set_style_properties(chip, implied=True)
             chips.addWidget(self._create_chip(slot, None, "Click, then press a key or a button, or tilt a stick."))

@@ -1,6 +1,7 @@
 """The inspector's editor widgets, one for each kind of field."""
 
 import re
+from collections.abc import Collection
 from functools import partial
 from typing import Any, Protocol
 
@@ -24,6 +25,7 @@ from diorama.runtime.scene.fields.basic import MAX_NUMBER, Field, Integer, Vecto
 from diorama.runtime.scene.fields.containers import ListOf, Variant
 from diorama.runtime.scene.json_address import MISSING, as_json, with_value
 from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import excerpt
 
 
 class InspectorContext(Protocol):
@@ -87,6 +89,8 @@ class FieldEditor(QWidget):
 
 
 class SummaryEditor(FieldEditor):
+    """Shows a value that has no editor of its own."""
+
     is_wide = True
 
     def build(self, declared: Field[Any]) -> None:
@@ -98,8 +102,10 @@ class SummaryEditor(FieldEditor):
             text = "mixed"
         elif self.row.can_only_remove:
             text = value
-        else:
+        elif isinstance(value, Collection) and not isinstance(value, str):
             text = _describe_count(value)
+        else:
+            text = excerpt(value)
         self._label.setText(text)
         self._label.setToolTip(plain_tooltip(text))
 

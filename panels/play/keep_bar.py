@@ -22,7 +22,9 @@ class KeepBar(QFrame):
             button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.keep.clicked.connect(lambda: play_mode.changes.keep(play_mode.changes.property_changes))
         self.review.clicked.connect(self.review_requested)
-        row = hbox(self.label, self.keep, self.review, icon_button("close", "Drop them", self._discard), spacing=6)
+        row = hbox(
+            self.label, self.keep, self.review, icon_button("close", "Discard these changes", self._discard), spacing=6
+        )
         self.setLayout(row)
         row.setContentsMargins(10, 3, 4, 3)
         row.setStretch(0, 1)

@@ -184,7 +184,7 @@ class PlayController(QObject):
     def _pause_at_end_of_tape(self) -> None:
         if (loop := self._view.loop) and loop.game.ticks == loop.game.start.steps:
             loop.set_paused(True)
-            self._session.messages.logged.emit("The tape has ended. F7 goes on from here, in your hands.", False)
+            self._session.messages.logged.emit("The tape has ended. Press F7 to play on from here yourself.", False)
 
     def _report_gamepad(self, name: str, is_connected: bool) -> None:
         self._session.messages.logged.emit(f"Gamepad {'connected' if is_connected else 'disconnected'}: {name}", False)

@@ -30,7 +30,7 @@ class ScriptTrustBar(QFrame):
         for button, command in ((self.review, "show_scripts"), (self.trust, "trust_scripts")):
             button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
             button.clicked.connect(actions[command].trigger)
-        self.dismiss = icon_button("close", "Go on without them", self._dismiss)
+        self.dismiss = icon_button("close", "Continue without running the scripts", self._dismiss)
         shield = QLabel(pixmap=icon("mdi6.shield-alert-outline", "warning").pixmap(20, 20))
         row = hbox(shield, self.label, self.review, self.trust, self.dismiss, spacing=6)
         self.setLayout(row)

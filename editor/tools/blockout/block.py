@@ -43,7 +43,7 @@ class BlockTool(Tool):
     name = "Block"
     icon = "shape-square-plus"
     shortcut = "B"
-    hint = "Drag on a surface or in the open to block out a platform. Pull a dot to move that face. Ctrl snaps."
+    hint = "Drag on a surface or in empty space to draw a block. Drag a dot to move that face. Ctrl snaps."
     order = 200
 
     def overlay_items(self, edited_scene: EditedScene, view: View) -> list[OverlayItem]:

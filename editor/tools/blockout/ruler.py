@@ -22,7 +22,7 @@ class RulerTool(Tool):
     name = "Ruler"
     icon = "ruler"
     shortcut = "M"
-    hint = "Drag from one point to another to measure. It clings to corners, and Ctrl snaps to the grid. Esc clears."
+    hint = "Drag from one point to another to measure. It snaps to corners, and Ctrl snaps to the grid. Esc clears."
     order = 220
     selects_on_click = False
 

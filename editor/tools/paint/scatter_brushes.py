@@ -40,7 +40,7 @@ def _brush_position(edited_scene: EditedScene, node: InstancedMesh3D, pointer: V
 class _InstanceBrush(Brush[InstancedMesh3D]):
     node_type = InstancedMesh3D
 
-    radius = Number(3.0, "How far it reaches.", unit="m", minimum=0.05, maximum=1000, step=0.03)
+    radius = Number(3.0, "The radius of the brush.", unit="m", minimum=0.05, maximum=1000, step=0.03)
 
     def start_stroke(self, edited_scene: EditedScene, node: InstancedMesh3D, pointer: ViewportPointer) -> ToolDrag:
         return _ScatterStroke(edited_scene, node, self)
@@ -64,7 +64,7 @@ class ScatterBrush(_InstanceBrush):
     hint = "Drag to scatter copies over surfaces. Shift erases."
     order = 520
 
-    gap = Number(1.2, "The least distance between two.", unit="m", minimum=0.02, maximum=1000)
+    gap = Number(1.2, "The least distance between two copies.", unit="m", minimum=0.02, maximum=1000)
     variety = Number(0.35, "How much their sizes differ.", minimum=0, maximum=0.95, step=0.005)
 
 
@@ -73,7 +73,7 @@ class EraseInstancesBrush(_InstanceBrush):
     name = "Erase"
     icon = "eraser"
     shortcut = "Shift+2"
-    hint = "Drag to take copies away."
+    hint = "Drag to erase copies."
     order = 521
 
 

@@ -71,11 +71,11 @@ class _SculptBrush(Brush[Terrain3D]):
             _import_heightmap,
             IMAGE_SUFFIXES,
         ),
-        BrushCommand("Clear Sculpting", "broom", "Back to the land that the seed gives.", _clear_sculpt),
+        BrushCommand("Clear Sculpting", "broom", "Restores the terrain that the seed generates.", _clear_sculpt),
     )
 
-    radius = Number(6.0, "How far it reaches.", unit="m", minimum=0.1, maximum=10_000, step=0.05)
-    strength = Number(0.5, "How much one pass does.", minimum=0.01, maximum=1, step=0.005)
+    radius = Number(6.0, "The radius of the brush.", unit="m", minimum=0.1, maximum=10_000, step=0.05)
+    strength = Number(0.5, "How much one pass changes the ground.", minimum=0.01, maximum=1, step=0.005)
 
     def target_heights(self, heights: Array, start_height: float, pointer: ViewportPointer) -> Array:
         """Returns a patch of heights as it would be after a dab at full strength."""

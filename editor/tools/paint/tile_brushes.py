@@ -139,7 +139,7 @@ class TileFillBrush(_TileBrush):
     name = "Fill"
     icon = "format-color-fill"
     shortcut = "Shift+3"
-    hint = "Click to fill what is alike and joined, as far as the map reaches. Shift erases it."
+    hint = "Click to fill an area of connected, equal tiles within the map. Shift erases the area."
     order = 562
 
     def covered_cells(self, cells: TileCells, start: Cell, end: Cell, size: Cell) -> Array:
@@ -151,7 +151,7 @@ class TileEraseBrush(TilePaintBrush):
     name = "Erase"
     icon = "eraser"
     shortcut = "Shift+4"
-    hint = "Drag to take tiles away."
+    hint = "Drag to erase tiles."
     order = 563
 
     def stamp(self, node: TileMap2D, pointer: ViewportPointer) -> Array:

@@ -31,7 +31,7 @@ class ProbeTool(Tool):
     name = "Probe"
     icon = "ray-start-arrow"
     shortcut = "P"
-    hint = "Point to cast from the eye (in 2D, downward), or drag to cast from there. A click selects what it hits."
+    hint = "Point to cast from the camera (in 2D, downward), or drag to cast from there. A click selects what it hits."
     menu = "Physics"
     order = 320
     selects_on_click = False

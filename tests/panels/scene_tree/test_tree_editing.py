@@ -69,3 +69,17 @@ def test_a_name_typed_in_the_tree_without_enter_is_saved(editor, tmp_path):
     with editor.answering_dialogs(tmp_path / "a"):
         editor.press("Ctrl+S")
     assert '"Floor"' in (tmp_path / "a.scene.json").read_text()
+
+
+def test_a_refused_rename_is_the_same_warning_in_the_tree_and_in_the_inspector(editor):
+    warnings, errors = [], []
+    editor.session.messages.warned.connect(warnings.append)
+    editor.session.messages.logged.connect(lambda text, _: errors.append(text))
+    editor.select("Player")
+    for start_typing in (lambda: editor.press("F2"), editor.window.inspector.name.setFocus):
+        start_typing()
+        editor.press("Ctrl+A")
+        editor.type("Ground")
+        editor.press("Return")
+    assert (warnings, errors) == (["A sibling is already named 'Ground'."] * 2, [])
+    assert editor.node("Player") and editor.history.count() == 0
