@@ -35,7 +35,7 @@ def run_report(game: Game, steps: int, traced: Sequence[str]) -> dict[str, Json]
 
     game.signal_loggers.append(log)
     game.after_load.append(follow_again)
-    game.tree.monitors_all_contacts = True
+    game.tree.connections.monitors_all_contacts = True
     game.input.replay(game.start.events)
     for _ in range(steps):
         game.tick()

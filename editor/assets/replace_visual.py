@@ -17,14 +17,14 @@ from diorama.editor.transform.world_pose import round_for_file, set_transform_pr
 from diorama.runtime.geometry import rotations
 from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.physics.bodies import Body, GeneratedShapeBody
 from diorama.runtime.nodes.physics.collider_fitting import attached_nodes
 from diorama.runtime.scene.json_address import as_json
 
 
 def bodies_with_replaceable_visual(edited_scene: EditedScene, nodes: Sequence[Node]) -> list[Body]:
     colliders = edited_scene.physics.colliders.by_node
-    bodies = [it for it in nodes if isinstance(it, Body) and not it.collision_shape_props]
+    bodies = [it for it in nodes if isinstance(it, Body) and not isinstance(it, GeneratedShapeBody)]
     return [it for it in bodies if it in colliders and not it.belongs_to_prefab_instance]
 
 

@@ -8,6 +8,7 @@ from diorama.editor.document.transaction import Transaction
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.json_address import MISSING, Address, as_json
 from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.values import same_value
 from diorama.runtime.tree.scene_tree import SceneTree
 
 
@@ -27,7 +28,11 @@ class DocumentEdit:
     def update(self, value: Json) -> None:
         """Sets the value. Returning to a default that the file did not store leaves the file unchanged."""
         values = {node: resolve_value(self._tree, node, self._address, value) for node in self._implicit_values}
-        changed = {node: new for node, new in values.items() if new is MISSING or new != self._implicit_values[node]}
+        changed = {
+            node: new
+            for node, new in values.items()
+            if new is MISSING or not same_value(new, self._implicit_values[node])
+        }
         if len(changed) < len(values):
             self._transaction.rollback()
         for node, new in changed.items():

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 from diorama.editor.document.changes import SCENE_HANDLE
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.source import props_key
 from diorama.runtime.scene.json_address import MISSING, Address, value_at, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.urls import INNER_OVERRIDES
-from diorama.runtime.tree.loading.scope import props_key
-from diorama.runtime.tree.scene_tree import SceneTree
+from diorama.runtime.scene.values import same_value
+from diorama.runtime.tree.scene_tree import SceneTree, tree_of
 
 if TYPE_CHECKING:  # `diorama check` loads no Qt
     from diorama.editor.document.transaction import Transaction
@@ -64,16 +65,16 @@ def write_value(transaction: Transaction, node: Node | None, address: Address, v
         return
     override_address = address[:2] if address[0] == "props" else address[:1]
     inside = address[len(override_address) :]
-    stored = stored_value(node.tree, node, override_address)
+    stored = stored_value(tree_of(node), node, override_address)
     from_prefab = inherited_value(node, override_address)
     if inside and value is MISSING and isinstance(inside[-1], str):
         value = value_at(from_prefab, inside)
     whole = with_value(from_prefab if stored is MISSING else stored, inside, value)
-    if whole == from_prefab or (whole == {} and from_prefab is MISSING):
+    if same_value(whole, from_prefab) or (whole == {} and from_prefab is MISSING):
         whole = MISSING
     container = _props_address(node) if address[0] == "props" else ()
     transaction.set(node.key.handle, (*container, override_address[-1]), whole)
-    if node.key.inner and stored_value(node.tree, node, ("props",)) == {}:
+    if node.key.inner and stored_value(tree_of(node), node, ("props",)) == {}:
         transaction.set(node.key.handle, container, MISSING)
 
 

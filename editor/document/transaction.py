@@ -16,6 +16,7 @@ from diorama.runtime.scene.json_address import MISSING, Address, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.progress import CancelCheck
 from diorama.runtime.scene.urls import INNER_OVERRIDES, UrlConverter, with_converted_urls
+from diorama.runtime.scene.values import same_value
 
 if TYPE_CHECKING:
     from diorama.editor.document.document import Document
@@ -128,7 +129,7 @@ class Transaction:
     def _made_a_difference(self, inverse: Change) -> bool:
         if not isinstance(inverse, SetKey):
             return True
-        return bool(self._document.raw(inverse.handle).get(inverse.key, MISSING) != inverse.value)
+        return not same_value(self._document.raw(inverse.handle).get(inverse.key, MISSING), inverse.value)
 
     def _ensure_children(self, parent: int) -> None:
         if "children" not in self._document.raw(parent):

@@ -5,9 +5,11 @@ from typing import Any
 
 from diorama.runtime.nodes.core.errors import describe_error, script_location
 from diorama.runtime.nodes.core.node import Node, to_json_value
+from diorama.runtime.nodes.core.script_names import script_attribute
 from diorama.runtime.scene.fields.basic import Field, camel_case
 from diorama.runtime.scene.problems import excerpt
 from diorama.runtime.tree.loading.node_reader import missing_script_message
+from diorama.runtime.tree.scene_tree import tree_of
 
 READABLE = Field(None, "Its value in the running game.")
 
@@ -19,7 +21,7 @@ def script_description(node: Node) -> str:
     """Returns what the node's script does, or why it does not run."""
     if node.behavior:
         return node.behavior.props(node.tree.dimension).help
-    return missing_script_message(node.script, node.tree.builder.project, node.tree.dimension)
+    return missing_script_message(node.script, tree_of(node).builder.project, node.tree.dimension)
 
 
 def readable_values(node: Node) -> Iterator[tuple[str, str]]:
@@ -28,7 +30,7 @@ def readable_values(node: Node) -> Iterator[tuple[str, str]]:
         return
     for attribute in node.behavior.readable:
         try:
-            text = _format_value(getattr(node.behavior, attribute))[:_MAX_TEXT_LENGTH]
+            text = _format_value(script_attribute(node.behavior, attribute))[:_MAX_TEXT_LENGTH]
         except Exception as error:  # a property in a user's script may raise anything
             text = ": ".join(map(str, filter(None, (script_location(error), describe_error(error)))))
         yield camel_case(attribute), text

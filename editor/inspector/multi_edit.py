@@ -10,11 +10,13 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.fields.containers import Variant
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.values import same_value
+from diorama.runtime.tree.scene_tree import tree_of
 
 
 def shared_rows(nodes: Sequence[Node]) -> list[InspectorRow]:
     """Returns the rows that all the nodes have. Values, or components of vectors, that differ are MIXED."""
-    tree = nodes[-1].tree
+    tree = tree_of(nodes[-1])
     samples = {_row_layout_key(node): node for node in nodes}
     others = [{_row_key(row) for row in rows_of(tree, node)} for node in samples.values()]
     shared = []
@@ -48,4 +50,4 @@ def _merged_value(row: InspectorRow, values: list[Json]) -> Json:
         return values[-1] if len({value.get(row.definition.tag) for value in values}) == 1 else MIXED
     elif row.parts:
         return [parts[0] if len(set(parts)) == 1 else MIXED for parts in zip(*values, strict=False)]
-    return values[-1] if all(value == values[-1] for value in values) else MIXED
+    return values[-1] if all(same_value(value, values[-1]) for value in values) else MIXED

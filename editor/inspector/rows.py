@@ -22,6 +22,7 @@ from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt
 from diorama.runtime.scene.scene_settings import ACTION, ASSET, SETTINGS
 from diorama.runtime.scene.urls import INNER_OVERRIDES
+from diorama.runtime.scene.values import same_value
 from diorama.runtime.tree.loading.node_reader import NODE_RECORD, PROP_ALIASES
 from diorama.runtime.tree.scene_tree import SceneTree
 from diorama.runtime.tree.validation import unused_overrides
@@ -285,7 +286,7 @@ class _RowBuilder:
             return
         for name, value in raw.items():
             declared = fields.get(name) or fields.get(PROP_ALIASES.get(name, ""), UNDECLARED)
-            if declared is UNDECLARED or (declared.kept and value != declared.default):
+            if declared is UNDECLARED or (declared.kept and not same_value(value, declared.default)):
                 yield _removable_row(
                     UNUSED_SECTION, format_address((*at, name)), (*at, name), declared, excerpt(value, 600)
                 )
@@ -303,7 +304,7 @@ class _RowBuilder:
         own, base = stored_value(self._tree, self._node, at), self._inherited(at)
         if own is MISSING or (declared.required and base is MISSING):
             return False
-        return bool(own != (as_json(declared.default) if base is MISSING else base))
+        return not same_value(own, as_json(declared.default) if base is MISSING else base)
 
 
 def _json_without_defaults(item: Record | Variant, value: Values) -> Json:

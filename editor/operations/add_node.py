@@ -16,7 +16,7 @@ from diorama.editor.transform.world_pose import local_position, set_transform_pr
 from diorama.runtime.geometry.free_camera import enclosing_box
 from diorama.runtime.geometry.rotations import Array, Vec, in_3d
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.nodes.core.spatial import Node3D, Spatial
+from diorama.runtime.nodes.core.spatial import Ground, Node3D, Spatial
 from diorama.runtime.scene.json_text import Json
 
 
@@ -67,8 +67,8 @@ def _occupied_boxes(edited_scene: EditedScene) -> Array:
     draw_list, marker_box = edited_scene.stage.draw_list, _marker_box(edited_scene)
     points = [edited_scene.tree.poses.matrices[rows["slot"], :3, 3] for rows in draw_list.markers.rows().values()]
     nodes = None  # all of them
-    if edited_scene.tree.terrains:
-        nodes = [node for node in edited_scene.tree.nodes.values() if node not in edited_scene.tree.terrains]
+    if edited_scene.tree.of_type(Ground):
+        nodes = [node for node in edited_scene.tree.nodes.values() if not isinstance(node, Ground)]
     return np.concatenate([draw_list.world_bounds(nodes), *(it[:, None] + marker_box for it in points)])
 
 

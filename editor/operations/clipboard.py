@@ -22,6 +22,7 @@ from diorama.editor.transform.world_pose import (
 from diorama.runtime.export.asset_table import AssetTable, unique_name
 from diorama.runtime.export.unpack_prefabs import raw_node_of, set_at_address
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.source import props_key
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.json_text import Json, TextStyle, parse, serialize
@@ -29,10 +30,9 @@ from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.scene_file import SceneFile
 from diorama.runtime.scene.urls import resolve_url, scene_with_converted_urls, url_of
 from diorama.runtime.tree.loading.builder import TreeBuilder
-from diorama.runtime.tree.loading.scope import props_key
 from diorama.runtime.tree.node_paths import path_to
 from diorama.runtime.tree.references import ReferenceUse
-from diorama.runtime.tree.scene_tree import SceneTree
+from diorama.runtime.tree.scene_tree import SceneTree, tree_of
 
 _CLIPBOARD_ROOT_NAME = "Copied Nodes"
 
@@ -46,7 +46,7 @@ def copy_text(nodes: Sequence[Node]) -> str:
     originals = require_movable(nodes, "copied")
     for original in originals:
         names[original] = unique_name(original.name, set(names.values()))
-    tree, parent_matrix = originals[0].tree, world_matrix(originals[0].parent)
+    tree, parent_matrix = tree_of(originals[0]), world_matrix(originals[0].parent)
     subtrees = ExtractedSubtrees(names, _absolute_path, internal_connections_only=False)
     for original, raw in zip(originals, subtrees.raw_roots, strict=True):
         raw["name"] = names[original]

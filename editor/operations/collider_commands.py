@@ -12,7 +12,7 @@ from diorama.editor.operations.hierarchy import insert_node, undo_label
 from diorama.editor.transform.world_pose import round_for_file
 from diorama.runtime.nodes.core.node import Node, depth_of
 from diorama.runtime.nodes.core.spatial import Spatial
-from diorama.runtime.nodes.physics.bodies import Body, body_of
+from diorama.runtime.nodes.physics.bodies import Body, GeneratedShapeBody, body_of
 from diorama.runtime.nodes.physics.collider_fitting import attached_nodes
 from diorama.runtime.nodes.visual.meshes import GeometryInstance3D
 from diorama.runtime.scene.json_address import MISSING
@@ -23,7 +23,7 @@ def fittable_bodies(nodes: Sequence[Node]) -> list[Body]:
     candidates = (node for node in nodes if isinstance(node, Body) or (node.visual() and node.has_real_size))
     bodies = dict.fromkeys(filter(None, map(body_of, candidates)))
     manual = (body for body in bodies if body.collider.get("shape") not in ("auto", "heightfield"))
-    manual = (body for body in manual if not body.collision_shape_props)
+    manual = (body for body in manual if not isinstance(body, GeneratedShapeBody))
     return [body for body in manual if any(node.visual() and node.has_real_size for node in attached_nodes(body))]
 
 
@@ -73,7 +73,11 @@ def make_solid(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
 def convertible_bodies(nodes: Sequence[Node]) -> list[Body]:
     """Returns the scene's own bodies among the nodes or their ancestors."""
     bodies = dict.fromkeys(filter(None, map(body_of, nodes)))
-    return [it for it in bodies if it.parent and not it.belongs_to_prefab_instance and not it.collision_shape_props]
+    return [
+        it
+        for it in bodies
+        if it.parent and not it.belongs_to_prefab_instance and not isinstance(it, GeneratedShapeBody)
+    ]
 
 
 def convert_body_type(edited_scene: EditedScene, nodes: Sequence[Node], family: str) -> None:

@@ -15,7 +15,7 @@ from diorama.runtime.scene.fields.containers import ListOf
 from diorama.runtime.scene.json_address import MISSING, Address, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.tree.node_paths import path_to
-from diorama.runtime.tree.scene_tree import SceneTree
+from diorama.runtime.tree.scene_tree import SceneTree, tree_of
 
 _FIRST_WAYPOINT_METRES = 4
 
@@ -67,7 +67,7 @@ def connect(edited_scene: EditedScene, connection: ConnectionSpec, number: int |
 def default_script_json(name: str, node: Node) -> Json:
     """Returns the JSON for attaching a behaviour. Its waypoints start at the node, and lead a little to the side."""
     dimension = node.tree.dimension
-    behavior_type = node.tree.builder.project.behaviors(dimension)[name]
+    behavior_type = tree_of(node).builder.project.behaviors(dimension)[name]
     start = np.array(node.values.get("position", (0,) * dimension))
     end = start + np.eye(dimension)[0] * _FIRST_WAYPOINT_METRES * units_per_metre(node)
     script = behavior_type.default_script_json(dimension)

@@ -15,7 +15,7 @@ from diorama.runtime.scene.fields.references import ReferenceField
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import FORMAT, raw_nodes
 from diorama.runtime.tree.references import ReferenceUse
-from diorama.runtime.tree.scene_tree import SceneTree
+from diorama.runtime.tree.scene_tree import SceneTree, tree_of
 
 
 class ExtractedSubtrees:
@@ -33,7 +33,7 @@ class ExtractedSubtrees:
         that is not copied. A connection is copied if its emitter is, and with `internal_connections_only` only if
         every node that it names is.
         """
-        self.tree = tree = next(iter(root_paths)).tree
+        self.tree = tree = tree_of(next(iter(root_paths)))
         self.raw_roots = [copy.deepcopy(root.sources[0].raw) for root in root_paths]
         self._paths = {
             node: path + node.path[len(root.path) :] for root, path in root_paths.items() for node in root.walk()

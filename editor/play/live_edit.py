@@ -12,6 +12,7 @@ from diorama.runtime.nodes.core.errors import GameError
 from diorama.runtime.nodes.core.node import SCRIPT_PREFIX, Node
 from diorama.runtime.scene.json_address import MISSING, Address, as_json, with_value
 from diorama.runtime.scene.json_text import Json
+from diorama.runtime.tree.scene_tree import tree_of
 
 
 def prop_at(address: Address) -> str:
@@ -31,7 +32,7 @@ class LiveEdit:
         self._address = address
         self._prop = prop_at(address)
         self._depth = address.index("props") + 2
-        self._before = {node: as_json(effective_value(node.tree, node, address[: self._depth])) for node in nodes}
+        self._before = {node: as_json(effective_value(tree_of(node), node, address[: self._depth])) for node in nodes}
         self._applied: dict[Node, Json] = {}
 
     def update(self, value: Json) -> None:
@@ -39,7 +40,7 @@ class LiveEdit:
         for node, before in self._before.items():
             given = value(node) if callable(value) else value
             whole = with_value(
-                before, self._address[self._depth :], resolve_value(node.tree, node, self._address, given)
+                before, self._address[self._depth :], resolve_value(tree_of(node), node, self._address, given)
             )
             with suppress(GameError):
                 for prop in node.props_reset_by(self._prop, whole):

@@ -16,7 +16,8 @@ from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.scene.json_address import MISSING, Address, as_json, format_address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt
-from diorama.runtime.tree.scene_tree import SceneTree
+from diorama.runtime.scene.values import same_value
+from diorama.runtime.tree.scene_tree import SceneTree, tree_of
 
 _MIN_MOVE_METRES = 0.02
 
@@ -28,8 +29,8 @@ class PropertyChange(NamedTuple):
 
     @property
     def text(self) -> str:
-        old = effective_value(self.node.tree, self.node, self.address)
-        new = resolve_value(self.node.tree, self.node, self.address, self.value)
+        old = effective_value(tree_of(self.node), self.node, self.address)
+        new = resolve_value(tree_of(self.node), self.node, self.address, self.value)
         old_text, new_text = ("unset" if value is MISSING else excerpt(as_json(value, 4)) for value in (old, new))
         return f"{format_address(self.address)}: {old_text} → {new_text}"
 
@@ -85,7 +86,7 @@ class PlayModeChanges:
                 set_world_pose(transaction, body, matrix)
             for node, address, value in changes:
                 transaction.savepoint()
-                DocumentEdit(transaction, node.tree, [node], address).update(value)
+                DocumentEdit(transaction, tree_of(node), [node], address).update(value)
         self.discard()
 
     def discard(self) -> None:
@@ -102,12 +103,13 @@ def _is_applicable(change: PropertyChange) -> bool:
     if address[0] == "props" and address[1] not in node.fields:
         return False
     is_partial = isinstance(value, list) and any(part is MIXED for part in value)
-    current = effective_value(node.tree, node, address)
+    current = effective_value(tree_of(node), node, address)
     return not is_partial or (isinstance(current, list | tuple) and len(current) == len(value))
 
 
 def _is_already_applied(change: PropertyChange) -> bool:
     node, address, value = change
+    tree = tree_of(node)
     if value is MISSING:
-        return stored_value(node.tree, node, address) is MISSING
-    return bool(resolve_value(node.tree, node, address, value) == as_json(effective_value(node.tree, node, address)))
+        return stored_value(tree, node, address) is MISSING
+    return same_value(resolve_value(tree, node, address, value), as_json(effective_value(tree, node, address)))

@@ -14,12 +14,12 @@ from diorama.editor.operations.hierarchy import new_uid, require_movable, requir
 from diorama.runtime.export.asset_table import AssetTable
 from diorama.runtime.export.unpack_prefabs import unpack
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.source import props_key
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
 from diorama.runtime.scene.urls import INNER_OVERRIDES, url_of
-from diorama.runtime.tree.loading.scope import props_key
 
 _POSE_PROPS = ("position", "rotation")
 

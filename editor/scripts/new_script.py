@@ -17,7 +17,8 @@ from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.files import file_stamp, make_folder, write_atomically
 from diorama.runtime.scene.problems import SceneError
-from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, is_built_in
+from diorama.runtime.tree.scripts.reserved_names import is_reserved_class_name
+from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME
 
 _CLASS_NAME = re.compile(r"[A-Z][A-Za-z0-9]{0,59}")
 
@@ -43,7 +44,7 @@ def new_script_path(edited_scene: EditedScene, name: str) -> Path:
         raise EditError("Save the scene first, since its scripts go in a folder beside it.")
     if not _CLASS_NAME.fullmatch(name) or keyword.iskeyword(name):
         raise EditError("Name it as a Python class: a capital, then up to 59 letters and digits, such as SlidingDoor.")
-    if is_built_in(name):
+    if is_reserved_class_name(name):
         raise EditError(f"{name} is the name of a built-in.")
     if line := edited_scene.project.script_folder.class_locations.get(name):
         raise EditError(f"{name} is already in {line}.")

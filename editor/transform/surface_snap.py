@@ -12,7 +12,7 @@ from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import Ray, View
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, body_of
-from diorama.runtime.physics.hits import RayHit
+from diorama.runtime.nodes.physics.results import RayHit
 from diorama.runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
 
 MAX_RAY_METRES = 5000.0

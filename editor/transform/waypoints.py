@@ -14,6 +14,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.fields.containers import ListOf
 from diorama.runtime.scene.json_address import Address, as_json
 from diorama.runtime.scene.json_text import Json
+from diorama.runtime.tree.scene_tree import tree_of
 
 
 def waypoints_to_world(node: Node, points: Sequence[Sequence[float]]) -> Array:
@@ -29,13 +30,13 @@ def keep_world_waypoints(transaction: Transaction, roots: Iterable[Node]) -> Ite
     """Keeps the world positions of the nodes' waypoints while the block reparents the nodes."""
     nodes = [node for root in roots for node in (root, *root.children) if node.script and not node.key.inner]
     points = {
-        (it, address): waypoints_to_world(it, [effective_value(it.tree, it, address)])[0]
+        (it, address): waypoints_to_world(it, [effective_value(tree_of(it), it, address)])[0]
         for it in nodes
         for address in _waypoint_addresses(it)
     }
     yield
     for (node, address), point in points.items():
-        old = as_json(effective_value(node.tree, node, address))
+        old = as_json(effective_value(tree_of(node), node, address))
         if (new := keep_unchanged_digits(world_to_waypoint(node, point), old, node.tree.dimension)) != old:
             write_value(transaction, node, address, new)
 

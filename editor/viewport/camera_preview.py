@@ -7,8 +7,8 @@ import numpy as np
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.transform.world_pose import set_transform_prop, set_world_pose
 from diorama.runtime.geometry.free_camera import FreeCamera, OrbitCamera
-from diorama.runtime.geometry.view import Size, View
-from diorama.runtime.nodes.visual.cameras import GAME_SIZE, Camera
+from diorama.runtime.geometry.view import GAME_SIZE, Size, View
+from diorama.runtime.nodes.visual.cameras import Camera
 
 _FRAME_FRACTION = 0.96
 

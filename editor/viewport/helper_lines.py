@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from diorama.editor.edited_scene import EditedScene
+from diorama.runtime.nodes.core.guides import segments_from
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.visual.cameras import Camera
 from diorama.runtime.render.frame import HelperLines
@@ -23,10 +24,10 @@ def helper_lines_of(edited_scene: EditedScene, preview_camera: Node | None = Non
         selected.append(preview_camera)
     for node in dict.fromkeys([*edited_scene.tree.of_type(Camera)[:_MAX_NODES], *selected]):
         is_shown = not any(ancestor.hides_subtree for ancestor in node.self_and_ancestors())
-        if is_shown and (segments := node.guide()) is not None:
+        if is_shown and (segments := segments_from(node.guide, node)) is not None:
             yield HelperLines(
                 segments, _SELECTED_COLOR if node in selected else _UNSELECTED_COLOR, is_bold=node in selected
             )
     for node in dict.fromkeys(it for top in selected for it in (top, *top.children[:_MAX_NODES])):
-        if node.behavior and (segments := node.behavior.guide()) is not None:
+        if node.behavior and (segments := segments_from(node.behavior.guide, node)) is not None:
             yield HelperLines(segments, _BEHAVIOR_COLOR, is_bold=node in selected)

@@ -20,6 +20,7 @@ from diorama.panels.viewport.snap_menu import SnapMenu
 from diorama.panels.viewport.tool_buttons import ToolButtons
 from diorama.panels.viewport.viewport import Viewport
 from diorama.panels.widgets.common import configured, hbox, panel_toolbar, set_style_properties
+from diorama.runtime.host.input.mouse_look import wants_pointer_lock
 
 
 class ViewportDock(QDockWidget):
@@ -142,7 +143,7 @@ class ViewportDock(QDockWidget):
             return playing
         if self.game_view.pointer_lock.is_captured:
             return f"{playing}  ·  Esc frees the pointer"
-        return f"{playing}  ·  Click to look around" if loop.game.wants_pointer else playing
+        return f"{playing}  ·  Click to look around" if wants_pointer_lock(loop.game) else playing
 
     def _update_title_bar(self, floating: bool) -> None:
         self.setTitleBarWidget(None if floating else self._empty_title_bar)  # type: ignore[arg-type]

@@ -94,7 +94,8 @@ class Thumbnails(QObject):
         self.thumbnail_ready.emit()
 
     def _render(self, tree: SceneTree) -> QImage:
-        tree.settings["environment"] = tree.settings["environment"] | {"background": COLORS["raised"]}
+        environment = tree.settings["environment"] | {"background": COLORS["raised"]}
+        tree.scope.settings = tree.settings | {"environment": environment}
         self._offscreen = self._offscreen or OffscreenRenderer()
         with closing(PhysicsWorld(tree, simulate=False)) as physics:
             stage, camera = Stage(physics, editing=True), free_camera(tree.dimension)

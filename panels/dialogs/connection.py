@@ -15,7 +15,7 @@ from diorama.panels.widgets.common import CheckBox, configured
 from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.placeholder import PlaceholderNode
-from diorama.runtime.tree.connections import handlers_of, signals_of
+from diorama.runtime.tree.connections.declared import handlers_of, signals_of
 
 
 class ConnectionDialog(QDialog):

@@ -12,6 +12,7 @@ from diorama.panels.theme import icon
 from diorama.panels.widgets.common import ElidedLabel, configured, set_style_properties
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.json_address import MISSING, format_address
+from diorama.runtime.scene.values import same_value
 
 _INCANTO_SUPPORT_TEXT = {
     Incanto.NO: "Diorama's extension: Incanto lacks it.",
@@ -48,7 +49,7 @@ class RowWidget(QWidget):
             grid.addWidget(self.editor, 0, 2)
 
     def is_up_to_date(self, row: InspectorRow) -> bool:
-        return self._shown == (row.value, row.can_reset, row.is_override, row.initial_value)
+        return same_value(self._shown, (row.value, row.can_reset, row.is_override, row.initial_value))
 
     def show_row(self, row: InspectorRow, can_edit: bool) -> None:
         self._shown = (row.value, row.can_reset, row.is_override, row.initial_value)

@@ -13,9 +13,9 @@ from diorama.panels.viewport.axis_widget import AxisWidget
 from diorama.panels.viewport.rulers import Ruler
 from diorama.runtime.geometry.free_camera import FreeCamera, OrbitCamera, free_camera
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.geometry.view import View
+from diorama.runtime.geometry.view import GAME_SIZE, View
 from diorama.runtime.host.view.gl_widget import GLWidget
-from diorama.runtime.nodes.visual.cameras import GAME_SIZE, Camera
+from diorama.runtime.nodes.visual.cameras import Camera
 
 
 class ViewportCamera(QObject):

@@ -26,6 +26,9 @@ class Offset(Vector):
     def __init__(self, metres: Vec, help: str, **options: Unpack[RangeOptions]) -> None:
         super().__init__(metres, help, **RangeOptions(unit="m") | options)
 
+    def coerce(self, value: Any, at: Address) -> Vec:
+        return super().coerce(value, at) if self._coerce_parts(value, at) else self.default
+
     def accepts(self, value: Json) -> bool:
         return value == [] or super().accepts(value)
 

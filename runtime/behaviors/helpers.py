@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.world_transform import circle_guide
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.scene.diagnostics import Diagnostic
@@ -17,8 +17,7 @@ B = TypeVar("B", bound=Behavior)
 
 def enabled_behaviors(kind: type[B], node: Node) -> list[B]:
     """Returns all enabled behaviours of a class in the node's scene, leaving out templates."""
-    found = (it.behavior for it in node.tree.nodes.values() if isinstance(it.behavior, kind))
-    return [it for it in found if it.enabled and not it.node.is_template]
+    return [it for it in node.tree.behaviors_of_type(kind) if it.enabled]
 
 
 def split_names(text: str) -> list[str]:

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 from diorama.runtime.behaviors.world_transform import world_position
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
+from diorama.runtime.nodes.protocols import GameContext
 
 
 def has_line_of_sight(
-    game: Game, watcher: Node, target: Node, eye: Array | None = None, spot: Array | None = None
+    game: GameContext, watcher: Node, target: Node, eye: Array | None = None, spot: Array | None = None
 ) -> bool:
     """Returns whether nothing blocks the ray from `eye` to `spot`, which default to the two nodes' positions.
 

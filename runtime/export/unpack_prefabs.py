@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from diorama.runtime.export.asset_table import AssetTable
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.source import SceneScope, props_key
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.json_address import Address, with_value
 from diorama.runtime.scene.json_text import Json
@@ -14,7 +15,6 @@ from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
 from diorama.runtime.scene.urls import INNER_OVERRIDES, scene_with_converted_urls, url_rebaser
 from diorama.runtime.tree.loading.builder import TreeBuilder
 from diorama.runtime.tree.loading.project import Project
-from diorama.runtime.tree.loading.scope import SceneScope, props_key
 from diorama.runtime.tree.node_paths import path_to
 from diorama.runtime.tree.references import ReferenceUse
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.errors import error_context
+from diorama.runtime.nodes.core.guides import segments_from
 from diorama.runtime.nodes.core.node import Node
 
 if TYPE_CHECKING:
@@ -42,7 +43,8 @@ class CallbackDispatcher:
                         raise
 
     def marks(self) -> list[Array]:
-        return [segments for it in self._enabled("marks") if (segments := it.marks()) is not None]
+        found = (segments_from(it.marks, it.node) for it in self._enabled("marks"))
+        return [segments for segments in found if segments is not None]
 
     def prompts(self) -> list[tuple[str, str]]:
         return [prompt for it in self._enabled("active_action_prompt") if (prompt := it.active_action_prompt)]

@@ -2,32 +2,34 @@
 
 import random
 from collections.abc import Callable
+from pathlib import Path
 from types import TracebackType
 
 from diorama.runtime.game.callbacks import CallbackDispatcher
 from diorama.runtime.game.live_edits import apply_change
 from diorama.runtime.game.stage import Stage
+from diorama.runtime.geometry.camera_view import CameraView
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import Size
 from diorama.runtime.input.events import CallHandlerEvent, SetPropEvent, TapeEvent
 from diorama.runtime.input.haptics import Haptics
 from diorama.runtime.input.input_map import InputMap
 from diorama.runtime.input.tape import Tape
-from diorama.runtime.nodes.controllers.character_3d import CharacterController3D
 from diorama.runtime.nodes.core.errors import GameError, error_context
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.nodes.hud.layer import HudLayer
+from diorama.runtime.nodes.core.script_names import sharing_names_except
 from diorama.runtime.nodes.visual.cameras import Camera
 from diorama.runtime.physics.sync.scene_sync import STEP_SECONDS
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError, raise_on_errors
 from diorama.runtime.tree.cloning import clone_subtree
-from diorama.runtime.tree.connections import resolved_connections
-from diorama.runtime.tree.scene_tree import SceneTree, SignalLogger
+from diorama.runtime.tree.connections.manager import SignalLogger
+from diorama.runtime.tree.scene_tree import SceneTree
 from diorama.runtime.tree.validation import validate
 
 
+@sharing_names_except(["dt", "spawn", "clone"])
 class Game:
     """A running scene. `tree`, `physics` and `stage` are replaced when it restarts or changes scene."""
 
@@ -85,11 +87,12 @@ class Game:
         return self._stage
 
     @property
-    def wants_pointer(self) -> bool:
-        layer = HudLayer.input_target(self.tree)
-        is_in_menu = layer is not None and "up" in layer.accepted_actions
-        uses_mouse_look = any(it.wants_pointer_lock for it in self.tree.of_type(CharacterController3D))
-        return self.is_time_running and uses_mouse_look and not is_in_menu
+    def view(self) -> CameraView:
+        """What the player sees: the current camera's view, at the size of the game's window."""
+        size = self.input.pointer.view
+        if camera := self.camera:
+            return CameraView(camera.view(camera.world_matrix, size))
+        return CameraView(self.stage.view(size))
 
     def prompts(self) -> list[tuple[str, str]]:
         """Returns the actions that the player is invited to press now, each with its text."""
@@ -119,9 +122,7 @@ class Game:
     def clone(self, template: Node, parent: Node, prepare: Callable[[Node], None] | None = None) -> Node:
         """Adds a copy with the template's connections. `prepare` is called with the copy before its `ready`."""
         copies = clone_subtree(template, parent)
-        for connection in self._connections:
-            if connection.emitter in copies or connection.receiver in copies:
-                connection.remapped(copies).connect()
+        self.tree.connections.copy_to_clones(copies)
         if prepare:
             prepare(copies[template])
         for copy in copies.values():
@@ -129,9 +130,13 @@ class Game:
         self._callbacks.add_subtree(copies[template])
         return copies[template]
 
-    def load(self, tree: SceneTree, then: Callable[["Game"], None] | None = None) -> None:
-        """Switches to a newly built tree when this tick ends. Raises SceneError at once if that tree has errors."""
-        self._next_scene = (_prepare_for_play(tree), then)
+    def restart(self, then: Callable[["Game"], None] | None = None) -> None:
+        """Starts the scene again when this tick ends, and calls `then` once its nodes are ready."""
+        self._next_scene = (_prepare_for_play(self.tree.builder.build_again()), then)
+
+    def change_scene(self, path: Path) -> None:
+        """Switches to another scene file when this tick ends. Raises SceneError at once if that scene has errors."""
+        self._next_scene = (_prepare_for_play(self.tree.builder.build_other_scene(path)), None)
 
     def edit(self, edit: SetPropEvent) -> None:
         """Applies an outside edit between ticks, at once. The tape records it at the next step. Raises GameError."""
@@ -182,17 +187,14 @@ class Game:
         self.is_time_running = True  # when off, `update` and input go on without physics
         self.physics = tree.physics = PhysicsWorld(tree, simulate=True)
         self.input.set_actions(tree.settings["input"])
-        tree.signal_loggers = self.signal_loggers
         self._stage = None if tree.camera else Stage(self.physics, editing=False)  # frames the starting layout
         self._pick_cache = {}
         self._callbacks = CallbackDispatcher(self)
-        self._connections = list(resolved_connections(tree))
-        for connection in self._connections:
-            connection.connect()
+        tree.connections.start(self.signal_loggers)
 
     def _switch_scene(self, tree: SceneTree, then: Callable[["Game"], None] | None) -> None:
         self._next_scene = None
-        tree.monitors_all_contacts = self.tree.monitors_all_contacts
+        tree.connections.monitors_all_contacts = self.tree.connections.monitors_all_contacts
         self.close()
         self._set_tree(tree)
         try:

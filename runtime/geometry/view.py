@@ -12,6 +12,8 @@ from diorama.runtime.geometry.rotations import Array
 
 Size = tuple[float, float]
 
+GAME_SIZE = (1280, 720)  # of the window that `diorama play` opens
+
 
 class Ray(NamedTuple):
     origin: Array

@@ -10,6 +10,7 @@ from PySide6.QtGui import QShortcut
 
 from diorama.runtime.game import Game
 from diorama.runtime.game.stage import Stage
+from diorama.runtime.geometry.view import GAME_SIZE
 from diorama.runtime.host.application import start_application
 from diorama.runtime.host.input.rebind_dialog import RebindDialog
 from diorama.runtime.host.user_data import UserData
@@ -17,7 +18,6 @@ from diorama.runtime.host.view.game_view import GameView
 from diorama.runtime.host.view.offscreen import draw_offscreen
 from diorama.runtime.input.tape import Tape
 from diorama.runtime.nodes.core.errors import GameError
-from diorama.runtime.nodes.visual.cameras import GAME_SIZE
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.render.debug_draw_options import DebugDrawOptions, WireframeMode
 from diorama.runtime.render.frame import game_frame

@@ -1,8 +1,8 @@
 """The input state that a game reads. It depends only on tape events, so a tape can replace the devices."""
 
+from diorama.runtime.geometry.view import GAME_SIZE
 from diorama.runtime.input.devices import clamped_sum
 from diorama.runtime.input.events import CENTRED, ActionEvent, Stick, TouchDragEvent
-from diorama.runtime.nodes.visual.cameras import GAME_SIZE
 
 _PRESS_THRESHOLD, _RELEASE_THRESHOLD = 0.5, 0.4  # hysteresis, so that a trigger held near halfway does not chatter
 

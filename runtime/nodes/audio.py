@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -16,13 +16,11 @@ from diorama.runtime.nodes.core.asset_ref import AssetRef
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node2D
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.timer import TIME_EPSILON
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.basic import Choice, Flag, Number
 from diorama.runtime.scene.fields.references import FileReference
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 PLAYING_PROP = "isPlaying"  # announced to the tree's observers by each `play` and `stop`
 
@@ -31,7 +29,9 @@ _FADE_OUT_FRACTION = 0.2  # an inverse fall-off fades to silence over this last 
 
 def _distance_field(metres: float, help: str) -> Number:
     help = f"{help} In 2D, a metre is 100 px."
-    return Number(metres, help, unit="m", positive=True, step=0.05, group="Distance", when=_is_spatial)
+    return Number(
+        metres, help, unit="m", positive=True, zero_in_code=True, step=0.05, group="Distance", when=_is_spatial
+    )
 
 
 def _is_spatial(player: AudioPlayer) -> bool:
@@ -126,11 +126,11 @@ class AudioPlayer(Node):
                 "warning", "placeholder-sound", f"{self.file.name} is not heard. {asset.error}", ("props", "src")
             )
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         if self.autoplay:
             self.play()
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         if self.is_playing and not self.loop:
             self._seconds_left -= game.dt
             if self._seconds_left < TIME_EPSILON:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.basic import Flag, Number
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 TIME_EPSILON = 1e-9  # covers the rounding error left after subtracting steps from a wait
 
@@ -42,11 +40,11 @@ class Timer(Node):
     def readonly_props(self) -> dict[str, Any]:
         return {"isRunning": self.is_running, "timeLeft": self.time_left}
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         if self.autostart:
             self.start()
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         if not self.is_running:
             return
         self.time_left -= game.dt

@@ -11,7 +11,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.mass_properties import MassProperties
 from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.nodes.physics.bodies import DEFAULT_FRICTION
@@ -88,38 +88,6 @@ class ContactPoint(NamedTuple):
     normal: Array
     distance: float
     one_way: bool = False  # set by `closest_points` if the part that was touched is solid only from above
-
-
-class MassProperties(NamedTuple):
-    """The mass and inertia of a dynamic body. Velocities and impulses have three linear parts, then three angular."""
-
-    pose: Array
-    mass: float
-    moments: Array  # about the body's own axes; 0 where it can't rotate
-
-    @property
-    def centre(self) -> Array:
-        return self.pose[:3]
-
-    @property
-    def inertia(self) -> Array:
-        """The 6×6 matrix that turns a velocity into a momentum."""
-        return self._world_matrix(self.mass, self.moments)
-
-    @property
-    def inverse_inertia(self) -> Array:
-        """The 6×6 matrix that turns an impulse into a change of velocity."""
-        return self._world_matrix(1 / self.mass, np.divide(1, self.moments, out=np.zeros(3), where=self.moments > 0))
-
-    def jacobian(self, direction: Array, point: Array) -> Array:
-        """Returns the linear and angular impulse that a unit impulse along `direction` at `point` gives."""
-        return np.concatenate([direction, rotations.cross(point - self.centre, direction)])
-
-    def _world_matrix(self, linear: float, angular: Array) -> Array:
-        axes = rotations.to_matrix(self.pose[3:])
-        matrix = np.eye(6) * linear
-        matrix[3:, 3:] = axes * angular @ axes.T
-        return matrix
 
 
 class PhysicsBackend(ABC):

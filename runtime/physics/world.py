@@ -4,19 +4,21 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from diorama.runtime.geometry.mass_properties import MassProperties
 from diorama.runtime.geometry.rotations import Array, cross, in_3d, normalized
+from diorama.runtime.geometry.shapes import PlacedShape
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
 from diorama.runtime.nodes.physics.joints import has_collision_exception
-from diorama.runtime.physics.backend import ContactPoint, MassProperties
+from diorama.runtime.nodes.physics.results import MoveResult, RayHit
+from diorama.runtime.nodes.protocols import VectorLike
+from diorama.runtime.physics.backend import ContactPoint
 from diorama.runtime.physics.character.batch_move import move_characters, translate_characters
-from diorama.runtime.physics.character.move_and_slide import CharacterMover, MoveResult
-from diorama.runtime.physics.hits import RayHit
+from diorama.runtime.physics.character.move_and_slide import CharacterMover
 from diorama.runtime.physics.simulation.triggers import TriggerMonitor, colliders_within
 from diorama.runtime.physics.sync.scene_sync import STEP_SECONDS, PhysicsSync
 from diorama.runtime.tree.scene_tree import SceneTree
 
-VectorLike = Array | tuple[float, ...] | list[float]
 Excluded = Node | frozenset[Node] | None
 
 
@@ -128,6 +130,14 @@ class PhysicsWorld(PhysicsSync):
         if not inside:
             return []
         return [collider.node for collider in sorted(set(inside), key=lambda it: it.serial) if collider.node.enabled]
+
+    def shape_of(self, node: Body) -> PlacedShape:
+        """Returns the shape that the engine holds for a body, which must be in the world."""
+        return self.colliders.by_node[node].placed
+
+    def shape_pose_of(self, node: Body) -> Array:
+        """Returns the world pose of that shape."""
+        return self.colliders.pose_of(self._colliders.by_node[node])
 
     def bounds_of(self, node: Body) -> Array:
         """Returns the lowest and highest corners of a body's bounding box.

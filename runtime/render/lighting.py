@@ -68,9 +68,9 @@ def compute_lighting(frame: Frame, pixels: tuple[int, int]) -> Lighting:
         suns, ambient = [_PREVIEW_SUN], _SKY_LIGHT
     sky = {name: np.array(it) for name, it in (EDITOR_SKY if frame.grid else SKY).items()}
     sun_in_sky = suns[0][0] if suns else np.zeros(3)
-    if tree.day_night and tree.day_night.is_active:
-        sun_in_sky = tree.day_night.sun_direction
-        suns, ambient, sky = _apply_time_of_day(tree.day_night, suns, ambient, sky)
+    if cycles := [it for it in tree.behaviors_of_type(DayNight) if it.enabled]:
+        sun_in_sky = cycles[-1].sun_direction
+        suns, ambient, sky = _apply_time_of_day(cycles[-1], suns, ambient, sky)
     post = environment["post"]
     grading = {"grade": (post["saturation"], post["contrast"], post["vignette"]), "target_size": pixels}
     casts = sun_nodes and sun_nodes[0].cast_shadow and environment["shadows"]

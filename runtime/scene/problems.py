@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 Severity = Literal["error", "warning"]
 
 
@@ -59,5 +61,9 @@ def and_more(count: int) -> str:
 
 def excerpt(value: object, longest: int = 40) -> str:
     """Returns a value as JSON, cut short enough for a message."""
-    text = json.dumps(value, ensure_ascii=False)
+    text = json.dumps(value, ensure_ascii=False, default=_describe, skipkeys=True)
     return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def _describe(value: object) -> object:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else repr(value)

@@ -2,7 +2,7 @@
 
 from diorama.runtime.nodes.core.node import Node, NodeKey
 from diorama.runtime.tree.loading.project import MAX_NODES, too_many_nodes
-from diorama.runtime.tree.scene_tree import SceneTree
+from diorama.runtime.tree.scene_tree import SceneTree, tree_of
 
 
 def copy_node(node: Node, tree: SceneTree, parent: Node | None, key: NodeKey) -> Node:
@@ -18,13 +18,13 @@ def copy_node(node: Node, tree: SceneTree, parent: Node | None, key: NodeKey) ->
     copy.script_values = node.script_values
     copy.behavior = type(node.behavior)(copy) if node.behavior else None
     for name in copy.values:
-        copy.apply(name)
+        copy.sync_prop(name)
     return copy
 
 
 def clone_subtree(template: Node, parent: Node) -> dict[Node, Node]:
     """Adds a visible, uniquely named copy of a subtree. Returns a map from each original node to its copy."""
-    tree = parent.tree
+    tree = tree_of(parent)
     originals = list(template.walk())
     copies: dict[Node, Node] = {}
     if len(tree.nodes) + len(originals) > MAX_NODES:
@@ -35,7 +35,7 @@ def clone_subtree(template: Node, parent: Node) -> dict[Node, Node]:
         if node is not template:
             new_parent.children.append(copies[node])
     top = copies[template]
-    top.name = tree.builder.unique_clone_name(template.name, parent)
+    top.name = tree.unique_child_name(template.name, parent)
     top.values.pop("visible", None)
     tree.attach(top, parent, len(parent.children))
     return copies

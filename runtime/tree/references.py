@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
-from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.node import TEMPLATE_CHANGE, Node
+from diorama.runtime.nodes.core.source import SceneScope
 from diorama.runtime.scene.diagnostics import Reference, ReferenceKind
-from diorama.runtime.tree.loading.scope import SceneScope
+from diorama.runtime.scene.fields.references import ReferenceField
 from diorama.runtime.tree.node_paths import NodePathError, resolve
 from diorama.runtime.tree.observer import TreeObserver
 
 if TYPE_CHECKING:
     from diorama.runtime.tree.scene_tree import SceneTree
+
+_default_paths_by_type: WeakKeyDictionary[type[Node], list[ReferenceField]] = WeakKeyDictionary()
 
 
 class ReferenceUse(NamedTuple):
@@ -67,7 +71,7 @@ class ReferenceIndex(TreeObserver):
                 Reference(ReferenceKind.NODE, link.default, ("props", link.name)), owner.sources[0].scope, owner
             )
             for owner in self._owners
-            for link in owner.default_path_fields
+            for link in _default_path_fields(type(owner))
             if owner.get(link.name) == link.default
         ]
         return [
@@ -96,7 +100,8 @@ class ReferenceIndex(TreeObserver):
 
     def _track(self, node: Node) -> None:
         self._template_owners.pop(node, None)
-        if len(node.prop_layers) > 1 or node.sources[0].notes.references or node.script or node.default_path_fields:
+        has_paths = node.sources[0].notes.references or _default_path_fields(type(node))
+        if len(node.prop_layers) > 1 or node.script or has_paths:
             self._owners[node] = None
             if _template_uses(node) or (node.behavior and node.behavior.holds_templates):
                 self._template_owners[node] = None
@@ -112,7 +117,15 @@ class ReferenceIndex(TreeObserver):
             node.is_template = node in templates
         for node in changed:
             if node in self._tree:
-                self._tree.notify_changed(node, "template")
+                self._tree.notify_changed(node, TEMPLATE_CHANGE)
+
+
+def _default_path_fields(node_type: type[Node]) -> list[ReferenceField]:
+    """Returns the node path props whose default already names a node."""
+    if (found := _default_paths_by_type.get(node_type)) is None:
+        paths = (it for it in node_type.fields.values() if isinstance(it, ReferenceField))
+        found = _default_paths_by_type[node_type] = [it for it in paths if it.kind is ReferenceKind.NODE and it.default]
+    return found
 
 
 def _uses_on(owner: Node) -> list[ReferenceUse]:

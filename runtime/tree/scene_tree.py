@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections import Counter
+from typing import TYPE_CHECKING, TypeVar
 
+from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.geometry.poses import PoseTable
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node, NodeKey
-from diorama.runtime.nodes.landscape.terrain import Terrain3D
+from diorama.runtime.nodes.core.source import SceneScope
+from diorama.runtime.nodes.protocols import Physics
 from diorama.runtime.nodes.visual.cameras import Camera
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.fields.containers import Values
 from diorama.runtime.scene.scene_file import SceneFile
 from diorama.runtime.scene.scene_settings import dimension_of
 from diorama.runtime.tree.anchoring import AnchorUpdater
-from diorama.runtime.tree.loading.scope import SceneScope
+from diorama.runtime.tree.connections.manager import ConnectionManager
 from diorama.runtime.tree.node_paths import NodePathError, resolve
 from diorama.runtime.tree.observer import TreeObserver
 from diorama.runtime.tree.references import ReferenceIndex
 
 if TYPE_CHECKING:
-    from diorama.runtime.behaviors.world.day_night import DayNight
-    from diorama.runtime.physics.world import PhysicsWorld
     from diorama.runtime.tree.loading.builder import TreeBuilder
 
 N = TypeVar("N", bound=Node)
-SignalLogger = Callable[[Node, str, tuple[Any, ...]], None]
+B = TypeVar("B", bound=Behavior)
 
 
 class SceneTree:
@@ -38,20 +39,23 @@ class SceneTree:
         self.poses = PoseTable()
         self.nodes: dict[NodeKey, Node] = {}
         self.references = ReferenceIndex(self)
-        self.observers: list[TreeObserver] = [self.references, AnchorUpdater(self)]
-        self.physics: PhysicsWorld | None = None  # only in a running game
-        self.signal_loggers: list[SignalLogger] = []
-        self.monitors_all_contacts = False  # if True, contacts emit signals even when nothing is connected
-        self.contact_monitors: dict[Node, None] = {}  # nodes whose contact signals have a listener
-        self.day_night: DayNight | None = None  # the most recently created, whose node may have been freed
+        self.connections = ConnectionManager(self)
+        self.observers: list[TreeObserver] = [self.references, AnchorUpdater(self), self.connections]
+        self.physics: Physics | None = None  # only in a running game
         self.delete_queue: list[Node] = []
         self._by_type: dict[type[Node], dict[Node, None]] = {}
+        self._by_behavior: dict[type[Behavior], dict[Node, None]] = {}
+        self._name_counts: Counter[str] = Counter()
         self._path_cache: dict[tuple[str, Node | None], Node | None] = {}
         self._groups: dict[str, list[Node]] | None = None
 
     @property
     def settings(self) -> Values:
         return self.scope.settings
+
+    @property
+    def assets(self) -> AssetLibrary:
+        return self.builder.project.assets
 
     def __contains__(self, node: Node) -> bool:
         return self.nodes.get(node.key) is node
@@ -74,6 +78,12 @@ class SceneTree:
         groups = [nodes for node_type, nodes in self._by_type.items() if issubclass(node_type, wanted)]
         return [node for nodes in groups for node in nodes if isinstance(node, wanted) and not node.is_template]
 
+    def behaviors_of_type(self, wanted: type[B]) -> list[B]:
+        """Returns the behaviours of a class, without those of templates."""
+        groups = [nodes for kind, nodes in self._by_behavior.items() if issubclass(kind, wanted)]
+        nodes = (node for nodes in groups for node in nodes if not node.is_template)
+        return [node.behavior for node in nodes if isinstance(node.behavior, wanted)]
+
     def in_group(self, group: str) -> list[Node]:
         """Returns the nodes in a group, without templates."""
         if self._groups is None:
@@ -84,13 +94,17 @@ class SceneTree:
         return [node for node in self._groups.get(group, ()) if not node.is_template]
 
     @property
-    def terrains(self) -> list[Terrain3D]:
-        return self.of_type(Terrain3D)
-
-    @property
     def camera(self) -> Camera | None:
         cameras = self.of_type(Camera)
         return next((camera for camera in cameras if camera.current), cameras[0] if cameras else None)
+
+    def unique_child_name(self, name: str, parent: Node) -> str:
+        """Returns `name` with a number that no child of `parent` has, as in Coin_3."""
+        taken = {child.name for child in parent.children}
+        while True:
+            self._name_counts[name] += 1
+            if (numbered := f"{name}_{self._name_counts[name]}") not in taken:
+                return numbered
 
     def add_observer(self, observer: TreeObserver) -> None:
         """Adds an observer, and reports the whole tree to it as one addition."""
@@ -115,7 +129,8 @@ class SceneTree:
         self.clear_lookup_caches()
         for gone in node.walk():
             del self.nodes[gone.key], self._by_type[type(gone)][gone]
-            self.contact_monitors.pop(gone, None)
+            if gone.behavior:
+                del self._by_behavior[type(gone.behavior)][gone]
             self.poses.release(gone.pose_slot)
         for observer in self.observers:
             observer.removed(node)
@@ -139,7 +154,14 @@ class SceneTree:
         for observer in self.observers:
             observer.changed(node, prop)
 
+    def notify_visual_changed(self, node: Node) -> None:
+        for observer in self.observers:
+            observer.visual_changed(node)
+
     def notify_json_changed(self, node: Node) -> None:
+        for nodes in self._by_behavior.values():
+            nodes.pop(node, None)
+        self._index_behavior(node)
         for observer in self.observers:
             observer.json_changed(node)
 
@@ -158,5 +180,16 @@ class SceneTree:
         for node in top.walk():
             self.nodes[node.key] = node
             self._by_type.setdefault(type(node), {})[node] = None
+            self._index_behavior(node)
         for observer in self.observers:
             observer.added(top)
+
+    def _index_behavior(self, node: Node) -> None:
+        if node.behavior:
+            self._by_behavior.setdefault(type(node.behavior), {})[node] = None
+
+
+def tree_of(node: Node) -> SceneTree:
+    """Returns a node's tree in full. `node.tree` is the same object, typed as only what nodes may use of it."""
+    assert isinstance(node.tree, SceneTree)
+    return node.tree

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.source import SceneScope
 from diorama.runtime.scene.diagnostics import Diagnostic, Diagnostics, Incanto, ReferenceKind
 from diorama.runtime.scene.json_address import format_address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import Problem, did_you_mean
 from diorama.runtime.scene.urls import INNER_OVERRIDES
-from diorama.runtime.tree.connections import resolved_connections
-from diorama.runtime.tree.loading.scope import SceneScope
+from diorama.runtime.tree.connections.declared import resolved_connections
 from diorama.runtime.tree.node_paths import NodePathError
 from diorama.runtime.tree.references import ReferenceUse
 from diorama.runtime.tree.scene_tree import SceneTree
@@ -66,7 +66,7 @@ def _all_diagnostics(tree: SceneTree, for_incanto: bool, top: Node) -> Iterator[
                 use.reference.if_dangling, f"missing-{use.reference.kind.value}", message, use.reference.address
             )
             yield SceneDiagnostic(fault, use.start if use.owner or use.scope.outer else None, use.scope)
-    for connection in resolved_connections(tree):
+    for connection in resolved_connections(tree.references.scopes()):
         yield from (
             SceneDiagnostic(fault, connection.receiver, connection.scope)
             for fault in connection.diagnostics(for_incanto)

@@ -1,7 +1,7 @@
 """docs/reference.md matches the declarations of the nodes and behaviours."""
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import Length
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.scene.diagnostics import Incanto

@@ -4,9 +4,9 @@ import inspect
 import json
 from pathlib import Path
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
 from diorama.runtime.nodes import BUILT_IN_TYPES
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.basic import MAX_NUMBER, Choice, Numeric, camel_case
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record, Variant

@@ -90,8 +90,6 @@ class ReplayPreview:
 
 def _restore_prop(node: Node, prop: str, value: object) -> None:
     if value is MISSING:
-        node.values.pop(prop, None)
+        node.reset(prop)
     else:
-        node.values[prop] = value
-    node.apply(prop)
-    node.tree.notify_changed(node, prop)
+        node.set(prop, value)

@@ -11,7 +11,7 @@ from diorama.editor.tools.tool import Hover, OverlayItem, Tool, ToolOption, View
 from diorama.editor.transform.surface_snap import MAX_RAY_METRES
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.geometry.view import Ray, View
-from diorama.runtime.physics.hits import RayHit
+from diorama.runtime.nodes.physics.results import RayHit
 from diorama.runtime.scene.fields.basic import Number
 
 _COLOR = (1.0, 1.0, 1.0)

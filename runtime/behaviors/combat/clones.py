@@ -4,20 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from diorama.runtime.behaviors.helpers import behavior_warning
 from diorama.runtime.behaviors.rules.health import Health
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 MAX_SPAWNED_NODES = 5_000
 
 
-def add_clone(game: Game, template: Node, parent: Node, prepare: Callable[[Node], None]) -> Node:
+def add_clone(game: GameContext, template: Node, parent: Node, prepare: Callable[[Node], None]) -> Node:
     """Adds a clone of the template. Raises ValueError if the game would then hold too many spawned nodes."""
     room = MAX_SPAWNED_NODES - sum(1 for _ in template.walk())
     spawned = takewhile(lambda key: key.handle < 0, reversed(game.tree.nodes))  # they were all added last

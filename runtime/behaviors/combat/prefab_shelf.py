@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.combat.clones import add_clone
 from diorama.runtime.behaviors.helpers import behavior_warning, split_names
 from diorama.runtime.behaviors.world_transform import set_world_transform, world_position, world_rotation
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
 from diorama.runtime.scene.fields.basic import Text
 from diorama.runtime.scene.problems import did_you_mean
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 
 class PrefabShelf(Behavior):
@@ -27,7 +24,7 @@ class PrefabShelf(Behavior):
 
     prefabs = Text("", "The names of the children that it holds, with commas between. Empty is all of them.")
 
-    _game: Game | None = None
+    _game: GameContext | None = None
 
     def templates(self) -> list[Node]:
         listed = split_names(self.prefabs)
@@ -72,5 +69,5 @@ class PrefabShelf(Behavior):
                 message = f"'prefabs' names '{name}', which is not a child.{did_you_mean(name, children)}"
                 yield behavior_warning("missing-template", message, "prefabs")
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self._game = game

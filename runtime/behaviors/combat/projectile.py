@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import Direction, Length, PointArgument
 from diorama.runtime.behaviors.combat.ballistics import ballistic_path
 from diorama.runtime.behaviors.world_transform import (
@@ -19,11 +17,9 @@ from diorama.runtime.behaviors.world_transform import (
 )
 from diorama.runtime.geometry import wireframes
 from diorama.runtime.geometry.rotations import Array, in_3d, normalized
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import handler
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
+from diorama.runtime.nodes.protocols import GameContext
 
 _GUIDE_SECONDS = 2.0
 
@@ -59,7 +55,7 @@ class Projectile(Behavior):
         heading = self._launch_direction()[:dimension]
         return path_segments(ballistic_path(start, heading, self.speed, self.gravity, _GUIDE_SECONDS))
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         self._flight_direction = self._launch_direction()
         self._fall_speed += self.gravity * game.dt
         velocity = (

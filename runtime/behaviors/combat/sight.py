@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import Length, node_link, seconds_field
 from diorama.runtime.behaviors.line_of_sight import has_line_of_sight
 from diorama.runtime.behaviors.rules.health import living_in_group
 from diorama.runtime.behaviors.world_transform import heading_of, heading_toward, up_vector, world_position
 from diorama.runtime.geometry import wireframes
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.fields.basic import Flag, Number, Text
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 _ARC_POINTS = 33
 
@@ -48,7 +44,7 @@ class Sight(Behavior):
     suspicion = 0.0
     _spotted: Node | None = None
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self._game = game
 
     def sees(self, node: Node) -> bool:
@@ -69,7 +65,7 @@ class Sight(Behavior):
         found = filter(self.sees, living_in_group(self.node, self.target_group))
         return sorted(found, key=lambda it: math.dist(world_position(it), world_position(self.node)))
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         self.target = next(iter(self.seen()), None)
         change = game.dt / self.fill_seconds + 1e-9 if self.fill_seconds else 1.0
         self.suspicion = min(max(self.suspicion + (change if self.target else -change), 0.0), 1.0)

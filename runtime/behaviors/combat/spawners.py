@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import Offset, node_link, seconds_field
 from diorama.runtime.behaviors.combat.clones import add_clone, check_clone_parent, is_alive
 from diorama.runtime.behaviors.helpers import behavior_warning
@@ -20,16 +19,15 @@ from diorama.runtime.behaviors.world_transform import (
     world_rotation,
 )
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.timer import TIME_EPSILON
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
 from diorama.runtime.scene.fields.basic import Field, Flag, Integer, Number
 from diorama.runtime.scene.fields.containers import ListOf, Record
 from diorama.runtime.scene.fields.references import ReferenceField
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 _GUIDE_RADIUS_METRES = 0.4
 
@@ -52,7 +50,7 @@ class _SpawnerBase(Behavior):
     into: ReferenceField
 
     is_running = False
-    _game: Game | None = None
+    _game: GameContext | None = None
 
     def __init__(self, node: Node) -> None:
         super().__init__(node)
@@ -143,12 +141,12 @@ class Spawner(_SpawnerBase):
     def guide(self) -> Array | None:
         return self._spawn_point_guides(self.prefab)
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self._game = game
         if self.auto_start:
             self.start()
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         if not self.is_running:
             return
         self._time_left -= game.dt
@@ -199,15 +197,15 @@ class WaveSpawner(_SpawnerBase):
     def guide(self) -> Array | None:
         return self._spawn_point_guides(*(wave["prefab"] for wave in self.waves))
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self._game = game
         if self.auto_start:
             self.start()
 
-    def restored(self, game: Game) -> None:
+    def restored(self, game: GameContext) -> None:
         self._schedule_wave(self.wave)
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         if not self.is_running or self.wave >= len(self.waves):
             return
         wave = self.waves[self.wave]

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import Length, Offset, node_link, seconds_field
 from diorama.runtime.behaviors.combat.ballistics import ballistic_aim, ballistic_path, max_range_aim
 from diorama.runtime.behaviors.combat.clones import check_clone_parent
@@ -30,14 +28,12 @@ from diorama.runtime.behaviors.world_transform import (
     world_position,
 )
 from diorama.runtime.geometry.rotations import Array, in_3d, normalized
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.basic import Choice, Flag, Number, Text
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 _AIM_TOLERANCE = math.radians(3)
 _MAX_FLIGHT_SECONDS = 30
@@ -52,7 +48,7 @@ class _TargetTracker(Behavior):
 
     target: Node | None = None
 
-    def update_target(self, game: Game) -> Node | None:
+    def update_target(self, game: GameContext) -> Node | None:
         here = world_position(self.node)
         previous = self.target
         near = (
@@ -86,7 +82,7 @@ class FaceTarget(_TargetTracker, incanto=Incanto.UNKNOWN):
 
     is_aimed = False
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         pivot = nearest_spatial(self.find(self.face_path) or self.node)
         was_aimed = self.is_aimed
         self.is_aimed = False
@@ -159,7 +155,7 @@ class Turret(_TargetTracker):
         point = world_position(target) if target else here + world_direction(self._barrel or self.node) * self.range
         return np.concatenate([super().guide(), path_segments(self.trajectory(point))])
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         self._cooldown_left = count_down(self._cooldown_left, game.dt)
         if not (target := self.update_target(game)):
             return

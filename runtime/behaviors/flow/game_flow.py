@@ -6,26 +6,23 @@ import logging
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import node_link
 from diorama.runtime.behaviors.flow.saved_games import GameSaver
 from diorama.runtime.behaviors.flow.screen_stack import ScreenStack, add_default_screen
 from diorama.runtime.behaviors.helpers import behavior_warning
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.hud.base import HudNode
 from diorama.runtime.nodes.hud.controls import HudControl
 from diorama.runtime.nodes.hud.layer import HudLayer
 from diorama.runtime.nodes.hud.localization import TranslatableText
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
 from diorama.runtime.scene.fields.basic import Text
 from diorama.runtime.scene.fields.references import ReferenceField
 from diorama.runtime.scene.urls import resolve_url
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 _DIORAMA_ONLY = Incanto.NO
 _UNKNOWN = Incanto.UNKNOWN
@@ -74,7 +71,7 @@ class GameFlow(Behavior):
         self._screens = ScreenStack()
         self._forced_state = ""  # "title", "won" or "lost" while that screen is open. Back does not close it.
         self._default_pause_screen: Node | None = None
-        self._game: Game | None = None
+        self._game: GameContext | None = None
         self._deferred_calls: list[Callable[[], object]] = []  # handler calls made before `ready`
 
     @property
@@ -82,11 +79,11 @@ class GameFlow(Behavior):
         return self._screens.stack
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameContext:
         assert self._game
         return self._game
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self._game = game
         self._saver = GameSaver(game.tree)
         for panel in filter(None, map(self._panel, _PANEL_PROPS)):
@@ -104,7 +101,7 @@ class GameFlow(Behavior):
         for call in self._deferred_calls:
             call()
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         actions = game.input.optional
         if self.state in ("won", "lost") and actions.just_pressed(self.restart_action):
             self.restart()
@@ -179,7 +176,7 @@ class GameFlow(Behavior):
         if self._can_run_or_defer(partial(self.change_scene, file)):
             if not (path := self._scene_path(file or self.next_scene)):
                 raise ValueError(f"'{file or self.next_scene}' is no local scene file")
-            self.game.load(self.node.tree.builder.build_other_scene(path))
+            self.game.change_scene(path)
 
     def has_save(self, slot: str = _FIRST_SLOT) -> bool:
         return not self._load_error(slot)
@@ -222,13 +219,13 @@ class GameFlow(Behavior):
         return self.enabled and self._game is not None
 
     def _reload(self, then: Callable[[GameFlow], None]) -> None:
-        def after_reload(game: Game) -> None:
+        def after_reload(game: GameContext) -> None:
             reloaded = game.tree.nodes.get(self.node.key)
             if reloaded and isinstance(reloaded.behavior, GameFlow):
                 then(reloaded.behavior)
 
         if self._can_run_or_defer(partial(self._reload, then)):
-            self.game.load(self.node.tree.builder.build_again(), after_reload)
+            self.game.restart(after_reload)
 
     def _end_game(self, outcome: str, panel: str, heading: str) -> None:
         if self._can_run_or_defer(partial(self._end_game, outcome, panel, heading)) and self._forced_state not in (

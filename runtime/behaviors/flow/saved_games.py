@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from copy import deepcopy
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.errors import error_context
 from diorama.runtime.nodes.core.node import Node, to_json_value
+from diorama.runtime.nodes.core.script_names import script_attribute, set_script_attribute
+from diorama.runtime.nodes.protocols import GameContext, NodeTree
 from diorama.runtime.scene.fields.basic import MAX_NUMBER, camel_case, is_number
 from diorama.runtime.scene.json_text import Json
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-    from diorama.runtime.tree.scene_tree import SceneTree
 
 SAVE_VERSION = 1
 
@@ -23,7 +21,7 @@ SAVE_VERSION = 1
 class GameSaver:
     """Captures and restores the state of the nodes that a scene starts with, each under its save id."""
 
-    def __init__(self, tree: SceneTree) -> None:
+    def __init__(self, tree: NodeTree) -> None:
         self._tree = tree
         self._scene_name = tree.settings["name"] or tree.scope.file.path.name
         self._nodes: dict[str, Node] = {}
@@ -57,7 +55,7 @@ class GameSaver:
             return f"belongs to the scene '{save.get('scene')}', and this is '{self._scene_name}'"
         return ""
 
-    def restore(self, save: Json, game: Game) -> None:
+    def restore(self, save: Json, game: GameContext) -> None:
         """Applies a save, skipping entries that no longer fit. All values are set before any `restored` call."""
         restored = []
         for name, node in self._nodes.items():
@@ -82,7 +80,7 @@ def _save_id(node: Node) -> str:
 
 
 def _capture_state(behavior: Behavior) -> Json:
-    state = {camel_case(name): to_json_value(getattr(behavior, name)) for name in behavior.saved}
+    state = {camel_case(name): to_json_value(script_attribute(behavior, name)) for name in behavior.saved}
     return {"script": behavior.node.script, "state": state}
 
 
@@ -91,7 +89,8 @@ def _restore_state(behavior: Behavior, state: Json) -> None:
         return
     for name in behavior.saved:
         if camel_case(name) in state:
-            setattr(behavior, name, _coerce_saved_value(getattr(behavior, name), deepcopy(state[camel_case(name)])))
+            value = _coerce_saved_value(script_attribute(behavior, name), deepcopy(state[camel_case(name)]))
+            set_script_attribute(behavior, name, value)
 
 
 def _coerce_saved_value(initial: Any, saved: Json) -> Any:

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
 
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.hud.layer import HudLayer
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
+from diorama.runtime.nodes.protocols import GameContext
 
 
 class ScreenStack:
@@ -43,13 +40,15 @@ class ScreenStack:
         self._stack = stack
 
 
-def add_default_screen(game: Game, parent: Node, heading: str, buttons: Mapping[str, Callable[[], None]]) -> Node:
+def add_default_screen(
+    game: GameContext, parent: Node, heading: str, buttons: Mapping[str, Callable[[], None]]
+) -> Node:
     """Adds a hidden panel, for a game that has none of its own."""
     widgets = [{"name": "Heading", "type": "UiText", "props": {"text": heading, "size": 28}}]
     widgets += [{"name": text, "type": "UiButton", "props": {"text": text, "size": 18}} for text in buttons]
     props = {"anchor": "center", "gap": 12, "padding": 24, "visible": False}
     panel = {"name": "Panel", "type": "UiPanel", "props": props, "children": widgets}
-    name = game.tree.builder.unique_clone_name("Screen", parent)
+    name = game.tree.unique_child_name("Screen", parent)
     screen = game.spawn({"name": name, "type": "HudLayer", "children": [panel]}, parent).children[0]
     for button, action in zip(screen.children[1:], buttons.values(), strict=True):
         button.connect("pressed", action)

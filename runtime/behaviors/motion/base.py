@@ -5,23 +5,21 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import node_link
 from diorama.runtime.behaviors.helpers import behavior_warning
 from diorama.runtime.behaviors.rules.health import Health
 from diorama.runtime.behaviors.world_transform import nearest_spatial, set_world_transform, turn_toward, world_position
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body, CharacterBody, RigidBody
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
 from diorama.runtime.scene.fields.basic import Flag, Number
+from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 _MAX_FALL_METRES_PER_SECOND = 50
 
@@ -31,6 +29,9 @@ class AutoFlag(Flag):
 
     def __init__(self, help: str) -> None:
         super().__init__(None, help)  # type: ignore[arg-type]
+
+    def coerce(self, value: Any, at: Address) -> Any:
+        return None if value is None else super().coerce(value, at)
 
     def accepts(self, value: Json) -> bool:
         return value is None or super().accepts(value)
@@ -56,11 +57,11 @@ class MovementBehavior(Behavior):
                 "nothing-to-move", f"{type(self).__name__} is not on or under a node with a position."
             )
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         if not (self._health and self._health.staggered) and (body := self.body):
             self.move(game, body)
 
-    def move(self, game: Game, body: Spatial) -> None:
+    def move(self, game: GameContext, body: Spatial) -> None:
         raise NotImplementedError
 
     @cached_property
@@ -90,7 +91,9 @@ class SteeringBehavior(MovementBehavior):
             offset[1] = 0
         return offset
 
-    def step_toward(self, game: Game, body: Spatial, point: Array, speed: float, stop_distance: float = 0.0) -> bool:
+    def step_toward(
+        self, game: GameContext, body: Spatial, point: Array, speed: float, stop_distance: float = 0.0
+    ) -> bool:
         """Moves one step toward a point, and returns whether the body has arrived."""
         offset = self.offset_between(body, world_position(body), point)
         length = math.hypot(*offset.tolist())
@@ -98,7 +101,7 @@ class SteeringBehavior(MovementBehavior):
         self.move_by(game, body, offset * (stride / length if stride > 1e-9 else 0.0), offset)
         return stride < speed * game.dt
 
-    def move_by(self, game: Game, body: Spatial, step: Array, heading: Array | None = None) -> None:
+    def move_by(self, game: GameContext, body: Spatial, step: Array, heading: Array | None = None) -> None:
         """Moves the body by `step`. Call it on every tick, with a zero step to stand still."""
         velocity = [part / game.dt for part in step.tolist()[: body.dimension]]
         is_moving = any(velocity)
@@ -115,7 +118,7 @@ class SteeringBehavior(MovementBehavior):
         if (path := self.face_path) and isinstance(skin := self.find(path), Spatial):
             turn_toward(skin, step if heading is None else heading, self.turn_speed * game.dt)
 
-    def _move_character(self, game: Game, body: CharacterBody, velocity: list[float]) -> None:
+    def _move_character(self, game: GameContext, body: CharacterBody, velocity: list[float]) -> None:
         if self.keeps_to_ground(body):
             if body.is_on_floor():
                 self._fall_velocity = 0.0
@@ -125,7 +128,7 @@ class SteeringBehavior(MovementBehavior):
                     max(self._fall_velocity + game.physics.gravity.item(1) * game.dt, -max_speed), max_speed
                 )
             velocity[1] = self._fall_velocity
-            body.values["velocity"] = tuple(velocity)  # skips notifications, since a crowd sets it on every step
+            body.velocity = tuple(velocity)
             game.physics.queue_move(body)
         elif any(velocity) or self._was_moving:
             body.velocity = tuple(velocity)

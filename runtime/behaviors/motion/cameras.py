@@ -4,25 +4,22 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import Length, Offset, node_link
 from diorama.runtime.behaviors.helpers import behavior_warning
 from diorama.runtime.behaviors.world_transform import heading_of, set_world_transform, world_position
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array, in_3d, normalized
 from diorama.runtime.nodes.controllers.character_3d import CharacterController3D
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.cameras import Camera2D, Camera3D
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.basic import Flag, Number, Text
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 
 def _smoothing_field(default: float) -> Number:
@@ -45,12 +42,12 @@ class _CameraBehavior(Behavior):
                         "camera-fight", f"{it.path} moves this camera too. Set its 'camera' to none."
                     )
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self._game = game
         if self.enabled:
             self.snap()
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         if game.is_time_running:
             self.follow(game, smoothed=True)
 
@@ -60,7 +57,7 @@ class _CameraBehavior(Behavior):
         self.follow(self._game, smoothed=False)
         self.node.tree.poses.reset_interpolation(self.node.pose_slot)
 
-    def follow(self, game: Game, smoothed: bool) -> None:
+    def follow(self, game: GameContext, smoothed: bool) -> None:
         raise NotImplementedError
 
     def _ease_to(self, point: Array, lag: float) -> None:
@@ -75,7 +72,7 @@ class FollowCamera(_CameraBehavior, incanto=Incanto.UNKNOWN):
     smoothing = _smoothing_field(0.85)
     dead_zone = Length(0.0, "How far the target can stray before the camera moves.")
 
-    def follow(self, game: Game, smoothed: bool) -> None:
+    def follow(self, game: GameContext, smoothed: bool) -> None:
         if target := self.find(self.target):
             wanted = world_position(target) + in_3d(self.offset)
             slack = world_position(self.node) - wanted
@@ -96,7 +93,7 @@ class ChaseCamera(_CameraBehavior):
 
     heading = 0.0
 
-    def follow(self, game: Game, smoothed: bool) -> None:
+    def follow(self, game: GameContext, smoothed: bool) -> None:
         if target := self.find(self.target):
             wanted = heading_of(target)
             lag = self.smoothing if smoothed else 0.0
@@ -113,8 +110,8 @@ class GroupCamera(_CameraBehavior):
 
     targets = Text("player", "The group that it frames.")
     offset = Offset((0.0, 12.0, 14.0), "Where it is from their centre, at a zoom of 1.", when=lambda it: it.is_3d)
-    min_zoom = Number(1.0, "How far in it may come.", positive=True)
-    max_zoom = Number(2.5, "How far out it may go.", positive=True)
+    min_zoom = Number(1.0, "How far in it may come.", positive=True, zero_in_code=True)
+    max_zoom = Number(2.5, "How far out it may go.", positive=True, zero_in_code=True)
     padding = Number(0.25, "The share of the view that is kept clear.", minimum=0, maximum=0.9, step=0.005)
     smoothing = Number(0.15, "The share of the way that it goes each step. 0 snaps.", minimum=0, maximum=1, step=0.005)
     look_at_group = Flag(True, "Keeps aiming at their centre.", when=lambda it: it.is_3d)
@@ -126,7 +123,7 @@ class GroupCamera(_CameraBehavior):
     def is_3d(self) -> bool:
         return self.node.tree.dimension == 3
 
-    def follow(self, game: Game, smoothed: bool) -> None:
+    def follow(self, game: GameContext, smoothed: bool) -> None:
         if not (members := game.tree.in_group(self.targets)):
             return
         points = np.array([world_position(member) for member in members])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,12 +15,9 @@ from diorama.runtime.behaviors.world_transform import circle_guide, nearest_node
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.basic import Flag, Text
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 _EYE_HEIGHT_METRES = 0.5
 
@@ -49,7 +45,7 @@ class Chase(SteeringBehavior):
             np.concatenate([circle_guide(self.node, world_position(self.node), it) for it in radii]) if radii else None
         )
 
-    def move(self, game: Game, body: Spatial) -> None:
+    def move(self, game: GameContext, body: Spatial) -> None:
         target = self.find(self.target)
         self.chasing = target if target and self._detects(game, body, target) else None
         if self.chasing:
@@ -57,7 +53,7 @@ class Chase(SteeringBehavior):
         else:
             self.move_by(game, body, np.zeros(3))
 
-    def _detects(self, game: Game, body: Spatial, target: Node) -> bool:
+    def _detects(self, game: GameContext, body: Spatial, target: Node) -> bool:
         if self.lose_range and math.dist(world_position(body), world_position(target)) > self.lose_range:
             return False
         if not self.require_sight:
@@ -81,7 +77,7 @@ class Wander(SteeringBehavior, incanto=Incanto.UNKNOWN):
     def guide(self) -> Array:
         return circle_guide(self.node, world_position(self.node) if self._home is None else self._home, self.radius)
 
-    def move(self, game: Game, body: Spatial) -> None:
+    def move(self, game: GameContext, body: Spatial) -> None:
         if self._home is None:
             self._home = world_position(body)
         if self._pause_left:
@@ -119,7 +115,7 @@ class ZombieAI(Wander, incanto=Incanto.UNKNOWN):
         rings = [circle_guide(self.node, world_position(self.node), it) for it in (self.aggro_range, self.lose_range)]
         return np.concatenate([super().guide(), *rings])
 
-    def move(self, game: Game, body: Spatial) -> None:
+    def move(self, game: GameContext, body: Spatial) -> None:
         reach = max(self.lose_range, self.aggro_range) if self.chasing else self.aggro_range
         previous = self.chasing
         self.chasing = nearest_node(living_in_group(self.node, self.target_group), world_position(body), reach)

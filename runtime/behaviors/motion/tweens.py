@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,12 +15,9 @@ from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array, in_3d
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.basic import Choice, Flag, Number
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 EASING_CURVES: dict[str, Callable[[float], float]] = {
     "easeInOut": lambda t: t * t * (3 - 2 * t),
@@ -46,11 +42,11 @@ class MoveTo(MovementBehavior):
     _start_position: Array | None = None
     _elapsed = 0.0
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         if not self.start_on_signal:
             self.start()
 
-    def restored(self, game: Game) -> None:
+    def restored(self, game: GameContext) -> None:
         if self.has_arrived and (body := self.body):
             body.position = self.to
 
@@ -78,7 +74,7 @@ class MoveTo(MovementBehavior):
             [[[world_position(body), end]], sphere_guide(body, end, 0.25 * body.scene_units_per_metre)]
         )
 
-    def move(self, game: Game, body: Spatial) -> None:
+    def move(self, game: GameContext, body: Spatial) -> None:
         if not self.is_running:
             return
         if self._start_position is None:
@@ -111,7 +107,7 @@ class Oscillate(MovementBehavior, incanto=Incanto.UNKNOWN):
         reach = world_direction(body.parent, self.amplitude) if body.parent else np.array(in_3d(self.amplitude))
         return np.array([[world_position(body) - reach, world_position(body) + reach]])
 
-    def move(self, game: Game, body: Spatial) -> None:
+    def move(self, game: GameContext, body: Spatial) -> None:
         if self._rest_transform is None:
             self._rest_transform = (body.tree.poses.local(body.pose_slot), np.array(body.scale))
         pose, scale = self._rest_transform

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -23,12 +22,10 @@ from diorama.runtime.geometry.rotations import Array, in_3d
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.fields.basic import Choice, Flag
 from diorama.runtime.scene.fields.containers import ListOf
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 
 class _WaypointFollower(SteeringBehavior):
@@ -56,7 +53,7 @@ class _WaypointFollower(SteeringBehavior):
         segments = wireframes.loop(points)
         return segments if is_loop else segments[:-1]
 
-    def move(self, game: Game, body: Spatial) -> None:
+    def move(self, game: GameContext, body: Spatial) -> None:
         """Moves along the route. Distance left over at a waypoint is used on the next segment."""
         points = self.waypoints()
         start = position = world_position(body)
@@ -113,7 +110,7 @@ class PathFollow(_WaypointFollower):
     is_going = False
     _custom_points: Array | None = None
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         if self.auto_start:
             self.start()
 
@@ -148,7 +145,7 @@ class PathFollow(_WaypointFollower):
         if not self.next_point and not self.loop:
             self.stop()
 
-    def move(self, game: Game, body: Spatial) -> None:
+    def move(self, game: GameContext, body: Spatial) -> None:
         was_going = self.is_going
         super().move(game, body)
         if was_going and not self.is_going and not self.next_point:

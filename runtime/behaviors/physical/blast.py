@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import Length
 from diorama.runtime.behaviors.helpers import connect_signals, enabled_behaviors, owner_of, sphere_guide, split_names
 from diorama.runtime.behaviors.line_of_sight import has_line_of_sight
 from diorama.runtime.behaviors.rules.health import Health
 from diorama.runtime.behaviors.world_transform import nearest_spatial, units_per_metre, up_vector, world_position
 from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.physics.bodies import RigidBody
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.basic import Choice, Flag, Number, Text
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 _FLOOR_CLEARANCE_METRES = 0.1
 
@@ -46,7 +42,7 @@ class Blast(Behavior):
     def guide(self) -> Array:
         return sphere_guide(self.node, world_position(self.node), self.radius)
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self._game = game
         connect_signals(owner_of(self.node), self.when, self.blast)
 

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import Length, node_link
 from diorama.runtime.behaviors.helpers import check_default_actions, enabled_behaviors, sphere_guide
 from diorama.runtime.behaviors.world_transform import (
@@ -20,15 +18,13 @@ from diorama.runtime.behaviors.world_transform import (
 )
 from diorama.runtime.geometry.rotations import Array, in_3d, normalized
 from diorama.runtime.nodes.controllers.character_2d import CharacterController2D
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.physics.bodies import BodyKind, RigidBody, body_of
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
 from diorama.runtime.scene.fields.basic import Number, Text
 from diorama.runtime.scene.fields.references import ReferenceField
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 _MAX_METRES_PER_SECOND = 12.0
 _SPIN_DAMPING_FACTOR = 0.8  # a held body's angular velocity is multiplied by this on each step
@@ -68,7 +64,7 @@ class Carry(Behavior):
         if not self.enabled:
             self.drop()
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         actions = game.input.optional
         if self.held and self.held not in game.tree:
             self.held = None

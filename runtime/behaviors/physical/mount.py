@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import Offset, node_link
 from diorama.runtime.behaviors.helpers import behavior_warning, sphere_guide
 from diorama.runtime.behaviors.world_transform import (
@@ -19,16 +18,14 @@ from diorama.runtime.behaviors.world_transform import (
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.controllers.base import BodyController, controllers_of
 from diorama.runtime.nodes.controllers.character_3d import CharacterController3D
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
 from diorama.runtime.scene.fields.basic import Text
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 _MOUNTED_RIDER_PROPS = {"enabled": False, "visible": False, "gravityScale": 0.0}
 
@@ -61,7 +58,7 @@ class Mount(Behavior):
         steed = self.find(self.steed)
         return sphere_guide(steed, self._dismount_position(steed), 0.3 * units_per_metre(steed)) if steed else None
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         if self.mounted and (pair := self._rider_and_steed):
             rider, steed = pair
             set_world_transform(rider, world_position(steed))
@@ -140,7 +137,7 @@ def _find_controller(named: Node | None, body: Node) -> BodyController | None:
 
 def _reparent_skin(skin: Spatial, parent: Node, position: Any, rotation: Any, name: str = "") -> None:
     name = name or skin.name
-    skin.name = skin.tree.builder.unique_clone_name(name, parent) if skin.tree.find(name, parent) else name
+    skin.name = skin.tree.unique_child_name(name, parent) if skin.tree.find(name, parent) else name
     skin.tree.move(skin, parent, len(parent.children))
     skin.position = position
     skin.set("rotation", rotation)

@@ -4,29 +4,25 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import node_link, seconds_field
 from diorama.runtime.behaviors.helpers import behavior_warning, connect_signals, owner_of
 from diorama.runtime.behaviors.world_transform import up_vector, world_direction
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.poses import compose, invert
 from diorama.runtime.geometry.rotations import in_3d, normalized
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import RigidBody
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
 from diorama.runtime.scene.fields.basic import Flag, Integer, Number, Text
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.scene.json_text import Json
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 _CELL_FILL = 0.92  # the fraction of its cell that a piece fills, so that no two pieces start overlapping
 _MAX_PIECES = 64
@@ -52,7 +48,7 @@ class Shatter(Behavior):
         if not self._visual_node:
             yield behavior_warning("no-mesh", "Shatter finds nothing drawn to cut its pieces from.", "mesh")
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self._game = game
         connect_signals(owner_of(self.node), self.when, self.break_)
 
@@ -70,7 +66,7 @@ class Shatter(Behavior):
         if self.free:
             whole.queue_free()
         lifetime_script = {"script": {"name": "Lifetime", "props": {"seconds": self.lifetime}}} if self.lifetime else {}
-        name = tree.builder.unique_clone_name(f"{whole.name}Pieces", tree.root)
+        name = tree.unique_child_name(f"{whole.name}Pieces", tree.root)
         self._game.spawn({"name": name, "type": "Node", "children": pieces} | lifetime_script, tree.root)
         self.emit("shattered", whole)
 

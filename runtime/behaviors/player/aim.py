@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import Length
 from diorama.runtime.behaviors.player.aim_gesture import AimGesture, range_fraction
 from diorama.runtime.behaviors.world_transform import (
@@ -18,12 +16,11 @@ from diorama.runtime.behaviors.world_transform import (
     world_position,
 )
 from diorama.runtime.geometry.rotations import Array, cross, normalized
+from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto, ReferenceKind
 from diorama.runtime.scene.fields.basic import Choice, Flag
 from diorama.runtime.scene.fields.references import ReferenceField
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 _RADIUS_PIXELS = 90
 _CHEVRON_SPACING_METRES = 0.5
@@ -53,7 +50,7 @@ class DragAimBehavior(Behavior):
         if not self.enabled:
             self.gesture = None
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         actions = game.input.optional
         if game.is_time_running and actions.just_pressed(self.action):
             self.gesture = self.new_gesture()
@@ -69,7 +66,7 @@ class DragAimBehavior(Behavior):
             if actions.just_released(self.action):
                 self.on_release(gesture)
 
-    def _read_drag(self, game: Game) -> tuple[tuple[float, float], bool]:
+    def _read_drag(self, game: GameContext) -> tuple[tuple[float, float], bool]:
         if drag := game.input.optional.drags.get(self.action):
             return drag.offset, drag.cancels
         x, y = game.input.stick(1)
@@ -122,9 +119,9 @@ class Aim(DragAimBehavior):
         return np.concatenate(parts + spot)
 
 
-def _ground_direction(game: Game, on_screen: tuple[float, float]) -> Array:
+def _ground_direction(game: GameContext, on_screen: tuple[float, float]) -> Array:
     x, y = on_screen
     if game.tree.dimension == 2:
         return normalized(np.array([x, y, 0.0]))
-    right = normalized(game.stage.view(game.input.pointer.view).camera[:3, 0] * (1, 0, 1))
+    right = normalized(np.multiply(game.view.right, (1, 0, 1)))
     return normalized(right * x + cross(right, np.eye(3)[1]) * y)

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import Length
 from diorama.runtime.geometry.view import Size
+from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.fields.basic import Integer
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 
 class Clickable(Behavior):
@@ -34,7 +31,7 @@ class Clickable(Behavior):
             self._is_pressed = False
             self._set_hovering(False)
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         """Tracks hovering and clicks. A click is a press and a release that are both over the node."""
         pointer, button = game.input.pointer, int(self.button)
         self._set_hovering(self._is_under_pointer(game, pointer.place))
@@ -50,7 +47,7 @@ class Clickable(Behavior):
             self.hovering = is_over
             self.emit("hovered" if is_over else "unhovered", self.node)
 
-    def _is_under_pointer(self, game: Game, position: Size | None) -> bool:
+    def _is_under_pointer(self, game: GameContext, position: Size | None) -> bool:
         hit = game.pick(position) if position else None
         if hit is None or self.node not in hit.self_and_ancestors():
             return False

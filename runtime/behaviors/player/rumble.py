@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import seconds_field
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.basic import Integer, Number, Text
 from diorama.runtime.scene.scene_settings import MAX_PADS
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 
 class Rumble(Behavior):
@@ -27,7 +23,7 @@ class Rumble(Behavior):
     gap = seconds_field(0.15, "The least time from one to the next.")
     pad = Integer(0, "The one pad to shake. 0 is all.", minimum=0, maximum=MAX_PADS, step=0.05)
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self._haptics = game.haptics
 
     @handler("buzz")

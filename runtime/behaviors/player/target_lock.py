@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -21,10 +20,8 @@ from diorama.runtime.behaviors.world_transform import (
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.fields.basic import Text
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 _CONE_HALF_ANGLE = math.radians(50)  # to each side
 _DISTANCE_WEIGHT = 0.35  # in a target's score, where the angle has a weight of 1
@@ -42,7 +39,7 @@ class TargetLock(DragAimBehavior):
 
     target: Node | None = None
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         super().update(game)
         if self.target and not (self.target in self.node.tree and self._is_within(self.target, self.keep_range)):
             self.release()

@@ -1,6 +1,5 @@
 """Gameplay rules: health, damage, score, pickups, checkpoints and timers."""
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.rules.checkpoint import Checkpoint
 from diorama.runtime.behaviors.rules.damage_on_contact import DamageOnContact
 from diorama.runtime.behaviors.rules.health import Health
@@ -9,6 +8,7 @@ from diorama.runtime.behaviors.rules.lifetime import Lifetime
 from diorama.runtime.behaviors.rules.phases import Phases
 from diorama.runtime.behaviors.rules.pickups import Collector, Pickup, Wallet
 from diorama.runtime.behaviors.rules.score import ScoreKeeper
+from diorama.runtime.nodes.core.behavior import Behavior
 
 BEHAVIORS: tuple[type[Behavior], ...] = (
     Health,

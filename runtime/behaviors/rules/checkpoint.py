@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import Offset, node_link
 from diorama.runtime.behaviors.helpers import behavior_warning, check_on_area, sphere_guide
 from diorama.runtime.behaviors.world_transform import units_per_metre, world_position
 from diorama.runtime.geometry.rotations import Array, in_3d
 from diorama.runtime.nodes.controllers.respawn import Respawn
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.basic import Text
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 
 class Checkpoint(Behavior, incanto=Incanto.UNKNOWN):
@@ -55,10 +52,10 @@ class Checkpoint(Behavior, incanto=Incanto.UNKNOWN):
     def guide(self) -> Array:
         return sphere_guide(self.node, self._respawn_position, 0.25 * units_per_metre(self.node))
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self.node.connect("triggerEnter", self._on_trigger_enter)
 
-    def restored(self, game: Game) -> None:
+    def restored(self, game: GameContext) -> None:
         if isinstance(respawn := self.find(self.holder), Respawn):
             respawn.respawn()
 

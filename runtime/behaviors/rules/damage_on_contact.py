@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 from weakref import WeakSet
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import seconds_field
 from diorama.runtime.behaviors.helpers import check_on_area, count_down
 from diorama.runtime.behaviors.rules.health import Health
 from diorama.runtime.behaviors.world_transform import world_position
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Area, Body
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
 from diorama.runtime.scene.fields.basic import Flag, Number, Text
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 _MAX_DIRECT_QUERY_TARGETS = 8
 
@@ -51,7 +47,7 @@ class DamageOnContact(Behavior):
         if name == "enabled":
             self._cooldowns = {}
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         if not game.is_time_running or not isinstance(self.node, Body):
             return
         if self._cooldowns:
@@ -67,7 +63,7 @@ class DamageOnContact(Behavior):
         if math.inf in self._cooldowns.values():
             self._cooldowns = {health: wait for health, wait in self._cooldowns.items() if health in touched}
 
-    def _overlapping_healths(self, game: Game, area: Body) -> list[Health]:
+    def _overlapping_healths(self, game: GameContext, area: Body) -> list[Health]:
         """Returns the Health of each overlapping target.
 
         A small target group is queried body by body, since in a crowd the area overlaps many other bodies.

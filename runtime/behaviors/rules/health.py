@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import Length, seconds_field
 from diorama.runtime.behaviors.helpers import count_down
 from diorama.runtime.behaviors.rules.knockback import Knockback
 from diorama.runtime.behaviors.world_transform import nearest_spatial, world_position
 from diorama.runtime.geometry.rotations import Array, in_3d, normalized
 from diorama.runtime.nodes.controllers.base import controllers_of
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.basic import Flag, Number
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 _AMOUNT = Number(1.0, "amount")
 
@@ -105,11 +101,11 @@ class Health(Behavior):
         """Returns the upward speed from the last hit, and resets it to zero."""
         return self._knockback_motion.take_lift() if self._knockback_motion else 0.0
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self._creature = self.creature
         self._set_current(self.max)
 
-    def restored(self, game: Game) -> None:
+    def restored(self, game: GameContext) -> None:
         self._set_current(self.current)
         self._free_if_dead()
 
@@ -119,7 +115,7 @@ class Health(Behavior):
         elif not self.enabled:
             self._recover()
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         self.invulnerable_remaining = count_down(self.invulnerable_remaining, game.dt)
         if self._stagger_left:
             self._stagger_left = count_down(self._stagger_left, game.dt)

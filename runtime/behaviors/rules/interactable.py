@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import Length
 from diorama.runtime.behaviors.helpers import check_default_actions, enabled_behaviors
 from diorama.runtime.behaviors.world_transform import circle_guide, nearest_node, world_position
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, ReferenceKind
 from diorama.runtime.scene.fields.basic import Text
 from diorama.runtime.scene.fields.references import ReferenceField
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 
 class Interactable(Behavior):
@@ -47,7 +44,7 @@ class Interactable(Behavior):
         if not self.enabled:
             self._set_actor(None)
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         if not game.is_time_running:
             return
         actor = self._nearest_actor()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from diorama.runtime.behaviors.helpers import count_down
@@ -12,9 +10,7 @@ from diorama.runtime.geometry.rotations import Array, in_3d
 from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import CharacterBody, RigidBody
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
+from diorama.runtime.nodes.protocols import GameContext
 
 
 class Knockback:
@@ -46,7 +42,7 @@ class Knockback:
             self.velocity = np.zeros(3) if is_moving else None
         self._steps += 1
 
-    def apply_to(self, node: Spatial, game: Game) -> None:
+    def apply_to(self, node: Spatial, game: GameContext) -> None:
         if controllers := [it for it in node.children if isinstance(it, CharacterController)]:
             controllers[0].knockback_velocity = self.velocity if self._initial_velocity.any() else None
             controllers[0].knockback_lift = self.take_lift()
@@ -61,7 +57,7 @@ class Knockback:
             else:
                 node.position = local_from_world(node, world_position(node) + velocity * game.dt)
 
-    def _apply_to_rigid_body(self, body: RigidBody, game: Game) -> None:
+    def _apply_to_rigid_body(self, body: RigidBody, game: GameContext) -> None:
         if self.velocity is None:
             return
         current = np.array(in_3d(body.linear_velocity))
@@ -71,7 +67,7 @@ class Knockback:
             velocity[1] = upright or current[1]
         body.linear_velocity = tuple(velocity[: body.dimension].tolist())
 
-    def _velocity_with_hop(self, node: Spatial, game: Game) -> Array:
+    def _velocity_with_hop(self, node: Spatial, game: GameContext) -> Array:
         """Returns the velocity including a simulated hop, which lands at the height where it started."""
         up = np.array(node.up)
         before = self._hop_height

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from diorama.runtime.behaviors import behavior_fields
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.helpers import count_down
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.fields.basic import Flag
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 
 class Lifetime(Behavior):
@@ -28,7 +24,7 @@ class Lifetime(Behavior):
     remaining = 0.0
     is_running = False
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self.remaining = self.seconds
         if not self.start_on_signal:
             self.is_running = True
@@ -43,7 +39,7 @@ class Lifetime(Behavior):
         if self.enabled:
             self.is_running = True
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         if not self.is_running:
             return
         self.remaining = count_down(self.remaining, game.dt)

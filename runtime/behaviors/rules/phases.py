@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import node_link
 from diorama.runtime.behaviors.helpers import behavior_warning
 from diorama.runtime.behaviors.rules.health import Health
+from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
 from diorama.runtime.scene.fields.basic import Number
 from diorama.runtime.scene.fields.containers import ListOf
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 
 class Phases(Behavior):
@@ -37,7 +34,7 @@ class Phases(Behavior):
                 "out-of-range", "'at' takes shares of full health, from 0 to below 1, such as 0.5.", "at"
             )
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         if watched := self._watched_health():
             for signal in ("damaged", "died"):
                 watched.node.connect(signal, lambda *_: self._update_phase(watched.current, watched.max))

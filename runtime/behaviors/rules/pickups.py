@@ -5,19 +5,16 @@ from __future__ import annotations
 import logging
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import node_link
 from diorama.runtime.behaviors.helpers import behavior_warning, check_on_area
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.basic import Number, Text
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 _AMOUNT = Number(1.0, "amount")
 
@@ -42,10 +39,10 @@ class Wallet(Behavior):
     def readonly_props(self) -> dict[str, Any]:
         return super().readonly_props() | {"amount": self.balance}
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self.set_amount(self.amount)
 
-    def restored(self, game: Game) -> None:
+    def restored(self, game: GameContext) -> None:
         self.set_amount(self.balance)
 
     def apply(self, name: str) -> None:
@@ -102,10 +99,10 @@ class Collector(Behavior):
 
     total = 0.0
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self.restored(game)
 
-    def restored(self, game: Game) -> None:
+    def restored(self, game: GameContext) -> None:
         self.emit("totalChanged", self.total)
 
     @handler("collect", _AMOUNT, optional=1)
@@ -136,7 +133,7 @@ class Pickup(Behavior):
         if (holder := self.find(self.wallet)) and not Wallet.find_on_node(holder):
             yield behavior_warning("no-wallet", f"'wallet' leads to {holder.path}, which has no Wallet.", "wallet")
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self.node.connect("triggerEnter", self._on_trigger_enter)
 
     def _on_trigger_enter(self, other: Node) -> None:

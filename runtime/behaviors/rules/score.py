@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from diorama.runtime.behaviors.behavior import Behavior
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.basic import Integer, Number
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 
 class ScoreKeeper(Behavior):
@@ -35,11 +31,11 @@ class ScoreKeeper(Behavior):
     def _is_counting(self) -> bool:
         return self.enabled and not self.outcome
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self.lives_left = int(self.lives)
         self.restored(game)
 
-    def restored(self, game: Game) -> None:
+    def restored(self, game: GameContext) -> None:
         self.emit("scoreChanged", self.score)
         self.emit("livesChanged", self.lives_left)
 

@@ -4,24 +4,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import node_link
 from diorama.runtime.behaviors.helpers import behavior_warning
 from diorama.runtime.geometry import rotations, wireframes
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.shapes import PlacedShape
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.landscape.buoyancy import MAX_LIFT, apply_water_drag
 from diorama.runtime.nodes.landscape.water import Water3D
 from diorama.runtime.nodes.physics.bodies import Body, RigidBody3D, body_of
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
 from diorama.runtime.scene.fields.basic import Integer, Number, SizeXZ
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 
 class Buoyancy(Behavior):
@@ -54,11 +51,11 @@ class Buoyancy(Behavior):
         body = body_of(self.node)
         return wireframes.loop(self._sample_points(body, placed)) if body and (placed := body.shape()) else None
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         body, water = body_of(self.node), self._water
         if not (isinstance(body, RigidBody3D) and water and game.physics.has_body(body)):
             return
-        points = self._sample_points(body, game.physics.colliders.by_node[body].placed)
+        points = self._sample_points(body, game.physics.shape_of(body))
         gravity = -float(game.physics.gravity[1])
         depths = water.surface_height_at(points) - points[:, 1]
         lifts = np.clip(1 + depths / self.draft, 0, MAX_LIFT)  # in multiples of gravity, so 1 at the waterline

@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.behavior_fields import seconds_field
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.basic import Flag, Number
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 _DAWN, _DUSK = 6.0, 18.0
 _TWILIGHT_SUN_HEIGHT = 0.2  # twilight lasts while the sine of the sun's elevation is within this of zero
@@ -40,14 +35,6 @@ class DayNight(Behavior):
 
     hours_passed = 0.0
 
-    def __init__(self, node: Node) -> None:
-        super().__init__(node)
-        node.tree.day_night = self
-
-    @property
-    def is_active(self) -> bool:
-        return self.node in self.node.tree and self.node.behavior is self and self.enabled
-
     @property
     def hour(self) -> float:
         return (self.start_hour + self.hours_passed) % 24
@@ -68,7 +55,7 @@ class DayNight(Behavior):
     def set_hour(self, hour: float) -> None:
         self.hours_passed = hour - self.start_hour
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         was_day = _DAWN <= self.hour < _DUSK
         self.hours_passed += 0 if self.paused else 24 * game.dt / self.day_seconds
         if was_day != (_DAWN <= self.hour < _DUSK):

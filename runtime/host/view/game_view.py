@@ -12,6 +12,7 @@ from diorama.runtime.host.hud.menu_navigation import MenuNavigation
 from diorama.runtime.host.hud.overlay import HudOverlay
 from diorama.runtime.host.input.gamepad_event import GamepadEvent, gamepads
 from diorama.runtime.host.input.key_mapping import MOUSE_CODES, key_code, to_button_event
+from diorama.runtime.host.input.mouse_look import wants_pointer_lock
 from diorama.runtime.host.input.pointer_lock import PointerLock
 from diorama.runtime.host.input.touch_overlay import TouchOverlay
 from diorama.runtime.host.view.gl_widget import GLWidget
@@ -206,12 +207,12 @@ class GameView(GLWidget):
             self._next_frame_time = max(self._next_frame_time + interval, now)
             self.sync_hud()
             self.update()
-        if game.wants_pointer != self._wanted_pointer:  # a menu has opened or closed
-            self._wanted_pointer = game.wants_pointer
+        if wants_pointer_lock(game) != self._wanted_pointer:  # a menu has opened or closed
+            self._wanted_pointer = wants_pointer_lock(game)
             self._capture_pointer_if_inside()
 
     def _on_scene_changed(self) -> None:
-        self._wanted_pointer = self.loop is not None and self.loop.game.wants_pointer
+        self._wanted_pointer = self.loop is not None and wants_pointer_lock(self.loop.game)
         self.sync_hud()
         self.touch_overlay.set_game(self.loop.game if self.loop and not self.is_inspected else None)
         self._capture_pointer_if_inside()
@@ -222,7 +223,7 @@ class GameView(GLWidget):
     def _set_pointer_captured(self, wanted: bool) -> None:
         """Captures or releases the pointer. The game sees a captured pointer at the middle of the view."""
         is_taken = self.is_inspected or self.touch_overlay.emulates_touch
-        if wanted and not is_taken and self.loop and not self.loop.paused and self.loop.game.wants_pointer:
+        if wanted and not is_taken and self.loop and not self.loop.paused and wants_pointer_lock(self.loop.game):
             self.pointer_lock.capture()
             self._send_pointer_position(QPointF(self.width() / 2, self.height() / 2))
         else:

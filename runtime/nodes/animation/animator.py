@@ -125,7 +125,7 @@ class Animator:
         if not (location := asset_location(self._node, prop, name)):
             return None
         if location not in self._files:
-            assets = self._node.tree.builder.project.assets
+            assets = self._node.tree.assets
             self._files[location] = assets.get(_read_clip, *location)
             assets.load_now(self._files[location])  # otherwise a run would depend on loading time
         return self._files[location]

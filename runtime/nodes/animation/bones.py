@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,15 +13,12 @@ from diorama.runtime.geometry.rotations import normalized, transform_points
 from diorama.runtime.nodes.animation.animator import Animator
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Node3D
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.scene.diagnostics import Diagnostic, ReferenceKind
 from diorama.runtime.scene.fields.basic import Field, Number, Text, as_choice
 from diorama.runtime.scene.fields.references import ReferenceField
 from diorama.runtime.scene.problems import did_you_mean, excerpt
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 _TURN_RATE = 8.0
 
@@ -72,11 +69,11 @@ class BoneAttachment3D(_BoneNode):
         return [model] if (model := self.model) else ()
 
     def update_anchor(self) -> None:
-        self.apply("position")
-        self.apply("rotation")
+        self.sync_prop("position")
+        self.sync_prop("rotation")
         self._follow_bone()
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         self._follow_bone()
 
     def _follow_bone(self) -> None:
@@ -99,7 +96,7 @@ class BoneLookAt3D(_BoneNode):
 
     _bone_rotation = np.array(rotations.IDENTITY)
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         if not (found := self._find_bone()):
             return
         model, animator, bone = found

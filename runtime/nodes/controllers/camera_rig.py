@@ -11,9 +11,9 @@ from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.protocols import GameContext
 
 if TYPE_CHECKING:
-    from diorama.runtime.game import Game
     from diorama.runtime.nodes.controllers.character_3d import CharacterController3D
 
 _RADIANS_PER_PIXEL = 0.0028
@@ -48,7 +48,7 @@ class CameraRig:
         self.yaw = controller.yaw if style.can_orbit else 0.0
         self.pitch = controller.pitch if style.can_orbit else math.radians(style.pitch)
 
-    def apply_look_input(self, game: Game) -> None:
+    def apply_look_input(self, game: GameContext) -> None:
         controller = self._controller
         look = np.multiply(game.input.stick(1), _STICK_RADIANS_PER_SECOND * game.dt)
         if controller.mouse_look:
@@ -56,7 +56,7 @@ class CameraRig:
         self.yaw = math.remainder(self.yaw - look[0], math.tau)
         self.pitch = min(max(self.pitch + float(look[1]), controller.pitch_min), controller.pitch_max)
 
-    def position_camera(self, game: Game, camera: Node3D) -> None:
+    def position_camera(self, game: GameContext, camera: Node3D) -> None:
         controller = self._controller
         eyes = self._body.rigid_pose[:3] + np.array([0, controller.eye_height, 0])
         teleported = self._pivot is None or np.linalg.norm(eyes - self._pivot) > 10
@@ -71,7 +71,7 @@ class CameraRig:
         if teleported:
             game.tree.poses.reset_interpolation(camera.pose_slot)
 
-    def _update_boom_length(self, game: Game, pivot: Array, axes: Array) -> float:
+    def _update_boom_length(self, game: GameContext, pivot: Array, axes: Array) -> float:
         """Returns the boom's new length. A wall shortens it at once, and it grows back smoothly."""
         controller = self._controller
         length = controller.boom_length

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -13,13 +13,11 @@ from diorama.runtime.nodes.animation.animated_skin import AnimatedSkin
 from diorama.runtime.nodes.controllers.base import BodyController
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
 from diorama.runtime.scene.fields.basic import Flag, Integer, Number
 from diorama.runtime.scene.fields.containers import MapOf
 from diorama.runtime.scene.fields.references import ClipName, ReferenceField
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 
 def _can_jump(controller: CharacterController) -> bool:
@@ -87,21 +85,21 @@ class CharacterController(BodyController):
             message = f"A {self.type_name} must be a direct child of a {self.body_type.__name__}."
             yield Diagnostic("error", "wrong-parent", message)
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self._play_state_animation()
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         if not self.is_passenger:
             self._move_body(game)
         self.clear_knockback()
 
-    def _move_body(self, game: Game) -> None:
+    def _move_body(self, game: GameContext) -> None:
         raise NotImplementedError
 
-    def _is_sprinting(self, game: Game) -> bool:
+    def _is_sprinting(self, game: GameContext) -> bool:
         return self.accepts_input and game.input.optional.is_pressed(self.sprint_action)
 
-    def _input_velocity(self, game: Game) -> Array:
+    def _input_velocity(self, game: GameContext) -> Array:
         """Returns the velocity that the input asks for, in the stick's axes: x is right and y is down."""
         stick = game.input.optional.vector(self.move_action) if self.accepts_input else (0.0, 0.0)
         return np.array(stick) * self.max_speed * (self.sprint_multiplier if self._is_sprinting(game) else 1)
@@ -114,7 +112,7 @@ class CharacterController(BodyController):
         change = wanted - velocity
         return velocity + change * min(1.0, max_change / max(float(np.linalg.norm(change)), 1e-9))
 
-    def _try_start_jump(self, game: Game, grounded: bool) -> bool:
+    def _try_start_jump(self, game: GameContext, grounded: bool) -> bool:
         """Updates the coyote time and the jump buffer, and returns whether a jump starts. Call it once a step."""
         self._seconds_since_grounded = 0 if grounded else self._seconds_since_grounded + game.dt
         self._seconds_since_jump_press += game.dt
@@ -134,7 +132,7 @@ class CharacterController(BodyController):
         self._jump_held = True
         return True
 
-    def _airborne_vertical_speed(self, game: Game, upward_speed: float, gravity: float) -> float:
+    def _airborne_vertical_speed(self, game: GameContext, upward_speed: float, gravity: float) -> float:
         """Returns the upward speed after the jump cut and the extra fall gravity. Normal gravity is not applied."""
         if self._jump_held and not game.input.optional.is_pressed(self.jump_action):
             self._jump_held = False
@@ -158,7 +156,7 @@ class CharacterController(BodyController):
     def _is_in_water(self) -> bool:
         return False
 
-    def _update_movement_state(self, game: Game, speed: float, grounded: bool) -> None:
+    def _update_movement_state(self, game: GameContext, speed: float, grounded: bool) -> None:
         if not grounded:
             state = "swim" if self._is_in_water() else "airborne"
         elif speed <= 0.05 * self.max_speed:

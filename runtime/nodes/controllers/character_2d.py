@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.physics.bodies import CharacterBody2D
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.sprites import Sprite2D
 from diorama.runtime.scene.diagnostics import Incanto, ReferenceKind
 from diorama.runtime.scene.fields.basic import Choice, Number
 from diorama.runtime.scene.fields.references import ReferenceField
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 _TERMINAL_VELOCITY = 2000.0
 
@@ -56,7 +53,7 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
     def can_jump(self) -> bool:
         return self.mode == "platformer"
 
-    def _move_body(self, game: Game) -> None:
+    def _move_body(self, game: GameContext) -> None:
         body = self.parent
         assert isinstance(body, CharacterBody2D)
         if game.physics.velocity_of(body) is None:
@@ -94,7 +91,7 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
             skin.flip_x = bool(wanted[0] < 0)
         self._update_movement_state(game, float(np.linalg.norm(body.velocity)), body.is_on_floor() or not self.can_jump)
 
-    def _update_dash(self, game: Game, wanted: Array, grounded: bool) -> Array | None:
+    def _update_dash(self, game: GameContext, wanted: Array, grounded: bool) -> Array | None:
         """Advances the dash, and returns the velocity that it sets, or None if there is no dash.
 
         A dash ignores gravity, and the step after it slows back to running speed.

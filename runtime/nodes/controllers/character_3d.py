@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,10 +15,8 @@ from diorama.runtime.nodes.controllers.ground_probe import MIN_WALKABLE_NORMAL_Y
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.nodes.landscape.water import Water3D
 from diorama.runtime.nodes.physics.bodies import BodyKind, PhysicsMaterialBody, RigidBody3D
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.fields.basic import Choice, Flag, Number
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 _SPRING_RATE = 24.0  # per second; critically damped, so it never overshoots
 _SKIN_TURN_RATE = 14.0
@@ -122,11 +120,11 @@ class CharacterController3D(CharacterController):
             return VIEW_STYLES[self.view].distance if name == "camDistance" else -VIEW_STYLES[self.view].pitch
         return super().get(name)
 
-    def apply(self, name: str) -> None:
+    def sync_prop(self, name: str) -> None:
         if self._rig and name in ("yaw", "pitch"):
             setattr(self._rig, name, super().get(name))
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         super().ready(game)
         self._rig = CameraRig(self, self._body)
         if self.view == "firstPerson" and self.camera != "none" and (skin := self._skin()):
@@ -139,11 +137,11 @@ class CharacterController3D(CharacterController):
             self.yaw = yaw
             self._rig = CameraRig(self, self._body)
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         if self._rig and self.enabled and self.camera != "none" and isinstance(camera := game.camera, Node3D):
             self._rig.position_camera(game, camera)
 
-    def _move_body(self, game: Game) -> None:
+    def _move_body(self, game: GameContext) -> None:
         if self._rig and self.enabled and self.turns_camera:
             self._rig.apply_look_input(game)
         if game.physics.velocity_of(self._body) is None:
@@ -168,7 +166,7 @@ class CharacterController3D(CharacterController):
         self._turn_skin(game, wanted)
         self._update_movement_state(game, float(np.linalg.norm(walk)), self._grounded)
 
-    def _input_to_world(self, game: Game, stick: Array) -> Array:
+    def _input_to_world(self, game: GameContext, stick: Array) -> Array:
         if self.view == "side":
             return np.array([stick[0], 0, 0])
         yaw = self.yaw
@@ -177,7 +175,7 @@ class CharacterController3D(CharacterController):
             yaw = math.atan2(-right[2], right[0])
         return rotations.rotate(rotations.about_axis((0, 1, 0), yaw), np.array([stick[0], 0, stick[1]]))
 
-    def _avoid_steep_slopes(self, game: Game, wanted: Array) -> Array:
+    def _avoid_steep_slopes(self, game: GameContext, wanted: Array) -> Array:
         """Returns `wanted` without the part that points into a steep slope.
 
         With no friction, pushing into the slope would drive the body up it.
@@ -190,7 +188,7 @@ class CharacterController3D(CharacterController):
                 wanted = wanted - away * min(float(wanted @ away), 0)
         return wanted
 
-    def _find_ground(self, game: Game, heading: Array, upward_speed: float) -> GroundHit | None:
+    def _find_ground(self, game: GameContext, heading: Array, upward_speed: float) -> GroundHit | None:
         if self._rising and upward_speed > max(self._ground_velocity[1], 0):
             return None
         self._rising = False
@@ -200,7 +198,7 @@ class CharacterController3D(CharacterController):
         ground = probe_ground(game.physics, self._body, heading, self.step_height, max_drop + 0.2)
         return ground if ground and ground.height_above_feet >= -max_drop else None
 
-    def _vertical_speed(self, game: Game, ground: GroundHit | None, upward_speed: float, walk: Array) -> float:
+    def _vertical_speed(self, game: GameContext, ground: GroundHit | None, upward_speed: float, walk: Array) -> float:
         """Returns the upward speed to start the step with. The physics engine then applies gravity."""
         gravity = -game.physics.gravity[1] * self._body.gravity_scale
         if self._try_start_jump(game, ground is not None) or self.knockback_lift:
@@ -227,7 +225,7 @@ class CharacterController3D(CharacterController):
     def _is_in_water(self) -> bool:
         return any(self._body in water.bodies_inside for water in self.tree.of_type(Water3D))
 
-    def _turn_skin(self, game: Game, heading: Array) -> None:
+    def _turn_skin(self, game: GameContext, heading: Array) -> None:
         if not heading.any() or not isinstance(skin := self._skin(), Node3D):
             return
         forward = skin.world_matrix[:3, 2]

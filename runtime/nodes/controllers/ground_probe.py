@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.nodes.physics.bodies import Body
-
-if TYPE_CHECKING:
-    from diorama.runtime.physics.hits import RayHit
-    from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.nodes.physics.results import RayHit
+from diorama.runtime.nodes.protocols import Physics
 
 MIN_WALKABLE_NORMAL_Y = math.cos(math.radians(50))
 
@@ -26,9 +24,7 @@ class GroundHit(NamedTuple):
     height_above_feet: float  # how far the feet must go up to stand on it; negative when it is below them
 
 
-def probe_ground(
-    physics: PhysicsWorld, body: Body, heading: Array, step_height: float, reach: float
-) -> GroundHit | None:
+def probe_ground(physics: Physics, body: Body, heading: Array, step_height: float, reach: float) -> GroundHit | None:
     """Returns the highest walkable surface between a step above the feet and `reach` below them.
 
     One ray looks ahead, so that the body is already rising when it comes to a step.

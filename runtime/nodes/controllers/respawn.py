@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,10 +12,8 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import VELOCITY_PROPS, StaticBody
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 _METRES_BELOW_THE_LEVEL = 12.0
 
@@ -33,7 +30,7 @@ class Respawn(Node):
         if not isinstance(self.parent, Spatial):
             yield Diagnostic("warning", "wrong-parent", "A Respawn catches its parent, and this one has no position.")
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         if isinstance(parent := self.parent, Spatial):
             self._start = {name: parent.get(name) for name in ("position", "rotation")}
             self._start_height = float(parent.rigid_pose[:3] @ parent.up)
@@ -47,7 +44,7 @@ class Respawn(Node):
                 point = compose(invert(self.tree.poses.rigid[parent.parent.pose_slot]), np.array([*point, *IDENTITY]))
             self._start["position"] = tuple(point[: parent.dimension].tolist())
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         if not isinstance(parent := self.parent, Spatial):
             return
         height_with_margin = (

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from diorama.runtime.geometry import rotations
 from diorama.runtime.nodes.controllers.base import BodyController
 from diorama.runtime.nodes.controllers.wheel_model import WheelState, step_wheels
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.nodes.physics.bodies import RigidBody3D
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, ReferenceKind
 from diorama.runtime.scene.fields.basic import Flag, Number, Vector
 from diorama.runtime.scene.fields.containers import ListOf, Record
 from diorama.runtime.scene.fields.references import ReferenceField
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 _WHEEL = Record(
     "One wheel.",
@@ -91,7 +89,7 @@ class Vehicle3D(BodyController):
         if not self.wheels:
             yield Diagnostic("error", "no-wheels", "A Vehicle3D needs at least one wheel in 'wheels'.")
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         chassis = self.parent
         assert isinstance(chassis, RigidBody3D)
         if self.move_action:

@@ -9,12 +9,12 @@ import numpy as np
 
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array, cross, normalized
+from diorama.runtime.nodes.physics.results import RayHit
+from diorama.runtime.nodes.protocols import GameContext
 
 if TYPE_CHECKING:
-    from diorama.runtime.game import Game
     from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
     from diorama.runtime.nodes.physics.bodies import RigidBody3D
-    from diorama.runtime.physics.hits import RayHit
 
 _ROLL_LEVERAGE = 0.1  # side grip acts near the centre of mass's height; at the road it would roll any car over
 _MIN_ROAD_ALIGNMENT = 0.1
@@ -38,7 +38,7 @@ class _WheelContact(NamedTuple):
 
 
 def step_wheels(
-    vehicle: Vehicle3D, chassis: RigidBody3D, game: Game, throttle: float, steering: float, brake: float
+    vehicle: Vehicle3D, chassis: RigidBody3D, game: GameContext, throttle: float, steering: float, brake: float
 ) -> tuple[WheelState, ...]:
     physics = game.physics
     pose = chassis.rigid_pose
@@ -76,7 +76,7 @@ def _suspension_acceleration(vehicle: Vehicle3D, compression: float, compression
 
 
 def _apply_wheel_impulses(
-    vehicle: Vehicle3D, chassis: RigidBody3D, game: Game, contacts: list[_WheelContact], brake: float
+    vehicle: Vehicle3D, chassis: RigidBody3D, game: GameContext, contacts: list[_WheelContact], brake: float
 ) -> None:
     """Solves and applies three impulses for each wheel contact: its load, then forward and sideways friction.
 

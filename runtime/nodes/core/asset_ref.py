@@ -35,7 +35,7 @@ class AssetRef(Generic[T]):
             if self._asset:
                 self._asset.listeners.discard(self)
             self._location = location
-            self._asset = self._node.tree.builder.project.assets.get(self._read, *location) if location else None
+            self._asset = self._node.tree.assets.get(self._read, *location) if location else None
             if self._asset:
                 self._asset.listeners.add(self)
         return self._asset
@@ -59,7 +59,7 @@ class AssetRef(Generic[T]):
 
     def wait_until_loaded(self) -> None:
         if asset := self.asset:
-            self._node.tree.builder.project.assets.load_now(asset)
+            self._node.tree.assets.load_now(asset)
 
     def asset_changed(self) -> None:
         if self._node in self._node.tree:

@@ -9,20 +9,21 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.prop_checks import checked_value
 from diorama.runtime.nodes.core.reflection import Reflected, Toggleable, handler
-from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
+from diorama.runtime.nodes.core.script_names import script_attribute
+from diorama.runtime.nodes.protocols import NodeTree
+from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.basic import Field
-from diorama.runtime.scene.fields.references import ReferenceField
 
 if TYPE_CHECKING:
-    from diorama.runtime.behaviors.behavior import Behavior
-    from diorama.runtime.game import Game
+    from diorama.runtime.nodes.core.behavior import Behavior
+    from diorama.runtime.nodes.core.source import NodeSource
     from diorama.runtime.nodes.visual.meshes import Visual
-    from diorama.runtime.tree.loading.scope import NodeSource
-    from diorama.runtime.tree.scene_tree import SceneTree
 
-TRIGGER_SIGNALS = ("triggerEnter", "triggerExit")
 SCRIPT_PREFIX = "script."  # marks a behaviour's prop wherever a node's prop could also be named
+TEMPLATE_CHANGE = "template"  # reported in place of a prop's name when `is_template` changes
 
 
 class NodeKey(NamedTuple):
@@ -41,17 +42,8 @@ class Node(Reflected):
     has_guessed_props = False  # Incanto's props for this type are unknown, so a value of another type is no error
     dimension: ClassVar[int | None] = None
     initial_editor_props: ClassVar[dict[str, Any]] = {}  # the props that the editor gives a new node
-    default_path_fields: ClassVar[list[ReferenceField]] = []  # node path props whose default already names a node
 
-    def __init_subclass__(cls, incanto: Incanto | None = None) -> None:
-        super().__init_subclass__(incanto)
-        cls.default_path_fields = [
-            it
-            for it in cls.fields.values()
-            if isinstance(it, ReferenceField) and it.kind is ReferenceKind.NODE and it.default
-        ]
-
-    def __init__(self, tree: SceneTree, parent: Node | None, key: NodeKey) -> None:
+    def __init__(self, tree: NodeTree, parent: Node | None, key: NodeKey) -> None:
         self.tree = tree
         self.parent = parent
         self.key = key
@@ -67,7 +59,6 @@ class Node(Reflected):
         self.sources: list[NodeSource] = []  # its own JSON, then the root of each prefab that it instances
         self.override_sources: list[NodeSource] = []  # overrides from enclosing prefab instances, the outermost first
         self.is_template = False  # it exists only to be cloned, or is part of such a node
-        self.listeners: dict[str, list[Callable[..., None]]] = {}
 
     def __repr__(self) -> str:
         return f"<{self.type_name} {self.path}>"
@@ -119,12 +110,27 @@ class Node(Reflected):
         return self.values[name] if name in self.values else self.fields[name].default
 
     def set(self, name: str, value: Any) -> None:
-        self.values[name] = value
-        self.apply(name)
+        """Sets a prop, given its JSON name. Raises ValueError if the value can't work, and then keeps the old one."""
+        self.values[name] = checked_value(self, self.fields, name, value, self)
+        self.sync_prop(name)
+        self.tree.notify_changed(self, name)
+        if self.tree.physics:
+            self.apply(name)
+
+    def reset(self, name: str) -> None:
+        """Returns a prop to its default."""
+        self.values.pop(name, None)
+        self.sync_prop(name)
         self.tree.notify_changed(self, name)
 
-    def apply(self, name: str) -> None:
-        """Called when a prop has been set, before the tree's observers are notified."""
+    def effects_of(self, prop: str) -> Affects:
+        """Returns what a change that the tree has reported for this node affects."""
+        if field := self.fields.get(prop):
+            return field.affects
+        return Affects.VISUAL if prop == TEMPLATE_CHANGE else Affects.NOTHING
+
+    def sync_prop(self, name: str) -> None:
+        """Updates what the node derives from a prop, once that is loaded or set, and before observers are notified."""
 
     @property
     def hides_subtree(self) -> bool:
@@ -151,8 +157,7 @@ class Node(Reflected):
 
     def invalidate_visuals(self) -> None:
         """Has the node's visuals read again before the next frame. Setting a prop does this already."""
-        for observer in self.tree.observers:
-            observer.visual_changed(self)
+        self.tree.notify_visual_changed(self)
 
     def guide(self) -> Array | None:
         """Returns line segments in world space that show the node's extent in the editor."""
@@ -198,15 +203,16 @@ class Node(Reflected):
         return iter(())
 
     def emit(self, signal: str, *arguments: object) -> None:
-        for log in self.tree.signal_loggers:
-            log(self, signal, arguments)
-        for listener in tuple(self.listeners.get(signal, ())):
-            listener(*arguments)
+        """Sends a signal to its connections and listeners, at once."""
+        self.tree.connections.emit(self, signal, arguments)
 
-    def connect(self, signal: str, listener: Callable[..., None]) -> None:
-        self.listeners.setdefault(signal, []).append(listener)
-        if signal in TRIGGER_SIGNALS:
-            self.tree.contact_monitors[self] = None
+    def connect(self, signal: str, listener: Callable[..., object]) -> None:
+        """Calls `listener` on each signal. A method of a node or behaviour is disconnected when its node is freed."""
+        self.tree.connections.connect(self, signal, listener)
+
+    def disconnect(self, signal: str, listener: Callable[..., object]) -> None:
+        """Stops calling a listener that was given to `connect`."""
+        self.tree.connections.disconnect(self, signal, listener)
 
     def handler_owner(self, name: str) -> Node | Behavior | None:
         """Returns the behaviour or node that has this handler.
@@ -221,20 +227,26 @@ class Node(Reflected):
         if not owner:
             raise ValueError("it has no such handler")
         declared = owner.handlers[name]
-        getattr(owner, declared.method)(*declared.checked_arguments(arguments))
+        method = (script_attribute if declared.is_from_script else getattr)(owner, declared.method)
+        method(*declared.checked_arguments(arguments))
 
     @handler("queueFree")
     def queue_free(self) -> None:
         """Removes the node at the end of the tick."""
         self.tree.delete_queue.append(self)
 
-    def ready(self, game: Game) -> None:
+    # Scripts annotate `game` as `diorama.Game` and built-ins as `GameContext`, so the callbacks here allow either.
+
+    def ready(self, game: Any) -> None:
         """Called before the node's first tick, once the physics world exists."""
 
-    def fixed_update(self, game: Game) -> None:
+    def apply(self, name: str) -> None:
+        """Called when a prop is set while the game runs."""
+
+    def fixed_update(self, game: Any) -> None:
         """Called before each physics step."""
 
-    def update(self, game: Game) -> None:
+    def update(self, game: Any) -> None:
         """Called after each physics step, and also on ticks when the game is paused."""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
+from diorama.runtime.nodes.core.script_names import is_engine_module
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.basic import Field, Fields, Flag
 
@@ -16,6 +17,7 @@ class Handler:
     parameters: tuple[Field[Any], ...]
     incanto: Incanto = Incanto.YES
     optional: int = 0  # how many of the last parameters may be left out
+    is_from_script: bool = False
 
     def checked_arguments(self, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
         """Returns the arguments to call the handler with.
@@ -40,7 +42,8 @@ def handler(
     """Lets connections call a method. Arguments beyond the declared parameters are dropped."""
 
     def declare(method: Method) -> Method:
-        method.declared_as = (json_name, Handler(method.__name__, parameters, incanto, optional))  # type: ignore[attr-defined]
+        declared = Handler(method.__name__, parameters, incanto, optional, not is_engine_module(method.__module__))
+        method.declared_as = (json_name, declared)  # type: ignore[attr-defined]
         return method
 
     return declare
@@ -70,6 +73,9 @@ class Reflected:
 
     def set(self, name: str, value: Any) -> None:
         raise NotImplementedError
+
+    def check_value(self, name: str, value: Any) -> None:
+        """Raises ValueError for a value that fits its field, but can't work on this node."""
 
 
 class Toggleable(Reflected):

@@ -7,10 +7,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from diorama.runtime.geometry import rotations
-from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.prop_checks import checked_value
 from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.basic import MAX_NUMBER, Field, Flag, Number, Vector, is_number
+from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
 
 TRANSFORM_PROPS = frozenset({"position", "rotation", "scale"})
@@ -24,7 +27,12 @@ class GroundOffset(Field[Any]):
     expected = "false, true or a number"
 
     def __init__(self, help: str) -> None:
-        super().__init__(False, help, unit="m", group="Transform", when=lambda node: node.tree.terrains)
+        super().__init__(
+            False, help, unit="m", group="Transform", affects=Affects.POSE, when=lambda node: node.tree.of_type(Ground)
+        )
+
+    def coerce(self, value: Any, at: Address) -> Any:
+        return False if value is None else super().coerce(value, at)
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, bool) or (is_number(value) and abs(value) <= MAX_NUMBER)
@@ -38,6 +46,7 @@ class Spatial(Node):
 
     scene_units_per_metre: ClassVar[float]  # the length of a metre in the scene's units
     up: ClassVar[tuple[float, float, float]]
+    ignores_parent_scale: ClassVar[bool] = False  # true of bodies, since physics ignores scale
 
     position: Vector
     scale: Vector
@@ -59,6 +68,53 @@ class Spatial(Node):
         pose = self.rigid_pose
         return rotations.transform(pose[:3], pose[3:])
 
+    @property
+    def world_position(self) -> Vec:
+        """Where the node is in the world. It can be set."""
+        return tuple(self._world_point()[: self.dimension].tolist())
+
+    @world_position.setter
+    def world_position(self, point: Sequence[float]) -> None:
+        self.set_world_position(point)
+
+    @property
+    def world_rotation(self) -> Any:
+        """How the node is turned in the world, in the form and the degrees of `rotation`. It can be set."""
+        return self.rotation_prop_from_matrix(rotations.to_matrix(self.rigid_pose[3:]))
+
+    @world_rotation.setter
+    def world_rotation(self, rotation: Any) -> None:
+        self.set_world_rotation(rotation)
+
+    def set_world_position(self, point: Sequence[float]) -> None:
+        """Sets `position` so that the node is at this point in the world."""
+        target = np.array(rotations.in_3d(checked_value(self, self.fields, "position", point, self)))
+        self.set("position", rotations.transform_points(np.linalg.pinv(self._parent_matrix()), target))
+
+    def set_world_rotation(self, rotation: Any) -> None:
+        """Sets `rotation` so that the node is turned like this in the world."""
+        angles = self.rotation_prop_to_euler(checked_value(self, self.fields, "rotation", rotation, self))
+        turn = np.array(rotations.from_euler(angles))
+        if self.parent:
+            turn = rotations.multiply(rotations.inverse(self.tree.poses.rigid_of(self.parent.pose_slot)[3:]), turn)
+        self.set("rotation", self.rotation_prop_from_matrix(rotations.to_matrix(turn), self.get("rotation")))
+
+    def world_direction(self, local: Sequence[float]) -> Vec:
+        """Turns a direction from the node's own axes into the world's."""
+        direction = rotations.rotate(self.rigid_pose[3:], np.array(rotations.in_3d(local), float))
+        return tuple(direction[: self.dimension].tolist())
+
+    def _world_point(self) -> Array:
+        return self.rigid_pose[:3] if self.ignores_parent_scale else self.world_matrix[:3, 3]
+
+    def _parent_matrix(self) -> Array:
+        if not self.parent:
+            return np.eye(4)
+        if self.ignores_parent_scale:
+            pose = self.tree.poses.rigid_of(self.parent.pose_slot)
+            return rotations.transform(pose[:3], pose[3:])
+        return self.parent.world_matrix
+
     def get(self, name: str) -> Any:
         if name in _POSE_PROPS and (
             self.tree.poses.was_placed(self.pose_slot) or (self._is_snapped_to_ground and name == "position")
@@ -69,7 +125,7 @@ class Spatial(Node):
             return self.rotation_prop_from_matrix(rotations.to_matrix(pose[3:]))
         return Node.get(self, name)  # `super` is slow, and this is hot
 
-    def apply(self, name: str) -> None:
+    def sync_prop(self, name: str) -> None:
         if name in TRANSFORM_PROPS:
             value = super().get(name)
             poses = self.tree.poses
@@ -99,34 +155,47 @@ class Node3D(Spatial):
     scene_units_per_metre = 1.0
     up = (0.0, 1.0, 0.0)
 
-    position = Vector((0.0, 0.0, 0.0), "Where it is, relative to its parent. +y is up.", unit="m", group="Transform")
-    rotation = Vector((0.0, 0.0, 0.0), "Euler angles, in XYZ order.", unit="°", step=0.5, group="Transform")
+    position = Vector(
+        (0.0, 0.0, 0.0),
+        "Where it is, relative to its parent. +y is up.",
+        unit="m",
+        group="Transform",
+        affects=Affects.POSE,
+    )
+    rotation = Vector(
+        (0.0, 0.0, 0.0), "Euler angles, in XYZ order.", unit="°", step=0.5, group="Transform", affects=Affects.POSE
+    )
     scale = Vector(
         (1.0, 1.0, 1.0),
         "Stretches what is drawn. Physics ignores the scale of a body and its ancestors.",
         group="Transform",
+        affects=Affects.POSE,
     )
-    visible = Flag(True, "Whether it and its children are drawn. Hidden bodies still collide.", group="Transform")
+    visible = Flag(
+        True,
+        "Whether it and its children are drawn. Hidden bodies still collide.",
+        group="Transform",
+        affects=Affects.VISIBILITY,
+    )
     static = Flag(False, "Incanto's hint that the subtree never moves.", kept=True)
     snap_to_ground = GroundOffset("Stands it on the terrain, this far above, whatever its own height.")
     render_order = Number(0.0, "Its turn to be drawn.", kept=True)
-
-    provides_terrain_heights: ClassVar[bool] = False  # it overrides `terrain_heights_at` with its own heights
 
     @property
     def is_anchored(self) -> bool:
         return self.values.get("snapToGround", False) is not False
 
     def anchor_dependencies(self) -> Sequence[Node]:
-        return self.tree.terrains
+        return self.tree.of_type(Ground)
 
     def terrain_heights_at(self, points: Array) -> Array:
         """Returns the height of the highest terrain at each world point, or NaN where there is none."""
-        heights = (it.terrain_heights_at(points) for it in self.tree.terrains if self not in it.self_and_ancestors())
+        grounds = (it for it in self.tree.of_type(Ground) if self not in it.self_and_ancestors())
+        heights = (it.terrain_heights_at(points) for it in grounds)
         return np.asarray(np.fmax.reduce([np.full(len(points), np.nan), *heights]))
 
     def update_anchor(self) -> None:
-        self.apply("position")
+        self.sync_prop("position")
         self._is_snapped_to_ground = False
         if self.snap_to_ground is not False and self.parent:
             point = self.world_matrix[:3, 3]
@@ -146,6 +215,14 @@ class Node3D(Spatial):
         return rotations.to_euler(matrix, near)
 
 
+class Ground(Node3D):
+    """A terrain, on which `snapToGround` stands other nodes."""
+
+    def terrain_heights_at(self, points: Array) -> Array:
+        """Returns its world height at each world point, or NaN for a point that is not over it."""
+        raise NotImplementedError
+
+
 class Node2D(Spatial):
     """A position, rotation and scale in 2D, which its children follow."""
 
@@ -155,22 +232,34 @@ class Node2D(Spatial):
     up = (0.0, -1.0, 0.0)
 
     position = Vector(
-        (0.0, 0.0), "Where it is, relative to its parent. +y is down.", unit="px", step=1, group="Transform"
+        (0.0, 0.0),
+        "Where it is, relative to its parent. +y is down.",
+        unit="px",
+        step=1,
+        group="Transform",
+        affects=Affects.POSE,
     )
-    rotation = Number(0.0, "Clockwise.", unit="°", step=0.5, group="Transform")
+    rotation = Number(0.0, "Clockwise.", unit="°", step=0.5, group="Transform", affects=Affects.POSE)
     scale = Vector(
         (1.0, 1.0),
         "Stretches what is drawn. Physics ignores the scale of a body and its ancestors.",
         incanto=Incanto.UNKNOWN,
         group="Transform",
+        affects=Affects.POSE,
     )
-    visible = Flag(True, "Whether it and its children are drawn. Hidden bodies still collide.", group="Transform")
+    visible = Flag(
+        True,
+        "Whether it and its children are drawn. Hidden bodies still collide.",
+        group="Transform",
+        affects=Affects.VISIBILITY,
+    )
     render_order = Number(
         0.0,
         "Higher is in front, and adds to its parent's. Among equals, later nodes cover earlier ones.",
         step=0.1,
         incanto=Incanto.UNKNOWN,
         group="Transform",
+        affects=Affects.DRAW_ORDER,
     )
 
     @staticmethod

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from diorama.runtime.geometry import rotations
 from diorama.runtime.nodes.core.spatial import Node3D
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.fields.basic import Choice
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 
 class Billboard3D(Node3D):
@@ -23,10 +19,10 @@ class Billboard3D(Node3D):
 
     mode = Choice("full", ["full", "y"], "Whether it tilts too, or turns only about the vertical.", closed=False)
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self.update(game)
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         if camera := game.camera:
             position = self.rigid_pose[:3]
             away = position - camera.rigid_pose[:3]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import zlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -14,15 +14,12 @@ from diorama.runtime.geometry.instances import MultiMesh, instance_transforms
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node2D, Node3D, Spatial
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.basic import Choice, Color, Flag, Integer, Number, Vector
 from diorama.runtime.scene.fields.containers import ListOf, Values
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 MAX_PARTICLES = 10_000
 
@@ -93,7 +90,7 @@ class Particles(Spatial):
     def readonly_props(self) -> dict[str, Any]:
         return {"alive": len(self._live)}
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self._seconds = 0.0
         self._random = self._new_random_generator()
         if self.emitting:
@@ -109,7 +106,7 @@ class Particles(Spatial):
     def stop(self) -> None:
         self.emitting = False
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         self._seconds = (self._seconds or 0.0) + game.dt
         is_emitting = self.emitting and self.rate
         had_any = len(self._live) > 0

@@ -6,7 +6,6 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,14 +14,11 @@ from diorama.runtime.geometry.instances import MultiMesh, instance_transforms
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node3D
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.basic import Color, Flag, Number
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 _MAX_SEGMENTS = 600
 
@@ -39,7 +35,7 @@ class Trail3D(Node3D):
     width = Number(0.25, "How wide it starts.", unit="m", minimum=0)
     color = Color("#ffffff", "Its colour.")
     opacity = Number(0.8, "Its opacity at first.", minimum=0, maximum=1, step=0.005)
-    seconds = Number(0.5, "How long it lasts.", unit="s", positive=True)
+    seconds = Number(0.5, "How long it lasts.", unit="s", positive=True, zero_in_code=True)
     additive = Flag(False, "Glows, in place of covering what is behind.")
     min_distance = Number(0.05, "How far it must move to leave a new piece.", unit="m", minimum=0)
 
@@ -63,7 +59,7 @@ class Trail3D(Node3D):
     def stop(self) -> None:
         self.emitting = False
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         if not game.is_time_running or not (self.emitting or self._segments):
             if not self.emitting:
                 self._last_position = None

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.hud.localization import ENGLISH, missing_strings, translated
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.basic import Choice, Color, Flag, Number, Vector
 from diorama.runtime.scene.json_text import Json
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 ANCHORS = ("topLeft", "top", "topRight", "left", "center", "right", "bottomLeft", "bottom", "bottomRight")
 STATE_CHANGE = "state"  # announced in place of a prop's name when other displayed state has changed
@@ -39,7 +37,7 @@ class HudNode(Node):
 
     visible = Flag(True, "When off, it and all under it are hidden.")
 
-    game: Game | None = None  # None in the editor's preview
+    game: GameContext | None = None  # None in the editor's preview
 
     @property
     def hud_chain(self) -> list[HudNode]:
@@ -58,7 +56,7 @@ class HudNode(Node):
     def stored(self) -> dict[str, Json]:
         return self.game.stored if self.game else {}
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self.game = game
 
     def translate(self, text: str) -> str:

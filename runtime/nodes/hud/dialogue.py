@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.hud.base import HudElement, anchor_field
 from diorama.runtime.nodes.hud.localization import format_value
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.fields.basic import Integer, Number, Text
 from diorama.runtime.scene.fields.containers import ListOf
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 MAX_LINES = 1000
 MAX_CHOICES = 12
@@ -101,7 +99,7 @@ class UiDialogue(HudElement):
         self.highlighted = index % max(len(self.choices), 1)
         self.announce_state_change()
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         if not self._lines or not game.is_time_running or not self.is_shown:
             return
         if self.is_typing:

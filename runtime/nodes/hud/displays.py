@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.hud.base import HudElement, anchor_field, pixel_field, text_size_field
 from diorama.runtime.nodes.hud.localization import TranslatableText, format_value
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
 from diorama.runtime.scene.fields.basic import Color, Field, Flag, Integer, Number
 from diorama.runtime.scene.fields.containers import Record, Values
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 _FORMAT_PLACEHOLDER = "{}"
 _BANNER_OPTIONS = Record("options", {"color": Color("", ""), "seconds": Number(-1.0, "", minimum=0)}, open=True)
@@ -119,7 +117,7 @@ class UiBanner(FormattedText):
         self._text = self._seconds_left = None
         self.announce_state_change()
 
-    def update(self, game: Game) -> None:
+    def update(self, game: GameContext) -> None:
         """Counts the banner's time down, even while the game is paused, so that a menu can use it."""
         if self._seconds_left is None:
             return

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.hud.base import HudNode, UiPanel
 from diorama.runtime.nodes.hud.controls import HudControl, UiButton
 from diorama.runtime.nodes.hud.dialogue import UiDialogue
+from diorama.runtime.nodes.protocols import NodeTree
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.basic import Choice, Number, Text
-
-if TYPE_CHECKING:
-    from diorama.runtime.tree.scene_tree import SceneTree
 
 _FOCUS_STEPS = {"up": -1, "down": 1, "left": -1, "right": 1}
 MENU_ACTIONS = (*_FOCUS_STEPS, "accept", "back")
@@ -35,7 +33,7 @@ class HudLayer(HudNode):
     _focus_history: tuple[HudControl, ...] = ()  # most recent first, so that a reopened screen gets its focus back
 
     @classmethod
-    def input_target(cls, tree: SceneTree) -> HudLayer | None:
+    def input_target(cls, tree: NodeTree) -> HudLayer | None:
         """Returns the layer that gets keyboard and gamepad input. A menu takes priority over a dialogue."""
         layers = tree.of_type(cls)[::-1]
         return next((it for it in layers if it.menu_controls), None) or next((it for it in layers if it.dialogue), None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,7 @@ from diorama.runtime.geometry import rotations, shapes
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.nodes.physics.bodies import RigidBody3D
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
+from diorama.runtime.nodes.protocols import GameContext
 
 WATER_DENSITY = 1000.0  # kg/m³
 MAX_LIFT = 4.0  # in multiples of gravity; without a limit, a cork would shoot out of the water
@@ -53,12 +50,12 @@ def volume_blocks(shape: Shape) -> VolumeBlocks:
     )
 
 
-def apply_buoyancy(game: Game, body: RigidBody3D, surface_at: Callable[[Array], Array], drag: float) -> None:
+def apply_buoyancy(game: GameContext, body: RigidBody3D, surface_at: Callable[[Array], Array], drag: float) -> None:
     """Applies one step of buoyancy and drag to a body."""
-    collider = game.physics.colliders.by_node[body]
+    shape = game.physics.shape_of(body).shape
     gravity = -float(game.physics.gravity[1])
-    pose = game.physics.colliders.pose_of(collider)
-    blocks = volume_blocks(collider.placed.shape)
+    pose = game.physics.shape_pose_of(body)
+    blocks = volume_blocks(shape)
     axes = rotations.to_matrix(pose[3:])
     centres = pose[:3] + blocks.centres @ axes.T
     depths = surface_at(centres) - centres[:, 1]
@@ -66,7 +63,7 @@ def apply_buoyancy(game: Game, body: RigidBody3D, surface_at: Callable[[Array], 
     if not (volume := float(submerged.sum())):
         return
     lift = min(WATER_DENSITY * volume * body.buoyancy / body.mass, MAX_LIFT)
-    apply_water_drag(body, drag * min(max(volume / collider.placed.shape.volume, lift), 1) * game.dt)
+    apply_water_drag(body, drag * min(max(volume / shape.volume, lift), 1) * game.dt)
     game.physics.apply_impulse(
         body, np.array([0, lift * gravity * body.mass * game.dt, 0]), submerged @ centres / volume
     )

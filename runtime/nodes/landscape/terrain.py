@@ -13,10 +13,11 @@ from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.heightfield import Heightfield, HeightMap
 from diorama.runtime.geometry.rotations import Array, Vec, normalized, transform_points
 from diorama.runtime.geometry.shapes import Shape
-from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS, Node3D
+from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS, Ground, Node3D
 from diorama.runtime.nodes.landscape import terrain_generator
 from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, GeometryInstance3D, Visual
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.basic import Choice, Integer, Number, SizeXZ
 from diorama.runtime.scene.fields.grids import PackedGrid
 
@@ -27,27 +28,51 @@ _CHUNK_SIZE = 64  # cells per side; a brush stroke rebuilds only the chunks that
 _OFF_THE_GROUND_METRES = 1.0
 
 
-class Terrain3D(GeometryInstance3D):
+class Terrain3D(GeometryInstance3D, Ground):
     """Hills or an island from a seed, which you can sculpt. Under a static body, a heightfield collider follows it."""
 
     icon = "mdi6.terrain"
     category = "World"
-    provides_terrain_heights = True
     has_guessed_props = True
     initial_editor_props: ClassVar = {"resolution": 129}
 
-    size = SizeXZ((100.0, 100.0), "Its width and depth.", unit="m", minimum=1, maximum=100_000, step=0.25)
-    max_height = Number(10.0, "Its highest point before any sculpting.", unit="m", minimum=0, maximum=10_000, step=0.05)
+    size = SizeXZ(
+        (100.0, 100.0),
+        "Its width and depth.",
+        unit="m",
+        minimum=1,
+        maximum=100_000,
+        step=0.25,
+        affects=Affects.GEOMETRY,
+    )
+    max_height = Number(
+        10.0,
+        "Its highest point before any sculpting.",
+        unit="m",
+        minimum=0,
+        maximum=10_000,
+        step=0.05,
+        affects=Affects.GEOMETRY,
+    )
     theme = Choice(
         "hills",
         list(terrain_generator.TERRAIN_THEMES),
         "Its form and colours. An island's shore is at 0.",
         closed=False,
+        affects=Affects.GEOMETRY,
     )
-    seed = Integer(1, "The same seed always gives the same land.", step=0.1)
-    roughness = Number(0.45, "0 is rolling, and 1 is jagged.", minimum=0, maximum=1, step=0.003)
+    seed = Integer(1, "The same seed always gives the same land.", step=0.1, affects=Affects.GEOMETRY)
+    roughness = Number(
+        0.45, "0 is rolling, and 1 is jagged.", minimum=0, maximum=1, step=0.003, affects=Affects.GEOMETRY
+    )
     resolution = Integer(
-        129, "Points along each side.", minimum=2, maximum=MAX_TERRAIN_RESOLUTION, step=0.5, incanto=Incanto.NO
+        129,
+        "Points along each side.",
+        minimum=2,
+        maximum=MAX_TERRAIN_RESOLUTION,
+        step=0.5,
+        incanto=Incanto.NO,
+        affects=Affects.GEOMETRY,
     )
     sculpt = PackedGrid("What the brushes have added to each point, in centimetres.", MAX_TERRAIN_RESOLUTION)
 
@@ -82,14 +107,13 @@ class Terrain3D(GeometryInstance3D):
         self.invalidate_visuals()
 
     def terrain_heights_at(self, points: Array) -> Array:
-        """Returns the terrain's world height at each world point, or NaN for a point that is not over it."""
         matrix = self.world_matrix
         local = transform_points(np.linalg.pinv(matrix), points)
         local[:, 1] = np.where(self.height_map.covers(local), self.height_map.heights_under(local), np.nan)
         return transform_points(matrix, local)[:, 1]
 
-    def apply(self, name: str) -> None:
-        super().apply(name)
+    def sync_prop(self, name: str) -> None:
+        super().sync_prop(name)
         if name not in TRANSFORM_PROPS:
             vars(self).pop("height_map", None)
             self._cached_shape = None

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,14 +13,12 @@ from diorama.runtime.geometry.waves import WaterMesh, Waves
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.nodes.landscape.buoyancy import apply_buoyancy
 from diorama.runtime.nodes.physics.bodies import Body, RigidBody3D
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.meshes import Visual
 from diorama.runtime.scene.colors import linear_rgb
 from diorama.runtime.scene.fields.basic import Color, Number, SizeXZ
 from diorama.runtime.scene.fields.containers import Record
 from diorama.runtime.scene.fields.references import AnyJson
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 
 class Water3D(Node3D):
@@ -76,7 +73,7 @@ class Water3D(Node3D):
         size = (self.size[0], 1.0, self.size[1])
         return Visual(self._sea, size, (1, 1, 1), min(self.opacity, 0.999), roughness=0.22, receives_shadow=True)
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         self.seconds += game.dt
         self.invalidate_visuals()
         bodies = [
@@ -98,13 +95,13 @@ class Water3D(Node3D):
             if body not in was_inside and body in self.tree:
                 self.emit("entered", body)
 
-    def _contains_body(self, game: Game, body: Body, depth: float) -> bool:
+    def _contains_body(self, game: GameContext, body: Body, depth: float) -> bool:
         """Returns whether a body counts as in the water.
 
         It enters when its bottom is submerged and exits only when well clear, so that bobbing does not send a stream of
         signals.
         """
-        if depth < -game.physics.colliders.by_node[body].placed.shape.bounding_radius - 1:
+        if depth < -game.physics.shape_of(body).shape.bounding_radius - 1:
             return False
         bottom_depth = depth + float(body.rigid_pose[1] - game.physics.bounds_of(body)[0, 1])
         return bottom_depth > (-0.2 if body in self.bodies_inside else 0)

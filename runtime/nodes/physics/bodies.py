@@ -4,27 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import Enum
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from diorama.runtime.geometry.shapes import PlacedShape
-from diorama.runtime.nodes.core.node import TRIGGER_SIGNALS, Node, ToggleableNode
+from diorama.runtime.nodes.core.node import Node, ToggleableNode
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node2D, Node3D, Spatial
-from diorama.runtime.nodes.physics.collider_field import ColliderField
+from diorama.runtime.nodes.physics.collider_field import SWITCH_OFF_HINT, ColliderField
 from diorama.runtime.nodes.physics.collider_fitting import attached_geometry, collider_source
+from diorama.runtime.nodes.physics.results import MoveResult
 from diorama.runtime.nodes.physics.shape_fields import shape_records_2d, shape_records_3d
 from diorama.runtime.nodes.visual.meshes import GeometryInstance3D
-from diorama.runtime.scene.diagnostics import Diagnostic, Diagnostics
+from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.basic import Flag, Number, Vec, Vector
 from diorama.runtime.scene.fields.containers import NumberList
-
-if TYPE_CHECKING:
-    from diorama.runtime.physics.character.move_and_slide import MoveResult
+from diorama.runtime.scene.values import FrozenDict
 
 DEFAULT_FRICTION = 0.5
+TRIGGER_SIGNALS = ("triggerEnter", "triggerExit")
 VELOCITY_PROPS = ("linearVelocity", "angularVelocity")
 
 
@@ -41,27 +41,16 @@ def _cannot_move_message(shape: str) -> str:
 
 class Body(Spatial, ToggleableNode):
     kind: ClassVar[BodyKind]
-    collision_shape_props: ClassVar[
-        tuple[str, ...]
-    ] = ()  # props that define the shape, in a type with no collider prop
     signals: ClassVar[tuple[str, ...]] = TRIGGER_SIGNALS
+    ignores_parent_scale = True
 
     collision_shape_override: PlacedShape | None = None  # overrides the shape that the props describe
     collider: ColliderField
-    enabled = Flag(True, "When off, it touches nothing and sends no signals.")
+    enabled = Flag(True, "When off, it touches nothing and sends no signals.", affects=Affects.BODY)
 
-    def set(self, name: str, value: Any) -> None:
-        """Sets a prop. A collider is validated as in a file: a bad one raises ValueError, and the old one stays."""
-        if name == "collider":
-            notes = Diagnostics()
-            value = type(self).collider.read(value, (name,), notes)
-            errors = notes.errors
-            shape = value.get("shape", "")
-            if not type(self).collider.allows(shape, self):
-                errors.append(_cannot_move_message(shape))
-            if errors:
-                raise ValueError(f"{self.path}: {errors[0]} To switch a body off, set 'enabled' to false.")
-        super().set(name, value)
+    def check_value(self, name: str, value: Any) -> None:
+        if name == "collider" and not type(self).collider.allows(shape := value.get("shape", ""), self):
+            raise ValueError(f"'collider' does not suit the body. {_cannot_move_message(shape)} {SWITCH_OFF_HINT}")
 
     def shape(self) -> PlacedShape | None:
         return self.collision_shape_override or type(self).collider.placed_shape(self.collider, self)
@@ -112,8 +101,8 @@ class Body2D(Body, Node2D):
 
 
 class PhysicsMaterialBody(Body):
-    friction = Number(DEFAULT_FRICTION, "0 is ice, 1 is rubber.", minimum=0, step=0.005)
-    restitution = Number(0.0, "The share of speed that a bounce keeps.", minimum=0, step=0.005)
+    friction = Number(DEFAULT_FRICTION, "0 is ice, 1 is rubber.", minimum=0, step=0.005, affects=Affects.BODY)
+    restitution = Number(0.0, "The share of speed that a bounce keeps.", minimum=0, step=0.005, affects=Affects.BODY)
 
 
 class StaticBody(PhysicsMaterialBody):
@@ -122,9 +111,9 @@ class StaticBody(PhysicsMaterialBody):
 
 
 class GeneratedShapeBody(StaticBody):
-    """A static body whose collision shape is generated from its `collision_shape_props`. It has no collider prop."""
+    """A static body whose collision shape is generated from its other props. It has no collider prop."""
 
-    collider: Any = MappingProxyType({})
+    collider: Any = FrozenDict()
 
     @property
     def has_forbidden_shape(self) -> bool:
@@ -171,12 +160,20 @@ class RigidBody(PhysicsMaterialBody):
     icon = "mdi6.basketball"
     kind = BodyKind.DYNAMIC
 
-    mass = Number(1.0, "How heavy it is.", unit="kg", positive=True, step=0.05)
-    gravity_scale = Number(1.0, "0 floats, and below 0 rises.")
-    fixed_rotation = Flag(False, "Keeps it from turning.")
-    linear_damping = Number(0.0, "Drag: its speed falls as e^(−k·t).", unit="/s", minimum=0, group="Motion")
+    mass = Number(1.0, "How heavy it is.", unit="kg", positive=True, step=0.05, affects=Affects.BODY)
+    gravity_scale = Number(1.0, "0 floats, and below 0 rises.", affects=Affects.BODY)
+    fixed_rotation = Flag(False, "Keeps it from turning.", affects=Affects.BODY)
+    linear_damping = Number(
+        0.0, "Drag: its speed falls as e^(−k·t).", unit="/s", minimum=0, group="Motion", affects=Affects.BODY
+    )
     angular_damping = Number(
-        0.0, "Drag on its spin, which stops a ball rolling.", unit="/s", minimum=0, when=_can_rotate, group="Motion"
+        0.0,
+        "Drag on its spin, which stops a ball rolling.",
+        unit="/s",
+        minimum=0,
+        when=_can_rotate,
+        group="Motion",
+        affects=Affects.BODY,
     )
     linear_velocity: Vector
 
@@ -206,18 +203,40 @@ class RigidBody(PhysicsMaterialBody):
 class RigidBody3D(RigidBody, Body3D):
     """Falls, rolls and is pushed about."""
 
-    linear_velocity = Vector((0.0, 0.0, 0.0), "The speed that it starts with.", unit="m/s", step=0.05, group="Motion")
-    angular_velocity = Vector(
-        (0.0, 0.0, 0.0), "Its spin about each world axis.", unit="rad/s", when=_can_rotate, group="Motion"
+    linear_velocity = Vector(
+        (0.0, 0.0, 0.0),
+        "The speed that it starts with.",
+        unit="m/s",
+        step=0.05,
+        group="Motion",
+        affects=Affects.VELOCITY,
     )
-    buoyancy = Number(0.0, "At 1, water lifts it by the weight that its collider displaces.", minimum=0, group="Motion")
+    angular_velocity = Vector(
+        (0.0, 0.0, 0.0),
+        "Its spin about each world axis.",
+        unit="rad/s",
+        when=_can_rotate,
+        group="Motion",
+        affects=Affects.VELOCITY,
+    )
+    buoyancy = Number(
+        0.0,
+        "At 1, water lifts it by the weight that its collider displaces.",
+        minimum=0,
+        group="Motion",
+        affects=Affects.NOTHING,
+    )
 
 
 class RigidBody2D(RigidBody, Body2D):
     __doc__ = RigidBody3D.__doc__
 
-    linear_velocity = Vector((0.0, 0.0), "The speed that it starts with.", unit="px/s", step=2, group="Motion")
-    angular_velocity = Number(0.0, "Its clockwise spin.", unit="rad/s", when=_can_rotate, group="Motion")
+    linear_velocity = Vector(
+        (0.0, 0.0), "The speed that it starts with.", unit="px/s", step=2, group="Motion", affects=Affects.VELOCITY
+    )
+    angular_velocity = Number(
+        0.0, "Its clockwise spin.", unit="rad/s", when=_can_rotate, group="Motion", affects=Affects.VELOCITY
+    )
 
 
 class CharacterBody(Body):
@@ -226,12 +245,19 @@ class CharacterBody(Body):
 
     last_move_result: MoveResult | None = None  # the floor, wall and ceiling that the last move touched
 
-    stick_to_ground = Flag(True, "Keeps it on the ground down slopes and steps.")
-    slope_limit_deg = Number(45.0, "Anything steeper is a wall.", unit="°", minimum=0, maximum=89, step=0.25)
-    pushes = Number(
-        0.0, "The mass that it shoves rigid bodies with. At 0 they stop it.", unit="kg", minimum=0, step=0.2
+    stick_to_ground = Flag(True, "Keeps it on the ground down slopes and steps.", affects=Affects.NOTHING)
+    slope_limit_deg = Number(
+        45.0, "Anything steeper is a wall.", unit="°", minimum=0, maximum=89, step=0.25, affects=Affects.NOTHING
     )
-    collide_with_characters = Flag(True, "Whether other characters block it.")
+    pushes = Number(
+        0.0,
+        "The mass that it shoves rigid bodies with. At 0 they stop it.",
+        unit="kg",
+        minimum=0,
+        step=0.2,
+        affects=Affects.NOTHING,
+    )
+    collide_with_characters = Flag(True, "Whether other characters block it.", affects=Affects.NOTHING)
     step_height: Number
     velocity: Vector
 
@@ -257,8 +283,10 @@ class CharacterBody(Body):
 class CharacterBody3D(CharacterBody, Body3D):
     """Walks and slides when moveAndSlide is called, and is never pushed. The 3D player is a RigidBody3D instead."""
 
-    step_height = Number(0.35, "The highest ledge that it walks up.", unit="m", minimum=0)
-    velocity = Vector((0.0, 0.0, 0.0), "How fast moveAndSlide moves it.", unit="m/s", step=0.05)
+    step_height = Number(0.35, "The highest ledge that it walks up.", unit="m", minimum=0, affects=Affects.NOTHING)
+    velocity = Vector(
+        (0.0, 0.0, 0.0), "How fast moveAndSlide moves it.", unit="m/s", step=0.05, affects=Affects.NOTHING
+    )
 
     def wall_normal(self) -> Vec | None:
         """Returns the normal of the wall that the last move hit, or None if it hit none."""
@@ -272,8 +300,10 @@ class CharacterBody3D(CharacterBody, Body3D):
 class CharacterBody2D(CharacterBody, Body2D):
     """Walks and slides, and is never pushed. A CharacterController2D under it makes it the player."""
 
-    step_height = Number(35.0, "The highest ledge that it walks up.", unit="px", minimum=0, step=0.5)
-    velocity = Vector((0.0, 0.0), "How fast it moves.", unit="px/s", step=2)
+    step_height = Number(
+        35.0, "The highest ledge that it walks up.", unit="px", minimum=0, step=0.5, affects=Affects.NOTHING
+    )
+    velocity = Vector((0.0, 0.0), "How fast it moves.", unit="px/s", step=2, affects=Affects.NOTHING)
 
     def wall_side(self) -> int:
         """Returns the side on which the last move hit a wall: −1 for left, 1 for right, and 0 for none."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,20 +11,29 @@ from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.shapes import PlacedShape
 from diorama.runtime.nodes.physics import collider_fitting
 from diorama.runtime.nodes.physics.shape_fields import MAX_PARTS, ShapeRecord
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.containers import Values, Variant
-from diorama.runtime.scene.json_address import as_json
+from diorama.runtime.scene.json_address import Address, as_json
 from diorama.runtime.scene.json_text import Json
 
 if TYPE_CHECKING:
     from diorama.runtime.nodes.physics.bodies import Body
+
+SWITCH_OFF_HINT = "To switch a body off, set 'enabled' to false."
 
 _SHAPE_SUGGESTIONS = {"box": "rect", "rect": "box", "sphere": "circle", "circle": "sphere", "ball": "sphere"}
 
 
 class ColliderField(Variant):
     def __init__(self, cases: dict[str, ShapeRecord]) -> None:
-        super().__init__("The shape that it collides with.", "shape", cases)
+        super().__init__("The shape that it collides with.", "shape", cases, affects=Affects.SHAPE | Affects.BODY)
         self.shapes = cases
+
+    def coerce(self, value: Any, at: Address) -> Values:
+        try:
+            return super().coerce(value, at)
+        except ValueError as error:
+            raise ValueError(f"{error} {SWITCH_OFF_HINT}") from None
 
     def hint(self, name: str) -> str:
         return super().hint(_SHAPE_SUGGESTIONS.get(name, name))

@@ -10,7 +10,7 @@ from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.geometry.shapes import PlacedShape
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.core.spatial import Ground, Spatial
 from diorama.runtime.nodes.visual.meshes import GeometryInstance3D
 from diorama.runtime.scene.fields.containers import Values
 
@@ -52,7 +52,7 @@ def collider_source(body: Node, shape: str) -> GeometryInstance3D | None:
     """Returns the node that an auto or heightfield collider takes its shape from, if there is one."""
     if shape not in AUTO_SHAPES:
         return None
-    return next((it for it in attached_geometry(body) if shape == "auto" or it.provides_terrain_heights), None)
+    return next((it for it in attached_geometry(body) if shape == "auto" or isinstance(it, Ground)), None)
 
 
 def auto_shape(body: Node, offset: Vec, convex: bool, shape_name: str = "auto") -> PlacedShape | None:

@@ -15,6 +15,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.basic import Choice, Field, Flag, Interval, Number, Numeric, Vector, with_unit
 from diorama.runtime.scene.fields.references import ReferenceField
 
@@ -47,16 +48,19 @@ def _initial_limits(joint: Joint) -> list[float]:
 
 def _type_field(choices: list[JointType]) -> Choice:
     help = "A weld, a hinge, a slide, a longest distance, a pull toward a length, or in 3D a ball joint."
-    return Choice(JointType.FIXED.value, [it.value for it in choices], help)
+    return Choice(JointType.FIXED.value, [it.value for it in choices], help, affects=Affects.JOINT_BODIES)
 
 
 def _anchor_field(zero: tuple[float, ...], whose: str, unit: str, step: float) -> Vector:
-    return Vector(zero, f"Where it holds {whose}, from that body's origin.", unit=unit, step=step, group="Anchors")
+    help = f"Where it holds {whose}, from that body's origin."
+    return Vector(zero, help, unit=unit, step=step, group="Anchors", affects=Affects.JOINT)
 
 
 def _length_field(unit: str, step: float) -> Number:
     help = "At 0, the distance between its anchors when it is made."
-    return Number(0.0, help, unit=unit, minimum=0, step=step, when=lambda it: it.is_distance_joint)
+    return Number(
+        0.0, help, unit=unit, minimum=0, step=step, when=lambda it: it.is_distance_joint, affects=Affects.JOINT
+    )
 
 
 class Joint(Node):
@@ -68,15 +72,39 @@ class Joint(Node):
     axis: Vector
     length: Number
 
-    target = ReferenceField(ReferenceKind.NODE, "", "The other body.", if_dangling="error")
-    collide = Flag(False, "Whether its two bodies touch each other. Unless set, only those of a rope or spring do.")
-    stiffness = Number(50.0, "The pull for each unit of stretch.", unit="kg/s²", minimum=0, step=0.5, when=_is_spring)
-    damping = Number(2.0, "The drag on stretching.", unit="kg/s", minimum=0, step=0.05, when=_is_spring)
+    target = ReferenceField(
+        ReferenceKind.NODE, "", "The other body.", if_dangling="error", affects=Affects.JOINT_BODIES
+    )
+    collide = Flag(
+        False,
+        "Whether its two bodies touch each other. Unless set, only those of a rope or spring do.",
+        affects=Affects.JOINT,
+    )
+    stiffness = Number(
+        50.0,
+        "The pull for each unit of stretch.",
+        unit="kg/s²",
+        minimum=0,
+        step=0.5,
+        when=_is_spring,
+        affects=Affects.JOINT,
+    )
+    damping = Number(
+        2.0, "The drag on stretching.", unit="kg/s", minimum=0, step=0.05, when=_is_spring, affects=Affects.JOINT
+    )
     limits = Interval(
-        "Its stops, as Angle or Travel reads them.", _initial_limits, when=_has_free_axis, group="Limits and Motor"
+        "Its stops, as Angle or Travel reads them.",
+        _initial_limits,
+        when=_has_free_axis,
+        group="Limits and Motor",
+        affects=Affects.JOINT,
     )
     motor_speed = Number(
-        0.0, "What the motor aims for. At 0 it is free.", when=_has_free_axis, group="Limits and Motor"
+        0.0,
+        "What the motor aims for. At 0 it is free.",
+        when=_has_free_axis,
+        group="Limits and Motor",
+        affects=Affects.NOTHING,
     )
     motor_strength = Number(
         20.0,
@@ -86,6 +114,7 @@ class Joint(Node):
         step=0.25,
         when=lambda it: it.has_free_axis and it.motor_speed != 0,
         group="Limits and Motor",
+        affects=Affects.NOTHING,
     )
 
     @property
@@ -233,6 +262,7 @@ class Joint3D(Joint):
         "What it turns about or slides along, in both bodies' own space.",
         when=_has_free_axis,
         group="Anchors",
+        affects=Affects.JOINT,
     )
     length = _length_field("m", 0.01)
 
@@ -245,7 +275,13 @@ class Joint2D(Joint):
     type = _type_field([it for it in JointType if it is not JointType.SPHERICAL])
     anchor = _anchor_field((0.0, 0.0), "its own body", "px", 1)
     target_anchor = _anchor_field((0.0, 0.0), "its target", "px", 1)
-    axis = Vector((0.0, 1.0), "What it slides along. Up is [0, −1].", when=lambda it: it.uses_axis, group="Anchors")
+    axis = Vector(
+        (0.0, 1.0),
+        "What it slides along. Up is [0, −1].",
+        when=lambda it: it.uses_axis,
+        group="Anchors",
+        affects=Affects.JOINT,
+    )
     length = _length_field("px", 1)
 
 

@@ -13,6 +13,7 @@ from diorama.runtime.scene.fields.containers import ListOf, NumberList, Record, 
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import did_you_mean
+from diorama.runtime.scene.values import FrozenDict
 
 MAX_PARTS = 16  # pybullet silently drops any more
 MAX_POLYGON_CORNERS = 128
@@ -48,7 +49,7 @@ class ShapeRecord(Record):
         if fault:
             if len(notes.entries) == faults_before:
                 notes.error("bad-trimesh" if "indices" in self.fields else "bad-shape", fault, at)
-            values["fault"] = fault
+            return FrozenDict(values, fault=fault)
         return values
 
     def report_unknown(self, name: str, at: Address, notes: Diagnostics) -> None:

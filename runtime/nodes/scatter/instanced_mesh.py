@@ -16,6 +16,7 @@ from diorama.runtime.geometry.shapes import ORIGIN, PlacedShape
 from diorama.runtime.nodes.physics.bodies import GeneratedShapeBody
 from diorama.runtime.nodes.visual.meshes import PrimitiveMeshNode, Visual
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.basic import Flag
 from diorama.runtime.scene.fields.grids import NumberRows
 
@@ -28,7 +29,6 @@ class InstancedMesh3D(GeneratedShapeBody, PrimitiveMeshNode):
     icon = "mdi6.dots-hexagon"
     category = "World"
     has_guessed_props = True
-    collision_shape_props = ("solid", "transforms", "mesh", "size", "scale")
     initial_editor_props: ClassVar = {
         "mesh": "gem",
         "size": [0.4, 0.3, 0.35],
@@ -37,9 +37,17 @@ class InstancedMesh3D(GeneratedShapeBody, PrimitiveMeshNode):
     }
 
     transforms = NumberRows(
-        "For each: x, y, z, its turn about y in degrees, and its scale.", (0, 0, 0, 0, 1), MAX_INSTANCES
+        "For each: x, y, z, its turn about y in degrees, and its scale.",
+        (0, 0, 0, 0, 1),
+        MAX_INSTANCES,
+        affects=Affects.GEOMETRY,
     )
-    solid = Flag(False, "Whether each is a static collider. Round ones collide as faceted ones.", incanto=Incanto.NO)
+    solid = Flag(
+        False,
+        "Whether each is a static collider. Round ones collide as faceted ones.",
+        incanto=Incanto.NO,
+        affects=Affects.SHAPE,
+    )
 
     _draft: Array | None = None
 

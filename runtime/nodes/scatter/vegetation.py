@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from diorama.runtime.geometry.rotations import Array, Vec, transform_points
-from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS, Node3D
+from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS, Ground, Node3D
 from diorama.runtime.nodes.visual.meshes import Visual
 from diorama.runtime.scene.fields.basic import Integer
 
@@ -38,8 +38,8 @@ class Vegetation(Node3D):
     def _flat_visuals(self) -> list[Visual]:
         return self.generate_plants(np.random.default_rng(int(self.seed) % 2**32))
 
-    def apply(self, name: str) -> None:
-        super().apply(name)
+    def sync_prop(self, name: str) -> None:
+        super().sync_prop(name)
         if name not in TRANSFORM_PROPS:
             vars(self).pop("_flat_visuals", None)
             vars(self).pop("_terrain_visuals", None)
@@ -59,7 +59,7 @@ class Vegetation(Node3D):
 
     @cached_property
     def _terrain_visuals(self) -> list[Visual]:
-        if not (self.is_anchored and self.tree.terrains):
+        if not (self.is_anchored and self.tree.of_type(Ground)):
             return self._flat_visuals
         matrix = self.world_matrix
         visuals = []

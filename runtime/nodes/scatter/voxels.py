@@ -18,6 +18,7 @@ from diorama.runtime.nodes.physics.bodies import GeneratedShapeBody
 from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
 from diorama.runtime.scene.colors import linear_rgb
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.basic import Flag, Integer
 from diorama.runtime.scene.fields.grids import NumberRows
 
@@ -45,15 +46,15 @@ class VoxelGrid3D(GeneratedShapeBody, Node3D):
     category = "World"
     has_guessed_props = True
     signals = (*GeneratedShapeBody.signals, "blocksChanged")
-    collision_shape_props = ("solid", "voxels", "scale")
     initial_editor_props: ClassVar = {"voxels": [[x, 0, z, 1] for x in range(-1, 2) for z in range(-1, 2)]}
 
     voxels = NumberRows(
         f"For each: x, y, z and a tile. From 1 they are {', '.join(TILE_NAMES)}.",
         (0, 0, 0, 1),
         MAX_VOXELS,
+        affects=Affects.GEOMETRY,
     )
-    solid = Flag(True, "Whether it collides.", incanto=Incanto.NO)
+    solid = Flag(True, "Whether it collides.", incanto=Incanto.NO, affects=Affects.SHAPE)
 
     _draft: Array | None = None
 
@@ -71,7 +72,7 @@ class VoxelGrid3D(GeneratedShapeBody, Node3D):
 
     def show_draft(self, rows: Array | None) -> None:
         self._draft = rows
-        self.apply("voxels")
+        self.sync_prop("voxels")
         self.invalidate_visuals()
 
     @handler(
@@ -82,8 +83,8 @@ class VoxelGrid3D(GeneratedShapeBody, Node3D):
         self.voxels = (*others, (x, y, z, tile)) if tile else others
         self.emit("blocksChanged")
 
-    def apply(self, name: str) -> None:
-        super().apply(name)
+    def sync_prop(self, name: str) -> None:
+        super().sync_prop(name)
         if name == "voxels":
             vars(self).pop("_surface", None)
 

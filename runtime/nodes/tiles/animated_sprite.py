@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.sprite_sheet import SpriteSheet
 from diorama.runtime.nodes.animation.animated_skin import AnimatedSkin
 from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.sprites import Sprite2D
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.basic import Field, Flag, Integer, Number, Text, as_choice, is_number
 from diorama.runtime.scene.fields.containers import MapOf, Record
 from diorama.runtime.scene.problems import did_you_mean, excerpt
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
-
 
 _ANIMATION = Record(
     "A run of frames.",
@@ -89,10 +86,10 @@ class AnimatedSprite2D(Sprite2D, AnimatedSkin, incanto=Incanto.UNKNOWN):
     def stop(self) -> None:
         self.playing = ""
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self.play(self.playing or self.autoplay)
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         self._advance(game.dt)
 
     def readonly_props(self) -> dict[str, Any]:

@@ -24,6 +24,7 @@ from diorama.runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, MAX_TILE_MAP_SIDE,
 from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.basic import Color, Flag, Integer, Vector
 from diorama.runtime.scene.fields.containers import ListOf
 from diorama.runtime.scene.fields.grids import EncodedGrid, PackedGrid
@@ -48,6 +49,7 @@ def _tile_list_field(help: str) -> ListOf:
         help,
         when=lambda it: it.solid,
         group="Collision",
+        affects=Affects.SHAPE,
     )
 
 
@@ -55,23 +57,33 @@ class TileMap2D(GeneratedShapeBody, Node2D, incanto=Incanto.NO):
     """Tiles from a sheet, painted on a grid whose cell 0, 0 starts at the node. Solid ones merge into a few boxes."""
 
     icon = "mdi6.grid"
-    collision_shape_props = ("solid", "cells", "origin", "tileSize", "openTiles", "oneWayTiles", "scale")
     initial_editor_props: ClassVar = {"cells": str(EncodedGrid.from_cells(np.array([[1] * 6, [2] * 6])))}
 
     texture = FileReference("texture", IMAGE_SUFFIXES, "The sheet of tiles. Without one, it has eight plain colours.")
     tile_size = Vector(
-        (32.0, 32.0), "Of a tile, in the sheet and in the scene.", unit="px", minimum=1, maximum=4096, step=0.25
+        (32.0, 32.0),
+        "Of a tile, in the sheet and in the scene.",
+        unit="px",
+        minimum=1,
+        maximum=4096,
+        step=0.25,
+        affects=Affects.GEOMETRY,
     )
     margin = Integer(0, "Around the sheet's tiles.", unit="px", minimum=0, step=0.05)
     spacing = Integer(0, "Between the sheet's tiles.", unit="px", minimum=0, step=0.05)
     tint = Color("#ffffff", "Multiplies its colours, and may make it see-through.")
     pixel_art = Flag(True, "Keeps its pixels square and sharp when it is enlarged.")
-    solid = Flag(True, "Whether its tiles collide.", group="Collision")
+    solid = Flag(True, "Whether its tiles collide.", group="Collision", affects=Affects.SHAPE)
     open_tiles = _tile_list_field("Tiles that do not collide.")
     one_way_tiles = _tile_list_field("Tiles that hold only from above.")
     cells = PackedGrid("For each cell, 0 or its tile's number from 1.", MAX_TILE_MAP_SIDE)
     origin = Vector(
-        (0.0, 0.0), "The column and row of the first of the cells.", minimum=-1e6, maximum=1e6, when=lambda _: False
+        (0.0, 0.0),
+        "The column and row of the first of the cells.",
+        minimum=-1e6,
+        maximum=1e6,
+        when=lambda _: False,
+        affects=Affects.GEOMETRY,
     )
 
     _draft: TileCells | None = None
@@ -125,7 +137,7 @@ class TileMap2D(GeneratedShapeBody, Node2D, incanto=Incanto.NO):
     @handler("setTile", *(Integer(0, name) for name in ("column", "row", "tile from 0, or -1 for none")))
     def set_tile(self, column: int, row: int, tile: int) -> None:
         if cells := self.layout.painted(np.array([[column, row]]), min(max(tile + 1, 0), TILE_BITS)):
-            self.values["origin"] = cells.corner
+            self.origin = cells.corner
             self.cells = EncodedGrid.from_cells(cells.values)
 
     def shape(self) -> PlacedShape | None:

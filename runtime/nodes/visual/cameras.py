@@ -7,16 +7,15 @@ import numpy as np
 
 from diorama.runtime.geometry import rotations, wireframes
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.geometry.view import Size, View
+from diorama.runtime.geometry.view import GAME_SIZE, Size, View
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node2D, Node3D, Spatial
 from diorama.runtime.scene.diagnostics import Incanto, ReferenceKind
 from diorama.runtime.scene.fields.basic import Flag, Interval, Number
 from diorama.runtime.scene.fields.references import ReferenceField
 
-GAME_SIZE = (1280, 720)  # of the window that `diorama play` opens
-
 _FRUSTUM_METRES = 1.2
+_MIN_FOV = 0.01  # a script may leave the range of `fov`
 _CURRENT_HELP = "Whether the game starts with this camera. If none is current, the first is used."
 _BLEND_SECONDS = Number(0.0, "How long makeCurrent takes to fly here. 0 cuts.", unit="s", minimum=0)
 
@@ -117,7 +116,7 @@ class Camera3D(Camera, Node3D):
         unscaled[:3] = np.column_stack([state.basis, state.position])
         widened = 2 * math.atan(math.tan(math.radians(self.min_horizontal_fov) / 2) * size[1] / size[0])
         return View.perspective(
-            unscaled, max(state.fov_or_zoom, math.degrees(widened)), self.near, self.far, size, focus=10
+            unscaled, max(state.fov_or_zoom, math.degrees(widened), _MIN_FOV), self.near, self.far, size, focus=10
         )
 
     def late_update(self, dt: float) -> None:

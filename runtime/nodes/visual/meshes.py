@@ -11,8 +11,10 @@ from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.nodes.core.spatial import Node2D, Node3D
 from diorama.runtime.scene.colors import linear_rgb, parse_color
 from diorama.runtime.scene.diagnostics import Incanto
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.basic import Choice, Color, Flag, Number, Vec, Vector
 from diorama.runtime.scene.fields.containers import Record, Values
+from diorama.runtime.scene.json_address import Address
 
 UNIT_SIZE = (1.0, 1.0, 1.0)
 
@@ -112,6 +114,11 @@ PRIMITIVES = {
 
 
 class MeshSize(Vector):
+    def coerce(self, value: Any, at: Address) -> Vec:
+        """Also takes a lone radius, which is all that a sphere uses."""
+        parts = self._coerce_parts(value, at)
+        return parts * 3 if len(parts) == 1 else super().coerce(parts, at)
+
     def component_labels(self, around: Any) -> Sequence[str]:
         return PRIMITIVES[around.mesh].size_parts
 
@@ -159,12 +166,13 @@ class GeometryInstance3D(Node3D):
 class PrimitiveMeshNode(Node3D):
     """A node with the props of a primitive mesh and its material."""
 
-    mesh = Choice("box", list(PRIMITIVES), "The shape that is drawn.", closed=False)
+    mesh = Choice("box", list(PRIMITIVES), "The shape that is drawn.", closed=False, affects=Affects.GEOMETRY)
     size = MeshSize(
         (1.0, 1.0, 1.0),
         "A box's full sides, or a gem's radii. A capsule's height leaves out its caps.",
         unit="m",
         minimum=0,
+        affects=Affects.GEOMETRY,
     )
     cast_shadow = Flag(False, "Whether it blocks the main light.")
     receive_shadow = Flag(False, "Whether shadows fall on it.")

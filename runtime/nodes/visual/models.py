@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -18,15 +18,14 @@ from diorama.runtime.nodes.animation.animated_skin import AnimatedSkin
 from diorama.runtime.nodes.animation.animator import Animator
 from diorama.runtime.nodes.core.asset_ref import AssetRef
 from diorama.runtime.nodes.core.reflection import handler
+from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.meshes import GeometryInstance3D, Visual
 from diorama.runtime.scene.colors import linear_rgb
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.basic import Color, Field, Flag, Number, as_choice
 from diorama.runtime.scene.fields.references import ClipName, FileReference
 from diorama.runtime.scene.problems import excerpt
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
 
 _CLIP_PROPS = ("animation", "animationUpper")
 _PLACEHOLDER_COLOR = "#aeb8d0"
@@ -46,8 +45,10 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
     icon = "mdi6.human"
     signals = (*GeometryInstance3D.signals, "animationFinished")
 
-    model = FileReference("model", MODEL_SUFFIXES, "The model.")
-    target_height = Number(0.0, "How tall it stands. At 0 it keeps its own size.", unit="m", minimum=0)
+    model = FileReference("model", MODEL_SUFFIXES, "The model.", affects=Affects.GEOMETRY)
+    target_height = Number(
+        0.0, "How tall it stands. At 0 it keeps its own size.", unit="m", minimum=0, affects=Affects.GEOMETRY
+    )
     tint = Color("#ffffff", "Multiplies its colours.")
     cast_shadow = Flag(False, "Whether it blocks the main light.")
     receive_shadow = Flag(True, "Whether shadows fall on it.", incanto=Incanto.UNKNOWN)
@@ -113,8 +114,8 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
         """Starts a clip from its beginning."""
         self.animation = animation
 
-    def apply(self, name: str) -> None:
-        super().apply(name)
+    def sync_prop(self, name: str) -> None:
+        super().sync_prop(name)
         if name in _CLIP_PROPS and self._animator:
             self._animator.switch_clip(name, fades=self.tree.physics is not None)
 
@@ -124,13 +125,13 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
         files = [f"${key}" for key, it in self.tree.settings["assets"].items() if it["type"] == "animation"]
         return as_choice(field, self.get(field.name), [*(self.animator.model.clips if self.animator else ()), *files])
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: GameContext) -> None:
         if self._animator and not self._animator.is_at_rest:
             self.invalidate_visuals()
             if self._animator.advance(game.dt):
                 self.emit("animationFinished")
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: GameContext) -> None:
         self.finish_loading()
         self._animator = self.animator
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from diorama.runtime.geometry.mass_properties import MassProperties
 from diorama.runtime.geometry.rotations import Array, cross
 from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.nodes.physics.joints import JointType
@@ -14,7 +15,6 @@ from diorama.runtime.physics.backend import (
     BodyParams,
     BodySpec,
     JointSpec,
-    MassProperties,
     MotionType,
 )
 from diorama.runtime.physics.bullet.client import BulletBody
@@ -253,11 +253,12 @@ class BulletBackend(BulletQueries):
         params = record.params
         is_multibody = record.motion_type is MotionType.MULTIBODY
         self.wake(body)
+        # A new inertia without a mass would zero the mass. A joint that holds a share of both has set them already.
+        inertia = {"mass": params.mass, "localInertiaDiagonal": self.moments(body).tolist()}
         self.client.changeDynamics(
             body,
             -1,
-            mass=params.mass,  # without it, a new inertia would zero the mass
-            localInertiaDiagonal=self.moments(body).tolist(),
+            **({} if self._joints.shares_mass(body) else inertia),
             linearDamping=0 if is_multibody else 1 - math.exp(-params.linear_damping),
             angularDamping=0 if is_multibody else 1 - math.exp(-params.angular_damping),
             maxJointVelocity=1e4,

@@ -10,7 +10,8 @@ import numpy as np
 from diorama.runtime.geometry.poses import PoseTable
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.physics.bodies import BodyKind, CharacterBody
-from diorama.runtime.physics.character.move_and_slide import SKIN_METRES, CharacterMover, MoveResult, max_move_distance
+from diorama.runtime.nodes.physics.results import MoveResult
+from diorama.runtime.physics.character.move_and_slide import SKIN_METRES, CharacterMover, max_move_distance
 from diorama.runtime.physics.sync.scene_sync import STEP_SECONDS
 
 if TYPE_CHECKING:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from diorama.runtime.geometry.rotations import Array, in_3d, normalized
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody, RigidBody
 from diorama.runtime.nodes.physics.joints import has_collision_exception
-from diorama.runtime.physics.hits import RayHit
+from diorama.runtime.nodes.physics.results import MoveResult, RayHit
 from diorama.runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
 
 if TYPE_CHECKING:
@@ -21,15 +20,6 @@ SKIN_METRES = 0.004
 
 _MAX_SLIDES = 4
 _EXTRA_REACH_METRES = 0.15  # for snapping to the ground and for depenetration
-
-
-@dataclass
-class MoveResult:
-    """The floor, wall and ceiling that a character touched during a move."""
-
-    floor: RayHit | None = None
-    wall: RayHit | None = None
-    ceiling: RayHit | None = None
 
 
 class CharacterMover:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pymunk
 
+from diorama.runtime.geometry.mass_properties import MassProperties
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.geometry.tile_boxes import TileBoxes
@@ -19,7 +20,6 @@ from diorama.runtime.physics.backend import (
     BodyParams,
     BodySpec,
     JointSpec,
-    MassProperties,
     MotionType,
     combine_friction,
 )

@@ -11,7 +11,7 @@ import numpy as np
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.physics.joints import has_collision_exception
 from diorama.runtime.physics.backend import ContactPoint, MotionType, PhysicsBackend
-from diorama.runtime.physics.hits import CollisionObject
+from diorama.runtime.physics.collision_object import CollisionObject
 from diorama.runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
 

@@ -7,7 +7,7 @@ import numpy as np
 from diorama.runtime.geometry.poses import PoseTable, compose, invert
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.physics.bodies import BodyKind
-from diorama.runtime.physics.hits import CollisionObject
+from diorama.runtime.physics.collision_object import CollisionObject
 from diorama.runtime.physics.simulation.continuous_collision import (
     EXACT_BOUNCE_FRACTION,
     SAFE_MOTION_FRACTION,

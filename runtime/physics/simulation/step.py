@@ -7,7 +7,7 @@ from diorama.runtime.geometry.poses import compose, invert
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
 from diorama.runtime.physics.backend import MotionType
-from diorama.runtime.physics.hits import CollisionObject
+from diorama.runtime.physics.collision_object import CollisionObject
 from diorama.runtime.physics.simulation.dynamic_bodies import DynamicBodies
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
 from diorama.runtime.physics.sync.joint_registry import JointRegistry

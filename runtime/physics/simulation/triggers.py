@@ -7,7 +7,7 @@ import numpy as np
 
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
 from diorama.runtime.physics.character.move_and_slide import SKIN_METRES
-from diorama.runtime.physics.hits import CollisionObject
+from diorama.runtime.physics.collision_object import CollisionObject
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
 from diorama.runtime.tree.scene_tree import SceneTree
 
@@ -33,12 +33,8 @@ class TriggerMonitor:
         return list(dict.fromkeys(area for area, other in visits if other not in area.self_and_ancestors()))
 
     def update(self, colliders: BodyRegistry) -> None:
-        if not (
-            self._pairs
-            or self._tree.contact_monitors
-            or self._tree.monitors_all_contacts
-            or colliders.by_kind[BodyKind.AREA]
-        ):
+        has_listeners = self._tree.connections.contact_monitors or self._tree.connections.monitors_all_contacts
+        if not (self._pairs or has_listeners or colliders.by_kind[BodyKind.AREA]):
             return
         found = {
             (first, second) if first.serial < second.serial else (second, first)
@@ -57,20 +53,21 @@ class TriggerMonitor:
                         node.emit(signal, other)
 
     def _touching_pairs(self, colliders: BodyRegistry) -> Iterator[tuple[CollisionObject, CollisionObject]]:
-        tree, characters = self._tree, colliders.by_kind[BodyKind.CHARACTER]
+        connections, characters = self._tree.connections, colliders.by_kind[BodyKind.CHARACTER]
         monitored = [
-            it for node in tree.contact_monitors if isinstance(node, Body) and (it := colliders.by_node.get(node))
+            it
+            for node in connections.contact_monitors
+            if isinstance(node, Body) and (it := colliders.by_node.get(node))
         ]
-        solids = (
-            colliders.by_kind[BodyKind.DYNAMIC] if tree.monitors_all_contacts else monitored
-        )  # a contact has a dynamic side
+        # Every contact has a dynamic side.
+        solids = colliders.by_kind[BodyKind.DYNAMIC] if connections.monitors_all_contacts else monitored
         for first, second in colliders.backend.contact_pairs(
             [it.body for it in solids if it.node.kind is not BodyKind.AREA]
         ):
             yield colliders.by_body[first], colliders.by_body[second]
         # In a crowd, every character and hitbox is near every other, so they are tested only against monitored bodies.
         unmonitored = (
-            set() if tree.monitors_all_contacts else {*characters, *_hitboxes(colliders)}.difference(monitored)
+            set() if connections.monitors_all_contacts else {*characters, *_hitboxes(colliders)}.difference(monitored)
         )
         queries: dict[CollisionObject, list[CollisionObject] | None] = {}
         queries.update((it, None) for it in (*colliders.by_kind[BodyKind.AREA], *characters) if it not in unmonitored)

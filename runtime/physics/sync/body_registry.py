@@ -12,7 +12,7 @@ from diorama.runtime.geometry.shapes import PlacedShape
 from diorama.runtime.geometry.wireframes import Wireframe
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, PhysicsMaterialBody, RigidBody
 from diorama.runtime.physics.backend import BodyParams, BodySpec, MotionType, PhysicsBackend
-from diorama.runtime.physics.hits import CollisionObject
+from diorama.runtime.physics.collision_object import CollisionObject
 
 BODY_KINDS = list(BodyKind)  # a wireframe's instance data holds its kind's index in this list, after its colour
 WIREFRAME_COLORS = {
@@ -43,9 +43,8 @@ class BodyRegistry:
         self.by_kind: dict[BodyKind, dict[CollisionObject, None]] = {kind: {} for kind in BodyKind}
         self.revision = 0  # increases when a collider is added, removed, moved within its body or made bouncy
         self.has_stepped = False  # until then nothing can be asleep
-        self.before_change: Callable[[Body], None] = lambda _: (
-            None
-        )  # called before anything but the solver changes a body
+        # It is called before anything but the solver changes a body in a way that its joints depend on.
+        self.before_change: Callable[[Body], None] = lambda _: None
         self._serials = itertools.count()
 
     def __iter__(self) -> Iterator[CollisionObject]:
@@ -61,7 +60,8 @@ class BodyRegistry:
         ]
         added = []
         for (node, placed), spec, body in zip(shaped, specs, self.backend.add(specs), strict=True):
-            collider = CollisionObject(node, placed, spec.motion_type, body, self.poses.allocate(), next(self._serials))
+            slot, serial = self.poses.allocate(), next(self._serials)
+            collider = CollisionObject(node, placed, spec.motion_type, spec.params, body, slot, serial)
             self.by_node[node] = self.by_body[body] = collider
             self.by_kind[node.kind][collider] = None
             self._update_wireframe(collider)
@@ -83,9 +83,15 @@ class BodyRegistry:
             self.revision += 1
 
     def configure(self, collider: CollisionObject) -> None:
-        self.before_change(collider.node)
+        """Gives the backend a body's current parameters. Its joints are recreated only if they depend on the change."""
+        old, new = collider.params, _body_params(collider.node)
+        if new == old:
+            return
+        if (new.mass, new.fixed_rotation, new.enabled) != (old.mass, old.fixed_rotation, old.enabled):
+            self.before_change(collider.node)
         self.wake_around(collider)
-        self.backend.configure(collider.body, _body_params(collider.node))
+        collider.params = new
+        self.backend.configure(collider.body, new)
         if collider.node.values.get("restitution"):
             self.revision += 1
         self._update_wireframe(collider)
@@ -97,9 +103,7 @@ class BodyRegistry:
         self.before_change(collider.node)
         velocity = self.backend.velocity(collider.body)
         self.backend.remove(self.by_body.pop(collider.body).body)
-        spec = BodySpec(
-            collider.placed.shape, motion_type, self.pose_of(collider).tolist(), _body_params(collider.node)
-        )
+        spec = BodySpec(collider.placed.shape, motion_type, self.pose_of(collider).tolist(), collider.params)
         (collider.body,) = self.backend.add([spec])
         collider.motion_type = motion_type
         self.by_body[collider.body] = collider

@@ -14,6 +14,7 @@ from diorama.runtime.physics.backend import JointSpec, MotionType
 from diorama.runtime.physics.simulation.motors import JointMotor, joint_rate_and_inertia
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
 from diorama.runtime.physics.sync.joint_specs import build_joint_spec, in_engine_units
+from diorama.runtime.scene.fields.affects import Affects
 
 _MIN_SUBSTEPS = 4
 _MAX_SUBSTEPS = 16
@@ -81,10 +82,10 @@ class JointRegistry:
                 if not self._by_body[body]:
                     del self._by_body[body]
 
-    def changed(self, joint: Joint, prop: str) -> None:
-        if prop in ("target", "type"):
+    def changed(self, joint: Joint, effects: Affects) -> None:
+        if Affects.JOINT_BODIES in effects:
             self.add(joint)
-        elif prop not in ("motorSpeed", "motorStrength"):
+        elif Affects.JOINT in effects:
             self._invalidate(joint)
 
     def invalidate_body(self, body: Body) -> None:
@@ -137,7 +138,7 @@ class JointRegistry:
             for body in bodies:
                 self._by_body.setdefault(body, {})[joint] = None
             if joint.is_distance_joint:
-                joint.values["length"] = joint.length  # measured once, and not again when the joint is recreated
+                joint.length = joint.length  # measured once, and not again when the joint is recreated
             self._snap_to_anchor(joint)
 
     def _snap_to_anchor(self, joint: Joint) -> None:

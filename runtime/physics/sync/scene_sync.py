@@ -7,15 +7,14 @@ import numpy as np
 
 from diorama.runtime.geometry.rotations import Array, in_3d
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS
-from diorama.runtime.nodes.physics.bodies import VELOCITY_PROPS, Body, BodyKind, body_of
+from diorama.runtime.nodes.physics.bodies import VELOCITY_PROPS, Body, BodyKind, GeneratedShapeBody, body_of
 from diorama.runtime.nodes.physics.collider_fitting import AUTO_SHAPES
 from diorama.runtime.nodes.physics.joints import Joint
 from diorama.runtime.physics.backend import PhysicsBackend
-from diorama.runtime.physics.hits import CollisionObject
 from diorama.runtime.physics.simulation.step import Stepper
 from diorama.runtime.physics.sync.body_registry import BodyRegistry, written_velocity
 from diorama.runtime.physics.sync.joint_registry import JointRegistry
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.progress import poll_cancel
 from diorama.runtime.tree.observer import TreeObserver
 from diorama.runtime.tree.scene_tree import SceneTree
@@ -91,31 +90,32 @@ class PhysicsSync(TreeObserver):
         self._refit_above(top)
 
     def changed(self, node: Node, prop: str) -> None:
-        if isinstance(node, Joint) and self.simulate:
-            self._joints.changed(node, prop)
-        elif not isinstance(node, Body):
+        effects = node.effects_of(prop)
+        if isinstance(node, Body):
+            self._body_changed(node, prop, effects)
+        elif isinstance(node, Joint):
+            if self.simulate:
+                self._joints.changed(node, effects)
+        elif Affects.POSE in effects or Affects.SHAPE in effects:
             self._refit_above(node)
-        elif prop in node.collision_shape_props:
-            self._dirty_shapes[node] = None
-        else:
-            if prop == "collider":
-                self._dirty_shapes[node] = None
-            if collider := self._colliders.by_node.get(node):
-                self._apply_prop(collider, prop)
 
     def settings_changed(self) -> None:
         self.gravity = np.array(in_3d(self.tree.settings["physics"]["gravity"]))
         self._colliders.backend.set_gravity(self.gravity)
 
-    def _apply_prop(self, collider: CollisionObject, prop: str) -> None:
-        if prop in VELOCITY_PROPS:
+    def _body_changed(self, node: Body, prop: str, effects: Affects) -> None:
+        if Affects.SHAPE in effects or (prop == "scale" and isinstance(node, GeneratedShapeBody)):
+            self._dirty_shapes[node] = None
+        if not (collider := self._colliders.by_node.get(node)):
+            return
+        if Affects.VELOCITY in effects:
             velocity = list(self._colliders.backend.velocity(collider.body))
-            velocity[VELOCITY_PROPS.index(prop)] = written_velocity(collider.node, prop)
+            velocity[VELOCITY_PROPS.index(prop)] = written_velocity(node, prop)
             self._colliders.backend.set_velocity(collider.body, *velocity)
-        elif prop in TRANSFORM_PROPS and collider.motion_type.is_dynamic:
-            self._colliders.teleport(collider)
-        elif prop not in (*TRANSFORM_PROPS, "velocity", "visible"):
+        elif Affects.BODY in effects:
             self._colliders.configure(collider)
+        elif Affects.POSE in effects and prop != "scale" and collider.motion_type.is_dynamic:
+            self._colliders.teleport(collider)  # other bodies follow the pose table at the next sync
 
     def _refit_above(self, node: Node) -> None:
         if node.parent:

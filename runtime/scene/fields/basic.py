@@ -1,16 +1,20 @@
-"""Property declarations. Validation, the JSON Schema and the inspector all come from these."""
+"""The `Field` class that declares a prop, and the fields of flags, numbers, vectors and text."""
 
 import copy
+import math
+import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Any, Generic, Protocol, Self, TypedDict, TypeVar, Unpack, overload
+from typing import Any, Generic, NoReturn, Protocol, Self, TypedDict, TypeVar, Unpack, overload
 
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.json_address import Address, as_json, format_address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import did_you_mean, excerpt
+from diorama.runtime.scene.values import plain_data
 
 T = TypeVar("T")
 Vec = tuple[float, ...]
@@ -28,6 +32,7 @@ class FieldOwner(Protocol):
 
 
 class FieldOptions(TypedDict, total=False):
+    affects: Affects  # the default, VISUAL, suits any prop that physics does not hold
     unit: str
     group: str  # its heading in the inspector
     incanto: Incanto
@@ -41,6 +46,7 @@ class Field(Generic[T]):
 
     expected = "any value"
     name = ""
+    is_script_prop = False  # a user's script added it, so nothing of Diorama's depends on its value
 
     def __init__(self, default: T, help: str, **options: Unpack[FieldOptions]) -> None:
         self.default = default
@@ -49,6 +55,7 @@ class Field(Generic[T]):
         self.group = options.get("group", "")
         self.incanto = options.get("incanto", Incanto.YES)
         self.kept = options.get("kept", False)
+        self.affects = options.get("affects", Affects.NOTHING if self.kept else Affects.VISUAL)
         self.required = options.get("required", False)
         self.when = options.get("when")
 
@@ -70,6 +77,10 @@ class Field(Generic[T]):
         copied.incanto = incanto
         return copied
 
+    def inherit(self, overridden: "Field[Any]") -> None:
+        """Takes over what the engine relies on from a base class's field, which this one gives a new default."""
+        self.affects = overridden.affects
+
     def for_2d(self) -> Self:
         """Returns the field as it is declared in a 2D scene."""
         return self
@@ -82,6 +93,17 @@ class Field(Generic[T]):
             notes.error("wrong-type", f"'{format_address(at)}' must be {self.expected}, not {excerpt(value)}.", at)
             return self.default
         return self.convert(value, at, notes)
+
+    def coerce(self, value: Any, at: Address) -> T:
+        """Returns a value from Python code in the form that `read` gives. Raises ValueError if it can't work."""
+        notes = Diagnostics()
+        converted = self.read(plain_data(value), at, notes)
+        if notes.errors:
+            raise ValueError(notes.errors[0])
+        return converted
+
+    def refuse(self, value: Any, at: Address, expected: str = "") -> NoReturn:
+        raise ValueError(f"'{format_address(at)}' must be {expected or self.expected}, not {excerpt(value)}.") from None
 
     def accepts(self, value: Json) -> bool:
         return True
@@ -105,6 +127,12 @@ class Field(Generic[T]):
 class Flag(Field[bool]):
     expected = "true or false"
 
+    def coerce(self, value: Any, at: Address) -> bool:
+        try:
+            return bool(value)
+        except ValueError:  # a NumPy array
+            self.refuse(value, at)
+
     def accepts(self, value: Json) -> bool:
         return isinstance(value, bool)
 
@@ -120,6 +148,7 @@ class RangeOptions(FieldOptions, total=False):
     minimum: float
     maximum: float
     positive: bool  # zero or less is an error, whereas leaving the range is only a warning
+    zero_in_code: bool  # although it is `positive` in a file, code may set it to zero or less
     step: float  # the change for each pixel that the value is dragged
 
 
@@ -128,6 +157,7 @@ class Numeric(Field[T]):
         self.minimum = options.pop("minimum", -MAX_NUMBER)
         self.maximum = options.pop("maximum", MAX_NUMBER)
         self.positive = options.pop("positive", False)
+        self.zero_in_code = options.pop("zero_in_code", False)
         self.step = options.pop("step", 0.01)
         if self.positive:
             self.minimum = max(self.minimum, 1e-4)
@@ -136,12 +166,38 @@ class Numeric(Field[T]):
     def clamp(self, value: float) -> float:
         return min(max(value, self.minimum), self.maximum)
 
+    def inherit(self, overridden: Field[Any]) -> None:
+        super().inherit(overridden)
+        if isinstance(overridden, Numeric) and overridden.positive:
+            self.positive, self.zero_in_code = True, overridden.zero_in_code
+            self.minimum = max(self.minimum, overridden.minimum)
+
+    def _coerce_number(self, value: Any, at: Address, whole: Any) -> float:
+        """Checks one number of the value `whole`.
+
+        One that is merely out of range is kept as it is, so that code reads back what it wrote: a fade that ends
+        when the opacity is below 0 would otherwise never end. Infinity, as in "no limit", becomes the end of the range.
+        """
+        try:
+            number = math.nan if isinstance(value, str | bytes) else float(value)
+        except (TypeError, ValueError, OverflowError):
+            number = math.nan
+        if self.minimum <= number <= self.maximum:
+            return number
+        if math.isnan(number):
+            self.refuse(whole, at)
+        if self.positive and number <= 0 and not self.zero_in_code:
+            self.refuse(whole, at, "above 0")
+        if math.isinf(number) and self.affects & (Affects.POSE | Affects.VELOCITY | Affects.SHAPE):
+            self.refuse(whole, at, "finite")
+        return self.clamp(number) if math.isinf(number) else number
+
     def _within_range(self, value: float, at: Address, notes: Diagnostics) -> float:
         if self.minimum <= value <= self.maximum:
             return float(value)
         if self.positive and value <= 0:
             notes.error("out-of-range", f"'{format_address(at)}' must be above 0, not {excerpt(value)}.", at)
-        elif abs(value) > MAX_NUMBER:
+        elif abs(value) > MAX_NUMBER or math.isnan(value):
             notes.error("out-of-range", f"'{format_address(at)}' is beyond ±{MAX_NUMBER:.0e}: {excerpt(value)}.", at)
         else:
             message = f"'{format_address(at)}' is out of range: {excerpt(value)} counts as {self.clamp(value):g}."
@@ -162,6 +218,11 @@ def with_unit(field: Numeric[T], unit: str, step: float) -> Numeric[T]:
 class Number(Numeric[float]):
     expected = "a number"
 
+    def coerce(self, value: Any, at: Address) -> float:
+        if value is None and self.default == 0:  # 0 means none
+            return self.default
+        return self._coerce_number(value, at, value)
+
     def accepts(self, value: Json) -> bool:
         return is_number(value)
 
@@ -174,6 +235,9 @@ class Number(Numeric[float]):
 
 class Integer(Number):
     expected = "a whole number"
+
+    def coerce(self, value: Any, at: Address) -> float:
+        return int(super().coerce(value, at))
 
     def accepts(self, value: Json) -> bool:
         return is_number(value) and value == int(value)
@@ -194,6 +258,21 @@ class Vector(Numeric[Vec]):
     @property
     def expected(self) -> str:  # type: ignore[override]
         return f"a list of {len(self.default)} numbers"
+
+    def coerce(self, value: Any, at: Address) -> Vec:
+        """Takes any sequence of numbers. Two and three stand for each other, since a 2D ray hit has three."""
+        parts = self._coerce_parts(value, at)
+        if len(parts) == len(self.default):
+            return parts
+        if {len(parts), len(self.default)} != {2, 3}:
+            self.refuse(value, at)
+        return (*parts, *self.default[2:])[: len(self.default)]
+
+    def _coerce_parts(self, value: Any, at: Address) -> Vec:
+        try:
+            return tuple([self._coerce_number(part, at, value) for part in value])
+        except TypeError:
+            self.refuse(value, at)
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, (list, tuple)) and len(value) == len(self.default) and all(map(is_number, value))
@@ -227,6 +306,12 @@ class Interval(Vector):
         super().__init__((), help, **options)
         self.initial_value = initial_value
 
+    def coerce(self, value: Any, at: Address) -> Vec:
+        parts = () if value is None else self._coerce_parts(value, at)
+        if len(parts) not in (0, 2):
+            self.refuse(value, at)
+        return tuple(sorted(parts))
+
     def accepts(self, value: Json) -> bool:
         return isinstance(value, (list, tuple)) and len(value) in (0, 2) and all(map(is_number, value))
 
@@ -247,6 +332,14 @@ class Interval(Vector):
 class Text(Field[str]):
     expected = "text"
 
+    def coerce(self, value: Any, at: Address) -> str:
+        """Also takes a number, such as a score to show, a file path, or None for no text."""
+        if value is None:
+            return ""
+        if not isinstance(plain_data(value), str | int | float | os.PathLike):
+            self.refuse(value, at)
+        return str(value)
+
     def accepts(self, value: Json) -> bool:
         return isinstance(value, str)
 
@@ -256,6 +349,10 @@ class Text(Field[str]):
 
 class MultilineText(Text):
     """Text that may run to several lines."""
+
+    def coerce(self, value: Any, at: Address) -> str:
+        """It is only shown, so code may set it to anything that `print` takes."""
+        return "" if value is None else str(value)
 
 
 class Choice(Text):
@@ -267,6 +364,11 @@ class Choice(Text):
         super().__init__(default, help, **options)
         self.choices = tuple(choices)
         self.closed = closed
+
+    def coerce(self, value: Any, at: Address) -> str:
+        if not isinstance(value, str) or value not in self.choices:
+            self.refuse(value, at, f"one of {', '.join(map(excerpt, self.choices))}")
+        return str(value)
 
     def convert(self, value: str, at: Address, notes: Diagnostics) -> str:
         if value in self.choices:
@@ -298,6 +400,14 @@ def _cached_choice(field: Field[str], choices: tuple[str, ...]) -> Choice:
 
 class Color(Text):
     expected = 'a colour such as "#ff8800"'
+
+    def coerce(self, value: Any, at: Address) -> str:
+        text = super().coerce(value, at) or self.default
+        try:
+            parse_color(text or "black")
+        except ValueError:
+            self.refuse(value, at)
+        return text
 
     def convert(self, value: str, at: Address, notes: Diagnostics) -> str:
         try:

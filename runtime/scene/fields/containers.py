@@ -1,32 +1,61 @@
 """Declarations of properties that hold other properties."""
 
 import copy
-from collections.abc import Mapping
-from typing import Any, Self, Unpack
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any, Self, Unpack, overload
 
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
-from diorama.runtime.scene.fields.basic import MAX_NUMBER, Field, FieldOptions, Fields, is_number
+from diorama.runtime.scene.fields.basic import MAX_NUMBER, Field, FieldOptions, FieldOwner, Fields, T, is_number
+from diorama.runtime.scene.fields.record_copy import editable_copy, with_entries
 from diorama.runtime.scene.fields.references import AnyJson
 from diorama.runtime.scene.json_address import Address, as_json, format_address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import did_you_mean, excerpt
+from diorama.runtime.scene.values import FrozenDict
 
 Values = dict[str, Any]
 
 UNDECLARED = AnyJson(None, "")
 
 
-class Record(Field[Values]):
+class ContainerField(Field[T]):
+    """A field whose value may hold records. The stored ones are frozen, so the attribute gives editable copies."""
+
+    @overload
+    def __get__(self, holder: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, holder: FieldOwner, owner: type) -> T: ...
+    def __get__(self, holder: FieldOwner | None, owner: type) -> Any:
+        return self if holder is None else editable_copy(holder.get(self.name), partial(self._write_entries, holder))
+
+    def _write_entries(self, holder: FieldOwner, at: Address, changes: Mapping[str, Any]) -> None:
+        holder.set(self.name, with_entries(holder.get(self.name), at, changes))
+
+
+class Record(ContainerField[Values]):
     """An object with declared keys. Reading it gives every key, with defaults filled in."""
 
     expected = "an object"
 
     def __init__(self, help: str, fields: Fields, open: bool = False, **options: Unpack[FieldOptions]) -> None:
         """An `open` record allows undeclared keys. Any other record keeps them, with a warning."""
-        super().__init__({name: field.default for name, field in fields.items()}, help, **options)
+        super().__init__(FrozenDict({name: field.default for name, field in fields.items()}), help, **options)
         self._filled = self.default
         self.fields = fields
         self.open = open
+
+    def coerce(self, value: Any, at: Address) -> Values:
+        """Fills in the keys that are left out. An unknown key is then taken for a misspelling of one of them."""
+        if not isinstance(value, Mapping):
+            self.refuse(value, at)
+        values = dict(self._filled)
+        for name, entry in value.items():
+            if field := self.fields.get(name):
+                values[name] = field.coerce(entry, (*at, name))
+            elif not self.open and not value.keys() >= self.fields.keys():
+                raise ValueError(f"{self.subject(at)} has no key '{name}'.{did_you_mean(str(name), self.fields)}")
+        return FrozenDict(values)
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, dict)
@@ -43,7 +72,7 @@ class Record(Field[Values]):
         for name, field in self.fields.items():
             if field.required and name not in value:
                 notes.error("missing-key", f"{self.subject(at)} needs '{name}'.", at)
-        return values
+        return FrozenDict(values)
 
     def subject(self, at: Address) -> str:
         return f"'{format_address(at)}'" if at else "The file"
@@ -64,16 +93,16 @@ class OptionalRecord(Record):
     def __init__(self, help: str, fields: Fields, initial_value: Values, **options: Unpack[FieldOptions]) -> None:
         super().__init__(help, fields, **options)
         self.initial_value = initial_value
-        self.default = {}
+        self.default = FrozenDict()
 
 
-class Variant(Field[Values]):
+class Variant(ContainerField[Values]):
     """An object whose `tag` key says which record it is. An empty object means none."""
 
     expected = "an object"
 
     def __init__(self, help: str, tag: str, cases: Mapping[str, Record], **options: Unpack[FieldOptions]) -> None:
-        super().__init__({}, help, **options)
+        super().__init__(FrozenDict(), help, **options)
         self.tag = tag
         self.cases = cases
 
@@ -82,26 +111,34 @@ class Variant(Field[Values]):
 
     def convert(self, value: Json, at: Address, notes: Diagnostics) -> Values:
         if not value and not self.required:
-            return {}
+            return FrozenDict()
         name = value.get(self.tag)
         if not isinstance(name, str) or name not in self.cases:
             cause = f"needs '{self.tag}'" if name is None else f"has no {self.tag} {excerpt(name)}"
             message = f"'{format_address(at)}' {cause}.{self.hint(str(name))} It can be {', '.join(self.cases)}."
             notes.error(f"unknown-{self.tag}", message, at)
-            return {}
+            return FrozenDict()
         rest = {key: entry for key, entry in value.items() if key != self.tag}
         case = self.cases[name]
         if case.incanto is not Incanto.YES:
             notes.incanto_unsupported.append((case.incanto, (*at, self.tag)))
-        return {self.tag: name} | case.convert(rest, at, notes)
+        return FrozenDict({self.tag: name} | case.convert(rest, at, notes))
+
+    def _write_entries(self, holder: FieldOwner, at: Address, changes: Mapping[str, Any]) -> None:
+        """A new case starts with its required keys, so that code can set the tag first and those keys after it."""
+        if not at and (name := changes.get(self.tag)) in tuple(self.cases):
+            changes = self._required_defaults(name) | holder.get(self.name) | changes
+        super()._write_entries(holder, at, changes)
+
+    def _required_defaults(self, name: str) -> Values:
+        return {key: field.default for key, field in self.cases[name].fields.items() if field.required}
 
     def allows(self, name: str, holder: Any) -> bool:
         return True
 
     def initial_value(self, name: str, holder: Any) -> Json:
         """Returns the JSON to write when the user picks this case for the node `holder`."""
-        required = {key: field.default for key, field in self.cases[name].fields.items() if field.required}
-        return as_json({self.tag: name} | required)
+        return as_json({self.tag: name} | self._required_defaults(name))
 
     def switch_case(self, old: Values, name: str, holder: Any) -> Json:
         """Returns the initial value of the new case, with the keys that the old value has in common with it."""
@@ -121,7 +158,7 @@ class Variant(Field[Values]):
         return {"type": "object", "oneOf": options}
 
 
-class ListOf(Field[tuple[Any, ...]]):
+class ListOf(ContainerField[tuple[Any, ...]]):
     expected = "a list"
 
     def __init__(self, item: Field[Any], help: str, **options: Unpack[FieldOptions]) -> None:
@@ -133,6 +170,13 @@ class ListOf(Field[tuple[Any, ...]]):
         copied.item = self.item.for_2d()
         return copied
 
+    def coerce(self, value: Any, at: Address) -> tuple[Any, ...]:
+        if value is None:
+            return ()
+        if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+            self.refuse(value, at)
+        return tuple([self.item.coerce(entry, (*at, index)) for index, entry in enumerate(value)])
+
     def accepts(self, value: Json) -> bool:
         return isinstance(value, list | tuple)
 
@@ -143,7 +187,7 @@ class ListOf(Field[tuple[Any, ...]]):
         return {"type": "array", "items": self.item.schema()}
 
 
-class MapOf(Field[Values]):
+class MapOf(ContainerField[Values]):
     """An object whose keys the user chooses. The inspector offers `usual_keys` before they are written."""
 
     expected = "an object"
@@ -151,15 +195,22 @@ class MapOf(Field[Values]):
     def __init__(
         self, item: Field[Any], help: str, usual_keys: tuple[str, ...] = (), **options: Unpack[FieldOptions]
     ) -> None:
-        super().__init__({}, help, **options)
+        super().__init__(FrozenDict(), help, **options)
         self.item = item
         self.usual_keys = usual_keys
+
+    def coerce(self, value: Any, at: Address) -> Values:
+        if value is None:
+            return self.default
+        if not isinstance(value, Mapping):
+            self.refuse(value, at)
+        return FrozenDict({key: self.item.coerce(entry, (*at, key)) for key, entry in value.items()})
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, dict)
 
     def convert(self, value: Json, at: Address, notes: Diagnostics) -> Values:
-        return {key: self.item.read(entry, (*at, key), notes) for key, entry in value.items()}
+        return FrozenDict({key: self.item.read(entry, (*at, key), notes) for key, entry in value.items()})
 
     def constraints(self) -> dict[str, Json]:
         return {"type": "object", "additionalProperties": self.item.schema()}

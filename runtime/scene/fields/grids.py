@@ -4,12 +4,13 @@ import base64
 import re
 import zlib
 from functools import cached_property
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.basic import MAX_NUMBER, Field, FieldOptions, is_number
 from diorama.runtime.scene.json_address import Address, format_address
 from diorama.runtime.scene.json_text import Json
@@ -42,8 +43,11 @@ class PackedGrid(Field[EncodedGrid]):
     expected = "text"
 
     def __init__(self, help: str, max_side: int) -> None:
-        super().__init__(EncodedGrid(), help, incanto=Incanto.NO, when=lambda _: False)
+        super().__init__(EncodedGrid(), help, affects=Affects.GEOMETRY, incanto=Incanto.NO, when=lambda _: False)
         self.max_side = max_side
+
+    def coerce(self, value: Any, at: Address) -> EncodedGrid:
+        return value if isinstance(value, EncodedGrid) else super().coerce(value, at)
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, str)

@@ -10,8 +10,8 @@ from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS
 from diorama.runtime.nodes.visual.meshes import Visual
+from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.progress import poll_cancel
 from diorama.runtime.tree.observer import TreeObserver
 from diorama.runtime.tree.scene_tree import SceneTree
@@ -107,11 +107,12 @@ class DrawList(TreeObserver):
             self._dirty[node] = None
 
     def changed(self, node: Node, prop: str) -> None:
-        if prop == "visible":
+        effects = node.effects_of(prop)
+        if Affects.VISIBILITY in effects:
             self._refresh_subtree(node)
-        elif prop == "renderOrder":
+        elif Affects.DRAW_ORDER in effects:
             self._draw_order = None
-        elif prop not in TRANSFORM_PROPS:
+        elif Affects.VISUAL in effects:
             self._refresh(node, self._is_visible(node))
 
     def _is_visible(self, node: Node) -> bool:

@@ -2,13 +2,13 @@
 
 import itertools
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from diorama.runtime.nodes.core.node import Node, NodeKey, depth_of
 from diorama.runtime.nodes.core.placeholder import PlaceholderNode
+from diorama.runtime.nodes.core.source import NodeSource, SceneScope
 from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.fields.containers import Values
 from diorama.runtime.scene.json_address import value_at
@@ -17,6 +17,7 @@ from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import raise_if_cancelled
 from diorama.runtime.scene.scene_file import SceneFile
 from diorama.runtime.scene.urls import INNER_OVERRIDES
+from diorama.runtime.scene.values import same_value
 from diorama.runtime.tree.loading.node_reader import NODE_RECORD, read_props, read_script, read_type
 from diorama.runtime.tree.loading.project import (
     MAX_DEPTH,
@@ -27,10 +28,9 @@ from diorama.runtime.tree.loading.project import (
     Project,
     too_many_nodes,
 )
-from diorama.runtime.tree.loading.scope import NodeSource, SceneScope
 from diorama.runtime.tree.scene_tree import SceneTree
-from diorama.runtime.tree.scripts.class_checks import is_scripted
-from diorama.runtime.tree.scripts.script_folder import SCRIPT_FAILED, is_built_in
+from diorama.runtime.tree.scripts.reserved_names import is_reserved_class_name
+from diorama.runtime.tree.scripts.script_folder import SCRIPT_FAILED
 
 HandleOf = Callable[[Json], int]
 
@@ -51,7 +51,6 @@ class TreeBuilder:
         self.project.check_size_limits(scene)
         self._counter = itertools.count(1)
         self._given_handles = handle_of
-        self._clone_counts: Counter[str] = Counter()
         self._handle_of = handle_of or (lambda _: next(self._counter))
         self.tree = SceneTree(scene, self)
         self._node_count = 0
@@ -70,13 +69,6 @@ class TreeBuilder:
     def spawned_key(self) -> NodeKey:
         """Returns a new key for a spawned node. Its handle is negative, since no document holds the node."""
         return NodeKey(-next(self._counter))
-
-    def unique_clone_name(self, name: str, parent: Node) -> str:
-        taken = {child.name for child in parent.children}
-        while True:
-            self._clone_counts[name] += 1
-            if (numbered := f"{name}_{self._clone_counts[name]}") not in taken:
-                return numbered
 
     def insert(self, raw: Json, parent: Node, index: int) -> None:
         """Builds and attaches a node. `index` counts only the parent's own children, which follow its prefab's."""
@@ -110,8 +102,8 @@ class TreeBuilder:
         if (node.name, node.groups) != old_names:
             self.tree.clear_lookup_caches()
         for name in node.fields:
-            if old_values.get(name) != node.values.get(name):
-                node.apply(name)
+            if not same_value(old_values.get(name), node.values.get(name)):
+                node.sync_prop(name)
                 self.tree.notify_changed(node, name)
         self.tree.notify_json_changed(node)
 
@@ -120,14 +112,14 @@ class TreeBuilder:
         root = self.tree.root
         retyped = []
         for node in root.walk():
-            may_differ = isinstance(node, PlaceholderNode) or is_scripted(type(node))
+            may_differ = isinstance(node, PlaceholderNode) or not is_reserved_class_name(node.type_name)
             if may_differ and (kind := self._reread(node).node_type) is not type(node):
                 if node is root:
                     root.__class__ = kind  # everything holds on to the root, so it can't be replaced
                 else:
                     retyped.append(node)
                     continue
-            if may_differ or node is root or (node.script and not is_built_in(node.script)):
+            if may_differ or node is root or (node.script and not is_reserved_class_name(node.script)):
                 self.refresh(node)
         return retyped
 
@@ -152,7 +144,7 @@ class TreeBuilder:
                 self.tree.scope.file.path, "too-large", f"{TOO_MANY_ELEMENTS} '{node.name}' is past that."
             )
         for name in node.values:
-            node.apply(name)
+            node.sync_prop(name)
         node.children += self._build_children(node, depth)
         return node
 
@@ -167,7 +159,7 @@ class TreeBuilder:
         keys = NODE_RECORD.read(raw, (), source.notes)
         if keys["script"]["name"]:
             props = read_script(keys["script"], self.project, self.tree.dimension, source.notes)
-            keys["script"] = keys["script"] | {"props": props}
+            keys = keys | {"script": keys["script"] | {"props": props}}
         prefab: SceneFile | None = None
         if len(known) > 1:
             prefab = known[1].scope.file

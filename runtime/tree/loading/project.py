@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from diorama.runtime.assets.library import AssetLibrary
-from diorama.runtime.behaviors.behavior import Behavior
 from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
 from diorama.runtime.nodes import BUILT_IN_TYPES
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.scene.files import FileStamp, file_stamp
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError
@@ -60,7 +60,7 @@ class Project:
         self.files |= folder.stamps
         self.script_folder = folder
         self.types = {node_type.__name__: node_type for node_type in BUILT_IN_TYPES} | folder.types
-        self.scripts = folder.behaviors | {kind.__name__: kind for kind in BUILT_IN_BEHAVIORS}
+        self.scripts = {kind.__name__: kind for kind in BUILT_IN_BEHAVIORS} | folder.behaviors
 
     def behavior(self, name: str, dimension: int) -> type[Behavior] | None:
         kind = self.scripts.get(name)

@@ -5,9 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from diorama.runtime.behaviors.behavior import Behavior
-from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
-from diorama.runtime.nodes import BUILT_IN_TYPES
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.errors import ScriptLocation, describe_error, script_location
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.diagnostics import Incanto
@@ -15,6 +13,7 @@ from diorama.runtime.scene.files import FileStamp, file_stamp, make_folder, read
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.tree.scripts.class_checks import class_errors
 from diorama.runtime.tree.scripts.importer import PrintCallback, ScriptPackage
+from diorama.runtime.tree.scripts.reserved_names import is_reserved_class_name, separate_names
 
 SCRIPT_FOLDER_NAME = "behaviors"
 SCRIPT_FAILED = "script-failed"
@@ -47,6 +46,8 @@ class ScriptFolder:
             self._package = ScriptPackage(path, say)
             for file in self.files:
                 self._load_file(file)
+            for kind in (*self.behaviors.values(), *self.types.values()):
+                separate_names(kind)
 
     @classmethod
     def for_command(cls, scene: Path, trusted: Path | None) -> "ScriptFolder":
@@ -110,7 +111,7 @@ class ScriptFolder:
             self.types[name] = kind
 
     def _name_clash(self, name: str) -> str:
-        if is_built_in(name):
+        if is_reserved_class_name(name):
             return "is the name of a built-in. Give the class another."
         if name in self.behaviors or name in self.types:
             return "is the name of another script's class too. Rename one."
@@ -118,10 +119,6 @@ class ScriptFolder:
 
     def _fail(self, file: Path, line: ScriptLocation, cause: str) -> None:
         self.failures.setdefault(ScriptLoadFailure(line, cause), []).append(file)
-
-
-def is_built_in(name: str) -> bool:
-    return any(kind.__name__ == name for kind in (*BUILT_IN_BEHAVIORS, *BUILT_IN_TYPES))
 
 
 def stamps_in(folder: Path | None) -> dict[Path, FileStamp]:

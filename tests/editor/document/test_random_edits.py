@@ -26,7 +26,7 @@ from diorama.runtime.scene.fields.containers import Variant
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import serialize
 from diorama.runtime.scene.scene_file import raw_nodes
-from diorama.runtime.tree.connections import resolved_connections
+from diorama.runtime.tree.connections.declared import resolved_connections
 from tests.support import models
 from tests.support.scenes import write
 
@@ -131,7 +131,9 @@ def drawn(edited_scene):
 
 
 def connected_paths(edited_scene):
-    return sorted((it.emitter.path, it.receiver.path) for it in resolved_connections(edited_scene.tree))
+    return sorted(
+        (it.emitter.path, it.receiver.path) for it in resolved_connections(edited_scene.tree.references.scopes())
+    )
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("DIORAMA_SEEDS", 4))))

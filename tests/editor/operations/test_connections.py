@@ -1,7 +1,7 @@
 """Editing signal connections."""
 
 from diorama.editor.operations.connections import ConnectionSpec, connect
-from diorama.runtime.tree.connections import handlers_of, signals_of
+from diorama.runtime.tree.connections.declared import handlers_of, signals_of
 from tests.support.scenes import node, scene
 
 

@@ -42,7 +42,7 @@ def test_any_past_step_has_the_colliders_that_it_had(run, space):
             case 3:
                 game.edit(SetPropEvent(luck.choice(bodies).path, "friction", luck.random()))
         if step == 130:
-            game.load(game.tree.builder.build_again())
+            game.restart()
         game.tick()
         states.append(state(run.physics))
     game.edit(SetPropEvent("/root/Floor", "friction", 0.9))

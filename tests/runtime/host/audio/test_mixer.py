@@ -102,7 +102,7 @@ def test_a_sound_outlasts_its_node_unless_it_loops(mixed, hum, ear, loop, expect
 
 def test_stop_is_silence_and_a_restart_does_not_double_the_music(mixed, hum, ear):
     game = mixed(scene(hum(bus="music", volume=0.5)))
-    game.load(game.tree.builder.build_again())
+    game.restart()
     game.tick()
     assert ear.levels() == [0.5, 0.5]
     game.tree.find("Hum").stop()

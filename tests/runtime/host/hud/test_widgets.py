@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from diorama.runtime.host.input.mouse_look import wants_pointer_lock
 from tests.support.editor_driver import pixels
 from tests.support.gameplay import actions, behavior, behavior_node, record_signals, signal_connection
 from tests.support.menu_scene import menu_scene
@@ -84,7 +85,7 @@ def test_a_dialogue_is_opened_and_moved_on_by_one_key_and_answered_by_mouse(edit
     assert (prompt.text(), prompt.textFormat()) == ("[E]  <i>talk", Qt.TextFormat.PlainText)
     hud.keys(Key.Key_E, Key.Key_E)
     face = hud.face("Talk")
-    assert (face.text.text(), face.speaker.textFormat(), hud.game.wants_pointer) == (
+    assert (face.text.text(), face.speaker.textFormat(), wants_pointer_lock(hud.game)) == (
         "Stay?",
         Qt.TextFormat.PlainText,
         False,

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+from diorama.runtime.host.input.mouse_look import wants_pointer_lock
 from diorama.runtime.input.events import LookEvent
 from tests.support.scenes import advance, box, mesh, node
 from tests.support.spaces import SPACE_2D, SPACE_3D
@@ -132,7 +133,7 @@ def test_each_view_places_the_camera(stand, view, boom, pitch, turns):
     backward = np.array([0, math.sin(tilt), math.cos(tilt)])
     assert camera[:3, 2] == pytest.approx(backward)
     assert camera[:3, 3] - body.rigid_pose[:3] == pytest.approx(np.array([0, 1, 0]) + boom * backward)
-    assert (game.wants_pointer, game.tree.find("%Skin").visible) == (turns, view != "firstPerson")
+    assert (wants_pointer_lock(game), game.tree.find("%Skin").visible) == (turns, view != "firstPerson")
 
 
 @pytest.mark.parametrize(("view", "heading"), [("free", [1, 0]), ("quarter", [0, -1]), ("side", [0, 0])])

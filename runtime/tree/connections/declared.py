@@ -1,18 +1,18 @@
-"""A scene's `connections`: resolving, checking and connecting each signal to its handler."""
+"""A scene's `connections`: resolving each one's ends, checking it, and calling its handler."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from typing import Any, NamedTuple
 
 from diorama.runtime.nodes.core.errors import error_context
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.placeholder import PlaceholderNode
 from diorama.runtime.nodes.core.reflection import Handler
+from diorama.runtime.nodes.core.source import SceneScope
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.containers import Values
 from diorama.runtime.scene.problems import did_you_mean
-from diorama.runtime.tree.loading.scope import SceneScope
 from diorama.runtime.tree.node_paths import NodePathError, resolve
-from diorama.runtime.tree.scene_tree import SceneTree
 
 
 class Connection(NamedTuple):
@@ -46,20 +46,21 @@ class Connection(NamedTuple):
         emitter, receiver = (copies.get(end, end) for end in (self.emitter, self.receiver))
         return self._replace(emitter=emitter, receiver=receiver)
 
-    def connect(self) -> None:
-        if self.receiver.handler_owner(self.declared["handler"]) and not self.receiver.is_template:
-            self.emitter.connect(self.declared["signal"], self._deliver)
+    @property
+    def can_run(self) -> bool:
+        return self.receiver.handler_owner(self.declared["handler"]) is not None and not self.receiver.is_template
 
-    def _deliver(self, *arguments: Any) -> None:
+    def passes_filter(self, arguments: tuple[Any, ...]) -> bool:
         group = self.declared["filter"]["group"]
-        if group and not any(isinstance(argument, Node) and group in argument.groups for argument in arguments):
-            return
-        if self.declared["once"]:
-            self.emitter.listeners[self.declared["signal"]].remove(self._deliver)
-        if self.receiver in self.receiver.tree:
-            name, signal = self.declared["handler"], self.declared["signal"]
-            with error_context(self.receiver, f"'{name}' failed on '{signal}' from {self.emitter.path}"):
-                self.receiver.call_handler(name, self.declared["args"] or arguments)
+        return not group or any(isinstance(argument, Node) and group in argument.groups for argument in arguments)
+
+    def call_handler(self, arguments: tuple[Any, ...]) -> None:
+        """Calls the handler with the connection's own `args`, or else with the signal's arguments."""
+        name, signal = self.declared["handler"], self.declared["signal"]
+        if own_arguments := self.declared["args"]:
+            arguments = deepcopy(own_arguments)  # a script may change them, and they belong to the document
+        with error_context(self.receiver, f"'{name}' failed on '{signal}' from {self.emitter.path}"):
+            self.receiver.call_handler(name, arguments)
 
 
 def signals_of(node: Node) -> list[str]:
@@ -70,12 +71,25 @@ def handlers_of(node: Node) -> dict[str, Handler]:
     return node.handlers | (node.behavior.handlers if node.behavior else {})
 
 
-def resolved_connections(tree: SceneTree) -> Iterator[Connection]:
-    """Yields each connection whose two ends exist, from the scene and from each prefab instance."""
-    for scope in tree.references.scopes():
-        for index, declared in enumerate(scope.settings["connections"]):
-            try:
-                emitter, receiver = (resolve(declared[end], scope.root, scope.root) for end in ("from", "to"))
-            except NodePathError:
-                continue
-            yield Connection(declared, scope, index, emitter, receiver)
+def scopes_rooted_at(node: Node) -> list[SceneScope]:
+    """Returns the scene or the prefabs whose root a node is. A clone is the root of none: it shares its original's."""
+    sources = node.sources[1:] if node.parent else node.sources
+    return [source.scope for source in sources if source.scope.root is node]
+
+
+def resolve_connection(scope: SceneScope, index: int) -> Connection | None:
+    """Returns one of a scope's connections, or None if either of its ends does not exist."""
+    declared = scope.settings["connections"][index]
+    try:
+        emitter, receiver = (resolve(declared[end], scope.root, scope.root) for end in ("from", "to"))
+    except NodePathError:
+        return None
+    return Connection(declared, scope, index, emitter, receiver)
+
+
+def resolved_connections(scopes: Iterable[SceneScope]) -> Iterator[Connection]:
+    """Yields each connection of these scopes whose two ends exist."""
+    for scope in scopes:
+        for index in range(len(scope.settings["connections"])):
+            if connection := resolve_connection(scope, index):
+                yield connection

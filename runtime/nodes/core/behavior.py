@@ -5,19 +5,19 @@ from __future__ import annotations
 import inspect
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import SCRIPT_PREFIX, Node
+from diorama.runtime.nodes.core.prop_checks import checked_value
 from diorama.runtime.nodes.core.reflection import Toggleable
+from diorama.runtime.nodes.core.script_names import script_attribute
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.basic import Flag, camel_case
 from diorama.runtime.scene.fields.containers import Record
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.scene.json_text import Json
-
-if TYPE_CHECKING:
-    from diorama.runtime.game import Game
+from diorama.runtime.scene.values import FrozenDict
 
 
 class Behavior(Toggleable):
@@ -57,7 +57,9 @@ class Behavior(Toggleable):
         return self.node.script_values[name]
 
     def set(self, name: str, value: Any) -> None:
-        self.node.script_values = self.node.script_values | {name: value}  # copied, since the defaults are shared
+        """Sets a prop, given its JSON name. Raises ValueError if the value can't work, and then keeps the old one."""
+        value = checked_value(self, self.props(self.node.tree.dimension).fields, name, value, self.node)
+        self.node.script_values = FrozenDict(self.node.script_values | {name: value})
         self.apply(name)
         self.node.tree.notify_changed(self.node, SCRIPT_PREFIX + name)
 
@@ -71,7 +73,7 @@ class Behavior(Toggleable):
         return self.node.tree.find(path, self.node)
 
     def readonly_props(self) -> dict[str, Any]:
-        return {camel_case(name): getattr(self, name) for name in self.readable}
+        return {camel_case(name): script_attribute(self, name) for name in self.readable}
 
     def check(self) -> Iterator[Diagnostic]:
         """Yields the problems that depend on the surrounding nodes."""
@@ -94,14 +96,14 @@ class Behavior(Toggleable):
         """The action that the player is invited to press now, and the prompt's text."""
         return None
 
-    def ready(self, game: Game) -> None:
+    def ready(self, game: Any) -> None:
         """Called before the node's first tick, even if the behaviour is disabled."""
 
-    def restored(self, game: Game) -> None:
+    def restored(self, game: Any) -> None:
         """Called after a saved game has set the `saved` attributes."""
 
-    def fixed_update(self, game: Game) -> None:
+    def fixed_update(self, game: Any) -> None:
         """Called before each physics step, while the behaviour is enabled."""
 
-    def update(self, game: Game) -> None:
+    def update(self, game: Any) -> None:
         """Called after each physics step, and also on ticks when the game is paused."""

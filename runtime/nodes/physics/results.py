@@ -1,0 +1,30 @@
+"""What physics queries and character moves return."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from diorama.runtime.geometry.rotations import Array
+
+if TYPE_CHECKING:
+    from diorama.runtime.nodes.physics.bodies import Body
+
+
+class RayHit(NamedTuple):
+    """A point on `node`, the surface normal there, and its distance. A negative distance is a penetration."""
+
+    node: Body
+    point: Array
+    normal: Array
+    distance: float
+    one_way: bool = False
+
+
+@dataclass
+class MoveResult:
+    """The floor, wall and ceiling that a character touched during a move."""
+
+    floor: RayHit | None = None
+    wall: RayHit | None = None
+    ceiling: RayHit | None = None

@@ -1,0 +1,18 @@
+"""The record that ties a body node to its body in the physics engine."""
+
+from dataclasses import dataclass
+
+from diorama.runtime.geometry.shapes import PlacedShape
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.physics.backend import BodyParams, MotionType
+
+
+@dataclass(eq=False)
+class CollisionObject:
+    node: Body
+    placed: PlacedShape
+    motion_type: MotionType
+    params: BodyParams
+    body: int  # its id in the backend
+    slot: int  # in the registry's `poses`, which are read back from the backend
+    serial: int  # the order of creation, which keeps signals in the same order on every run
