@@ -26,6 +26,7 @@ bench: setup
 
 reference: setup
 	$(BIN)/python -m tests.support.reference
+	$(BIN)/python -m tests.support.api_reference
 
 app: setup
 	bash packaging/build-app.sh

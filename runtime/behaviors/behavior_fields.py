@@ -13,6 +13,8 @@ from diorama.runtime.scene.json_text import Json
 
 
 class Length(Number):
+    """A distance, declared in metres, which becomes pixels in a 2D scene. With `per="/s"`, it is a speed."""
+
     def __init__(self, metres: float, help: str, per: str = "", **options: Unpack[RangeOptions]) -> None:
         super().__init__(metres, help, **RangeOptions(unit=f"m{per}", minimum=0, step=0.02) | options)
 

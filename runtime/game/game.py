@@ -31,7 +31,7 @@ from diorama.runtime.tree.validation import validate
 
 @sharing_names_except(["dt", "spawn", "clone"])
 class Game:
-    """A running scene. `tree`, `physics` and `stage` are replaced when it restarts or changes scene."""
+    """The running game, which each callback receives. Its tree and physics world are replaced when a scene starts."""
 
     dt = STEP_SECONDS
     _callbacks: CallbackDispatcher
@@ -79,6 +79,7 @@ class Game:
 
     @property
     def camera(self) -> Camera | None:
+        """The current camera node, if the scene has one."""
         return self.tree.camera
 
     @property

@@ -95,18 +95,23 @@ class InputMap:
         return changes
 
     def is_pressed(self, action: str) -> bool:
+        """Returns whether a button action is held."""
         return self.optional.is_pressed(self._checked(action, _BUTTON))
 
     def just_pressed(self, action: str) -> bool:
+        """Returns whether a button action was pressed in this step."""
         return self.optional.just_pressed(self._checked(action, _BUTTON))
 
     def just_released(self, action: str) -> bool:
+        """Returns whether a button action was released in this step."""
         return self.optional.just_released(self._checked(action, _BUTTON))
 
     def amount(self, action: str) -> float:
+        """Returns how far a button action is pressed, from 0 to 1. A trigger gives the values between."""
         return self.optional.amount(self._checked(action, _BUTTON))
 
     def vector(self, action: str) -> Stick:
+        """Returns the x and y of a vector action. Its length is at most 1."""
         return self.optional.vector(self._checked(action, _VECTOR))
 
     def stick(self, index: int, pad: int = 0) -> Stick:
@@ -114,13 +119,15 @@ class InputMap:
         return clamped_sum(at for (number, stick), at in self._sticks.items() if stick == index and pad in (0, number))
 
     def press_action(self, action: str) -> None:
-        """Presses an action from inside the game. Like the next two methods, it adds to the player's input."""
+        """Holds a button action from inside the game, on top of the player's input."""
         self.optional.inject(ActionEvent(self._checked(action, _BUTTON), True))
 
     def release_action(self, action: str) -> None:
+        """Ends a `press_action`."""
         self.optional.inject(ActionEvent(self._checked(action, _BUTTON), False))
 
     def set_action_vector(self, action: str, x: float, y: float) -> None:
+        """Steers a vector action from inside the game, on top of the player's input."""
         self.optional.inject(ActionEvent(self._checked(action, _VECTOR), (x, y)))
 
     def _checked(self, action: str, kind: str) -> str:

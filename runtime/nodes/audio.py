@@ -89,6 +89,7 @@ class AudioPlayer(Node):
 
     @handler("stop", incanto=Incanto.UNKNOWN)
     def stop(self) -> None:
+        """Stops the sound."""
         self._set_playing(False)
 
     def finish_loading(self) -> None:

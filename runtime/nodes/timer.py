@@ -34,6 +34,7 @@ class Timer(Node):
 
     @handler("stop", incanto=Incanto.UNKNOWN)
     def stop(self) -> None:
+        """Stops the timer, with no signal."""
         self.is_running = False
         self.time_left = 0.0
 

@@ -58,6 +58,7 @@ class Respawn(Node):
 
     @handler("respawn")
     def respawn(self) -> None:
+        """Puts the parent back at its starting point, at rest."""
         if not isinstance(parent := self.parent, Spatial):
             return
         for name, value in self._start.items():

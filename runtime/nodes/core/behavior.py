@@ -21,7 +21,7 @@ from diorama.runtime.scene.values import FrozenDict
 
 
 class Behavior(Toggleable):
-    """Game logic attached to a node. The editor creates an instance too, to call `check` and `guide`."""
+    """Game logic attached to a node. The editor creates an instance too, to draw its `guide`, but never runs it."""
 
     category: ClassVar[str] = "Scripts"  # its heading in the picker
     dimension: ClassVar[int | None] = None
@@ -67,9 +67,11 @@ class Behavior(Toggleable):
         """Called when a prop is set while the game runs."""
 
     def emit(self, signal: str, *arguments: object) -> None:
+        """Sends a signal from the behaviour's node."""
         self.node.emit(signal, *arguments)
 
     def find(self, path: str) -> Node | None:
+        """Returns the node at a path from the behaviour's node, or None."""
         return self.node.tree.find(path, self.node)
 
     def readonly_props(self) -> dict[str, Any]:

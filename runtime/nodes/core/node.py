@@ -65,6 +65,7 @@ class Node(Reflected):
 
     @property
     def path(self) -> str:
+        """Its absolute path, such as /root/Player."""
         return f"{self.parent.path}/{self.name}" if self.parent else "/root"
 
     @property

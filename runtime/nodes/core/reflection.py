@@ -85,8 +85,10 @@ class Toggleable(Reflected):
 
     @handler("enable")
     def enable(self) -> None:
+        """Turns `enabled` on."""
         self.enabled = True
 
     @handler("disable")
     def disable(self) -> None:
+        """Turns `enabled` off."""
         self.enabled = False

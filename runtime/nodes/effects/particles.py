@@ -104,6 +104,7 @@ class Particles(Spatial):
 
     @handler("stop", incanto=Incanto.UNKNOWN)
     def stop(self) -> None:
+        """Stops emitting new particles."""
         self.emitting = False
 
     def fixed_update(self, game: GameContext) -> None:

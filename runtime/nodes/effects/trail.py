@@ -53,10 +53,12 @@ class Trail3D(Node3D):
 
     @handler("start", incanto=Incanto.UNKNOWN)
     def start(self) -> None:
+        """Starts leaving a trail."""
         self.emitting = True
 
     @handler("stop", incanto=Incanto.UNKNOWN)
     def stop(self) -> None:
+        """Stops adding to the trail."""
         self.emitting = False
 
     def update(self, game: GameContext) -> None:

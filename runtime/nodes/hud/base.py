@@ -67,10 +67,12 @@ class HudNode(Node):
 
     @handler("show", incanto=Incanto.UNKNOWN)
     def show(self) -> None:
+        """Turns `visible` on."""
         self.visible = True
 
     @handler("hide", incanto=Incanto.UNKNOWN)
     def hide(self) -> None:
+        """Turns `visible` off."""
         self.visible = False
 
 

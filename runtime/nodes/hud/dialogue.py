@@ -87,6 +87,7 @@ class UiDialogue(HudElement):
 
     @handler("choose", Integer(0, "the choice, from 0"))
     def choose(self, index: int) -> None:
+        """Picks one of the current line's choices, counted from 0."""
         if (line := self.line) and 0 <= index < len(line.choices):
             self._next_line(int(index))
 

@@ -49,6 +49,7 @@ class UiText(FormattedText):
 
     @handler("setText", Field[Any]("", "value"), incanto=Incanto.UNKNOWN)
     def set_text(self, value: object) -> None:
+        """Shows a text or a number."""
         if (text := format_value(value, int(self.decimals))) != self.text:
             self.text = text
 
@@ -70,6 +71,7 @@ class UiBar(HudElement):
 
     @handler("setValue", Number(0.0, "value"), Number(100.0, "max"), optional=1, incanto=Incanto.UNKNOWN)
     def set_value(self, value: float, maximum: float | None = None) -> None:
+        """Sets the value, and the maximum too if one is given."""
         if maximum not in (None, self.max):
             self.set("max", maximum)
         if value != self.value:
@@ -104,6 +106,7 @@ class UiBanner(FormattedText):
 
     @handler("show", Field[Any]("", "text"), _BANNER_OPTIONS, optional=2)
     def show(self, text: object = "", options: Values | None = None) -> None:
+        """Shows a message. The options are its `color`, and the `seconds` that it stays."""
         given = _BANNER_OPTIONS.read(options or {}, (), Diagnostics())
         self._text = format_value(text, int(self.decimals))
         self.opacity = 1.0
@@ -114,6 +117,7 @@ class UiBanner(FormattedText):
 
     @handler("clear", incanto=Incanto.UNKNOWN)
     def clear(self) -> None:
+        """Takes the message away."""
         self._text = self._seconds_left = None
         self.announce_state_change()
 

@@ -97,6 +97,7 @@ class HudLayer(HudNode):
 
     @handler("navigate", Choice("accept", MENU_ACTIONS, "way"), incanto=Incanto.NO)
     def navigate(self, way: str) -> None:
+        """Works the open menu or dialogue as a key would: up, down, left, right, accept or back."""
         if way not in MENU_ACTIONS:
             raise ValueError(f"'{way}' is none of {', '.join(MENU_ACTIONS)}")
         if way == "back":

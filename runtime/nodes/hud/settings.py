@@ -52,6 +52,7 @@ class UiVolumeSlider(SettingControl):
 
     @handler("setValue", Number(1.0, "value"), incanto=Incanto.NO)
     def set_value(self, value: float) -> None:
+        """Sets the player's volume for its bus, from 0 to 1."""
         self.stored[f"volume.{self.bus}"] = round(_clamp_volume(value), 2)
 
     def adjust(self, direction: int) -> bool:
@@ -106,6 +107,7 @@ class OptionSelect(SettingControl):
 
     @handler("step", Integer(1, "how many options on"), incanto=Incanto.NO)
     def step(self, count: int) -> None:
+        """Moves through the options by this many, wrapping round at the ends."""
         values = list(self.options)
         self.stored[self.storage_key] = values[(values.index(self.value) + int(count)) % len(values)]
 

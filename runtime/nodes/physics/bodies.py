@@ -195,6 +195,7 @@ class RigidBody(PhysicsMaterialBody):
 
     @handler("applyImpulse", NumberList((), "Mass times the change in velocity."))
     def apply_impulse(self, impulse: Sequence[float]) -> None:
+        """Pushes the body through its centre. The impulse is its mass times the change in its velocity."""
         if len(impulse) != self.dimension:
             raise ValueError(f"an impulse must be a list of {self.dimension} numbers")
         self.linear_velocity = tuple((self.linear_velocity + np.divide(impulse, self.mass)).tolist())
@@ -268,12 +269,15 @@ class CharacterBody(Body):
             self.last_move_result = self.tree.physics.move_character(self)
 
     def is_on_floor(self) -> bool:
+        """Returns whether the last move ended on a floor."""
         return bool(self.last_move_result and self.last_move_result.floor)
 
     def is_on_wall(self) -> bool:
+        """Returns whether the last move touched a wall."""
         return bool(self.last_move_result and self.last_move_result.wall)
 
     def is_on_ceiling(self) -> bool:
+        """Returns whether the last move touched a ceiling."""
         return bool(self.last_move_result and self.last_move_result.ceiling)
 
     def readonly_props(self) -> dict[str, Any]:

@@ -192,6 +192,7 @@ class Joint(Node):
 
     @handler("setMotorSpeed", Number(0.0, "The new speed."), incanto=Incanto.NO)
     def set_motor_speed(self, speed: float) -> None:
+        """Sets `motor_speed`."""
         self.motor_speed = speed
 
     def get(self, name: str) -> Any:

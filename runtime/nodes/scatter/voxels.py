@@ -79,6 +79,7 @@ class VoxelGrid3D(GeneratedShapeBody, Node3D):
         "setBlock", *(Integer(0, name) for name in ("x", "y", "z", "tile, or 0 for none")), incanto=Incanto.UNKNOWN
     )
     def set_block(self, x: int, y: int, z: int, tile: int) -> None:
+        """Puts a block at a cell. Tile 0 removes the block."""
         others = tuple(row for row in self.voxels if row[:3] != (x, y, z))
         self.voxels = (*others, (x, y, z, tile)) if tile else others
         self.emit("blocksChanged")

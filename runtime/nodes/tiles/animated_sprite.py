@@ -84,6 +84,7 @@ class AnimatedSprite2D(Sprite2D, AnimatedSkin, incanto=Incanto.UNKNOWN):
 
     @handler("stop")
     def stop(self) -> None:
+        """Stops the animation."""
         self.playing = ""
 
     def ready(self, game: GameContext) -> None:

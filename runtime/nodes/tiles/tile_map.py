@@ -136,6 +136,7 @@ class TileMap2D(GeneratedShapeBody, Node2D, incanto=Incanto.NO):
 
     @handler("setTile", *(Integer(0, name) for name in ("column", "row", "tile from 0, or -1 for none")))
     def set_tile(self, column: int, row: int, tile: int) -> None:
+        """Puts a tile, counted from 0, at a cell. -1 empties the cell."""
         if cells := self.layout.painted(np.array([[column, row]]), min(max(tile + 1, 0), TILE_BITS)):
             self.origin = cells.corner
             self.cells = EncodedGrid.from_cells(cells.values)

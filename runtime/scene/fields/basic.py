@@ -4,9 +4,9 @@ import copy
 import math
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Any, Generic, NoReturn, Protocol, Self, TypedDict, TypeVar, Unpack, overload
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, Protocol, Self, TypedDict, TypeVar, Unpack, overload
 
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
@@ -125,6 +125,8 @@ class Field(Generic[T]):
 
 
 class Flag(Field[bool]):
+    """True or false."""
+
     expected = "true or false"
 
     def coerce(self, value: Any, at: Address) -> bool:
@@ -216,6 +218,8 @@ def with_unit(field: Numeric[T], unit: str, step: float) -> Numeric[T]:
 
 
 class Number(Numeric[float]):
+    """A number."""
+
     expected = "a number"
 
     def coerce(self, value: Any, at: Address) -> float:
@@ -234,6 +238,8 @@ class Number(Numeric[float]):
 
 
 class Integer(Number):
+    """A whole number."""
+
     expected = "a whole number"
 
     def coerce(self, value: Any, at: Address) -> float:
@@ -267,6 +273,10 @@ class Vector(Numeric[Vec]):
         if {len(parts), len(self.default)} != {2, 3}:
             self.refuse(value, at)
         return (*parts, *self.default[2:])[: len(self.default)]
+
+    if TYPE_CHECKING:  # a type checker should accept whatever `coerce` does
+
+        def __set__(self, holder: FieldOwner, value: Iterable[float]) -> None: ...
 
     def _coerce_parts(self, value: Any, at: Address) -> Vec:
         try:
@@ -330,6 +340,8 @@ class Interval(Vector):
 
 
 class Text(Field[str]):
+    """One line of text."""
+
     expected = "text"
 
     def coerce(self, value: Any, at: Address) -> str:
@@ -399,6 +411,8 @@ def _cached_choice(field: Field[str], choices: tuple[str, ...]) -> Choice:
 
 
 class Color(Text):
+    """A colour as CSS writes it, such as #ff8800 or red."""
+
     expected = 'a colour such as "#ff8800"'
 
     def coerce(self, value: Any, at: Address) -> str:

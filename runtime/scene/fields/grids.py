@@ -3,6 +3,7 @@
 import base64
 import re
 import zlib
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, Unpack
 
@@ -85,6 +86,15 @@ class NumberRows(Field[tuple[tuple[float, ...], ...]]):
         self.expected = "a list of lists of 3 or more numbers"
         self.default_row = default_row
         self.max_rows = max_rows
+
+    def coerce(self, value: Any, at: Address) -> tuple[tuple[float, ...], ...]:
+        """Checks full rows all at once, since a game may change one of thousands on any step."""
+        with suppress(TypeError, ValueError):
+            rows = np.asarray(value)
+            is_whole = rows.shape[1:] == (len(self.default_row),) and len(rows) <= self.max_rows
+            if is_whole and (np.abs(rows) <= MAX_NUMBER).all():
+                return tuple(map(tuple, rows.tolist()))
+        return super().coerce(value, at)
 
     def accepts(self, value: Json) -> bool:
         return isinstance(value, list | tuple) and all(
