@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 # PyOpenGL's platform and the editor's tools are imported by name. No import leads to SDL or the examples.
 .venv/bin/pyinstaller --noconfirm --log-level WARN --name diorama --specpath build --paths . \
   --add-data "$PWD/resources:diorama/resources" --collect-all sdl2dll --collect-submodules OpenGL.platform \
-  --collect-submodules diorama.editor.tools \
+  --collect-submodules diorama.editor.tools --collect-submodules diorama.editor.checks.built_in \
   --exclude-module tkinter --exclude-module pytest --exclude-module mypy --exclude-module hypothesis \
   diorama/__main__.py
 cp resources/diorama.png packaging/diorama.desktop dist/diorama/

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from diorama.editor.checks.colliders import fit_collider
+from diorama.editor.checks.built_in.colliders import fit_collider
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction

@@ -1,7 +1,7 @@
 """Keeps the penetrations that viewports mark up to date, even during a drag."""
 
+from diorama.editor.checks.built_in.placement import StartsInside
 from diorama.editor.checks.penetrations import BodyPenetration, find_penetrations
-from diorama.editor.checks.placement import StartsInside
 from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.runtime.nodes.physics.bodies import Body
@@ -23,7 +23,7 @@ class PenetrationTracker:
         if self._found is None:
             physics = self._scenes.current.physics
             selected = physics.bodies_for_selection(self._scenes.current.selection.nodes)
-            reported = [it.node for it in self._checks.diagnostics if it.diagnostic.code == StartsInside.code]
+            reported = [it.node for it in self._checks.diagnostics if it.diagnostic.code == StartsInside.id]
             nodes = [*selected, *reported][:_MAX_BODIES]
             self._found = find_penetrations(physics, [node for node in nodes if isinstance(node, Body)])
         return self._found

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from diorama.editor.checks.colliders import fit_collider
+from diorama.editor.checks.built_in.colliders import fit_collider
 from diorama.editor.document.node_path_updates import keep_node_paths
 from diorama.editor.document.property_layers import stored_value, write_value
 from diorama.editor.document.scene_access import EditError

@@ -7,7 +7,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
 from diorama.editor.assets.instantiate import file_link_of, relink_asset
-from diorama.editor.checks import quick_fix_for
 from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.prefabs.operations import relink_prefab
@@ -59,7 +58,7 @@ class ProblemsPanel(QTreeWidget):
             item.setIcon(0, icon(SEVERITY_ICONS[problem.severity], problem.severity))
             item.setToolTip(0, plain_tooltip(problem.path))
             item.setToolTip(1, plain_tooltip(problem.message))
-            rule = quick_fix_for(finding, self._scenes.current.physics)
+            rule = self._checks.quick_fix_for(finding)
             if not self._play_mode.run and (rule or _is_broken_link(finding)):
                 item.setText(FIX_COLUMN, rule.fix_label if rule else "Relink…")
                 item.setIcon(FIX_COLUMN, icon("mdi6.auto-fix", "accent"))

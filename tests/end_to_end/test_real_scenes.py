@@ -7,7 +7,7 @@ import pytest
 
 import diorama
 from diorama import resources
-from diorama.editor.checks import RULES
+from diorama.editor.checks import built_in_checks
 from diorama.runtime.game import Game
 from diorama.runtime.tree.loading.open_scene import open_valid_tree
 from tests.support.editor_driver import grab_unsmoothed
@@ -77,7 +77,7 @@ def test_a_shipped_scene_has_no_problems_and_plays(path):
 
 @pytest.mark.parametrize("name", CORPUS_SCENES)
 def test_a_corpus_scene_raises_no_false_alarms(name):
-    assert [problem for problem in diorama.check(corpus(name)) if problem.code in RULES] == []
+    assert [problem for problem in diorama.check(corpus(name)) if problem.code in built_in_checks()] == []
 
 
 def test_the_contraption_can_be_played_from_its_gate_to_the_top_of_its_tower():

@@ -5,7 +5,7 @@ import copy
 import numpy as np
 import pytest
 
-from diorama.editor.checks import RULES, check_world, quick_fix_for
+from diorama.editor.checks import built_in_checks, check_world, quick_fix_for
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.session import Session
 from tests.support.bodies import thing_body
@@ -132,7 +132,7 @@ def test_a_rule_names_its_node_and_its_fix_repairs_it_in_one_undo_step(session, 
     edited_scene, finding = session.scenes.current, session.checks.diagnostics[0]
     assert {(it.diagnostic.code, it.node.name) for it in session.checks.diagnostics} == {(code, "Thing")}
     assert any(words in it.diagnostic.message for it in session.checks.diagnostics)
-    assert (quick_fix_for(finding, edited_scene.physics) is None) == (keeps_picture is None)
+    assert (session.checks.quick_fix_for(finding) is None) == (keeps_picture is None)
     if keeps_picture is not None:
         picture = np.sort(edited_scene.stage.draw_list.world_bounds(), axis=0)
         session.checks.apply_quick_fixes([finding])
@@ -145,7 +145,7 @@ def test_a_rule_names_its_node_and_its_fix_repairs_it_in_one_undo_step(session, 
 
 
 def test_every_rule_has_a_test_case_here_or_in_the_model_tests():
-    assert {case[0] for case in CASES} | {"concave-model"} == set(RULES)
+    assert {case[0] for case in CASES} | {"concave-model"} == {check.id for check in built_in_checks()}
 
 
 @pytest.mark.parametrize(
@@ -197,4 +197,5 @@ def test_a_fix_skips_problems_that_are_already_repaired(session):
 def test_a_problem_inside_a_prefab_has_no_fix_here(edit, tmp_path):
     write(tmp_path / "part.scene.json", scene(thing_body(mesh())))
     edited_scene = edit(write(tmp_path / "a.scene.json", scene({"name": "Part", "instance": "part.scene.json"})))
-    assert [quick_fix_for(finding, edited_scene.physics) for finding in check_world(edited_scene.physics)] == [None]
+    (finding,) = check_world(edited_scene.physics)
+    assert quick_fix_for(finding, edited_scene.tree, built_in_checks()) is None

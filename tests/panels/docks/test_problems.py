@@ -2,6 +2,7 @@
 
 from PySide6.QtTest import QTest
 
+from diorama.editor.checks.check import Check
 from tests.support.editor_driver import LEFT
 from tests.support.scenes import box, node, scene
 
@@ -19,3 +20,18 @@ def test_a_connection_left_dangling_is_reported_and_is_a_problem_until_it_is_rem
     )
     QTest.mouseClick(editor.row("connections[0]").reset, LEFT)
     qtbot.waitUntil(lambda: editor.session.checks.diagnostics == [])
+
+
+class IsRoot(Check):
+    id = "is-root"
+
+    def warning(self, node, physics):
+        return "" if node.parent else "It is the root."
+
+
+def test_problems_follow_a_check_that_is_added_and_removed(editor, qtbot):
+    problems = editor.window.problems
+    editor.session.checks.rules.add(IsRoot())
+    qtbot.waitUntil(lambda: problems.topLevelItem(0).text(1) == "It is the root.")
+    editor.session.checks.rules.remove("is-root")
+    qtbot.waitUntil(lambda: problems.topLevelItem(0).text(0) == "No problems")

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from diorama.editor.checks.check import Check
 from diorama.editor.checks.penetrations import find_penetrations
-from diorama.editor.checks.rule import Rule
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.transform.world_pose import keep_world_poses, set_transform_prop, to_rigid_local
 from diorama.runtime.geometry import rotations
@@ -16,6 +16,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.physics.world import PhysicsWorld
 
 if TYPE_CHECKING:
     from diorama.editor.document.transaction import Transaction
@@ -27,12 +28,14 @@ def _scaled_ancestors(body: Body) -> list[Spatial]:
     return [node for node in body.self_and_ancestors() if isinstance(node, Spatial) and set(node.scale) != {1}]
 
 
-class ScaledBody(Rule):
-    code = "scaled-body"
+class ScaledBody(Check):
+    id = "scaled-body"
+    node_type = Body
+    order = 10
     fix_label = "Scale Meshes Instead"
 
-    def find(self, bodies: list[Body]) -> Iterator[tuple[Node, str]]:
-        poses, slots = self.physics.tree.poses, [body.pose_slot for body in bodies]
+    def find(self, bodies: list[Body], physics: PhysicsWorld) -> Iterator[tuple[Node, str]]:
+        poses, slots = physics.tree.poses, [body.pose_slot for body in bodies]
         differences = poses.matrices[slots] - rotations.transform(poses.rigid[slots, :3], poses.rigid[slots, 3:])
         for index in np.flatnonzero(np.abs(differences).max(axis=(1, 2), initial=0) > 1e-4):
             if (body := bodies[index]).collider:
@@ -45,7 +48,7 @@ class ScaledBody(Rule):
             not node.visual() and not any(it.key.inner for it in node.children) for node in self._scaled_chain(body)
         )
 
-    def fix(self, transaction: Transaction, body: Body) -> None:
+    def fix(self, transaction: Transaction, body: Body, physics: PhysicsWorld) -> None:
         """Moves the scale down to the children one level at a time, so that the scene looks the same."""
         for node in reversed(self._scaled_chain(body)):
             if isinstance(node, Spatial) and set(node.scale) != {1}:
@@ -57,12 +60,14 @@ class ScaledBody(Rule):
         return lineage[: lineage.index(scaled[-1]) + 1] if scaled else []
 
 
-class StartsInside(Rule):
-    code = "starts-inside"
+class StartsInside(Check):
+    id = "starts-inside"
+    node_type = Body
+    order = 20
     fix_label = "Move It Out"
 
-    def find(self, bodies: list[Body]) -> Iterator[tuple[Node, str]]:
-        for penetration in find_penetrations(self.physics, [body for body in bodies if body.is_movable_body]):
+    def find(self, bodies: list[Body], physics: PhysicsWorld) -> Iterator[tuple[Node, str]]:
+        for penetration in find_penetrations(physics, [body for body in bodies if body.is_movable_body]):
             message = f"It starts {penetration.depth_text} inside {penetration.other.path}, and Play will push it out."
             yield penetration.body, message
 
@@ -70,10 +75,10 @@ class StartsInside(Rule):
         """Excludes jointed bodies, since moving one of them would pull the joint apart."""
         return not any(body in (joint.bodies or ()) for joint in body.tree.of_type(Joint))
 
-    def fix(self, transaction: Transaction, body: Body) -> None:
+    def fix(self, transaction: Transaction, body: Body, physics: PhysicsWorld) -> None:
         """Pushes the body out of each penetration along its normal, and upward if it is still stuck."""
         for attempt in range(4 * _MAX_PUSHES):
-            deepest = max(find_penetrations(self.physics, [body]), key=lambda it: it.depth, default=None)
+            deepest = max(find_penetrations(physics, [body]), key=lambda it: it.depth, default=None)
             if deepest is None:
                 break
             direction = deepest.normal if attempt < _MAX_PUSHES else np.array(body.up)

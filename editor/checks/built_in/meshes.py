@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from diorama.editor.checks.rule import Rule
+from diorama.editor.checks.check import Check
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.transform.colliders import COLLIDER_ADDRESS, ROUND_AXES
 from diorama.editor.transform.world_pose import round_for_file, set_transform_prop
@@ -15,6 +15,7 @@ from diorama.runtime.nodes.physics.collider_fitting import attached_geometry, re
 from diorama.runtime.nodes.physics.shape_fields import MAX_PARTS
 from diorama.runtime.nodes.visual.meshes import MeshInstance3D
 from diorama.runtime.nodes.visual.models import ModelInstance3D
+from diorama.runtime.physics.world import PhysicsWorld
 
 if TYPE_CHECKING:
     from diorama.editor.document.transaction import Transaction
@@ -24,11 +25,13 @@ DENSE_TRIANGLES = 20_000
 _MIN_CONCAVITY = 0.3
 
 
-class SeveralMeshes(Rule):
-    code = "several-meshes"
+class SeveralMeshes(Check):
+    id = "several-meshes"
+    node_type = Body
+    order = 60
     fix_label = "Make Compound"
 
-    def warning(self, body: Body) -> str:
+    def warning(self, body: Body, physics: PhysicsWorld) -> str:
         first = body.auto_collider_source
         # Meshes under the first one count as its decoration.
         if first is None or all(first in other.self_and_ancestors() for other in attached_geometry(body)):
@@ -39,15 +42,17 @@ class SeveralMeshes(Rule):
         meshes = list(attached_geometry(body))
         return len(meshes) <= MAX_PARTS and all(isinstance(mesh, MeshInstance3D) for mesh in meshes)
 
-    def fix(self, transaction: Transaction, body: Body) -> None:
+    def fix(self, transaction: Transaction, body: Body, physics: PhysicsWorld) -> None:
         write_value(transaction, body, COLLIDER_ADDRESS, type(body).collider.initial_value("compound", body))
 
 
-class UnevenScale(Rule):
-    code = "uneven-scale"
+class UnevenScale(Check):
+    id = "uneven-scale"
+    node_type = Body
+    order = 70
     fix_label = "Make Scale Uniform"
 
-    def warning(self, body: Body) -> str:
+    def warning(self, body: Body, physics: PhysicsWorld) -> str:
         mesh = body.auto_collider_source
         if not isinstance(mesh, MeshInstance3D) or mesh.mesh not in ROUND_AXES:
             return ""
@@ -60,7 +65,7 @@ class UnevenScale(Rule):
         mesh = body.auto_collider_source
         return mesh is not None and mesh.parent is body and not mesh.key.inner
 
-    def fix(self, transaction: Transaction, body: Body) -> None:
+    def fix(self, transaction: Transaction, body: Body, physics: PhysicsWorld) -> None:
         mesh = body.auto_collider_source
         assert isinstance(mesh, MeshInstance3D)
         axes = ROUND_AXES[mesh.mesh]
@@ -73,21 +78,25 @@ class UnevenScale(Rule):
         )
 
 
-class ConcaveModel(Rule):
-    code = "concave-model"
+class ConcaveModel(Check):
+    id = "concave-model"
+    node_type = Body
+    order = 80
 
-    def warning(self, body: Body) -> str:
+    def warning(self, body: Body, physics: PhysicsWorld) -> str:
         model = body.auto_collider_source if body.is_movable_body else None
         if not isinstance(model, ModelInstance3D) or not model.loaded or model.loaded.concavity < _MIN_CONCAVITY:
             return ""
         return f"A moving body gets the convex hull of '{model.name}', which fills its hollows. A compound keeps them."
 
 
-class DenseMesh(Rule):
-    code = "dense-mesh"
+class DenseMesh(Check):
+    id = "dense-mesh"
+    node_type = Body
+    order = 90
 
-    def warning(self, body: Body) -> str:
-        collider = self.physics.colliders.by_node.get(body)
+    def warning(self, body: Body, physics: PhysicsWorld) -> str:
+        collider = physics.colliders.by_node.get(body)
         shape = collider.placed.shape if collider else None
         if isinstance(shape, shapes.TriangleMesh) and len(shape.triangles) > DENSE_TRIANGLES:
             return f"The collider has {len(shape.triangles):,} triangles, which is slow. Collide with a simpler model."

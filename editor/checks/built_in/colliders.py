@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.editor.checks.rule import Rule
+from diorama.editor.checks.check import Check
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.inspector.units import format_length
 from diorama.editor.transform.colliders import COLLIDER_ADDRESS
@@ -20,6 +20,7 @@ from diorama.runtime.nodes.physics.bodies import Body, BodyKind, StaticBody
 from diorama.runtime.nodes.physics.collider_fitting import attached_nodes, collider_source, combined_visual_mesh
 from diorama.runtime.nodes.physics.shape_fields import points_of
 from diorama.runtime.nodes.visual.meshes import MeshInstance3D
+from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.diagnostics import Diagnostics
 
 if TYPE_CHECKING:
@@ -46,25 +47,29 @@ def fit_collider(transaction: Transaction, body: Body) -> None:
     write_value(transaction, body, COLLIDER_ADDRESS, type(body).collider.initial_value(shape, body))
 
 
-class NoCollider(Rule):
-    code = "no-collider"
+class NoCollider(Check):
+    id = "no-collider"
+    node_type = Body
+    order = 30
     fix_label = "Add Collider"
 
     def can_fix(self, body: Body) -> bool:
         return not body.collider and all(node.has_real_size for node in attached_nodes(body))
 
-    def fix(self, transaction: Transaction, body: Body) -> None:
+    def fix(self, transaction: Transaction, body: Body, physics: PhysicsWorld) -> None:
         fit_collider(transaction, body)
 
 
-class ColliderDiffers(Rule):
+class ColliderDiffers(Check):
     """Applies only to bodies with one mesh. Triggers, characters and multi-mesh bodies differ on purpose."""
 
-    code = "collider-differs"
+    id = "collider-differs"
+    node_type = Body
+    order = 40
     fix_label = "Fit to Mesh"
 
-    def warning(self, body: Body) -> str:
-        collider = self.physics.colliders.by_node.get(body)
+    def warning(self, body: Body, physics: PhysicsWorld) -> str:
+        collider = physics.colliders.by_node.get(body)
         if (
             not collider
             or body.kind in (BodyKind.AREA, BodyKind.CHARACTER)
@@ -86,7 +91,7 @@ class ColliderDiffers(Rule):
         size = format_length(gaps.max(), body.tree.dimension)
         return f"The collider and '{drawn[0].name}' differ by {size} along {'xyz'[gaps.argmax()]}."
 
-    def fix(self, transaction: Transaction, body: Body) -> None:
+    def fix(self, transaction: Transaction, body: Body, physics: PhysicsWorld) -> None:
         fit_collider(transaction, body)
 
 
@@ -105,14 +110,16 @@ def _matches_mesh_exactly(placed: PlacedShape, mesh: object, body: Body) -> bool
     return placed.frame[:3] == ORIGIN and placed.shape == mesh.build_collision_shape((1, 1, 1), convex=False)
 
 
-class MovingTrimesh(Rule):
-    code = "moving-trimesh"
+class MovingTrimesh(Check):
+    id = "moving-trimesh"
+    node_type = Body
+    order = 50
     fix_label = "Use Convex Hull"
 
     def can_fix(self, body: Body) -> bool:
         return "fault" not in body.collider
 
-    def fix(self, transaction: Transaction, body: Body) -> None:
+    def fix(self, transaction: Transaction, body: Body, physics: PhysicsWorld) -> None:
         hull = mesh_colliders.convex_hull(points_of(body.collider, 3))
         offset = {"offset": round_for_file(body.collider["offset"])} if any(body.collider["offset"]) else {}
         vertices = round_for_file((hull.points + hull.centre).ravel())

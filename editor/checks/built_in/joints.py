@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.editor.checks.rule import Rule
+from diorama.editor.checks.check import Check
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.inspector.units import format_length
 from diorama.editor.transform.world_pose import keep_world_poses, round_for_file, set_transform_prop, to_rigid_local
 from diorama.runtime.geometry import rotations
 from diorama.runtime.nodes.physics.bodies import BodyKind
 from diorama.runtime.nodes.physics.joints import Joint, JointType
+from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.json_address import MISSING
 
 if TYPE_CHECKING:
@@ -23,12 +24,13 @@ _TOLERANCE_DEGREES = 1.0
 _STRENGTH_MARGIN = 20  # with this margin, the body rises at 95% of the motor's speed
 
 
-class AnchorsApart(Rule):
-    code = "anchors-apart"
+class AnchorsApart(Check):
+    id = "anchors-apart"
     node_type = Joint
+    order = 100
     fix_label = "Close the Gap"
 
-    def warning(self, joint: Joint) -> str:
+    def warning(self, joint: Joint, physics: PhysicsWorld) -> str:
         gap = float(np.linalg.norm(joint.position_error)) if joint.bodies else 0
         if not joint.bodies or gap <= _TOLERANCE_METRES * joint.bodies[0].scene_units_per_metre:
             return ""
@@ -36,7 +38,7 @@ class AnchorsApart(Rule):
         what = f"The rope is {size} too short" if joint.is_distance_joint else f"The anchors are {size} apart"
         return f"{what}, so the bodies will snap together when Play starts."
 
-    def fix(self, transaction: Transaction, joint: Joint) -> None:
+    def fix(self, transaction: Transaction, joint: Joint, physics: PhysicsWorld) -> None:
         assert joint.bodies
         if joint.is_distance_joint:
             write_value(transaction, joint, ("props", "length"), MISSING)
@@ -45,9 +47,10 @@ class AnchorsApart(Rule):
             write_value(transaction, joint, ("props", "targetAnchor"), to_rigid_local(joint.bodies[1], anchor))
 
 
-class AxesDisagree(Rule):
-    code = "axes-disagree"
+class AxesDisagree(Check):
+    id = "axes-disagree"
     node_type = Joint
+    order = 110
     fix_label = "Turn the Mesh Instead"
 
     def can_fix(self, joint: Joint) -> bool:
@@ -59,7 +62,7 @@ class AxesDisagree(Rule):
         is_alone = not any(body in (it.bodies or ()) for it in joint.tree.of_type(Joint) if it is not joint)
         return is_round and is_alone and not any(child.key.inner for child in body.children)
 
-    def fix(self, transaction: Transaction, joint: Joint) -> None:
+    def fix(self, transaction: Transaction, joint: Joint, physics: PhysicsWorld) -> None:
         """Gives the body its target's rotation, so that both use the target's axis."""
         assert joint.bodies
         body, other = joint.bodies
@@ -74,12 +77,13 @@ class AxesDisagree(Rule):
             write_value(transaction, joint, ("props", "anchor"), to_rigid_local(body, anchor))
 
 
-class OutsideLimits(Rule):
-    code = "outside-limits"
+class OutsideLimits(Check):
+    id = "outside-limits"
     node_type = Joint
+    order = 120
     fix_label = "Widen the Limits"
 
-    def warning(self, joint: Joint) -> str:
+    def warning(self, joint: Joint, physics: PhysicsWorld) -> str:
         if not joint.bodies or not joint.has_free_axis or not joint.limits:
             return ""
         tolerance = _TOLERANCE_DEGREES if joint.is_hinge else _TOLERANCE_METRES * joint.bodies[0].scene_units_per_metre
@@ -87,33 +91,37 @@ class OutsideLimits(Rule):
             return ""
         return f"It starts at {joint.position:.4g}, outside its limits, so it will jerk inside them when Play starts."
 
-    def fix(self, transaction: Transaction, joint: Joint) -> None:
+    def fix(self, transaction: Transaction, joint: Joint, physics: PhysicsWorld) -> None:
         widened = [min(*joint.limits, joint.position), max(*joint.limits, joint.position)]
         write_value(transaction, joint, ("props", "limits"), round_for_file(widened))
 
 
-class WeakMotor(Rule):
-    code = "weak-motor"
+class WeakMotor(Check):
+    id = "weak-motor"
     node_type = Joint
+    order = 130
     fix_label = "Strengthen the Motor"
 
-    def warning(self, joint: Joint) -> str:
-        needed = self._required_strength(joint)
+    def warning(self, joint: Joint, physics: PhysicsWorld) -> str:
+        needed = self._required_strength(joint, physics)
         if not needed or joint.motor_strength > needed:
             return ""
         return f"The motor can't lift its own body. At this speed that takes a strength above {needed:.3g}."
 
-    def fix(self, transaction: Transaction, joint: Joint) -> None:
+    def fix(self, transaction: Transaction, joint: Joint, physics: PhysicsWorld) -> None:
         write_value(
-            transaction, joint, ("props", "motorStrength"), round(_STRENGTH_MARGIN * self._required_strength(joint))
+            transaction,
+            joint,
+            ("props", "motorStrength"),
+            round(_STRENGTH_MARGIN * self._required_strength(joint, physics)),
         )
 
-    def _required_strength(self, joint: Joint) -> float:
+    def _required_strength(self, joint: Joint, physics: PhysicsWorld) -> float:
         """Returns the strength needed to beat gravity on a prismatic joint with a non-dynamic target, or else 0."""
         if joint.type != JointType.PRISMATIC or not joint.motor_speed or not joint.bodies:
             return 0.0
         own, other = joint.bodies
-        gravity_along_axis = float(self.physics.gravity @ joint.world_axes()[1]) * own.values.get("gravityScale", 1)
+        gravity_along_axis = float(physics.gravity @ joint.world_axes()[1]) * own.values.get("gravityScale", 1)
         if own.kind is BodyKind.DYNAMIC and other.kind is not BodyKind.DYNAMIC:
             return max(-gravity_along_axis / joint.motor_speed, 0.0)
         return 0.0

@@ -4,22 +4,24 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from diorama.editor.checks.rule import Rule
+from diorama.editor.checks.check import Check
 from diorama.editor.document.property_layers import write_value
 from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
 from diorama.runtime.nodes.visual.cameras import Camera
+from diorama.runtime.physics.world import PhysicsWorld
 
 if TYPE_CHECKING:
     from diorama.editor.document.transaction import Transaction
 
 
-class SharedControls(Rule):
-    code = "shared-controls"
+class SharedControls(Check):
+    id = "shared-controls"
     node_type = Vehicle3D
+    order = 140
     fix_label = "Control Only the Car"
 
-    def warning(self, vehicle: Vehicle3D) -> str:
+    def warning(self, vehicle: Vehicle3D, physics: PhysicsWorld) -> str:
         conflicts = _conflicting_controllers(vehicle)
         if not conflicts:
             return ""
@@ -28,7 +30,7 @@ class SharedControls(Rule):
     def can_fix(self, vehicle: Vehicle3D) -> bool:
         return not any(node.key.inner for node in (*_conflicting_controllers(vehicle), *vehicle.tree.of_type(Camera)))
 
-    def fix(self, transaction: Transaction, vehicle: Vehicle3D) -> None:
+    def fix(self, transaction: Transaction, vehicle: Vehicle3D, physics: PhysicsWorld) -> None:
         """Disables the conflicting controllers, and makes the vehicle's camera current if it has one."""
         for controller in _conflicting_controllers(vehicle):
             write_value(transaction, controller, ("props", "enabled"), False)

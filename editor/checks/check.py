@@ -1,0 +1,37 @@
+"""The base class of checks. Each check is one small class, with its quick fix if it has one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.physics.world import PhysicsWorld
+
+if TYPE_CHECKING:  # `diorama check` loads no Qt
+    from diorama.editor.document.transaction import Transaction
+
+
+class Check:
+    """Warns of something in a scene that is valid, but probably unintended. One instance serves every scene.
+
+    A check with no `warning` only supplies the fix for the format problem whose code is its id.
+    """
+
+    id = ""  # also the code of its warnings
+    node_type: type[Node] = Node  # it is given the nodes of this type, without templates
+    order = 1000  # its place in the list of problems
+    fix_label = ""  # the name of its quick fix, if it has one
+
+    def warning(self, node: Any, physics: PhysicsWorld) -> str:
+        """Returns what is wrong with a node, or an empty string. It must change nothing."""
+        return ""
+
+    def find(self, nodes: list[Any], physics: PhysicsWorld) -> Iterator[tuple[Node, str]]:
+        return ((node, message) for node in nodes if (message := self.warning(node, physics)))
+
+    def can_fix(self, node: Any) -> bool:
+        return True
+
+    def fix(self, transaction: Transaction, node: Any, physics: PhysicsWorld) -> None:
+        raise NotImplementedError
