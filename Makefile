@@ -19,6 +19,7 @@ lint: setup
 
 bench: setup
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_scenes $(ARGS)
+	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_selection
 	@$(BIN)/python -m tests.benchmarks.physics_step
 	@$(BIN)/python -m tests.benchmarks.crowd
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.play

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +29,7 @@ from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.files import make_folder
 from diorama.runtime.scene.json_address import Address
+from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import Problem, SceneError
 from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
 from diorama.runtime.scene.urls import FILE_PROPS, INNER_OVERRIDES, resolve_url
@@ -42,7 +43,7 @@ _PLAYER_FRAME_RADIUS_METRES = 12
 
 
 class EditedScene(QObject):
-    edited = Signal()
+    edited = Signal()  # once for each batch of changes
     rebuilt = Signal()  # nodes were rebuilt without an undo step
     locks_changed = Signal()
     warned = Signal(str)  # a consequence of an edit that the user should know of
@@ -64,8 +65,8 @@ class EditedScene(QObject):
         self.locked: set[NodeKey] = set()
         self.player_path = np.zeros((0, 2, 3))  # the segments of the player's path
         self.expanded = {self.tree.root.key}
-        self.document.listeners.append(self._on_document_changed)
-        self.document.around_batch = self._batch_selection_changes
+        self.document.on_change = self._follow_change
+        self.document.around_batch = self._notifying_once
 
     @classmethod
     def open(cls, path: Path, assets: AssetLibrary | None = None) -> "EditedScene":
@@ -197,39 +198,46 @@ class EditedScene(QObject):
         return self.tree.nodes[NodeKey(handle)]
 
     @contextmanager
-    def _batch_selection_changes(self, changes: list[Change]) -> Iterator[None]:
-        """Changes the selection once, so that the panels do not refresh for each removed or rebuilt node."""
-        keys = [NodeKey(it.handle) for it in changes if isinstance(it, RemoveNode)]
-        if removed := [self.tree.nodes[key] for key in keys if key in self.tree.nodes]:
-            self.selection.deselect_subtrees(removed)
-        rebuilds = any(isinstance(it, SetKey) and it.key in _REBUILDING_KEYS for it in changes)
-        with self.selection.suspended() if rebuilds else nullcontext():
-            yield
+    def _notifying_once(self) -> Iterator[None]:
+        revision = self.document.revision
+        try:
+            with self.tree.batch():
+                yield
+        finally:
+            self.selection.emit_pending_change()
+            if self.document.revision != revision:
+                self.edited.emit()
 
     def _rebuild(self, nodes: list[Node]) -> None:
-        with self.selection.suspended():
+        with self.document.batch():
             for node in nodes:
+                self.selection.about_to_remove(node)
                 self._builder.rebuild(node)
 
-    def _on_document_changed(self, change: Change) -> None:
+    def _follow_change(self, change: Change, inverse: Change) -> None:
+        """Makes the same change to the tree."""
         match change:
-            case SetKey(handle) if handle == SCENE_HANDLE:
-                self.tree.reload_settings()
-            case SetKey(handle, key) if key in _REBUILDING_KEYS:
-                self._rebuild([self.node(handle)])
-            case SetKey(handle, key) if key == INNER_OVERRIDES:
-                for node in self.node(handle).walk():
-                    self._builder.refresh(node)
-            case SetKey(handle, key) if key != "children":
-                self._builder.refresh(self.node(handle))
+            case SetKey():
+                assert isinstance(inverse, SetKey)
+                self._follow_key(change.handle, change.key, inverse.value)
             case InsertNode(parent, index, raw):
                 self._builder.insert(raw, self.node(parent), index)
             case RemoveNode(handle):
-                self.selection.deselect_subtrees([self.node(handle)])
+                self.selection.about_to_remove(self.node(handle))
                 self.tree.detach(self.node(handle))
             case MoveNode(handle, parent, index):
                 self.tree.move(self.node(handle), self.node(parent), inherited_child_count(self.node(parent)) + index)
-        self.edited.emit()
+
+    def _follow_key(self, handle: int, key: str, old: Json) -> None:
+        if handle == SCENE_HANDLE:
+            self.tree.reload_settings()
+        elif key in _REBUILDING_KEYS:
+            self._rebuild([self.node(handle)])
+        elif key == INNER_OVERRIDES:
+            for node in self.node(handle).walk():
+                self._builder.refresh(node)
+        elif key != "children":
+            self._builder.refresh_key(self.node(handle), key, old)
 
 
 def _has_file_references(node: Node) -> bool:

@@ -7,7 +7,7 @@ from diorama.runtime.scene.json_text import Json
 SCENE_HANDLE = 0  # the handle of the file's top object, which holds the settings
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class SetKey:
     """Replaces the value of a key in a node's JSON. MISSING removes the key, and `index` positions a new key."""
 
@@ -17,19 +17,19 @@ class SetKey:
     index: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class InsertNode:
     parent: int
     index: int
     raw: Json
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class RemoveNode:
     handle: int
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class MoveNode:
     """Moves a node. `index` is its index among its siblings after the move."""
 

@@ -17,6 +17,7 @@ from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.progress import CancelCheck
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
 from diorama.runtime.scene.urls import UrlConverter, url_rebaser, with_converted_urls
+from diorama.runtime.tree.siblings import SiblingSearch
 
 EditProgress = Callable[[str], AbstractContextManager[CancelCheck | None]]  # called with an edit's label
 
@@ -29,10 +30,12 @@ class Document:
         self.path = file.path if is_on_disk else None
         self.history = QUndoStack()
         self.revision = 0  # increases with each change
-        self.listeners: list[Callable[[Change], None]] = []
-        self.around_batch: Callable[[list[Change]], AbstractContextManager[None]] = lambda _: nullcontext()
+        self.on_change: Callable[[Change, Change], None] = lambda change, inverse: None
+        self.around_batch: Callable[[], AbstractContextManager[None]] = nullcontext  # around the outermost one
         self.edit_progress: EditProgress = lambda _: nullcontext()
         self._transaction: Transaction | None = None
+        self._is_in_batch = False
+        self._siblings = SiblingSearch()
         self._raws: list[Json] = [file.data]  # by handle; removed nodes stay, since undo brings them back
         self._handles: dict[int, int] = {}
         self._parents: dict[int, int] = {}
@@ -76,8 +79,24 @@ class Document:
 
     def parent_and_index(self, handle: int) -> tuple[int, int]:
         """Returns the handle of a node's parent, and the node's index among its siblings."""
-        parent, raw = self._parents[handle], self._raws[handle]
-        return parent, next(index for index, child in enumerate(self._raws[parent]["children"]) if child is raw)
+        parent = self._parents[handle]
+        return parent, self._siblings.index(self._raws[parent]["children"], self._raws[handle])
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """Makes the changes in the block one batch, of which the editor is notified once, at its end.
+
+        Batches may nest. A `with` block of a transaction, a rollback, an undo and a redo are batches already.
+        """
+        if self._is_in_batch:
+            yield
+            return
+        with self.around_batch():
+            self._is_in_batch = True
+            try:
+                yield
+            finally:
+                self._is_in_batch = False
 
     def begin(self, label: str) -> Transaction:
         """Starts a transaction. Only one can be open, so any earlier one is interrupted."""
@@ -129,11 +148,13 @@ class Document:
         self.history.setClean()
 
     def apply_all(self, changes: list[Change]) -> list[Change]:
-        with self.around_batch(changes):
+        with self.batch():
             return list(map(self.apply, changes))
 
     def apply(self, change: Change) -> Change:
         """Applies a change and returns its inverse. Only transactions may call this."""
+        if not self._is_in_batch:
+            return self.apply_all([change])[0]
         inverse: Change
         match change:
             case SetKey():
@@ -147,8 +168,7 @@ class Document:
                 inverse = MoveNode(handle, *self._unlink(handle))
                 self._link(handle, parent, index)
         self.revision += 1
-        for listener in self.listeners:
-            listener(change)
+        self.on_change(change, inverse)
         return inverse
 
     def _convert_urls(self, convert: UrlConverter) -> None:
@@ -167,16 +187,16 @@ class Document:
 
     def _set_key(self, change: SetKey) -> SetKey:
         raw, key = self._raws[change.handle], change.key
-        keys = list(raw)
-        inverse = SetKey(change.handle, key, raw.get(key, MISSING), keys.index(key) if key in raw else 0)
+        old = raw.get(key, MISSING)
         if change.value is MISSING:
+            index = 0 if old is MISSING else list(raw).index(key)
             raw.pop(key, None)
-        else:
-            raw[key] = change.value
-            if key not in keys:
-                for later in keys[change.index :]:  # moves these keys behind the new one
-                    raw[later] = raw.pop(later)
-        return inverse
+            return SetKey(change.handle, key, old, index)
+        raw[key] = change.value
+        if old is MISSING:
+            for later in list(raw)[change.index : -1]:  # moves these keys behind the new one
+                raw[later] = raw.pop(later)
+        return SetKey(change.handle, key, old)
 
     def _link(self, handle: int, parent: int, index: int) -> None:
         self._raws[parent]["children"].insert(index, self._raws[handle])

@@ -22,7 +22,7 @@ NodeLinks = list[tuple[ReferenceUse, Node]]
 def keep_node_paths(tree: SceneTree, transaction: Transaction) -> Iterator[None]:
     links = tree.references.links()
     yield
-    update_node_paths(transaction, links)
+    update_node_paths(transaction, [(use, target) for use, target in links if use.start in tree and target in tree])
 
 
 def update_node_paths(transaction: Transaction, links: NodeLinks) -> None:

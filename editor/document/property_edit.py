@@ -33,13 +33,14 @@ class DocumentEdit:
             for node, new in values.items()
             if new is MISSING or not same_value(new, self._implicit_values[node])
         }
-        if len(changed) < len(values):
-            self._transaction.rollback()
-        for node, new in changed.items():
-            if node and self._address[0] == "props":
-                for prop in node.props_reset_by(str(self._address[-1]), new):
-                    write_value(self._transaction, node, ("props", prop), MISSING)
-            write_value(self._transaction, node, self._address, new)
+        with self._transaction.batch():
+            if len(changed) < len(values):
+                self._transaction.rollback()
+            for node, new in changed.items():
+                if node and self._address[0] == "props":
+                    for prop in node.props_reset_by(str(self._address[-1]), new):
+                        write_value(self._transaction, node, ("props", prop), MISSING)
+                write_value(self._transaction, node, self._address, new)
 
     def commit(self) -> None:
         self._transaction.commit()

@@ -19,7 +19,9 @@ if TYPE_CHECKING:  # `diorama check` loads no Qt
 
 def editable_ancestor(node: Node) -> Node:
     """Returns the node itself, or the prefab instance in this scene that it is part of."""
-    return next(ancestor for ancestor in node.self_and_ancestors() if not ancestor.key.inner)
+    while node.key.inner and node.parent:
+        node = node.parent
+    return node
 
 
 def path_in_instance(node: Node) -> str:
@@ -32,8 +34,16 @@ def stored_value(tree: SceneTree, node: Node | None, address: Address) -> Json:
     if node is None:
         return value_at(tree.scope.file.data, address)
     if address[0] == "props":
-        return value_at(editable_ancestor(node).sources[0].raw, (*_props_address(node), *address[1:]))
+        return value_at(stored_props_of(node), address[1:])
     return value_at(node.sources[0].raw, address)
+
+
+def stored_props_of(node: Node) -> Json:
+    """Returns the props or overrides that this scene's own file stores for a node, or MISSING."""
+    if node.key.inner:
+        return value_at(editable_ancestor(node).sources[0].raw, _props_address(node))
+    raw = node.sources[0].raw
+    return raw.get(props_key(raw), MISSING)
 
 
 def effective_value(tree: SceneTree, node: Node | None, address: Address) -> Json:
@@ -76,6 +86,14 @@ def write_value(transaction: Transaction, node: Node | None, address: Address, v
     transaction.set(node.key.handle, (*container, override_address[-1]), whole)
     if node.key.inner and stored_value(tree_of(node), node, ("props",)) == {}:
         transaction.set(node.key.handle, container, MISSING)
+
+
+def write_prop(transaction: Transaction, node: Node, name: str, value: Json) -> None:
+    """Writes a whole prop, like `write_value`. It is quicker for a node that has no prefab to compare with."""
+    if node.belongs_to_prefab_instance:
+        write_value(transaction, node, ("props", name), value)
+    else:
+        transaction.set(node.key.handle, (props_key(node.sources[0].raw), name), value)
 
 
 def _props_address(node: Node) -> Address:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from types import TracebackType
 from typing import TYPE_CHECKING
 
@@ -36,19 +36,26 @@ class Transaction:
         self._inverses: list[Change] = []
         self._savepoint_index = 0
         self._replaced: set[tuple[int, str]] = set()
+        self._batch_stack = ExitStack()
         self._progress_stack = ExitStack()
         self._poll_cancel: CancelCheck | None = None
 
     def __enter__(self) -> Transaction:
+        self._batch_stack.enter_context(self.batch())
         self._progress_stack.enter_context(self.reporting_progress())
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
-        self._progress_stack.close()
-        if error:
-            self.cancel()
-        else:
-            self.commit()
+        with self._batch_stack:
+            self._progress_stack.close()
+            if error:
+                self.cancel()
+            else:
+                self.commit()
+
+    def batch(self) -> AbstractContextManager[None]:
+        """Makes the changes in the block one batch. Use it for each step of a transaction that stays open."""
+        return self._document.batch()
 
     @contextmanager
     def reporting_progress(self) -> Iterator[None]:
@@ -143,9 +150,11 @@ class Transaction:
         if not self.is_open:
             return
         raw = self._document.raw(handle)
-        order = _SETTINGS_ORDER if handle == SCENE_HANDLE else _NODE_ORDER
-        later = order[order.index(key) + 1 :] if key in order else ()
-        key_index = next((index for index, name in enumerate(raw) if name in later), len(raw))
+        key_index = 0
+        if key not in raw:
+            order = _SETTINGS_ORDER if handle == SCENE_HANDLE else _NODE_ORDER
+            later = order[order.index(key) + 1 :] if key in order else ()
+            key_index = next((index for index, name in enumerate(raw) if name in later), len(raw))
         # A drag replaces one value many times, and undo needs only the first.
         is_repeat = (handle, key) in self._replaced and key in raw and value is not MISSING
         self._replaced.add((handle, key))

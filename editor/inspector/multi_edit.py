@@ -1,14 +1,15 @@
 """The inspector's rows for several nodes at once."""
 
 import dataclasses
+import functools
 from collections.abc import Sequence
 
-from diorama.editor.document.property_layers import effective_value, stored_value
+from diorama.editor.document.property_layers import effective_value, stored_props_of, stored_value
 from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.rows import InspectorRow, rows_of
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.fields.containers import Variant
-from diorama.runtime.scene.json_address import MISSING
+from diorama.runtime.scene.json_address import MISSING, Address, value_at
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.values import same_value
 from diorama.runtime.tree.scene_tree import tree_of
@@ -19,24 +20,45 @@ def shared_rows(nodes: Sequence[Node]) -> list[InspectorRow]:
     tree = tree_of(nodes[-1])
     samples = {_row_layout_key(node): node for node in nodes}
     others = [{_row_key(row) for row in rows_of(tree, node)} for node in samples.values()]
+    values_of = functools.cache(functools.partial(_values_of_prop, nodes))
+    stored_props = [props for node in nodes if isinstance(props := stored_props_of(node), dict)]
+    stored_names = set().union(*stored_props)
     shared = []
     for row in rows_of(tree, nodes[-1]):
         if not row.supports_multi_edit or not all(_row_key(row) in rows for rows in others):
             continue
-        values = [effective_value(tree, node, row.address) for node in nodes]
-        if any(value is MISSING for value in values):
-            continue
-        is_set = not row.definition.required and any(
-            stored_value(tree, node, row.address) is not MISSING for node in nodes
-        )
-        shared.append(dataclasses.replace(row, value=_merged_value(row, values), can_reset=is_set, is_override=False))
+        if row.address[0] == "props":
+            name, inside = row.address[1], row.address[2:]
+            values = [value_at(it, inside) for it in values_of(name)] if inside else values_of(name)
+            is_stored = name in stored_names and _has_value_at(stored_props, row.address[1:])
+        else:
+            values = [effective_value(tree, node, row.address) for node in nodes]
+            is_stored = any(stored_value(tree, node, row.address) is not MISSING for node in nodes)
+        if not any(value is MISSING for value in values):
+            can_reset = is_stored and not row.definition.required
+            shared.append(
+                dataclasses.replace(row, value=_merged_value(row, values), can_reset=can_reset, is_override=False)
+            )
     return shared
+
+
+def _values_of_prop(nodes: Sequence[Node], name: str) -> list[Json]:
+    """Returns the nodes' values of a prop, or just one if they all agree, so that its rows need not compare them."""
+    if not all(name in node_type.fields for node_type in {type(node) for node in nodes}):
+        return [MISSING]
+    values = [node.get(name) for node in nodes]
+    is_uniform = values.count(values[-1]) == len(values) and len(set(map(type, values))) == 1  # since False == 0
+    return values[-1:] if is_uniform else values
+
+
+def _has_value_at(containers: list[Json], address: Address) -> bool:
+    return any(value_at(container, address) is not MISSING for container in containers)
 
 
 def _row_layout_key(node: Node) -> object:
     """Returns a key that is equal for nodes that have practically the same rows."""
-    variants = (node.values.get(name) for name in ("mesh", "type"))
-    return type(node), node.script, node.values.get("collider", {}).get("shape"), *variants
+    values = node.values
+    return type(node), node.script, values.get("collider", {}).get("shape"), values.get("mesh"), values.get("type")
 
 
 def _row_key(row: InspectorRow) -> object:

@@ -8,9 +8,17 @@ from diorama.editor.document.node_path_updates import keep_node_paths
 from diorama.editor.document.property_layers import inherited_value, write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.operations.hierarchy import insert_node, move_under, require_movable, undo_label
+from diorama.editor.operations.hierarchy import (
+    insert_node,
+    keep_world_placement,
+    move_under,
+    relink,
+    require_movable,
+    undo_label,
+)
+from diorama.editor.operations.names import ChildNames
 from diorama.editor.transform.surface_snap import SurfaceSnapper
-from diorama.editor.transform.world_pose import local_position, translate_nodes
+from diorama.editor.transform.world_pose import local_position, translate_nodes, world_matrices
 from diorama.runtime.geometry.free_camera import enclosing_box
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node
@@ -39,10 +47,10 @@ def group(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
     first = next(
         it
         for it in members[0].self_and_ancestors()
-        if it.parent and all(it.parent in m.self_and_ancestors() for m in members)
+        if it.parent and all(it.parent in member.self_and_ancestors() for member in members)
     )
     assert first.parent
-    centre = np.mean([member.world_matrix[:3, 3] for member in members], axis=0)
+    centre = world_matrices(members)[:, :3, 3].mean(axis=0)
     position = local_position(first.parent, centre, dimension)
     raw = {"name": "Group", "type": f"Node{dimension}D", "uid": "", "props": {"position": position}}
     with (
@@ -53,7 +61,7 @@ def group(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
             edited_scene, transaction, raw, first.parent, edited_scene.document.parent_and_index(first.key.handle)[1]
         )
         move_under(transaction, members, group_node)
-    edited_scene.selection.set([group_node])
+        edited_scene.selection.set([group_node])
 
 
 def ungroupable(nodes: Sequence[Node]) -> list[Node]:
@@ -62,15 +70,18 @@ def ungroupable(nodes: Sequence[Node]) -> list[Node]:
 
 def ungroup(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
     groups = require_movable(ungroupable(nodes), "ungrouped")
-    children = []
-    with edited_scene.selection.suspended(), edited_scene.document.begin(undo_label("Ungroup", groups)) as transaction:
+    children = [child for group_node in groups for child in group_node.children]
+    names = ChildNames()
+    with (
+        edited_scene.document.begin(undo_label("Ungroup", groups)) as transaction,
+        keep_node_paths(edited_scene.tree, transaction),
+        keep_world_placement(transaction, children),
+    ):
         for group_node in groups:
             assert group_node.parent
-            children += group_node.children
-            with keep_node_paths(edited_scene.tree, transaction):
-                move_under(transaction, group_node.children.copy(), group_node.parent, before=group_node)
+            relink(transaction, group_node.children.copy(), group_node.parent, group_node, names)
             transaction.remove(group_node.key.handle)
-    edited_scene.selection.set(children)
+        edited_scene.selection.set(children)
 
 
 def align(edited_scene: EditedScene, nodes: Sequence[Node], axis: int, share: float) -> None:
@@ -109,8 +120,7 @@ def _axis_extents(edited_scene: EditedScene, nodes: Sequence[Node], axis: int, f
 
 def _translate_along_axis(edited_scene: EditedScene, verb: str, roots: list[Node], axis: int, distances: Array) -> None:
     with edited_scene.document.begin(undo_label(verb, roots)) as transaction:
-        for root, distance in zip(roots, distances, strict=True):
-            translate_nodes(transaction, [root], np.eye(3)[axis] * distance)
+        translate_nodes(transaction, roots, np.outer(distances, np.eye(3)[axis]))
 
 
 def drop_to_floor(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:

@@ -12,14 +12,15 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.arrange import is_group
 from diorama.editor.operations.extract_subtree import ExtractedSubtrees, add_assets, add_missing_actions
 from diorama.editor.operations.hierarchy import insert_node, require_movable
+from diorama.editor.operations.names import ChildNames, UniqueNames
 from diorama.editor.transform.world_pose import (
     pose_props,
     relative_matrix,
-    set_world_pose,
+    set_world_poses,
     topmost_spatials,
     world_matrix,
 )
-from diorama.runtime.export.asset_table import AssetTable, unique_name
+from diorama.runtime.export.asset_table import AssetTable
 from diorama.runtime.export.unpack_prefabs import raw_node_of, set_at_address
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import props_key
@@ -42,15 +43,19 @@ def copy_text(nodes: Sequence[Node]) -> str:
 
     Its root stands for the nodes' old parent, so the text holds both their local and their world poses.
     """
-    names: dict[Node, str] = {}
     originals = require_movable(nodes, "copied")
-    for original in originals:
-        names[original] = unique_name(original.name, set(names.values()))
+    unique = UniqueNames()
+    names = {original: unique.take(original.name) for original in originals}
     tree, parent_matrix = tree_of(originals[0]), world_matrix(originals[0].parent)
     subtrees = ExtractedSubtrees(names, _absolute_path, internal_connections_only=False)
     for original, raw in zip(originals, subtrees.raw_roots, strict=True):
         raw["name"] = names[original]
-        if isinstance(original, Spatial) and not np.allclose(world_matrix(original.parent), parent_matrix):
+        has_other_parent = original.parent is not originals[0].parent
+        if (
+            has_other_parent
+            and isinstance(original, Spatial)
+            and not np.allclose(world_matrix(original.parent), parent_matrix)
+        ):
             for name, value in pose_props(
                 type(original), relative_matrix(parent_matrix, original.world_matrix)
             ).items():
@@ -85,8 +90,9 @@ def paste(edited_scene: EditedScene, text: str, parent: Node, keep_world_pose: b
         add_missing_actions(transaction, tree, data.get("input"))
         links = tree.references.links()
         copies: dict[Node, Node] = {}
+        names = ChildNames()
         for original in originals:
-            inserted = insert_node(edited_scene, transaction, original.sources[0].raw, parent)
+            inserted = insert_node(edited_scene, transaction, original.sources[0].raw, parent, names=names)
             copies.update(zip(original.walk(), inserted.walk(), strict=False))
         for use, target in source.references.links():
             if use.owner in copies and target in copies:
@@ -96,11 +102,10 @@ def paste(edited_scene: EditedScene, text: str, parent: Node, keep_world_pose: b
         update_node_paths(transaction, links)
         add_connections(transaction, tree, data["connections"] if source.settings["connections"] else [])
         if keep_world_pose:
-            for original in originals:
-                for old in topmost_spatials(original):
-                    if isinstance(new := copies.get(old), Spatial):
-                        set_world_pose(transaction, new, old.world_matrix)
-    edited_scene.selection.set(copies[original] for original in originals)
+            spatials = [spatial for original in originals for spatial in topmost_spatials(original)]
+            poses = {new: old.world_matrix for old in spatials if isinstance(new := copies.get(old), Spatial)}
+            set_world_poses(transaction, poses)
+        edited_scene.selection.set(copies[original] for original in originals)
 
 
 def paste_parent(node: Node) -> Node:

@@ -15,6 +15,7 @@ from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.hierarchy import insert_node, require_movable, undo_label
+from diorama.editor.operations.names import ChildNames
 from diorama.editor.transform.world_pose import translate_nodes
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node
@@ -28,7 +29,7 @@ def duplicate(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
     originals = require_movable(nodes, "duplicated")
     with edited_scene.document.begin(undo_label("Duplicate", originals)) as transaction:
         copies = insert_copies(edited_scene, transaction, originals)
-    edited_scene.selection.set(copies)
+        edited_scene.selection.set(copies)
 
 
 def insert_copies(
@@ -36,18 +37,23 @@ def insert_copies(
 ) -> list[Node]:
     """Inserts copies of the nodes and returns them.
 
+    The copies go behind the last of their siblings in `after`, or else in `originals`, and continue their names.
     Node paths between the originals lead to the copies, and each copy gets its original's outgoing connections.
     """
     tree = edited_scene.tree
-    copies = []
+    names = ChildNames()
     copy_of: dict[Node, Node] = {}
     links = tree.references.links()
-    for original, previous in zip(originals, after or originals, strict=True):
+    previous_of = dict(zip(originals, after or originals, strict=True))
+    indices = {it: edited_scene.document.parent_and_index(previous_of[it].key.handle)[1] for it in originals}
+    in_order = sorted(originals, key=indices.__getitem__)
+    last_index = {original.parent: indices[original] for original in in_order}
+    for original in in_order:
         assert original.parent is not None
-        index = edited_scene.document.parent_and_index(previous.key.handle)[1]
-        raw = original.sources[0].raw | {"name": previous.name}
-        copies.append(insert_node(edited_scene, transaction, raw, original.parent, index + 1))
-        copy_of |= dict(zip(original.walk(), copies[-1].walk(), strict=False))
+        last_index[original.parent] += 1
+        raw = original.sources[0].raw | {"name": previous_of[original].name}
+        copy = insert_node(edited_scene, transaction, raw, original.parent, last_index[original.parent], names)
+        copy_of.update(zip(original.walk(), copy.walk(), strict=False))
     copied_links = [
         (use._replace(owner=copy_of[use.owner]), copy_of.get(target, target))
         for use, target in links
@@ -62,7 +68,7 @@ def insert_copies(
             path = path_to(copy_of[target], tree.root, tree.root, like=use.reference.text)
             added[int(address[1])] = with_value(added[int(address[1])], address[2:], path)
     add_connections(transaction, tree, list(added.values()))
-    return copies
+    return [copy_of[original] for original in originals]
 
 
 def repeat(

@@ -1,6 +1,5 @@
 """Extracts subtrees as a scene of their own, with the assets, input actions and connections that they need."""
 
-import copy
 import posixpath
 from collections.abc import Callable, Mapping
 
@@ -12,7 +11,7 @@ from diorama.runtime.export.unpack_prefabs import raw_node_of, set_at_address
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.fields.references import ReferenceField
-from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.json_text import Json, deep_copy
 from diorama.runtime.scene.scene_file import FORMAT, raw_nodes
 from diorama.runtime.tree.references import ReferenceUse
 from diorama.runtime.tree.scene_tree import SceneTree, tree_of
@@ -34,7 +33,7 @@ class ExtractedSubtrees:
         every node that it names is.
         """
         self.tree = tree = tree_of(next(iter(root_paths)))
-        self.raw_roots = [copy.deepcopy(root.sources[0].raw) for root in root_paths]
+        self.raw_roots = [deep_copy(root.sources[0].raw) for root in root_paths]
         self._paths = {
             node: path + node.path[len(root.path) :] for root, path in root_paths.items() for node in root.walk()
         }
@@ -44,7 +43,7 @@ class ExtractedSubtrees:
         numbers = {number for number, ends in connection_ends(tree, links).items() if ends.get("from") in self._paths}
         if internal_connections_only:
             numbers -= {use.reference.address[1] for use in uses if not use.owner and self._points_outside(use)}
-        self.connections = {number: copy.deepcopy(raw_connections(tree)[number]) for number in sorted(numbers)}
+        self.connections = {number: deep_copy(raw_connections(tree)[number]) for number in sorted(numbers)}
         originals = (id(raw) for root in root_paths for raw in raw_nodes(root.sources[0].raw))
         copies = dict(zip(originals, (raw for root in self.raw_roots for raw in raw_nodes(root)), strict=True))
         for use in uses:

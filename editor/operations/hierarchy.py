@@ -3,37 +3,45 @@
 Each command is one undo step, or raises EditError and does nothing.
 """
 
-import copy
-import secrets
+import random
 import string
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from diorama.editor.document.node_path_updates import connection_ends, describe_use, keep_node_paths, remove_connections
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.selection import top_level_nodes
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.names import ChildNames
 from diorama.editor.transform.waypoints import keep_world_waypoints
 from diorama.editor.transform.world_pose import keep_world_poses
-from diorama.runtime.export.asset_table import unique_name
 from diorama.runtime.nodes.core.node import Node, depth_of
-from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.json_text import Json, deep_copy
 from diorama.runtime.scene.problems import SceneError, and_more
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
 from diorama.runtime.tree.loading.builder import inherited_child_count
 from diorama.runtime.tree.loading.node_reader import name_error
 from diorama.runtime.tree.loading.project import MAX_DEPTH, MAX_NODES
+from diorama.runtime.tree.scene_tree import tree_of
 
 _MAX_LISTED_PATHS = 5
+_UID_CHARACTERS = string.ascii_lowercase + string.digits
+_uid_random = random.Random()  # of its own, since a script may seed the shared one
 
 
 def insert_node(
-    edited_scene: EditedScene, transaction: Transaction, raw: Json, parent: Node, index: int | None = None
+    edited_scene: EditedScene,
+    transaction: Transaction,
+    raw: Json,
+    parent: Node,
+    index: int | None = None,
+    names: ChildNames | None = None,
 ) -> Node:
-    """Adds a copy of `raw`, with a unique name and new uids."""
+    """Adds a copy of `raw`, with a unique name and new uids. The insertions of one edit should share `names`."""
     _require_outside_instance(parent)
-    raw = copy.deepcopy(raw)
-    raw["name"] = unique_child_name(str(raw.get("name", "Node")), parent)
+    raw = deep_copy(raw)
+    raw["name"] = (names or ChildNames()).take(str(raw.get("name", "Node")), parent)
     for inner in raw_nodes(raw):
         inner["uid"] = new_uid()
     require_within_limits(edited_scene, parent, raw)
@@ -74,7 +82,6 @@ def delete(edited_scene: EditedScene, nodes: Sequence[Node], verb: str = "Delete
         for use, target in links
         if target in deleted and use.start not in deleted and (use.owner or use.reference.address[1] not in outgoing)
     ]
-    edited_scene.selection.deselect_subtrees(roots)  # all at once, so that the panels do not refresh for each removal
     with edited_scene.document.begin(undo_label(verb, roots)) as transaction:
         for node in roots:
             transaction.remove(node.key.handle)
@@ -95,27 +102,39 @@ def reparent(edited_scene: EditedScene, nodes: Sequence[Node], parent: Node, bef
 
 
 def move_under(transaction: Transaction, moving: Sequence[Node], parent: Node, before: Node | None = None) -> None:
+    with keep_world_placement(transaction, [node for node in moving if node.parent is not parent]):
+        relink(transaction, moving, parent, before, ChildNames())
+
+
+@contextmanager
+def keep_world_placement(transaction: Transaction, nodes: Sequence[Node]) -> Iterator[None]:
+    """Keeps the nodes, and their waypoints, where they are in the world while the block reparents them."""
+    with keep_world_waypoints(transaction, nodes), keep_world_poses(transaction, nodes):
+        yield
+
+
+def relink(
+    transaction: Transaction, moving: Sequence[Node], parent: Node, before: Node | None, names: ChildNames
+) -> None:
+    """Moves nodes in the tree and makes their names unique there. Their props stay as they are."""
     _require_outside_instance(parent)
-    if any(ancestor in moving for ancestor in parent.self_and_ancestors()):
+    if not set(moving).isdisjoint(parent.self_and_ancestors()):
         raise EditError("A node can't go inside itself.")
     _require_depth(parent, max(map(_subtree_height, moving)))
-    following = parent.children[parent.children.index(before) :] if before else []
-    anchor = next((node for node in following if node not in moving and not node.key.inner), None)
+    tree, inherited = tree_of(parent), inherited_child_count(parent)
+    index = max(tree.index_of(before), inherited) if before else len(parent.children)
     for node in moving:
-        siblings = [it for it in parent.children[inherited_child_count(parent) :] if it is not node]
         if node.parent is not parent:
-            transaction.set(node.key.handle, ("name",), unique_child_name(node.name, parent))
-        reparented = [node] if node.parent is not parent else []
-        with keep_world_waypoints(transaction, reparented), keep_world_poses(transaction, reparented):
-            transaction.move(node.key.handle, parent.key.handle, siblings.index(anchor) if anchor else len(siblings))
-
-
-def unique_child_name(name: str, parent: Node) -> str:
-    return unique_name(name, {child.name for child in parent.children})
+            if (name := names.take(node.name, parent)) != node.name:
+                transaction.set(node.key.handle, ("name",), name)
+        elif tree.index_of(node) < index:
+            index -= 1
+        transaction.move(node.key.handle, parent.key.handle, index - inherited)
+        index += 1
 
 
 def new_uid() -> str:
-    return "n_" + "".join(secrets.choice(string.ascii_lowercase + string.digits) for _ in range(16))
+    return "n_" + "".join(_uid_random.choices(_UID_CHARACTERS, k=16))
 
 
 def require_movable(nodes: Sequence[Node], verb: str) -> list[Node]:

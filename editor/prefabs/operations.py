@@ -70,10 +70,7 @@ def make_local(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
     tree = edited_scene.tree
     instances = require_movable(instances_among(nodes), "made local")
     local_nodes = []
-    with (
-        edited_scene.selection.suspended(),
-        edited_scene.document.begin(undo_label("Make Local:", instances)) as transaction,
-    ):
+    with edited_scene.document.begin(undo_label("Make Local:", instances)) as transaction:
         for instance in instances:
             if any(source.notes.errors for node in instance.walk() for source in node.prop_layers):
                 raise EditError(f"'{instance.name}' has errors. Fix those first.")
@@ -89,7 +86,7 @@ def make_local(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
             add_assets(transaction, table)
             local_nodes.append(_replace(edited_scene, transaction, instance, raw))
             add_connections(transaction, tree, connections)
-    edited_scene.selection.set(local_nodes)
+        edited_scene.selection.set(local_nodes)
 
 
 def overridden_instances(nodes: Sequence[Node]) -> list[Node]:
@@ -117,7 +114,7 @@ def relink_prefab(edited_scene: EditedScene, instance: Node, file: Path) -> None
     instances = [
         it for it in edited_scene.tree.root.walk() if not it.key.inner and it.sources[0].raw.get("instance") == old
     ]
-    with edited_scene.selection.suspended(), edited_scene.document.begin(f"Relink {file.name}") as transaction:
+    with edited_scene.document.begin(f"Relink {file.name}") as transaction:
         for node in reversed(instances):
             require_within_limits(edited_scene, node.parent, {"instance": url})
             transaction.set(node.key.handle, ("instance",), url)

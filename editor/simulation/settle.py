@@ -81,8 +81,9 @@ class SettleSimulation:
             self._transaction.cancel()
             self._edited_scene.warned.emit(f"Settling failed. {error}")
             return
-        for node, body in self._sandbox_bodies.items():
-            set_world_pose(self._transaction, node, body.rigid_matrix @ self._scale_matrices[node])
+        with self._transaction.batch():
+            for node, body in self._sandbox_bodies.items():
+                set_world_pose(self._transaction, node, body.rigid_matrix @ self._scale_matrices[node])
         if self._rest_steps >= _REST_STEPS or self._game.ticks * self._game.dt >= MAX_SECONDS:
             self.commit()
 

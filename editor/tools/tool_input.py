@@ -82,21 +82,8 @@ class ToolInput:
             self.move(pointer)
 
     def move(self, pointer: ViewportPointer) -> None:
-        press = self._press
-        self._pointer = pointer
-        if press is None:
-            handle = self._handle_at(pointer)
-            self.hovered_handle = handle.name if handle else ""
-        elif not press.is_dragging and np.linalg.norm(pointer.pixel - press.pointer.pixel) >= DRAG_THRESHOLD_PIXELS:
-            press.is_dragging = True
-            self._begin_drag(press)
-        if press and press.drag and press.transaction:
-            self.tool.reset()
-            readout = press.drag.update(pointer, press.transaction) if press.transaction.is_open else press.refusal
-            self._hover = Hover(readout)
-        else:
-            drag_start = press.pointer if press and press.is_dragging else None
-            self._hover = self.tool.hover(self.edited_scene, pointer, drag_start)
+        with self.edited_scene.document.batch():
+            self._move(pointer)
 
     def leave(self) -> None:
         if self._press is None:
@@ -109,7 +96,8 @@ class ToolInput:
         if press and press.drag and press.transaction:
             self._hover = Hover()
             was_open = press.transaction.is_open
-            press.drag.before_commit(press.transaction)
+            with press.transaction.batch():
+                press.drag.before_commit(press.transaction)
             press.transaction.commit()
             press.drag.close()
             if was_open:
@@ -142,6 +130,23 @@ class ToolInput:
         """Hides what the tool shows for the mouse's position until the next move, unless the button is down."""
         if not self._press:
             self._hover = Hover()
+
+    def _move(self, pointer: ViewportPointer) -> None:
+        press = self._press
+        self._pointer = pointer
+        if press is None:
+            handle = self._handle_at(pointer)
+            self.hovered_handle = handle.name if handle else ""
+        elif not press.is_dragging and np.linalg.norm(pointer.pixel - press.pointer.pixel) >= DRAG_THRESHOLD_PIXELS:
+            press.is_dragging = True
+            self._begin_drag(press)
+        if press and press.drag and press.transaction:
+            self.tool.reset()
+            readout = press.drag.update(pointer, press.transaction) if press.transaction.is_open else press.refusal
+            self._hover = Hover(readout)
+        else:
+            drag_start = press.pointer if press and press.is_dragging else None
+            self._hover = self.tool.hover(self.edited_scene, pointer, drag_start)
 
     def _hover_items(self, view: View) -> list[OverlayItem]:
         """Returns the hover's overlay. A brush's outline is computed anew, since it also follows strokes and edits."""

@@ -1,5 +1,7 @@
 """Resizes nodes in a way that physics supports. Physics ignores `scale`, so meshes and colliders get new sizes."""
 
+import itertools
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,11 +10,17 @@ import numpy as np
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.transform.colliders import COLLIDER_ADDRESS, ROUND_AXES
-from diorama.editor.transform.world_pose import local_position, round_for_file, set_transform_prop, to_rigid_local
+from diorama.editor.transform.world_pose import (
+    WorldPositions,
+    round_for_file,
+    set_transform_prop,
+    to_rigid_local,
+    world_matrices,
+)
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
-from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.node import Node, depth_of
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body, body_of
 from diorama.runtime.nodes.physics.joints import Joint
@@ -61,16 +69,16 @@ class Resizer:
     def apply(self, transaction: Transaction, factors: Array, centre: Array) -> None:
         stretch = self._frame @ np.diag(factors) @ self._frame.T
         nodes = [node for root in self._roots for node in _affected_nodes(root)]
-        positions = {node: centre + stretch @ (node.world_matrix[:3, 3] - centre) for node in nodes}
+        positions = dict(zip(nodes, centre + (world_matrices(nodes)[:, :3, 3] - centre) @ stretch.T, strict=True))
+        bases = rotations.to_matrix(nodes[0].tree.poses.rigid[[node.pose_slot for node in nodes], 3:])
         bodies: set[Node] = {node for node in nodes if isinstance(node, Body)}
         joints = [it for it in self._roots[0].tree.of_type(Joint) if not bodies.isdisjoint(it.bodies or ())]
         anchors = {joint: joint.world_anchors() for joint in joints}
-        for node, position in positions.items():
-            local_factors = np.linalg.norm(stretch @ world_basis(node), axis=0)
-            if isinstance(node, Spatial):
-                set_transform_prop(
-                    transaction, node, "position", local_position(node.parent, position, self._dimension)
-                )
+        spatials = sorted((node for node in nodes if isinstance(node, Spatial)), key=depth_of)
+        for _, group in itertools.groupby(spatials, depth_of):  # parents first, since their children move with them
+            level = list(group)
+            WorldPositions(level).move_to(transaction, np.array([positions[node] for node in level]))
+        for node, local_factors in zip(nodes, np.linalg.norm(stretch @ bases, axis=1), strict=True):
             _resize(transaction, node, local_factors[: self._dimension])
         for joint, points in anchors.items():
             assert joint.bodies
@@ -169,7 +177,8 @@ def _write_scaled(transaction: Transaction, node: Node, address: Address, old: A
 
 
 def _write_if_changed(transaction: Transaction, node: Node, address: Address, old: Any, new: Array | float) -> None:
-    if not np.allclose(old, new):
+    pairs = zip(np.ravel(old).tolist(), np.ravel(new).tolist(), strict=True)
+    if not all(math.isclose(first, second, rel_tol=1e-5, abs_tol=1e-8) for first, second in pairs):
         write_value(
             transaction, node, address, round_for_file(new, 3 if address[-1] == "scale" else node.tree.dimension)
         )

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.property_layers import write_prop
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node
@@ -54,21 +55,73 @@ def keep_unchanged_digits(new: Json, old: Json, dimension: int) -> Json:
     """Returns `new`, but keeps each old component that differs from it only by rounding."""
     if isinstance(new, list):
         return [keep_unchanged_digits(part, kept, dimension) for part, kept in zip(new, old, strict=True)]
-    return as_json(old) if abs(new - old) <= 0.6 * 10 ** -_DECIMALS[dimension] else new
+    return as_json(old) if abs(new - old) <= _rounding_error(dimension) else new
+
+
+def _rounding_error(dimension: int) -> float:
+    return 0.6 / 10.0 ** _DECIMALS[dimension]
 
 
 def set_transform_prop(transaction: Transaction, node: Node, prop: str, value: Json) -> None:
     """Writes a position, rotation or scale, unless it already has that value."""
     value = keep_unchanged_digits(value, node.get(prop), node.tree.dimension)
     if value != as_json(node.get(prop)):
-        write_value(transaction, node, ("props", prop), value)
+        write_prop(transaction, node, prop, value)
 
 
-def translate_nodes(transaction: Transaction, nodes: Iterable[Node], offset: Array) -> None:
-    """Moves the nodes by an offset in world space."""
-    for node in [spatial for root in nodes for spatial in topmost_spatials(root)]:
-        position = local_position(node.parent, node.world_matrix[:3, 3] + offset, node.tree.dimension)
-        set_transform_prop(transaction, node, "position", position)
+def world_matrices(nodes: Sequence[Node]) -> Array:
+    """Returns the world matrix of each node. Read them all before writing any, since each write makes them stale."""
+    return nodes[0].tree.poses.matrices[[node.pose_slot for node in nodes]]
+
+
+class WorldPositions:
+    """Moves many nodes to points in world space. None may be under another, and their parents must not move."""
+
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self._nodes = nodes
+        self._dimension = nodes[0].tree.dimension
+        self.start = world_matrices(nodes)[:, :3, 3]  # where they are in the world now
+        self._start_props = self._props = np.array([node.get("position") for node in nodes], dtype=float)
+        parents = {parent: index for index, parent in enumerate(dict.fromkeys(node.parent for node in nodes))}
+        matrices = np.array([world_matrix(parent) for parent in parents])
+        parent_indices = [parents[node.parent] for node in nodes]
+        self._parent_origins = matrices[parent_indices, :3, 3]
+        self._parent_inverses = np.linalg.pinv(matrices[:, :3, :3])[parent_indices]
+
+    def are_at_start(self, points: Array) -> bool:
+        return np.array_equal(self._props_for(points), self._start_props)
+
+    def move_to(self, transaction: Transaction, points: Array) -> None:
+        """Writes the position of each node whose position changes."""
+        props = self._props_for(points)
+        changed = np.flatnonzero((props != self._props).any(axis=1))
+        self._props = props
+        for index, position in zip(changed.tolist(), props[changed].tolist(), strict=True):
+            value = [int(part) if part.is_integer() else part for part in position]
+            write_prop(transaction, self._nodes[index], "position", value)
+
+    def rolled_back(self) -> None:
+        """Call this when the transaction has put the nodes back at the start."""
+        self._props = self._start_props
+
+    def _props_for(self, points: Array) -> Array:
+        local = np.einsum("nij,nj->ni", self._parent_inverses, points - self._parent_origins)
+        rounded = local[:, : self._dimension].round(_DECIMALS[self._dimension])
+        is_unchanged = np.abs(rounded - self._start_props) <= _rounding_error(self._dimension)
+        return np.where(is_unchanged, self._start_props, rounded)
+
+
+def translate_nodes(transaction: Transaction, nodes: Sequence[Node], offsets: Array) -> None:
+    """Moves the nodes by one offset in world space, or each by its own."""
+    moves = {
+        spatial: offset
+        for node, offset in zip(nodes, np.broadcast_to(offsets, (len(nodes), 3)), strict=True)
+        for spatial in topmost_spatials(node)
+    }
+    if moves:
+        positions = WorldPositions(list(moves))
+        with transaction.batch():
+            positions.move_to(transaction, positions.start + list(moves.values()))
 
 
 @contextmanager
@@ -76,8 +129,24 @@ def keep_world_poses(transaction: Transaction, nodes: Iterable[Node]) -> Iterato
     """Keeps the nodes' world poses, whatever the block does to their ancestors."""
     matrices = {spatial: spatial.world_matrix for node in nodes for spatial in topmost_spatials(node)}
     yield
-    for spatial, matrix in matrices.items():
-        set_world_pose(transaction, spatial, matrix)
+    set_world_poses(transaction, matrices)
+
+
+def set_world_poses(transaction: Transaction, matrices: Mapping[Spatial, Array]) -> None:
+    """Does `set_world_pose` for many nodes, none of which is under another."""
+    if not matrices:
+        return
+    nodes, wanted = list(matrices), np.array(list(matrices.values()))
+    is_turned = np.abs(wanted - world_matrices(nodes))[:, :3, :3].max(axis=(1, 2)) > 1e-9
+    turned = {
+        node: pose_props(type(node), relative_matrix(world_matrix(node.parent), matrices[node]), like=node)
+        for node in itertools.compress(nodes, is_turned)
+    }
+    WorldPositions(nodes).move_to(transaction, wanted[:, :3, 3])
+    for node, props in turned.items():
+        for name in ("rotation", "scale"):
+            if name in props:
+                set_transform_prop(transaction, node, name, props[name])
 
 
 def set_world_pose(transaction: Transaction, node: Spatial, matrix: Array) -> None:

@@ -74,7 +74,7 @@ class RepeatDialog(QDialog):
         counts = [int(it) for it in in_3d([field.value for field in self.counts], 1)]
         spacing = np.array(in_3d([field.value for field in self.spacings]))
         try:
-            with self._transaction.reporting_progress():
+            with self._transaction.batch(), self._transaction.reporting_progress():
                 self._copies = repeat(self._edited_scene, self._transaction, self._nodes, counts, spacing)
         except EditError as refusal:
             self._transaction.rollback()

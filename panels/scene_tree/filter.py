@@ -13,7 +13,7 @@ class SceneTreeFilter(SearchField):
     def __init__(self, view: QTreeView) -> None:
         super().__init__("Filter: name, t:type, g:group", view)
         self._view = view
-        self._hidden: list[Node] = []
+        self.hidden: list[Node] = []  # without their descendants
         self.matches: list[Node] = []
         self.textChanged.connect(self.apply)
 
@@ -30,13 +30,13 @@ class SceneTreeFilter(SearchField):
             model.tree.root
         }
         shown = above.union(self.matches)
-        self._hidden = [child for node in shown for child in node.children if child not in shown] if words else []
+        self.hidden = [child for node in shown for child in node.children if child not in shown] if words else []
         self._set_hidden(model, True)
         for node in above:
             self._view.expand(model.index_of(node))
 
     def _set_hidden(self, model: SceneTreeModel, hidden: bool) -> None:
-        for node in self._hidden:
+        for node in self.hidden:
             if node in model.tree:
                 index = model.index_of(node)
                 self._view.setRowHidden(index.row(), index.parent(), hidden)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from diorama.editor.document.scene_access import SceneAccess
 from diorama.panels.theme import COLORS, SEVERITY_ICONS, icon, node_icon, plain_tooltip
 from diorama.panels.widgets.common import DeferredCall
-from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.node import TEMPLATE_CHANGE, Node
 from diorama.runtime.tree.observer import TreeObserver
 from diorama.runtime.tree.validation import SceneDiagnostic
 
@@ -46,16 +46,16 @@ class SceneTreeModel(QAbstractItemModel, TreeObserver):
         self.count_selected: Callable[[], int] = lambda: 0
         self.is_suspended = False
         self._row_change_count = 0
-        self._deferred_resume = DeferredCall(self._resume, self)
+        self._deferred_update = DeferredCall(self._catch_up, self)
         self._scene = scene
         self._rows: dict[Node, int] = {}
-        self._row_states: dict[Node, object] = {}
+        self._stale_rows: set[Node] = set()
         self._diagnostics: dict[Node, list[SceneDiagnostic]] = {}
         self._dragged: list[Node] = []
         self.tree.observers.append(self)
 
     def close(self) -> None:
-        self._deferred_resume.cancel()
+        self._deferred_update.cancel()
         if self in self.tree.observers:
             self.tree.observers.remove(self)
 
@@ -82,8 +82,7 @@ class SceneTreeModel(QAbstractItemModel, TreeObserver):
             if finding.node:
                 self._diagnostics.setdefault(finding.node, []).append(finding)
         for node in {*before, *self._diagnostics}:
-            if node in self.tree:
-                self._repaint(node)
+            self._repaint(node)
 
     def index(self, row: int, column: int, parent: ModelIndex = _ROOT_INDEX) -> QModelIndex:
         siblings = parent.internalPointer().children if parent.isValid() else self._top_level_nodes
@@ -190,7 +189,6 @@ class SceneTreeModel(QAbstractItemModel, TreeObserver):
             self.endRemoveRows()
         for node in top.walk():
             self._rows.pop(node, None)
-            self._row_states.pop(node, None)
 
     def about_to_move(self, top: Node, parent: Node, index: int) -> None:
         if self._begin_row_change():
@@ -204,19 +202,19 @@ class SceneTreeModel(QAbstractItemModel, TreeObserver):
             self.endMoveRows()
 
     def changed(self, node: Node, prop: str) -> None:
-        if prop == "visible":
-            self.json_changed(node)
-
-    def json_changed(self, node: Node) -> None:
-        """Repaints a node's row only if it would look different, since a drag makes many edits that don't show."""
-        state = (node.name, node.values.get("visible"), len(node.override_sources), node.is_template)
-        if self._row_states.get(node) != state:
-            self._row_states[node] = state
+        if prop in ("visible", TEMPLATE_CHANGE):
             self._repaint(node)
 
+    def json_changed(self, node: Node) -> None:
+        self._repaint(node)
+
+    def batch_finished(self) -> None:
+        if self._row_change_count or self._stale_rows:
+            self._deferred_update.request()
+
     def _repaint(self, node: Node) -> None:
-        if not self.is_suspended:
-            self.dataChanged.emit(self.index_of(node), self.index_of(node, VISIBLE))
+        self._stale_rows.add(node)
+        self._deferred_update.request()
 
     def _begin_row_change(self) -> bool:
         """Counts a row change, and returns whether to announce it to Qt. Too many changes suspend the model.
@@ -224,7 +222,7 @@ class SceneTreeModel(QAbstractItemModel, TreeObserver):
         A running game's model is never suspended, or a steady stream of clones would reset the view in each frame.
         """
         self._row_change_count += 1
-        self._deferred_resume.request()
+        self._deferred_update.request()
         if (
             not (self.is_suspended or self.is_read_only)
             and max(self._row_change_count, self.count_selected()) > _MAX_INCREMENTAL_ROWS
@@ -232,11 +230,25 @@ class SceneTreeModel(QAbstractItemModel, TreeObserver):
             self._set_suspended(True)
         return not self.is_suspended
 
-    def _resume(self) -> None:
+    def _catch_up(self) -> None:
+        if self.tree.is_in_batch:  # a progress dialog is processing events
+            return
+        stale, self._stale_rows = self._stale_rows, set()
         self._row_change_count = 0
         if self.is_suspended:
             self._set_suspended(False)
             self.resumed.emit()
+        else:
+            self._emit_data_changed([node for node in stale if node in self.tree])
+
+    def _emit_data_changed(self, nodes: list[Node]) -> None:
+        """Announces one range of rows for each parent."""
+        rows: dict[Node | None, list[int]] = {}
+        for node in nodes:
+            rows.setdefault(node.parent, []).append(self.index_of(node).row())
+        for parent, numbers in rows.items():
+            above = self.index_of(parent)
+            self.dataChanged.emit(self.index(min(numbers), NAME, above), self.index(max(numbers), VISIBLE, above))
 
     def _set_suspended(self, is_blank: bool) -> None:
         self.beginResetModel()

@@ -4,6 +4,7 @@
 """
 
 import math
+import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -115,12 +116,14 @@ def to_euler(matrix: Array, near: Sequence[float] | None = None) -> Vec:
         x, z = math.atan2(-matrix[1, 2], matrix[2, 2]), math.atan2(-matrix[0, 1], matrix[0, 0])
     else:
         x, z = math.atan2(matrix[2, 1], matrix[1, 1]), 0.0
-    angles = np.degrees([x, y, z])
-    if near is not None:
-        both = np.array([angles, angles * (1, -1, 1) + 180])
-        both += 360 * np.round((np.asarray(near) - both) / 360)
-        angles = both[np.abs(both - near).sum(axis=1).argmin()]
-    return tuple(angles.tolist())
+    x, y, z = math.degrees(x), math.degrees(y), math.degrees(z)
+    if near is None:
+        return x, y, z
+    first, second = (
+        tuple([angle + 360 * round((wanted - angle) / 360) for angle, wanted in zip(angles, near, strict=True)])
+        for angles in ((x, y, z), (x + 180, 180 - y, z + 180))
+    )
+    return min(first, second, key=lambda angles: sum(map(abs, map(operator.sub, angles, near))))
 
 
 def transform(position: Array, rotation: Array, scale: Array | None = None) -> Array:
@@ -137,7 +140,7 @@ def transform_points(matrix: Array, points: Array) -> Array:
 
 
 def nearest_rotation(linear: Array) -> Array:
-    """Returns a single 3×3 matrix without its scale and shear. A reflection stays a reflection."""
+    """Returns a 3×3 matrix without its scale and shear. A reflection stays a reflection."""
     left, _, right = np.linalg.svd(linear)
     return left @ right
 

@@ -31,10 +31,11 @@ def with_value(container: Json, address: Address, value: Json) -> Json:
     if not address:
         return with_layout_of(container, _keep_number_text(container, value))
     step = address[0]
-    entry = with_value(value_at(container, (step,)), address[1:], value)
-    fits = isinstance(container, list if isinstance(step, int) else dict)
-    if entry is MISSING and value_at(container, (step,)) is MISSING:
+    old = value_at(container, (step,))
+    entry = with_value(old, address[1:], value)
+    if entry is MISSING and old is MISSING:
         return container
+    fits = isinstance(container, list if isinstance(step, int) else dict)
     copy = with_layout_of(container, container.copy()) if fits else {}
     if entry is MISSING:
         del copy[step]

@@ -76,11 +76,25 @@ def serialize(data: Json, style: TextStyle) -> bytes:
 
 def with_layout_of(model: Json, value: Json) -> Json:
     """Returns a shallow copy of `value` with the layout of `model`, if both are the same kind of container."""
-    for plain, remembering in ((dict, JsonObject), (list, JsonArray)):
-        if isinstance(value, plain) and isinstance(model, remembering) and hasattr(model, "line_length"):
-            copy = remembering(value)
-            copy.line_length = model.line_length
-            return copy
+    copy: JsonObject | JsonArray
+    if isinstance(model, JsonObject) and isinstance(value, dict):
+        copy = JsonObject(value)
+    elif isinstance(model, JsonArray) and isinstance(value, list):
+        copy = JsonArray(value)
+    else:
+        return value
+    if not hasattr(model, "line_length"):
+        return value
+    copy.line_length = model.line_length
+    return copy
+
+
+def deep_copy(value: Json) -> Json:
+    """Returns a deep copy with the same layout. It is several times quicker than `copy.deepcopy`."""
+    if isinstance(value, dict):
+        return with_layout_of(value, {key: deep_copy(entry) for key, entry in value.items()})
+    if isinstance(value, list):
+        return with_layout_of(value, list(map(deep_copy, value)))
     return value
 
 

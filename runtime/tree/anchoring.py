@@ -12,25 +12,31 @@ if TYPE_CHECKING:
 
 
 class AnchorUpdater(TreeObserver):
+    """An anchored node follows its own subtree's changes at once, and those of its anchors at the end of a batch.
+
+    In a game, it is placed only when it is added.
+    """
+
     def __init__(self, tree: SceneTree) -> None:
         self._tree = tree
         self._anchored: dict[Node, None] = {}
+        self._changed_tops: set[Node] = set()  # subtrees that may hold anchors
 
     def added(self, top: Node) -> None:
         self._anchored.update((node, None) for node in top.walk() if node.is_anchored)
-        self._update_dependents(top, anchors_too=not self._tree.physics)
+        self._update_subtree(top)
+        self._queue_dependents(top)
 
     def moved(self, top: Node, old_parent: Node) -> None:
         if not self._tree.physics:
-            self._update_dependents(top)
+            self._update_subtree(top)
+            self._queue_dependents(top)
 
     def removed(self, top: Node) -> None:
         if self._anchored:
             for node in top.walk():
                 self._anchored.pop(node, None)
-        if not self._tree.physics:
-            for node in list(self._anchored):
-                node.update_anchor()
+            self._queue_dependents(self._tree.root)  # a node that has lost its anchor no longer names it
 
     def changed(self, node: Node, prop: str) -> None:
         if self._tree.physics:
@@ -40,17 +46,32 @@ class AnchorUpdater(TreeObserver):
         elif node in self._anchored:
             del self._anchored[node]
             node.update_anchor()
-        self._update_dependents(node)
+        if self._anchored:
+            self._update_subtree(node)
+            self._queue_dependents(node)
 
-    def _update_dependents(self, changed: Node, anchors_too: bool = True) -> None:
-        """Updates the anchored nodes that a change to this subtree affects, ancestors first."""
+    def batch_finished(self) -> None:
+        tops, self._changed_tops = self._changed_tops, set()
+        if not tops:
+            return
         stale = [
             node
             for node in self._anchored
-            if any(
-                changed in it.self_and_ancestors()
-                for it in (node, *(node.anchor_dependencies() if anchors_too else ()))
-            )
+            if self._tree.root in tops
+            or any(not tops.isdisjoint(anchor.self_and_ancestors()) for anchor in node.anchor_dependencies())
         ]
         for node in sorted(stale, key=depth_of):
             node.update_anchor()
+
+    def _update_subtree(self, top: Node) -> None:
+        if self._anchored:
+            for node in top.walk():
+                if node in self._anchored:
+                    node.update_anchor()
+
+    def _queue_dependents(self, top: Node) -> None:
+        """Has the nodes that are anchored to anything in this subtree updated."""
+        if self._anchored and not self._tree.physics:
+            self._changed_tops.add(top)
+            if not self._tree.is_in_batch:
+                self.batch_finished()

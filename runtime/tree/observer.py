@@ -26,6 +26,12 @@ class TreeObserver:
         """Called when a node's appearance changes although none of its props has."""
 
     def json_changed(self, node: Node) -> None:
-        """Called after a node's JSON is read again. Its name, groups or script may have changed."""
+        """Called after a node's JSON is read again. Its name, groups, script or diagnostics may have changed.
+
+        An edit of plain props, which hold no reference and have no diagnostic, is reported only by `changed`.
+        """
 
     def settings_changed(self) -> None: ...
+
+    def batch_finished(self) -> None:
+        """Called after the last change of a batch. While `tree.is_in_batch`, costly work can wait for this."""

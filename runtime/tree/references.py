@@ -53,6 +53,7 @@ class ReferenceIndex(TreeObserver):
         self._owners: dict[Node, None] = {}
         self._template_owners: dict[Node, None] = {}  # the owners that name or hold templates
         self._templates: set[Node] = set()
+        self._are_templates_stale = False
 
     def scopes(self) -> Iterator[SceneScope]:
         yield self._tree.scope
@@ -98,6 +99,10 @@ class ReferenceIndex(TreeObserver):
         self._track(node)
         self._mark_templates()
 
+    def batch_finished(self) -> None:
+        if self._are_templates_stale:
+            self._mark_templates()
+
     def _track(self, node: Node) -> None:
         self._template_owners.pop(node, None)
         has_paths = node.sources[0].notes.references or _default_path_fields(type(node))
@@ -109,6 +114,10 @@ class ReferenceIndex(TreeObserver):
             self._owners.pop(node, None)
 
     def _mark_templates(self) -> None:
+        """Updates `is_template` on all nodes. That resolves every template's path, so a batch does it only once."""
+        self._are_templates_stale = self._tree.is_in_batch
+        if self._are_templates_stale:
+            return
         tops = [top for owner in self._template_owners for top in _templates_of(owner)]
         templates = {node for top in tops for node in top.walk()}
         changed = templates ^ self._templates

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from diorama.runtime.assets.library import AssetLibrary
@@ -21,6 +23,7 @@ from diorama.runtime.tree.connections.manager import ConnectionManager
 from diorama.runtime.tree.node_paths import NodePathError, resolve
 from diorama.runtime.tree.observer import TreeObserver
 from diorama.runtime.tree.references import ReferenceIndex
+from diorama.runtime.tree.siblings import SiblingSearch
 
 if TYPE_CHECKING:
     from diorama.runtime.tree.loading.builder import TreeBuilder
@@ -43,6 +46,8 @@ class SceneTree:
         self.observers: list[TreeObserver] = [self.references, AnchorUpdater(self), self.connections]
         self.physics: Physics | None = None  # only in a running game
         self.delete_queue: list[Node] = []
+        self.is_in_batch = False
+        self._siblings = SiblingSearch()
         self._by_type: dict[type[Node], dict[Node, None]] = {}
         self._by_behavior: dict[type[Behavior], dict[Node, None]] = {}
         self._name_counts: Counter[str] = Counter()
@@ -111,6 +116,22 @@ class SceneTree:
         self.observers.append(observer)
         observer.added(self.root)
 
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """Groups changes. Each is still reported at once, but observers may put off work until the last is made."""
+        self.is_in_batch = True
+        try:
+            yield
+        finally:
+            self.is_in_batch = False
+            for observer in self.observers:
+                observer.batch_finished()
+
+    def index_of(self, node: Node) -> int:
+        """Returns a node's index among its parent's children."""
+        assert node.parent is not None
+        return self._siblings.index(node.parent.children, node)
+
     def set_root(self, root: Node) -> None:
         self.root = self.scope.root = root
         self._register(root)
@@ -125,7 +146,7 @@ class SceneTree:
         assert node.parent is not None
         for observer in self.observers:
             observer.about_to_remove(node)
-        node.parent.children.remove(node)
+        del node.parent.children[self.index_of(node)]
         self.clear_lookup_caches()
         for gone in node.walk():
             del self.nodes[gone.key], self._by_type[type(gone)][gone]
@@ -141,7 +162,7 @@ class SceneTree:
         assert old_parent is not None
         for observer in self.observers:
             observer.about_to_move(node, parent, index)
-        old_parent.children.remove(node)
+        del old_parent.children[self.index_of(node)]
         parent.children.insert(index, node)
         node.parent = parent
         self.clear_lookup_caches()

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.inspector.units import DECIMALS, UNITS
@@ -24,13 +23,12 @@ from diorama.editor.tools.tool import (
     selection_gizmo,
 )
 from diorama.editor.transform.surface_snap import SurfaceSnapper, ground_plane_point, surface_at
-from diorama.editor.transform.world_pose import keep_unchanged_digits, local_position
+from diorama.editor.transform.world_pose import WorldPositions
 from diorama.editor.viewport.picking import selection_cycle
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.render.grid import AXIS_COLORS
-from diorama.runtime.scene.json_address import as_json
 
 _PLANE_HANDLE_CORNERS = np.array([[0.22, 0.22], [0.44, 0.22], [0.44, 0.44], [0.22, 0.44]])
 
@@ -104,21 +102,17 @@ class MoveDrag(ToolDrag):
             )
             self._gizmo.edited_scene.selection.set(self._nodes)
             transaction.savepoint()
-        self._start_positions = {node: (node.world_matrix[:3, 3], node.get("position")) for node in self._nodes}
+        self._positions = WorldPositions(self._nodes)
 
     def update(self, pointer: ViewportPointer, transaction: Transaction) -> str:
         shift = self.displacement(pointer)
-        dimension = self._dimension
-        positions = {
-            node: keep_unchanged_digits(local_position(node.parent, world + shift, dimension), local, dimension)
-            for node, (world, local) in self._start_positions.items()
-        }
-        if all(positions[node] == as_json(local) for node, (_, local) in self._start_positions.items()):
+        points = self._positions.start + shift
+        if self._positions.are_at_start(points):
             transaction.rollback()
+            self._positions.rolled_back()
         else:
-            for node, position in positions.items():
-                write_value(transaction, node, ("props", "position"), position)
-        decimals, unit = DECIMALS[dimension], UNITS[dimension]
+            self._positions.move_to(transaction, points)
+        decimals, unit = DECIMALS[self._dimension], UNITS[self._dimension]
         lengths = (self._gizmo.axes @ shift).round(decimals) + 0.0
         return "   ".join(f"{AXIS_NAMES[axis]} {lengths[axis]:+.{decimals}f} {unit}" for axis in self.free_axes)
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.property_layers import write_prop
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.operations.hierarchy import undo_label
 from diorama.editor.tools.tool import (
@@ -18,13 +18,7 @@ from diorama.editor.tools.tool import (
     TransformTool,
     ViewportPointer,
 )
-from diorama.editor.transform.world_pose import (
-    keep_unchanged_digits,
-    local_position,
-    round_for_file,
-    set_transform_prop,
-    world_matrix,
-)
+from diorama.editor.transform.world_pose import WorldPositions, keep_unchanged_digits, round_for_file, world_matrix
 from diorama.runtime.geometry import rotations, wireframes
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.geometry.view import View
@@ -66,7 +60,13 @@ class RotateTool(TransformTool):
 class RotateDrag(ToolDrag):
     def __init__(self, gizmo: Gizmo, axis: int, pointer: ViewportPointer) -> None:
         self.label = undo_label("Rotate", gizmo.nodes)
-        self._start_poses = {node: (node.world_matrix[:3, 3], node.get("rotation")) for node in gizmo.nodes}
+        nodes = gizmo.nodes
+        self._dimension = gizmo.edited_scene.tree.dimension
+        self._positions = WorldPositions(nodes)
+        self._start_rotations = {node: node.get("rotation") for node in nodes}
+        angles = [node.rotation_prop_to_euler(rotation) for node, rotation in self._start_rotations.items()]
+        self._start_bases = rotations.to_matrix(np.array(list(map(rotations.from_euler, angles))))
+        self._parent_bases = rotations.nearest_rotation(np.array([world_matrix(it.parent)[:3, :3] for it in nodes]))
         self._pivot = gizmo.pivot
         self._axis, self._plane_x, self._plane_y = np.roll(gizmo.axes, -axis, axis=0)
         self._snap_degrees = gizmo.edited_scene.options.snap_degrees
@@ -90,6 +90,7 @@ class RotateDrag(ToolDrag):
             )
         else:
             transaction.rollback()
+            self._positions.rolled_back()
         self._wedge = self._wedge_polygon(pointer.view, math.radians(degrees))
         return f"{degrees:+.1f}°"
 
@@ -102,15 +103,11 @@ class RotateDrag(ToolDrag):
         return view.project(np.vstack([self._pivot, self._pivot + rim * _RING_PIXELS]))
 
     def _apply_rotation(self, transaction: Transaction, matrix: Array) -> None:
-        for node, (position, rotation) in self._start_poses.items():
-            dimension = node.tree.dimension
-            parent = rotations.nearest_rotation(world_matrix(node.parent)[:3, :3])
-            start = rotations.to_matrix(np.array(rotations.from_euler(node.rotation_prop_to_euler(rotation))))
-            local = parent.T @ matrix @ parent @ start
-            value = round_for_file(node.rotation_prop_from_matrix(local, near=node.get("rotation")), dimension)
-            write_value(transaction, node, ("props", "rotation"), keep_unchanged_digits(value, rotation, dimension))
-            new_position = self._pivot + matrix @ (position - self._pivot)
-            set_transform_prop(transaction, node, "position", local_position(node.parent, new_position, dimension))
+        bases = self._parent_bases.transpose(0, 2, 1) @ matrix @ self._parent_bases @ self._start_bases
+        for (node, start), basis in zip(self._start_rotations.items(), bases, strict=True):
+            value = round_for_file(node.rotation_prop_from_matrix(basis, near=node.get("rotation")), self._dimension)
+            write_prop(transaction, node, "rotation", keep_unchanged_digits(value, start, self._dimension))
+        self._positions.move_to(transaction, self._pivot + (self._positions.start - self._pivot) @ matrix.T)
 
     def _angle_at(self, pointer: ViewportPointer) -> float | None:
         point = pointer.ray.intersect_plane(self._pivot, self._axis)

@@ -1,6 +1,6 @@
 """The base class of groups of built-in commands, with the conditions that they share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtWidgets import QMainWindow
@@ -37,8 +37,9 @@ class CommandGroup:
     def _has_selection(self) -> bool:
         return self._is_editing() and bool(self.session.scenes.current.selection.keys)
 
-    def _enabled_if(self, subjects: Callable[[Sequence[Node]], object]) -> Condition:
-        return lambda: self._is_editing() and subjects(self._selected_nodes)
+    def _enabled_if(self, subjects: Callable[[Sequence[Node]], Iterable[Node]]) -> Condition:
+        """Returns the condition that `subjects` finds a node to work on in the selection."""
+        return lambda: self._is_editing() and any(subjects(self._selected_nodes))
 
     def _on_selection(self, operation: Callable[..., None]) -> Callable[[], None]:
         return lambda: operation(self.session.scenes.current, self._selected_nodes)

@@ -106,7 +106,7 @@ class NodeCommands(CommandGroup):
                 menu="Edit",
                 order=400,
                 icon="plus",
-                keys="Ctrl+A",
+                keys="Shift+A",
                 enabled=self._is_editing,
                 color="go",
             ),
@@ -182,6 +182,15 @@ class NodeCommands(CommandGroup):
                 enabled=self._has_selection,
             ),
             Command(
+                "select_all",
+                "S&elect All",
+                self._select_all,
+                menu="Edit",
+                order=240,
+                icon="select-all",
+                keys="Ctrl+A",
+            ),
+            Command(
                 "filter", "F&ind in the Tree", self._find_in_tree, menu="Edit", order=430, icon="magnify", keys="Ctrl+F"
             ),
             Command(
@@ -193,6 +202,17 @@ class NodeCommands(CommandGroup):
                 icon="cog-outline",
             ),
         ]
+
+    def _select_all(self) -> None:
+        """Selects the selection's siblings. In the scene tree, it leaves out the rows that the filter hides."""
+        edited_scene, tree = self.session.scenes.current, self.session.play_mode.shown_scene.tree
+        selected = edited_scene.selection.nodes_in(tree)
+        hidden = set(self.tree.filter.hidden if self.tree.hasFocus() else ())
+        parents = dict.fromkeys(node.parent or node for node in selected or [tree.root])
+        siblings = (child for parent in parents for child in parent.children)
+        chosen = [node for node in siblings if node not in hidden and not edited_scene.is_locked(node)]
+        primary = selected[-1] if selected else None
+        edited_scene.selection.set(sorted(chosen, key=lambda node: node is primary))  # so the tree does not scroll
 
     def _rename(self) -> None:
         self.dock_layout.raise_dock("Scene")
@@ -229,10 +249,10 @@ class NodeCommands(CommandGroup):
             return lambda: (
                 self._is_editing()
                 and axis < session.scenes.current.tree.dimension
-                and len(self._selected_nodes) >= minimum
+                and len(session.scenes.current.selection.keys) >= minimum
             )
 
-        hideable = enabled_if(lambda nodes: any("visible" in node.fields for node in nodes))
+        hideable = enabled_if(lambda nodes: (node for node in nodes if "visible" in node.fields))
         commands = [
             Command(
                 "group",

@@ -35,6 +35,6 @@ def test_every_shortcut_is_listed_and_none_is_taken_twice(editor):
 
 
 def test_the_add_shortcut_opens_a_search_of_node_types(editor):
-    editor.press("Ctrl+A")
+    editor.press("Shift+A")
     QTest.keyClicks(editor.visible_popup(CommandPalette).search, "trig\r")
     editor.qtbot.waitUntil(lambda: editor.node("Trigger") is not None)
