@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from diorama.editor.document.property_layers import effective_value, stored_value, write_value
+from diorama.editor.document.property_layers import cleared_value, effective_value, stored_value, write_value
 from diorama.editor.document.scene_access import resolve_value
 from diorama.editor.document.transaction import Transaction
 from diorama.runtime.nodes.core.node import Node
@@ -39,7 +39,7 @@ class DocumentEdit:
             for node, new in changed.items():
                 if node and self._address[0] == "props":
                     for prop in node.props_reset_by(str(self._address[-1]), new):
-                        write_value(self._transaction, node, ("props", prop), MISSING)
+                        write_value(self._transaction, node, ("props", prop), cleared_value(node, prop))
                 write_value(self._transaction, node, self._address, new)
 
     def commit(self) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from diorama.editor.document.changes import SCENE_HANDLE
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import props_key
-from diorama.runtime.scene.json_address import MISSING, Address, value_at, with_value
+from diorama.runtime.scene.json_address import MISSING, Address, as_json, value_at, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.urls import INNER_OVERRIDES
 from diorama.runtime.scene.values import same_value
@@ -66,6 +66,11 @@ def inherited_value(node: Node, address: Address) -> Json:
         inside = address[1:]
     nearest = next((value for value in candidates if value is not MISSING), MISSING)
     return value_at(nearest, inside)
+
+
+def cleared_value(node: Node, prop: str) -> Json:
+    """Returns what to write to give a prop its default. Removing it would bring back a prefab's value."""
+    return MISSING if inherited_value(node, ("props", prop)) is MISSING else as_json(node.fields[prop].default)
 
 
 def write_value(transaction: Transaction, node: Node | None, address: Address, value: Json) -> None:

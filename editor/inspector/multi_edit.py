@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from diorama.editor.document.property_layers import effective_value, stored_props_of, stored_value
 from diorama.editor.document.scene_access import MIXED
-from diorama.editor.inspector.rows import InspectorRow, rows_of
+from diorama.editor.inspector.rows import InspectorRow, is_switched_on, rows_of
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.fields.basic import Number
 from diorama.runtime.scene.fields.containers import Variant
 from diorama.runtime.scene.json_address import MISSING, Address, value_at
 from diorama.runtime.scene.json_text import Json
@@ -23,10 +24,12 @@ def shared_rows(nodes: Sequence[Node]) -> list[InspectorRow]:
     values_of = functools.cache(functools.partial(_values_of_prop, nodes))
     stored_props = [props for node in nodes if isinstance(props := stored_props_of(node), dict)]
     stored_names = set().union(*stored_props)
-    shared = []
+    shared: list[InspectorRow] = []
     for row in rows_of(tree, nodes[-1]):
         if not row.supports_multi_edit or not all(_row_key(row) in rows for rows in others):
             continue
+        if shared and shared[-1].address == row.address and shared[-1].value is MIXED:
+            continue  # a toggle's Range or Lift, which the nodes that are switched off lack
         if row.address[0] == "props":
             name, inside = row.address[1], row.address[2:]
             values = [value_at(it, inside) for it in values_of(name)] if inside else values_of(name)
@@ -67,9 +70,11 @@ def _row_key(row: InspectorRow) -> object:
 
 def _merged_value(row: InspectorRow, values: list[Json]) -> Json:
     if row.is_toggle:
-        values = list(map(bool, values))
+        values = list(map(is_switched_on, values))
     elif isinstance(row.definition, Variant):
         return values[-1] if len({value.get(row.definition.tag) for value in values}) == 1 else MIXED
+    elif isinstance(row.definition, Number):
+        values = [0 if value is True else value for value in values]  # a snapToGround of true is a Lift of 0
     elif row.parts:
         return [parts[0] if len(set(parts)) == 1 else MIXED for parts in zip(*values, strict=False)]
     return values[-1] if all(same_value(value, values[-1]) for value in values) else MIXED

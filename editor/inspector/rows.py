@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from diorama.editor.document.property_layers import inherited_value, stored_value
+from diorama.editor.document.property_layers import cleared_value, effective_value, inherited_value, stored_value
 from diorama.editor.inspector.behavior_info import READABLE, readable_values, script_description
 from diorama.editor.inspector.physics_info import physics_readouts
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import GroundOffset
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.diagnostics import Diagnostics
-from diorama.runtime.scene.fields.basic import Field, Fields, Interval, Number, Vector
+from diorama.runtime.scene.fields.basic import Field, Fields, Interval, Number, Vector, is_number
 from diorama.runtime.scene.fields.containers import UNDECLARED, ListOf, MapOf, OptionalRecord, Record, Values, Variant
 from diorama.runtime.scene.json_address import MISSING, Address, as_json, format_address, with_value
 from diorama.runtime.scene.json_text import Json
@@ -84,6 +84,30 @@ def label_of(name: str) -> str:
     name = re.sub(r"(?<=[a-z])Deg$", "", name).replace("Seconds", "Time")
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name)
     return re.sub(r"\b(Fov|Fps|Ibl)\b", lambda match: match[0].upper(), words[:1].upper() + words[1:])
+
+
+def label_of_address(address: Address) -> str:
+    """Returns a prop's name in the inspector's words, such as Material Color or Wheel 0 Radius."""
+    words: list[str] = []
+    for step in address[address.index("props") + 1 :]:
+        if isinstance(step, int):
+            words[-1] = f"{words[-1].removesuffix('s')} {step}"
+        else:
+            words.append(label_of(step))
+    return " ".join(words)
+
+
+def is_switched_on(value: Json) -> bool:
+    """Returns whether a toggle row's value is on. A number always is, since Snap To Ground may have a lift of 0."""
+    return is_number(value) or (value is not MISSING and bool(value))
+
+
+def toggled_value(tree: SceneTree, row: InspectorRow, on: bool, node: Node | None) -> Json:
+    """Returns what a toggle row writes to one node. A node that is already switched on keeps its value."""
+    if on:
+        current = effective_value(tree, node, row.address)
+        return as_json(current) if is_switched_on(current) else row.initial_value
+    return cleared_value(node, str(row.address[-1])) if node and row.address[:-1] == ("props",) else MISSING
 
 
 def rows_of(tree: SceneTree, node: Node | None, physics: PhysicsWorld | None = None) -> list[InspectorRow]:
@@ -201,8 +225,9 @@ class _RowBuilder:
             if value:
                 yield InspectorRow(section, "Range", at, declared, tuple(declared.component_labels(owner)), value=value)
         elif isinstance(declared, GroundOffset):
-            yield InspectorRow(section, label, at, declared, is_toggle=True, initial_value=0, value=value is not False)
-            if value is not False:
+            is_on = is_switched_on(value)
+            yield InspectorRow(section, label, at, declared, is_toggle=True, initial_value=0, value=is_on)
+            if is_on:
                 yield InspectorRow(section, "Lift", at, _LIFT, value=0 if value is True else value)
         elif isinstance(declared, Variant):
             yield self._row(label, label_of(declared.tag), at, declared, value)
@@ -282,7 +307,7 @@ class _RowBuilder:
     def _unused_rows(self, at: Address, fields: Fields) -> Iterator[InspectorRow]:
         """Yields the stored keys that have no effect: undeclared ones, and those declared as only preserved."""
         raw = stored_value(self._tree, self._node, at) if at else self._raw()
-        if not isinstance(raw, dict):
+        if not isinstance(raw, dict) or self._tree.physics:  # a running game may have another shape than its file
             return
         for name, value in raw.items():
             declared = fields.get(name) or fields.get(PROP_ALIASES.get(name, ""), UNDECLARED)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from diorama.editor.document.property_layers import effective_value
+from diorama.editor.document.property_layers import cleared_value, effective_value, inherited_value
 from diorama.editor.document.scene_access import resolve_value
 from diorama.editor.play.play_changes import PlayModeChanges
 from diorama.runtime.game import Game
@@ -34,24 +34,30 @@ class LiveEdit:
         self._depth = address.index("props") + 2
         self._before = {node: as_json(effective_value(tree_of(node), node, address[: self._depth])) for node in nodes}
         self._applied: dict[Node, Json] = {}
+        self._cleared: dict[Node, tuple[str, ...]] = {}  # the other props that this one has reset
 
     def update(self, value: Json) -> None:
         """Sets the value in the game. A value that the game rejects is ignored."""
+        inside = self._address[self._depth :]
         for node, before in self._before.items():
             given = value(node) if callable(value) else value
-            whole = with_value(
-                before, self._address[self._depth :], resolve_value(tree_of(node), node, self._address, given)
-            )
+            if given is MISSING and isinstance(self._address[-1], str):
+                given = inherited_value(node, self._address)  # a reset goes back to the prefab's value, if it has one
+            resolved = resolve_value(tree_of(node), node, self._address, given)
+            whole = with_value(before, inside, resolved)
             with suppress(GameError):
-                for prop in node.props_reset_by(self._prop, whole):
+                for prop in self._cleared.setdefault(node, node.props_reset_by(self._prop, whole)):
                     self._set(node, prop, MISSING)
                 self._set(node, self._prop, whole)
-                self._applied[node] = given
+                # The game may change a position's other components, which are not to be kept.
+                self._applied[node] = resolved if inside else given
 
     def commit(self) -> None:
         """Records the value for Keep. The game already has it, and has no undo history."""
         for node, value in self._applied.items():
-            self._play_changes.record(node.key, self._address, value)
+            for prop in self._cleared[node]:
+                self._play_changes.record(node.key, ("props", prop), cleared_value(node, prop))
+            self._play_changes.record(node.key, self._address, value, self._before[node])
 
     def cancel(self) -> None:
         for node in self._applied:

@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from diorama.editor.document.property_edit import DocumentEdit
-from diorama.editor.document.property_layers import effective_value, stored_value
+from diorama.editor.document.property_layers import effective_value, inherited_value, stored_value
 from diorama.editor.document.scene_access import MIXED, resolve_value
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.inspector.rows import label_of_address
 from diorama.editor.transform.world_pose import set_world_pose
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node, NodeKey, depth_of
 from diorama.runtime.nodes.physics.bodies import Body
-from diorama.runtime.scene.json_address import MISSING, Address, as_json, format_address
+from diorama.runtime.scene.json_address import MISSING, Address, as_json, value_at, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt
 from diorama.runtime.scene.values import same_value
@@ -32,7 +33,7 @@ class PropertyChange(NamedTuple):
         old = effective_value(tree_of(self.node), self.node, self.address)
         new = resolve_value(tree_of(self.node), self.node, self.address, self.value)
         old_text, new_text = ("unset" if value is MISSING else excerpt(as_json(value, 4)) for value in (old, new))
-        return f"{format_address(self.address)}: {old_text} → {new_text}"
+        return f"{label_of_address(self.address)}: {old_text} → {new_text}"
 
 
 class BodyPoseChange(NamedTuple):
@@ -66,8 +67,16 @@ class PlayModeChanges:
         ]
         return [it for it in bodies if (np.abs(it.matrix - it.node.world_matrix) > threshold).any()]
 
-    def record(self, key: NodeKey, address: Address, value: Json) -> None:
-        """Records a change. For a vector it records only the edited components, not those that the game changed."""
+    def record(self, key: NodeKey, address: Address, value: Json, prop_before: Json = MISSING) -> None:
+        """Records a change, given the whole prop as the game had it before.
+
+        For a vector it records only the edited components, not those that the game changed.
+        """
+        if outer := self._enclosing_address(key, address):
+            written, in_game = self._edited_json(key, outer), value_at(prop_before, outer[outer.index("props") + 2 :])
+            whole = written if _describes(written, in_game) else in_game  # they differ after a restart or a rewind
+            value = with_value(whole, address[len(outer) :], value)
+            address = outer
         earlier = self._values.pop((key, address), None)
         if isinstance(value, list) and isinstance(earlier, list) and len(earlier) == len(value):
             value = [old if part is MIXED else part for part, old in zip(value, earlier, strict=True)]
@@ -92,6 +101,39 @@ class PlayModeChanges:
     def discard(self) -> None:
         self._values = {}
         self._matrices = {}
+
+    def _enclosing_address(self, key: NodeKey, address: Address) -> Address:
+        """Returns the address of a larger value that a change must be recorded as part of, or () for none.
+
+        A new shape's size can't be kept without that shape. A list whose items come and go is kept whole, since
+        their indices shift.
+        """
+        for length in range(1, len(address)):
+            if (key, address[:length]) in self._values:
+                return address[:length]
+        return address[:-1] if isinstance(address[-1], int) and key in self._edited_scene.tree.nodes else ()
+
+    def _edited_json(self, key: NodeKey, address: Address) -> Json:
+        """Returns the JSON at an address as it would be after Keep."""
+        if (key, address) in self._values:
+            return self._values[key, address]
+        tree = self._edited_scene.tree
+        layers = stored_value(tree, tree.nodes[key], address), inherited_value(tree.nodes[key], address)
+        whole = next((it for it in layers if isinstance(it, list)), [])
+        for (other_key, at), value in self._values.items():
+            inside = at[len(address) :]
+            if other_key == key and at[: len(address)] == address and value_at(whole, inside[:1]) is not MISSING:
+                whole = with_value(whole, inside, value)
+        return whole
+
+
+def _describes(written: Json, loaded: Json) -> bool:
+    """Returns whether JSON agrees with a loaded value, which also has the defaults but no unknown keys."""
+    if isinstance(written, dict) and isinstance(loaded, dict):
+        return all(_describes(entry, loaded[key]) for key, entry in written.items() if key in loaded)
+    if isinstance(written, list) and isinstance(loaded, list):
+        return len(written) == len(loaded) and all(map(_describes, written, loaded))
+    return same_value(written, loaded)
 
 
 def _is_applicable(change: PropertyChange) -> bool:

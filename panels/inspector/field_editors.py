@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QColorDialog, QHBoxLayout, QSizePolicy, QToolButto
 
 from diorama.editor.document.property_layers import effective_value
 from diorama.editor.document.scene_access import MIXED, PropertyEdit, SceneAccess
-from diorama.editor.inspector.rows import ADD_ITEM, InspectorRow
+from diorama.editor.inspector.rows import ADD_ITEM, InspectorRow, toggled_value
 from diorama.editor.session import Session
 from diorama.panels.dialogs.common import note_label
 from diorama.panels.theme import axis_color, icon, plain_tooltip
@@ -23,7 +23,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.fields.basic import MAX_NUMBER, Field, Integer, Vector, is_number
 from diorama.runtime.scene.fields.containers import ListOf, Variant
-from diorama.runtime.scene.json_address import MISSING, as_json, with_value
+from diorama.runtime.scene.json_address import as_json, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt
 
@@ -173,7 +173,7 @@ class FlagEditor(FieldEditor):
 
     def _on_toggled(self, on: bool) -> None:
         if self.row.is_toggle:
-            self.set(self.row.initial_value if on else MISSING)
+            self.set(partial(toggled_value, self.context.scene.tree, self.row, on))
         else:
             self.set(on)
 
