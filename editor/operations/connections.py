@@ -24,6 +24,12 @@ def groups_in(tree: SceneTree) -> list[str]:
     return sorted({group for node in tree.nodes.values() for group in node.groups}, key=str.casefold)
 
 
+def inherited_groups(node: Node) -> list[str]:
+    """Returns the groups that an instance has from its prefab. It can add to them, but not leave them."""
+    lists = [source.raw.get("groups") for source in node.sources[1:]]
+    return [group for group in node.groups if any(isinstance(it, list) and group in it for it in lists)]
+
+
 @dataclass
 class ConnectionSpec:
     emitter: Node

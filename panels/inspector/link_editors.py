@@ -8,9 +8,10 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu
 
 from diorama.editor.assets.instantiate import assign_asset
+from diorama.editor.document.property_layers import inherited_value
 from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.rows import ADD_CONNECTION
-from diorama.editor.operations.connections import default_script_json, groups_in
+from diorama.editor.operations.connections import default_script_json, groups_in, inherited_groups
 from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.dialogs.connection import ConnectionDialog
 from diorama.panels.dialogs.new_script import NewScriptDialog
@@ -98,7 +99,16 @@ class GroupsEditor(StringListEditor):
             )
             action.setCheckable(True)
             action.setChecked(all_in_group)
+            action.setEnabled(not all_in_group or group not in self._prefab_groups())
         menu.addAction("New Group", self._begin_new_group)
+
+    def _on_text_committed(self, text: str) -> None:
+        super()._on_text_committed(text)
+        if left_out := self._prefab_groups() - {word.strip() for word in text.split(",")}:
+            self._line_edit.show_error(f"An instance stays in its prefab's groups: {', '.join(sorted(left_out))}.")
+
+    def _prefab_groups(self) -> set[str]:
+        return {group for node in self.context.nodes for group in inherited_groups(node)}
 
     def _begin_new_group(self) -> None:
         self._line_edit.setFocus()
@@ -123,7 +133,10 @@ class ScriptEditor(FieldEditor):
 
     def _list_behaviors(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
-        menu.addAction("None", partial(self._choose, ""))
+        no_script = menu.addAction("None", partial(self._choose, ""))
+        if all(inherited_value(node, ("script", "name")) == node.script for node in self.context.nodes):
+            no_script.setEnabled(False)
+            no_script.setToolTip("An instance can't drop its prefab's behaviour. Untick Enabled to switch it off.")
         tree = self.context.scene.tree
         submenus: dict[str, QMenu] = {}
         for name, kind in tree.builder.project.behaviors(tree.dimension).items():

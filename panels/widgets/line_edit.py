@@ -1,10 +1,11 @@
 """Text fields that commit on Enter or on losing focus, and only if something was typed."""
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QToolTip
 
 from diorama.editor.document.scene_access import MIXED
+from diorama.panels.theme import plain_tooltip
 from diorama.runtime.scene.json_text import Json
 
 _FINISH_KEYS = (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -40,7 +41,9 @@ class LineEdit(QLineEdit):
             self.show_text(self._shown)
 
     def show_error(self, reason: str) -> None:
-        QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), reason, msecShowTime=3000)
+        """Shows a tooltip under the field. It waits for the focus to move on after Enter, which would hide it."""
+        corner = self.mapToGlobal(self.rect().bottomLeft())
+        QTimer.singleShot(0, self, lambda: QToolTip.showText(corner, plain_tooltip(reason), msecShowTime=3000))
 
     def event(self, event: QEvent) -> bool:
         """Leaves the Undo and Redo shortcuts to the scene while nothing has been typed."""

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, QListView, QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, QListView, QMenu, QMessageBox, QToolTip
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.panels.dialogs.command_palette import CommandPalette
@@ -202,6 +202,11 @@ class EditorDriver:
         """Waits for a pop-up or dialog of this class to show, and returns it."""
         self.qtbot.waitUntil(lambda: any(it.isVisible() for it in self.window.findChildren(kind)))
         return next(it for it in reversed(self.window.findChildren(kind)) if it.isVisible())
+
+    def tooltip(self):
+        """Waits for a tooltip to show, and returns its text."""
+        self.qtbot.waitUntil(QToolTip.isVisible)
+        return QToolTip.text()
 
     def pick_from_menu(self, *texts):
         """Triggers an item of the open menu, following the texts through its submenus."""

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QMenu, QToolButton
 
 from diorama.panels.dialogs.connection import ConnectionDialog
 from diorama.panels.dialogs.node_picker import NodePickerPopup
 from tests.support.editor_driver import LEFT, drag
-from tests.support.scenes import box, node, scene
+from tests.support.scenes import box, node, scene, write
 
 
 def offered(dropdown):
@@ -104,3 +104,21 @@ def test_a_group_is_ticked_from_the_scenes_own(editor, names, wanted):
     press_button(editor, "groups")
     editor.pick_from_menu("player")
     assert [editor.node(it).groups for it in names] == wanted
+
+
+def test_an_instance_is_not_offered_to_drop_its_prefabs_script_or_group(editor, tmp_path):
+    write(
+        tmp_path / "coin.scene.json",
+        scene() | {"root": node("Coin", "Area3D", groups=["loot"], script={"name": "Pickup"})},
+    )
+    level = scene({"name": "Coin", "instance": "coin.scene.json", "groups": ["gold"]})
+    editor.window.files.open_path(write(tmp_path / "level.scene.json", level))
+    editor.select("Coin")
+    for row, wanted in (("script.name", ["None"]), ("groups", ["loot"])):
+        press_button(editor, row)
+        menu = editor.visible_popup(QMenu)
+        assert [it.text() for it in menu.actions() if not it.isEnabled()] == wanted
+        menu.close()
+        editor.activate()
+    editor.enter("groups", "silver")
+    assert editor.node("Coin").groups == ("silver", "loot") and "groups: loot." in editor.tooltip()

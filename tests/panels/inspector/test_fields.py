@@ -56,6 +56,12 @@ def test_tabbing_through_fields_and_typing_nonsense_change_nothing(editor):
     assert (editor.history.count(), editor.field("position").text()) == (0, "0")
 
 
+def test_the_reason_for_refusing_a_value_is_still_shown_after_enter(editor):
+    editor.select("Player")
+    editor.enter("mass", "heavy")
+    assert "That is not a number" in editor.tooltip()
+
+
 def test_the_wheel_changes_no_value(editor):
     editor.select("Player/Controller")
     for widget in [*editor.window.inspector.findChildren(QLineEdit), *editor.window.inspector.findChildren(QComboBox)]:
