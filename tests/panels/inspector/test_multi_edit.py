@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QCheckBox
 
+from tests.support.scenes import node, scene
 from tests.support.window import SHIFT
 
 
@@ -17,3 +18,15 @@ def test_several_nodes_are_edited_together_and_mixed_values_say_so(editor, space
     assert ([it.collider["shape"] for it in crates], editor.history.count()) == (["capsule"] * 2, 3)
     editor.run("align lowest x")
     assert [space.where(it)[0] for it in crates] == pytest.approx([-2, -2], abs=0.01)
+
+
+def test_ticking_snap_to_ground_on_a_mixed_selection_keeps_each_lift(editor):
+    lifts = {"Off": False, "Raised": 2, "Flush": True, "Also": True}
+    rocks = [node(name, "Node3D", snapToGround=lift) for name, lift in lifts.items()]
+    editor.show(scene(node("Hill", "Terrain3D", resolution=5), *rocks))
+    editor.edited_scene.selection.set(map(editor.node, lifts))
+    assert "Lift" not in [row.label for row in editor.window.inspector.rows]
+    editor.row("snapToGround").findChild(QCheckBox).click()
+    assert [repr(editor.node(name).snap_to_ground) for name in lifts] == ["0", "2", "True", "True"]
+    editor.edited_scene.selection.set(map(editor.node, ["Flush", "Also"]))
+    assert [it.editor.row.value for row, it in editor.window.inspector.rows.items() if row.label == "Lift"] == [0]
