@@ -6,6 +6,7 @@ from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.messages import Messages
 from diorama.editor.play.play_mode import PlayMode
+from diorama.editor.plugins.manager import PluginManager
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.editor.tools.toolbox import Toolbox
 from diorama.editor.viewport.view_options import ViewOptions
@@ -23,10 +24,11 @@ class Session:
         self.toolbox = Toolbox(self.scenes)
         self.checks = CheckRunner(self.scenes)
         self.penetrations = PenetrationTracker(self.scenes, self.checks)
+        self.plugins = PluginManager(self.scenes, self.play_mode, self.messages)
         self.assets.loaded.connect(self.checks.schedule)  # a model may have changed a collider
 
     def close(self) -> None:
         self.play_mode.stop()
         self.scenes.commit_pending()
-        for part in (self.checks, self.toolbox, self.assets, self.view_options, self.scenes):
+        for part in (self.plugins, self.checks, self.toolbox, self.assets, self.view_options, self.scenes):
             part.close()

@@ -1,1 +1,1 @@
-"""Creating a project's scripts, and trusting them."""
+"""Creating a project's scripts, and trusting them and its plug-ins."""

@@ -1,4 +1,4 @@
-"""Creates new scripts for a project, and sets whether the project's scripts are trusted."""
+"""Creates new scripts for a project."""
 
 import keyword
 import re
@@ -12,7 +12,8 @@ from diorama.editor.document.scene_access import EditError
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.connections import default_script_json
 from diorama.editor.play.play_mode import PlayMode
-from diorama.editor.settings.script_trust import set_trusted
+from diorama.editor.scripts.trust import reload_all_scripts
+from diorama.editor.settings.script_trust import trust_scripts_only
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.files import file_stamp, make_folder, write_atomically
@@ -21,21 +22,6 @@ from diorama.runtime.tree.scripts.reserved_names import is_reserved_class_name
 from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME
 
 _CLASS_NAME = re.compile(r"[A-Z][A-Za-z0-9]{0,59}")
-
-
-def has_untrusted_scripts(edited_scene: EditedScene) -> bool:
-    """Returns whether the project has scripts that are not allowed to run."""
-    folder = edited_scene.project.script_folder
-    return bool(folder.all_files) and not folder.is_trusted
-
-
-def set_project_trusted(scenes: OpenScenes, play_mode: PlayMode, trusted: bool) -> None:
-    """Sets the trust for every scene in the folder of the current scene, which must have been saved."""
-    play_mode.stop()
-    scenes.commit_pending()
-    set_trusted(scenes.current.document.file.folder, trusted)
-    for edited_scene in scenes.all:
-        edited_scene.reload_scripts()
 
 
 def new_script_path(edited_scene: EditedScene, name: str) -> Path:
@@ -58,7 +44,7 @@ def new_script_path(edited_scene: EditedScene, name: str) -> Path:
 def create_script(scenes: OpenScenes, play_mode: PlayMode, name: str, nodes: Sequence[Node]) -> Path:
     """Writes a script from the template, and attaches it to `nodes`.
 
-    A folder that held no other code becomes trusted. Raises EditError.
+    If it is the first, the folder's scripts become trusted. Raises EditError.
     """
     edited_scene = scenes.current
     edited_scene.reload_scripts()
@@ -70,7 +56,9 @@ def create_script(scenes: OpenScenes, play_mode: PlayMode, name: str, nodes: Seq
         write_atomically(file, Template(resources.text("presets/starter_script.txt")).substitute(name=name).encode())
     except SceneError as error:
         raise EditError(str(error)) from None
-    set_project_trusted(scenes, play_mode, is_first or edited_scene.project.script_folder.is_trusted)
+    if is_first:
+        trust_scripts_only(edited_scene.document.file.folder)
+    reload_all_scripts(scenes, play_mode)
     if keys:
         edit = edited_scene.edit([edited_scene.tree.nodes[key] for key in keys], ("script",), "Change Script")
         edit.update(partial(default_script_json, name) if name in edited_scene.project.scripts else {"name": name})

@@ -133,6 +133,7 @@ class Tool(Reflected):
     menu = "Tools"
     order = 1000  # its place in the tool bar and its menu; a separator stands between different hundreds
     selects_on_click = True
+    drags_from_press = False  # whether `start_drag` is called at the press, so that a click is a drag too
     yields_to_joint_handles = False  # whether its overlay is hidden while a selected joint shows its own
 
     @cached_property

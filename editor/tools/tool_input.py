@@ -76,7 +76,7 @@ class ToolInput:
     def press(self, pointer: ViewportPointer) -> None:
         self.cancel()
         press = self._press = _MousePress(pointer, self.edited_scene.selection.nodes)
-        if isinstance(self.tool, Brush) and not self._handle_at(pointer):
+        if (isinstance(self.tool, Brush) or self.tool.drags_from_press) and not self._handle_at(pointer):
             press.is_dragging = True  # a stroke starts at once
             self._begin_drag(press)
             self.move(pointer)
@@ -172,7 +172,7 @@ class ToolInput:
         elif isinstance(self.tool, Brush):
             node = self.tool.target_node(self.edited_scene)
             press.drag = self.tool.start_stroke(self.edited_scene, node, press.pointer) if node else None
-        elif self.tool.selects_on_click:
+        elif self.tool.selects_on_click or self.tool.drags_from_press:
             grabbed = self.tool.start_drag(self.edited_scene, press.pointer, self._pick(press.pointer))
             press.drag = grabbed or BoxSelectDrag(self.edited_scene, self._debug_draw, press.pointer)
         if press.drag:

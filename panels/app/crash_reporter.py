@@ -18,6 +18,8 @@ class CrashReporter:
         self._seen: set[str] = set()
 
     def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if self._window.session.plugins.handle_uncaught(error.with_traceback(trace)):
+            return
         location = "".join(traceback.format_tb(trace))
         if location in self._seen:
             return

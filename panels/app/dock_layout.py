@@ -1,33 +1,16 @@
 """Keeps a dock widget for each registered dock, arranges them, and saves and restores the user's arrangement."""
 
-from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QTabWidget
 
 from diorama.editor.registry import Registry
+from diorama.panels.docks.dock import Dock
 from diorama.panels.widgets.common import configured
 
 _Area = Qt.DockWidgetArea
 _WINDOW_FRAME = QSize(0, 40)  # room for a title bar
-
-
-@dataclass(frozen=True)
-class Dock:
-    """A panel, and where it stands until the user moves it. Saved layouts know it by its id."""
-
-    id: str
-    title: str
-    widget: QWidget  # it is handed back without a parent when the dock is removed
-    _: KW_ONLY
-    area: Qt.DockWidgetArea = _Area.RightDockWidgetArea
-    tabbed_with: str = ""  # the id of a dock whose place it shares, as a further tab
-    width: int = 0  # in pixels; at 0, Qt chooses
-    height: int = 0
-    height_in_view: int = 0  # it grows to this height when its tab is chosen
-    set_in_view: Callable[[bool], None] | None = None  # is told whether the dock can be seen
 
 
 class DockLayout:
@@ -86,7 +69,7 @@ class DockLayout:
             self._apply_sizes([dock])
 
     def _remove(self, dock: Dock) -> None:
-        dock_widget = self.docks[dock.id]
+        dock_widget, state = self.docks[dock.id], self._window.saveState()
         self.panels_menu.removeAction(dock_widget.toggleViewAction())
         self._window.removeDockWidget(dock_widget)
         dock_widget.visibilityChanged.disconnect()
@@ -94,6 +77,7 @@ class DockLayout:
         dock_widget.setParent(None)  # or a dock that is added again at once would share its name with this one
         dock_widget.deleteLater()
         del self.docks[dock.id]
+        self._window.restoreState(state)  # Qt then keeps the dock's place, for when it is added again
 
     def _place(self, dock: Dock) -> None:
         dock_widget = self.docks[dock.id]

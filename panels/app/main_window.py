@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QLabel,
     QMainWindow,
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from diorama.editor.assets.instantiate import is_scene
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.plugins.plugin import Plugin
 from diorama.editor.registry import Registry
 from diorama.editor.session import Session
 from diorama.editor.tools.tool import Tool
@@ -27,7 +28,7 @@ from diorama.panels.app.commands.play import PlayCommands
 from diorama.panels.app.commands.scenes import SceneCommands
 from diorama.panels.app.commands.scripts import ScriptCommands
 from diorama.panels.app.commands.view import ViewCommands
-from diorama.panels.app.dock_layout import Dock, DockLayout
+from diorama.panels.app.dock_layout import DockLayout
 from diorama.panels.app.file_controller import FileController
 from diorama.panels.app.viewport_dock import ViewportDock
 from diorama.panels.app.welcome import WelcomePage
@@ -37,6 +38,7 @@ from diorama.panels.commands.add_menu import AddMenu
 from diorama.panels.commands.command import Command
 from diorama.panels.commands.menu_bar import MenuBar
 from diorama.panels.commands.tool_commands import register_tool_commands
+from diorama.panels.docks.dock import Dock
 from diorama.panels.docks.log import GameLogHandler, LogPanel
 from diorama.panels.docks.problems import ProblemsPanel
 from diorama.panels.docks.undo_history import UndoHistoryPanel
@@ -45,6 +47,8 @@ from diorama.panels.inspector.dock import Inspector
 from diorama.panels.inspector.editor_types import FieldEditorType
 from diorama.panels.play.play_controller import PlayController
 from diorama.panels.play.settle_controller import SettleController
+from diorama.panels.plugins.editor import Editor
+from diorama.panels.plugins.registrar import Registrar
 from diorama.panels.scene_tree.dock import SceneTreeDock
 from diorama.panels.theme import COLORS
 from diorama.panels.timeline.dock import TimelineDock
@@ -118,11 +122,18 @@ class MainWindow(QMainWindow):
         self._refresh()
         self.dock_layout.restore()
         self.viewport.setFocus()
+        self._plugin_start = DeferredCall(partial(session.plugins.start, self._editor_for), self)
 
     def close_tab(self, edited_scene: EditedScene) -> None:
         was_last = len(self.session.scenes.all) == 1
         if self.files.close_tab(edited_scene) and was_last:
             self.viewport_dock.show_welcome()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Starts the plug-ins after the first paint, so that a slow one does not keep the window from showing."""
+        if not self.session.plugins.has_started:
+            self._plugin_start.request()
+        super().paintEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """Accepts scene files, which open when they are dropped anywhere but on the viewport or the tree."""
@@ -148,6 +159,9 @@ class MainWindow(QMainWindow):
                 waiting.cancel()
             self.viewport.release()
             self.game_view.release()
+
+    def _editor_for(self, plugin: Plugin) -> Editor:
+        return Editor(plugin, Registrar(plugin, self.session, self.commands, self.registries.docks, self.inspector))
 
     def _register_commands(self) -> None:
         session, files, viewport_dock, layout = self.session, self.files, self.viewport_dock, self.dock_layout
@@ -252,6 +266,7 @@ class MainWindow(QMainWindow):
             session.view_options.changed,
             session.toolbox.changed,
             session.checks.changed,
+            session.plugins.changed,
             session.scenes.locks_changed,
             self.viewport.camera.moved,
             self.play_controller.changed,

@@ -91,7 +91,7 @@ class ViewportDock(QDockWidget):
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.brush_bar = BrushBar(self._session, actions)
         self._layout.insertWidget(self._layout.indexOf(self._toolbar) + 1, self.brush_bar)
-        self.trust_bar = ScriptTrustBar(self._session.scenes, self._session.play_mode, self._session.checks, actions)
+        self.trust_bar = ScriptTrustBar(self._session, actions)
         self._layout.insertWidget(self._layout.indexOf(self.keep_bar), self.trust_bar)
         self.scrub_bar = ScrubBar(self._session.play_mode, player, actions)
         self._layout.addWidget(self.scrub_bar)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, Qt
 from PySide6.QtWidgets import QMenu, QToolBar, QWidget
 
 from diorama.editor.document.scene_access import EditError
@@ -12,7 +12,7 @@ from diorama.editor.registry import Registry
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.panels.commands.command import Command
 from diorama.panels.dialogs.progress import progress_dialog
-from diorama.panels.theme import icon
+from diorama.panels.theme import icon, plain_tooltip
 
 SEPARATOR = "-"
 
@@ -57,7 +57,8 @@ class EditorActions:
         action.setShortcuts(QKeySequence.listFromString(command.keys) if command.keys else [])
         action.setAutoRepeat(command.repeats)
         action.setCheckable(command.checked is not None)
-        action.setToolTip(action.iconText() + (f"  ({command.keys.split(';')[0]})" if command.keys else ""))
+        tip = action.iconText() + (f"  ({command.keys.split(';')[0]})" if command.keys else "")
+        action.setToolTip(plain_tooltip(tip) if Qt.mightBeRichText(tip) else tip)
         action.triggered.connect(partial(self.run_command, command.run))
         _show_state(command, action)
         action.setParent(self._window)  # last, so that a command that fails above leaves nothing behind

@@ -53,7 +53,10 @@ class MenuBar(QMenuBar):
         for separator in self._separators:
             separator.deleteLater()
         self._separators = []
-        for path, orders in self._contents().items():
+        contents = self._contents()
+        for path in self._menus.keys() - contents.keys() - _KNOWN_MENUS.keys():
+            self._menus.pop(path).deleteLater()
+        for path, orders in contents.items():
             items = sorted(orders, key=lambda action: orders[action])
             if not path:
                 self.addActions(items)

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from diorama.editor.document.scene_access import EditError
-from diorama.editor.scripts.new_script import create_script, has_untrusted_scripts, new_script_path
+from diorama.editor.scripts.new_script import create_script, new_script_path
+from diorama.editor.scripts.trust import untrusted_scripts
 from diorama.editor.session import Session
 from diorama.panels.dialogs.common import confirm_buttons, note_label
 from diorama.panels.widgets.common import configured
@@ -56,7 +57,7 @@ class NewScriptDialog(QDialog):
         path = new_script_path(edited_scene, self.name.text().strip())
         text = f"Writes {SCRIPT_FOLDER_NAME}/{path.name} beside the scene"
         text += f", and makes it the script of {nodes[0].name}{and_more(len(nodes) - 1)}." if nodes else "."
-        if has_untrusted_scripts(edited_scene):
+        if untrusted_scripts(edited_scene):
             return f"{text} It won't run until you trust the scripts that are already there."
         is_trusted = edited_scene.project.script_folder.is_trusted
         return text if is_trusted else f"{text} Scripts in that folder will be trusted to run."

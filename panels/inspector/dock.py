@@ -22,7 +22,7 @@ from diorama.editor.inspector.rows import ADD_ITEM, CONNECTION, REMOVE_ITEM, Ins
 from diorama.editor.operations import hierarchy
 from diorama.editor.registry import Registry
 from diorama.editor.session import Session
-from diorama.panels.inspector.editor_types import BUILT_IN_FIELD_EDITORS, editor_for
+from diorama.panels.inspector.editor_types import BUILT_IN_FIELD_EDITORS, EditorFactory, editor_for
 from diorama.panels.inspector.row_widget import RowWidget
 from diorama.panels.theme import icon, node_icon, plain_menu_text
 from diorama.panels.widgets.common import DeferredCall, configured, hbox, text_button
@@ -49,6 +49,7 @@ class Inspector(QScrollArea):
         self.nodes: list[Node] = []
         self.field_editors = Registry("field editor", BUILT_IN_FIELD_EDITORS)
         self.field_editors.on_change(self._replace_editors)
+        self._editor_factories: dict[InspectorRow, EditorFactory] = {}
         self._headings: dict[str, QToolButton] = {}
         self._collapsed_sections: set[str] = set()
         self._build()
@@ -88,7 +89,7 @@ class Inspector(QScrollArea):
             self._show_selection()
             return
         rows = shared_rows(self.nodes) if len(self.nodes) > 1 else rows_of(scene.tree, node, scene.physics)
-        if rows != list(self.rows):
+        if rows != list(self.rows) or not (only_changes or all(map(self._has_right_editor, rows))):
             self._rebuild_rows(rows)
         # One node from inside an instance and one from outside stand for the whole selection.
         samples = {bool(it.key.inner): it for it in self.nodes}.values() or [node]
@@ -188,7 +189,8 @@ class Inspector(QScrollArea):
     def _rebuild_rows(self, rows: list[InspectorRow]) -> None:
         old, self.rows = self.rows, {}
         for row in rows:
-            self.rows[row] = old.pop(row) if row in old else self._new_row(row)
+            self.rows[row] = old.pop(row) if row in old and self._has_right_editor(row) else self._new_row(row)
+        self._editor_factories = {row: self._editor_factories[row] for row in rows}
         for widget in old.values():
             if (focused := self.focusWidget()) and focused.hasFocus() and widget.isAncestorOf(focused):
                 self.dismissed.emit()  # otherwise Qt would move the focus to another field
@@ -206,8 +208,13 @@ class Inspector(QScrollArea):
         for first, second in itertools.pairwise([self.name, *fields]):
             self.setTabOrder(first, second)
 
+    def _has_right_editor(self, row: InspectorRow) -> bool:
+        """Returns whether a row can keep its widget, which may be meant for another type of node."""
+        return self._editor_factories[row] is editor_for(row, self.field_editors, self.nodes)
+
     def _new_row(self, row: InspectorRow) -> RowWidget:
-        widget = RowWidget(row, editor_for(row, self.field_editors)(row, self))
+        self._editor_factories[row] = editor_for(row, self.field_editors, self.nodes)
+        widget = RowWidget(row, self._editor_factories[row](row, self))
         widget.editor.finished.connect(self.refresh)  # at once, since the next field starts from this value
         return widget
 

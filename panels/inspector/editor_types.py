@@ -1,6 +1,6 @@
 """The registry of field editors, and choosing the editor for a row of the inspector."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,11 +9,14 @@ from diorama.editor.inspector.behavior_info import READABLE
 from diorama.editor.inspector.rows import InspectorRow
 from diorama.editor.registry import Registry
 from diorama.panels.inspector import field_editors, link_editors
-from diorama.panels.inspector.field_editors import FieldEditor
+from diorama.panels.inspector.field_editors import FieldEditor, InspectorContext
+from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.fields.basic import Choice, Color, Field, Flag, MultilineText, Number, Text, Vector
 from diorama.runtime.scene.fields.containers import ListOf, Variant
 from diorama.runtime.scene.fields.references import FileReference, ReferenceField
 from diorama.runtime.scene.scene_settings import Url
+
+EditorFactory = Callable[[InspectorRow, InspectorContext], FieldEditor]
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,9 @@ class FieldEditorType:
 
     id: str
     field_class: type[Field[Any]]
-    editor: type[FieldEditor]
+    editor: EditorFactory
     accepts: Callable[[Any], bool] = lambda declared: True  # narrows it to some of that class's fields
+    claims: Callable[[InspectorRow, Sequence[Node]], bool] | None = None  # picks rows instead, ahead of other entries
 
 
 BUILT_IN_FIELD_EDITORS = (
@@ -60,7 +64,7 @@ _OWN_ROW_EDITORS: dict[object, type[FieldEditor]] = {
 }
 
 
-def editor_for(row: InspectorRow, registry: Registry[FieldEditorType]) -> type[FieldEditor]:
+def editor_for(row: InspectorRow, registry: Registry[FieldEditorType], nodes: Sequence[Node] = ()) -> EditorFactory:
     declared = row.definition
     if declared in _OWN_ROW_EDITORS:
         return _OWN_ROW_EDITORS[declared]
@@ -69,8 +73,11 @@ def editor_for(row: InspectorRow, registry: Registry[FieldEditorType]) -> type[F
     if row.can_only_remove:
         return field_editors.SummaryEditor
     latest_first = list(registry)[::-1]
+    for entry in latest_first:
+        if entry.claims and entry.claims(row, nodes):
+            return entry.editor
     for field_class in type(declared).__mro__:
         for entry in latest_first:
-            if entry.field_class is field_class and entry.accepts(declared):
+            if entry.field_class is field_class and not entry.claims and entry.accepts(declared):
                 return entry.editor
     return field_editors.SummaryEditor

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from diorama.editor.inspector.rows import label_of
 from diorama.editor.tools.tool import ToolOption
 from diorama.editor.tools.toolbox import Toolbox
+from diorama.panels.theme import plain_menu_text, plain_tooltip
 from diorama.panels.widgets.combo_box import ComboBox
 from diorama.panels.widgets.common import CheckBox, configured
 from diorama.panels.widgets.number_edit import NumberField
@@ -33,7 +34,7 @@ def _create_editor(option: ToolOption, toolbox: Toolbox) -> QWidget | None:
         number.changed.connect(lambda: choose(number.value))
         number.returnPressed.connect(number.clearFocus)
     elif isinstance(declared, Flag):
-        widget = check = configured(CheckBox(label, option.value), focusPolicy=Qt.FocusPolicy.NoFocus)
+        widget = check = configured(CheckBox(plain_menu_text(label), option.value), focusPolicy=Qt.FocusPolicy.NoFocus)
         check.clicked.connect(lambda: choose(check.isChecked()))
     elif isinstance(declared, Choice):
         widget = choices = configured(ComboBox(), focusPolicy=Qt.FocusPolicy.NoFocus, minimumWidth=110)
@@ -42,4 +43,4 @@ def _create_editor(option: ToolOption, toolbox: Toolbox) -> QWidget | None:
         choices.textActivated.connect(choose)
     else:
         return None
-    return configured(widget, toolTip=declared.help)
+    return configured(widget, toolTip=plain_tooltip(declared.help))

@@ -138,6 +138,7 @@ class Viewport(GLWidget):
             return
         if event.button() == _LEFT:
             self.tool_input.press(pointer)
+            self._session.toolbox.used.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not self._navigation.move(event):

@@ -1,14 +1,16 @@
-"""Commands for the Python scripts in the scene's folder."""
+"""Commands for the Python scripts and plug-ins."""
+
+from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from diorama.editor.document.scene_access import EditError
-from diorama.editor.scripts.new_script import set_project_trusted
+from diorama.editor.scripts.trust import set_project_trusted, untrusted_scripts
 from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.commands.command import Command
 from diorama.panels.dialogs.new_script import NewScriptDialog
-from diorama.runtime.tree.scripts.script_folder import ScriptFolder
+from diorama.panels.plugins.dialog import PluginsDialog
 
 
 class ScriptCommands(CommandGroup):
@@ -29,22 +31,38 @@ class ScriptCommands(CommandGroup):
                 self._show_folder,
                 menu="File",
                 order=610,
-                enabled=lambda: self._folder.all_files,
+                enabled=self._code_folders,
             ),
             Command(
                 "trust_scripts",
-                "&Trust This Folder's Scripts",
-                lambda: set_project_trusted(self.session.scenes, self.session.play_mode, not self._folder.is_trusted),
+                "&Trust This Folder's Scripts and Plug-ins",
+                self._toggle_trust,
                 menu="File",
                 order=620,
-                enabled=lambda: self._folder.all_files,
-                checked=lambda: self._folder.is_trusted,
+                enabled=self._code_folders,
+                checked=self._is_trusted,
             ),
+            Command("plugins", "Plu&g-ins…", self._show_plugins, menu="File", order=630, icon="puzzle-outline"),
         ]
 
-    @property
-    def _folder(self) -> ScriptFolder:
-        return self.session.scenes.current.project.script_folder
+    def _code_folders(self) -> list[Path]:
+        """Returns those of the project's folders for scripts and for plug-ins that hold any."""
+        scripts = self.session.scenes.current.project.script_folder
+        folders = [scripts.path] if scripts.path and scripts.all_files else []
+        return folders + [file.parent for file in self.session.plugins.project_files[:1]]
+
+    def _is_trusted(self) -> bool:
+        untrusted = untrusted_scripts(self.session.scenes.current) or self.session.plugins.untrusted_files
+        return bool(self._code_folders()) and not untrusted
+
+    def _toggle_trust(self) -> None:
+        session = self.session
+        set_project_trusted(session.scenes, session.play_mode, session.plugins, not self._is_trusted())
+
+    def _show_plugins(self) -> None:
+        dialog = self.window.findChild(PluginsDialog) or PluginsDialog(self.window, self.session.plugins)
+        dialog.show()
+        dialog.activateWindow()
 
     def _new_script(self) -> None:
         edited_scene = self.session.scenes.current
@@ -54,6 +72,8 @@ class ScriptCommands(CommandGroup):
         NewScriptDialog(self.window, self.session, without_script).open()
 
     def _show_folder(self) -> None:
-        """Opens the scripts folder. It never opens a file, since some desktops open a Python file by running it."""
-        if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._folder.path))):
-            raise EditError(f"No file manager opened {self._folder.path}")
+        """Opens the folder of the code. It never opens a file, since some desktops open one by running it."""
+        folders = self._code_folders()
+        folder = folders[0] if len(folders) == 1 else folders[0].parent
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder))):
+            raise EditError(f"No file manager opened {folder}")

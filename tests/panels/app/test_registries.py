@@ -12,10 +12,10 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.registry import RegistryError
 from diorama.editor.tools.discovery import built_in_tools
 from diorama.editor.tools.tool import Tool
-from diorama.panels.app.dock_layout import Dock
 from diorama.panels.app.main_window import MainWindow
 from diorama.panels.commands.command import Command
 from diorama.panels.dialogs.command_palette import menu_entries
+from diorama.panels.docks.dock import Dock
 from diorama.panels.inspector.editor_types import FieldEditorType
 from diorama.panels.inspector.field_editors import FieldEditor
 from diorama.runtime.scene.fields.basic import Number, Vector

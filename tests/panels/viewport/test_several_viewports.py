@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from diorama.panels.app.dock_layout import Dock
+from diorama.panels.docks.dock import Dock
 from diorama.panels.viewport.gizmo_overlay import GizmoOverlay
 from diorama.panels.viewport.viewport import Viewport
 from diorama.runtime.geometry.meshes import box_corners

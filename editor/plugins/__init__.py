@@ -1,0 +1,1 @@
+"""Finding, loading and unloading plug-ins, and switching off one that fails."""

@@ -1,0 +1,1 @@
+"""Adding what plug-ins register to the window, and the dialog that lists them."""

@@ -1,0 +1,41 @@
+"""The plug-ins in docs/plugins.md do what the page says, and pass a type check."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QLabel, QSlider
+
+from tests.support.plugins import click_fix, dock_titled, flush_events, log_of, open_trusted, write_project
+from tests.support.spaces import SPACE_3D
+
+PAGE = Path(__file__).parents[3] / "docs" / "plugins.md"
+LAMPS, WIDGETS = re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.S)
+
+
+def test_the_plugins_work(editor, tmp_path):
+    level = SPACE_3D.scene(SPACE_3D.floor())
+    open_trusted(editor, write_project(tmp_path / "project", level, lamps=LAMPS, widgets=WIDGETS))
+    editor.run("Place Lamp")
+    editor.click(editor.viewport.view.project(np.array([5.0, 0, 0])))
+    assert editor.node("Lamp").position == pytest.approx((5, 2, 0), abs=0.01)
+    editor.select("Lamp")
+    flush_events()
+    assert dock_titled(editor, "Selected").findChild(QLabel).text() == "Lamp"
+    editor.row("intensity").findChild(QSlider).setValue(80)
+    click_fix(editor, "blinding")
+    editor.press("Ctrl+Alt+D")
+    assert editor.node("Lamp").intensity == editor.row("intensity").findChild(QSlider).value() == 25
+    assert editor.history.count() == 4 and "failed" not in log_of(editor)
+
+
+def test_a_type_checker_accepts_them_and_finds_a_planted_mistake(tmp_path, pytestconfig):
+    (tmp_path / "lamps.py").write_text(LAMPS + "    editor.add_command('x', 'X', check)\n")
+    (tmp_path / "widgets.py").write_text(WIDGETS)
+    command = [sys.executable, "-m", "mypy", tmp_path / "lamps.py", tmp_path / "widgets.py"]
+    report = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True).stdout
+    (error,) = re.findall("error: .*", report)
+    assert "add_command" in error
