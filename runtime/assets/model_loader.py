@@ -113,12 +113,13 @@ def _reading(path: Path | None, kind: str) -> Iterator[_DependencyResolver]:
 
 def _merge_scene(scene: Any, missing: list[str], rig: GltfFile | None) -> Model:
     parts: dict[tuple[bool, TexturePair], list[_MeshPart]] = {}
-    textures: dict[int, ImageData] = {}
+    textures: dict[tuple[int, bool], ImageData] = {}
 
     def texture_of(image: Image.Image | None, opaque: bool) -> ImageData | None:
-        if image and id(image) not in textures:
-            textures[id(image)] = _to_image_data(image, opaque)
-        return textures.get(id(image))
+        key = (id(image), opaque)  # two materials may share an image, and only one may use its alpha
+        if image and key not in textures:
+            textures[key] = _to_image_data(image, opaque)
+        return textures.get(key)
 
     for frame in scene.graph.nodes_geometry:
         matrix, name = scene.graph.get(frame)

@@ -44,6 +44,8 @@ class ShaderProgram:
             GL.glAttachShader(self._id, shader)
             GL.glDeleteShader(shader)
         GL.glLinkProgram(self._id)
+        if not GL.glGetProgramiv(self._id, GL.GL_LINK_STATUS):
+            raise RuntimeError(f"The shader '{name}' does not link: {GL.glGetProgramInfoLog(self._id)}")
         self._locations: dict[str, int] = {}
 
     def use(self, **uniforms: Any) -> None:

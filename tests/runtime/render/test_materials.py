@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import trimesh
+from PIL import Image
 
 import diorama
 from tests.support import models
@@ -33,6 +34,26 @@ def test_a_models_own_glow_and_transparency_are_drawn(render, tmp_path, mode, wa
     )
     drawn = render(node("It", "ModelInstance3D", model="a.glb"), glowing("Wall", "#000080", -2))
     assert drawn[50, 50] == pytest.approx(wanted, abs=3)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_image_can_be_opaque_in_one_material_and_see_through_in_another(render, tmp_path, order):
+    clear = Image.new("RGBA", (4, 4), (0, 0, 0, 0))
+    squares = []
+    for x, mode in ((-1, "OPAQUE"), (0, "BLEND"))[::order]:
+        material = trimesh.visual.material.PBRMaterial(baseColorTexture=clear, alphaMode=mode)
+        visual = trimesh.visual.TextureVisuals([[0, 0], [1, 0], [1, 1], [0, 1]], material)
+        corners = [[x, -1, 0], [x + 1, -1, 0], [x + 1, 1, 0], [x, 1, 0]]
+        squares.append(trimesh.Trimesh(corners, [[0, 1, 2], [0, 2, 3]], visual=visual))
+
+    def share_one_image(header):
+        for texture in header["textures"]:
+            texture["source"] = 0
+
+    glb = trimesh.exchange.gltf.export_glb(trimesh.Scene(squares), tree_postprocessor=share_one_image)
+    (tmp_path / "a.glb").write_bytes(glb)
+    drawn = render(node("It", "ModelInstance3D", model="a.glb"), glowing("Wall", "#000080", -2))
+    assert drawn[50, [45, 55], 2] == pytest.approx([0, 128], abs=3)
 
 
 @pytest.mark.parametrize("order", [1, -1])

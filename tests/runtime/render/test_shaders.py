@@ -1,0 +1,21 @@
+"""Compiling and linking shaders, with real OpenGL."""
+
+import pytest
+from PySide6.QtGui import QOffscreenSurface, QOpenGLContext
+
+from diorama import resources
+from diorama.runtime.render.gl import ShaderProgram
+
+
+def test_shaders_that_compile_but_do_not_link_are_reported_by_name(qapp, monkeypatch):
+    sources = {
+        "shaders/odd.vert": "out vec2 tint; void main() { tint = vec2(1); gl_Position = vec4(0); }",
+        "shaders/odd.frag": "in vec4 tint; out vec4 color; void main() { color = tint; }",
+    }
+    monkeypatch.setattr(resources, "text", lambda name: sources.get(name, ""))
+    surface, context = QOffscreenSurface(), QOpenGLContext()
+    surface.create()
+    assert context.create() and context.makeCurrent(surface)
+    with pytest.raises(RuntimeError, match=r"'odd' does not link.*tint"):
+        ShaderProgram("odd", {})
+    context.doneCurrent()
