@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import Any, ClassVar
@@ -17,7 +18,7 @@ from diorama.runtime.nodes.physics.collider_fitting import attached_geometry, co
 from diorama.runtime.nodes.physics.results import MoveResult
 from diorama.runtime.nodes.physics.shape_fields import shape_records_2d, shape_records_3d
 from diorama.runtime.nodes.visual.meshes import GeometryInstance3D
-from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.basic import Flag, Number, Vec, Vector
 from diorama.runtime.scene.fields.containers import NumberList
@@ -114,6 +115,12 @@ class GeneratedShapeBody(StaticBody):
     """A static body whose collision shape is generated from its other props. It has no collider prop."""
 
     collider: Any = FrozenDict()
+
+    def __init_subclass__(cls, incanto: Incanto | None = None) -> None:
+        super().__init_subclass__(incanto)
+        scale = copy.copy(cls.fields["scale"])
+        scale.help = "Stretches both what is drawn and what collides. Physics ignores the scale of its ancestors."
+        cls.fields = {**cls.fields, "scale": scale}
 
     @property
     def has_forbidden_shape(self) -> bool:
