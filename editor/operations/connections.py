@@ -18,6 +18,8 @@ from diorama.runtime.tree.node_paths import path_to
 from diorama.runtime.tree.scene_tree import SceneTree, tree_of
 
 _FIRST_WAYPOINT_METRES = 4
+_GENERAL_HANDLERS = ("enable", "disable", "queueFree")
+_USUAL_HANDLERS = ("addScore", "win")
 
 
 def groups_in(tree: SceneTree) -> list[str]:
@@ -28,6 +30,16 @@ def inherited_groups(node: Node) -> list[str]:
     """Returns the groups that an instance has from its prefab. It can add to them, but not leave them."""
     lists = [source.raw.get("groups") for source in node.sources[1:]]
     return [group for group in node.groups if any(isinstance(it, list) and group in it for it in lists)]
+
+
+def suggested_handler(receiver: Node) -> str:
+    """Returns the handler that a new connection to this node most likely wants. `enable` is for one that is off."""
+    switch = receiver.handler_owner("enable")
+    if switch and not switch.get("enabled"):
+        return "enable"
+    own = [name for owner in (receiver.behavior, receiver) if owner for name in owner.handlers]
+    own = [name for name in own if name not in _GENERAL_HANDLERS]
+    return next((name for name in _USUAL_HANDLERS if name in own), own[0] if own else "queueFree")
 
 
 @dataclass

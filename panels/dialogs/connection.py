@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QGridLayout, QLabel, QWidget
 
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.operations.connections import ConnectionSpec, connect, groups_in
+from diorama.editor.operations.connections import ConnectionSpec, connect, groups_in, suggested_handler
 from diorama.panels.dialogs.common import confirm_buttons, note_label
 from diorama.panels.dialogs.connection_arguments import ArgumentsEditor
 from diorama.panels.dialogs.node_picker import NodeChooser
@@ -28,6 +28,7 @@ class ConnectionDialog(QDialog):
         self.setWindowTitle("Connect a Signal" if number is None else "Change a Connection")
         self._edited_scene = edited_scene
         self._index = number
+        self._has_chosen_handler = number is not None  # until then, each receiver gets its own suggestion
         tree = edited_scene.tree
         old = None if number is None else tree.settings["connections"][number]
         self.emitter = NodeChooser(edited_scene, tree.find(old["from"]) if old else node)
@@ -53,6 +54,8 @@ class ConnectionDialog(QDialog):
         self.emitter.changed.connect(self._update_signals)
         self.receiver.changed.connect(self._update_handlers)
         self.handler.currentTextChanged.connect(lambda: self._update_arguments([]))
+        self.handler.activated.connect(self._keep_handler)
+        self.handler.lineEdit().textEdited.connect(self._keep_handler)  # type: ignore[union-attr]
         self.signal.currentTextChanged.connect(self._validate)
         self.arguments.changed.connect(self._validate)
 
@@ -94,8 +97,14 @@ class ConnectionDialog(QDialog):
 
     def _update_handlers(self) -> None:
         node = self.receiver.node
-        _set_items(self.handler, handlers_of(node) if node else ())
+        handlers, chosen = handlers_of(node) if node else {}, self.handler.currentText()
+        _set_items(self.handler, handlers)
+        if node and not (self._has_chosen_handler and chosen in handlers):
+            self.handler.setCurrentIndex(self.handler.findText(suggested_handler(node)))
         self._validate()
+
+    def _keep_handler(self) -> None:
+        self._has_chosen_handler = True
 
     def _update_arguments(self, values: list[object]) -> None:
         node = self.receiver.node

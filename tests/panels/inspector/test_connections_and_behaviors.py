@@ -52,6 +52,29 @@ def test_a_jump_pad_is_connected_by_mouse_and_throws_the_player(editor):
     assert game.tree.find("Player").position[1] > 2
 
 
+def test_each_receiver_starts_with_a_handler_that_does_something_until_one_is_chosen(editor):
+    receivers = {
+        "queueFree": node("Trigger", "Area3D"),
+        "win": node("Flow", "Node", script={"name": "GameFlow"}),
+        "enable": node("Gate", "StaticBody3D", enabled=False),
+        "damage": node("Hero", "RigidBody3D", script={"name": "Health"}),
+        "applyImpulse": node("Ball", "RigidBody3D"),
+    }
+    editor.show(scene(*receivers.values(), node("Clock", "Timer")))
+    editor.select("Trigger")
+    editor.press("Ctrl+K")
+    dialog = editor.visible_popup(ConnectionDialog)
+    for handler, receiver in receivers.items():
+        click_node(dialog.receiver, editor.node(receiver["name"]))
+        assert dialog.handler.currentText() == handler
+    dialog.handler.lineEdit().selectAll()
+    QTest.keyClicks(dialog.handler, "disable")
+    for name, handler in (("Hero", "disable"), ("Clock", "start")):
+        click_node(dialog.receiver, editor.node(name))
+        assert dialog.handler.currentText() == handler
+    dialog.reject()
+
+
 def test_a_connection_to_a_script_is_changed_without_losing_its_arguments(editor):
     wire = {"signal": "pressed", "from": "Button", "to": "Flow", "handler": "onGo", "args": ["<b>", {"a": 1}]}
     editor.show(
