@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from diorama.editor.play.play_changes import BodyPoseChange, PlayModeChanges, PropertyChange
 from diorama.panels.dialogs.common import confirm_buttons, note_label
 from diorama.panels.theme import plain_tooltip
-from diorama.panels.widgets.common import configured
+from diorama.panels.widgets.common import CheckBoxDelegate, configured
 
 T = TypeVar("T", PropertyChange, BodyPoseChange)
 
@@ -19,20 +19,21 @@ _State = Qt.CheckState
 class KeepChangesDialog(QDialog):
     """Lists the changes. Values that the user set start checked, and simulated poses start unchecked."""
 
-    def __init__(self, parent: QWidget, keepsakes: PlayModeChanges) -> None:
+    def __init__(self, parent: QWidget, changes: PlayModeChanges) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Keep Changes from Play")
-        self._changes = keepsakes
+        self._changes = changes
         self.list = configured(QTreeWidget(), columnCount=2, headerHidden=True, objectName="list")
-        tunings, poses = keepsakes.property_changes, keepsakes.poses
-        self.property_rows = self._add_group("Values that you set", [(it, it.text) for it in tunings], _State.Checked)
+        self.list.setItemDelegate(CheckBoxDelegate(self.list))
+        values, poses = changes.property_changes, changes.poses
+        self.property_rows = self._add_group("Values that you set", [(it, it.text) for it in values], _State.Checked)
         self.pose_rows = self._add_group(
             "Where bodies ended up", [(it, "position and rotation") for it in poses], _State.Unchecked
         )
-        self.list.resizeColumnToContents(0)
+        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         layout = QVBoxLayout(self)
-        note = "What is ticked goes into the scene as one undo step." if tunings or poses else "Nothing has changed."
+        note = "What is ticked goes into the scene as one undo step." if values or poses else "Nothing has changed."
         for widget in (note_label(note), self.list, confirm_buttons(self, "Keep")):
             layout.addWidget(widget)
         self.resize(620, 400)

@@ -18,10 +18,10 @@ from diorama.runtime.input.events import Stick
 from diorama.runtime.input.key_labels import chord_label
 from diorama.runtime.scene.fields.containers import Values
 from diorama.runtime.scene.fields.key_codes import Chord
+from diorama.runtime.scene.scene_settings import MAX_PADS
 
 ApplyChange = Callable[..., None]  # takes a function of input_actions, then its arguments after the edited scene
 
-_MAX_GAMEPADS = 4
 _PLAIN = Qt.TextFormat.PlainText
 
 
@@ -127,5 +127,5 @@ class ActionCard(QWidget):
         has_touch_control = self._action["touch"]
         add_option(f"On-Screen {control.title()}", "touch", "" if has_touch_control else control, has_touch_control)
         menu.addSeparator()
-        for pad in range(_MAX_GAMEPADS + 1):
+        for pad in range(MAX_PADS + 1):
             add_option(f"Only Pad {pad}" if pad else "Any Pad", "pad", pad, pad == self._action["pad"])

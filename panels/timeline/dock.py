@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from diorama.panels.timeline.plots import TimelinePlots
 
 _REFRESH_MILLISECONDS = 250
+_SIDE_MARGIN_PIXELS = 22  # around the signal log, with its scroll bar
 
 
 class TimelineDock(QSplitter):
@@ -103,7 +104,8 @@ class TimelineDock(QSplitter):
         plots.step_chosen.connect(self._choose_step)
         self.insertWidget(0, plots)
         self.setStretchFactor(0, 1)
-        self.setSizes([self.width() - 290, 290])
+        side_width = self.log.fitting_width + _SIDE_MARGIN_PIXELS
+        self.setSizes([self.width() - side_width, side_width])
         return plots
 
     def _choose_step(self, step: int) -> None:

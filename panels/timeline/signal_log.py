@@ -14,6 +14,8 @@ from diorama.runtime.scene.json_address import as_json
 
 _ROOT_INDEX = QModelIndex()
 _COLUMN_TITLES = ("Time", "Node", "Signal")
+_WIDEST_USUAL_ROW = ("000.00", "Checkpoint2", "movementStateChanged(airborne)")
+_CELL_MARGIN_PIXELS = 10
 
 
 class _SignalLogModel(QAbstractTableModel):
@@ -45,9 +47,10 @@ class SignalLog(QTreeView):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.rows = _SignalLogModel()
         self.setModel(self.rows)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.setColumnWidth(0, 44)
-        self.setColumnWidth(1, 76)
+        widths = [self.fontMetrics().horizontalAdvance(text) + _CELL_MARGIN_PIXELS for text in _WIDEST_USUAL_ROW]
+        self.fitting_width = sum(widths)
+        for column, width in enumerate(widths[:-1]):
+            self.setColumnWidth(column, width)
         self.clicked.connect(lambda index: self.step_chosen.emit(self.rows.emissions[index.row()].step))
 
     def show_signals(self, emissions: list[SignalEmission], step: int) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
-from PySide6.QtGui import QDropEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QDropEvent, QIcon, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
@@ -14,6 +14,9 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QSizePolicy,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QToolBar,
     QToolButton,
     QWidget,
@@ -83,8 +86,29 @@ class CheckBox(QCheckBox):
     def show_state(self, checked: bool | None) -> None:
         """Shows the box as checked, as unchecked, or for None as mixed."""
         self.setChecked(bool(checked))
-        name = {True: "checkbox-marked", False: "checkbox-blank-outline", None: "minus-box"}[checked]
-        self.setIcon(icon(f"mdi6.{name}", "accent" if checked else "dim"))
+        self.setIcon(_check_box_icon(checked))
+
+
+class CheckBoxDelegate(QStyledItemDelegate):
+    """Draws the check boxes of a view's items as `CheckBox` does. The style sheet leaves their place empty."""
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        item = QStyleOptionViewItem(option)
+        self.initStyleOption(item, index)
+        if item.features & QStyleOptionViewItem.ViewItemFeature.HasCheckIndicator:
+            place = item.widget.style().subElementRect(
+                QStyle.SubElement.SE_ItemViewItemCheckIndicator, item, item.widget
+            )
+            checked = {Qt.CheckState.Checked: True, Qt.CheckState.Unchecked: False}.get(item.checkState)
+            _check_box_icon(checked).paint(painter, place)
+
+
+def _check_box_icon(checked: bool | None) -> QIcon:
+    name = {True: "checkbox-marked", False: "checkbox-blank-outline", None: "minus-box"}[checked]
+    return icon(f"mdi6.{name}", "accent" if checked else "dim")
 
 
 class SearchField(QLineEdit):

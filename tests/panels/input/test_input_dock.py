@@ -3,11 +3,12 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from diorama.runtime.host.input.gamepad_event import gamepads
 from diorama.runtime.input.bindings import ActionSlot
 from diorama.runtime.scene.fields.key_codes import Chord
+from tests.support.scenes import scene
 
 Key = Qt.Key
 
@@ -72,3 +73,12 @@ def test_the_dock_shows_pads_and_live_values_while_editing_and_in_play(editor, p
     QTest.keyPress(editor.window.game_view, Key.Key_D)
     editor.step()
     assert dock.cards["move"].meter.value == (1, 0) and not dock.cards["move"].isEnabled()
+
+
+def test_an_action_shows_and_takes_any_pad_that_the_format_allows(editor, dock):
+    editor.show(scene(input={"jump": {"type": "button", "keys": ["Pad0"], "pad": 6}}))
+    QApplication.processEvents()
+    dock.cards["jump"].options.click()
+    assert [it.text() for it in editor.visible_popup(QMenu).actions() if it.isChecked()] == ["Only Pad 6"]
+    editor.pick_from_menu("Only Pad 8")
+    assert editor.data["input"]["jump"]["pad"] == 8

@@ -146,3 +146,14 @@ def test_plots_and_the_signal_log_share_the_cursor(editor, space, tmp_path, qtbo
     assert {it.path for it in dock.log.rows.emissions} == {"/root/C0"}
     QTest.mouseClick(dock.log.viewport(), Qt.LeftButton, pos=dock.log.visualRect(dock.log.rows.index(0, 1)).center())
     assert play.step_shown == dock.log.rows.emissions[0].step
+
+
+def test_the_signal_log_has_room_for_the_names_of_a_characters_signals(editor):
+    editor.press("Ctrl+T")
+    editor.play_paused()
+    QTest.keyPress(editor.window.game_view, Key.Key_D)
+    editor.step(40)
+    QTest.keyRelease(editor.window.game_view, Key.Key_D)
+    log = editor.window.timeline.log
+    assert "movementStateChanged" in [it.signal for it in log.rows.emissions]
+    assert all(log.sizeHintForColumn(column) <= log.columnWidth(column) for column in range(3))
