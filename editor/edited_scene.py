@@ -29,7 +29,6 @@ from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.files import make_folder
 from diorama.runtime.scene.json_address import Address
-from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import Problem, SceneError
 from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
 from diorama.runtime.scene.urls import FILE_PROPS, INNER_OVERRIDES, resolve_url
@@ -65,7 +64,8 @@ class EditedScene(QObject):
         self.locked: set[NodeKey] = set()
         self.player_path = np.zeros((0, 2, 3))  # the segments of the player's path
         self.expanded = {self.tree.root.key}
-        self.document.on_change = self._follow_change
+        self.document.on_keys_set = self._follow_keys
+        self.document.on_structure_changed = self._follow_structure
         self.document.around_batch = self._notifying_once
 
     @classmethod
@@ -214,12 +214,8 @@ class EditedScene(QObject):
                 self.selection.about_to_remove(node)
                 self._builder.rebuild(node)
 
-    def _follow_change(self, change: Change, inverse: Change) -> None:
-        """Makes the same change to the tree."""
+    def _follow_structure(self, change: Change) -> None:
         match change:
-            case SetKey():
-                assert isinstance(inverse, SetKey)
-                self._follow_key(change.handle, change.key, inverse.value)
             case InsertNode(parent, index, raw):
                 self._builder.insert(raw, self.node(parent), index)
             case RemoveNode(handle):
@@ -228,16 +224,20 @@ class EditedScene(QObject):
             case MoveNode(handle, parent, index):
                 self.tree.move(self.node(handle), self.node(parent), inherited_child_count(self.node(parent)) + index)
 
-    def _follow_key(self, handle: int, key: str, old: Json) -> None:
-        if handle == SCENE_HANDLE:
-            self.tree.reload_settings()
-        elif key in _REBUILDING_KEYS:
-            self._rebuild([self.node(handle)])
-        elif key == INNER_OVERRIDES:
-            for node in self.node(handle).walk():
-                self._builder.refresh(node)
-        elif key != "children":
-            self._builder.refresh_key(self.node(handle), key, old)
+    def _follow_keys(self, inverses: list[SetKey]) -> None:
+        replaced = []
+        for inverse in inverses:
+            handle, key = inverse.handle, inverse.key
+            if handle == SCENE_HANDLE:
+                self.tree.reload_settings()
+            elif key in _REBUILDING_KEYS:
+                self._rebuild([self.node(handle)])
+            elif key == INNER_OVERRIDES:
+                for node in self.node(handle).walk():
+                    self._builder.refresh(node)
+            elif key != "children":
+                replaced.append((self.node(handle), key, inverse.value))
+        self._builder.refresh_keys(replaced)
 
 
 def _has_file_references(node: Node) -> bool:

@@ -30,7 +30,8 @@ class Document:
         self.path = file.path if is_on_disk else None
         self.history = QUndoStack()
         self.revision = 0  # increases with each change
-        self.on_change: Callable[[Change, Change], None] = lambda change, inverse: None
+        self.on_keys_set: Callable[[list[SetKey]], None] = lambda _: None  # given the inverses, with the old values
+        self.on_structure_changed: Callable[[Change], None] = lambda _: None
         self.around_batch: Callable[[], AbstractContextManager[None]] = nullcontext  # around the outermost one
         self.edit_progress: EditProgress = lambda _: nullcontext()
         self._transaction: Transaction | None = None
@@ -158,7 +159,7 @@ class Document:
         inverse: Change
         match change:
             case SetKey():
-                inverse = self._set_key(change)
+                return self.set_keys([change])[0]
             case InsertNode(parent, index, raw):
                 inverse = RemoveNode(self._register(raw))
                 self._link(self.handle_of(raw), parent, index)
@@ -168,8 +169,18 @@ class Document:
                 inverse = MoveNode(handle, *self._unlink(handle))
                 self._link(handle, parent, index)
         self.revision += 1
-        self.on_change(change, inverse)
+        self.on_structure_changed(change)
         return inverse
+
+    def set_keys(self, changes: list[SetKey]) -> list[SetKey]:
+        """Like `apply`, for one change to each of many nodes."""
+        if not self._is_in_batch:
+            with self.batch():
+                return self.set_keys(changes)
+        inverses = list(map(self._set_key, changes))
+        self.revision += len(changes)
+        self.on_keys_set(inverses)
+        return inverses
 
     def _convert_urls(self, convert: UrlConverter) -> None:
         """Converts the URLs in the undo history too, so that undo restores paths that still work."""

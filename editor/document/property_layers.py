@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from diorama.editor.document.changes import SCENE_HANDLE
@@ -93,12 +94,17 @@ def write_value(transaction: Transaction, node: Node | None, address: Address, v
         transaction.set(node.key.handle, container, MISSING)
 
 
-def write_prop(transaction: Transaction, node: Node, name: str, value: Json) -> None:
-    """Writes a whole prop, like `write_value`. It is quicker for a node that has no prefab to compare with."""
-    if node.belongs_to_prefab_instance:
-        write_value(transaction, node, ("props", name), value)
-    else:
-        transaction.set(node.key.handle, (props_key(node.sources[0].raw), name), value)
+def write_props(transaction: Transaction, name: str, values: Mapping[Node, Json]) -> None:
+    """Writes one prop of many nodes, like `write_value`. No value may be an object."""
+    entries = []
+    for node, value in values.items():
+        if node.key.inner:  # its overrides share a key with those of the instance's other nodes
+            write_value(transaction, node, ("props", name), value)
+        else:
+            is_inherited = node.is_instance and same_value(value, inherited_value(node, ("props", name)))
+            address = (props_key(node.sources[0].raw), name)
+            entries.append((node.key.handle, address, MISSING if is_inherited else value))
+    transaction.set_each(entries)
 
 
 def _props_address(node: Node) -> Address:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from types import TracebackType
 from typing import TYPE_CHECKING
@@ -73,11 +73,18 @@ class Transaction:
 
     def set(self, handle: int, address: Address, value: Json) -> None:
         """Sets a value. MISSING removes it, along with the node's top-level key if that is left empty."""
-        raw, key = self._document.raw(handle), str(address[0])
-        old = raw.get(key, MISSING)
-        new = with_value(old, address[1:], value)
-        if new is not old:
-            self._set_key(handle, key, MISSING if value is MISSING and new == {} else new)
+        self.set_each([(handle, address, value)])
+
+    def set_each(self, entries: Iterable[tuple[int, Address, Json]]) -> None:
+        """Sets one value on each of many nodes. That takes half as long as calling `set` for each."""
+        changes = []
+        for handle, address, value in entries:
+            key = str(address[0])
+            old = self._document.raw(handle).get(key, MISSING)
+            new = with_value(old, address[1:], value)
+            if new is not old:
+                changes.append(SetKey(handle, key, MISSING if value is MISSING and new == {} else new))
+        self._set_keys(changes)
 
     def rollback(self) -> None:
         """Undoes every change since the start or the last `savepoint`, and stays open."""
@@ -140,35 +147,36 @@ class Transaction:
 
     def _ensure_children(self, parent: int) -> None:
         if "children" not in self._document.raw(parent):
-            self._set_key(parent, "children", [])
+            self._set_keys([SetKey(parent, "children", [])])
 
     def _drop_empty_children(self, parent: int) -> None:
         if not self._document.raw(parent)["children"]:
-            self._set_key(parent, "children", MISSING)
+            self._set_keys([SetKey(parent, "children", MISSING)])
 
-    def _set_key(self, handle: int, key: str, value: Json) -> None:
-        if not self.is_open:
+    def _set_keys(self, changes: list[SetKey]) -> None:
+        if not (self.is_open and changes):
             return
-        raw = self._document.raw(handle)
-        key_index = 0
-        if key not in raw:
-            order = _SETTINGS_ORDER if handle == SCENE_HANDLE else _NODE_ORDER
-            later = order[order.index(key) + 1 :] if key in order else ()
-            key_index = next((index for index, name in enumerate(raw) if name in later), len(raw))
-        # A drag replaces one value many times, and undo needs only the first.
-        is_repeat = (handle, key) in self._replaced and key in raw and value is not MISSING
-        self._replaced.add((handle, key))
-        inverse = self._apply_to_document(SetKey(handle, key, value, key_index))
-        if not is_repeat:
-            self._inverses.append(inverse)
+        self.raise_if_cancelled()
+        for change in changes:
+            if change.key not in (raw := self._document.raw(change.handle)):
+                change.index = _index_for_new_key(raw, change)
+        for change, inverse in zip(changes, self._document.set_keys(changes), strict=True):
+            # A drag replaces one value many times, and undo needs only the first.
+            replaced = (change.handle, change.key)
+            if replaced not in self._replaced or change.value is MISSING or inverse.value is MISSING:
+                self._replaced.add(replaced)
+                self._inverses.append(inverse)
 
     def _apply_and_record(self, change: Change) -> None:
         if self.is_open:
-            self._inverses.append(self._apply_to_document(change))
+            self.raise_if_cancelled()
+            self._inverses.append(self._document.apply(change))
 
-    def _apply_to_document(self, change: Change) -> Change:
-        self.raise_if_cancelled()
-        return self._document.apply(change)
+
+def _index_for_new_key(raw: Json, change: SetKey) -> int:
+    order = _SETTINGS_ORDER if change.handle == SCENE_HANDLE else _NODE_ORDER
+    later = order[order.index(change.key) + 1 :] if change.key in order else ()
+    return next((index for index, name in enumerate(raw) if name in later), len(raw))
 
 
 class UndoStep(QUndoCommand):

@@ -10,7 +10,7 @@ from diorama.editor.inspector.rows import InspectorRow, is_switched_on, rows_of
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.fields.basic import Number
 from diorama.runtime.scene.fields.containers import Variant
-from diorama.runtime.scene.json_address import MISSING, Address, value_at
+from diorama.runtime.scene.json_address import MISSING, value_at
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.values import same_value
 from diorama.runtime.tree.scene_tree import tree_of
@@ -24,6 +24,8 @@ def shared_rows(nodes: Sequence[Node]) -> list[InspectorRow]:
     values_of = functools.cache(functools.partial(_values_of_prop, nodes))
     stored_props = [props for node in nodes if isinstance(props := stored_props_of(node), dict)]
     stored_names = set().union(*stored_props)
+    stored_of = functools.cache(lambda name: _one_if_uniform([it[name] for it in stored_props if name in it]))
+    unlike = {_groups_and_script_key(node): node for node in nodes}.values()
     shared: list[InspectorRow] = []
     for row in rows_of(tree, nodes[-1]):
         if not row.supports_multi_edit or not all(_row_key(row) in rows for rows in others):
@@ -33,10 +35,10 @@ def shared_rows(nodes: Sequence[Node]) -> list[InspectorRow]:
         if row.address[0] == "props":
             name, inside = row.address[1], row.address[2:]
             values = [value_at(it, inside) for it in values_of(name)] if inside else values_of(name)
-            is_stored = name in stored_names and _has_value_at(stored_props, row.address[1:])
+            is_stored = name in stored_names and any(value_at(it, inside) is not MISSING for it in stored_of(name))
         else:
-            values = [effective_value(tree, node, row.address) for node in nodes]
-            is_stored = any(stored_value(tree, node, row.address) is not MISSING for node in nodes)
+            values = [effective_value(tree, node, row.address) for node in unlike]
+            is_stored = any(stored_value(tree, node, row.address) is not MISSING for node in unlike)
         if not any(value is MISSING for value in values):
             can_reset = is_stored and not row.definition.required
             shared.append(
@@ -46,22 +48,27 @@ def shared_rows(nodes: Sequence[Node]) -> list[InspectorRow]:
 
 
 def _values_of_prop(nodes: Sequence[Node], name: str) -> list[Json]:
-    """Returns the nodes' values of a prop, or just one if they all agree, so that its rows need not compare them."""
-    if not all(name in node_type.fields for node_type in {type(node) for node in nodes}):
+    try:
+        return _one_if_uniform([node.get(name) for node in nodes])
+    except KeyError:
         return [MISSING]
-    values = [node.get(name) for node in nodes]
+
+
+def _one_if_uniform(values: list[Json]) -> list[Json]:
+    """Returns just one of the values if they all agree, so that the rows of their parts need not compare them."""
     is_uniform = values.count(values[-1]) == len(values) and len(set(map(type, values))) == 1  # since False == 0
     return values[-1:] if is_uniform else values
-
-
-def _has_value_at(containers: list[Json], address: Address) -> bool:
-    return any(value_at(container, address) is not MISSING for container in containers)
 
 
 def _row_layout_key(node: Node) -> object:
     """Returns a key that is equal for nodes that have practically the same rows."""
     values = node.values
     return type(node), node.script, values.get("collider", {}).get("shape"), values.get("mesh"), values.get("type")
+
+
+def _groups_and_script_key(node: Node) -> object:
+    """Returns a key that is equal for nodes that have the same groups and no script."""
+    return node if node.script else (node.groups, "groups" in node.sources[0].raw)
 
 
 def _row_key(row: InspectorRow) -> object:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.editor.document.property_layers import write_prop
+from diorama.editor.document.property_layers import write_props, write_value
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node
@@ -66,7 +66,7 @@ def set_transform_prop(transaction: Transaction, node: Node, prop: str, value: J
     """Writes a position, rotation or scale, unless it already has that value."""
     value = keep_unchanged_digits(value, node.get(prop), node.tree.dimension)
     if value != as_json(node.get(prop)):
-        write_prop(transaction, node, prop, value)
+        write_value(transaction, node, ("props", prop), value)
 
 
 def world_matrices(nodes: Sequence[Node]) -> Array:
@@ -94,11 +94,11 @@ class WorldPositions:
     def move_to(self, transaction: Transaction, points: Array) -> None:
         """Writes the position of each node whose position changes."""
         props = self._props_for(points)
-        changed = np.flatnonzero((props != self._props).any(axis=1))
+        is_changed = (props != self._props).any(axis=1)
         self._props = props
-        for index, position in zip(changed.tolist(), props[changed].tolist(), strict=True):
-            value = [int(part) if part.is_integer() else part for part in position]
-            write_prop(transaction, self._nodes[index], "position", value)
+        nodes = itertools.compress(self._nodes, is_changed.tolist())
+        values = [[int(part) if part.is_integer() else part for part in row] for row in props[is_changed].tolist()]
+        write_props(transaction, "position", dict(zip(nodes, values, strict=True)))
 
     def rolled_back(self) -> None:
         """Call this when the transaction has put the nodes back at the start."""

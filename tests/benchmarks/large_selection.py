@@ -49,16 +49,19 @@ class SelectionBench:
         self.frame_times = {}
 
     def measure(self, name, work):
+        checks = self.window.session.checks
         self.window.setUpdatesEnabled(False)
         start = self.clock()
         work()
-        QApplication.processEvents()
         self.edited_scene.physics.sync()
+        checks.schedule()  # starts the delay again, since the checks are timed elsewhere
+        QApplication.processEvents()
         done = self.clock()
+        checks.schedule()
         time_until_shown(self.window.viewport, partial(self.window.setUpdatesEnabled, True))
         self.times.setdefault(name, []).append((done - start) * 1000)
         self.frame_times.setdefault(name, []).append((self.clock() - done) * 1000)
-        self.window.session.checks.run()  # or the delayed check would fall into the next measurement
+        checks.run()
 
     def select_bodies(self):
         self.edited_scene.selection.set(self.edited_scene.tree.root.children[1:])
@@ -83,6 +86,7 @@ class SelectionBench:
     def command(self, name, work=None):
         for _ in range(self.runs):
             self.select_bodies()
+            self.window.session.checks.run()
             QApplication.processEvents()
             self.measure(name, work or self.window.commands[name].trigger)
             self.undo_and_redo(name)

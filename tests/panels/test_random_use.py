@@ -15,7 +15,7 @@ from tests.support.editor_driver import LEFT, drag, mouse
 
 KEYS = """Q W E R R B B V M C C J J P F T Y H 0 1 5 7 Shift+F Shift+S Esc Del PgDown Ctrl+D Ctrl+G Ctrl+Shift+G
     Ctrl+L Ctrl+C Ctrl+X Ctrl+V Ctrl+Shift+V Ctrl+Alt+M Ctrl+Z Ctrl+Y F2 F3 Shift+F3 F4 F5 F7 F10 F8 F8 F8 Tab
-    K Shift+PgDown Shift+1 Shift+1 Shift+2 Shift+3 U F9 Ctrl+T"""
+    K Shift+PgDown Shift+1 Shift+1 Shift+2 Shift+3 U F9 Ctrl+T Ctrl+A"""
 TEXTS = ["0", "-1", "2.5", "1e12", "", "a/b", "Player", "red", "%Sun", "%Ground", "KeyQ, Pad3"]
 
 

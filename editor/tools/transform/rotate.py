@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from diorama.editor.document.property_layers import write_prop
+from diorama.editor.document.property_layers import write_props
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.operations.hierarchy import undo_label
 from diorama.editor.tools.tool import (
@@ -22,7 +22,9 @@ from diorama.editor.transform.world_pose import WorldPositions, keep_unchanged_d
 from diorama.runtime.geometry import rotations, wireframes
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.geometry.view import View
+from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.render.grid import AXIS_COLORS
+from diorama.runtime.scene.json_text import Json
 
 _RING_PIXELS = GIZMO_SIZE_PIXELS * 0.85
 _EDGE_ON_THRESHOLD = 0.2
@@ -104,9 +106,11 @@ class RotateDrag(ToolDrag):
 
     def _apply_rotation(self, transaction: Transaction, matrix: Array) -> None:
         bases = self._parent_bases.transpose(0, 2, 1) @ matrix @ self._parent_bases @ self._start_bases
+        values: dict[Node, Json] = {}
         for (node, start), basis in zip(self._start_rotations.items(), bases, strict=True):
             value = round_for_file(node.rotation_prop_from_matrix(basis, near=node.get("rotation")), self._dimension)
-            write_prop(transaction, node, "rotation", keep_unchanged_digits(value, start, self._dimension))
+            values[node] = keep_unchanged_digits(value, start, self._dimension)
+        write_props(transaction, "rotation", values)
         self._positions.move_to(transaction, self._pivot + (self._positions.start - self._pivot) @ matrix.T)
 
     def _angle_at(self, pointer: ViewportPointer) -> float | None:

@@ -157,10 +157,11 @@ class BodyRegistry:
     def move_to_nodes(self, colliders: list[CollisionObject], blend: bool = True) -> None:
         if colliders:
             wanted = self.target_poses(colliders)
-            shifts = np.abs(wanted - self.poses.local(np.array([it.slot for it in colliders]))).max(axis=1)
             for collider, pose in zip(colliders, wanted.tolist(), strict=True):
                 self.backend.set_pose(collider.body, pose)
-            self.wake_around(*itertools.compress(colliders, shifts > 1e-6))
+            if self.has_stepped:
+                shifts = np.abs(wanted - self.poses.local(np.array([it.slot for it in colliders]))).max(axis=1)
+                self.wake_around(*itertools.compress(colliders, shifts > 1e-6))
             self.read_back(colliders, blend)
 
     def read_back(self, colliders: list[CollisionObject], blend: bool = True) -> None:
@@ -200,7 +201,7 @@ def _target_poses(shaped: list[tuple[Body, PlacedShape]]) -> Array:
 
 
 def _body_params(node: Body) -> BodyParams:
-    params = BodyParams(enabled=node.enabled, one_way=node.collider.get("oneWay", False))
+    params = BodyParams(enabled=node.enabled, one_way=node.values.get("collider", {}).get("oneWay", False))
     if isinstance(node, PhysicsMaterialBody):
         params = params._replace(friction=node.friction, restitution=node.restitution)
     if isinstance(node, RigidBody):

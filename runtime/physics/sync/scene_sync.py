@@ -104,6 +104,8 @@ class PhysicsSync(TreeObserver):
         self._colliders.backend.set_gravity(self.gravity)
 
     def _body_changed(self, node: Body, prop: str, effects: Affects) -> None:
+        if effects is Affects.POSE and prop != "scale" and not self.simulate:
+            return  # the next sync moves all such bodies together, from the pose table
         if Affects.SHAPE in effects or (prop == "scale" and isinstance(node, GeneratedShapeBody)):
             self._dirty_shapes[node] = None
         if not (collider := self._colliders.by_node.get(node)):
@@ -124,7 +126,7 @@ class PhysicsSync(TreeObserver):
     def _refit(self, node: Node) -> None:
         """Queues a new shape for the body at or above `node`, if its collider is fitted to the nodes under it."""
         body = body_of(node)
-        if body and body.collider.get("shape") in AUTO_SHAPES:
+        if body and body.values.get("collider", {}).get("shape") in AUTO_SHAPES:
             self._dirty_shapes[body] = None
 
     def sync(self) -> None:
@@ -172,20 +174,18 @@ class PhysicsSync(TreeObserver):
         if not written.any():
             return
         slots = self._ancestor_slots[written.any(axis=1), 0]
-        moved = []
-        for slot in slots.tolist():
-            node = self._tree_posed_bodies[slot]
-            collider = self._colliders.by_node.get(node)
-            joints = self._joints.attached_to(node)
-            if (
-                collider
-                and self.simulate
-                and (node.kind is BodyKind.STATIC or (joints and node.kind is BodyKind.CHARACTER))
-            ):
-                self._stepper.queue_kinematic_move(node)
-            else:
-                if joints:
-                    self._joints.invalidate_body(node)
-                if collider:
-                    moved.append(collider)
-        self._colliders.move_to_nodes(moved)
+        nodes = [self._tree_posed_bodies[slot] for slot in slots.tolist()]
+        if self.simulate:
+            nodes = [node for node in nodes if not self._queue_if_kinematic(node)]
+        self._colliders.move_to_nodes(list(filter(None, map(self._colliders.by_node.get, nodes))))
+
+    def _queue_if_kinematic(self, node: Body) -> bool:
+        """Has the next step carry a moved body along, and returns True, unless the body is to be placed at once."""
+        joints = self._joints.attached_to(node)
+        is_carried = node.kind is BodyKind.STATIC or (joints and node.kind is BodyKind.CHARACTER)
+        if is_carried and node in self._colliders.by_node:
+            self._stepper.queue_kinematic_move(node)
+            return True
+        if joints:
+            self._joints.invalidate_body(node)
+        return False

@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 from diorama.runtime.nodes.core.node import Node, NodeKey, depth_of
 from diorama.runtime.nodes.core.placeholder import PlaceholderNode
-from diorama.runtime.nodes.core.source import NodeSource, SceneScope, props_key
+from diorama.runtime.nodes.core.source import NodeSource, SceneScope
 from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.fields.containers import Values
-from diorama.runtime.scene.json_address import MISSING, Address, value_at
+from diorama.runtime.scene.json_address import MISSING, value_at
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import raise_if_cancelled
 from diorama.runtime.scene.scene_file import SceneFile
 from diorama.runtime.scene.urls import INNER_OVERRIDES
 from diorama.runtime.scene.values import same_value
-from diorama.runtime.tree.loading.node_reader import NODE_RECORD, PROP_ALIASES, read_props, read_script, read_type
+from diorama.runtime.tree.loading.changed_props import changed_plain_props
+from diorama.runtime.tree.loading.node_reader import NODE_RECORD, read_props, read_script, read_type
 from diorama.runtime.tree.loading.project import (
     MAX_DEPTH,
     MAX_ELEMENTS,
@@ -107,22 +108,27 @@ class TreeBuilder:
                 self.tree.notify_changed(node, name)
         self.tree.notify_json_changed(node)
 
-    def refresh_key(self, node: Node, key: str, old: Json) -> None:
-        """Like `refresh`, after the value of one key has replaced `old`. Of props, it reads only those that changed."""
-        values = _changed_plain_props(node, key, old)
-        if values is None:
-            self.refresh(node)
-            return
+    def refresh_keys(self, replaced: list[tuple[Node, str, Json]]) -> None:
+        """Like `refresh`, given each node, its key that changed, and the old value. It reads only the changed props.
+
+        Each stage runs for all nodes before the next, since short loops run about twice as fast as one long one.
+        """
+        read = [(node, changed_plain_props(node, key, old)) for node, key, old in replaced]
         changed = []
-        for name, value in values.items():
-            if not same_value(node.values.get(name, MISSING), value):
-                changed.append(name)
-            if value is MISSING:
-                node.values.pop(name, None)
-            else:
-                node.values[name] = value
-        for name in changed:
+        for node, values in read:
+            if values is None:
+                self.refresh(node)
+                continue
+            for name, value in values.items():
+                if not same_value(node.values.get(name, MISSING), value):
+                    changed.append((node, name))
+                if value is MISSING:
+                    node.values.pop(name, None)
+                else:
+                    node.values[name] = value
+        for node, name in changed:
             node.sync_prop(name)
+        for node, name in changed:
             self.tree.notify_changed(node, name)
 
     def reload_scripts(self) -> list[Node]:
@@ -226,39 +232,6 @@ class TreeBuilder:
         node.override_sources = list(_inner_overrides(node))[::-1] if node.key.inner else []
         for patch in reversed(node.override_sources):
             node.values = node.values | read_props(type(node), patch.props, patch.raw["at"], patch.notes)
-
-
-def _changed_plain_props(node: Node, key: str, old: Json) -> Values | None:
-    """Returns the values of the props that differ from the JSON `old`, with MISSING for those that were removed.
-
-    It returns None if the whole node must be read again: when `key` does not hold its props, when a changed prop has
-    or had a diagnostic or a reference, or when another layer or an alias may decide its value.
-    """
-    raw, _, old_notes = node.sources[0]
-    old, new = {} if old is MISSING else old, raw.get(key, {})
-    if key != props_key(raw) or not (isinstance(old, dict) and isinstance(new, dict)):
-        return None
-    if not PROP_ALIASES.keys().isdisjoint(new):
-        return None
-    values = dict.fromkeys(old.keys() - new.keys(), MISSING)
-    if values and node.is_instance:
-        return None
-    notes = Diagnostics()
-    for name, value in new.items():
-        if value is not old.get(name, MISSING):
-            field = node.fields.get(name)
-            values[name] = field.read(value, (key, name), notes) if field else MISSING
-    if notes or not values.keys() <= node.fields.keys():
-        return None
-    if old_notes and any(len(at) < 2 or at[1] in values for at in _addresses_in(old_notes)):
-        return None
-    return values
-
-
-def _addresses_in(notes: Diagnostics) -> Iterator[Address]:
-    yield from (it.address for it in notes.entries)
-    yield from (it.address for it in notes.references)
-    yield from (address for _, address in notes.incanto_unsupported)
 
 
 def _inner_overrides(node: Node) -> Iterator[NodeSource]:

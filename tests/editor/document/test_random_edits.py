@@ -11,14 +11,16 @@ from PySide6.QtCore import QCoreApplication, QModelIndex
 from PySide6.QtTest import QAbstractItemModelTester
 
 from diorama.editor.assets.instantiate import AssetDrop
-from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.scene_access import MIXED, EditError
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.inspector.multi_edit import shared_rows
 from diorama.editor.inspector.rows import rows_of
 from diorama.editor.operations import arrange, clipboard, collider_commands, connections, duplicate, hierarchy
 from diorama.editor.operations.add_node import add_node_of_type, add_preset, node_types_for, presets_for
 from diorama.editor.prefabs import operations
 from diorama.editor.settings.preferences import PlacementType
 from diorama.editor.transform.resize import Resizer, world_basis
+from diorama.editor.transform.world_pose import translate_nodes
 from diorama.panels.scene_tree.model import SceneTreeModel
 from diorama.runtime.headless import collider_report
 from diorama.runtime.scene.fields.basic import Choice, Flag, Number, Vector
@@ -52,6 +54,8 @@ def random_edit(rng, edited_scene):
     node, other = rng.choices(list(edited_scene.tree.root.walk()), k=2)
     edited_scene.selection.set([node])
     both, dimension, folder = [node, other], edited_scene.tree.dimension, edited_scene.document.path.parent
+    below_root = list(edited_scene.tree.root.walk())[1:]
+    several = rng.sample(below_root, min(len(below_root), rng.randint(2, 5)))
 
     def resize():
         for top in edited_scene.transformable([node]):
@@ -79,7 +83,40 @@ def random_edit(rng, edited_scene):
             gesture.update(random_value(rng, row, node))
             rng.choice([gesture.commit] * 4 + [gesture.cancel])()
 
+    def change_several():
+        rows = shared_rows(several) if several else []
+        if rows := [row for row in rows if row.address[0] == "props" and row.value is not MIXED]:
+            row = rng.choice(rows)
+            gesture = edited_scene.edit(several, row.address, "Change")
+            for _ in range(2):
+                gesture.update(random_value(rng, row, several[-1]))
+            rng.choice([gesture.commit, gesture.cancel])()
+
+    def translate():
+        with edited_scene.document.begin("Move") as transaction:
+            translate_nodes(transaction, edited_scene.transformable(several), np.array([0.5, -1, 0]))
+
+    def cancelled_batch():
+        before = json.dumps(edited_scene.document.file.data)
+        edited_scene.selection.set(several)
+        with pytest.raises(EditError), edited_scene.document.begin("Cancelled") as transaction:
+            originals = hierarchy.require_movable(several, "duplicated")
+            copies = duplicate.insert_copies(edited_scene, transaction, originals)
+            translate_nodes(transaction, copies, np.ones(3))
+            hierarchy.move_under(transaction, originals, copies[0])
+            transaction.remove(copies[0].key.handle)
+            raise EditError("Cancel was pressed.")
+        assert json.dumps(edited_scene.document.file.data) == before
+        assert edited_scene.selection.keys == tuple(it.key for it in several)
+
     edits = [
+        lambda: duplicate.duplicate(edited_scene, several[:2]),
+        lambda: hierarchy.delete(edited_scene, several[:2]),
+        lambda: hierarchy.reparent(edited_scene, several, other, rng.choice([None, *other.children])),
+        lambda: arrange.ungroup(edited_scene, below_root),
+        change_several,
+        translate,
+        cancelled_batch,
         lambda: add_preset(edited_scene, rng.choice(presets_for(edited_scene.tree.dimension))),
         lambda: add_node_of_type(edited_scene, rng.choice(node_types_for(edited_scene))),
         lambda: hierarchy.rename(edited_scene, node, rng.choice("ABCD")),
@@ -130,6 +167,14 @@ def drawn(edited_scene):
     }
 
 
+def loaded_nodes(edited_scene):
+    """Returns what was read from each node's JSON. An edit reads only its changed props, and must come to the same."""
+    return [
+        (node.path, node.values, node.is_template, [(it.notes.entries, it.notes.references) for it in node.prop_layers])
+        for node in edited_scene.tree.root.walk()
+    ]
+
+
 def connected_paths(edited_scene):
     return sorted(
         (it.emitter.path, it.receiver.path) for it in resolved_connections(edited_scene.tree.references.scopes())
@@ -153,6 +198,7 @@ def test_wireframes_meshes_and_tree_match_the_document_and_undo_restores_every_b
     tester = QAbstractItemModelTester(model, QAbstractItemModelTester.FailureReportingMode.Fatal) if not seed else None
     for count in range(1, 91):
         random_edit(rng, edited_scene)
+        assert len(edited_scene.selection.nodes) == len(edited_scene.selection.keys)
         QCoreApplication.processEvents()
         held = edited_scene.physics.colliders
         assert sum(len(batch.owners) for batch in held.wireframes.batches.values()) == len(held.by_node)
@@ -164,6 +210,7 @@ def test_wireframes_meshes_and_tree_match_the_document_and_undo_restores_every_b
                 assert np.allclose(mine["lines"], other["lines"], atol=1e-4)
                 assert np.allclose(mine["aabb"], other["aabb"], atol=1e-4)
             assert drawn(edited_scene) == drawn(rebuilt)
+            assert loaded_nodes(edited_scene) == loaded_nodes(rebuilt)
             assert connected_paths(edited_scene) == connected_paths(rebuilt)
             uids = [raw["uid"] for raw in raw_nodes(document.file.data["root"]) if "uid" in raw]
             assert len(set(uids)) == len(uids)
