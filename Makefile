@@ -20,6 +20,7 @@ lint: setup
 bench: setup
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_scenes $(ARGS)
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_selection
+	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.checks
 	@$(BIN)/python -m tests.benchmarks.physics_step
 	@$(BIN)/python -m tests.benchmarks.crowd
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.play

@@ -4,13 +4,12 @@ from contextlib import closing
 
 from diorama.editor.checks import built_in
 from diorama.editor.checks.check import Check
+from diorama.editor.checks.checker import SceneChecker
 from diorama.editor.discovery import discover
 from diorama.editor.registry import Registry
 from diorama.runtime.physics.world import PhysicsWorld
-from diorama.runtime.scene.diagnostics import Diagnostic
-from diorama.runtime.tree.loading.project import MAX_ELEMENTS, TOO_MANY_ELEMENTS
 from diorama.runtime.tree.scene_tree import SceneTree
-from diorama.runtime.tree.validation import SceneDiagnostic, validate
+from diorama.runtime.tree.validation import SceneDiagnostic
 
 
 def built_in_checks() -> Registry[Check]:
@@ -22,16 +21,8 @@ def check_world(
     physics: PhysicsWorld, for_incanto: bool = False, checks: Registry[Check] | None = None
 ) -> list[SceneDiagnostic]:
     """Returns all of the scene's diagnostics, with errors first."""
-    diagnostics = list(validate(physics.tree, for_incanto))
-    if sum(node.generated_element_count for node in physics.tree.nodes.values()) > MAX_ELEMENTS:
-        message = f"{TOO_MANY_ELEMENTS} Remove some, or the scene will not open again."
-        diagnostics.append(SceneDiagnostic.for_node(physics.tree.root, Diagnostic("error", "too-large", message)))
-    for check in sorted(checks or built_in_checks(), key=lambda check: check.order):
-        found = check.find(physics.tree.of_type(check.node_type), physics)
-        diagnostics += [
-            SceneDiagnostic.for_node(node, Diagnostic("warning", check.id, message)) for node, message in found
-        ]
-    return sorted(diagnostics, key=lambda diagnostic: diagnostic.diagnostic.severity != "error")
+    checker = SceneChecker(physics, checks or built_in_checks(), for_incanto)
+    return sorted(filter(None, checker.steps()), key=lambda it: it.diagnostic.severity != "error")
 
 
 def check_tree(tree: SceneTree, for_incanto: bool = False) -> list[SceneDiagnostic]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.physics.world import PhysicsWorld
@@ -12,14 +12,23 @@ if TYPE_CHECKING:  # `diorama check` loads no Qt
     from diorama.editor.document.transaction import Transaction
 
 
+class CheckWarning(NamedTuple):
+    message: str
+    other: Node | None = None  # the second node of a problem between two, which is listed once if both report it
+
+
 class Check:
     """Warns of something in a scene that is valid, but probably unintended. One instance serves every scene.
 
     A check with no `warning` only supplies the fix for the format problem whose code is its id.
+
+    After any edit, a check runs again on all of its nodes. One that sets `is_local` runs only on the nodes near the
+    edit. In return it reads only what `local_check` allows, and the bodies that overlap its node.
     """
 
     id = ""  # also the code of its warnings
     node_type: type[Node] = Node  # it is given the nodes of this type, without templates
+    is_local = False
     order = 1000  # its place in the list of problems
     fix_label = ""  # the name of its quick fix, if it has one
 
@@ -27,8 +36,10 @@ class Check:
         """Returns what is wrong with a node, or an empty string. It must change nothing."""
         return ""
 
-    def find(self, nodes: list[Any], physics: PhysicsWorld) -> Iterator[tuple[Node, str]]:
-        return ((node, message) for node in nodes if (message := self.warning(node, physics)))
+    def warnings(self, node: Any, physics: PhysicsWorld) -> Iterator[CheckWarning]:
+        """Override this in place of `warning` if one node can have several."""
+        if message := self.warning(node, physics):
+            yield CheckWarning(message)
 
     def can_fix(self, node: Any) -> bool:
         return True

@@ -1,40 +1,69 @@
 """Keeps the diagnostics of the current scene up to date, and applies their quick fixes."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from diorama.editor.checks import built_in_checks, check_world, quick_fix_for
+from diorama.editor.checks import built_in_checks, quick_fix_for
 from diorama.editor.checks.check import Check
+from diorama.editor.checks.incremental import IncrementalChecker
+from diorama.editor.edited_scene import EditedScene
 from diorama.editor.tabs.open_scenes import OpenScenes
+from diorama.editor.time_slicer import TimeSlicer
+from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.tree.validation import SceneDiagnostic
 
 _DELAY_MILLISECONDS = 150
 
 
 class CheckRunner(QObject):
-    changed = Signal()  # emitted after every check, even one that found the same diagnostics
+    """Checks in time slices once the user pauses. Each tab keeps its last results until the new ones are complete."""
+
+    changed = Signal()  # emitted when a scene is shown or rebuilt, and after every run, even one with the same results
+    diagnostics_changed = Signal()  # emitted after a run whose results differ from the scene's last
 
     def __init__(self, scenes: OpenScenes) -> None:
         super().__init__()
-        self._scenes = scenes
         self.rules = built_in_checks()
+        self.is_up_to_date = False
+        self._scenes = scenes
+        self._checkers: dict[EditedScene, IncrementalChecker] = {}
+        self._announced: list[SceneDiagnostic] | None = None
+        self._slicer = TimeSlicer(self)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._start_if_idle)
         self.rules.on_change(self.schedule)
-        self.diagnostics: list[SceneDiagnostic] = []  # of the current scene, with errors first
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
-        self._timer.timeout.connect(self._run_if_idle)
-        scenes.switched.connect(self._forget)
-        scenes.rebuilt.connect(self.run)
+        scenes.switched.connect(self.schedule)
+        scenes.edited.connect(self.schedule)
         scenes.history_index_changed.connect(self.schedule)
-        self.run()
+        scenes.rebuilt.connect(self._on_rebuilt)
+        scenes.closed.connect(self._forget)
+        self._timer.start(0)
+
+    @property
+    def has_results(self) -> bool:
+        """Whether a run has finished for the current scene. Until then, empty `diagnostics` mean nothing."""
+        return self._checker.diagnostics is not None
+
+    @property
+    def diagnostics(self) -> list[SceneDiagnostic]:
+        """The results of the current scene's last finished run, with errors first. Call `run` to be sure of them."""
+        return self._checker.diagnostics or []
+
+    @property
+    def diagnostics_by_node(self) -> dict[Node, list[SceneDiagnostic]]:
+        return self._checker.by_node
 
     def run(self) -> None:
-        """Checks the current scene now."""
-        self._timer.stop()
-        self.diagnostics = check_world(self._scenes.current.physics, checks=self.rules)
-        self.changed.emit()
+        """Finishes checking the current scene now."""
+        self._stop()
+        for _ in self._update():
+            pass
 
     def schedule(self) -> None:
-        """Checks the current scene once the user has paused."""
-        self._timer.start()
+        """Interrupts the run in progress, and goes on once the user has paused."""
+        self._stop()
+        self._timer.start(_DELAY_MILLISECONDS)
 
     def quick_fix_for(self, diagnostic: SceneDiagnostic) -> Check | None:
         return quick_fix_for(diagnostic, self._scenes.current.tree, self.rules)
@@ -42,10 +71,11 @@ class CheckRunner(QObject):
     def apply_quick_fixes(self, diagnostics: list[SceneDiagnostic]) -> None:
         """Applies the diagnostics' quick fixes as one undo step, skipping those that an edit has since resolved."""
         self._scenes.commit_pending()
+        self.run()
         physics = self._scenes.current.physics
-        current = {(it.node, it.diagnostic.code) for it in check_world(physics, checks=self.rules)}
-        labels = [check.fix_label for it in diagnostics if (check := self.quick_fix_for(it))]
-        with self._scenes.current.document.begin(labels[0] if labels else "") as transaction:
+        current = {(it.node, it.diagnostic.code) for it in self.diagnostics}
+        labels = (check.fix_label for it in diagnostics if (check := self.quick_fix_for(it)))
+        with self._scenes.current.document.begin(next(labels, "")) as transaction:
             for diagnostic in diagnostics:
                 is_current = (diagnostic.node, diagnostic.diagnostic.code) in current
                 if is_current and (check := self.quick_fix_for(diagnostic)):
@@ -53,14 +83,41 @@ class CheckRunner(QObject):
         self.run()
 
     def close(self) -> None:
+        self._stop()
+        self._timer.blockSignals(True)  # closing a scene cancels its open edit, which schedules a run
+
+    @property
+    def _checker(self) -> IncrementalChecker:
+        edited_scene = self._scenes.current
+        if edited_scene not in self._checkers:
+            self._checkers[edited_scene] = IncrementalChecker(edited_scene.physics, self.rules)
+        return self._checkers[edited_scene]
+
+    def _update(self) -> Iterator[None]:
+        yield from self._checker.update()
+        self.is_up_to_date = not self._timer.isActive()
+        if self._announced is not self._checker.diagnostics:
+            self._announced = self._checker.diagnostics
+            self.diagnostics_changed.emit()
+        self.changed.emit()
+
+    def _stop(self) -> None:
+        self.is_up_to_date = False
+        self._slicer.stop()
         self._timer.stop()
 
-    def _forget(self) -> None:
-        self.diagnostics = []
-
-    def _run_if_idle(self) -> None:
-        """Postpones the check during a drag, since checking the whole scene would stall it."""
+    def _start_if_idle(self) -> None:
+        """Postpones the run during a drag, whose next step would only interrupt it."""
         if self._scenes.current.document.has_open_transaction:
             self.schedule()
         else:
-            self.run()
+            self._slicer.start_later(self._update())
+
+    def _on_rebuilt(self) -> None:
+        self._stop()
+        self._timer.start(0)
+        self.changed.emit()
+
+    def _forget(self, edited_scene: EditedScene) -> None:
+        if checker := self._checkers.pop(edited_scene, None):
+            checker.close()

@@ -1,6 +1,9 @@
 """The problems dock, which lists the scene's errors and warnings with their quick fixes."""
 
+from collections.abc import Iterator
 from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QColor
@@ -11,13 +14,26 @@ from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.prefabs.operations import relink_prefab
 from diorama.editor.tabs.open_scenes import OpenScenes
+from diorama.editor.time_slicer import TimeSlicer
 from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.theme import COLORS, SEVERITY_ICONS, icon, plain_tooltip
 from diorama.runtime.tree.validation import SceneDiagnostic
 
 FIX_COLUMN = 2
 
+_RELINK_LABEL = "Relink…"
 _MAX_ROWS = 500
+_FIRST_ROWS = 10  # these are filled at once, and the rest in time slices
+
+
+class _Row(NamedTuple):
+    """What one row shows. The row that says how things stand, such as "No problems", has no finding."""
+
+    path: str
+    message: str = ""
+    icon: tuple[str, str] | None = None  # its name and colour
+    fix_label: str = ""
+    finding: SceneDiagnostic | None = None
 
 
 class ProblemsPanel(QTreeWidget):
@@ -30,10 +46,13 @@ class ProblemsPanel(QTreeWidget):
         self._scenes = scenes
         self._play_mode = play_mode
         self._checks = checks
+        self._rows: list[_Row] = []
+        self._slicer = TimeSlicer(self)
         self.setColumnCount(3)
         self.setHeaderHidden(True)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.header().setResizeContentsPrecision(50)  # measuring every row would take too long
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setIconSize(QSize(15, 15))
@@ -44,39 +63,66 @@ class ProblemsPanel(QTreeWidget):
         self.itemEntered.connect(self._update_cursor)
         self.customContextMenuRequested.connect(self._show_context_menu)
         for signal in (checks.changed, play_mode.changed):
-            signal.connect(self._rebuild)
-        self._rebuild()
+            signal.connect(self._refresh)
+        self._refresh()
 
-    def _rebuild(self) -> None:
-        scrolled = self.verticalScrollBar().value()
-        self.clear()
-        self._diagnostics = self._checks.diagnostics[:_MAX_ROWS]
-        for finding in self._diagnostics:
-            problem = finding.problem
-            prefab = f"In {finding.scope.file.path.name}: " if finding.scope.outer else ""
-            item = QTreeWidgetItem(self, [(problem.path or "Scene") + "   ", prefab + problem.message])
-            item.setIcon(0, icon(SEVERITY_ICONS[problem.severity], problem.severity))
-            item.setToolTip(0, plain_tooltip(problem.path))
-            item.setToolTip(1, plain_tooltip(problem.message))
-            rule = self._checks.quick_fix_for(finding)
-            if not self._play_mode.run and (rule or _is_broken_link(finding)):
-                item.setText(FIX_COLUMN, rule.fix_label if rule else "Relink…")
-                item.setIcon(FIX_COLUMN, icon("mdi6.auto-fix", "accent"))
-                item.setForeground(FIX_COLUMN, QColor(COLORS["accent"]))
-                item.setToolTip(FIX_COLUMN, "Click to fix it. Right-click to fix all like it." if rule else "")
-        if more := len(self._checks.diagnostics) - len(self._diagnostics):
-            QTreeWidgetItem(self, ["", f"{more} more. diorama check lists them all."]).setDisabled(True)
-        elif not self._diagnostics:
-            QTreeWidgetItem(self, ["No problems"]).setIcon(0, icon("mdi6.check-circle", "go"))
+    def _refresh(self) -> None:
+        self._slicer.start(self._fill())
+
+    def _fill(self) -> Iterator[None]:
+        """Rewrites only the rows that differ, so that nothing flickers, and the list keeps its scroll position."""
+        diagnostics = self._checks.diagnostics
+        shown = diagnostics[:_MAX_ROWS]
+        last_rows = self._status_rows(len(diagnostics))
+        while len(self._rows) > len(shown) + len(last_rows):
+            self._rows.pop()
+            self.takeTopLevelItem(len(self._rows))
+        for index, row in enumerate(chain(map(self._row_for, shown), last_rows)):
+            self._show_row(index, row)
+            if index == _FIRST_ROWS:
+                self._fit_columns()
+            if index >= _FIRST_ROWS:
+                yield
+        self._fit_columns()
+
+    def _status_rows(self, count: int) -> list[_Row]:
+        if not self._checks.has_results:
+            return [_Row("Checking…")]
+        if count > _MAX_ROWS:
+            return [_Row("", f"{count - _MAX_ROWS:,} more. diorama check lists them all.")]
+        return [] if count else [_Row("No problems", icon=("mdi6.check-circle", "go"))]
+
+    def _row_for(self, finding: SceneDiagnostic) -> _Row:
+        problem = finding.problem
+        prefab = f"In {finding.scope.file.path.name}: " if finding.scope.outer else ""
+        severity_icon = (SEVERITY_ICONS[problem.severity], problem.severity)
+        return _Row(problem.path or "Scene", prefab + problem.message, severity_icon, self._fix_label(finding), finding)
+
+    def _fix_label(self, finding: SceneDiagnostic) -> str:
+        if self._play_mode.run:
+            return ""
+        if check := self._checks.quick_fix_for(finding):
+            return check.fix_label
+        return _RELINK_LABEL if _is_broken_link(finding) else ""
+
+    def _show_row(self, index: int, row: _Row) -> None:
+        if index == len(self._rows):
+            self._rows.append(row)
+        elif row != self._rows[index]:
+            self._rows[index] = row
+            self.takeTopLevelItem(index)
+        else:
+            return
+        self.insertTopLevelItem(index, _new_item(row))
+
+    def _fit_columns(self) -> None:
         for column in (0, FIX_COLUMN):
             self.setColumnWidth(column, min(self.sizeHintForColumn(column) + 8, 200))
-        self.verticalScrollBar().setValue(scrolled)
 
     def _on_item_clicked(self, item: QTreeWidgetItem, column: int) -> None:
-        row, edited_scene = self.indexOfTopLevelItem(item), self._scenes.current
-        if 0 <= row < len(self._diagnostics):
-            finding = self._diagnostics[row]
-            clicked_fix = column == FIX_COLUMN and item.text(FIX_COLUMN)
+        row, edited_scene = self._rows[self.indexOfTopLevelItem(item)], self._scenes.current
+        if finding := row.finding:
+            clicked_fix = column == FIX_COLUMN and row.fix_label
             edited_scene.selection.set([finding.node] if finding.node and finding.node in edited_scene.tree else [])
             if clicked_fix and _is_broken_link(finding):
                 self._relink(finding)
@@ -105,16 +151,33 @@ class ProblemsPanel(QTreeWidget):
         item = self.itemAt(point)
         if item is None:
             return
-        label = item.text(FIX_COLUMN)
-        if not label or label.endswith("…"):
+        row = self._rows[self.indexOfTopLevelItem(item)]
+        finding, label = row.finding, row.fix_label
+        if not finding or label in ("", _RELINK_LABEL):
             return
-        finding, menu = self._diagnostics[self.indexOfTopLevelItem(item)], QMenu(self)
+        menu = QMenu(self)
         alike = [it for it in self._checks.diagnostics if it.diagnostic.code == finding.diagnostic.code]
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(label, lambda: self._fix([finding]))
         if len(alike) > 1:
             menu.addAction(f"{label}: All {len(alike)}", lambda: self._fix(alike))
         menu.popup(self.viewport().mapToGlobal(point))
+
+
+def _new_item(row: _Row) -> QTreeWidgetItem:
+    item = QTreeWidgetItem([row.path + "   " if row.finding else row.path, row.message, row.fix_label])
+    item.setDisabled(row.icon is None)
+    if row.icon:
+        item.setIcon(0, icon(*row.icon))
+    if row.finding:
+        item.setToolTip(0, plain_tooltip(row.path))
+        item.setToolTip(1, plain_tooltip(row.message))
+    if row.fix_label:
+        item.setIcon(FIX_COLUMN, icon("mdi6.auto-fix", "accent"))
+        item.setForeground(FIX_COLUMN, QColor(COLORS["accent"]))
+    if row.fix_label not in ("", _RELINK_LABEL):
+        item.setToolTip(FIX_COLUMN, "Click to fix it. Right-click to fix all like it.")
+    return item
 
 
 def _is_broken_link(finding: SceneDiagnostic) -> bool:

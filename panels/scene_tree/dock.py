@@ -45,7 +45,8 @@ class SceneTreeDock(QTreeView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         scenes.switched.connect(self._on_scene_switched)
         scenes.selection_changed.connect(self._sync_selection)
-        checks.changed.connect(lambda: self.tree_model.show_diagnostics(checks.diagnostics))
+        checks.diagnostics_changed.connect(lambda: self.tree_model.show_diagnostics(checks.diagnostics_by_node))
+        checks.diagnostics_changed.connect(self.viewport().update)
         play_mode.changed.connect(self._on_play_changed)
         scenes.commit_requested.connect(self._finish_renaming)
         self._drop_indicator = configured(QFrame(self.viewport()), objectName="dropTarget", visible=False)
@@ -143,7 +144,7 @@ class SceneTreeDock(QTreeView):
         model.move_requested.connect(self._move)
         self._run_without_sync(partial(self.setModel, model))
         self.tree_model = model
-        model.show_diagnostics(self._checks.diagnostics)
+        model.show_diagnostics(self._checks.diagnostics_by_node)
         self._set_up_view()
 
     def _set_up_view(self) -> None:

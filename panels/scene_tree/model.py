@@ -76,13 +76,9 @@ class SceneTreeModel(QAbstractItemModel, TreeObserver):
             row = self._rows[node]
         return self.createIndex(row, column, node)
 
-    def show_diagnostics(self, findings: list[SceneDiagnostic]) -> None:
-        before, self._diagnostics = self._diagnostics, {}
-        for finding in findings:
-            if finding.node:
-                self._diagnostics.setdefault(finding.node, []).append(finding)
-        for node in {*before, *self._diagnostics}:
-            self._repaint(node)
+    def show_diagnostics(self, by_node: dict[Node, list[SceneDiagnostic]]) -> None:
+        """The view must then repaint itself, since announcing thousands of changed rows would stall it."""
+        self._diagnostics = by_node
 
     def index(self, row: int, column: int, parent: ModelIndex = _ROOT_INDEX) -> QModelIndex:
         siblings = parent.internalPointer().children if parent.isValid() else self._top_level_nodes

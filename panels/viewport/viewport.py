@@ -67,7 +67,7 @@ class Viewport(GLWidget):
             session.view_options.changed,
             session.toolbox.changed,
             session.toolbox.options_changed,
-            session.checks.changed,
+            session.penetrations.changed,
             session.scenes.locks_changed,
             session.assets.loaded,
         ):
@@ -97,7 +97,7 @@ class Viewport(GLWidget):
             selected=edited_scene.selection.nodes,
             outlines=True,
             grid=session.view_options.preferences.grid and not camera,
-            overlapping=list({body: None for it in session.penetrations.found for body in (it.body, it.other)}),
+            overlapping=session.penetrations.marked_bodies,
             helper_lines=list(helper_lines_of(edited_scene, camera)),
             metre_grid=session.view_options.preferences.metre_grid and not camera,
             fog=session.view_options.preferences.fog or camera is not None,

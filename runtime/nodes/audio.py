@@ -13,6 +13,7 @@ from diorama.runtime.assets.synth import PRESETS, synthesise
 from diorama.runtime.geometry import wireframes
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.asset_ref import AssetRef
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node2D
@@ -121,6 +122,7 @@ class AudioPlayer(Node):
     def readonly_props(self) -> dict[str, Any]:
         return {PLAYING_PROP: self.is_playing}
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if (asset := self.file.asset) and asset.error:
             yield Diagnostic(

@@ -1,6 +1,6 @@
 """Validates a tree against the scene format: values, names, references and connections."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from diorama.runtime.nodes.core.node import Node
@@ -10,7 +10,7 @@ from diorama.runtime.scene.json_address import format_address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import Problem, did_you_mean
 from diorama.runtime.scene.urls import INNER_OVERRIDES
-from diorama.runtime.tree.connections.declared import resolved_connections
+from diorama.runtime.tree.connections.declared import resolve_connection
 from diorama.runtime.tree.node_paths import NodePathError
 from diorama.runtime.tree.references import ReferenceUse
 from diorama.runtime.tree.scene_tree import SceneTree
@@ -22,6 +22,7 @@ class SceneDiagnostic(NamedTuple):
     diagnostic: Diagnostic
     node: Node | None
     scope: SceneScope
+    other: Node | None = None  # the second node of a problem between two
 
     @classmethod
     def for_node(cls, node: Node, fault: Diagnostic) -> "SceneDiagnostic":
@@ -37,40 +38,74 @@ class SceneDiagnostic(NamedTuple):
 
 def validate(tree: SceneTree, for_incanto: bool = False, under: Node | None = None) -> Iterator[SceneDiagnostic]:
     """Yields the tree's diagnostics, or with `under` only those in that subtree."""
-    findings = _all_diagnostics(tree, for_incanto, under or tree.root)
+    findings = filter(None, Validator(tree, for_incanto, under).steps())
     return (it for it in findings if under is None or (it.node and under in it.node.self_and_ancestors()))
 
 
-def _all_diagnostics(tree: SceneTree, for_incanto: bool, top: Node) -> Iterator[SceneDiagnostic]:
-    for scope in tree.references.scopes():
-        holder = scope.root if scope.outer else None
-        yield from (SceneDiagnostic(fault, holder, scope) for fault in _recorded_diagnostics(scope.notes, for_incanto))
-    uids: dict[tuple[SceneScope, str], Node] = {}
-    for node in top.walk():
-        for raw, scope, notes in node.prop_layers:
-            if notes:
-                yield from (SceneDiagnostic(fault, node, scope) for fault in _recorded_diagnostics(notes, for_incanto))
-            if isinstance(uid := raw.get("uid"), str) and uid and uids.setdefault((scope, uid), node) is not node:
-                message = f"The uid '{uid}' is also that of {uids[scope, uid].path}."
-                yield SceneDiagnostic(Diagnostic("warning", "duplicate-uid", message), node, scope)
-        yield from (SceneDiagnostic.for_node(node, fault) for fault in node.check())
-        if node.behavior:
-            yield from (SceneDiagnostic.for_node(node, fault) for fault in node.behavior.check())
+class Validator:
+    """Validates a tree in small steps. A subclass can keep the results of `check_node` and `check_references`."""
+
+    def __init__(self, tree: SceneTree, for_incanto: bool = False, top: Node | None = None) -> None:
+        self.tree = tree
+        self._for_incanto = for_incanto
+        self._top = top or tree.root
+
+    def steps(self) -> Iterator[SceneDiagnostic | None]:
+        """Yields the diagnostics in order. It also yields None often, so that its caller can pause."""
+        scopes = []
+        for scope in self.tree.references.scopes():
+            scopes.append(scope)
+            holder = scope.root if scope.outer else None
+            for fault in _recorded_diagnostics(scope.notes, self._for_incanto):
+                yield SceneDiagnostic(fault, holder, scope)
+            yield None
+        yield from self._node_steps()
+        yield from self._reference_steps(scopes)
+        yield from self._connection_steps(scopes)
+
+    def check_node(self, node: Node) -> Sequence[SceneDiagnostic]:
+        """Returns what a node and its behaviour find wrong with themselves."""
+        faults = [*node.check(), *(node.behavior.check() if node.behavior else ())]
+        found = [SceneDiagnostic.for_node(node, fault) for fault in faults]
         if node.is_instance:
-            yield from _unused_override_warnings(node)
-        if len(node.children) > 1:
-            yield from _duplicate_names(node)
-    for use in tree.references.uses(*ReferenceKind):
-        if use.reference.if_dangling and (message := _dangling_message(use, tree)):
-            fault = Diagnostic(
-                use.reference.if_dangling, f"missing-{use.reference.kind.value}", message, use.reference.address
-            )
-            yield SceneDiagnostic(fault, use.start if use.owner or use.scope.outer else None, use.scope)
-    for connection in resolved_connections(tree.references.scopes()):
-        yield from (
-            SceneDiagnostic(fault, connection.receiver, connection.scope)
-            for fault in connection.diagnostics(for_incanto)
-        )
+            found += _unused_override_warnings(node)
+        return found
+
+    def check_references(self, node: Node) -> Sequence[SceneDiagnostic]:
+        """Returns a diagnostic for each node, asset or action that a node names and the scene lacks."""
+        uses = (ReferenceUse(it, layer.scope, node) for layer in node.prop_layers for it in layer.notes.references)
+        return [found for use in uses if (found := _check_reference(use, self.tree))]
+
+    def _node_steps(self) -> Iterator[SceneDiagnostic | None]:
+        uids: dict[tuple[SceneScope, str], Node] = {}
+        for node in self._top.walk():
+            for raw, scope, notes in node.prop_layers:
+                if notes:
+                    for fault in _recorded_diagnostics(notes, self._for_incanto):
+                        yield SceneDiagnostic(fault, node, scope)
+                if isinstance(uid := raw.get("uid"), str) and uid and uids.setdefault((scope, uid), node) is not node:
+                    message = f"The uid '{uid}' is also that of {uids[scope, uid].path}."
+                    yield SceneDiagnostic(Diagnostic("warning", "duplicate-uid", message), node, scope)
+            yield from self.check_node(node)
+            if len(node.children) > 1:
+                yield from _duplicate_names(node)
+            yield None
+
+    def _reference_steps(self, scopes: list[SceneScope]) -> Iterator[SceneDiagnostic | None]:
+        for scope in scopes:
+            for reference in scope.notes.references:
+                yield _check_reference(ReferenceUse(reference, scope, None), self.tree)
+        for node in self._top.walk():
+            yield from self.check_references(node)
+            yield None
+
+    def _connection_steps(self, scopes: list[SceneScope]) -> Iterator[SceneDiagnostic | None]:
+        for scope in scopes:
+            for index in range(len(scope.settings["connections"])):
+                if connection := resolve_connection(scope, index):
+                    for fault in connection.diagnostics(self._for_incanto):
+                        yield SceneDiagnostic(fault, connection.receiver, scope)
+                yield None
 
 
 def _recorded_diagnostics(notes: Diagnostics, for_incanto: bool) -> Iterator[Diagnostic]:
@@ -111,6 +146,14 @@ def _duplicate_names(parent: Node) -> Iterator[SceneDiagnostic]:
                 child, Diagnostic("error", "duplicate-name", f"A sibling is already named '{child.name}'.")
             )
         seen.add(child.name)
+
+
+def _check_reference(use: ReferenceUse, tree: SceneTree) -> SceneDiagnostic | None:
+    reference = use.reference
+    if not reference.if_dangling or not (message := _dangling_message(use, tree)):
+        return None
+    fault = Diagnostic(reference.if_dangling, f"missing-{reference.kind.value}", message, reference.address)
+    return SceneDiagnostic(fault, use.start if use.owner or use.scope.outer else None, use.scope)
 
 
 def _dangling_message(use: ReferenceUse, tree: SceneTree) -> str:

@@ -50,6 +50,7 @@ def fit_collider(transaction: Transaction, body: Body) -> None:
 class NoCollider(Check):
     id = "no-collider"
     node_type = Body
+    is_local = True
     order = 30
     fix_label = "Add Collider"
 
@@ -65,6 +66,7 @@ class ColliderDiffers(Check):
 
     id = "collider-differs"
     node_type = Body
+    is_local = True
     order = 40
     fix_label = "Fit to Mesh"
 
@@ -113,6 +115,7 @@ def _matches_mesh_exactly(placed: PlacedShape, mesh: object, body: Body) -> bool
 class MovingTrimesh(Check):
     id = "moving-trimesh"
     node_type = Body
+    is_local = True
     order = 50
     fix_label = "Use Convex Hull"
 

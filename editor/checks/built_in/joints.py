@@ -11,7 +11,7 @@ from diorama.editor.document.property_layers import write_value
 from diorama.editor.inspector.units import format_length
 from diorama.editor.transform.world_pose import keep_world_poses, round_for_file, set_transform_prop, to_rigid_local
 from diorama.runtime.geometry import rotations
-from diorama.runtime.nodes.physics.bodies import BodyKind
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind
 from diorama.runtime.nodes.physics.joints import Joint, JointType
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.json_address import MISSING
@@ -24,9 +24,17 @@ _TOLERANCE_DEGREES = 1.0
 _STRENGTH_MARGIN = 20  # with this margin, the body rises at 95% of the motor's speed
 
 
+def joints_on(body: Body) -> list[Joint]:
+    """Returns the joints that hold a body. Resolving a path is slow, so it skips those that end in another name."""
+    endings = (body.name, ".", "/", "/root")
+    candidates = (it for it in body.tree.of_type(Joint) if it.parent is body or it.target.endswith(endings))
+    return [joint for joint in candidates if body in (joint.bodies or ())]
+
+
 class AnchorsApart(Check):
     id = "anchors-apart"
     node_type = Joint
+    is_local = True
     order = 100
     fix_label = "Close the Gap"
 
@@ -50,6 +58,7 @@ class AnchorsApart(Check):
 class AxesDisagree(Check):
     id = "axes-disagree"
     node_type = Joint
+    is_local = True
     order = 110
     fix_label = "Turn the Mesh Instead"
 
@@ -59,7 +68,7 @@ class AxesDisagree(Check):
             return False
         body = joint.bodies[0]
         is_round = body.collider.get("shape") in ("auto", "sphere", "circle") and not any(body.collider["offset"])
-        is_alone = not any(body in (it.bodies or ()) for it in joint.tree.of_type(Joint) if it is not joint)
+        is_alone = all(it is joint for it in joints_on(body))
         return is_round and is_alone and not any(child.key.inner for child in body.children)
 
     def fix(self, transaction: Transaction, joint: Joint, physics: PhysicsWorld) -> None:
@@ -80,6 +89,7 @@ class AxesDisagree(Check):
 class OutsideLimits(Check):
     id = "outside-limits"
     node_type = Joint
+    is_local = True
     order = 120
     fix_label = "Widen the Limits"
 
@@ -99,6 +109,7 @@ class OutsideLimits(Check):
 class WeakMotor(Check):
     id = "weak-motor"
     node_type = Joint
+    is_local = True
     order = 130
     fix_label = "Strengthen the Motor"
 

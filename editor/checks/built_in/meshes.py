@@ -28,6 +28,7 @@ _MIN_CONCAVITY = 0.3
 class SeveralMeshes(Check):
     id = "several-meshes"
     node_type = Body
+    is_local = True
     order = 60
     fix_label = "Make Compound"
 
@@ -49,6 +50,7 @@ class SeveralMeshes(Check):
 class UnevenScale(Check):
     id = "uneven-scale"
     node_type = Body
+    is_local = True
     order = 70
     fix_label = "Make Scale Uniform"
 
@@ -81,6 +83,7 @@ class UnevenScale(Check):
 class ConcaveModel(Check):
     id = "concave-model"
     node_type = Body
+    is_local = True
     order = 80
 
     def warning(self, body: Body, physics: PhysicsWorld) -> str:
@@ -93,6 +96,7 @@ class ConcaveModel(Check):
 class DenseMesh(Check):
     id = "dense-mesh"
     node_type = Body
+    is_local = True
     order = 90
 
     def warning(self, body: Body, physics: PhysicsWorld) -> str:

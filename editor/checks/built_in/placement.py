@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.editor.checks.check import Check
+from diorama.editor.checks.built_in.joints import joints_on
+from diorama.editor.checks.check import Check, CheckWarning
 from diorama.editor.checks.penetrations import find_penetrations
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.transform.world_pose import keep_world_poses, set_transform_prop, to_rigid_local
-from diorama.runtime.geometry import rotations
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body
-from diorama.runtime.nodes.physics.joints import Joint
 from diorama.runtime.physics.world import PhysicsWorld
 
 if TYPE_CHECKING:
     from diorama.editor.document.transaction import Transaction
 
 _MAX_PUSHES = 12
+_SCALE_TOLERANCE = 1e-4
 
 
 def _scaled_ancestors(body: Body) -> list[Spatial]:
@@ -31,17 +31,16 @@ def _scaled_ancestors(body: Body) -> list[Spatial]:
 class ScaledBody(Check):
     id = "scaled-body"
     node_type = Body
+    is_local = True
     order = 10
     fix_label = "Scale Meshes Instead"
 
-    def find(self, bodies: list[Body], physics: PhysicsWorld) -> Iterator[tuple[Node, str]]:
-        poses, slots = physics.tree.poses, [body.pose_slot for body in bodies]
-        differences = poses.matrices[slots] - rotations.transform(poses.rigid[slots, :3], poses.rigid[slots, 3:])
-        for index in np.flatnonzero(np.abs(differences).max(axis=(1, 2), initial=0) > 1e-4):
-            if (body := bodies[index]).collider:
-                scaled = _scaled_ancestors(body)[0]
-                whose = "its own scale" if scaled is body else f"the scale of {scaled.path}"
-                yield body, f"Physics ignores {whose}, so the mesh and the collider differ. Resize the mesh instead."
+    def warning(self, body: Body, physics: PhysicsWorld) -> str:
+        scaled = _scaled_ancestors(body)
+        if not scaled or not body.collider or np.abs(body.world_matrix - body.rigid_matrix).max() <= _SCALE_TOLERANCE:
+            return ""
+        whose = "its own scale" if scaled[0] is body else f"the scale of {scaled[0].path}"
+        return f"Physics ignores {whose}, so the mesh and the collider differ. Resize the mesh instead."
 
     def can_fix(self, body: Body) -> bool:
         return all(
@@ -63,17 +62,18 @@ class ScaledBody(Check):
 class StartsInside(Check):
     id = "starts-inside"
     node_type = Body
+    is_local = True
     order = 20
     fix_label = "Move It Out"
 
-    def find(self, bodies: list[Body], physics: PhysicsWorld) -> Iterator[tuple[Node, str]]:
-        for penetration in find_penetrations(physics, [body for body in bodies if body.is_movable_body]):
+    def warnings(self, body: Body, physics: PhysicsWorld) -> Iterator[CheckWarning]:
+        for penetration in find_penetrations(physics, [body]) if body.is_movable_body else ():
             message = f"It starts {penetration.depth_text} inside {penetration.other.path}, and Play will push it out."
-            yield penetration.body, message
+            yield CheckWarning(message, penetration.other)
 
     def can_fix(self, body: Body) -> bool:
         """Excludes jointed bodies, since moving one of them would pull the joint apart."""
-        return not any(body in (joint.bodies or ()) for joint in body.tree.of_type(Joint))
+        return not joints_on(body)
 
     def fix(self, transaction: Transaction, body: Body, physics: PhysicsWorld) -> None:
         """Pushes the body out of each penetration along its normal, and upward if it is still stuck."""

@@ -8,6 +8,7 @@ from diorama.runtime.behaviors.combat.clones import add_clone
 from diorama.runtime.behaviors.helpers import behavior_warning, split_names
 from diorama.runtime.behaviors.world_transform import set_world_transform, world_position, world_rotation
 from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
@@ -59,6 +60,7 @@ class PrefabShelf(Behavior):
 
         return add_clone(self._game, template, parent, set_up)
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if not self.node.parent:
             message = "On the root, a PrefabShelf makes the whole scene a template. Give it a node of its own."

@@ -20,6 +20,7 @@ from diorama.runtime.behaviors.world_transform import (
 )
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
@@ -134,6 +135,7 @@ class Spawner(_SpawnerBase):
     def stop(self) -> None:
         self.is_running = False
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         yield from self._check_template(self.prefab, "prefab")
         yield from check_clone_parent(self.node, self.find(self.into))
@@ -187,6 +189,7 @@ class WaveSpawner(_SpawnerBase):
             self.is_running = True
             self._schedule_wave(0)
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if not self.waves:
             yield behavior_warning("no-template", "It has no waves, so it spawns nothing.", "waves")

@@ -29,6 +29,7 @@ from diorama.runtime.behaviors.world_transform import (
 )
 from diorama.runtime.geometry.rotations import Array, in_3d, normalized
 from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.protocols import GameContext
@@ -117,6 +118,7 @@ class Turret(_TargetTracker):
     shots = 0
     _cooldown_left = 0.0
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         holder, shelf = self.find(self.shelf), self._shelf
         if holder and not shelf:

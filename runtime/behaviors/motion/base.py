@@ -13,6 +13,7 @@ from diorama.runtime.behaviors.rules.health import Health
 from diorama.runtime.behaviors.world_transform import nearest_spatial, set_world_transform, turn_toward, world_position
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body, CharacterBody, RigidBody
 from diorama.runtime.nodes.protocols import GameContext
@@ -51,6 +52,7 @@ class MovementBehavior(Behavior):
         """The node that is moved. If the chosen node has no position, it is the nearest ancestor that has one."""
         return nearest_spatial(self.node.parent if self.move_parent and self.node.parent else self.node)
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if not self.body:
             yield behavior_warning(

@@ -19,6 +19,7 @@ from diorama.runtime.behaviors.world_transform import (
 from diorama.runtime.geometry.rotations import Array, in_3d, normalized
 from diorama.runtime.nodes.controllers.character_2d import CharacterController2D
 from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.physics.bodies import BodyKind, RigidBody, body_of
 from diorama.runtime.nodes.protocols import GameContext
@@ -53,6 +54,7 @@ class Carry(Behavior):
     held: RigidBody | None = None
     _saved_gravity_scale = 1.0
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         return check_default_actions(self, "action", "throwAction")
 

@@ -19,6 +19,7 @@ from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.controllers.base import BodyController, controllers_of
 from diorama.runtime.nodes.controllers.character_3d import CharacterController3D
 from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Spatial
@@ -50,6 +51,7 @@ class Mount(Behavior):
     mounted = False
     _moved_skin: tuple[Spatial, Any, Any] | None = None  # the skin, with the position and rotation that it had
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if not self.rider or ((rider := self.find(self.rider)) and not isinstance(rider, Body)):
             yield behavior_warning("no-rider", "Mount does nothing until 'rider' leads to the player's body.", "rider")

@@ -10,6 +10,7 @@ from diorama.runtime.behaviors.world_transform import units_per_metre, world_pos
 from diorama.runtime.geometry.rotations import Array, in_3d
 from diorama.runtime.nodes.controllers.respawn import Respawn
 from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
@@ -42,6 +43,7 @@ class Checkpoint(Behavior, incanto=Incanto.UNKNOWN):
         if isinstance(respawn := self.find(path), Respawn):
             respawn.set_spawn_point(self._respawn_position, self.node)
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         yield from check_on_area(self)
         if (node := self.find(self.respawn)) and not isinstance(node, Respawn):

@@ -11,6 +11,7 @@ from diorama.runtime.behaviors.helpers import check_on_area, count_down
 from diorama.runtime.behaviors.rules.health import Health
 from diorama.runtime.behaviors.world_transform import world_position
 from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Area, Body
 from diorama.runtime.nodes.protocols import GameContext
@@ -40,6 +41,7 @@ class DamageOnContact(Behavior):
         ] = {}  # seconds until each may be hurt again. Infinity means until it leaves.
         self._already_hurt: WeakSet[Health] = WeakSet()
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         return check_on_area(self)
 

@@ -9,6 +9,7 @@ from diorama.runtime.behaviors.helpers import check_default_actions, enabled_beh
 from diorama.runtime.behaviors.world_transform import circle_guide, nearest_node, world_position
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, ReferenceKind
@@ -34,6 +35,7 @@ class Interactable(Behavior):
     def active_action_prompt(self) -> tuple[str, str] | None:
         return (self.action, self.prompt) if self.actor and self.prompt else None
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         return check_default_actions(self, "action")
 

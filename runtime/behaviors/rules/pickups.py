@@ -10,6 +10,7 @@ from typing import Any
 from diorama.runtime.behaviors.behavior_fields import node_link
 from diorama.runtime.behaviors.helpers import behavior_warning, check_on_area
 from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
@@ -128,6 +129,7 @@ class Pickup(Behavior):
 
     _is_collected = False
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         yield from check_on_area(self)
         if (holder := self.find(self.wallet)) and not Wallet.find_on_node(holder):

@@ -11,6 +11,7 @@ import numpy as np
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import normalized, transform_points
 from diorama.runtime.nodes.animation.animator import Animator
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.nodes.protocols import GameContext
@@ -38,6 +39,7 @@ class _BoneNode(Node3D):
         names = self._bone_names() if field.name == "bone" else ()
         return as_choice(field, self.bone, names) if names else field
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if not (model := self.model):
             yield Diagnostic("warning", "no-model", "Its target must be a ModelInstance3D.", ("props", "target"))

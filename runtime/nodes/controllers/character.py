@@ -11,6 +11,7 @@ import numpy as np
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.animation.animated_skin import AnimatedSkin
 from diorama.runtime.nodes.controllers.base import BodyController
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.protocols import GameContext
@@ -80,6 +81,7 @@ class CharacterController(BodyController):
     def can_jump(self) -> bool:
         return True
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if not isinstance(self.parent, self.body_type):
             message = f"A {self.type_name} must be a direct child of a {self.body_type.__name__}."

@@ -8,6 +8,7 @@ import numpy as np
 
 from diorama.runtime.geometry.poses import compose, invert
 from diorama.runtime.geometry.rotations import IDENTITY, Array
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Spatial
@@ -26,6 +27,7 @@ class Respawn(Node):
 
     checkpoint: Node | None = None  # the checkpoint that last set the spawn point
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if not isinstance(self.parent, Spatial):
             yield Diagnostic("warning", "wrong-parent", "A Respawn catches its parent, and this one has no position.")

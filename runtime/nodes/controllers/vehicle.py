@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from diorama.runtime.geometry import rotations
 from diorama.runtime.nodes.controllers.base import BodyController
 from diorama.runtime.nodes.controllers.wheel_model import WheelState, step_wheels
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.nodes.physics.bodies import RigidBody3D
 from diorama.runtime.nodes.protocols import GameContext
@@ -83,6 +84,7 @@ class Vehicle3D(BodyController):
     def readonly_props(self) -> dict[str, Any]:
         return {"speed": self.speed, "wheel": [self.wheel(index)._asdict() for index in range(len(self.wheels))]}
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if not isinstance(self.parent, RigidBody3D):
             yield Diagnostic("error", "wrong-parent", "A Vehicle3D must be a direct child of a RigidBody3D.")

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, ClassVar, Self
 
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import SCRIPT_PREFIX, Node
 from diorama.runtime.nodes.core.prop_checks import checked_value
 from diorama.runtime.nodes.core.reflection import Toggleable
@@ -77,6 +78,7 @@ class Behavior(Toggleable):
     def readonly_props(self) -> dict[str, Any]:
         return {camel_case(name): script_attribute(self, name) for name in self.readable}
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         """Yields the problems that depend on the surrounding nodes."""
         return iter(())

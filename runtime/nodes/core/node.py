@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.prop_checks import checked_value
 from diorama.runtime.nodes.core.reflection import Reflected, Toggleable, handler
 from diorama.runtime.nodes.core.script_names import script_attribute
@@ -199,6 +200,7 @@ class Node(Reflected):
         """Returns the values that can be read from the node but not written, by JSON name."""
         return {}
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         """Yields the warnings and errors that depend on the nodes around this one."""
         return iter(())

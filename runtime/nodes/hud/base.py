@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import ClassVar
 
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.hud.localization import ENGLISH, missing_strings, translated
@@ -94,6 +95,7 @@ class HudElement(HudNode):
         """The panel that lays this element out, if it is in one."""
         return next((it for it in self.hud_chain[1:] if isinstance(it, UiPanel)), None)
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if not self.panel and not any(it.is_layer for it in self.hud_chain) and self.parent:
             yield Diagnostic("warning", "needs-hud-layer", f"A {self.type_name} is shown only under a HudLayer.")

@@ -151,12 +151,15 @@ class Terrain3D(GeometryInstance3D, Ground):
         """
         if {"resolution", "sculpt"} & self.values.keys():
             return
-        placed = [
-            it for it in self.tree.of_type(Node3D) if "position" in it.values and it not in self.self_and_ancestors()
-        ]
-        unanchored = [
-            it.pose_slot for it in placed if not any(ancestor.is_anchored for ancestor in it.self_and_ancestors())
-        ]
+        ancestors = set(self.self_and_ancestors())
+        unanchored = []
+        pending = [self.tree.root]
+        while pending:
+            node = pending.pop()
+            if not node.is_template and not node.is_anchored:
+                pending += node.children
+                if "position" in node.values and isinstance(node, Node3D) and node not in ancestors:
+                    unanchored.append(node.pose_slot)
         points = self.tree.poses.matrices[unanchored, :3, 3]
         if count := int((np.abs(points[:, 1] - self.terrain_heights_at(points)) > _OFF_THE_GROUND_METRES).sum()):
             message = f"Diorama's terrain differs from Incanto's, so up to {count:,} node(s) may float or be buried."

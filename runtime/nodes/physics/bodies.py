@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from diorama.runtime.geometry.shapes import PlacedShape
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node, ToggleableNode
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node2D, Node3D, Spatial
@@ -69,6 +70,7 @@ class Body(Spatial, ToggleableNode):
     def has_forbidden_shape(self) -> bool:
         return not type(self).collider.allows(self.collider.get("shape", ""), self)
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         shape = self.collider.get("shape")
         if self.has_forbidden_shape:
@@ -129,6 +131,7 @@ class GeneratedShapeBody(StaticBody):
     def shape(self) -> PlacedShape | None:
         raise NotImplementedError
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         return iter(())
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array, in_3d, normalized
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.physics.bodies import Body
@@ -217,6 +218,7 @@ class Joint(Node):
             return {}
         return {"angle" if self.is_hinge else "travel": self.position}
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         other = self.tree.find(self.target, self)
         if not isinstance(self.parent, Body):

@@ -13,6 +13,7 @@ from diorama.runtime.geometry.instances import MultiMesh, instance_transforms
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.geometry.shapes import ORIGIN, PlacedShape
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.physics.bodies import GeneratedShapeBody
 from diorama.runtime.nodes.visual.meshes import PrimitiveMeshNode, Visual
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
@@ -79,6 +80,7 @@ class InstancedMesh3D(GeneratedShapeBody, PrimitiveMeshNode):
         shape = mesh_colliders.shape_from_mesh(Mesh(points, points, triangles), self.scale, convex=False)
         return PlacedShape.at(shape, ORIGIN) if shape else None
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if self.solid and self._is_too_dense:
             yield Diagnostic("warning", "too-dense", "It has too many to be solid, so physics skips it. Split it up.")

@@ -10,6 +10,7 @@ from numpy.random import Generator
 from diorama.runtime.geometry.instances import MultiMesh, instance_transforms
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.scatter import plant_meshes
 from diorama.runtime.nodes.scatter.vegetation import Vegetation, scatter_points
 from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
@@ -145,6 +146,7 @@ class Foliage3D(Vegetation):
         copies = MultiMesh(instance_transforms(positions, sizes, random.uniform(0, math.tau, len(positions))), tints)
         return [_plant_visual(plant_meshes.tuft(), linear_rgb(self.color), copies)._replace(is_ground_cover=True)]
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         return _check_count(self._requested_count, MAX_TUFTS, "tufts")
 
@@ -181,6 +183,7 @@ class Flowers3D(Vegetation):
             _plant_visual(plant_meshes.flower_centre(), linear_rgb(_FLOWER_CENTRE_COLOR), MultiMesh(matrices)),
         ]
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         return _check_count(self._requested_count, MAX_FLOWERS, "flowers")
 

@@ -12,6 +12,7 @@ from diorama.runtime.assets.model import Model, default_vertex_attributes
 from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.shapes import ORIGIN, PlacedShape
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.nodes.physics.bodies import GeneratedShapeBody
@@ -98,6 +99,7 @@ class VoxelGrid3D(GeneratedShapeBody, Node3D):
         shape = self._surface.collision_shape(self.scale, False) if self.solid and self._surface else None
         return PlacedShape.at(shape, ORIGIN) if shape else None
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if self.solid and self._surface and not self.shape():
             yield Diagnostic(

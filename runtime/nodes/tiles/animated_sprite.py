@@ -8,6 +8,7 @@ from typing import Any
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.sprite_sheet import SpriteSheet
 from diorama.runtime.nodes.animation.animated_skin import AnimatedSkin
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.sprites import Sprite2D
@@ -99,6 +100,7 @@ class AnimatedSprite2D(Sprite2D, AnimatedSkin, incanto=Incanto.UNKNOWN):
     def inspector_field_for(self, field: Field[Any]) -> Field[Any]:
         return as_choice(field, self.autoplay, list(self.animations)) if field.name == "autoplay" else field
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         yield from super().check()
         if self.autoplay and not self.has_animation(self.autoplay):

@@ -17,6 +17,7 @@ from diorama.runtime.geometry.rotations import Array, transform_points
 from diorama.runtime.geometry.shapes import ORIGIN, PlacedShape
 from diorama.runtime.geometry.tile_boxes import TileBoxes, TileCollision
 from diorama.runtime.nodes.core.asset_ref import AssetRef
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node2D
 from diorama.runtime.nodes.physics.bodies import GeneratedShapeBody
@@ -175,6 +176,7 @@ class TileMap2D(GeneratedShapeBody, Node2D, incanto=Incanto.NO):
         self._chunks = chunks
         return [visual for _, visual in chunks.values()]
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if warning := self.file.load_warning:
             yield Diagnostic("warning", "placeholder-image", warning, ("props", "texture"))

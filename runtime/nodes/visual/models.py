@@ -17,6 +17,7 @@ from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.nodes.animation.animated_skin import AnimatedSkin
 from diorama.runtime.nodes.animation.animator import Animator
 from diorama.runtime.nodes.core.asset_ref import AssetRef
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.meshes import GeometryInstance3D, Visual
@@ -156,6 +157,7 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
             receives_shadow=self.receive_shadow,
         )
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if warning := self.file.load_warning:
             yield Diagnostic("warning", "placeholder-model", warning, ("props", "model"))

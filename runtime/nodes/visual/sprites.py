@@ -10,6 +10,7 @@ from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.text_image import MAX_CHARACTERS, render_text
 from diorama.runtime.geometry import meshes
 from diorama.runtime.nodes.core.asset_ref import AssetRef
+from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.spatial import Node2D
 from diorama.runtime.nodes.visual.meshes import Visual
 from diorama.runtime.scene.colors import parse_color
@@ -61,6 +62,7 @@ class Sprite2D(Node2D):
         quad = sprite_quad(image, self.anchor, (self.flip_x, self.flip_y))
         return Visual(quad, (1.0, 1.0, 1.0), tuple(color), opacity, is_pixel_art=self.pixel_art)
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if warning := self.file.load_warning:
             yield Diagnostic("warning", "placeholder-image", warning, ("props", "texture"))
@@ -98,6 +100,7 @@ class Label(Node2D):
         *color, opacity = parse_color(self.color)
         return Visual(sprite_quad(image, self.anchor), (texel, texel, 1.0), tuple(color), opacity)
 
+    @local_check
     def check(self) -> Iterator[Diagnostic]:
         if len(self.text) > MAX_CHARACTERS:
             yield Diagnostic("warning", "out-of-range", f"Only the first {MAX_CHARACTERS:,} letters are drawn.")

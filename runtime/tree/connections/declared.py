@@ -1,6 +1,6 @@
 """A scene's `connections`: resolving each one's ends, checking it, and calling its handler."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any, NamedTuple
 
@@ -85,11 +85,3 @@ def resolve_connection(scope: SceneScope, index: int) -> Connection | None:
     except NodePathError:
         return None
     return Connection(declared, scope, index, emitter, receiver)
-
-
-def resolved_connections(scopes: Iterable[SceneScope]) -> Iterator[Connection]:
-    """Yields each connection of these scopes whose two ends exist."""
-    for scope in scopes:
-        for index in range(len(scope.settings["connections"])):
-            if connection := resolve_connection(scope, index):
-                yield connection

@@ -119,6 +119,7 @@ def session(qapp):
 
     def start(data):
         sessions.append(Session(EditedScene(as_file(data), is_on_disk=False)))
+        sessions[-1].checks.run()
         return sessions[-1]
 
     yield start
@@ -199,3 +200,17 @@ def test_a_problem_inside_a_prefab_has_no_fix_here(edit, tmp_path):
     edited_scene = edit(write(tmp_path / "a.scene.json", scene({"name": "Part", "instance": "part.scene.json"})))
     (finding,) = check_world(edited_scene.physics)
     assert quick_fix_for(finding, edited_scene.tree, built_in_checks()) is None
+
+
+def test_marks_follow_the_selection_at_once_and_a_crowded_floor_still_shows_its_depths(session, space):
+    balls = [space.body(f"B{n}", "RigidBody", (1.2 * n - 90, 0.2), space.ball(0.5)) for n in range(150)]
+    session = session(space.scene(space.floor(), *balls))
+    edited_scene, penetrations = session.scenes.current, session.penetrations
+    floor, first = edited_scene.tree.root.children[:2]
+    assert len(penetrations.marked_bodies) == 151
+    edited_scene.selection.set([floor])
+    assert 0 < len(penetrations.found) < 150
+    assert all(it.other is floor and it.depth == pytest.approx(0.3 * space.metre, 0.01) for it in penetrations.found)
+    edited_scene.selection.set([first])
+    change(edited_scene, "B0", "position", space.vector(-90, 5))
+    assert first not in penetrations.marked_bodies and len(penetrations.marked_bodies) == 150

@@ -28,7 +28,7 @@ from diorama.runtime.scene.fields.containers import Variant
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import serialize
 from diorama.runtime.scene.scene_file import raw_nodes
-from diorama.runtime.tree.connections.declared import resolved_connections
+from diorama.runtime.tree.connections.declared import resolve_connection
 from tests.support import models
 from tests.support.scenes import write
 
@@ -176,9 +176,9 @@ def loaded_nodes(edited_scene):
 
 
 def connected_paths(edited_scene):
-    return sorted(
-        (it.emitter.path, it.receiver.path) for it in resolved_connections(edited_scene.tree.references.scopes())
-    )
+    scopes = edited_scene.tree.references.scopes()
+    found = (resolve_connection(it, index) for it in scopes for index in range(len(it.settings["connections"])))
+    return sorted((it.emitter.path, it.receiver.path) for it in found if it)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("DIORAMA_SEEDS", 4))))
