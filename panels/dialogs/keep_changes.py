@@ -48,10 +48,11 @@ class KeepChangesDialog(QDialog):
         if not entries:
             return []
         group = QTreeWidgetItem(self.list, [title])
+        group.setFirstColumnSpanned(True)
         rows = []
         group.setFlags(group.flags() | Qt.ItemFlag.ItemIsAutoTristate)
         for entry, text in entries:
-            item = QTreeWidgetItem(group, [entry.node.path.removeprefix("/root/") + "   ", text])
+            item = QTreeWidgetItem(group, [entry.node.path.removeprefix("/root/"), text])
             item.setCheckState(0, state)
             item.setToolTip(1, plain_tooltip(text))
             rows.append((item, entry))

@@ -105,6 +105,10 @@ class CheckBoxDelegate(QStyledItemDelegate):
             checked = {Qt.CheckState.Checked: True, Qt.CheckState.Unchecked: False}.get(item.checkState)
             _check_box_icon(checked).paint(painter, place)
 
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        """Adds a margin, since Qt measures with a smaller check box than the style sheet's."""
+        return super().sizeHint(option, index) + QSize(20, 0)
+
 
 def _check_box_icon(checked: bool | None) -> QIcon:
     name = {True: "checkbox-marked", False: "checkbox-blank-outline", None: "minus-box"}[checked]

@@ -41,6 +41,7 @@ def inspect(themed, qtbot, tmp_path, space):
     inspector = Inspector(session)
     with qtbot.waitExposed(inspector):
         inspector.show()
+    inspector.setUpdatesEnabled(False)  # painting would only take time
 
     def open_scene(*nodes, walker=RowWalker, **header):
         scenery = [space.block("Target", (5, 0), (1, 1))]

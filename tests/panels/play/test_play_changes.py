@@ -1,6 +1,7 @@
 """Keeping changes that were made during Play, in the real window."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
 from diorama.panels.dialogs.keep_changes import KeepChangesDialog
 from tests.support.gameplay import behavior_node
@@ -22,8 +23,9 @@ def test_a_bar_after_stop_offers_what_was_tuned_and_a_dialog_the_poses_too(edito
             assert (editor.node("Ball").mass, editor.node("Ball").position[1], bar.isVisible()) == (7, 3, False)
     bar.review.click()
     dialog = editor.visible_popup(KeepChangesDialog)
-    dialog.property_rows[0][0].setCheckState(0, Qt.CheckState.Unchecked)
-    dialog.pose_rows[0][0].setCheckState(0, Qt.CheckState.Checked)
+    for item, _ in (dialog.property_rows[0], dialog.pose_rows[0]):
+        check_box = dialog.list.visualItemRect(item).topLeft() + QPoint(10, 10)
+        QTest.mouseClick(dialog.list.viewport(), Qt.MouseButton.LeftButton, pos=check_box)
     dialog.accept()
     assert (editor.node("Ball").mass, editor.node("Ball").position[1] < 2.8, bar.isVisible()) == (7, True, False)
 
