@@ -33,7 +33,11 @@ def duplicate(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
 
 
 def insert_copies(
-    edited_scene: EditedScene, transaction: Transaction, originals: Sequence[Node], after: Sequence[Node] = ()
+    edited_scene: EditedScene,
+    transaction: Transaction,
+    originals: Sequence[Node],
+    after: Sequence[Node] = (),
+    names: ChildNames | None = None,
 ) -> list[Node]:
     """Inserts copies of the nodes and returns them.
 
@@ -41,7 +45,7 @@ def insert_copies(
     Node paths between the originals lead to the copies, and each copy gets its original's outgoing connections.
     """
     tree = edited_scene.tree
-    names = ChildNames()
+    names = names or ChildNames()
     copy_of: dict[Node, Node] = {}
     links = tree.references.links()
     previous_of = dict(zip(originals, after or originals, strict=True))

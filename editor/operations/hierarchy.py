@@ -72,8 +72,16 @@ def rename(edited_scene: EditedScene, node: Node, name: str) -> None:
 
 def delete(edited_scene: EditedScene, nodes: Sequence[Node], verb: str = "Delete") -> None:
     """Deletes the nodes and their outgoing connections, and warns about node paths that are left dangling."""
-    tree = edited_scene.tree
     roots = require_movable(nodes, "deleted")
+    with edited_scene.document.begin(undo_label(verb, roots)) as transaction:
+        warning = remove_nodes(edited_scene, transaction, roots)
+    if warning:
+        edited_scene.warned.emit(warning)
+
+
+def remove_nodes(edited_scene: EditedScene, transaction: Transaction, roots: Sequence[Node]) -> str:
+    """Removes subtrees and their outgoing connections. Returns a warning if that leaves node paths dangling."""
+    tree = edited_scene.tree
     deleted = {node for root in roots for node in root.walk()}
     links = tree.references.links()
     outgoing = {number for number, ends in connection_ends(tree, links).items() if ends.get("from") in deleted}
@@ -82,13 +90,12 @@ def delete(edited_scene: EditedScene, nodes: Sequence[Node], verb: str = "Delete
         for use, target in links
         if target in deleted and use.start not in deleted and (use.owner or use.reference.address[1] not in outgoing)
     ]
-    with edited_scene.document.begin(undo_label(verb, roots)) as transaction:
-        for node in roots:
-            transaction.remove(node.key.handle)
-        remove_connections(transaction, tree, outgoing)
-    if dangling := list(dict.fromkeys(dangling)):
-        more = and_more(len(dangling) - _MAX_LISTED_PATHS)
-        edited_scene.warned.emit(f"That leaves nothing at the end of {', '.join(dangling[:_MAX_LISTED_PATHS])}{more}.")
+    for node in roots:
+        transaction.remove(node.key.handle)
+    remove_connections(transaction, tree, outgoing)
+    dangling = list(dict.fromkeys(dangling))
+    listed = ", ".join(dangling[:_MAX_LISTED_PATHS]) + and_more(len(dangling) - _MAX_LISTED_PATHS)
+    return f"That leaves nothing at the end of {listed}." if dangling else ""
 
 
 def reparent(edited_scene: EditedScene, nodes: Sequence[Node], parent: Node, before: Node | None = None) -> None:

@@ -100,8 +100,6 @@ class PluginManager(QObject):
         """Switches a plug-in on or off, now and for later launches."""
         save_json_setting(_SWITCHES_KEY, load_json_setting(_SWITCHES_KEY) | {plugin.source.key: on})
         plugin.unload()
-        if isinstance(plugin.source, InstalledSource) and plugin.state is PluginState.FAILED:
-            plugin.source.forget_modules()
         is_global = plugin in self._global_plugins
         plugins = self._global_plugins if is_global else self._project_plugins
         replacement = plugins[plugins.index(plugin)] = self._new_plugin(plugin.source)
@@ -117,7 +115,8 @@ class PluginManager(QObject):
                 owner.report(error)
             return isinstance(owner, Plugin)
         package = tracebacks.top_package(lines[0].module_name)
-        candidates = [it for it in self.all if it.is_on and tracebacks.top_package(it.module_name) == package]
+        candidates = [it for it in self.all if tracebacks.top_package(it.module_name) == package]
+        candidates = [it for it in candidates if it.state in (PluginState.ON, PluginState.FAILED)]
         # One installed package may have several plug-ins.
         nearest = [it for line in lines for it in candidates if f"{line.module_name}.".startswith(f"{it.module_name}.")]
         if candidates:

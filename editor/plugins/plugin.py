@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.messages import Messages
+from diorama.editor.operations.names import ChildNames
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.plugins import tracebacks
 from diorama.editor.plugins.sources import FileSource, PluginCode, PluginSource
@@ -37,6 +38,7 @@ class Plugin(QObject):
         self.error = ""
         self.module_name = ""
         self.transaction: Transaction | None = None  # of its edit, drag or fix, which a further `scene.edit` joins
+        self.child_names = ChildNames()  # kept for one block of edits, since finding a free name is slow
         self.is_read_only = False  # one of its callbacks that may not change the scene is running
         self.added: dict[str, list[str]] = {}  # the ids of what it has added, by kind
         self.removals: list[Callable[[], object]] = []  # each takes one of those out of the editor again
@@ -73,13 +75,13 @@ class Plugin(QObject):
             self.messages.logged.emit(f"The plug-in {self.name} failed, and was switched off. {self.error}", True)
         self.is_read_only = True
         while self.unload_callbacks:
-            self._call_unload_callback(self.unload_callbacks.pop())
+            self._call_while_unloading(self.unload_callbacks.pop())
         if self.is_on:
             self.state = PluginState.OFF
         if self.transaction:
             self.transaction.cancel()
         while self.removals:
-            self.removals.pop()()
+            self._call_while_unloading(self.removals.pop())
         self.added.clear()
         self._code = self._editor = None
 
@@ -120,8 +122,8 @@ class Plugin(QObject):
         if not self.is_on:
             raise EditError(f"The plug-in {self.name} is switched off.")
 
-    def _call_unload_callback(self, callback: Callable[[], object]) -> None:
-        """Calls it even after a failure, since it stops the plug-in's own timers and closes its windows."""
+    def _call_while_unloading(self, callback: Callable[[], object]) -> None:
+        """Logs any exception, so that the rest is still removed. Hiding a plug-in's widget runs its code too."""
         try:
             callback()
         except BaseException as error:

@@ -1,15 +1,19 @@
 """Where plug-ins come from: a project's folder, an installed package, or the examples. Finding one runs no code."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from diorama import resources
 from diorama.runtime.tree.scripts.importer import PrintCallback, ScriptPackage
 from diorama.runtime.tree.scripts.script_folder import stamps_in
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 PLUGIN_FOLDER_NAME = "plugins"
 ENTRY_POINT_GROUP = "diorama.plugins"
@@ -100,4 +104,6 @@ def example_sources() -> list[FileSource]:
 
 
 def installed_sources() -> list[InstalledSource]:
+    from importlib.metadata import entry_points  # slow to import, so it waits until the window is up
+
     return [InstalledSource(it) for it in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda it: it.name)]

@@ -25,6 +25,7 @@ def lines_of(error: BaseException) -> list[CodeLine]:
     lines = [
         CodeLine(str(frame.f_globals.get("__name__")), ScriptLocation(Path(frame.f_code.co_filename), number))
         for frame, number in traceback.walk_tb(error.__traceback__)
+        if not frame.f_code.co_filename.startswith("<")  # generated code, such as a dataclass's, has no file
     ]
     return lines[::-1] or _miscalled_functions(error)
 

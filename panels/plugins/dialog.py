@@ -53,6 +53,7 @@ class PluginsDialog(QDialog):
         self.reload.clicked.connect(plugins.reload)
         self.show_folder = buttons.addButton("Show &Folder", QDialogButtonBox.ButtonRole.ResetRole)
         self.show_folder.clicked.connect(self._show_folder)
+        buttons.button(QDialogButtonBox.StandardButton.Close).setDefault(True)
         layout = QVBoxLayout(self)
         layout.addWidget(note_label(_NOTE))
         layout.addWidget(self.list, 1)
@@ -79,9 +80,10 @@ class PluginsDialog(QDialog):
             item = QTreeWidgetItem(self.list, ["", plugin.name, f"{plugin.source.origin}    ", plugin.state.value])
             item.setForeground(2, QColor(COLORS["dim"]))
             item.setForeground(3, QColor(COLORS[_STATE_COLORS[plugin.state]]))
-            switch = CheckBox("", plugin.state in (PluginState.ON, PluginState.UNTRUSTED))
+            switch = CheckBox("", plugin.state is not PluginState.OFF)
             switch.setAccessibleName(plugin.name)
             switch.clicked.connect(lambda on, plugin=plugin, item=item: self._switch(plugin, item, on))
+            item.setSizeHint(0, switch.sizeHint())
             self.list.setItemWidget(item, 0, switch)
             self.switches.append(switch)
             if plugin.source.key == selected_key or self.list.currentItem() is None:
@@ -108,7 +110,7 @@ class PluginsDialog(QDialog):
 def _describe(plugin: Plugin) -> str:
     match plugin.state:
         case PluginState.FAILED:
-            state = f"{plugin.error}\n\nSwitch it on to try again."
+            state = f"{plugin.error}\n\nIt does nothing until it is reloaded."
         case PluginState.UNTRUSTED:
             state = "It won't run until you trust the scene's folder, which the File menu does."
         case PluginState.OFF:

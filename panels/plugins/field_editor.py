@@ -13,6 +13,7 @@ from diorama.editor.plugins.plugin import Plugin
 from diorama.editor.plugins.props import check_prop, prop_address, to_json
 from diorama.panels.inspector.editor_types import FieldEditorType
 from diorama.panels.inspector.field_editors import FieldEditor, InspectorContext
+from diorama.panels.plugins.widgets import create_widget
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.fields.basic import Field, Vector
 from diorama.runtime.scene.json_address import as_json
@@ -35,12 +36,6 @@ def field_editor_type(
     return FieldEditorType(id, Field, partial(PluginFieldEditor, plugin, prop, create), claims=claims)
 
 
-def required_widget(result: object) -> QWidget:
-    if not isinstance(result, QWidget):
-        raise TypeError(f"'create' must return a QWidget, not {result!r}.")
-    return result
-
-
 class PluginFieldEditor(FieldEditor):
     def __init__(
         self, plugin: Plugin, prop: str, create: WidgetFactory, row: InspectorRow, context: InspectorContext
@@ -52,7 +47,7 @@ class PluginFieldEditor(FieldEditor):
         self._is_showing = True  # a widget's signals fire while it is set up too, and that is no edit
         self.is_wide = isinstance(row.definition, Vector)
         self._field = InspectorField(self)  # a signal that is connected to its `set` does not keep it alive
-        if widget := plugin.call(create, self._field, convert=required_widget):
+        if widget := create_widget(plugin, create, self._field):
             self._layout.addWidget(widget)
 
     def build(self, declared: Any) -> None:

@@ -17,8 +17,9 @@ from diorama.panels.commands.actions import EditorActions
 from diorama.panels.commands.command import Command
 from diorama.panels.docks.dock import Dock
 from diorama.panels.inspector.dock import Inspector
-from diorama.panels.plugins.field_editor import field_editor_type, required_widget
+from diorama.panels.plugins.field_editor import field_editor_type
 from diorama.panels.plugins.shortcuts import shortcut_owner
+from diorama.panels.plugins.widgets import create_widget
 from diorama.panels.theme import icon, plain_menu_text
 from diorama.panels.widgets.common import configured
 from diorama.runtime.scene.fields.basic import Field
@@ -87,8 +88,9 @@ class Registrar:
         if area not in _DOCK_AREAS:
             raise ValueError(f"'area' must be left, right or bottom, not {area!r}.")
         dock_id = self._free_id("dock", id)
-        widget = self._plugin.call(create, convert=required_widget)
-        self._plugin.require_on()
+        widget = create_widget(self._plugin, create)
+        if widget is None:
+            return
         holder = configured(QScrollArea(), objectName="panel", widgetResizable=True)  # so it can't stretch the window
         holder.setWidget(widget)
         self._plugin.removals.append(holder.deleteLater)

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from diorama.editor.document.node_path_updates import connection_ends, remove_connections
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.operations.duplicate import insert_copies
-from diorama.editor.operations.hierarchy import insert_node, require_movable
+from diorama.editor.operations.hierarchy import insert_node, remove_nodes, require_movable
+from diorama.editor.operations.names import ChildNames
 from diorama.editor.plugins.api.scene_node import SceneNode, node_of
 from diorama.editor.plugins.api.sealed import Sealed
 from diorama.editor.plugins.api.vectors import to_array
@@ -74,28 +74,27 @@ class Edit(Sealed):
         _require_node_objects(raw)
         count = len(holder.children)
         try:
-            node = insert_node(edited_scene, transaction, raw, holder)
+            node = insert_node(edited_scene, transaction, raw, holder, names=self._plugin.child_names)
             _require_no_faults(node)
         except EditError:
             for inserted in holder.children[count:]:
                 transaction.remove(inserted.key.handle)
+            self._plugin.child_names = ChildNames()
             raise
         return SceneNode(self._plugin.scenes, node)
 
     def duplicate(self, node: SceneNode) -> SceneNode:
         """Adds a copy of a node, with its descendants and its outgoing connections, as the Duplicate command does."""
         transaction, edited_scene = self._open_transaction(), self._plugin.scenes.current
-        (copy,) = insert_copies(edited_scene, transaction, require_movable([node_of(node)], "duplicated"))
+        originals = require_movable([node_of(node)], "duplicated")
+        (copy,) = insert_copies(edited_scene, transaction, originals, names=self._plugin.child_names)
         return SceneNode(self._plugin.scenes, copy)
 
     def remove(self, node: SceneNode) -> None:
         """Removes a node, with its descendants and its outgoing connections, as the Delete command does."""
         transaction, edited_scene = self._open_transaction(), self._plugin.scenes.current
-        (root,) = require_movable([node_of(node)], "deleted")
-        tree, removed = edited_scene.tree, set(root.walk())
-        ends = connection_ends(tree, tree.references.links())
-        transaction.remove(root.key.handle)
-        remove_connections(transaction, tree, [number for number, it in ends.items() if it.get("from") in removed])
+        remove_nodes(edited_scene, transaction, require_movable([node_of(node)], "deleted"))
+        self._plugin.child_names = ChildNames()  # its name is free again
 
     def _open_transaction(self) -> Transaction:
         self._plugin.require_on()
@@ -106,6 +105,7 @@ class Edit(Sealed):
 
 def end_edit(edit: Edit) -> None:
     edit._transaction = None
+    edit._plugin.child_names = ChildNames()
 
 
 def _require_node_objects(raw: Json) -> None:

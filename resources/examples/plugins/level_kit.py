@@ -112,7 +112,7 @@ def lay_copies(scene: Scene, event: ToolEvent) -> None:
 
 
 def check_buried(scene: Scene, node: SceneNode) -> str | None:
-    """Finds a pickup whose centre is inside something solid, where the player may never touch it."""
+    """Finds a pickup whose centre is inside something that never moves, where the player may never touch it."""
     if node.script == "Pickup" and (solid := solid_at(scene, node.world_position, node)):
         return f"This pickup is buried in {solid.name}."
     return None
@@ -120,7 +120,9 @@ def check_buried(scene: Scene, node: SceneNode) -> str | None:
 
 def solid_at(scene: Scene, point: Point, ignored: SceneNode) -> SceneNode | None:
     hit = scene.cast_ray(point, scene.up, 0.01 * scene.metre, ignore=[ignored])
-    return hit.node if hit and hit.distance == 0 and hit.node.type.startswith("StaticBody") else None
+    if hit and hit.distance == 0 and not hit.node.type.startswith(("RigidBody", "CharacterBody")):
+        return hit.node
+    return None
 
 
 def dig_out(scene: Scene, node: SceneNode) -> None:

@@ -50,6 +50,23 @@ def register(editor):
         def paintEvent(self, event):
             step("paint")
 
+        def showEvent(self, event):
+            step("shown")
+
+        def hideEvent(self, event):
+            step("hidden")
+
+        def sizeHint(self):
+            step("size")
+            return super().sizeHint()
+
+    class Label(QLabel):
+        def showEvent(self, event):
+            step("row_shown")
+
+        def hideEvent(self, event):
+            step("row_hidden")
+
     def dock():
         step("dock")
         button = Button(objectName="fragile")
@@ -59,7 +76,7 @@ def register(editor):
     def field_editor(field):
         step("field")
         field.on_changed(lambda value: step("show"))
-        return QLabel(objectName="fragile")
+        return Label(objectName="fragile")
 
     editor.on_unload(lambda: editor.log("unloaded"))
     enabled = lambda: editor.scene.selection and not step("enabled")
@@ -93,18 +110,26 @@ def edit_and_undo(editor):
     editor.window.commands["undo"].trigger()
 
 
+def select_and_deselect(editor):
+    editor.select("Ball")
+    flush_events()
+    editor.edited_scene.selection.set([])
+
+
 def click_button(editor):
     QTimer.singleShot(0, editor.window.findChild(QPushButton, "fragile").click)
 
 
 TRIGGERS = {
-    **dict.fromkeys(["import", "register", "dock", "check", "paint"], lambda editor: None),
-    **dict.fromkeys(["enabled", "field", "show", "selection"], lambda editor: editor.select("Ball")),
+    **dict.fromkeys(["import", "register", "dock", "check", "paint", "shown", "size"], lambda editor: None),
+    **dict.fromkeys(["enabled", "field", "show", "row_shown", "selection"], lambda editor: editor.select("Ball")),
     **dict.fromkeys(["hover", "press", "drag", "release"], use_tool),
     "command": run_command,
     "scene": edit_and_undo,
     "fix": lambda editor: click_fix(editor, "Fragile warning"),
     "slot": click_button,
+    "hidden": lambda editor: QTimer.singleShot(0, dock_titled(editor, "Fragile Dock").close),
+    "row_hidden": select_and_deselect,
 }
 
 
@@ -114,7 +139,7 @@ TRIGGERS = {
         ("1 / 0", TRIGGERS, "ZeroDivisionError"),
         ("exit()", ["import", "command", "slot"], "RuntimeError: A plug-in can't exit"),
         ("sys.exit(3)", ["drag", "slot", "paint"], "RuntimeError: A plug-in can't exit"),
-        ("(_ for _ in ()).throw(SystemExit(3))", ["register", "command"], "SystemExit: 3"),
+        ("(_ for _ in ()).throw(SystemExit(3))", ["register", "command", "paint"], "SystemExit: 3"),
     ],
 )
 def test_a_failure_anywhere_removes_the_plugin_and_nothing_else(editor, crash_reporter, tmp_path, how, places, cause):
@@ -133,7 +158,7 @@ def test_a_failure_anywhere_removes_the_plugin_and_nothing_else(editor, crash_re
         editor.qtbot.waitUntil(lambda: "The plug-in fragile failed, and was switched off." in log_of(editor))
         flush_events()
         log = log_of(editor)
-        assert log.count(cause) == 1 and "plugins/fragile.py, line 9" in log, place
+        assert log.count("was switched off") == 1 and cause in log and "plugins/fragile.py, line 9" in log, place
         assert place == "import" or log.count("fragile: unloaded") >= 1, place
         assert editor.data == before and not editor.edited_scene.document.has_open_transaction, place
         texts = menu_texts(editor)

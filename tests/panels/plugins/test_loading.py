@@ -164,7 +164,9 @@ def test_installed_plugins_load_at_launch_for_every_scene_and_can_be_switched(si
     editor.window.files.open_path(write_project(tmp_path / "project", LEVEL))
     editor.window.commands["plugin.x"].trigger()
     assert listed(dialog)["named"][1] == "Failed" and "my_kit/other.py, line 2: ZeroDivision" in log_of(editor)
-    click_switch(dialog, "named")
+    for state in ("Off", "On"):
+        click_switch(dialog, "named")
+        assert listed(dialog)["named"][1] == state
     assert {"Kit", "Oops"} <= set(menu_texts(editor))
     click_switch(dialog, "named")
     (site / "my_kit" / "plugin.py").write_text(plugin_named("Newer"))

@@ -74,6 +74,8 @@ def test_a_block_is_one_undo_step_and_nodes_are_followed_through_it(editor, api)
             child = edit.add({"type": kind}, holder)
             edit.set_world_position(child, (5, 2, 0))
             assert child.world_position == pytest.approx((5, 2, 0))
+        edit.set_world_position(ball, (20, 0, 0))
+        assert level.cast_ray((20, 9, 0), (0, -1, 0)).node == ball and ball.bounds[0][0] > 19
         with level.edit("Inner") as inner:
             twin = inner.duplicate(coin)
         edit.remove(coin)
@@ -121,6 +123,22 @@ def test_what_does_not_fit_is_refused_by_name_and_changes_nothing(editor, api):
             with pytest.raises(EditError, match=re.escape(message)):
                 change(*arguments)
             assert editor.data == before
+
+
+def test_names_are_unique_and_are_free_again_after_a_removal(editor, api):
+    level = api(scene(BALL)).scene
+    with level.edit("Names") as edit:
+        second = edit.add(BALL)
+        with level.edit("Inner") as inner:
+            inner.duplicate(second)
+        edit.duplicate(second)
+        edit.remove(second)
+        edit.add(BALL)
+    editor.select("Ball4")
+    editor.press("Ctrl+D")
+    with level.edit("Later") as edit:
+        edit.add(BALL)
+    assert sorted(it.name for it in level.root.children) == ["Ball", *(f"Ball{number}" for number in range(2, 7))]
 
 
 def test_an_exception_undoes_the_whole_step(editor, api):
