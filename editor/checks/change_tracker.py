@@ -40,7 +40,6 @@ class ChangeTracker(TreeObserver):
 
     def removed(self, top: Node) -> None:
         self._edited_subtrees[top] = True
-        self._changed.update(top.self_and_ancestors())
 
     def moved(self, top: Node, old_parent: Node) -> None:
         self._edited_subtrees[top] = True

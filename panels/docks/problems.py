@@ -52,7 +52,6 @@ class ProblemsPanel(QTreeWidget):
         self.setHeaderHidden(True)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self.header().setResizeContentsPrecision(50)  # measuring every row would take too long
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setIconSize(QSize(15, 15))

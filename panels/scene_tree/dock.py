@@ -45,8 +45,7 @@ class SceneTreeDock(QTreeView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         scenes.switched.connect(self._on_scene_switched)
         scenes.selection_changed.connect(self._sync_selection)
-        checks.diagnostics_changed.connect(lambda: self.tree_model.show_diagnostics(checks.diagnostics_by_node))
-        checks.diagnostics_changed.connect(self.viewport().update)
+        checks.diagnostics_changed.connect(self._show_diagnostics)
         play_mode.changed.connect(self._on_play_changed)
         scenes.commit_requested.connect(self._finish_renaming)
         self._drop_indicator = configured(QFrame(self.viewport()), objectName="dropTarget", visible=False)
@@ -146,6 +145,10 @@ class SceneTreeDock(QTreeView):
         self.tree_model = model
         model.show_diagnostics(self._checks.diagnostics_by_node)
         self._set_up_view()
+
+    def _show_diagnostics(self) -> None:
+        self.tree_model.show_diagnostics(self._checks.diagnostics_by_node)
+        self.viewport().update(self.columnViewportPosition(PROBLEM), 0, self.columnWidth(PROBLEM), self.height())
 
     def _set_up_view(self) -> None:
         header, nodes = self.header(), self.tree_model.tree.nodes

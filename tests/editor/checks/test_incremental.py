@@ -26,6 +26,7 @@ from tests.editor.document.test_random_edits import random_value
 from tests.support import models
 from tests.support.documents import trigger_connection
 from tests.support.scenes import ACTIONS, change, mesh, node, scene, write
+from tests.support.spaces import SPACE_3D
 
 SEEDS = int(os.environ.get("DIORAMA_SEEDS", 4))
 AUTO = {"shape": "auto"}
@@ -210,6 +211,38 @@ def test_interrupted_updates_after_random_edits_equal_a_full_check(qapp, space, 
                 list(itertools.islice(checker.update(), int(2 ** rng.uniform(0, 9))))
             else:
                 assert finish(checker) == check_world(edited_scene.physics, checks=checks), f"after edit {step}"
+
+
+def rename_without_following_paths(edited_scene, path, name):
+    with edited_scene.document.begin("Rename") as transaction:
+        transaction.set(edited_scene.tree.find(path).key.handle, ("name",), name)
+
+
+@pytest.mark.parametrize(
+    ("make_edit", "code"),
+    [
+        (lambda it: change(it, "Hill", "position", [0, 20, 0]), "starts-inside"),
+        (lambda it: hierarchy.delete(it, [it.tree.find("Prop/Mesh")]), "no-collider"),
+        (lambda it: rename_without_following_paths(it, "Hill", "Post"), "starts-inside"),
+    ],
+    ids=["a terrain lifts a body into a roof", "a body loses its mesh", "a joint's target becomes ambiguous"],
+)
+def test_an_indirect_effect_of_an_edit_is_found(edit, make_edit, code):
+    pin = node("Pin", "Joint3D", target="%Post")
+    level = scene(
+        node("Hill", "Terrain3D", resolution=4, maxHeight=0.1),
+        SPACE_3D.body("Hiker", "RigidBody", (0, 0), SPACE_3D.ball(0.5), snapToGround=1),
+        SPACE_3D.block("Roof", (0, 21), (4, 4)),
+        SPACE_3D.body("Prop", "StaticBody", (9, 0), AUTO, mesh()),
+        SPACE_3D.block("Post", (20, 0), (1, 1)),
+        SPACE_3D.body("Bob", "RigidBody", (20, 0), SPACE_3D.ball(0.5), pin),
+    )
+    edited_scene = edit(level)
+    checker = IncrementalChecker(edited_scene.physics, built_in_checks())
+    assert finish(checker) == []
+    make_edit(edited_scene)
+    assert code in [it.diagnostic.code for it in finish(checker)]
+    assert checker.diagnostics == check_world(edited_scene.physics)
 
 
 @pytest.fixture
