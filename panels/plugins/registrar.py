@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, QTimer, SignalInstance
+from PySide6.QtCore import QObject, QSize, Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from diorama.editor.plugins.api.inspector_field import InspectorField
@@ -31,7 +31,8 @@ _DOCK_AREAS = {
     "right": Qt.DockWidgetArea.RightDockWidgetArea,
     "bottom": Qt.DockWidgetArea.BottomDockWidgetArea,
 }
-_DOCK_HEIGHT_PIXELS = (80, 320)  # the least and the most that a new dock at the side asks for
+_DOCK_FRAME = QSize(10, 30)
+_MIN_DOCK_SIZE, _MAX_DOCK_SIZE = QSize(200, 80), QSize(480, 320)  # of a new dock
 
 
 class Registrar:
@@ -94,10 +95,11 @@ class Registrar:
         holder = configured(QScrollArea(), objectName="panel", widgetResizable=True)  # so it can't stretch the window
         holder.setWidget(widget)
         self._plugin.removals.append(holder.deleteLater)
-        least, most = _DOCK_HEIGHT_PIXELS
-        height = 0 if area == "bottom" else min(max(widget.sizeHint().height() + 30, least), most)
+        size = (widget.sizeHint() + _DOCK_FRAME).expandedTo(_MIN_DOCK_SIZE).boundedTo(_MAX_DOCK_SIZE)
+        width, height = (size.width(), 0) if area == "bottom" else (0, size.height())
         plain_title = plain_menu_text(title).replace("<", "‹")  # Qt shows a tab's title as a rich-text tooltip
-        self._add("dock", id, self._docks, Dock(dock_id, plain_title, holder, area=_DOCK_AREAS[area], height=height))
+        dock = Dock(dock_id, plain_title, holder, area=_DOCK_AREAS[area], width=width, height=height)
+        self._add("dock", id, self._docks, dock)
 
     def add_check(self, id: str, check: NodeCallback, fix: NodeCallback | None, fix_label: str) -> None:
         entry = PluginCheck(self._plugin, self._free_id("check", id), check, fix, fix_label)

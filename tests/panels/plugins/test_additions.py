@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QLabel, QSpinBox, QStyle
 
 import diorama
 from diorama.plugins import EditError
@@ -184,6 +184,14 @@ def test_a_field_editor_replaces_the_widget_of_its_prop_on_its_type(editor, api)
     editor.row("friction").findChild(QSpinBox).setValue(6)
     editor.step()
     assert editor.node("A").friction == 6 and plugin.scene.find("A").get("friction") == 4
+
+
+def test_the_theme_leaves_a_plain_check_box_its_box(editor, api):
+    check_box = QCheckBox("Option")
+    api(scene()).add_dock("dock", "Mine", lambda: check_box, area="bottom")
+    flush_events()
+    assert check_box.isVisible()
+    assert check_box.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth, None, check_box) > 8
 
 
 def test_a_plugins_text_is_never_rich_text(editor, api):
