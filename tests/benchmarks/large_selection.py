@@ -1,7 +1,8 @@
 """Times edits of a selection of many bodies in the editor's window: `make bench`.
 
 An edit is timed until the panels have caught up and the physics world holds the new wireframes. The window does not
-paint meanwhile, and the frame that follows is timed separately, since its cost depends on the OpenGL driver.
+paint meanwhile, and the frame that follows is timed separately, since its cost depends on the OpenGL driver. The
+checks for problems, which start once the user pauses, are switched off.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import time
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from diorama.editor.operations.hierarchy import reparent
@@ -49,19 +51,15 @@ class SelectionBench:
         self.frame_times = {}
 
     def measure(self, name, work):
-        checks = self.window.session.checks
         self.window.setUpdatesEnabled(False)
         start = self.clock()
         work()
-        self.edited_scene.physics.sync()
-        checks.schedule()  # starts the delay again, since the checks are timed elsewhere
         QApplication.processEvents()
+        self.edited_scene.physics.sync()
         done = self.clock()
-        checks.schedule()
         time_until_shown(self.window.viewport, partial(self.window.setUpdatesEnabled, True))
         self.times.setdefault(name, []).append((done - start) * 1000)
         self.frame_times.setdefault(name, []).append((self.clock() - done) * 1000)
-        checks.run()
 
     def select_bodies(self):
         self.edited_scene.selection.set(self.edited_scene.tree.root.children[1:])
@@ -86,7 +84,6 @@ class SelectionBench:
     def command(self, name, work=None):
         for _ in range(self.runs):
             self.select_bodies()
-            self.window.session.checks.run()
             QApplication.processEvents()
             self.measure(name, work or self.window.commands[name].trigger)
             self.undo_and_redo(name)
@@ -135,6 +132,8 @@ def main():
     options = parser.parse_args()
     with bench_window() as (window, folder):
         window.docks["Inspector"].show()
+        for timer in window.session.checks.findChildren(QTimer):
+            timer.blockSignals(True)
         for dimension in [options.dimension] if options.dimension else [3, 2]:
             path = write(folder / f"{dimension}d.scene.json", grid_scene(options.count, dimension))
             time_until_shown(window.viewport, partial(window.files.open_path, path))
