@@ -36,8 +36,8 @@ class Check:
         """Returns what is wrong with a node, or an empty string. It must change nothing."""
         return ""
 
-    def warnings(self, node: Any, physics: PhysicsWorld) -> Iterator[CheckWarning]:
-        """Override this in place of `warning` if one node can have several."""
+    def warnings(self, node: Any, physics: PhysicsWorld) -> Iterator[CheckWarning | None]:
+        """Override this in place of `warning` if one node can have several. Yield None to pause in long work."""
         if message := self.warning(node, physics):
             yield CheckWarning(message)
 

@@ -1,6 +1,6 @@
 """Runs the format's validation and the registered checks on a whole scene, and puts the results in order."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from diorama.editor.checks.check import Check
 from diorama.runtime.nodes.core.node import Node
@@ -25,11 +25,13 @@ class SceneChecker(Validator):
     def nodes_for(self, check: Check) -> list[Node]:
         return self.tree.of_type(check.node_type)
 
-    def run_check(self, check: Check, node: Node) -> Sequence[SceneDiagnostic]:
-        return [
-            SceneDiagnostic(Diagnostic("warning", check.id, message), node, node.sources[0].scope, other)
-            for message, other in check.warnings(node, self.physics)
-        ]
+    def run_check(self, check: Check, node: Node) -> Iterable[SceneDiagnostic | None]:
+        for warning in check.warnings(node, self.physics):
+            if warning:
+                diagnostic = Diagnostic("warning", check.id, warning.message)
+                yield SceneDiagnostic(diagnostic, node, node.sources[0].scope, warning.other)
+            else:
+                yield None
 
     def _check_size(self) -> Iterator[SceneDiagnostic | None]:
         count = 0
@@ -45,7 +47,7 @@ class SceneChecker(Validator):
         for node in self.nodes_for(check):
             yield None
             for warning in self.run_check(check, node):
-                if warning.other:
+                if warning and warning.other:
                     if (warning.other, node) in listed_pairs:
                         continue
                     listed_pairs.add((node, warning.other))

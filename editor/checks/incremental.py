@@ -1,6 +1,6 @@
 """Keeps each node's diagnostics, so that after an edit only the nodes that it can have affected are checked again."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import partial
 
 from diorama.editor.checks.change_tracker import ChangeTracker
@@ -15,14 +15,18 @@ from diorama.runtime.tree.validation import SceneDiagnostic
 class _Results:
     """What one kind of check found on each node, and the nodes for which that may be out of date."""
 
-    def __init__(self, find: Callable[[Node], Sequence[SceneDiagnostic]]) -> None:
+    def __init__(self, find: Callable[[Node], Iterable[SceneDiagnostic | None]]) -> None:
         self.found: dict[Node, Sequence[SceneDiagnostic]] = {}  # only the nodes that have any
         self.stale: set[Node] = set()
         self._find = find
 
-    def recheck(self, node: Node) -> bool:
-        """Checks a node again, and returns whether its diagnostics have changed."""
-        new = self._find(node) if node in node.tree else []
+    def recheck(self, node: Node) -> Generator[None, None, bool]:
+        """Checks a node again in steps, and returns whether its diagnostics have changed."""
+        new = []
+        for found in self._find(node) if node in node.tree else ():
+            if found:
+                new.append(found)
+            yield
         old = self.found.pop(node, [])
         if new:
             self.found[node] = new
@@ -57,7 +61,8 @@ class IncrementalChecker(SceneChecker):
         yield from self._mark_stale()
         for results in (self._of_nodes, self._of_references, *self._of_checks.values()):
             for node in list(results.stale):
-                self._needs_listing |= results.recheck(node)
+                if (yield from results.recheck(node)):
+                    self._needs_listing = True
                 yield
         if self._needs_listing or self._changes.outline_changed:
             yield from self._list_diagnostics()
@@ -74,7 +79,7 @@ class IncrementalChecker(SceneChecker):
     def run_check(self, check: Check, node: Node) -> Sequence[SceneDiagnostic]:
         return self._of_checks[check].found.get(node, ())
 
-    def _run_check_now(self, check: Check, node: Node) -> Sequence[SceneDiagnostic]:
+    def _run_check_now(self, check: Check, node: Node) -> Iterable[SceneDiagnostic | None]:
         return [] if node.is_template or not isinstance(node, check.node_type) else super().run_check(check, node)
 
     def _follow_registry(self) -> Iterator[None]:

@@ -25,13 +25,15 @@ class BodyPenetration(NamedTuple):
         return format_length(self.depth, self.body.tree.dimension)
 
 
-def find_penetrations(physics: PhysicsWorld, bodies: Iterable[Body]) -> list[BodyPenetration]:
+def find_penetrations(
+    physics: PhysicsWorld, bodies: Iterable[Body], among: list[Body] | None = None
+) -> list[BodyPenetration]:
     """Returns each penetrating pair once. Pairs of static bodies are ignored, since levels are built that way."""
     if not any(physics.colliders.by_kind[kind] for kind in (BodyKind.DYNAMIC, BodyKind.CHARACTER)):
         return []
     found: dict[frozenset[Body], BodyPenetration] = {}
     for body in bodies:
-        for other, point, normal, distance, _ in physics.penetrations(body):
+        for other, point, normal, distance, _ in physics.penetrations(body, among):
             if -distance > _TOLERANCE_METRES * body.scene_units_per_metre:
                 if body.is_movable_body:
                     penetration = BodyPenetration(body, other, point, normal, -distance)

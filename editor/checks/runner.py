@@ -1,5 +1,6 @@
 """Keeps the diagnostics of the current scene up to date, and applies their quick fixes."""
 
+import gc
 from collections.abc import Iterator
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -90,6 +91,7 @@ class CheckRunner(QObject):
     def _checker(self) -> IncrementalChecker:
         edited_scene = self._scenes.current
         if edited_scene not in self._checkers:
+            _promote_objects()
             self._checkers[edited_scene] = IncrementalChecker(edited_scene.physics, self.rules)
         return self._checkers[edited_scene]
 
@@ -121,3 +123,12 @@ class CheckRunner(QObject):
     def _forget(self, edited_scene: EditedScene) -> None:
         if checker := self._checkers.pop(edited_scene, None):
             checker.close()
+
+
+def _promote_objects() -> None:
+    """Moves all objects to the garbage collector's oldest generation, which takes no time.
+
+    The collector would otherwise visit each node of a newly opened scene twice, in the middle of some slice.
+    """
+    gc.freeze()
+    gc.unfreeze()

@@ -108,13 +108,18 @@ class PhysicsWorld(PhysicsSync):
             self.as_hit(contact) for contact in colliders.backend.closest_points(collider.body, pose, reach, others)
         ]
 
-    def penetrations(self, node: Body) -> list[RayHit]:
+    def neighbours_of(self, node: Body) -> list[Body]:
+        """Returns the bodies whose bounding boxes meet this body's, itself included."""
+        colliders = self.colliders
+        return [colliders.by_body[body].node for body in colliders.backend.query_aabb(*self.bounds_of(node).tolist())]
+
+    def penetrations(self, node: Body, among: Iterable[Body] | None = None) -> list[RayHit]:
         """Returns the deepest point of each solid that a body penetrates, where one of the two can be pushed out."""
         colliders = self.colliders
         collider = colliders.by_node.get(node)
         if collider is None or not node.enabled or node.kind is BodyKind.AREA:
             return []
-        around = (colliders.by_body[body].node for body in colliders.backend.query_aabb(*self.bounds_of(node).tolist()))
+        around = self.neighbours_of(node) if among is None else among
         others = [colliders.by_node[other].body for other in around if _can_push_apart(node, other)]
         contacts = (
             colliders.backend.closest_points(collider.body, colliders.pose_of(collider), 0.0, others) if others else []

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -9,6 +10,8 @@ from typing import Literal
 import numpy as np
 
 Severity = Literal["error", "warning"]
+
+_MAX_COMPARED = 400
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,12 @@ def raise_on_errors(problems: Iterable[Problem]) -> None:
 def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """Returns a suggestion to append to a message, with a leading space, or "" if no known word is close."""
     by_lower_case = {name.lower(): name for name in known}
-    close = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=cutoff)
+    word, candidates = word.lower()[:100], list(by_lower_case)
+    if len(candidates) > _MAX_COMPARED:  # comparing is slow, so only the word's alphabetical neighbours are tried
+        candidates.sort()
+        start = max(bisect(candidates, word) - _MAX_COMPARED // 2, 0)
+        candidates = candidates[start : start + _MAX_COMPARED]
+    close = difflib.get_close_matches(word, candidates, n=1, cutoff=cutoff)
     return f" Did you mean '{by_lower_case[close[0]]}'?" if close else ""
 
 

@@ -1,13 +1,10 @@
 """Times the checks for problems in the real window, on 10,000 bodies: `make bench`.
 
 Drawing a viewport is timed elsewhere, so here the viewport draws nothing, and only asks for the bodies to mark.
-Python's garbage collector pauses whatever code is running, so its longest pause is given apart from the turns.
 """
 
-import gc
 import math
 import time
-from contextlib import contextmanager
 
 from PySide6.QtWidgets import QApplication
 
@@ -29,20 +26,9 @@ SCENES = {
     "all scaled": lambda: scene(*bodies("StaticBody3D", scale=[1.5, 1.5, 1.5])),
     "all in the floor": lambda: scene(*bodies("RigidBody3D"), node("Floor", "StaticBody3D", collider=box(500, 1, 500))),
     "all overlapping": lambda: scene(*bodies("RigidBody3D", spacing=0.9)),
+    "one around all": lambda: scene(node("Big", "RigidBody3D", collider=box(500, 1, 500)), *bodies("StaticBody3D")),
+    "a broken path": lambda: scene(node("Camera", "Camera3D", lookAt="../B10000"), *bodies("StaticBody3D")),
 }
-
-
-@contextmanager
-def garbage_collections():
-    """Yields a list that gets the CPU seconds of each garbage collection."""
-    pauses = []
-
-    def note(phase, info):
-        pauses.append(time.thread_time() if phase == "start" else time.thread_time() - pauses.pop())
-
-    gc.callbacks.append(note)
-    yield pauses
-    gc.callbacks.remove(note)
 
 
 def watch_checks(window):
@@ -55,15 +41,14 @@ def watch_checks(window):
     start = time.perf_counter()
     longest = 0
     finished = None
-    with garbage_collections() as pauses:
-        while finished is None or time.perf_counter() < finished + QUIET_SECONDS:
-            before = time.thread_time() - sum(pauses)
-            QApplication.processEvents()
-            session.penetrations.marked_bodies  # noqa: B018
-            longest = max(longest, time.thread_time() - sum(pauses) - before)
-            if finished is None and session.checks.is_up_to_date:
-                finished = time.perf_counter()
-    figures = {"longest turn": longest, "results after": finished - start, "collection": max(pauses, default=0)}
+    while finished is None or time.perf_counter() < finished + QUIET_SECONDS:
+        before = time.thread_time()
+        QApplication.processEvents()
+        session.penetrations.marked_bodies  # noqa: B018
+        longest = max(longest, time.thread_time() - before)
+        if finished is None and session.checks.is_up_to_date:
+            finished = time.perf_counter()
+    figures = {"longest turn": longest, "results after": finished - start}
     return ", ".join(f"{name} {1000 * seconds:,.0f}" for name, seconds in figures.items())
 
 

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import diorama
+from diorama import plugins
 from diorama.runtime.input.events import PointerMoveEvent
 from tests.support.api_reference import PAGE, page
 from tests.support.scenes import advance, box, node, scene
@@ -22,7 +23,7 @@ def test_the_page_is_current():
 
 def test_every_public_name_is_there_and_every_member_is_described():
     text = page()
-    assert all(f"### {name}\n" in text or f"- `{name}(" in text for name in diorama.__all__)
+    assert all(f"### {name}\n" in text or f"- `{name}(" in text for name in (*diorama.__all__, *plugins.__all__))
     assert "`cast_ray(origin: Array | Sequence[float], direction:" in text
     assert [line for line in text.split("\n") if line.endswith("<br>")] == []
 

@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 
 import diorama
+from diorama import plugins
 from diorama.runtime.input.input_map import InputMap
 from diorama.runtime.input.state import PointerState
 from diorama.runtime.nodes import BUILT_IN_TYPES
@@ -106,6 +107,8 @@ def page():
     blocks += ["## Fields", _FIELD_INTRODUCTION, _list(map(_field, fields))]
     blocks += ["## Classes", *(block for it in classes for block in _class(it))]
     blocks += ["## Node types", _TYPE_INTRODUCTION, *(block for it in BUILT_IN_TYPES for block in _node_type(it))]
+    blocks += ["## Plug-ins", "These are in `diorama.plugins`. The editor creates their instances."]
+    blocks += [block for name in plugins.__all__ for block in _plugin_class(getattr(plugins, name))]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -119,6 +122,11 @@ def _class(kind):
     if kind in _REACHED_FROM_GAME:
         return [f"### {_REACHED_FROM_GAME[kind]}", _list(_members(kind))]
     return [f"### {kind.__name__}", _doc(kind), _list(_members(kind))]
+
+
+def _plugin_class(kind):
+    public = [name for name in vars(kind) if not name.startswith("_")]
+    return [f"### {kind.__name__}", _doc(kind), _list(_members(kind, public))]
 
 
 def _node_type(kind):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from diorama.editor.document.transaction import Transaction
 
 _MAX_PUSHES = 12
+_NEIGHBOURS_PER_QUERY = 100
 _SCALE_TOLERANCE = 1e-4
 
 
@@ -66,10 +67,15 @@ class StartsInside(Check):
     order = 20
     fix_label = "Move It Out"
 
-    def warnings(self, body: Body, physics: PhysicsWorld) -> Iterator[CheckWarning]:
-        for penetration in find_penetrations(physics, [body]) if body.is_movable_body else ():
-            message = f"It starts {penetration.depth_text} inside {penetration.other.path}, and Play will push it out."
-            yield CheckWarning(message, penetration.other)
+    def warnings(self, body: Body, physics: PhysicsWorld) -> Iterator[CheckWarning | None]:
+        if not body.is_movable_body:
+            return
+        neighbours = physics.neighbours_of(body)
+        for start in range(0, len(neighbours), _NEIGHBOURS_PER_QUERY):
+            for found in find_penetrations(physics, [body], neighbours[start : start + _NEIGHBOURS_PER_QUERY]):
+                message = f"It starts {found.depth_text} inside {found.other.path}, and Play will push it out."
+                yield CheckWarning(message, found.other)
+            yield None
 
     def can_fix(self, body: Body) -> bool:
         """Excludes jointed bodies, since moving one of them would pull the joint apart."""

@@ -2,6 +2,7 @@
 
 import pytest
 
+from diorama.runtime.scene.problems import did_you_mean
 from diorama.runtime.tree.node_paths import path_to
 from tests.support.scenes import build, node, scene
 
@@ -29,3 +30,7 @@ def test_a_generated_path_resolves_to_its_node(like):
     for start in tree.root.walk():
         for target in tree.root.walk():
             assert tree.find(path_to(target, start, tree.root, like), start) is target
+
+
+def test_a_similar_name_is_suggested_among_thousands():
+    assert did_you_mean("Crate731x", (f"Crate{number}" for number in range(5000))) == " Did you mean 'Crate731'?"
