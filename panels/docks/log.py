@@ -23,9 +23,10 @@ class LogPanel(QPlainTextEdit):
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
     def event(self, event: QEvent) -> bool:
-        """Makes the Copy shortcut copy the log's text instead of the selected nodes."""
-        is_copy = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)
-        if is_copy and event.type() == QEvent.Type.ShortcutOverride:
+        """Makes Copy and Select All act on the log's text instead of the scene's nodes."""
+        keys = (QKeySequence.StandardKey.Copy, QKeySequence.StandardKey.SelectAll)
+        is_text_key = isinstance(event, QKeyEvent) and any(map(event.matches, keys))
+        if is_text_key and event.type() == QEvent.Type.ShortcutOverride:
             event.accept()
             return True
         return super().event(event)

@@ -49,6 +49,7 @@ class CameraNavigation(QObject):
         self._last_position = QPointF()
         self._drag_distance = 0.0
         self._held_keys: set[str] = set()
+        self._is_shift_held_since_flight = False
         self._pointer_lock = PointerLock(canvas)
         self._last_fly_time = 0.0
         self._fly_timer = QTimer(self, interval=10)
@@ -108,17 +109,24 @@ class CameraNavigation(QObject):
         self.moved.emit()
 
     def key(self, event: QKeyEvent) -> bool:
-        """Tracks the held keys. While flying it consumes every key, so that W and E don't switch tools."""
+        """Tracks the held keys. While flying it consumes every key, so that W and E don't switch tools.
+
+        Shift+A and Shift+S are shortcuts too, so it goes on consuming the flying keys until Shift is released.
+        """
         code = key_code(event)
         if code and not event.isAutoRepeat():
             if event.type() == QEvent.Type.KeyRelease:
                 self._held_keys.discard(code)
             elif event.type() == QEvent.Type.KeyPress:
                 self._held_keys.add(code)
-        return self._mode is _NavigationMode.FLY or code == "Space"
+        is_flying = self._mode is _NavigationMode.FLY
+        is_shift_held = not self._held_keys.isdisjoint(("ShiftLeft", "ShiftRight"))
+        self._is_shift_held_since_flight = is_shift_held and (is_flying or self._is_shift_held_since_flight)
+        return is_flying or code == "Space" or (self._is_shift_held_since_flight and code in _FLY_KEYS)
 
     def reset(self) -> None:
         self._held_keys.clear()
+        self._is_shift_held_since_flight = False
         self._end_gesture()
 
     def _end_gesture(self) -> None:

@@ -1,7 +1,10 @@
 """Select All, and the keys that it shares with text fields and the Add search."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from diorama.panels.dialogs.command_palette import CommandPalette
 from tests.support.editor_driver import mouse
@@ -55,8 +58,30 @@ def test_a_text_field_keeps_both_keys(editor):
     assert field.text().upper() == "A" and not editor.window.findChildren(CommandPalette)
 
 
-def test_flying_fast_to_the_left_does_not_open_the_add_search(editor):
-    mouse(editor.viewport, "ButtonPress", (200, 200), Qt.MouseButton.RightButton)
-    editor.press("Shift+A")
+def test_the_log_keeps_its_own_select_all(editor):
+    log = editor.window.log
+    log.add("Hello", "text")
+    editor.window.dock_layout.raise_dock("Log")
+    log.setFocus()
+    editor.press("Ctrl+A")
+    assert (log.textCursor().selectedText(), selected_names(editor)) == ("Hello", [])
+
+
+def test_flying_fast_to_the_left_does_not_open_the_add_search_until_shift_is_released(editor):
+    viewport, right, shift = editor.viewport, Qt.MouseButton.RightButton, Qt.KeyboardModifier.ShiftModifier
+
+    def press_a():
+        for kind in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease):  # QTest would release Shift too
+            QApplication.sendEvent(viewport, QKeyEvent(kind, Qt.Key.Key_A, shift, "A"))
+
+    mouse(viewport, "ButtonPress", (200, 200), right)
+    QTest.keyPress(viewport, Qt.Key.Key_Shift)
+    press_a()
+    with editor.qtbot.waitSignal(viewport._navigation.moved):
+        QTest.keyPress(viewport, Qt.Key.Key_W)
+    mouse(viewport, "ButtonRelease", (200, 200), right)
+    press_a()
     assert not editor.window.findChildren(CommandPalette)
-    editor.viewport.clearFocus()
+    QTest.keyRelease(viewport, Qt.Key.Key_Shift)
+    press_a()
+    editor.visible_popup(CommandPalette).close()
