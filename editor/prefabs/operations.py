@@ -14,12 +14,13 @@ from diorama.editor.operations.hierarchy import new_uid, require_movable, requir
 from diorama.runtime.export.asset_table import AssetTable
 from diorama.runtime.export.unpack_prefabs import unpack
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.nodes.core.source import props_key
+from diorama.runtime.nodes.core.source import SceneScope, props_key
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
 from diorama.runtime.scene.urls import INNER_OVERRIDES, url_of
+from diorama.runtime.tree.references import ReferenceUse
 
 _POSE_PROPS = ("position", "rotation")
 
@@ -69,14 +70,16 @@ def make_local(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
     """Replaces instances with plain nodes. Prefabs nested inside them stay instances."""
     tree = edited_scene.tree
     instances = require_movable(instances_among(nodes), "made local")
+    uses_by_scope: dict[SceneScope, list[ReferenceUse]] = {}
+    for use in tree.references.uses(*ReferenceKind):
+        uses_by_scope.setdefault(use.scope, []).append(use)
     local_nodes = []
     with edited_scene.document.begin(undo_label("Make Local:", instances)) as transaction:
         for instance in instances:
             if any(source.notes.errors for node in instance.walk() for source in node.prop_layers):
                 raise EditError(f"'{instance.name}' has errors. Fix those first.")
             table, own = AssetTable(tree.scope.file), instance.sources[0].raw
-            uses = [use for use in tree.references.uses(*ReferenceKind) if use.scope is instance.sources[1].scope]
-            raw, connections = unpack(instance, table, uses)
+            raw, connections = unpack(instance, table, uses_by_scope.get(instance.sources[1].scope, []))
             for inner in raw_nodes(raw):
                 inner["uid"] = new_uid()
             if own.get("uid"):
