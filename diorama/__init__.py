@@ -58,7 +58,9 @@ from diorama.runtime.nodes.visual.lights import DirectionalLight3D, OmniLight3D
 from diorama.runtime.nodes.visual.meshes import ColorRect2D, MeshInstance3D
 from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.nodes.visual.sprites import Label, Sprite2D
-from diorama.runtime.scene.fields.basic import Choice, Color, Flag, Integer, Number, Text, Vector
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Integer, Number, Vector
+from diorama.runtime.scene.fields.text import Choice, Color, Text
 from diorama.runtime.scene.problems import Problem, SceneError
 
 __all__ = [

@@ -129,13 +129,13 @@ class EditedScene(QObject):
         make_folder(path.parent)
         return export_scene(self.tree, path, flatten, bundle)
 
-    def reload_scripts(self, afresh: bool = False) -> None:
-        """Reloads the scene's scripts if they or their trust have changed, or with `afresh` if they are trusted."""
+    def reload_scripts(self, force: bool = False) -> None:
+        """Reloads the scene's scripts if they or their trust have changed, or with `force` if they are trusted."""
         old = self.project.script_folder
         folder = self.document.path.parent / SCRIPT_FOLDER_NAME if self.document.path else None
         stamps = stamps_in(folder)
         trusted = bool(folder and stamps and is_trusted(folder.parent))
-        if (stamps, trusted) == (old.stamps, old.is_trusted) and not (afresh and trusted):
+        if (stamps, trusted) == (old.stamps, old.is_trusted) and not (force and trusted):
             return
         self.document.commit_transaction()
         self.project.set_script_folder(ScriptFolder(folder, trusted, self.printed.emit))

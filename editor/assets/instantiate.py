@@ -178,7 +178,7 @@ class AssetDrop:
         raw = {"name": name, "instance": edited_scene.document.file.url_of(file), "uid": ""}
         node = insert_node(edited_scene, self._transaction, raw, parent)
         if not node.is_instance:
-            raise EditError(node.sources[0].notes.errors[0])
+            raise EditError(node.sources[0].diagnostics.errors[0])
         add_missing_actions(self._transaction, edited_scene.tree, node.sources[1].scope.file.data.get("input"))
         return node
 

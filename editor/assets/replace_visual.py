@@ -31,7 +31,7 @@ def bodies_with_replaceable_visual(edited_scene: EditedScene, nodes: Sequence[No
 def replace_visuals(edited_scene: EditedScene, nodes: Sequence[Node], file: Path) -> None:
     """Keeps each body's collider, and stretches the new visual to fill it. A player's visual keeps its proportions."""
     bodies = bodies_with_replaceable_visual(edited_scene, nodes)
-    with edited_scene.document.begin(undo_label("Dress", bodies)) as transaction:
+    with edited_scene.document.begin(undo_label("Replace the Visual of", bodies)) as transaction:
         for body in bodies:
             _replace_visual(edited_scene, transaction, body, file)
 
@@ -53,18 +53,21 @@ def _replace_visual(edited_scene: EditedScene, transaction: Transaction, body: B
     raw = visual_node_json(edited_scene, transaction, file)
     if is_player and old and dimension == 3:
         raw["name"] = old[0].name
-    art = insert_node(edited_scene, transaction, raw, body, 0)
-    art.finish_loading()
-    if not art.has_real_size or (visual := art.visual()) is None:
-        raise EditError(" ".join(fault.message for fault in art.check()))
+    visual_node = insert_node(edited_scene, transaction, raw, body, 0)
+    visual_node.finish_loading()
+    if not visual_node.has_real_size or (visual := visual_node.visual()) is None:
+        raise EditError(" ".join(it.message for it in visual_node.check()))
     if is_player and old:
-        set_transform_prop(transaction, art, "rotation", round_for_file(old[0].get("rotation")))
+        set_transform_prop(transaction, visual_node, "rotation", round_for_file(old[0].get("rotation")))
     mesh_bounds = visual.mesh.bounds
     scale = np.ptp(placed.bounds, axis=0) / np.maximum(np.ptp(mesh_bounds, axis=0), 1e-6)
     if is_player:
         scale = np.full(3, scale[1])
-    centre = rotations.rotate(art.tree.poses.local(art.pose_slot)[3:], mesh_bounds.mean(axis=0) * scale)
-    set_transform_prop(transaction, art, "scale", round_for_file(scale[:dimension]))
+    centre = rotations.rotate(visual_node.tree.poses.local(visual_node.pose_slot)[3:], mesh_bounds.mean(axis=0) * scale)
+    set_transform_prop(transaction, visual_node, "scale", round_for_file(scale[:dimension]))
     set_transform_prop(
-        transaction, art, "position", round_for_file((placed.bounds.mean(axis=0) - centre)[:dimension], dimension)
+        transaction,
+        visual_node,
+        "position",
+        round_for_file((placed.bounds.mean(axis=0) - centre)[:dimension], dimension),
     )

@@ -116,6 +116,6 @@ class ChangeTracker(TreeObserver):
 def _outline(node: Node) -> tuple[object, ...]:
     """Returns what validation reads from a node each time that it lists the whole scene's diagnostics."""
     outline: list[object] = [node.name, type(node), node.script, type(node.behavior), node.generated_element_count]
-    for raw, scope, notes in node.prop_layers:
-        outline += (scope, raw.get("uid"), *notes.entries)
+    for raw, scope, diagnostics in node.prop_layers:
+        outline += (scope, raw.get("uid"), *diagnostics.entries)
     return tuple(outline)

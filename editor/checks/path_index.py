@@ -2,7 +2,7 @@
 
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.diagnostics import ReferenceKind
-from diorama.runtime.scene.fields.basic import Fields
+from diorama.runtime.scene.fields.field import Fields
 from diorama.runtime.scene.fields.references import ReferenceField
 from diorama.runtime.tree.scene_tree import SceneTree
 
@@ -47,7 +47,7 @@ class PathIndex:
                 self._holders.setdefault(dependency, set()).add(node)
 
     def _paths_of(self, node: Node) -> list[str]:
-        paths = [it.text for layer in node.prop_layers for it in layer.notes.references if it.kind in _PATH_KINDS]
+        paths = [it.text for layer in node.prop_layers for it in layer.diagnostics.references if it.kind in _PATH_KINDS]
         for owner in filter(None, (node, node.behavior)):
             if type(owner) not in self._default_paths:
                 self._default_paths[type(owner)] = _default_paths(owner.fields)

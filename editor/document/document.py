@@ -10,7 +10,8 @@ from pathlib import Path
 from PySide6.QtGui import QUndoStack
 
 from diorama.editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
-from diorama.editor.document.transaction import Transaction, UndoStep
+from diorama.editor.document.transaction import Transaction
+from diorama.editor.document.undo import UndoStep
 from diorama.runtime.scene.files import file_stamp
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json

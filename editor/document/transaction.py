@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QUndoCommand
-
 from diorama.editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
 from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.undo import UndoStep
 from diorama.runtime.scene.json_address import MISSING, Address, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.progress import CancelCheck
-from diorama.runtime.scene.urls import INNER_OVERRIDES, UrlConverter, with_converted_urls
+from diorama.runtime.scene.urls import INNER_OVERRIDES
 from diorama.runtime.scene.values import same_value
 
 if TYPE_CHECKING:
@@ -120,7 +118,7 @@ class Transaction:
             self.cancel()
         if self.is_open:
             self.is_open = False
-            self._document.history.push(UndoStep(self._document, self._label, self._inverses))
+            self._document.history.push(UndoStep(self._label, self._inverses, self._document.apply_all))
 
     def interrupt(self) -> None:
         """Ends this transaction because another is starting.
@@ -177,29 +175,3 @@ def _index_for_new_key(raw: Json, change: SetKey) -> int:
     order = _SETTINGS_ORDER if change.handle == SCENE_HANDLE else _NODE_ORDER
     later = order[order.index(change.key) + 1 :] if change.key in order else ()
     return next((index for index, name in enumerate(raw) if name in later), len(raw))
-
-
-class UndoStep(QUndoCommand):
-    """One step of the undo history. Undo and redo both apply the stored changes, and store their inverses."""
-
-    def __init__(self, document: Document, label: str, inverses: list[Change]) -> None:
-        super().__init__(label)
-        self._document = document
-        self._changes = inverses
-        self._is_new = True
-
-    def convert_urls(self, convert: UrlConverter) -> None:
-        self._changes = [
-            dataclasses.replace(it, value=with_converted_urls(it.key, it.value, convert))
-            if isinstance(it, SetKey) and it.key != "children"
-            else it
-            for it in self._changes
-        ]
-
-    def undo(self) -> None:
-        self._changes = self._document.apply_all(self._changes[::-1])
-
-    def redo(self) -> None:
-        if not self._is_new:  # pushing calls this, when the changes have already been made
-            self.undo()
-        self._is_new = False

@@ -6,7 +6,7 @@ from typing import Any
 from diorama.runtime.nodes.core.errors import describe_error, script_location
 from diorama.runtime.nodes.core.node import Node, to_json_value
 from diorama.runtime.nodes.core.script_names import script_attribute
-from diorama.runtime.scene.fields.basic import Field, camel_case
+from diorama.runtime.scene.fields.field import Field, camel_case
 from diorama.runtime.scene.problems import excerpt
 from diorama.runtime.tree.loading.node_reader import missing_script_message
 from diorama.runtime.tree.scene_tree import tree_of

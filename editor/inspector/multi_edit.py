@@ -8,8 +8,8 @@ from diorama.editor.document.property_layers import effective_value, stored_prop
 from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.rows import InspectorRow, is_switched_on, rows_of
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.scene.fields.basic import Number
 from diorama.runtime.scene.fields.containers import Variant
+from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.json_address import MISSING, value_at
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.values import same_value

@@ -15,8 +15,9 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import GroundOffset
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.diagnostics import Diagnostics
-from diorama.runtime.scene.fields.basic import Field, Fields, Interval, Number, Vector, is_number
 from diorama.runtime.scene.fields.containers import UNDECLARED, ListOf, MapOf, OptionalRecord, Record, Values, Variant
+from diorama.runtime.scene.fields.field import Field, Fields
+from diorama.runtime.scene.fields.numbers import Interval, Number, Vector, is_number
 from diorama.runtime.scene.json_address import MISSING, Address, as_json, format_address, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt

@@ -50,7 +50,7 @@ def insert_node(
     node = edited_scene.node(edited_scene.document.handle_of(raw))
     for inner_node in node.walk():
         for source in inner_node.sources:
-            for diagnostic in source.notes.entries:
+            for diagnostic in source.diagnostics.entries:
                 if diagnostic.code == "prefab-cycle":
                     raise EditError(diagnostic.message)
     return node

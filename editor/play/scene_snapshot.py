@@ -25,7 +25,7 @@ def snapshot_builder(edited_scene: EditedScene, others: Sequence[EditedScene] = 
     Scripts are reloaded, and prefabs that are open in `others` are used with their unsaved changes.
     """
     edited_scene.document.commit_transaction()
-    edited_scene.reload_scripts(afresh=True)
+    edited_scene.reload_scripts(force=True)
     document = edited_scene.document
     project = edited_scene.project
     unsaved = unsaved_prefabs(edited_scene, others)

@@ -13,7 +13,9 @@ from diorama.editor.plugins.api.tool_event import Drawing, ToolEvent
 from diorama.editor.plugins.plugin import Plugin
 from diorama.editor.tools.tool import Hover, OverlayItem, Tool, ToolDrag, ToolOption, ViewportPointer
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.scene.fields.basic import Choice, Field, Flag, Integer, Number
+from diorama.runtime.scene.fields.field import Field, Flag
+from diorama.runtime.scene.fields.numbers import Integer, Number
+from diorama.runtime.scene.fields.text import Choice
 from diorama.runtime.scene.json_address import as_json
 
 ToolCallback = Callable[[ToolEvent], object]

@@ -7,7 +7,7 @@ from diorama.editor.document.property_layers import effective_value, inherited_v
 from diorama.editor.document.scene_access import EditError
 from diorama.runtime.nodes.core.node import SCRIPT_PREFIX, Node
 from diorama.runtime.scene.diagnostics import Diagnostics
-from diorama.runtime.scene.fields.basic import Field, Fields
+from diorama.runtime.scene.fields.field import Field, Fields
 from diorama.runtime.scene.json_address import MISSING, Address, as_json, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import did_you_mean
@@ -49,9 +49,9 @@ def check_prop(node: Node, prop: str, value: Json) -> None:
     if old is MISSING:
         old = inherited_value(node, top)
     known = _read(fields[name], old, top)[1] if old is not MISSING else []
-    converted, faults = _read(fields[name], with_value(old, inside, value), top)
-    if new_faults := [it for it in faults if it not in known or not inside]:
-        raise EditError(f"{node.path}: {without_outcome(new_faults[0])}")
+    converted, messages = _read(fields[name], with_value(old, inside, value), top)
+    if new_messages := [it for it in messages if it not in known or not inside]:
+        raise EditError(f"{node.path}: {without_outcome(new_messages[0])}")
     if address[0] == "props":
         try:
             node.check_value(name, converted)
@@ -73,5 +73,5 @@ def _declared_fields(node: Node, address: Address) -> Fields:
 
 
 def _read(field: Field[Any], value: Json, at: Address) -> tuple[object, list[str]]:
-    notes = Diagnostics()
-    return field.read(value, at, notes), [it.message for it in notes.entries]
+    diagnostics = Diagnostics()
+    return field.read(value, at, diagnostics), [it.message for it in diagnostics.entries]

@@ -76,7 +76,7 @@ def make_local(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
     local_nodes = []
     with edited_scene.document.begin(undo_label("Make Local:", instances)) as transaction:
         for instance in instances:
-            if any(source.notes.errors for node in instance.walk() for source in node.prop_layers):
+            if any(source.diagnostics.errors for node in instance.walk() for source in node.prop_layers):
                 raise EditError(f"'{instance.name}' has errors. Fix those first.")
             table, own = AssetTable(tree.scope.file), instance.sources[0].raw
             raw, connections = unpack(instance, table, uses_by_scope.get(instance.sources[1].scope, []))

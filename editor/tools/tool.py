@@ -18,7 +18,7 @@ from diorama.runtime.geometry.wireframes import loop
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import Reflected
 from diorama.runtime.nodes.core.spatial import Spatial
-from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.fields.field import Field
 
 GIZMO_SIZE_PIXELS = 92.0
 DRAG_THRESHOLD_PIXELS = 4  # a press that moves less than this is a click

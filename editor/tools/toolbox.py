@@ -10,7 +10,7 @@ from diorama.editor.tools.discovery import built_in_tools
 from diorama.editor.tools.paint.brush import Brush
 from diorama.editor.tools.select import SelectTool
 from diorama.editor.tools.tool import Tool
-from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.fields.field import Field
 
 _DEFAULT_TOOL_ID = "move"
 

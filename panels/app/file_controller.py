@@ -201,11 +201,12 @@ class FileController:
 
     def _export(self, choice: ExportOptions) -> None:
         def export() -> None:
-            if (notes := run_with_progress(self._window, "Exporting…", partial(edited_scene.export, *choice))) is None:
+            warnings = run_with_progress(self._window, "Exporting…", partial(edited_scene.export, *choice))
+            if warnings is None:
                 self._session.messages.warned.emit("The export was cancelled.")
                 return
-            for note in notes:
-                self._session.messages.warned.emit(note.message)
+            for warning in warnings:
+                self._session.messages.warned.emit(warning.message)
             self._exports[edited_scene] = choice
             self._session.messages.logged.emit(f"Exported {choice.path}", False)
 

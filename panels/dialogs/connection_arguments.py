@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from diorama.panels.theme import axis_color
 from diorama.panels.widgets.number_edit import NumberField
-from diorama.runtime.scene.fields.basic import Field, Number
 from diorama.runtime.scene.fields.containers import NumberList
+from diorama.runtime.scene.fields.field import Field
+from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.scene.json_text import Json, parse
 

@@ -96,24 +96,24 @@ class ExportDialog(QDialog):
 
     def _update_incanto_check(self) -> None:
         """Lists the export's problems. Flattening applies the overrides inside instances, so those no longer count."""
-        findings = [
+        diagnostics = [
             it
             for it in self._diagnostics
             if not self.flatten.isChecked() or it.diagnostic.address != (INNER_OVERRIDES,)
         ]
-        errors = [it for it in findings if it.diagnostic.severity == "error"]
+        errors = [it for it in diagnostics if it.diagnostic.severity == "error"]
         if any(it.diagnostic.code not in _INCANTO_CODES for it in errors):
             self.summary.setText("The scene has errors, and can't be exported until they are fixed.")
         elif errors:
             self.summary.setText("It uses Diorama's extensions. It will open here, and Incanto would refuse it.")
-        elif findings:
+        elif diagnostics:
             self.summary.setText("It uses none of Diorama's extensions. These are not known either way:")
         else:
             self.summary.setText("It uses none of Diorama's extensions.")
         self._list.clear()
-        self._list.setVisible(bool(findings))
+        self._list.setVisible(bool(diagnostics))
         paths_by_problem: dict[tuple[str, str], list[str]] = {}
-        for problem in (it.problem for it in findings):
+        for problem in (it.problem for it in diagnostics):
             paths_by_problem.setdefault((problem.severity, problem.message), []).append(problem.path or "Scene")
         for (severity, message), paths in sorted(paths_by_problem.items())[:_MAX_ROWS]:
             text = f"{paths[0]}{and_more(len(paths) - 1)}: {message}"

@@ -14,7 +14,7 @@ from diorama.panels.dialogs.common import confirm_buttons, note_label
 from diorama.panels.theme import axis_color
 from diorama.panels.widgets.number_edit import NumberField
 from diorama.runtime.geometry.rotations import in_3d
-from diorama.runtime.scene.fields.basic import Integer, Number
+from diorama.runtime.scene.fields.numbers import Integer, Number
 
 _COUNT = Integer(1, "How many along this axis, with the original.", minimum=1, maximum=MAX_REPEATS, step=0.08)
 _PREVIEW_MILLISECONDS = 120

@@ -33,7 +33,7 @@ class _Row(NamedTuple):
     message: str = ""
     icon: tuple[str, str] | None = None  # its name and colour
     fix_label: str = ""
-    finding: SceneDiagnostic | None = None
+    entry: SceneDiagnostic | None = None
 
 
 class ProblemsPanel(QTreeWidget):
@@ -91,18 +91,18 @@ class ProblemsPanel(QTreeWidget):
             return [_Row("", f"{count - _MAX_ROWS:,} more. diorama check lists them all.")]
         return [] if count else [_Row("No problems", icon=("mdi6.check-circle", "go"))]
 
-    def _row_for(self, finding: SceneDiagnostic) -> _Row:
-        problem = finding.problem
-        prefab = f"In {finding.scope.file.path.name}: " if finding.scope.outer else ""
+    def _row_for(self, entry: SceneDiagnostic) -> _Row:
+        problem = entry.problem
+        prefab = f"In {entry.scope.file.path.name}: " if entry.scope.outer else ""
         severity_icon = (SEVERITY_ICONS[problem.severity], problem.severity)
-        return _Row(problem.path or "Scene", prefab + problem.message, severity_icon, self._fix_label(finding), finding)
+        return _Row(problem.path or "Scene", prefab + problem.message, severity_icon, self._fix_label(entry), entry)
 
-    def _fix_label(self, finding: SceneDiagnostic) -> str:
+    def _fix_label(self, entry: SceneDiagnostic) -> str:
         if self._play_mode.run:
             return ""
-        if check := self._checks.quick_fix_for(finding):
+        if check := self._checks.quick_fix_for(entry):
             return check.fix_label
-        return _RELINK_LABEL if _is_broken_link(finding) else ""
+        return _RELINK_LABEL if _is_broken_link(entry) else ""
 
     def _show_row(self, index: int, row: _Row) -> None:
         if index == len(self._rows):
@@ -120,22 +120,22 @@ class ProblemsPanel(QTreeWidget):
 
     def _on_item_clicked(self, item: QTreeWidgetItem, column: int) -> None:
         row, edited_scene = self._rows[self.indexOfTopLevelItem(item)], self._scenes.current
-        if finding := row.finding:
+        if entry := row.entry:
             clicked_fix = column == FIX_COLUMN and row.fix_label
-            edited_scene.selection.set([finding.node] if finding.node and finding.node in edited_scene.tree else [])
-            if clicked_fix and _is_broken_link(finding):
-                self._relink(finding)
+            edited_scene.selection.set([entry.node] if entry.node and entry.node in edited_scene.tree else [])
+            if clicked_fix and _is_broken_link(entry):
+                self._relink(entry)
             elif clicked_fix:
-                self._fix([finding])
+                self._fix([entry])
 
-    def _fix(self, findings: list[SceneDiagnostic]) -> None:
-        self.edit_requested.emit(partial(self._checks.apply_quick_fixes, findings))
+    def _fix(self, diagnostics: list[SceneDiagnostic]) -> None:
+        self.edit_requested.emit(partial(self._checks.apply_quick_fixes, diagnostics))
 
-    def _relink(self, finding: SceneDiagnostic) -> None:
-        edited_scene, node = self._scenes.current, finding.node
+    def _relink(self, entry: SceneDiagnostic) -> None:
+        edited_scene, node = self._scenes.current, entry.node
         assert node is not None
         link, folder = file_link_of(node), edited_scene.document.file.folder
-        is_prefab = finding.diagnostic.code == "missing-prefab"
+        is_prefab = entry.diagnostic.code == "missing-prefab"
         if file := choose_asset(self, "Relink", folder, link.suffixes if link and not is_prefab else [".json"]):
             if link and not is_prefab:
                 self.edit_requested.emit(partial(relink_asset, edited_scene, node, link, file))
@@ -151,24 +151,24 @@ class ProblemsPanel(QTreeWidget):
         if item is None:
             return
         row = self._rows[self.indexOfTopLevelItem(item)]
-        finding, label = row.finding, row.fix_label
-        if not finding or label in ("", _RELINK_LABEL):
+        entry, label = row.entry, row.fix_label
+        if not entry or label in ("", _RELINK_LABEL):
             return
         menu = QMenu(self)
-        alike = [it for it in self._checks.diagnostics if it.diagnostic.code == finding.diagnostic.code]
+        alike = [it for it in self._checks.diagnostics if it.diagnostic.code == entry.diagnostic.code]
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(label, lambda: self._fix([finding]))
+        menu.addAction(label, lambda: self._fix([entry]))
         if len(alike) > 1:
             menu.addAction(f"{label}: All {len(alike)}", lambda: self._fix(alike))
         menu.popup(self.viewport().mapToGlobal(point))
 
 
 def _new_item(row: _Row) -> QTreeWidgetItem:
-    item = QTreeWidgetItem([row.path + "   " if row.finding else row.path, row.message, row.fix_label])
+    item = QTreeWidgetItem([row.path + "   " if row.entry else row.path, row.message, row.fix_label])
     item.setDisabled(row.icon is None)
     if row.icon:
         item.setIcon(0, icon(*row.icon))
-    if row.finding:
+    if row.entry:
         item.setToolTip(0, plain_tooltip(row.path))
         item.setToolTip(1, plain_tooltip(row.message))
     if row.fix_label:
@@ -179,8 +179,8 @@ def _new_item(row: _Row) -> QTreeWidgetItem:
     return item
 
 
-def _is_broken_link(finding: SceneDiagnostic) -> bool:
-    node, code = finding.node, finding.diagnostic.code
+def _is_broken_link(entry: SceneDiagnostic) -> bool:
+    node, code = entry.node, entry.diagnostic.code
     if node is None or node not in node.tree:
         return False
-    return code.startswith("placeholder-") or (code == "missing-prefab" and not finding.scope.outer)
+    return code.startswith("placeholder-") or (code == "missing-prefab" and not entry.scope.outer)

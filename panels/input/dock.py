@@ -76,9 +76,8 @@ class InputDock(QScrollArea):
         layout.addLayout(self._list)
         layout.addStretch()
         self.setWidget(content)
-        self._deferred_refresh = DeferredCall(
-            self._refresh, self
-        )  # deferred, since a refresh deletes the card that made the change
+        # Deferred, since a refresh deletes the card that made the change.
+        self._deferred_refresh = DeferredCall(self._refresh, self)
         for signal in (scenes.edited, scenes.switched, play_mode.changed):
             signal.connect(self._deferred_refresh.request)
         player.advanced.connect(self._show_values)

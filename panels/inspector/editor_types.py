@@ -11,9 +11,11 @@ from diorama.editor.registry import Registry
 from diorama.panels.inspector import field_editors, link_editors
 from diorama.panels.inspector.field_editors import FieldEditor, InspectorContext
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.scene.fields.basic import Choice, Color, Field, Flag, MultilineText, Number, Text, Vector
 from diorama.runtime.scene.fields.containers import ListOf, Variant
+from diorama.runtime.scene.fields.field import Field, Flag
+from diorama.runtime.scene.fields.numbers import Number, Vector
 from diorama.runtime.scene.fields.references import FileReference, ReferenceField
+from diorama.runtime.scene.fields.text import Choice, Color, MultilineText, Text
 from diorama.runtime.scene.scene_settings import Url
 
 EditorFactory = Callable[[InspectorRow, InspectorContext], FieldEditor]

@@ -21,8 +21,9 @@ from diorama.panels.widgets.line_edit import LineEdit, MultilineEdit
 from diorama.panels.widgets.number_edit import NumberEdit
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.colors import parse_color
-from diorama.runtime.scene.fields.basic import MAX_NUMBER, Field, Integer, Vector, is_number
 from diorama.runtime.scene.fields.containers import ListOf, Variant
+from diorama.runtime.scene.fields.field import Field
+from diorama.runtime.scene.fields.numbers import MAX_NUMBER, Integer, Vector, is_number
 from diorama.runtime.scene.json_address import as_json, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt

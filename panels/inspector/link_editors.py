@@ -21,7 +21,7 @@ from diorama.panels.theme import icon, plain_menu_text, plain_tooltip
 from diorama.panels.widgets.common import dropped_files, icon_button, menu_button, text_button
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.diagnostics import ReferenceKind
-from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.fields.field import Field
 from diorama.runtime.scene.fields.references import FileReference
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json

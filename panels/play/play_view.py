@@ -67,8 +67,8 @@ class PlayView(GameView):
         self.redraw()
 
     def redraw(self) -> None:
-        ghost = self._session.play_mode.run.replay_preview if self._session.play_mode.run else None
-        self.overlay.show_gizmo(self._signal_marks(ghost) if ghost else [], "", "", np.zeros(2))
+        preview = self._session.play_mode.run.replay_preview if self._session.play_mode.run else None
+        self.overlay.show_gizmo(self._signal_marks(preview) if preview else [], "", "", np.zeros(2))
         self.sync_hud()
         self.update()
 
@@ -163,10 +163,10 @@ class PlayView(GameView):
         self._end_drag()
         self.redraw()
 
-    def _signal_marks(self, ghost: ReplayPreview) -> list[OverlayItem]:
+    def _signal_marks(self, preview: ReplayPreview) -> list[OverlayItem]:
         sent: dict[Node, dict[str, None]] = {}
         for it in self._session.play_mode.monitors.signals:
-            if 0 <= ghost.step - it.step < _SIGNAL_STEPS and (node := ghost.tree.nodes.get(it.key)):
+            if 0 <= preview.step - it.step < _SIGNAL_STEPS and (node := preview.tree.nodes.get(it.key)):
                 sent.setdefault(node, {})[f"{node.name}: {it.signal}"] = None
         marks = [
             OverlayItem(

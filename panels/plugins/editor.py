@@ -12,7 +12,9 @@ from diorama.editor.plugins.api.sealed import Sealed
 from diorama.editor.plugins.api.tool_event import ToolEvent
 from diorama.editor.plugins.plugin import Plugin
 from diorama.editor.plugins.plugin_tool import ToolCallbacks
-from diorama.runtime.scene.fields.basic import Choice, Flag, Number
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.text import Choice
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget

@@ -15,7 +15,8 @@ from diorama.panels.inspector.editor_types import FieldEditorType
 from diorama.panels.inspector.field_editors import FieldEditor, InspectorContext
 from diorama.panels.plugins.widgets import create_widget
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.scene.fields.basic import Field, Vector
+from diorama.runtime.scene.fields.field import Field
+from diorama.runtime.scene.fields.numbers import Vector
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.values import plain_data

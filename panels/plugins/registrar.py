@@ -22,7 +22,7 @@ from diorama.panels.plugins.shortcuts import shortcut_owner
 from diorama.panels.plugins.widgets import create_widget
 from diorama.panels.theme import icon, plain_menu_text
 from diorama.panels.widgets.common import configured
-from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.fields.field import Field
 
 _ID_PREFIX = "plugin."  # no built-in has it, so one that is added later can't take a plug-in's id
 _DEFAULT_TOOL_ICON = "puzzle-outline"

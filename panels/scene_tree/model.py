@@ -123,11 +123,11 @@ class SceneTreeModel(QAbstractItemModel, TreeObserver):
         return None
 
     def _problem_data(self, node: Node, role: int) -> Any:
-        findings = self._diagnostics.get(node)
-        if findings and role == _Role.DecorationRole:
-            return icon(SEVERITY_ICONS[findings[0].diagnostic.severity], findings[0].diagnostic.severity)
-        if findings and role == _Role.ToolTipRole:
-            return plain_tooltip("\n".join(finding.diagnostic.message for finding in findings))
+        diagnostics = self._diagnostics.get(node)
+        if diagnostics and role == _Role.DecorationRole:
+            return icon(SEVERITY_ICONS[diagnostics[0].diagnostic.severity], diagnostics[0].diagnostic.severity)
+        if diagnostics and role == _Role.ToolTipRole:
+            return plain_tooltip("\n".join(it.diagnostic.message for it in diagnostics))
         return None
 
     def _state_data(self, node: Node, role: int) -> Any:

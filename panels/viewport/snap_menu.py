@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFormLayout, QMenu, QWidget, QWidgetAction
 
 from diorama.editor.viewport.view_options import ViewOptions
 from diorama.panels.widgets.number_edit import NumberField
-from diorama.runtime.scene.fields.basic import Number
+from diorama.runtime.scene.fields.numbers import Number
 
 _STEPS = {
     "snap_metres": ("Move in 3D", Number(0.5, "", unit="m", minimum=0.001, maximum=1000, step=0.005)),

@@ -10,7 +10,9 @@ from diorama.panels.theme import plain_menu_text, plain_tooltip
 from diorama.panels.widgets.combo_box import ComboBox
 from diorama.panels.widgets.common import CheckBox, configured
 from diorama.panels.widgets.number_edit import NumberField
-from diorama.runtime.scene.fields.basic import Choice, Flag, Number
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.text import Choice
 
 _NUMBER_PIXELS = 58
 

@@ -12,7 +12,7 @@ from diorama.editor.inspector.expressions import evaluate
 from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS
 from diorama.panels.theme import COLORS
 from diorama.panels.widgets.line_edit import LineEdit
-from diorama.runtime.scene.fields.basic import Numeric
+from diorama.runtime.scene.fields.numbers import Numeric
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.scene.json_text import Json
 

@@ -29,9 +29,8 @@ class AssetContent(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class ImageData:
     pixels: Array  # rows of sRGB and alpha bytes, from the top
-    derived_cache: WeakValueDictionary[object, Any] = field(
-        default_factory=WeakValueDictionary
-    )  # quads and sheets, shared for batching
+    # Quads and sheets, shared for batching.
+    derived_cache: WeakValueDictionary[object, Any] = field(default_factory=WeakValueDictionary)
     max_mip_level: int = 16  # the last mipmap level, beyond which an atlas's tiles would bleed together
 
     @property
@@ -63,9 +62,9 @@ class Model(Mesh):
     missing_textures: tuple[str, ...]  # textures that could not be read
 
     @classmethod
-    def from_mesh(cls, mesh: Mesh, paint: Array, picture: ImageData | None = None) -> "Model":
+    def from_mesh(cls, mesh: Mesh, paint: Array, image: ImageData | None = None) -> "Model":
         """Returns a model that has a single submesh."""
-        return cls(mesh.vertices, mesh.normals, mesh.triangles, paint, (Submesh(len(mesh.triangles), picture),), ())
+        return cls(mesh.vertices, mesh.normals, mesh.triangles, paint, (Submesh(len(mesh.triangles), image),), ())
 
     @cached_property
     def collision_shape(self) -> Callable[[Vec, bool], Shape | None]:

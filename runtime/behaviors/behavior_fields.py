@@ -5,8 +5,9 @@ from typing import Any, Self, Unpack
 
 from diorama.runtime.nodes.core.spatial import Node2D
 from diorama.runtime.scene.diagnostics import Diagnostics, ReferenceKind
-from diorama.runtime.scene.fields.basic import FieldOptions, Number, RangeOptions, Vec, Vector, is_number
 from diorama.runtime.scene.fields.containers import ListOf
+from diorama.runtime.scene.fields.field import FieldOptions
+from diorama.runtime.scene.fields.numbers import Number, RangeOptions, Vec, Vector, is_number
 from diorama.runtime.scene.fields.references import ReferenceField
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
@@ -34,8 +35,8 @@ class Offset(Vector):
     def accepts(self, value: Json) -> bool:
         return value == [] or super().accepts(value)
 
-    def convert(self, value: Json, at: Address, notes: Diagnostics) -> Vec:
-        return super().convert(value, at, notes) or self.default
+    def convert(self, value: Json, at: Address, diagnostics: Diagnostics) -> Vec:
+        return super().convert(value, at, diagnostics) or self.default
 
     def for_2d(self) -> Self:
         return _in_pixels(

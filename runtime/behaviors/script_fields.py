@@ -3,7 +3,7 @@
 from typing import Any, Unpack
 
 from diorama.runtime.scene.diagnostics import ReferenceKind
-from diorama.runtime.scene.fields.basic import Field, FieldOptions
+from diorama.runtime.scene.fields.field import Field, FieldOptions
 from diorama.runtime.scene.fields.references import ReferenceField
 
 

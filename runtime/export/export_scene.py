@@ -15,7 +15,7 @@ def export_scene(tree: SceneTree, destination: Path, flatten: bool = False, bund
 
     Raises SceneError.
     """
-    raise_on_errors(finding.problem for finding in validate(tree))
+    raise_on_errors(it.problem for it in validate(tree))
     scene = flatten_scene(tree.scope.file, tree.builder.project) if flatten else tree.scope.file
     raise_if_cancelled()
     if not bundle:

@@ -218,5 +218,5 @@ class Game:
 def _prepare_for_play(tree: SceneTree) -> SceneTree:
     for node in tree.nodes.values():  # otherwise the run would depend on when assets finish loading
         node.finish_loading()
-    raise_on_errors(finding.problem for finding in validate(tree))
+    raise_on_errors(it.problem for it in validate(tree))
     return tree

@@ -6,7 +6,7 @@ from diorama.runtime.input.events import CallHandlerEvent, SetPropEvent
 from diorama.runtime.nodes.core.errors import error_context
 from diorama.runtime.nodes.core.node import SCRIPT_PREFIX, Node
 from diorama.runtime.scene.diagnostics import Diagnostics
-from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.fields.field import Field
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import did_you_mean
 from diorama.runtime.tree.node_paths import resolve
@@ -35,11 +35,13 @@ def editable_props(node: Node) -> dict[str, Field[Any]]:
 def _read_value(node: Node, prop: str, value: Json) -> Any:
     """Validates a prop's JSON value, where null means the default. It refuses what would keep a game from starting."""
     fields = editable_props(node)
-    notes = Diagnostics()
+    diagnostics = Diagnostics()
     if prop not in fields:
         raise ValueError(f"it has no such prop.{did_you_mean(prop, fields)}")
-    read = fields[prop].default if value is None else fields[prop].read(value, (prop,), notes)
-    dangling = [it.text for it in notes.references if it.if_dangling == "error" and not node.tree.find(it.text, node)]
-    if faults := notes.errors + [f"'{path}' leads nowhere." for path in dangling]:
-        raise ValueError(faults[0])
+    read = fields[prop].default if value is None else fields[prop].read(value, (prop,), diagnostics)
+    dangling = [
+        it.text for it in diagnostics.references if it.if_dangling == "error" and not node.tree.find(it.text, node)
+    ]
+    if errors := diagnostics.errors + [f"'{path}' leads nowhere." for path in dangling]:
+        raise ValueError(errors[0])
     return read

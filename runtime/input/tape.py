@@ -23,8 +23,10 @@ from diorama.runtime.input.events import (
 )
 from diorama.runtime.input.input_map import known_actions_hint
 from diorama.runtime.scene.diagnostics import Diagnostics
-from diorama.runtime.scene.fields.basic import Choice, Field, Flag, Integer, Number, Text, Vector, is_number
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record
+from diorama.runtime.scene.fields.field import Field, Flag
+from diorama.runtime.scene.fields.numbers import Integer, Number, Vector, is_number
+from diorama.runtime.scene.fields.text import Choice, Text
 from diorama.runtime.scene.files import read_json, write_atomically
 from diorama.runtime.scene.json_address import Address, as_json, format_address
 from diorama.runtime.scene.json_text import Json
@@ -129,24 +131,27 @@ class Tape:
     @classmethod
     def read(cls, path: Path, declared: Mapping[str, Json]) -> "Tape":
         """Reads a tape. Raises SceneError unless each event is valid, and fits the scene's `declared` actions."""
-        notes = Diagnostics()
+        diagnostics = Diagnostics()
         data = read_json(path)[0]
         if not isinstance(data, dict) or data.get("type") != "tape":
-            notes.error("not-a-tape", 'This is not a tape: it lacks "type": "tape".')
+            diagnostics.error("not-a-tape", 'This is not a tape: it lacks "type": "tape".')
             data = {}
-        values = _TAPE.read(data, (), notes) if data else _TAPE.default
+        values = _TAPE.read(data, (), diagnostics) if data else _TAPE.default
         setup = [SetPropEvent(*it.values()) for it in values["setup"]]
         tape = cls(values["seed"], int(values["steps"]), {}, setup, values["stored"], int(values["leavesSceneAt"]))
-        events = [] if notes.errors else data["events"]
+        events = [] if diagnostics.errors else data["events"]
         for index, event in enumerate(events):
             step = event["step"]
             actions = None if 0 < tape.leaves_scene_at <= step else declared
             if step < 0:
-                notes.error("out-of-range", f"'events[{index}].step' is below 0, where steps start.")
-            elif change := _read_event(event, ("events", index), actions, notes):
+                diagnostics.error("out-of-range", f"'events[{index}].step' is below 0, where steps start.")
+            elif change := _read_event(event, ("events", index), actions, diagnostics):
                 tape.events.setdefault(step, []).append(change)
                 tape.steps = max(tape.steps, step + 1)
-        raise_on_errors(Problem(str(path), fault.severity, "", fault.code, fault.message) for fault in notes.entries)
+        raise_on_errors(
+            Problem(str(path), diagnostic.severity, "", diagnostic.code, diagnostic.message)
+            for diagnostic in diagnostics.entries
+        )
         return tape
 
 
@@ -154,13 +159,15 @@ def _event_to_json(change: TapeEvent) -> dict[str, Json]:
     return dict(zip(_KEYS[type(change)], as_json(change), strict=True))
 
 
-def _read_event(event: Json, at: Address, declared: Mapping[str, Json] | None, notes: Diagnostics) -> TapeEvent | None:
+def _read_event(
+    event: Json, at: Address, declared: Mapping[str, Json] | None, diagnostics: Diagnostics
+) -> TapeEvent | None:
     key = next((key for key in _KINDS if key in event), None)
     if key is None:
-        notes.error("missing-key", f"'{format_address(at)}' needs one of: {', '.join(_KINDS)}.")
+        diagnostics.error("missing-key", f"'{format_address(at)}' needs one of: {', '.join(_KINDS)}.")
         return None
     kind, record = _KINDS[key]
-    change = kind(*record.read(event, at, notes).values())
+    change = kind(*record.read(event, at, diagnostics).values())
     if not isinstance(change, ActionEvent):
         return change
     if declared is None:
@@ -169,6 +176,6 @@ def _read_event(event: Json, at: Address, declared: Mapping[str, Json] | None, n
         wanted = _VALUES[action["type"]]
     else:
         hint = known_actions_hint(change.action, declared)
-        notes.error("unknown-action", f"'{format_address(at)}': the scene has no action '{change.action}'.{hint}")
+        diagnostics.error("unknown-action", f"'{format_address(at)}': the scene has no action '{change.action}'.{hint}")
         return None
-    return change._replace(value=wanted.read(change.value, (*at, "value"), notes))
+    return change._replace(value=wanted.read(change.value, (*at, "value"), diagnostics))

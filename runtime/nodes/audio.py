@@ -20,8 +20,10 @@ from diorama.runtime.nodes.core.spatial import Node2D
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.timer import TIME_EPSILON
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
-from diorama.runtime.scene.fields.basic import Choice, Flag, Number
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.fields.references import FileReference
+from diorama.runtime.scene.fields.text import Choice
 
 PLAYING_PROP = "isPlaying"  # announced to the tree's observers by each `play` and `stop`
 

@@ -8,7 +8,8 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import Flag, Number
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
 
 TIME_EPSILON = 1e-9  # covers the rounding error left after subtracting steps from a wait
 

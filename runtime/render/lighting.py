@@ -62,9 +62,8 @@ def compute_lighting(frame: Frame, pixels: tuple[int, int]) -> Lighting:
         suns[0] = (direction, suns[0][1])
     lamps = _nearest_omni_lights(frame)
     ambient = _ambient_light(tree)
-    if frame.draw_list.editing and not (
-        suns or lamps or ambient.any()
-    ):  # probably a prefab, which would be drawn black
+    # A scene with no light is probably a prefab, which would be drawn black.
+    if frame.draw_list.editing and not (suns or lamps or ambient.any()):
         suns, ambient = [_PREVIEW_SUN], _SKY_LIGHT
     sky = {name: np.array(it) for name, it in (EDITOR_SKY if frame.grid else SKY).items()}
     sun_in_sky = suns[0][0] if suns else np.zeros(3)

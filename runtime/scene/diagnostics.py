@@ -46,7 +46,7 @@ class Diagnostics:
 
     @property
     def errors(self) -> list[str]:
-        return [fault.message for fault in self.entries if fault.severity == "error"]
+        return [diagnostic.message for diagnostic in self.entries if diagnostic.severity == "error"]
 
     def error(self, code: str, message: str, address: Address = ()) -> None:
         self.entries.append(Diagnostic("error", code, message, address))

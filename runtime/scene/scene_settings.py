@@ -1,10 +1,12 @@
 """Declarations of everything in a scene file outside its nodes."""
 
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto, ReferenceKind
-from diorama.runtime.scene.fields.basic import Choice, Color, Field, Fields, Flag, Integer, Number, Text, Vector
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, OptionalRecord, Record, Variant
+from diorama.runtime.scene.fields.field import Field, Fields, Flag
 from diorama.runtime.scene.fields.key_codes import KeyCode
+from diorama.runtime.scene.fields.numbers import Integer, Number, Vector
 from diorama.runtime.scene.fields.references import AnyJson, ReferenceField, note_file_type
+from diorama.runtime.scene.fields.text import Choice, Color, Text
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import FORMAT, raw_nodes
@@ -20,7 +22,7 @@ class FlagOrObject(Flag):
     def accepts(self, value: Json) -> bool:
         return isinstance(value, bool | dict)
 
-    def convert(self, value: Json, at: Address, notes: Diagnostics) -> bool:
+    def convert(self, value: Json, at: Address, diagnostics: Diagnostics) -> bool:
         return value is not False
 
     def constraints(self) -> dict[str, Json]:
@@ -138,8 +140,8 @@ ACTION = Variant(
 
 
 class Url(Text):
-    def convert(self, value: str, at: Address, notes: Diagnostics) -> str:
-        note_file_type(value, at, notes)
+    def convert(self, value: str, at: Address, diagnostics: Diagnostics) -> str:
+        note_file_type(value, at, diagnostics)
         return value
 
 

@@ -25,7 +25,8 @@ class AnchorUpdater(TreeObserver):
     def added(self, top: Node) -> None:
         self._anchored.update((node, None) for node in top.walk() if node.is_anchored)
         self._update_subtree(top)
-        self._queue_dependents(top)
+        if top.parent:  # nothing is outside the root's subtree
+            self._queue_dependents(top)
 
     def moved(self, top: Node, old_parent: Node) -> None:
         if not self._tree.physics:
@@ -65,9 +66,8 @@ class AnchorUpdater(TreeObserver):
 
     def _update_subtree(self, top: Node) -> None:
         if self._anchored:
-            for node in top.walk():
-                if node in self._anchored:
-                    node.update_anchor()
+            for node in sorted((it for it in top.walk() if it in self._anchored), key=depth_of):
+                node.update_anchor()
 
     def _queue_dependents(self, top: Node) -> None:
         """Has the nodes that are anchored to anything in this subtree updated."""

@@ -61,7 +61,7 @@ class ReferenceIndex(TreeObserver):
             yield from (source.scope for source in owner.sources[1:])
 
     def uses(self, *kinds: ReferenceKind) -> list[ReferenceUse]:
-        in_settings = [ReferenceUse(it, scope, None) for scope in self.scopes() for it in scope.notes.references]
+        in_settings = [ReferenceUse(it, scope, None) for scope in self.scopes() for it in scope.diagnostics.references]
         on_nodes = [use for owner in self._owners for use in _uses_on(owner)]
         return [use for use in in_settings + on_nodes if use.reference.kind in kinds]
 
@@ -105,7 +105,7 @@ class ReferenceIndex(TreeObserver):
 
     def _track(self, node: Node) -> None:
         self._template_owners.pop(node, None)
-        has_paths = node.sources[0].notes.references or _default_path_fields(type(node))
+        has_paths = node.sources[0].diagnostics.references or _default_path_fields(type(node))
         if len(node.prop_layers) > 1 or node.script or has_paths:
             self._owners[node] = None
             if _template_uses(node) or (node.behavior and node.behavior.holds_templates):
@@ -138,7 +138,9 @@ def _default_path_fields(node_type: type[Node]) -> list[ReferenceField]:
 
 
 def _uses_on(owner: Node) -> list[ReferenceUse]:
-    return [ReferenceUse(it, source.scope, owner) for source in owner.prop_layers for it in source.notes.references]
+    return [
+        ReferenceUse(it, source.scope, owner) for source in owner.prop_layers for it in source.diagnostics.references
+    ]
 
 
 def _template_uses(owner: Node) -> list[ReferenceUse]:

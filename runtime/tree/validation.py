@@ -25,8 +25,8 @@ class SceneDiagnostic(NamedTuple):
     other: Node | None = None  # the second node of a problem between two
 
     @classmethod
-    def for_node(cls, node: Node, fault: Diagnostic) -> "SceneDiagnostic":
-        return cls(fault, node, node.sources[0].scope)
+    def for_node(cls, node: Node, diagnostic: Diagnostic) -> "SceneDiagnostic":
+        return cls(diagnostic, node, node.sources[0].scope)
 
     @property
     def problem(self) -> Problem:
@@ -38,8 +38,8 @@ class SceneDiagnostic(NamedTuple):
 
 def validate(tree: SceneTree, for_incanto: bool = False, under: Node | None = None) -> Iterator[SceneDiagnostic]:
     """Yields the tree's diagnostics, or with `under` only those in that subtree."""
-    findings = filter(None, Validator(tree, for_incanto, under).steps())
-    return (it for it in findings if under is None or (it.node and under in it.node.self_and_ancestors()))
+    diagnostics = filter(None, Validator(tree, for_incanto, under).steps())
+    return (it for it in diagnostics if under is None or (it.node and under in it.node.self_and_ancestors()))
 
 
 class Validator:
@@ -56,8 +56,8 @@ class Validator:
         for scope in self.tree.references.scopes():
             scopes.append(scope)
             holder = scope.root if scope.outer else None
-            for fault in _recorded_diagnostics(scope.notes, self._for_incanto):
-                yield SceneDiagnostic(fault, holder, scope)
+            for diagnostic in _recorded_diagnostics(scope.diagnostics, self._for_incanto):
+                yield SceneDiagnostic(diagnostic, holder, scope)
             yield None
         yield from self._node_steps()
         yield from self._reference_steps(scopes)
@@ -65,24 +65,26 @@ class Validator:
 
     def check_node(self, node: Node) -> Sequence[SceneDiagnostic]:
         """Returns what a node and its behaviour find wrong with themselves."""
-        faults = [*node.check(), *(node.behavior.check() if node.behavior else ())]
-        found = [SceneDiagnostic.for_node(node, fault) for fault in faults]
+        diagnostics = [*node.check(), *(node.behavior.check() if node.behavior else ())]
+        found = [SceneDiagnostic.for_node(node, diagnostic) for diagnostic in diagnostics]
         if node.is_instance:
             found += _unused_override_warnings(node)
         return found
 
     def check_references(self, node: Node) -> Sequence[SceneDiagnostic]:
         """Returns a diagnostic for each node, asset or action that a node names and the scene lacks."""
-        uses = (ReferenceUse(it, layer.scope, node) for layer in node.prop_layers for it in layer.notes.references)
+        uses = (
+            ReferenceUse(it, layer.scope, node) for layer in node.prop_layers for it in layer.diagnostics.references
+        )
         return [found for use in uses if (found := _check_reference(use, self.tree))]
 
     def _node_steps(self) -> Iterator[SceneDiagnostic | None]:
         uids: dict[tuple[SceneScope, str], Node] = {}
         for node in self._top.walk():
-            for raw, scope, notes in node.prop_layers:
-                if notes:
-                    for fault in _recorded_diagnostics(notes, self._for_incanto):
-                        yield SceneDiagnostic(fault, node, scope)
+            for raw, scope, diagnostics in node.prop_layers:
+                if diagnostics:
+                    for diagnostic in _recorded_diagnostics(diagnostics, self._for_incanto):
+                        yield SceneDiagnostic(diagnostic, node, scope)
                 if isinstance(uid := raw.get("uid"), str) and uid and uids.setdefault((scope, uid), node) is not node:
                     message = f"The uid '{uid}' is also that of {uids[scope, uid].path}."
                     yield SceneDiagnostic(Diagnostic("warning", "duplicate-uid", message), node, scope)
@@ -93,7 +95,7 @@ class Validator:
 
     def _reference_steps(self, scopes: list[SceneScope]) -> Iterator[SceneDiagnostic | None]:
         for scope in scopes:
-            for reference in scope.notes.references:
+            for reference in scope.diagnostics.references:
                 yield _check_reference(ReferenceUse(reference, scope, None), self.tree)
         for node in self._top.walk():
             yield from self.check_references(node)
@@ -103,16 +105,16 @@ class Validator:
         for scope in scopes:
             for index in range(len(scope.settings["connections"])):
                 if connection := resolve_connection(scope, index):
-                    for fault in connection.diagnostics(self._for_incanto):
-                        yield SceneDiagnostic(fault, connection.receiver, scope)
+                    for diagnostic in connection.diagnostics(self._for_incanto):
+                        yield SceneDiagnostic(diagnostic, connection.receiver, scope)
                 yield None
 
 
-def _recorded_diagnostics(notes: Diagnostics, for_incanto: bool) -> Iterator[Diagnostic]:
-    yield from notes.entries
+def _recorded_diagnostics(diagnostics: Diagnostics, for_incanto: bool) -> Iterator[Diagnostic]:
+    yield from diagnostics.entries
     if not for_incanto:
         return
-    for support, address in notes.incanto_unsupported:
+    for support, address in diagnostics.incanto_unsupported:
         if support is Incanto.NO:
             message = f"'{format_address(address)}' is Diorama's extension, which Incanto would refuse."
             yield Diagnostic("error", "diorama-extension", message, address)
@@ -152,8 +154,8 @@ def _check_reference(use: ReferenceUse, tree: SceneTree) -> SceneDiagnostic | No
     reference = use.reference
     if not reference.if_dangling or not (message := _dangling_message(use, tree)):
         return None
-    fault = Diagnostic(reference.if_dangling, f"missing-{reference.kind.value}", message, reference.address)
-    return SceneDiagnostic(fault, use.start if use.owner or use.scope.outer else None, use.scope)
+    diagnostic = Diagnostic(reference.if_dangling, f"missing-{reference.kind.value}", message, reference.address)
+    return SceneDiagnostic(diagnostic, use.start if use.owner or use.scope.outer else None, use.scope)
 
 
 def _dangling_message(use: ReferenceUse, tree: SceneTree) -> str:

@@ -5,7 +5,8 @@ from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import Choice, Number
+from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.text import Choice
 from tests.support.reference import PAGE, page
 
 

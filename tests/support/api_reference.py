@@ -13,7 +13,7 @@ from diorama.runtime.input.input_map import InputMap
 from diorama.runtime.input.state import PointerState
 from diorama.runtime.nodes import BUILT_IN_TYPES
 from diorama.runtime.physics.world import PhysicsWorld
-from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.fields.field import Field
 
 PAGE = Path(__file__).parents[2] / "docs" / "api.md"
 

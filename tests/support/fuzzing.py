@@ -7,10 +7,12 @@ import numpy as np
 from diorama import resources
 from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
 from diorama.runtime.nodes import BUILT_IN_TYPES
-from diorama.runtime.scene.fields.basic import Choice, Flag, Integer, Number, Text, Vector
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record, Variant
+from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.grids import EncodedGrid, NumberRows, PackedGrid
+from diorama.runtime.scene.fields.numbers import Integer, Number, Vector
 from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.fields.text import Choice, Text
 from diorama.runtime.scene.json_address import MISSING, with_value
 from tests.support.scenes import node
 

@@ -8,9 +8,11 @@ from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
 from diorama.runtime.nodes import BUILT_IN_TYPES
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import MAX_NUMBER, Choice, Numeric, camel_case
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record, Variant
+from diorama.runtime.scene.fields.field import camel_case
+from diorama.runtime.scene.fields.numbers import MAX_NUMBER, Numeric
 from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.fields.text import Choice
 from diorama.runtime.scene.json_address import as_json
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference.md"

@@ -13,8 +13,9 @@ from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.rows import ADD_ITEM
 from diorama.panels.inspector import field_editors, link_editors
 from diorama.runtime.scene.diagnostics import ReferenceKind
-from diorama.runtime.scene.fields.basic import Color, Integer
 from diorama.runtime.scene.fields.key_codes import KeyCode
+from diorama.runtime.scene.fields.numbers import Integer
+from diorama.runtime.scene.fields.text import Color
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.scene.values import same_value
 from tests.support.editor_driver import LEFT

@@ -120,7 +120,7 @@ class MovingTrimesh(Check):
     fix_label = "Use Convex Hull"
 
     def can_fix(self, body: Body) -> bool:
-        return "fault" not in body.collider
+        return "error" not in body.collider
 
     def fix(self, transaction: Transaction, body: Body, physics: PhysicsWorld) -> None:
         hull = mesh_colliders.convex_hull(points_of(body.collider, 3))

@@ -56,8 +56,8 @@ class ScaledBody(Check):
                     write_value(transaction, node, ("props", "scale"), [1] * len(node.scale))
 
     def _scaled_chain(self, body: Body) -> list[Node]:
-        lineage, scaled = list(body.self_and_ancestors()), _scaled_ancestors(body)
-        return lineage[: lineage.index(scaled[-1]) + 1] if scaled else []
+        ancestors, scaled = list(body.self_and_ancestors()), _scaled_ancestors(body)
+        return ancestors[: ancestors.index(scaled[-1]) + 1] if scaled else []
 
 
 class StartsInside(Check):

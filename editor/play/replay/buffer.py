@@ -19,9 +19,8 @@ MAX_BYTES = 128 * 2**20
 _KEYFRAME_INTERVAL = 60
 _EVENT_BYTES = 200  # an estimate, including the value that the event keeps alive
 _NODE_BYTES = 2000
-_UNRECORDED_PROPS = frozenset(
-    {"position", "rotation", "velocity", "template", *VELOCITY_PROPS}
-)  # poses are stored separately
+# Poses are stored separately.
+_UNRECORDED_PROPS = frozenset({"position", "rotation", "velocity", "template", *VELOCITY_PROPS})
 
 
 class NodeEvent(NamedTuple):

@@ -118,10 +118,10 @@ def _require_node_objects(raw: Json) -> None:
 def _require_no_faults(top: Node) -> None:
     """Refuses what reading the new JSON reported. A script or one of Incanto's types may be unknown, as in a file."""
     for node in (it for it in top.walk() if not it.key.inner):
-        for fault in node.sources[0].notes.entries:
-            is_incanto_type = fault.code == "unknown-node-type" and node.type_name in INCANTO_ICONS
-            if fault.code != "unknown-script" and not is_incanto_type:
-                raise EditError(f"{node.path}: {without_outcome(fault.message)}")
+        for diagnostic in node.sources[0].diagnostics.entries:
+            is_incanto_type = diagnostic.code == "unknown-node-type" and node.type_name in INCANTO_ICONS
+            if diagnostic.code != "unknown-script" and not is_incanto_type:
+                raise EditError(f"{node.path}: {without_outcome(diagnostic.message)}")
         names = [it.name for it in node.children]
         if len(set(names)) < len(names):
             raise EditError(f"{node.path}: Two of its children have the same name.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from diorama.runtime.geometry.rotations import Array, Vec, in_3d
-from diorama.runtime.scene.fields.basic import MAX_NUMBER
+from diorama.runtime.scene.fields.numbers import MAX_NUMBER
 
 
 def to_array(vector: Sequence[float], dimension: int) -> Array:

@@ -13,9 +13,8 @@ from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.geometry.view import View
 from diorama.runtime.render.grid import AXIS_COLORS
 
-SlideCallback = Callable[
-    [Array, ViewportPointer, Transaction], str
-]  # takes the world displacement, and returns a read-out
+# Takes the world displacement, and returns a read-out.
+SlideCallback = Callable[[Array, ViewportPointer, Transaction], str]
 
 FREE_HANDLE_COLOR = (0.92, 0.93, 0.96)  # for a handle that is not constrained to an axis
 

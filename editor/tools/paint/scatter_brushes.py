@@ -14,7 +14,7 @@ from diorama.runtime.geometry.rotations import Array, transform_points
 from diorama.runtime.geometry.view import Ray
 from diorama.runtime.nodes.landscape.terrain import Terrain3D
 from diorama.runtime.nodes.scatter.instanced_mesh import MAX_INSTANCES, InstancedMesh3D
-from diorama.runtime.scene.fields.basic import Number
+from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.json_text import Json
 
 _MAX_TRIES_PER_DAB = 24

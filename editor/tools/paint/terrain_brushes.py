@@ -25,8 +25,8 @@ from diorama.runtime.geometry.rotations import Array, normalized, transform_poin
 from diorama.runtime.geometry.view import Ray
 from diorama.runtime.nodes.landscape.terrain import METRES_PER_SCULPT_UNIT, Terrain3D
 from diorama.runtime.nodes.landscape.terrain_generator import resampled
-from diorama.runtime.scene.fields.basic import Number
 from diorama.runtime.scene.fields.grids import EncodedGrid
+from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 

@@ -12,7 +12,7 @@ from diorama.editor.tools.tool import OverlayItem, ToolDrag, ViewportPointer
 from diorama.runtime.geometry.rotations import Array, transform_points
 from diorama.runtime.nodes.tiles.cells import MAX_TILE_MAP_SIDE, Cell, TileCells
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
-from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.fields.field import Field
 from diorama.runtime.scene.fields.grids import EncodedGrid
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json

@@ -8,7 +8,7 @@ from diorama.editor.tools.paint.brush import Brush, Stroke, brush_outline
 from diorama.editor.tools.tool import OverlayItem, ToolDrag, ViewportPointer
 from diorama.runtime.geometry.rotations import Array, transform_points
 from diorama.runtime.nodes.scatter.voxels import MAX_VOXELS, TILE_NAMES, VoxelGrid3D
-from diorama.runtime.scene.fields.basic import Choice
+from diorama.runtime.scene.fields.text import Choice
 from diorama.runtime.scene.json_text import Json
 
 _FACE_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2

@@ -35,61 +35,59 @@ _COINCIDENT_METRES = 0.005
 
 
 def joint_overlay(joint: Joint, view: View) -> list[OverlayItem]:
-    sketch = JointLines(joint, view, _ARC_PIXELS)
+    lines = JointLines(joint, view, _ARC_PIXELS)
     marks = [
-        *_limit_overlay(sketch, view),
-        *_axis_overlay(sketch, view),
-        OverlayItem(JOINT_COLOR, view.project(sketch.anchor_link()), width=2),
+        *_limit_overlay(lines, view),
+        *_axis_overlay(lines, view),
+        OverlayItem(JOINT_COLOR, view.project(lines.anchor_link()), width=2),
     ]
     anchors_coincide = (
         not joint.is_distance_joint
-        and joint.anchor_distance < _COINCIDENT_METRES * sketch.bodies[0].scene_units_per_metre
+        and joint.anchor_distance < _COINCIDENT_METRES * lines.bodies[0].scene_units_per_metre
     )
     anchor_groups = [[0, 1]] if anchors_coincide else [[0], [1]]
     for ends in anchor_groups:
-        on_slide = partial(_move_anchors, sketch, ends)
+        on_slide = partial(_move_anchors, lines, ends)
         marks += translation_handles(
-            view, _ANCHOR_PROPS[ends[0]], "Move Anchor", sketch.anchors[ends[0]], np.eye(3), on_slide
+            view, _ANCHOR_PROPS[ends[0]], "Move Anchor", lines.anchors[ends[0]], np.eye(3), on_slide
         )
     return marks
 
 
 def _move_anchors(
-    sketch: JointLines, ends: list[int], shift: Array, pointer: ViewportPointer, transaction: Transaction
+    lines: JointLines, ends: list[int], shift: Array, pointer: ViewportPointer, transaction: Transaction
 ) -> str:
     shift = round_length(shift, pointer)
     if shift.any():
         for end in ends:
-            anchor = to_rigid_local(sketch.bodies[end], sketch.anchors[end] + shift)
-            write_value(transaction, sketch.joint, ("props", _ANCHOR_PROPS[end]), anchor)
-    return f"Anchor {format_lengths(sketch.joint.get(_ANCHOR_PROPS[ends[0]]), pointer.view)}"
+            anchor = to_rigid_local(lines.bodies[end], lines.anchors[end] + shift)
+            write_value(transaction, lines.joint, ("props", _ANCHOR_PROPS[end]), anchor)
+    return f"Anchor {format_lengths(lines.joint.get(_ANCHOR_PROPS[ends[0]]), pointer.view)}"
 
 
-def _axis_overlay(sketch: JointLines, view: View) -> Iterator[OverlayItem]:
-    if sketch.joint.uses_axis:
-        ends = view.project(sketch.anchors[1] + np.outer([-0.5, _AXIS_LENGTH], sketch.axis) * sketch.radius)
+def _axis_overlay(lines: JointLines, view: View) -> Iterator[OverlayItem]:
+    if lines.joint.uses_axis:
+        ends = view.project(lines.anchors[1] + np.outer([-0.5, _AXIS_LENGTH], lines.axis) * lines.radius)
         yield OverlayItem(JOINT_COLOR, ends[None], width=2)
         yield Handle(
-            JOINT_COLOR, polygon=circle_points(ends[1], 8, 4), name="axis", start_drag=lambda _: _JointAxisDrag(sketch)
+            JOINT_COLOR, polygon=circle_points(ends[1], 8, 4), name="axis", start_drag=lambda _: _JointAxisDrag(lines)
         )
 
 
-def _limit_overlay(sketch: JointLines, view: View) -> Iterator[OverlayItem]:
-    joint = sketch.joint
+def _limit_overlay(lines: JointLines, view: View) -> Iterator[OverlayItem]:
+    joint = lines.joint
     if not joint.has_free_axis:
         return
-    pixels, pivot = view.project(sketch.range_points()), view.project(sketch.anchors[1])
+    pixels, pivot = view.project(lines.range_points()), view.project(lines.anchors[1])
     if joint.is_hinge and joint.limits:
         yield OverlayItem(JOINT_COLOR, polygon=np.vstack([pivot, pixels]), is_filled=False)
     yield OverlayItem(JOINT_COLOR, polyline(pixels), width=2)
     if joint.is_hinge:
-        yield OverlayItem((1.0, 1.0, 1.0), np.array([[pivot, view.project(sketch.point_at(joint.angle))]]), width=1.5)
+        yield OverlayItem((1.0, 1.0, 1.0), np.array([[pivot, view.project(lines.point_at(joint.angle))]]), width=1.5)
     for index, limit in enumerate(joint.limits):
-        point = sketch.point_at(limit)
-        slide = partial(
-            SlideDrag, "Change Limits", point, sketch.axis[None], partial(_slide_limit, sketch, index, limit)
-        )
-        start = partial(_AngularLimitDrag, sketch, index) if joint.is_hinge else slide
+        point = lines.point_at(limit)
+        slide = partial(SlideDrag, "Change Limits", point, lines.axis[None], partial(_slide_limit, lines, index, limit))
+        start = partial(_AngularLimitDrag, lines, index) if joint.is_hinge else slide
         yield Handle(
             JOINT_COLOR, polygon=circle_points(view.project(point), 6.5), name=("min", "max")[index], start_drag=start
         )
@@ -104,30 +102,30 @@ def _set_limit(joint: Joint, index: int, value: float, transaction: Transaction)
 
 
 def _slide_limit(
-    sketch: JointLines, index: int, old: float, shift: Array, pointer: ViewportPointer, transaction: Transaction
+    lines: JointLines, index: int, old: float, shift: Array, pointer: ViewportPointer, transaction: Transaction
 ) -> str:
-    new = _set_limit(sketch.joint, index, float(round_length(old + shift @ sketch.axis, pointer)), transaction)
+    new = _set_limit(lines.joint, index, float(round_length(old + shift @ lines.axis, pointer)), transaction)
     return format_lengths(new, pointer.view)
 
 
 class _AngularLimitDrag(ToolDrag):
     label = "Change Limits"
 
-    def __init__(self, sketch: JointLines, index: int, pointer: ViewportPointer) -> None:
-        self._sketch = sketch
+    def __init__(self, lines: JointLines, index: int, pointer: ViewportPointer) -> None:
+        self._lines = lines
         self._index = index
-        self._degrees = sketch.joint.limits[index]
-        self._zero_direction = normalized(sketch.point_at(0) - sketch.anchors[1])
+        self._degrees = lines.joint.limits[index]
+        self._zero_direction = normalized(lines.point_at(0) - lines.anchors[1])
 
     def update(self, pointer: ViewportPointer, transaction: Transaction) -> str:
-        pivot, axis = self._sketch.anchors[1], self._sketch.axis
+        pivot, axis = self._lines.anchors[1], self._lines.axis
         if (point := pointer.ray.intersect_plane(pivot, axis)) is not None:
             angle = math.degrees(
                 math.atan2((point - pivot) @ cross(axis, self._zero_direction), (point - pivot) @ self._zero_direction)
             )
             self._degrees += math.remainder(angle - self._degrees, 360)
         step = _SNAP_DEGREES if pointer.snaps else 1
-        limit = _set_limit(self._sketch.joint, self._index, round(self._degrees / step) * step, transaction)
+        limit = _set_limit(self._lines.joint, self._index, round(self._degrees / step) * step, transaction)
         return f"{limit:g}°"
 
 
@@ -136,19 +134,17 @@ class _JointAxisDrag(ToolDrag):
 
     label = "Aim Axis"
 
-    def __init__(self, sketch: JointLines) -> None:
-        self._sketch = sketch
+    def __init__(self, lines: JointLines) -> None:
+        self._lines = lines
 
     def update(self, pointer: ViewportPointer, transaction: Transaction) -> str:
-        sketch, ray = self._sketch, pointer.ray
-        offset = ray.at(float((sketch.anchors[1] - ray.origin) @ ray.direction)) - sketch.anchors[1]
-        depth = 0 if pointer.view.is_2d else math.sqrt(max((_AXIS_LENGTH * sketch.radius) ** 2 - offset @ offset, 0))
-        to_local = rotations.inverse(sketch.bodies[0].rigid_pose[3:])
+        lines, ray = self._lines, pointer.ray
+        offset = ray.at(float((lines.anchors[1] - ray.origin) @ ray.direction)) - lines.anchors[1]
+        depth = 0 if pointer.view.is_2d else math.sqrt(max((_AXIS_LENGTH * lines.radius) ** 2 - offset @ offset, 0))
+        to_local = rotations.inverse(lines.bodies[0].rigid_pose[3:])
         axis = rotations.rotate(to_local, normalized(offset - ray.direction * depth))
         if np.abs(axis).max() > _AXIS_SNAP_COSINE or pointer.snaps:
             axis = np.sign(axis) * (np.arange(3) == np.abs(axis).argmax())
         if axis.any():
-            write_value(
-                transaction, sketch.joint, ("props", "axis"), round_for_file(axis[: sketch.joint.tree.dimension])
-            )
-        return "Axis " + ", ".join(f"{part:.2f}" for part in sketch.joint.axis)
+            write_value(transaction, lines.joint, ("props", "axis"), round_for_file(axis[: lines.joint.tree.dimension]))
+        return "Axis " + ", ".join(f"{part:.2f}" for part in lines.joint.axis)

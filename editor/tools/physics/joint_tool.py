@@ -20,7 +20,7 @@ from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind
 from diorama.runtime.nodes.physics.joints import JointType
-from diorama.runtime.scene.fields.basic import Choice
+from diorama.runtime.scene.fields.text import Choice
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.tree.node_paths import path_to
 

@@ -12,7 +12,7 @@ from diorama.editor.transform.surface_snap import MAX_RAY_METRES
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.geometry.view import Ray, View
 from diorama.runtime.nodes.physics.results import RayHit
-from diorama.runtime.scene.fields.basic import Number
+from diorama.runtime.scene.fields.numbers import Number
 
 _COLOR = (1.0, 1.0, 1.0)
 _NORMAL_COLOR = (0.42, 0.70, 1.0)

@@ -13,7 +13,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
-from diorama.runtime.scene.fields.basic import Text
+from diorama.runtime.scene.fields.text import Text
 from diorama.runtime.scene.problems import did_you_mean
 
 

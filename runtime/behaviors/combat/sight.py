@@ -15,7 +15,9 @@ from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.protocols import GameContext
-from diorama.runtime.scene.fields.basic import Flag, Number, Text
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.text import Text
 
 _ARC_POINTS = 33
 

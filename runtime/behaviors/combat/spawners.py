@@ -26,8 +26,9 @@ from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.timer import TIME_EPSILON
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
-from diorama.runtime.scene.fields.basic import Field, Flag, Integer, Number
 from diorama.runtime.scene.fields.containers import ListOf, Record
+from diorama.runtime.scene.fields.field import Field, Flag
+from diorama.runtime.scene.fields.numbers import Integer, Number
 from diorama.runtime.scene.fields.references import ReferenceField
 
 _GUIDE_RADIUS_METRES = 0.4

@@ -34,7 +34,9 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
-from diorama.runtime.scene.fields.basic import Choice, Flag, Number, Text
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.text import Choice, Text
 
 _AIM_TOLERANCE = math.radians(3)
 _MAX_FLIGHT_SECONDS = 30

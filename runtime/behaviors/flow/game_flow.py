@@ -20,8 +20,8 @@ from diorama.runtime.nodes.hud.layer import HudLayer
 from diorama.runtime.nodes.hud.localization import TranslatableText
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
-from diorama.runtime.scene.fields.basic import Text
 from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.fields.text import Text
 from diorama.runtime.scene.urls import resolve_url
 
 _DIORAMA_ONLY = Incanto.NO

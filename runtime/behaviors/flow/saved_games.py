@@ -12,7 +12,8 @@ from diorama.runtime.nodes.core.errors import error_context
 from diorama.runtime.nodes.core.node import Node, to_json_value
 from diorama.runtime.nodes.core.script_names import script_attribute, set_script_attribute
 from diorama.runtime.nodes.protocols import GameContext, NodeTree
-from diorama.runtime.scene.fields.basic import MAX_NUMBER, camel_case, is_number
+from diorama.runtime.scene.fields.field import camel_case
+from diorama.runtime.scene.fields.numbers import MAX_NUMBER, is_number
 from diorama.runtime.scene.json_text import Json
 
 SAVE_VERSION = 1

@@ -18,7 +18,8 @@ from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body, CharacterBody, RigidBody
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
-from diorama.runtime.scene.fields.basic import Flag, Number
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
 

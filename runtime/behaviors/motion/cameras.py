@@ -19,7 +19,9 @@ from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.cameras import Camera2D, Camera3D
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
-from diorama.runtime.scene.fields.basic import Flag, Number, Text
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.text import Text
 
 
 def _smoothing_field(default: float) -> Number:

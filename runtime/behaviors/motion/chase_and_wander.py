@@ -17,7 +17,8 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import Flag, Text
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.text import Text
 
 _EYE_HEIGHT_METRES = 0.5
 

@@ -17,7 +17,9 @@ from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import Choice, Flag, Number
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.text import Choice
 
 EASING_CURVES: dict[str, Callable[[float], float]] = {
     "easeInOut": lambda t: t * t * (3 - 2 * t),

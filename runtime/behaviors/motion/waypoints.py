@@ -24,8 +24,9 @@ from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import ReferenceKind
-from diorama.runtime.scene.fields.basic import Choice, Flag
 from diorama.runtime.scene.fields.containers import ListOf
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.text import Choice
 
 
 class _WaypointFollower(SteeringBehavior):

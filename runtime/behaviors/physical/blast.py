@@ -16,7 +16,9 @@ from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.physics.bodies import RigidBody
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import Choice, Flag, Number, Text
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.text import Choice, Text
 
 _FLOOR_CLEARANCE_METRES = 0.1
 

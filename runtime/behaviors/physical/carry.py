@@ -24,8 +24,9 @@ from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.physics.bodies import BodyKind, RigidBody, body_of
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
-from diorama.runtime.scene.fields.basic import Number, Text
+from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.fields.text import Text
 
 _MAX_METRES_PER_SECOND = 12.0
 _SPIN_DAMPING_FACTOR = 0.8  # a held body's angular velocity is multiplied by this on each step

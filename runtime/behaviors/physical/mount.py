@@ -26,7 +26,7 @@ from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
-from diorama.runtime.scene.fields.basic import Text
+from diorama.runtime.scene.fields.text import Text
 
 _MOUNTED_RIDER_PROPS = {"enabled": False, "visible": False, "gravityScale": 0.0}
 

@@ -20,7 +20,9 @@ from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import RigidBody
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
-from diorama.runtime.scene.fields.basic import Flag, Integer, Number, Text
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Integer, Number
+from diorama.runtime.scene.fields.text import Text
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.scene.json_text import Json
 

@@ -19,8 +19,9 @@ from diorama.runtime.geometry.rotations import Array, cross, normalized
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto, ReferenceKind
-from diorama.runtime.scene.fields.basic import Choice, Flag
+from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.fields.text import Choice
 
 _RADIUS_PIXELS = 90
 _CHEVRON_SPACING_METRES = 0.5

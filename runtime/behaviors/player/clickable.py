@@ -8,7 +8,7 @@ from diorama.runtime.behaviors.behavior_fields import Length
 from diorama.runtime.geometry.view import Size
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.protocols import GameContext
-from diorama.runtime.scene.fields.basic import Integer
+from diorama.runtime.scene.fields.numbers import Integer
 
 
 class Clickable(Behavior):

@@ -7,7 +7,8 @@ from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import Integer, Number, Text
+from diorama.runtime.scene.fields.numbers import Integer, Number
+from diorama.runtime.scene.fields.text import Text
 from diorama.runtime.scene.scene_settings import MAX_PADS
 
 

@@ -21,7 +21,7 @@ from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
-from diorama.runtime.scene.fields.basic import Text
+from diorama.runtime.scene.fields.text import Text
 
 _CONE_HALF_ANGLE = math.radians(50)  # to each side
 _DISTANCE_WEIGHT = 0.35  # in a target's score, where the angle has a weight of 1

@@ -16,7 +16,9 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Area, Body
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
-from diorama.runtime.scene.fields.basic import Flag, Number, Text
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.text import Text
 
 _MAX_DIRECT_QUERY_TARGETS = 8
 
@@ -36,9 +38,8 @@ class DamageOnContact(Behavior):
 
     def __init__(self, node: Node) -> None:
         super().__init__(node)
-        self._cooldowns: dict[
-            Health, float
-        ] = {}  # seconds until each may be hurt again. Infinity means until it leaves.
+        # Seconds until each may be hurt again. Infinity means until it leaves.
+        self._cooldowns: dict[Health, float] = {}
         self._already_hurt: WeakSet[Health] = WeakSet()
 
     @local_check

@@ -13,8 +13,8 @@ from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, ReferenceKind
-from diorama.runtime.scene.fields.basic import Text
 from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.fields.text import Text
 
 
 class Interactable(Behavior):

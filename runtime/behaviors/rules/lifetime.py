@@ -7,7 +7,7 @@ from diorama.runtime.behaviors.helpers import count_down
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
-from diorama.runtime.scene.fields.basic import Flag
+from diorama.runtime.scene.fields.field import Flag
 
 
 class Lifetime(Behavior):

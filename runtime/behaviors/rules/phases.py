@@ -10,8 +10,8 @@ from diorama.runtime.behaviors.rules.health import Health
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
-from diorama.runtime.scene.fields.basic import Number
 from diorama.runtime.scene.fields.containers import ListOf
+from diorama.runtime.scene.fields.numbers import Number
 
 
 class Phases(Behavior):

@@ -15,7 +15,8 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
-from diorama.runtime.scene.fields.basic import Number, Text
+from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.text import Text
 
 _AMOUNT = Number(1.0, "amount")
 

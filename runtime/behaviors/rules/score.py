@@ -6,7 +6,7 @@ from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import Integer, Number
+from diorama.runtime.scene.fields.numbers import Integer, Number
 
 
 class ScoreKeeper(Behavior):

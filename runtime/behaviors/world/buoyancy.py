@@ -18,7 +18,7 @@ from diorama.runtime.nodes.landscape.water import Water3D
 from diorama.runtime.nodes.physics.bodies import Body, RigidBody3D, body_of
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
-from diorama.runtime.scene.fields.basic import Integer, Number, SizeXZ
+from diorama.runtime.scene.fields.numbers import Integer, Number, SizeXZ
 
 
 class Buoyancy(Behavior):

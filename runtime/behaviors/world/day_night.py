@@ -12,7 +12,8 @@ from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import Flag, Number
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
 
 _DAWN, _DUSK = 6.0, 18.0
 _TWILIGHT_SUN_HEIGHT = 0.2  # twilight lasts while the sine of the sun's elevation is within this of zero

@@ -14,7 +14,7 @@ from diorama.runtime.game import Game
 from diorama.runtime.geometry.rotations import rotate
 from diorama.runtime.nodes.audio import PLAYING_PROP, AudioPlayer
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.scene.fields.basic import is_number
+from diorama.runtime.scene.fields.numbers import is_number
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.tree.observer import TreeObserver
 

@@ -38,9 +38,8 @@ class _Gamepad:
     number: int  # the lowest free number from 1, so a gamepad that reconnects keeps its player
     device: QInputDevice
     axes: list[float] = field(default_factory=lambda: [0.0] * 4)
-    latest: dict[str | int, ButtonEvent | StickEvent] = field(
-        default_factory=dict
-    )  # the last event of each button and stick
+    # The last event of each button and stick.
+    latest: dict[str | int, ButtonEvent | StickEvent] = field(default_factory=dict)
 
 
 class GamepadSource(QObject):

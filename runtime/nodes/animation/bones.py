@@ -17,8 +17,10 @@ from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.scene.diagnostics import Diagnostic, ReferenceKind
-from diorama.runtime.scene.fields.basic import Field, Number, Text, as_choice
+from diorama.runtime.scene.fields.field import Field
+from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.fields.text import Text, as_choice
 from diorama.runtime.scene.problems import did_you_mean, excerpt
 
 _TURN_RATE = 8.0

@@ -16,8 +16,9 @@ from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
-from diorama.runtime.scene.fields.basic import Flag, Integer, Number
 from diorama.runtime.scene.fields.containers import MapOf
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Integer, Number
 from diorama.runtime.scene.fields.references import ClipName, ReferenceField
 
 

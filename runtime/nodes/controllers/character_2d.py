@@ -12,8 +12,9 @@ from diorama.runtime.nodes.physics.bodies import CharacterBody2D
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.sprites import Sprite2D
 from diorama.runtime.scene.diagnostics import Incanto, ReferenceKind
-from diorama.runtime.scene.fields.basic import Choice, Number
+from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.fields.text import Choice
 
 _TERMINAL_VELOCITY = 2000.0
 

@@ -16,7 +16,9 @@ from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.nodes.landscape.water import Water3D
 from diorama.runtime.nodes.physics.bodies import BodyKind, PhysicsMaterialBody, RigidBody3D
 from diorama.runtime.nodes.protocols import GameContext
-from diorama.runtime.scene.fields.basic import Choice, Flag, Number
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.text import Choice
 
 _SPRING_RATE = 24.0  # per second; critically damped, so it never overshoots
 _SKIN_TURN_RATE = 14.0

@@ -14,8 +14,9 @@ from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.nodes.physics.bodies import RigidBody3D
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, ReferenceKind
-from diorama.runtime.scene.fields.basic import Flag, Number, Vector
 from diorama.runtime.scene.fields.containers import ListOf, Record
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number, Vector
 from diorama.runtime.scene.fields.references import ReferenceField
 
 _WHEEL = Record(

@@ -14,8 +14,8 @@ from diorama.runtime.nodes.core.prop_checks import checked_value
 from diorama.runtime.nodes.core.reflection import Toggleable
 from diorama.runtime.nodes.core.script_names import script_attribute
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
-from diorama.runtime.scene.fields.basic import Flag, camel_case
 from diorama.runtime.scene.fields.containers import Record
+from diorama.runtime.scene.fields.field import Flag, camel_case
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.values import FrozenDict

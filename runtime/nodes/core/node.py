@@ -16,7 +16,7 @@ from diorama.runtime.nodes.core.script_names import script_attribute
 from diorama.runtime.nodes.protocols import NodeTree
 from diorama.runtime.scene.diagnostics import Diagnostic
 from diorama.runtime.scene.fields.affects import Affects
-from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.fields.field import Field
 
 if TYPE_CHECKING:
     from diorama.runtime.nodes.core.behavior import Behavior

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
 from diorama.runtime.nodes.core.reflection import Reflected
-from diorama.runtime.scene.fields.basic import Field, Fields
+from diorama.runtime.scene.fields.field import Field, Fields
 from diorama.runtime.scene.problems import did_you_mean
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, TypeVar
 
 from diorama.runtime.nodes.core.script_names import is_engine_module
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import Field, Fields, Flag
+from diorama.runtime.scene.fields.field import Field, Fields, Flag
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection
 from types import FrameType
 from typing import Any, TypeVar
 
-from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.fields.field import Field
 from diorama.runtime.scene.json_address import MISSING
 
 C = TypeVar("C", bound=type)

@@ -24,8 +24,8 @@ class SceneScope:
         self.reload()
 
     def reload(self) -> None:
-        self.notes = Diagnostics()
-        self.settings = self._settings_record.read(self.file.data, (), self.notes)
+        self.diagnostics = Diagnostics()
+        self.settings = self._settings_record.read(self.file.data, (), self.diagnostics)
 
     def chain(self) -> Iterator[SceneScope]:
         """Yields this scope, and then each enclosing one."""
@@ -42,7 +42,7 @@ class NodeSource(NamedTuple):
 
     raw: Json
     scope: SceneScope
-    notes: Diagnostics
+    diagnostics: Diagnostics
 
     @property
     def props(self) -> Json:

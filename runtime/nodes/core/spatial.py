@@ -12,7 +12,8 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.prop_checks import checked_value
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.affects import Affects
-from diorama.runtime.scene.fields.basic import MAX_NUMBER, Field, Flag, Number, Vector, is_number
+from diorama.runtime.scene.fields.field import Field, Flag
+from diorama.runtime.scene.fields.numbers import MAX_NUMBER, Number, Vector, is_number
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
 

@@ -7,7 +7,7 @@ import numpy as np
 from diorama.runtime.geometry import rotations
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.nodes.protocols import GameContext
-from diorama.runtime.scene.fields.basic import Choice
+from diorama.runtime.scene.fields.text import Choice
 
 
 class Billboard3D(Node3D):

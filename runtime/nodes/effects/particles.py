@@ -18,8 +18,10 @@ from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import Choice, Color, Flag, Integer, Number, Vector
 from diorama.runtime.scene.fields.containers import ListOf, Values
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Integer, Number, Vector
+from diorama.runtime.scene.fields.text import Choice, Color
 
 MAX_PARTICLES = 10_000
 

@@ -11,7 +11,9 @@ from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.hud.localization import ENGLISH, missing_strings, translated
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
-from diorama.runtime.scene.fields.basic import Choice, Color, Flag, Number, Vector
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number, Vector
+from diorama.runtime.scene.fields.text import Choice, Color
 from diorama.runtime.scene.json_text import Json
 
 ANCHORS = ("topLeft", "top", "topRight", "left", "center", "right", "bottomLeft", "bottom", "bottomRight")

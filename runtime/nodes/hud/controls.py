@@ -7,7 +7,7 @@ from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.hud.base import HudElement, text_size_field
 from diorama.runtime.nodes.hud.localization import TranslatableText
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import Flag
+from diorama.runtime.scene.fields.field import Flag
 
 
 class HudControl(HudElement, ToggleableNode):

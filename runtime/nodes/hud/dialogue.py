@@ -8,8 +8,9 @@ from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.hud.base import HudElement, anchor_field
 from diorama.runtime.nodes.hud.localization import format_value
 from diorama.runtime.nodes.protocols import GameContext
-from diorama.runtime.scene.fields.basic import Integer, Number, Text
 from diorama.runtime.scene.fields.containers import ListOf
+from diorama.runtime.scene.fields.numbers import Integer, Number
+from diorama.runtime.scene.fields.text import Text
 
 MAX_LINES = 1000
 MAX_CHOICES = 12

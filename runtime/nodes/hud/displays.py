@@ -9,8 +9,10 @@ from diorama.runtime.nodes.hud.base import HudElement, anchor_field, pixel_field
 from diorama.runtime.nodes.hud.localization import TranslatableText, format_value
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
-from diorama.runtime.scene.fields.basic import Color, Field, Flag, Integer, Number
 from diorama.runtime.scene.fields.containers import Record, Values
+from diorama.runtime.scene.fields.field import Field, Flag
+from diorama.runtime.scene.fields.numbers import Integer, Number
+from diorama.runtime.scene.fields.text import Color
 
 _FORMAT_PLACEHOLDER = "{}"
 _BANNER_OPTIONS = Record("options", {"color": Color("", ""), "seconds": Number(-1.0, "", minimum=0)}, open=True)

@@ -11,7 +11,8 @@ from diorama.runtime.nodes.hud.controls import HudControl, UiButton
 from diorama.runtime.nodes.hud.dialogue import UiDialogue
 from diorama.runtime.nodes.protocols import NodeTree
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import Choice, Number, Text
+from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.text import Choice, Text
 
 _FOCUS_STEPS = {"up": -1, "down": 1, "left": -1, "right": 1}
 MENU_ACTIONS = (*_FOCUS_STEPS, "accept", "back")

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from diorama.runtime.nodes.core.node import Node, to_json_value
 from diorama.runtime.scene.diagnostics import Diagnostic
-from diorama.runtime.scene.fields.basic import MultilineText, is_number
+from diorama.runtime.scene.fields.numbers import is_number
+from diorama.runtime.scene.fields.text import MultilineText
 from diorama.runtime.scene.problems import did_you_mean
 
 ENGLISH = "en"

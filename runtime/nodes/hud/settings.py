@@ -8,7 +8,8 @@ from diorama.runtime.nodes.hud.base import pixel_field
 from diorama.runtime.nodes.hud.controls import HudControl
 from diorama.runtime.nodes.hud.localization import ENGLISH, TranslatableText, languages
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.fields.basic import Choice, Integer, Number, is_number
+from diorama.runtime.scene.fields.numbers import Integer, Number, is_number
+from diorama.runtime.scene.fields.text import Choice
 from diorama.runtime.scene.json_text import Json
 
 _VOLUME_STEP = 0.05

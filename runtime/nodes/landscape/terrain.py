@@ -18,8 +18,9 @@ from diorama.runtime.nodes.landscape import terrain_generator
 from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, GeometryInstance3D, Visual
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.affects import Affects
-from diorama.runtime.scene.fields.basic import Choice, Integer, Number, SizeXZ
 from diorama.runtime.scene.fields.grids import PackedGrid
+from diorama.runtime.scene.fields.numbers import Integer, Number, SizeXZ
+from diorama.runtime.scene.fields.text import Choice
 
 MAX_TERRAIN_RESOLUTION = 513
 METRES_PER_SCULPT_UNIT = 0.01

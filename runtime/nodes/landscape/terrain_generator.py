@@ -13,9 +13,8 @@ from diorama.runtime.scene.colors import linear_rgb
 
 
 class TerrainTheme(NamedTuple):
-    height_function: Callable[
-        [Array, Array], Array
-    ]  # takes noise from 0 to 1, and the distance from the centre (1 at an edge)
+    # Takes noise from 0 to 1, and the distance from the centre (1 at an edge).
+    height_function: Callable[[Array, Array], Array]
     color_bands: tuple[tuple[float, str], ...]  # colours by fraction of the full height
     cliff_color: str
 

@@ -16,9 +16,10 @@ from diorama.runtime.nodes.physics.bodies import Body, RigidBody3D
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.meshes import Visual
 from diorama.runtime.scene.colors import linear_rgb
-from diorama.runtime.scene.fields.basic import Color, Number, SizeXZ
 from diorama.runtime.scene.fields.containers import Record
+from diorama.runtime.scene.fields.numbers import Number, SizeXZ
 from diorama.runtime.scene.fields.references import AnyJson
+from diorama.runtime.scene.fields.text import Color
 
 
 class Water3D(Node3D):

@@ -21,8 +21,9 @@ from diorama.runtime.nodes.physics.shape_fields import shape_records_2d, shape_r
 from diorama.runtime.nodes.visual.meshes import GeometryInstance3D
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.affects import Affects
-from diorama.runtime.scene.fields.basic import Flag, Number, Vec, Vector
 from diorama.runtime.scene.fields.containers import NumberList
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number, Vec, Vector
 from diorama.runtime.scene.values import FrozenDict
 
 DEFAULT_FRICTION = 0.5
@@ -84,7 +85,9 @@ class Body(Spatial, ToggleableNode):
             if geometry := self.auto_collider_source:
                 message = f"'{geometry.name}' did not load or is too dense to collide with, so physics skips the body."
             yield Diagnostic("warning", "no-collider", message)
-        elif not shape and not any("collider" in fault.address for it in self.sources for fault in it.notes.entries):
+        elif not shape and not any(
+            "collider" in diagnostic.address for it in self.sources for diagnostic in it.diagnostics.entries
+        ):
             yield Diagnostic("warning", "no-collider", "The body has no collider, so physics skips it.")
 
 

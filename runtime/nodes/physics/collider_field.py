@@ -60,7 +60,7 @@ class ColliderField(Variant):
         return self.initial_value(name, holder)
 
     def placed_shape(self, collider: Values, body: Body) -> PlacedShape | None:
-        if not collider or "fault" in collider:
+        if not collider or "error" in collider:
             return None
         if build := self.shapes[collider["shape"]].build:
             return PlacedShape.at(build(collider), collider["offset"])

@@ -17,8 +17,10 @@ from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
 from diorama.runtime.scene.fields.affects import Affects
-from diorama.runtime.scene.fields.basic import Choice, Field, Flag, Interval, Number, Numeric, Vector, with_unit
+from diorama.runtime.scene.fields.field import Field, Flag
+from diorama.runtime.scene.fields.numbers import Interval, Number, Numeric, Vector, with_unit
 from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.fields.text import Choice
 
 _AXIS_TOLERANCE_DEGREES = 1.0
 

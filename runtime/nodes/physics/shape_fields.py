@@ -8,8 +8,9 @@ import numpy as np
 from diorama.runtime.geometry import mesh_colliders, polygons, rotations, shapes
 from diorama.runtime.geometry.shapes import PlacedShape, Shape
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
-from diorama.runtime.scene.fields.basic import Field, FieldOptions, Fields, Flag, Number, Vector
 from diorama.runtime.scene.fields.containers import ListOf, NumberList, Record, Values, Variant
+from diorama.runtime.scene.fields.field import Field, FieldOptions, Fields, Flag
+from diorama.runtime.scene.fields.numbers import Number, Vector
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import did_you_mean
@@ -33,31 +34,31 @@ class ShapeRecord(Record):
         help: str,
         fields: Fields,
         build: Callable[[Values], Shape] | None,
-        fault: Callable[[Values], str] | None = None,
+        error: Callable[[Values], str] | None = None,
         **options: Unpack[FieldOptions],
     ) -> None:
         super().__init__(help, fields, **options)
         self.build = build
-        self._validate = fault
+        self._validate = error
         self._allowed = tuple(dict.fromkeys([*_INCANTO_KEYS[len(fields["offset"].default)], *fields]))
 
-    def convert(self, value: Json, at: Address, notes: Diagnostics) -> Values:
-        """Converts a collider. Invalid values get a `fault` key, so that they can still be shown and fixed."""
-        faults_before = len(notes.entries)
-        values = super().convert(value, at, notes)
-        fault = self._validate(values) if self._validate else ""
-        if fault:
-            if len(notes.entries) == faults_before:
-                notes.error("bad-trimesh" if "indices" in self.fields else "bad-shape", fault, at)
-            return FrozenDict(values, fault=fault)
+    def convert(self, value: Json, at: Address, diagnostics: Diagnostics) -> Values:
+        """Converts a collider. Invalid values get an `error` key, so that they can still be shown and fixed."""
+        count_before = len(diagnostics.entries)
+        values = super().convert(value, at, diagnostics)
+        error = self._validate(values) if self._validate else ""
+        if error:
+            if len(diagnostics.entries) == count_before:
+                diagnostics.error("bad-trimesh" if "indices" in self.fields else "bad-shape", error, at)
+            return FrozenDict(values, error=error)
         return values
 
-    def report_unknown(self, name: str, at: Address, notes: Diagnostics) -> None:
+    def report_unknown(self, name: str, at: Address, diagnostics: Diagnostics) -> None:
         if name in self._allowed:
-            notes.warn("unused-collider-key", f"This collider's shape does not use '{name}'.", (*at, name))
+            diagnostics.warn("unused-collider-key", f"This collider's shape does not use '{name}'.", (*at, name))
         else:
             hint = " It is a prop of the body." if name in _BODY_PROPS else did_you_mean(name, self._allowed)
-            notes.error("unknown-collider-key", f"Collider has no key '{name}'.{hint}", (*at, name))
+            diagnostics.error("unknown-collider-key", f"Collider has no key '{name}'.{hint}", (*at, name))
 
     def constraints(self) -> dict[str, Json]:
         return super().constraints() | {"propertyNames": {"enum": list(self._allowed)}}
@@ -117,7 +118,7 @@ def _compound_error(collider: Values) -> str:
     parts = collider["parts"]
     if not 0 < len(parts) <= MAX_PARTS:
         return f"A compound must have 1 to {MAX_PARTS} parts, and it has {len(parts)}."
-    return "" if all(part and "fault" not in part for part in parts) else "One of the compound's parts makes no shape."
+    return "" if all(part and "error" not in part for part in parts) else "One of the compound's parts makes no shape."
 
 
 def _compound_record(primitives: dict[str, ShapeRecord], common: Fields, rotation: Field[Any]) -> ShapeRecord:

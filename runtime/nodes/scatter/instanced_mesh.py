@@ -18,7 +18,7 @@ from diorama.runtime.nodes.physics.bodies import GeneratedShapeBody
 from diorama.runtime.nodes.visual.meshes import PrimitiveMeshNode, Visual
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.affects import Affects
-from diorama.runtime.scene.fields.basic import Flag
+from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.grids import NumberRows
 
 MAX_INSTANCES = 100_000

@@ -16,19 +16,10 @@ from diorama.runtime.nodes.scatter.vegetation import Vegetation, scatter_points
 from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
 from diorama.runtime.scene.colors import linear_rgb
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
-from diorama.runtime.scene.fields.basic import (
-    Choice,
-    Color,
-    FieldOptions,
-    Flag,
-    Integer,
-    Number,
-    RangeOptions,
-    SizeXZ,
-    Text,
-    Vector,
-)
 from diorama.runtime.scene.fields.containers import ListOf
+from diorama.runtime.scene.fields.field import FieldOptions, Flag
+from diorama.runtime.scene.fields.numbers import Integer, Number, RangeOptions, SizeXZ, Vector
+from diorama.runtime.scene.fields.text import Choice, Color, Text
 
 MAX_TREES = 5_000
 MAX_TUFTS = 100_000

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from diorama.runtime.geometry.rotations import Array, Vec, transform_points
 from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS, Ground, Node3D
 from diorama.runtime.nodes.visual.meshes import Visual
-from diorama.runtime.scene.fields.basic import Integer
+from diorama.runtime.scene.fields.numbers import Integer
 
 
 def scatter_points(random: Generator, count: int, area: Vec) -> Array:

@@ -20,8 +20,9 @@ from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
 from diorama.runtime.scene.colors import linear_rgb
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.affects import Affects
-from diorama.runtime.scene.fields.basic import Flag, Integer
+from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.grids import NumberRows
+from diorama.runtime.scene.fields.numbers import Integer
 
 MAX_VOXELS = 250_000
 TILE_NAMES = ("grass", "dirt", "stone", "sand", "bedrock", "wood", "leaves", "brick")

@@ -13,8 +13,10 @@ from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.sprites import Sprite2D
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
-from diorama.runtime.scene.fields.basic import Field, Flag, Integer, Number, Text, as_choice, is_number
 from diorama.runtime.scene.fields.containers import MapOf, Record
+from diorama.runtime.scene.fields.field import Field, Flag
+from diorama.runtime.scene.fields.numbers import Integer, Number, is_number
+from diorama.runtime.scene.fields.text import Text, as_choice
 from diorama.runtime.scene.problems import did_you_mean, excerpt
 
 _ANIMATION = Record(

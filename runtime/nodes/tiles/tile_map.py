@@ -26,10 +26,12 @@ from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.affects import Affects
-from diorama.runtime.scene.fields.basic import Color, Flag, Integer, Vector
 from diorama.runtime.scene.fields.containers import ListOf
+from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.grids import EncodedGrid, PackedGrid
+from diorama.runtime.scene.fields.numbers import Integer, Vector
 from diorama.runtime.scene.fields.references import FileReference
+from diorama.runtime.scene.fields.text import Color
 
 _CHUNK_SIZE = 64  # cells per side; a brush stroke rebuilds only the chunks that it touches
 _CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])

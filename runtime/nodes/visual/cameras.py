@@ -11,7 +11,8 @@ from diorama.runtime.geometry.view import GAME_SIZE, Size, View
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node2D, Node3D, Spatial
 from diorama.runtime.scene.diagnostics import Incanto, ReferenceKind
-from diorama.runtime.scene.fields.basic import Flag, Interval, Number
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Interval, Number
 from diorama.runtime.scene.fields.references import ReferenceField
 
 _FRUSTUM_METRES = 1.2

@@ -5,7 +5,9 @@ import numpy as np
 from diorama.runtime.geometry import wireframes
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.spatial import Node3D
-from diorama.runtime.scene.fields.basic import Color, Flag, Number
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.text import Color
 
 
 class Light3D(Node3D):

@@ -12,8 +12,10 @@ from diorama.runtime.nodes.core.spatial import Node2D, Node3D
 from diorama.runtime.scene.colors import linear_rgb, parse_color
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.affects import Affects
-from diorama.runtime.scene.fields.basic import Choice, Color, Flag, Number, Vec, Vector
 from diorama.runtime.scene.fields.containers import Record, Values
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number, Vec, Vector
+from diorama.runtime.scene.fields.text import Choice, Color
 from diorama.runtime.scene.json_address import Address
 
 UNIT_SIZE = (1.0, 1.0, 1.0)

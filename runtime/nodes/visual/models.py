@@ -24,8 +24,10 @@ from diorama.runtime.nodes.visual.meshes import GeometryInstance3D, Visual
 from diorama.runtime.scene.colors import linear_rgb
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.affects import Affects
-from diorama.runtime.scene.fields.basic import Color, Field, Flag, Number, as_choice
+from diorama.runtime.scene.fields.field import Field, Flag
+from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.fields.references import ClipName, FileReference
+from diorama.runtime.scene.fields.text import Color, as_choice
 from diorama.runtime.scene.problems import excerpt
 
 _CLIP_PROPS = ("animation", "animationUpper")

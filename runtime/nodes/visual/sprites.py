@@ -15,8 +15,10 @@ from diorama.runtime.nodes.core.spatial import Node2D
 from diorama.runtime.nodes.visual.meshes import Visual
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
-from diorama.runtime.scene.fields.basic import Choice, Color, Flag, MultilineText, Number, Vector
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number, Vector
 from diorama.runtime.scene.fields.references import FileReference
+from diorama.runtime.scene.fields.text import Choice, Color, MultilineText
 
 _PLACEHOLDER = Visual(meshes.square(), (64.0, 64.0, 1.0), (0.68, 0.72, 0.82), opacity=0.6, corner_radius=10)
 _GUESSED = Incanto.UNKNOWN

@@ -56,9 +56,8 @@ class BulletBackend(BulletQueries):
         self._friction = friction_coefficient(self)
         self._restitution = restitution_coefficient(self)
         self._dynamic: dict[int, None] = {}
-        self._custom_integrated: dict[
-            int, None
-        ] = {}  # bodies whose gravity or damping is applied here, and not by Bullet
+        # Bodies whose gravity or damping is applied here, and not by Bullet.
+        self._custom_integrated: dict[int, None] = {}
         self._impulses: dict[int, Array] = {}
         self._pending_velocity_changes: dict[int, Array] = {}  # for bodies that share their mass with their joints
         self._time = 0.0

@@ -42,9 +42,8 @@ class BulletJoints:
         self._client = backend.client
         self._rigid: dict[Any, _BulletJoint] = {}
         self._tethers: dict[Any, _BulletJoint] = {}
-        self._mass_sharers: dict[
-            int, list[tuple[int, int]]
-        ] = {}  # for each body, the helpers' parts that are welded to it
+        # For each body, the helpers' parts that are welded to it.
+        self._mass_sharers: dict[int, list[tuple[int, int]]] = {}
         self._collision_exceptions: Counter[frozenset[int]] = Counter()
         self._filtered_pairs: dict[int, set[int]] = {}
 

@@ -29,9 +29,8 @@ class BulletQueries(PhysicsBackend):
         self.client = BulletClient()
         self.bodies: dict[int, BulletBody] = {}
         self._shapes = ShapeCache(self.client)
-        self._probe_shape = self._shapes.acquire(
-            shapes.Sphere(_PROBE_RADIUS)
-        )  # a sphere of any size is this plus a distance
+        # A sphere of any size is this plus a distance.
+        self._probe_shape = self._shapes.acquire(shapes.Sphere(_PROBE_RADIUS))
 
     def poses(self, bodies: Sequence[int]) -> Array:
         poses = map(pybullet.getBasePositionAndOrientation, bodies, repeat(self.client.id))  # keywords are slow

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any, Self, Unpack, overload
 
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
-from diorama.runtime.scene.fields.basic import MAX_NUMBER, Field, FieldOptions, FieldOwner, Fields, T, is_number
+from diorama.runtime.scene.fields.field import Field, FieldOptions, FieldOwner, Fields, T
+from diorama.runtime.scene.fields.numbers import MAX_NUMBER, is_number
 from diorama.runtime.scene.fields.record_copy import editable_copy, with_entries
 from diorama.runtime.scene.fields.references import AnyJson
 from diorama.runtime.scene.json_address import Address, as_json, format_address
@@ -60,26 +61,26 @@ class Record(ContainerField[Values]):
     def accepts(self, value: Json) -> bool:
         return isinstance(value, dict)
 
-    def convert(self, value: Json, at: Address, notes: Diagnostics) -> Values:
+    def convert(self, value: Json, at: Address, diagnostics: Diagnostics) -> Values:
         values = dict(self._filled)
         for name, entry in value.items():
             if field := self.fields.get(name):
-                values[name] = field.read(entry, (*at, name), notes)
+                values[name] = field.read(entry, (*at, name), diagnostics)
             elif self.open:
-                UNDECLARED.read(entry, (*at, name), notes)
+                UNDECLARED.read(entry, (*at, name), diagnostics)
             else:
-                self.report_unknown(name, at, notes)
+                self.report_unknown(name, at, diagnostics)
         for name, field in self.fields.items():
             if field.required and name not in value:
-                notes.error("missing-key", f"{self.subject(at)} needs '{name}'.", at)
+                diagnostics.error("missing-key", f"{self.subject(at)} needs '{name}'.", at)
         return FrozenDict(values)
 
     def subject(self, at: Address) -> str:
         return f"'{format_address(at)}'" if at else "The file"
 
-    def report_unknown(self, name: str, at: Address, notes: Diagnostics) -> None:
+    def report_unknown(self, name: str, at: Address, diagnostics: Diagnostics) -> None:
         message = f"{self.subject(at)} has no key '{name}'. It is kept, and not used.{did_you_mean(name, self.fields)}"
-        notes.warn("unknown-key", message, (*at, name))
+        diagnostics.warn("unknown-key", message, (*at, name))
 
     def constraints(self) -> dict[str, Json]:
         required = [name for name, field in self.fields.items() if field.required]
@@ -109,20 +110,20 @@ class Variant(ContainerField[Values]):
     def accepts(self, value: Json) -> bool:
         return isinstance(value, dict)
 
-    def convert(self, value: Json, at: Address, notes: Diagnostics) -> Values:
+    def convert(self, value: Json, at: Address, diagnostics: Diagnostics) -> Values:
         if not value and not self.required:
             return FrozenDict()
         name = value.get(self.tag)
         if not isinstance(name, str) or name not in self.cases:
             cause = f"needs '{self.tag}'" if name is None else f"has no {self.tag} {excerpt(name)}"
             message = f"'{format_address(at)}' {cause}.{self.hint(str(name))} It can be {', '.join(self.cases)}."
-            notes.error(f"unknown-{self.tag}", message, at)
+            diagnostics.error(f"unknown-{self.tag}", message, at)
             return FrozenDict()
         rest = {key: entry for key, entry in value.items() if key != self.tag}
         case = self.cases[name]
         if case.incanto is not Incanto.YES:
-            notes.incanto_unsupported.append((case.incanto, (*at, self.tag)))
-        return FrozenDict({self.tag: name} | case.convert(rest, at, notes))
+            diagnostics.incanto_unsupported.append((case.incanto, (*at, self.tag)))
+        return FrozenDict({self.tag: name} | case.convert(rest, at, diagnostics))
 
     def _write_entries(self, holder: FieldOwner, at: Address, changes: Mapping[str, Any]) -> None:
         """A new case starts with its required keys, so that code can set the tag first and those keys after it."""
@@ -180,8 +181,8 @@ class ListOf(ContainerField[tuple[Any, ...]]):
     def accepts(self, value: Json) -> bool:
         return isinstance(value, list | tuple)
 
-    def convert(self, value: Json, at: Address, notes: Diagnostics) -> tuple[Any, ...]:
-        return tuple([self.item.read(entry, (*at, index), notes) for index, entry in enumerate(value)])
+    def convert(self, value: Json, at: Address, diagnostics: Diagnostics) -> tuple[Any, ...]:
+        return tuple([self.item.read(entry, (*at, index), diagnostics) for index, entry in enumerate(value)])
 
     def constraints(self) -> dict[str, Json]:
         return {"type": "array", "items": self.item.schema()}
@@ -209,8 +210,8 @@ class MapOf(ContainerField[Values]):
     def accepts(self, value: Json) -> bool:
         return isinstance(value, dict)
 
-    def convert(self, value: Json, at: Address, notes: Diagnostics) -> Values:
-        return FrozenDict({key: self.item.read(entry, (*at, key), notes) for key, entry in value.items()})
+    def convert(self, value: Json, at: Address, diagnostics: Diagnostics) -> Values:
+        return FrozenDict({key: self.item.read(entry, (*at, key), diagnostics) for key, entry in value.items()})
 
     def constraints(self) -> dict[str, Json]:
         return {"type": "object", "additionalProperties": self.item.schema()}
@@ -224,7 +225,7 @@ class NumberList(Field[tuple[float, ...]]):
     def accepts(self, value: Json) -> bool:
         return isinstance(value, list | tuple) and all(is_number(part) and abs(part) <= MAX_NUMBER for part in value)
 
-    def convert(self, value: Json, at: Address, notes: Diagnostics) -> tuple[float, ...]:
+    def convert(self, value: Json, at: Address, diagnostics: Diagnostics) -> tuple[float, ...]:
         return tuple(value)
 
     def constraints(self) -> dict[str, Json]:

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
 from diorama.runtime.scene.fields.affects import Affects
-from diorama.runtime.scene.fields.basic import MAX_NUMBER, Field, FieldOptions, is_number
+from diorama.runtime.scene.fields.field import Field, FieldOptions
+from diorama.runtime.scene.fields.numbers import MAX_NUMBER, is_number
 from diorama.runtime.scene.json_address import Address, format_address
 from diorama.runtime.scene.json_text import Json
 
@@ -56,18 +57,20 @@ class PackedGrid(Field[EncodedGrid]):
     def constraints(self) -> dict[str, Json]:
         return {"type": "string"}
 
-    def convert(self, value: str, at: Address, notes: Diagnostics) -> EncodedGrid:
+    def convert(self, value: str, at: Address, diagnostics: Diagnostics) -> EncodedGrid:
         form = _GRID_PATTERN.fullmatch(value)
         grid = EncodedGrid(value)
         try:
             if form and max(int(form[1]), int(form[2])) > self.max_side:
-                notes.error("too-large", f"'{format_address(at)}' is more than {self.max_side:,} cells a side.", at)
+                diagnostics.error(
+                    "too-large", f"'{format_address(at)}' is more than {self.max_side:,} cells a side.", at
+                )
             elif grid.cells.size or not value:
                 return grid
             else:
                 raise ValueError
         except (ValueError, zlib.error):
-            notes.error(
+            diagnostics.error(
                 "bad-grid", f"'{format_address(at)}' is damaged: it is not a packed grid of the size it states.", at
             )
         return EncodedGrid()
@@ -104,9 +107,9 @@ class NumberRows(Field[tuple[tuple[float, ...], ...]]):
             for row in value
         )
 
-    def convert(self, value: Json, at: Address, notes: Diagnostics) -> tuple[tuple[float, ...], ...]:
+    def convert(self, value: Json, at: Address, diagnostics: Diagnostics) -> tuple[tuple[float, ...], ...]:
         if len(value) > self.max_rows:
-            notes.error(
+            diagnostics.error(
                 "too-large", f"'{format_address(at)}' has {len(value):,} rows, and may have {self.max_rows:,}.", at
             )
             return ()

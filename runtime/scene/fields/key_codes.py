@@ -4,7 +4,7 @@ import string
 from typing import NamedTuple
 
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
-from diorama.runtime.scene.fields.basic import Text
+from diorama.runtime.scene.fields.text import Text
 from diorama.runtime.scene.json_address import Address, format_address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import did_you_mean
@@ -69,11 +69,13 @@ def parse_chord(text: str) -> Chord | None:
 
 
 class KeyCode(Text):
-    def convert(self, value: str, at: Address, notes: Diagnostics) -> str:
+    def convert(self, value: str, at: Address, diagnostics: Diagnostics) -> str:
         if parse_chord(value) is None:
-            notes.error("unknown-key-code", f"'{format_address(at[:-1])}' has no key code '{value}'.{_hint(value)}", at)
+            diagnostics.error(
+                "unknown-key-code", f"'{format_address(at[:-1])}' has no key code '{value}'.{_hint(value)}", at
+            )
         elif value not in CODES:
-            notes.incanto_unsupported.append((Incanto.NO, at))
+            diagnostics.incanto_unsupported.append((Incanto.NO, at))
         return value
 
     def constraints(self) -> dict[str, Json]:

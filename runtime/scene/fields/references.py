@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Unpack
 
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto, Reference, ReferenceKind
-from diorama.runtime.scene.fields.basic import Field, FieldOptions, Text, is_number
+from diorama.runtime.scene.fields.field import Field, FieldOptions
+from diorama.runtime.scene.fields.numbers import is_number
+from diorama.runtime.scene.fields.text import Text
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import Severity
@@ -25,18 +27,18 @@ class ReferenceField(Text):
         self.kind = kind
         self._if_dangling = if_dangling
 
-    def convert(self, value: str, at: Address, notes: Diagnostics) -> str:
+    def convert(self, value: str, at: Address, diagnostics: Diagnostics) -> str:
         if value and value != self.default:
-            notes.references.append(Reference(self.kind, value, at, self._if_dangling))
+            diagnostics.references.append(Reference(self.kind, value, at, self._if_dangling))
         return value
 
 
 class ClipName(Text):
     """The name of one of a model's own animation clips, or the $key of a file that holds one."""
 
-    def convert(self, value: str, at: Address, notes: Diagnostics) -> str:
+    def convert(self, value: str, at: Address, diagnostics: Diagnostics) -> str:
         if value.startswith("$"):
-            notes.references.append(Reference(ReferenceKind.ASSET, value, at))
+            diagnostics.references.append(Reference(ReferenceKind.ASSET, value, at))
         return value
 
 
@@ -49,27 +51,27 @@ class FileReference(ReferenceField):
         self.asset_type = asset_type
         self.suffixes = tuple(suffixes)
 
-    def convert(self, value: str, at: Address, notes: Diagnostics) -> str:
-        note_file_type(value, at, notes)
-        return super().convert(value, at, notes)
+    def convert(self, value: str, at: Address, diagnostics: Diagnostics) -> str:
+        note_file_type(value, at, diagnostics)
+        return super().convert(value, at, diagnostics)
 
 
-def note_file_type(url: str, at: Address, notes: Diagnostics) -> None:
+def note_file_type(url: str, at: Address, diagnostics: Diagnostics) -> None:
     if url.lower().endswith(".obj"):  # Incanto is known to load GLB, glTF and VRM
-        notes.incanto_unsupported.append((Incanto.UNKNOWN, at))
+        diagnostics.incanto_unsupported.append((Incanto.UNKNOWN, at))
 
 
 class AnyJson(Field[Json]):
     """JSON of any shape. Absolute paths and $keys in it are recorded, so that they survive a rename or a copy."""
 
-    def convert(self, value: Json, at: Address, notes: Diagnostics) -> Json:
+    def convert(self, value: Json, at: Address, diagnostics: Diagnostics) -> Json:
         if isinstance(value, str) and value.startswith("/root/"):
-            notes.references.append(Reference(ReferenceKind.NODE, value, at))
+            diagnostics.references.append(Reference(ReferenceKind.NODE, value, at))
         elif isinstance(value, str) and value.startswith("$"):
-            notes.references.append(Reference(ReferenceKind.ASSET, value, at, if_dangling=None))
+            diagnostics.references.append(Reference(ReferenceKind.ASSET, value, at, if_dangling=None))
         elif isinstance(value, dict | list):
             entries = value.items() if isinstance(value, dict) else enumerate(value)
             for key, entry in entries:
                 if not is_number(entry):
-                    self.convert(entry, (*at, key), notes)
+                    self.convert(entry, (*at, key), diagnostics)
         return value

@@ -180,9 +180,9 @@ class TreeBuilder:
     def _read(self, raw: Json, scope: SceneScope, known: list[NodeSource]) -> _ParsedNode:
         """Parses a raw node. `known` holds its earlier sources, whose prefab scopes its children already use."""
         source = NodeSource(raw, scope, Diagnostics())
-        keys = NODE_RECORD.read(raw, (), source.notes)
+        keys = NODE_RECORD.read(raw, (), source.diagnostics)
         if keys["script"]["name"]:
-            props = read_script(keys["script"], self.project, self.tree.dimension, source.notes)
+            props = read_script(keys["script"], self.project, self.tree.dimension, source.diagnostics)
             keys = keys | {"script": keys["script"] | {"props": props}}
         prefab: SceneFile | None = None
         if len(known) > 1:
@@ -190,18 +190,20 @@ class TreeBuilder:
         elif keys["instance"]:
             prefab = self._load_prefab(keys["instance"], source)
         if not prefab:
-            node_type = read_type(keys, self.project, self.tree.dimension, source.notes)
+            node_type = read_type(keys, self.project, self.tree.dimension, source.diagnostics)
             holder = "overrides" if keys["instance"] else "props"
-            values = read_props(node_type, keys[holder], (holder,), source.notes)
+            values = read_props(node_type, keys[holder], (holder,), source.diagnostics)
             parsed = _ParsedNode(node_type, [source], [keys], values)
         else:
             inner_scope = known[1].scope if len(known) > 1 else SceneScope(prefab, self.tree.dimension, scope)
             inner = self._read(prefab.data["root"], inner_scope, known[1:])
-            values = inner.values | read_props(inner.node_type, keys["overrides"], ("overrides",), source.notes)
+            values = inner.values | read_props(inner.node_type, keys["overrides"], ("overrides",), source.diagnostics)
             parsed = _ParsedNode(inner.node_type, [source, *inner.sources], [keys, *inner.keys], values)
         unused, used = ("props", "overrides") if keys["instance"] else ("overrides", "props")
         if keys[unused]:
-            source.notes.warn("unknown-key", f"This node's '{unused}' are not used. Put them in '{used}'.", (unused,))
+            source.diagnostics.warn(
+                "unknown-key", f"This node's '{unused}' are not used. Put them in '{used}'.", (unused,)
+            )
         return parsed
 
     def _load_prefab(self, url: str, source: NodeSource) -> SceneFile | None:
@@ -210,7 +212,7 @@ class TreeBuilder:
             if source.scope.is_within(prefab):
                 raise PrefabError("prefab-cycle", f"The prefab '{url}' contains itself.")
         except PrefabError as error:
-            source.notes.error(error.code, str(error), ("instance",))
+            source.diagnostics.error(error.code, str(error), ("instance",))
             return None
         return prefab
 
@@ -226,12 +228,12 @@ class TreeBuilder:
         node.behavior = kind(node) if kind else None
         if not node.parent:
             for failure in self.project.script_folder.failures:
-                parsed.sources[0].notes.error(SCRIPT_FAILED, str(failure))
+                parsed.sources[0].diagnostics.error(SCRIPT_FAILED, str(failure))
         for source in parsed.sources[1:]:
             source.scope.root = node
         node.override_sources = list(_inner_overrides(node))[::-1] if node.key.inner else []
         for patch in reversed(node.override_sources):
-            node.values = node.values | read_props(type(node), patch.props, patch.raw["at"], patch.notes)
+            node.values = node.values | read_props(type(node), patch.props, patch.raw["at"], patch.diagnostics)
 
 
 def _inner_overrides(node: Node) -> Iterator[NodeSource]:

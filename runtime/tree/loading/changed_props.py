@@ -17,11 +17,11 @@ def changed_plain_props(node: Node, key: str, old: Json) -> Values | None:
     It returns None if the whole node must be read again: when `key` does not hold its props, when a changed prop has
     or had a diagnostic or a reference, or when another layer or an alias may decide its value.
     """
-    raw, _, old_notes = node.sources[0]
+    raw, _, old_diagnostics = node.sources[0]
     old, new = {} if old is MISSING else old, raw.get(key, {})
     if key != props_key(raw) or not (isinstance(old, dict) and isinstance(new, dict)):
         return None
-    values, notes = {}, Diagnostics()
+    values, diagnostics = {}, Diagnostics()
     for name in old | new:
         value = new.get(name, MISSING)
         if name in PROP_ALIASES:
@@ -31,13 +31,15 @@ def changed_plain_props(node: Node, key: str, old: Json) -> Values | None:
         field = node.fields.get(name)
         if not field or (value is MISSING and node.is_instance):
             return None
-        values[name] = value if value is MISSING else field.read(value, (key, name), notes)
-    if notes or (old_notes and any(len(at) < 2 or at[1] in values for at in _addresses_in(old_notes))):
+        values[name] = value if value is MISSING else field.read(value, (key, name), diagnostics)
+    if diagnostics or (
+        old_diagnostics and any(len(at) < 2 or at[1] in values for at in _addresses_in(old_diagnostics))
+    ):
         return None
     return values
 
 
-def _addresses_in(notes: Diagnostics) -> Iterator[Address]:
-    yield from (it.address for it in notes.entries)
-    yield from (it.address for it in notes.references)
-    yield from (address for _, address in notes.incanto_unsupported)
+def _addresses_in(diagnostics: Diagnostics) -> Iterator[Address]:
+    yield from (it.address for it in diagnostics.entries)
+    yield from (it.address for it in diagnostics.references)
+    yield from (address for _, address in diagnostics.incanto_unsupported)

@@ -5,8 +5,9 @@ import dataclasses
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.placeholder import INCANTO_ICONS, PlaceholderNode, placeholder_type_for
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
-from diorama.runtime.scene.fields.basic import Field, Text
 from diorama.runtime.scene.fields.containers import UNDECLARED, ListOf, MapOf, Record, Values
+from diorama.runtime.scene.fields.field import Field
+from diorama.runtime.scene.fields.text import Text
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import did_you_mean
@@ -27,9 +28,9 @@ def name_error(name: str) -> str:
 
 
 class NodeNameField(Text):
-    def convert(self, value: str, at: Address, notes: Diagnostics) -> str:
-        if fault := name_error(value):
-            notes.error("bad-name", fault, at)
+    def convert(self, value: str, at: Address, diagnostics: Diagnostics) -> str:
+        if error := name_error(value):
+            diagnostics.error("bad-name", error, at)
         return value or self.default
 
     def constraints(self) -> dict[str, Json]:
@@ -79,43 +80,45 @@ NODE_RECORD = NodeRecord(
 )
 
 
-def read_type(keys: Values, project: Project, dimension: int, notes: Diagnostics) -> type[Node]:
+def read_type(keys: Values, project: Project, dimension: int, diagnostics: Diagnostics) -> type[Node]:
     name = keys["type"]
     node_type = project.types.get(name)
     if node_type and node_type.dimension in (None, dimension):
         if name in project.script_folder.types:
-            notes.incanto_unsupported.append((Incanto.UNKNOWN, ("type",)))
+            diagnostics.incanto_unsupported.append((Incanto.UNKNOWN, ("type",)))
         return node_type
     if node_type:
-        notes.warn("wrong-dimension", f"{name} nodes do nothing in a {dimension}D scene.", ("type",))
+        diagnostics.warn("wrong-dimension", f"{name} nodes do nothing in a {dimension}D scene.", ("type",))
     elif reason := project.script_folder.missing_class_message(name):
-        notes.warn("unknown-node-type", reason, ("type",))
+        diagnostics.warn("unknown-node-type", reason, ("type",))
     elif name in INCANTO_ICONS:
-        notes.warn("unknown-node-type", f"Diorama keeps {name} nodes, and does not act on them.", ("type",))
+        diagnostics.warn("unknown-node-type", f"Diorama keeps {name} nodes, and does not act on them.", ("type",))
     elif name:
         hint = did_you_mean(name, [*project.types, *INCANTO_ICONS], cutoff=0.7)
-        notes.warn("unknown-node-type", f"The type '{name}' is unknown. It is kept, and not acted on.{hint}", ("type",))
-    elif not notes.entries:
-        notes.error("missing-key", "The node needs a 'type' or an 'instance'.")
+        diagnostics.warn(
+            "unknown-node-type", f"The type '{name}' is unknown. It is kept, and not acted on.{hint}", ("type",)
+        )
+    elif not diagnostics.entries:
+        diagnostics.error("missing-key", "The node needs a 'type' or an 'instance'.")
     return placeholder_type_for(name, keys["props"] | keys["overrides"], dimension)
 
 
-def read_script(script: Values, project: Project, dimension: int, notes: Diagnostics) -> Values:
+def read_script(script: Values, project: Project, dimension: int, diagnostics: Diagnostics) -> Values:
     """Returns the script's props. An invalid one takes its default, and does not keep the scene from playing."""
     kind = project.behavior(script["name"], dimension)
     at = ("script", "props")
     of_script = Diagnostics()
     values = (kind.props(dimension) if kind else UNDECLARED).read(script["props"], at, of_script)
-    notes.references += of_script.references
-    notes.entries += [
+    diagnostics.references += of_script.references
+    diagnostics.entries += [
         dataclasses.replace(it, severity="warning") for it in of_script.entries if it.code != "missing-key"
     ]
     if kind and kind.incanto is not Incanto.YES:
-        notes.incanto_unsupported.append((kind.incanto, ("script", "name")))
+        diagnostics.incanto_unsupported.append((kind.incanto, ("script", "name")))
     else:
-        notes.incanto_unsupported += of_script.incanto_unsupported
+        diagnostics.incanto_unsupported += of_script.incanto_unsupported
     if not kind:
-        notes.warn("unknown-script", missing_script_message(script["name"], project, dimension), at[:1])
+        diagnostics.warn("unknown-script", missing_script_message(script["name"], project, dimension), at[:1])
     return values
 
 
@@ -131,7 +134,7 @@ def missing_script_message(script: str, project: Project, dimension: int) -> str
     )
 
 
-def read_props(node_type: type[Node], props: Values, holder: Address, notes: Diagnostics) -> Values:
+def read_props(node_type: type[Node], props: Values, holder: Address, diagnostics: Diagnostics) -> Values:
     """Returns the values of the given props that the type declares. `holder` is the address of `props`."""
     values = {}
     is_known = not issubclass(node_type, PlaceholderNode)
@@ -139,14 +142,16 @@ def read_props(node_type: type[Node], props: Values, holder: Address, notes: Dia
         at = (*holder, name)
         field = node_type.fields.get(name) or node_type.fields.get(PROP_ALIASES.get(name, ""))
         if field and ((is_known and not node_type.has_guessed_props) or field.accepts(value)):
-            values[field.name] = field.read(value, at, notes)
+            values[field.name] = field.read(value, at, diagnostics)
             continue
-        UNDECLARED.read(value, at, notes)
+        UNDECLARED.read(value, at, diagnostics)
         if field and is_known:
-            notes.warn("unknown-prop", f"Diorama's '{name}' is {field.expected}. This one is kept, and not used.", at)
+            diagnostics.warn(
+                "unknown-prop", f"Diorama's '{name}' is {field.expected}. This one is kept, and not used.", at
+            )
         elif is_known:
             hint = did_you_mean(name, node_type.fields)
-            notes.warn(
+            diagnostics.warn(
                 "unknown-prop", f"{node_type.__name__} has no prop '{name}'. It is kept, and not used.{hint}", at
             )
     return values

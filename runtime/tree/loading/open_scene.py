@@ -24,5 +24,5 @@ def open_tree(scene: FilePath, scripts: FilePath | None = None) -> SceneTree:
 def open_valid_tree(scene: FilePath, scripts: FilePath | None = None) -> SceneTree:
     """Like `open_tree`, but also raises SceneError if the scene has errors."""
     tree = open_tree(scene, scripts)
-    raise_on_errors(finding.problem for finding in validate(tree))
+    raise_on_errors(it.problem for it in validate(tree))
     return tree

@@ -9,7 +9,7 @@ from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.errors import SCRIPT_PACKAGE
 from diorama.runtime.nodes.core.reflection import Reflected, handler
 from diorama.runtime.scene.diagnostics import Diagnostics
-from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.fields.field import Field
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.tree.scripts.reserved_names import GENERATED_ATTRIBUTES, NAME_LISTS, reserved_names_of
 
@@ -60,9 +60,9 @@ def _member_errors(name: str, member: Any, base: type[Reflected], reserved: set[
     elif isinstance(member, Argument):
         yield f"can't have an Argument as its prop '{name}'. Those are for handlers."
     elif isinstance(member, Field):
-        notes = Diagnostics()
-        member.read(as_json(member.default), (name,), notes)
-        yield from (f"has a default that won't do: {fault.message}" for fault in notes.entries)
+        diagnostics = Diagnostics()
+        member.read(as_json(member.default), (name,), diagnostics)
+        yield from (f"has a default that won't do: {diagnostic.message}" for diagnostic in diagnostics.entries)
         if not isinstance(member.help, str):
             yield f"needs a sentence of help for '{name}', after its default."
 

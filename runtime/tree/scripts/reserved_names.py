@@ -15,7 +15,7 @@ from diorama import resources
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import Reflected
 from diorama.runtime.nodes.core.script_names import SharedName, is_engine_module
-from diorama.runtime.scene.fields.basic import Field
+from diorama.runtime.scene.fields.field import Field
 from diorama.runtime.scene.json_address import MISSING
 
 NAME_LISTS = ("signals", "readable", "saved")

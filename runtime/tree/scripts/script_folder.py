@@ -35,9 +35,8 @@ class ScriptFolder:
         self.is_trusted = is_trusted
         self.stamps = stamps_in(path)
         self.all_files = [it for it in self.stamps if it != path]
-        self.files = [
-            it for it in self.all_files if it.parent == path and it.name[0] != "_"
-        ]  # the rest are only imported
+        # A file in a subfolder, or whose name starts with an underscore, is only imported.
+        self.files = [it for it in self.all_files if it.parent == path and it.name[0] != "_"]
         self.class_locations = {name: line for file in reversed(self.files) for name, line in _classes_in(file).items()}
         self.behaviors: dict[str, type[Behavior]] = {}
         self.types: dict[str, type[Node]] = {}

@@ -34,7 +34,7 @@ def test_props_and_their_diagnostics_match_a_fresh_build_whatever_is_written(edi
             transaction.set(body.key.handle, ("props", name), rng.choice([MISSING, *PROP_VALUES[name]]))
         fresh = build(edited_scene.document.file.data).find("A")
         assert repr(sorted(body.values.items())) == repr(sorted(fresh.values.items()))
-        assert body.sources[0].notes == fresh.sources[0].notes
+        assert body.sources[0].diagnostics == fresh.sources[0].diagnostics
         assert np.array_equal(body.world_matrix, fresh.world_matrix)
 
 

@@ -23,8 +23,10 @@ from diorama.editor.transform.resize import Resizer, world_basis
 from diorama.editor.transform.world_pose import translate_nodes
 from diorama.panels.scene_tree.model import SceneTreeModel
 from diorama.runtime.headless import collider_report
-from diorama.runtime.scene.fields.basic import Choice, Flag, Number, Vector
 from diorama.runtime.scene.fields.containers import Variant
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number, Vector
+from diorama.runtime.scene.fields.text import Choice
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import serialize
 from diorama.runtime.scene.scene_file import raw_nodes
@@ -170,7 +172,12 @@ def drawn(edited_scene):
 def loaded_nodes(edited_scene):
     """Returns what was read from each node's JSON. An edit reads only its changed props, and must come to the same."""
     return [
-        (node.path, node.values, node.is_template, [(it.notes.entries, it.notes.references) for it in node.prop_layers])
+        (
+            node.path,
+            node.values,
+            node.is_template,
+            [(it.diagnostics.entries, it.diagnostics.references) for it in node.prop_layers],
+        )
         for node in edited_scene.tree.root.walk()
     ]
 

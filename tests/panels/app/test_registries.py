@@ -18,7 +18,7 @@ from diorama.panels.dialogs.command_palette import menu_entries
 from diorama.panels.docks.dock import Dock
 from diorama.panels.inspector.editor_types import FieldEditorType
 from diorama.panels.inspector.field_editors import FieldEditor
-from diorama.runtime.scene.fields.basic import Number, Vector
+from diorama.runtime.scene.fields.numbers import Number, Vector
 from tests.support.editor_driver import LEFT
 
 _Area = Qt.DockWidgetArea

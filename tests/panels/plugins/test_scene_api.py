@@ -206,6 +206,6 @@ def test_random_edits_keep_the_scene_valid_and_undo_restores_it(editor, api):
             except EditError as refusal:
                 assert target.path in str(refusal)
     assert accepted > 30
-    assert not [it for found in editor.edited_scene.tree.root.walk() for it in found.sources[0].notes.entries]
+    assert not [it for found in editor.edited_scene.tree.root.walk() for it in found.sources[0].diagnostics.entries]
     editor.press("Ctrl+Z")
     assert editor.data == before

@@ -10,10 +10,12 @@ from diorama.runtime.nodes import BUILT_IN_TYPES
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.physics.world import PhysicsWorld
-from diorama.runtime.scene.fields.basic import Choice, Color, Flag, Interval, Number, Vector
 from diorama.runtime.scene.fields.containers import ListOf, Record, Variant
+from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.grids import EncodedGrid, NumberRows, PackedGrid
+from diorama.runtime.scene.fields.numbers import Interval, Number, Vector
 from diorama.runtime.scene.fields.references import FileReference
+from diorama.runtime.scene.fields.text import Choice, Color
 from tests.support import models
 from tests.support.scenes import advance, build, node, scene
 

@@ -1,0 +1,37 @@
+"""The steps of a document's undo history."""
+
+import dataclasses
+from collections.abc import Callable
+
+from PySide6.QtGui import QUndoCommand
+
+from diorama.editor.document.changes import Change, SetKey
+from diorama.runtime.scene.urls import UrlConverter, with_converted_urls
+
+ApplyChanges = Callable[[list[Change]], list[Change]]  # returns the inverse of each change
+
+
+class UndoStep(QUndoCommand):
+    """One step of the undo history. Undo and redo both apply the stored changes, and store their inverses."""
+
+    def __init__(self, label: str, inverses: list[Change], apply_all: ApplyChanges) -> None:
+        super().__init__(label)
+        self._apply_all = apply_all
+        self._changes = inverses
+        self._is_new = True
+
+    def convert_urls(self, convert: UrlConverter) -> None:
+        self._changes = [
+            dataclasses.replace(it, value=with_converted_urls(it.key, it.value, convert))
+            if isinstance(it, SetKey) and it.key != "children"
+            else it
+            for it in self._changes
+        ]
+
+    def undo(self) -> None:
+        self._changes = self._apply_all(self._changes[::-1])
+
+    def redo(self) -> None:
+        if not self._is_new:  # pushing calls this, when the changes have already been made
+            self.undo()
+        self._is_new = False
