@@ -8,7 +8,8 @@ from types import FunctionType
 from typing import NamedTuple
 
 from diorama.editor.plugins.api.sealed import Sealed
-from diorama.runtime.nodes.core.errors import SCRIPT_PACKAGE, ScriptLocation
+from diorama.runtime.nodes.core.errors import ScriptLocation
+from diorama.runtime.nodes.core.script_names import SCRIPT_PACKAGE
 
 
 class CodeLine(NamedTuple):

@@ -23,17 +23,20 @@ from diorama.runtime.physics.sync.scene_sync import STEP_SECONDS
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError, raise_on_errors
+from diorama.runtime.scene.values import plain_data
 from diorama.runtime.tree.cloning import clone_subtree
 from diorama.runtime.tree.connections.manager import SignalLogger
 from diorama.runtime.tree.scene_tree import SceneTree
 from diorama.runtime.tree.validation import validate
 
 
-@sharing_names_except(["dt", "spawn", "clone"])
+@sharing_names_except("dt", "ticks", "random", "stored", "input", "physics", "spawn", "clone")
 class Game:
     """The running game, which each callback receives. Its tree and physics world are replaced when a scene starts."""
 
     dt = STEP_SECONDS
+    tree: SceneTree
+    is_time_running: bool
     _callbacks: CallbackDispatcher
     _stage: Stage | None
     _pick_cache: dict[Size, Node | None]
@@ -111,7 +114,7 @@ class Game:
 
     def spawn(self, raw: Json, parent: Node) -> Node:
         """Adds a node from its JSON. Raises SceneError if it has errors, and then adds nothing."""
-        top = self.tree.builder.spawn(raw, parent)
+        top = self.tree.builder.spawn(plain_data(raw), parent)
         try:
             raise_on_errors(it.problem for it in validate(self.tree, under=top))
         except SceneError:

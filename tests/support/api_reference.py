@@ -36,7 +36,7 @@ _CHARACTER = "is_on_floor is_on_wall is_on_ceiling"
 # The public methods and properties of each class. A node type's handlers are public too.
 _MEMBERS = {
     diorama.Behavior: "ready fixed_update update apply restored guide marks find emit",
-    diorama.Node: "path ready fixed_update update apply guide emit connect disconnect set",
+    diorama.Node: "path ready fixed_update update apply guide emit connect disconnect get set",
     diorama.Node2D: _SPATIAL,
     diorama.Node3D: _SPATIAL,
     diorama.Area2D: "overlapping",

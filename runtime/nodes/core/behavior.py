@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterator
-from functools import cache
 from typing import Any, ClassVar, Self
+from weakref import WeakKeyDictionary
 
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.local_check import local_check
@@ -19,6 +19,8 @@ from diorama.runtime.scene.fields.field import Flag, camel_case
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.values import FrozenDict
+
+_records: WeakKeyDictionary[type, dict[int, Record]] = WeakKeyDictionary()  # weak, since each Play reloads scripts
 
 
 class Behavior(Toggleable):
@@ -37,8 +39,14 @@ class Behavior(Toggleable):
         self.node = node
 
     @classmethod
-    @cache
     def props(cls, dimension: int) -> Record:
+        records = _records.setdefault(cls, {})
+        if dimension not in records:
+            records[dimension] = cls._props_record(dimension)
+        return records[dimension]
+
+    @classmethod
+    def _props_record(cls, dimension: int) -> Record:
         fields = {name: it.for_2d() if dimension == 2 else it for name, it in cls.fields.items()}
         fields["enabled"] = fields.pop("enabled")
         return Record(inspect.cleandoc(vars(cls).get("__doc__") or ""), fields, open=True)

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from diorama.runtime.nodes.core.node import Node
-
-SCRIPT_PACKAGE = "_diorama_scripts_"  # the prefix of every script module's name
+from diorama.runtime.nodes.core.script_names import SCRIPT_PACKAGE
 
 
 class ScriptLocation(NamedTuple):

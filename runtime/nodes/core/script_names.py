@@ -1,17 +1,22 @@
 """Lets a script and Diorama use one name for two things, so that a member added later never breaks a script.
 
-A `SharedName` stands in a class for such a name. It looks at which module is asking: Diorama's own code always gets
-Diorama's member, and any other code gets the script's, if the script has defined or assigned one.
+A `SharedName` stands in a class for such a name. It looks at which module is asking: a script gets its own member, if
+it has defined or assigned one, and any other code always gets Diorama's.
 """
 
+import dis
+import inspect
 import logging
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable
+from functools import cache, cached_property
 from types import FrameType
 from typing import Any, TypeVar
 
 from diorama.runtime.scene.fields.field import Field
 from diorama.runtime.scene.json_address import MISSING
+
+SCRIPT_PACKAGE = "_diorama_scripts_"  # the prefix of every script module's name
 
 C = TypeVar("C", bound=type)
 
@@ -38,10 +43,12 @@ class SharedName:
         self._name = name
         self._script_key = f"{name} (script)"  # where an instance keeps the script's value
         self._has_warned = False
+        if isinstance(script_member, cached_property):
+            script_member.attrname = self._script_key
 
     def __get__(self, instance: Any, owner: type) -> Any:
         values = {} if instance is None else vars(instance)
-        if not _is_engine_frame(sys._getframe(1)):
+        if _is_script_frame(sys._getframe(1)):
             if self._script_key in values:
                 return values[self._script_key]
             if self.script_member is not MISSING:
@@ -55,21 +62,15 @@ class SharedName:
         return _bind(self.engine_member, instance, owner)
 
     def __set__(self, instance: Any, value: Any) -> None:
-        caller = sys._getframe(1)
-        if _is_engine_frame(caller):
+        if not _is_script_frame(sys._getframe(1)):
             _assign(self.engine_member, instance, self._name, value)
-        elif self.script_member is not MISSING or self._script_key in vars(instance):
-            _assign(self.script_member, instance, self._script_key, value)
-        elif not _is_settable(self.engine_member):
-            vars(instance)[self._script_key] = value
-        elif _is_method_of(caller, instance):  # a script that is older than the member may keep its own state there
+            return
+        if self.script_member is MISSING and _is_settable(self.engine_member):
             self._warn_of_hiding(instance)
-            vars(instance)[self._script_key] = value
-        else:
-            self.engine_member.__set__(instance, value)
+        _assign(self.script_member, instance, self._script_key, value)
 
     def __delete__(self, instance: Any) -> None:
-        key = self._name if _is_engine_frame(sys._getframe(1)) else self._script_key
+        key = self._script_key if _is_script_frame(sys._getframe(1)) else self._name
         if vars(instance).pop(key, MISSING) is MISSING:
             raise AttributeError(self._name)
 
@@ -78,29 +79,35 @@ class SharedName:
             self._has_warned = True
             is_prop = isinstance(self.engine_member, Field)
             call = f'set("{self.engine_member.name}", value)' if is_prop else f"set_{self._name}(value)"
-            message = "%s assigns self.%s, which makes an attribute of its own. To change the node, call self.%s."
+            message = "Assigning %s.%s makes an attribute of the script's own. To change the node, call its %s."
             logging.getLogger("diorama").warning(message, type(instance).__name__, self._name, call)
 
 
-def sharing_names_except(reserved: Collection[str]) -> Callable[[C], C]:
-    """Decorates a class that scripts don't subclass, so that they can still assign any of its other public names."""
+@cache
+def names_used_by(kind: type) -> set[str]:
+    """Returns the names that a class itself defines, declares, or assigns in its `__init__`."""
+    names = {*vars(kind), *inspect.get_annotations(kind)}
+    if init := vars(kind).get("__init__"):
+        names.update(it.argval for it in dis.get_instructions(init) if it.opname == "STORE_ATTR")
+    return {name for name in names if not name.startswith("__")}
+
+
+def sharing_names_except(*reserved: str) -> Callable[[C], C]:
+    """Decorates a class that scripts don't extend, so that they can still assign any of its other public names."""
 
     def share(kind: C) -> C:
-        for name, member in list(vars(kind).items()):
-            if not name.startswith("_") and name not in reserved:
-                setattr(kind, name, SharedName(name, member))
+        for name in names_used_by(kind).difference(reserved):
+            if not name.startswith("_"):
+                setattr(kind, name, SharedName(name, vars(kind).get(name, MISSING)))
         return kind
 
     return share
 
 
-def _is_engine_frame(frame: FrameType) -> bool:
+def _is_script_frame(frame: FrameType) -> bool:
+    """This module counts as a script, which is how `script_attribute` sees what a script sees."""
     module = frame.f_globals.get("__name__", "")
-    return is_engine_module(module) and module != __name__
-
-
-def _is_method_of(frame: FrameType, instance: object) -> bool:
-    return frame.f_locals.get("self") is instance
+    return module.startswith(SCRIPT_PACKAGE) or module == __name__
 
 
 def _is_settable(member: Any) -> bool:

@@ -71,7 +71,7 @@ class Spatial(Node):
 
     @property
     def world_position(self) -> Vec:
-        """Where the node is in the world. It can be set."""
+        """Where the node is in the world. On a built-in node, it can be assigned."""
         return tuple(self._world_point()[: self.dimension].tolist())
 
     @world_position.setter
@@ -80,7 +80,7 @@ class Spatial(Node):
 
     @property
     def world_rotation(self) -> Any:
-        """How the node is turned in the world, in the form and the degrees of `rotation`. It can be set."""
+        """How the node is turned in the world, in the form of `rotation`. On a built-in node, it can be assigned."""
         return self.rotation_prop_from_matrix(rotations.to_matrix(self.rigid_pose[3:]))
 
     @world_rotation.setter
@@ -90,7 +90,7 @@ class Spatial(Node):
     def set_world_position(self, point: Sequence[float]) -> None:
         """Sets `position` so that the node is at this point in the world."""
         target = np.array(rotations.in_3d(checked_value(self, self.fields, "position", point, self)))
-        self.set("position", rotations.transform_points(np.linalg.pinv(self._parent_matrix()), target))
+        self.set("position", tuple(rotations.transform_points(np.linalg.pinv(self._parent_matrix()), target)))
 
     def set_world_rotation(self, rotation: Any) -> None:
         """Sets `rotation` so that the node is turned like this in the world."""

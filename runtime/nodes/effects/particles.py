@@ -64,7 +64,9 @@ class Particles(Spatial):
     lifetime = _MinMax((0.8, 1.4), "How long each lasts.", unit="s", minimum=0.01, maximum=600)
     speed = _MinMax((40.0, 80.0), "How fast each sets off.", unit="px/s", step=0.5)
     direction_deg = Number(-90.0, "Which way. −90 is up, and 0 is +x.", unit="°", step=0.5)
-    spread_deg = Number(30.0, "The width of the cone around that.", unit="°", minimum=0, maximum=360, step=0.5)
+    spread_deg = Number(
+        30.0, "The width of the cone around that.", unit="°", minimum=0, maximum=360, step=0.5, strict=True
+    )
     gravity = Vector((0.0, 0.0), "Their own pull. +y is down.", unit="px/s²", step=1)
     drag = Number(0.0, "How fast they slow down.", unit="/s", minimum=0)
     size_start = _pixel_field(16.0, "How wide each starts.")

@@ -71,6 +71,7 @@ class Terrain3D(GeometryInstance3D, Ground):
         "Points along each side.",
         minimum=2,
         maximum=MAX_TERRAIN_RESOLUTION,
+        strict=True,
         step=0.5,
         incanto=Incanto.NO,
         affects=Affects.GEOMETRY,

@@ -32,7 +32,7 @@ class Water3D(Node3D):
 
     size = SizeXZ((100.0, 100.0), "Its width and depth.", unit="m", minimum=0.01, maximum=100_000, step=0.25)
     swell = Number(0.15, "How high its waves rise above its level.", unit="m", minimum=0, maximum=50, step=0.005)
-    swell_wavelength = Number(10.0, "From one crest to the next.", unit="m", minimum=0.5, step=0.05)
+    swell_wavelength = Number(10.0, "From one crest to the next.", unit="m", minimum=0.5, step=0.05, strict=True)
     swell_direction_deg = Number(0.0, "Where they run, from +z toward +x.", unit="°", step=0.5)
     drag = Number(1.5, "How fast it slows what floats in it.", unit="/s", minimum=0)
     opacity = Number(0.8, "0 is clear, seen from above.", minimum=0, maximum=1, step=0.005)

@@ -68,7 +68,12 @@ class Tree3D(Vegetation):
     type_ = Choice("conifer", list(_SPECIES), "What grows.", closed=False)
     height = Number(0.0, "How tall it is. At 0 that depends on its type.", unit="m", minimum=0, maximum=200)
     count = Integer(
-        1, "More than one are spread over the area, and vary in size.", minimum=0, maximum=MAX_TREES, step=0.2
+        1,
+        "More than one are spread over the area, and vary in size.",
+        strict=True,
+        minimum=0,
+        maximum=MAX_TREES,
+        step=0.2,
     )
     area = _area_field(20.0, when=lambda tree: tree.count > 1)
     canopy_color = Color("", "Its leaves. With none, those of its type.", when=lambda tree: tree.type_ != "dead")
@@ -115,7 +120,9 @@ class Foliage3D(Vegetation):
     icon = "mdi6.grass"
 
     area = _area_field(10.0)
-    density = Number(8.0, "Tufts on each square metre where it grows.", unit="/m²", minimum=0, maximum=1000, step=0.05)
+    density = Number(
+        8.0, "Tufts on each square metre where it grows.", unit="/m²", minimum=0, maximum=1000, step=0.05, strict=True
+    )
     coverage = Number(1.0, "The share of the area where it grows. The rest is bare.", minimum=0, maximum=1, step=0.005)
     height = Number(0.3, "How tall a tuft is, on average.", unit="m", minimum=0.01, maximum=20, step=0.005)
     color = Color("#74ad48", "Its colour, which varies from place to place.", incanto=Incanto.UNKNOWN)

@@ -209,8 +209,8 @@ def _body_params(node: Body) -> BodyParams:
             mass=node.mass,
             gravity_scale=node.gravity_scale,
             fixed_rotation=node.fixed_rotation,
-            linear_damping=node.linear_damping,
-            angular_damping=node.angular_damping,
+            linear_damping=max(node.linear_damping, 0),
+            angular_damping=max(node.angular_damping, 0),
         )
     return params
 

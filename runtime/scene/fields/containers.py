@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any, Self, Unpack, overload
 
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
+from diorama.runtime.scene.fields.editable_copies import editable_copy, is_read_by_engine, with_entries
 from diorama.runtime.scene.fields.field import Field, FieldOptions, FieldOwner, Fields, T
 from diorama.runtime.scene.fields.numbers import MAX_NUMBER, is_number
-from diorama.runtime.scene.fields.record_copy import editable_copy, with_entries
 from diorama.runtime.scene.fields.references import AnyJson
 from diorama.runtime.scene.json_address import Address, as_json, format_address
 from diorama.runtime.scene.json_text import Json
@@ -28,7 +28,10 @@ class ContainerField(Field[T]):
     @overload
     def __get__(self, holder: FieldOwner, owner: type) -> T: ...
     def __get__(self, holder: FieldOwner | None, owner: type) -> Any:
-        return self if holder is None else editable_copy(holder.get(self.name), partial(self._write_entries, holder))
+        if holder is None:
+            return self
+        value = holder.get(self.name)
+        return value if is_read_by_engine() else editable_copy(value, partial(self._write_entries, holder))
 
     def _write_entries(self, holder: FieldOwner, at: Address, changes: Mapping[str, Any]) -> None:
         holder.set(self.name, with_entries(holder.get(self.name), at, changes))
@@ -47,15 +50,17 @@ class Record(ContainerField[Values]):
         self.open = open
 
     def coerce(self, value: Any, at: Address) -> Values:
-        """Fills in the keys that are left out. An unknown key is then taken for a misspelling of one of them."""
+        """Fills in the keys that are left out. It keeps an unknown key, unless that may be a misspelt one."""
         if not isinstance(value, Mapping):
             self.refuse(value, at)
         values = dict(self._filled)
         for name, entry in value.items():
             if field := self.fields.get(name):
                 values[name] = field.coerce(entry, (*at, name))
-            elif not self.open and not value.keys() >= self.fields.keys():
-                raise ValueError(f"{self.subject(at)} has no key '{name}'.{did_you_mean(str(name), self.fields)}")
+            elif (hint := did_you_mean(str(name), self.fields)) or self.fields.keys() - value.keys():
+                raise ValueError(f"{self.subject(at)} has no key '{name}'.{hint}")
+            else:
+                values[name] = entry
         return FrozenDict(values)
 
     def accepts(self, value: Json) -> bool:

@@ -3,11 +3,14 @@
 import copy
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
-from typing import TYPE_CHECKING, Any, Unpack
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, Self, Unpack, overload
+
+import numpy as np
 
 from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.fields.affects import Affects
+from diorama.runtime.scene.fields.editable_copies import SetAsArray, SetAsList, is_read_by_engine, vector_copy
 from diorama.runtime.scene.fields.field import Field, FieldOptions, FieldOwner, T
 from diorama.runtime.scene.json_address import Address, format_address
 from diorama.runtime.scene.json_text import Json
@@ -26,6 +29,7 @@ class RangeOptions(FieldOptions, total=False):
     minimum: float
     maximum: float
     positive: bool  # zero or less is an error, whereas leaving the range is only a warning
+    strict: bool  # a count or a size: code may not set it below the range to 0 or less, nor a count above it
     zero_in_code: bool  # although it is `positive` in a file, code may set it to zero or less
     step: float  # the change for each pixel that the value is dragged
 
@@ -35,6 +39,7 @@ class Numeric(Field[T]):
         self.minimum = options.pop("minimum", -MAX_NUMBER)
         self.maximum = options.pop("maximum", MAX_NUMBER)
         self.positive = options.pop("positive", False)
+        self.strict = options.pop("strict", False)
         self.zero_in_code = options.pop("zero_in_code", False)
         self.step = options.pop("step", 0.01)
         if self.positive:
@@ -54,7 +59,7 @@ class Numeric(Field[T]):
         """Checks one number of the value `whole`.
 
         One that is merely out of range is kept as it is, so that code reads back what it wrote: a fade that ends
-        when the opacity is below 0 would otherwise never end. Infinity, as in "no limit", becomes the end of the range.
+        when the opacity is below 0 would otherwise never end. A huge one means "no limit", so it is clamped.
         """
         try:
             number = math.nan if isinstance(value, str | bytes) else float(value)
@@ -64,11 +69,17 @@ class Numeric(Field[T]):
             return number
         if math.isnan(number):
             self.refuse(whole, at)
-        if self.positive and number <= 0 and not self.zero_in_code:
-            self.refuse(whole, at, "above 0")
-        if math.isinf(number) and self.affects & (Affects.POSE | Affects.VELOCITY | Affects.SHAPE):
-            self.refuse(whole, at, "finite")
-        return self.clamp(number) if math.isinf(number) else number
+        if self.positive and number < 1 / MAX_NUMBER and not self.zero_in_code:
+            self.refuse(whole, at, "above 0" if number <= 0 else f"at least {1 / MAX_NUMBER:g}")
+        if abs(number) > MAX_NUMBER:
+            if self.affects & (Affects.POSE | Affects.VELOCITY | Affects.SHAPE):
+                self.refuse(whole, at, f"within ±{MAX_NUMBER:.0e}")
+            return self.clamp(number)
+        if self.strict and (number <= 0 or isinstance(self, Integer)):
+            self.refuse(
+                whole, at, f"at least {self.minimum:g}" if number < self.minimum else f"at most {self.maximum:g}"
+            )
+        return number
 
     def _within_range(self, value: float, at: Address, diagnostics: Diagnostics) -> float:
         if self.minimum <= value <= self.maximum:
@@ -103,7 +114,8 @@ class Number(Numeric[float]):
     def coerce(self, value: Any, at: Address) -> float:
         if value is None and self.default == 0:  # 0 means none
             return self.default
-        return self._coerce_number(value, at, value)
+        number = self._coerce_number(value, at, value)
+        return value if type(value) is int and value == number else number
 
     def accepts(self, value: Json) -> bool:
         return is_number(value)
@@ -146,11 +158,25 @@ class Vector(Numeric[Vec]):
     def coerce(self, value: Any, at: Address) -> Vec:
         """Takes any sequence of numbers. Two and three stand for each other, since a 2D ray hit has three."""
         parts = self._coerce_parts(value, at)
-        if len(parts) == len(self.default):
-            return parts
-        if {len(parts), len(self.default)} != {2, 3}:
-            self.refuse(value, at)
-        return (*parts, *self.default[2:])[: len(self.default)]
+        if len(parts) != len(self.default):
+            if {len(parts), len(self.default)} != {2, 3}:
+                self.refuse(value, at)
+            parts = (*parts, *self.default[2:])[: len(self.default)]
+        if isinstance(value, list):
+            return SetAsList(parts)
+        return SetAsArray(parts) if isinstance(value, np.ndarray) else parts
+
+    @overload
+    def __get__(self, holder: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, holder: FieldOwner, owner: type) -> Vec: ...
+    def __get__(self, holder: FieldOwner | None, owner: type) -> Any:
+        if holder is None:
+            return self
+        value = holder.get(self.name)
+        if type(value) in (SetAsList, SetAsArray) and not is_read_by_engine():
+            return vector_copy(value, partial(holder.set, self.name))
+        return value
 
     if TYPE_CHECKING:  # a type checker should accept whatever `coerce` does
 

@@ -74,7 +74,7 @@ class Choice(Text):
 
 
 def as_choice(field: Field[str], value: str, choices: Sequence[str]) -> Choice:
-    """Returns a text field as a `Choice` of the values that make sense now, for a node's `field_as_shown`."""
+    """Returns a text field as a `Choice` of the values that make sense now, for a node's `inspector_field_for`."""
     return _cached_choice(field, tuple(dict.fromkeys([field.default, *choices, value])))
 
 
@@ -86,7 +86,7 @@ def _cached_choice(field: Field[str], choices: tuple[str, ...]) -> Choice:
 
 
 class Color(Text):
-    """A colour as CSS writes it, such as #ff8800 or red."""
+    """A colour, such as #ff8800 or red."""
 
     expected = 'a colour such as "#ff8800"'
 

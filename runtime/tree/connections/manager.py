@@ -49,7 +49,7 @@ class ConnectionManager(TreeObserver):
         self._active: dict[Node, dict[str, dict[_Link, None]]] = {}  # by emitter and signal
         self._by_end: dict[Node, dict[_Link, None]] = {}
         self._of_freed: dict[Node, list[_Link]] = {}  # a script may still clone a freed node of the scene
-        self._waiting: dict[SceneScope, set[int]] = {}  # the indices of connections that lack an end
+        self._waiting: dict[SceneScope, set[int]] = {}  # the indices of connections that have never had both ends
 
     def start(self, loggers: list[SignalLogger]) -> None:
         """Wires the connections of the scene and its prefabs. Only a game does so. `loggers` hear every signal."""
@@ -108,8 +108,6 @@ class ConnectionManager(TreeObserver):
             for scope in scopes_rooted_at(node):
                 self._waiting.pop(scope, None)
         for link in links:
-            if isinstance(link.target, Connection) and link.is_active and not link.cloned_ends:
-                self._wait_for_ends(link.target.scope, link.target.position_in_list)
             self._remove(link)
 
     def _links_from(self, emitter: Node, signal: str) -> tuple[_Link, ...]:
@@ -121,7 +119,7 @@ class ConnectionManager(TreeObserver):
                 self._wire(scope, range(len(scope.settings["connections"])))
 
     def _wire_waiting(self, top: Node) -> None:
-        """Wires the connections whose missing end has just arrived, such as a player that is spawned again."""
+        """Wires the connections whose missing end has just arrived, such as a player that a script spawns."""
         if not self._waiting:
             return
         names = {top.name, *(f"%{node.name}" for node in top.walk())}
@@ -136,11 +134,7 @@ class ConnectionManager(TreeObserver):
                 self._waiting.get(scope, set()).discard(index)
                 self._add_connection(connection)
             else:
-                self._wait_for_ends(scope, index)
-
-    def _wait_for_ends(self, scope: SceneScope, index: int) -> None:
-        if scope.root in self._tree:
-            self._waiting.setdefault(scope, set()).add(index)
+                self._waiting.setdefault(scope, set()).add(index)
 
     def _add_connection(self, connection: Connection, cloned_ends: tuple[Node, ...] = ()) -> None:
         emitter, receiver = connection.emitter, connection.receiver

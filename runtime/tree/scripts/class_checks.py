@@ -6,8 +6,8 @@ from typing import Any
 
 from diorama.runtime.behaviors.script_fields import Argument
 from diorama.runtime.nodes.core.behavior import Behavior
-from diorama.runtime.nodes.core.errors import SCRIPT_PACKAGE
 from diorama.runtime.nodes.core.reflection import Reflected, handler
+from diorama.runtime.nodes.core.script_names import SCRIPT_PACKAGE
 from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.fields.field import Field
 from diorama.runtime.scene.json_address import as_json

@@ -14,7 +14,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from diorama.runtime.nodes.core.errors import SCRIPT_PACKAGE
+from diorama.runtime.nodes.core.script_names import SCRIPT_PACKAGE
 
 PrintCallback = Callable[[str], None]
 

@@ -4,17 +4,15 @@
 first use it. Nothing is ever added to a class there, since an older script may already use the name.
 """
 
-import dis
-import inspect
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from diorama import resources
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import Reflected
-from diorama.runtime.nodes.core.script_names import SharedName, is_engine_module
+from diorama.runtime.nodes.core.script_names import SharedName, is_engine_module, names_used_by
 from diorama.runtime.scene.fields.field import Field
 from diorama.runtime.scene.json_address import MISSING
 
@@ -52,7 +50,7 @@ def separate_names(kind: type[Reflected]) -> None:
                 field.inherit(_member(engine_classes, name))
             else:
                 field.is_script_prop = True
-    for name in {name for it in engine_classes for name in _names_used_by(it)} - reserved:
+    for name in {name for it in engine_classes for name in names_used_by(it)} - reserved:
         setattr(kind, name, SharedName(name, _member(engine_classes, name), _member(script_classes, name)))
 
 
@@ -61,17 +59,11 @@ def _engine_classes(kind: type) -> list[type]:
 
 
 def _member(classes: Iterable[type], name: str) -> Any:
-    member = next((vars(it)[name] for it in classes if name in vars(it)), MISSING)
-    return member.script_member if isinstance(member, SharedName) else member
-
-
-@cache
-def _names_used_by(engine_class: type) -> set[str]:
-    names = {*vars(engine_class), *inspect.get_annotations(engine_class), *_assigned_attributes(engine_class)}
-    return {name for name in names if not name.startswith("__")}
-
-
-def _assigned_attributes(engine_class: type) -> Iterator[str]:
-    """Yields the attributes that `__init__` assigns. Any other attribute is declared in the class."""
-    if init := vars(engine_class).get("__init__"):
-        yield from (it.argval for it in dis.get_instructions(init) if it.opname == "STORE_ATTR")
+    """Returns the first of these classes' own members of this name, or MISSING."""
+    for kind in classes:
+        member = vars(kind).get(name, MISSING)
+        if isinstance(member, SharedName):
+            member = member.script_member
+        if member is not MISSING:
+            return member
+    return MISSING

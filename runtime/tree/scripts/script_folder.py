@@ -8,6 +8,7 @@ from typing import NamedTuple
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.errors import ScriptLocation, describe_error, script_location
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.reflection import Reflected
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.files import FileStamp, file_stamp, make_folder, read_file, write_atomically
 from diorama.runtime.scene.problems import SceneError
@@ -46,7 +47,7 @@ class ScriptFolder:
             for file in self.files:
                 self._load_file(file)
             for kind in (*self.behaviors.values(), *self.types.values()):
-                separate_names(kind)
+                _finish_class(kind)
 
     @classmethod
     def for_command(cls, scene: Path, trusted: Path | None) -> "ScriptFolder":
@@ -101,10 +102,6 @@ class ScriptFolder:
         if mistake := self._name_clash(name) or next(class_errors(kind), ""):
             self._fail(file, _classes_in(file).get(name, ScriptLocation(file, 0)), f"{name} {mistake}")
         elif issubclass(kind, Behavior):
-            kind.incanto = Incanto.UNKNOWN  # Incanto would need a TypeScript version of it
-            for attribute in (*kind.readable, *kind.saved):
-                if not hasattr(kind, attribute):
-                    setattr(kind, attribute, None)  # templates are read too, and their `ready` is never called
             self.behaviors[name] = kind
         else:
             self.types[name] = kind
@@ -118,6 +115,16 @@ class ScriptFolder:
 
     def _fail(self, file: Path, line: ScriptLocation, cause: str) -> None:
         self.failures.setdefault(ScriptLoadFailure(line, cause), []).append(file)
+
+
+def _finish_class(kind: type[Reflected]) -> None:
+    """Adds what Diorama needs to a class. It waits until all are checked, since another script may extend this one."""
+    if issubclass(kind, Behavior):
+        kind.incanto = Incanto.UNKNOWN  # Incanto would need a TypeScript version of it
+        for attribute in (*kind.readable, *kind.saved):
+            if not hasattr(kind, attribute):
+                setattr(kind, attribute, None)  # templates are read too, and their `ready` is never called
+    separate_names(kind)
 
 
 def stamps_in(folder: Path | None) -> dict[Path, FileStamp]:

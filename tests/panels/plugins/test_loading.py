@@ -84,11 +84,13 @@ def test_trust_that_was_given_to_scripts_alone_runs_no_plugin(editor, tmp_path, 
 
 
 def test_plugins_follow_the_current_tab_and_leave_nothing_behind(editor, tmp_path):
+    of_other_tests = set(sys.modules)
+
     def leftovers():
         editor.qtbot.wait(20)
         flush_events()
         gc.collect()
-        modules = [it for it in sys.modules if it.endswith(".mine")]
+        modules = [it for it in sys.modules if it.endswith(".mine") and it not in of_other_tests]
         return menu_texts(editor), len(editor.window.menuBar().findChildren(QObject)), modules, [*editor.window.docks]
 
     plain = write_project(tmp_path / "plain", LEVEL)

@@ -23,6 +23,8 @@ def game(play):
             node("Waves", "Node3D", node("Enemy", "Node3D"), script=wave),
             node("Hud", "HudLayer", node("Score", "UiText")),
             node("Camera", "Camera3D"),
+            node("Sea", "Water3D"),
+            node("Wood", "Tree3D"),
         )
     )
 
@@ -31,14 +33,18 @@ def game(play):
     ("path", "prop", "value", "cause"),
     [
         ("Ball", "mass", 0, "'mass' must be above 0, not 0"),
+        ("Ball", "mass", 1e-30, "'mass' must be at least"),
+        ("Ball", "linearVelocity", (1e20, 0, 0), "'linearVelocity' must be within"),
         ("Ball", "mass", "heavy", "'mass' must be a number"),
         ("Ball", "friction", math.nan, "'friction' must be a number, not NaN"),
         ("Ball", "position", (0, math.nan, 0), "'position' must be a list of 3 numbers"),
-        ("Ball", "position", np.array([0, math.inf, 0]), "'position' must be finite"),
+        ("Ball", "position", np.array([0, math.inf, 0]), "'position' must be within ±1e"),
         ("Ball", "position", None, "'position' must be a list of 3 numbers"),
         ("Ball", "linearVelocity", (1,), "'linearVelocity' must be a list of 3 numbers"),
         ("Ball", "collider", {"shape": "sphere", "radius": math.nan}, "'collider.radius'"),
         ("Ball", "collider", {"shape": "heightfield"}, "'collider' .* can't move"),
+        ("Sea", "swellWavelength", 0, "'swellWavelength' must be at least 0.5"),
+        ("Wood", "count", 10**8, "'count' must be at most"),
         ("Ball/Mesh", "mesh", "teapot", "'mesh' must be one of"),
         ("Ball/Mesh", "material", {"color": "rde"}, "'material.color' must be a colour"),
         ("Ball/Mesh", "material", {"colour": "red"}, "'material' has no key 'colour'. Did you mean 'color'"),
@@ -62,17 +68,19 @@ def test_a_behaviours_props_are_checked_too(game):
 @pytest.mark.parametrize(
     ("path", "attribute", "value", "stored"),
     [
-        ("Other", "position", np.array([1, 2, 3]), (1.0, 2.0, 3.0)),
-        ("Other", "position", [1, 2], (1.0, 2.0, 0.0)),
+        ("Other", "position", tuple(np.array([1, 2, 3])), (1.0, 2.0, 3.0)),
+        ("Other", "position", (1, 2), (1.0, 2.0, 0.0)),
         ("Other", "scale", (part for part in (2, 2)), (2.0, 2.0, 1.0)),
         ("Other", "size", [2], (2.0, 2.0, 2.0)),
         ("Other", "visible", 0, False),
         ("Other", "snap_to_ground", None, False),
         ("Ball", "mass", np.float32(2), 2.0),
+        ("Ball", "mass", 3, 3),
+        ("Ball", "linear_damping", -1000.0, -1000.0),
         ("Ball", "friction", -0.25, -0.25),
         ("Ball", "linear_damping", math.inf, 1e9),
         ("Camera", "look_at", None, ""),
-        ("Camera", "fov", 0, 0.0),
+        ("Camera", "fov", 0, 0),
         ("Hud/Score", "text", 13, "13"),
     ],
 )
@@ -81,6 +89,26 @@ def test_a_loosely_typed_value_is_stored_in_the_declared_form(game, path, attrib
     advance(game, 1)
     read = getattr(game.tree.find(path), attribute)
     assert (read, type(read), game.view.size) == (stored, type(stored), (1280, 720))
+
+
+@pytest.mark.parametrize("form", [list, np.array])
+def test_a_vector_reads_back_in_the_form_that_it_was_set_in_and_is_never_shared(game, form):
+    first, second = game.tree.find("Other"), game.tree.find("Camera")
+    first.position = given = form([1.0, 2.0, 3.0])
+    given[0] = 9
+    second.position = first.position
+    first.position[1] += 5
+    copy.copy(first.position)[2] = 9
+    assert (first.world_position, second.world_position) == ((1, 7, 3), (1, 2, 3))
+    assert isinstance(first.position, type(given)) and is_immutable(first.get("position"))
+    with pytest.raises(ValueError, match="/root/Other: 'position'"):
+        first.position[0] = math.nan
+
+
+def test_spawning_and_handlers_take_numpy_values(game):
+    spawned = game.spawn(node("New", "Node3D", position=np.ones(3)), game.tree.root)
+    game.tree.find("Ball").call_handler("applyImpulse", (np.ones(3),))
+    assert spawned.position == game.tree.find("Ball").linear_velocity == (1, 1, 1)
 
 
 def test_a_partial_record_takes_its_defaults(game):
@@ -96,6 +124,11 @@ def test_changing_an_entry_changes_only_that_node(game):
     assert second.material["color"] == build(scene(mesh())).find("Mesh").material["color"] == "#ffffff"
     with pytest.raises(ValueError, match=r"/root/Other: 'material\.color' must be a colour"):
         second.material["color"] = "rde"
+    with pytest.raises(ValueError, match="Did you mean 'emissiveIntensity'"):
+        second.material["emissive_intensity"] = 2
+    material = second.material
+    material |= {"color": "blue"}
+    assert second.visual().color == (0, 0, 1)
 
 
 def test_a_record_can_be_read_changed_and_set_again(game):

@@ -80,23 +80,16 @@ def test_a_clone_of_a_clone_is_wired_once_at_either_end(start):
     assert (b.behavior.count, second_b.behavior.count) == (2, 1)
 
 
-def test_a_node_that_is_spawned_at_a_connections_path_is_wired_each_time(start):
+def test_a_connection_waits_for_the_first_node_that_is_spawned_at_its_path(start):
     game, a = start(ping("A", "Player"), nodes=["A"])
-    for _ in range(3):
+    counts = []
+    for _ in range(2):
         player = game.spawn(counter("Player"), game.tree.root)
         a.emit("ping")
         free(game, player)
         a.emit("ping")
-        assert player.behavior.count == 1
-
-
-def test_a_once_connection_that_has_fired_is_not_wired_again(start):
-    game, a, b = start(ping("A", "B", once=True))
-    a.emit("ping")
-    free(game, b)
-    again = game.spawn(counter("B"), game.tree.root)
-    a.emit("ping")
-    assert (b.behavior.count, again.behavior.count) == (1, 0)
+        counts.append(player.behavior.count)
+    assert counts == [1, 0]  # a script that replaces a node connects the new one itself
 
 
 def test_a_freed_node_of_the_scene_can_be_cloned_with_its_connections(start):

@@ -5,6 +5,7 @@ import pytest
 import diorama
 from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
 from diorama.runtime.nodes import BUILT_IN_TYPES
+from diorama.runtime.nodes.core.script_names import script_attribute
 from diorama.runtime.tree.scripts.reserved_names import reserved_members, reserved_names_of
 from tests.support.gameplay import signal_connection
 from tests.support.scenes import advance, box, build, node, scene
@@ -60,25 +61,47 @@ def test_a_node_that_assigns_its_own_world_position_keeps_it_and_is_told_how_to_
             self.world_position = "north"
             self.set_world_position((1, 2, 3))
 
-    class Plain(diorama.Node3D):
-        def update(self, game):
-            self.parent.children[2].world_position = (4, 5, 6)
     """
-    data = scene(node("It", "Mine", collider=box(1, 1, 1)), node("First", "Plain"), node("Second", "Plain"))
-    data["root"]["children"][2]["type"] = "Other"
-    with scripted_game(tmp_path, data, source + "\n    class Other(diorama.Node3D): pass") as game:
+    with scripted_game(tmp_path, falling(), source) as game:
         advance(game, 2)
-        it, _, other = game.tree.root.children
-        assert (it.world_position, it.position, other.position) == ("north", (1, 2, 3), (4, 5, 6))
+        it = game.tree.find("It")
+        assert (script_attribute(it, "world_position"), it.position) == ("north", (1, 2, 3))
     (message,) = caplog.messages
-    assert "self.set_world_position(value)" in message
+    assert "set_world_position(value)" in message
+
+
+def test_scripts_may_extend_each_other_and_cache_properties_under_such_names(tmp_path):
+    source = """
+    from functools import cached_property
+
+    class First(diorama.Behavior): pass
+
+    class Second(diorama.Behavior):
+        def check(self):
+            return 2
+
+    class Mine(First, Second):
+        readable = ("set",)
+
+        @cached_property
+        def set(self):
+            return self.check() + 1
+
+        def update(self, game):
+            self.enabled = self.set == 3
+    """
+    report = diorama.run(write_project(tmp_path, falling("RigidBody3D", "Mine"), source), 2, scripts=tmp_path)
+    assert report["nodes"]["/root/It"]["script"] == {"enabled": True, "set": 3}
 
 
 def test_a_script_may_keep_its_own_attributes_on_the_game(tmp_path):
     source = """
     class Mine(diorama.Behavior):
         def ready(self, game):
-            game.view, game.restart = "top", 3
+            game.view, game.restart, game.tree = "top", 3, "oak"
+
+        def update(self, game):
+            assert (game.view, game.restart, game.tree) == ("top", 3, "oak")
     """
     data = falling("RigidBody3D", "Mine")
     data["root"]["script"] = {"name": "GameFlow"}
@@ -86,7 +109,7 @@ def test_a_script_may_keep_its_own_attributes_on_the_game(tmp_path):
         first_tree = game.tree
         game.tree.root.call_handler("restart", ())
         advance(game, 1)
-        assert (game.view, game.restart) == ("top", 3) and game.tree is not first_tree
+        assert game.tree is not first_tree
 
 
 def test_a_prop_that_is_added_later_leaves_a_scripts_prop_of_that_name_alone(tmp_path, monkeypatch):
@@ -98,7 +121,7 @@ def test_a_prop_that_is_added_later_leaves_a_scripts_prop_of_that_name_alone(tmp
     with scripted_game(tmp_path, data, source) as game:
         advance(game, 60)
         it = game.tree.find("It")
-        assert (it.gravity_scale, it.position[1]) == ("moon", pytest.approx(-4.9, abs=0.2))
+        assert (script_attribute(it, "gravity_scale"), it.position[1]) == ("moon", pytest.approx(-4.9, abs=0.2))
 
 
 def test_a_scripts_class_takes_the_place_of_a_built_in_that_is_added_later(tmp_path, monkeypatch):

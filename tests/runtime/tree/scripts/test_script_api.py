@@ -1,5 +1,8 @@
 """What scripts can use: world poses, the camera's view, every node type, and the optional callbacks."""
 
+import gc
+import weakref
+
 import numpy as np
 import pytest
 
@@ -129,3 +132,13 @@ def test_a_prop_with_a_new_default_still_reaches_physics(tmp_path):
         assert game.physics.mass_of(anvil) == 60
         with pytest.raises(ValueError, match="above 0"):
             anvil.mass = 0
+
+
+def test_a_scripts_classes_are_freed_with_its_game(tmp_path):
+    with scripted_game(tmp_path, scene(node("It", "Marker", script={"name": "Ring"})), HOOKS) as game:
+        advance(game, 1)
+        classes = [weakref.ref(type(it)) for it in (game.tree.find("It"), game.tree.find("It").behavior)]
+    del game
+    gc.collect()  # this unloads the modules, which leaves the classes for the next collection
+    gc.collect()
+    assert [it() for it in classes] == [None, None]

@@ -1,7 +1,13 @@
-"""Lets code change one entry of a record prop, as in `node.material["color"] = "red"`."""
+"""Lets code change one entry of a prop, as in `node.material["color"] = "red"`, although stored values are immutable.
 
+To users' code, the prop's attribute gives a copy, and changing the copy sets the prop.
+"""
+
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any
+
+import numpy as np
 
 from diorama.runtime.scene.json_address import MISSING, Address
 
@@ -9,6 +15,12 @@ from diorama.runtime.scene.json_address import MISSING, Address
 WriteEntries = Callable[[Address, Mapping[str, Any]], None]
 
 _CONTAINERS = (dict, tuple)
+
+
+def is_read_by_engine() -> bool:
+    """For a field's `__get__`: whether Diorama's own code is reading. It gets the stored value, which is quicker."""
+    module = sys._getframe(2).f_globals.get("__name__", "")
+    return module.startswith("diorama.") and not module.endswith(".script_names")  # that one reads for scripts
 
 
 class RecordCopy(dict[str, Any]):
@@ -29,6 +41,10 @@ class RecordCopy(dict[str, Any]):
 
     def __delitem__(self, key: str) -> None:
         self.pop(key)
+
+    def __ior__(self, entries: Any) -> Any:  # type: ignore[misc]
+        self.update(entries)
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return dict, (dict(self),)
@@ -73,4 +89,39 @@ def with_entries(value: Any, at: Address, changes: Mapping[str, Any]) -> Any:
         return {key: entry for key, entry in (value | changes).items() if entry is not MISSING}
     copy: Any = dict(value) if isinstance(value, dict) else list(value)
     copy[at[0]] = with_entries(value[at[0]], at[1:], changes)
+    return copy
+
+
+class SetAsList(tuple[float, ...]):
+    """A stored vector that code gave as a list. The attribute gives a list back, for `body.velocity[1] += 1`."""
+
+
+class SetAsArray(tuple[float, ...]):
+    """The same for a NumPy array, for `node.scale *= 2`."""
+
+
+class ListCopy(list[float]):
+    write: Callable[[Any], None] | None = None
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        super().__setitem__(index, value)
+        if self.write:
+            self.write(self)
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+class ArrayCopy(np.ndarray[Any, Any]):
+    write: Callable[[Any], None] | None = None  # stays None in arrays that are derived from this one
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        super().__setitem__(index, value)
+        if self.write:
+            self.write(self)
+
+
+def vector_copy(value: SetAsList | SetAsArray, write: Callable[[Any], None]) -> ListCopy | ArrayCopy:
+    copy = ListCopy(value) if isinstance(value, SetAsList) else np.array(value).view(ArrayCopy)
+    copy.write = write
     return copy
