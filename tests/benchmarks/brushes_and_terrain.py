@@ -75,7 +75,7 @@ def main():
             for brush in window.session.toolbox.available_brushes:
                 moves, release = stroke_times(window, brush)
                 usual, worst = statistics.median(moves), max(moves)
-                print(f"{name}, {brush.name}: a move {usual:.1f} ms, at worst {worst:.1f}; the release {release:.0f}")
+                print(f"{name}, {brush.name}: a move {usual:.1f} ms, at worst {worst:.1f}; letting go {release:.0f}")
         if corpus := os.environ.get("DIORAMA_CORPUS"):
             paths = write(folder / "grid.json", grid_scene(5000)), Path(corpus, "incanto/village/village.scene.json")
             rounds = np.array([[frame_times(window, path) for path in paths] for _ in range(ROUNDS)])

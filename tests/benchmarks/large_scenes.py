@@ -83,7 +83,7 @@ def launch_figures(path):
 
 
 def edit_times(window):
-    """Times each edit until the tree and inspector catch up. The delayed check for problems is timed separately."""
+    """Times each edit until the tree and inspector catch up."""
     edited_scene = window.session.scenes.current
     times = {"select": [], "edit": [], "undo": []}
     window.setUpdatesEnabled(False)
@@ -96,22 +96,7 @@ def edit_times(window):
         for taken, work in zip(times.values(), operations, strict=True):
             taken.append(milliseconds(work) + milliseconds(QApplication.processEvents))
     window.setUpdatesEnabled(True)
-    return {name: statistics.median(it) for name, it in times.items()} | {
-        "check": milliseconds(window.session.checks.run)
-    }
-
-
-def large_edit_times(window):
-    """Returns the seconds that each command takes on every body at once, and that its undo takes."""
-    edited_scene = window.session.scenes.current
-    times = {}
-    for name in ("duplicate", "group", "to_RigidBody", "delete"):
-        edited_scene.selection.set(edited_scene.tree.root.children[2:])
-        QApplication.processEvents()
-        for label, command in ((name, name), (f"undo {name}", "undo")):
-            times[label] = milliseconds(window.commands[command].trigger) / 1000
-            QApplication.processEvents()
-    return times
+    return {name: statistics.median(it) for name, it in times.items()}
 
 
 def peak_memory(work):
@@ -170,8 +155,6 @@ def main():
             window.session.play_mode.stop()
             window.docks["Inspector"].show()
             print(f"  dragging one takes {drag_ratio(window):.2f} of an unchanged frame")
-            if count == 1000:
-                print(f"  seconds for an edit of them all: {format_figures(large_edit_times(window), 1)}")
             window.docks["Inspector"].hide()
             window.close_tab(window.session.scenes.current)
             if str(count) in peers:

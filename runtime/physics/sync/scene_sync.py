@@ -91,6 +91,8 @@ class PhysicsSync(TreeObserver):
 
     def changed(self, node: Node, prop: str) -> None:
         effects = node.effects_of(prop)
+        if effects is Affects.NOTHING:  # a crowd sets such props on every step
+            return
         if isinstance(node, Body):
             self._body_changed(node, prop, effects)
         elif isinstance(node, Joint):

@@ -108,6 +108,8 @@ class DrawList(TreeObserver):
 
     def changed(self, node: Node, prop: str) -> None:
         effects = node.effects_of(prop)
+        if effects is Affects.NOTHING:
+            return
         if effects is Affects.POSE:
             return  # rows are drawn with the pose table's matrices
         if Affects.VISIBILITY in effects:
