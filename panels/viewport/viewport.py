@@ -234,6 +234,8 @@ class Viewport(GLWidget):
 
     def _show_hud(self) -> None:
         edited_scene = self._session.scenes.current
-        selected = [node for node in edited_scene.selection.nodes if isinstance(node, HudNode)]
-        self.hud.set_tree(edited_scene.tree if selected or self._session.view_options.preferences.hud else None)
+        nodes = edited_scene.selection.nodes
+        selected = [node for node in nodes if isinstance(node, HudNode)]
+        is_editing_hud = selected and len(selected) == len(nodes)  # after Select All, it would only be in the way
+        self.hud.set_tree(edited_scene.tree if is_editing_hud or self._session.view_options.preferences.hud else None)
         self.hud.sync(selected)
