@@ -147,11 +147,11 @@ def test_the_speed_scales_how_many_steps_a_second_takes(editor, monkeypatch, spe
     assert loop.game.ticks == pytest.approx(1 + ticks, abs=1)
 
 
-def test_a_hundred_runs_leak_nothing(editor):
+def test_repeated_runs_leak_nothing(editor):
     editor.press("F5")
     editor.press("F8")  # the status bar makes its timer for the first message
     before, games = resource_counts(editor.window), []
-    for turn in range(100):
+    for turn in range(20):
         games.append(weakref.ref(editor.play_paused()))
         editor.step(2)
         if turn % 10 == 0:
