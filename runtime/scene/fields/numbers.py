@@ -71,8 +71,10 @@ class Numeric(Field[T]):
             self.refuse(whole, at)
         if self.positive and number < 1 / MAX_NUMBER and not self.zero_in_code:
             self.refuse(whole, at, "above 0" if number <= 0 else f"at least {1 / MAX_NUMBER:g}")
+        if math.isinf(number) and Affects.POSE in self.affects:
+            self.refuse(whole, at, "finite")
         if abs(number) > MAX_NUMBER:
-            if self.affects & (Affects.POSE | Affects.VELOCITY | Affects.SHAPE):
+            if self.affects & (Affects.VELOCITY | Affects.SHAPE):
                 self.refuse(whole, at, f"within ±{MAX_NUMBER:.0e}")
             return self.clamp(number)
         if self.strict and (number <= 0 or isinstance(self, Integer)):

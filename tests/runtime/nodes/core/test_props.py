@@ -38,7 +38,7 @@ def game(play):
         ("Ball", "mass", "heavy", "'mass' must be a number"),
         ("Ball", "friction", math.nan, "'friction' must be a number, not NaN"),
         ("Ball", "position", (0, math.nan, 0), "'position' must be a list of 3 numbers"),
-        ("Ball", "position", np.array([0, math.inf, 0]), "'position' must be within ±1e"),
+        ("Ball", "position", np.array([0, math.inf, 0]), "'position' must be finite"),
         ("Ball", "position", None, "'position' must be a list of 3 numbers"),
         ("Ball", "linearVelocity", (1,), "'linearVelocity' must be a list of 3 numbers"),
         ("Ball", "collider", {"shape": "sphere", "radius": math.nan}, "'collider.radius'"),
@@ -109,6 +109,13 @@ def test_spawning_and_handlers_take_numpy_values(game):
     spawned = game.spawn(node("New", "Node3D", position=np.ones(3)), game.tree.root)
     game.tree.find("Ball").call_handler("applyImpulse", (np.ones(3),))
     assert spawned.position == game.tree.find("Ball").linear_velocity == (1, 1, 1)
+
+
+def test_a_mover_at_the_edge_of_the_world_stays_there(play):
+    script = {"name": "Projectile", "props": {"direction": [1, 0, 0]}}
+    game = play(scene(node("Shot", "Node3D", position=[1e9, 0, 0], script=script)))
+    advance(game, 2)
+    assert game.tree.find("Shot").position[0] == 1e9
 
 
 def test_a_partial_record_takes_its_defaults(game):
