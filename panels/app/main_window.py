@@ -22,9 +22,11 @@ from diorama.editor.plugins.plugin import Plugin
 from diorama.editor.registry import Registry
 from diorama.editor.session import Session
 from diorama.editor.tools.tool import Tool
+from diorama.panels.app.commands.arrange import ArrangeCommands
 from diorama.panels.app.commands.context_menu import NodeContextMenu
-from diorama.panels.app.commands.nodes import NodeCommands
+from diorama.panels.app.commands.edit import EditCommands
 from diorama.panels.app.commands.play import PlayCommands
+from diorama.panels.app.commands.prefabs import PrefabCommands
 from diorama.panels.app.commands.scenes import SceneCommands
 from diorama.panels.app.commands.scripts import ScriptCommands
 from diorama.panels.app.commands.view import ViewCommands
@@ -169,17 +171,9 @@ class MainWindow(QMainWindow):
         for group in (
             SceneCommands(self, session, files, viewport_dock, self.close_tab),
             PlayCommands(self, session, viewport_dock, layout, self.play_controller),
-            NodeCommands(
-                self,
-                session,
-                files,
-                viewport_dock,
-                layout,
-                self.tree,
-                self.assets,
-                self.add_menu,
-                self.settle_controller,
-            ),
+            EditCommands(self, session, viewport_dock, layout, self.tree, self.assets, self.add_menu),
+            ArrangeCommands(self, session, viewport_dock, self.settle_controller),
+            PrefabCommands(self, session, files),
             ScriptCommands(self, session),
             ViewCommands(self, session, viewport_dock, layout),
         ):

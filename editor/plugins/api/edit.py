@@ -75,7 +75,7 @@ class Edit(Sealed):
         count = len(holder.children)
         try:
             node = insert_node(edited_scene, transaction, raw, holder, names=self._plugin.child_names)
-            _require_no_faults(node)
+            _require_no_diagnostics(node)
         except EditError:
             for inserted in holder.children[count:]:
                 transaction.remove(inserted.key.handle)
@@ -115,7 +115,7 @@ def _require_node_objects(raw: Json) -> None:
         _require_node_objects(child)
 
 
-def _require_no_faults(top: Node) -> None:
+def _require_no_diagnostics(top: Node) -> None:
     """Refuses what reading the new JSON reported. A script or one of Incanto's types may be unknown, as in a file."""
     for node in (it for it in top.walk() if not it.key.inner):
         for diagnostic in node.sources[0].diagnostics.entries:

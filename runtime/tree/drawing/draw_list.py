@@ -108,10 +108,8 @@ class DrawList(TreeObserver):
 
     def changed(self, node: Node, prop: str) -> None:
         effects = node.effects_of(prop)
-        if effects is Affects.NOTHING:
+        if effects is Affects.NOTHING or effects is Affects.POSE:  # rows are drawn with the pose table's matrices
             return
-        if effects is Affects.POSE:
-            return  # rows are drawn with the pose table's matrices
         if Affects.VISIBILITY in effects:
             self._refresh_subtree(node)
         elif Affects.DRAW_ORDER in effects:
