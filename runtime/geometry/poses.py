@@ -116,6 +116,9 @@ class PoseTable:
         """Returns a copy of the local pose."""
         return self._local.take(slot, axis=0)
 
+    def local_scale(self, slot: int | Array) -> Array:
+        return self._scale.take(slot, axis=0)
+
     @property
     def rigid(self) -> Array:
         """The world poses with every scale ignored, which is how physics sees each slot."""

@@ -2,30 +2,32 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from diorama.runtime.behaviors.world.day_night import DayNight
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array, normalized
-from diorama.runtime.nodes.visual.lights import DirectionalLight3D, Light3D, OmniLight3D
+from diorama.runtime.nodes.visual.lights import Light3D, OmniLight3D
 from diorama.runtime.render.frame import Frame
 from diorama.runtime.scene.colors import linear_rgb, parse_color
-from diorama.runtime.tree.scene_tree import SceneTree
-
-L = TypeVar("L", bound=Light3D)
+from diorama.runtime.tree.drawing.environment import (
+    PER_INTENSITY,
+    SKY,
+    SKY_LIGHT,
+    active_lights,
+    ambient_light,
+    direction_to_light,
+    directional_lights,
+    has_sky,
+)
 
 MAX_DIRECTIONAL_LIGHTS = 4
 MAX_OMNI_LIGHTS = 8
 
-SKY = {"zenith": (0.27, 0.47, 0.78), "horizon": (0.74, 0.81, 0.88), "ground": (0.47, 0.60, 0.78)}
 EDITOR_SKY = SKY | {"ground": (0.24, 0.27, 0.33)}  # dark, so that the grid shows
 
-# Intensities are three.js's, where a white surface that squarely faces a light of π is white.
-_PER_INTENSITY = 1 / math.pi
-_SKY_LIGHT = np.array([[0.30, 0.35, 0.44], [0.14, 0.14, 0.15]])  # from above, and from below
-_PRESET_LIGHT = np.array([[0.52, 0.46, 0.44], [0.20, 0.16, 0.14]])
 _PREVIEW_SUN = (normalized(np.array([0.5, 0.8, 0.35])), np.full(3, 0.6))
 _MOONLIGHT = np.array([0.5, 0.7, 1.25])
 _SUNSET = np.array([0.9, -0.1, -0.5])
@@ -46,25 +48,20 @@ class Lighting:
     sky: dict[str, Any]  # the sky shader's uniforms
 
 
-def has_sky(tree: SceneTree) -> bool:
-    return bool(tree.settings["environment"]["sky"])
-
-
 def compute_lighting(frame: Frame, pixels: tuple[int, int]) -> Lighting:
     tree = frame.draw_list.tree
     view = frame.view
     environment = tree.settings["environment"]
-    sun_nodes = sorted(_active_lights(tree, DirectionalLight3D), key=lambda sun: -sun.intensity)[
-        :MAX_DIRECTIONAL_LIGHTS
+    sun_nodes = directional_lights(tree)[:MAX_DIRECTIONAL_LIGHTS]
+    suns = [
+        (direction_to_light(tree, frame.matrices[sun.pose_slot, :3, 3], sun is sun_nodes[0]), _color(sun))
+        for sun in sun_nodes
     ]
-    suns = [(_direction_to(frame.matrices[sun.pose_slot, :3, 3]), _color(sun)) for sun in sun_nodes]
-    if suns and (direction := _sky_sun_direction(tree)) is not None:
-        suns[0] = (direction, suns[0][1])
     lamps = _nearest_omni_lights(frame)
-    ambient = _ambient_light(tree)
+    ambient = ambient_light(tree)
     # A scene with no light is probably a prefab, which would be drawn black.
     if frame.draw_list.editing and not (suns or lamps or ambient.any()):
-        suns, ambient = [_PREVIEW_SUN], _SKY_LIGHT
+        suns, ambient = [_PREVIEW_SUN], SKY_LIGHT
     sky = {name: np.array(it) for name, it in (EDITOR_SKY if frame.grid else SKY).items()}
     sun_in_sky = suns[0][0] if suns else np.zeros(3)
     if cycles := [it for it in tree.behaviors_of_type(DayNight) if it.enabled]:
@@ -126,46 +123,15 @@ def _apply_time_of_day(
     return [(direction, color * tint) for direction, color in main + suns[1:]], ambient * tint, colors
 
 
-def _active_lights(tree: SceneTree, light_type: type[L]) -> list[L]:
-    lights = tree.of_type(light_type)
-    return [it for it in lights if it.intensity and not any(node.hides_subtree for node in it.self_and_ancestors())]
-
-
 def _color(light: Light3D) -> Array:
-    return np.array(linear_rgb(light.color)) * light.intensity * _PER_INTENSITY
-
-
-def _direction_to(position: Array) -> Array:
-    return normalized(position) if position.any() else np.array([0.0, 1.0, 0.0])
-
-
-def _sky_sun_direction(tree: SceneTree) -> Array | None:
-    sky = tree.settings["environment"]["sky"]
-    if sky and any(sky["sunPosition"]):
-        return normalized(np.array(sky["sunPosition"]))
-    if not sky or not sky["elevationDeg"]:
-        return None
-    rotation = rotations.from_yaw_pitch(math.radians(sky["azimuthDeg"]), math.radians(sky["elevationDeg"]))
-    return rotations.to_matrix(rotation)[:, 2]
-
-
-def _ambient_light(tree: SceneTree) -> Array:
-    environment = tree.settings["environment"]
-    ambient = np.array(linear_rgb(environment["ambient"]["color"])) * environment["ambient"]["intensity"]
-    if has_sky(tree):
-        image = _SKY_LIGHT
-    elif environment["preset"]:
-        image = _PRESET_LIGHT
-    else:
-        image = np.zeros((2, 3))
-    return ambient * _PER_INTENSITY + image * environment["iblIntensity"]
+    return np.array(linear_rgb(light.color)) * light.intensity * PER_INTENSITY
 
 
 def _nearest_omni_lights(frame: Frame) -> list[tuple[Array, Array]]:
     focus = frame.view.focal_point
     lamps = [
         (np.array([*frame.matrices[lamp.pose_slot, :3, 3], lamp.range**-2 if lamp.range > 1e-6 else 0]), _color(lamp))
-        for lamp in _active_lights(frame.draw_list.tree, OmniLight3D)
+        for lamp in active_lights(frame.draw_list.tree, OmniLight3D)
     ]
     return sorted(lamps, key=lambda lamp: math.dist(lamp[0][:3], focus))[:MAX_OMNI_LIGHTS]
 

@@ -17,6 +17,7 @@ from diorama.runtime.render.grid import grid_instances
 from diorama.runtime.render.textures import ShadowMap, Texture
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.tree.drawing.draw_list import MARKER_DEPTH_BIAS, MARKER_PIXELS, MeshKey, marker_pixels
+from diorama.runtime.tree.drawing.environment import has_sky
 
 SELECTION_COLOR = (1.0, 0.55, 0.16, 1.0)
 
@@ -115,11 +116,7 @@ class Renderer:
         self._shadow_map.bind()
 
     def _draw_sky(self, frame: Frame, light: lighting.Lighting) -> None:
-        if (
-            lighting.has_sky(frame.draw_list.tree)
-            and not frame.debug_draw.hides_meshes
-            and not frame.view.is_orthographic
-        ):
+        if has_sky(frame.draw_list.tree) and not frame.debug_draw.hides_meshes and not frame.view.is_orthographic:
             unproject = np.diag([*1 / frame.view.projection.diagonal()[:2], 1, 0])
             program = self._gpu.program("sky", GRADED=light.defines["GRADED"])
             program.use(to_direction=frame.view.camera @ unproject, **light.sky)

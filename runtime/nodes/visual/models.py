@@ -90,7 +90,7 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
 
     @property
     def model_to_world(self) -> Array:
-        scale = self._fit_scale(self.loaded or meshes.placeholder_character())
+        scale = self.fit_scale(self.loaded or meshes.placeholder_character())
         return self.world_matrix * (scale, scale, scale, 1)
 
     @property
@@ -141,7 +141,7 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
     def build_collision_shape(self, scale: Vec, convex: bool) -> Shape | None:
         model = self.loaded
         return (
-            model.collision_shape(tuple(np.multiply(scale, self._fit_scale(model)).tolist()), convex) if model else None
+            model.collision_shape(tuple(np.multiply(scale, self.fit_scale(model)).tolist()), convex) if model else None
         )
 
     def visual(self) -> Visual:
@@ -151,7 +151,7 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
         mesh = model or meshes.placeholder_character()
         return Visual(
             animator.model.posed(animator.bone_matrices) if animator and not animator.is_at_rest else mesh,
-            (self._fit_scale(mesh),) * 3,
+            (self.fit_scale(mesh),) * 3,
             color if model else tuple(np.multiply(linear_rgb(_PLACEHOLDER_COLOR), color)),
             opacity=_LOADING_OPACITY if self.is_loading else 1.0,
             roughness=_PLACEHOLDER_ROUGHNESS,
@@ -174,6 +174,6 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
             if warning:
                 yield Diagnostic("warning", "unplayed-clip", warning, ("props", prop))
 
-    def _fit_scale(self, mesh: meshes.Mesh) -> float:
+    def fit_scale(self, mesh: meshes.Mesh) -> float:
         height = float(mesh.bounds[1, 1] - mesh.bounds[0, 1])
         return self.target_height / height if self.target_height and height > 1e-6 else 1.0

@@ -1,0 +1,131 @@
+"""What a resolved 2D node shows: its `sprite`, `tiles`, `rect`, `label` or `camera`."""
+
+import base64
+import io
+
+import numpy as np
+from PIL import Image
+
+from diorama.runtime.assets.model import ImageData
+from diorama.runtime.assets.sprite_sheet import SpriteSheet
+from diorama.runtime.geometry.tile_boxes import TileCollision
+from diorama.runtime.level.data import numbers
+from diorama.runtime.level.tables import LevelTables
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
+from diorama.runtime.nodes.tiles.cells import FLIP_X, TILE_BITS
+from diorama.runtime.nodes.tiles.tile_map import TileMap2D
+from diorama.runtime.nodes.visual.cameras import Camera2D
+from diorama.runtime.nodes.visual.meshes import ColorRect2D, Visual
+from diorama.runtime.nodes.visual.sprites import Label, Sprite2D
+from diorama.runtime.scene.colors import parse_color
+from diorama.runtime.scene.json_text import Json
+
+_COLLISION_NAMES: dict[int, str] = {
+    TileCollision.EMPTY: "none",
+    TileCollision.SOLID: "solid",
+    TileCollision.ONE_WAY: "oneWay",
+}
+
+
+def resolve_drawing_2d(node: Node, tables: LevelTables) -> Json:
+    """Returns the keys to add to the node's data."""
+    if isinstance(node, Sprite2D) and (image := node.file.value):
+        return {"sprite": _sprite(node, image, tables)}
+    if isinstance(node, Sprite2D | ColorRect2D):  # a sprite with no image shows a placeholder
+        return {"rect": _rect(node.visual())}
+    if isinstance(node, TileMap2D):
+        return {"tiles": _tiles(node, tables)}
+    if isinstance(node, Label):
+        return {"label": _label(node)}
+    if isinstance(node, Camera2D):
+        return {"camera": _camera(node)}
+    return {}
+
+
+def _sprite(sprite: Sprite2D, image: ImageData, tables: LevelTables) -> Json:
+    assert sprite.file.asset
+    data: Json = {
+        "file": tables.add_file(sprite.file.asset.source),
+        "imageSize": list(image.size),
+        "region": [0, 0, *image.size],
+        "flipX": sprite.flip_x,
+        "flipY": sprite.flip_y,
+        "color": list(parse_color(sprite.tint)),
+        "pixelArt": sprite.pixel_art,
+    }
+    if isinstance(sprite, AnimatedSprite2D) and (sheet := sprite.sheet):
+        frames = _regions(sheet)
+        animations = {name: _animation(clip, len(frames)) for name, clip in sprite.animations.items()}
+        data |= {"region": frames[min(int(sprite.frame), len(frames) - 1)], "frames": frames, "animations": animations}
+    size = np.array(data["region"][2:])
+    return data | {"bounds": numbers([*(-size * sprite.anchor), *size])}
+
+
+def _animation(clip: Json, frame_count: int) -> Json:
+    first, last = (min(clip[end], frame_count - 1) for end in ("from", "to"))
+    step = 1 if last >= first else -1
+    return {"frames": list(range(first, last + step, step)), "fps": clip["fps"], "loop": clip["loop"]}
+
+
+def _regions(sheet: SpriteSheet) -> list[list[int]]:
+    columns, rows = sheet.columns_and_rows
+    width, height = sheet.cell
+    lefts = [sheet.margin + column * (width + sheet.spacing) for column in range(columns)]
+    tops = [sheet.margin + row * (height + sheet.spacing) for row in range(rows)]
+    return [[left, top, width, height] for top in tops for left in lefts]
+
+
+def _tiles(tile_map: TileMap2D, tables: LevelTables) -> Json:
+    sheet, layout, asset = tile_map.sheet, tile_map.layout, tile_map.file.asset
+    tiles = (layout.values & TILE_BITS) - 1
+    collisions = tile_map.collision_types_of(np.arange(len(sheet))).tolist()
+    return {
+        "file": tables.add_file(asset.source) if asset and asset.value else _png_data_uri(sheet.image),
+        "imageSize": list(sheet.image.size),
+        "margin": sheet.margin,
+        "spacing": sheet.spacing,
+        "columns": sheet.columns_and_rows[0],
+        "regions": _regions(sheet),
+        "collision": [_COLLISION_NAMES[collision] for collision in collisions],
+        "tileSize": list(tile_map.tile_size),
+        "origin": list(layout.corner),
+        "cells": np.where(tiles < 0, -1, tiles % len(sheet)).tolist(),  # past the sheet's end, drawing starts again
+        "flips": (layout.values // FLIP_X & 7).tolist(),
+        "color": list(parse_color(tile_map.tint)),
+        "pixelArt": tile_map.pixel_art,
+    }
+
+
+def _png_data_uri(image: ImageData) -> str:
+    content = io.BytesIO()
+    Image.fromarray(image.pixels).save(content, "PNG")
+    return "data:image/png;base64," + base64.b64encode(content.getvalue()).decode()
+
+
+def _rect(visual: Visual) -> Json:
+    return {
+        "size": list(visual.size[:2]),
+        "color": [*visual.color, visual.opacity],
+        "cornerRadius": visual.corner_radius,
+    }
+
+
+def _label(label: Label) -> Json:
+    return {
+        "text": label.text,
+        "fontSize": label.font_size,
+        "color": list(parse_color(label.color)),
+        "align": label.align,
+        "anchor": list(label.anchor),
+    }
+
+
+def _camera(camera: Camera2D) -> Json:
+    return {
+        "isCurrent": camera is camera.tree.camera,
+        "zoom": camera.zoom,
+        "fitHeight": camera.fit_height,
+        "limitX": list(camera.limit_x) or None,
+        "limitY": list(camera.limit_y) or None,
+    }

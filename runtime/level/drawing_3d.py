@@ -1,0 +1,133 @@
+"""What a resolved 3D node shows: its `surfaces`, `model`, `terrain`, `light` or `camera`."""
+
+import numpy as np
+
+from diorama.runtime.assets.model import Model
+from diorama.runtime.assets.skinning import RiggedModel
+from diorama.runtime.geometry import meshes, rotations
+from diorama.runtime.geometry.instances import MultiMesh
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.level.data import numbers
+from diorama.runtime.level.tables import LevelTables
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.landscape.terrain import Terrain3D
+from diorama.runtime.nodes.landscape.water import Water3D
+from diorama.runtime.nodes.visual.cameras import Camera3D
+from diorama.runtime.nodes.visual.lights import DirectionalLight3D, Light3D, OmniLight3D
+from diorama.runtime.nodes.visual.meshes import PrimitiveMeshNode, Visual
+from diorama.runtime.nodes.visual.models import ModelInstance3D
+from diorama.runtime.scene.colors import linear_rgb
+from diorama.runtime.scene.json_text import Json
+from diorama.runtime.tree.drawing.environment import direction_to_light, directional_lights
+from diorama.runtime.tree.scene_tree import tree_of
+
+_FLAT_WATER = meshes.flat_shaded_mesh(meshes.square().vertices[:, [1, 2, 0]][meshes.square().triangles])
+
+
+def resolve_drawing_3d(node: Node, tables: LevelTables) -> Json:
+    """Returns the keys to add to the node's data."""
+    if isinstance(node, Light3D):
+        return {"light": _light(node)}
+    if isinstance(node, Camera3D):
+        return {"camera": _camera(node)}
+    if isinstance(node, ModelInstance3D) and (model := node.loaded):
+        return {"model": _model(node, model, tables)}
+    if not (visuals := _still_visuals(node)):
+        return {}
+    surfaces = [_surface(visual, tables) for visual in visuals]
+    if isinstance(node, PrimitiveMeshNode):
+        surfaces = [surface | _primitive(node) for surface in surfaces]
+    if isinstance(node, Terrain3D):
+        terrain = {"size": numbers(node.size), "heights": numbers(node.height_map.heights)}
+        return {"surfaces": surfaces, "terrain": terrain}
+    return {"surfaces": surfaces}
+
+
+def _still_visuals(node: Node) -> list[Visual]:
+    """Returns what a node draws, without particles, with water lying flat, and with a terrain in one piece."""
+    visuals = [it for it in node.visuals() if not it.blend and (not it.instances or len(it.instances.matrices))]
+    if isinstance(node, Water3D):
+        return [visuals[0]._replace(mesh=_FLAT_WATER, color=linear_rgb(node.colors["surface"]))]
+    if isinstance(node, Terrain3D):
+        chunks = [it.mesh for it in visuals if isinstance(it.mesh, Model)]
+        whole = Model.from_mesh(meshes.merge_meshes(chunks), np.vstack([it.vertex_attributes for it in chunks]))
+        return [visuals[0]._replace(mesh=whole)]
+    return visuals
+
+
+def _surface(visual: Visual, tables: LevelTables) -> Json:
+    def material() -> Json:
+        return {
+            "color": numbers([*visual.color, visual.opacity]),
+            "emission": numbers(visual.emission),
+            "roughness": visual.roughness,
+            "metalness": visual.metalness,
+        }
+
+    material_key = (visual.color, visual.opacity, visual.emission, visual.roughness, visual.metalness)
+    surface = {
+        "mesh": tables.meshes.index_of(visual.mesh, lambda: _mesh(visual.mesh)),
+        "material": tables.materials.index_of(material_key, material),
+        "scale": list(map(float, visual.size)),
+        "castShadow": visual.casts_shadow,
+        "receiveShadow": visual.receives_shadow,
+    }
+    return surface | {"instances": _instances(visual.instances)} if visual.instances else surface
+
+
+def _mesh(mesh: Mesh) -> Json:
+    data = {"vertices": numbers(mesh.vertices), "triangles": mesh.triangles.tolist(), "normals": numbers(mesh.normals)}
+    if isinstance(mesh, Model):
+        data["colors"] = numbers(mesh.vertex_attributes[:, :3])
+    return data
+
+
+def _instances(copies: MultiMesh) -> Json:
+    data = {"matrices": numbers(copies.matrices[:, :3])}
+    return data if copies.colors is None else data | {"colors": numbers(copies.colors[:, :3])}
+
+
+def _primitive(node: PrimitiveMeshNode) -> Json:
+    """Describes the surface in a collision shape's terms, for an engine that has such meshes of its own."""
+    size = node.clamped_size
+    if node.mesh == "gem" or (node.material["flatShading"] and node.mesh != "box"):
+        return {}
+    if node.mesh == "box":
+        return {"primitive": {"type": "box", "size": list(size)}}
+    height = {} if node.mesh == "sphere" else {"height": size[1]}
+    return {"primitive": {"type": node.mesh, "radius": size[0], **height}}
+
+
+def _model(node: ModelInstance3D, model: Model, tables: LevelTables) -> Json:
+    assert node.file.asset
+    return {
+        "file": tables.add_file(node.file.asset.source),
+        "scale": node.fit_scale(model),
+        "bounds": numbers(model.bounds),
+        "tint": numbers(linear_rgb(node.tint)),
+        "clips": list(model.clips) if isinstance(model, RiggedModel) else [],
+        "castShadow": node.cast_shadow,
+        "receiveShadow": node.receive_shadow,
+    }
+
+
+def _light(light: Light3D) -> Json:
+    data = {"color": numbers(linear_rgb(light.color)), "intensity": light.intensity}
+    if isinstance(light, OmniLight3D):
+        return {"type": "point", **data, "range": light.range}
+    assert isinstance(light, DirectionalLight3D)
+    tree = tree_of(light)
+    is_main = directional_lights(tree)[:1] == [light]
+    direction = -direction_to_light(tree, light.world_matrix[:3, 3], is_main)
+    casts_shadow = is_main and light.cast_shadow and tree.settings["environment"]["shadows"]
+    return {"type": "directional", **data, "direction": numbers(direction), "castShadow": casts_shadow}
+
+
+def _camera(camera: Camera3D) -> Json:
+    return {
+        "isCurrent": camera is camera.tree.camera,
+        "rotation": numbers(rotations.from_matrix(camera.blended_state(camera.world_matrix).basis)),
+        "fov": camera.fov,
+        "near": camera.near,
+        "far": camera.far,
+    }
