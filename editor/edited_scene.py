@@ -27,11 +27,14 @@ from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.node import Node, NodeKey
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.files import make_folder
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.problems import Problem, SceneError
 from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
-from diorama.runtime.scene.urls import FILE_PROPS, INNER_OVERRIDES, resolve_url
+from diorama.runtime.scene.urls import INNER_OVERRIDES, resolve_url
+from diorama.runtime.tree.files.finder import FileFinder, file_uses
+from diorama.runtime.tree.files.undeclared import undeclared_file_warnings
 from diorama.runtime.tree.loading.builder import TreeBuilder, inherited_child_count
 from diorama.runtime.tree.loading.project import Project
 from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, ScriptFolder, stamps_in
@@ -112,14 +115,21 @@ class EditedScene(QObject):
 
     def save(self, path: Path) -> None:
         """Saves the scene, rewriting its relative URLs if the folder changes. Raises SceneError."""
-        old_path = self.document.file.path
-        self.document.save(path)
+        self.document.commit_transaction()
+        old_path, finder = self.document.file.path, FileFinder(self.tree)
+        warnings = []
+        if path.parent.resolve() != old_path.parent.resolve():
+            warnings = undeclared_file_warnings(self.tree, file_uses(self.tree), "its path is not adjusted")
+        holders = {id(use.holder) for use in finder.in_scene()} if path != old_path else set()
+        self.document.save(path, finder)
         if path != old_path:
             self.tree.reload_settings()
-            for node in [it for it in self.tree.root.walk() if not it.key.inner and _has_file_references(it)]:
+            for node in [it for it in self.tree.root.walk() if not it.key.inner and _names_files(it, holders)]:
                 for inner in node.walk() if node.is_instance else [node]:
                     self._builder.refresh(inner)
             self.edited.emit()
+        for warning in warnings:
+            self.warned.emit(f"{warning.path}: {warning.message}")
 
     def export(self, path: Path, flatten: bool = False, bundle: bool = False) -> list[Problem]:
         """Exports the scene, and returns the problems found. Raises SceneError."""
@@ -240,5 +250,7 @@ class EditedScene(QObject):
         self._builder.refresh_keys(replaced)
 
 
-def _has_file_references(node: Node) -> bool:
-    return "instance" in node.sources[0].raw or any(prop in node.sources[0].props for prop in FILE_PROPS)
+def _names_files(node: Node, url_holders: set[int]) -> bool:
+    """Returns whether a node's own JSON names a file: by a URL, or by a $key of the scene's assets."""
+    raw, _, diagnostics = node.sources[0]
+    return id(raw) in url_holders or any(it.kind is ReferenceKind.ASSET for it in diagnostics.references)

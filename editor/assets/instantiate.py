@@ -21,7 +21,7 @@ from diorama.editor.tools.tool import ViewportPointer
 from diorama.editor.transform.colliders import COLLIDER_ADDRESS
 from diorama.editor.transform.surface_snap import SurfaceSnapper, ground_plane_point, surface_at
 from diorama.editor.transform.world_pose import translate_nodes
-from diorama.runtime.export.asset_table import AssetTable
+from diorama.runtime.export.scene_json.asset_table import AssetTable
 from diorama.runtime.nodes.core.asset_ref import asset_location
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Area, Body, body_of

@@ -17,7 +17,9 @@ from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.progress import CancelCheck
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
-from diorama.runtime.scene.urls import UrlConverter, url_rebaser, with_converted_urls
+from diorama.runtime.tree.files.finder import FileFinder
+from diorama.runtime.tree.files.rewriting import moved_scene, set_new_urls, url_after_move
+from diorama.runtime.tree.files.uses import FileUse
 from diorama.runtime.tree.siblings import SiblingSearch
 
 EditProgress = Callable[[str], AbstractContextManager[CancelCheck | None]]  # called with an edit's label
@@ -134,16 +136,20 @@ class Document:
         if not self.cancel_transaction():
             self.history.redo()
 
-    def save(self, path: Path) -> None:
-        """Writes the scene to `path`. Raises SceneError on failure, and the document then stays modified."""
+    def save(self, path: Path, finder: FileFinder) -> None:
+        """Writes the scene to `path`. Raises SceneError on failure, and the document then stays modified.
+
+        In another folder, each URL that `finder` finds is rewritten to lead to the same file.
+        """
         self.commit_transaction()
         is_up_to_date = (
             path == self.path and self._fingerprint() == self._saved_fingerprint and file_stamp(path) == self.stamp
         )
+        changes_folder = path.parent != self.file.folder
         if not is_up_to_date:
-            self.file.write(path)
-        if path != self.file.path:
-            self._convert_urls(url_rebaser(self.file.folder, path.parent))
+            moved_scene(self.file, finder.in_scene() if changes_folder else (), path).write()
+        if changes_folder:
+            self._rebase_urls(finder, path.parent)
         self.path = self.file.path = path
         self._saved_fingerprint = self._fingerprint()
         self.stamp = file_stamp(path)
@@ -183,19 +189,22 @@ class Document:
         self.on_keys_set(inverses)
         return inverses
 
-    def _convert_urls(self, convert: UrlConverter) -> None:
-        """Converts the URLs in the undo history too, so that undo restores paths that still work."""
-        for raw in self._raws:
-            raw.update(
-                {
-                    key: with_converted_urls(key, it, convert)
-                    for key, it in raw.items()
-                    if key not in ("root", "children")
-                }
-            )
+    def _rebase_urls(self, finder: FileFinder, new_folder: Path) -> None:
+        """Rewrites the URLs in deleted nodes and the undo history too, so that undo restores paths that still work."""
+        new_url = url_after_move(self.file, new_folder)
+
+        def files_in(handle: int, raw: Json) -> Iterator[FileUse]:
+            return finder.in_settings(raw) if handle == SCENE_HANDLE else finder.in_node(raw)
+
+        def rebased_value(change: SetKey) -> Json:
+            raw = self._raws[change.handle] | {change.key: change.value}
+            set_new_urls((it for it in files_in(change.handle, raw) if it.address[0] == change.key), new_url)
+            return raw[change.key]
+
         for step in map(self.history.command, range(self.history.count())):
             assert isinstance(step, UndoStep)
-            step.convert_urls(convert)
+            step.replace_values(rebased_value)
+        set_new_urls((use for handle, raw in enumerate(self._raws) for use in files_in(handle, raw)), new_url)
 
     def _set_key(self, change: SetKey) -> SetKey:
         raw, key = self._raws[change.handle], change.key

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QUndoCommand
 
 from diorama.editor.document.changes import Change, SetKey
-from diorama.runtime.scene.urls import UrlConverter, with_converted_urls
+from diorama.runtime.scene.json_text import Json
 
 ApplyChanges = Callable[[list[Change]], list[Change]]  # returns the inverse of each change
 
@@ -20,11 +20,9 @@ class UndoStep(QUndoCommand):
         self._changes = inverses
         self._is_new = True
 
-    def convert_urls(self, convert: UrlConverter) -> None:
+    def replace_values(self, new_value: Callable[[SetKey], Json]) -> None:
         self._changes = [
-            dataclasses.replace(it, value=with_converted_urls(it.key, it.value, convert))
-            if isinstance(it, SetKey) and it.key != "children"
-            else it
+            dataclasses.replace(it, value=new_value(it)) if isinstance(it, SetKey) and it.key != "children" else it
             for it in self._changes
         ]
 

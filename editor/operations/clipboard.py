@@ -20,8 +20,8 @@ from diorama.editor.transform.world_pose import (
     topmost_spatials,
     world_matrix,
 )
-from diorama.runtime.export.asset_table import AssetTable
-from diorama.runtime.export.unpack_prefabs import raw_node_of, set_at_address
+from diorama.runtime.export.scene_json.asset_table import AssetTable
+from diorama.runtime.export.scene_json.unpack_prefabs import raw_node_of, set_at_address
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import props_key
 from diorama.runtime.nodes.core.spatial import Spatial
@@ -29,7 +29,10 @@ from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.json_text import Json, TextStyle, parse, serialize
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.scene_file import SceneFile
-from diorama.runtime.scene.urls import resolve_url, scene_with_converted_urls, url_of
+from diorama.runtime.scene.urls import url_of
+from diorama.runtime.tree.files.finder import FileFinder
+from diorama.runtime.tree.files.rewriting import set_new_urls, with_new_urls
+from diorama.runtime.tree.files.uses import FileUse
 from diorama.runtime.tree.loading.builder import TreeBuilder
 from diorama.runtime.tree.node_paths import path_to
 from diorama.runtime.tree.references import ReferenceUse
@@ -68,10 +71,8 @@ def copy_text(nodes: Sequence[Node]) -> str:
         "props": pose_props(root_type, parent_matrix),
         "children": subtrees.raw_roots,
     }
-    folder = tree.scope.file.folder
-    data = scene_with_converted_urls(
-        subtrees.to_scene(root), lambda url: (resolve_url(url, folder) or Path(url)).as_posix()
-    )
+    data = subtrees.to_scene(root)
+    data = with_new_urls(data, FileFinder(tree).in_scene(data), lambda use: (use.path or Path(use.url)).as_posix())
     return serialize(data, TextStyle()).decode()
 
 
@@ -133,13 +134,15 @@ def _parse_clipboard(edited_scene: EditedScene, text: str) -> SceneTree:
                 "root": {"name": _CLIPBOARD_ROOT_NAME, "type": "Node", "children": nodes},
             }
         data = SceneFile.checked(data, TextStyle(), scene_path).data
-        data = scene_with_converted_urls(
-            data, lambda url: url_of(Path(url), scene_path.parent) if Path(url).is_absolute() else url
-        )
         source = TreeBuilder(SceneFile(data, scene_path), edited_scene.project).tree
     except (ValueError, SceneError) as error:
         cause = error.cause if isinstance(error, SceneError) else error
         raise EditError(f"The clipboard does not hold scene JSON. {cause}") from None
     if source.dimension != dimension:
         raise EditError(f"The clipboard holds {source.dimension}D nodes, and this is a {dimension}D scene.")
+    set_new_urls(FileFinder(source).in_scene(), _relative_url)
     return source
+
+
+def _relative_url(use: FileUse) -> str:
+    return url_of(Path(use.url), use.relative_to.folder) if Path(use.url).is_absolute() else use.url

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from diorama.editor.document.changes import SCENE_HANDLE
 from diorama.editor.document.node_path_updates import connection_ends, raw_connections
 from diorama.editor.document.transaction import Transaction
-from diorama.runtime.export.asset_table import AssetTable
-from diorama.runtime.export.unpack_prefabs import raw_node_of, set_at_address
+from diorama.runtime.export.scene_json.asset_table import AssetTable
+from diorama.runtime.export.scene_json.unpack_prefabs import raw_node_of, set_at_address
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.fields.references import ReferenceField
@@ -79,7 +79,7 @@ class ExtractedSubtrees:
         text, assets = use.reference.text, self.tree.settings["assets"]
         if use.reference.kind is ReferenceKind.ASSET and text.startswith("$") and text[1:] in assets:
             self._assets[text[1:]] = self.tree.scope.file.data["assets"][text[1:]]
-        if use.reference.kind in (ReferenceKind.ASSET, ReferenceKind.ACTION) or (target := use.target()) is None:
+        if use.reference.kind not in (ReferenceKind.NODE, ReferenceKind.TEMPLATE) or (target := use.target()) is None:
             return text
         if target not in self._paths:
             return outside(use, target)

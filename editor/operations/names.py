@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from diorama.runtime.export.asset_table import unique_name
+from diorama.runtime.export.scene_json.asset_table import unique_name
 from diorama.runtime.nodes.core.node import Node
 
 

@@ -19,7 +19,8 @@ from diorama.editor.settings.user_settings import data_folder
 from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.scene.files import FileStamp, make_folder, write_atomically
 from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
-from diorama.runtime.scene.urls import scene_with_converted_urls, url_rebaser
+from diorama.runtime.tree.files.finder import files_by_format_alone
+from diorama.runtime.tree.files.rewriting import moved_scene
 
 
 def _recovery_folder() -> Path:
@@ -30,6 +31,11 @@ def _lock_of(folder: Path) -> QLockFile:
     lock = QLockFile(str(folder / "lock"))
     lock.setStaleLockTime(0)  # the lock goes stale only when its process ends
     return lock
+
+
+def _moved(scene: SceneFile, path: Path) -> SceneFile:
+    """Moves a scene to its copy or back. Both ways must rewrite the same URLs, though scripts and prefabs change."""
+    return moved_scene(scene, files_by_format_alone(scene), path)
 
 
 @dataclass
@@ -48,9 +54,7 @@ class RecoveryCopy:
 
     def open(self, assets: AssetLibrary) -> EditedScene:
         """Opens the copy as the original scene with unsaved changes. Raises SceneError."""
-        saved = SceneFile.read(self.file)
-        data = scene_with_converted_urls(saved.data, url_rebaser(self.file.parent, self.origin.parent))
-        edited_scene = EditedScene(SceneFile(data, self.origin, saved.style), self.was_on_disk, assets)
+        edited_scene = EditedScene(_moved(SceneFile.read(self.file), self.origin), self.was_on_disk, assets)
         edited_scene.document.ignore_disk_changes()
         edited_scene.document.stamp = self.stamp
         return edited_scene
@@ -81,7 +85,7 @@ class RecoveryStore:
             )
             metadata = {"origin": str(copy.origin), "onDisk": copy.was_on_disk, "stamp": copy.stamp}
             write_atomically(copy.metadata_file, json.dumps(metadata).encode())
-            document.file.write(copy.file)
+            _moved(document.file, copy.file).write()
             copy.revision = document.revision
 
     def discard_obsolete(self, edited_scenes: Sequence[EditedScene]) -> None:

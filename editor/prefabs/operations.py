@@ -4,6 +4,7 @@ import copy
 from collections.abc import Sequence
 from pathlib import Path
 
+from diorama.editor.document.changes import SCENE_HANDLE
 from diorama.editor.document.node_path_updates import add_connections, remove_connections
 from diorama.editor.document.property_layers import editable_ancestor
 from diorama.editor.document.scene_access import EditError
@@ -11,15 +12,18 @@ from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.extract_subtree import ExtractedSubtrees, add_assets
 from diorama.editor.operations.hierarchy import new_uid, require_movable, require_within_limits, undo_label
-from diorama.runtime.export.asset_table import AssetTable
-from diorama.runtime.export.unpack_prefabs import unpack
+from diorama.runtime.export.scene_json.asset_table import AssetTable
+from diorama.runtime.export.scene_json.unpack_prefabs import level_arguments_after_unpacking, unpack
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import SceneScope, props_key
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
-from diorama.runtime.scene.urls import INNER_OVERRIDES, url_of
+from diorama.runtime.scene.urls import INNER_OVERRIDES, url_of, url_rebaser
+from diorama.runtime.tree.files.finder import FileFinder
+from diorama.runtime.tree.files.rewriting import url_after_move, with_new_urls
+from diorama.runtime.tree.loading.builder import TreeBuilder
 from diorama.runtime.tree.references import ReferenceUse
 
 _POSE_PROPS = ("position", "rotation")
@@ -53,7 +57,7 @@ def save_as_prefab(edited_scene: EditedScene, node: Node, path: Path) -> None:
     if not root.get(props_key(root), True):
         del root[props_key(root)]
     root["uid"] = new_uid()
-    SceneFile(subtree.to_scene(root), document.file.path, document.file.style).write(path)
+    _write_prefab(edited_scene, subtree.to_scene(root), path)
     edited_scene.reload_prefabs()
     instance = {
         "name": original.name,
@@ -62,7 +66,14 @@ def save_as_prefab(edited_scene: EditedScene, node: Node, path: Path) -> None:
     }
     with document.begin(f"Save {original.name} as a Prefab") as transaction:
         remove_connections(transaction, edited_scene.tree, subtree.connections)
+        finder = FileFinder(edited_scene.tree)
+        arguments = list(finder.in_connections(document.file.data))
         placed = _replace(edited_scene, transaction, original, instance | ({"overrides": pose} if pose else {}))
+        # A level's path starts from the file that holds the GameFlow, which may now be the prefab.
+        folders = {use.address: use.relative_to.folder for use in finder.in_connections(document.file.data)}
+        for use in arguments:
+            rebase = url_rebaser(use.relative_to.folder, folders.get(use.address, use.relative_to.folder))
+            transaction.set(SCENE_HANDLE, use.address, rebase(use.url))
     edited_scene.selection.set([placed])
 
 
@@ -87,6 +98,8 @@ def make_local(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
             if children := [*raw.get("children", ()), *copy.deepcopy(own.get("children", ()))]:
                 raw["children"] = children
             add_assets(transaction, table)
+            for file, url in level_arguments_after_unpacking(tree, [instance]):
+                transaction.set(SCENE_HANDLE, file.address, url)
             local_nodes.append(_replace(edited_scene, transaction, instance, raw))
             add_connections(transaction, tree, connections)
         edited_scene.selection.set(local_nodes)
@@ -121,6 +134,16 @@ def relink_prefab(edited_scene: EditedScene, instance: Node, file: Path) -> None
         for node in reversed(instances):
             require_within_limits(edited_scene, node.parent, {"instance": url})
             transaction.set(node.key.handle, ("instance",), url)
+
+
+def _write_prefab(edited_scene: EditedScene, data: Json, path: Path) -> None:
+    """Writes nodes of the scene as a prefab, with URLs that lead to the same files from there."""
+    scene = edited_scene.document.file
+    extracted = SceneFile(data, scene.path)
+    uses = FileFinder(TreeBuilder(extracted, edited_scene.project).tree).in_scene()
+    # The prefab's root stays a node of this scene, so a GameFlow on it still finds levels from this scene's folder.
+    moving = [use for use in uses if not (use.node and use.node.parent is None)]
+    SceneFile(with_new_urls(data, moving, url_after_move(extracted, path.parent)), path, scene.style).write()
 
 
 def _replace(edited_scene: EditedScene, transaction: Transaction, node: Node, raw: Json) -> Node:

@@ -1,5 +1,6 @@
 """The files that an export will write, gathered before any is written so that they can be checked first."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from diorama.runtime.scene.files import make_folder, read_file, write_atomically
@@ -14,13 +15,17 @@ class ExportPlan:
         self.scene = scene
         self.destination = destination
         self.files: dict[Path, bytes | Path] = {}  # each with its content, or the file that it is a copy of
+        self.sources: list[Path] = []  # the files that were copied, converted or embedded
         self.warnings: list[Problem] = []
 
-    def add(self, path: Path, content: bytes) -> None:
+    def add(self, path: Path, content: bytes, made_from: Iterable[Path] = ()) -> None:
+        """Adds a file. `made_from` names the files that it converts or embeds, apart from the scene."""
         self.files[path] = content
+        self.sources += made_from
 
     def copy(self, source: Path, path: Path) -> None:
         self.files[path] = source
+        self.sources.append(source)
 
     def warn(self, code: str, message: str, node_path: str = "") -> None:
         self.warnings.append(Problem(str(self.scene), "warning", node_path, code, message))

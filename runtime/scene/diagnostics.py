@@ -20,6 +20,7 @@ class ReferenceKind(Enum):
     ASSET = "asset"
     ACTION = "action"
     TEMPLATE = "template"
+    FILE = "file"
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,11 @@ def file_stamp(path: Path) -> FileStamp:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
+def is_file(path: Path) -> bool:
+    """Like `Path.is_file`, but a name that is too long, or that may not be looked at, is no file either."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
 def read_file(path: Path) -> bytes:
     try:
         if not stat.S_ISREG(path.stat().st_mode):

@@ -7,7 +7,7 @@ from pathlib import Path
 from diorama.runtime.scene.files import read_json, write_atomically
 from diorama.runtime.scene.json_text import Json, TextStyle, serialize
 from diorama.runtime.scene.problems import Problem, SceneError, excerpt
-from diorama.runtime.scene.urls import scene_with_converted_urls, url_of, url_rebaser
+from diorama.runtime.scene.urls import url_of
 
 FORMAT = 1
 SUFFIX = ".scene.json"
@@ -44,10 +44,8 @@ class SceneFile:
     def url_of(self, file: Path) -> str:
         return url_of(file.resolve(), self.folder)
 
-    def write(self, destination: Path) -> None:
-        """Writes the scene, with relative paths rewritten to lead to the same files from the destination."""
-        data = scene_with_converted_urls(self.data, url_rebaser(self.folder, destination.parent))
-        write_atomically(destination, serialize(data, self.style))
+    def write(self) -> None:
+        write_atomically(self.path, serialize(self.data, self.style))
 
 
 def raw_nodes(node: Json) -> Iterator[Json]:

@@ -5,7 +5,7 @@ from diorama.runtime.scene.fields.containers import ListOf, MapOf, OptionalRecor
 from diorama.runtime.scene.fields.field import Field, Fields, Flag
 from diorama.runtime.scene.fields.key_codes import KeyCode
 from diorama.runtime.scene.fields.numbers import Integer, Number, Vector
-from diorama.runtime.scene.fields.references import AnyJson, ReferenceField, note_file_type
+from diorama.runtime.scene.fields.references import AnyJson, FileField, ReferenceField, note_file_type
 from diorama.runtime.scene.fields.text import Choice, Color, Text
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
@@ -139,7 +139,7 @@ ACTION = Variant(
 )
 
 
-class Url(Text):
+class Url(FileField):
     def convert(self, value: str, at: Address, diagnostics: Diagnostics) -> str:
         note_file_type(value, at, diagnostics)
         return value
@@ -153,6 +153,7 @@ ASSET = Record(
     },
     open=True,
 )
+ASSETS = MapOf(ASSET, "Files that the scene uses.")
 
 CONNECTION = Record(
     "Calls a handler when a node emits a signal.",
@@ -182,7 +183,7 @@ def _settings(gravity: Vector, environment: Fields) -> Record:
                 "What surrounds the scene.", {**environment, "rendering": _unused_field("Browser settings.")}
             ),
             "input": MapOf(ACTION, "The actions that controllers read."),
-            "assets": MapOf(ASSET, "Files that the scene uses."),
+            "assets": ASSETS,
             "connections": ListOf(CONNECTION, "Signals wired to handlers."),
             "strings": MapOf(MapOf(Text("", ""), ""), "For each language, the texts that the HUD names as @t:key."),
             "multiplayer": _unused_field("Network settings."),

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QApplication
 import diorama
 from diorama import editor, panels, resources, runtime
 from diorama.editor.edited_scene import EditedScene
+from diorama.runtime.scene.scene_file import SceneFile
 from tests.benchmarks.window import FRAMES, bench_window, frame_time, time_until_shown
 from tests.support.editor_driver import EditorDriver, mouse
 from tests.support.scenes import box, change, mesh, node, scene, write
@@ -111,7 +112,7 @@ def file_operations(edited_scene):
     file = edited_scene.document.file
     return {
         "open": lambda: EditedScene.open(file.path).close(),
-        "save": lambda: file.write(file.path.with_name(f"{time.time()}.json")),
+        "save": lambda: SceneFile(file.data, file.path.with_name(f"{time.time()}.json"), file.style).write(),
         "check": partial(diorama.check, file.path),
     }
 

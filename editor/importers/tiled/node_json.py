@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from diorama.runtime.export.asset_table import unique_name
+from diorama.runtime.export.scene_json.asset_table import unique_name
 from diorama.runtime.scene.json_address import MISSING, as_json
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import and_more

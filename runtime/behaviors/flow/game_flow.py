@@ -20,7 +20,7 @@ from diorama.runtime.nodes.hud.layer import HudLayer
 from diorama.runtime.nodes.hud.localization import TranslatableText
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto, ReferenceKind
-from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.fields.references import LinkedLevel, ReferenceField
 from diorama.runtime.scene.fields.text import Text
 from diorama.runtime.scene.urls import resolve_url
 
@@ -30,6 +30,12 @@ _FIRST_SLOT = "1"
 _SLOT = Text(_FIRST_SLOT, "slot")
 _PANEL_PROPS = ("titlePanelPath", "pausePanelPath", "winPanelPath", "losePanelPath")
 _SAVING_OFF_MESSAGE = "Saving is off, since GameFlow's 'saveSlots' is empty."
+
+
+class LevelOfFlow(LinkedLevel):
+    """A level's path, from the folder of the scene that holds the GameFlow's node."""
+
+    starts_from_node = True
 
 
 class GameFlow(Behavior):
@@ -62,7 +68,7 @@ class GameFlow(Behavior):
     continue_button_path = node_link(
         "A button that is greyed while slot 1 has no save.", incanto=_DIORAMA_ONLY, when=lambda it: it.save_slots
     )
-    next_scene = Text("", "The file that changeScene goes to, from this scene's folder.", incanto=_DIORAMA_ONLY)
+    next_scene = LevelOfFlow("", "The file that changeScene goes to, from this scene's folder.", incanto=_DIORAMA_ONLY)
 
     state = "playing"  # or title, paused, won, lost
 
@@ -171,7 +177,7 @@ class GameFlow(Behavior):
         """Reloads the scene and starts playing, skipping the title screen."""
         self._reload(GameFlow.resume)
 
-    @handler("changeScene", Text("", "file"), optional=1, incanto=_DIORAMA_ONLY)
+    @handler("changeScene", LevelOfFlow("", "file"), optional=1, incanto=_DIORAMA_ONLY)
     def change_scene(self, file: str = "") -> None:
         if self._can_run_or_defer(partial(self.change_scene, file)):
             if not (path := self._scene_path(file or self.next_scene)):

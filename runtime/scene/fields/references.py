@@ -1,6 +1,7 @@
 """Declarations of properties that name something else: a node, an action or a file."""
 
 from collections.abc import Sequence
+from enum import Enum
 from typing import Unpack
 
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto, Reference, ReferenceKind
@@ -10,6 +11,9 @@ from diorama.runtime.scene.fields.text import Text
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import Severity
+from diorama.runtime.scene.urls import is_remote
+
+_CLIP_FILE_SUFFIXES = (".glb", ".gltf", ".vrm", ".vrma", ".fbx", ".bvh")
 
 
 class ReferenceField(Text):
@@ -33,8 +37,53 @@ class ReferenceField(Text):
         return value
 
 
-class ClipName(Text):
+class FileKind(Enum):
+    ASSET = "an asset"
+    PREFAB = "a prefab"
+    LEVEL = "a linked level"
+
+
+class FileField(Text):
+    """Text that may name a file, by its path from the folder of the scene that holds the text.
+
+    This is the one declaration that a value is a file. Save As, copying, prefabs, bundles and exports all go by it.
+    """
+
+    file_kind = FileKind.ASSET
+    starts_from_node = False  # the path starts from the scene that holds the node, wherever the text itself is
+
+    def names_local_file(self, value: Json) -> bool:
+        return isinstance(value, str) and bool(value) and not is_remote(value)
+
+
+class PrefabPath(FileField):
+    file_kind = FileKind.PREFAB
+
+
+class LinkedFile(FileField):
+    """A file that nothing reads until the game runs, so validation looks for it. Empty means none."""
+
+    suffixes: tuple[str, ...] = ()  # what its file picker offers. Empty is any file.
+
+    def convert(self, value: str, at: Address, diagnostics: Diagnostics) -> str:
+        if value:
+            diagnostics.references.append(Reference(ReferenceKind.FILE, value, at, if_dangling=None))
+        return value
+
+
+class LinkedLevel(LinkedFile):
+    """Another scene that the game can go on to."""
+
+    file_kind = FileKind.LEVEL
+    suffixes = (".json",)
+
+
+class ClipName(FileField):
     """The name of one of a model's own animation clips, or the $key of a file that holds one."""
+
+    def names_local_file(self, value: Json) -> bool:
+        """Incanto also takes a file's path here. A clip's name may hold a dot too, as in mixamo.com."""
+        return super().names_local_file(value) and value[0] != "$" and value.lower().endswith(_CLIP_FILE_SUFFIXES)
 
     def convert(self, value: str, at: Address, diagnostics: Diagnostics) -> str:
         if value.startswith("$"):
@@ -42,7 +91,7 @@ class ClipName(Text):
         return value
 
 
-class FileReference(ReferenceField):
+class FileReference(ReferenceField, FileField):
     """Names a file by a $key of the scene's assets, or by its path. `asset_type` is the type of such an entry."""
 
     def __init__(self, asset_type: str, suffixes: Sequence[str], help: str, **options: Unpack[FieldOptions]) -> None:
@@ -50,6 +99,9 @@ class FileReference(ReferenceField):
         super().__init__(ReferenceKind.ASSET, "", help, **options)
         self.asset_type = asset_type
         self.suffixes = tuple(suffixes)
+
+    def names_local_file(self, value: Json) -> bool:
+        return super().names_local_file(value) and value[0] != "$"
 
     def convert(self, value: str, at: Address, diagnostics: Diagnostics) -> str:
         note_file_type(value, at, diagnostics)

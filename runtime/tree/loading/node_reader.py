@@ -7,6 +7,7 @@ from diorama.runtime.nodes.core.placeholder import INCANTO_ICONS, PlaceholderNod
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
 from diorama.runtime.scene.fields.containers import UNDECLARED, ListOf, MapOf, Record, Values
 from diorama.runtime.scene.fields.field import Field
+from diorama.runtime.scene.fields.references import PrefabPath
 from diorama.runtime.scene.fields.text import Text
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
@@ -66,7 +67,7 @@ NODE_RECORD = NodeRecord(
             "A behaviour.",
             {"name": Text("", "Its name.", required=True), "props": PropsField({}, "Its properties.")},
         ),
-        "instance": Text("", "A scene file to place here, relative to this one."),
+        "instance": PrefabPath("", "A scene file to place here, relative to this one."),
         "overrides": PropsField({}, "Props for the root of the instanced scene."),
         INNER_OVERRIDES: MapOf(
             PropsField({}, ""),

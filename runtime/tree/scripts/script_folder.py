@@ -10,7 +10,7 @@ from diorama.runtime.nodes.core.errors import ScriptLocation, describe_error, sc
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import Reflected
 from diorama.runtime.scene.diagnostics import Incanto
-from diorama.runtime.scene.files import FileStamp, file_stamp, make_folder, read_file, write_atomically
+from diorama.runtime.scene.files import FileStamp, file_stamp, read_file
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.tree.scripts.class_checks import class_errors
 from diorama.runtime.tree.scripts.importer import PrintCallback, ScriptPackage
@@ -68,17 +68,6 @@ class ScriptFolder:
             return f"'{name}' is in {line._replace(line=0)}, and does not run until that folder is trusted."
         failure = next((it for it, files in self.failures.items() if line.file in files), None)
         return f"'{name}' failed to load. {failure}" if failure else ""
-
-    def copy_beside(self, scene: Path) -> None:
-        """Copies the scripts to a folder beside `scene`, if they are trusted. Raises SceneError."""
-        if not self.path or not self.is_trusted:
-            return
-        for file in self.all_files:
-            destination = scene.parent / SCRIPT_FOLDER_NAME / file.relative_to(self.path)
-            if not destination.resolve().is_relative_to(scene.parent.resolve()):
-                raise SceneError.in_file(destination, "unwritable", "A link leads this out of the bundle's folder.")
-            make_folder(destination.parent)
-            write_atomically(destination, read_file(file))
 
     def _load_file(self, file: Path) -> None:
         if "." in file.stem:

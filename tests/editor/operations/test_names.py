@@ -1,7 +1,7 @@
 import random
 
 from diorama.editor.operations.names import UniqueNames
-from diorama.runtime.export.asset_table import unique_name
+from diorama.runtime.export.scene_json.asset_table import unique_name
 
 
 def test_names_handed_out_together_are_those_chosen_one_at_a_time():

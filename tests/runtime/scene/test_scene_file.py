@@ -8,6 +8,9 @@ import pytest
 from diorama.runtime.scene.files import write_atomically
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.tree.files.finder import FileFinder
+from diorama.runtime.tree.files.rewriting import moved_scene
+from diorama.runtime.tree.loading.builder import TreeBuilder
 from tests.support.scenes import node, scene, write
 
 
@@ -24,7 +27,7 @@ def test_relative_paths_follow_the_file_and_nothing_else_changes(tmp_path):
         assets={key: {"type": "model", "url": url} for key, url in urls.items()},
     )
     file = SceneFile.read(write(tmp_path / "levels/one.scene.json", data))
-    file.write(tmp_path / "out.json")
+    moved_scene(file, FileFinder(TreeBuilder(file).tree).in_scene(), tmp_path / "out.json").write()
     assert file.data == data
     data["assets"]["near"]["url"] = "levels/art/a b.glb"
     data["root"]["children"][0]["instance"] = "parts/wall.scene.json"

@@ -3,20 +3,24 @@
 import base64
 import copy
 import hashlib
+from collections.abc import Collection
 from typing import NamedTuple
 
-from diorama.runtime.export.asset_table import AssetTable
+from diorama.runtime.export.scene_json.asset_table import AssetTable
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import SceneScope, props_key
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.json_address import Address, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
-from diorama.runtime.scene.urls import INNER_OVERRIDES, scene_with_converted_urls, url_rebaser
+from diorama.runtime.scene.urls import INNER_OVERRIDES, url_rebaser
+from diorama.runtime.tree.files.finder import FileFinder
+from diorama.runtime.tree.files.rewriting import url_after_move
+from diorama.runtime.tree.files.uses import FileUse
 from diorama.runtime.tree.loading.builder import TreeBuilder
-from diorama.runtime.tree.loading.project import Project
 from diorama.runtime.tree.node_paths import path_to
 from diorama.runtime.tree.references import ReferenceUse
+from diorama.runtime.tree.scene_tree import SceneTree, tree_of
 
 _UNPACKED_KEYS = ("instance", "type", "props", "overrides", INNER_OVERRIDES, "children")
 
@@ -42,7 +46,10 @@ def unpack(instance: Node, assets: AssetTable, uses: list[ReferenceUse]) -> Unpa
         if text != use.reference.text:
             holder = copies_by_id[id(raw_node_of(use))] if use.owner else data
             set_at_address(holder, use.reference.address, text)
-    raw = scene_with_converted_urls(data["root"], url_rebaser(prefab.file.folder, instance.tree.scope.file.folder))
+    new_url = url_after_move(prefab.file, instance.tree.scope.file.folder)
+    for file in FileFinder(tree_of(instance), prefab).in_scene():
+        set_at_address(copies_by_id.get(id(file.holder), data), file.address, new_url(file))
+    raw = data["root"]
     _apply_overrides(raw, [], own.get("overrides", {}))
     for path, props in own.get(INNER_OVERRIDES, {}).items():
         _apply_overrides(raw, path.split("/"), props)
@@ -53,12 +60,28 @@ def unpack(instance: Node, assets: AssetTable, uses: list[ReferenceUse]) -> Unpa
     return UnpackedInstance(raw, data.get("connections", []))
 
 
-def flatten_scene(scene: SceneFile, project: Project) -> SceneFile:
+def flattened(tree: SceneTree) -> SceneTree:
     """Returns a copy of an error-free scene with every instance unpacked. A scene always gives the same uids."""
-    scene = SceneFile(copy.deepcopy(scene.data), scene.path, scene.style)
-    while _unpack_one_level(scene, project):
-        pass
-    return scene
+    original, project = tree.scope.file, tree.builder.project
+    scene = SceneFile(copy.deepcopy(original.data), original.path, original.style)
+    tree = TreeBuilder(scene, project).tree
+    while _unpack_one_level(tree):
+        tree = TreeBuilder(scene, project).tree
+    return tree
+
+
+def level_arguments_after_unpacking(tree: SceneTree, instances: Collection[Node]) -> list[tuple[FileUse, str]]:
+    """Returns the new URLs for the scene's connections to GameFlows inside these instances.
+
+    Such a URL starts from the prefab's folder until the GameFlow's node becomes the scene's own.
+    """
+    scopes = {instance.sources[1].scope for instance in instances}
+    scene = tree.scope.file
+    return [
+        (use, url_rebaser(use.relative_to.folder, scene.folder)(use.url))
+        for use in FileFinder(tree).in_connections(scene.data)
+        if use.node and use.node.sources[0].scope in scopes
+    ]
 
 
 def raw_node_of(use: ReferenceUse) -> Json:
@@ -73,8 +96,9 @@ def set_at_address(holder: Json, address: Address, value: Json) -> None:
     holder[address[0]] = with_value(holder.get(address[0]), address[1:], value)
 
 
-def _unpack_one_level(scene: SceneFile, project: Project) -> bool:
-    tree = TreeBuilder(scene, project).tree
+def _unpack_one_level(tree: SceneTree) -> bool:
+    """Unpacks the scene's own instances in its JSON, which leaves the tree out of date. Returns whether it had any."""
+    scene = tree.scope.file
     assets = AssetTable(scene)
     uses: dict[SceneScope, list[ReferenceUse]] = {}
     for use in tree.references.uses(*ReferenceKind):
@@ -85,6 +109,8 @@ def _unpack_one_level(scene: SceneFile, project: Project) -> bool:
             # A name that is unique in its instance may not be unique in the whole scene.
             if use.owner and use.reference.text.startswith("%") and _is_in_an_instance(use.owner):
                 set_at_address(raw_node_of(use), use.reference.address, _reference_after_unpacking(use, assets))
+    for file, url in level_arguments_after_unpacking(tree, instances):
+        set_at_address(scene.data, file.address, url)
     results = [(node, unpack(node, assets, uses.get(node.sources[1].scope, []))) for node in instances]
     for node, (raw, connections) in results:
         own = node.sources[0].raw
@@ -113,7 +139,7 @@ def _reference_after_unpacking(use: ReferenceUse, assets: AssetTable) -> str:
     if use.reference.kind is ReferenceKind.ASSET:
         is_key = text.startswith("$") and text[1:] in use.scope.settings["assets"]
         return assets.import_entry(text[1:], file.data["assets"][text[1:]], file.folder) if is_key else text
-    if use.reference.kind is ReferenceKind.ACTION or (target := use.target()) is None:
+    if use.reference.kind in (ReferenceKind.ACTION, ReferenceKind.FILE) or (target := use.target()) is None:
         return text
     if use.owner:
         return path_to(target, use.owner, use.root, like=".") if text.startswith("%") else text

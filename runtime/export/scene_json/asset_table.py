@@ -4,9 +4,12 @@ import re
 from collections.abc import Container
 from pathlib import Path
 
+from diorama.runtime.scene.json_address import with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile
-from diorama.runtime.scene.urls import resolve_url, url_rebaser, with_converted_urls
+from diorama.runtime.scene.scene_settings import ASSET
+from diorama.runtime.scene.urls import resolve_url, url_rebaser
+from diorama.runtime.tree.files.uses import files_in_value
 
 
 class AssetTable:
@@ -20,7 +23,8 @@ class AssetTable:
 
     def import_entry(self, key: str, entry: Json, folder: Path) -> str:
         """Adds an entry whose URL is relative to `folder`, and returns its $key. An equal entry is reused."""
-        entry = with_converted_urls("assets", {key: entry}, url_rebaser(folder, self._folder))[key]
+        for found in files_in_value(ASSET, entry, ()):
+            entry = with_value(entry, found.address, url_rebaser(folder, self._folder)(found.url))
         entries = self._existing | self.added
         equal = [name for name, other in entries.items() if self._resolved(other) == self._resolved(entry)]
         if equal:
