@@ -1,6 +1,6 @@
 """Diorama's Python API: the commands, and what scripts are written with. Importing it loads neither Qt nor OpenGL."""
 
-from diorama.api import check, colliders, export, run, schema
+from diorama.api import check, colliders, export, load, run, schema
 from diorama.runtime.behaviors.behavior_fields import Length
 from diorama.runtime.behaviors.combat.ballistics import ballistic_aim, ballistic_path, max_range_aim
 from diorama.runtime.behaviors.script_fields import ActionName, Argument, NodePath, TemplatePath
@@ -145,6 +145,7 @@ __all__ = [
     "colliders",
     "export",
     "handler",
+    "load",
     "max_range_aim",
     "run",
     "schema",

@@ -13,6 +13,8 @@ from diorama.runtime.export.export_scene import export_scene
 from diorama.runtime.game import Game
 from diorama.runtime.headless import collider_report, run_report
 from diorama.runtime.input.tape import Tape
+from diorama.runtime.level.data import read_only
+from diorama.runtime.level.resolve import resolve_level
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.problems import Problem, SceneError
 from diorama.runtime.tree.loading.open_scene import FilePath, open_tree, open_valid_tree
@@ -35,6 +37,14 @@ def export(
 ) -> list[Problem]:
     """Writes the scene to `output`, adjusting its relative paths. Returns a bundle's warnings. Raises SceneError."""
     return export_scene(open_tree(scene, scripts), Path(output), flatten, bundle)
+
+
+def load(scene: FilePath, *, scripts: FilePath | None = None) -> dict[str, Any]:
+    """Returns the [resolved level](resolved.md) as read-only data. Its file paths start from the scene's folder.
+
+    Raises SceneError.
+    """
+    return read_only(resolve_level(open_valid_tree(scene, scripts)))
 
 
 def run(
