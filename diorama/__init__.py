@@ -3,7 +3,7 @@
 from diorama.api import check, colliders, export, load, run, schema
 from diorama.runtime.behaviors.behavior_fields import Length
 from diorama.runtime.behaviors.combat.ballistics import ballistic_aim, ballistic_path, max_range_aim
-from diorama.runtime.behaviors.script_fields import ActionName, Argument, NodePath, TemplatePath
+from diorama.runtime.behaviors.script_fields import ActionName, Argument, FilePath, NodePath, ScenePath, TemplatePath
 from diorama.runtime.game import Game
 from diorama.runtime.geometry.camera_view import CameraView
 from diorama.runtime.nodes.animation.bones import BoneAttachment3D, BoneLookAt3D
@@ -85,6 +85,7 @@ __all__ = [
     "Color",
     "ColorRect2D",
     "DirectionalLight3D",
+    "FilePath",
     "Flag",
     "Flowers3D",
     "Foliage3D",
@@ -113,6 +114,7 @@ __all__ = [
     "RigidBody2D",
     "RigidBody3D",
     "SceneError",
+    "ScenePath",
     "Sprite2D",
     "StaticBody2D",
     "StaticBody3D",

@@ -6,9 +6,14 @@ from functools import partial
 from diorama.editor.checks.change_tracker import ChangeTracker
 from diorama.editor.checks.check import Check
 from diorama.editor.checks.checker import SceneChecker
+from diorama.runtime.nodes.core.linked_files import has_linked_files
 from diorama.runtime.nodes.core.local_check import is_local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.fields.references import LinkedFile
+from diorama.runtime.tree.connections.declared import Connection
+from diorama.runtime.tree.files.missing import missing_files_of_connection
 from diorama.runtime.tree.validation import SceneDiagnostic
 
 
@@ -46,6 +51,7 @@ class IncrementalChecker(SceneChecker):
         self._of_references = _Results(super().check_references)
         self._of_checks: dict[Check, _Results] = {}
         self._non_local_nodes: set[Node] = set()  # their own or their behaviour's `check` may read anything
+        self._file_connections: list[tuple[Connection, Sequence[Diagnostic]]] = []  # those that name files
         self._needs_listing = True
 
     def close(self) -> None:
@@ -64,7 +70,7 @@ class IncrementalChecker(SceneChecker):
                 if (yield from results.recheck(node)):
                     self._needs_listing = True
                 yield
-        if self._needs_listing or self._changes.outline_changed:
+        if self._needs_listing or self._changes.outline_changed or self._have_files_come_or_gone():
             yield from self._list_diagnostics()
 
     def check_node(self, node: Node) -> Sequence[SceneDiagnostic]:
@@ -73,11 +79,20 @@ class IncrementalChecker(SceneChecker):
     def check_references(self, node: Node) -> Sequence[SceneDiagnostic]:
         return self._of_references.found.get(node, ())
 
+    def check_connection_files(self, connection: Connection) -> Sequence[Diagnostic]:
+        found = super().check_connection_files(connection)
+        if any(isinstance(it, LinkedFile) for it in connection.parameters):
+            self._file_connections.append((connection, found))
+        return found
+
     def nodes_for(self, check: Check) -> list[Node]:
         return super().nodes_for(check) if self._of_checks[check].found else []
 
     def run_check(self, check: Check, node: Node) -> Sequence[SceneDiagnostic]:
         return self._of_checks[check].found.get(node, ())
+
+    def _have_files_come_or_gone(self) -> bool:
+        return any(list(missing_files_of_connection(it)) != found for it, found in self._file_connections)
 
     def _run_check_now(self, check: Check, node: Node) -> Iterable[SceneDiagnostic | None]:
         return [] if node.is_template or not isinstance(node, check.node_type) else super().run_check(check, node)
@@ -111,6 +126,7 @@ class IncrementalChecker(SceneChecker):
         affected.clear()
 
     def _list_diagnostics(self) -> Iterator[None]:
+        self._file_connections, self._needs_listing = [], True
         errors: list[SceneDiagnostic] = []
         warnings: list[SceneDiagnostic] = []
         for found in self.steps():
@@ -129,4 +145,6 @@ class IncrementalChecker(SceneChecker):
 
 
 def _has_only_local_checks(node: Node) -> bool:
+    if has_linked_files(node):  # they are looked for on the disk
+        return False
     return is_local_check(node.check) and (node.behavior is None or is_local_check(node.behavior.check))

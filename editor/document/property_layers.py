@@ -6,12 +6,15 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from diorama.editor.document.changes import SCENE_HANDLE
+from diorama.runtime.nodes.core.linked_files import has_linked_files
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.nodes.core.source import props_key
+from diorama.runtime.nodes.core.source import NodeSource, props_key
 from diorama.runtime.scene.json_address import MISSING, Address, as_json, value_at, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.urls import INNER_OVERRIDES
 from diorama.runtime.scene.values import same_value
+from diorama.runtime.tree.files.finder import FileFinder
+from diorama.runtime.tree.files.rewriting import url_after_move, with_new_urls
 from diorama.runtime.tree.scene_tree import SceneTree, tree_of
 
 if TYPE_CHECKING:  # `diorama check` loads no Qt
@@ -63,10 +66,20 @@ def inherited_value(node: Node, address: Address) -> Json:
         candidates = (layer.props.get(address[1], MISSING) for layer in layers)
         inside = address[2:]
     else:
-        candidates = (layer.raw.get(address[0], MISSING) for layer in layers)
+        candidates = (_as_written_in_scene(node, layer).get(address[0], MISSING) for layer in layers)
         inside = address[1:]
     nearest = next((value for value in candidates if value is not MISSING), MISSING)
     return value_at(nearest, inside)
+
+
+def _as_written_in_scene(node: Node, layer: NodeSource) -> Json:
+    """Returns a prefab's root with the paths in its script starting from this scene, which an override copies."""
+    if node.key.inner or not has_linked_files(node):
+        return layer.raw
+    raw = {"script": layer.raw["script"]} if "script" in layer.raw else {}
+    finder = FileFinder(tree_of(node), layer.scope)
+    uses = [use._replace(holder=raw) for use in finder.in_node(layer.raw) if use.address[0] == "script"]
+    return layer.raw | with_new_urls(raw, uses, url_after_move(layer.scope.file, node.tree.scope.file.folder))
 
 
 def cleared_value(node: Node, prop: str) -> Json:

@@ -72,7 +72,7 @@ def copy_text(nodes: Sequence[Node]) -> str:
         "children": subtrees.raw_roots,
     }
     data = subtrees.to_scene(root)
-    data = with_new_urls(data, FileFinder(tree).in_scene(data), lambda use: (use.path or Path(use.url)).as_posix())
+    data = with_new_urls(data, subtrees.file_uses(data), lambda use: (use.path or Path(use.url)).as_posix())
     return serialize(data, TextStyle()).decode()
 
 
@@ -101,6 +101,7 @@ def paste(edited_scene: EditedScene, text: str, parent: Node, keep_world_pose: b
             elif use.scope is source.scope and not use.owner and target in copies:
                 set_at_address(data, use.reference.address, path_to(copies[target], tree.root, tree.root, like="."))
         update_node_paths(transaction, links)
+        set_new_urls(FileFinder(tree).in_connections(data), _relative_url)
         add_connections(transaction, tree, data["connections"] if source.settings["connections"] else [])
         if keep_world_pose:
             spatials = [spatial for original in originals for spatial in topmost_spatials(original)]
@@ -140,7 +141,8 @@ def _parse_clipboard(edited_scene: EditedScene, text: str) -> SceneTree:
         raise EditError(f"The clipboard does not hold scene JSON. {cause}") from None
     if source.dimension != dimension:
         raise EditError(f"The clipboard holds {source.dimension}D nodes, and this is a {dimension}D scene.")
-    set_new_urls(FileFinder(source).in_scene(), _relative_url)
+    # The connections wait until they are pasted, since their receivers may be nodes of the scene.
+    set_new_urls((it for it in FileFinder(source).in_scene() if it.address[0] != "connections"), _relative_url)
     return source
 
 

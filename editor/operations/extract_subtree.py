@@ -13,6 +13,8 @@ from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.fields.references import ReferenceField
 from diorama.runtime.scene.json_text import Json, deep_copy
 from diorama.runtime.scene.scene_file import FORMAT, raw_nodes
+from diorama.runtime.tree.files.finder import FileFinder
+from diorama.runtime.tree.files.uses import FileUse
 from diorama.runtime.tree.references import ReferenceUse
 from diorama.runtime.tree.scene_tree import SceneTree, tree_of
 
@@ -71,6 +73,18 @@ class ExtractedSubtrees:
         }
         header = {"format": FORMAT, "type": "scene", "dimension": f"{self.tree.dimension}d", "name": root["name"]}
         return header | {key: value for key, value in parts.items() if value}
+
+    def file_uses(self, scene: Json) -> list[FileUse]:
+        """Returns the values that name files in the result of `to_scene`."""
+        finder = FileFinder(self.tree)
+        uses = [use for use in finder.in_scene(scene) if use.address[0] != "connections"]
+        # The copied connections have new paths, so only the originals tell which handlers they call.
+        new_numbers: dict[object, int] = {old: new for new, old in enumerate(self.connections)}
+        for use in finder.in_connections(self.tree.scope.file.data):
+            key, number, *rest = use.address
+            if number in new_numbers:
+                uses.append(use._replace(holder=scene, address=(key, new_numbers[number], *rest)))
+        return uses
 
     def _points_outside(self, use: ReferenceUse) -> bool:
         return use.reference.kind is ReferenceKind.NODE and use.target() not in self._paths

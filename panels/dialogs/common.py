@@ -50,7 +50,9 @@ def choose_file(
 
 
 def choose_asset(parent: QWidget, title: str, folder: Path, suffixes: Sequence[str]) -> Path | None:
-    return choose_file(parent, title, folder, [f"Assets ({' '.join(f'*{it}' for it in suffixes)})", "All files (*)"])
+    """Asks for an existing file. With no `suffixes`, it offers all files."""
+    matching = [f"Supported files ({' '.join(f'*{it}' for it in suffixes)})"] if suffixes else []
+    return choose_file(parent, title, folder, [*matching, "All files (*)"])
 
 
 def choose_folder(parent: QWidget, title: str, folder: Path) -> Path | None:

@@ -15,6 +15,8 @@ from diorama.panels.widgets.common import CheckBox, configured
 from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.placeholder import PlaceholderNode
+from diorama.runtime.scene.fields.references import LinkedFile
+from diorama.runtime.scene.scene_file import SceneFile
 from diorama.runtime.tree.connections.declared import handlers_of, signals_of
 
 
@@ -34,7 +36,7 @@ class ConnectionDialog(QDialog):
         self.emitter = NodeChooser(edited_scene, tree.find(old["from"]) if old else node)
         self.receiver = NodeChooser(edited_scene, tree.find(old["to"]) if old else node)
         self.signal, self.handler, self.group = (configured(ComboBox(), editable=True) for _ in range(3))
-        self.arguments = ArgumentsEditor(tree.dimension)
+        self.arguments = ArgumentsEditor(tree.dimension, self._scene_for)
         self.once = CheckBox("Only the first time", bool(old and old["once"]))
         self._note = note_label()
         self._buttons = confirm_buttons(self, "Connect")
@@ -112,6 +114,10 @@ class ConnectionDialog(QDialog):
         chosen = handlers.get(self.handler.currentText())
         self.arguments.show_arguments(chosen.parameters if chosen else None, values)
         self._validate()
+
+    def _scene_for(self, parameter: LinkedFile) -> SceneFile:
+        node = self.receiver.node
+        return (node.sources[0].scope if node and parameter.starts_from_node else self._edited_scene.tree.scope).file
 
     def _connection(self) -> ConnectionSpec | None:
         emitter, receiver, args = self.emitter.node, self.receiver.node, self.arguments.values()

@@ -14,7 +14,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.fields.containers import ListOf, Variant
 from diorama.runtime.scene.fields.field import Field, Flag
 from diorama.runtime.scene.fields.numbers import Number, Vector
-from diorama.runtime.scene.fields.references import FileReference, ReferenceField
+from diorama.runtime.scene.fields.references import FileReference, LinkedFile, ReferenceField
 from diorama.runtime.scene.fields.text import Choice, Color, MultilineText, Text
 from diorama.runtime.scene.scene_settings import Url
 
@@ -48,6 +48,7 @@ BUILT_IN_FIELD_EDITORS = (
     FieldEditorType("number_list", ListOf, field_editors.NumberListEditor, lambda it: isinstance(it.item, Number)),
     FieldEditorType("reference", ReferenceField, link_editors.LinkEditor),
     FieldEditorType("file", FileReference, link_editors.FileEditor),
+    FieldEditorType("linked_file", LinkedFile, link_editors.FileEditor),
     FieldEditorType("url", Url, link_editors.FileEditor),
 )
 

@@ -22,7 +22,7 @@ from diorama.panels.widgets.common import dropped_files, icon_button, menu_butto
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.fields.field import Field
-from diorama.runtime.scene.fields.references import FileReference
+from diorama.runtime.scene.fields.references import FileReference, LinkedFile
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile
@@ -54,25 +54,25 @@ class LinkEditor(TextEditor):
 
 
 class FileEditor(TextEditor):
-    """Edits a file reference, and accepts a dropped file. A node stores a $key for it, and a scene asset its URL."""
+    """Edits a file reference, and accepts a dropped file. A model, image or sound is stored as a $key."""
 
     def build(self, declared: Field[Any]) -> None:
         super().build(declared)
         self._link = declared if isinstance(declared, FileReference) else None
+        self._suffixes = declared.suffixes if isinstance(declared, FileReference | LinkedFile) else ()
         self._line_edit.setAcceptDrops(False)
         self.setAcceptDrops(True)
         self._layout.addWidget(icon_button("folder-open-outline", "Choose a file", self._browse))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         files = dropped_files(event)
-        event.setAccepted(len(files) == 1 and (not self._link or files[0].suffix.lower() in self._link.suffixes))
+        event.setAccepted(len(files) == 1 and (not self._suffixes or files[0].name.lower().endswith(self._suffixes)))
 
     def dropEvent(self, event: QDropEvent) -> None:
         self._assign_file(dropped_files(event)[0])
 
     def _browse(self) -> None:
-        suffixes = self._link.suffixes if self._link else [""]
-        if file := choose_asset(self, "Choose a File", self._scene_file.folder, suffixes):
+        if file := choose_asset(self, "Choose a File", self._scene_file.folder, self._suffixes):
             self._assign_file(file)
 
     @property

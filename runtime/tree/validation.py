@@ -10,7 +10,8 @@ from diorama.runtime.scene.json_address import format_address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import Problem, did_you_mean
 from diorama.runtime.scene.urls import INNER_OVERRIDES
-from diorama.runtime.tree.connections.declared import resolve_connection
+from diorama.runtime.tree.connections.declared import Connection, resolve_connection
+from diorama.runtime.tree.files.missing import missing_files_of_connection, missing_files_of_node
 from diorama.runtime.tree.node_paths import NodePathError
 from diorama.runtime.tree.references import ReferenceUse
 from diorama.runtime.tree.scene_tree import SceneTree
@@ -65,7 +66,7 @@ class Validator:
 
     def check_node(self, node: Node) -> Sequence[SceneDiagnostic]:
         """Returns what a node and its behaviour find wrong with themselves."""
-        diagnostics = [*node.check(), *(node.behavior.check() if node.behavior else ())]
+        diagnostics = [*node.check(), *(node.behavior.check() if node.behavior else ()), *missing_files_of_node(node)]
         found = [SceneDiagnostic.for_node(node, diagnostic) for diagnostic in diagnostics]
         if node.is_instance:
             found += _unused_override_warnings(node)
@@ -77,6 +78,9 @@ class Validator:
             ReferenceUse(it, layer.scope, node) for layer in node.prop_layers for it in layer.diagnostics.references
         )
         return [found for use in uses if (found := _check_reference(use, self.tree))]
+
+    def check_connection_files(self, connection: Connection) -> Sequence[Diagnostic]:
+        return list(missing_files_of_connection(connection))
 
     def _node_steps(self) -> Iterator[SceneDiagnostic | None]:
         uids: dict[tuple[SceneScope, str], Node] = {}
@@ -105,7 +109,8 @@ class Validator:
         for scope in scopes:
             for index in range(len(scope.settings["connections"])):
                 if connection := resolve_connection(scope, index):
-                    for diagnostic in connection.diagnostics(self._for_incanto):
+                    missing = self.check_connection_files(connection)
+                    for diagnostic in (*connection.diagnostics(self._for_incanto), *missing):
                         yield SceneDiagnostic(diagnostic, connection.receiver, scope)
                 yield None
 

@@ -10,7 +10,7 @@ import diorama
 from diorama import plugins
 from diorama.runtime.input.events import PointerMoveEvent
 from tests.support.api_reference import PAGE, page
-from tests.support.scenes import advance, box, node, scene
+from tests.support.scenes import advance, box, node, scene, write
 from tests.support.scripts import scripted_game
 
 BLOCKS = re.findall(r"```python\n(import diorama\n.*?)```", PAGE.with_name("scripting.md").read_text("utf-8"), re.S)
@@ -42,6 +42,18 @@ def test_the_cursor_follows_the_pointer(tmp_path):
         game.input.send(PointerMoveEvent((300, 100), (400, 400)))
         advance(game, 1)
         assert game.tree.find("Cursor").position == pytest.approx((50, -50))
+
+
+def test_the_door_reads_its_sign_and_leads_to_its_level(tmp_path):
+    (tmp_path / "sign.txt").write_text("Cellar")
+    cellar = write(tmp_path / "cellar.scene.json", scene())
+    door = node("Door", "Node", script={"name": "Door", "props": {"level": cellar.name, "sign": "sign.txt"}})
+    with scripted_game(tmp_path, scene(door), BLOCKS[2]) as game:
+        advance(game, 1)
+        assert game.tree.find("Door").behavior.words == "Cellar"
+        game.tree.find("Door").call_handler("open", ())
+        advance(game, 1)
+        assert game.tree.scope.file.path == cellar
 
 
 def test_a_type_checker_accepts_the_scripts_and_finds_a_planted_mistake(tmp_path, pytestconfig):

@@ -43,7 +43,7 @@ _MEMBERS = {
     diorama.Area3D: "overlapping",
     diorama.CharacterBody2D: _CHARACTER,
     diorama.CharacterBody3D: _CHARACTER,
-    diorama.Game: "camera view spawn clone",
+    diorama.Game: "camera view spawn clone change_scene",
     diorama.CameraView: "size position forward right to_screen to_world ray is_on_screen",
     InputMap: "is_pressed just_pressed just_released amount vector press_action release_action set_action_vector flush",
     PhysicsWorld: "cast_ray cast_sphere",

@@ -11,7 +11,7 @@ from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record, Variant
 from diorama.runtime.scene.fields.field import camel_case
 from diorama.runtime.scene.fields.numbers import MAX_NUMBER, Numeric
-from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.fields.references import LinkedLevel, ReferenceField
 from diorama.runtime.scene.fields.text import Choice
 from diorama.runtime.scene.json_address import as_json
 
@@ -96,6 +96,8 @@ def _accepted_values(field):
         return ", ".join(f"`{it}`" if it else "empty" for it in field.choices)
     if isinstance(field, Variant):
         return f"an object whose `{field.tag}` is {', '.join(f'`{it}`' for it in field.cases)}"
+    if isinstance(field, LinkedLevel):
+        return "scene file"
     if isinstance(field, ReferenceField):
         return f"names {'an' if field.kind.value[0] == 'a' else 'a'} {field.kind.value}"
     if isinstance(field, ListOf):

@@ -125,9 +125,6 @@ class GameFlow(Behavior):
         wired = {it["handler"] for it in self.node.tree.settings["connections"] if self._is_own_path(it["to"])}
         if not self.save_slots and wired & {"save", "continueFrom"}:
             yield behavior_warning("no-save-slots", _SAVING_OFF_MESSAGE, "saveSlots")
-        if self.next_scene and not ((file := self._scene_path(self.next_scene)) and file.is_file()):
-            message = f"'nextScene' is '{self.next_scene}', which is no local file."
-            yield behavior_warning("missing-scene", message, "nextScene")
 
     @handler("pause", incanto=_UNKNOWN)
     def pause(self) -> None:

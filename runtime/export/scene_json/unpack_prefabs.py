@@ -4,6 +4,7 @@ import base64
 import copy
 import hashlib
 from collections.abc import Collection
+from pathlib import Path
 from typing import NamedTuple
 
 from diorama.runtime.export.scene_json.asset_table import AssetTable
@@ -35,8 +36,13 @@ class UnpackedInstance(NamedTuple):
     connections: list[Json]
 
 
-def unpack(instance: Node, assets: AssetTable, uses: list[ReferenceUse]) -> UnpackedInstance:
-    """Unpacks one instance. `uses` are the references that its prefab makes."""
+def unpack(
+    instance: Node, assets: AssetTable, uses: list[ReferenceUse], origin: Path | None = None
+) -> UnpackedInstance:
+    """Unpacks one instance. `uses` are the references that its prefab makes.
+
+    `origin` is the folder of the file that first held the instance, if it came here by unpacking another.
+    """
     own = instance.sources[0].raw
     _, prefab, _ = instance.sources[1]
     data = copy.deepcopy(prefab.file.data)
@@ -46,9 +52,11 @@ def unpack(instance: Node, assets: AssetTable, uses: list[ReferenceUse]) -> Unpa
         if text != use.reference.text:
             holder = copies_by_id[id(raw_node_of(use))] if use.owner else data
             set_at_address(holder, use.reference.address, text)
-    new_url = url_after_move(prefab.file, instance.tree.scope.file.folder)
+    folder = instance.tree.scope.file.folder
+    new_url, from_origin = url_after_move(prefab.file, folder), url_rebaser(origin or folder, folder)
     for file in FileFinder(tree_of(instance), prefab).in_scene():
-        set_at_address(copies_by_id.get(id(file.holder), data), file.address, new_url(file))
+        url = from_origin(file.url) if file.node is instance else new_url(file)
+        set_at_address(copies_by_id.get(id(file.holder), data), file.address, url)
     raw = data["root"]
     _apply_overrides(raw, [], own.get("overrides", {}))
     for path, props in own.get(INNER_OVERRIDES, {}).items():
@@ -64,8 +72,9 @@ def flattened(tree: SceneTree) -> SceneTree:
     """Returns a copy of an error-free scene with every instance unpacked. A scene always gives the same uids."""
     original, project = tree.scope.file, tree.builder.project
     scene = SceneFile(copy.deepcopy(original.data), original.path, original.style)
+    origins = {node.path: node.sources[0].scope.file.folder for node in tree.root.walk() if node.is_instance}
     tree = TreeBuilder(scene, project).tree
-    while _unpack_one_level(tree):
+    while _unpack_one_level(tree, origins):
         tree = TreeBuilder(scene, project).tree
     return tree
 
@@ -96,7 +105,7 @@ def set_at_address(holder: Json, address: Address, value: Json) -> None:
     holder[address[0]] = with_value(holder.get(address[0]), address[1:], value)
 
 
-def _unpack_one_level(tree: SceneTree) -> bool:
+def _unpack_one_level(tree: SceneTree, origins: dict[str, Path]) -> bool:
     """Unpacks the scene's own instances in its JSON, which leaves the tree out of date. Returns whether it had any."""
     scene = tree.scope.file
     assets = AssetTable(scene)
@@ -111,7 +120,9 @@ def _unpack_one_level(tree: SceneTree) -> bool:
                 set_at_address(raw_node_of(use), use.reference.address, _reference_after_unpacking(use, assets))
     for file, url in level_arguments_after_unpacking(tree, instances):
         set_at_address(scene.data, file.address, url)
-    results = [(node, unpack(node, assets, uses.get(node.sources[1].scope, []))) for node in instances]
+    results = [
+        (node, unpack(node, assets, uses.get(node.sources[1].scope, []), origins.get(node.path))) for node in instances
+    ]
     for node, (raw, connections) in results:
         own = node.sources[0].raw
         for inner in raw_nodes(raw):

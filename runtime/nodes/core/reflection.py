@@ -7,7 +7,6 @@ from typing import Any, ClassVar, TypeVar
 from diorama.runtime.nodes.core.script_names import is_engine_module
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.field import Field, Fields, Flag
-from diorama.runtime.scene.values import plain_data
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -30,7 +29,7 @@ class Handler:
         if len(arguments) < needed:
             raise ValueError(f"it takes {needed} argument(s)")
         for count, (parameter, argument) in enumerate(zip(self.parameters, arguments, strict=False)):
-            if not (parameter.accepts(argument) or parameter.accepts(plain_data(argument))):
+            if not parameter.accepts_argument(argument):
                 if count < needed:
                     raise ValueError(f"it takes {parameter.expected}, not {argument!r}")
                 return arguments[:count]

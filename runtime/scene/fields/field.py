@@ -103,6 +103,10 @@ class Field(Generic[T]):
     def accepts(self, value: Json) -> bool:
         return True
 
+    def accepts_argument(self, value: Any) -> bool:
+        """Returns whether a handler may be called with this value for a parameter that the field declares."""
+        return self.accepts(value) or self.accepts(plain_data(value))
+
     def convert(self, value: Json, at: Address, diagnostics: Diagnostics) -> T:
         return value
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from diorama.runtime.behaviors.script_fields import FilePath
 from diorama.runtime.nodes.core.errors import error_context
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.placeholder import PlaceholderNode
@@ -11,7 +13,10 @@ from diorama.runtime.nodes.core.reflection import Handler
 from diorama.runtime.nodes.core.source import SceneScope
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.containers import Values
+from diorama.runtime.scene.fields.field import Field
+from diorama.runtime.scene.fields.references import LinkedFile
 from diorama.runtime.scene.problems import did_you_mean
+from diorama.runtime.scene.urls import resolve_url
 from diorama.runtime.tree.node_paths import NodePathError, resolve
 
 
@@ -50,6 +55,16 @@ class Connection(NamedTuple):
     def can_run(self) -> bool:
         return self.receiver.handler_owner(self.declared["handler"]) is not None and not self.receiver.is_template
 
+    @property
+    def parameters(self) -> tuple[Field[Any], ...]:
+        """The handler's parameters. An unknown handler has none."""
+        owner = self.receiver.handler_owner(self.declared["handler"])
+        return owner.handlers[self.declared["handler"]].parameters if owner else ()
+
+    def folder_for(self, parameter: LinkedFile) -> Path:
+        """Returns the folder that the path in an argument starts from."""
+        return (self.receiver.sources[0].scope if parameter.starts_from_node else self.scope).file.folder
+
     def passes_filter(self, arguments: tuple[Any, ...]) -> bool:
         group = self.declared["filter"]["group"]
         return not group or any(isinstance(argument, Node) and group in argument.groups for argument in arguments)
@@ -60,7 +75,15 @@ class Connection(NamedTuple):
         if own_arguments := self.declared["args"]:
             arguments = deepcopy(own_arguments)  # a script may change them, and they belong to the document
         with error_context(self.receiver, f"'{name}' failed on '{signal}' from {self.emitter.path}"):
-            self.receiver.call_handler(name, arguments)
+            self.receiver.call_handler(name, self._with_resolved_paths(arguments))
+
+    def _with_resolved_paths(self, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+        """A script's handler can't tell which scene an argument was written in, so it gets the file's whole path."""
+        resolved = list(arguments)
+        for index, (parameter, value) in enumerate(zip(self.parameters, arguments, strict=False)):
+            if isinstance(parameter, FilePath) and isinstance(value, str):
+                resolved[index] = resolve_url(value, self.folder_for(parameter))
+        return tuple(resolved)
 
 
 def signals_of(node: Node) -> list[str]:

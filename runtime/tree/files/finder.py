@@ -11,6 +11,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import Handler
 from diorama.runtime.nodes.core.source import SceneScope
 from diorama.runtime.scene.fields.field import Fields
+from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_address import value_at
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
@@ -58,7 +59,10 @@ class FileFinder:
             if handler := self._handler(str(raw.get("handler")), receiver):
                 for index, (parameter, value) in enumerate(zip(handler.parameters, arguments, strict=False)):
                     for found in files_in_value(parameter, value, ("connections", number, "args", index)):
-                        yield self._use(found, data, receiver)
+                        use = self._use(found, data, receiver)
+                        # Without its receiver, only finding the file shows that the argument was read rightly.
+                        if receiver or (use.path and is_file(use.path)):
+                            yield use
 
     def in_node(self, raw: Json) -> Iterator[FileUse]:
         """Yields the files that one raw node names, without its children's."""

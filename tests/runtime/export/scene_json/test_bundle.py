@@ -7,11 +7,8 @@ import pytest
 
 import diorama
 from tests.support import models
+from tests.support.linked_levels import files_in
 from tests.support.scenes import corpus, corpus_folder, node, scene, write
-
-
-def files_in(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def solid(name, url):
