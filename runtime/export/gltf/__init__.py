@@ -1,0 +1,1 @@
+"""Writes a resolved level as glTF 2.0."""

@@ -1,0 +1,92 @@
+"""Declares what a glTF export writes in glTF's own terms, and makes the `extras` that hold the rest."""
+
+from dataclasses import replace
+
+from diorama.runtime.export.gltf.bodies import UNREAD_BY_GODOT, collides
+from diorama.runtime.export.left_out import LEFT_OUT, TRANSFORM_PROPS, Coverage
+from diorama.runtime.export.plan import ExportPlan
+from diorama.runtime.level.data import Level, LevelNode
+from diorama.runtime.scene.json_text import Json
+
+_3D = TRANSFORM_PROPS
+_2D = (*TRANSFORM_PROPS, "renderOrder")
+_PLACED = ("position", "visible", "snapToGround")  # for lights and cameras, which are written unscaled
+_BODY = ("enabled", "collider")
+_SURFACE = ("enabled", "friction", "restitution")
+_STATIC = (*_BODY, *_SURFACE)
+_RIGID = (*_STATIC, "mass", "gravityScale", "fixedRotation", "linearVelocity", "angularVelocity")
+_PRIMITIVE = ("mesh", "size", "material")
+_PLANTS = ("seed", "area", "height")
+_SPRITE = ("texture", "tint", "flipX", "flipY", "anchor", "pixelArt")
+_TILES = ("texture", "tileSize", "margin", "spacing", "tint", "pixelArt", "solid", "openTiles", "oneWayTiles", "cells")
+_SUN_SETTINGS = tuple(f"environment.sky.{name}" for name in ("elevationDeg", "azimuthDeg", "sunPosition"))
+
+_COVERAGE = Coverage(
+    target="glTF",
+    data_place="extras",
+    props={
+        "Node": (),
+        "Node3D": _3D,
+        "MeshInstance3D": (*_3D, *_PRIMITIVE),
+        "ModelInstance3D": (*_3D, "model", "targetHeight", "tint"),
+        "BoneAttachment3D": (*_PLACED, "rotation", "scale", "target", "bone"),
+        "StaticBody3D": (*_3D, *_STATIC),
+        "RigidBody3D": (*_3D, *_RIGID),
+        "CharacterBody3D": (*_3D, *_BODY),
+        "Area3D": (*_3D, *_BODY),
+        "Camera3D": (*_PLACED, "rotation", "fov", "near", "far"),
+        "DirectionalLight3D": (*_PLACED, "color", "intensity"),
+        "OmniLight3D": (*_PLACED, "color", "intensity", "range"),
+        "Terrain3D": (*_3D, "size", "maxHeight", "theme", "seed", "roughness", "resolution", "sculpt"),
+        "Water3D": (*_3D, "size", "opacity", "colors.surface"),
+        "InstancedMesh3D": (*_3D, *_PRIMITIVE, *_SURFACE, "transforms", "solid"),
+        "VoxelGrid3D": (*_3D, *_SURFACE, "voxels", "solid"),
+        "Tree3D": (*_3D, *_PLANTS, "type", "count", "canopyColor", "trunkColor"),
+        "Foliage3D": (*_3D, *_PLANTS, "density", "coverage", "color"),
+        "Flowers3D": (*_3D, *_PLANTS, "density", "palette"),
+        "Node2D": _2D,
+        "ColorRect2D": (*_2D, "size", "color", "cornerRadius"),
+        "Sprite2D": (*_2D, *_SPRITE),
+        "AnimatedSprite2D": (*_2D, *_SPRITE, "frameWidth", "frameHeight", "frame"),
+        "Label": (*_2D, "text", "fontSize", "color", "align", "anchor"),
+        "TileMap2D": (*_2D, *_SURFACE, *_TILES, "origin"),
+        "StaticBody2D": (*_2D, *_STATIC),
+        "RigidBody2D": (*_2D, *_RIGID),
+        "CharacterBody2D": (*_2D, *_BODY),
+        "Area2D": (*_2D, *_BODY),
+        "Camera2D": (*_PLACED, "zoom", "fitHeight"),
+    },
+    settings=(),
+)
+
+
+def is_drawn(node: LevelNode) -> bool:
+    return node["isVisible"] and not node["isTemplate"]
+
+
+def report_left_out(level: Level, plan: ExportPlan) -> None:
+    has_sun = any(is_drawn(node) and "direction" in node.get("light", ()) for node in level["nodes"])
+    replace(_COVERAGE, settings=_SUN_SETTINGS if has_sun else ()).report(level, plan)
+    if (lighting := level["lighting"]) and any(lighting["ambientAbove"] + lighting["ambientBelow"]):
+        plan.warn(LEFT_OUT, "glTF has no sky or ambient light, so shaded sides are black until the reader adds some.")
+
+
+def node_extras(node: LevelNode, level: Level) -> Json:
+    """Returns what a program needs to bring a node to life, and glTF has no place for."""
+    is_whole = is_drawn(node) and ("body" not in node or collides(node))
+    names = (name.partition(".")[0] for name in node["changedProps"] if not is_whole or name in UNREAD_BY_GODOT)
+    script = node["script"]
+    extras = {
+        "type": node["type"],
+        "groups": node["groups"],
+        "script": script and {"name": script["name"], "props": script["props"]},
+        "props": _COVERAGE.data_of(node) | {name: node["props"][name] for name in names},
+        "prefab": None if node["prefab"] is None else level["prefabs"][node["prefab"]]["file"],
+        **{key: node.get(key) for key in ("isTemplate", "targets", "files", "joint")},
+    }
+    return {key: value for key, value in extras.items() if value}
+
+
+def level_extras(level: Level) -> Json:
+    keys = ("dimension", "gravity", "background", "lighting", "environment", "input", "strings", "connections")
+    return {key: level[key] for key in keys if level[key]}

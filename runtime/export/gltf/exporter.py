@@ -1,0 +1,38 @@
+"""Plans the files of a glTF export."""
+
+from pathlib import Path
+from urllib.parse import quote
+
+from diorama.runtime.assets.dependencies import dependency_paths
+from diorama.runtime.export.gltf.approximations import Approximations
+from diorama.runtime.export.gltf.coverage import is_drawn, report_left_out
+from diorama.runtime.export.gltf.document import GltfDocument
+from diorama.runtime.export.gltf.hierarchy import HierarchyWriter
+from diorama.runtime.export.gltf.models.instances import clip_files
+from diorama.runtime.export.plan import ExportPlan
+from diorama.runtime.level.data import Level, is_embedded
+
+
+def plan_gltf(level: Level, plan: ExportPlan) -> None:
+    """Plans one .glb, or a .gltf and the .bin beside it. Raises SceneError if a model or image can't be read."""
+    document, approximations, folder = GltfDocument(), Approximations(), plan.scene.parent
+    HierarchyWriter(document, level, folder, approximations).write()
+    sources = _embedded_files(level, folder)
+    if plan.destination.suffix.lower() == ".gltf":
+        buffer_file = plan.destination.with_suffix(".bin")
+        text, buffer = document.as_gltf(quote(buffer_file.name))
+        plan.add(plan.destination, text, sources)
+        if buffer:
+            plan.add(buffer_file, buffer)
+    else:
+        plan.add(plan.destination, document.as_glb(), sources)
+    report_left_out(level, plan)
+    approximations.report(plan)
+
+
+def _embedded_files(level: Level, folder: Path) -> list[Path]:
+    drawn = filter(is_drawn, level["nodes"])
+    names = {node[key]["file"] for node in drawn for key in ("model", "sprite", "tiles") if key in node}
+    names |= {file for files in clip_files(level).values() for file in files.values()}
+    files = [(folder / name).resolve() for name in sorted(names) if not is_embedded(name)]
+    return [it for file in files for it in (file, *dependency_paths(file)) if it.is_file()]

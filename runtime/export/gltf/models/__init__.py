@@ -1,0 +1,1 @@
+"""Copies the level's models into a glTF export."""
