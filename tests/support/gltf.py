@@ -20,8 +20,8 @@ from tests.support.scenes import write
 _VALIDATE = """
 const [validator, fs, path] = [process.env.DIORAMA_GLTF_VALIDATOR, "fs", "path"].map(require);
 const check = async (file) => {
-  const externalResourceFunction = async (uri) => fs.readFileSync(path.join(path.dirname(file), decodeURIComponent(uri)));
-  const report = await validator.validateBytes(fs.readFileSync(file), { externalResourceFunction, maxIssues: 0 });
+  const read = async (uri) => fs.readFileSync(path.join(path.dirname(file), decodeURIComponent(uri)));
+  const report = await validator.validateBytes(fs.readFileSync(file), { externalResourceFunction: read, maxIssues: 0 });
   const errors = report.issues.messages.filter((it) => it.severity == 0);
   return errors.map((it) => `${path.basename(file)}: ${it.pointer}: ${it.message}`);
 };

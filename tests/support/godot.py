@@ -98,7 +98,11 @@ class GodotProject:
     def ray_agreement(self, scene, tree, count=1000):
         """Returns the share of rays that stop where Diorama's do, of those that hit something in either program."""
         rays, ours = sample_rays(tree, count)
-        theirs = np.array(self.probe(scene, _CAST_RAYS, rays.tolist()))
+        if tree.dimension == 2 and Path(scene).suffix == ".glb":  # it lies in the xy plane, in metres and with y up
+            in_metres = np.insert(rays.reshape(-1, 4) * (0.01, -0.01, 0.01, -0.01), [2, 4], 0, axis=1)
+            theirs = np.array(self.probe(scene, _CAST_RAYS, in_metres.tolist())) * 100
+        else:
+            theirs = np.array(self.probe(scene, _CAST_RAYS, rays.tolist()))
         hits = (ours >= 0) | (theirs >= 0)
         agrees = (ours >= 0) & (theirs >= 0) & (np.abs(ours - theirs) <= RAY_TOLERANCE[tree.dimension])
         return float(agrees.sum() / hits.sum()) if hits.any() else 1.0
