@@ -12,7 +12,7 @@ from diorama.editor.play.scene_snapshot import unsaved_prefabs
 from diorama.editor.session import Session
 from diorama.panels.dialogs.progress import run_with_progress
 from diorama.runtime.host.application import trim_memory
-from diorama.runtime.host.user_data import UserData
+from diorama.runtime.host.user_data import UserData, project_data_folder
 from diorama.runtime.host.view.game_view import GameView
 from diorama.runtime.input.events import SetPropEvent
 from diorama.runtime.input.tape import Tape
@@ -50,7 +50,7 @@ class PlayController(QObject):
         """The saved games and settings of the current scene's player."""
         if self._files:
             return self._files
-        files = UserData(self._session.scenes.current.document.file.path)
+        files = UserData(project_data_folder(self._session.scenes.current.document.file.path))
         files.warning.connect(self._session.messages.warned)
         return files
 

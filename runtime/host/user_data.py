@@ -1,7 +1,8 @@
-"""The player's data that is stored between runs, separately for each project: keymap, saved games and settings."""
+"""The player's data that is stored between runs, for each project or built game: keymap, saved games and settings."""
 
 import hashlib
 import json
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QStandardPaths, QTimer, Signal
@@ -17,19 +18,32 @@ _STORED = "stored"
 _SAVE_MILLISECONDS = 500
 
 
+def project_data_folder(scene: Path) -> Path:
+    """Returns the folder for a scene that is played from its project, which all the scenes beside it share."""
+    project = scene.resolve().parent
+    return _home() / "players" / f"{project.name}-{hashlib.sha256(bytes(project)).hexdigest()[:12]}"
+
+
+def game_data_folder(game_id: str) -> Path:
+    """Returns the folder for a built game, which does not depend on where the game is."""
+    return _home() / "games" / re.sub(r"[^\w-]", "_", game_id)
+
+
+def _home() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)) / "Diorama"
+
+
 class UserData(QObject):
-    """Reads and writes one project's user data.
+    """Reads and writes the user data in one folder.
 
     An unreadable file is reported, and is renamed before a new one is written in its place.
     """
 
     warning = Signal(str)
 
-    def __init__(self, scene: Path) -> None:
+    def __init__(self, folder: Path) -> None:
         super().__init__()
-        project = scene.resolve().parent
-        home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation))
-        self.folder = home / "Diorama" / "players" / f"{project.name}-{hashlib.sha256(bytes(project)).hexdigest()[:12]}"
+        self.folder = folder
         self._game: Game | None = None
         self._last_saved: Json = {}
         self._unreadable: set[str] = set()
