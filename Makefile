@@ -31,7 +31,8 @@ reference: setup
 	$(BIN)/python -m tests.support.api_reference
 
 app: setup
-	bash packaging/build-app.sh
+	rm -rf dist/diorama
+	$(BIN)/python packaging/build_app.py dist/diorama
 
 check-install: setup
 	bash packaging/check-install.sh $(FROM)

@@ -1,6 +1,6 @@
 """Diorama's Python API: the commands, and what scripts are written with. Importing it loads neither Qt nor OpenGL."""
 
-from diorama.api import check, colliders, export, load, run, schema
+from diorama.api import build, check, colliders, export, load, run, schema
 from diorama.runtime.behaviors.behavior_fields import Length
 from diorama.runtime.behaviors.combat.ballistics import ballistic_aim, ballistic_path, max_range_aim
 from diorama.runtime.behaviors.script_fields import ActionName, Argument, FilePath, NodePath, ScenePath, TemplatePath
@@ -143,6 +143,7 @@ __all__ = [
     "Water3D",
     "ballistic_aim",
     "ballistic_path",
+    "build",
     "check",
     "colliders",
     "export",

@@ -3,12 +3,12 @@
 `scripts` is a folder of Python scripts to trust and run. Without it, no script runs.
 """
 
+import warnings
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Literal
 
-from diorama.editor.checks import check_tree
 from diorama.runtime.export.export_scene import export_scene
 from diorama.runtime.game import Game
 from diorama.runtime.headless import collider_report, run_report
@@ -25,6 +25,8 @@ def check(
     scene: FilePath, *, target: Literal["incanto"] | None = None, scripts: FilePath | None = None
 ) -> list[Problem]:
     """Returns a scene's problems, errors first. A file that can't be read gives one error."""
+    from diorama.editor.checks import check_tree  # a built game imports this module, and has no editor
+
     try:
         tree = open_tree(scene, scripts)
     except SceneError as error:
@@ -70,6 +72,29 @@ def colliders(scene: FilePath, *, scripts: FilePath | None = None) -> dict[str, 
     """Returns what the physics engine holds before any step. Raises SceneError."""
     with closing(PhysicsWorld(open_valid_tree(scene, scripts), simulate=False)) as world:
         return collider_report(world)
+
+
+def build(
+    scene: FilePath,
+    output: FilePath,
+    *,
+    title: str = "",
+    icon: FilePath | None = None,
+    fullscreen: bool = False,
+    scripts: FilePath | None = None,
+) -> Path:
+    """Builds [a game](building.md) that starts in the scene into the folder `output`, and returns its launcher.
+
+    What the game will lack is reported through Python's `warnings`. Raises SceneError.
+    """
+    from diorama.editor.build_game.game_build import BuildOptions, GameBuild  # a built game has no editor
+
+    options = BuildOptions(Path(output), title, None if icon is None else Path(icon), fullscreen)
+    game = GameBuild(open_tree(scene, scripts), options)
+    game.write()
+    for warning in game.warnings:
+        warnings.warn(str(warning), stacklevel=2)
+    return game.launcher
 
 
 def schema() -> dict[str, Any]:

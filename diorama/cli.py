@@ -16,10 +16,10 @@ from typing import TextIO
 from diorama import api
 from diorama.runtime.nodes.core.errors import GameError
 from diorama.runtime.scene.problems import SceneError, did_you_mean
+from diorama.runtime.tree.loading.open_scene import GC_THRESHOLD, open_tree
 from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, ScriptFolder
 
 _MAX_IMAGE_SIDE = 8192
-GC_THRESHOLD = 50_000  # at Python's default of 700, garbage collection takes a third of a scene's build
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -83,6 +83,11 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     export.add_argument("-o", "--output", type=Path, metavar="OUT", required=True)
     export.add_argument("--flatten", action="store_true", help="expand prefabs into plain nodes")
     export.add_argument("--bundle", action="store_true", help="copy local assets and prefabs beside OUT")
+    build = command("build", _build, "make a game that plays with nothing installed")
+    build.add_argument("-o", "--output", type=Path, metavar="DIR", required=True)
+    build.add_argument("--title", default="", help="the game's name. Default: the scene's")
+    build.add_argument("--icon", type=Path, metavar="IMAGE", help="the window's icon")
+    build.add_argument("--fullscreen", action="store_true", help="start the game on the whole screen")
     run = command("run", _run, "play some steps with no window, and print the result")
     run.add_argument("--steps", type=_parse_count, metavar="N", help="each is 1/60 s. Default: the whole tape")
     run.add_argument("--tape", type=Path, metavar="FILE", help="input to play back")
@@ -126,6 +131,17 @@ def _export(options: argparse.Namespace, output: TextIO) -> None:
     export = partial(api.export, flatten=options.flatten, bundle=options.bundle, scripts=options.scripts)
     for warning in export(options.scene, options.output):
         print(warning, file=sys.stderr)
+
+
+def _build(options: argparse.Namespace, output: TextIO) -> None:
+    from diorama.editor.build_game.game_build import BuildOptions, GameBuild
+
+    choices = BuildOptions(options.output, options.title, options.icon, options.fullscreen)
+    game = GameBuild(open_tree(options.scene, options.scripts), choices)
+    game.write()
+    for warning in game.warnings:
+        print(warning, file=sys.stderr)
+    print(game.launcher, file=output)
 
 
 def _run(options: argparse.Namespace, output: TextIO) -> None:

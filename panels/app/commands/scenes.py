@@ -9,6 +9,7 @@ from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.app.file_controller import FileController
 from diorama.panels.app.viewport_dock import ViewportDock
 from diorama.panels.commands.command import Command
+from diorama.panels.dialogs.build_game import BuildGameDialog
 from diorama.panels.dialogs.command_palette import CommandPalette, ShortcutsDialog
 
 
@@ -79,6 +80,15 @@ class SceneCommands(CommandGroup):
                 order=420,
                 keys="Ctrl+Shift+E",
                 enabled=lambda: files.has_exported,
+            ),
+            Command(
+                "build_game",
+                "&Build Game…",
+                lambda: BuildGameDialog(window, session).open(),
+                menu="File",
+                order=450,
+                icon="package-variant-closed",
+                enabled=self._is_editing,
             ),
             Command(
                 "next_tab",

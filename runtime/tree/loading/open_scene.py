@@ -13,6 +13,8 @@ from diorama.runtime.tree.validation import validate
 
 FilePath = str | PathLike[str]
 
+GC_THRESHOLD = 50_000  # at Python's default of 700, garbage collection takes a third of a scene's build
+
 
 def open_tree(scene: FilePath, scripts: FilePath | None = None) -> SceneTree:
     """Builds the tree of a scene file. Raises SceneError if the file or the script folder can't be read."""

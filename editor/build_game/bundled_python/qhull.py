@@ -1,0 +1,54 @@
+"""Reduces SciPy to `scipy.spatial.ConvexHull`, which is all that a game uses of it.
+
+Importing `scipy.spatial` loads a second copy of OpenBLAS and much else, which together take 60 MB. Qhull's module needs
+LAPACK only for Delaunay triangulations, so it is given a stand-in. The hulls are the same as in the editor.
+"""
+
+import ctypes
+import re
+
+from diorama.editor.build_game.build_files import Source
+from diorama.editor.build_game.bundled_python.elf import is_elf, needed_libraries
+from diorama.editor.build_game.bundled_python.packages import Package
+
+_KEPT = re.compile(r"scipy/([^/]+|_lib/.*|_external/.*|\.dylibs/.*|spatial/_qhull\..*)")
+
+# Cython checks the signature of each function that a module imports, which is the name of its capsule.
+_LAPACK_STAND_IN = """\
+import ctypes
+
+@ctypes.CFUNCTYPE(None)
+def _missing():
+    raise NotImplementedError("This game was built without LAPACK.")
+
+_new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p)(
+    ("PyCapsule_New", ctypes.pythonapi)
+)
+_SIGNATURES = {signatures!r}
+__pyx_capi__ = {{name: _new_capsule(_missing, signature, None) for name, signature in _SIGNATURES.items()}}
+"""
+
+
+def only_convex_hull(scipy: Package) -> Package:
+    files = {name: source for name, source in scipy.files.items() if _KEPT.fullmatch(name)}
+    if _links_to_blas(files):
+        return scipy
+    stand_ins: dict[str, Source] = {
+        "scipy/spatial/__init__.py": b"from ._qhull import ConvexHull, QhullError\n",
+        "scipy/linalg/__init__.py": b"",
+        "scipy/linalg/cython_lapack.py": _LAPACK_STAND_IN.format(signatures=_lapack_signatures()).encode(),
+    }
+    return scipy._replace(files=files | stand_ins)
+
+
+def _links_to_blas(files: dict[str, Source]) -> bool:
+    """Returns whether Qhull's module links to OpenBLAS directly, as it does in older versions of SciPy."""
+    module = next(source for name, source in files.items() if "_qhull." in name)
+    return not isinstance(module, bytes) and is_elf(module) and any("blas" in it for it in needed_libraries(module))
+
+
+def _lapack_signatures() -> dict[str, bytes]:
+    from scipy.linalg import cython_lapack
+
+    name_of = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", ctypes.pythonapi))
+    return {name: name_of(capsule) for name, capsule in cython_lapack.__pyx_capi__.items() if name[0] == "d"}

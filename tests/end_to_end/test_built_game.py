@@ -1,0 +1,129 @@
+"""Builds a game, moves it, and plays it with an empty environment and without its project."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import wave
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import diorama
+from diorama.runtime.geometry.mesh_colliders import convex_hull
+from tests.support.models import save_image, save_sign
+from tests.support.scenes import node, scene, write
+from tests.support.scripts import write_project
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+
+POINTS = np.random.default_rng(0).normal(size=(40, 3)).round(3)
+SCRIPT = f"""
+import json, sqlite3, sys
+import numpy as np
+import sortedcontainers
+from PySide6.QtWidgets import QApplication
+from diorama.runtime.geometry.mesh_colliders import convex_hull
+
+class Leave(diorama.Behavior):
+    def update(self, game):
+        if game.ticks == 3:
+            self.find("../Flow").behavior.change_scene()
+
+class Report(diorama.Behavior):
+    def update(self, game):
+        if game.ticks > 6 and not QApplication.activeModalWidget():
+            game.stored["runs"] = game.stored.get("runs", 0) + 1
+            print(json.dumps({{
+                "runs": game.stored["runs"],
+                "titles": [it.windowTitle() for it in QApplication.topLevelWidgets() if it.isVisible()],
+                "hull": convex_hull(np.array({POINTS.tolist()})).vertices,
+                "modules": {{name: str(getattr(it, "__file__", "")) for name, it in list(sys.modules.items())}},
+                "mapped": [line.split(None, 5)[-1].strip() for line in open("/proc/self/maps") if ".so" in line],
+            }}))
+            self.enabled = False
+            QApplication.closeAllWindows()
+"""
+
+
+@pytest.fixture
+def project(tmp_path):
+    """Returns a 3D level with a model, a hull and a sound, which leads to a 2D level with a sprite."""
+    folder = tmp_path / "project"
+    reporter = node("Report", "Node2D", script={"name": "Report"})
+    write(folder / "more" / "b.scene.json", scene(node("Sign", "Sprite2D", texture="a.png"), reporter, dimension=2))
+    save_image(folder / "more" / "a.png")
+    save_sign(folder / "sign.gltf")
+    with wave.open(str(folder / "hum.wav"), "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes(bytes(1600))
+    first = scene(
+        node("Rock", "RigidBody3D", collider={"shape": "convex", "vertices": POINTS.ravel().tolist()}),
+        node("Sign", "ModelInstance3D", model="sign.gltf"),
+        node("Hum", "AudioPlayer", src="hum.wav", autoplay=True),
+        node("Flow", "Node3D", script={"name": "GameFlow", "props": {"nextScene": "more/b.scene.json"}}),
+        node("Leave", "Node3D", script={"name": "Leave"}),
+        name="Rock & Roll",
+    )
+    return write_project(folder, first, SCRIPT)
+
+
+def build(command, project, folder):
+    words = [*command, "build", project, "-o", folder, "--scripts", project.parent]
+    done = subprocess.run(words, capture_output=True, text=True, timeout=300)
+    assert (done.returncode, done.stdout, done.stderr) == (0, f"{folder / 'rock-roll'}\n", "")
+
+
+def play(folder, home):
+    environment = {name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY") if name in os.environ}
+    environment |= {"HOME": str(home), "SDL_AUDIODRIVER": "dummy"}
+    done = subprocess.run([folder / "rock-roll"], env=environment, cwd="/", capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout)
+
+
+def megabytes(folder):
+    return sum(it.stat().st_blocks for it in folder.rglob("*")) * 512 / 1e6
+
+
+def test_a_built_game_plays_from_anywhere_with_only_its_own_files(project, tmp_path):
+    build([sys.executable, "-m", "diorama"], project, tmp_path / "game")
+    shutil.rmtree(project.parent)
+    game = (tmp_path / "game").rename(tmp_path / "Mön jeu: 2")
+    files = sorted(it.relative_to(game).as_posix() for it in game.rglob("*"))
+    report = play(game, tmp_path / "home")
+
+    assert report["titles"] == ["Rock & Roll"]
+    assert tuple(report["hull"]) == convex_hull(POINTS).vertices
+    assert {"pybullet", "pymunk", "trimesh", "sdl2.sdlmixer"} <= report["modules"].keys()
+    used = [*report["modules"].values(), *report["mapped"]]
+    installed = (f"{sys.prefix}/", f"{Path(os.__file__).parent}/", str(Path(diorama.__file__).parents[1]))
+    assert not [it for it in used if it.startswith(installed)]
+    for library in ("libpython", "libxcb-cursor", "libxkbcommon-x11", "libSDL2", "libffi"):
+        assert all(it.startswith(str(game)) for it in report["mapped"] if library in it)
+    assert not [it for it in files if any(word in it for word in ("editor", "panels", "qtawesome", "pyqtgraph"))]
+    assert {"licenses/Qt/LICENSE.txt", "licenses/Python/LICENSE.txt", "licenses/pybullet/LICENSE.txt"} <= set(files)
+    assert megabytes(game) < 220
+    assert sorted(it.relative_to(game).as_posix() for it in game.rglob("*")) == files
+    [saves] = (tmp_path / "home").glob(".local/share/Diorama/games/rock-roll-*/stored.json")
+    assert json.loads(saves.read_text())["values"] == {"runs": 1}
+    shutil.rmtree(game)
+
+
+@pytest.mark.long
+def test_the_standalone_app_builds_a_game_that_keeps_the_saves_of_an_earlier_build(project, tmp_path):
+    script = project.parent / "behaviors" / "mine.py"
+    script.write_text(script.read_text().replace("import sortedcontainers", ""))  # the app does not have it
+    diorama.build(project, tmp_path / "first", scripts=project.parent)
+    assert play(tmp_path / "first", tmp_path / "home")["runs"] == 1
+    app = tmp_path / "the app"
+    subprocess.run([sys.executable, Path(__file__).parents[2] / "packaging" / "build_app.py", app], check=True)
+    assert megabytes(app) < 320
+    moved = project.parent.rename(tmp_path / "moved") / project.name
+    build([app / "diorama"], moved, tmp_path / "second")
+    shutil.rmtree(app)
+    assert play(tmp_path / "second", tmp_path / "home")["runs"] == 2
+    assert megabytes(tmp_path / "second") < 220
+    assert (tmp_path / "second" / "licenses" / "Python" / "LICENSE.txt").is_file()
