@@ -68,6 +68,8 @@ def _is_near(box: Array, other: Array, body: Body) -> bool:
 def _proxy_body_json(name: str, type_name: str, node: Spatial) -> Json:
     props = pose_props(type(node), node.rigid_matrix)
     props.update({prop: node.values[prop] for prop in _COPIED_PROPS if prop in node.values})
+    if isinstance(node, Body):
+        props.update(collisionLayer=node.collision_layer, collisionMask=node.collision_mask)
     if node.values.get("collider", {}).get("oneWay"):
         props["collider"] = {"shape": "circle", "radius": 1, "oneWay": True}
     return {"name": name, "type": type_name, "props": props}

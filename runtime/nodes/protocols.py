@@ -81,6 +81,9 @@ class Physics(Protocol):
         length: float,
         exclude: Node | frozenset[Node] | None = None,
         static_only: bool = False,
+        *,
+        mask: Iterable[str] | None = None,
+        for_body: Body | None = None,
     ) -> RayHit | None: ...
 
     def cast_sphere(
@@ -91,6 +94,9 @@ class Physics(Protocol):
         length: float,
         exclude: Node | frozenset[Node] | None = None,
         static_only: bool = False,
+        *,
+        mask: Iterable[str] | None = None,
+        for_body: Body | None = None,
     ) -> RayHit | None: ...
 
     def contacts_of(self, node: Body, reach: float) -> list[RayHit]: ...

@@ -15,6 +15,7 @@ from diorama.runtime.geometry.mass_properties import MassProperties
 from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.nodes.physics.bodies import DEFAULT_FRICTION
+from diorama.runtime.nodes.physics.collision_layers import CollisionFilter
 from diorama.runtime.nodes.physics.joints import JointType
 
 SLEEP_METRES_PER_SECOND = 0.02
@@ -43,6 +44,7 @@ class BodyParams(NamedTuple):
     fixed_rotation: bool = False
     linear_damping: float = 0.0
     angular_damping: float = 0.0
+    collision_filter: CollisionFilter = CollisionFilter()
 
 
 def combine_friction(first: float, second: float) -> float:

@@ -50,12 +50,16 @@ class PhysicsWorld(PhysicsSync):
         length: float,
         exclude: Excluded = None,
         static_only: bool = False,
+        *,
+        mask: Iterable[str] | None = None,
+        for_body: Body | None = None,
     ) -> RayHit | None:
         """Returns the first hit along a ray, or None.
 
-        Areas and disabled bodies never stop a ray. A ray that starts inside a body hits it at distance 0.
+        Areas and disabled bodies never stop a ray. A ray that starts inside a body hits it at distance 0. With a
+        `mask`, only bodies in one of those layers stop it. With `for_body`, only other bodies that it meets do.
         """
-        return self.cast_sphere(origin, direction, 0.0, length, exclude, static_only)
+        return self.cast_sphere(origin, direction, 0.0, length, exclude, static_only, mask=mask, for_body=for_body)
 
     def cast_sphere(
         self,
@@ -65,6 +69,9 @@ class PhysicsWorld(PhysicsSync):
         length: float,
         exclude: Excluded = None,
         static_only: bool = False,
+        *,
+        mask: Iterable[str] | None = None,
+        for_body: Body | None = None,
     ) -> RayHit | None:
         """Returns the first hit of a moving sphere, or None.
 
@@ -72,9 +79,14 @@ class PhysicsWorld(PhysicsSync):
         """
         colliders = self.colliders
         excluded = exclude if isinstance(exclude, frozenset) else (exclude,)
+        wanted = None if mask is None else frozenset(Body.collision_mask.coerce(mask, ("mask",)) or ())
 
         def accepts(body: int) -> bool:
             node = colliders.by_body[body].node
+            if wanted is not None and wanted.isdisjoint(node.collision_layer):
+                return False
+            if for_body and (node is for_body or not for_body.meets(node)):
+                return False
             return node not in excluded and (node.kind is BodyKind.STATIC or not static_only)
 
         start, heading = (np.array(in_3d(list(it)), dtype=float) for it in (origin, direction))
@@ -84,12 +96,14 @@ class PhysicsWorld(PhysicsSync):
         return self.as_hit(contact) if contact else None
 
     def solids_around(self, node: Body, pose: Array, reach: float) -> list[Body]:
-        """Returns at least every solid within `reach` of a body's shape at `pose`."""
+        """Returns at least every solid that a body meets within `reach` of its shape at `pose`."""
         colliders = self.colliders
         extent = colliders.by_node[node].placed.shape.bounding_radius + reach
         around = colliders.backend.query_aabb((pose[:3] - extent).tolist(), (pose[:3] + extent).tolist())
         others = (colliders.by_body[body].node for body in around)
-        return [it for it in others if it is not node and it.kind is not BodyKind.AREA and it.enabled]
+        return [
+            it for it in others if it is not node and it.kind is not BodyKind.AREA and it.enabled and node.meets(it)
+        ]
 
     def contacts_of(
         self, node: Body, reach: float, pose: Array | None = None, among: list[Body] | None = None
@@ -230,7 +244,7 @@ def _can_push_apart(first: Body, second: Body) -> bool:
             )
         return body.kind is BodyKind.AREA or not body.enabled or body.is_template or body.collider.get("oneWay", False)
 
-    can_collide = first is not second and (first.is_movable_body or second.is_movable_body)
+    can_collide = first is not second and (first.is_movable_body or second.is_movable_body) and first.meets(second)
     return can_collide and not (
         lets_in(first, second) or lets_in(second, first) or has_collision_exception(first, second)
     )

@@ -37,7 +37,7 @@ def probe_ground(physics: Physics, body: Body, heading: Array, step_height: floa
         offsets.append(normalized(heading) * (radius + _LOOK_AHEAD))
     best = None
     for offset in offsets:
-        hit = physics.cast_ray(start + offset, _DOWN, start[1] - low[1] + reach, exclude=body)
+        hit = physics.cast_ray(start + offset, _DOWN, start[1] - low[1] + reach, for_body=body)
         if hit is None or hit.normal[1] < MIN_WALKABLE_NORMAL_Y:
             continue
         # On a slope, a round foot stands above the point under its centre.

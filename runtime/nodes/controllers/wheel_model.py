@@ -49,7 +49,7 @@ def step_wheels(
     for index, wheel in enumerate(vehicle.wheels):
         steer_angle = steering if wheel["steer"] else 0.0
         mount = pose[:3] + axes @ wheel["position"]
-        road = physics.cast_ray(mount, -axes[:, 1], wheel["rest"] + wheel["radius"], exclude=chassis)
+        road = physics.cast_ray(mount, -axes[:, 1], wheel["rest"] + wheel["radius"], for_body=chassis)
         if road and road.normal @ axes[:, 1] <= _MIN_ROAD_ALIGNMENT:
             road = None
         length = wheel["rest"]

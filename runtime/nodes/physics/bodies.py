@@ -16,6 +16,14 @@ from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node2D, Node3D, Spatial
 from diorama.runtime.nodes.physics.collider_field import SWITCH_OFF_HINT, ColliderField
 from diorama.runtime.nodes.physics.collider_fitting import attached_geometry, collider_source
+from diorama.runtime.nodes.physics.collision_layers import (
+    DEFAULT_LAYER,
+    CollisionFilter,
+    LayerMask,
+    LayerNames,
+    Layers,
+    filter_of,
+)
 from diorama.runtime.nodes.physics.results import MoveResult
 from diorama.runtime.nodes.physics.shape_fields import shape_records_2d, shape_records_3d
 from diorama.runtime.nodes.visual.meshes import GeometryInstance3D
@@ -50,6 +58,19 @@ class Body(Spatial, ToggleableNode):
     collision_shape_override: PlacedShape | None = None  # overrides the shape that the props describe
     collider: ColliderField
     enabled = Flag(True, "When off, it touches nothing and sends no signals.", affects=Affects.BODY)
+    collision_layer = LayerNames[Layers]((DEFAULT_LAYER,), "The layers that it is in.", affects=Affects.BODY)
+    collision_mask = LayerMask(
+        "The layers that it meets, or all if absent. A pair meets when each one's mask has a layer of the other.",
+        affects=Affects.BODY,
+    )
+
+    @property
+    def collision_filter(self) -> CollisionFilter:
+        return filter_of(self.collision_layer, self.collision_mask)
+
+    def meets(self, other: Body) -> bool:
+        """Returns whether the two bodies' collision layers and masks let them touch."""
+        return self.collision_filter.meets(other.collision_filter)
 
     def check_value(self, name: str, value: Any) -> None:
         if name == "collider" and not type(self).collider.allows(shape := value.get("shape", ""), self):

@@ -18,6 +18,7 @@ from diorama.runtime.physics.backend import (
     MotionType,
 )
 from diorama.runtime.physics.bullet.client import BulletBody
+from diorama.runtime.physics.bullet.collision_filters import BulletFilters
 from diorama.runtime.physics.bullet.friction_restitution import friction_coefficient, restitution_coefficient
 from diorama.runtime.physics.bullet.joints import BulletJoints
 from diorama.runtime.physics.bullet.queries import BulletQueries
@@ -52,6 +53,7 @@ class BulletBackend(BulletQueries):
     def __init__(self) -> None:
         super().__init__()
         self.client.setPhysicsEngineParameter(**SOLVER_SETTINGS)
+        self.filters = BulletFilters(self)
         self._joints = BulletJoints(self)
         self._friction = friction_coefficient(self)
         self._restitution = restitution_coefficient(self)
@@ -112,23 +114,15 @@ class BulletBackend(BulletQueries):
             self._woken_at,
         ):
             table.pop(body, None)
+        self.filters.forget(body)
         self._friction.forget(body)
         self._restitution.forget(body)
         self._newly_rotation_locked.discard(body)
 
     def configure(self, body: int, params: BodyParams) -> None:
         record = self.bodies[body]
-        was_enabled = record.params.enabled
         record.params = params
         if record.motion_type is not MotionType.SENSOR:
-            if params.enabled != was_enabled:
-                if not params.enabled:
-                    group, mask = 0, 0
-                elif record.motion_type.is_dynamic:
-                    group, mask = 1, -1
-                else:
-                    group, mask = 2, ~2
-                self.client.setCollisionFilterGroupMask(body, -1, group, mask)
             dynamics = self._friction.set_value(body, params.friction) | self._restitution.set_value(
                 body, params.restitution
             )
@@ -137,7 +131,7 @@ class BulletBackend(BulletQueries):
             self.client.changeDynamics(body, -1, **dynamics)
         if record.motion_type.is_dynamic:
             self._configure_dynamic(body, record)
-        self._joints.update_pair_filters(body)
+        self.filters.update(body)
 
     def set_pose(self, body: int, pose: Sequence[float]) -> None:
         velocity = self.client.getBaseVelocity(body) if body in self._dynamic else None
@@ -210,6 +204,7 @@ class BulletBackend(BulletQueries):
         return (
             self.bodies[first].is_solid
             and self.bodies[second].is_solid
+            and self.bodies[first].params.collision_filter.meets(self.bodies[second].params.collision_filter)
             and not self._joints.has_collision_exception(first, second)
         )
 
@@ -220,6 +215,7 @@ class BulletBackend(BulletQueries):
             self._settings = settings
             iterations = _ITERATIONS_WITH_JOINTS if self._joints.any_rigid else SOLVER_SETTINGS["numSolverIterations"]
             client.setPhysicsEngineParameter(fixedTimeStep=dt, numSolverIterations=iterations)
+        self.filters.before_step()
         self._joints.before_step(dt)
         self._friction.update()
         self._restitution.update()

@@ -45,7 +45,6 @@ class BulletJoints:
         # For each body, the helpers' parts that are welded to it.
         self._mass_sharers: dict[int, list[tuple[int, int]]] = {}
         self._collision_exceptions: Counter[frozenset[int]] = Counter()
-        self._filtered_pairs: dict[int, set[int]] = {}
 
     @property
     def any_rigid(self) -> bool:
@@ -89,16 +88,6 @@ class BulletJoints:
 
     def set_motor(self, handle: object, speed: float, force: float) -> None:
         self._rigid[handle].motor = (speed, abs(force))
-
-    def update_pair_filters(self, body: int) -> None:
-        """Sets a body's pair filters again.
-
-        Bullet keeps a pair's filter even for later bodies with the same ids, and the filter overrides their masks.
-        """
-        bodies = self._engine.bodies
-        for other in self._filtered_pairs.get(body, set()) & bodies.keys():
-            moves = bodies[body].motion_type.is_dynamic or bodies[other].motion_type.is_dynamic
-            self._client.setCollisionFilterPair(body, other, -1, -1, moves and self._engine.can_collide(body, other))
 
     def before_step(self, dt: float) -> None:
         for joint in self._rigid.values():
@@ -194,6 +183,4 @@ class BulletJoints:
         if pair:
             first, second = sorted(pair)
             self._collision_exceptions += Counter({pair: change})
-            self._filtered_pairs.setdefault(first, set()).add(second)
-            self._filtered_pairs.setdefault(second, set()).add(first)
-            self.update_pair_filters(first)
+            self._engine.filters.update_pair(first, second)

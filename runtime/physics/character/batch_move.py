@@ -55,8 +55,10 @@ def _move_batch(world: PhysicsWorld, nodes: list[CharacterBody]) -> None:
         max_move_distance(node, STEP_SECONDS) + it.placed.shape.bounding_radius
         for node, it in zip(nodes, walkers, strict=True)
     ]
-    for row, around in enumerate(_solids_around(world, starts[:, :3], np.array(radii))):
+    for row, solids in enumerate(_solids_around(world, starts[:, :3], np.array(radii))):
         node = nodes[row]
+        own = walkers[row].params.collision_filter
+        around = [it for it in solids if own.meets(colliders.by_body[it].params.collision_filter)]
         is_walking = node.is_on_floor() and not shifts.item(row, 1)
         contacts = (
             colliders.backend.closest_points(walkers[row].body, ends[row], reaches[row], around) if is_walking else []

@@ -162,7 +162,7 @@ class CharacterMover:
         ):
             return False
         above = hit.point + (self._up * 4 - normalized(self._horizontal(hit.normal))) * self._skin
-        top = self._world.cast_ray(above, -self._up, 6 * self._skin, exclude=self._node)
+        top = self._world.cast_ray(above, -self._up, 6 * self._skin, for_body=self._node)
         return top is not None and top.distance > 0 and float(top.normal @ self._up) >= self._floor_cosine
 
     def _is_unjointed_rigid_body(self, hit: RayHit) -> bool:

@@ -34,6 +34,7 @@ from diorama.runtime.physics.chipmunk.queries import (
     to_xyz,
 )
 from diorama.runtime.physics.chipmunk.shapes import make_shapes, unit_moment
+from diorama.runtime.physics.filter_bits import FilterBitTable
 
 ITERATIONS = 20
 
@@ -58,6 +59,7 @@ class ChipmunkBackend(ChipmunkQueries):
         self._space.sleep_time_threshold = SLEEP_SECONDS
         self._space.on_collision(_AUTHORED_SURFACE, None, pre_solve=self._pre_solve_surfaces)
         self._space.on_collision(_TILES, None, pre_solve=self._pre_solve_tiles, separate=tiles.on_separate)
+        self._filter_bits = FilterBitTable()
         self._numbers = itertools.count()
         self._joints: dict[Any, ChipmunkJoint] = {}
         self._impulses: list[tuple[pymunk.Body, Array, tuple[float, float]]] = []
@@ -115,17 +117,18 @@ class ChipmunkBackend(ChipmunkQueries):
         record.shape = shape
         record.pieces = [*filter(None, held.values()), *fresh]
         self._by_piece.update(dict.fromkeys(fresh, record))
-        _configure_shapes(record, fresh)
+        self._configure_shapes(record, fresh)
         self._space.add(*fresh)
         return True
 
     def configure(self, body: int, params: BodyParams) -> None:
         record = self._bodies[body]
+        has_new_filter = params.collision_filter != record.params.collision_filter
         record.params = params
-        if record.body.space and _collision_type(record) != record.pieces[0].collision_type:
-            self._space.remove(*record.pieces)  # a contact keeps the callbacks that it began with
+        if record.body.space and (has_new_filter or self._collision_type(record) != record.pieces[0].collision_type):
+            self._space.remove(*record.pieces)  # a contact keeps the callbacks that it began with, and their verdict
             self._space.add(*record.pieces)
-        _configure_shapes(record, record.pieces)
+        self._configure_shapes(record, record.pieces)
         if record.motion_type is MotionType.DYNAMIC:
             record.body.mass = params.mass
             record.body.moment = math.inf if params.fixed_rotation else params.mass * unit_moment(record.shape)
@@ -178,6 +181,8 @@ class ChipmunkBackend(ChipmunkQueries):
 
     def _pre_solve_surfaces(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         ours, theirs = (self._by_piece[piece] for piece in arbiter.shapes)
+        if not ours.params.collision_filter.meets(theirs.params.collision_filter):
+            arbiter.process_collision = False
         arbiter.friction = combine_friction(ours.params.friction, theirs.params.friction)
         closing = (ours.body.velocity - theirs.body.velocity).dot(arbiter.normal)
         arbiter.restitution = (
@@ -193,20 +198,22 @@ class ChipmunkBackend(ChipmunkQueries):
         arbiter.process_collision = tiles.is_real_contact(arbiter, shape)
         self._pre_solve_surfaces(arbiter, space, data)
 
+    def _collision_type(self, record: ChipmunkBody) -> int:
+        if isinstance(record.shape, TileBoxes):
+            return _TILES
+        params = record.params
+        is_authored = params.friction != DEFAULT_FRICTION or params.restitution or params.one_way
+        return _AUTHORED_SURFACE if is_authored or self._filter_bits.bits_of(params.collision_filter).is_shared else 0
 
-def _collision_type(record: ChipmunkBody) -> int:
-    if isinstance(record.shape, TileBoxes):
-        return _TILES
-    params = record.params
-    return _AUTHORED_SURFACE if params.friction != DEFAULT_FRICTION or params.restitution or params.one_way else 0
-
-
-def _configure_shapes(record: ChipmunkBody, shapes: list[pymunk.Shape]) -> None:
-    collision_type = _collision_type(record)
-    for piece in shapes:
-        piece.sensor = record.motion_type is MotionType.SENSOR or not record.params.enabled
-        piece.friction = DEFAULT_FRICTION**0.5  # Chipmunk multiplies the frictions of a pair
-        piece.collision_type = collision_type
+    def _configure_shapes(self, record: ChipmunkBody, shapes: list[pymunk.Shape]) -> None:
+        collision_type = self._collision_type(record)
+        group, mask = self._filter_bits.bits_of(record.params.collision_filter)
+        shape_filter = pymunk.ShapeFilter(categories=group, mask=mask)
+        for piece in shapes:
+            piece.sensor = record.motion_type is MotionType.SENSOR or not record.params.enabled
+            piece.friction = DEFAULT_FRICTION**0.5  # Chipmunk multiplies the frictions of a pair
+            piece.collision_type = collision_type
+            piece.filter = shape_filter
 
 
 def _integrator(params: BodyParams) -> Callable[[pymunk.Body, pymunk.Vec2d, float, float], None]:

@@ -53,7 +53,12 @@ def motion_correction(
     low, high = ends.min(axis=0) - shape.bounding_radius, ends.max(axis=0) + shape.bounding_radius
     for body in backend.query_aabb(low.tolist(), high.tolist()):
         other = colliders.by_body[body]
-        if other is not fast and other.motion_type is not MotionType.SENSOR and other.node.enabled:
+        if (
+            other is not fast
+            and other.motion_type is not MotionType.SENSOR
+            and other.node.enabled
+            and node.meets(other.node)
+        ):
             relative = motion - motion_of(other)
             other_thickness = other.placed.shape.thickness if other.motion_type.is_dynamic else 0.0
             safe = SAFE_MOTION_FRACTION * (shape.thickness + other_thickness)

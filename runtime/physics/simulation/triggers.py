@@ -106,4 +106,5 @@ def colliders_within(
         if not bodies:
             return []
     contacts = colliders.backend.closest_points(collider.body, pose, reach, bodies)
-    return [colliders.by_body[contact.body] for contact in contacts if contact.distance <= reach]
+    within = (colliders.by_body[contact.body] for contact in contacts if contact.distance <= reach)
+    return [other for other in within if collider.node.meets(other.node)]

@@ -201,7 +201,11 @@ def _target_poses(shaped: list[tuple[Body, PlacedShape]]) -> Array:
 
 
 def _body_params(node: Body) -> BodyParams:
-    params = BodyParams(enabled=node.enabled, one_way=node.values.get("collider", {}).get("oneWay", False))
+    params = BodyParams(
+        enabled=node.enabled,
+        one_way=node.values.get("collider", {}).get("oneWay", False),
+        collision_filter=node.collision_filter,
+    )
     if isinstance(node, PhysicsMaterialBody):
         params = params._replace(friction=node.friction, restitution=node.restitution)
     if isinstance(node, RigidBody):
