@@ -24,6 +24,7 @@ bench: setup
 	@$(BIN)/python -m tests.benchmarks.physics_step
 	@$(BIN)/python -m tests.benchmarks.crowd
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.play
+	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_meshes
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.brushes_and_terrain
 
 reference: setup

@@ -14,7 +14,7 @@ from diorama.editor.transform.world_pose import round_for_file
 from diorama.runtime.nodes.core.node import Node, depth_of
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body, GeneratedShapeBody, body_of
-from diorama.runtime.nodes.physics.collider_fitting import attached_nodes
+from diorama.runtime.nodes.physics.collider_fitting import attached_nodes, why_no_shape
 from diorama.runtime.nodes.visual.meshes import GeometryInstance3D
 from diorama.runtime.scene.json_address import MISSING
 
@@ -66,7 +66,7 @@ def make_solid(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
                     write_value(transaction, mesh, ("props", name), round_for_file(mesh.fields[name].default))
             fit_collider(transaction, body)
             if body.shape() is None:
-                raise EditError(f"'{mesh.name}' did not load or is too dense, so it has no shape to collide with.")
+                raise EditError(f"There is no shape to collide with. {why_no_shape(mesh)}")
             bodies.append(body)
         edited_scene.selection.set(bodies)
 

@@ -8,8 +8,8 @@ from diorama.runtime.geometry.shapes import ConvexHullShape, Shape, TriangleMesh
 from diorama.runtime.geometry.view import Ray
 
 MAX_HULL_CORNERS = 128
-MAX_TRIANGLES = 170_000  # pybullet takes at most 524,288 indices and 131,072 vertices
-MAX_VERTICES = 131_072
+MAX_HULL_POINTS = 131_072  # that a convex collider may list
+MAX_TRIANGLES = 2_000_000  # memory sets this limit, and not the engine
 
 _SHEET_THICKNESS = 0.002
 _FACES_PROBED = 24
@@ -58,13 +58,30 @@ def _extreme_points(points: Array) -> Array:
 
 
 def shape_from_mesh(mesh: Mesh, scale: Vec, convex: bool) -> Shape | None:
-    """Returns a mesh's convex hull or triangle shape, or None if it has too many triangles or vertices for Bullet."""
-    points, merged = np.unique(mesh.vertices, axis=0, return_inverse=True)
+    """Returns a mesh's convex hull or triangle shape, or None if it has too many triangles for the latter."""
+    if not convex and len(mesh.triangles) > MAX_TRIANGLES:
+        return None
+    points, merged = _weld(mesh.vertices)
     if convex:
         return convex_hull(points * scale)
-    if len(points) > MAX_VERTICES or len(mesh.triangles) > MAX_TRIANGLES:
-        return None
     return TriangleMesh(tuple((points * scale).ravel().tolist()), tuple(merged[mesh.triangles].ravel().tolist()))
+
+
+def _weld(vertices: Array) -> tuple[Array, Array]:
+    """Returns the distinct vertices, and each vertex's index among them. `np.unique` is far slower on rows."""
+    order = np.lexsort(vertices.T[::-1])
+    ordered = vertices[order]
+    is_new = np.diff(ordered, axis=0, prepend=np.nan).any(axis=1)
+    indices = np.empty(len(vertices), int)
+    indices[order] = is_new.cumsum() - 1
+    return ordered[is_new], indices
+
+
+def too_many_triangles(count: int) -> str:
+    """Returns the sentence that refuses a collider of this many triangles, or "" if it may have them."""
+    if count <= MAX_TRIANGLES:
+        return ""
+    return f"The collider would have {count:,} triangles, and the limit is {MAX_TRIANGLES:,}. Split or simplify it."
 
 
 def concavity(mesh: Mesh) -> float:

@@ -197,6 +197,18 @@ class Polyhedron(_CustomShape):
     indices: Vec
     centre: Vec = ORIGIN
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.vertices, self.indices))  # slow for a large mesh
+
+    @cached_property
+    def bounding_radius(self) -> float:
+        """Not cached by value, which would keep large meshes in memory."""
+        return float(np.linalg.norm(self.points[np.unique(self.triangles)], axis=1).max())
+
     @cached_property
     def points(self) -> Array:
         return np.array(self.vertices, dtype=float).reshape(-1, 3)

@@ -15,7 +15,7 @@ from diorama.runtime.nodes.core.node import Node, ToggleableNode
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node2D, Node3D, Spatial
 from diorama.runtime.nodes.physics.collider_field import SWITCH_OFF_HINT, ColliderField
-from diorama.runtime.nodes.physics.collider_fitting import attached_geometry, collider_source
+from diorama.runtime.nodes.physics.collider_fitting import attached_geometry, collider_source, why_no_shape
 from diorama.runtime.nodes.physics.collision_layers import (
     DEFAULT_LAYER,
     CollisionFilter,
@@ -104,7 +104,7 @@ class Body(Spatial, ToggleableNode):
         elif shape == "auto" and not self.shape() and not any(it.is_loading for it in attached_geometry(self)):
             message = "An auto collider needs a mesh or a model under the body. Without one, physics skips the body."
             if geometry := self.auto_collider_source:
-                message = f"'{geometry.name}' did not load or is too dense to collide with, so physics skips the body."
+                message = f"Physics skips the body. {why_no_shape(geometry)}"
             yield Diagnostic("warning", "no-collider", message)
         elif not shape and not any(
             "collider" in diagnostic.address for it in self.sources for diagnostic in it.diagnostics.entries

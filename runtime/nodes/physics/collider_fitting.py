@@ -65,6 +65,13 @@ def auto_shape(body: Node, offset: Vec, convex: bool, shape_name: str = "auto") 
     return PlacedShape.at(shape, tuple((position + offset).tolist()), tuple(rotation.tolist())) if shape else None
 
 
+def why_no_shape(geometry: Spatial) -> str:
+    """Returns the reason that a mesh or model gave no collision shape, as a sentence."""
+    visual = geometry.visual()
+    refusal = mesh_colliders.too_many_triangles(len(visual.mesh.triangles)) if visual else ""
+    return f"'{geometry.name}' is too dense. {refusal}" if refusal else f"'{geometry.name}' did not load."
+
+
 def combined_visual_mesh(body: Node) -> Mesh | None:
     """Returns the visuals under a body as one mesh, in the body's space."""
     parts = []

@@ -81,9 +81,8 @@ def _trimesh_error(collider: Values) -> str:
         if not numbers or len(numbers) % 3:
             return f"A trimesh's '{name}' must hold three numbers for each {unit}, and it has {len(numbers)}."
     count = len(vertices) // 3
-    max_vertices, max_triangles = mesh_colliders.MAX_VERTICES, mesh_colliders.MAX_TRIANGLES
-    if count > max_vertices or len(indices) > 3 * max_triangles:
-        return f"A trimesh may have {max_vertices:,} vertices and {max_triangles:,} triangles. Split it up."
+    if refusal := mesh_colliders.too_many_triangles(len(indices) // 3):
+        return refusal
     bad_index = next((index for index in indices if index != int(index) or not 0 <= index < count), None)
     return (
         ""
@@ -96,8 +95,8 @@ def _convex_error(collider: Values) -> str:
     count = len(collider["vertices"])
     if count % 3:
         return f"A convex's 'vertices' must hold three numbers for each point, and it has {count}."
-    if count > 3 * mesh_colliders.MAX_VERTICES:
-        return f"A convex may list {mesh_colliders.MAX_VERTICES:,} points."
+    if count > 3 * mesh_colliders.MAX_HULL_POINTS:
+        return f"A convex may list {mesh_colliders.MAX_HULL_POINTS:,} points."
     return (
         ""
         if mesh_colliders.has_volume(points_of(collider, 3))

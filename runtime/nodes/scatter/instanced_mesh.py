@@ -72,7 +72,7 @@ class InstancedMesh3D(GeneratedShapeBody, PrimitiveMeshNode):
         return [self.primitive_visual()._replace(instances=MultiMesh(self._matrices))]
 
     def shape(self) -> PlacedShape | None:
-        if not self.solid or not self.transforms or self._is_too_dense:
+        if not self.solid or not self.transforms or self._refusal:
             return None
         mesh, matrices = self._collision_mesh, self._matrices
         points = (mesh.vertices @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]).reshape(-1, 3)
@@ -82,12 +82,12 @@ class InstancedMesh3D(GeneratedShapeBody, PrimitiveMeshNode):
 
     @local_check
     def check(self) -> Iterator[Diagnostic]:
-        if self.solid and self._is_too_dense:
-            yield Diagnostic("warning", "too-dense", "It has too many to be solid, so physics skips it. Split it up.")
+        if self.solid and self._refusal:
+            yield Diagnostic("warning", "too-dense", f"Physics skips it. {self._refusal}")
 
     @property
-    def _is_too_dense(self) -> bool:
-        return len(self.transforms) * len(self._collision_mesh.triangles) > mesh_colliders.MAX_TRIANGLES
+    def _refusal(self) -> str:
+        return mesh_colliders.too_many_triangles(len(self.transforms) * len(self._collision_mesh.triangles))
 
     @property
     def _matrices(self) -> Array:

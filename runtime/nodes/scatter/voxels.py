@@ -10,6 +10,7 @@ import numpy as np
 
 from diorama.runtime.assets.model import Model, default_vertex_attributes
 from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry.mesh_colliders import too_many_triangles
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.shapes import ORIGIN, PlacedShape
 from diorama.runtime.nodes.core.local_check import local_check
@@ -102,10 +103,8 @@ class VoxelGrid3D(GeneratedShapeBody, Node3D):
 
     @local_check
     def check(self) -> Iterator[Diagnostic]:
-        if self.solid and self._surface and not self.shape():
-            yield Diagnostic(
-                "warning", "too-dense", "It shows too many faces to be solid, so physics skips it. Split it up."
-            )
+        if self.solid and self._surface and (refusal := too_many_triangles(len(self._surface.triangles))):
+            yield Diagnostic("warning", "too-dense", f"Physics skips it. {refusal}")
 
     @cached_property
     def _surface(self) -> Model | None:

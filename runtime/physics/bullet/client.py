@@ -12,6 +12,10 @@ from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.physics.backend import BodyParams, MotionType
 
+MAX_UPLOAD_BYTES = 2**20  # on macOS, which silently drops the rest
+
+_MAX_BATCH = MAX_UPLOAD_BYTES // 24  # a position is three doubles
+
 
 @contextlib.contextmanager
 def _without_banner() -> Iterator[None]:
@@ -38,6 +42,9 @@ class BulletClient:
     def __init__(self) -> None:
         self.id = self.idle_ids.pop() if self.idle_ids else pybullet.connect(pybullet.DIRECT)
         self._reusable_id_count = 0  # an upper bound; pybullet reuses the ids of removed bodies
+        self.setPhysicsEngineParameter(enableFileCaching=False)  # or it would keep each mesh file for ever
+        # A body with no visual shape has its collision shape copied for pybullet's renderer, which is never used.
+        self._visual_shape = self.createVisualShape(pybullet.GEOM_BOX, halfExtents=(1, 1, 1))
 
     def close(self) -> None:
         if self.idle_ids:
@@ -53,8 +60,10 @@ class BulletClient:
         """
         spare = min(self._reusable_id_count, len(positions))
         self._reusable_id_count -= spare
-        batches = [*([it] for it in positions[:spare]), positions[spare:]]
-        return [body for batch in batches if batch for body in self.createMultiBody(batchPositions=batch, **alike)]
+        batches = [[it] for it in positions[:spare]]
+        batches += [positions[start : start + _MAX_BATCH] for start in range(spare, len(positions), _MAX_BATCH)]
+        create = functools.partial(self.createMultiBody, baseVisualShapeIndex=self._visual_shape, **alike)
+        return [body for batch in batches for body in create(batchPositions=batch)]
 
     def remove_body(self, body: int) -> None:
         self.removeBody(body)

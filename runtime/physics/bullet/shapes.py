@@ -3,17 +3,20 @@
 Bullet never frees a shape that a body has used, so the memory of unused shapes is counted.
 """
 
+import gc
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 from diorama.runtime.geometry import shapes
 from diorama.runtime.geometry.heightfield import Heightfield
 from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.physics.bullet.client import BulletClient
+from diorama.runtime.physics.bullet.mesh_upload import create_heightfield, create_hull, create_triangle_mesh
 
 _BYTES_PER_SHAPE = 2048
 _BYTES_PER_INDEX = 32
+_INDICES_PER_COLLECTION = 60_000
 
 _PRIMITIVES: dict[type[Shape], str] = {
     shapes.Box: "GEOM_BOX",
@@ -45,17 +48,6 @@ def _compound(client: BulletClient, compound: shapes.Compound) -> int:
     )
 
 
-def _heightfield(client: BulletClient, shape: Heightfield) -> int:
-    heights, cell = shape.rows
-    return client.createCollisionShape(
-        client.GEOM_HEIGHTFIELD,
-        meshScale=[*cell.tolist(), 1],
-        heightfieldData=heights.ravel().tolist(),
-        numHeightfieldRows=heights.shape[1],
-        numHeightfieldColumns=heights.shape[0],
-    )
-
-
 def _index_count(shape: Shape) -> int:
     return 6 * shape.height_map.heights.size if isinstance(shape, Heightfield) else len(getattr(shape, "indices", ()))
 
@@ -63,29 +55,26 @@ def _index_count(shape: Shape) -> int:
 _FACTORIES: dict[type[Shape], Callable[[BulletClient, Any], int]] = {
     **dict.fromkeys(_PRIMITIVES, lambda client, shape: client.createCollisionShape(**_primitive(client, shape))),
     shapes.Compound: _compound,
-    Heightfield: _heightfield,
-    shapes.ConvexHullShape: lambda client, hull: client.createCollisionShape(
-        client.GEOM_MESH, vertices=hull.points.tolist()
-    ),
-    shapes.TriangleMesh: lambda client, mesh: client.createCollisionShape(
-        client.GEOM_MESH,
-        vertices=mesh.points.tolist(),
-        indices=mesh.triangles.ravel().tolist(),
-        flags=client.GEOM_CONCAVE_INTERNAL_EDGE,
-    ),
+    Heightfield: lambda client, shape: create_heightfield(client, *shape.rows),
+    shapes.ConvexHullShape: lambda client, hull: create_hull(client, hull.points),
+    shapes.TriangleMesh: lambda client, mesh: create_triangle_mesh(client, mesh.points, mesh.triangles),
 }
 
 
 class ShapeCache:
+    _indices_since_collection: ClassVar[int] = 0
+
     def __init__(self, client: BulletClient) -> None:
         self.unused_bytes = 0
         self._client = client
+        self._has_collected = False
         self._ids: dict[Shape, int] = {}
         self._bytes: dict[int, int] = {}
         self._users: Counter[int] = Counter()
 
     def acquire(self, shape: Shape, users: int = 1) -> int:
         if (shape_id := self._ids.get(shape)) is None:
+            self._collect_garbage_before(shape)
             shape_id = self._ids[shape] = _FACTORIES[type(shape)](self._client, shape)
             self._bytes[shape_id] = _BYTES_PER_SHAPE + _BYTES_PER_INDEX * _index_count(shape)
         elif not self._users[shape_id]:
@@ -97,3 +86,14 @@ class ShapeCache:
         self._users[shape_id] -= 1
         if not self._users[shape_id]:
             self.unused_bytes += self._bytes[shape_id]
+
+    def _collect_garbage_before(self, shape: Shape) -> None:
+        """Frees the meshes of closed worlds, once enough new ones have been made.
+
+        Only the cycle collector can free a scene tree. It counts objects and not bytes, so it would let many pile up.
+        """
+        ShapeCache._indices_since_collection += _index_count(shape)
+        if not self._has_collected and ShapeCache._indices_since_collection > _INDICES_PER_COLLECTION:
+            ShapeCache._indices_since_collection = 0
+            self._has_collected = True
+            gc.collect()

@@ -154,7 +154,8 @@ def test_a_dense_model_is_noted_and_one_past_the_limit_is_no_collider(level, tmp
     assert (problem.code, "20,480 triangles" in problem.message) == ("dense-mesh", True)
     assert codes(level(holder("RigidBody3D", url="dense.glb"))) == []
     monkeypatch.setattr(mesh_colliders, "MAX_TRIANGLES", 20_000)
-    assert codes(level(holder(url="dense.glb"))) == ["no-collider"]
+    (problem,) = diorama.check(level(holder(url="dense.glb")))
+    assert (problem.code, "20,480 triangles, and the limit is 20,000" in problem.message) == ("no-collider", True)
 
 
 @pytest.mark.parametrize(
