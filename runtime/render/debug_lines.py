@@ -72,7 +72,7 @@ class JointLines:
             if joint.is_hinge:
                 spokes = [self.point_at(joint.angle)]
                 if joint.limits:
-                    spokes += [points[0], points[-1]]
+                    spokes += map(self.point_at, joint.limits)
                 parts.append(np.array([[self.anchors[1], end] for end in spokes]))
             elif joint.limits:
                 across = normalized(cross(self.axis, self._view.forward)) * self.radius / 4

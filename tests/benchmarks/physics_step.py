@@ -12,7 +12,7 @@ from pymunk import batch
 from diorama.runtime.game import Game
 from diorama.runtime.physics.bullet.backend import SOLVER_SETTINGS
 from diorama.runtime.physics.bullet.client import pybullet
-from diorama.runtime.physics.chipmunk.backend import ITERATIONS
+from diorama.runtime.physics.simulation.solver_iterations import MIN_ITERATIONS
 from tests.support.scenes import box, build, mesh, node, scene
 
 STEPS = 110  # nothing can fall asleep in under two seconds
@@ -53,7 +53,9 @@ def played(data):
 @contextmanager
 def bare_3d():
     client_args = {"physicsClientId": pybullet.connect(pybullet.DIRECT)}
-    pybullet.setPhysicsEngineParameter(fixedTimeStep=1 / 60, **SOLVER_SETTINGS, **client_args)
+    pybullet.setPhysicsEngineParameter(
+        fixedTimeStep=1 / 60, numSolverIterations=MIN_ITERATIONS, **SOLVER_SETTINGS, **client_args
+    )
     pybullet.setGravity(0, -9.81, 0, **client_args)
     slab, cube = (
         pybullet.createCollisionShape(pybullet.GEOM_BOX, halfExtents=half, **client_args)
@@ -75,7 +77,7 @@ def bare_3d():
 @contextmanager
 def bare_2d():
     space, buffer = pymunk.Space(), batch.Buffer()
-    space.gravity, space.iterations = (0, 980), ITERATIONS
+    space.gravity, space.iterations = (0, 980), MIN_ITERATIONS
     space.add(pymunk.Poly(space.static_body, [(-1e4, 0), (1e4, 0), (1e4, 100), (-1e4, 100)]))
     for position in POSITIONS[2]:
         body = pymunk.Body(1, pymunk.moment_for_box(1, (40, 40)))

@@ -23,6 +23,7 @@ from diorama.runtime.scene.fields.references import ReferenceField
 from diorama.runtime.scene.fields.text import Choice
 
 _AXIS_TOLERANCE_DEGREES = 1.0
+_LIMIT_TOLERANCE_DEGREES = 1.0
 
 
 class JointType(StrEnum):
@@ -74,6 +75,8 @@ class Joint(Node):
     target_anchor: Vector
     axis: Vector
     length: Number
+
+    counted_angle: float | None = None  # a hinge's angle after the last step, with its whole turns
 
     target = ReferenceField(
         ReferenceKind.NODE, "", "The other body.", if_dangling="error", affects=Affects.JOINT_BODIES
@@ -166,14 +169,13 @@ class Joint(Node):
     def angle(self) -> float:
         """The parent's rotation about the axis, relative to the target, in degrees.
 
-        It is within 180° of the middle of the limits.
+        While the game runs it counts whole turns, but never reads more than 180° beyond the limits.
         """
         own, other = self._poses()[:, 3:]
-        relative = rotations.multiply(rotations.inverse(other), own)
-        middle = sum(self.limits) / 2
-        return middle + math.remainder(
-            math.degrees(2 * math.atan2(relative[:3] @ self.local_axis, relative[3])) - middle, 360
-        )
+        near = self._starting_angle_estimate() if self.counted_angle is None else self.counted_angle
+        if self.limits:
+            near = min(max(near, min(self.limits)), max(self.limits))
+        return near + math.remainder(float(twist_degrees(own, other, self.local_axis)) - near, 360)
 
     @property
     def travel(self) -> float:
@@ -248,6 +250,18 @@ class Joint(Node):
             )
             yield Diagnostic("error", "axes-disagree", message)
 
+    def _starting_angle_estimate(self) -> float:
+        """Returns an angle within 180° of where the hinge starts.
+
+        If the limits allow the same pose at several angles, the `rotation` props of the bodies choose among them.
+        """
+        if not self.limits or max(self.limits) - min(self.limits) < 360:
+            return sum(self.limits) / 2
+        own, other = (body.rotation_prop_to_euler(body.get("rotation")) for body in self.bodies or ())
+        written = float(np.subtract(own, other) @ self.local_axis)
+        margin = 180 - _LIMIT_TOLERANCE_DEGREES
+        return min(max(written, min(self.limits) + margin), max(self.limits) - margin)
+
     def _poses(self) -> Array:
         bodies = self.bodies
         assert bodies
@@ -288,6 +302,12 @@ class Joint2D(Joint):
         affects=Affects.JOINT,
     )
     length = _length_field("px", 1)
+
+
+def twist_degrees(own: Array, other: Array, axis: Array) -> Array:
+    """Returns how far the rotation `own` is turned about `axis` from `other`, give or take whole turns."""
+    relative = rotations.multiply(rotations.inverse(other), own)
+    return np.degrees(2 * np.arctan2((relative[..., :3] * axis).sum(axis=-1), relative[..., 3]))
 
 
 def has_collision_exception(first: Body, second: Body) -> bool:

@@ -24,14 +24,12 @@ from diorama.runtime.physics.bullet.joints import BulletJoints
 from diorama.runtime.physics.bullet.queries import BulletQueries
 
 SOLVER_SETTINGS = {
-    "numSolverIterations": 20,
     "warmStartingFactor": 0.85,
     "splitImpulsePenetrationThreshold": -1e-5,  # or pushing overlapping bodies apart would give them speed
     "collisionFilterMode": 0,
     "deterministicOverlappingPairs": 1,
 }
 
-_ITERATIONS_WITH_JOINTS = 50
 _DEAD_SHAPE_BYTES = 32 * 2**20
 _BOUNCY_CONTACT_THRESHOLD = 1e-4
 _ZERO_VELOCITY = ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
@@ -65,7 +63,7 @@ class BulletBackend(BulletQueries):
         self._time = 0.0
         self._woken_at: dict[int, float] = {}
         self._newly_rotation_locked: set[int] = set()
-        self._settings: tuple[float, bool] | None = None
+        self._settings: tuple[float, int] | None = None
 
     @property
     def needs_restart(self) -> bool:
@@ -208,12 +206,11 @@ class BulletBackend(BulletQueries):
             and not self._joints.has_collision_exception(first, second)
         )
 
-    def step(self, dt: float) -> None:
+    def step(self, dt: float, iterations: int) -> None:
         client = self.client
-        settings = (dt, self._joints.any_rigid)
+        settings = (dt, iterations)
         if self._settings != settings:
             self._settings = settings
-            iterations = _ITERATIONS_WITH_JOINTS if self._joints.any_rigid else SOLVER_SETTINGS["numSolverIterations"]
             client.setPhysicsEngineParameter(fixedTimeStep=dt, numSolverIterations=iterations)
         self.filters.before_step()
         self._joints.before_step(dt)

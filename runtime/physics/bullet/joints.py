@@ -46,10 +46,6 @@ class BulletJoints:
         self._mass_sharers: dict[int, list[tuple[int, int]]] = {}
         self._collision_exceptions: Counter[frozenset[int]] = Counter()
 
-    @property
-    def any_rigid(self) -> bool:
-        return bool(self._rigid)
-
     def shares_mass(self, body: int) -> bool:
         return body in self._mass_sharers
 

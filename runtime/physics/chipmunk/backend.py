@@ -36,9 +36,9 @@ from diorama.runtime.physics.chipmunk.queries import (
 from diorama.runtime.physics.chipmunk.shapes import make_shapes, unit_moment
 from diorama.runtime.physics.filter_bits import FilterBitTable
 
-ITERATIONS = 20
-
-_ITERATIONS_WITH_JOINTS = 50
+# A contact with no depth comes and goes, which rocks a stack. So bodies that are placed flush start just apart, and
+# land on each other.
+_DYNAMIC_PADDING = -1e-6
 _AUTHORED_SURFACE = 1  # a collision type; only these pairs pay for a callback
 _TILES = 2
 _MIN_BOUNCE_SPEED = 30.0
@@ -74,13 +74,13 @@ class ChipmunkBackend(ChipmunkQueries):
         self.gravity = gravity
         self._space.gravity = to_xy(gravity)
 
-    def step(self, dt: float) -> None:
+    def step(self, dt: float, iterations: int) -> None:
         for body, impulse, point in self._impulses:
             body.apply_force_at_world_point(to_xy(impulse / dt), point)
         self._impulses = []
         for joint in self._joints.values():
             joint.before_step(dt)
-        self._space.iterations = _ITERATIONS_WITH_JOINTS if self._joints else ITERATIONS
+        self._space.iterations = iterations
         self._space.step(dt)
         self._cached_states = None
 
@@ -90,7 +90,8 @@ class ChipmunkBackend(ChipmunkQueries):
     def _add(self, shape: Shape, motion_type: MotionType, pose: Sequence[float], params: BodyParams) -> int:
         body = pymunk.Body(body_type=_BODY_TYPES[motion_type])
         set_body_pose(body, (pose + POSE_JITTER).tolist() if motion_type is MotionType.DYNAMIC else pose)
-        record = ChipmunkBody(next(self._numbers), shape, motion_type, params, body, make_shapes(body, shape))
+        pieces = make_shapes(body, shape, _DYNAMIC_PADDING if motion_type is MotionType.DYNAMIC else 0.0)
+        record = ChipmunkBody(next(self._numbers), shape, motion_type, params, body, pieces)
         self._bodies[record.number] = record
         self._by_piece.update(dict.fromkeys(record.pieces, record))
         self.configure(record.number, params)

@@ -15,6 +15,7 @@ from diorama.runtime.physics.simulation.continuous_collision import (
     need_exact_bounces,
     relative_motion_bounds,
 )
+from diorama.runtime.physics.simulation.solver_iterations import IterationBudget
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
 from diorama.runtime.physics.sync.joint_registry import JointRegistry
 
@@ -26,9 +27,10 @@ _MAX_METRES_PER_SECOND = 2000.0
 class DynamicBodies:
     """The dynamic bodies as arrays, which stay valid until the registry's revision changes."""
 
-    def __init__(self, colliders: BodyRegistry) -> None:
+    def __init__(self, colliders: BodyRegistry, budget: IterationBudget) -> None:
         self.revision = colliders.revision
         self._colliders = colliders
+        self._budget = budget
         self._all = list(colliders.by_kind[BodyKind.DYNAMIC])
         self._rows = {collider: row for row, collider in enumerate(self._all)}
         self._bodies = [collider.body for collider in self._all]
@@ -51,16 +53,19 @@ class DynamicBodies:
         backend = self._colliders.backend
         substeps = joints.substeps
         dt = dt / substeps
+        iterations = self._budget.iterations(len(self._all), substeps, has_joints=len(joints) > 0)
         poses = self._colliders.poses.local(self._wireframe_slots)
+        poses_before = poses.copy()
         for _ in range(substeps):
             joints.run_motors(dt)
             if backend.moves_before_contacts:
                 self._clamp_fast_motions(poses, backend.linear_velocities(self._bodies) * dt, poses, dt)
-            backend.step(dt)
+            backend.step(dt, iterations)
             starts = poses
             poses = backend.poses(self._bodies)
             if not backend.moves_before_contacts:
                 self._clamp_fast_motions(starts, poses[:, :3] - starts[:, :3], poses, dt)
+        self._budget.record_step(poses_before, poses)
         self._colliders.poses.place_in_world(self._wireframe_slots, poses)
         if len(self._offset_rows):
             poses[self._offset_rows] = compose(poses[self._offset_rows], self._shape_to_node)

@@ -9,6 +9,7 @@ from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
 from diorama.runtime.physics.backend import MotionType
 from diorama.runtime.physics.collision_object import CollisionObject
 from diorama.runtime.physics.simulation.dynamic_bodies import DynamicBodies
+from diorama.runtime.physics.simulation.solver_iterations import IterationBudget
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
 from diorama.runtime.physics.sync.joint_registry import JointRegistry
 from diorama.runtime.tree.scene_tree import SceneTree
@@ -26,7 +27,8 @@ class Stepper:
         self._kinematic_moves: dict[Body, None] = {}
         self._velocities: dict[Body, tuple[Array, Array]] = {}
         self._character_positions: dict[Body, Array] = {}
-        self._dynamic_bodies = DynamicBodies(colliders)
+        self._iteration_budget = IterationBudget()
+        self._dynamic_bodies = DynamicBodies(colliders, self._iteration_budget)
 
     def queue_kinematic_move(self, node: Body) -> None:
         """Queues a body that moved in the tree. It travels there during the next step, with its riders and joints."""
@@ -45,8 +47,9 @@ class Stepper:
         self._joints.create_pending()
         rides = self._platform_riders()
         if self._dynamic_bodies.revision != colliders.revision:
-            self._dynamic_bodies = DynamicBodies(colliders)
+            self._dynamic_bodies = DynamicBodies(colliders, self._iteration_budget)
         self._dynamic_bodies.solve(self._joints, self._dt, self._tree.poses)
+        self._joints.count_turns(self._tree.poses)
         colliders.move_to_nodes(platforms)
         for platform in platforms:
             colliders.backend.set_velocity(platform.body, *_ZERO_VELOCITY)

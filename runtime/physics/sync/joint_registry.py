@@ -7,10 +7,12 @@ from itertools import chain
 import numpy as np
 
 from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.poses import PoseTable
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind
 from diorama.runtime.nodes.physics.joints import Joint, JointType
 from diorama.runtime.physics.backend import JointSpec, MotionType
+from diorama.runtime.physics.simulation.hinge_turns import HingeTurnCounter
 from diorama.runtime.physics.simulation.motors import JointMotor, joint_rate_and_inertia
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
 from diorama.runtime.physics.sync.joint_specs import build_joint_spec, in_engine_units
@@ -51,6 +53,10 @@ class JointRegistry:
         self._by_body: dict[Body, dict[Joint, None]] = {}
         self._pending: dict[Joint, None] = {}
         self._released_bodies: dict[Body, None] = {}
+        self._turn_counter = HingeTurnCounter([])
+
+    def __len__(self) -> int:
+        return len(self._records)
 
     @property
     def substeps(self) -> int:
@@ -75,6 +81,7 @@ class JointRegistry:
     def remove(self, joint: Joint) -> None:
         self._invalidate(joint)
         self._pending.pop(joint)
+        joint.counted_angle = None
         if record := self._records.pop(joint, None):
             for body in record.bodies:
                 del self._by_body[body][joint]
@@ -99,6 +106,8 @@ class JointRegistry:
         Changing a body's motion type invalidates its other joints, so all motion types are set before any joint is
         made.
         """
+        if not (self._pending or self._released_bodies):
+            return
         for joint in list(self._pending):
             self._register(joint)
         linked = (self._records[joint].bodies for joint in self._pending if joint in self._records)
@@ -109,6 +118,10 @@ class JointRegistry:
                 self._create(joint, record)
         self._pending = {}
         self._released_bodies = {}
+        self._turn_counter = HingeTurnCounter([it for it in self._records if it.is_hinge and it.bodies])
+
+    def count_turns(self, poses: PoseTable) -> None:
+        self._turn_counter.update(poses)
 
     def run_motors(self, dt: float) -> None:
         for joint, record in self._records.items():
