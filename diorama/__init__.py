@@ -1,11 +1,12 @@
 """Diorama's Python API: the commands, and what scripts are written with. Importing it loads neither Qt nor OpenGL."""
 
-from diorama.api import build, check, colliders, export, load, run, schema
+from diorama.api import add_to_pybullet, add_to_pymunk, build, check, colliders, export, load, run, schema, start
 from diorama.runtime.behaviors.behavior_fields import Length
 from diorama.runtime.behaviors.combat.ballistics import ballistic_aim, ballistic_path, max_range_aim
 from diorama.runtime.behaviors.script_fields import ActionName, Argument, FilePath, NodePath, ScenePath, TemplatePath
 from diorama.runtime.game import Game
 from diorama.runtime.geometry.camera_view import CameraView
+from diorama.runtime.loaders.left_out import LeftOutWarning
 from diorama.runtime.nodes.animation.bones import BoneAttachment3D, BoneLookAt3D
 from diorama.runtime.nodes.audio import AudioPlayer
 from diorama.runtime.nodes.controllers.character_2d import CharacterController2D
@@ -97,6 +98,7 @@ __all__ = [
     "Joint2D",
     "Joint3D",
     "Label",
+    "LeftOutWarning",
     "Length",
     "MeshInstance3D",
     "ModelInstance3D",
@@ -141,6 +143,8 @@ __all__ = [
     "Vehicle3D",
     "VoxelGrid3D",
     "Water3D",
+    "add_to_pybullet",
+    "add_to_pymunk",
     "ballistic_aim",
     "ballistic_path",
     "build",
@@ -152,4 +156,5 @@ __all__ = [
     "max_range_aim",
     "run",
     "schema",
+    "start",
 ]

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from diorama.runtime.export.export_scene import export_scene
 from diorama.runtime.game import Game
@@ -15,10 +15,15 @@ from diorama.runtime.headless import collider_report, run_report
 from diorama.runtime.input.tape import Tape
 from diorama.runtime.level.data import read_only
 from diorama.runtime.level.resolve import resolve_level
+from diorama.runtime.loaders.left_out import LeftOut
+from diorama.runtime.loaders.level_source import level_from
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.problems import Problem, SceneError
 from diorama.runtime.tree.loading.open_scene import FilePath, open_tree, open_valid_tree
 from diorama.runtime.tree.schema import scene_schema
+
+if TYPE_CHECKING:
+    import pymunk
 
 
 def check(
@@ -66,6 +71,46 @@ def run(
     tree = open_tree(scene, scripts)
     with Game(tree, Tape.read(Path(tape), tree.settings["input"]) if tape else None) as game:
         return run_report(game, game.start.steps if steps is None else steps, trace)
+
+
+def start(scene: FilePath, *, seed: int = 0, scripts: FilePath | None = None) -> Game:
+    """Returns a game to [step and steer](your-program.md#stepping-a-game), for use in a `with` statement.
+
+    Raises SceneError for a faulty scene, or GameError when a node fails to start.
+    """
+    return Game(open_tree(scene, scripts), Tape(seed=seed))
+
+
+def add_to_pymunk(
+    scene: FilePath | dict[str, Any], space: "pymunk.Space", *, scripts: FilePath | None = None
+) -> "dict[str, pymunk.Body]":
+    """Builds a 2D scene, or a level from `load`, [in your space](your-program.md#pymunk), and sets its gravity.
+
+    Returns the bodies by their paths. Warns with LeftOutWarning, and raises SceneError.
+    """
+    level = level_from(scene, scripts, dimension=2)
+    from diorama.runtime.loaders.chipmunk.build import build_in_space  # an engine is imported only when it is needed
+
+    bodies = build_in_space(level, space)
+    LeftOut(level).warn()
+    return bodies
+
+
+def add_to_pybullet(
+    scene: FilePath | dict[str, Any], client: int = 0, *, up: Literal["y", "z"] = "z", scripts: FilePath | None = None
+) -> dict[str, int]:
+    """Builds a 3D scene, or a level from `load`, [in your client](your-program.md#pybullet), and sets its gravity.
+
+    With `up="z"`, the scene's (x, y, z) becomes (x, −z, y). Returns the body ids by their paths. Warns with
+    LeftOutWarning, and raises SceneError.
+    """
+    level = level_from(scene, scripts, dimension=3)
+    from diorama.runtime.loaders.bullet.build import build_in_client  # an engine is imported only when it is needed
+
+    left_out = LeftOut(level)
+    bodies = build_in_client(level, client, up, left_out)
+    left_out.warn()
+    return bodies
 
 
 def colliders(scene: FilePath, *, scripts: FilePath | None = None) -> dict[str, Any]:

@@ -77,6 +77,7 @@ class Game:
         self.close()
 
     def close(self) -> None:
+        """Frees the physics world, as leaving a `with` statement does. A script must not call it."""
         self.tree.physics = None
         self.physics.close()
 
@@ -97,6 +98,14 @@ class Game:
         if camera := self.camera:
             return CameraView(camera.view(camera.world_matrix, size))
         return CameraView(self.stage.view(size))
+
+    def find(self, path: str) -> Node | None:
+        """Returns the node at a path, such as `/root/Player`, `Player` or `%Player`, or None if there is none."""
+        return self.tree.find(path)
+
+    def in_group(self, group: str) -> list[Node]:
+        """Returns the nodes of a group, without templates."""
+        return self.tree.in_group(group)
 
     def prompts(self) -> list[tuple[str, str]]:
         """Returns the actions that the player is invited to press now, each with its text."""
@@ -147,8 +156,12 @@ class Game:
         self._apply_change(edit)
         self._pending_edits.append(edit)
 
-    def tick(self) -> None:
-        """Runs one fixed step. Raises GameError, after which the game can continue."""
+    def tick(self, steps: int = 1) -> None:
+        """Runs fixed steps. Raises GameError, after which the game can continue. A script must not call it."""
+        for _ in range(steps):
+            self._tick_once()
+
+    def _tick_once(self) -> None:
         self.before_tick()
         drained = self.input.drain(self.ticks)
         self.changes = self._pending_edits + drained

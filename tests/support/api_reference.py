@@ -43,7 +43,7 @@ _MEMBERS = {
     diorama.Area3D: "overlapping",
     diorama.CharacterBody2D: _CHARACTER,
     diorama.CharacterBody3D: _CHARACTER,
-    diorama.Game: "camera view spawn clone change_scene",
+    diorama.Game: "camera view find in_group spawn clone change_scene tick close",
     diorama.CameraView: "size position forward right to_screen to_world ray is_on_screen",
     InputMap: "is_pressed just_pressed just_released amount vector press_action release_action set_action_vector flush",
     PhysicsWorld: "cast_ray cast_sphere",
@@ -169,10 +169,10 @@ def _function(name, function):
 def _type_name(annotation):
     """Returns an annotation as a user would write it, whether or not its module postpones annotations."""
     text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
-    text = re.sub(r"\b(?:\w+\.)+(?=\w)", "", text)
+    text = re.sub(r"\b(?!pymunk\.)(?:\w+\.)+(?=\w)", "", text)
     text = re.sub(r"ndarray\[tuple\[(?:Any|int), \.\.\.\], dtype\[\w+\]\]|NDArray\[\w+\]", "Array", text)
     text = re.sub(r"^Optional\[(.*)\]$", r"\1 | None", text).replace("NoneType", "None")
-    return re.sub(r"\bBody\b", "Node", text).replace("tuple[float, ...]", "Vec").replace("~", "")
+    return re.sub(r"(?<!\.)\bBody\b", "Node", text).replace("tuple[float, ...]", "Vec").replace("~", "")
 
 
 def _doc(thing):

@@ -30,13 +30,26 @@ with _without_banner():
     import pybullet as pybullet
 
 
-class BulletClient:
+class BoundClient:
     """pybullet's constants, and its functions bound to one client. Unbound, every call would go to client 0."""
+
+    def __init__(self, client_id: int) -> None:
+        self.id = client_id
+
+    def __getattr__(self, name: str) -> Any:
+        member = getattr(pybullet, name)
+        bound = functools.partial(member, physicsClientId=self.id) if callable(member) else member
+        setattr(self, name, bound)
+        return bound
+
+
+class BulletClient(BoundClient):
+    """A client of Diorama's own."""
 
     idle_ids: ClassVar[list[int]] = []  # empty clients that are still connected. Each new one costs 60 ms and 27 MB.
 
     def __init__(self) -> None:
-        self.id = self.idle_ids.pop() if self.idle_ids else pybullet.connect(pybullet.DIRECT)
+        super().__init__(self.idle_ids.pop() if self.idle_ids else pybullet.connect(pybullet.DIRECT))
         self._reusable_id_count = 0  # an upper bound; pybullet reuses the ids of removed bodies
 
     def close(self) -> None:
@@ -59,12 +72,6 @@ class BulletClient:
     def remove_body(self, body: int) -> None:
         self.removeBody(body)
         self._reusable_id_count += 1
-
-    def __getattr__(self, name: str) -> Any:
-        member = getattr(pybullet, name)
-        bound = functools.partial(member, physicsClientId=self.id) if callable(member) else member
-        setattr(self, name, bound)
-        return bound
 
 
 @dataclass

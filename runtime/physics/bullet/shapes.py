@@ -10,7 +10,7 @@ from typing import Any
 from diorama.runtime.geometry import shapes
 from diorama.runtime.geometry.heightfield import Heightfield
 from diorama.runtime.geometry.shapes import Shape
-from diorama.runtime.physics.bullet.client import BulletClient
+from diorama.runtime.physics.bullet.client import BoundClient, BulletClient
 
 _BYTES_PER_SHAPE = 2048
 _BYTES_PER_INDEX = 32
@@ -45,7 +45,7 @@ def _compound(client: BulletClient, compound: shapes.Compound) -> int:
     )
 
 
-def _heightfield(client: BulletClient, shape: Heightfield) -> int:
+def make_heightfield(client: BoundClient, shape: Heightfield) -> int:
     heights, cell = shape.rows
     return client.createCollisionShape(
         client.GEOM_HEIGHTFIELD,
@@ -63,7 +63,7 @@ def _index_count(shape: Shape) -> int:
 _FACTORIES: dict[type[Shape], Callable[[BulletClient, Any], int]] = {
     **dict.fromkeys(_PRIMITIVES, lambda client, shape: client.createCollisionShape(**_primitive(client, shape))),
     shapes.Compound: _compound,
-    Heightfield: _heightfield,
+    Heightfield: make_heightfield,
     shapes.ConvexHullShape: lambda client, hull: client.createCollisionShape(
         client.GEOM_MESH, vertices=hull.points.tolist()
     ),

@@ -36,11 +36,11 @@ from diorama.runtime.physics.chipmunk.queries import (
 from diorama.runtime.physics.chipmunk.shapes import make_shapes, unit_moment
 
 ITERATIONS = 20
+ITERATIONS_WITH_JOINTS = 50
+MIN_BOUNCE_SPEED = 30.0
 
-_ITERATIONS_WITH_JOINTS = 50
 _AUTHORED_SURFACE = 1  # a collision type; only these pairs pay for a callback
 _TILES = 2
-_MIN_BOUNCE_SPEED = 30.0
 _BODY_TYPES = {
     MotionType.STATIC: pymunk.Body.STATIC,
     MotionType.KINEMATIC: pymunk.Body.KINEMATIC,
@@ -78,7 +78,7 @@ class ChipmunkBackend(ChipmunkQueries):
         self._impulses = []
         for joint in self._joints.values():
             joint.before_step(dt)
-        self._space.iterations = _ITERATIONS_WITH_JOINTS if self._joints else ITERATIONS
+        self._space.iterations = ITERATIONS_WITH_JOINTS if self._joints else ITERATIONS
         self._space.step(dt)
         self._cached_states = None
 
@@ -131,7 +131,7 @@ class ChipmunkBackend(ChipmunkQueries):
             record.body.moment = math.inf if params.fixed_rotation else params.mass * unit_moment(record.shape)
             if params.fixed_rotation:
                 record.body.angular_velocity = 0
-            record.body.velocity_func = _integrator(params)
+            record.body.velocity_func = velocity_function(params)
 
     def set_pose(self, body: int, pose: Sequence[float]) -> None:
         self._cached_states = None
@@ -181,10 +181,10 @@ class ChipmunkBackend(ChipmunkQueries):
         arbiter.friction = combine_friction(ours.params.friction, theirs.params.friction)
         closing = (ours.body.velocity - theirs.body.velocity).dot(arbiter.normal)
         arbiter.restitution = (
-            max(ours.params.restitution, theirs.params.restitution) if closing > _MIN_BOUNCE_SPEED else 0.0
+            max(ours.params.restitution, theirs.params.restitution) if closing > MIN_BOUNCE_SPEED else 0.0
         )
         for side, outward in ((ours, 1), (theirs, -1)):
-            if side.params.one_way and arbiter.is_first_contact and arbiter.normal.y * outward > -0.7:
+            if side.params.one_way and arbiter.is_first_contact and arbiter.normal.y * outward > -tiles.UPWARD_COSINE:
                 arbiter.process_collision = False
 
     def _pre_solve_tiles(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
@@ -209,13 +209,14 @@ def _configure_shapes(record: ChipmunkBody, shapes: list[pymunk.Shape]) -> None:
         piece.collision_type = collision_type
 
 
-def _integrator(params: BodyParams) -> Callable[[pymunk.Body, pymunk.Vec2d, float, float], None]:
+def velocity_function(params: BodyParams) -> Callable[[pymunk.Body, pymunk.Vec2d, float, float], None]:
     if (params.gravity_scale, params.linear_damping, params.angular_damping) == (1, 0, 0):
         return pymunk.Body.update_velocity  # which pymunk runs in C
 
     def integrate(body: pymunk.Body, gravity: pymunk.Vec2d, damping: float, dt: float) -> None:
-        spin = body.angular_velocity * math.exp(-params.angular_damping * dt) + body.torque / body.moment * dt
-        pymunk.Body.update_velocity(body, gravity * params.gravity_scale, math.exp(-params.linear_damping * dt), dt)
+        spin = body.angular_velocity * damping * math.exp(-params.angular_damping * dt) + body.torque / body.moment * dt
+        kept = damping * math.exp(-params.linear_damping * dt)
+        pymunk.Body.update_velocity(body, gravity * params.gravity_scale, kept, dt)
         body.angular_velocity = spin
 
     return integrate

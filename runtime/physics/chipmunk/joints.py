@@ -46,7 +46,8 @@ class ChipmunkJoint:
                 self._second.apply_force_at_world_point(-force, point)
         if self._spring:  # Chipmunk's spring explodes if it is stiff, so it is given the implicit stiffness
             ends = ((self._first, self._own), (self._second, self._other))
-            mobility = sum(1 / body.mass + anchor.length_squared / body.moment for body, anchor in ends)
+            arms = ((body, anchor - body.center_of_gravity) for body, anchor in ends)
+            mobility = sum(1 / body.mass + arm.length_squared / body.moment for body, arm in arms)
             stiffness = self._spec.stiffness / (1 + self._spec.stiffness * dt**2 * mobility)
             if stiffness != self._spring.stiffness:
                 self._spring.stiffness = stiffness

@@ -7,8 +7,9 @@ import pymunk
 
 from diorama.runtime.geometry.tile_boxes import ONE_WAY_THICKNESS, CellBox, TileBoxes, TileCollision
 
+UPWARD_COSINE = 0.7
+
 _MIN_NORMAL_COMPONENT = 1e-3
-_UPWARD_COSINE = 0.7
 _TOP_TOLERANCE = ONE_WAY_THICKNESS / 2  # of a cell's height: a body that penetrates no deeper than this is still on top
 
 
@@ -56,7 +57,7 @@ def is_real_contact(arbiter: pymunk.Arbiter, tiles: TileBoxes) -> bool:
     left, top, right, bottom, _ = piece.box
     is_at_top = max(y for _, y in cells) < top + _TOP_TOLERANCE
     if piece.is_one_way:
-        is_from_above = arbiter.normal.y < -_UPWARD_COSINE
+        is_from_above = arbiter.normal.y < -UPWARD_COSINE
         if not is_from_above and not is_at_top:
             piece.passing_through.add(other)
         return is_from_above and other not in piece.passing_through

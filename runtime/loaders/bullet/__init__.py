@@ -1,0 +1,1 @@
+"""Builds a 3D level in a pybullet client."""

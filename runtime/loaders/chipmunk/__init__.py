@@ -1,0 +1,1 @@
+"""Builds a 2D level in a pymunk space."""
