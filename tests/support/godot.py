@@ -9,8 +9,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from diorama.runtime.export.godot.exporter import plan_godot
+from diorama.runtime.export.plan import ExportPlan
+from diorama.runtime.level.resolve import resolve_level
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind
 from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.tree.loading.open_scene import open_valid_tree
 
 RAY_TOLERANCE = {3: 0.03, 2: 2.0}
 
@@ -28,7 +32,9 @@ func _initialize():
 	var result = await probe(level, job.given)
 	FileAccess.open(job.result, FileAccess.WRITE).store_string(JSON.stringify(result))
 	level.free()
-	await create_timer(0.1).timeout
+	OS.delay_msec(150)  # the mixer lets go of its sounds on another thread
+	await process_frame
+	await process_frame
 	quit()
 """
 
@@ -138,3 +144,11 @@ def sample_rays(tree, count):
         return np.array(rays), np.array(distances)
     finally:
         world.close()
+
+
+def export_to_godot(scene, destination, scripts=None):
+    """Writes a scene file as a .tscn, and returns the plan."""
+    plan = ExportPlan(Path(scene), Path(destination))
+    plan_godot(resolve_level(open_valid_tree(scene, scripts)), plan)
+    plan.write()
+    return plan

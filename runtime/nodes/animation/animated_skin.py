@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 # For each movement state, the animation names to try, the best first.
-_FALLBACK_ANIMATIONS = {
+FALLBACK_ANIMATIONS = {
     "idle": ("idle",),
     "walk": ("walk", "run", "idle"),
     "run": ("run", "walk", "idle"),
@@ -27,7 +27,7 @@ class AnimatedSkin:
         A state that `animations` does not map uses the skin's animation of the same name, or else the first fallback
         that the skin has.
         """
-        for name in _FALLBACK_ANIMATIONS[state]:
+        for name in FALLBACK_ANIMATIONS[state]:
             animation = animations.get(name) or name
             if self.has_animation(animation):
                 self.ensure_playing(animation, loops=name not in ("airborne", "jump"))

@@ -1,0 +1,52 @@
+@tool
+extends Node3D
+## Tints an imported model, sets whether it casts shadows, and plays one of its clips.
+
+@export var tint := Color.WHITE
+@export var casts_shadow := false
+@export var clip := ""
+@export var loop := true
+## How long one clip takes to turn into the next.
+@export var fade_seconds := 0.15
+
+var _player: AnimationPlayer
+var _playing := ""
+
+
+func _ready() -> void:
+	# The model's own nodes are those that it owns. An OBJ model is a single mesh, which is this node.
+	for node: Node in find_children("*") + [self]:
+		if node is MeshInstance3D and (node == self or node.owner == self):
+			_dress(node)
+		elif node is AnimationPlayer and node.owner == self:
+			_player = node
+	if not Engine.is_editor_hint():
+		play_clip(clip, loop)
+
+
+## Plays a clip, unless it is already playing.
+func play_clip(clip_name: String, loops: bool) -> void:
+	if not _player or clip_name == _playing:
+		return
+	_playing = clip_name
+	for imported in _player.get_animation_list():
+		if _plain_name(imported) == _plain_name(clip_name):
+			_player.get_animation(imported).loop_mode = Animation.LOOP_LINEAR if loops else Animation.LOOP_NONE
+			_player.play(imported, fade_seconds)
+
+
+func _dress(instance: MeshInstance3D) -> void:
+	if instance == get_node(".") and Engine.is_editor_hint():
+		return  # The editor would save the changes in the scene.
+	if not casts_shadow:
+		instance.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+	for surface in instance.mesh.get_surface_count() if tint != Color.WHITE else 0:
+		var original := instance.mesh.surface_get_material(surface) as BaseMaterial3D
+		var material: BaseMaterial3D = original.duplicate() if original else StandardMaterial3D.new()
+		material.albedo_color *= tint
+		instance.set_surface_override_material(surface, material)
+
+
+## Returns a clip's name without the punctuation and the loop suffix that importing changes.
+func _plain_name(clip_name: String) -> String:
+	return RegEx.create_from_string("(*UCP)[\\W_](loop|cycle)$|[\\W_]").sub(clip_name.to_lower(), "", true)

@@ -1,0 +1,110 @@
+"""Converts the HUD's layers, panels, texts, bars and buttons to controls."""
+
+from diorama.runtime.export.godot.context import Context
+from diorama.runtime.export.godot.node import GodotNode
+from diorama.runtime.export.godot.values import Resource, color, vector
+from diorama.runtime.level.data import LevelNode
+from diorama.runtime.scene.colors import parse_color
+from diorama.runtime.scene.json_text import Json
+
+CONTROL_TYPES = ("UiPanel", "UiText", "UiBar", "UiButton")
+
+_ANCHORS = ("topLeft", "top", "topRight", "left", "center", "right", "bottomLeft", "bottom", "bottomRight")
+_MARGIN, _GAP = 16, 8
+_BAR_HEIGHT = 18
+# Each of these is for an anchor at the start, in the middle and at the end.
+_GROW_DIRECTIONS = (1, 2, 0)
+_SIZE_FLAGS = (0, 4, 8)
+_MOUSE_IGNORE = 2
+_TRANSLATED = "@t:"
+
+
+def convert_control(node: LevelNode, context: Context) -> GodotNode:
+    props = node["props"]
+    if node["baseType"] == "UiPanel":
+        return _panel(props)
+    if node["baseType"] == "UiBar":
+        return _bar(props, _english(props["label"], context))
+    text = _english(props["text"], context)
+    if node["baseType"] == "UiButton":
+        converted = GodotNode("Button")
+        converted.set("disabled", not props["enabled"], False)
+    else:
+        converted = GodotNode("Label")
+        around = _english(props["format"], context)
+        text = around.replace("{}", text, 1) if "{}" in around else around + text
+        converted.set("theme_override_colors/font_color", color(parse_color(props["color"])))
+        if props["shadow"]:
+            converted.set("theme_override_colors/font_outline_color", color((0, 0, 0, 0.7)), None)
+            converted.set("theme_override_constants/outline_size", 4, None)
+    converted.set("theme_override_font_sizes/font_size", round(props["size"]))
+    converted.set("text", text, "")
+    return converted
+
+
+def place_control(control: GodotNode, node: LevelNode, holder: GodotNode) -> None:
+    """Adds a control to a panel's box, or to the stack at its anchor in a layer."""
+    if holder.type == "PanelContainer":
+        holder.children[0].add(control)
+        return
+    anchor = node["props"]["anchor"] if node["props"]["anchor"] in _ANCHORS else _ANCHORS[0]
+    row, column = divmod(_ANCHORS.index(anchor), 3)
+    name = anchor[0].upper() + anchor[1:]
+    stack = next((it for it in holder.children if it.name == name and not it.is_from_level), None)
+    if not stack:
+        holder.add(stack := _stack(name, column, row))
+    if any(node["props"]["offset"]):
+        x, y = map(round, node["props"]["offset"])
+        margins = {"left": x, "top": y, "right": -x, "bottom": -y}
+        shifted = GodotNode("MarginContainer", f"{node['name']}Offset", mouse_filter=_MOUSE_IGNORE)
+        shifted.properties |= {f"theme_override_constants/margin_{side}": it for side, it in margins.items()}
+        control = shifted.add(control)
+    control.set("size_flags_horizontal", _SIZE_FLAGS[column])
+    stack.add(control)
+
+
+def _stack(name: str, column: int, row: int) -> GodotNode:
+    stack = GodotNode("VBoxContainer", name, anchors_preset=-1)
+    sides = {"left": column, "top": row, "right": column, "bottom": row}
+    for side, place in sides.items():
+        stack.set(f"anchor_{side}", place / 2, 0.0)
+    for side, place in sides.items():
+        stack.set(f"offset_{side}", float(_MARGIN * (1 - place)), 0.0)
+    stack.set("grow_horizontal", _GROW_DIRECTIONS[column], 1)
+    stack.set("grow_vertical", _GROW_DIRECTIONS[row], 1)
+    stack.set("mouse_filter", _MOUSE_IGNORE)
+    stack.set("theme_override_constants/separation", _GAP)
+    return stack
+
+
+def _panel(props: Json) -> GodotNode:
+    box = GodotNode("HBoxContainer" if props["layout"] == "row" else "VBoxContainer")
+    box.set("theme_override_constants/separation", round(props["gap"]))
+    panel = GodotNode("PanelContainer").add(box)
+    panel.set("theme_override_styles/panel", _style(props["background"], props["radius"], props["padding"]))
+    return panel
+
+
+def _bar(props: Json, words: str) -> GodotNode:
+    bar = GodotNode("ProgressBar", custom_minimum_size=vector((props["width"], _BAR_HEIGHT)), show_percentage=False)
+    bar.set("theme_override_styles/background", _style("rgba(0,0,0,0.5)", 4, 0.0))
+    bar.set("theme_override_styles/fill", _style(props["color"], 4, 0.0))
+    bar.set("max_value", props["max"], 100.0)
+    bar.set("value", props["value"], 0.0)
+    if words:
+        label = GodotNode("Label", anchors_preset=15, anchor_right=1.0, anchor_bottom=1.0, grow_vertical=2)
+        label.set("theme_override_font_sizes/font_size", 12)
+        label.properties |= {"text": words, "horizontal_alignment": 1, "vertical_alignment": 1}
+        bar.add(label)
+    return bar
+
+
+def _style(background: str, radius: float, padding: float) -> Resource:
+    margins = {f"content_margin_{side}": padding for side in ("left", "top", "right", "bottom")}
+    corners = {f"corner_radius_{y}_{x}": round(radius) for y in ("top", "bottom") for x in ("left", "right")}
+    return Resource("StyleBoxFlat", margins | {"bg_color": color(parse_color(background))} | corners)
+
+
+def _english(text: str, context: Context) -> str:
+    key = text.removeprefix(_TRANSLATED)
+    return str(context.level["strings"].get("en", {}).get(key, key)) if key != text else text

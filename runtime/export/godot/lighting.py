@@ -1,0 +1,136 @@
+"""Converts lights, and the environment or background that surrounds a level."""
+
+import math
+
+import numpy as np
+
+from diorama.runtime.export.godot.context import Context
+from diorama.runtime.export.godot.node import GodotNode
+from diorama.runtime.export.godot.values import WHITE, Literal, Resource, color, color_from_linear
+from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.level.data import Level, LevelNode, world_matrix_of
+from diorama.runtime.scene.json_text import Json
+
+_ENERGY_PER_INTENSITY = 1 / math.pi
+_INVERSE_SQUARE = 2.0
+_FAINTEST_LIGHT = 0.002  # where a lamp with no range is cut off
+_SHARE_FROM_ABOVE = 0.75  # Godot's ambient light has one colour, and most of what shows faces up or sideways
+_SHADOW_DISTANCE_PER_AREA = 4
+_BACKGROUND_COLOR, _BACKGROUND_SKY = 1, 2
+_AMBIENT_COLOR, _AMBIENT_SKY = 2, 3
+_REFLECT_SKY = 2
+_TONEMAP_ACES = 3
+_FOG_DEPTH = 1
+_LIGHT_ONLY = 1
+_FULL_RECT = {"anchors_preset": 15, "anchor_right": 1.0, "anchor_bottom": 1.0}
+_MOUSE_IGNORE = 2
+
+
+def convert_light(node: LevelNode, context: Context) -> GodotNode:
+    light = node["light"]
+    converted = GodotNode("OmniLight3D" if light["type"] == "point" else "DirectionalLight3D")
+    energy = light["intensity"] * _ENERGY_PER_INTENSITY
+    converted.set("light_color", color_from_linear(light["color"]), WHITE)
+    converted.set("light_energy", energy, 1.0)
+    if light["type"] == "point":
+        converted.set("omni_range", light["range"] or round(math.sqrt(energy / _FAINTEST_LIGHT) + 1, 1), 5.0)
+        converted.set("omni_attenuation", _INVERSE_SQUARE)
+        return converted
+    converted.own_matrix = turned_in_world(node, rotations.looking_along(np.array(light["direction"])))
+    converted.set("shadow_enabled", light["castShadow"], False)
+    converted.set("directional_shadow_max_distance", node["props"]["shadowArea"] * _SHADOW_DISTANCE_PER_AREA, 100.0)
+    suns = [it for it in context.nodes.values() if it.get("light", {}).get("direction") and it["isVisible"]]
+    if suns and node is not max(suns, key=lambda it: it["light"]["intensity"]):
+        converted.set("sky_mode", _LIGHT_ONLY, 0)
+    return converted
+
+
+def turned_in_world(node: LevelNode, rotation: Array) -> Array:
+    """Returns the matrix, in a node's own space, that leaves it in place with this rotation in the world."""
+    world = world_matrix_of(node)
+    return np.asarray(np.linalg.pinv(world) @ rotations.transform(world[:3, 3], rotation))
+
+
+def surroundings(level: Level) -> GodotNode:
+    if level["dimension"] == 3:
+        return GodotNode("WorldEnvironment", environment=_environment(level))
+    fill = GodotNode("ColorRect", **_FULL_RECT, mouse_filter=_MOUSE_IGNORE, color=color(level["background"][:3]))
+    return GodotNode("CanvasLayer", "Background", layer=-100).add(fill)
+
+
+def _environment(level: Level) -> Resource:
+    settings, lighting = level["environment"], level["lighting"]
+    above, below = np.array(lighting["ambientAbove"]), np.array(lighting["ambientBelow"])
+    properties: dict[str, object]
+    if sky := lighting["sky"]:
+        zenith, backdrop, ground = (_unlit_color(sky[part], settings) for part in ("zenith", "horizon", "ground"))
+        properties = {
+            "background_mode": _BACKGROUND_SKY,
+            "sky": _sky(zenith, backdrop, ground, sky_curve=0.2, ground_curve=0.07, sun_angle_max=12.0),
+            "ambient_light_source": _AMBIENT_COLOR,
+            "ambient_light_color": color_from_linear((below + (above - below) * _SHARE_FROM_ABOVE).tolist()),
+        }
+    else:  # the sky is not seen, and only gives the ambient light, which metal needs something to reflect
+        backdrop = _unlit_color(level["background"], settings)
+        zenith, horizon, ground = (color_from_linear(it.tolist()) for it in (above, (above + below) / 2, below))
+        properties = {
+            "background_mode": _BACKGROUND_COLOR,
+            "background_color": backdrop,
+            "sky": _sky(zenith, horizon, ground, sun_angle_max=0.0),
+            "ambient_light_source": _AMBIENT_SKY,
+            "reflected_light_source": _REFLECT_SKY,
+        }
+    if settings["toneMapping"] == "filmic":
+        properties |= {"tonemap_mode": _TONEMAP_ACES, "tonemap_white": 6.0}
+    if settings["exposure"] != 1:
+        properties["tonemap_exposure"] = settings["exposure"]
+    return Resource("Environment", properties | _effects(settings, backdrop))
+
+
+def _sky(zenith: Literal, horizon: Literal, ground: Literal, **more: float) -> Resource:
+    colors = {
+        "sky_top_color": zenith,
+        "sky_horizon_color": horizon,
+        "ground_bottom_color": ground,
+        "ground_horizon_color": horizon,
+    }
+    return Resource("Sky", sky_material=Resource("ProceduralSkyMaterial", colors, **more))
+
+
+def _effects(settings: Json, fog_color: Literal) -> dict[str, object]:
+    properties: dict[str, object] = {}
+    fog, bloom, post = settings["fog"], settings["bloom"], settings["post"]
+    if bloom:
+        properties |= {
+            "glow_enabled": True,
+            "glow_intensity": bloom["strength"],
+            "glow_hdr_threshold": bloom["threshold"],
+        }
+    if fog["near"] or fog["far"]:
+        properties |= {
+            "fog_enabled": fog["far"] > fog["near"],
+            "fog_mode": _FOG_DEPTH,
+            "fog_light_color": fog_color,
+            "fog_density": 1.0,
+            "fog_sky_affect": 0.0,
+            "fog_depth_begin": fog["near"],
+            "fog_depth_end": fog["far"],
+        }
+    if (post["saturation"], post["contrast"]) != (1, 1):
+        properties |= {
+            "adjustment_enabled": True,
+            "adjustment_contrast": post["contrast"],
+            "adjustment_saturation": post["saturation"],
+        }
+    return properties
+
+
+def _unlit_color(shown: list[float], settings: Json) -> Literal:
+    """Returns the colour that Godot shows as this one. Unlike Diorama, it exposes and tone-maps the background too."""
+    encoded = np.array(shown[:3])
+    light = np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+    if settings["toneMapping"] == "filmic":  # the inverse of Narkowicz's fit of the ACES curve
+        a, b, c = 2.51 - 2.43 * light, 0.03 - 0.59 * light, -0.14 * light
+        light = (np.sqrt(b * b - 4 * a * c) - b) / (2 * a)
+    return color_from_linear((light / max(settings["exposure"], 0.01)).tolist())

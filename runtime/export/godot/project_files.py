@@ -1,0 +1,150 @@
+"""The files that go with a level's scene: its assets, scripts and prefabs, and a project if there is none."""
+
+import io
+import os
+import re
+from collections.abc import Callable, Hashable
+from pathlib import Path
+
+from PIL import Image
+
+from diorama import resources
+from diorama.runtime.assets.dependencies import dependency_names
+from diorama.runtime.assets.model import AssetContent, AssetError
+from diorama.runtime.assets.sounds import read_sound
+from diorama.runtime.assets.synth import synthesise
+from diorama.runtime.export.godot.text_format import resource_text
+from diorama.runtime.export.godot.values import ExternalResource, Resource, quoted
+from diorama.runtime.export.plan import ExportPlan
+from diorama.runtime.geometry.view import GAME_SIZE
+from diorama.runtime.level.data import is_embedded, read_level_file
+
+_PROJECT_FILE = "project.godot"
+_IMAGE_SUFFIXES = {"PNG": ".png", "JPEG": ".jpg", "WEBP": ".webp"}
+_SOUND_SUFFIXES = {b"RIFF": ".wav", b"OggS": ".ogg"}
+_MAX_INLINE_CHARACTERS = 20_000
+_MAX_NAME_LENGTH = 50
+
+
+class ProjectFiles:
+    """Adds files to the plan. They all go in a folder that is named after the scene, so two levels never share one."""
+
+    def __init__(self, plan: ExportPlan) -> None:
+        self._plan = plan
+        self._scene_folder = plan.scene.parent
+        self._folder = plan.destination.with_name(f"{plan.destination.stem}_assets")
+        self._real_destination = plan.destination.parent.resolve() / plan.destination.name
+        parents = self._real_destination.parents
+        self._project = next((it for it in parents if (it / _PROJECT_FILE).is_file()), None)
+        self._added: dict[Hashable, ExternalResource] = {}
+        self._model_folders: dict[Path, Path] = {}
+        self._taken: set[str] = set()
+
+    def add_project_if_missing(self, name: str) -> None:
+        if not self._project:
+            text = resources.text("godot/project.godot.in").format(
+                name=quoted(name),
+                main_scene=quoted(self._resource_path(self._plan.destination)),
+                width=GAME_SIZE[0],
+                height=GAME_SIZE[1],
+            )
+            self._plan.add(self._plan.destination.with_name(_PROJECT_FILE), text.encode())
+
+    def script(self, name: str) -> ExternalResource:
+        return self._add_once("Script", "scripts", name, lambda: (".gd", resources.text(f"godot/{name}.gd").encode()))
+
+    def scene(self, name: str, content: bytes) -> ExternalResource:
+        return self._add_once("PackedScene", "prefabs", name, lambda: (".tscn", content), key=content)
+
+    def saved(self, resource: Resource, name: str) -> ExternalResource:
+        return self._add_once(resource.type, "resources", name, lambda: (".tres", resource_text(resource)), resource)
+
+    def saved_if_large(self, resource: Resource, name: str) -> Resource:
+        """Moves a large resource to a file of its own, which keeps the scene quick to save and easy to read."""
+        return self.saved(resource, name) if len(resource.key) > _MAX_INLINE_CHARACTERS else resource
+
+    def image(self, file: str) -> ExternalResource:
+        def content() -> tuple[str, bytes]:
+            original = self._read(file)
+            image = Image.open(io.BytesIO(original))
+            if image.format in _IMAGE_SUFFIXES:
+                return _IMAGE_SUFFIXES[image.format], original
+            converted = io.BytesIO()
+            image.convert("RGBA").save(converted, "PNG")
+            return ".png", converted.getvalue()
+
+        return self._add_once("Texture2D", "images", _stem_of(file, "image"), content, key=file)
+
+    def sound(self, file: str) -> ExternalResource | None:
+        """Returns None if the file is not a sound."""
+
+        def content() -> tuple[str, bytes]:
+            original = read_sound(AssetContent(self._read(file), None)).data
+            return _SOUND_SUFFIXES.get(original[:4], ".mp3"), original
+
+        try:
+            return self._add_once("AudioStream", "sounds", _stem_of(file, "sound"), content, key=file)
+        except (AssetError, ValueError):
+            return None
+
+    def built_in_sound(self, preset: str) -> ExternalResource:
+        return self._add_once("AudioStream", "sounds", preset, lambda: (".wav", synthesise(preset).data))
+
+    def model(self, file: str) -> ExternalResource:
+        """Copies a model and the files that it names. Godot imports an OBJ as a mesh, and the others as scenes."""
+        if is_embedded(file):
+            content = self._read(file)
+            suffix = ".glb" if content.startswith(b"glTF") else ".gltf"
+            return self._add_once("PackedScene", "models", "model", lambda: (suffix, content), key=file)
+        if file not in self._added:
+            self._added[file] = self._copy_model((self._scene_folder / file).resolve())
+        return self._added[file]
+
+    def _read(self, file: str) -> bytes:
+        if not is_embedded(file):
+            self._plan.sources.append((self._scene_folder / file).resolve())
+        return read_level_file(file, self._scene_folder)
+
+    def _copy_model(self, source: Path) -> ExternalResource:
+        names = [it for it in dependency_names(source) if not Path(it).is_absolute()]
+        needed = [path for it in names if (path := Path(os.path.normpath(source.parent / it))).is_file()]
+        base = Path(os.path.commonpath([source.parent, *(it.parent for it in needed)]))
+        if base not in self._model_folders:  # the files keep their places relative to each other
+            self._model_folders[base] = self._new_path(self._folder, "models", "")
+        folder = self._model_folders[base]
+        for path in needed:
+            self._plan.copy(path, folder / path.relative_to(base))
+        suffix = source.suffix.lower().replace(".vrm", ".glb")
+        copy = self._new_path(folder / source.parent.relative_to(base), source.stem, suffix)
+        self._plan.copy(source, copy)
+        return ExternalResource("ArrayMesh" if suffix == ".obj" else "PackedScene", self._resource_path(copy))
+
+    def _add_once(
+        self, type_name: str, folder: str, name: str, make: Callable[[], tuple[str, bytes]], key: Hashable = None
+    ) -> ExternalResource:
+        """`make` returns the file's suffix and content. Files of one name are told apart by their `key`."""
+        key = (folder, key) if key else (folder, None, name)
+        if key not in self._added:
+            suffix, content = make()
+            path = self._new_path(self._folder / folder, name, suffix)
+            self._plan.add(path, content)
+            self._added[key] = ExternalResource(type_name, self._resource_path(path))
+        return self._added[key]
+
+    def _new_path(self, folder: Path, name: str, suffix: str) -> Path:
+        """Returns an unused path, with a name that is safe on every system."""
+        stem = re.sub(r"[^\w-]+", "_", name.lower())[:_MAX_NAME_LENGTH].strip("_") or "file"
+        path, number = folder / f"{stem}{suffix}", 1
+        while str(path) in self._taken or re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", path.stem):
+            number += 1
+            path = folder / f"{stem}_{number}{suffix}"
+        self._taken.add(str(path))
+        return path
+
+    def _resource_path(self, path: Path) -> str:
+        real = self._real_destination.parent / path.relative_to(self._plan.destination.parent)
+        return "res://" + real.relative_to(self._project or self._real_destination.parent).as_posix()
+
+
+def _stem_of(file: str, if_embedded: str) -> str:
+    return if_embedded if is_embedded(file) else Path(file).stem
