@@ -45,8 +45,7 @@ class BuildGameDialog(QDialog):
         configured(self, windowTitle="Build Game", minimumWidth=620)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session = session
-        self._edited_scene = session.scenes.current
-        self._scene = self._edited_scene.document.file
+        self._scene = session.scenes.current.document.file
         self._job: BuildJob | None = None
         self._launcher: Path | None = None
         last = remembered_options(self._scene)
@@ -86,7 +85,9 @@ class BuildGameDialog(QDialog):
         rows = configured(QFormLayout(), spacing=8)
         rows.addRow("Title", self.title)
         rows.addRow("Icon", hbox(self.icon, icon_button("image-outline", "Choose an icon", self._choose_icon)))
-        rows.addRow("Folder", hbox(self.folder, icon_button("folder-open-outline", "Choose", self._choose_folder)))
+        rows.addRow(
+            "Folder", hbox(self.folder, icon_button("folder-open-outline", "Choose a folder", self._choose_folder))
+        )
         rows.addRow("", self.fullscreen)
         form = QWidget()
         layout = configured(QHBoxLayout(form), spacing=16)
@@ -105,10 +106,9 @@ class BuildGameDialog(QDialog):
         ):
             buttons.addButton(button, role)
             button.clicked.connect(action)
-        self.build_button.setDefault(True)
         introduction = note_label(
-            f"Makes a folder that plays with nothing installed, on computers like this one. The game starts in "
-            f"{self._edited_scene.document.name}, and holds the levels that it leads to."
+            "Makes a folder that plays with nothing installed, on computers like this one. The game starts in "
+            f"{self._scene.path.name}, and holds the levels that it leads to."
         )
         layout = configured(QVBoxLayout(self), spacing=12)
         layout.setContentsMargins(16, 16, 16, 16)
@@ -117,6 +117,7 @@ class BuildGameDialog(QDialog):
         layout.addWidget(self.problems, 100)
         layout.addStretch(1)
         layout.addWidget(buttons)
+        self.build_button.setDefault(True)
 
     def _path_in(self, field: QLineEdit) -> Path:
         return self._scene.folder / os.path.expanduser(field.text().strip())  # noqa: PTH111 (Path's raises for ~typo)
@@ -164,9 +165,10 @@ class BuildGameDialog(QDialog):
         self._launcher = None
         self.problems.hide()
         self._session.scenes.commit_pending()
+        edited_scene = self._session.scenes.current  # it may have been reloaded since the dialog opened
         try:
-            self._edited_scene.reload_prefabs()
-            plan = partial(GameBuild, self._edited_scene.tree, self.options)
+            edited_scene.reload_prefabs()
+            plan = partial(GameBuild, edited_scene.tree, self.options)
             build = run_with_progress(self, "Gathering the game's files…", plan)
         except SceneError as error:
             self._show_failure(error)
@@ -199,7 +201,7 @@ class BuildGameDialog(QDialog):
         else:
             self._launcher = job.build.launcher
             self._session.messages.logged.emit(f"Built {self._launcher}", False)
-            self._show_state(f"The game is built. Give players the whole folder; they start {self._launcher.name}.")
+            self._show_state(f"The game is built. Send players the whole folder; they open “{self._launcher.name}”.")
             self._show_problems(job.build.warnings)
             self.play_button.setFocus()
 

@@ -47,6 +47,13 @@ class Report(diorama.Behavior):
             QApplication.closeAllWindows()
 """
 
+IMPORT_EVERYTHING = """
+import importlib, pkgutil, diorama, pyqtgraph, scipy.spatial
+for module in pkgutil.walk_packages(diorama.__path__, "diorama."):
+    if module.name != "diorama.__main__":
+        importlib.import_module(module.name)
+"""
+
 
 @pytest.fixture
 def project(tmp_path):
@@ -121,6 +128,8 @@ def test_the_standalone_app_builds_a_game_that_keeps_the_saves_of_an_earlier_bui
     app = tmp_path / "the app"
     subprocess.run([sys.executable, Path(__file__).parents[2] / "packaging" / "build_app.py", app], check=True)
     assert megabytes(app) < 320
+    in_app = {"LD_LIBRARY_PATH": str(app / "python" / "libraries")}
+    subprocess.run([app / "python" / "python", "-c", IMPORT_EVERYTHING], env=in_app, check=True)
     moved = project.parent.rename(tmp_path / "moved") / project.name
     build([app / "diorama"], moved, tmp_path / "second")
     shutil.rmtree(app)

@@ -58,12 +58,12 @@ class InstalledPackages:
                 pending += self._providers[module]
             elif package := _unrecorded_package(module):
                 packages[module] = package
-        while pending:
-            distribution = pending.pop(0)
-            if (name := canonicalize_name(distribution.name)) not in packages:
-                packages[name] = _recorded_package(distribution)
-                pending += _required_by(distribution)
-        return packages
+        return packages | _with_requirements(pending)
+
+
+def required_packages(requirements: Iterable[str]) -> list[Package]:
+    """Returns the installed packages for requirements such as "numpy>=2", and all that they require."""
+    return list(_with_requirements(_installed(requirements)).values())
 
 
 def diorama_package(folders: Iterable[str], modules: Iterable[str]) -> Package:
@@ -90,9 +90,18 @@ def _recorded_package(distribution: metadata.Distribution) -> Package:
     return Package(distribution.name, files, distribution.version, "" if "\n" in license else license, own)
 
 
-def _required_by(distribution: metadata.Distribution) -> list[metadata.Distribution]:
-    requirements = [Requirement(it) for it in distribution.requires or ()]
-    names = [it.name for it in requirements if not it.marker or it.marker.evaluate({"extra": ""})]
+def _with_requirements(pending: list[metadata.Distribution]) -> dict[str, Package]:
+    packages: dict[str, Package] = {}
+    while pending:
+        distribution = pending.pop(0)
+        if (name := canonicalize_name(distribution.name)) not in packages:
+            packages[name] = _recorded_package(distribution)
+            pending += _installed(distribution.requires or ())
+    return packages
+
+
+def _installed(requirements: Iterable[str]) -> list[metadata.Distribution]:
+    names = [it.name for it in map(Requirement, requirements) if not it.marker or it.marker.evaluate({"extra": ""})]
     return [found for name in names for found in list(metadata.distributions(name=name))[:1]]
 
 

@@ -1,6 +1,8 @@
 """File > Build Game."""
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from diorama.panels.dialogs.build_game import BuildGameDialog
 from tests.support.scenes import box, node, scene
@@ -26,7 +28,7 @@ def test_a_folder_or_icon_that_will_not_do_is_explained_at_once(editor, tmp_path
 def test_a_scene_with_errors_lists_them(editor):
     editor.show(scene(node("Crate", "RigidBody3D", collider=box(1, 1, 1, offest=1))))
     dialog = open_dialog(editor)
-    dialog.build_button.click()
+    QTest.keyClick(dialog.title, Qt.Key.Key_Return)
     assert "/root/Crate" in dialog.problems.toPlainText() and dialog.problems.isVisible()
     assert not dialog.play_button.isVisible()
     dialog.close()
