@@ -8,7 +8,6 @@ import ctypes
 import re
 
 from diorama.editor.build_game.build_files import Source
-from diorama.editor.build_game.bundled_python.elf import is_elf, needed_libraries
 from diorama.editor.build_game.bundled_python.packages import Package
 
 _KEPT = re.compile(r"scipy/([^/]+|_lib/.*|_external/.*|\.dylibs/.*|spatial/_qhull\..*)")
@@ -31,20 +30,12 @@ __pyx_capi__ = {{name: _new_capsule(_missing, signature, None) for name, signatu
 
 def only_convex_hull(scipy: Package) -> Package:
     files = {name: source for name, source in scipy.files.items() if _KEPT.fullmatch(name)}
-    if _links_to_blas(files):
-        return scipy
     stand_ins: dict[str, Source] = {
         "scipy/spatial/__init__.py": b"from ._qhull import ConvexHull, QhullError\n",
         "scipy/linalg/__init__.py": b"",
         "scipy/linalg/cython_lapack.py": _LAPACK_STAND_IN.format(signatures=_lapack_signatures()).encode(),
     }
     return scipy._replace(files=files | stand_ins)
-
-
-def _links_to_blas(files: dict[str, Source]) -> bool:
-    """Returns whether Qhull's module links to OpenBLAS directly, as it does in older versions of SciPy."""
-    module = next(source for name, source in files.items() if "_qhull." in name)
-    return not isinstance(module, bytes) and is_elf(module) and any("blas" in it for it in needed_libraries(module))
 
 
 def _lapack_signatures() -> dict[str, bytes]:
