@@ -55,7 +55,7 @@ class BuildGameDialog(QDialog):
         self.fullscreen = CheckBox("Start in fullscreen", last.fullscreen)
         self.status = note_label()
         self.progress = configured(QProgressBar(), textVisible=False, visible=False)
-        self.problems = configured(QPlainTextEdit(), objectName="prose", readOnly=True, visible=False)
+        self.problems = configured(QPlainTextEdit(), objectName="prose", readOnly=True, minimumHeight=110)
         self._preview = configured(QToolButton(), objectName="button", iconSize=QSize(_ICON_SIDE, _ICON_SIDE))
         self._form = self._build_form()
         self.build_button, self.close_button = QPushButton("&Build"), QPushButton("Close")
