@@ -24,11 +24,10 @@ from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.level.data import Level, LevelNode, read_level_file
 from diorama.runtime.scene.json_text import Json
 
-MAX_STACK_DEPTH = 0.5  # metres from the first drawing to the last, so that all lie within the colliders' depth
-
 _LAYER_GAP = 0.001
+_MAX_STACK_DEPTH = 0.5  # metres from the first drawing to the last, so that all lie within the colliders' depth
 _CORNERS = np.array([[0, 1], [1, 1], [1, 0], [0, 0]])  # with y down; anticlockwise once y is up
-_CORNER_SEGMENTS = 8
+_MAX_CORNER_SEGMENTS = 64
 _FLIP_X, _FLIP_Y, _SWAP_AXES = 1, 2, 4
 _DRAWINGS = frozenset(("rect", "sprite", "tiles", "label"))
 
@@ -38,7 +37,7 @@ class QuadWriter:
         self._document = document
         self._folder = folder
         drawn = [node for node in level["nodes"] if not _DRAWINGS.isdisjoint(node)]
-        gap = min(_LAYER_GAP, MAX_STACK_DEPTH / max(len(drawn), 1))
+        gap = min(_LAYER_GAP, _MAX_STACK_DEPTH / max(len(drawn), 1))
         ordered = sorted(drawn, key=lambda node: node["drawOrder"])
         self._depths = {node["path"]: round(rank * gap, 8) for rank, node in enumerate(ordered)}
         self._image = cache(self._read_image)
@@ -118,7 +117,8 @@ class QuadWriter:
         return add_geometry(self._document, mesh.vertices, mesh.triangles, mesh.normals, uvs=uvs)
 
     def _add_rounded_rect(self, width: float, height: float, radius: float) -> Json:
-        angles = (np.arange(4)[:, None] + np.linspace(0, 1, _CORNER_SEGMENTS + 1)) * np.pi / 2
+        segments = min(2 + round(radius**0.5), _MAX_CORNER_SEGMENTS)  # each strays from the arc by under half a pixel
+        angles = (np.arange(4)[:, None] + np.linspace(0, 1, segments + 1)) * np.pi / 2
         centres = np.array([[1, -1], [-1, -1], [-1, 1], [1, 1]]) * (width / 2 - radius, height / 2 - radius)
         outline = (centres[:, None] + radius * np.stack([np.cos(angles), -np.sin(angles)], axis=-1)).reshape(-1, 2)
         edges = np.arange(len(outline))

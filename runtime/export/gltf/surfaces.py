@@ -27,9 +27,8 @@ class SurfaceWriter:
     def parts_of(self, node: LevelNode) -> list[Json]:
         """Returns the glTF nodes that draw a node's surfaces, which are not yet in the document."""
         if node["baseType"] in _MERGED_TYPES and all("instances" in it for it in node["surfaces"]):
-            return [
-                {"mesh": self._document.add_once("meshes", {"primitives": list(map(self._merged, node["surfaces"]))})}
-            ]
+            primitives = [it for surface in node["surfaces"] for it in self._merged(surface)]
+            return [{"mesh": self._document.add_once("meshes", {"primitives": primitives})}]
         parts = []
         for surface in node["surfaces"]:
             if not self._level["meshes"][surface["mesh"]]["triangles"]:
@@ -72,8 +71,8 @@ class SurfaceWriter:
             parts.append(outer | ({"children": [self._document.add("nodes", inner[0] | drawn)]} if inner else drawn))
         return parts
 
-    def _merged(self, surface: Json) -> Json:
-        """Returns one primitive that holds every instance."""
+    def _merged(self, surface: Json) -> list[Json]:
+        """Returns the primitives that together hold every instance."""
         mesh = self._level["meshes"][surface["mesh"]]
         vertices, normals, triangles = (np.array(mesh[name]) for name in ("vertices", "normals", "triangles"))
         matrices, tints = _matrices_and_tints(surface)
@@ -81,14 +80,21 @@ class SurfaceWriter:
         colors = (tints[:, None] * np.array(mesh.get("colors", np.ones_like(vertices)))).reshape(-1, 3)
         peak = np.maximum(colors.max(axis=0), 1)  # a vertex colour can't be above 1, so the material takes the excess
         has_colors = bool((colors != 1).any())
-        geometry = add_geometry(
-            self._document,
-            (vertices @ linear.transpose(0, 2, 1) + matrices[:, None, :3, 3]).reshape(-1, 3),
-            triangles + len(vertices) * np.arange(len(matrices))[:, None, None],
-            (normals @ np.linalg.pinv(linear)).reshape(-1, 3),
-            colors / peak if has_colors else None,
-        )
-        return geometry | {"material": self._material(surface, tuple(peak.tolist()), "colors" in mesh, has_colors)}
+        material = self._material(surface, tuple(peak.tolist()), "colors" in mesh, has_colors)
+        all_vertices = (vertices @ linear.transpose(0, 2, 1) + matrices[:, None, :3, 3]).reshape(-1, 3)
+        all_normals = (normals @ np.linalg.pinv(linear)).reshape(-1, 3)
+        all_colors = colors / peak if has_colors else None
+        starts = len(vertices) * np.arange(len(matrices))[:, None, None]
+        return [
+            add_geometry(self._document, all_vertices, side + starts, all_normals, all_colors) | {"material": material}
+            for side in _fronts_and_backs(triangles)
+        ]
+
+
+def _fronts_and_backs(triangles: Array) -> list[Array]:
+    """Parts the two faces of each blade. Together they enclose nothing, and Godot's mesh LOD would remove them."""
+    fronts = np.unique(np.sort(triangles), axis=0, return_index=True)[1]
+    return [side for side in (triangles[fronts], np.delete(triangles, fronts, axis=0)) if len(side)]
 
 
 def _matrices_and_tints(surface: Json) -> tuple[Array, Array]:

@@ -4,13 +4,14 @@ A 2D level is laid in the xy plane, in metres and with y up.
 """
 
 import math
+import operator
 from collections.abc import Sequence
 
 import numpy as np
 
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.level.data import numbers
+from diorama.runtime.level.data import DECIMALS, numbers
 from diorama.runtime.scene.json_text import Json
 
 PIXELS_PER_METRE = 100
@@ -60,23 +61,36 @@ def decompose(matrix: Array) -> list[Json]:
 
     That is one node, or two if the matrix has shear, which a glTF node can't hold.
     """
-    translation, linear = numbers(matrix[:3, 3]), matrix[:3, :3]
-    scale = np.linalg.norm(linear, axis=0)
-    axes = linear / np.maximum(scale, 1e-12)
-    if np.abs(axes.T @ axes - np.eye(3)).max() < _MAX_SHEAR:
-        signs = _mirror_signs(axes)
-        return [trs(translation, _quaternion(axes * signs), numbers(scale * signs))]
-    outer, scale, inner = np.linalg.svd(linear)
-    outer_signs, inner_signs = _mirror_signs(outer), _mirror_signs(inner)
+    x, y, z, translation = matrix[:3].T.tolist()
+    scale = [math.hypot(*axis) for axis in (x, y, z)]
+    if not min(scale) or max(_cosine(x, y), _cosine(y, z), _cosine(z, x)) > _MAX_SHEAR:
+        return _decompose_shear(matrix)
+    if np.linalg.det(matrix) < 0:
+        scale[0] = -scale[0]
+    return [trs(_rounded(translation), _quaternion(matrix[:3, :3] / scale), _rounded(scale))]
+
+
+def _decompose_shear(matrix: Array) -> list[Json]:
+    """Any matrix is a rotation, then a scale, and then another rotation."""
+    is_flat = np.allclose([matrix[2, :3], matrix[:3, 2]], (0, 0, 1))  # in 2D, z must stay the depth
+    size = 2 if is_flat else 3
+    outer, scale, inner = np.eye(3), np.ones(3), np.eye(3)
+    outer[:size, :size], scale[:size], inner[:size, :size] = np.linalg.svd(matrix[:size, :size])
+    outer_signs, inner_signs = (np.array([np.sign(np.linalg.det(it)), 1, 1]) for it in (outer, inner))
     return [
-        trs(translation, _quaternion(outer * outer_signs), numbers(scale * outer_signs * inner_signs)),
+        trs(numbers(matrix[:3, 3]), _quaternion(outer * outer_signs), numbers(scale * outer_signs * inner_signs)),
         trs([0, 0, 0], _quaternion(inner * inner_signs[:, None]), [1, 1, 1]),
     ]
 
 
-def _mirror_signs(axes: Array) -> Array:
-    return np.array([-1 if np.linalg.det(axes) < 0 else 1, 1, 1])
+def _cosine(first: list[float], second: list[float]) -> float:
+    return abs(sum(map(operator.mul, first, second))) / math.hypot(*first) / math.hypot(*second)
 
 
 def _quaternion(axes: Array) -> list[float]:
-    return numbers(rotations.from_matrix(axes))
+    return _rounded(rotations.from_matrix(axes).tolist())
+
+
+def _rounded(values: list[float]) -> list[float]:
+    """Rounds as `numbers` does, which is slow for a few values."""
+    return [round(value, DECIMALS) + 0.0 for value in values]
