@@ -3,13 +3,17 @@
 `scripts` is a folder of Python scripts to trust and run. Without it, no script runs.
 """
 
+import json
 import warnings
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from diorama.runtime.export.export_scene import export_scene
+from diorama import resources
+from diorama.runtime.export.built_in import BUILT_IN_EXPORTERS, SCENE_JSON
+from diorama.runtime.export.exporter import ExportOptions
+from diorama.runtime.export.safety import review_export, write_export
 from diorama.runtime.game import Game
 from diorama.runtime.headless import collider_report, run_report
 from diorama.runtime.input.tape import Tape
@@ -40,10 +44,23 @@ def check(
 
 
 def export(
-    scene: FilePath, output: FilePath, *, flatten: bool = False, bundle: bool = False, scripts: FilePath | None = None
+    scene: FilePath,
+    output: FilePath,
+    *,
+    format: str = "json",
+    flatten: bool = False,
+    bundle: bool = False,
+    scripts: FilePath | None = None,
 ) -> list[Problem]:
-    """Writes the scene to `output`, adjusting its relative paths. Returns a bundle's warnings. Raises SceneError."""
-    return export_scene(open_tree(scene, scripts), Path(output), flatten, bundle)
+    """Writes the scene to `output` in a [format](exporting.md), and returns the warnings. Raises SceneError."""
+    exporters = {exporter.id: exporter for exporter in BUILT_IN_EXPORTERS}
+    if format not in exporters:
+        raise ValueError(f"There is no format '{format}'. It can be {', '.join(exporters)}.")
+    tree = open_tree(scene, scripts)
+    plan = exporters[format].plan(tree, ExportOptions(format, Path(output), flatten, bundle))
+    review_export(tree, plan, may_replace_scene=exporters[format] is SCENE_JSON)
+    write_export(plan)
+    return plan.warnings
 
 
 def load(scene: FilePath, *, scripts: FilePath | None = None) -> dict[str, Any]:
@@ -142,6 +159,6 @@ def build(
     return game.launcher
 
 
-def schema() -> dict[str, Any]:
-    """Returns the JSON Schema of scene files."""
-    return scene_schema()
+def schema(*, resolved: bool = False) -> dict[str, Any]:
+    """Returns the JSON Schema of scene files, or of [resolved levels](resolved.md)."""
+    return json.loads(resources.text("resolved.schema.json")) if resolved else scene_schema()

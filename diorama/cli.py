@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TextIO
 
 from diorama import api
+from diorama.runtime.export.built_in import BUILT_IN_EXPORTERS
 from diorama.runtime.nodes.core.errors import GameError
 from diorama.runtime.scene.problems import SceneError, did_you_mean
 from diorama.runtime.tree.loading.open_scene import GC_THRESHOLD, open_tree
@@ -79,8 +80,10 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     check = command("check", _check, "list problems", scenes="+")
     check.add_argument("--json", action="store_true", help="print them as JSON")
     check.add_argument("--target", choices=["incanto"], help="also list what Incanto lacks or may lack")
-    export = command("export", _export, "write scene JSON")
+    export = command("export", _export, "write the level for Godot, as glTF, for your own program, or as scene JSON")
     export.add_argument("-o", "--output", type=Path, metavar="OUT", required=True)
+    formats = [exporter.id for exporter in BUILT_IN_EXPORTERS]
+    export.add_argument("--format", choices=formats, default="json", help="default: json")
     export.add_argument("--flatten", action="store_true", help="expand prefabs into plain nodes")
     export.add_argument("--bundle", action="store_true", help="copy local assets and prefabs beside OUT")
     build = command("build", _build, "make a game that plays with nothing installed")
@@ -97,7 +100,8 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     render.add_argument("-o", "--output", type=Path, metavar="PNG", required=True)
     render.add_argument("--size", type=_parse_size, default=(1280, 720), metavar="WxH", help="default: 1280x720")
     render.add_argument("--colliders", action="store_true", help="draw the wireframes too")
-    command("schema", _schema, "print the JSON Schema of scene files")
+    schema = command("schema", _schema, "print the JSON Schema of scene files")
+    schema.add_argument("--resolved", action="store_true", help="print that of resolved levels instead")
     return parser, list(commands.choices)
 
 
@@ -128,8 +132,8 @@ def _check(options: argparse.Namespace, output: TextIO) -> int:
 
 
 def _export(options: argparse.Namespace, output: TextIO) -> None:
-    export = partial(api.export, flatten=options.flatten, bundle=options.bundle, scripts=options.scripts)
-    for warning in export(options.scene, options.output):
+    export = partial(api.export, format=options.format, flatten=options.flatten, bundle=options.bundle)
+    for warning in export(options.scene, options.output, scripts=options.scripts):
         print(warning, file=sys.stderr)
 
 
@@ -160,7 +164,7 @@ def _colliders(options: argparse.Namespace, output: TextIO) -> None:
 
 
 def _schema(options: argparse.Namespace, output: TextIO) -> None:
-    print(json.dumps(api.schema(), indent=2), file=output)
+    print(json.dumps(api.schema(resolved=options.resolved), indent=2), file=output)
 
 
 def _edit(options: argparse.Namespace, output: TextIO) -> int:

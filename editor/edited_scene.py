@@ -19,7 +19,6 @@ from diorama.editor.settings.preferences import Preferences
 from diorama.editor.settings.script_trust import is_trusted
 from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.behaviors.world_transform import units_per_metre, up_vector
-from diorama.runtime.export.export_scene import export_scene
 from diorama.runtime.game.stage import Stage
 from diorama.runtime.geometry.free_camera import FreeCamera
 from diorama.runtime.geometry.rotations import Array
@@ -28,9 +27,7 @@ from diorama.runtime.nodes.core.node import Node, NodeKey
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.diagnostics import ReferenceKind
-from diorama.runtime.scene.files import make_folder
 from diorama.runtime.scene.json_address import Address
-from diorama.runtime.scene.problems import Problem, SceneError
 from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
 from diorama.runtime.scene.urls import INNER_OVERRIDES, resolve_url
 from diorama.runtime.tree.files.finder import FileFinder, file_uses
@@ -130,14 +127,6 @@ class EditedScene(QObject):
             self.edited.emit()
         for warning in warnings:
             self.warned.emit(f"{warning.path}: {warning.message}")
-
-    def export(self, path: Path, flatten: bool = False, bundle: bool = False) -> list[Problem]:
-        """Exports the scene, and returns the problems found. Raises SceneError."""
-        self.document.commit_transaction()
-        if self.document.path and self.document.path.resolve() == path.resolve():
-            raise SceneError.in_file(path, "unwritable", "This is the open scene itself. Export it under another name.")
-        make_folder(path.parent)
-        return export_scene(self.tree, path, flatten, bundle)
 
     def reload_scripts(self, force: bool = False) -> None:
         """Reloads the scene's scripts if they or their trust have changed, or with `force` if they are trusted."""

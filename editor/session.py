@@ -7,9 +7,11 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.messages import Messages
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.plugins.manager import PluginManager
+from diorama.editor.registry import Registry
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.editor.tools.toolbox import Toolbox
 from diorama.editor.viewport.view_options import ViewOptions
+from diorama.runtime.export.built_in import BUILT_IN_EXPORTERS
 
 
 class Session:
@@ -24,6 +26,7 @@ class Session:
         self.toolbox = Toolbox(self.scenes)
         self.checks = CheckRunner(self.scenes)
         self.penetrations = PenetrationTracker(self.scenes, self.checks)
+        self.exporters = Registry("exporter", BUILT_IN_EXPORTERS)
         self.plugins = PluginManager(self.scenes, self.play_mode, self.messages)
         self.assets.loaded.connect(self.checks.schedule)  # a model may have changed a collider
 

@@ -1,11 +1,10 @@
-"""Opens, saves and exports scenes, and asks the user before unsaved changes are lost."""
+"""Opens and saves scenes, and asks the user before unsaved changes are lost."""
 
 import re
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -18,8 +17,8 @@ from diorama.editor.session import Session
 from diorama.editor.tabs import view_state
 from diorama.panels.app.recent_files import add_recent_file, recent_files
 from diorama.panels.dialogs.common import Button, ask_question, choose_asset, choose_file, show_error, show_info
-from diorama.panels.dialogs.export import ExportDialog, ExportOptions
 from diorama.panels.dialogs.progress import run_with_progress
+from diorama.panels.export.controller import ExportController
 from diorama.panels.theme import plain_menu_text
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.scene_file import SUFFIX
@@ -31,16 +30,12 @@ class FileController:
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window = window
         self._session = session
-        self._exports: WeakKeyDictionary[EditedScene, ExportOptions] = WeakKeyDictionary()
+        self.exports = ExportController(window, session, self._default_folder)
         self.file_watcher = SceneFileWatcher(
             session.scenes, session.play_mode, session.checks, session.assets, session.messages
         )
         self.file_watcher.scene_changed.connect(self._on_changed_on_disk)
         add_recent_file(session.scenes.current.document.path)
-
-    @property
-    def has_exported(self) -> bool:
-        return self._session.scenes.current in self._exports
 
     def new(self, dimension: int) -> None:
         self._open(partial(EditedScene.new, dimension, self._session.assets.library))
@@ -100,17 +95,6 @@ class FileController:
         self._session.messages.logged.emit("\n  Left out: ".join([f"Imported {path}", *left_out]), False)
         if left_out:
             show_info(self._window, "\n• ".join([f"{path.name} is imported, without these:\n", *left_out]))
-
-    def export(self) -> None:
-        edited_scene = self._session.scenes.current
-        first = ExportOptions(self._default_folder() / "export" / edited_scene.document.name)
-        dialog = ExportDialog(self._window, edited_scene, self._exports.get(edited_scene, first))
-        if dialog.exec():
-            self._export(dialog.options)
-        dialog.deleteLater()
-
-    def export_again(self) -> None:
-        self._export(self._exports[self._session.scenes.current])
 
     def close_tab(self, edited_scene: EditedScene) -> bool:
         """Closes a scene's tab and returns whether it did. The last tab is replaced by a new scene."""
@@ -197,21 +181,8 @@ class FileController:
             self._session.scenes.history_changed.emit()
             self._session.messages.logged.emit(f"Saved {path}", False)
             self.file_watcher.reload_prefabs()
+            self.exports.export_after_saving(self._session.scenes.current)
         return saved
-
-    def _export(self, choice: ExportOptions) -> None:
-        def export() -> None:
-            warnings = run_with_progress(self._window, "Exporting…", partial(edited_scene.export, *choice))
-            if warnings is None:
-                self._session.messages.warned.emit("The export was cancelled.")
-                return
-            for warning in warnings:
-                self._session.messages.warned.emit(warning.message)
-            self._exports[edited_scene] = choice
-            self._session.messages.logged.emit(f"Exported {choice.path}", False)
-
-        edited_scene = self._session.scenes.current
-        self._run_reporting_errors("The scene was not exported.", export)
 
     def _on_changed_on_disk(self, edited_scene: EditedScene) -> None:
         session, document = self._session, edited_scene.document

@@ -36,13 +36,20 @@ def ask_question(parent: QWidget, text: str, choices: dict[Button, str]) -> Butt
 
 
 def choose_file(
-    parent: QWidget, title: str, folder: Path, filters: Sequence[str] = SCENE_FILTERS, name_to_save: str = ""
+    parent: QWidget,
+    title: str,
+    folder: Path,
+    filters: Sequence[str] = SCENE_FILTERS,
+    name_to_save: str = "",
+    asks_to_replace: bool = True,
 ) -> Path | None:
     dialog = _file_dialog(parent, title, folder)
     dialog.setNameFilters(list(filters))
     if name_to_save:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(TAPE_SUFFIX if name_to_save.endswith(TAPE_SUFFIX) else SUFFIX)
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not asks_to_replace)
+        suffixes = (it for it in (TAPE_SUFFIX, SUFFIX) if name_to_save.endswith(it))
+        dialog.setDefaultSuffix(next(suffixes, Path(name_to_save).suffix))
         dialog.selectFile(name_to_save)
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)

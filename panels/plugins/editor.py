@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from diorama.editor.plugins.api.export_output import ExportOutput
 from diorama.editor.plugins.api.inspector_field import InspectorField
 from diorama.editor.plugins.api.scene import Scene
 from diorama.editor.plugins.api.scene_node import SceneNode
@@ -128,6 +129,25 @@ class Editor(Sealed):
         _require_texts(id=id, prop=prop, type=type, script=script)
         _require_functions(create=create)
         self._registrar.add_field_editor(id, prop, create, type, script)
+
+    def add_exporter(
+        self,
+        id: str,
+        title: str,
+        export: Callable[[dict[str, Any], ExportOutput], object],
+        *,
+        suffix: str,
+        summary: str = "",
+        icon: str = "",
+    ) -> None:
+        """Adds a target to File > Export, for files that end in `suffix`, such as `.csv`.
+
+        `export` is given the [resolved level](resolved.md) and the output. The dialog also calls it to list what is
+        left out, so write files only through the output. Raise `EditError` to turn a level down.
+        """
+        _require_texts(id=id, title=title, suffix=suffix, summary=summary, icon=icon)
+        _require_functions(export=export)
+        self._registrar.add_exporter(id, title, export, suffix, summary, icon)
 
     def on_scene_changed(self, callback: Callable[[], object]) -> None:
         """Calls `callback` soon after an edit, an undo, a reload or a change of tab. It may only read the scene."""

@@ -1,5 +1,6 @@
-"""Adds one plug-in's tools, commands, docks, checks and field editors to a window, each with a way to remove it."""
+"""Adds one plug-in's tools, commands, docks and the like to a window, each with a way to remove it."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from diorama.editor.plugins.api.inspector_field import InspectorField
 from diorama.editor.plugins.plugin import Plugin
 from diorama.editor.plugins.plugin_check import NodeCallback, PluginCheck
+from diorama.editor.plugins.plugin_exporter import ExportCallback, fill_plan_by_plugin
 from diorama.editor.plugins.plugin_tool import PluginTool, ToolCallbacks
 from diorama.editor.registry import Entry, Registry
 from diorama.editor.session import Session
@@ -22,10 +24,11 @@ from diorama.panels.plugins.shortcuts import shortcut_owner
 from diorama.panels.plugins.widgets import create_widget
 from diorama.panels.theme import icon, plain_menu_text
 from diorama.panels.widgets.common import configured
+from diorama.runtime.export.exporter import Exporter
 from diorama.runtime.scene.fields.field import Field
 
 _ID_PREFIX = "plugin."  # no built-in has it, so one that is added later can't take a plug-in's id
-_DEFAULT_TOOL_ICON = "puzzle-outline"
+_DEFAULT_ICON = "puzzle-outline"
 _DOCK_AREAS = {
     "left": Qt.DockWidgetArea.LeftDockWidgetArea,
     "right": Qt.DockWidgetArea.RightDockWidgetArea,
@@ -81,7 +84,7 @@ class Registrar:
     ) -> None:
         tool = PluginTool(self._plugin, callbacks, options)
         tool.id, tool.name, tool.hint = self._free_id("tool", id), text, hint
-        tool.icon = _known_icon(icon_name) or _DEFAULT_TOOL_ICON
+        tool.icon = _known_icon(icon_name) or _DEFAULT_ICON
         tool.shortcut = self._free_shortcut(shortcut, text)
         self._add("tool", id, self._session.toolbox.registry, tool)
 
@@ -110,6 +113,16 @@ class Registrar:
     ) -> None:
         entry = field_editor_type(self._plugin, self._free_id("field editor", id), prop, create, type_name, script)
         self._add("field editor", id, self._inspector.field_editors, entry)
+
+    def add_exporter(
+        self, id: str, title: str, export: ExportCallback, suffix: str, summary: str, icon_name: str
+    ) -> None:
+        if not re.fullmatch(r"(\.[a-z0-9_-]+)+", suffix):
+            raise ValueError(f"'suffix' must be in lower case and start with a dot, as .csv does, not {suffix!r}.")
+        fill_plan = partial(fill_plan_by_plugin, self._plugin, export)
+        icon_name = _known_icon(icon_name) or _DEFAULT_ICON
+        exporter = Exporter(self._free_id("exporter", id), title, summary, icon_name, (suffix,), fill_plan)
+        self._add("exporter", id, self._session.exporters, exporter)
 
     def on_scene_changed(self, callback: Callable[[], object]) -> None:
         scenes = self._session.scenes

@@ -42,8 +42,8 @@ class Coverage:
             warn_of_nodes(plan, message, found)
         for name in _uncovered(level["changedSettings"], self.settings):
             plan.warn(LEFT_OUT, f"The scene's '{name}' is left out.")
-        if count := len(level["connections"]):
-            plan.warn(LEFT_OUT, f"{count:,} connection(s) are kept as {self.data_place}, and are not wired.")
+        if level["connections"]:
+            plan.warn(LEFT_OUT, f"The scene's 'connections' are kept as {self.data_place}, and are not wired.")
 
     def _messages_for(self, node: LevelNode) -> Iterable[str]:
         kind, kept = node["type"], f"kept as {self.data_place}"

@@ -45,6 +45,15 @@ def read_only(value: Json) -> Json:
     return value
 
 
+def without_prefabs(level: Level) -> Level:
+    """Returns the level with its instances as plain nodes."""
+    return level | {
+        "nodes": [node | {"prefab": None, "isInherited": False} for node in level["nodes"]],
+        "connections": [connection | {"isInherited": False} for connection in level["connections"]],
+        "prefabs": [],
+    }
+
+
 def numbers(values: Any) -> Json:
     """Returns a number or an array as rounded floats in lists. Adding zero turns −0 into 0."""
     return (np.round(np.asarray(values, float), DECIMALS) + 0.0).tolist()

@@ -18,6 +18,8 @@ from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.physics.joints import Joint
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.diagnostics import ReferenceKind
+from diorama.runtime.scene.fields.references import FileKind
+from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.progress import raise_if_cancelled
 from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
@@ -25,6 +27,7 @@ from diorama.runtime.scene.scene_settings import SETTINGS
 from diorama.runtime.scene.urls import resolve_url
 from diorama.runtime.tree.connections.declared import resolve_connection
 from diorama.runtime.tree.drawing.environment import SKY, ambient_light, has_sky
+from diorama.runtime.tree.files.finder import file_uses
 from diorama.runtime.tree.loading.builder import TreeBuilder
 from diorama.runtime.tree.scene_tree import SceneTree
 
@@ -44,6 +47,7 @@ class _LevelResolver:
         self._tree = tree
         self._tables = LevelTables(folder)
         self._prefabs = Table()
+        self._linked_levels = {use.path for use in file_uses(tree) if use.kind is FileKind.LEVEL}
         self._props = PropResolver()
         self._bodies = BodyResolver(self._tables, tree.dimension)
         self._resolve_drawing = resolve_drawing_3d if tree.dimension == 3 else resolve_drawing_2d
@@ -63,6 +67,7 @@ class _LevelResolver:
             **{name: to_json_value(settings[name]) for name in ("environment", "input", "strings")},
             "changedSettings": list(changed_names(SETTINGS[tree.dimension].fields, with_effect)),
             "files": sorted(self._tables.files),
+            "linkedLevels": sorted(self._tables.path_of(path) for path in self._linked_levels if path),
             **contents,
             "prefabs": self._prefabs.entries,
             "materials": self._tables.materials.entries,
@@ -121,11 +126,11 @@ class _LevelResolver:
         for use, target in tree.references.links():
             if use.owner:
                 resolved[use.owner].setdefault("targets", {}).setdefault(use.reference.text, target.path)
-        for use in tree.references.uses(ReferenceKind.ASSET):
+        for use in tree.references.uses(ReferenceKind.ASSET, ReferenceKind.FILE):
             text = use.reference.text
             url = use.scope.settings["assets"].get(text[1:], {"url": ""})["url"] if text.startswith("$") else text
             file = resolve_url(url, use.scope.file.folder)
-            if use.owner and file and file.is_file():
+            if use.owner and file and is_file(file) and file not in self._linked_levels:
                 resolved[use.owner].setdefault("files", {}).setdefault(text, self._tables.add_file(file))
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, Q
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.panels.dialogs.command_palette import CommandPalette
-from diorama.panels.dialogs.export import ExportDialog
+from diorama.panels.export.dialog import ExportDialog
 from diorama.runtime.host.input.gamepad_event import gamepads
 from diorama.runtime.physics.sync.body_registry import WIREFRAME_COLORS
 from diorama.runtime.scene.json_address import format_address
@@ -157,7 +157,10 @@ class EditorDriver:
 
     @contextmanager
     def answering_dialogs(self, *answers):
-        """Answers each dialog in turn: a path for a file or export dialog, or a button's name. Yields their texts."""
+        """Answers each dialog in turn: a path for a file dialog, or a button's name. Yields their texts.
+
+        The export dialog takes a path for scene JSON, or a tuple of a path, a format and the check boxes to click.
+        """
         pending, texts = list(answers), []
 
         def answer():
@@ -167,12 +170,15 @@ class EditorDriver:
                 dialog.findChild(QLineEdit, "fileNameEdit").setText(str(pending.pop(0)))
                 dialog.accept()
             elif isinstance(dialog, ExportDialog):
-                texts.append(dialog.summary.text())
                 given = pending.pop(0)
-                path, *checkboxes = given if isinstance(given, tuple) else (given,)
+                path, *options = given if isinstance(given, tuple) else (given, "json")
+                dialog.choose_target(options[0])
                 dialog.path.setText(str(path))
-                for checkbox in checkboxes:
+                for checkbox in options[1:]:
                     getattr(dialog, checkbox).click()
+                dialog.update_losses()
+                losses = [dialog.losses.item(row).text() for row in range(dialog.losses.count())]
+                texts.append("\n".join([dialog.summary.text(), *losses]))
                 dialog.accept()
             elif isinstance(dialog, QMessageBox):
                 texts.append(dialog.text())

@@ -71,15 +71,26 @@ class SceneCommands(CommandGroup):
                 icon="import",
                 enabled=in_2d,
             ),
-            Command("export", "&Export…", files.export, menu="File", order=410, icon="export-variant", keys="Ctrl+E"),
+            Command(
+                "export", "&Export…", files.exports.export, menu="File", order=410, icon="export-variant", keys="Ctrl+E"
+            ),
             Command(
                 "export_again",
                 "Export A&gain",
-                files.export_again,
+                files.exports.export_again,
                 menu="File",
                 order=420,
                 keys="Ctrl+Shift+E",
-                enabled=lambda: files.has_exported,
+                enabled=lambda: files.exports.has_exported,
+            ),
+            Command(
+                "export_on_save",
+                "Export o&n Save",
+                lambda: files.exports.set_exports_on_save(not files.exports.exports_on_save),
+                menu="File",
+                order=425,
+                enabled=lambda: files.exports.has_exported,
+                checked=lambda: files.exports.exports_on_save,
             ),
             Command(
                 "build_game",

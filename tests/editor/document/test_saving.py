@@ -57,12 +57,3 @@ def test_save_as_keeps_prefabs_reachable_even_after_undo(edit, tmp_path):
     edited_scene.document.undo()
     edited_scene.save(tmp_path / "b.scene.json")
     assert edit(tmp_path / "b.scene.json").tree.find("Part/Mesh")
-
-
-def test_exporting_over_the_open_file_is_refused(edit, tmp_path):
-    path = write(tmp_path / "a.scene.json", scene(mesh()))
-    before, edited_scene = path.read_bytes(), edit(path)
-    drag_prop(edited_scene, "Mesh", "position", [1, 2, 3])
-    with pytest.raises(SceneError, match="the open scene itself"):
-        edited_scene.export(path, flatten=True)
-    assert path.read_bytes() == before

@@ -58,7 +58,7 @@ def test_a_scene_with_errors_opens_and_saves_but_does_not_play_or_export(editor,
         editor.press("Ctrl+E")
         editor.activate()
         editor.press("Ctrl+Shift+S")
-    assert "has errors" in texts[0] and "offest" in texts[1] and not (tmp_path / "out.scene.json").exists()
+    assert "until these are fixed" in texts[0] and "offest" in texts[1] and not (tmp_path / "out.scene.json").exists()
     assert (tmp_path / "copy.scene.json").read_bytes() == path.read_bytes()
 
     problems = editor.window.problems

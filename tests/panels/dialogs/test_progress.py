@@ -77,7 +77,9 @@ def test_a_long_preview_of_a_repeat_can_be_cancelled(editor, cancel_wait):
 
 
 def test_a_long_export_can_be_cancelled_before_the_scene_is_written(editor, cancel_wait, tmp_path):
-    cancel_wait(2)
-    with editor.answering_dialogs((path := tmp_path / "out" / "a.json", "flatten")):
+    with editor.answering_dialogs((path := tmp_path / "out" / "a.json", "json", "flatten")):
         editor.press("Ctrl+E")
+    path.unlink()
+    cancel_wait(2)
+    editor.press("Ctrl+Shift+E")
     assert not path.exists() and "was cancelled" in editor.window.statusBar().currentMessage()

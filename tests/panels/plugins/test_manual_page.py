@@ -13,12 +13,12 @@ from tests.support.plugins import click_fix, dock_titled, flush_events, log_of, 
 from tests.support.spaces import SPACE_3D
 
 PAGE = Path(__file__).parents[3] / "docs" / "plugins.md"
-LAMPS, WIDGETS = re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.S)
+LAMPS, WIDGETS, TABLE = re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.S)
 
 
 def test_the_plugins_work(editor, tmp_path):
     level = SPACE_3D.scene(SPACE_3D.floor())
-    open_trusted(editor, write_project(tmp_path / "project", level, lamps=LAMPS, widgets=WIDGETS))
+    open_trusted(editor, write_project(tmp_path / "project", level, lamps=LAMPS, widgets=WIDGETS, table=TABLE))
     editor.run("Place Lamp")
     editor.click(editor.viewport.view.project(np.array([5.0, 0, 0])))
     assert editor.node("Lamp").position == pytest.approx((5, 2, 0), abs=0.01)
@@ -29,13 +29,17 @@ def test_the_plugins_work(editor, tmp_path):
     click_fix(editor, "blinding")
     editor.press("Ctrl+Alt+D")
     assert editor.node("Lamp").intensity == editor.row("intensity").findChild(QSlider).value() == 25
+    with editor.answering_dialogs((tmp_path / "a.csv", "plugin.table.positions")) as texts:
+        editor.press("Ctrl+E")
+    assert "/root/Floor" in texts[0] and "/root/Floor,StaticBody3D,0.0,-0.5,0.0" in (tmp_path / "a.csv").read_text()
     assert editor.history.count() == 4 and "failed" not in log_of(editor)
 
 
 def test_a_type_checker_accepts_them_and_finds_a_planted_mistake(tmp_path, pytestconfig):
     (tmp_path / "lamps.py").write_text(LAMPS + "    editor.add_command('x', 'X', check)\n")
     (tmp_path / "widgets.py").write_text(WIDGETS)
-    command = [sys.executable, "-m", "mypy", tmp_path / "lamps.py", tmp_path / "widgets.py"]
+    (tmp_path / "table.py").write_text(TABLE)
+    command = [sys.executable, "-m", "mypy", *tmp_path.glob("*.py")]
     report = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True).stdout
     (error,) = re.findall("error: .*", report)
     assert "add_command" in error

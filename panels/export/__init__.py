@@ -1,0 +1,1 @@
+"""Exporting from the editor: the dialog, the questions before replacing files, and Export on Save."""

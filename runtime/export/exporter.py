@@ -1,0 +1,65 @@
+"""What an exporter is, and what the user chooses for one export."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from diorama.runtime.export.left_out import LEFT_OUT
+from diorama.runtime.export.plan import ExportPlan
+from diorama.runtime.level.data import Level, without_prefabs
+from diorama.runtime.level.resolve import resolve_level
+from diorama.runtime.scene.problems import raise_on_errors
+from diorama.runtime.tree.scene_tree import SceneTree
+from diorama.runtime.tree.validation import validate
+
+# The problems which mean that the resolved level lacks something, although the scene can be exported.
+_INCOMPLETE_CODES = ("missing-asset", "missing-texture", "placeholder-image", "placeholder-model", "placeholder-sound")
+
+
+class ExportOptions(NamedTuple):
+    format: str
+    path: Path
+    flatten: bool = False
+    bundle: bool = False
+
+
+@dataclass(frozen=True)
+class Exporter:
+    id: str  # its name for `--format`
+    title: str  # where the level is going
+    summary: str
+    icon: str
+    suffixes: tuple[str, ...]  # the usual one first
+    fill_plan: Callable[[SceneTree, ExportPlan, ExportOptions], None]
+    can_flatten: bool = False  # whether that option changes anything
+    can_bundle: bool = False
+    subfolder: str = ""  # of the suggested place, for an export of many files
+
+    def plan(self, tree: SceneTree, options: ExportOptions) -> ExportPlan:
+        """Returns what the export would write, and writes nothing. Raises SceneError, or GameError from a script."""
+        plan = ExportPlan(tree.scope.file.path, options.path)
+        self.fill_plan(tree, plan, options)
+        return plan
+
+    def fits(self, path: Path) -> bool:
+        """Returns whether a file's name ends as this format's should. Any `.json` will do for `.scene.json`."""
+        return path.suffix.lower() in [Path(f"name{suffix}").suffix for suffix in self.suffixes]
+
+
+def level_to_export(tree: SceneTree, plan: ExportPlan, options: ExportOptions, folder: Path | None = None) -> Level:
+    """Returns a scene's resolved level, and warns of what it lacks. Raises SceneError if the scene has errors."""
+    for node in tree.nodes.values():
+        node.finish_loading()
+    problems = [it.problem for it in validate(tree)]
+    raise_on_errors(problems)
+    incomplete = {it.message: it for it in reversed(problems) if it.code in _INCOMPLETE_CODES}
+    plan.warnings += reversed(incomplete.values())
+    scripts = tree.builder.project.script_folder
+    if scripts.files and not scripts.is_trusted:
+        message = f"The scripts in {scripts.path} are not trusted, so the defaults of their props are left out."
+        plan.warn("untrusted-scripts", message)
+    level = resolve_level(tree, folder)
+    for linked in level["linkedLevels"]:
+        plan.warn(LEFT_OUT, f"The linked level {Path(linked).name} is left out. Export it on its own.")
+    return without_prefabs(level) if options.flatten else level
