@@ -11,10 +11,15 @@ from diorama import resources
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.poses import compose
 from diorama.runtime.level.resolve import resolve_level
-from diorama.runtime.physics.bullet.client import BulletClient
+from diorama.runtime.physics.bullet.client import BoundClient, pybullet
 from tests.support.scenes import build
 
 EXAMPLES = sorted((resources.ROOT / "examples").rglob("*.scene.json"))
+
+
+def new_client():
+    """Returns a client with pybullet's own defaults, which one that Diorama has used would not have."""
+    return BoundClient(pybullet.connect(pybullet.DIRECT))
 
 
 def level_of(data):
@@ -46,7 +51,7 @@ class BulletWorld:
     """It keeps pybullet's default settings, so a frame is four steps."""
 
     def __init__(self, level, up):
-        self.client = BulletClient()
+        self.client = new_client()
         self.bodies = diorama.add_to_pybullet(level, self.client.id, up=up)
         bodies = {node["path"]: node["body"] for node in level["nodes"] if "body" in node}
         self.centres = {path: body["centerOfMass"] for path, body in bodies.items() if body["kind"] == "dynamic"}
@@ -67,7 +72,7 @@ class BulletWorld:
         return self.client.rayTest(self.axes @ start, self.axes @ end)[0][2]
 
     def close(self):
-        self.client.disconnect()  # so that no setting or pair filter reaches a later test
+        self.client.disconnect()
 
 
 @contextmanager

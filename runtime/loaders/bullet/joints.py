@@ -1,10 +1,10 @@
 """Builds a level's joints in pybullet, which has hinges, sliders, limits and motors only inside a multibody.
 
-So a hinge, a slider or a rope is a shapeless helper multibody, with its base welded to one body and its last link to
-the other. A weld holds only between similar masses, so a body shares its mass equally with the parts welded to it.
+So a hinge or a slider is a shapeless helper multibody, with its base welded to one body and its one link to the other.
+A weld holds only between similar masses, so a body shares its mass equally with the parts that are welded to it.
 """
 
-from typing import NamedTuple
+import math
 
 import numpy as np
 
@@ -22,14 +22,10 @@ from diorama.runtime.physics.bullet.client import BoundClient
 MAX_SPEED = 1e4
 
 _UNLIMITED_FORCE = 1e9
-_INNER_LINK_SHARE = 1e-3  # of the load's mass
+_LIFT_RESERVE = 5  # pybullet stores a motor's force as an impulse, so a longer time step set later weakens it
+_ROD_SHARE = 0.02  # of the load's mass. Lighter rods would stretch more.
+_MIN_BEND = 0.05  # of a rope's length: rods in a straight line could push
 _IDENTITY_POSE = pose_at(np.zeros(3))
-
-
-class _Link(NamedTuple):
-    type: int
-    axis: Array
-    offset: Array  # its pose in the link before it, while its joint's position is 0
 
 
 class JointBuilder:
@@ -79,9 +75,7 @@ class JointBuilder:
 
     def _add_hinge_or_slider(self, joint: LevelJoint) -> None:
         client, data = self._client, joint.data
-        own, other = _frames_from_centres(joint)
-        kind = client.JOINT_REVOLUTE if joint.type is JointType.REVOLUTE else client.JOINT_PRISMATIC
-        helper = self._add_helper(joint, [_Link(kind, joint.axis, other)], invert(own))
+        helper = self._add_helper(joint)
         own_world, other_world = joint.world_frames()
         axis = rotations.rotate(other_world[3:], joint.axis)
         arm = joint.first.centre_pose[:3] - own_world[:3]
@@ -95,82 +89,69 @@ class JointBuilder:
             inertia, rate = mass, linear @ axis
         client.resetJointState(helper, 0, data["position"], rate)
         if joint.limits:
-            self._limit(helper, 0, *joint.limits)
+            low, high = joint.limits
+            client.changeDynamics(
+                helper, 0, jointLowerLimit=low, jointUpperLimit=high, jointLimitForce=_UNLIMITED_FORCE
+            )
         if data["motorSpeed"] and data["motorStrength"]:
             # Diorama's motor pushes hardest from rest, and under a steady load it lacks load / strength of its speed.
             is_lift = joint.type is JointType.PRISMATIC and not (joint.second and joint.second.is_dynamic)
             load = float(self._gravity @ axis) if is_lift else 0.0
             speed = data["motorSpeed"] + load / data["motorStrength"]
-            force = inertia * max(data["motorStrength"] * abs(data["motorSpeed"]), 2 * abs(load))
+            force = inertia * max(data["motorStrength"] * abs(data["motorSpeed"]), _LIFT_RESERVE * abs(load))
             client.setJointMotorControl2(helper, 0, client.VELOCITY_CONTROL, targetVelocity=speed, force=force)
 
     def _add_rope(self, joint: LevelJoint) -> None:
-        """A rope is a telescopic rod, with two hinges at its far end and a ball joint at the first body."""
-        client = self._client
-        own, other = _frames_from_centres(joint)
-        own_world, other_world = joint.world_frames()
-        span = own_world[:3] - other_world[:3]
-        distance = float(np.linalg.norm(span))
-        linear, angular = self._relative_velocity(joint)
-        along = _first_direction(span, self._gravity, (1, 0, 0))
-        # The two hinges lock if the second turns a right angle, so the first takes the expected swing.
-        normal = _first_direction(*(cross(along, it) for it in (self._gravity, linear, *np.eye(3))))
-        sideways = cross(along, normal)
-        back = rotations.inverse(own_world[3:])  # both frames, and so all the links, start with this rotation
-        links = [
-            _Link(client.JOINT_REVOLUTE, rotations.rotate(back, normal), other),
-            _Link(client.JOINT_REVOLUTE, rotations.rotate(back, sideways), _IDENTITY_POSE),
-            _Link(client.JOINT_PRISMATIC, rotations.rotate(back, along), _IDENTITY_POSE),
-            _Link(client.JOINT_SPHERICAL, np.zeros(3), _IDENTITY_POSE),
-        ]
-        helper = self._add_helper(joint, links, invert(own))
-        tip = linear + cross(angular, own_world[:3] - joint.first.centre_pose[:3])
-        swing = cross(along, tip) / distance if distance else np.zeros(3)
-        client.resetJointState(helper, 0, 0, swing @ normal)
-        client.resetJointState(helper, 1, 0, swing @ sideways)
-        client.resetJointState(helper, 2, distance, tip @ along)
-        client.resetJointStateMultiDof(helper, 3, rotations.IDENTITY, rotations.rotate(back, angular - swing).tolist())
-        self._limit(helper, 2, -joint.length, joint.length)
+        """A rope is two light rods with ball joints, which fold when it is slack. A slider with a limit can explode."""
+        client, ball = self._client, self._client.JOINT_POINT2POINT
+        start, end = (frame[:3] for frame in joint.world_frames())
+        along = _first_direction(start - end, self._gravity, (1, 0, 0))
+        down = _first_direction(*(cross(along, cross(it, along)) for it in (self._gravity, *np.eye(3))))
+        bend = math.sqrt(max(joint.length**2 - math.dist(start, end) ** 2, 0))
+        elbow = (start + end + down * max(bend, _MIN_BEND * joint.length)) / 2
+        mass = _ROD_SHARE * max(body.data.get("mass", 0) for body in (joint.first, joint.second) if body)
+        previous = self._ids[joint.first]
+        frame, last_frame = _frames_from_centres(joint)
+        for near, far in ((start, elbow), (elbow, end)):
+            rod = client.createMultiBody(mass, basePosition=((near + far) / 2).tolist())
+            moments = [mass * joint.length**2 / 4] * 3
+            client.changeDynamics(rod, -1, mass=mass, localInertiaDiagonal=moments, linearDamping=0, angularDamping=0)
+            client.setCollisionFilterGroupMask(rod, -1, 0, 0)
+            half = normalized(far - near) * joint.length / 4
+            self._constrain(ball, (previous, -1), rod, frame, pose_at(-half))
+            previous, frame = rod, pose_at(half)
+        self._constrain(ball, (previous, -1), self._ids[joint.second] if joint.second else -1, frame, last_frame)
 
-    def _add_helper(self, joint: LevelJoint, links: list[_Link], load_centre: Array) -> int:
-        """Adds a chain of free links. `load_centre` is the first body's centre of mass, in the last link."""
+    def _add_helper(self, joint: LevelJoint) -> int:
         client, second = self._client, joint.second
-        base = second.centre_pose if second else _IDENTITY_POSE
-        centres = [*[_IDENTITY_POSE] * (len(links) - 1), load_centre]
+        own, pivot = _frames_from_centres(joint)
+        base, centre = second.centre_pose if second else _IDENTITY_POSE, invert(own)
         is_base_free = bool(second and (second.is_dynamic or second.data["kind"] == "character"))
         helper = client.createMultiBody(
             baseMass=int(is_base_free),
             basePosition=base[:3].tolist(),
             baseOrientation=base[3:].tolist(),
-            linkMasses=[1] * len(links),
-            linkCollisionShapeIndices=[-1] * len(links),
-            linkVisualShapeIndices=[-1] * len(links),
-            linkPositions=[link.offset[:3].tolist() for link in links],
-            linkOrientations=[link.offset[3:].tolist() for link in links],
-            linkInertialFramePositions=[centre[:3].tolist() for centre in centres],
-            linkInertialFrameOrientations=[centre[3:].tolist() for centre in centres],
-            linkParentIndices=list(range(len(links))),
-            linkJointTypes=[link.type for link in links],
-            linkJointAxis=[link.axis.tolist() for link in links],
+            linkMasses=[1],
+            linkCollisionShapeIndices=[-1],
+            linkVisualShapeIndices=[-1],
+            linkPositions=[pivot[:3].tolist()],
+            linkOrientations=[pivot[3:].tolist()],
+            linkInertialFramePositions=[centre[:3].tolist()],
+            linkInertialFrameOrientations=[centre[3:].tolist()],
+            linkParentIndices=[0],
+            linkJointTypes=[client.JOINT_REVOLUTE if joint.type is JointType.REVOLUTE else client.JOINT_PRISMATIC],
+            linkJointAxis=[joint.axis.tolist()],
         )
         client.changeDynamics(helper, -1, linearDamping=0, angularDamping=0, maxJointVelocity=MAX_SPEED)
-        client.setCollisionFilterGroupMask(helper, -1, 0, 0)
-        mass = joint.first.data["mass"]
-        for index, link in enumerate(links):
-            light = mass * _INNER_LINK_SHARE
-            client.changeDynamics(helper, index, mass=light, localInertiaDiagonal=[light] * 3)
-            client.setCollisionFilterGroupMask(helper, index, 0, 0)
-            if link.type == client.JOINT_SPHERICAL:  # each link starts with a motor that holds it still
-                client.setJointMotorControlMultiDof(
-                    helper, index, client.POSITION_CONTROL, rotations.IDENTITY, force=(0, 0, 0)
-                )
-            else:
-                client.setJointMotorControl2(helper, index, client.VELOCITY_CONTROL, force=0)
-        self._weld((helper, len(links) - 1), joint.first)
+        client.setJointMotorControl2(helper, 0, client.VELOCITY_CONTROL, force=0)  # it starts with a holding motor
+        for link in (-1, 0):
+            client.setCollisionFilterGroupMask(helper, link, 0, 0)
+        self._weld((helper, 0), joint.first)
         if second and is_base_free:
             self._weld((helper, -1), second)
             client.resetBaseVelocity(helper, *client.getBaseVelocity(self._ids[second]))
             if not second.is_dynamic:  # a character bears any load, so the base is as heavy as what swings on it
+                mass = joint.first.data["mass"]
                 reach = joint.first.centre_pose[:3] - base[:3]
                 moment = mass * max(self._unit_moments(joint.first).max() + reach @ reach, 1)
                 client.changeDynamics(helper, -1, mass=mass, localInertiaDiagonal=[moment] * 3)
@@ -185,11 +166,6 @@ class JointBuilder:
         client = self._client
         constraint = client.createConstraint(*part, body, -1, kind, (0, 0, 0), own[:3], other[:3], own[3:], other[3:])
         client.changeConstraint(constraint, maxForce=_UNLIMITED_FORCE)
-
-    def _limit(self, helper: int, link: int, low: float, high: float) -> None:
-        self._client.changeDynamics(
-            helper, link, jointLowerLimit=low, jointUpperLimit=high, jointLimitForce=_UNLIMITED_FORCE
-        )
 
     def _relative_velocity(self, joint: LevelJoint) -> tuple[Array, Array]:
         """Returns the first body's linear and angular velocity, as the second one sees it."""

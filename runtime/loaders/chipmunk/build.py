@@ -45,12 +45,8 @@ def _add_body(body: LevelBody, space: pymunk.Space) -> pymunk.Body:
     shapes = make_shapes(body, made)
     for shape in shapes:
         shape.sensor = not body.is_solid
-        shape.friction = body.friction
-        shape.elasticity = body.restitution
-        if body.is_solid:
-            shape.collision_type = contacts.LEVEL_COLLISION_TYPE
-    if not body.data["enabled"]:
-        for shape in shapes:
+        contacts.set_surface(shape, body)
+        if not body.data["enabled"]:
             shape.filter = pymunk.ShapeFilter(categories=0, mask=0)
     if body.is_dynamic:
         density = body.data["mass"] / sum(shape.area for shape in shapes)

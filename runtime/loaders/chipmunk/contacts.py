@@ -2,15 +2,28 @@
 
 import pymunk
 
+from diorama.runtime.loaders.bodies import LevelBody
+from diorama.runtime.nodes.physics.bodies import DEFAULT_FRICTION
 from diorama.runtime.physics.backend import combine_friction
 from diorama.runtime.physics.chipmunk import tiles
 from diorama.runtime.physics.chipmunk.backend import MIN_BOUNCE_SPEED
 
 LEVEL_COLLISION_TYPE = 0xD10A0A  # far from the small numbers that programs choose for their own
 
+_PLAIN_FRICTION = DEFAULT_FRICTION**0.5  # pymunk multiplies the frictions of a pair
+
 
 def add_handler(space: pymunk.Space) -> None:
     space.on_collision(LEVEL_COLLISION_TYPE, None, pre_solve=_pre_solve, separate=_separate)
+
+
+def set_surface(shape: pymunk.Shape, body: LevelBody) -> None:
+    """A plain dynamic shape does without the handler, which would make a pile of them many times slower."""
+    is_plain = body.is_dynamic and body.friction == DEFAULT_FRICTION and not (body.restitution or shape.one_way)
+    shape.friction = _PLAIN_FRICTION if is_plain else body.friction
+    shape.elasticity = body.restitution
+    if body.is_solid and not is_plain:
+        shape.collision_type = LEVEL_COLLISION_TYPE
 
 
 def _pre_solve(arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
@@ -20,7 +33,8 @@ def _pre_solve(arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> No
         return
     body, other = arbiter.bodies
     normal = arbiter.normal
-    arbiter.friction = combine_friction(ours.friction, theirs.friction)
+    friction = theirs.friction
+    arbiter.friction = combine_friction(ours.friction, DEFAULT_FRICTION if friction == _PLAIN_FRICTION else friction)
     if bounce := max(ours.elasticity, theirs.elasticity):
         closing = (body.velocity - other.velocity).dot(normal)
         arbiter.restitution = bounce if closing > MIN_BOUNCE_SPEED else 0.0

@@ -1,5 +1,6 @@
 """The Chipmunk backend: it creates, changes and steps bodies. Its queries are in its base class."""
 
+import functools
 import itertools
 import math
 from collections.abc import Callable, Sequence
@@ -212,11 +213,11 @@ def _configure_shapes(record: ChipmunkBody, shapes: list[pymunk.Shape]) -> None:
 def velocity_function(params: BodyParams) -> Callable[[pymunk.Body, pymunk.Vec2d, float, float], None]:
     if (params.gravity_scale, params.linear_damping, params.angular_damping) == (1, 0, 0):
         return pymunk.Body.update_velocity  # which pymunk runs in C
+    return functools.partial(_update_velocity, params)  # unlike a closure, it lets a space be pickled
 
-    def integrate(body: pymunk.Body, gravity: pymunk.Vec2d, damping: float, dt: float) -> None:
-        spin = body.angular_velocity * damping * math.exp(-params.angular_damping * dt) + body.torque / body.moment * dt
-        kept = damping * math.exp(-params.linear_damping * dt)
-        pymunk.Body.update_velocity(body, gravity * params.gravity_scale, kept, dt)
-        body.angular_velocity = spin
 
-    return integrate
+def _update_velocity(params: BodyParams, body: pymunk.Body, gravity: pymunk.Vec2d, damping: float, dt: float) -> None:
+    spin = body.angular_velocity * damping * math.exp(-params.angular_damping * dt) + body.torque / body.moment * dt
+    kept = damping * math.exp(-params.linear_damping * dt)
+    pymunk.Body.update_velocity(body, gravity * params.gravity_scale, kept, dt)
+    body.angular_velocity = spin

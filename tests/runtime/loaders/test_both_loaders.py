@@ -10,8 +10,7 @@ import pymunk
 import pytest
 
 import diorama
-from diorama.runtime.physics.bullet.client import BulletClient
-from tests.support.loaders import level_of, loaded
+from tests.support.loaders import level_of, loaded, new_client
 from tests.support.scenes import node, write
 from tests.support.spaces import SPACE_2D, SPACE_3D
 
@@ -19,7 +18,7 @@ from tests.support.spaces import SPACE_2D, SPACE_3D
 @pytest.fixture
 def add(space):
     """Adds a scene to a new world, and returns the bodies and the warnings."""
-    client = BulletClient()
+    client = new_client()
 
     def add(scene, **options):
         with warnings.catch_warnings(record=True) as caught:

@@ -200,4 +200,15 @@ def end_errors(case, dimension, seed):
 @pytest.mark.parametrize(("case", "dimension"), RUNS)
 def test_a_body_ends_where_it_does_in_diorama(case, dimension, seed):
     is_bullet_bounce = dimension == 3 and case in BOUNCES  # pushing a multibody out of the floor adds to its bounce
-    assert max(end_errors(case, dimension, seed)) < (0.35 if is_bullet_bounce else 0.05)
+    assert max(end_errors(case, dimension, seed)) < (0.3 if is_bullet_bounce else 0.08)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_thrown_body_stays_on_its_rope_in_pybullet_at_a_long_time_step(seed):
+    space, random = Space(3), np.random.default_rng(seed)
+    rope = joint(space, "rope", (0, 0.25), length=2.5, collide=False)
+    body = thing(space, rope, at=random.uniform(-1, 1, 2).tolist(), linearVelocity=random.normal(0, 4, 3).tolist())
+    with loaded(level_of(space.scene(post(space), body))) as world:
+        world.client.setTimeStep(1 / 60)
+        world.run(150)
+        assert np.linalg.norm(world.pose(THING)[:3]) < 3

@@ -120,3 +120,13 @@ def test_a_wrong_up_axis_or_client_is_named():
     pybullet.disconnect(gone)
     with pytest.raises(ValueError, match=f"pybullet has no client {gone}"):
         diorama.add_to_pybullet(level(), gone)
+
+
+def test_a_level_after_a_reset_inherits_no_collision_exception():
+    weld = node("Weld", "Joint3D", target="../../Floor", targetAnchor=[0, 2, 0])
+    with loaded(level(SPACE.floor(), SPACE.body("Crate", "RigidBody", (0, 1.5), box(1, 1, 1), weld))) as world:
+        world.client.resetSimulation()
+        crate = SPACE.body("Crate", "RigidBody", (0, 1.5), box(1, 1, 1))
+        world.bodies = diorama.add_to_pybullet(level(SPACE.floor(), crate), world.client.id)
+        world.run(90)
+        assert world.pose("/root/Crate")[1] == pytest.approx(0.5, abs=0.01)

@@ -1,6 +1,7 @@
 """A 2D level in a space that belongs to the caller."""
 
 import math
+import pickle
 
 import numpy as np
 import pymunk
@@ -113,3 +114,25 @@ def test_an_area_senses_and_follows_its_body_and_a_disabled_body_senses_nothing(
         world.run(60)
         assert touches == [{"/root/Crate/Reach", "/root/Wall"}]
         assert world.pose("/root/Crate/Reach")[:2] == pytest.approx(world.pose("/root/Crate")[:2] + np.array([100, 0]))
+
+
+def test_a_pickled_space_goes_on_as_the_first_does():
+    motor = node("Motor", "Joint2D", type="revolute", target="../../Tiles", targetAnchor=[0, -300], motorSpeed=90)
+    wheel = SPACE.body("Wheel", "RigidBody", (0, 3), SPACE.ball(0.2), motor)
+    crate = SPACE.body("Crate", "RigidBody", (0.3, 0.5), SPACE.box(0.2, 0.2), linearDamping=1)
+    with loaded(level(tiles([[1, 1]]), wheel, crate)) as world:
+        world.run(5)
+        space, bodies = pickle.loads(pickle.dumps((world.space, world.bodies)))
+        world.run(60)
+        for _ in range(60):
+            space.step(1 / 60)
+        for path, body in world.bodies.items():
+            assert (*bodies[path].position, bodies[path].angle) == pytest.approx((*body.position, body.angle), abs=0.01)
+
+
+def test_plain_bodies_slide_on_each_other_with_the_default_friction():
+    slab = SPACE.body("Slab", "RigidBody", (0, 0.1), SPACE.box(9, 0.2), mass=50)
+    crate = SPACE.body("Crate", "RigidBody", (0, 0.3), SPACE.box(0.5, 0.2), linearVelocity=[200, 0])
+    with loaded(level(SPACE.floor(), slab, crate)) as world:
+        world.run(60)
+        assert world.pose("/root/Crate")[0] == pytest.approx(200**2 / (2 * 0.5 * 980), abs=4)
