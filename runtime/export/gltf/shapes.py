@@ -43,14 +43,18 @@ def _shapes(document: GltfDocument, level: Level, shape: Json) -> list[tuple[str
             return [("convex", mesh(*_prism(np.array(piece)))) for piece in shape["pieces"]]
         case "convex":
             return [("convex", mesh(*_mesh_of(level, shape)))]
+        case "heightfield":  # it is solid only from above, so that nothing is held under the ground
+            return [("trimesh", mesh(*_heightfield_mesh(shape)))]
     vertices, triangles = _mesh_of(level, shape)
     return [("trimesh", mesh(vertices, side)) for side in _sides(vertices, triangles)]
 
 
 def _mesh_of(level: Level, shape: Json) -> tuple[Array, Array]:
-    if shape["type"] != "heightfield":
-        mesh = level["meshes"][shape["mesh"]]
-        return np.array(mesh["vertices"]), np.array(mesh["triangles"])
+    mesh = level["meshes"][shape["mesh"]]
+    return np.array(mesh["vertices"]), np.array(mesh["triangles"])
+
+
+def _heightfield_mesh(shape: Json) -> tuple[Array, Array]:
     ground = HeightMap(np.array(shape["heights"]), tuple(shape["size"]))
     points, triangles = ground.points(), meshes.grid_triangles(*ground.heights.shape)
     if shape["mirrored"]:  # its cells are split along the other diagonal

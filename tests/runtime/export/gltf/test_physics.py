@@ -66,7 +66,7 @@ def test_a_compound_has_a_collider_for_each_part(tmp_path):
 def test_terrain_collides_on_the_same_triangles(tmp_path, scale):
     terrain = node("Hills", "Terrain3D", size=[20, 10], resolution=8, maxHeight=8, scale=scale)
     glb = export(tmp_path, scene(node("Land", "StaticBody3D", terrain, collider={"shape": "heightfield"})))
-    top = triangles_of(glb, glb.shapes("Land")[0])
+    (top,) = (triangles_of(glb, it) for it in glb.shapes("Land"))
     assert (np.cross(top[:, 1] - top[:, 0], top[:, 2] - top[:, 0])[:, 1] > 0).all()
     matrix, world = glb.world("LandShape"), PhysicsWorld(glb.tree, simulate=False)
     centres = top.mean(axis=1) @ matrix[:3, :3].T + matrix[:3, 3]
