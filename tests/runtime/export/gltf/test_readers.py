@@ -56,7 +56,6 @@ def test_godot_imports_each_level_and_its_rays_stop_where_ours_do(source, tmp_pa
     trees = export_all(scenes_of(source, tmp_path), godot.folder)
     godot.import_files()
     shares = {file.stem: godot.ray_agreement(file, tree) for file, tree in trees.items()}
-    print(shares)
     assert min(shares.values()) >= 0.97, shares
 
 
