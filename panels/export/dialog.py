@@ -51,7 +51,8 @@ class ExportDialog(QDialog):
         self._suggested_folder = folder
         self.targets = configured(QListWidget(), objectName="targets", iconSize=QSize(20, 20))
         for exporter in exporters:
-            QListWidgetItem(icon(f"mdi6.{exporter.icon}"), exporter.title, self.targets)
+            item = QListWidgetItem(icon(f"mdi6.{exporter.icon}"), exporter.title, self.targets)
+            item.setSizeHint(QSize(0, 36))
         self.path = QLineEdit()
         self.flatten = CheckBox("Flatten prefabs into plain nodes", first.options.flatten)
         self.bundle = CheckBox("Copy the files that it needs beside it", first.options.bundle)
@@ -111,14 +112,18 @@ class ExportDialog(QDialog):
         self.summary.setText(heading)
         self.losses.clear()
         for problem in problems[:_MAX_ROWS]:
-            text = problem.message if problem.path in problem.message else f"{problem.message} ({problem.path})"
-            item = QListWidgetItem(icon(SEVERITY_ICONS[problem.severity], problem.severity), text, self.losses)
+            text = f"{problem.path.removeprefix('/root/')}: {problem.message}" if problem.path else problem.message
+            is_error = problem.severity == "error"
+            mark = icon(SEVERITY_ICONS["error"], "error") if is_error else icon("mdi6.information-outline", "warning")
+            item = QListWidgetItem(mark, text, self.losses)
             item.setToolTip(plain_tooltip(text))
         if len(problems) > _MAX_ROWS:
             self.losses.addItem(f"There are {len(problems) - _MAX_ROWS:,} more.")
 
     def _lay_out(self) -> None:
         self.targets.setFixedWidth(190)
+        self.losses.setIconSize(QSize(16, 16))
+        self.losses.setSpacing(3)
         self.losses.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._description.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._description.setMinimumHeight(2 * self.fontMetrics().lineSpacing())  # so that the rest stays in place

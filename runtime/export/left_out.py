@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.level.data import Level, LevelNode
 from diorama.runtime.scene.json_text import Json
-from diorama.runtime.scene.problems import and_more
 
 LEFT_OUT = "left-out"
 TRANSFORM_PROPS = ("position", "rotation", "scale", "visible", "snapToGround")  # even a plain node has these
@@ -25,7 +24,8 @@ class Coverage:
     settings: Collection[str]
 
     def left_out_props(self, node: LevelNode) -> list[str]:
-        return _uncovered(node["changedProps"], self.props.get(node["baseType"], TRANSFORM_PROPS))
+        of_plain_node = TRANSFORM_PROPS if "position" in node["props"] else ()
+        return _uncovered(node["changedProps"], self.props.get(node["baseType"], of_plain_node))
 
     def data_of(self, node: LevelNode) -> Json:
         """Returns a node's props that the target does not act on, and those that Diorama only keeps."""
@@ -42,6 +42,8 @@ class Coverage:
             warn_of_nodes(plan, message, found)
         for name in _uncovered(level["changedSettings"], self.settings):
             plan.warn(LEFT_OUT, f"The scene's '{name}' is left out.")
+        if kept := [f"'{name}'" for name in level["kept"]]:
+            plan.warn(LEFT_OUT, f"These settings, which Diorama only keeps, are left out: {', '.join(kept)}.")
         if level["connections"]:
             plan.warn(LEFT_OUT, f"The scene's 'connections' are kept as {self.data_place}, and are not wired.")
 
@@ -60,7 +62,7 @@ class Coverage:
 
 def warn_of_nodes(plan: ExportPlan, message: str, paths: list[str]) -> None:
     """Adds one warning for all the nodes that a message is true of."""
-    others = f" This applies to {paths[0]}{and_more(len(paths) - 1)}." if len(paths) > 1 else ""
+    others = f" The same goes for {len(paths) - 1:,} more." if len(paths) > 1 else ""
     plan.warn(LEFT_OUT, message + others, paths[0])
 
 

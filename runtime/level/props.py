@@ -1,6 +1,6 @@
 """The props and script of a resolved node, with every default filled in."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from diorama.runtime.nodes import BUILT_IN_TYPES
@@ -27,7 +27,7 @@ class PropResolver:
         return {
             "baseType": self._base_types[type(node)],
             "props": {name: self._as_json(field, node.get(name)) for name, field in node.fields.items()},
-            "changedProps": list(changed_names(node.fields, node.values)),
+            "changedProps": list(changed_names(node.fields, node.values, node.default_of)),
             "kept": _kept_values(node),
             "script": _script(node) if node.script else None,
         }
@@ -40,17 +40,29 @@ class PropResolver:
         return self._defaults[field]
 
 
-def changed_names(fields: Fields, values: Values) -> Iterator[str]:
+def changed_names(fields: Fields, values: Values, default_of: Callable[[str], Any] | None = None) -> Iterator[str]:
     """Yields the names of the values that have an effect and are not at their default, as `material.color`."""
     for name, value in values.items():
         field = fields.get(name)
-        if not field or field.kept or same_value(value, field.default):
+        if not field or field.kept or same_value(value, default_of(name) if default_of else field.default):
             continue
         inner = list(changed_names(field.fields, value)) if isinstance(field, Record) else []
         if inner:
             yield from (f"{name}.{key}" for key in inner)
         elif not isinstance(field, Record) or not field.default:  # a record that is switched on by being there
             yield name
+
+
+def kept_settings(fields: Fields, written: Json) -> Json:
+    """Returns the settings that a file holds and Diorama does not act on, by names such as `environment.rendering`."""
+    kept = {}
+    for name, value in written.items():
+        field = fields.get(name)
+        if not field or (field.kept and not same_value(value, field.default)):
+            kept[name] = to_json_value(value)
+        elif isinstance(field, Record):
+            kept |= {f"{name}.{key}": entry for key, entry in kept_settings(field.fields, value).items()}
+    return kept
 
 
 def _kept_values(node: Node) -> Json:

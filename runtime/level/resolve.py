@@ -9,7 +9,7 @@ from diorama.runtime.level.data import FORMAT_NAME, VERSION, Level, LevelNode, n
 from diorama.runtime.level.drawing_2d import resolve_drawing_2d
 from diorama.runtime.level.drawing_3d import resolve_drawing_3d
 from diorama.runtime.level.physics import BodyResolver, resolve_joint
-from diorama.runtime.level.props import PropResolver, changed_names
+from diorama.runtime.level.props import PropResolver, changed_names, kept_settings
 from diorama.runtime.level.tables import LevelTables, Table
 from diorama.runtime.nodes.core.errors import error_context
 from diorama.runtime.nodes.core.node import Node, to_json_value
@@ -66,6 +66,7 @@ class _LevelResolver:
             "lighting": _lighting(tree) if tree.dimension == 3 else None,
             **{name: to_json_value(settings[name]) for name in ("environment", "input", "strings")},
             "changedSettings": list(changed_names(SETTINGS[tree.dimension].fields, with_effect)),
+            "kept": kept_settings(SETTINGS[tree.dimension].fields, tree.scope.file.data),
             "files": sorted(self._tables.files),
             "linkedLevels": sorted(self._tables.path_of(path) for path in self._linked_levels if path),
             **contents,

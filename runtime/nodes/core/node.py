@@ -111,6 +111,10 @@ class Node(Reflected):
     def get(self, name: str) -> Any:
         return self.values[name] if name in self.values else self.fields[name].default
 
+    def default_of(self, name: str) -> Any:
+        """Returns the value of a prop while it is not set, which for a few depends on other props."""
+        return self.fields[name].default
+
     def set(self, name: str, value: Any) -> None:
         """Sets a prop, given its JSON name. Raises ValueError if the value can't work, and then keeps the old one."""
         self.values[name] = checked_value(self, self.fields, name, value, self)

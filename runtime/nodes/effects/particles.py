@@ -88,8 +88,14 @@ class Particles(Spatial):
         return False
 
     def get(self, name: str) -> Any:
-        preset = _PRESETS[self.values.get("preset", "custom")]
-        return preset[name] if name in preset and name not in self.values else super().get(name)
+        return self.default_of(name) if name in self._preset and name not in self.values else super().get(name)
+
+    def default_of(self, name: str) -> Any:
+        return self._preset.get(name, super().default_of(name))
+
+    @property
+    def _preset(self) -> Values:
+        return _PRESETS[self.values.get("preset", "custom")]
 
     def readonly_props(self) -> dict[str, Any]:
         return {"alive": len(self._live)}

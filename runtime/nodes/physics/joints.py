@@ -200,10 +200,13 @@ class Joint(Node):
 
     def get(self, name: str) -> Any:
         if name == "collide" and name not in self.values:
-            return self.is_distance_joint
+            return self.default_of(name)
         if name == "length" and not super().get(name) and self.tree.physics and self.is_distance_joint and self.bodies:
             return self.anchor_distance
         return super().get(name)
+
+    def default_of(self, name: str) -> Any:
+        return self.is_distance_joint if name == "collide" else super().default_of(name)
 
     def inspector_field_for(self, field: Field[Any]) -> Field[Any]:
         length = type(self).length

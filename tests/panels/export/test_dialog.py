@@ -108,7 +108,7 @@ def test_a_plugin_adds_a_target_which_can_refuse_or_fail(editor, tmp_path):
     level = scene(node("Art", "Sprite2D", texture="art.png"), dimension=2)
     open_trusted(editor, write_project(tmp_path / "game", level, csv=CSV_PLUGIN))
     choice = (tmp_path / "out/names", "plugin.csv.names")
-    assert "Colours are left out. (/root/Art)" in export(editor, choice)[0]
+    assert "Art: Colours are left out." in export(editor, choice)[0]
     assert (tmp_path / "out/names.csv").read_text() == "Level,Art"
     assert (tmp_path / "out/art/copy.png").read_bytes() == (tmp_path / "game/art.png").read_bytes()
     for name, cause in (("Ball", "It has a ball."), ("Crate", "csv.py, line 9")):
