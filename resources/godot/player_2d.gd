@@ -72,8 +72,8 @@ func _physics_process(delta: float) -> void:
 		var acceleration := 10.0 * maxf(maxf(max_speed, wanted.length()), walk.length() / 4.0)
 		walk = walk.move_toward(wanted, acceleration * (1.0 if is_grounded else air_control) * delta)
 		velocity = walk if is_top_down else Vector2(walk.x, minf(_downward_speed(delta), MAX_FALL_SPEED))
-	if is_on_floor() and velocity.y >= 0.0:
-		_climb_step(Vector2(velocity.x * delta, 0))
+	if is_on_floor() and velocity.y >= 0.0 and _climb_step(Vector2(velocity.x * delta, 0)):
+		return
 	move_and_slide()
 	if _skin:
 		_animate(wanted, is_on_floor() or is_top_down)
@@ -115,19 +115,24 @@ func _dash(wanted: Vector2, is_grounded: bool, delta: float) -> bool:
 	return true
 
 
-## Lifts the body onto a low ledge that blocks its way.
-func _climb_step(motion: Vector2) -> void:
+## Moves the body onto a low ledge that blocks its way, and returns whether it did.
+func _climb_step(motion: Vector2) -> bool:
 	var hit := KinematicCollision2D.new()
 	if not test_move(global_transform, motion, hit) or hit.get_angle(Vector2.UP) <= floor_max_angle:
-		return
-	var foot := hit.get_position() + motion.normalized()
-	var ray := PhysicsRayQueryParameters2D.create(foot + Vector2.UP * step_height, foot + Vector2.DOWN * step_height, collision_mask, [get_rid()])
-	var top := get_world_2d().direct_space_state.intersect_ray(ray)
-	var raised := global_transform.translated(Vector2.UP * (step_height + 0.5))
-	if top.is_empty() or absf(top.normal.angle_to(Vector2.UP)) > floor_max_angle or test_move(raised, motion):
-		return
-	if test_move(raised.translated(motion), Vector2.DOWN * step_height, hit):
-		global_position = raised.origin + hit.get_travel()
+		return false
+	if not test_move(global_transform, Vector2.DOWN * 4.0, hit):
+		return false
+	var highest := hit.get_position().y - step_height - 0.5
+	var lift := Vector2.UP * (step_height + 0.5)
+	var raised := global_transform.translated(hit.get_travel() if test_move(global_transform, lift, hit) else lift)
+	for extra: float in [0.0, 3.0, 6.0, 9.0, 12.0]:  # A round foot must be far enough over the edge to stand on it.
+		var stride := motion + motion.normalized() * extra
+		if test_move(raised, stride) or not test_move(raised.translated(stride), -lift, hit):
+			return false
+		if hit.get_angle(Vector2.UP) <= floor_max_angle and hit.get_position().y >= highest:
+			global_position = raised.origin + stride + hit.get_travel()
+			return true
+	return false
 
 
 func _animate(wanted: Vector2, is_grounded: bool) -> void:

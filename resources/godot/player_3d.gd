@@ -64,8 +64,8 @@ func _physics_process(delta: float) -> void:
 	walk = walk.move_toward(wanted, acceleration * (1.0 if is_on_floor() else air_control) * delta)
 	var upward := _upward_speed(delta)
 	velocity = walk + Vector3.UP * upward
-	if is_on_floor() and upward <= 0.0:
-		_climb_step(walk * delta)
+	if is_on_floor() and upward <= 0.0 and _climb_step(walk * delta):
+		return
 	move_and_slide()
 	for index in get_slide_collision_count():
 		_meet(get_slide_collision(index), walk, upward)
@@ -104,20 +104,24 @@ func _upward_speed(delta: float) -> float:
 	return velocity.y + pull * (fall_gravity if velocity.y < 0.0 else 1.0)
 
 
-## Lifts the body onto a low ledge that blocks its way.
-func _climb_step(motion: Vector3) -> void:
+## Moves the body onto a low ledge that blocks its way, and returns whether it did.
+func _climb_step(motion: Vector3) -> bool:
 	var hit := KinematicCollision3D.new()
 	if not test_move(global_transform, motion, hit) or hit.get_angle() <= floor_max_angle:
-		return
-	var foot := hit.get_position() - hit.get_normal() * Vector3(0.03, 0, 0.03)
-	var above := foot + Vector3.UP * step_height
-	var ray := PhysicsRayQueryParameters3D.create(above, foot + Vector3.DOWN * step_height, collision_mask, [get_rid()])
-	var top := get_world_3d().direct_space_state.intersect_ray(ray)
-	var raised := global_transform.translated(Vector3.UP * (step_height + 0.01))
-	if top.is_empty() or top.normal.angle_to(Vector3.UP) > floor_max_angle or test_move(raised, motion):
-		return
-	if test_move(raised.translated(motion), Vector3.DOWN * step_height, hit):
-		global_position = raised.origin + hit.get_travel()
+		return false
+	if not test_move(global_transform, Vector3.DOWN * 0.05, hit):
+		return false
+	var highest := hit.get_position().y + step_height + 0.01
+	var lift := Vector3.UP * (step_height + 0.01)
+	var raised := global_transform.translated(hit.get_travel() if test_move(global_transform, lift, hit) else lift)
+	for extra: float in [0.0, 0.04, 0.08, 0.12]:  # A round foot must be far enough over the edge to stand on it.
+		var stride := motion + motion.normalized() * extra
+		if test_move(raised, stride) or not test_move(raised.translated(stride), -lift, hit):
+			return false
+		if hit.get_angle() <= floor_max_angle and hit.get_position().y <= highest:
+			global_position = raised.origin + stride + hit.get_travel()
+			return true
+	return false
 
 
 ## Pushes a rigid body that is in the way, and bounces off a bouncy floor.

@@ -117,7 +117,8 @@ class GodotProject:
 def sample_rays(tree, count):
     """Returns rays from all sides at a tree's bodies, as start and end, and where Diorama stops each: -1 is a miss.
 
-    Areas, templates and disabled bodies are aimed at too, since they must stop nothing. No ray starts inside a body.
+    Areas, templates and disabled bodies are aimed at too, since they must stop nothing. No ray starts inside a body,
+    or comes from under a terrain, whose underside stops no ray in Godot.
     """
     for node in tree.root.walk():
         node.finish_loading()
@@ -138,12 +139,16 @@ def sample_rays(tree, count):
             reach = min(np.linalg.norm(high - low), 20 if size == 3 else 400) + (1 if size == 3 else 40)
             start = random.uniform(low, high) - direction * reach
             hit = world.cast_ray(start, direction, 2 * reach, exclude=templates)
-            if not hit or hit.distance > 0:
+            if not hit or (hit.distance > 0 and not _is_under_terrain(hit, world)):
                 rays.append([*start, *(start + direction * 2 * reach)])
                 distances.append(hit.distance if hit else -1.0)
         return np.array(rays), np.array(distances)
     finally:
         world.close()
+
+
+def _is_under_terrain(hit, world):
+    return world.shape_of(hit.node).shape.name == "heightfield" and hit.normal[1] < 0
 
 
 def export_to_godot(scene, destination, scripts=None):

@@ -14,7 +14,7 @@ from diorama.runtime.level.data import LevelNode
 from diorama.runtime.scene.json_text import Json
 
 _MAX_GAP = {3: 0.01, 2: 1.0}
-_PIN_SPACING = 32.0  # px between the two pins or grooves that keep a 2D body from turning
+_PIN_SPACING = 200.0  # px between the two pins or grooves that keep a 2D body from turning
 _ENDLESS = 100_000.0
 _MOTOR_IMPULSE_PER_KG = 10.0
 
@@ -35,7 +35,7 @@ def convert_joint(node: LevelNode, context: Context) -> GodotNode | None:
         context.warn(
             node, "A joint's anchors are apart. Godot holds its bodies as they stand, without closing the gap."
         )
-    converted = _joint_3d(joint, ends[0]["body"]) if context.dimension == 3 else _joint_2d(joint)
+    converted = _joint_3d(joint, ends[0]["body"]) if context.dimension == 3 else _joint_2d(joint, context)
     if joint["type"] == "prismatic" and joint["motorSpeed"]:
         converted.add(_slide_motor(joint, context))
     return converted
@@ -85,9 +85,9 @@ def _joint_3d(joint: Json, body: Json) -> GodotNode:
     return converted
 
 
-def _joint_2d(joint: Json) -> GodotNode:
+def _joint_2d(joint: Json, context: Context) -> GodotNode:
     if joint["type"] == "prismatic":
-        return _slide_2d(joint)
+        return _slide_2d(joint, context.nodes[joint["body"]]["body"]["centerOfMass"])
     converted = _joint("PinJoint2D", joint)
     converted.own_matrix = _frame(joint["anchor"])
     if joint["type"] == "fixed":
@@ -95,22 +95,24 @@ def _joint_2d(joint: Json) -> GodotNode:
         second.name = "SecondPin"
         set_matrix(second, _frame([_PIN_SPACING, 0]), 2)
         return converted.add(second)
+    if joint["limits"] or joint["motorSpeed"]:
+        converted.set("script", context.files.script("hinge_drive"))
+        converted.set("speed", joint["motorSpeed"], 0.0)
     if limits := _limits_from_start(joint):
-        converted.set("angular_limit_enabled", True, False)
-        converted.set("angular_limit_lower", limits[0], 0.0)
-        converted.set("angular_limit_upper", limits[1], 0.0)
-    converted.set("motor_enabled", joint["motorSpeed"] != 0, False)
-    converted.set("motor_target_velocity", joint["motorSpeed"], 0.0)
+        converted.set("has_limits", True, False)
+        converted.set("lower", limits[0], 0.0)
+        converted.set("upper", limits[1], 0.0)
     return converted
 
 
-def _slide_2d(joint: Json) -> GodotNode:
+def _slide_2d(joint: Json, centre_of_mass: list[float]) -> GodotNode:
+    """Returns two grooves. The first is at the centre of mass, where Godot solves it best."""
     low, high = _limits_from_start(joint) or (-_ENDLESS / 10, _ENDLESS / 10)
     first, second = grooves = _joint("GrooveJoint2D", joint), _joint("GrooveJoint2D", joint)
     for groove in grooves:
         groove.set("length", max(high - low, 0.01))
         groove.set("initial_offset", -low)
-    first.own_matrix = _frame(joint["anchor"], joint["axis"]) @ _frame([0, low])
+    first.own_matrix = _frame(centre_of_mass, joint["axis"]) @ _frame([0, low])
     second.name = "SecondGroove"
     set_matrix(second, _frame([0, _PIN_SPACING]), 2)
     return first.add(second)

@@ -13,6 +13,8 @@ from diorama.runtime.level.data import Level, LevelNode, world_matrix_of
 from diorama.runtime.scene.json_text import Json
 
 _ENERGY_PER_INTENSITY = 1 / math.pi
+_GAMMA = 2.2
+_USUAL_INCIDENCE = 0.7  # the cosine of the angle at which the sun meets a surface
 _INVERSE_SQUARE = 2.0
 _FAINTEST_LIGHT = 0.002  # where a lamp with no range is cut off
 _SHARE_FROM_ABOVE = 0.75  # Godot's ambient light has one colour, and most of what shows faces up or sideways
@@ -43,7 +45,17 @@ def convert_light(node: LevelNode, context: Context) -> GodotNode:
     suns = [it for it in context.nodes.values() if it.get("light", {}).get("direction") and it["isVisible"]]
     if suns and node is not max(suns, key=lambda it: it["light"]["intensity"]):
         converted.set("sky_mode", _LIGHT_ONLY, 0)
+    if light["castShadow"]:
+        converted.set("script", context.files.script("sun"))
+        converted.set("compatibility_share", _compatibility_share(light, context.level["lighting"]))
     return converted
+
+
+def _compatibility_share(light: Json, lighting: Json) -> float:
+    """Returns the share of a light's energy that, added to the ambient light in sRGB, looks as their sum should."""
+    ambient = float(np.mean(lighting["ambientAbove"]))
+    direct = max(np.mean(light["color"]) * light["intensity"] * _ENERGY_PER_INTENSITY, 0.01) * _USUAL_INCIDENCE
+    return round(float(((ambient + direct) ** (1 / _GAMMA) - ambient ** (1 / _GAMMA)) ** _GAMMA / direct), 3)
 
 
 def turned_in_world(node: LevelNode, rotation: Array) -> Array:
@@ -67,7 +79,7 @@ def _environment(level: Level) -> Resource:
         zenith, backdrop, ground = (_unlit_color(sky[part], settings) for part in ("zenith", "horizon", "ground"))
         properties = {
             "background_mode": _BACKGROUND_SKY,
-            "sky": _sky(zenith, backdrop, ground, sky_curve=0.2, ground_curve=0.07, sun_angle_max=12.0),
+            "sky": _sky(zenith, backdrop, ground, sky_curve=0.12, ground_curve=0.045, sun_angle_max=12.0),
             "ambient_light_source": _AMBIENT_COLOR,
             "ambient_light_color": color_from_linear((below + (above - below) * _SHARE_FROM_ABOVE).tolist()),
         }

@@ -30,6 +30,10 @@ class GodotNode:
         self.replays = False  # its `finished` signal is connected to its own `play`
         self.own_matrix: Array | None = None  # 4×4. It moves this node, and not the level node's children.
 
+    @property
+    def is_spatial(self) -> bool:
+        return self.type.endswith(("2D", "3D")) or self.type == "TileMapLayer"
+
     def set(self, name: str, value: Any, default: Any = NO_DEFAULT) -> None:
         """Sets a property, unless the value is Godot's default."""
         if value != default:

@@ -9,7 +9,7 @@ from diorama.runtime.export.godot.input_actions import InputActions
 from diorama.runtime.export.godot.models import clip_named
 from diorama.runtime.export.godot.node import GodotNode, Link
 from diorama.runtime.export.godot.transforms import set_pose
-from diorama.runtime.export.godot.values import Literal, string_name, vector
+from diorama.runtime.export.godot.values import Literal, Resource, string_name, vector
 from diorama.runtime.level.data import LevelNode
 from diorama.runtime.nodes.animation.animated_skin import FALLBACK_ANIMATIONS
 from diorama.runtime.scene.json_text import Json
@@ -32,6 +32,7 @@ _SCRIPT_VARIABLES = {
 _RIGID_BODY_PROPS = ("friction", "restitution", "linearDamping", "angularDamping", "angularVelocity")
 _STEEPEST_FLOOR = math.radians(50)
 _MIN_FLOAT_HEIGHT = 0.01
+_POINTING_DOWN = [1, 0, 0, 1]  # a quarter turn about x
 _MOTION_MODE_FLOATING = 1
 _NO_PATH = Literal('NodePath("")')
 
@@ -79,21 +80,36 @@ def _set_3d_properties(player: GodotNode, node: LevelNode, controller: LevelNode
     player.set("platform_floor_layers", 0xFFFFFFFF if props["platformCarry"] else 0, 0xFFFFFFFF)
     player.set("velocity", vector(body["linearVelocity"]), vector((0, 0, 0)))
     player.set("axis_lock_linear_z", props["view"] == "side", False)
-    player.set("step_height", props["stepHeight"])
+    player.set("step_height", props["stepHeight"] + props["floatHeight"])
     player.set("mass", body["mass"], 1.0)
     player.set("gravity_scale", body["gravityScale"], 1.0)
     player.set("steers_by_camera", props["view"] in ("free", "firstPerson"), True)
-    if props["floatHeight"] > _MIN_FLOAT_HEIGHT:  # a lower copy of its shape holds it at its ride height
-        for legs, shape in zip(collision_shapes(node, context), body["shapes"], strict=True):
-            x, y, z = shape["position"]
-            set_pose(legs, shape | {"position": [x, y - props["floatHeight"], z]})
-            legs.name = "Legs"
-            player.add(legs)
+    if props["floatHeight"] > _MIN_FLOAT_HEIGHT and body["shapes"]:
+        player.add(_legs(body["shapes"], props["floatHeight"], context))
     if drives_camera(controller):
         player.add(camera_rig(controller, context))
     for name in _RIGID_BODY_PROPS:
         if name in node["changedProps"] and node["props"][name]:
             context.warn(node, f"The player's '{name}' is left out, since it becomes a CharacterBody3D.")
+
+
+def _legs(shapes: list[Json], float_height: float, context: Context) -> GodotNode:
+    """Returns a ray that holds the body at its ride height, from the middle of its lowest shape."""
+
+    def bottom(shape: Json) -> float:
+        if "mesh" in shape:
+            depth = -min(y for _, y, _ in context.level["meshes"][shape["mesh"]]["vertices"])
+        elif "size" in shape:
+            depth = shape["size"][1] / 2
+        else:
+            depth = shape.get("height", 0) / 2 + (0 if shape["type"] == "cylinder" else shape["radius"])
+        return float(shape["position"][1] - depth)
+
+    lowest = min(shapes, key=bottom)
+    legs = GodotNode("CollisionShape3D", "Legs")
+    set_pose(legs, {"position": lowest["position"], "rotation": _POINTING_DOWN})
+    legs.set("shape", Resource("SeparationRayShape3D", length=lowest["position"][1] - bottom(lowest) + float_height))
+    return legs
 
 
 def _set_skin(player: GodotNode, controller: LevelNode, context: Context) -> None:

@@ -136,15 +136,16 @@ class SceneBuilder:
         """
         context = self._context
         built = self._convert(node, placement.own_drawing)
-        is_spatial = built.type.endswith(("2D", "3D"))
         may_have_children = bool(context.children[node["path"]]) or not node["parent"] or node["prefab"] is not None
         is_set_apart = built.own_matrix is not None or built.scene is not None
-        must_pass_transform = not is_spatial and built.type != "CanvasLayer" and node["path"] in self._holds_spatial
+        must_pass_transform = (
+            not built.is_spatial and built.type != "CanvasLayer" and node["path"] in self._holds_spatial
+        )
         if (is_set_apart and may_have_children) or must_pass_transform:
             if built.own_matrix is not None:
                 set_matrix(built, built.own_matrix, context.dimension)
             built = GodotNode(context.typed("Node")).add(built)
-        elif not is_spatial:
+        elif not built.is_spatial:
             return built
         if placement.matrix is None and built.own_matrix is None:
             set_pose(built, node["local"])
@@ -159,7 +160,7 @@ class SceneBuilder:
             return convert_tile_map(node, own_drawing, context)
         converter = next((it for key, it in _BY_COMPONENT.items() if key in node), _BY_TYPE.get(node["baseType"]))
         drawing = converter(node, context) if converter else None
-        if drawing and own_drawing is not None and drawing.type.endswith(("2D", "3D")):
+        if drawing and own_drawing is not None and drawing.is_spatial:
             drawing.own_matrix = _product(own_drawing, drawing.own_matrix)
         if "body" not in node:
             is_spatial = "position" in node["props"] or node["path"] in self._holds_spatial or not node["parent"]
@@ -183,7 +184,7 @@ class SceneBuilder:
             built.set("process_mode", _PROCESS_MODE_DISABLED, 0)
         if built.type not in ("Node", "Timer", "AudioStreamPlayer"):
             built.set("visible", node["props"].get("visible", True) and not is_template_root, True)
-        if built.type.endswith("2D"):
+        if built.is_spatial and "drawOrder" in node:
             inherited = self._z_indices[parent["drawOrder"]] if parent else 0
             built.set("z_index", self._z_indices[node["drawOrder"]] - inherited, 0)
 
