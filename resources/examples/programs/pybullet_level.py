@@ -7,7 +7,7 @@ import pybullet
 
 import diorama
 
-STEP = 1 / 240
+STEP = 1 / 60
 
 
 def drop_ball(level: dict[str, int]) -> int:
@@ -25,6 +25,7 @@ def drop_ball(level: dict[str, int]) -> int:
 
 def simulate(scene: str, seconds: float, headless: bool) -> None:
     client = pybullet.connect(pybullet.DIRECT if headless else pybullet.GUI)
+    pybullet.setPhysicsEngineParameter(fixedTimeStep=STEP, numSubSteps=4)
     pybullet.configureDebugVisualizer(pybullet.COV_ENABLE_GUI, False)
     pybullet.configureDebugVisualizer(pybullet.COV_ENABLE_RENDERING, False)  # or it would draw after each body
     bodies = diorama.add_to_pybullet(scene, client)

@@ -109,8 +109,8 @@ class VisualBuilder:
     def _triangles(self, node: LevelNode, surface: Json, from_world: Array) -> _Triangles:
         mesh, material = self._mesh(surface["mesh"]), self._level["materials"][surface["material"]]
         instances = surface.get("instances", {"matrices": [np.eye(4)[:3]]})
-        placement = from_world @ self._to_world @ world_matrix_of(node) @ np.diag([*surface["scale"], 1])
-        matrices = placement[:3, :3] @ np.array(instances["matrices"])
+        placement = from_world @ self._to_world @ world_matrix_of(node)
+        matrices = placement[:3, :3] @ np.array(instances["matrices"]) * (*surface["scale"], 1)
         linear, offsets = matrices[:, :, :3], matrices[:, :, 3] + placement[:3, 3]
         corners = mesh.corners @ linear.swapaxes(1, 2)[:, None] + offsets[:, None, None]
         normals = rotations.normalized(mesh.normals @ np.linalg.pinv(linear)[:, None])

@@ -95,10 +95,11 @@ def test_a_camera_image_shows_meshes_in_their_colours_and_no_areas_or_invisible_
         return mesh(name, material={"color": color}, position=[x, 0, 0], **props)
 
     offset = box(1, 1, 1, offset=[0, 3, 0])
+    copies = {"size": [0.5, 0.5, 0.5], "transforms": [[-3, 0, 0]]}
     children = [
         node("Plain", "RigidBody3D", painted("A", "#ff0000", 0), position=[-3, 0, 0], collider=offset, gravityScale=0),
         node("Pair", "RigidBody3D", painted("B", "#00ff00", -1), painted("C", "#0000ff", 1), collider=offset),
-        painted("Scenery", "#ffff00", 3, scale=[-1, 1, 1]),
+        node("Scenery", "InstancedMesh3D", material={"color": "#ffff00"}, scale=[-1, 1, 1], **copies),
         painted("Hidden", "#ffffff", 0, visible=False),
         node("Wall", "StaticBody3D", position=[0, 0, 2], collider=box(9, 9, 0.1)),
         node("Area", "Area3D", position=[0, 0, 3], collider=box(9, 9, 0.1)),
