@@ -27,6 +27,7 @@ class ExportController:
         self._session = session
         self._default_folder = default_folder
         self._choices = ExportChoices()
+        self._logged_notes: dict[Path, set[str]] = {}  # by output, so that each save does not repeat them
 
     @property
     def has_exported(self) -> bool:
@@ -90,7 +91,10 @@ class ExportController:
             messages.warned.emit("The export was cancelled.")
             return False
         notes = [f"{it.path}: {it.message}" if it.path else it.message for it in plan.warnings]
-        messages.logged.emit("\n  ".join([f"Exported {options.path}", *notes]), False)
+        logged_before = self._logged_notes.get(options.path, ()) if is_automatic else ()
+        self._logged_notes[options.path] = set(notes)
+        new_notes = [note for note in notes if note not in logged_before]
+        messages.logged.emit("\n  ".join([f"Exported {options.path}", *new_notes]), False)
         return True
 
     def _plan_and_write(self, edited_scene: EditedScene, options: ExportOptions) -> ExportPlan | None:

@@ -76,7 +76,7 @@ def test_saving_a_scene_or_its_prefab_exports_it_until_that_is_switched_off(edit
     editor.window.files.open_path(tmp_path / "game/part.scene.json")
     editor.add("Crate")
     editor.press("Ctrl+S")
-    assert "Crate" in exported_names()
+    assert "Crate" in exported_names() and log_of(editor).count("Replaced") == 1
     editor.window.files.open_path(level)
     editor.run("Export on Save")
     editor.add("Camera3D")
