@@ -11,6 +11,8 @@ const MAX_FALL_SPEED := 2000.0
 @export var air_control := 0.5
 ## The highest ledge that it walks up.
 @export var step_height := 35.0
+## The mass that it pushes rigid bodies with. At 0 they stop it.
+@export var push_mass := 0.0
 
 @export_group("Jumping")
 @export var jump_velocity := 560.0
@@ -74,7 +76,10 @@ func _physics_process(delta: float) -> void:
 		velocity = walk if is_top_down else Vector2(walk.x, minf(_downward_speed(delta), MAX_FALL_SPEED))
 	if is_on_floor() and velocity.y >= 0.0 and _climb_step(Vector2(velocity.x * delta, 0)):
 		return
+	var intended := velocity
 	move_and_slide()
+	for index in get_slide_collision_count() if push_mass else 0:
+		_push(get_slide_collision(index), intended)
 	if _skin:
 		_animate(wanted, is_on_floor() or is_top_down)
 
@@ -133,6 +138,15 @@ func _climb_step(motion: Vector2) -> bool:
 			global_position = raised.origin + stride + hit.get_travel()
 			return true
 	return false
+
+
+func _push(collision: KinematicCollision2D, intended: Vector2) -> void:
+	var other := collision.get_collider() as RigidBody2D
+	var normal := collision.get_normal()
+	if other and (motion_mode == MOTION_MODE_FLOATING or collision.get_angle(Vector2.UP) > floor_max_angle):
+		var change := -normal * maxf((other.linear_velocity - intended).dot(normal), 0.0) * push_mass / (push_mass + other.mass)
+		velocity = velocity.slide(normal) + other.linear_velocity.project(normal) + change
+		other.apply_central_impulse(change * other.mass)
 
 
 func _animate(wanted: Vector2, is_grounded: bool) -> void:

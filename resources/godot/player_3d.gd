@@ -132,8 +132,10 @@ func _meet(collision: KinematicCollision3D, walk: Vector3, upward: float) -> voi
 		if material and -upward * material.bounce > 2.0:
 			velocity.y = -upward * material.bounce / sqrt(maxf(fall_gravity, 1.0))
 	elif other is RigidBody3D:
-		var closing_speed: float = maxf((other.linear_velocity - walk).dot(collision.get_normal()), 0.0)
-		other.apply_central_impulse(-collision.get_normal() * closing_speed * mass * other.mass / (mass + other.mass))
+		var normal := collision.get_normal()
+		var change: Vector3 = -normal * maxf((other.linear_velocity - walk).dot(normal), 0.0) * mass / (mass + other.mass)
+		velocity = velocity.slide(normal) + other.linear_velocity.project(normal) + change
+		other.apply_central_impulse(change * other.mass)
 
 
 func _animate(wanted: Vector3, delta: float) -> void:

@@ -31,6 +31,7 @@ func _initialize():
 	await level.ready
 	var result = await probe(level, job.given)
 	FileAccess.open(job.result, FileAccess.WRITE).store_string(JSON.stringify(result))
+	await process_frame
 	level.free()
 	OS.delay_msec(150)  # the mixer lets go of its sounds on another thread
 	await process_frame

@@ -31,6 +31,7 @@ def convert_audio_player(node: LevelNode, context: Context) -> GodotNode:
         converted.set("parameters/looping", True, False)
     if props["spatial"] and context.dimension == 2:
         converted.set("max_distance", props["maxDistance"] * _PIXELS_PER_METRE, 2000.0)
+        context.warn_if_changed(node, ("refDistance", "rolloff"), "is left out, since Godot fades 2D sounds evenly")
     elif props["spatial"]:
         converted.set("attenuation_model", _ATTENUATION_DISABLED if props["rolloff"] == "linear" else 0, 0)
         converted.set("unit_size", props["refDistance"], 10.0)

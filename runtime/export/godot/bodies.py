@@ -30,6 +30,7 @@ def convert_body(node: LevelNode, context: Context) -> GodotNode:
         _set_motion(converted, body, context.dimension)
     elif body["kind"] == "character":
         set_character_properties(converted, node["props"], context.dimension)
+        context.warn_if_changed(node, ("stepHeight", "pushes"), "works in Godot only for the player")
     return converted.add(*collision_shapes(node, context))
 
 
@@ -70,6 +71,9 @@ def _set_motion(converted: GodotNode, body: Json, dimension: int) -> None:
 
 
 def collision_shapes(node: LevelNode, context: Context) -> list[GodotNode]:
+    turns = (node["body"]["rotation"] + it["rotation"] for it in node["body"]["shapes"] if it.get("oneWay"))
+    if any(math.cos(it) < math.cos(math.radians(45)) for it in turns):
+        context.warn(node, "A one-way collider is turned far from level. In Godot, the side that holds turns with it.")
     found = [_collision_shape(shape, node["name"], context) for shape in node["body"]["shapes"]]
     for number, converted in enumerate(found, 1):
         converted.name += str(number) if number > 1 else ""

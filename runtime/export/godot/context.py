@@ -1,6 +1,6 @@
 """What the functions that convert one node share."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 
 from diorama.runtime.export.godot.project_files import ProjectFiles
 from diorama.runtime.export.godot.values import Resource
@@ -21,6 +21,7 @@ class Context:
         for node in nodes[1:]:
             self.children[node["parent"]].append(node)
         self.approximations: dict[str, list[str]] = {}  # each warning, with the paths that it is true of
+        self.ground_heights: list[float] = []  # worked out for the first Respawn
         self._cache = cache
 
     def typed(self, name: str) -> str:
@@ -39,6 +40,11 @@ class Context:
         if (resource := self._cache.get(key)) is None:
             resource = self._cache[key] = make()
         return resource
+
+    def warn_if_changed(self, node: LevelNode, names: Iterable[str], what_happens: str) -> None:
+        for name in names:
+            if name in node["changedProps"]:
+                self.warn(node, f"{node['type']}'s '{name}' {what_happens}.")
 
     def warn(self, node: LevelNode, message: str) -> None:
         self.approximations.setdefault(message, []).append(node["path"])

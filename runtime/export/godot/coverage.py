@@ -12,8 +12,8 @@ _MESH = _NODE | _names("mesh size castShadow receiveShadow material")
 _BODY = _NODE | _names("enabled collider")
 _SOLID = _BODY | _names("friction restitution")
 _RIGID = _SOLID | _names("mass gravityScale fixedRotation linearDamping angularDamping linearVelocity angularVelocity")
-_CHARACTER = _BODY | _names("stickToGround slopeLimitDeg stepHeight velocity")
-_JOINT = _names("type target collide anchor targetAnchor axis length stiffness damping limits motorSpeed")
+_CHARACTER = _BODY | _names("stickToGround slopeLimitDeg stepHeight velocity pushes")
+_JOINT = _names("type target collide anchor targetAnchor axis length stiffness damping limits motorSpeed motorStrength")
 _CONTROLLER = _names(
     "enabled maxSpeed sprintMultiplier airControl jumpVelocity maxJumps fallGravity jumpCutMultiplier coyoteSeconds "
     "jumpBufferSeconds moveAction jumpAction sprintAction skinPath animations"
@@ -43,6 +43,7 @@ COVERAGE = Coverage(
     props={
         **{f"{name}{dimension}D": props for name, props in _IN_BOTH_DIMENSIONS.items() for dimension in (2, 3)},
         "Node": (),
+        "Respawn": (),
         "MeshInstance3D": _MESH,
         "ModelInstance3D": _NODE | _names("model targetHeight tint castShadow animation loop fadeSeconds"),
         "Terrain3D": _NODE | _names("size maxHeight theme seed roughness resolution sculpt"),
@@ -65,7 +66,7 @@ COVERAGE = Coverage(
         "TileMap2D": _SOLID
         | _names("texture tileSize margin spacing tint pixelArt solid openTiles oneWayTiles cells origin"),
         "Timer": _names("waitTime oneShot autostart"),
-        "AudioPlayer": _names("src preset volume pitch loop autoplay spatial maxDistance"),
+        "AudioPlayer": _names("src preset volume pitch loop autoplay spatial refDistance maxDistance rolloff"),
         "HudLayer": ("visible",),
         "UiPanel": _CONTROL | _names("layout gap padding background radius"),
         "UiText": _CONTROL | _names("text format size color shadow"),
@@ -73,7 +74,7 @@ COVERAGE = Coverage(
         "UiButton": _CONTROL | _names("enabled text size"),
     },
     settings=_names(
-        "physics input environment.background environment.ambient environment.shadows environment.exposure "
+        "physics input strings environment.background environment.ambient environment.shadows environment.exposure "
         "environment.toneMapping environment.preset environment.iblIntensity environment.sky environment.fog "
         "environment.bloom environment.post.saturation environment.post.contrast"
     ),

@@ -98,5 +98,7 @@ def _report(context: Context, actions: InputActions, plan: ExportPlan) -> None:
         warn_of_nodes(plan, message, paths)
     if keys := actions.keys_left_out:
         plan.warn(LEFT_OUT, f"The scene's 'input' has keys that Godot lacks: {', '.join(dict.fromkeys(keys))}.")
+    if level["strings"]:
+        plan.warn(LEFT_OUT, "Of the scene's 'strings', only the English that the HUD starts with is written.")
     if any(action.get("touch") for action in level["input"].values()):
         plan.warn(LEFT_OUT, "The on-screen controls of the scene's 'input' are left out.")

@@ -36,7 +36,9 @@ def convert_joint(node: LevelNode, context: Context) -> GodotNode | None:
             node, "A joint's anchors are apart. Godot holds its bodies as they stand, without closing the gap."
         )
     converted = _joint_3d(joint, ends[0]["body"]) if context.dimension == 3 else _joint_2d(joint, context)
-    if joint["type"] == "prismatic" and joint["motorSpeed"]:
+    if joint["type"] != "prismatic":
+        context.warn_if_changed(node, ["motorStrength"], "is left out, and a hinge's motor holds its speed")
+    elif joint["motorSpeed"]:
         converted.add(_slide_motor(joint, context))
     return converted
 

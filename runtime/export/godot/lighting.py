@@ -53,7 +53,7 @@ def convert_light(node: LevelNode, context: Context) -> GodotNode:
 
 def _compatibility_share(light: Json, lighting: Json) -> float:
     """Returns the share of a light's energy that, added to the ambient light in sRGB, looks as their sum should."""
-    ambient = float(np.mean(lighting["ambientAbove"]))
+    ambient = float(np.mean([lighting["ambientAbove"], lighting["ambientBelow"]]))
     direct = max(np.mean(light["color"]) * light["intensity"] * _ENERGY_PER_INTENSITY, 0.01) * _USUAL_INCIDENCE
     return round(float(((ambient + direct) ** (1 / _GAMMA) - ambient ** (1 / _GAMMA)) ** _GAMMA / direct), 3)
 

@@ -30,6 +30,7 @@ def convert_particles(node: LevelNode, context: Context) -> GodotNode:
     amount = min(math.ceil(props["rate"] * longest) or props["burst"], props["maxParticles"])
     if props["rate"] and props["burst"]:
         context.warn(node, f"{node['type']}'s 'burst' is left out, since Godot's emitters either burst or flow.")
+    context.warn_if_changed(node, ["drag"], "becomes steady braking, which is only about the same")
     converted.set("emitting", props["emitting"] and amount > 0, True)
     converted.set("amount", max(int(amount), 1), 8)
     converted.set("lifetime", longest, 1.0)

@@ -69,6 +69,7 @@ def convert_player(node: LevelNode, controller: LevelNode, actions: InputActions
         set_character_properties(player, node["props"], 2)
         player.set("motion_mode", _MOTION_MODE_FLOATING if props["mode"] == "topDown" else 0, 0)
         player.set("step_height", node["props"]["stepHeight"])
+        player.set("push_mass", node["props"]["pushes"], 0.0)
     _set_skin(player, controller, context)
     return player
 

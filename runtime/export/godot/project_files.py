@@ -1,15 +1,17 @@
 """The files that go with a level's scene: its assets, scripts and prefabs, and a project if there is none."""
 
 import io
+import json
 import os
 import re
+import struct
 from collections.abc import Callable, Hashable
 from pathlib import Path
 
 from PIL import Image
 
 from diorama import resources
-from diorama.runtime.assets.dependencies import dependency_names
+from diorama.runtime.assets.dependencies import dependency_names, gltf_header
 from diorama.runtime.assets.model import AssetContent, AssetError
 from diorama.runtime.assets.sounds import read_sound
 from diorama.runtime.assets.synth import synthesise
@@ -18,6 +20,7 @@ from diorama.runtime.export.godot.values import ExternalResource, Resource, quot
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.geometry.view import GAME_SIZE
 from diorama.runtime.level.data import is_embedded, read_level_file
+from diorama.runtime.scene.files import read_file
 
 _PROJECT_FILE = "project.godot"
 _IMAGE_SUFFIXES = {"PNG": ".png", "JPEG": ".jpg", "WEBP": ".webp"}
@@ -93,7 +96,7 @@ class ProjectFiles:
     def model(self, file: str) -> ExternalResource:
         """Copies a model and the files that it names. Godot imports an OBJ as a mesh, and the others as scenes."""
         if is_embedded(file):
-            content = self._read(file)
+            content = _with_default_scene(self._read(file))
             suffix = ".glb" if content.startswith(b"glTF") else ".gltf"
             return self._add_once("PackedScene", "models", "model", lambda: (suffix, content), key=file)
         if file not in self._added:
@@ -116,7 +119,10 @@ class ProjectFiles:
             self._plan.copy(path, folder / path.relative_to(base))
         suffix = source.suffix.lower().replace(".vrm", ".glb")
         copy = self._new_path(folder / source.parent.relative_to(base), source.stem, suffix)
-        self._plan.copy(source, copy)
+        if suffix == ".obj":
+            self._plan.copy(source, copy)
+        else:
+            self._plan.add(copy, _with_default_scene(read_file(source)), made_from=[source])
         return ExternalResource("ArrayMesh" if suffix == ".obj" else "PackedScene", self._resource_path(copy))
 
     def _add_once(
@@ -144,6 +150,19 @@ class ProjectFiles:
     def _resource_path(self, path: Path) -> str:
         real = self._real_destination.parent / path.relative_to(self._plan.destination.parent)
         return "res://" + real.relative_to(self._project or self._real_destination.parent).as_posix()
+
+
+def _with_default_scene(model: bytes) -> bytes:
+    """Returns a glTF or GLB file that names its first scene if it named none, as Godot would otherwise warn."""
+    header = gltf_header(model)
+    if "scene" in header or not header.get("scenes"):
+        return model
+    text = json.dumps(header | {"scene": 0}).encode()
+    if not model.startswith(b"glTF"):
+        return text
+    text += b" " * (-len(text) % 4)
+    rest = model[20 + int.from_bytes(model[12:16], "little") :]
+    return struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(rest), len(text), b"JSON") + text + rest
 
 
 def _stem_of(file: str, if_embedded: str) -> str:

@@ -12,6 +12,7 @@ from diorama.runtime.export.godot.input_actions import InputActions
 from diorama.runtime.export.godot.joints import convert_joint
 from diorama.runtime.export.godot.node import GodotNode, Link
 from diorama.runtime.export.godot.player import CONTROLLER_TYPES, controller_of, convert_player
+from diorama.runtime.export.godot.respawn import convert_respawn
 from diorama.runtime.export.godot.tiles import convert_tile_map
 from diorama.runtime.export.godot.transforms import set_matrix, set_pose
 from diorama.runtime.export.godot.values import node_name
@@ -49,6 +50,7 @@ _BY_TYPE: dict[str, Converter] = {
     "Particles3D": particles.convert_particles,
     "AudioPlayer": audio.convert_audio_player,
     "Timer": _convert_timer,
+    "Respawn": convert_respawn,
     "HudLayer": lambda node, context: GodotNode("CanvasLayer"),
 }
 
@@ -136,7 +138,7 @@ class SceneBuilder:
         """
         context = self._context
         built = self._convert(node, placement.own_drawing)
-        may_have_children = bool(context.children[node["path"]]) or not node["parent"] or node["prefab"] is not None
+        may_have_children = bool(context.children[node["path"]]) or _is_scene_root(node)
         is_set_apart = built.own_matrix is not None or built.scene is not None
         must_pass_transform = (
             not built.is_spatial and built.type != "CanvasLayer" and node["path"] in self._holds_spatial
@@ -163,7 +165,7 @@ class SceneBuilder:
         if drawing and own_drawing is not None and drawing.is_spatial:
             drawing.own_matrix = _product(own_drawing, drawing.own_matrix)
         if "body" not in node:
-            is_spatial = "position" in node["props"] or node["path"] in self._holds_spatial or not node["parent"]
+            is_spatial = "position" in node["props"] or node["path"] in self._holds_spatial or _is_scene_root(node)
             return drawing or GodotNode(context.typed("Node") if is_spatial else "Node")
         controller = controller_of(node, context)
         body = (
@@ -201,6 +203,11 @@ class SceneBuilder:
         if (script or data) and "targets" in node:
             metadata["node_paths"] = {text: Link(path) for text, path in node["targets"].items()}
         return metadata
+
+
+def _is_scene_root(node: LevelNode) -> bool:
+    """Returns whether a node is a root or an instance of one. The two must be built alike."""
+    return not node["parent"] or node["prefab"] is not None
 
 
 def _product(first: Array, second: Array | None) -> Array:

@@ -20,7 +20,7 @@ from diorama.runtime.level.data import LevelNode
 from diorama.runtime.scene.json_text import Json
 
 _FILTER_NEAREST, _FILTER_LINEAR = 1, 2
-_CORNER_POINTS = 9
+_STEPS_PER_ROOT_OF_RADIUS = 1.5  # which keeps a corner within a seventh of a pixel of round
 _ALIGNMENTS = {"left": 0, "center": 1, "right": 2}
 _GROW_DIRECTIONS = (1, 2, 0)  # away from an anchor at the start, in the middle and at the end
 _LINE_HEIGHT, _LETTER_WIDTH = 1.25, 0.6  # as shares of the font's size
@@ -70,11 +70,12 @@ def convert_rect(node: LevelNode, context: Context) -> GodotNode:
     rect = node["rect"]
     half_width, half_height = rect["size"][0] / 2, rect["size"][1] / 2
     radius = min(rect["cornerRadius"], half_width, half_height)
+    steps = math.ceil(math.sqrt(radius) * _STEPS_PER_ROOT_OF_RADIUS)
     points: list[tuple[float, float]] = []
     for quarter, (x, y) in enumerate(((1, 1), (-1, 1), (-1, -1), (1, -1))):
         centre_x, centre_y = x * (half_width - radius), y * (half_height - radius)
-        for step in range(_CORNER_POINTS if radius else 1):
-            angle = (quarter + step / (_CORNER_POINTS - 1)) * math.pi / 2
+        for step in range(steps + 1):
+            angle = (quarter + step / max(steps, 1)) * math.pi / 2
             points.append(
                 (round(centre_x + radius * math.cos(angle), 3), round(centre_y + radius * math.sin(angle), 3))
             )

@@ -50,8 +50,8 @@ class _Writer:
             return self._references.get(value.key) or self._add_resource(value)
         if isinstance(value, bool):
             return "true" if value else "false"
-        if isinstance(value, float):
-            return repr(round(float(value), 6) + 0.0)
+        if isinstance(value, float) or (isinstance(value, int) and abs(value) >= 1 << 63):
+            return repr(float(f"{value:.10g}") + 0.0)
         if isinstance(value, list):
             return f"[{', '.join(map(self._value, value))}]"
         if isinstance(value, dict):

@@ -70,7 +70,6 @@ def test_jointed_bodies_move_as_ours_do(tmp_path, dimension):
             while game.ticks < step:
                 game.tick()
             for name, place in places.items():
-                print(name, step, np.round(place, 2), np.round(game.tree.find(name).position[:2], 2))
                 gap = np.linalg.norm(np.subtract(place, game.tree.find(name).position[:2]))
                 gaps[name, step] = gap / (1 if dimension == 3 else 100)
     assert len(gaps) >= 16

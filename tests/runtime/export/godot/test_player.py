@@ -5,9 +5,10 @@ import pytest
 
 from diorama.runtime.game import Game
 from diorama.runtime.input.events import ButtonEvent
+from diorama.runtime.scene.fields.grids import EncodedGrid
 from diorama.runtime.tree.loading.open_scene import open_valid_tree
 from tests.support.godot import GodotProject, export_to_godot
-from tests.support.scenes import node, scene, write
+from tests.support.scenes import advance, node, scene, write
 
 SETTLE_STEPS = 40
 KEY_NAMES = {"KeyD": "D", "KeyW": "W", "Space": "Space", "ShiftLeft": "Shift", "KeyX": "X"}
@@ -79,7 +80,8 @@ def traces(folder, data, moves):
     project = GodotProject(folder / "godot")
     file = folder / "level.scene.json"
     write(file, data)
-    export_to_godot(file, project.folder / "level.tscn")
+    if any(it.suffix == ".png" for it in export_to_godot(file, project.folder / "level.tscn").files):
+        project.import_files()
     given = {"moves": moves, "settle": SETTLE_STEPS, "names": KEY_NAMES}
     theirs = project.probe(project.folder / "level.tscn", PLAY_MOVES, given)
     to_metres = (1, 1) if data["dimension"] == "3d" else (0.01, -0.01)
@@ -123,7 +125,6 @@ TUNED = {"sprintMultiplier": 1.4, "maxJumps": 2, "fallGravity": 1.5, "jumpCutMul
 def test_the_player_runs_and_jumps_within_a_tenth_of_ours(tmp_path, dimension, controller):
     found = traces(tmp_path, level(dimension, **controller), list(MOVES.values()))
     for name, (ours, theirs) in zip(MOVES, found, strict=True):
-        print(name, np.round(measures(ours), 3), np.round(measures(theirs), 3))
         assert measures(theirs) == pytest.approx(measures(ours), rel=0.1, abs=0.02), name
 
 
@@ -134,7 +135,6 @@ def test_a_late_jump_from_a_ledge_works_for_as_long_as_ours(tmp_path, dimension,
     moves = [(press + 12, [("KeyD", 0, press + 12), ("Space", press, press + 12)]) for press in range(28, 75)]
     found = traces(tmp_path, level(dimension, floor_end=2, coyoteSeconds=coyote_seconds, **controller), moves)
     ours, theirs = (sum(pair[side][-1, 1] > pair[side][-11, 1] for pair in found) for side in (0, 1))
-    print(ours, theirs)
     assert 0 < ours < len(moves)
     assert abs(theirs - ours) <= 2
 
@@ -154,3 +154,67 @@ def test_a_bouncy_floor_throws_the_3d_player_as_high_as_ours(tmp_path):
     pad = block(3, "Pad", 2, 20, -4, -3, restitution=1.1)
     [(ours, theirs)] = traces(tmp_path, level(3, pad, floor_end=1), [(130, [("KeyD", 0, 130)])])
     assert np.ptp(theirs[40:, 1]) == pytest.approx(np.ptp(ours[40:, 1]), rel=0.1)
+
+
+@pytest.mark.long
+def test_the_2d_player_jumps_up_through_one_way_tiles_and_lands_on_them(tmp_path):
+    cells = str(EncodedGrid.from_cells(np.ones((1, 8), int)))
+    tiles = node("Tiles", "TileMap2D", cells=cells, oneWayTiles=[0], position=[-200, -160], scale=[2, 2])
+    [(ours, theirs)] = traces(tmp_path, level(2, tiles, jumpVelocity=800), [(90, [("Space", 0, 90)])])
+    assert ours[-1, 1] == pytest.approx(2.3, abs=0.02)
+    assert theirs[-1] == pytest.approx(ours[-1], abs=0.02)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("dimension", [2, 3])
+def test_the_player_pushes_a_crate(tmp_path, dimension):
+    crate = block(dimension, "Crate", 1, 2, 0, 1, fixedRotation=True) | {"type": f"RigidBody{dimension}D"}
+    data = level(dimension, crate)
+    data["root"]["children"][1]["props"]["mass" if dimension == 3 else "pushes"] = 5
+    [(ours, theirs)] = traces(tmp_path, data, [(120, [("KeyD", 0, 120)])])
+    assert ours[-1, 0] > 3
+    assert theirs[-1, 0] == pytest.approx(ours[-1, 0], rel=0.25)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("dimension", [2, 3])
+def test_a_fall_ends_back_at_the_start(tmp_path, dimension):
+    data = level(dimension, floor_end=1)
+    data["root"]["children"][1]["children"].append(node("Respawn", "Respawn"))
+    [(ours, theirs)] = traces(tmp_path, data, [(160, [("KeyD", 0, 50)])])
+    assert theirs[:, 1].min() == pytest.approx(ours[:, 1].min(), abs=0.6)
+    assert theirs[-1] == pytest.approx(ours[0], abs=0.02)
+
+
+WATCH_CAMERA = """
+func probe(level, _given):
+	Input.action_press("move_right")
+	for step in 90:
+		await process_frame
+	var camera = root.get_camera_3d()
+	if not camera:
+		return [root.get_camera_2d().global_position.x, root.get_camera_2d().global_position.y]
+	var forward = -camera.global_basis.z
+	return [camera.position.x, camera.position.y, camera.position.z, forward.x, forward.y, forward.z]
+"""
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("dimension", "controller"),
+    [(3, {"yaw": 1.0}), (3, {"view": "quarter"}), (3, {"view": "firstPerson"}), (3, {"camera": "none"}), (2, {})],
+)
+def test_the_camera_follows_as_ours_does(tmp_path, dimension, controller):
+    data = level(dimension, **controller)
+    if dimension == 2 or "camera" in controller:
+        data["root"]["children"][2]["script"] = {"name": "FollowCamera", "props": {"target": "../Player"}}
+        data["root"]["children"][2]["props"] = {"lookAt": "../Player"} if dimension == 3 else {}
+    project = GodotProject(tmp_path / "godot")
+    file = write(tmp_path / "level.scene.json", data)
+    assert not export_to_godot(file, project.folder / "level.tscn").warnings
+    theirs = project.probe(project.folder / "level.tscn", WATCH_CAMERA)
+    with Game(open_valid_tree(file)) as game:
+        advance(game, 90, move=(1, 0))
+        matrix = game.camera.world_matrix
+    ours = [*matrix[:3, 3], *-matrix[:3, 2]] if dimension == 3 else matrix[:2, 3]
+    assert theirs == pytest.approx(ours, abs=0.1 if dimension == 3 else 6)
