@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 SCRIPT_PREFIX = "script."  # marks a behaviour's prop wherever a node's prop could also be named
 TEMPLATE_CHANGE = "template"  # reported in place of a prop's name when `is_template` changes
 
+_PLAIN_TYPES = (str, bool, int)
+
 
 class NodeKey(NamedTuple):
     """Identifies a node across edits, undo and Play. `inner` is the path to a node inside a prefab instance."""
@@ -268,6 +270,8 @@ def depth_of(node: Node | None) -> int:
 
 def to_json_value(value: Any) -> Any:
     """Converts a game value to JSON data. A node becomes its path, and NaN or infinity becomes null."""
+    if type(value) in _PLAIN_TYPES or (type(value) is float and math.isfinite(value)):  # most values, so first
+        return value
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, dict):
