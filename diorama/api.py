@@ -3,22 +3,31 @@
 `scripts` is a folder of Python scripts to trust and run. Without it, no script runs.
 """
 
+import json
 import warnings
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from diorama.runtime.export.export_scene import export_scene
+from diorama import resources
+from diorama.runtime.export.built_in import BUILT_IN_EXPORTERS, SCENE_JSON
+from diorama.runtime.export.exporter import ExportOptions
+from diorama.runtime.export.safety import review_export, write_export
 from diorama.runtime.game import Game
 from diorama.runtime.headless import collider_report, run_report
 from diorama.runtime.input.tape import Tape
 from diorama.runtime.level.data import read_only
 from diorama.runtime.level.resolve import resolve_level
+from diorama.runtime.loaders.left_out import LeftOut
+from diorama.runtime.loaders.level_source import level_from
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.problems import Problem, SceneError
 from diorama.runtime.tree.loading.open_scene import FilePath, open_tree, open_valid_tree
 from diorama.runtime.tree.schema import scene_schema
+
+if TYPE_CHECKING:
+    import pymunk
 
 
 def check(
@@ -35,10 +44,23 @@ def check(
 
 
 def export(
-    scene: FilePath, output: FilePath, *, flatten: bool = False, bundle: bool = False, scripts: FilePath | None = None
+    scene: FilePath,
+    output: FilePath,
+    *,
+    format: str = "json",
+    flatten: bool = False,
+    bundle: bool = False,
+    scripts: FilePath | None = None,
 ) -> list[Problem]:
-    """Writes the scene to `output`, adjusting its relative paths. Returns a bundle's warnings. Raises SceneError."""
-    return export_scene(open_tree(scene, scripts), Path(output), flatten, bundle)
+    """Writes the scene to `output` in a [format](exporting.md), and returns the warnings. Raises SceneError."""
+    exporters = {exporter.id: exporter for exporter in BUILT_IN_EXPORTERS}
+    if format not in exporters:
+        raise ValueError(f"There is no format '{format}'. It can be {', '.join(exporters)}.")
+    tree = open_tree(scene, scripts)
+    plan = exporters[format].plan(tree, ExportOptions(format, Path(output), flatten, bundle))
+    review_export(tree, plan, may_replace_scene=exporters[format] is SCENE_JSON)
+    write_export(plan)
+    return plan.warnings
 
 
 def load(scene: FilePath, *, scripts: FilePath | None = None) -> dict[str, Any]:
@@ -66,6 +88,46 @@ def run(
     tree = open_tree(scene, scripts)
     with Game(tree, Tape.read(Path(tape), tree.settings["input"]) if tape else None) as game:
         return run_report(game, game.start.steps if steps is None else steps, trace)
+
+
+def start(scene: FilePath, *, seed: int = 0, scripts: FilePath | None = None) -> Game:
+    """Returns a game to [step and steer](your-program.md#stepping-a-game), for use in a `with` statement.
+
+    Raises SceneError for a faulty scene, or GameError when a node fails to start.
+    """
+    return Game(open_tree(scene, scripts), Tape(seed=seed))
+
+
+def add_to_pymunk(
+    scene: FilePath | dict[str, Any], space: "pymunk.Space", *, scripts: FilePath | None = None
+) -> "dict[str, pymunk.Body]":
+    """Builds a 2D scene, or a level from `load`, [in your space](your-program.md#pymunk), and sets its gravity.
+
+    Returns the bodies by their paths. Warns with LeftOutWarning, and raises SceneError.
+    """
+    level = level_from(scene, scripts, dimension=2)
+    from diorama.runtime.loaders.chipmunk.build import build_in_space  # an engine is imported only when it is needed
+
+    bodies = build_in_space(level, space)
+    LeftOut(level).warn()
+    return bodies
+
+
+def add_to_pybullet(
+    scene: FilePath | dict[str, Any], client: int = 0, *, up: Literal["y", "z"] = "z", scripts: FilePath | None = None
+) -> dict[str, int]:
+    """Builds a 3D scene, or a level from `load`, [in your client](your-program.md#pybullet), and sets its gravity.
+
+    With `up="z"`, the scene's (x, y, z) becomes (x, −z, y). Returns the body ids by their paths. Warns with
+    LeftOutWarning, and raises SceneError.
+    """
+    level = level_from(scene, scripts, dimension=3)
+    from diorama.runtime.loaders.bullet.build import build_in_client  # an engine is imported only when it is needed
+
+    left_out = LeftOut(level)
+    bodies = build_in_client(level, client, up, left_out)
+    left_out.warn()
+    return bodies
 
 
 def colliders(scene: FilePath, *, scripts: FilePath | None = None) -> dict[str, Any]:
@@ -97,6 +159,6 @@ def build(
     return game.launcher
 
 
-def schema() -> dict[str, Any]:
-    """Returns the JSON Schema of scene files."""
-    return scene_schema()
+def schema(*, resolved: bool = False) -> dict[str, Any]:
+    """Returns the JSON Schema of scene files, or of [resolved levels](resolved.md)."""
+    return json.loads(resources.text("resolved.schema.json")) if resolved else scene_schema()

@@ -9,8 +9,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from diorama.runtime.export.godot.exporter import plan_godot
+from diorama.runtime.export.plan import ExportPlan
+from diorama.runtime.level.resolve import resolve_level
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind
 from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.tree.loading.open_scene import open_valid_tree
 
 RAY_TOLERANCE = {3: 0.03, 2: 2.0}
 
@@ -27,8 +31,11 @@ func _initialize():
 	await level.ready
 	var result = await probe(level, job.given)
 	FileAccess.open(job.result, FileAccess.WRITE).store_string(JSON.stringify(result))
+	await process_frame
 	level.free()
-	await create_timer(0.1).timeout
+	OS.delay_msec(150)  # the mixer lets go of its sounds on another thread
+	await process_frame
+	await process_frame
 	quit()
 """
 
@@ -111,7 +118,8 @@ class GodotProject:
 def sample_rays(tree, count):
     """Returns rays from all sides at a tree's bodies, as start and end, and where Diorama stops each: -1 is a miss.
 
-    Areas, templates and disabled bodies are aimed at too, since they must stop nothing. No ray starts inside a body.
+    Areas, templates and disabled bodies are aimed at too, since they must stop nothing. No ray starts inside a body,
+    or comes from under a terrain, whose underside stops no ray in Godot.
     """
     for node in tree.root.walk():
         node.finish_loading()
@@ -132,9 +140,21 @@ def sample_rays(tree, count):
             reach = min(np.linalg.norm(high - low), 20 if size == 3 else 400) + (1 if size == 3 else 40)
             start = random.uniform(low, high) - direction * reach
             hit = world.cast_ray(start, direction, 2 * reach, exclude=templates)
-            if not hit or hit.distance > 0:
+            if not hit or (hit.distance > 0 and not _is_under_terrain(hit, world)):
                 rays.append([*start, *(start + direction * 2 * reach)])
                 distances.append(hit.distance if hit else -1.0)
         return np.array(rays), np.array(distances)
     finally:
         world.close()
+
+
+def _is_under_terrain(hit, world):
+    return world.shape_of(hit.node).shape.name == "heightfield" and hit.normal[1] < 0
+
+
+def export_to_godot(scene, destination, scripts=None):
+    """Writes a scene file as a .tscn, and returns the plan."""
+    plan = ExportPlan(Path(scene), Path(destination))
+    plan_godot(resolve_level(open_valid_tree(scene, scripts)), plan)
+    plan.write()
+    return plan

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 SCRIPT_PREFIX = "script."  # marks a behaviour's prop wherever a node's prop could also be named
 TEMPLATE_CHANGE = "template"  # reported in place of a prop's name when `is_template` changes
 
+_PLAIN_TYPES = (str, bool, int)
+
 
 class NodeKey(NamedTuple):
     """Identifies a node across edits, undo and Play. `inner` is the path to a node inside a prefab instance."""
@@ -110,6 +112,10 @@ class Node(Reflected):
 
     def get(self, name: str) -> Any:
         return self.values[name] if name in self.values else self.fields[name].default
+
+    def default_of(self, name: str) -> Any:
+        """Returns the value of a prop while it is not set, which for a few depends on other props."""
+        return self.fields[name].default
 
     def set(self, name: str, value: Any) -> None:
         """Sets a prop, given its JSON name. Raises ValueError if the value can't work, and then keeps the old one."""
@@ -264,6 +270,8 @@ def depth_of(node: Node | None) -> int:
 
 def to_json_value(value: Any) -> Any:
     """Converts a game value to JSON data. A node becomes its path, and NaN or infinity becomes null."""
+    if type(value) in _PLAIN_TYPES or (type(value) is float and math.isfinite(value)):  # most values, so first
+        return value
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, dict):

@@ -1,5 +1,6 @@
 """The Chipmunk backend: it creates, changes and steps bodies. Its queries are in its base class."""
 
+import functools
 import itertools
 import math
 from collections.abc import Callable, Sequence
@@ -36,12 +37,13 @@ from diorama.runtime.physics.chipmunk.queries import (
 from diorama.runtime.physics.chipmunk.shapes import make_shapes, unit_moment
 from diorama.runtime.physics.filter_bits import FilterBitTable
 
+MIN_BOUNCE_SPEED = 30.0
+
 # A contact with no depth comes and goes, which rocks a stack. So bodies that are placed flush start just apart, and
 # land on each other.
 _DYNAMIC_PADDING = -1e-6
 _AUTHORED_SURFACE = 1  # a collision type; only these pairs pay for a callback
 _TILES = 2
-_MIN_BOUNCE_SPEED = 30.0
 _BODY_TYPES = {
     MotionType.STATIC: pymunk.Body.STATIC,
     MotionType.KINEMATIC: pymunk.Body.KINEMATIC,
@@ -135,7 +137,7 @@ class ChipmunkBackend(ChipmunkQueries):
             record.body.moment = math.inf if params.fixed_rotation else params.mass * unit_moment(record.shape)
             if params.fixed_rotation:
                 record.body.angular_velocity = 0
-            record.body.velocity_func = _integrator(params)
+            record.body.velocity_func = velocity_function(params)
 
     def set_pose(self, body: int, pose: Sequence[float]) -> None:
         self._cached_states = None
@@ -187,10 +189,10 @@ class ChipmunkBackend(ChipmunkQueries):
         arbiter.friction = combine_friction(ours.params.friction, theirs.params.friction)
         closing = (ours.body.velocity - theirs.body.velocity).dot(arbiter.normal)
         arbiter.restitution = (
-            max(ours.params.restitution, theirs.params.restitution) if closing > _MIN_BOUNCE_SPEED else 0.0
+            max(ours.params.restitution, theirs.params.restitution) if closing > MIN_BOUNCE_SPEED else 0.0
         )
         for side, outward in ((ours, 1), (theirs, -1)):
-            if side.params.one_way and arbiter.is_first_contact and arbiter.normal.y * outward > -0.7:
+            if side.params.one_way and arbiter.is_first_contact and arbiter.normal.y * outward > -tiles.UPWARD_COSINE:
                 arbiter.process_collision = False
 
     def _pre_solve_tiles(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
@@ -217,13 +219,14 @@ class ChipmunkBackend(ChipmunkQueries):
             piece.filter = shape_filter
 
 
-def _integrator(params: BodyParams) -> Callable[[pymunk.Body, pymunk.Vec2d, float, float], None]:
+def velocity_function(params: BodyParams) -> Callable[[pymunk.Body, pymunk.Vec2d, float, float], None]:
     if (params.gravity_scale, params.linear_damping, params.angular_damping) == (1, 0, 0):
         return pymunk.Body.update_velocity  # which pymunk runs in C
+    return functools.partial(_update_velocity, params)  # unlike a closure, it lets a space be pickled
 
-    def integrate(body: pymunk.Body, gravity: pymunk.Vec2d, damping: float, dt: float) -> None:
-        spin = body.angular_velocity * math.exp(-params.angular_damping * dt) + body.torque / body.moment * dt
-        pymunk.Body.update_velocity(body, gravity * params.gravity_scale, math.exp(-params.linear_damping * dt), dt)
-        body.angular_velocity = spin
 
-    return integrate
+def _update_velocity(params: BodyParams, body: pymunk.Body, gravity: pymunk.Vec2d, damping: float, dt: float) -> None:
+    spin = body.angular_velocity * damping * math.exp(-params.angular_damping * dt) + body.torque / body.moment * dt
+    kept = damping * math.exp(-params.linear_damping * dt)
+    pymunk.Body.update_velocity(body, gravity * params.gravity_scale, kept, dt)
+    body.angular_velocity = spin
