@@ -8,7 +8,7 @@ from pymunk import Vec2d
 from diorama.runtime.loaders.joints import LevelJoint
 from diorama.runtime.nodes.physics.joints import JointType
 from diorama.runtime.physics.backend import JointSpec
-from diorama.runtime.physics.chipmunk.backend import ITERATIONS_WITH_JOINTS
+from diorama.runtime.physics.simulation.solver_iterations import ITERATIONS_WITH_JOINTS
 from diorama.runtime.physics.chipmunk.joints import ChipmunkJoint
 from diorama.runtime.physics.chipmunk.shapes import angle_of
 from diorama.runtime.physics.simulation.motors import JointMotor

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.physics.bullet.client import MAX_UPLOAD_BYTES, BulletClient
+from diorama.runtime.physics.bullet.client import MAX_UPLOAD_BYTES, BoundClient
 
 MAX_UPLOAD_VERTICES = 8192
 MAX_UPLOAD_INDICES = 32_768
@@ -28,11 +28,11 @@ _vertex_rows: list[list[float]] = []
 _lock = threading.Lock()
 
 
-def create_hull(client: BulletClient, points: Array) -> int:
+def create_hull(client: BoundClient, points: Array) -> int:
     return _upload(client, points, [], flags=0)
 
 
-def create_triangle_mesh(client: BulletClient, points: Array, triangles: Array) -> int:
+def create_triangle_mesh(client: BoundClient, points: Array, triangles: Array) -> int:
     flags = client.GEOM_CONCAVE_INTERNAL_EDGE
     if len(points) <= MAX_UPLOAD_VERTICES and triangles.size <= MAX_UPLOAD_INDICES:
         return _upload(client, points, triangles.ravel().tolist(), flags)
@@ -46,7 +46,7 @@ def create_triangle_mesh(client: BulletClient, points: Array, triangles: Array) 
         return client.createCollisionShape(client.GEOM_MESH, fileName=str(path), flags=flags)
 
 
-def create_heightfield(client: BulletClient, heights: Array, cell_size: Array) -> int:
+def create_heightfield(client: BoundClient, heights: Array, cell_size: Array) -> int:
     scale = [*cell_size.tolist(), 1]
     heights = heights.astype(np.float32)
     if heights.nbytes <= MAX_UPLOAD_BYTES:
@@ -64,7 +64,7 @@ def create_heightfield(client: BulletClient, heights: Array, cell_size: Array) -
         return client.createCollisionShape(client.GEOM_HEIGHTFIELD, meshScale=scale, fileName=str(path))
 
 
-def _upload(client: BulletClient, points: Array, indices: list[int], flags: int) -> int:
+def _upload(client: BoundClient, points: Array, indices: list[int], flags: int) -> int:
     with _lock:
         _vertex_rows.extend([] for _ in range(len(points) - len(_vertex_rows)))
         vertices = _vertex_rows[: len(points)]
