@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.physics.world import PhysicsWorld
+from diorama.runtime.tree.scene_tree import SceneTree
 
 if TYPE_CHECKING:  # `diorama check` loads no Qt
     from diorama.editor.document.transaction import Transaction
@@ -28,9 +29,14 @@ class Check:
 
     id = ""  # also the code of its warnings
     node_type: type[Node] = Node  # it is given the nodes of this type, without templates
+    includes_templates = False  # set by a check whose `nodes` gives templates too
     is_local = False
     order = 1000  # its place in the list of problems
     fix_label = ""  # the name of its quick fix, if it has one
+
+    def nodes(self, tree: SceneTree) -> list[Node]:
+        """Returns the nodes to check. A check that is not local may narrow them, so that an edit stays cheap."""
+        return tree.of_type(self.node_type)
 
     def warning(self, node: Any, physics: PhysicsWorld) -> str:
         """Returns what is wrong with a node, or an empty string. It must change nothing."""

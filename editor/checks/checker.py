@@ -23,7 +23,7 @@ class SceneChecker(Validator):
             yield from self._list_warnings(check)
 
     def nodes_for(self, check: Check) -> list[Node]:
-        return self.tree.of_type(check.node_type)
+        return check.nodes(self.tree)
 
     def run_check(self, check: Check, node: Node) -> Iterable[SceneDiagnostic | None]:
         for warning in check.warnings(node, self.physics):

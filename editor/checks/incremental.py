@@ -95,7 +95,8 @@ class IncrementalChecker(SceneChecker):
         return any(list(missing_files_of_connection(it)) != found for it, found in self._file_connections)
 
     def _run_check_now(self, check: Check, node: Node) -> Iterable[SceneDiagnostic | None]:
-        return [] if node.is_template or not isinstance(node, check.node_type) else super().run_check(check, node)
+        is_skipped = node.is_template and not check.includes_templates
+        return [] if is_skipped or not isinstance(node, check.node_type) else super().run_check(check, node)
 
     def _follow_registry(self) -> Iterator[None]:
         for check in self._of_checks.keys() - self.checks:
@@ -104,7 +105,7 @@ class IncrementalChecker(SceneChecker):
         for check in self.checks:
             if check not in self._of_checks:
                 self._of_checks[check] = _Results(partial(self._run_check_now, check))
-                self._of_checks[check].stale.update(self.tree.of_type(check.node_type))
+                self._of_checks[check].stale.update(check.nodes(self.tree))
                 yield
 
     def _mark_stale(self) -> Iterator[None]:
@@ -119,10 +120,11 @@ class IncrementalChecker(SceneChecker):
         self._of_references.stale |= affected
         for check, results in self._of_checks.items():
             yield
-            results.stale.update(node for node in affected if isinstance(node, check.node_type))
             results.stale.update(affected.intersection(results.found))  # a script can change the root's type
-            if not check.is_local:
-                results.stale.update(self.tree.of_type(check.node_type))
+            if check.is_local:
+                results.stale.update(node for node in affected if isinstance(node, check.node_type))
+            else:
+                results.stale.update(check.nodes(self.tree), results.found)
         affected.clear()
 
     def _list_diagnostics(self) -> Iterator[None]:

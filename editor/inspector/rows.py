@@ -123,7 +123,7 @@ def rows_of(tree: SceneTree, node: Node | None, physics: PhysicsWorld | None = N
     order = [section for section in dict.fromkeys(row.section for row in rows) if section not in _LAST_SECTIONS]
     parts = [section for section in order if section.startswith("Part ")]
     if node:
-        leading = ["Transform", "Collider", *parts]
+        leading = ["Transform", "Collider", *parts, "Collision"]
         if "collider" in node.fields:
             leading.append(ENGINE_SECTION)
         leading.append(node.type_name)

@@ -28,9 +28,11 @@ class SurfacePoint(NamedTuple):
     normal: Array
 
 
-def surface_at(edited_scene: EditedScene, ray: Ray, excluded: frozenset[Node] = frozenset()) -> SurfacePoint | None:
+def surface_at(
+    edited_scene: EditedScene, ray: Ray, excluded: frozenset[Node] = frozenset(), for_body: Body | None = None
+) -> SurfacePoint | None:
     """Returns the point where a ray hits a surface in a 3D scene, or None."""
-    hit = edited_scene.physics.cast_ray(*ray, MAX_RAY_METRES, excluded)
+    hit = edited_scene.physics.cast_ray(*ray, MAX_RAY_METRES, excluded, for_body=for_body)
     return SurfacePoint(hit.point, hit.normal) if hit and hit.normal.any() else None
 
 
@@ -56,6 +58,9 @@ class SurfaceSnapper:
         colliders = edited_scene.physics.colliders
         self._bodies = [node for node in nodes if isinstance(node, Body) and node in colliders.by_node]
         self.excluded: frozenset[Node] = frozenset([*self._bodies, *filter(None, map(body_of, roots))])
+        solids = [it for it in self._bodies if it.kind is not BodyKind.AREA]
+        # A body that moves is dropped onto what would hold it in Play. A static one is placed on anything.
+        self._falling_body = solids[0] if len(solids) == 1 and solids[0].is_movable_body else None
         self._up = edited_scene.up
         matrices = edited_scene.tree.poses.matrices
         point_sets = [colliders.wireframe_segments(body).reshape(-1, 3) for body in self._bodies]
@@ -110,7 +115,9 @@ class SurfaceSnapper:
         for point in (*(lowest + inward), base):
             lift = above - (point - base) @ self._up
             start = point + offset + self._up * lift
-            hit = self._edited_scene.physics.cast_ray(start, -self._up, above + below, self.excluded)
+            hit = self._edited_scene.physics.cast_ray(
+                start, -self._up, above + below, self.excluded, for_body=self._falling_body
+            )
             if hit and hit.normal.any():
                 gaps.append(hit.distance - lift)
         return min(gaps, default=None)

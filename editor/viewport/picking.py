@@ -67,7 +67,7 @@ def pick_in_box(stage: Stage, view: View, box: Array, inspection: DebugDrawOptio
         for outline, wireframes in colliders.wireframes.batches.items():
             bodies = wireframes.owners
             untested = np.array(
-                [inspection.shows(it.kind) and selection_cycle(it)[0] not in is_inside for it in bodies]
+                [inspection.shows_body(it) and selection_cycle(it)[0] not in is_inside for it in bodies]
             )
             placed = instance_matrices(wireframes.rows[untested], colliders.poses.matrices)
             test(list(compress(bodies, untested)), outline.segments.reshape(-1, 3), placed)
@@ -135,7 +135,7 @@ def _collider_hits(stage: Stage, view: View, pixel: Array, inspection: DebugDraw
         for index in within_bounding_sphere(outline.fill, matrices, view, ray, _WIREFRAME_PIXELS):
             body = batch.owners[index]
             is_invisible = body.kind is BodyKind.AREA or not any(node.visuals() for node in attached_nodes(body))
-            if not inspection.shows(body.kind) or not (is_invisible or inspection.hides_meshes):
+            if not inspection.shows_body(body) or not (is_invisible or inspection.hides_meshes):
                 continue
             segments = transform_points(matrices[index], outline.segments)
             distances = distance_to_segments(view.project(segments), pixel)

@@ -28,6 +28,14 @@ class ViewOptions(QObject):
         shown.layers = shown.layers - {layer} if shown.shows(layer) else shown.layers | {layer}
         self._enable_wireframes()
 
+    def toggle_collision_layer(self, name: str) -> None:
+        self.debug_draw.hidden_collision_layers ^= {name}
+        self._enable_wireframes()
+
+    def toggle_collision_layer_colors(self) -> None:
+        self.debug_draw.colors_by_collision_layer = not self.debug_draw.colors_by_collision_layer
+        self._enable_wireframes()
+
     def toggle_xray(self) -> None:
         self.debug_draw.xray = not self.debug_draw.xray
         self._enable_wireframes()

@@ -47,6 +47,7 @@ from diorama.panels.docks.undo_history import UndoHistoryPanel
 from diorama.panels.input.dock import InputDock
 from diorama.panels.inspector.dock import Inspector
 from diorama.panels.inspector.editor_types import FieldEditorType
+from diorama.panels.layers.dock import LayersDock
 from diorama.panels.play.play_controller import PlayController
 from diorama.panels.play.settle_controller import SettleController
 from diorama.panels.plugins.editor import Editor
@@ -102,6 +103,7 @@ class MainWindow(QMainWindow):
         self.play_controller = PlayController(session, self.game_view)
         self.timeline = TimelineDock(scenes, play_mode, self.play_controller)
         self.input = InputDock(scenes, play_mode, self.play_controller)
+        self.layers = LayersDock(session)
         self.settle_controller = SettleController(scenes, self)
         self.commands = EditorActions(self, scenes, session.messages)
         self.add_menu = AddMenu(
@@ -155,6 +157,7 @@ class MainWindow(QMainWindow):
             self._game_log_handler.close()
             self.input.set_in_view(False)
             self.timeline.set_in_view(False)
+            self.layers.set_in_view(False)
             self.session.close()
             self.files.file_watcher.close()
             for waiting in self.findChildren(DeferredCall):  # they would query a physics world that is closed
@@ -198,6 +201,14 @@ class MainWindow(QMainWindow):
                 tabbed_with="Problems",
                 height_in_view=270,
                 set_in_view=self.timeline.set_in_view,
+            ),
+            Dock(
+                "Layers",
+                "Layers",
+                self.layers,
+                tabbed_with="Problems",
+                height_in_view=270,
+                set_in_view=self.layers.set_in_view,
             ),
         ):
             self.registries.docks.add(dock)
@@ -276,7 +287,7 @@ class MainWindow(QMainWindow):
         self.play_controller.changed.connect(self.viewport_dock.refresh)
         self.play_controller.start_failed.connect(lambda: self.dock_layout.raise_dock("Problems"))
         self.inspector.dismissed.connect(self.viewport_dock.take_focus)
-        for requester in (self.tree, self.assets, self.problems, self.input):
+        for requester in (self.tree, self.assets, self.problems, self.input, self.layers):
             requester.edit_requested.connect(self.commands.run_command)
         for panel in (self.tree, self.assets):
             panel.open_requested.connect(self.files.open_path)

@@ -24,6 +24,7 @@ from diorama.editor.registry import Registry
 from diorama.editor.session import Session
 from diorama.panels.inspector.editor_types import BUILT_IN_FIELD_EDITORS, EditorFactory, editor_for
 from diorama.panels.inspector.row_widget import RowWidget
+from diorama.panels.layers.verdict_card import VerdictCard
 from diorama.panels.theme import icon, node_icon, plain_menu_text
 from diorama.panels.widgets.common import DeferredCall, configured, hbox, text_button
 from diorama.panels.widgets.line_edit import LineEdit, MultilineEdit
@@ -96,6 +97,7 @@ class Inspector(QScrollArea):
         for row in rows:
             if not (only_changes and self.rows[row].is_up_to_date(row)):
                 self.rows[row].show_row(row, all(scene.can_edit(it, row.address) for it in samples))
+        self.verdict.show_for(scene.physics, self.nodes)
         if only_changes and len(self.nodes) == 1:
             self.name.show_text(self.nodes[0].name)
         else:
@@ -131,6 +133,8 @@ class Inspector(QScrollArea):
         for line, label in enumerate((self._description, self._notice), start=1):
             label.setMinimumWidth(1)
             header.addWidget(label, line, 0, 1, 2)
+        self.verdict = VerdictCard()
+        header.addWidget(self.verdict, 3, 0, 1, 2)
         self._buttons = configured(QVBoxLayout(), spacing=4)
         self._list = configured(QVBoxLayout(), spacing=3)
         layout = QVBoxLayout(content)

@@ -26,6 +26,7 @@ class ToolButtons(QObject):
         toolbox.registry.on_change(self._show_tools)
         for signal in (toolbox.changed, toolbox.options_changed, session.scenes.switched, session.play_mode.changed):
             signal.connect(self._show_options)
+        session.scenes.history_index_changed.connect(self._show_options)  # the choices may come from the scene
         self._show_tools()
 
     def _show_tools(self) -> None:

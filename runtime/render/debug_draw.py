@@ -14,13 +14,16 @@ from diorama.runtime.geometry.wireframes import Wireframe
 from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind
+from diorama.runtime.nodes.physics.collision_layers import DEFAULT_LAYER
 from diorama.runtime.nodes.physics.joints import Joint
-from diorama.runtime.physics.sync.body_registry import BODY_KINDS
+from diorama.runtime.physics.sync.body_registry import BODY_KINDS, WIREFRAME_COLORS
 from diorama.runtime.render import debug_lines
 from diorama.runtime.render.debug_draw_options import LAYER_COLORS, OVERLAP_COLOR, DebugLayer, WireframeMode
 from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gl import set_capability
 from diorama.runtime.render.gpu_cache import NO_TINT, GpuCache
+from diorama.runtime.render.layer_colors import layer_colors
+from diorama.runtime.tree.scene_layers import layers_in
 
 Batches = dict[Wireframe, Array]
 
@@ -124,7 +127,28 @@ class _DebugDrawPass:
         return [collider.node for collider in self._colliders.by_kind[kind] if self._is_in_scope(collider.node)]
 
     def _batches(self, bodies: Iterable[Body] | None) -> Batches:
-        return _filter_by_kind(self._colliders.wireframes.rows(bodies), list(filter(self._options.shows, BodyKind)))
+        options = self._options
+        batches = _filter_by_kind(self._colliders.wireframes.rows(bodies), list(filter(options.shows, BodyKind)))
+        if options.hidden_collision_layers:
+            is_shown = np.array([not options.hides_all_of(layers) for layers, _ in self._colliders.layer_sets])
+            kept = {outline: rows[is_shown[_layer_sets(rows)]] for outline, rows in batches.items()}
+            batches = {outline: rows for outline, rows in kept.items() if len(rows)}
+        if options.colors_by_collision_layer:
+            colors = self._layer_set_colors()
+            batches = {outline: rows.copy() for outline, rows in batches.items()}
+            for rows in batches.values():
+                rows["paint"][:, :3] = colors[_layer_sets(rows)]
+        return batches
+
+    def _layer_set_colors(self) -> Array:
+        """A body takes the colour of its first layer that is shown, and the default layer's only if it has no other."""
+        by_name, grey = layer_colors(layers_in(self._physics.tree).names), WIREFRAME_COLORS["disabled"]
+        colors = []
+        for layers, is_enabled in self._colliders.layer_sets:
+            shown = [it for it in layers if it not in self._options.hidden_collision_layers]
+            first = min(shown, key=lambda it: it == DEFAULT_LAYER, default="")
+            colors.append(by_name.get(first, grey) if is_enabled else grey)
+        return np.array(colors)
 
     def _draw_filled(
         self, batches: Batches, opacity: float, brightness: float = 1, tint: Any = NO_TINT, covers: bool = False
@@ -186,6 +210,10 @@ def _draw_outlines(
             for outline, matrices, paints in drawn:
                 gpu.draw(outline, matrices, paints)
     GL.glEnable(GL.GL_BLEND)
+
+
+def _layer_sets(rows: Array) -> Array:
+    return rows["paint"][:, 5].astype(int)
 
 
 def _filter_by_kind(batches: Batches, kinds: list[BodyKind]) -> Batches:

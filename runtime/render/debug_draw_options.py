@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
-from diorama.runtime.nodes.physics.bodies import BodyKind
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind
+from diorama.runtime.nodes.physics.collision_layers import Layers
 from diorama.runtime.physics.sync.body_registry import WIREFRAME_COLORS
 
 
@@ -48,6 +49,8 @@ class DebugDrawOptions:
     )
     xray: bool = False
     colliders_only: bool = False
+    colors_by_collision_layer: bool = False
+    hidden_collision_layers: frozenset[str] = frozenset()
 
     @property
     def hides_meshes(self) -> bool:
@@ -55,3 +58,9 @@ class DebugDrawOptions:
 
     def shows(self, layer: DebugLayer | BodyKind) -> bool:
         return self.wireframes is not WireframeMode.OFF and DebugLayer(layer.value) in self.layers
+
+    def shows_body(self, body: Body) -> bool:
+        return self.shows(body.kind) and not self.hides_all_of(body.collision_layer)
+
+    def hides_all_of(self, layers: Layers) -> bool:
+        return bool(layers) and self.hidden_collision_layers.issuperset(layers)

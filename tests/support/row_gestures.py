@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, Q
 from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.rows import ADD_ITEM
 from diorama.panels.inspector import field_editors, link_editors
+from diorama.panels.inspector.layer_editor import LayerEditor
+from diorama.panels.layers.picker import LayerPicker
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.fields.key_codes import KeyCode
 from diorama.runtime.scene.fields.numbers import Integer
@@ -199,6 +201,31 @@ def _new_entry(editor, row):
     yield Gesture("add", partial(_type, editor.findChild(QLineEdit), "fresh"), row.address, is_added)
 
 
+def _layers(editor, row):
+    def add_layer():
+        _click(editor.button)
+        picker = next(it for it in editor.window().findChildren(LayerPicker) if it.isVisible())
+        _type(picker.new_name, "fresh")
+        picker.close()
+
+    def untick_all():
+        _click(editor.button)
+        picker = next(it for it in editor.window().findChildren(LayerPicker) if it.isVisible())
+        _click(picker.absent)
+        picker.close()
+
+    if row.value is None:
+        yield Gesture("untick all", untick_all, row.address, _equals([]), lambda: editor.button.text() == "none")
+    elif row.value is not MIXED and "fresh" not in row.value:
+        yield Gesture(
+            "add",
+            add_layer,
+            row.address,
+            lambda old, new: new == [*old, "fresh"],
+            lambda: "fresh" in editor.button.text(),
+        )
+
+
 def _nothing(editor, row):
     return ()
 
@@ -219,6 +246,7 @@ _GESTURES = {
     link_editors.LinkEditor: _link,
     link_editors.FileEditor: partial(_text, "some.file"),
     link_editors.GroupsEditor: partial(_list, ["red", "blue"]),
+    LayerEditor: _layers,
     # These only show something.
     field_editors.SummaryEditor: _nothing,
     field_editors.ReadoutEditor: _nothing,

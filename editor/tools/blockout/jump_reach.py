@@ -11,6 +11,7 @@ from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.errors import GameError
+from diorama.runtime.nodes.physics.bodies import body_of
 from diorama.runtime.render.debug_lines import polyline
 from diorama.runtime.scene.problems import SceneError
 
@@ -117,12 +118,13 @@ def _unavailable_reason(edited_scene: EditedScene, player: CharacterController |
 
 
 def ground_at(edited_scene: EditedScene, pointer: ViewportPointer) -> Array | None:
-    """Returns the point of the ground under the pointer, ignoring the player's own body."""
+    """Returns the point of the ground under the pointer, ignoring the player's body and what it passes through."""
     player = find_player(edited_scene.tree, edited_scene.selection.nodes)
-    excluded = frozenset(player.parent.walk() if player and player.parent else ())
+    body = body_of(player) if player else None
+    excluded = frozenset(body.walk() if body else ())
     if not pointer.view.is_2d:
-        surface = surface_at(edited_scene, pointer.ray, excluded)
+        surface = surface_at(edited_scene, pointer.ray, excluded, body)
         return surface.point if surface and surface.normal[1] > _MIN_GROUND_NORMAL_Y else None
     above = pointer.ray.origin * (1, 1, 0) - (0, 30 * pointer.view.pixel_size(pointer.view.eye), 0)
-    hit = edited_scene.physics.cast_ray(above, (0, 1), MAX_RAY_METRES * edited_scene.metre, excluded)
+    hit = edited_scene.physics.cast_ray(above, (0, 1), MAX_RAY_METRES * edited_scene.metre, excluded, for_body=body)
     return hit.point if hit and -hit.normal[1] > _MIN_GROUND_NORMAL_Y else None

@@ -1,6 +1,6 @@
 """The Probe tool, which casts a ray or a sphere into the physics world, as a game would."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -11,8 +11,12 @@ from diorama.editor.tools.tool import Hover, OverlayItem, Tool, ToolOption, View
 from diorama.editor.transform.surface_snap import MAX_RAY_METRES
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.geometry.view import Ray, View
+from diorama.runtime.nodes.physics.bodies import body_of
+from diorama.runtime.nodes.physics.collision_layers import DEFAULT_LAYER
 from diorama.runtime.nodes.physics.results import RayHit
 from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.text import Choice
+from diorama.runtime.tree.scene_layers import layers_in
 
 _COLOR = (1.0, 1.0, 1.0)
 _NORMAL_COLOR = (0.42, 0.70, 1.0)
@@ -24,6 +28,18 @@ _RADIUS_FIELDS = {  # by dimension
     3: Number(0.0, _RADIUS_HELP, unit="m", minimum=0, maximum=20, step=0.005),
     2: Number(0.0, _RADIUS_HELP, unit="px", minimum=0, maximum=2000, step=0.5),
 }
+_ANY_LAYER = "Hits any layer"
+_AS_SELECTED = "Hits what the selection meets"
+
+
+@lru_cache(maxsize=8)
+def _hits_field(layers: tuple[str, ...]) -> Choice:
+    choices = [_ANY_LAYER, _AS_SELECTED, *map(_only, layers)]
+    return Choice(_ANY_LAYER, choices, "Which bodies stop the probe, by their collision layers.")
+
+
+def _only(layer: str) -> str:
+    return f"Hits only '{layer}'"
 
 
 class ProbeTool(Tool):
@@ -38,20 +54,32 @@ class ProbeTool(Tool):
 
     def __init__(self) -> None:
         self.radius_metres = 0.0
+        self.hits = _ANY_LAYER
 
     def options(self, edited_scene: EditedScene) -> list[ToolOption]:
         def set_radius(radius: float) -> None:
             self.radius_metres = radius / edited_scene.metre
 
         declared = _RADIUS_FIELDS[edited_scene.tree.dimension]
-        return [ToolOption("radius", declared, self._radius(edited_scene), set_radius)]
+        hits = _hits_field(tuple(layers_in(edited_scene.tree).names))
+        return [
+            ToolOption("radius", declared, self._radius(edited_scene), set_radius),
+            ToolOption(
+                "hits", hits, self.hits if self.hits in hits.choices else _ANY_LAYER, partial(setattr, self, "hits")
+            ),
+        ]
 
     def cast(
         self, edited_scene: EditedScene, pointer: ViewportPointer, press: ViewportPointer | None = None
     ) -> tuple[Ray, RayHit | None]:
         ray = self._ray_for(edited_scene, pointer, press)
         max_distance = MAX_RAY_METRES * edited_scene.metre
-        return ray, edited_scene.physics.cast_sphere(*ray, self._radius(edited_scene), max_distance)
+        mask = [it for it in layers_in(edited_scene.tree).names if _only(it) == self.hits] or None
+        selected = edited_scene.selection.nodes[-1:] if self.hits == _AS_SELECTED else []
+        body = body_of(selected[0]) if selected else None
+        return ray, edited_scene.physics.cast_sphere(
+            *ray, self._radius(edited_scene), max_distance, mask=mask, for_body=body
+        )
 
     def hover(self, edited_scene: EditedScene, pointer: ViewportPointer, press: ViewportPointer | None) -> Hover:
         ray, hit = self.cast(edited_scene, pointer, press)
@@ -104,11 +132,13 @@ def _describe(hit: RayHit | None) -> str:
         return "Nothing solid"
     dimension = hit.node.tree.dimension
     decimals, unit = DECIMALS[dimension] + 1, UNITS[dimension]
+    layers = hit.node.collision_layer
+    title = hit.node.path + ("" if layers == (DEFAULT_LAYER,) else f"\nLayers  {', '.join(layers) or 'none'}")
     if not hit.normal.any():
-        return f"{hit.node.path}\nIt starts inside, so the distance is 0"
+        return f"{title}\nIt starts inside, so the distance is 0"
     slope = np.degrees(np.arccos(np.clip(hit.normal @ hit.node.up, -1, 1)))
     return (
-        f"{hit.node.path}\nDistance  {hit.distance:.{decimals}f} {unit}\n"
+        f"{title}\nDistance  {hit.distance:.{decimals}f} {unit}\n"
         f"Point  {_format_vector(hit.point[:dimension], decimals)}\n"
         f"Normal  {_format_vector(hit.normal[:dimension], 2)}  ({slope:.0f}° slope)"
     )

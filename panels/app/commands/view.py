@@ -195,6 +195,23 @@ class ViewCommands(CommandGroup):
                 keys="Shift+F3",
                 checked=lambda: inspection.hides_meshes,
             ),
+            Command(
+                "color_by_layer",
+                "Colour by &Layer",
+                session.view_options.toggle_collision_layer_colors,
+                menu="Physics",
+                order=525,
+                icon="layers-outline",
+                checked=lambda: inspection.colors_by_collision_layer,
+            ),
+            Command(
+                "collision_layers",
+                "Collision La&yers",
+                partial(self.dock_layout.raise_dock, "Layers"),
+                menu="Physics",
+                order=526,
+                icon="grid",
+            ),
         ]
         for layer in DebugLayer:
             toggle, is_shown = partial(session.view_options.toggle_layer, layer), partial(inspection.shows, layer)

@@ -14,6 +14,7 @@ from diorama.runtime.geometry import wireframes
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.collision_layers import BlockingLayers
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.numbers import Number
@@ -41,6 +42,7 @@ class Sight(Behavior):
     chest_height = Number(0.3, "Where on the target it looks.", unit="m", when=_is_3d)
     fill_seconds = seconds_field(0.0, "How long it takes to be sure, and to forget.")
     los = Flag(True, "Whether static bodies block it.")
+    blocked_by = BlockingLayers("its sight", when=lambda it: it.los)
 
     target: Node | None = None
     suspicion = 0.0
@@ -59,7 +61,7 @@ class Sight(Behavior):
             return True
         up = up_vector(node) if _is_3d(self) else np.zeros(3)
         return has_line_of_sight(
-            self._game, self.node, node, here + up * self.eye_height, there + up * self.chest_height
+            self._game, self.node, node, self.blocked_by, here + up * self.eye_height, there + up * self.chest_height
         )
 
     def seen(self) -> list[Node]:

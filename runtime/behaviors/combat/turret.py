@@ -32,6 +32,7 @@ from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.collision_layers import BlockingLayers
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.field import Flag
@@ -48,6 +49,7 @@ class _TargetTracker(Behavior):
     target_group = Text("enemy", "It takes the nearest living one of these.")
     range = Length(6.0, "How far it reaches.")
     require_sight = Flag(False, "Passes over those behind a static body.")
+    blocked_by = BlockingLayers("its sight", when=lambda it: it.require_sight)
 
     target: Node | None = None
 
@@ -60,7 +62,8 @@ class _TargetTracker(Behavior):
             if math.dist(here, world_position(it)) <= self.range
         )
         self.target = nearest_node(
-            (it for it in near if not self.require_sight or has_line_of_sight(game, self.node, it)), here
+            (it for it in near if not self.require_sight or has_line_of_sight(game, self.node, it, self.blocked_by)),
+            here,
         )
         if self.target and self.target is not previous:
             self.emit("acquired", self.target)

@@ -15,6 +15,7 @@ from diorama.runtime.behaviors.world_transform import circle_guide, nearest_node
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.collision_layers import BlockingLayers
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.field import Flag
@@ -33,6 +34,7 @@ class Chase(SteeringBehavior):
     stop_range = Length(0.0, "How close it comes.")
     lose_range = Length(0.0, "It waits while the target is farther than this. 0 is no limit.")
     require_sight = Flag(False, "It waits while a static body is in between.")
+    blocked_by = BlockingLayers("its sight", when=lambda it: it.require_sight)
 
     chasing: Node | None = None
 
@@ -60,7 +62,9 @@ class Chase(SteeringBehavior):
         if not self.require_sight:
             return True
         lift = up_vector(body) * (_EYE_HEIGHT_METRES if body.dimension == 3 else 0.0)
-        return has_line_of_sight(game, body, target, world_position(body) + lift, world_position(target) + lift)
+        return has_line_of_sight(
+            game, body, target, self.blocked_by, world_position(body) + lift, world_position(target) + lift
+        )
 
 
 class Wander(SteeringBehavior, incanto=Incanto.UNKNOWN):

@@ -13,7 +13,8 @@ from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
-from diorama.runtime.nodes.physics.bodies import RigidBody
+from diorama.runtime.nodes.physics.bodies import RigidBody, body_of
+from diorama.runtime.nodes.physics.collision_layers import BlockingLayers, CollisionFilter, LayerMask
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.field import Flag
@@ -37,6 +38,8 @@ class Blast(Behavior):
     when = Text("died", "The signals that set it off, with commas between. Empty is only a call to blast.")
     self_ = Flag(False, "Whether what carries it is hurt too.")
     through_walls = Flag(True, "When off, a static body shields what is behind it.")
+    blocked_by = BlockingLayers("it", when=lambda it: not it.through_walls)
+    reaches = LayerMask("The layers of the bodies that it hurts and throws, or all if absent.")
     push = Length(0.0, "The speed that it throws rigid bodies at, at its centre.", "/s", incanto=Incanto.NO)
 
     spent = False
@@ -73,12 +76,20 @@ class Blast(Behavior):
         self.emit("blasted", count)
         return count
 
+    def _is_in_reached_layer(self, victim: Node) -> bool:
+        """A victim with no body counts as being in the default layer."""
+        body = body_of(victim)
+        own = body.collision_filter if body else CollisionFilter()
+        return self.reaches is None or not own.layers.isdisjoint(self.reaches)
+
     def _strength_at(self, victim: Node) -> float:
         centre, spot = world_position(self.node), world_position(victim)
         distance = math.dist(centre, spot)
-        if distance > self.radius:
+        if distance > self.radius or not self._is_in_reached_layer(victim):
             return 0.0
         lift = up_vector(victim) * _FLOOR_CLEARANCE_METRES * units_per_metre(victim)
-        if not self.through_walls and not has_line_of_sight(self._game, self.node, victim, centre + lift, spot + lift):
+        if not self.through_walls and not has_line_of_sight(
+            self._game, self.node, victim, self.blocked_by, centre + lift, spot + lift
+        ):
             return 0.0
         return 1 - distance / self.radius if self.falloff == "linear" and self.radius else 1.0

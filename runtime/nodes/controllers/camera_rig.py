@@ -76,9 +76,13 @@ class CameraRig:
         controller = self._controller
         length = controller.boom_length
         if length and controller.camera_collision and controller.turns_camera:
+            mask = controller.camera_blocked_by
+            like = self._body if mask is None else None
             # A sphere that starts against a wall or ceiling hits at once, so a smaller one is tried next.
             for radius in (_WALL_CLEARANCE, _WALL_CLEARANCE / 4):
-                hit = game.physics.cast_sphere(pivot, axes[:, 2], radius, length, self._body, static_only=True)
+                hit = game.physics.cast_sphere(
+                    pivot, axes[:, 2], radius, length, self._body, static_only=True, mask=mask, for_body=like
+                )
                 if hit is None or hit.distance:
                     break
             length = max(hit.distance, 0.05) if hit else length

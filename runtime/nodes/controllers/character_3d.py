@@ -15,6 +15,7 @@ from diorama.runtime.nodes.controllers.ground_probe import MIN_WALKABLE_NORMAL_Y
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.nodes.landscape.water import Water3D
 from diorama.runtime.nodes.physics.bodies import BodyKind, PhysicsMaterialBody, RigidBody3D
+from diorama.runtime.nodes.physics.collision_layers import BlockingLayers
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.numbers import Number
@@ -73,6 +74,9 @@ class CharacterController3D(CharacterController):
     )
     camera_collision = Flag(
         True, "Keeps the camera out of walls.", when=lambda it: _has_boom(it) and _turns_camera(it), group="Camera"
+    )
+    camera_blocked_by = BlockingLayers(
+        "the camera", when=lambda it: _has_boom(it) and _turns_camera(it) and it.camera_collision, group="Camera"
     )
     mouse_look = Flag(True, "Whether the mouse turns the camera.", when=_turns_camera, group="Camera")
     yaw = Number(0.0, "The camera's heading.", unit="rad", when=_turns_camera, group="Camera")

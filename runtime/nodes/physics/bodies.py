@@ -58,9 +58,12 @@ class Body(Spatial, ToggleableNode):
     collision_shape_override: PlacedShape | None = None  # overrides the shape that the props describe
     collider: ColliderField
     enabled = Flag(True, "When off, it touches nothing and sends no signals.", affects=Affects.BODY)
-    collision_layer = LayerNames[Layers]((DEFAULT_LAYER,), "The layers that it is in.", affects=Affects.BODY)
+    collision_layer = LayerNames[Layers](
+        (DEFAULT_LAYER,), "The layers that it is in.", group="Collision", affects=Affects.BODY
+    )
     collision_mask = LayerMask(
         "The layers that it meets, or all if absent. A pair meets when each one's mask has a layer of the other.",
+        group="Collision",
         affects=Affects.BODY,
     )
 
@@ -115,6 +118,11 @@ class Body(Spatial, ToggleableNode):
 def body_of(node: Node) -> Body | None:
     """Returns the node itself if it is a body, or else its nearest ancestor that is one."""
     return next((ancestor for ancestor in node.self_and_ancestors() if isinstance(ancestor, Body)), None)
+
+
+def solid_body_of(node: Node) -> Body | None:
+    """Returns the nearest body at or above a node that is not an area."""
+    return next((it for it in node.self_and_ancestors() if isinstance(it, Body) and it.kind is not BodyKind.AREA), None)
 
 
 class Body3D(Body, Node3D):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, Unpack
 
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
 from diorama.runtime.scene.fields.affects import Affects
-from diorama.runtime.scene.fields.field import Field
+from diorama.runtime.scene.fields.field import Field, FieldOptions
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
 
@@ -39,13 +39,22 @@ def filter_of(layers: Layers, mask: Mask) -> CollisionFilter:
     return CollisionFilter(frozenset(layers), None if mask is None else frozenset(mask))
 
 
+def layer_order(name: str) -> tuple[bool, str, str]:
+    """A sort key that puts the default layer first, and the others in alphabetical order."""
+    return name != DEFAULT_LAYER, name.casefold(), name
+
+
+def with_renamed(names: Iterable[str], old: str, new: str) -> list[str]:
+    return list(dict.fromkeys(new if it == old else it for it in names))
+
+
 class LayerNames(Field[T]):
     """A list of collision layers, by name."""
 
-    expected = 'a list of layer names, such as ["default", "enemies"]'
+    expected = "a list of layer names"
 
-    def __init__(self, default: T, help: str, group: str = "", affects: Affects = Affects.NOTHING) -> None:
-        super().__init__(default, help, group=group, affects=affects, incanto=Incanto.NO)
+    def __init__(self, default: T, help: str, **options: Unpack[FieldOptions]) -> None:
+        super().__init__(default, help, **FieldOptions(affects=Affects.NOTHING, incanto=Incanto.NO) | options)
 
     def coerce(self, value: Any, at: Address) -> T:
         """Also takes one name, or a set of names."""
@@ -70,8 +79,8 @@ class LayerNames(Field[T]):
 class LayerMask(LayerNames[Mask]):
     """A list of collision layers that may be absent, which is not the same as empty."""
 
-    def __init__(self, help: str, group: str = "", affects: Affects = Affects.NOTHING) -> None:
-        super().__init__(None, help, group, affects)
+    def __init__(self, help: str, **options: Unpack[FieldOptions]) -> None:
+        super().__init__(None, help, **options)
 
     def accepts(self, value: Json) -> bool:
         return value is None or super().accepts(value)
@@ -81,3 +90,10 @@ class LayerMask(LayerNames[Mask]):
 
     def constraints(self) -> dict[str, Json]:
         return super().constraints() | {"type": ["array", "null"]}
+
+
+class BlockingLayers(LayerMask):
+    """The layers that block a line of sight or a camera. If it is absent, whatever its body meets blocks it."""
+
+    def __init__(self, what: str, **options: Unpack[FieldOptions]) -> None:
+        super().__init__(f"The layers that block {what}. If absent, those that its own body meets do.", **options)

@@ -313,10 +313,15 @@ def twist_degrees(own: Array, other: Array, axis: Array) -> Array:
     return np.degrees(2 * np.arctan2((relative[..., :3] * axis).sum(axis=-1), relative[..., 3]))
 
 
-def has_collision_exception(first: Body, second: Body) -> bool:
-    """Returns whether a joint between two bodies turns off their collisions with each other."""
-    return any(
-        isinstance(joint, Joint) and not joint.collide and joint.bodies == pair
+def collision_exceptions(first: Body, second: Body) -> list[Joint]:
+    """Returns the joints between two bodies that turn off their collisions with each other."""
+    return [
+        joint
         for pair in ((first, second), (second, first))
         for joint in pair[0].children
-    )
+        if isinstance(joint, Joint) and not joint.collide and joint.bodies == pair
+    ]
+
+
+def has_collision_exception(first: Body, second: Body) -> bool:
+    return bool(collision_exceptions(first, second))

@@ -11,6 +11,7 @@ from diorama.runtime.geometry.rotations import Array, in_3d, transform_points
 from diorama.runtime.geometry.shapes import PlacedShape
 from diorama.runtime.geometry.wireframes import Wireframe
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, PhysicsMaterialBody, RigidBody
+from diorama.runtime.nodes.physics.collision_layers import Layers
 from diorama.runtime.physics.backend import BodyParams, BodySpec, MotionType, PhysicsBackend
 from diorama.runtime.physics.collision_object import CollisionObject
 
@@ -41,6 +42,8 @@ class BodyRegistry:
         self.by_node: dict[Body, CollisionObject] = {}
         self.by_body: dict[int, CollisionObject] = {}
         self.by_kind: dict[BodyKind, dict[CollisionObject, None]] = {kind: {} for kind in BodyKind}
+        # A wireframe's instance data holds, after its kind, the index here of its layers and of whether it is enabled.
+        self.layer_sets: dict[tuple[Layers, bool], int] = {}
         self.revision = 0  # increases when a collider is added, removed, moved within its body or made bouncy
         self.has_stepped = False  # until then nothing can be asleep
         # It is called before anything but the solver changes a body in a way that its joints depend on.
@@ -86,6 +89,7 @@ class BodyRegistry:
         """Gives the backend a body's current parameters. Its joints are recreated only if they depend on the change."""
         old, new = collider.params, _body_params(collider.node)
         if new == old:
+            self._update_wireframe(collider)  # the order of its layers picks its colour
             return
         if (new.mass, new.fixed_rotation, new.enabled) != (old.mass, old.fixed_rotation, old.enabled):
             self.before_change(collider.node)
@@ -190,8 +194,15 @@ class BodyRegistry:
     def _update_wireframe(self, collider: CollisionObject) -> None:
         wireframe, scale = collider.placed.shape.wireframe()
         color = WIREFRAME_COLORS[collider.node.kind.value if collider.node.enabled else "disabled"]
+        layer_set = self.layer_sets.setdefault(
+            (collider.node.collision_layer, collider.node.enabled), len(self.layer_sets)
+        )
         self.wireframes.put(
-            collider.node, wireframe, collider.slot, scale, (*color, 1.0, BODY_KINDS.index(collider.node.kind))
+            collider.node,
+            wireframe,
+            collider.slot,
+            scale,
+            (*color, 1.0, BODY_KINDS.index(collider.node.kind), layer_set),
         )
 
 

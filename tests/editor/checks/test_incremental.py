@@ -67,6 +67,7 @@ def troubled_level(space):
         space.body("Walker", "CharacterBody", (2, 0.2), space.ball(0.5)),
         node("Ghost", f"StaticBody{d}D"),
         node("Purse", "Node"),
+        space.block("Fence", (9, 9), (1, 1), collisionMask=["defualt"]),
         space.body("Coin", "Area", (0, 4), space.ball(0.5), script=script("Pickup", wallet="%Purse")),
         node("Shelf", "Node", ball("Shot", (0, 0)), script=script("PrefabShelf")),
         node("Gun", f"Node{d}D", script=script("Turret", shelf="/root/Shelf", prefab="Shot", arc="high")),

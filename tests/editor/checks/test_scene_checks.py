@@ -54,6 +54,7 @@ def sunk(space):
 
 # The code, a scene, words of the message, and whether the fix leaves the picture as it was. None is no fix.
 CASES = [
+    ("misspelt-layer", scene(thing_body(collider=box(1, 1, 1), collisionMask=["Default"])), "'default'?", True),
     (
         "collider-differs",
         scene(thing_body(mesh(size=[3, 1, 1], position=[0, 2, 0]), collider=box(1, 1, 1))),

@@ -1,0 +1,1 @@
+"""Collision layers in the editor: changing them across a scene, and saying what meets what."""
