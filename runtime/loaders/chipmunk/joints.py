@@ -8,10 +8,10 @@ from pymunk import Vec2d
 from diorama.runtime.loaders.joints import LevelJoint
 from diorama.runtime.nodes.physics.joints import JointType
 from diorama.runtime.physics.backend import JointSpec
-from diorama.runtime.physics.simulation.solver_iterations import ITERATIONS_WITH_JOINTS
 from diorama.runtime.physics.chipmunk.joints import ChipmunkJoint
 from diorama.runtime.physics.chipmunk.shapes import angle_of
 from diorama.runtime.physics.simulation.motors import JointMotor
+from diorama.runtime.physics.simulation.solver_iterations import ITERATIONS_WITH_JOINTS
 
 _MIN_INERTIA = 1e-9
 
