@@ -162,6 +162,13 @@ class PhysicsBackend(ABC):
         """Applies an impulse at a point in the world. It takes effect by the end of the next step."""
 
     @abstractmethod
+    def set_passes_through(self, first: int, second: int, passes: bool) -> None:
+        """Switches off the contacts of a pair that has a dynamic side. Switch them on again after the step."""
+
+    @abstractmethod
+    def passes_through(self, first: int, second: int) -> bool: ...
+
+    @abstractmethod
     def is_asleep(self, body: int) -> bool: ...
 
     @abstractmethod

@@ -8,13 +8,16 @@ from diorama.runtime.geometry.mass_properties import MassProperties
 from diorama.runtime.geometry.rotations import Array, cross, in_3d, normalized
 from diorama.runtime.geometry.shapes import PlacedShape
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody, RigidBody
 from diorama.runtime.nodes.physics.joints import has_collision_exception
-from diorama.runtime.nodes.physics.results import MoveResult, RayHit
+from diorama.runtime.nodes.physics.results import Footing, MoveResult, RayHit
 from diorama.runtime.nodes.protocols import VectorLike
 from diorama.runtime.physics.backend import ContactPoint
-from diorama.runtime.physics.character.batch_move import move_characters, translate_characters
+from diorama.runtime.physics.character.batch_move import translate_characters
+from diorama.runtime.physics.character.character_step import step_with_characters
+from diorama.runtime.physics.character.crushing import Crushes
 from diorama.runtime.physics.character.move_and_slide import CharacterMover
+from diorama.runtime.physics.character.shape_mover import SKIN_METRES
 from diorama.runtime.physics.simulation.triggers import TriggerMonitor, colliders_within
 from diorama.runtime.physics.sync.scene_sync import STEP_SECONDS, PhysicsSync
 from diorama.runtime.tree.scene_tree import SceneTree
@@ -31,17 +34,21 @@ class PhysicsWorld(PhysicsSync):
     def __init__(self, tree: SceneTree, simulate: bool) -> None:
         super().__init__(tree, simulate)
         self.triggers = TriggerMonitor(tree)
+        self.crushes = Crushes()
         self._queued_characters: dict[CharacterBody, None] = {}
+        self._footings: dict[RigidBody, Footing | None] = {}
+        self._standing_pairs: list[
+            tuple[Body, Body]
+        ] = []  # each rigid character, with what it stood on in the last step
 
     def step(self) -> None:
         assert self.simulate
-        if self._queued_characters:
-            characters = list(self._queued_characters)
-            self._queued_characters = {}
-            move_characters(self, characters)
-        self.sync()
-        self._stepper.step()
-        self.triggers.update(self.colliders)
+        queued, self._queued_characters = list(self._queued_characters), {}
+        footings, self._footings = self._footings, {}
+        step_with_characters(self, self._stepper, queued, footings)
+        self._standing_pairs = [(node, floor) for node, it in footings.items() if it for floor in it.supports]
+        self.triggers.update(self.colliders, self._standing_pairs + self.crushes.pairs())
+        self.crushes.emit_signals()
 
     def cast_ray(
         self,
@@ -150,6 +157,17 @@ class PhysicsWorld(PhysicsSync):
             return []
         return [collider.node for collider in sorted(set(inside), key=lambda it: it.serial) if collider.node.enabled]
 
+    def touching(self, node: Body, among: Iterable[Body] | None = None) -> list[Body]:
+        """Returns what overlaps a body. For a solid, that includes the characters that stand on it or against it."""
+        if node.kind is BodyKind.AREA or not (node.enabled and self.has_body(node)):
+            return self.overlapping(node, among)
+        others = None if among is None else [it for it in among if self.has_body(it)]
+        skins = 2 * SKIN_METRES * node.scene_units_per_metre
+        near = [hit.node for hit in self.contacts_of(node, skins, among=others) if hit.distance <= skins]
+        near += [other for pair in self._standing_pairs for own, other in (pair, pair[::-1]) if own is node]
+        wanted = (it for it in near if it.enabled and node.meets(it) and (others is None or it in others))
+        return list(dict.fromkeys([*self.overlapping(node, others), *wanted]))
+
     def shape_of(self, node: Body) -> PlacedShape:
         """Returns the shape that the engine holds for a body, which must be in the world."""
         return self.colliders.by_node[node].placed
@@ -198,6 +216,9 @@ class PhysicsWorld(PhysicsSync):
     def is_jointed(self, node: Body) -> bool:
         return bool(self._joints.attached_to(node))
 
+    def are_jointed(self, first: Body, second: Body) -> bool:
+        return not set(self._joints.attached_to(first)).isdisjoint(self._joints.attached_to(second))
+
     def apply_impulse(self, node: Body, impulse: Array, point: Array) -> None:
         if node.kind is BodyKind.DYNAMIC and (collider := self.colliders.by_node.get(node)):
             self._colliders.backend.apply_impulse(collider.body, impulse, point)
@@ -218,6 +239,14 @@ class PhysicsWorld(PhysicsSync):
         For a crowd, that is far quicker than moving them one by one.
         """
         self._queued_characters[node] = None
+
+    def set_footing(self, node: RigidBody, footing: Footing | None) -> None:
+        """Makes a rigid body a character for the next step. It stands on `footing`, or is in the air."""
+        self._footings[node] = footing
+
+    def crushers_of(self, node: Body) -> dict[Body, RayHit]:
+        """Returns each body that crushes a character, with the contact at which that began."""
+        return self.crushes.of(node)
 
     def bodies_for_selection(self, selected: Iterable[Node]) -> list[Body]:
         """Returns the bodies at or under each node, or else the nearest body above it."""

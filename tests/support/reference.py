@@ -127,11 +127,15 @@ def _default(field):
 def _signals_and_handlers(kind, base):
     inherited = base.handlers if base else kind.handlers
     lists = {
-        "Signals": [f"`{it}`" for it in kind.signals if not base or it not in base.signals],
+        "Signals": [_signal(kind, it) for it in kind.signals if not base or it not in base.signals],
         "Handlers": [_handler(name, it) for name, it in kind.handlers.items() if name not in inherited],
         "Readable": [f"`{camel_case(it)}`" for it in getattr(kind, "readable", ())],
     }
     return "\n".join(f"- {title}: {', '.join(names)}" for title, names in lists.items() if names)
+
+
+def _signal(kind, name):
+    return f"`{name}`{_MARKS[Incanto.NO if name in kind.extension_signals else Incanto.YES]}"
 
 
 def _handler(name, declared):

@@ -10,7 +10,7 @@ from diorama.editor.play.replay.buffer import NodeEvent, ReplayBuffer, ReplayEve
 from diorama.runtime.game.stage import Stage
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.physics.character.move_and_slide import SKIN_METRES
+from diorama.runtime.physics.character.shape_mover import SKIN_METRES
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.tree.cloning import copy_node

@@ -81,9 +81,9 @@ class DamageOnContact(Behavior):
         if few == members:
             waiting = [health.creature for health, wait in self._cooldowns.items() if wait < math.inf]
             due = [it for it in few if it not in waiting]
-            bodies = game.physics.overlapping(area, due) if due else []
+            bodies = game.physics.touching(area, due) if due else []
         else:
-            bodies = list(filter(self._is_target, game.physics.overlapping(area)))
+            bodies = list(filter(self._is_target, game.physics.touching(area)))
         if not bodies:
             return []
         healths = dict.fromkeys(map(Health.find_in_ancestors, bodies))

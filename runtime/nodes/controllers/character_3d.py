@@ -11,11 +11,12 @@ from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.controllers.camera_rig import VIEW_STYLES, CameraRig
 from diorama.runtime.nodes.controllers.character import CharacterController
-from diorama.runtime.nodes.controllers.ground_probe import MIN_WALKABLE_NORMAL_Y, GroundHit, probe_ground
+from diorama.runtime.nodes.controllers.ground_probe import MIN_WALKABLE_NORMAL_Y, Ground, GroundHit, GroundProbe
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.nodes.landscape.water import Water3D
 from diorama.runtime.nodes.physics.bodies import BodyKind, PhysicsMaterialBody, RigidBody3D
 from diorama.runtime.nodes.physics.collision_layers import BlockingLayers
+from diorama.runtime.nodes.physics.results import Footing
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.numbers import Number
@@ -98,6 +99,9 @@ class CharacterController3D(CharacterController):
     _grounded = False
     _rising = False  # in a jump or bounce, which the spring must not pull back
     _ground_velocity = np.zeros(3)
+    _footing: Footing | None = None  # of the last step
+    _is_at_kerb = False
+    _steered_velocity = np.zeros(3)  # the horizontal velocity that the last step began with
 
     @property
     def turns_camera(self) -> bool:
@@ -153,11 +157,12 @@ class CharacterController3D(CharacterController):
         if game.physics.velocity_of(self._body) is None:
             return
         velocity = np.array(self._body.linear_velocity)
-        if self._body.values.get("linearVelocity") is not self._last_set_velocity and velocity[1] > _MIN_BOUNCE_SPEED:
-            self._rising = True  # something else has thrown it, and the spring must not hold it down
+        is_blocked = self._read_last_step(velocity)
         wanted = self._avoid_steep_slopes(game, self._input_to_world(game, self._input_velocity(game)))
-        ground = self._find_ground(game, wanted, velocity[1])
-        if ground:
+        found = self._find_ground(game, wanted, velocity[1], is_blocked)
+        ground = found.highest if found else None
+        # On the same ground, the velocity stays what the body has been given. The step then applies any change.
+        if ground and not (self._footing and self._footing.ground.node is ground.hit.node and not is_blocked):
             self._ground_velocity = game.physics.velocity_at(ground.hit.node, ground.hit.point)
         platform_velocity = self._ground_velocity * _HORIZONTAL if self.platform_carry else np.zeros(3)
         walk = self._accelerate_toward(velocity * _HORIZONTAL - platform_velocity, wanted, ground is not None, game.dt)
@@ -169,8 +174,32 @@ class CharacterController3D(CharacterController):
         self._body.apply_impulse((walk + platform_velocity + (0, upward_speed, 0) - velocity) * self._body.mass)
         self._last_set_velocity = self._body.values["linearVelocity"]
         self._grounded = ground is not None and not self._rising
+        self._steered_velocity = walk + platform_velocity
+        self._set_footing(game, found, is_blocked)
         self._turn_skin(game, wanted)
         self._update_movement_state(game, float(np.linalg.norm(walk)), self._grounded)
+
+    def _read_last_step(self, velocity: Array) -> bool:
+        """Takes in what the last step did to the body, and returns whether something was in its way."""
+        expected = self._steered_velocity
+        if self._footing:
+            expected = expected + (self._footing.ground_velocity - self._ground_velocity) * self._footing.carried_axes
+            self._ground_velocity = self._footing.ground_velocity
+        carried_speed = max(self._ground_velocity[1], 0) if self._footing else 0
+        is_set_by_other = self._body.values.get("linearVelocity") is not self._last_set_velocity
+        if is_set_by_other and velocity[1] > carried_speed + _MIN_BOUNCE_SPEED:
+            self._rising = True  # something else has thrown it, and the spring must not hold it down
+        return bool(np.abs((velocity - expected) * _HORIZONTAL).max() > 1e-3)
+
+    def _set_footing(self, game: GameContext, ground: Ground | None, is_blocked: bool) -> None:
+        self._is_at_kerb = bool(ground and ground.is_kerb)
+        self._footing = None
+        if ground:
+            # A body that a wall holds back does not have the ground's velocity, so it must not lose it either.
+            is_carried = self.platform_carry and not is_blocked
+            axes = np.array([is_carried, True, is_carried and self.view != "side"]) * float(self._grounded)
+            self._footing = Footing(ground.highest.hit, ground.supports, self._ground_velocity, axes)
+        game.physics.set_footing(self._body, self._footing)
 
     def _input_to_world(self, game: GameContext, stick: Array) -> Array:
         if self.view == "side":
@@ -194,15 +223,25 @@ class CharacterController3D(CharacterController):
                 wanted = wanted - away * min(float(wanted @ away), 0)
         return wanted
 
-    def _find_ground(self, game: GameContext, heading: Array, upward_speed: float) -> GroundHit | None:
-        if self._rising and upward_speed > max(self._ground_velocity[1], 0):
+    def _find_ground(self, game: GameContext, heading: Array, upward_speed: float, is_blocked: bool) -> Ground | None:
+        """When grounded, it follows the ground down steps and slopes. In the air, it lands only on reaching it."""
+        self._rising = self._rising and upward_speed > 0
+        fall = max(-upward_speed, 0) * game.dt
+        snap_distance = max(self.step_height, 0.1) if self._grounded else _LANDING_MARGIN + fall
+        probe = GroundProbe(game.physics, self._body, self.step_height, self.float_height + snap_distance + 0.2)
+        ground = probe.find(heading, looks_for_kerbs=self._grounded and (is_blocked or self._is_at_kerb))
+        if not ground:
+            return None
+        if self._rising or not self._grounded:
+            hit = ground.highest.hit
+            closing_speed = game.physics.velocity_at(hit.node, hit.point)[1] - upward_speed
+            if self._rising and closing_speed < -1e-3:  # only a lift can catch up with a jump
+                return None
+            snap_distance = _LANDING_MARGIN + closing_speed * game.dt
+        if ground.highest.height_above_feet < -self.float_height - snap_distance:
             return None
         self._rising = False
-        # When grounded, it follows the ground down steps and slopes. In the air, it lands only on reaching it.
-        snap_distance = max(self.step_height, 0.1) if self._grounded else _LANDING_MARGIN - upward_speed * game.dt
-        max_drop = self.float_height + snap_distance
-        ground = probe_ground(game.physics, self._body, heading, self.step_height, max_drop + 0.2)
-        return ground if ground and ground.height_above_feet >= -max_drop else None
+        return ground
 
     def _vertical_speed(self, game: GameContext, ground: GroundHit | None, upward_speed: float, walk: Array) -> float:
         """Returns the upward speed to start the step with. The physics engine then applies gravity."""

@@ -51,6 +51,7 @@ def handler(
 
 class Reflected:
     signals: ClassVar[tuple[str, ...]] = ()
+    extension_signals: ClassVar[tuple[str, ...]] = ()  # those of `signals` that Incanto lacks
     fields: ClassVar[Fields] = {}
     handlers: ClassVar[dict[str, Handler]] = {}
 

@@ -246,6 +246,9 @@ class RigidBody(PhysicsMaterialBody):
 class RigidBody3D(RigidBody, Body3D):
     """Falls, rolls and is pushed about."""
 
+    signals = (*TRIGGER_SIGNALS, "crushed")  # only with a CharacterController3D
+    extension_signals = ("crushed",)
+
     linear_velocity = Vector(
         (0.0, 0.0, 0.0),
         "The speed that it starts with.",
@@ -285,6 +288,8 @@ class RigidBody2D(RigidBody, Body2D):
 class CharacterBody(Body):
     icon = "mdi6.walk"
     kind = BodyKind.CHARACTER
+    signals = (*TRIGGER_SIGNALS, "crushed")
+    extension_signals = ("crushed",)
 
     last_move_result: MoveResult | None = None  # the floor, wall and ceiling that the last move touched
 
@@ -327,7 +332,7 @@ class CharacterBody(Body):
 
 
 class CharacterBody3D(CharacterBody, Body3D):
-    """Walks and slides when moveAndSlide is called, and is never pushed. The 3D player is a RigidBody3D instead."""
+    """Walks and slides when moveAndSlide is called. Only platforms push it. The 3D player is a RigidBody3D."""
 
     step_height = Number(0.35, "The highest ledge that it walks up.", unit="m", minimum=0, affects=Affects.NOTHING)
     velocity = Vector(
@@ -344,7 +349,7 @@ class CharacterBody3D(CharacterBody, Body3D):
 
 
 class CharacterBody2D(CharacterBody, Body2D):
-    """Walks and slides, and is never pushed. A CharacterController2D under it makes it the player."""
+    """Walks and slides. Only platforms push it. A CharacterController2D under it makes it the player."""
 
     step_height = Number(
         35.0, "The highest ledge that it walks up.", unit="px", minimum=0, step=0.5, affects=Affects.NOTHING

@@ -28,3 +28,14 @@ class MoveResult:
     floor: RayHit | None = None
     wall: RayHit | None = None
     ceiling: RayHit | None = None
+    is_floating: bool = False  # it moved as in a top-down game, where nothing is a floor
+
+
+@dataclass
+class Footing:
+    """The ground that a controller holds a rigid body on for one step."""
+
+    ground: RayHit
+    supports: list[Body]  # what it touches with its feet
+    ground_velocity: Array  # as the controller assumed it. The step replaces it with the true one.
+    carried_axes: Array  # 1 for each axis on which the body follows that change, and otherwise 0

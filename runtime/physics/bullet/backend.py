@@ -60,6 +60,7 @@ class BulletBackend(BulletQueries):
         self._custom_integrated: dict[int, None] = {}
         self._impulses: dict[int, Array] = {}
         self._pending_velocity_changes: dict[int, Array] = {}  # for bodies that share their mass with their joints
+        self._passing_pairs: set[frozenset[int]] = set()
         self._time = 0.0
         self._woken_at: dict[int, float] = {}
         self._newly_rotation_locked: set[int] = set()
@@ -172,6 +173,16 @@ class BulletBackend(BulletQueries):
         self.wake(body)
         self._impulses[body] = self._impulses.get(body, 0) + impulse
 
+    def set_passes_through(self, first: int, second: int, passes: bool) -> None:
+        if passes:
+            self._passing_pairs.add(frozenset((first, second)))
+        else:
+            self._passing_pairs.discard(frozenset((first, second)))
+        self.filters.update_pair(first, second)
+
+    def passes_through(self, first: int, second: int) -> bool:
+        return frozenset((first, second)) in self._passing_pairs
+
     def is_asleep(self, body: int) -> bool:
         """pybullet does not report sleep, but only a sleeping body's velocity is exactly zero."""
         may_be = (
@@ -204,6 +215,7 @@ class BulletBackend(BulletQueries):
             and self.bodies[second].is_solid
             and self.bodies[first].params.collision_filter.meets(self.bodies[second].params.collision_filter)
             and not self._joints.has_collision_exception(first, second)
+            and not self.passes_through(first, second)
         )
 
     def step(self, dt: float, iterations: int) -> None:

@@ -11,7 +11,8 @@ from diorama.runtime.geometry.poses import PoseTable
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.physics.bodies import BodyKind, CharacterBody
 from diorama.runtime.nodes.physics.results import MoveResult
-from diorama.runtime.physics.character.move_and_slide import SKIN_METRES, CharacterMover, max_move_distance
+from diorama.runtime.physics.character.move_and_slide import CharacterMover, max_move_distance
+from diorama.runtime.physics.character.shape_mover import SKIN_METRES
 from diorama.runtime.physics.sync.scene_sync import STEP_SECONDS
 
 if TYPE_CHECKING:

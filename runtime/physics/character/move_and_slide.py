@@ -9,16 +9,19 @@ import numpy as np
 
 from diorama.runtime.geometry.rotations import Array, in_3d, normalized
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody, RigidBody
-from diorama.runtime.nodes.physics.joints import has_collision_exception
 from diorama.runtime.nodes.physics.results import MoveResult, RayHit
-from diorama.runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
+from diorama.runtime.physics.character.shape_mover import (
+    MAX_SLIDES,
+    SKIN_METRES,
+    ShapeMover,
+    blocking,
+    remaining_motion,
+    slide_along,
+)
 
 if TYPE_CHECKING:
     from diorama.runtime.physics.world import PhysicsWorld
 
-SKIN_METRES = 0.004
-
-_MAX_SLIDES = 4
 _EXTRA_REACH_METRES = 0.15  # for snapping to the ground and for depenetration
 
 
@@ -40,7 +43,8 @@ class CharacterMover:
         self._velocity = np.array(in_3d(node.velocity), dtype=float)
         self._leaving_ground = self._velocity @ self._up > 0
         self._grounded = node.is_on_floor() and not self._leaving_ground
-        self._result = MoveResult()
+        self._is_on_crusher = False
+        self._result = MoveResult(is_floating=floating)
 
     def move(self, dt: float, nearby: list[Body] | None = None) -> tuple[Array, MoveResult]:
         """Returns the offset to move the node by, and what it touched.
@@ -51,34 +55,44 @@ class CharacterMover:
         if nearby is None:
             nearby = self._world.solids_around(node, self._start, max_move_distance(node, dt)) if node.enabled else []
         solids = nearby if node.collide_with_characters else [it for it in nearby if it.kind is not BodyKind.CHARACTER]
-        self._solids = [
-            it for it in solids if node not in it.self_and_ancestors() and not has_collision_exception(node, it)
-        ]
+        crushers = self._world.crushes.of(node)
+        solids = [it for it in blocking(node, solids) if it not in crushers]
+        self._shape = ShapeMover(self._world, node, self._start[3:], solids, not self._leaving_ground)
+        if crushers:
+            self._stop_at_crushers(crushers)
         motion = (self._horizontal(self._velocity) if self._grounded else self._velocity) * dt
-        position = self._slide(self._depenetrate(self._start[:3]), motion)
-        if self._up.any() and not self._leaving_ground:
+        position = self._slide(self._shape.depenetrate(self._start[:3]), motion)
+        if self._up.any() and not self._leaving_ground and not self._is_on_crusher:
             position = self._snap_to_floor(position)
         if self._result.floor:
             self._velocity = self._horizontal(self._velocity)
         node.velocity = tuple(self._velocity[: node.dimension].tolist())
         return position - self._start[:3], self._result
 
+    def _stop_at_crushers(self, crushers: dict[Body, RayHit]) -> None:
+        self._velocity = self._world.crushes.constrain(self._node, self._velocity)
+        for hit in crushers.values():
+            if self._up.any() and hit.normal @ self._up >= self._floor_cosine:
+                self._result.floor = hit
+                self._is_on_crusher = True
+
     def _slide(self, position: Array, motion: Array) -> Array:
         last_normal = None
-        for _ in range(_MAX_SLIDES):
-            reached, hit = self._sweep(position, motion)
+        for _ in range(MAX_SLIDES):
+            reached, hit = self._shape.sweep(position, motion)
             if hit is None:
                 return reached
-            motion = motion - normalized(motion) * max(float((reached - position) @ normalized(motion)), 0)
+            motion = remaining_motion(motion, reached - position)
             position = reached
+            is_step = self._grounded and hit.normal @ self._up < self._floor_cosine
+            if is_step and (stepped := self._step_up(position, motion, hit)) is not None:
+                return stepped
             if not self._leaving_ground and self._is_floor(hit, position):
                 self._result.floor = hit
-                motion = _slide_along(self._horizontal(motion), hit.normal)
+                motion = slide_along(self._horizontal(motion), hit.normal)
                 continue
-            if self._grounded and (stepped := self._step_up(position, motion)) is not None:
-                return stepped
             normal = self._handle_obstacle(hit, motion)
-            motion = _slide_along(motion, normal)
+            motion = slide_along(motion, normal)
             if last_normal is not None and motion @ last_normal < 0:  # in a corner, it can move only along the crease
                 crease = normalized(np.cross(normal, last_normal))
                 motion = crease * (motion @ crease)
@@ -94,10 +108,10 @@ class CharacterMover:
             self._result.ceiling = hit
         else:
             self._result.wall = hit
-            if self._grounded or _slide_along(motion, normal) @ self._up > max(motion @ self._up, 0):
+            if self._grounded or slide_along(motion, normal) @ self._up > max(motion @ self._up, 0):
                 normal = normalized(self._horizontal(normal))  # too steep to gain height on
         shared_velocity = self._push_rigid_body(hit, normal)
-        self._velocity = _slide_along(self._velocity - shared_velocity, normal) + shared_velocity
+        self._velocity = slide_along(self._velocity - shared_velocity, normal) + shared_velocity
         return normal
 
     def _push_rigid_body(self, hit: RayHit, normal: Array) -> Array:
@@ -114,7 +128,7 @@ class CharacterMover:
             self._world.apply_impulse(other, -normal * other.mass * (shared - theirs), centre)
         return -normal * max(min(shared, ours), 0)
 
-    def _step_up(self, position: Array, motion: Array) -> Array | None:
+    def _step_up(self, position: Array, motion: Array, wall: RayHit) -> Array | None:
         """Tries to climb a step by moving up, forward and down.
 
         Returns the new position, or None if the move does not end on a floor within the step height.
@@ -122,16 +136,18 @@ class CharacterMover:
         height, forward = self._node.step_height, self._horizontal(motion)
         if not height or not forward.any():
             return None
-        raised, _ = self._sweep(position, self._up * height)
-        stride = normalized(forward) * max(float(np.linalg.norm(forward)), 3 * self._skin)
-        ahead, blocked = self._sweep(raised, stride)
-        if blocked and np.linalg.norm(ahead - raised) < 2 * self._skin:
+        raised, _ = self._shape.sweep(position, self._up * height)
+        # However flat the angle, the stride has to cross the skin and end over the step.
+        inward = -normalized(self._horizontal(wall.normal))
+        stride = forward + inward * max(3 * self._skin - float(forward @ inward), 0)
+        ahead, blocked = self._shape.sweep(raised, stride)
+        if blocked and (ahead - raised) @ inward < 2 * self._skin:
             return None
-        landed, floor = self._sweep(ahead, -self._up * (height + self._skin))
+        landed, floor = self._shape.sweep(ahead, -self._up * (height + self._skin))
         if (
             floor is None
             or self._is_unjointed_rigid_body(floor)
-            or not self._is_floor(floor, landed)
+            or not self._is_floor(floor, position)
             or self._height_above_feet(floor, position) > height
         ):
             return None
@@ -141,7 +157,7 @@ class CharacterMover:
     def _snap_to_floor(self, position: Array) -> Array:
         sticks = self._grounded and self._node.stick_to_ground
         reach = max(self._node.step_height, 0.1 * self._node.scene_units_per_metre) if sticks else 2 * self._skin
-        landed, hit = self._sweep(position, -self._up * reach)
+        landed, hit = self._shape.sweep(position, -self._up * reach)
         if hit and self._is_floor(hit, landed):
             self._result.floor = hit
             return position + self._up * ((landed - position) @ self._up)
@@ -161,8 +177,18 @@ class CharacterMover:
             or self._height_above_feet(hit, position) > self._node.step_height
         ):
             return False
-        above = hit.point + (self._up * 4 - normalized(self._horizontal(hit.normal))) * self._skin
-        top = self._world.cast_ray(above, -self._up, 6 * self._skin, for_body=self._node)
+        inward = -normalized(self._horizontal(hit.normal))
+        if self._has_floor_below(hit.point + (self._up * 4 + inward) * self._skin, 6 * self._skin):
+            return True
+        if not self._grounded:
+            return False
+        # The face of a kerb may lean back. Its top is then further in, where the face would pass the step height.
+        rise = self._node.step_height - self._height_above_feet(hit, position) + self._skin
+        run = rise * facing_up / math.sqrt(max(1 - facing_up**2, 1e-9))
+        return self._has_floor_below(hit.point + self._up * rise + inward * run, rise)
+
+    def _has_floor_below(self, point: Array, reach: float) -> bool:
+        top = self._world.cast_ray(point, -self._up, reach, for_body=self._node)
         return top is not None and top.distance > 0 and float(top.normal @ self._up) >= self._floor_cosine
 
     def _is_unjointed_rigid_body(self, hit: RayHit) -> bool:
@@ -174,28 +200,6 @@ class CharacterMover:
         origin = colliders.pose_of(colliders.by_node[self._node])[:3] @ up
         return float((hit.point - position) @ self._up + origin - np.min(self._world.bounds_of(self._node) @ up))
 
-    def _sweep(self, position: Array, motion: Array) -> tuple[Array, RayHit | None]:
-        longest = MAX_STRIDE_METRES * self._node.scene_units_per_metre
-        reached, hit = sweep(self._obstacles, position, motion, self._skin / 2, self._skin / 4, longest)
-        if hit:
-            reached = reached + hit.normal * (self._skin - max(hit.distance, 0))
-        return reached, hit
-
-    def _depenetrate(self, position: Array) -> Array:
-        for _ in range(_MAX_SLIDES):
-            deepest = min(self._obstacles(position, self._skin), key=lambda hit: hit.distance, default=None)
-            if deepest is None or deepest.distance > 0.8 * self._skin:
-                break
-            position = position + deepest.normal * (self._skin - deepest.distance)
-        return position
-
-    def _obstacles(self, position: Array, reach: float) -> list[RayHit]:
-        hits = self._world.contacts_of(self._node, reach, np.concatenate([position, self._start[3:]]), self._solids)
-        return [hit for hit in hits if not hit.one_way or self._is_landing_on(hit)]
-
-    def _is_landing_on(self, hit: RayHit) -> bool:
-        return bool(hit.normal @ self._node.up > 0.5 and hit.distance > -self._skin and not self._leaving_ground)
-
     def _horizontal(self, vector: Array) -> Array:
         return vector - self._up * (vector @ self._up)
 
@@ -203,8 +207,3 @@ class CharacterMover:
 def max_move_distance(node: CharacterBody, dt: float) -> float:
     """Returns how far from a character's shape an obstacle can be and still affect its next move."""
     return math.hypot(*node.velocity) * dt + node.step_height + _EXTRA_REACH_METRES * node.scene_units_per_metre
-
-
-def _slide_along(vector: Array, normal: Array) -> Array:
-    """Returns `vector` without the component that points into the surface."""
-    return vector - normal * min(float(vector @ normal), 0)

@@ -64,6 +64,7 @@ class ChipmunkBackend(ChipmunkQueries):
         self._filter_bits = FilterBitTable()
         self._numbers = itertools.count()
         self._joints: dict[Any, ChipmunkJoint] = {}
+        self._passing_pairs: dict[frozenset[int], pymunk.PivotJoint] = {}
         self._impulses: list[tuple[pymunk.Body, Array, tuple[float, float]]] = []
 
     def close(self) -> None:
@@ -162,6 +163,20 @@ class ChipmunkBackend(ChipmunkQueries):
     def apply_impulse(self, body: int, impulse: Array, point: Array) -> None:
         """Queues the impulse as a force. A true impulse would move the body before contacts and joints could resist."""
         self._impulses.append((self._bodies[body].body, impulse, to_xy(point)))
+
+    def set_passes_through(self, first: int, second: int, passes: bool) -> None:
+        """Chipmunk's only filter for one pair is that of a joint, so this adds a joint with no force."""
+        if passes:
+            joint = pymunk.PivotJoint(self._bodies[first].body, self._bodies[second].body, (0, 0), (0, 0))
+            joint.max_force = 0
+            joint.collide_bodies = False
+            self._passing_pairs[frozenset((first, second))] = joint
+            self._space.add(joint)
+        else:
+            self._space.remove(self._passing_pairs.pop(frozenset((first, second))))
+
+    def passes_through(self, first: int, second: int) -> bool:
+        return frozenset((first, second)) in self._passing_pairs
 
     def is_asleep(self, body: int) -> bool:
         return self._bodies[body].body.is_sleeping

@@ -58,6 +58,7 @@ def motion_correction(
             and other.motion_type is not MotionType.SENSOR
             and other.node.enabled
             and node.meets(other.node)
+            and not backend.passes_through(fast.body, body)
         ):
             relative = motion - motion_of(other)
             other_thickness = other.placed.shape.thickness if other.motion_type.is_dynamic else 0.0

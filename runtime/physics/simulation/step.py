@@ -1,14 +1,14 @@
-"""One step of a simulating world: it moves the platforms, runs the solver, and carries the characters on them."""
+"""One step of a simulating world: it moves the platforms and runs the solver."""
 
 import numpy as np
 
 from diorama.runtime.geometry import rotations
-from diorama.runtime.geometry.poses import compose, invert
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind
 from diorama.runtime.physics.backend import MotionType
 from diorama.runtime.physics.collision_object import CollisionObject
 from diorama.runtime.physics.simulation.dynamic_bodies import DynamicBodies
+from diorama.runtime.physics.simulation.platform_motion import MovedPlatforms, PlatformMotion
 from diorama.runtime.physics.simulation.solver_iterations import IterationBudget
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
 from diorama.runtime.physics.sync.joint_registry import JointRegistry
@@ -25,6 +25,7 @@ class Stepper:
         self._tree = tree
         self._dt = dt
         self._kinematic_moves: dict[Body, None] = {}
+        self._moving: list[CollisionObject] = []
         self._velocities: dict[Body, tuple[Array, Array]] = {}
         self._character_positions: dict[Body, Array] = {}
         self._iteration_budget = IterationBudget()
@@ -39,22 +40,39 @@ class Stepper:
             return self._colliders.backend.velocity(collider.body)
         return self._velocities.get(collider.node, _ZERO_VELOCITY)
 
-    def step(self) -> None:
+    def start_platforms(self) -> MovedPlatforms:
+        """Begins a step by giving each moved body the velocity that takes it to its node. Call `solve` next."""
         colliders = self._colliders
         colliders.has_stepped = True
         self._velocities = self._character_velocities()
-        platforms = self._start_platform_moves()
+        motions = {}
+        reach = 0.0
+        for collider in filter(None, map(colliders.by_node.get, self._kinematic_moves)):
+            start, end = colliders.pose_of(collider), colliders.target_poses([collider])[0]
+            if _is_teleport(collider.node, end[:3] - start[:3]):
+                colliders.teleport(collider)
+                start = end
+            elif np.allclose(start, end, rtol=0, atol=1e-9):
+                continue
+            else:
+                reach = max(reach, self._start_platform_move(collider, start, end))
+            if collider.node.kind is BodyKind.STATIC:
+                motions[collider.node] = PlatformMotion.between(start, end)
+        self._kinematic_moves = {}
         self._joints.create_pending()
-        rides = self._platform_riders()
+        return MovedPlatforms(motions, reach)
+
+    def solve(self) -> None:
+        """Runs the solver, and leaves the moved bodies at their nodes."""
+        colliders = self._colliders
         if self._dynamic_bodies.revision != colliders.revision:
             self._dynamic_bodies = DynamicBodies(colliders, self._iteration_budget)
         self._dynamic_bodies.solve(self._joints, self._dt, self._tree.poses)
         self._joints.count_turns(self._tree.poses)
-        colliders.move_to_nodes(platforms)
-        for platform in platforms:
+        moved, self._moving = self._moving, []
+        colliders.move_to_nodes(moved)
+        for platform in moved:
             colliders.backend.set_velocity(platform.body, *_ZERO_VELOCITY)
-        for rider, floor, floor_before in rides:
-            self._carry(rider, compose(colliders.pose_of(floor), invert(floor_before)))
 
     def _character_velocities(self) -> dict[Body, tuple[Array, Array]]:
         """Derives the characters' velocities from their positions, since the backend only sees them teleport."""
@@ -68,22 +86,8 @@ class Stepper:
         moves[np.linalg.norm(moves, axis=1) > _TELEPORT_METRES * nodes[0].scene_units_per_metre] = 0
         return {node: (velocity, _ZERO_VELOCITY[1]) for node, velocity in zip(nodes, moves / self._dt, strict=True)}
 
-    def _start_platform_moves(self) -> list[CollisionObject]:
-        colliders = self._colliders
-        platforms = []
-        for node in self._kinematic_moves:
-            collider = colliders.by_node.get(node)
-            if collider is None:
-                continue
-            start, end = colliders.pose_of(collider), colliders.target_poses([collider])[0]
-            if _is_teleport(node, end[:3] - start[:3]):
-                colliders.teleport(collider)
-            elif not np.allclose(start, end, rtol=0, atol=1e-9):
-                platforms.append(self._start_platform_move(collider, start, end))
-        self._kinematic_moves = {}
-        return platforms
-
-    def _start_platform_move(self, collider: CollisionObject, start: Array, end: Array) -> CollisionObject:
+    def _start_platform_move(self, collider: CollisionObject, start: Array, end: Array) -> float:
+        """Returns how far any point of the body travels at most, up to the length of a teleport."""
         colliders, node = self._colliders, collider.node
         colliders.set_motion_type(collider, MotionType.KINEMATIC)
         colliders.wake_around(collider)
@@ -92,31 +96,9 @@ class Stepper:
         velocity = ((end[:3] - start[:3]) / self._dt, rotations.normalized(turn[:3]) * angle / self._dt)
         colliders.backend.set_velocity(collider.body, *velocity)
         self._velocities[node] = velocity
-        return collider
-
-    def _platform_riders(self) -> list[tuple[Body, CollisionObject, Array]]:
-        """Returns each character that stands on a movable floor, with that floor and its pose."""
-        colliders = self._colliders
-        rides = []
-        for character in colliders.by_kind[BodyKind.CHARACTER]:
-            node = character.node
-            if isinstance(node, CharacterBody) and node.last_move_result and node.last_move_result.floor:
-                floor = colliders.by_node.get(node.last_move_result.floor.node)
-                if floor and floor.motion_type is not MotionType.STATIC and not self._moves_with(node, floor.node):
-                    rides.append((character.node, floor, colliders.pose_of(floor)))
-        return rides
-
-    def _moves_with(self, rider: Body, floor: Body) -> bool:
-        """Returns whether the floor already moves with the rider. Carrying the rider would count that motion twice."""
-        is_towed = floor.kind is BodyKind.DYNAMIC and not set(self._joints.attached_to(rider)).isdisjoint(
-            self._joints.attached_to(floor)
-        )
-        return is_towed or floor in rider.self_and_ancestors()
-
-    def _carry(self, rider: Body, floor_motion: Array) -> None:
-        pose = rider.rigid_pose
-        pose[:3] = compose(floor_motion, pose)[:3]
-        self._tree.poses.place_in_world(np.array([rider.pose_slot]), pose[None])
+        self._moving.append(collider)
+        travel = np.linalg.norm(end[:3] - start[:3]) + abs(angle) * collider.placed.shape.bounding_radius
+        return min(float(travel), _TELEPORT_METRES * node.scene_units_per_metre)
 
 
 def _is_teleport(node: Body, move: Array) -> bool:

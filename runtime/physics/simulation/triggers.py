@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
-from diorama.runtime.physics.character.move_and_slide import SKIN_METRES
+from diorama.runtime.physics.character.shape_mover import SKIN_METRES
 from diorama.runtime.physics.collision_object import CollisionObject
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
 from diorama.runtime.tree.scene_tree import SceneTree
@@ -32,13 +32,16 @@ class TriggerMonitor:
         visits = ((area, other) for area, other in sides if area.kind is BodyKind.AREA and other.is_movable_body)
         return list(dict.fromkeys(area for area, other in visits if other not in area.self_and_ancestors()))
 
-    def update(self, colliders: BodyRegistry) -> None:
+    def update(self, colliders: BodyRegistry, touching: list[BodyPair]) -> None:
+        """`touching` adds the pairs that the solver never sees, such as the 3D player and the floor it hovers on."""
         has_listeners = self._tree.connections.contact_monitors or self._tree.connections.monitors_all_contacts
         if not (self._pairs or has_listeners or colliders.by_kind[BodyKind.AREA]):
             return
+        held = colliders.by_node
+        unseen = [(held[first], held[second]) for first, second in touching if first in held and second in held]
         found = {
             (first, second) if first.serial < second.serial else (second, first)
-            for first, second in self._touching_pairs(colliders)
+            for first, second in (*self._touching_pairs(colliders), *unseen)
             if first.node.enabled and second.node.enabled
         }
         ordered = sorted(found, key=lambda pair: (pair[0].serial, pair[1].serial))

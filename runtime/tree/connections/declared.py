@@ -37,6 +37,10 @@ class Connection(NamedTuple):
         if is_known and signal not in signals_of(emitter):
             message = f"{emitter.path} has no signal '{signal}'.{did_you_mean(signal, signals_of(emitter))}"
             yield Diagnostic("warning", "unknown-signal", message, at)
+        is_from_behavior = emitter.behavior and signal in emitter.behavior.signals
+        if for_incanto and signal in emitter.extension_signals and not is_from_behavior:
+            message = f"The signal '{signal}' is Diorama's extension, which Incanto lacks."
+            yield Diagnostic("error", "diorama-extension", message, at)
         if not owner:
             hint = did_you_mean(name, handlers_of(self.receiver), cutoff=0.75)
             message = f"{self.receiver.path} has no handler '{name}', so '{signal}' goes unanswered.{hint}"
