@@ -43,6 +43,11 @@ def _body_readouts(physics: PhysicsWorld, body: Body, unit: str) -> InfoLines:
     yield "Shape", shape.name + (f" of {len(shape.parts)}" if isinstance(shape, shapes.Compound) else "")
     if isinstance(shape, shapes.Polygon):
         yield "Convex Pieces", str(len(shape.pieces))
+    elif isinstance(shape, shapes.Chain):
+        yield "Segments", f"{len(shape.points) - 1:,}"
+    elif isinstance(shape, shapes.Compound) and body.dimension == 3:
+        count = sum(len(it.shape.triangles) for it in shape.parts if isinstance(it.shape, shapes.Polyhedron))
+        yield "Triangles", f"{count:,}" if count else "none: it is exact"
     elif isinstance(shape, TileBoxes):
         yield "Boxes", f"{len(shape.boxes):,}"
     elif body.dimension == 3:

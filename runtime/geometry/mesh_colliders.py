@@ -13,6 +13,8 @@ MAX_TRIANGLES = 2_000_000  # memory sets this limit, and not the engine
 
 _SHEET_THICKNESS = 0.002
 _FACES_PROBED = 24
+_LARGE_FACE = 0.02  # of the largest one's area
+_SHEET_RATIO = 0.01  # a hull that is thinner than this for its size is a sheet
 
 
 def has_volume(points: Array) -> bool:
@@ -86,6 +88,8 @@ def too_many_triangles(count: int) -> str:
 
 def concavity(mesh: Mesh) -> float:
     """Returns the deepest gap between a large face of a mesh's hull and the mesh, as a fraction of the depth there."""
+    if not has_volume(mesh.vertices):  # a sheet has no hollow, and rays along it would miss it
+        return 0.0
     hull = convex_hull(mesh.vertices)
     faces = hull.points[hull.triangles] + hull.centre
     normals = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
@@ -95,5 +99,6 @@ def concavity(mesh: Mesh) -> float:
         normal = normals[index] / areas[index]
         depth = float(np.ptp(hull.points @ normal))
         gap = mesh.intersect_ray(Ray(faces[index].mean(axis=0) + normal * depth, -normal), two_sided=True) - depth
-        deepest = max(deepest, min(gap / depth, 1.0))
+        if depth > _SHEET_RATIO * hull.bounding_radius and areas[index] > _LARGE_FACE * areas.max():
+            deepest = max(deepest, min(gap / depth, 1.0))
     return deepest

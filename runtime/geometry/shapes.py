@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from diorama.runtime.geometry import meshes, polygons, rotations, wireframes
+from diorama.runtime.geometry import meshes, polygons, rotations, triangulation, wireframes
 from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.geometry.wireframes import Wireframe
 
@@ -262,11 +262,15 @@ class Polygon(_CustomShape):
 
     @cached_property
     def pieces(self) -> list[Array]:
-        return [self.points[corners] for corners in polygons.convex_pieces(self.points)]
+        return [self.points[corners] for corners in triangulation.convex_pieces(self.points, self._triangles)]
+
+    @cached_property
+    def _triangles(self) -> list[list[int]]:
+        return triangulation.triangulate(self.points)
 
     def _build_wireframe(self) -> Wireframe:
         points = np.pad(self.points, ((0, 0), (0, 1)))
-        return Wireframe(wireframes.loop(points), meshes.flat_shaded_mesh(points[polygons.triangulate(self.points)]))
+        return Wireframe(wireframes.loop(points), meshes.flat_shaded_mesh(points[self._triangles]))
 
     @property
     def volume(self) -> float:
@@ -275,6 +279,22 @@ class Polygon(_CustomShape):
     @property
     def thickness(self) -> float:
         return 2 * self.volume / float(np.linalg.norm(np.diff(self._wireframe.segments, axis=1), axis=2).sum())
+
+
+@dataclass(frozen=True)
+class Chain(_CustomShape):
+    """A 2D line through some points, which is solid from both sides. It has no inside, so it can't be dynamic."""
+
+    name = "chain"
+    volume = thickness = 0.0
+    vertices: Vec
+
+    @cached_property
+    def points(self) -> Array:
+        return np.array(self.vertices, dtype=float).reshape(-1, 2)
+
+    def _build_wireframe(self) -> Wireframe:
+        return Wireframe(wireframes.loop(np.pad(self.points, ((0, 0), (0, 1))))[:-1])
 
 
 @dataclass(frozen=True)

@@ -88,6 +88,8 @@ class BodyResolver:
                 return {"radius": numbers(shape.radius), "height": numbers(shape.height)}
             case shapes.Polygon():
                 return {"vertices": numbers(shape.points), "pieces": [numbers(piece) for piece in shape.pieces]}
+            case shapes.Chain():
+                return {"vertices": numbers(shape.points)}
             case shapes.Polyhedron():
                 return {"mesh": self._tables.meshes.index_of(shape, lambda: _collision_mesh(shape))}
             case Heightfield():

@@ -12,7 +12,7 @@ from diorama.editor.transform.world_pose import round_for_file, set_transform_pr
 from diorama.runtime.geometry import mesh_colliders, shapes
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.physics.collider_fitting import attached_geometry, relative_transform
-from diorama.runtime.nodes.physics.shape_fields import MAX_PARTS
+from diorama.runtime.nodes.physics.shape_fields import MAX_PRIMITIVE_PARTS_3D
 from diorama.runtime.nodes.visual.meshes import MeshInstance3D
 from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.physics.world import PhysicsWorld
@@ -41,7 +41,7 @@ class SeveralMeshes(Check):
 
     def can_fix(self, body: Body) -> bool:
         meshes = list(attached_geometry(body))
-        return len(meshes) <= MAX_PARTS and all(isinstance(mesh, MeshInstance3D) for mesh in meshes)
+        return len(meshes) <= MAX_PRIMITIVE_PARTS_3D and all(isinstance(mesh, MeshInstance3D) for mesh in meshes)
 
     def fix(self, transaction: Transaction, body: Body, physics: PhysicsWorld) -> None:
         write_value(transaction, body, COLLIDER_ADDRESS, type(body).collider.initial_value("compound", body))

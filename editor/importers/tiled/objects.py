@@ -9,7 +9,7 @@ from pytiled_parser import tiled_object as kinds
 from diorama.editor.importers.tiled.node_json import omit_default, raw_node
 from diorama.runtime.geometry import polygons
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.nodes.physics.shape_fields import MAX_PARTS, MAX_POLYGON_CORNERS
+from diorama.runtime.nodes.physics.shape_fields import MAX_PARTS
 from diorama.runtime.scene.json_text import Json
 
 _LINE_PIXELS = 4
@@ -49,7 +49,10 @@ def _collider(obj: kinds.TiledObject) -> Json | None:
             for start, end in itertools.pairwise(np.array(obj.points, float))
             if (start != end).any()
         ]
-        return {"shape": "compound", "parts": parts} if 0 < len(parts) <= MAX_PARTS else None
+        if len(parts) > MAX_PARTS:
+            points = [point for point, _ in itertools.groupby(obj.points)]
+            return {"shape": "chain", "vertices": np.ravel(points).tolist()}
+        return {"shape": "compound", "parts": parts} if parts else None
     if min(obj.size) <= 0:
         return None
     if not isinstance(obj, kinds.Ellipse):
@@ -61,7 +64,7 @@ def _collider(obj: kinds.TiledObject) -> Json | None:
 
 
 def _polygon(points: Array) -> Json | None:
-    is_valid = 3 <= len(points) <= MAX_POLYGON_CORNERS and polygons.is_simple(points)
+    is_valid = len(points) >= 3 and polygons.is_simple(points)
     return {"shape": "polygon", "vertices": points.ravel().tolist()} if is_valid else None
 
 

@@ -22,7 +22,7 @@ from diorama.runtime.geometry import mesh_colliders, polygons
 from diorama.runtime.geometry.rotations import Array, in_3d
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.physics.bodies import body_of
-from diorama.runtime.nodes.physics.shape_fields import MAX_POLYGON_CORNERS, points_of
+from diorama.runtime.nodes.physics.shape_fields import points_of
 
 _DOT_COLOR = (1.0, 0.55, 0.16)
 _MIN_SIZE_METRES = 0.01
@@ -132,7 +132,7 @@ def _vertex_handles(edited_scene: EditedScene, shape: EditableShape, view: View,
 
     for index in range(len(points)):
         yield dot(f"{prefix}point {index}", points, index, is_real=True)
-    if dimension != 2 or len(points) >= MAX_POLYGON_CORNERS:
+    if dimension != 2:
         return
     for index in range(len(points)):
         middle = (points[index] + points[(index + 1) % len(points)]) / 2

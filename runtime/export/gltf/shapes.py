@@ -41,6 +41,9 @@ def _shapes(document: GltfDocument, level: Level, shape: Json) -> list[tuple[str
             return [("cylinder", {"radius": radius, "radiusTop": radius, "radiusBottom": radius, "height": height})]
         case "polygon":
             return [("convex", mesh(*_prism(np.array(piece)))) for piece in shape["pieces"]]
+        case "chain":
+            vertices, triangles = _wall(np.array(shape["vertices"]))
+            return [("trimesh", mesh(vertices, side)) for side in (triangles, triangles[:, ::-1])]
         case "convex":
             return [("convex", mesh(*_mesh_of(level, shape)))]
         case "heightfield":  # it is solid only from above, so that nothing is held under the ground
@@ -71,6 +74,11 @@ def _sides(vertices: Array, triangles: Array) -> list[Array]:
     is_closed = np.array_equal(np.sort(starts * len(vertices) + ends), np.sort(ends * len(vertices) + starts))
     faces_outward = is_closed and np.linalg.det(vertices[triangles]).sum() > 0
     return [triangles] if faces_outward else [triangles, triangles[:, ::-1]]
+
+
+def _wall(line: Array) -> tuple[Array, Array]:
+    points, offset = points_in_metres(line), np.array([0, 0, _DEPTH_2D / 2])
+    return np.vstack([points + offset, points - offset]), meshes.grid_triangles(2, len(points))
 
 
 def _prism(outline: Array) -> tuple[Array, Array]:

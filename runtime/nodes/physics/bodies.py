@@ -47,7 +47,8 @@ class BodyKind(Enum):
 
 
 def _cannot_move_message(shape: str) -> str:
-    return f"A {shape} can't move. Use a static body, or a convex, compound or auto collider."
+    others = "polygon" if shape == "chain" else "convex, compound or auto"
+    return f"A {shape} can't move. Use a static body, or a {others} collider."
 
 
 class Body(Spatial, ToggleableNode):

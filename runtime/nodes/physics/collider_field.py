@@ -6,11 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry import polygons, rotations
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.shapes import PlacedShape
 from diorama.runtime.nodes.physics import collider_fitting
-from diorama.runtime.nodes.physics.shape_fields import MAX_PARTS, ShapeRecord
+from diorama.runtime.nodes.physics.shape_fields import (
+    MAX_PRIMITIVE_PARTS_3D,
+    ShapeRecord,
+    is_turned,
+    part_pose,
+    points_of,
+)
 from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.containers import Values, Variant
 from diorama.runtime.scene.json_address import Address, as_json
@@ -41,19 +47,26 @@ class ColliderField(Variant):
     def allows(self, name: str, holder: Body) -> bool:
         """Returns whether a body may use this shape.
 
-        A trimesh or heightfield has no inside to push out of, so a moving one would fall through the world.
+        A trimesh, heightfield or chain has no inside to push out of, so a moving one would fall through the world.
         """
-        return not (holder.is_movable_body and name in ("trimesh", "heightfield"))
+        return not (holder.is_movable_body and name in ("trimesh", "heightfield", "chain"))
 
     def initial_value(self, name: str, holder: Body) -> Json:
-        """Returns a new collider of this shape, fitted to the body's visuals, or else to its current shape."""
+        """Returns a new collider of this shape, fitted to the body's visuals, or else to its current shape.
+
+        A turned collider stays turned, and an outline keeps its points from a polygon to a chain and back.
+        """
+        old = holder.get("collider")
+        if outline := _same_outline(old, name):
+            return as_json(outline | ({"oneWay": True} if old["oneWay"] else {}), 4)
         placed = holder.shape()
-        surface = collider_fitting.combined_visual_mesh(holder) or (placed.wireframe().fill if placed else None)
+        surface = collider_fitting.combined_visual_mesh(holder) or (_surface_of(placed) if placed else None)
         collider = super().initial_value(name, holder)
         if name == "compound":
             collider["parts"] = self._fitted_parts(holder, surface)
         elif surface and len(collider) > 1:
-            collider = self.fitted_to(name, surface, holder)
+            stays_turned = is_turned(old) and "rotation" in self.shapes[name].fields
+            collider = self.fitted_to(name, surface, holder, old["rotation"] if stays_turned else None)
         return as_json(collider | ({"oneWay": True} if holder.collider.get("oneWay") else {}), 4)
 
     def switch_case(self, old: Values, name: str, holder: Body) -> Json:
@@ -63,12 +76,20 @@ class ColliderField(Variant):
         if not collider or "error" in collider:
             return None
         if build := self.shapes[collider["shape"]].build:
-            return PlacedShape.at(build(collider), collider["offset"])
+            rotation = part_pose(collider)[1] if is_turned(collider) else None
+            return PlacedShape.at(build(collider), collider["offset"], rotation)
         return collider_fitting.auto_shape(body, collider["offset"], body.is_movable_body, collider["shape"])
 
-    def fitted_to(self, name: str, surface: Mesh, body: Body) -> Values:
+    def fitted_to(self, name: str, surface: Mesh, body: Body, rotation: rotations.Vec | float | None = None) -> Values:
         collider = super().initial_value(name, body)
-        fitted = collider_fitting.fitted_shape_values(name, surface, body.tree.dimension)
+        dimension = body.tree.dimension
+        if rotation is None:
+            fitted = collider_fitting.fitted_shape_values(name, surface, dimension)
+        else:
+            axes = rotations.to_matrix(np.array(rotations.from_euler(body.rotation_prop_to_euler(rotation))))
+            fitted = collider_fitting.fitted_shape_values(name, collider_fitting.along_axes(surface, axes), dimension)
+            fitted["offset"] = (axes[:dimension, :dimension] @ fitted["offset"]).tolist()
+            collider["rotation"] = rotation
         offset = {"offset": fitted["offset"]} if np.abs(fitted["offset"]).max() > 1e-4 else {}
         return collider | {key: fitted[key] for key in collider if key in fitted} | offset
 
@@ -77,7 +98,7 @@ class ColliderField(Variant):
         default_shape = "box" if "box" in self.shapes else "rect"
         parts: list[Values] = []
         for node in collider_fitting.attached_nodes(body):
-            if node.has_real_size and (visual := node.visual()) and len(parts) < MAX_PARTS:
+            if node.has_real_size and (visual := node.visual()) and len(parts) < MAX_PRIMITIVE_PARTS_3D:
                 position, rotation, scale = collider_fitting.relative_transform(body, node)
                 name = node.values.get("mesh") if node.values.get("mesh") in self.shapes else default_shape
                 part = self.fitted_to(str(name), visual.mesh.transformed(np.diag([*scale * visual.size, 1])), body)
@@ -90,3 +111,23 @@ class ColliderField(Variant):
             if combined_mesh
             else super().initial_value(default_shape, body)
         ]
+
+
+def _surface_of(placed: PlacedShape) -> Mesh:
+    """Returns a mesh that spans a shape. A chain has only its points."""
+    wireframe = placed.wireframe()
+    points = wireframe.segments.reshape(-1, 3)
+    return wireframe.fill if len(wireframe.fill.triangles) else Mesh(points, points, wireframe.fill.triangles)
+
+
+def _same_outline(old: Values, name: str) -> Values | None:
+    """Returns a polygon as a chain that ends where it starts, or a chain as a polygon if it can be closed."""
+    if {old.get("shape"), name} != {"polygon", "chain"} or "error" in old:
+        return None
+    points = points_of(old, 2) + old["offset"]
+    if name == "chain":
+        points = np.vstack([points, points[:1]])
+    elif (points[0] == points[-1]).all():
+        points = points[:-1]
+    is_valid = name == "chain" or polygons.is_simple(points)
+    return {"shape": name, "vertices": points.ravel().tolist()} if is_valid else None

@@ -82,6 +82,11 @@ def combined_visual_mesh(body: Node) -> Mesh | None:
     return meshes.merge_meshes(parts) if parts else None
 
 
+def along_axes(surface: Mesh, axes: Array) -> Mesh:
+    """Returns a mesh in the space whose axes are the columns of a rotation matrix."""
+    return Mesh(surface.vertices @ axes, surface.normals @ axes, surface.triangles)
+
+
 def fitted_shape_values(shape: str, surface: Mesh, dimension: int) -> Values:
     """Returns the collider values that fit a shape around the surface. A shape uses only some of them."""
     low, high = surface.bounds[:, :dimension]
@@ -91,6 +96,8 @@ def fitted_shape_values(shape: str, surface: Mesh, dimension: int) -> Values:
     values = {"size": sides.tolist(), "radius": radius, "height": float(height), "offset": centre.tolist()}
     if shape == "polygon":
         values["vertices"] = (meshes.square().vertices[:, :2] * sides).ravel().tolist()
+    elif shape == "chain":  # along the top
+        values["vertices"] = (meshes.square().vertices[:2, :2] * sides).ravel().tolist()
     elif shape == "convex":
         hull = mesh_colliders.convex_hull(surface.vertices)
         values["vertices"] = (hull.points + hull.centre - centre).ravel().tolist()

@@ -1,6 +1,7 @@
 """The fields of each collider shape, and their validation."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, Unpack
 
 import numpy as np
@@ -16,8 +17,8 @@ from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import did_you_mean
 from diorama.runtime.scene.values import FrozenDict
 
-MAX_PARTS = 16  # pybullet silently drops any more
-MAX_POLYGON_CORNERS = 128
+MAX_PARTS = 256
+MAX_PRIMITIVE_PARTS_3D = 16  # pybullet silently drops any more. All of a compound's hulls together count as one.
 
 _INCANTO_KEYS = {
     3: ("shape", "size", "radius", "height", "offset", "vertices", "indices"),
@@ -69,10 +70,15 @@ def points_of(collider: Values, dimension: int) -> rotations.Array:
 
 
 def part_pose(part: Values) -> tuple[rotations.Vec, rotations.Vec]:
-    """Returns a compound part's position and rotation. A shape that is not a part has only an offset."""
+    """Returns the position and rotation of a shape in its body, or of a part in its compound."""
     offset, angles = part["offset"], part.get("rotation", 0.0)
     position = tuple(np.add(offset, part.get("translation", 0.0)).tolist())
     return rotations.in_3d(position), rotations.from_euler(angles if isinstance(angles, tuple) else (0, 0, angles))
+
+
+def is_turned(collider: Values) -> bool:
+    angles = collider.get("rotation", 0.0)
+    return any(angles) if isinstance(angles, tuple) else bool(angles)
 
 
 def _trimesh_error(collider: Values) -> str:
@@ -106,33 +112,57 @@ def _convex_error(collider: Values) -> str:
 
 def _polygon_error(collider: Values) -> str:
     count = len(collider["vertices"])
-    if count % 2 or not 3 <= count // 2 <= MAX_POLYGON_CORNERS:
-        return f"A polygon needs x and y of 3 to {MAX_POLYGON_CORNERS} corners, and 'vertices' has {count} numbers."
+    if count % 2 or count < 6:
+        return f"A polygon needs x and y of 3 or more corners, and 'vertices' has {count} numbers."
     if not polygons.is_simple(points_of(collider, 2)):
         return "A polygon's edges must not cross or lie on each other."
     return ""
+
+
+def _chain_error(collider: Values) -> str:
+    count = len(collider["vertices"])
+    if count % 2 or count < 4:
+        return f"A chain needs x and y of 2 or more points, and 'vertices' has {count} numbers."
+    return "" if polygons.is_chain(points_of(collider, 2)) else "A chain must not have the same point twice in a row."
+
+
+# A body builds its shape whenever it is asked for it, and these two take long to build.
+@lru_cache(maxsize=2 * MAX_PARTS)
+def _hull(vertices: rotations.Vec) -> Shape:
+    return mesh_colliders.convex_hull(np.array(vertices, dtype=float).reshape(-1, 3))
+
+
+@lru_cache(maxsize=32)
+def _polygon(vertices: rotations.Vec) -> Shape:
+    return shapes.Polygon.from_points(np.array(vertices, dtype=float).reshape(-1, 2))
 
 
 def _compound_error(collider: Values) -> str:
     parts = collider["parts"]
     if not 0 < len(parts) <= MAX_PARTS:
         return f"A compound must have 1 to {MAX_PARTS} parts, and it has {len(parts)}."
-    return "" if all(part and "error" not in part for part in parts) else "One of the compound's parts makes no shape."
+    if not all(part and "error" not in part for part in parts):
+        return "One of the compound's parts makes no shape."
+    hulls = sum(part["shape"] == "convex" for part in parts)
+    most = MAX_PRIMITIVE_PARTS_3D - bool(hulls)
+    if len(collider["offset"]) == 3 and len(parts) - hulls > most:
+        return f"A compound may have {most} parts that are not 'convex', and it has {len(parts) - hulls}."
+    return ""
 
 
-def _compound_record(primitives: dict[str, ShapeRecord], common: Fields, rotation: Field[Any]) -> ShapeRecord:
+def _compound_record(primitives: dict[str, ShapeRecord], common: Fields) -> ShapeRecord:
     offset = common["offset"]
     pose_fields = {
         "offset": offset,
         "translation": Vector(
             offset.default, "Adds to the offset.", unit=offset.unit, when=lambda it: any(it["translation"])
         ),
-        "rotation": rotation,
+        "rotation": _rotation_field(len(offset.default), "Turns the part."),
     }
     cases = {
         name: ShapeRecord(
             it.help,
-            {key: it.fields[key] for key in it.fields if key not in common} | pose_fields,
+            {key: it.fields[key] for key in it.fields if key not in (*common, "rotation")} | pose_fields,
             it.build,
             it._validate,
         )
@@ -159,12 +189,19 @@ def _size_fields(dimension: int, side: float, unit: str, step: float) -> tuple[F
     }
     if dimension == 2:
         common["oneWay"] = Flag(False, "Characters jump up through it and land on it.")
+    rotation = _rotation_field(dimension, "Turns the shape inside the body.").with_incanto(Incanto.NO)
     return (
         common,
-        {"size": size, **common},
+        {"size": size, **common, "rotation": rotation},
         {"radius": radius, **common},
-        {"radius": radius, "height": height, **common},
+        {"radius": radius, "height": height, **common, "rotation": rotation},
     )
+
+
+def _rotation_field(dimension: int, help: str) -> Field[Any]:
+    if dimension == 3:
+        return Vector((0.0, 0.0, 0.0), help, unit="°", step=0.5)
+    return Number(0.0, help, unit="°", step=0.5)
 
 
 def shape_records_3d() -> dict[str, ShapeRecord]:
@@ -181,20 +218,18 @@ def shape_records_3d() -> dict[str, ShapeRecord]:
         "cylinder": ShapeRecord(
             "An upright drum.", cylinder, lambda it: shapes.Cylinder(it["radius"], it["height"]), incanto=Incanto.NO
         ),
+        "convex": ShapeRecord(
+            "The smallest convex solid around some points.",
+            {"vertices": points, **common},
+            lambda it: _hull(it["vertices"]),
+            _convex_error,
+            incanto=Incanto.NO,
+        ),
     }
     return {
         "auto": ShapeRecord("The shape of the mesh or model under the body.", common, None),
         **primitives,
-        "convex": ShapeRecord(
-            "The smallest convex solid around some points.",
-            {"vertices": points, **common},
-            lambda it: mesh_colliders.convex_hull(points_of(it, 3)),
-            _convex_error,
-            incanto=Incanto.NO,
-        ),
-        "compound": _compound_record(
-            primitives, common, Vector((0.0, 0.0, 0.0), "Turns the part.", unit="°", step=0.5)
-        ),
+        "compound": _compound_record(primitives, common),
         "trimesh": ShapeRecord(
             "A shell of triangles.",
             {"vertices": points, "indices": indices, **common},
@@ -215,11 +250,16 @@ def shape_records_2d() -> dict[str, ShapeRecord]:
         "polygon": ShapeRecord(
             "An outline, which may be concave.",
             {"vertices": corners, **common},
-            lambda it: shapes.Polygon.from_points(points_of(it, 2)),
+            lambda it: _polygon(it["vertices"]),
             _polygon_error,
             incanto=Incanto.NO,
         ),
     }
-    return primitives | {
-        "compound": _compound_record(primitives, common, Number(0.0, "Turns the part.", unit="°", step=0.5))
-    }
+    chain = ShapeRecord(
+        "A line through some points, with no inside.",
+        {"vertices": NumberList((-64, 0, 0, -32, 64, 0), "x and y of each point, in order.", required=True), **common},
+        lambda it: shapes.Chain(it["vertices"]),
+        _chain_error,
+        incanto=Incanto.NO,
+    )
+    return primitives | {"compound": _compound_record(primitives, common), "chain": chain}

@@ -8,10 +8,13 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from diorama.runtime.geometry import shapes
+import numpy as np
+
+from diorama.runtime.geometry import rotations, shapes
 from diorama.runtime.geometry.heightfield import Heightfield
 from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.physics.bullet.client import BulletClient
+from diorama.runtime.physics.bullet.hull_compounds import create_compound
 from diorama.runtime.physics.bullet.mesh_upload import create_heightfield, create_hull, create_triangle_mesh
 
 _BYTES_PER_SHAPE = 2048
@@ -37,18 +40,20 @@ def _primitive(client: BulletClient, shape: Any) -> dict[str, Any]:
 
 
 def _compound(client: BulletClient, compound: shapes.Compound) -> int:
-    parts = [_primitive(client, part.shape) for part in compound.parts]
-    return client.createCollisionShapeArray(
-        [part["shapeType"] for part in parts],
-        radii=[part["radius"] for part in parts],
-        halfExtents=[part["halfExtents"] for part in parts],
-        lengths=[part["height"] for part in parts],
-        collisionFramePositions=[part.frame[:3] for part in compound.parts],
-        collisionFrameOrientations=[part.frame[3:] for part in compound.parts],
-    )
+    primitives, hulls = [], []
+    for part in compound.parts:
+        position, rotation = part.frame[:3], part.frame[3:]
+        if isinstance(part.shape, shapes.ConvexHullShape):
+            hulls.append(position + rotations.rotate(np.array(rotation), part.shape.points))
+        else:
+            frame = {"collisionFramePosition": position, "collisionFrameOrientation": rotation}
+            primitives.append(_primitive(client, part.shape) | frame)
+    return create_compound(client, primitives, hulls)
 
 
 def _index_count(shape: Shape) -> int:
+    if isinstance(shape, shapes.Compound):
+        return sum(_index_count(part.shape) for part in shape.parts)
     return 6 * shape.height_map.heights.size if isinstance(shape, Heightfield) else len(getattr(shape, "indices", ()))
 
 

@@ -24,7 +24,7 @@ from diorama.runtime.physics.backend import (
     MotionType,
     combine_friction,
 )
-from diorama.runtime.physics.chipmunk import tiles
+from diorama.runtime.physics.chipmunk import outlines, tiles
 from diorama.runtime.physics.chipmunk.joints import ChipmunkJoint
 from diorama.runtime.physics.chipmunk.queries import (
     POSE_JITTER,
@@ -44,6 +44,7 @@ MIN_BOUNCE_SPEED = 30.0
 _DYNAMIC_PADDING = -1e-6
 _AUTHORED_SURFACE = 1  # a collision type; only these pairs pay for a callback
 _TILES = 2
+_OUTLINE = 3
 _BODY_TYPES = {
     MotionType.STATIC: pymunk.Body.STATIC,
     MotionType.KINEMATIC: pymunk.Body.KINEMATIC,
@@ -61,6 +62,7 @@ class ChipmunkBackend(ChipmunkQueries):
         self._space.sleep_time_threshold = SLEEP_SECONDS
         self._space.on_collision(_AUTHORED_SURFACE, None, pre_solve=self._pre_solve_surfaces)
         self._space.on_collision(_TILES, None, pre_solve=self._pre_solve_tiles, separate=tiles.on_separate)
+        self._space.on_collision(_OUTLINE, None, pre_solve=self._pre_solve_outline)
         self._filter_bits = FilterBitTable()
         self._numbers = itertools.count()
         self._joints: dict[Any, ChipmunkJoint] = {}
@@ -210,6 +212,10 @@ class ChipmunkBackend(ChipmunkQueries):
             if side.params.one_way and arbiter.is_first_contact and arbiter.normal.y * outward > -tiles.UPWARD_COSINE:
                 arbiter.process_collision = False
 
+    def _pre_solve_outline(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+        outlines.correct_ghost_contact(arbiter)
+        self._pre_solve_surfaces(arbiter, space, data)
+
     def _pre_solve_tiles(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         shape = self._by_piece[arbiter.shapes[0]].shape
         assert isinstance(shape, TileBoxes)
@@ -219,6 +225,9 @@ class ChipmunkBackend(ChipmunkQueries):
     def _collision_type(self, record: ChipmunkBody) -> int:
         if isinstance(record.shape, TileBoxes):
             return _TILES
+        is_ground = record.motion_type in (MotionType.STATIC, MotionType.KINEMATIC)
+        if is_ground and any(isinstance(piece, outlines.OutlinePiece) for piece in record.pieces):
+            return _OUTLINE
         params = record.params
         is_authored = params.friction != DEFAULT_FRICTION or params.restitution or params.one_way
         return _AUTHORED_SURFACE if is_authored or self._filter_bits.bits_of(params.collision_filter).is_shared else 0

@@ -1,4 +1,4 @@
-"""Builds Chipmunk's shapes from collision shapes. A concave polygon or a compound takes several."""
+"""Builds Chipmunk's shapes from collision shapes. A concave polygon, a chain or a compound takes several."""
 
 import math
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from diorama.runtime.geometry import shapes
 from diorama.runtime.geometry.rotations import Vec
 from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.geometry.tile_boxes import TileBoxes
+from diorama.runtime.physics.chipmunk.outlines import chain_shapes, polygon_shapes
 from diorama.runtime.physics.chipmunk.tiles import boxes_of, make_tile_shapes
 
 _IDENTITY = pymunk.Transform.identity()
@@ -45,7 +46,7 @@ def _capsule(body: pymunk.Body, shape: shapes.Capsule2D, padding: float, at: pym
 
 
 def _polygon(body: pymunk.Body, polygon: shapes.Polygon, padding: float, at: pymunk.Transform) -> list[pymunk.Shape]:
-    return [pymunk.Poly(body, list(map(tuple, piece.tolist())), at, padding) for piece in polygon.pieces]
+    return polygon_shapes(body, polygon.points.tolist(), [piece.tolist() for piece in polygon.pieces], at, padding)
 
 
 def _compound(body: pymunk.Body, compound: shapes.Compound, padding: float, at: pymunk.Transform) -> list[pymunk.Shape]:
@@ -63,6 +64,7 @@ _FACTORIES: dict[type[Shape], Callable[[pymunk.Body, Any, float, pymunk.Transfor
     shapes.Circle: _capsule,
     shapes.Capsule2D: _capsule,
     shapes.Polygon: _polygon,
+    shapes.Chain: lambda body, chain, padding, at: chain_shapes(body, chain.points.tolist(), at, padding),
     shapes.Compound: _compound,
     TileBoxes: lambda body, tiles, padding, _: make_tile_shapes(body, tiles, boxes_of(tiles), padding),
 }

@@ -8,6 +8,7 @@ import pytest
 
 from diorama.runtime.geometry import mesh_colliders, meshes, polygons, shapes
 from diorama.runtime.geometry.shapes import PlacedShape
+from diorama.runtime.geometry.triangulation import convex_pieces, triangulate
 
 COMB = np.array(
     [
@@ -38,7 +39,7 @@ def star(rng, corners):
 @pytest.mark.parametrize("points", [COMB, *(star(random.Random(seed), 5 + 2 * seed) for seed in range(12))])
 def test_convex_pieces_are_convex_and_add_up_to_the_polygon(points):
     assert polygons.is_simple(points)
-    pieces = [points[corners] for corners in polygons.convex_pieces(points)]
+    pieces = [points[corners] for corners in convex_pieces(points, triangulate(points))]
     assert sum(map(polygons.signed_area, pieces)) == pytest.approx(abs(polygons.signed_area(points)))
     for piece in pieces:
         edges = np.roll(piece, -1, axis=0) - piece
@@ -47,7 +48,8 @@ def test_convex_pieces_are_convex_and_add_up_to_the_polygon(points):
 
 def test_a_convex_polygon_is_one_piece():
     angles = np.linspace(0, math.tau, 12, endpoint=False)
-    assert len(polygons.convex_pieces(np.stack([np.cos(angles), np.sin(angles)], axis=1))) == 1
+    points = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    assert len(convex_pieces(points, triangulate(points))) == 1
 
 
 def test_a_hull_past_its_budget_keeps_nearly_all_of_its_volume():

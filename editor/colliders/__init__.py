@@ -1,0 +1,1 @@
+"""Makes colliders from what bodies draw, and measures how far the two are apart."""
