@@ -108,8 +108,9 @@ def add_to_pymunk(
     level = level_from(scene, scripts, dimension=2)
     from diorama.runtime.loaders.chipmunk.build import build_in_space  # an engine is imported only when it is needed
 
-    bodies = build_in_space(level, space)
-    LeftOut(level).warn()
+    left_out = LeftOut(level)
+    bodies = build_in_space(level, space, left_out)
+    left_out.warn()
     return bodies
 
 

@@ -47,6 +47,8 @@ class BodyResolver:
             "kind": body.kind.value,
             **pose,
             "enabled": body.enabled,
+            "collisionLayer": list(body.collision_layer),
+            "collisionMask": None if body.collision_mask is None else list(body.collision_mask),
             **{name: plain_data(body.get(name)) for name in (*names, *motion)},
             **collider,
         }

@@ -8,7 +8,9 @@ from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.poses import compose
 from diorama.runtime.geometry.rotations import IDENTITY, Array
 from diorama.runtime.level.data import Level, LevelNode, quaternion_of
+from diorama.runtime.level.layers import body_filter
 from diorama.runtime.nodes.physics.bodies import DEFAULT_FRICTION
+from diorama.runtime.nodes.physics.collision_layers import CollisionFilter
 from diorama.runtime.scene.json_text import Json
 
 
@@ -55,6 +57,10 @@ class LevelBody:
     @property
     def is_solid(self) -> bool:
         return self.data["enabled"] and self.data["kind"] != "area"
+
+    @property
+    def collision_filter(self) -> CollisionFilter:
+        return body_filter(self.data)
 
     @property
     def is_carried(self) -> bool:

@@ -5,9 +5,11 @@ from diorama.runtime.export.gltf.document import GltfDocument
 from diorama.runtime.export.gltf.shapes import add_shapes
 from diorama.runtime.export.gltf.transforms import in_metres, trs_of_pose
 from diorama.runtime.level.data import Level, LevelNode
+from diorama.runtime.level.layers import layer_names, level_filters
+from diorama.runtime.nodes.physics.collision_layers import CollisionFilter
 from diorama.runtime.scene.json_text import Json
 
-UNREAD_BY_GODOT = ("friction", "restitution", "gravityScale")
+UNREAD_BY_GODOT = ("friction", "restitution", "gravityScale", "collisionLayer", "collisionMask")
 
 _EXTENSION = "OMI_physics_body"
 _MOTION_TYPES = {"static": "static", "dynamic": "dynamic", "character": "kinematic"}
@@ -24,6 +26,8 @@ class BodyWriter:
         self._document = document
         self._level = level
         self._approximations = approximations
+        filters = level_filters(level)
+        self._layers = [] if filters == [CollisionFilter()] else layer_names(filters)
         self._colliders: dict[int, list[tuple[Json, int]]] = {}  # by the id of a list of shapes, which bodies share
 
     def write(self, node: LevelNode, index: int) -> None:
@@ -31,12 +35,15 @@ class BodyWriter:
         body, document = node["body"], self._document
         is_area = body["kind"] == "area"
         material = {"physicsMaterial": self._material(body)} if "friction" in body else {}
+        layers = {"collisionFilter": self._filter(body)} if self._layers else {}
         children = []
         for number, (transform, shape) in enumerate(self._colliders_of(body["shapes"]), 1):
             child = {"name": f"{node['name']}Shape{number if number > 1 else ''}", **transform}
-            document.extend(child, _EXTENSION, {"trigger" if is_area else "collider": {"shape": shape, **material}})
+            document.extend(
+                child, _EXTENSION, {"trigger" if is_area else "collider": {"shape": shape, **material, **layers}}
+            )
             children.append(document.add_node(child, index))
-        role = {"trigger": {"nodes": children}} if is_area else {"motion": _motion(body)}
+        role = {"trigger": {"nodes": children, **layers}} if is_area else {"motion": _motion(body)}
         document.extend(document.entries("nodes")[index], _EXTENSION, role)
         self._note_approximations(node)
 
@@ -56,6 +63,15 @@ class BodyWriter:
             "restitution": body["restitution"],
         }
         return self._document.add_once("physicsMaterials", material, _EXTENSION)
+
+    def _filter(self, body: Json) -> int:
+        """The extension reads an empty list as no list, so a body that meets nothing lists every layer as not met."""
+        entry = {"collisionSystems": body["collisionLayer"]} if body["collisionLayer"] else {}
+        if not body["collisionLayer"] or body["collisionMask"] == []:
+            entry["notCollideWithSystems"] = self._layers
+        elif body["collisionMask"] is not None:
+            entry["collideWithSystems"] = body["collisionMask"]
+        return self._document.add_once("collisionFilters", entry, _EXTENSION)
 
     def _note_approximations(self, node: LevelNode) -> None:
         body, note = node["body"], self._approximations.note

@@ -11,8 +11,9 @@ from diorama.runtime.scene.json_text import Json
 _3D = TRANSFORM_PROPS
 _2D = (*TRANSFORM_PROPS, "renderOrder")
 _PLACED = ("position", "visible", "snapToGround")  # for lights and cameras, which are written unscaled
-_BODY = ("enabled", "collider")
-_SURFACE = ("enabled", "friction", "restitution")
+_FILTER = ("enabled", "collisionLayer", "collisionMask")
+_BODY = (*_FILTER, "collider")
+_SURFACE = (*_FILTER, "friction", "restitution")
 _STATIC = (*_BODY, *_SURFACE)
 _RIGID = (*_STATIC, "mass", "gravityScale", "fixedRotation", "linearVelocity", "angularVelocity")
 _PRIMITIVE = ("mesh", "size", "material")

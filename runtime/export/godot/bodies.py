@@ -24,6 +24,7 @@ _FLOOR_SNAP = {3: 0.1, 2: 1.0}  # Godot's defaults
 def convert_body(node: LevelNode, context: Context) -> GodotNode:
     body = node["body"]
     converted = GodotNode(context.typed(_CLASSES[body["kind"]]))
+    set_layers(converted, body, context)
     if "friction" in body:
         converted.set("physics_material_override", physics_material(body, context))
     if body["kind"] == "dynamic":
@@ -32,6 +33,12 @@ def convert_body(node: LevelNode, context: Context) -> GodotNode:
         set_character_properties(converted, node["props"], context.dimension)
         context.warn_if_changed(node, ("stepHeight", "pushes"), "works in Godot only for the player")
     return converted.add(*collision_shapes(node, context))
+
+
+def set_layers(converted: GodotNode, body: Json, context: Context) -> None:
+    layer, mask = context.layers.bits_of(body)
+    converted.set("collision_layer", layer, 1)
+    converted.set("collision_mask", mask, 1)
 
 
 def physics_material(body: Json, context: Context) -> Resource:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 
+from diorama.runtime.export.godot.layers import GodotLayers
 from diorama.runtime.export.godot.project_files import ProjectFiles
 from diorama.runtime.export.godot.values import Resource
 from diorama.runtime.level.data import Level, LevelNode
@@ -11,10 +12,16 @@ class Context:
     """One scene that is being converted: the level itself, or one of its prefabs."""
 
     def __init__(
-        self, level: Level, nodes: list[LevelNode], files: ProjectFiles, cache: dict[Hashable, Resource]
+        self,
+        level: Level,
+        nodes: list[LevelNode],
+        files: ProjectFiles,
+        layers: GodotLayers,
+        cache: dict[Hashable, Resource],
     ) -> None:
         self.level = level
         self.files = files
+        self.layers = layers
         self.dimension: int = level["dimension"]
         self.nodes = {node["path"]: node for node in nodes}
         self.children: dict[str, list[LevelNode]] = {path: [] for path in self.nodes}

@@ -9,7 +9,7 @@ def _names(text: str) -> frozenset[str]:
 
 _NODE = frozenset(TRANSFORM_PROPS) | {"renderOrder"}
 _MESH = _NODE | _names("mesh size castShadow receiveShadow material")
-_BODY = _NODE | _names("enabled collider")
+_BODY = _NODE | _names("enabled collider collisionLayer collisionMask")
 _SOLID = _BODY | _names("friction restitution")
 _RIGID = _SOLID | _names("mass gravityScale fixedRotation linearDamping angularDamping linearVelocity angularVelocity")
 _CHARACTER = _BODY | _names("stickToGround slopeLimitDeg stepHeight velocity pushes")

@@ -10,6 +10,7 @@ from diorama.runtime.export.godot.context import Context
 from diorama.runtime.export.godot.coverage import COVERAGE
 from diorama.runtime.export.godot.input_actions import InputActions
 from diorama.runtime.export.godot.instancing import Prefab, scene_file
+from diorama.runtime.export.godot.layers import GodotLayers
 from diorama.runtime.export.godot.lighting import surroundings
 from diorama.runtime.export.godot.node import GodotNode
 from diorama.runtime.export.godot.player import CONTROLLER_TYPES
@@ -27,23 +28,25 @@ _MAX_Z_INDEX = 2000  # so that the difference of any two is within Godot's 4,096
 
 def plan_godot(level: Level, plan: ExportPlan) -> None:
     files = ProjectFiles(plan)
+    layers = GodotLayers(level, files.project_text())
     actions = InputActions(level)
     z_indices = _z_indices(level)
     cache: dict[Hashable, Resource] = {}
 
     prefabs: list[Prefab] = []
     for prefab in level["prefabs"]:  # each comes after those that it uses
-        builder = SceneBuilder(Context(level, prefab["nodes"], files, cache), actions, z_indices)
+        builder = SceneBuilder(Context(level, prefab["nodes"], files, layers, cache), actions, z_indices)
         root = builder.finish(prefab["connections"])
         name = Path(prefab["file"]).stem.removesuffix(".scene")
         prefabs.append(Prefab(root, files.scene(name, scene_file(root, prefabs))))
 
-    context = Context(level, level["nodes"], files, cache)
+    context = Context(level, level["nodes"], files, layers, cache)
     builder = SceneBuilder(context, actions, z_indices)
     builder.root.add(surroundings(level), _settings_node(level, actions, files))
     _add_camera_if_missing(builder, context)
     plan.add(plan.destination, scene_file(builder.finish(level["connections"]), prefabs))
-    files.add_project_if_missing(level["name"])
+    files.add_project_if_missing(level["name"], layers.project_section())
+    layers.report(plan)
     _report(context, actions, plan)
 
 

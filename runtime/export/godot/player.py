@@ -2,7 +2,7 @@
 
 import math
 
-from diorama.runtime.export.godot.bodies import collision_shapes, set_character_properties
+from diorama.runtime.export.godot.bodies import collision_shapes, set_character_properties, set_layers
 from diorama.runtime.export.godot.cameras import camera_rig
 from diorama.runtime.export.godot.context import Context
 from diorama.runtime.export.godot.input_actions import InputActions
@@ -50,6 +50,7 @@ def drives_camera(controller: LevelNode) -> bool:
 def convert_player(node: LevelNode, controller: LevelNode, actions: InputActions, context: Context) -> GodotNode:
     props = controller["props"]
     player = GodotNode(context.typed("CharacterBody")).add(*collision_shapes(node, context))
+    set_layers(player, node["body"], context)
     player.set("floor_constant_speed", True)
     player.set("script", context.files.script(f"player_{context.dimension}d"))
     player.set("accepts_input", props["enabled"], True)

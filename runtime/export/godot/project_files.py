@@ -43,7 +43,11 @@ class ProjectFiles:
         self._model_folders: dict[Path, Path] = {}
         self._taken: set[str] = set()
 
-    def add_project_if_missing(self, name: str) -> None:
+    def project_text(self) -> str | None:
+        """Returns the settings of the project that the scene goes into, or None if there is none yet."""
+        return read_file(self._project / _PROJECT_FILE).decode(errors="replace") if self._project else None
+
+    def add_project_if_missing(self, name: str, further_sections: str) -> None:
         if not self._project:
             text = resources.text("godot/project.godot.in").format(
                 name=quoted(name),
@@ -51,7 +55,7 @@ class ProjectFiles:
                 width=GAME_SIZE[0],
                 height=GAME_SIZE[1],
             )
-            self._plan.add(self._plan.destination.with_name(_PROJECT_FILE), text.encode())
+            self._plan.add(self._plan.destination.with_name(_PROJECT_FILE), (text + further_sections).encode())
 
     def script(self, name: str) -> ExternalResource:
         return self._add_once("Script", "scripts", name, lambda: (".gd", resources.text(f"godot/{name}.gd").encode()))

@@ -83,9 +83,11 @@ def _tile_set(node: LevelNode, context: Context) -> Resource:
             atlas[f"{tile}/physics_layer_0/polygon_0/points"] = outlines[collision]
         if collision == "oneWay":
             atlas[f"{tile}/physics_layer_0/polygon_0/one_way"] = True
+    layer, mask = context.layers.bits_of(node["body"])
     properties = {
         "tile_size": constructed("Vector2i", size),
-        "physics_layer_0/collision_layer": 1,
+        "physics_layer_0/collision_layer": layer,
+        "physics_layer_0/collision_mask": mask,
         "physics_layer_0/physics_material": physics_material(node["body"], context),
         "sources/0": Resource("TileSetAtlasSource", atlas),
     }

@@ -7,6 +7,7 @@ from diorama.runtime.level.data import Level
 from diorama.runtime.loaders.bodies import SCENE_AXES, Z_UP_AXES, LevelBody, read_bodies
 from diorama.runtime.loaders.bullet import gravity, surfaces
 from diorama.runtime.loaders.bullet.joints import MAX_SPEED, JointBuilder
+from diorama.runtime.loaders.bullet.layers import layer_bits
 from diorama.runtime.loaders.bullet.shapes import ShapeBuilder, collider_link, fixed_links, unit_moments
 from diorama.runtime.loaders.bullet.visuals import VisualBuilder
 from diorama.runtime.loaders.joints import read_joints
@@ -38,6 +39,7 @@ class _LevelBuilder:
         self._joints = read_joints(level, self._bodies, self._axes)
         rigid = [joint for joint in self._joints if joint.type is not JointType.SPRING]
         self._jointed = {body for joint in rigid for body in (joint.first, joint.second)}
+        self._layer_bits = layer_bits(self._bodies.values(), left_out)
         self._shapes = ShapeBuilder(client, level, self._axes)
         self._visuals = VisualBuilder(client, level, self._axes, owners, left_out)
 
@@ -74,6 +76,8 @@ class _LevelBuilder:
         client.changeDynamics(number, link, **surfaces.dynamics_of(body))
         if not body.is_solid:
             client.setCollisionFilterGroupMask(number, link, 0, 0)
+        elif body in self._layer_bits:
+            client.setCollisionFilterGroupMask(number, link, *self._layer_bits[body])
         elif link != -1:  # pybullet would let a link touch other fixed bodies
             client.setCollisionFilterGroupMask(number, link, _STATIC_GROUP, ~_STATIC_GROUP)
         if body.is_dynamic:

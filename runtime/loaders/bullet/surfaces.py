@@ -59,6 +59,8 @@ def set_up_bounce_link(
     )
     client.setCollisionFilterGroupMask(ids[pad], copy, 0, 0)
     for body in group:
+        if not pad.collision_filter.meets(body.collision_filter):
+            continue
         client.setCollisionFilterPair(ids[pad], ids[body], own, -1, False)
         client.setCollisionFilterPair(ids[pad], ids[body], copy, -1, True)
 

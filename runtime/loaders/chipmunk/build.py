@@ -10,20 +10,23 @@ from diorama.runtime.level.data import Level
 from diorama.runtime.loaders.bodies import SCENE_AXES, LevelBody, read_bodies
 from diorama.runtime.loaders.chipmunk import contacts
 from diorama.runtime.loaders.chipmunk.joints import make_constraints
+from diorama.runtime.loaders.chipmunk.layers import shape_filters
 from diorama.runtime.loaders.chipmunk.shapes import make_shapes
 from diorama.runtime.loaders.joints import read_joints
+from diorama.runtime.loaders.left_out import LeftOut
 from diorama.runtime.physics.backend import BodyParams
 from diorama.runtime.physics.chipmunk.backend import velocity_function
 from diorama.runtime.physics.chipmunk.queries import set_body_pose
 from diorama.runtime.physics.chipmunk.shapes import angle_of
 
 
-def build_in_space(level: Level, space: pymunk.Space) -> dict[str, pymunk.Body]:
+def build_in_space(level: Level, space: pymunk.Space, left_out: LeftOut) -> dict[str, pymunk.Body]:
     bodies, _ = read_bodies(level, SCENE_AXES)
     joints = read_joints(level, bodies, SCENE_AXES)
     space.gravity = tuple(level["gravity"])
     contacts.add_handler(space)
-    made = {path: _add_body(body, space) for path, body in bodies.items()}
+    filters = shape_filters(bodies.values(), left_out)
+    made = {path: _add_body(body, space, filters[body]) for path, body in bodies.items()}
     for path, body in bodies.items():
         if body.parent and body.is_carried:
             offset = compose(invert(body.parent.pose), body.pose).tolist()
@@ -34,7 +37,7 @@ def build_in_space(level: Level, space: pymunk.Space) -> dict[str, pymunk.Body]:
     return made
 
 
-def _add_body(body: LevelBody, space: pymunk.Space) -> pymunk.Body:
+def _add_body(body: LevelBody, space: pymunk.Space, shape_filter: pymunk.ShapeFilter) -> pymunk.Body:
     if body.is_dynamic:
         made = pymunk.Body()
     elif body.data["kind"] == "static" and not body.is_carried:
@@ -46,8 +49,7 @@ def _add_body(body: LevelBody, space: pymunk.Space) -> pymunk.Body:
     for shape in shapes:
         shape.sensor = not body.is_solid
         contacts.set_surface(shape, body)
-        if not body.data["enabled"]:
-            shape.filter = pymunk.ShapeFilter(categories=0, mask=0)
+        shape.filter = shape_filter
     if body.is_dynamic:
         density = body.data["mass"] / sum(shape.area for shape in shapes)
         for shape in shapes:

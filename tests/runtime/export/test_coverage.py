@@ -10,6 +10,7 @@ import pytest
 from diorama.runtime.export.built_in import GLTF, GODOT, RESOLVED
 from diorama.runtime.export.exporter import ExportOptions
 from diorama.runtime.nodes import BUILT_IN_TYPES
+from diorama.runtime.nodes.physics.collision_layers import LayerNames
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record, Variant
 from diorama.runtime.scene.fields.field import Flag
@@ -49,6 +50,8 @@ def other_value(field, value, dimension):
     """Returns JSON for a different value. A new kind of field must be added here."""
     if isinstance(field, Flag):
         return not value
+    if isinstance(field, LayerNames):
+        return ["other"]
     if isinstance(field, Choice):
         return next(it for it in field.choices if it != value)
     if isinstance(field, Color):

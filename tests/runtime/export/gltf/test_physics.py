@@ -107,3 +107,21 @@ def test_2d_bodies_are_in_metres_with_y_up(tmp_path):
     motion = glb.physics("Ball")["motion"]
     assert (motion["linearVelocity"], motion["angularVelocity"]) == ([1, -2, 0], [0, 0, -3])
     assert "oneWay" in glb.warnings and "holds in the plane" in glb.warnings
+
+
+def test_layers_become_collision_filters(tmp_path):
+    glb = export(
+        tmp_path,
+        scene(
+            node("Plain", "StaticBody3D", collider=box(1, 1, 1)),
+            node("Goal", "Area3D", collider=box(1, 1, 1), collisionLayer=["goals"], collisionMask=["player"]),
+            node("Ghost", "RigidBody3D", collider=box(1, 1, 1), collisionMask=[]),
+        ),
+    )
+    filters = glb.json["extensions"]["OMI_physics_body"]["collisionFilters"]
+    roles = [next(iter(glb.physics(f"{name}Shape").values())) for name in ("Plain", "Goal", "Ghost")]
+    assert [filters[it["collisionFilter"]] for it in roles] == [
+        {"collisionSystems": ["default"]},
+        {"collisionSystems": ["goals"], "collideWithSystems": ["player"]},
+        {"collisionSystems": ["default"], "notCollideWithSystems": ["default", "goals", "player"]},
+    ]
