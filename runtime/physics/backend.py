@@ -109,6 +109,16 @@ class PhysicsBackend(ABC):
         """Returns whether a body that penetrates this one gains speed from being pushed out."""
         return False
 
+    def smooth_seams(self, bodies: Sequence[int], poses: Array, dt: float) -> None:  # noqa: B027
+        """Prepares the next step, so that no body catches on an edge inside a flat surface.
+
+        `bodies` lists every dynamic body, and is the same list for as long as they stay the same.
+        """
+
+    def without_ghosts(self, body: int, contacts: list[ContactPoint]) -> list[ContactPoint]:
+        """Leaves out a dynamic body's closest points on edges that lie inside the flat surface that it is on."""
+        return contacts
+
     @abstractmethod
     def close(self) -> None: ...
 

@@ -3,7 +3,7 @@
 import numpy as np
 import trimesh
 
-from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry import meshes, rotations
 from tests.support import models
 from tests.support.scenes import box, node, scene, write
 
@@ -33,3 +33,19 @@ def write_hilly_level(folder, cells):
     models.save(folder / "hills.glb", trimesh.Trimesh(*grid(cells, 100, hills), process=False))
     crate = node("Crate", "RigidBody3D", position=[4.7, 2, 0], collider=box(1, 1, 1))
     return write(folder / "hills.scene.json", scene(model_body("Hills", "hills.glb"), crate))
+
+
+def piece(name, kind, centre, size, turn=(0, 0, 0), **props):
+    """Returns a static box of a kind of collider. `centre` is given before the whole floor is turned."""
+    solid = trimesh.creation.box(size)
+    collider = {
+        "box": box(*size),
+        "hull": {"shape": "convex", "vertices": solid.vertices.ravel().tolist()},
+        "closed mesh": mesh_collider(solid.vertices, solid.faces),
+        "open mesh": mesh_collider(solid.vertices, solid.faces[solid.face_normals[:, 1] > 0.5]),
+    }[kind]
+    return node(name, "StaticBody3D", position=turned(centre, turn), rotation=list(turn), collider=collider, **props)
+
+
+def turned(vector, turn):
+    return rotations.rotate(np.array(rotations.from_euler(turn)), np.array(vector, float)).tolist()

@@ -14,6 +14,7 @@ from diorama.runtime.physics.backend import (
     SLEEP_SECONDS,
     BodyParams,
     BodySpec,
+    ContactPoint,
     JointSpec,
     MotionType,
 )
@@ -22,6 +23,7 @@ from diorama.runtime.physics.bullet.collision_filters import BulletFilters
 from diorama.runtime.physics.bullet.friction_restitution import friction_coefficient, restitution_coefficient
 from diorama.runtime.physics.bullet.joints import BulletJoints
 from diorama.runtime.physics.bullet.queries import BulletQueries
+from diorama.runtime.physics.bullet.seams.smoother import SeamSmoother
 
 SOLVER_SETTINGS = {
     "warmStartingFactor": 0.85,
@@ -52,6 +54,7 @@ class BulletBackend(BulletQueries):
         super().__init__()
         self.client.setPhysicsEngineParameter(**SOLVER_SETTINGS)
         self.filters = BulletFilters(self)
+        self.seams = SeamSmoother(self)
         self._joints = BulletJoints(self)
         self._friction = friction_coefficient(self)
         self._restitution = restitution_coefficient(self)
@@ -61,6 +64,7 @@ class BulletBackend(BulletQueries):
         self._impulses: dict[int, Array] = {}
         self._pending_velocity_changes: dict[int, Array] = {}  # for bodies that share their mass with their joints
         self._passing_pairs: set[frozenset[int]] = set()
+        self._last_contacts: set[tuple[int, int]] = set()
         self._time = 0.0
         self._woken_at: dict[int, float] = {}
         self._newly_rotation_locked: set[int] = set()
@@ -68,7 +72,7 @@ class BulletBackend(BulletQueries):
 
     @property
     def needs_restart(self) -> bool:
-        return self._shapes.unused_bytes > _DEAD_SHAPE_BYTES
+        return self.shapes.unused_bytes > _DEAD_SHAPE_BYTES
 
     def depenetration_adds_speed(self, body: int) -> bool:
         return _is_multibody(self.bodies[body].shape, self.bodies[body].motion_type)
@@ -86,8 +90,11 @@ class BulletBackend(BulletQueries):
         for index, (shape, motion_type, pose, params) in enumerate(bodies):
             alike.setdefault((shape, motion_type, params.mass, tuple(pose[3:])), []).append(index)
         made = [0] * len(bodies)
-        for (shape, motion_type, mass, rotation), indices in alike.items():
-            shape_id = self._shapes.acquire(shape, len(indices))
+        # Bullet matches a pair's new contacts to its old ones on whichever body it has had for longer. If that is the
+        # ground, a sliding box loses contacts and sinks by up to a centimetre.
+        dynamic_first = sorted(alike.items(), key=lambda item: not item[0][1].is_dynamic)
+        for (shape, motion_type, mass, rotation), indices in dynamic_first:
+            shape_id = self.shapes.acquire(shape, len(indices))
             numbers = self.client.add_bodies(
                 [bodies[index].pose[:3] for index in indices],
                 baseMass=mass,
@@ -103,8 +110,9 @@ class BulletBackend(BulletQueries):
         return made
 
     def remove(self, body: int) -> None:
+        self.seams.forget(body)
         self.client.remove_body(body)
-        self._shapes.release(self.bodies.pop(body).shape_id)
+        self.shapes.release(self.bodies.pop(body).shape_id)
         for table in (
             self._dynamic,
             self._custom_integrated,
@@ -122,19 +130,26 @@ class BulletBackend(BulletQueries):
         record = self.bodies[body]
         record.params = params
         if record.motion_type is not MotionType.SENSOR:
-            dynamics = self._friction.set_value(body, params.friction) | self._restitution.set_value(
-                body, params.restitution
-            )
-            # A speculative contact slows a body before it lands, which would weaken its bounce.
-            dynamics["contactProcessingThreshold"] = _BOUNCY_CONTACT_THRESHOLD if params.restitution else 1.0
-            self.client.changeDynamics(body, -1, **dynamics)
+            self._friction.set_value(body, params.friction)
+            self._restitution.set_value(body, params.restitution)
+            self.client.changeDynamics(body, -1, **self.material_of(body))
         if record.motion_type.is_dynamic:
             self._configure_dynamic(body, record)
         self.filters.update(body)
+        self.seams.body_changed(body)
+        self.seams.look_again(body)
+
+    def material_of(self, body: int) -> dict[str, float]:
+        """Returns how a body's surface grips and bounces, as the arguments of `changeDynamics`."""
+        # A speculative contact slows a body before it lands, which would weaken its bounce.
+        threshold = _BOUNCY_CONTACT_THRESHOLD if self.bodies[body].params.restitution else 1.0
+        stored = self._friction.stored_value(body) | self._restitution.stored_value(body)
+        return stored | {"contactProcessingThreshold": threshold}
 
     def set_pose(self, body: int, pose: Sequence[float]) -> None:
         velocity = self.client.getBaseVelocity(body) if body in self._dynamic else None
         self.client.resetBasePositionAndOrientation(body, pose[:3], pose[3:])
+        self.seams.body_changed(body)
         if velocity:
             self.wake(body)
             self.client.resetBaseVelocity(body, *velocity)
@@ -155,9 +170,17 @@ class BulletBackend(BulletQueries):
             both += self._pending_velocity_changes[body].reshape(2, 3)
         return both[0], both[1]
 
+    def coming_velocity(self, body: int) -> tuple[Array, Array]:
+        """Returns a dynamic body's velocity, with what the queued impulses will add to it."""
+        linear, angular = self.velocity(body)
+        if body in self._impulses:
+            linear = linear + self._impulses[body][:3] / self.bodies[body].params.mass
+        return linear, angular
+
     def set_velocity(self, body: int, linear: Array, angular: Array) -> None:
         wanted = np.array([linear, angular * (not self.bodies[body].params.fixed_rotation)])
         self.wake(body)
+        self.seams.velocity_changed(body, bool(wanted.any()))
         self._pending_velocity_changes.pop(body, None)
         if self._joints.shares_mass(body):
             self._pending_velocity_changes[body] = (wanted - self.client.getBaseVelocity(body)).ravel()
@@ -171,6 +194,7 @@ class BulletBackend(BulletQueries):
     def queue_impulse(self, body: int, impulse: Array) -> None:
         """Queues a linear and an angular impulse, which are applied over the next step."""
         self.wake(body)
+        self.seams.body_changed(body)
         self._impulses[body] = self._impulses.get(body, 0) + impulse
 
     def set_passes_through(self, first: int, second: int, passes: bool) -> None:
@@ -179,6 +203,8 @@ class BulletBackend(BulletQueries):
         else:
             self._passing_pairs.discard(frozenset((first, second)))
         self.filters.update_pair(first, second)
+        self.seams.look_again(first)
+        self.seams.look_again(second)
 
     def passes_through(self, first: int, second: int) -> bool:
         return frozenset((first, second)) in self._passing_pairs
@@ -203,6 +229,23 @@ class BulletBackend(BulletQueries):
 
     def set_motor(self, handle: object, speed: float, force: float) -> None:
         self._joints.set_motor(handle, speed, force)
+
+    def contact_pairs(self, bodies: Collection[int]) -> set[tuple[int, int]]:
+        pairs = {pair for pair in super().contact_pairs(bodies) if pair[0] in self.bodies and pair[1] in self.bodies}
+        pairs.update(self.seams.contact_pairs(bodies))
+        # A new pair filter clears all the contacts of both bodies, and Bullet finds none again for a sleeping one.
+        pairs.update(filter(self._is_sleeping_pair, self._last_contacts - pairs))
+        self._last_contacts = pairs
+        return pairs
+
+    def smooth_seams(self, bodies: Sequence[int], poses: Array, dt: float) -> None:
+        self.seams.before_step(bodies, poses, dt)
+
+    def without_ghosts(self, body: int, contacts: list[ContactPoint]) -> list[ContactPoint]:
+        return self.seams.without_ghosts(body, contacts)
+
+    def is_dynamic(self, body: int) -> bool:
+        return body in self._dynamic
 
     def dynamic_among(self, bodies: Collection[int]) -> list[int]:
         """Returns the dynamic ones of `bodies`. It loops over the smaller set, so static bodies cost nothing."""
@@ -237,6 +280,13 @@ class BulletBackend(BulletQueries):
             client.resetBaseVelocity(body, angularVelocity=(0, 0, 0))
         self._newly_rotation_locked = set()
         self._time += dt
+
+    def _is_sleeping_pair(self, pair: tuple[int, int]) -> bool:
+        """Returns whether a pair is a sleeping body and a static one, which can't have parted."""
+        if not all(body in self.bodies for body in pair):
+            return False
+        has_static = any(self.bodies[body].motion_type is MotionType.STATIC for body in pair)
+        return has_static and any(map(self.is_asleep, pair))
 
     def _register(self, body: int, record: BulletBody, params: BodyParams) -> None:
         self.bodies[body] = record

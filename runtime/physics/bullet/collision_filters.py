@@ -41,9 +41,18 @@ class BulletFilters:
         bodies = self._engine.bodies
         moves = bodies[first].motion_type.is_dynamic or bodies[second].motion_type.is_dynamic
         collides = moves and self._engine.can_collide(first, second)
+        self.set_pair(first, second, collides and not self._engine.seams.replaces(first, second))
+
+    def set_pair(self, first: int, second: int, collides: bool) -> None:
         if self._pair_filters.setdefault(first, {}).get(second) != collides:
             self._pair_filters[first][second] = self._pair_filters.setdefault(second, {})[first] = collides
             self._engine.client.setCollisionFilterPair(first, second, -1, -1, collides)
+
+    def isolate(self, helper: int) -> None:
+        """Makes a new helper body, which the backend does not list, meet nothing until `set_pair` says so."""
+        self._engine.client.setCollisionFilterGroupMask(helper, -1, *_NO_BITS)
+        for other in sorted(self._pair_filters.get(helper, ())):
+            self.set_pair(helper, other, False)
 
     def forget(self, body: int) -> None:
         for table in (self._applied, self._sharing_a_bit, self._pending):

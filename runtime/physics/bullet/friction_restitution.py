@@ -43,12 +43,14 @@ class PairCoefficient:
         self._authored: dict[int, float] = {}
         self._stored: dict[int, float] = {}
 
-    def set_value(self, body: int, value: float) -> dict[str, float]:
-        """Records a body's authored value, and returns the keyword argument for the caller to pass to Bullet."""
+    def set_value(self, body: int, value: float) -> None:
+        """Records a body's authored value. The caller passes `stored_value` to Bullet."""
         self.forget(body)
         if value != self._default:
             self._authored[body] = max(value, _MIN_VALUE)
             self._stored[body] = self._authored[body] / self._stored_default
+
+    def stored_value(self, body: int) -> dict[str, float]:
         return {self._name: self._stored.get(body, self._stored_default)}
 
     def forget(self, body: int) -> None:

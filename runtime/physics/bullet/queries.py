@@ -16,7 +16,7 @@ from diorama.runtime.physics.bullet.client import BulletBody, BulletClient, pybu
 from diorama.runtime.physics.bullet.shapes import ShapeCache
 from diorama.runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
 
-_CONTACT_DISTANCE = 0.01  # contact points linger for a while after bodies part
+CONTACT_DISTANCE = 0.01  # contact points linger for a while after bodies part
 _BROADPHASE_MARGIN = 0.3  # the broadphase's boxes are those from before the last step
 _FEW_BODIES = 8
 _PROBE_RADIUS = 1e-3
@@ -24,13 +24,18 @@ _TOLERANCE = 1e-4
 _RAY_START_OFFSET = 0.03  # a ray can miss a round shape that it starts within a centimetre of
 
 
+def is_touching(point: Any) -> bool:
+    """Returns whether a row of `getContactPoints` is close enough to count, or bore a force."""
+    return bool(point[8] < CONTACT_DISTANCE or point[9] > 0)
+
+
 class BulletQueries(PhysicsBackend):
     def __init__(self) -> None:
         self.client = BulletClient()
         self.bodies: dict[int, BulletBody] = {}
-        self._shapes = ShapeCache(self.client)
+        self.shapes = ShapeCache(self.client)
         # A sphere of any size is this plus a distance.
-        self._probe_shape = self._shapes.acquire(shapes.Sphere(_PROBE_RADIUS))
+        self._probe_shape = self.shapes.acquire(shapes.Sphere(_PROBE_RADIUS))
 
     def poses(self, bodies: Sequence[int]) -> Array:
         poses = map(pybullet.getBasePositionAndOrientation, bodies, repeat(self.client.id))  # keywords are slow
@@ -55,7 +60,7 @@ class BulletQueries(PhysicsBackend):
                 contact.distance < -_TOLERANCE for contact in self._closest_to_sphere(body, radius, start, 0.0)
             ):
                 return ContactPoint(body, start, np.zeros(3), 0.0)
-        return self._cast_sphere(start, end, radius, blocks) if radius else self._cast_ray(start, end, blocks)
+        return self._cast_sphere(start, end, radius, blocks) if radius else self.cast_ray(start, end, blocks)
 
     def closest_points(
         self, body: int, pose: Array, reach: float, among: Collection[int] | None = None
@@ -66,7 +71,10 @@ class BulletQueries(PhysicsBackend):
             among = self.query_aabb((pose[:3] - extent).tolist(), (pose[:3] + extent).tolist())
         pose_list = pose.tolist()
         return [
-            it for other in among if other != body for it in self._closest(record.shape_id, pose_list, other, reach)
+            it
+            for other in among
+            if other != body
+            for it in self.closest_to_shape(record.shape_id, pose_list, other, reach)
         ]
 
     def contact_pairs(self, bodies: Collection[int]) -> set[tuple[int, int]]:
@@ -74,17 +82,17 @@ class BulletQueries(PhysicsBackend):
             points = self.client.getContactPoints()
         else:
             points = [point for body in bodies for point in self.client.getContactPoints(bodyA=body)]
-        return {(point[1], point[2]) for point in points if point[8] < _CONTACT_DISTANCE or point[9] > 0}
+        return {(point[1], point[2]) for point in points if is_touching(point)}
 
     def contact_points(self) -> Array:
-        held = [it[6] + it[7] for it in self.client.getContactPoints() if it[8] < _CONTACT_DISTANCE or it[9] > 0]
+        held = [it[6] + it[7] for it in self.client.getContactPoints() if is_touching(it)]
         return np.array(held).reshape(-1, 2, 3)
 
     def _overlaps_aabb(self, body: int, low: Sequence[float], high: Sequence[float]) -> bool:
         least, most = self.client.getAABB(body)
         return all(map(operator.le, (*least, *low), (*high, *most)))
 
-    def _closest(self, shape_id: int, pose: list[float], other: int, reach: float) -> list[ContactPoint]:
+    def closest_to_shape(self, shape_id: int, pose: list[float], other: int, reach: float) -> list[ContactPoint]:
         points = self.client.getClosestPoints(
             -1,
             other,
@@ -96,10 +104,10 @@ class BulletQueries(PhysicsBackend):
         return [ContactPoint(other, np.array(point[6]), np.array(point[7]), point[8]) for point in points]
 
     def _closest_to_sphere(self, body: int, radius: float, centre: Array, reach: float) -> list[ContactPoint]:
-        contacts = self._closest(self._probe_shape, [*centre.tolist(), *IDENTITY], body, reach + radius)
+        contacts = self.closest_to_shape(self._probe_shape, [*centre.tolist(), *IDENTITY], body, reach + radius)
         return [contact._replace(distance=contact.distance + _PROBE_RADIUS - radius) for contact in contacts]
 
-    def _cast_ray(self, start: Array, end: Array, blocks: Callable[[int], bool]) -> ContactPoint | None:
+    def cast_ray(self, start: Array, end: Array, blocks: Callable[[int], bool]) -> ContactPoint | None:
         direction = normalized(end - start)
         ray = ((start - direction * _RAY_START_OFFSET).tolist(), end.tolist())
 

@@ -77,7 +77,7 @@ def motion_correction(
         contacts = backend.closest_points(fast.body, np.concatenate([position, start[3:]]), reach, obstacles)
         return [
             it
-            for it in contacts
+            for it in backend.without_ghosts(fast.body, contacts)
             if -(obstacles[it.body] @ it.normal) > penetration and _blocks_motion(colliders, it, penetration)
         ]
 

@@ -16,6 +16,7 @@ from diorama.runtime.physics.simulation.continuous_collision import (
     relative_motion_bounds,
 )
 from diorama.runtime.physics.simulation.solver_iterations import IterationBudget
+from diorama.runtime.physics.simulation.thin_bodies import ThinBodies
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
 from diorama.runtime.physics.sync.joint_registry import JointRegistry
 
@@ -42,6 +43,7 @@ class DynamicBodies:
         self._radii = np.array([collider.placed.shape.bounding_radius for collider in self._all])
         if need_exact_bounces(colliders.backend, colliders.by_node.values()):
             self._safe_motions *= EXACT_BOUNCE_FRACTION
+        self._thin_bodies = ThinBodies(colliders, self._all)
         self._safe_squares = self._safe_motions**2
         frames = np.array([collider.placed.frame for collider in self._all]).reshape(-1, 7)
         self._offset_rows = np.flatnonzero(np.abs(frames[:, :6]).sum(axis=1))
@@ -60,11 +62,13 @@ class DynamicBodies:
             joints.run_motors(dt)
             if backend.moves_before_contacts:
                 self._clamp_fast_motions(poses, backend.linear_velocities(self._bodies) * dt, poses, dt)
+            backend.smooth_seams(self._bodies, poses, dt)
             backend.step(dt, iterations)
             starts = poses
             poses = backend.poses(self._bodies)
             if not backend.moves_before_contacts:
                 self._clamp_fast_motions(starts, poses[:, :3] - starts[:, :3], poses, dt)
+                self._thin_bodies.keep_out_of_meshes(starts, poses)
         self._budget.record_step(poses_before, poses)
         self._colliders.poses.place_in_world(self._wireframe_slots, poses)
         if len(self._offset_rows):

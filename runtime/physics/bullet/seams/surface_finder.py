@@ -1,0 +1,277 @@
+"""Finds the flat surfaces that a body is about to touch, and the pieces that those surfaces can stand in for."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from diorama.runtime.geometry import shapes
+from diorama.runtime.geometry.heightfield import Heightfield
+from diorama.runtime.geometry.rotations import Array, cross, normalized
+from diorama.runtime.physics.backend import ContactPoint
+from diorama.runtime.physics.bullet.seams.planes import (
+    FLUSH_METRES,
+    PARALLEL_COSINE,
+    Face,
+    face_planes,
+    height_over_shared_plane,
+)
+
+if TYPE_CHECKING:
+    from diorama.runtime.physics.bullet.backend import BulletBackend
+
+MIN_TRAVEL_METRES = 0.01  # a surface is found with this much to spare, so a body that hardly moves costs nothing
+SEARCH_METRES = 1.0
+MIN_SLIDE_METRES = 2e-4  # in a step
+
+_MAX_STEP_METRES = 2.0  # a faster body is left to continuous collision detection
+_MAX_FACES = 3
+_CURVED_RETRY_METRES = 0.2
+_FLAT_RUN_METRES = 1.0  # a mesh counts as flat where it stays in one plane for this far
+_LIFT_METRES = 0.005  # a shape that overlaps nothing gives true normals
+_RAY_METRES = 0.005
+_CRACK_METRES = 0.004  # a ray that finds a crack between pieces is tried again this far aside
+_GRID = np.array([(u, v) for u in np.linspace(-1, 1, 5) for v in np.linspace(-1, 1, 5)])
+_RING = np.array([(math.cos(turn), math.sin(turn)) for turn in np.arange(8) * math.tau / 8])
+
+
+class Move(NamedTuple):
+    """Where a dynamic body is, and where the coming step would take it if it touched nothing."""
+
+    body: int
+    radius: float
+    start: Array
+    end: Array
+    drift: Array  # the part of the move that comes from its velocity, and not from gravity
+
+    @property
+    def length(self) -> float:
+        return math.dist(self.start[:3].tolist(), self.end[:3].tolist())
+
+
+@dataclass
+class Surface:
+    """The faces that a body collides with, in place of `pieces`."""
+
+    faces: Sequence[Face] = ()
+    pieces: Collection[int] = ()
+    travel: float = MIN_TRAVEL_METRES  # how far the body may move before it needs another look
+    open_centre: Array | None = None  # within `open_radius` of this point, the one face is all that it can touch
+    open_radius: float = 0.0
+
+
+class SurfaceFinder:
+    def __init__(self, backend: BulletBackend) -> None:
+        self.moving: set[int] = set()  # the pieces that have a velocity, which a proxy would not pass on
+        self._engine = backend
+        self._planes: dict[int, Array] = {}
+        self._cubes: dict[float, int] = {}
+
+    def forget(self, piece: int) -> None:
+        self._planes.pop(piece, None)
+
+    def cube(self, half_size: float) -> int:
+        if half_size not in self._cubes:
+            self._cubes[half_size] = self._engine.shapes.acquire(shapes.Box((2 * half_size,) * 3))
+        return self._cubes[half_size]
+
+    def keep_open(self, surface: Surface, move: Move) -> bool:
+        """Returns whether an open surface still holds, which takes one ray, and notes the piece that is under it."""
+        if surface.open_centre is None or math.dist(move.end[:3], surface.open_centre) > surface.open_radius:
+            return False
+        (face,) = surface.faces
+        piece = self._piece_at(face, move.end[:3], surface.pieces)
+        if piece is not None:
+            surface.faces = [face._replace(piece=piece)]
+        return piece is not None
+
+    def find(self, move: Move, before: Surface) -> Surface:
+        if move.length > _MAX_STEP_METRES:
+            return Surface()
+        centre, reach = move.end[:3], move.radius + move.length + 2 * MIN_TRAVEL_METRES
+        around = self._pieces_around(move.body, centre, reach + SEARCH_METRES)
+        records = self._engine.bodies
+        if not any(records[it].shape.is_concave for it in around):
+            planes = np.vstack([np.zeros((0, 4)), *map(self._planes_of, around)])
+            room = height_over_shared_plane(planes, centre, reach + SEARCH_METRES) - reach
+            if room > 0:
+                return Surface(travel=room + MIN_TRAVEL_METRES)
+        normals = [face.normal for face in before.faces] or [-normalized(self._engine.gravity)]
+        faces = [face for normal in normals if (face := self._face_towards(move, -normal, around))]
+        if len(faces) == 1 and (surface := self._open_surface(move, faces[0])):
+            return surface
+        near = self._pieces_around(move.body, centre, reach)
+        if len(near) == 1 and records[near[0]].shape.is_concave:
+            is_terrain = isinstance(records[near[0]].shape, Heightfield)
+            if is_terrain or (faces and not any(self._runs_flat(face, move, near) for face in faces)):
+                return Surface(travel=_CURVED_RETRY_METRES)
+        return self._close_surface(move, faces, near)
+
+    def _open_surface(self, move: Move, face: Face) -> Surface | None:
+        """Returns a surface that holds for several steps, if the face is wide and nothing stands on it nearby."""
+        room = min(max(8 * move.length, SEARCH_METRES / 4), SEARCH_METRES) + move.length
+        half_size = 2 ** (math.ceil(4 * math.log2(move.radius + room)) / 4)
+        centre = move.end[:3]
+        if face.height_of(centre) > half_size:
+            return None
+        pieces = self._pieces_around(move.body, centre, half_size)
+        space = face.box_pose(centre, half_size + FLUSH_METRES)
+        if any(self._engine.closest_to_shape(self.cube(half_size), space, it, 0.0) for it in pieces):
+            return None
+        if not self._is_covered(face, centre + _GRID * half_size @ face.tangents(), pieces):
+            return None
+        surface = Surface([face], set(pieces), open_centre=centre, open_radius=half_size - move.radius - move.length)
+        return surface if self.keep_open(surface, move) else None
+
+    def _close_surface(self, move: Move, candidates: list[Face], pieces: list[int]) -> Surface:
+        """Returns a surface for this step alone, from the points of the pieces that are closest to the body."""
+        faces: list[Face] = []
+        for face in candidates:
+            self._accept(face, move, faces, pieces)
+        gaps, contacts = self._lifted_contacts(move, faces, pieces)
+        tried: list[Array] = []
+        while len(faces) < _MAX_FACES and len(tried) < _MAX_FACES:
+            fresh = (it for it in _in_front(contacts, faces) if all(it.normal @ normal < 0.99 for normal in tried))
+            if (contact := min(fresh, key=lambda it: it.distance, default=None)) is None:
+                break
+            tried.append(contact.normal)
+            found = self._face_towards(move, -contact.normal, pieces)
+            if found and self._accept(found, move, faces, pieces):
+                gaps, contacts = self._lifted_contacts(move, faces, pieces)
+        faces = [face for face, gap in zip(faces, gaps, strict=True) if _is_touched(face, gap, contacts)]
+        hidden = {it.body for it in contacts} - {it.body for it in _in_front(contacts, faces)}
+        faces = [face for face in faces if any(it.body in hidden for it in _on_face(contacts, face))]
+        hidden -= {it.body for it in _in_front(contacts, faces)}
+        return Surface(faces, hidden) if faces and hidden else Surface()
+
+    def _accept(self, face: Face, move: Move, faces: list[Face], pieces: list[int]) -> bool:
+        """Adds a face that is under the body's centre, unless the body stands still and overhangs its edge.
+
+        A load on the overhang must be able to tip the body over.
+        """
+        if any(face.normal @ it.normal > 0.99 for it in faces) or self._gap(move, face) > 2 * MIN_TRAVEL_METRES:
+            return False
+        piece = self._piece_at(face, move.end[:3], pieces)
+        is_sliding = math.hypot(*cross(face.normal, move.drift)) > MIN_SLIDE_METRES
+        if piece is None or not (
+            is_sliding or self._is_covered(face, move.end[:3] + _RING * move.radius @ face.tangents(), pieces)
+        ):
+            return False
+        faces.append(face._replace(piece=piece))
+        return True
+
+    def _lifted_contacts(
+        self, move: Move, faces: list[Face], pieces: list[int]
+    ) -> tuple[list[float], list[ContactPoint]]:
+        """Lifts the body's end pose clear of the faces, and returns its gaps to them and its closest points."""
+        gaps = np.array([self._gap(move, face) for face in faces])
+        normals = np.reshape([face.normal for face in faces], (-1, 3))
+        lift = np.maximum(_LIFT_METRES - gaps, 0) @ normals
+        reach = move.length + 3 * MIN_TRAVEL_METRES + 0.02 * move.radius  # Bullet makes contacts that far ahead
+        pose = np.concatenate([move.end[:3] + lift, move.end[3:]])
+        return (gaps + normals @ lift).tolist(), self._engine.closest_points(move.body, pose, reach, pieces)
+
+    def _gap(self, move: Move, face: Face) -> float:
+        """Returns the distance from a face's plane to the body at its end pose."""
+        half_size = 2.0 ** math.ceil(math.log2(move.radius))
+        depth = move.radius + _LIFT_METRES  # the cube is this far from the centre, so the two never overlap
+        height = face.height_of(move.end[:3])
+        cube = face.box_pose(move.end[:3], height - depth - 2 * half_size)
+        points = self._engine.client.getClosestPoints(
+            -1,
+            -1,
+            2 * depth,
+            collisionShapeA=self._engine.bodies[move.body].shape_id,
+            collisionShapePositionA=move.end[:3].tolist(),
+            collisionShapeOrientationA=move.end[3:].tolist(),
+            collisionShapeB=self.cube(2 * half_size),
+            collisionShapePositionB=cube[:3],
+            collisionShapeOrientationB=cube[3:],
+        )
+        return min((point[8] for point in points), default=depth) - depth + height
+
+    def _face_towards(self, move: Move, direction: Array, pieces: list[int]) -> Face | None:
+        """Returns the plane of the first piece that lies in a direction from the body's centre."""
+        ray = direction * (move.radius + move.length + SEARCH_METRES / 4)
+        for aside in ((0.0, 0.0, 0.0), (_CRACK_METRES, 0.7 * _CRACK_METRES, 0.4 * _CRACK_METRES)):
+            start = move.start[:3] + aside
+            if direction.any() and (hit := self._engine.cast_ray(start, start + ray, pieces.__contains__)):
+                if self._engine.bodies[hit.body].shape.is_concave:
+                    return Face(hit.normal, float(hit.normal @ hit.point), hit.body)
+                # A ray's normal leans near the edges of a solid, which Bullet rounds.
+                planes = self._planes_of(hit.body)
+                planes = planes[np.abs(planes[:, :3] @ hit.point - planes[:, 3]) < FLUSH_METRES]
+                if len(planes):
+                    plane = planes[(planes[:, :3] @ direction).argmin()]
+                    return Face(plane[:3], float(plane[3]), hit.body)
+        return None
+
+    def _piece_at(self, face: Face, point: Array, pieces: Collection[int]) -> int | None:
+        """Returns the piece that has a surface in the face's plane, under a point."""
+        up = face.normal * _RAY_METRES
+        for on_plane in _points_near(face, point):
+            start, end = on_plane + up, on_plane - up
+            piece, _, fraction, _, normal = self._engine.client.rayTest(start.tolist(), end.tolist())[0]
+            if piece >= 0 and piece not in pieces and (hit := self._engine.cast_ray(start, end, pieces.__contains__)):
+                piece, fraction, normal = hit.body, hit.distance / (2 * _RAY_METRES), hit.normal
+            if piece in pieces and _is_in_plane(fraction) and face.normal @ normal > PARALLEL_COSINE:
+                return piece
+        return None
+
+    def _is_covered(self, face: Face, points: Array, pieces: Collection[int]) -> bool:
+        """Returns whether the pieces have a surface in the face's plane under each of the points."""
+        points = points - np.outer(points @ face.normal - face.offset, face.normal)
+        up = face.normal * _RAY_METRES
+        hits = self._engine.client.rayTestBatch((points + up).tolist(), (points - up).tolist())
+        return all(
+            (hit[0] in pieces and _is_in_plane(hit[2])) or self._piece_at(face, point, pieces) is not None
+            for hit, point in zip(hits, points, strict=True)
+        )
+
+    def _runs_flat(self, face: Face, move: Move, pieces: list[int]) -> bool:
+        """Returns whether a mesh is flat for some way ahead of the body, or behind it."""
+        run = normalized(face.project(move.end[:3]) - face.project(move.start[:3])) * _FLAT_RUN_METRES
+        return any(self._piece_at(face, move.end[:3] + way, pieces) is not None for way in (run, -run))
+
+    def _pieces_around(self, body: int, centre: Array, reach: float) -> list[int]:
+        """Returns the solids near a point that stand still, and that a body collides with."""
+        engine = self._engine
+        return [
+            it
+            for it in engine.query_aabb((centre - reach).tolist(), (centre + reach).tolist())
+            if not engine.is_dynamic(it) and it not in self.moving and engine.can_collide(body, it)
+        ]
+
+    def _planes_of(self, piece: int) -> Array:
+        if piece not in self._planes:
+            self._planes[piece] = face_planes(self._engine.bodies[piece].shape, self._engine.poses([piece])[0])
+        return self._planes[piece]
+
+
+def _points_near(face: Face, point: Array) -> Iterator[Array]:
+    """Yields the point of a plane under `point`, and then some beside it, for when the first is on a seam."""
+    under = face.project(point)
+    yield under
+    yield from under + _RING[::3] * _CRACK_METRES @ face.tangents()
+
+
+def _is_in_plane(ray_fraction: float) -> bool:
+    return abs(2 * ray_fraction - 1) * _RAY_METRES < FLUSH_METRES
+
+
+def _in_front(contacts: list[ContactPoint], faces: list[Face]) -> list[ContactPoint]:
+    """Returns the contacts that stand out in front of every face."""
+    return [it for it in contacts if all(face.height_of(it.point) > FLUSH_METRES for face in faces)]
+
+
+def _on_face(contacts: list[ContactPoint], face: Face) -> list[ContactPoint]:
+    return [it for it in contacts if abs(face.height_of(it.point)) <= FLUSH_METRES]
+
+
+def _is_touched(face: Face, gap: float, contacts: list[ContactPoint]) -> bool:
+    """Returns whether the pieces are as close to the body as the plane is. They aren't if it hangs over an edge."""
+    return any(it.distance < gap + FLUSH_METRES for it in _on_face(contacts, face))
