@@ -12,7 +12,7 @@ from diorama.runtime.geometry.shapes import Capsule, PlacedShape
 from diorama.runtime.level.data import Level, matrix_of, quaternion_of
 from diorama.runtime.loaders.bodies import Axes, LevelBody, pose_at
 from diorama.runtime.physics.bullet.client import BoundClient
-from diorama.runtime.physics.bullet.mesh_upload import create_heightfield
+from diorama.runtime.physics.bullet.mesh_upload import create_heightfield, create_hull, create_triangle_mesh
 from diorama.runtime.scene.json_text import Json
 
 
@@ -62,14 +62,11 @@ class ShapeBuilder:
         }
 
     def _mesh(self, part: Json) -> int:
-        client, mesh = self._client, self._level["meshes"][part["mesh"]]
-        points = self._axes.vectors(rotations.transform_points(matrix_of(part), np.array(mesh["vertices"]))).tolist()
+        mesh = self._level["meshes"][part["mesh"]]
+        points = self._axes.vectors(rotations.transform_points(matrix_of(part), np.array(mesh["vertices"])))
         if part["type"] == "convex":
-            return client.createCollisionShape(client.GEOM_MESH, vertices=points)
-        indices = np.ravel(mesh["triangles"]).tolist()
-        return client.createCollisionShape(
-            client.GEOM_MESH, vertices=points, indices=indices, flags=client.GEOM_CONCAVE_INTERNAL_EDGE
-        )
+            return create_hull(self._client, points)
+        return create_triangle_mesh(self._client, points, np.array(mesh["triangles"]))
 
     def _heightfield(self, part: Json) -> tuple[int, Array]:
         shape = Heightfield(HeightMap(np.array(part["heights"]), tuple(part["size"])), part["mirrored"])

@@ -10,6 +10,7 @@ from diorama.runtime.physics.bullet.client import pybullet
 from tests.support.loaders import level_of, loaded
 from tests.support.scenes import box, mesh, node, scene
 from tests.support.spaces import SPACE_3D as SPACE
+from tests.support.surfaces import grid, hills, mesh_collider
 
 
 def level(*children, **header):
@@ -131,3 +132,11 @@ def test_a_level_after_a_reset_inherits_no_collision_exception():
         world.bodies = diorama.add_to_pybullet(level(SPACE.floor(), crate), world.client.id)
         world.run(90)
         assert world.pose("/root/Crate")[1] == pytest.approx(0.5, abs=0.01)
+
+
+def test_a_mesh_that_is_too_large_for_one_call_collides_and_pybullet_prints_nothing(capfd):
+    ground = node("Hills", "StaticBody3D", collider=mesh_collider(*grid(110, 100, hills)))
+    with loaded(level(ground), "y") as world:
+        hit = world.client.rayTest((4.7, 9, 0), (4.7, -9, 0))[0]
+        assert (hit[0], hit[3][1]) == (world.bodies["/root/Hills"], pytest.approx(1, abs=0.02))
+    assert capfd.readouterr().out == ""
