@@ -20,11 +20,12 @@ from diorama.runtime.physics.backend import (
     SLEEP_SECONDS,
     BodyParams,
     BodySpec,
+    ContactPoint,
     JointSpec,
     MotionType,
     combine_friction,
 )
-from diorama.runtime.physics.chipmunk import outlines, tiles
+from diorama.runtime.physics.chipmunk import outlines, seams, tiles
 from diorama.runtime.physics.chipmunk.joints import ChipmunkJoint
 from diorama.runtime.physics.chipmunk.queries import (
     POSE_JITTER,
@@ -45,6 +46,7 @@ _DYNAMIC_PADDING = -1e-6
 _AUTHORED_SURFACE = 1  # a collision type; only these pairs pay for a callback
 _TILES = 2
 _OUTLINE = 3
+_GROUND = 4  # until it is known to have no seam
 _BODY_TYPES = {
     MotionType.STATIC: pymunk.Body.STATIC,
     MotionType.KINEMATIC: pymunk.Body.KINEMATIC,
@@ -63,6 +65,8 @@ class ChipmunkBackend(ChipmunkQueries):
         self._space.on_collision(_AUTHORED_SURFACE, None, pre_solve=self._pre_solve_surfaces)
         self._space.on_collision(_TILES, None, pre_solve=self._pre_solve_tiles, separate=tiles.on_separate)
         self._space.on_collision(_OUTLINE, None, pre_solve=self._pre_solve_outline)
+        self._space.on_collision(_GROUND, None, pre_solve=self._pre_solve_ground)
+        self._seams = seams.SeamFilter(self._space, self._collides)
         self._filter_bits = FilterBitTable()
         self._numbers = itertools.count()
         self._joints: dict[Any, ChipmunkJoint] = {}
@@ -101,12 +105,15 @@ class ChipmunkBackend(ChipmunkQueries):
         self._by_piece.update(dict.fromkeys(record.pieces, record))
         self.configure(record.number, params)
         self._space.add(body, *record.pieces)
+        self._check_seams_again(record.pieces)
         return record.number
 
     def remove(self, body: int) -> None:
         record = self._bodies.pop(body)
+        self._check_seams_again(record.pieces)
         self._space.remove(*record.pieces, record.body)
         for piece in record.pieces:
+            self._seams.remove(piece)
             del self._by_piece[piece]
 
     def update_shape(self, body: int, shape: Shape) -> bool:
@@ -117,14 +124,17 @@ class ChipmunkBackend(ChipmunkQueries):
         stale = {piece.box: piece for piece in record.pieces if isinstance(piece, tiles.TileShape)}
         held = {box: stale.pop(box, None) for box in tiles.boxes_of(shape)}
         fresh = tiles.make_tile_shapes(record.body, shape, [box for box, piece in held.items() if piece is None])
+        self._check_seams_again(list(stale.values()))
         self._space.remove(*stale.values())
         for piece in stale.values():
+            self._seams.remove(piece)
             del self._by_piece[piece]
         record.shape = shape
         record.pieces = [*filter(None, held.values()), *fresh]
         self._by_piece.update(dict.fromkeys(fresh, record))
         self._configure_shapes(record, fresh)
         self._space.add(*fresh)
+        self._check_seams_again(fresh)
         return True
 
     def configure(self, body: int, params: BodyParams) -> None:
@@ -144,8 +154,11 @@ class ChipmunkBackend(ChipmunkQueries):
 
     def set_pose(self, body: int, pose: Sequence[float]) -> None:
         self._cached_states = None
-        set_body_pose(self._bodies[body].body, pose)
-        self._space.reindex_shapes_for_body(self._bodies[body].body)
+        record = self._bodies[body]
+        self._check_seams_again(record.pieces)
+        set_body_pose(record.body, pose)
+        self._space.reindex_shapes_for_body(record.body)
+        self._check_seams_again(record.pieces)
 
     def mass_properties(self, body: int) -> MassProperties:
         moving = self._bodies[body].body
@@ -180,6 +193,15 @@ class ChipmunkBackend(ChipmunkQueries):
     def passes_through(self, first: int, second: int) -> bool:
         return frozenset((first, second)) in self._passing_pairs
 
+    def without_ghosts(self, body: int, contacts: list[ContactPoint]) -> list[ContactPoint]:
+        def is_ghost(contact: ContactPoint) -> bool:
+            point, normal = pymunk.Vec2d(*to_xy(contact.point)), pymunk.Vec2d(*to_xy(contact.normal))
+            near = self._space.point_query(point, seams.FLUSH_PIXELS, pymunk.ShapeFilter())
+            pieces = (it.shape for it in near if self._by_piece[it.shape].number == contact.body)
+            return any(self._seams.is_covered(it, self._bodies[body].pieces[0], point, normal) for it in pieces)
+
+        return list(itertools.filterfalse(is_ghost, contacts))
+
     def is_asleep(self, body: int) -> bool:
         return self._bodies[body].body.is_sleeping
 
@@ -199,7 +221,26 @@ class ChipmunkBackend(ChipmunkQueries):
     def set_motor(self, handle: object, speed: float, force: float) -> None:
         self._joints[handle].set_motor(speed, force)
 
+    def _collides(self, first: pymunk.Shape, second: pymunk.Shape) -> bool:
+        ours, theirs = self._by_piece[first], self._by_piece[second]
+        meets = ours.params.collision_filter.meets(theirs.params.collision_filter)
+        return meets and not first.sensor and not self.passes_through(ours.number, theirs.number)
+
+    def _check_seams_again(self, pieces: list[pymunk.Shape]) -> None:
+        for piece in pieces:
+            for stale in self._seams.forget_around(piece):
+                stale.collision_type = stale.collision_type or _GROUND
+
+    def _pre_solve_ground(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+        self._seams.drop_if_ghost(arbiter)
+        if self._seams.is_seamless(piece := arbiter.shapes[0]):
+            piece.collision_type = 0
+
     def _pre_solve_surfaces(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+        self._apply_surfaces(arbiter, self._seams.drop_if_ghost(arbiter))
+
+    def _apply_surfaces(self, arbiter: pymunk.Arbiter, was_ghost: bool = False) -> None:
+        is_new = was_ghost or arbiter.is_first_contact
         ours, theirs = (self._by_piece[piece] for piece in arbiter.shapes)
         if not ours.params.collision_filter.meets(theirs.params.collision_filter):
             arbiter.process_collision = False
@@ -209,18 +250,20 @@ class ChipmunkBackend(ChipmunkQueries):
             max(ours.params.restitution, theirs.params.restitution) if closing > MIN_BOUNCE_SPEED else 0.0
         )
         for side, outward in ((ours, 1), (theirs, -1)):
-            if side.params.one_way and arbiter.is_first_contact and arbiter.normal.y * outward > -tiles.UPWARD_COSINE:
+            if side.params.one_way and is_new and arbiter.normal.y * outward > -tiles.UPWARD_COSINE:
                 arbiter.process_collision = False
 
     def _pre_solve_outline(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
-        outlines.correct_ghost_contact(arbiter)
-        self._pre_solve_surfaces(arbiter, space, data)
+        was_ghost = self._seams.drop_if_ghost(arbiter)
+        if arbiter.process_collision:
+            outlines.correct_ghost_contact(arbiter)
+        self._apply_surfaces(arbiter, was_ghost)
 
     def _pre_solve_tiles(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         shape = self._by_piece[arbiter.shapes[0]].shape
         assert isinstance(shape, TileBoxes)
-        arbiter.process_collision = tiles.is_real_contact(arbiter, shape)
-        self._pre_solve_surfaces(arbiter, space, data)
+        arbiter.process_collision = tiles.is_real_contact(arbiter, shape) and not self._seams.is_ghost(arbiter)
+        self._apply_surfaces(arbiter)
 
     def _collision_type(self, record: ChipmunkBody) -> int:
         if isinstance(record.shape, TileBoxes):
@@ -230,7 +273,9 @@ class ChipmunkBackend(ChipmunkQueries):
             return _OUTLINE
         params = record.params
         is_authored = params.friction != DEFAULT_FRICTION or params.restitution or params.one_way
-        return _AUTHORED_SURFACE if is_authored or self._filter_bits.bits_of(params.collision_filter).is_shared else 0
+        if is_authored or self._filter_bits.bits_of(params.collision_filter).is_shared:
+            return _AUTHORED_SURFACE
+        return _GROUND if is_ground else 0
 
     def _configure_shapes(self, record: ChipmunkBody, shapes: list[pymunk.Shape]) -> None:
         collision_type = self._collision_type(record)

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from diorama.runtime.game import Game
-from tests.support.scenes import box, build, node, scene
-from tests.support.surfaces import grid, mesh_collider, piece, turned
+from tests.support.scenes import advance, box, build, corpus_folder, node, scene
+from tests.support.surfaces import grid, mesh_collider, model_body, piece, turned
 
 LEVEL = (0, 0, 0)
 TILE_KINDS = ["box", "closed mesh", "open mesh", "hull"]
@@ -43,9 +43,9 @@ def mover(shape, size=0.6, velocity=(5, 0, 0), turn=LEVEL, at=(0, 0, 0), **props
     return node("Mover", "RigidBody3D", collider=collider, linearVelocity=turned(velocity, turn), **pose, **props)
 
 
-def path_of(nodes, steps=90, during=lambda game, step: None):
+def path_of(nodes, steps=90, during=lambda game, step: None, **header):
     """Returns the mover's position and velocity after each step."""
-    with Game(build(scene(*nodes))) as game:
+    with Game(build(scene(*nodes, **header))) as game:
         body, rows = game.tree.find("Mover"), []
         for step in range(steps):
             during(game, step)
@@ -84,3 +84,140 @@ def test_any_size_speed_and_slope(seed):
         body["props"]["position"] = turned((4, size / 2, 0), turn)  # it may slide back
     paths = (path_of([*floor_of(it, random, turn, width), body], 80) for it in (FLOORS[seed % 7], "one box"))
     assert_same_motion(*paths, turn)
+
+
+def row(kind, count=8, skip=(), **props):
+    """Returns tiles of 1 by 4 m, named for the x of their middles."""
+    return [piece(f"Tile{x}", kind, (x, -1.5, 0), (1, 3, 4), **props) for x in range(count) if x not in skip]
+
+
+def on_one_box(body, steps=60):
+    return path_of([*floor_of("one box", None), body], steps)
+
+
+@pytest.mark.parametrize("kind", ["box", "closed mesh"])
+def test_a_crate_that_lands_while_moving_does_not_catch(kind):
+    body = mover("crate", at=(0, 0.5, 0), friction=0.1)
+    assert_same_motion(path_of([*row(kind), body], 60), on_one_box(body))
+
+
+@pytest.mark.parametrize("kind", ["box", "closed mesh"])
+def test_a_crate_slides_along_a_wall_of_tiles(kind):
+    def along(floor, wall):
+        crate = mover("crate", at=(0, 0, 0.05), friction=0.1)
+        return path_of([*floor, *wall, crate], 70, physics={"gravity": [0, -9, 3]})
+
+    tiles = [piece(f"Wall{x}", kind, (x, 1, 0.85), (1, 2, 1)) for x in range(8)]
+    wanted = along(floor_of("one box", None), [piece("Wall", "box", (4, 1, 0.85), (9, 2, 1))])
+    assert_same_motion(along(row(kind), tiles), wanted)
+
+
+def test_each_piece_has_its_own_friction():
+    tiles = row("box", 3, friction=0) + row("box", 8, skip=range(3), friction=0.9)
+    speeds = path_of([*tiles, mover("crate", 0.2, (4, 0, 0))], 55)[:, 1, 0]
+    assert speeds[33] == pytest.approx(4, abs=0.01)
+    assert (speeds[42] - speeds[52]) * 6 == pytest.approx(0.9 * 9.81, rel=0.03)
+
+
+@pytest.mark.parametrize("kind", ["box", "open mesh"])
+def test_each_piece_answers_rays_and_signals_as_itself(play, kind):
+    game = play(scene(*row(kind), mover("crate", 0.4, (4, 0, 0), friction=0.2)))
+    crate, log = game.tree.find("Mover"), []
+    for signal in ("triggerEnter", "triggerExit"):
+        crate.connect(signal, lambda other, signal=signal: log.append((signal[7:], other.name)))
+    for _ in range(280):
+        game.tick()
+        under = game.physics.cast_ray(crate.position, (0, -1, 0), 1, exclude=crate)
+        assert abs(under.node.position[0] - crate.position[0]) < 0.502
+    crossings = [it for x in range(4) for it in (("Enter", f"Tile{x + 1}"), ("Exit", f"Tile{x}"))]
+    assert log == [("Enter", "Tile0"), *crossings]
+    assert game.physics.is_asleep(crate)
+    assert crate.position[1] == pytest.approx(0.2, abs=0.002)
+
+
+def test_a_passing_ball_does_not_end_a_sleeping_crates_contact(play):
+    crate = node("Crate", "RigidBody3D", position=[0, 0.2, 0], collider=box(0.4, 0.4, 0.4))
+    floor = [piece("Near", "box", (0, -0.5, 0), (12, 1, 12)), piece("Far", "box", (12, -0.5, 0), (12, 1, 12))]
+    game = play(scene(*floor, crate, mover("ball", velocity=(0, 0, 0), at=(12, 0, 3))))
+    exits = []
+    game.tree.find("Crate").connect("triggerExit", exits.append)
+    advance(game, 150)
+    game.tree.find("Mover").linear_velocity = (-9, 0, 0)
+    advance(game, 90)
+    assert game.tree.find("Mover").position[0] < 5 and not exits
+
+
+@pytest.mark.parametrize("how", ["moved", "enabled", "spawned"])
+def test_a_piece_that_arrives_during_play_has_no_seams(how):
+    def fill_the_gap(game, step):
+        spare = game.tree.find("Spare")
+        if step == 20 and how == "enabled":
+            spare.enabled = True
+        elif step == 20:
+            (spare if how == "moved" else game.clone(spare, spare.parent)).position = (3, -1.5, 0)
+
+    spare = piece("Spare", "box", (3, -1.5 if how == "enabled" else -9, 0), (1, 3, 4), enabled=how != "enabled")
+    body = mover("crate", friction=0.1)
+    assert_same_motion(path_of([*row("box", skip=[3]), spare, body], 60, fill_the_gap), on_one_box(body))
+
+
+@pytest.mark.parametrize("speed", [0, 0.5])
+@pytest.mark.parametrize("how", ["moved", "disabled", "freed", "another layer"])
+def test_a_piece_that_leaves_during_play_leaves_a_hole(how, speed):
+    def open_a_hole(game, step):
+        if step == 20:
+            tile = game.tree.find("Tile3")
+            {
+                "moved": lambda: tile.set("position", (3, -9, 0)),
+                "disabled": lambda: tile.set("enabled", False),
+                "freed": tile.queue_free,
+                "another layer": lambda: tile.set("collisionMask", []),
+            }[how]()
+
+    path = path_of([*row("box"), mover("ball", 0.3, (speed, 0, 0), at=(2.8, 0, 0))], 50, open_a_hole)
+    assert path[19, 0, 1] > 0.14 and path[-1, 0, 1] < -1
+
+
+def test_a_ball_drops_into_a_hole_that_is_hardly_wider():
+    sides = [piece(f"Side{n}", "box", (2, -1.5, 2.06 * n), (9, 3, 4)) for n in (-1, 1)]
+    ends = [piece(f"End{n}", "box", (0.5 + 2.06 * n, -1.5, 0), (4, 3, 0.12)) for n in (-1, 1)]
+    assert path_of([*sides, *ends, mover("ball", 0.08, (0.7, 0, 0))], 100)[-1, 0, 1] < -0.2
+
+
+@pytest.mark.parametrize("speed", [3, 40])
+def test_a_wall_of_the_same_mesh_still_stops_a_crate(speed):
+    points = [[x, y, z] for x, y in ((-2, 0), (2, 0), (2, 3)) for z in (-4, 4)]
+    room = node("Room", "StaticBody3D", collider=mesh_collider(points, [[0, 1, 2], [1, 3, 2], [2, 3, 4], [3, 5, 4]]))
+    assert path_of([room, mover("crate", velocity=(speed, 0, 0), friction=0)], 50)[:, 0, 0].max() < 1.85
+
+
+def test_a_load_tips_a_plank_that_has_slid_out_over_an_edge(play):
+    plank = node("Plank", "RigidBody3D", position=[-0.1, 0.05, 0], collider=box(2, 0.1, 0.4), linearVelocity=[-1, 0, 0])
+    game = play(scene(*row("box"), plank, mover("crate", 0.3, (0, 0, 0), at=(-1, 3, 0), mass=5)))
+    advance(game, 60)
+    assert abs(game.tree.find("Plank").rotation[2]) > 20
+
+
+def truck(kind):
+    if kind == "vehicle":
+        wheels = [
+            {"position": [x, 0.45, z], "steer" if z > 0 else "drive": True} for z in (0.9, -0.9) for x in (-0.6, 0.6)
+        ]
+        drive, props = [node("Drive", "Vehicle3D", wheels=wheels)], {"position": [0, 0.12, 0]}
+    else:
+        drive, props = [], {"linearVelocity": [0, 0, 14], "friction": 0.05}
+    model = node("Model", "ModelInstance3D", model=str(corpus_folder() / "racing/vehicle-truck-red.glb"))
+    return node("Mover", "RigidBody3D", model, *drive, collider={"shape": "auto"}, mass=800, **props)
+
+
+@pytest.mark.parametrize("kind", ["vehicle", pytest.param("sliding hull", marks=pytest.mark.long)])
+def test_the_truck_crosses_a_track_of_models_as_it_does_one_box(kind):
+    def accelerate(game, step):
+        advance(game, 0, move=(0, -1))
+
+    straight = str(corpus_folder() / "racing/track-straight.glb")
+    track = [model_body(f"Track{n}", straight, position=[0, 0, 10 * n]) for n in range(7)]
+    slab = piece("Floor", "box", (0, -0.5, 30), (10, 1, 70))
+    path, wanted = (path_of([*floor, truck(kind)], 240, accelerate) for floor in (track, [slab]))
+    assert wanted[-1, 0, 2] > 25
+    assert_same_motion(path, wanted, turn=(0, 90, 0))
