@@ -116,6 +116,10 @@ class PoseTable:
         """Returns a copy of the local pose."""
         return self._local.take(slot, axis=0)
 
+    def local_before_step(self, slots: Array) -> Array:
+        """Returns the local poses from which the current step is interpolated."""
+        return self._before.take(slots, axis=0)
+
     def local_scale(self, slot: int | Array) -> Array:
         return self._scale.take(slot, axis=0)
 

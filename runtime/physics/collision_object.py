@@ -1,5 +1,6 @@
 """The record that ties a body node to its body in the physics engine."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from diorama.runtime.geometry.shapes import PlacedShape
@@ -16,3 +17,4 @@ class CollisionObject:
     body: int  # its id in the backend
     slot: int  # in the registry's `poses`, which are read back from the backend
     serial: int  # the order of creation, which keeps signals in the same order on every run
+    created_at: Sequence[float]  # its position then

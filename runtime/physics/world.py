@@ -10,7 +10,7 @@ from diorama.runtime.geometry.shapes import PlacedShape
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody, RigidBody
 from diorama.runtime.nodes.physics.joints import has_collision_exception
-from diorama.runtime.nodes.physics.results import Footing, MoveResult, RayHit
+from diorama.runtime.nodes.physics.results import Footing, MoveResult, RayHit, SweptHit
 from diorama.runtime.nodes.protocols import VectorLike
 from diorama.runtime.physics.backend import ContactPoint
 from diorama.runtime.physics.character.batch_move import translate_characters
@@ -18,6 +18,7 @@ from diorama.runtime.physics.character.character_step import step_with_character
 from diorama.runtime.physics.character.crushing import Crushes
 from diorama.runtime.physics.character.move_and_slide import CharacterMover
 from diorama.runtime.physics.character.shape_mover import SKIN_METRES
+from diorama.runtime.physics.simulation.area_volumes import enclosing_areas
 from diorama.runtime.physics.simulation.triggers import TriggerMonitor, colliders_within
 from diorama.runtime.physics.sync.scene_sync import STEP_SECONDS, PhysicsSync
 from diorama.runtime.tree.scene_tree import SceneTree
@@ -33,7 +34,8 @@ class PhysicsWorld(PhysicsSync):
 
     def __init__(self, tree: SceneTree, simulate: bool) -> None:
         super().__init__(tree, simulate)
-        self.triggers = TriggerMonitor(tree)
+        self.triggers = TriggerMonitor(tree, self._colliders)
+        self._stepper.between_substeps = lambda: self.triggers.note_substep_contacts(self._colliders)
         self.crushes = Crushes()
         self._queued_characters: dict[CharacterBody, None] = {}
         self._footings: dict[RigidBody, Footing | None] = {}
@@ -45,6 +47,7 @@ class PhysicsWorld(PhysicsSync):
         assert self.simulate
         queued, self._queued_characters = list(self._queued_characters), {}
         footings, self._footings = self._footings, {}
+        self.triggers.begin_step(self.colliders)
         step_with_characters(self, self._stepper, queued, footings)
         self._standing_pairs = [(node, floor) for node, it in footings.items() if it for floor in it.supports]
         self.triggers.update(self.colliders, self._standing_pairs + self.crushes.pairs())
@@ -152,7 +155,9 @@ class PhysicsWorld(PhysicsSync):
         colliders = self.colliders
         held = colliders.by_node
         others = None if among is None else [held[it] for it in among if it in held]
-        inside = colliders_within(colliders, held[node], 0.0, others) if node in held else []
+        if node not in held:
+            return []
+        inside = colliders_within(colliders, held[node], 0.0, others) + enclosing_areas(colliders, held[node], others)
         if not inside:
             return []
         return [collider.node for collider in sorted(set(inside), key=lambda it: it.serial) if collider.node.enabled]
@@ -167,6 +172,14 @@ class PhysicsWorld(PhysicsSync):
         near += [other for pair in self._standing_pairs for own, other in (pair, pair[::-1]) if own is node]
         wanted = (it for it in near if it.enabled and node.meets(it) and (others is None or it in others))
         return list(dict.fromkeys([*self.overlapping(node, others), *wanted]))
+
+    def swept_hits(self, node: Body) -> list[SweptHit]:
+        """Returns, in order of time, what a body ran into in the last step too fast for `overlapping` to tell."""
+        return self.triggers.swept_hits.get(node, []) if node.enabled else []
+
+    def report_travel(self, node: Node, motion: Array) -> None:
+        """Says that a node was just moved along `motion`, and not teleported, so that it meets the areas on its way."""
+        self.triggers.travel.report(node, motion)
 
     def shape_of(self, node: Body) -> PlacedShape:
         """Returns the shape that the engine holds for a body, which must be in the world."""
@@ -231,6 +244,7 @@ class PhysicsWorld(PhysicsSync):
         pose = self._colliders.target_poses([collider])[0]
         offset, result = CharacterMover(self, node, pose, floating).move(STEP_SECONDS)
         translate_characters(self.tree.poses, [node], offset[None])
+        self.report_travel(node, offset)
         return result
 
     def queue_move(self, node: CharacterBody) -> None:

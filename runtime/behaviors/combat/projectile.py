@@ -63,6 +63,7 @@ class Projectile(Behavior):
         )
         if body := nearest_spatial(self.node):
             set_world_transform(body, world_position(body) + velocity * game.dt)
+            game.physics.report_travel(body, velocity * game.dt)
 
     def _launch_direction(self) -> Array:
         if self._flight_direction is not None:

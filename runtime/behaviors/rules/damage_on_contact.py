@@ -10,10 +10,12 @@ from diorama.runtime.behaviors.behavior_fields import seconds_field
 from diorama.runtime.behaviors.helpers import check_on_area, count_down
 from diorama.runtime.behaviors.rules.health import Health
 from diorama.runtime.behaviors.world_transform import world_position
+from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.local_check import local_check
-from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.node import Node, is_being_freed
 from diorama.runtime.nodes.physics.bodies import Area, Body
+from diorama.runtime.nodes.physics.results import SweptHit
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
 from diorama.runtime.scene.fields.field import Flag
@@ -56,18 +58,44 @@ class DamageOnContact(Behavior):
         if self._cooldowns:
             waits = ((health, count_down(wait, game.dt)) for health, wait in self._cooldowns.items())
             self._cooldowns = {health: wait for health, wait in waits if wait}
-        touched = self._overlapping_healths(game, self.node)
-        for health in touched:
-            if health not in self._cooldowns and not (self.once_per_target and health in self._already_hurt):
-                self._cooldowns[health] = self.repeat_every or math.inf
-                if health.damage(self.amount, world_position(self.node)):
-                    self._already_hurt.add(health)
-                    self.emit("dealtDamage", self.amount, health.creature)
+        swept = game.physics.swept_hits(self.node)
+        touched = self._hurt_in_passing(swept) if swept else []
+        bodies = self._overlapping_targets(game, self.node)
+        if swept:
+            bodies = [body for body in bodies if all(body is not hit.node for hit in swept)]
+        for health in filter(None, map(self._health_of, bodies)):
+            touched.append(health)
+            self._hurt(health, world_position(self.node))
         if math.inf in self._cooldowns.values():
             self._cooldowns = {health: wait for health, wait in self._cooldowns.items() if health in touched}
 
-    def _overlapping_healths(self, game: GameContext, area: Body) -> list[Health]:
-        """Returns the Health of each overlapping target.
+    def _hurt_in_passing(self, hits: list[SweptHit]) -> list[Health]:
+        """Hurts the targets that were met at speed, in order, until a hit frees the area. Returns those targets."""
+        touched = []
+        for hit in hits:
+            if not hit.is_too_late and self._is_target(hit.node) and (health := self._health_of(hit.node)):
+                touched.append(health)
+                if self._hurt(health, world_position(self.node) + hit.offset) and is_being_freed(self.node):
+                    break
+        return touched
+
+    def _hurt(self, health: Health, source: Array) -> bool:
+        """Hurts a target unless it must wait, and returns whether it took the damage."""
+        if health in self._cooldowns or (self.once_per_target and health in self._already_hurt):
+            return False
+        self._cooldowns[health] = self.repeat_every or math.inf
+        if not health.damage(self.amount, source):
+            return False
+        self._already_hurt.add(health)
+        self.emit("dealtDamage", self.amount, health.creature)
+        return True
+
+    def _health_of(self, body: Body) -> Health | None:
+        health = Health.find_in_ancestors(body)
+        return health if health and health.creature not in self.node.self_and_ancestors() else None
+
+    def _overlapping_targets(self, game: GameContext, area: Body) -> list[Body]:
+        """Returns the targets that the area touches now.
 
         A small target group is queried body by body, since in a crowd the area overlaps many other bodies.
         """
@@ -81,13 +109,8 @@ class DamageOnContact(Behavior):
         if few == members:
             waiting = [health.creature for health, wait in self._cooldowns.items() if wait < math.inf]
             due = [it for it in few if it not in waiting]
-            bodies = game.physics.touching(area, due) if due else []
-        else:
-            bodies = list(filter(self._is_target, game.physics.touching(area)))
-        if not bodies:
-            return []
-        healths = dict.fromkeys(map(Health.find_in_ancestors, bodies))
-        return [it for it in healths if it and it.creature not in area.self_and_ancestors()]
+            return game.physics.touching(area, due) if due else []
+        return list(filter(self._is_target, game.physics.touching(area)))
 
     def _is_target(self, body: Body) -> bool:
         """Returns whether touching this body is a hit. An area attached to a body does not count as that body."""

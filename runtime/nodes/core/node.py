@@ -283,3 +283,8 @@ def to_json_value(value: Any) -> Any:
     if isinstance(value, Node):
         return value.path
     return value if isinstance(value, str | int | None) else repr(value)
+
+
+def is_being_freed(node: Node) -> bool:
+    """Returns whether the node will be removed at the end of this tick."""
+    return any(it in node.tree.delete_queue for it in node.self_and_ancestors())

@@ -21,6 +21,14 @@ class RayHit(NamedTuple):
     one_way: bool = False
 
 
+class SweptHit(NamedTuple):
+    """A body that another began to touch in the middle of a step, while one of the two moved fast."""
+
+    node: Body
+    offset: Array  # from where the other is now to where it was then, as seen from `node`
+    is_too_late: bool  # an earlier hit in that step had already freed one of the two
+
+
 @dataclass
 class MoveResult:
     """The floor, wall and ceiling that a character touched during a move."""

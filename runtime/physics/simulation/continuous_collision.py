@@ -4,7 +4,8 @@ The body keeps its velocity, so the solver gives the contact its usual friction 
 """
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,6 +27,11 @@ _TOUCHING_METRES = 2e-4
 _MAX_SWEEP_STRIDES = 20
 
 
+class Impact(NamedTuple):
+    fraction: float  # of the motion
+    correction: Array  # moves the body from there to where it only just touches
+
+
 def need_exact_bounces(backend: PhysicsBackend, colliders: Collection[CollisionObject]) -> bool:
     """Returns whether these colliders must be stopped almost exactly at a surface.
 
@@ -36,62 +42,68 @@ def need_exact_bounces(backend: PhysicsBackend, colliders: Collection[CollisionO
     return is_perfect or (restitution > 0 and any(backend.depenetration_adds_speed(it.body) for it in colliders))
 
 
-def motion_correction(
-    colliders: BodyRegistry, fast: CollisionObject, start: Array, motion_of: Callable[[CollisionObject], Array]
-) -> Array | None:
-    """Returns the offset that makes a fast body's motion from `start` end at the first obstacle.
+def can_block(backend: PhysicsBackend, fast: CollisionObject, other: CollisionObject) -> bool:
+    return (
+        other.motion_type is not MotionType.SENSOR
+        and fast.node.enabled
+        and other.node.enabled
+        and fast.node.meets(other.node)
+        and not backend.passes_through(fast.body, other.body)
+        and not has_collision_exception(fast.node, other.node)
+    )
 
-    The result is None if nothing is near its path.
+
+def is_safe_motion(backend: PhysicsBackend, fast: CollisionObject, other: CollisionObject, motion: Array) -> bool:
+    """Returns whether the motion of one body relative to another is short enough for the solver alone."""
+    other_thickness = other.placed.shape.thickness if other.motion_type.is_dynamic else 0.0
+    safe = SAFE_MOTION_FRACTION * (fast.placed.shape.thickness + other_thickness)
+    return math.hypot(*motion) <= safe * (EXACT_BOUNCE_FRACTION if need_exact_bounces(backend, (fast, other)) else 1)
+
+
+def first_impact(
+    colliders: BodyRegistry,
+    fast: CollisionObject,
+    start: Array,
+    motion: Array,
+    obstacles: list[CollisionObject],
+    stops_in_overlap: bool = False,
+) -> Impact | None:
+    """Sweeps a body from the pose `start` against obstacles that stay where the backend has them.
+
+    A deep overlap that already exists is left to the solver, unless `stops_in_overlap` is set.
     """
-    backend = colliders.backend
-    node = fast.node
-    shape = fast.placed.shape
-    motion = motion_of(fast)
-    ends = np.array([start[:3], start[:3] + motion])
-    obstacles = {}
-    penetration = _PENETRATION_FRACTION * shape.thickness
-    low, high = ends.min(axis=0) - shape.bounding_radius, ends.max(axis=0) + shape.bounding_radius
-    for body in backend.query_aabb(low.tolist(), high.tolist()):
-        other = colliders.by_body[body]
-        if (
-            other is not fast
-            and other.motion_type is not MotionType.SENSOR
-            and other.node.enabled
-            and node.meets(other.node)
-            and not backend.passes_through(fast.body, body)
-        ):
-            relative = motion - motion_of(other)
-            other_thickness = other.placed.shape.thickness if other.motion_type.is_dynamic else 0.0
-            safe = SAFE_MOTION_FRACTION * (shape.thickness + other_thickness)
-            is_exact = need_exact_bounces(backend, (fast, other))
-            if math.hypot(*relative) > safe * (
-                EXACT_BOUNCE_FRACTION if is_exact else 1
-            ) and not has_collision_exception(node, other.node):
-                obstacles[body] = relative
-                if is_exact:
-                    penetration = min(penetration, 4 * _TOUCHING_METRES * node.scene_units_per_metre)
-    if not obstacles or not node.enabled:
+    if not obstacles:
         return None
+    backend = colliders.backend
+    metre = fast.node.scene_units_per_metre
+    bodies = dict.fromkeys(it.body for it in obstacles)
+    penetration = _PENETRATION_FRACTION * fast.placed.shape.thickness
+    if any(need_exact_bounces(backend, (fast, it)) for it in obstacles):
+        penetration = min(penetration, 4 * _TOUCHING_METRES * metre)
+
+    deepest = math.inf if stops_in_overlap else 2 * penetration
 
     def near(position: Array, reach: float) -> list[ContactPoint]:
-        contacts = backend.closest_points(fast.body, np.concatenate([position, start[3:]]), reach, obstacles)
+        contacts = backend.closest_points(fast.body, np.concatenate([position, start[3:]]), reach, bodies)
         return [
             it
             for it in backend.without_ghosts(fast.body, contacts)
-            if -(obstacles[it.body] @ it.normal) > penetration and _blocks_motion(colliders, it, penetration)
+            if -(motion @ it.normal) > penetration and it.distance > -deepest and _blocks_motion(colliders, it)
         ]
 
-    longest = max(MAX_STRIDE_METRES * node.scene_units_per_metre, math.hypot(*motion) / _MAX_SWEEP_STRIDES)
+    length = math.hypot(*motion)
+    longest = max(MAX_STRIDE_METRES * metre, length / _MAX_SWEEP_STRIDES)
     position, hit = sweep(near, start[:3], motion, -penetration, penetration / 2, longest)
     if not hit:
-        return np.zeros(3)
-    return position + hit.normal * (-hit.distance - _TOUCHING_METRES * node.scene_units_per_metre) - ends[1]
+        return None
+    depth = min(-hit.distance, 2 * penetration)
+    return Impact(math.dist(position, start[:3]) / length, hit.normal * (depth - _TOUCHING_METRES * metre))
 
 
-def _blocks_motion(colliders: BodyRegistry, contact: ContactPoint, penetration: float) -> bool:
-    """Returns whether a contact stops the sweep. A deep overlap that already exists is left to the solver."""
+def _blocks_motion(colliders: BodyRegistry, contact: ContactPoint) -> bool:
+    """Returns whether a contact stops the sweep. A one-way shape does so only from above."""
     other = colliders.by_body[contact.body].node
-    return contact.distance > -2 * penetration and not (contact.one_way and contact.normal @ other.up < 0.7)
+    return not (contact.one_way and contact.normal @ other.up < 0.7)
 
 
 def relative_motion_bounds(lows: Array, highs: Array, motions: Array) -> Array:

@@ -1,5 +1,7 @@
 """One step of a simulating world: it moves the platforms and runs the solver."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from diorama.runtime.geometry import rotations
@@ -7,7 +9,7 @@ from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind
 from diorama.runtime.physics.backend import MotionType
 from diorama.runtime.physics.collision_object import CollisionObject
-from diorama.runtime.physics.simulation.dynamic_bodies import DynamicBodies
+from diorama.runtime.physics.simulation.dynamic_bodies import DynamicBodies, KinematicMotions
 from diorama.runtime.physics.simulation.platform_motion import MovedPlatforms, PlatformMotion
 from diorama.runtime.physics.simulation.solver_iterations import IterationBudget
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
@@ -24,6 +26,7 @@ class Stepper:
         self._joints = joints
         self._tree = tree
         self._dt = dt
+        self.between_substeps: Callable[[], None] = lambda: None
         self._kinematic_moves: dict[Body, None] = {}
         self._moving: list[CollisionObject] = []
         self._velocities: dict[Body, tuple[Array, Array]] = {}
@@ -49,7 +52,7 @@ class Stepper:
         reach = 0.0
         for collider in filter(None, map(colliders.by_node.get, self._kinematic_moves)):
             start, end = colliders.pose_of(collider), colliders.target_poses([collider])[0]
-            if _is_teleport(collider.node, end[:3] - start[:3]):
+            if is_teleport(collider.node, end[:3] - start[:3]):
                 colliders.teleport(collider)
                 start = end
             elif np.allclose(start, end, rtol=0, atol=1e-9):
@@ -67,12 +70,26 @@ class Stepper:
         colliders = self._colliders
         if self._dynamic_bodies.revision != colliders.revision:
             self._dynamic_bodies = DynamicBodies(colliders, self._iteration_budget)
-        self._dynamic_bodies.solve(self._joints, self._dt, self._tree.poses)
+        self._dynamic_bodies.solve(
+            self._joints, self._dt, self._tree.poses, self._kinematic_motions(), self.between_substeps
+        )
         self._joints.count_turns(self._tree.poses)
         moved, self._moving = self._moving, []
         colliders.move_to_nodes(moved)
         for platform in moved:
             colliders.backend.set_velocity(platform.body, *_ZERO_VELOCITY)
+
+    def _kinematic_motions(self) -> KinematicMotions:
+        """Returns the paths of the platforms, which are about to move, and of the characters, which just have."""
+        colliders = self._colliders
+        paths: KinematicMotions = {}
+        if not colliders.by_kind[BodyKind.DYNAMIC]:
+            return paths
+        for node, (velocity, _) in self._velocities.items():
+            if any(velocity.tolist()) and (collider := colliders.by_node.get(node)):
+                position, motion = colliders.pose_of(collider)[:3], velocity * self._dt
+                paths[collider] = (position if collider in self._moving else position - motion, motion)
+        return paths
 
     def _character_velocities(self) -> dict[Body, tuple[Array, Array]]:
         """Derives the characters' velocities from their positions, since the backend only sees them teleport."""
@@ -101,5 +118,5 @@ class Stepper:
         return min(float(travel), _TELEPORT_METRES * node.scene_units_per_metre)
 
 
-def _is_teleport(node: Body, move: Array) -> bool:
+def is_teleport(node: Body, move: Array) -> bool:
     return bool(np.linalg.norm(move) > _TELEPORT_METRES * node.scene_units_per_metre)

@@ -1,6 +1,7 @@
 """Keeps one backend body for each body node, at the pose that the scene tree gives it."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -23,6 +24,8 @@ WIREFRAME_COLORS = {
     "area": (0.20, 0.85, 1.0),
     "disabled": (0.62, 0.62, 0.66),
 }
+MAX_METRES_PER_SECOND = 2000.0  # Bullet takes a body out of the simulation for good if it moves absurdly far in a step
+_MAX_RADIANS_PER_SECOND = 2000.0
 _WAKE_MARGIN_METRES = 0.05
 _MOTION_TYPES = {
     BodyKind.STATIC: MotionType.STATIC,
@@ -64,7 +67,7 @@ class BodyRegistry:
         added = []
         for (node, placed), spec, body in zip(shaped, specs, self.backend.add(specs), strict=True):
             slot, serial = self.poses.allocate(), next(self._serials)
-            collider = CollisionObject(node, placed, spec.motion_type, spec.params, body, slot, serial)
+            collider = CollisionObject(node, placed, spec.motion_type, spec.params, body, slot, serial, spec.pose[:3])
             self.by_node[node] = self.by_body[body] = collider
             self.by_kind[node.kind][collider] = None
             self._update_wireframe(collider)
@@ -231,6 +234,11 @@ def _body_params(node: Body) -> BodyParams:
 
 
 def written_velocity(node: Body, prop: str) -> Array:
-    """Returns a velocity prop as it was last written, as a 3D vector. A 2D angular velocity is about z."""
+    """Returns a velocity prop as it was last written, as a 3D vector. A 2D angular velocity is about z.
+
+    An absurd speed is reduced to the greatest that the engines can take.
+    """
     value = node.values.get(prop, node.fields[prop].default)
-    return np.array(in_3d(value) if isinstance(value, tuple | list) else (0.0, 0.0, value))
+    velocity = in_3d(value) if isinstance(value, tuple | list) else (0.0, 0.0, value)
+    limit = MAX_METRES_PER_SECOND * node.scene_units_per_metre if prop == "linearVelocity" else _MAX_RADIANS_PER_SECOND
+    return np.array(velocity) * (limit / max(math.hypot(*velocity), limit))
