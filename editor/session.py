@@ -1,8 +1,10 @@
 """Creates and connects the parts of one editor window's state."""
 
 from diorama.editor.assets.loader import AssetLoader
+from diorama.editor.checks.built_in.meshes import ConcaveModel
 from diorama.editor.checks.penetration_tracker import PenetrationTracker
 from diorama.editor.checks.runner import CheckRunner
+from diorama.editor.colliders.convex_splitter import ConvexSplitter
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.messages import Messages
 from diorama.editor.play.play_mode import PlayMode
@@ -27,11 +29,14 @@ class Session:
         self.checks = CheckRunner(self.scenes)
         self.penetrations = PenetrationTracker(self.scenes, self.checks)
         self.exporters = Registry("exporter", BUILT_IN_EXPORTERS)
+        self.splitter = ConvexSplitter(self.scenes, self.messages)
+        self.checks.background_fixes[ConcaveModel.id] = self.splitter.start
         self.plugins = PluginManager(self.scenes, self.play_mode, self.messages)
         self.assets.loaded.connect(self.checks.schedule)  # a model may have changed a collider
 
     def close(self) -> None:
         self.play_mode.stop()
+        self.splitter.cancel()
         self.scenes.commit_pending()
         for part in (self.plugins, self.checks, self.toolbox, self.assets, self.view_options, self.scenes):
             part.close()

@@ -1,7 +1,7 @@
 """Keeps the diagnostics of the current scene up to date, and applies their quick fixes."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -26,6 +26,8 @@ class CheckRunner(QObject):
     def __init__(self, scenes: OpenScenes) -> None:
         super().__init__()
         self.rules = built_in_checks()
+        # By a check's id, what starts a fix that takes too long for `Check.fix`. It makes its own undo step later.
+        self.background_fixes: dict[str, Callable[[EditedScene, Sequence[Node]], None]] = {}
         self.is_up_to_date = False
         self._scenes = scenes
         self._checkers: dict[EditedScene, IncrementalChecker] = {}
@@ -75,6 +77,14 @@ class CheckRunner(QObject):
         self.run()
         physics = self._scenes.current.physics
         current = {(it.node, it.diagnostic.code) for it in self.diagnostics}
+        for code, start in self.background_fixes.items():
+            if nodes := [
+                it.node
+                for it in diagnostics
+                if it.node and (it.node, it.diagnostic.code) in current and it.diagnostic.code == code
+            ]:
+                start(self._scenes.current, nodes)
+        diagnostics = [it for it in diagnostics if it.diagnostic.code not in self.background_fixes]
         labels = (check.fix_label for it in diagnostics if (check := self.quick_fix_for(it)))
         with self._scenes.current.document.begin(next(labels, "")) as transaction:
             for diagnostic in diagnostics:

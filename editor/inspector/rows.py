@@ -46,6 +46,7 @@ ADD_CONNECTION = Field(None, "Calls a handler when a node emits a signal.")
 _BEHAVIOR_SECTION = "Behaviour"
 _CONNECTIONS_SECTION = "Connections"
 _LAST_SECTIONS = (_CONNECTIONS_SECTION, "Node", UNUSED_SECTION)
+_MAX_PIECES_LISTED = 8
 _LIFT = Number(0.0, "How far above the terrain it sits.", unit="m")
 _ORPHAN_OVERRIDE = Field(None, "It overrides a node that the prefab no longer has.")
 _SHOWN_ELSEWHERE = Field(None, "", when=lambda _: False)
@@ -133,6 +134,11 @@ def rows_of(tree: SceneTree, node: Node | None, physics: PhysicsWorld | None = N
     return sorted(rows, key=lambda row: order.index(row.section))
 
 
+def _are_many_pieces(parts: Json) -> bool:
+    """Returns whether a compound was split or traced into so many parts that their rows would bury the body's own."""
+    return len(parts) > _MAX_PIECES_LISTED and all("vertices" in part for part in parts)
+
+
 class _RowBuilder:
     def __init__(self, tree: SceneTree, node: Node | None) -> None:
         self._tree = tree
@@ -211,7 +217,9 @@ class _RowBuilder:
     ) -> Iterator[InspectorRow]:
         label = label_of(at[-1]) if isinstance(at[-1], str) else section
         label = label.removeprefix(f"{section} ")
-        if isinstance(declared, ListOf) and isinstance(declared.item, Record | Variant):
+        if at == ("props", "collider", "parts") and _are_many_pieces(value):
+            yield InspectorRow(section, label, at, READOUT, value=f"{len(value)}, for the Collider tool")
+        elif isinstance(declared, ListOf) and isinstance(declared.item, Record | Variant):
             yield from self._list_item_rows(label, at, declared.item, value)
         elif isinstance(declared, ListOf) and isinstance(declared.item, Vector):
             yield from self._point_rows(section, at, declared.item, value)

@@ -7,6 +7,7 @@ from diorama.editor.document.node_path_updates import keep_node_paths
 from diorama.editor.document.property_layers import stored_value, write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.selection import top_level_nodes
+from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.hierarchy import insert_node, undo_label
 from diorama.editor.operations.names import ChildNames
@@ -52,23 +53,31 @@ def make_solid(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
         keep_node_paths(edited_scene.tree, transaction),
     ):
         for mesh in meshes:
-            assert mesh.parent
-            pose = {name: round_for_file(mesh.get(name), 3) for name in ("position", "rotation") if name in mesh.values}
-            raw = {"name": f"{mesh.name}Body", "type": f"StaticBody{mesh.dimension}D", "uid": "", "props": pose}
-            index = edited_scene.document.parent_and_index(mesh.key.handle)[1]
-            body = insert_node(edited_scene, transaction, raw, mesh.parent, index, names)
-            assert isinstance(body, Body)
-            transaction.move(mesh.key.handle, body.key.handle, 0)
-            for name in pose:
-                if stored_value(edited_scene.tree, mesh, ("props", name)) is not MISSING:
-                    write_value(transaction, mesh, ("props", name), MISSING)
-                if name in mesh.values:  # from its prefab
-                    write_value(transaction, mesh, ("props", name), round_for_file(mesh.fields[name].default))
+            body = put_under_static_body(edited_scene, transaction, mesh, names)
             fit_collider(transaction, body)
             if body.shape() is None:
                 raise EditError(f"There is no shape to collide with. {why_no_shape(mesh)}")
             bodies.append(body)
         edited_scene.selection.set(bodies)
+
+
+def put_under_static_body(
+    edited_scene: EditedScene, transaction: Transaction, mesh: Spatial, names: ChildNames
+) -> Body:
+    """Returns the mesh's new parent, which has no collider yet."""
+    assert mesh.parent
+    pose = {name: round_for_file(mesh.get(name), 3) for name in ("position", "rotation") if name in mesh.values}
+    raw = {"name": f"{mesh.name}Body", "type": f"StaticBody{mesh.dimension}D", "uid": "", "props": pose}
+    index = edited_scene.document.parent_and_index(mesh.key.handle)[1]
+    body = insert_node(edited_scene, transaction, raw, mesh.parent, index, names)
+    assert isinstance(body, Body)
+    transaction.move(mesh.key.handle, body.key.handle, 0)
+    for name in pose:
+        if stored_value(edited_scene.tree, mesh, ("props", name)) is not MISSING:
+            write_value(transaction, mesh, ("props", name), MISSING)
+        if name in mesh.values:  # from its prefab
+            write_value(transaction, mesh, ("props", name), round_for_file(mesh.fields[name].default))
+    return body
 
 
 def convertible_bodies(nodes: Sequence[Node]) -> Iterator[Body]:

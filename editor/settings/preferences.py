@@ -19,6 +19,14 @@ class PlacementType(Enum):
     DECORATION = ""
 
 
+class SplitQuality(Enum):
+    """How closely a model's convex pieces follow it."""
+
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+
 @dataclass
 class Preferences:
     local_space: bool = False
@@ -36,6 +44,7 @@ class Preferences:
     touch_by_mouse: bool = False
     fog: bool = False
     quality: Quality = Quality.AUTO
+    split_quality: SplitQuality = SplitQuality.MEDIUM
 
     def snap_length(self, dimension: int) -> float:
         return self.snap_metres if dimension == 3 else self.snap_pixels

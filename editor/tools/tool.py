@@ -173,6 +173,10 @@ class Tool(Reflected):
     def click(self, edited_scene: EditedScene, pointer: ViewportPointer) -> None:
         """Handles a click, for a tool whose clicks do not select. Raises EditError."""
 
+    def key_actions(self, edited_scene: EditedScene) -> dict[str, Callable[[], object]]:
+        """Returns the keys that the tool takes for now, by names such as "Ctrl+Z". An action may raise EditError."""
+        return {}
+
     def deactivate(self) -> None:
         """Runs when the user leaves the tool or its scene. The tool may be used again later."""
 

@@ -121,6 +121,14 @@ class ToolInput:
                 )
         return press is not None
 
+    def press_key(self, name: str) -> None:
+        """Runs one of the tool's key actions."""
+        self._hover = Hover()
+        try:
+            self.tool.key_actions(self.edited_scene)[name]()
+        except EditError as refusal:
+            self._hover = Hover(str(refusal))
+
     def reset_tool(self) -> bool:
         """Discards the tool's unfinished operation. Returns whether there was one."""
         self.clear_hover()

@@ -13,6 +13,7 @@ class ViewOptions(QObject):
         super().__init__()
         self.preferences = load_preferences()
         self.debug_draw = DebugDrawOptions()
+        self.shows_distances = False
 
     def set_preference(self, name: str, value: object) -> None:
         setattr(self.preferences, name, value)
@@ -42,7 +43,13 @@ class ViewOptions(QObject):
 
     def toggle_colliders_only(self) -> None:
         self.debug_draw.colliders_only = not self.debug_draw.hides_meshes
+        self.shows_distances = False
         self._enable_wireframes()
+
+    def toggle_distances(self) -> None:
+        self.shows_distances = not self.shows_distances
+        self.debug_draw.colliders_only = False  # it would cover the colours
+        self.changed.emit()
 
     def close(self) -> None:
         save_preferences(self.preferences)

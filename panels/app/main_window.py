@@ -23,6 +23,7 @@ from diorama.editor.registry import Registry
 from diorama.editor.session import Session
 from diorama.editor.tools.tool import Tool
 from diorama.panels.app.commands.arrange import ArrangeCommands
+from diorama.panels.app.commands.colliders import ColliderCommands
 from diorama.panels.app.commands.context_menu import NodeContextMenu
 from diorama.panels.app.commands.edit import EditCommands
 from diorama.panels.app.commands.play import PlayCommands
@@ -154,6 +155,7 @@ class MainWindow(QMainWindow):
             self.dock_layout.save()
             self.assets.files.thumbnails.close()
             self.settle_controller.close()
+            self.viewport.distances.close()
             self._game_log_handler.close()
             self.input.set_in_view(False)
             self.timeline.set_in_view(False)
@@ -176,6 +178,7 @@ class MainWindow(QMainWindow):
             PlayCommands(self, session, viewport_dock, layout, self.play_controller),
             EditCommands(self, session, viewport_dock, layout, self.tree, self.assets, self.add_menu),
             ArrangeCommands(self, session, viewport_dock, self.settle_controller),
+            ColliderCommands(self, session, self.viewport),
             PrefabCommands(self, session, files),
             ScriptCommands(self, session),
             ViewCommands(self, session, viewport_dock, layout),
@@ -255,7 +258,7 @@ class MainWindow(QMainWindow):
         bar.addWidget(spacer())
         bar.addWidget(QWidget(minimumWidth=240))  # balances the buttons on the left, to centre Play
         self.viewport_dock.build_toolbars(self.commands, self.play_controller)
-        for names in ("open_prefab make_local", "fit make_solid"):
+        for names in ("open_prefab make_local", "fit make_solid", "best_fit split_collider trace_outline"):
             self.inspector.add_action_buttons([self.commands[name] for name in names.split()])
         shortcuts = [self.commands[id].shortcut() for id in _COMMANDS_DURING_PLAY.split()]
         self.game_view.host_keys = {shortcut[0].key() for shortcut in shortcuts}  # type: ignore[index]

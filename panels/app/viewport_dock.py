@@ -17,6 +17,7 @@ from diorama.panels.viewport.rulers import THICKNESS
 from diorama.panels.viewport.scene_tabs import SceneTabs
 from diorama.panels.viewport.script_trust_bar import ScriptTrustBar
 from diorama.panels.viewport.snap_menu import SnapMenu
+from diorama.panels.viewport.split_bar import SplitBar
 from diorama.panels.viewport.tool_buttons import ToolButtons
 from diorama.panels.viewport.viewport import Viewport
 from diorama.panels.widgets.common import configured, hbox, panel_toolbar, set_style_properties
@@ -85,7 +86,7 @@ class ViewportDock(QDockWidget):
         self._status.setMinimumWidth(1)
         self._toolbar.addWidget(self._status)
         self._colliders_action = actions["colliders"]
-        actions.add_to(self._collider_toolbar, "colliders xray colliders_only color_by_layer")
+        actions.add_to(self._collider_toolbar, "colliders xray colliders_only collider_distances color_by_layer")
         button = self._collider_toolbar.widgetForAction(self._colliders_action)
         assert isinstance(button, QToolButton)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -93,6 +94,8 @@ class ViewportDock(QDockWidget):
         self._layout.insertWidget(self._layout.indexOf(self._toolbar) + 1, self.brush_bar)
         self.trust_bar = ScriptTrustBar(self._session, actions)
         self._layout.insertWidget(self._layout.indexOf(self.keep_bar), self.trust_bar)
+        self.split_bar = SplitBar(self._session.splitter, actions)
+        self._layout.insertWidget(self._layout.indexOf(self.keep_bar), self.split_bar)
         self.scrub_bar = ScrubBar(self._session.play_mode, player, actions)
         self._layout.addWidget(self.scrub_bar)
         self.refresh()

@@ -1,5 +1,6 @@
 """The view of the scene being edited. It passes the mouse to the camera or the tool, and draws only on change."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -10,22 +11,26 @@ from PySide6.QtGui import (
     QDragMoveEvent,
     QDropEvent,
     QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QResizeEvent,
     QWheelEvent,
 )
 
 from diorama.editor.assets.instantiate import AssetDrop
+from diorama.editor.colliders.distance_tracker import DistanceTracker
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.session import Session
 from diorama.editor.tools.physics.penetration_labels import penetration_labels
-from diorama.editor.tools.tool import ViewportPointer
+from diorama.editor.tools.tool import OverlayItem, ViewportPointer
 from diorama.editor.tools.tool_input import ToolInput
 from diorama.editor.viewport.helper_lines import helper_lines_of
 from diorama.panels.theme import icon_alpha_mask
 from diorama.panels.viewport.camera import ViewportCamera
+from diorama.panels.viewport.distance_legend import DistanceLegend
 from diorama.panels.viewport.gizmo_overlay import GizmoOverlay
 from diorama.panels.viewport.navigation import CameraNavigation
+from diorama.panels.viewport.rulers import THICKNESS as RULER_THICKNESS
 from diorama.panels.widgets.common import DeferredCall, dropped_files
 from diorama.runtime.geometry.view import View
 from diorama.runtime.host.hud.overlay import HudOverlay
@@ -35,6 +40,7 @@ from diorama.runtime.render.frame import Frame
 
 _LEFT = Qt.MouseButton.LeftButton
 _Modifier = Qt.KeyboardModifier
+_MARGIN = 8
 
 
 class Viewport(GLWidget):
@@ -47,6 +53,14 @@ class Viewport(GLWidget):
         self._session = session
         self._navigation = CameraNavigation(self, lambda: self.camera.free)
         self._overlay = GizmoOverlay(self)
+        self.distances = DistanceTracker(self)
+        self.distance_legend = DistanceLegend(self.distances, self)
+        # It is queued, since the tracker is told of changes while a frame is painted.
+        self.distances.changed.connect(self._on_distances_changed, Qt.ConnectionType.QueuedConnection)
+        for signal in (session.assets.loaded, session.scenes.rebuilt):
+            signal.connect(self.distances.invalidate)
+        session.scenes.rebuilt.connect(self.update)
+        self.preview_overlay: Callable[[View], list[OverlayItem]] | None = None  # of an open collider card
         self.hud = HudOverlay(self)
         self.camera = ViewportCamera(self, session)
         self._cursor_pixel = np.zeros(2)
@@ -88,6 +102,10 @@ class Viewport(GLWidget):
     def frame(self) -> Frame:
         session, edited_scene, camera = self._session, self._session.scenes.current, self.camera.previewed
         self.quality = session.view_options.preferences.quality
+        if session.view_options.shows_distances:
+            self.distances.follow(edited_scene, self.view)
+        else:
+            self.distances.stop()
         return Frame(
             edited_scene.stage.draw_list,
             edited_scene.physics,
@@ -101,6 +119,7 @@ class Viewport(GLWidget):
             helper_lines=list(helper_lines_of(edited_scene, camera)),
             metre_grid=session.view_options.preferences.metre_grid and not camera,
             fog=session.view_options.preferences.fog or camera is not None,
+            distance_map=self.distances.map,
         )
 
     def redraw(self) -> None:
@@ -117,6 +136,7 @@ class Viewport(GLWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._overlay.resize(event.size())
+        self._place_distance_legend()
         self.camera.auto_frame()
         self.camera.refresh()
         self._show_gizmo()
@@ -195,12 +215,27 @@ class Viewport(GLWidget):
         self._deferred_gizmo.request()
         self.update()
 
+    def _on_distances_changed(self) -> None:
+        self.distance_legend.refresh(self.view.is_2d)
+        self._place_distance_legend()
+        self.update()
+
+    def _place_distance_legend(self) -> None:
+        left = _MARGIN + (RULER_THICKNESS if self.view.is_2d else 0)
+        self.distance_legend.move(left, self.height() - self.distance_legend.height() - _MARGIN)
+
     def _request_context_menu(self) -> None:
         position = self.mapToGlobal(QPoint(*self._cursor_pixel.astype(int).tolist()))
         self.context_menu_requested.emit(self.tool_input.nodes_under(self.pointer), position)
 
     def _handle_key(self, event: QKeyEvent) -> bool:
         if self._navigation.key(event):
+            return True
+        name = QKeySequence(event.keyCombination()).toString()
+        if name in self.tool_input.tool.key_actions(self.tool_input.edited_scene):
+            if event.type() == QEvent.Type.KeyPress:
+                self.tool_input.press_key(name)
+                self._session.toolbox.used.emit()
             return True
         if event.type() != QEvent.Type.KeyPress or event.key() != Qt.Key.Key_Escape:
             return False
@@ -228,6 +263,7 @@ class Viewport(GLWidget):
         tool_input, view = self.tool_input, self.view
         marks = [
             *penetration_labels(self._session.penetrations.found, tool_input.edited_scene, view),
+            *(self.preview_overlay(view) if self.preview_overlay else ()),
             *tool_input.overlay_items(view),
         ]
         self._overlay.show_gizmo(marks, tool_input.hovered_handle, tool_input.readout, self._cursor_pixel)

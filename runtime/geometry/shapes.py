@@ -315,7 +315,10 @@ class Compound(_CustomShape):
 
     def _build_wireframe(self) -> Wireframe:
         drawn = [part.wireframe() for part in self.parts]
-        return Wireframe(np.vstack([it.segments for it in drawn]), meshes.merge_meshes([it.fill for it in drawn]))
+        is_dense = any(part.shape.wireframe()[0].is_dense for part in self.parts)
+        return Wireframe(
+            np.vstack([it.segments for it in drawn]), meshes.merge_meshes([it.fill for it in drawn]), is_dense
+        )
 
     @property
     def volume(self) -> float:

@@ -11,6 +11,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.render.debug_draw_options import DebugDrawOptions, WireframeMode
+from diorama.runtime.render.distance_map import DistanceMap
 from diorama.runtime.render.quality import HIGH_QUALITY, RenderSettings
 from diorama.runtime.tree.drawing.draw_list import DrawList, MeshKey
 
@@ -38,10 +39,15 @@ class Frame:
     helper_lines: Sequence[HelperLines] = ()
     metre_grid: bool = False
     fog: bool = True
+    distance_map: DistanceMap | None = None
     render_settings: RenderSettings = HIGH_QUALITY
 
+    @property
+    def hides_meshes(self) -> bool:
+        return self.debug_draw.hides_meshes or (self.distance_map is not None and not self.view.is_2d)
+
     def meshes(self, nodes: Iterable[Node] | None = None) -> dict[MeshKey, Array]:
-        return {} if self.debug_draw.hides_meshes else self.draw_list.meshes.rows(nodes)
+        return {} if self.hides_meshes else self.draw_list.meshes.rows(nodes)
 
 
 def game_frame(stage: Stage, size: Size, blend: float = 1.0) -> Frame:

@@ -10,6 +10,7 @@ from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.render import lighting, mesh_passes
 from diorama.runtime.render.bloom import Bloom
 from diorama.runtime.render.debug_draw import draw_helper_lines, draw_physics_debug
+from diorama.runtime.render.distance_pass import draw_distance_map
 from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gl import set_capability, use_alpha_blending
 from diorama.runtime.render.gpu_cache import NO_TINT, GpuCache
@@ -58,6 +59,8 @@ class Renderer:
             self._draw_2d(frame, framebuffer, pixels)
         else:
             self._draw_3d(frame, framebuffer, pixels)
+        if frame.distance_map:
+            draw_distance_map(self._gpu, frame, frame.distance_map)
         if frame.outlines:
             self._draw_selection_outline(frame)
         draw_physics_debug(self._gpu, frame)
@@ -116,7 +119,7 @@ class Renderer:
         self._shadow_map.bind()
 
     def _draw_sky(self, frame: Frame, light: lighting.Lighting) -> None:
-        if has_sky(frame.draw_list.tree) and not frame.debug_draw.hides_meshes and not frame.view.is_orthographic:
+        if has_sky(frame.draw_list.tree) and not frame.hides_meshes and not frame.view.is_orthographic:
             unproject = np.diag([*1 / frame.view.projection.diagonal()[:2], 1, 0])
             program = self._gpu.program("sky", GRADED=light.defines["GRADED"])
             program.use(to_direction=frame.view.camera @ unproject, **light.sky)
@@ -171,5 +174,5 @@ def _bind_and_clear(frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> 
     GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
     GL.glViewport(0, 0, *pixels)
     background = frame.draw_list.tree.settings["environment"]["background"]
-    GL.glClearColor(*parse_color(_COLLIDERS_ONLY_BACKGROUND if frame.debug_draw.hides_meshes else background)[:3], 1)
+    GL.glClearColor(*parse_color(_COLLIDERS_ONLY_BACKGROUND if frame.hides_meshes else background)[:3], 1)
     GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT | GL.GL_STENCIL_BUFFER_BIT)

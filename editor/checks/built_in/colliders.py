@@ -2,26 +2,38 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from diorama.editor.checks.check import Check
+from diorama.editor.colliders.silhouette import opaque_extremes
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.inspector.units import format_length
 from diorama.editor.transform.colliders import COLLIDER_ADDRESS
 from diorama.editor.transform.world_pose import round_for_file
-from diorama.runtime.geometry import mesh_colliders
+from diorama.runtime.geometry import mesh_colliders, rotations
+from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.shapes import ORIGIN, PlacedShape
 from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, StaticBody
-from diorama.runtime.nodes.physics.collider_fitting import attached_nodes, collider_source, combined_visual_mesh
-from diorama.runtime.nodes.physics.shape_fields import points_of
+from diorama.runtime.nodes.physics.collider_fitting import (
+    GIRTHS,
+    along_axes,
+    attached_nodes,
+    collider_source,
+    combined_visual_mesh,
+)
+from diorama.runtime.nodes.physics.shape_fields import part_pose, points_of
 from diorama.runtime.nodes.visual.meshes import MeshInstance3D
+from diorama.runtime.nodes.visual.sprites import Sprite2D
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.diagnostics import Diagnostics
+from diorama.runtime.scene.json_address import as_json
 
 if TYPE_CHECKING:
     from diorama.editor.document.transaction import Transaction
@@ -62,7 +74,7 @@ class NoCollider(Check):
 
 
 class ColliderDiffers(Check):
-    """Applies only to bodies with one mesh. Triggers, characters and multi-mesh bodies differ on purpose."""
+    """Applies only to bodies with one mesh. Triggers, characters, chains and multi-mesh bodies differ on purpose."""
 
     id = "collider-differs"
     node_type = Body
@@ -75,7 +87,7 @@ class ColliderDiffers(Check):
         if (
             not collider
             or body.kind in (BodyKind.AREA, BodyKind.CHARACTER)
-            or body.collider.get("shape", "auto") == "auto"
+            or body.collider.get("shape", "auto") in ("auto", "chain")
         ):
             return ""
         drawn = [node for node in attached_nodes(body) if type(node).visual is not Body.visual]
@@ -84,11 +96,13 @@ class ColliderDiffers(Check):
         surface = combined_visual_mesh(body)
         if surface is None or any(isinstance(child, CharacterController) for child in body.children):
             return ""
-        tolerance = np.maximum(
-            _TOLERANCE_METRES * body.scene_units_per_metre, _TOLERANCE_FRACTION * np.ptp(surface.bounds, axis=0)
-        )
-        gaps = np.abs(surface.bounds - collider.placed.bounds).max(axis=0)
-        if (gaps <= tolerance).all() or (np.abs(_fitted_bounds(body) - collider.placed.bounds) <= tolerance).all():
+        is_sprite = isinstance(drawn[0], Sprite2D)
+        if is_sprite and all("vertices" in it for it in body.collider.get("parts", [body.collider])):
+            return ""  # an outline may leave out a shadow or an island, or cover other frames
+        gaps = _gaps(body, collider.placed, surface)
+        if gaps is None:
+            return ""
+        if is_sprite and (opaque := opaque_extremes(body)) and _gaps(body, collider.placed, opaque) is None:
             return ""
         size = format_length(gaps.max(), body.tree.dimension)
         return f"The collider and '{drawn[0].name}' differ by {size} along {'xyz'[gaps.argmax()]}."
@@ -97,12 +111,31 @@ class ColliderDiffers(Check):
         fit_collider(transaction, body)
 
 
-def _fitted_bounds(body: Body) -> Array:
-    """Returns the bounds that Fit to Mesh would give. A round shape can't match a mesh on every axis."""
-    field = type(body).collider
-    fitted = field.read(field.initial_value(body.collider["shape"], body), (), Diagnostics())
-    placed = field.placed_shape(fitted, body)
-    return placed.bounds if placed else np.full((2, 3), np.inf)
+def _gaps(body: Body, placed: PlacedShape, surface: Mesh) -> Array | None:
+    """Returns how much a collider and a surface differ along each of the shape's axes, or None if it is fitted."""
+    axes = rotations.to_matrix(np.array(part_pose(body.collider)[1]))
+    wanted, bounds = along_axes(surface, axes).bounds, _bounds_along(placed, axes)
+    tolerance = np.maximum(_TOLERANCE_METRES * body.scene_units_per_metre, _TOLERANCE_FRACTION * np.ptp(wanted, axis=0))
+    fitted = (_bounds_along(it, axes) for it in _fitted_shapes(body, surface))
+    if any((np.abs(it - bounds) <= tolerance).all() for it in itertools.chain([wanted], fitted)):
+        return None
+    return np.abs(wanted - bounds).max(axis=0)
+
+
+def _bounds_along(placed: PlacedShape, axes: Array) -> Array:
+    points = placed.wireframe().segments.reshape(-1, 3) @ axes
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def _fitted_shapes(body: Body, surface: Mesh) -> Iterator[PlacedShape]:
+    """Yields what Fit to Mesh or Best Fit could give. A round shape can't match a mesh on every axis."""
+    field, name = type(body).collider, body.collider["shape"]
+    colliders = [field.initial_value(name, body)]
+    if "radius" in body.collider:
+        colliders += [field.fitted_to(name, surface, body, body.collider.get("rotation"), it) for it in GIRTHS]
+    for collider in colliders:
+        if placed := field.placed_shape(field.read(as_json(collider), (), Diagnostics()), body):
+            yield placed
 
 
 def _matches_mesh_exactly(placed: PlacedShape, mesh: object, body: Body) -> bool:

@@ -85,6 +85,7 @@ class ConcaveModel(Check):
     node_type = Body
     is_local = True
     order = 80
+    fix_label = "Split into Pieces"  # the window's ConvexSplitter does it, in the background
 
     def warning(self, body: Body, physics: PhysicsWorld) -> str:
         model = body.auto_collider_source if body.is_movable_body else None

@@ -96,7 +96,7 @@ def _collision_shape(shape: Json, name: str, context: Context) -> GodotNode:
         converted.set("polygon", packed("Vector2", shape["vertices"]))
     else:
         converted = GodotNode(context.typed("CollisionShape"))
-        key = tuple(str(shape.get(it)) for it in ("type", "size", "radius", "height", "mesh"))
+        key = tuple(str(shape.get(it)) for it in ("type", "size", "radius", "height", "mesh", "vertices"))
         converted.set("shape", context.cached(key, lambda: _shape_resource(shape, name, context)))
     set_pose(converted, shape)
     converted.set("one_way_collision", shape.get("oneWay", False), False)
@@ -114,6 +114,10 @@ def _shape_resource(shape: Json, name: str, context: Context) -> Resource:
         case "capsule":
             height = shape["height"] + 2 * shape["radius"]
             return Resource(context.typed("CapsuleShape"), radius=shape["radius"], height=height)
+        case "chain":
+            return Resource(
+                "ConcavePolygonShape2D", segments=packed("Vector2", np.repeat(shape["vertices"], 2, axis=0)[1:-1])
+            )
     mesh = context.level["meshes"][shape["mesh"]]
     if shape["type"] == "convex":
         resource = Resource("ConvexPolygonShape3D", points=packed("Vector3", mesh["vertices"]))

@@ -12,6 +12,7 @@ from diorama.runtime.geometry.shapes import Capsule, PlacedShape
 from diorama.runtime.level.data import Level, matrix_of, quaternion_of
 from diorama.runtime.loaders.bodies import Axes, LevelBody, pose_at
 from diorama.runtime.physics.bullet.client import BoundClient
+from diorama.runtime.physics.bullet.hull_compounds import create_compound
 from diorama.runtime.physics.bullet.mesh_upload import create_heightfield, create_hull, create_triangle_mesh
 from diorama.runtime.scene.json_text import Json
 
@@ -31,22 +32,19 @@ class ShapeBuilder:
             return self._heightfield(parts[0])
         key = json.dumps(parts)
         if key not in self._made:
-            self._made[key] = self._mesh(parts[0]) if "mesh" in parts[0] else self._primitives(parts)
+            self._made[key] = self._new_shape(parts)
         return self._made[key], pose_at(np.zeros(3))
 
-    def _primitives(self, parts: list[Json]) -> int:
-        made = [self._primitive(part) for part in parts]
-        if len(made) == 1:
-            return self._client.createCollisionShape(**made[0])
-        plurals = {
-            "shapeType": "shapeTypes",
-            "halfExtents": "halfExtents",
-            "radius": "radii",
-            "height": "lengths",
-            "collisionFramePosition": "collisionFramePositions",
-            "collisionFrameOrientation": "collisionFrameOrientations",
-        }
-        return self._client.createCollisionShapeArray(**{plurals[name]: [it[name] for it in made] for name in plurals})
+    def _new_shape(self, parts: list[Json]) -> int:
+        if len(parts) > 1:
+            primitives = [self._primitive(part) for part in parts if "mesh" not in part]
+            return create_compound(self._client, primitives, [self._points(part) for part in parts if "mesh" in part])
+        (part,) = parts
+        return self._mesh(part) if "mesh" in part else self._client.createCollisionShape(**self._primitive(part))
+
+    def _points(self, part: Json) -> Array:
+        vertices = np.array(self._level["meshes"][part["mesh"]]["vertices"])
+        return self._axes.vectors(rotations.transform_points(matrix_of(part), vertices))
 
     def _primitive(self, part: Json) -> dict[str, Any]:
         frame = self._axes.pose(part)
@@ -63,7 +61,7 @@ class ShapeBuilder:
 
     def _mesh(self, part: Json) -> int:
         mesh = self._level["meshes"][part["mesh"]]
-        points = self._axes.vectors(rotations.transform_points(matrix_of(part), np.array(mesh["vertices"])))
+        points = self._points(part)
         if part["type"] == "convex":
             return create_hull(self._client, points)
         return create_triangle_mesh(self._client, points, np.array(mesh["triangles"]))

@@ -1,11 +1,11 @@
-"""The collision handler of a level's solid shapes: friction, bounce, one-way platforms and the seams of tile maps."""
+"""The collision handler of a level's solid shapes: friction, bounce, one-way platforms and seams."""
 
 import pymunk
 
 from diorama.runtime.loaders.bodies import LevelBody
 from diorama.runtime.nodes.physics.bodies import DEFAULT_FRICTION
 from diorama.runtime.physics.backend import combine_friction
-from diorama.runtime.physics.chipmunk import tiles
+from diorama.runtime.physics.chipmunk import outlines, tiles
 from diorama.runtime.physics.chipmunk.backend import MIN_BOUNCE_SPEED
 
 LEVEL_COLLISION_TYPE = 0xD10A0A  # far from the small numbers that programs choose for their own
@@ -32,6 +32,8 @@ def _pre_solve(arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> No
     if theirs.sensor:
         return
     body, other = arbiter.bodies
+    if body.body_type != pymunk.Body.DYNAMIC:
+        outlines.correct_ghost_contact(arbiter)
     normal = arbiter.normal
     friction = theirs.friction
     arbiter.friction = combine_friction(ours.friction, DEFAULT_FRICTION if friction == _PLAIN_FRICTION else friction)

@@ -6,6 +6,7 @@ import pymunk
 from diorama.runtime.geometry.tile_boxes import TileBoxes, TileCollision
 from diorama.runtime.level.data import LevelNode
 from diorama.runtime.loaders.bodies import LevelBody
+from diorama.runtime.physics.chipmunk.outlines import chain_shapes, polygon_shapes
 from diorama.runtime.physics.chipmunk.tiles import boxes_of, make_tile_shapes
 from diorama.runtime.scene.json_text import Json
 
@@ -29,7 +30,9 @@ def make_shapes(body: LevelBody, made: pymunk.Body) -> list[pymunk.Shape]:
 def _pieces(data: Json, body: pymunk.Body) -> list[pymunk.Shape]:
     at = pymunk.Transform.translation(*data["position"]).rotated(data["rotation"])
     if data["type"] == "polygon":
-        return [pymunk.Poly(body, list(map(tuple, piece)), at) for piece in data["pieces"]]
+        return polygon_shapes(body, data["vertices"], data["pieces"], at)
+    if data["type"] == "chain":
+        return chain_shapes(body, data["vertices"], at)
     if data["type"] == "rect":
         x, y = data["size"][0] / 2, data["size"][1] / 2
         return [pymunk.Poly(body, [(-x, -y), (x, -y), (x, y), (-x, y)], at)]

@@ -80,14 +80,18 @@ class ColliderField(Variant):
             return PlacedShape.at(build(collider), collider["offset"], rotation)
         return collider_fitting.auto_shape(body, collider["offset"], body.is_movable_body, collider["shape"])
 
-    def fitted_to(self, name: str, surface: Mesh, body: Body, rotation: rotations.Vec | float | None = None) -> Values:
+    def fitted_to(
+        self, name: str, surface: Mesh, body: Body, rotation: rotations.Vec | float | None = None, girth: float = 1.0
+    ) -> Values:
         collider = super().initial_value(name, body)
         dimension = body.tree.dimension
         if rotation is None:
-            fitted = collider_fitting.fitted_shape_values(name, surface, dimension)
+            fitted = collider_fitting.fitted_shape_values(name, surface, dimension, girth)
         else:
             axes = rotations.to_matrix(np.array(rotations.from_euler(body.rotation_prop_to_euler(rotation))))
-            fitted = collider_fitting.fitted_shape_values(name, collider_fitting.along_axes(surface, axes), dimension)
+            fitted = collider_fitting.fitted_shape_values(
+                name, collider_fitting.along_axes(surface, axes), dimension, girth
+            )
             fitted["offset"] = (axes[:dimension, :dimension] @ fitted["offset"]).tolist()
             collider["rotation"] = rotation
         offset = {"offset": fitted["offset"]} if np.abs(fitted["offset"]).max() > 1e-4 else {}

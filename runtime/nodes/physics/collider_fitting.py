@@ -15,6 +15,7 @@ from diorama.runtime.nodes.visual.meshes import GeometryInstance3D
 from diorama.runtime.scene.fields.containers import Values
 
 AUTO_SHAPES = ("auto", "heightfield")
+GIRTHS = (1.0, 0.5, 0.0)  # the widths at which a round shape counts as fitted
 
 _MIN_SIZE = 1e-3
 
@@ -87,11 +88,15 @@ def along_axes(surface: Mesh, axes: Array) -> Mesh:
     return Mesh(surface.vertices @ axes, surface.normals @ axes, surface.triangles)
 
 
-def fitted_shape_values(shape: str, surface: Mesh, dimension: int) -> Values:
-    """Returns the collider values that fit a shape around the surface. A shape uses only some of them."""
+def fitted_shape_values(shape: str, surface: Mesh, dimension: int, girth: float = 1.0) -> Values:
+    """Returns the collider values that fit a shape to the surface. A shape uses only some of them.
+
+    A round shape is as wide as the surface's widest side at a `girth` of 1, and as its narrowest at 0.
+    """
     low, high = surface.bounds[:, :dimension]
     sides, centre = np.maximum(high - low, _MIN_SIZE), (low + high) / 2
-    radius = float((sides if shape in ("sphere", "circle") else np.delete(sides, 1)).max() / 2)
+    across = sides if shape in ("sphere", "circle") else np.delete(sides, 1)
+    radius = float(across.max() - (1 - girth) * np.ptp(across)) / 2
     height = sides[1] if shape == "cylinder" else max(sides[1] - 2 * radius, 0.0)
     values = {"size": sides.tolist(), "radius": radius, "height": float(height), "offset": centre.tolist()}
     if shape == "polygon":

@@ -51,6 +51,11 @@ def every_shape_3d():
     parts = [box(2, 0.4, 1, rotation=[10, 20, 30]), ball | {"offset": [1, 1, 0]}, pill | {"rotation": [0, 0, 60]}, drum]
     solids = [box(1, 2, 3), ball, pill, drum, {"shape": "convex", "vertices": points}]
     solids += [{"shape": "compound", "parts": parts}, {"shape": "auto"}]
+    hulls = [
+        {"shape": "convex", "vertices": points, "offset": [0, 0, it / 8], "rotation": [0, 0, 18 * it]}
+        for it in range(20)
+    ]
+    solids += [{"shape": "compound", "parts": [*hulls, ball]}, pill | {"rotation": [30, 0, 50]}]
     hollow = [{"shape": "trimesh", "vertices": points, "indices": [0, 1, 2, 0, 1, 3, 1, 2, 3]}]
     kinds = [("RigidBody3D", it) for it in solids] + [("StaticBody3D", it) for it in solids + hollow]
     bodies = [
@@ -80,6 +85,7 @@ def every_shape_2d():
     parts = [box(90, 20, rotation=30), disc | {"offset": [60, 0]}, pill | {"rotation": 70}, notched | {"rotation": 100}]
     shapes = [box(40, 90), disc, pill, notched, {"shape": "compound", "parts": parts}]
     kinds = [(kind, it) for kind in ("RigidBody2D", "StaticBody2D", "CharacterBody2D", "Area2D") for it in shapes]
+    kinds += [("StaticBody2D", notched | {"shape": "chain"}), ("RigidBody2D", box(40, 90, rotation=20))]
     bodies = [
         node(f"Body{index}", kind, collider=it | {"offset": [12, -7]}, position=[300 * index, 0], rotation=25 * index)
         for index, (kind, it) in enumerate(kinds)

@@ -1,0 +1,136 @@
+"""Measures how far a 3D level's drawn surfaces are from its colliders, and its colliders from what is drawn."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from diorama.editor.colliders.triangle_set import TriangleSet, distances_to_triangles
+from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.render.distance_map import STOP_METRES, DistanceMap, Instances
+
+Checkpoint = Callable[[], None]  # raises Cancelled if the result is no longer wanted
+
+MAX_TRIANGLES = 2_500_000  # a level with more is measured only around the view
+
+_NEAR, _FAR = STOP_METRES[0], STOP_METRES[-1]
+_MIN_REGION_METRES = 10.0
+_FINEST_RADIUS = 0.04
+_EVEN_RADIUS = 0.5  # a triangle this small that keeps one distance from its nearest is not looked at more closely
+_MAX_SPLITS = 120_000
+_AT_ONCE = 16_384
+
+
+def measure_3d(
+    drawn: Instances, unmeasured: Instances, colliders: Instances, centre: Array, checkpoint: Checkpoint
+) -> DistanceMap:
+    radius = _affordable_radius([*drawn, *colliders], centre)
+    drawn_set, collider_set = (TriangleSet(_triangles_within(it, centre, radius + _FAR)) for it in (drawn, colliders))
+    return DistanceMap(
+        measured=drawn,
+        unmeasured=unmeasured,
+        drawn=parts_away_from(drawn_set.triangles, collider_set, checkpoint),
+        undrawn=parts_away_from(collider_set.triangles, drawn_set, checkpoint),
+        region=(*centre.tolist(), radius),
+    )
+
+
+def parts_away_from(triangles: Array, other: TriangleSet, checkpoint: Checkpoint) -> Mesh:
+    """Returns the parts of the triangles that are not near `other`, with each corner's distance as its normal's x.
+
+    A triangle is halved until it is all near, all far, or small. The largest go first, for as long as the budget lasts.
+    """
+    if not len(other.triangles) or not len(triangles):
+        return _mesh(triangles, np.full((len(triangles), 3), _FAR))
+    checkpoint()
+    has_twin = other.centre_tree.query(triangles.mean(axis=1), distance_upper_bound=1e-4)
+    fresh = triangles[~_are_same(triangles, other.triangles, has_twin[1])]
+    far, unsure, settled = [triangles[:0]], triangles[:0], [triangles[:0]]
+    splits = 0
+    while len(fresh):
+        for start in range(0, len(fresh), _AT_ONCE):
+            checkpoint()
+            batch = fresh[start : start + _AT_ONCE]
+            is_near, is_far, is_settled = _classify(batch, other)
+            far.append(batch[is_far])
+            settled.append(batch[is_settled & ~is_near & ~is_far])
+            unsure = np.vstack([unsure, batch[~(is_near | is_far | is_settled)]])
+        radii = _radii(unsure)
+        is_large = radii > radii.max(initial=0) / 1.5
+        splits += int(is_large.sum())
+        if splits > _MAX_SPLITS:
+            break
+        fresh, unsure = _halves(unsure[is_large]), unsure[~is_large]
+    graded, beyond = np.vstack([unsure, *settled]), np.vstack(far)
+    distances = np.vstack([_corner_distances(graded, other, checkpoint), np.full((len(beyond), 3), _FAR)])
+    return _mesh(np.vstack([graded, beyond]), distances)
+
+
+def _are_same(triangles: Array, others: Array, twins: Array) -> Array:
+    """Returns which triangles have the same bounds as their twin. An index past the end means that there is none."""
+    found = others[twins.clip(max=len(others) - 1)]
+    differences = np.abs(triangles.min(axis=1) - found.min(axis=1)) + np.abs(triangles.max(axis=1) - found.max(axis=1))
+    return (twins < len(others)) & (differences.max(axis=1) < 1e-3)
+
+
+def _classify(triangles: Array, other: TriangleSet) -> tuple[Array, Array, Array]:
+    """Returns which triangles are all near, which are all far, and which need no more halving."""
+    radii = _radii(triangles)
+    at_centre, nearest = other.nearest(triangles.mean(axis=1), _FAR + radii, enough=_NEAR / 20)
+    # The distance to one triangle is a convex function, so it is greatest at a corner.
+    at_corners = distances_to_triangles(triangles.reshape(-1, 3), other.triangles[nearest.repeat(3)]).reshape(-1, 3)
+    is_near = (at_corners.max(axis=1) <= _NEAR) | (at_centre + radii <= _NEAR)
+    is_even = (radii < _EVEN_RADIUS) & (np.abs(at_corners - at_centre[:, None]).max(axis=1) < _NEAR / 2)
+    return is_near, at_centre - radii >= _FAR, is_even | (radii < _FINEST_RADIUS)
+
+
+def _corner_distances(triangles: Array, other: TriangleSet, checkpoint: Checkpoint) -> Array:
+    corners, shared = np.unique(triangles.reshape(-1, 3), axis=0, return_inverse=True)
+    distances = np.zeros(len(corners))
+    for start in range(0, len(corners), _AT_ONCE):
+        checkpoint()
+        distances[start : start + _AT_ONCE] = other.nearest(corners[start : start + _AT_ONCE], _FAR, _NEAR)[0]
+    return distances.clip(max=_FAR)[shared].reshape(-1, 3)
+
+
+def _radii(triangles: Array) -> Array:
+    return np.linalg.norm(triangles - triangles.mean(axis=1, keepdims=True), axis=2).max(axis=1, initial=0)
+
+
+def _halves(triangles: Array) -> Array:
+    """Cuts each triangle in two, at the middle of its longest edge."""
+    longest = np.linalg.norm(triangles[:, [1, 2, 0]] - triangles, axis=2).argmax(axis=1)
+    start, end, apex = (triangles[np.arange(len(triangles)), (longest + step) % 3] for step in range(3))
+    middle = (start + end) / 2
+    return np.vstack([np.stack([start, middle, apex], axis=1), np.stack([middle, end, apex], axis=1)])
+
+
+def _mesh(triangles: Array, distances: Array) -> Mesh:
+    normals = np.pad(distances.reshape(-1, 1), ((0, 0), (0, 2)))
+    return Mesh(triangles.reshape(-1, 3), normals, np.arange(distances.size).reshape(-1, 3))
+
+
+def _distances_to_instances(mesh: Mesh, matrices: Array, point: Array) -> Array:
+    centres = matrices[:, :3, :3] @ mesh.bounds.mean(axis=0) + matrices[:, :3, 3]
+    half_extents = np.abs(matrices[:, :3, :3]) @ np.ptp(mesh.bounds, axis=0) / 2
+    return np.linalg.norm((np.abs(point - centres) - half_extents).clip(0), axis=1)
+
+
+def _affordable_radius(instances: Instances, centre: Array) -> float:
+    counts = [np.full(len(matrices), len(mesh.triangles)) for mesh, matrices in instances]
+    if sum(it.sum() for it in counts) <= MAX_TRIANGLES:
+        return np.inf
+    distances = np.concatenate([_distances_to_instances(*it, centre) for it in instances])
+    order = distances.argsort()
+    first_beyond = order[np.concatenate(counts)[order].cumsum().searchsorted(MAX_TRIANGLES, side="right")]
+    return max(float(distances[first_beyond]) - 2 * _FAR, _MIN_REGION_METRES)
+
+
+def _triangles_within(instances: Instances, centre: Array, radius: float) -> Array:
+    """Returns the world triangles of the instances that reach into a ball."""
+    found = [np.zeros((0, 3, 3))]
+    for mesh, matrices in instances:
+        near = matrices[_distances_to_instances(mesh, matrices, centre) <= radius]
+        points = mesh.vertices @ near[:, :3, :3].transpose(0, 2, 1) + near[:, None, :3, 3]
+        found.append(points[:, mesh.triangles].reshape(-1, 3, 3))
+    return np.vstack(found)
