@@ -9,6 +9,7 @@ from diorama.runtime.game.stage import Stage
 from diorama.runtime.nodes import BUILT_IN_TYPES
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.physics.collision_layers import LayerNames
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.fields.containers import ListOf, Record, Variant
 from diorama.runtime.scene.fields.field import Flag
@@ -26,6 +27,8 @@ def another_value(field, value, model_file):
     """Returns a different value for a prop, or None for a kind of prop that is neither drawn nor solid."""
     if isinstance(field, Flag):
         return not value
+    if isinstance(field, LayerNames):
+        return ["other"]
     if isinstance(field, Choice):
         return next(it for it in field.choices if it != value)
     if isinstance(field, Color):
@@ -52,7 +55,9 @@ def another_value(field, value, model_file):
 def drawn_and_solid(stage):
     colliders = stage.physics.colliders
     wireframes = [colliders.wireframe_segments(it.node).round(4).tolist() for it in colliders]
-    colors = sorted(rows["paint"].tobytes() for rows in colliders.wireframes.rows().values())
+    layer_sets = list(colliders.layer_sets)  # a row's index in this depends on what the world has held before
+    paints = (paint for rows in colliders.wireframes.rows().values() for paint in rows["paint"].tolist())
+    colors = sorted((paint[:5], layer_sets[int(paint[5])]) for paint in paints)
     paint = sorted((key[1:], rows["paint"].tobytes()) for key, rows in stage.draw_list.meshes.rows().items())
     bounds = sorted(stage.draw_list.world_bounds().round(4).tolist())
     masses = [round(stage.physics.mass_of(it.node), 4) for it in colliders]
