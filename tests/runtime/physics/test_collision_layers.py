@@ -142,3 +142,22 @@ def test_any_number_of_layers_follows_the_rule_as_they_change(play, space, seed)
             top.position, top.velocity = space.vector(2 * index, 0.25), space.vector(0, 0)
             for name, value in layers().items():
                 top.set(name, value)
+
+
+@pytest.mark.parametrize("speed", [4, 60])
+def test_a_face_that_is_flush_with_something_not_met_is_still_solid(play, space, speed):
+    """Seams between flush pieces are smoothed away, but for this body there is no seam."""
+    glass = space.block("Glass", (1.5, 0), (1, 1), collisionLayer=["glass"])
+    thrown = shot(space, space.box(0.3, 0.3), speed, collisionMask=["default"])
+    game = play(space.scene(thrown, glass, space.block("Wall", (2.5, 0), (1, 1))))
+    advance(game, 45)
+    assert space.where(game.tree.find("Shot"))[0] == pytest.approx(1.85, abs=0.1)
+
+
+@pytest.mark.parametrize("meets", [True, False])
+def test_a_fast_shot_sets_off_only_a_thin_area_that_it_meets(play, space, meets):
+    gate = space.body("Gate", "Area", (2.5, 0), space.box(0.1, 4), collisionMask=["default" if meets else "player"])
+    game, entered = play(space.scene(shot(space, space.ball(0.1), 60), gate)), []
+    game.tree.find("Gate").connect("triggerEnter", entered.append)
+    advance(game, 6)
+    assert len(entered) == meets
