@@ -89,7 +89,7 @@ def prefab_level(folder):
             ("Mirrored", [8, 8], [-1, 1, 1], 9),
         )
     ]
-    spawner = node("Spawner", "Node3D", script={"name": "Spawner", "props": {"template": "../Template"}})
+    spawner = node("Spawner", "Node3D", script={"name": "Spawner", "props": {"prefab": "../Template"}})
     level = lit_scene(
         instance("Plain", "pile.scene.json", overrides={"position": [-6, 0, 0]}),
         instance("Changed", "pile.scene.json", overrides={"position": [-3, 0, 0]}, innerOverrides=inner),

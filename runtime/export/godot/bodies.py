@@ -89,7 +89,7 @@ def _collision_shape(shape: Json, name: str, context: Context) -> GodotNode:
         converted.set("polygon", packed("Vector2", shape["vertices"]))
     else:
         converted = GodotNode(context.typed("CollisionShape"))
-        key = tuple(str(shape.get(it)) for it in ("type", "size", "radius", "height", "mesh"))
+        key = (shape["type"], *shape.get("size", ()), shape.get("radius"), shape.get("height"), shape.get("mesh"))
         converted.set("shape", context.cached(key, lambda: _shape_resource(shape, name, context)))
     set_pose(converted, shape)
     converted.set("one_way_collision", shape.get("oneWay", False), False)

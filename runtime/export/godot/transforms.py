@@ -5,18 +5,23 @@ import math
 import numpy as np
 
 from diorama.runtime.export.godot.node import GodotNode
-from diorama.runtime.export.godot.values import constructed, vector
+from diorama.runtime.export.godot.values import Literal, constructed, vector
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.scene.json_text import Json
 
 _IDENTITY = constructed("Transform3D", (1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0))
 _ZERO, _ONE = vector((0, 0)), vector((1, 1))
+_NO_ROTATION, _NO_SCALE = [0, 0, 0, 1], [1, 1, 1]
 _MIN_SCALE = 1e-4  # Godot reports an error wherever it inverts a flat transform
 
 
 def set_pose(node: GodotNode, pose: Json) -> None:
     """Sets the transform from a `position`, a `rotation` and perhaps a `scale`. It avoids NumPy, for speed."""
     position = pose["position"]
+    if pose["rotation"] == _NO_ROTATION and pose.get("scale", _NO_SCALE) == _NO_SCALE:  # as most nodes are
+        x, y, z = position
+        node.set("transform", Literal(f"Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, {x:.7g}, {y:.7g}, {z:.7g})"), _IDENTITY)
+        return
     scale = [it if abs(it) > _MIN_SCALE else _MIN_SCALE for it in pose.get("scale", (1.0,) * len(position))]
     if len(position) == 2:
         _set_2d(node, position, pose["rotation"], scale, 0.0)

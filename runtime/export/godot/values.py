@@ -49,6 +49,8 @@ class ExternalResource(Resource):
 
 
 def quoted(text: str) -> str:
+    if text.isidentifier():
+        return f'"{text}"'
     return '"' + _UNWRITABLE.sub("\ufffd", text).replace("\\", "\\\\").replace('"', '\\"').replace("\r", "\\r") + '"'
 
 
