@@ -12,6 +12,7 @@ from diorama.runtime.geometry import rotations
 from diorama.runtime.level.data import LevelNode, quaternion_of
 from diorama.runtime.scene.json_text import Json
 
+_FOLLOWERS = ("FollowCamera", "ChaseCamera")
 _NO_LIMIT = 10_000_000
 _QUARTER_VIEW_PITCH = math.radians(35.264)
 
@@ -48,26 +49,27 @@ def _camera_2d(camera: Json, context: Context) -> GodotNode:
 
 
 def follow_target(node: LevelNode, context: Context) -> LevelNode | None:
-    """Returns whom a node's FollowCamera follows, if it has one that works."""
+    """Returns whom a node's FollowCamera or ChaseCamera follows, if it has one that works."""
     script = node["script"]
-    if not script or script["name"] != "FollowCamera" or not script["isKnown"] or "position" not in node["props"]:
+    if not script or script["name"] not in _FOLLOWERS or not script["isKnown"] or "position" not in node["props"]:
         return None
     target = context.target_of(node, script["props"]["target"])
     return target if target and "position" in target["props"] and script["props"].get("enabled", True) else None
 
 
 def follower(node: LevelNode, target: LevelNode, context: Context) -> GodotNode:
-    """Returns the child that does a FollowCamera's work."""
+    """Returns the child that does the work of a FollowCamera or a ChaseCamera."""
     props = node["script"]["props"]
-    return GodotNode(
-        "Node",
-        "Follow",
-        script=context.files.script("follow"),
-        target=Link(target["path"]),
-        offset=vector(rotations.in_3d(props["offset"])),
-        smoothing=props["smoothing"],
-        dead_zone=props["deadZone"],
-    )
+    converted = GodotNode("Node", "Follow", script=context.files.script("follow"), target=Link(target["path"]))
+    converted.set("smoothing", props["smoothing"], 0.85)
+    if node["script"]["name"] == "ChaseCamera":
+        behind = (0, props["up"], -props["back"]) if context.dimension == 3 else (-props["back"], 0, 0)
+        converted.set("offset", vector(behind))
+        converted.set("turns_with_target", True, False)
+    else:
+        converted.set("offset", vector(rotations.in_3d(props["offset"])))
+        converted.set("dead_zone", props["deadZone"], 0.0)
+    return converted
 
 
 def camera_rig(controller: LevelNode, context: Context) -> GodotNode:

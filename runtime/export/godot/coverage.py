@@ -59,6 +59,10 @@ COVERAGE = Coverage(
         "Camera2D": _NODE | _names("current zoom fitHeight limitX limitY"),
         "CharacterController3D": _CONTROLLER | _CAMERA_RIG | _names("stepHeight floatHeight platformCarry"),
         "CharacterController2D": _CONTROLLER | _names("mode dashSpeed dashSeconds dashCooldown dashAction"),
+        "Vehicle3D": _names(
+            "enabled engineForce brakeForce maxSteerDeg friction suspensionStiffness suspensionCompression "
+            "suspensionRelaxation maxTravel moveAction brakeAction wheels"
+        ),
         "ColorRect2D": _NODE | _names("size color cornerRadius"),
         "Sprite2D": _SPRITE,
         "AnimatedSprite2D": _SPRITE | _names("frameWidth frameHeight animations autoplay frame"),

@@ -84,7 +84,7 @@ def _add_camera_if_missing(builder: SceneBuilder, context: Context) -> None:
 
 def _report(context: Context, actions: InputActions, plan: ExportPlan) -> None:
     level = context.level
-    # FollowCamera is the one behaviour that runs in Godot.
+    # The behaviours that make a camera follow do run in Godot.
     nodes = [it | {"script": None} if cameras.follow_target(it, context) else it for it in level["nodes"]]
     COVERAGE.report(level | {"nodes": nodes}, plan)
     for node in nodes:

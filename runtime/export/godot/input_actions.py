@@ -2,10 +2,12 @@
 
 import string
 
-from diorama.runtime.export.godot.values import Resource, unique_name
+from diorama.runtime.export.godot.node import GodotNode
+from diorama.runtime.export.godot.values import Resource, string_name, unique_name
 from diorama.runtime.input.bindings import effective_bindings
 from diorama.runtime.level.data import Level
 from diorama.runtime.scene.fields.key_codes import STICK_DIRECTIONS, Chord
+from diorama.runtime.scene.json_text import Json
 
 _SPECIAL = 1 << 22  # Godot's keys that type nothing are counted from here
 _SPECIAL_KEYS = {
@@ -84,7 +86,16 @@ class InputActions:
             self.events[name] = [it for it in events.values() if it]
             self.keys_left_out += [str(chord) for chord, it in events.items() if not it]
 
-    def name_of(self, action: str, direction: str = "") -> str:
+    def set_on(self, node: GodotNode, props: Json) -> None:
+        """Gives a node's script the actions that a controller's props name."""
+        for direction in ("left", "right", "up", "down"):
+            name = self._name_of(props["moveAction"], direction)
+            node.set(f"{direction}_action", string_name(name), string_name(f"move_{direction}"))
+        for button in ("jump", "sprint", "dash", "brake"):
+            if f"{button}Action" in props:
+                node.set(f"{button}_action", string_name(self._name_of(props[f"{button}Action"])), string_name(button))
+
+    def _name_of(self, action: str, direction: str = "") -> str:
         """Returns Godot's name for an action. One that the level lacks may be in the Godot project."""
         usual = f"{action}_{direction}" if action and direction else action
         return self._names.get((action, direction), usual)

@@ -9,12 +9,12 @@ from diorama.runtime.export.godot.input_actions import InputActions
 from diorama.runtime.export.godot.models import clip_named
 from diorama.runtime.export.godot.node import GodotNode, Link
 from diorama.runtime.export.godot.transforms import set_pose
-from diorama.runtime.export.godot.values import Literal, Resource, string_name, vector
+from diorama.runtime.export.godot.values import Literal, Resource, vector
 from diorama.runtime.level.data import LevelNode
 from diorama.runtime.nodes.animation.animated_skin import FALLBACK_ANIMATIONS
 from diorama.runtime.scene.json_text import Json
 
-CONTROLLER_TYPES = ("CharacterController2D", "CharacterController3D")
+CONTROLLER_TYPES = ("CharacterController2D", "CharacterController3D", "Vehicle3D")
 
 _SCRIPT_VARIABLES = {
     "maxSpeed": "max_speed",
@@ -39,6 +39,8 @@ _NO_PATH = Literal('NodePath("")')
 
 def controller_of(node: LevelNode, context: Context) -> LevelNode | None:
     controllers = [it for it in context.children[node["path"]] if it["baseType"] in CONTROLLER_TYPES]
+    if len(controllers) > 1:
+        context.warn(node, "A body has several controllers, and only one of them is exported.")
     return max(controllers, key=lambda it: it["props"]["enabled"]) if controllers else None
 
 
@@ -57,12 +59,7 @@ def convert_player(node: LevelNode, controller: LevelNode, actions: InputActions
         if name in props:
             player.set(variable, float(props[name]))
     player.set("max_jumps", int(props["maxJumps"]))
-    for direction in ("left", "right", "up", "down"):
-        name = actions.name_of(props["moveAction"], direction)
-        player.set(f"{direction}_action", string_name(name), string_name(f"move_{direction}"))
-    for action in ("jump", "sprint", "dash"):
-        name = actions.name_of(props[f"{action}Action"]) if f"{action}Action" in props else action
-        player.set(f"{action}_action", string_name(name), string_name(action))
+    actions.set_on(player, props)
     if context.dimension == 3:
         _set_3d_properties(player, node, controller, context)
     else:

@@ -16,6 +16,7 @@ from diorama.runtime.export.godot.respawn import convert_respawn
 from diorama.runtime.export.godot.tiles import convert_tile_map
 from diorama.runtime.export.godot.transforms import set_matrix, set_pose
 from diorama.runtime.export.godot.values import node_name
+from diorama.runtime.export.godot.vehicle import convert_vehicle
 from diorama.runtime.export.placement import Placement, placements
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.level.data import LevelNode, matrix_of
@@ -167,12 +168,11 @@ class SceneBuilder:
         if "body" not in node:
             is_spatial = "position" in node["props"] or node["path"] in self._holds_spatial or _is_scene_root(node)
             return drawing or GodotNode(context.typed("Node") if is_spatial else "Node")
-        controller = controller_of(node, context)
-        body = (
-            convert_player(node, controller, self._actions, context)
-            if controller
-            else bodies.convert_body(node, context)
-        )
+        if controller := controller_of(node, context):
+            convert = convert_vehicle if controller["baseType"] == "Vehicle3D" else convert_player
+            body = convert(node, controller, self._actions, context)
+        else:
+            body = bodies.convert_body(node, context)
         if drawing:
             if drawing.own_matrix is not None:
                 set_matrix(drawing, drawing.own_matrix, context.dimension)

@@ -59,7 +59,7 @@ def test_godot_reads_prefabs_overrides_and_awkward_names(tmp_path):
     assert not nodes["Template/Mesh"]["shown"]
     assert nodes["Spawner"]["props"]["prefab"] == "../Template"
     named = [it for path, it in nodes.items() if "/" not in path and it["name"] in AWKWARD_NAMES]
-    assert [(it["name"], it["groups"]) for it in named] == [(name, [name]) for name in AWKWARD_NAMES]
+    assert {it["name"]: it["groups"] for it in named} == {name: [name] for name in AWKWARD_NAMES}
     assert project.ray_agreement(exported, open_tree(file)) >= 0.97
 
 
