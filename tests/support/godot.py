@@ -79,7 +79,8 @@ class GodotProject:
         command = [os.environ["DIORAMA_GODOT"], "--path", self.folder, *arguments]
         done = subprocess.run(command, capture_output=True, timeout=timeout, env=os.environ | homes)
         output = re.sub(r"\x1b\[[\d;]*m", "", (done.stdout + done.stderr).decode(errors="replace"))
-        assert not _COMPLAINT.findall(output), "\n".join(_COMPLAINT.findall(output)[:20])
+        complaints = list(dict.fromkeys(_COMPLAINT.findall(output)))
+        assert not complaints, "\n".join(complaints[:20])
         assert done.returncode == 0, output[-2000:]
         return output
 
@@ -88,7 +89,13 @@ class GodotProject:
         self.run("--headless", "--import")
 
     def open_in_editor(self, *scenes):
-        self.run("--headless", "--editor", "--quit-after", "60", *map(self.resource_path, scenes))
+        """Opens scenes as the tabs of the editor's last session, since its command line takes only one."""
+        paths = [self.resource_path(it) for it in scenes]
+        layout = self.folder / ".godot/editor/editor_layout.cfg"
+        layout.parent.mkdir(parents=True, exist_ok=True)
+        layout.write_text(f"[EditorNode]\nopen_scenes=PackedStringArray({json.dumps(paths)[1:-1]})\n")
+        output = self.run("--headless", "--editor", "--verbose", "--quit-after", "60")
+        assert [it for it in paths if f"Loading resource: {it}" not in output] == []
 
     def resource_path(self, file):
         return "res://" + Path(file).relative_to(self.folder).as_posix()

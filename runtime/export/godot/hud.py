@@ -42,6 +42,14 @@ def convert_control(node: LevelNode, context: Context) -> GodotNode:
     return converted
 
 
+def closed_screens(context: Context) -> set[str]:
+    """Returns the paths of the panels that a GameFlow hides until it needs them. In Godot, nothing would close them."""
+    flows = [it for it in context.nodes.values() if it["script"] and it["script"]["name"] == "GameFlow"]
+    screens = [path for flow in flows for path in flow.get("targets", {}).values()]
+    screens += [path for path, it in context.nodes.items() if flows and it["name"] == "PauseMenu"]
+    return {path for path in screens if context.nodes[path]["baseType"] in ("UiPanel", "HudLayer")}
+
+
 def place_control(control: GodotNode, node: LevelNode, holder: GodotNode) -> None:
     """Adds a control to a panel's box, or to the stack at its anchor in a layer."""
     if holder.type == "PanelContainer":

@@ -42,9 +42,7 @@ def convert_light(node: LevelNode, context: Context) -> GodotNode:
     converted.own_matrix = turned_in_world(node, rotations.looking_along(np.array(light["direction"])))
     converted.set("shadow_enabled", light["castShadow"], False)
     converted.set("directional_shadow_max_distance", node["props"]["shadowArea"] * _SHADOW_DISTANCE_PER_AREA, 100.0)
-    suns = [it for it in context.nodes.values() if it.get("light", {}).get("direction") and it["isVisible"]]
-    if suns and node is not max(suns, key=lambda it: it["light"]["intensity"]):
-        converted.set("sky_mode", _LIGHT_ONLY, 0)
+    converted.set("sky_mode", _LIGHT_ONLY)  # at this energy, Godot would draw a grey disc for the sun
     if light["castShadow"]:
         converted.set("script", context.files.script("sun"))
         converted.set("compatibility_share", _compatibility_share(light, context.level["lighting"]))
@@ -79,7 +77,7 @@ def _environment(level: Level) -> Resource:
         zenith, backdrop, ground = (_unlit_color(sky[part], settings) for part in ("zenith", "horizon", "ground"))
         properties = {
             "background_mode": _BACKGROUND_SKY,
-            "sky": _sky(zenith, backdrop, ground, sky_curve=0.12, ground_curve=0.045, sun_angle_max=12.0),
+            "sky": _sky(zenith, backdrop, ground, sky_curve=0.12, ground_curve=0.045),
             "ambient_light_source": _AMBIENT_COLOR,
             "ambient_light_color": color_from_linear((below + (above - below) * _SHARE_FROM_ABOVE).tolist()),
         }
@@ -89,7 +87,7 @@ def _environment(level: Level) -> Resource:
         properties = {
             "background_mode": _BACKGROUND_COLOR,
             "background_color": backdrop,
-            "sky": _sky(zenith, horizon, ground, sun_angle_max=0.0),
+            "sky": _sky(zenith, horizon, ground),
             "ambient_light_source": _AMBIENT_SKY,
             "reflected_light_source": _REFLECT_SKY,
         }
@@ -125,7 +123,7 @@ def _effects(settings: Json, fog_color: Literal) -> dict[str, object]:
             "fog_mode": _FOG_DEPTH,
             "fog_light_color": fog_color,
             "fog_density": 1.0,
-            "fog_sky_affect": 0.0,
+            "fog_sky_affect": 0.0 if settings["sky"] else 1.0,  # with fog, Godot draws a plain background wrongly
             "fog_depth_begin": fog["near"],
             "fog_depth_end": fog["far"],
         }

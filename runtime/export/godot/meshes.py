@@ -51,7 +51,8 @@ def _mesh_instance(surface: Json, name: str, context: Context) -> GodotNode:
         converted = GodotNode("MeshInstance3D", mesh=mesh)
         converted.own_matrix = scale
     mesh_has_colors = "colors" in context.level["meshes"][surface["mesh"]]
-    options = (surface["receiveShadow"], mesh_has_colors or "colors" in (instances or ()), mesh_has_colors)
+    is_plant = mesh_has_colors and bool(instances)  # whose leaves and blades show from both sides
+    options = (surface["receiveShadow"], mesh_has_colors or "colors" in (instances or ()), is_plant)
     material = context.level["materials"][surface["material"]]
     key = ("material", surface["material"], options)
     converted.set("material_override", context.cached(key, lambda: _material(material, *options)))

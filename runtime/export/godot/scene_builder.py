@@ -63,6 +63,7 @@ class SceneBuilder:
         self._actions = actions
         self._z_indices = z_indices
         self._built: dict[str, GodotNode] = {}
+        self._closed_screens = hud.closed_screens(context)
         nodes = list(context.nodes.values())
         self._holds_spatial: set[str | None] = set()
         for node in reversed(nodes):
@@ -185,7 +186,8 @@ class SceneBuilder:
         if is_template_root:
             built.set("process_mode", _PROCESS_MODE_DISABLED, 0)
         if built.type not in ("Node", "Timer", "AudioStreamPlayer"):
-            built.set("visible", node["props"].get("visible", True) and not is_template_root, True)
+            is_put_away = is_template_root or node["path"] in self._closed_screens
+            built.set("visible", node["props"].get("visible", True) and not is_put_away, True)
         if built.is_spatial and "drawOrder" in node:
             inherited = self._z_indices[parent["drawOrder"]] if parent else 0
             built.set("z_index", self._z_indices[node["drawOrder"]] - inherited, 0)

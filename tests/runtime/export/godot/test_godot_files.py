@@ -93,3 +93,11 @@ def test_what_godot_lacks_is_named_and_kept_as_metadata(tmp_path):
     assert 'metadata/diorama_type = "Trail3D"\nmetadata/diorama_props = {"width": 2.0}' in text
     assert 'metadata/behavior = "Lifetime"\nmetadata/behavior_props = {"seconds": 3.0' in text
     assert all(any(word in it for it in warnings) for word in ("Trail3D", "Lifetime", "no waves", "'src'"))
+
+
+def test_the_screens_of_a_game_flow_do_not_cover_the_level(tmp_path):
+    hud = node("Hud", "HudLayer", *(node(name, "UiPanel") for name in ("Title", "PauseMenu", "Score")))
+    flow = node("Flow", "Node", script={"name": "GameFlow", "props": {"titlePanelPath": "%Title"}})
+    text, _ = export(tmp_path, hud, flow)
+    hidden = [section.split('"')[1] for section in text.split("\n\n") if "visible = false" in section]
+    assert hidden == ["Title", "PauseMenu"]
