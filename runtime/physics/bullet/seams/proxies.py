@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.physics.bullet.seams.planes import Face
-from diorama.runtime.physics.bullet.seams.surface_finder import Move, SurfaceFinder
+from diorama.runtime.physics.bullet.seams.surface_finder import Move, Surface, SurfaceFinder
 
 if TYPE_CHECKING:
     from diorama.runtime.physics.bullet.backend import BulletBackend
@@ -33,15 +33,16 @@ class ProxyPool:
         self._finder = finder
         self._unused: defaultdict[float, list[Proxy]] = defaultdict(list)
 
-    def place(self, proxy: Proxy | None, face: Face, move: Move) -> Proxy:
+    def place(self, proxy: Proxy | None, face: Face, surface: Surface, move: Move) -> Proxy:
         """Puts a proxy under a body, with the material of the piece there. It reuses `proxy` if that is big enough."""
-        needed = move.radius + 2 * move.length + _SPARE_METRES
+        centre = move.end[:3] if surface.open_centre is None else surface.open_centre
+        needed = move.radius + max(2 * move.length, surface.open_radius + move.length) + _SPARE_METRES
         if proxy and proxy.half_size < needed:
             self.release(proxy, move.body)
             proxy = None
         proxy = proxy or self._take(2.0 ** math.ceil(math.log2(1.25 * needed)), move.body)
         client = self._engine.client
-        under = face.project(move.end[:3])
+        under = face.project(centre)
         if not _still_fits(proxy, face, under, proxy.half_size - needed):
             pose = face.box_pose(under, -proxy.half_size)
             client.resetBasePositionAndOrientation(proxy.body, pose[:3], pose[3:])

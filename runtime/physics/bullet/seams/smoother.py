@@ -27,7 +27,7 @@ from diorama.runtime.physics.bullet.seams.surface_finder import (
 if TYPE_CHECKING:
     from diorama.runtime.physics.bullet.backend import BulletBackend
 
-MAX_SEARCHES_PER_STEP = 48  # any more bodies collide with the pieces themselves until their turn comes
+MAX_SEARCHES_PER_STEP = 32  # any more bodies collide with the pieces themselves until their turn comes
 
 _FEW_PIECES = 16
 _FACE_COSINE = 0.9999
@@ -41,6 +41,10 @@ _LOOK = np.dtype(
         ("lever", float),  # how far a turn of one radian counts as moving
         ("radius", float),
         ("awaits_rest", bool),  # whether it needs another look when it stops
+        ("open_plane", float, 4),  # these four describe an open surface, and a radius of 0 means that it has none
+        ("open_centre", float, 3),
+        ("open_radius", float),
+        ("open_piece", int),
     ]
 )
 
@@ -82,6 +86,7 @@ class SeamSmoother:
         """Has the next step search afresh for a dynamic body's surface."""
         if body in self._rows:
             self._looks["travel"][self._rows[body]] = -1
+            self._looks["open_radius"][self._rows[body]] = 0
         if body in self._surfaces:
             self._surfaces[body].open_centre = None
 
@@ -111,15 +116,13 @@ class SeamSmoother:
             if not self._finder.keep_open(surface, move):
                 if searches == MAX_SEARCHES_PER_STEP:
                     self._set_pieces(body, _NO_SURFACE)
+                    self.look_again(body)
                     continue
                 searches += 1
                 surface = self._finder.find(move, surface)
                 self._set_pieces(body, surface)
             self._place_proxies(surface, move)
-            is_close = surface.open_centre is None and surface.travel <= MIN_TRAVEL_METRES
-            lever = move.radius * (is_close and not isinstance(self._engine.bodies[body].shape, shapes.Sphere))
-            awaits_rest = is_close and bool(surface.faces) and math.hypot(*move.drift) > MIN_SLIDE_METRES
-            self._looks[row] = (poses[row], 0, surface.travel, lever, move.radius, awaits_rest)
+            self._record_look(row, surface, move)
         self._looks["last_position"] = poses[:, :3]
         self._pushed.clear()
 
@@ -177,14 +180,38 @@ class SeamSmoother:
     def _due_rows(self, poses: Array, dt: float) -> list[int]:
         """Returns the bodies that may move past what was last seen. Those with proxies come first."""
         looks = self._looks
-        steps = _lengths(poses[:, :3] - looks["last_position"])
+        shifts = poses[:, :3] - looks["last_position"]
         for body in self._pushed & self._rows.keys():
-            steps[self._rows[body]] = math.hypot(*self._engine.coming_velocity(body)[0]) * dt
+            shifts[self._rows[body]] = self._engine.coming_velocity(body)[0] * dt
+        steps = _lengths(shifts)
         change = poses - looks["pose"]
         moved = _lengths(change[:, :3]) + steps + 2 * looks["lever"] * _lengths(change[:, 3:])
         (rows,) = ((moved > looks["travel"]) | (looks["awaits_rest"] & (steps < MIN_SLIDE_METRES))).nonzero()
+        if not len(rows):
+            return []
+        holds = self._still_open(rows, poses[rows, :3] + shifts[rows])
+        looks["pose"][rows[holds]] = poses[rows[holds]]
+        rows = rows[~holds]
         furthest_first = rows[(looks["travel"] - moved)[rows].argsort(kind="stable")].tolist()
         return sorted(furthest_first, key=lambda row: self._bodies[row] not in self._surfaces)
+
+    def _still_open(self, rows: Array, ends: Array) -> Array:
+        """Returns which bodies stay on the same piece of an open surface. Most do, so they are tested together."""
+        looks = self._looks[rows]
+        holds = _lengths(ends - looks["open_centre"]) < looks["open_radius"]
+        if holds.any():
+            holds[holds] = self._finder.pieces_at(looks["open_plane"][holds], ends[holds]) == looks["open_piece"][holds]
+        return holds
+
+    def _record_look(self, row: int, surface: Surface, move: Move) -> None:
+        is_close = surface.open_centre is None and surface.travel <= MIN_TRAVEL_METRES
+        lever = move.radius * (is_close and not isinstance(self._engine.bodies[move.body].shape, shapes.Sphere))
+        awaits_rest = is_close and bool(surface.faces) and math.hypot(*move.drift) > MIN_SLIDE_METRES
+        open_part: tuple[object, ...] = (0, 0, 0, 0)
+        if surface.open_centre is not None:
+            (face,) = surface.faces
+            open_part = ((*face.normal, face.offset), surface.open_centre, surface.open_radius, face.piece)
+        self._looks[row] = (move.start, 0, surface.travel, lever, move.radius, awaits_rest, *open_part)
 
     def _predict(self, body: int, pose: Array, dt: float) -> Move:
         record = self._engine.bodies[body]
@@ -215,7 +242,9 @@ class SeamSmoother:
     def _place_proxies(self, surface: Surface, move: Move) -> None:
         if surface.faces:
             old = iter(self._proxies.get(move.body, ()))
-            self._proxies[move.body] = [self._pool.place(next(old, None), face, move) for face in surface.faces]
+            self._proxies[move.body] = [
+                self._pool.place(next(old, None), face, surface, move) for face in surface.faces
+            ]
 
 
 def _lengths(vectors: Array) -> Array:

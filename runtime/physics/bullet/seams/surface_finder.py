@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from diorama.runtime.geometry import shapes
-from diorama.runtime.geometry.heightfield import Heightfield
 from diorama.runtime.geometry.rotations import Array, cross, normalized
 from diorama.runtime.physics.backend import ContactPoint
 from diorama.runtime.physics.bullet.seams.planes import (
@@ -30,8 +29,9 @@ MIN_SLIDE_METRES = 2e-4  # in a step
 
 _MAX_STEP_METRES = 2.0  # a faster body is left to continuous collision detection
 _MAX_FACES = 3
-_CURVED_RETRY_METRES = 0.2
-_FLAT_RUN_METRES = 1.0  # a mesh counts as flat where it stays in one plane for this far
+_MAX_RAYS = 4095  # in one call, on macOS
+_OPEN_STEPS = 20  # how long a look should last, where the ground allows
+_NEAR_METRES = 0.25
 _LIFT_METRES = 0.005  # a shape that overlaps nothing gives true normals
 _RAY_METRES = 0.005
 _CRACK_METRES = 0.004  # a ray that finds a crack between pieces is tried again this far aside
@@ -89,6 +89,15 @@ class SurfaceFinder:
             surface.faces = [face._replace(piece=piece)]
         return piece is not None
 
+    def pieces_at(self, planes: Array, points: Array) -> Array:
+        """Returns, for each plane and point, the body that has a surface in the plane under the point, or -1."""
+        normals = planes[:, :3]
+        under = points - normals * ((points * normals).sum(axis=1) - planes[:, 3])[:, None]
+        starts, ends = (under + normals * _RAY_METRES).tolist(), (under - normals * _RAY_METRES).tolist()
+        batches = (slice(first, first + _MAX_RAYS) for first in range(0, len(starts), _MAX_RAYS))
+        hits = (hit for batch in batches for hit in self._engine.client.rayTestBatch(starts[batch], ends[batch]))
+        return np.array([hit[0] if _is_in_plane(hit[2]) else -1 for hit in hits])
+
     def find(self, move: Move, before: Surface) -> Surface:
         if move.length > _MAX_STEP_METRES:
             return Surface()
@@ -102,20 +111,25 @@ class SurfaceFinder:
                 return Surface(travel=room + MIN_TRAVEL_METRES)
         normals = [face.normal for face in before.faces] or [-normalized(self._engine.gravity)]
         faces = [face for normal in normals if (face := self._face_towards(move, -normal, around))]
-        if len(faces) == 1 and (surface := self._open_surface(move, faces[0])):
-            return surface
-        near = self._pieces_around(move.body, centre, reach)
-        if len(near) == 1 and records[near[0]].shape.is_concave:
-            is_terrain = isinstance(records[near[0]].shape, Heightfield)
-            if is_terrain or (faces and not any(self._runs_flat(face, move, near) for face in faces)):
-                return Surface(travel=_CURVED_RETRY_METRES)
-        return self._close_surface(move, faces, near)
+        if faces and records[faces[0].piece].shape.is_concave and self._is_curved(faces[0], move):
+            return Surface(travel=min(max(_OPEN_STEPS * move.length, _NEAR_METRES), SEARCH_METRES / len(around)))
+        if len(faces) == 1:
+            wide = min(_OPEN_STEPS * move.length / 2, SEARCH_METRES)
+            was_close = before.faces and before.open_centre is None
+            for room in [wide, _NEAR_METRES] if wide > _NEAR_METRES and not was_close else [_NEAR_METRES]:
+                if surface := self._open_surface(move, faces[0], room):
+                    return surface
+        if not before.faces:
+            contacts = self._engine.closest_points(move.body, move.end, move.length + _NEAR_METRES, around)
+            gap = min((it.distance - move.length for it in contacts), default=_NEAR_METRES)
+            if gap > 3 * MIN_TRAVEL_METRES:
+                return Surface(travel=gap + move.length - MIN_TRAVEL_METRES)
+        return self._close_surface(move, faces, self._pieces_around(move.body, centre, reach))
 
-    def _open_surface(self, move: Move, face: Face) -> Surface | None:
+    def _open_surface(self, move: Move, face: Face, room: float) -> Surface | None:
         """Returns a surface that holds for several steps, if the face is wide and nothing stands on it nearby."""
-        room = min(max(8 * move.length, SEARCH_METRES / 4), SEARCH_METRES) + move.length
-        half_size = 2 ** (math.ceil(4 * math.log2(move.radius + room)) / 4)
-        centre = move.end[:3]
+        half_size = 2 ** (math.ceil(4 * math.log2(move.radius + move.length + room)) / 4)
+        centre = move.end[:3] + normalized(move.drift - face.normal * (move.drift @ face.normal)) * (0.8 * room)
         if face.height_of(centre) > half_size:
             return None
         pieces = self._pieces_around(move.body, centre, half_size)
@@ -196,7 +210,7 @@ class SurfaceFinder:
 
     def _face_towards(self, move: Move, direction: Array, pieces: list[int]) -> Face | None:
         """Returns the plane of the first piece that lies in a direction from the body's centre."""
-        ray = direction * (move.radius + move.length + SEARCH_METRES / 4)
+        ray = direction * (move.radius + move.length + _NEAR_METRES)
         for aside in ((0.0, 0.0, 0.0), (_CRACK_METRES, 0.7 * _CRACK_METRES, 0.4 * _CRACK_METRES)):
             start = move.start[:3] + aside
             if direction.any() and (hit := self._engine.cast_ray(start, start + ray, pieces.__contains__)):
@@ -224,18 +238,21 @@ class SurfaceFinder:
 
     def _is_covered(self, face: Face, points: Array, pieces: Collection[int]) -> bool:
         """Returns whether the pieces have a surface in the face's plane under each of the points."""
-        points = points - np.outer(points @ face.normal - face.offset, face.normal)
-        up = face.normal * _RAY_METRES
-        hits = self._engine.client.rayTestBatch((points + up).tolist(), (points - up).tolist())
+        found = self.pieces_at(np.array([[*face.normal, face.offset]]), points).tolist()
         return all(
-            (hit[0] in pieces and _is_in_plane(hit[2])) or self._piece_at(face, point, pieces) is not None
-            for hit, point in zip(hits, points, strict=True)
+            piece in pieces or self._piece_at(face, point, pieces) is not None
+            for piece, point in zip(found, points, strict=True)
         )
 
-    def _runs_flat(self, face: Face, move: Move, pieces: list[int]) -> bool:
-        """Returns whether a mesh is flat for some way ahead of the body, or behind it."""
-        run = normalized(face.project(move.end[:3]) - face.project(move.start[:3])) * _FLAT_RUN_METRES
-        return any(self._piece_at(face, move.end[:3] + way, pieces) is not None for way in (run, -run))
+    def _is_curved(self, face: Face, move: Move) -> bool:
+        """Returns whether a mesh slopes away from a face on most sides, and is not a flat road ahead."""
+        heading = normalized(move.drift - face.normal * (move.drift @ face.normal))
+        offsets = np.vstack([_RING @ face.tangents(), 2 * heading]) * (move.radius + SEARCH_METRES)
+        points, up = face.project(move.end[:3]) + offsets, face.normal * (SEARCH_METRES / 2)
+        hits = self._engine.client.rayTestBatch((points + up).tolist(), (points - up).tolist())
+        *around, ahead = np.array([hit[4] if hit[0] == face.piece else (0, 0, 0) for hit in hits]) @ face.normal
+        is_road = heading.any() and ahead > PARALLEL_COSINE
+        return not is_road and 2 * sum(0.5 < cosine < PARALLEL_COSINE for cosine in around) > len(around)
 
     def _pieces_around(self, body: int, centre: Array, reach: float) -> list[int]:
         """Returns the solids near a point that stand still, and that a body collides with."""

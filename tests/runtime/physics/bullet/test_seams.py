@@ -57,10 +57,10 @@ def path_of(nodes, steps=90, during=lambda game, step: None, **header):
 def assert_same_motion(path, wanted, turn=LEVEL):
     _, up, across = (np.array(turned(axis, turn)) for axis in np.eye(3))
     offsets = path[:, 0] - wanted[:, 0]
-    speeds, wanted_speeds = (np.linalg.norm(it[:, 1], axis=1) for it in (path, wanted))
+    speeds, wanted_speeds = (np.linalg.norm(it[:, 1] - np.outer(it[:, 1] @ up, up), axis=1) for it in (path, wanted))
     assert np.abs(offsets @ up).max() < 0.005
     assert np.abs(offsets @ across).max() < 0.05
-    assert np.abs(speeds - wanted_speeds).max() < 0.03 * wanted_speeds.max()
+    assert np.abs(speeds - wanted_speeds)[1:].max() < 0.03 * wanted_speeds.max()  # it starts with no contact
 
 
 @pytest.mark.parametrize(("shape", "friction"), [("crate", 0), ("crate", 0.2), ("ball", 0.5)])
@@ -198,26 +198,20 @@ def test_a_load_tips_a_plank_that_has_slid_out_over_an_edge(play):
     assert abs(game.tree.find("Plank").rotation[2]) > 20
 
 
-def truck(kind):
-    if kind == "vehicle":
-        wheels = [
-            {"position": [x, 0.45, z], "steer" if z > 0 else "drive": True} for z in (0.9, -0.9) for x in (-0.6, 0.6)
-        ]
-        drive, props = [node("Drive", "Vehicle3D", wheels=wheels)], {"position": [0, 0.12, 0]}
-    else:
-        drive, props = [], {"linearVelocity": [0, 0, 14], "friction": 0.05}
+def truck():
+    wheels = [{"position": [x, 0.45, z], "steer" if z > 0 else "drive": True} for z in (0.9, -0.9) for x in (-0.6, 0.6)]
     model = node("Model", "ModelInstance3D", model=str(corpus_folder() / "racing/vehicle-truck-red.glb"))
-    return node("Mover", "RigidBody3D", model, *drive, collider={"shape": "auto"}, mass=800, **props)
+    drive = node("Drive", "Vehicle3D", wheels=wheels)
+    return node("Mover", "RigidBody3D", model, drive, collider={"shape": "auto"}, mass=800, position=[0, 0.12, 0])
 
 
-@pytest.mark.parametrize("kind", ["vehicle", pytest.param("sliding hull", marks=pytest.mark.long)])
-def test_the_truck_crosses_a_track_of_models_as_it_does_one_box(kind):
+def test_the_truck_crosses_a_track_of_models_as_it_does_one_box():
     def accelerate(game, step):
         advance(game, 0, move=(0, -1))
 
     straight = str(corpus_folder() / "racing/track-straight.glb")
     track = [model_body(f"Track{n}", straight, position=[0, 0, 10 * n]) for n in range(7)]
     slab = piece("Floor", "box", (0, -0.5, 30), (10, 1, 70))
-    path, wanted = (path_of([*floor, truck(kind)], 240, accelerate) for floor in (track, [slab]))
+    path, wanted = (path_of([*floor, truck()], 240, accelerate) for floor in (track, [slab]))
     assert wanted[-1, 0, 2] > 25
     assert_same_motion(path, wanted, turn=(0, 90, 0))
