@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.physics.bullet.seams.planes import Face
-from diorama.runtime.physics.bullet.seams.surface_finder import Move, Surface, SurfaceFinder
+from diorama.runtime.physics.bullet.seams.surface import Move, Surface
+from diorama.runtime.physics.bullet.seams.surface_finder import SurfaceFinder
 
 if TYPE_CHECKING:
     from diorama.runtime.physics.bullet.backend import BulletBackend
 
 _SPARE_METRES = 0.05
+_SUPPORT_HALF_SIZE = 2.0**-6
 _SAME_HEIGHT_METRES = 1e-6
 
 
@@ -33,17 +35,33 @@ class ProxyPool:
         self._finder = finder
         self._unused: defaultdict[float, list[Proxy]] = defaultdict(list)
 
-    def place(self, proxy: Proxy | None, face: Face, surface: Surface, move: Move) -> Proxy:
-        """Puts a proxy under a body, with the material of the piece there. It reuses `proxy` if that is big enough."""
+    def place(self, proxies: list[Proxy], surface: Surface, move: Move) -> list[Proxy]:
+        """Returns a body's proxies for a surface, reusing those that it has."""
         centre = move.end[:3] if surface.open_centre is None else surface.open_centre
-        needed = move.radius + max(2 * move.length, surface.open_radius + move.length) + _SPARE_METRES
-        if proxy and proxy.half_size < needed:
-            self.release(proxy, move.body)
-            proxy = None
-        proxy = proxy or self._take(2.0 ** math.ceil(math.log2(1.25 * needed)), move.body)
+        reach = move.radius + max(2 * move.length, surface.open_radius + move.length) + _SPARE_METRES
+        old = iter(proxies)
+        placed = []
+        for face in surface.faces:
+            proxy = self._fit(next(old, None), reach, math.inf, move.body)
+            placed.append(self._place(proxy, face, centre, proxy.half_size - reach))
+        for face, point in surface.supports:
+            proxy = self._fit(next(old, None), _SUPPORT_HALF_SIZE, _SUPPORT_HALF_SIZE, move.body)
+            placed.append(self._place(proxy, face, point, 0.0))
+        return placed
+
+    def _fit(self, proxy: Proxy | None, least: float, most: float, owner: int) -> Proxy:
+        """Returns `proxy` if its half size is within the bounds, and otherwise swaps it for one that is."""
+        if proxy and least <= proxy.half_size <= most:
+            return proxy
+        if proxy:
+            self.release(proxy, owner)
+        return self._take(min(2.0 ** math.ceil(math.log2(1.25 * least)), most), owner)
+
+    def _place(self, proxy: Proxy, face: Face, centre: Array, room: float) -> Proxy:
+        """Puts a proxy under `centre`, unless it is within `room` of there, with the material of the face's piece."""
         client = self._engine.client
         under = face.project(centre)
-        if not _still_fits(proxy, face, under, proxy.half_size - needed):
+        if not _still_fits(proxy, face, under, room):
             pose = face.box_pose(under, -proxy.half_size)
             client.resetBasePositionAndOrientation(proxy.body, pose[:3], pose[3:])
             proxy.middle = under

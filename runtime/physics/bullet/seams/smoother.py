@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -15,14 +14,8 @@ from diorama.runtime.physics.backend import ContactPoint
 from diorama.runtime.physics.bullet.queries import CONTACT_DISTANCE, is_touching
 from diorama.runtime.physics.bullet.seams.planes import FLUSH_METRES
 from diorama.runtime.physics.bullet.seams.proxies import Proxy, ProxyPool
-from diorama.runtime.physics.bullet.seams.surface_finder import (
-    MIN_SLIDE_METRES,
-    MIN_TRAVEL_METRES,
-    SEARCH_METRES,
-    Move,
-    Surface,
-    SurfaceFinder,
-)
+from diorama.runtime.physics.bullet.seams.surface import MIN_TRAVEL_METRES, Move, Surface
+from diorama.runtime.physics.bullet.seams.surface_finder import SEARCH_METRES, SurfaceFinder
 
 if TYPE_CHECKING:
     from diorama.runtime.physics.bullet.backend import BulletBackend
@@ -40,7 +33,7 @@ _LOOK = np.dtype(
         ("travel", float),  # how far it may move from `pose`
         ("lever", float),  # how far a turn of one radian counts as moving
         ("radius", float),
-        ("awaits_rest", bool),  # whether it needs another look when it stops
+        ("until_slower", float),
         ("open_plane", float, 4),  # these four describe an open surface, and a radius of 0 means that it has none
         ("open_centre", float, 3),
         ("open_radius", float),
@@ -65,7 +58,9 @@ class SeamSmoother:
 
     def replaces(self, first: int, second: int) -> bool:
         """Returns whether a proxy stands in for one of two bodies when they meet."""
-        return second in self._bodies_on.get(first, ()) or first in self._bodies_on.get(second, ())
+        return any(
+            piece in self._surfaces.get(body, _NO_SURFACE).pieces for body, piece in ((first, second), (second, first))
+        )
 
     def body_changed(self, body: int) -> None:
         """Notes a body that was added, configured or moved by anything but the solver."""
@@ -121,7 +116,8 @@ class SeamSmoother:
                 searches += 1
                 surface = self._finder.find(move, surface)
                 self._set_pieces(body, surface)
-            self._place_proxies(surface, move)
+            if surface.all_faces:
+                self._proxies[body] = self._pool.place(self._proxies.get(body, []), surface, move)
             self._record_look(row, surface, move)
         self._looks["last_position"] = poses[:, :3]
         self._pushed.clear()
@@ -146,9 +142,9 @@ class SeamSmoother:
         client = self._engine.client
         wanted = set(bodies)
         for body, surface in self._surfaces.items():
-            if body in wanted or not wanted.isdisjoint(surface.pieces):
+            if body in wanted or not wanted.isdisjoint(surface.all_pieces):
                 touched = {it[2] for it in client.getContactPoints(bodyA=body) if is_touching(it)}
-                faces = zip(self._proxies[body], surface.faces, strict=True)
+                faces = zip(self._proxies[body], surface.all_faces, strict=True)
                 if under := {face.piece for proxy, face in faces if proxy.body in touched}:
                     beside = (it for it in surface.pieces if it not in under)
                     under.update([it for it in beside if client.getClosestPoints(body, it, CONTACT_DISTANCE)])
@@ -186,7 +182,7 @@ class SeamSmoother:
         steps = _lengths(shifts)
         change = poses - looks["pose"]
         moved = _lengths(change[:, :3]) + steps + 2 * looks["lever"] * _lengths(change[:, 3:])
-        (rows,) = ((moved > looks["travel"]) | (looks["awaits_rest"] & (steps < MIN_SLIDE_METRES))).nonzero()
+        (rows,) = ((moved > looks["travel"]) | (steps < looks["until_slower"])).nonzero()
         if not len(rows):
             return []
         holds = self._still_open(rows, poses[rows, :3] + shifts[rows])
@@ -206,12 +202,11 @@ class SeamSmoother:
     def _record_look(self, row: int, surface: Surface, move: Move) -> None:
         is_close = surface.open_centre is None and surface.travel <= MIN_TRAVEL_METRES
         lever = move.radius * (is_close and not isinstance(self._engine.bodies[move.body].shape, shapes.Sphere))
-        awaits_rest = is_close and bool(surface.faces) and math.hypot(*move.drift) > MIN_SLIDE_METRES
         open_part: tuple[object, ...] = (0, 0, 0, 0)
         if surface.open_centre is not None:
             (face,) = surface.faces
             open_part = ((*face.normal, face.offset), surface.open_centre, surface.open_radius, face.piece)
-        self._looks[row] = (move.start, 0, surface.travel, lever, move.radius, awaits_rest, *open_part)
+        self._looks[row] = (move.start, 0, surface.travel, lever, move.radius, surface.until_slower, *open_part)
 
     def _predict(self, body: int, pose: Array, dt: float) -> Move:
         record = self._engine.bodies[body]
@@ -223,28 +218,22 @@ class SeamSmoother:
 
     def _set_pieces(self, body: int, surface: Surface) -> None:
         before = self._surfaces.pop(body, _NO_SURFACE)
-        if surface.faces:
+        if surface.all_faces:
             self._surfaces[body] = surface
-        changed = sorted(set(before.pieces).symmetric_difference(surface.pieces))
-        for piece in changed:
+        for piece in before.all_pieces ^ surface.all_pieces:
             self._bodies_on[piece] ^= {body}
             if not self._bodies_on[piece]:
                 del self._bodies_on[piece]
+        changed = sorted(set(before.pieces).symmetric_difference(surface.pieces))
+        for piece in changed:
             self._engine.filters.update_pair(body, piece)
         proxies = self._proxies.get(body, [])
-        while len(proxies) > len(surface.faces):
+        while len(proxies) > len(surface.all_faces):
             self._pool.release(proxies.pop(), body)
         for proxy in proxies if changed else ():
             self._pool.renew(proxy)
         if not proxies:
             self._proxies.pop(body, None)
-
-    def _place_proxies(self, surface: Surface, move: Move) -> None:
-        if surface.faces:
-            old = iter(self._proxies.get(move.body, ()))
-            self._proxies[move.body] = [
-                self._pool.place(next(old, None), face, surface, move) for face in surface.faces
-            ]
 
 
 def _lengths(vectors: Array) -> Array:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,14 +18,15 @@ from diorama.runtime.physics.bullet.seams.planes import (
     face_planes,
     height_over_shared_plane,
 )
+from diorama.runtime.physics.bullet.seams.supports import SETTLING_METRES, find_supports
+from diorama.runtime.physics.bullet.seams.surface import MIN_TRAVEL_METRES, Move, Surface
 
 if TYPE_CHECKING:
     from diorama.runtime.physics.bullet.backend import BulletBackend
 
-MIN_TRAVEL_METRES = 0.01  # a surface is found with this much to spare, so a body that hardly moves costs nothing
 SEARCH_METRES = 1.0
-MIN_SLIDE_METRES = 2e-4  # in a step
 
+_MIN_SLIDE_METRES = 2e-4  # in a step
 _MAX_STEP_METRES = 2.0  # a faster body is left to continuous collision detection
 _MAX_FACES = 3
 _MAX_RAYS = 4095  # in one call, on macOS
@@ -37,31 +37,6 @@ _RAY_METRES = 0.005
 _CRACK_METRES = 0.004  # a ray that finds a crack between pieces is tried again this far aside
 _GRID = np.array([(u, v) for u in np.linspace(-1, 1, 5) for v in np.linspace(-1, 1, 5)])
 _RING = np.array([(math.cos(turn), math.sin(turn)) for turn in np.arange(8) * math.tau / 8])
-
-
-class Move(NamedTuple):
-    """Where a dynamic body is, and where the coming step would take it if it touched nothing."""
-
-    body: int
-    radius: float
-    start: Array
-    end: Array
-    drift: Array  # the part of the move that comes from its velocity, and not from gravity
-
-    @property
-    def length(self) -> float:
-        return math.dist(self.start[:3].tolist(), self.end[:3].tolist())
-
-
-@dataclass
-class Surface:
-    """The faces that a body collides with, in place of `pieces`."""
-
-    faces: Sequence[Face] = ()
-    pieces: Collection[int] = ()
-    travel: float = MIN_TRAVEL_METRES  # how far the body may move before it needs another look
-    open_centre: Array | None = None  # within `open_radius` of this point, the one face is all that it can touch
-    open_radius: float = 0.0
 
 
 class SurfaceFinder:
@@ -101,17 +76,26 @@ class SurfaceFinder:
     def find(self, move: Move, before: Surface) -> Surface:
         if move.length > _MAX_STEP_METRES:
             return Surface()
-        centre, reach = move.end[:3], move.radius + move.length + 2 * MIN_TRAVEL_METRES
-        around = self._pieces_around(move.body, centre, reach + SEARCH_METRES)
+        reach = move.radius + move.length + 2 * MIN_TRAVEL_METRES
+        around = self._pieces_around(move.body, move.end[:3], reach + SEARCH_METRES)
         records = self._engine.bodies
-        if not any(records[it].shape.is_concave for it in around):
+        meshes = [it for it in around if records[it].shape.is_concave]
+        if not meshes:
             planes = np.vstack([np.zeros((0, 4)), *map(self._planes_of, around)])
-            room = height_over_shared_plane(planes, centre, reach + SEARCH_METRES) - reach
+            room = height_over_shared_plane(planes, move.end[:3], reach + SEARCH_METRES) - reach
             if room > 0:
                 return Surface(travel=room + MIN_TRAVEL_METRES)
+        surface = self._flat_surface(move, before, around, reach)
+        if surface.faces or not meshes or isinstance(records[move.body].shape, shapes.Capsule):
+            return surface
+        if math.hypot(*move.drift) < SETTLING_METRES * (2 if before.supports else 1):
+            return find_supports(self._engine, move, meshes)
+        return Surface(travel=surface.travel, until_slower=SETTLING_METRES)
+
+    def _flat_surface(self, move: Move, before: Surface, around: list[int], reach: float) -> Surface:
         normals = [face.normal for face in before.faces] or [-normalized(self._engine.gravity)]
         faces = [face for normal in normals if (face := self._face_towards(move, -normal, around))]
-        if faces and records[faces[0].piece].shape.is_concave and self._is_curved(faces[0], move):
+        if faces and self._engine.bodies[faces[0].piece].shape.is_concave and self._is_curved(faces[0], move):
             return Surface(travel=min(max(_OPEN_STEPS * move.length, _NEAR_METRES), SEARCH_METRES / len(around)))
         if len(faces) == 1:
             wide = min(_OPEN_STEPS * move.length / 2, SEARCH_METRES)
@@ -124,7 +108,7 @@ class SurfaceFinder:
             gap = min((it.distance - move.length for it in contacts), default=_NEAR_METRES)
             if gap > 3 * MIN_TRAVEL_METRES:
                 return Surface(travel=gap + move.length - MIN_TRAVEL_METRES)
-        return self._close_surface(move, faces, self._pieces_around(move.body, centre, reach))
+        return self._close_surface(move, faces, self._pieces_around(move.body, move.end[:3], reach))
 
     def _open_surface(self, move: Move, face: Face, room: float) -> Surface | None:
         """Returns a surface that holds for several steps, if the face is wide and nothing stands on it nearby."""
@@ -160,7 +144,9 @@ class SurfaceFinder:
         hidden = {it.body for it in contacts} - {it.body for it in _in_front(contacts, faces)}
         faces = [face for face in faces if any(it.body in hidden for it in _on_face(contacts, face))]
         hidden -= {it.body for it in _in_front(contacts, faces)}
-        return Surface(faces, hidden) if faces and hidden else Surface()
+        if not (faces and hidden):
+            return Surface()
+        return Surface(faces, hidden, until_slower=_MIN_SLIDE_METRES * (math.hypot(*move.drift) > _MIN_SLIDE_METRES))
 
     def _accept(self, face: Face, move: Move, faces: list[Face], pieces: list[int]) -> bool:
         """Adds a face that is under the body's centre, unless the body stands still and overhangs its edge.
@@ -170,7 +156,7 @@ class SurfaceFinder:
         if any(face.normal @ it.normal > 0.99 for it in faces) or self._gap(move, face) > 2 * MIN_TRAVEL_METRES:
             return False
         piece = self._piece_at(face, move.end[:3], pieces)
-        is_sliding = math.hypot(*cross(face.normal, move.drift)) > MIN_SLIDE_METRES
+        is_sliding = math.hypot(*cross(face.normal, move.drift)) > _MIN_SLIDE_METRES
         if piece is None or not (
             is_sliding or self._is_covered(face, move.end[:3] + _RING * move.radius @ face.tangents(), pieces)
         ):

@@ -215,3 +215,38 @@ def test_the_truck_crosses_a_track_of_models_as_it_does_one_box():
     path, wanted = (path_of([*floor, truck()], 240, accelerate) for floor in (track, [slab]))
     assert wanted[-1, 0, 2] > 25
     assert_same_motion(path, wanted, turn=(0, 90, 0))
+
+
+def scramble(seed):
+    """Throws bodies over a floor that keeps changing. Returns their heights, and how far the sleepers are from it."""
+    random = np.random.default_rng(seed)
+    tiles = [
+        piece(f"Tile{x}_{z}", TILE_KINDS[random.integers(3)], (x, random.choice([-0.5, -0.5, -0.5, -0.3]), z), (2, 1, 2))
+        for x, z in itertools.product(range(-4, 5, 2), repeat=2)
+    ]
+    cellar = piece("Cellar", "open mesh", (0, -3.5, 0), (200, 1, 200))
+    shapes = [box(0.5, 0.5, 0.5), box(0.8, 0.04, 0.6), {"shape": "sphere", "radius": 0.2}]
+    with Game(build(scene(*tiles, cellar))) as game:
+        root, bodies = game.tree.root, []
+        for step in range(480):
+            if step < 180 and step % 12 == 0:
+                at, velocity = (random.uniform(-3, 3, 3) * (1, 0.2, 1) + (0, y, 0) for y in (2, 0))
+                props = {"position": at.tolist(), "linearVelocity": velocity.tolist(), "angularDamping": 2}
+                body = node(f"Body{step}", "RigidBody3D", collider=shapes[random.integers(3)], **props)
+                bodies.append(game.spawn(body, root))
+            elif step < 180 and step % 40 == 6:
+                bodies.pop(random.integers(len(bodies))).queue_free()
+                game.tree.find(tiles.pop(random.integers(len(tiles)))["name"]).queue_free()
+            game.tick()
+        sleepers = filter(game.physics.is_asleep, bodies)
+        gaps = [min((hit.distance for hit in game.physics.contacts_of(it, 0.1)), default=0.1) for it in sleepers]
+        return [it.position[1] for it in bodies], gaps
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(12))
+def test_no_body_floats_or_falls_through_as_a_floor_changes_and_runs_repeat(seed):
+    heights, gaps = scramble(seed)
+    assert min(heights) > -3
+    assert gaps and max(np.abs(gaps)) < 0.0025  # a query counts a mesh's margin of 1 mm
+    assert scramble(seed) == (heights, gaps)

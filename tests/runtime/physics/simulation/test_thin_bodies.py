@@ -46,7 +46,7 @@ def drop(floor, random, thickness, max_height=12, spread=3):
 def test_a_slab_rests_on_top(seed):
     random = np.random.default_rng(seed)
     depth, speed = drop(ground(GROUNDS[seed % 5]), random, 0.03 if seed % 2 == 0 else random.uniform(0.03, 0.25))
-    assert depth < 0.005
+    assert depth < 0.002
     assert speed < 0.1
 
 
@@ -55,5 +55,5 @@ def test_a_slab_rests_on_top(seed):
 def test_a_slab_rests_on_a_road_model(seed):
     road = model_body("Road", str(corpus_folder() / "racing/track-straight.glb"))
     depth, speed = drop(road, np.random.default_rng(seed), 0.03, max_height=3, spread=0.5)
-    assert depth < 0.005
+    assert depth < 0.002
     assert speed < 0.1
