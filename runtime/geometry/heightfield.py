@@ -1,5 +1,6 @@
 """Terrain as a grid of heights, and its collision shape."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from diorama.runtime.geometry.view import Ray
 from diorama.runtime.geometry.wireframes import Wireframe
 
 _MAX_WIREFRAME_LINES = 64
+_MAX_RAY_LENGTH = 1e7
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,19 +55,34 @@ class HeightMap:
 
     def intersect_ray(self, ray: Ray) -> Array | None:
         """Returns the point where a ray first passes down through the surface, or None."""
-        half = np.divide(self.size, 2)
-        box = np.array([[-half[0], self.heights.min() - 0.01, -half[1]], [half[0], self.heights.max() + 0.01, half[1]]])
-        crossings = (box - ray.origin) / np.where(np.abs(ray.direction) < 1e-12, 1e-12, ray.direction)
-        start, end = max(crossings.min(axis=0).max(), 0), crossings.max(axis=0).min()
-        for count in (3 * max(self.heights.shape), 64):
-            distances = np.linspace(start, end, count)
-            points = ray.origin + distances[:, None] * ray.direction
-            is_under = points[:, 1] <= self.heights_under(points)
-            entries = np.flatnonzero(is_under[1:] & ~is_under[:-1])
-            if start > end or not len(entries):
-                return None
-            start, end = distances[entries[0] : entries[0] + 2]
-        return ray.at(end)
+        distances, is_downward = self.crossings(ray)
+        return ray.at(distances[is_downward][0]) if is_downward.any() else None
+
+    def crossings(self, ray: Ray, length: float = _MAX_RAY_LENGTH) -> tuple[Array, Array]:
+        """Returns the distances at which a ray passes through the surface, in order, and whether each is from above."""
+        last = np.subtract(self.heights.shape[::-1], 1)
+        origin, step = ray.origin[::2] / self.cell_size + last / 2, ray.direction[::2] / self.cell_size  # in cells
+        at_edges = (np.array([[0, 0], last]) - origin) / np.where(np.abs(step) < 1e-12, 1e-12, step)
+        start, end = max(at_edges.min(axis=0).max(), 0.0), min(at_edges.max(axis=0).min(), length)
+        if start >= end:
+            return np.zeros(0), np.zeros(0, bool)
+        # The surface is flat between the grid's lines and its diagonals, so the ray is compared with it on those.
+        stops = [np.array([start, end])]
+        for position, rate in zip((*origin, origin.sum()), (*step, step.sum()), strict=True):
+            low, high = sorted((position + rate * start, position + rate * end))
+            stops.append((np.arange(math.ceil(low), high) - position) / (rate or 1.0))
+        distances = np.sort(np.concatenate(stops))
+        points = ray.origin + distances[:, None] * ray.direction
+        gaps = points[:, 1] - self.heights_under(points)
+        before = np.flatnonzero((gaps[:-1] > 0) != (gaps[1:] > 0))
+        shares = gaps[before] / (gaps[before] - gaps[before + 1])
+        return distances[before] + shares * (distances[before + 1] - distances[before]), gaps[before] > 0
+
+    def normal_at(self, point: Array) -> Array:
+        """Returns the upward normal of the triangle under a point."""
+        nudge = self.cell_size * 1e-6
+        here, along_x, along_z = self.heights_under(point + np.array([[0, 0, 0], [nudge[0], 0, 0], [0, 0, nudge[1]]]))
+        return rotations.normalized(np.array([(here - along_x) / nudge[0], 1, (here - along_z) / nudge[1]]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from diorama.runtime.geometry.heightfield import Heightfield
 from diorama.runtime.geometry.mass_properties import MassProperties
 from diorama.runtime.geometry.rotations import Array, cross
 from diorama.runtime.geometry.shapes import Shape
@@ -113,6 +114,7 @@ class BulletBackend(BulletQueries):
         self.seams.forget(body)
         self.client.remove_body(body)
         self.shapes.release(self.bodies.pop(body).shape_id)
+        self.heightfields.pop(body, None)
         for table in (
             self._dynamic,
             self._custom_integrated,
@@ -290,6 +292,8 @@ class BulletBackend(BulletQueries):
 
     def _register(self, body: int, record: BulletBody, params: BodyParams) -> None:
         self.bodies[body] = record
+        if isinstance(record.shape, Heightfield):
+            self.heightfields[body] = record.shape
         if record.motion_type is MotionType.SENSOR:
             self.client.setCollisionFilterGroupMask(body, -1, 0, 0)
         elif record.motion_type.is_dynamic:

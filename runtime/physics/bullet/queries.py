@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 
 from diorama.runtime.geometry import shapes
+from diorama.runtime.geometry.heightfield import Heightfield
 from diorama.runtime.geometry.rotations import IDENTITY, Array, normalized
 from diorama.runtime.physics.backend import ContactPoint, PhysicsBackend
 from diorama.runtime.physics.bullet.client import BulletBody, BulletClient, pybullet
 from diorama.runtime.physics.bullet.shapes import ShapeCache
+from diorama.runtime.physics.bullet.terrain_rays import cast_at_heightfield, is_long_ray
 from diorama.runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
 
 CONTACT_DISTANCE = 0.01  # contact points linger for a while after bodies part
@@ -33,6 +35,7 @@ class BulletQueries(PhysicsBackend):
     def __init__(self) -> None:
         self.client = BulletClient()
         self.bodies: dict[int, BulletBody] = {}
+        self.heightfields: dict[int, Heightfield] = {}
         self.shapes = ShapeCache(self.client)
         # A sphere of any size is this plus a distance.
         self._probe_shape = self.shapes.acquire(shapes.Sphere(_PROBE_RADIUS))
@@ -60,7 +63,13 @@ class BulletQueries(PhysicsBackend):
                 contact.distance < -_TOLERANCE for contact in self._closest_to_sphere(body, radius, start, 0.0)
             ):
                 return ContactPoint(body, start, np.zeros(3), 0.0)
-        return self._cast_sphere(start, end, radius, blocks) if radius else self.cast_ray(start, end, blocks)
+        if radius:
+            return self._cast_sphere(start, end, radius, blocks)
+        hit = self.cast_ray(start, end, blocks)
+        for body, shape in self.heightfields.items():
+            if is_long_ray(shape, hit.distance if hit else math.dist(start, end)) and blocks(body):
+                hit = cast_at_heightfield(body, shape, self.poses([body])[0], start, hit.point if hit else end) or hit
+        return hit
 
     def closest_points(
         self, body: int, pose: Array, reach: float, among: Collection[int] | None = None
