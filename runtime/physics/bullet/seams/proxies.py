@@ -7,6 +7,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.physics.bullet.seams.planes import Face
 from diorama.runtime.physics.bullet.seams.surface import Move, Surface
@@ -24,6 +26,7 @@ _SAME_HEIGHT_METRES = 1e-6
 class Proxy:
     body: int
     half_size: float
+    can_move: bool  # only a multibody carries what rests on it
     face: Face | None = None
     middle: Array | None = None  # of the face that lies in the surface
     material: dict[str, float] | None = None
@@ -33,7 +36,7 @@ class ProxyPool:
     def __init__(self, backend: BulletBackend, finder: SurfaceFinder) -> None:
         self._engine = backend
         self._finder = finder
-        self._unused: defaultdict[float, list[Proxy]] = defaultdict(list)
+        self._unused: defaultdict[tuple[float, bool], list[Proxy]] = defaultdict(list)
 
     def place(self, proxies: list[Proxy], surface: Surface, move: Move) -> list[Proxy]:
         """Returns a body's proxies for a surface, reusing those that it has."""
@@ -42,20 +45,20 @@ class ProxyPool:
         old = iter(proxies)
         placed = []
         for face in surface.faces:
-            proxy = self._fit(next(old, None), reach, math.inf, move.body)
-            placed.append(self._place(proxy, face, centre, proxy.half_size - reach))
+            proxy = self._fit(next(old, None), reach, math.inf, move)
+            placed.append(self._place(proxy, face, centre, 0.0 if proxy.can_move else proxy.half_size - reach))
         for face, point in surface.supports:
-            proxy = self._fit(next(old, None), _SUPPORT_HALF_SIZE, _SUPPORT_HALF_SIZE, move.body)
+            proxy = self._fit(next(old, None), _SUPPORT_HALF_SIZE, _SUPPORT_HALF_SIZE, move)
             placed.append(self._place(proxy, face, point, 0.0))
         return placed
 
-    def _fit(self, proxy: Proxy | None, least: float, most: float, owner: int) -> Proxy:
+    def _fit(self, proxy: Proxy | None, least: float, most: float, move: Move) -> Proxy:
         """Returns `proxy` if its half size is within the bounds, and otherwise swaps it for one that is."""
-        if proxy and least <= proxy.half_size <= most:
+        if proxy and least <= proxy.half_size <= most and proxy.can_move == (move.carrier is not None):
             return proxy
         if proxy:
-            self.release(proxy, owner)
-        return self._take(min(2.0 ** math.ceil(math.log2(1.25 * least)), most), owner)
+            self.release(proxy, move.body)
+        return self._take(min(2.0 ** math.ceil(math.log2(1.25 * least)), most), move.body, move.carrier is not None)
 
     def _place(self, proxy: Proxy, face: Face, centre: Array, room: float) -> Proxy:
         """Puts a proxy under `centre`, unless it is within `room` of there, with the material of the face's piece."""
@@ -65,6 +68,8 @@ class ProxyPool:
             pose = face.box_pose(under, -proxy.half_size)
             client.resetBasePositionAndOrientation(proxy.body, pose[:3], pose[3:])
             proxy.middle = under
+            if proxy.can_move:
+                client.resetBaseVelocity(proxy.body, *self._finder.velocity_at(face.piece, np.array(pose[:3])).tolist())
         proxy.face = face
         if (material := self._engine.material_of(face.piece)) != proxy.material:
             client.changeDynamics(proxy.body, -1, **material)
@@ -78,19 +83,20 @@ class ProxyPool:
     def release(self, proxy: Proxy, owner: int) -> None:
         self._engine.filters.set_pair(owner, proxy.body, False)
         proxy.face = None
-        self._unused[proxy.half_size].append(proxy)
+        self._engine.client.resetBaseVelocity(proxy.body, (0, 0, 0), (0, 0, 0))
+        self._unused[proxy.half_size, proxy.can_move].append(proxy)
 
-    def _take(self, half_size: float, owner: int) -> Proxy:
+    def _take(self, half_size: float, owner: int, can_move: bool) -> Proxy:
         engine = self._engine
-        if self._unused[half_size]:
-            proxy = self._unused[half_size].pop()
+        if unused := self._unused[half_size, can_move]:
+            proxy = unused.pop()
         else:
             shape_id = self._finder.cube(half_size)
             (body,) = engine.client.add_bodies(
-                [(0, 0, 0)], baseCollisionShapeIndex=shape_id, useMaximalCoordinates=True
+                [(0, 0, 0)], baseCollisionShapeIndex=shape_id, useMaximalCoordinates=not can_move
             )
             engine.filters.isolate(body)
-            proxy = Proxy(body, half_size)
+            proxy = Proxy(body, half_size, can_move)
         engine.filters.set_pair(owner, proxy.body, True)
         return proxy
 

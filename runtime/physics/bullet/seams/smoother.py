@@ -114,6 +114,7 @@ class SeamSmoother:
                     self.look_again(body)
                     continue
                 searches += 1
+                move = self._finder.relative_to_carrier(move, dt)
                 surface = self._finder.find(move, surface)
                 self._set_pieces(body, surface)
             if surface.all_faces:

@@ -19,6 +19,7 @@ class Move(NamedTuple):
     start: Array
     end: Array
     drift: Array  # the part of the move that comes from its velocity, and not from gravity
+    carrier: int | None = None  # the moving piece under the body, if any. The move is then relative to that piece.
 
     @property
     def length(self) -> float:

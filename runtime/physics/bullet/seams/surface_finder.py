@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,6 +30,7 @@ SEARCH_METRES = 1.0
 _MIN_SLIDE_METRES = 2e-4  # in a step
 _MAX_STEP_METRES = 2.0  # a faster body is left to continuous collision detection
 _MAX_FACES = 3
+_SAME_SPEED = 0.01  # in m/s or rad/s
 _MAX_RAYS = 4095  # in one call, on macOS
 _OPEN_STEPS = 20  # how long a look should last, where the ground allows
 _NEAR_METRES = 0.25
@@ -41,7 +43,7 @@ _RING = np.array([(math.cos(turn), math.sin(turn)) for turn in np.arange(8) * ma
 
 class SurfaceFinder:
     def __init__(self, backend: BulletBackend) -> None:
-        self.moving: set[int] = set()  # the pieces that have a velocity, which a proxy would not pass on
+        self.moving: set[int] = set()  # the pieces that have a velocity
         self._engine = backend
         self._planes: dict[int, Array] = {}
         self._cubes: dict[float, int] = {}
@@ -73,11 +75,32 @@ class SurfaceFinder:
         hits = (hit for batch in batches for hit in self._engine.client.rayTestBatch(starts[batch], ends[batch]))
         return np.array([hit[0] if _is_in_plane(hit[2]) else -1 for hit in hits])
 
+    def velocity_at(self, piece: int | None, point: Array) -> Array:
+        """Returns the linear and angular velocity of a piece at a point, as two rows."""
+        if piece is None or piece not in self.moving:
+            return np.zeros((2, 3))
+        linear, angular = self._engine.velocity(piece)
+        return np.array([linear + cross(angular, point - self._engine.poses([piece])[0, :3]), angular])
+
+    def relative_to_carrier(self, move: Move, dt: float) -> Move:
+        """Returns a move as the piece under the body sees it, if that piece is moving."""
+        if not self.moving:
+            return move
+        start = move.start[:3]
+        end = start + normalized(self._engine.gravity) * (move.radius + _NEAR_METRES)
+        hit = (
+            self._engine.cast_ray(start, end, partial(self._is_ground_for, move.body)) if (end - start).any() else None
+        )
+        if hit is None or hit.body not in self.moving:
+            return move
+        shift = self.velocity_at(hit.body, start)[0] * dt
+        return move._replace(end=move.end - np.pad(shift, (0, 4)), drift=move.drift - shift, carrier=hit.body)
+
     def find(self, move: Move, before: Surface) -> Surface:
         if move.length > _MAX_STEP_METRES:
             return Surface()
         reach = move.radius + move.length + 2 * MIN_TRAVEL_METRES
-        around = self._pieces_around(move.body, move.end[:3], reach + SEARCH_METRES)
+        around = self._pieces_around(move, move.end[:3], reach + SEARCH_METRES)
         records = self._engine.bodies
         meshes = [it for it in around if records[it].shape.is_concave]
         if not meshes:
@@ -86,7 +109,8 @@ class SurfaceFinder:
             if room > 0:
                 return Surface(travel=room + MIN_TRAVEL_METRES)
         surface = self._flat_surface(move, before, around, reach)
-        if surface.faces or not meshes or isinstance(records[move.body].shape, shapes.Capsule):
+        is_round = isinstance(records[move.body].shape, shapes.Capsule)
+        if surface.faces or not meshes or is_round or move.carrier is not None:
             return surface
         if math.hypot(*move.drift) < SETTLING_METRES * (2 if before.supports else 1):
             return find_supports(self._engine, move, meshes)
@@ -97,7 +121,7 @@ class SurfaceFinder:
         faces = [face for normal in normals if (face := self._face_towards(move, -normal, around))]
         if faces and self._engine.bodies[faces[0].piece].shape.is_concave and self._is_curved(faces[0], move):
             return Surface(travel=min(max(_OPEN_STEPS * move.length, _NEAR_METRES), SEARCH_METRES / len(around)))
-        if len(faces) == 1:
+        if len(faces) == 1 and move.carrier is None:
             wide = min(_OPEN_STEPS * move.length / 2, SEARCH_METRES)
             was_close = before.faces and before.open_centre is None
             for room in [wide, _NEAR_METRES] if wide > _NEAR_METRES and not was_close else [_NEAR_METRES]:
@@ -108,7 +132,7 @@ class SurfaceFinder:
             gap = min((it.distance - move.length for it in contacts), default=_NEAR_METRES)
             if gap > 3 * MIN_TRAVEL_METRES:
                 return Surface(travel=gap + move.length - MIN_TRAVEL_METRES)
-        return self._close_surface(move, faces, self._pieces_around(move.body, move.end[:3], reach))
+        return self._close_surface(move, faces, self._pieces_around(move, move.end[:3], reach))
 
     def _open_surface(self, move: Move, face: Face, room: float) -> Surface | None:
         """Returns a surface that holds for several steps, if the face is wide and nothing stands on it nearby."""
@@ -116,7 +140,7 @@ class SurfaceFinder:
         centre = move.end[:3] + normalized(move.drift - face.normal * (move.drift @ face.normal)) * (0.8 * room)
         if face.height_of(centre) > half_size:
             return None
-        pieces = self._pieces_around(move.body, centre, half_size)
+        pieces = self._pieces_around(move, centre, half_size)
         space = face.box_pose(centre, half_size + FLUSH_METRES)
         if any(self._engine.closest_to_shape(self.cube(half_size), space, it, 0.0) for it in pieces):
             return None
@@ -240,14 +264,17 @@ class SurfaceFinder:
         is_road = heading.any() and ahead > PARALLEL_COSINE
         return not is_road and 2 * sum(0.5 < cosine < PARALLEL_COSINE for cosine in around) > len(around)
 
-    def _pieces_around(self, body: int, centre: Array, reach: float) -> list[int]:
-        """Returns the solids near a point that stand still, and that a body collides with."""
-        engine = self._engine
-        return [
-            it
-            for it in engine.query_aabb((centre - reach).tolist(), (centre + reach).tolist())
-            if not engine.is_dynamic(it) and it not in self.moving and engine.can_collide(body, it)
-        ]
+    def _pieces_around(self, move: Move, centre: Array, reach: float) -> list[int]:
+        """Returns the ground near a point that moves with a body's carrier, or else stands still."""
+        near = self._engine.query_aabb((centre - reach).tolist(), (centre + reach).tolist())
+        ground = [it for it in near if self._is_ground_for(move.body, it)]
+        if move.carrier is None:
+            return [it for it in ground if it not in self.moving]
+        carried = self.velocity_at(move.carrier, centre)
+        return [it for it in ground if np.abs(self.velocity_at(it, centre) - carried).max() < _SAME_SPEED]
+
+    def _is_ground_for(self, body: int, other: int) -> bool:
+        return not self._engine.is_dynamic(other) and self._engine.can_collide(body, other)
 
     def _planes_of(self, piece: int) -> Array:
         if piece not in self._planes:

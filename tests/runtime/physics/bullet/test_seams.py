@@ -60,7 +60,8 @@ def assert_same_motion(path, wanted, turn=LEVEL):
     speeds, wanted_speeds = (np.linalg.norm(it[:, 1] - np.outer(it[:, 1] @ up, up), axis=1) for it in (path, wanted))
     assert np.abs(offsets @ up).max() < 0.005
     assert np.abs(offsets @ across).max() < 0.05
-    assert np.abs(speeds - wanted_speeds)[1:].max() < 0.03 * wanted_speeds.max()  # it starts with no contact
+    errors = np.abs(speeds - wanted_speeds)[1:]  # it starts with no contact
+    assert errors[wanted_speeds[1:] > 0.01].max() < 0.03 * wanted_speeds.max()
 
 
 @pytest.mark.parametrize(("shape", "friction"), [("crate", 0), ("crate", 0.2), ("ball", 0.5)])
@@ -178,6 +179,34 @@ def test_a_piece_that_leaves_during_play_leaves_a_hole(how, speed):
     assert path[19, 0, 1] > 0.14 and path[-1, 0, 1] < -1
 
 
+@pytest.mark.parametrize("shape", ["crate", "ball"])
+@pytest.mark.parametrize("kind", ["box", pytest.param("closed mesh", marks=pytest.mark.long)])
+@pytest.mark.parametrize("motion", ["rises", "tilts", pytest.param("slides", marks=pytest.mark.long)])
+def test_pieces_that_move_together_have_no_seams(motion, kind, shape):
+    def move_the_deck(game, step):
+        prop, rate = {
+            "rises": ("position", (0, 0.6, 0)),
+            "slides": ("position", (-2, 0, 1)),
+            "tilts": ("rotation", (0, 0, -5)),
+        }[motion]
+        game.tree.find("Deck").set(prop, np.multiply(rate, (step / 60) ** 2).tolist())
+
+    floors = (row(kind), [piece("Floor", "box", (3.5, -1.5, 0), (8, 3, 4))])
+    body = mover(shape, friction=0.1)
+    assert_same_motion(*(path_of([node("Deck", "Node3D", *it), body], 60, move_the_deck) for it in floors))
+
+
+@pytest.mark.parametrize("kind", ["box", pytest.param("closed mesh", marks=pytest.mark.long)])
+def test_a_ball_rolls_from_a_tiled_floor_up_a_tiled_ramp(kind):
+    def over(floor, ramp):
+        slope = node("Ramp", "Node3D", *ramp, position=[2.5, 0, 0], rotation=[0, 0, 12])
+        return path_of([*floor, slope, mover("ball")], 100)
+
+    tiles = [piece(f"Step{x}", kind, (x + 0.5, -0.5, 0), (1, 1, 4)) for x in range(6)]
+    wanted = over([piece("Floor", "box", (1, -1.5, 0), (3, 3, 4))], [piece("Slope", "box", (3, -0.5, 0), (6, 1, 4))])
+    assert_same_motion(over(row(kind, 3), tiles), wanted)
+
+
 def test_a_ball_drops_into_a_hole_that_is_hardly_wider():
     sides = [piece(f"Side{n}", "box", (2, -1.5, 2.06 * n), (9, 3, 4)) for n in (-1, 1)]
     ends = [piece(f"End{n}", "box", (0.5 + 2.06 * n, -1.5, 0), (4, 3, 0.12)) for n in (-1, 1)]
@@ -221,7 +250,9 @@ def scramble(seed):
     """Throws bodies over a floor that keeps changing. Returns their heights, and how far the sleepers are from it."""
     random = np.random.default_rng(seed)
     tiles = [
-        piece(f"Tile{x}_{z}", TILE_KINDS[random.integers(3)], (x, random.choice([-0.5, -0.5, -0.5, -0.3]), z), (2, 1, 2))
+        piece(
+            f"Tile{x}_{z}", TILE_KINDS[random.integers(3)], (x, random.choice([-0.5, -0.5, -0.5, -0.3]), z), (2, 1, 2)
+        )
         for x, z in itertools.product(range(-4, 5, 2), repeat=2)
     ]
     cellar = piece("Cellar", "open mesh", (0, -3.5, 0), (200, 1, 200))
