@@ -61,10 +61,11 @@ def face_planes(shape: Shape, pose: Array) -> Array:
     return np.column_stack([normals, planes[:, 3] + normals @ pose[:3]])
 
 
-def height_over_shared_plane(planes: Array, point: Array, reach: float) -> float:
-    """Returns how far a point is in front of the nearest plane that is there twice, or `reach` if none is nearer."""
-    heights = planes[:, :3] @ point - planes[:, 3]
-    is_near = (heights > 0) & (heights < reach)
-    normals, heights = planes[is_near, :3], heights[is_near]
-    is_same = (normals @ normals.T > PARALLEL_COSINE) & (np.abs(heights - heights[:, None]) < FLUSH_METRES)
-    return float(heights[is_same.sum(axis=1) > 1].min(initial=reach))
+def heights_over_shared_planes(planes: Array, points: Array, reach: float) -> Array:
+    """Returns how far each point is in front of the nearest plane that is there twice, or `reach` if none is nearer."""
+    heights = points @ planes[:, :3].T - planes[:, 3]
+    heights[heights <= 0] = reach
+    is_near = (heights < reach).any(axis=0)
+    normals, offsets = planes[is_near, :3], planes[is_near, 3] - planes[is_near, :3] @ points[0]
+    is_same = (normals @ normals.T > PARALLEL_COSINE) & (np.abs(offsets - offsets[:, None]) < FLUSH_METRES)
+    return heights[:, is_near][:, is_same.sum(axis=1) > 1].min(axis=1, initial=reach)

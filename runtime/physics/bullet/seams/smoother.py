@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 MAX_SEARCHES_PER_STEP = 32  # any more bodies collide with the pieces themselves until their turn comes
 
 _FEW_PIECES = 16
+_FEW_BODIES = 4
 _FACE_COSINE = 0.9999
 _NO_SURFACE = Surface()
 
@@ -155,6 +156,8 @@ class SeamSmoother:
         looks = np.zeros(len(bodies), _LOOK)
         looks["pose"], looks["last_position"], looks["travel"] = poses, poses[:, :3], -1
         old_rows = np.array([self._rows.get(body, -1) for body in bodies])
+        for row in np.flatnonzero(old_rows < 0).tolist():
+            looks["radius"][row] = self._engine.bodies[bodies[row]].shape.bounding_radius
         looks[old_rows >= 0] = self._looks[old_rows[old_rows >= 0]]
         self._bodies, self._looks = bodies, looks
         self._rows = {body: row for row, body in enumerate(bodies)}
@@ -189,8 +192,21 @@ class SeamSmoother:
         holds = self._still_open(rows, poses[rows, :3] + shifts[rows])
         looks["pose"][rows[holds]] = poses[rows[holds]]
         rows = rows[~holds]
+        if len(rows) > _FEW_BODIES:
+            rows = self._near_seams(rows, poses, steps)
         furthest_first = rows[(looks["travel"] - moved)[rows].argsort(kind="stable")].tolist()
         return sorted(furthest_first, key=lambda row: self._bodies[row] not in self._surfaces)
+
+    def _near_seams(self, rows: Array, poses: Array, steps: Array) -> Array:
+        """Returns the rows that need a look of their own, and notes how far the others may move."""
+        looks = self._looks
+        room = self._finder.distances_from_seams(poses[rows, :3], looks["radius"][rows]) - MIN_TRAVEL_METRES
+        has_proxies = np.array([self._bodies[row] in self._surfaces for row in rows.tolist()])
+        is_clear = (room > steps[rows] + MIN_TRAVEL_METRES) & ~has_proxies
+        clear = rows[is_clear]
+        looks["pose"][clear], looks["travel"][clear] = poses[clear], room[is_clear]
+        looks["lever"][clear] = looks["until_slower"][clear] = 0
+        return rows[~is_clear]
 
     def _still_open(self, rows: Array, ends: Array) -> Array:
         """Returns which bodies stay on the same piece of an open surface. Most do, so they are tested together."""

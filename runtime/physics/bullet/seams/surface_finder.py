@@ -17,7 +17,7 @@ from diorama.runtime.physics.bullet.seams.planes import (
     PARALLEL_COSINE,
     Face,
     face_planes,
-    height_over_shared_plane,
+    heights_over_shared_planes,
 )
 from diorama.runtime.physics.bullet.seams.supports import SETTLING_METRES, find_supports
 from diorama.runtime.physics.bullet.seams.surface import MIN_TRAVEL_METRES, Move, Surface
@@ -30,6 +30,7 @@ SEARCH_METRES = 1.0
 _MIN_SLIDE_METRES = 2e-4  # in a step
 _MAX_STEP_METRES = 2.0  # a faster body is left to continuous collision detection
 _MAX_FACES = 3
+_FEW_PIECES = 64
 _SAME_SPEED = 0.01  # in m/s or rad/s
 _MAX_RAYS = 4095  # in one call, on macOS
 _OPEN_STEPS = 20  # how long a look should last, where the ground allows
@@ -75,6 +76,15 @@ class SurfaceFinder:
         hits = (hit for batch in batches for hit in self._engine.client.rayTestBatch(starts[batch], ends[batch]))
         return np.array([hit[0] if _is_in_plane(hit[2]) else -1 for hit in hits])
 
+    def distances_from_seams(self, centres: Array, radii: Array) -> Array:
+        """Returns how far each of many bodies can surely move before it meets a seam. In most levels that is far."""
+        engine, reach = self._engine, float(radii.max()) + SEARCH_METRES
+        near = engine.query_aabb((centres.min(axis=0) - reach).tolist(), (centres.max(axis=0) + reach).tolist())
+        pieces = [it for it in near if not engine.is_dynamic(it) and engine.bodies[it].is_solid]
+        if len(pieces) > _FEW_PIECES or any(engine.bodies[it].shape.is_concave for it in pieces):
+            return np.zeros(len(centres))
+        return np.minimum(self._heights_over_seams(pieces, centres, reach) - radii, SEARCH_METRES)
+
     def velocity_at(self, piece: int | None, point: Array) -> Array:
         """Returns the linear and angular velocity of a piece at a point, as two rows."""
         if piece is None or piece not in self.moving:
@@ -104,8 +114,7 @@ class SurfaceFinder:
         records = self._engine.bodies
         meshes = [it for it in around if records[it].shape.is_concave]
         if not meshes:
-            planes = np.vstack([np.zeros((0, 4)), *map(self._planes_of, around)])
-            room = height_over_shared_plane(planes, move.end[:3], reach + SEARCH_METRES) - reach
+            room = float(self._heights_over_seams(around, move.end[None, :3], reach + SEARCH_METRES)[0]) - reach
             if room > 0:
                 return Surface(travel=room + MIN_TRAVEL_METRES)
         surface = self._flat_surface(move, before, around, reach)
@@ -275,6 +284,9 @@ class SurfaceFinder:
 
     def _is_ground_for(self, body: int, other: int) -> bool:
         return not self._engine.is_dynamic(other) and self._engine.can_collide(body, other)
+
+    def _heights_over_seams(self, pieces: list[int], points: Array, reach: float) -> Array:
+        return heights_over_shared_planes(np.vstack([np.zeros((0, 4)), *map(self._planes_of, pieces)]), points, reach)
 
     def _planes_of(self, piece: int) -> Array:
         if piece not in self._planes:

@@ -179,7 +179,7 @@ def test_a_piece_that_leaves_during_play_leaves_a_hole(how, speed):
     assert path[19, 0, 1] > 0.14 and path[-1, 0, 1] < -1
 
 
-@pytest.mark.parametrize("shape", ["crate", "ball"])
+@pytest.mark.parametrize("shape", ["crate", pytest.param("ball", marks=pytest.mark.long)])
 @pytest.mark.parametrize("kind", ["box", pytest.param("closed mesh", marks=pytest.mark.long)])
 @pytest.mark.parametrize("motion", ["rises", "tilts", pytest.param("slides", marks=pytest.mark.long)])
 def test_pieces_that_move_together_have_no_seams(motion, kind, shape):
@@ -234,6 +234,7 @@ def truck():
     return node("Mover", "RigidBody3D", model, drive, collider={"shape": "auto"}, mass=800, position=[0, 0.12, 0])
 
 
+@pytest.mark.long
 def test_the_truck_crosses_a_track_of_models_as_it_does_one_box():
     def accelerate(game, step):
         advance(game, 0, move=(0, -1))
