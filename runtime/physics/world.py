@@ -36,12 +36,10 @@ class PhysicsWorld(PhysicsSync):
         super().__init__(tree, simulate)
         self.triggers = TriggerMonitor(tree, self._colliders)
         self._stepper.between_substeps = lambda: self.triggers.note_substep_contacts(self._colliders)
-        self.crushes = Crushes()
+        self.crushes = Crushes(self)
         self._queued_characters: dict[CharacterBody, None] = {}
         self._footings: dict[RigidBody, Footing | None] = {}
-        self._standing_pairs: list[
-            tuple[Body, Body]
-        ] = []  # each rigid character, with what it stood on in the last step
+        self._standing_pairs: list[tuple[Body, Body]] = []  # each rigid character and its floors in the last step
 
     def step(self) -> None:
         assert self.simulate
@@ -90,12 +88,14 @@ class PhysicsWorld(PhysicsSync):
         colliders = self.colliders
         excluded = exclude if isinstance(exclude, frozenset) else (exclude,)
         wanted = None if mask is None else frozenset(Body.collision_mask.coerce(mask, ("mask",)) or ())
+        own_filter = for_body.collision_filter if for_body else None
 
         def accepts(body: int) -> bool:
-            node = colliders.by_body[body].node
+            collider = colliders.by_body[body]
+            node = collider.node
             if wanted is not None and wanted.isdisjoint(node.collision_layer):
                 return False
-            if for_body and (node is for_body or not for_body.meets(node)):
+            if own_filter and (node is for_body or not own_filter.meets(collider.params.collision_filter)):
                 return False
             return node not in excluded and (node.kind is BodyKind.STATIC or not static_only)
 
@@ -105,15 +105,14 @@ class PhysicsWorld(PhysicsSync):
         contact = colliders.backend.cast(start, start + normalized(heading) * length, radius, accepts)
         return self.as_hit(contact) if contact else None
 
-    def solids_around(self, node: Body, pose: Array, reach: float) -> list[Body]:
+    def solids_around(self, node: Body, pose: Array, reach: float, *, characters: bool = True) -> list[Body]:
         """Returns at least every solid that a body meets within `reach` of its shape at `pose`."""
         colliders = self.colliders
         extent = colliders.by_node[node].placed.shape.bounding_radius + reach
         around = colliders.backend.query_aabb((pose[:3] - extent).tolist(), (pose[:3] + extent).tolist())
         others = (colliders.by_body[body].node for body in around)
-        return [
-            it for it in others if it is not node and it.kind is not BodyKind.AREA and it.enabled and node.meets(it)
-        ]
+        skipped = (BodyKind.AREA,) if characters else (BodyKind.AREA, BodyKind.CHARACTER)
+        return [it for it in others if it.kind not in skipped and it is not node and it.enabled and node.meets(it)]
 
     def contacts_of(
         self, node: Body, reach: float, pose: Array | None = None, among: list[Body] | None = None

@@ -175,7 +175,9 @@ class CharacterController3D(CharacterController):
         self._last_set_velocity = self._body.values["linearVelocity"]
         self._grounded = ground is not None and not self._rising
         self._steered_velocity = walk + platform_velocity
-        self._set_footing(game, found, is_blocked)
+        # A body that a wall holds back does not have the ground's velocity, so it must not lose it either.
+        is_held_back = is_blocked and (velocity - platform_velocity) @ platform_velocity < -1e-3
+        self._set_footing(game, found, self.platform_carry and not is_held_back)
         self._turn_skin(game, wanted)
         self._update_movement_state(game, float(np.linalg.norm(walk)), self._grounded)
 
@@ -191,12 +193,10 @@ class CharacterController3D(CharacterController):
             self._rising = True  # something else has thrown it, and the spring must not hold it down
         return bool(np.abs((velocity - expected) * _HORIZONTAL).max() > 1e-3)
 
-    def _set_footing(self, game: GameContext, ground: Ground | None, is_blocked: bool) -> None:
+    def _set_footing(self, game: GameContext, ground: Ground | None, is_carried: bool) -> None:
         self._is_at_kerb = bool(ground and ground.is_kerb)
         self._footing = None
         if ground:
-            # A body that a wall holds back does not have the ground's velocity, so it must not lose it either.
-            is_carried = self.platform_carry and not is_blocked
             axes = np.array([is_carried, True, is_carried and self.view != "side"]) * float(self._grounded)
             self._footing = Footing(ground.highest.hit, ground.supports, self._ground_velocity, axes)
         game.physics.set_footing(self._body, self._footing)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from diorama.runtime.geometry.rotations import Array, normalized
-from diorama.runtime.nodes.physics.bodies import Body, BodyKind
+from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.physics.results import RayHit
 from diorama.runtime.nodes.protocols import Physics
 
@@ -30,7 +30,7 @@ class GroundHit(NamedTuple):
 
 class Ground(NamedTuple):
     highest: GroundHit
-    supports: list[Body]  # what the feet stand on, which leaves out a step that is still ahead
+    supports: list[Body]  # what the feet stand on or climb, which leaves out a step that is still ahead
     is_kerb: bool  # whether the highest ground was found from the side of a step
 
 
@@ -65,16 +65,15 @@ class GroundProbe:
         if not (under_feet or ahead):
             return None
         level = _highest(under_feet or ahead).height_above_feet - _SAME_LEVEL
-        supports = dict.fromkeys(it.hit.node for it in under_feet or ahead if it.height_above_feet > level)
+        supports = dict.fromkeys(it.hit.node for it in (under_feet or ahead) + kerbs if it.height_above_feet > level)
         return Ground(_highest(under_feet + ahead + kerbs), list(supports), bool(kerbs))
 
     def _kerbs(self, direction: Array, floor: GroundHit) -> list[GroundHit]:
         """Returns the tops of the steps that the body is next to and heading into."""
-        edges = [
-            it
-            for it in self._physics.contacts_of(self._body, self._radius / 2 + _SAME_LEVEL)
-            if it.node.kind is not BodyKind.CHARACTER and (it.point - floor.hit.point) @ floor.hit.normal > _SAME_LEVEL
-        ]
+        physics, body, reach = self._physics, self._body, self._radius / 2 + _SAME_LEVEL
+        solids = physics.solids_around(body, physics.shape_pose_of(body), reach, characters=False)
+        contacts = physics.contacts_of(body, reach, among=solids)
+        edges = [it for it in contacts if (it.point - floor.hit.point) @ floor.hit.normal > _SAME_LEVEL]
         tops = []
         for edge in sorted(edges, key=lambda it: it.distance)[:_MAX_KERB_CONTACTS]:
             offset = (edge.point - self._start) * _HORIZONTAL

@@ -13,6 +13,7 @@ from diorama.runtime.nodes.physics.bodies import BodyKind, CharacterBody
 from diorama.runtime.nodes.physics.results import MoveResult
 from diorama.runtime.physics.character.move_and_slide import CharacterMover, max_move_distance
 from diorama.runtime.physics.character.shape_mover import SKIN_METRES
+from diorama.runtime.physics.collision_object import CollisionObject
 from diorama.runtime.physics.sync.scene_sync import STEP_SECONDS
 
 if TYPE_CHECKING:
@@ -56,10 +57,8 @@ def _move_batch(world: PhysicsWorld, nodes: list[CharacterBody]) -> None:
         max_move_distance(node, STEP_SECONDS) + it.placed.shape.bounding_radius
         for node, it in zip(nodes, walkers, strict=True)
     ]
-    for row, solids in enumerate(_solids_around(world, starts[:, :3], np.array(radii))):
+    for row, around in enumerate(_solids_around(world, walkers, starts[:, :3], np.array(radii))):
         node = nodes[row]
-        own = walkers[row].params.collision_filter
-        around = [it for it in solids if own.meets(colliders.by_body[it].params.collision_filter)]
         is_walking = node.is_on_floor() and not shifts.item(row, 1)
         contacts = (
             colliders.backend.closest_points(walkers[row].body, ends[row], reaches[row], around) if is_walking else []
@@ -74,11 +73,18 @@ def _move_batch(world: PhysicsWorld, nodes: list[CharacterBody]) -> None:
     translate_characters(world.tree.poses, nodes, shifts[:, :3])
 
 
-def _solids_around(world: PhysicsWorld, centres: Array, radii: Array) -> list[list[int]]:
+def _solids_around(
+    world: PhysicsWorld, walkers: list[CollisionObject], centres: Array, radii: Array
+) -> list[list[int]]:
+    """Returns, for each walker, the solids that it meets within its radius."""
     colliders = world.colliders
     lows, highs = centres - radii[:, None], centres + radii[:, None]
     nearby = (colliders.by_body[it] for it in colliders.backend.query_aabb(lows.min(0).tolist(), highs.max(0).tolist()))
     solids = [it.body for it in nearby if it.node.kind in (BodyKind.STATIC, BodyKind.DYNAMIC) and it.node.enabled]
     boxes = np.reshape(list(map(colliders.backend.bounds, solids)), (-1, 2, 3))
     meets = np.asarray(((lows[:, None] <= boxes[:, 1]) & (highs[:, None] >= boxes[:, 0])).all(axis=2))
+    filters = [it.params.collision_filter for it in walkers]
+    theirs = [colliders.by_body[it].params.collision_filter for it in solids]
+    allowed = {own: [own.meets(it) for it in theirs] for own in set(filters)}
+    meets &= np.array([allowed[own] for own in filters], dtype=bool).reshape(meets.shape)
     return [list(compress(solids, row)) for row in meets.tolist()]

@@ -9,7 +9,6 @@ from diorama.runtime.nodes.physics.results import Footing
 from diorama.runtime.physics.character.batch_move import move_characters
 from diorama.runtime.physics.character.riders import Riders
 from diorama.runtime.physics.character.rigid_characters import RigidCharacterStep
-from diorama.runtime.physics.character.shape_mover import SKIN_METRES
 from diorama.runtime.physics.simulation.step import Stepper
 
 if TYPE_CHECKING:
@@ -35,9 +34,7 @@ def step_with_characters(
     for character in rigid_characters:
         character.finish(platforms)
     riders.move()
-    for node, crusher in world.crushes.pairs():
-        if not _is_touching(world, node, crusher):
-            world.crushes.end(node, crusher)
+    world.crushes.end_those_that_parted()
 
 
 def _solve_without_contacts(world: PhysicsWorld, stepper: Stepper, pairs: list[tuple[Body, Body]]) -> None:
@@ -48,10 +45,3 @@ def _solve_without_contacts(world: PhysicsWorld, stepper: Stepper, pairs: list[t
     stepper.solve()
     for pair in bodies:
         backend.set_passes_through(*pair, passes=False)
-
-
-def _is_touching(world: PhysicsWorld, node: Body, other: Body) -> bool:
-    if not (all(it.enabled and world.has_body(it) for it in (node, other)) and node.meets(other)):
-        return False
-    reach = SKIN_METRES * node.scene_units_per_metre / 2
-    return any(hit.distance < reach for hit in world.contacts_of(node, reach, among=[other]))

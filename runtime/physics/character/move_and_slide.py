@@ -22,6 +22,7 @@ from diorama.runtime.physics.character.shape_mover import (
 if TYPE_CHECKING:
     from diorama.runtime.physics.world import PhysicsWorld
 
+_GRAZING_COSINE = 0.5
 _EXTRA_REACH_METRES = 0.15  # for snapping to the ground and for depenetration
 
 
@@ -84,10 +85,11 @@ class CharacterMover:
                 return reached
             motion = remaining_motion(motion, reached - position)
             position = reached
-            is_step = self._grounded and hit.normal @ self._up < self._floor_cosine
+            is_floor = not self._leaving_ground and self._is_floor(hit, position)
+            is_step = self._grounded and (not is_floor or self._is_grazing_edge(hit))
             if is_step and (stepped := self._step_up(position, motion, hit)) is not None:
                 return stepped
-            if not self._leaving_ground and self._is_floor(hit, position):
+            if is_floor:
                 self._result.floor = hit
                 motion = slide_along(self._horizontal(motion), hit.normal)
                 continue
@@ -98,6 +100,12 @@ class CharacterMover:
                 motion = crease * (motion @ crease)
             last_normal = normal
         return position
+
+    def _is_grazing_edge(self, hit: RayHit) -> bool:
+        """Returns whether a round foot meets a step's edge at too flat an angle to slide up over it."""
+        inward = -normalized(self._horizontal(hit.normal))
+        heading = normalized(self._horizontal(self._velocity))
+        return bool(hit.normal @ self._up < self._floor_cosine and heading @ inward < _GRAZING_COSINE)
 
     def _handle_obstacle(self, hit: RayHit, motion: Array) -> Array:
         """Records a wall or ceiling, removes the velocity into it, and returns the normal to slide along."""
@@ -147,7 +155,7 @@ class CharacterMover:
         if (
             floor is None
             or self._is_unjointed_rigid_body(floor)
-            or not self._is_floor(floor, position)
+            or not (self._is_floor(floor, landed) or self._is_face_of_kerb(floor, position))
             or self._height_above_feet(floor, position) > height
         ):
             return None
@@ -158,7 +166,7 @@ class CharacterMover:
         sticks = self._grounded and self._node.stick_to_ground
         reach = max(self._node.step_height, 0.1 * self._node.scene_units_per_metre) if sticks else 2 * self._skin
         landed, hit = self._shape.sweep(position, -self._up * reach)
-        if hit and self._is_floor(hit, landed):
+        if hit and (self._is_floor(hit, landed) or (self._grounded and self._is_face_of_kerb(hit, landed))):
             self._result.floor = hit
             return position + self._up * ((landed - position) @ self._up)
         return position
@@ -171,21 +179,25 @@ class CharacterMover:
         facing_up = float(hit.normal @ self._up)
         if facing_up >= self._floor_cosine and self._up.any():
             return True
-        if (
-            facing_up < 0.05
-            or self._is_unjointed_rigid_body(hit)
-            or self._height_above_feet(hit, position) > self._node.step_height
-        ):
-            return False
         inward = -normalized(self._horizontal(hit.normal))
-        if self._has_floor_below(hit.point + (self._up * 4 + inward) * self._skin, 6 * self._skin):
-            return True
-        if not self._grounded:
+        above = hit.point + (self._up * 4 + inward) * self._skin
+        return self._may_be_step(hit, position) and self._has_floor_below(above, 6 * self._skin)
+
+    def _is_face_of_kerb(self, hit: RayHit, position: Array) -> bool:
+        """Returns whether a hit is on a steep face that leans back, and ends in a floor within the step height."""
+        if not self._may_be_step(hit, position):
             return False
-        # The face of a kerb may lean back. Its top is then further in, where the face would pass the step height.
+        outward = self._horizontal(hit.normal)
         rise = self._node.step_height - self._height_above_feet(hit, position) + self._skin
-        run = rise * facing_up / math.sqrt(max(1 - facing_up**2, 1e-9))
-        return self._has_floor_below(hit.point + self._up * rise + inward * run, rise)
+        along_face = self._up - outward * (hit.normal @ self._up) / (outward @ outward)
+        return self._has_floor_below(hit.point + along_face * rise, rise)
+
+    def _may_be_step(self, hit: RayHit, position: Array) -> bool:
+        return bool(
+            hit.normal @ self._up >= 0.05
+            and not self._is_unjointed_rigid_body(hit)
+            and self._height_above_feet(hit, position) <= self._node.step_height
+        )
 
     def _has_floor_below(self, point: Array, reach: float) -> bool:
         top = self._world.cast_ray(point, -self._up, reach, for_body=self._node)

@@ -49,11 +49,13 @@ class RigidCharacterStep:
         if not (platforms.motions or is_deflected or is_crushed):
             return
         reach = math.dist(end, self._start[:3]) + platforms.reach + _SQUEEZE_REACH
-        nearby = blocking(node, world.solids_around(node, self._start, reach))
+        nearby = blocking(node, world.solids_around(node, self._start, reach, characters=False))
+        if not (is_crushed or any(it.kind is BodyKind.DYNAMIC or it in platforms.motions for it in nearby)):
+            return
         floor = self._footing.ground.node if self._footing else None
         push = PlatformPush(world, node, self._start, nearby, platforms.motions, floor)
         loose = [it for it in nearby if it.kind is BodyKind.DYNAMIC and it not in world.crushes.of(node)]
-        if is_crushed or self._is_squeezed(push, end, loose):
+        if is_crushed or self._is_squeezed(push, end):
             self._move_without_solver(push, free_velocity, loose)
 
     def _match_ground_velocity(self, footing: Footing) -> None:
@@ -63,6 +65,8 @@ class RigidCharacterStep:
         """
         ground = footing.ground
         linear, angular = self._world.velocity_of(ground.node) or np.zeros((2, 3))
+        if not (linear.any() or angular.any() or footing.ground_velocity.any()):
+            return
         motion = PlatformMotion.from_velocity(self._ground_start[:3], linear, angular, STEP_SECONDS)
         under_middle = self._start[:3] * _HORIZONTAL + ground.point * _UP
         velocity = (motion.shift_at(under_middle) * _HORIZONTAL + motion.shift_at(ground.point) * _UP) / STEP_SECONDS
@@ -89,13 +93,13 @@ class RigidCharacterStep:
         landed, _ = ShapeMover(self._world, self._node, end[3:], solids).cast(end[:3], -_UP * drop, 0.0)
         return float(end[1] - landed[1])
 
-    def _is_squeezed(self, push: PlatformPush, end: Array, loose: list[Body]) -> bool:
+    def _is_squeezed(self, push: PlatformPush, end: Array) -> bool:
         """Returns whether the solver has left the body in a platform, or let something press it into a wall."""
         overlaps = (push.overlap(platform, end) for platform in push.platforms)
         if any(it and it.distance < -push.crush_depth for it in overlaps):
             return True
         start = self._start[:3]
-        return bool((push.platforms or loose) and push.walls.cast(start, end - start, -push.crush_depth)[1])
+        return push.walls.cast(start, end - start, -push.crush_depth)[1] is not None
 
     def _move_without_solver(self, push: PlatformPush, free_velocity: Array, loose: list[Body]) -> None:
         world, node = self._world, self._node

@@ -32,12 +32,19 @@ class ShapeMover:
         self._world = world
         self._node = node
         self._rotation = rotation
-        self._solids = solids
+        colliders = world.colliders
+        self._backend = colliders.backend
+        self._body = colliders.by_node[node].body
+        self._solids = [colliders.by_node[it].body for it in solids]
         self._lands_on_one_way = lands_on_one_way
 
     def obstacles(self, position: Array, reach: float) -> list[RayHit]:
-        hits = self._world.contacts_of(self._node, reach, np.concatenate([position, self._rotation]), self._solids)
-        return [hit for hit in hits if not hit.one_way or self._is_landing_on(hit)]
+        if not self._solids:
+            return []
+        contacts = self._backend.closest_points(
+            self._body, np.concatenate([position, self._rotation]), reach, self._solids
+        )
+        return [hit for hit in map(self._world.as_hit, contacts) if not hit.one_way or self._is_landing_on(hit)]
 
     def nearest(self, position: Array, reach: float) -> RayHit | None:
         """Returns the nearest obstacle within `reach`, or the one that the shape is deepest in."""

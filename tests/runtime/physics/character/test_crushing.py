@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pytest
+import trimesh
 
 import diorama
 from tests.support.characters import KINDS, Character, random_build, seeds, space_of
@@ -129,6 +130,18 @@ def test_a_press_that_is_teleported_onto_a_character_crushes_it(play, kind):
     it.place("Press", 0, 2.2)
     it.tick(20)
     assert abs(it.feet) < 0.011 and it.crushes == [("crushed", "Press")]
+
+
+@pytest.mark.parametrize("kind", KINDS[:2])
+def test_a_hollow_press_that_swallows_a_character_does_not_take_it_along(play, kind):
+    cube = trimesh.creation.box((3, 3, 3))
+    hollow = {"shape": "trimesh", "vertices": cube.vertices.ravel().tolist(), "indices": cube.faces.ravel().tolist()}
+    it = Character(play, kind, SPACE_3D.floor(), SPACE_3D.body("Press", "StaticBody", (0, 3.5), hollow))
+    for out in strokes(2.1, 12):
+        it.place("Press", 0, 3.5 - out)
+        it.tick()
+        assert abs(it.feet) < 0.011
+    assert it.crushes == [("crushed", "Press")] * 2
 
 
 @pytest.mark.parametrize("mass", [5, 5000])

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from tests.support.characters import KINDS, Character, random_build, seeds, space_of
+from tests.support.gameplay import record_signals
 from tests.support.scenes import box, node
 
 
@@ -31,6 +32,7 @@ def walk_at(play, kind, step, degrees, speed, **build):
     floor = space.body("Floor", "StaticBody", (0, -0.5), box(*size))
     it = Character(play, kind, floor, step, speed=speed, **build)
     it.tick(3)
+    it.kerb_signals = record_signals(it.game, "Kerb", "triggerEnter", "triggerExit")
     move = (math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
     highest = 0
     for _ in range(round(1.5 / (speed * move[0]) * 60) + 15):
@@ -50,6 +52,7 @@ def test_a_character_climbs_a_kerb_from_any_direction(play, kind, seed):
     assert it.x > 1.1
     assert it.feet == pytest.approx(height, abs=0.012)
     assert highest < height + 0.05
+    assert it.kerb_signals == [("triggerEnter", "It")]
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -164,6 +164,21 @@ def test_a_lift_that_catches_up_with_a_jump_does_not_throw_the_rider_when_it_sto
 
 
 @kinds
+def test_a_rider_keeps_its_place_at_the_wall_of_a_cabin_that_is_made_of_several_bodies(play, kind):
+    parts = {"Floor": ((0, -0.1), (2, 0.2)), "Roof": ((0, 1.85), (2, 0.1)), "Wall": ((0.45, 1), (0.1, 2))}
+    it = Character(play, kind, *(space_of(kind).block(name, *part) for name, part in parts.items()))
+    it.tick(10, move=(1, 0))
+    at = np.zeros(2)
+    for direction in np.repeat([1, 0, -1, 1], 8):
+        at += np.array([4, 12]) * direction / 60
+        for name, (place, _) in parts.items():
+            it.place(name, *(at + place))
+        it.tick(move=(1, 0))
+        assert (it.x, it.feet) == pytest.approx(np.add(at, (0.05, 0)), abs=0.01)
+    assert it.crushes == []
+
+
+@kinds
 def test_a_wall_scrapes_a_rider_off_a_platform_that_passes_under_it(play, kind):
     space = space_of(kind)
     level = space.block("Belt", (0, -0.1), (40, 0.2)), space.block("Wall", (2, 1.6), (0.05, 3))
