@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from diorama.runtime.geometry.shapes import PlacedShape
+from diorama.runtime.geometry.shapes import PlacedShape, TriangleMesh
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.physics.backend import BodyParams, MotionType
 
@@ -18,3 +18,7 @@ class CollisionObject:
     slot: int  # in the registry's `poses`, which are read back from the backend
     serial: int  # the order of creation, which keeps signals in the same order on every run
     created_at: Sequence[float]  # its position then
+
+    @property
+    def is_mesh_area(self) -> bool:
+        return self.motion_type is MotionType.SENSOR and isinstance(self.placed.shape, TriangleMesh)

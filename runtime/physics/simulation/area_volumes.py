@@ -8,7 +8,6 @@ import numpy as np
 from diorama.runtime.geometry import rotations, shapes
 from diorama.runtime.geometry.mesh_volume import MeshVolume
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.nodes.physics.bodies import BodyKind
 from diorama.runtime.physics.collision_object import CollisionObject
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
 
@@ -18,17 +17,17 @@ _volumes: WeakKeyDictionary[shapes.TriangleMesh, MeshVolume] = WeakKeyDictionary
 _samples: WeakKeyDictionary[shapes.Shape, Array] = WeakKeyDictionary()
 
 
-def is_mesh_area(collider: CollisionObject) -> bool:
-    return collider.node.kind is BodyKind.AREA and isinstance(collider.placed.shape, shapes.TriangleMesh)
-
-
 def enclosed_by(
     colliders: BodyRegistry, area: CollisionObject, among: Iterable[CollisionObject] | None = None
 ) -> list[CollisionObject]:
     """Returns at least the bodies that are wholly inside a mesh area, and none that is wholly outside."""
     mesh = area.placed.shape
     assert isinstance(mesh, shapes.TriangleMesh)
-    others = [it for it in (_around(colliders, area) if among is None else among) if it is not area]
+    others = [
+        it
+        for it in (_around(colliders, area) if among is None else among)
+        if it is not area and _may_fit(it.placed.shape, mesh)
+    ]
     if not others:
         return []
     if mesh not in _volumes:
@@ -47,8 +46,18 @@ def enclosing_areas(
 ) -> list[CollisionObject]:
     """Returns the mesh areas that enclose a body and meet it."""
     node = collider.node
-    areas = filter(is_mesh_area, _around(colliders, collider) if among is None else among)
-    return [it for it in areas if node.enabled and node.meets(it.node) and enclosed_by(colliders, it, [collider])]
+    if not (colliders.mesh_area_count and node.enabled):
+        return []
+    areas = [it for it in (_around(colliders, collider) if among is None else among) if it.is_mesh_area]
+    return [it for it in areas if node.meets(it.node) and enclosed_by(colliders, it, [collider])]
+
+
+def _may_fit(shape: shapes.Shape, mesh: shapes.TriangleMesh) -> bool:
+    """Rules out the floors and walls around a small area. A body in several parts may have just one of them inside."""
+    if isinstance(shape, shapes.Compound):
+        return True
+    size = np.ptp(_sample_points(shape), axis=0).max() if shape.is_concave else shape.bounding_radius
+    return bool(size <= 2 * mesh.bounding_radius)
 
 
 def _around(colliders: BodyRegistry, collider: CollisionObject) -> list[CollisionObject]:

@@ -45,26 +45,36 @@ def _candidates(colliders: BodyRegistry, travel: TravelTracker) -> Iterator[Coll
     fast = list(travel.fast)
     ends = colliders.poses.local(np.array([it.slot for it in fast]))[:, :3]
     steps = max(it.steps for it in travel.fast.values())
-    starts = ends - np.array([it.motion for it in travel.fast.values()]) * steps
+    motions = np.array([it.motion for it in travel.fast.values()])
+    starts = ends - motions * steps
     radii = np.array([[it.placed.shape.bounding_radius] for it in fast]) + travel.longest_slow_motion
     lows, highs = np.minimum(starts, ends) - radii, np.maximum(starts, ends) + radii
 
-    def fast_within(low: Array, high: Array) -> list[CollisionObject]:
-        return [fast[row] for row in np.flatnonzero(((lows <= high) & (highs >= low)).all(axis=1)).tolist()]
-
     areas = colliders.by_kind[BodyKind.AREA]
+    is_area = np.array([it in areas for it in fast])
+    rows, others = _overlapping_boxes(lows[is_area], highs[is_area], lows, highs)
+    rows = np.flatnonzero(is_area)[rows]
+    differ = ~np.isclose(motions[rows], motions[others]).all(axis=1)  # the shots of a volley never meet
+    yield from ((fast[row], fast[other]) for row, other in zip(rows[differ], others[differ], strict=True))
     has_few_areas = len(areas) < len(fast)  # then it is quicker to search from them than from the solids
-    for collider, low, high in zip(fast, lows, highs, strict=True):
-        is_area = collider in areas
-        if is_area or not has_few_areas:
-            around = (colliders.by_body[it] for it in colliders.backend.query_aabb(low.tolist(), high.tolist()))
-            yield from ((collider, other) for other in around if is_area or other in areas)
-        if is_area:
-            yield from ((collider, other) for other in fast_within(low, high))
-    if has_few_areas:
-        for area in areas:
-            if area not in travel.fast:
-                yield from ((area, other) for other in fast_within(*colliders.backend.bounds(area.body)))
+    if has_few_areas and (slow_areas := [it for it in areas if it not in travel.fast]):
+        boxes = np.array([colliders.backend.bounds(it.body) for it in slow_areas])
+        rows, others = _overlapping_boxes(boxes[:, 0], boxes[:, 1], lows, highs)
+        yield from ((slow_areas[row], fast[other]) for row, other in zip(rows, others, strict=True))
+    for collider, low, high in zip(fast, lows.tolist(), highs.tolist(), strict=True):
+        if collider in areas or not has_few_areas:
+            for body in colliders.backend.query_aabb(low, high):
+                other = colliders.by_body[body]
+                if other not in travel.fast and (collider in areas or other in areas):
+                    yield collider, other
+
+
+def _overlapping_boxes(lows: Array, highs: Array, other_lows: Array, other_highs: Array) -> tuple[Array, ...]:
+    """Returns the indices of each pair of a box and one of the other boxes that overlap."""
+    overlap = np.ones((len(lows), len(other_lows)), dtype=bool)
+    for axis in range(3):
+        overlap &= (lows[:, axis, None] <= other_highs[:, axis]) & (highs[:, axis, None] >= other_lows[:, axis])
+    return overlap.nonzero()
 
 
 def _crossing(

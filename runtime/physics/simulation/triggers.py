@@ -11,7 +11,7 @@ from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody
 from diorama.runtime.nodes.physics.results import SweptHit
 from diorama.runtime.physics.character.shape_mover import SKIN_METRES
 from diorama.runtime.physics.collision_object import CollisionObject
-from diorama.runtime.physics.simulation.area_volumes import enclosed_by, is_mesh_area
+from diorama.runtime.physics.simulation.area_volumes import enclosed_by
 from diorama.runtime.physics.simulation.travel import TravelTracker
 from diorama.runtime.physics.simulation.trigger_sweeps import ColliderPair, Crossing, find_crossings
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
@@ -184,6 +184,6 @@ def colliders_within(
             return []
     contacts = colliders.backend.closest_points(collider.body, pose, reach, bodies)
     within = [colliders.by_body[contact.body] for contact in contacts if contact.distance <= reach]
-    if is_mesh_area(collider):
+    if collider.is_mesh_area:
         within += enclosed_by(colliders, collider, among)
     return [other for other in within if collider.node.meets(other.node)]

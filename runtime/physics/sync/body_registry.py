@@ -47,6 +47,7 @@ class BodyRegistry:
         self.by_kind: dict[BodyKind, dict[CollisionObject, None]] = {kind: {} for kind in BodyKind}
         # A wireframe's instance data holds, after its kind, the index here of its layers and of whether it is enabled.
         self.layer_sets: dict[tuple[Layers, bool], int] = {}
+        self.mesh_area_count = 0
         self.revision = 0  # increases when a collider is added, removed, moved within its body or made bouncy
         self.has_stepped = False  # until then nothing can be asleep
         # It is called before anything but the solver changes a body in a way that its joints depend on.
@@ -70,6 +71,7 @@ class BodyRegistry:
             collider = CollisionObject(node, placed, spec.motion_type, spec.params, body, slot, serial, spec.pose[:3])
             self.by_node[node] = self.by_body[body] = collider
             self.by_kind[node.kind][collider] = None
+            self.mesh_area_count += collider.is_mesh_area
             self._update_wireframe(collider)
             added.append(collider)
         self.read_back(added, blend=False)
@@ -84,6 +86,7 @@ class BodyRegistry:
             self.wake_around(collider)
             del self.by_body[collider.body], self.by_kind[node.kind][collider]
             self.backend.remove(collider.body)
+            self.mesh_area_count -= collider.is_mesh_area
             self.poses.release(collider.slot)
             self.wireframes.discard(node)
             self.revision += 1

@@ -224,3 +224,19 @@ def test_a_turret_hits_with_every_fast_shot(play, space):
     game = play(space.scene(shelf, turret, target(space, "Victim", (12.7, 0)), connections=connections))
     advance(game, 58)
     assert (behavior(game, "Turret").shots, *healths(game, "Victim")) == (5, 50)
+
+
+@pytest.mark.parametrize("how", ["rigid", "character", "projectile"])
+@pytest.mark.parametrize("speed", [30, 300])
+def test_a_long_body_meets_a_turned_thin_area_only_where_their_shapes_do(play, space, how, speed):
+    tip = 1 + 0.5 * 0.5**0.5  # the capsule reaches up to 1, and a gate at 45° reaches down by the rest
+    gates = [
+        space.body(name, "Area", (x, tip + clearance), space.box(0.002, 1), rotation=space.turn(45))
+        for name, x, clearance in (("Clear", 1.3, 0.01), ("Grazed", 2.9, -0.01))
+    ]
+    game = play(space.scene(*gates, mover(space, how, "Thing", (0, 0), (speed, 0), space.capsule(0.1, 1.8))))
+    log = heard_by(game.tree.find("Thing"))
+    for _ in range(9):
+        move(space, how, game.tree.find("Thing"), (speed, 0))
+        game.tick()
+    assert log == [(signal, "Grazed") for signal in ONE_VISIT]
