@@ -38,6 +38,11 @@ _BOUNCY_CONTACT_THRESHOLD = 1e-4
 _ZERO_VELOCITY = ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
 
 
+def _warm_starting_factor(iterations: int) -> float:
+    """Returns less for many iterations, or nothing would damp the sway of a stack, and it might never sleep."""
+    return float(np.interp(iterations, (100, 150), (SOLVER_SETTINGS["warmStartingFactor"], 0.72)))
+
+
 def _is_multibody(shape: Shape, motion_type: MotionType) -> bool:
     """Returns whether a body must be a Bullet multibody.
 
@@ -268,7 +273,9 @@ class BulletBackend(BulletQueries):
         settings = (dt, iterations)
         if self._settings != settings:
             self._settings = settings
-            client.setPhysicsEngineParameter(fixedTimeStep=dt, numSolverIterations=iterations)
+            client.setPhysicsEngineParameter(
+                fixedTimeStep=dt, numSolverIterations=iterations, warmStartingFactor=_warm_starting_factor(iterations)
+            )
         self.filters.before_step()
         self._joints.before_step(dt)
         self._friction.update()

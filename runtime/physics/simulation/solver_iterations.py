@@ -11,7 +11,7 @@ from diorama.runtime.geometry.rotations import Array
 MIN_ITERATIONS = 20
 ITERATIONS_WITH_JOINTS = 50  # the least in a world that has joints
 
-_MAX_ITERATIONS = 150  # with more, nothing damps the sway of a stack in Bullet, and it may never sleep
+_MAX_ITERATIONS = 150
 _BUDGET = 16_000  # iterations times awake bodies, in one step
 _ONES = np.ones(7)
 

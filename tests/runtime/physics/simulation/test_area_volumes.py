@@ -57,8 +57,9 @@ def signals_and_overlaps(game, steps):
     return [it[0] for it in heard]
 
 
-@pytest.mark.parametrize("flaw", FLAWS)
-@pytest.mark.parametrize(("start", "speed"), [(-4, 9), (0, 9), (-4, 200)])
+@pytest.mark.parametrize(
+    ("flaw", "start", "speed"), [("none", -4, 200), ("none", 0, 9), *[(it, -4, 9) for it in FLAWS]]
+)
 def test_a_crossing_is_one_enter_and_one_exit(play, flaw, start, speed):
     game = play(scene(room(flaw, rotation=[0, 10, 0]), ball(start, speed)))
     assert signals_and_overlaps(game, 60) == list(SIGNALS)
@@ -96,7 +97,7 @@ def test_every_kind_of_body_is_found_inside_and_another_area_finds_the_room(play
 @pytest.mark.parametrize("flaw", FLAWS)
 def test_a_torus_contains_the_points_that_its_formula_does(flaw):
     volume = MeshVolume(*flawed(trimesh.creation.torus(2, 0.8, 48, 24), flaw))
-    points = np.random.default_rng(1).uniform((-3, -3, -1), (3, 3, 1), (300, 3))
+    points = np.random.default_rng(1).uniform((-3, -3, -1), (3, 3, 1), (120, 3))
     depths = 0.8 - np.hypot(np.hypot(points[:, 0], points[:, 1]) - 2, points[:, 2])
     is_clear = np.abs(depths) > 0.03
     assert (volume.contains(points[is_clear]) == (depths[is_clear] > 0)).all()

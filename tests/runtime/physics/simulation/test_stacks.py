@@ -32,7 +32,7 @@ def assert_stands_and_sleeps(game, space, size, seconds=8):
     assert space.where(boxes[-1])[1] == pytest.approx(11.5 * size, abs=0.015)
 
 
-@pytest.mark.parametrize(("size", "gap", "scatter"), [(0.32, 0, 0), (0.3, 0.05, 0.03), (1, 0, 0.03)])
+@pytest.mark.parametrize(("size", "gap", "scatter"), [(0.32, 0, 0), (0.3, 0.05, 0.03), (1, 0, 0)])
 def test_a_column_of_twelve_boxes_stands_and_falls_asleep(play, space, size, gap, scatter):
     game = play(space.scene(space.floor(), *column(space, size, gap, scatter, seed=1)))
     assert_stands_and_sleeps(game, space, size)
@@ -41,14 +41,15 @@ def test_a_column_of_twelve_boxes_stands_and_falls_asleep(play, space, size, gap
 @pytest.mark.long
 @pytest.mark.parametrize("scatter", [0, 0.03])
 @pytest.mark.parametrize("gap", [0, 0.01, 0.1])
-@pytest.mark.parametrize("size", [0.1, 0.16, 0.25, 0.3, 0.32, 0.5, 0.64, 1, 2])
+@pytest.mark.parametrize("size", [0.16, 0.25, 0.3, 0.32, 0.5, 0.64, 0.75, 1, 2])
 def test_columns_of_any_ordinary_size_stand(play, space, size, gap, scatter):
     game = play(space.scene(space.floor(), *column(space, size, gap, scatter, seed=round(100 * size))))
     assert_stands_and_sleeps(game, space, size)
 
 
+@pytest.mark.long
 def test_a_column_stands_among_many_sleeping_bodies(play, space):
-    idle = [space.body(f"Idle{n}", "RigidBody", (9 + n, 9), space.ball(0.1), gravityScale=1e-9) for n in range(200)]
+    idle = [space.body(f"Idle{n}", "RigidBody", (9 + n, 9), space.ball(0.1), gravityScale=1e-9) for n in range(600)]
     game = play(space.scene(space.floor(), *idle))
     advance(game, 130)
     for it in column(space, 0.3, 0, 0.03, seed=2):

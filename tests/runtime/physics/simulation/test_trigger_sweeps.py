@@ -183,13 +183,13 @@ def healths(game, *names):
     return [behavior(game, name).current for name in names]
 
 
-@pytest.mark.parametrize("pierces", [True, False])
-def test_a_shot_that_its_hit_frees_hurts_only_the_first_in_line(play, space, pierces):
+@pytest.mark.parametrize("signal", ["dealtDamage", "triggerEnter", None])
+def test_a_shot_that_its_hit_frees_hurts_only_the_first_in_line(play, space, signal):
     targets = [target(space, name, (x, 0)) for name, x in (("Last", 5), ("Behind", 3), ("Front", 1.5))]
-    connections = [] if pierces else [freed_by("dealtDamage", "Shot")]
+    connections = [freed_by(signal, "Shot")] if signal else []
     game = play(space.scene(*targets, manual_shot(space, "Shot", (0, 0), (300, 0), 0.05), connections=connections))
     advance(game, 3)
-    assert healths(game, "Front", "Behind", "Last") == ([90, 90, 90] if pierces else [90, 100, 100])
+    assert healths(game, "Front", "Behind", "Last") == ([90, 100, 100] if signal else [90, 90, 90])
 
 
 def test_a_shot_that_a_wall_frees_spares_whoever_is_behind_it(play, space):
