@@ -44,7 +44,7 @@ def plan_godot(level: Level, plan: ExportPlan) -> None:
     builder = SceneBuilder(context, actions, z_indices)
     builder.root.add(surroundings(level), _settings_node(level, actions, files))
     _add_camera_if_missing(builder, context)
-    plan.add(plan.destination, scene_file(builder.finish(level["connections"]), prefabs))
+    files.add_level(scene_file(builder.finish(level["connections"]), prefabs))
     files.add_project_if_missing(level["name"], layers.project_section())
     layers.report(plan)
     _report(context, actions, plan)

@@ -20,13 +20,17 @@ from diorama.runtime.export.godot.values import ExternalResource, Resource, quot
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.geometry.view import GAME_SIZE
 from diorama.runtime.level.data import is_embedded, read_level_file
-from diorama.runtime.scene.files import read_file
+from diorama.runtime.scene.files import is_file, read_file
+from diorama.runtime.scene.problems import SceneError
 
 _PROJECT_FILE = "project.godot"
 _IMAGE_SUFFIXES = {"PNG": ".png", "JPEG": ".jpg", "WEBP": ".webp"}
 _SOUND_SUFFIXES = {b"RIFF": ".wav", b"OggS": ".ogg"}
 _MAX_INLINE_CHARACTERS = 20_000
 _MAX_NAME_LENGTH = 50
+_UID_IN_HEADER = re.compile(rb'\[gd_\w+ [^\n]*?( uid="uid://\w+")')
+# Godot skips hidden names, reads a backslash as a slash and "::" as a resource inside a file, and needs UTF-8.
+_UNUSABLE_PATH = re.compile(r"/\.|\\|::|[\ud800-\udfff]")
 
 
 class ProjectFiles:
@@ -38,7 +42,10 @@ class ProjectFiles:
         self._folder = plan.destination.with_name(f"{plan.destination.stem}_assets")
         self._real_destination = plan.destination.parent.resolve() / plan.destination.name
         parents = self._real_destination.parents
-        self._project = next((it for it in parents if (it / _PROJECT_FILE).is_file()), None)
+        self._project = next((it for it in parents if is_file(it / _PROJECT_FILE)), None)
+        if _UNUSABLE_PATH.search(self._resource_path(plan.destination)):
+            message = "Godot can't use a name that starts with a dot, holds '\\' or '::', or is not UTF-8."
+            raise SceneError.in_file(plan.destination, "unwritable", message)
         self._added: dict[Hashable, ExternalResource] = {}
         self._model_folders: dict[Path, Path] = {}
         self._taken: set[str] = set()
@@ -56,6 +63,9 @@ class ProjectFiles:
                 height=GAME_SIZE[1],
             )
             self._plan.add(self._plan.destination.with_name(_PROJECT_FILE), (text + further_sections).encode())
+
+    def add_level(self, content: bytes) -> None:
+        self._plan.add(self._plan.destination, _with_uid_of(self._plan.destination, content))
 
     def script(self, name: str) -> ExternalResource:
         return self._add_once("Script", "scripts", name, lambda: (".gd", resources.text(f"godot/{name}.gd").encode()))
@@ -101,8 +111,7 @@ class ProjectFiles:
         """Copies a model and the files that it names. Godot imports an OBJ as a mesh, and the others as scenes."""
         if is_embedded(file):
             content = _with_default_scene(self._read(file))
-            suffix = ".glb" if content.startswith(b"glTF") else ".gltf"
-            return self._add_once("PackedScene", "models", "model", lambda: (suffix, content), key=file)
+            return self._add_once("PackedScene", "models", "model", lambda: (_gltf_suffix(content), content), key=file)
         if file not in self._added:
             self._added[file] = self._copy_model((self._scene_folder / file).resolve())
         return self._added[file]
@@ -114,20 +123,19 @@ class ProjectFiles:
 
     def _copy_model(self, source: Path) -> ExternalResource:
         names = [it for it in dependency_names(source) if not Path(it).is_absolute()]
-        needed = [path for it in names if (path := Path(os.path.normpath(source.parent / it))).is_file()]
+        needed = list(filter(is_file, (Path(os.path.normpath(source.parent / it)) for it in names)))
         base = Path(os.path.commonpath([source.parent, *(it.parent for it in needed)]))
         if base not in self._model_folders:  # the files keep their places relative to each other
             self._model_folders[base] = self._new_path(self._folder, "models", "")
         folder = self._model_folders[base]
         for path in needed:
             self._plan.copy(path, folder / path.relative_to(base))
-        suffix = source.suffix.lower().replace(".vrm", ".glb")
+        is_obj = source.suffix.lower() == ".obj"
+        content = read_file(source) if is_obj else _with_default_scene(read_file(source))
+        suffix = ".obj" if is_obj else _gltf_suffix(content)
         copy = self._new_path(folder / source.parent.relative_to(base), source.stem, suffix)
-        if suffix == ".obj":
-            self._plan.copy(source, copy)
-        else:
-            self._plan.add(copy, _with_default_scene(read_file(source)), made_from=[source])
-        return ExternalResource("ArrayMesh" if suffix == ".obj" else "PackedScene", self._resource_path(copy))
+        self._plan.add(copy, content, made_from=[source])
+        return ExternalResource("ArrayMesh" if is_obj else "PackedScene", self._resource_path(copy))
 
     def _add_once(
         self, type_name: str, folder: str, name: str, make: Callable[[], tuple[str, bytes]], key: Hashable = None
@@ -137,7 +145,7 @@ class ProjectFiles:
         if key not in self._added:
             suffix, content = make()
             path = self._new_path(self._folder / folder, name, suffix)
-            self._plan.add(path, content)
+            self._plan.add(path, _with_uid_of(path, content) if suffix in (".tscn", ".tres") else content)
             self._added[key] = ExternalResource(type_name, self._resource_path(path))
         return self._added[key]
 
@@ -154,6 +162,23 @@ class ProjectFiles:
     def _resource_path(self, path: Path) -> str:
         real = self._real_destination.parent / path.relative_to(self._plan.destination.parent)
         return "res://" + real.relative_to(self._project or self._real_destination.parent).as_posix()
+
+
+def _with_uid_of(replaced: Path, content: bytes) -> bytes:
+    """Returns a scene or resource with the UID that Godot gave the file that it replaces, if it gave one.
+
+    The project's main scene and the user's own scenes name the file by that UID.
+    """
+    try:
+        found = _UID_IN_HEADER.match(read_file(replaced))
+    except SceneError:
+        return content
+    return content.replace(b"]", found[1] + b"]", 1) if found else content
+
+
+def _gltf_suffix(model: bytes) -> str:
+    """Godot imports a file by its suffix, and Diorama by its content."""
+    return ".glb" if model.startswith(b"glTF") else ".gltf"
 
 
 def _with_default_scene(model: bytes) -> bytes:

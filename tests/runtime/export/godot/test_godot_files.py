@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
+
+from diorama import SceneError
 from tests.support import godot_scenes
 from tests.support.godot import export_to_godot
 from tests.support.godot_scenes import instance
-from tests.support.models import save_image, save_sign
+from tests.support.models import arch, save, save_image, save_sign
 from tests.support.scenes import box, mesh, node, scene, write
 
 
@@ -101,3 +104,28 @@ def test_the_screens_of_a_game_flow_do_not_cover_the_level(tmp_path):
     text, _ = export(tmp_path, hud, flow)
     hidden = [section.split('"')[1] for section in text.split("\n\n") if "visible = false" in section]
     assert hidden == ["Title", "PauseMenu"]
+
+
+def test_exporting_again_keeps_the_uids_that_godot_gave(tmp_path):
+    file, out = godot_scenes.prefab_level(tmp_path), tmp_path / "out"
+    export_to_godot(file, out / "a.tscn")
+    expected = contents(out)
+    for number, name in enumerate(it for it in contents(out) if it.endswith((".tscn", ".tres"))):
+        expected[name] = expected[name].replace(b"]", b' uid="uid://c%d"]' % number, 1)
+        (out / name).write_bytes(expected[name] + b"; saved by Godot")
+    export_to_godot(file, out / "a.tscn")
+    assert contents(out) == expected
+
+
+@pytest.mark.parametrize("name", [".a.tscn", ".hidden/a.tscn", "a::b.tscn", "a\\b.tscn", "\udcff.tscn"])
+def test_a_name_that_godot_could_not_open_is_refused(tmp_path, name):
+    file = write(tmp_path / "a.scene.json", scene())
+    export_to_godot(file, tmp_path / ".projects/game/first.tscn")
+    with pytest.raises(SceneError, match="Godot can't use"):
+        export_to_godot(file, tmp_path / ".projects/game" / name)
+
+
+def test_a_model_gets_the_suffix_of_its_content(tmp_path):
+    save(tmp_path / "arch.glb", arch())
+    (tmp_path / "arch.glb").rename(tmp_path / "arch.bin")
+    assert "models/arch.glb" in export(tmp_path, node("Arch", "ModelInstance3D", model="arch.bin"))[0]
