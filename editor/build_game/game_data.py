@@ -6,8 +6,9 @@ from pathlib import Path
 
 from diorama.editor.build_game.build_files import Source
 from diorama.editor.build_game.script_references import ScriptReferences
-from diorama.runtime.assets.dependencies import dependency_paths
+from diorama.runtime.assets.dependencies import dependency_places
 from diorama.runtime.export.plan import ExportPlan
+from diorama.runtime.export.safety import outside_file_warnings
 from diorama.runtime.export.scene_json import plan_scene_json
 from diorama.runtime.scene.problems import Problem, SceneError, raise_on_errors
 from diorama.runtime.scene.scene_file import SUFFIX
@@ -34,6 +35,7 @@ class GameData:
         self._add_scripts(trusted_scripts)
         for file in self.script_references.files_in(self._folder):
             self._add_file_named_by_script(file)
+        self.warnings += outside_file_warnings(sorted(self.sources), self._folder, tree.scope.file.path)
 
     def _add_levels(self, tree: SceneTree, name: Path) -> None:
         """Adds a scene as `name`, with the levels that it leads to and all that they need."""
@@ -50,7 +52,7 @@ class GameData:
         for path, source in plan.files.items():
             if path.suffix != ".py":
                 self.files.setdefault(path.relative_to(root).as_posix(), source)
-        self.sources |= {plan.scene.resolve(), *plan.sources}
+        self.sources |= {it.resolve() for it in (plan.scene, *plan.sources) if it.suffix != ".py"}
         for warning in (it for it in plan.warnings if it.code != "scripts-left-out"):
             is_about_plan = warning.file == str(plan.destination)
             self.warnings.append(dataclasses.replace(warning, file=str(plan.scene)) if is_about_plan else warning)
@@ -87,8 +89,8 @@ class GameData:
                 message = f"A script names this scene, which is copied as it is and may not play. {error.cause}"
                 self.warnings.append(Problem(str(file), "warning", "", "broken-level", message))
         self._copy(file, name)
-        for companion in dependency_paths(file):
-            if companion.is_relative_to(self._folder) and companion.is_file():
+        for companion in dependency_places(file):
+            if companion.is_relative_to(self._folder):
                 self._copy(companion, companion.relative_to(self._folder))
 
     def _copy(self, file: Path, name: Path) -> None:

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import stat
 import zlib
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -19,11 +20,11 @@ _STAGING_NAME = ".diorama-build.tmp"
 def check_output_folder(folder: Path) -> None:
     """Raises SceneError unless the folder is missing, is empty, or holds an earlier build."""
     try:
-        if not folder.exists():
-            return
-        if not folder.is_dir():
+        if not stat.S_ISDIR(folder.stat().st_mode):
             raise SceneError.in_file(folder, "unwritable", "This is a file. A game is built into a folder.")
         names = sorted({it.name for it in folder.iterdir()} - {_STAGING_NAME})
+    except FileNotFoundError:
+        return
     except (OSError, ValueError) as error:
         raise _unwritable(folder, error) from None
     if names and MANIFEST_NAME not in names:

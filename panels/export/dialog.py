@@ -24,6 +24,8 @@ from diorama.panels.export.choices import ExportChoice
 from diorama.panels.theme import SEVERITY_ICONS, icon, plain_tooltip
 from diorama.panels.widgets.common import CheckBox, configured, icon_button
 from diorama.runtime.export.exporter import Exporter, ExportOptions
+from diorama.runtime.export.plan import ExportPlan
+from diorama.runtime.export.safety import refuse_if_unsafe
 from diorama.runtime.nodes.core.errors import GameError
 from diorama.runtime.scene.files import file_stamp
 from diorama.runtime.scene.problems import Problem, SceneError
@@ -98,10 +100,17 @@ class ExportDialog(QDialog):
         self._losses_timer.stop()
         exporter, options, tree = self.exporter, self.choice.options, self._edited_scene.tree
         problems: list[Problem] = []
+
+        def checked_plan() -> ExportPlan:
+            plan = exporter.plan(tree, options)
+            refuse_if_unsafe(tree, plan)
+            return plan
+
         try:
-            plan = run_with_progress(self, "Checking the level…", lambda: exporter.plan(tree, options))
+            plan = run_with_progress(self, "Checking the level…", checked_plan)
         except SceneError as error:
             heading, problems = "It can't be exported until these are fixed", error.problems
+            self._file_note.hide()
         except GameError as error:
             heading, problems = "A script has failed", [Problem("", "error", "", "script-failed", str(error))]
         else:

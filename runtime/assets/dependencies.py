@@ -1,11 +1,13 @@
 """Finds the files that a model depends on: its buffers, materials and textures."""
 
 import json
+import os
 import re
 from pathlib import Path
 from urllib.parse import unquote
 
 from diorama.runtime.assets.model import AssetError, read_asset
+from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.urls import resolve_url
 
@@ -33,6 +35,19 @@ def dependency_names(model: Path) -> list[str]:
 
 def dependency_paths(model: Path) -> list[Path]:
     return [path for name in dependency_names(model) if (path := resolve_url(name, model.parent))]
+
+
+def dependency_places(model: Path) -> list[Path]:
+    """Returns the files that a model needs and has, under the paths by which it names them, with no link followed.
+
+    A copy of the model finds them only in the same places relative to it.
+    """
+    places = []
+    for name in dependency_names(model):
+        if (file := resolve_url(name, model.parent)) and is_file(file):
+            place = Path(os.path.normpath(model.parent / name.replace("\\", "/")))
+            places.append(place if Path(os.path.realpath(place)) == file else file)
+    return places
 
 
 def _obj_statements(file: Path, keyword: str) -> list[str]:

@@ -1,5 +1,6 @@
 """What an exporter is, and what the user chooses for one export."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ from diorama.runtime.export.left_out import LEFT_OUT
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.level.data import Level, without_prefabs
 from diorama.runtime.level.resolve import resolve_level
-from diorama.runtime.scene.problems import raise_on_errors
+from diorama.runtime.scene.problems import SceneError, raise_on_errors
 from diorama.runtime.tree.scene_tree import SceneTree
 from diorama.runtime.tree.validation import validate
 
@@ -38,6 +39,7 @@ class Exporter:
 
     def plan(self, tree: SceneTree, options: ExportOptions) -> ExportPlan:
         """Returns what the export would write, and writes nothing. Raises SceneError, or GameError from a script."""
+        _require_usable_path(options.path)
         plan = ExportPlan(tree.scope.file.path, options.path)
         self.fill_plan(tree, plan, options)
         return plan
@@ -45,6 +47,18 @@ class Exporter:
     def fits(self, path: Path) -> bool:
         """Returns whether a file's name ends as this format's should. Any `.json` will do for `.scene.json`."""
         return path.suffix.lower() in [Path(f"name{suffix}").suffix for suffix in self.suffixes]
+
+
+def _require_usable_path(path: Path) -> None:
+    """Raises SceneError for a path that no file can have, such as one through a loop of links."""
+    try:
+        Path(os.path.realpath(path)).stat()
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise SceneError.in_file(path, "unwritable", f"Can't write the file: {error.strerror}.") from None
+    except ValueError:  # the path holds a NUL character
+        raise SceneError.in_file(path, "unwritable", "This is not a file's name.") from None
 
 
 def level_to_export(tree: SceneTree, plan: ExportPlan, options: ExportOptions, folder: Path | None = None) -> Level:

@@ -22,6 +22,7 @@ class Coverage:
     data_place: str
     props: Mapping[str, Collection[str]]  # by built-in node type. A type that is absent becomes a plain node.
     settings: Collection[str]
+    keeps_settings: bool = False  # whether the other settings are stored as data too
 
     def left_out_props(self, node: LevelNode) -> list[str]:
         of_plain_node = TRANSFORM_PROPS if "position" in node["props"] else ()
@@ -40,8 +41,13 @@ class Coverage:
                 paths.setdefault(message, []).append(node["path"])
         for message, found in paths.items():
             warn_of_nodes(plan, message, found)
+        fate = (
+            f"is kept as {self.data_place}, and has no effect in {self.target}"
+            if self.keeps_settings
+            else "is left out"
+        )
         for name in _uncovered(level["changedSettings"], self.settings):
-            plan.warn(LEFT_OUT, f"The scene's '{name}' is left out.")
+            plan.warn(LEFT_OUT, f"The scene's '{name}' {fate}.")
         if kept := [f"'{name}'" for name in level["kept"]]:
             plan.warn(LEFT_OUT, f"These settings, which Diorama only keeps, are left out: {', '.join(kept)}.")
         if level["connections"]:

@@ -24,7 +24,8 @@ def plan_resolved(tree: SceneTree, plan: ExportPlan, options: ExportOptions) -> 
         return
     level, folder = level_to_export(tree, plan, options), plan.scene.parent.resolve()
     # Starting from a folder that holds every file keeps each model's files in their places relative to it.
-    common = Path(os.path.commonpath([folder, *((folder / file).resolve().parent for file in level["files"])]))
+    folders = (Path(os.path.normpath(folder / file)).parent for file in level["files"])
+    common = Path(os.path.commonpath([folder, *folders]))
     if common != folder:
         level = resolve_level(tree, common)
         level = without_prefabs(level) if options.flatten else level

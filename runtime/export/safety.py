@@ -4,6 +4,7 @@ Call `review_export`, ask the user about its `foreign` files where there is some
 """
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,11 +27,11 @@ class ExportReview(NamedTuple):
     foreign: list[Path]  # those of them that no export wrote, or that have been changed since
 
 
-def review_export(tree: SceneTree, plan: ExportPlan, may_replace_scene: bool = False) -> ExportReview:
-    """Checks a filled plan, and adds a warning for each file that it replaces or takes from outside the project.
+def refuse_if_unsafe(tree: SceneTree, plan: ExportPlan, may_replace_scene: bool = False) -> list[Path]:
+    """Returns the files that a filled plan would change.
 
-    It writes nothing. Raises SceneError if the plan would write over a file that the scene needs, or over the scene
-    itself, unless `may_replace_scene` is set and the scene is the destination.
+    Raises SceneError if one is read-only, is needed by the scene, or is the scene itself. With `may_replace_scene`,
+    the scene may be the destination.
     """
     existing = {path: file_id for path in plan.files if (file_id := _file_id(path))}
     scene_id = _file_id(tree.scope.file.path)
@@ -39,14 +40,20 @@ def review_export(tree: SceneTree, plan: ExportPlan, may_replace_scene: bool = F
     replaced = [path for path in existing if _is_changed(plan, path)]
     # Even with the same content, a file that the scene needs is never what the user meant as the destination.
     at_risk = {path: existing[path] for path in (*replaced, plan.destination) if path in existing}
-    if refusals := [*_folders_in_the_way(plan), *_needed_files_among(at_risk, tree)]:
+    if refusals := _folders_in_the_way(plan) or _needed_files_among(at_risk, tree) or _read_only_among(replaced):
         raise SceneError(refusals)
+    return replaced
+
+
+def review_export(tree: SceneTree, plan: ExportPlan, may_replace_scene: bool = False) -> ExportReview:
+    """Checks a filled plan, and adds a warning for each file that it replaces or takes from outside the project.
+
+    It writes nothing, and raises SceneError as `refuse_if_unsafe` does.
+    """
+    replaced = refuse_if_unsafe(tree, plan, may_replace_scene)
     history = ExportHistory()
     foreign = {path: None for path in replaced if not history.has_written(_real(path))}
-    project = tree.scope.file.folder.resolve()
-    for source in dict.fromkeys(map(_real, plan.sources)):
-        if not source.is_relative_to(project):
-            _warn(plan, "outside-file", f"Took {source} from outside the scene's folder.")
+    plan.warnings += outside_file_warnings(plan.sources, tree.scope.file.folder, plan.destination)
     for path in replaced:
         if path in foreign:
             _warn(plan, REPLACED_FILE, f"Replaced {path}, which held something that no export wrote.")
@@ -55,15 +62,27 @@ def review_export(tree: SceneTree, plan: ExportPlan, may_replace_scene: bool = F
     return ExportReview(replaced, list(foreign))
 
 
+def outside_file_warnings(sources: Iterable[Path], project: Path, file: Path) -> list[Problem]:
+    """Returns a warning about `file` for each source that lies outside the project's folder, even through a link."""
+    project = _real(project)
+    return [
+        Problem(str(file), "warning", "", "outside-file", f"Took {source} from outside the scene's folder.")
+        for source in dict.fromkeys(map(_real, sources))
+        if not source.is_relative_to(project)
+    ]
+
+
 def write_export(plan: ExportPlan) -> None:
     """Writes a reviewed plan, and records which files it wrote. Raises SceneError.
 
     A file that already has the planned content is not recorded, since it may be the user's own. Nor is the scene.
     """
     scene = _real(plan.scene)
-    changed = [_real(path) for path in plan.files if _is_changed(plan, path) and _real(path) != scene]
-    plan.write()
-    ExportHistory().record(changed)
+    changed = [path for path in plan.files if _is_changed(plan, path) and _real(path) != scene]
+    try:
+        plan.write()
+    finally:  # an export that stops part of the way has still written some
+        ExportHistory().record(_real(path) for path in changed if _holds_planned_content(plan, path))
 
 
 def _needed_files_among(files: dict[Path, _FileId], tree: SceneTree) -> list[Problem]:
@@ -83,10 +102,19 @@ def _folders_in_the_way(plan: ExportPlan) -> list[Problem]:
     return [_refusal(path, "unwritable", "Can't write the file: this is a folder.") for path in folders]
 
 
+def _read_only_among(files: list[Path]) -> list[Problem]:
+    locked = (path for path in files if not os.access(_real(path), os.W_OK))
+    return [_refusal(path, "unwritable", "This file is read-only, so nothing was exported.") for path in locked]
+
+
 def _is_changed(plan: ExportPlan, path: Path) -> bool:
     raise_if_cancelled()
-    old_hash = content_hash(_real(path))
-    return old_hash is None or old_hash != content_hash(plan.files[path])
+    return not _holds_planned_content(plan, path)
+
+
+def _holds_planned_content(plan: ExportPlan, path: Path) -> bool:
+    found = content_hash(_real(path))
+    return found is not None and found == content_hash(plan.files[path])
 
 
 def _file_id(path: Path) -> _FileId | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from pathlib import Path
 
-from diorama.runtime.assets.dependencies import dependency_paths
+from diorama.runtime.assets.dependencies import dependency_places
 from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.urls import url_of
@@ -42,5 +42,5 @@ class LevelTables:
             return source
         if source not in self._paths:
             self._paths[source] = self.path_of(source)
-            self.files.update(self.path_of(it) for it in (source, *dependency_paths(source)) if is_file(it))
+            self.files.update(self.path_of(it) for it in (source, *dependency_places(source)) if is_file(it))
         return self._paths[source]

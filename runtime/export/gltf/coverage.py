@@ -58,6 +58,7 @@ _COVERAGE = Coverage(
         "Camera2D": (*_PLACED, "zoom", "fitHeight"),
     },
     settings=(),
+    keeps_settings=True,
 )
 
 

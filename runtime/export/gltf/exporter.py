@@ -1,5 +1,6 @@
 """Plans the files of a glTF export."""
 
+import os
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,6 +12,7 @@ from diorama.runtime.export.gltf.hierarchy import HierarchyWriter
 from diorama.runtime.export.gltf.models.instances import clip_files
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.level.data import Level, is_embedded
+from diorama.runtime.scene.files import is_file
 
 
 def plan_gltf(level: Level, plan: ExportPlan) -> None:
@@ -20,7 +22,7 @@ def plan_gltf(level: Level, plan: ExportPlan) -> None:
     sources = _embedded_files(level, folder)
     if plan.destination.suffix.lower() == ".gltf":
         buffer_file = plan.destination.with_suffix(".bin")
-        text, buffer = document.as_gltf(quote(buffer_file.name))
+        text, buffer = document.as_gltf(quote(os.fsencode(buffer_file.name)))
         plan.add(plan.destination, text, sources)
         if buffer:
             plan.add(buffer_file, buffer)
@@ -35,4 +37,4 @@ def _embedded_files(level: Level, folder: Path) -> list[Path]:
     names = {node[key]["file"] for node in drawn for key in ("model", "sprite", "tiles") if key in node}
     names |= {file for files in clip_files(level).values() for file in files.values()}
     files = [(folder / name).resolve() for name in sorted(names) if not is_embedded(name)]
-    return [it for file in files for it in (file, *dependency_paths(file)) if it.is_file()]
+    return [it for file in files for it in (file, *dependency_paths(file)) if is_file(it)]

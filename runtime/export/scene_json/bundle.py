@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from diorama.runtime.assets.dependencies import dependency_names, dependency_paths
+from diorama.runtime.assets.dependencies import dependency_names, dependency_places
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.export.scene_json.asset_table import unique_name
 from diorama.runtime.export.scene_json.bundled_scripts import plan_scripts
@@ -102,14 +102,15 @@ class Bundle:
     def _collect_file(self, use: FileUse) -> None:
         file = use.path
         if file is None or not is_file(file):
-            self._warn("missing-file", f"'{use.url}' was not found, so it is not in the bundle.")
+            self._warn_of_missing(use, f"'{use.url}' was not found, so it is not in the bundle.")
         elif file not in self._scenes and file not in self._assets:
             if use.kind is FileKind.LEVEL and (error := self._linked.unreadable.get(file)):
                 self._warn("broken-level", f"The linked level {file} is copied as it is, and won't play. {error.cause}")
-            self._assets[file] = [it for it in dependency_paths(file) if is_file(it)]
+            self._assets[file] = dependency_places(file)
+            found = [it.resolve() for it in self._assets[file]]
             for name in dependency_names(file):
-                if Path(name).is_absolute() or resolve_url(name, file.parent) not in self._assets[file]:
-                    self._warn("missing-file", f"'{use.url}' needs '{name}', which it won't find in the bundle.")
+                if Path(name).is_absolute() or resolve_url(name, file.parent) not in found:
+                    self._warn_of_missing(use, f"'{use.url}' needs '{name}', which it won't find in the bundle.")
 
     def _assign_destinations(self, group: list[Path]) -> None:
         """Chooses where a group of files goes. The files of a model keep their paths relative to each other."""
@@ -154,6 +155,9 @@ class Bundle:
         if (file := use.path) in self._destinations:
             return url_of(self._destinations[file], folder)
         return url_rebaser(use.relative_to.folder, folder)(use.url)
+
+    def _warn_of_missing(self, use: FileUse, message: str) -> None:
+        self._plan.warnings.append(Problem(str(use.written_in.path), "warning", "", "missing-file", message))
 
     def _warn(self, code: str, message: str) -> None:
         self._plan.warnings.append(Problem(str(self._plan.destination), "warning", "", code, message))

@@ -10,6 +10,7 @@ from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import raise_if_cancelled
 from diorama.runtime.tree.files.finder import file_uses
+from diorama.runtime.tree.files.undeclared import files_named_for_unknown_scripts
 from diorama.runtime.tree.files.uses import FileUse
 from diorama.runtime.tree.loading.builder import TreeBuilder
 from diorama.runtime.tree.loading.project import Project
@@ -46,6 +47,8 @@ class LinkedLevels:
 
     def needed_files(self) -> Iterator[tuple[Path, str]]:
         """Yields each file that the levels need, with what it is: a prefab, a linked level, an asset or a script."""
+        for level in self.levels:
+            yield from ((path, "a script's file") for path in files_named_for_unknown_scripts(level.tree))
         uses = [use for level in self.levels for use in level.uses]
         for use in {(use.url, use.kind, use.relative_to.path): use for use in uses}.values():
             raise_if_cancelled()

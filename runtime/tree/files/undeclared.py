@@ -48,6 +48,18 @@ def undeclared_file_warnings(tree: SceneTree, uses: list[FileUse], consequence: 
     return list(warnings.values())
 
 
+def files_named_for_unknown_scripts(tree: SceneTree) -> Iterator[Path]:
+    """Yields each file that is named by a value for a script that is not loaded, which may declare it as a file."""
+    scripts = tree.builder.project.script_folder
+    texts = {
+        (text, scope.file.folder)
+        for _, class_name, scope, holder, at in _places_for_scripts(tree)
+        if class_name not in scripts.behaviors and class_name not in scripts.types
+        for _, text in _texts_in(value_at(holder, at), at)
+    }
+    yield from (path for text, folder in texts if (path := resolve_url(text, folder)) and is_file(path))
+
+
 def _places_for_scripts(tree: SceneTree) -> Iterator[_Place]:
     for node in tree.root.walk():
         if _has_script_behavior(node):

@@ -105,3 +105,14 @@ def test_the_runtime_imports_only_what_a_build_holds():
     assert {it for it in imported if it.startswith("scipy")} == {"scipy.spatial.ConvexHull"}
     qt_modules = {it.split(".")[1] for it in imported if it.startswith("PySide6")}
     assert qt_modules == {"QtCore", "QtGui", "QtOpenGL", "QtOpenGLWidgets", "QtWidgets"}
+
+
+def test_each_file_from_outside_the_project_is_named(tmp_path):
+    save_image(tmp_path / "art.png")
+    (tmp_path / "shared.py").write_text("")
+    (tmp_path / "game").mkdir()
+    start = write_project(tmp_path / "game", scene(node("Art", "Sprite2D", texture="../art.png"), dimension=2), SCRIPT)
+    (tmp_path / "game/behaviors/linked.py").symlink_to(tmp_path / "shared.py")
+    assert [it.message for it in GameData(open_tree(start, start.parent)).warnings] == [
+        f"Took {tmp_path / name} from outside the scene's folder." for name in ("art.png", "shared.py")
+    ]

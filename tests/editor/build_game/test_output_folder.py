@@ -5,7 +5,7 @@ import json
 import pytest
 
 from diorama.editor.build_game.build_files import BuildFile, ignore_progress
-from diorama.editor.build_game.output_folder import MANIFEST_NAME, write_build
+from diorama.editor.build_game.output_folder import MANIFEST_NAME, check_output_folder, write_build
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import Cancelled
 
@@ -41,6 +41,13 @@ def test_a_folder_that_holds_something_else_is_refused(tmp_path):
         with pytest.raises(SceneError, match=message):
             build(target, FIRST)
     assert [it.name for it in tmp_path.iterdir()] == ["notes.txt"]
+
+
+@pytest.mark.parametrize("name", ["loop/game", "a\0"])
+def test_a_path_that_no_folder_can_have_is_refused(tmp_path, name):
+    (tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(SceneError, match="could not be written"):
+        check_output_folder(tmp_path / name)
 
 
 @pytest.mark.parametrize("name", ["run", "data/old/a.png", "data/new", "data/new/b.png", "data/new/b.png/c"])

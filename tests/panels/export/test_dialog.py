@@ -100,7 +100,8 @@ def test_it_never_writes_over_the_open_scene_or_its_prefab(editor, tmp_path):
     editor.add("Ball")
     for file, cause in ((level, "the scene itself"), (tmp_path / "part.scene.json", "a prefab")):
         before = file.read_bytes()
-        assert cause in export(editor, file, "Ok")[1] and file.read_bytes() == before
+        listed, refusal = export(editor, file, "Ok")
+        assert cause in listed and cause in refusal and file.read_bytes() == before
 
 
 def test_a_plugin_adds_a_target_which_can_refuse_or_fail(editor, tmp_path):

@@ -1,5 +1,7 @@
 """An export writes over nothing that the scene needs, and names whatever else it replaces."""
 
+import os
+
 import pytest
 
 import diorama
@@ -123,3 +125,32 @@ def test_a_file_that_is_embedded_from_outside_the_project_is_named_once(first, t
     plan.add(plan.destination, b"level", made_from=[outside, first.parent / "sign.gltf", outside])
     review_export(open_tree(first), plan)
     assert [it.message for it in plan.warnings] == [f"Took {outside} from outside the scene's folder."]
+
+
+@pytest.mark.parametrize("name", ["a.tscn:godot", "a.gltf:gltf", "a.json:resolved", "a.json:json"])
+def test_a_path_that_no_file_can_have_is_an_error(first, tmp_path, name):
+    (tmp_path / "loop").symlink_to("loop")
+    name, format = name.split(":")
+    for folder in ("loop", "n" * 300, "a\0", "game/one.json"):
+        with pytest.raises(diorama.SceneError, match=r"Can't write the file|not a file's name"):
+            diorama.export(first, tmp_path / folder / name, format=format)
+
+
+def test_a_file_that_is_named_for_an_untrusted_script_is_refused(first):
+    level = write(first, scene(node("Door", "Node3D", script={"name": "Door", "props": {"level": "two.json"}})))
+    with pytest.raises(diorama.SceneError, match="a script's file that the scene needs"):
+        diorama.export(level, first.parent / "two.json", format="resolved")
+
+
+def test_a_read_only_file_is_refused_before_anything_is_written(first, tmp_path, monkeypatch):
+    locked = write(tmp_path / "out/level", "old")
+    monkeypatch.setattr(os, "access", lambda path, mode: path != locked)  # no file is read-only for root
+    with pytest.raises(diorama.SceneError, match="read-only"):
+        export(first, {locked: b"new", tmp_path / "out/art": b"art"})
+    assert set(files_in(tmp_path / "out")) == {"level"}
+
+
+def test_the_files_of_an_export_that_failed_later_still_count_as_exported(first, tmp_path):
+    with pytest.raises(diorama.SceneError, match="Can't read"):
+        export(first, {tmp_path / "level": tmp_path / "gone", tmp_path / "art": b"1"})
+    assert export(first, {tmp_path / "art": b"2"})[0] == ([tmp_path / "art"], [])

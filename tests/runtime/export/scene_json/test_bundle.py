@@ -92,3 +92,21 @@ def test_a_kenney_model_takes_its_external_texture_along(tmp_path):
     path = write(tmp_path / "a/a.scene.json", scene(solid("Brick", str(corpus_folder() / "kenney/models/brick.glb"))))
     diorama.export(path, tmp_path / "b/b.json", bundle=True)
     assert set(files_in(tmp_path / "b")) == {"b.json", "assets/models/brick.glb", "assets/models/Textures/colormap.png"}
+
+
+@pytest.mark.parametrize("format", ["json", "resolved"])
+def test_a_texture_behind_a_link_goes_where_its_model_looks_for_it(tmp_path, format):
+    models.save_sign(tmp_path / "game/sign.gltf")
+    (tmp_path / "game/paint job").rename(tmp_path / "shared")
+    (tmp_path / "game/paint job").symlink_to(tmp_path / "shared")
+    level = write(tmp_path / "game/a.scene.json", scene(solid("Sign", "sign.gltf")))
+    warnings = diorama.export(level, tmp_path / "out/a.json", format=format, bundle=True)
+    assert {"sign.gltf", "paint job/sign.png"} <= set(files_in(tmp_path / "out"))
+    assert [it.code for it in warnings] == ["outside-file"]
+
+
+def test_a_missing_file_is_reported_where_it_is_named(tmp_path):
+    prefab = write(tmp_path / "part.scene.json", scene(node("Art", "ModelInstance3D", model="none.glb")))
+    level = write(tmp_path / "a.scene.json", scene({"name": "Part", "instance": prefab.name}))
+    (warning,) = diorama.export(level, tmp_path / "out/a.json", bundle=True)
+    assert warning.file == str(prefab)
