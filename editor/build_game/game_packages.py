@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from diorama.editor.build_game.bundled_python.icu import without_icu_data
 from diorama.editor.build_game.bundled_python.interpreter import LEFT_OUT_MODULES
 from diorama.editor.build_game.bundled_python.packages import InstalledPackages, Package, diorama_package
-from diorama.editor.build_game.bundled_python.qhull import only_convex_hull
+from diorama.editor.build_game.bundled_python.small_scipy import small_scipy
 
 RUNTIME_MODULES = {"numpy", "PIL", "OpenGL", "PySide6", "sdl2", "sdl2dll"}
 MODULES_BY_DIMENSION = {2: {"pymunk"}, 3: {"pybullet", "scipy", "trimesh"}}
@@ -28,7 +28,7 @@ def game_packages(dimensions: Collection[int], script_imports: Collection[str]) 
     for name, whole in (for_runtime | for_scripts).items():
         trimmed = whole.trimmed()
         if name == "scipy":
-            packages[name] = whole if name in for_scripts else only_convex_hull(trimmed)
+            packages[name] = whole if name in for_scripts else small_scipy(trimmed)
         elif any(whole.has_module(it) and not trimmed.has_module(it) for it in script_imports):
             packages[name] = whole
         else:

@@ -2,13 +2,18 @@
 
 import ast
 import io
+import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
 import diorama
+from diorama.editor.build_game.build_files import BuildFile
+from diorama.editor.build_game.bundled_python.packages import InstalledPackages
+from diorama.editor.build_game.bundled_python.small_scipy import small_scipy
 from diorama.editor.build_game.game_build import BuildOptions, GameBuild
 from diorama.editor.build_game.game_data import GameData
 from diorama.editor.build_game.game_packages import MODULES_BY_DIMENSION, RUNTIME_MODULES, game_packages
@@ -102,9 +107,31 @@ def test_the_runtime_imports_only_what_a_build_holds():
                 imported |= {f"{statement.module}.{it.name}" for it in statement.names}
     tops = {it.partition(".")[0] for it in imported} - sys.stdlib_module_names - {"diorama"}
     assert tops == RUNTIME_MODULES.union(*MODULES_BY_DIMENSION.values())
-    assert {it for it in imported if it.startswith("scipy")} == {"scipy.spatial.ConvexHull"}
+    assert {it for it in imported if it.startswith("scipy")} == {
+        "scipy.spatial.ConvexHull",
+        "scipy.spatial.KDTree",
+        "scipy.sparse.coo_array",
+        "scipy.sparse.csgraph.connected_components",
+    }
     qt_modules = {it.split(".")[1] for it in imported if it.startswith("PySide6")}
     assert qt_modules == {"QtCore", "QtGui", "QtOpenGL", "QtOpenGLWidgets", "QtWidgets"}
+
+
+def test_the_reduced_scipy_does_the_runtimes_work(tmp_path):
+    scipy = small_scipy(InstalledPackages().providing({"scipy"})["scipy"].trimmed())
+    for name, source in scipy.files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(BuildFile.of(source).read())
+    if (libraries := Path(find_spec("scipy").origin).parents[1] / "scipy.libs").is_dir():
+        (tmp_path / libraries.name).symlink_to(libraries)
+    code = """if True:
+        import numpy as np, scipy.spatial
+        from diorama.runtime.geometry.mesh_volume import MeshVolume
+        hull = scipy.spatial.ConvexHull(np.array(list(np.ndindex(2, 2, 2)), float))
+        print(scipy.__file__, MeshVolume(hull.points, hull.simplices).contains(np.array([[0.5] * 3, [2] * 3])))
+    """
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout == f"{tmp_path / 'scipy/__init__.py'} [ True False]\n", done.stderr
 
 
 def test_each_file_from_outside_the_project_is_named(tmp_path):
