@@ -15,7 +15,12 @@ from diorama.runtime.geometry import mesh_colliders, meshes, polygons, rotations
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.physics.bodies import Body
-from diorama.runtime.nodes.physics.collider_fitting import GIRTHS, combined_visual_mesh
+from diorama.runtime.nodes.physics.collider_fitting import (
+    GIRTHS,
+    attached_nodes,
+    combined_visual_mesh,
+    relative_transform,
+)
 from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.scene.json_text import Json
@@ -24,10 +29,10 @@ from diorama.runtime.scene.progress import raise_if_cancelled
 _PRIMITIVES = {3: ("box", "sphere", "capsule", "cylinder"), 2: ("rect", "circle", "capsule")}
 _ROUGH_SAMPLES = 150  # for comparing the ways to turn a shape
 _FINE_SAMPLES = 2000
-_TILT_HANDICAP = 1.25  # a tilted shape must be this much better, since it rests at an angle
+_TILT_HANDICAP = 1.5  # how much better a shape must be to stand askew to both the body and its meshes
 _POLYGON_TOLERANCE = 0.01  # of the drawing's size
-_TIE = 0.005  # of the drawing's size: a capsule that is no better than this is just a sphere
-_GOOD_ENOUGH = 0.03  # of the drawing's size: a plain shape that is only this much worse than the closest is suggested
+_STUB = 0.05  # of the drawing's size: a capsule that is no longer than this between its caps is just a sphere
+_GOOD_ENOUGH = 0.05  # of the drawing's size: a plain shape that is only this much worse than the closest is suggested
 
 
 class Fit(NamedTuple):
@@ -40,6 +45,11 @@ class Fit(NamedTuple):
     @property
     def error(self) -> float:
         return max(self.gap, self.overhang)
+
+    @property
+    def score(self) -> float:
+        """What fits are ranked by, lowest first. The error alone is the same for any shape that fills a hollow."""
+        return self.gap + self.overhang + 2 * self.mean_gap
 
 
 class BestFits:
@@ -59,6 +69,8 @@ class BestFits:
         # Only the corners of the drawing's hull can stick out farthest, or set the size of a shape.
         corners = _hull_corners(self._surface.vertices, body.tree.dimension)
         self._extremes = Mesh(corners, corners, meshes.EMPTY_MESH.triangles)
+        drawn = next(it for it in attached_nodes(body) if it.has_real_size and it.visual())
+        self._own_frames = [np.eye(3), rotations.to_matrix(relative_transform(body, drawn)[1])]
         frames = self._frames()
         self.fits = [self._best_primitive(name, frames) for name in _PRIMITIVES[body.tree.dimension]]
         if body.tree.dimension == 2:
@@ -71,8 +83,9 @@ class BestFits:
     def suggested(self) -> Fit:
         """The closest plain shape if it is nearly as close as the hull or polygon, since it is quicker and smoother."""
         *plain, detailed = self.fits
-        best = min(plain, key=lambda fit: fit.error + _TIE * self.size * plain.index(fit))
-        return best if best.error <= detailed.error + _GOOD_ENOUGH * self.size else detailed
+        plain = [it for it in plain if it.shape != "capsule" or it.collider["height"] > _STUB * self.size]
+        best = min(plain, key=lambda fit: fit.score)
+        return best if best.score <= detailed.score + _GOOD_ENOUGH * self.size else detailed
 
     def _best_primitive(self, name: str, frames: list[Array]) -> Fit:
         body, corners = self._body, self._extremes.vertices
@@ -88,8 +101,9 @@ class BestFits:
             if any(collider == tried for _, _, tried in scored):
                 continue
             fit = self._measured(name, collider, corners[:: len(corners) // _FINE_SAMPLES + 1], _ROUGH_SAMPLES)
-            handicap = 1.0 if np.allclose(np.abs(axes).max(axis=0), 1) else _TILT_HANDICAP
-            score = (fit.error + 2 * fit.mean_gap) * handicap + 1e-4 * self.size * len(scored)
+            is_square = any(np.allclose(np.abs(it.T @ axes).max(axis=0), 1) for it in self._own_frames)
+            handicap = 1.0 if is_square else _TILT_HANDICAP
+            score = fit.score * handicap + 1e-4 * self.size * len(scored)
             scored.append((score, len(scored), collider))
         return self._measured(name, min(scored)[2], corners)
 
@@ -109,11 +123,12 @@ class BestFits:
         return Fit(name, collider, float(gaps.max()), float(overhang), float(gaps[:count].mean()))
 
     def _frames(self) -> list[Array]:
-        """Returns the axes to try: the body's own, those of the smallest box, and the surface's principal axes."""
+        """Returns the axes to try: the body's, its first mesh's, the smallest box's and the principal ones."""
         dimension = self._body.tree.dimension
         points = self._extremes.vertices[:, :dimension]
         frames = [np.eye(3)]
-        for found in (_smallest_box_axes(points), _principal_axes(self._triangles.triangles[..., :dimension])):
+        own = self._own_frames[1][:dimension, :dimension]
+        for found in (own, _smallest_box_axes(points), _principal_axes(self._triangles.triangles[..., :dimension])):
             axes = _nearest_to_upright(found)
             if not any(np.allclose(axes, it, atol=1e-3) for it in frames):
                 frames.append(axes)

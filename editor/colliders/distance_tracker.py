@@ -23,7 +23,7 @@ from diorama.runtime.nodes.physics.bodies import Body, BodyKind, body_of
 from diorama.runtime.render.distance_map import DistanceMap, Instances
 from diorama.runtime.scene.progress import Cancelled
 
-Measurement = Callable[[Checkpoint], DistanceMap]
+Measurement = Callable[[Checkpoint], Iterator[DistanceMap]]  # each map is finer than the last
 
 _DELAY_MILLISECONDS = 150
 _PENDING = DistanceMap(is_pending=True)
@@ -31,7 +31,9 @@ _PENDING = DistanceMap(is_pending=True)
 
 class DistanceTracker(QObject):
     changed = Signal()
-    _finished = Signal(object)  # the future, from the worker thread
+    # These come from the worker thread.
+    _measured = Signal(object, object)  # the event that tells whether the map is still wanted, and the map
+    _finished = Signal(object)  # the future
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -39,11 +41,12 @@ class DistanceTracker(QObject):
         self._subject: tuple[EditedScene, View] | None = None
         self._state: object = None
         self._executor = ThreadPoolExecutor(1)
-        self._future: Future[DistanceMap] | None = None
+        self._future: Future[None] | None = None
         self._abandoned = Event()
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
         self._timer.timeout.connect(self._start)
-        self._finished.connect(self._take_result)
+        self._measured.connect(self._take_map)
+        self._finished.connect(self._on_finished)
 
     @property
     def is_measuring(self) -> bool:
@@ -90,14 +93,23 @@ class DistanceTracker(QObject):
             if abandoned.is_set():
                 raise Cancelled
 
-        self._future = self._executor.submit(measurement_of(*self._subject), checkpoint)
+        def measure(measurement: Measurement) -> None:
+            for found in measurement(checkpoint):
+                self._measured.emit(abandoned, found)
+
+        self._future = self._executor.submit(measure, measurement_of(*self._subject))
         self._future.add_done_callback(self._finished.emit)
 
-    def _take_result(self, future: Future[DistanceMap]) -> None:
+    def _take_map(self, abandoned: Event, found: DistanceMap) -> None:
+        if not abandoned.is_set():
+            self.map = found
+            self.changed.emit()
+
+    def _on_finished(self, future: Future[None]) -> None:
         if future is self._future:
             self._future = None
-            self.map = future.result()
             self.changed.emit()
+            future.result()  # raises what the worker raised
 
 
 def measurement_of(edited_scene: EditedScene, view: View) -> Measurement:

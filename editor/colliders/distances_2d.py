@@ -25,7 +25,7 @@ _LINE_CELLS = 5  # how wide a chain with nothing drawn on it shows
 
 def measure_2d(
     drawings: list[Drawing], colliders: list[tuple[Wireframe, Array]], view: View, checkpoint: Checkpoint
-) -> DistanceMap:
+) -> Iterator[DistanceMap]:
     """Paints both into images that cover the view, and colours each by the distance transform of the other."""
     from scipy import ndimage  # slow to import
 
@@ -59,7 +59,7 @@ def measure_2d(
     quad = meshes.quads(np.pad(corner + _CORNERS * (width, height) * cell, ((0, 0), (0, 1)))[None])
     attributes = default_vertex_attributes(4)
     attributes[:, 4:6] = _CORNERS
-    return DistanceMap(picture=Model.from_mesh(quad, attributes, ImageData(pixels, max_mip_level=2)))
+    yield DistanceMap(picture=Model.from_mesh(quad, attributes, ImageData(pixels, max_mip_level=2)))
 
 
 def _paint_colliders(

@@ -1,6 +1,6 @@
 """Measures how far a 3D level's drawn surfaces are from its colliders, and its colliders from what is drawn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -16,54 +16,66 @@ MAX_TRIANGLES = 2_500_000  # a level with more is measured only around the view
 _NEAR, _FAR = STOP_METRES[0], STOP_METRES[-1]
 _MIN_REGION_METRES = 10.0
 _FINEST_RADIUS = 0.04
-_EVEN_RADIUS = 0.5  # a triangle this small that keeps one distance from its nearest is not looked at more closely
-_MAX_SPLITS = 120_000
+_EVEN_RADIUS = 0.25  # a triangle this small, whose distance from its nearest changes evenly, is not halved again
+_SPLIT_BUDGETS = (3_000, 80_000)
 _AT_ONCE = 16_384
 
 
 def measure_3d(
     drawn: Instances, unmeasured: Instances, colliders: Instances, centre: Array, checkpoint: Checkpoint
-) -> DistanceMap:
+) -> Iterator[DistanceMap]:
+    """Yields a rough map soon, and then a fine one."""
     radius = _affordable_radius([*drawn, *colliders], centre)
     drawn_set, collider_set = (TriangleSet(_triangles_within(it, centre, radius + _FAR)) for it in (drawn, colliders))
-    return DistanceMap(
-        measured=drawn,
-        unmeasured=unmeasured,
-        drawn=parts_away_from(drawn_set.triangles, collider_set, checkpoint),
-        undrawn=parts_away_from(collider_set.triangles, drawn_set, checkpoint),
-        region=(*centre.tolist(), radius),
-    )
+    sides = [_Refinement(drawn_set, collider_set, checkpoint), _Refinement(collider_set, drawn_set, checkpoint)]
+    for budget in _SPLIT_BUDGETS:
+        drawn_parts, undrawn_parts = (side.parts_away(budget) for side in sides)
+        yield DistanceMap(False, drawn, unmeasured, drawn_parts, undrawn_parts, (*centre.tolist(), radius))
+        if all(side.is_finished for side in sides):
+            return
 
 
-def parts_away_from(triangles: Array, other: TriangleSet, checkpoint: Checkpoint) -> Mesh:
-    """Returns the parts of the triangles that are not near `other`, with each corner's distance as its normal's x.
+class _Refinement:
+    """Halves one set's triangles, from the largest, until each is all near another set, all far from it, or small."""
 
-    A triangle is halved until it is all near, all far, or small. The largest go first, for as long as the budget lasts.
-    """
-    if not len(other.triangles) or not len(triangles):
-        return _mesh(triangles, np.full((len(triangles), 3), _FAR))
-    checkpoint()
-    has_twin = other.centre_tree.query(triangles.mean(axis=1), distance_upper_bound=1e-4)
-    fresh = triangles[~_are_same(triangles, other.triangles, has_twin[1])]
-    far, unsure, settled = [triangles[:0]], triangles[:0], [triangles[:0]]
-    splits = 0
-    while len(fresh):
-        for start in range(0, len(fresh), _AT_ONCE):
-            checkpoint()
-            batch = fresh[start : start + _AT_ONCE]
-            is_near, is_far, is_settled = _classify(batch, other)
-            far.append(batch[is_far])
-            settled.append(batch[is_settled & ~is_near & ~is_far])
-            unsure = np.vstack([unsure, batch[~(is_near | is_far | is_settled)]])
-        radii = _radii(unsure)
-        is_large = radii > radii.max(initial=0) / 1.5
-        splits += int(is_large.sum())
-        if splits > _MAX_SPLITS:
-            break
-        fresh, unsure = _halves(unsure[is_large]), unsure[~is_large]
-    graded, beyond = np.vstack([unsure, *settled]), np.vstack(far)
-    distances = np.vstack([_corner_distances(graded, other, checkpoint), np.full((len(beyond), 3), _FAR)])
-    return _mesh(np.vstack([graded, beyond]), distances)
+    def __init__(self, own: TriangleSet, other: TriangleSet, checkpoint: Checkpoint) -> None:
+        self._other = other
+        self._checkpoint = checkpoint
+        self._far = self._settled = self._unsure = own.triangles[:0]
+        self._splits = 0
+        if len(other.triangles):
+            twins = other.centre_tree.query(own.triangles.mean(axis=1), distance_upper_bound=1e-4)[1]
+            self._sort(own.triangles[~_are_same(own.triangles, other.triangles, twins)])
+        else:
+            self._far = own.triangles
+
+    @property
+    def is_finished(self) -> bool:
+        return not len(self._unsure)
+
+    def parts_away(self, budget: int) -> Mesh:
+        """Returns the parts that are not near the other set, with each corner's distance as its normal's x."""
+        while not self.is_finished:
+            radii = _radii(self._unsure)
+            is_large = radii > radii.max() / 1.5
+            if self._splits + is_large.sum() > budget:
+                break
+            self._splits += int(is_large.sum())
+            halves, self._unsure = _halves(self._unsure[is_large]), self._unsure[~is_large]
+            self._sort(halves)
+        graded = np.vstack([self._unsure, self._settled])
+        distances = [_corner_distances(graded, self._other, self._checkpoint), np.full((len(self._far), 3), _FAR)]
+        return _mesh(np.vstack([graded, self._far]), np.vstack(distances))
+
+    def _sort(self, triangles: Array) -> None:
+        verdicts = [np.zeros((3, 0), bool)]
+        for start in range(0, len(triangles), _AT_ONCE):
+            self._checkpoint()
+            verdicts.append(np.array(_classify(triangles[start : start + _AT_ONCE], self._other)))
+        is_near, is_far, is_settled = np.hstack(verdicts)
+        self._far = np.vstack([self._far, triangles[is_far]])
+        self._settled = np.vstack([self._settled, triangles[is_settled & ~is_near & ~is_far]])
+        self._unsure = np.vstack([self._unsure, triangles[~(is_near | is_far | is_settled)]])
 
 
 def _are_same(triangles: Array, others: Array, twins: Array) -> Array:
@@ -80,17 +92,18 @@ def _classify(triangles: Array, other: TriangleSet) -> tuple[Array, Array, Array
     # The distance to one triangle is a convex function, so it is greatest at a corner.
     at_corners = distances_to_triangles(triangles.reshape(-1, 3), other.triangles[nearest.repeat(3)]).reshape(-1, 3)
     is_near = (at_corners.max(axis=1) <= _NEAR) | (at_centre + radii <= _NEAR)
-    is_even = (radii < _EVEN_RADIUS) & (np.abs(at_corners - at_centre[:, None]).max(axis=1) < _NEAR / 2)
+    is_even = (radii < _EVEN_RADIUS) & (at_corners.mean(axis=1) - at_centre < _NEAR / 10)
     return is_near, at_centre - radii >= _FAR, is_even | (radii < _FINEST_RADIUS)
 
 
 def _corner_distances(triangles: Array, other: TriangleSet, checkpoint: Checkpoint) -> Array:
     corners, shared = np.unique(triangles.reshape(-1, 3), axis=0, return_inverse=True)
     distances = np.zeros(len(corners))
+    limit = _FAR + 2 * _EVEN_RADIUS  # a ramp runs true across a triangle only if no corner's distance is cut short
     for start in range(0, len(corners), _AT_ONCE):
         checkpoint()
-        distances[start : start + _AT_ONCE] = other.nearest(corners[start : start + _AT_ONCE], _FAR, _NEAR)[0]
-    return distances.clip(max=_FAR)[shared].reshape(-1, 3)
+        distances[start : start + _AT_ONCE] = other.nearest(corners[start : start + _AT_ONCE], limit, _NEAR)[0]
+    return distances.clip(max=limit)[shared].reshape(-1, 3)
 
 
 def _radii(triangles: Array) -> Array:

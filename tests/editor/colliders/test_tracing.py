@@ -43,7 +43,7 @@ def test_random_blots_give_simple_polygons_within_the_tolerance(seed):
         assert all(map(polygons.is_simple, traced(mask, tolerance=tolerance)))
         (simplified,) = traced(mask, tolerance=tolerance, **solid)
         assert len(simplified) < len(outer)
-        assert max(distance_to_segments(loop(simplified), point).min() for point in outer) <= tolerance
+        assert max(distance_to_segments(loop(simplified), point).min() for point in outer) <= tolerance + 1e-9
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from tests.support.scenes import node, write
 # Patterns for the declared fields that no row changes, each with its reason.
 NODE_FIELDS_WITHOUT_A_ROW = {
     r"Terrain3D.props.sculpt|TileMap2D.props.(cells|origin)|.*3D.props.(transforms|voxels)": "Brushes paint them.",
-    r".*\((convex|trimesh|polygon|chain)\).(vertices|indices)": "They are fitted to a mesh, or dragged in the viewport.",
+    r".*\((convex|trimesh|polygon|chain)\).(vertices|indices)": "They are fitted, or dragged in the viewport.",
     r"(Rigid|Character)Body3D.props.collider\((trimesh|heightfield)\).offset": "A moving body can't be hollow.",
     r"(Rigid|Character)Body2D.props.collider\(chain\).(offset|oneWay)": "A moving body can't be a line.",
 }
