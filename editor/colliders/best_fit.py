@@ -29,6 +29,8 @@ from diorama.runtime.scene.progress import raise_if_cancelled
 _PRIMITIVES = {3: ("box", "sphere", "capsule", "cylinder"), 2: ("rect", "circle", "capsule")}
 _ROUGH_SAMPLES = 150  # for comparing the ways to turn a shape
 _FINE_SAMPLES = 2000
+_BOX_BASES = 48  # how many of a hull's largest faces a box is tried on
+_TURN_HANDICAP = 1.15  # how much better a shape must be to be turned at all
 _TILT_HANDICAP = 1.5  # how much better a shape must be to stand askew to both the body and its meshes
 _POLYGON_TOLERANCE = 0.01  # of the drawing's size
 _STUB = 0.05  # of the drawing's size: a capsule that is no longer than this between its caps is just a sphere
@@ -49,7 +51,7 @@ class Fit(NamedTuple):
     @property
     def score(self) -> float:
         """What fits are ranked by, lowest first. The error alone is the same for any shape that fills a hollow."""
-        return self.gap + self.overhang + 2 * self.mean_gap
+        return self.error + min(self.gap, self.overhang) / 2 + 2 * self.mean_gap
 
 
 class BestFits:
@@ -102,7 +104,7 @@ class BestFits:
                 continue
             fit = self._measured(name, collider, corners[:: len(corners) // _FINE_SAMPLES + 1], _ROUGH_SAMPLES)
             is_square = any(np.allclose(np.abs(it.T @ axes).max(axis=0), 1) for it in self._own_frames)
-            handicap = 1.0 if is_square else _TILT_HANDICAP
+            handicap = (_TURN_HANDICAP if is_square else _TILT_HANDICAP) if index else 1.0
             score = fit.score * handicap + 1e-4 * self.size * len(scored)
             scored.append((score, len(scored), collider))
         return self._measured(name, min(scored)[2], corners)
@@ -163,16 +165,21 @@ def _ways_to_turn(name: str, frames: list[Array], dimension: int) -> Iterator[Ar
 
 
 def _smallest_box_axes(points: Array) -> Array:
-    """Returns the axes of the smallest box around a hull's corners, as columns. In 2D the corners are in order."""
-    if points.shape[1] == 3:
-        from trimesh.bounds import oriented_bounds  # slow to import
-
-        hull = mesh_colliders.convex_hull(points)
-        return np.asarray(oriented_bounds(hull.points, angle_digits=3)[0][:3, :3].T)
-    along = rotations.normalized(np.roll(points, -1, axis=0) - points)
-    areas = np.ptp(along @ points.T, axis=1) * np.ptp(polygons.cross(along[:, None], points), axis=1)
-    x, y = along[areas.argmin()]
-    return np.array([[x, -y], [y, x]])
+    """Returns the axes, as columns, of the smallest box around the points that lies flat on a side of their hull."""
+    if points.shape[1] == 2:
+        outline = _hull_corners(points, 2)
+        along = rotations.normalized(np.roll(outline, -1, axis=0) - outline)
+        areas = np.ptp(along @ outline.T, axis=1) * np.ptp(polygons.cross(along[:, None], outline), axis=1)
+        x, y = along[areas.argmin()]
+        return np.array([[x, -y], [y, x]])
+    hull = mesh_colliders.convex_hull(points)
+    faces = hull.points[hull.triangles]
+    frames = []
+    for face in faces[_areas(faces).argsort()[-_BOX_BASES:]]:
+        axes = np.linalg.qr((face[1:] - face[0]).T, mode="complete")[0]  # the last is the face's normal
+        axes[:, :2] = axes[:, :2] @ _smallest_box_axes(hull.points @ axes[:, :2])
+        frames.append(axes)
+    return min(frames, key=lambda axes: float(np.ptp(hull.points @ axes, axis=0).prod()))
 
 
 def _principal_axes(triangles: Array) -> Array:
@@ -184,9 +191,8 @@ def _principal_axes(triangles: Array) -> Array:
 
 def _nearest_to_upright(found: Array) -> Array:
     """Returns a 3×3 rotation with the same axes, ordered and pointed so that it turns as little as possible."""
-    from scipy.optimize import linear_sum_assignment
-
-    ordered = found[:, linear_sum_assignment(np.abs(found), maximize=True)[1]]
+    orders = (found[:, list(it)] for it in itertools.permutations(range(len(found))))
+    ordered = max(orders, key=lambda it: float(np.abs(it.diagonal()).sum()))
     axes = np.eye(3)
     axes[: len(found), : len(found)] = ordered * np.where(ordered.diagonal() < 0, -1, 1)
     axes[:, 0] *= np.sign(np.linalg.det(axes))

@@ -1,5 +1,6 @@
 """Gives bodies a compound of convex pieces, which another process works out while the editor goes on."""
 
+import io
 import json
 import os
 import sys
@@ -11,6 +12,7 @@ from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signa
 from PySide6.QtGui import QGuiApplication
 
 from diorama.editor.colliders import vhacd_process
+from diorama.editor.colliders.triangle_set import TriangleSet
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.edited_scene import EditedScene
@@ -22,6 +24,7 @@ from diorama.editor.transform.world_pose import round_for_file
 from diorama.runtime.geometry import mesh_colliders
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.shapes import ConvexHullShape
 from diorama.runtime.nodes.core.node import Node, NodeKey
 from diorama.runtime.nodes.physics.bodies import Body, GeneratedShapeBody, body_of
 from diorama.runtime.nodes.physics.collider_fitting import attached_geometry, combined_visual_mesh
@@ -124,9 +127,8 @@ class ConvexSplitter(QObject):
             "maxNumVerticesPerCH": _MAX_PIECE_CORNERS,
             "asyncACD": False,  # one thread gives the same pieces each time, and leaves the editor a core
         }
-        meshes = [
-            {"vertices": it.mesh.vertices.tolist(), "triangles": it.mesh.triangles.tolist()} for it in self._tasks
-        ]
+        meshes = io.BytesIO()
+        np.savez(meshes, *(array for it in self._tasks for array in (it.mesh.vertices, it.mesh.triangles)))
         environment = QProcessEnvironment.systemEnvironment()
         environment.insert("PYTHONPATH", os.pathsep.join(filter(None, sys.path)))
         process = self._process = QProcess(self)
@@ -134,14 +136,16 @@ class ConvexSplitter(QObject):
         process.readyReadStandardOutput.connect(self._read_results)
         process.finished.connect(self._on_finished)
         process.errorOccurred.connect(self._on_error)
-        process.start(sys.executable, ["-P", vhacd_process.__file__])  # as a file, so that it need not import Diorama
-        process.write(json.dumps({"options": options, "meshes": meshes}).encode())
+        # It is run as a file, so that it need not import Diorama.
+        process.start(sys.executable, ["-P", vhacd_process.__file__, json.dumps(options)])
+        process.write(meshes.getvalue())
         process.closeWriteChannel()
 
     def _read_results(self) -> None:
         while self._process and self._process.canReadLine():
             pieces = json.loads(bytes(self._process.readLine().data()))
-            self._tasks[self._done_count].collider = _compound_of([np.array(it) for it in pieces])
+            task = self._tasks[self._done_count]
+            task.collider = _compound_of([np.array(it) for it in pieces], task.mesh)
             self._done_count += 1
             self.changed.emit()
 
@@ -184,19 +188,31 @@ class ConvexSplitter(QObject):
                     write_value(transaction, body, COLLIDER_ADDRESS, task.collider)
                     counts.append(len(task.collider["parts"]))
         if counts:
-            self._messages.logged.emit(
-                f"{subject} now collides as {sum(counts):,} convex piece{'s' * (sum(counts) > 1)}.", False
-            )
+            self._messages.logged.emit(f"Split {subject}. Convex pieces: {sum(counts):,}.", False)
 
     def _on_scene_closed(self, edited_scene: EditedScene) -> None:
         if edited_scene is self._edited_scene:
             self.cancel()
 
 
-def _compound_of(pieces: list[Array]) -> Json:
-    """Returns a compound collider, or None. A flat piece is given a little thickness."""
-    hulls = [mesh_colliders.convex_hull(it) for it in pieces if len(it)]
-    rounded = [np.round(hull.points + hull.centre, 4) for hull in hulls]
+def _compound_of(pieces: list[Array], mesh: Mesh) -> Json:
+    """Returns a compound collider, or None. A flat piece is given a little thickness.
+
+    V-HACD's voxels cut corners, so each corner of the mesh's hull joins its nearest piece. The body then rests on the
+    ground where it is drawn to.
+    """
+    if not (pieces := [it for it in pieces if len(it)]):
+        return None
+    faces = [_corners(hull)[hull.triangles] for hull in map(mesh_colliders.convex_hull, pieces)]
+    outermost = _corners(mesh_colliders.convex_hull(mesh.vertices))
+    piece_of_face = np.repeat(range(len(pieces)), [len(it) for it in faces])
+    owners = piece_of_face[TriangleSet(np.vstack(faces)).nearest(outermost)[1]]
+    hulls = [mesh_colliders.convex_hull(np.vstack([it, outermost[owners == index]])) for index, it in enumerate(pieces)]
+    rounded = [_corners(hull).round(4) for hull in hulls]
     solid = filter(mesh_colliders.has_volume, rounded)
     parts = [{"shape": "convex", "vertices": round_for_file(points.ravel())} for points in solid]
     return {"shape": "compound", "parts": parts} if parts else None
+
+
+def _corners(hull: ConvexHullShape) -> Array:
+    return hull.points + hull.centre

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import trimesh
 
 from diorama.editor.checks import check_world
 from diorama.editor.colliders.best_fit import BestFits
@@ -23,8 +24,9 @@ def assert_accepted_by_the_checks(edited_scene, fits):
         assert [it.diagnostic.message for it in check_world(edited_scene.physics)] == []
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(it, marks=pytest.mark.long) for it in range(1, 6))])
+@pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("shape", SIZES)
+@pytest.mark.long
 def test_a_turned_primitive_gets_its_own_shape(edit, shape, seed):
     rotation = np.random.default_rng(seed).uniform(-180, 180, 3).tolist()
     edited_scene = edit(thing(mesh(mesh=shape, size=SIZES[shape], rotation=rotation, position=[1, 2, 3])))
@@ -33,6 +35,15 @@ def test_a_turned_primitive_gets_its_own_shape(edit, shape, seed):
     assert best.suggested.error < 0.02
     assert best.suggested.collider["offset"] == pytest.approx([1, 2, 3], abs=0.01)
     assert_accepted_by_the_checks(edited_scene, best.fits)
+
+
+@pytest.mark.parametrize("shape", ["box", "cylinder"])
+def test_a_turn_that_is_baked_into_a_model_is_found(edit, tmp_path, shape):
+    solid = trimesh.creation.box([3, 1, 1]) if shape == "box" else trimesh.creation.cylinder(0.5, 3)
+    solid.apply_transform(trimesh.transformations.euler_matrix(0.4, 0.9, 2.0)).export(tmp_path / "baked.obj")
+    data = thing(node("Model", "ModelInstance3D", model="baked.obj"))
+    best = BestFits(loaded_body(edit(write(tmp_path / "baked.scene.json", data))))
+    assert (best.suggested.shape, best.suggested.error < 0.01) == (shape, True)
 
 
 def test_the_errors_of_a_cube_are_those_of_geometry(edit):

@@ -131,6 +131,7 @@ def test_after_the_quick_fix_a_ball_rests_inside_a_moving_cup(editor, tmp_path, 
         game.close()
     cup, ball = np.array(ends[0])
     assert ends[0] == ends[1]
+    assert cup[1] == pytest.approx(0, abs=0.002)
     assert cup[0] > 1.5 and np.hypot(*(ball - cup)[::2]) < 0.35
     assert ball[1] - 0.15 == pytest.approx(CUP_FLOOR, abs=0.06)
 
