@@ -12,14 +12,14 @@ from diorama.editor.colliders.distances_2d import measure_2d
 from diorama.editor.colliders.distances_3d import Checkpoint, measure_3d
 from diorama.editor.colliders.silhouette import Drawing
 from diorama.editor.edited_scene import EditedScene
-from diorama.runtime.assets.images import SpriteQuad
-from diorama.runtime.geometry import meshes
+from diorama.runtime.geometry import meshes, rotations
+from diorama.runtime.geometry.heightfield import Heightfield
 from diorama.runtime.geometry.instances import instance_matrices
-from diorama.runtime.geometry.rotations import Array, transform_points
+from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
 from diorama.runtime.geometry.waves import WaterMesh
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.nodes.physics.bodies import Body, BodyKind, body_of
+from diorama.runtime.nodes.physics.bodies import BodyKind, body_of
 from diorama.runtime.render.distance_map import DistanceMap, Instances
 from diorama.runtime.scene.progress import Cancelled
 
@@ -121,15 +121,24 @@ def measurement_of(edited_scene: EditedScene, view: View) -> Measurement:
         for wireframe, rows in colliders.wireframes.rows(solids).items()
     ]
     if view.is_2d:
-        return partial(measure_2d, list(_drawings(edited_scene, solids)), wireframes, view)
+        return partial(measure_2d, *_drawings(edited_scene), wireframes, view)
     drawn: Instances = []
     unmeasured: Instances = []
     for mesh, _, matrices, owners in _batches(edited_scene):
         is_measured = _are_measured(edited_scene, owners)
         drawn.append((mesh, matrices[is_measured]))
         unmeasured.append((mesh, matrices[~is_measured]))
-    fills = [(wireframe.fill, matrices) for wireframe, matrices in wireframes if len(wireframe.fill.triangles)]
+    solid_shapes = (colliders.by_node[it].placed.shape for it in solids)
+    terrains = {it.wireframe()[0]: it for it in solid_shapes if isinstance(it, Heightfield)}
+    fills = [(_whole_surface(terrains[it]) if it in terrains else it.fill, matrices) for it, matrices in wireframes]
     return partial(measure_3d, drawn, unmeasured, fills, view.focal_point)
+
+
+def _whole_surface(terrain: Heightfield) -> meshes.Mesh:
+    """Returns every triangle of a heightfield, since its wireframe is filled by only some of its rows."""
+    points = (terrain.height_map.points() - terrain.centre) @ rotations.to_matrix(np.array(terrain.base_rotation))
+    vertices = (points[:, ::-1] if terrain.is_mirrored else points).reshape(-1, 3)
+    return meshes.Mesh(vertices, vertices, meshes.grid_triangles(*points.shape[:2]))
 
 
 def _batches(edited_scene: EditedScene) -> Iterator[tuple[meshes.Mesh, Array, Array, list[Node]]]:
@@ -143,7 +152,7 @@ def _are_measured(edited_scene: EditedScene, nodes: list[Node]) -> Array:
     """Triggers differ from their meshes on purpose, and locking is how a user marks scenery that has no body."""
 
     def is_measured(node: Node) -> bool:
-        if node.is_template or (node.visual() and not node.has_real_size):
+        if node.is_template or (not node.has_real_size and node.visual()):
             return False
         body = body_of(node)
         return body.kind is not BodyKind.AREA if body else not edited_scene.is_locked(node)
@@ -152,19 +161,12 @@ def _are_measured(edited_scene: EditedScene, nodes: list[Node]) -> Array:
     return np.array([verdicts[node] for node in nodes], dtype=bool)
 
 
-def _drawings(edited_scene: EditedScene, solids: list[Body]) -> Iterator[Drawing]:
-    slots = [body.pose_slot for body in solids if body.is_movable_body]
-    movers = edited_scene.tree.poses.matrices[slots, :3, 3]
+def _drawings(edited_scene: EditedScene) -> tuple[list[Drawing], list[Drawing]]:
+    """Returns the drawings that belong to a body, and those that do not."""
+    attached: list[Drawing] = []
+    loose: list[Drawing] = []
     for mesh, rows, matrices, owners in _batches(edited_scene):
-        for index in np.flatnonzero(_are_measured(edited_scene, owners)):
-            drawing = Drawing(mesh, matrices[index], float(rows["paint"][index, 10]))
-            if body_of(owners[index]) or not _is_backdrop(drawing, movers):
-                yield drawing
-
-
-def _is_backdrop(drawing: Drawing, movers: Array) -> bool:
-    """Returns whether a drawing is opaque where a moving body starts. Measuring it would hide every invisible wall."""
-    low, high = drawing.mesh.bounds[:, :2]
-    local = transform_points(np.linalg.pinv(drawing.matrix), movers)
-    inside = local[((local[:, :2] > low) & (local[:, :2] < high)).all(axis=1)]
-    return any(not (isinstance(drawing.mesh, SpriteQuad) and drawing.mesh.is_transparent_at(it)) for it in inside)
+        corner_radii = rows["paint"][:, 10].tolist()
+        for index in np.flatnonzero(_are_measured(edited_scene, owners)).tolist():
+            (attached if body_of(owners[index]) else loose).append(Drawing(mesh, matrices[index], corner_radii[index]))
+    return attached, loose

@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw
 
 from diorama.editor.colliders.distances_3d import Checkpoint
 from diorama.editor.colliders.silhouette import OPAQUE, Drawing, paint_alpha
+from diorama.runtime.assets.images import SpriteQuad
 from diorama.runtime.assets.model import ImageData, Model, default_vertex_attributes
 from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.rotations import Array, Vec, transform_points
@@ -24,9 +25,16 @@ _LINE_CELLS = 5  # how wide a chain with nothing drawn on it shows
 
 
 def measure_2d(
-    drawings: list[Drawing], colliders: list[tuple[Wireframe, Array]], view: View, checkpoint: Checkpoint
+    attached: list[Drawing],
+    loose: list[Drawing],
+    colliders: list[tuple[Wireframe, Array]],
+    view: View,
+    checkpoint: Checkpoint,
 ) -> Iterator[DistanceMap]:
-    """Paints both into images that cover the view, and colours each by the distance transform of the other."""
+    """Paints both into images that cover the view, and colours each by the distance transform of the other.
+
+    `attached` drawings belong to bodies. A `loose` one that overlaps the middle of one of those is scenery.
+    """
     from scipy import ndimage  # slow to import
 
     extent = np.abs(2 / view.projection.diagonal()[:2]) + 2 * _STOPS[-1]
@@ -43,9 +51,11 @@ def measure_2d(
         return (ndimage.distance_transform_edt(~mask) - 1) * cell  # either painting may be a cell out
 
     def while_wanted() -> Iterator[Drawing]:
-        for drawing in drawings:
+        middles = _middles(attached)
+        for index, drawing in enumerate([*attached, *loose]):
             checkpoint()
-            yield drawing
+            if index < len(attached) or not _covers_any(drawing, middles):
+                yield drawing
 
     is_drawn = paint_alpha(while_wanted(), to_cells, (width, height)) >= OPAQUE
     collides, is_line = _paint_colliders(colliders, to_cells, (width, height), checkpoint)
@@ -60,6 +70,19 @@ def measure_2d(
     attributes = default_vertex_attributes(4)
     attributes[:, 4:6] = _CORNERS
     yield DistanceMap(picture=Model.from_mesh(quad, attributes, ImageData(pixels, max_mip_level=2)))
+
+
+def _middles(drawings: list[Drawing]) -> Array:
+    """Returns the middle of each sprite, rectangle and tile."""
+    found = [transform_points(it.matrix, it.mesh.vertices.reshape(-1, 4, 3).mean(axis=1)) for it in drawings]
+    return np.vstack([np.zeros((0, 3)), *found])
+
+
+def _covers_any(drawing: Drawing, points: Array) -> bool:
+    low, high = drawing.mesh.bounds[:, :2]
+    local = transform_points(np.linalg.pinv(drawing.matrix), points)
+    inside = local[((local[:, :2] > low) & (local[:, :2] < high)).all(axis=1)]
+    return any(not (isinstance(drawing.mesh, SpriteQuad) and drawing.mesh.is_transparent_at(it)) for it in inside)
 
 
 def _paint_colliders(

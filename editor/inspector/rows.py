@@ -218,7 +218,7 @@ class _RowBuilder:
         label = label_of(at[-1]) if isinstance(at[-1], str) else section
         label = label.removeprefix(f"{section} ")
         if at == ("props", "collider", "parts") and _are_many_pieces(value):
-            yield InspectorRow(section, label, at, READOUT, value=f"{len(value)}, for the Collider tool")
+            yield InspectorRow(section, label, at, READOUT, value=f"{len(value)} pieces")
         elif isinstance(declared, ListOf) and isinstance(declared.item, Record | Variant):
             yield from self._list_item_rows(label, at, declared.item, value)
         elif isinstance(declared, ListOf) and isinstance(declared.item, Vector):

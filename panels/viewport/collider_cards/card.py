@@ -15,7 +15,7 @@ from diorama.panels.viewport.viewport import Viewport
 from diorama.panels.widgets.common import DeferredCall, ElidedLabel, configured, hbox
 from diorama.runtime.geometry.view import View
 
-_WIDTH = 292
+_WIDTH = 312
 _MARGIN = 10
 _PREVIEW_COLOR = (1.0, 0.3, 0.75)
 _MAX_SEGMENTS = 3000

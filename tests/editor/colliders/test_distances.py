@@ -34,8 +34,14 @@ def test_the_hierarchy_finds_what_trying_every_triangle_finds(count):
     assert every[np.arange(len(points)), indices] == pytest.approx(distances)
 
 
-def test_a_level_whose_colliders_match_shows_nothing_but_triggers_in_grey(edit):
-    land = node("Land", "StaticBody3D", node("Terrain", "Terrain3D", resolution=33), collider={"shape": "heightfield"})
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_a_level_whose_colliders_match_shows_nothing_but_triggers_in_grey(edit, mirror):
+    land = node(
+        "Land",
+        "StaticBody3D",
+        node("Terrain", "Terrain3D", resolution=97, scale=[mirror, 1, 1]),
+        collider={"shape": "heightfield"},
+    )
     solids = [
         node(it, "StaticBody3D", mesh(mesh=it), collider=AUTO, rotation=[9, 20, 0]) for it in ("box", "sphere", "gem")
     ]
