@@ -97,7 +97,10 @@ def _classify(triangles: Array, other: TriangleSet) -> tuple[Array, Array, Array
 
 
 def _corner_distances(triangles: Array, other: TriangleSet, checkpoint: Checkpoint) -> Array:
-    corners, shared = np.unique(triangles.reshape(-1, 3), axis=0, return_inverse=True)
+    points = triangles.reshape(-1, 3)
+    # Sorting whole rows would hold Python's lock for long enough to stall the window, so each point is one number.
+    _, firsts, shared = np.unique(points @ (1, np.e, np.pi), return_index=True, return_inverse=True)
+    corners = points[firsts]
     distances = np.zeros(len(corners))
     limit = _FAR + 2 * _EVEN_RADIUS  # a ramp runs true across a triangle only if no corner's distance is cut short
     for start in range(0, len(corners), _AT_ONCE):
