@@ -74,6 +74,7 @@ def test_a_sprite_is_fitted_by_its_opaque_pixels(edit, tmp_path):
         BestFits(loaded_body(edit(sprite_scene(tmp_path, np.zeros((8, 8))))))
 
 
+@pytest.mark.long
 def test_a_faint_shadow_is_left_out_and_the_checks_accept_that(edit, tmp_path):
     opacity = np.where(disc(20, (30, 22)), 1, 0.2 * disc(25, (60, 38)))
     edited_scene = edit(sprite_scene(tmp_path, opacity, rotation=30))
@@ -82,6 +83,7 @@ def test_a_faint_shadow_is_left_out_and_the_checks_accept_that(edit, tmp_path):
     assert_accepted_by_the_checks(edited_scene, best.fits)
 
 
+@pytest.mark.long
 def test_a_flat_model_can_be_fitted(edit, tmp_path):
     (tmp_path / "flat.obj").write_text("v 0 0 0\nv 2 0 0\nv 2 0 1\nv 0 0 1\nf 1 2 3\nf 1 3 4\n")
     data = thing(node("Model", "ModelInstance3D", model="flat.obj", rotation=[20, 30, 0]))

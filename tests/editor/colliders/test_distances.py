@@ -34,7 +34,7 @@ def test_the_hierarchy_finds_what_trying_every_triangle_finds(count):
     assert every[np.arange(len(points)), indices] == pytest.approx(distances)
 
 
-@pytest.mark.parametrize("mirror", [1, -1])
+@pytest.mark.parametrize("mirror", [1, pytest.param(-1, marks=pytest.mark.long)])
 def test_a_level_whose_colliders_match_shows_nothing_but_triggers_in_grey(edit, mirror):
     land = node(
         "Land",

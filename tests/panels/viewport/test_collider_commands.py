@@ -95,6 +95,7 @@ def test_tracing_a_bare_sprite_gives_it_a_body_unless_the_user_moves_on(editor, 
     assert editor.data == before
 
 
+@pytest.mark.long
 def test_undo_takes_back_a_point_while_an_outline_is_drawn(editor):
     editor.show(scene(dimension=2))
     editor.viewport.setFocus()
@@ -136,6 +137,7 @@ def test_after_the_quick_fix_a_ball_rests_inside_a_moving_cup(editor, tmp_path, 
     assert ball[1] - 0.15 == pytest.approx(CUP_FLOOR, abs=0.06)
 
 
+@pytest.mark.long
 def test_cancel_ends_the_process_and_changes_nothing(editor, tmp_path):
     splitter = open_cup(editor, tmp_path, "high")
     editor.window.commands["split_collider"].trigger()
@@ -155,6 +157,7 @@ def test_cancel_ends_the_process_and_changes_nothing(editor, tmp_path):
         ("print('[[[0,0,0],[1,0,0],[0,1,0],[0,0,1]]]')", "changed meanwhile"),
     ],
 )
+@pytest.mark.long
 def test_a_failed_or_outdated_split_leaves_the_body_alone(editor, tmp_path, monkeypatch, program, words):
     (tmp_path / "stand_in.py").write_text(program)
     monkeypatch.setattr(vhacd_process, "__file__", str(tmp_path / "stand_in.py"))

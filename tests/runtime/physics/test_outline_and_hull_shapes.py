@@ -83,6 +83,7 @@ def test_a_crate_swings_through_a_valley_and_never_sinks_in(play, spacing):
 
 @pytest.mark.parametrize("slider", ["rect", "capsule"])
 @pytest.mark.parametrize("shape", ["chain", "polygon"])
+@pytest.mark.long
 def test_a_character_walks_over_hills_without_meeting_a_wall(play, shape, slider):
     xs = np.arange(-100, 900, 7)
     hills = np.column_stack([xs, 20 * np.sin(xs / 60)])
@@ -115,7 +116,7 @@ def test_a_chain_can_not_move_or_repeat_a_point():
     assert "twice in a row" in stutter.find("Body").collider["error"]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(it, marks=pytest.mark.long) for it in (1, 2))])
 def test_a_polygon_of_thousands_of_corners_is_cut_up_exactly(seed):
     rng = np.random.default_rng(seed)
     angles = np.linspace(0, 2 * np.pi, 2000, endpoint=False)
@@ -143,7 +144,7 @@ def test_a_turned_box_collides_where_its_wireframe_is(play, space):
     assert np.abs(game.physics.colliders.wireframe_segments(post)[..., 1]).max() == pytest.approx(2 * space.metre)
 
 
-@pytest.mark.parametrize(("primitives", "folder"), [(0, "plain"), (15, "plain"), (2, "zażółć")])
+@pytest.mark.parametrize(("primitives", "folder"), [pytest.param(0, "plain", marks=pytest.mark.long), (15, "zażółć")])
 def test_every_part_of_a_large_compound_is_simulated(play, primitives, folder, tmp_path, monkeypatch):
     (tmp_path / folder).mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / folder))
