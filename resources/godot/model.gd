@@ -11,6 +11,7 @@ extends Node3D
 
 var _player: AnimationPlayer
 var _playing := ""
+var _materials: Array[Material] = []  # Godot reports an error if one is freed before its mesh instance.
 
 
 func _ready() -> void:
@@ -40,10 +41,18 @@ func _dress(instance: MeshInstance3D) -> void:
 		return  # The editor would save the changes in the scene.
 	if not casts_shadow:
 		instance.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
-	for surface in instance.mesh.get_surface_count() if tint != Color.WHITE else 0:
+	var is_mirrored := instance.global_basis.determinant() < 0
+	for surface in instance.mesh.get_surface_count() if tint != Color.WHITE or is_mirrored else 0:
 		var original := instance.mesh.surface_get_material(surface) as BaseMaterial3D
 		var material: BaseMaterial3D = original.duplicate() if original else StandardMaterial3D.new()
 		material.albedo_color *= tint
+		if is_mirrored and material.cull_mode == BaseMaterial3D.CULL_DISABLED:
+			# Godot lights a mirrored two-sided surface from behind, so each side gets a pass of its own.
+			var back: BaseMaterial3D = material.duplicate()
+			back.cull_mode = BaseMaterial3D.CULL_FRONT
+			material.cull_mode = BaseMaterial3D.CULL_BACK
+			material.next_pass = back
+		_materials.append(material)
 		instance.set_surface_override_material(surface, material)
 
 

@@ -9,7 +9,7 @@ from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support import godot_scenes
 from tests.support.godot import GodotProject, export_to_godot
 from tests.support.godot_scenes import AWKWARD_NAMES
-from tests.support.scenes import CORPUS_SCENES, corpus, node, scene, write
+from tests.support.scenes import CORPUS_SCENES, corpus, corpus_folder, node, scene, write
 
 REPOSITORY = Path(__file__).parents[4]
 
@@ -148,3 +148,22 @@ def test_a_model_plays_its_clip_and_sounds_loop(tmp_path):
     export_to_godot(write(tmp_path / "a.scene.json", data), project.folder / "a.tscn")
     project.import_files()
     assert project.probe(project.folder / "a.tscn", CLIP_AND_SOUNDS) == ["Walking_A", [True, True, False]]
+
+
+CULL_MODES = """
+func probe(level, names):
+	return names.map(func(name):
+		var material = level.get_node(name).find_children("*", "MeshInstance3D")[0].get_active_material(0)
+		return [material.cull_mode] + ([material.next_pass.cull_mode] if material.next_pass else []))
+"""
+
+
+@pytest.mark.long
+def test_a_mirrored_model_draws_each_side_in_its_own_pass(tmp_path):
+    model = str(corpus_folder() / "kenney/models/platform.glb")
+    data = scene(*(node(name, "ModelInstance3D", model=model, scale=[x, 1, 1]) for name, x in (("A", 1), ("B", -1))))
+    project = GodotProject(tmp_path / "godot")
+    export_to_godot(write(tmp_path / "a.scene.json", data), project.folder / "a.tscn")
+    project.import_files()
+    back, front, disabled = range(3)
+    assert project.probe(project.folder / "a.tscn", CULL_MODES, ["A", "B"]) == [[disabled], [back, front]]
