@@ -1,9 +1,10 @@
 """Declares what a glTF export writes in glTF's own terms, and makes the `extras` that hold the rest."""
 
+import re
 from dataclasses import replace
 
 from diorama.runtime.export.gltf.bodies import UNREAD_BY_GODOT, collides
-from diorama.runtime.export.left_out import LEFT_OUT, TRANSFORM_PROPS, Coverage
+from diorama.runtime.export.left_out import LEFT_OUT, TRANSFORM_PROPS, Coverage, warn_of_nodes
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.level.data import Level, LevelNode
 from diorama.runtime.scene.json_text import Json
@@ -21,6 +22,8 @@ _PLANTS = ("seed", "area", "height")
 _SPRITE = ("texture", "tint", "flipX", "flipY", "anchor", "pixelArt")
 _TILES = ("texture", "tileSize", "margin", "spacing", "tint", "pixelArt", "solid", "openTiles", "oneWayTiles", "cells")
 _SUN_SETTINGS = tuple(f"environment.sky.{name}" for name in ("elevationDeg", "azimuthDeg", "sunPosition"))
+# The names that Godot's importer takes as orders, such as to make a wheel or to drop the node.
+_IMPORT_HINT = re.compile(r"(?i)[-_$](noimp|(conv)?col(only)?|occ(only)?|navmesh|rigid|vehicle|wheel)[\d_ ]*$")
 
 _COVERAGE = Coverage(
     target="glTF",
@@ -71,6 +74,9 @@ def report_left_out(level: Level, plan: ExportPlan) -> None:
     replace(_COVERAGE, settings=_SUN_SETTINGS if has_sun else ()).report(level, plan)
     if (lighting := level["lighting"]) and any(lighting["ambientAbove"] + lighting["ambientBelow"]):
         plan.warn(LEFT_OUT, "glTF has no sky or ambient light, so shaded sides are black until the reader adds some.")
+    if hinted := [node["path"] for node in level["nodes"] if _IMPORT_HINT.search(node["name"])]:
+        message = "Godot would change this node because of how its name ends. Rename it, or turn off Use Name Suffixes."
+        warn_of_nodes(plan, message, hinted)
 
 
 def node_extras(node: LevelNode, level: Level) -> Json:

@@ -74,14 +74,15 @@ class GltfDocument:
         return self._add_accessor(np.asarray(rows, "<f4"), has_bounds)
 
     def as_glb(self) -> bytes:
-        text = json.dumps(self._header({}), separators=(",", ":")).encode()
+        text = _utf8(json.dumps(self._header({}), separators=(",", ":"), ensure_ascii=False))
         chunks = [(b"JSON", text + b" " * (-len(text) % 4)), (b"BIN\0", bytes(self._buffer))]
         body = b"".join(struct.pack("<I4s", len(content), kind) + content for kind, content in chunks if content)
         return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
 
     def as_gltf(self, buffer_uri: str) -> tuple[bytes, bytes]:
         """Returns the JSON, and the buffer to save at `buffer_uri`. The buffer may be empty."""
-        return (json.dumps(self._header({"uri": buffer_uri}), indent=2) + "\n").encode(), bytes(self._buffer)
+        text = json.dumps(self._header({"uri": buffer_uri}), indent=2, ensure_ascii=False)
+        return _utf8(text + "\n"), bytes(self._buffer)
 
     def _add_accessor(self, rows: Array, has_bounds: bool, **view_keys: int) -> int:
         accessor = {
@@ -105,3 +106,8 @@ class GltfDocument:
         if self._extensions:
             header["extensionsUsed"] = sorted(self._extensions)
         return header
+
+
+def _utf8(text: str) -> bytes:
+    """Half of a surrogate pair, which a scene's JSON can hold, becomes "?". Godot would refuse the whole file."""
+    return text.encode(errors="replace")

@@ -122,3 +122,16 @@ def test_a_level_with_nothing_to_draw_has_no_buffer(tmp_path):
     plans = [export_file(file, tmp_path / name)[0] for name in ("a.glb", "a.gltf")]
     assert [list(it.files) for it in plans] == [[tmp_path / "a.glb"], [tmp_path / "a.gltf"]]
     assert validator_errors(*(it.destination for it in plans)) == []
+
+
+def test_text_that_is_not_unicode_does_not_spoil_the_file(tmp_path):
+    level = write(tmp_path / "a.scene.json", scene(mesh("é\ud800")))
+    export_file(level, tmp_path / "\udcff.gltf")
+    header = json.loads((tmp_path / "\udcff.gltf").read_bytes())
+    assert (header["nodes"][1]["name"], header["buffers"][0]["uri"]) == ("é?", "%FF.bin")
+
+
+def test_names_that_godot_takes_as_orders_are_named(tmp_path):
+    level = write(tmp_path / "a.scene.json", scene(*map(mesh, ("Wheel", "left_Wheel2", "Wall-col", "red_color"))))
+    (warning,) = (it for it in export_file(level, tmp_path / "a.glb")[0].warnings if "Suffixes" in it.message)
+    assert warning.path == "/root/left_Wheel2" and warning.message.endswith("1 more.")
