@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from diorama.runtime.export.plan import ExportPlan
-from diorama.runtime.level.data import Level, LevelNode
+from diorama.runtime.level.data import Level, LevelNode, is_mesh_area
 from diorama.runtime.scene.json_text import Json
 
 LEFT_OUT = "left-out"
@@ -62,6 +62,8 @@ class Coverage:
                 yield f"The script's type {kind} becomes a {node['baseType']}, and its code is left out."
             for name in self.left_out_props(node):
                 yield f"{kind}'s '{name}' is {kept}, and has no effect in {self.target}."
+        if is_mesh_area(node):
+            yield f"An area of triangles detects only what touches its surface in {self.target}, not what is inside."
         if script := node["script"]:
             yield f"The behaviour {script['name']} is {kept}, and does not run in {self.target}."
 

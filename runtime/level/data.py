@@ -89,6 +89,12 @@ def world_matrix_of(node: LevelNode) -> Array:
     return matrix
 
 
+def is_mesh_area(node: LevelNode) -> bool:
+    """Returns whether a node is an area of triangles, which is a volume in Diorama and a shell in other engines."""
+    body = node.get("body")
+    return bool(body and body["kind"] == "area" and any(shape["type"] == "trimesh" for shape in body["shapes"]))
+
+
 def is_embedded(file: str) -> bool:
     return file.startswith("data:")
 

@@ -2,7 +2,7 @@
 
 import warnings
 
-from diorama.runtime.level.data import Level, LevelNode
+from diorama.runtime.level.data import Level, LevelNode, is_mesh_area
 from diorama.runtime.scene.problems import and_more
 
 _PATHS_SHOWN = 3
@@ -27,6 +27,8 @@ class LeftOut:
                 continue
             if node["script"]:
                 self.add(f"{node['script']['name']} behaviours {_NEEDS_RUNTIME}", node["path"])
+            if is_mesh_area(node):
+                self.add("Areas of triangles are built as shells, with no inside", node["path"])
             if kind := _runtime_kind(node):
                 self.add(f"{kind} nodes {_NEEDS_RUNTIME}", node["path"])
             elif node["type"] != node["baseType"]:

@@ -35,6 +35,9 @@ def convert_joint(node: LevelNode, context: Context) -> GodotNode | None:
         context.warn(
             node, "A joint's anchors are apart. Godot holds its bodies as they stand, without closing the gap."
         )
+    is_hinge_3d = joint["type"] == "revolute" and context.dimension == 3
+    if is_hinge_3d and any(abs(limit) > math.pi + 1e-3 for limit in _limits_from_start(joint)):
+        context.warn(node, "A hinge's 'limits' are cut to half a turn each way, which is the most that Godot's hold.")
     converted = _joint_3d(joint, ends[0]["body"]) if context.dimension == 3 else _joint_2d(joint, context)
     if joint["type"] != "prismatic":
         context.warn_if_changed(node, ["motorStrength"], "is left out, and a hinge's motor holds its speed")

@@ -226,3 +226,15 @@ def test_behaviours_groups_and_unknown_types_are_kept_and_named(exports):
         text = b"".join(it for it in files.values() if isinstance(it, bytes)).decode(errors="replace")
         assert all(word in text for word in ("foes", "Health", "1234", "River3D", "4321")), format
         assert format == "resolved" or all(word in " ".join(warnings) for word in ("Health", "River3D")), format
+
+
+def test_a_mesh_area_and_a_hinge_of_many_turns_are_named_where_they_differ(exports):
+    zone = node("Zone", "Area3D", node("Shape", "ModelInstance3D", model="arch.glb"), collider={"shape": "auto"})
+    hinge = node("Hinge", "Joint3D", type="revolute", target="/root/Post", limits=[0, 720])
+    bodies = [
+        node("Post", "StaticBody3D", collider=box(1, 1, 1)),
+        node("Reel", "RigidBody3D", hinge, collider=box(2, 2, 2)),
+    ]
+    warnings = {format: " ".join(it[2]) for format, it in exports.of(exports.tree(scene(zone, *bodies))).items()}
+    assert "not what is inside" in warnings["godot"] and "not what is inside" in warnings["gltf"]
+    assert "half a turn" in warnings["godot"]
