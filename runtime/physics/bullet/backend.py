@@ -34,7 +34,7 @@ SOLVER_SETTINGS = {
 }
 
 _DEAD_SHAPE_BYTES = 32 * 2**20
-_BOUNCY_CONTACT_THRESHOLD = 1e-4
+_TOUCHING_THRESHOLD = 1e-4
 _ZERO_VELOCITY = ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
 
 
@@ -149,9 +149,17 @@ class BulletBackend(BulletQueries):
     def material_of(self, body: int) -> dict[str, float]:
         """Returns how a body's surface grips and bounces, as the arguments of `changeDynamics`."""
         # A speculative contact slows a body before it lands, which would weaken its bounce.
-        threshold = _BOUNCY_CONTACT_THRESHOLD if self.bodies[body].params.restitution else 1.0
+        record = self.bodies[body]
+        threshold = 1.0 if record.has_speculative_contacts and not record.params.restitution else _TOUCHING_THRESHOLD
         stored = self._friction.stored_value(body) | self._restitution.stored_value(body)
         return stored | {"contactProcessingThreshold": threshold}
+
+    def stop_speculative_contacts(self, ball: int) -> None:
+        """Call it for a ball on a curved mesh, where such contacts would brake and steer it at every edge."""
+        if self.bodies[ball].has_speculative_contacts:
+            self.bodies[ball].has_speculative_contacts = False
+            self.client.changeDynamics(ball, -1, **self.material_of(ball))
+            self.client.setCollisionFilterPair(ball, ball, -1, -1, False)  # so that its pairs are made afresh
 
     def set_pose(self, body: int, pose: Sequence[float]) -> None:
         velocity = self.client.getBaseVelocity(body) if body in self._dynamic else None

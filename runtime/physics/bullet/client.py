@@ -90,6 +90,7 @@ class BulletBody:
     motion_type: MotionType
     params: BodyParams
     unit_moments: Array | None = None  # at 1 kg, read from Bullet when the body is made
+    has_speculative_contacts: bool = True
 
     @property
     def is_solid(self) -> bool:

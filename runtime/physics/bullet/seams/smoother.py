@@ -118,6 +118,8 @@ class SeamSmoother:
                 move = self._finder.relative_to_carrier(move, dt)
                 surface = self._finder.find(move, surface)
                 self._set_pieces(body, surface)
+                if surface.is_curved and isinstance(self._engine.bodies[body].shape, shapes.Sphere):
+                    self._engine.stop_speculative_contacts(body)
             if surface.all_faces:
                 self._proxies[body] = self._pool.place(self._proxies.get(body, []), surface, move)
             self._record_look(row, surface, move)

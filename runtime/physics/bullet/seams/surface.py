@@ -35,6 +35,7 @@ class Surface:
     supports: Sequence[tuple[Face, Array]] = ()  # points on an uneven mesh, which it still collides with too
     travel: float = MIN_TRAVEL_METRES  # how far the body may move before it needs another look
     until_slower: float = 0.0  # it also needs one when it moves less than this in a step
+    is_curved: bool = False  # whether the body is over a curved mesh, which has no proxy
     open_centre: Array | None = None  # within `open_radius` of this point, the one face is all that it can touch
     open_radius: float = 0.0
 

@@ -129,7 +129,8 @@ class SurfaceFinder:
         normals = [face.normal for face in before.faces] or [-normalized(self._engine.gravity)]
         faces = [face for normal in normals if (face := self._face_towards(move, -normal, around))]
         if faces and self._engine.bodies[faces[0].piece].shape.is_concave and self._is_curved(faces[0], move):
-            return Surface(travel=min(max(_OPEN_STEPS * move.length, _NEAR_METRES), SEARCH_METRES / len(around)))
+            travel = min(max(_OPEN_STEPS * move.length, _NEAR_METRES), SEARCH_METRES / len(around))
+            return Surface(travel=travel, is_curved=True)
         if len(faces) == 1 and move.carrier is None:
             wide = min(_OPEN_STEPS * move.length / 2, SEARCH_METRES)
             was_close = before.faces and before.open_centre is None

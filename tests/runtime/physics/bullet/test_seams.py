@@ -207,6 +207,14 @@ def test_a_ball_rolls_from_a_tiled_floor_up_a_tiled_ramp(kind):
     assert_same_motion(over(row(kind, 3), tiles), wanted)
 
 
+def test_a_ball_keeps_its_line_and_its_energy_over_a_rolling_road():
+    road = node("Road", "StaticBody3D", collider=mesh_collider(*grid(50, 25, lambda x, z: 0.3 * np.cos(x / 4) - 0.3)))
+    path = path_of([road, mover("ball", 1, at=(0, 0, 0.37))], 150)
+    rolling, last = 0.7 * (path[[60, -1], 1] ** 2).sum(axis=1) + 9.81 * path[[60, -1], 0, 1]
+    assert np.ptp(path[:, 0, 2]) < 0.1
+    assert last == pytest.approx(rolling, rel=0.1)
+
+
 def test_a_ball_drops_into_a_hole_that_is_hardly_wider():
     sides = [piece(f"Side{n}", "box", (2, -1.5, 2.06 * n), (9, 3, 4)) for n in (-1, 1)]
     ends = [piece(f"End{n}", "box", (0.5 + 2.06 * n, -1.5, 0), (4, 3, 0.12)) for n in (-1, 1)]
