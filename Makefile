@@ -9,7 +9,7 @@ run: setup
 	@bash packaging/with-display.sh $(BIN)/diorama $(if $(SCENE),"$(SCENE)")
 
 test: setup
-	bash packaging/with-display.sh --private $(BIN)/python -m pytest $(ARGS)
+	bash packaging/test.sh $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .
