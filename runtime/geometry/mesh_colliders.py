@@ -3,7 +3,7 @@
 import numpy as np
 
 from diorama.runtime.geometry.meshes import Mesh
-from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.geometry.rotations import Array, Vec, normalized
 from diorama.runtime.geometry.shapes import ConvexHullShape, Shape, TriangleMesh
 from diorama.runtime.geometry.view import Ray
 
@@ -12,7 +12,8 @@ MAX_HULL_POINTS = 131_072  # that a convex collider may list
 MAX_TRIANGLES = 2_000_000  # memory sets this limit, and not the engine
 
 _SHEET_THICKNESS = 0.002
-_FACES_PROBED = 24
+_FACES_PROBED = 32
+_COPLANAR_COSINE = 0.9999
 _LARGE_FACE = 0.02  # of the largest one's area
 _SHEET_RATIO = 0.01  # a hull that is thinner than this for its size is a sheet
 
@@ -91,14 +92,30 @@ def concavity(mesh: Mesh) -> float:
     if not has_volume(mesh.vertices):  # a sheet has no hollow, and rays along it would miss it
         return 0.0
     hull = convex_hull(mesh.vertices)
-    faces = hull.points[hull.triangles] + hull.centre
-    normals = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
-    areas = np.linalg.norm(normals, axis=1)
+    centres, normals, areas = _triangles_and_flat_faces(hull)
     deepest = 0.0
     for index in areas.argsort()[-_FACES_PROBED:]:
-        normal = normals[index] / areas[index]
+        normal = normals[index]
         depth = float(np.ptp(hull.points @ normal))
-        gap = mesh.intersect_ray(Ray(faces[index].mean(axis=0) + normal * depth, -normal), two_sided=True) - depth
+        gap = mesh.intersect_ray(Ray(centres[index] + normal * depth, -normal), two_sided=True) - depth
         if depth > _SHEET_RATIO * hull.bounding_radius and areas[index] > _LARGE_FACE * areas.max():
             deepest = max(deepest, min(gap / depth, 1.0))
     return deepest
+
+
+def _triangles_and_flat_faces(hull: ConvexHullShape) -> tuple[Array, Array, Array]:
+    """Returns the centres, normals and areas of a hull's triangles, and of each face that several of them make.
+
+    The mouth of a round cup is a large face, although each of its triangles is small.
+    """
+    corners = hull.points[hull.triangles] + hull.centre
+    crossed = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    centres, normals, areas = corners.mean(axis=1), normalized(crossed), np.linalg.norm(crossed, axis=1)
+    is_coplanar = normals @ normals.T > _COPLANAR_COSINE
+    faces = np.unique(is_coplanar[is_coplanar.sum(axis=1) > 1], axis=0) * areas
+    face_areas = faces.sum(axis=1)
+    return (
+        np.vstack([centres, faces @ centres / face_areas[:, None]]),
+        np.vstack([normals, normalized(faces @ normals)]),
+        np.concatenate([areas, face_areas]),
+    )

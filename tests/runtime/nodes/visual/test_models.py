@@ -189,3 +189,12 @@ def test_every_kenney_model_loads_with_its_texture_and_holds_a_ball(tmp_path):
         )
         advance(game, 90)
         assert game.tree.find("Ball").position[1] == pytest.approx(0.8, abs=0.002)
+
+
+@pytest.mark.parametrize("sides", [6, 24, 60])
+@pytest.mark.parametrize(("floor", "codes"), [(0.08, ["concave-model"]), (1.0, [])], ids=["cup", "solid"])
+def test_a_round_cup_that_moves_is_found_to_be_hollow(tmp_path, sides, floor, codes):
+    profile = [[0, 0], [0.4, 0], [0.5, 1], [0.43, 1], [0.34, floor], [0, floor]]
+    models.save(tmp_path / "cup.glb", trimesh.creation.revolve(profile, sections=sides))
+    cup = node("Cup", "RigidBody3D", node("Model", "ModelInstance3D", model="cup.glb"), collider={"shape": "auto"})
+    assert [it.code for it in diorama.check(write(tmp_path / "a.scene.json", scene(cup)))] == codes
