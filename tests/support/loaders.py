@@ -1,5 +1,6 @@
 """A caller's own pymunk space or pybullet client with a level in it, read in the scene's axes."""
 
+import math
 import warnings
 from contextlib import contextmanager
 
@@ -69,7 +70,12 @@ class BulletWorld:
         return np.concatenate([pose[:3] @ self.axes, pose[3:6] @ self.axes, pose[6:]])
 
     def ray(self, start, end):
-        return self.client.rayTest(self.axes @ start, self.axes @ end)[0][2]
+        """Casts in pieces of 2 m, since a long ray of Bullet's can pass through a heightfield."""
+        count = math.ceil(math.dist(start, end) / 2)
+        points = np.linspace(self.axes @ start, self.axes @ end, count + 1)
+        hits = [self.client.rayTest(points[max(index - 1, 0)], points[index + 1])[0] for index in range(count)]
+        first = next((hit for hit in hits if hit[0] >= 0), None)
+        return math.dist(points[0], first[3]) / math.dist(start, end) if first else 1.0
 
     def close(self):
         self.client.disconnect()
