@@ -122,9 +122,9 @@ def test_the_editor_and_the_game_open_a_window_named_after_the_file(tmp_path, wo
     path = write(tmp_path / "my level.scene.json", scene())
     with subprocess.Popen([*COMMAND, *words, path], env=os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}) as process:
         try:
-            subprocess.run(
-                ["xdotool", "search", "--sync", "--name", "my level.scene.json.*Diorama"], check=True, timeout=60
-            )
+            search = ["xdotool", "search", "--sync", "--name", "my level.scene.json.*Diorama"]
+            # A search fails if any window closes during it, as Qt's temporary ones do.
+            assert any(subprocess.run(search, timeout=60).returncode == 0 for _ in range(3))
             assert process.poll() is None
         finally:
             process.kill()

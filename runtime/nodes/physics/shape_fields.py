@@ -41,7 +41,8 @@ class ShapeRecord(Record):
         super().__init__(help, fields, **options)
         self.build = build
         self._validate = error
-        self._allowed = tuple(dict.fromkeys([*_INCANTO_KEYS[len(fields["offset"].default)], *fields]))
+        # Another shape's keys are allowed, so that a script can change `shape` alone.
+        self._allowed = tuple(dict.fromkeys([*_INCANTO_KEYS[len(fields["offset"].default)], "rotation", *fields]))
 
     def convert(self, value: Json, at: Address, diagnostics: Diagnostics) -> Values:
         """Converts a collider. Invalid values get an `error` key, so that they can still be shown and fixed."""
