@@ -34,6 +34,7 @@ from diorama.runtime.tree.files.finder import FileFinder, file_uses
 from diorama.runtime.tree.files.undeclared import undeclared_file_warnings
 from diorama.runtime.tree.loading.builder import TreeBuilder, inherited_child_count
 from diorama.runtime.tree.loading.project import Project
+from diorama.runtime.tree.scene_layers import layers_in
 from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, ScriptFolder, stamps_in
 
 _REBUILDING_KEYS = ("instance", "type")
@@ -57,6 +58,7 @@ class EditedScene(QObject):
         self.tree = self._builder.tree
         self.physics = PhysicsWorld(self.tree, simulate=False)
         self.stage = Stage(self.physics, editing=True)
+        layers_in(self.tree)  # indexed now, since the checks would do it in one long turn of the event loop
         self.selection = Selection(self.tree)
         self.options = Preferences()
         # The camera of the viewport that was last used. It is saved, and a viewport starts from a copy of it.

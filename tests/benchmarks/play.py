@@ -1,5 +1,6 @@
 """Measures what Play adds to a game: the time to record each step, and memory over many runs. `make bench`."""
 
+import ctypes
 import gc
 import os
 import tempfile
@@ -30,7 +31,9 @@ def recorded(data):
 
 
 def resident_megabytes():
+    """Has glibc hand back freed memory first. With large meshes, what it keeps varies by 80 MB from round to round."""
     gc.collect()
+    ctypes.CDLL("libc.so.6").malloc_trim(0)
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
