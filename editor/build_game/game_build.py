@@ -16,7 +16,7 @@ from diorama.editor.build_game.icon import icon_png
 from diorama.editor.build_game.output_folder import check_output_folder, write_build
 from diorama.runtime.scene.game_file import GAME_FILE_NAME, ICON_FILE_NAME, GameFile
 from diorama.runtime.scene.problems import Problem, SceneError
-from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
+from diorama.runtime.scene.scene_file import SceneFile, scene_stem
 from diorama.runtime.tree.scene_tree import SceneTree
 
 _DATA_FOLDER = "data"
@@ -76,7 +76,7 @@ class GameBuild:
 def default_title(scene: SceneFile) -> str:
     name = scene.data.get("name")
     title = " ".join(name.split()) if isinstance(name, str) else ""
-    return title or scene.path.name.removesuffix(SUFFIX).removesuffix(".json")
+    return title or scene_stem(scene.path.name)
 
 
 def file_name_for(title: str) -> str:

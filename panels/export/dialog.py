@@ -29,7 +29,7 @@ from diorama.runtime.export.safety import refuse_if_unsafe
 from diorama.runtime.nodes.core.errors import GameError
 from diorama.runtime.scene.files import file_stamp
 from diorama.runtime.scene.problems import Problem, SceneError
-from diorama.runtime.scene.scene_file import SUFFIX
+from diorama.runtime.scene.scene_file import scene_stem
 
 _MAX_ROWS = 200
 _TYPING_PAUSE_MILLISECONDS = 600
@@ -186,7 +186,7 @@ class ExportDialog(QDialog):
     def _browse(self) -> None:
         exporter, path = self.exporter, self.choice.options.path
         folder = next(it for it in path.parents if file_stamp(it))
-        patterns = " ".join(f"*{Path(f'name{suffix}').suffix}" for suffix in exporter.suffixes)
+        patterns = " ".join(f"*{suffix}" for suffix in exporter.last_suffixes)
         filters = [f"Exported levels ({patterns})", "All files (*)"]
         if chosen := choose_file(self, "Export Level", folder, filters, path.name, asks_to_replace=False):
             self.path.setText(str(chosen))
@@ -194,5 +194,5 @@ class ExportDialog(QDialog):
 
 
 def suggested_path(edited_scene: EditedScene, exporter: Exporter, folder: Path) -> Path:
-    stem = edited_scene.document.name.removesuffix(SUFFIX).removesuffix(".json")
+    stem = scene_stem(edited_scene.document.name)
     return folder / exporter.subfolder / f"{stem}{exporter.suffixes[0]}"

@@ -1,4 +1,4 @@
-"""The built-in exporters. Each is imported when it is first used, so that a game and a check never load one."""
+"""The built-in exporters. Those for Godot and glTF are large, so they are imported when first used."""
 
 from diorama.runtime.export.exporter import Exporter, ExportOptions, level_to_export
 from diorama.runtime.export.left_out import warn_of_nodes

@@ -37,6 +37,11 @@ class Exporter:
     can_bundle: bool = False
     subfolder: str = ""  # of the suggested place, for an export of many files
 
+    @property
+    def last_suffixes(self) -> list[str]:
+        """The last part of each suffix, such as `.json` for `.scene.json`."""
+        return [Path(f"name{suffix}").suffix for suffix in self.suffixes]
+
     def plan(self, tree: SceneTree, options: ExportOptions) -> ExportPlan:
         """Returns what the export would write, and writes nothing. Raises SceneError, or GameError from a script."""
         _require_usable_path(options.path)
@@ -46,7 +51,7 @@ class Exporter:
 
     def fits(self, path: Path) -> bool:
         """Returns whether a file's name ends as this format's should. Any `.json` will do for `.scene.json`."""
-        return path.suffix.lower() in [Path(f"name{suffix}").suffix for suffix in self.suffixes]
+        return path.suffix.lower() in self.last_suffixes
 
 
 def _require_usable_path(path: Path) -> None:

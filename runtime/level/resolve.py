@@ -22,7 +22,7 @@ from diorama.runtime.scene.fields.references import FileKind
 from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.progress import raise_if_cancelled
-from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
+from diorama.runtime.scene.scene_file import SceneFile, scene_stem
 from diorama.runtime.scene.scene_settings import SETTINGS
 from diorama.runtime.scene.urls import resolve_url
 from diorama.runtime.tree.connections.declared import resolve_connection
@@ -136,7 +136,7 @@ class _LevelResolver:
 
 
 def _name_of(tree: SceneTree) -> str:
-    return tree.settings["name"] or tree.scope.file.path.name.removesuffix(SUFFIX).removesuffix(".json")
+    return tree.settings["name"] or scene_stem(tree.scope.file.path.name)
 
 
 def _poses(tree: SceneTree, nodes: list[Node]) -> list[tuple[Json, Json, Json]]:

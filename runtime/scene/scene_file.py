@@ -48,6 +48,11 @@ class SceneFile:
         write_atomically(self.path, serialize(self.data, self.style))
 
 
+def scene_stem(file_name: str) -> str:
+    """Returns the name of a scene's file without `.scene.json` or `.json`."""
+    return file_name.removesuffix(SUFFIX).removesuffix(".json")
+
+
 def raw_nodes(node: Json) -> Iterator[Json]:
     """Yields a raw node and its descendants, parents first."""
     pending = [node]

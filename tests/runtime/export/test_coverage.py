@@ -10,20 +10,19 @@ import pytest
 from diorama.runtime.export.built_in import GLTF, GODOT, RESOLVED
 from diorama.runtime.export.exporter import ExportOptions
 from diorama.runtime.nodes import BUILT_IN_TYPES
-from diorama.runtime.nodes.physics.collision_layers import LayerNames
 from diorama.runtime.scene.diagnostics import ReferenceKind
-from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record, Variant
-from diorama.runtime.scene.fields.field import Flag
-from diorama.runtime.scene.fields.grids import EncodedGrid, NumberRows, PackedGrid
+from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record
+from diorama.runtime.scene.fields.grids import EncodedGrid, PackedGrid
 from diorama.runtime.scene.fields.numbers import Interval, Number, Vector
 from diorama.runtime.scene.fields.references import FileReference, ReferenceField
-from diorama.runtime.scene.fields.text import Choice, Color, Text
+from diorama.runtime.scene.fields.text import Text
 from diorama.runtime.scene.json_address import as_json, with_value
 from diorama.runtime.scene.scene_file import SceneFile
 from diorama.runtime.scene.scene_settings import SETTINGS
 from diorama.runtime.tree.loading.builder import TreeBuilder
 from diorama.runtime.tree.loading.project import Project
 from tests.support import models
+from tests.support.fields import changed_value
 from tests.support.scenes import ACTIONS, box, node, scene
 
 RELEASED = Path(__file__).parents[2] / "release" / "0f52320" / "home" / "project"
@@ -46,42 +45,30 @@ CONTEXTS = [
 ]
 
 
-def other_value(field, value, dimension):
+def other_value(field, value):
     """Returns JSON for a different value. A new kind of field must be added here."""
-    if isinstance(field, Flag):
-        return not value
-    if isinstance(field, LayerNames):
-        return ["other"]
-    if isinstance(field, Choice):
-        return next(it for it in field.choices if it != value)
-    if isinstance(field, Color):
-        return "#123456"
+    if field.name == "maxParticles":
+        return 2
+    if (changed := changed_value(field, value)) is not None:
+        return changed
     if isinstance(field, FileReference):
         return FILES[field.asset_type][1]
     if isinstance(field, ReferenceField):
         return "pause" if field.kind is ReferenceKind.ACTION else "/root/Other"
     if isinstance(field, Text):
         return "idle" if field.name == "autoplay" else "wave"  # the names of the figure's and the sprite's clips
-    if field.name == "maxParticles":
-        return 2
-    if isinstance(field, Number):
-        return field.clamp(value + 2) if value < field.maximum else field.clamp(value / 2)
     if isinstance(field, Interval):
         return [-3, 4]
     if isinstance(field, Vector):
         return [field.clamp(part + 2 + index) for index, part in enumerate(value)]
-    if isinstance(field, Variant):
-        return {"shape": "capsule", "radius": 2, "height": 3}
     if isinstance(field, Record):
-        return {name: other_value(it, it.default, dimension) for name, it in field.fields.items()}
+        return {name: other_value(it, it.default) for name, it in field.fields.items()}
     if isinstance(field, PackedGrid):
         return str(EncodedGrid.from_cells(np.arange(1, 10).reshape(3, 3)))
-    if isinstance(field, NumberRows):
-        return [[4, 0, 0], [6, 1, 0]]
     if isinstance(field, ListOf):
-        return [0 if isinstance(field.item, Number) else other_value(field.item, field.item.default, dimension)]
+        return [0 if isinstance(field.item, Number) else other_value(field.item, field.item.default)]
     if isinstance(field, MapOf):
-        return {"idle": other_value(field.item, field.item.default, dimension)}
+        return {"idle": other_value(field.item, field.item.default)}
     return 2
 
 
@@ -190,7 +177,7 @@ def test_each_prop_is_written_or_named_as_left_out(kind, exports):
         index = next((index for index, it in enumerate(holders) if not field.when or field.when(it)), 0)
         if index not in baselines:
             baselines[index] = exports.of(trees[index])
-        value = as_json(other_value(field, holders[index].get(address[-1]), dimension))
+        value = as_json(other_value(field, holders[index].get(address[-1])))
         changed = exports.tree(scene_around(kind, with_value(starts[index], address, value), dimension))
         missing += unreported(baselines[index], exports.of(changed), address, field, kind.__name__)
     assert not missing, missing
@@ -214,7 +201,7 @@ def test_each_setting_is_written_or_named_as_left_out(dimension, exports):
         context["ambient"] = {"intensity": 1}
         group = "sky" if address[-1] == "iblIntensity" else address[-2] if len(address) == 3 else ""
         data = start | ({"environment": {group: context[group]}} if group in context else {})
-        value = changes.get(address) or as_json(other_value(field, field.default, dimension))
+        value = changes.get(address) or as_json(other_value(field, field.default))
         before, after = (exports.of(exports.tree(it)) for it in (data, with_value(data, address, value)))
         missing += unreported(before, after, address, field)
     assert not missing, missing

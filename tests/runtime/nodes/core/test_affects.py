@@ -9,15 +9,13 @@ from diorama.runtime.game.stage import Stage
 from diorama.runtime.nodes import BUILT_IN_TYPES
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body
-from diorama.runtime.nodes.physics.collision_layers import LayerNames
 from diorama.runtime.physics.world import PhysicsWorld
-from diorama.runtime.scene.fields.containers import ListOf, Record, Variant
-from diorama.runtime.scene.fields.field import Flag
-from diorama.runtime.scene.fields.grids import EncodedGrid, NumberRows, PackedGrid
+from diorama.runtime.scene.fields.containers import ListOf, Record
+from diorama.runtime.scene.fields.grids import EncodedGrid, PackedGrid
 from diorama.runtime.scene.fields.numbers import Interval, Number, Vector
 from diorama.runtime.scene.fields.references import FileReference
-from diorama.runtime.scene.fields.text import Choice, Color
 from tests.support import models
+from tests.support.fields import changed_value
 from tests.support.scenes import advance, build, node, scene
 
 SMALL = {"resolution": 5, "count": 3, "area": [2, 2]}
@@ -25,26 +23,14 @@ SMALL = {"resolution": 5, "count": 3, "area": [2, 2]}
 
 def another_value(field, value, model_file):
     """Returns a different value for a prop, or None for a kind of prop that is neither drawn nor solid."""
-    if isinstance(field, Flag):
-        return not value
-    if isinstance(field, LayerNames):
-        return ["other"]
-    if isinstance(field, Choice):
-        return next(it for it in field.choices if it != value)
-    if isinstance(field, Color):
-        return "#123456"
-    if isinstance(field, Number):
-        return field.clamp(value + 2) if value < field.maximum else field.clamp(value / 2)
+    if (changed := changed_value(field, value)) is not None:
+        return changed
     if isinstance(field, Vector) and not isinstance(field, Interval):
         return [field.clamp(part + 2) for part in value]
-    if isinstance(field, Variant):
-        return {"shape": "capsule", "radius": 2, "height": 3}
     if isinstance(field, Record):
         return {name: another_value(it, value[name], model_file) for name, it in field.fields.items()}
     if isinstance(field, PackedGrid):
         return EncodedGrid.from_cells(np.arange(1, 10).reshape(3, 3))
-    if isinstance(field, NumberRows):
-        return [[4, 0, 0], [6, 1, 0]]
     if isinstance(field, ListOf) and isinstance(field.item, Number):
         return [1 if field.name == "openTiles" else 3]
     if isinstance(field, FileReference) and field.asset_type == "model":
