@@ -12,7 +12,7 @@ from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.urls import resolve_url
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".vrm", ".obj")
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga", ".aseprite", ".ase")
 
 
 def gltf_header(content: bytes) -> Json:

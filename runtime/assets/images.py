@@ -8,6 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageOps
 
+from diorama.runtime.assets.aseprite.file import is_aseprite
+from diorama.runtime.assets.aseprite.sheet import read_aseprite
 from diorama.runtime.assets.model import AssetContent, AssetError, ImageData, Model, Submesh, default_vertex_attributes
 from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.rotations import Array, Vec
@@ -19,6 +21,8 @@ _MIN_VISIBLE_ALPHA = 8
 
 
 def read_image(content: AssetContent) -> ImageData:
+    if is_aseprite(content.data):
+        return read_aseprite(content.data, MAX_IMAGE_SIZE)
     return ImageData(_pixels(content.data, lambda image: image.convert("RGBA")))
 
 
@@ -29,6 +33,8 @@ def read_heightmap(data: bytes) -> Array:
 
 
 def _pixels(data: bytes, convert: Callable[[Image.Image], Image.Image]) -> Array:
+    if is_aseprite(data):
+        return np.asarray(convert(Image.fromarray(read_aseprite(data, MAX_IMAGE_SIZE).pixels)))
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(data), formats=_FORMATS)
@@ -38,7 +44,7 @@ def _pixels(data: bytes, convert: Callable[[Image.Image], Image.Image]) -> Array
     except Image.DecompressionBombError:
         raise AssetError(f"It is more than {MAX_IMAGE_SIZE} pixels a side.") from None
     except (OSError, ValueError, SyntaxError):
-        raise AssetError("It is not a PNG, JPEG, WebP, BMP, GIF or TGA image, or it is damaged.") from None
+        raise AssetError("It is not a PNG, JPEG, WebP, BMP, GIF, TGA or Aseprite image, or it is damaged.") from None
 
 
 @dataclass(frozen=True, eq=False)

@@ -112,12 +112,12 @@ def _load(read: Reader[Any], source: Path | str) -> _LoadResult:
     """Loads an asset. Its files' stamps are taken first, so that a write during the read is noticed later."""
     files = {file: file_stamp(file) for file in (source, *dependency_paths(source))} if isinstance(source, Path) else {}
     try:
-        return _LoadResult(read(_fetch(source)), "", files)
+        return _LoadResult(read(fetch_asset(source)), "", files)
     except AssetError as error:
         return _LoadResult(None, str(error), files)
 
 
-def _fetch(source: Path | str) -> AssetContent:
+def fetch_asset(source: Path | str) -> AssetContent:
     if isinstance(source, Path):
         return AssetContent(read_asset(source), source)
     if not source.startswith("data:"):

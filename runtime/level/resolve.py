@@ -132,7 +132,7 @@ class _LevelResolver:
             url = use.scope.settings["assets"].get(text[1:], {"url": ""})["url"] if text.startswith("$") else text
             file = resolve_url(url, use.scope.file.folder)
             if use.owner and file and is_file(file) and file not in self._linked_levels:
-                resolved[use.owner].setdefault("files", {}).setdefault(text, self._tables.add_file(file))
+                resolved[use.owner].setdefault("files", {}).setdefault(text, self._tables.add_original(file))
 
 
 def _name_of(tree: SceneTree) -> str:

@@ -13,6 +13,7 @@ from PIL import Image
 from diorama import resources
 from diorama.runtime.assets.dependencies import dependency_names, gltf_header
 from diorama.runtime.assets.model import AssetContent, AssetError
+from diorama.runtime.assets.png import stem_in_data_uri
 from diorama.runtime.assets.sounds import read_sound
 from diorama.runtime.assets.synth import synthesise
 from diorama.runtime.export.godot.text_format import resource_text
@@ -195,4 +196,4 @@ def _with_default_scene(model: bytes) -> bytes:
 
 
 def _stem_of(file: str, if_embedded: str) -> str:
-    return if_embedded if is_embedded(file) else Path(file).stem
+    return (stem_in_data_uri(file) or if_embedded) if is_embedded(file) else Path(file).stem

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from diorama.runtime.assets.library import Asset, Reader
+from diorama.runtime.assets.model import ImageData
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.problems import excerpt
 
@@ -55,6 +56,8 @@ class AssetRef(Generic[T]):
     @property
     def load_warning(self) -> str:
         asset = self.asset
+        if asset and isinstance(asset.value, ImageData) and asset.value.warnings:
+            return f"{self.name} does not look quite as it does in its own editor. {' '.join(asset.value.warnings)}"
         return f"A placeholder stands in for {self.name}. {asset.error}" if asset and asset.error else ""
 
     def wait_until_loaded(self) -> None:

@@ -1,0 +1,1 @@
+"""Reads the .aseprite and .ase files of the Aseprite pixel-art editor."""
