@@ -1,6 +1,18 @@
 """Diorama's Python API: the commands, and what scripts are written with. Importing it loads neither Qt nor OpenGL."""
 
-from diorama.api import add_to_pybullet, add_to_pymunk, build, check, colliders, export, load, run, schema, start
+from diorama.api import (
+    add_to_pybullet,
+    add_to_pymunk,
+    build,
+    check,
+    colliders,
+    export,
+    import_file,
+    load,
+    run,
+    schema,
+    start,
+)
 from diorama.runtime.behaviors.behavior_fields import Length
 from diorama.runtime.behaviors.combat.ballistics import ballistic_aim, ballistic_path, max_range_aim
 from diorama.runtime.behaviors.script_fields import ActionName, Argument, FilePath, NodePath, ScenePath, TemplatePath
@@ -152,6 +164,7 @@ __all__ = [
     "colliders",
     "export",
     "handler",
+    "import_file",
     "load",
     "max_range_aim",
     "run",

@@ -63,6 +63,20 @@ def export(
     return plan.warnings
 
 
+def import_file(file: FilePath, output: FilePath, *, replace: bool = False) -> list[Problem]:
+    """Turns [another editor's file](importing.md) into the scene `output`, and returns the warnings.
+
+    With `replace`, files that have been edited since an earlier import are replaced too. Raises SceneError.
+    """
+    from diorama.editor.importers.built_in import BUILT_IN_IMPORTERS  # a built game has no editor
+    from diorama.editor.importers.importer import require_importer
+    from diorama.editor.importers.writing import write_import
+
+    plan = require_importer(Path(file), BUILT_IN_IMPORTERS).plan(Path(file), Path(output))
+    write_import(plan, replace=replace)
+    return plan.warnings
+
+
 def load(scene: FilePath, *, scripts: FilePath | None = None) -> dict[str, Any]:
     """Returns the [resolved level](resolved.md) as read-only data. Its file paths start from the scene's folder.
 

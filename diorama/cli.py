@@ -16,7 +16,7 @@ from typing import TextIO
 from diorama import api
 from diorama.runtime.export.built_in import BUILT_IN_EXPORTERS
 from diorama.runtime.nodes.core.errors import GameError
-from diorama.runtime.scene.problems import SceneError, did_you_mean
+from diorama.runtime.scene.problems import Problem, SceneError, did_you_mean
 from diorama.runtime.tree.loading.open_scene import GC_THRESHOLD, open_tree
 from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, ScriptFolder
 
@@ -68,9 +68,9 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     def command(name: str, action: object, help: str, scenes: str | None = None) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=help, description=help[0].upper() + help[1:] + ".")
         sub.set_defaults(action=action)
-        if name != "schema":
+        if name not in ("schema", "import"):
             sub.add_argument("scene", type=Path, metavar="SCENE", nargs=scenes)
-        if name not in ("schema", "edit"):
+        if name not in ("schema", "import", "edit"):
             sub.add_argument("--scripts", type=Path, metavar="DIR", help="trust and run the Python scripts there")
         return sub
 
@@ -86,6 +86,11 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     export.add_argument("--format", choices=formats, default="json", help="default: json")
     export.add_argument("--flatten", action="store_true", help="expand prefabs into plain nodes")
     export.add_argument("--bundle", action="store_true", help="copy local assets and prefabs beside OUT")
+    import_ = command("import", _import, "turn a Tiled map or an LDtk project into a scene, and list what is left out")
+    import_.add_argument("file", type=Path, metavar="FILE")
+    import_.add_argument("-o", "--output", type=Path, metavar="SCENE", required=True)
+    import_.add_argument("--json", action="store_true", help="print the list as JSON")
+    import_.add_argument("--replace", action="store_true", help="also replace files that have been edited")
     build = command("build", _build, "make a game that plays with nothing installed")
     build.add_argument("-o", "--output", type=Path, metavar="DIR", required=True)
     build.add_argument("--title", default="", help="the game's name. Default: the scene's")
@@ -120,9 +125,22 @@ def _parse_size(text: str) -> tuple[int, int]:
 
 def _check(options: argparse.Namespace, output: TextIO) -> int:
     check = partial(api.check, target=options.target, scripts=options.scripts)
-    problems = [problem for scene in options.scene for problem in check(scene)]
+    return _list_problems([problem for scene in options.scene for problem in check(scene)], options.json, output)
+
+
+def _import(options: argparse.Namespace, output: TextIO) -> int:
+    try:
+        problems = api.import_file(options.file, options.output, replace=options.replace)
+    except SceneError as error:
+        if options.json:
+            _list_problems(error.problems, True, output)
+        raise
+    return _list_problems(problems, options.json, output)
+
+
+def _list_problems(problems: list[Problem], as_json: bool, output: TextIO) -> int:
     errors = sum(problem.severity == "error" for problem in problems)
-    if options.json:
+    if as_json:
         print(json.dumps({"problems": [dataclasses.asdict(problem) for problem in problems]}), file=output)
     else:
         output.writelines(f"{problem}\n" for problem in problems)

@@ -1,1 +1,1 @@
-"""Importers for the files of other editors."""
+"""Turns the files of other editors into scenes, prefabs and tile sets. It uses no Qt."""

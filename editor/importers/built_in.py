@@ -1,0 +1,30 @@
+"""The built-in importers. Each is large, so it is imported when first used."""
+
+import re
+from pathlib import Path
+
+from diorama.editor.importers.importer import Importer
+from diorama.editor.importers.plan import ImportPlan
+from diorama.editor.importers.source import SourceError
+
+
+def _plan_tiled(source: Path, plan: ImportPlan) -> None:
+    from diorama.editor.document.scene_access import EditError
+    from diorama.editor.importers.tiled.layers import MapConverter, read_map
+
+    try:
+        converter = MapConverter(read_map(source), plan.url_of)
+        plan.add_scene(converter.convert())
+    except EditError as error:
+        raise SourceError(str(error)) from None
+    for line in converter.skipped.lines():
+        plan.leave_out(line)
+
+
+def _is_tiled(sample: bytes) -> bool:
+    in_json = rb'"type"\s*:\s*"map"|"orientation"\s*:\s*"(orthogonal|isometric|staggered|hexagonal)"'
+    return re.search(rb"<map\s|" + in_json, sample) is not None
+
+
+TILED = Importer("tiled", "Tiled map", (".tmx", ".tmj"), _plan_tiled, _is_tiled)
+BUILT_IN_IMPORTERS = (TILED,)
