@@ -70,6 +70,8 @@ from diorama.runtime.nodes.visual.cameras import Camera2D, Camera3D
 from diorama.runtime.nodes.visual.lights import DirectionalLight3D, OmniLight3D
 from diorama.runtime.nodes.visual.meshes import ColorRect2D, MeshInstance3D
 from diorama.runtime.nodes.visual.models import ModelInstance3D
+from diorama.runtime.nodes.visual.parallax import Parallax2D
+from diorama.runtime.nodes.visual.polygon import Polygon2D
 from diorama.runtime.nodes.visual.sprites import Label, Sprite2D
 from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.numbers import Integer, Number, Vector
@@ -120,8 +122,10 @@ __all__ = [
     "NodePath",
     "Number",
     "OmniLight3D",
+    "Parallax2D",
     "Particles2D",
     "Particles3D",
+    "Polygon2D",
     "Problem",
     "RayHit",
     "Respawn",

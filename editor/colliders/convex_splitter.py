@@ -40,7 +40,7 @@ _RETRY_MILLISECONDS = 200
 
 def splittable_bodies(nodes: Sequence[Node]) -> Iterator[Body]:
     """Yields the nodes' 3D bodies that draw a mesh or a model. A body may come more than once."""
-    bodies = (body for body in map(body_of, nodes) if body and not isinstance(body, GeneratedShapeBody))
+    bodies = (it for it in map(body_of, nodes) if it and it.dimension == 3 and not isinstance(it, GeneratedShapeBody))
     return (body for body in bodies if any(it.has_real_size and it.visual() for it in attached_geometry(body)))
 
 

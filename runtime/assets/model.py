@@ -33,6 +33,7 @@ class ImageData:
     derived_cache: WeakValueDictionary[object, Any] = field(default_factory=WeakValueDictionary)
     max_mip_level: int = 16  # the last mipmap level, beyond which an atlas's tiles would bleed together
     warnings: tuple[str, ...] = ()  # sentences on what its file holds that is not drawn as it was meant
+    repeats: bool = False  # in 2D, whether it goes on past its edges
 
     @property
     def size(self) -> tuple[int, int]:

@@ -29,6 +29,8 @@ from diorama.runtime.nodes.visual.cameras import Camera2D, Camera3D
 from diorama.runtime.nodes.visual.lights import DirectionalLight3D, OmniLight3D
 from diorama.runtime.nodes.visual.meshes import ColorRect2D, MeshInstance3D
 from diorama.runtime.nodes.visual.models import ModelInstance3D
+from diorama.runtime.nodes.visual.parallax import Parallax2D
+from diorama.runtime.nodes.visual.polygon import Polygon2D
 from diorama.runtime.nodes.visual.sprites import Label, Sprite2D
 
 BUILT_IN_TYPES: tuple[type[Node], ...] = (
@@ -49,6 +51,8 @@ BUILT_IN_TYPES: tuple[type[Node], ...] = (
     Node2D,
     ColorRect2D,
     Sprite2D,
+    Polygon2D,
+    Parallax2D,
     Label,
     StaticBody2D,
     RigidBody2D,

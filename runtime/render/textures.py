@@ -56,7 +56,7 @@ class ImageTexture(Texture):
         self._set_sampling(
             GL.GL_LINEAR_MIPMAP_LINEAR,
             GL.GL_NEAREST if sampling is Sampling.NEAREST else GL.GL_LINEAR,
-            GL.GL_REPEAT if sampling is Sampling.MODEL else GL.GL_CLAMP_TO_EDGE,
+            GL.GL_REPEAT if sampling is Sampling.MODEL or image.repeats else GL.GL_CLAMP_TO_EDGE,
         )
 
 

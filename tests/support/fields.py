@@ -3,6 +3,7 @@
 from diorama.runtime.nodes.physics.collision_layers import LayerNames
 from diorama.runtime.scene.fields.containers import Variant
 from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.geometry import ImageRegion, PointList
 from diorama.runtime.scene.fields.grids import NumberRows
 from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.fields.text import Choice, Color
@@ -22,6 +23,10 @@ def changed_value(field, value):
         return field.clamp(value + 2) if value < field.maximum else field.clamp(value / 2)
     if isinstance(field, Variant):
         return {"shape": "capsule", "radius": 2, "height": 3}
+    if isinstance(field, ImageRegion):
+        return [1, 2, 4, 3]
+    if isinstance(field, PointList):
+        return [[0, 0], [40, 0], [10, 10], [0, 30]]
     if isinstance(field, NumberRows):
         return [[4, 0, 0], [6, 1, 0]]
     return None

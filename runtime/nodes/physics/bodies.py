@@ -26,7 +26,7 @@ from diorama.runtime.nodes.physics.collision_layers import (
 )
 from diorama.runtime.nodes.physics.results import MoveResult
 from diorama.runtime.nodes.physics.shape_fields import shape_records_2d, shape_records_3d
-from diorama.runtime.nodes.visual.meshes import GeometryInstance3D
+from diorama.runtime.nodes.visual.meshes import GeometryInstance
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.containers import NumberList
@@ -84,8 +84,8 @@ class Body(Spatial, ToggleableNode):
         return self.collision_shape_override or type(self).collider.placed_shape(self.collider, self)
 
     @property
-    def auto_collider_source(self) -> GeometryInstance3D | None:
-        """The mesh, model or terrain that the collider takes its shape from, if any."""
+    def auto_collider_source(self) -> GeometryInstance | None:
+        """The mesh, model, terrain or polygon that the collider takes its shape from, if any."""
         return collider_source(self, self.collider.get("shape", ""))
 
     @property
@@ -106,7 +106,8 @@ class Body(Spatial, ToggleableNode):
                 "warning", "no-collider", "A heightfield needs a Terrain3D under the body, or physics skips it."
             )
         elif shape == "auto" and not self.shape() and not any(it.is_loading for it in attached_geometry(self)):
-            message = "An auto collider needs a mesh or a model under the body. Without one, physics skips the body."
+            needed = "a mesh or a model" if self.dimension == 3 else "a Polygon2D"
+            message = f"An auto collider needs {needed} under the body. Without one, physics skips the body."
             if geometry := self.auto_collider_source:
                 message = f"Physics skips the body. {why_no_shape(geometry)}"
             yield Diagnostic("warning", "no-collider", message)

@@ -1,4 +1,4 @@
-"""Fits colliders to the meshes, models and terrain under a body."""
+"""Fits colliders to the meshes, models, terrain and polygons under a body."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.geometry.shapes import PlacedShape
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Ground, Spatial
-from diorama.runtime.nodes.visual.meshes import GeometryInstance3D
+from diorama.runtime.nodes.visual.meshes import GeometryInstance
 from diorama.runtime.scene.fields.containers import Values
 
 AUTO_SHAPES = ("auto", "heightfield")
@@ -29,8 +29,8 @@ def attached_nodes(body: Node) -> Iterator[Node]:
             yield from attached_nodes(child)
 
 
-def attached_geometry(body: Node) -> Iterator[GeometryInstance3D]:
-    return (node for node in attached_nodes(body) if isinstance(node, GeometryInstance3D))
+def attached_geometry(body: Node) -> Iterator[GeometryInstance]:
+    return (node for node in attached_nodes(body) if isinstance(node, GeometryInstance))
 
 
 def relative_transform(body: Node, descendant: Node) -> tuple[Array, Array, Array]:
@@ -49,7 +49,7 @@ def relative_transform(body: Node, descendant: Node) -> tuple[Array, Array, Arra
     return position, rotation, scale
 
 
-def collider_source(body: Node, shape: str) -> GeometryInstance3D | None:
+def collider_source(body: Node, shape: str) -> GeometryInstance | None:
     """Returns the node that an auto or heightfield collider takes its shape from, if there is one."""
     if shape not in AUTO_SHAPES:
         return None
@@ -61,13 +61,16 @@ def auto_shape(body: Node, offset: Vec, convex: bool, shape_name: str = "auto") 
     if geometry is None:
         return None
     position, rotation, scale = relative_transform(body, geometry)
+    position = position + rotations.in_3d(offset)
     nonzero_scale = np.copysign(np.maximum(np.abs(scale), _MIN_SIZE), scale)
     shape = geometry.build_collision_shape(tuple(nonzero_scale.round(9).tolist()), convex)
-    return PlacedShape.at(shape, tuple((position + offset).tolist()), tuple(rotation.tolist())) if shape else None
+    return PlacedShape.at(shape, tuple(position.tolist()), tuple(rotation.tolist())) if shape else None
 
 
 def why_no_shape(geometry: Spatial) -> str:
-    """Returns the reason that a mesh or model gave no collision shape, as a sentence."""
+    """Returns the reason that a mesh, model or polygon gave no collision shape, as a sentence."""
+    if geometry.dimension == 2:
+        return f"'{geometry.name}' is not a polygon with an area, whose edges do not cross."
     visual = geometry.visual()
     refusal = mesh_colliders.too_many_triangles(len(visual.mesh.triangles)) if visual else ""
     return f"'{geometry.name}' is too dense. {refusal}" if refusal else f"'{geometry.name}' did not load."

@@ -263,4 +263,5 @@ def shape_records_2d() -> dict[str, ShapeRecord]:
         _chain_error,
         incanto=Incanto.NO,
     )
-    return primitives | {"compound": _compound_record(primitives, common), "chain": chain}
+    auto = ShapeRecord("The outline of the Polygon2D under the body.", common, None, incanto=Incanto.NO)
+    return primitives | {"auto": auto, "compound": _compound_record(primitives, common), "chain": chain}

@@ -64,7 +64,7 @@ class AnimatedSprite2D(Sprite2D, AnimatedSkin, incanto=Incanto.UNKNOWN):
             asset = self.prop_layer_of("texture").scope.file.data.get("assets", {}).get(self.texture[1:])
         sides = [self.get(name) or (asset or {}).get(name, 0) for name in ("frameWidth", "frameHeight")]
         cell = tuple(side if is_number(side) and side > 0 else 0 for side in sides)
-        self._sheet = SpriteSheet.from_image(self.file.value, cell) if self.file.value else None
+        self._sheet = SpriteSheet.from_image(picture, cell) if (picture := self.picture) else None
         return self._sheet
 
     @property

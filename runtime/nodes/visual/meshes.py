@@ -8,7 +8,7 @@ import numpy as np
 from diorama.runtime.geometry import mesh_colliders, meshes, shapes
 from diorama.runtime.geometry.instances import MultiMesh
 from diorama.runtime.geometry.meshes import Mesh
-from diorama.runtime.nodes.core.spatial import Node2D, Node3D
+from diorama.runtime.nodes.core.spatial import Node2D, Node3D, Spatial
 from diorama.runtime.scene.colors import linear_rgb, parse_color
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.affects import Affects
@@ -157,12 +157,16 @@ def visual_with_material(mesh: Mesh, size: Vec, material: Values, casts_shadow: 
     )
 
 
-class GeometryInstance3D(Node3D):
+class GeometryInstance(Spatial):
     """A node whose geometry an auto collider can take its shape from."""
 
     def build_collision_shape(self, scale: Vec, convex: bool) -> shapes.Shape | None:
         """Returns the node's collision shape at this scale. A body that moves needs a `convex` one."""
         raise NotImplementedError
+
+
+class GeometryInstance3D(Node3D, GeometryInstance):
+    """A mesh, a model or a terrain."""
 
 
 class PrimitiveMeshNode(Node3D):

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
+from diorama.runtime.assets.image_parts import cropped, with_transparent_color
 from diorama.runtime.assets.images import read_image, sprite_quad
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.text_image import MAX_CHARACTERS, render_text
@@ -16,6 +17,7 @@ from diorama.runtime.nodes.visual.meshes import Visual
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.geometry import ImageRegion
 from diorama.runtime.scene.fields.numbers import Number, Vector
 from diorama.runtime.scene.fields.references import FileReference
 from diorama.runtime.scene.fields.text import Choice, Color, MultilineText
@@ -36,11 +38,23 @@ class Sprite2D(Node2D):
     has_guessed_props = True
 
     texture = FileReference("texture", IMAGE_SUFFIXES, "The image.", incanto=_GUESSED)
+    region = ImageRegion(
+        "The part of the image that it draws: x, y, width and height. If empty, it draws all of it.",
+        unit="px",
+        minimum=0,
+        step=0.25,
+        incanto=Incanto.NO,
+    )
     tint = Color("#ffffff", "Multiplies its colours, and may make it see-through.")
     flip_x = Flag(False, "Mirrors it from left to right.", incanto=_GUESSED)
     flip_y = Flag(False, "Turns it upside down.", incanto=_GUESSED)
     anchor = _anchor_field()
     pixel_art = Flag(False, "Keeps its pixels square and sharp when it is enlarged.", incanto=_GUESSED)
+    transparent_color = Color("", "Pixels of exactly this colour are not drawn.", incanto=Incanto.NO)
+
+    # An image's cache keeps only what something else holds.
+    _part: ImageData | None = None
+    _picture: ImageData | None = None
 
     @cached_property
     def file(self) -> AssetRef[ImageData]:
@@ -54,8 +68,16 @@ class Sprite2D(Node2D):
         self.file.wait_until_loaded()
 
     @property
+    def picture(self) -> ImageData | None:
+        """The region of the texture, without its transparent colour. An animated sprite cuts its frames from this."""
+        whole = self.file.value
+        self._part = cropped(whole, tuple(self.region)) if whole else None
+        self._picture = with_transparent_color(self._part, self.transparent_color) if self._part else None
+        return self._picture
+
+    @property
     def image(self) -> ImageData | None:
-        return self.file.value
+        return self.picture
 
     def visual(self) -> Visual:
         if (image := self.image) is None:
@@ -68,6 +90,11 @@ class Sprite2D(Node2D):
     def check(self) -> Iterator[Diagnostic]:
         if warning := self.file.load_warning:
             yield Diagnostic("warning", "placeholder-image", warning, ("props", "texture"))
+        elif (whole := self.file.value) and self.region:
+            x, y, width, height = map(round, self.region)
+            if not (0 < width <= whole.size[0] - x and 0 < height <= whole.size[1] - y):
+                message = "The region is empty, or reaches past the image, which is {} × {} px.".format(*whole.size)
+                yield Diagnostic("warning", "out-of-range", message, ("props", "region"))
 
 
 class Label(Node2D):

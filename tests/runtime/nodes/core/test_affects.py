@@ -56,8 +56,8 @@ def test_after_setting_any_prop_the_stage_equals_a_new_one(kind, tmp_path):
     models.save(tmp_path / "arch.glb", models.arch())
     props = kind.initial_editor_props | {name: value for name, value in SMALL.items() if name in kind.fields}
     raw = node("It", kind.__name__, **props)
-    if kind.dimension == 3 and not issubclass(kind, Body):
-        raw = node("Holder", "StaticBody3D", raw, collider={"shape": "auto"})
+    if not issubclass(kind, Body):
+        raw = node("Holder", f"StaticBody{kind.dimension}D", raw, collider={"shape": "auto"})
     tree = build(scene(raw, node("Last", "Node"), dimension=kind.dimension))
     target = tree.find("%It")
     with closing(PhysicsWorld(tree, simulate=False)) as physics:
