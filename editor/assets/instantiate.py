@@ -58,7 +58,7 @@ def file_links(nodes: Sequence[Node], file: Path) -> dict[Node, FileReference]:
     For a node with no such prop, its children are tried.
     """
     candidates = [it for node in nodes for it in ([node] if file_link_of(node) else node.children)]
-    return {it: link for it in candidates if (link := file_link_of(it)) and file.suffix.lower() in link.suffixes}
+    return {it: link for it in candidates if (link := file_link_of(it)) and file.name.lower().endswith(link.suffixes)}
 
 
 def count_file_uses(tree: SceneTree) -> Counter[Path]:
@@ -85,7 +85,7 @@ def visual_node_json(edited_scene: EditedScene, transaction: Transaction, file: 
     """Returns the JSON of a node that draws a model or an image. Raises EditError."""
     dimension = edited_scene.tree.dimension
     node_type, link, props = _VISUAL_TYPES[dimension]
-    if file.suffix.lower() not in link.suffixes:
+    if not file.name.lower().endswith(link.suffixes):
         suffixes = ", ".join(placeable_suffixes(dimension))
         raise EditError(f"{file.name} can't be placed in a {dimension}D scene, which takes {suffixes}.")
     props = {link.name: ensure_asset_key(edited_scene, transaction, file, link), **props}

@@ -1,4 +1,4 @@
-"""Finds the files that a model depends on: its buffers, materials and textures."""
+"""Finds the files that an asset depends on: a model's buffers, materials and textures, and a tile set's images."""
 
 import json
 import os
@@ -23,6 +23,8 @@ def gltf_header(content: bytes) -> Json:
 def dependency_names(model: Path) -> list[str]:
     """Returns the paths as the model writes them, relative to its folder. A damaged model has none."""
     try:
+        if model.suffix.lower() == ".json":
+            return _tile_set_names(json.loads(read_asset(model)))
         if model.suffix.lower() == ".obj":
             libraries = _obj_statements(model, "mtllib")
             return libraries + [it for name in libraries for it in _obj_statements(model.parent / name, "map_Kd")]
@@ -48,6 +50,18 @@ def dependency_places(model: Path) -> list[Path]:
             place = Path(os.path.normpath(model.parent / name.replace("\\", "/")))
             places.append(place if Path(os.path.realpath(place)) == file else file)
     return places
+
+
+def _tile_set_names(data: Json) -> list[str]:
+    if data.get("type") != "tileSet":
+        return []
+    names = []
+    for holder in (data, *data.get("tiles", {}).values()):
+        names.append(holder.get("texture"))
+        for entry in holder.get("customProperties", {}).values():
+            if entry.get("type") == "file":
+                names += entry.get("value", ()) if entry.get("list") else [entry.get("value")]
+    return [name for name in dict.fromkeys(names) if isinstance(name, str) and name and not name.startswith("data:")]
 
 
 def _obj_statements(file: Path, keyword: str) -> list[str]:

@@ -46,6 +46,12 @@ class SpriteSheet:
     def __len__(self) -> int:
         return self.columns_and_rows[0] * self.columns_and_rows[1]
 
+    def region(self, index: int) -> tuple[int, int, int, int]:
+        """Returns the left, top, width and height of a cell."""
+        row, column = divmod(index, self.columns_and_rows[0])
+        width, height = self.cell
+        return self.margin + column * (width + self.spacing), self.margin + row * (height + self.spacing), width, height
+
     def frame(self, index: int) -> ImageData:
         if index not in self._frames:
             row, column = divmod(index, self.columns_and_rows[0])

@@ -14,6 +14,7 @@ from diorama.runtime.level.tables import LevelTables
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
 from diorama.runtime.nodes.tiles.cells import FLIP_X, TILE_BITS
+from diorama.runtime.nodes.tiles.plain_tile_set import placeholder_sheet
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.nodes.visual.cameras import Camera2D
 from diorama.runtime.nodes.visual.meshes import ColorRect2D, Visual
@@ -77,18 +78,18 @@ def _regions(sheet: SpriteSheet) -> list[list[int]]:
 
 
 def _tiles(tile_map: TileMap2D, tables: LevelTables) -> Json:
-    sheet, layout, asset = tile_map.sheet, tile_map.layout, tile_map.file.asset
+    sheet, layout, asset = tile_map.tiles.sheet or placeholder_sheet(), tile_map.layout, tile_map.tiles.sheet_file
     tiles = (layout.values & TILE_BITS) - 1
     collisions = tile_map.collision_types_of(np.arange(len(sheet))).tolist()
     return {
-        "file": tables.add_file(asset.source) if asset and asset.value else _png_data_uri(sheet.image),
+        "file": tables.add_file(asset) if asset else _png_data_uri(sheet.image),
         "imageSize": list(sheet.image.size),
         "margin": sheet.margin,
         "spacing": sheet.spacing,
         "columns": sheet.columns_and_rows[0],
         "regions": _regions(sheet),
         "collision": [_COLLISION_NAMES[collision] for collision in collisions],
-        "tileSize": list(tile_map.tile_size),
+        "tileSize": list(tile_map.cell_size),
         "origin": list(layout.corner),
         "cells": np.where(tiles < 0, -1, tiles % len(sheet)).tolist(),  # past the sheet's end, drawing starts again
         "flips": (layout.values // FLIP_X & 7).tolist(),

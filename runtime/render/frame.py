@@ -41,6 +41,7 @@ class Frame:
     fog: bool = True
     distance_map: DistanceMap | None = None
     render_settings: RenderSettings = HIGH_QUALITY
+    seconds: float = 0.0  # the game's time, by which tiles are animated
 
     @property
     def hides_meshes(self) -> bool:
@@ -50,6 +51,6 @@ class Frame:
         return {} if self.hides_meshes else self.draw_list.meshes.rows(nodes)
 
 
-def game_frame(stage: Stage, size: Size, blend: float = 1.0) -> Frame:
+def game_frame(stage: Stage, size: Size, blend: float = 1.0, seconds: float = 0.0) -> Frame:
     matrices = stage.tree.poses.interpolated(blend)
-    return Frame(stage.draw_list, stage.physics, stage.view(size, matrices), matrices, blend)
+    return Frame(stage.draw_list, stage.physics, stage.view(size, matrices), matrices, blend, seconds=seconds)

@@ -52,8 +52,8 @@ class GpuCache:
         start = 0
         for submesh in source.submeshes:
             if blends in (None, submesh.is_transparent):
-                self._texture(submesh.albedo_texture or WHITE, sampling).bind(ALBEDO_UNIT)
-                self._texture(submesh.emission_texture or WHITE, sampling).bind(EMISSION_UNIT)
+                self.texture(submesh.albedo_texture or WHITE, sampling).bind(ALBEDO_UNIT)
+                self.texture(submesh.emission_texture or WHITE, sampling).bind(EMISSION_UNIT)
                 geometry.draw(start, submesh.triangles)
             start += submesh.triangles
 
@@ -72,7 +72,7 @@ class GpuCache:
                 program.release()
             self._programs.clear()
 
-    def _texture(self, image: ImageData, sampling: Sampling) -> ImageTexture:
+    def texture(self, image: ImageData, sampling: Sampling) -> ImageTexture:
         key = (image, sampling)
         if key not in self.textures:
             self.textures[key] = ImageTexture(image, sampling)

@@ -13,12 +13,14 @@ from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.instances import block_centres, instance_matrices
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.waves import WaterMesh
+from diorama.runtime.nodes.tiles.drawing import TileMesh
 from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gl import additive_blending, set_capability
 from diorama.runtime.render.gpu_cache import GpuCache
 from diorama.runtime.render.ground_cover_culling import cull_ground_cover
 from diorama.runtime.render.lighting import Lighting
 from diorama.runtime.render.textures import ALBEDO_UNIT, EMISSION_UNIT, Sampling
+from diorama.runtime.render.tile_pass import draw_tiles
 from diorama.runtime.tree.drawing.draw_list import MeshKey
 
 _MAX_SORTED_INSTANCES = 500
@@ -30,7 +32,7 @@ SortKeys = tuple[Array, Array | int]  # two sort keys for each instance; the sec
 def draw_untextured(gpu: GpuCache, frame: Frame, runs: DrawRuns) -> None:
     """Draws meshes with the current shader program, and without textures."""
     for key, rows in runs:
-        if not key.blend:
+        if not key.blend and not isinstance(key.mesh, TileMesh):
             gpu.draw(key.mesh, instance_matrices(rows, frame.matrices), rows["paint"])
 
 
@@ -43,6 +45,9 @@ def draw_2d(gpu: GpuCache, frame: Frame, pixel_size: float) -> None:
         if kind == "spark":
             _draw_particles(gpu, frame, group)
             continue
+        if kind == "tiles":
+            draw_tiles(gpu, frame, group)
+            continue
         gpu.program(kind).use(to_clip=frame.view.matrix, pixel_size=pixel_size, map_skin=ALBEDO_UNIT)
         for key, rows in group:
             sampling = Sampling.NEAREST if key.is_pixel_art else Sampling.LINEAR
@@ -52,6 +57,8 @@ def draw_2d(gpu: GpuCache, frame: Frame, pixel_size: float) -> None:
 def _program_name_2d(key: MeshKey) -> str:
     if key.blend:
         return "spark"
+    if isinstance(key.mesh, TileMesh):
+        return "tiles"
     return "card" if isinstance(key.mesh, Model) else "rect"
 
 

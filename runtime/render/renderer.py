@@ -16,6 +16,7 @@ from diorama.runtime.render.gl import set_capability, use_alpha_blending
 from diorama.runtime.render.gpu_cache import NO_TINT, GpuCache
 from diorama.runtime.render.grid import grid_instances
 from diorama.runtime.render.textures import ShadowMap, Texture
+from diorama.runtime.render.tile_pass import draw_tile_silhouettes
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.tree.drawing.draw_list import MARKER_DEPTH_BIAS, MARKER_PIXELS, MeshKey, marker_pixels
 from diorama.runtime.tree.drawing.environment import has_sky
@@ -146,10 +147,10 @@ class Renderer:
         for corner in ((0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)):
             is_offset = corner != (0, 0)
             GL.glColorMask(is_offset, is_offset, is_offset, is_offset)
-            self._gpu.use_unlit_program(
-                frame.view.matrix, SELECTION_COLOR, np.divide(corner, frame.view.size) * 2 * _OUTLINE_PIXELS
-            )
+            nudge = np.divide(corner, frame.view.size) * 2 * _OUTLINE_PIXELS
+            self._gpu.use_unlit_program(frame.view.matrix, SELECTION_COLOR, nudge)
             mesh_passes.draw_untextured(self._gpu, frame, batches.items())
+            draw_tile_silhouettes(self._gpu, frame, batches.items(), SELECTION_COLOR, nudge)
         GL.glDisable(GL.GL_STENCIL_TEST)
 
     def _draw_markers(self, frame: Frame, side: int) -> None:

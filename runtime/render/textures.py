@@ -18,6 +18,7 @@ class Sampling(Enum):
     MODEL = auto()  # for a model's textures: repeating, and filtered in linear colour space
     LINEAR = auto()
     NEAREST = auto()
+    DATA = auto()  # the bytes are numbers, which a shader fetches exactly
 
 
 class Texture:
@@ -46,6 +47,9 @@ class Texture:
 
 class ImageTexture(Texture):
     def __init__(self, image: ImageData, sampling: Sampling) -> None:
+        if sampling is Sampling.DATA:
+            super().__init__(image.size, GL.GL_RGBA8, GL.GL_RGBA, image.pixels)
+            return
         if sampling is Sampling.MODEL:
             super().__init__(image.size, GL.GL_SRGB8_ALPHA8, GL.GL_RGBA, image.pixels)
         else:

@@ -10,9 +10,9 @@ from pytiled_parser import tiled_object as kinds
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.importers.tiled.node_json import SkippedFeatures, omit_default, raw_node
 from diorama.editor.importers.tiled.objects import object_body, object_transform_props
-from diorama.editor.tools.paint.tile_brushes import tile_props
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, MAX_TILE_MAP_SIDE, SWAP_AXES, TileCells
+from diorama.runtime.nodes.tiles.cells_field import tile_props
 from diorama.runtime.scene.files import read_file
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
@@ -100,9 +100,7 @@ class MapConverter:
         self.skipped.add("Tiles of no tileset", layer.name, (tileset_indices < 0).any())
         for index in np.unique(tileset_indices[tileset_indices >= 0]).tolist():
             tileset, in_tileset = self._map.tilesets[self._first_ids[index]], tileset_indices == index
-            cells = TileCells(np.zeros((0, 0), np.int32)).painted(
-                coordinates[in_tileset], _cells_of(ids[in_tileset], tileset)
-            )
+            cells = TileCells().painted(coordinates[in_tileset], _cells_of(ids[in_tileset], tileset))
             if not cells:
                 raise EditError(f"The layer '{layer.name}' is more than {MAX_TILE_MAP_SIDE:,} tiles a side.")
             if tileset.image and (tileset.tile_width, tileset.tile_height) == self._map.tile_size:
@@ -161,7 +159,7 @@ class MapConverter:
         cell = _cells_of(np.array([[obj.gid]]), tileset)
         if tileset.image:
             type_name, size = "TileMap2D", (tileset.tile_width, tileset.tile_height)
-            props = {**self._tileset_props(tileset), "solid": False, **tile_props(TileCells(cell))}
+            props = {**self._tileset_props(tileset), "solid": False, **tile_props(TileCells.from_array(cell))}
         elif (tile := (tileset.tiles or {}).get((obj.gid & _GID_MASK) - tileset.firstgid)) and tile.image:
             type_name, size = "Sprite2D", (tile.image_width or 1, tile.image_height or 1)
             flips = {

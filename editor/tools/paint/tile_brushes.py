@@ -11,22 +11,15 @@ from diorama.editor.tools.paint.brush import Brush, Stroke, TilePalette, brush_o
 from diorama.editor.tools.tool import OverlayItem, ToolDrag, ViewportPointer
 from diorama.runtime.geometry.rotations import Array, transform_points
 from diorama.runtime.nodes.tiles.cells import MAX_TILE_MAP_SIDE, Cell, TileCells
+from diorama.runtime.nodes.tiles.cells_field import tile_props
+from diorama.runtime.nodes.tiles.plain_tile_set import placeholder_sheet
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.scene.fields.field import Field
-from diorama.runtime.scene.fields.grids import EncodedGrid
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 
 _ERASE_STAMP = np.zeros((1, 1), int)
 _TOO_LARGE = f"A tile map is at most {MAX_TILE_MAP_SIDE:,} cells a side."
-
-
-def tile_props(cells: TileCells) -> dict[str, Json]:
-    cells = cells.trimmed()
-    return {
-        "origin": list(cells.corner) if any(cells.corner) else MISSING,
-        "cells": str(EncodedGrid.from_cells(cells.values)) if cells.values.size else MISSING,
-    }
 
 
 def _rectangle_cells(one: Cell | Array, other: Cell | Array) -> Array:
@@ -60,14 +53,14 @@ class _TileBrush(Brush[TileMap2D]):
         if pointer.shift_held:
             return _ERASE_STAMP
         column, row, width, height = self.chosen
-        columns, rows = node.sheet.columns_and_rows
+        columns, rows = (node.tiles.sheet or placeholder_sheet()).columns_and_rows
         stamp = np.arange(1, columns * rows + 1).reshape(rows, columns)[row : row + height, column : column + width]
         return stamp if stamp.size else np.ones((1, 1), int)
 
     def palette(self, node: TileMap2D) -> TilePalette | None:
         badges = dict.fromkeys(node.one_way_tiles, "arrow-up-bold") | dict.fromkeys(node.open_tiles, "cancel")
         hint = "Drag to choose several. Right-click makes a tile one-way, open or solid."
-        return TilePalette(node.sheet, badges, hint, partial(_cycle_tile_collision, node))
+        return TilePalette(node.tiles.sheet or placeholder_sheet(), badges, hint, partial(_cycle_tile_collision, node))
 
     def start_stroke(self, edited_scene: EditedScene, node: TileMap2D, pointer: ViewportPointer) -> ToolDrag:
         return _TileStroke(edited_scene, node, self, pointer)
@@ -77,7 +70,7 @@ class _TileBrush(Brush[TileMap2D]):
         x, y = node.cell_at(pointer.ray.origin)
         height, width = stamp.shape if self.accumulates else (1, 1)
         corners = np.array([[x, y, 0], [x + width, y, 0], [x + width, y + height, 0], [x, y + height, 0]])
-        outline = transform_points(node.world_matrix, corners * (*node.tile_size, 0))
+        outline = transform_points(node.world_matrix, corners * (*node.cell_size, 0))
         return [brush_outline(pointer.view, outline, erases=not stamp.any())]
 
 

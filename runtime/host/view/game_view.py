@@ -106,7 +106,8 @@ class GameView(GLWidget):
     def frame(self) -> Frame | None:
         if not self.loop:
             return None
-        frame = game_frame(self.loop.game.stage, self.view_size, self.loop.interpolation_fraction)
+        game = self.loop.game
+        frame = game_frame(game.stage, self.view_size, self.loop.interpolation_fraction, game.ticks * game.dt)
         stored = self.loop.game.stored
         self.render_scale = UiRenderScaleSelect.stored_choice(stored) or 1
         quality = UiQualitySelect.stored_choice(stored)

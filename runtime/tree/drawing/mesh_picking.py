@@ -11,6 +11,7 @@ from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array, transform_points
 from diorama.runtime.geometry.view import Ray, Size, View
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.tiles.drawing import TileMesh
 from diorama.runtime.tree.drawing.draw_list import DrawList
 
 Hits = Iterator[tuple[float, Node]]  # (depth, node) pairs. The nearest has the smallest depth.
@@ -37,7 +38,7 @@ def within_bounding_sphere(mesh: Mesh, matrices: Array, view: View, ray: Ray, pi
 
 
 def _is_transparent_at(mesh: Mesh, node: Node, matrix: Array, ray: Ray) -> bool:
-    """Returns whether the ray hits a transparent part of a sprite. The gaps between a label's letters don't count."""
-    if not isinstance(mesh, SpriteQuad) or not node.has_real_size:
+    """Returns whether the ray hits a transparent part of a sprite, or an empty cell. A label has no such gaps."""
+    if not isinstance(mesh, SpriteQuad | TileMesh) or not node.has_real_size:
         return False
     return mesh.is_transparent_at(transform_points(np.linalg.pinv(matrix), ray.origin))

@@ -54,7 +54,7 @@ def drawn(thing):
             it.instances and it.instances.matrices.tobytes(),
         )
         for it in thing.visuals()
-    ]
+    ] + [it.mesh.cells.pixels.tobytes() for it in thing.visuals() if hasattr(it.mesh, "cells")]
 
 
 def height(hand, x, z):

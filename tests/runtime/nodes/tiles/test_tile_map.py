@@ -24,13 +24,14 @@ def test_boxes_cover_each_solid_cell_once(firmness):
 
 @given(GRIDS)
 def test_a_fill_reaches_what_a_walk_from_cell_to_cell_does(values):
+    values = values + 1
     reached, pending = set(), [(3, 2)]
     while pending:
         x, y = cell = pending.pop()
         if cell not in reached and 0 <= x < 7 and 0 <= y < 6 and values[y, x] == values[2, 3]:
             reached.add(cell)
             pending += [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]
-    assert set(map(tuple, TileCells(values, (-5, 9)).flood_fill_cells((-2, 11)) - (-5, 9))) == reached
+    assert set(map(tuple, TileCells.from_array(values, (-5, 9)).flood_fill_cells((-2, 11)) - (-5, 9))) == reached
 
 
 def test_a_level_of_many_kinds_of_tile_is_a_few_boxes(edit):
