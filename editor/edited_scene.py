@@ -25,6 +25,7 @@ from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.node import Node, NodeKey
 from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.json_address import Address
@@ -60,6 +61,8 @@ class EditedScene(QObject):
         self.stage = Stage(self.physics, editing=True)
         layers_in(self.tree)  # indexed now, since the checks would do it in one long turn of the event loop
         self.selection = Selection(self.tree)
+        self.selection.changed.connect(self._remember_tile_map)
+        self._last_tile_map: NodeKey | None = None
         self.options = Preferences()
         # The camera of the viewport that was last used. It is saved, and a viewport starts from a copy of it.
         self.remembered_camera: FreeCamera | None = None
@@ -95,6 +98,13 @@ class EditedScene(QObject):
     @property
     def up(self) -> Array:
         return up_vector(self.tree.root)
+
+    @property
+    def active_tile_map(self) -> TileMap2D | None:
+        """The tile map that is selected or was selected last, or else the scene's first."""
+        last = self.tree.nodes.get(self._last_tile_map) if self._last_tile_map else None
+        candidates = (self.selection.primary, last, *self.tree.of_type(TileMap2D)[:1])
+        return next((node for node in candidates if isinstance(node, TileMap2D)), None)
 
     def close(self) -> None:
         self.document.cancel_transaction()
@@ -208,6 +218,10 @@ class EditedScene(QObject):
             self.selection.emit_pending_change()
             if self.document.revision != revision:
                 self.edited.emit()
+
+    def _remember_tile_map(self) -> None:
+        if isinstance(node := self.selection.primary, TileMap2D):
+            self._last_tile_map = node.key
 
     def _rebuild(self, nodes: list[Node]) -> None:
         with self.document.batch():

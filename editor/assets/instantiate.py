@@ -21,6 +21,7 @@ from diorama.editor.tools.tool import ViewportPointer
 from diorama.editor.transform.colliders import COLLIDER_ADDRESS
 from diorama.editor.transform.surface_snap import SurfaceSnapper, ground_plane_point, surface_at
 from diorama.editor.transform.world_pose import translate_nodes
+from diorama.editor.viewport.snap_grid import snap_grid
 from diorama.runtime.export.scene_json.asset_table import AssetTable
 from diorama.runtime.nodes.core.asset_ref import asset_location
 from diorama.runtime.nodes.core.node import Node
@@ -133,14 +134,13 @@ class AssetDrop:
         edited_scene = self._edited_scene
         origin = self._nodes[0].world_matrix[:3, 3]
         snapper = SurfaceSnapper(edited_scene, self._nodes)
-        snap = edited_scene.options.snap_length(edited_scene.tree.dimension)
         if not pointer.view.is_2d:
             surface = surface_at(edited_scene, pointer.ray, snapper.excluded)
             if surface is None:
                 surface = ground_plane_point(pointer.view, pointer.ray, np.zeros(3))
-            offset = snapper.offset_onto(surface, snap if pointer.snaps else 0.0, origin)
+            offset = snapper.offset_onto(surface, edited_scene.options.snap_metres if pointer.snaps else 0.0, origin)
         elif pointer.snaps:
-            offset = np.round(pointer.ray.origin * (1, 1, 0) / snap) * snap - origin
+            offset = snap_grid(edited_scene).snap(pointer.ray.origin * (1, 1, 0)) - origin
         else:
             offset = snapper.snap_to_floor_2d(np.round(pointer.ray.origin * (1, 1, 0)) - origin, pointer.view)
         translate_nodes(self._transaction, self._nodes, offset)

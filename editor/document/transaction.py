@@ -29,6 +29,7 @@ class Transaction:
 
     def __init__(self, document: Document, label: str) -> None:
         self.is_open = True
+        self.merge_key: object = None  # see UndoStep
         self._document = document
         self._label = label
         self._inverses: list[Change] = []
@@ -118,7 +119,7 @@ class Transaction:
             self.cancel()
         if self.is_open:
             self.is_open = False
-            self._document.history.push(UndoStep(self._label, self._inverses, self._document.apply_all))
+            self._document.history.push(UndoStep(self._label, self._inverses, self._document.apply_all, self.merge_key))
 
     def interrupt(self) -> None:
         """Ends this transaction because another is starting.

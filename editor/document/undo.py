@@ -14,8 +14,10 @@ ApplyChanges = Callable[[list[Change]], list[Change]]  # returns the inverse of 
 class UndoStep(QUndoCommand):
     """One step of the undo history. Undo and redo both apply the stored changes, and store their inverses."""
 
-    def __init__(self, label: str, inverses: list[Change], apply_all: ApplyChanges) -> None:
+    def __init__(self, label: str, inverses: list[Change], apply_all: ApplyChanges, merge_key: object = None) -> None:
+        """Steps that follow each other become one if they have the same `merge_key`, unless that is None."""
         super().__init__(label)
+        self._merge_key = merge_key
         self._apply_all = apply_all
         self._changes = inverses
         self._is_new = True
@@ -25,6 +27,15 @@ class UndoStep(QUndoCommand):
             dataclasses.replace(it, value=new_value(it)) if isinstance(it, SetKey) and it.key != "children" else it
             for it in self._changes
         ]
+
+    def id(self) -> int:
+        return -1 if self._merge_key is None else 0
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, UndoStep) or other._merge_key is not self._merge_key:
+            return False
+        self._changes = self._changes + other._changes
+        return True
 
     def undo(self) -> None:
         self._changes = self._apply_all(self._changes[::-1])

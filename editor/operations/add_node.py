@@ -7,17 +7,23 @@ from typing import NamedTuple
 import numpy as np
 
 from diorama import resources
-from diorama.editor.document.property_layers import editable_ancestor
+from diorama.editor.document.property_layers import editable_ancestor, write_value
+from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.arrange import default_parent
 from diorama.editor.operations.extract_subtree import add_missing_actions
 from diorama.editor.operations.hierarchy import insert_node
-from diorama.editor.transform.world_pose import local_position, set_transform_prop
+from diorama.editor.transform.world_pose import local_position, set_transform_prop, translate_nodes
 from diorama.runtime.geometry.free_camera import enclosing_box
 from diorama.runtime.geometry.rotations import Array, Vec, in_3d
+from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.nodes.core.spatial import Ground, Node3D, Spatial
+from diorama.runtime.nodes.core.spatial import Ground, Node2D, Node3D, Spatial
+from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.scene.json_text import Json
+
+_VIEW_MARGIN_PIXELS = 20
 
 
 class Preset(NamedTuple):
@@ -37,16 +43,20 @@ def node_types_for(edited_scene: EditedScene) -> list[type[Node]]:
     return [it for it in edited_scene.project.types.values() if it.dimension in (None, edited_scene.tree.dimension)]
 
 
-def add_node_of_type(edited_scene: EditedScene, node_type: type[Node]) -> None:
-    """Adds a node of this type under the selected node."""
+def add_node_of_type(edited_scene: EditedScene, node_type: type[Node], view: View | None = None) -> None:
+    """Adds a node of this type under the selected node. In 2D, it goes to the view's centre if it would be unseen."""
     name, parent = node_type.__name__, editable_ancestor(edited_scene.selection.primary or edited_scene.tree.root)
     with edited_scene.document.begin(f"Add {name}") as transaction:
         props = {"props": node_type.initial_editor_props} if node_type.initial_editor_props else {}
         node = insert_node(edited_scene, transaction, {"name": name, "type": name, "uid": "", **props}, parent)
+        if view and isinstance(node, Node2D):
+            _bring_into_view(edited_scene, transaction, node, view)
     edited_scene.selection.set([node])
 
 
-def add_preset(edited_scene: EditedScene, preset: Preset, near: Array | Vec = (0, 0, 0)) -> None:
+def add_preset(
+    edited_scene: EditedScene, preset: Preset, near: Array | Vec = (0, 0, 0), view: View | None = None
+) -> None:
     """Adds a preset on the ground, at the free place that is nearest to a point."""
     parent, obstacles = default_parent(edited_scene), _occupied_boxes(edited_scene)
     with edited_scene.document.begin(f"Add {preset.label}") as transaction:
@@ -58,8 +68,30 @@ def add_preset(edited_scene: EditedScene, preset: Preset, near: Array | Vec = (0
             box = box + _marker_box(edited_scene)
         position = _free_position(edited_scene, node, box, obstacles, np.array(near)) + in_3d(node.position)
         set_transform_prop(transaction, node, "position", local_position(parent, position, edited_scene.tree.dimension))
+        if view and isinstance(node, Node2D):
+            _bring_into_view(edited_scene, transaction, node, view)
         add_missing_actions(transaction, edited_scene.tree, preset.actions)
     edited_scene.selection.set([node])
+
+
+def _bring_into_view(edited_scene: EditedScene, transaction: Transaction, node: Node2D, view: View) -> None:
+    """Moves a node to the view's centre, unless all of it is in view.
+
+    A part of a body stays with it. A tile map keeps its place and has its first tiles moved, so that the cells of a
+    scene's maps line up.
+    """
+    if isinstance(node.parent, Body) and not isinstance(node.parent, TileMap2D):
+        return
+    box = enclosing_box(edited_scene.stage.world_bounds([node]))
+    pixels = view.project(box)
+    if ((pixels >= _VIEW_MARGIN_PIXELS) & (pixels <= np.subtract(view.size, _VIEW_MARGIN_PIXELS))).all():
+        return
+    centre = view.eye * (1, 1, 0)
+    if isinstance(node, TileMap2D):
+        shift = np.subtract(node.cell_at(centre), node.cell_at(box.mean(axis=0)))
+        write_value(transaction, node, ("props", "origin"), shift.tolist())
+    else:
+        translate_nodes(transaction, [node], np.round(centre - box.mean(axis=0)) * (1, 1, 0))
 
 
 def _occupied_boxes(edited_scene: EditedScene) -> Array:

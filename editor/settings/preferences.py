@@ -33,12 +33,15 @@ class Preferences:
     snaps: bool = False  # Ctrl does the opposite
     snap_metres: float = 0.5
     snap_pixels: float = 10.0
+    grid_follows_tiles: bool = True
+    snap_steps_per_cell: float = 1.0
     snap_degrees: float = 15.0
     snap_percent: float = 10.0
     role: PlacementType = PlacementType.STATIC
     grid: bool = True
     metre_grid: bool = True
     rulers: bool = True
+    palette_width: int = 312
     last_run: bool = True
     hud: bool = False
     touch_by_mouse: bool = False

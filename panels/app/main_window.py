@@ -107,9 +107,7 @@ class MainWindow(QMainWindow):
         self.layers = LayersDock(session)
         self.settle_controller = SettleController(scenes, self)
         self.commands = EditorActions(self, scenes, session.messages)
-        self.add_menu = AddMenu(
-            scenes, session.checks, self.commands.run_command, lambda: self.viewport.camera.free.target, self
-        )
+        self.add_menu = AddMenu(scenes, session.checks, self.commands.run_command, lambda: self.viewport.view, self)
         self.dock_layout = DockLayout(self, self.viewport_dock)
         self.docks = self.dock_layout.docks
         self.registries = Registries(
@@ -294,6 +292,7 @@ class MainWindow(QMainWindow):
             requester.edit_requested.connect(self.commands.run_command)
         for panel in (self.tree, self.assets):
             panel.open_requested.connect(self.files.open_path)
+        self.add_menu.added.connect(self.viewport.camera.reveal_selection)
         self.assets.place_requested.connect(self._place_files)
         self.viewport_dock.tabs.close_requested.connect(self.close_tab)
         self.viewport.context_menu_requested.connect(self._show_viewport_menu)

@@ -76,6 +76,7 @@ class ViewportDock(QDockWidget):
         self.tool_buttons = ToolButtons(self._toolbar, self._session, actions)
         actions.add_to(self._toolbar, "local_space snap")
         self.snap_menu = SnapMenu(self._session.view_options, self)
+        actions.add_to(self.snap_menu, "grid_follows_tiles")
         steps = configured(QToolButton(), toolTip="Snap steps", icon=icon("mdi6.chevron-down"), objectName="narrow")
         configured(steps, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup).setMenu(self.snap_menu)
         self._toolbar.addWidget(steps)

@@ -4,36 +4,45 @@ import inspect
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.operations.add_node import Preset, add_node_of_type, add_preset, node_types_for, presets_for
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.panels.theme import icon, node_icon, plain_tooltip
-from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.core.node import Node
 
 
 class AddMenu(QMenu):
+    added = Signal()  # the new node is selected
+
     def __init__(
         self,
         scenes: OpenScenes,
         checks: CheckRunner,
         run_command: Callable[[Callable[[], None]], None],
-        view_centre: Callable[[], Array],
+        view: Callable[[], View],
         parent: QWidget,
     ) -> None:
         super().__init__("&Add", parent)
         self._scenes = scenes
         self._run_command = run_command
-        self._view_centre = view_centre
+        self._view = view
         self.setToolTipsVisible(True)
         scenes.switched.connect(self._rebuild)
         checks.changed.connect(self._on_scripts_checked)
         self._rebuild()
 
     def _add_preset(self, preset: Preset) -> None:
-        add_preset(self._scenes.current, preset, self._view_centre())
+        view = self._view()
+        add_preset(self._scenes.current, preset, view.focal_point, view)
+        self.added.emit()
+
+    def _add_node(self, node_type: type[Node]) -> None:
+        add_node_of_type(self._scenes.current, node_type, self._view())
+        self.added.emit()
 
     def _on_scripts_checked(self) -> None:
         if self._types is not self._scenes.current.project.types:
@@ -54,7 +63,7 @@ class AddMenu(QMenu):
             if node_type.category not in menus:
                 menus[node_type.category] = self.addMenu(node_icon(node_type), node_type.category)
                 menus[node_type.category].setToolTipsVisible(True)
-            add = partial(add_node_of_type, edited_scene, node_type)
+            add = partial(self._add_node, node_type)
             action = menus[node_type.category].addAction(
                 node_icon(node_type), node_type.__name__, partial(self._run_command, add)
             )

@@ -36,7 +36,7 @@ class PlayView(GameView):
         self.inspection = session.view_options.debug_draw
         self.camera: FreeCamera = free_camera(3)
         self.overlay = GizmoOverlay(self)
-        self._navigation = CameraNavigation(self, lambda: self.camera)
+        self._navigation = CameraNavigation(self, lambda: self.camera, self.rect)
         self._press: tuple[ViewportPointer, Spatial] | None = None
         self._body_drag: BodyDrag | None = None
         for signal in (

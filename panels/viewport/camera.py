@@ -4,24 +4,32 @@ import copy
 from weakref import WeakKeyDictionary, WeakSet
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QRect, Signal
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.session import Session
 from diorama.editor.viewport.camera_preview import AXIS_VIEWS, axis_view_name, preview_view
 from diorama.panels.viewport.axis_widget import AxisWidget
+from diorama.panels.viewport.navigation import size_of
+from diorama.panels.viewport.placement_watcher import PlacementWatcher
 from diorama.panels.viewport.rulers import Ruler
-from diorama.runtime.geometry.free_camera import FreeCamera, OrbitCamera, free_camera
+from diorama.runtime.geometry.free_camera import FreeCamera, FreeCamera2D, OrbitCamera, enclosing_box, free_camera
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import GAME_SIZE, View
 from diorama.runtime.host.view.gl_widget import GLWidget
+from diorama.runtime.nodes.core.spatial import Node2D
 from diorama.runtime.nodes.visual.cameras import Camera
 
 
 class ViewportCamera(QObject):
-    """One viewport's own camera for each scene, and the scene's camera that it may be looking through."""
+    """One viewport's own camera for each scene, and the scene's camera that it may be looking through.
+
+    The scene stays where it is on the screen when a panel changes the viewport's place or size. A 2D camera pans to
+    make up for that. A 3D camera stays, and the viewport shows another part of its picture.
+    """
 
     moved = Signal()
+    placement_changed = Signal()  # the canvas has another place or size
 
     def __init__(self, canvas: GLWidget, session: Session) -> None:
         super().__init__(canvas)
@@ -31,6 +39,8 @@ class ViewportCamera(QObject):
         self._preferences = session.view_options.preferences
         self._cameras: WeakKeyDictionary[EditedScene, FreeCamera] = WeakKeyDictionary()
         self._auto_framed: WeakSet[EditedScene] = WeakSet()
+        self._shown: WeakSet[EditedScene] = WeakSet()
+        self._picture_3d: QRect | None = None  # None while it is the whole canvas
         self.previewed: Camera | None = None
         self.axes = AxisWidget(canvas)
         self.rulers = [Ruler(canvas, axis) for axis in range(2)]
@@ -43,12 +53,28 @@ class ViewportCamera(QObject):
             signal.connect(self.auto_frame)
         for signal in (self._scenes.edited, self._play_mode.changed, self._scenes.selection_changed):
             signal.connect(self._stop_auto_framing)
+        placement = PlacementWatcher(canvas)
+        placement.shifted.connect(self._keep_scene_in_place)
+        placement.window_changed.connect(self._fill_canvas)
         self._switch_camera()
+
+    @property
+    def picture(self) -> QRect:
+        """The rectangle, in the canvas's pixels, for which the free camera's view is worked out."""
+        return self._picture_3d if self._picture_3d and isinstance(self.free, OrbitCamera) else self._canvas.rect()
 
     @property
     def view(self) -> View:
         size = self._canvas.view_size
-        return preview_view(self.previewed, size) if self.previewed else self.free.view(size)
+        if self.previewed:
+            return preview_view(self.previewed, size)
+        picture = self.picture
+        view = self.free.view(size_of(picture))
+        return view if picture == self._canvas.rect() else view.cropped((-picture.x(), -picture.y()), size)
+
+    def mark_as_shown(self) -> None:
+        """Call this when the scene is painted. Until then, the layout may settle around it."""
+        self._shown.add(self._scenes.current)
 
     def look_through(self, node: Camera | None) -> None:
         """Looks through one of the scene's cameras, or with None through the viewport's own again."""
@@ -59,6 +85,7 @@ class ViewportCamera(QObject):
         """Frames the scene until the user first acts, since the window is still resizing and models are loading."""
         edited_scene = self._scenes.current
         if edited_scene in self._auto_framed:
+            self._picture_3d = None
             self._cameras[edited_scene].frame(edited_scene.initial_view_bounds(), self._canvas.view_size)
 
     def begin_navigation(self) -> None:
@@ -73,8 +100,20 @@ class ViewportCamera(QObject):
         """Frames the selection, or the whole scene if nothing is selected."""
         self.begin_navigation()
         edited_scene = self._scenes.current
+        self._picture_3d = None
         self.free.frame(edited_scene.stage.world_bounds(edited_scene.selection.nodes), self._canvas.view_size)
         self.moved.emit()
+
+    def reveal_selection(self) -> None:
+        """Pans a 2D view to the selected node if that is out of sight."""
+        edited_scene = self._scenes.current
+        if isinstance(node := edited_scene.selection.primary, Node2D):
+            low, high = box = enclosing_box(edited_scene.stage.world_bounds([node]))
+            top_left, bottom_right = self.view.project(box)
+            if (bottom_right < 0).any() or (top_left > self._canvas.view_size).any():
+                self.begin_navigation()
+                self.free.target = (low + high) / 2
+                self.moved.emit()
 
     def look_from(self, side: str) -> None:
         self._orbit_camera().align_to_axis(np.array(AXIS_VIEWS[side]))
@@ -98,6 +137,24 @@ class ViewportCamera(QObject):
             ruler.setVisible(view.is_2d and self._preferences.rulers)
             if view.is_2d:
                 ruler.show_view(view)
+
+    def _keep_scene_in_place(self, old_rect: QRect) -> None:
+        rect = self._canvas.rect()
+        old_centre = np.array([old_rect.x() + old_rect.width() / 2, old_rect.y() + old_rect.height() / 2])
+        for edited_scene in self._shown:
+            if isinstance(camera := self._cameras[edited_scene], FreeCamera2D):
+                camera.pan(old_centre - np.divide(size_of(rect), 2), size_of(rect))
+        if self._scenes.current in self._shown:
+            self._picture_3d = self._picture_3d.translated(old_rect.topLeft()) if self._picture_3d else old_rect
+        else:
+            self._picture_3d = None
+            self.auto_frame()
+        self.placement_changed.emit()
+
+    def _fill_canvas(self) -> None:
+        self._picture_3d = None
+        self.auto_frame()
+        self.placement_changed.emit()
 
     def _orbit(self, pixels: Array) -> None:
         self._orbit_camera().orbit(pixels * 1.5)

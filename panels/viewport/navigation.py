@@ -6,11 +6,12 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
 from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS
 from diorama.runtime.geometry.free_camera import FreeCamera, OrbitCamera
+from diorama.runtime.geometry.view import Size
 from diorama.runtime.host.input.key_mapping import key_code
 from diorama.runtime.host.input.pointer_lock import PointerLock
 from diorama.runtime.host.view.gl_widget import GLWidget
@@ -27,6 +28,10 @@ _FLY_KEYS = {
 }
 
 
+def size_of(rect: QRect) -> Size:
+    return rect.width(), rect.height()
+
+
 class _NavigationMode(Enum):
     ORBIT = auto()
     PAN = auto()
@@ -40,8 +45,10 @@ class CameraNavigation(QObject):
     moved = Signal()
     right_clicked = Signal()
 
-    def __init__(self, canvas: GLWidget, camera: Callable[[], FreeCamera]) -> None:
+    def __init__(self, canvas: GLWidget, camera: Callable[[], FreeCamera], picture: Callable[[], QRect]) -> None:
+        """`picture` gives the rectangle, in the canvas's pixels, for which the camera's view is worked out."""
         super().__init__(canvas)
+        self._picture = picture
         self._canvas = canvas
         self._camera = camera
         self._mode: _NavigationMode | None = None
@@ -86,7 +93,7 @@ class CameraNavigation(QObject):
         self.about_to_move.emit()
         camera = self._camera()
         if self._mode is _NavigationMode.PAN or not isinstance(camera, OrbitCamera):
-            camera.pan(step, self._canvas.view_size)
+            camera.pan(step, size_of(self._picture()))
         elif is_flying:
             camera.look(step)
         else:
@@ -103,9 +110,10 @@ class CameraNavigation(QObject):
         return was_moving
 
     def wheel(self, event: QWheelEvent) -> None:
-        pixel = np.array([event.position().x(), event.position().y()])
         self.about_to_move.emit()
-        self._camera().zoom(event.angleDelta().y() / 120, pixel, self._canvas.view_size)
+        picture = self._picture()
+        pixel = np.array([event.position().x() - picture.x(), event.position().y() - picture.y()])
+        self._camera().zoom(event.angleDelta().y() / 120, pixel, size_of(picture))
         self.moved.emit()
 
     def key(self, event: QKeyEvent) -> bool:

@@ -19,12 +19,15 @@ from PySide6.QtGui import (
 
 from diorama.editor.assets.instantiate import AssetDrop
 from diorama.editor.colliders.distance_tracker import DistanceTracker
+from diorama.editor.document.burst import Burst
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.session import Session
 from diorama.editor.tools.physics.penetration_labels import penetration_labels
 from diorama.editor.tools.tool import OverlayItem, ViewportPointer
 from diorama.editor.tools.tool_input import ToolInput
 from diorama.editor.viewport.helper_lines import helper_lines_of
+from diorama.editor.viewport.nudge import LARGE_NUDGE, arrow_direction, nudge_nodes
+from diorama.editor.viewport.snap_grid import cell_matrix
 from diorama.panels.theme import icon_alpha_mask
 from diorama.panels.viewport.camera import ViewportCamera
 from diorama.panels.viewport.distance_legend import DistanceLegend
@@ -41,6 +44,12 @@ from diorama.runtime.render.frame import Frame
 _LEFT = Qt.MouseButton.LeftButton
 _Modifier = Qt.KeyboardModifier
 _MARGIN = 8
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
 
 
 class Viewport(GLWidget):
@@ -51,7 +60,7 @@ class Viewport(GLWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(icon_alpha_mask)
         self._session = session
-        self._navigation = CameraNavigation(self, lambda: self.camera.free)
+        self._navigation = CameraNavigation(self, lambda: self.camera.free, lambda: self.camera.picture)
         self._overlay = GizmoOverlay(self)
         self.distances = DistanceTracker(self)
         self.distance_legend = DistanceLegend(self.distances, self)
@@ -65,6 +74,7 @@ class Viewport(GLWidget):
         self.camera = ViewportCamera(self, session)
         self._cursor_pixel = np.zeros(2)
         self._placement: AssetDrop | None = None
+        self._nudges = Burst()
         self._new_tool_input()
         self.setAcceptDrops(True)
         self._navigation.about_to_move.connect(self.camera.begin_navigation)
@@ -77,6 +87,7 @@ class Viewport(GLWidget):
         for signal in (
             self._navigation.moved,
             self.camera.moved,
+            self.camera.placement_changed,
             session.scenes.selection_changed,
             session.view_options.changed,
             session.toolbox.changed,
@@ -101,6 +112,7 @@ class Viewport(GLWidget):
 
     def frame(self) -> Frame:
         session, edited_scene, camera = self._session, self._session.scenes.current, self.camera.previewed
+        self.camera.mark_as_shown()
         self.quality = session.view_options.preferences.quality
         if session.view_options.shows_distances:
             self.distances.follow(edited_scene, self.view)
@@ -115,6 +127,7 @@ class Viewport(GLWidget):
             selected=edited_scene.selection.nodes,
             outlines=True,
             grid=session.view_options.preferences.grid and not camera,
+            cell_grid=cell_matrix(edited_scene),
             overlapping=session.penetrations.marked_bodies,
             helper_lines=list(helper_lines_of(edited_scene, camera)),
             metre_grid=session.view_options.preferences.metre_grid and not camera,
@@ -137,9 +150,6 @@ class Viewport(GLWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._overlay.resize(event.size())
         self._place_distance_legend()
-        self.camera.auto_frame()
-        self.camera.refresh()
-        self._show_gizmo()
         super().resizeEvent(event)
 
     def event(self, event: QEvent) -> bool:
@@ -237,6 +247,9 @@ class Viewport(GLWidget):
                 self.tool_input.press_key(name)
                 self._session.toolbox.used.emit()
             return True
+        if event.type() == QEvent.Type.KeyPress and (arrow := _ARROWS.get(event.key())):
+            self._nudge(arrow, event.modifiers())
+            return True
         if event.type() != QEvent.Type.KeyPress or event.key() != Qt.Key.Key_Escape:
             return False
         was_busy = self._cancel_drag() or self._session.scenes.current.document.cancel_transaction()
@@ -244,6 +257,23 @@ class Viewport(GLWidget):
             self._session.scenes.current.selection.set([])
         self._session.toolbox.used.emit()
         return True
+
+    def _nudge(self, arrow: tuple[int, int], modifiers: _Modifier) -> None:
+        edited_scene = self._session.scenes.current
+        if edited_scene.document.has_open_transaction:
+            return
+        direction = arrow_direction(self.view, arrow, is_vertical=bool(modifiers & _Modifier.AltModifier))
+        count = LARGE_NUDGE if modifiers & _Modifier.ShiftModifier else 1
+        try:
+            if brush := self._session.toolbox.current_brush:
+                brush.nudge(edited_scene, self._nudges, direction, count)
+            else:
+                nudge_nodes(edited_scene, self._nudges, direction, count, self._snaps(modifiers))
+        except EditError as refusal:
+            self._session.messages.warned.emit(str(refusal))
+
+    def _snaps(self, modifiers: _Modifier) -> bool:
+        return bool(modifiers & _Modifier.ControlModifier) != self._session.view_options.preferences.snaps
 
     def _cancel_drag(self) -> bool:
         was_pressed = self.tool_input.cancel()
@@ -254,7 +284,7 @@ class Viewport(GLWidget):
     def _pointer(self, event: QMouseEvent | QDropEvent) -> ViewportPointer:
         self._cursor_pixel = np.array([event.position().x(), event.position().y()])
         modifiers = event.modifiers()
-        snaps = bool(modifiers & _Modifier.ControlModifier) != self._session.view_options.preferences.snaps
+        snaps = self._snaps(modifiers)
         return ViewportPointer(self.view, self._cursor_pixel, snaps, bool(modifiers & _Modifier.ShiftModifier))
 
     def _show_gizmo(self) -> None:

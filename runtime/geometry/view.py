@@ -1,7 +1,7 @@
 """A camera's projection from the world to pixels, and back."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -64,6 +64,11 @@ class View:
         return bool(self.projection[3, 3])
 
     @property
+    def lens_shift(self) -> Array:
+        """Where the camera's axis is in the picture, from -1 to 1 each way. It is 0 unless the view is cropped."""
+        return self.projection[:2, 3] if self.is_orthographic else -self.projection[:2, 2]
+
+    @property
     def visible_extent(self) -> float:
         """The approximate size of the visible part of the world."""
         return 2 / abs(float(self.projection[1, 1])) if self.is_orthographic else self.focus
@@ -85,6 +90,12 @@ class View:
         """The matrix from world space to clip space."""
         return self.projection @ np.linalg.inv(self.camera)
 
+    def cropped(self, corner: Size, size: Size) -> "View":
+        """Returns the view of a rectangle of this one's pixels, which may reach beyond its edges."""
+        crop = np.diag([*np.divide(self.size, size), 1, 1])
+        crop[:2, 3] = (np.subtract(self.size, size) - np.multiply(corner, 2)) / size * (1, -1)
+        return replace(self, projection=crop @ self.projection, size=size)
+
     def project(self, points: Array) -> Array:
         """Returns the pixel of each point. Points behind the camera give NaN."""
         clip = points @ self.matrix[:, :3].T + self.matrix[:, 3]
@@ -92,7 +103,7 @@ class View:
         return (clip[..., :2] / depth * (0.5, -0.5) + 0.5) * self.size
 
     def ray(self, pixel: Array | Size) -> Ray:
-        across = (np.divide(pixel, self.size) - 0.5) * (2, -2) / self.projection.diagonal()[:2]
+        across = ((np.divide(pixel, self.size) - 0.5) * (2, -2) - self.lens_shift) / self.projection.diagonal()[:2]
         if self.is_orthographic:
             z = 1.0 if self.is_2d else 0.0
             return Ray(rotations.transform_points(self.camera, np.array([*across, z])), self.forward)

@@ -35,6 +35,7 @@ class Frame:
     selected: Sequence[Node] = ()
     outlines: bool = False  # whether the selection is outlined
     grid: bool = False
+    cell_grid: Array | None = None  # from a tile map's cells to the world; the grid then shows them, over the scene
     overlapping: Sequence[Body] = ()  # these glow red
     helper_lines: Sequence[HelperLines] = ()
     metre_grid: bool = False

@@ -1,17 +1,18 @@
-"""The editor's grid and axes: two sets of lines, a power of ten apart, that follow the view."""
+"""The editor's grid and axes: two sets of lines, a power of ten apart, that follow the view, or a tile map's cells."""
 
 import math
 from functools import cache
 
 import numpy as np
 
-from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.rotations import Array, transform_points
 from diorama.runtime.geometry.view import View
 from diorama.runtime.geometry.wireframes import Wireframe
 
 AXIS_COLORS = ((0.96, 0.28, 0.36), (0.53, 0.84, 0.10), (0.22, 0.56, 0.98))
 
 _CELLS = 100  # each way from the centre
+_MIN_CELL_PIXELS = 8
 
 
 @cache
@@ -53,3 +54,16 @@ def grid_instances(view: View) -> tuple[Array, list[tuple[Wireframe, Array, Arra
         axes[axis, axis, 0], axes[axis, axis, 3] = span * 200, centre[axis]
         axis_paints[axis, :5] = (*AXIS_COLORS[axis], 0.8, fade_radius)
     return centre, [(_lines(), matrices, paints), (_axis(), axes, axis_paints)]
+
+
+def cell_grid_instances(view: View, cells: Array) -> tuple[Wireframe, Array, Array]:
+    """Returns the lines of a tile map's cells. From far away, there is one for every 2, 4 or more cells."""
+    cell_pixels = np.linalg.norm(cells[:3, :2], axis=0) / view.pixel_size(view.eye)
+    least_pixels = max(_MIN_CELL_PIXELS, math.hypot(*view.size) / 2 / (_CELLS - 1))
+    strides = 2 ** np.maximum(np.ceil(np.log2(least_pixels / cell_pixels)), 0)
+    local = np.diag([*strides, 1, 1])
+    local[:2, 3] = np.round(transform_points(np.linalg.inv(cells), view.eye)[:2] / strides) * strides
+    opacity = np.interp((cell_pixels * strides).min(), (_MIN_CELL_PIXELS, 48), (0.08, 0.24))
+    paints = np.zeros((1, 12))
+    paints[0, :5] = (0.5, 0.53, 0.58, opacity, 1e30)
+    return _lines(), (cells @ local)[None], paints

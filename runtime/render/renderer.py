@@ -14,7 +14,7 @@ from diorama.runtime.render.distance_pass import draw_distance_map
 from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gl import set_capability, use_alpha_blending
 from diorama.runtime.render.gpu_cache import NO_TINT, GpuCache
-from diorama.runtime.render.grid import grid_instances
+from diorama.runtime.render.grid import cell_grid_instances, grid_instances
 from diorama.runtime.render.textures import ShadowMap, Texture
 from diorama.runtime.render.tile_pass import draw_tile_silhouettes
 from diorama.runtime.scene.colors import parse_color
@@ -75,9 +75,12 @@ class Renderer:
         _bind_and_clear(frame, framebuffer, pixels)
         GL.glDisable(GL.GL_DEPTH_TEST)
         GL.glDisable(GL.GL_CULL_FACE)
-        self._draw_grid(frame)
+        if frame.cell_grid is None:
+            self._draw_grid(frame)
         pixel_size = frame.view.pixel_size(frame.view.eye) * frame.view.size[0] / pixels[0]
         mesh_passes.draw_2d(self._gpu, frame, pixel_size)
+        if frame.cell_grid is not None:
+            self._draw_grid(frame)
 
     def _draw_3d(self, frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:
         light = lighting.compute_lighting(frame, pixels)
@@ -122,6 +125,7 @@ class Renderer:
     def _draw_sky(self, frame: Frame, light: lighting.Lighting) -> None:
         if has_sky(frame.draw_list.tree) and not frame.hides_meshes and not frame.view.is_orthographic:
             unproject = np.diag([*1 / frame.view.projection.diagonal()[:2], 1, 0])
+            unproject[:2, 2] = frame.view.lens_shift * unproject.diagonal()[:2]
             program = self._gpu.program("sky", GRADED=light.defines["GRADED"])
             program.use(to_direction=frame.view.camera @ unproject, **light.sky)
             self._gpu.draw(meshes.square(), np.eye(4)[None], np.zeros((1, 12)))
@@ -129,6 +133,8 @@ class Renderer:
     def _draw_grid(self, frame: Frame) -> None:
         if frame.grid:
             centre, parts = grid_instances(frame.view)
+            if frame.cell_grid is not None:
+                parts[0] = cell_grid_instances(frame.view, frame.cell_grid)
             # The grid is pushed back, or its lines would cancel the metre grid on a surface.
             grid_bias = -_GRID_DEPTH_BIAS if frame.metre_grid and not frame.view.is_orthographic else 0.0
             for part, bias in zip(parts, (grid_bias, 0), strict=True):

@@ -25,6 +25,7 @@ from diorama.editor.tools.tool import (
 from diorama.editor.transform.resize import Resizer
 from diorama.editor.transform.surface_snap import SurfacePoint, SurfaceSnapper, ground_plane_point, surface_at
 from diorama.editor.transform.world_pose import set_world_pose
+from diorama.editor.viewport.snap_grid import SnapGrid, snap_grid
 from diorama.runtime.geometry import wireframes
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
@@ -54,9 +55,8 @@ class BlockTool(Tool):
         return DrawBlockDrag(edited_scene, pointer)
 
 
-def _snap_step(edited_scene: EditedScene, pointer: ViewportPointer) -> float:
-    dimension = edited_scene.tree.dimension
-    return edited_scene.options.snap_length(dimension) if pointer.snaps else _FINE_STEPS[dimension]
+def _grid(edited_scene: EditedScene, pointer: ViewportPointer) -> SnapGrid:
+    return snap_grid(edited_scene) if pointer.snaps else SnapGrid.uniform(_FINE_STEPS[edited_scene.tree.dimension])
 
 
 class DrawBlockDrag(ToolDrag):
@@ -91,13 +91,11 @@ class DrawBlockDrag(ToolDrag):
         edited_scene.selection.set([node])
 
     def update(self, pointer: ViewportPointer, transaction: Transaction) -> str:
-        step = _snap_step(self._edited_scene, pointer)
+        grid = _grid(self._edited_scene, pointer)
         dimension = self._edited_scene.tree.dimension
         thickness = _THICKNESS_METRES if dimension == 3 else 0.0
-        first, last = (
-            np.round([self._start / step, (self._start + self._constraint.displacement(pointer)) / step]) * step
-        )
-        size = np.where(self._is_normal_axis, thickness, np.maximum(np.abs(last - first), step))
+        first, last = grid.snap(np.array([self._start, self._start + self._constraint.displacement(pointer)]))
+        size = np.where(self._is_normal_axis, thickness, np.maximum(np.abs(last - first), grid.steps_along(np.eye(3))))
         corner = np.where(self._is_normal_axis, self._start.round(3), first)
         direction = np.where(self._is_normal_axis, self._outward, np.where(last < first, -1, 1))
         pose = np.eye(4)
@@ -150,13 +148,14 @@ class ResizeFaceDrag(ToolDrag):
 
     def update(self, pointer: ViewportPointer, transaction: Transaction) -> str:
         gizmo = self._gizmo
-        step = _snap_step(gizmo.edited_scene, pointer)
+        steps = _grid(gizmo.edited_scene, pointer).steps_along(gizmo.axes)
         moving_faces = 2 if pointer.shift_held else 1
         growth = gizmo.axes @ self._constraint.displacement(pointer) * self._side * moving_faces
         factors = np.ones(3)
         reason = ""
         for axis in self._dragged_axes:
             linked_axes, reason = self._resizer.linked_axes([axis])
+            step = steps[axis]
             factors[linked_axes] = max(round((self._size[axis] + growth[axis]) / step), 1) * step / self._size[axis]
         fixed_point = self._centre if pointer.shift_held else self._centre - self._side * self._size / 2
         transaction.rollback()

@@ -12,6 +12,7 @@ from diorama.editor.tools.tool import (
     Tool,
     ViewportPointer,
 )
+from diorama.editor.viewport.snap_grid import snap_grid
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
 from diorama.runtime.render.grid import AXIS_COLORS
@@ -66,5 +67,4 @@ class RulerTool(Tool):
 
     def _measured_point(self, edited_scene: EditedScene, pointer: ViewportPointer, ground_point: Array) -> Array:
         point, _ = snap_point(edited_scene, pointer, ground_point)
-        step = edited_scene.options.snap_length(edited_scene.tree.dimension)
-        return np.round(point / step) * step if pointer.snaps else point
+        return snap_grid(edited_scene).snap(point) if pointer.snaps else point

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from diorama.editor.document.burst import Burst
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
@@ -120,6 +121,9 @@ class Brush(Generic[N], Tool):
     def cursor_overlay(self, edited_scene: EditedScene, node: N, pointer: ViewportPointer) -> list[OverlayItem]:
         """Returns the overlay that shows where the brush would paint, before a stroke and during one."""
         return []
+
+    def nudge(self, edited_scene: EditedScene, burst: Burst, direction: Array, count: int) -> None:
+        """Handles an arrow key, which never moves the node while it is being painted. Raises EditError."""
 
     def palette(self, node: N) -> TilePalette | None:
         """Returns the brush's palette, if it has one.

@@ -14,6 +14,7 @@ from diorama.editor.tools.common.gizmo_parts import circle_points, format_length
 from diorama.editor.tools.tool import Hover, OverlayItem, Tool, ViewportPointer
 from diorama.editor.transform.colliders import COLLIDER_ADDRESS
 from diorama.editor.transform.world_pose import round_for_file, set_world_pose
+from diorama.editor.viewport.snap_grid import snap_grid
 from diorama.runtime.geometry import polygons, wireframes
 from diorama.runtime.geometry.rotations import Array, transform_points
 from diorama.runtime.geometry.view import View
@@ -94,8 +95,8 @@ class OutlineTool(Tool):
         return had_points
 
     def _point_at(self, edited_scene: EditedScene, pointer: ViewportPointer) -> Array:
-        step = edited_scene.options.snap_length(2) if pointer.snaps else 1.0
-        return np.round(pointer.ray.origin * (1, 1, 0) / step) * step
+        point = pointer.ray.origin * (1, 1, 0)
+        return snap_grid(edited_scene).snap(point) if pointer.snaps else np.round(point)
 
     def _add_point(self, edited_scene: EditedScene, pointer: ViewportPointer) -> None:
         point = self._point_at(edited_scene, pointer)

@@ -25,6 +25,7 @@ from diorama.editor.tools.tool import (
 from diorama.editor.transform.surface_snap import SurfaceSnapper, ground_plane_point, surface_at
 from diorama.editor.transform.world_pose import WorldPositions
 from diorama.editor.viewport.picking import selection_cycle
+from diorama.editor.viewport.snap_grid import snap_grid
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.core.node import Node
@@ -93,7 +94,7 @@ class MoveDrag(ToolDrag):
         self._nodes: list[Node] = list(gizmo.nodes)
         self._duplicates = pointer.shift_held
         self._dimension = gizmo.edited_scene.tree.dimension
-        self._snap_step = gizmo.edited_scene.options.snap_length(self._dimension)
+        self._grid = snap_grid(gizmo.edited_scene)
 
     def begin(self, transaction: Transaction) -> None:
         if self._duplicates:
@@ -141,8 +142,9 @@ class AxisDrag(MoveDrag):
         if not pointer.snaps:
             return shift
         is_world_axis = np.isclose(np.abs(directions).max(axis=1), 1)
-        start = np.where(is_world_axis, directions @ self._gizmo.pivot, 0.0)
-        return (np.round((start + directions @ shift) / self._snap_step) * self._snap_step - start) @ directions
+        to_grid = directions @ (self._grid.snap(self._gizmo.pivot + shift) - self._gizmo.pivot)
+        steps = self._grid.steps_along(directions)
+        return np.asarray(np.where(is_world_axis, to_grid, np.round(directions @ shift / steps) * steps) @ directions)
 
 
 class FreeDrag2D(AxisDrag):
@@ -181,5 +183,5 @@ class SurfaceDrag(MoveDrag):
         surface = surface_at(self._gizmo.edited_scene, ray, self._dragged.excluded)
         if surface is None:
             surface = ground_plane_point(pointer.view, ray, self._base_point)
-        snap_step = self._snap_step if pointer.snaps else 0.0
+        snap_step = self._gizmo.edited_scene.options.snap_metres if pointer.snaps else 0.0
         return self._dragged.offset_onto(surface, snap_step, self._gizmo.pivot)

@@ -103,6 +103,14 @@ class ViewCommands(CommandGroup):
             ),
             self._preference_toggle("grid", "&Grid", "grid", menu="View", order=400, keys="G"),
             self._preference_toggle(
+                "grid_follows_tiles",
+                "Grid Follows the &Tile Map",
+                "grid_follows_tiles",
+                menu="View",
+                order=405,
+                enabled=lambda: self._is_editing() and not in_3d(),
+            ),
+            self._preference_toggle(
                 "metre_grid", "&Metre Lines on Surfaces", "metre_grid", menu="View", order=410, enabled=in_3d
             ),
             self._preference_toggle("last_run", "Path of the Last Run", "last_run", menu="View", order=440),

@@ -18,7 +18,8 @@ def test_tiles_are_chosen_marked_and_painted_by_mouse(editor):
     assert cells.isVisible()
     QTest.mouseClick(cells, LEFT, pos=cells.cell_rect(4, 0).center())
     QTest.mouseClick(cells, Qt.MouseButton.RightButton, pos=cells.cell_rect(4, 0).center())
-    drag(editor.viewport, *editor.viewport.view.project(np.array([[16.0, 80, 0], [112, 80, 0]])))
+    corner = np.array([*tiles.layout.corner, 0]) * 32
+    drag(editor.viewport, *editor.viewport.view.project(np.array([[16.0, 80, 0], [112, 80, 0]]) + corner))
     assert tiles.layout.values[2].tolist() == [5, 5, 5, 5, 0, 0] and tiles.one_way_tiles == (4,)
     editor.qtbot.waitUntil(lambda: editor.field("oneWayTiles").text() == "4")
     editor.enter("openTiles", "1, 2")
