@@ -14,6 +14,10 @@ def is_remote(url: str) -> bool:
     return re.match(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//", url) is not None
 
 
+def is_local_url(value: object) -> bool:
+    return isinstance(value, str) and bool(value) and not is_remote(value)
+
+
 def resolve_url(url: str, folder: Path) -> Path | None:
     """Returns the local file that a URL leads to from a folder, or None. A Windows backslash counts as a slash."""
     if not url or is_remote(url) or "\0" in url:

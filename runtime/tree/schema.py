@@ -3,6 +3,8 @@
 import inspect
 
 from diorama.runtime.nodes import BUILT_IN_TYPES
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.scene.fields.custom_properties import CUSTOM_PROPERTIES
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_settings import SETTINGS
 from diorama.runtime.tree.loading.node_reader import NODE_RECORD
@@ -10,11 +12,12 @@ from diorama.runtime.tree.loading.node_reader import NODE_RECORD
 
 def scene_schema() -> dict[str, Json]:
     """Returns a schema that rejects the errors in a file's own text. Unknown keys, types and scripts are allowed."""
-    definitions: dict[str, Json] = {"node": _node_schema()}
+    definitions: dict[str, Json] = {"node": _node_schema(), CUSTOM_PROPERTIES: Node.custom_properties.schema()}
+    shared = {CUSTOM_PROPERTIES: {"$ref": f"#/$defs/{CUSTOM_PROPERTIES}"}}  # it is long, and every type has it
     for node_type in BUILT_IN_TYPES:
         definitions[node_type.__name__] = {
             "description": inspect.getdoc(node_type),
-            "properties": {name: field.schema() for name, field in node_type.fields.items()},
+            "properties": {name: field.schema() for name, field in node_type.fields.items()} | shared,
         }
     schema_2d = SETTINGS[2].schema()
     schema_3d = SETTINGS[3].schema()

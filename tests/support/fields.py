@@ -2,6 +2,7 @@
 
 from diorama.runtime.nodes.physics.collision_layers import LayerNames
 from diorama.runtime.scene.fields.containers import Variant
+from diorama.runtime.scene.fields.custom_properties import CustomProperties
 from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.geometry import ImageRegion, PointList
 from diorama.runtime.scene.fields.grids import NumberRows
@@ -27,6 +28,8 @@ def changed_value(field, value):
         return [1, 2, 4, 3]
     if isinstance(field, PointList):
         return [[0, 0], [40, 0], [10, 10], [0, 30]]
+    if isinstance(field, CustomProperties):
+        return {"hitPoints": {"type": "number", "value": 3}}
     if isinstance(field, NumberRows):
         return [[4, 0, 0], [6, 1, 0]]
     return None

@@ -7,6 +7,7 @@ from pathlib import Path
 from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
 from diorama.runtime.nodes import BUILT_IN_TYPES
 from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record, Variant
 from diorama.runtime.scene.fields.field import camel_case
@@ -22,7 +23,7 @@ _INTRODUCTION = """# Nodes and behaviours
 `make reference` writes this page from the declarations in the code. Names are those of the scene file.
 
 † marks Diorama's extensions, which Incanto lacks. ‡ marks what Incanto may not have.
-Every node has the handler `queueFree()`.
+Every node has the prop `customProperties`, and the handler `queueFree()`.
 Every behaviour has the prop `enabled`, and the handlers `enable()` and `disable()`.
 """
 _MARKS = {Incanto.YES: "", Incanto.NO: " †", Incanto.UNKNOWN: " ‡"}
@@ -58,7 +59,7 @@ def _node_type(kind, types, documented):
             first[-1] += f" Its keys are as in {_link(earlier)}."
             nested = []
         rows += [first, *nested]
-    also = f"It also has all that {_link(base)} has." if base and base.fields else ""
+    also = f"It also has all that {_link(base)} has." if base and base is not Node else ""
     return [f"### {kind.__name__}", f"{_doc(kind)} {also}".strip(), _props(rows), _signals_and_handlers(kind, base)]
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.custom_values import NodeCustomProperties
 from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.prop_checks import checked_value
 from diorama.runtime.nodes.core.reflection import Reflected, Toggleable, handler
@@ -45,6 +46,8 @@ class Node(Reflected):
     has_guessed_props = False  # Incanto's props for this type are unknown, so a value of another type is no error
     dimension: ClassVar[int | None] = None
     initial_editor_props: ClassVar[dict[str, Any]] = {}  # the props that the editor gives a new node
+
+    custom_properties = NodeCustomProperties("Values that you name yourself, for your scripts and exports to read.")
 
     def __init__(self, tree: NodeTree, parent: Node | None, key: NodeKey) -> None:
         self.tree = tree

@@ -11,7 +11,7 @@ from diorama.runtime.scene.fields.text import Text
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import Severity
-from diorama.runtime.scene.urls import is_remote
+from diorama.runtime.scene.urls import is_local_url
 
 _CLIP_FILE_SUFFIXES = (".glb", ".gltf", ".vrm", ".vrma", ".fbx", ".bvh")
 
@@ -53,7 +53,7 @@ class FileField(Text):
     starts_from_node = False  # the path starts from the scene that holds the node, wherever the text itself is
 
     def names_local_file(self, value: Json) -> bool:
-        return isinstance(value, str) and bool(value) and not is_remote(value)
+        return is_local_url(value)
 
 
 class PrefabPath(FileField):

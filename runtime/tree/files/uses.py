@@ -8,13 +8,14 @@ from weakref import WeakKeyDictionary
 
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record, Variant
+from diorama.runtime.scene.fields.custom_properties import CustomProperties, file_values
 from diorama.runtime.scene.fields.field import Field, Fields
 from diorama.runtime.scene.fields.references import FileField, FileKind
 from diorama.runtime.scene.fields.text import Text
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
-from diorama.runtime.scene.scene_file import SceneFile
-from diorama.runtime.scene.urls import is_remote, resolve_url
+from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
+from diorama.runtime.scene.urls import is_local_url, is_remote, resolve_url
 
 # The props in which Incanto's node types name files. They count wherever no declaration says what a prop is.
 _INCANTO_FILE_PROPS = ("model", "animation", "src", "texture")
@@ -57,6 +58,10 @@ def files_in_value(field: Field[Any], value: Json, at: Address) -> Iterator[File
     if isinstance(field, FileField):
         if field.names_local_file(value):
             yield FileValue(at, value, field.file_kind, field.starts_from_node)
+    elif isinstance(field, CustomProperties):
+        for address, url in file_values(value, at):
+            if is_local_url(url):
+                yield FileValue(address, url, FileKind.LEVEL if url.endswith(SUFFIX) else FileKind.ASSET)
     elif isinstance(field, ListOf):
         for index, entry in enumerate(value if isinstance(value, list) else ()):
             yield from files_in_value(field.item, entry, (*at, index))
@@ -69,7 +74,7 @@ def files_in_value(field: Field[Any], value: Json, at: Address) -> Iterator[File
 def files_in_node_props(fields: Fields, props: Json, at: Address) -> Iterator[FileValue]:
     """Yields the files in a node's props. `fields` is empty for a type that Diorama does not know."""
     for name, value in props.items() if isinstance(props, dict) else ():
-        field = fields.get(name)
+        field = fields.get(name) or Node.fields.get(name)
         if name in _INCANTO_FILE_PROPS and (field is None or (field.is_script_prop and type(field) is Text)):
             if isinstance(value, str) and _FILE_NAME.fullmatch(value) and not is_remote(value):
                 yield FileValue((*at, name), value)
@@ -86,7 +91,8 @@ def _field_of_entry(field: Field[Any], value: Json, key: str) -> Field[Any] | No
 
 def _holds_files(field: Field[Any]) -> bool:
     if field not in _holds_files_by_field:
-        _holds_files_by_field[field] = isinstance(field, FileField) or any(map(_holds_files, _inner_fields(field)))
+        names_files = isinstance(field, FileField | CustomProperties)
+        _holds_files_by_field[field] = names_files or any(map(_holds_files, _inner_fields(field)))
     return _holds_files_by_field[field]
 
 

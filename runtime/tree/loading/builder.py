@@ -19,6 +19,7 @@ from diorama.runtime.scene.scene_file import SceneFile
 from diorama.runtime.scene.urls import INNER_OVERRIDES
 from diorama.runtime.scene.values import same_value
 from diorama.runtime.tree.loading.changed_props import changed_plain_props
+from diorama.runtime.tree.loading.custom_layers import layered_values
 from diorama.runtime.tree.loading.node_reader import NODE_RECORD, read_props, read_script, read_type
 from diorama.runtime.tree.loading.project import (
     MAX_DEPTH,
@@ -193,11 +194,12 @@ class TreeBuilder:
             node_type = read_type(keys, self.project, self.tree.dimension, source.diagnostics)
             holder = "overrides" if keys["instance"] else "props"
             values = read_props(node_type, keys[holder], (holder,), source.diagnostics)
-            parsed = _ParsedNode(node_type, [source], [keys], values)
+            parsed = _ParsedNode(node_type, [source], [keys], layered_values(node_type, {}, values, scope))
         else:
             inner_scope = known[1].scope if len(known) > 1 else SceneScope(prefab, self.tree.dimension, scope)
             inner = self._read(prefab.data["root"], inner_scope, known[1:])
-            values = inner.values | read_props(inner.node_type, keys["overrides"], ("overrides",), source.diagnostics)
+            overrides = read_props(inner.node_type, keys["overrides"], ("overrides",), source.diagnostics)
+            values = layered_values(inner.node_type, inner.values, overrides, scope)
             parsed = _ParsedNode(inner.node_type, [source, *inner.sources], [keys, *inner.keys], values)
         unused, used = ("props", "overrides") if keys["instance"] else ("overrides", "props")
         if keys[unused]:
@@ -233,7 +235,8 @@ class TreeBuilder:
             source.scope.root = node
         node.override_sources = list(_inner_overrides(node))[::-1] if node.key.inner else []
         for patch in reversed(node.override_sources):
-            node.values = node.values | read_props(type(node), patch.props, patch.raw["at"], patch.diagnostics)
+            overrides = read_props(type(node), patch.props, patch.raw["at"], patch.diagnostics)
+            node.values = layered_values(type(node), node.values, overrides, patch.scope)
 
 
 def _inner_overrides(node: Node) -> Iterator[NodeSource]:

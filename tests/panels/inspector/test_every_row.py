@@ -14,7 +14,8 @@ from tests.support.row_walker import PlayWalker, PrefabWalker, RowWalker, Sample
 from tests.support.scenes import node, write
 
 # Patterns for the declared fields that no row changes, each with its reason.
-NODE_FIELDS_WITHOUT_A_ROW = {
+CUSTOM_PROPERTIES = {r".*.props.customProperties": "They have a section and tests of their own."}
+NODE_FIELDS_WITHOUT_A_ROW = CUSTOM_PROPERTIES | {
     r"Terrain3D.props.sculpt|TileMap2D.props.(cells|origin)|.*3D.props.(transforms|voxels)": "Brushes paint them.",
     r".*\((convex|trimesh|polygon|chain)\).(vertices|indices)": "They are fitted, or dragged in the viewport.",
     r"(Rigid|Character)Body3D.props.collider\((trimesh|heightfield)\).offset": "A moving body can't be hollow.",
@@ -85,7 +86,10 @@ def test_every_row_of_every_behaviour(inspect, space):
         if kind.dimension in (None, space.dimension):
             name, script = kind.__name__, kind.default_script_json(space.dimension)
             missed += missed_paths(inspect(node(name, "Node", script=script)), name)
-    assert unexplained(missed, BEHAVIOR_FIELDS_WITHOUT_A_2D_ROW if space.dimension == 2 else {}) == []
+    assert (
+        unexplained(missed, CUSTOM_PROPERTIES | (BEHAVIOR_FIELDS_WITHOUT_A_2D_ROW if space.dimension == 2 else {}))
+        == []
+    )
 
 
 def test_every_row_of_the_scenes_settings(inspect):
