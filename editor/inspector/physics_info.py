@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from diorama.editor.inspector.units import UNITS
 from diorama.runtime.geometry import shapes
-from diorama.runtime.geometry.tile_boxes import TileBoxes
+from diorama.runtime.geometry.tiles.shape import TileGrid
 from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Area, Body, BodyKind, CharacterBody
@@ -48,8 +48,8 @@ def _body_readouts(physics: PhysicsWorld, body: Body, unit: str) -> InfoLines:
     elif isinstance(shape, shapes.Compound) and body.dimension == 3:
         count = sum(len(it.shape.triangles) for it in shape.parts if isinstance(it.shape, shapes.Polyhedron))
         yield "Triangles", f"{count:,}" if count else "none: it is exact"
-    elif isinstance(shape, TileBoxes):
-        yield "Boxes", f"{len(shape.boxes):,}"
+    elif isinstance(shape, TileGrid):
+        yield "Tiles", f"{shape.cell_count:,}"
     elif body.dimension == 3:
         yield "Triangles", f"{len(shape.triangles):,}" if isinstance(shape, shapes.Polyhedron) else "none: it is exact"
     label, power = ("Volume", "³") if body.dimension == 3 else ("Area", "²")

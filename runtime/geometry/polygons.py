@@ -41,7 +41,7 @@ def crossing_edges(points: Array) -> Iterator[Array]:
         origins, spans = starts[edges], ends[edges] - starts[edges]
         return cross(spans, starts[others] - origins) * cross(spans, ends[others] - origins) <= 0
 
-    for first, second in _overlapping_on_one_axis(lows, highs):
+    for first, second in overlapping_on_one_axis(lows, highs):
         apart = np.abs(first - second)
         boxes_meet = ((lows[first] <= highs[second]) & (lows[second] <= highs[first])).all(axis=1)
         first, second = (it[boxes_meet & (apart > 1) & (apart < len(points) - 1)] for it in (first, second))
@@ -49,7 +49,7 @@ def crossing_edges(points: Array) -> Iterator[Array]:
             yield np.concatenate([first[crosses], second[crosses]])
 
 
-def _overlapping_on_one_axis(lows: Array, highs: Array) -> Iterator[tuple[Array, Array]]:
+def overlapping_on_one_axis(lows: Array, highs: Array) -> Iterator[tuple[Array, Array]]:
     """Yields the pairs of boxes that sweep and prune leaves, along the axis that leaves fewer, a batch at a time."""
     sweeps = []
     for axis in range(2):

@@ -75,14 +75,18 @@ class PlacedShape:
     @cached_property
     def bounds(self) -> Array:
         """The lowest and highest corners, in the body's space."""
-        points = self.wireframe().segments.reshape(-1, 3)
+        wireframe, scale = self.shape.wireframe()
+        points = rotations.transform_points(self._matrix(scale), wireframe.extreme_points)
         return np.array([points.min(axis=0), points.max(axis=0)])
 
     def wireframe(self) -> Wireframe:
         """Returns the wireframe at its true size, in the body's space."""
         wireframe, scale = self.shape.wireframe()
-        matrix = rotations.transform(np.array(self.frame[:3]), np.array(self.frame[3:]), np.array(scale))
+        matrix = self._matrix(scale)
         return Wireframe(rotations.transform_points(matrix, wireframe.segments), wireframe.fill.transformed(matrix))
+
+    def _matrix(self, scale: Vec) -> Array:
+        return rotations.transform(np.array(self.frame[:3]), np.array(self.frame[3:]), np.array(scale))
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import heapq
 import math
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def convex_pieces(points: Array, triangles: list[list[int]]) -> list[list[int]]:
             continue
         first, second = _starting_at(forward, end), _starting_at(backward, start)
         joins = ((first[-2], start, second[1]), (second[-2], end, first[1]))
-        if all(_turn(*(corners[index] for index in join)) >= -_STRAIGHT for join in joins):
+        if all(turn(*(corners[index] for index in join)) >= -_STRAIGHT for join in joins):
             merged = first[:-1] + second[:-1]
             del piece_of[start, end], piece_of[end, start]
             piece_of.update({(merged[index - 1], merged[index]): merged for index in range(len(merged))})
@@ -58,7 +59,7 @@ def _starting_at(piece: list[int], corner: int) -> list[int]:
     return piece[index:] + piece[:index]
 
 
-def _turn(first: list[float], second: list[float], third: list[float]) -> float:
+def turn(first: Sequence[float], second: Sequence[float], third: Sequence[float]) -> float:
     return (second[0] - first[0]) * (third[1] - second[1]) - (second[1] - first[1]) * (third[0] - second[0])
 
 
@@ -84,7 +85,7 @@ class _Ring:
 
     def is_ear(self, *triangle: int) -> bool:
         a, b, c = (self._corners[corner] for corner in triangle)
-        if _turn(a, b, c) <= _STRAIGHT:
+        if turn(a, b, c) <= _STRAIGHT:
             return False
         keys = (a[self._axis], b[self._axis], c[self._axis])
         near = self._blockers[bisect_left(self._blocker_keys, min(keys)) : bisect_right(self._blocker_keys, max(keys))]
@@ -95,7 +96,7 @@ class _Ring:
             near = near[(sides >= -_STRAIGHT).all(axis=1)]
         others = (self._corners[corner] for corner in near.tolist() if corner not in triangle)
         return not any(
-            _turn(a, b, it) >= -_STRAIGHT and _turn(b, c, it) >= -_STRAIGHT and _turn(c, a, it) >= -_STRAIGHT
+            turn(a, b, it) >= -_STRAIGHT and turn(b, c, it) >= -_STRAIGHT and turn(c, a, it) >= -_STRAIGHT
             for it in others
         )
 
@@ -108,4 +109,4 @@ class _Ring:
 
     def _is_convex(self, corner: int) -> bool:
         corners = self._corners
-        return _turn(corners[self._preceding[corner]], corners[corner], corners[self.following[corner]]) > _STRAIGHT
+        return turn(corners[self._preceding[corner]], corners[corner], corners[self.following[corner]]) > _STRAIGHT

@@ -23,6 +23,11 @@ class Wireframe:
     fill: Mesh = meshes.EMPTY_MESH  # the surface that they lie on
     is_dense: bool = False  # at full opacity, its lines would hide the mesh inside
 
+    @property
+    def extreme_points(self) -> Array:
+        """Some points whose convex hull holds the wireframe."""
+        return self.segments.reshape(-1, 3)
+
 
 def loop(points: Array) -> Array:
     return np.stack([points, np.roll(points, -1, axis=0)], axis=1)

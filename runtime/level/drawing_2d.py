@@ -8,7 +8,6 @@ from PIL import Image
 
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.sprite_sheet import SpriteSheet
-from diorama.runtime.geometry.tile_boxes import TileCollision
 from diorama.runtime.level.data import numbers
 from diorama.runtime.level.tables import LevelTables
 from diorama.runtime.nodes.core.node import Node
@@ -21,12 +20,6 @@ from diorama.runtime.nodes.visual.meshes import ColorRect2D, Visual
 from diorama.runtime.nodes.visual.sprites import Label, Sprite2D
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.json_text import Json
-
-_COLLISION_NAMES: dict[int, str] = {
-    TileCollision.EMPTY: "none",
-    TileCollision.SOLID: "solid",
-    TileCollision.ONE_WAY: "oneWay",
-}
 
 
 def resolve_drawing_2d(node: Node, tables: LevelTables) -> Json:
@@ -80,7 +73,6 @@ def _regions(sheet: SpriteSheet) -> list[list[int]]:
 def _tiles(tile_map: TileMap2D, tables: LevelTables) -> Json:
     sheet, layout, asset = tile_map.tiles.sheet or placeholder_sheet(), tile_map.layout, tile_map.tiles.sheet_file
     tiles = (layout.values & TILE_BITS) - 1
-    collisions = tile_map.collision_types_of(np.arange(len(sheet))).tolist()
     return {
         "file": tables.add_file(asset) if asset else _png_data_uri(sheet.image),
         "imageSize": list(sheet.image.size),
@@ -88,7 +80,7 @@ def _tiles(tile_map: TileMap2D, tables: LevelTables) -> Json:
         "spacing": sheet.spacing,
         "columns": sheet.columns_and_rows[0],
         "regions": _regions(sheet),
-        "collision": [_COLLISION_NAMES[collision] for collision in collisions],
+        "collision": [tile_map.tiles[number].collision if tile_map.solid else "none" for number in range(len(sheet))],
         "tileSize": list(tile_map.cell_size),
         "origin": list(layout.corner),
         "cells": np.where(tiles < 0, -1, tiles % len(sheet)).tolist(),  # past the sheet's end, drawing starts again

@@ -10,7 +10,8 @@ from diorama.runtime.geometry.heightfield import Heightfield
 from diorama.runtime.geometry.poses import compose
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.shapes import PlacedShape, Shape
-from diorama.runtime.geometry.tile_boxes import TileBoxes, TileCollision
+from diorama.runtime.geometry.tiles.pieces import RECT_CORNERS
+from diorama.runtime.geometry.tiles.shape import TileGrid
 from diorama.runtime.level.data import numbers, rotation_data
 from diorama.runtime.level.tables import LevelTables
 from diorama.runtime.nodes.physics.bodies import Body, PhysicsMaterialBody, RigidBody
@@ -65,8 +66,8 @@ class BodyResolver:
         if isinstance(shape, shapes.Compound):
             for part in shape.parts:
                 yield from self._shapes(part.shape, compose(frame, np.array(part.frame)))
-        elif isinstance(shape, TileBoxes):
-            yield from _tile_rects(shape)
+        elif isinstance(shape, TileGrid):
+            yield from _tile_shapes(shape, frame)
         else:
             # The engine's capsules, cylinders and heightfields stand along z, and a level's along y.
             rotation = rotations.multiply(frame[3:], rotations.inverse(np.array(shape.base_rotation)))
@@ -104,13 +105,21 @@ def _collision_mesh(shape: shapes.Polyhedron) -> Json:
     return {"vertices": numbers(shape.points), "triangles": shape.triangles.tolist()}
 
 
-def _tile_rects(tiles: TileBoxes) -> Iterator[Json]:
-    extents = tiles.extents(tiles.boxes)
-    centres = numbers((extents[:, :2] + extents[:, 2:]) / 2)
-    sizes = numbers(extents[:, 2:] - extents[:, :2])
-    are_one_way = (tiles.boxes[:, 4] == TileCollision.ONE_WAY).tolist()
-    for centre, size, is_one_way in zip(centres, sizes, are_one_way, strict=True):
-        yield {"type": "rect", "position": centre, "rotation": 0.0, "size": size, "oneWay": is_one_way}
+def _tile_shapes(tiles: TileGrid, frame: Array) -> Iterator[Json]:
+    """Yields a rect or a convex polygon for each piece, placed at the middle of its bounding box."""
+    pieces = tiles.all_pieces()
+    middles = (pieces.boxes[:, :2] + pieces.boxes[:, 2:]) / 2
+    positions = numbers((frame[:3] + rotations.rotate(frame[3:], np.pad(middles, ((0, 0), (0, 1)))))[:, :2])
+    sizes, rotation = numbers(pieces.boxes[:, 2:] - pieces.boxes[:, :2]), rotation_data(frame[3:], 2)
+    first_four = pieces.corners.take(pieces.starts[:, None] + np.arange(4), axis=0, mode="clip")
+    are_rects = (pieces.counts == 4) & (first_four == pieces.boxes[:, RECT_CORNERS]).all(axis=(1, 2))
+    for index, ((corners, is_one_way), is_rect) in enumerate(zip(pieces, are_rects.tolist(), strict=True)):
+        place = {"position": positions[index], "rotation": rotation}
+        if is_rect:
+            yield {"type": "rect", **place, "size": sizes[index], "oneWay": is_one_way}
+        else:
+            vertices = numbers(corners - middles[index])
+            yield {"type": "polygon", **place, "vertices": vertices, "pieces": [vertices], "oneWay": is_one_way}
 
 
 def resolve_joint(joint: Joint) -> Json:

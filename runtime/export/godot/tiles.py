@@ -9,7 +9,7 @@ from diorama.runtime.export.godot.sprites import set_tint_and_filter
 from diorama.runtime.export.godot.transforms import set_matrix
 from diorama.runtime.export.godot.values import Literal, Resource, constructed, packed, packed_bytes
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.geometry.tile_boxes import ONE_WAY_THICKNESS
+from diorama.runtime.geometry.tiles.cell_shapes import ONE_WAY_THICKNESS
 from diorama.runtime.level.data import LevelNode
 from diorama.runtime.scene.json_text import Json
 

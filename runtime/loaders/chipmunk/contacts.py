@@ -51,7 +51,7 @@ def _filter_tile_contact(arbiter: pymunk.Arbiter, tile_map: pymunk.Body) -> None
     pair = frozenset(arbiter.shapes)
     if not arbiter.process_collision and pair not in tile_map.ghost_contacts:
         return
-    if tiles.is_real_contact(arbiter, tile_map.tile_boxes):
+    if tiles.filter_contact(arbiter, tile_map.tile_surface):
         arbiter.process_collision = True
         tile_map.ghost_contacts.discard(pair)
     else:

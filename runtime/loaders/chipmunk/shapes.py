@@ -3,11 +3,14 @@
 import numpy as np
 import pymunk
 
-from diorama.runtime.geometry.tile_boxes import TileBoxes, TileCollision
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.tiles.pieces import RECT_CORNERS, ConvexPieces
+from diorama.runtime.geometry.tiles.surface import TileSurface, groups_of
 from diorama.runtime.level.data import LevelNode
 from diorama.runtime.loaders.bodies import LevelBody
+from diorama.runtime.nodes.tiles.cells import CHUNK_SIZE
 from diorama.runtime.physics.chipmunk.outlines import chain_shapes, polygon_shapes
-from diorama.runtime.physics.chipmunk.tiles import boxes_of, make_tile_shapes
+from diorama.runtime.physics.chipmunk.tiles import make_tile_shape
 from diorama.runtime.scene.json_text import Json
 
 _MIN_CELL_SIZE = 0.01
@@ -16,9 +19,10 @@ _MIN_CELL_SIZE = 0.01
 def make_shapes(body: LevelBody, made: pymunk.Body) -> list[pymunk.Shape]:
     """It adds what the collision handler reads: two attributes on a tile map's body, or `one_way` on each shape."""
     if "tiles" in body.node:
-        tiles = made.tile_boxes = _tile_boxes(body.node)
+        pieces = _tile_pieces(body.data["shapes"])
+        made.tile_surface = _tile_surface(body.node, pieces)
         made.ghost_contacts = set()
-        return make_tile_shapes(made, tiles, boxes_of(tiles))
+        return [make_tile_shape(made, corners, is_one_way) for corners, is_one_way in pieces]
     shapes = []
     for data in body.data["shapes"]:
         for shape in _pieces(data, made):
@@ -41,15 +45,17 @@ def _pieces(data: Json, body: pymunk.Body) -> list[pymunk.Shape]:
     return [pymunk.Circle(body, data["radius"], tuple(data["position"]))]
 
 
-def _tile_boxes(node: LevelNode) -> TileBoxes:
-    """Returns the grid that a tile map's rectangles cover, which tells its outer faces from the seams inside it."""
-    rects = node["body"]["shapes"]
+def _tile_pieces(shapes: list[Json]) -> ConvexPieces:
+    def corners(shape: Json) -> Array:
+        if shape["type"] == "polygon":
+            return np.add(shape["vertices"], shape["position"])
+        half = np.divide(shape["size"], 2)
+        return np.append(shape["position"] - half, shape["position"] + half)[RECT_CORNERS]
+
+    return ConvexPieces.from_polygons(list(map(corners, shapes)), [shape["oneWay"] for shape in shapes])
+
+
+def _tile_surface(node: LevelNode, pieces: ConvexPieces) -> TileSurface:
+    """Returns what tells a tile map's outer faces from the seams inside it."""
     cell = np.maximum(np.abs(node["local"]["scale"]) * node["tiles"]["tileSize"], _MIN_CELL_SIZE)
-    centres, sizes = (np.array([rect[key] for rect in rects]) / cell for key in ("position", "size"))
-    starts = np.round(centres - sizes / 2).astype(int)
-    ends = starts + np.maximum(np.round(sizes).astype(int), 1)  # a one-way rectangle is thinner than its cells
-    corner = starts.min(axis=0)
-    grid = np.zeros((ends.max(axis=0) - corner)[::-1], np.int8)
-    for rect, (left, top), (right, bottom) in zip(rects, starts - corner, ends - corner, strict=True):
-        grid[top:bottom, left:right] = TileCollision.ONE_WAY if rect["oneWay"] else TileCollision.SOLID
-    return TileBoxes(grid, tuple(corner.tolist()), tuple(cell.tolist()))
+    return TileSurface(groups_of(pieces, cell * CHUNK_SIZE), tuple(cell.tolist()))

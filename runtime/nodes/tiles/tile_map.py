@@ -15,7 +15,7 @@ from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.sprite_sheet import SpriteSheet
 from diorama.runtime.geometry.rotations import Array, Vec, transform_points
 from diorama.runtime.geometry.shapes import ORIGIN, PlacedShape
-from diorama.runtime.geometry.tile_boxes import TileBoxes, TileCollision
+from diorama.runtime.geometry.tiles.shape import TileGrid
 from diorama.runtime.nodes.core.asset_ref import AssetRef
 from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.reflection import handler
@@ -23,6 +23,7 @@ from diorama.runtime.nodes.core.spatial import Node2D
 from diorama.runtime.nodes.physics.bodies import GeneratedShapeBody
 from diorama.runtime.nodes.tiles.cells import CHUNK_SIZE, TILE_BITS, Cell, TileCells
 from diorama.runtime.nodes.tiles.cells_field import TileCellsField, packed_cells, unpacked_cells
+from diorama.runtime.nodes.tiles.collision import CollisionStyle, TileCollisionBuilder
 from diorama.runtime.nodes.tiles.drawing import (
     DRAW_ORDERS,
     MAX_IRREGULAR_TILES,
@@ -31,7 +32,7 @@ from diorama.runtime.nodes.tiles.drawing import (
     has_irregular_tiles,
 )
 from diorama.runtime.nodes.tiles.plain_tile_set import placeholder_sheet, plain_tile_set
-from diorama.runtime.nodes.tiles.tile_set import NO_COLLISION, ONE_WAY, Tile, TileSet
+from diorama.runtime.nodes.tiles.tile_set import Tile, TileSet
 from diorama.runtime.nodes.tiles.tile_set_file import TILE_SET_SUFFIX, read_tile_set
 from diorama.runtime.nodes.visual.meshes import Visual
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
@@ -190,15 +191,6 @@ class TileMap2D(GeneratedShapeBody, Node2D, incanto=Incanto.NO):
         tile = self.tile_at(point)
         return tile is not None and tag in tile.tags
 
-    def collision_types_of(self, tiles: Array) -> Array:
-        """Returns the collision type of each tile. Tiles are counted from 0, and -1 is an empty cell."""
-        kinds = {NO_COLLISION: TileCollision.EMPTY, ONE_WAY: TileCollision.ONE_WAY}
-        tile_set = self.tiles
-        collision_types = np.full(tiles.shape, kinds.get(tile_set.collision, TileCollision.SOLID), np.int8)
-        for number, tile in tile_set.described.items():
-            collision_types[tiles == number] = kinds.get(tile.collision, TileCollision.SOLID)
-        return np.asarray(collision_types * ((tiles >= 0) & bool(self.solid) & (not self.is_loading)), np.int8)
-
     @handler("setTile", *(Integer(0, name) for name in ("column", "row", "tile from 0, or -1 for none")))
     def set_tile(self, column: int, row: int, tile: int) -> None:
         """Puts a tile, counted from 0, at a cell. -1 empties the cell."""
@@ -207,18 +199,21 @@ class TileMap2D(GeneratedShapeBody, Node2D, incanto=Incanto.NO):
             self.set("cells", packed_cells(cells))
 
     def shape(self) -> PlacedShape | None:
-        layout = self.layout
-        collision_types = self.collision_types_of((layout.values & TILE_BITS) - 1)
-        corner = list(layout.corner)
-        for axis in np.flatnonzero(np.less(self.scale, 0)).tolist():
-            collision_types = np.flip(collision_types, 1 - axis)
-            corner[axis] = -layout.end[axis]
-        size = tuple(np.maximum(np.abs(self.scale) * self.cell_size, 0.01).tolist())
-        return (
-            PlacedShape.at(TileBoxes(collision_types, (corner[0], corner[1]), size), ORIGIN)
-            if collision_types.any()
-            else None
-        )
+        grid = self.tile_shape() if self.solid else None
+        return PlacedShape.at(grid, ORIGIN) if grid else None
+
+    def tile_shape(self, tag: str | None = None) -> TileGrid | None:
+        """Returns the shape of the tiles that collide, or of those with a tag. It is None if there are none."""
+        if self.is_loading:
+            return None
+        style = CollisionStyle(self.tiles, self.cell_size, tuple(self.scale), self.solid, tag)
+        if tag not in self._collision_builders or self._collision_builders[tag].style != style:
+            self._collision_builders[tag] = TileCollisionBuilder(style)
+        return self._collision_builders[tag].shape_of(self.layout)
+
+    @cached_property
+    def _collision_builders(self) -> dict[str | None, TileCollisionBuilder]:
+        return {}
 
     def visuals(self) -> Sequence[Visual]:
         if self.is_loading:

@@ -12,7 +12,8 @@ import pymunk
 from diorama.runtime.geometry.mass_properties import MassProperties
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.shapes import Shape
-from diorama.runtime.geometry.tile_boxes import TileBoxes
+from diorama.runtime.geometry.tiles.pieces import grown
+from diorama.runtime.geometry.tiles.shape import TileGrid
 from diorama.runtime.nodes.core.spatial import Node2D
 from diorama.runtime.nodes.physics.bodies import DEFAULT_FRICTION
 from diorama.runtime.physics.backend import (
@@ -36,6 +37,9 @@ from diorama.runtime.physics.chipmunk.queries import (
     to_xyz,
 )
 from diorama.runtime.physics.chipmunk.shapes import make_shapes, unit_moment
+from diorama.runtime.physics.chipmunk.tile_queries import TileQueries
+from diorama.runtime.physics.chipmunk.tile_sectors import MapPose
+from diorama.runtime.physics.chipmunk.tile_streaming import TileStreamer
 from diorama.runtime.physics.filter_bits import FilterBitTable
 
 MIN_BOUNCE_SPEED = 30.0
@@ -71,6 +75,8 @@ class ChipmunkBackend(ChipmunkQueries):
         self._numbers = itertools.count()
         self._joints: dict[Any, ChipmunkJoint] = {}
         self._passing_pairs: dict[frozenset[int], pymunk.PivotJoint] = {}
+        self._streamers: dict[int, TileStreamer] = {}
+        self._radii: tuple[Sequence[int], Array] = ((), np.zeros(0))  # the dynamic bodies, and their bounding radii
         self._impulses: list[tuple[pymunk.Body, Array, tuple[float, float]]] = []
 
     def close(self) -> None:
@@ -82,6 +88,20 @@ class ChipmunkBackend(ChipmunkQueries):
     def set_gravity(self, gravity: Array) -> None:
         self.gravity = gravity
         self._space.gravity = to_xy(gravity)
+
+    def smooth_seams(self, bodies: Sequence[int], poses: Array, dt: float) -> None:
+        """Gives the solver the tiles that the bodies can reach in this step. Their seams are filtered as it runs."""
+        if not self._streamers:
+            return
+        if self._radii[0] is not bodies:
+            self._radii = (bodies, np.array([self._bodies[body].shape.bounding_radius for body in bodies]))
+        centres = poses[:, :2] + self.linear_velocities(bodies)[:, :2] * dt
+        for number, streamer in self._streamers.items():
+            record = self._bodies[number]
+            body = record.body
+            pose = MapPose(*(body.position + body.velocity * dt), body.angle + body.angular_velocity * dt)
+            self._add_pieces(record, streamer.load_around(pose, centres, self._radii[1] + record.shape.thickness))
+            self._remove_pieces(record, streamer.unload_idle())
 
     def step(self, dt: float, iterations: int) -> None:
         for body, impulse, point in self._impulses:
@@ -99,8 +119,13 @@ class ChipmunkBackend(ChipmunkQueries):
     def _add(self, shape: Shape, motion_type: MotionType, pose: Sequence[float], params: BodyParams) -> int:
         body = pymunk.Body(body_type=_BODY_TYPES[motion_type])
         set_body_pose(body, (pose + POSE_JITTER).tolist() if motion_type is MotionType.DYNAMIC else pose)
-        pieces = make_shapes(body, shape, _DYNAMIC_PADDING if motion_type is MotionType.DYNAMIC else 0.0)
-        record = ChipmunkBody(next(self._numbers), shape, motion_type, params, body, pieces)
+        record = ChipmunkBody(next(self._numbers), shape, motion_type, params, body, [])
+        if isinstance(shape, TileGrid):
+            self._tile_maps[record.number] = TileQueries(shape)
+            if motion_type is not MotionType.SENSOR:
+                self._streamers[record.number] = TileStreamer(shape, body)
+        else:
+            record.pieces = make_shapes(body, shape, _DYNAMIC_PADDING if motion_type is MotionType.DYNAMIC else 0.0)
         self._bodies[record.number] = record
         self._by_piece.update(dict.fromkeys(record.pieces, record))
         self.configure(record.number, params)
@@ -110,38 +135,47 @@ class ChipmunkBackend(ChipmunkQueries):
 
     def remove(self, body: int) -> None:
         record = self._bodies.pop(body)
-        self._check_seams_again(record.pieces)
-        self._space.remove(*record.pieces, record.body)
-        for piece in record.pieces:
-            self._seams.remove(piece)
-            del self._by_piece[piece]
+        self._remove_pieces(record, record.pieces)
+        self._space.remove(record.body)
+        self._tile_maps.pop(body, None)
+        self._streamers.pop(body, None)
 
     def update_shape(self, body: int, shape: Shape) -> bool:
         record = self._bodies[body]
         old = record.shape
-        if not (isinstance(old, TileBoxes) and isinstance(shape, TileBoxes) and old.cell_size == shape.cell_size):
+        if not (isinstance(old, TileGrid) and isinstance(shape, TileGrid) and old.cell_size == shape.cell_size):
             return False
-        stale = {piece.box: piece for piece in record.pieces if isinstance(piece, tiles.TileShape)}
-        held = {box: stale.pop(box, None) for box in tiles.boxes_of(shape)}
-        fresh = tiles.make_tile_shapes(record.body, shape, [box for box, piece in held.items() if piece is None])
-        self._check_seams_again(list(stale.values()))
-        self._space.remove(*stale.values())
-        for piece in stale.values():
-            self._seams.remove(piece)
-            del self._by_piece[piece]
         record.shape = shape
-        record.pieces = [*filter(None, held.values()), *fresh]
-        self._by_piece.update(dict.fromkeys(fresh, record))
-        self._configure_shapes(record, fresh)
-        self._space.add(*fresh)
-        self._check_seams_again(fresh)
+        self._tile_maps[body].set_grid(shape)
+        if streamer := self._streamers.get(body):
+            stale, fresh = streamer.set_grid(shape)
+            self._remove_pieces(record, stale)
+            self._add_pieces(record, fresh)
         return True
+
+    def _add_pieces(self, record: ChipmunkBody, pieces: list[pymunk.Shape]) -> None:
+        if pieces:
+            record.pieces += pieces
+            self._by_piece.update(dict.fromkeys(pieces, record))
+            self._configure_shapes(record, pieces)
+            self._space.add(*pieces)
+            self._check_seams_again(pieces)
+
+    def _remove_pieces(self, record: ChipmunkBody, pieces: list[pymunk.Shape]) -> None:
+        if pieces:
+            self._check_seams_again(pieces)
+            self._space.remove(*pieces)
+            for piece in pieces:
+                self._seams.remove(piece)
+                del self._by_piece[piece]
+            record.pieces = [piece for piece in record.pieces if piece in self._by_piece]
 
     def configure(self, body: int, params: BodyParams) -> None:
         record = self._bodies[body]
         has_new_filter = params.collision_filter != record.params.collision_filter
         record.params = params
-        if record.body.space and (has_new_filter or self._collision_type(record) != record.pieces[0].collision_type):
+        is_in_space = record.body.space and record.pieces
+        if is_in_space and (has_new_filter or self._collision_type(record) != record.pieces[0].collision_type):
             self._space.remove(*record.pieces)  # a contact keeps the callbacks that it began with, and their verdict
             self._space.add(*record.pieces)
         self._configure_shapes(record, record.pieces)
@@ -196,6 +230,9 @@ class ChipmunkBackend(ChipmunkQueries):
     def without_ghosts(self, body: int, contacts: list[ContactPoint]) -> list[ContactPoint]:
         def is_ghost(contact: ContactPoint) -> bool:
             point, normal = pymunk.Vec2d(*to_xy(contact.point)), pymunk.Vec2d(*to_xy(contact.normal))
+            if streamer := self._streamers.get(contact.body):
+                tile_map = self._bodies[contact.body]
+                self._add_pieces(tile_map, streamer.load_box(tile_map.map_pose.to_local(grown((*point, *point), 1))))
             near = self._space.point_query(point, seams.FLUSH_PIXELS, pymunk.ShapeFilter())
             pieces = (it.shape for it in near if self._by_piece[it.shape].number == contact.body)
             return any(self._seams.is_covered(it, self._bodies[body].pieces[0], point, normal) for it in pieces)
@@ -261,12 +298,12 @@ class ChipmunkBackend(ChipmunkQueries):
 
     def _pre_solve_tiles(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         shape = self._by_piece[arbiter.shapes[0]].shape
-        assert isinstance(shape, TileBoxes)
-        arbiter.process_collision = tiles.is_real_contact(arbiter, shape) and not self._seams.is_ghost(arbiter)
+        assert isinstance(shape, TileGrid)
+        arbiter.process_collision = tiles.filter_contact(arbiter, shape.surface) and not self._seams.is_ghost(arbiter)
         self._apply_surfaces(arbiter)
 
     def _collision_type(self, record: ChipmunkBody) -> int:
-        if isinstance(record.shape, TileBoxes):
+        if isinstance(record.shape, TileGrid):
             return _TILES
         is_ground = record.motion_type in (MotionType.STATIC, MotionType.KINEMATIC)
         if is_ground and any(isinstance(piece, outlines.OutlinePiece) for piece in record.pieces):
@@ -282,7 +319,7 @@ class ChipmunkBackend(ChipmunkQueries):
         group, mask = self._filter_bits.bits_of(record.params.collision_filter)
         shape_filter = pymunk.ShapeFilter(categories=group, mask=mask)
         for piece in shapes:
-            piece.sensor = record.motion_type is MotionType.SENSOR or not record.params.enabled
+            piece.sensor = record.is_sensor
             piece.friction = DEFAULT_FRICTION**0.5  # Chipmunk multiplies the frictions of a pair
             piece.collision_type = collision_type
             piece.filter = shape_filter

@@ -1,7 +1,7 @@
 """The queries of the Chipmunk backend: poses, casts, closest points and contacts."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,9 @@ from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.physics.backend import BodyParams, ContactPoint, MotionType, PhysicsBackend
 from diorama.runtime.physics.chipmunk.shapes import angle_of, make_shapes
-from diorama.runtime.physics.chipmunk.tiles import is_one_way
+from diorama.runtime.physics.chipmunk.tile_queries import TileQueries, TileTouch
+from diorama.runtime.physics.chipmunk.tile_sectors import MapPose
+from diorama.runtime.physics.chipmunk.tiles import TileShape
 
 # Chipmunk treats an edge as touching anything exactly on its line, however far along. Round coordinates often are, so
 # poses are offset slightly.
@@ -30,7 +32,15 @@ class ChipmunkBody:
     motion_type: MotionType
     params: BodyParams
     body: pymunk.Body
-    pieces: list[pymunk.Shape]
+    pieces: list[pymunk.Shape]  # of a tile map, only those that the solver needs now
+
+    @property
+    def map_pose(self) -> MapPose:
+        return MapPose(*self.body.position, self.body.angle)
+
+    @property
+    def is_sensor(self) -> bool:
+        return self.motion_type is MotionType.SENSOR or not self.params.enabled
 
 
 class ChipmunkQueries(PhysicsBackend):
@@ -38,6 +48,7 @@ class ChipmunkQueries(PhysicsBackend):
         self._space = pymunk.Space()
         self._bodies: dict[int, ChipmunkBody] = {}
         self._by_piece: dict[pymunk.Shape, ChipmunkBody] = {}
+        self._tile_maps: dict[int, TileQueries] = {}  # queries use these, and skip the pieces that are in the space
         self._probe = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
         self._buffer = batch.Buffer()
         self._cached_bodies: Sequence[int] = ()
@@ -65,14 +76,32 @@ class ChipmunkQueries(PhysicsBackend):
         return velocities
 
     def bounds(self, body: int) -> Array:
-        boxes = np.array([piece.bb for piece in self._bodies[body].pieces])
+        record, tile_map = self._bodies[body], self._tile_maps.get(body)
+        boxes = np.array([tile_map.world_box(record.map_pose)] if tile_map else [piece.bb for piece in record.pieces])
         return np.array([[*boxes[:, :2].min(axis=0), 0], [*boxes[:, 2:].max(axis=0), 0]])
 
     def query_aabb(self, low: Sequence[float], high: Sequence[float]) -> list[int]:
         found = self._space.bb_query(pymunk.BB(low[0], low[1], high[0], high[1]), _NO_FILTER)
-        return sorted({self._by_piece[piece].number for piece in found})
+        bodies = {self._by_piece[piece].number for piece in found if not isinstance(piece, TileShape)}
+        for number, tile_map in self._tile_maps.items():
+            left, top, right, bottom = self._bodies[number].map_pose.to_world(tile_map.grid.box)
+            if left <= high[0] and top <= high[1] and right >= low[0] and bottom >= low[1]:
+                bodies.add(number)
+        return sorted(bodies)
 
     def cast(self, start: Array, end: Array, radius: float, accepts: Callable[[int], bool]) -> ContactPoint | None:
+        first = self._cast_in_space(start, end, radius, accepts)
+        for number, tile_map in self._tile_maps.items():
+            record = self._bodies[number]
+            if not record.is_sensor and accepts(number):
+                touch = tile_map.cast(record.map_pose, pymunk.Vec2d(*to_xy(start)), pymunk.Vec2d(*to_xy(end)), radius)
+                if touch and not (first and (first.distance, first.body) < (touch.distance, number)):
+                    first = ContactPoint(number, to_xyz(touch.point), to_xyz(touch.normal), touch.distance)
+        return first
+
+    def _cast_in_space(
+        self, start: Array, end: Array, radius: float, accepts: Callable[[int], bool]
+    ) -> ContactPoint | None:
         """Chipmunk's own query finds candidates along the thin line, so a cast with a radius finds them by box."""
         low, high = np.minimum(start, end) - radius, np.maximum(start, end) + radius
         if radius:
@@ -82,7 +111,7 @@ class ChipmunkQueries(PhysicsBackend):
             hits = self._space.segment_query(to_xy(start), to_xy(end), 0, _NO_FILTER)
         for hit in sorted(hits, key=lambda hit: (hit.alpha, self._by_piece[hit.shape].number)):
             body = self._by_piece[hit.shape].number
-            if hit.shape.sensor or not accepts(body):
+            if hit.shape.sensor or body in self._tile_maps or not accepts(body):
                 continue
             if hit.alpha:
                 return ContactPoint(body, to_xyz(hit.point), to_xyz(hit.normal), hit.alpha * math.dist(start, end))
@@ -97,20 +126,62 @@ class ChipmunkQueries(PhysicsBackend):
         self, body: int, pose: Array, reach: float, among: Collection[int] | None = None
     ) -> list[ContactPoint]:
         """Chipmunk reports only overlaps, so this queries the shape padded by `reach`."""
+        if body in self._tile_maps:
+            contacts = list(self._closest_to_tile_map(body, pose, reach, among))
+            return sorted(contacts, key=lambda touch: (touch.body, touch.distance))
+        record, contacts = self._bodies[body], []
+        tile_maps = [it for it in self._tile_maps if among is None or it in among]
+        has_other_bodies = among is None or len(among) > len(tile_maps)
         set_body_pose(self._probe, (pose + POSE_JITTER).tolist())
-        contacts = []
-        for padded in make_shapes(self._probe, self._bodies[body].shape, reach):
-            for found in self._space.shape_query(padded):
+        for padded in make_shapes(self._probe, record.shape, reach):
+            for found in self._space.shape_query(padded) if has_other_bodies else ():
                 contact, other = found.contact_point_set, self._by_piece[found.shape].number
-                if other != body and contact.points and (among is None or other in among):
+                if (
+                    other != body
+                    and other not in self._tile_maps
+                    and contact.points
+                    and (among is None or other in among)
+                ):
                     # A point's own `distance` has the wrong sign for some orders of shapes.
                     depth, point = min(
                         ((it.point_b - it.point_a).dot(contact.normal), it.point_b) for it in contact.points
                     )
-                    one_way = self._bodies[other].params.one_way or is_one_way(found.shape)
+                    one_way = self._bodies[other].params.one_way
                     contacts.append(ContactPoint(other, to_xyz(point), -to_xyz(contact.normal), reach + depth, one_way))
+            for number in tile_maps:
+                for touch in self._touches(number, self._bodies[number].map_pose, record, padded, reach):
+                    contacts.append(ContactPoint(number, to_xyz(touch.point), to_xyz(touch.normal), *touch[2:]))
             padded.body = None
         return sorted(contacts, key=lambda touch: (touch.body, touch.distance))
+
+    def _closest_to_tile_map(
+        self, body: int, pose: Array, reach: float, among: Collection[int] | None
+    ) -> Iterator[ContactPoint]:
+        """Queries each other body against the map, which has too many pieces to be a query. Maps never meet maps."""
+        map_pose = MapPose(*to_xy(pose - POSE_JITTER), angle_of(tuple(pose)))
+        if among is None:
+            left, top, right, bottom = map_pose.to_world(self._tile_maps[body].grid.box)
+            among = self.query_aabb((left - reach, top - reach), (right + reach, bottom + reach))
+        for other in (self._bodies[it] for it in among if it not in self._tile_maps):
+            shapes = other.pieces
+            if reach:
+                self._probe.position, self._probe.angle = other.body.position, other.body.angle
+                shapes = make_shapes(self._probe, other.shape, reach)
+            for shape in shapes:
+                for point, normal, distance, one_way in self._touches(body, map_pose, other, shape, reach):
+                    on_other = to_xyz(point + normal * distance)
+                    yield ContactPoint(
+                        other.number, on_other, -to_xyz(normal), distance, one_way or other.params.one_way
+                    )
+                if reach:
+                    shape.body = None
+
+    def _touches(
+        self, tile_map: int, pose: MapPose, other: ChipmunkBody, shape: pymunk.Shape, padding: float
+    ) -> list[TileTouch]:
+        can_be_pushed = other.motion_type not in (MotionType.STATIC, MotionType.SENSOR)
+        finds_way_out = can_be_pushed and self._bodies[tile_map].motion_type is not MotionType.SENSOR
+        return self._tile_maps[tile_map].touches(pose, shape, padding, finds_way_out)
 
     def contact_pairs(self, bodies: Collection[int]) -> set[tuple[int, int]]:
         pairs = set()

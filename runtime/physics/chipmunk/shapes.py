@@ -9,9 +9,7 @@ import pymunk
 from diorama.runtime.geometry import shapes
 from diorama.runtime.geometry.rotations import Vec
 from diorama.runtime.geometry.shapes import Shape
-from diorama.runtime.geometry.tile_boxes import TileBoxes
 from diorama.runtime.physics.chipmunk.outlines import chain_shapes, polygon_shapes
-from diorama.runtime.physics.chipmunk.tiles import boxes_of, make_tile_shapes
 
 _IDENTITY = pymunk.Transform.identity()
 
@@ -66,5 +64,4 @@ _FACTORIES: dict[type[Shape], Callable[[pymunk.Body, Any, float, pymunk.Transfor
     shapes.Polygon: _polygon,
     shapes.Chain: lambda body, chain, padding, at: chain_shapes(body, chain.points.tolist(), at, padding),
     shapes.Compound: _compound,
-    TileBoxes: lambda body, tiles, padding, _: make_tile_shapes(body, tiles, boxes_of(tiles), padding),
 }

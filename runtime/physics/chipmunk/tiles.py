@@ -1,80 +1,80 @@
-"""A tile map's boxes as Chipmunk shapes, and the filter that drops ghost contacts at the seams between them."""
+"""A tile map's pieces as Chipmunk shapes, and the filter that makes them act as one shape."""
 
-import math
-
-import numpy as np
 import pymunk
+from pymunk import Vec2d
 
-from diorama.runtime.geometry.tile_boxes import ONE_WAY_THICKNESS, CellBox, TileBoxes, TileCollision
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.tiles.surface import TileSurface
 
 UPWARD_COSINE = 0.7
+SUNK_PIXELS = 0.5  # a body that is deeper than this in a piece is not just sliding over it
 
-_MIN_NORMAL_COMPONENT = 1e-3
-_TOP_TOLERANCE = ONE_WAY_THICKNESS / 2  # of a cell's height: a body that penetrates no deeper than this is still on top
+_FAR_PIXELS = 1e6
 
 
 class TileShape(pymunk.Poly):
-    box: CellBox
+    is_one_way: bool
     passing_through: set[pymunk.Shape]  # the shapes that are passing through it, if it is one-way
 
-    @property
-    def is_one_way(self) -> bool:
-        return self.box[4] == TileCollision.ONE_WAY
 
-
-def make_tile_shapes(
-    body: pymunk.Body, tiles: TileBoxes, boxes: list[CellBox], padding: float = 0.0
-) -> list[pymunk.Shape]:
-    made: list[pymunk.Shape] = []
-    extents = tiles.extents(np.array(boxes).reshape(-1, 5)).tolist()
-    for box, (left, top, right, bottom) in zip(boxes, extents, strict=True):
-        piece = TileShape(body, [(left, top), (right, top), (right, bottom), (left, bottom)], None, padding)
-        piece.box = box
-        piece.passing_through = set()
-        made.append(piece)
-    return made
-
-
-def boxes_of(tiles: TileBoxes) -> list[CellBox]:
-    return list(map(tuple, tiles.boxes.tolist()))
+def make_tile_shape(body: pymunk.Body, corners: Array, is_one_way: bool) -> TileShape:
+    piece = TileShape(body, corners.tolist())
+    piece.is_one_way = is_one_way
+    piece.passing_through = set()
+    return piece
 
 
 def is_one_way(piece: pymunk.Shape) -> bool:
     return isinstance(piece, TileShape) and piece.is_one_way
 
 
-def is_real_contact(arbiter: pymunk.Arbiter, tiles: TileBoxes) -> bool:
-    """Returns whether a contact is on the map's outer surface. Its first shape must belong to `tiles`.
+def filter_contact(arbiter: pymunk.Arbiter, surface: TileSurface) -> bool:
+    """Returns whether to solve a contact, whose first shape is a piece of `surface`.
 
-    A sliding body lies slightly inside a surface, and so hits the side of the next box. The map has no such side.
+    One on a side that lies inside the map is dropped. If the body has sunk in, it is turned to lead out instead.
     """
     piece, other = arbiter.shapes
     assert isinstance(piece, TileShape) and piece.body
-    points = [piece.body.world_to_local(it.point_a) for it in arbiter.contact_point_set.points]
-    if not points:
+    contact = arbiter.contact_point_set
+    if not contact.points or other.sensor:
         return False
-    cells = [(x / tiles.cell_size[0], y / tiles.cell_size[1]) for x, y in points]
-    left, top, right, bottom, _ = piece.box
-    is_at_top = max(y for _, y in cells) < top + _TOP_TOLERANCE
+    depths = sorted(((it.point_b - it.point_a).dot(contact.normal), it.point_a) for it in contact.points)
+    points = [piece.body.world_to_local(point) for _, point in depths]
+    normal = contact.normal.rotated(-piece.body.angle)
+    is_from_above = contact.normal.y < -UPWARD_COSINE
     if piece.is_one_way:
-        is_from_above = arbiter.normal.y < -UPWARD_COSINE
-        if not is_from_above and not is_at_top:
+        if not is_from_above and not all(map(surface.is_at_one_way_top, points)):
             piece.passing_through.add(other)
-        return is_from_above and other not in piece.passing_through
-    column = min(max(math.floor((cells[0][0] + cells[-1][0]) / 2), left), right - 1)
-    row = min(max(math.floor((cells[0][1] + cells[-1][1]) / 2), top), bottom - 1)
-    across, down = arbiter.normal.rotated(-piece.body.angle)
-    beside = (
-        tiles.collision_at(right if across > 0 else left - 1, row)
-        if abs(across) > _MIN_NORMAL_COMPONENT
-        else TileCollision.EMPTY
-    )
-    beyond = (
-        tiles.collision_at(column, bottom if down > 0 else top - 1)
-        if abs(down) > _MIN_NORMAL_COMPONENT
-        else TileCollision.EMPTY
-    )
-    return TileCollision.SOLID not in (beside, beyond) and not (beside == TileCollision.ONE_WAY and is_at_top)
+        if not is_from_above or other in piece.passing_through:
+            return False
+    if surface.is_outer_contact(points, normal, piece.is_one_way):
+        return not surface.is_under_other_top(points, normal, piece.is_one_way)
+    if piece.is_one_way or depths[0][0] > -SUNK_PIXELS:
+        return False
+    if not (way := way_out(surface, piece.body, other, depths[0][1])):
+        return False
+    contact.normal, point, depth = way
+    for it in contact.points:
+        it.point_a, it.point_b = point + contact.normal * depth, point
+    arbiter.contact_point_set = contact
+    return True
+
+
+def is_buried(surface: TileSurface, tile_map: pymunk.Body, shape: pymunk.Shape) -> bool:
+    return surface.contains(tile_map.world_to_local(_centre_of(shape)))
+
+
+def way_out(
+    surface: TileSurface, tile_map: pymunk.Body, shape: pymunk.Shape, inner_point: Vec2d
+) -> tuple[Vec2d, Vec2d, float] | None:
+    """Returns the direction that takes a sunken shape out of the map, the point to push it at, and how far to go."""
+    is_wholly_in = is_buried(surface, tile_map, shape)
+    point = _centre_of(shape) if is_wholly_in else inner_point
+    if not (found := surface.way_out(tile_map.world_to_local(point))):
+        return None
+    on_outline, normal = tile_map.local_to_world(found[0]), Vec2d(*found[1]).rotated(tile_map.angle)
+    deepest = shape.point_query(point - normal * _FAR_PIXELS).point if is_wholly_in else point
+    return normal, point, (on_outline - deepest).dot(normal)
 
 
 def on_separate(arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
@@ -82,3 +82,8 @@ def on_separate(arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> N
     for piece, other in (arbiter.shapes, arbiter.shapes[::-1]):
         if isinstance(piece, TileShape):
             piece.passing_through.discard(other)
+
+
+def _centre_of(shape: pymunk.Shape) -> Vec2d:
+    assert shape.body
+    return shape.body.local_to_world(shape.center_of_gravity)

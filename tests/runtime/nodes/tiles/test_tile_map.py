@@ -6,20 +6,11 @@ from hypothesis import given
 from hypothesis.extra.numpy import arrays
 from hypothesis.strategies import integers
 
-from diorama.runtime.geometry.tile_boxes import TileBoxes
 from diorama.runtime.nodes.tiles.cells import TileCells
 from tests.support.scenes import advance, box, node, scene
 from tests.support.tiles import tile_player, tiles
 
 GRIDS = arrays(np.int32, (6, 7), elements=integers(0, 2))
-
-
-@given(GRIDS)
-def test_boxes_cover_each_solid_cell_once(firmness):
-    covered = np.zeros_like(firmness)
-    for left, top, right, bottom, kind in TileBoxes(firmness, (0, 0), (1, 1)).boxes if firmness.any() else ():
-        covered[top:bottom, left:right] += kind
-    assert np.array_equal(covered, firmness)
 
 
 @given(GRIDS)
@@ -36,7 +27,7 @@ def test_a_fill_reaches_what_a_walk_from_cell_to_cell_does(values):
 
 def test_a_level_of_many_kinds_of_tile_is_a_few_boxes(edit):
     edited_scene = edit(scene(tiles(np.random.default_rng(0).integers(1, 9, (200, 500))), dimension=2))
-    assert len(edited_scene.tree.find("Tiles").shape().shape.boxes) == 1
+    assert len(edited_scene.tree.find("Tiles").shape().shape.all_pieces()) == 1
 
 
 @pytest.mark.parametrize("row", [[1, 2] * 40, [1, 1, 4] * 27], ids=["solid", "with one-way"])
