@@ -18,6 +18,7 @@ from diorama.runtime.geometry.wireframes import loop
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import Reflected
 from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.tiles.tile_set import TilePicture
 from diorama.runtime.scene.fields.field import Field
 
 GIZMO_SIZE_PIXELS = 92.0
@@ -33,6 +34,8 @@ class ViewportPointer:
     pixel: Array
     snaps: bool = False
     shift_held: bool = False
+    ctrl_held: bool = False
+    is_right_button: bool = False  # only for a tool that `takes_right_button`
 
     @property
     def ray(self) -> Ray:
@@ -85,6 +88,14 @@ class OverlayItem:
 
 
 @dataclass(frozen=True, kw_only=True)
+class OverlayPictures(OverlayItem):
+    """See-through pictures. Each comes with an (n, 4, 2) array: its corners, clockwise from its top left, n times."""
+
+    pictures: list[tuple[TilePicture, Array]]
+    opacity: float
+
+
+@dataclass(frozen=True, kw_only=True)
 class Handle(OverlayItem):
     """An overlay item that can be dragged. Its polygon must be convex."""
 
@@ -134,6 +145,7 @@ class Tool(Reflected):
     order = 1000  # its place in the tool bar and its menu; a separator stands between different hundreds
     selects_on_click = True
     drags_from_press = False  # whether `start_drag` is called at the press, so that a click is a drag too
+    takes_right_button = False  # whether that button goes to the tool, and not to the camera and the context menu
     yields_to_joint_handles = False  # whether its overlay is hidden while a selected joint shows its own
 
     @cached_property

@@ -41,7 +41,7 @@ class ToolInput:
         self.hovered_handle = ""  # the name of the handle that is under the cursor or being dragged
         self._debug_draw = debug_draw
         self._hover = Hover()
-        self._pointer: ViewportPointer | None = None  # None while the mouse is elsewhere
+        self.pointer: ViewportPointer | None = None  # None while the mouse is elsewhere
         self._press: _MousePress | None = None
 
     @property
@@ -87,7 +87,7 @@ class ToolInput:
 
     def leave(self) -> None:
         if self._press is None:
-            self._pointer = None
+            self.pointer = None
             self.hovered_handle = ""
             self._hover = Hover()
 
@@ -141,7 +141,7 @@ class ToolInput:
 
     def _move(self, pointer: ViewportPointer) -> None:
         press = self._press
-        self._pointer = pointer
+        self.pointer = pointer
         if press is None:
             handle = self._handle_at(pointer)
             self.hovered_handle = handle.name if handle else ""
@@ -158,8 +158,8 @@ class ToolInput:
 
     def _hover_items(self, view: View) -> list[OverlayItem]:
         """Returns the hover's overlay. A brush's outline is computed anew, since it also follows strokes and edits."""
-        if isinstance(self.tool, Brush) and self._pointer and (node := self.tool.target_node(self.edited_scene)):
-            return self.tool.cursor_overlay(self.edited_scene, node, replace(self._pointer, view=view))
+        if isinstance(self.tool, Brush) and self.pointer and (node := self.tool.target_node(self.edited_scene)):
+            return self.tool.cursor_overlay(self.edited_scene, node, replace(self.pointer, view=view))
         return self._hover.overlay_items(view)
 
     def _handle_at(self, pointer: ViewportPointer) -> Handle | None:

@@ -26,7 +26,7 @@ class Toolbox(QObject):
         self._scenes = scenes
         self._option_values: dict[Field[Any], Any] = {}
         self.registry: Registry[Tool] = Registry("tool")
-        self.registry.observe(self._share_options, self._on_removed)
+        self.registry.observe(self._on_added, self._on_removed)
         for tool in built_in_tools():
             self.registry.add(tool)
         self.current = self._default_tool()
@@ -63,9 +63,11 @@ class Toolbox(QObject):
     def _default_tool(self) -> Tool:
         return self.registry[_DEFAULT_TOOL_ID] if _DEFAULT_TOOL_ID in self.registry else SelectTool()
 
-    def _share_options(self, tool: Tool) -> None:
+    def _on_added(self, tool: Tool) -> None:
         self._option_values |= tool.option_values
         tool.option_values = self._option_values
+        if isinstance(tool, Brush):
+            tool.switch_to = lambda id: self.select(self.registry[id])
 
     def _on_removed(self, tool: Tool) -> None:
         if tool is self.current:

@@ -31,7 +31,7 @@ def cell_matrix(edited_scene: EditedScene) -> Array | None:
     tile_map = edited_scene.active_tile_map
     if tile_map is None or not edited_scene.options.grid_follows_tiles:
         return None
-    matrix = tile_map.world_matrix @ np.diag([*tile_map.tile_size, 1, 1])
+    matrix = tile_map.world_matrix @ np.diag([*tile_map.cell_size, 1, 1])
     return matrix if abs(np.linalg.det(matrix)) > 1e-9 else None
 
 

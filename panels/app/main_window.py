@@ -26,6 +26,7 @@ from diorama.panels.app.commands.arrange import ArrangeCommands
 from diorama.panels.app.commands.colliders import ColliderCommands
 from diorama.panels.app.commands.context_menu import NodeContextMenu
 from diorama.panels.app.commands.edit import EditCommands
+from diorama.panels.app.commands.painting import PaintingCommands
 from diorama.panels.app.commands.play import PlayCommands
 from diorama.panels.app.commands.prefabs import PrefabCommands
 from diorama.panels.app.commands.scenes import SceneCommands
@@ -177,6 +178,7 @@ class MainWindow(QMainWindow):
             EditCommands(self, session, viewport_dock, layout, self.tree, self.assets, self.add_menu),
             ArrangeCommands(self, session, viewport_dock, self.settle_controller),
             ColliderCommands(self, session, self.viewport),
+            PaintingCommands(self, session),
             PrefabCommands(self, session, files),
             ScriptCommands(self, session),
             ViewCommands(self, session, viewport_dock, layout),

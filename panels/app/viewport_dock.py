@@ -1,7 +1,16 @@
 """The central dock, which shows the viewport, the running game or the welcome page."""
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QDockWidget, QLabel, QSizePolicy, QStackedWidget, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QLabel,
+    QSizePolicy,
+    QSplitter,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from diorama.editor.session import Session
 from diorama.panels.commands.actions import EditorActions
@@ -50,8 +59,9 @@ class ViewportDock(QDockWidget):
         layout.addWidget(self._toolbar)
         self.keep_bar = KeepBar(session.scenes, session.play_mode)
         layout.addWidget(self.keep_bar)
-        self.palette_panel = BrushPalettePanel(session)
-        layout.addLayout(configured(hbox(self._stack, self.palette_panel), spacing=0), 1)
+        self._splitter = configured(QSplitter(), childrenCollapsible=False, handleWidth=5)
+        self._splitter.addWidget(self._stack)
+        layout.addWidget(self._splitter, 1)
         self.setWidget(content)
         self._empty_title_bar = QWidget(self)
         self.setTitleBarWidget(self._empty_title_bar)
@@ -93,6 +103,7 @@ class ViewportDock(QDockWidget):
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.brush_bar = BrushBar(self._session, actions)
         self._layout.insertWidget(self._layout.indexOf(self._toolbar) + 1, self.brush_bar)
+        self._add_palette(actions)
         self.trust_bar = ScriptTrustBar(self._session, actions)
         self._layout.insertWidget(self._layout.indexOf(self.keep_bar), self.trust_bar)
         self.split_bar = SplitBar(self._session.splitter, actions)
@@ -129,6 +140,20 @@ class ViewportDock(QDockWidget):
         )
         margin = 8 + THICKNESS if has_rulers else 8
         self._legend.move(margin, margin)
+
+    def _add_palette(self, actions: EditorActions) -> None:
+        preferences = self._session.view_options.preferences
+        self.palette_panel = BrushPalettePanel(self._session, actions)
+        self._splitter.addWidget(self.palette_panel)
+        self._splitter.setStretchFactor(0, 1)
+        self._splitter.setSizes([1, preferences.palette_width])
+        self._splitter.splitterMoved.connect(lambda: setattr(preferences, "palette_width", self.palette_panel.width()))
+        self._session.toolbox.changed.connect(self._focus_for_painting)
+
+    def _focus_for_painting(self) -> None:
+        """Gives the keys to the viewport, since the arrows and Esc would otherwise stay with the scene tree."""
+        if self._session.toolbox.current_brush and self.viewport.isVisible():
+            self.viewport.setFocus()
 
     def _status_text(self) -> str:
         loop = self.game_view.loop

@@ -31,6 +31,8 @@ _MOUSE_GESTURES = {
     "Drag a copy": "Shift+drag with Move",
     "Snap, or stop snapping": "Ctrl+drag",
     "Remove a corner or waypoint": "Shift+click",
+    "Nudge the selection": "Arrow keys, Shift for more",
+    "Pick tiles from the map": "Right drag, Ctrl+drag with a brush",
     "Cancel a drag, or deselect": "Esc",
 }
 

@@ -64,6 +64,9 @@ class BrushBar(QToolBar):
         self.buttons = {command.label: self._create_action(command, brush) for command, brush in commands.items()}
         self._owned_actions = [self.addSeparator()] if self.editors else []
         self._owned_actions += [self.addWidget(editor) for editor in self.editors.values()]
+        if (current := self._toolbox.current_brush) and current in available and current.command_ids:
+            self._owned_actions.append(self.addSeparator())
+            self._actions.add_to(self, " ".join(current.command_ids))
         if commands:
             self._owned_actions += [self.addSeparator(), *self.buttons.values()]
         self.addActions(list(self.buttons.values()))

@@ -1,114 +1,155 @@
-"""The palette beside the viewport, in which the user chooses the tiles that a brush paints."""
+"""The palette beside the viewport, in which the user chooses which map to paint, and what to paint it with."""
 
-from typing import Any
+from functools import partial
 
-from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
 from diorama.editor.session import Session
-from diorama.editor.tabs.open_scenes import OpenScenes
-from diorama.editor.tools.paint.brush import Brush, TilePalette
+from diorama.editor.tools.paint.palettes import ListPalette, Palette, PaletteEntry, TilePalette
+from diorama.panels.commands.actions import EditorActions
 from diorama.panels.dialogs.common import note_label
-from diorama.panels.theme import COLORS, icon
-from diorama.panels.widgets.common import configured
+from diorama.panels.viewport.tile_chooser import TileChooser
+from diorama.panels.viewport.tile_map_list import TileMapList
+from diorama.panels.widgets.common import configured, hbox, icon_button, spacer
+from diorama.panels.widgets.pictures import draw_picture
+from diorama.runtime.geometry.rotations import Array
 
-_WIDTH = 236
-_INNER_WIDTH = 208
-_CELL_PIXELS = (22, 52)
-_BADGE_PIXELS = 14
-
-
-class _PaletteGrid(QWidget):
-    def __init__(self, scenes: OpenScenes) -> None:
-        super().__init__()
-        self._scenes = scenes
-        self._shown: tuple[Brush[Any], TilePalette] | None = None
-        self._pressed_cell = QPoint()
-        self._cell_size = 1
-
-    def show_palette(self, brush: Brush[Any], palette: TilePalette) -> None:
-        self._shown = (brush, palette)
-        columns, rows = palette.sheet.columns_and_rows
-        self._cell_size = min(max(_INNER_WIDTH // columns, _CELL_PIXELS[0]), _CELL_PIXELS[1])
-        self.setFixedSize(columns * self._cell_size, rows * self._cell_size)
-        self.update()
-
-    def cell_rect(self, column: int, row: int, width: int = 1, height: int = 1) -> QRect:
-        return QRect(*(self._cell_size * it for it in (column, row, width, height)))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._shown:
-            return
-        brush, palette = self._shown
-        exposed = QRect(self._cell_at(event.rect().topLeft()), self._cell_at(event.rect().bottomRight()))
-        with QPainter(self) as painter:
-            for row in range(exposed.top(), exposed.bottom() + 1):
-                for column in range(exposed.left(), exposed.right() + 1):
-                    self._paint_cell(painter, palette, column, row)
-            painter.setPen(QPen(QColor(COLORS["accent"]), 3, j=Qt.PenJoinStyle.MiterJoin))
-            painter.drawRect(self.cell_rect(*brush.get("chosen")).adjusted(1, 1, -1, -1))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed_cell = self._cell_at(event.position().toPoint())
-        if self._shown and event.button() == Qt.MouseButton.RightButton:
-            palette = self._shown[1]
-            with self._scenes.current.document.begin("Mark Tile") as transaction:
-                palette.on_right_click(
-                    transaction, self._pressed_cell.y() * palette.sheet.columns_and_rows[0] + self._pressed_cell.x()
-                )
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._shown and event.buttons() & Qt.MouseButton.LeftButton:
-            self._shown[0].set(
-                "chosen", QRect.span(self._pressed_cell, self._cell_at(event.position().toPoint())).getRect()
-            )
-            self.update()
-
-    def _cell_at(self, point: QPoint) -> QPoint:
-        x, y = min(max(point.x(), 0), self.width() - 1), min(max(point.y(), 0), self.height() - 1)
-        return QPoint(x // self._cell_size, y // self._cell_size)
-
-    def _paint_cell(self, painter: QPainter, palette: TilePalette, column: int, row: int) -> None:
-        index = row * palette.sheet.columns_and_rows[0] + column
-        area = self.cell_rect(column, row).adjusted(1, 1, -1, -1)
-        frame = palette.sheet.frame(index)
-        painter.fillRect(area, self.palette().button())
-        painter.drawImage(area, QImage(frame.pixels.tobytes(), *frame.size, QImage.Format.Format_RGBA8888))
-        if badge := palette.badges.get(index):
-            area.setTopLeft(area.bottomRight() - QPoint(_BADGE_PIXELS, _BADGE_PIXELS))
-            painter.fillRect(area, QColor(0, 0, 0, 190))
-            icon(f"mdi6.{badge}").paint(painter, area)
+_MIN_WIDTH = 200
+_ENTRY_ICON_SIZE = QSize(32, 32)
+_HINT_LINES = 3
+_EDIT_COMMAND = "edit_tile_set"
 
 
 class BrushPalettePanel(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, actions: EditorActions) -> None:
         super().__init__()
-        configured(self, visible=False).setFixedWidth(_WIDTH)
+        configured(self, visible=False, minimumWidth=_MIN_WIDTH)
         self._session = session
-        self.cells = _PaletteGrid(session.scenes)
-        self._hint = note_label("")
-        scroller = configured(QScrollArea(), frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
-        scroller.setWidget(self.cells)
-        layout = QVBoxLayout(self)
-        layout.addWidget(scroller, 1)
-        layout.addWidget(self._hint)
+        self._actions = actions
+        self._palette: Palette | None = None
+        self._listed: list[PaletteEntry] = []
+        self._revision: object = None
+        self.maps = TileMapList(session.scenes, actions)
+        self.tiles = TileChooser()
+        self.entries = configured(QListWidget(), focusPolicy=Qt.FocusPolicy.NoFocus, iconSize=_ENTRY_ICON_SIZE)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.tiles)
+        self._pages.addWidget(self.entries)
+        self._hint = configured(note_label(), alignment=Qt.AlignmentFlag.AlignTop)
+        self._hint.setFixedHeight(_HINT_LINES * self._hint.fontMetrics().lineSpacing())
+        self._lay_out()
+        self.tiles.chosen.connect(self._choose_tiles)
+        self.tiles.right_clicked.connect(self._mark_tile)
+        self.tiles.double_clicked.connect(self._edit_tile_set)
+        self.tiles.hovered.connect(self._show_hint)
+        self.entries.currentRowChanged.connect(self._choose_entry)
         for signal in (
             session.scenes.selection_changed,
+            session.scenes.locks_changed,
+            session.scenes.rebuilt,
             session.toolbox.changed,
+            session.toolbox.options_changed,
             session.play_mode.changed,
-            session.scenes.edited,
+            session.assets.loaded,
         ):
             signal.connect(self.refresh)
+        session.scenes.edited.connect(self._on_edited)
 
     def refresh(self) -> None:
         session = self._session
-        brush = session.toolbox.current_brush
-        palette = None
-        if brush and not session.play_mode.run and (node := brush.target_node(session.scenes.current)):
-            palette = brush.palette(node)
-            if palette:
-                self.cells.show_palette(brush, palette)
-                self._hint.setText(palette.hint)
+        brush = None if session.play_mode.run else session.toolbox.current_brush
+        node = brush.target_node(session.scenes.current) if brush else None
+        palette = self._palette = brush.palette(node) if brush and node else None
+        if isinstance(palette, TilePalette):
+            self.tiles.show_palette(palette)
+        elif palette:
+            self._show_entries(palette)
+        if palette:
+            self._pages.setCurrentWidget(self.tiles if isinstance(palette, TilePalette) else self.entries)
+            for button in self._tile_buttons:
+                button.setVisible(isinstance(palette, TilePalette))
+            self.maps.refresh()
+            self._show_hint("")
         self.setVisible(palette is not None)
+
+    def _lay_out(self) -> None:
+        self.marks_button = icon_button("tag-outline", "Mark collision, tags and animation", self._show_marks)
+        configured(self.marks_button, checkable=True, checked=True)
+        self.fit_button = icon_button("arrow-expand-horizontal", "Fit all the columns", self.tiles.fit)
+        self._tile_buttons = [
+            self.marks_button,
+            icon_button("magnify-minus-outline", "Zoom out  (Wheel)", partial(self.tiles.zoom, -2)),
+            icon_button("magnify-plus-outline", "Zoom in  (Wheel)", partial(self.tiles.zoom, 2)),
+            self.fit_button,
+        ]
+        editing = [self._button_for(_EDIT_COMMAND)] if _EDIT_COMMAND in self._actions.registry else []
+        for button in editing:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        layout = configured(QVBoxLayout(self), spacing=3)
+        layout.setContentsMargins(4, 2, 4, 2)
+        title = configured(QLabel("Tile maps"), objectName="headline", indent=2)
+        layout.addLayout(hbox(title, _line_spacer(), self._button_for("add_tile_map")))
+        layout.addWidget(self.maps)
+        layout.addLayout(hbox(*editing, _line_spacer(), *self._tile_buttons, spacing=0))
+        layout.addWidget(self._pages, 1)
+        layout.addWidget(self._hint)
+
+    def _button_for(self, command_id: str) -> QToolButton:
+        button = configured(QToolButton(), focusPolicy=Qt.FocusPolicy.NoFocus)
+        button.setDefaultAction(self._actions[command_id])
+        return button
+
+    def _on_edited(self) -> None:
+        revision = self._session.scenes.current.document.revision
+        if revision != self._revision:  # the moves of a stroke change nothing here
+            self._revision = revision
+            self.refresh()
+
+    def _show_entries(self, palette: ListPalette) -> None:
+        self.entries.blockSignals(True)
+        if list(palette.entries) != self._listed:
+            self._listed = list(palette.entries)
+            self.entries.clear()
+            for entry in palette.entries:
+                self.entries.addItem(QListWidgetItem(_icon_of(entry), entry.label))
+        self.entries.setCurrentRow(palette.chosen)
+        self.entries.blockSignals(False)
+
+    def _show_hint(self, text: str) -> None:
+        self._hint.setText(text or (self._palette.hint if self._palette else ""))
+
+    def _show_marks(self) -> None:
+        self.tiles.set_shows_marks(self.marks_button.isChecked())
+
+    def _choose_tiles(self, numbers: Array) -> None:
+        if isinstance(self._palette, TilePalette):
+            self._palette.choose(numbers)
+
+    def _choose_entry(self, index: int) -> None:
+        if isinstance(self._palette, ListPalette) and index >= 0:
+            self._palette.choose(index)
+            self._session.toolbox.options_changed.emit()
+
+    def _mark_tile(self, number: int) -> None:
+        if isinstance(self._palette, TilePalette) and self._palette.on_right_click:
+            with self._session.scenes.current.document.begin("Mark Tile") as transaction:
+                self._palette.on_right_click(transaction, number)
+
+    def _edit_tile_set(self) -> None:
+        if _EDIT_COMMAND in self._actions.registry:
+            self._actions[_EDIT_COMMAND].trigger()
+
+
+def _line_spacer() -> QWidget:
+    return configured(spacer(), maximumHeight=1)
+
+
+def _icon_of(entry: PaletteEntry) -> QIcon:
+    pixmap = QPixmap(_ENTRY_ICON_SIZE)
+    pixmap.fill(QColor(0, 0, 0, 0) if entry.picture else QColor(entry.color))
+    if entry.picture:
+        with QPainter(pixmap) as painter:
+            draw_picture(painter, QRectF(pixmap.rect()), entry.picture)
+    return QIcon(pixmap)

@@ -2,11 +2,12 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QWidget
 
-from diorama.editor.tools.tool import Handle, OverlayItem
+from diorama.editor.tools.tool import Handle, OverlayItem, OverlayPictures
 from diorama.panels.theme import COLORS
+from diorama.panels.widgets.pictures import qimage_of
 from diorama.runtime.geometry.rotations import Array
 
 _HOVER_COLOR = QColor("#fff3a6")
@@ -23,12 +24,16 @@ class GizmoOverlay(QWidget):
         self.labels: list[tuple[QRect, str, QColor]] = []
         self._marks: list[OverlayItem] = []
         self._hovered = ""
+        self._looks: object = None
         self._painted_rect = QRect()
         self._points = np.zeros((0, 2))
 
     def show_gizmo(self, marks: list[OverlayItem], hovered: str, readout: str, cursor: Array) -> None:
         """Shows the marks and the readout. It repaints only if they changed, and only the area that they cover."""
         parts = [part.reshape(-1, 2) for mark in marks for part in (mark.segments, mark.polygon)]
+        pictures = [it for mark in marks if isinstance(mark, OverlayPictures) for it in mark.pictures]
+        parts += [corners.reshape(-1, 2) for _, corners in pictures]
+        looks = (hovered, [mark.color for mark in marks], [picture for picture, _ in pictures])
         points = np.clip(np.concatenate([np.zeros((0, 2)), *parts]), -1e5, 1e5)
         labels: list[tuple[QRect, str, QColor]] = []
         for mark in (it for it in marks if it.text):
@@ -38,8 +43,9 @@ class GizmoOverlay(QWidget):
             labels.append((box, mark.text, _ALARM_FILL if mark.is_warning else _READOUT_FILL))
         if readout:
             labels.append((self._label_rect(readout, cursor + np.array([18, 20])), readout, _READOUT_FILL))
-        if np.array_equal(points, self._points) and (hovered, labels) == (self._hovered, self.labels):
+        if np.array_equal(points, self._points) and (looks, labels) == (self._looks, self.labels):
             return
+        self._looks = looks
         self._marks, self._hovered, self.labels, self._points = marks, hovered, labels, points
         area = QRect()
         if len(points):
@@ -51,9 +57,13 @@ class GizmoOverlay(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            for mark in self._marks:
+                if isinstance(mark, OverlayPictures):
+                    _paint_pictures(painter, mark)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for mark in sorted(
-                self._marks, key=lambda mark: (self._is_hovered(mark), isinstance(mark, Handle), mark.is_filled)
+                (it for it in self._marks if not isinstance(it, OverlayPictures)),
+                key=lambda mark: (self._is_hovered(mark), isinstance(mark, Handle), mark.is_filled),
             ):
                 _paint_mark(painter, mark, _HOVER_COLOR if self._is_hovered(mark) else QColor.fromRgbF(*mark.color))
             for box, text, fill in self.labels:
@@ -71,6 +81,18 @@ class GizmoOverlay(QWidget):
         width, height = size.width() + 16, size.height() + 8
         x, y = np.clip(corner, 0, [max(self.width() - width, 0), max(self.height() - height, 0)])
         return QRect(int(x), int(y), width, height)
+
+
+def _paint_pictures(painter: QPainter, mark: OverlayPictures) -> None:
+    painter.save()
+    painter.setOpacity(mark.opacity)
+    for picture, places in mark.pictures:
+        image, source = qimage_of(picture.image), QRectF(*picture.region)
+        axes = np.stack([places[:, 1] - places[:, 0], places[:, 3] - places[:, 0], places[:, 0]], axis=1)
+        for matrix in axes.reshape(-1, 6).tolist():
+            painter.setTransform(QTransform(*matrix))
+            painter.drawImage(QRectF(0, 0, 1, 1), image, source)
+    painter.restore()
 
 
 def _paint_mark(painter: QPainter, mark: OverlayItem, color: QColor) -> None:

@@ -62,6 +62,10 @@ class CameraNavigation(QObject):
         self._fly_timer = QTimer(self, interval=10)
         self._fly_timer.timeout.connect(self._fly)
 
+    @property
+    def is_moving(self) -> bool:
+        return self._mode is not None
+
     def press(self, event: QMouseEvent) -> bool:
         if self._mode is None and (mode := self._mode_for(event)):
             self._mode = mode

@@ -42,6 +42,7 @@ from diorama.runtime.nodes.hud.base import HudNode
 from diorama.runtime.render.frame import Frame
 
 _LEFT = Qt.MouseButton.LeftButton
+_RIGHT = Qt.MouseButton.RightButton
 _Modifier = Qt.KeyboardModifier
 _MARGIN = 8
 _ARROWS: dict[int, tuple[int, int]] = {
@@ -75,6 +76,7 @@ class Viewport(GLWidget):
         self._cursor_pixel = np.zeros(2)
         self._placement: AssetDrop | None = None
         self._nudges = Burst()
+        self._tool_button = _LEFT
         self._new_tool_input()
         self.setAcceptDrops(True)
         self._navigation.about_to_move.connect(self.camera.begin_navigation)
@@ -82,7 +84,7 @@ class Viewport(GLWidget):
         session.scenes.switched.connect(self._navigation.reset)
         session.scenes.switched.connect(self._new_tool_input)
         session.toolbox.about_to_change.connect(self._cancel_drag)
-        session.toolbox.changed.connect(self._new_tool_input)
+        session.toolbox.changed.connect(self._on_tool_changed)
         session.toolbox.used.connect(self._show_gizmo)
         for signal in (
             self._navigation.moved,
@@ -164,9 +166,11 @@ class Viewport(GLWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
         pointer = self._pointer(event)
-        if self._cancel_drag() or self._navigation.press(event):  # a second button cancels a drag
+        if self._cancel_drag():  # a second button cancels a drag
             return
-        if event.button() == _LEFT:
+        is_right_for_tool = event.button() == _RIGHT and self._gives_right_button_to_tool()
+        if is_right_for_tool or (not self._navigation.press(event) and event.button() == _LEFT):
+            self._tool_button = event.button()
             self.tool_input.press(pointer)
             self._session.toolbox.used.emit()
 
@@ -176,7 +180,8 @@ class Viewport(GLWidget):
             self._session.toolbox.used.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if not self._navigation.release(event) and event.button() == _LEFT:
+        if not self._navigation.release(event) and event.button() == self._tool_button:
+            self.tool_input.pointer = self._pointer(event)
             self.tool_input.release()
             self._session.toolbox.used.emit()
 
@@ -219,6 +224,14 @@ class Viewport(GLWidget):
     def _new_tool_input(self) -> None:
         session = self._session
         self.tool_input = ToolInput(session.scenes.current, session.toolbox.current, session.view_options.debug_draw)
+
+    def _on_tool_changed(self) -> None:
+        pointer = self.tool_input.pointer
+        self._new_tool_input()
+        self.tool_input.pointer = pointer  # so that a brush shows before the mouse next moves
+
+    def _gives_right_button_to_tool(self) -> bool:
+        return self.tool_input.tool.takes_right_button and not self._navigation.is_moving
 
     def _on_edited(self) -> None:
         self.tool_input.clear_hover()
@@ -271,6 +284,7 @@ class Viewport(GLWidget):
                 nudge_nodes(edited_scene, self._nudges, direction, count, self._snaps(modifiers))
         except EditError as refusal:
             self._session.messages.warned.emit(str(refusal))
+        self._session.toolbox.used.emit()
 
     def _snaps(self, modifiers: _Modifier) -> bool:
         return bool(modifiers & _Modifier.ControlModifier) != self._session.view_options.preferences.snaps
@@ -284,8 +298,14 @@ class Viewport(GLWidget):
     def _pointer(self, event: QMouseEvent | QDropEvent) -> ViewportPointer:
         self._cursor_pixel = np.array([event.position().x(), event.position().y()])
         modifiers = event.modifiers()
-        snaps = self._snaps(modifiers)
-        return ViewportPointer(self.view, self._cursor_pixel, snaps, bool(modifiers & _Modifier.ShiftModifier))
+        return ViewportPointer(
+            self.view,
+            self._cursor_pixel,
+            self._snaps(modifiers),
+            shift_held=bool(modifiers & _Modifier.ShiftModifier),
+            ctrl_held=bool(modifiers & _Modifier.ControlModifier),
+            is_right_button=bool(event.buttons() & _RIGHT),
+        )
 
     def _show_gizmo(self) -> None:
         self._deferred_gizmo.cancel()

@@ -1,6 +1,6 @@
 """The base of brushes: tools that paint on one type of node in strokes, and are offered while one is selected."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -11,8 +11,8 @@ from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, circle_points
+from diorama.editor.tools.paint.palettes import Palette
 from diorama.editor.tools.tool import OverlayItem, Tool, ToolDrag, ViewportPointer
-from diorama.runtime.assets.sprite_sheet import SpriteSheet
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
 from diorama.runtime.geometry.wireframes import loop
@@ -34,15 +34,6 @@ class BrushCommand(NamedTuple):
     help: str
     run: Callable[[Transaction, Any, Path], None]  # given the node, and the chosen file or else the scene's folder
     suffixes: tuple[str, ...] = ()  # if there are any, the user is first asked for a file with one of them
-
-
-class TilePalette(NamedTuple):
-    """A sprite sheet, from which the user chooses a rectangle of cells to paint with."""
-
-    sheet: SpriteSheet
-    badges: Mapping[int, str]  # an icon for some of the cells
-    hint: str
-    on_right_click: Callable[[Transaction, int], None]  # what a right-click on a cell does
 
 
 class Stroke(ToolDrag):
@@ -97,7 +88,10 @@ class Brush(Generic[N], Tool):
 
     node_type: type[N]
     commands: ClassVar[tuple[BrushCommand, ...]] = ()
+    command_ids: ClassVar[tuple[str, ...]] = ()  # of the window's commands that get a button while it is in use
     selects_on_click = False
+    # Changes to the tool with this id. The toolbox sets it, and a brush may name itself to have its palette refreshed.
+    switch_to: Callable[[str], None] = staticmethod(lambda id: None)
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -125,9 +119,6 @@ class Brush(Generic[N], Tool):
     def nudge(self, edited_scene: EditedScene, burst: Burst, direction: Array, count: int) -> None:
         """Handles an arrow key, which never moves the node while it is being painted. Raises EditError."""
 
-    def palette(self, node: N) -> TilePalette | None:
-        """Returns the brush's palette, if it has one.
-
-        Such a brush has the option `chosen`: the column, row, width and height of a rectangle in the palette.
-        """
+    def palette(self, node: N) -> Palette | None:
+        """Returns what the palette offers while this brush is in use, or None to hide it."""
         return None

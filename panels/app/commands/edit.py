@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from diorama.editor.assets.instantiate import placeable_suffixes
 from diorama.editor.operations import clipboard, duplicate, hierarchy
 from diorama.panels.app.commands.group import CommandGroup
+from diorama.panels.app.commands.painting import BrushEditing
 from diorama.panels.app.dock_layout import DockLayout
 from diorama.panels.app.viewport_dock import ViewportDock
 from diorama.panels.assets.dock import AssetDock
@@ -56,7 +57,7 @@ class EditCommands(CommandGroup):
         def history(can: str) -> Condition:
             return lambda: self._is_editing() and getattr(session.scenes.current.document.history, can)()
 
-        return [
+        commands = [
             Command(
                 "undo",
                 "&Undo",
@@ -184,6 +185,7 @@ class EditCommands(CommandGroup):
                 icon="cog-outline",
             ),
         ]
+        return list(map(BrushEditing(window, session).redirected, commands))
 
     def _select_all(self) -> None:
         """Selects the selection's siblings. In the scene tree, it leaves out the rows that the filter hides."""

@@ -14,10 +14,10 @@ def test_tiles_are_chosen_marked_and_painted_by_mouse(editor):
     editor.add("TileMap2D")
     assert stage.brush_bar.isVisible() and not stage.palette_panel.isVisible()
     editor.press("Shift+1")
-    cells, tiles = stage.palette_panel.cells, editor.node("TileMap2D")
+    cells, tiles = stage.palette_panel.tiles, editor.node("TileMap2D")
     assert cells.isVisible()
-    QTest.mouseClick(cells, LEFT, pos=cells.cell_rect(4, 0).center())
-    QTest.mouseClick(cells, Qt.MouseButton.RightButton, pos=cells.cell_rect(4, 0).center())
+    QTest.mouseClick(cells.viewport(), LEFT, pos=cells.cell_rect(4, 0).center().toPoint())
+    QTest.mouseClick(cells.viewport(), Qt.MouseButton.RightButton, pos=cells.cell_rect(4, 0).center().toPoint())
     corner = np.array([*tiles.layout.corner, 0]) * 32
     drag(editor.viewport, *editor.viewport.view.project(np.array([[16.0, 80, 0], [112, 80, 0]]) + corner))
     assert tiles.layout.values[2].tolist() == [5, 5, 5, 5, 0, 0] and tiles.one_way_tiles == (4,)

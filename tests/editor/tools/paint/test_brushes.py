@@ -7,8 +7,10 @@ from PIL import Image
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.operations.collider_commands import make_solid
 from diorama.editor.tools.discovery import built_in_tools
-from diorama.editor.tools.paint import scatter_brushes, terrain_brushes, tile_brushes, voxel_brushes
+from diorama.editor.tools.paint import scatter_brushes, terrain_brushes, voxel_brushes
 from diorama.editor.tools.paint.brush import Brush
+from diorama.editor.tools.paint.tiles import stamp_brushes
+from diorama.editor.tools.paint.tiles.stamp import Stamp
 from diorama.editor.tools.tool import ViewportPointer
 from diorama.runtime.scene.fields.grids import EncodedGrid
 from tests.support.scenes import Space, node, scene
@@ -20,7 +22,7 @@ THINGS = {
     "VoxelGrid3D": {"voxels": [[0, 0, 0, 1]]},
     "TileMap2D": {"cells": str(EncodedGrid.from_cells(np.full((2, 3), 2)))},
 }
-BRUSHES = [type(tool) for tool in built_in_tools() if isinstance(tool, Brush)]
+BRUSHES = [type(tool) for tool in built_in_tools() if isinstance(tool, Brush) and tool.id != "tiles_select"]
 
 
 @pytest.fixture
@@ -168,13 +170,13 @@ def test_a_cube_goes_on_the_face_that_is_clicked(holding):
     ],
 )
 def test_tile_tools_paint_the_chosen_pattern_and_the_map_fits_itself_around(holding, brush, path, corner, cells):
-    hand = holding(getattr(tile_brushes, brush), chosen=(4, 0, 2, 1))
+    hand = holding(getattr(stamp_brushes, brush), stamp=Stamp(np.array([[5, 6]])))
     stroke(hand, *(cell(*it) for it in path))
     assert picture(hand) == (corner, cells)
 
 
 def test_a_tile_collides_while_the_stroke_lasts_and_none_goes_past_the_limit(holding):
-    hand = holding(tile_brushes.TilePaintBrush)
+    hand = holding(stamp_brushes.TilePaintBrush)
     stroke(hand, cell(6, 0), release=False)
     assert hand.edited_scene.physics.bounds_of(hand.thing)[1, 0] == pytest.approx(7 * 32, abs=1)
     hand.move_to(cell(5000, 0))
