@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from diorama.runtime.assets.model import AssetError, read_asset
+from diorama.runtime.scene.fields.custom_properties import CUSTOM_PROPERTIES, file_values
 from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.urls import resolve_url
@@ -58,9 +59,7 @@ def _tile_set_names(data: Json) -> list[str]:
     names = []
     for holder in (data, *data.get("tiles", {}).values()):
         names.append(holder.get("texture"))
-        for entry in holder.get("customProperties", {}).values():
-            if entry.get("type") == "file":
-                names += entry.get("value", ()) if entry.get("list") else [entry.get("value")]
+        names += [name for _, name in file_values(holder.get(CUSTOM_PROPERTIES), ())]
     return [name for name in dict.fromkeys(names) if isinstance(name, str) and name and not name.startswith("data:")]
 
 

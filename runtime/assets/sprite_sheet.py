@@ -6,9 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from diorama.runtime.assets.model import ImageData
-from diorama.runtime.geometry.rotations import Array
-
-_BLEED = 4  # pixels by which each atlas tile is extruded, so that filtering never reaches its neighbour
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,33 +51,6 @@ class SpriteSheet:
 
     def frame(self, index: int) -> ImageData:
         if index not in self._frames:
-            row, column = divmod(index, self.columns_and_rows[0])
-            self._frames[index] = ImageData(np.ascontiguousarray(self._cut(np.array([row]), np.array([column]), 0)))
+            left, top, width, height = self.region(index)
+            self._frames[index] = ImageData(self.image.pixels[top : top + height, left : left + width].copy())
         return self._frames[index]
-
-    @cached_property
-    def atlas(self) -> ImageData:
-        columns, rows = self.columns_and_rows
-        return ImageData(
-            np.ascontiguousarray(self._cut(np.arange(rows), np.arange(columns), self._bleed)), max_mip_level=2
-        )
-
-    def atlas_uvs(self, indices: Array, points: Array) -> Array:
-        """Returns the atlas UVs of points in cells. The points have shape (n, k, 2), as fractions of a cell's size."""
-        cells = np.stack(np.divmod(indices, self.columns_and_rows[0])[::-1], axis=-1)[:, None]
-        return np.asarray(
-            (cells * np.add(self.cell, 2 * self._bleed) + self._bleed + points * self.cell) / self.atlas.size
-        )
-
-    @property
-    def _bleed(self) -> int:
-        return min(_BLEED, min(self.cell) // 4)
-
-    def _cut(self, rows: Array, columns: Array, bleed: int) -> Array:
-        def pixel_indices(cells: Array, side: int) -> Array:
-            starts = self.margin + cells[:, None] * (side + self.spacing)
-            return np.ravel(starts + np.arange(-bleed, side + bleed).clip(0, side - 1))
-
-        x = pixel_indices(columns, self.cell[0])
-        y = pixel_indices(rows, self.cell[1])
-        return np.asarray(self.image.pixels[y[:, None], x])

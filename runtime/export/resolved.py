@@ -11,7 +11,7 @@ from diorama.runtime.level.resolve import resolve_level
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.tree.scene_tree import SceneTree
 
-_LONG_LISTS = ("nodes", "connections", "prefabs", "materials", "meshes")
+_LONG_LISTS = ("nodes", "connections", "prefabs", "tileSets", "materials", "meshes")
 
 _compact = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False).encode
 

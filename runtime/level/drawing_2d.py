@@ -1,19 +1,14 @@
 """What a resolved 2D node shows: its `sprite`, `tiles`, `rect`, `label` or `camera`."""
 
-import base64
-import io
-
 import numpy as np
-from PIL import Image
 
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.sprite_sheet import SpriteSheet
 from diorama.runtime.level.data import numbers
 from diorama.runtime.level.tables import LevelTables
+from diorama.runtime.level.tiles import resolve_tiles
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
-from diorama.runtime.nodes.tiles.cells import FLIP_X, TILE_BITS
-from diorama.runtime.nodes.tiles.plain_tile_set import placeholder_sheet
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.nodes.visual.cameras import Camera2D
 from diorama.runtime.nodes.visual.meshes import ColorRect2D, Visual
@@ -29,7 +24,7 @@ def resolve_drawing_2d(node: Node, tables: LevelTables) -> Json:
     if isinstance(node, Sprite2D | ColorRect2D):  # a sprite with no image shows a placeholder
         return {"rect": _rect(node.visual())}
     if isinstance(node, TileMap2D):
-        return {"tiles": _tiles(node, tables)}
+        return {"tiles": resolve_tiles(node, tables)}
     if isinstance(node, Label):
         return {"label": _label(node)}
     if isinstance(node, Camera2D):
@@ -68,32 +63,6 @@ def _regions(sheet: SpriteSheet) -> list[list[int]]:
     lefts = [sheet.margin + column * (width + sheet.spacing) for column in range(columns)]
     tops = [sheet.margin + row * (height + sheet.spacing) for row in range(rows)]
     return [[left, top, width, height] for top in tops for left in lefts]
-
-
-def _tiles(tile_map: TileMap2D, tables: LevelTables) -> Json:
-    sheet, layout, asset = tile_map.tiles.sheet or placeholder_sheet(), tile_map.layout, tile_map.tiles.sheet_file
-    tiles = (layout.values & TILE_BITS) - 1
-    return {
-        "file": tables.add_file(asset) if asset else _png_data_uri(sheet.image),
-        "imageSize": list(sheet.image.size),
-        "margin": sheet.margin,
-        "spacing": sheet.spacing,
-        "columns": sheet.columns_and_rows[0],
-        "regions": _regions(sheet),
-        "collision": [tile_map.tiles[number].collision if tile_map.solid else "none" for number in range(len(sheet))],
-        "tileSize": list(tile_map.cell_size),
-        "origin": list(layout.corner),
-        "cells": np.where(tiles < 0, -1, tiles % len(sheet)).tolist(),  # past the sheet's end, drawing starts again
-        "flips": (layout.values // FLIP_X & 7).tolist(),
-        "color": list(parse_color(tile_map.tint)),
-        "pixelArt": tile_map.pixel_art,
-    }
-
-
-def _png_data_uri(image: ImageData) -> str:
-    content = io.BytesIO()
-    Image.fromarray(image.pixels).save(content, "PNG")
-    return "data:image/png;base64," + base64.b64encode(content.getvalue()).decode()
 
 
 def _rect(visual: Visual) -> Json:

@@ -71,6 +71,7 @@ class _LevelResolver:
             "linkedLevels": sorted(self._tables.path_of(path) for path in self._linked_levels if path),
             **contents,
             "prefabs": self._prefabs.entries,
+            "tileSets": self._tables.tile_sets.entries,
             "materials": self._tables.materials.entries,
             "meshes": self._tables.meshes.entries,
         }

@@ -1,4 +1,4 @@
-"""The meshes, materials and files of a resolved level. Each is stored once, however many nodes use it."""
+"""The meshes, materials, tile sets and files of a resolved level. Each is stored once, however many nodes use it."""
 
 from collections.abc import Callable, Hashable
 from pathlib import Path
@@ -34,6 +34,7 @@ class LevelTables:
         """File paths will start from `folder`."""
         self.meshes = Table()
         self.materials = Table()
+        self.tile_sets = Table()
         self.files: set[str] = set()
         self._folder = folder
         self._paths: dict[Path, str] = {}

@@ -20,6 +20,7 @@ from diorama.runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, SWAP_AXES
 from tests.support.loaders import EXAMPLES
 from tests.support.scenes import box, node, scene, write
 from tests.support.tiles import tile_player, tiles
+from tests.support.varied_tiles import VariedTiles
 
 pytestmark = pytest.mark.filterwarnings("ignore::diorama.LeftOutWarning")
 
@@ -65,6 +66,16 @@ def test_a_player_who_falls_off_the_level_starts_again(program, tmp_path):
         game.update(STILL, jump=False)
         depths.append(game.player.body.position.y)
     assert 500 < max(depths) < 600
+
+
+@pytest.mark.parametrize("variant", [{"regular": True}, {"regular": True, "offset": (3, -2)}], ids=str)
+def test_the_tiles_of_a_tile_set_are_drawn(program, tmp_path, variant):
+    varied = VariedTiles(tmp_path, **variant)
+    game = program.Game(write(tmp_path / "a.scene.json", scene(varied.node, dimension=2)))
+    canvas = pygame.Surface((100, 100))
+    for picture in game.pictures:
+        picture.draw(canvas, Vec2d(-50, -50))
+    assert np.array_equal(pygame.surfarray.array3d(canvas).swapaxes(0, 1), varied.picture(animation_frame=2))
 
 
 def test_tiles_sprites_and_rectangles_are_drawn_where_the_camera_sees_them(program, tmp_path):

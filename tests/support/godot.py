@@ -79,7 +79,7 @@ class GodotProject:
         command = [os.environ["DIORAMA_GODOT"], "--path", self.folder, *arguments]
         done = subprocess.run(command, capture_output=True, timeout=timeout, env=os.environ | homes)
         output = re.sub(r"\x1b\[[\d;]*m", "", (done.stdout + done.stderr).decode(errors="replace"))
-        complaints = list(dict.fromkeys(_COMPLAINT.findall(output)))
+        complaints = [it for it in dict.fromkeys(_COMPLAINT.findall(output)) if "V-Sync" not in it]  # Xvfb has none
         assert not complaints, "\n".join(complaints[:20])
         assert done.returncode == 0, output[-2000:]
         return output

@@ -45,31 +45,40 @@ def cut(folder: Path, part: Data, region: list[int]) -> pygame.Surface:
     return image
 
 
-def tile_images(folder: Path, tiles: Data) -> Iterator[Image]:
-    width, height = tiles["tileSize"]
-    sheet = [cut(folder, tiles, region) for region in tiles["regions"]]
+def tile_images(folder: Path, tiles: Data, tile_set: Data) -> Iterator[Image]:
+    """Yields the map in squares of many tiles. A tile that sticks out of its cell is yielded by itself."""
+    cell = pygame.FRect((0, 0), tiles["tileSize"])
+    pictures = [tile and cut(folder, tiles | tile, tile["region"]) for tile in tile_set["tiles"]]
     chunks: dict[tuple[int, int], pygame.Surface] = {}
+    large = []
     for row, (cells, flips) in enumerate(zip(tiles["cells"], tiles["flips"], strict=True)):
         for column, (tile, flip) in enumerate(zip(cells, flips, strict=True)):
             if tile < 0:
                 continue
-            image = sheet[tile]
+            image = pictures[tile]
             if flip & SWAP_AXES:
                 image = pygame.transform.flip(pygame.transform.rotate(image, 90), False, True)
             image = pygame.transform.flip(image, bool(flip & FLIP_X), bool(flip & FLIP_Y))
+            if tile_set["fitToCell"]:
+                image = pygame.transform.scale(image, cell.size)
+            place = image.get_frect(bottomleft=cell.bottomleft).move(tile_set["offset"])
+            if not cell.contains(place):
+                x, y = Vec2d(column, row) + tiles["origin"]
+                large.append((image, Vec2d(x * cell.width, y * cell.height) + place.center))
+                continue
             key = (column // CHUNK, row // CHUNK)
             if key not in chunks:
-                chunks[key] = pygame.Surface((CHUNK * width, CHUNK * height), pygame.SRCALPHA)
-            place = (column % CHUNK * width, row % CHUNK * height)
-            chunks[key].blit(pygame.transform.scale(image, (width, height)), place)
+                chunks[key] = pygame.Surface((CHUNK * cell.width, CHUNK * cell.height), pygame.SRCALPHA)
+            chunks[key].blit(image, place.move(column % CHUNK * cell.width, row % CHUNK * cell.height))
     for (across, down), chunk in chunks.items():
         x, y = Vec2d(across + 0.5, down + 0.5) * CHUNK + tiles["origin"]
-        yield chunk, Vec2d(x * width, y * height)
+        yield chunk, Vec2d(x * cell.width, y * cell.height)
+    yield from large
 
 
-def node_images(folder: Path, node: Data) -> Iterator[Image]:
+def node_images(folder: Path, level: Data, node: Data) -> Iterator[Image]:
     if tiles := node.get("tiles"):
-        yield from tile_images(folder, tiles)
+        yield from tile_images(folder, tiles, level["tileSets"][tiles["tileSet"]])
     elif sprite := node.get("sprite"):
         image = pygame.transform.flip(cut(folder, sprite, sprite["region"]), sprite["flipX"], sprite["flipY"])
         yield image, Vec2d(*pygame.FRect(sprite["bounds"]).center)
@@ -152,7 +161,7 @@ class Game:
             self.camera_body = self.player.body
         for node in sorted(nodes, key=lambda node: node["drawOrder"]):
             if node["isVisible"]:
-                images = node_images(scene.parent, node)
+                images = node_images(scene.parent, self.level, node)
                 self.pictures += [Picture(*image, node["world"], owners[node["path"]]) for image in images]
 
     def update(self, direction: Vec2d, jump: bool) -> None:

@@ -53,7 +53,7 @@ _COVERAGE = Coverage(
         "Sprite2D": (*_2D, *_SPRITE),
         "AnimatedSprite2D": (*_2D, *_SPRITE, "frameWidth", "frameHeight", "frame"),
         "Label": (*_2D, "text", "fontSize", "color", "align", "anchor"),
-        "TileMap2D": (*_2D, *_SURFACE, *_TILES, "origin"),
+        "TileMap2D": (*_2D, *_SURFACE, *_TILES, "origin", "tileSet", "drawOrder"),
         "StaticBody2D": (*_2D, *_STATIC),
         "RigidBody2D": (*_2D, *_RIGID),
         "CharacterBody2D": (*_2D, *_BODY),

@@ -10,6 +10,7 @@ from diorama.runtime.export.gltf.coverage import is_drawn, report_left_out
 from diorama.runtime.export.gltf.document import GltfDocument
 from diorama.runtime.export.gltf.hierarchy import HierarchyWriter
 from diorama.runtime.export.gltf.models.instances import clip_files
+from diorama.runtime.export.gltf.tile_quads import tile_set_losses
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.level.data import Level, is_embedded
 from diorama.runtime.scene.files import is_file
@@ -28,13 +29,18 @@ def plan_gltf(level: Level, plan: ExportPlan) -> None:
             plan.add(buffer_file, buffer)
     else:
         plan.add(plan.destination, document.as_glb(), sources)
+    for node in level["nodes"]:
+        for loss in tile_set_losses(level["tileSets"][node["tiles"]["tileSet"]]) if "tiles" in node else ():
+            approximations.note(node, loss)
     report_left_out(level, plan)
     approximations.report(plan)
 
 
 def _embedded_files(level: Level, folder: Path) -> list[Path]:
-    drawn = filter(is_drawn, level["nodes"])
-    names = {node[key]["file"] for node in drawn for key in ("model", "sprite", "tiles") if key in node}
+    drawn = list(filter(is_drawn, level["nodes"]))
+    names = {node[key]["file"] for node in drawn for key in ("model", "sprite") if key in node}
+    tile_sets = [level["tileSets"][index] for index in {node["tiles"]["tileSet"] for node in drawn if "tiles" in node}]
+    names |= {tile["file"] for tile_set in tile_sets for tile in tile_set["tiles"] if tile}
     names |= {file for files in clip_files(level).values() for file in files.values()}
     files = [(folder / name).resolve() for name in sorted(names) if not is_embedded(name)]
     return [it for file in files for it in (file, *dependency_paths(file)) if is_file(it)]

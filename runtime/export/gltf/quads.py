@@ -7,7 +7,6 @@ import numpy as np
 
 from diorama.runtime.assets.images import read_image
 from diorama.runtime.assets.model import AssetContent, ImageData
-from diorama.runtime.assets.sprite_sheet import SpriteSheet
 from diorama.runtime.assets.text_image import render_text
 from diorama.runtime.export.gltf.document import GltfDocument
 from diorama.runtime.export.gltf.materials import (
@@ -18,6 +17,7 @@ from diorama.runtime.export.gltf.materials import (
     png_of,
 )
 from diorama.runtime.export.gltf.primitives import add_geometry, add_mesh
+from diorama.runtime.export.gltf.tile_quads import TileTexture
 from diorama.runtime.export.gltf.transforms import PIXELS_PER_METRE, points_in_metres, trs
 from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.rotations import Array
@@ -28,7 +28,6 @@ _LAYER_GAP = 0.001
 _MAX_STACK_DEPTH = 0.5  # metres from the first drawing to the last, so that all lie within the colliders' depth
 _CORNERS = np.array([[0, 1], [1, 1], [1, 0], [0, 0]])  # with y down; anticlockwise once y is up
 _MAX_CORNER_SEGMENTS = 64
-_FLIP_X, _FLIP_Y, _SWAP_AXES = 1, 2, 4
 _DRAWINGS = frozenset(("rect", "sprite", "tiles", "label"))
 
 
@@ -44,6 +43,7 @@ class QuadWriter:
         self._texture = cache(self._add_texture)
         self._rounded_rect = cache(self._add_rounded_rect)
         self._quad = cache(self._add_quad)
+        self._tile_texture = cache(lambda index: TileTexture(level["tileSets"][index], self._image))
 
     def parts_of(self, node: LevelNode) -> list[Json]:
         """Returns the glTF node that draws a 2D node, if any. What is drawn later lies nearer to the camera."""
@@ -80,17 +80,9 @@ class QuadWriter:
         return self._textured(quad, sprite["color"], self._texture(self._image(sprite["file"]), sprite["pixelArt"]))
 
     def _tiles(self, tiles: Json) -> int:
-        """The texture is the sheet's atlas, whose tiles are extruded so that no seams show."""
-        image = self._image(tiles["file"])
-        sheet = SpriteSheet.from_image(image, tuple(tiles["regions"][0][2:]), tiles["margin"], tiles["spacing"])
-        cells = np.array(tiles["cells"])
-        rows, columns = np.nonzero(cells >= 0)
-        flips = np.array(tiles["flips"])[rows, columns, None, None]
-        uvs = np.where(flips & (_FLIP_X, _FLIP_Y), 1 - _CORNERS, _CORNERS)
-        uvs = np.where(flips & _SWAP_AXES, uvs[..., ::-1], uvs)
-        corners = (np.column_stack([columns, rows])[:, None] + tiles["origin"] + _CORNERS) * tiles["tileSize"]
-        geometry = self._add_quads(corners, sheet.atlas_uvs(cells[rows, columns], uvs).reshape(-1, 2))
-        return self._textured(geometry, tiles["color"], self._texture(sheet.atlas, tiles["pixelArt"]))
+        texture = self._tile_texture(tiles["tileSet"])
+        geometry = self._add_quads(*texture.quads(tiles, _CORNERS))
+        return self._textured(geometry, tiles["color"], self._texture(texture.image, tiles["pixelArt"]))
 
     def _label(self, label: Json) -> int:
         image, texel = render_text(label["text"], label["fontSize"], label["align"])

@@ -68,6 +68,7 @@ COVERAGE = Coverage(
         "AnimatedSprite2D": _SPRITE | _names("frameWidth frameHeight animations autoplay frame"),
         "Label": _NODE | _names("text fontSize color align anchor"),
         "TileMap2D": _SOLID
+        | _names("tileSet drawOrder")
         | _names("texture tileSize margin spacing tint pixelArt solid openTiles oneWayTiles cells origin"),
         "Timer": _names("waitTime oneShot autostart"),
         "AudioPlayer": _names("src preset volume pitch loop autoplay spatial refDistance maxDistance rolloff"),

@@ -12,7 +12,8 @@ from PIL import Image
 
 from diorama import resources
 from diorama.runtime.assets.dependencies import dependency_names, gltf_header
-from diorama.runtime.assets.model import AssetContent, AssetError
+from diorama.runtime.assets.images import read_image
+from diorama.runtime.assets.model import AssetContent, AssetError, ImageData
 from diorama.runtime.assets.png import stem_in_data_uri
 from diorama.runtime.assets.sounds import read_sound
 from diorama.runtime.assets.synth import synthesise
@@ -49,6 +50,7 @@ class ProjectFiles:
             raise SceneError.in_file(plan.destination, "unwritable", message)
         self._added: dict[Hashable, ExternalResource] = {}
         self._model_folders: dict[Path, Path] = {}
+        self._decoded: dict[str, ImageData] = {}
         self._taken: set[str] = set()
 
     def project_text(self) -> str | None:
@@ -92,6 +94,11 @@ class ProjectFiles:
             return ".png", converted.getvalue()
 
         return self._add_once("Texture2D", "images", _stem_of(file, "image"), content, key=file)
+
+    def decoded_image(self, file: str) -> ImageData:
+        if file not in self._decoded:
+            self._decoded[file] = read_image(AssetContent(self._read(file), None))
+        return self._decoded[file]
 
     def sound(self, file: str) -> ExternalResource | None:
         """Returns None if the file is not a sound."""

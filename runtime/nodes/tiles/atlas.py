@@ -8,6 +8,7 @@ import numpy as np
 
 from diorama.runtime.assets.images import MAX_IMAGE_SIZE
 from diorama.runtime.assets.model import ImageData
+from diorama.runtime.assets.packing import pack_pictures
 from diorama.runtime.assets.sprite_sheet import SpriteSheet
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.tiles.tile_set import TileSet, missing_tile_image
@@ -42,7 +43,7 @@ class TileAtlas:
         padded = [_extruded(pixels, alignment) for pixels in blocks]
         if tiles.sheet:
             padded.append(_extruded_sheet(tiles.sheet, alignment))
-        pixels, corners = _pack(padded)
+        pixels, corners = pack_pictures(padded, alignment)  # sides that halve evenly keep a texel over its tile
         self.image = ImageData(pixels, max_mip_level=alignment.bit_length() - 1)
 
         # The last entry serves every number that has no picture.
@@ -97,23 +98,3 @@ def _extruded_sheet(sheet: SpriteSheet, alignment: int) -> Array:
         for count, side in zip(sheet.columns_and_rows, sheet.cell, strict=True)
     )
     return np.asarray(sheet.image.pixels[y.ravel()[:, None], x.ravel()])
-
-
-def _pack(blocks: list[Array]) -> tuple[Array, Array]:
-    """Lays blocks of pixels out in rows, the tallest first. Returns the picture, and each block's top left in it."""
-    sizes = np.array([(it.shape[1], it.shape[0]) for it in blocks])
-    width = max(sizes[:, 0].max(), min(int(np.sqrt(sizes.prod(axis=1).sum()) * 1.2), MAX_IMAGE_SIZE))
-    corners = np.zeros_like(sizes)
-    x = y = bottom = 0
-    for index in np.argsort(-sizes[:, 1], kind="stable"):
-        if x + sizes[index, 0] > width:
-            x, y = 0, bottom
-        corners[index] = (x, y)
-        x += sizes[index, 0]
-        bottom = max(bottom, y + sizes[index, 1])
-    # Sides that halve evenly keep each texel of a mipmap over the same tile.
-    whole_width, whole_height = _round_up((corners + sizes).max(axis=0), _MAX_ALIGNMENT)
-    pixels = np.zeros((whole_height, whole_width, 4), np.uint8)
-    for block, (left, top) in zip(blocks, corners, strict=True):
-        pixels[top : top + block.shape[0], left : left + block.shape[1]] = block
-    return pixels, corners

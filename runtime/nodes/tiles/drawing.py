@@ -8,6 +8,7 @@ import numpy as np
 from diorama.runtime.assets.model import ImageData, Model, default_vertex_attributes
 from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.geometry.tiles.cell_placement import in_draw_order
 from diorama.runtime.nodes.tiles.atlas import TileAtlas, atlas_of
 from diorama.runtime.nodes.tiles.cells import CHUNK_SIZE, Cell, TileCells
 from diorama.runtime.nodes.tiles.tile_set import TileSet
@@ -95,8 +96,7 @@ def _tile_mesh(cells: TileCells, style: TileStyle, is_irregular: bool) -> TileMe
 def _quad_per_tile(values: Array, corner: Cell, style: TileStyle) -> tuple[Array, Array]:
     """Returns the box of each painted cell in `values`, and the box in pixels that its tile covers, in draw order."""
     rows, columns = np.nonzero(values)
-    across, down = style.draw_order.split("-")
-    order = np.lexsort((columns if across == "right" else -columns, rows if down == "down" else -rows))
+    order = in_draw_order(columns, rows, style.draw_order)
     rows, columns = rows[order], columns[order]
     distinct, indices = np.unique(values[rows, columns], return_inverse=True)
     bounds = np.array([style.tiles.drawn_bounds(value, style.cell_size) for value in distinct.tolist()])

@@ -8,17 +8,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from diorama.runtime.assets.image_parts import Region
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.sprite_sheet import SpriteSheet
 from diorama.runtime.geometry.rotations import Array, Vec
-from diorama.runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, SWAP_AXES, TILE_BITS
+from diorama.runtime.geometry.tiles.cell_placement import CellPlacement
+from diorama.runtime.nodes.tiles.cells import FLIP_X, TILE_BITS
 from diorama.runtime.scene.values import FrozenDict
 
 SOLID, ONE_WAY, NO_COLLISION = COLLISION_KINDS = ("solid", "oneWay", "none")
 TERRAIN_MODES = ("cornersAndEdges", "corners", "edges")
 
 Polygon = tuple[Vec, ...]
-Region = tuple[int, int, int, int]  # left, top, width and height, in pixels
 
 
 class TilePicture(NamedTuple):
@@ -144,24 +145,15 @@ class TileSet:
         return fits and not any(self.offset)
 
     def place(self, points: Array, cell_value: int, cell_size: Vec) -> Array:
-        """Converts points from pixels of a tile to pixels from the top left of a cell that holds it.
-
-        As in Tiled, a tile that is not of the cell's size stands on the cell's bottom left corner.
-        """
-        size = np.array(self[(cell_value & TILE_BITS) - 1].size, float)
-        points = np.asarray(points, float)
-        if cell_value & SWAP_AXES:
-            points, size = points[..., ::-1], size[::-1]
-        points = np.where([cell_value & FLIP_X, cell_value & FLIP_Y], size - points, points)
-        if self.fit_to_cell:
-            return np.asarray(points * cell_size / size + self.offset)
-        return np.asarray(points + self.offset + (0, cell_size[1] - size[1]))
+        """Converts points from pixels of a tile to pixels from the top left of a cell that holds it."""
+        return self._placement(cell_size).place(points, self[(cell_value & TILE_BITS) - 1].size, cell_value // FLIP_X)
 
     def drawn_bounds(self, cell_value: int, cell_size: Vec) -> tuple[float, ...]:
         """Returns the left, top, right and bottom of a cell's picture, in pixels from the cell's top left."""
-        size = self[(cell_value & TILE_BITS) - 1].size
-        corners = self.place(np.array([(0, 0), size]), cell_value, cell_size)
-        return (*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+        return self._placement(cell_size).bounds(self[(cell_value & TILE_BITS) - 1].size, cell_value // FLIP_X)
+
+    def _placement(self, cell_size: Vec) -> CellPlacement:
+        return CellPlacement(cell_size, self.offset, self.fit_to_cell)
 
     @cached_property
     def _sizes(self) -> set[tuple[int, int]]:

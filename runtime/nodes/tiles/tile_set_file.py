@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from diorama.runtime.assets.image_parts import with_transparent_color
 from diorama.runtime.assets.images import MAX_IMAGE_SIZE, read_image
 from diorama.runtime.assets.library import fetch_asset
 from diorama.runtime.assets.model import AssetContent, AssetError, ImageData
@@ -23,7 +24,8 @@ from diorama.runtime.nodes.tiles.tile_set import (
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record, Values
-from diorama.runtime.scene.fields.field import Field, Flag
+from diorama.runtime.scene.fields.custom_properties import CustomProperties
+from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.numbers import Integer, Number, Vector
 from diorama.runtime.scene.fields.text import Choice, Color, Text
 from diorama.runtime.scene.json_text import Json, parse
@@ -38,7 +40,7 @@ MAX_TILE_SIDE = 4096
 MAX_SHAPE_POINTS = 256  # of all a tile's shapes together
 
 _MAX_PIXELS = MAX_IMAGE_SIZE**2  # of all the tiles that have pictures of their own
-_CUSTOM_PROPERTIES = MapOf(Record("", {"value": Field(None, "")}, open=True), "Named values for scripts and exports.")
+_CUSTOM_PROPERTIES = CustomProperties("Named values for scripts and exports.")
 _TILE_NUMBER = Integer(0, "A tile's number.", minimum=0, maximum=MAX_TILES - 1, required=True)
 
 TILE = Record(
@@ -171,7 +173,8 @@ class _Builder:
 
     def _own_picture(self, number: int, tile: Values) -> TilePicture | None:
         if tile["color"]:
-            pixels = np.broadcast_to(_color_bytes(tile["color"]), (*self._tile_size[::-1], 4))
+            color = np.round(np.multiply(parse_color(tile["color"]), 255)).astype(np.uint8)
+            pixels = np.broadcast_to(color, (*self._tile_size[::-1], 4))
             return TilePicture(ImageData(pixels), (0, 0, *self._tile_size))
         if not (tile["texture"] or tile["region"]):
             return None
@@ -196,14 +199,8 @@ class _Builder:
         except AssetError as error:
             self._warnings.append(f"Its image {excerpt(url, 80)} can't be used. {error}")
             return None
-        if not (color := self._values["transparentColor"]):
-            return TilePicture(image, (0, 0, *image.size), source)
-        is_hidden = (image.pixels[..., :3] == _color_bytes(color)[:3]).all(axis=2, keepdims=True)
-        return TilePicture(ImageData(np.where(is_hidden, np.uint8(0), image.pixels)), (0, 0, *image.size))
-
-
-def _color_bytes(color: str) -> np.ndarray:
-    return np.round(np.multiply(parse_color(color), 255)).astype(np.uint8)
+        shown = with_transparent_color(image, self._values["transparentColor"])
+        return TilePicture(shown, (0, 0, *image.size), source if shown is image else None)
 
 
 def _tile_number(key: str) -> int:

@@ -24,11 +24,12 @@ from diorama.runtime.tree.loading.project import Project
 from tests.support import models
 from tests.support.fields import changed_value
 from tests.support.scenes import ACTIONS, box, node, scene
+from tests.support.varied_tiles import write_tile_set
 
 RELEASED = Path(__file__).parents[2] / "release" / "0f52320" / "home" / "project"
 OUTPUTS = {GODOT: "level.tscn", GLTF: "level.gltf", RESOLVED: "level.json"}
 FILES = {"model": ("figure.glb", "arch.glb"), "texture": ("sheet.png", "other.png"), "audio": ("beep.wav", "beep2.wav")}
-FILES["tileSet"] = ("", "missing.tileset.json")
+FILES["tileSet"] = ("", "plain.tileset.json")
 COMMON = {"resolution": 3, "area": [1, 1], "frameWidth": 8, "text": "one\nand two", "src": "beep.wav"}
 COMMON |= {"solid": True, "mesh": "sphere"}
 SKINS = {
@@ -43,6 +44,7 @@ CONTEXTS = [
     {"type": "prismatic"},
     {"castShadow": True, "spatial": True, "dashSpeed": 100, "count": 2, "material": {"emissive": "red"}},
     {"src": ""},
+    {"tileSet": "plain.tileset.json", "tileSize": [4, 4]},
 ]
 
 
@@ -119,6 +121,7 @@ def exports(tmp_path_factory):
     (folder / "beep2.wav").write_bytes((RELEASED / "beep.wav").read_bytes())
     models.save(folder / "arch.glb", models.arch())
     models.save_image(folder / "other.png", size=(64, 64))
+    write_tile_set(folder / "plain.tileset.json", tiles={"0": {"color": "red"}})
     return Exports(folder)
 
 

@@ -152,10 +152,13 @@ def test_tiles_and_sprites_say_which_pixels_go_where(tmp_path):
     )
     frames = {"frameWidth": 18, "frameHeight": 18, "frame": 4, "animations": {"back": {"from": 2, "to": 0}}}
     hero = node("Hero", "AnimatedSprite2D", texture="sheet.png", anchor=[0.5, 1], **frames)
-    nodes = by_name(diorama.load(write(tmp_path / "a.scene.json", scene(tile_map, hero, dimension=2))))
+    level = diorama.load(write(tmp_path / "a.scene.json", scene(tile_map, hero, dimension=2)))
+    nodes = by_name(level)
     found, sprite = nodes["Tiles"]["tiles"], nodes["Hero"]["sprite"]
     assert (found["cells"], found["flips"]) == ([[0, -1, 4], [1, 1, 2]], [[0, 0, 5], [0, 0, 0]])
-    assert found["regions"][4] == [19, 19, 16, 16] and found["collision"][1:5] == ["solid", "none", "solid", "oneWay"]
+    entries = level["tileSets"][found["tileSet"]]["tiles"]
+    assert (entries[4]["file"], entries[4]["region"]) == ("sheet.png", [19, 19, 16, 16])
+    assert [it["collision"] for it in entries[1:5]] == ["solid", "none", "solid", "oneWay"]
     rects = sorted((it["position"], it["size"], it["oneWay"]) for it in nodes["Tiles"]["body"]["shapes"])
     assert rects == [([-8, 8], [16, 16], False), ([0, 24], [32, 16], False), ([24, 2], [16, 4], True)]
     assert (sprite["region"], sprite["bounds"]) == ([18, 18, 18, 18], [-9, -18, 18, 18])

@@ -8,6 +8,7 @@ from diorama.runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, SWAP_AXES
 from diorama.runtime.scene.fields.grids import EncodedGrid
 from tests.support.gltf import export
 from tests.support.scenes import node, scene
+from tests.support.varied_tiles import PICTURE_SIZE, VARIANTS, VariedTiles
 
 
 def save_noise(path, size):
@@ -27,7 +28,8 @@ def picture_of(glb, name, size):
         low, high = corners.min(axis=0).round().astype(int), corners.max(axis=0).round().astype(int)
         for x, y in np.ndindex(*(high - low)):
             u, v = (low[0] + x + 0.5, low[1] + y + 0.5, 1) @ to_uv * texture.shape[1::-1]
-            picture[low[1] + y, low[0] + x] = texture[int(v), int(u)]
+            if texture[int(v), int(u), 3]:
+                picture[low[1] + y, low[0] + x] = texture[int(v), int(u)]
     return picture
 
 
@@ -57,6 +59,14 @@ def test_tiles_keep_their_places_and_flips(tmp_path):
     ]
     picture = picture_of(export(tmp_path, scene(tiles, dimension=2)), "Map", (16, 8))
     assert np.array_equal(picture[:, 4:], np.vstack([np.hstack(row) for row in rows]))
+
+
+@pytest.mark.parametrize("variant", [*VARIANTS, {"draw_order": "right-up"}], ids=str)
+def test_every_kind_of_tile_is_drawn_as_in_diorama(tmp_path, variant):
+    varied = VariedTiles(tmp_path, **variant)
+    varied.node["props"]["position"] = [50, 50]
+    picture = picture_of(export(tmp_path, scene(varied.node, dimension=2)), "Tiles", PICTURE_SIZE)
+    assert np.array_equal(picture[..., :3], varied.picture())
 
 
 def test_what_is_drawn_later_lies_nearer(tmp_path):
