@@ -38,7 +38,7 @@ class DocumentEdit:
                 self._transaction.rollback()
             for node, new in changed.items():
                 if node and self._address[0] == "props":
-                    for prop in node.props_reset_by(str(self._address[-1]), new):
+                    for prop in node.props_reset_by(str(self._address[1]), new):
                         write_value(self._transaction, node, ("props", prop), cleared_value(node, prop))
                 write_value(self._transaction, node, self._address, new)
 

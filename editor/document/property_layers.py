@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from diorama.editor.document.changes import SCENE_HANDLE
+from diorama.editor.document.custom_overrides import entries_to_store, inherited_entries, is_custom_address
 from diorama.runtime.nodes.core.linked_files import has_linked_files
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import NodeSource, props_key
@@ -61,6 +62,8 @@ def effective_value(tree: SceneTree, node: Node | None, address: Address) -> Jso
 
 def inherited_value(node: Node, address: Address) -> Json:
     """Returns the value that a node's prefab has at an address, or MISSING."""
+    if is_custom_address(node, address):
+        return value_at(inherited_entries(node), address[2:])
     layers = [layer for layer in node.prop_layers if layer.scope is not node.tree.scope]
     if address[0] == "props":
         candidates = (layer.props.get(address[1], MISSING) for layer in layers)
@@ -88,7 +91,7 @@ def cleared_value(node: Node, prop: str) -> Json:
 
 
 def write_value(transaction: Transaction, node: Node | None, address: Address, value: Json) -> None:
-    """Writes a value. An override replaces a whole prop or script, so it starts from the prefab's value."""
+    """Writes a value. An override replaces a whole prop, script or custom property, so it starts from the prefab's."""
     if node is None or address[0] not in ("props", "script"):
         transaction.set(node.key.handle if node else SCENE_HANDLE, address, value)
         return
@@ -96,15 +99,19 @@ def write_value(transaction: Transaction, node: Node | None, address: Address, v
     inside = address[len(override_address) :]
     stored = stored_value(tree_of(node), node, override_address)
     from_prefab = inherited_value(node, override_address)
-    if inside and value is MISSING and isinstance(inside[-1], str):
-        value = value_at(from_prefab, inside)
-    whole = with_value(from_prefab if stored is MISSING else stored, inside, value)
-    if same_value(whole, from_prefab) or (whole == {} and from_prefab is MISSING):
-        whole = MISSING
+    to_store = entries_to_store if is_custom_address(node, address) else _whole_to_store
+    whole = to_store(stored, from_prefab, inside, value)
     container = _props_address(node) if address[0] == "props" else ()
     transaction.set(node.key.handle, (*container, override_address[-1]), whole)
     if node.key.inner and stored_value(tree_of(node), node, ("props",)) == {}:
         transaction.set(node.key.handle, container, MISSING)
+
+
+def _whole_to_store(stored: Json, from_prefab: Json, inside: Address, value: Json) -> Json:
+    if inside and value is MISSING and isinstance(inside[-1], str):
+        value = value_at(from_prefab, inside)
+    whole = with_value(from_prefab if stored is MISSING else stored, inside, value)
+    return MISSING if same_value(whole, from_prefab) or (whole == {} and from_prefab is MISSING) else whole
 
 
 def write_props(transaction: Transaction, name: str, values: Mapping[Node, Json]) -> None:

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from diorama.editor.document.property_layers import effective_value, stored_props_of, stored_value
 from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.rows import InspectorRow, is_switched_on, rows_of
+from diorama.editor.inspector.shown_properties import properties_of_nodes
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.fields.containers import Variant
+from diorama.runtime.scene.fields.custom_properties import CustomProperties
 from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.json_address import MISSING, value_at
 from diorama.runtime.scene.json_text import Json
@@ -32,6 +34,9 @@ def shared_rows(nodes: Sequence[Node]) -> list[InspectorRow]:
             continue
         if shared and shared[-1].address == row.address and shared[-1].value is MIXED:
             continue  # a toggle's Range or Lift, which the nodes that are switched off lack
+        if isinstance(row.definition, CustomProperties):
+            shared.append(dataclasses.replace(row, value=properties_of_nodes(nodes)))
+            continue
         if row.address[0] == "props":
             name, inside = row.address[1], row.address[2:]
             values = [value_at(it, inside) for it in values_of(name)] if inside else values_of(name)

@@ -11,11 +11,13 @@ import numpy as np
 from diorama.editor.document.property_layers import cleared_value, effective_value, inherited_value, stored_value
 from diorama.editor.inspector.behavior_info import READABLE, readable_values, script_description
 from diorama.editor.inspector.physics_info import physics_readouts
+from diorama.editor.inspector.shown_properties import properties_of_nodes
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import GroundOffset
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.fields.containers import UNDECLARED, ListOf, MapOf, OptionalRecord, Record, Values, Variant
+from diorama.runtime.scene.fields.custom_properties import CUSTOM_PROPERTIES, CustomProperties
 from diorama.runtime.scene.fields.field import Field, Fields
 from diorama.runtime.scene.fields.numbers import Interval, Number, Vector, is_number
 from diorama.runtime.scene.json_address import MISSING, Address, as_json, format_address, with_value
@@ -90,6 +92,8 @@ def label_of(name: str) -> str:
 
 def label_of_address(address: Address) -> str:
     """Returns a prop's name in the inspector's words, such as Material Color or Wheel 0 Radius."""
+    if address[:2] == ("props", CUSTOM_PROPERTIES) and address[2:]:
+        return format_address(tuple(step for index, step in enumerate(address[2:]) if (index, step) != (1, "value")))
     words: list[str] = []
     for step in address[address.index("props") + 1 :]:
         if isinstance(step, int):
@@ -219,6 +223,9 @@ class _RowBuilder:
         label = label.removeprefix(f"{section} ")
         if at == ("props", "collider", "parts") and _are_many_pieces(value):
             yield InspectorRow(section, label, at, READOUT, value=f"{len(value)} pieces")
+        elif isinstance(declared, CustomProperties):
+            yield InspectorRow(section, "", at, declared, value=properties_of_nodes([owner]))
+            yield from self._unreadable_property_rows(at, value)
         elif isinstance(declared, ListOf) and isinstance(declared.item, Record | Variant):
             yield from self._list_item_rows(label, at, declared.item, value)
         elif isinstance(declared, ListOf) and isinstance(declared.item, Vector):
@@ -324,6 +331,15 @@ class _RowBuilder:
                 yield _removable_row(
                     UNUSED_SECTION, format_address((*at, name)), (*at, name), declared, excerpt(value, 600)
                 )
+
+    def _unreadable_property_rows(self, at: Address, entries: Values) -> Iterator[InspectorRow]:
+        stored = MISSING if self._tree.physics else stored_value(self._tree, self._node, at)
+        if isinstance(stored, dict):
+            unreadable = {(*at, name): raw for name, raw in stored.items() if name not in entries}
+        else:
+            unreadable = {} if stored is MISSING else {at: stored}
+        for address, raw in unreadable.items():
+            yield _removable_row(UNUSED_SECTION, format_address(address), address, UNDECLARED, excerpt(raw, 600))
 
     def _raw(self) -> Json:
         return self._node.sources[0].raw if self._node else self._tree.scope.file.data

@@ -9,11 +9,13 @@ from diorama.editor.inspector.behavior_info import READABLE
 from diorama.editor.inspector.rows import InspectorRow
 from diorama.editor.registry import Registry
 from diorama.panels.inspector import field_editors, link_editors
+from diorama.panels.inspector.custom_properties.node_editor import NodePropertiesEditor
 from diorama.panels.inspector.field_editors import FieldEditor, InspectorContext
 from diorama.panels.inspector.layer_editor import LayerEditor
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.collision_layers import LayerNames
 from diorama.runtime.scene.fields.containers import ListOf, Variant
+from diorama.runtime.scene.fields.custom_properties import CustomProperties
 from diorama.runtime.scene.fields.field import Field, Flag
 from diorama.runtime.scene.fields.numbers import Number, Vector
 from diorama.runtime.scene.fields.references import FileReference, LinkedFile, ReferenceField
@@ -49,6 +51,7 @@ BUILT_IN_FIELD_EDITORS = (
     FieldEditorType("string_list", ListOf, field_editors.StringListEditor),
     FieldEditorType("number_list", ListOf, field_editors.NumberListEditor, lambda it: isinstance(it.item, Number)),
     FieldEditorType("collision_layers", LayerNames, LayerEditor),
+    FieldEditorType("custom_properties", CustomProperties, NodePropertiesEditor),
     FieldEditorType("reference", ReferenceField, link_editors.LinkEditor),
     FieldEditorType("file", FileReference, link_editors.FileEditor),
     FieldEditorType("linked_file", LinkedFile, link_editors.FileEditor),

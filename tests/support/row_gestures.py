@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, Q
 from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.rows import ADD_ITEM
 from diorama.panels.inspector import field_editors, link_editors
+from diorama.panels.inspector.custom_properties.node_editor import NodePropertiesEditor
 from diorama.panels.inspector.layer_editor import LayerEditor
 from diorama.panels.layers.picker import LayerPicker
 from diorama.runtime.scene.diagnostics import ReferenceKind
@@ -254,4 +255,5 @@ _GESTURES = {
     # These open a menu or a dialog, which test_connections_and_behaviors.py drives.
     link_editors.ScriptEditor: _nothing,
     link_editors.ConnectionEditor: _nothing,
+    NodePropertiesEditor: _nothing,  # test_custom_properties.py drives it
 }

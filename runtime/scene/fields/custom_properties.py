@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any, Self
 
+from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto, ReferenceKind
 from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.containers import ListOf, Record, Values
@@ -47,12 +48,19 @@ class _AnyVector(Vector):
         return super().constraints() | {"maxItems": 3}
 
 
+class _HexColor(Color):
+    def convert(self, value: str, at: Address, diagnostics: Diagnostics) -> str:
+        """Gives #rrggbb or #rrggbbaa for any colour, so that a script or another program has one form to parse."""
+        *rgb, alpha = (round(part * 255) for part in parse_color(super().convert(value, at, diagnostics)))
+        return "#" + bytes([*rgb, alpha] if alpha < 255 else rgb).hex()
+
+
 # The field of one value, by the name of its type.
 VALUE_FIELDS: Mapping[str, Field[Any]] = {
     "number": _AnyNumber(0, "A number.", minimum=-_MAX_EXACT_NUMBER, maximum=_MAX_EXACT_NUMBER, step=0.1),
     "text": Text("", "Any text."),
     "flag": Flag(False, "On or off."),
-    "color": Color("#ffffff", "A colour."),
+    "color": _HexColor("#ffffff", "A colour."),
     "choice": Text("", "One of the choices."),
     "vector": _AnyVector((0.0, 0.0), "Two or three numbers.", step=0.1),
     "node": ReferenceField(ReferenceKind.NODE, "", "A node, by its path from the node that has the property."),
