@@ -19,6 +19,7 @@ from diorama.editor.operations.hierarchy import insert_node
 from diorama.editor.settings.preferences import PlacementType
 from diorama.editor.tools.tool import ViewportPointer
 from diorama.editor.transform.colliders import COLLIDER_ADDRESS
+from diorama.editor.transform.parallax_view import drawn_shift
 from diorama.editor.transform.surface_snap import SurfaceSnapper, ground_plane_point, surface_at
 from diorama.editor.transform.world_pose import translate_nodes
 from diorama.editor.viewport.snap_grid import snap_grid
@@ -27,6 +28,7 @@ from diorama.runtime.nodes.core.asset_ref import asset_location
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Area, Body, body_of
 from diorama.runtime.nodes.visual.models import ModelInstance3D
+from diorama.runtime.nodes.visual.parallax import layers_of
 from diorama.runtime.nodes.visual.sprites import Sprite2D
 from diorama.runtime.scene.fields.references import FileReference
 from diorama.runtime.scene.json_text import Json
@@ -47,6 +49,10 @@ def placeable_suffixes(dimension: int) -> tuple[str, ...]:
 
 def is_scene(file: Path) -> bool:
     return file.suffix.lower() == ".json"
+
+
+def node_name_for(file: Path) -> str:
+    return "".join(word[:1].upper() + word[1:] for word in re.split(r"[\W_]+", file.name.split(".")[0])) or "Thing"
 
 
 def file_link_of(node: Node) -> FileReference | None:
@@ -132,6 +138,7 @@ class AssetDrop:
         if not self._transaction.is_open:
             return
         edited_scene = self._edited_scene
+        pointer = pointer.shifted(drawn_shift(edited_scene.stage, self._nodes[0].parent, pointer.view))
         origin = self._nodes[0].world_matrix[:3, 3]
         snapper = SurfaceSnapper(edited_scene, self._nodes)
         if not pointer.view.is_2d:
@@ -161,11 +168,11 @@ class AssetDrop:
 
     def _add(self, file: Path, parent: Node) -> Node:
         edited_scene, dimension = self._edited_scene, self._edited_scene.tree.dimension
-        name = "".join(word[:1].upper() + word[1:] for word in re.split(r"[\W_]+", file.name.split(".")[0])) or "Thing"
+        name = node_name_for(file)
         if is_scene(file):
             return self._add_instance(name, file, parent)
         raw = visual_node_json(edited_scene, self._transaction, file)
-        if edited_scene.options.role is PlacementType.DECORATION or body_of(parent):
+        if edited_scene.options.role is PlacementType.DECORATION or body_of(parent) or layers_of(parent):
             return self._wait_for_images(insert_node(edited_scene, self._transaction, raw | {"name": name}, parent))
         raw = {"name": name, "type": f"{edited_scene.options.role.value}{dimension}D", "uid": "", "children": [raw]}
         body = self._wait_for_images(insert_node(edited_scene, self._transaction, raw, parent))

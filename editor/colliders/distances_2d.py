@@ -9,6 +9,7 @@ from diorama.editor.colliders.distances_3d import Checkpoint
 from diorama.editor.colliders.silhouette import OPAQUE, Drawing, paint_alpha
 from diorama.runtime.assets.images import SpriteQuad
 from diorama.runtime.assets.model import ImageData, Model, default_vertex_attributes
+from diorama.runtime.assets.polygon_mesh import PolygonMesh
 from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.rotations import Array, Vec, transform_points
 from diorama.runtime.geometry.view import View
@@ -73,9 +74,12 @@ def measure_2d(
 
 
 def _middles(drawings: list[Drawing]) -> Array:
-    """Returns the middle of each sprite, rectangle and tile."""
-    found = [transform_points(it.matrix, it.mesh.vertices.reshape(-1, 4, 3).mean(axis=1)) for it in drawings]
-    return np.vstack([np.zeros((0, 3)), *found])
+    """Returns the middle of each sprite, rectangle and tile, and of each triangle of a polygon."""
+    found = [np.zeros((0, 3))]
+    for mesh, matrix, _ in drawings:
+        faces = mesh.vertices[mesh.triangles] if isinstance(mesh, PolygonMesh) else mesh.vertices.reshape(-1, 4, 3)
+        found.append(transform_points(matrix, faces.mean(axis=1)))
+    return np.vstack(found)
 
 
 def _covers_any(drawing: Drawing, points: Array) -> bool:

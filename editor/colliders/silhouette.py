@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw
 
 from diorama.runtime.assets.images import sprite_quad
 from diorama.runtime.assets.model import ImageData, Model
+from diorama.runtime.assets.polygon_mesh import PolygonMesh
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.meshes import EMPTY_MESH, Mesh
 from diorama.runtime.geometry.rotations import Array
@@ -24,7 +25,7 @@ _TINY_PIXELS = 2
 
 
 class Drawing(NamedTuple):
-    """A mesh of rectangles, such as a sprite or some tiles, and the 4×4 matrix that places it."""
+    """A polygon or a mesh of rectangles, such as a sprite or some tiles, and the 4×4 matrix that places it."""
 
     mesh: Mesh
     matrix: Array
@@ -95,6 +96,9 @@ def paint_alpha(drawings: Iterable[Drawing], to_pixels: Array, size: tuple[int, 
     sources: dict[tuple[ImageData, tuple[int, ...]], Image.Image] = {}
     for drawing in drawings:
         mesh = drawing.mesh
+        if isinstance(mesh, PolygonMesh):
+            _paint_polygon(canvas, rotations.transform_points(to_pixels @ drawing.matrix, mesh.vertices)[:, :2])
+            continue
         quads = rotations.transform_points(to_pixels @ drawing.matrix, mesh.vertices)[:, :2].reshape(-1, 4, 2)
         boxes = np.hstack([np.floor(quads.min(axis=1)).clip(0), np.ceil(quads.max(axis=1)).clip(None, size)])
         in_view = np.flatnonzero((boxes[:, 2:] > boxes[:, :2]).all(axis=1))
@@ -112,6 +116,16 @@ def paint_alpha(drawings: Iterable[Drawing], to_pixels: Array, size: tuple[int, 
                 sources[image, area] = Image.fromarray(np.ascontiguousarray(image.pixels[y0:y1, x0:x1, 3]))
             _paint_quad(target, quads[index] - (left, top), sources[image, area], texels[index] - origin)
     return canvas
+
+
+def _paint_polygon(canvas: Array, corners: Array) -> None:
+    """Paints all of a polygon as opaque, whatever its texture."""
+    low = np.floor(corners.min(axis=0)).clip(0).astype(int)
+    high = np.ceil(corners.max(axis=0)).clip(0).astype(int)
+    target = canvas[low[1] : high[1], low[0] : high[0]]
+    painted = Image.new("L", (target.shape[1], target.shape[0]))
+    ImageDraw.Draw(painted).polygon((corners - low).ravel().tolist(), fill=255)
+    np.maximum(target, np.asarray(painted), out=target)
 
 
 def _paint_quad(target: Array, corners: Array, source: Image.Image, texels: Array) -> None:

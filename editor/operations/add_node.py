@@ -13,6 +13,7 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.arrange import default_parent
 from diorama.editor.operations.extract_subtree import add_missing_actions
 from diorama.editor.operations.hierarchy import insert_node
+from diorama.editor.transform.parallax_view import drawn_shift
 from diorama.editor.transform.world_pose import local_position, set_transform_prop, translate_nodes
 from diorama.runtime.geometry.free_camera import enclosing_box
 from diorama.runtime.geometry.rotations import Array, Vec, in_3d
@@ -82,6 +83,7 @@ def _bring_into_view(edited_scene: EditedScene, transaction: Transaction, node: 
     """
     if isinstance(node.parent, Body) and not isinstance(node.parent, TileMap2D):
         return
+    view = view.shifted(drawn_shift(edited_scene.stage, node, view))
     box = enclosing_box(edited_scene.stage.world_bounds([node]))
     pixels = view.project(box)
     if ((pixels >= _VIEW_MARGIN_PIXELS) & (pixels <= np.subtract(view.size, _VIEW_MARGIN_PIXELS))).all():
@@ -98,10 +100,11 @@ def _occupied_boxes(edited_scene: EditedScene) -> Array:
     """Returns the bounding boxes of meshes and markers. Terrain is left out, since new nodes stand on it."""
     draw_list, marker_box = edited_scene.stage.draw_list, _marker_box(edited_scene)
     points = [edited_scene.tree.poses.matrices[rows["slot"], :3, 3] for rows in draw_list.markers.rows().values()]
-    nodes = None  # all of them
     if edited_scene.tree.of_type(Ground):
-        nodes = [node for node in edited_scene.tree.nodes.values() if not isinstance(node, Ground)]
-    return np.concatenate([draw_list.world_bounds(nodes), *(it[:, None] + marker_box for it in points)])
+        meshes = draw_list.world_bounds(it for it in edited_scene.tree.nodes.values() if not isinstance(it, Ground))
+    else:
+        meshes = draw_list.level_bounds()
+    return np.concatenate([meshes, *(it[:, None] + marker_box for it in points)])
 
 
 def _marker_box(edited_scene: EditedScene) -> Array:

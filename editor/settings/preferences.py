@@ -43,11 +43,17 @@ class Preferences:
     rulers: bool = True
     palette_width: int = 312
     last_run: bool = True
+    parallax: bool = True
     hud: bool = False
     touch_by_mouse: bool = False
     fog: bool = False
     quality: Quality = Quality.AUTO
     split_quality: SplitQuality = SplitQuality.MEDIUM
+    region_snaps: bool = False
+    region_cell_width: int = 16
+    region_cell_height: int = 16
+    region_margin: int = 0
+    region_spacing: int = 0
 
     def snap_length(self, dimension: int) -> float:
         return self.snap_metres if dimension == 3 else self.snap_pixels

@@ -12,3 +12,4 @@ class SelectTool(Tool):
         "Click or drag a box to select, and Shift adds. Click again to select a part. Right-click lists what is there."
     )
     order = 100
+    follows_parallax = True

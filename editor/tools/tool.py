@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -40,6 +40,10 @@ class ViewportPointer:
     @property
     def ray(self) -> Ray:
         return self.view.ray(self.pixel)
+
+    def shifted(self, shift: Array) -> "ViewportPointer":
+        """Returns the pointer for working on what is drawn this far from its position."""
+        return replace(self, view=self.view.shifted(shift)) if shift.any() else self
 
 
 class ToolDrag:
@@ -147,6 +151,7 @@ class Tool(Reflected):
     drags_from_press = False  # whether `start_drag` is called at the press, so that a click is a drag too
     takes_right_button = False  # whether that button goes to the tool, and not to the camera and the context menu
     yields_to_joint_handles = False  # whether its overlay is hidden while a selected joint shows its own
+    follows_parallax = False  # whether its views and pointers are shifted to where the selection's layer is drawn
 
     @cached_property
     def option_values(self) -> dict[Field[Any], Any]:
@@ -214,6 +219,8 @@ def selection_gizmo(edited_scene: EditedScene, local: bool) -> Gizmo | None:
 
 
 class TransformTool(Tool):
+    follows_parallax = True
+
     def uses_local_space(self, edited_scene: EditedScene) -> bool:
         return edited_scene.options.local_space
 

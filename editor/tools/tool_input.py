@@ -1,5 +1,6 @@
 """Turns one viewport's mouse presses, moves and releases into clicks and drags of the current tool."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,15 +8,20 @@ import numpy as np
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.tools.art.camera_limit_handles import camera_limit_overlay
+from diorama.editor.tools.art.polygon_handles import polygon_overlay
 from diorama.editor.tools.common.box_select import BoxSelectDrag
 from diorama.editor.tools.paint.brush import Brush
 from diorama.editor.tools.physics.joint_gizmo import joint_overlay
 from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS, Handle, Hover, OverlayItem, Tool, ToolDrag, ViewportPointer
 from diorama.editor.tools.transform.waypoint_handles import waypoint_overlay
+from diorama.editor.transform.parallax_view import drawn_shift
 from diorama.editor.viewport.picking import pick_all, selection_cycle
+from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.nodes.visual.cameras import Camera2D
 from diorama.runtime.render.debug_draw_options import DebugDrawOptions
 
 _HANDLE_PICK_PIXELS = 8
@@ -25,6 +31,7 @@ _HANDLE_PICK_PIXELS = 8
 class _MousePress:
     pointer: ViewportPointer
     previous_selection: list[Node]
+    shift: Array  # from `_tool_shift`. It is kept, so that a stroke stays on one repeat of a parallax layer.
     is_dragging: bool = False
     drag: ToolDrag | None = None
     transaction: Transaction | None = None
@@ -49,18 +56,18 @@ class ToolInput:
         return self._hover.readout
 
     def overlay_items(self, view: View) -> list[OverlayItem]:
-        """Returns everything to draw. A selected joint, or a node with waypoints, shows its handles with any tool."""
+        """Returns everything to draw. The selected node shows its own handles, if it has any, with every tool."""
         node = self.edited_scene.selection.primary
         marks: list[OverlayItem] = []
         if isinstance(node, Joint) and node.bodies:
             marks = joint_overlay(node, view)
         if not (marks and self.tool.yields_to_joint_handles):
-            marks += [*self.tool.overlay_items(self.edited_scene, view), *self._hover_items(view)]
+            stroke = self._press if isinstance(self.tool, Brush) else None
+            tool_view = view.shifted(stroke.shift if stroke else self._tool_shift(view))
+            marks += [*self.tool.overlay_items(self.edited_scene, tool_view), *self._hover_items(tool_view)]
         if node:
             tool_handles = [mark for mark in marks if isinstance(mark, Handle) and mark.is_in_front_of_camera]
-            marks += [
-                it for it in waypoint_overlay(self.edited_scene, node, view) if not _yields_to_handles(it, tool_handles)
-            ]
+            marks += [it for it in self._node_overlay(node, view) if not _yields_to_handles(it, tool_handles)]
         if self._press and self._press.drag:
             marks += self._press.drag.overlay_items()
         return [mark for mark in marks if mark.is_in_front_of_camera]
@@ -75,7 +82,8 @@ class ToolInput:
 
     def press(self, pointer: ViewportPointer) -> None:
         self.cancel()
-        press = self._press = _MousePress(pointer, self.edited_scene.selection.nodes)
+        self.pointer = pointer
+        press = self._press = _MousePress(pointer, self.edited_scene.selection.nodes, self._tool_shift(pointer.view))
         if (isinstance(self.tool, Brush) or self.tool.drags_from_press) and not self._handle_at(pointer):
             press.is_dragging = True  # a stroke starts at once
             self._begin_drag(press)
@@ -150,11 +158,35 @@ class ToolInput:
             self._begin_drag(press)
         if press and press.drag and press.transaction:
             self.tool.reset()
-            readout = press.drag.update(pointer, press.transaction) if press.transaction.is_open else press.refusal
+            readout = press.refusal
+            if press.transaction.is_open:
+                readout = press.drag.update(self._for_drag(press, pointer), press.transaction)
             self._hover = Hover(readout)
         else:
-            drag_start = press.pointer if press and press.is_dragging else None
-            self._hover = self.tool.hover(self.edited_scene, pointer, drag_start)
+            drag_start = press.pointer.shifted(press.shift) if press and press.is_dragging else None
+            self._hover = self.tool.hover(self.edited_scene, self._for_tool(pointer), drag_start)
+
+    def _tool_shift(self, view: View) -> Array:
+        """Returns how far from its position a parallax layer draws the selected node, if the tool follows that."""
+        node = self.edited_scene.selection.primary if self.tool.follows_parallax else None
+        pixel = self.pointer.pixel if self.pointer and isinstance(self.tool, Brush) else None
+        return drawn_shift(self.edited_scene.stage, node, view, pixel)
+
+    def _for_tool(self, pointer: ViewportPointer) -> ViewportPointer:
+        return pointer.shifted(self._tool_shift(pointer.view))
+
+    def _for_drag(self, press: _MousePress, pointer: ViewportPointer) -> ViewportPointer:
+        return pointer if isinstance(press.drag, BoxSelectDrag) else pointer.shifted(press.shift)
+
+    def _node_overlay(self, node: Node, view: View) -> Iterator[OverlayItem]:
+        edited_scene = self.edited_scene
+        layer_view = view.shifted(drawn_shift(edited_scene.stage, node, view))
+        yield from waypoint_overlay(edited_scene, node, layer_view)
+        if len(edited_scene.selection.keys) == 1:
+            mouse = self.pointer.pixel if self.pointer else np.divide(view.size, 2)
+            yield from polygon_overlay(edited_scene, node, layer_view, mouse)
+            if isinstance(node, Camera2D):
+                yield from camera_limit_overlay(edited_scene, node, view)
 
     def _hover_items(self, view: View) -> list[OverlayItem]:
         """Returns the hover's overlay. A brush's outline is computed anew, since it also follows strokes and edits."""
@@ -174,14 +206,15 @@ class ToolInput:
         return next((node for node in hits if not self.edited_scene.is_locked(node)), None)
 
     def _begin_drag(self, press: _MousePress) -> None:
+        pointer = press.pointer.shifted(press.shift)
         # The handle is looked up now, since a key may have changed the selection while the button was down.
         if handle := self._handle_at(press.pointer):
-            press.drag = handle.start_drag(press.pointer)
+            press.drag = handle.start_drag(pointer)
         elif isinstance(self.tool, Brush):
             node = self.tool.target_node(self.edited_scene)
-            press.drag = self.tool.start_stroke(self.edited_scene, node, press.pointer) if node else None
+            press.drag = self.tool.start_stroke(self.edited_scene, node, pointer) if node else None
         elif self.tool.selects_on_click or self.tool.drags_from_press:
-            grabbed = self.tool.start_drag(self.edited_scene, press.pointer, self._pick(press.pointer))
+            grabbed = self.tool.start_drag(self.edited_scene, pointer, self._pick(press.pointer))
             press.drag = grabbed or BoxSelectDrag(self.edited_scene, self._debug_draw, press.pointer)
         if press.drag:
             press.transaction = self.edited_scene.document.begin(press.drag.label)
@@ -198,8 +231,8 @@ class ToolInput:
         elif self.tool.selects_on_click:
             self._select(pointer, handle)
         else:
-            self.tool.click(self.edited_scene, pointer)
-            self._hover = self.tool.hover(self.edited_scene, pointer, None)
+            self.tool.click(self.edited_scene, self._for_tool(pointer))
+            self._hover = self.tool.hover(self.edited_scene, self._for_tool(pointer), None)
 
     def _select(self, pointer: ViewportPointer, handle: Handle | None) -> None:
         selection = self.edited_scene.selection
@@ -214,7 +247,7 @@ class ToolInput:
 
 
 def _yields_to_handles(mark: OverlayItem, tool_handles: list[Handle]) -> bool:
-    """Returns whether to hide a hollow waypoint dot, which only offers a new point, near a handle of the tool."""
+    """Returns whether to hide a hollow dot, which only offers a new point, near a handle of the tool."""
     return not mark.is_filled and any(
         it.distance(mark.polygon.mean(axis=0)) < 2 * _HANDLE_PICK_PIXELS for it in tool_handles
     )

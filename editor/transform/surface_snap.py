@@ -13,6 +13,7 @@ from diorama.runtime.geometry.view import Ray, View
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, body_of
 from diorama.runtime.nodes.physics.results import RayHit
+from diorama.runtime.nodes.visual.parallax import layers_of
 from diorama.runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
 
 MAX_RAY_METRES = 5000.0
@@ -62,6 +63,7 @@ class SurfaceSnapper:
         # A body that moves is dropped onto what would hold it in Play. A static one is placed on anything.
         self._falling_body = solids[0] if len(solids) == 1 and solids[0].is_movable_body else None
         self._up = edited_scene.up
+        self._scrolls = edited_scene.tree.dimension == 2 and any(map(layers_of, roots))
         matrices = edited_scene.tree.poses.matrices
         point_sets = [colliders.wireframe_segments(body).reshape(-1, 3) for body in self._bodies]
         for key, rows in edited_scene.stage.draw_list.meshes.rows(it for it in nodes if it.has_real_size).items():
@@ -88,6 +90,8 @@ class SurfaceSnapper:
 
     def snap_to_floor_2d(self, offset: Array, view: View) -> Array:
         """Returns a 2D offset, adjusted to stand on a floor that is within a few pixels."""
+        if self._scrolls:  # a parallax layer slides past the floors
+            return offset
         snap_distance = _FLOOR_SNAP_PIXELS * view.pixel_size(view.eye)
         gap = self._gap_by_rays(offset, snap_distance, snap_distance)
         return offset if gap is None else offset - self._up * gap

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.transform.parallax_view import drawn_shift
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.core.guides import segments_from
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.visual.cameras import Camera
@@ -15,8 +18,16 @@ _PLAYER_PATH_COLOR = (1.0, 0.55, 0.75)
 _MAX_NODES = 32
 
 
-def helper_lines_of(edited_scene: EditedScene, preview_camera: Node | None = None) -> Iterator[HelperLines]:
+def helper_lines_of(
+    edited_scene: EditedScene, preview_camera: Node | None = None, view: View | None = None
+) -> Iterator[HelperLines]:
     """Yields the helper lines of every camera, and of other nodes while they are selected."""
+
+    def as_drawn(segments: Array, node: Node) -> Array:
+        if view is None or isinstance(node, Camera):
+            return segments
+        return segments + drawn_shift(edited_scene.stage, node, view)
+
     if edited_scene.options.last_run:
         yield HelperLines(edited_scene.player_path, _PLAYER_PATH_COLOR, is_bold=True)
     selected = edited_scene.selection.nodes[:_MAX_NODES]
@@ -26,8 +37,10 @@ def helper_lines_of(edited_scene: EditedScene, preview_camera: Node | None = Non
         is_shown = not any(ancestor.hides_subtree for ancestor in node.self_and_ancestors())
         if is_shown and (segments := segments_from(node.guide, node)) is not None:
             yield HelperLines(
-                segments, _SELECTED_COLOR if node in selected else _UNSELECTED_COLOR, is_bold=node in selected
+                as_drawn(segments, node),
+                _SELECTED_COLOR if node in selected else _UNSELECTED_COLOR,
+                is_bold=node in selected,
             )
     for node in dict.fromkeys(it for top in selected for it in (top, *top.children[:_MAX_NODES])):
         if node.behavior and (segments := segments_from(node.behavior.guide, node)) is not None:
-            yield HelperLines(segments, _BEHAVIOR_COLOR, is_bold=node in selected)
+            yield HelperLines(as_drawn(segments, node), _BEHAVIOR_COLOR, is_bold=node in selected)

@@ -19,6 +19,7 @@ from diorama.runtime.nodes.physics.joints import Joint
 from diorama.runtime.render.debug_draw_options import DebugDrawOptions, DebugLayer, WireframeMode
 from diorama.runtime.tree.drawing.draw_list import MARKER_DEPTH_BIAS, marker_pixels
 from diorama.runtime.tree.drawing.mesh_picking import Hits, mesh_hits, within_bounding_sphere
+from diorama.runtime.tree.drawing.parallax import ParallaxPlacer
 
 _WIREFRAME_PIXELS = 4
 _ANCHOR_PIXELS = 7
@@ -57,12 +58,16 @@ def pick_in_box(stage: Stage, view: View, box: Array, inspection: DebugDrawOptio
             selectable = selection_cycle(owner)[0]
             is_inside[selectable] = is_inside.get(selectable, True) and fits
 
-    matrices, colliders = stage.tree.poses.matrices, stage.physics.colliders
+    parallax, colliders = ParallaxPlacer(stage.draw_list, view), stage.physics.colliders
     for key, batch in stage.draw_list.meshes.batches.items():
-        test(batch.owners, box_corners(key.mesh.bounds), instance_matrices(batch.rows, matrices))
+        matrices, sources = parallax.world_matrices(batch.rows, key.mesh.bounds)
+        owners = batch.owners
+        test([owners[index] for index in sources.tolist()], box_corners(key.mesh.bounds), matrices)
     for batch in stage.draw_list.markers.batches.values():
-        markers = [node for node in batch.owners if not node.key.inner or selection_cycle(node)[0] not in is_inside]
-        test(markers, np.zeros((1, 3)), matrices[[node.pose_slot for node in markers]])
+        is_own = [not node.key.inner or selection_cycle(node)[0] not in is_inside for node in batch.owners]
+        matrices, sources = parallax.world_matrices(batch.rows[is_own])
+        owners = list(compress(batch.owners, is_own))
+        test([owners[index] for index in sources.tolist()], np.zeros((1, 3)), matrices)
     if inspection.wireframes is WireframeMode.ALL:
         for outline, wireframes in colliders.wireframes.batches.items():
             bodies = wireframes.owners
@@ -79,10 +84,11 @@ def nearest_vertex(
 ) -> tuple[Node, Array] | None:
     """Returns the mesh vertex nearest to the pixel, among those that no accepted mesh hides."""
     found: list[tuple[float, Node, Array]] = []
+    parallax = ParallaxPlacer(stage.draw_list, view)
     for key, batch in stage.draw_list.meshes.batches.items():
-        matrices = instance_matrices(batch.rows, stage.tree.poses.matrices)
+        matrices, sources = parallax.world_matrices(batch.rows, key.mesh.bounds)
         for index in within_bounding_sphere(key.mesh, matrices, view, view.ray(pixel), reach):
-            if accepts(node := batch.owners[index]):
+            if accepts(node := batch.owners[sources[index]]):
                 points = transform_points(matrices[index], key.mesh.unique_vertices)
                 distances = np.linalg.norm(view.project(points) - pixel, axis=1)
                 found += [(distances[it], node, points[it]) for it in distances.argsort()[:4] if distances[it] <= reach]
@@ -114,11 +120,13 @@ def distance_to_segments(segments: Array, pixel: Array) -> Array:
 
 
 def _marker_hits(stage: Stage, view: View, pixel: Array) -> Hits:
+    parallax = ParallaxPlacer(stage.draw_list, view)
     for batch in stage.draw_list.markers.batches.values():
-        points = stage.tree.poses.matrices[batch.rows["slot"], :3, 3]
+        matrices, sources = parallax.world_matrices(batch.rows)
+        points = matrices[:, :3, 3]
         distances = np.linalg.norm(view.project(points) - pixel, axis=1)
         for index in np.flatnonzero(distances <= marker_pixels(view, points) / 2):
-            yield _overlay_depth(view, points[index]), batch.owners[index]
+            yield _overlay_depth(view, points[index]), batch.owners[sources[index]]
 
 
 def _joint_hits(stage: Stage, view: View, pixel: Array) -> Hits:

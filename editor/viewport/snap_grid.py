@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.transform.parallax_view import drawn_shift
 from diorama.runtime.geometry.rotations import Array, transform_points
+from diorama.runtime.geometry.view import View
 
 
 class SnapGrid(NamedTuple):
@@ -33,6 +35,13 @@ def cell_matrix(edited_scene: EditedScene) -> Array | None:
         return None
     matrix = tile_map.world_matrix @ np.diag([*tile_map.cell_size, 1, 1])
     return matrix if abs(np.linalg.det(matrix)) > 1e-9 else None
+
+
+def drawn_cell_matrix(edited_scene: EditedScene, view: View) -> Array | None:
+    """Returns `cell_matrix`, moved to where a parallax layer draws the map."""
+    if (matrix := cell_matrix(edited_scene)) is not None:
+        matrix[:3, 3] += drawn_shift(edited_scene.stage, edited_scene.active_tile_map, view)
+    return matrix
 
 
 def snap_grid(edited_scene: EditedScene) -> SnapGrid:

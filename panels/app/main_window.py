@@ -23,6 +23,7 @@ from diorama.editor.registry import Registry
 from diorama.editor.session import Session
 from diorama.editor.tools.tool import Tool
 from diorama.panels.app.commands.arrange import ArrangeCommands
+from diorama.panels.app.commands.art import ArtCommands
 from diorama.panels.app.commands.colliders import ColliderCommands
 from diorama.panels.app.commands.context_menu import NodeContextMenu
 from diorama.panels.app.commands.edit import EditCommands
@@ -179,6 +180,7 @@ class MainWindow(QMainWindow):
             ArrangeCommands(self, session, viewport_dock, self.settle_controller),
             ColliderCommands(self, session, self.viewport),
             PaintingCommands(self, session),
+            ArtCommands(self, session, self.viewport),
             PrefabCommands(self, session, files),
             ScriptCommands(self, session),
             ViewCommands(self, session, viewport_dock, layout),
@@ -296,6 +298,7 @@ class MainWindow(QMainWindow):
             panel.open_requested.connect(self.files.open_path)
         self.add_menu.added.connect(self.viewport.camera.reveal_selection)
         self.assets.place_requested.connect(self._place_files)
+        self.assets.background_requested.connect(self.add_menu.add_background)
         self.viewport_dock.tabs.close_requested.connect(self.close_tab)
         self.viewport.context_menu_requested.connect(self._show_viewport_menu)
         self.tree.customContextMenuRequested.connect(

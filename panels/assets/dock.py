@@ -74,6 +74,7 @@ class _AssetView(QListView):
 class AssetDock(QWidget):
     open_requested = Signal(object)  # a scene's path
     place_requested = Signal(list)
+    background_requested = Signal(object)  # an image's path
     edit_requested = Signal(object)  # a callable that makes the edit, and may raise EditError
 
     def __init__(self, session: Session) -> None:
@@ -184,6 +185,8 @@ class AssetDock(QWidget):
         if is_scene(file):
             menu.addAction("Open", partial(self.open_requested.emit, file))
         else:
+            if edited_scene.tree.dimension == 2:
+                menu.addAction("Add as a Parallax Background", partial(self.background_requested.emit, file))
             nodes = edited_scene.selection.nodes
             if users := file_links(nodes, file):
                 swap = partial(assign_asset, edited_scene, list(users), next(iter(users.values())), file)

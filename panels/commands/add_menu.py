@@ -3,14 +3,18 @@
 import inspect
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from diorama.editor.assets.parallax_background import add_parallax_background
 from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.operations.add_node import Preset, add_node_of_type, add_preset, node_types_for, presets_for
 from diorama.editor.tabs.open_scenes import OpenScenes
+from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.theme import icon, node_icon, plain_tooltip
+from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.core.node import Node
 
@@ -27,6 +31,7 @@ class AddMenu(QMenu):
         parent: QWidget,
     ) -> None:
         super().__init__("&Add", parent)
+        self._window = parent
         self._scenes = scenes
         self._run_command = run_command
         self._view = view
@@ -34,6 +39,14 @@ class AddMenu(QMenu):
         scenes.switched.connect(self._rebuild)
         checks.changed.connect(self._on_scripts_checked)
         self._rebuild()
+
+    def add_background(self, image: Path) -> None:
+        self._run_command(partial(add_parallax_background, self._scenes.current, image, self._view()))
+
+    def _choose_background(self) -> None:
+        folder = self._scenes.current.document.file.folder
+        if image := choose_asset(self._window, "Choose an Image", folder, IMAGE_SUFFIXES):
+            self.add_background(image)
 
     def _add_preset(self, preset: Preset) -> None:
         view = self._view()
@@ -57,6 +70,8 @@ class AddMenu(QMenu):
         for preset in presets_for(edited_scene.tree.dimension):
             add = partial(self._add_preset, preset)
             self.addAction(icon(preset.icon, "go"), preset.label, partial(self._run_command, add))
+        if edited_scene.tree.dimension == 2:
+            self.addAction(icon("mdi6.image-filter-hdr", "go"), "Parallax Background…", self._choose_background)
         self.addSeparator()
         menus: dict[str, QMenu] = {"": self}
         for node_type in sorted(node_types_for(edited_scene), key=lambda it: bool(it.category)):

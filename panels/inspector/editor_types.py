@@ -7,17 +7,20 @@ from typing import Any
 from diorama.editor.inspector import rows
 from diorama.editor.inspector.behavior_info import READABLE
 from diorama.editor.inspector.rows import InspectorRow
+from diorama.editor.operations.camera_limits import LIMIT_PROPS
 from diorama.editor.registry import Registry
-from diorama.panels.inspector import field_editors, link_editors
+from diorama.panels.inspector import art_editors, field_editors, link_editors
 from diorama.panels.inspector.custom_properties.node_editor import NodePropertiesEditor
 from diorama.panels.inspector.field_editors import FieldEditor, InspectorContext
 from diorama.panels.inspector.layer_editor import LayerEditor
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.collision_layers import LayerNames
+from diorama.runtime.nodes.visual.parallax import Parallax2D
 from diorama.runtime.scene.fields.containers import ListOf, Variant
 from diorama.runtime.scene.fields.custom_properties import CustomProperties
 from diorama.runtime.scene.fields.field import Field, Flag
-from diorama.runtime.scene.fields.numbers import Number, Vector
+from diorama.runtime.scene.fields.geometry import ImageRegion, PointList
+from diorama.runtime.scene.fields.numbers import Interval, Number, Vector
 from diorama.runtime.scene.fields.references import FileReference, LinkedFile, ReferenceField
 from diorama.runtime.scene.fields.text import Choice, Color, MultilineText, Text
 from diorama.runtime.scene.scene_settings import Url
@@ -52,6 +55,10 @@ BUILT_IN_FIELD_EDITORS = (
     FieldEditorType("number_list", ListOf, field_editors.NumberListEditor, lambda it: isinstance(it.item, Number)),
     FieldEditorType("collision_layers", LayerNames, LayerEditor),
     FieldEditorType("custom_properties", CustomProperties, NodePropertiesEditor),
+    FieldEditorType("region", ImageRegion, art_editors.RegionEditor),
+    FieldEditorType("points", PointList, art_editors.PointsEditor),
+    FieldEditorType("repeat_size", Vector, art_editors.RepeatSizeEditor, lambda it: it is Parallax2D.repeat_size),
+    FieldEditorType("camera_limit", Interval, art_editors.CameraLimitEditor, lambda it: it.name in LIMIT_PROPS),
     FieldEditorType("reference", ReferenceField, link_editors.LinkEditor),
     FieldEditorType("file", FileReference, link_editors.FileEditor),
     FieldEditorType("linked_file", LinkedFile, link_editors.FileEditor),

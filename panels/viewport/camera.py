@@ -1,6 +1,7 @@
 """Controls a viewport's camera, with the widgets that show its view: the axis gizmo in 3D, and rulers in 2D."""
 
 import copy
+from dataclasses import replace
 from weakref import WeakKeyDictionary, WeakSet
 
 import numpy as np
@@ -8,6 +9,7 @@ from PySide6.QtCore import QObject, QRect, Signal
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.session import Session
+from diorama.editor.transform.parallax_view import centre_that_shows, drawn_shift
 from diorama.editor.viewport.camera_preview import AXIS_VIEWS, axis_view_name, preview_view
 from diorama.panels.viewport.axis_widget import AxisWidget
 from diorama.panels.viewport.navigation import size_of
@@ -65,6 +67,9 @@ class ViewportCamera(QObject):
 
     @property
     def view(self) -> View:
+        return replace(self._camera_view(), scrolls_layers=self._preferences.parallax)
+
+    def _camera_view(self) -> View:
         size = self._canvas.view_size
         if self.previewed:
             return preview_view(self.previewed, size)
@@ -102,6 +107,8 @@ class ViewportCamera(QObject):
         edited_scene = self._scenes.current
         self._picture_3d = None
         self.free.frame(edited_scene.stage.world_bounds(edited_scene.selection.nodes), self._canvas.view_size)
+        if isinstance(node := edited_scene.selection.primary, Node2D):
+            self.free.target = centre_that_shows(node, self.free.target, self.view)
         self.moved.emit()
 
     def reveal_selection(self) -> None:
@@ -109,10 +116,10 @@ class ViewportCamera(QObject):
         edited_scene = self._scenes.current
         if isinstance(node := edited_scene.selection.primary, Node2D):
             low, high = box = enclosing_box(edited_scene.stage.world_bounds([node]))
-            top_left, bottom_right = self.view.project(box)
+            top_left, bottom_right = self.view.project(box + drawn_shift(edited_scene.stage, node, self.view))
             if (bottom_right < 0).any() or (top_left > self._canvas.view_size).any():
                 self.begin_navigation()
-                self.free.target = (low + high) / 2
+                self.free.target = centre_that_shows(node, (low + high) / 2, self.view)
                 self.moved.emit()
 
     def look_from(self, side: str) -> None:

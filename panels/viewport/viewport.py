@@ -27,7 +27,7 @@ from diorama.editor.tools.tool import OverlayItem, ViewportPointer
 from diorama.editor.tools.tool_input import ToolInput
 from diorama.editor.viewport.helper_lines import helper_lines_of
 from diorama.editor.viewport.nudge import LARGE_NUDGE, arrow_direction, nudge_nodes
-from diorama.editor.viewport.snap_grid import cell_matrix
+from diorama.editor.viewport.snap_grid import drawn_cell_matrix
 from diorama.panels.theme import icon_alpha_mask
 from diorama.panels.viewport.camera import ViewportCamera
 from diorama.panels.viewport.distance_legend import DistanceLegend
@@ -129,9 +129,9 @@ class Viewport(GLWidget):
             selected=edited_scene.selection.nodes,
             outlines=True,
             grid=session.view_options.preferences.grid and not camera,
-            cell_grid=cell_matrix(edited_scene),
+            cell_grid=drawn_cell_matrix(edited_scene, self.view),
             overlapping=session.penetrations.marked_bodies,
-            helper_lines=list(helper_lines_of(edited_scene, camera)),
+            helper_lines=list(helper_lines_of(edited_scene, camera, self.view)),
             metre_grid=session.view_options.preferences.metre_grid and not camera,
             fog=session.view_options.preferences.fog or camera is not None,
             distance_map=self.distances.map,

@@ -18,11 +18,16 @@ class PolygonMesh(Model):
     """A filled polygon in the xy plane. Its vertices are its corners, in order."""
 
 
+def distinct_corners(points: tuple[Vec, ...]) -> Array:
+    """Returns the points without any that repeats the next, as the last one of a closed outline does."""
+    corners = np.array(points, float).reshape(-1, 2)
+    return np.asarray(corners[(corners != np.roll(corners, -1, axis=0)).any(axis=1)])
+
+
 @lru_cache(maxsize=1024)
 def triangulated(points: tuple[Vec, ...]) -> tuple[Array, Array] | None:
-    """Returns a polygon's corners, without any that repeats the next, and its triangles. It must be simple."""
-    corners = np.array(points, float).reshape(-1, 2)
-    corners = corners[(corners != np.roll(corners, -1, axis=0)).any(axis=1)]
+    """Returns a polygon's distinct corners and its triangles, or None if it is not simple."""
+    corners = distinct_corners(points)
     if len(corners) < 3 or not polygons.is_simple(corners):
         return None
     triangles = triangulation.triangulate(corners)

@@ -58,6 +58,16 @@ def copy_rows(copies: MultiMesh, slot: int, part: int, size: Sequence[float], pa
     return rows
 
 
+def world_copies(rows: Array, matrices: Array) -> Array:
+    """Returns rows that are drawn with these world matrices, and otherwise as `rows` are."""
+    copies = np.zeros(len(rows), _COPY_ROW)
+    for column in {"slot", "paint", "part"}.intersection(rows.dtype.names or ()):
+        copies[column] = rows[column]
+    copies["local"] = matrices
+    copies["free"] = True
+    return copies
+
+
 class InstanceBatch(Generic[Owner]):
     def __init__(self) -> None:
         self.owners: list[Owner] = []

@@ -37,6 +37,7 @@ class View:
     size: Size
     focus: float = 0.0  # the distance to the point of interest
     is_2d: bool = False  # whether it shows a 2D scene
+    scrolls_layers: bool = True  # when false, the children of parallax layers are drawn once, at their positions
 
     @classmethod
     def perspective(cls, camera: Array, fov: float, near: float, far: float, size: Size, focus: float) -> "View":
@@ -95,6 +96,14 @@ class View:
         crop = np.diag([*np.divide(self.size, size), 1, 1])
         crop[:2, 3] = (np.subtract(self.size, size) - np.multiply(corner, 2)) / size * (1, -1)
         return replace(self, projection=crop @ self.projection, size=size)
+
+    def shifted(self, shift: Array) -> "View":
+        """Returns the view in which every point appears where this view shows that point plus `shift`."""
+        if not shift.any():
+            return self
+        camera = self.camera.copy()
+        camera[:3, 3] -= shift
+        return replace(self, camera=camera)
 
     def project(self, points: Array) -> Array:
         """Returns the pixel of each point. Points behind the camera give NaN."""

@@ -1,9 +1,12 @@
-"""What a resolved 2D node shows: its `sprite`, `tiles`, `rect`, `label` or `camera`."""
+"""What a resolved 2D node shows: its `sprite`, `tiles`, `rect`, `polygon`, `label`, `parallax` or `camera`."""
 
 import numpy as np
 
+from diorama.runtime.assets.image_parts import region_within
 from diorama.runtime.assets.model import ImageData
+from diorama.runtime.assets.png import png_data_uri
 from diorama.runtime.assets.sprite_sheet import SpriteSheet
+from diorama.runtime.level.art_2d import resolve_parallax, resolve_polygon
 from diorama.runtime.level.data import numbers
 from diorama.runtime.level.tables import LevelTables
 from diorama.runtime.level.tiles import resolve_tiles
@@ -12,6 +15,8 @@ from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.nodes.visual.cameras import Camera2D
 from diorama.runtime.nodes.visual.meshes import ColorRect2D, Visual
+from diorama.runtime.nodes.visual.parallax import Parallax2D
+from diorama.runtime.nodes.visual.polygon import Polygon2D
 from diorama.runtime.nodes.visual.sprites import Label, Sprite2D
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.json_text import Json
@@ -25,6 +30,10 @@ def resolve_drawing_2d(node: Node, tables: LevelTables) -> Json:
         return {"rect": _rect(node.visual())}
     if isinstance(node, TileMap2D):
         return {"tiles": resolve_tiles(node, tables)}
+    if isinstance(node, Polygon2D) and (mesh := node.mesh):
+        return {"polygon": resolve_polygon(node, mesh, tables)}
+    if isinstance(node, Parallax2D):
+        return {"parallax": resolve_parallax(node)}
     if isinstance(node, Label):
         return {"label": _label(node)}
     if isinstance(node, Camera2D):
@@ -33,18 +42,26 @@ def resolve_drawing_2d(node: Node, tables: LevelTables) -> Json:
 
 
 def _sprite(sprite: Sprite2D, image: ImageData, tables: LevelTables) -> Json:
-    assert sprite.file.asset
+    assert sprite.file.asset and sprite.picture
+    if sprite.transparent_color:  # the pixels are embedded, so that no reader has to take the colour out
+        image, region = sprite.picture, [0, 0, *sprite.picture.size]
+        if image not in tables.data_uris:
+            tables.data_uris[image] = png_data_uri(image, sprite.name)
+        file = tables.data_uris[image]
+    else:
+        region = list(region_within(image, tuple(sprite.region)))
+        file = tables.add_file(sprite.file.asset.source)
     data: Json = {
-        "file": tables.add_file(sprite.file.asset.source),
+        "file": file,
         "imageSize": list(image.size),
-        "region": [0, 0, *image.size],
+        "region": region,
         "flipX": sprite.flip_x,
         "flipY": sprite.flip_y,
         "color": list(parse_color(sprite.tint)),
         "pixelArt": sprite.pixel_art,
     }
     if isinstance(sprite, AnimatedSprite2D) and (sheet := sprite.sheet):
-        frames = _regions(sheet)
+        frames = np.add(_regions(sheet), (*region[:2], 0, 0)).tolist()
         animations = {name: _animation(clip, len(frames)) for name, clip in sprite.animations.items()}
         data |= {"region": frames[min(int(sprite.frame), len(frames) - 1)], "frames": frames, "animations": animations}
     size = np.array(data["region"][2:])

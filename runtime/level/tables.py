@@ -7,7 +7,7 @@ from diorama.runtime.assets.aseprite.file import is_aseprite
 from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES, dependency_places
 from diorama.runtime.assets.images import read_image
 from diorama.runtime.assets.library import fetch_asset
-from diorama.runtime.assets.model import AssetError
+from diorama.runtime.assets.model import AssetError, ImageData
 from diorama.runtime.assets.png import png_data_uri
 from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_text import Json
@@ -36,6 +36,7 @@ class LevelTables:
         self.materials = Table()
         self.tile_sets = Table()
         self.files: set[str] = set()
+        self.data_uris: dict[ImageData, str] = {}
         self._folder = folder
         self._paths: dict[Path, str] = {}
         self._drawn: dict[Path | str, str] = {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from diorama.runtime.game.stage import Stage
@@ -14,6 +15,7 @@ from diorama.runtime.render.debug_draw_options import DebugDrawOptions, Wirefram
 from diorama.runtime.render.distance_map import DistanceMap
 from diorama.runtime.render.quality import HIGH_QUALITY, RenderSettings
 from diorama.runtime.tree.drawing.draw_list import DrawList, MeshKey
+from diorama.runtime.tree.drawing.parallax import ParallaxPlacer
 
 
 class HelperLines(NamedTuple):
@@ -48,8 +50,16 @@ class Frame:
     def hides_meshes(self) -> bool:
         return self.debug_draw.hides_meshes or (self.distance_map is not None and not self.view.is_2d)
 
+    @cached_property
+    def parallax(self) -> ParallaxPlacer:
+        return ParallaxPlacer(self.draw_list, self.view, self.matrices, self.interpolation_fraction)
+
     def meshes(self, nodes: Iterable[Node] | None = None) -> dict[MeshKey, Array]:
-        return {} if self.hides_meshes else self.draw_list.meshes.rows(nodes)
+        batches = {} if self.hides_meshes else self.draw_list.meshes.rows(nodes)
+        if not self.parallax.has_layers:
+            return batches
+        placed = {key: self.parallax.place(rows, key.mesh.bounds).rows for key, rows in batches.items()}
+        return {key: rows for key, rows in placed.items() if len(rows)}
 
 
 def game_frame(stage: Stage, size: Size, blend: float = 1.0, seconds: float = 0.0) -> Frame:

@@ -172,7 +172,8 @@ class Renderer:
                 if (name, side) not in self._icons:
                     self._icons[name, side] = Texture((side, side), GL.GL_R8, GL.GL_RED, self._icon_source(name, side))
                 self._icons[name, side].bind()
-                matrices, paints = frame.matrices[rows["slot"]], rows["paint"].copy()
+                matrices, sources = frame.parallax.world_matrices(rows)
+                paints = rows["paint"][sources]
                 paints[:, 4] = marker_pixels(view, matrices[:, :3, 3])
                 self._gpu.draw(meshes.square(), matrices, paints)
 

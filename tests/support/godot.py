@@ -18,7 +18,8 @@ from diorama.runtime.tree.loading.open_scene import open_valid_tree
 
 RAY_TOLERANCE = {3: 0.03, 2: 2.0}
 
-_COMPLAINT = re.compile(r"^.*\b(?:ERROR|WARNING):.*(?:\n +at:.*)?", re.MULTILINE)
+# A virtual display has no V-Sync, which is no fault of the level.
+_COMPLAINT = re.compile(r"^.*\b(?:ERROR|WARNING):(?! Could not set V-Sync).*(?:\n +at:.*)?", re.MULTILINE)
 
 # Each probe defines `probe(level, given)`, and may define `prepare(level)`, which runs before the level is in the tree.
 _PROBE_MAIN = """extends SceneTree

@@ -92,6 +92,7 @@ class Brush(Generic[N], Tool):
     selects_on_click = False
     # Changes to the tool with this id. The toolbox sets it, and a brush may name itself to have its palette refreshed.
     switch_to: Callable[[str], None] = staticmethod(lambda id: None)
+    follows_parallax = True
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -8,6 +8,8 @@ import numpy as np
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.tools.common.gizmo_parts import round_length
+from diorama.editor.tools.tool import ViewportPointer
 from diorama.editor.transform.colliders import COLLIDER_ADDRESS
 from diorama.editor.transform.resize import world_basis
 from diorama.editor.transform.world_pose import local_position, round_for_file, set_transform_prop
@@ -34,12 +36,23 @@ class EditableShape:
     pose: Array  # in world space
 
     @property
+    def dimension(self) -> int:
+        return self.body.tree.dimension
+
+    @property
+    def matrix(self) -> Array:
+        return rotations.transform(self.pose[:3], self.pose[3:])
+
+    @property
     def axes(self) -> Array:
         return rotations.to_matrix(self.pose[3:]).T
 
     @property
     def body_axes(self) -> Array:
         return world_basis(self.body).T
+
+    def rounded(self, point: Array, pointer: ViewportPointer) -> Array:
+        return round_length(point, pointer)
 
     def set(self, transaction: Transaction, key: str, value: Array | float) -> None:
         self._write(transaction, key, value)

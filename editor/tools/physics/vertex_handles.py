@@ -1,20 +1,21 @@
-"""The Collider tool's dots on the points of a hull, a polygon or a chain."""
+"""The dots on the points of a hull, a polygon or a chain."""
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Protocol
 
 import numpy as np
 
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.tools.common.gizmo_parts import DragConstraint, circle_points, format_lengths, round_length
-from diorama.editor.tools.physics.editable_shapes import EditableShape
+from diorama.editor.tools.common.gizmo_parts import DragConstraint, circle_points, format_lengths
 from diorama.editor.tools.tool import Handle, OverlayItem, ToolDrag, ViewportPointer
 from diorama.runtime.geometry import mesh_colliders, polygons
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.physics.shape_fields import points_of
+from diorama.runtime.scene.fields.containers import Values
 
 DOT_COLOR = (1.0, 0.55, 0.16)
 MANY_POINTS = 128  # with more, only those near the mouse get a dot, and a drag is written when it ends
@@ -25,17 +26,37 @@ _BACKTRACK_STEPS = 40
 _EXTENSION_PIXELS = 24
 
 
-def world_points(shape: EditableShape) -> Array:
-    return _in_world(shape, points_of(shape.values, shape.body.tree.dimension))
+class PointShape(Protocol):
+    """A collider or a polygon node, as it was when its handles were made."""
+
+    @property
+    def values(self) -> Values:
+        """As in a collider: its `shape` and its flat list of `vertices`."""
+
+    @property
+    def dimension(self) -> int: ...
+
+    @property
+    def matrix(self) -> Array:
+        """From its points to the world."""
+
+    def rounded(self, point: Array, pointer: ViewportPointer) -> Array:
+        """Returns where one of its points lands when it is dragged to this place."""
+
+    def set(self, transaction: Transaction, key: str, value: Array | float) -> None: ...
+
+
+def world_points(shape: PointShape) -> Array:
+    return _in_world(shape, points_of(shape.values, shape.dimension))
 
 
 def vertex_handles(
-    edited_scene: EditedScene, shape: EditableShape, view: View, prefix: str, mouse: Array
+    edited_scene: EditedScene, shape: PointShape, view: View, prefix: str, mouse: Array
 ) -> Iterator[OverlayItem]:
     """Yields a dot for each point. In 2D, a hollow dot on each edge and past each end adds a point when dragged."""
     if "indices" in shape.values or "vertices" not in shape.values:
         return
-    points = points_of(shape.values, shape.body.tree.dimension)
+    points = points_of(shape.values, shape.dimension)
     is_open = shape.values["shape"] == "chain" and not _is_loop(shape)
     if _is_loop(shape):
         points = points[:-1]
@@ -67,7 +88,7 @@ def vertex_handles(
         if index + 1 < len(points) or not is_open:
             yield dot(f"edge {index}", index + 1, (points[index] + points[(index + 1) % len(points)]) / 2)
     if is_open:
-        reach = _EXTENSION_PIXELS * view.pixel_size(shape.pose[:3])
+        reach = _EXTENSION_PIXELS * view.pixel_size(shape.matrix[:3, 3])
         yield dot("start", 0, points[0] + normalized(points[0] - points[1]) * reach)
         yield dot("end", len(points), points[-1] + normalized(points[-1] - points[-2]) * reach)
 
@@ -78,7 +99,7 @@ class _PointDrag(ToolDrag):
     label = "Move Point"
 
     def __init__(
-        self, shape: EditableShape, points: Array, index: int, new_point: Array | None, pointer: ViewportPointer
+        self, shape: PointShape, points: Array, index: int, new_point: Array | None, pointer: ViewportPointer
     ) -> None:
         self._shape = shape
         self._index = index
@@ -91,9 +112,9 @@ class _PointDrag(ToolDrag):
     def update(self, pointer: ViewportPointer, transaction: Transaction) -> str:
         self._view = pointer.view
         start, moved = self._points[self._index], self._points.copy()
-        shift = (self._shape.axes @ self._constraint.displacement(pointer))[: len(start)]
+        shift = np.linalg.solve(self._shape.matrix[:3, :3], self._constraint.displacement(pointer))[: len(start)]
         for fraction in np.linspace(1, 0, 1 if self._is_draft else _BACKTRACK_STEPS):
-            moved[self._index] = round_length(start + shift * fraction, pointer)
+            moved[self._index] = self._shape.rounded(start + shift * fraction, pointer)
             if is_valid := _is_valid(self._shape, moved):
                 self._moved = moved
                 break
@@ -124,7 +145,7 @@ class _PointDrag(ToolDrag):
             self._shape.set(transaction, "vertices", _as_stored(self._shape, self._moved).ravel())
 
 
-def _remove_point(edited_scene: EditedScene, shape: EditableShape, points: Array, index: int) -> None:
+def _remove_point(edited_scene: EditedScene, shape: PointShape, points: Array, index: int) -> None:
     remaining = np.delete(points, index, axis=0)
     if not _is_valid(shape, remaining):
         raise EditError("The shape needs that point")
@@ -132,21 +153,21 @@ def _remove_point(edited_scene: EditedScene, shape: EditableShape, points: Array
         shape.set(transaction, "vertices", _as_stored(shape, remaining).ravel())
 
 
-def _is_loop(shape: EditableShape) -> bool:
+def _is_loop(shape: PointShape) -> bool:
     """Returns whether the shape is a chain that ends where it starts. Its two ends then share one dot."""
     vertices = shape.values["vertices"]
     return shape.values["shape"] == "chain" and vertices[:2] == vertices[-2:]
 
 
-def _as_stored(shape: EditableShape, points: Array) -> Array:
+def _as_stored(shape: PointShape, points: Array) -> Array:
     return np.vstack([points, points[:1]]) if _is_loop(shape) else points
 
 
-def _is_valid(shape: EditableShape, points: Array) -> bool:
+def _is_valid(shape: PointShape, points: Array) -> bool:
     if shape.values["shape"] == "chain":
         return polygons.is_chain(_as_stored(shape, points))
     return polygons.is_simple(points) if points.shape[1] == 2 else mesh_colliders.has_volume(points)
 
 
-def _in_world(shape: EditableShape, points: Array) -> Array:
-    return shape.pose[:3] + points @ shape.axes[: points.shape[-1]]
+def _in_world(shape: PointShape, points: Array) -> Array:
+    return shape.matrix[:3, 3] + points @ shape.matrix[:3, : points.shape[-1]].T

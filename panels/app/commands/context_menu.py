@@ -13,7 +13,7 @@ from diorama.runtime.nodes.core.node import Node
 
 _SECTIONS = (  # the ids of commands
     "cut copy paste duplicate delete rename",
-    "drop settle repeat group ungroup lock hide",
+    "drop settle repeat group ungroup make_parallax lock hide",
     "save_prefab open_prefab make_local revert",
     "connect fit best_fit trace_outline split_collider make_solid frame",
 )

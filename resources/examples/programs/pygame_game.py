@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pygame
 import pymunk
 from pymunk import Vec2d
@@ -76,12 +77,31 @@ def tile_images(folder: Path, tiles: Data, tile_set: Data) -> Iterator[Image]:
     yield from large
 
 
+def polygon_image(folder: Path, polygon: Data) -> Image:
+    xs, ys = zip(*polygon["points"], strict=True)
+    corner = Vec2d(math.floor(min(xs)), math.floor(min(ys)))
+    image = pygame.Surface((math.ceil(max(xs) - corner.x), math.ceil(max(ys) - corner.y)), pygame.SRCALPHA)
+    pygame.draw.polygon(image, color_of(polygon["color"]), [Vec2d(*point) - corner for point in polygon["points"]])
+    if texture := polygon["texture"]:
+        pixels = pygame.surfarray.array2d(read_image(folder, texture["file"]))
+        x, y = np.indices(image.size) + np.reshape(corner - texture["offset"], (2, 1, 1)) + 0.5
+        cos, sin = math.cos(texture["rotation"]), math.sin(texture["rotation"])
+        u = np.floor((x * cos + y * sin) / texture["scale"][0]).astype(int) % pixels.shape[0]
+        v = np.floor((y * cos - x * sin) / texture["scale"][1]).astype(int) % pixels.shape[1]
+        pattern = image.convert_alpha()
+        pygame.surfarray.blit_array(pattern, pixels[u, v])
+        image.blit(pattern, special_flags=pygame.BLEND_RGBA_MULT)
+    return image, corner + Vec2d(*image.size) / 2
+
+
 def node_images(folder: Path, level: Data, node: Data) -> Iterator[Image]:
     if tiles := node.get("tiles"):
         yield from tile_images(folder, tiles, level["tileSets"][tiles["tileSet"]])
     elif sprite := node.get("sprite"):
         image = pygame.transform.flip(cut(folder, sprite, sprite["region"]), sprite["flipX"], sprite["flipY"])
         yield image, Vec2d(*pygame.FRect(sprite["bounds"]).center)
+    elif polygon := node.get("polygon"):
+        yield polygon_image(folder, polygon)
     elif rect := node.get("rect"):
         image = pygame.Surface([math.ceil(abs(side)) for side in rect["size"]], pygame.SRCALPHA)
         pygame.draw.rect(image, color_of(rect["color"]), image.get_rect(), border_radius=round(rect["cornerRadius"]))
@@ -93,12 +113,14 @@ def node_images(folder: Path, level: Data, node: Data) -> Iterator[Image]:
 
 
 class Picture:
-    """An image that moves with a body."""
+    """An image that moves with a body, and may scroll with a parallax layer."""
 
-    def __init__(self, image: pygame.Surface, centre: Vec2d, world: Data, body: pymunk.Body) -> None:
+    def __init__(
+        self, image: pygame.Surface, centre: Vec2d, world: Data, body: pymunk.Body, layer: Data | None
+    ) -> None:
         x, y = world["scale"]
         self.image = pygame.transform.scale_by(pygame.transform.flip(image, x < 0, y < 0), (abs(x), abs(y)))
-        self.body = body
+        self.body, self.layer = body, layer
         in_world = Vec2d(centre.x * x, centre.y * y).rotated(world["rotation"]) + world["position"]
         self.centre = body.world_to_local(in_world)
         self.angle = world["rotation"] - body.angle
@@ -109,6 +131,24 @@ class Picture:
             image = pygame.transform.rotate(image, -math.degrees(angle))
         x, y = self.body.local_to_world(self.centre) - corner
         canvas.blit(image, (math.floor(x - image.width / 2 + 0.5), math.floor(y - image.height / 2 + 0.5)))
+
+
+def layer_shifts(layer: Data | None, centre: Vec2d, half_view: Vec2d, seconds: float) -> list[Vec2d]:
+    """Returns how far from their places the nodes under a parallax layer are drawn, once for each repeat in view."""
+    if layer is None:
+        return [Vec2d.zero()]
+    parallax, world, shifts = layer["parallax"], layer["world"], []
+    for axis in range(2):
+        shift = centre[axis] * (1 - parallax["scrollScale"][axis]) + parallax["scrollOffset"][axis]
+        shift += parallax["autoscroll"][axis] * seconds
+        if step := parallax["repeatSize"][axis] * abs(world["scale"][axis]):
+            start, length = (side * world["scale"][axis] for side in parallax["bounds"][axis::2])
+            nearest = round((centre[axis] - world["position"][axis] - start - length / 2 - shift) / step)
+            more = math.ceil((half_view[axis] + abs(length) / 2) / step)
+            shifts.append([shift + step * count for count in range(nearest - more, nearest + more + 1)])
+        else:
+            shifts.append([shift])
+    return [Vec2d(x, y) for x in shifts[0] for y in shifts[1]]
 
 
 class Player:
@@ -142,14 +182,17 @@ class Game:
         self.bottom = max((shape.bb.top for shape in self.space.shapes), default=0)  # +y is down
         self.player: Player | None = None
         self.pictures: list[Picture] = []
+        self.seconds = 0.0
         self.pickups: list[pymunk.Body] = []
         self.camera: Data = {"zoom": 1, "fitHeight": 0, "limitX": None, "limitY": None}
         self.camera_body, self.camera_offset = self.space.static_body, Vec2d.zero()
 
         owners = {None: self.space.static_body}  # the body that each node moves with
+        layers: dict[str | None, Data | None] = {None: None}  # the nearest parallax layer at or above each node
         nodes = [node for node in self.level["nodes"] if not node["isTemplate"]]
         for node in nodes:
             body = owners[node["path"]] = bodies.get(node["path"], owners[node["parent"]])
+            layers[node["path"]] = node if "parallax" in node else layers[node["parent"]]
             if node["baseType"] == "CharacterController2D" and node["parent"] in bodies and not self.player:
                 self.player = Player(body, node["props"])
             if node["script"] and node["script"]["name"] == "Pickup" and node["path"] in bodies:
@@ -162,7 +205,8 @@ class Game:
         for node in sorted(nodes, key=lambda node: node["drawOrder"]):
             if node["isVisible"]:
                 images = node_images(scene.parent, self.level, node)
-                self.pictures += [Picture(*image, node["world"], owners[node["path"]]) for image in images]
+                body, layer = owners[node["path"]], layers[node["path"]]
+                self.pictures += [Picture(*it, node["world"], body, layer) for it in images]
 
     def update(self, direction: Vec2d, jump: bool) -> None:
         if player := self.player:
@@ -174,6 +218,7 @@ class Game:
                 self.pictures = [picture for picture in self.pictures if picture.body is not pickup]
                 self.space.remove(pickup, *pickup.shapes)
         self.space.step(STEP)
+        self.seconds += STEP
 
     def draw(self, window: pygame.Surface) -> None:
         camera = self.camera
@@ -185,8 +230,10 @@ class Game:
                 half = min(canvas.size[axis], limits[1] - limits[0]) / 2
                 centre[axis] = pygame.math.clamp(centre[axis], limits[0] + half, limits[1] - half)
         canvas.fill(color_of(self.level["background"]))
+        half_view = Vec2d(*canvas.size) / 2
         for picture in self.pictures:
-            picture.draw(canvas, Vec2d(*centre) - Vec2d(*canvas.size) / 2)
+            for shift in layer_shifts(picture.layer, Vec2d(*centre), half_view, self.seconds):
+                picture.draw(canvas, Vec2d(*centre) - half_view - shift)
         pygame.transform.scale(canvas, window.size, window)
 
 

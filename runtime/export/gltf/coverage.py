@@ -19,7 +19,8 @@ _STATIC = (*_BODY, *_SURFACE)
 _RIGID = (*_STATIC, "mass", "gravityScale", "fixedRotation", "linearVelocity", "angularVelocity")
 _PRIMITIVE = ("mesh", "size", "material")
 _PLANTS = ("seed", "area", "height")
-_SPRITE = ("texture", "tint", "flipX", "flipY", "anchor", "pixelArt")
+_SPRITE = ("texture", "region", "transparentColor", "tint", "flipX", "flipY", "anchor", "pixelArt")
+_POLYGON = ("points", "color", "texture", "textureScale", "textureOffset", "textureRotation", "pixelArt")
 _TILES = ("texture", "tileSize", "margin", "spacing", "tint", "pixelArt", "solid", "openTiles", "oneWayTiles", "cells")
 _SUN_SETTINGS = tuple(f"environment.sky.{name}" for name in ("elevationDeg", "azimuthDeg", "sunPosition"))
 # The names that Godot's importer takes as orders, such as to make a wheel or to drop the node.
@@ -51,6 +52,8 @@ _COVERAGE = Coverage(
         "Node2D": _2D,
         "ColorRect2D": (*_2D, "size", "color", "cornerRadius"),
         "Sprite2D": (*_2D, *_SPRITE),
+        "Polygon2D": (*_2D, *_POLYGON),
+        "Parallax2D": _2D,
         "AnimatedSprite2D": (*_2D, *_SPRITE, "frameWidth", "frameHeight", "frame"),
         "Label": (*_2D, "text", "fontSize", "color", "align", "anchor"),
         "TileMap2D": (*_2D, *_SURFACE, *_TILES, "origin", "tileSet", "drawOrder"),

@@ -16,7 +16,8 @@ _CLAMPED = {"wrapS": _CLAMP_TO_EDGE, "wrapT": _CLAMP_TO_EDGE}
 
 REPEATING_SAMPLER = {"magFilter": _LINEAR, "minFilter": _LINEAR_MIPMAP_LINEAR}
 SMOOTH_SAMPLER = REPEATING_SAMPLER | _CLAMPED
-PIXEL_ART_SAMPLER = {"magFilter": _NEAREST, "minFilter": _NEAREST} | _CLAMPED
+REPEATING_PIXEL_ART_SAMPLER = {"magFilter": _NEAREST, "minFilter": _NEAREST}
+PIXEL_ART_SAMPLER = REPEATING_PIXEL_ART_SAMPLER | _CLAMPED
 
 
 def lit_material(document: GltfDocument, material: Json) -> Json:

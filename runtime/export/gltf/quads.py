@@ -1,4 +1,4 @@
-"""Turns what a 2D node shows into flat, unlit glTF meshes: rectangles, sprites, tiles and labels."""
+"""Turns what a 2D node shows into flat, unlit glTF meshes: rectangles, polygons, sprites, tiles and labels."""
 
 from functools import cache
 from pathlib import Path
@@ -11,6 +11,8 @@ from diorama.runtime.assets.text_image import render_text
 from diorama.runtime.export.gltf.document import GltfDocument
 from diorama.runtime.export.gltf.materials import (
     PIXEL_ART_SAMPLER,
+    REPEATING_PIXEL_ART_SAMPLER,
+    REPEATING_SAMPLER,
     SMOOTH_SAMPLER,
     add_texture,
     add_unlit_material,
@@ -28,7 +30,7 @@ _LAYER_GAP = 0.001
 _MAX_STACK_DEPTH = 0.5  # metres from the first drawing to the last, so that all lie within the colliders' depth
 _CORNERS = np.array([[0, 1], [1, 1], [1, 0], [0, 0]])  # with y down; anticlockwise once y is up
 _MAX_CORNER_SEGMENTS = 64
-_DRAWINGS = frozenset(("rect", "sprite", "tiles", "label"))
+_DRAWINGS = frozenset(("rect", "polygon", "sprite", "tiles", "label"))
 
 
 class QuadWriter:
@@ -50,6 +52,8 @@ class QuadWriter:
         scale = [1.0, 1.0]
         if rect := node.get("rect"):
             mesh, scale = self._rect(rect)
+        elif polygon := node.get("polygon"):
+            mesh = self._polygon(polygon)
         elif sprite := node.get("sprite"):
             mesh = self._sprite(sprite)
         elif (tiles := node.get("tiles")) and np.max(tiles["cells"], initial=-1) >= 0:
@@ -68,6 +72,17 @@ class QuadWriter:
             return add_mesh(self._document, self._rounded_rect(*rect["size"], radius), material), [1, 1]
         square = self._quad((-PIXELS_PER_METRE / 2,) * 2, (PIXELS_PER_METRE,) * 2)
         return add_mesh(self._document, square, material), [side / PIXELS_PER_METRE for side in rect["size"]]
+
+    def _polygon(self, polygon: Json) -> int:
+        vertices, texture = points_in_metres(np.array(polygon["points"])), polygon["texture"]
+        triangles = np.array(polygon["triangles"])[:, ::-1]  # anticlockwise once y is up
+        normals = np.tile([0.0, 0, 1], (len(vertices), 1))
+        uvs = np.array(texture["uvs"]) if texture else None
+        geometry = add_geometry(self._document, vertices, triangles, normals, uvs=uvs)
+        if not texture:
+            return add_mesh(self._document, geometry, add_unlit_material(self._document, polygon["color"]))
+        image = self._image(texture["file"])
+        return self._textured(geometry, polygon["color"], self._texture(image, polygon["pixelArt"], repeats=True))
 
     def _sprite(self, sprite: Json) -> int:
         left, top, width, height = sprite["region"]
@@ -96,8 +111,12 @@ class QuadWriter:
     def _read_image(self, file: str) -> ImageData:
         return read_image(AssetContent(read_level_file(file, self._folder), None))
 
-    def _add_texture(self, image: ImageData, is_pixel_art: bool) -> int:
-        return add_texture(self._document, png_of(image.pixels), PIXEL_ART_SAMPLER if is_pixel_art else SMOOTH_SAMPLER)
+    def _add_texture(self, image: ImageData, is_pixel_art: bool, repeats: bool = False) -> int:
+        if repeats:
+            sampler = REPEATING_PIXEL_ART_SAMPLER if is_pixel_art else REPEATING_SAMPLER
+        else:
+            sampler = PIXEL_ART_SAMPLER if is_pixel_art else SMOOTH_SAMPLER
+        return add_texture(self._document, png_of(image.pixels), sampler)
 
     def _add_quad(self, corner: tuple[float, ...], size: tuple[float, ...], uv_box: tuple[float, ...] = ()) -> Json:
         """`uv_box` holds the u of the left and right edges, and then the v of the top and bottom."""

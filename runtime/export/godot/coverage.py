@@ -21,7 +21,7 @@ _CONTROLLER = _names(
 _CAMERA_RIG = _names(
     "view camera camDistance eyeHeight camLerp cameraCollision mouseLook yaw pitch pitchStart pitchMin pitchMax"
 )
-_SPRITE = _NODE | _names("texture tint flipX flipY anchor pixelArt")
+_SPRITE = _NODE | _names("texture region transparentColor tint flipX flipY anchor pixelArt")
 _PARTICLES = _NODE | _names(
     "preset emitting rate burst maxParticles lifetime speed directionDeg spreadDeg gravity drag sizeStart sizeEnd "
     "colorStart colorEnd paletteColors alphaStart alphaEnd blend"
@@ -65,6 +65,8 @@ COVERAGE = Coverage(
         ),
         "ColorRect2D": _NODE | _names("size color cornerRadius"),
         "Sprite2D": _SPRITE,
+        "Polygon2D": _NODE | _names("points color texture textureScale textureOffset textureRotation pixelArt"),
+        "Parallax2D": _NODE | _names("scrollScale scrollOffset repeatSize autoscroll"),
         "AnimatedSprite2D": _SPRITE | _names("frameWidth frameHeight animations autoplay frame"),
         "Label": _NODE | _names("text fontSize color align anchor"),
         "TileMap2D": _SOLID

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from diorama.runtime.export.godot import audio, bodies, cameras, hud, lighting, meshes, models, particles, sprites
+from diorama.runtime.export.godot.art_2d import convert_parallax, convert_polygon
 from diorama.runtime.export.godot.context import Context
 from diorama.runtime.export.godot.coverage import COVERAGE
 from diorama.runtime.export.godot.input_actions import InputActions
@@ -43,6 +44,7 @@ _BY_COMPONENT: dict[str, Converter] = {
     "camera": cameras.convert_camera,
     "sprite": sprites.convert_sprite,
     "rect": sprites.convert_rect,
+    "polygon": convert_polygon,
     "label": sprites.convert_label,
     "joint": convert_joint,
 }
@@ -162,6 +164,8 @@ class SceneBuilder:
         context = self._context
         if "tiles" in node:
             return convert_tile_map(node, own_drawing, context)
+        if "parallax" in node:
+            return convert_parallax(node, own_drawing, context)
         converter = next((it for key, it in _BY_COMPONENT.items() if key in node), _BY_TYPE.get(node["baseType"]))
         drawing = converter(node, context) if converter else None
         if drawing and own_drawing is not None and drawing.is_spatial:

@@ -28,6 +28,10 @@ _LINE_HEIGHT, _LETTER_WIDTH = 1.25, 0.6  # as shares of the font's size
 
 def set_tint_and_filter(converted: GodotNode, drawing: Json) -> None:
     converted.set("self_modulate", color(drawing["color"]), WHITE)
+    set_filter(converted, drawing)
+
+
+def set_filter(converted: GodotNode, drawing: Json) -> None:
     converted.set("texture_filter", _FILTER_NEAREST if drawing["pixelArt"] else _FILTER_LINEAR)
 
 
@@ -40,6 +44,10 @@ def convert_sprite(node: LevelNode, context: Context) -> GodotNode:
         _set_animations(converted, sprite, node["props"]["autoplay"], texture)
     else:
         converted.set("texture", texture)
+        if sprite["region"][2:] != sprite["imageSize"]:
+            converted.set("region_enabled", True, False)
+            converted.set("region_rect", constructed("Rect2", sprite["region"]))
+            converted.set("region_filter_clip_enabled", True, False)
     left, top, width, height = sprite["bounds"]
     converted.set("offset", vector((left + width / 2, top + height / 2)), vector((0, 0)))
     converted.set("flip_h", sprite["flipX"], False)

@@ -9,8 +9,9 @@ from diorama.runtime.geometry.instances import SINGLE_COPY, InstanceTable, copy_
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
-from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.node import Node, depth_of
 from diorama.runtime.nodes.visual.meshes import Visual
+from diorama.runtime.nodes.visual.parallax import Parallax2D
 from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.progress import poll_cancel
 from diorama.runtime.tree.observer import TreeObserver
@@ -59,6 +60,7 @@ class DrawList(TreeObserver):
         self._dirty: dict[Node, None] = {}
         self.markers: InstanceTable[str, Node] = InstanceTable()
         self._draw_order: Array | None = None
+        self._parallax_layers: tuple[list[Parallax2D], Array] | None = None
         tree.add_observer(self)
 
     @property
@@ -79,6 +81,17 @@ class DrawList(TreeObserver):
             self._draw_order[slots] = np.arange(len(slots))
         return self._draw_order
 
+    @property
+    def parallax_layers(self) -> tuple[list[Parallax2D], Array]:
+        """The parallax layers, and for each pose slot the index of the nearest one at or above it, or -1."""
+        if self._parallax_layers is None:
+            layers = sorted(self.tree.of_type(Parallax2D), key=depth_of)
+            indices = np.full(len(self.tree.poses.matrices) if layers else 0, -1)
+            for index, layer in enumerate(layers):
+                indices[[node.pose_slot for node in layer.walk()]] = index
+            self._parallax_layers = (layers, indices)
+        return self._parallax_layers
+
     def world_bounds(self, nodes: Iterable[Node] | None = None) -> Array:
         """Returns the minimum and maximum world corners of each mesh, as an (n, 2, 3) array."""
         boxes = [np.zeros((0, 2, 3))]
@@ -91,14 +104,20 @@ class DrawList(TreeObserver):
             boxes.append(np.stack([centres - half_extents, centres + half_extents], axis=1))
         return np.concatenate(boxes)
 
+    def level_bounds(self) -> Array:
+        """Returns `world_bounds` without the meshes of parallax layers that are drawn elsewhere."""
+        scrolling = {node for layer in self.parallax_layers[0] if layer.displaces_children for node in layer.walk()}
+        return self.world_bounds(self._shown - scrolling if scrolling else None)
+
     def added(self, top: Node) -> None:
-        self._draw_order = None
+        self._draw_order = self._parallax_layers = None
         self._refresh_subtree(top)
 
     def moved(self, top: Node, old_parent: Node) -> None:
         self.added(top)
 
     def removed(self, top: Node) -> None:
+        self._parallax_layers = None
         for node in top.walk():
             self._refresh(node, shown=False)
 

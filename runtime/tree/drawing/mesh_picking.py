@@ -6,25 +6,25 @@ from collections.abc import Iterator
 import numpy as np
 
 from diorama.runtime.assets.images import SpriteQuad
-from diorama.runtime.geometry.instances import instance_matrices
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array, transform_points
 from diorama.runtime.geometry.view import Ray, Size, View
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.tiles.drawing import TileMesh
 from diorama.runtime.tree.drawing.draw_list import DrawList
+from diorama.runtime.tree.drawing.parallax import ParallaxPlacer
 
 Hits = Iterator[tuple[float, Node]]  # (depth, node) pairs. The nearest has the smallest depth.
 
 
 def mesh_hits(drawn: DrawList, view: View, pixel: Array | Size) -> Hits:
-    ray = view.ray(pixel)
+    ray, parallax = view.ray(pixel), ParallaxPlacer(drawn, view)
     for key, batch in drawn.meshes.batches.items():
         if key.blend:
             continue
-        matrices = instance_matrices(batch.rows, drawn.tree.poses.matrices)
+        matrices, sources = parallax.world_matrices(batch.rows, key.mesh.bounds)
         for index in within_bounding_sphere(key.mesh, matrices, view, ray, 1):
-            node = batch.owners[index]
+            node = batch.owners[sources[index]]
             distance = key.mesh.transformed(matrices[index]).intersect_ray(ray, view.is_2d)
             if distance < math.inf and not _is_transparent_at(key.mesh, node, matrices[index], ray):
                 yield (-float(drawn.draw_order[node.pose_slot]) if view.is_2d else distance), node

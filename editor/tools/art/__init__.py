@@ -1,0 +1,1 @@
+"""The tools and handles for 2D polygons and camera limits."""

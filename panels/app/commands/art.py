@@ -1,0 +1,45 @@
+"""Commands for parallax layers and camera limits in 2D."""
+
+from dataclasses import dataclass
+
+from diorama.editor.operations.camera_limits import cameras_to_limit, fit_camera_limits
+from diorama.editor.operations.parallax import make_parallax_layer, nodes_outside_layers
+from diorama.panels.app.commands.group import CommandGroup
+from diorama.panels.commands.command import Command
+from diorama.panels.viewport.viewport import Viewport
+
+
+@dataclass
+class ArtCommands(CommandGroup):
+    viewport: Viewport
+
+    def commands(self) -> list[Command]:
+        scenes = self.session.scenes
+        return [
+            Command(
+                "make_parallax",
+                "Make &Parallax Layer",
+                lambda: make_parallax_layer(scenes.current, self._selected_nodes, self.viewport.view),
+                menu="Arrange",
+                order=220,
+                icon="image-filter-hdr",
+                enabled=self._enabled_if(nodes_outside_layers),
+            ),
+            Command(
+                "fit_camera_limits",
+                "Fit Camera &Limits to the Level",
+                self._on_selection(fit_camera_limits),
+                menu="View",
+                order=320,
+                icon="fit-to-screen-outline",
+                enabled=self._enabled_if(lambda nodes: cameras_to_limit(scenes.current, nodes)),
+            ),
+            self._preference_toggle(
+                "parallax",
+                "Preview &Parallax",
+                "parallax",
+                menu="View",
+                order=445,
+                enabled=lambda: self._is_editing() and scenes.current.tree.dimension == 2,
+            ),
+        ]

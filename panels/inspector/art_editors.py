@@ -1,0 +1,94 @@
+"""Editors for a sprite's region, a polygon's points, a parallax layer's repeat and a camera's limits."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QMenu
+
+from diorama.editor.document.property_layers import cleared_value
+from diorama.editor.document.scene_access import MIXED, EditError
+from diorama.editor.operations.camera_limits import LIMIT_PROPS, level_bounds
+from diorama.editor.operations.parallax import fitted_repeat_size
+from diorama.editor.transform.world_pose import round_for_file
+from diorama.panels.dialogs.region import RegionDialog
+from diorama.panels.inspector.field_editors import FieldEditor, NumberListEditor, VectorEditor
+from diorama.panels.widgets.common import ElidedLabel, configured, icon_button, menu_button
+from diorama.runtime.nodes.visual.sprites import Sprite2D
+from diorama.runtime.scene.json_text import Json
+
+_REPEAT_CHOICES = {
+    "Repeat Sideways": (True, False),
+    "Repeat Up and Down": (False, True),
+    "Repeat Both Ways": (True, True),
+}
+
+
+class RegionEditor(NumberListEditor):
+    def build(self, declared: Any) -> None:
+        super().build(declared)
+        self._integers_only = True
+        self._line_edit.empty_text = "whole image"
+        self._layout.addWidget(icon_button("crop", "Pick it on the image", self.pick))
+
+    def show_value(self, value: Json) -> None:
+        super().show_value(MIXED if value is MIXED or MIXED in value else value)
+
+    def pick(self) -> None:
+        """Opens the region dialog, and previews each region in the scene."""
+        session, sprite = self.context.session, self.context.node
+        assert isinstance(sprite, Sprite2D)
+        try:
+            dialog = RegionDialog(self, sprite, session.view_options.preferences)
+        except EditError as refusal:
+            session.messages.warned.emit(str(refusal))
+            return
+        dialog.region_changed.connect(lambda region: self.preview(region or partial(cleared_value, prop="region")))
+        dialog.finished.connect(lambda accepted: self.end_edit(bool(accepted)))
+        dialog.open()
+
+    def _on_text_committed(self, text: str) -> None:
+        if len(text.replace(",", " ").split()) in (0, 4):
+            super()._on_text_committed(text)
+        else:
+            self._line_edit.show_error("Type x, y, width and height, such as 0, 16, 32, 32.")
+
+
+class PointsEditor(FieldEditor):
+    def build(self, declared: Any) -> None:
+        self._label = configured(ElidedLabel(), objectName="dim")
+        self._layout.addWidget(self._label)
+
+    def show_value(self, value: Json) -> None:
+        self._label.setText(f"{len(value):,} corners" if len(self.context.nodes) == 1 else "mixed")
+
+
+class RepeatSizeEditor(VectorEditor):
+    def build(self, declared: Any) -> None:
+        super().build(declared)
+        self._layout.addWidget(menu_button("repeat", "Repeat at the size of what it draws", self._list_choices))
+
+    def _list_choices(self, menu: QMenu) -> None:
+        for text, axes in _REPEAT_CHOICES.items():
+            menu.addAction(text, partial(self._fit, axes))
+        menu.addAction("No Repeat", partial(self.set, [0, 0]))
+
+    def _fit(self, axes: tuple[bool, bool]) -> None:
+        try:
+            sizes = {layer: fitted_repeat_size(layer, axes) for layer in self.context.nodes}
+        except EditError as refusal:
+            self.context.session.messages.warned.emit(str(refusal))
+        else:
+            self.set(sizes.get)
+
+
+class CameraLimitEditor(VectorEditor):
+    def build(self, declared: Any) -> None:
+        super().build(declared)
+        self._layout.addWidget(icon_button("fit-to-screen-outline", "Fit to the level", self._fit))
+
+    def _fit(self) -> None:
+        session = self.context.session
+        if (bounds := level_bounds(session.scenes.current)) is None:
+            session.messages.warned.emit("The level draws nothing to fit the camera's limits to.")
+        else:
+            self.set(round_for_file(bounds[:, LIMIT_PROPS.index(self.row.definition.name)], 2))
