@@ -23,7 +23,9 @@ from diorama.runtime.scene.json_address import MISSING
 def fittable_bodies(nodes: Sequence[Node]) -> Iterator[Body]:
     """Yields the nodes' bodies that draw something, and whose colliders do not follow it automatically."""
     candidates = (node for node in nodes if isinstance(node, Body) or (node.visual() and node.has_real_size))
-    manual = (body for body in _bodies_of(candidates) if body.collider.get("shape") not in ("auto", "heightfield"))
+    manual = (
+        body for body in _bodies_of(candidates) if body.collider.get("shape") not in ("auto", "heightfield", "tiles")
+    )
     manual = (body for body in manual if not isinstance(body, GeneratedShapeBody))
     return (body for body in manual if any(node.visual() and node.has_real_size for node in attached_nodes(body)))
 

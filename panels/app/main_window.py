@@ -32,6 +32,7 @@ from diorama.panels.app.commands.play import PlayCommands
 from diorama.panels.app.commands.prefabs import PrefabCommands
 from diorama.panels.app.commands.scenes import SceneCommands
 from diorama.panels.app.commands.scripts import ScriptCommands
+from diorama.panels.app.commands.tile_areas import TileAreaCommands
 from diorama.panels.app.commands.view import ViewCommands
 from diorama.panels.app.dock_layout import DockLayout
 from diorama.panels.app.file_controller import FileController
@@ -181,6 +182,7 @@ class MainWindow(QMainWindow):
             ColliderCommands(self, session, self.viewport),
             PaintingCommands(self, session),
             ArtCommands(self, session, self.viewport),
+            TileAreaCommands(self, session),
             PrefabCommands(self, session, files),
             ScriptCommands(self, session),
             ViewCommands(self, session, viewport_dock, layout),

@@ -11,10 +11,11 @@ from diorama.runtime.behaviors.helpers import check_on_area, count_down
 from diorama.runtime.behaviors.rules.health import Health
 from diorama.runtime.behaviors.world_transform import world_position
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.tiles.shape import TileGrid
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node, is_being_freed
-from diorama.runtime.nodes.physics.bodies import Area, Body
+from diorama.runtime.nodes.physics.bodies import Area, Body, body_of
 from diorama.runtime.nodes.physics.results import SweptHit
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic
@@ -23,6 +24,7 @@ from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.fields.text import Text
 
 _MAX_DIRECT_QUERY_TARGETS = 8
+_TILE_REACH_PIXELS = 2.0
 
 
 class DamageOnContact(Behavior):
@@ -84,11 +86,21 @@ class DamageOnContact(Behavior):
         if health in self._cooldowns or (self.once_per_target and health in self._already_hurt):
             return False
         self._cooldowns[health] = self.repeat_every or math.inf
-        if not health.damage(self.amount, source):
+        if not health.damage(self.amount, self._shove_origin(health, source)):
             return False
         self._already_hurt.add(health)
         self.emit("dealtDamage", self.amount, health.creature)
         return True
+
+    def _shove_origin(self, health: Health, usual: Array) -> Array | None:
+        """Tiles lie anywhere in their map, so they shove away from their surface, and not from their node."""
+        own, body, physics = self.node, body_of(health.creature), self.node.tree.physics
+        if not (physics and isinstance(own, Body) and physics.has_body(own)):
+            return usual
+        if not isinstance(physics.shape_of(own).shape, TileGrid):
+            return usual
+        contacts = physics.contacts_of(body, _TILE_REACH_PIXELS, among=[own]) if body and physics.has_body(body) else []
+        return world_position(health.creature) - contacts[0].normal if contacts else None
 
     def _health_of(self, body: Body) -> Health | None:
         health = Health.find_in_ancestors(body)

@@ -95,6 +95,19 @@ class ConvexPieces:
         is_inside_edge = along[:, 0] * to_point[:, 1] - along[:, 1] * to_point[:, 0] >= -1e-9
         return np.logical_and.reduceat(is_inside_edge, self.starts)
 
+    def vertical_spans(self, xs: Array) -> tuple[Array, Array]:
+        """Returns the least and the greatest y of each piece on each vertical line, by line and then by piece.
+
+        They are infinity and minus infinity where the line misses the piece. The order of the corners does not matter.
+        """
+        if not len(self):
+            return np.zeros((len(xs), 0)), np.zeros((len(xs), 0))
+        (x, y), (next_x, next_y) = self.corners.T, self.following_corners.T
+        crosses = (x <= xs[:, None]) != (next_x <= xs[:, None])
+        ys = y + (next_y - y) * (xs[:, None] - x) / np.where(next_x == x, 1, next_x - x)
+        tops = np.minimum.reduceat(np.where(crosses, ys, np.inf), self.starts, axis=1)
+        return tops, np.maximum.reduceat(np.where(crosses, ys, -np.inf), self.starts, axis=1)
+
     def mesh(self) -> meshes.Mesh:
         firsts = self.starts.repeat(self.counts - 2)
         seconds = ranges(self.starts + 1, self.counts - 2)

@@ -77,6 +77,7 @@ class CharacterController(BodyController):
     _seconds_since_jump_press = math.inf
     _jumps_made = 0
     _jump_held = False
+    _is_in_water_area = False
 
     @property
     def can_jump(self) -> bool:
@@ -95,6 +96,7 @@ class CharacterController(BodyController):
         if not self.is_passenger:
             self._move_body(game)
         self.clear_knockback()
+        self._is_in_water_area = False
 
     def _move_body(self, game: GameContext) -> None:
         raise NotImplementedError
@@ -156,8 +158,13 @@ class CharacterController(BodyController):
                 node.play_movement_state(self._state, self.animations)
                 return
 
+    def note_water(self, game: GameContext) -> None:
+        """A WaterArea calls it on each step that the body is in it. The next move may then jump as from the ground."""
+        self._seconds_since_grounded, self._jumps_made = -game.dt, 0
+        self._is_in_water_area = True
+
     def _is_in_water(self) -> bool:
-        return False
+        return self._is_in_water_area
 
     def _update_movement_state(self, game: GameContext, speed: float, grounded: bool) -> None:
         if not grounded:

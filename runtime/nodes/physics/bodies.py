@@ -14,6 +14,7 @@ from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node, ToggleableNode
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node2D, Node3D, Spatial
+from diorama.runtime.nodes.physics import tile_areas
 from diorama.runtime.nodes.physics.collider_field import SWITCH_OFF_HINT, ColliderField
 from diorama.runtime.nodes.physics.collider_fitting import attached_geometry, collider_source, why_no_shape
 from diorama.runtime.nodes.physics.collision_layers import (
@@ -30,7 +31,7 @@ from diorama.runtime.nodes.visual.meshes import GeometryInstance
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.containers import NumberList
-from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.field import Field, Flag
 from diorama.runtime.scene.fields.numbers import Number, Vec, Vector
 from diorama.runtime.scene.values import FrozenDict
 
@@ -46,7 +47,9 @@ class BodyKind(Enum):
     AREA = "area"
 
 
-def _cannot_move_message(shape: str) -> str:
+def _unsuitable_shape_message(shape: str) -> str:
+    if shape == tile_areas.TILES_SHAPE:
+        return tile_areas.TILES_SHAPE_RULE
     others = "polygon" if shape == "chain" else "convex, compound or auto"
     return f"A {shape} can't move. Use a static body, or a {others} collider."
 
@@ -78,7 +81,7 @@ class Body(Spatial, ToggleableNode):
 
     def check_value(self, name: str, value: Any) -> None:
         if name == "collider" and not type(self).collider.allows(shape := value.get("shape", ""), self):
-            raise ValueError(f"'collider' does not suit the body. {_cannot_move_message(shape)} {SWITCH_OFF_HINT}")
+            raise ValueError(f"'collider' does not suit the body. {_unsuitable_shape_message(shape)} {SWITCH_OFF_HINT}")
 
     def shape(self) -> PlacedShape | None:
         return self.collision_shape_override or type(self).collider.placed_shape(self.collider, self)
@@ -99,8 +102,12 @@ class Body(Spatial, ToggleableNode):
     @local_check
     def check(self) -> Iterator[Diagnostic]:
         shape = self.collider.get("shape")
-        if self.has_forbidden_shape:
-            yield Diagnostic("error", f"moving-{shape}", _cannot_move_message(str(shape)))
+        if shape == tile_areas.TILES_SHAPE and self.has_forbidden_shape:
+            yield Diagnostic("warning", "wrong-parent", f"{tile_areas.TILES_SHAPE_RULE} Physics skips this body.")
+        elif shape == tile_areas.TILES_SHAPE:
+            yield from tile_areas.check_tag(self)
+        elif self.has_forbidden_shape:
+            yield Diagnostic("error", f"moving-{shape}", _unsuitable_shape_message(str(shape)))
         elif shape == "heightfield" and not self.shape():
             yield Diagnostic(
                 "warning", "no-collider", "A heightfield needs a Terrain3D under the body, or physics skips it."
@@ -194,6 +201,9 @@ class Area3D(Area, Body3D):
 
 class Area2D(Area, Body2D):
     __doc__ = Area3D.__doc__
+
+    def inspector_field_for(self, field: Field[Any]) -> Field[Any]:
+        return tile_areas.with_tag_choices(field, self) if isinstance(field, ColliderField) else field
 
 
 def _can_rotate(body: RigidBody) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from diorama.runtime.geometry import polygons, rotations
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.shapes import PlacedShape
-from diorama.runtime.nodes.physics import collider_fitting
+from diorama.runtime.nodes.physics import collider_fitting, tile_areas
 from diorama.runtime.nodes.physics.shape_fields import (
     MAX_PRIMITIVE_PARTS_3D,
     ShapeRecord,
@@ -49,6 +49,8 @@ class ColliderField(Variant):
 
         A trimesh, heightfield or chain has no inside to push out of, so a moving one would fall through the world.
         """
+        if name == tile_areas.TILES_SHAPE:
+            return holder.kind.value == "area" and tile_areas.tile_map_of(holder) is not None
         return not (holder.is_movable_body and name in ("trimesh", "heightfield", "chain"))
 
     def initial_value(self, name: str, holder: Body) -> Json:
@@ -57,6 +59,8 @@ class ColliderField(Variant):
         A turned collider stays turned, and an outline keeps its points from a polygon to a chain and back.
         """
         old = holder.get("collider")
+        if name == tile_areas.TILES_SHAPE and (tile_map := tile_areas.tile_map_of(holder)):
+            return {"shape": name, "tag": old.get("tag") or next(iter(tile_map.tile_tags or ()), "")}
         if outline := _same_outline(old, name):
             return as_json(outline | ({"oneWay": True} if old["oneWay"] else {}), 4)
         placed = holder.shape()
@@ -75,6 +79,8 @@ class ColliderField(Variant):
     def placed_shape(self, collider: Values, body: Body) -> PlacedShape | None:
         if not collider or "error" in collider:
             return None
+        if collider["shape"] == tile_areas.TILES_SHAPE:
+            return tile_areas.tagged_tiles_shape(body)
         if build := self.shapes[collider["shape"]].build:
             rotation = part_pose(collider)[1] if is_turned(collider) else None
             return PlacedShape.at(build(collider), collider["offset"], rotation)

@@ -12,6 +12,7 @@ from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
 from diorama.runtime.scene.fields.containers import ListOf, NumberList, Record, Values, Variant
 from diorama.runtime.scene.fields.field import Field, FieldOptions, Fields, Flag
 from diorama.runtime.scene.fields.numbers import Number, Vector
+from diorama.runtime.scene.fields.text import Text
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import did_you_mean
@@ -264,4 +265,10 @@ def shape_records_2d() -> dict[str, ShapeRecord]:
         incanto=Incanto.NO,
     )
     auto = ShapeRecord("The outline of the Polygon2D under the body.", common, None, incanto=Incanto.NO)
-    return primitives | {"auto": auto, "compound": _compound_record(primitives, common), "chain": chain}
+    tiles = ShapeRecord(
+        "The tiles that have a tag, in the tile map that is the area's parent. It follows painting.",
+        {"tag": Text("", "The tag of the tiles that it covers.", required=True), "offset": common["offset"]},
+        None,
+        incanto=Incanto.NO,
+    )
+    return primitives | {"auto": auto, "compound": _compound_record(primitives, common), "chain": chain, "tiles": tiles}

@@ -202,6 +202,11 @@ class TileMap2D(GeneratedShapeBody, Node2D, incanto=Incanto.NO):
         grid = self.tile_shape() if self.solid else None
         return PlacedShape.at(grid, ORIGIN) if grid else None
 
+    @property
+    def tile_tags(self) -> Sequence[str] | None:
+        """Every tag that a tile of its tile set has, or None while that is loading."""
+        return None if self.is_loading else self.tiles.tags
+
     def tile_shape(self, tag: str | None = None) -> TileGrid | None:
         """Returns the shape of the tiles that collide, or of those with a tag. It is None if there are none."""
         if self.is_loading:

@@ -3,6 +3,8 @@
 Changes are queued until the world is next used, so a burst of them costs one update.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from diorama.runtime.geometry.rotations import Array, in_3d
@@ -10,6 +12,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import VELOCITY_PROPS, Body, BodyKind, GeneratedShapeBody, body_of
 from diorama.runtime.nodes.physics.collider_fitting import AUTO_SHAPES
 from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.nodes.physics.tile_areas import covers_tiles
 from diorama.runtime.physics.backend import PhysicsBackend
 from diorama.runtime.physics.simulation.step import Stepper
 from diorama.runtime.physics.sync.body_registry import BodyRegistry, written_velocity
@@ -87,6 +90,7 @@ class PhysicsSync(TreeObserver):
     def moved(self, top: Node, old_parent: Node) -> None:
         self._ancestor_slots = None
         self._refit(old_parent)
+        self._refit_tile_areas([top])
         self._refit_above(top)
 
     def changed(self, node: Node, prop: str) -> None:
@@ -106,10 +110,13 @@ class PhysicsSync(TreeObserver):
         self._colliders.backend.set_gravity(self.gravity)
 
     def _body_changed(self, node: Body, prop: str, effects: Affects) -> None:
+        if Affects.POSE in effects:
+            self._refit_tile_areas([node])
         if effects is Affects.POSE and prop != "scale" and not self.simulate:
             return  # the next sync moves all such bodies together, from the pose table
         if Affects.SHAPE in effects or (prop == "scale" and isinstance(node, GeneratedShapeBody)):
             self._dirty_shapes[node] = None
+            self._refit_tile_areas(node.children)
         if not (collider := self._colliders.by_node.get(node)):
             return
         if Affects.VELOCITY in effects:
@@ -130,6 +137,11 @@ class PhysicsSync(TreeObserver):
         body = body_of(node)
         if body and body.values.get("collider", {}).get("shape") in AUTO_SHAPES:
             self._dirty_shapes[body] = None
+
+    def _refit_tile_areas(self, nodes: Sequence[Node]) -> None:
+        for node in nodes:
+            if isinstance(node, Body) and covers_tiles(node):
+                self._dirty_shapes[node] = None
 
     def sync(self) -> None:
         if self._dirty_shapes:
