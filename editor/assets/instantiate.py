@@ -23,10 +23,15 @@ from diorama.editor.transform.parallax_view import drawn_shift
 from diorama.editor.transform.surface_snap import SurfaceSnapper, ground_plane_point, surface_at
 from diorama.editor.transform.world_pose import translate_nodes
 from diorama.editor.viewport.snap_grid import snap_grid
+from diorama.runtime.assets.aseprite.sheet import AsepriteSheet
+from diorama.runtime.assets.dependencies import ASEPRITE_SUFFIXES
+from diorama.runtime.assets.images import read_image
 from diorama.runtime.export.scene_json.asset_table import AssetTable
+from diorama.runtime.nodes.controllers.character_2d import CharacterController2D
 from diorama.runtime.nodes.core.asset_ref import asset_location
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Area, Body, body_of
+from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
 from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.nodes.visual.parallax import layers_of
 from diorama.runtime.nodes.visual.sprites import Sprite2D
@@ -96,7 +101,29 @@ def visual_node_json(edited_scene: EditedScene, transaction: Transaction, file: 
         suffixes = ", ".join(placeable_suffixes(dimension))
         raise EditError(f"{file.name} can't be placed in a {dimension}D scene, which takes {suffixes}.")
     props = {link.name: ensure_asset_key(edited_scene, transaction, file, link), **props}
+    if node_type is Sprite2D and (sheet := _aseprite_sheet(edited_scene, file)):
+        props["pixelArt"] = True
+        if sheet.clips:
+            node_type = AnimatedSprite2D
+            props["autoplay"] = "idle" if "idle" in sheet.clips else next(iter(sheet.clips))
     return {"name": "Model" if dimension == 3 else "Sprite", "type": node_type.__name__, "uid": "", "props": props}
+
+
+def missing_skin_name(body: Node) -> str:
+    """Returns the name under which a 2D player's controller would find a new child as its skin, if it has none yet."""
+    for controller in body.children:
+        if isinstance(controller, CharacterController2D) and not body.tree.find(controller.skin_path, controller):
+            return found[1] if (found := re.fullmatch(r"\.\./(\w+)", controller.skin_path)) else ""
+    return ""
+
+
+def _aseprite_sheet(edited_scene: EditedScene, file: Path) -> AsepriteSheet | None:
+    if file.suffix.lower() not in ASEPRITE_SUFFIXES:
+        return None
+    scene, assets = edited_scene.document.file, edited_scene.tree.assets
+    asset = assets.get(read_image, scene.url_of(file), scene.folder)
+    assets.load_now(asset)
+    return asset.value if isinstance(asset.value, AsepriteSheet) else None
 
 
 def assign_asset(edited_scene: EditedScene, nodes: Sequence[Node], link: FileReference, file: Path) -> None:
@@ -173,6 +200,8 @@ class AssetDrop:
             return self._add_instance(name, file, parent)
         raw = visual_node_json(edited_scene, self._transaction, file)
         if edited_scene.options.role is PlacementType.DECORATION or body_of(parent) or layers_of(parent):
+            if raw["type"] == AnimatedSprite2D.__name__:
+                name = missing_skin_name(parent) or name
             return self._wait_for_images(insert_node(edited_scene, self._transaction, raw | {"name": name}, parent))
         raw = {"name": name, "type": f"{edited_scene.options.role.value}{dimension}D", "uid": "", "children": [raw]}
         body = self._wait_for_images(insert_node(edited_scene, self._transaction, raw, parent))

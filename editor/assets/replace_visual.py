@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from diorama.editor.assets.instantiate import visual_node_json
+from diorama.editor.assets.instantiate import missing_skin_name, visual_node_json
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.selection import top_level_nodes
@@ -53,6 +53,8 @@ def _replace_visual(edited_scene: EditedScene, transaction: Transaction, body: B
     raw = visual_node_json(edited_scene, transaction, file)
     if is_player and old and dimension == 3:
         raw["name"] = old[0].name
+    elif name := missing_skin_name(body):
+        raw["name"] = name
     visual_node = insert_node(edited_scene, transaction, raw, body, 0)
     visual_node.finish_loading()
     if not visual_node.has_real_size or (visual := visual_node.visual()) is None:

@@ -1,43 +1,28 @@
 """Adds nodes to a scene: a single node of a type, or a preset placed where the user is looking."""
 
 import itertools
-import json
-from typing import NamedTuple
 
 import numpy as np
 
-from diorama import resources
 from diorama.editor.document.property_layers import editable_ancestor, write_value
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.arrange import default_parent
 from diorama.editor.operations.extract_subtree import add_missing_actions
 from diorama.editor.operations.hierarchy import insert_node
+from diorama.editor.operations.presets import Preset, preset_named
 from diorama.editor.transform.parallax_view import drawn_shift
 from diorama.editor.transform.world_pose import local_position, set_transform_prop, translate_nodes
 from diorama.runtime.geometry.free_camera import enclosing_box
 from diorama.runtime.geometry.rotations import Array, Vec, in_3d
 from diorama.runtime.geometry.view import View
+from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Ground, Node2D, Node3D, Spatial
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
-from diorama.runtime.scene.json_text import Json
 
 _VIEW_MARGIN_PIXELS = 20
-
-
-class Preset(NamedTuple):
-    """A ready-made subtree. Its position is its offset from the ground. `actions` are added if the scene lacks them."""
-
-    label: str
-    icon: str
-    node: Json
-    actions: Json = None
-
-
-def presets_for(dimension: int) -> list[Preset]:
-    return [Preset(**entry) for entry in json.loads(resources.text(f"presets/things_{dimension}d.json"))]
 
 
 def node_types_for(edited_scene: EditedScene) -> list[type[Node]]:
@@ -50,6 +35,8 @@ def add_node_of_type(edited_scene: EditedScene, node_type: type[Node], view: Vie
     with edited_scene.document.begin(f"Add {name}") as transaction:
         props = {"props": node_type.initial_editor_props} if node_type.initial_editor_props else {}
         node = insert_node(edited_scene, transaction, {"name": name, "type": name, "uid": "", **props}, parent)
+        if isinstance(node, CharacterController):
+            add_missing_actions(transaction, edited_scene.tree, preset_named("Player", node.tree.dimension).actions)
         if view and isinstance(node, Node2D):
             _bring_into_view(edited_scene, transaction, node, view)
     edited_scene.selection.set([node])

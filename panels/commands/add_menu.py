@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from diorama.editor.assets.parallax_background import add_parallax_background
 from diorama.editor.checks.runner import CheckRunner
-from diorama.editor.operations.add_node import Preset, add_node_of_type, add_preset, node_types_for, presets_for
+from diorama.editor.operations.add_node import add_node_of_type, add_preset, node_types_for
+from diorama.editor.operations.presets import Preset, presets_for
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.theme import icon, node_icon, plain_tooltip

@@ -13,7 +13,8 @@ from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.urls import resolve_url
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".vrm", ".obj")
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga", ".aseprite", ".ase")
+ASEPRITE_SUFFIXES = (".aseprite", ".ase")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga", *ASEPRITE_SUFFIXES)
 
 
 def gltf_header(content: bytes) -> Json:

@@ -5,6 +5,7 @@ import numpy as np
 from diorama.runtime.assets.image_parts import region_within
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.png import png_data_uri
+from diorama.runtime.assets.sprite_clip import SpriteClip
 from diorama.runtime.assets.sprite_sheet import SpriteSheet
 from diorama.runtime.level.art_2d import resolve_parallax, resolve_polygon
 from diorama.runtime.level.data import numbers
@@ -62,16 +63,16 @@ def _sprite(sprite: Sprite2D, image: ImageData, tables: LevelTables) -> Json:
     }
     if isinstance(sprite, AnimatedSprite2D) and (sheet := sprite.sheet):
         frames = np.add(_regions(sheet), (*region[:2], 0, 0)).tolist()
-        animations = {name: _animation(clip, len(frames)) for name, clip in sprite.animations.items()}
+        animations = {name: _animation(clip, len(frames)) for name, clip in sprite.clips.items()}
         data |= {"region": frames[min(int(sprite.frame), len(frames) - 1)], "frames": frames, "animations": animations}
     size = np.array(data["region"][2:])
     return data | {"bounds": numbers([*(-size * sprite.anchor), *size])}
 
 
-def _animation(clip: Json, frame_count: int) -> Json:
-    first, last = (min(clip[end], frame_count - 1) for end in ("from", "to"))
-    step = 1 if last >= first else -1
-    return {"frames": list(range(first, last + step, step)), "fps": clip["fps"], "loop": clip["loop"]}
+def _animation(clip: SpriteClip, frame_count: int) -> Json:
+    shown = clip.frames_within(frame_count)
+    durations = {"durations": [clip.duration_of(step) for step in range(len(shown))]} if clip.durations else {}
+    return {"frames": shown, "fps": clip.fps, "loop": clip.loop, **durations}
 
 
 def _regions(sheet: SpriteSheet) -> list[list[int]]:

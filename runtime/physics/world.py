@@ -235,13 +235,15 @@ class PhysicsWorld(PhysicsSync):
         if node.kind is BodyKind.DYNAMIC and (collider := self.colliders.by_node.get(node)):
             self._colliders.backend.apply_impulse(collider.body, impulse, point)
 
-    def move_character(self, node: CharacterBody, floating: bool = False) -> MoveResult:
+    def move_character(
+        self, node: CharacterBody, floating: bool = False, *, passes_one_way: bool = False
+    ) -> MoveResult:
         """Moves a character by one step. A `floating` one has no floor, and slides along every surface alike."""
         collider = self.colliders.by_node.get(node)
         if collider is None:
             raise ValueError(f"{node.path} has no collider to move with")
         pose = self._colliders.target_poses([collider])[0]
-        offset, result = CharacterMover(self, node, pose, floating).move(STEP_SECONDS)
+        offset, result = CharacterMover(self, node, pose, floating, passes_one_way).move(STEP_SECONDS)
         translate_characters(self.tree.poses, [node], offset[None])
         self.report_travel(node, offset)
         return result

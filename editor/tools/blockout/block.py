@@ -8,9 +8,9 @@ import numpy as np
 
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.operations.add_node import presets_for
 from diorama.editor.operations.arrange import default_parent
 from diorama.editor.operations.hierarchy import insert_node, undo_label
+from diorama.editor.operations.presets import presets_for
 from diorama.editor.tools.common.gizmo_parts import DragConstraint, circle_points, format_lengths
 from diorama.editor.tools.tool import (
     AXIS_NAMES,

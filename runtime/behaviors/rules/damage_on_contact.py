@@ -12,6 +12,7 @@ from diorama.runtime.behaviors.rules.health import Health
 from diorama.runtime.behaviors.world_transform import world_position
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.tiles.shape import TileGrid
+from diorama.runtime.nodes.controllers.base import controllers_of
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node, is_being_freed
@@ -61,29 +62,31 @@ class DamageOnContact(Behavior):
             waits = ((health, count_down(wait, game.dt)) for health, wait in self._cooldowns.items())
             self._cooldowns = {health: wait for health, wait in waits if wait}
         swept = game.physics.swept_hits(self.node)
-        touched = self._hurt_in_passing(swept) if swept else []
+        touched = self._hurt_in_passing(game, swept) if swept else []
         bodies = self._overlapping_targets(game, self.node)
         if swept:
             bodies = [body for body in bodies if all(body is not hit.node for hit in swept)]
         for health in filter(None, map(self._health_of, bodies)):
             touched.append(health)
-            self._hurt(health, world_position(self.node))
+            self._hurt(game, health, world_position(self.node))
         if math.inf in self._cooldowns.values():
             self._cooldowns = {health: wait for health, wait in self._cooldowns.items() if health in touched}
 
-    def _hurt_in_passing(self, hits: list[SweptHit]) -> list[Health]:
+    def _hurt_in_passing(self, game: GameContext, hits: list[SweptHit]) -> list[Health]:
         """Hurts the targets that were met at speed, in order, until a hit frees the area. Returns those targets."""
         touched = []
         for hit in hits:
             if not hit.is_too_late and self._is_target(hit.node) and (health := self._health_of(hit.node)):
                 touched.append(health)
-                if self._hurt(health, world_position(self.node) + hit.offset) and is_being_freed(self.node):
+                if self._hurt(game, health, world_position(self.node) + hit.offset) and is_being_freed(self.node):
                     break
         return touched
 
-    def _hurt(self, health: Health, source: Array) -> bool:
+    def _hurt(self, game: GameContext, health: Health, source: Array) -> bool:
         """Hurts a target unless it must wait, and returns whether it took the damage."""
         if health in self._cooldowns or (self.once_per_target and health in self._already_hurt):
+            return False
+        if any(controller.fends_off(self.node, game) for controller in controllers_of(health.creature)):
             return False
         self._cooldowns[health] = self.repeat_every or math.inf
         if not health.damage(self.amount, self._shove_origin(health, source)):

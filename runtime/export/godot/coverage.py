@@ -58,7 +58,11 @@ COVERAGE = Coverage(
         "Camera3D": _NODE | _names("current fov near far lookAt"),
         "Camera2D": _NODE | _names("current zoom fitHeight limitX limitY"),
         "CharacterController3D": _CONTROLLER | _CAMERA_RIG | _names("stepHeight floatHeight platformCarry"),
-        "CharacterController2D": _CONTROLLER | _names("mode dashSpeed dashSeconds dashCooldown dashAction"),
+        "CharacterController2D": _CONTROLLER
+        | _names(
+            "mode dashSpeed dashSeconds dashCooldown dashAction climbSpeed dropThrough wallSlideSpeed "
+            "wallJumpPush stompBounce stompDamage stompGroup"
+        ),
         "Vehicle3D": _names(
             "enabled engineForce brakeForce maxSteerDeg friction suspensionStiffness suspensionCompression "
             "suspensionRelaxation maxTravel moveAction brakeAction wheels"

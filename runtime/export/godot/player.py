@@ -9,7 +9,7 @@ from diorama.runtime.export.godot.input_actions import InputActions
 from diorama.runtime.export.godot.models import clip_named
 from diorama.runtime.export.godot.node import GodotNode, Link
 from diorama.runtime.export.godot.transforms import set_pose
-from diorama.runtime.export.godot.values import Literal, Resource, vector
+from diorama.runtime.export.godot.values import Literal, Resource, string_name, vector
 from diorama.runtime.level.data import LevelNode
 from diorama.runtime.nodes.animation.animated_skin import FALLBACK_ANIMATIONS
 from diorama.runtime.scene.json_text import Json
@@ -28,7 +28,14 @@ _SCRIPT_VARIABLES = {
     "dashSpeed": "dash_speed",
     "dashSeconds": "dash_seconds",
     "dashCooldown": "dash_cooldown",
+    "climbSpeed": "climb_speed",
+    "wallSlideSpeed": "wall_slide_speed",
+    "wallJumpPush": "wall_jump_push",
+    "stompBounce": "stomp_bounce",
+    "stompDamage": "stomp_damage",
 }
+_DROP_THROUGH = ("never", "downAndJump", "down")  # in the order of the script's enum
+_STATES_LEFT_OUT = {2: ("swim",), 3: ("swim", "climb", "wallSlide")}
 _RIGID_BODY_PROPS = ("friction", "restitution", "linearDamping", "angularDamping", "angularVelocity")
 _STEEPEST_FLOOR = math.radians(50)
 _MIN_FLOAT_HEIGHT = 0.01
@@ -68,6 +75,8 @@ def convert_player(node: LevelNode, controller: LevelNode, actions: InputActions
         player.set("motion_mode", _MOTION_MODE_FLOATING if props["mode"] == "topDown" else 0, 0)
         player.set("step_height", node["props"]["stepHeight"])
         player.set("push_mass", node["props"]["pushes"], 0.0)
+        player.set("drop_through", _DROP_THROUGH.index(props["dropThrough"]), 0)
+        player.set("stomp_group", string_name(props["stompGroup"]), string_name("enemy"))
     _set_skin(player, controller, context)
     return player
 
@@ -121,13 +130,13 @@ def _set_skin(player: GodotNode, controller: LevelNode, context: Context) -> Non
         player.set("hides_skin", props["view"] == "firstPerson" and props["camera"] != "none", False)
     candidates = (skin, *context.descendants(skin))
     if animated := next((it for it in candidates if "model" in it or "frames" in it.get("sprite", ())), None):
-        player.set("clips", _clips_by_state(animated, props["animations"]), {})
+        player.set("clips", _clips_by_state(animated, props["animations"], context.dimension), {})
 
 
-def _clips_by_state(skin: LevelNode, chosen: Json) -> dict[str, str]:
+def _clips_by_state(skin: LevelNode, chosen: Json, dimension: int) -> dict[str, str]:
     clips = {}
     for state, names in FALLBACK_ANIMATIONS.items():
         found = (clip_named(chosen.get(name) or name, skin) for name in names)
-        if state != "swim" and (clip := next(filter(None, found), None)):
+        if state not in _STATES_LEFT_OUT[dimension] and (clip := next(filter(None, found), None)):
             clips[state] = clip
     return clips

@@ -59,7 +59,8 @@ def _set_animations(converted: GodotNode, sprite: Json, autoplay: str, texture: 
     def animation(name: str, clip: Json) -> Json:
         regions = [constructed("Rect2", sprite["frames"][index]) for index in clip["frames"]]
         textures = [Resource("AtlasTexture", atlas=texture, region=it, filter_clip=True) for it in regions]
-        frames = [{"duration": 1.0, "texture": it} for it in textures]
+        durations = clip.get("durations", [1] * len(textures))
+        frames = [{"duration": float(time), "texture": it} for time, it in zip(durations, textures, strict=True)]
         return {"frames": frames, "loop": clip["loop"], "name": string_name(name), "speed": float(clip["fps"])}
 
     clips = dict(sprite["animations"])

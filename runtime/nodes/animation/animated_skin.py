@@ -10,10 +10,14 @@ FALLBACK_ANIMATIONS = {
     "fastRun": ("fastRun", "sprint", "run", "walk", "idle"),
     "airborne": ("airborne", "jump", "fall", "idle"),
     "swim": ("swim", "walk", "run", "idle"),
+    "climb": ("climb", "walk", "run", "idle"),
+    "wallSlide": ("wallSlide", "airborne", "fall", "jump", "idle"),
 }
 
 
 class AnimatedSkin:
+    is_held_still = False  # its animation waits, as while a climber hangs on a ladder
+
     def has_animation(self, animation: str) -> bool:
         raise NotImplementedError
 

@@ -2,6 +2,7 @@
 
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node, ToggleableNode
+from diorama.runtime.nodes.protocols import GameContext
 
 
 class BodyController(ToggleableNode):
@@ -18,6 +19,10 @@ class BodyController(ToggleableNode):
     @property
     def accepts_input(self) -> bool:
         return self.enabled and not self.is_stunned
+
+    def fends_off(self, hitbox: Node, game: GameContext) -> bool:
+        """Returns whether a hitbox that touches the body should do it no harm, as when its owner is being stomped."""
+        return False
 
     def clear_knockback(self) -> None:
         self.is_stunned = False

@@ -26,9 +26,19 @@ def _can_jump(controller: CharacterController) -> bool:
     return controller.can_jump
 
 
+def state_animations_field(*further_states: str) -> MapOf:
+    states = ("idle", "walk", "run", "fastRun", "airborne", *further_states)
+    return MapOf(
+        ClipName("", "A clip or animation of the skin's. Empty goes by the state's name."),
+        f"What the skin plays in the states {', '.join(states[:-1])} and {states[-1]}. With none, it goes by name.",
+        usual_keys=states,
+        group="Skin",
+    )
+
+
 class CharacterController(BodyController):
     icon = "mdi6.gamepad-variant"
-    signals = ("movementStateChanged",)
+    signals: ClassVar[tuple[str, ...]] = ("movementStateChanged",)
     body_type: ClassVar[type[Body]]
 
     enabled = Flag(True, "When off, it ignores the player.")
@@ -65,12 +75,7 @@ class CharacterController(BodyController):
     skin_path = ReferenceField(
         ReferenceKind.NODE, "../Skin", "The node that turns to face the way it walks, and is animated.", group="Skin"
     )
-    animations = MapOf(
-        ClipName("", "A clip or animation of the skin's. Empty goes by the state's name."),
-        "What the skin plays in the states idle, walk, run, fastRun, airborne and swim. With none, it goes by name.",
-        usual_keys=("idle", "walk", "run", "fastRun", "airborne", "swim"),
-        group="Skin",
-    )
+    animations = state_animations_field("swim")
 
     _state = "idle"
     _seconds_since_grounded = math.inf
@@ -104,10 +109,12 @@ class CharacterController(BodyController):
     def _is_sprinting(self, game: GameContext) -> bool:
         return self.accepts_input and game.input.optional.is_pressed(self.sprint_action)
 
+    def _stick(self, game: GameContext) -> Array:
+        return np.array(game.input.optional.vector(self.move_action) if self.accepts_input else (0.0, 0.0))
+
     def _input_velocity(self, game: GameContext) -> Array:
         """Returns the velocity that the input asks for, in the stick's axes: x is right and y is down."""
-        stick = game.input.optional.vector(self.move_action) if self.accepts_input else (0.0, 0.0)
-        return np.array(stick) * self.max_speed * (self.sprint_multiplier if self._is_sprinting(game) else 1)
+        return self._stick(game) * self.max_speed * (self.sprint_multiplier if self._is_sprinting(game) else 1)
 
     def _accelerate_toward(self, velocity: Array, wanted: Array, grounded: bool, dt: float) -> Array:
         """Returns `velocity` moved toward `wanted`. On the ground any full speed takes a tenth of a second."""
@@ -118,7 +125,14 @@ class CharacterController(BodyController):
         return velocity + change * min(1.0, max_change / max(float(np.linalg.norm(change)), 1e-9))
 
     def _try_start_jump(self, game: GameContext, grounded: bool) -> bool:
-        """Updates the coyote time and the jump buffer, and returns whether a jump starts. Call it once a step."""
+        """Returns whether a jump starts. Call it, or else `_wants_to_jump`, once a step."""
+        if not self._wants_to_jump(game, grounded) or self._jumps_made >= self.max_jumps:
+            return False
+        self._start_jump(self._jumps_made + 1)
+        return True
+
+    def _wants_to_jump(self, game: GameContext, grounded: bool) -> bool:
+        """Updates the coyote time and the jump buffer, and returns whether a press of jump is waiting."""
         self._seconds_since_grounded = 0 if grounded else self._seconds_since_grounded + game.dt
         self._seconds_since_jump_press += game.dt
         if self.is_stunned or self.knockback_lift:
@@ -130,12 +144,12 @@ class CharacterController(BodyController):
             self._jumps_made = 0
         elif self._seconds_since_grounded > self.coyote_seconds:
             self._jumps_made = max(self._jumps_made, 1)  # walking off a ledge spends the first jump
-        if self._seconds_since_jump_press > self.jump_buffer_seconds or self._jumps_made >= self.max_jumps:
-            return False
+        return self._seconds_since_jump_press <= self.jump_buffer_seconds
+
+    def _start_jump(self, jumps_made: int) -> None:
         self._seconds_since_jump_press = math.inf
-        self._jumps_made += 1
+        self._jumps_made = jumps_made
         self._jump_held = True
-        return True
 
     def _airborne_vertical_speed(self, game: GameContext, upward_speed: float, gravity: float) -> float:
         """Returns the upward speed after the jump cut and the extra fall gravity. Normal gravity is not applied."""
@@ -149,14 +163,14 @@ class CharacterController(BodyController):
         skin = self.tree.find(self.skin_path, self)
         return skin if isinstance(skin, Spatial) and skin is not self.parent else None
 
-    def _play_state_animation(self) -> None:
+    def animated_skin(self) -> AnimatedSkin | None:
+        """Returns the node that it animates: the skin, or the first under the skin that has animations."""
         skin = self._skin()
-        if not skin:
-            return
-        for node in skin.walk():
-            if isinstance(node, AnimatedSkin):
-                node.play_movement_state(self._state, self.animations)
-                return
+        return next((node for node in skin.walk() if isinstance(node, AnimatedSkin)), None) if skin else None
+
+    def _play_state_animation(self) -> None:
+        if skin := self.animated_skin():
+            skin.play_movement_state(self._state, self.animations)
 
     def note_water(self, game: GameContext) -> None:
         """A WaterArea calls it on each step that the body is in it. The next move may then jump as from the ground."""
@@ -175,6 +189,9 @@ class CharacterController(BodyController):
             state = "fastRun"
         else:
             state = "walk" if speed < 0.6 * self.max_speed else "run"
+        self._set_movement_state(state)
+
+    def _set_movement_state(self, state: str) -> None:
         if state != self._state:
             self._state = state
             self._play_state_animation()

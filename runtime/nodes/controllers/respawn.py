@@ -8,13 +8,15 @@ import numpy as np
 
 from diorama.runtime.geometry.poses import compose, invert
 from diorama.runtime.geometry.rotations import IDENTITY, Array
+from diorama.runtime.nodes.controllers.health_lookup import health_of
 from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import VELOCITY_PROPS, StaticBody
 from diorama.runtime.nodes.protocols import GameContext
-from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.field import Flag
 
 _METRES_BELOW_THE_LEVEL = 12.0
 
@@ -24,6 +26,10 @@ class Respawn(Node):
 
     icon = "mdi6.backup-restore"
     signals = ("respawned",)
+
+    on_death = Flag(
+        False, "Also brings its parent back, with full health, when that one's Health dies.", incanto=Incanto.NO
+    )
 
     checkpoint: Node | None = None  # the checkpoint that last set the spawn point
 
@@ -49,6 +55,9 @@ class Respawn(Node):
     def update(self, game: GameContext) -> None:
         if not isinstance(parent := self.parent, Spatial):
             return
+        if self.on_death and (health := health_of(parent)) and health.is_dead:
+            health.revive_full()
+            self.respawn()
         height_with_margin = (
             float(parent.rigid_pose[:3] @ parent.up) + _METRES_BELOW_THE_LEVEL * parent.scene_units_per_metre
         )

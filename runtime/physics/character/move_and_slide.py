@@ -33,7 +33,14 @@ class CharacterMover:
     over the seams between floor tiles, whose corners are never closer.
     """
 
-    def __init__(self, world: PhysicsWorld, node: CharacterBody, pose: Array, floating: bool = False) -> None:
+    def __init__(
+        self,
+        world: PhysicsWorld,
+        node: CharacterBody,
+        pose: Array,
+        floating: bool = False,
+        passes_one_way: bool = False,
+    ) -> None:
         """`pose` is the pose of the character's shape."""
         self._world = world
         self._node = node
@@ -43,7 +50,8 @@ class CharacterMover:
         self._floor_cosine = math.cos(math.radians(node.slope_limit_deg)) - 1e-4
         self._velocity = np.array(in_3d(node.velocity), dtype=float)
         self._leaving_ground = self._velocity @ self._up > 0
-        self._grounded = node.is_on_floor() and not self._leaving_ground
+        self._grounded = node.is_on_floor() and not (self._leaving_ground or passes_one_way)
+        self._lands_on_one_way = not (self._leaving_ground or passes_one_way)
         self._is_on_crusher = False
         self._result = MoveResult(is_floating=floating)
 
@@ -58,7 +66,7 @@ class CharacterMover:
         solids = nearby if node.collide_with_characters else [it for it in nearby if it.kind is not BodyKind.CHARACTER]
         crushers = self._world.crushes.of(node)
         solids = [it for it in blocking(node, solids) if it not in crushers]
-        self._shape = ShapeMover(self._world, node, self._start[3:], solids, not self._leaving_ground)
+        self._shape = ShapeMover(self._world, node, self._start[3:], solids, self._lands_on_one_way)
         if crushers:
             self._stop_at_crushers(crushers)
         motion = (self._horizontal(self._velocity) if self._grounded else self._velocity) * dt

@@ -16,7 +16,8 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.inspector.multi_edit import shared_rows
 from diorama.editor.inspector.rows import rows_of
 from diorama.editor.operations import arrange, clipboard, collider_commands, connections, duplicate, hierarchy
-from diorama.editor.operations.add_node import add_node_of_type, add_preset, node_types_for, presets_for
+from diorama.editor.operations.add_node import add_node_of_type, add_preset, node_types_for
+from diorama.editor.operations.presets import presets_for
 from diorama.editor.prefabs import operations
 from diorama.editor.settings.preferences import PlacementType
 from diorama.editor.transform.resize import Resizer, world_basis

@@ -1,6 +1,7 @@
 """The presets of the Add menu."""
 
-from diorama.editor.operations.add_node import add_preset, presets_for
+from diorama.editor.operations.add_node import add_preset
+from diorama.editor.operations.presets import presets_for
 from diorama.runtime.tree.validation import validate
 
 
@@ -13,4 +14,5 @@ def test_every_preset_is_valid_and_lands_clear_of_the_others(edit, play, space):
     assert set(game.tree.settings["input"]) == {"move", "jump", "sprint", *["brake"] * (space.dimension == 3)}
     for collider in game.physics.colliders:
         assert collider.node.auto_collider_source or space.dimension == 2 or collider.node.name == "Floor"
-        assert all(hit.distance > -0.01 * space.metre for hit in game.physics.contacts_of(collider.node, 0))
+        others = (it for it in game.physics.contacts_of(collider.node, 0) if it.node is not collider.node.parent)
+        assert all(hit.distance > -0.01 * space.metre for hit in others)

@@ -5,7 +5,8 @@ import pytest
 
 import diorama
 from diorama.editor.checks import check_world
-from diorama.editor.operations.add_node import add_preset, presets_for
+from diorama.editor.operations.add_node import add_preset
+from diorama.editor.operations.presets import presets_for
 from diorama.runtime.geometry.view import Ray
 from diorama.runtime.scene.fields.grids import EncodedGrid
 from tests.support.bodies import BALL
