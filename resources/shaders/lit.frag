@@ -1,9 +1,5 @@
-// The names in capitals are defines, set for each variant, since software OpenGL pays for branches that it skips.
-in vec3 position;
-in vec3 surface_normal;
-flat in vec4 base;
-flat in vec4 glow;
-flat in vec2 finish;
+#include "surface.glsl"
+
 out vec4 pixel;
 
 uniform vec3 eye;
@@ -16,13 +12,6 @@ uniform vec3 sun_direction[SUNS + 1];
 uniform vec3 sun_color[SUNS + 1];
 uniform vec4 lamp_place[LAMPS + 1];  // position, and 1 / range²
 uniform vec3 lamp_color[LAMPS + 1];
-
-#if MODEL
-in vec4 dye;
-in vec2 uv;
-uniform sampler2D map_skin;
-uniform sampler2D map_glow;
-#endif
 
 #if WATER
 uniform vec4 trains[2];  // two wave trains: the wave number along x and z, the phase, and the height
@@ -54,13 +43,14 @@ float sunlit(vec3 n) { return 1.0; }
 
 vec3 diffuse;
 vec3 specular;
+float roughness;
 
 // Lambert, and GGX with Kelemen's visibility term.
 vec3 reflected(vec3 n, vec3 to_eye, vec3 to_light) {
     vec3 between = to_eye + to_light;
     float length2 = max(dot(between, between), 0.2);
     float along = dot(n, between);
-    float alpha = max(finish.x * finish.x, 0.02);
+    float alpha = max(roughness * roughness, 0.02);
     float spread = along * along / length2 * (alpha * alpha - 1.0) + 1.0;
     return (diffuse + specular * (alpha * alpha / (spread * spread * length2))) * max(dot(n, to_light), 0.0);
 }
@@ -85,29 +75,13 @@ vec3 tone_mapped(vec3 light) {
 }
 
 void main() {
-    vec3 n = normalize(surface_normal);
+    Surface surface = surface_here();
     float distance_to_eye = distance(eye, position);
     vec3 to_eye = (eye - position) / distance_to_eye;
-    vec3 color = base.rgb;
-    vec3 emitted = glow.rgb;
-    float opacity = base.a;
-#if MODEL
-    vec4 texel = dye;
-#if TEXTURED
-    texel *= texture(map_skin, uv);
-#endif
-    color *= texel.rgb;
-#if CUTOUT
-    if (texel.a < 0.5) discard;
-#else
-    opacity *= texel.a;
-#endif
-#if GLOW_MAP
-    emitted *= texture(map_glow, uv).rgb;
-#endif
-    // Models are drawn from both sides, and the side in view is the one that is lit.
-    n *= sign(dot(n, cross(dFdx(position), dFdy(position))));
-#endif
+    vec3 n = surface.normal;
+    vec3 color = surface.color;
+    vec3 emitted = surface.emission;
+    float opacity = surface.opacity;
 #if WATER
     vec2 phases = vec2(dot(trains[0].xy, position.xz) + trains[0].z, dot(trains[1].xy, position.xz) + trains[1].z);
     vec2 slopes = cos(phases) * vec2(trains[0].w, trains[1].w);
@@ -124,11 +98,15 @@ void main() {
 #if RULED
     color = mix(color, color * 0.5 + 0.02, ruling(n) * 0.7);
 #endif
+#if UNLIT
+    vec3 light = color;
+#else
     // A rough metal gets back, as diffuse light, what GGX loses by counting only one bounce.
-    diffuse = color * (1.0 - finish.y * (1.0 - 0.75 * finish.x * finish.x));
-    specular = mix(vec3(0.04), color, finish.y);
+    roughness = surface.roughness;
+    diffuse = color * (1.0 - surface.metalness * (1.0 - 0.75 * roughness * roughness));
+    specular = mix(vec3(0.04), color, surface.metalness);
 
-    vec3 light = mix(light_below, light_above, n.y * 0.5 + 0.5) * color + emitted;
+    vec3 light = mix(light_below, light_above, n.y * 0.5 + 0.5) * color * surface.occlusion + emitted;
     for (int i = 0; i < SUNS; i++) {
         light += sun_color[i] * reflected(n, to_eye, sun_direction[i]) * (i == 0 ? sunlit(n) : 1.0);
     }
@@ -139,8 +117,9 @@ void main() {
         float fade = max(1.0 - reach * reach, 0.0);
         light += lamp_color[i] * reflected(n, to_eye, to_lamp * inversesqrt(distance2)) * (fade * fade / distance2);
     }
-
     light = tone_mapped(light * exposure);
+#endif
+
     // Taylor's fit of the sRGB curve from square roots, which software OpenGL does far faster than a power.
     vec3 root2 = sqrt(max(light, 0.0031308)), root4 = sqrt(root2);
     vec3 srgb = min(12.92 * light, 0.6620027 * root2 + 0.6841221 * root4 - 0.3235836 * sqrt(root4) - 0.0225411 * light);

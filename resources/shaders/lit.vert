@@ -8,8 +8,14 @@ flat out vec2 finish;
 layout(location = 8) in vec4 vertex_color;
 layout(location = 9) in vec4 vertex_surface;  // u, v, roughness, metalness
 layout(location = 10) in vec4 vertex_glow;
+layout(location = 11) in vec2 second_uv;
 out vec4 dye;
-out vec2 uv;
+out vec4 uv_sets;
+#endif
+
+#if UV_MAPPING == 2
+out vec3 local_position;  // along the node's axes, in metres
+out vec3 local_normal;
 #endif
 
 #if WATER
@@ -36,15 +42,23 @@ vec3 on_the_swell(vec3 local) {
 void main() {
 #if WATER
     position = on_the_swell(vertex);
+    vec3 local = vertex;
     vec3 n = normal;
 #elif MODEL
     position = in_world(vertex);
+    vec3 local = vertex;
     vec3 n = normal;
     dye = vertex_color;
-    uv = vertex_surface.xy;
+    uv_sets = vec4(vertex_surface.xy, second_uv);
 #else
-    position = in_world(unmirrored(vertex));
+    vec3 local = unmirrored(vertex);
+    position = in_world(local);
     vec3 n = unmirrored(normal);
+#endif
+#if UV_MAPPING == 2
+    vec3 scale = sqrt(row0.xyz * row0.xyz + row1.xyz * row1.xyz + row2.xyz * row2.xyz);
+    local_position = local * scale;
+    local_normal = n / scale;
 #endif
     vec3 cofactor = cross(row1.xyz, row2.xyz);
     vec3 turned = vec3(dot(cofactor, n), dot(cross(row2.xyz, row0.xyz), n), dot(cross(row0.xyz, row1.xyz), n));
@@ -52,7 +66,7 @@ void main() {
     base = paint0;
     glow = paint1;
     finish = paint2.xy;
-#if MODEL
+#if VERTEX_MATERIAL
     finish = vertex_surface.zw;
     glow.rgb += vertex_glow.rgb;
 #endif

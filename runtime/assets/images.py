@@ -80,7 +80,14 @@ def sprite_quad(image: ImageData, anchor: Vec, flips: tuple[bool, bool] = (False
         paint = default_vertex_attributes(4)
         paint[:, 4:6] = np.where(square.vertices[:, :2] < 0, low, high) / image.size
         corners = (np.where(flips, 1 - paint[:, 4:6], paint[:, 4:6]) - anchor) * image.size
-        parts = (np.pad(corners, ((0, 0), (0, 1))), square.normals, square.triangles, paint, (Submesh(2, image),), ())
+        parts = (
+            np.pad(corners, ((0, 0), (0, 1))),
+            square.normals,
+            square.triangles,
+            paint,
+            (Submesh.of_image(2, image),),
+            (),
+        )
         quad = image.derived_cache[key] = SpriteQuad(*parts, image)
     return quad
 

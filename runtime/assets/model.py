@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from diorama.runtime.assets.shading import Shading
 from diorama.runtime.geometry import mesh_colliders
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array, Vec
@@ -41,12 +42,22 @@ class ImageData:
 
 
 class Submesh(NamedTuple):
-    """A run of triangles that share their textures."""
+    """A run of triangles that share their shading."""
 
     triangles: int
-    albedo_texture: ImageData | None
-    emission_texture: ImageData | None = None
-    is_transparent: bool = False
+    shading: Shading
+
+    @classmethod
+    def of_image(cls, triangles: int, image: ImageData | None) -> "Submesh":
+        return cls(triangles, Shading.of_image(image))
+
+    @property
+    def albedo_texture(self) -> ImageData | None:
+        return self.shading.albedo_map.image if self.shading.albedo_map else None
+
+    @property
+    def is_transparent(self) -> bool:
+        return self.shading.alpha_mode == "blend"
 
 
 def default_vertex_attributes(vertices: int) -> Array:
@@ -62,11 +73,14 @@ class Model(Mesh):
     vertex_attributes: Array  # laid out as in `default_vertex_attributes`
     submeshes: tuple[Submesh, ...]
     missing_textures: tuple[str, ...]  # textures that could not be read
+    second_uvs: Array | None = field(default=None, kw_only=True)
 
     @classmethod
     def from_mesh(cls, mesh: Mesh, paint: Array, image: ImageData | None = None) -> "Model":
         """Returns a model that has a single submesh."""
-        return cls(mesh.vertices, mesh.normals, mesh.triangles, paint, (Submesh(len(mesh.triangles), image),), ())
+        return cls(
+            mesh.vertices, mesh.normals, mesh.triangles, paint, (Submesh.of_image(len(mesh.triangles), image),), ()
+        )
 
     @cached_property
     def collision_shape(self) -> Callable[[Vec, bool], Shape | None]:

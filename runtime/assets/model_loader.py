@@ -22,6 +22,7 @@ from diorama.runtime.assets.model import (
     default_vertex_attributes,
     read_asset,
 )
+from diorama.runtime.assets.shading import Shading, TextureMap
 from diorama.runtime.assets.skinning import RiggedModel, SkinBinding
 from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.meshes import Mesh
@@ -31,8 +32,6 @@ from diorama.runtime.scene.urls import resolve_url
 
 _MAX_TEXTURE_SIZE = 2048
 _COMPRESSIONS = {"KHR_draco_mesh_compression": "Draco", "EXT_meshopt_compression": "meshopt"}
-
-TexturePair = tuple[ImageData | None, ImageData | None]  # the albedo and emission textures
 
 
 class _DependencyResolver(dict[str, bytes]):
@@ -112,14 +111,14 @@ def _reading(path: Path | None, kind: str) -> Iterator[_DependencyResolver]:
 
 
 def _merge_scene(scene: Any, missing: list[str], rig: GltfFile | None) -> Model:
-    parts: dict[tuple[bool, TexturePair], list[_MeshPart]] = {}
+    parts: dict[Shading, list[_MeshPart]] = {}
     textures: dict[tuple[int, bool], ImageData] = {}
 
-    def texture_of(image: Image.Image | None, opaque: bool) -> ImageData | None:
+    def texture_of(image: Image.Image | None, opaque: bool) -> TextureMap | None:
         key = (id(image), opaque)  # two materials may share an image, and only one may use its alpha
         if image and key not in textures:
             textures[key] = _to_image_data(image, opaque)
-        return textures.get(key)
+        return TextureMap(textures[key]) if image else None
 
     for frame in scene.graph.nodes_geometry:
         matrix, name = scene.graph.get(frame)
@@ -128,15 +127,13 @@ def _merge_scene(scene: Any, missing: list[str], rig: GltfFile | None) -> Model:
             material = _material(source.visual)
             albedo = texture_of(material.baseColorTexture, opaque=material.alphaMode in (None, "OPAQUE"))
             emission = texture_of(material.emissiveTexture, opaque=True)
-            key = (material.alphaMode == "BLEND", (albedo, emission))
+            key = Shading(albedo, emission, alpha_mode=(material.alphaMode or "OPAQUE").lower(), is_double_sided=True)  # type: ignore[arg-type]
             parts.setdefault(key, []).append(_mesh_part(source, material, matrix, rig, frame))
     ordered = [part for group in parts.values() for part in group]
     if not ordered:
         raise AssetError("It has no triangles.")
     whole = meshes.merge_meshes([part.mesh for part in ordered])
-    patches = tuple(
-        Submesh(sum(len(it.mesh.triangles) for it in group), *shown, blends) for (blends, shown), group in parts.items()
-    )
+    patches = tuple(Submesh(sum(len(it.mesh.triangles) for it in group), shading) for shading, group in parts.items())
     surface = (whole.triangles, np.vstack([part.vertex_attributes for part in ordered]), patches, tuple(missing))
     model = Model(whole.vertices, whole.normals, *surface)
     if rig:

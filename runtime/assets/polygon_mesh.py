@@ -41,5 +41,5 @@ def polygon_mesh(corners: Array, triangles: Array, image: ImageData | None, texe
         attributes[:, 4:6] = texels / image.size
         attributes[:, 8:12] = _NO_UV_LIMIT
     normals = np.tile([0.0, 0, 1], (len(corners), 1))
-    submesh = Submesh(len(triangles), repeating(image) if image else None)
+    submesh = Submesh.of_image(len(triangles), repeating(image) if image else None)
     return PolygonMesh(np.pad(corners, ((0, 0), (0, 1))), normals, triangles, attributes, (submesh,), ())

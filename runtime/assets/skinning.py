@@ -50,4 +50,5 @@ class RiggedModel(Model):
             self.vertex_attributes,
             self.submeshes,
             self.missing_textures,
+            second_uvs=self.second_uvs,
         )

@@ -1,6 +1,7 @@
 """Thin wrappers of OpenGL programs, buffers and blend state. All calls need their context to be current."""
 
 import ctypes
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -19,6 +20,7 @@ from diorama.runtime.geometry.wireframes import Wireframe
 
 _INSTANCE_ATTRIBUTES = range(2, 8)
 _MODEL_ATTRIBUTES = range(8, 11)
+_SECOND_UV_ATTRIBUTE = range(11, 12)
 _VECTOR_SETTERS = {1: "glUniform1fv", 2: "glUniform2fv", 3: "glUniform3fv", 4: "glUniform4fv"}
 
 
@@ -27,12 +29,17 @@ def is_software() -> bool:
     return any(word in name for word in (b"llvmpipe", b"softpipe", b"software", b"swiftshader"))
 
 
+def _source(name: str) -> str:
+    """Returns a shader's text, with the files that its `#include` lines name."""
+    return re.sub(r'#include "(.+)"', lambda match: _source(match[1]), resources.text(f"shaders/{name}"))
+
+
 class ShaderProgram:
     def __init__(self, name: str, defines: Mapping[str, int]) -> None:
         header = "#version 330 core\n" + "".join(f"#define {key} {value:d}\n" for key, value in defines.items())
         sources = {
-            GL.GL_VERTEX_SHADER: resources.text("shaders/instance.glsl") + resources.text(f"shaders/{name}.vert"),
-            GL.GL_FRAGMENT_SHADER: resources.text("shaders/grade.glsl") + resources.text(f"shaders/{name}.frag"),
+            GL.GL_VERTEX_SHADER: _source("instance.glsl") + _source(f"{name}.vert"),
+            GL.GL_FRAGMENT_SHADER: _source("grade.glsl") + _source(f"{name}.frag"),
         }
         self._id = GL.glCreateProgram()
         for stage, source in sources.items():
@@ -84,7 +91,7 @@ class GpuGeometry:
         self._index_count = indices.size
         self._instance_count = 0
         self._vertex_array = GL.glGenVertexArrays(1)
-        self._buffers = GL.glGenBuffers(4)
+        self._buffers = GL.glGenBuffers(5)
         GL.glBindVertexArray(self._vertex_array)
         _upload_buffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._buffers[0], indices.astype(np.uint32), GL.GL_STATIC_DRAW)
         _upload_buffer(GL.GL_ARRAY_BUFFER, self._buffers[1], vertices.astype(np.float32), GL.GL_STATIC_DRAW)
@@ -96,6 +103,11 @@ class GpuGeometry:
                 GL.GL_ARRAY_BUFFER, self._buffers[3], source.vertex_attributes.astype(np.float32), GL.GL_STATIC_DRAW
             )
             _set_vertex_attributes(_MODEL_ATTRIBUTES, width=4, divisor=0)
+        if isinstance(source, Model) and source.second_uvs is not None:
+            _upload_buffer(
+                GL.GL_ARRAY_BUFFER, self._buffers[4], source.second_uvs.astype(np.float32), GL.GL_STATIC_DRAW
+            )
+            _set_vertex_attributes(_SECOND_UV_ATTRIBUTE, width=2, divisor=0)
 
     def set_instances(self, matrices: Array, paints: Array) -> None:
         """Uploads the matrix and the material values of each instance, for the draws that follow."""
@@ -111,7 +123,7 @@ class GpuGeometry:
 
     def release(self) -> None:
         GL.glDeleteVertexArrays(1, [self._vertex_array])
-        GL.glDeleteBuffers(4, self._buffers)
+        GL.glDeleteBuffers(len(self._buffers), self._buffers)
 
 
 def set_capability(capability: int, on: bool) -> None:

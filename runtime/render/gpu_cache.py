@@ -7,7 +7,7 @@ from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.wireframes import Wireframe
 from diorama.runtime.render.gl import GpuGeometry, ShaderProgram
-from diorama.runtime.render.textures import ALBEDO_UNIT, EMISSION_UNIT, WHITE, ImageTexture, Sampling
+from diorama.runtime.render.textures import ALBEDO_UNIT, WHITE, ImageTexture, Sampling
 
 NO_TINT = (0.0, 0.0, 0.0, 0.0)
 
@@ -28,33 +28,24 @@ class GpuCache:
     def use_unlit_program(self, to_clip: Array, tint: Any = NO_TINT, nudge: Any = (0, 0), opacity: float = 1.0) -> None:
         self.program("plain").use(to_clip=to_clip, tint=tint, nudge=nudge, opacity=opacity)
 
-    def draw(
-        self,
-        source: Mesh | Wireframe,
-        matrices: Array,
-        paints: Array,
-        sampling: Sampling | None = None,
-        blends: bool | None = None,
-    ) -> None:
-        """Draws instances of a mesh or an outline.
-
-        With `sampling`, a model's textures are bound, and `blends` selects its transparent submeshes (True), its opaque
-        ones (False) or all (None).
-        """
+    def instances_of(self, source: Mesh | Wireframe, matrices: Array, paints: Array) -> GpuGeometry:
+        """Returns the geometry of a mesh or an outline, ready to draw these instances."""
         if source not in self.geometry:
             self.geometry[source] = GpuGeometry(source)
         self._used_this_frame.add(source)
-        geometry = self.geometry[source]
-        geometry.set_instances(matrices, paints)
+        self.geometry[source].set_instances(matrices, paints)
+        return self.geometry[source]
+
+    def draw(self, source: Mesh | Wireframe, matrices: Array, paints: Array, sampling: Sampling | None = None) -> None:
+        """Draws instances of a mesh or an outline. With `sampling`, a model's images are bound."""
+        geometry = self.instances_of(source, matrices, paints)
         if sampling is None or not isinstance(source, Model):
             geometry.draw()
             return
         start = 0
         for submesh in source.submeshes:
-            if blends in (None, submesh.is_transparent):
-                self.texture(submesh.albedo_texture or WHITE, sampling).bind(ALBEDO_UNIT)
-                self.texture(submesh.emission_texture or WHITE, sampling).bind(EMISSION_UNIT)
-                geometry.draw(start, submesh.triangles)
+            self.texture(submesh.albedo_texture or WHITE, sampling).bind(ALBEDO_UNIT)
+            geometry.draw(start, submesh.triangles)
             start += submesh.triangles
 
     def end_frame(self) -> None:

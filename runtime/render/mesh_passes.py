@@ -1,12 +1,10 @@
 """The render passes for a frame's meshes: opaque and transparent in 3D, and back to front in 2D."""
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
-from OpenGL import GL
 
 from diorama.runtime.assets.model import Model
 from diorama.runtime.geometry import meshes
@@ -15,17 +13,17 @@ from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.waves import WaterMesh
 from diorama.runtime.nodes.tiles.drawing import TileMesh
 from diorama.runtime.render.frame import Frame
-from diorama.runtime.render.gl import additive_blending, set_capability
+from diorama.runtime.render.gl import additive_blending
 from diorama.runtime.render.gpu_cache import GpuCache
 from diorama.runtime.render.ground_cover_culling import cull_ground_cover
 from diorama.runtime.render.lighting import Lighting
-from diorama.runtime.render.textures import ALBEDO_UNIT, EMISSION_UNIT, Sampling
+from diorama.runtime.render.surface_passes import DrawRuns, SurfacePass, is_cut_out, submeshes_of
+from diorama.runtime.render.textures import ALBEDO_UNIT, Sampling
 from diorama.runtime.render.tile_pass import draw_tiles
 from diorama.runtime.tree.drawing.draw_list import MeshKey
 
 _MAX_SORTED_INSTANCES = 500
 
-DrawRuns = Iterable[tuple[MeshKey, Array]]
 SortKeys = tuple[Array, Array | int]  # two sort keys for each instance; the second breaks ties
 
 
@@ -78,8 +76,16 @@ def draw_opaque(gpu: GpuCache, frame: Frame, light: Lighting, batches: Mapping[M
         for key, rows in batches.items()
         if not (key.is_transparent or key.blend)
     ]
-    runs.sort(key=lambda run: (run[0].mesh is meshes.box(), _shader_variant(frame, run[0]), not run[0].casts_shadow))
-    _draw_lit(gpu, frame, light, runs, blended=False)
+    runs.sort(key=lambda run: (run[0].mesh is meshes.box(), isinstance(run[0].mesh, Model), not run[0].casts_shadow))
+    SurfacePass.lit(gpu, frame, light).draw(runs, blended=False)
+
+
+def draw_shadow_casters(gpu: GpuCache, frame: Frame, to_clip: Array, batches: Mapping[MeshKey, Array]) -> None:
+    casters = [run for run in batches.items() if run[0].casts_shadow]
+    gpu.use_unlit_program(to_clip)
+    draw_untextured(gpu, frame, [run for run in casters if not is_cut_out(run[0])])
+    cut_outs = [run for run in casters if is_cut_out(run[0])]
+    SurfacePass(gpu, frame, "cutout", {}, {"to_clip": to_clip}).draw(cut_outs, culls=False)
 
 
 def _instances_to_draw(frame: Frame, key: MeshKey, rows: Array) -> Array:
@@ -94,17 +100,16 @@ def draw_transparent(gpu: GpuCache, frame: Frame, light: Lighting, batches: Mapp
     transparent = {
         key: rows
         for key, rows in batches.items()
-        if key.is_transparent
-        or key.blend
-        or (isinstance(key.mesh, Model) and any(it.is_transparent for it in key.mesh.submeshes))
+        if key.is_transparent or key.blend or any(it.is_transparent for it in submeshes_of(key))
     }
+    lit = SurfacePass.lit(gpu, frame, light)
     for is_particle, group in itertools.groupby(
         _sorted_runs(transparent, partial(_depth_sort_keys, frame)), lambda run: run[0].blend
     ):
         if is_particle:
             _draw_particles(gpu, frame, group)
         else:
-            _draw_lit(gpu, frame, light, group, blended=True)
+            lit.draw(group, blended=True)
 
 
 def _depth_sort_keys(frame: Frame, key: MeshKey, rows: Array) -> SortKeys:
@@ -118,38 +123,6 @@ def _depth_sort_keys(frame: Frame, key: MeshKey, rows: Array) -> SortKeys:
     if not key.is_instanced:
         return frame.matrices[rows["slot"], :3, 3] @ back, 0
     return block_centres(rows, frame.matrices) @ back, instance_matrices(rows, frame.matrices)[:, :3, 3] @ back
-
-
-def _draw_lit(gpu: GpuCache, frame: Frame, light: Lighting, runs: DrawRuns, blended: bool) -> None:
-    for variant, group in itertools.groupby(runs, lambda run: _shader_variant(frame, run[0])):
-        set_capability(GL.GL_CULL_FACE, not (variant.MODEL or variant.WATER))
-        program = gpu.program("lit", **light.defines, **variant._asdict(), CUTOUT=variant.TEXTURED and not blended)
-        program.use(to_clip=frame.view.matrix, map_skin=ALBEDO_UNIT, map_glow=EMISSION_UNIT, **light.uniforms)
-        for key, rows in group:
-            if isinstance(key.mesh, WaterMesh):
-                program.use(**key.mesh.uniforms)
-            matrices = instance_matrices(rows, frame.matrices)
-            gpu.draw(key.mesh, matrices, rows["paint"], Sampling.MODEL, None if key.is_transparent else blended)
-    GL.glDisable(GL.GL_CULL_FACE)
-
-
-class _ShaderVariant(NamedTuple):
-    """The defines of the lit shader that a mesh needs. The field names are the shader's."""
-
-    MODEL: bool = False
-    TEXTURED: bool = False
-    GLOW_MAP: bool = False
-    RULED: bool = False  # whether it shows the metre grid
-    WATER: bool = False
-
-
-def _shader_variant(frame: Frame, key: MeshKey) -> _ShaderVariant:
-    if isinstance(key.mesh, Model):
-        is_textured = any(it.albedo_texture for it in key.mesh.submeshes)
-        is_ruled = frame.metre_grid and not (is_textured or key.is_instanced)
-        return _ShaderVariant(True, is_textured, any(it.emission_texture for it in key.mesh.submeshes), is_ruled)
-    is_plain = key.mesh in (meshes.box(), meshes.cylinder())
-    return _ShaderVariant(RULED=frame.metre_grid and is_plain, WATER=isinstance(key.mesh, WaterMesh))
 
 
 def _sorted_runs(batches: Mapping[MeshKey, Array], rank: Callable[[MeshKey, Array], SortKeys]) -> DrawRuns:

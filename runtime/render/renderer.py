@@ -118,8 +118,7 @@ class Renderer:
         GL.glViewport(0, 0, side, side)
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         GL.glDisable(GL.GL_CULL_FACE)
-        self._gpu.use_unlit_program(shadow.to_clip)
-        mesh_passes.draw_untextured(self._gpu, frame, [it for it in batches.items() if it[0].casts_shadow])
+        mesh_passes.draw_shadow_casters(self._gpu, frame, shadow.to_clip, batches)
         self._shadow_map.bind()
 
     def _draw_sky(self, frame: Frame, light: lighting.Lighting) -> None:

@@ -7,15 +7,20 @@ from OpenGL import GL
 from PIL import Image
 
 from diorama.runtime.assets.model import ImageData
+from diorama.runtime.assets.shading import Sampler
 from diorama.runtime.geometry.rotations import Array
 
-ALBEDO_UNIT, EMISSION_UNIT = 1, 2  # an icon or the shadow map takes 0
+MAP_UNITS = range(1, 7)  # for a material's maps; an icon or the shadow map takes 0
+ALBEDO_UNIT, EMISSION_UNIT = MAP_UNITS[:2]
+_UPLOAD_UNIT = 15  # no shader samples it
+_WRAP_MODES = {"repeat": GL.GL_REPEAT, "clamp": GL.GL_CLAMP_TO_EDGE, "mirror": GL.GL_MIRRORED_REPEAT}
 
 WHITE = ImageData(np.full((1, 1, 4), 255, np.uint8))
 
 
 class Sampling(Enum):
-    MODEL = auto()  # for a model's textures: repeating, and filtered in linear colour space
+    COLOR_MAP = auto()  # a material's sRGB map, which is filtered in linear colour space
+    DATA_MAP = auto()  # a material's map of normals or other numbers
     LINEAR = auto()
     NEAREST = auto()
     DATA = auto()  # the bytes are numbers, which a shader fetches exactly
@@ -24,7 +29,7 @@ class Sampling(Enum):
 class Texture:
     def __init__(self, size: tuple[int, int], internal_format: int, pixel_format: int, pixels: Array | None) -> None:
         self.id = GL.glGenTextures(1)
-        self.bind(EMISSION_UNIT + 1)  # a texture unit that no shader samples
+        self.bind(_UPLOAD_UNIT)
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
         GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal_format, *size, 0, pixel_format, GL.GL_UNSIGNED_BYTE, pixels)
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 4)
@@ -47,11 +52,14 @@ class Texture:
 
 class ImageTexture(Texture):
     def __init__(self, image: ImageData, sampling: Sampling) -> None:
+        self._sampler: Sampler | None = None
         if sampling is Sampling.DATA:
             super().__init__(image.size, GL.GL_RGBA8, GL.GL_RGBA, image.pixels)
             return
-        if sampling is Sampling.MODEL:
+        if sampling is Sampling.COLOR_MAP:
             super().__init__(image.size, GL.GL_SRGB8_ALPHA8, GL.GL_RGBA, image.pixels)
+        elif sampling is Sampling.DATA_MAP:
+            super().__init__(image.size, GL.GL_RGBA8, GL.GL_RGBA, image.pixels)
         else:
             premultiplied = np.asarray(Image.fromarray(image.pixels).convert("RGBa"))
             super().__init__(image.size, GL.GL_RGBA8, GL.GL_RGBA, premultiplied)
@@ -60,8 +68,18 @@ class ImageTexture(Texture):
         self._set_sampling(
             GL.GL_LINEAR_MIPMAP_LINEAR,
             GL.GL_NEAREST if sampling is Sampling.NEAREST else GL.GL_LINEAR,
-            GL.GL_REPEAT if sampling is Sampling.MODEL or image.repeats else GL.GL_CLAMP_TO_EDGE,
+            GL.GL_REPEAT if image.repeats else GL.GL_CLAMP_TO_EDGE,
         )
+
+    def bind_with(self, sampler: Sampler, unit: int) -> None:
+        self.bind(unit)
+        if sampler == self._sampler:
+            return
+        self._sampler = sampler
+        magnified = GL.GL_NEAREST if sampler.is_nearest else GL.GL_LINEAR
+        minified = GL.GL_LINEAR_MIPMAP_LINEAR if sampler.has_mipmaps else magnified
+        self._set_sampling(minified, magnified, _WRAP_MODES[sampler.wrap_u])
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_WRAP_T, _WRAP_MODES[sampler.wrap_v])
 
 
 class ShadowMap(Texture):

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from diorama.runtime.assets.shading import Shading
 from diorama.runtime.geometry import mesh_colliders, meshes, shapes
 from diorama.runtime.geometry.instances import MultiMesh
 from diorama.runtime.geometry.meshes import Mesh
@@ -40,6 +41,7 @@ class Visual(NamedTuple):
     blend: str = ""  # with "normal" or "add", it is a soft, unlit spark or streak that faces the camera
     is_ground_cover: bool = False  # its instances are so many and so alike that some may be skipped
     instances: MultiMesh | None = None  # for `Node.visuals`: the mesh is drawn once for each instance
+    shading: Shading | None = None  # in 3D; on a model, it and the values above replace the model's own materials
 
 
 class Primitive:

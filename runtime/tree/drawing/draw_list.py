@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from diorama.runtime.assets.shading import Shading
 from diorama.runtime.geometry.instances import SINGLE_COPY, InstanceTable, copy_rows, instance_matrices
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
@@ -40,6 +41,7 @@ class MeshKey(NamedTuple):
     blend: str = ""
     is_cover: bool = False
     is_instanced: bool = False  # its rows are blocks of instances of one visual
+    shading: Shading | None = None
 
 
 class _VisualPart(NamedTuple):
@@ -192,7 +194,8 @@ class DrawList(TreeObserver):
         """Returns the visual's batch key and its per-instance material values."""
         opacity = visual.opacity * (_TEMPLATE_OPACITY if node.is_template else 1)
         if self.tree.dimension == 3:
-            key = MeshKey(visual.mesh, opacity < 1, visual.casts_shadow and not node.is_template)
+            blends = opacity < 1 or (visual.shading is not None and visual.shading.alpha_mode == "blend")
+            key = MeshKey(visual.mesh, blends, visual.casts_shadow and not node.is_template, shading=visual.shading)
         else:
             key = MeshKey(visual.mesh, is_pixel_art=visual.is_pixel_art)
         if visual.blend or visual.is_ground_cover:

@@ -48,7 +48,7 @@ def _primitives(document: GltfDocument, model: Model, submesh: Submesh, triangle
             corners,
             model.normals[used],
             attributes[:, _COLOR] if has_colors else None,
-            attributes[:, _UV] if submesh.albedo_texture or submesh.emission_texture else None,
+            attributes[:, _UV] if any(submesh.shading.maps) else None,
         )
         named = {"name": "Vertex colours"} if has_colors else {}
         primitives.append(geometry | {"material": _material(document, submesh, finish) | named})
@@ -68,6 +68,6 @@ def _material(document: GltfDocument, submesh: Submesh, finish: Array) -> Json:
         material["pbrMetallicRoughness"]["baseColorTexture"] = {"index": texture}
         if image.pixels[..., 3].min() < 255:
             material["alphaMode"] = "MASK"
-    if image := submesh.emission_texture:
-        material["emissiveTexture"] = {"index": add_texture(document, png_of(image.pixels), REPEATING_SAMPLER)}
+    if emission := submesh.shading.emission_map:
+        material["emissiveTexture"] = {"index": add_texture(document, png_of(emission.image.pixels), REPEATING_SAMPLER)}
     return material | {"doubleSided": True} | ({"alphaMode": "BLEND"} if submesh.is_transparent else {})
