@@ -5,20 +5,12 @@ from pathlib import Path
 
 from diorama.editor.importers.importer import Importer
 from diorama.editor.importers.plan import ImportPlan
-from diorama.editor.importers.source import SourceError
 
 
 def _plan_tiled(source: Path, plan: ImportPlan) -> None:
-    from diorama.editor.document.scene_access import EditError
-    from diorama.editor.importers.tiled.layers import MapConverter, read_map
+    from diorama.editor.importers.tiled.scene import plan_map
 
-    try:
-        converter = MapConverter(read_map(source), plan.url_of)
-        plan.add_scene(converter.convert())
-    except EditError as error:
-        raise SourceError(str(error)) from None
-    for line in converter.skipped.lines():
-        plan.leave_out(line)
+    plan_map(source, plan)
 
 
 def _is_tiled(sample: bytes) -> bool:

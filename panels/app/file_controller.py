@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QWidget
 
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.importers import tiled
+from diorama.editor.importers.tiled.placing import MAP_SUFFIXES, place_map
 from diorama.editor.persistence.examples import EXAMPLES, user_copy_of
 from diorama.editor.persistence.file_watcher import SceneFileWatcher
 from diorama.editor.prefabs.operations import save_as_prefab
@@ -89,12 +89,12 @@ class FileController:
 
     def import_tiled(self) -> None:
         edited_scene = self._session.scenes.current
-        if not (path := choose_asset(self._window, "Import Tiled Map", self._default_folder(), tiled.SUFFIXES)):
+        if not (path := choose_asset(self._window, "Import Tiled Map", self._default_folder(), MAP_SUFFIXES)):
             return
-        left_out = tiled.import_map(edited_scene, path)
-        self._session.messages.logged.emit("\n  Left out: ".join([f"Imported {path}", *left_out]), False)
-        if left_out:
-            show_info(self._window, "\n• ".join([f"{path.name} is imported, without these:\n", *left_out]))
+        notes = place_map(edited_scene, path)
+        self._session.messages.logged.emit("\n  ".join([f"Imported {path}", *notes]), False)
+        if notes:
+            show_info(self._window, "\n• ".join([f"{path.name} is imported.\n", *notes]))
 
     def close_tab(self, edited_scene: EditedScene) -> bool:
         """Closes a scene's tab and returns whether it did. The last tab is replaced by a new scene."""

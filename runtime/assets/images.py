@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,15 +33,28 @@ def read_heightmap(data: bytes) -> Array:
     return levels / (255 if levels.dtype == np.uint8 else 65_535)
 
 
+def image_size(data: bytes) -> tuple[int, int]:
+    """Returns an image's width and height, from its header where that has them. Raises AssetError."""
+    with _opened(data) as image:
+        return image.size
+
+
 def _pixels(data: bytes, convert: Callable[[Image.Image], Image.Image]) -> Array:
+    with _opened(data) as image:
+        return np.asarray(convert(ImageOps.exif_transpose(image)))
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[Image.Image]:
     if is_aseprite(data):
-        return np.asarray(convert(Image.fromarray(read_aseprite(data, MAX_IMAGE_SIZE).pixels)))
+        yield Image.fromarray(read_aseprite(data, MAX_IMAGE_SIZE).pixels)
+        return
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(data), formats=_FORMATS)
         if max(image.size) > MAX_IMAGE_SIZE:
             raise Image.DecompressionBombError
-        return np.asarray(convert(ImageOps.exif_transpose(image)))
+        yield image
     except Image.DecompressionBombError:
         raise AssetError(f"It is more than {MAX_IMAGE_SIZE} pixels a side.") from None
     except (OSError, ValueError, SyntaxError):

@@ -1,6 +1,7 @@
 """Renders text to a white image, which is tinted when it is drawn."""
 
 import math
+import re
 from functools import lru_cache
 
 import numpy as np
@@ -9,38 +10,85 @@ from PIL import Image, ImageDraw, ImageFont
 from diorama.runtime.assets.model import ImageData
 
 MAX_CHARACTERS = 2000
+ITALIC_SLANT = 0.2  # how far a letter leans for each pixel of its height
 
 _OVERSAMPLING = 2  # texels per pixel, so that text stays sharp when zoomed
 _MAX_IMAGE_SIZE = 4096
 _FONTS = ("DejaVuSans.ttf", "segoeui.ttf", "Arial Unicode.ttf")
+_BOLD_FONTS = ("DejaVuSans-Bold.ttf", "segoeuib.ttf", "Arial Bold.ttf")
+_ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
+
+_Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 
 @lru_cache(maxsize=128)
-def render_text(text: str, size: float, align: str) -> tuple[ImageData, float]:
-    """Returns the image, and the size of one of its texels in scene pixels."""
-    text = text[:MAX_CHARACTERS]
+def render_text(
+    text: str, size: float, align: str, wrap_width: float = 0, bold: bool = False, italic: bool = False
+) -> tuple[ImageData, float]:
+    """Returns the image, and the size of one of its texels in scene pixels. Wrapped text is `wrap_width` wide."""
     density = float(_OVERSAMPLING)
-    side = max(_text_size(text, size * density))
-    if side > _MAX_IMAGE_SIZE:
+    lines = text[:MAX_CHARACTERS].split("\n")
+    if wrap_width:
+        font = _font(size * density, bold)
+        lines = [part for line in lines for part in _wrapped(line, font, wrap_width * density)]
+
+    def image_size() -> tuple[int, int]:
+        """The height depends only on the number of lines."""
+        widest = max(*map(_font(size * density, bold).getlength, lines), wrap_width * density - 3)
+        return math.ceil(widest + italic * ITALIC_SLANT * size * density) + 3, math.ceil(
+            len(lines) * size * density * 1.25
+        )
+
+    if (side := max(image_size())) > _MAX_IMAGE_SIZE:
         density *= _MAX_IMAGE_SIZE / side
-    mask = Image.new("L", np.minimum(_text_size(text, size * density), _MAX_IMAGE_SIZE).tolist())
-    ImageDraw.Draw(mask).multiline_text((1, 0), text, 255, _font(size * density), spacing=size / 2, align=align)
+    mask = Image.new("L", np.minimum(image_size(), _MAX_IMAGE_SIZE).tolist())
+    font = _font(size * density, bold)
+    line_height = font.getbbox("A")[3] + size / 2 * density / _OVERSAMPLING
+    widest = max(*map(font.getlength, lines), wrap_width * density - 3)
+    for number, line in enumerate(lines):
+        left = 1 + (widest - font.getlength(line)) * _ALIGNMENTS.get(align, 0.5)
+        _draw_line(mask, line, (left, number * line_height), font, bold, italic)
     pixels = np.full((mask.height, mask.width, 4), 255, np.uint8)
     pixels[..., 3] = np.asarray(mask)
     return ImageData(pixels), 1 / density
 
 
-def _text_size(text: str, size: float) -> tuple[int, int]:
-    """Returns the text's size in pixels. The height depends only on the number of lines."""
-    font = _font(size)
-    lines = text.split("\n")
-    return math.ceil(max(map(font.getlength, lines))) + 3, math.ceil(len(lines) * size * 1.25)
+def _wrapped(line: str, font: _Font, width: float) -> list[str]:
+    """Breaks a line between words, and inside a word only if that is wider than a whole line."""
+    lines = [""]
+    for word in re.findall(r"\s*\S+", line):
+        if font.getlength(lines[-1] + word) <= width:
+            lines[-1] += word
+            continue
+        if lines[-1]:
+            lines.append("")
+        for letter in word.lstrip():
+            if lines[-1] and font.getlength(lines[-1] + letter) > width:
+                lines.append("")
+            lines[-1] += letter
+    return lines
+
+
+def _draw_line(
+    mask: Image.Image, line: str, corner: tuple[float, float], font: _Font, bold: bool, italic: bool
+) -> None:
+    ascent = font.getbbox("A")[3]
+    has_bold_face = isinstance(font, ImageFont.FreeTypeFont) and "Bold" in (font.getname()[1] or "")
+    stroke = math.ceil(ascent / 40) if bold and not has_bold_face else 0
+    if not italic:
+        ImageDraw.Draw(mask).text(corner, line, 255, font, stroke_width=stroke)
+        return
+    upright = Image.new("L", (mask.width, math.ceil(ascent * 1.5) + 1))
+    ImageDraw.Draw(upright).text((corner[0], 0), line, 255, font, stroke_width=stroke)
+    shear = (1, ITALIC_SLANT, -ITALIC_SLANT * ascent, 0, 1, 0)
+    slanted = upright.transform(upright.size, Image.Transform.AFFINE, shear, Image.Resampling.BILINEAR)
+    mask.paste(255, (0, round(corner[1])), slanted)
 
 
 @lru_cache(maxsize=16)
-def _font(size: float) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def _font(size: float, bold: bool) -> _Font:
     """Returns a system font if there is one, since Pillow's own has few letters beyond English."""
-    for name in _FONTS:
+    for name in _BOLD_FONTS + _FONTS if bold else _FONTS:
         try:
             return ImageFont.truetype(name, max(size, 1))
         except OSError:

@@ -98,6 +98,9 @@ def _label(label: Label) -> Json:
         "color": list(parse_color(label.color)),
         "align": label.align,
         "anchor": list(label.anchor),
+        "wrapWidth": label.wrap_width,
+        "bold": label.bold,
+        "italic": label.italic,
     }
 
 

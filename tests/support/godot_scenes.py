@@ -1,13 +1,16 @@
 """Levels for the export to Godot: made of the corpus's models and maps, of prefabs, and of awkward names."""
 
+import json
+from xml.etree import ElementTree
+
 import numpy as np
 from PIL import Image
 
-from diorama.editor.importers.tiled.layers import MapConverter, read_map
 from diorama.runtime.nodes.tiles.cells import FLIP_X
 from diorama.runtime.scene.fields.grids import EncodedGrid
 from tests.support.models import save_image, save_obj, save_sign
 from tests.support.scenes import box, corpus_folder, mesh, node, scene, write
+from tests.support.tiled_maps import import_map
 
 TILED_MAPS = ("desert.tmx", "sticker-knight/map/sandbox2.tmx", "sticker-knight/map/sandbox.tmx")
 AWKWARD_NAMES = ("a.b", "a_b", "a:b", 'say "hi"', "50% @home", "世界 é", "back\\slash", "]\n[node", "CollisionShape3D")
@@ -46,17 +49,20 @@ def model_level(folder):
 
 def tiled_level(folder, name):
     """A Tiled map whose tiles all collide, apart from every third."""
-    source = read_map(corpus_folder() / "tiled" / name)
-    root = MapConverter(source, str).convert()
-    pending = [root]
-    while pending:
-        raw = pending.pop()
-        pending += raw.get("children", ())
-        if raw["type"] == "TileMap2D":
-            raw["props"] |= {"solid": True, "openTiles": [29, *range(0, 99, 3)], "oneWayTiles": [1, 10]}
-    width, height = (count * side for count, side in zip(source.map_size, source.tile_size, strict=True))
-    camera = node("Camera", "Camera2D", position=[width / 2, height / 2], fitHeight=height)
-    return write(folder / f"{source.map_file.stem}.scene.json", scene(root, camera, dimension=2))
+    source = corpus_folder() / "tiled" / name
+    plan = import_map(source, folder)
+    for path in (it for it in plan.files if it.name.endswith(".tileset.json")):
+        tile_set = json.loads(path.read_text())
+        for number, collision in (dict.fromkeys([29, *range(0, 48, 3)], "none") | {1: "oneWay", 10: "oneWay"}).items():
+            tile_set.setdefault("tiles", {}).setdefault(str(number), {})["collision"] = collision
+        write(path, tile_set)
+    data = json.loads(plan.destination.read_text())
+    for layer in data["root"]["children"]:
+        layer.get("props", {}).pop("solid", None)
+    header = ElementTree.parse(source).getroot()
+    width, height = (int(header.get(side)) * int(header.get(f"tile{side}")) for side in ("width", "height"))
+    data["root"]["children"].append(node("Camera", "Camera2D", position=[width / 2, height / 2], fitHeight=height))
+    return write(plan.destination, data)
 
 
 def prefab_level(folder):
@@ -155,6 +161,15 @@ def sprite_level(folder):
         ),
         node("Sign", "Label", text="Two\nlines here", position=[-300, 0], anchor=[0, 0], align="left"),
         node("Centred", "Label", text="Centred", position=[300, 0], fontSize=40),
+        node(
+            "Wrapped",
+            "Label",
+            text="Breaks after some words",
+            position=[0, -200],
+            wrapWidth=200,
+            bold=True,
+            italic=True,
+        ),
         node("Fire", "Particles2D", preset="fire", position=[450, 120]),
         node("Camera", "Camera2D"),
         hud,

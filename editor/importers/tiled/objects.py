@@ -1,74 +1,105 @@
-"""Converts a Tiled object's shape to a body with a collider."""
+"""Converts an object to a node."""
 
-import itertools
-import math
+from collections.abc import Sequence
 
-import numpy as np
-from pytiled_parser import tiled_object as kinds
-
-from diorama.editor.importers.tiled.node_json import omit_default, raw_node
-from diorama.runtime.geometry import polygons
-from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.nodes.physics.shape_fields import MAX_PARTS
+from diorama.editor.importers.node_json import raw_node
+from diorama.editor.importers.tiled.collision_rules import AREA_NAMES, Role, solid_flag, stated_names, stated_role
+from diorama.editor.importers.tiled.context import Context, LayerStyle
+from diorama.editor.importers.tiled.custom_properties import color_text
+from diorama.editor.importers.tiled.reading.model import MapObject, Point, Text, Tile, TileReference
+from diorama.editor.importers.tiled.shapes import centre_of, collider_of, point_in_layer
+from diorama.editor.importers.tiled.tile_objects import TileObject
+from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 
-_LINE_PIXELS = 4
-_ELLIPSE_VERTICES = 20
-_SENSOR_NAMES = ("trigger", "sensor", "area")
+_FRACTIONS = {"left": 0, "top": 0, "center": 0.5, "right": 1, "bottom": 1}
 
 
-def object_transform_props(obj: kinds.TiledObject, local_point: Array) -> dict[str, Json]:
-    """Returns the position and rotation props of a node at a point in the object's local space."""
-    rotated = complex(*local_point) * np.exp(1j * math.radians(obj.rotation))
-    return {
-        "position": np.add(obj.coordinates, (rotated.real, rotated.imag)).tolist(),
-        "rotation": omit_default(0, obj.rotation),
-    }
+def in_group(raw: Json, class_name: str) -> Json:
+    """Returns the node with its Tiled class as its group."""
+    return {"name": raw["name"], "type": raw["type"], "groups": [class_name]} | raw if class_name else raw
 
 
-def object_body(obj: kinds.TiledObject, name: str) -> Json | None:
-    """Returns the JSON of a body with the object's shape, or None for a shape that physics does not support."""
-    if not (collider := _collider(obj)):
-        return None
-    flags = {key.lower().replace("_", "") for key, value in (obj.properties or {}).items() if value is True}
-    is_sensor = not {obj.class_.lower(), *flags}.isdisjoint(_SENSOR_NAMES)
-    if "oneway" in flags and not is_sensor:
-        collider["oneWay"] = True
-    centre = np.zeros(2) if hasattr(obj, "points") else np.divide(obj.size, 2)
-    return raw_node(
-        name, "Area2D" if is_sensor else "StaticBody2D", **object_transform_props(obj, centre), collider=collider
-    )
+class ObjectConverter:
+    def __init__(self, obj: MapObject, style: LayerStyle, context: Context) -> None:
+        self._object, self._style, self._context = obj, style, context
+        tile = obj.tile.tile if obj.tile else Tile()
+        self._class_name = obj.class_name or tile.class_name
+        self._properties = context.properties.with_defaults(self._class_name, tile.properties | obj.properties)
+        self._stated_role = stated_role(self._class_name, self._properties)
+
+    def convert(self) -> Json:
+        obj = self._object
+        if obj.tile:
+            raw = self._tile(obj.tile)
+        elif obj.text:
+            raw = self._label(obj.text)
+        elif collider := collider_of(obj):
+            is_hollow = obj.shape == "polygon" and collider["shape"] == "chain"
+            self._context.plan.leave_out("The inside of polygons that cross themselves", obj.label, is_hollow)
+            raw = self._body(self._role("solid"), collider, centre_of(obj), [])
+        else:
+            raw = self._node("Node2D")
+        return in_group(raw, self._class_name)
+
+    def _role(self, usual: Role) -> Role:
+        """An object with a class is an area, unless it or its layer asks to be solid."""
+        if self._stated_role:
+            return self._stated_role
+        if self._style.is_solid is not None:
+            return usual if self._style.is_solid else "area"
+        return "area" if self._class_name else usual
+
+    def _tile(self, reference: TileReference) -> Json:
+        tile = TileObject(self._object, reference, self._context)
+        has_body = tile.collision.role or self._stated_role or self._style.is_solid
+        if solid_flag(self._properties) is False and not tile.collision.polygons:
+            has_body = not AREA_NAMES.isdisjoint(stated_names(self._class_name, self._properties))
+        if has_body and (collider := tile.collider()):
+            role = self._role(tile.collision.role or "solid")
+            return self._body(role, collider, (0, 0), [tile.child_node(self._style)])
+        if tile.is_animated:
+            return self._node("Node2D", (0, 0), [tile.child_node(self._style)])
+        return self._node("Sprite2D", **tile.sprite_props(self._style))
+
+    def _label(self, text: Text) -> Json:
+        obj = self._object
+        anchor = _FRACTIONS[text.horizontal_align], _FRACTIONS[text.vertical_align]
+        return self._node(
+            "Label",
+            (anchor[0] * obj.size[0], anchor[1] * obj.size[1]),
+            text=text.text,
+            fontSize=text.size,
+            color=color_text((*text.color[:3], text.color[3] * self._style.opacity * obj.opacity)),
+            align=text.horizontal_align,
+            anchor=anchor,
+            wrapWidth=obj.size[0] if text.wraps and obj.size[0] > 0 else MISSING,
+            bold=text.is_bold or MISSING,
+            italic=text.is_italic or MISSING,
+        )
+
+    def _body(self, role: Role, collider: Json, centre: Point, children: list[Json]) -> Json:
+        collider |= {"oneWay": True} if role == "oneWay" else {}
+        return self._node("Area2D" if role == "area" else "StaticBody2D", centre, children, collider=collider)
+
+    def _node(self, type_name: str, local_point: Point = (0, 0), children: Sequence[Json] = (), **props: Json) -> Json:
+        obj = self._object
+        return raw_node(
+            obj.name or self._class_name or _usual_name(obj),
+            type_name,
+            children,
+            position=point_in_layer(obj, local_point),
+            rotation=obj.rotation or MISSING,
+            visible=MISSING if obj.is_visible else False,
+            **props,
+            customProperties=self._context.properties.to_json(self._properties, obj.label),
+        )
 
 
-def _collider(obj: kinds.TiledObject) -> Json | None:
-    if isinstance(obj, kinds.Polygon):
-        return _polygon(np.array(obj.points, float))
-    if isinstance(obj, kinds.Polyline):
-        parts = [
-            _segment_rect(start, end)
-            for start, end in itertools.pairwise(np.array(obj.points, float))
-            if (start != end).any()
-        ]
-        if len(parts) > MAX_PARTS:
-            points = [point for point, _ in itertools.groupby(obj.points)]
-            return {"shape": "chain", "vertices": np.ravel(points).tolist()}
-        return {"shape": "compound", "parts": parts} if parts else None
-    if min(obj.size) <= 0:
-        return None
-    if not isinstance(obj, kinds.Ellipse):
-        return {"shape": "rect", "size": list(obj.size)}
-    if obj.size.width == obj.size.height:
-        return {"shape": "circle", "radius": obj.size.width / 2}
-    angles = np.linspace(0, math.tau, _ELLIPSE_VERTICES, endpoint=False)
-    return _polygon(np.column_stack([np.cos(angles), np.sin(angles)]) * obj.size / 2)
-
-
-def _polygon(points: Array) -> Json | None:
-    is_valid = len(points) >= 3 and polygons.is_simple(points)
-    return {"shape": "polygon", "vertices": points.ravel().tolist()} if is_valid else None
-
-
-def _segment_rect(start: Array, end: Array) -> Json:
-    x, y = (end - start).tolist()
-    size, centre = [math.hypot(x, y), _LINE_PIXELS], ((start + end) / 2).tolist()
-    return {"shape": "rect", "size": size, "offset": centre, "rotation": math.degrees(math.atan2(y, x))}
+def _usual_name(obj: MapObject) -> str:
+    if obj.template:
+        return obj.template.path.stem
+    if obj.tile:
+        tile = obj.tile.tile
+        return tile.image.path.stem if tile.image and not tile.region else "Tile"
+    return "Text" if obj.text else obj.shape.capitalize()

@@ -55,7 +55,7 @@ _COVERAGE = Coverage(
         "Polygon2D": (*_2D, *_POLYGON),
         "Parallax2D": _2D,
         "AnimatedSprite2D": (*_2D, *_SPRITE, "frameWidth", "frameHeight", "frame"),
-        "Label": (*_2D, "text", "fontSize", "color", "align", "anchor"),
+        "Label": (*_2D, "text", "fontSize", "color", "align", "anchor", "wrapWidth", "bold", "italic"),
         "TileMap2D": (*_2D, *_SURFACE, *_TILES, "origin", "tileSet", "drawOrder"),
         "StaticBody2D": (*_2D, *_STATIC),
         "RigidBody2D": (*_2D, *_RIGID),

@@ -100,7 +100,9 @@ class QuadWriter:
         return self._textured(geometry, tiles["color"], self._texture(texture.image, tiles["pixelArt"]))
 
     def _label(self, label: Json) -> int:
-        image, texel = render_text(label["text"], label["fontSize"], label["align"])
+        image, texel = render_text(
+            *(label[key] for key in ("text", "fontSize", "align", "wrapWidth", "bold", "italic"))
+        )
         size = np.multiply(image.size, texel)
         quad = self._quad(tuple(-size * label["anchor"]), tuple(size), (0, 1, 0, 1))
         return self._textured(quad, label["color"], self._texture(image, False))

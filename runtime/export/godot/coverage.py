@@ -72,7 +72,7 @@ COVERAGE = Coverage(
         "Polygon2D": _NODE | _names("points color texture textureScale textureOffset textureRotation pixelArt"),
         "Parallax2D": _NODE | _names("scrollScale scrollOffset repeatSize autoscroll"),
         "AnimatedSprite2D": _SPRITE | _names("frameWidth frameHeight animations autoplay frame"),
-        "Label": _NODE | _names("text fontSize color align anchor"),
+        "Label": _NODE | _names("text fontSize color align anchor wrapWidth bold italic"),
         "TileMap2D": _SOLID
         | _names("tileSet drawOrder")
         | _names("texture tileSize margin spacing tint pixelArt solid openTiles oneWayTiles cells origin"),

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from diorama.runtime.assets.text_image import ITALIC_SLANT
 from diorama.runtime.export.godot.context import Context
 from diorama.runtime.export.godot.node import GodotNode
 from diorama.runtime.export.godot.values import (
@@ -20,6 +21,8 @@ from diorama.runtime.level.data import LevelNode
 from diorama.runtime.scene.json_text import Json
 
 _FILTER_NEAREST, _FILTER_LINEAR = 1, 2
+_AUTOWRAP_WORD_SMART = 3
+_EMBOLDEN = 0.8
 _STEPS_PER_ROOT_OF_RADIUS = 1.5  # which keeps a corner within a seventh of a pixel of round
 _ALIGNMENTS = {"left": 0, "center": 1, "right": 2}
 _GROW_DIRECTIONS = (1, 2, 0)  # away from an anchor at the start, in the middle and at the end
@@ -102,13 +105,21 @@ def convert_label(node: LevelNode, context: Context) -> GodotNode:
     guessed_size = np.array([max(map(len, lines)) * _LETTER_WIDTH, len(lines) * _LINE_HEIGHT]) * label["fontSize"]
     x, y = ((nearest / 2 - anchor) * guessed_size).tolist()
     text = GodotNode("Label")
-    for side, offset in (("left", x), ("top", y), ("right", x), ("bottom", y)):
+    left, right = x, x
+    if width := label["wrapWidth"]:
+        left, right = -label["anchor"][0] * width, (1 - label["anchor"][0]) * width
+    for side, offset in (("left", left), ("top", y), ("right", right), ("bottom", y)):
         text.set(f"offset_{side}", offset, 0.0)
     text.set("grow_horizontal", _GROW_DIRECTIONS[nearest[0]], 1)
     text.set("grow_vertical", _GROW_DIRECTIONS[nearest[1]], 1)
     text.set("theme_override_colors/font_color", color(label["color"]))
     text.set("theme_override_constants/line_spacing", -round(label["fontSize"] / 8))
     text.set("theme_override_font_sizes/font_size", max(round(label["fontSize"]), 1))
+    if label["bold"] or label["italic"]:
+        slant = constructed("Transform2D", (1, ITALIC_SLANT * label["italic"], 0, 1, 0, 0))
+        font = Resource("FontVariation", variation_embolden=_EMBOLDEN * label["bold"], variation_transform=slant)
+        text.set("theme_override_fonts/font", font)
     text.set("text", label["text"], "")
+    text.set("autowrap_mode", _AUTOWRAP_WORD_SMART if width else 0, 0)
     text.set("horizontal_alignment", _ALIGNMENTS.get(label["align"], 1), 0)
     return GodotNode("Node2D").add(text)

@@ -112,10 +112,15 @@ class Label(Node2D):
         ["left", "center", "right"],
         "How its lines sit.",
         closed=False,
-        when=lambda label: "\n" in label.text,
+        when=lambda label: "\n" in label.text or label.wrap_width > 0,
         incanto=_GUESSED,
     )
     anchor = _anchor_field()
+    wrap_width = Number(
+        0.0, "The width at which its lines break. 0 is off.", unit="px", minimum=0, step=1, incanto=Incanto.NO
+    )
+    bold = Flag(False, "Draws it in a bold face.", incanto=Incanto.NO)
+    italic = Flag(False, "Slants its letters.", incanto=Incanto.NO)
 
     @property
     def has_real_size(self) -> bool:
@@ -125,7 +130,7 @@ class Label(Node2D):
     def visual(self) -> Visual | None:
         if not self.text.strip():
             return None
-        image, texel = render_text(self.text, self.font_size, self.align)
+        image, texel = render_text(self.text, self.font_size, self.align, self.wrap_width, self.bold, self.italic)
         *color, opacity = parse_color(self.color)
         return Visual(sprite_quad(image, self.anchor), (texel, texel, 1.0), tuple(color), opacity)
 

@@ -14,13 +14,15 @@ def test_a_tiled_map_is_imported_from_the_menu_and_what_is_left_out_is_told(edit
         '<map version="1.10" tiledversion="1.10.2" orientation="orthogonal" renderorder="right-down" width="1"'
         ' height="1" tilewidth="16" tileheight="16" nextlayerid="2" nextobjectid="2" backgroundcolor="#102030"'
         ' infinite="0">'
-        '<objectgroup id="1" name="Walls"><object id="1" name="Ledge" x="0" y="0" width="32" height="8"/>'
+        '<objectgroup id="1" name="Walls" mode="multiply">'
+        '<object id="1" name="Ledge" x="0" y="0" width="32" height="8"/>'
         "</objectgroup></map>"
     )
     editor.window.files.new(2)
     with editor.answering_dialogs(tmp_path / "cave.tmx", "Ok") as texts:
         editor.window.commands["import_tiled"].trigger()
-    assert editor.node("cave/Walls/Ledge").collider["size"] == (32, 8) and "background colour" in texts[0]
+    assert editor.node("Cave/Walls/Ledge").collider["size"] == (32, 8) and "blend mode" in texts[0]
+    assert editor.node("Cave").is_instance and (tmp_path / "cave.scene.json").exists()
 
 
 def test_flipped_tiles_are_drawn_as_tiled_draws_them(editor, tmp_path):

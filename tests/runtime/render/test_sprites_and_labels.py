@@ -79,3 +79,15 @@ def test_a_broken_image_is_a_placeholder_and_a_problem(render, tmp_path, make, c
 def test_a_sprite_prop_of_another_shape_is_kept_and_is_no_error(tmp_path):
     path = write(tmp_path / "a.scene.json", scene(node("It", "Sprite2D", anchor="center"), dimension=2))
     assert [(it.severity, it.code) for it in diorama.check(path)] == [("warning", "unknown-prop")]
+
+
+def test_a_label_wraps_within_its_width_and_can_be_bold_and_italic(render):
+    def ink(text, **props):
+        return np.argwhere(render(node("It", "Label", text=text, fontSize=14, **props), dimension=2)[..., 1] > 60)
+
+    wrapped = ink("one two three", wrapWidth=60, align="right")
+    assert np.ptp(wrapped[:, 0]) == np.ptp(ink("one two\nthree")[:, 0]) and 76 <= wrapped[:, 1].max() <= 80
+    assert np.ptp(ink("W" * 12, wrapWidth=60)[:, 1]) < 60
+    assert len(ink("Hill", bold=True)) > 1.2 * len(ink("Hill"))
+    slanted = ink("l", italic=True, scale=[4, 4])
+    assert np.polyfit(*slanted.T, 1)[0] == pytest.approx(-0.2, abs=0.04)

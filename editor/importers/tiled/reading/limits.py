@@ -1,0 +1,46 @@
+"""The limits on a map and the files that it uses, all together. They are checked before the work that they bound."""
+
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from diorama.runtime.scene.files import MAX_FILE_BYTES
+from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.tree.loading.project import MAX_ELEMENTS
+
+MAX_NESTING = 32  # of groups, and of classes and lists in properties
+
+
+class Limit(NamedTuple):
+    most: int
+    counts: str
+    advice: str = ""
+
+
+BYTES = Limit(MAX_FILE_BYTES, "bytes of files")
+FILES = Limit(2_000, "tile set and template files")
+VALUES = Limit(1_000_000, "elements and attributes", " If its tile layer format is XML, choose CSV or Base64 in Tiled.")
+CELLS = Limit(8 * 2048**2, "cells in its tile layers, counting empty ones")
+SPANNED_CELLS = Limit(CELLS.most, "cells within the bounds of its tile layers")
+PAINTED_CELLS = Limit(MAX_ELEMENTS, "painted cells")
+CHUNKS = Limit(40_000, "chunks")
+LAYERS = Limit(2_000, "layers")
+TILE_SETS = Limit(1_000, "tile sets")
+TILES = Limit(100_000, "tiles with data of their own in its tile sets")
+OBJECTS = Limit(50_000, "objects")
+POINTS = Limit(500_000, "points in its polygons and polylines")
+PROPERTIES = Limit(250_000, "custom properties, counting inherited ones")
+LETTERS = Limit(16_000_000, "letters in its names, texts and properties, counting inherited ones")
+
+
+class Budget:
+    def __init__(self, map_path: Path) -> None:
+        self._map_path = map_path
+        self._spent: Counter[Limit] = Counter()
+
+    def spend(self, limit: Limit, amount: int) -> None:
+        """Raises SceneError once the map is past the limit."""
+        self._spent[limit] += amount
+        if self._spent[limit] > limit.most:
+            message = f"The map is too large: it has more than {limit.most:,} {limit.counts}.{limit.advice}"
+            raise SceneError.in_file(self._map_path, "too-large", message)
