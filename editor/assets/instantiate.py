@@ -17,6 +17,8 @@ from diorama.editor.operations.arrange import default_parent
 from diorama.editor.operations.extract_subtree import add_assets, add_missing_actions
 from diorama.editor.operations.hierarchy import insert_node
 from diorama.editor.settings.preferences import PlacementType
+from diorama.editor.tile_sets.new_files import is_tile_set
+from diorama.editor.tile_sets.new_map import starter_props
 from diorama.editor.tools.tool import ViewportPointer
 from diorama.editor.transform.colliders import COLLIDER_ADDRESS
 from diorama.editor.transform.parallax_view import drawn_shift
@@ -32,6 +34,7 @@ from diorama.runtime.nodes.core.asset_ref import asset_location
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Area, Body, body_of
 from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
+from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.nodes.visual.parallax import layers_of
 from diorama.runtime.nodes.visual.sprites import Sprite2D
@@ -46,14 +49,16 @@ _VISUAL_TYPES: dict[int, tuple[type[Node], FileReference, Json]] = {
     3: (ModelInstance3D, ModelInstance3D.model, {"castShadow": True}),
     2: (Sprite2D, Sprite2D.texture, {}),
 }
+_TILE_MAP_LINKS = (TileMap2D.tile_set, TileMap2D.texture)
 
 
 def placeable_suffixes(dimension: int) -> tuple[str, ...]:
-    return (*_VISUAL_TYPES[dimension][1].suffixes, SUFFIX)
+    tile_sets = TileMap2D.tile_set.suffixes if dimension == 2 else ()
+    return (*_VISUAL_TYPES[dimension][1].suffixes, *tile_sets, SUFFIX)
 
 
 def is_scene(file: Path) -> bool:
-    return file.suffix.lower() == ".json"
+    return file.suffix.lower() == ".json" and not is_tile_set(file)
 
 
 def node_name_for(file: Path) -> str:
@@ -61,7 +66,9 @@ def node_name_for(file: Path) -> str:
 
 
 def file_link_of(node: Node) -> FileReference | None:
-    return next((field for field in node.fields.values() if isinstance(field, FileReference)), None)
+    """Returns the first of a node's file props that is set, or else the last."""
+    links = [field for field in node.fields.values() if isinstance(field, FileReference)]
+    return next((it for it in links if node.get(it.name)), links[-1] if links else None)
 
 
 def file_links(nodes: Sequence[Node], file: Path) -> dict[Node, FileReference]:
@@ -78,6 +85,7 @@ def count_file_uses(tree: SceneTree) -> Counter[Path]:
     locations = [
         asset_location(node, link.name) for kind, link, _ in _VISUAL_TYPES.values() for node in tree.of_type(kind)
     ]
+    locations += [asset_location(node, link.name) for node in tree.of_type(TileMap2D) for link in _TILE_MAP_LINKS]
     uses = Counter(scope.file.path for scope in tree.references.scopes() if scope.outer)
     for location, count in Counter(filter(None, locations)).items():
         uses[resolve_url(*location) or Path()] += count
@@ -88,7 +96,8 @@ def ensure_asset_key(edited_scene: EditedScene, transaction: Transaction, file: 
     """Returns the file's $key, adding the file to the scene's assets if it is not there yet."""
     scene = edited_scene.document.file
     table = AssetTable(scene)
-    key = table.import_entry(file.stem, {"type": link.asset_type, "url": scene.url_of(file)}, scene.folder)
+    name = Path(file.stem).stem if is_tile_set(file) else file.stem
+    key = table.import_entry(name, {"type": link.asset_type, "url": scene.url_of(file)}, scene.folder)
     add_assets(transaction, table)
     return key
 
@@ -173,6 +182,8 @@ class AssetDrop:
             if surface is None:
                 surface = ground_plane_point(pointer.view, pointer.ray, np.zeros(3))
             offset = snapper.offset_onto(surface, edited_scene.options.snap_metres if pointer.snaps else 0.0, origin)
+        elif isinstance(tile_map := self._nodes[0], TileMap2D):  # by whole cells, so that maps line up
+            offset = np.append(pointer.ray.origin[:2] // tile_map.cell_size * tile_map.cell_size, 0) - origin
         elif pointer.snaps:
             offset = snap_grid(edited_scene).snap(pointer.ray.origin * (1, 1, 0)) - origin
         else:
@@ -198,6 +209,10 @@ class AssetDrop:
         name = node_name_for(file)
         if is_scene(file):
             return self._add_instance(name, file, parent)
+        if is_tile_set(file) and dimension == 2:
+            key = ensure_asset_key(edited_scene, self._transaction, file, TileMap2D.tile_set)
+            raw = {"name": name, "type": "TileMap2D", "uid": "", "props": {"tileSet": key, **starter_props(file)}}
+            return self._wait_for_images(insert_node(edited_scene, self._transaction, raw, parent))
         raw = visual_node_json(edited_scene, self._transaction, file)
         if edited_scene.options.role is PlacementType.DECORATION or body_of(parent) or layers_of(parent):
             if raw["type"] == AnimatedSprite2D.__name__:

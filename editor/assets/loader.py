@@ -17,6 +17,13 @@ class AssetLoader(QObject):
         library.enable_background_loading()
         library.deliver_loaded()
 
+    def reload_now(self) -> None:
+        """Reloads the assets whose files have changed, and waits for them."""
+        self.library.deliver_loaded(wait=True)  # one that is being loaded may have been read before the change
+        self.library.reload_changed()
+        self.library.deliver_loaded(wait=True)
+        self.loaded.emit()
+
     def close(self) -> None:
         self.library.close()
 

@@ -33,6 +33,7 @@ from diorama.panels.app.commands.prefabs import PrefabCommands
 from diorama.panels.app.commands.scenes import SceneCommands
 from diorama.panels.app.commands.scripts import ScriptCommands
 from diorama.panels.app.commands.tile_areas import TileAreaCommands
+from diorama.panels.app.commands.tile_sets import TileSetCommands
 from diorama.panels.app.commands.view import ViewCommands
 from diorama.panels.app.dock_layout import DockLayout
 from diorama.panels.app.file_controller import FileController
@@ -58,6 +59,7 @@ from diorama.panels.plugins.editor import Editor
 from diorama.panels.plugins.registrar import Registrar
 from diorama.panels.scene_tree.dock import SceneTreeDock
 from diorama.panels.theme import COLORS
+from diorama.panels.tile_sets.windows import TileSetWindows
 from diorama.panels.timeline.dock import TimelineDock
 from diorama.panels.widgets.common import (
     DeferredCall,
@@ -108,6 +110,7 @@ class MainWindow(QMainWindow):
         self.timeline = TimelineDock(scenes, play_mode, self.play_controller)
         self.input = InputDock(scenes, play_mode, self.play_controller)
         self.layers = LayersDock(session)
+        self.tile_sets = TileSetWindows(self, session)
         self.settle_controller = SettleController(scenes, self)
         self.commands = EditorActions(self, scenes, session.messages)
         self.add_menu = AddMenu(scenes, session.checks, self.commands.run_command, lambda: self.viewport.view, self)
@@ -154,6 +157,7 @@ class MainWindow(QMainWindow):
         event.setAccepted(self.files.confirm_quit())
         if event.isAccepted():
             self.dock_layout.save()
+            self.tile_sets.close()
             self.assets.files.thumbnails.close()
             self.settle_controller.close()
             self.viewport.distances.close()
@@ -183,6 +187,7 @@ class MainWindow(QMainWindow):
             PaintingCommands(self, session),
             ArtCommands(self, session, self.viewport),
             TileAreaCommands(self, session),
+            TileSetCommands(self, session, self.tile_sets),
             PrefabCommands(self, session, files),
             ScriptCommands(self, session),
             ViewCommands(self, session, viewport_dock, layout),
@@ -264,6 +269,8 @@ class MainWindow(QMainWindow):
         self.viewport_dock.build_toolbars(self.commands, self.play_controller)
         for names in ("open_prefab make_local", "fit make_solid", "best_fit split_collider trace_outline"):
             self.inspector.add_action_buttons([self.commands[name] for name in names.split()])
+        tile_set_commands = ("edit_tile_set", "convert_to_tile_set", "new_map_tile_set")
+        self.inspector.add_action_buttons([self.commands[name] for name in tile_set_commands])
         shortcuts = [self.commands[id].shortcut() for id in _COMMANDS_DURING_PLAY.split()]
         self.game_view.host_keys = {shortcut[0].key() for shortcut in shortcuts}  # type: ignore[index]
         self.statusBar().setContentsMargins(6, 0, 0, 0)
@@ -294,13 +301,18 @@ class MainWindow(QMainWindow):
         self.play_controller.changed.connect(self.viewport_dock.refresh)
         self.play_controller.start_failed.connect(lambda: self.dock_layout.raise_dock("Problems"))
         self.inspector.dismissed.connect(self.viewport_dock.take_focus)
-        for requester in (self.tree, self.assets, self.problems, self.input, self.layers):
+        for requester in (self.tree, self.assets, self.problems, self.input, self.layers, self.tile_sets):
             requester.edit_requested.connect(self.commands.run_command)
         for panel in (self.tree, self.assets):
             panel.open_requested.connect(self.files.open_path)
         self.add_menu.added.connect(self.viewport.camera.reveal_selection)
         self.assets.place_requested.connect(self._place_files)
         self.assets.background_requested.connect(self.add_menu.add_background)
+        self.tile_sets.place_requested.connect(self._place_files)
+        self.assets.tile_set_open_requested.connect(self.tile_sets.open)
+        self.assets.tile_set_requested.connect(
+            lambda image: self.commands.run_command(partial(self.tile_sets.new_from_image, image))
+        )
         self.viewport_dock.tabs.close_requested.connect(self.close_tab)
         self.viewport.context_menu_requested.connect(self._show_viewport_menu)
         self.tree.customContextMenuRequested.connect(

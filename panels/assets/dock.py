@@ -14,11 +14,14 @@ from diorama.editor.assets.instantiate import assign_asset, count_file_uses, fil
 from diorama.editor.assets.replace_visual import bodies_with_replaceable_visual, replace_visuals
 from diorama.editor.session import Session
 from diorama.editor.settings.preferences import PlacementType
+from diorama.editor.tile_sets.new_files import is_tile_set
 from diorama.panels.assets.thumbnails import Thumbnails
 from diorama.panels.dialogs.common import choose_folder
 from diorama.panels.theme import COLORS, icon, plain_tooltip
 from diorama.panels.widgets.combo_box import ComboBox
 from diorama.panels.widgets.common import ElidedLabel, SearchField, configured, hbox, icon_button
+from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
+from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 
 _PLACEMENT_LABELS = {
     PlacementType.STATIC: "Place as static body",
@@ -49,7 +52,7 @@ class _AssetModel(QFileSystemModel):
         if role == _Role.ToolTipRole:
             noun = "node" if uses == 1 else "nodes"
             return plain_tooltip(f"{file.name}\nUsed by {uses} {noun} in this scene")
-        name = re.sub(r"\.scene$", " scene", file.stem)
+        name = re.sub(r"\.tileset$", " tile set", re.sub(r"\.scene$", " scene", file.stem))
         return f"{name} ×{uses}" if uses else name
 
 
@@ -75,6 +78,8 @@ class AssetDock(QWidget):
     open_requested = Signal(object)  # a scene's path
     place_requested = Signal(list)
     background_requested = Signal(object)  # an image's path
+    tile_set_open_requested = Signal(object)
+    tile_set_requested = Signal(object)  # the image to make a new one from
     edit_requested = Signal(object)  # a callable that makes the edit, and may raise EditError
 
     def __init__(self, session: Session) -> None:
@@ -153,7 +158,7 @@ class AssetDock(QWidget):
         wanted = re.sub(r"[*?\[\] ]", "*", self.search.text())
         dimension = self._session.scenes.current.tree.dimension
         suffixes = placeable_suffixes(dimension)
-        kinds = "glTF, GLB and OBJ models" if dimension == 3 else "Images"
+        kinds = "glTF, GLB and OBJ models" if dimension == 3 else "Images, tile sets"
         self.view.empty_text = f"{kinds} and scenes in this folder show here. Drag one into the viewport."
         self.files.setNameFilters([f"*{wanted}*{suffix}" for suffix in suffixes])
 
@@ -172,6 +177,8 @@ class AssetDock(QWidget):
             self.show_folder(file)
         elif is_scene(file):
             self.open_requested.emit(file)
+        elif is_tile_set(file):
+            self.tile_set_open_requested.emit(file)
         else:
             self.place_requested.emit([file])
 
@@ -184,9 +191,16 @@ class AssetDock(QWidget):
         menu.addAction("Place in the Scene", partial(self.place_requested.emit, [file]))
         if is_scene(file):
             menu.addAction("Open", partial(self.open_requested.emit, file))
+        elif is_tile_set(file):
+            menu.addAction("Edit Tile Set", partial(self.tile_set_open_requested.emit, file))
+            if maps := [it for it in edited_scene.selection.nodes if isinstance(it, TileMap2D)]:
+                use = partial(assign_asset, edited_scene, maps, TileMap2D.tile_set, file)
+                menu.addAction("Use in the Selected Tile Map", partial(self.edit_requested.emit, use))
         else:
             if edited_scene.tree.dimension == 2:
                 menu.addAction("Add as a Parallax Background", partial(self.background_requested.emit, file))
+            if file.suffix.lower() in IMAGE_SUFFIXES:
+                menu.addAction("New Tile Set…", partial(self.tile_set_requested.emit, file))
             nodes = edited_scene.selection.nodes
             if users := file_links(nodes, file):
                 swap = partial(assign_asset, edited_scene, list(users), next(iter(users.values())), file)

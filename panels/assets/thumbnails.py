@@ -1,4 +1,4 @@
-"""Renders thumbnails of models, images and scenes, one at a time while the editor is idle."""
+"""Renders thumbnails of models, images, tile sets and scenes, one at a time while the editor is idle."""
 
 from contextlib import closing
 from pathlib import Path
@@ -9,7 +9,9 @@ from PySide6.QtGui import QIcon, QImage, QPixmap
 from diorama.editor.assets.instantiate import is_scene
 from diorama.editor.assets.loader import AssetLoader
 from diorama.editor.play.play_mode import PlayMode
+from diorama.editor.tile_sets.new_files import is_tile_set
 from diorama.panels.theme import COLORS, icon
+from diorama.panels.tile_sets.thumbnail import tile_set_thumbnail
 from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
 from diorama.runtime.game.stage import Stage
 from diorama.runtime.geometry.free_camera import free_camera
@@ -78,6 +80,9 @@ class Thumbnails(QObject):
     def _start_loading(self, file: Path) -> None:
         stamp = self._icons[file][0]
         if stamp is None or (is_scene(file) and stamp[1] > _MAX_SCENE_BYTES):
+            return
+        if is_tile_set(file):
+            self._finish(file, tile_set_thumbnail(file, _SIZE))
             return
         self._assets.library.reload_changed()
         try:

@@ -58,8 +58,15 @@ def choose_file(
 
 def choose_asset(parent: QWidget, title: str, folder: Path, suffixes: Sequence[str]) -> Path | None:
     """Asks for an existing file. With no `suffixes`, it offers all files."""
-    matching = [f"Supported files ({' '.join(f'*{it}' for it in suffixes)})"] if suffixes else []
-    return choose_file(parent, title, folder, [*matching, "All files (*)"])
+    return choose_file(parent, title, folder, _asset_filters(suffixes))
+
+
+def choose_assets(parent: QWidget, title: str, folder: Path, suffixes: Sequence[str]) -> list[Path]:
+    """Asks for any number of existing files."""
+    dialog = _file_dialog(parent, title, folder)
+    dialog.setNameFilters(_asset_filters(suffixes))
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    return [Path(it) for it in dialog.selectedFiles()] if _exec_file_dialog(dialog) else []
 
 
 def choose_folder(parent: QWidget, title: str, folder: Path) -> Path | None:
@@ -87,6 +94,11 @@ def _message_box(parent: QWidget | None, kind: QMessageBox.Icon, text: str) -> Q
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
     return box
+
+
+def _asset_filters(suffixes: Sequence[str]) -> list[str]:
+    matching = [f"Supported files ({' '.join(f'*{it}' for it in suffixes)})"] if suffixes else []
+    return [*matching, "All files (*)"]
 
 
 def _file_dialog(parent: QWidget, title: str, folder: Path) -> QFileDialog:

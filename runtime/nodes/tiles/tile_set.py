@@ -82,6 +82,7 @@ class TerrainSet(NamedTuple):
     terrains: tuple[Terrain, ...]
     # For each tile, the terrain at its top, its top right and so on clockwise. Terrains count from 1, and 0 is none.
     tiles: Mapping[int, tuple[int, ...]]
+    centers: Mapping[int, int]  # the terrain of those tiles whose eight parts do not tell it
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,6 +37,7 @@ TILE_SET_FORMAT = 1
 TILE_SET_SUFFIX = ".tileset.json"
 MAX_TILES = 65_536
 MAX_TILE_SIDE = 4096
+MAX_TERRAINS = 254  # in one terrain set
 MAX_SHAPE_POINTS = 256  # of all a tile's shapes together
 
 _MAX_PIXELS = MAX_IMAGE_SIZE**2  # of all the tiles that have pictures of their own
@@ -67,6 +68,7 @@ TERRAIN_SET = Record(
         "mode": Choice(TERRAIN_MODES[0], TERRAIN_MODES, "Which parts of neighbouring tiles must match."),
         "terrains": ListOf(Record("", {"name": Text("", ""), "color": Color("#6cae48", "")}), "Its terrains."),
         "tiles": MapOf(ListOf(Integer(0, "", minimum=0), ""), "For each tile, eight terrains clockwise from its top."),
+        "centers": MapOf(Integer(0, "", minimum=0), "The terrain of those tiles whose eight parts do not tell it."),
     },
 )
 TILE_SET = Record(
@@ -215,9 +217,14 @@ def _plain_values(properties: Values) -> FrozenDict:
 
 def _terrain_set(values: Values) -> TerrainSet:
     terrains = tuple(Terrain(it["name"], it["color"]) for it in values["terrains"])
+    if len(terrains) > MAX_TERRAINS:
+        raise AssetError(f"The terrain set {excerpt(values['name'])} has more than {MAX_TERRAINS} terrains.")
     for key, parts in values["tiles"].items():
         if len(parts) != 8 or max(parts) > len(terrains):
             cause = f"must have 8 numbers from 0 to {len(terrains)}"
             raise AssetError(f"In the terrain set {excerpt(values['name'])}, tile {excerpt(key)} {cause}.")
     tiles = {_tile_number(key): tuple(map(int, parts)) for key, parts in values["tiles"].items()}
-    return TerrainSet(values["name"], values["mode"], terrains, tiles)
+    centers = {_tile_number(key): int(terrain) for key, terrain in values["centers"].items()}
+    if max(centers.values(), default=0) > len(terrains):
+        raise AssetError(f"In the terrain set {excerpt(values['name'])}, a centre is past its last terrain.")
+    return TerrainSet(values["name"], values["mode"], terrains, tiles, centers)

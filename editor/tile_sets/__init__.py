@@ -1,0 +1,1 @@
+"""Editing tile set files, and autotiling with their terrains."""

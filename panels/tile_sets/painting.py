@@ -1,0 +1,133 @@
+"""Draws tiles with QPainter, and the overlays that show what they have."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QBrush, QColor, QIcon, QImage, QPainter, QPen, QPixmap, QPolygonF
+
+from diorama.editor.tile_sets.terrains.edits import CENTER
+from diorama.editor.tile_sets.terrains.patterns import BITS_OF_MODE, DIRECTIONS, Pattern
+from diorama.panels.theme import COLORS, icon
+from diorama.runtime.assets.model import ImageData
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.tiles.tile_set import NO_COLLISION, ONE_WAY, SOLID, Tile, TileSet
+from diorama.runtime.scene.colors import parse_color
+
+COLLISION_COLORS = {SOLID: COLORS["go"], ONE_WAY: COLORS["warning"], NO_COLLISION: COLORS["dim"]}
+COLLISION_LABELS = {SOLID: "Solid", ONE_WAY: "One-way", NO_COLLISION: "None"}
+
+_BADGE_PIXELS = 13
+_THIRDS = {-1: (0, 1 / 3), 0: (1 / 3, 2 / 3), 1: (2 / 3, 1)}
+_HALVES = {-1: (0, 0.5), 1: (0.5, 1)}
+
+_images: WeakKeyDictionary[ImageData, QImage] = WeakKeyDictionary()
+
+
+def qt_image(image: ImageData) -> QImage:
+    if image not in _images:
+        straight = QImage(image.pixels.tobytes(), *image.size, QImage.Format.Format_RGBA8888)
+        _images[image] = straight.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    return _images[image]
+
+
+def qt_color(color: str, alpha: float = 1.0) -> QColor:
+    return QColor.fromRgbF(*parse_color(color)[:3], alpha)
+
+
+@cache
+def checker_brush() -> QBrush:
+    """Returns the pattern that shows where a picture is transparent."""
+    pixmap = QPixmap(16, 16)
+    pixmap.fill(QColor(COLORS["panel"]))
+    with QPainter(pixmap) as painter:
+        for corner in (0, 8):
+            painter.fillRect(corner, corner, 8, 8, QColor(COLORS["raised"]))
+    return QBrush(pixmap)
+
+
+def fitted(size: Sequence[float], area: QRectF) -> QRectF:
+    """Returns the largest rectangle of these proportions in the middle of an area."""
+    rect = QRectF(QPointF(), QSizeF(size[0], size[1]).scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    rect.moveCenter(area.center())
+    return rect
+
+
+def paint_tile(painter: QPainter, tile_set: TileSet, number: int, area: QRectF) -> None:
+    if picture := tile_set.picture_of(number):
+        painter.drawImage(fitted(picture.region[2:], area), qt_image(picture.image), QRectF(*picture.region))
+
+
+def tile_icon(tile_set: TileSet, number: int, side: int = 32) -> QIcon:
+    pixmap = QPixmap(side, side)
+    pixmap.fill(QColor(0, 0, 0, 0))
+    with QPainter(pixmap) as painter:
+        paint_tile(painter, tile_set, number, QRectF(pixmap.rect()))
+    return QIcon(pixmap)
+
+
+def polygon_in(area: QRectF, fractions: Iterable[Sequence[float]] | Array) -> QPolygonF:
+    return QPolygonF([QPointF(area.x() + x * area.width(), area.y() + y * area.height()) for x, y in fractions])
+
+
+def paint_shape(painter: QPainter, polygon: QPolygonF, color: str, fill_alpha: float = 0.3) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(QColor(color), 1.5))
+    painter.setBrush(qt_color(color, fill_alpha))
+    painter.drawPolygon(polygon)
+    painter.restore()
+
+
+def paint_collision(painter: QPainter, tile: Tile, area: QRectF) -> None:
+    """A tile that does not collide shows its shapes only if it has a tag, whose area they make."""
+    if tile.collision != NO_COLLISION or tile.tags:
+        inside = fitted(tile.size, area).adjusted(1, 1, -1, -1)
+        for shape in tile.shapes:
+            paint_shape(
+                painter, polygon_in(inside, np.divide(shape, tile.size)), COLLISION_COLORS[tile.collision], 0.22
+            )
+
+
+def paint_badges(painter: QPainter, tile: Tile, area: QRectF) -> None:
+    badges = {
+        "arrow-up-bold": tile.collision == ONE_WAY,
+        "tag": tile.tags,
+        "format-list-bulleted": tile.custom_properties,
+        "play": tile.animation,
+        "dice-5": tile.probability != 1,
+    }
+    side = _BADGE_PIXELS
+    across = max(int(area.width() // side), 1)
+    for index, name in enumerate(name for name, is_shown in badges.items() if is_shown):
+        row, column = divmod(index, across)
+        badge = QRectF(area.right() - (column + 1) * side, area.bottom() - (row + 1) * side, side, side).toRect()
+        painter.fillRect(badge, QColor(0, 0, 0, 190))
+        icon(f"mdi6.{name}").paint(painter, badge)
+
+
+def bit_polygon(area: QRectF, bit: int, mode: str) -> QPolygonF:
+    """Returns the part of a tile that stands for a peering bit, or for CENTER."""
+    x, y = (0, 0) if bit == CENTER else DIRECTIONS[bit]
+    spans = _HALVES if mode == "corners" else _THIRDS
+    (left, right), (top, bottom) = spans[x], spans[y]
+    return polygon_in(area, ((left, top), (right, top), (right, bottom), (left, bottom)))
+
+
+def paintable_bits(mode: str) -> tuple[int, ...]:
+    return BITS_OF_MODE[mode] if mode == "corners" else (*BITS_OF_MODE[mode], CENTER)
+
+
+def paint_marks(
+    painter: QPainter, mark: tuple[Pattern, int], mode: str, colors: Sequence[QColor], area: QRectF
+) -> None:
+    """Draws a tile's pattern and centre, with a colour for each terrain."""
+    terrains = (*mark[0], mark[1])
+    painter.setPen(Qt.PenStyle.NoPen)
+    for bit in paintable_bits(mode):
+        if 0 < terrains[bit] <= len(colors):
+            painter.setBrush(colors[terrains[bit] - 1])
+            painter.drawPolygon(bit_polygon(area, bit, mode))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
