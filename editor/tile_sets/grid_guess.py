@@ -14,6 +14,7 @@ _SIZES |= {10: 0.7, 40: 0.8, 70: 0.8, 96: 0.8, 256: 0.8}
 _GAPS = ((0, 0), (0, 1), (0, 2), (1, 1), (1, 2), (2, 2))  # margins and spacings
 _MAX_SAMPLED_LINES = 512
 _SMALLER_SIZE_SHARE = 0.7
+_ONE_SIDE_FITS = 0.4
 
 
 class Grid(NamedTuple):
@@ -33,14 +34,15 @@ def guess_grid(pixels: Array, file_name: str = "") -> Grid:
     if named := re.search(r"(?<!\d)([1-9]\d{0,2})x([1-9]\d{0,2})(?!\d)", file_name):
         size = int(named[1]), int(named[2])
         if min(size) >= 8 and size != (width, height):
-            sizes[size] = 100.0
+            sizes[size] = 1000.0
     scores = {}
     for (size, prior), (margin, spacing) in itertools.product(sizes.items(), _GAPS):
         grid = Grid(size, margin, spacing)
-        if (lines := _lines(grid, (width, height))) and (count := sum(map(len, lines))):
+        lines, fit = _lines(grid, (width, height))
+        if fit and (count := sum(map(len, lines))):
             strength = sum(change[at].sum() for change, at in zip(changes, lines, strict=True)) / count
             # A few lines may lie on strong changes by chance.
-            scores[grid] = prior * (strength + 0.01) * count / (count + 2)
+            scores[grid] = prior * fit * (strength + 0.01) * count / (count + 2)
     if not scores:
         side = min(width, height)
         return Grid((side, side) if side <= 256 else (32, 32))
@@ -61,13 +63,13 @@ def _changes_across(pixels: Array) -> Array:
     return np.maximum(steps - np.median(steps), 0) / max(steps.mean(), 1e-6)
 
 
-def _lines(grid: Grid, image_size: tuple[int, int]) -> list[Array] | None:
-    """Returns where tiles meet or end inside the image, on each axis, or None if the grid does not fill the image."""
+def _lines(grid: Grid, image_size: tuple[int, int]) -> tuple[list[Array], float]:
+    """Returns where tiles meet or end inside the image, on each axis, and from 0 to 1 how well they fill it."""
     lines = []
+    misfits = 0
     for side, whole in zip(grid.tile_size, image_size, strict=True):
         count, rest = divmod(whole - 2 * grid.margin + grid.spacing, side + grid.spacing)
-        if count < 1 or rest not in (0, grid.spacing):
-            return None
+        misfits += 2 if count < 1 else rest not in (0, grid.spacing)
         starts = grid.margin + np.arange(1, count) * (side + grid.spacing)
         lines.append(np.unique([starts, starts - grid.spacing]))
-    return lines
+    return lines, {0: 1.0, 1: _ONE_SIDE_FITS}.get(misfits, 0.0)

@@ -30,8 +30,8 @@ def starter_props(file: Path) -> Json:
 def _starter_cells(tile_set: TileSet) -> TileCells:
     """Returns a patch of the first terrain, or else the first tile that shows."""
     autotiler = Autotiler(tile_set)
-    if autotiler.tables and autotiler.tables[0].has_tiles_of(1):
-        changes = autotiler.changes(TileCells(), np.argwhere(np.ones(_PATCH_SIZE)), Paint(0, 1))
+    if terrains := autotiler.paintable_terrains:
+        changes = autotiler.changes(TileCells(), np.argwhere(np.ones(_PATCH_SIZE)), Paint(*terrains[0]))
         return TileCells().painted(changes.positions, changes.values) or TileCells()
     first = next((it for it in tile_set.numbers if tile_set.image_of(it).pixels[..., 3].any()), -1)
     return TileCells.from_array(np.array([[first + 1]]))

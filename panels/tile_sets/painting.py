@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QBrush, QColor, QIcon, QImage, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
 
 from diorama.editor.tile_sets.terrains.edits import CENTER
 from diorama.editor.tile_sets.terrains.patterns import BITS_OF_MODE, DIRECTIONS, Pattern
 from diorama.panels.theme import COLORS, icon
-from diorama.runtime.assets.model import ImageData
+from diorama.panels.widgets.pictures import draw_picture
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.tiles.tile_set import NO_COLLISION, ONE_WAY, SOLID, Tile, TileSet
 from diorama.runtime.scene.colors import parse_color
@@ -22,15 +21,6 @@ COLLISION_LABELS = {SOLID: "Solid", ONE_WAY: "One-way", NO_COLLISION: "None"}
 _BADGE_PIXELS = 13
 _THIRDS = {-1: (0, 1 / 3), 0: (1 / 3, 2 / 3), 1: (2 / 3, 1)}
 _HALVES = {-1: (0, 0.5), 1: (0.5, 1)}
-
-_images: WeakKeyDictionary[ImageData, QImage] = WeakKeyDictionary()
-
-
-def qt_image(image: ImageData) -> QImage:
-    if image not in _images:
-        straight = QImage(image.pixels.tobytes(), *image.size, QImage.Format.Format_RGBA8888)
-        _images[image] = straight.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
-    return _images[image]
 
 
 def qt_color(color: str, alpha: float = 1.0) -> QColor:
@@ -57,7 +47,7 @@ def fitted(size: Sequence[float], area: QRectF) -> QRectF:
 
 def paint_tile(painter: QPainter, tile_set: TileSet, number: int, area: QRectF) -> None:
     if picture := tile_set.picture_of(number):
-        painter.drawImage(fitted(picture.region[2:], area), qt_image(picture.image), QRectF(*picture.region))
+        draw_picture(painter, area, picture)
 
 
 def tile_icon(tile_set: TileSet, number: int, side: int = 32) -> QIcon:

@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 
 from diorama.editor.tile_sets.sheet_grid import SheetGrid
 from diorama.panels.theme import COLORS
-from diorama.panels.tile_sets.painting import checker_brush, paint_tile, qt_color, qt_image
+from diorama.panels.tile_sets.painting import checker_brush, paint_tile, qt_color
 from diorama.panels.tile_sets.zoom_view import ZoomView
+from diorama.panels.widgets.pictures import qimage_of
 from diorama.runtime.nodes.tiles.cells import Cell
 from diorama.runtime.nodes.tiles.tile_set import TileSet
 
@@ -80,7 +81,7 @@ class SheetView(ZoomView):
         if sheet := tile_set.sheet:
             area = self.to_view.mapRect(QRectF(0, 0, *sheet.image.size))
             painter.fillRect(area, checker_brush())
-            painter.drawImage(area, qt_image(sheet.image))
+            painter.drawImage(area, qimage_of(sheet.image))
         corners = self._place_near(QPointF()), self._place_near(QPointF(self.width(), self.height()))
         shows_overlays = min(self.grid.cell) * self.zoom >= _MIN_OVERLAY_PIXELS
         for number in self.grid.numbers_between(*corners) if shows_overlays else self.grid.further:

@@ -7,7 +7,8 @@ from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from diorama.panels.theme import COLORS, icon
-from diorama.panels.tile_sets.painting import fitted, paint_tile, qt_image
+from diorama.panels.tile_sets.painting import fitted, paint_tile
+from diorama.panels.widgets.pictures import qimage_of
 from diorama.runtime.assets.library import fetch_asset
 from diorama.runtime.assets.model import AssetError
 from diorama.runtime.nodes.tiles.tile_set_file import read_tile_set
@@ -28,7 +29,7 @@ def tile_set_thumbnail(file: Path, size: tuple[int, int]) -> QImage | None:
     with QPainter(image) as painter:
         if sheet := tile_set.sheet:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, max(sheet.image.size) > max(size))
-            painter.drawImage(fitted(sheet.image.size, area), qt_image(sheet.image))
+            painter.drawImage(fitted(sheet.image.size, area), qimage_of(sheet.image))
         elif numbers := tile_set.numbers[:_MAX_SHOWN_TILES]:
             across = math.ceil(math.sqrt(len(numbers)))
             width, height = area.width() / across, area.height() / across

@@ -1,5 +1,6 @@
 """Paints and erases terrains in a tile map's cells. The work depends on what is painted, and not on the map's size."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -21,13 +22,11 @@ class Paint(NamedTuple):
     terrain: int  # counted from 1; 0 erases
     seed: int = 0
     replaces_other_tiles: bool = False  # those that are in no terrain set
-    joins_slopes: bool = True
 
 
 class Changes(NamedTuple):
     positions: Array
     values: Array
-    kept_count: int  # of the tiles that were painted over and left alone
 
 
 class Autotiler:
@@ -38,6 +37,16 @@ class Autotiler:
         self.tables = [TerrainTable(tile_set, it) for it in tile_set.terrain_sets]
         self._solvers = [CornerAutotiler(it) if it.matches_corners else CellAutotiler(it) for it in self.tables]
         self._terrain_values = np.array([number + 1 for table in self.tables for number in table.patterns], int)
+
+    @cached_property
+    def paintable_terrains(self) -> list[tuple[int, int]]:
+        """The index of a set and the number of a terrain, for each terrain that has tiles."""
+        return [
+            (index, terrain)
+            for index, table in enumerate(self.tables)
+            for terrain in range(1, table.terrain_count + 1)
+            if table.has_tiles_of(terrain)
+        ]
 
     def paints_corners(self, paint: Paint) -> bool:
         solver = self._solvers[paint.terrain_set]
@@ -57,14 +66,14 @@ class Autotiler:
         is_kept = is_other & ~(covered & paint.replaces_other_tiles)
         after = self._without_other_sets(before, start, covered & ~is_kept, paint)
         if not isinstance(solver, CornerAutotiler):
-            after = solver.paint(after, start, marked & ~is_kept, paint.terrain, paint.seed, paint.joins_slopes)
+            after = solver.paint(after, start, marked & ~is_kept, paint.terrain, paint.seed)
         elif self.paints_corners(paint):
             is_foreign = (after != 0) & ~self.tables[paint.terrain_set].read(after)[0]
             after = solver.paint(after, start, marked, paint.terrain, paint.seed, is_foreign)
         else:
             after = after * ~(marked & ~is_kept)
         rows, columns = np.nonzero(after != before)
-        return Changes(np.column_stack([columns, rows]) + start, after[rows, columns], int((covered & is_kept).sum()))
+        return Changes(np.column_stack([columns, rows]) + start, after[rows, columns])
 
     def fill_points(self, cells: TileCells, point: Cell, paint: Paint) -> Array:
         """Returns the connected points that have the same terrain as this one, within the map's bounds."""
@@ -108,5 +117,5 @@ class Autotiler:
             return values
         for table, solver in zip(self.tables, self._solvers, strict=True):
             if isinstance(solver, CellAutotiler) and (cut := to_clear & table.read(values)[0]).any():
-                values = solver.paint(values, start, cut, 0, paint.seed, paint.joins_slopes)
+                values = solver.paint(values, start, cut, 0, paint.seed)
         return values * ~to_clear

@@ -26,7 +26,7 @@ class CellAutotiler:
         self._closest: dict[tuple[int, Pattern], Pattern] = {}
         self._between = self._terrains_between()
 
-    def paint(self, values: Array, corner: Array, painted: Array, terrain: int, seed: int, joins_slopes: bool) -> Array:
+    def paint(self, values: Array, corner: Array, painted: Array, terrain: int, seed: int) -> Array:
         """Returns a grid of cell values with the `painted` cells made of a terrain, or emptied if it is 0.
 
         The grid must reach `reach` cells past them. `corner` is its place in the map.
@@ -38,8 +38,7 @@ class CellAutotiler:
         result = values * ~painted if terrain == 0 else values.copy()
         rows, columns = np.nonzero(ndimage.binary_dilation(painted, np.ones((3, 3))) & (centers > 0))
         shown = np.repeat(centers[..., None], 8, axis=2)
-        if joins_slopes:
-            self._show_slopes(shown, values, (values != 0) & ~is_member & ~painted)
+        self._show_slopes(shown, values, (values != 0) & ~is_member & ~painted)
         wanted = self._wanted_patterns(shown, centers[rows, columns], rows, columns)
         for (center, *pattern), group in groups_of(np.column_stack([centers[rows, columns], wanted])):
             best = self._closest_pattern(center, tuple(pattern))

@@ -99,7 +99,6 @@ def test_an_incomplete_set_gives_the_closest_tile_and_keeps_the_top():
 def test_other_tiles_are_left_alone_unless_they_are_to_be_replaced():
     autotiler = Autotiler(plain_tile_set(terrain_json(BLOB), **OTHERS))
     ladder = TileCells.from_array(np.array([[LADDER + 1]]), (1, 1))
-    assert autotiler.changes(ladder, block(0, 0, 3, 3), GROUND).kept_count == 1
     cells = painted(autotiler, ladder, block(0, 0, 3, 3))
     assert mask_at(autotiler, cells, (1, 2)) == 68  # left and right only
     assert painted(autotiler, cells, block(0, 0, 3, 3), ERASE).values.tolist() == [[LADDER + 1]]
@@ -107,11 +106,11 @@ def test_other_tiles_are_left_alone_unless_they_are_to_be_replaced():
     assert mask_at(autotiler, cells, (1, 1)) == 255
 
 
-@pytest.mark.parametrize(("joins", "under", "beside"), [(True, 71, 112), (False, 68, 16)])
-def test_ground_joins_the_covered_sides_of_a_slope(joins, under, beside):
-    autotiler = Autotiler(plain_tile_set(terrain_json(BLOB), **OTHERS))
+@pytest.mark.parametrize(("tags", "under", "beside"), [([], 71, 112), (["spikes"], 68, 16)])
+def test_ground_joins_the_covered_sides_of_a_slope_that_has_no_tags(tags, under, beside):
+    autotiler = Autotiler(plain_tile_set(terrain_json(BLOB), t100=OTHERS["t100"] | {"tags": tags}))
     slope = TileCells.from_array(np.array([[SLOPE + 1]]), (1, 0))
-    cells = painted(autotiler, slope, [(0, 1), (1, 1), (2, 1), (2, 0)], GROUND._replace(joins_slopes=joins))
+    cells = painted(autotiler, slope, [(0, 1), (1, 1), (2, 1), (2, 0)])
     assert [mask_at(autotiler, cells, it) for it in ((1, 1), (2, 0), (0, 1))] == [under, beside, 4]
 
 
