@@ -114,6 +114,11 @@ def _whole_to_store(stored: Json, from_prefab: Json, inside: Address, value: Jso
     return MISSING if same_value(whole, from_prefab) or (whole == {} and from_prefab is MISSING) else whole
 
 
+def write_prop_or_default(transaction: Transaction, node: Node, name: str, value: Json) -> None:
+    """Writes a prop, where MISSING stands for its default and never for the value that a prefab gives it."""
+    write_value(transaction, node, ("props", name), cleared_value(node, name) if value is MISSING else value)
+
+
 def write_props(transaction: Transaction, name: str, values: Mapping[Node, Json]) -> None:
     """Writes one prop of many nodes, like `write_value`. No value may be an object."""
     entries = []

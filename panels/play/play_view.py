@@ -77,7 +77,8 @@ class PlayView(GameView):
         if not play or not frame:
             return None
         if play.replay_preview:
-            frame = game_frame(play.replay_preview.stage, self.view_size)
+            seconds = play.replay_preview.step * play.game.dt
+            frame = game_frame(play.replay_preview.stage, self.view_size, seconds=seconds)
         if self.is_inspected:
             frame.view = self.view
         if play.replay_preview and self.inspection.shows(DebugLayer.CONTACTS):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from diorama.editor.checks.check import Check
-from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.property_layers import write_prop_or_default, write_value
 from diorama.editor.inspector.units import format_length
 from diorama.editor.transform.world_pose import keep_world_poses, round_for_file, set_transform_prop, to_rigid_local
 from diorama.runtime.geometry import rotations
@@ -49,7 +49,7 @@ class AnchorsApart(Check):
     def fix(self, transaction: Transaction, joint: Joint, physics: PhysicsWorld) -> None:
         assert joint.bodies
         if joint.is_distance_joint:
-            write_value(transaction, joint, ("props", "length"), MISSING)
+            write_prop_or_default(transaction, joint, "length", MISSING)
         else:
             anchor = joint.world_anchors()[1] + joint.position_error
             write_value(transaction, joint, ("props", "targetAnchor"), to_rigid_local(joint.bodies[1], anchor))

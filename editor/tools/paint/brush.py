@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from diorama.editor.document.burst import Burst
-from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.property_layers import write_prop_or_default
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, circle_points
@@ -47,7 +47,7 @@ class Stroke(ToolDrag):
         self.label = label
 
     def final_props(self) -> dict[str, Json]:
-        """Returns the props to write to the document to make the draft permanent."""
+        """Returns the props to write to the document to make the draft permanent. MISSING is the default."""
         raise NotImplementedError
 
     def show_draft(self, draft: Any) -> None:
@@ -59,7 +59,7 @@ class Stroke(ToolDrag):
     def before_commit(self, transaction: Transaction) -> None:
         if self.draft is not None and transaction.is_open:
             for name, value in self.final_props().items():
-                write_value(transaction, self.node, ("props", name), value)
+                write_prop_or_default(transaction, self.node, name, value)
 
     def close(self) -> None:
         if self.draft is not None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.property_layers import write_prop_or_default
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
@@ -52,13 +52,13 @@ def _import_heightmap(transaction: Transaction, terrain: Terrain3D, file: Path) 
     except AssetError as error:
         raise EditError(f"{file.name} can't be used as a heightmap. {error}") from None
     heights = resampled(fractions, int(terrain.resolution)) * terrain.max_height
-    write_value(transaction, terrain, ("props", "sculpt"), _encode_sculpt(terrain, heights))
+    write_prop_or_default(transaction, terrain, "sculpt", _encode_sculpt(terrain, heights))
 
 
 def _clear_sculpt(transaction: Transaction, terrain: Terrain3D, folder: Path) -> None:
     if not terrain.sculpt:
         raise EditError(f"'{terrain.name}' has not been sculpted.")
-    write_value(transaction, terrain, ("props", "sculpt"), MISSING)
+    write_prop_or_default(transaction, terrain, "sculpt", MISSING)
 
 
 class _SculptBrush(Brush[Terrain3D]):

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QPainterPath, QRegion
 
-from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.property_layers import write_prop_or_default
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.tools.paint.tiles.overlays import UNIT_SQUARE, pixels_of
@@ -140,7 +140,7 @@ def write_cells(transaction: Transaction, node: TileMap2D, cells: TileCells | No
     if cells is None:
         raise EditError(TOO_LARGE)
     for name, value in tile_props(cells).items():
-        write_value(transaction, node, ("props", name), value)
+        write_prop_or_default(transaction, node, name, value)
 
 
 def _rects_of(region: QRegion) -> list[QRect]:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.property_layers import write_prop_or_default
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.tools.paint.palettes import Palette, TilePalette
@@ -141,4 +141,4 @@ def _cycle_tile_collision(node: TileMap2D, transaction: Transaction, tile: int) 
         "openTiles": open_tiles | {tile} if tile in one_way - open_tiles else open_tiles - {tile},
     }
     for name, tiles in lists.items():
-        write_value(transaction, node, ("props", name), sorted(tiles) or MISSING)
+        write_prop_or_default(transaction, node, name, sorted(tiles) or MISSING)

@@ -12,7 +12,7 @@ from diorama.editor.tools.paint.tiles.stamp_brushes import TileLineBrush, TilePa
 from diorama.editor.tools.tool import OverlayPictures, ViewportPointer
 from diorama.runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, SWAP_AXES, TILE_BITS
 from diorama.runtime.nodes.tiles.tile_set import Tile, TileSet
-from tests.support.scenes import scene
+from tests.support.scenes import scene, write
 from tests.support.tiles import tiles
 from tests.support.tool_driver import ToolDriver
 
@@ -150,3 +150,31 @@ def test_a_hidden_map_is_not_painted(holding):
 @pytest.mark.parametrize("text", ["", "[1]", '{"dioramaTiles": 3}', '{"dioramaTiles": "9999x9999:AAAA"}', "[" * 9999])
 def test_other_text_is_no_stamp(text):
     assert Stamp.from_text(text) is None
+
+
+@pytest.fixture
+def instance(edit, tmp_path):
+    def start(tool):
+        prefab = scene(dimension=2) | {"root": tiles([[1, 2]], origin=[1, 0], openTiles=[0])}
+        file = write(tmp_path / "room.scene.json", prefab)
+        path = write(tmp_path / "a.scene.json", scene({"name": "Tiles", "instance": file.name}, dimension=2))
+        return ToolDriver(edit(path), "Tiles", tool())
+
+    return start
+
+
+def test_a_prefab_s_origin_and_cells_do_not_show_through_a_stroke(instance):
+    hand = instance(TilePaintBrush)
+    drag(hand, (0, 0))
+    assert (hand.thing.layout.corner, rows(hand)) == ((0, 0), [[1, 1, 2]])
+    drag(hand, (0, 0), (2, 0), shift_held=True)
+    assert hand.thing.layout.count == 0
+
+
+def test_a_prefab_s_values_do_not_show_through_a_move_or_a_change_of_collision(instance):
+    hand = instance(TileSelectTool)
+    drag(hand, (1, 0), (2, 0))
+    hand.tools.tool.nudge(hand.edited_scene, Burst(), np.array([-1.0, 0, 0]), 1)
+    with hand.edited_scene.document.begin("Mark Tile") as transaction:
+        hand.tools.tool.palette(hand.thing).on_right_click(transaction, 0)
+    assert (hand.thing.layout.corner, hand.thing.tiles[0].collision) == ((0, 0), "solid")
