@@ -42,6 +42,7 @@ class Preferences:
     metre_grid: bool = True
     rulers: bool = True
     palette_width: int = 312
+    dims_other_tile_maps: bool = False
     last_run: bool = True
     parallax: bool = True
     hud: bool = False

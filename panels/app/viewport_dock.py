@@ -59,7 +59,7 @@ class ViewportDock(QDockWidget):
         layout.addWidget(self._toolbar)
         self.keep_bar = KeepBar(session.scenes, session.play_mode)
         layout.addWidget(self.keep_bar)
-        self._splitter = configured(QSplitter(), childrenCollapsible=False, handleWidth=5)
+        self._splitter = configured(QSplitter(), objectName="palette", childrenCollapsible=False, handleWidth=5)
         self._splitter.addWidget(self._stack)
         layout.addWidget(self._splitter, 1)
         self.setWidget(content)
@@ -144,6 +144,8 @@ class ViewportDock(QDockWidget):
     def _add_palette(self, actions: EditorActions) -> None:
         preferences = self._session.view_options.preferences
         self.palette_panel = BrushPalettePanel(self._session, actions)
+        self.palette_panel.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.palette_panel.setFocusProxy(self.viewport)  # so that a click in it takes the keys from the inspector
         self._splitter.addWidget(self.palette_panel)
         self._splitter.setStretchFactor(0, 1)
         self._splitter.setSizes([1, preferences.palette_width])

@@ -16,7 +16,7 @@ from diorama.panels.widgets.common import configured, hbox, icon_button, spacer
 from diorama.panels.widgets.pictures import draw_picture
 from diorama.runtime.geometry.rotations import Array
 
-_MIN_WIDTH = 200
+_MIN_WIDTH = 240
 _ENTRY_ICON_SIZE = QSize(32, 32)
 _HINT_LINES = 3
 _EDIT_COMMAND = "edit_tile_set"
@@ -90,7 +90,8 @@ class BrushPalettePanel(QWidget):
         layout = configured(QVBoxLayout(self), spacing=3)
         layout.setContentsMargins(4, 2, 4, 2)
         title = configured(QLabel("Tile maps"), objectName="headline", indent=2)
-        layout.addLayout(hbox(title, _line_spacer(), self._button_for("add_tile_map")))
+        map_buttons = map(self._button_for, ("dim_other_tile_maps", "add_tile_map"))
+        layout.addLayout(hbox(title, _line_spacer(), *map_buttons, spacing=0))
         layout.addWidget(self.maps)
         layout.addLayout(hbox(*editing, _line_spacer(), *self._tile_buttons, spacing=0))
         layout.addWidget(self._pages, 1)

@@ -57,6 +57,9 @@ class TileMapList(QTreeWidget):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
+        index = self.indexAt(event.position().toPoint())
+        if index.column() == _NAME and index.row() == self.currentIndex().row():
+            self._actions["rename"].trigger()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         """Does nothing, since Qt would move the highlight with a held button."""

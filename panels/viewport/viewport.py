@@ -120,6 +120,7 @@ class Viewport(GLWidget):
             self.distances.follow(edited_scene, self.view)
         else:
             self.distances.stop()
+        dims = session.view_options.preferences.dims_other_tile_maps and session.toolbox.current_brush
         return Frame(
             edited_scene.stage.draw_list,
             edited_scene.physics,
@@ -130,6 +131,7 @@ class Viewport(GLWidget):
             outlines=True,
             grid=session.view_options.preferences.grid and not camera,
             cell_grid=drawn_cell_matrix(edited_scene, self.view),
+            undimmed_map=edited_scene.active_tile_map if dims else None,
             overlapping=session.penetrations.marked_bodies,
             helper_lines=list(helper_lines_of(edited_scene, camera, self.view)),
             metre_grid=session.view_options.preferences.metre_grid and not camera,

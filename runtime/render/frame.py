@@ -38,6 +38,7 @@ class Frame:
     outlines: bool = False  # whether the selection is outlined
     grid: bool = False
     cell_grid: Array | None = None  # from a tile map's cells to the world; the grid then shows them, over the scene
+    undimmed_map: Node | None = None  # if it is set, every other tile map is drawn faintly
     overlapping: Sequence[Body] = ()  # these glow red
     helper_lines: Sequence[HelperLines] = ()
     metre_grid: bool = False

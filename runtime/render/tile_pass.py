@@ -11,6 +11,7 @@ from diorama.runtime.render.textures import ALBEDO_UNIT, EMISSION_UNIT, Sampling
 from diorama.runtime.tree.drawing.draw_list import MeshKey
 
 _CELLS_UNIT, _TABLE_UNIT = 0, EMISSION_UNIT
+_DIMMED_OPACITY = 0.25
 
 
 def draw_tiles(gpu: GpuCache, frame: Frame, runs: Iterable[tuple[MeshKey, Array]]) -> None:
@@ -22,6 +23,9 @@ def draw_tiles(gpu: GpuCache, frame: Frame, runs: Iterable[tuple[MeshKey, Array]
         program.use(**atlas.uniforms)
         gpu.texture(atlas.image, Sampling.NEAREST if key.is_pixel_art else Sampling.LINEAR).bind(ALBEDO_UNIT)
         gpu.texture(atlas.table_at(frame.seconds), Sampling.DATA).bind(_TABLE_UNIT)
+        if frame.undimmed_map:
+            rows = rows.copy()
+            rows["paint"][rows["slot"] != frame.undimmed_map.pose_slot, 3] *= _DIMMED_OPACITY
         _draw_cells(gpu, frame, key.mesh, rows)
 
 

@@ -20,8 +20,9 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.scene.json_text import Json
 
+ERASE_COLOR = (1.0, 0.45, 0.4)
+
 _MAX_DABS = 16
-_ERASE_COLOR = (1.0, 0.45, 0.4)
 
 N = TypeVar("N", bound=Node)
 
@@ -80,7 +81,7 @@ def horizontal_circle(centre: Array, radius: float) -> Array:
 
 
 def brush_outline(view: View, points: Array, erases: bool = False) -> OverlayItem:
-    return OverlayItem(_ERASE_COLOR if erases else FREE_HANDLE_COLOR, loop(view.project(points)), width=2)
+    return OverlayItem(ERASE_COLOR if erases else FREE_HANDLE_COLOR, loop(view.project(points)), width=2)
 
 
 class Brush(Generic[N], Tool):

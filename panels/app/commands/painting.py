@@ -1,6 +1,5 @@
 """The commands for painting tiles, and what the Edit menu's commands do while a brush is in use."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,19 +9,28 @@ from PySide6.QtWidgets import QApplication
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.operations.tile_maps import add_tile_map_like, select_next_tile_map
 from diorama.editor.tools.paint.tiles.base import STAMP_BRUSH_ID, TileBrush
-from diorama.editor.tools.paint.tiles.selection import painted_rect, selection_of
-from diorama.editor.tools.paint.tiles.stamp import Stamp
-from diorama.editor.tools.paint.tiles.stamp_brushes import StampBrush
+from diorama.editor.tools.paint.tiles.regions import painted_rect
+from diorama.editor.tools.paint.tiles.select_tool import SELECT_TOOL_ID
+from diorama.editor.tools.paint.tiles.selection import selection_of
+from diorama.editor.tools.paint.tiles.stamp import (
+    FLIP_HORIZONTALLY,
+    FLIP_VERTICALLY,
+    ROTATE_LEFT,
+    ROTATE_RIGHT,
+    Stamp,
+    Turn,
+)
+from diorama.editor.tools.paint.tiles.stamp_brushes import StampBrush, TurningBrush
 from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.commands.command import Command
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 
 _MENU = "Tools/TileMap2D Brushes"
-_STAMP_CHANGES = {  # the text, the icon, the keys, and the change
-    "flip_stamp_x": ("Flip Horizontally", "flip-horizontal", "X", Stamp.flipped_horizontally),
-    "flip_stamp_y": ("Flip Vertically", "flip-vertical", "Shift+X", Stamp.flipped_vertically),
-    "rotate_stamp_left": ("Rotate Left", "rotate-left", "Shift+Z", Stamp.rotated_left),
-    "rotate_stamp_right": ("Rotate Right", "rotate-right", "Z", Stamp.rotated_right),
+_TURNS = {  # the text, the icon, the keys, and the turn
+    "flip_stamp_x": ("Flip Horizontally", "flip-horizontal", "X", FLIP_HORIZONTALLY),
+    "flip_stamp_y": ("Flip Vertically", "flip-vertical", "Shift+X", FLIP_VERTICALLY),
+    "rotate_stamp_left": ("Rotate Left", "rotate-left", "Shift+Z", ROTATE_LEFT),
+    "rotate_stamp_right": ("Rotate Right", "rotate-right", "Z", ROTATE_RIGHT),
 }
 
 
@@ -42,14 +50,14 @@ class PaintingCommands(CommandGroup):
             Command(
                 id,
                 text,
-                partial(self._change_stamp, change),
+                partial(self._turn, turn),
                 menu=_MENU,
                 order=600,
                 icon=icon,
                 keys=keys,
-                enabled=self._has_stamp_brush,
+                enabled=lambda: self._is_editing() and isinstance(self.session.toolbox.current, TurningBrush),
             )
-            for id, (text, icon, keys, change) in _STAMP_CHANGES.items()
+            for id, (text, icon, keys, turn) in _TURNS.items()
         ]
         commands += [
             Command(
@@ -72,6 +80,16 @@ class PaintingCommands(CommandGroup):
                 icon="layers-plus",
                 enabled=has_tile_map,
             ),
+            self._preference_toggle(
+                "dim_other_tile_maps",
+                "Dim the Other Maps While Painting",
+                "dims_other_tile_maps",
+                menu=_MENU,
+                order=730,
+                icon="circle-half-full",
+                keys="Shift+H",
+                enabled=has_tile_map,
+            ),
         ]
         for id, text, keys, step in (
             ("tile_map_above", "Select the Map in Front", "Ctrl+PgUp", -1),
@@ -90,8 +108,10 @@ class PaintingCommands(CommandGroup):
     def _has_stamp_brush(self) -> bool:
         return self._is_editing() and isinstance(self.session.toolbox.current, StampBrush)
 
-    def _change_stamp(self, change: Callable[[Stamp], Stamp]) -> None:
-        self._stamp_brush.change_stamp(self.session.scenes.current, change)
+    def _turn(self, turn: Turn) -> None:
+        brush = self.session.toolbox.current
+        assert isinstance(brush, TurningBrush)
+        brush.turn(self.session.scenes.current, turn)
         self.session.toolbox.options_changed.emit()
 
     def _toggle_random_mode(self) -> None:
@@ -109,6 +129,7 @@ class BrushEditing(CommandGroup):
             "cut": ("Cu&t Tiles", self._cut),
             "copy": ("&Copy Tiles", self._copy),
             "paste": ("&Paste Tiles", self._paste),
+            "paste_inside": ("Paste Tiles &in Place", self._paste_in_place),
             "duplicate": ("Dup&licate Tiles", self._duplicate),
             "delete": ("&Delete Tiles", self._delete),
             "select_all": ("S&elect All Tiles", self._select_all),
@@ -122,8 +143,8 @@ class BrushEditing(CommandGroup):
             if tile_map := self._painted_map():
                 run_on_tiles(tile_map)
                 toolbox.used.emit()
-            elif command.id == "paste" and Stamp.from_text(QApplication.clipboard().text()):
-                self._paste(self._selected_map())
+            elif command.id in ("paste", "paste_inside") and Stamp.from_text(QApplication.clipboard().text()):
+                run_on_tiles(self._selected_map())
             elif command.id in ("cut", "delete") and toolbox.current_brush:
                 raise EditError("A brush is in use. Leave it (W) to remove the node itself.")
             else:
@@ -161,13 +182,16 @@ class BrushEditing(CommandGroup):
 
     def _paste(self, tile_map: TileMap2D) -> None:
         """As in Tiled, the copied tiles become the stamp, and a click puts them down."""
-        if not (stamp := Stamp.from_text(QApplication.clipboard().text())):
-            raise EditError("The clipboard holds no tiles. Leave the brush (W) to paste nodes.")
-        if missing := [it for it in sorted(stamp.numbers) if it not in tile_map.tiles]:
-            raise EditError(f"The copied tiles include tile {missing[0]}, which {tile_map.name} does not have.")
+        stamp = _copied_stamp(tile_map)
         selection_of(tile_map).clear()
         self._tile_brush.set("isRandom", False)
-        self._tile_brush.use_stamp(stamp)
+        self._tile_brush.use_stamp(tile_map, stamp)
+
+    def _paste_in_place(self, tile_map: TileMap2D) -> None:
+        stamp = _copied_stamp(tile_map)
+        with self.session.scenes.current.document.begin("Paste Tiles") as transaction:
+            selection_of(tile_map).paste_in_place(transaction, tile_map, stamp)
+        self._tile_brush.switch_to(SELECT_TOOL_ID)
 
     def _duplicate(self, tile_map: TileMap2D) -> None:
         with self.session.scenes.current.document.begin("Duplicate Tiles") as transaction:
@@ -180,3 +204,12 @@ class BrushEditing(CommandGroup):
 
     def _select_all(self, tile_map: TileMap2D) -> None:
         selection_of(tile_map).select(QRegion(painted_rect(tile_map.layout)))
+
+
+def _copied_stamp(tile_map: TileMap2D) -> Stamp:
+    """Returns the clipboard's tiles. Raises EditError if there are none that the map could hold."""
+    if not (stamp := Stamp.from_text(QApplication.clipboard().text())):
+        raise EditError("The clipboard holds no tiles. Leave the brush (W) to paste nodes.")
+    if missing := [it for it in sorted(stamp.numbers) if it not in tile_map.tiles]:
+        raise EditError(f"The copied tiles include tile {missing[0]}, which {tile_map.name} does not have.")
+    return stamp

@@ -1,16 +1,17 @@
 """The base of the brushes for tile maps. It has the stroke, the preview, picking, and the keys of the selection."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from pathlib import Path
 
 import numpy as np
 
 from diorama.editor.document.burst import Burst
-from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.tools.paint.brush import Brush, Stroke, brush_outline
 from diorama.editor.tools.paint.tiles.overlays import block_corners, tile_preview
-from diorama.editor.tools.paint.tiles.selection import TOO_LARGE, rect_between, selection_of
+from diorama.editor.tools.paint.tiles.regions import flood_fill_in, rect_between, values_in
+from diorama.editor.tools.paint.tiles.selection import TOO_LARGE, refuse_if_hidden, selection_of
 from diorama.editor.tools.paint.tiles.shapes import (
     StrokeShape,
     footprint_corner,
@@ -31,6 +32,7 @@ from diorama.runtime.scene.json_text import Json
 STAMP_BRUSH_ID = "tiles_brush"
 
 _MAX_PREVIEW_CELLS = 4096
+_OUTSIDE_SELECTION = "Only the selected cells can be painted. Esc clears the selection."
 _REACH = (1 - MAX_TILE_MAP_SIDE, MAX_TILE_MAP_SIDE - 1)
 
 
@@ -42,7 +44,7 @@ class TileBrush(Brush[TileMap2D]):
     shape = StrokeShape.FREEHAND
     seed = 0  # for random choices. It changes after each stroke, so that a stroke paints what was previewed.
 
-    stamp = Field(Stamp(np.ones((1, 1), np.int32)), "The tiles that it paints.")
+    stamps: Field[Mapping[Path | str | None, Stamp]] = Field({}, "What it paints, for each tile set or sheet.")
 
     def paint(self, node: TileMap2D, cells: TileCells, covered: Array, start: Cell, erases: bool) -> TileCells | None:
         """Returns `cells` with an (n, 2) array of points painted, or None if the map would be too large.
@@ -63,16 +65,38 @@ class TileBrush(Brush[TileMap2D]):
         return 1, 1
 
     def fill_points(self, node: TileMap2D, cells: TileCells, start: Cell, erases: bool) -> Array:
-        return cells.flood_fill_cells(start)
+        region = selection_of(node).region
+        return (
+            cells.flood_fill_cells(start)
+            if region.isEmpty()
+            else flood_fill_in(region, cells, start, MAX_TILE_MAP_SIDE)
+        )
+
+    def preview_points(self, node: TileMap2D, point: Cell, erases: bool) -> Array:
+        """Returns the points whose painting is previewed while the pointer hovers over one."""
+        return swept_cells(np.array([point]), self.footprint(node, erases))
 
     def outline(self, node: TileMap2D, corner: Array, size: Cell | Array, erases: bool) -> Array:
         """Returns the corners, in the world, of the outline that marks a block of points."""
         return block_corners(node, corner, size)
 
-    def use_stamp(self, stamp: Stamp) -> None:
+    def stamp_for(self, node: TileMap2D) -> Stamp:
+        """Returns the stamp that was last used with the map's tiles, or else the first of them."""
+        tiles, stamp = node.tiles, self.stamps.get(_tiles_file(node))
+        if stamp is None or stamp.numbers_missing_from(tiles):
+            return Stamp(np.array([[tiles.numbers[0] + 1 if tiles.numbers else 0]]))
+        return stamp
+
+    def set_stamp(self, node: TileMap2D, stamp: Stamp) -> None:
+        self.stamps = {**self.stamps, _tiles_file(node): stamp}
+
+    def use_stamp(self, node: TileMap2D, stamp: Stamp) -> None:
         """Makes picked or pasted tiles the stamp, and changes to a brush that paints it."""
-        self.stamp = stamp
+        self.set_stamp(node, stamp)
         self.switch_to(STAMP_BRUSH_ID)
+
+    def pick_empty_cells(self) -> None:
+        """Runs when a pick finds no tile."""
 
     def start_stroke(self, edited_scene: EditedScene, node: TileMap2D, pointer: ViewportPointer) -> ToolDrag | None:
         if _picks(pointer):
@@ -90,7 +114,8 @@ class TileBrush(Brush[TileMap2D]):
         size = self.footprint(node, erases)
         items = [brush_outline(pointer.view, self.outline(node, footprint_corner(point, size), size, erases), erases)]
         if not is_dragging and size[0] * size[1] <= _MAX_PREVIEW_CELLS:
-            painted = self.paint(node, node.layout, swept_cells(np.array([point]), size), point, erases)
+            painted = self.paint(node, node.layout, self.preview_points(node, point, erases), point, erases)
+            painted = selection_of(node).clip(node.layout, painted)
             items += tile_preview(node, pointer.view, painted) if painted else []
         return items
 
@@ -119,8 +144,7 @@ class CellsStroke(Stroke):
     node: TileMap2D
 
     def begin(self, transaction: Transaction) -> None:
-        if any(it.hides_subtree for it in self.node.self_and_ancestors()):
-            raise EditError(f"{self.node.name} is hidden.")
+        refuse_if_hidden(self.node)
 
     def final_props(self) -> dict[str, Json]:
         return tile_props(self.draft)
@@ -144,12 +168,15 @@ class TileStroke(CellsStroke):
         width, height = np.abs(np.subtract(point, start)) + 1
         if max(width, height) > MAX_TILE_MAP_SIDE:
             return TOO_LARGE
+        selection = selection_of(self.node)
         if point != self._last or self.draft is None:
             painted = self._brush.paint(self.node, cells, self._covered(start, point), self._first, self._erases)
-            if painted is None:
+            if (painted := selection.clip(cells, painted)) is None:
                 return TOO_LARGE
             self._last = point
             self.show_draft(painted)
+        if not selection.allows(point):
+            return _OUTSIDE_SELECTION
         place = f"Column {point[0]}, row {point[1]}"
         return f"{place}  ·  {width} × {height}" if self._shape in (StrokeShape.LINE, StrokeShape.RECTANGLE) else place
 
@@ -198,10 +225,15 @@ class _PickDrag(RectangleDrag):
         self._brush = brush
 
     def after_commit(self) -> None:
-        rect = self.rect
-        values = self.node.layout.region((rect.left(), rect.top()), (rect.right() + 1, rect.bottom() + 1))
+        values = values_in(self.node.layout, self.rect)
         if values.any():
-            self._brush.use_stamp(Stamp(values))
+            self._brush.use_stamp(self.node, Stamp(values))
+        else:
+            self._brush.pick_empty_cells()
+
+
+def _tiles_file(node: TileMap2D) -> Path | str | None:
+    return node.tile_set_path or node.tiles.sheet_file
 
 
 def _picks(pointer: ViewportPointer) -> bool:

@@ -9,16 +9,19 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.tools.paint.brush import brush_outline
 from diorama.editor.tools.paint.tiles.base import CellsStroke, RectangleDrag
 from diorama.editor.tools.paint.tiles.overlays import block_corners
-from diorama.editor.tools.paint.tiles.selection import TOO_LARGE, LiftedTiles, selection_of
-from diorama.editor.tools.paint.tiles.stamp_brushes import TilePaletteBrush
+from diorama.editor.tools.paint.tiles.selection import TOO_LARGE, selection_of
+from diorama.editor.tools.paint.tiles.stamp import Turn
+from diorama.editor.tools.paint.tiles.stamp_brushes import TurningBrush
 from diorama.editor.tools.tool import OverlayItem, ToolDrag, ViewportPointer
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.tiles.cells import Cell
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 
+SELECT_TOOL_ID = "tiles_select"
 
-class TileSelectTool(TilePaletteBrush):
-    id = "tiles_select"
+
+class TileSelectTool(TurningBrush):
+    id = SELECT_TOOL_ID
     name = "Select Tiles"
     icon = "selection"
     shortcut = "S"
@@ -32,6 +35,11 @@ class TileSelectTool(TilePaletteBrush):
             selection_of(node).clear()
             return None
         return _MoveDrag(edited_scene, node, self, pointer) if _grabs(node, pointer) else _SelectDrag(node, pointer)
+
+    def turn(self, edited_scene: EditedScene, turn: Turn) -> None:
+        if (node := self.target_node(edited_scene)) and not edited_scene.document.has_open_transaction:
+            with edited_scene.document.begin("Rotate Tiles" if turn.swaps_axes else "Flip Tiles") as transaction:
+                selection_of(node).turn(transaction, node, turn)
 
     def cursor_overlay(self, edited_scene: EditedScene, node: TileMap2D, pointer: ViewportPointer) -> list[OverlayItem]:
         if edited_scene.document.has_open_transaction or _grabs(node, pointer):
@@ -74,7 +82,8 @@ class _MoveDrag(CellsStroke):
         self._tool = tool
         self._first = node.cell_at(press.ray.origin)
         self._offset: Cell = (0, 0)
-        self._lifted: LiftedTiles = selection_of(node).lift(node.layout)
+        self._before = node.layout
+        self._lifted = selection_of(node).lift(node.layout)
 
     def update(self, pointer: ViewportPointer, transaction: Transaction) -> str:
         x, y = np.subtract(self.node.cell_at(pointer.ray.origin), self._first).tolist()
@@ -85,8 +94,11 @@ class _MoveDrag(CellsStroke):
             self.show_draft(cells)
         return f"Columns {x:+}, rows {y:+}"
 
-    def after_commit(self) -> None:
-        selection_of(self.node).follow(self._lifted.moved(self._offset), self.node.layout, self._offset)
+    def before_commit(self, transaction: Transaction) -> None:
+        self._tool.drag_offset = (0, 0)
+        if self.draft is not None and transaction.is_open:
+            selection_of(self.node).record_move(self._before, self._lifted.moved(self._offset), self.draft)
+        super().before_commit(transaction)
 
     def close(self) -> None:
         self._tool.drag_offset = (0, 0)

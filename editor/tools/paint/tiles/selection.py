@@ -1,119 +1,139 @@
 """The selected cells of a tile map, and the edits of the tiles in them."""
 
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtCore import QPoint, QRect
-from PySide6.QtGui import QPainterPath, QRegion
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QRegion
 
 from diorama.editor.document.property_layers import write_prop_or_default
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
-from diorama.editor.tools.paint.tiles.overlays import UNIT_SQUARE, pixels_of
-from diorama.editor.tools.paint.tiles.stamp import Stamp
-from diorama.editor.tools.tool import OverlayItem, OverlayPictures
-from diorama.runtime.assets.model import ImageData
+from diorama.editor.tools.paint.tiles.lifted import LiftedTiles
+from diorama.editor.tools.paint.tiles.overlays import UNIT_SQUARE, changed_cells, pixels_of, tint
+from diorama.editor.tools.paint.tiles.regions import are_inside, outline_of, painted_positions, rects_of
+from diorama.editor.tools.paint.tiles.stamp import Stamp, Turn
+from diorama.editor.tools.tool import OverlayItem
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.tiles.cells import MAX_TILE_MAP_SIDE, Cell, TileCells
 from diorama.runtime.nodes.tiles.cells_field import tile_props
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
-from diorama.runtime.nodes.tiles.tile_set import TilePicture
 
 TOO_LARGE = f"A tile map is at most {MAX_TILE_MAP_SIDE:,} cells a side."
 
 _COLOR = (0.42, 0.70, 1.0)
-_FILL = TilePicture(ImageData(np.array([[[108, 178, 255, 255]]], np.uint8)), (0, 0, 1, 1))
-_FILL_OPACITY = 0.3
-
-
-class LiftedTiles(NamedTuple):
-    """Tiles that are held above a map."""
-
-    under: TileCells  # the map without them
-    positions: Array
-    values: Array
-
-    def moved(self, offset: Cell) -> "LiftedTiles":
-        return self._replace(positions=self.positions + offset)
-
-    def put_down(self) -> TileCells | None:
-        return self.under.painted(self.positions, self.values)
 
 
 class TileSelection:
-    """Each map has its own. It is no part of the document."""
+    """Each map has its own. It is no part of the document, but it goes with its tiles when their move is undone."""
 
     def __init__(self) -> None:
-        self.select(QRegion())
+        self._seen_props: object = None
+        self.clear()
 
     def select(self, region: QRegion) -> None:
-        self.region = region  # in columns and rows
-        self._outline = _outline_of(region)
+        self._set_region(region)
+        self._places: list[tuple[TileCells, QRegion]] = []  # the map and the region, before and after each move
         self._last_move: tuple[LiftedTiles, TileCells] | None = None
 
     def clear(self) -> None:
         self.select(QRegion())
 
+    def follow_history(self, node: TileMap2D) -> None:
+        """If the map is again as it was before or after a move, selects what was selected then."""
+        if (props := (node.cells, node.origin)) != self._seen_props:
+            self._seen_props = props
+            for cells, region in reversed(self._places):
+                if not node.layout.changed_chunks(cells):
+                    self._set_region(region)
+                    break
+
+    def allows(self, cell: Cell) -> bool:
+        return self.region.isEmpty() or self.region.contains(QPoint(*cell))
+
+    def clip(self, before: TileCells, after: TileCells | None) -> TileCells | None:
+        """Returns `after` without its changes outside the selection, if there is a selection."""
+        if after is None or self.region.isEmpty():
+            return after
+        positions = changed_cells(before, after)
+        positions = positions[are_inside(self.region, positions)]
+        return before.painted(positions, after.at(positions))
+
     def lift(self, cells: TileCells) -> LiftedTiles:
         """Returns the selected tiles. If they were just moved, what they covered comes back from under them."""
         if self._last_move and not cells.changed_chunks(self._last_move[1]):
             return self._last_move[0]
-        positions = self._painted_positions(cells)
+        positions = painted_positions(self.region, cells)
         under = cells.painted(positions, 0)
         assert under is not None
-        return LiftedTiles(under, positions, cells.at(positions))
+        return LiftedTiles(under, positions, cells.at(positions), self.region)
 
-    def follow(self, tiles: LiftedTiles, result: TileCells, offset: Cell) -> None:
-        """Moves the selection along with its tiles, which were put down to give `result`."""
-        self.select(self.region.translated(*offset))
-        self._last_move = (tiles, result)
+    def record_move(self, before: TileCells, tiles: LiftedTiles, after: TileCells) -> None:
+        """Moves the selection along with its tiles. Call it before `after` is written to the document."""
+        self._places += [(before, self.region), (after, tiles.region)]
+        self._last_move = (tiles, after)
+        self._set_region(tiles.region)
 
     def to_stamp(self, node: TileMap2D) -> Stamp:
         """Raises EditError if no tile is selected."""
         positions = self._required_positions(node)
-        offsets = positions - positions.min(axis=0)
+        left, top = positions.min(axis=0).tolist()
+        offsets = positions - (left, top)
         values = np.zeros(offsets.max(axis=0)[::-1] + 1, np.int32)
         values[offsets[:, 1], offsets[:, 0]] = node.layout.at(positions)
-        return Stamp(values)
+        return Stamp(values, (left, top))
 
     def delete(self, transaction: Transaction, node: TileMap2D) -> None:
-        write_cells(transaction, node, node.layout.painted(self._required_positions(node), 0))
+        refuse_if_hidden(node)
+        cells = node.layout.painted(self._required_positions(node), 0)
+        assert cells is not None
+        _write_cells(transaction, node, cells)
 
     def move(self, transaction: Transaction, node: TileMap2D, offset: Cell) -> None:
-        self._put_down(transaction, node, self.lift(node.layout), offset)
+        self._put_down(transaction, node, self.lift(node.layout).moved(offset))
+
+    def turn(self, transaction: Transaction, node: TileMap2D, turn: Turn) -> None:
+        self._required_positions(node)
+        self._put_down(transaction, node, self.lift(node.layout).turned(turn))
 
     def duplicate(self, transaction: Transaction, node: TileMap2D) -> None:
         """Puts a copy to the right of the selection, and selects it."""
         positions = self._required_positions(node)
-        copies = LiftedTiles(node.layout, positions, node.layout.at(positions))
-        self._put_down(transaction, node, copies, (self.region.boundingRect().width(), 0))
+        copies = LiftedTiles(node.layout, positions, node.layout.at(positions), self.region)
+        self._put_down(transaction, node, copies.moved((self.region.boundingRect().width(), 0)))
+
+    def paste_in_place(self, transaction: Transaction, node: TileMap2D, stamp: Stamp) -> None:
+        """Puts a stamp into the cells that it was copied from, and selects it."""
+        positions = np.argwhere(stamp.values)[:, ::-1] + stamp.corner
+        values = stamp.values[stamp.values != 0]
+        self._put_down(
+            transaction, node, LiftedTiles(node.layout, positions, values, QRegion(*stamp.corner, *stamp.size))
+        )
 
     def overlay_items(self, node: TileMap2D, view: View, offset: Cell = (0, 0)) -> list[OverlayItem]:
         if self.region.isEmpty():
             return []
-        rects = np.array([rect.getRect() for rect in _rects_of(self.region)])
+        rects = np.array([rect.getRect() for rect in rects_of(self.region)])
         corners = rects[:, None, :2] + UNIT_SQUARE * rects[:, None, 2:]
         return [
-            OverlayPictures((), pictures=[(_FILL, pixels_of(node, view, corners + offset))], opacity=_FILL_OPACITY),
+            tint(_COLOR, pixels_of(node, view, corners + offset)),
             OverlayItem(_COLOR, pixels_of(node, view, self._outline + offset), width=1.5),
         ]
 
-    def _put_down(self, transaction: Transaction, node: TileMap2D, tiles: LiftedTiles, offset: Cell) -> None:
-        moved = tiles.moved(offset)
-        write_cells(transaction, node, moved.put_down())
-        self.follow(moved, node.layout, offset)
+    def _set_region(self, region: QRegion) -> None:
+        self.region = region  # in columns and rows
+        self._outline = outline_of(region)
 
-    def _painted_positions(self, cells: TileCells) -> Array:
-        parts = [np.zeros((0, 2), int)]
-        for rect in _rects_of(self.region.intersected(painted_rect(cells))):
-            start, end = (rect.left(), rect.top()), (rect.right() + 1, rect.bottom() + 1)
-            parts.append(np.argwhere(cells.region(start, end))[:, ::-1] + start)
-        return np.vstack(parts)
+    def _put_down(self, transaction: Transaction, node: TileMap2D, tiles: LiftedTiles) -> None:
+        refuse_if_hidden(node)
+        if (cells := tiles.put_down()) is None:
+            raise EditError(TOO_LARGE)
+        self.record_move(node.layout, tiles, cells)
+        _write_cells(transaction, node, cells)
 
     def _required_positions(self, node: TileMap2D) -> Array:
-        if not len(positions := self._painted_positions(node.layout)):
+        if not len(positions := painted_positions(self.region, node.layout)):
             raise EditError("No tiles are selected. Select some (S), or leave the brush (W) to act on the map itself.")
         return positions
 
@@ -124,31 +144,15 @@ _selections: WeakKeyDictionary[TileMap2D, TileSelection] = WeakKeyDictionary()
 def selection_of(node: TileMap2D) -> TileSelection:
     if node not in _selections:
         _selections[node] = TileSelection()
+    _selections[node].follow_history(node)
     return _selections[node]
 
 
-def rect_between(one: Cell, other: Cell) -> QRect:
-    return QRect.span(QPoint(*one), QPoint(*other))
+def refuse_if_hidden(node: TileMap2D) -> None:
+    if any(it.hides_subtree for it in node.self_and_ancestors()):
+        raise EditError(f"{node.name} is hidden.")
 
 
-def painted_rect(cells: TileCells) -> QRect:
-    return QRect(*cells.corner, *cells.size)
-
-
-def write_cells(transaction: Transaction, node: TileMap2D, cells: TileCells | None) -> None:
-    """Writes what `TileCells.painted` gave. Raises EditError if that was None."""
-    if cells is None:
-        raise EditError(TOO_LARGE)
+def _write_cells(transaction: Transaction, node: TileMap2D, cells: TileCells) -> None:
     for name, value in tile_props(cells).items():
         write_prop_or_default(transaction, node, name, value)
-
-
-def _rects_of(region: QRegion) -> list[QRect]:
-    return [region[index] for index in range(region.rectCount())]  # type: ignore[index]
-
-
-def _outline_of(region: QRegion) -> Array:
-    path = QPainterPath()
-    path.addRegion(region)
-    loops = [np.array([it.toTuple() for it in polygon.toList()]) for polygon in path.simplified().toSubpathPolygons()]
-    return np.concatenate([np.zeros((0, 2, 2)), *(np.stack([it[:-1], it[1:]], axis=1) for it in loops)])

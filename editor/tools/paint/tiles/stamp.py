@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,24 +17,49 @@ from diorama.runtime.scene.fields.grids import EncodedGrid, PackedGrid
 
 _NOISE_SIDE = 251
 _CLIPBOARD_KEY = "dioramaTiles"
+_MAX_CORNER = 1_000_000 - MAX_TILE_MAP_SIDE  # so that it fits a map's `origin`
+
+
+class Turn(NamedTuple):
+    """A flip or a quarter turn. The axes are swapped before the flips."""
+
+    swaps_axes: bool = False
+    flips_x: bool = False
+    flips_y: bool = False
+
+    def of_values(self, values: Array) -> Array:
+        """Returns cell values whose pictures are turned."""
+        turned = values
+        if self.swaps_axes:
+            has_one_flip = ((values & FLIP_X) != 0) != ((values & FLIP_Y) != 0)
+            turned = np.where(has_one_flip, values ^ (FLIP_X | FLIP_Y), values) ^ SWAP_AXES
+        return np.where(values != 0, turned ^ (FLIP_X * self.flips_x | FLIP_Y * self.flips_y), 0)
+
+
+FLIP_HORIZONTALLY, FLIP_VERTICALLY = Turn(flips_x=True), Turn(flips_y=True)
+ROTATE_RIGHT, ROTATE_LEFT = Turn(swaps_axes=True, flips_x=True), Turn(swaps_axes=True, flips_y=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Stamp:
     values: Array  # rows of cell values. Where there is a 0, painting leaves the map as it is.
+    corner: Cell = (0, 0)  # the cell that its top left was copied from
 
     @classmethod
     def from_text(cls, text: str) -> Stamp | None:
         """Reads what `to_text` wrote. Any other text gives None."""
         try:
-            grid = json.loads(text)[_CLIPBOARD_KEY]
+            copied = json.loads(text)
+            grid, (left, top) = copied[_CLIPBOARD_KEY], copied["corner"]
         except (ValueError, TypeError, KeyError, RecursionError):
             return None
+        if not all(type(it) is int and abs(it) <= _MAX_CORNER for it in (left, top)):
+            return None
         values = PackedGrid("", MAX_TILE_MAP_SIDE).read(grid, (), Diagnostics()).cells
-        return cls(values) if (values & TILE_BITS).any() and values.min() >= 0 else None
+        return cls(values, (left, top)) if (values & TILE_BITS).any() and values.min() >= 0 else None
 
     def to_text(self) -> str:
-        return json.dumps({_CLIPBOARD_KEY: EncodedGrid.from_cells(self.values)})
+        return json.dumps({_CLIPBOARD_KEY: EncodedGrid.from_cells(self.values), "corner": self.corner})
 
     @property
     def size(self) -> Cell:
@@ -49,17 +75,18 @@ class Stamp:
             return []
         return sorted(number for number in self.numbers if number not in tiles)
 
-    def flipped_horizontally(self) -> Stamp:
-        return Stamp(_toggled(self.values[:, ::-1], FLIP_X))
+    def turned(self, turn: Turn) -> Stamp:
+        values = self.values.T if turn.swaps_axes else self.values
+        return Stamp(turn.of_values(values[:: -1 if turn.flips_y else 1, :: -1 if turn.flips_x else 1]))
 
-    def flipped_vertically(self) -> Stamp:
-        return Stamp(_toggled(self.values[::-1], FLIP_Y))
-
-    def rotated_right(self) -> Stamp:
-        return self._transposed().flipped_horizontally()
-
-    def rotated_left(self) -> Stamp:
-        return self._transposed().flipped_vertically()
+    def without_blank_tiles(self, tiles: TileSet) -> Stamp:
+        """Leaves gaps for a sheet's unused cells, which would be invisible walls, unless it has nothing else."""
+        blank = [
+            number + 1
+            for number in self.numbers - tiles.described.keys()
+            if (picture := tiles.picture_of(number)) and not picture.pixels[..., 3].any()
+        ]
+        return self if len(blank) == len(self.numbers) else Stamp(np.where(np.isin(self.values, blank), 0, self.values))
 
     def repeated_at(self, offsets: Array) -> Array:
         """Returns the values at offsets from its top left, where the stamp repeats each way."""
@@ -77,15 +104,6 @@ class Stamp:
     @cached_property
     def _tally(self) -> tuple[Array, Array]:
         return np.unique(self.values[self.values != 0], return_counts=True)
-
-    def _transposed(self) -> Stamp:
-        values = self.values.T
-        has_one_flip = ((values & FLIP_X) != 0) != ((values & FLIP_Y) != 0)
-        return Stamp(_toggled(np.where(has_one_flip, values ^ (FLIP_X | FLIP_Y), values), SWAP_AXES))
-
-
-def _toggled(values: Array, flag: int) -> Array:
-    return np.where(values != 0, values ^ flag, 0)
 
 
 @lru_cache(maxsize=1)

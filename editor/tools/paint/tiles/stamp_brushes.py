@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import ClassVar
 
-import numpy as np
+from PySide6.QtGui import QRegion
 
 from diorama.editor.document.property_layers import write_prop_or_default
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.tools.paint.palettes import Palette, TilePalette
 from diorama.editor.tools.paint.tiles.base import STAMP_BRUSH_ID, TileBrush
+from diorama.editor.tools.paint.tiles.regions import flood_fill_in, painted_rect
+from diorama.editor.tools.paint.tiles.selection import selection_of
 from diorama.editor.tools.paint.tiles.shapes import StrokeShape, footprint_corner
-from diorama.editor.tools.paint.tiles.stamp import Stamp
+from diorama.editor.tools.paint.tiles.stamp import FLIP_VERTICALLY, Stamp, Turn
 from diorama.editor.tools.tool import ViewportPointer
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.tiles.cells import Cell, TileCells
@@ -21,31 +24,43 @@ from diorama.runtime.scene.json_address import MISSING
 
 _COMMON_HINT = "Shift erases, and the right button picks from the map."
 _PALETTE_HINT = "Drag to choose several tiles, and Ctrl adds."
+_ERASER_ID = "tiles_erase"
+_FILL_PREVIEW_REACH = 40  # in cells from the pointer
 
 
 class TilePaletteBrush(TileBrush):
     """A brush that shows the map's tiles in the palette."""
 
-    def stamp_for(self, node: TileMap2D) -> Stamp:
-        """Returns the stamp, or the map's first tile if the stamp was made for another tile set."""
-        tiles = node.tiles
-        if self.stamp.numbers_missing_from(tiles):
-            return Stamp(np.array([[tiles.numbers[0] + 1 if tiles.numbers else 0]]))
-        return self.stamp
-
     def palette(self, node: TileMap2D) -> Palette | None:
-        palette = TilePalette(node.tiles, self.stamp_for(node).numbers, self._choose, _PALETTE_HINT)
+        palette = TilePalette(node.tiles, self.stamp_for(node).numbers, partial(self._choose, node), _PALETTE_HINT)
         if node.tile_set:
             return palette
         hint = f"{_PALETTE_HINT} Right-click makes a tile one-way, open or solid."
         return palette._replace(hint=hint, on_right_click=partial(_cycle_tile_collision, node))
 
-    def _choose(self, numbers: Array) -> None:
-        self.use_stamp(Stamp(numbers + 1))
+    def pick_empty_cells(self) -> None:
+        self.switch_to(_ERASER_ID)
+
+    def _choose(self, node: TileMap2D, numbers: Array) -> None:
+        self.use_stamp(node, Stamp(numbers + 1).without_blank_tiles(node.tiles))
 
 
-class StampBrush(TilePaletteBrush):
-    command_ids = ("flip_stamp_x", "flip_stamp_y", "rotate_stamp_left", "rotate_stamp_right", "random_tiles")
+class TurningBrush(TilePaletteBrush):
+    """A brush that has tiles to flip and rotate."""
+
+    command_ids: ClassVar[tuple[str, ...]] = ("flip_stamp_x", "flip_stamp_y", "rotate_stamp_left", "rotate_stamp_right")
+
+    def turn(self, edited_scene: EditedScene, turn: Turn) -> None:
+        """Raises EditError."""
+        raise NotImplementedError
+
+    def key_actions(self, edited_scene: EditedScene) -> dict[str, Callable[[], object]]:
+        """Y is Tiled's key. Its usual job, turning snapping on, means nothing to a brush."""
+        return super().key_actions(edited_scene) | {"Y": partial(self.turn, edited_scene, FLIP_VERTICALLY)}
+
+
+class StampBrush(TurningBrush):
+    command_ids = (*TurningBrush.command_ids, "random_tiles")
 
     is_random = Field(False, "Whether each cell gets one of the stamp's tiles at random.")
 
@@ -65,18 +80,13 @@ class StampBrush(TilePaletteBrush):
         is_line = self.shape in (StrokeShape.FREEHAND, StrokeShape.LINE)
         return self.stamp_for(node).size if is_line and not erases and not self.is_random else (1, 1)
 
-    def use_stamp(self, stamp: Stamp) -> None:
-        self.stamp = stamp
+    def use_stamp(self, node: TileMap2D, stamp: Stamp) -> None:
+        self.set_stamp(node, stamp)
         self.switch_to(self.id)
 
-    def change_stamp(self, edited_scene: EditedScene, change: Callable[[Stamp], Stamp]) -> None:
+    def turn(self, edited_scene: EditedScene, turn: Turn) -> None:
         if (node := self.target_node(edited_scene)) and (stamp := self.stamp_for(node)).numbers:
-            self.stamp = change(stamp)
-
-    def key_actions(self, edited_scene: EditedScene) -> dict[str, Callable[[], object]]:
-        """Y is Tiled's key. Its usual job, turning snapping on, means nothing to a brush."""
-        flip = partial(self.change_stamp, edited_scene, Stamp.flipped_vertically)
-        return super().key_actions(edited_scene) | {"Y": flip}
+            self.set_stamp(node, stamp.turned(turn))
 
 
 class TilePaintBrush(StampBrush):
@@ -103,13 +113,18 @@ class TileFillBrush(StampBrush):
     name = "Fill"
     icon = "format-color-fill"
     shortcut = "Shift+3"
-    hint = f"Click to fill an area of connected, equal tiles within the map. {_COMMON_HINT}"
+    hint = f"Click to fill an area of connected, equal tiles, within the map or the selection. {_COMMON_HINT}"
     order = 562
     shape = StrokeShape.FILL
 
+    def preview_points(self, node: TileMap2D, point: Cell, erases: bool) -> Array:
+        selected = selection_of(node).region
+        bounds = QRegion(painted_rect(node.layout)) if selected.isEmpty() else selected
+        return flood_fill_in(bounds, node.layout, point, _FILL_PREVIEW_REACH)
+
 
 class TileEraseBrush(TilePaletteBrush):
-    id = "tiles_erase"
+    id = _ERASER_ID
     name = "Erase"
     icon = "eraser"
     shortcut = "Shift+4"

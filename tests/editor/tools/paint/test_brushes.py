@@ -170,7 +170,8 @@ def test_a_cube_goes_on_the_face_that_is_clicked(holding):
     ],
 )
 def test_tile_tools_paint_the_chosen_pattern_and_the_map_fits_itself_around(holding, brush, path, corner, cells):
-    hand = holding(getattr(stamp_brushes, brush), stamp=Stamp(np.array([[5, 6]])))
+    hand = holding(getattr(stamp_brushes, brush))
+    hand.tools.tool.set_stamp(hand.thing, Stamp(np.array([[5, 6]])))
     stroke(hand, *(cell(*it) for it in path))
     assert picture(hand) == (corner, cells)
 

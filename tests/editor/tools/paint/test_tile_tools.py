@@ -7,7 +7,7 @@ from diorama.editor.document.burst import Burst
 from diorama.editor.tools.paint.tiles.select_tool import TileSelectTool
 from diorama.editor.tools.paint.tiles.selection import selection_of
 from diorama.editor.tools.paint.tiles.shapes import line_cells, swept_cells
-from diorama.editor.tools.paint.tiles.stamp import Stamp
+from diorama.editor.tools.paint.tiles.stamp import FLIP_HORIZONTALLY, FLIP_VERTICALLY, ROTATE_LEFT, ROTATE_RIGHT, Stamp
 from diorama.editor.tools.paint.tiles.stamp_brushes import TileLineBrush, TilePaintBrush, TileRectangleBrush
 from diorama.editor.tools.tool import OverlayPictures, ViewportPointer
 from diorama.runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, SWAP_AXES, TILE_BITS
@@ -52,17 +52,17 @@ def rendered(stamp):
 
 
 @pytest.mark.parametrize(
-    ("change", "expected"),
+    ("turn", "expected"),
     [
-        (Stamp.flipped_horizontally, np.fliplr),
-        (Stamp.flipped_vertically, np.flipud),
-        (Stamp.rotated_left, np.rot90),
-        (Stamp.rotated_right, lambda it: np.rot90(it, -1)),
+        (FLIP_HORIZONTALLY, np.fliplr),
+        (FLIP_VERTICALLY, np.flipud),
+        (ROTATE_LEFT, np.rot90),
+        (ROTATE_RIGHT, lambda it: np.rot90(it, -1)),
     ],
 )
-def test_a_stamp_turns_as_its_picture_does_whatever_its_flips(change, expected):
+def test_a_stamp_turns_as_its_picture_does_whatever_its_flips(turn, expected):
     stamp = Stamp(np.array([[(flips << 24) + flips + 1 for flips in range(8)], [0] * 7 + [3]]))
-    assert np.array_equal(rendered(change(stamp)), expected(rendered(stamp)))
+    assert np.array_equal(rendered(stamp.turned(turn)), expected(rendered(stamp)))
 
 
 @pytest.mark.parametrize("keys", [{"is_right_button": True}, {"ctrl_held": True}])
@@ -77,7 +77,7 @@ def test_a_picked_block_keeps_its_flips_and_its_gaps_paint_nothing(holding, keys
 
 def test_the_preview_shows_the_flipped_tile_where_it_will_go(holding):
     hand = holding(TilePaintBrush, [[1]])
-    hand.tools.tool.stamp = Stamp(np.array([[3 | FLIP_X]]))
+    hand.tools.tool.set_stamp(hand.thing, Stamp(np.array([[3 | FLIP_X]])))
     hand.move_to(point((2, 1)))
     (preview,) = (it for it in hand.tools.overlay_items(hand.view) if isinstance(it, OverlayPictures))
     ((picture, corners),) = preview.pictures
@@ -110,7 +110,8 @@ def test_random_mode_follows_the_probabilities():
 
 def test_each_random_stroke_is_another_draw(holding):
     hand = holding(TileRectangleBrush, [[1]])
-    hand.tools.tool.stamp, hand.tools.tool.is_random = Stamp(np.array([[4, 5]])), True
+    hand.tools.tool.set_stamp(hand.thing, Stamp(np.array([[4, 5]])))
+    hand.tools.tool.is_random = True
     drag(hand, (0, 0), (5, 5))
     first = rows(hand)
     drag(hand, (0, 0), (5, 5))
@@ -147,7 +148,16 @@ def test_a_hidden_map_is_not_painted(holding):
     assert hand.json == hand.before
 
 
-@pytest.mark.parametrize("text", ["", "[1]", '{"dioramaTiles": 3}', '{"dioramaTiles": "9999x9999:AAAA"}', "[" * 9999])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "[1]",
+        "[" * 9999,
+        *(f'{{"dioramaTiles": {it}, "corner": [0, 0]}}' for it in (3, '"9999x9999:AAAA"')),
+        *(Stamp(np.ones((1, 1), int), it).to_text() for it in (None, (1,), (0.5, 0), (10**9, 0))),
+    ],
+)
 def test_other_text_is_no_stamp(text):
     assert Stamp.from_text(text) is None
 
