@@ -6,6 +6,7 @@ from diorama.editor.checks.penetration_tracker import PenetrationTracker
 from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.colliders.convex_splitter import ConvexSplitter
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.importers.built_in import BUILT_IN_IMPORTERS
 from diorama.editor.messages import Messages
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.plugins.manager import PluginManager
@@ -29,6 +30,7 @@ class Session:
         self.checks = CheckRunner(self.scenes)
         self.penetrations = PenetrationTracker(self.scenes, self.checks)
         self.exporters = Registry("exporter", BUILT_IN_EXPORTERS)
+        self.importers = Registry("importer", BUILT_IN_IMPORTERS)
         self.splitter = ConvexSplitter(self.scenes, self.messages)
         self.checks.background_fixes[ConcaveModel.id] = self.splitter.start
         self.plugins = PluginManager(self.scenes, self.play_mode, self.messages)

@@ -1,5 +1,6 @@
 """What an importer is, and how one is chosen for a file."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,8 +9,10 @@ from diorama.editor.importers.plan import ImportPlan
 from diorama.editor.importers.source import SourceError
 from diorama.runtime.scene.files import is_file, read_file
 from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.scene_file import SUFFIX
 
 SAMPLE_BYTES = 4096
+_SCENE_ROOT = re.compile(rb'"root"\s*:\s*\{')
 
 
 @dataclass(frozen=True)
@@ -33,12 +36,20 @@ class Importer:
 
 
 def importer_for(file: Path, importers: Iterable[Importer]) -> Importer | None:
-    """Chooses by the file's suffix, or else by its content. The importer that was added last is asked first."""
-    latest_first = list(importers)[::-1]
-    if by_suffix := next((it for it in latest_first if file.name.lower().endswith(it.suffixes)), None):
-        return by_suffix
+    """Chooses by the file's suffix, or else by its content. The importer that was added last is asked first.
+
+    A scene of Diorama's own has no importer.
+    """
     sample = _sample_of(file)
-    return next((it for it in latest_first if sample and it.recognizes(sample)), None)
+    if file.name.endswith(SUFFIX) or (file.suffix.lower() == ".json" and _SCENE_ROOT.search(sample)):
+        return None
+    importers = list(importers)
+    by_content = (it for it in reversed(importers) if sample and it.recognizes(sample))
+    return importer_by_suffix(file, importers) or next(by_content, None)
+
+
+def importer_by_suffix(file: Path, importers: Iterable[Importer]) -> Importer | None:
+    return next((it for it in reversed(list(importers)) if file.name.lower().endswith(it.suffixes)), None)
 
 
 def require_importer(file: Path, importers: Iterable[Importer]) -> Importer:

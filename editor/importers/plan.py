@@ -1,6 +1,7 @@
 """The files that an import will write, gathered before any is written."""
 
 import os
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from diorama.runtime.scene.scene_file import FORMAT, SUFFIX
 from diorama.runtime.scene.urls import url_of
 
 DECIDED = "decided"  # the code of a warning that says what the importer chose, where the source left it open
+LEFT_OUT_PREFIX = "Left out: "
 TILE_SET_SUFFIX = ".tileset.json"
 MAX_FILES = 2000
 _MAX_LISTED_NAMES = 6
@@ -90,10 +92,8 @@ class ImportPlan:
 
     @property
     def warnings(self) -> list[Problem]:
-        left_out = [
-            Problem(str(self.source), "warning", "", LEFT_OUT, f"Left out: {what}{_listed(list(filter(None, names)))}.")
-            for what, names in self._left_out.items()
-        ]
+        lines = [f"{LEFT_OUT_PREFIX}{what}{listed(names)}." for what, names in self._left_out.items()]
+        left_out = [Problem(str(self.source), "warning", "", LEFT_OUT, line) for line in lines]
         return list(dict.fromkeys(self._warnings + left_out))
 
     def _origin(self, file: Path, name: str) -> str:
@@ -131,6 +131,8 @@ def _as_content(data: Json) -> bytes:
     return serialize(data, TextStyle())
 
 
-def _listed(names: list[str]) -> str:
-    listed = ", ".join(name[:60] for name in names[:_MAX_LISTED_NAMES])
-    return f" ({listed}{and_more(len(names) - _MAX_LISTED_NAMES)})" if names else ""
+def listed(names: Iterable[str]) -> str:
+    """Returns the first few names in brackets, with a leading space, or "" if there are none."""
+    names = list(filter(None, names))
+    shown = ", ".join(name[:60] for name in names[:_MAX_LISTED_NAMES])
+    return f" ({shown}{and_more(len(names) - _MAX_LISTED_NAMES)})" if names else ""

@@ -16,9 +16,18 @@ from diorama.editor.prefabs.operations import save_as_prefab
 from diorama.editor.session import Session
 from diorama.editor.tabs import view_state
 from diorama.panels.app.recent_files import add_recent_file, recent_files
-from diorama.panels.dialogs.common import Button, ask_question, choose_asset, choose_file, show_error, show_info
+from diorama.panels.dialogs.common import (
+    SCENE_FILTERS,
+    Button,
+    ask_question,
+    choose_asset,
+    choose_file,
+    show_error,
+    show_info,
+)
 from diorama.panels.dialogs.progress import run_with_progress
 from diorama.panels.export.controller import ExportController
+from diorama.panels.importing.controller import ImportController
 from diorama.panels.theme import plain_menu_text
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.scene_file import SUFFIX
@@ -31,6 +40,8 @@ class FileController:
         self._window = window
         self._session = session
         self.exports = ExportController(window, session, self._default_folder)
+        self.imports = ImportController(window, session, self._default_folder)
+        self.imports.written.connect(self._open_imported)
         self.file_watcher = SceneFileWatcher(
             session.scenes, session.play_mode, session.checks, session.assets, session.messages
         )
@@ -41,12 +52,16 @@ class FileController:
         self._open(partial(EditedScene.new, dimension, self._session.assets.library))
 
     def open(self) -> None:
-        if path := choose_file(self._window, "Open Scene", self._default_folder()):
+        maps = " ".join(f"*{suffix}" for importer in self._session.importers for suffix in importer.suffixes)
+        filters = [f"Scenes and maps (*.json {maps})", *SCENE_FILTERS]
+        if path := choose_file(self._window, "Open Scene", self._default_folder(), filters):
             self.open_path(path)
 
     def open_path(self, path: Path) -> None:
         if tab := self._session.scenes.tab_of(path):
             self._session.scenes.switch_to(tab)
+        elif self.imports.can_import(path):
+            self.imports.import_file(path)
         else:
             self._open(partial(EditedScene.open, path, self._session.assets.library))
 
@@ -150,6 +165,10 @@ class FileController:
         before = self._session.scenes.current
         self._run_reporting_errors("The scene was not opened.", open_tab)
         return self._session.scenes.current is not before
+
+    def _open_imported(self, path: Path) -> None:
+        self.file_watcher.check_files()  # an earlier import of it may be open
+        self.open_path(path)
 
     def _close_unmodified_duplicates(self) -> None:
         path = self._session.scenes.current.document.path

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 from diorama import resources
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.importers.built_in import BUILT_IN_IMPORTERS
+from diorama.editor.importers.importer import importer_for
 from diorama.panels.app.crash_reporter import CrashReporter
 from diorama.panels.app.main_window import MainWindow
 from diorama.panels.dialogs.common import show_error
@@ -18,6 +20,7 @@ from diorama.panels.theme import apply_theme
 from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.host.application import start_application
 from diorama.runtime.host.input.gamepad_event import gamepads
+from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.scene_file import SceneFile
 
@@ -33,7 +36,8 @@ def edit(path: Path | None) -> int:
 
 
 def open_window(path: Path | None) -> MainWindow:
-    file = SceneFile.read(path.absolute()) if path else None
+    is_imported = path is not None and is_file(path) and importer_for(path, BUILT_IN_IMPORTERS) is not None
+    file = SceneFile.read(path.absolute()) if path and not is_imported else None
     try:
         application = start_application()
     except SceneError as error:
@@ -52,6 +56,8 @@ def open_window(path: Path | None) -> MainWindow:
     window.show()
     if not opened:
         window.viewport_dock.show_welcome()
+    if path and is_imported:
+        QTimer.singleShot(0, window, partial(window.files.imports.import_file, path.absolute()))
     QTimer.singleShot(_WARM_UP_MILLISECONDS, window, partial(_warm_up, window))
     return window
 

@@ -49,6 +49,7 @@ from diorama.panels.docks.dock import Dock
 from diorama.panels.docks.log import GameLogHandler, LogPanel
 from diorama.panels.docks.problems import ProblemsPanel
 from diorama.panels.docks.undo_history import UndoHistoryPanel
+from diorama.panels.importing.drops import ImportDrops
 from diorama.panels.input.dock import InputDock
 from diorama.panels.inspector.dock import Inspector
 from diorama.panels.inspector.editor_types import FieldEditorType
@@ -122,6 +123,7 @@ class MainWindow(QMainWindow):
         self._hint = ElidedLabel()
         self._navigation_hint = QLabel()
         self.setAcceptDrops(True)
+        ImportDrops(self.files.imports, self, self.viewport, self.tree.viewport())
         self._register_commands()
         self._scene_panel = self._build_scene_panel()
         self._register_docks()
@@ -306,6 +308,7 @@ class MainWindow(QMainWindow):
         for panel in (self.tree, self.assets):
             panel.open_requested.connect(self.files.open_path)
         self.add_menu.added.connect(self.viewport.camera.reveal_selection)
+        self.files.imports.shown.connect(self.viewport.camera.frame_selection)
         self.assets.place_requested.connect(self._place_files)
         self.assets.background_requested.connect(self.add_menu.add_background)
         self.tile_sets.place_requested.connect(self._place_files)

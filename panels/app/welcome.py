@@ -36,6 +36,7 @@ class WelcomePage(QScrollArea):
                 self._button("New 3D Scene", icon("mdi6.cube-outline", "3d"), partial(files.new, 3)),
                 self._button("New 2D Scene", icon("mdi6.square-outline", "2d"), partial(files.new, 2)),
                 self._button("Open…", icon("mdi6.folder-open-outline"), files.open),
+                self._button("Import from Tiled or LDtk…", icon("mdi6.import"), files.imports.choose_and_import),
                 spacing=8,
             )
         )

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileSystemModel, QListView, QMenu, QVBoxLayout, Q
 
 from diorama.editor.assets.instantiate import assign_asset, count_file_uses, file_links, is_scene, placeable_suffixes
 from diorama.editor.assets.replace_visual import bodies_with_replaceable_visual, replace_visuals
+from diorama.editor.importers.importer import Importer, importer_by_suffix
 from diorama.editor.session import Session
 from diorama.editor.settings.preferences import PlacementType
 from diorama.editor.tile_sets.new_files import is_tile_set
@@ -39,6 +40,10 @@ class _AssetModel(QFileSystemModel):
         self.use_counts: Counter[Path] = Counter()
         self.setFilter(QDir.Filter.AllDirs | QDir.Filter.Files | QDir.Filter.NoDotAndDotDot)
         self.setNameFilterDisables(False)
+        self._importers = session.importers
+
+    def importer_by_name(self, file: Path) -> Importer | None:
+        return None if is_scene(file) else importer_by_suffix(file, self._importers)
 
     def data(self, index: QModelIndex | QPersistentModelIndex, role: int = _Role.DisplayRole) -> Any:
         if role not in (_Role.DisplayRole, _Role.DecorationRole, _Role.ToolTipRole) or not index.isValid():
@@ -46,6 +51,9 @@ class _AssetModel(QFileSystemModel):
         file = Path(self.filePath(index))
         if self.isDir(index):
             return icon("mdi6.folder", "dim") if role == _Role.DecorationRole else super().data(index, role)
+        if importer := self.importer_by_name(file):
+            shown = {_Role.DecorationRole: icon("mdi6.import", "2d"), _Role.DisplayRole: file.name}
+            return shown.get(_Role(role), plain_tooltip(f"{file.name}\n{importer.title}. Double-click to import it."))
         if role == _Role.DecorationRole:
             return self.thumbnails.icon_for(file)
         uses = self.use_counts[file.resolve()]
@@ -75,7 +83,7 @@ class _AssetView(QListView):
 
 
 class AssetDock(QWidget):
-    open_requested = Signal(object)  # a scene's path
+    open_requested = Signal(object)  # the path of a scene, or of a file to import
     place_requested = Signal(list)
     background_requested = Signal(object)  # an image's path
     tile_set_open_requested = Signal(object)
@@ -125,6 +133,7 @@ class AssetDock(QWidget):
         )
         session.scenes.history_changed.connect(self._show_scene_folder)
         session.scenes.switched.connect(self._apply_filter)
+        session.importers.on_change(self._apply_filter)
         session.checks.changed.connect(self._count_uses)
         self._apply_filter()
         self._show_scene_folder()
@@ -157,8 +166,8 @@ class AssetDock(QWidget):
     def _apply_filter(self) -> None:
         wanted = re.sub(r"[*?\[\] ]", "*", self.search.text())
         dimension = self._session.scenes.current.tree.dimension
-        suffixes = placeable_suffixes(dimension)
         kinds = "glTF, GLB and OBJ models" if dimension == 3 else "Images, tile sets"
+        suffixes = [*placeable_suffixes(dimension), *(it for kind in self._session.importers for it in kind.suffixes)]
         self.view.empty_text = f"{kinds} and scenes in this folder show here. Drag one into the viewport."
         self.files.setNameFilters([f"*{wanted}*{suffix}" for suffix in suffixes])
 
@@ -175,7 +184,7 @@ class AssetDock(QWidget):
         file = Path(self.files.filePath(index))
         if self.files.isDir(index):
             self.show_folder(file)
-        elif is_scene(file):
+        elif is_scene(file) or self.files.importer_by_name(file):
             self.open_requested.emit(file)
         elif is_tile_set(file):
             self.tile_set_open_requested.emit(file)
@@ -188,6 +197,10 @@ class AssetDock(QWidget):
             return
         file, menu = Path(self.files.filePath(index)), QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if self.files.importer_by_name(file):
+            menu.addAction("Import…", partial(self.open_requested.emit, file))
+            menu.popup(self.view.viewport().mapToGlobal(point))
+            return
         menu.addAction("Place in the Scene", partial(self.place_requested.emit, [file]))
         if is_scene(file):
             menu.addAction("Open", partial(self.open_requested.emit, file))

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from diorama.editor.plugins.api.export_output import ExportOutput
+from diorama.editor.plugins.api.import_output import ImportOutput
 from diorama.editor.plugins.api.inspector_field import InspectorField
 from diorama.editor.plugins.api.scene import Scene
 from diorama.editor.plugins.api.scene_node import SceneNode
@@ -148,6 +150,24 @@ class Editor(Sealed):
         _require_texts(id=id, title=title, suffix=suffix, summary=summary, icon=icon)
         _require_functions(export=export)
         self._registrar.add_exporter(id, title, export, suffix, summary, icon)
+
+    def add_importer(
+        self,
+        id: str,
+        title: str,
+        convert: Callable[[Path, ImportOutput], object],
+        *,
+        suffix: str,
+        recognize: Callable[[bytes], object] | None = None,
+    ) -> None:
+        """Lets File > Import, File > Open and dropping take files that end in `suffix`, such as `.maze`.
+
+        `convert` is given the file's path and the output. Raise `EditError` to turn a file down. `recognize` is given
+        the first and last 4 KB of a file with another suffix, and returns whether the file is yours too.
+        """
+        _require_texts(id=id, title=title, suffix=suffix)
+        _require_functions(convert=convert, **_given(recognize=recognize))
+        self._registrar.add_importer(id, title, convert, suffix, recognize)
 
     def on_scene_changed(self, callback: Callable[[], object]) -> None:
         """Calls `callback` soon after an edit, an undo, a reload or a change of tab. It may only read the scene."""

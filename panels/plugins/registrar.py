@@ -8,10 +8,17 @@ from typing import Any
 from PySide6.QtCore import QObject, QSize, Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from diorama.editor.importers.importer import Importer
 from diorama.editor.plugins.api.inspector_field import InspectorField
 from diorama.editor.plugins.plugin import Plugin
 from diorama.editor.plugins.plugin_check import NodeCallback, PluginCheck
 from diorama.editor.plugins.plugin_exporter import ExportCallback, fill_plan_by_plugin
+from diorama.editor.plugins.plugin_importer import (
+    ImportCallback,
+    RecognizeCallback,
+    import_by_plugin,
+    is_recognized_by_plugin,
+)
 from diorama.editor.plugins.plugin_tool import PluginTool, ToolCallbacks
 from diorama.editor.registry import Entry, Registry
 from diorama.editor.session import Session
@@ -117,12 +124,20 @@ class Registrar:
     def add_exporter(
         self, id: str, title: str, export: ExportCallback, suffix: str, summary: str, icon_name: str
     ) -> None:
-        if not re.fullmatch(r"(\.[a-z0-9_-]+)+", suffix):
-            raise ValueError(f"'suffix' must be in lower case and start with a dot, as .csv does, not {suffix!r}.")
+        _require_suffix(suffix)
         fill_plan = partial(fill_plan_by_plugin, self._plugin, export)
         icon_name = _known_icon(icon_name) or _DEFAULT_ICON
         exporter = Exporter(self._free_id("exporter", id), title, summary, icon_name, (suffix,), fill_plan)
         self._add("exporter", id, self._session.exporters, exporter)
+
+    def add_importer(
+        self, id: str, title: str, convert: ImportCallback, suffix: str, recognize: RecognizeCallback | None
+    ) -> None:
+        _require_suffix(suffix)
+        fill_plan = partial(import_by_plugin, self._plugin, convert)
+        recognizes = partial(is_recognized_by_plugin, self._plugin, recognize)
+        importer = Importer(self._free_id("importer", id), title, (suffix,), fill_plan, recognizes)
+        self._add("importer", id, self._session.importers, importer)
 
     def on_scene_changed(self, callback: Callable[[], object]) -> None:
         scenes = self._session.scenes
@@ -157,6 +172,11 @@ class Registrar:
         registry.add(entry)
         self._plugin.added.setdefault(kind, []).append(id)
         self._plugin.removals.append(partial(registry.remove, entry.id))
+
+
+def _require_suffix(suffix: str) -> None:
+    if not re.fullmatch(r"(\.[a-z0-9_-]+)+", suffix):
+        raise ValueError(f"'suffix' must be in lower case and start with a dot, as .csv does, not {suffix!r}.")
 
 
 def _known_icon(name: str) -> str:

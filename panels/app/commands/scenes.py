@@ -62,13 +62,13 @@ class SceneCommands(CommandGroup):
                 icon="content-save-edit-outline",
                 keys="Ctrl+Shift+S",
             ),
+            Command("import", "&Import…", files.imports.choose_and_import, menu="File", order=400, icon="import"),
             Command(
                 "import_tiled",
-                "&Import Tiled Map…",
+                "Import &Tiled Map into Scene…",
                 files.import_tiled,
                 menu="File",
-                order=400,
-                icon="import",
+                order=405,
                 enabled=in_2d,
             ),
             Command(

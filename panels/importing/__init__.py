@@ -1,0 +1,1 @@
+"""File > Import: its questions, its report, and dropping a file on the window."""
