@@ -18,5 +18,16 @@ def _is_tiled(sample: bytes) -> bool:
     return re.search(rb"<map\s|" + in_json, sample) is not None
 
 
+def _plan_ldtk(source: Path, plan: ImportPlan) -> None:
+    from diorama.editor.importers.ldtk.convert import plan_ldtk
+
+    plan_ldtk(source, plan)
+
+
+def _is_ldtk(sample: bytes) -> bool:
+    return re.search(rb'"app"\s*:\s*"LDtk"|"(jsonVersion|__neighbours)"\s*:', sample) is not None
+
+
 TILED = Importer("tiled", "Tiled map", (".tmx", ".tmj"), _plan_tiled, _is_tiled)
-BUILT_IN_IMPORTERS = (TILED,)
+LDTK = Importer("ldtk", "LDtk project", (".ldtk",), _plan_ldtk, _is_ldtk)
+BUILT_IN_IMPORTERS = (TILED, LDTK)

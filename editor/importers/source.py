@@ -68,6 +68,11 @@ class SceneBudget:
         self._cells = 0
         self._nodes = 0
 
+    def add(self, other: "SceneBudget") -> None:
+        """Counts an instance of another scene."""
+        self.add_cells(other._cells)
+        self.add_nodes(other._nodes)
+
     def add_cells(self, count: int) -> None:
         self._cells += count
         if self._cells > MAX_ELEMENTS:

@@ -1,0 +1,104 @@
+"""Importing from the menu, by dropping a file, and through a plug-in."""
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QLabel
+
+import diorama
+from diorama.panels.importing.report import ImportReport
+from tests.support import ldtk, plugins
+from tests.support.scenes import scene
+
+
+@pytest.fixture
+def source(tmp_path):
+    return ldtk.write_project(tmp_path / "game", ldtk.two_levels())
+
+
+def close_report(editor):
+    report = editor.visible_popup(ImportReport)
+    text = "\n".join(it.text() for it in report.findChildren(QLabel))
+    report.accept()
+    return text
+
+
+def drop(widget, file):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(file)])
+    details = (
+        QPointF(20, 20),
+        Qt.DropAction.CopyAction,
+        data,
+        Qt.MouseButton.LeftButton,
+        Qt.KeyboardModifier.NoModifier,
+    )
+    for kind in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(widget, kind(*details))
+    QApplication.processEvents()
+
+
+def test_the_menu_imports_a_project_opens_its_scene_and_reports(editor, source):
+    destination = source.with_name("first.scene.json")
+    with editor.answering_dialogs(source, destination):
+        editor.window.commands["import"].trigger()
+        report = close_report(editor)
+    assert editor.edited_scene.document.path == destination and editor.node("Things/Player")
+    assert "ladder is a ladder" in report and "Cave.scene.json" in report
+    assert "ladder is a ladder" in plugins.log_of(editor)
+
+
+def test_a_file_that_is_dropped_on_the_viewport_is_imported(editor, source):
+    with editor.answering_dialogs(source.with_name("dropped.scene.json")):
+        drop(editor.viewport, source)
+        close_report(editor)
+    assert editor.edited_scene.document.path.name == "dropped.scene.json"
+
+
+def test_edited_files_are_replaced_only_if_the_user_says_so(editor, source):
+    destination, prefab = source.with_name("game.scene.json"), source.with_name("Door.scene.json")
+    diorama.import_file(source, destination)
+    imported = prefab.read_text()
+    prefab.write_text(edited := imported.replace("#ff8800", "#0000ff"))
+    for answer, content in (("Cancel", edited), ("No", edited), ("Yes", imported)):
+        with editor.answering_dialogs(destination, answer) as texts:
+            editor.window.files.open_path(source)
+            assert answer == "Cancel" or f"{'Kept' if answer == 'No' else 'Replaced'} Door" in close_report(editor)
+        assert "Door.scene.json" in texts[0] and prefab.read_text() == content
+
+
+def test_a_damaged_file_gets_a_message_and_nothing_is_written(editor, source):
+    source.write_text(source.read_text().replace('"pxWid": 128', '"pxWid": "<b>"'))
+    with editor.answering_dialogs(source.with_name("a.scene.json"), "Ok") as texts:
+        editor.window.files.open_path(source)
+    assert "In the level 'Start': 'pxWid' should be a whole number" in texts[0]
+    assert sorted(it.name for it in source.parent.iterdir()) == ["game.ldtk", "sheet.png"]
+
+
+@pytest.mark.parametrize(
+    ("body", "words", "stays_on"),
+    [
+        ("raise EditError('It has no exit.')", "It has no exit.", True),
+        ("output.write_scene({'root': 3})", "root", True),
+        ("output.write('x', 'a.txt')", "did not write the scene", True),
+        ("output.write('x', 'a.txt'); 1 / 0", "The plug-in mazes failed", False),
+    ],
+)
+def test_a_plugins_import_that_goes_wrong_writes_nothing(editor, tmp_path, body, words, stays_on):
+    code = f"""
+        from diorama.plugins import EditError
+
+        def convert(file, output):
+            {body}
+
+        def register(editor):
+            editor.add_importer("mazes", "Maze", convert, suffix=".maze", recognize=lambda it: it.startswith(b"MAZE"))
+    """
+    plugins.open_trusted(editor, plugins.write_project(tmp_path / "project", scene(), mazes=code))
+    (tmp_path / "out").mkdir()
+    (tmp_path / "a.txt").write_text("MAZE")
+    with editor.answering_dialogs(tmp_path / "out" / "a.scene.json", "Ok") as texts:
+        editor.window.files.open_path(tmp_path / "a.txt")
+    plugins.flush_events()
+    assert words in texts[0] and not list((tmp_path / "out").iterdir())
+    assert editor.window.files.imports.can_import(tmp_path / "b.maze") == stays_on
