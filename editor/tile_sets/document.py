@@ -1,5 +1,6 @@
 """A tile set file that is being edited."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -56,7 +57,8 @@ class TileSetDocument(QObject):
     def edit(self, label: str, change: TileSetChange) -> None:
         """Applies a function to the file's JSON, as one undo step. Raises EditError, and then changes nothing."""
         before = self._unchanged_content()
-        if (data := change(self.data)) != self.data:
+        data = change(self.data)
+        if json.dumps(data) != json.dumps(self.data):  # in which the order of keys counts, and false is not 0
             self._write(serialize(data, self._style))
             self._done.append(_Step(label, before))
             self._undone.clear()

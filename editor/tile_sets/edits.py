@@ -7,6 +7,7 @@ from diorama.editor.tile_sets.tags import SUGGESTED_TAGS
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.scene.json_address import MISSING, Address, as_json, value_at, with_value
 from diorama.runtime.scene.json_text import Json, with_layout_of
+from diorama.runtime.scene.values import same_value
 
 _DEFAULTS = {
     "margin": 0,
@@ -110,6 +111,23 @@ def with_tag(data: Json, numbers: Sequence[int], tag: str, is_set: bool) -> Json
         solid = [it for it in numbers if collision_of(data, it) == "solid"]
         data = with_tile_values(data, solid, "collision", "none")
     return with_tile_values(data, numbers, "tags", tags)
+
+
+def shared_properties(data: Json, numbers: Sequence[int]) -> Json:
+    """Returns the custom properties that are the same on all these tiles."""
+    first, *others = [tile_entry(data, it).get("customProperties", {}) for it in numbers] or [{}]
+    return {name: entry for name, entry in first.items() if all(same_value(it.get(name), entry) for it in others)}
+
+
+def with_shared_properties(data: Json, numbers: Sequence[int], properties: Json) -> Json:
+    """Replaces the custom properties that these tiles share. Each tile keeps its others."""
+    replaced = shared_properties(data, numbers).keys() | properties.keys()
+
+    def properties_of(number: int) -> Json:
+        own = tile_entry(data, number).get("customProperties", {})
+        return {name: entry for name, entry in own.items() if name not in replaced} | properties
+
+    return with_tile_values(data, numbers, "customProperties", properties_of)
 
 
 def with_animation(data: Json, number: int, frames: Sequence[tuple[int, float]]) -> Json:

@@ -6,19 +6,27 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QToolButton
 
 from diorama.editor.tile_sets.document import TileSetDocument
-from diorama.editor.tile_sets.edits import with_tag, with_tile_values
+from diorama.editor.tile_sets.edits import shared_properties, with_shared_properties, with_tag
 from diorama.editor.tile_sets.tags import SUGGESTED_TAGS
 from diorama.panels.dialogs.common import note_label
+from diorama.panels.inspector.custom_properties import CustomPropertiesEditor
 from diorama.panels.theme import icon, plain_menu_text
-from diorama.panels.tile_sets.page import NumberInput, Page, action_button, describe_selection, shared_value
+from diorama.panels.tile_sets.page import (
+    PROBABILITY,
+    NumberInput,
+    Page,
+    action_button,
+    describe_selection,
+    shared_value,
+)
 from diorama.panels.tile_sets.sheet_view import SheetView
 from diorama.panels.widgets.common import configured
 from diorama.panels.widgets.flow_layout import FlowLayout
 from diorama.panels.widgets.line_edit import LineEdit
-from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.json_text import Json
 
-_PROBABILITY = Number(1.0, "How often a brush chooses it among tiles that fit. At 0 it is a last resort.", minimum=0)
 _OTHER_TAGS = "A script asks for any tag with map.has_tag_at(point, tag)."
+_UNSHARED = "Properties that differ between the selected tiles are not listed. Adding one sets it on all of them."
 
 
 class DataPage(Page):
@@ -37,11 +45,16 @@ class DataPage(Page):
         self.column.addWidget(self.new_tag)
         self.tag_help = note_label()
         self.column.addWidget(self.tag_help)
+        self.add_heading("Custom properties")
+        self.properties = CustomPropertiesEditor(self._change_properties)
+        self._unshared = note_label(_UNSHARED)
+        self.column.addWidget(self.properties)
+        self.column.addWidget(self._unshared)
         self.add_heading("Probability")
-        self.probability = NumberInput(_PROBABILITY)
-        self.probability.changed.connect(self._set_probability)
+        self.probability = NumberInput(PROBABILITY)
+        self.probability.changed.connect(self.set_probability)
         self.column.addWidget(self.probability)
-        self.column.addWidget(note_label("Where several tiles fit, the Terrain brush chooses by these weights."))
+        self.column.addWidget(note_label("Where a brush has several tiles to choose from, this is the tile's weight."))
         self.column.addStretch()
 
     def refresh(self) -> None:
@@ -53,11 +66,14 @@ class DataPage(Page):
             button.setChecked(0 < count == len(tiles))
             name = "checkbox-marked" if button.isChecked() else "minus-box" if count else "checkbox-blank-outline"
             button.setIcon(icon(f"mdi6.{name}", "accent" if count else "dim"))
-        for widget in (*self.tags.values(), self.new_tag, self.probability):
+        for widget in (*self.tags.values(), self.new_tag, self.properties, self.probability):
             widget.setEnabled(bool(tiles))
         self.new_tag.show_text("")
-        explained = [tag for tag in SUGGESTED_TAGS if any(tag in it.tags for it in tiles)] or SUGGESTED_TAGS
-        self.tag_help.setText("\n".join([*(SUGGESTED_TAGS[it] for it in explained), _OTHER_TAGS]))
+        advice = [text for tag, text in SUGGESTED_TAGS.items() if any(tag in it.tags for it in tiles)]
+        self.tag_help.setText("\n".join(advice) or _OTHER_TAGS)
+        shared = shared_properties(self.document.data, self.sheet.selection)
+        self.properties.show_value(shared, self.document.path.parent)
+        self._unshared.setVisible(any(name not in shared for it in tiles for name in it.custom_properties))
         self.probability.show_value(shared_value((it.probability for it in tiles), 1))
 
     def _list_tags(self, tags: list[str]) -> None:
@@ -67,7 +83,9 @@ class DataPage(Page):
             button.deleteLater()
         for tag in (it for it in tags if it not in self.tags):
             text = plain_menu_text(self.fontMetrics().elidedText(tag, Qt.TextElideMode.ElideRight, 200))
-            button = self.tags[tag] = action_button(text, "tag", "", partial(self._toggle_tag, tag))
+            button = self.tags[tag] = action_button(
+                text, "tag", SUGGESTED_TAGS.get(tag, ""), partial(self._toggle_tag, tag)
+            )
             configured(button, checkable=True).setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
             self._tag_row.addWidget(button)
 
@@ -79,5 +97,5 @@ class DataPage(Page):
             label = "Add Tag" if is_set else "Remove Tag"
             self.edit(label, lambda data: with_tag(data, self.sheet.selection, tag, is_set))
 
-    def _set_probability(self, value: float) -> None:
-        self.edit("Change Probability", lambda data: with_tile_values(data, self.sheet.selection, "probability", value))
+    def _change_properties(self, properties: Json, label: str) -> None:
+        self.edit(label, lambda data: with_shared_properties(data, self.sheet.selection, properties))

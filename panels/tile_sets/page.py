@@ -9,15 +9,19 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QVBoxLayout, QWi
 
 from diorama.editor.document.scene_access import MIXED, EditError
 from diorama.editor.tile_sets.document import TileSetChange, TileSetDocument
+from diorama.editor.tile_sets.edits import with_tile_values
 from diorama.panels.theme import icon
 from diorama.panels.tile_sets.sheet_view import SheetTool, SheetView
 from diorama.panels.widgets.common import configured, text_button
 from diorama.panels.widgets.number_edit import NumberEdit
 from diorama.runtime.nodes.tiles.tile_set import Tile, TileSet
-from diorama.runtime.scene.fields.numbers import Numeric
+from diorama.runtime.scene.fields.numbers import Number, Numeric
 from diorama.runtime.scene.json_text import Json
 
 SELECTING_HINT = "Drag to select tiles, and hold Ctrl to add more. The wheel zooms, and the middle button pans."
+PROBABILITY = Number(
+    1.0, "How often a brush chooses it among tiles that fit. At 0 it is a last resort.", minimum=0, step=0.01
+)
 
 
 class Page(QWidget):
@@ -66,6 +70,9 @@ class Page(QWidget):
         except EditError as refusal:
             self.refused.emit(str(refusal))
         self.refresh()
+
+    def set_probability(self, value: float) -> None:
+        self.edit("Change Probability", lambda data: with_tile_values(data, self.sheet.selection, "probability", value))
 
     def add_heading(self, text: str) -> QLabel:
         heading = configured(QLabel(text), objectName="heading", textFormat=Qt.TextFormat.PlainText)

@@ -74,11 +74,15 @@ def paint_shape(painter: QPainter, polygon: QPolygonF, color: str, fill_alpha: f
 def paint_collision(painter: QPainter, tile: Tile, area: QRectF) -> None:
     """A tile that does not collide shows its shapes only if it has a tag, whose area they make."""
     if tile.collision != NO_COLLISION or tile.tags:
-        inside = fitted(tile.size, area).adjusted(1, 1, -1, -1)
+        inside, color = fitted(tile.size, area).adjusted(1, 1, -1, -1), COLLISION_COLORS[tile.collision]
+        if (
+            tile.collision == SOLID and not tile.own_shapes
+        ):  # as most are, so the mark is faint and leaves the art clear
+            painter.setPen(qt_color(color, 0.55))
+            painter.drawRect(inside.adjusted(1, 1, -1, -1))
+            return
         for shape in tile.shapes:
-            paint_shape(
-                painter, polygon_in(inside, np.divide(shape, tile.size)), COLLISION_COLORS[tile.collision], 0.22
-            )
+            paint_shape(painter, polygon_in(inside, np.divide(shape, tile.size)), color, 0.35)
 
 
 def paint_badges(painter: QPainter, tile: Tile, area: QRectF) -> None:

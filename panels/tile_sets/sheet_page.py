@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFormLayout
 from diorama.editor.tile_sets.document import TileSetDocument
 from diorama.editor.tile_sets.edits import with_image_tiles, with_setting, without_tiles
 from diorama.panels.dialogs.common import choose_asset, choose_assets, note_label
+from diorama.panels.inspector.custom_properties import CustomPropertiesEditor
 from diorama.panels.tile_sets.page import NumberInput, Page, action_button
 from diorama.panels.tile_sets.painting import COLLISION_LABELS
 from diorama.panels.tile_sets.sheet_view import SheetView
@@ -74,6 +75,9 @@ class SheetPage(Page):
         tip = "Removes the selected tiles that are not part of the sheet"
         self.remove_tiles = action_button("Remove Selected", "delete-outline", tip, self._remove_tiles)
         self.column.addLayout(hbox(self.add_images, self.remove_tiles, spacing=4))
+        self.add_heading("Custom properties of the tile set")
+        self.properties = CustomPropertiesEditor(self._change_properties)
+        self.column.addWidget(self.properties)
         self.column.addStretch()
 
     def refresh(self) -> None:
@@ -89,6 +93,7 @@ class SheetPage(Page):
         sheet = self.tile_set.sheet
         self.summary.setText(f"{describe_sheet(sheet)} {_RENUMBERING}" if sheet else "It has no sheet.")
         self.remove_tiles.setEnabled(bool(self._removable_tiles))
+        self.properties.show_value(self.document.data.get("customProperties", {}), self.document.path.parent)
 
     @property
     def _removable_tiles(self) -> list[int]:
@@ -99,6 +104,9 @@ class SheetPage(Page):
 
     def _set(self, label: str, key: str, value: Json) -> None:
         self.edit(f"Change {label}", lambda data: with_setting(data, key, value))
+
+    def _change_properties(self, properties: Json, label: str) -> None:
+        self.edit(label, lambda data: with_setting(data, "customProperties", properties))
 
     def _set_axis(self, label: str, key: str, axis: int, value: float) -> None:
         vector = as_json(self._setting(key))

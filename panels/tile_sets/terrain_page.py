@@ -4,30 +4,36 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QColorDialog, QFormLayout, QListWidget, QListWidgetItem, QMenu
+from PySide6.QtWidgets import QColorDialog, QFormLayout, QListWidget, QListWidgetItem, QMenu, QVBoxLayout, QWidget
 
 from diorama.editor.tile_sets.document import TileSetDocument
 from diorama.editor.tile_sets.terrains import edits
 from diorama.editor.tile_sets.terrains.patterns import EMPTY, MODE_LABELS
 from diorama.editor.tile_sets.terrains.sample import describe_coverage
-from diorama.editor.tile_sets.terrains.set_up import with_terrain_set_up
+from diorama.editor.tile_sets.terrains.set_up import variant_marks, with_terrain_set_up
+from diorama.editor.tile_sets.terrains.table import TerrainTable
 from diorama.panels.dialogs.common import note_label
 from diorama.panels.theme import swatch_icon
-from diorama.panels.tile_sets.page import Page, action_button
+from diorama.panels.tile_sets.page import PROBABILITY, NumberInput, Page, action_button, shared_value
 from diorama.panels.tile_sets.painting import bit_polygon, paint_marks, qt_color
 from diorama.panels.tile_sets.sheet_view import SheetTool, SheetView
 from diorama.panels.tile_sets.terrain_dialog import TerrainSetUpDialog
 from diorama.panels.tile_sets.terrain_painter import Marks, TerrainPainter
 from diorama.panels.tile_sets.terrain_preview import TerrainPreview
 from diorama.panels.widgets.combo_box import ComboBox
-from diorama.panels.widgets.common import configured, hbox, icon_button, menu_button
+from diorama.panels.widgets.common import configured, hbox, icon_button, menu_button, text_button
 from diorama.panels.widgets.line_edit import LineEdit
 from diorama.runtime.nodes.tiles.tile_set import TerrainSet
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.json_address import Address, with_value
 from diorama.runtime.scene.json_text import Json
 
-_NO_TERRAINS = "Select the block of tiles that make up a terrain, and set it up. The Terrain brush then paints with it."
+_NO_TERRAINS = (
+    "A terrain is a group of tiles, such as ground with its rims and corners. The Terrain brush paints with it, and "
+    "chooses the tiles that fit.\n\nSet Up a Terrain recognises the standard blocks of 16 and 47 tiles. If the block "
+    "is not at the sheet's top left, select it first."
+)
+_ROWS_IN_VIEW = 5
 
 
 class TerrainPage(Page):
@@ -39,20 +45,20 @@ class TerrainPage(Page):
         self._terrain = 1
         self._painter = TerrainPainter(self._set_marks)
         self._colors: list[QColor] = []
-        tip = "Marks a standard block of tiles at once. With no selection, it uses the whole sheet."
-        self.set_up = action_button("Set Up from Selected Tiles…", "auto-fix", tip, self._open_set_up)
-        self.column.addWidget(self.set_up)
+        tip = "Marks a block of tiles at once, from the selection or else from the whole sheet"
+        self.set_up = action_button("Set Up a Terrain…", "auto-fix", tip, self._open_set_up)
+        self.add_set = menu_button("plus", "Add a terrain set to mark by hand", self._list_modes, text_button())
+        self.add_set.setText("Empty Terrain Set")
+        self.column.addLayout(hbox(self.set_up, self.add_set, spacing=4))
+        self._introduction = configured(note_label(_NO_TERRAINS), alignment=Qt.AlignmentFlag.AlignTop)
+        self.column.addWidget(self._introduction, 1)
+        self._details = QWidget()
+        self.column.addWidget(self._details, 1)
+        self.column = configured(QVBoxLayout(self._details), spacing=6)  # the rest is hidden until there is a set
+        self.column.setContentsMargins(0, 0, 0, 0)
         self._build_set_rows()
         self._build_terrain_rows()
-        tip = "Paints the chosen terrain onto the tiles' corners and edges"
-        self.paint = action_button("Paint on Tiles", "brush", tip, self.tool_changed.emit, checkable=True)
-        tip = "Takes the selected tiles out of this terrain set"
-        self.clear = action_button("Clear Selected", "eraser", tip, self._clear_selected)
-        self.column.addLayout(hbox(self.paint, self.clear, spacing=4))
-        self.coverage = note_label()
-        self.preview = TerrainPreview()
-        self.column.addWidget(self.coverage)
-        self.column.addWidget(self.preview, 1)
+        self._build_tile_rows()
 
     @property
     def hint(self) -> str:
@@ -79,17 +85,19 @@ class TerrainPage(Page):
         self._colors = [qt_color(it.color, 0.6) for it in terrains]
         self._painter.marks = edits.marks_of(self.document.data, self._index) if shown else {}
         self._painter.mode, self._painter.terrain = shown.mode if shown else "corners", self._terrain
-        for widget in (self.sets, self.name, self.mode, self.remove_set, self.add_terrain):
-            widget.setEnabled(shown is not None)
+        self._introduction.setVisible(not shown)
+        self._details.setVisible(bool(shown))
         for button in (self.paint, self.color, self.remove_terrain):
             button.setEnabled(bool(terrains))
-        self.clear.setEnabled(any(it in self._painter.marks for it in self.sheet.selection))
+        marked = [it for it in self.selected_tiles if it.number in self._painter.marks]
+        self.clear.setEnabled(bool(marked))
+        self.add_variants.setEnabled(bool(self._own_tiles) and len(marked) < len(self.sheet.selection))
+        self.probability.setEnabled(bool(marked))
+        self.probability.show_value(shared_value((it.probability for it in marked), 1))
         self.set_up.setEnabled(bool(self.tile_set.numbers))
         if self.paint.isChecked() and not terrains:
             self.paint.click()
-        self.coverage.setText(
-            describe_coverage(self.tile_set, self._index, self._terrain) if terrains else _NO_TERRAINS
-        )
+        self.coverage.setText(describe_coverage(self.tile_set, self._index, self._terrain) if terrains else "")
         self.preview.show_terrain(self.tile_set, self._index, self._terrain)
         self.sheet.update()
 
@@ -108,14 +116,19 @@ class TerrainPage(Page):
     def _terrain_set(self) -> TerrainSet | None:
         return self.tile_set.terrain_sets[self._index] if self.tile_set.terrain_sets else None
 
+    @property
+    def _own_tiles(self) -> set[int]:
+        """The tiles that show the chosen terrain."""
+        marks = self._painter.marks.items() if self._terrain else ()
+        return {it for it, (pattern, center) in marks if self._terrain in (*pattern, center)}
+
     def _build_set_rows(self) -> None:
         self.add_heading("Terrain set")
-        self.sets = configured(ComboBox(), placeholderText="none")
+        self.sets = ComboBox()
         self.sets.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.sets.activated.connect(lambda index: self._choose(index, 1))
-        self.add_set = menu_button("plus", "Add an empty terrain set", self._list_modes)
         self.remove_set = icon_button("delete-outline", "Remove this terrain set", self._remove_set)
-        line = hbox(self.sets, self.add_set, self.remove_set)
+        line = hbox(self.sets, self.remove_set)
         line.setStretch(0, 1)
         self.column.addLayout(line)
         self.name = LineEdit()
@@ -137,12 +150,33 @@ class TerrainPage(Page):
         line.setStretch(0, 1)
         self.column.addLayout(line)
         self.terrains = configured(QListWidget(), objectName="targets", toolTip="Double-click a terrain to rename it")
-        self.terrains.setFixedHeight(104)
         self.terrains.currentRowChanged.connect(lambda row: self._choose(self._index, row + 1))
         self.terrains.itemChanged.connect(
             lambda item: self._set("Rename Terrain", ("terrains", self.terrains.row(item), "name"), item.text())
         )
         self.column.addWidget(self.terrains)
+
+    def _build_tile_rows(self) -> None:
+        self.add_heading("Tiles")
+        tip = "Paints the chosen terrain onto the tiles' corners and edges"
+        self.paint = action_button("Paint on Tiles", "brush", tip, self.tool_changed.emit, checkable=True)
+        tip = "Takes the selected tiles out of this terrain set"
+        self.clear = action_button("Clear Selected", "eraser", tip, self._clear_selected)
+        self.column.addLayout(hbox(self.paint, self.clear, spacing=4))
+        tip = (
+            "Marks each selected tile as the terrain's tile that it is most like. The brush then mixes them at random."
+        )
+        self.add_variants = action_button("Add as Variants", "dice-5", tip, self._add_variants)
+        self.probability = NumberInput(PROBABILITY, "probability")
+        self.probability.changed.connect(self.set_probability)
+        line = hbox(spacing=4)
+        for widget in (self.add_variants, self.probability):
+            line.addWidget(widget, 1)
+        self.column.addLayout(line)
+        self.coverage = note_label()
+        self.preview = TerrainPreview()
+        self.column.addWidget(self.coverage)
+        self.column.addWidget(self.preview, 1)
 
     def _list_terrains(self) -> None:
         """Keeps the list's items, since this may run while the list is handling a click on one."""
@@ -159,6 +193,8 @@ class TerrainPage(Page):
             item.setIcon(swatch_icon(parse_color(terrain.color)[:3], True))
         self.terrains.setCurrentRow(self._terrain - 1)
         self.terrains.blockSignals(False)
+        row_height = max(self.terrains.sizeHintForRow(0), 0)
+        self.terrains.setFixedHeight(row_height * min(len(terrains), _ROWS_IN_VIEW) + 2 * self.terrains.frameWidth())
 
     def _choose(self, index: int, terrain: int) -> None:
         self._index, self._terrain = index, terrain
@@ -172,6 +208,11 @@ class TerrainPage(Page):
 
     def _clear_selected(self) -> None:
         self._set_marks("Clear Terrain", dict.fromkeys(self.sheet.selection, (EMPTY, 0)))
+
+    def _add_variants(self) -> None:
+        if self._terrain_set:
+            table = TerrainTable(self.tile_set, self._terrain_set)
+            self._set_marks("Add Variants", variant_marks(table, self._terrain, self.sheet.selection))
 
     def _list_modes(self, menu: QMenu) -> None:
         for mode, label in MODE_LABELS.items():
@@ -199,7 +240,7 @@ class TerrainPage(Page):
         dialog.open()
 
     def _open_set_up(self) -> None:
-        selected = self.sheet.selection or list(self.tile_set.numbers)
+        selected = self.sheet.selection
         dialog = TerrainSetUpDialog(self, self.document, selected, self._suggested_name(selected))
         dialog.accepted.connect(lambda: self._apply_set_up(dialog))
         dialog.open()
@@ -207,8 +248,8 @@ class TerrainPage(Page):
     def _suggested_name(self, selected: list[int]) -> str:
         """Returns the chosen terrain's name, unless it has tiles and they are all elsewhere."""
         if self._terrain_set and self._terrain:
-            own = {it for it, (pattern, center) in self._painter.marks.items() if self._terrain in (*pattern, center)}
-            if not own or own.intersection(selected):
+            own = self._own_tiles
+            if not (own and selected) or own.intersection(selected):
                 return self._terrain_set.terrains[self._terrain - 1].name
         names = [terrain.name for it in self.tile_set.terrain_sets for terrain in it.terrains]
         return edits.unused_name("Terrain", names) if names else "Ground"

@@ -117,7 +117,7 @@ class TileSetWindow(QMainWindow):
         self._hovered.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(self._hovered)
         bar.addWidget(configured(QLabel("Changes are saved at once.  "), objectName="dim"))
-        self._action("Close", "close", "Ctrl+W", self.close)
+        bar.addAction(self._action("Close", "close", "Ctrl+W", self.close))
 
     def _build_body(self) -> None:
         self.tabs.tabBar().setDrawBase(False)

@@ -55,6 +55,14 @@ def test_one_selected_tile_is_the_top_left_of_a_layout(tmp_path):
     assert (best.name, best.masks[8], best.masks[29]) == ("16 edges, box first", 20, 0)
 
 
+@pytest.mark.parametrize("selected", [[], [50], range(72)])
+def test_a_layout_is_found_above_other_tiles(selected, tmp_path):
+    others = np.random.default_rng(0).integers(0, 256, (32, 192, 4), np.uint8)
+    tile_set = TileSetDocument(write_tile_set(tmp_path, np.vstack([sheet_pixels(BLOB), others]))).tile_set
+    best = proposals_for(tile_set, selected)[0]
+    assert (best.layout, min(best.masks), max(best.masks)) == (BLOB, 0, 47)
+
+
 @pytest.mark.parametrize(("scale", "margin", "spacing"), [(1, 0, 0), (2, 0, 0), (3, 0, 0), (1, 0, 1), (2, 1, 2)])
 def test_the_grid_is_guessed(scale, margin, spacing):
     pixels = sheet_pixels(BLOB).repeat(scale, 0).repeat(scale, 1)
