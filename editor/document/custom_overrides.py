@@ -57,6 +57,15 @@ def entries_to_store(stored: Json, inherited: Json, inside: Address, value: Json
     return own | kept or MISSING
 
 
+def are_reordered(first: Json, second: Json) -> bool:
+    """Returns whether two equal values hold custom properties in different orders, which equality ignores."""
+    if first is second or not isinstance(first, dict):
+        return False
+    if isinstance(entries := first.get(CUSTOM_PROPERTIES), dict) and list(entries) != list(second[CUSTOM_PROPERTIES]):
+        return True
+    return any(are_reordered(value, second[key]) for key, value in first.items())
+
+
 def _without_inherited_choices(entry: Values, inherited: Json) -> Values:
     """An override leaves the choices out, so that it follows when the prefab's are changed."""
     is_same = entry.get("choices") == value_at(inherited, ("choices",))

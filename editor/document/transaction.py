@@ -8,6 +8,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING
 
 from diorama.editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
+from diorama.editor.document.custom_overrides import are_reordered
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.undo import UndoStep
 from diorama.runtime.scene.json_address import MISSING, Address, with_value
@@ -142,7 +143,8 @@ class Transaction:
     def _made_a_difference(self, inverse: Change) -> bool:
         if not isinstance(inverse, SetKey):
             return True
-        return not same_value(self._document.raw(inverse.handle).get(inverse.key, MISSING), inverse.value)
+        value = self._document.raw(inverse.handle).get(inverse.key, MISSING)
+        return not same_value(value, inverse.value) or are_reordered(value, inverse.value)
 
     def _ensure_children(self, parent: int) -> None:
         if "children" not in self._document.raw(parent):

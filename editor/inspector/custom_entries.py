@@ -80,6 +80,12 @@ def renamed(entries: Values, old: str, new: str) -> Values:
     return {new if name == old else name: entry for name, entry in entries.items()}
 
 
+def swapped(entries: Values, first: str, second: str) -> Values:
+    """Returns the entries with two of them in each other's places, if it has both."""
+    places = {first: second, second: first} if first in entries and second in entries else {}
+    return {name: entries[name] for name in (places.get(it, it) for it in entries)}
+
+
 def choices_as_text(choices: Sequence[str]) -> str:
     """Joins choices with commas. One that holds a comma or a quotation mark is quoted, as in a CSV file."""
     return ", ".join('"' + it.replace('"', '""') + '"' if re.search('[,"]', it) else it for it in choices)
@@ -96,8 +102,8 @@ def choices_from_text(text: str) -> list[str]:
 def _converted(item: Any, old_type: str, new: ValueType) -> Json:
     if old_type == new.name and not new.size:
         return item
-    text = _as_text(item)
-    numbers = [float(item)] if isinstance(item, bool) else _numbers_in(text)
+    text = value_as_text(item)
+    numbers = [float(item)] if isinstance(item, bool) else numbers_in(text)
     if new.name == "flag":
         return text.strip().lower() not in ("", "0", "false", "no", "off")
     if new.name == "number":
@@ -111,15 +117,15 @@ def _converted(item: Any, old_type: str, new: ValueType) -> Json:
     return new.default if diagnostics.entries else as_json(converted)
 
 
-def _as_text(item: Any) -> str:
+def value_as_text(item: Any) -> str:
     if isinstance(item, list | tuple):
-        return ", ".join(map(_as_text, item))
+        return ", ".join(map(value_as_text, item))
     if isinstance(item, bool):
         return str(item).lower()
     return str(as_json(item) if is_number(item) else item)
 
 
-def _numbers_in(text: str) -> list[float]:
+def numbers_in(text: str) -> list[float]:
     try:
         numbers = list(map(float, text.replace(",", " ").split()))
     except ValueError:

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from diorama.editor.document.custom_overrides import is_custom_address
 from diorama.editor.document.property_layers import effective_value, inherited_value, stored_value
 from diorama.editor.document.scene_access import EditError
 from diorama.runtime.nodes.core.node import SCRIPT_PREFIX, Node
@@ -46,7 +47,9 @@ def check_prop(node: Node, prop: str, value: Json) -> None:
     if inside and not isinstance(effective_value(tree_of(node), node, address[:-1]), dict):
         raise EditError(f"{node.path} has no prop '{prop}'.")
     old = stored_value(tree_of(node), node, top)
-    if old is MISSING:
+    if is_custom_address(node, address):  # an override holds only some of them
+        old = read_prop(node, name)
+    elif old is MISSING:
         old = inherited_value(node, top)
     known = _read(fields[name], old, top)[1] if old is not MISSING else []
     converted, messages = _read(fields[name], with_value(old, inside, value), top)

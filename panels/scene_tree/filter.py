@@ -2,16 +2,25 @@
 
 from PySide6.QtWidgets import QTreeView
 
+from diorama.editor.inspector.custom_search import has_matching_property
 from diorama.panels.scene_tree.model import SceneTreeModel
 from diorama.panels.widgets.common import SearchField
 from diorama.runtime.nodes.core.node import Node
+
+_HELP = """A node must match every word:
+door: its name
+t:Area3D: its type or behaviour
+g:enemies: one of its groups
+p:gold: the name of a custom property
+p:loot=gem, p:gold>10, p:gold<10: its value"""
 
 
 class SceneTreeFilter(SearchField):
     """Hides every node except the matches and their ancestors."""
 
     def __init__(self, view: QTreeView) -> None:
-        super().__init__("Filter: name, t:type, g:group", view)
+        super().__init__("Name, t:type, g:group, p:property", view)
+        self.setToolTip(_HELP)
         self._view = view
         self.hidden: list[Node] = []  # without their descendants
         self.matches: list[Node] = []
@@ -47,4 +56,6 @@ def _matches_word(node: Node, word: str) -> bool:
         return word[2:] in f"{node.type_name} {node.script}".casefold()
     if word.startswith("g:"):
         return any(word[2:] in group.casefold() for group in node.groups)
+    if word.startswith("p:"):
+        return has_matching_property(node, word[2:])
     return word in node.name.casefold()

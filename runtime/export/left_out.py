@@ -26,7 +26,7 @@ class Coverage:
 
     def left_out_props(self, node: LevelNode) -> list[str]:
         of_plain_node = TRANSFORM_PROPS if "position" in node["props"] else ()
-        return _uncovered(node["changedProps"], self.props.get(node["baseType"], of_plain_node))
+        return _uncovered(changed_declared_props(node), self.props.get(node["baseType"], of_plain_node))
 
     def data_of(self, node: LevelNode) -> Json:
         """Returns a node's props that the target does not act on, and those that Diorama only keeps."""
@@ -66,6 +66,11 @@ class Coverage:
             yield f"An area of triangles detects only what touches its surface in {self.target}, not what is inside."
         if script := node["script"]:
             yield f"The behaviour {script['name']} is {kept}, and does not run in {self.target}."
+
+
+def changed_declared_props(node: LevelNode) -> list[str]:
+    """Returns a node's `changedProps` without its custom properties, which each exporter writes for every type."""
+    return [it for it in node["changedProps"] if it != "customProperties" or not node["customProperties"]]
 
 
 def warn_of_nodes(plan: ExportPlan, message: str, paths: list[str]) -> None:

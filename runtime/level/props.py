@@ -6,6 +6,7 @@ from typing import Any
 from diorama.runtime.nodes import BUILT_IN_TYPES
 from diorama.runtime.nodes.core.node import Node, to_json_value
 from diorama.runtime.scene.fields.containers import Record, Values
+from diorama.runtime.scene.fields.custom_properties import CustomProperties
 from diorama.runtime.scene.fields.field import Field, Fields
 from diorama.runtime.scene.json_address import value_at
 from diorama.runtime.scene.json_text import Json
@@ -73,8 +74,15 @@ def _kept_values(node: Node) -> Json:
             field = node.fields.get(name) or node.fields.get(PROP_ALIASES.get(name, ""))
             if not field or field.kept or field.name not in node.values:
                 kept[name] = value
+            elif isinstance(field, CustomProperties) and (unread := _unread_entries(value, node.get(name))):
+                kept[name] = unread
         kept |= {key: layer.raw[key] for key in _KEPT_KEYS if key in layer.raw}
     return to_json_value(kept)
+
+
+def _unread_entries(written: Json, entries: Values) -> Json:
+    """Returns the data of its own that a scene keeps under the name of the custom properties."""
+    return {name: raw for name, raw in written.items() if name not in entries} if isinstance(written, dict) else written
 
 
 def _script(node: Node) -> Json:

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from diorama.runtime.geometry import rotations
+from diorama.runtime.level.custom_properties import resolve_custom_properties
 from diorama.runtime.level.data import FORMAT_NAME, VERSION, Level, LevelNode, numbers, rotation_data
 from diorama.runtime.level.drawing_2d import resolve_drawing_2d
 from diorama.runtime.level.drawing_3d import resolve_drawing_3d
@@ -103,6 +104,7 @@ class _LevelResolver:
             "prefab": self._prefab_index(node.sources[1].scope.file) if node.is_instance else None,
             "isInherited": bool(node.key.inner),
             **self._props.resolve(node),
+            **resolve_custom_properties(node, self._tables),
         }
         if self._tree.dimension == 2:
             data["drawOrder"] = node.values.get("renderOrder", 0.0) + (parent["drawOrder"] if parent else 0.0)
@@ -126,13 +128,13 @@ class _LevelResolver:
     def _add_references(self, tree: SceneTree, resolved: dict[Node, LevelNode]) -> None:
         """Says where each node path and each file name in the props leads, by its text."""
         for use, target in tree.references.links():
-            if use.owner:
+            if use.owner and not use.is_custom_property:
                 resolved[use.owner].setdefault("targets", {}).setdefault(use.reference.text, target.path)
         for use in tree.references.uses(ReferenceKind.ASSET, ReferenceKind.FILE):
             text = use.reference.text
             url = use.scope.settings["assets"].get(text[1:], {"url": ""})["url"] if text.startswith("$") else text
             file = resolve_url(url, use.scope.file.folder)
-            if use.owner and file and is_file(file) and file not in self._linked_levels:
+            if use.owner and not use.is_custom_property and file and is_file(file) and file not in self._linked_levels:
                 resolved[use.owner].setdefault("files", {}).setdefault(text, self._tables.add_original(file))
 
 

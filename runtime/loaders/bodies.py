@@ -51,6 +51,10 @@ class LevelBody:
         return self.node["body"]
 
     @property
+    def custom_properties(self) -> Json:
+        return self.node.get("customProperties", {})  # which a level from an earlier release lacks
+
+    @property
     def is_dynamic(self) -> bool:
         return self.data["kind"] == "dynamic"
 

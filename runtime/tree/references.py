@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from diorama.runtime.nodes.core.node import TEMPLATE_CHANGE, Node
-from diorama.runtime.nodes.core.source import SceneScope
+from diorama.runtime.nodes.core.source import NodeSource, SceneScope
 from diorama.runtime.scene.diagnostics import Reference, ReferenceKind
+from diorama.runtime.scene.fields.custom_properties import CUSTOM_PROPERTIES
 from diorama.runtime.scene.fields.references import ReferenceField
+from diorama.runtime.scene.json_address import MISSING, Address, value_at
+from diorama.runtime.scene.urls import INNER_OVERRIDES
 from diorama.runtime.tree.node_paths import NodePathError, resolve
 from diorama.runtime.tree.observer import TreeObserver
 
@@ -34,6 +37,10 @@ class ReferenceUse(NamedTuple):
     def root(self) -> Node:
         """The node that /root means. In a prefab's connections, that is the instance."""
         return self.owner.tree.root if self.owner else self.scope.root
+
+    @property
+    def is_custom_property(self) -> bool:
+        return self.owner is not None and _address_in_props(self.reference)[:1] == (CUSTOM_PROPERTIES,)
 
     def resolve(self) -> Node:
         return resolve(self.reference.text, self.start, self.root)
@@ -62,7 +69,7 @@ class ReferenceIndex(TreeObserver):
 
     def uses(self, *kinds: ReferenceKind) -> list[ReferenceUse]:
         in_settings = [ReferenceUse(it, scope, None) for scope in self.scopes() for it in scope.diagnostics.references]
-        on_nodes = [use for owner in self._owners for use in _uses_on(owner)]
+        on_nodes = [use for owner in self._owners for use in uses_on(owner)]
         return [use for use in in_settings + on_nodes if use.reference.kind in kinds]
 
     def links(self) -> list[tuple[ReferenceUse, Node]]:
@@ -137,14 +144,31 @@ def _default_path_fields(node_type: type[Node]) -> list[ReferenceField]:
     return found
 
 
-def _uses_on(owner: Node) -> list[ReferenceUse]:
+def uses_on(owner: Node) -> list[ReferenceUse]:
+    """Returns the references in a node's layers, but for a prefab's node paths that an instance has overridden."""
+    layers = owner.prop_layers
     return [
-        ReferenceUse(it, source.scope, owner) for source in owner.prop_layers for it in source.diagnostics.references
+        ReferenceUse(it, layer.scope, owner)
+        for depth, layer in enumerate(layers)
+        for it in layer.diagnostics.references
+        if not (depth and it.kind is ReferenceKind.NODE and _is_overridden(it, layers[:depth]))
     ]
 
 
+def _is_overridden(reference: Reference, outer_layers: Sequence[NodeSource]) -> bool:
+    address = _address_in_props(reference)
+    replaced = address[: 2 if address[:1] == (CUSTOM_PROPERTIES,) else 1]
+    return bool(replaced) and any(value_at(layer.props, replaced) is not MISSING for layer in outer_layers)
+
+
+def _address_in_props(reference: Reference) -> Address:
+    """Returns a node's reference's address from the name of its prop on. That is empty for one in its script."""
+    key = reference.address[0]
+    return reference.address[2:] if key == INNER_OVERRIDES else () if key == "script" else reference.address[1:]
+
+
 def _template_uses(owner: Node) -> list[ReferenceUse]:
-    return [use for use in _uses_on(owner) if use.reference.kind is ReferenceKind.TEMPLATE]
+    return [use for use in uses_on(owner) if use.reference.kind is ReferenceKind.TEMPLATE]
 
 
 def _templates_of(owner: Node) -> list[Node]:

@@ -13,7 +13,7 @@ from diorama.runtime.scene.urls import INNER_OVERRIDES
 from diorama.runtime.tree.connections.declared import Connection, resolve_connection
 from diorama.runtime.tree.files.missing import missing_files_of_connection, missing_files_of_node
 from diorama.runtime.tree.node_paths import NodePathError
-from diorama.runtime.tree.references import ReferenceUse
+from diorama.runtime.tree.references import ReferenceUse, uses_on
 from diorama.runtime.tree.scene_tree import SceneTree
 
 
@@ -74,10 +74,7 @@ class Validator:
 
     def check_references(self, node: Node) -> Sequence[SceneDiagnostic]:
         """Returns a diagnostic for each node, asset or action that a node names and the scene lacks."""
-        uses = (
-            ReferenceUse(it, layer.scope, node) for layer in node.prop_layers for it in layer.diagnostics.references
-        )
-        return [found for use in uses if (found := _check_reference(use, self.tree))]
+        return [found for use in uses_on(node) if (found := _check_reference(use, self.tree))]
 
     def check_connection_files(self, connection: Connection) -> Sequence[Diagnostic]:
         return list(missing_files_of_connection(connection))

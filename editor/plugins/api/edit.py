@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from diorama.editor.document.custom_overrides import CUSTOM_ADDRESS
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
@@ -15,12 +16,15 @@ from diorama.editor.plugins.api.vectors import to_array
 from diorama.editor.plugins.plugin import Plugin
 from diorama.editor.plugins.props import check_prop, prop_address, read_prop, to_json, without_outcome
 from diorama.editor.transform.world_pose import keep_unchanged_digits, local_position, to_rigid_local
+from diorama.runtime.nodes.core.custom_values import entry_holding
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.placeholder import INCANTO_ICONS
 from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.scene.fields.custom_properties import CUSTOM_PROPERTIES
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.values import same_value
+from diorama.runtime.tree.node_paths import path_to
 
 
 class Edit(Sealed):
@@ -48,6 +52,21 @@ class Edit(Sealed):
         for other in target.props_reset_by(prop, value):
             write_value(transaction, target, ("props", other), MISSING)
         write_value(transaction, target, prop_address(prop), value)
+
+    def set_custom_property(self, node: SceneNode, name: str, value: Any) -> None:
+        """Sets a [custom property](custom-properties.md). It keeps its type, and a new one takes that of its value."""
+        transaction, target = self._open_transaction(), node_of(node)
+        try:
+            entry = entry_holding(target, name, _with_nodes(value), lambda it: path_to(it, target, it.tree.root, "."))
+        except ValueError as error:
+            raise EditError(str(error)) from None
+        entry = to_json(entry, f"{target.path}: '{name}'")
+        check_prop(target, CUSTOM_PROPERTIES, to_json({name: entry}, f"{target.path}: The name"))
+        write_value(transaction, target, (*CUSTOM_ADDRESS, name), entry)
+
+    def remove_custom_property(self, node: SceneNode, name: str) -> None:
+        """Removes a custom property if the node has it. One that comes from a prefab returns to the prefab's value."""
+        write_value(self._open_transaction(), node_of(node), (*CUSTOM_ADDRESS, name), MISSING)
 
     def set_world_position(self, node: SceneNode, point: Sequence[float]) -> None:
         """Sets a node's `position` so that it is at this point in the world."""
@@ -106,6 +125,12 @@ class Edit(Sealed):
 def end_edit(edit: Edit) -> None:
     edit._transaction = None
     edit._plugin.child_names = ChildNames()
+
+
+def _with_nodes(value: Any) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(map(_with_nodes, value))
+    return node_of(value) if isinstance(value, SceneNode) else value
 
 
 def _require_node_objects(raw: Json) -> None:

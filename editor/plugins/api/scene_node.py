@@ -12,6 +12,7 @@ from diorama.editor.plugins.props import read_prop
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.runtime.geometry.free_camera import enclosing_box
 from diorama.runtime.geometry.rotations import Vec
+from diorama.runtime.nodes.core.custom_values import CustomValues
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.scene.json_address import MISSING
@@ -92,6 +93,17 @@ class SceneNode(Sealed):
         """A copy of all its props by their JSON names, with their defaults filled in."""
         node = node_of(self)
         return {name: read_prop(node, name) for name in node.fields}
+
+    @property
+    def custom_properties(self) -> dict[str, Any]:
+        """A copy of the values of its [custom properties](custom-properties.md). A node among them is a SceneNode."""
+
+        def wrapped(value: Any) -> Any:
+            if isinstance(value, tuple):
+                return tuple(map(wrapped, value))
+            return SceneNode(self._scenes, value) if isinstance(value, Node) else value
+
+        return {name: wrapped(value) for name, value in CustomValues(node_of(self)).items()}
 
     def get(self, prop: str, default: Any = None) -> Any:
         """Returns a copy of one prop as JSON data, or `default` if the node has no such prop.

@@ -33,6 +33,9 @@ class PropertyHolders(Protocol):
     def node_actions(self) -> NodeActions | None:
         """None where the holders are not nodes. The type Node is then not offered."""
 
+    @property
+    def can_reorder(self) -> bool: ...
+
     def begin_edit(self, address: Address, label: str) -> PropertyEdit:
         """Begins to give every holder one value. A MIXED part of a vector stays as each holder has it."""
 

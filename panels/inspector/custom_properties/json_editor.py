@@ -24,6 +24,7 @@ class CustomPropertiesEditor(QWidget):
     """
 
     node_actions = None
+    can_reorder = True
 
     def __init__(self, on_change: Callable[[Json, str], None]) -> None:
         super().__init__()
@@ -78,7 +79,7 @@ class _JsonEdit:
         self._editor.show_value(self._after, self._editor.folder)
 
     def commit(self) -> None:
-        if not same_value(self._after, self._before):
+        if not same_value(self._after, self._before) or list(self._after) != list(self._before):
             self._report()
 
     def cancel(self) -> None:

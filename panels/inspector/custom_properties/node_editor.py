@@ -43,6 +43,10 @@ class NodePropertiesEditor(FieldEditor):
     def node_actions(self) -> Self:
         return self
 
+    @property
+    def can_reorder(self) -> bool:
+        return not self.context.session.play_mode.run  # Keep takes values one by one, and would lose their order
+
     def begin_edit(self, address: Address, label: str) -> PropertyEdit:
         return self.context.scene.edit(self.context.nodes, (*CUSTOM_ADDRESS, *address), label)
 

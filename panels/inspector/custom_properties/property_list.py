@@ -8,14 +8,13 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLabel, QMenu, QVBoxLayout, QWidget
 
-from diorama.editor.inspector.custom_entries import VALUE_TYPES, ValueType, new_entry
+from diorama.editor.inspector.custom_entries import VALUE_TYPES, ValueType, new_entry, swapped
 from diorama.editor.inspector.shown_properties import ShownProperty
-from diorama.panels.dialogs.common import note_label
 from diorama.panels.inspector.custom_properties.holders import PropertyHolders
 from diorama.panels.inspector.custom_properties.property_row import PropertyRow, layout_key
 from diorama.panels.inspector.custom_properties.type_menu import add_type_actions
 from diorama.panels.theme import icon
-from diorama.panels.widgets.common import configured, hbox, menu_button, text_button
+from diorama.panels.widgets.common import ElidedLabel, configured, hbox, menu_button, text_button
 from diorama.panels.widgets.line_edit import LineEdit
 
 _MAX_UNSHARED = 12
@@ -43,7 +42,7 @@ class PropertyList(QWidget):
         self._holders = holders
         self._shown: Sequence[ShownProperty] = ()
         self._all: Sequence[ShownProperty] = ()
-        self._more = note_label()
+        self._more = configured(ElidedLabel(""), objectName="dim")  # one that wrapped would squash the rows
         self._layout_keys: dict[str, object] = {}
         self._expanded: set[str] = set()
         self._new_type = (VALUE_TYPES[0], False)
@@ -124,6 +123,21 @@ class PropertyList(QWidget):
         elif new != old:
             self._holders.rename(old, new)
 
+    def _add_move_actions(self, name: str, menu: QMenu) -> None:
+        """A prefab's properties come first, in the prefab's order."""
+        movable = [it.name for it in self._shown if not (it.is_inherited or it.missing_count)]
+        if name not in movable or not self._holders.can_reorder:
+            return
+        menu.addSeparator()
+        for direction, place in (("Up", movable.index(name) - 1), ("Down", movable.index(name) + 1)):
+            action = menu.addAction(icon(f"mdi6.arrow-{direction.lower()}"), f"Move {direction}")
+            action.setEnabled(0 <= place < len(movable))
+            if action.isEnabled():
+                action.triggered.connect(partial(self._swap, name, movable[place]))
+
+    def _swap(self, name: str, other: str) -> None:
+        self._holders.change((), f"Move {name}", partial(swapped, first=name, second=other))
+
     def _expand(self, name: str) -> None:
         self._expanded.add(name)
         self.show_properties(self._all)
@@ -152,6 +166,7 @@ class PropertyList(QWidget):
         row = PropertyRow(self._holders, shown, shown.name in self._expanded)
         row.renamed.connect(partial(self._rename, shown.name))
         row.expansion_asked.connect(partial(self._expand, shown.name))
+        row.menu_filled.connect(partial(self._add_move_actions, shown.name))
         row.finished.connect(self.finished)
         return row
 

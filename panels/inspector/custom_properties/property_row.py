@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QSizePolicy, QToolButton, QWidget
 
 from diorama.editor.document.scene_access import MIXED
@@ -45,6 +45,7 @@ class PropertyRow(QWidget):
     renamed = Signal(str)
     expansion_asked = Signal()  # for every item of a long list, or for room to type several lines
     finished = Signal()
+    menu_filled = Signal(QMenu)  # so that the list can add to it
 
     def __init__(self, holders: PropertyHolders, shown: ShownProperty, is_expanded: bool) -> None:
         super().__init__()
@@ -67,19 +68,28 @@ class PropertyRow(QWidget):
         self._shown = shown
         self.name.show_text(shown.name)
         set_style_properties(self.name, overridden=shown.is_overridden)
-        self.reset.setVisible(shown.is_overridden or not shown.is_inherited)
+        self._show_reset()
         values = shown.value if shown.is_list and self.editors else [shown.value]
         for editor, value in zip(self.editors, values, strict=False):
             editor.show_value(value)
         if self.choices:
             self.choices.show_text(MIXED if shown.choices is MIXED else custom_entries.choices_as_text(shown.choices))
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
+            self._show_reset()
+        return super().event(event)
+
+    def _show_reset(self) -> None:
+        """The cross shows only under the mouse, since beside a value it looks like a part of it."""
+        self.reset.setVisible(self._shown.is_overridden if self._shown.is_inherited else self.underMouse())
+
     def _build_heading(self) -> None:
         shown = self._shown
         title = shown.value_type.title if shown.value_type else "Mixed types"
         title = f"List of {title}" if shown.is_list and shown.value_type else title
         type_icon = shown.value_type.icon if shown.value_type else "help"
-        tip = title if shown.is_inherited else f"{title}. Click to change the type."
+        tip = title if shown.is_inherited else f"{title}. Click to change its type, or to move it."
         self.type_button = menu_button(type_icon, tip, self._fill_menu)
         self.type_button.setIcon(icon(f"mdi6.{type_icon}", "dim"))
         self.name = configured(LineEdit(), objectName="propertyName", focusPolicy=Qt.FocusPolicy.ClickFocus)
@@ -158,6 +168,10 @@ class PropertyRow(QWidget):
         if shown.entry["type"] == "text" and self.editors and not self._is_multiline:
             menu.addSeparator()
             menu.addAction(icon("mdi6.text-long"), "Edit as Several Lines", self.expansion_asked.emit)
+        self.menu_filled.emit(menu)
+        if not shown.is_inherited:
+            menu.addSeparator()
+            menu.addAction(icon("mdi6.close"), "Remove", self._remove)
 
     def _change(self, label: str, changed: Callable[[Json], Json], *inside: str) -> None:
         """Changes the entry, or a key of it, on each holder that has the property."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from diorama.runtime.export.gltf.bodies import UNREAD_BY_GODOT, collides
-from diorama.runtime.export.left_out import LEFT_OUT, TRANSFORM_PROPS, Coverage, warn_of_nodes
+from diorama.runtime.export.left_out import LEFT_OUT, TRANSFORM_PROPS, Coverage, changed_declared_props, warn_of_nodes
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.level.data import Level, LevelNode
 from diorama.runtime.scene.json_text import Json
@@ -85,7 +85,7 @@ def report_left_out(level: Level, plan: ExportPlan) -> None:
 def node_extras(node: LevelNode, level: Level) -> Json:
     """Returns what a program needs to bring a node to life, and glTF has no place for."""
     is_whole = is_drawn(node) and ("body" not in node or collides(node))
-    names = (name.partition(".")[0] for name in node["changedProps"] if not is_whole or name in UNREAD_BY_GODOT)
+    names = (name.partition(".")[0] for name in changed_declared_props(node) if not is_whole or name in UNREAD_BY_GODOT)
     script = node["script"]
     extras = {
         "type": node["type"],
@@ -93,7 +93,7 @@ def node_extras(node: LevelNode, level: Level) -> Json:
         "script": script and {"name": script["name"], "props": script["props"]},
         "props": _COVERAGE.data_of(node) | {name: node["props"][name] for name in names},
         "prefab": None if node["prefab"] is None else level["prefabs"][node["prefab"]]["file"],
-        **{key: node.get(key) for key in ("isTemplate", "targets", "files", "joint")},
+        **{key: node.get(key) for key in ("customProperties", "isTemplate", "targets", "files", "joint")},
     }
     return {key: value for key, value in extras.items() if value}
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from diorama.runtime.export.godot.node import NO_DEFAULT, GodotNode
 from diorama.runtime.export.godot.text_format import Section, scene_text
 from diorama.runtime.export.godot.values import ExternalResource
+from diorama.runtime.scene.values import same_value
 
 _NOT_INHERITED = "metadata/connections"  # an instance has its prefab's, though the level does not list them on it
 
@@ -79,7 +80,7 @@ def _path_of(node: GodotNode, parent_path: str | None) -> str:
 
 def _changed_properties(node: GodotNode, original: GodotNode) -> dict[str, Any]:
     own, inherited = node.properties, original.properties
-    changed = {name: value for name, value in own.items() if name not in inherited or inherited[name] != value}
+    changed = {name: value for name, value in own.items() if not same_value(value, inherited.get(name, NO_DEFAULT))}
     undone = [name for name in inherited if name not in own and name != _NOT_INHERITED]
     return changed | {name: original.defaults.get(name, NO_DEFAULT) for name in undone}
 

@@ -6,14 +6,17 @@ import os
 import re
 import struct
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from pathlib import Path
 
 from PIL import Image
 
 from diorama import resources
-from diorama.runtime.assets.dependencies import dependency_names, gltf_header
+from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES, MODEL_SUFFIXES, dependency_names, gltf_header
 from diorama.runtime.assets.images import read_image
+from diorama.runtime.assets.library import fetch_asset
 from diorama.runtime.assets.model import AssetContent, AssetError, ImageData
+from diorama.runtime.assets.model_loader import read_model
 from diorama.runtime.assets.png import stem_in_data_uri
 from diorama.runtime.assets.sounds import read_sound
 from diorama.runtime.assets.synth import synthesise
@@ -28,6 +31,7 @@ from diorama.runtime.scene.problems import SceneError
 _PROJECT_FILE = "project.godot"
 _IMAGE_SUFFIXES = {"PNG": ".png", "JPEG": ".jpg", "WEBP": ".webp"}
 _SOUND_SUFFIXES = {b"RIFF": ".wav", b"OggS": ".ogg"}
+_TEXT_SUFFIXES = (".txt", ".md", ".json", ".xml", ".yaml", ".yml", ".toml", ".ini")
 _MAX_INLINE_CHARACTERS = 20_000
 _MAX_NAME_LENGTH = 50
 _UID_IN_HEADER = re.compile(rb'\[gd_\w+ [^\n]*?( uid="uid://\w+")')
@@ -123,6 +127,21 @@ class ProjectFiles:
         if file not in self._added:
             self._added[file] = self._copy_model((self._scene_folder / file).resolve())
         return self._added[file]
+
+    def any_file(self, file: str) -> ExternalResource:
+        """Copies a file of any kind. A suffix that Godot might run, or fail to import, is replaced by `.data`."""
+        suffix = Path(file).suffix.lower()
+        if suffix in (".wav", ".ogg", ".mp3") and (sound := self.sound(file)):
+            return sound
+        with suppress(AssetError):
+            if suffix in MODEL_SUFFIXES:
+                read_model(fetch_asset((self._scene_folder / file).resolve()))
+                return self.model(file)
+            if suffix in IMAGE_SUFFIXES:
+                self.decoded_image(file)
+                return self.image(file)
+        suffix = suffix if suffix in _TEXT_SUFFIXES else ".data"
+        return self._add_once("Resource", "files", Path(file).stem, lambda: (suffix, self._read(file)), key=file)
 
     def _read(self, file: str) -> bytes:
         if not is_embedded(file):

@@ -9,6 +9,7 @@ from diorama.runtime.export.godot import audio, bodies, cameras, hud, lighting, 
 from diorama.runtime.export.godot.art_2d import convert_parallax, convert_polygon
 from diorama.runtime.export.godot.context import Context
 from diorama.runtime.export.godot.coverage import COVERAGE
+from diorama.runtime.export.godot.custom_properties import custom_metadata
 from diorama.runtime.export.godot.input_actions import InputActions
 from diorama.runtime.export.godot.joints import convert_joint
 from diorama.runtime.export.godot.node import GodotNode, Link
@@ -197,7 +198,7 @@ class SceneBuilder:
             built.set("z_index", self._z_indices[node["drawOrder"]] - inherited, 0)
 
     def _metadata(self, node: LevelNode) -> Json:
-        metadata: Json = {}
+        metadata = custom_metadata(node, self._context) if node["customProperties"] else {}
         if node["type"] not in COVERAGE.props or not node["isKnown"]:
             metadata["diorama_type"] = node["type"]
         if node_name(node["name"]) != node["name"]:

@@ -9,6 +9,7 @@ import numpy as np
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.png import png_data_uri
 from diorama.runtime.export.godot.context import Context
+from diorama.runtime.export.godot.custom_properties import to_variant
 from diorama.runtime.export.godot.values import (
     Literal,
     Resource,
@@ -17,12 +18,10 @@ from diorama.runtime.export.godot.values import (
     packed,
     quoted,
     unique_name,
-    vector,
 )
 from diorama.runtime.export.tile_pictures import placement_of, tile_pixels
 from diorama.runtime.geometry.tiles.cell_placement import FLIP_X, FLIP_Y, SWAP_AXES
 from diorama.runtime.geometry.tiles.cell_shapes import ONE_WAY_THICKNESS
-from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.json_text import Json
 
 _FLIP_SHIFT = 12  # Godot's flags for flipping in x, flipping in y and transposing are the level's, this far up
@@ -203,18 +202,9 @@ def _custom_data(tile: Json) -> dict[tuple[str, int], Any]:
         data[_TAGS_LAYER] = Literal(f"PackedStringArray({', '.join(map(quoted, tile['tags']))})")
     for name, value in tile["customProperties"].items():
         type_name = tile["customPropertyTypes"][name]
-        variant = _variant(value, type_name)
+        variant = to_variant(value, type_name)
         if isinstance(variant, list):
             data[name, _ARRAY] = variant
         else:
             data[name, _VECTOR_TYPES[len(value)] if type_name == "vector" else _VARIANT_TYPES[type_name]] = variant
     return data
-
-
-def _variant(value: Json, type_name: str) -> Any:
-    is_vector = type_name == "vector" and value and not isinstance(value[0], list)
-    if isinstance(value, list):
-        return vector(value) if is_vector else [_variant(it, type_name) for it in value]
-    if type_name == "color":
-        return color(parse_color(value))
-    return float(value) if type_name == "number" else value

@@ -11,7 +11,8 @@ from diorama.runtime.export.scene_json.asset_table import AssetTable
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import SceneScope, props_key
 from diorama.runtime.scene.diagnostics import ReferenceKind
-from diorama.runtime.scene.json_address import Address, with_value
+from diorama.runtime.scene.fields.custom_properties import CUSTOM_PROPERTIES, overridden_by_name, typed_entries
+from diorama.runtime.scene.json_address import Address, value_at, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
 from diorama.runtime.scene.urls import INNER_OVERRIDES, url_rebaser
@@ -164,7 +165,10 @@ def _apply_overrides(raw: Json, steps: list[str], props: Json) -> None:
         _apply_overrides(child, steps[1:], props)
     elif not steps or raw.get("instance"):
         for name, value in props.items():
-            set_at_address(raw, (INNER_OVERRIDES, "/".join(steps), name) if steps else (props_key(raw), name), value)
+            address = (INNER_OVERRIDES, "/".join(steps), name) if steps else (props_key(raw), name)
+            if name == CUSTOM_PROPERTIES and (declared := typed_entries(value_at(raw, address))):
+                value = copy.deepcopy(overridden_by_name(declared, value))
+            set_at_address(raw, address, value)
 
 
 def _derived_uid(seed: str) -> str:

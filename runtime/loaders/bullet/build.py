@@ -1,5 +1,6 @@
 """Adds a level's bodies, joints and meshes to a pybullet client."""
 
+import json
 import math
 from typing import Any
 
@@ -72,6 +73,8 @@ class _LevelBuilder:
             useMaximalCoordinates=self._needs_maximal_coordinates(body),
             **fixed_links(client, shape, link_pose, link + 1 + bounce_links),
         )
+        if body.custom_properties:
+            client.addUserData(number, "customProperties", json.dumps(body.custom_properties))
         self._visuals.paint(body, number, link)
         client.changeDynamics(number, link, **surfaces.dynamics_of(body))
         if not body.is_solid:

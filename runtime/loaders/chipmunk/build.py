@@ -1,5 +1,6 @@
 """Adds a level's bodies and joints to a pymunk space."""
 
+import copy
 import math
 from functools import partial
 
@@ -44,6 +45,7 @@ def _add_body(body: LevelBody, space: pymunk.Space, shape_filter: pymunk.ShapeFi
         made = pymunk.Body(body_type=pymunk.Body.STATIC)
     else:  # an area is kinematic, since a static sensor never notices another static shape
         made = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+    made.custom_properties = copy.deepcopy(body.custom_properties)
     set_body_pose(made, body.pose.tolist())
     shapes = make_shapes(body, made)
     for shape in shapes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Callable, Iterator, MutableMapping
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
@@ -96,15 +96,8 @@ class CustomValues(MutableMapping[str, Any]):
 
     def __setitem__(self, name: str, value: Any) -> None:
         """A property keeps its type, and a new one takes that of its value. Raises ValueError if that does not fit."""
-        entries = custom_entries(self._node)
-        declared = entries.get(name) or self._new_entry(name, value)
-        is_list = declared.get("list") and isinstance(value, list | tuple | np.ndarray)
-        stored = [self._to_json(it, declared) for it in value] if is_list else self._to_json(value, declared)
-        entry = declared | {"value": stored}
-        is_text = all(isinstance(it, str) for it in (stored if is_list else [stored]))
-        if is_text and bool(is_list) == ("list" in entry) and (message := unknown_choice_message(entry, (name,))):
-            raise ValueError(f"{self._node.path}: {message}")
-        self._node.set(CUSTOM_PROPERTIES, entries | {name: entry})
+        entry = entry_holding(self._node, name, value, lambda target: target.path)
+        self._node.set(CUSTOM_PROPERTIES, custom_entries(self._node) | {name: entry})
 
     def __delitem__(self, name: str) -> None:
         self._entry(name)
@@ -123,23 +116,37 @@ class CustomValues(MutableMapping[str, Any]):
     def _file_at(self, url: str) -> Path | None:
         return resolve_url(url, self._node.tree.scope.file.folder)
 
-    def _to_json(self, value: Any, entry: Values) -> Any:
-        if value is None and entry["type"] in ("node", "file", "choice"):
-            return ""
-        if entry["type"] == "node" and _is_node(value):
-            return value.path
-        if entry["type"] == "file" and isinstance(value, os.PathLike):
-            folder = self._node.tree.scope.file.folder
-            return url_of(folder.resolve() / value, folder)
-        return plain_data(value)
 
-    def _new_entry(self, name: str, value: Any) -> Values:
-        is_list = isinstance(value, list)
-        type_name = _type_of(next(iter(value), "") if is_list else value)
-        if not isinstance(name, str) or not type_name:
-            cause = f"no type holds {excerpt(value)}" if isinstance(name, str) else "its name must be text"
-            raise ValueError(f"{self._node.path} can't take the custom property '{name}', since {cause}.")
-        return make_entry(type_name, None, is_list)
+def entry_holding(node: Node, name: str, value: Any, path_of: Callable[[Node], str]) -> Values:
+    """Returns a node's entry with a value from code in it. Raises ValueError if no type or none of its choices fits."""
+    declared = custom_entries(node).get(name) or _new_entry(node, name, value)
+
+    def to_json(item: Any) -> Any:
+        if item is None and declared["type"] in ("node", "file", "choice"):
+            return ""
+        if declared["type"] == "node" and _is_node(item):
+            return path_of(item)
+        if declared["type"] == "file" and isinstance(item, os.PathLike):
+            folder = node.tree.scope.file.folder
+            return url_of(folder.resolve() / item, folder)
+        return plain_data(item)
+
+    is_list = declared.get("list") and isinstance(value, list | tuple | np.ndarray)
+    stored = list(map(to_json, value)) if is_list else to_json(value)
+    entry = declared | {"value": stored}
+    is_text = all(isinstance(it, str) for it in (stored if is_list else [stored]))
+    if is_text and bool(is_list) == ("list" in entry) and (message := unknown_choice_message(entry, (name,))):
+        raise ValueError(f"{node.path}: {message}")
+    return entry
+
+
+def _new_entry(node: Node, name: str, value: Any) -> Values:
+    is_list = isinstance(value, list)
+    type_name = _type_of(next(iter(value), "") if is_list else value)
+    if not isinstance(name, str) or not type_name:
+        cause = f"no type holds {excerpt(value)}" if isinstance(name, str) else "its name must be text"
+        raise ValueError(f"{node.path} can't take the custom property '{name}', since {cause}.")
+    return make_entry(type_name, None, is_list)
 
 
 def _is_node(value: Any) -> bool:

@@ -166,8 +166,8 @@ def converted_value(entry: Values, converters: Mapping[str, Callable[[Any], Any]
 
 def file_values(properties: Json, at: Address) -> Iterator[tuple[Address, Json]]:
     """Yields each value of the type `file` with its address. `properties` may be JSON that has not been checked."""
-    for name, entry in properties.items() if isinstance(properties, dict) else ():
-        if isinstance(entry, dict) and entry.get("type") == "file":
+    for name, entry in typed_entries(properties).items():
+        if entry["type"] == "file":
             value = entry.get("value")
             if isinstance(value, list | tuple):
                 yield from (((*at, name, "value", index), item) for index, item in enumerate(value))
@@ -181,6 +181,12 @@ def with_new_file_urls(entries: Values, new_url: Callable[[str], str]) -> Values
     files = {name: entry for name, entry in entries.items() if entry["type"] == "file"}
     changed = {name: FrozenDict(entry | {"value": converted_value(entry, converters)}) for name, entry in files.items()}
     return FrozenDict(entries | changed)
+
+
+def typed_entries(properties: Json) -> Values:
+    """Returns the entries in JSON that has not been checked, without any other data that a scene keeps there."""
+    pairs = properties.items() if isinstance(properties, dict) else ()
+    return {name: entry for name, entry in pairs if isinstance(entry, dict) and "type" in entry}
 
 
 def overridden_by_name(inherited: Json, overrides: Json) -> Values:

@@ -4,15 +4,19 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from diorama.runtime.nodes.core.custom_values import custom_entries
 from diorama.runtime.nodes.core.linked_files import has_linked_files, scope_of_link
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.fields.custom_properties import CUSTOM_PROPERTIES, file_values
 from diorama.runtime.scene.fields.references import FileKind, LinkedFile
 from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_address import Address, format_address
 from diorama.runtime.scene.problems import did_you_mean
 from diorama.runtime.scene.urls import resolve_url
 from diorama.runtime.tree.connections.declared import Connection
+
+_ANY_FILE = LinkedFile("", "")
 
 
 def missing_files_of_node(node: Node) -> Iterator[Diagnostic]:
@@ -23,6 +27,8 @@ def missing_files_of_node(node: Node) -> Iterator[Diagnostic]:
             if owner and isinstance(field, LinkedFile):
                 folder = scope_of_link(owner, field).file.folder
                 yield from _warn_if_missing(name, owner.get(name), field, folder, (*at, name))
+    for address, url in file_values(custom_entries(node), ("props", CUSTOM_PROPERTIES)):
+        yield from _warn_if_missing(format_address(address), url, _ANY_FILE, node.tree.scope.file.folder, address)
 
 
 def missing_files_of_connection(connection: Connection) -> Iterator[Diagnostic]:

@@ -103,6 +103,14 @@ def test_a_property_is_renamed_retyped_listed_and_removed(editor):
     button(row(editor, "lives"), "Remove the item", 2).click()
     assert written(editor, "Guard")["lives"] == typed("number", [12, 5], remark="kept")
     assert list(listed(editor).rows) == ["lives", "speech"]
+    steps = editor.history.count()
+    row(editor, "speech").type_button.click()
+    editor.pick_from_menu("Move Up")
+    assert list(listed(editor).rows) == list(written(editor, "Guard"))[:2] == ["speech", "lives"]
+    assert editor.history.count() == steps + 1
+    editor.history.undo()
+    QApplication.processEvents()
+    assert list(listed(editor).rows) == ["lives", "speech"]
     for name in ("lives", "speech"):
         row(editor, name).reset.click()
     assert written(editor, "Guard") == {"odd": 3}
@@ -140,6 +148,15 @@ def test_several_nodes_are_edited_together(editor):
     assert written(editor, "A") == first["props"]["customProperties"] | {"post": typed("vector", (9, 2))} | boss
     changed = {"post": typed("vector", (9, 5)), "hp": typed("number", 2), "door": typed("node", "../../Door")}
     assert written(editor, "Group/B") == changed | boss and editor.history.count() == 4
+
+
+def test_rows_keep_their_height_when_only_some_are_shown(editor):
+    many = holder("A", **{f"p{number}": typed("number", number) for number in range(15)})
+    editor.show(scene(many, holder("B", hp=typed("number", 1)), dimension=2))
+    editor.select("B")
+    select(editor, "A", "B")
+    assert len(listed(editor).rows) == 12
+    editor.qtbot.waitUntil(lambda: all(it.height() >= it.sizeHint().height() for it in listed(editor).rows.values()))
 
 
 def test_changes_in_play_reach_the_game_and_can_be_kept(editor, tmp_path):

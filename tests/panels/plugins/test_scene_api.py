@@ -14,6 +14,8 @@ import pytest
 import diorama.plugins
 from diorama.plugins import EditError
 from diorama.runtime.nodes import BUILT_IN_TYPES
+from tests.support.custom_properties import instance, typed, write_chest
+from tests.support.documents import written_props
 from tests.support.scenes import box, mesh, node, scene, write
 
 BALL = node("Ball", "RigidBody3D", mesh(), collider=box(1, 1, 1), position=[0, 3, 0], groups=["toys"])
@@ -209,3 +211,24 @@ def test_random_edits_keep_the_scene_valid_and_undo_restores_it(editor, api):
     assert not [it for found in editor.edited_scene.tree.root.walk() for it in found.sources[0].diagnostics.entries]
     editor.press("Ctrl+Z")
     assert editor.data == before
+
+
+def test_custom_properties_are_read_set_and_removed(editor, api, tmp_path):
+    write_chest(tmp_path / "project", dimension=3)
+    level = api(scene(instance("Chest", "parts/chest.scene.json"), node("Door", "Node3D"))).scene
+    chest, door = level.find("Chest"), level.find("Door")
+    with level.edit("Fill") as edit:
+        edit.set_custom_property(chest, "opens", [door])
+        edit.set_custom_property(chest, "loot", "Key")
+        edit.set(chest, "customProperties.gold.value", 7)
+        edit.set_custom_property(chest, "locked", False)
+        edit.remove_custom_property(chest, "locked")
+        for name, value in (("gold", "much"), ("loot", "Hat"), ("odd", object()), ("far", float("nan"))):
+            with pytest.raises(EditError, match=name):
+                edit.set_custom_property(chest, name, value)
+    assert (chest.custom_properties["opens"], chest.custom_properties["locked"]) == ((door,), True)
+    stored = {"gold": typed("number", 7), "loot": typed("choice", "Key"), "opens": typed("node", ["../Door"])}
+    assert written_props(editor.edited_scene, "Chest") == {"customProperties": stored} and editor.history.count() == 1
+    editor.press("Ctrl+F")
+    editor.type("p:gold=7\r")
+    assert level.selection == [chest]

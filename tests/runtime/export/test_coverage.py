@@ -12,6 +12,7 @@ from diorama.runtime.export.exporter import ExportOptions
 from diorama.runtime.nodes import BUILT_IN_TYPES
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record
+from diorama.runtime.scene.fields.custom_properties import CustomProperties
 from diorama.runtime.scene.fields.grids import EncodedGrid, PackedGrid
 from diorama.runtime.scene.fields.numbers import Interval, Number, Vector
 from diorama.runtime.scene.fields.references import FileReference, ReferenceField
@@ -135,7 +136,8 @@ def unreported(before, after, address, field, type_name=""):
         is_named |= bool(warnings - before[format][2])  # in other words, such as "A joint's anchors are apart"
         is_plain_node = any(message.startswith(f"{type_name} becomes a plain node") for message in warnings)
         is_kept = files != before[format][0]
-        if not (acted_on != before[format][1] or is_named or (is_kept and (is_plain_node or field.kept))):
+        is_data = field.kept or isinstance(field, CustomProperties)  # which nothing acts on in Diorama either
+        if not (acted_on != before[format][1] or is_named or (is_kept and (is_plain_node or is_data))):
             yield f"{format}: {'.'.join(address)}"
 
 
