@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from diorama.editor.checks.built_in.colliders import fit_collider
-from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.property_layers import cleared_value, write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
@@ -37,6 +37,7 @@ from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.nodes.visual.parallax import layers_of
+from diorama.runtime.nodes.visual.polygon import Polygon2D
 from diorama.runtime.nodes.visual.sprites import Sprite2D
 from diorama.runtime.scene.fields.references import FileReference
 from diorama.runtime.scene.json_text import Json
@@ -139,6 +140,8 @@ def assign_asset(edited_scene: EditedScene, nodes: Sequence[Node], link: FileRef
     with edited_scene.document.begin(f"Use {file.name}") as transaction:
         key = ensure_asset_key(edited_scene, transaction, file, link)
         for node in nodes:
+            if isinstance(node, Polygon2D) and not node.texture:  # its plain colour would tint the image
+                write_value(transaction, node, ("props", "color"), cleared_value(node, "color"))
             write_value(transaction, node, ("props", link.name), key)
 
 
@@ -156,8 +159,11 @@ def relink_asset(edited_scene: EditedScene, node: Node, link: FileReference, fil
 class AssetDrop:
     """Files being dragged into the scene. Their nodes exist from the start, and follow the pointer until the drop."""
 
-    def __init__(self, edited_scene: EditedScene, files: Sequence[Path], parent: Node | None = None) -> None:
-        """Adds the files' nodes in an open transaction. Raises EditError."""
+    def __init__(
+        self, edited_scene: EditedScene, files: Sequence[Path], parent: Node | None = None, region: Sequence[int] = ()
+    ) -> None:
+        """Adds the files' nodes in an open transaction. An image shows only the region, if given. Raises EditError."""
+        self._region = region
         self._edited_scene = edited_scene
         self._transaction = edited_scene.document.begin(f"Place {files[0].name}" if len(files) == 1 else "Place Files")
         try:
@@ -214,6 +220,8 @@ class AssetDrop:
             raw = {"name": name, "type": "TileMap2D", "uid": "", "props": {"tileSet": key, **starter_props(file)}}
             return self._wait_for_images(insert_node(edited_scene, self._transaction, raw, parent))
         raw = visual_node_json(edited_scene, self._transaction, file)
+        if self._region:
+            raw["props"]["region"] = list(self._region)
         if edited_scene.options.role is PlacementType.DECORATION or body_of(parent) or layers_of(parent):
             if raw["type"] == AnimatedSprite2D.__name__:
                 name = missing_skin_name(parent) or name

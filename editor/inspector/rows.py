@@ -19,6 +19,7 @@ from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.fields.containers import UNDECLARED, ListOf, MapOf, OptionalRecord, Record, Values, Variant
 from diorama.runtime.scene.fields.custom_properties import CUSTOM_PROPERTIES, CustomProperties
 from diorama.runtime.scene.fields.field import Field, Fields
+from diorama.runtime.scene.fields.geometry import PointList
 from diorama.runtime.scene.fields.numbers import Interval, Number, Vector, is_number
 from diorama.runtime.scene.json_address import MISSING, Address, as_json, format_address, with_value
 from diorama.runtime.scene.json_text import Json
@@ -352,7 +353,8 @@ class _RowBuilder:
 
     def _can_reset(self, at: Address, declared: Field[Any]) -> bool:
         own, base = stored_value(self._tree, self._node, at), self._inherited(at)
-        if own is MISSING or (declared.required and base is MISSING):
+        is_needed = declared.required or isinstance(declared, PointList)  # with no points, there is nothing to drag
+        if own is MISSING or (is_needed and base is MISSING):
             return False
         return not same_value(own, as_json(declared.default) if base is MISSING else base)
 

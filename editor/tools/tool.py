@@ -106,6 +106,7 @@ class Handle(OverlayItem):
     name: str
     start_drag: Callable[[ViewportPointer], ToolDrag]
     remove: Callable[[], None] | None = None  # what a click with Shift does
+    hint: str = ""  # shown while the mouse is over it
 
     def distance(self, pixel: Array) -> float:
         """Returns the distance in pixels to the handle, which is 0 inside its polygon."""

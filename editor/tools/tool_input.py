@@ -153,6 +153,9 @@ class ToolInput:
         if press is None:
             handle = self._handle_at(pointer)
             self.hovered_handle = handle.name if handle else ""
+            if handle and handle.hint:
+                self._hover = Hover(handle.hint)
+                return
         elif not press.is_dragging and np.linalg.norm(pointer.pixel - press.pointer.pixel) >= DRAG_THRESHOLD_PIXELS:
             press.is_dragging = True
             self._begin_drag(press)

@@ -1,5 +1,6 @@
 """The editor's main window, which creates the panels, menus and toolbars and connects their signals."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -310,6 +311,7 @@ class MainWindow(QMainWindow):
         self.add_menu.added.connect(self.viewport.camera.reveal_selection)
         self.files.imports.shown.connect(self.viewport.camera.frame_selection)
         self.assets.place_requested.connect(self._place_files)
+        self.assets.region_requested.connect(self._place_files)
         self.assets.background_requested.connect(self.add_menu.add_background)
         self.tile_sets.place_requested.connect(self._place_files)
         self.assets.tile_set_open_requested.connect(self.tile_sets.open)
@@ -355,9 +357,9 @@ class MainWindow(QMainWindow):
         if color == "error":
             self.dock_layout.raise_dock("Log")
 
-    def _place_files(self, files: list[Path]) -> None:
+    def _place_files(self, files: list[Path], region: Sequence[int] = ()) -> None:
         if not self.session.play_mode.run:
-            self.commands.run_command(partial(self.viewport.place, files))
+            self.commands.run_command(partial(self.viewport.place, files, region))
 
     def _show_viewport_menu(self, under_cursor: list[Node], position: QPoint) -> None:
         """Shows the context menu for the selection if it is under the cursor, or else for what a click selects."""

@@ -12,17 +12,23 @@ from PySide6.QtWidgets import QFileSystemModel, QListView, QMenu, QVBoxLayout, Q
 
 from diorama.editor.assets.instantiate import assign_asset, count_file_uses, file_links, is_scene, placeable_suffixes
 from diorama.editor.assets.replace_visual import bodies_with_replaceable_visual, replace_visuals
+from diorama.editor.document.scene_access import EditError
 from diorama.editor.importers.importer import Importer, importer_by_suffix
 from diorama.editor.session import Session
 from diorama.editor.settings.preferences import PlacementType
 from diorama.editor.tile_sets.new_files import is_tile_set
 from diorama.panels.assets.thumbnails import Thumbnails
 from diorama.panels.dialogs.common import choose_folder
+from diorama.panels.dialogs.region import RegionDialog
 from diorama.panels.theme import COLORS, icon, plain_tooltip
 from diorama.panels.widgets.combo_box import ComboBox
 from diorama.panels.widgets.common import ElidedLabel, SearchField, configured, hbox, icon_button
 from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
+from diorama.runtime.assets.images import read_image
+from diorama.runtime.assets.library import fetch_asset
+from diorama.runtime.assets.model import AssetError
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
+from diorama.runtime.nodes.visual.polygon import Polygon2D
 
 _PLACEMENT_LABELS = {
     PlacementType.STATIC: "Place as static body",
@@ -85,6 +91,7 @@ class _AssetView(QListView):
 class AssetDock(QWidget):
     open_requested = Signal(object)  # the path of a scene, or of a file to import
     place_requested = Signal(list)
+    region_requested = Signal(list, list)  # the image's path in a list, and the region of it to place
     background_requested = Signal(object)  # an image's path
     tile_set_open_requested = Signal(object)
     tile_set_requested = Signal(object)  # the image to make a new one from
@@ -191,6 +198,16 @@ class AssetDock(QWidget):
         else:
             self.place_requested.emit([file])
 
+    def _pick_region(self, file: Path) -> None:
+        """Raises EditError if the image can't be read."""
+        try:
+            image = read_image(fetch_asset(file))
+        except AssetError as error:
+            raise EditError(f"{file.name} can't be shown. {error}") from None
+        dialog = RegionDialog(self, image, (), self._session.view_options.preferences)
+        dialog.accepted.connect(lambda: self.region_requested.emit([file], dialog.region))
+        dialog.open()
+
     def _show_context_menu(self, point: QPoint) -> None:
         index, edited_scene = self.view.indexAt(point), self._session.scenes.current
         if not index.isValid() or self.files.isDir(index) or self._session.play_mode.run:
@@ -211,13 +228,17 @@ class AssetDock(QWidget):
                 menu.addAction("Use in the Selected Tile Map", partial(self.edit_requested.emit, use))
         else:
             if edited_scene.tree.dimension == 2:
+                pick = partial(self._pick_region, file)
+                menu.addAction("Place a Region of It…", partial(self.edit_requested.emit, pick))
                 menu.addAction("Add as a Parallax Background", partial(self.background_requested.emit, file))
             if file.suffix.lower() in IMAGE_SUFFIXES:
                 menu.addAction("New Tile Set…", partial(self.tile_set_requested.emit, file))
             nodes = edited_scene.selection.nodes
             if users := file_links(nodes, file):
                 swap = partial(assign_asset, edited_scene, list(users), next(iter(users.values())), file)
-                menu.addAction("Replace the Selection's File with This", partial(self.edit_requested.emit, swap))
+                is_fill = all(isinstance(it, Polygon2D) for it in users)
+                text = "Fill the Selected Polygon with This" if is_fill else "Replace the Selection's File with This"
+                menu.addAction(text, partial(self.edit_requested.emit, swap))
             replace_visual_action = menu.addAction(
                 "Use as the Selected Body's Visual",
                 partial(self.edit_requested.emit, partial(replace_visuals, edited_scene, nodes, file)),

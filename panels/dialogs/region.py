@@ -4,15 +4,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLabel, QWidget
 
 from diorama.editor.assets.image_regions import RegionGrid
-from diorama.editor.document.scene_access import EditError
 from diorama.editor.settings.preferences import Preferences
 from diorama.panels.dialogs.common import confirm_buttons, note_label
 from diorama.panels.dialogs.region_canvas import RegionCanvas
 from diorama.panels.widgets.common import CheckBox
 from diorama.panels.widgets.number_edit import NumberField
-from diorama.runtime.assets.image_parts import region_within, with_transparent_color
+from diorama.runtime.assets.image_parts import region_within
 from diorama.runtime.assets.images import MAX_IMAGE_SIZE
-from diorama.runtime.nodes.visual.sprites import Sprite2D
+from diorama.runtime.assets.model import ImageData
+from diorama.runtime.geometry.rotations import Vec
 from diorama.runtime.scene.fields.numbers import Integer
 
 _OFFSET = Integer(0, "", unit="px", minimum=0, maximum=MAX_IMAGE_SIZE, step=0.25)
@@ -30,19 +30,15 @@ _HINT = (
 
 
 class RegionDialog(QDialog):
-    region_changed = Signal(list)  # the value for the prop, which is empty for the whole image
+    region_changed = Signal()
 
-    def __init__(self, parent: QWidget, sprite: Sprite2D, preferences: Preferences) -> None:
-        """Raises EditError if the sprite has no image."""
-        sprite.finish_loading()
-        if not (whole := sprite.file.value):
-            raise EditError(sprite.file.load_warning or "Give the sprite a texture first.")
+    def __init__(self, parent: QWidget, image: ImageData, region: Vec, preferences: Preferences) -> None:
         super().__init__(parent)
         self.setWindowTitle("Pick a Region")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._preferences = preferences
-        self._image = with_transparent_color(whole, sprite.transparent_color)
-        self.canvas = RegionCanvas(self._image, region_within(whole, tuple(sprite.region)))
+        self._image = image
+        self.canvas = RegionCanvas(image, region_within(image, region))
         self.snaps = CheckBox("Snap to grid", preferences.region_snaps)
         self.region_fields = [NumberField(_OFFSET if part in "xy" else _LENGTH, 1, part) for part in "xywh"]
         self.grid_fields = [
@@ -63,6 +59,7 @@ class RegionDialog(QDialog):
         layout.addWidget(buttons, 4, 0, 1, 5)
 
         self.canvas.picked.connect(self._on_region_changed)
+        self.canvas.double_clicked.connect(self.accept)
         self.whole_image.clicked.connect(lambda: self._set_region(()))
         self.snaps.toggled.connect(self._update_grid)
         for field in self.region_fields:
@@ -71,6 +68,12 @@ class RegionDialog(QDialog):
             field.changed.connect(self._update_grid)
         self._update_grid()
         self._show_numbers()
+
+    @property
+    def region(self) -> list[int]:
+        """The value for a sprite's prop, which is empty for the whole image."""
+        region = self.canvas.region
+        return [] if region[2:] == self._image.size else list(region)
 
     def accept(self) -> None:
         for field in self.region_fields + self.grid_fields:
@@ -84,8 +87,7 @@ class RegionDialog(QDialog):
 
     def _on_region_changed(self) -> None:
         self._show_numbers()
-        region = self.canvas.region
-        self.region_changed.emit([] if region[2:] == self._image.size else list(region))
+        self.region_changed.emit()
 
     def _show_numbers(self) -> None:
         for field, number in zip(self.region_fields, self.canvas.region, strict=True):
@@ -99,4 +101,4 @@ class RegionDialog(QDialog):
         width, height, margin, spacing = (int(it.value) for it in self.grid_fields)
         self.canvas.grid = RegionGrid((width, height), margin, spacing) if snaps else None
         self.canvas.update()
-        self._hint.setText(_HINT.format("a cell" if snaps else "a picture to take its pixels"))
+        self._hint.setText(_HINT.format("a cell" if snaps else "a picture to select it"))

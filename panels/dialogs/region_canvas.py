@@ -31,6 +31,7 @@ class _Press(NamedTuple):
 
 class RegionCanvas(QWidget):
     picked = Signal()  # the mouse has changed `region`
+    double_clicked = Signal()  # on the region
 
     def __init__(self, image: ImageData, region: Region) -> None:
         super().__init__()
@@ -95,6 +96,13 @@ class RegionCanvas(QWidget):
                 corners = np.array([np.minimum(corners[0], press.corners[0]), np.maximum(corners[1], press.corners[1])])
             self._pick(corners)
         self._press, self._is_dragging = None, False
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        is_plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
+        if is_plain and self._grabbed_at(_pixel(event)).any():
+            self.double_clicked.emit()
+        else:
+            self.mousePressEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hovered = None

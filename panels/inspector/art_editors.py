@@ -11,8 +11,9 @@ from diorama.editor.operations.camera_limits import LIMIT_PROPS, level_bounds
 from diorama.editor.operations.parallax import fitted_repeat_size
 from diorama.editor.transform.world_pose import round_for_file
 from diorama.panels.dialogs.region import RegionDialog
-from diorama.panels.inspector.field_editors import FieldEditor, NumberListEditor, VectorEditor
+from diorama.panels.inspector.field_editors import ColorEditor, FieldEditor, NumberListEditor, VectorEditor
 from diorama.panels.widgets.common import ElidedLabel, configured, icon_button, menu_button
+from diorama.runtime.assets.image_parts import with_transparent_color
 from diorama.runtime.nodes.visual.sprites import Sprite2D
 from diorama.runtime.scene.json_text import Json
 
@@ -37,12 +38,13 @@ class RegionEditor(NumberListEditor):
         """Opens the region dialog, and previews each region in the scene."""
         session, sprite = self.context.session, self.context.node
         assert isinstance(sprite, Sprite2D)
-        try:
-            dialog = RegionDialog(self, sprite, session.view_options.preferences)
-        except EditError as refusal:
-            session.messages.warned.emit(str(refusal))
+        sprite.finish_loading()
+        if not (whole := sprite.file.value):
+            session.messages.warned.emit(sprite.file.load_warning or "Give the sprite a texture first.")
             return
-        dialog.region_changed.connect(lambda region: self.preview(region or partial(cleared_value, prop="region")))
+        image = with_transparent_color(whole, sprite.transparent_color)
+        dialog = RegionDialog(self, image, tuple(sprite.region), session.view_options.preferences)
+        dialog.region_changed.connect(lambda: self.preview(dialog.region or partial(cleared_value, prop="region")))
         dialog.finished.connect(lambda accepted: self.end_edit(bool(accepted)))
         dialog.open()
 
@@ -51,6 +53,12 @@ class RegionEditor(NumberListEditor):
             super()._on_text_committed(text)
         else:
             self._line_edit.show_error("Type x, y, width and height, such as 0, 16, 32, 32.")
+
+
+class TransparentColorEditor(ColorEditor):
+    def build(self, declared: Any) -> None:
+        super().build(declared)
+        self._line_edit.empty_text = "none"
 
 
 class PointsEditor(FieldEditor):

@@ -56,8 +56,11 @@ BUILT_IN_FIELD_EDITORS = (
     FieldEditorType("collision_layers", LayerNames, LayerEditor),
     FieldEditorType("custom_properties", CustomProperties, NodePropertiesEditor),
     FieldEditorType("region", ImageRegion, art_editors.RegionEditor),
+    FieldEditorType("color_key", Color, art_editors.TransparentColorEditor, lambda it: it.name == "transparentColor"),
     FieldEditorType("points", PointList, art_editors.PointsEditor),
-    FieldEditorType("repeat_size", Vector, art_editors.RepeatSizeEditor, lambda it: it is Parallax2D.repeat_size),
+    FieldEditorType(
+        "repeat_size", Vector, art_editors.RepeatSizeEditor, lambda it: it is Parallax2D.fields["repeatSize"]
+    ),
     FieldEditorType("camera_limit", Interval, art_editors.CameraLimitEditor, lambda it: it.name in LIMIT_PROPS),
     FieldEditorType("reference", ReferenceField, link_editors.LinkEditor),
     FieldEditorType("file", FileReference, link_editors.FileEditor),

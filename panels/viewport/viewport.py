@@ -1,6 +1,6 @@
 """The view of the scene being edited. It passes the mouse to the camera or the tool, and draws only on change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -144,9 +144,9 @@ class Viewport(GLWidget):
         self.camera.refresh()
         self._show_gizmo()
 
-    def place(self, files: list[Path]) -> None:
+    def place(self, files: list[Path], region: Sequence[int] = ()) -> None:
         """Places the files in the scene, at the centre of the view. Raises EditError."""
-        placement = AssetDrop(self._session.scenes.current, files)
+        placement = AssetDrop(self._session.scenes.current, files, region=region)
         placement.move(ViewportPointer(self.view, np.divide(self.view_size, 2), snaps=True))
         placement.drop()
         self.setFocus()

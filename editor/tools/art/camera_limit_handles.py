@@ -24,6 +24,8 @@ _COLOR = (1.0, 0.9, 0.35)
 _EDGE_NAMES = {(0, 0): "Left", (0, 1): "Right", (1, 0): "Top", (1, 1): "Bottom"}
 _SQUARE = np.array([[-5, -5], [5, -5], [5, 5], [-5, 5]])
 _LEVEL_SNAP_PIXELS = 8
+_ADD_HINT = "Drag to limit the camera"
+_LIMIT_HINT = "Drag the limit. Shift+click removes both"
 
 
 def camera_limit_overlay(edited_scene: EditedScene, camera: Camera2D, view: View) -> Iterator[OverlayItem]:
@@ -49,9 +51,20 @@ def camera_limit_overlay(edited_scene: EditedScene, camera: Camera2D, view: View
         middle, name = ends.mean(axis=0), f"limit {name.lower()}"
         if is_limited[axis]:
             remove = partial(_remove_limits, edited_scene, camera, axis)
-            yield Handle(_COLOR, ends[None], middle + _SQUARE, width=1.5, name=name, start_drag=start, remove=remove)
+            yield Handle(
+                _COLOR,
+                ends[None],
+                middle + _SQUARE,
+                width=1.5,
+                name=name,
+                start_drag=start,
+                remove=remove,
+                hint=_LIMIT_HINT,
+            )
         else:
-            yield Handle(_COLOR, polygon=circle_points(middle), is_filled=False, name=name, start_drag=start)
+            yield Handle(
+                _COLOR, polygon=circle_points(middle), is_filled=False, name=name, start_drag=start, hint=_ADD_HINT
+            )
 
 
 class _LimitDrag(ToolDrag):

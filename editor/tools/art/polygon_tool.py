@@ -26,24 +26,29 @@ class PolygonTool(PointClickingTool):
     name = "Draw Polygon"
     icon = "shape-polygon-plus"
     shortcut = "Shift+O"
-    hint = "Click or drag to add corners. The first corner or Enter closes it. It looks like the selected polygon."
+    hint = "Click or drag to add corners. The first corner or Enter closes it. It copies the selected polygon's fill."
     order = 205
-    follows_parallax = True
     ending_readout = "Click again to close the polygon"
 
-    solid = Flag(True, "Puts it under a static body whose collider follows it. In a parallax layer it is never solid.")
+    solid = Flag(
+        True, "Puts it under a static body whose collider follows it. Turn it off to draw in a parallax layer."
+    )
+
+    @property
+    def follows_parallax(self) -> bool:  # type: ignore[override]
+        return not self.solid
 
     def finish(self, edited_scene: EditedScene, points: Array, is_closed: bool) -> None:
         if len(points) < 3:
             raise EditError("A polygon needs three corners.")
         if not polygons.is_simple(points[:, :2]):
             raise EditError("A polygon's edges can't cross. Backspace goes back.")
-        parent = _parent_for_polygon(edited_scene)
+        parent = _parent_for_polygon(edited_scene, self.solid)
         position = local_position(parent, np.round((points.min(axis=0) + points.max(axis=0)) / 2), 2)
         local = transform_points(np.linalg.pinv(parent.world_matrix), points) - in_3d(position)
         props = {"points": round_for_file(local[:, :2], 2), **_look_of_selection(edited_scene)}
         raw: Json = {"name": "Polygon", "type": "Polygon2D", "props": props}
-        if self.solid and not layers_of(parent):
+        if self.solid:
             raw = {
                 "name": "Ground",
                 "type": "StaticBody2D",
@@ -55,10 +60,12 @@ class PolygonTool(PointClickingTool):
             edited_scene.selection.set([insert_node(edited_scene, transaction, raw, parent)])
 
 
-def _parent_for_polygon(edited_scene: EditedScene) -> Node:
-    """Returns the plain group or the parallax layer that is nearest to the selection."""
+def _parent_for_polygon(edited_scene: EditedScene, is_solid: bool) -> Node:
+    """Returns the plain group or the parallax layer that is nearest to the selection. No collider goes in a layer."""
     root = edited_scene.tree.root
     for node in (edited_scene.selection.primary or root).self_and_ancestors():
+        if is_solid and layers_of(node):
+            continue
         if is_group(node) or (isinstance(node, Parallax2D) and not node.belongs_to_prefab_instance):
             return node
     return root

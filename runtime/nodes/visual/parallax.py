@@ -17,7 +17,7 @@ class Parallax2D(Node2D, incanto=Incanto.NO):
     """A layer whose children scroll at their own rate as the camera moves, and may repeat. Only their drawing moves."""
 
     icon = "mdi6.image-filter-hdr"
-    initial_editor_props: ClassVar = {"scrollScale": [0.5, 0.5]}
+    initial_editor_props: ClassVar = {"scrollScale": [0.5, 1]}
 
     scroll_scale = Vector(
         (1.0, 1.0),

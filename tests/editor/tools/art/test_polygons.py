@@ -40,8 +40,9 @@ def test_crossing_edges_are_refused_and_the_points_are_kept(edit):
     assert len(hand.edited_scene.selection.primary.children[0].points) == 3
 
 
-def test_a_polygon_that_is_drawn_in_a_layer_lies_under_the_clicks_and_is_not_solid(edit):
+def test_a_polygon_that_is_not_solid_goes_into_the_selected_layer_and_lies_under_the_clicks(edit):
     hand = ToolDriver(edit(scene(layer(square(), scrollOffset=[70, 0]), dimension=2)), "Layer", PolygonTool())
+    hand.tools.tool.solid = False
     for point in [(0, 0), (100, 0), (100, 100), (0, 0)]:
         hand.click(point)
     polygon = hand.edited_scene.selection.primary
