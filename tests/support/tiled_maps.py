@@ -12,6 +12,7 @@ from PIL import Image
 
 from diorama.editor.importers.built_in import TILED
 from diorama.editor.importers.writing import write_import
+from tests.support.scenes import corpus_folder
 
 GROUND = '<image source="ground.png" width="32" height="32"/>'
 
@@ -94,9 +95,7 @@ def drawn_by_tiled(source, scratch, *, smooth=False):
     Version 1.8 draws neither templates nor parts of images, so the copy has them detached and cut out. It also lacks
     the objects that are only outlines, since a game does not draw those.
     """
-    folder = shutil.copytree(source.parent, scratch / "copy", copy_function=shutil.copyfile)
-    for directory in (folder, *(it for it in folder.rglob("*") if it.is_dir())):
-        directory.chmod(0o755)
+    folder = _writable_copy(source.parent, scratch / "copy")
     for file in (*folder.glob("*.tsx"), *folder.glob("*.tmx")):
         _cut_out_tiles(file)
     copy = folder / "detached.tmx"
@@ -107,6 +106,17 @@ def drawn_by_tiled(source, scratch, *, smooth=False):
     tree.write(copy)
     run_tiled("tmxrasterizer", *([] if smooth else ["--no-smoothing"]), copy, scratch / "tiled.png", home=scratch)
     return Image.open(scratch / "tiled.png").convert("RGBA")
+
+
+def writable_corpus(scratch):
+    return _writable_copy(corpus_folder() / "tiled", scratch / "maps")
+
+
+def _writable_copy(folder, destination):
+    shutil.copytree(folder, destination, copy_function=shutil.copyfile)
+    for directory in (destination, *(it for it in destination.rglob("*") if it.is_dir())):
+        directory.chmod(0o755)
+    return destination
 
 
 def _cut_out_tiles(file):

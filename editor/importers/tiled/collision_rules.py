@@ -21,9 +21,15 @@ def true_flags(properties: Properties) -> list[str]:
 
 
 def solid_flag(properties: Properties) -> bool | None:
-    """Returns what a property such as `solid` says, or None if there is none."""
+    """Returns what a property such as `solid` or `bodyType` says, or None if there is none."""
     flags = (_as_flag(it) for name, it in properties.items() if rule_name(name) in SOLID_NAMES)
-    return next((it for it in flags if it is not None), None)
+    return next((it for it in flags if it is not None), True if body_type(properties) else None)
+
+
+def body_type(properties: Properties) -> str | None:
+    """Returns the kind of Box2D body that a `bodyType` property names, as in Tiled's own sample game."""
+    values = (str(it.value).lower() for name, it in properties.items() if rule_name(name) == "bodytype")
+    return next((it for it in values if it in ("static", "kinematic", "dynamic")), None)
 
 
 def stated_names(class_name: str, properties: Properties) -> set[str]:

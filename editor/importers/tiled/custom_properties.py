@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Callable, Iterator, Sequence
 
 from diorama.editor.importers.plan import ImportPlan
-from diorama.editor.importers.tiled.reading import limits
 from diorama.editor.importers.tiled.reading.model import Properties, Property
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
@@ -20,13 +19,10 @@ class PropertyWriter:
     def __init__(self, plan: ImportPlan, class_defaults: Callable[[str], Properties]) -> None:
         self._plan = plan
         self._class_defaults = class_defaults
-        self._budget = limits.Budget(plan.source)
         self._objects: dict[int, Json] = {}
 
     def with_defaults(self, class_name: str, properties: Properties) -> Properties:
-        merged = self._class_defaults(class_name) | properties
-        self._budget.spend(limits.PROPERTIES, len(merged))
-        return merged
+        return self._class_defaults(class_name) | properties
 
     def to_json(self, properties: Properties, owner: str, *, can_link: bool = True) -> Json:
         """Returns the prop `customProperties`, or MISSING. A reference holds its object's id until `link` is called."""
@@ -41,7 +37,6 @@ class PropertyWriter:
             values = [self._value(it.type, value) for value in _values_of(it)]
             entry: Json = {"type": it.type, "choices": list(it.choices)} if it.choices else {"type": it.type}
             entries[name] = entry | ({"list": True, "value": values} if it.is_list else {"value": values[0]})
-            self._budget.spend(limits.LETTERS, len(name) + sum(len(str(text)) + 1 for text in (*values, *it.choices)))
         return entries or MISSING
 
     def add_target(self, object_id: int, raw: Json) -> None:

@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 
 from diorama.editor.importers.node_json import raw_node
-from diorama.editor.importers.tiled.collision_rules import AREA_NAMES, Role, solid_flag, stated_names, stated_role
+from diorama.editor.importers.tiled.collision_rules import (
+    AREA_NAMES,
+    Role,
+    body_type,
+    solid_flag,
+    stated_names,
+    stated_role,
+)
 from diorama.editor.importers.tiled.context import Context, LayerStyle
 from diorama.editor.importers.tiled.custom_properties import color_text
 from diorama.editor.importers.tiled.reading.model import MapObject, Point, Text, Tile, TileReference
@@ -80,7 +87,9 @@ class ObjectConverter:
 
     def _body(self, role: Role, collider: Json, centre: Point, children: list[Json]) -> Json:
         collider |= {"oneWay": True} if role == "oneWay" else {}
-        return self._node("Area2D" if role == "area" else "StaticBody2D", centre, children, collider=collider)
+        is_rigid = role == "solid" and body_type(self._properties) == "dynamic" and collider["shape"] != "chain"
+        type_name = "Area2D" if role == "area" else "RigidBody2D" if is_rigid else "StaticBody2D"
+        return self._node(type_name, centre, children, collider=collider)
 
     def _node(self, type_name: str, local_point: Point = (0, 0), children: Sequence[Json] = (), **props: Json) -> Json:
         obj = self._object

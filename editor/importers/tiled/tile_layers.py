@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import ndimage
 
 from diorama.editor.importers.node_json import omit_default, raw_node
 from diorama.editor.importers.source import SceneBudget
@@ -70,6 +69,8 @@ class TileLayers:
     def _split(self, layer: Layer) -> Iterator[tuple[TileSet, TileCells]]:
         if layer.gids is None:
             return
+        from scipy import ndimage  # slow to load, so a map that the reader refuses does not wait for it
+
         tile_sets = list(self._context.map.tile_sets.items())
         first_gids = np.array([first for first, _ in tile_sets], np.uint32)
         owners = np.searchsorted(first_gids, layer.gids & GID_NUMBER_BITS, "right").astype(np.int16)  # from 1

@@ -4,11 +4,11 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from diorama.runtime.scene.files import MAX_FILE_BYTES
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.tree.loading.project import MAX_ELEMENTS
 
 MAX_NESTING = 32  # of groups, and of classes and lists in properties
+_COMPRESS = " If most are tiles, choose a compressed tile layer format in Tiled's map properties."
 
 
 class Limit(NamedTuple):
@@ -17,18 +17,18 @@ class Limit(NamedTuple):
     advice: str = ""
 
 
-BYTES = Limit(MAX_FILE_BYTES, "bytes of files")
+BYTES = Limit(32_000_000, "bytes of files", _COMPRESS)
 FILES = Limit(2_000, "tile set and template files")
-VALUES = Limit(1_000_000, "elements and attributes", " If its tile layer format is XML, choose CSV or Base64 in Tiled.")
+VALUES = Limit(400_000, "elements and attributes", _COMPRESS)
 CELLS = Limit(8 * 2048**2, "cells in its tile layers, counting empty ones")
 SPANNED_CELLS = Limit(CELLS.most, "cells within the bounds of its tile layers")
 PAINTED_CELLS = Limit(MAX_ELEMENTS, "painted cells")
 CHUNKS = Limit(40_000, "chunks")
 LAYERS = Limit(2_000, "layers")
 TILE_SETS = Limit(1_000, "tile sets")
-TILES = Limit(100_000, "tiles with data of their own in its tile sets")
-OBJECTS = Limit(50_000, "objects")
-POINTS = Limit(500_000, "points in its polygons and polylines")
+TILES = Limit(30_000, "tiles with data of their own in its tile sets")
+OBJECTS = Limit(30_000, "objects")
+POINTS = Limit(250_000, "points in its polygons and polylines")
 PROPERTIES = Limit(250_000, "custom properties, counting inherited ones")
 LETTERS = Limit(16_000_000, "letters in its names, texts and properties, counting inherited ones")
 

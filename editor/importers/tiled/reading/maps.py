@@ -127,6 +127,7 @@ class MapReader:
             tint=entry.color("tintcolor") or WHITE,
             is_visible=entry.flag("visible", True),
         )
+        self.properties.count_inherited(entry, layer.class_name)
         if kind == "tilelayer":
             self._undecoded.append((layer, TileData(entry, tiled_map.size)))
         elif kind == "objectgroup":

@@ -13,11 +13,13 @@ from diorama.editor.importers.tiled.reading.model import (
     Point,
     Template,
     Text,
+    Tile,
     TileReference,
     TileSet,
 )
 from diorama.editor.importers.tiled.reading.properties import PropertyReader
 from diorama.editor.importers.tiled.reading.tile_data import MAX_GID
+from diorama.runtime.scene.fields.geometry import MAX_POINTS
 from diorama.runtime.scene.fields.numbers import MAX_NUMBER
 from diorama.runtime.scene.problems import excerpt
 
@@ -56,10 +58,12 @@ def read_object(
     if gid := entry.integer("gid", 0, high=MAX_GID):
         found.tile = _tile(entry, gid, tile_sets)
         found.shape = "rectangle" if found.tile else "point"
+    tile = found.tile.tile if found.tile else Tile()
+    properties.count_inherited(entry, found.class_name or tile.class_name, tile.properties, base.properties)
     budget = entry.source.budget
     budget.spend(limits.POINTS, len(points))
-    budget.spend(limits.PROPERTIES, len(base.properties))
-    budget.spend(limits.LETTERS, len(found.name) + len(found.class_name) + len(found.text.text if found.text else ""))
+    budget.spend(limits.LETTERS, len(found.name + (found.class_name or tile.class_name)))
+    budget.spend(limits.LETTERS, len(found.text.text) if found.text else 0)
     return found
 
 
@@ -73,12 +77,13 @@ def _shape(entry: Entry) -> tuple[str, tuple[Point, ...]] | None:
 
 def _points(entry: Entry, key: str) -> tuple[Point, ...]:
     value = entry.raw(key)
+    count = value.count(",") if isinstance(value, str) else len(entry.items(key))
+    if count >= MAX_POINTS:  # one is spare, to close a polygon that becomes a chain
+        entry.fail(f"the {key} has {count:,} points, and must have fewer than {MAX_POINTS:,}", "too-large")
     if not isinstance(value, str):
         return tuple(it.point("x", "y") for it in entry.entries(key, "point"))
-    if value.count(",") > limits.POINTS.most:
-        entry.source.budget.spend(limits.POINTS, value.count(","))
     points = []
-    for pair in value.split(maxsplit=limits.POINTS.most):
+    for pair in value.split(maxsplit=MAX_POINTS):
         x, y = (as_number(it) for it in pair.partition(",")[::2])
         if x is None or y is None or not (abs(x) <= MAX_NUMBER and abs(y) <= MAX_NUMBER):
             entry.fail(f"the {key} has {excerpt(pair)} where a point such as 16,32 should be")

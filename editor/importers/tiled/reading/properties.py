@@ -50,6 +50,11 @@ class PropertyReader:
             self._defaults[class_name] = found
         return self._defaults[class_name]
 
+    def count_inherited(self, owner: Entry, class_name: str, *sources: Properties) -> None:
+        """Counts what something gets from its class and from `sources`, since the scene will hold a copy of each."""
+        for properties in filter(None, (self.defaults(class_name), *sources)):
+            _count(owner, properties)
+
     def _flatten(self, name: str, entry: Entry, depth: int) -> Properties:
         """Returns one property, or one for each member of a class."""
         if depth > limits.MAX_NESTING:
@@ -63,8 +68,7 @@ class PropertyReader:
         else:
             value = self._enum(entry, kind, custom_type) if custom_type else None
             found = {name: value or _plain(entry, kind)}
-        entry.source.budget.spend(limits.PROPERTIES, len(found))
-        entry.source.budget.spend(limits.LETTERS, sum(map(len, found)))
+        _count(entry, found)
         return found
 
     def _members(self, entry: Entry, class_name: str, depth: int) -> Properties:
@@ -109,6 +113,12 @@ class PropertyReader:
             entry.leave_out("The choices of enums that lack the property's value")
             return None
         return Property("choice", chosen if enum.is_flags else chosen[0], enum.is_flags, enum.values)
+
+
+def _count(entry: Entry, properties: Properties) -> None:
+    letters = sum(len(name) + len(str(it.value)) + sum(map(len, it.choices)) for name, it in properties.items())
+    entry.source.budget.spend(limits.PROPERTIES, len(properties))
+    entry.source.budget.spend(limits.LETTERS, letters)
 
 
 def _at(values: tuple[str, ...], index: int) -> str:

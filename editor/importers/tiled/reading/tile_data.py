@@ -22,6 +22,7 @@ MAX_GID = 2**32 - 1
 
 _GID = np.dtype("<u4")
 _MAX_COORDINATE = 1_000_000 - MAX_TILE_MAP_SIDE  # keeps the corner within what a tile map's origin may be
+_SPACES = b" \t\r\n"
 _NOT_CSV = re.compile(r"[^0-9,\s][^,\s]*|,\s*,", re.ASCII)
 
 
@@ -50,7 +51,8 @@ class TileData:
 
     def decode(self) -> tuple[Array | None, tuple[int, int]]:
         """Returns the smallest grid that holds every tile, or None if there are none, and its column and row."""
-        parts = [part for block in self._blocks if (part := _trimmed(self._gids(block), block.corner))]
+        decoded = [(self._gids(block), block.corner) for block in self._blocks]
+        parts = [part for gids, corner in decoded if (part := _trimmed(gids, corner))]
         if not parts:
             return None, (0, 0)
         left, top = np.min([corner for _, corner in parts], axis=0).tolist()
@@ -85,15 +87,18 @@ class TileData:
         if len(gids) != width * height:
             found = "more" if len(gids) > width * height else f"{len(gids):,}"
             self._layer.fail(f"{width} × {height} cells need {width * height:,} tiles, and the data has {found}")
-        gids = np.where(gids & GID_NUMBER_BITS, gids, 0)
-        self._layer.source.budget.spend(limits.PAINTED_CELLS, int(np.count_nonzero(gids)))
+        is_painted = gids & GID_NUMBER_BITS != 0  # flags without a tile mean nothing
+        self._layer.source.budget.spend(limits.PAINTED_CELLS, int(np.count_nonzero(is_painted)))
+        gids = gids * is_painted
         return gids.reshape(height, width)
 
     def _from_csv(self, text: str, count: int) -> Array:
         text = text.strip().removesuffix(",")
         if text.count(",") >= count:
             return np.zeros(count + 1, np.uint32)
-        if wrong := _NOT_CSV.search(text):
+        # Searching millions of tiles with a pattern is slow, so that is done only to explain a fault.
+        bare = text.encode("ascii", "replace").translate(None, _SPACES)
+        if (b",," in bare or bare.translate(None, b"0123456789,")) and (wrong := _NOT_CSV.search(text)):
             self._layer.fail(f"the tile data has {excerpt(wrong[0])} where a tile's number should be")
         try:
             with warnings.catch_warnings(action="error"):  # older versions of NumPy only warn
@@ -106,7 +111,7 @@ class TileData:
 
     def _from_base64(self, text: str, count: int) -> Array:
         try:
-            packed = base64.b64decode(text.encode("ascii").translate(None, b" \t\r\n"), validate=True)
+            packed = base64.b64decode(text.encode("ascii").translate(None, _SPACES), validate=True)
         except ValueError:
             self._layer.fail("the tile data is not valid Base64")
         if self._compression != "none":

@@ -65,12 +65,14 @@ class TileSetReader:
             tiles=tiles,
             terrain_sets=read_terrain_sets(entry, old_corners),
         )
+        self._properties.count_inherited(entry, tile_set.class_name)
         if (count := tile_set.sheet_tile_count) > MAX_TILES:
             entry.fail(f"the image holds {count:,} tiles, and the limit is {MAX_TILES:,}", "too-large")
         return tile_set
 
     def _tile(self, entry: Entry) -> Tile:
         tile = Tile(read_class(entry), self._properties.read(entry), self._images.read(entry))
+        self._properties.count_inherited(entry, tile.class_name)
         tile.probability = entry.number("probability", 1, low=0)
         tile.animation = [
             (it.integer("tileid", None), it.integer("duration", None)) for it in entry.entries("animation", "frame")

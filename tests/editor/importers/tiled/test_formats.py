@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import shutil
 import zlib
 
 import numpy as np
@@ -10,8 +9,8 @@ import pytest
 
 from diorama.editor.importers.built_in import TILED
 from diorama.runtime.nodes.tiles.cells import FLIP_X, SWAP_AXES
-from tests.support.scenes import corpus_folder, write
-from tests.support.tiled_maps import layer, packed_data, run_tiled, save_map, save_sheet, tag, tile_set
+from tests.support.scenes import write
+from tests.support.tiled_maps import layer, packed_data, run_tiled, save_map, save_sheet, tag, tile_set, writable_corpus
 
 GIDS = [0, 2 + (1 << 31), 0, 1, 4 + (1 << 29), 1]
 CELLS = [[0, 2 + FLIP_X, 0], [1, 4 + SWAP_AXES, 1]]
@@ -91,8 +90,7 @@ def test_old_json_has_tiles_and_properties_as_objects(imported, tmp_path):
     "name", ["desert.tmx", "perspective_walls.tmx", "sewers.tmx", "sticker-knight/map/sandbox.tmx"]
 )
 def test_a_sample_map_that_tiled_resaves_as_json_gives_the_same_files(tmp_path, name):
-    source = shutil.copytree(corpus_folder() / "tiled", tmp_path / "maps", copy_function=shutil.copyfile) / name
-    source.parent.chmod(0o755)
+    source = writable_corpus(tmp_path) / name
     run_tiled("tiled", "--export-map", "json", source, source.with_suffix(".tmj"), home=tmp_path)
     as_xml, as_json = (TILED.plan(it, tmp_path / "a.scene.json") for it in (source, source.with_suffix(".tmj")))
     assert as_json.files == as_xml.files and as_json.warnings == []

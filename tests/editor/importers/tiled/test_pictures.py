@@ -1,6 +1,7 @@
 """Imported maps, drawn by the real renderer, against the pictures that Tiled's tmxrasterizer draws of them."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from tests.support.tiled_maps import (
     tag,
     thing,
     tile_set,
+    writable_corpus,
 )
 
 FLIP_X, FLIP_Y, SWAP = 1 << 31, 1 << 30, 1 << 29
@@ -82,6 +84,9 @@ MAPS = {
         tile_objects(tintcolor="#ff8080", opacity=0.6),
         square(visible=0),
     ],
+    # Tiled 1.8 darkens a tile that has no transparent pixel when its tint has alpha.
+    "a tint's alpha": [tile_set(image=picture(trans="ff00ff")), layer(gids=[1] * 6, tintcolor="#40ffc0ff")],
+    "an offset on one axis": [tile_set(), layer(offsetx=5), tile_objects(offsety=3)],
     "objects from the top down": [tile_set(tag("tileoffset", x=2, y=-1)), tile_objects()],
     "objects by index": [tile_set(), tile_objects(draworder="index")],
     "object alignment": [tile_set(objectalignment="top"), tile_objects()],
@@ -116,6 +121,14 @@ def test_a_sample_map_of_pixel_art_matches_in_every_pixel(differences, name):
 
 @pytest.mark.long
 @pytest.mark.parametrize("name", ["map/sandbox.tmx", "map/sandbox2.tmx", "ui/title.json"])
-def test_a_sample_map_of_stretched_sprites_differs_only_at_their_edges(differences, name):
+def test_a_sample_map_of_smooth_sprites_differs_only_at_their_edges(differences, name):
     found = differences(corpus_folder() / "tiled/sticker-knight" / name, smooth=True)
-    assert found.mean() < 1 and (found > 32).mean() < 0.005
+    assert (found <= ROUNDING).mean() > 0.99
+
+
+@pytest.mark.long
+def test_the_sandbox_matches_once_its_objects_stand_on_whole_pixels(differences, tmp_path):
+    """Tiled draws an unscaled sprite at the nearest whole pixel, and Diorama draws it exactly where it is."""
+    source = writable_corpus(tmp_path) / "sticker-knight/map/sandbox.tmx"
+    source.write_text(re.sub(r'( [xy]="-?\d+)\.\d+', r"\1", source.read_text()))
+    assert (differences(source, smooth=True) <= ROUNDING).mean() > 0.9999

@@ -4,7 +4,6 @@ import json
 import os
 import random
 import re
-import shutil
 import tracemalloc
 import zlib
 
@@ -14,8 +13,19 @@ import diorama
 from diorama.editor.importers.built_in import TILED
 from diorama.editor.importers.writing import write_import
 from diorama.runtime.scene.problems import SceneError
-from tests.support.scenes import corpus_folder, write
-from tests.support.tiled_maps import layer, objects, packed_data, properties, run_tiled, save_map, tag, thing, tile_set
+from tests.support.scenes import write
+from tests.support.tiled_maps import (
+    layer,
+    objects,
+    packed_data,
+    properties,
+    run_tiled,
+    save_map,
+    tag,
+    thing,
+    tile_set,
+    writable_corpus,
+)
 
 SEEDS = range(int(os.environ.get("DIORAMA_SEEDS", 1)))
 ODD_VALUES = ["", "-1", "0", "0.5", "1e99", "nan", "4294967295", "99999", "x", "#", "..", "1,2", "true", "²"]
@@ -48,6 +58,7 @@ def test_other_orientations_are_refused_by_name(tmp_path, orientation):
         (tile_set(tilewidth=0), 'tile set "ground", "tilewidth" must be from 1 to 4,096'),
         (layer(gids=[1, 2]), 'layer "Ground", 3 × 2 cells need 6 tiles, and the data has 2'),
         (layer(gids=[1, 2, "-3", 4, 5, 6]), 'the tile data has "-3"'),
+        (layer(gids=[1, 2, "", 4, 5, 6]), 'the tile data has ",,"'),
         (layer(gids=[1, 2, "3 3", 4, 5, 6]), "lacks a comma"),
         (layer(gids=[1, 2, 2**32, 4, 5, 6]), "a number above"),
         (layer(data=tag("data", "@@", encoding="base64")), "not valid Base64"),
@@ -59,8 +70,10 @@ def test_other_orientations_are_refused_by_name(tmp_path, orientation):
         (layer(data=tag("data", chunk(-500_000), chunk(500_000), encoding="csv")), "span 1,000,001 × 1 cells"),
         (layer(width=2048, height=2048) * 9, "more than 33,554,432 cells"),
         ("<group>" * 5000 + "</group>" * 5000, "nest more than 32 deep"),
-        (objects("<object/>" * 50_001), "more than 50,000 objects"),
-        ("<a/>" * 1_000_001, "more than 1,000,000 elements"),
+        (objects("<object/>" * 30_001), "more than 30,000 objects"),
+        ("<a/>" * 400_001, "more than 400,000 elements"),
+        (objects(thing("Wire", tag("polyline", points="1,2 " * 10_000))), "10,000 points, and must have fewer"),
+        (tile_set(tag("tile", properties(note="a" * 10**6), id=0)) + objects(thing("It", gid=1) * 17), "letters"),
     ],
     ids=lambda it: it[:30],
 )
@@ -175,6 +188,5 @@ def test_a_mutated_json_map_is_imported_or_refused(tmp_path, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("name", ["desert.tmx", "forest/forest.tmx", "sewers.tmx", "sticker-knight/ui/title.json"])
 def test_a_mutated_sample_map_is_imported_or_refused(tmp_path, name, seed):
-    source = shutil.copytree(corpus_folder() / "tiled", tmp_path / "maps", copy_function=shutil.copyfile) / name
-    source.parent.chmod(0o755)
+    source = writable_corpus(tmp_path) / name
     import_mutations(source, [source, *source.parent.glob(f"{source.stem}.tsx")], seed, 30)
