@@ -17,6 +17,7 @@ from diorama.runtime.scene.colors import parse_color
 
 COLLISION_COLORS = {SOLID: COLORS["go"], ONE_WAY: COLORS["warning"], NO_COLLISION: COLORS["dim"]}
 COLLISION_LABELS = {SOLID: "Solid", ONE_WAY: "One-way", NO_COLLISION: "None"}
+MARK_ALPHA = 0.45  # of a terrain's colour over a tile
 
 _BADGE_PIXELS = 13
 _THIRDS = {-1: (0, 1 / 3), 0: (1 / 3, 2 / 3), 1: (2 / 3, 1)}
@@ -78,8 +79,9 @@ def paint_collision(painter: QPainter, tile: Tile, area: QRectF) -> None:
         if (
             tile.collision == SOLID and not tile.own_shapes
         ):  # as most are, so the mark is faint and leaves the art clear
-            painter.setPen(qt_color(color, 0.55))
-            painter.drawRect(inside.adjusted(1, 1, -1, -1))
+            painter.fillRect(inside.adjusted(2, 2, -2, -2), qt_color(color, 0.1))
+            painter.setPen(qt_color(color, 0.7))
+            painter.drawRect(inside.adjusted(2, 2, -2, -2))
             return
         for shape in tile.shapes:
             paint_shape(painter, polygon_in(inside, np.divide(shape, tile.size)), color, 0.35)

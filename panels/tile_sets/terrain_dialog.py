@@ -24,7 +24,7 @@ from diorama.editor.tile_sets.terrains.sample import describe_coverage
 from diorama.editor.tile_sets.terrains.set_up import Proposal, proposals_for, with_terrain_set_up
 from diorama.panels.dialogs.common import confirm_buttons, note_label
 from diorama.panels.theme import COLORS, icon
-from diorama.panels.tile_sets.painting import paint_marks, qt_color
+from diorama.panels.tile_sets.painting import MARK_ALPHA, paint_marks, qt_color
 from diorama.panels.tile_sets.sheet_view import SheetView
 from diorama.panels.tile_sets.terrain_painter import Marks
 from diorama.panels.tile_sets.terrain_preview import TerrainPreview
@@ -94,7 +94,7 @@ class TerrainSetUpDialog(QDialog):
             terrain_sets = tile_set_from_json(without_images, Path()).terrain_sets
             tile_set = dataclasses.replace(self._tile_set, terrain_sets=terrain_sets)
             self._marks = {number: mark for number, mark in marks_of(data, index).items() if number in proposal.masks}
-            self._colors = [qt_color(it.color, 0.6) for it in tile_set.terrain_sets[index].terrains]
+            self._colors = [qt_color(it.color, MARK_ALPHA) for it in tile_set.terrain_sets[index].terrains]
             self.preview.show_terrain(tile_set, index, terrain)
             self._coverage.setText(describe_coverage(tile_set, index, terrain))
             self._sheet.update()

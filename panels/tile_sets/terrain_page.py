@@ -15,7 +15,7 @@ from diorama.editor.tile_sets.terrains.table import TerrainTable
 from diorama.panels.dialogs.common import note_label
 from diorama.panels.theme import swatch_icon
 from diorama.panels.tile_sets.page import PROBABILITY, NumberInput, Page, action_button, shared_value
-from diorama.panels.tile_sets.painting import bit_polygon, paint_marks, qt_color
+from diorama.panels.tile_sets.painting import MARK_ALPHA, bit_polygon, paint_marks, qt_color
 from diorama.panels.tile_sets.sheet_view import SheetTool, SheetView
 from diorama.panels.tile_sets.terrain_dialog import TerrainSetUpDialog
 from diorama.panels.tile_sets.terrain_painter import Marks, TerrainPainter
@@ -82,7 +82,7 @@ class TerrainPage(Page):
         self.name.show_text(shown.name if shown else "")
         self.mode.setCurrentIndex(list(MODE_LABELS).index(shown.mode) if shown else -1)
         self._list_terrains()
-        self._colors = [qt_color(it.color, 0.6) for it in terrains]
+        self._colors = [qt_color(it.color, MARK_ALPHA) for it in terrains]
         self._painter.marks = edits.marks_of(self.document.data, self._index) if shown else {}
         self._painter.mode, self._painter.terrain = shown.mode if shown else "corners", self._terrain
         self._introduction.setVisible(not shown)
@@ -96,7 +96,8 @@ class TerrainPage(Page):
         self.probability.show_value(shared_value((it.probability for it in marked), 1))
         self.set_up.setEnabled(bool(self.tile_set.numbers))
         if self.paint.isChecked() and not terrains:
-            self.paint.click()
+            self.stop_tool()
+            self.tool_changed.emit()
         self.coverage.setText(describe_coverage(self.tile_set, self._index, self._terrain) if terrains else "")
         self.preview.show_terrain(self.tile_set, self._index, self._terrain)
         self.sheet.update()

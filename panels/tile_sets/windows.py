@@ -11,6 +11,7 @@ from diorama.editor.document.scene_access import EditError
 from diorama.editor.session import Session
 from diorama.editor.tile_sets.document import TileSetDocument
 from diorama.editor.tile_sets.new_files import suggested_path
+from diorama.editor.tools.paint.tiles.terrain_brush import TerrainTileBrush
 from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.tile_sets.new_dialog import NewTileSetDialog
 from diorama.panels.tile_sets.window import TileSetWindow
@@ -58,7 +59,9 @@ class TileSetWindows(QObject):
 
     def open_for_selection(self) -> None:
         if (tile_map := self.selected_map) and tile_map.tile_set_path:
-            self.open(tile_map.tile_set_path)
+            window = self.open(tile_map.tile_set_path)
+            if isinstance(self._session.toolbox.current, TerrainTileBrush):
+                window.show_page(window.terrain)
 
     def convert_selection(self) -> None:
         """Raises EditError."""

@@ -9,6 +9,7 @@ from PIL import Image
 from diorama.editor.tile_sets.terrains.edits import with_marks
 from diorama.editor.tile_sets.terrains.layouts import LAYOUTS, pattern_of_mask
 from diorama.runtime.nodes.tiles.tile_set_file import tile_set_from_json
+from tests.support.editor_driver import drag
 
 SIDE = 16
 LAYOUT = {it.name: it for it in LAYOUTS}
@@ -70,3 +71,9 @@ def plain_tile_set(terrain_sets, **tiles):
     entries = {str(it): {"color": "#808080", **tiles.get(f"t{it}", {})} for it in range(128)}
     data = {"type": "tileSet", "tileSize": [SIDE, SIDE], "tiles": entries, "terrainSets": terrain_sets}
     return tile_set_from_json(data, Path())
+
+
+def drag_over_tiles(sheet, first, last=None, **options):
+    """Drags from one tile to another on the tile set editor's sheet, or clicks one."""
+    ends = first, first if last is None else last
+    drag(sheet, *(sheet.tile_rect(it).center().toTuple() for it in ends), **options)

@@ -66,7 +66,7 @@ class Autotiler:
         is_kept = is_other & ~(covered & paint.replaces_other_tiles)
         after = self._without_other_sets(before, start, covered & ~is_kept, paint)
         if not isinstance(solver, CornerAutotiler):
-            after = solver.paint(after, start, marked & ~is_kept, paint.terrain, paint.seed)
+            after = solver.paint(after, start, marked, paint.terrain, paint.seed, is_kept)
         elif self.paints_corners(paint):
             is_foreign = (after != 0) & ~self.tables[paint.terrain_set].read(after)[0]
             after = solver.paint(after, start, marked, paint.terrain, paint.seed, is_foreign)
@@ -117,5 +117,5 @@ class Autotiler:
             return values
         for table, solver in zip(self.tables, self._solvers, strict=True):
             if isinstance(solver, CellAutotiler) and (cut := to_clear & table.read(values)[0]).any():
-                values = solver.paint(values, start, cut, 0, paint.seed)
+                values = solver.paint(values, start, cut, 0, paint.seed, ~to_clear)
         return values * ~to_clear

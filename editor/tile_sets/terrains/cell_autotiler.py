@@ -26,17 +26,19 @@ class CellAutotiler:
         self._closest: dict[tuple[int, Pattern], Pattern] = {}
         self._between = self._terrains_between()
 
-    def paint(self, values: Array, corner: Array, painted: Array, terrain: int, seed: int) -> Array:
-        """Returns a grid of cell values with the `painted` cells made of a terrain, or emptied if it is 0.
+    def paint(self, values: Array, corner: Array, marked: Array, terrain: int, seed: int, is_kept: Array) -> Array:
+        """Returns a grid of cell values with the `marked` cells made of a terrain, or emptied if it is 0.
 
-        The grid must reach `reach` cells past them. `corner` is its place in the map.
+        The grid must reach `reach` cells past them. `corner` is its place in the map. Cells that are kept never change,
+        but the terrain around a marked one is fitted to it.
         """
         from scipy import ndimage  # slow to import
 
+        painted = marked & ~is_kept
         is_member, old_centers, old_patterns = self._table.read(values)
         centers = np.where(painted, terrain, old_centers).astype(np.uint8)
         result = values * ~painted if terrain == 0 else values.copy()
-        rows, columns = np.nonzero(ndimage.binary_dilation(painted, np.ones((3, 3))) & (centers > 0))
+        rows, columns = np.nonzero(ndimage.binary_dilation(marked, np.ones((3, 3))) & (centers > 0))
         shown = np.repeat(centers[..., None], 8, axis=2)
         self._show_slopes(shown, values, (values != 0) & ~is_member & ~painted)
         wanted = self._wanted_patterns(shown, centers[rows, columns], rows, columns)

@@ -114,6 +114,14 @@ def test_ground_joins_the_covered_sides_of_a_slope_that_has_no_tags(tags, under,
     assert [mask_at(autotiler, cells, it) for it in ((1, 1), (2, 0), (0, 1))] == [under, beside, 4]
 
 
+def test_painting_on_a_slope_keeps_it_and_fits_the_ground_to_it():
+    autotiler = Autotiler(plain_tile_set(terrain_json(BLOB), **OTHERS))
+    cells = painted(autotiler, TileCells(), [(0, 1), (1, 1), (2, 1), (2, 0)]).painted(np.array([[1, 0]]), SLOPE + 1)
+    cells = painted(autotiler, cells, [(1, 0)])
+    assert (cells.value_at((1, 0)), cells.count) == (SLOPE + 1, 5)
+    assert [mask_at(autotiler, cells, it) for it in ((1, 1), (2, 0))] == [71, 112]
+
+
 def test_painting_over_another_set_mends_what_is_left_of_it():
     autotiler = Autotiler(plain_tile_set(terrain_json(BLOB) + terrain_json(BLOB, first=48)))
     cells = painted(autotiler, painted(autotiler, TileCells(), block(0, 0, 3, 1)), [(2, 0)], Paint(1, 1))
