@@ -16,6 +16,7 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.arrange import default_parent
 from diorama.editor.operations.extract_subtree import add_assets, add_missing_actions
 from diorama.editor.operations.hierarchy import insert_node
+from diorama.editor.operations.skins import first_animation, missing_skin_name
 from diorama.editor.settings.preferences import PlacementType
 from diorama.editor.tile_sets.new_files import is_tile_set
 from diorama.editor.tile_sets.new_map import starter_props
@@ -29,7 +30,6 @@ from diorama.runtime.assets.aseprite.sheet import AsepriteSheet
 from diorama.runtime.assets.dependencies import ASEPRITE_SUFFIXES
 from diorama.runtime.assets.images import read_image
 from diorama.runtime.export.scene_json.asset_table import AssetTable
-from diorama.runtime.nodes.controllers.character_2d import CharacterController2D
 from diorama.runtime.nodes.core.asset_ref import asset_location
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Area, Body, body_of
@@ -103,7 +103,9 @@ def ensure_asset_key(edited_scene: EditedScene, transaction: Transaction, file: 
     return key
 
 
-def visual_node_json(edited_scene: EditedScene, transaction: Transaction, file: Path) -> Json:
+def visual_node_json(
+    edited_scene: EditedScene, transaction: Transaction, file: Path, parent: Node | None = None
+) -> Json:
     """Returns the JSON of a node that draws a model or an image. Raises EditError."""
     dimension = edited_scene.tree.dimension
     node_type, link, props = _VISUAL_TYPES[dimension]
@@ -115,16 +117,9 @@ def visual_node_json(edited_scene: EditedScene, transaction: Transaction, file: 
         props["pixelArt"] = True
         if sheet.clips:
             node_type = AnimatedSprite2D
-            props["autoplay"] = "idle" if "idle" in sheet.clips else next(iter(sheet.clips))
+            props["autoplay"] = first_animation(list(sheet.clips), parent)
+            props["frame"] = sheet.clips[props["autoplay"]].frames[0]
     return {"name": "Model" if dimension == 3 else "Sprite", "type": node_type.__name__, "uid": "", "props": props}
-
-
-def missing_skin_name(body: Node) -> str:
-    """Returns the name under which a 2D player's controller would find a new child as its skin, if it has none yet."""
-    for controller in body.children:
-        if isinstance(controller, CharacterController2D) and not body.tree.find(controller.skin_path, controller):
-            return found[1] if (found := re.fullmatch(r"\.\./(\w+)", controller.skin_path)) else ""
-    return ""
 
 
 def _aseprite_sheet(edited_scene: EditedScene, file: Path) -> AsepriteSheet | None:
@@ -219,7 +214,7 @@ class AssetDrop:
             key = ensure_asset_key(edited_scene, self._transaction, file, TileMap2D.tile_set)
             raw = {"name": name, "type": "TileMap2D", "uid": "", "props": {"tileSet": key, **starter_props(file)}}
             return self._wait_for_images(insert_node(edited_scene, self._transaction, raw, parent))
-        raw = visual_node_json(edited_scene, self._transaction, file)
+        raw = visual_node_json(edited_scene, self._transaction, file, parent)
         if self._region:
             raw["props"]["region"] = list(self._region)
         if edited_scene.options.role is PlacementType.DECORATION or body_of(parent) or layers_of(parent):

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from diorama.editor.assets.instantiate import missing_skin_name, visual_node_json
+from diorama.editor.assets.instantiate import visual_node_json
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.selection import top_level_nodes
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.hierarchy import insert_node, undo_label
+from diorama.editor.operations.skins import missing_skin_name
 from diorama.editor.transform.colliders import COLLIDER_ADDRESS
 from diorama.editor.transform.world_pose import round_for_file, set_transform_prop
 from diorama.runtime.geometry import rotations
@@ -19,6 +20,7 @@ from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Body, GeneratedShapeBody
 from diorama.runtime.nodes.physics.collider_fitting import attached_nodes
+from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
 from diorama.runtime.scene.json_address import as_json
 
 
@@ -29,7 +31,10 @@ def bodies_with_replaceable_visual(edited_scene: EditedScene, nodes: Sequence[No
 
 
 def replace_visuals(edited_scene: EditedScene, nodes: Sequence[Node], file: Path) -> None:
-    """Keeps each body's collider, and stretches the new visual to fill it. A player's visual keeps its proportions."""
+    """Keeps each body's collider, and stretches the new visual to fill it.
+
+    A player's visual and an animated sprite keep their proportions.
+    """
     bodies = bodies_with_replaceable_visual(edited_scene, nodes)
     with edited_scene.document.begin(undo_label("Replace the Visual of", bodies)) as transaction:
         for body in bodies:
@@ -50,7 +55,7 @@ def _replace_visual(edited_scene: EditedScene, transaction: Transaction, body: B
         )
     for node in old:
         transaction.remove(node.key.handle)
-    raw = visual_node_json(edited_scene, transaction, file)
+    raw = visual_node_json(edited_scene, transaction, file, body)
     if is_player and old and dimension == 3:
         raw["name"] = old[0].name
     elif name := missing_skin_name(body):
@@ -63,7 +68,7 @@ def _replace_visual(edited_scene: EditedScene, transaction: Transaction, body: B
         set_transform_prop(transaction, visual_node, "rotation", round_for_file(old[0].get("rotation")))
     mesh_bounds = visual.mesh.bounds
     scale = np.ptp(placed.bounds, axis=0) / np.maximum(np.ptp(mesh_bounds, axis=0), 1e-6)
-    if is_player:
+    if is_player or isinstance(visual_node, AnimatedSprite2D):
         scale = np.full(3, scale[1])
     centre = rotations.rotate(visual_node.tree.poses.local(visual_node.pose_slot)[3:], mesh_bounds.mean(axis=0) * scale)
     set_transform_prop(transaction, visual_node, "scale", round_for_file(scale[:dimension]))

@@ -58,8 +58,7 @@ def drawings_of(body: Node, all_frames: bool = False) -> Iterator[Drawing]:
 
 def _played_frames(sprite: AnimatedSprite2D, count: int) -> list[int]:
     """Returns the frames of a sprite's animations, or of its whole sheet if it has none."""
-    spans = [sorted((int(clip["from"]), int(clip["to"]))) for clip in sprite.animations.values()] or [[0, count]]
-    return sorted({index for first, last in spans for index in range(first, min(last + 1, count))})
+    return sorted({frame for clip in sprite.clips.values() for frame in clip.frames_within(count)} or range(count))
 
 
 def silhouette_of(drawings: list[Drawing]) -> Silhouette:

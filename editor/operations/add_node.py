@@ -11,6 +11,7 @@ from diorama.editor.operations.arrange import default_parent
 from diorama.editor.operations.extract_subtree import add_missing_actions
 from diorama.editor.operations.hierarchy import insert_node
 from diorama.editor.operations.presets import Preset, preset_named
+from diorama.editor.operations.skins import missing_skin_name
 from diorama.editor.transform.parallax_view import drawn_shift
 from diorama.editor.transform.world_pose import local_position, set_transform_prop, translate_nodes
 from diorama.runtime.geometry.free_camera import enclosing_box
@@ -20,6 +21,7 @@ from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Ground, Node2D, Node3D, Spatial
 from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 
 _VIEW_MARGIN_PIXELS = 20
@@ -34,7 +36,10 @@ def add_node_of_type(edited_scene: EditedScene, node_type: type[Node], view: Vie
     name, parent = node_type.__name__, editable_ancestor(edited_scene.selection.primary or edited_scene.tree.root)
     with edited_scene.document.begin(f"Add {name}") as transaction:
         props = {"props": node_type.initial_editor_props} if node_type.initial_editor_props else {}
-        node = insert_node(edited_scene, transaction, {"name": name, "type": name, "uid": "", **props}, parent)
+        skin_name = missing_skin_name(parent) if issubclass(node_type, AnimatedSprite2D) else ""
+        node = insert_node(
+            edited_scene, transaction, {"name": skin_name or name, "type": name, "uid": "", **props}, parent
+        )
         if isinstance(node, CharacterController):
             add_missing_actions(transaction, edited_scene.tree, preset_named("Player", node.tree.dimension).actions)
         if view and isinstance(node, Node2D):

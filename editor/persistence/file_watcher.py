@@ -62,14 +62,17 @@ class SceneFileWatcher(QObject):
         """Reloads or reports changed files.
 
         It does nothing during play, since a game keeps the files that it started with. It waits for an open
-        transaction or modal dialog, since those hold references to nodes.
+        transaction or modal dialog, since those hold references to nodes. Assets are reloaded under a dialog too,
+        since that replaces no node.
         """
         if self._play_mode.run:
             return
-        if self._scenes.current.document.has_open_transaction or QGuiApplication.modalWindow():
+        is_editing = self._scenes.current.document.has_open_transaction
+        if not is_editing:
+            self._assets.library.reload_changed()
+        if is_editing or QGuiApplication.modalWindow():
             self._schedule_check()
             return
-        self._assets.library.reload_changed()
         self.reload_prefabs()
         for edited_scene in self._scenes.all.copy():
             stamp = file_stamp(edited_scene.document.file.path)

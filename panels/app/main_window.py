@@ -270,7 +270,12 @@ class MainWindow(QMainWindow):
         bar.addWidget(spacer())
         bar.addWidget(QWidget(minimumWidth=240))  # balances the buttons on the left, to centre Play
         self.viewport_dock.build_toolbars(self.commands, self.play_controller)
-        for names in ("open_prefab make_local", "fit make_solid", "best_fit split_collider trace_outline"):
+        for names in (
+            "edit_animations",
+            "open_prefab make_local",
+            "fit make_solid",
+            "best_fit split_collider trace_outline",
+        ):
             self.inspector.add_action_buttons([self.commands[name] for name in names.split()])
         tile_set_commands = ("edit_tile_set", "convert_to_tile_set", "new_map_tile_set")
         self.inspector.add_action_buttons([self.commands[name] for name in tile_set_commands])

@@ -113,5 +113,8 @@ class Thumbnails(QObject):
 def _preview_scene(file: Path) -> SceneFile:
     if is_scene(file):
         return SceneFile.read(file)
-    kind, prop = ("Sprite2D", "texture") if file.suffix.lower() in IMAGE_SUFFIXES else ("ModelInstance3D", "model")
+    # An AnimatedSprite2D shows the first frame of an Aseprite file, and the whole of any other image.
+    kind, prop = (
+        ("AnimatedSprite2D", "texture") if file.suffix.lower() in IMAGE_SUFFIXES else ("ModelInstance3D", "model")
+    )
     return SceneFile({"root": {"name": "It", "type": kind, "props": {prop: f"./{file.name}"}}}, file)

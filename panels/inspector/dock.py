@@ -57,7 +57,8 @@ class Inspector(QScrollArea):
         self._deferred_refresh = DeferredCall(self._refresh_changed_rows, self)
         self._live_timer = QTimer(self, interval=_LIVE_REFRESH_MILLISECONDS)
         self._live_timer.timeout.connect(self._refresh_changed_rows)
-        session.scenes.edited.connect(self._deferred_refresh.request)
+        for signal in (session.scenes.edited, session.assets.loaded):  # a file gives choices, such as its animations
+            signal.connect(self._deferred_refresh.request)
         session.scenes.commit_requested.connect(self.commit_typing)
         for signal in (session.scenes.selection_changed, session.play_mode.changed, session.play_mode.scrubbed):
             signal.connect(self._show_selection)

@@ -81,7 +81,9 @@ const WALL_PUSH_SECONDS := 0.15
 @export_group("Skin")
 ## The sprite that faces the way it walks.
 @export var skin: NodePath
-## The animation for each of the states idle, walk, run, fastRun, airborne, climb and wallSlide.
+## Plays the animation for the state fall on the way down.
+@export var plays_fall := false
+## The animation for each of the states idle, walk, run, fastRun, airborne, fall, climb and wallSlide.
 @export var clips := {}
 
 var _air_seconds := INF
@@ -412,7 +414,7 @@ func _animate(wanted: Vector2, stick: Vector2, is_grounded: bool) -> void:
 	if _is_climbing or _is_wall_sliding:
 		state = "climb" if _is_climbing else "wallSlide"
 	elif not is_grounded:
-		state = "airborne"
+		state = "fall" if plays_fall and velocity.y > 0.0 and "fall" in clips else "airborne"
 	elif velocity.length() <= 0.05 * max_speed:
 		state = "idle"
 	if _is_climbing or _state == "climb" or (state != _state and state in clips):

@@ -1,11 +1,13 @@
-"""Commands for parallax layers and camera limits in 2D."""
+"""Commands for parallax layers, sprite animations and camera limits in 2D."""
 
 from dataclasses import dataclass
 
 from diorama.editor.operations.camera_limits import cameras_to_limit, fit_camera_limits
 from diorama.editor.operations.parallax import make_parallax_layer, nodes_outside_layers
+from diorama.editor.operations.skins import sprites_to_animate
 from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.commands.command import Command
+from diorama.panels.sprite_frames.dialog import AnimationsDialog
 from diorama.panels.viewport.viewport import Viewport
 
 
@@ -15,7 +17,19 @@ class ArtCommands(CommandGroup):
 
     def commands(self) -> list[Command]:
         scenes = self.session.scenes
+
+        def edit_animations() -> None:
+            AnimationsDialog(self.window, self.session, sprites_to_animate(self._selected_nodes)[0]).open()
+
         return [
+            Command(
+                "edit_animations",
+                "Edit &Animations…",
+                edit_animations,
+                order=560,
+                icon="filmstrip",
+                enabled=self._enabled_if(sprites_to_animate),
+            ),
             Command(
                 "make_parallax",
                 "Make &Parallax Layer",

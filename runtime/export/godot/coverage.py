@@ -61,7 +61,7 @@ COVERAGE = Coverage(
         "CharacterController2D": _CONTROLLER
         | _names(
             "mode dashSpeed dashSeconds dashCooldown dashAction climbSpeed dropThrough wallSlideSpeed "
-            "wallJumpPush stompBounce stompDamage stompGroup"
+            "wallJumpPush stompBounce stompDamage stompGroup playsFall"
         ),
         "Vehicle3D": _names(
             "enabled engineForce brakeForce maxSteerDeg friction suspensionStiffness suspensionCompression "

@@ -32,4 +32,6 @@ def clip_named(name: str, node: LevelNode) -> str:
     """Returns the clip of a model or an animated sprite that a name stands for, or "" if it has none."""
     if "model" in node:
         return next((it for it in node["model"]["clips"] if it.lower() == name.lower()), "")
-    return name if name in node.get("sprite", {}).get("animations", ()) else ""
+    clips = node.get("sprite", {}).get("animations", ())
+    tags = (it for it in clips if it not in node["props"]["animations"])
+    return name if name in clips else next((it for it in tags if it.lower() == name.lower()), "")

@@ -35,7 +35,7 @@ _SCRIPT_VARIABLES = {
     "stompDamage": "stomp_damage",
 }
 _DROP_THROUGH = ("never", "downAndJump", "down")  # in the order of the script's enum
-_STATES_LEFT_OUT = {2: ("swim",), 3: ("swim", "climb", "wallSlide")}
+_STATES_LEFT_OUT = {2: ("swim",), 3: ("swim", "fall", "climb", "wallSlide")}
 _RIGID_BODY_PROPS = ("friction", "restitution", "linearDamping", "angularDamping", "angularVelocity")
 _STEEPEST_FLOOR = math.radians(50)
 _MIN_FLOAT_HEIGHT = 0.01
@@ -76,6 +76,7 @@ def convert_player(node: LevelNode, controller: LevelNode, actions: InputActions
         player.set("step_height", node["props"]["stepHeight"])
         player.set("push_mass", node["props"]["pushes"], 0.0)
         player.set("drop_through", _DROP_THROUGH.index(props["dropThrough"]), 0)
+        player.set("plays_fall", props["playsFall"], False)
         player.set("stomp_group", string_name(props["stompGroup"]), string_name("enemy"))
     _set_skin(player, controller, context)
     return player

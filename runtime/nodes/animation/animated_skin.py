@@ -9,6 +9,7 @@ FALLBACK_ANIMATIONS = {
     "run": ("run", "walk", "idle"),
     "fastRun": ("fastRun", "sprint", "run", "walk", "idle"),
     "airborne": ("airborne", "jump", "fall", "idle"),
+    "fall": ("fall",),  # airborne and on the way down, for a controller with `playsFall`
     "swim": ("swim", "walk", "run", "idle"),
     "climb": ("climb", "walk", "run", "idle"),
     "wallSlide": ("wallSlide", "airborne", "fall", "jump", "idle"),

@@ -170,7 +170,10 @@ class CharacterController(BodyController):
 
     def _play_state_animation(self) -> None:
         if skin := self.animated_skin():
-            skin.play_movement_state(self._state, self.animations)
+            skin.play_movement_state(self._animation_state(), self.animations)
+
+    def _animation_state(self) -> str:
+        return self._state
 
     def note_water(self, game: GameContext) -> None:
         """A WaterArea calls it on each step that the body is in it. The next move may then jump as from the ground."""

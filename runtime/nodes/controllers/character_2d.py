@@ -20,6 +20,7 @@ from diorama.runtime.nodes.physics.bodies import Body, CharacterBody2D
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.sprites import Sprite2D
 from diorama.runtime.scene.diagnostics import Incanto, ReferenceKind
+from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.fields.references import ReferenceField
 from diorama.runtime.scene.fields.text import Choice, Text
@@ -59,7 +60,12 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
     body_type = CharacterBody2D
     signals = (*CharacterController.signals, *_MOVE_SIGNALS)
     extension_signals = _MOVE_SIGNALS
-    initial_editor_props: ClassVar = {"climbSpeed": 160, "dropThrough": "downAndJump", "stompBounce": 380}
+    initial_editor_props: ClassVar = {
+        "climbSpeed": 160,
+        "dropThrough": "downAndJump",
+        "stompBounce": 380,
+        "playsFall": True,
+    }
 
     mode = Choice("platformer", ["platformer", "topDown"], "Run and jump, or walk every way.", closed=False)
     max_speed = Number(260.0, "Its speed with the stick all the way over.", unit="px/s", minimum=0, step=1)
@@ -105,7 +111,14 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
         incanto=Incanto.NO,
     )
     stomp_group = Text("enemy", "Whom it can stomp.", when=_can_stomp, group="Stomping", incanto=Incanto.NO)
-    animations = state_animations_field("climb", "wallSlide")
+    plays_fall = Flag(
+        False,
+        "Plays the skin's fall animation on the way down. When off, one animation lasts the whole jump.",
+        when=_is_platformer,
+        group="Skin",
+        incanto=Incanto.NO,
+    )
+    animations = state_animations_field("fall", "climb", "wallSlide")
 
     facing = np.array([1.0, 0.0])
     _seconds_since_dash = math.inf
@@ -113,6 +126,7 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
     _was_up_held = False
     _drop_steps_left = 0
     _is_wall_sliding = False
+    _shows_fall = False
 
     @property
     def can_jump(self) -> bool:
@@ -285,11 +299,21 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
             skin.flip_x = bool(heading < 0)
         if (self.is_climbing or was_climbing) and (animated := self.animated_skin()):
             animated.is_held_still = self.is_climbing and not wanted.any()
+        was_airborne, showed_fall = self._state == "airborne", self._shows_fall
+        self._shows_fall = self.plays_fall and body.velocity[1] > 0 and self._has_fall_animation()
         if self.is_climbing or self._is_wall_sliding:
             self._set_movement_state("climb" if self.is_climbing else "wallSlide")
         else:
             speed = float(np.linalg.norm(body.velocity))
             self._update_movement_state(game, speed, body.is_on_floor() or not self.can_jump)
+        if was_airborne and self._state == "airborne" and self._shows_fall != showed_fall:
+            self._play_state_animation()
+
+    def _has_fall_animation(self) -> bool:
+        return bool((skin := self.animated_skin()) and skin.has_animation(self.animations.get("fall") or "fall"))
+
+    def _animation_state(self) -> str:
+        return "fall" if self._state == "airborne" and self._shows_fall else self._state
 
     def _update_dash(self, game: GameContext, wanted: Array, grounded: bool) -> Array | None:
         """Advances the dash, and returns the velocity that it sets, or None if there is no dash.

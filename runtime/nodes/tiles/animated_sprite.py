@@ -26,7 +26,7 @@ def _is_a_run(animation: Values) -> bool:
     return not animation["frames"]
 
 
-_ANIMATION = Record(
+ANIMATION = Record(
     "A run of frames, or a list of them.",
     {
         "from": Integer(0, "Its first frame.", minimum=0, step=0.05, when=_is_a_run),
@@ -34,21 +34,19 @@ _ANIMATION = Record(
         "frames": ListOf(
             Integer(0, "A frame of the sheet.", minimum=0, step=0.05),
             "Its frames in any order, in place of from and to.",
+            when=lambda animation: bool(animation["frames"]),
             incanto=Incanto.NO,
         ),
         "durations": ListOf(
             Number(1.0, "2 shows the frame for twice as long.", minimum=0.001, step=0.05),
             "How long each of its frames lasts, as a multiple of 1 / fps. One that is left out is 1.",
+            when=lambda animation: bool(animation["durations"]),
             incanto=Incanto.NO,
         ),
         "fps": Number(10.0, "Frames a second.", minimum=0, maximum=1000, step=0.1),
         "loop": Flag(True, "When off, it stops on its last frame."),
     },
 )
-
-
-class SpriteAnimations(MapOf):
-    """The animations of a sprite, which have an editor of their own."""
 
 
 def _frame_size_field(side: str) -> Integer:
@@ -70,9 +68,7 @@ class AnimatedSprite2D(Sprite2D, AnimatedSkin, incanto=Incanto.UNKNOWN):
 
     frame_width = _frame_size_field("width")
     frame_height = _frame_size_field("height")
-    animations = SpriteAnimations(
-        _ANIMATION, "Its animations, by name. An Aseprite file adds one for each tag.", group="Animation"
-    )
+    animations = MapOf(ANIMATION, "Its animations, by name. An Aseprite file adds one for each tag.", group="Animation")
     autoplay = Text("", "The animation that it starts with.", group="Animation")
     frame = Integer(0, "The frame that it shows.", minimum=0, step=0.05, group="Animation")
 
@@ -87,7 +83,7 @@ class AnimatedSprite2D(Sprite2D, AnimatedSkin, incanto=Incanto.UNKNOWN):
         if self.file.value:
             asset = self.prop_layer_of("texture").scope.file.data.get("assets", {}).get(self.texture[1:])
         sides = [self.get(name) or (asset or {}).get(name, 0) for name in ("frameWidth", "frameHeight")]
-        usual = aseprite.frame_size if (aseprite := self._aseprite) else (0, 0)
+        usual = aseprite.frame_size if (aseprite := self.aseprite) else (0, 0)
         cell = tuple(side if is_number(side) and side > 0 else it for side, it in zip(sides, usual, strict=True))
         self._sheet = SpriteSheet.from_image(picture, cell) if (picture := self.picture) else None
         return self._sheet
@@ -99,27 +95,33 @@ class AnimatedSprite2D(Sprite2D, AnimatedSkin, incanto=Incanto.UNKNOWN):
     @property
     def tag_clips(self) -> dict[str, SpriteClip]:
         """The animations that the tags of its Aseprite file give."""
-        return aseprite.clips if (aseprite := self._aseprite) else {}
+        return aseprite.clips if (aseprite := self.aseprite) else {}
 
     @property
     def clips(self) -> dict[str, SpriteClip]:
         """All that it can play, by name. One of its own `animations` takes the place of a tag of the same name."""
-        own, aseprite = self.get("animations"), self._aseprite
+        own, aseprite = self.get("animations"), self.aseprite
         if own is not self._clips[0] or aseprite is not self._clips[1]:
             self._clips = own, aseprite, self.tag_clips | {name: _clip_of(it) for name, it in own.items()}
         return self._clips[2]
 
+    def clip_named(self, name: str) -> str:
+        """Returns the animation that a name stands for, or "" if there is none. A tag's capitals do not matter."""
+        if name in self.clips:
+            return name
+        return next((tag for tag in self.tag_clips if tag.lower() == name.lower()), "")
+
     def has_animation(self, animation: str) -> bool:
-        return animation in self.clips
+        return bool(self.clip_named(animation))
 
     def ensure_playing(self, animation: str, loops: bool) -> None:
-        if animation != self.playing:
+        if self.clip_named(animation) != self.playing:
             self.play(animation)
 
     @handler("play", Text("", "The animation's name."))
     def play(self, animation: str) -> None:
         """Starts an animation from its first frame."""
-        self.playing = animation
+        self.playing = self.clip_named(animation) or animation
         self._seconds = 0.0
         self._advance(0)
 
@@ -152,7 +154,8 @@ class AnimatedSprite2D(Sprite2D, AnimatedSkin, incanto=Incanto.UNKNOWN):
                 yield Diagnostic("warning", "out-of-range", message, ("props", "animations", name))
 
     @property
-    def _aseprite(self) -> AsepriteSheet | None:
+    def aseprite(self) -> AsepriteSheet | None:
+        """Its texture, if that is an Aseprite file."""
         return image if isinstance(image := self.file.value, AsepriteSheet) else None
 
     def _advance(self, seconds: float) -> None:

@@ -2,9 +2,10 @@
 
 import pytest
 
+from tests.support import aseprite
 from tests.support.godot import GodotProject, export_to_godot
 from tests.support.platformer import block, enemy, ladder, level, player, tile_map
-from tests.support.scenes import advance, write
+from tests.support.scenes import advance, node, write
 
 pytestmark = pytest.mark.long
 
@@ -20,7 +21,7 @@ SIGNALS = {
 PLAY = """
 func probe(level, given):
 	var body = level.get_node("Player")
-	var result = {"places": [], "signals": []}
+	var result = {"places": [], "signals": [], "playing": []}
 	for name in given.signals:
 		body.connect(name, func(_enemy = null): result.signals.append(name))
 	await physics_frame
@@ -33,6 +34,8 @@ func probe(level, given):
 		for step in part[0]:
 			await physics_frame
 		result.places.append([body.position.x, body.position.y])
+		if body.has_node("Skin"):
+			result.playing.append(body.get_node("Skin").animation)
 	result.has_enemy = level.has_node("Enemy")
 	return result
 """
@@ -78,3 +81,15 @@ def test_the_same_input_takes_both_players_to_the_same_places(case, play, tmp_pa
     assert result["signals"] == signals != []
     assert result["places"] == [pytest.approx(it, abs=12) for it in places]
     assert not result["has_enemy"]
+
+
+def test_the_exported_player_plays_an_aseprite_files_tags(tmp_path):
+    tags = ["Idle", "Jump", "Fall", "Run"]
+    (tmp_path / "hero.aseprite").write_bytes(aseprite.hero(*((tag, n, n, 0, 0) for n, tag in enumerate(tags))))
+    hero = player()
+    hero["children"].append(node("Skin", "AnimatedSprite2D", texture="hero.aseprite", autoplay="Idle"))
+    project = GodotProject(tmp_path / "godot")
+    export_to_godot(write(tmp_path / "level.scene.json", level(hero)), project.folder / "level.tscn")
+    project.import_files()
+    parts = [(20, STILL, False), (10, STILL, True), (35, STILL, True), (40, RIGHT, False)]
+    assert project.probe(project.folder / "level.tscn", PLAY, {"parts": parts, "signals": []})["playing"] == tags

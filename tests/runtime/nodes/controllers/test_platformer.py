@@ -1,8 +1,11 @@
 """The 2D controller's ladders, one-way platforms, stomps and walls."""
 
+import itertools
+
 import pytest
 
 from diorama.editor.operations.presets import platformer_player
+from tests.support import aseprite
 from tests.support.gameplay import behavior, record_signals, script
 from tests.support.platformer import block, enemy, ladder, level, player, tile_map
 from tests.support.scenes import advance, box, node
@@ -103,6 +106,23 @@ def test_the_climb_animation_waits_while_it_hangs(play):
     frame = skin.frame
     run.tick(10)
     assert (skin.playing, skin.frame, frame > 5) == ("climb", frame, True)
+
+
+@pytest.mark.parametrize(
+    ("plays_fall", "tags", "played"),
+    [
+        (True, "Idle Jump Fall", "Jump Fall Idle"),
+        (False, "Idle Jump Fall", "Jump Idle"),
+        (True, "Idle Jump", "Jump Idle"),
+    ],
+)
+def test_a_jump_plays_the_skins_tags_whatever_their_capitals(play, tmp_path, plays_fall, tags, played):
+    (tmp_path / "hero.aseprite").write_bytes(aseprite.hero(*((tag, 0, 0, 0, 0) for tag in tags.split())))
+    hero = player(playsFall=plays_fall)
+    hero["children"].append(node("Skin", "AnimatedSprite2D", texture=str(tmp_path / "hero.aseprite")))
+    run = Run(play, hero)
+    playing = [run.tick(1, jump=True) and run.game.find("Player/Skin").playing for _ in range(70)]
+    assert [name for name, _ in itertools.groupby(playing)] == played.split()
 
 
 def test_a_controller_with_no_new_props_does_none_of_it(play):

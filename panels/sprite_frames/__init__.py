@@ -1,0 +1,1 @@
+"""The dialog in which an AnimatedSprite2D's animations are made."""
