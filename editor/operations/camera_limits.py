@@ -12,6 +12,7 @@ from diorama.runtime.geometry.free_camera import enclosing_box
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.visual.cameras import Camera2D
+from diorama.runtime.scene.json_text import Json
 
 LIMIT_PROPS = ("limitX", "limitY")
 
@@ -29,12 +30,20 @@ def cameras_to_limit(edited_scene: EditedScene, nodes: Sequence[Node]) -> list[C
     return selected or ([current] if isinstance(current, Camera2D) else [])
 
 
-def fit_camera_limits(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
+def fitted_limits(edited_scene: EditedScene, camera: Node) -> dict[str, Json]:
+    """Returns the values of the limit props that hold the camera to the level. Raises EditError."""
+    assert isinstance(camera, Camera2D)
     if (bounds := level_bounds(edited_scene)) is None:
         raise EditError("The level draws nothing to fit the camera's limits to.")
+    if edited_scene.tree.settings["physics"]["gravity"][1] > 0:  # a low level gets sky above it, and no gap below
+        bounds[0, 1] = min(bounds[0, 1], bounds[1, 1] - np.ptp(camera.guide()[..., 1]))
+    return dict(zip(LIMIT_PROPS, round_for_file(bounds.T, 2), strict=True))
+
+
+def fit_camera_limits(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
     cameras = cameras_to_limit(edited_scene, nodes)
     with edited_scene.document.begin("Fit Camera Limits") as transaction:
         for camera in cameras:
-            for prop, limits in zip(LIMIT_PROPS, np.transpose(bounds), strict=True):
-                write_value(transaction, camera, ("props", prop), round_for_file(limits, 2))
+            for prop, limits in fitted_limits(edited_scene, camera).items():
+                write_value(transaction, camera, ("props", prop), limits)
         edited_scene.selection.set(cameras)

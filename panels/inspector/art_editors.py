@@ -1,5 +1,6 @@
-"""Editors for a sprite's region, a polygon's points, a parallax layer's repeat and a camera's limits."""
+"""Editors for a sprite's region and transparent colour, a polygon's points, a layer's repeat and a camera's limits."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -7,13 +8,13 @@ from PySide6.QtWidgets import QMenu
 
 from diorama.editor.document.property_layers import cleared_value
 from diorama.editor.document.scene_access import MIXED, EditError
-from diorama.editor.operations.camera_limits import LIMIT_PROPS, level_bounds
+from diorama.editor.operations.camera_limits import fitted_limits
 from diorama.editor.operations.parallax import fitted_repeat_size
-from diorama.editor.transform.world_pose import round_for_file
 from diorama.panels.dialogs.region import RegionDialog
 from diorama.panels.inspector.field_editors import ColorEditor, FieldEditor, NumberListEditor, VectorEditor
 from diorama.panels.widgets.common import ElidedLabel, configured, icon_button, menu_button
 from diorama.runtime.assets.image_parts import with_transparent_color
+from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.visual.sprites import Sprite2D
 from diorama.runtime.scene.json_text import Json
 
@@ -81,12 +82,7 @@ class RepeatSizeEditor(VectorEditor):
         menu.addAction("No Repeat", partial(self.set, [0, 0]))
 
     def _fit(self, axes: tuple[bool, bool]) -> None:
-        try:
-            sizes = {layer: fitted_repeat_size(layer, axes) for layer in self.context.nodes}
-        except EditError as refusal:
-            self.context.session.messages.warned.emit(str(refusal))
-        else:
-            self.set(sizes.get)
+        _set_each(self, partial(fitted_repeat_size, axes=axes))
 
 
 class CameraLimitEditor(VectorEditor):
@@ -95,8 +91,15 @@ class CameraLimitEditor(VectorEditor):
         self._layout.addWidget(icon_button("fit-to-screen-outline", "Fit to the level", self._fit))
 
     def _fit(self) -> None:
-        session = self.context.session
-        if (bounds := level_bounds(session.scenes.current)) is None:
-            session.messages.warned.emit("The level draws nothing to fit the camera's limits to.")
-        else:
-            self.set(round_for_file(bounds[:, LIMIT_PROPS.index(self.row.definition.name)], 2))
+        prop = self.row.definition.name
+        _set_each(self, lambda camera: fitted_limits(self.context.session.scenes.current, camera)[prop])
+
+
+def _set_each(editor: FieldEditor, value_for: Callable[[Node], Json]) -> None:
+    """Gives each node its own value, or changes none if `value_for` refuses one."""
+    try:
+        values = {node: value_for(node) for node in editor.context.nodes}
+    except EditError as refusal:
+        editor.context.session.messages.warned.emit(str(refusal))
+    else:
+        editor.set(values.get)

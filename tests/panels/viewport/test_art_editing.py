@@ -142,3 +142,14 @@ def test_a_limit_that_is_dragged_out_of_the_cameras_frame_stops_the_camera_in_pl
     assert editor.node("Camera").limit_x == (-450, -50)
     game = editor.play_paused()
     assert game_frame(game.stage, (800, 600)).view.eye[0] == -150
+    editor.press("F8")
+    editor.select("Camera")
+    QTest.mouseClick(
+        next(
+            it
+            for it in editor.window.inspector.findChildren(QToolButton)
+            if it.toolTip() == "Fit to the level" and it.isVisible()
+        ),
+        LEFT,
+    )
+    assert editor.node("Camera").limit_x == (-450, 450)

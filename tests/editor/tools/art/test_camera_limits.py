@@ -46,3 +46,10 @@ def test_fitting_leaves_out_backgrounds_and_zones_that_draw_nothing(edit):
     assert (hand.thing.limit_x, hand.thing.limit_y) == ((-333, 333), (-100, 220))
     with pytest.raises(EditError, match="draws nothing"):
         fit_camera_limits(edit(scene(node("Camera", "Camera2D"), dimension=2)), [])
+
+
+@pytest.mark.parametrize(("gravity", "top"), [(980, -500), (0, 180)])
+def test_a_level_lower_than_the_window_gets_sky_above_it_unless_it_is_seen_from_above(edit, gravity, top):
+    edited_scene = edit(scene(node("Camera", "Camera2D"), FLOOR, dimension=2, physics={"gravity": [0, gravity]}))
+    fit_camera_limits(edited_scene, [])
+    assert edited_scene.tree.camera.limit_y == (top, 220)
