@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QToolBar, QToolButton, QWidget
 
 from diorama.editor.session import Session
@@ -26,6 +26,7 @@ class BrushBar(QToolBar):
         self._actions = actions
         self._shown: object = None
         self._owned_actions: list[QAction] = []
+        self._brush_buttons: list[QToolButton] = []
         self.editors: dict[str, QWidget] = {}
         self.buttons: dict[str, QAction] = {}
         self._toolbox.registry.on_change(self.refresh)
@@ -48,17 +49,22 @@ class BrushBar(QToolBar):
             self._rebuild(available, options)
         self.setVisible(bool(available))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_labels()
+
     def _rebuild(self, available: list[Brush[Any]], options: list[ToolOption]) -> None:
         for action in self.actions():
             self.removeAction(action)
         for action in self._owned_actions:
             action.deleteLater()
+        self._brush_buttons = []
         for brush in available:
             action = self._actions[tool_command_id(brush)]
             self.addAction(action)
             button = self.widgetForAction(action)
             assert isinstance(button, QToolButton)
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            self._brush_buttons.append(button)
         commands = {command: brush for brush in available for command in brush.commands}
         self.editors = option_editors(options, self._toolbox)
         self.buttons = {command.label: self._create_action(command, brush) for command, brush in commands.items()}
@@ -70,6 +76,18 @@ class BrushBar(QToolBar):
         if commands:
             self._owned_actions += [self.addSeparator(), *self.buttons.values()]
         self.addActions(list(self.buttons.values()))
+        self._fit_labels()
+
+    def _fit_labels(self) -> None:
+        """Takes the labels off the last brushes, until the options after them fit."""
+        for button in self._brush_buttons:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        layout = self.layout()
+        assert layout
+        for button in reversed(self._brush_buttons):
+            layout.invalidate()
+            if self.sizeHint().width() > self.width():
+                button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
 
     def _create_action(self, command: BrushCommand, brush: Brush[Any]) -> QAction:
         text = f"{command.label}…" if command.suffixes else command.label

@@ -22,6 +22,7 @@ from diorama.editor.colliders.distance_tracker import DistanceTracker
 from diorama.editor.document.burst import Burst
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.session import Session
+from diorama.editor.tools.paint.tiles.base import TileBrush
 from diorama.editor.tools.physics.penetration_labels import penetration_labels
 from diorama.editor.tools.tool import OverlayItem, ViewportPointer
 from diorama.editor.tools.tool_input import ToolInput
@@ -120,7 +121,8 @@ class Viewport(GLWidget):
             self.distances.follow(edited_scene, self.view)
         else:
             self.distances.stop()
-        dims = session.view_options.preferences.dims_other_tile_maps and session.toolbox.current_brush
+        paints_tiles = isinstance(session.toolbox.current, TileBrush)
+        dims = paints_tiles and session.view_options.preferences.dims_other_tile_maps
         return Frame(
             edited_scene.stage.draw_list,
             edited_scene.physics,
@@ -128,7 +130,7 @@ class Viewport(GLWidget):
             edited_scene.tree.poses.matrices,
             debug_draw=session.view_options.debug_draw,
             selected=edited_scene.selection.nodes,
-            outlines=True,
+            outlines=not paints_tiles,  # an outline would hide the edges of the tiles
             grid=session.view_options.preferences.grid and not camera,
             cell_grid=drawn_cell_matrix(edited_scene, self.view),
             undimmed_map=edited_scene.active_tile_map if dims else None,
@@ -180,6 +182,9 @@ class Viewport(GLWidget):
         if not self._navigation.move(event):
             self.tool_input.move(self._pointer(event))
             self._session.toolbox.used.emit()
+        elif isinstance(self.tool_input.tool, TileBrush):  # its preview stays under the mouse while the view pans
+            self.tool_input.pointer = self._pointer(event)
+            self._show_gizmo()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if not self._navigation.release(event) and event.button() == self._tool_button:

@@ -2,6 +2,10 @@
 
 import pytest
 
+from tests.support.editor_driver import drag
+from tests.support.scenes import node, scene
+from tests.support.window import CTRL, viewport_pixel
+
 
 def test_a_burst_of_arrows_is_one_undo_step(editor, crates, space):
     first, second = crates
@@ -20,3 +24,13 @@ def test_a_burst_of_arrows_is_one_undo_step(editor, crates, space):
     assert first.world_matrix[:3, 3] == pytest.approx(start)
     editor.press("Ctrl+Y")
     assert first.world_matrix[:3, 3] - start == pytest.approx(moved)
+
+
+def test_snapped_drags_and_nudges_go_by_a_tile_map_s_cells(editor):
+    editor.show(scene(node("Tiles", "TileMap2D", tileSize=[24, 18]), node("Thing", "Node2D"), dimension=2))
+    editor.select("Thing")
+    drag(editor.viewport, editor.on_screen("Thing"), viewport_pixel(editor, (52, 33)), modifiers=CTRL)
+    assert editor.node("Thing").position == (48, 36)
+    for keys in ("Y", "Right", "Up"):
+        editor.press(keys)
+    assert editor.node("Thing").position == (72, 18)

@@ -162,6 +162,9 @@ def test_the_preview_shows_what_a_click_would_paint_fill_or_erase(editor, maps, 
     for place, keys, count in (((1, 1), {}, 6), ((1, 1), {"modifiers": SHIFT}, 6), ((4, 0), {}, 1)):
         hover(editor, *place, **keys)
         assert previewed_count(editor) == count
+    editor.press("Shift+1")
+    drag_cells(editor, (4, 0), (1, 1), Qt.MouseButton.MiddleButton)
+    assert editor.viewport.tool_input.pointer.pixel == pytest.approx(cell(editor, 4, 0))
 
 
 def test_random_mode_scatters_the_chosen_tiles_along_a_line(editor, maps, chooser):
@@ -203,3 +206,15 @@ def test_a_double_click_in_the_list_of_maps_renames_one(editor, maps):
     editor.type("Trees")
     editor.press("Return")
     assert editor.node("Trees") and editor.node("Front") is None
+    QTest.mouseClick(editor.window.windowHandle(), LEFT, pos=listed.mapTo(editor.window, QPoint(40, 10)))
+    assert editor.viewport.hasFocus()
+
+
+def test_the_brush_bar_gives_up_labels_to_keep_every_option_in_sight(editor, maps):
+    bar = editor.window.viewport_dock.brush_bar
+    editor.window.resize(1200, 800)
+    for keys in ("Shift+1", "Shift+5"):
+        editor.press(keys)
+        editor.qtbot.waitUntil(lambda: all(bar.widgetForAction(it).isVisible() for it in bar.actions()))
+        styles = [bar.widgetForAction(bar.actions()[it]).toolButtonStyle() for it in (0, 6)]
+        assert styles == [Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly]

@@ -74,6 +74,7 @@ class TileSelection:
         self._places += [(before, self.region), (after, tiles.region)]
         self._last_move = (tiles, after)
         self._set_region(tiles.region)
+        self._seen_props = None  # so that it goes back if the edit is cancelled
 
     def to_stamp(self, node: TileMap2D) -> Stamp:
         """Raises EditError if no tile is selected."""
