@@ -165,6 +165,8 @@ class ToolInput:
             if press.transaction.is_open:
                 readout = press.drag.update(self._for_drag(press, pointer), press.transaction)
             self._hover = Hover(readout)
+        elif press and press.refusal:
+            self._hover = Hover(press.refusal)
         else:
             drag_start = press.pointer.shifted(press.shift) if press and press.is_dragging else None
             self._hover = self.tool.hover(self.edited_scene, self._for_tool(pointer), drag_start)
@@ -215,7 +217,10 @@ class ToolInput:
             press.drag = handle.start_drag(pointer)
         elif isinstance(self.tool, Brush):
             node = self.tool.target_node(self.edited_scene)
-            press.drag = self.tool.start_stroke(self.edited_scene, node, pointer) if node else None
+            try:
+                press.drag = self.tool.start_stroke(self.edited_scene, node, pointer) if node else None
+            except EditError as refusal:
+                press.refusal = str(refusal)
         elif self.tool.selects_on_click or self.tool.drags_from_press:
             grabbed = self.tool.start_drag(self.edited_scene, pointer, self._pick(press.pointer))
             press.drag = grabbed or BoxSelectDrag(self.edited_scene, self._debug_draw, press.pointer)

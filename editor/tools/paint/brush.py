@@ -111,7 +111,7 @@ class Brush(Generic[N], Tool):
         return node if isinstance(node, self.node_type) and not edited_scene.is_locked(node) else None
 
     def start_stroke(self, edited_scene: EditedScene, node: N, pointer: ViewportPointer) -> ToolDrag | None:
-        """Returns the drag that a press starts. It is updated at once, so a plain click paints too."""
+        """Returns the drag that a press starts, or raises EditError. It is updated at once, so a click paints too."""
         raise NotImplementedError
 
     def cursor_overlay(self, edited_scene: EditedScene, node: N, pointer: ViewportPointer) -> list[OverlayItem]:

@@ -22,7 +22,8 @@ THINGS = {
     "VoxelGrid3D": {"voxels": [[0, 0, 0, 1]]},
     "TileMap2D": {"cells": str(EncodedGrid.from_cells(np.full((2, 3), 2)))},
 }
-BRUSHES = [type(tool) for tool in built_in_tools() if isinstance(tool, Brush) and tool.id != "tiles_select"]
+IDLE_ON_A_PLAIN_MAP = ("tiles_select", "tiles_terrain")
+BRUSHES = [type(tool) for tool in built_in_tools() if isinstance(tool, Brush) and tool.id not in IDLE_ON_A_PLAIN_MAP]
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from diorama.editor.tools.paint.tiles.selection import selection_of
 from diorama.editor.tools.paint.tiles.shapes import line_cells, swept_cells
 from diorama.editor.tools.paint.tiles.stamp import FLIP_HORIZONTALLY, FLIP_VERTICALLY, ROTATE_LEFT, ROTATE_RIGHT, Stamp
 from diorama.editor.tools.paint.tiles.stamp_brushes import TileLineBrush, TilePaintBrush, TileRectangleBrush
+from diorama.editor.tools.paint.tiles.terrain_brush import TerrainTileBrush
 from diorama.editor.tools.tool import OverlayPictures, ViewportPointer
 from diorama.runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, SWAP_AXES, TILE_BITS
 from diorama.runtime.nodes.tiles.tile_set import Tile, TileSet
@@ -140,10 +141,14 @@ def test_nudged_tiles_pass_over_others_and_leave_them_whole(holding):
     assert hand.json == hand.before
 
 
-def test_a_hidden_map_is_not_painted(holding):
-    hand = holding(TilePaintBrush, [[2]], visible=False)
+@pytest.mark.parametrize(
+    ("brush", "props", "reason"),
+    [(TilePaintBrush, {"visible": False}, "Tiles is hidden."), (TerrainTileBrush, {}, "Terrains belong to a tile set")],
+)
+def test_a_brush_says_why_it_cannot_paint(holding, brush, props, reason):
+    hand = holding(brush, [[2]], **props)
     hand.tools.press(ViewportPointer(hand.view, hand.pixel_of((5, 5))))
-    assert hand.tools.readout == "Tiles is hidden."
+    assert hand.tools.readout.startswith(reason)
     hand.tools.release()
     assert hand.json == hand.before
 
