@@ -1,4 +1,7 @@
-"""The custom properties of a resolved node: plain values by name, and the type of each."""
+"""The custom properties of a resolved node, tile or tile set: plain values by name, and the type of each."""
+
+from collections.abc import Mapping
+from pathlib import Path
 
 from diorama.runtime.level.tables import LevelTables
 from diorama.runtime.nodes.core.custom_values import custom_entries
@@ -13,15 +16,22 @@ _NONE: Json = {"customProperties": {}, "customPropertyTypes": {}}
 
 
 def resolve_custom_properties(node: Node, tables: LevelTables) -> Json:
-    """Returns the keys to add to the node's data. A node becomes its absolute path, or "" if there is none."""
-    if not (entries := custom_entries(node)):
+    """Returns the keys to add to a node's data."""
+    return resolve_entries(custom_entries(node), node.tree.scope.file.folder, tables, node)
+
+
+def resolve_entries(entries: Mapping[str, Json], folder: Path, tables: LevelTables, node: Node | None = None) -> Json:
+    """The entries' paths start from `folder` and from `node`. A node becomes its absolute path, or "" for none."""
+    if not entries:
         return _NONE
 
     def node_path(path: str) -> str:
+        if node is None:
+            return path
         return target.path if path and (target := node.tree.find(path, node)) else ""
 
     def file_path(url: str) -> str:
-        if not (file := resolve_url(url, node.tree.scope.file.folder)):
+        if not (file := resolve_url(url, folder)):
             return url
         is_asset = is_file(file) and not url.endswith(SUFFIX)  # a scene is among the linked levels instead
         return tables.add_original(file) if is_asset else tables.path_of(file)

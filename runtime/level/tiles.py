@@ -7,9 +7,9 @@ import numpy as np
 
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.png import png_data_uri
+from diorama.runtime.level.custom_properties import resolve_entries
 from diorama.runtime.level.data import numbers
 from diorama.runtime.level.tables import LevelTables
-from diorama.runtime.nodes.core.node import to_json_value
 from diorama.runtime.nodes.tiles.cells import FLIP_X, TILE_BITS
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.nodes.tiles.tile_set import TerrainSet, Tile, TilePicture, TileSet
@@ -28,7 +28,7 @@ def resolve_tiles(tile_map: TileMap2D, tables: LevelTables) -> Json:
     else:
         cells = np.minimum(cells, MAX_TILES - 1)
         used = {min((value & TILE_BITS) - 1, MAX_TILES - 1) for value in layout.distinct_values} - {-1}
-        _add_stand_ins(tables.tile_sets.entries[index]["tiles"], tiles, used)
+        _add_stand_ins(tables.tile_sets.entries[index]["tiles"], tiles, used, _folder_of(tile_map), tables)
     return {
         "tileSet": index,
         "tileSize": list(tile_map.cell_size),
@@ -45,6 +45,7 @@ def _tile_set(tile_map: TileMap2D, tables: LevelTables) -> Json:
     tiles = tile_map.tiles
     path = tile_map.tile_set_path if tile_map.tile_set_file.value else None
     name = path.name.removesuffix(TILE_SET_SUFFIX) if path else tile_map.name
+    folder = _folder_of(tile_map)
 
     @cache
     def file_of(image: ImageData, source: Path | str | None) -> str:
@@ -54,8 +55,9 @@ def _tile_set(tile_map: TileMap2D, tables: LevelTables) -> Json:
     for number in tiles.numbers:
         picture = tiles.picture_of(number)
         assert picture
-        entries[number] = _tile(tiles[number], file_of(picture.image, picture.file), picture)
-    _add_stand_ins(entries, tiles, {frame.tile for tile in tiles.described.values() for frame in tile.animation})
+        entries[number] = _tile(tiles[number], file_of(picture.image, picture.file), picture, folder, tables)
+    frames = {frame.tile for tile in tiles.described.values() for frame in tile.animation}
+    _add_stand_ins(entries, tiles, frames, folder, tables)
     sheet = tiles.sheet and {
         "file": file_of(tiles.sheet.image, tiles.sheet_file),
         "tileSize": list(tiles.sheet.cell),
@@ -72,29 +74,33 @@ def _tile_set(tile_map: TileMap2D, tables: LevelTables) -> Json:
         "fitToCell": tiles.fit_to_cell,
         "tiles": entries,
         "terrainSets": list(map(_terrain_set, tiles.terrain_sets)),
-        "customProperties": to_json_value(tiles.custom_properties),
+        **resolve_entries(tiles.typed_properties, folder, tables),
     }
 
 
-def _add_stand_ins(entries: list[Json], tiles: TileSet, used: set[int]) -> None:
+def _folder_of(tile_map: TileMap2D) -> Path:
+    """Returns the folder from which the paths in a map's tile set start."""
+    return path.parent if (path := tile_map.tile_set_path) else tile_map.tree.scope.file.folder
+
+
+def _add_stand_ins(entries: list[Json], tiles: TileSet, used: set[int], folder: Path, tables: LevelTables) -> None:
     """Gives each used tile that has no picture the one that Diorama draws in its place."""
     for number in sorted(used):
         entries += [None] * (number + 1 - len(entries))
         if entries[number] is None:
             image = tiles.image_of(number)
             picture = TilePicture(image, (0, 0, *image.size))
-            entries[number] = _tile(tiles[number], png_data_uri(image, "missing"), picture)
+            entries[number] = _tile(tiles[number], png_data_uri(image, "missing"), picture, folder, tables)
 
 
-def _tile(tile: Tile, file: str, picture: TilePicture) -> Json:
+def _tile(tile: Tile, file: str, picture: TilePicture, folder: Path, tables: LevelTables) -> Json:
     return {
         "file": file,
         "region": list(picture.region),
         "collision": tile.collision,
         "shapes": [numbers(shape) for shape in tile.own_shapes],
         "tags": list(tile.tags),
-        "customProperties": to_json_value(tile.custom_properties),
-        "customPropertyTypes": {name: entry["type"] for name, entry in tile.typed_properties.items()},
+        **resolve_entries(tile.typed_properties, folder, tables),
         "animation": [frame._asdict() for frame in tile.animation],
         "probability": tile.probability,
     }

@@ -22,7 +22,10 @@ def resolve_url(url: str, folder: Path) -> Path | None:
     """Returns the local file that a URL leads to from a folder, or None. A Windows backslash counts as a slash."""
     if not url or is_remote(url) or "\0" in url:
         return None
-    return Path(os.path.realpath(folder / url.replace("\\", "/")))
+    try:
+        return Path(os.path.realpath(folder / url.replace("\\", "/")))
+    except UnicodeEncodeError:  # JSON can hold half of a surrogate pair, and a file's name can't
+        return None
 
 
 def url_of(file: Path, folder: Path) -> str:

@@ -1,7 +1,8 @@
 """Custom properties as Godot's values, and those of a node as its metadata."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from diorama.runtime.export.godot.context import Context
@@ -15,35 +16,35 @@ _BY_NAME = "custom_properties"  # the dictionary of those whose names can't be k
 _TAKEN_KEYS = (_BY_NAME, "behavior", "behavior_props", "connections", "node_paths")
 _METADATA_KEY = re.compile(r"(?!diorama_)[A-Za-z][A-Za-z0-9_]*")  # Godot keeps a leading underscore for its editor
 
-Converters = Mapping[str, Callable[[Json], Any]]
 
-_CONVERTERS: Converters = {
-    "number": lambda number: Literal(repr(float(number))),  # a float even when whole, and with all of its digits
-    "color": lambda text: color(parse_color(text)),
-    "vector": vector,
-}
+def variants_of(holder: Json, context: Context, warn: Callable[[str], None]) -> dict[str, Any]:
+    """Returns the custom properties of a resolved node, tile or tile set, and copies the files that they name."""
 
-
-def to_variant(value: Json, type_name: str, converters: Converters = _CONVERTERS) -> Any:
-    """Converts the value of a resolved custom property, which may be a list."""
-    is_one_vector = type_name == "vector" and value and not isinstance(value[0], list)
-    if isinstance(value, list) and not is_one_vector:
-        return [to_variant(item, type_name, converters) for item in value]
-    return converters[type_name](value) if type_name in converters else value
-
-
-def custom_metadata(node: LevelNode, context: Context) -> Json:
     def file_path(file: str) -> str:
         if file in context.level["files"]:
             return str(context.files.any_file(file).properties["path"])
         if file:
-            context.warn(node, "A custom property names a scene, a URL or a missing file, which is not copied.")
+            warn("A custom property names a scene, a URL or a missing file, which is not copied.")
         return file
 
-    links = {"node": lambda path: Link(path) if path else Literal('NodePath("")'), "file": file_path}
+    converters: dict[str, Callable[[Json], Any]] = {"color": lambda text: color(parse_color(text)), "vector": vector}
+    converters["number"] = lambda number: Literal(repr(float(number)))  # always a float, with all of its digits
+    converters["file"] = file_path
+    if "path" in holder:  # only a node's paths lead anywhere
+        converters["node"] = lambda path: Link(path) if path else Literal('NodePath("")')
+
+    def variant(value: Json, type_name: str) -> Any:
+        is_one_vector = type_name == "vector" and value and not isinstance(value[0], list)
+        if isinstance(value, list) and not is_one_vector:
+            return [variant(item, type_name) for item in value]
+        return converters[type_name](value) if type_name in converters else value
+
+    return {name: variant(it, holder["customPropertyTypes"][name]) for name, it in holder["customProperties"].items()}
+
+
+def custom_metadata(node: LevelNode, context: Context) -> Json:
     metadata: Json = {}
-    for name, value in node["customProperties"].items():
-        variant = to_variant(value, node["customPropertyTypes"][name], {**_CONVERTERS, **links})
+    for name, variant in variants_of(node, context, partial(context.warn, node)).items():
         if _METADATA_KEY.fullmatch(name) and name not in _TAKEN_KEYS:
             metadata[name] = variant
         else:

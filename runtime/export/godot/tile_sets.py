@@ -9,7 +9,7 @@ import numpy as np
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.png import png_data_uri
 from diorama.runtime.export.godot.context import Context
-from diorama.runtime.export.godot.custom_properties import to_variant
+from diorama.runtime.export.godot.custom_properties import variants_of
 from diorama.runtime.export.godot.values import (
     Literal,
     Resource,
@@ -57,11 +57,11 @@ class TileSetConverter:
         self._context = context
         self._placement = placement_of(tile_set, grid)._replace(fit_to_cell=False)
         self._tiles = {number: tile for number, tile in enumerate(tile_set["tiles"]) if tile}
-        layers = dict.fromkeys(layer for tile in self._tiles.values() for layer in _custom_data(tile))
+        self.losses: list[str] = []
+        layers = dict.fromkeys(layer for tile in self._tiles.values() for layer in self._custom_data(tile))
         self._layers = sorted(layers, key=lambda layer: layer != _TAGS_LAYER)
         self._sources: list[Json] = [self._sheet_source(sheet)] if (sheet := tile_set["sheet"]) else []
         self._addresses: dict[int, TileAddress] = {}
-        self.losses: list[str] = []
         for number, tile in self._tiles.items():
             self._addresses[number] = self._sheet_address(number, tile) or self._add_own_source(tile)
             self._add_tile_data(number, self._addresses[number], flips=0)
@@ -90,9 +90,16 @@ class TileSetConverter:
             properties[f"custom_data_layer_{index}/type"] = variant_type
         for index, source in enumerate(self._sources):
             properties[f"sources/{index}"] = Resource("TileSetAtlasSource", source)
-        if custom := self._tile_set["customProperties"]:
+        if custom := variants_of(self._tile_set, self._context, self._note_loss):
             properties["metadata/custom_properties"] = custom
         return Resource("TileSet", properties)
+
+    def _custom_data(self, tile: Json) -> dict[tuple[str, int], Any]:
+        return _by_layer(tile, variants_of(tile, self._context, self._note_loss))
+
+    def _note_loss(self, message: str) -> None:
+        if message not in self.losses:
+            self.losses.append(message)
 
     def _sheet_source(self, sheet: Json) -> Json:
         return {
@@ -156,7 +163,7 @@ class TileSetConverter:
             yield f"physics_layer_0/polygon_{index}/points", packed("Vector2", points)
             if tile["collision"] == "oneWay":
                 yield f"physics_layer_0/polygon_{index}/one_way", True
-        for layer, value in _custom_data(tile).items():
+        for layer, value in self._custom_data(tile).items():
             yield f"custom_data_{self._layers.index(layer)}", value
 
     def _texture_origin(self, number: int, flips: int) -> np.ndarray:
@@ -195,14 +202,14 @@ def _terrain_set_properties(index: int, terrain_set: Json) -> Iterator[tuple[str
         yield f"terrain_set_{index}/terrain_{number}/color", color(terrain["color"])
 
 
-def _custom_data(tile: Json) -> dict[tuple[str, int], Any]:
+def _by_layer(tile: Json, variants: dict[str, Any]) -> dict[tuple[str, int], Any]:
     """Returns a tile's tags and properties, by the name and Variant type of their custom data layer."""
     data: dict[tuple[str, int], Any] = {}
     if tile["tags"]:
         data[_TAGS_LAYER] = Literal(f"PackedStringArray({', '.join(map(quoted, tile['tags']))})")
     for name, value in tile["customProperties"].items():
         type_name = tile["customPropertyTypes"][name]
-        variant = to_variant(value, type_name)
+        variant = variants[name]
         if isinstance(variant, list):
             data[name, _ARRAY] = variant
         else:

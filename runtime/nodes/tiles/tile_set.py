@@ -100,6 +100,7 @@ class TileSet:
     terrain_sets: tuple[TerrainSet, ...] = ()
     custom_properties: Mapping[str, Any] = field(default_factory=FrozenDict)
     warnings: tuple[str, ...] = ()
+    typed_properties: Mapping[str, Any] = field(default_factory=FrozenDict)  # as in Tile
 
     def __getitem__(self, number: int) -> Tile:
         """Any number gives a tile, so that a map keeps colliding while a picture is missing."""

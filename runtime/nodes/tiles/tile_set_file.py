@@ -24,7 +24,7 @@ from diorama.runtime.nodes.tiles.tile_set import (
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record, Values
-from diorama.runtime.scene.fields.custom_properties import CustomProperties
+from diorama.runtime.scene.fields.custom_properties import CustomProperties, converted_value
 from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.numbers import Integer, Number, Vector
 from diorama.runtime.scene.fields.text import Choice, Color, Text
@@ -139,7 +139,8 @@ class _Builder:
             values["offset"],
             values["fitToCell"],
             terrain_sets=tuple(map(_terrain_set, values["terrainSets"])),
-            custom_properties=_plain_values(values["customProperties"]),
+            custom_properties=_plain_values(values["customProperties"], self._folder),
+            typed_properties=values["customProperties"],
             warnings=tuple(self._warnings),
         )
 
@@ -166,7 +167,7 @@ class _Builder:
             collision,
             tile["shapes"],
             tile["tags"],
-            _plain_values(tile["customProperties"]),
+            _plain_values(tile["customProperties"], self._folder),
             tuple(AnimationFrame(int(frame["tile"]), frame["seconds"]) for frame in tile["animation"]),
             tile["probability"],
             picture,
@@ -211,8 +212,9 @@ def _tile_number(key: str) -> int:
     return int(key)
 
 
-def _plain_values(properties: Values) -> FrozenDict:
-    return FrozenDict({name: entry["value"] for name, entry in properties.items()})
+def _plain_values(properties: Values, folder: Path) -> FrozenDict:
+    converters = {"file": lambda url: resolve_url(url, folder)}
+    return FrozenDict({name: converted_value(entry, converters) for name, entry in properties.items()})
 
 
 def _terrain_set(values: Values) -> TerrainSet:

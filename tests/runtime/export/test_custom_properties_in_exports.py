@@ -13,6 +13,7 @@ from tests.support.godot import GodotProject, export_to_godot
 from tests.support.loaders import new_client
 from tests.support.models import save_image
 from tests.support.scenes import box, node
+from tests.support.varied_tiles import write_tile_set
 
 GUARD = {
     "id": typed("number", 123456789012345),
@@ -103,6 +104,21 @@ def test_godot_is_told_of_what_it_does_not_get(tmp_path):
     messages = " ".join(it.message for it in plan.warnings)
     assert "'a b' is in the metadata" in messages and "missing file" in messages and "no effect" not in messages
     assert (tmp_path / "godot/level_assets/files/broken.data").read_text() == "no model"
+
+
+def test_a_tiles_file_is_found_from_its_tile_sets_folder(tmp_path):
+    properties = {"customProperties": {"note": typed("file", "note.txt")}}
+    ground = node("Ground", "TileMap2D", tileSet="parts/a.tileset.json")
+    level = write_level(tmp_path, ground)
+    write_tile_set(tmp_path / "parts/a.tileset.json", tiles={"0": {"color": "red"} | properties}, **properties)
+    with diorama.start(level) as game:
+        assert game.find("Ground").tiles[0].custom_properties["note"].read_text() == "Gold!"
+    (tile_set,) = diorama.load(level)["tileSets"]
+    assert tile_set["customProperties"] == tile_set["tiles"][0]["customProperties"] == {"note": "parts/note.txt"}
+    export_to_godot(level, tmp_path / "godot/level.tscn")
+    (resource,) = (tmp_path / "godot").rglob("*.tres")
+    assert resource.read_text().count('"res://level_assets/files/note.txt"') == 2
+    assert (tmp_path / "godot/level_assets/files/note.txt").read_text() == "Gold!"
 
 
 @pytest.mark.long

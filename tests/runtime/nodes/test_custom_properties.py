@@ -41,7 +41,9 @@ def test_a_script_sets_one_instance_and_keeps_its_types(tmp_path):
 
 def test_broken_references_are_problems_until_an_instance_overrides_them(tmp_path):
     mended = instance("Mended", "parts/chest.scene.json", lid=typed("node", "Lid"), note=typed("file", ""))
-    own = holder("Own", maps=typed("file", ["parts/note.txt", "lost.png"]), mood=typed("choice", "b", choices=["a"]))
+    own = holder(
+        "Own", maps=typed("file", ["parts/note.txt", "lost\ud800.png"]), mood=typed("choice", "b", choices=["a"])
+    )
     level = write_level(tmp_path, instance("Broken", "parts/chest.scene.json"), mended, own)
     write_chest(tmp_path, lid=typed("node", "Hat"), note=typed("file", "gone.txt"))
     assert sorted((it.path, it.code, it.severity) for it in diorama.check(level)) == [
