@@ -5,6 +5,7 @@ from diorama.runtime.export.left_out import warn_of_nodes
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.export.resolved import plan_resolved
 from diorama.runtime.export.scene_json import plan_scene_json
+from diorama.runtime.level.tile_limits import require_few_tiles_for_gltf
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.scene_file import SUFFIX
 from diorama.runtime.scene.urls import INNER_OVERRIDES
@@ -25,6 +26,7 @@ def _plan_gltf(tree: SceneTree, plan: ExportPlan, options: ExportOptions) -> Non
     from diorama.runtime.export.gltf.exporter import plan_gltf
 
     _require_suffix(GLTF, plan)
+    require_few_tiles_for_gltf(tree)
     plan_gltf(level_to_export(tree, plan, options), plan)
 
 

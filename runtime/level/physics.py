@@ -10,7 +10,7 @@ from diorama.runtime.geometry.heightfield import Heightfield
 from diorama.runtime.geometry.poses import compose
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.shapes import PlacedShape, Shape
-from diorama.runtime.geometry.tiles.pieces import RECT_CORNERS
+from diorama.runtime.geometry.tiles.pieces import RECT_CORNERS, ConvexPieces
 from diorama.runtime.geometry.tiles.shape import TileGrid
 from diorama.runtime.level.data import numbers, rotation_data
 from diorama.runtime.level.tables import LevelTables
@@ -120,6 +120,17 @@ def _tile_shapes(tiles: TileGrid, frame: Array) -> Iterator[Json]:
         else:
             vertices = numbers(corners - middles[index])
             yield {"type": "polygon", **place, "vertices": vertices, "pieces": [vertices], "oneWay": is_one_way}
+
+
+def tile_pieces(shapes: list[Json]) -> ConvexPieces:
+    """Reads the shapes of a resolved tile map back, in their order."""
+    counts = np.array([len(it["vertices"]) if "vertices" in it else 4 for it in shapes], int)
+    is_of_rect = np.array(["size" in it for it in shapes], bool).repeat(counts)
+    halves = np.reshape([it["size"] for it in shapes if "size" in it], (-1, 2)) / 2
+    corners = np.reshape([it["position"] for it in shapes], (-1, 2)).repeat(counts, axis=0)
+    corners[is_of_rect] += np.hstack([-halves, halves])[:, RECT_CORNERS].reshape(-1, 2)
+    corners[~is_of_rect] += np.reshape([point for it in shapes for point in it.get("vertices", ())], (-1, 2))
+    return ConvexPieces(corners, counts, np.array([it["oneWay"] for it in shapes], bool))
 
 
 def resolve_joint(joint: Joint) -> Json:

@@ -12,6 +12,7 @@ from diorama.runtime.level.drawing_3d import resolve_drawing_3d
 from diorama.runtime.level.physics import BodyResolver, resolve_joint
 from diorama.runtime.level.props import PropResolver, changed_names, kept_settings
 from diorama.runtime.level.tables import LevelTables, Table
+from diorama.runtime.level.tile_limits import require_few_tile_pieces
 from diorama.runtime.nodes.core.errors import error_context
 from diorama.runtime.nodes.core.node import Node, to_json_value
 from diorama.runtime.nodes.core.placeholder import PlaceholderNode
@@ -38,7 +39,7 @@ _SETTINGS_WITH_EFFECT = ("physics", "environment", "input", "strings")
 def resolve_level(tree: SceneTree, folder: Path | None = None) -> Level:
     """Returns the level of a tree that has no errors. Its file paths start from `folder`, or else from the scene's.
 
-    Raises GameError if a script's node type fails.
+    Raises GameError if a script's node type fails, and SceneError if the tile maps are too large.
     """
     return _LevelResolver(tree, folder or tree.scope.file.folder).level()
 
@@ -81,6 +82,7 @@ class _LevelResolver:
         nodes = list(tree.root.walk())
         for node in nodes:
             node.finish_loading()
+        require_few_tile_pieces(tree)
         resolved: dict[Node, LevelNode] = {}
         for node, (local, world, rigid) in zip(nodes, _poses(tree, nodes), strict=True):
             raise_if_cancelled()

@@ -8,6 +8,7 @@ from diorama.runtime.export.godot.context import Context
 from diorama.runtime.export.godot.node import GodotNode
 from diorama.runtime.geometry.rotations import Array, in_3d, transform_points
 from diorama.runtime.level.data import LevelNode, matrix_of
+from diorama.runtime.level.physics import tile_pieces
 from diorama.runtime.scene.json_text import Json
 
 _DOWN_PER_METRE = {3: -1, 2: 100}
@@ -28,13 +29,18 @@ def convert_respawn(node: LevelNode, context: Context) -> GodotNode | None:
 
 def _ground_heights(context: Context) -> list[float]:
     """Returns the least and the greatest y of the static bodies, if there are any."""
-    bodies = [it["body"] for it in context.nodes.values() if it.get("body", {}).get("kind") == "static"]
-    heights = [
-        transform_points(matrix_of(body) @ matrix_of(shape), _outer_points(shape, context))[:, 1]
-        for body in bodies
-        for shape in body["shapes"]
+    static = [
+        it for it in context.nodes.values() if it.get("body", {}).get("kind") == "static" and it["body"]["shapes"]
     ]
+    heights = [transform_points(matrix_of(it["body"]), _body_points(it, context))[:, 1] for it in static]
     return [float(limit(np.concatenate(heights))) for limit in (np.min, np.max)] if heights else []
+
+
+def _body_points(node: LevelNode, context: Context) -> Array:
+    shapes = node["body"]["shapes"]
+    if "tiles" in node:  # it may have a million shapes, so they are converted all at once
+        return np.pad(tile_pieces(shapes).corners, ((0, 0), (0, 1)))
+    return np.vstack([transform_points(matrix_of(shape), _outer_points(shape, context)) for shape in shapes])
 
 
 def _outer_points(shape: Json, context: Context) -> Array:

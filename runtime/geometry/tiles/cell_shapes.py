@@ -101,6 +101,13 @@ def merged_pieces(numbers: Array, corner: tuple[int, int], shapes: CellShapes) -
     return pieces.take(np.lexsort((top, right, left, pieces.one_way)))
 
 
+def count_pieces(numbers: Array, shapes: CellShapes) -> int:
+    """Returns how many pieces `merged_pieces` would make."""
+    are_rects = shapes.are_rects[numbers]
+    shaped = sum(count * len(shapes.pieces[it]) for it, count in enumerate(np.bincount(numbers[~are_rects])) if count)
+    return int(shaped) + len(_merged_rects(np.where(are_rects, numbers, 0), (0, 0), shapes))
+
+
 def _merged_rects(numbers: Array, corner: tuple[int, int], shapes: CellShapes) -> ConvexPieces:
     spans_width, spans_height = shapes.spans_cell.T
     joins_next = np.zeros((len(numbers), numbers.shape[1] + 1), bool)  # at each vertical line of the grid

@@ -6,7 +6,7 @@ import numpy as np
 
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.geometry.tiles.cell_shapes import CellShapes, merged_pieces
+from diorama.runtime.geometry.tiles.cell_shapes import CellShapes, count_pieces, merged_pieces
 from diorama.runtime.geometry.tiles.pieces import ConvexPieces
 from diorama.runtime.geometry.tiles.surface import PieceGroup
 from diorama.runtime.geometry.wireframes import Wireframe
@@ -31,10 +31,15 @@ class CollisionChunk(PieceGroup):
     def fill(self) -> Mesh:
         return self.pieces.mesh()
 
+    @property
+    def piece_count(self) -> int:
+        """The number of its pieces, which is found without making them all."""
+        return count_pieces(self.numbers, self.shapes)
+
     def wireframe(self, outline: Array) -> Wireframe:
         """Returns the same object for as long as the outline is the same, so that it stays on the GPU."""
         if self._wireframe is None or self._wireframe[0] is not outline:
-            self._wireframe = (outline, Wireframe(segments_of(outline)))
+            self._wireframe = (outline, Wireframe(segments_of(outline), self.fill))
         return self._wireframe[1]
 
     def _make_pieces(self) -> ConvexPieces:

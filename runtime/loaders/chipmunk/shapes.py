@@ -3,10 +3,10 @@
 import numpy as np
 import pymunk
 
-from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.geometry.tiles.pieces import RECT_CORNERS, ConvexPieces
+from diorama.runtime.geometry.tiles.pieces import ConvexPieces
 from diorama.runtime.geometry.tiles.surface import TileSurface, groups_of
 from diorama.runtime.level.data import LevelNode
+from diorama.runtime.level.physics import tile_pieces
 from diorama.runtime.loaders.bodies import LevelBody
 from diorama.runtime.nodes.tiles.cells import CHUNK_SIZE
 from diorama.runtime.physics.chipmunk.outlines import chain_shapes, polygon_shapes
@@ -19,7 +19,7 @@ _MIN_CELL_SIZE = 0.01
 def make_shapes(body: LevelBody, made: pymunk.Body) -> list[pymunk.Shape]:
     """It adds what the collision handler reads: two attributes on a tile map's body, or `one_way` on each shape."""
     if "tiles" in body.node:
-        pieces = _tile_pieces(body.data["shapes"])
+        pieces = tile_pieces(body.data["shapes"])
         made.tile_surface = _tile_surface(body.node, pieces)
         made.ghost_contacts = set()
         return [make_tile_shape(made, corners, is_one_way) for corners, is_one_way in pieces]
@@ -43,16 +43,6 @@ def _pieces(data: Json, body: pymunk.Body) -> list[pymunk.Shape]:
     if height := data.get("height"):
         return [pymunk.Segment(body, at @ (0, -height / 2), at @ (0, height / 2), data["radius"])]
     return [pymunk.Circle(body, data["radius"], tuple(data["position"]))]
-
-
-def _tile_pieces(shapes: list[Json]) -> ConvexPieces:
-    def corners(shape: Json) -> Array:
-        if shape["type"] == "polygon":
-            return np.add(shape["vertices"], shape["position"])
-        half = np.divide(shape["size"], 2)
-        return np.append(shape["position"] - half, shape["position"] + half)[RECT_CORNERS]
-
-    return ConvexPieces.from_polygons(list(map(corners, shapes)), [shape["oneWay"] for shape in shapes])
 
 
 def _tile_surface(node: LevelNode, pieces: ConvexPieces) -> TileSurface:
