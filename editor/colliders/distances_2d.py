@@ -15,6 +15,7 @@ from diorama.runtime.geometry.rotations import Array, Vec, transform_points
 from diorama.runtime.geometry.view import View
 from diorama.runtime.geometry.wireframes import Wireframe
 from diorama.runtime.nodes.core.spatial import Node2D
+from diorama.runtime.nodes.tiles.drawing import TileMesh
 from diorama.runtime.render.distance_map import DRAWN_COLORS, STOP_METRES, UNDRAWN_COLORS, DistanceMap
 
 _STOPS = np.multiply(STOP_METRES, Node2D.scene_units_per_metre)
@@ -59,7 +60,11 @@ def measure_2d(
                 yield drawing
 
     is_drawn = paint_alpha(while_wanted(), to_cells, (width, height)) >= OPAQUE
-    collides, is_line = _paint_colliders(colliders, to_cells, (width, height), checkpoint)
+    margin = _STOPS[-1] / view.pixel_size(view.eye)
+    widened_view = view.cropped((-margin, -margin), (view.size[0] + 2 * margin, view.size[1] + 2 * margin))
+    collides, is_line = _paint_colliders(
+        _collider_faces(colliders, widened_view), to_cells, (width, height), checkpoint
+    )
     pixels = np.zeros((height, width, 4), np.uint8)
     to_drawn = distances_to(is_drawn)
     pixels[collides] = _colors(to_drawn[collides], UNDRAWN_COLORS)
@@ -77,6 +82,9 @@ def _middles(drawings: list[Drawing]) -> Array:
     """Returns the middle of each sprite, rectangle and tile, and of each triangle of a polygon."""
     found = [np.zeros((0, 3))]
     for mesh, matrix, _ in drawings:
+        if isinstance(mesh, TileMesh):
+            found.append(transform_points(matrix, mesh.tile_middles()))
+            continue
         faces = mesh.vertices[mesh.triangles] if isinstance(mesh, PolygonMesh) else mesh.vertices.reshape(-1, 4, 3)
         found.append(transform_points(matrix, faces.mean(axis=1)))
     return np.vstack(found)
@@ -89,14 +97,20 @@ def _covers_any(drawing: Drawing, points: Array) -> bool:
     return any(not (isinstance(drawing.mesh, SpriteQuad) and drawing.mesh.is_transparent_at(it)) for it in inside)
 
 
+def _collider_faces(colliders: list[tuple[Wireframe, Array]], view: View) -> Iterator[tuple[Array, Array]]:
+    """Yields the triangles of colliders, or the segments of chains, with the matrices that place them."""
+    for wireframe, matrices in colliders:
+        for fill in wireframe.fills_in_view(view, matrices):
+            yield fill.vertices[fill.triangles] if len(fill.triangles) else wireframe.segments, matrices
+
+
 def _paint_colliders(
-    colliders: list[tuple[Wireframe, Array]], to_cells: Array, size: tuple[int, int], checkpoint: Checkpoint
+    faces: Iterator[tuple[Array, Array]], to_cells: Array, size: tuple[int, int], checkpoint: Checkpoint
 ) -> tuple[Array, Array]:
     """Returns which cells any collider covers, and which a chain does."""
     filled, lines = Image.new("1", size), Image.new("1", size)
-    for wireframe, matrices in colliders:
-        is_chain = not len(wireframe.fill.triangles)
-        local = wireframe.segments if is_chain else wireframe.fill.vertices[wireframe.fill.triangles]
+    for local, matrices in faces:
+        is_chain = local.shape[1] == 2
         canvas = ImageDraw.Draw(lines if is_chain else filled)
         paint = canvas.line if is_chain else canvas.polygon
         for matrix in matrices:

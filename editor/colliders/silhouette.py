@@ -16,6 +16,7 @@ from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.collider_fitting import attached_nodes, relative_transform
 from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
+from diorama.runtime.nodes.tiles.drawing import TileMesh
 
 OPAQUE = 128  # the least alpha that counts as solid
 
@@ -103,12 +104,13 @@ def paint_alpha(drawings: Iterable[Drawing], to_pixels: Array, size: tuple[int, 
         in_view = np.flatnonzero((boxes[:, 2:] > boxes[:, :2]).all(axis=1))
         if not len(in_view):
             continue
+        if isinstance(mesh, TileMesh):
+            for index, (left, top, right, bottom) in zip(in_view, boxes[in_view].astype(int).tolist(), strict=True):
+                _paint_tiles(canvas[top:bottom, left:right], quads[index] - (left, top), mesh, int(index))
+            continue
         image, texels = _texture_of(drawing)
         for index, (left, top, right, bottom) in zip(in_view, boxes[in_view].astype(int).tolist(), strict=True):
             target = canvas[top:bottom, left:right]
-            if len(quads) > 1 and max(target.shape) <= _TINY_PIXELS:  # a tile seen from afar
-                target[:] = 255
-                continue
             origin, end = texels[index].min(axis=0).round(), texels[index].max(axis=0).round()
             x0, y0, x1, y1 = area = tuple(int(it) for it in (*origin, *end))
             if (image, area) not in sources:
@@ -125,6 +127,16 @@ def _paint_polygon(canvas: Array, corners: Array) -> None:
     painted = Image.new("L", (target.shape[1], target.shape[0]))
     ImageDraw.Draw(painted).polygon((corners - low).ravel().tolist(), fill=255)
     np.maximum(target, np.asarray(painted), out=target)
+
+
+def _paint_tiles(target: Array, corners: Array, mesh: TileMesh, index: int) -> None:
+    if max(target.shape) <= _TINY_PIXELS:  # a tile seen from afar
+        target[:] = 255
+        return
+    pixels = np.indices(target.shape)[::-1].transpose(1, 2, 0) + 0.5
+    fractions = (pixels - corners[0]) @ np.linalg.pinv(corners[[1, 3]] - corners[0])
+    is_inside = ((fractions >= 0) & (fractions < 1)).all(axis=2)
+    target[is_inside] = np.maximum(target[is_inside], mesh.alpha_in_quad(index, fractions[is_inside]))
 
 
 def _paint_quad(target: Array, corners: Array, source: Image.Image, texels: Array) -> None:

@@ -65,7 +65,7 @@ class SurfaceSnapper:
         self._up = edited_scene.up
         self._scrolls = edited_scene.tree.dimension == 2 and any(map(layers_of, roots))
         matrices = edited_scene.tree.poses.matrices
-        point_sets = [colliders.wireframe_segments(body).reshape(-1, 3) for body in self._bodies]
+        point_sets = [colliders.extreme_points(body) for body in self._bodies]
         for key, rows in edited_scene.stage.draw_list.meshes.rows(it for it in nodes if it.has_real_size).items():
             corners = box_corners(key.mesh.bounds) if key.is_instanced else key.mesh.unique_vertices
             placed = instance_matrices(rows, matrices)

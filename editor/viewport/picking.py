@@ -1,7 +1,7 @@
 """Finds the nodes and vertices under the cursor or inside a selection box."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import compress
 
 import numpy as np
@@ -12,8 +12,9 @@ from diorama.runtime.geometry.instances import instance_matrices
 from diorama.runtime.geometry.meshes import Mesh, box_corners
 from diorama.runtime.geometry.rotations import Array, transform_points
 from diorama.runtime.geometry.view import Ray, View
+from diorama.runtime.geometry.wireframes import Wireframe
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.nodes.physics.bodies import BodyKind, body_of
+from diorama.runtime.nodes.physics.bodies import Body, BodyKind, body_of
 from diorama.runtime.nodes.physics.collider_fitting import attached_nodes
 from diorama.runtime.nodes.physics.joints import Joint
 from diorama.runtime.render.debug_draw_options import DebugDrawOptions, DebugLayer, WireframeMode
@@ -75,7 +76,7 @@ def pick_in_box(stage: Stage, view: View, box: Array, inspection: DebugDrawOptio
                 [inspection.shows_body(it) and selection_cycle(it)[0] not in is_inside for it in bodies]
             )
             placed = instance_matrices(wireframes.rows[untested], colliders.poses.matrices)
-            test(list(compress(bodies, untested)), outline.segments.reshape(-1, 3), placed)
+            test(list(compress(bodies, untested)), outline.extreme_points, placed)
     return [node for node in stage.tree.root.walk() if is_inside.get(node)]
 
 
@@ -137,17 +138,16 @@ def _joint_hits(stage: Stage, view: View, pixel: Array) -> Hits:
 
 def _collider_hits(stage: Stage, view: View, pixel: Array, inspection: DebugDrawOptions, nearest: Node | None) -> Hits:
     """Hits a trigger or invisible wall on its wireframe, and on its surface without hiding what is inside it."""
-    colliders, ray = stage.physics.colliders, view.ray(pixel)
-    for outline, batch in colliders.wireframes.batches.items():
-        matrices = instance_matrices(batch.rows, colliders.poses.matrices)
+    ray = view.ray(pixel)
+    for outline, matrices, bodies in _wireframes_around(stage, view, pixel):
         for index in within_bounding_sphere(outline.fill, matrices, view, ray, _WIREFRAME_PIXELS):
-            body = batch.owners[index]
+            body = bodies[index]
             is_invisible = body.kind is BodyKind.AREA or not any(node.visuals() for node in attached_nodes(body))
             if not inspection.shows_body(body) or not (is_invisible or inspection.hides_meshes):
                 continue
             segments = transform_points(matrices[index], outline.segments)
             distances = distance_to_segments(view.project(segments), pixel)
-            if is_invisible and distances.min() <= _WIREFRAME_PIXELS:
+            if is_invisible and distances.min(initial=math.inf) <= _WIREFRAME_PIXELS:
                 yield min(_overlay_depth(view, end) for end in segments[distances.argmin()]), body
             surface = outline.fill.transformed(matrices[index])
             if (entry := surface.intersect_ray(ray, view.is_2d)) == math.inf:
@@ -159,6 +159,14 @@ def _collider_hits(stage: Stage, view: View, pixel: Array, inspection: DebugDraw
             else:
                 depth = surface.intersect_ray(Ray(ray.at(entry + 1e-4), ray.direction), two_sided=True)
                 yield entry + (0.98 * depth if depth < math.inf else 0), body
+
+
+def _wireframes_around(stage: Stage, view: View, pixel: Array) -> Iterator[tuple[Wireframe, Array, list[Body]]]:
+    colliders = stage.physics.colliders
+    around = view.cropped((pixel[0] - _WIREFRAME_PIXELS, pixel[1] - _WIREFRAME_PIXELS), (2 * _WIREFRAME_PIXELS,) * 2)
+    for outline, batch in colliders.wireframes.batches.items():
+        matrices = instance_matrices(batch.rows, colliders.poses.matrices)
+        yield from ((part, matrices, batch.owners) for part in outline.parts_in_view(around, matrices))
 
 
 def _depth_by_area(stage: Stage, surface: Mesh, nearest: Node | None) -> float:

@@ -1,5 +1,6 @@
 """Wireframes of shapes, at unit size. Round solids run along z, as in Bullet."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -8,6 +9,7 @@ import numpy as np
 from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import View
 
 _CIRCLE_SEGMENTS = 32
 _RING_SEGMENTS = 48
@@ -27,6 +29,14 @@ class Wireframe:
     def extreme_points(self) -> Array:
         """Some points whose convex hull holds the wireframe."""
         return self.segments.reshape(-1, 3)
+
+    def parts_in_view(self, view: View, matrices: Array) -> Sequence["Wireframe"]:
+        """Returns what to draw or pick of it, where `matrices` place it. Only a tile map leaves anything out."""
+        return (self,)
+
+    def fills_in_view(self, view: View, matrices: Array) -> Iterable[Mesh]:
+        """Returns meshes that hold at least the part of `fill` that a view shows."""
+        return (self.fill,)
 
 
 def loop(points: Array) -> Array:

@@ -167,15 +167,20 @@ class _DebugDrawPass:
         self._gpu.program("fill").use(
             to_clip=self._frame.view.matrix, tint=tint, opacity=opacity, brightness=brightness
         )
-        for outline, rows in batches.items():
-            self._gpu.draw(outline.fill, instance_matrices(rows, self._matrices), rows["paint"])
+        for part, matrices, paints in self._parts_in_view(batches):
+            self._gpu.draw(part.fill, matrices, paints)
         GL.glDepthMask(False)
 
     def _draw_wireframes(
         self, batches: Batches, opacity: float = 1.0, on_top: bool = False, tint: Any = NO_TINT
     ) -> None:
-        drawn = [(outline, instance_matrices(rows, self._matrices), rows["paint"]) for outline, rows in batches.items()]
+        drawn = list(self._parts_in_view(batches))
         _draw_outlines(self._gpu, self._frame.view, drawn, opacity, on_top, tint, bold=self._frame.view.is_2d)
+
+    def _parts_in_view(self, batches: Batches) -> Iterator[tuple[Wireframe, Array, Array]]:
+        for outline, rows in batches.items():
+            matrices = instance_matrices(rows, self._matrices)
+            yield from ((part, matrices, rows["paint"]) for part in outline.parts_in_view(self._frame.view, matrices))
 
 
 def draw_helper_lines(gpu: GpuCache, frame: Frame) -> None:

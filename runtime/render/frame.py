@@ -14,6 +14,7 @@ from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.render.debug_draw_options import DebugDrawOptions, WireframeMode
 from diorama.runtime.render.distance_map import DistanceMap
 from diorama.runtime.render.quality import HIGH_QUALITY, RenderSettings
+from diorama.runtime.render.tile_culling import cull_tiles
 from diorama.runtime.tree.drawing.draw_list import DrawList, MeshKey
 from diorama.runtime.tree.drawing.parallax import ParallaxPlacer
 
@@ -57,10 +58,10 @@ class Frame:
 
     def meshes(self, nodes: Iterable[Node] | None = None) -> dict[MeshKey, Array]:
         batches = {} if self.hides_meshes else self.draw_list.meshes.rows(nodes)
-        if not self.parallax.has_layers:
-            return batches
-        placed = {key: self.parallax.place(rows, key.mesh.bounds).rows for key, rows in batches.items()}
-        return {key: rows for key, rows in placed.items() if len(rows)}
+        if self.parallax.has_layers:
+            placed = {key: self.parallax.place(rows, key.mesh.bounds).rows for key, rows in batches.items()}
+            batches = {key: rows for key, rows in placed.items() if len(rows)}
+        return cull_tiles(batches, self.matrices, self.view) if self.view.is_2d else batches
 
 
 def game_frame(stage: Stage, size: Size, blend: float = 1.0, seconds: float = 0.0) -> Frame:

@@ -15,9 +15,13 @@ from diorama.runtime.geometry.tiles.chunk import CollisionChunk, segments_of
 from diorama.runtime.geometry.tiles.outline import join_collinear
 from diorama.runtime.geometry.tiles.pieces import RECT_CORNERS, Box, ConvexPieces, boxes_meeting
 from diorama.runtime.geometry.tiles.surface import TileSurface
-from diorama.runtime.geometry.wireframes import Wireframe
+from diorama.runtime.geometry.view import View
+from diorama.runtime.geometry.wireframes import Wireframe, loop
 
 FEW_CHUNKS = 16  # so few can be worked out whole without a pause
+MAX_CHUNKS_OUTLINED = 64  # in one view. With more, a cell is only a few pixels wide, and outlines would hide the tiles.
+
+_CLIP_CORNERS = np.array([[-1.0, -1, 0, 1], [1, -1, 0, 1], [1, 1, 0, 1], [-1, 1, 0, 1]])
 
 
 class TileGrid(Shape):
@@ -66,11 +70,11 @@ class TileGrid(Shape):
     def bounding_radius(self) -> float:
         return float(np.linalg.norm(self.extreme_points, axis=1).max())
 
-    @property
+    @cached_property
     def cell_count(self) -> int:
         return sum(chunk.cell_count for chunk in self.chunks)
 
-    @property
+    @cached_property
     def volume(self) -> float:
         return sum(chunk.area for chunk in self.chunks)
 
@@ -103,9 +107,22 @@ class TileWireframe(Wireframe):
     def extreme_points(self) -> Array:
         return np.pad(self.grid.extreme_points, ((0, 0), (0, 1)))
 
-    def lines_within(self, box: Box) -> list[Wireframe]:
-        parts = (chunk.wireframe(self.grid.surface.outline_of(chunk)) for chunk in self.grid.chunks_within(box))
-        return [part for part in parts if len(part.segments)]
+    def parts_in_view(self, view: View, matrices: Array) -> list[Wireframe]:
+        """Returns a part for each chunk in view. From far away, it returns only the map's bounding box."""
+        chunks = self._chunks_in_view(view, matrices)
+        if len(chunks) > MAX_CHUNKS_OUTLINED:
+            return [self._bounding_box]
+        return [chunk.wireframe(self.grid.surface.outline_of(chunk)) for chunk in chunks]
 
-    def fills_within(self, box: Box) -> Iterator[meshes.Mesh]:
-        return (chunk.fill for chunk in self.grid.chunks_within(box))
+    def fills_in_view(self, view: View, matrices: Array) -> Iterator[meshes.Mesh]:
+        return (chunk.fill for chunk in self._chunks_in_view(view, matrices))
+
+    @cached_property
+    def _bounding_box(self) -> Wireframe:
+        return Wireframe(loop(np.pad(np.array(self.grid.box)[RECT_CORNERS], ((0, 0), (0, 1)))))
+
+    def _chunks_in_view(self, view: View, matrices: Array) -> list[CollisionChunk]:
+        if not len(matrices):
+            return []
+        corners = (_CLIP_CORNERS @ np.linalg.inv(view.matrix @ matrices).transpose(0, 2, 1))[..., :2].reshape(-1, 2)
+        return self.grid.chunks_within([*corners.min(axis=0), *corners.max(axis=0)])

@@ -63,6 +63,13 @@ class TileAtlas:
     def uniforms(self) -> dict[str, Sequence[float]]:
         return {"table": (len(self._regions) - 1, self._repeats_sheet, self.image.max_mip_level)}
 
+    def alpha_at(self, numbers: Array, fractions: Array) -> Array:
+        """Returns the opacity of tiles, each at fractions of its picture's width and height."""
+        last = len(self._regions) - 1
+        regions = self._regions[numbers % last if self._repeats_sheet else np.minimum(numbers, last)]
+        x, y = (regions[:, :2] + np.minimum(fractions * regions[:, 2:], regions[:, 2:] - 1)).astype(int).T
+        return np.asarray(self.image.pixels[y, x, 3])
+
     def table_at(self, seconds: float) -> ImageData:
         """Returns two texels for each tile, which hold the left, top, width and height of its picture in 16 bits."""
         frames = [tile.frame_at(seconds) for tile in self._animated]

@@ -127,12 +127,9 @@ class TileCells:
         """Returns the keys of the chunks that were added, removed or changed."""
         if older is self:
             return set()
-        changed = set(older.chunks.keys() - self.chunks.keys())
-        for key, chunk in self.chunks.items():
-            old = older.chunks.get(key)
-            if old is not chunk and not (old and np.array_equal(old.values, chunk.values)):
-                changed.add(key)
-        return changed
+        replaced = {key for key, _ in self.chunks.items() ^ older.chunks.items()}
+        in_both = (key for key in replaced if key in self.chunks and key in older.chunks)
+        return replaced - {key for key in in_both if np.array_equal(self.chunks[key].values, older.chunks[key].values)}
 
     def flood_fill_cells(self, cell: Cell) -> Array:
         """Returns the cells that a flood fill from this one covers. The fill stops at the bounds of what is painted."""

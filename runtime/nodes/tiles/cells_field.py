@@ -1,6 +1,7 @@
 """How a tile map's cells are written: a small map as one packed grid, and a large one as a grid per chunk."""
 
 import re
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
@@ -27,8 +28,9 @@ _text_of_chunk: WeakKeyDictionary[Chunk, str] = WeakKeyDictionary()
 class PackedChunks(FrozenDict):
     """A packed grid for each chunk, by a key such as "3,-1"."""
 
-    def __init__(self, layout: TileCells) -> None:
-        super().__init__({f"{x},{y}": _packed(layout.chunks[x, y]) for x, y in sorted(layout.chunks)})
+    def __init__(self, layout: TileCells, texts: dict[str, str] | None = None) -> None:
+        """`texts` are the grids that `layout` was read from, if it was."""
+        super().__init__(texts or {_name_of(key): _packed(layout.chunks[key]) for key in sorted(layout.chunks)})
         self.layout = layout
 
     @property
@@ -59,16 +61,16 @@ class TileCellsField(PackedGrid):
             return super().convert(value, at, diagnostics)
         keys = {}
         for name in value:
-            if not (form := _KEY_PATTERN.fullmatch(name)):
+            if not (key := _key_of(name)):
                 message = f"'{format_address(at)}' is damaged: {excerpt(name)} is not a chunk's column and row."
                 diagnostics.error("bad-grid", message, at)
                 return self.default
-            keys[name] = (int(form[1]), int(form[2]))
+            keys[name] = key
         if all(max(axis) - min(axis) < _MAX_CHUNKS_A_SIDE for axis in zip(*keys.values(), strict=True)):
             chunks = {key: _unpacked(value[name], (*at, name), diagnostics) for name, key in keys.items()}
             layout = TileCells({key: chunk for key, chunk in chunks.items() if chunk})
             if max(layout.size) <= MAX_TILE_MAP_SIDE:
-                return PackedChunks(layout)
+                return PackedChunks(layout, value if len(layout.chunks) == len(value) else None)
         diagnostics.error("too-large", f"'{format_address(at)}' is more than {MAX_TILE_MAP_SIDE:,} cells a side.", at)
         return self.default
 
@@ -95,10 +97,21 @@ def tile_props(layout: TileCells) -> dict[str, Json]:
     }
 
 
+@lru_cache(maxsize=4096)
+def _key_of(name: str) -> Cell | None:
+    form = _KEY_PATTERN.fullmatch(name)
+    return (int(form[1]), int(form[2])) if form else None
+
+
+@lru_cache(maxsize=4096)
+def _name_of(key: Cell) -> str:
+    return f"{key[0]},{key[1]}"
+
+
 def _packed(chunk: Chunk) -> str:
-    if chunk not in _text_of_chunk:
-        _remember(chunk, str(EncodedGrid.from_cells(chunk.values)))
-    return _text_of_chunk[chunk]
+    if not (text := _text_of_chunk.get(chunk)):
+        _remember(chunk, text := str(EncodedGrid.from_cells(chunk.values)))
+    return text
 
 
 def _unpacked(text: Json, at: Address, diagnostics: Diagnostics) -> Chunk | None:

@@ -10,7 +10,7 @@ from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.geometry.tiles.cell_placement import in_draw_order
 from diorama.runtime.nodes.tiles.atlas import TileAtlas, atlas_of
-from diorama.runtime.nodes.tiles.cells import CHUNK_SIZE, Cell, TileCells
+from diorama.runtime.nodes.tiles.cells import CHUNK_SIZE, FLIP_X, FLIP_Y, SWAP_AXES, TILE_BITS, Cell, TileCells
 from diorama.runtime.nodes.tiles.tile_set import TileSet
 from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, Visual
 from diorama.runtime.scene.colors import parse_color
@@ -35,6 +35,26 @@ class TileMesh(Model):
         boxes = self.vertex_attributes[::4, 8:][is_under]
         columns, rows = (boxes[:, :2] + fractions[is_under] * (boxes[:, 2:] - boxes[:, :2])).astype(int).T
         return not self.cells.pixels[rows, columns].any()
+
+    def alpha_in_quad(self, index: int, fractions: Array) -> Array:
+        """Returns the opacity that is drawn at an (n, 2) array of points of a quad, each from 0 up to 1."""
+        box = self.vertex_attributes[4 * index, 8:]
+        cells, within = np.divmod(box[:2] + fractions * (box[2:] - box[:2]), 1)
+        columns, rows = np.minimum(cells, box[2:] - 1).astype(int).T
+        values = self.cells.pixels.view("<i4")[rows, columns]
+        within = np.where(values & (FLIP_X, FLIP_Y), 1 - within, within)
+        within = np.where(values & SWAP_AXES, within[:, ::-1], within)
+        numbers = values[:, 0] & TILE_BITS
+        return np.where(numbers, self.atlas.alpha_at(np.maximum(numbers - 1, 0), within), 0)
+
+    def tile_middles(self) -> Array:
+        quads = self.vertices.reshape(-1, 4, 3)
+        cells = np.argwhere(self.cells.pixels.view("<i4")[..., 0])[:, ::-1]
+        if len(cells) == len(quads):
+            return np.asarray(quads.mean(axis=1))
+        box, corner = self.vertex_attributes[0, 8:], quads[0, 0, :2]
+        cell_size = (quads[0, 2, :2] - corner) / (box[2:] - box[:2])
+        return np.pad(corner + (cells + 0.5 - box[:2]) * cell_size, ((0, 0), (0, 1)))
 
 
 class TileStyle(NamedTuple):

@@ -185,8 +185,17 @@ class BodyRegistry:
 
     def wireframe_segments(self, node: Body) -> Array:
         """Returns the segments of a body's wireframe in world space, from the same rows that are drawn."""
+        wireframe, matrix = self._placed_wireframe(node)
+        return transform_points(matrix, wireframe.segments)
+
+    def extreme_points(self, node: Body) -> Array:
+        """Returns points in world space whose convex hull holds a body's wireframe."""
+        wireframe, matrix = self._placed_wireframe(node)
+        return transform_points(matrix, wireframe.extreme_points)
+
+    def _placed_wireframe(self, node: Body) -> tuple[Wireframe, Array]:
         ((wireframe, rows),) = self.wireframes.rows([node]).items()
-        return transform_points(instance_matrices(rows, self.poses.matrices)[0], wireframe.segments)
+        return wireframe, instance_matrices(rows, self.poses.matrices)[0]
 
     def replace_backend(self, backend: PhysicsBackend) -> None:
         """Recreates every body in another backend, and closes the old one."""

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from diorama.editor.colliders.silhouette import Drawing, paint_alpha
 from diorama.runtime.nodes.tiles.cells import CHUNK_SIZE
+from tests.support.scenes import scene, write
 from tests.support.varied_tiles import VARIANTS, VariedTiles, tile_map, write_tile_set
 
 
@@ -43,3 +45,14 @@ def test_a_large_tile_overlaps_the_row_of_chunks_above_it(render, tmp_path):
     file = write_tile_set(tmp_path / "a.tileset.json", tiles={"0": {"color": "#00ff00"}, "1": {"texture": "tall.png"}})
     ground = tile_map([[1], [2]], (0, CHUNK_SIZE - 1), tileSet=file, position=[0, -8 * CHUNK_SIZE])
     assert (render(ground, dimension=2)[42:58, 50:58, :3] == (255, 0, 0)).all()
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+def test_the_distance_view_finds_tiles_opaque_where_they_are_drawn(edit, tmp_path, variant):
+    varied = VariedTiles(tmp_path, **variant)
+    tiles = edit(write(tmp_path / "a.scene.json", scene(varied.node, dimension=2))).tree.find("Tiles")
+    tiles.finish_loading()
+    to_pixels = np.eye(4)
+    to_pixels[:2, 3] = 50
+    alpha = paint_alpha([Drawing(it.mesh, np.eye(4)) for it in tiles.visuals()], to_pixels, (100, 100))
+    assert np.array_equal(alpha > 0, varied.picture().any(axis=2))
