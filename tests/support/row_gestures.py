@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, Q
 
 from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.rows import ADD_ITEM
-from diorama.panels.inspector import field_editors, link_editors
+from diorama.panels.inspector import art_editors, field_editors, link_editors
 from diorama.panels.inspector.custom_properties.node_editor import NodePropertiesEditor
 from diorama.panels.inspector.layer_editor import LayerEditor
 from diorama.panels.layers.picker import LayerPicker
@@ -248,10 +248,15 @@ _GESTURES = {
     link_editors.FileEditor: partial(_text, "some.file"),
     link_editors.GroupsEditor: partial(_list, ["red", "blue"]),
     LayerEditor: _layers,
+    art_editors.RegionEditor: partial(_list, [1, 2, 4, 3]),
+    art_editors.TransparentColorEditor: _color,
+    art_editors.RepeatSizeEditor: _vector,
+    art_editors.CameraLimitEditor: _vector,
     # These only show something.
     field_editors.SummaryEditor: _nothing,
     field_editors.ReadoutEditor: _nothing,
     field_editors.NoteEditor: _nothing,
+    art_editors.PointsEditor: _nothing,
     # These open a menu or a dialog, which test_connections_and_behaviors.py drives.
     link_editors.ScriptEditor: _nothing,
     link_editors.ConnectionEditor: _nothing,
