@@ -79,7 +79,7 @@ def paint_collision(painter: QPainter, tile: Tile, area: QRectF) -> None:
         if (
             tile.collision == SOLID and not tile.own_shapes
         ):  # as most are, so the mark is faint and leaves the art clear
-            painter.fillRect(inside.adjusted(2, 2, -2, -2), qt_color(color, 0.1))
+            painter.fillRect(inside.adjusted(2, 2, -2, -2), qt_color(color, 0.15))
             painter.setPen(qt_color(color, 0.7))
             painter.drawRect(inside.adjusted(2, 2, -2, -2))
             return

@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
+from diorama.editor.tools.paint.tiles.select_tool import TileSelectTool
+from diorama.editor.tools.paint.tiles.terrain_brush import TerrainTileBrush
 from diorama.runtime.scene.fields.grids import EncodedGrid
 from tests.benchmarks.large_scenes import grid_scene
 from tests.benchmarks.window import bench_window, frame_time, time_until_shown
@@ -17,6 +19,7 @@ from tests.support.scenes import node, scene, write
 
 MOVES = 60
 ROUNDS = 5
+NOT_TIMED = (TileSelectTool.id, TerrainTileBrush.id)  # one paints nothing, and the other has a benchmark of its own
 
 
 def terrain_scene():
@@ -72,7 +75,7 @@ def main():
             time_until_shown(window.viewport, partial(window.files.open_path, write(folder / f"{name}.json", data)))
             edited_scene = window.session.scenes.current
             edited_scene.selection.set([edited_scene.tree.find("%Thing")])
-            for brush in window.session.toolbox.available_brushes:
+            for brush in (it for it in window.session.toolbox.available_brushes if it.id not in NOT_TIMED):
                 moves, release = stroke_times(window, brush)
                 usual, worst = statistics.median(moves), max(moves)
                 print(f"{name}, {brush.name}: a move {usual:.1f} ms, at worst {worst:.1f}; letting go {release:.0f}")

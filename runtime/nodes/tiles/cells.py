@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -46,6 +47,8 @@ class TileCells:
 
     def __init__(self, chunks: Mapping[Cell, Chunk] | None = None) -> None:
         self.chunks = chunks or {}
+        # What `painted` changed, so that comparing with the version before need not visit every chunk.
+        self._changed_since: WeakKeyDictionary[TileCells, set[Cell]] = WeakKeyDictionary()
 
     @classmethod
     def from_array(cls, values: Array, corner: Cell = (0, 0)) -> TileCells:
@@ -112,7 +115,7 @@ class TileCells:
         values = np.broadcast_to(values, len(positions))
         if self._outgrows_limit(positions[values != 0]):
             return None
-        chunks = dict(self.chunks)
+        chunks, changed = dict(self.chunks), set()
         for key, indices, in_chunk in _group_by_chunk(positions):
             old = chunks.get(key)
             new_values = old.values.copy() if old else _empty_chunk_values()
@@ -121,12 +124,20 @@ class TileCells:
                 chunks.pop(key, None)
             elif not (old and np.array_equal(old.values, new_values)):
                 chunks[key] = Chunk(new_values)
-        return TileCells(chunks)
+            if chunks.get(key) is not old:
+                changed.add(key)
+        result = TileCells(chunks)
+        result._changed_since[self] = changed
+        if self.chunks and ((positions > self.corner) & (positions + 1 < self.end)).all():
+            result._bounds = self._bounds
+        return result
 
     def changed_chunks(self, older: TileCells) -> set[Cell]:
         """Returns the keys of the chunks that were added, removed or changed."""
         if older is self:
             return set()
+        if older in self._changed_since:
+            return set(self._changed_since[older])
         replaced = {key for key, _ in self.chunks.items() ^ older.chunks.items()}
         in_both = (key for key in replaced if key in self.chunks and key in older.chunks)
         return replaced - {key for key in in_both if np.array_equal(self.chunks[key].values, older.chunks[key].values)}

@@ -138,7 +138,10 @@ class TileMap2D(GeneratedShapeBody, Node2D, incanto=Incanto.NO):
     @property
     def cell_size(self) -> Vec:
         """The width and height of a cell, in pixels before its scale."""
-        return self.tile_size if "tileSize" in self.values else self.default_of("tileSize")
+        return self.get("tileSize")
+
+    def get(self, name: str) -> Any:
+        return self.default_of(name) if name == "tileSize" and name not in self.values else super().get(name)
 
     def default_of(self, name: str) -> Any:
         if name == "tileSize" and (loaded := self.tile_set_file.value):

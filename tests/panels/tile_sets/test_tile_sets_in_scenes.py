@@ -1,6 +1,7 @@
 """Making a tile set in the real window, and what its edits do to the open maps."""
 
 import numpy as np
+import pytest
 from PIL import Image
 from PySide6.QtTest import QTest
 
@@ -40,6 +41,7 @@ def test_an_image_becomes_a_terrain_that_the_brush_paints(editor, tmp_path):
     assert editor.node("Ground").layout.values.tolist() == [[38, 39, 40]]
 
 
+@pytest.mark.long
 def test_a_maps_own_sheet_becomes_a_tile_set_whose_edits_reach_every_tab(editor, tmp_path):
     own = tiles([[1, 2, 3]], texture="ground.png", tileSize=[16, 16], openTiles=[1], oneWayTiles=[2])
     first = open_level(editor, tmp_path / "first.json", own)
@@ -48,7 +50,7 @@ def test_a_maps_own_sheet_becomes_a_tile_set_whose_edits_reach_every_tab(editor,
     editor.window.commands["convert_to_tile_set"].trigger()
     window = editor.visible_popup(TileSetWindow)
     assert [editor.node("Tiles").tiles[it].collision for it in range(3)] == before == ["solid", "none", "oneWay"]
-    assert written_props(first, "Tiles").keys() == {"cells", "tileSet"}
+    assert written_props(first, "Tiles").keys() == {"cells", "tileSet"} and editor.field("tileSize").text() == "16"
     second = open_level(editor, tmp_path / "second.json", tiles([[1]], tileSet="ground.tileset.json"))
 
     def ground_heights():

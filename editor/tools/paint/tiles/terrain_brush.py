@@ -21,7 +21,7 @@ from diorama.runtime.scene.fields.numbers import Integer
 from diorama.runtime.scene.fields.text import Choice
 
 _SHAPES = {it.name.capitalize(): it for it in StrokeShape}
-_NO_TILE_SET = "Terrains belong to a tile set. Give this map one in the inspector."
+_NO_TILE_SET = "Terrains belong to a tile set. Make one for this map with the button at the top of the inspector."
 _NO_TERRAINS = "The tile set has no terrains yet. Choose Edit Tile Set, and then its Terrain tab."
 _PALETTE_HINT = "Tiles that are in no terrain stay. Drag over a slope to fit the ground to it."
 

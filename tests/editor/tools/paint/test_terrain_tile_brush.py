@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from diorama.editor.document.scene_access import EditError
 from diorama.editor.tools.paint.tiles.terrain_brush import TerrainTileBrush
 from diorama.editor.tools.tool import ViewportPointer
 from tests.support.scenes import scene
@@ -64,5 +63,6 @@ def test_corners_are_painted_where_cells_meet_and_the_right_button_picks(holding
 
 
 def test_a_tile_set_with_no_terrains_is_refused_with_advice(holding):
-    with pytest.raises(EditError, match="Terrain tab"):
-        drag(holding([[1]], []), (0.5, 0.5), (1.5, 0.5))
+    hand = holding([[1]], [])
+    hand.tools.press(ViewportPointer(hand.view, hand.pixel_of((24, 8))))
+    assert "Terrain tab" in hand.tools.readout and hand.thing.layout.count == 1
