@@ -27,6 +27,7 @@ bench: setup
 	@$(BIN)/python -m tests.benchmarks.collider_tools
 	@$(BIN)/python -m tests.benchmarks.export
 	@$(BIN)/python -m tests.benchmarks.tiled_limits
+	@$(BIN)/python -m tests.benchmarks.ldtk_limits
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.play
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_meshes
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.brushes_and_terrain

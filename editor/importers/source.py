@@ -1,7 +1,9 @@
 """Reads the file that is being imported, within limits that keep a refusal quick and small."""
 
 import json
+from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from diorama.runtime.nodes.tiles.cells import MAX_TILE_MAP_SIDE
 from diorama.runtime.scene.files import read_file, read_json
@@ -9,8 +11,8 @@ from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.tree.loading.project import MAX_ELEMENTS, MAX_NODES
 
-MAX_JSON_VALUES = 8_000_000
-_VALUES_PER_CONTAINER = 3  # a list or an object takes about as much memory as this many numbers
+MAX_JSON_BYTES = 40_000_000
+MAX_JSON_VALUES = 6_000_000  # a list, an object or a text takes the memory of four numbers, and counts as four
 _MAX_EXPLAINED_BYTES = 2**20
 
 
@@ -27,17 +29,21 @@ def too_large(message: str, file: Path | None = None) -> SourceError:
     return SourceError(message, file, "too-large")
 
 
-def read_source_json(file: Path) -> Json:
+def read_source_json(file: Path, advice: str = "") -> Json:
     """Returns a file's JSON as plain values, several times faster than `read_json`. Raises SourceError or SceneError.
 
-    A number may be NaN or infinite, and of a repeated key the last one counts.
+    A number may be NaN or infinite, and of a repeated key the last one counts. `advice` follows a refusal by size.
     """
     content = read_file(file)
-    containers = content.count(b"{") + content.count(b"[")
-    if content.count(b",") + containers * _VALUES_PER_CONTAINER > MAX_JSON_VALUES:
-        raise too_large(f"The file holds more than {MAX_JSON_VALUES:,} values, a list or object counting as 4.", file)
+    if (size := len(content)) > MAX_JSON_BYTES:
+        raise too_large(f"The file is larger than {MAX_JSON_BYTES // 10**6} MB, which is the limit.{advice}", file)
+    texts = max(content.count(b'"') // 2 - content.count(b'":'), 0)
+    if content.count(b",") + 3 * (content.count(b"{") + content.count(b"[") + texts) > MAX_JSON_VALUES:
+        raise too_large(f"The file holds more than {MAX_JSON_VALUES:,} values, which is the limit.{advice}", file)
     try:
-        return json.loads(content)
+        text = content.decode(json.detect_encoding(content))
+        del content
+        return json.loads(text)
     except RecursionError:
         cause = "Its values are nested too deeply."
     except json.JSONDecodeError as error:
@@ -46,7 +52,7 @@ def read_source_json(file: Path) -> Json:
         cause = "The file is not text."
     except ValueError:
         raise SourceError("It holds a number with thousands of digits.", file) from None
-    if len(content) <= _MAX_EXPLAINED_BYTES:
+    if size <= _MAX_EXPLAINED_BYTES:
         try:
             read_json(file)
         except SceneError as error:
@@ -58,6 +64,28 @@ def require_grid_size(columns: int, rows: int, what: str) -> None:
     """Raises SourceError for a grid that no tile map can hold. `what` starts the message: "The layer 'Ground'"."""
     if max(columns, rows) > MAX_TILE_MAP_SIDE:
         raise too_large(f"{what} is {columns:,} × {rows:,} cells, and the limit is {MAX_TILE_MAP_SIDE:,} a side.")
+
+
+class Limit(NamedTuple):
+    most: int
+    counts: str
+    advice: str = ""
+
+
+class Budget:
+    """Counts what a source and the files that it uses hold, all together. `noun` is what the source is."""
+
+    def __init__(self, source: Path, noun: str = "map") -> None:
+        self._source = source
+        self._noun = noun
+        self._spent: Counter[Limit] = Counter()
+
+    def spend(self, limit: Limit, amount: int) -> None:
+        """Raises SceneError once the source is past the limit."""
+        self._spent[limit] += amount
+        if self._spent[limit] > limit.most:
+            message = f"The {self._noun} is too large: it has more than {limit.most:,} {limit.counts}.{limit.advice}"
+            raise SceneError.in_file(self._source, "too-large", message)
 
 
 class SceneBudget:

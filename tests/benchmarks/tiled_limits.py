@@ -1,8 +1,6 @@
 """Times `diorama import` on Tiled maps that pass a limit as late as they can, each in a fresh process."""
 
 import json
-import subprocess
-import sys
 import tempfile
 import zlib
 from pathlib import Path
@@ -10,15 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from diorama.editor.importers.tiled.reading import limits
+from tests.support.import_cost import print_import_cost
 from tests.support.tiled_maps import layer, objects, packed_data, properties, save_map, tag, thing, tile_set
 
 SIDE = 2048
-# A child's peak memory starts from its parent's, so a small process stands between this one and the import.
-MEASURE = """
-import os, subprocess, sys
-usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)[2]
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-"""
 
 
 def packed_layer(gids, side=SIDE):
@@ -82,12 +75,7 @@ def main():
             source = save_map(Path(folder), tile_set(), text)
             if text.startswith("{"):
                 source.write_text(text, "utf-8")
-            command = [sys.executable, "-m", "diorama", "import", source, "-o", source.with_suffix(".scene.json")]
-            done = subprocess.run([sys.executable, "-c", MEASURE, *command], capture_output=True, text=True, check=True)
-            *output, figures = (done.stderr + done.stdout).splitlines()
-            seconds, megabytes = map(float, figures.split())
-            answer = output[0].partition("error: ")[2] if output else ""
-            print(f"  {name}: {seconds:.2f} s of CPU, {megabytes:.0f} MB. {answer}", flush=True)
+            print_import_cost(name, source)
 
 
 if __name__ == "__main__":

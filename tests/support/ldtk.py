@@ -96,7 +96,7 @@ def project(*levels, **keys):
         "layers": layers,
         "entities": entities,
         "tilesets": [sheet | {"tileGridSize": GRID, "spacing": 0, "padding": 0, "enumTags": [], "customData": []}],
-        "enums": [{"identifier": "Item", "values": [{"id": "Key"}, {"id": "Gem"}]}],
+        "enums": [{"identifier": "Item", "uid": 9, "values": [{"id": "Key"}, {"id": "Gem"}]}],
     }
     header = {"jsonVersion": "1.5.3", "bgColor": "#101010", "worldLayout": "Free"}
     return header | {"defs": definitions, "levels": list(levels), "worlds": []} | keys

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from diorama.editor.importers.ldtk import limits
 from diorama.editor.importers.ldtk.entities import EntityPrefab
-from diorama.editor.importers.ldtk.fields import FieldConverter
+from diorama.editor.importers.ldtk.fields import FieldConverter, count_values
 from diorama.editor.importers.ldtk.int_grids import add_int_grid_tile_set, values_of
 from diorama.editor.importers.ldtk.levels import EntityPlace, LevelScene, Shared
 from diorama.editor.importers.ldtk.meanings import is_player
@@ -15,9 +16,12 @@ from diorama.editor.importers.ldtk.worlds import add_worlds
 from diorama.editor.importers.plan import DECIDED, ImportPlan
 from diorama.runtime.scene.json_address import MISSING
 
+_FIELD_LIMIT_KEYS = ("min", "max", "regex", "arrayMinLength", "arrayMaxLength", "acceptFileTypes")
+
 
 def plan_ldtk(source: Path, plan: ImportPlan) -> None:
     project = Project(source)
+    plan.used_files.update(it.resolve() for it in project.level_files.values())
     definitions = {it.uid(): it for it in project.definitions.children("entities", "entity definition")}
     players = {uid: it for uid, it in definitions.items() if is_player(it.text("identifier"), it.texts("tags"))}
     entity_places, style = _survey(project, players)
@@ -40,16 +44,22 @@ def plan_ldtk(source: Path, plan: ImportPlan) -> None:
         plan.add_scene(scene.root, path, environment={"background": scene.background}, input=actions)
         scenes.append(scene)
     _tell_how_to_play(scenes, add_worlds(scenes, shared), style, shared)
+    fields.name_unused_enums()
     _name_what_only_ldtk_uses(project, plan)
 
 
 def _survey(project: Project, players: dict[int, Record]) -> tuple[dict[str, EntityPlace], PlayStyle]:
-    """Finds every entity, for references to it. This also refuses a level past the limits before any slow work."""
+    """Finds every entity, for references to it. This also refuses a project past the limits before any slow work."""
     places, style = {}, None
     for level in project.levels:
-        layers = project.layers_of(project.content_of(level))
+        content = project.content_of(level)
+        project.budget.spend(limits.LAYERS, len(content.items("layerInstances")))
+        project.budget.spend(limits.FIELD_VALUES, count_values(content))
+        layers = project.layers_of(content)
+        project.budget.spend(limits.ENTITIES, sum(len(it.record.items("entityInstances")) for it in layers))
         for layer in layers:
             for name, entity in layer.entities():
+                project.budget.spend(limits.FIELD_VALUES, count_values(entity))
                 if entity.has("iid"):
                     places[entity.text("iid")] = EntityPlace(level, layer.name, name)
                 if style is None and (definition := players.get(entity.uid("defUid"))):
@@ -68,9 +78,9 @@ def _tell_how_to_play(
         plan.warn(DECIDED, f"The entity {name} is a character {moves}, with a camera and input actions.{where}")
     if any(not isinstance(it, PlayerPrefab) for it in shared.prefabs.values()):
         kinds = "Other entities" if start else "Entities"
-        plan.warn(DECIDED, f"{kinds} are areas that stop nothing. Edit an entity's prefab to make all of them act.")
+        plan.warn(DECIDED, f"{kinds} are areas that stop nothing. To make one kind act, edit its prefab.")
     for url in dict.fromkeys(worlds.values()):
-        plan.warn(DECIDED, f"Each level is a scene, and {url} holds them in their places, to be played as one.")
+        plan.warn(DECIDED, f"Each level is a scene. To play from one into the next, open {url}, which joins them.")
 
 
 def _name_what_only_ldtk_uses(project: Project, plan: ImportPlan) -> None:
@@ -79,13 +89,11 @@ def _name_what_only_ldtk_uses(project: Project, plan: ImportPlan) -> None:
         what = "auto-layer rules, so the tiles that they placed no longer follow the IntGrid"
         plan.leave_out(what, layer.text("identifier"), layer.items("autoRuleGroups"))
     entities = definitions.children("entities", "entity definition")
-    fields = [it for entity in entities for it in entity.children("fieldDefs", "field")]
-    for record in (
-        *project.layer_definitions.values(),
-        *entities,
-        *fields,
-        *definitions.children("levelFields", "field"),
-    ):
+    fields = definitions.children("levelFields", "field")
+    fields += [it for entity in entities for it in entity.children("fieldDefs", "field")]
+    for field in fields:
+        plan.leave_out("the limits on fields' values", field.text("identifier"), any(map(field.has, _FIELD_LIMIT_KEYS)))
+    for record in (*project.layer_definitions.values(), *entities, *fields):
         plan.leave_out("the notes that document definitions", record.text("identifier"), record.data.get("doc"))
     for sheet in definitions.children("tilesets", "tile set"):
         plan.leave_out("saved selections of tiles", sheet.text("identifier"), sheet.data.get("savedSelections"))

@@ -39,7 +39,7 @@ class EntityPrefab:
         size = size_of(entity, self.size)
         tile = tile_rect(entity.child("__tile"), self._sheets) if entity.has("__tile") else self._tile
         looks = {it["name"]: it for it in self._looks_at(size, tile)}
-        changed = {key: entry for key, entry in properties.items() if entry != self._properties.get(key)}
+        changed = {key: entry for key, entry in properties.items() if not _is_same(entry, self._properties.get(key))}
         raw = raw_instance(
             name,
             self.url,
@@ -82,7 +82,7 @@ class EntityPrefab:
             return tile_rect(definition.child("tileRect"), self._sheets)
         sheet = self._sheets.get(definition.uid("tilesetId")) if definition.has("tilesetId") else None
         if sheet and definition.has("tileId"):  # before LDtk 1.0
-            corner = sheet.corner_of(definition.whole("tileId", low=0))
+            corner = sheet.corners_of(definition.whole("tileId", low=0))
             return TileRect(sheet, np.array([*corner, sheet.tile_size, sheet.tile_size]))
         return None
 
@@ -91,6 +91,10 @@ def size_of(record: Record, default: Array | None = None) -> Array:
     defaults = (None, None) if default is None else default.tolist()
     sides = zip(("width", "height"), defaults, strict=True)
     return np.array([record.number(key, side, 1, _MAX_SIDE) for key, side in sides])
+
+
+def _is_same(entry: Json, declared: Json | None) -> bool:
+    return declared is not None and all(entry.get(key) == declared.get(key) for key in ("type", "list", "value"))
 
 
 def _changed_props(own: Json, wanted: Json | None) -> dict[str, Json]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from diorama.editor.importers.ldtk import limits
 from diorama.editor.importers.ldtk.project import Layer, Project
 from diorama.editor.importers.ldtk.record import Record
 from diorama.editor.importers.ldtk.tile_sets import Sheet, tile_rect
@@ -12,7 +13,7 @@ from diorama.runtime.scene.fields.custom_properties import make_entry
 from diorama.runtime.scene.json_text import Json
 
 _MAX_NUMBER = 2**53
-_LIMIT_KEYS = ("min", "max", "regex", "arrayMinLength", "arrayMaxLength", "acceptFileTypes")
+_LETTERS_PER_VALUE = 50  # a long choice counts as several
 # For each of LDtk's types, its properties: what is added to the field's name, the type, and the value for none.
 _FORMS: dict[str, tuple[tuple[str, str, Json], ...]] = {
     "Int": (("", "number", 0),),
@@ -41,6 +42,7 @@ class _FieldType(NamedTuple):
 class FieldConverter:
     def __init__(self, project: Project, sheets: dict[int, Sheet], plan: ImportPlan) -> None:
         self._folder = project.folder
+        self._budget = project.budget
         self._sheets = sheets
         self._plan = plan
         self._choices: dict[str, list[str]] = {}
@@ -50,14 +52,19 @@ class FieldConverter:
             has_looks = any(it.has("tileRect") or it.has("tileId") or it.data.get("color") for it in values)
             plan.leave_out("the icons and colours of enums' values", name, has_looks)
             plan.leave_out("the link to an enum's own file, whose values are copied", name, enum.has("externalRelPath"))
+        self._unused_enums = dict.fromkeys(self._choices)
+
+    def name_unused_enums(self) -> None:
+        for name in self._unused_enums:
+            self._plan.leave_out("enums that no field uses", name)
 
     def declared(self, definitions: list[Record]) -> dict[str, Json]:
         """Returns the properties that field definitions declare, with their defaults."""
         properties: dict[str, Json] = {}
         for definition in definitions:
             name = definition.text("identifier")
-            self._plan.leave_out("the limits on fields' values", name, any(map(definition.has, _LIMIT_KEYS)))
             if field_type := self._type_of(definition, name):
+                self._budget.spend(limits.FIELD_VALUES, 1 + _weight_of(field_type.choices))
                 default = None if field_type.is_list else _default_of(definition, field_type.kind)
                 holder = Record({"default": default}, definition.file, definition.place)
                 item = None if default is None else self._item(holder, "default", field_type.kind, None, lambda _: None)
@@ -71,12 +78,18 @@ class FieldConverter:
             name = field.text("__identifier")
             if not (field_type := self._type_of(field, name)):
                 continue
+            if layer:  # the prefab has the choices
+                field_type = field_type._replace(choices=[])
+            elif field_type.choices:
+                self._budget.spend(limits.FIELD_VALUES, _weight_of(field_type.choices))
             items = []
             for raw in field.items("__value") if field_type.is_list else [field.data.get("__value")]:
                 holder = Record({"__value": raw}, field.file, field.place)
                 items.append(None if raw is None else self._item(holder, "__value", field_type.kind, layer, find))
             has_no_none = field_type.kind in ("Int", "Float", "Point")
-            self._plan.leave_out("that a number or point is unset, so it is 0", name, has_no_none and None in items)
+            self._plan.leave_out(
+                "the null of an unset number or point, which becomes 0", name, has_no_none and None in items
+            )
             properties |= _entries(name, field_type, items)
         return properties
 
@@ -84,7 +97,8 @@ class FieldConverter:
         text = record.text("__type")
         array = re.fullmatch(r"Array<(.*)>", text)
         kind = array[1] if array else text
-        if enum := re.fullmatch(r"(?:LocalEnum|ExternEnum)\.(.*)", kind):
+        if enum := re.fullmatch(r"(?:LocalEnum\.|ExternEnum\.|Enum\()(.*?)\)?", kind):
+            self._unused_enums.pop(enum[1], None)
             return _FieldType("Enum", bool(array), self._choices.get(enum[1], []))
         self._plan.leave_out("fields of a type that is not known", f"{name}: {text}", kind not in _FORMS)
         return _FieldType(kind, bool(array), []) if kind in _FORMS else None
@@ -114,6 +128,17 @@ class FieldConverter:
                 self._plan.leave_out("references to entities that no longer exist", holder.place, not found)
                 return found
         return (holder.text(key),)
+
+
+def count_values(owner: Record) -> int:
+    """Counts the fields of an entity or a level, and the items of those that are arrays."""
+    fields = owner.items("fieldInstances")
+    values = (it.get("__value") for it in fields if isinstance(it, dict))
+    return len(fields) + sum(len(it) for it in values if isinstance(it, list))
+
+
+def _weight_of(choices: list[str]) -> int:
+    return len(choices) + sum(map(len, choices)) // _LETTERS_PER_VALUE
 
 
 def _entries(name: str, field_type: _FieldType, items: list[Json]) -> dict[str, Json]:

@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from diorama.editor.importers.ldtk.meanings import SCENERY, WALL, Meaning, is_floor, meaning_of
+from diorama.editor.importers.ldtk.meanings import SCENERY, WALL, WATER, Meaning, is_floor, meaning_of
 from diorama.editor.importers.ldtk.project import Layer
 from diorama.editor.importers.ldtk.record import Record, is_number_in
+from diorama.editor.importers.node_json import raw_node
 from diorama.editor.importers.plan import DECIDED, ImportPlan
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.physics.tile_areas import TILES_SHAPE
 from diorama.runtime.nodes.tiles.tile_set_file import MAX_TILE_SIDE, MAX_TILES
 from diorama.runtime.scene.fields.custom_properties import make_entry
 from diorama.runtime.scene.json_text import Json
@@ -35,6 +37,8 @@ def values_of(definition: Record, is_top_down: bool = False) -> dict[int, IntGri
         meaning = meaning_of(name, group, definition.text("identifier")) or WALL
         if is_top_down and is_floor(name) and not meaning_of(name, group):
             meaning = SCENERY
+        if is_top_down and meaning == WATER:
+            meaning = SCENERY._replace(tag=WATER.tag)
         number = record.whole("value", index + 1, 1, MAX_TILES)  # before LDtk 0.8, the order gave the numbers
         values[number] = IntGridValue(name, group, record.color("color"), meaning)
     return values
@@ -50,10 +54,19 @@ def add_int_grid_tile_set(definition: Record, values: dict[int, IntGridValue], p
             f"{it.name[:60] or f'value {number}'} is {it.meaning.description}" for number, it in shown
         )
         more = ", and so on" if len(values) > len(shown) else ""
-        plan.warn(DECIDED, f"In the IntGrid {name[:60]}, {decisions}{more}. Its tile set can change that.")
+        plan.warn(DECIDED, f"In the IntGrid {name[:60]}, {decisions}{more}. Edit its tile set to change that.")
     icons = any(it.has("tile") for it in definition.children("intGridValues", "value"))
     plan.leave_out("the icons of IntGrid values, which have their colours instead", name, icons)
     return plan.add_tile_set(name, {"tileSize": [size, size], "tiles": tiles})
+
+
+def tag_areas(values: dict[int, IntGridValue]) -> list[Json]:
+    """Returns the children of an IntGrid's map that make its hazards hurt and its water wet."""
+    scripts = {it.meaning.tag: it.meaning.script for it in values.values() if it.meaning.script}
+    return [
+        raw_node(tag.title(), "Area2D", collider={"shape": TILES_SHAPE, "tag": tag}) | {"script": script}
+        for tag, script in scripts.items()
+    ]
 
 
 def cells_of(layer: Layer) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from diorama.editor.importers.ldtk.entities import EntityPrefab
 from diorama.editor.importers.ldtk.fields import FieldConverter
-from diorama.editor.importers.ldtk.int_grids import IntGridValue, cells_of
+from diorama.editor.importers.ldtk.int_grids import IntGridValue, cells_of, tag_areas
 from diorama.editor.importers.ldtk.player import CAMERA, PlayerPrefab
 from diorama.editor.importers.ldtk.project import (
     BACKGROUND,
@@ -22,7 +22,7 @@ from diorama.editor.importers.ldtk.project import (
 from diorama.editor.importers.ldtk.tile_layers import tile_count, tile_map, tile_nodes, tint_of
 from diorama.editor.importers.ldtk.tile_sets import Sheet, image_at
 from diorama.editor.importers.node_json import omit_default, raw_node
-from diorama.editor.importers.plan import ImportPlan
+from diorama.editor.importers.plan import DECIDED, ImportPlan
 from diorama.editor.importers.source import SceneBudget
 from diorama.runtime.nodes.tiles.cells import TileCells
 from diorama.runtime.scene.fields.custom_properties import make_entry
@@ -117,6 +117,11 @@ class LevelScene:
         factor = layer.definition.pair("parallaxFactorX", "parallaxFactorY", 0, -1, 1)
         self.budget.add_nodes()
         if factor.any():
+            for part in (it for it in parts if it.get("type") == "TileMap2D"):
+                part["props"]["solid"] = False  # only its drawing moves, so it would leave walls that can't be seen
+                part.pop("children", None)
+            if layer.kind == INT_GRID:
+                self._shared.plan.warn(DECIDED, f"The IntGrid {layer.name} has parallax, so it does not collide.")
             is_scaled = layer.definition.flag("parallaxScaling", True)
             scale = max(1 - factor[0], 0.01) if is_scaled else 1
             node = raw_node(
@@ -134,7 +139,8 @@ class LevelScene:
         if len(parts) == 1 and parts[0].get("type") == "TileMap2D":
             props = parts[0]["props"]
             position = omit_default(0, layer.offset + props.pop("position", 0))
-            return raw_node(layer.name, "TileMap2D", **{"position": position, "visible": visible} | props)
+            props = {"position": position, "visible": visible} | props
+            return raw_node(layer.name, "TileMap2D", parts[0].get("children", ()), **props)
         return raw_node(layer.name, "Node2D", parts, position=omit_default(0, layer.offset), visible=visible)
 
     def _tiles(self, layer: Layer) -> list[Json]:
@@ -165,7 +171,9 @@ class LevelScene:
         cells = cells_of(layer)
         is_known = np.isin(cells, [0, *values])
         self._shared.plan.leave_out("IntGrid values that the layer does not define", layer.name, not is_known.all())
-        return tile_map(
+        areas = tag_areas(values)
+        self.budget.add_nodes(len(areas))
+        node = tile_map(
             "Values",
             url,
             TileCells.from_array(cells * is_known),
@@ -174,6 +182,7 @@ class LevelScene:
             tint=tint_of(round(255 * layer.record.number("__opacity", 1, 0, 1))),
             **({} if is_shown else {"visible": False}),
         )
+        return node | ({"children": areas} if areas else {})
 
     def _entities(self, layer: Layer) -> list[Json]:
         shared, nodes = self._shared, []

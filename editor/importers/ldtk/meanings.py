@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from diorama.runtime.nodes.tiles.tile_set import NO_COLLISION, ONE_WAY, SOLID
+from diorama.runtime.scene.json_text import Json
 
 
 class Meaning(NamedTuple):
@@ -12,21 +13,23 @@ class Meaning(NamedTuple):
     tag: str  # which the tile gets besides its own names
     words: str
     description: str
+    script: Json = None  # of an area that covers the tiles with its tag
 
 
 SCENERY = Meaning(NO_COLLISION, "", "background bg decor decoration deco scenery empty air sky", "not solid")
 WALL = Meaning(SOLID, "", "wall solid collision collider block obstacle", "solid")
 LADDER = Meaning(NO_COLLISION, "ladder", "ladder vine rope climb climbable", "a ladder")
 PLATFORM = Meaning(ONE_WAY, "", "oneway platform jumpthrough semisolid", "a one-way platform")
-_WATER = Meaning(NO_COLLISION, "water", "water liquid swim", "not solid, with the tag water")
+WATER = Meaning(NO_COLLISION, "water", "water liquid swim", "water to swim in", {"name": "WaterArea"})
 _HAZARD = Meaning(
     NO_COLLISION,
     "hazard",
     "hazard spike lava acid fire trap damage hurt kill death deadly",
-    "not solid, with the tag hazard",
+    "a hazard that kills the player",
+    {"name": "DamageOnContact", "props": {"amount": 100, "targetGroup": "player", "repeatEvery": 0.2}},
 )
 _ZONE = Meaning(NO_COLLISION, "", "trigger zone area region spawn checkpoint exit goal coin walkable", "not solid")
-_IN_ORDER = (LADDER, _WATER, _HAZARD, WALL, PLATFORM, _ZONE)
+_IN_ORDER = (LADDER, WATER, _HAZARD, WALL, PLATFORM, _ZONE)
 _FLOOR_WORDS = {"floor", "ground", "grass", "dirt", "sand", "path", "road"}
 
 

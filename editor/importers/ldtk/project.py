@@ -1,25 +1,27 @@
 """An LDtk project's file: its definitions, worlds and levels."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from diorama.editor.importers.ldtk import limits
 from diorama.editor.importers.ldtk.record import Record
 from diorama.editor.importers.names import node_name
-from diorama.editor.importers.source import SceneBudget, SourceError, read_source_json, require_grid_size
+from diorama.editor.importers.source import Budget, SceneBudget, read_source_json, require_grid_size
 from diorama.editor.operations.names import UniqueNames
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.tiles.tile_set_file import MAX_TILE_SIDE
 from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.progress import raise_if_cancelled
 
-MAX_LEVELS = 1000
 NEWEST_VERSION = (1, 5)
 BACKGROUND, BACKGROUND_IMAGE = "Background", "BackgroundImage"  # the names of a level's nodes that are not layers
 INT_GRID, ENTITIES = "IntGrid", "Entities"
 
+_SPLIT_IT = " In LDtk's project settings, choose to save levels to separate files."
 _OLDEST_VERSION = (0, 5)
 _LAYER_KINDS = (INT_GRID, ENTITIES, "Tiles", "AutoLayer")
 
@@ -77,14 +79,18 @@ class Project:
 
     def __init__(self, file: Path) -> None:
         self.folder = file.parent
-        self.record = root = Record(read_source_json(file), file)
+        self.record = root = Record(read_source_json(file, _SPLIT_IT), file)
         if not root.has("defs") and "layerInstances" in root.data:
             raise root.error("This is one level of an LDtk project. Import the project's .ldtk file instead.")
         self.version = _version_of(root)
         self.definitions = root.child("defs")
         self.definitions.place = ""
+        self.budget = Budget(file, "project")
+        for key in ("layers", "entities", "tilesets"):
+            self.budget.spend(limits.DEFINITIONS, len(self.definitions.items(key)))
         self.layer_definitions = {it.uid(): it for it in self.definitions.children("layers", "layer definition")}
-        self.levels = _levels_of(root)
+        self.levels = _levels_of(root, self.budget)
+        self.level_files = {it: self._file_of(it) for it in self.levels if not it.record.has("layerInstances")}
         self.image_sizes: dict[Path, tuple[int, int] | None] = {}  # of those read so far; None for a bad one
         self._levels_by_iid = {it.record.text("iid", ""): it for it in self.levels}
         self._levels_by_uid = {it.record.uid(): it for it in self.levels}
@@ -96,12 +102,8 @@ class Project:
 
     def content_of(self, level: Level) -> Record:
         """Returns the level with its layers. One in its own file is read anew, so that few are in memory at once."""
-        if level.record.has("layerInstances"):
+        if not (file := self.level_files.get(level)):
             return level.record
-        if not (file := level.record.path("externalRelPath", self.folder)):
-            raise level.record.wrong("layerInstances", "a list")
-        if not is_file(file):
-            raise level.record.error(f"Its file {level.record.text('externalRelPath')[:200]} is missing.")
         content = Record(read_source_json(file), file, level.record.place)
         if not content.has("layerInstances"):
             raise content.wrong("layerInstances", "a list")
@@ -110,7 +112,6 @@ class Project:
     def layers_of(self, content: Record) -> list[Layer]:
         """Returns a level's layers from the back to the front. Raises SourceError if it is past the limits."""
         names, budget = UniqueNames([BACKGROUND, BACKGROUND_IMAGE]), SceneBudget(_capitalized(content.place))
-        budget.add_nodes(len(content.items("layerInstances")))
         layers = []
         for record in reversed(content.children("layerInstances", "layer")):
             if (kind := record.text("__type")) not in _LAYER_KINDS:
@@ -125,10 +126,21 @@ class Project:
             )
             if kind != ENTITIES:
                 require_grid_size(*layer.cell_counts, _capitalized(record.place))
-            budget.add_cells(len(record.items("intGridCsv")))
-            budget.add_nodes(2 * len(record.items("entityInstances")))  # each has a visual
+            if kind == INT_GRID:
+                budget.add_cells(math.prod(layer.cell_counts))
             layers.append(layer)
+        if sum(len(it.record.items("entityInstances")) for it in layers) > limits.MAX_ENTITIES_IN_LEVEL:
+            cause = f"It has more than {limits.MAX_ENTITIES_IN_LEVEL:,} entities, which is the limit."
+            raise content.error(cause, "too-large")
         return layers
+
+    def _file_of(self, level: Level) -> Path:
+        if not (file := level.record.path("externalRelPath", self.folder)):
+            raise level.record.wrong("layerInstances", "a list")
+        if not is_file(file):
+            raise level.record.error(f"Its file {level.record.text('externalRelPath')[:200]} is missing.")
+        self.budget.spend(limits.LEVEL_FILE_BYTES, file.stat().st_size)
+        return file
 
 
 def _version_of(root: Record) -> tuple[int, int]:
@@ -141,10 +153,10 @@ def _version_of(root: Record) -> tuple[int, int]:
     return version
 
 
-def _levels_of(root: Record) -> list[Level]:
+def _levels_of(root: Record, budget: Budget) -> list[Level]:
     worlds = root.children("worlds", "world") or [root]
-    if (count := sum(len(it.items("levels")) for it in worlds)) > MAX_LEVELS:
-        raise SourceError(f"The project has {count:,} levels, and the limit is {MAX_LEVELS:,}.", code="too-large")
+    count = sum(len(it.items("levels")) for it in worlds)
+    budget.spend(limits.LEVELS, count)
     if not count:
         raise root.error("The project has no levels.")
     levels = []

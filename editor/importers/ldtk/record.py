@@ -15,6 +15,7 @@ from diorama.runtime.scene.problems import excerpt
 
 T = TypeVar("T")
 
+MAX_CHILDREN = 100_000  # objects in one list, other than tiles
 MAX_PIXELS = 10_000_000  # of any position or size; sums and products of a few stay within what a scene allows
 
 
@@ -95,6 +96,8 @@ class Record:
         return Record(self.data[key], self.file, self.inside(f"'{key}'"))
 
     def children(self, key: str, noun: str) -> list["Record"]:
+        if len(self.items(key)) > MAX_CHILDREN:
+            raise self.error(f"'{key}' has more than {MAX_CHILDREN:,} entries, which is the limit.", "too-large")
         return [self.item(raw, noun, index) for index, raw in enumerate(self.items(key))]
 
     def item(self, raw: Json, noun: str, index: int) -> "Record":

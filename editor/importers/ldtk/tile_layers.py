@@ -4,11 +4,12 @@ A tile map holds one tile in a cell, on its grid, at one opacity. A layer that h
 """
 
 from collections import defaultdict
-from itertools import product
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from diorama.editor.importers.ldtk.limits import MAX_SHIFTED_TILES, MAX_STACK
 from diorama.editor.importers.ldtk.project import Layer
 from diorama.editor.importers.ldtk.record import MAX_PIXELS, Record
 from diorama.editor.importers.ldtk.tile_sets import Sheet
@@ -22,7 +23,6 @@ from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.progress import raise_if_cancelled
 
-MAX_STACK = 64  # tiles at exactly one place
 _MANY_MAPS = 24  # past this, as with rules that shift tiles at random, a map of few tiles becomes sprites
 _FEW_TILES = 16
 
@@ -43,27 +43,33 @@ def tile_count(layer: Layer) -> int:
 def tile_nodes(layer: Layer, sheet: Sheet, budget: SceneBudget, plan: ImportPlan) -> list[Json]:
     """Returns the maps and sprites that draw a layer's tiles, from the back to the front."""
     tiles, grid = _read_tiles(layer), layer.grid_size
+    _require_limits(tiles.corners, layer)
     numbers = sheet.numbers_at(tiles.sources)
     is_in_image = ((tiles.sources >= 0) & (tiles.sources < sheet.size)).all(axis=1)
     plan.leave_out("tiles that lie outside their image", layer.name, not is_in_image.all())
     alphas = np.round(tiles.alphas * layer.record.number("__opacity", 1, 0, 1) * 255).astype(int)
-    keys = np.column_stack([_depths(tiles.corners, layer), tiles.corners % grid, alphas, numbers < 0])
+    is_cut_off = numbers < 0
+    keys = np.column_stack([_depths(tiles.corners, grid), tiles.corners % grid, alphas, is_cut_off])
     groups: dict[tuple[int, ...], list[int]] = defaultdict(list)
     for index, key in zip(np.flatnonzero(is_in_image).tolist(), keys[is_in_image].tolist(), strict=True):
         groups[tuple(key)].append(index)
     spare = grid - sheet.tile_size
     to_pivot = layer.definition.pair("tilePivotX", "tilePivotY", 0, 0, 1) * spare
+    fewest = _FEW_TILES if len(groups) > _MANY_MAPS else 1
+    as_sprites = {key for key, indices in groups.items() if key[-1] or len(indices) < fewest}
+    budget.add_nodes(sum(len(groups[key]) for key in as_sprites))
+    plan.leave_out("the tags and data of tiles that became sprites", layer.name, as_sprites and sheet.has_tile_data)
     nodes = []
-    for (_, x, y, alpha, is_cut_off), indices in sorted(groups.items()):
+    for key, indices in sorted(groups.items()):
         raise_if_cancelled()
-        if is_cut_off or (len(groups) > _MANY_MAPS and len(indices) < _FEW_TILES):
-            budget.add_nodes(len(indices))
+        _, x, y, alpha, _ = key
+        if key in as_sprites:
             nodes += [_sprite(tiles, index, sheet, to_pivot, tint_of(alpha)) for index in indices]
             continue
         flips = tiles.flips[indices]
         values = numbers[indices] + 1 + (flips & 1) * FLIP_X + (flips >> 1) * FLIP_Y
-        if not (cells := TileCells().painted(tiles.corners[indices] // grid, values)):
-            raise layer.record.error(f"Its tiles are more than {MAX_TILE_MAP_SIDE:,} cells apart.", "too-large")
+        cells = TileCells().painted(tiles.corners[indices] // grid, values)
+        assert cells
         position = np.add(to_pivot, (x, y - spare))  # a map stands a tile of another size on the bottom of its cell
         props = {"tileSize": [grid, grid] if spare else MISSING, "tint": tint_of(alpha)}
         nodes.append(tile_map("Tiles", sheet.url, cells, budget, position=omit_default(0, position), **props))
@@ -88,9 +94,8 @@ def _read_tiles(layer: Layer) -> PlacedTiles:
     """Reads the tiles all at once. Only if that fails are they read one by one, to name the faulty one."""
     listed = layer.record.items(_tiles_key(layer))
     try:
-        rows = np.array([(*it["px"], *it["src"], it["f"], it.get("a", 1), len(it["px"])) for it in listed], float)
-        low, high = (*[-MAX_PIXELS] * 4, 0, 0, 2), (*[MAX_PIXELS] * 4, 3, 1, 2)
-        if not ((rows >= low) & (rows <= high)).all():
+        rows = np.fromiter(chain.from_iterable(map(_numbers_of, listed)), float).reshape(-1, 6)
+        if not ((rows >= (*[-MAX_PIXELS] * 4, 0, 0)) & (rows <= (*[MAX_PIXELS] * 4, 3, 1))).all():
             raise ValueError
     except (KeyError, TypeError, ValueError, OverflowError):
         rows = np.array([_read_tile(layer.record.item(raw, "tile", index)) for index, raw in enumerate(listed)])
@@ -98,28 +103,45 @@ def _read_tiles(layer: Layer) -> PlacedTiles:
     return PlacedTiles(whole[:, 0:2], whole[:, 2:4], whole[:, 4], rows[:, 5])
 
 
+def _numbers_of(raw: Json) -> tuple[float, ...]:
+    (x, y), (source_x, source_y) = raw["px"], raw["src"]
+    return x, y, source_x, source_y, raw["f"], raw.get("a", 1)
+
+
 def _read_tile(tile: Record) -> tuple[float, ...]:
     return *tile.numbers("px", 2), *tile.numbers("src", 2), tile.whole("f", 0, 0, 3), tile.number("a", 1, 0, 1)
 
 
-def _depths(corners: Array, layer: Layer) -> list[int]:
-    """Returns, for each tile, a number that is higher than that of every earlier tile which it overlaps."""
-    grid = layer.grid_size
-    if np.unique(corners @ (1, 4 * MAX_PIXELS), return_counts=True)[1].max() > MAX_STACK:
-        raise layer.record.error(
-            f"It stacks more than {MAX_STACK} tiles in one place, which is the limit.", "too-large"
-        )
-    reach = list(product((-1, 0, 1), repeat=2)) if (corners % grid).any() else [(0, 0)]
-    in_cell: dict[tuple[int, int], dict[tuple[int, int], int]] = defaultdict(dict)
+def _require_limits(corners: Array, layer: Layer) -> None:
+    if np.ptp(corners // layer.grid_size, axis=0).max() >= MAX_TILE_MAP_SIDE:
+        cause = f"Its tiles are more than {MAX_TILE_MAP_SIDE:,} cells apart"
+    elif np.unique(corners @ (1, 4 * MAX_PIXELS), return_counts=True)[1].max() > MAX_STACK:
+        cause = f"It stacks more than {MAX_STACK} tiles in one place"
+    elif (corners % layer.grid_size).any(axis=1).sum() > MAX_SHIFTED_TILES:
+        cause = f"More than {MAX_SHIFTED_TILES:,} of its tiles lie off its grid"
+    else:
+        return
+    raise layer.record.error(f"{cause}, which is the limit.", "too-large")
+
+
+def _depths(corners: Array, grid: int) -> list[int]:
+    """Returns, for each tile, a number that is higher than that of every earlier tile which it overlaps.
+
+    Tiles that are shifted alike from the grid overlap only at the very same place, so they may share a number.
+    """
+    next_at_place: dict[tuple[int, int], int] = {}
+    front_of_cell: dict[tuple[int, int], tuple[int, tuple[int, int]]] = {}  # the depth and shift of its front tiles
     depths = []
     for x, y in corners.tolist():
-        raise_if_cancelled()
-        column, row, depth = x // grid, y // grid, 0
-        for right, down in reach:
-            for (other_x, other_y), other_depth in in_cell.get((column + right, row + down), {}).items():
-                if other_depth >= depth and abs(other_x - x) < grid and abs(other_y - y) < grid:
-                    depth = other_depth + 1
-        in_cell[column, row][x, y] = depth
+        left, top, right, bottom = x // grid, y // grid, (x + grid - 1) // grid, (y + grid - 1) // grid
+        cells, shift = {(left, top), (right, top), (left, bottom), (right, bottom)}, (x % grid, y % grid)
+        depth = next_at_place.get((x, y), 0)
+        for cell in cells:
+            if front := front_of_cell.get(cell):
+                depth = max(depth, front[0] + (front[1] != shift))
+        for cell in cells:
+            front_of_cell[cell] = (depth, shift)
+        next_at_place[x, y] = depth + 1
         depths.append(depth)
     return depths
 

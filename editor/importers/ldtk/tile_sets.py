@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from diorama.editor.importers.ldtk import limits
 from diorama.editor.importers.ldtk.meanings import LADDER, PLATFORM, WALL, meaning_of
 from diorama.editor.importers.ldtk.project import Project
 from diorama.editor.importers.ldtk.record import Record, is_number_in
 from diorama.editor.importers.plan import DECIDED, ImportPlan
-from diorama.runtime.assets.images import MAX_IMAGE_SIZE, read_image
+from diorama.runtime.assets.images import MAX_IMAGE_SIZE, image_size
 from diorama.runtime.assets.library import fetch_asset
 from diorama.runtime.assets.model import AssetError
 from diorama.runtime.geometry.rotations import Array
@@ -42,10 +43,14 @@ class Sheet:
         self._ldtk_columns = max(record.whole("__cWid", -((2 * self.margin - stated_size[0]) // self._step)), 1)
         if self.image and self._counts.prod() > MAX_TILES:
             raise record.error(f"It has {self._counts.prod():,} tiles, and the limit is {MAX_TILES:,}.", "too-large")
+        tag_count = sum(len(it.items("tileIds")) for it in record.children("enumTags", "enum tag"))
+        project.budget.spend(limits.TAGGED_TILES, tag_count + len(record.items("customData")))
+        self.has_tile_data = bool(tag_count or record.items("customData"))
         self.url = plan.add_tile_set(self.name, self._tile_set(self.image, plan)) if self.image else ""
 
-    def corner_of(self, ldtk_id: int) -> Array:
-        return np.array(divmod(ldtk_id, self._ldtk_columns)[::-1]) * self._step + self.margin
+    def corners_of(self, ldtk_ids: int | list[int]) -> Array:
+        rows, columns = np.divmod(np.array(ldtk_ids, int), self._ldtk_columns)
+        return np.stack([columns, rows], axis=-1) * self._step + self.margin
 
     def numbers_at(self, corners: Array) -> Array:
         """Returns the number of the tile that starts at each pixel, or -1 where no whole tile does."""
@@ -63,18 +68,21 @@ class Sheet:
             self._add_tag(tag, by_id, plan)
         for entry in self.record.children("customData", "custom data"):
             by_id[entry.whole("tileId", low=0)]["customProperties"] = {"data": make_entry("text", entry.text("data"))}
-        tiles = {int(self.numbers_at(self.corner_of(ldtk_id))): tile for ldtk_id, tile in by_id.items()}
+        for tile in by_id.values():
+            if "tags" in tile:
+                tile["tags"] = list(dict.fromkeys(filter(None, tile["tags"])))
+        tiles = dict(zip(self.numbers_at(self.corners_of(list(by_id))).tolist(), by_id.values(), strict=True))
         plan.leave_out("the tags and data of tiles that the image does not hold whole", self.name, tiles.pop(-1, None))
         return data | ({"tiles": {str(number): tiles[number] for number in sorted(tiles)}} if tiles else {})
 
     def _add_tag(self, record: Record, by_id: dict[int, Json], plan: ImportPlan) -> None:
         name, ids = record.text("enumValueId"), record.items("tileIds")
-        if len(ids) > MAX_TILES or not all(type(it) is int and is_number_in(it, 0) for it in ids):
-            raise record.wrong("tileIds", f"a list of up to {MAX_TILES:,} tiles' numbers")
+        if not all(type(it) is int and is_number_in(it, 0) for it in ids):
+            raise record.wrong("tileIds", "a list of tiles' numbers")
         meaning = meaning_of(name)
         for ldtk_id in ids:
             tile = by_id[ldtk_id]
-            tile["tags"] = list(dict.fromkeys(filter(None, (*tile.get("tags", ()), name, meaning and meaning.tag))))
+            tile.setdefault("tags", []).extend((name, meaning and meaning.tag))
             if meaning in (WALL, PLATFORM):
                 tile["collision"] = meaning.collision
         if ids and meaning in (WALL, PLATFORM, LADDER):
@@ -106,7 +114,7 @@ def image_at(record: Record, key: str, project: Project, plan: ImportPlan) -> Im
     url = plan.url_of(file)
     if file not in project.image_sizes:
         try:
-            project.image_sizes[file] = read_image(fetch_asset(file)).size
+            project.image_sizes[file] = image_size(fetch_asset(file).data)
         except AssetError as error:
             project.image_sizes[file] = None
             plan.warn("missing-asset", f"The image {record.text(key)[:200]} can't be used. {error}")

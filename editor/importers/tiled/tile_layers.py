@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from diorama.editor.importers.node_json import omit_default, raw_node
-from diorama.editor.importers.source import SceneBudget
+from diorama.editor.importers.source import Budget, SceneBudget
 from diorama.editor.importers.tiled.context import Context, LayerStyle
 from diorama.editor.importers.tiled.reading import limits
 from diorama.editor.importers.tiled.reading.model import (
@@ -32,7 +32,7 @@ class TileLayers:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._budget = limits.Budget(context.map.path)
+        self._budget = Budget(context.map.path)
         self._parts: dict[Layer, list[tuple[TileSet, TileCells]]] = {}
         scene_budget = SceneBudget()
         for layer in (it for top in context.map.layers for it in top.with_descendants()):

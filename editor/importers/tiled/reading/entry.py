@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 from xml.etree.ElementTree import Element
 
-from diorama.editor.importers.tiled.reading.limits import Budget, Limit
+from diorama.editor.importers.source import Budget, Limit
 from diorama.editor.importers.tiled.reading.model import Color, Point
 from diorama.editor.importers.tiled.reading.xml_form import json_form
 from diorama.runtime.scene.fields.numbers import MAX_NUMBER

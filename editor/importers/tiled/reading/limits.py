@@ -1,21 +1,10 @@
 """The limits on a map and the files that it uses, all together. They are checked before the work that they bound."""
 
-from collections import Counter
-from pathlib import Path
-from typing import NamedTuple
-
-from diorama.runtime.scene.problems import SceneError
+from diorama.editor.importers.source import Limit
 from diorama.runtime.tree.loading.project import MAX_ELEMENTS
 
 MAX_NESTING = 32  # of groups, and of classes and lists in properties
 _COMPRESS = " If most are tiles, choose a compressed tile layer format in Tiled's map properties."
-
-
-class Limit(NamedTuple):
-    most: int
-    counts: str
-    advice: str = ""
-
 
 BYTES = Limit(32_000_000, "bytes of files", _COMPRESS)
 FILES = Limit(2_000, "tile set and template files")
@@ -31,16 +20,3 @@ OBJECTS = Limit(30_000, "objects")
 POINTS = Limit(250_000, "points in its polygons and polylines")
 PROPERTIES = Limit(250_000, "custom properties, counting inherited ones")
 LETTERS = Limit(16_000_000, "letters in its names, texts and properties, counting inherited ones")
-
-
-class Budget:
-    def __init__(self, map_path: Path) -> None:
-        self._map_path = map_path
-        self._spent: Counter[Limit] = Counter()
-
-    def spend(self, limit: Limit, amount: int) -> None:
-        """Raises SceneError once the map is past the limit."""
-        self._spent[limit] += amount
-        if self._spent[limit] > limit.most:
-            message = f"The map is too large: it has more than {limit.most:,} {limit.counts}.{limit.advice}"
-            raise SceneError.in_file(self._map_path, "too-large", message)

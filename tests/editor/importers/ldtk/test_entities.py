@@ -30,7 +30,7 @@ def test_an_entity_is_an_instance_that_overrides_only_what_differs(tmp_path):
         ("Multilines", "a\n<b>", {"type": "text", "value": "a\n<b>"}),
         ("String", None, {"type": "text", "value": ""}),
         ("Color", "#FF8000", {"type": "color", "value": "#ff8000"}),
-        ("LocalEnum.Item", "Gem", {"type": "choice", "choices": ("Key", "Gem"), "value": "Gem"}),
+        ("LocalEnum.Item", "Gem", {"type": "choice", "value": "Gem"}),
         ("Point", {"cx": 2, "cy": 1}, {"type": "vector", "value": (40, 24)}),
         ("FilePath", "sheet.png", {"type": "file", "value": "sheet.png"}),
         ("Array<Int>", [1, 2], {"type": "number", "list": True, "value": (1, 2)}),
@@ -69,3 +69,13 @@ def test_a_field_of_an_unknown_type_is_named(tmp_path):
     data = two_levels()
     definition(data, ldtk.DOOR)["fieldDefs"].append({"identifier": "shape", "__type": "Struct"})
     assert "fields of a type that is not known (shape: Struct)" in imported(tmp_path, data).report
+
+
+def test_an_enum_field_offers_its_choices_and_an_enum_that_none_uses_is_named(tmp_path):
+    data = project(level("Start", things(door(8, 32))))
+    assert "enums that no field uses (Item)" in imported(tmp_path, data).report
+    definition(data, ldtk.DOOR)["fieldDefs"].append({"identifier": "key", "__type": "LocalEnum.Item"})
+    data["levels"] = [level("Start", things(door(8, 32, field("key", "LocalEnum.Item", "Gem"))))]
+    result = imported(tmp_path, data)
+    entry = result.tree().find("Things/Door").get("customProperties")["key"]
+    assert (entry["choices"], entry["value"]) == (("Key", "Gem"), "Gem") and "enums" not in result.report

@@ -1,5 +1,6 @@
 """What an LDtk project's levels, worlds, IntGrids and tile sets become."""
 
+import numpy as np
 import pytest
 
 import diorama
@@ -117,3 +118,15 @@ def test_what_is_not_carried_is_named(tmp_path, uid, keys, words):
     assert words not in imported(tmp_path / "plain", data).report
     definition(data, uid).update(keys)
     assert words in imported(tmp_path, data).report
+
+
+@pytest.mark.parametrize(("is_scaled", "drawn_at"), [(True, (8, 8)), (False, (-16, -8))])
+def test_a_parallax_layer_scrolls_from_its_levels_corner_and_does_not_collide(tmp_path, is_scaled, drawn_at):
+    data = project(level("Start"), level("Cave", ground("..", ".#"), at=(128, 64)))
+    definition(data, ldtk.GROUND).update(parallaxFactorX=0.5, parallaxFactorY=0.5, parallaxScaling=is_scaled)
+    result = imported(tmp_path, data)
+    for name, path, corner in (("Cave", "Ground", np.zeros(2)), ("World", "Cave/Ground", np.array([128, 64]))):
+        layer = result.tree(name).find(path)
+        cell = (layer.children[0].world_matrix @ (16, 16, 0, 1))[:2]
+        assert tuple(cell + layer.shift_for(corner) - corner) == drawn_at and not layer.children[0].solid
+    assert "Ground has parallax, so it does not collide" in result.report

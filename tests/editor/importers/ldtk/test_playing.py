@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 
 from diorama.runtime.game import Game
-from tests.support.ldtk import ground, imported, level, player, project, things, two_levels
-from tests.support.scenes import advance
+from tests.support.ldtk import Imported, ground, imported, level, player, project, things, two_levels
+from tests.support.scenes import advance, corpus_folder
 
 
 def feet(body):
@@ -46,3 +46,46 @@ def test_a_player_far_from_any_floor_is_seen_from_above(tmp_path):
         assert feet(body) == pytest.approx(start, abs=0.5)
         advance(game, 30, move=(0, 1))
         assert feet(body)[1] > start[1] + 16
+
+
+def test_a_hazard_sends_the_player_back_to_the_start(tmp_path):
+    with closing(Game(imported(tmp_path, two_levels()).tree())) as game:
+        body, places = game.tree.find("Things/Player"), []
+        for _ in range(60):
+            advance(game, 1, move=(1, 0))
+            places.append(feet(body)[0])
+        assert 88 < max(places) < 104 and places[places.index(max(places)) + 1] < 32
+
+
+def test_the_player_sinks_slowly_in_water(tmp_path):
+    def depth_after_a_while(name):
+        data = project(level("Start", things(player(8, 16)), ground(*"^" * 60), size=(16, 960)))
+        data["defs"]["layers"][2]["intGridValues"][3]["identifier"] = name
+        with closing(Game(imported(tmp_path / name, data).tree())) as game:
+            advance(game, 45)
+            return feet(game.tree.find("Things/Player"))[1]
+
+    assert 32 < depth_after_a_while("water") < depth_after_a_while("air") / 3
+
+
+@pytest.mark.long
+def test_ldtks_platformer_is_played_down_a_ladder_up_three_and_into_two_other_levels(tmp_path):
+    source = corpus_folder() / "ldtk" / "Typical_2D_platformer_example.ldtk"
+    with closing(Game(Imported(source, tmp_path).tree("World"))) as game:
+        body = game.tree.in_group("player")[0]
+        walk_to(game, body, 328)
+        advance(game, 90, move=(0, 1))
+        assert feet(body)[1] > 336 + 24  # in the level below
+        advance(game, 150, move=(0, -1))
+        walk_to(game, body, 408)
+        advance(game, 120, move=(0, -1))
+        walk_to(game, body, 520)
+        assert feet(body) == pytest.approx((520, 160), abs=2)
+        advance(game, 30, move=(1, 0), jump=True)
+        advance(game, 1, jump=False)
+        walk_to(game, body, 680)
+        advance(game, 20, move=(1, 0), jump=True)
+        advance(game, 1, jump=False)
+        walk_to(game, body, 712)
+        advance(game, 120, move=(0, -1))
+        assert feet(body)[1] < 0  # in the level above
