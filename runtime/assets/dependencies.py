@@ -1,4 +1,4 @@
-"""Finds the files that an asset depends on: a model's buffers, materials and textures, and a tile set's images."""
+"""Finds the files that an asset depends on: a model's buffers and textures, or a tile set's or material's images."""
 
 import json
 import os
@@ -6,11 +6,12 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
+from diorama.runtime.assets.material_format import MAP_KEYS
 from diorama.runtime.assets.model import AssetError, read_asset
 from diorama.runtime.scene.fields.custom_properties import CUSTOM_PROPERTIES, file_values
 from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_text import Json
-from diorama.runtime.scene.urls import resolve_url
+from diorama.runtime.scene.urls import is_local_url, resolve_url
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".vrm", ".obj")
 ASEPRITE_SUFFIXES = (".aseprite", ".ase")
@@ -26,7 +27,8 @@ def dependency_names(model: Path) -> list[str]:
     """Returns the paths as the model writes them, relative to its folder. A damaged model has none."""
     try:
         if model.suffix.lower() == ".json":
-            return _tile_set_names(json.loads(read_asset(model)))
+            data = json.loads(read_asset(model))
+            return _material_names(data) if data.get("type") == "material" else _tile_set_names(data)
         if model.suffix.lower() == ".obj":
             libraries = _obj_statements(model, "mtllib")
             return libraries + [it for name in libraries for it in _obj_statements(model.parent / name, "map_Kd")]
@@ -52,6 +54,10 @@ def dependency_places(model: Path) -> list[Path]:
             place = Path(os.path.normpath(model.parent / name.replace("\\", "/")))
             places.append(place if Path(os.path.realpath(place)) == file else file)
     return places
+
+
+def _material_names(data: Json) -> list[str]:
+    return list(dict.fromkeys(data[key] for key in MAP_KEYS if is_local_url(data.get(key))))
 
 
 def _tile_set_names(data: Json) -> list[str]:

@@ -90,7 +90,7 @@ def _instances(copies: MultiMesh) -> Json:
 def _primitive(node: PrimitiveMeshNode) -> Json:
     """Describes the surface in a collision shape's terms, for an engine that has such meshes of its own."""
     size = node.clamped_size
-    if node.mesh == "gem" or (node.material["flatShading"] and node.mesh != "box"):
+    if node.mesh == "gem" or (node.material_values["flatShading"] and node.mesh != "box"):
         return {}
     if node.mesh == "box":
         return {"primitive": {"type": "box", "size": list(size)}}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import SceneScope
+from diorama.runtime.nodes.visual.shared_material import SharedMaterialNode
 from diorama.runtime.scene.diagnostics import Diagnostic, Diagnostics, Incanto, ReferenceKind
 from diorama.runtime.scene.json_address import format_address
 from diorama.runtime.scene.json_text import Json
@@ -67,6 +68,8 @@ class Validator:
     def check_node(self, node: Node) -> Sequence[SceneDiagnostic]:
         """Returns what a node and its behaviour find wrong with themselves."""
         diagnostics = [*node.check(), *(node.behavior.check() if node.behavior else ()), *missing_files_of_node(node)]
+        if isinstance(node, SharedMaterialNode):
+            diagnostics += node.material_warnings()
         found = [SceneDiagnostic.for_node(node, diagnostic) for diagnostic in diagnostics]
         if node.is_instance:
             found += _unused_override_warnings(node)

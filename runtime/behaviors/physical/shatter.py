@@ -19,6 +19,7 @@ from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import RigidBody
 from diorama.runtime.nodes.protocols import GameContext
+from diorama.runtime.nodes.visual.shared_material import MATERIAL_FILE_PROP, SharedMaterialNode
 from diorama.runtime.scene.diagnostics import Diagnostic
 from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.numbers import Integer, Number
@@ -121,4 +122,6 @@ def _piece_visual(original: Spatial, size: list[float]) -> Json:
     copied = {
         name: original.values[name] for name in ("material", "castShadow", "receiveShadow") if name in original.values
     }
+    if isinstance(original, SharedMaterialNode) and (url := original.material_url_from_scene):
+        copied[MATERIAL_FILE_PROP] = url
     return {"name": "Mesh", "type": "MeshInstance3D", "props": {"size": size, "material": {"color": color}} | copied}

@@ -185,6 +185,10 @@ class Node(Reflected):
         return 0
 
     @property
+    def is_movable_body(self) -> bool:
+        return False
+
+    @property
     def is_loading(self) -> bool:
         return False
 

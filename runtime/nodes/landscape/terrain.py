@@ -15,7 +15,8 @@ from diorama.runtime.geometry.rotations import Array, Vec, normalized, transform
 from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS, Ground, Node3D
 from diorama.runtime.nodes.landscape import terrain_generator
-from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, GeometryInstance3D, Visual
+from diorama.runtime.nodes.visual.meshes import UNIT_SIZE, GeometryInstance3D, Visual, material_colors
+from diorama.runtime.nodes.visual.shared_material import SharedMaterialNode
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.grids import PackedGrid
@@ -29,7 +30,7 @@ _CHUNK_SIZE = 64  # cells per side; a brush stroke rebuilds only the chunks that
 _OFF_THE_GROUND_METRES = 1.0
 
 
-class Terrain3D(GeometryInstance3D, Ground):
+class Terrain3D(SharedMaterialNode, GeometryInstance3D, Ground):
     """Hills or an island from a seed, which you can sculpt. Under a static body, a heightfield collider follows it."""
 
     icon = "mdi6.terrain"
@@ -144,7 +145,11 @@ class Terrain3D(GeometryInstance3D, Ground):
                 else:
                     chunks[row, column] = (heights.copy(), self._build_chunk(ground, heights, row, column))
         self._chunks = chunks
-        return [visual for _, visual in chunks.values()]
+        visuals = [visual for _, visual in chunks.values()]
+        if not (shared := self.shared_material):
+            return visuals
+        colors, shading = material_colors(shared.values), self.shading_with(shared)
+        return [Visual(it.mesh, it.size, *colors, True, True, shading=shading) for it in visuals]
 
     def check(self) -> Iterator[Diagnostic]:
         """Warns that nodes may be off the ground, if the terrain was made in Incanto.

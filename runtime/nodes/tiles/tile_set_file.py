@@ -7,6 +7,7 @@ import numpy as np
 
 from diorama.runtime.assets.image_parts import with_transparent_color
 from diorama.runtime.assets.images import MAX_IMAGE_SIZE, read_image
+from diorama.runtime.assets.json_asset import checked_values, parse_asset
 from diorama.runtime.assets.library import fetch_asset
 from diorama.runtime.assets.model import AssetContent, AssetError, ImageData
 from diorama.runtime.assets.sprite_sheet import SpriteSheet
@@ -22,13 +23,12 @@ from diorama.runtime.nodes.tiles.tile_set import (
     TileSet,
 )
 from diorama.runtime.scene.colors import parse_color
-from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record, Values
 from diorama.runtime.scene.fields.custom_properties import CustomProperties, converted_value
 from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.numbers import Integer, Number, Vector
 from diorama.runtime.scene.fields.text import Choice, Color, Text
-from diorama.runtime.scene.json_text import Json, parse
+from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt
 from diorama.runtime.scene.urls import resolve_url
 from diorama.runtime.scene.values import FrozenDict
@@ -92,26 +92,13 @@ TILE_SET = Record(
 
 
 def read_tile_set(content: AssetContent) -> TileSet:
-    try:
-        data, _ = parse(content.data)
-    except UnicodeDecodeError:
-        raise AssetError("It is not UTF-8 text.") from None
-    except ValueError as error:
-        raise AssetError(str(error)) from None
-    return tile_set_from_json(data, content.path.parent if content.path else Path())
+    return tile_set_from_json(parse_asset(content), content.path.parent if content.path else Path())
 
 
 def tile_set_from_json(data: Json, folder: Path) -> TileSet:
     """Paths start from `folder`. Raises AssetError. An image that can't be read is only a warning."""
-    if not isinstance(data, dict) or data.get("type") != "tileSet":
-        raise AssetError("It is not a tile set.")
-    if isinstance(version := data.get("format"), int | float) and version > TILE_SET_FORMAT:
-        raise AssetError(f"It has format {excerpt(version)}, and this Diorama reads format {TILE_SET_FORMAT}.")
-    diagnostics = Diagnostics()
-    values = TILE_SET.read(data, (), diagnostics)
-    if diagnostics.errors:
-        raise AssetError(diagnostics.errors[0])
-    return _Builder(values, folder, [it.message for it in diagnostics.entries]).build(data.get("tiles", {}))
+    values, warnings = checked_values(TILE_SET, data, "tile set")
+    return _Builder(values, folder, warnings).build(data.get("tiles", {}))
 
 
 class _Builder:

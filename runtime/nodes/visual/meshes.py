@@ -5,11 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from diorama.runtime.assets.material_format import INLINE_FIELDS
 from diorama.runtime.assets.shading import Shading
 from diorama.runtime.geometry import mesh_colliders, meshes, shapes
 from diorama.runtime.geometry.instances import MultiMesh
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.nodes.core.spatial import Node2D, Node3D, Spatial
+from diorama.runtime.nodes.visual.shared_material import SharedMaterialNode
 from diorama.runtime.scene.colors import linear_rgb, parse_color
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.affects import Affects
@@ -127,36 +129,10 @@ class MeshSize(Vector):
         return PRIMITIVES[around.mesh].size_parts
 
 
-def _is_emissive(material: Values) -> bool:
-    return any(parse_color(material["emissive"])[:3])
-
-
-MATERIAL = Record(
-    "How the surface takes light.",
-    {
-        "color": Color("#ffffff", "The surface's own colour."),
-        "roughness": Number(1.0, "0 is polished, 1 is matt.", minimum=0, maximum=1, step=0.005),
-        "metalness": Number(0.0, "1 reflects in its own colour, like metal.", minimum=0, maximum=1, step=0.005),
-        "opacity": Number(1.0, "0 is invisible, 1 is solid.", minimum=0, maximum=1, step=0.005),
-        "emissive": Color("#000000", "A glow that needs no light."),
-        "emissiveIntensity": Number(1.0, "The strength of the glow.", minimum=0, when=_is_emissive),
-        "flatShading": Flag(False, "Shows the facets of a round mesh."),
-    },
-)
-
-
-def visual_with_material(mesh: Mesh, size: Vec, material: Values, casts_shadow: bool, receives_shadow: bool) -> Visual:
-    return Visual(
-        mesh.flat_shaded if material["flatShading"] else mesh,
-        size,
-        linear_rgb(material["color"]),
-        material["opacity"],
-        linear_rgb(material["emissive"], material["emissiveIntensity"]),
-        material["roughness"],
-        material["metalness"],
-        casts_shadow,
-        receives_shadow,
-    )
+def material_colors(material: Values) -> tuple[Vec, float, Vec, float, float]:
+    """Returns a visual's colour, opacity, emission, roughness and metalness."""
+    emission = linear_rgb(material["emissive"], material["emissiveIntensity"])
+    return linear_rgb(material["color"]), material["opacity"], emission, material["roughness"], material["metalness"]
 
 
 class GeometryInstance(Spatial):
@@ -171,7 +147,37 @@ class GeometryInstance3D(Node3D, GeometryInstance):
     """A mesh, a model or a terrain."""
 
 
-class PrimitiveMeshNode(Node3D):
+class MaterialNode3D(SharedMaterialNode):
+    """A node that draws a mesh with a material of its own, or with a shared one."""
+
+    cast_shadow = Flag(False, "Whether it blocks the main light.")
+    receive_shadow = Flag(False, "Whether shadows fall on it.")
+    material = Record(
+        "How the surface takes light, unless it has a `materialFile`.",
+        INLINE_FIELDS,
+        when=lambda node: not node.material_file,
+    )
+
+    @property
+    def material_values(self) -> Values:
+        """The values that it is drawn with."""
+        return shared.values if (shared := self.shared_material) else self.material
+
+    def surface_visual(self, mesh: Mesh, size: Vec = UNIT_SIZE) -> Visual:
+        """Returns a mesh, stretched to `size`, with the node's material and shadows."""
+        shared = self.shared_material
+        material = shared.values if shared else self.material
+        return Visual(
+            mesh.flat_shaded if material["flatShading"] else mesh,
+            size,
+            *material_colors(material),
+            self.cast_shadow,
+            self.receive_shadow,
+            shading=self.shading_with(shared) if shared else None,
+        )
+
+
+class PrimitiveMeshNode(MaterialNode3D):
     """A node with the props of a primitive mesh and its material."""
 
     mesh = Choice("box", list(PRIMITIVES), "The shape that is drawn.", closed=False, affects=Affects.GEOMETRY)
@@ -182,17 +188,13 @@ class PrimitiveMeshNode(Node3D):
         minimum=0,
         affects=Affects.GEOMETRY,
     )
-    cast_shadow = Flag(False, "Whether it blocks the main light.")
-    receive_shadow = Flag(False, "Whether shadows fall on it.")
-    material = MATERIAL
 
     @property
     def clamped_size(self) -> Vec:
         return tuple([max(side, _MIN_SIZE) for side in self.size])
 
     def primitive_visual(self) -> Visual:
-        mesh, size = PRIMITIVES[self.mesh].mesh_and_size(self.clamped_size)
-        return visual_with_material(mesh, size, self.material, self.cast_shadow, self.receive_shadow)
+        return self.surface_visual(*PRIMITIVES[self.mesh].mesh_and_size(self.clamped_size))
 
 
 class MeshInstance3D(PrimitiveMeshNode, GeometryInstance3D):

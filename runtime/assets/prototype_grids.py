@@ -1,0 +1,47 @@
+"""The prototype grids that come with Diorama. They are made in code, so every scene, export and game has them."""
+
+from functools import cache
+
+import numpy as np
+
+from diorama.runtime.assets.model import ImageData
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.scene.json_text import Json
+
+BUILT_IN_SCHEME = "builtin:"
+GRID_IMAGE = f"{BUILT_IN_SCHEME}grid"
+
+_COLORS = {
+    "light": "#f2f3f5",
+    "grey": "#a9aeb8",
+    "dark": "#5b606c",
+    "orange": "#ffa94d",
+    "red": "#ff7b72",
+    "green": "#86dd8b",
+    "blue": "#74b6ff",
+    "purple": "#bd9bff",
+}
+_METRES = 2
+_PIXELS_PER_METRE = 256
+
+# The JSON of each, by the URL that names it.
+GRID_MATERIALS: dict[str, Json] = {
+    f"{GRID_IMAGE}-{name}": {"color": color, "texture": GRID_IMAGE, "roughness": 0.9, "tileSize": [_METRES, _METRES]}
+    for name, color in _COLORS.items()
+}
+
+
+@cache
+def grid_image() -> ImageData:
+    """Returns a grey chequerboard of metre squares, with a bright line at each metre and a faint one each quarter."""
+    places = np.arange(_METRES * _PIXELS_PER_METRE) + 0.5
+    squares = places // _PIXELS_PER_METRE
+    levels = np.where((squares[:, None] + squares) % 2, 196.0, 208.0)
+    levels[_near_lines(places, _PIXELS_PER_METRE // 4, half_width=1)] += 16
+    levels[_near_lines(places, _PIXELS_PER_METRE, half_width=2)] = 255
+    return ImageData(np.dstack([levels, levels, levels, np.full_like(levels, 255)]).astype(np.uint8))
+
+
+def _near_lines(places: Array, spacing: int, half_width: int) -> Array:
+    is_near = (places + half_width) % spacing < 2 * half_width
+    return is_near[:, None] | is_near

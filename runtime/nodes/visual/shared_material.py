@@ -1,0 +1,84 @@
+"""The base class of nodes that can be drawn with a material file or a prototype grid."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from diorama.runtime.assets.material_file import Material, grid_material, read_material
+from diorama.runtime.assets.material_format import MATERIAL_SUFFIX
+from diorama.runtime.assets.prototype_grids import BUILT_IN_SCHEME, GRID_MATERIALS
+from diorama.runtime.assets.shading import Shading
+from diorama.runtime.nodes.core.asset_ref import AssetRef, asset_location
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Node3D
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.fields.references import FileReference
+from diorama.runtime.scene.problems import did_you_mean, excerpt
+from diorama.runtime.scene.urls import is_local_url, url_rebaser
+
+MATERIAL_FILE_PROP = "materialFile"
+
+
+class MaterialReference(FileReference):
+    """Names a material file, or a prototype grid."""
+
+
+class SharedMaterialNode(Node3D):
+    """A node that takes a shared material."""
+
+    material_file = MaterialReference(
+        "material",
+        [MATERIAL_SUFFIX],
+        "A shared material, which takes the place of its own. A prototype grid is named as builtin:grid-orange.",
+        incanto=Incanto.NO,
+        group="Material",
+    )
+
+    @cached_property
+    def material_asset(self) -> AssetRef[Material]:
+        return AssetRef(self, MATERIAL_FILE_PROP, read_material)
+
+    @property
+    def shared_material(self) -> Material | None:
+        """The material that `materialFile` names, once it has loaded."""
+        if not (url := self.material_file):
+            return None
+        return grid_material(url) if url in GRID_MATERIALS else self.material_asset.value
+
+    @property
+    def material_url_from_scene(self) -> str:
+        """What names its material in the open scene, wherever its own prop is written."""
+        url, folder = asset_location(self, MATERIAL_FILE_PROP) or ("", Path())
+        return url_rebaser(folder, self.tree.scope.file.folder)(url) if is_local_url(url) else url
+
+    def shading_with(self, material: Material) -> Shading:
+        mapping = material.values["mapping"]
+        is_local = may_move(self) if mapping == "auto" else mapping == "local"
+        return material.local_shading if is_local else material.shading
+
+    def finish_loading(self) -> None:
+        super().finish_loading()
+        if self.material_file and self.material_file not in GRID_MATERIALS:
+            self.material_asset.wait_until_loaded()
+
+    def material_warnings(self) -> Iterator[Diagnostic]:
+        if not (url := self.material_file) or url in GRID_MATERIALS:
+            return
+        at, asset = ("props", MATERIAL_FILE_PROP), self.material_asset.asset
+        if url.startswith(BUILT_IN_SCHEME):
+            message = f"Diorama has no material {excerpt(url, 80)}.{did_you_mean(url, GRID_MATERIALS)}"
+            yield Diagnostic("warning", "missing-material", message, at)
+        elif asset and asset.error:
+            message = f"It is drawn without its material {self.material_asset.name}. {asset.error}"
+            yield Diagnostic("warning", "missing-material", message, at)
+        elif asset and asset.value:
+            for warning in asset.value.warnings:
+                yield Diagnostic("warning", "material", f"In the material {self.material_asset.name}: {warning}", at)
+
+
+def may_move(node: Node) -> bool:
+    """Returns whether a node is at or under a moving body, a template, or a script other than the whole level's."""
+    return node.is_template or any(
+        it.is_movable_body or bool(it.script and (it.parent or "collider" in it.fields))
+        for it in node.self_and_ancestors()
+    )
