@@ -16,8 +16,10 @@ from diorama.editor.operations.skins import missing_skin_name
 from diorama.editor.transform.colliders import COLLIDER_ADDRESS
 from diorama.editor.transform.world_pose import round_for_file, set_transform_prop
 from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body, GeneratedShapeBody
 from diorama.runtime.nodes.physics.collider_fitting import attached_nodes
 from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
@@ -62,13 +64,34 @@ def _replace_visual(edited_scene: EditedScene, transaction: Transaction, body: B
         raw["name"] = name
     visual_node = insert_node(edited_scene, transaction, raw, body, 0)
     visual_node.finish_loading()
-    if not visual_node.has_real_size or (visual := visual_node.visual()) is None:
+    assert isinstance(visual_node, Spatial)
+    if not visual_node.has_real_size or visual_node.visual() is None:
         raise EditError(" ".join(it.message for it in visual_node.check()))
     if is_player and old:
         set_transform_prop(transaction, visual_node, "rotation", round_for_file(old[0].get("rotation")))
+    _fit(transaction, visual_node, placed.bounds, is_player or isinstance(visual_node, AnimatedSprite2D))
+
+
+def collider_bounds_around(edited_scene: EditedScene, node: Node) -> Array | None:
+    """Returns the box of the collider of a node's parent, in the parent's space, if it has one of its own."""
+    if not (isinstance(body := node.parent, Body) and bodies_with_replaceable_visual(edited_scene, [body])):
+        return None
+    return edited_scene.physics.colliders.by_node[body].placed.bounds
+
+
+def fit_to_collider(edited_scene: EditedScene, sprite: AnimatedSprite2D) -> None:
+    """Makes what the sprite shows as tall as its parent's collider, and centres it there."""
+    if (bounds := collider_bounds_around(edited_scene, sprite)) is not None:
+        with edited_scene.document.begin(f"Fit {sprite.name} to the Collider") as transaction:
+            _fit(transaction, sprite, bounds, keeps_proportions=True)
+
+
+def _fit(transaction: Transaction, visual_node: Spatial, bounds: Array, keeps_proportions: bool) -> None:
+    visual, dimension = visual_node.visual(), visual_node.tree.dimension
+    assert visual
     mesh_bounds = visual.mesh.bounds
-    scale = np.ptp(placed.bounds, axis=0) / np.maximum(np.ptp(mesh_bounds, axis=0), 1e-6)
-    if is_player or isinstance(visual_node, AnimatedSprite2D):
+    scale = np.ptp(bounds, axis=0) / np.maximum(np.ptp(mesh_bounds, axis=0), 1e-6)
+    if keeps_proportions:
         scale = np.full(3, scale[1])
     centre = rotations.rotate(visual_node.tree.poses.local(visual_node.pose_slot)[3:], mesh_bounds.mean(axis=0) * scale)
     set_transform_prop(transaction, visual_node, "scale", round_for_file(scale[:dimension]))
@@ -76,5 +99,5 @@ def _replace_visual(edited_scene: EditedScene, transaction: Transaction, body: B
         transaction,
         visual_node,
         "position",
-        round_for_file((placed.bounds.mean(axis=0) - centre)[:dimension], dimension),
+        round_for_file((bounds.mean(axis=0) - centre)[:dimension], dimension),
     )

@@ -14,6 +14,7 @@ from diorama.runtime.nodes.animation.animated_skin import FALLBACK_ANIMATIONS
 from diorama.runtime.nodes.controllers.character_2d import CharacterController2D
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.tiles.animated_sprite import ANIMATION, AnimatedSprite2D
+from diorama.runtime.nodes.visual.sprites import Sprite2D
 from diorama.runtime.scene.json_address import MISSING, as_json
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt
@@ -31,6 +32,18 @@ class Step(NamedTuple):
 
     frame: int
     duration: float = 1.0  # as a multiple of 1 / fps
+
+
+def still_sprites(nodes: Sequence[Node]) -> list[Node]:
+    """Returns the one selected node if `make_animated` can convert it."""
+    return [it for it in nodes if len(nodes) == 1 and type(it) is Sprite2D and not it.belongs_to_prefab_instance]
+
+
+def make_animated(edited_scene: EditedScene, sprite: Node) -> None:
+    """Turns a Sprite2D into an AnimatedSprite2D with the same props, and selects that."""
+    with edited_scene.document.begin(f"Animate {sprite.name}") as transaction:
+        transaction.set(sprite.key.handle, ("type",), AnimatedSprite2D.__name__)
+    edited_scene.selection.set([edited_scene.node(sprite.key.handle)])
 
 
 class AnimationEdits:
@@ -58,7 +71,7 @@ class AnimationEdits:
         """Returns its name, which gets a number if it is taken. A sprite's first animation becomes its autoplay."""
         name = UniqueNames(self.sprite.clips).take(name)
         with self._begin("Add Animation") as transaction:
-            if not (self.sprite.clips or self.sprite.autoplay):
+            if not self.sprite.clips:
                 _write_prop(transaction, self.sprite, "autoplay", name)
             self._write(transaction, self._entries() | {name: {} if copy_of is None else self._entry(copy_of)})
         return name

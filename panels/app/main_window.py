@@ -271,7 +271,7 @@ class MainWindow(QMainWindow):
         bar.addWidget(QWidget(minimumWidth=240))  # balances the buttons on the left, to centre Play
         self.viewport_dock.build_toolbars(self.commands, self.play_controller)
         for names in (
-            "edit_animations",
+            "edit_animations animate_sprite",
             "open_prefab make_local",
             "fit make_solid",
             "best_fit split_collider trace_outline",

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QWidget
 
 from diorama.editor.assets.instantiate import assign_asset
+from diorama.editor.assets.replace_visual import collider_bounds_around, fit_to_collider
 from diorama.editor.operations.sprite_animations import AnimationEdits
 from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.theme import icon
@@ -23,16 +24,20 @@ class SheetBar(QWidget):
         super().__init__()
         self._edits = edits
         self.choose_button = configured(text_button(), text="Choose Sheet…", icon=icon("mdi6.folder-open-outline"))
+        self.fit_button = configured(text_button(), text="Fit to Collider", icon=icon("mdi6.arrow-expand-vertical"))
+        self.fit_button.setToolTip("Makes the sprite as tall as its body's collider.")
         self.counts = [NumberField(_COUNT, 1, label) for label in ("columns", "rows")]
         self.sides = [NumberField(_LENGTH, 1, label) for label in "wh"]
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.choose_button, spacer(), *self.counts, QLabel("Frame size"), *self.sides):
+        for widget in (self.choose_button, self.fit_button, spacer(), *self.counts, QLabel("Frame size"), *self.sides):
             layout.addWidget(widget)
         for field in self.counts + self.sides:
             field.setFixedWidth(100)
-        self.choose_button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        for button in (self.choose_button, self.fit_button):
+            button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.choose_button.clicked.connect(self._choose)
+        self.fit_button.clicked.connect(lambda: fit_to_collider(edits.edited_scene, edits.sprite))
         for axis in range(2):
             self.counts[axis].changed.connect(partial(self._cut_by_count, axis))
             self.sides[axis].changed.connect(self._cut_by_size)
@@ -41,6 +46,8 @@ class SheetBar(QWidget):
         """The frames of an Aseprite file have no grid."""
         for field in self.counts:
             field.setVisible(has_grid)
+        edited_scene, sprite = self._edits.edited_scene, self._edits.sprite
+        self.fit_button.setVisible(sprite.has_real_size and collider_bounds_around(edited_scene, sprite) is not None)
         self._show_numbers()
 
     def _show_numbers(self) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from diorama.editor.operations.camera_limits import cameras_to_limit, fit_camera_limits
 from diorama.editor.operations.parallax import make_parallax_layer, nodes_outside_layers
 from diorama.editor.operations.skins import sprites_to_animate
+from diorama.editor.operations.sprite_animations import make_animated, still_sprites
 from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.commands.command import Command
 from diorama.panels.sprite_frames.dialog import AnimationsDialog
@@ -21,7 +22,19 @@ class ArtCommands(CommandGroup):
         def edit_animations() -> None:
             AnimationsDialog(self.window, self.session, sprites_to_animate(self._selected_nodes)[0]).open()
 
+        def animate() -> None:
+            make_animated(scenes.current, self._selected_nodes[0])
+            edit_animations()
+
         return [
+            Command(
+                "animate_sprite",
+                "Animate Sprite…",
+                animate,
+                order=561,
+                icon="filmstrip",
+                enabled=self._enabled_if(still_sprites),
+            ),
             Command(
                 "edit_animations",
                 "Edit &Animations…",

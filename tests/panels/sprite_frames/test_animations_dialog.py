@@ -6,15 +6,17 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 
+from diorama.editor.assets.replace_visual import replace_visuals
 from diorama.panels.sprite_frames.dialog import AnimationsDialog
 from tests.support import aseprite
 from tests.support.editor_driver import LEFT, drag
+from tests.support.platformer import level, player
 from tests.support.scenes import node, scene, write
 
 
 def open_dialog(editor, folder, **props):
-    level = scene(node("Hero", "AnimatedSprite2D", **props), dimension=2)
-    editor.window.files.open_path(write(folder / "level.scene.json", level))
+    data = scene(node("Hero", "AnimatedSprite2D", **props), dimension=2)
+    editor.window.files.open_path(write(folder / "level.scene.json", data))
     editor.select("Hero")
     editor.window.commands["edit_animations"].trigger()
     return editor.visible_popup(AnimationsDialog)
@@ -113,4 +115,18 @@ def test_it_follows_an_aseprite_file_that_is_saved_or_damaged(editor, tmp_path):
         editor.qtbot.waitUntil(lambda names=names: dialog.animations.list.count() == names)
         dialog.grab()
     assert "damaged" in dialog.picker.empty_text
+    dialog.close()
+
+
+def test_a_players_still_sprite_is_animated_and_fitted_to_it(editor, sheet):
+    editor.window.files.open_path(write(sheet.with_name("level.scene.json"), level(player())))
+    replace_visuals(editor.edited_scene, [editor.node("Player")], sheet)
+    editor.select("Player/Skin")
+    editor.window.commands["animate_sprite"].trigger()
+    dialog = editor.visible_popup(AnimationsDialog)
+    enter(dialog.sheet_bar.counts[1], "2")
+    dialog.sheet_bar.fit_button.click()
+    pick(dialog, 1)
+    skin = editor.node("Player/Controller").animated_skin()
+    assert (skin.scale, list(skin.clips[skin.autoplay].frames)) == ((60 / 16, 60 / 16), [1])
     dialog.close()
