@@ -119,7 +119,7 @@ def _piece_visual(original: Spatial, size: list[float]) -> Json:
     color = original.values.get("color") or original.values.get("tint", "#ffffff")
     if original.dimension == 2:
         return {"name": "Rect", "type": "ColorRect2D", "props": {"size": size, "color": color}}
-    copied = {
+    copied: Json = {
         name: original.values[name] for name in ("material", "castShadow", "receiveShadow") if name in original.values
     }
     if isinstance(original, SharedMaterialNode) and (url := original.material_url_from_scene):

@@ -31,6 +31,7 @@ RELEASED = Path(__file__).parents[2] / "release" / "0f52320" / "home" / "project
 OUTPUTS = {GODOT: "level.tscn", GLTF: "level.gltf", RESOLVED: "level.json"}
 FILES = {"model": ("figure.glb", "arch.glb"), "texture": ("sheet.png", "other.png"), "audio": ("beep.wav", "beep2.wav")}
 FILES["tileSet"] = ("", "plain.tileset.json")
+FILES["material"] = ("", "builtin:grid-red")
 COMMON = {"resolution": 3, "area": [1, 1], "frameWidth": 8, "text": "one\nand two", "src": "beep.wav"}
 COMMON |= {"solid": True, "mesh": "sphere"}
 SKINS = {
