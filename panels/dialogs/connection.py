@@ -49,9 +49,10 @@ class ConnectionDialog(QDialog):
             self.signal.setCurrentText(old["signal"])
             self.handler.setCurrentText(old["handler"])
             self.group.setCurrentText(old["filter"]["group"])
-        elif self.signal.currentText() == "triggerEnter":  # without a group filter, the floor would trigger it too
-            players = (it.parent.groups for it in tree.of_type(CharacterController) if it.parent)
-            self.group.setCurrentText(next((group for groups in players for group in groups), ""))
+        else:
+            self._suggested_group = ""
+            self._suggest_group()
+            self.signal.currentTextChanged.connect(self._suggest_group)
         self._update_arguments(list(old["args"]) if old else [])
         self.emitter.changed.connect(self._update_signals)
         self.receiver.changed.connect(self._update_handlers)
@@ -70,6 +71,18 @@ class ConnectionDialog(QDialog):
         super().done(result)
         if connection:
             connect(self._edited_scene, connection, self._index)
+
+    def _suggest_group(self) -> None:
+        """Filters a trigger by the player's group, or the floor would set it off too. A chosen group is kept.
+
+        The suggestion goes when the signal changes, since a signal that carries no node would never pass it.
+        """
+        if self.group.currentText() != self._suggested_group:
+            return
+        players = (it.parent for it in self._edited_scene.tree.of_type(CharacterController) if it.parent)
+        groups = [group for player in players for group in player.groups]
+        self._suggested_group = groups[0] if groups and self.signal.currentText() == "triggerEnter" else ""
+        self.group.setCurrentText(self._suggested_group)
 
     def _build_layout(self) -> None:
         grid = QGridLayout(self)

@@ -52,6 +52,20 @@ def test_a_jump_pad_is_connected_by_mouse_and_throws_the_player(editor):
     assert game.tree.find("Player").position[1] > 2
 
 
+def test_the_players_group_is_suggested_only_for_a_trigger_and_a_chosen_group_is_kept(editor):
+    editor.add("Trigger")
+    press_button(editor, "connections")
+    dialog = editor.visible_popup(ConnectionDialog)
+    groups = []
+    for signal in ("healthChanged", "triggerEnter"):
+        dialog.signal.setCurrentText(signal)
+        groups.append(dialog.group.currentText())
+    dialog.group.setCurrentText("enemy")
+    dialog.signal.setCurrentText("triggerExit")
+    assert [*groups, dialog.group.currentText()] == ["", "player", "enemy"]
+    dialog.reject()
+
+
 def test_each_receiver_starts_with_a_handler_that_does_something_until_one_is_chosen(editor):
     receivers = {
         "queueFree": node("Trigger", "Area3D"),
