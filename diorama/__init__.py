@@ -63,6 +63,7 @@ from diorama.runtime.nodes.physics.results import RayHit
 from diorama.runtime.nodes.scatter.instanced_mesh import InstancedMesh3D
 from diorama.runtime.nodes.scatter.plants import Flowers3D, Foliage3D, Tree3D
 from diorama.runtime.nodes.scatter.voxels import VoxelGrid3D
+from diorama.runtime.nodes.solids.solid import Cut3D, Solid3D
 from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.nodes.timer import Timer
@@ -99,6 +100,7 @@ __all__ = [
     "Choice",
     "Color",
     "ColorRect2D",
+    "Cut3D",
     "DirectionalLight3D",
     "FilePath",
     "Flag",
@@ -133,6 +135,7 @@ __all__ = [
     "RigidBody3D",
     "SceneError",
     "ScenePath",
+    "Solid3D",
     "Sprite2D",
     "StaticBody2D",
     "StaticBody3D",

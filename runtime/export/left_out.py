@@ -9,6 +9,12 @@ from diorama.runtime.scene.json_text import Json
 
 LEFT_OUT = "left-out"
 TRANSFORM_PROPS = ("position", "rotation", "scale", "visible", "snapToGround")  # even a plain node has these
+# These go into a solid's mesh and collider.
+SOLID_PROPS = (
+    *("shape", "size", "steps", "collideAsRamp", "ridge", "sides"),
+    *("hollow", "points", "closed", "thickness", "floor", "ceiling"),
+)
+CUT_PROPS = (*TRANSFORM_PROPS, "shape", "size", "depth")
 
 
 @dataclass(frozen=True)

@@ -232,6 +232,13 @@ class TriangleMesh(Polyhedron):
         return wireframes.edges(self.points, self.triangles)
 
 
+class ClosedTriangleMesh(TriangleMesh):
+    """The surface of a solid. Its wireframe leaves out the edges that only divide a flat face."""
+
+    def _build_wireframe(self) -> Wireframe:
+        return wireframes.edges(self.points, self.triangles, creases_only=True)
+
+
 class ConvexHullShape(Polyhedron):
     name = "convex"
 

@@ -23,6 +23,7 @@ from diorama.runtime.nodes.physics.bodies import (
 )
 from diorama.runtime.nodes.physics.joints import Joint2D, Joint3D
 from diorama.runtime.nodes.scatter import SCATTER_TYPES
+from diorama.runtime.nodes.solids import SOLID_TYPES
 from diorama.runtime.nodes.tiles import TILE_TYPES
 from diorama.runtime.nodes.timer import Timer
 from diorama.runtime.nodes.visual.cameras import Camera2D, Camera3D
@@ -61,6 +62,7 @@ BUILT_IN_TYPES: tuple[type[Node], ...] = (
     Joint2D,
     CharacterController2D,
     Camera2D,
+    *SOLID_TYPES,
     *LANDSCAPE_TYPES,
     *SCATTER_TYPES,
     *TILE_TYPES,

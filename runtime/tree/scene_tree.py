@@ -20,6 +20,7 @@ from diorama.runtime.scene.scene_file import SceneFile
 from diorama.runtime.scene.scene_settings import dimension_of
 from diorama.runtime.tree.anchoring import AnchorUpdater
 from diorama.runtime.tree.connections.manager import ConnectionManager
+from diorama.runtime.tree.cut_watcher import CutWatcher
 from diorama.runtime.tree.node_paths import NodePathError, resolve
 from diorama.runtime.tree.observer import TreeObserver
 from diorama.runtime.tree.references import ReferenceIndex
@@ -43,7 +44,7 @@ class SceneTree:
         self.nodes: dict[NodeKey, Node] = {}
         self.references = ReferenceIndex(self)
         self.connections = ConnectionManager(self)
-        self.observers: list[TreeObserver] = [self.references, AnchorUpdater(self), self.connections]
+        self.observers: list[TreeObserver] = [self.references, AnchorUpdater(self), CutWatcher(), self.connections]
         self.physics: Physics | None = None  # only in a running game
         self.delete_queue: list[Node] = []
         self.is_in_batch = False

@@ -4,7 +4,15 @@ import re
 from dataclasses import replace
 
 from diorama.runtime.export.gltf.bodies import UNREAD_BY_GODOT, collides
-from diorama.runtime.export.left_out import LEFT_OUT, TRANSFORM_PROPS, Coverage, changed_declared_props, warn_of_nodes
+from diorama.runtime.export.left_out import (
+    CUT_PROPS,
+    LEFT_OUT,
+    SOLID_PROPS,
+    TRANSFORM_PROPS,
+    Coverage,
+    changed_declared_props,
+    warn_of_nodes,
+)
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.level.data import Level, LevelNode
 from diorama.runtime.scene.json_text import Json
@@ -33,6 +41,8 @@ _COVERAGE = Coverage(
         "Node": (),
         "Node3D": _3D,
         "MeshInstance3D": (*_3D, *_PRIMITIVE),
+        "Solid3D": (*_3D, *SOLID_PROPS, "material"),
+        "Cut3D": CUT_PROPS,
         "ModelInstance3D": (*_3D, "model", "targetHeight", "tint"),
         "BoneAttachment3D": (*_PLACED, "rotation", "scale", "target", "bone"),
         "StaticBody3D": (*_3D, *_STATIC),

@@ -1,6 +1,6 @@
 """The props and settings that an export to Godot acts on. Warnings name the rest."""
 
-from diorama.runtime.export.left_out import TRANSFORM_PROPS, Coverage
+from diorama.runtime.export.left_out import CUT_PROPS, SOLID_PROPS, TRANSFORM_PROPS, Coverage
 
 
 def _names(text: str) -> frozenset[str]:
@@ -45,6 +45,8 @@ COVERAGE = Coverage(
         "Node": (),
         "Respawn": (),
         "MeshInstance3D": _MESH,
+        "Solid3D": _NODE | _names("castShadow receiveShadow material") | frozenset(SOLID_PROPS),
+        "Cut3D": CUT_PROPS,
         "ModelInstance3D": _NODE | _names("model targetHeight tint castShadow animation loop fadeSeconds"),
         "Terrain3D": _NODE | _names("size maxHeight theme seed roughness resolution sculpt"),
         "Water3D": _NODE | _names("size opacity colors.surface"),

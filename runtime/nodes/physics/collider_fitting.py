@@ -71,6 +71,8 @@ def why_no_shape(geometry: Spatial) -> str:
     """Returns the reason that a mesh, model or polygon gave no collision shape, as a sentence."""
     if geometry.dimension == 2:
         return f"'{geometry.name}' is not a polygon with an area, whose edges do not cross."
+    if geometry.has_real_size and not geometry.visual():
+        return f"'{geometry.name}' has nothing to draw."
     visual = geometry.visual()
     refusal = mesh_colliders.too_many_triangles(len(visual.mesh.triangles)) if visual else ""
     return f"'{geometry.name}' is too dense. {refusal}" if refusal else f"'{geometry.name}' did not load."

@@ -62,7 +62,10 @@ _FACTORIES: dict[type[Shape], Callable[[BulletClient, Any], int]] = {
     shapes.Compound: _compound,
     Heightfield: lambda client, shape: create_heightfield(client, *shape.rows),
     shapes.ConvexHullShape: lambda client, hull: create_hull(client, hull.points),
-    shapes.TriangleMesh: lambda client, mesh: create_triangle_mesh(client, mesh.points, mesh.triangles),
+    **dict.fromkeys(
+        (shapes.TriangleMesh, shapes.ClosedTriangleMesh),
+        lambda client, mesh: create_triangle_mesh(client, mesh.points, mesh.triangles),
+    ),
 }
 
 

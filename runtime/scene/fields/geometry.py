@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Unpack
 
 from diorama.runtime.scene.diagnostics import Diagnostics
-from diorama.runtime.scene.fields.field import Field
+from diorama.runtime.scene.fields.field import Field, FieldOptions
 from diorama.runtime.scene.fields.numbers import MAX_NUMBER, RangeOptions, Vec, Vector, is_number
 from diorama.runtime.scene.json_address import Address, format_address
 from diorama.runtime.scene.json_text import Json
@@ -41,19 +41,25 @@ class PointList(Field[tuple[Vec, ...]]):
 
     expected = "a list of [x, y] points"
 
+    def __init__(
+        self, default: tuple[Vec, ...], help: str, max_count: int = MAX_POINTS, **options: Unpack[FieldOptions]
+    ) -> None:
+        super().__init__(default, help, **options)
+        self.max_count = max_count
+
     def accepts(self, value: Json) -> bool:
         return isinstance(value, list | tuple) and all(map(_is_point, value))
 
     def convert(self, value: Json, at: Address, diagnostics: Diagnostics) -> tuple[Vec, ...]:
-        if len(value) > MAX_POINTS:
-            message = f"'{format_address(at)}' may have {MAX_POINTS:,} points, and it has {len(value):,}."
+        if len(value) > self.max_count:
+            message = f"'{format_address(at)}' may have {self.max_count:,} points, and it has {len(value):,}."
             diagnostics.error("out-of-range", message, at)
             return self.default
         return tuple([(float(x), float(y)) for x, y in value])
 
     def constraints(self) -> dict[str, Json]:
         point = {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}
-        return {"type": "array", "items": point, "maxItems": MAX_POINTS}
+        return {"type": "array", "items": point, "maxItems": self.max_count}
 
 
 def _is_point(value: Json) -> bool:

@@ -47,6 +47,7 @@ CONTEXTS = [
     {"castShadow": True, "spatial": True, "dashSpeed": 100, "count": 2, "material": {"emissive": "red"}},
     {"src": ""},
     {"tileSet": "plain.tileset.json", "tileSize": [4, 4]},
+    *({"shape": it} for it in ("wedge", "cylinder", "walls")),
 ]
 
 
@@ -154,9 +155,13 @@ def scene_around(kind, props, dimension):
     if kind.__name__.startswith(("Joint", "Vehicle", "CharacterController")):
         holder = "CharacterBody" if kind.__name__ == "CharacterController2D" else "RigidBody"
         it = body("Holder", holder, it, SKINS[dimension])
+    elif kind.__name__ == "Cut3D":
+        it = node("Wall", "Solid3D", it, size=[9, 9, 9])
+    elif kind.__name__ == "Solid3D":
+        it = node("Holder", "StaticBody3D", it, collider={"shape": "auto"})
     elif kind.__name__.startswith("Ui"):
         it = node("Hud", "HudLayer", it)
-    elif dimension == 3:
+    if dimension == 3 and "position" in kind.fields:
         others.append(node("Land", "Terrain3D", resolution=2, position=[0, 3, 0]))
     return scene(node("First", f"Camera{dimension}D"), it, *others, dimension=dimension, input=ACTIONS)
 
