@@ -3,14 +3,13 @@
 import re
 from collections.abc import Mapping
 
-from diorama.editor.importers.tiled.reading.entry import Entry, describe
+from diorama.editor.importers.tiled.reading.entry import Entry, as_number, describe
 from diorama.editor.importers.tiled.reading.model import Color, TerrainSet
 from diorama.runtime.nodes.tiles.tile_set_file import MAX_TILES
 from diorama.runtime.scene.json_text import Json
 
 _COLORS = [(255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255), (255, 119, 0, 255), (0, 233, 255, 255)]
 _OLD_WANG_ID = re.compile(r"0x[0-9a-f]{1,8}", re.IGNORECASE)
-_INDEX = re.compile(r"-?[0-9]{1,9}")
 
 
 def read_terrain_sets(tile_set: Entry, old_corners: Mapping[int, Json]) -> list[TerrainSet]:
@@ -79,5 +78,6 @@ def _indices(value: Json, count: int) -> list[int] | None:
     parts = value.split(",", count) if isinstance(value, str) else value
     if not isinstance(parts, list) or len(parts) != count:
         return None
-    texts = [str(it).strip() or "-1" if isinstance(it, str | int) else "" for it in parts]
-    return [int(it) for it in texts] if all(map(_INDEX.fullmatch, texts)) else None
+    numbers = [-1.0 if isinstance(it, str) and not it.strip() else as_number(it) for it in parts]
+    whole = [int(it) for it in numbers if it is not None and it.is_integer()]
+    return whole if len(whole) == count else None

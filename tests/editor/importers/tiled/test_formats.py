@@ -68,7 +68,7 @@ def test_old_xml_terrains_and_wang_ids_become_terrain_sets(imported, tmp_path):
 def test_old_json_has_tiles_and_properties_as_objects(imported, tmp_path):
     save_sheet(tmp_path / "ground.png")
     tiles = {
-        "tiles": {"0": {"terrain": [0, -1, 0, 0], "probability": 0.5}},
+        "tiles": {"0": {"terrain": [0, -1.0, 0.0, 0], "probability": 0.5}},
         "terrains": [{"name": "Grass", "tile": 0}],
         "tileproperties": {"3": {"door": "true", "glow": "#ff00ff00"}},
         "tilepropertytypes": {"3": {"door": "string", "glow": "color"}},
