@@ -1,6 +1,7 @@
 """Makes legal names for nodes and files from the text that users typed into another editor."""
 
 import re
+import unicodedata
 
 _MAX_NODE_NAME = 100
 _MAX_STEM_BYTES = 120
@@ -9,7 +10,9 @@ _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECA
 
 def node_name(text: str, fallback: str = "Node") -> str:
     """Returns a name that a node path can reach, here and in Godot."""
-    return re.sub(r"[^\w -]+", "_", text[:_MAX_NODE_NAME]).strip() or fallback
+    # \w lacks combining marks, which Hindi and Thai need, and so do accents in text from macOS.
+    marks = "".join(it for it in text[:_MAX_NODE_NAME] if unicodedata.category(it).startswith("M"))
+    return re.sub(rf"[^\w{marks} -]+", "_", text[:_MAX_NODE_NAME]).strip() or fallback
 
 
 def file_stem(text: str, fallback: str = "imported") -> str:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from diorama.editor.importers.plan import ImportPlan
 from diorama.editor.importers.tiled.custom_properties import PropertyWriter, color_text
+from diorama.editor.importers.tiled.opaque_boxes import OpaqueBoxes
 from diorama.editor.importers.tiled.reading.model import Layer, TiledMap
 from diorama.editor.importers.tiled.tile_sets import TileSetWriter
 from diorama.runtime.scene.json_address import MISSING
@@ -17,6 +18,7 @@ class Context(NamedTuple):
     plan: ImportPlan
     properties: PropertyWriter
     tile_sets: TileSetWriter
+    opaque_boxes: OpaqueBoxes
 
     @property
     def is_pixel_art(self) -> bool:

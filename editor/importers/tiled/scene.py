@@ -4,12 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
+from diorama.editor.importers.names import node_name
 from diorama.editor.importers.node_json import omit_default, raw_node
 from diorama.editor.importers.plan import ImportPlan
 from diorama.editor.importers.tiled.collision_rules import solid_flag
 from diorama.editor.importers.tiled.context import Context, LayerStyle
 from diorama.editor.importers.tiled.custom_properties import PropertyWriter, color_text
 from diorama.editor.importers.tiled.objects import ObjectConverter, in_group
+from diorama.editor.importers.tiled.opaque_boxes import OpaqueBoxes
 from diorama.editor.importers.tiled.reading.entry import Source
 from diorama.editor.importers.tiled.reading.maps import MapReader
 from diorama.editor.importers.tiled.reading.model import Layer, MapObject
@@ -31,7 +33,7 @@ def plan_map(path: Path, plan: ImportPlan) -> None:
     tiled_map = reader.read()
     plan.used_files |= source.opened_files
     properties = PropertyWriter(plan, reader.properties.defaults)
-    context = Context(tiled_map, plan, properties, TileSetWriter(plan, properties))
+    context = Context(tiled_map, plan, properties, TileSetWriter(plan, properties), OpaqueBoxes())
     converter = _LayerConverter(context)
     for tile_set in tiled_map.tile_sets.values():
         context.tile_sets.url_of(tile_set)
@@ -52,6 +54,7 @@ class _LayerConverter:
     def convert(self, layer: Layer, outer: LayerStyle) -> Json:
         properties = self._context.properties.with_defaults(layer.class_name, layer.properties)
         style = outer.inside(layer, solid_flag(properties))
+        self._check_name(layer.name)
         children = self._contents(layer, style)
         type_name, props = "Node2D", {}
         if layer.kind != "group" and (style.parallax != (1, 1) or (layer.image and any(layer.repeats))):
@@ -89,6 +92,7 @@ class _LayerConverter:
 
     def _object(self, obj: MapObject, style: LayerStyle) -> Json:
         raise_if_cancelled()
+        self._check_name(obj.name)
         raw = ObjectConverter(obj, style, self._context).convert()
         if obj.template:
             instance = self._prefabs.instance(raw, obj.template)
@@ -97,3 +101,7 @@ class _LayerConverter:
             raw = instance or raw
         self._context.properties.add_target(obj.id, raw)
         return raw
+
+    def _check_name(self, name: str) -> None:
+        is_changed = node_name(name, "") != name.strip()
+        self._context.plan.leave_out("The characters of a name that a node's name can't hold", name, is_changed)

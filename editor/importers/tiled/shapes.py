@@ -49,11 +49,12 @@ def collider_of(obj: MapObject) -> Json | None:
 
 
 def polygon_collider(corners: Array) -> Json:
-    """Returns a rect if the corners are an upright rectangle's, since that is easier to edit."""
-    low, high = corners.min(axis=0), corners.max(axis=0)
-    if len(corners) == 4 and ((corners == low) | (corners == high)).all():
-        return {"shape": "rect", "size": (high - low).tolist(), "offset": ((low + high) / 2).tolist()}
     return {"shape": "polygon", "vertices": corners.ravel().tolist()}
+
+
+def rect_collider(corners: Array) -> Json:
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    return {"shape": "rect", "size": (high - low).tolist(), "offset": ((low + high) / 2).tolist()}
 
 
 def polygons_of(obj: MapObject) -> list[Array]:

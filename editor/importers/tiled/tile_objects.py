@@ -6,7 +6,7 @@ from diorama.editor.importers.node_json import omit_default, raw_node
 from diorama.editor.importers.tiled.context import Context, LayerStyle
 from diorama.editor.importers.tiled.custom_properties import color_text
 from diorama.editor.importers.tiled.reading.model import Image, MapObject, TileReference
-from diorama.editor.importers.tiled.shapes import polygon_collider, simple_polygons
+from diorama.editor.importers.tiled.shapes import polygon_collider, rect_collider, simple_polygons
 from diorama.editor.importers.tiled.tile_sets import TileCollision
 from diorama.runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, TileCells
 from diorama.runtime.nodes.tiles.cells_field import tile_props
@@ -15,7 +15,6 @@ from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 
 _MIN_SCALE = 0.0001
-_CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 
 
 def image_props(image: Image, context: Context) -> dict[str, Json]:
@@ -52,13 +51,15 @@ class TileObject:
         return self._context.tile_sets.collisions(self._reference.tile_set).get(self._reference.number, TileCollision())
 
     def collider(self) -> Json | None:
-        """Returns the tile's shapes, or else its rectangle, flipped and stretched as the tile is."""
+        """Returns the tile's shapes, or else a box around its opaque part, flipped and stretched as the tile is."""
         flips = (self._reference.flip_x, self._reference.flip_y)
+        shapes = self.collision.polygons
         outlines = [
             np.where(flips, self._tile_size - corners, corners) * self._scale + self._top_left
-            for corners in self.collision.polygons or [_CORNERS * self._tile_size]
+            for corners in shapes or [self._context.opaque_boxes.corners_of(self._image, self._region)]
         ]
-        parts = [polygon_collider(it) for it in simple_polygons(outlines)]
+        # A drawn shape stays a polygon, since Problems expects a rect to fit its sprite.
+        parts = [(polygon_collider if shapes else rect_collider)(it) for it in simple_polygons(outlines)]
         return {"shape": "compound", "parts": parts} if len(parts) > 1 else next(iter(parts), None)
 
     def sprite_props(self, style: LayerStyle) -> dict[str, Json]:

@@ -4,7 +4,9 @@ import json
 
 import numpy as np
 import pytest
+from PIL import Image
 
+from diorama.editor.checks import check_tree
 from tests.support.tiled_maps import layer, objects, properties, save_map, tag, thing, tile_set
 
 RAMP = tag("polygon", points="0,0 16,0 16,-16")
@@ -27,7 +29,10 @@ def test_shapes_become_bodies_where_tiled_shows_them(imported):
         thing("Start", "<point/>", x=5, y=6),
         thing("Old start", x=7, y=8, width=0, height=0),
     )
-    scene = imported(tag("group", shapes, name="All", offsetx=100), warns=["cross themselves (Knot (object 7))"])
+    scene = imported(
+        tag("group", shapes, name="All", offsetx=100),
+        warns=["cross themselves (Knot (object 7))", "name can't hold (Wall/1)"],
+    )
     expected = {
         "Wall_1": (90, 0, 100, 40),
         "Disc": (100, 50, 120, 70),
@@ -99,6 +104,30 @@ def test_a_tile_object_has_its_tiles_shapes_class_and_properties(imported):
     assert [it.type_name for it in (ramp, gold, enemy, bush)] == ["StaticBody2D", "Sprite2D", "Area2D", "Sprite2D"]
     assert ramp.collider["vertices"] == (64, 0, 0, 0, 0, -32) and bounds(scene, "Things/Ramp") == (100, 18, 164, 50)
     assert (list(gold.groups), dict(gold.custom_properties)) == (["Coin"], {"worth": 5, "shiny": True})
+
+
+def test_solid_tile_objects_collide_where_they_are_opaque_and_have_no_problems(imported, tmp_path):
+    pixels = np.zeros((64, 64, 4), np.uint8)
+    pixels[..., 3] = 50  # a shadow
+    pixels[:40, :48, 3] = 255
+    Image.fromarray(pixels).save(tmp_path / "ledge.png")
+    frames = tag("animation", tag("frame", tileid=1, duration=99))
+    trunk = objects(thing("", x=6, y=8, width=4, height=8))
+    ledge = tag("tile", tag("image", source="../ledge.png"), id=0)
+    things = objects(
+        thing("Ledge", properties(solid=True), gid=9 + (1 << 31), y=64, width=128, height=64),
+        thing("Tree", gid=1, x=200, width=64, height=64),
+        thing("Windmill", gid=2, x=300, width=64, height=64),
+    )
+    sheet = tile_set(tag("tile", trunk, id=0), tag("tile", trunk, frames, id=1))
+    scene = imported(sheet, tile_set(ledge, image="", firstgid=9), things)
+    assert bounds(scene, "Things/Ledge") == (32, 0, 128, 40) and bounds(scene, "Things/Tree") == (224, -32, 240, 0)
+    assert [it.problem for it in check_tree(scene.tree)] == []
+
+
+def test_names_keep_their_combining_marks(imported):
+    names = ["दीवार", "Cafe\u0301"]
+    assert [it.name for it in imported(objects(*map(thing, names))).tree.find("Things").children] == names
 
 
 def test_parallax_is_multiplied_through_groups_and_rests_at_the_origin(imported):
