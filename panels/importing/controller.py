@@ -60,6 +60,8 @@ class ImportController(QObject):
         self.written.emit(plan.destination)
         if self._session.scenes.tab_of(plan.destination) is self._session.scenes.current:
             self._session.scenes.current.selection.set([])
+            for node in self._session.scenes.current.tree.root.walk():
+                node.finish_loading()  # the view frames the map, which has no size until its images are there
             self.shown.emit()
         notes = [it.message for it in plan.warnings]
         messages.logged.emit("\n  ".join([f"Imported {source} as {plan.destination}", *notes]), False)

@@ -1,5 +1,6 @@
 """Importing from the menu, by dropping a file, and through a plug-in."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -9,6 +10,7 @@ import diorama
 from diorama.panels.importing.report import ImportReport
 from tests.support import ldtk, plugins
 from tests.support.scenes import scene
+from tests.support.tiled_maps import layer, save_map, tile_set
 
 
 @pytest.fixture
@@ -53,6 +55,15 @@ def test_a_file_that_is_dropped_on_the_viewport_is_imported(editor, source):
         drop(editor.viewport, source)
         close_report(editor)
     assert editor.edited_scene.document.path.name == "dropped.scene.json"
+
+
+def test_an_imported_map_is_wholly_in_view(editor, tmp_path):
+    source = save_map(tmp_path, tile_set(), layer(gids=[1] * 100**2, width=100, height=100))
+    with editor.answering_dialogs(tmp_path / "cave.scene.json"):
+        editor.window.files.open_path(source)
+        close_report(editor)
+    corners = editor.viewport.view.project(np.array([[0.0, 0, 0], [1600, 1600, 0]])) / editor.viewport.view_size
+    assert corners.min() >= 0 and corners.max() <= 1 and np.ptp(corners, axis=0).max() > 0.5
 
 
 def test_edited_files_are_replaced_only_if_the_user_says_so(editor, source):
