@@ -12,9 +12,15 @@ from PIL import Image
 from diorama.runtime.assets.images import read_image
 from diorama.runtime.assets.json_asset import checked_values, parse_asset
 from diorama.runtime.assets.library import fetch_asset
-from diorama.runtime.assets.material_format import MAP_KEYS, MATERIAL_FILE, MATERIAL_HEADER
+from diorama.runtime.assets.material_format import (
+    MAP_KEYS,
+    MATERIAL_FILE,
+    MATERIAL_HEADER,
+    MATERIAL_SUFFIX,
+    is_material,
+)
 from diorama.runtime.assets.model import AssetContent, AssetError, ImageData
-from diorama.runtime.assets.prototype_grids import GRID_IMAGE, GRID_MATERIALS, grid_image
+from diorama.runtime.assets.prototype_grids import BUILT_IN_SCHEME, GRID_IMAGE, GRID_MATERIALS, grid_image
 from diorama.runtime.assets.shading import AlphaMode, Sampler, Shading, TextureMap, UvTransform
 from diorama.runtime.scene.fields.containers import Values
 from diorama.runtime.scene.files import FileStamp, file_stamp
@@ -32,9 +38,7 @@ _images: WeakValueDictionary[tuple[Path, FileStamp], ImageData] = WeakValueDicti
 class Material:
     values: Values  # every key of the format, which includes every key of a node's own `material`
     shading: Shading  # fixed to the world
-    image_files: dict[ImageData, Path]  # the file of each image that was read
     warnings: tuple[str, ...] = ()
-    name: str = "material"
 
     @cached_property
     def local_shading(self) -> Shading:
@@ -43,30 +47,30 @@ class Material:
 
 
 def read_material(content: AssetContent) -> Material:
-    material = material_from_json(parse_asset(content), content.path.parent if content.path else Path())
-    return replace(material, name=content.path.name.partition(".")[0]) if content.path else material
+    path = content.path or Path("material")
+    return material_from_json(parse_asset(content), path.parent, material_name(path))
+
+
+def material_name(file: Path) -> str:
+    return file.name[: -len(MATERIAL_SUFFIX)] if is_material(file) else file.stem
 
 
 @cache
 def grid_material(url: str) -> Material:
     """`url` is a key of `GRID_MATERIALS`."""
-    return replace(material_from_json(MATERIAL_HEADER | GRID_MATERIALS[url], Path()), name=url.partition(":")[2])
+    return material_from_json(MATERIAL_HEADER | GRID_MATERIALS[url], Path(), url.removeprefix(BUILT_IN_SCHEME))
 
 
-def material_from_json(data: Json, folder: Path) -> Material:
+def material_from_json(data: Json, folder: Path, name: str = "") -> Material:
     """Paths start from `folder`. Raises AssetError. An image that can't be read is only a warning."""
     values, warnings = checked_values(MATERIAL_FILE, data, "material")
     images: dict[str, ImageData] = {}
-    files: dict[ImageData, Path] = {}
     for key in filter(values.get, MAP_KEYS):
-        source = resolve_url(values[key], folder) or values[key]
         try:
-            images[key] = _shared_image(source)
+            images[key] = _shared_image(resolve_url(values[key], folder) or values[key])
         except AssetError as error:
             warnings.append(f"Its image {excerpt(values[key], 80)} can't be used. {error}")
-        else:
-            files |= {images[key]: source} if isinstance(source, Path) else {}
-    return Material(values, _shading(values, images), files, tuple(warnings))
+    return Material(values, _shading(values, images, name), tuple(warnings))
 
 
 def _shared_image(source: Path | str) -> ImageData:
@@ -76,11 +80,11 @@ def _shared_image(source: Path | str) -> ImageData:
         return read_image(fetch_asset(source))
     key = (source, file_stamp(source))
     if (image := _images.get(key)) is None:
-        image = _images[key] = read_image(fetch_asset(source))
+        image = _images[key] = ImageData(read_image(fetch_asset(source)).pixels, source=source)
     return image
 
 
-def _shading(values: Values, images: dict[str, ImageData]) -> Shading:
+def _shading(values: Values, images: dict[str, ImageData], name: str) -> Shading:
     if "opacityTexture" in images and values["alphaMode"] != "opaque":
         images["texture"] = _with_alpha(images.get("texture"), images["opacityTexture"])
     if "normalTexture" in images and values["normalFormat"] == "directx":
@@ -99,6 +103,7 @@ def _shading(values: Values, images: dict[str, ImageData]) -> Shading:
         alpha_cutoff=values["alphaCutoff"],
         is_double_sided=values["doubleSided"],
         uv_mapping="world" if maps else "uv",
+        name=name,
     )
 
 
@@ -113,7 +118,8 @@ def _uv_transform(values: Values) -> UvTransform:
 
 def _with_green_inverted(image: ImageData) -> ImageData:
     if (inverted := image.derived_cache.get("green inverted")) is None:
-        inverted = image.derived_cache["green inverted"] = ImageData(image.pixels ^ np.array([0, 255, 0, 0], np.uint8))
+        pixels = image.pixels ^ np.array([0, 255, 0, 0], np.uint8)
+        inverted = image.derived_cache["green inverted"] = ImageData(pixels, source=f"{Path(image.source).stem}_gl")
     return inverted
 
 
@@ -121,5 +127,7 @@ def _with_alpha(color: ImageData | None, opacity: ImageData) -> ImageData:
     if (merged := opacity.derived_cache.get(("alpha of", color))) is None:
         pixels = color.pixels.copy() if color else np.full_like(opacity.pixels, 255)
         pixels[..., 3] = Image.fromarray(opacity.pixels[..., 0]).resize((color or opacity).size)
-        merged = opacity.derived_cache["alpha of", color] = ImageData(pixels)
+        merged = opacity.derived_cache["alpha of", color] = ImageData(
+            pixels, source=Path((color or opacity).source).stem
+        )
     return merged

@@ -1,6 +1,7 @@
 """The keys of a node's own `material`, and of the `.material.json` files that nodes share."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.fields.containers import Record, Values
@@ -15,6 +16,10 @@ MATERIAL_HEADER = {"format": MATERIAL_FORMAT, "type": "material"}
 
 class MapPath(Text):
     """The path of an image, from the material's folder."""
+
+
+def is_material(file: Path) -> bool:
+    return file.name.lower().endswith(MATERIAL_SUFFIX)
 
 
 def _is_emissive(material: Values) -> bool:

@@ -35,6 +35,7 @@ class ImageData:
     max_mip_level: int = 16  # the last mipmap level, beyond which an atlas's tiles would bleed together
     warnings: tuple[str, ...] = ()  # sentences on what its file holds that is not drawn as it was meant
     repeats: bool = False  # in 2D, whether it goes on past its edges
+    source: Path | str = ""  # of a material's image: the file that holds these pixels, or else a name for one
 
     @property
     def size(self) -> tuple[int, int]:

@@ -39,7 +39,7 @@ def grid_image() -> ImageData:
     levels = np.where((squares[:, None] + squares) % 2, 196.0, 208.0)
     levels[_near_lines(places, _PIXELS_PER_METRE // 4, half_width=1)] += 16
     levels[_near_lines(places, _PIXELS_PER_METRE, half_width=2)] = 255
-    return ImageData(np.dstack([levels, levels, levels, np.full_like(levels, 255)]).astype(np.uint8))
+    return ImageData(np.dstack([levels, levels, levels, np.full_like(levels, 255)]).astype(np.uint8), source="grid")
 
 
 def _near_lines(places: Array, spacing: int, half_width: int) -> Array:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ class Shading:
     is_unlit: bool = False
     is_double_sided: bool = False
     uv_mapping: UvMapping = "uv"
+    name: str = field(default="", compare=False)  # of its shared material, for exports
 
     @classmethod
     def of_image(cls, image: ImageData | None) -> Shading:

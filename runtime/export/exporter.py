@@ -15,7 +15,15 @@ from diorama.runtime.tree.scene_tree import SceneTree
 from diorama.runtime.tree.validation import validate
 
 # The problems which mean that the resolved level lacks something, although the scene can be exported.
-_INCOMPLETE_CODES = ("missing-asset", "missing-texture", "placeholder-image", "placeholder-model", "placeholder-sound")
+_INCOMPLETE_CODES = (
+    "missing-asset",
+    "missing-material",
+    "missing-texture",
+    "material-fault",
+    "placeholder-image",
+    "placeholder-model",
+    "placeholder-sound",
+)
 
 
 class ExportOptions(NamedTuple):

@@ -8,6 +8,7 @@ from diorama.runtime.geometry import meshes, rotations
 from diorama.runtime.geometry.instances import MultiMesh
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.level.data import numbers
+from diorama.runtime.level.materials import material_index
 from diorama.runtime.level.tables import LevelTables
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.landscape.terrain import Terrain3D
@@ -56,18 +57,10 @@ def _still_visuals(node: Node) -> list[Visual]:
 
 
 def _surface(visual: Visual, tables: LevelTables) -> Json:
-    def material() -> Json:
-        return {
-            "color": numbers([*visual.color, visual.opacity]),
-            "emission": numbers(visual.emission),
-            "roughness": visual.roughness,
-            "metalness": visual.metalness,
-        }
-
-    material_key = (visual.color, visual.opacity, visual.emission, visual.roughness, visual.metalness)
+    has_colors = isinstance(visual.mesh, Model) and not visual.shading  # a shared material takes their place
     surface = {
-        "mesh": tables.meshes.index_of(visual.mesh, lambda: _mesh(visual.mesh)),
-        "material": tables.materials.index_of(material_key, material),
+        "mesh": tables.meshes.index_of((visual.mesh, has_colors), lambda: _mesh(visual.mesh, has_colors)),
+        "material": material_index(visual, tables),
         "scale": list(map(float, visual.size)),
         "castShadow": visual.casts_shadow,
         "receiveShadow": visual.receives_shadow,
@@ -75,9 +68,9 @@ def _surface(visual: Visual, tables: LevelTables) -> Json:
     return surface | {"instances": _instances(visual.instances)} if visual.instances else surface
 
 
-def _mesh(mesh: Mesh) -> Json:
+def _mesh(mesh: Mesh, has_colors: bool) -> Json:
     data = {"vertices": numbers(mesh.vertices), "triangles": mesh.triangles.tolist(), "normals": numbers(mesh.normals)}
-    if isinstance(mesh, Model):
+    if has_colors and isinstance(mesh, Model):
         data["colors"] = numbers(mesh.vertex_attributes[:, :3])
     return data
 

@@ -25,7 +25,7 @@ _BODY = (*_FILTER, "collider")
 _SURFACE = (*_FILTER, "friction", "restitution")
 _STATIC = (*_BODY, *_SURFACE)
 _RIGID = (*_STATIC, "mass", "gravityScale", "fixedRotation", "linearVelocity", "angularVelocity")
-_PRIMITIVE = ("mesh", "size", "material")
+_PRIMITIVE = ("mesh", "size", "material", "materialFile")
 _PLANTS = ("seed", "area", "height")
 _SPRITE = ("texture", "region", "transparentColor", "tint", "flipX", "flipY", "anchor", "pixelArt")
 _POLYGON = ("points", "color", "texture", "textureScale", "textureOffset", "textureRotation", "pixelArt")
@@ -52,7 +52,7 @@ _COVERAGE = Coverage(
         "Camera3D": (*_PLACED, "rotation", "fov", "near", "far"),
         "DirectionalLight3D": (*_PLACED, "color", "intensity"),
         "OmniLight3D": (*_PLACED, "color", "intensity", "range"),
-        "Terrain3D": (*_3D, "size", "maxHeight", "theme", "seed", "roughness", "resolution", "sculpt"),
+        "Terrain3D": (*_3D, "size", "maxHeight", "theme", "seed", "roughness", "resolution", "sculpt", "materialFile"),
         "Water3D": (*_3D, "size", "opacity", "colors.surface"),
         "InstancedMesh3D": (*_3D, *_PRIMITIVE, *_SURFACE, "transforms", "solid"),
         "VoxelGrid3D": (*_3D, *_SURFACE, "voxels", "solid"),

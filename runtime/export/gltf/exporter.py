@@ -41,6 +41,8 @@ def _embedded_files(level: Level, folder: Path) -> list[Path]:
     names = {node[key]["file"] for node in drawn for key in ("model", "sprite") if key in node}
     tile_sets = [level["tileSets"][index] for index in {node["tiles"]["tileSet"] for node in drawn if "tiles" in node}]
     names |= {tile["file"] for tile_set in tile_sets for tile in tile_set["tiles"] if tile}
+    materials = [level["materials"][surface["material"]] for node in drawn for surface in node.get("surfaces", ())]
+    names |= {file for material in materials for file in material.get("maps", {}).values()}
     names |= {file for files in clip_files(level).values() for file in files.values()}
     files = [(folder / name).resolve() for name in sorted(names) if not is_embedded(name)]
     return [it for file in files for it in (file, *dependency_paths(file)) if is_file(it)]

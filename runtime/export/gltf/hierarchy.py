@@ -41,7 +41,7 @@ class HierarchyWriter:
         self._document = document
         self._level = level
         self._note = approximations.note
-        self._surfaces = SurfaceWriter(document, level)
+        self._surfaces = SurfaceWriter(document, level, folder, approximations)
         self._quads = QuadWriter(document, level, folder)
         self._models = ModelWriter(document, level, folder, approximations)
         self._bodies = BodyWriter(document, level, approximations)

@@ -30,8 +30,12 @@ def lit_material(document: GltfDocument, material: Json) -> Json:
             "roughnessFactor": min(material["roughness"], 1.0),
         }
     }
-    if color[3] < 1:
+    if "name" in material:
+        entry |= {"name": material["name"], "doubleSided": material["doubleSided"]}
+    if color[3] < 1 or material.get("alphaMode") == "blend":
         entry["alphaMode"] = "BLEND"
+    elif material.get("alphaMode") == "mask":
+        entry |= {"alphaMode": "MASK", "alphaCutoff": material["alphaCutoff"]}
     if brightest := max(material["emission"]):
         entry["emissiveFactor"] = numbers(np.divide(material["emission"], max(brightest, 1)))
     if brightest > 1:

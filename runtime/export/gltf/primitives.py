@@ -14,6 +14,7 @@ def add_geometry(
     normals: Array | None = None,
     colors: Array | None = None,
     uvs: Array | None = None,
+    tangents: Array | None = None,
 ) -> Json:
     """Returns a primitive that has no material yet."""
     attributes = {"POSITION": document.add_attribute(vertices, has_bounds=True)}
@@ -21,6 +22,8 @@ def add_geometry(
         attributes["NORMAL"] = document.add_attribute(unit_vectors(normals))
     if uvs is not None:
         attributes["TEXCOORD_0"] = document.add_attribute(uvs)
+    if tangents is not None:
+        attributes["TANGENT"] = document.add_attribute(np.hstack([unit_vectors(tangents[:, :3]), tangents[:, 3:]]))
     if colors is not None:
         attributes["COLOR_0"] = document.add_attribute(np.clip(colors, 0, 1))
     return {"attributes": attributes, "indices": document.add_indices(triangles)}

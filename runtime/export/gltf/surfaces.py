@@ -1,13 +1,18 @@
 """Turns the `surfaces` of a 3D node into glTF meshes: primitives, terrain, water, voxels and plants."""
 
+from pathlib import Path
+
 import numpy as np
 
+from diorama.runtime.export.gltf.approximations import Approximations
+from diorama.runtime.export.gltf.box_projection import box_projected
 from diorama.runtime.export.gltf.document import GltfDocument
+from diorama.runtime.export.gltf.material_maps import MapWriter
 from diorama.runtime.export.gltf.materials import lit_material
 from diorama.runtime.export.gltf.primitives import add_geometry, add_mesh
 from diorama.runtime.export.gltf.transforms import decompose, trs
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.level.data import Level, LevelNode, numbers
+from diorama.runtime.level.data import Level, LevelNode, numbers, world_matrix_of
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.progress import raise_if_cancelled
 
@@ -18,9 +23,11 @@ _TINT_STEP = 0.05  # instances whose tints differ by less share a material
 
 
 class SurfaceWriter:
-    def __init__(self, document: GltfDocument, level: Level) -> None:
+    def __init__(self, document: GltfDocument, level: Level, folder: Path, approximations: Approximations) -> None:
         self._document = document
         self._level = level
+        self._note = approximations.note
+        self._maps = MapWriter(document, folder)
         self._geometry: dict[int, Json] = {}
         self._meshes: dict[object, int] = {}
 
@@ -33,10 +40,13 @@ class SurfaceWriter:
         for surface in node["surfaces"]:
             if not self._level["meshes"][surface["mesh"]]["triangles"]:
                 continue
+            mapped = (
+                self._mapped_mesh(node, surface) if "maps" in self._level["materials"][surface["material"]] else None
+            )
             if "instances" in surface:
-                parts += self._instances(surface)
+                parts += self._instances(surface, mapped)
             else:
-                mesh = self._mesh(surface, is_double_sided=node["baseType"] == "Water3D")
+                mesh = self._mesh(surface, is_double_sided=node["baseType"] == "Water3D") if mapped is None else mapped
                 parts.append({"mesh": mesh, **trs([0, 0, 0], [0, 0, 0, 1], surface["scale"])})
         return parts
 
@@ -51,23 +61,38 @@ class SurfaceWriter:
             self._meshes[key] = add_mesh(self._document, self._geometry[surface["mesh"]], material)
         return self._meshes[key]
 
+    def _mapped_mesh(self, node: LevelNode, surface: Json) -> int:
+        """Adds a mesh whose UVs tile its material as Diorama does where the node is now."""
+        material = self._level["materials"][surface["material"]]
+        matrix = world_matrix_of(node) * [*surface["scale"], 1]
+        if "instances" in surface:
+            self._note(node, "Instances share one mesh, so their material turns and scales with each of them.")
+        if material["mapping"] == "local" or "instances" in surface:
+            matrix = np.diag([*np.linalg.norm(matrix[:3, :3], axis=0), 1])
+        mesh = box_projected(self._level["meshes"][surface["mesh"]], matrix, np.array(material["uvTransform"]))
+        tangents = mesh.tangents if "normal" in material["maps"] else None
+        geometry = add_geometry(self._document, mesh.vertices, mesh.triangles, mesh.normals, None, mesh.uvs, tangents)
+        return add_mesh(self._document, geometry, self._material(surface, (1, 1, 1), False, False))
+
     def _material(self, surface: Json, tint: tuple[float, ...], is_double_sided: bool, has_colors: bool) -> int:
         material = self._level["materials"][surface["material"]]
         color = [round(part * factor, 6) for part, factor in zip(material["color"], (*tint, 1), strict=True)]
         entry = lit_material(self._document, material | {"color": color})
+        if "maps" in material:
+            self._maps.add_maps(entry, material)
         if is_double_sided:
             entry["doubleSided"] = True
         if has_colors:  # Godot switches vertex colours on in the material, so no other mesh may share it
             entry["name"] = "Vertex colours"
         return self._document.add_once("materials", entry)
 
-    def _instances(self, surface: Json) -> list[Json]:
+    def _instances(self, surface: Json, mapped_mesh: int | None) -> list[Json]:
         matrices, tints = _matrices_and_tints(surface)
         parts = []
         for matrix, tint in zip(matrices, numbers(np.round(tints / _TINT_STEP) * _TINT_STEP), strict=True):
             raise_if_cancelled()
             outer, *inner = decompose(matrix)
-            drawn = {"mesh": self._mesh(surface, tuple(tint))}
+            drawn = {"mesh": self._mesh(surface, tuple(tint)) if mapped_mesh is None else mapped_mesh}
             parts.append(outer | ({"children": [self._document.add("nodes", inner[0] | drawn)]} if inner else drawn))
         return parts
 

@@ -8,7 +8,7 @@ def _names(text: str) -> frozenset[str]:
 
 
 _NODE = frozenset(TRANSFORM_PROPS) | {"renderOrder"}
-_MESH = _NODE | _names("mesh size castShadow receiveShadow material")
+_MESH = _NODE | _names("mesh size castShadow receiveShadow material materialFile")
 _BODY = _NODE | _names("enabled collider collisionLayer collisionMask")
 _SOLID = _BODY | _names("friction restitution")
 _RIGID = _SOLID | _names("mass gravityScale fixedRotation linearDamping angularDamping linearVelocity angularVelocity")
@@ -48,7 +48,7 @@ COVERAGE = Coverage(
         "Solid3D": _NODE | _names("castShadow receiveShadow material") | frozenset(SOLID_PROPS),
         "Cut3D": CUT_PROPS,
         "ModelInstance3D": _NODE | _names("model targetHeight tint castShadow animation loop fadeSeconds"),
-        "Terrain3D": _NODE | _names("size maxHeight theme seed roughness resolution sculpt"),
+        "Terrain3D": _NODE | _names("size maxHeight theme seed roughness resolution sculpt materialFile"),
         "Water3D": _NODE | _names("size opacity colors.surface"),
         "InstancedMesh3D": _MESH | _SOLID | _names("transforms solid"),
         "VoxelGrid3D": _SOLID | _names("voxels solid"),

@@ -1,13 +1,13 @@
-"""Converts the surfaces of a 3D node: primitive meshes, generated meshes, their copies and their materials."""
+"""Converts the surfaces of a 3D node: primitive meshes, generated meshes and their copies."""
 
 import numpy as np
 
 from diorama.runtime.export.godot.context import Context
+from diorama.runtime.export.godot.materials import convert_material
 from diorama.runtime.export.godot.node import GodotNode
 from diorama.runtime.export.godot.transforms import scaling, set_matrix
 from diorama.runtime.export.godot.values import (
     Resource,
-    color_from_linear,
     constructed,
     packed,
     packed_bytes,
@@ -22,13 +22,11 @@ from diorama.runtime.scene.json_text import Json
 _ARRAY_FORMAT = 1 | 2 | 4 | 1 << 12 | 1 << 35
 _ARRAY_FORMAT_COLOR = 8
 _TRIANGLES = 3
-_DIFFUSE_LAMBERT = 1
-_CULL_DISABLED = 2
 _SEGMENTS = 32
 
 
 def convert_surfaces(node: LevelNode, context: Context) -> GodotNode:
-    parts = [_mesh_instance(surface, node["name"], context) for surface in node["surfaces"]]
+    parts = [_mesh_instance(node, surface, context) for surface in node["surfaces"]]
     if len(parts) == 1:
         return parts[0]
     for part in parts:
@@ -37,7 +35,8 @@ def convert_surfaces(node: LevelNode, context: Context) -> GodotNode:
     return GodotNode("Node3D").add(*parts)
 
 
-def _mesh_instance(surface: Json, name: str, context: Context) -> GodotNode:
+def _mesh_instance(node: LevelNode, surface: Json, context: Context) -> GodotNode:
+    name = node["name"]
     if primitive := surface.get("primitive"):
         mesh, scale = context.cached(str(primitive), lambda: _primitive_mesh(primitive)), None
     else:
@@ -50,12 +49,7 @@ def _mesh_instance(surface: Json, name: str, context: Context) -> GodotNode:
     else:
         converted = GodotNode("MeshInstance3D", mesh=mesh)
         converted.own_matrix = scale
-    mesh_has_colors = "colors" in context.level["meshes"][surface["mesh"]]
-    is_plant = mesh_has_colors and bool(instances)  # whose leaves and blades show from both sides
-    options = (surface["receiveShadow"], mesh_has_colors or "colors" in (instances or ()), is_plant)
-    material = context.level["materials"][surface["material"]]
-    key = ("material", surface["material"], options)
-    converted.set("material_override", context.cached(key, lambda: _material(material, *options)))
+    converted.set("material_override", convert_material(node, surface, context))
     converted.set("cast_shadow", int(surface["castShadow"]), 1)
     return converted
 
@@ -70,28 +64,6 @@ def _primitive_mesh(primitive: Json) -> Resource:
     if primitive["type"] == "capsule":
         return Resource("CapsuleMesh", radius=radius, height=height + 2 * radius, radial_segments=_SEGMENTS)
     return Resource("CylinderMesh", top_radius=radius, bottom_radius=radius, height=height, radial_segments=_SEGMENTS)
-
-
-def _material(material: Json, receives_shadow: bool, has_colors: bool, is_two_sided: bool) -> Resource:
-    properties: dict[str, object] = {"diffuse_mode": _DIFFUSE_LAMBERT}
-    if material["color"][3] < 1:
-        properties["transparency"] = 1
-    if is_two_sided:
-        properties["cull_mode"] = _CULL_DISABLED
-    if has_colors:
-        properties |= {"vertex_color_use_as_albedo": True, "vertex_color_is_srgb": True}
-    properties["albedo_color"] = color_from_linear(material["color"])
-    if material["metalness"]:
-        properties["metallic"] = material["metalness"]
-    if material["roughness"] != 1:
-        properties["roughness"] = material["roughness"]
-    if brightest := max(material["emission"]):
-        energy = max(brightest, 1.0)
-        emission = color_from_linear([it / energy for it in material["emission"]])
-        properties |= {"emission_enabled": True, "emission": emission, "emission_energy_multiplier": energy}
-    if not receives_shadow:
-        properties["disable_receive_shadows"] = True
-    return Resource("StandardMaterial3D", properties)
 
 
 def _multi_mesh(mesh: Resource, instances: Json, scale: Array | None) -> Resource:
@@ -114,7 +86,7 @@ def _array_mesh(index: int, name: str, context: Context) -> Resource:
     mesh = context.level["meshes"][index]
     vertices, normals = np.array(mesh["vertices"]), np.array(mesh["normals"])
     indices = np.array(mesh["triangles"])[:, ::-1]  # Godot's front faces are clockwise
-    tangents = np.tile([0xFFFF, 0xBFFF], (len(normals), 1))  # +x. No material here has a normal map to need better.
+    tangents = np.tile([0xFFFF, 0xBFFF], (len(normals), 1))  # +x. Triplanar mapping makes its own.
     directions = np.column_stack([_octahedral(normals), tangents]).astype("<u2")
     surface = {
         "aabb": constructed("AABB", [*vertices.min(axis=0), *np.ptp(vertices, axis=0)]),

@@ -99,6 +99,8 @@ class VisualBuilder:
             self._bodies_with_models.add(owner)
             self._left_out.add("Models are not drawn in pybullet, where a bare body shows its collider", node["path"])
         for surface in node.get("surfaces", ()):
+            if "maps" in self._level["materials"][surface["material"]]:
+                self._left_out.add("Materials are drawn without their images in pybullet", node["path"])
             copies = len(surface["instances"]["matrices"]) if "instances" in surface else 1
             count = copies * len(self._level["meshes"][surface["mesh"]]["triangles"])
             if count > _MAX_SURFACE_TRIANGLES or node["baseType"] in _GROUND_COVER:

@@ -73,7 +73,9 @@ class SharedMaterialNode(Node3D):
             yield Diagnostic("warning", "missing-material", message, at)
         elif asset and asset.value:
             for warning in asset.value.warnings:
-                yield Diagnostic("warning", "material", f"In the material {self.material_asset.name}: {warning}", at)
+                yield Diagnostic(
+                    "warning", "material-fault", f"In the material {self.material_asset.name}: {warning}", at
+                )
 
 
 def may_move(node: Node) -> bool:
