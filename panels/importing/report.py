@@ -28,8 +28,8 @@ class ImportReport(QDialog):
         warnings = plan.warnings
         others = [it for it in warnings if it.code not in (LEFT_OUT, DECIDED)]
         self._add_section("To look at", "alert-outline", "warning", _lines(others))
-        self._add_section("Left out", "minus-circle-outline", "warning", _lines(warnings, LEFT_OUT))
         self._add_section("Decided for you", "information-outline", "dim", _lines(warnings, DECIDED))
+        self._add_section("Left out", "minus-circle-outline", "warning", _lines(warnings, LEFT_OUT))
         self._add_section("Beside the scene", "folder-outline", "dim", _further_files(plan))
         self._sections.addStretch()
         scroll = configured(QScrollArea(), widgetResizable=True, objectName="panel")

@@ -6,7 +6,7 @@ import numpy as np
 
 from diorama.editor.importers.ldtk.meanings import SCENERY, WALL, WATER, Meaning, is_floor, meaning_of
 from diorama.editor.importers.ldtk.project import Layer
-from diorama.editor.importers.ldtk.record import Record, is_number_in
+from diorama.editor.importers.ldtk.record import Record
 from diorama.editor.importers.node_json import raw_node
 from diorama.editor.importers.plan import DECIDED, ImportPlan
 from diorama.runtime.geometry.rotations import Array
@@ -74,13 +74,10 @@ def cells_of(layer: Layer) -> Array:
     record, (columns, rows) = layer.record, layer.cell_counts
     if not record.has("intGridCsv"):
         return _cells_before_csv(layer)
-    listed = record.items("intGridCsv")
+    listed = record.wholes("intGridCsv", MAX_TILES)
     if len(listed) != columns * rows:
         raise record.error(f"'intGridCsv' has {len(listed):,} values, and the layer is {columns:,} × {rows:,} cells.")
-    if not set(map(type, listed)) <= {int} or not all(is_number_in(it, 0, MAX_TILES) for it in set(listed)):
-        bad = next(it for it in listed if type(it) is not int or not is_number_in(it, 0, MAX_TILES))
-        raise record.wrong("intGridCsv", f"whole numbers from 0 to {MAX_TILES:,}", [bad])
-    return np.array(listed, np.int32).reshape(rows, columns)
+    return listed.reshape(rows, columns)
 
 
 def _cells_before_csv(layer: Layer) -> Array:

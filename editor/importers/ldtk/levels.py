@@ -74,18 +74,18 @@ class LevelScene:
         del self._content  # a world keeps its levels, and this may be large
 
     def _own_properties(self) -> dict[str, Json]:
-        """No field can have one of these names, since LDtk allows no dot in them."""
+        """Their names are identifiers, which Godot needs for metadata."""
         level = self.level
-        properties = {"ldtk.size": make_entry("vector", level.size), "ldtk.world": make_entry("text", level.world.name)}
+        properties = {"ldtk_size": make_entry("vector", level.size), "ldtk_world": make_entry("text", level.world.name)}
         if level.record.has("iid"):
-            properties["ldtk.iid"] = make_entry("text", level.record.text("iid"))
+            properties["ldtk_iid"] = make_entry("text", level.record.text("iid"))
         if not level.world.is_map:
             return properties
-        properties["ldtk.worldPosition"] = make_entry("vector", level.position.tolist())
-        properties["ldtk.worldDepth"] = make_entry("number", level.depth)
+        properties["ldtk_world_position"] = make_entry("vector", level.position.tolist())
+        properties["ldtk_world_depth"] = make_entry("number", level.depth)
         for neighbour in level.record.children("__neighbours", "neighbour"):
             if other := self._shared.project.level_named_by(neighbour):
-                name = f"ldtk.neighbours.{_DIRECTIONS.get(neighbour.text('dir'), neighbour.text('dir'))}"
+                name = f"ldtk_neighbours_{_DIRECTIONS.get(neighbour.text('dir'), neighbour.text('dir'))}"
                 entry = properties.setdefault(name, make_entry("file", [], is_list=True))
                 entry["value"].append(self._shared.level_urls[other])
         return properties

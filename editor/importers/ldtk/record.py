@@ -9,7 +9,6 @@ import numpy as np
 
 from diorama.editor.importers.source import SourceError
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt
 
@@ -32,8 +31,8 @@ class Record:
     def error(self, cause: str, code: str = "bad-source") -> SourceError:
         return SourceError(f"In {self.place}: {cause}" if self.place else cause, self.file, code)
 
-    def wrong(self, key: str, expected: str, value: Json = MISSING) -> SourceError:
-        value = self.data.get(key) if value is MISSING else value
+    def wrong(self, key: str, expected: str) -> SourceError:
+        value = self.data.get(key)
         return self.error(f"'{key}' should be {expected}, and is {'missing' if value is None else _shown(value)}.")
 
     def has(self, key: str) -> bool:
@@ -50,18 +49,18 @@ class Record:
         return value
 
     def number(self, key: str, default: float | None = None, low: int = -MAX_PIXELS, high: int = MAX_PIXELS) -> float:
-        if not is_number_in(value := self._get(key, default), low, high):
+        if not _is_number_in(value := self._get(key, default), low, high):
             raise self.wrong(key, f"a number from {low:,} to {high:,}")
         return float(value)
 
     def whole(self, key: str, default: int | None = None, low: int = -MAX_PIXELS, high: int = MAX_PIXELS) -> int:
-        if not is_number_in(value := self._get(key, default), low, high) or value % 1:
+        if not _is_whole_in(value := self._get(key, default), low, high):
             raise self.wrong(key, f"a whole number from {low:,} to {high:,}")
         return int(value)
 
     def numbers(self, key: str, count: int, default: tuple[float, ...] | None = None) -> Array:
         value = self._get(key, default)
-        if not (isinstance(value, list | tuple) and len(value) == count and all(map(is_number_in, value))):
+        if not (isinstance(value, list | tuple) and len(value) == count and all(map(_is_number_in, value))):
             raise self.wrong(key, f"{count} numbers of up to {MAX_PIXELS:,}")
         return np.array(value, float)
 
@@ -84,6 +83,14 @@ class Record:
         if not isinstance(value := self._get(key, []), list):
             raise self.wrong(key, "a list")
         return value
+
+    def wholes(self, key: str, high: int = MAX_PIXELS) -> Array:
+        """Returns a list of whole numbers from 0, which may be millions long."""
+        listed = self.items(key)
+        if not (set(map(type, listed)) <= {int, float} and all(_is_whole_in(it, 0, high) for it in set(listed))):
+            bad = next(it for it in listed if not _is_whole_in(it, 0, high))
+            raise self.error(f"'{key}' should hold whole numbers from 0 to {high:,}, and holds {_shown(bad)}.")
+        return np.array(listed, np.int32)
 
     def texts(self, key: str) -> list[str]:
         if not all(isinstance(it, str) for it in self.items(key)):
@@ -122,8 +129,12 @@ class Record:
         return default if (value := self.data.get(key)) is None else value
 
 
-def is_number_in(value: Json, low: float = -MAX_PIXELS, high: float = MAX_PIXELS) -> bool:
+def _is_number_in(value: Json, low: float = -MAX_PIXELS, high: float = MAX_PIXELS) -> bool:
     return type(value) in (int, float) and low <= value <= high
+
+
+def _is_whole_in(value: Json, low: int, high: int) -> bool:
+    return _is_number_in(value, low, high) and not value % 1
 
 
 def _shown(value: Json) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from diorama.editor.importers.ldtk import limits
 from diorama.editor.importers.ldtk.meanings import LADDER, PLATFORM, WALL, meaning_of
 from diorama.editor.importers.ldtk.project import Project
-from diorama.editor.importers.ldtk.record import Record, is_number_in
+from diorama.editor.importers.ldtk.record import Record
 from diorama.editor.importers.plan import DECIDED, ImportPlan
 from diorama.runtime.assets.images import MAX_IMAGE_SIZE, image_size
 from diorama.runtime.assets.library import fetch_asset
@@ -76,9 +76,7 @@ class Sheet:
         return data | ({"tiles": {str(number): tiles[number] for number in sorted(tiles)}} if tiles else {})
 
     def _add_tag(self, record: Record, by_id: dict[int, Json], plan: ImportPlan) -> None:
-        name, ids = record.text("enumValueId"), record.items("tileIds")
-        if not all(type(it) is int and is_number_in(it, 0) for it in ids):
-            raise record.wrong("tileIds", "a list of tiles' numbers")
+        name, ids = record.text("enumValueId"), record.wholes("tileIds").tolist()
         meaning = meaning_of(name)
         for ldtk_id in ids:
             tile = by_id[ldtk_id]

@@ -1,5 +1,7 @@
 """What an LDtk project's levels, worlds, IntGrids and tile sets become."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,10 @@ from tests.support.ldtk import art, definition, ground, imported, level, project
 from tests.support.scenes import write
 
 
+def written(folder):
+    return {it.name: it.read_text() for it in folder.glob("[!.]*.json")}
+
+
 def test_each_level_is_a_valid_scene_and_the_world_holds_them_in_their_places(tmp_path):
     result = imported(tmp_path, two_levels())
     scenes = sorted(tmp_path.glob("*.scene.json"))
@@ -16,7 +22,7 @@ def test_each_level_is_a_valid_scene_and_the_world_holds_them_in_their_places(tm
     assert [problem for it in scenes for problem in diorama.check(it)] == []
     root = result.tree().root
     assert [it.name for it in root.children] == ["Background", "Ground", "Art", "Things"]
-    assert properties(root)["ldtk.neighbours.e"] == ("Cave.scene.json",)
+    assert properties(root)["ldtk_neighbours_e"] == ("Cave.scene.json",)
     assert result.tree("World").find("Cave/Things/Door").world_matrix[:2, 3].tolist() == [200, 80]
 
 
@@ -73,10 +79,13 @@ def test_levels_in_their_own_files_give_the_same_scenes(tmp_path):
         write(tmp_path / "apart" / "game" / f"{entry['identifier']}.ldtkl", entry)
         entry.update(layerInstances=None, externalRelPath=f"game\\{entry['identifier']}.ldtkl")
     imported(tmp_path / "apart", data)
-    whole, apart = (
-        {it.name: it.read_text() for it in (tmp_path / name).glob("[!.]*.json")} for name in ("whole", "apart")
-    )
-    assert whole == apart
+    assert written(tmp_path / "whole") == written(tmp_path / "apart")
+
+
+def test_whole_numbers_may_be_written_with_a_point(tmp_path):
+    imported(tmp_path / "plain", two_levels())
+    imported(tmp_path / "points", json.loads(json.dumps(two_levels()), parse_int=float))
+    assert written(tmp_path / "plain") == written(tmp_path / "points")
 
 
 def test_each_of_several_worlds_has_its_own_scene_and_levels_may_share_a_name(tmp_path):
@@ -88,7 +97,7 @@ def test_each_of_several_worlds_has_its_own_scene_and_levels_may_share_a_name(tm
     result = imported(tmp_path, project(worlds=worlds, worldLayout=None))
     assert result.tree("Over").find("L1/Ground").has_tag_at((136, 8), "dirt")
     assert result.tree("Under").find("L1/Ground").has_tag_at((136, 8), "ladder")
-    assert properties(result.tree("L1_3").root)["ldtk.world"] == "Bonus"
+    assert properties(result.tree("L1_3").root)["ldtk_world"] == "Bonus"
     assert not (tmp_path / "Bonus.scene.json").exists()
 
 

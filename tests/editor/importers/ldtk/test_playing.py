@@ -48,6 +48,17 @@ def test_a_player_far_from_any_floor_is_seen_from_above(tmp_path):
         assert feet(body)[1] > start[1] + 16
 
 
+def test_a_world_has_one_player_though_each_level_has_a_start(tmp_path):
+    levels = [
+        level(f"L{it}", things(player(24, 16, f"p{it}")), ground("....", "####"), at=(128 * it, 0)) for it in (0, 1)
+    ]
+    with closing(Game(imported(tmp_path, project(*levels)).tree("World"))) as game:
+        first, second = (game.tree.find(f"L{it}/Things/Player") for it in (0, 1))
+        advance(game, 10, move=(1, 0))
+        assert feet(first)[0] > 30 and feet(second)[0] == 152 and not second.visible
+        assert game.tree.camera.parent is first
+
+
 def test_a_hazard_sends_the_player_back_to_the_start(tmp_path):
     with closing(Game(imported(tmp_path, two_levels()).tree())) as game:
         body, places = game.tree.find("Things/Player"), []

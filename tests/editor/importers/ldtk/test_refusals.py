@@ -49,7 +49,7 @@ def refusal(source):
         (("levels",), [], "The project has no levels."),
         ((*START, "pxWid"), None, "In the level 'Start': 'pxWid' should be a whole number from 1 to"),
         ((*GROUND, "intGridCsv"), [1], "'intGridCsv' has 1 values, and the layer is 8 × 6 cells."),
-        ((*GROUND, "intGridCsv", 3), "1", "In the layer 'Ground' of the level 'Start': 'intGridCsv' should be"),
+        ((*GROUND, "intGridCsv", 3), "1", "In the layer 'Ground' of the level 'Start': 'intGridCsv' should hold"),
         ((*ART, "gridTiles", 1, "px"), [1], "In tile number 2 of the layer 'Art' of the level 'Start': 'px' should"),
         ((*THINGS, "entityInstances", 1, "defUid"), 99, "the project has no entity definition with that uid"),
         ((*THINGS, "entityInstances", 1, "fieldInstances", 0, "__value"), 3, "In the field 'locked' of the entity"),

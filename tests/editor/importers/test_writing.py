@@ -1,0 +1,64 @@
+"""An import writes all its files or none, and never over a user's work unless it is told to."""
+
+import json
+
+import pytest
+
+import diorama
+from diorama.cli import main
+from tests.support.ldtk import Imported, imported, two_levels, write_project
+
+
+def contents(folder):
+    return {it.name: it.read_bytes() for it in folder.iterdir() if it.is_file()}
+
+
+def test_the_command_refuses_a_scene_that_no_import_wrote_until_it_is_told_to_replace_it(tmp_path, capfd):
+    source, mine = write_project(tmp_path, two_levels()), tmp_path / "mine.scene.json"
+    mine.write_text("my level")
+    before, command = contents(tmp_path), ["import", str(source), "-o", str(mine), "--json"]
+    assert main(command) == 1 and contents(tmp_path) == before
+    assert [it["code"] for it in json.loads(capfd.readouterr().out)["problems"]] == ["edited-file"]
+    assert main([*command, "--replace"]) == 0 and diorama.check(mine) == []
+    assert "replaced-file" in capfd.readouterr().out
+
+
+def test_a_further_file_gets_a_number_if_a_users_file_has_its_name(tmp_path):
+    (tmp_path / "Door.scene.json").write_text("my door")
+    for _ in range(2):
+        diorama.import_file(write_project(tmp_path, two_levels()), tmp_path / "game.scene.json", replace=True)
+    assert (tmp_path / "Door.scene.json").read_text() == "my door"
+    assert (
+        '"Door_2.scene.json"' in (tmp_path / "game.scene.json").read_text() and len(list(tmp_path.glob("Door*"))) == 2
+    )
+
+
+def test_importing_again_updates_the_levels_and_keeps_an_edited_prefab_even_in_a_moved_folder(tmp_path):
+    imported(tmp_path / "old", two_levels())
+    folder = (tmp_path / "old").rename(tmp_path / "new")
+    prefab = folder / "Door.scene.json"
+    prefab.write_text(prefab.read_text().replace('"exit"', '"portal"'))
+    data = two_levels()
+    data["levels"][1]["layerInstances"][0]["entityInstances"][0]["px"] = [11, 22]
+    result = imported(folder, data)
+    door = result.tree("Cave").find("Things/Door")
+    assert door.position == (11, 22) and "portal" in door.groups and "Kept Door.scene.json" in result.report
+
+
+def test_a_name_in_the_project_leads_to_no_other_folder(tmp_path):
+    data = two_levels()
+    data["levels"][1]["identifier"] = "../../CON"
+    Imported(write_project(tmp_path, data), tmp_path / "a" / "b")
+    assert {it.parent for it in tmp_path.rglob("*.json")} == {tmp_path / "a" / "b"}
+    assert (tmp_path / "a" / "b" / "CON_.scene.json").exists()
+
+
+def test_if_one_file_cannot_be_written_then_none_is(tmp_path):
+    imported(tmp_path, two_levels())
+    (tmp_path / "Cave.scene.json").unlink()
+    (tmp_path / "Cave.scene.json").mkdir()
+    source = write_project(tmp_path, two_levels() | {"bgColor": "#ff0000"})
+    before = contents(tmp_path)
+    with pytest.raises(diorama.SceneError, match="a folder or device has its name"):
+        Imported(source, tmp_path)
+    assert contents(tmp_path) == before
