@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -39,12 +40,7 @@ class ShapeMover:
         self._lands_on_one_way = lands_on_one_way
 
     def obstacles(self, position: Array, reach: float) -> list[RayHit]:
-        if not self._solids:
-            return []
-        contacts = self._backend.closest_points(
-            self._body, np.concatenate([position, self._rotation]), reach, self._solids
-        )
-        return [hit for hit in map(self._world.as_hit, contacts) if not hit.one_way or self._is_landing_on(hit)]
+        return [hit for hit in self._solids_near(position, reach) if self._blocks(hit)]
 
     def nearest(self, position: Array, reach: float) -> RayHit | None:
         """Returns the nearest obstacle within `reach`, or the one that the shape is deepest in."""
@@ -53,7 +49,14 @@ class ShapeMover:
     def cast(self, position: Array, motion: Array, gap: float) -> tuple[Array, RayHit | None]:
         """Returns where the shape comes within `gap` of an obstacle, and that obstacle. A negative gap is a depth."""
         longest = MAX_STRIDE_METRES * self._node.scene_units_per_metre
-        return sweep(self.obstacles, position, motion, gap, self.skin / 4, longest)
+        # A one-way piece that is still some way off limits the stride, since the shape may yet arrive on top of it,
+        # as it does at the foot of a slope.
+        far = max(gap, 0) + self.skin if self._lands_on_one_way else math.inf
+
+        def near(at: Array, reach: float) -> list[RayHit]:
+            return [hit for hit in self._solids_near(at, reach) if hit.distance > far or self._blocks(hit)]
+
+        return sweep(near, position, motion, gap, self.skin / 4, longest)
 
     def sweep(self, position: Array, motion: Array) -> tuple[Array, RayHit | None]:
         """Returns where the shape stops, one skin width from the first obstacle, and that obstacle."""
@@ -104,6 +107,15 @@ class ShapeMover:
             else:
                 position, _ = self.push(position, deepest.normal, self.skin - deepest.distance)
         return position
+
+    def _solids_near(self, position: Array, reach: float) -> Iterable[RayHit]:
+        if not self._solids:
+            return ()
+        pose = np.concatenate([position, self._rotation])
+        return map(self._world.as_hit, self._backend.closest_points(self._body, pose, reach, self._solids))
+
+    def _blocks(self, hit: RayHit) -> bool:
+        return not hit.one_way or self._is_landing_on(hit)
 
     def _is_landing_on(self, hit: RayHit) -> bool:
         return bool(self._lands_on_one_way and hit.normal @ self._node.up > 0.5 and hit.distance > -self.skin)
