@@ -9,7 +9,6 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
 import pymunk
 from pymunk import Vec2d
 
@@ -23,12 +22,13 @@ from diorama.runtime.physics.chipmunk.tile_sectors import (
     sector_box,
     sector_ranges,
     sector_size,
+    sectors_from_middle,
 )
 
 _NO_FILTER = pymunk.ShapeFilter()
 _MAX_SPACES = 256
 _MAX_SHAPES = 20_000
-_FEW_SECTORS = 16
+_FEW_SECTORS, _MANY_SECTORS = 16, 100
 _TOLERANCE = 1e-2
 
 
@@ -85,14 +85,11 @@ class TileQueries:
         """Returns where the map's pieces overlap a shape that has been padded, and how far they are without that.
 
         With `finds_way_out`, a shape that has sunk in gets normals that lead out of the map, and not into the next
-        piece. Without it, a shape that spans much of the map gets only some of its overlaps.
+        piece. A shape that spans much of the map gets only some of its overlaps.
         """
         columns, rows = sector_ranges(self.grid, pose.to_local(shape.cache_bb()))
-        sectors = list(itertools.product(columns, rows))
-        stops_early = len(sectors) > _FEW_SECTORS and not finds_way_out
-        if stops_early:
-            from_middle = np.hypot(*np.meshgrid(*(np.linspace(-1, 1, len(it)) for it in (rows, columns))))
-            sectors = [sectors[index] for index in from_middle.ravel().argsort(kind="stable").tolist()]
+        stops_early = len(columns) * len(rows) > (_MANY_SECTORS if finds_way_out else _FEW_SECTORS)
+        sectors = sectors_from_middle(columns, rows) if stops_early else itertools.product(columns, rows)
         found: dict[bytes, TileTouch] = {}
         sunken: list[list[Vec2d]] = []
         for sector in filter(None, (self._space_of(it, pose) for it in sectors)):

@@ -1,8 +1,12 @@
 """Divides a tile map into sectors, which are the units in which its pieces are given to Chipmunk."""
 
+import itertools
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
+
+import numpy as np
 
 from diorama.runtime.geometry.tiles.pieces import Box, grown
 from diorama.runtime.geometry.tiles.shape import TileGrid
@@ -44,6 +48,13 @@ def sector_ranges(grid: TileGrid, box: Box) -> tuple[range, range]:
         return range(0), range(0)
     width, height = sector_size(grid)
     return range(int(left // width), int(right // width) + 1), range(int(top // height), int(bottom // height) + 1)
+
+
+@lru_cache(maxsize=8)  # a large area asks for the same ones on every step
+def sectors_from_middle(columns: range, rows: range) -> list[Sector]:
+    sectors = list(itertools.product(columns, rows))
+    distances = np.hypot(*np.meshgrid(*(np.linspace(-1, 1, len(it)) for it in (rows, columns))))
+    return [sectors[index] for index in distances.ravel().argsort(kind="stable").tolist()]
 
 
 def changed_sectors(old: TileGrid, new: TileGrid) -> Iterator[Sector]:

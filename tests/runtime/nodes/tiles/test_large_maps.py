@@ -39,6 +39,15 @@ def test_playing_works_out_only_the_chunks_near_bodies(play):
     assert worked_out(game.tree.find("Tiles")) <= 13 and worked_out(game.tree.find("Tiles"), "spikes") <= 13
 
 
+@pytest.mark.parametrize("kind", ["Area2D", "RigidBody2D"])
+def test_a_body_as_large_as_the_map_is_found_to_overlap_it_from_a_few_chunks(edit, kind):
+    huge = node("Huge", kind, position=[320 * SIDE] * 2, collider=box(600 * SIDE, 600 * SIDE))
+    edited_scene = edit(scene(shaped_map(floors()), huge, dimension=2))
+    tile_map = edited_scene.tree.find("Tiles")
+    tile_map.finish_loading()
+    assert edited_scene.physics.contacts_of(edited_scene.tree.find("Huge"), 0.0) and worked_out(tile_map) <= 16
+
+
 @pytest.mark.parametrize("pose", [{}, {"rotation": 30, "scale": [-1, 2], "position": [500, 0]}])
 def test_a_view_draws_and_picks_only_the_chunks_that_it_shows(edit, pose):
     edited_scene = edit(scene(shaped_map(floors(), SPIKES, **pose), dimension=2))
