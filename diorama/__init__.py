@@ -66,6 +66,7 @@ from diorama.runtime.nodes.scatter.voxels import VoxelGrid3D
 from diorama.runtime.nodes.solids.solid import Cut3D, Solid3D
 from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
+from diorama.runtime.nodes.tiles.tile_set import Tile
 from diorama.runtime.nodes.timer import Timer
 from diorama.runtime.nodes.visual.cameras import Camera2D, Camera3D
 from diorama.runtime.nodes.visual.lights import DirectionalLight3D, OmniLight3D
@@ -142,6 +143,7 @@ __all__ = [
     "TemplatePath",
     "Terrain3D",
     "Text",
+    "Tile",
     "TileMap2D",
     "Timer",
     "Trail3D",

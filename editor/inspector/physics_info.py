@@ -9,6 +9,7 @@ from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Area, Body, BodyKind, CharacterBody
 from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.nodes.physics.tile_areas import covers_tiles
 from diorama.runtime.physics.world import PhysicsWorld
 
 InfoLines = Iterator[tuple[str, str]]
@@ -37,7 +38,7 @@ def physics_readouts(physics: PhysicsWorld, node: Node) -> InfoLines:
 def _body_readouts(physics: PhysicsWorld, body: Body, unit: str) -> InfoLines:
     collider = physics.colliders.by_node.get(body)
     if collider is None:
-        yield "Shape", "none: physics skips it"
+        yield "Shape", "none: no tile has the tag" if covers_tiles(body) else "none: physics skips it"
         return
     shape = collider.placed.shape
     yield "Shape", shape.name + (f" of {len(shape.parts)}" if isinstance(shape, shapes.Compound) else "")

@@ -28,7 +28,7 @@ class TagAreaDialog(QDialog):
         for script, (label, _, _) in _ROLES.items():
             self.roles.addItem(label, script)
         form = QFormLayout(self)
-        form.addRow(note_label("The area covers every tile that has the tag, and follows what you paint."))
+        form.addRow(note_label("The area covers every tile with the tag, and follows painting."))
         form.addRow("&Tag", self.tags)
         form.addRow("&What it does", self.roles)
         form.addRow(self._note)

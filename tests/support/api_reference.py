@@ -43,6 +43,7 @@ _MEMBERS = {
     diorama.Area3D: "overlapping",
     diorama.CharacterBody2D: _CHARACTER,
     diorama.CharacterBody3D: _CHARACTER,
+    diorama.TileMap2D: "cell_at tile_at has_tag_at",
     diorama.Game: "camera view find in_group spawn clone change_scene tick close",
     diorama.CameraView: "size position forward right to_screen to_world ray is_on_screen",
     InputMap: "is_pressed just_pressed just_released amount vector press_action release_action set_action_vector flush",
@@ -84,6 +85,12 @@ _ATTRIBUTES = {
         "point: Array": "Where it was hit. It has three numbers, in 2D too.",
         "normal: Array": "The surface's normal there.",
         "distance: float": "How far the ray went.",
+    },
+    diorama.Tile: {
+        "number: int": "Its number in the tile set, counted from 0.",
+        "collision: str": '"solid", "oneWay" or "none".',
+        "tags: tuple[str, ...]": "Its tags.",
+        "custom_properties: Mapping[str, Any]": "The values of its custom properties, by name.",
     },
     diorama.Problem: {
         "file: str": "The file that has the problem.",

@@ -68,7 +68,8 @@ class WaterArea(Behavior):
             if isinstance(controller, CharacterController2D) and controller.can_jump:
                 controller.note_water(game)
                 x, y = body.velocity
-                body.velocity = (x, y - max(y - self.sink_speed, 0) * share)
+                gain = game.physics.gravity[1] * controller.fall_gravity * game.dt  # which the controller then adds
+                body.velocity = (x, y - max(y + gain - self.sink_speed, 0) * share)
 
     def _movable_bodies(self) -> list[Body]:
         return [*self.node.tree.of_type(RigidBody2D), *self.node.tree.of_type(CharacterBody2D)]

@@ -1,12 +1,16 @@
 """Areas that cover the tiles with a tag."""
 
 import numpy as np
+import pymunk
 import pytest
 
+import diorama
 from diorama.editor.inspector.rows import rows_of
 from diorama.editor.operations.tile_areas import add_tag_area
 from diorama.runtime.level.resolve import resolve_level
-from tests.support.scenes import advance, box, build, change, node, scene
+from tests.support.godot import GodotProject, export_to_godot
+from tests.support.loaders import level_of
+from tests.support.scenes import advance, box, build, change, node, scene, write
 from tests.support.shaped_tiles import VALUES, cells_of, shaped_map
 from tests.support.tiles import tile_player
 
@@ -94,7 +98,7 @@ def test_the_player_sinks_slowly_in_water_and_swims_out(play):
     player, states = game.tree.find("Player"), []
     game.tree.find("Player/Controller").connect("movementStateChanged", states.append)
     advance(game, 25)
-    assert 0 < player.velocity[1] < 140 and states[-1] == "swim"
+    assert player.velocity[1] == pytest.approx(90, abs=1) and states[-1] == "swim"
     highest = np.inf
     for _ in range(6):
         advance(game, 12, jump=True)
@@ -147,3 +151,56 @@ def test_adding_one_is_one_undo_step_and_the_inspector_offers_the_tags(edit):
 def test_one_that_can_cover_nothing_says_why(root, words):
     zone = next(it for it in build(scene(root, dimension=2)).root.walk() if it.name == "Zone")
     assert [words in it.message for it in zone.check()] == [True]
+
+
+def test_a_script_asks_what_is_at_a_point(play):
+    tile_map = play(scene(shaped_map(cells_of("#^"), position=[100, 0], scale=[2, 2]), dimension=2)).tree.find("Tiles")
+    assert tile_map.cell_at((170, 10)) == (1, 0) and tile_map.tile_at((170, 10)).tags == ("spikes",)
+    assert [tile_map.has_tag_at((x, 10), "spikes") for x in (90, 110, 170)] == [False, False, True]
+
+
+def exported_scene():
+    """Returns a mirrored and scaled map, in whose spikes are the first and the last of `POINTS`."""
+    level = shaped_map(cells_of(" ^ X", "####"), area("spikes", HURTS), position=[300, 0], scale=[-2, 1])
+    return scene(level, dimension=2)
+
+
+POINTS = [(204, 28), (230, 4), (140, 16), (204, 40), (76, 16)]
+
+
+def test_the_pymunk_loader_makes_it_a_sensor_on_the_tiles():
+    space = pymunk.Space()
+    with pytest.warns(diorama.LeftOutWarning, match="DamageOnContact"):
+        shapes = diorama.add_to_pymunk(level_of(exported_scene()), space)["/root/Tiles/Zone"].shapes
+    is_inside = [any(it.point_query(point).distance < 0 for it in shapes) for point in POINTS]
+    assert is_inside == [True, False, False, False, True] and all(it.sensor for it in shapes)
+
+
+@pytest.mark.parametrize(("exporter", "output"), [("godot", "a.tscn"), ("gltf", "a.glb")])
+def test_an_export_names_its_behaviour_as_left_out(tmp_path, exporter, output):
+    source = write(tmp_path / "a.scene.json", exported_scene())
+    warnings = diorama.export(source, tmp_path / "out" / output, format=exporter)
+    assert any("DamageOnContact" in it.message for it in warnings)
+
+
+_AREAS_AT = """
+func probe(level, points):
+	await physics_frame
+	await physics_frame
+	var query = PhysicsPointQueryParameters2D.new()
+	query.collide_with_areas = true
+	query.collide_with_bodies = false
+	var found = []
+	for point in points:
+		query.position = Vector2(point[0], point[1])
+		found.append(root.world_2d.direct_space_state.intersect_point(query).map(func(it): return it.collider.name))
+	return found
+"""
+
+
+@pytest.mark.long
+def test_in_godot_it_is_an_area_on_the_tiles(tmp_path):
+    project = GodotProject(tmp_path / "godot")
+    export_to_godot(write(tmp_path / "a.scene.json", exported_scene()), project.folder / "a.tscn")
+    project.import_files()
+    assert project.probe(project.folder / "a.tscn", _AREAS_AT, POINTS) == [["Zone"], [], [], [], ["Zone"]]
