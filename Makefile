@@ -31,6 +31,7 @@ bench: setup
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.play
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_meshes
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.brushes_and_terrain
+	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_tile_maps
 
 reference: setup
 	$(BIN)/python -m tests.support.reference

@@ -31,6 +31,7 @@ def main():
     wait(2)
     figures["idle_cpu_ms"] = (time.process_time() - before) * 1000
     figures["play_ms"] = time_until_shown(window.game_view, window.play_controller.play)
+    figures["play_mb"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     window.session.play_mode.stop()
     print(json.dumps(figures))
     window.close()
