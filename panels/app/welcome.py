@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap, QShowEvent
-from PySide6.QtWidgets import QLabel, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
 from diorama import resources
 from diorama.editor.persistence.examples import EXAMPLES
@@ -16,7 +16,7 @@ from diorama.panels.theme import icon, plain_menu_text, plain_tooltip
 from diorama.panels.widgets.common import configured, hbox, text_button
 
 _MAX_RECENT_FILES = 5
-_EXAMPLES_PER_ROW = 4
+_EXAMPLES_PER_ROW = 5
 
 
 class WelcomePage(QScrollArea):
@@ -41,10 +41,10 @@ class WelcomePage(QScrollArea):
             )
         )
         layout.addWidget(_heading("Examples"))
-        for start in range(0, len(EXAMPLES), _EXAMPLES_PER_ROW):
-            layout.addLayout(
-                hbox(*map(self._example_button, list(EXAMPLES)[start : start + _EXAMPLES_PER_ROW]), spacing=8)
-            )
+        examples = configured(QGridLayout(), spacing=8)
+        for index, name in enumerate(EXAMPLES):
+            examples.addWidget(self._example_button(name), *divmod(index, _EXAMPLES_PER_ROW))
+        layout.addLayout(examples)
         if recent := [path for path in recent_files() if path.exists()][:_MAX_RECENT_FILES]:
             layout.addWidget(_heading("Recent"))
         for path in recent:
@@ -60,7 +60,7 @@ class WelcomePage(QScrollArea):
         image = QPixmap()
         image.loadFromData((resources.ROOT / f"examples/{name}.png").read_bytes())
         button = self._button(EXAMPLES[name], QIcon(image), partial(self._files.open_example, name))
-        return configured(button, iconSize=QSize(152, 95), toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        return configured(button, iconSize=QSize(120, 75), toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
 
     def _button(self, text: str, image: QIcon, run: Callable[[], None]) -> QToolButton:
         button = configured(text_button(), text=plain_menu_text(text), icon=image, minimumHeight=32)

@@ -1,5 +1,7 @@
 """The games that ship, each won by its tape."""
 
+from collections import Counter
+
 import pytest
 
 import diorama
@@ -21,6 +23,16 @@ def test_a_game_has_no_problems_and_its_tape_wins_it(name):
     scene, tape, folder = files_of(name)
     assert diorama.check(scene, scripts=folder) == []
     report = diorama.run(scene, tape=tape, scripts=folder)
+    assert report["nodes"]["/root/Flow"]["script"]["state"] == "won"
+
+
+def test_lantern_hollow_is_won_over_two_levels_with_every_move_and_no_script():
+    scene, tape, folder = files_of("lantern_hollow")
+    assert [diorama.check(it) for it in folder.glob("*.scene.json")] == [[]] * 3
+    report = diorama.run(scene, tape=tape)
+    signals = Counter(it["signal"] for it in report["signals"])
+    moves = {"stomped": 2, "climbStarted": 2, "droppedThrough": 1, "wallJumped": 2, "collected": 11}
+    assert {name: signals[name] for name in moves} == moves
     assert report["nodes"]["/root/Flow"]["script"]["state"] == "won"
 
 
