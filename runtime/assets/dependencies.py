@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
+from diorama.runtime.assets.gltf.header import read_header
 from diorama.runtime.assets.material_format import MAP_KEYS
 from diorama.runtime.assets.model import AssetError, read_asset
 from diorama.runtime.scene.fields.custom_properties import CUSTOM_PROPERTIES, file_values
@@ -18,11 +19,6 @@ ASEPRITE_SUFFIXES = (".aseprite", ".ase")
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga", *ASEPRITE_SUFFIXES)
 
 
-def gltf_header(content: bytes) -> Json:
-    is_binary = content.startswith(b"glTF")
-    return json.loads(content[20 : 20 + int.from_bytes(content[12:16], "little")] if is_binary else content)
-
-
 def dependency_names(model: Path) -> list[str]:
     """Returns the paths as the model writes them, relative to its folder. A damaged model has none."""
     try:
@@ -32,7 +28,7 @@ def dependency_names(model: Path) -> list[str]:
         if model.suffix.lower() == ".obj":
             libraries = _obj_statements(model, "mtllib")
             return libraries + [it for name in libraries for it in _obj_statements(model.parent / name, "map_Kd")]
-        header = gltf_header(read_asset(model)) if model.suffix.lower() in MODEL_SUFFIXES else {}
+        header = read_header(read_asset(model)) if model.suffix.lower() in MODEL_SUFFIXES else {}
         uris = [entry.get("uri", "data:") for kind in ("buffers", "images") for entry in header.get(kind, ())]
         return [unquote(uri) for uri in uris if not uri.startswith("data:")]
     except (AssetError, ValueError, AttributeError, TypeError, RecursionError):

@@ -16,15 +16,32 @@ from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.rotations import Array, Vec
 
 MAX_IMAGE_SIZE = 8192
+MAX_TEXTURE_SIZE = 2048  # a model's larger textures are reduced to this
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TGA")  # Pillow hands some others to outside programs
 _MIN_VISIBLE_ALPHA = 8
+_STRIP_ROWS = 64
 
 
 def read_image(content: AssetContent) -> ImageData:
     if is_aseprite(content.data):
         return read_aseprite(content.data, MAX_IMAGE_SIZE)
-    return ImageData(_pixels(content.data, lambda image: image.convert("RGBA")))
+    return ImageData(_pixels(content.data, _as_rgba))
+
+
+def read_texture(data: bytes, count_pixels: Callable[[int], None] = lambda _: None) -> ImageData:
+    """Returns a model's texture. `count_pixels` is called before it is decoded, and may refuse it with an AssetError.
+
+    Its channels are reduced separately, since an opaque material shows the colour of a transparent pixel.
+    """
+    with _opened(data) as image:
+        count_pixels(image.width * image.height)
+        if max(image.size) <= MAX_TEXTURE_SIZE:
+            return ImageData(np.asarray(_as_rgba(image)))
+        bands = _reduced_bands(image, max(image.size) // MAX_TEXTURE_SIZE)
+    for band in bands:
+        band.thumbnail((MAX_TEXTURE_SIZE, MAX_TEXTURE_SIZE))
+    return ImageData(np.asarray(Image.merge("RGBA", bands)))
 
 
 def read_heightmap(data: bytes) -> Array:
@@ -37,6 +54,25 @@ def image_size(data: bytes) -> tuple[int, int]:
     """Returns an image's width and height, from its header where that has them. Raises AssetError."""
     with _opened(data) as image:
         return image.size
+
+
+def _as_rgba(image: Image.Image) -> Image.Image:
+    if not image.mode.startswith("I"):
+        return image.convert("RGBA")
+    levels = np.asarray(image)  # 16-bit grey, which Pillow would clip to 255 and not scale
+    grey = Image.fromarray((levels >> 8).astype(np.uint8))
+    alpha = Image.fromarray(levels != image.info.get("transparency", -1)).convert("L")
+    return Image.merge("RGBA", (grey, grey, grey, alpha))
+
+
+def _reduced_bands(image: Image.Image, factor: int) -> list[Image.Image]:
+    """Returns red, green, blue and alpha at a fraction of the size. It works in strips, to spare a whole copy."""
+    bands = [Image.new("L", (-(-image.width // factor), -(-image.height // factor))) for _ in "RGBA"]
+    for top in range(0, image.height, _STRIP_ROWS * factor):
+        strip = _as_rgba(image.crop((0, top, image.width, min(top + _STRIP_ROWS * factor, image.height))))
+        for band, part in zip(bands, strip.split(), strict=True):
+            band.paste(part.reduce(factor), (0, top // factor))
+    return bands
 
 
 def _pixels(data: bytes, convert: Callable[[Image.Image], Image.Image]) -> Array:

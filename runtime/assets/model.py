@@ -1,6 +1,6 @@
 """The data types of loaded models and images, and the error for a file that can't be loaded."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -61,6 +61,28 @@ class Submesh(NamedTuple):
         return self.shading.alpha_mode == "blend"
 
 
+class ModelPart(NamedTuple):
+    """A glTF node that has a mesh, or an OBJ object or group."""
+
+    name: str  # unique in its model
+    parent: str | None  # the nearest part above it
+    ranges: tuple[range, ...]  # of the model's triangles; each lies within one submesh
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """Returns the names with each repeat numbered, as in Rock, Rock_2 and Rock_3. A name that is alone is kept."""
+    wanted = list(names)
+    taken, last_numbers, unique = set(wanted), dict[str, int](), []
+    for name in wanted:
+        number = last_numbers.get(name, 0) + 1
+        while number > 1 and f"{name}_{number}" in taken:
+            number += 1
+        last_numbers[name] = number
+        unique.append(f"{name}_{number}" if number > 1 else name)
+        taken.add(unique[-1])
+    return unique
+
+
 def default_vertex_attributes(vertices: int) -> Array:
     """Returns the default attributes for this many vertices.
 
@@ -75,6 +97,10 @@ class Model(Mesh):
     submeshes: tuple[Submesh, ...]
     missing_textures: tuple[str, ...]  # textures that could not be read
     second_uvs: Array | None = field(default=None, kw_only=True)
+    parts: tuple[ModelPart, ...] = field(default=(), kw_only=True)  # each comes after its parent
+    texture_errors: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # why each texture is missing
+    # What else its file holds that is not drawn. Each completes a sentence that starts with the file's name.
+    warnings: tuple[str, ...] = field(default=(), kw_only=True)
 
     @classmethod
     def from_mesh(cls, mesh: Mesh, paint: Array, image: ImageData | None = None) -> "Model":

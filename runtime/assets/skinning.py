@@ -1,4 +1,4 @@
-"""Skinned models, whose vertices follow bones."""
+"""Skinned models, whose vertices follow bones and morph targets."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,24 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from diorama.runtime.assets.model import Model
-from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.geometry.meshes import Mesh, flat_shaded_mesh
 from diorama.runtime.geometry.rotations import Array, normalized
-from diorama.runtime.geometry.skeleton import AnimationClip, Skeleton
+from diorama.runtime.geometry.skeleton import MORPH_WEIGHTS, AnimationClip, Skeleton
 
 
 class SkinBinding(NamedTuple):
-    """The skin weights of a mesh. Each vertex follows up to four joints: a bone, and its inverse bind matrix."""
+    """The skin weights of a mesh. Each vertex follows some joints, each a bone and its inverse bind matrix."""
 
     joints: Array
     weights: Array
     bones: Array
     inverse_bind_matrices: Array
-
-    @classmethod
-    def joined(cls, parts: list["SkinBinding"]) -> "SkinBinding":
-        starts = np.cumsum([0] + [len(part.bones) for part in parts])
-        shifted = [part._replace(joints=part.joints + start) for part, start in zip(parts, starts, strict=False)]
-        return cls(*map(np.concatenate, zip(*shifted, strict=True)))
 
     def posed(self, mesh: Mesh, matrices: Array) -> tuple[Array, Array]:
         """Returns the mesh's skinned vertices and normals, given the matrix of each bone."""
@@ -32,6 +26,35 @@ class SkinBinding(NamedTuple):
         blended = (self.weights[:, None] @ palette[self.joints]).reshape(-1, 3, 4)
         vertices, normals = (np.einsum("nij,nj->ni", blended[..., :3], it) for it in (mesh.vertices, mesh.normals))
         return vertices + blended[..., 3], normalized(normals)
+
+
+class MorphTargets(NamedTuple):
+    """The shapes that a run of vertices can blend towards. The run may hold several copies of one mesh."""
+
+    bone: int  # the one whose pose holds the weights
+    span: slice
+    position_offsets: Array  # for each target, a row for each vertex of one copy
+    normal_offsets: Array | None  # None for a flat-shaded mesh, whose normals follow from its triangles
+
+    def apply(self, mesh: Mesh, weights: Array) -> None:
+        """Moves the run's vertices in place."""
+        if not len(active := np.flatnonzero(weights[: len(self.position_offsets)])):
+            return
+        for rows, offsets in ((mesh.vertices, self.position_offsets), (mesh.normals, self.normal_offsets)):
+            if offsets is not None:
+                copies = rows[self.span].reshape(-1, *offsets.shape[1:])
+                copies += np.tensordot(weights[active].astype(offsets.dtype), offsets[active], 1)
+        if self.normal_offsets is None:
+            mesh.normals[self.span] = flat_shaded_mesh(mesh.vertices[self.span].reshape(-1, 3, 3)).normals
+
+
+def morphed(mesh: Mesh, morphs: tuple[MorphTargets, ...], pose: Array) -> Mesh:
+    if not morphs:
+        return mesh
+    copy = Mesh(mesh.vertices.copy(), mesh.normals.copy(), mesh.triangles)
+    for morph in morphs:
+        morph.apply(copy, pose[morph.bone, MORPH_WEIGHTS])
+    return copy
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +65,16 @@ class RiggedModel(Model):
     clips: Mapping[str, AnimationClip]
     bind_pose_mesh: Mesh
     binding: SkinBinding
+    morphs: tuple[MorphTargets, ...] = ()
 
-    def posed(self, matrices: Array) -> Model:
+    def posed(self, pose: Array, matrices: Array) -> Model:
+        """`pose` gives the morph weights, and `matrices` the bones."""
         return Model(
-            *self.binding.posed(self.bind_pose_mesh, matrices),
+            *self.binding.posed(morphed(self.bind_pose_mesh, self.morphs, pose), matrices),
             self.triangles,
             self.vertex_attributes,
             self.submeshes,
             self.missing_textures,
             second_uvs=self.second_uvs,
+            parts=self.parts,
         )

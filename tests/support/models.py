@@ -32,7 +32,7 @@ def save_sign(path, texture="paint job/sign.png"):
     corners = [[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]
     image = Image.fromarray(np.repeat([[[255, 0, 0]], [[0, 0, 255]]], 16, axis=0).repeat(32, axis=1).astype(np.uint8))
     visual = trimesh.visual.TextureVisuals(
-        [[0, 0], [1, 0], [1, 1], [0, 1]], trimesh.visual.material.PBRMaterial(baseColorTexture=image)
+        [[0, 0], [1, 0], [1, 1], [0, 1]], trimesh.visual.material.PBRMaterial(baseColorTexture=image, doubleSided=True)
     )
     files = trimesh.exchange.gltf.export_gltf(
         trimesh.Scene(trimesh.Trimesh(corners, [[0, 1, 2], [0, 2, 3]], visual=visual))

@@ -5,14 +5,12 @@ import struct
 
 import numpy as np
 
+from diorama.runtime.assets.gltf.schema import ACCESSOR_WIDTHS, COMPONENT_TYPES
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.scene.json_text import Json
 
-COMPONENT_TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-ACCESSOR_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
-
 _COMPONENT_CODES = {np.dtype(name): code for code, name in COMPONENT_TYPES.items()}
-_ACCESSOR_TYPES = {width: name for name, width in ACCESSOR_WIDTHS.items()}
+_ACCESSOR_TYPES = {width: name for name, width in ACCESSOR_WIDTHS.items() if name != "MAT2"}
 _ARRAY_BUFFER, _ELEMENT_ARRAY_BUFFER = 34962, 34963
 
 

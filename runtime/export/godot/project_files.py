@@ -12,7 +12,8 @@ from pathlib import Path
 from PIL import Image
 
 from diorama import resources
-from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES, MODEL_SUFFIXES, dependency_names, gltf_header
+from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES, MODEL_SUFFIXES, dependency_names
+from diorama.runtime.assets.gltf.header import read_header
 from diorama.runtime.assets.images import read_image
 from diorama.runtime.assets.library import fetch_asset
 from diorama.runtime.assets.model import AssetContent, AssetError, ImageData
@@ -210,7 +211,7 @@ def _gltf_suffix(model: bytes) -> str:
 
 def _with_default_scene(model: bytes) -> bytes:
     """Returns a glTF or GLB file that names its first scene if it named none, as Godot would otherwise warn."""
-    header = gltf_header(model)
+    header = read_header(model)
     if "scene" in header or not header.get("scenes"):
         return model
     text = json.dumps(header | {"scene": 0}).encode()

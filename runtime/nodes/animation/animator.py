@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from diorama.runtime.assets.library import Asset
-from diorama.runtime.assets.model import AssetContent
+from diorama.runtime.assets.model import AssetContent, Model
 from diorama.runtime.assets.skinning import RiggedModel
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.skeleton import AnimationClip, Skeleton, blend_poses
@@ -20,7 +20,7 @@ _WAIST_BONE_NAMES = ("Spine", "Spine01", "Chest", "Torso", "UpperBody")
 
 
 def _read_clip(content: AssetContent) -> AnimationClip:
-    from diorama.runtime.assets.model_loader import read_clip  # trimesh is slow to import
+    from diorama.runtime.assets.gltf.animation import read_clip  # only a scene with models pays for the import
 
     return read_clip(content)
 
@@ -62,19 +62,16 @@ class Animator:
     @property
     def bone_matrices(self) -> Array:
         """The bones' matrices, in model space."""
-        skeleton = self.model.skeleton
-        matrices = skeleton.matrices(self._poses()["animationUpper"])
-        for bone, rotation in self.bone_rotations.values():
-            about_bone = np.eye(4)
-            about_bone[:3, :3] = rotation
-            about_bone[:3, 3] = matrices[bone, :3, 3] - rotation @ matrices[bone, :3, 3]
-            branch = skeleton.subtree_mask(bone)
-            matrices[branch] = about_bone @ matrices[branch]
-        return matrices
+        return self._matrices_of(self._poses()["animationUpper"])
+
+    def posed_model(self) -> Model:
+        pose = self._poses()["animationUpper"]
+        return self.model.posed(pose, self._matrices_of(pose))
 
     def clip_named(self, name: str, prop: str = "animation") -> AnimationClip | None:
         if not name.startswith("$"):
-            return next((clip for own, clip in self.model.clips.items() if own.lower() == name.lower()), None)
+            clips = self.model.clips
+            return clips.get(name) or next((clip for own, clip in clips.items() if own.lower() == name.lower()), None)
         clip = file.value if (file := self._clip_asset(name, prop)) else None
         return clip if clip and clip.is_compatible(self.model.skeleton) else None
 
@@ -113,6 +110,17 @@ class Animator:
         skeleton = self.model.skeleton
         waist = next((bone for name in _WAIST_BONE_NAMES if (bone := skeleton.find(name)) is not None), None)
         return np.ones(len(skeleton.names), bool) if waist is None else skeleton.subtree_mask(waist)
+
+    def _matrices_of(self, pose: Array) -> Array:
+        skeleton = self.model.skeleton
+        matrices = skeleton.matrices(pose)
+        for bone, rotation in self.bone_rotations.values():
+            about_bone = np.eye(4)
+            about_bone[:3, :3] = rotation
+            about_bone[:3, 3] = matrices[bone, :3, 3] - rotation @ matrices[bone, :3, 3]
+            branch = skeleton.subtree_mask(bone)
+            matrices[branch] = about_bone @ matrices[branch]
+        return matrices
 
     def _poses(self) -> dict[str, Array]:
         skeleton = self.model.skeleton

@@ -34,10 +34,11 @@ _CLIP_PROPS = ("animation", "animationUpper")
 _PLACEHOLDER_COLOR = "#aeb8d0"
 _PLACEHOLDER_ROUGHNESS = 0.85
 _LOADING_OPACITY = 0.3
+_MAX_WARNINGS = 8
 
 
 def _read_model(content: AssetContent) -> Model:
-    from diorama.runtime.assets.model_loader import read_model  # trimesh is slow to import
+    from diorama.runtime.assets.model_loader import read_model  # only a scene with models pays for the import
 
     return read_model(content)
 
@@ -150,7 +151,7 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
         animator = self.animator
         mesh = model or meshes.placeholder_character()
         return Visual(
-            animator.model.posed(animator.bone_matrices) if animator and not animator.is_at_rest else mesh,
+            animator.posed_model() if animator and not animator.is_at_rest else mesh,
             (self.fit_scale(mesh),) * 3,
             color if model else tuple(np.multiply(linear_rgb(_PLACEHOLDER_COLOR), color)),
             opacity=_LOADING_OPACITY if self.is_loading else 1.0,
@@ -163,10 +164,13 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
     def check(self) -> Iterator[Diagnostic]:
         if warning := self.file.load_warning:
             yield Diagnostic("warning", "placeholder-model", warning, ("props", "model"))
-        elif (model := self.loaded) and model.missing_textures:
-            texture = excerpt(model.missing_textures[0], 80)
-            message = f"{self.file.name} is drawn without its texture {texture}, which can't be read."
-            yield Diagnostic("warning", "missing-texture", message)
+        elif model := self.loaded:
+            for texture in model.missing_textures[:_MAX_WARNINGS]:
+                message = f"{self.file.name} is drawn without its texture {excerpt(texture, 80)}, which can't be read."
+                cause = model.texture_errors.get(texture, "")
+                yield Diagnostic("warning", "missing-texture", f"{message} {cause}".rstrip())
+            for warning in model.warnings[:_MAX_WARNINGS]:
+                yield Diagnostic("warning", "model-feature", f"{self.file.name} {warning}")
         for prop in _CLIP_PROPS:
             if not self.loaded or not self.get(prop):
                 continue

@@ -2,28 +2,32 @@
 
 import numpy as np
 
+from diorama.runtime.assets.gltf.animation import CHANNEL_PATHS, clip_names, read_tracks
+from diorama.runtime.assets.gltf.file import GltfFile
 from diorama.runtime.export.gltf.document import GltfDocument
-from diorama.runtime.export.gltf.models.source_file import SourceFile
 from diorama.runtime.export.gltf.models.stored_model import StoredModel
-from diorama.runtime.geometry.rotations import normalized
-from diorama.runtime.geometry.skeleton import POSITION, ROTATION, SCALE, AnimationClip
+from diorama.runtime.geometry.rotations import Array, normalized
+from diorama.runtime.geometry.skeleton import ROTATION, AnimationClip, AnimationTrack
 from diorama.runtime.scene.json_text import Json
 
-_PATHS = {"translation": POSITION, "rotation": ROTATION, "scale": SCALE}
 _KEYS_PER_SECOND = 30
 _MAX_KEYS = 3600
 
 
-def copy_clips(document: GltfDocument, source: SourceFile, nodes: dict[int, Json]) -> list[Json]:
+def copy_clips(document: GltfDocument, source: GltfFile, nodes: dict[int, Json]) -> list[Json]:
     animations = []
-    for index, animation in enumerate(source.header.get("animations", ())):
-        samplers = {}
-        for channel in animation["channels"]:
-            node, path = channel["target"].get("node"), channel["target"]["path"]
-            if node in nodes and (path in _PATHS or (path == "weights" and "mesh" in nodes[node])):
-                samplers[node, path] = _copy_sampler(document, source, animation["samplers"][channel["sampler"]], path)
+    for index, name in enumerate(clip_names(source)):
+        samplers: dict[tuple[int, str], Json] = {}
+        for track in read_tracks(source, index):
+            if track.bone not in nodes:
+                continue
+            path, node = _path_of(track), nodes[track.bone]
+            targets = [track.bone]
+            if path == "weights" and "mesh" not in node:  # its mesh has moved to a child for each instance
+                targets = [child for child in node.get("children", ()) if child >= len(source.nodes)]
+            samplers |= dict.fromkeys(((it, path) for it in targets), _copy_sampler(document, track))
         if samplers:
-            animations.append(_animation(str(animation.get("name") or f"clip{index}"), samplers))
+            animations.append(_animation(name, samplers))
     return animations
 
 
@@ -36,25 +40,39 @@ def retarget_clip(document: GltfDocument, model: StoredModel, name: str, clip: A
     samplers = {}
     for track in clip.tracks:
         bone = skeleton.find(clip.skeleton.names[track.bone])
-        if bone is not None and bone in model.nodes:
-            path = next(path for path, columns in _PATHS.items() if columns == track.channel)
+        if bone is None or bone not in model.nodes:
+            continue
+        path = _path_of(track)
+        if path != "weights" or _morph_target_count(model, bone) == track.values.shape[1]:
             samplers[bone, path] = {
                 "input": document.add_floats(times[:, None], has_bounds=True),
-                "output": document.add_floats(poses[:, bone, track.channel]),
+                "output": _add_output(document, track, poses[:, bone, track.channel]),
                 **({"interpolation": "STEP"} if track.is_stepped else {}),
             }
     return _animation(name, samplers) if samplers else None
 
 
-def _copy_sampler(document: GltfDocument, source: SourceFile, sampler: Json, path: str) -> Json:
-    values, interpolation = source.accessor(sampler["output"]), sampler.get("interpolation", "LINEAR")
-    if path == "rotation" and interpolation != "CUBICSPLINE":  # a spline's tangents have any length
-        values = normalized(values.astype(float))
-    return {
-        "input": document.add_floats(source.accessor(sampler["input"]), has_bounds=True),
-        "output": document.add_floats(values),
-        **({} if interpolation == "LINEAR" else {"interpolation": interpolation}),
-    }
+def _path_of(track: AnimationTrack) -> str:
+    return next((path for path, columns in CHANNEL_PATHS.items() if columns == track.channel), "weights")
+
+
+def _morph_target_count(model: StoredModel, node: int) -> int:
+    mesh = model.nodes[node].get("mesh")
+    return 0 if mesh is None else len(model.meshes[mesh]["primitives"][0].get("targets", ()))
+
+
+def _copy_sampler(document: GltfDocument, track: AnimationTrack) -> Json:
+    keys = normalized(track.values) if track.channel == ROTATION else track.values
+    sampler: Json = {"interpolation": "STEP"} if track.is_stepped else {}
+    if track.tangents is not None:
+        keys = np.stack([track.tangents[:, 0], keys, track.tangents[:, 1]], axis=1)
+        sampler["interpolation"] = "CUBICSPLINE"
+    times = document.add_floats(track.times[:, None], has_bounds=True)
+    return {"input": times, "output": _add_output(document, track, keys)} | sampler
+
+
+def _add_output(document: GltfDocument, track: AnimationTrack, keys: Array) -> int:
+    return document.add_floats(keys.reshape(-1, 1 if _path_of(track) == "weights" else keys.shape[-1]))
 
 
 def _animation(name: str, samplers: dict[tuple[int, str], Json]) -> Json:

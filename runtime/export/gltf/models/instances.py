@@ -5,19 +5,22 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
+from diorama.runtime.assets.gltf.animation import read_clip
 from diorama.runtime.assets.model import AssetContent, AssetError
+from diorama.runtime.assets.model_loader import read_model
 from diorama.runtime.export.gltf.approximations import Approximations
 from diorama.runtime.export.gltf.coverage import is_drawn
 from diorama.runtime.export.gltf.document import GltfDocument
 from diorama.runtime.export.gltf.models.clips import retarget_clip
 from diorama.runtime.export.gltf.models.convert_model import convert_model
 from diorama.runtime.export.gltf.models.copy_model import copy_model
-from diorama.runtime.export.gltf.models.source_file import DAMAGE
 from diorama.runtime.export.gltf.models.stored_model import StoredModel
 from diorama.runtime.export.gltf.transforms import decompose, trs
 from diorama.runtime.level.data import Level, LevelNode, is_embedded, read_level_file, world_matrix_of
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError, excerpt
+
+_SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 
 
 def clip_files(level: Level) -> dict[str, dict[str, str]]:
@@ -126,10 +129,8 @@ class ModelWriter:
         if not file.lower().endswith(".obj"):
             try:
                 return copy_model(self._document, content)
-            except DAMAGE:
+            except AssetError:
                 losses = ["is damaged in part, so it becomes one mesh as Diorama draws it, with no bones or clips."]
-        from diorama.runtime.assets.model_loader import read_model  # trimesh is slow to import
-
         try:
             model = convert_model(self._document, read_model(content), content.path.stem if content.path else "Model")
         except AssetError as error:  # it has changed since the scene was opened
@@ -138,8 +139,6 @@ class ModelWriter:
         return model
 
     def _retarget(self, model_file: str, key: str, clip_file: str) -> Json:
-        from diorama.runtime.assets.model_loader import read_clip
-
         try:
             clip = read_clip(self._read(clip_file))
         except AssetError:
@@ -162,9 +161,15 @@ class ModelWriter:
 def _tinted(material: Json, tint: tuple[float, ...]) -> Json:
     if tint == (1, 1, 1):
         return material
+
+    def multiplied(values: Json, key: str) -> Json:
+        return values | {key: [part * by for part, by in zip(values.get(key, [1] * 4), (*tint, 1), strict=False)]}
+
     surface = material.get("pbrMetallicRoughness", {})
-    color = [part * factor for part, factor in zip(surface.get("baseColorFactor", [1] * 4), (*tint, 1), strict=False)]
-    return material | {"pbrMetallicRoughness": surface | {"baseColorFactor": color}}
+    tinted = material | {"pbrMetallicRoughness": multiplied(surface, "baseColorFactor")}
+    if (older := material.get("extensions", {}).get(_SPECULAR_GLOSSINESS)) is not None:
+        tinted["extensions"] = material["extensions"] | {_SPECULAR_GLOSSINESS: multiplied(older, "diffuseFactor")}
+    return tinted
 
 
 def _name_of(file: str) -> str:

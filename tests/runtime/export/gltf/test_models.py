@@ -165,7 +165,7 @@ def test_morph_targets_and_their_clips_are_kept(tmp_path):
     (morphing,) = glb.json["meshes"]
     assert morphing["weights"] == [0.5]
     assert glb.accessor(morphing["primitives"][0]["targets"][0]["POSITION"])[:, 1].tolist() == [0, 0, 4, 0]
-    assert [it["name"] for it in glb.json["animations"]] == ["Grow", "Grow_2"]
+    assert [it["name"] for it in glb.json["animations"]] == ["Grow_2", "Grow"]
     assert glb.json["animations"][0]["samplers"][0]["interpolation"] == "STEP"
     assert validator_errors(glb.path) == []
 
@@ -200,7 +200,7 @@ def test_an_obj_keeps_its_texture(tmp_path):
 
 def test_a_file_that_breaks_the_rules_is_written_as_diorama_draws_it(tmp_path):
     source = Source()
-    source.primitive["targets"] = [{"POSITION": 99}]
+    source.node["extras"] = {"weight": float("nan")}
     glb = source.export(tmp_path)
     assert glb.bounds("Model").tolist() == [[0, 0, 0], [1, 1, 0]]
     assert '"model.gltf" is damaged in part' in glb.warnings

@@ -127,8 +127,8 @@ BROKEN = {
     "damaged": lambda path: path.write_bytes((path.parent / "arch.glb").read_bytes()[:-200]),
     "not a glTF": lambda path: path.write_text("version https://git-lfs.example.invalid/spec/v1"),
     "no triangles": lambda path: path.write_text('{"asset": {"version": "2.0"}}'),
-    "Draco": lambda path: path.write_text(json.dumps({"extensionsRequired": ["KHR_draco_mesh_compression"]})),
-    "needs 'gltf_buffer_0.bin'": lambda path: (models.save_sign(path).parent / "gltf_buffer_0.bin").unlink(),
+    "KHR_texture_basisu": lambda path: path.write_text(json.dumps({"extensionsRequired": ["KHR_texture_basisu"]})),
+    'needs "gltf_buffer_0.bin"': lambda path: (models.save_sign(path).parent / "gltf_buffer_0.bin").unlink(),
 }
 
 
