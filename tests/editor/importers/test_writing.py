@@ -1,11 +1,12 @@
 """An import writes all its files or none, and never over a user's work unless it is told to."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
 import diorama
-from diorama.cli import main
 from tests.support.ldtk import Imported, imported, two_levels, write_project
 
 
@@ -13,14 +14,18 @@ def contents(folder):
     return {it.name: it.read_bytes() for it in folder.iterdir() if it.is_file()}
 
 
-def test_the_command_refuses_a_scene_that_no_import_wrote_until_it_is_told_to_replace_it(tmp_path, capfd):
+def test_the_command_refuses_a_scene_that_no_import_wrote_until_it_is_told_to_replace_it(tmp_path):
     source, mine = write_project(tmp_path, two_levels()), tmp_path / "mine.scene.json"
     mine.write_text("my level")
-    before, command = contents(tmp_path), ["import", str(source), "-o", str(mine), "--json"]
-    assert main(command) == 1 and contents(tmp_path) == before
-    assert [it["code"] for it in json.loads(capfd.readouterr().out)["problems"]] == ["edited-file"]
-    assert main([*command, "--replace"]) == 0 and diorama.check(mine) == []
-    assert "replaced-file" in capfd.readouterr().out
+    before = contents(tmp_path)
+
+    def run(*options):
+        command = [sys.executable, "-m", "diorama", "import", source, "-o", mine, "--json", *options]
+        done = subprocess.run(command, capture_output=True)
+        return done.returncode, json.loads(done.stdout)["problems"][-1]["code"]
+
+    assert run() == (1, "edited-file") and contents(tmp_path) == before
+    assert run("--replace") == (0, "replaced-file") and diorama.check(mine) == []
 
 
 def test_a_further_file_gets_a_number_if_a_users_file_has_its_name(tmp_path):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 import diorama
 from diorama.panels.importing.report import ImportReport
 from tests.support import ldtk, plugins
-from tests.support.scenes import scene
+from tests.support.scenes import change, scene
 from tests.support.tiled_maps import layer, save_map, tile_set
 
 
@@ -76,6 +76,18 @@ def test_edited_files_are_replaced_only_if_the_user_says_so(editor, source):
             editor.window.files.open_path(source)
             assert answer == "Cancel" or f"{'Kept' if answer == 'No' else 'Replaced'} Door" in close_report(editor)
         assert "Door.scene.json" in texts[0] and prefab.read_text() == content
+
+
+def test_importing_again_keeps_the_unsaved_edits_of_an_open_scene(editor, source):
+    destination = source.with_name("game.scene.json")
+    diorama.import_file(source, destination)
+    editor.window.files.open_path(destination)
+    change(editor.edited_scene, "Things/Door", "position", [1, 2])
+    source.write_text(source.read_text().replace("#203040", "#ff0000"))
+    with editor.answering_dialogs(destination):
+        editor.window.files.open_path(source)
+        close_report(editor)
+    assert editor.node("Things/Door").position == (1, 2) and "#ff0000" in destination.read_text()
 
 
 def test_a_damaged_file_gets_a_message_and_nothing_is_written(editor, source):
