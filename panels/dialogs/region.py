@@ -25,7 +25,7 @@ _GRID_FIELDS = {  # by the preference that remembers each
 }
 _HINT = (
     "Click {}, and Shift+click to add another. Drag a rectangle, or drag the region or its edges. "
-    "The wheel zooms, and the right or middle button pans."
+    "The wheel zooms, and the middle button pans."
 )
 
 

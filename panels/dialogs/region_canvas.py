@@ -3,21 +3,20 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QRegion, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QRegion
 
 from diorama.editor.assets.image_regions import Islands, RegionGrid, corners_of, region_between
 from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS
 from diorama.panels.theme import COLORS
+from diorama.panels.widgets.pictures import checker_brush, qimage_of
+from diorama.panels.widgets.zoom_view import ZoomView
 from diorama.runtime.assets.image_parts import Region
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.geometry.rotations import Array
 
 _EDGE_PIXELS = 5
-_MARGIN_PIXELS = 16
 _MIN_GRID_PIXELS = 5
-_ZOOM_RANGE = (0.02, 64.0)
 _MAX_HOVER_PIXELS = 4_200_000  # finding the islands of a larger image takes so long that it waits for a click
 _REGION_COLOR = QColor("#ff8c29")
 _Cursor = Qt.CursorShape
@@ -29,7 +28,7 @@ class _Press(NamedTuple):
     grabbed: Array  # for each of those four numbers, whether a drag moves it
 
 
-class RegionCanvas(QWidget):
+class RegionCanvas(ZoomView):
     picked = Signal()  # the mouse has changed `region`
     double_clicked = Signal()  # on the region
 
@@ -39,56 +38,35 @@ class RegionCanvas(QWidget):
         self.grid: RegionGrid | None = None
         self._image = image
         self._islands = Islands(image)
-        self._picture = QImage(image.pixels.tobytes(), *image.size, QImage.Format.Format_RGBA8888).copy()
-        self._zoom = 1.0
-        self._origin = np.zeros(2)  # the pixel of the image's top left
-        self._mouse = np.zeros(2)
         self._press: _Press | None = None
         self._is_dragging = False
         self._hovered: Array | None = None
-        self.setMouseTracking(True)
+        self.set_content_size(QSizeF(*image.size))
         self.setMinimumSize(320, 240)
 
     def sizeHint(self) -> QSize:
         return QSize(720, 480)
 
     def pixel_of(self, points: Array) -> Array:
-        return self._origin + points * self._zoom
+        return points * self.zoom + (self.to_view.dx(), self.to_view.dy())
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        size = np.array([self.width(), self.height()])
-        fit = float(((size - 2 * _MARGIN_PIXELS) / self._image.size).min())
-        self._zoom = float(np.clip(np.floor(fit) if fit >= 2 else fit, *_ZOOM_RANGE))
-        self._origin = np.round((size - np.multiply(self._image.size, self._zoom)) / 2)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        pixel = _pixel(event)
-        point = self._point_at(pixel)
-        self._zoom = float(np.clip(self._zoom * 1.25 ** (event.angleDelta().y() / 120), *_ZOOM_RANGE))
-        self._origin = pixel - point * self._zoom
-        self.update()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._mouse = _pixel(event)
+    def press(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._press = _Press(self._mouse, corners_of(self.region), self._grabbed_at(self._mouse))
+            self._press = _Press(_pixel(event), corners_of(self.region), self._grabbed_at(_pixel(event)))
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+    def move_pointer(self, event: QMouseEvent) -> None:
         pixel, self._hovered = _pixel(event), None
         if press := self._press:
             self._is_dragging |= bool(np.linalg.norm(pixel - press.pixel) >= DRAG_THRESHOLD_PIXELS)
             if self._is_dragging:
                 self._pick(self._dragged(press, pixel))
-        elif event.buttons():
-            self._origin = self._origin + pixel - self._mouse
         else:
             self.setCursor(_cursor_for(self._grabbed_at(pixel)))
             if self.grid or np.prod(self._image.size) <= _MAX_HOVER_PIXELS:
                 self._hovered = self._clicked(pixel)
-        self._mouse = pixel
         self.update()
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+    def release(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton or not (press := self._press):
             return
         if not self._is_dragging and (corners := self._clicked(press.pixel)) is not None:
@@ -108,38 +86,35 @@ class RegionCanvas(QWidget):
         self._hovered = None
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter) -> None:
         whole, chosen = self._rect_of(np.array([(0, 0), self._image.size])), self._rect_of(corners_of(self.region))
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(COLORS["field"]))
-            painter.fillRect(whole, QColor(COLORS["line"]))
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._zoom < 1)
-            painter.drawImage(whole, self._picture)
-            if self.grid:
-                painter.setPen(QColor(255, 255, 255, 60))
-                painter.drawLines(self._grid_lines(self.grid, whole))
-            painter.setClipRegion(QRegion(self.rect()) - QRegion(chosen.intersected(self.rect()).toRect()))
-            painter.fillRect(whole, QColor(0, 0, 0, 70))
-            painter.setClipping(False)
-            if self._hovered is not None:
-                painter.setPen(QPen(QColor(COLORS["text"]), 1, Qt.PenStyle.DashLine))
-                painter.drawRect(self._rect_of(self._hovered))
-            painter.setPen(QPen(_REGION_COLOR, 2))
-            painter.drawRect(chosen)
+        painter.fillRect(whole, checker_brush())
+        painter.drawImage(whole, qimage_of(self._image))
+        if self.grid:
+            painter.setPen(QColor(255, 255, 255, 60))
+            painter.drawLines(self._grid_lines(self.grid, whole))
+        painter.setClipRegion(QRegion(self.rect()) - QRegion(chosen.intersected(self.rect()).toRect()))
+        painter.fillRect(whole, QColor(0, 0, 0, 70))
+        painter.setClipping(False)
+        if self._hovered is not None:
+            painter.setPen(QPen(QColor(COLORS["text"]), 1, Qt.PenStyle.DashLine))
+            painter.drawRect(self._rect_of(self._hovered))
+        painter.setPen(QPen(_REGION_COLOR, 2))
+        painter.drawRect(chosen)
 
     def _grid_lines(self, grid: RegionGrid, whole: QRectF) -> list[QLineF]:
-        if grid.pitch.min() * self._zoom < _MIN_GRID_PIXELS:
+        if grid.pitch.min() * self.zoom < _MIN_GRID_PIXELS:
             return []
         edges = []
         for axis in range(2):
             starts = np.arange(grid.margin, self._image.size[axis], grid.pitch[axis])
             offsets = np.union1d(starts, np.minimum(starts + grid.cell[axis], self._image.size[axis]))
-            edges.append((self._origin[axis] + offsets * self._zoom).tolist())
+            edges.append(self.pixel_of(offsets[:, None])[:, axis].tolist())
         upright = [QLineF(x, whole.top(), x, whole.bottom()) for x in edges[0]]
         return upright + [QLineF(whole.left(), y, whole.right(), y) for y in edges[1]]
 
     def _point_at(self, pixel: Array) -> Array:
-        return (pixel - self._origin) / self._zoom
+        return (pixel - self.pixel_of(np.zeros(2))) / self.zoom
 
     def _rect_of(self, corners: Array) -> QRectF:
         low, high = self.pixel_of(corners).tolist()
@@ -162,7 +137,7 @@ class RegionCanvas(QWidget):
         return self._islands.at(point)
 
     def _dragged(self, press: _Press, pixel: Array) -> Array:
-        grid, shift = self.grid or RegionGrid(), (pixel - press.pixel) / self._zoom
+        grid, shift = self.grid or RegionGrid(), (pixel - press.pixel) / self.zoom
         if not press.grabbed.any():
             ends = np.clip([self._point_at(press.pixel), self._point_at(pixel)], 0, np.subtract(self._image.size, 1))
             return grid.cells_between(*ends)
@@ -180,7 +155,7 @@ class RegionCanvas(QWidget):
             self.update()
 
 
-def _pixel(event: QMouseEvent | QWheelEvent) -> Array:
+def _pixel(event: QMouseEvent) -> Array:
     return np.array([event.position().x(), event.position().y()])
 
 

@@ -7,8 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from diorama.panels.theme import COLORS
-from diorama.panels.tile_sets.painting import checker_brush
-from diorama.panels.widgets.pictures import qimage_of
+from diorama.panels.widgets.pictures import checker_brush, qimage_of
 from diorama.runtime.assets.sprite_clip import SpriteClip
 from diorama.runtime.assets.sprite_sheet import SpriteSheet
 

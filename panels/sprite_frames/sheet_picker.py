@@ -8,9 +8,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from diorama.panels.theme import COLORS
-from diorama.panels.tile_sets.painting import checker_brush, qt_color
-from diorama.panels.tile_sets.zoom_view import ZoomView
-from diorama.panels.widgets.pictures import qimage_of
+from diorama.panels.widgets.pictures import checker_brush, qimage_of, qt_color
+from diorama.panels.widgets.zoom_view import ZoomView
 from diorama.runtime.assets.sprite_sheet import SpriteSheet
 
 _MIN_GRID_PIXELS = 8  # smaller frames have no outlines, which would hide them

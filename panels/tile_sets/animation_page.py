@@ -10,9 +10,10 @@ from diorama.editor.tile_sets.document import TileSetDocument
 from diorama.editor.tile_sets.edits import with_animation
 from diorama.panels.dialogs.common import note_label
 from diorama.panels.tile_sets.page import NumberInput, Page, action_button, describe_selection, shared_value
-from diorama.panels.tile_sets.painting import checker_brush, fitted, paint_tile, tile_icon
+from diorama.panels.tile_sets.painting import fitted, paint_tile, tile_icon
 from diorama.panels.tile_sets.sheet_view import SheetTool, SheetView, TilePoint
 from diorama.panels.widgets.common import configured, hbox, icon_button
+from diorama.panels.widgets.pictures import checker_brush
 from diorama.runtime.nodes.tiles.tile_set import AnimationFrame, Tile, TileSet
 from diorama.runtime.scene.fields.numbers import Number
 

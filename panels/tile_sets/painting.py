@@ -1,19 +1,17 @@
 """Draws tiles with QPainter, and the overlays that show what they have."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QBrush, QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
 
 from diorama.editor.tile_sets.terrains.edits import CENTER
 from diorama.editor.tile_sets.terrains.patterns import BITS_OF_MODE, DIRECTIONS, Pattern
 from diorama.panels.theme import COLORS, icon
-from diorama.panels.widgets.pictures import draw_picture
+from diorama.panels.widgets.pictures import draw_picture, qt_color
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.tiles.tile_set import NO_COLLISION, ONE_WAY, SOLID, Tile, TileSet
-from diorama.runtime.scene.colors import parse_color
 
 COLLISION_COLORS = {SOLID: COLORS["go"], ONE_WAY: COLORS["warning"], NO_COLLISION: COLORS["dim"]}
 COLLISION_LABELS = {SOLID: "Solid", ONE_WAY: "One-way", NO_COLLISION: "None"}
@@ -22,21 +20,6 @@ MARK_ALPHA = 0.45  # of a terrain's colour over a tile
 _BADGE_PIXELS = 13
 _THIRDS = {-1: (0, 1 / 3), 0: (1 / 3, 2 / 3), 1: (2 / 3, 1)}
 _HALVES = {-1: (0, 0.5), 1: (0.5, 1)}
-
-
-def qt_color(color: str, alpha: float = 1.0) -> QColor:
-    return QColor.fromRgbF(*parse_color(color)[:3], alpha)
-
-
-@cache
-def checker_brush() -> QBrush:
-    """Returns the pattern that shows where a picture is transparent."""
-    pixmap = QPixmap(16, 16)
-    pixmap.fill(QColor(COLORS["panel"]))
-    with QPainter(pixmap) as painter:
-        for corner in (0, 8):
-            painter.fillRect(corner, corner, 8, 8, QColor(COLORS["raised"]))
-    return QBrush(pixmap)
 
 
 def fitted(size: Sequence[float], area: QRectF) -> QRectF:

@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QPolyg
 
 from diorama.editor.viewport.picking import distance_to_segments
 from diorama.panels.theme import COLORS
-from diorama.panels.tile_sets.painting import COLLISION_COLORS, checker_brush, paint_shape, paint_tile
-from diorama.panels.tile_sets.zoom_view import ZoomView
+from diorama.panels.tile_sets.painting import COLLISION_COLORS, paint_shape, paint_tile
+from diorama.panels.widgets.pictures import checker_brush
+from diorama.panels.widgets.zoom_view import ZoomView
 from diorama.runtime.geometry import polygons
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.wireframes import loop

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 
 from diorama.editor.tile_sets.sheet_grid import SheetGrid
 from diorama.panels.theme import COLORS
-from diorama.panels.tile_sets.painting import checker_brush, paint_tile, qt_color
-from diorama.panels.tile_sets.zoom_view import ZoomView
-from diorama.panels.widgets.pictures import qimage_of
+from diorama.panels.tile_sets.painting import paint_tile
+from diorama.panels.widgets.pictures import checker_brush, qimage_of, qt_color
+from diorama.panels.widgets.zoom_view import ZoomView
 from diorama.runtime.nodes.tiles.cells import Cell
 from diorama.runtime.nodes.tiles.tile_set import TileSet
 

@@ -24,11 +24,12 @@ from diorama.editor.tile_sets.terrains.sample import describe_coverage
 from diorama.editor.tile_sets.terrains.set_up import Proposal, proposals_for, with_terrain_set_up
 from diorama.panels.dialogs.common import confirm_buttons, note_label
 from diorama.panels.theme import COLORS, icon
-from diorama.panels.tile_sets.painting import MARK_ALPHA, paint_marks, qt_color
+from diorama.panels.tile_sets.painting import MARK_ALPHA, paint_marks
 from diorama.panels.tile_sets.sheet_view import SheetView
 from diorama.panels.tile_sets.terrain_painter import Marks
 from diorama.panels.tile_sets.terrain_preview import TerrainPreview
 from diorama.panels.widgets.common import configured
+from diorama.panels.widgets.pictures import qt_color
 from diorama.runtime.nodes.tiles.tile_set_file import tile_set_from_json
 
 _PICTURE_SIZE = QSize(144, 72)

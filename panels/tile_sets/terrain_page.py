@@ -15,7 +15,7 @@ from diorama.editor.tile_sets.terrains.table import TerrainTable
 from diorama.panels.dialogs.common import note_label
 from diorama.panels.theme import swatch_icon
 from diorama.panels.tile_sets.page import PROBABILITY, NumberInput, Page, action_button, shared_value
-from diorama.panels.tile_sets.painting import MARK_ALPHA, bit_polygon, paint_marks, qt_color
+from diorama.panels.tile_sets.painting import MARK_ALPHA, bit_polygon, paint_marks
 from diorama.panels.tile_sets.sheet_view import SheetTool, SheetView
 from diorama.panels.tile_sets.terrain_dialog import TerrainSetUpDialog
 from diorama.panels.tile_sets.terrain_painter import Marks, TerrainPainter
@@ -23,6 +23,7 @@ from diorama.panels.tile_sets.terrain_preview import TerrainPreview
 from diorama.panels.widgets.combo_box import ComboBox
 from diorama.panels.widgets.common import configured, hbox, icon_button, menu_button, text_button
 from diorama.panels.widgets.line_edit import LineEdit
+from diorama.panels.widgets.pictures import qt_color
 from diorama.runtime.nodes.tiles.tile_set import TerrainSet
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.json_address import Address, with_value

@@ -1,12 +1,15 @@
-"""Gives Qt the pictures of tiles."""
+"""Gives Qt the pictures of images and tiles, and the colours that go with them."""
 
+from functools import cache
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPixmap
 
+from diorama.panels.theme import COLORS
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.nodes.tiles.tile_set import TilePicture
+from diorama.runtime.scene.colors import parse_color
 
 _images: WeakKeyDictionary[ImageData, QImage] = WeakKeyDictionary()
 
@@ -25,3 +28,18 @@ def draw_picture(painter: QPainter, area: QRectF, picture: TilePicture) -> None:
     target = QRectF(area.topLeft(), source.size() * min(area.width() / source.width(), area.height() / source.height()))
     target.moveCenter(area.center())
     painter.drawImage(target, qimage_of(picture.image), source)
+
+
+def qt_color(color: str, alpha: float = 1.0) -> QColor:
+    return QColor.fromRgbF(*parse_color(color)[:3], alpha)
+
+
+@cache
+def checker_brush() -> QBrush:
+    """Returns the pattern that shows where a picture is transparent."""
+    pixmap = QPixmap(16, 16)
+    pixmap.fill(QColor(COLORS["panel"]))
+    with QPainter(pixmap) as painter:
+        for corner in (0, 8):
+            painter.fillRect(corner, corner, 8, 8, QColor(COLORS["raised"]))
+    return QBrush(pixmap)
