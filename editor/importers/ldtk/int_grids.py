@@ -1,10 +1,11 @@
 """IntGrid layers: their values become the plain, tagged tiles of a tile set, which collide by their names."""
 
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from diorama.editor.importers.ldtk.meanings import SCENERY, WALL, WATER, Meaning, is_floor, meaning_of
+from diorama.editor.importers.ldtk.meanings import LADDER, PLATFORM, SCENERY, WALL, WATER, Meaning, is_floor, meaning_of
 from diorama.editor.importers.ldtk.project import Layer
 from diorama.editor.importers.ldtk.record import Record
 from diorama.editor.importers.node_json import raw_node
@@ -45,9 +46,11 @@ def values_of(definition: Record, is_top_down: bool = False) -> dict[int, IntGri
 
 
 def add_int_grid_tile_set(definition: Record, values: dict[int, IntGridValue], plan: ImportPlan) -> str:
-    """Tile 0 is value 1, so a cell of the map holds the value itself."""
+    """Tile 0 is value 1, so a cell of the map holds the value itself, except at a ladder's landing."""
     name, size = definition.text("identifier"), definition.whole("gridSize", low=1, high=MAX_TILE_SIDE)
     tiles = {str(number - 1): _tile(number, values[number]) for number in sorted(values)}
+    for number, landing in _landings_of(values).items():
+        tiles[str(landing - 1)] = _tile(number, values[number]) | {"collision": PLATFORM.collision}
     if values:
         shown = list(values.items())[:_MAX_VALUES_DESCRIBED]
         decisions = "; ".join(
@@ -58,6 +61,22 @@ def add_int_grid_tile_set(definition: Record, values: dict[int, IntGridValue], p
     icons = any(it.has("tile") for it in definition.children("intGridValues", "value"))
     plan.leave_out("the icons of IntGrid values, which have their colours instead", name, icons)
     return plan.add_tile_set(name, {"tileSize": [size, size], "tiles": tiles})
+
+
+def with_ladder_landings(cells: Array, values: dict[int, IntGridValue]) -> Array:
+    """Makes a ladder hold from above where it passes a floor, so that walking across it is not falling down it."""
+    is_wall = np.isin(cells, [number for number, it in values.items() if it.meaning == WALL])
+    is_floor_top = np.pad(is_wall[1:] & ~is_wall[:-1], ((1, 0), (1, 1)))
+    is_beside_floor = is_floor_top[: len(cells), :-2] | is_floor_top[: len(cells), 2:]
+    for number, landing in _landings_of(values).items():
+        cells = np.where(is_beside_floor & (cells == number), landing, cells)
+    return cells
+
+
+def _landings_of(values: dict[int, IntGridValue]) -> dict[int, int]:
+    """Gives each ladder's value a second, unused number, for its one-way tile."""
+    ladders = sorted(number for number, it in values.items() if it.meaning == LADDER)
+    return dict(zip(ladders, (it for it in count(1) if it not in values), strict=False))
 
 
 def tag_areas(values: dict[int, IntGridValue]) -> list[Json]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from diorama.editor.importers.ldtk.entities import EntityPrefab
 from diorama.editor.importers.ldtk.fields import FieldConverter
-from diorama.editor.importers.ldtk.int_grids import IntGridValue, cells_of, tag_areas
+from diorama.editor.importers.ldtk.int_grids import IntGridValue, cells_of, tag_areas, with_ladder_landings
 from diorama.editor.importers.ldtk.player import CAMERA, PlayerPrefab
 from diorama.editor.importers.ldtk.project import (
     BACKGROUND,
@@ -176,7 +176,7 @@ class LevelScene:
         node = tile_map(
             "Values",
             url,
-            TileCells.from_array(cells * is_known),
+            TileCells.from_array(with_ladder_landings(cells * is_known, values)),
             self.budget,
             tileSize=omit_default(layer.definition.whole("gridSize"), [layer.grid_size] * 2),
             tint=tint_of(round(255 * layer.record.number("__opacity", 1, 0, 1))),

@@ -48,6 +48,17 @@ def test_a_player_far_from_any_floor_is_seen_from_above(tmp_path):
         assert feet(body)[1] > start[1] + 16
 
 
+def test_the_player_walks_across_a_ladder_that_comes_up_through_the_floor_and_can_climb_down_it(tmp_path):
+    rows = ground("......", "...H..", "###H##", "###H##", "###H##", "######")
+    with closing(Game(imported(tmp_path, project(level("Start", things(player(24, 32)), rows))).tree())) as game:
+        body = game.tree.find("Things/Player")
+        walk_to(game, body, 56)
+        assert feet(body) == pytest.approx((56, 32), abs=2)
+        assert game.tree.find("Ground").tile_at((56, 40)).tags == game.tree.find("Ground").tile_at((56, 24)).tags
+        advance(game, 45, move=(0, 1))
+        assert feet(body) == pytest.approx((56, 80), abs=2)
+
+
 def test_a_world_has_one_player_though_each_level_has_a_start(tmp_path):
     levels = [
         level(f"L{it}", things(player(24, 16, f"p{it}")), ground("....", "####"), at=(128 * it, 0)) for it in (0, 1)
@@ -80,10 +91,12 @@ def test_the_player_sinks_slowly_in_water(tmp_path):
 
 
 @pytest.mark.long
-def test_ldtks_platformer_is_played_down_a_ladder_up_three_and_into_two_other_levels(tmp_path):
+def test_ldtks_platformer_is_played_by_its_ladders_into_two_other_levels(tmp_path):
     source = corpus_folder() / "ldtk" / "Typical_2D_platformer_example.ldtk"
     with closing(Game(Imported(source, tmp_path).tree("World"))) as game:
         body = game.tree.in_group("player")[0]
+        advance(game, 75, move=(1, 0))
+        assert feet(body)[0] > 344  # past the shaft
         walk_to(game, body, 328)
         advance(game, 90, move=(0, 1))
         assert feet(body)[1] > 336 + 24  # in the level below
