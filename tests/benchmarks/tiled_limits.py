@@ -49,7 +49,7 @@ MAPS = {
     "too many cells in the last layer": lambda: (
         layer(gids="0" * SIDE**2, width=SIDE, height=SIDE) * 3 + packed_layer(np.ones(SIDE**2)) * 2
     ),
-    "too many painted cells, in chunks": lambda: chunk_layer(128**2) * 2,
+    "too many painted cells, in chunks": lambda: chunk_layer(limits.CHUNKS.most // 2) * 2,
     "too many chunks": lambda: chunk_layer(limits.CHUNKS.most // 4) * 4 + chunk_layer(1),
     "too many objects": lambda: objects(thing("It", gid=1) * limits.OBJECTS.most) + objects(thing("Last")),
     "too many points, after many properties": lambda: objects(

@@ -14,7 +14,7 @@ from diorama.editor.importers.tiled.reading import limits
 from diorama.editor.importers.tiled.reading.entry import Entry
 from diorama.editor.importers.tiled.reading.model import GID_NUMBER_BITS
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.nodes.tiles.cells import MAX_TILE_MAP_SIDE
+from diorama.runtime.nodes.tiles.cells import CHUNK_SIZE, MAX_TILE_MAP_SIDE
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt
 
@@ -62,6 +62,7 @@ class TileData:
         whole = np.zeros((bottom - top, right - left), np.uint32)
         for gids, (x, y) in parts:
             whole[y - top : y - top + gids.shape[0], x - left : x - left + gids.shape[1]] = gids
+        self._layer.source.budget.spend(limits.STORED_CELLS, _stored_cells(whole, (left, top)))
         return whole, (left, top)
 
     @staticmethod
@@ -136,6 +137,15 @@ def _trimmed(values: Array, corner: tuple[int, int]) -> tuple[Array, tuple[int, 
     if not rows:
         return None
     return values[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], (corner[0] + columns[0], corner[1] + rows[0])
+
+
+def _stored_cells(gids: Array, corner: tuple[int, int]) -> int:
+    """Returns what one tile map of these tiles counts towards a scene's limit, without building its chunks."""
+    is_used = gids != 0
+    for axis, start in ((1, corner[0]), (0, corner[1])):
+        chunk_starts = np.arange(-(start % CHUNK_SIZE), is_used.shape[axis], CHUNK_SIZE).clip(0)
+        is_used = np.logical_or.reduceat(is_used, chunk_starts, axis)
+    return min(gids.size, int(is_used.sum()) * CHUNK_SIZE**2)
 
 
 def _gid_text(tile: Json) -> str:

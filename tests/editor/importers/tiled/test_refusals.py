@@ -38,8 +38,8 @@ def refusal(source):
     return str(caught.value)
 
 
-def chunk(x):
-    return tag("chunk", "1", x=x, y=0, width=1, height=1)
+def chunk(x, y=0):
+    return tag("chunk", "1", x=x, y=y, width=1, height=1)
 
 
 @pytest.mark.parametrize("orientation", ["isometric", "staggered", "hexagonal"])
@@ -79,6 +79,15 @@ def test_other_orientations_are_refused_by_name(tmp_path, orientation):
 )
 def test_the_message_names_the_file_the_place_and_the_cause(tmp_path, inner, cause):
     assert re.search(cause, refusal(save_map(tmp_path, inner)))
+
+
+def test_scattered_tiles_count_by_the_blocks_that_hold_them(tmp_path):
+    def scattered(step):
+        chunks = (chunk(x, y) for x in range(-1024, 1024, step) for y in range(-1024, 1024, step))
+        return save_map(tmp_path, tile_set(), layer(data=tag("data", *chunks, encoding="csv")) * 2)
+
+    assert "5,000,000 cells in the blocks" in refusal(scattered(64))
+    assert TILED.plan(scattered(128), tmp_path / "a.scene.json").warnings == []
 
 
 def test_small_files_that_expand_are_refused_before_they_do(tmp_path):
