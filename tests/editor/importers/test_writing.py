@@ -14,6 +14,7 @@ def contents(folder):
     return {it.name: it.read_bytes() for it in folder.iterdir() if it.is_file()}
 
 
+@pytest.mark.long
 def test_the_command_refuses_a_scene_that_no_import_wrote_until_it_is_told_to_replace_it(tmp_path):
     source, mine = write_project(tmp_path, two_levels()), tmp_path / "mine.scene.json"
     mine.write_text("my level")
@@ -26,6 +27,13 @@ def test_the_command_refuses_a_scene_that_no_import_wrote_until_it_is_told_to_re
 
     assert run() == (1, "edited-file") and contents(tmp_path) == before
     assert run("--replace") == (0, "replaced-file") and diorama.check(mine) == []
+
+
+def test_a_scene_that_no_import_wrote_is_refused(tmp_path):
+    (tmp_path / "game.scene.json").write_text("my level")
+    with pytest.raises(diorama.SceneError, match="holds work that no import wrote"):
+        imported(tmp_path, two_levels())
+    assert [it.read_text() for it in tmp_path.glob("*.json")] == ["my level"]
 
 
 def test_a_further_file_gets_a_number_if_a_users_file_has_its_name(tmp_path):

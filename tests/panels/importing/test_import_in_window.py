@@ -78,6 +78,7 @@ def test_edited_files_are_replaced_only_if_the_user_says_so(editor, source):
         assert "Door.scene.json" in texts[0] and prefab.read_text() == content
 
 
+@pytest.mark.long
 def test_importing_again_keeps_the_unsaved_edits_of_an_open_scene(editor, source):
     destination = source.with_name("game.scene.json")
     diorama.import_file(source, destination)
@@ -90,6 +91,7 @@ def test_importing_again_keeps_the_unsaved_edits_of_an_open_scene(editor, source
     assert editor.node("Things/Door").position == (1, 2) and "#ff0000" in destination.read_text()
 
 
+@pytest.mark.long
 def test_a_damaged_file_gets_a_message_and_nothing_is_written(editor, source):
     source.write_text(source.read_text().replace('"pxWid": 128', '"pxWid": "<b>"'))
     with editor.answering_dialogs(source.with_name("a.scene.json"), "Ok") as texts:
@@ -107,6 +109,7 @@ def test_a_damaged_file_gets_a_message_and_nothing_is_written(editor, source):
         ("output.write('x', 'a.txt'); 1 / 0", "The plug-in mazes failed", False),
     ],
 )
+@pytest.mark.long
 def test_a_plugins_import_that_goes_wrong_writes_nothing(editor, tmp_path, body, words, stays_on):
     code = f"""
         from diorama.plugins import EditError

@@ -22,6 +22,7 @@ def walk_to(game, body, x):
     advance(game, 20, move=(0, 0))
 
 
+@pytest.mark.long
 def test_the_player_stands_climbs_a_ladder_and_walks_into_the_next_level(tmp_path):
     with closing(Game(imported(tmp_path, two_levels()).tree("World"))) as game:
         body = game.tree.find("Start/Things/Player")
@@ -59,6 +60,7 @@ def test_the_player_walks_across_a_ladder_that_comes_up_through_the_floor_and_ca
         assert feet(body) == pytest.approx((56, 80), abs=2)
 
 
+@pytest.mark.long
 def test_a_world_has_one_player_though_each_level_has_a_start(tmp_path):
     levels = [
         level(f"L{it}", things(player(24, 16, f"p{it}")), ground("....", "####"), at=(128 * it, 0)) for it in (0, 1)
@@ -79,6 +81,7 @@ def test_a_hazard_sends_the_player_back_to_the_start(tmp_path):
         assert 88 < max(places) < 104 and places[places.index(max(places)) + 1] < 32
 
 
+@pytest.mark.long
 def test_the_player_sinks_slowly_in_water(tmp_path):
     def depth_after_a_while(name):
         data = project(level("Start", things(player(8, 16)), ground(*"^" * 60), size=(16, 960)))

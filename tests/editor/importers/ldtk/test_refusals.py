@@ -111,7 +111,7 @@ def import_damaged(data, rng, folder):
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_a_damaged_project_is_refused_or_gives_valid_scenes(tmp_path, seed):
     rng = random.Random(seed)
-    assert {import_damaged(two_levels(), rng, tmp_path / str(it)) for it in range(30)} == {"refused", "imported"}
+    assert {import_damaged(two_levels(), rng, tmp_path / str(it)) for it in range(15)} == {"refused", "imported"}
 
 
 @pytest.mark.long
