@@ -113,7 +113,7 @@ def main():
         }
         for title, path in paths.items():  # before this process grows, since a child inherits its peak memory
             print(f"{title}: {format_figures(launch_figures(path))}")
-            for exporter in (GODOT, GLTF, RESOLVED):
+            for exporter in (GODOT, GLTF, RESOLVED) if str(MAX_TILE_MAP_SIDE) in path.name else ():
                 output = Path(name, path.stem, exporter.id, f"level{exporter.suffixes[0]}")
                 command = [sys.executable, "-c", EXPORT, path, output, exporter.id]
                 print(f"  exporting to {exporter.id}:", *subprocess.check_output(command, text=True).splitlines())
