@@ -36,7 +36,7 @@ from diorama.runtime.nodes.effects.trail import Trail3D
 from diorama.runtime.nodes.hud.base import UiPanel
 from diorama.runtime.nodes.hud.controls import UiButton
 from diorama.runtime.nodes.hud.dialogue import UiDialogue
-from diorama.runtime.nodes.hud.displays import UiBanner, UiBar, UiText
+from diorama.runtime.nodes.hud.displays import UiBanner, UiBar, UiImage, UiText
 from diorama.runtime.nodes.hud.layer import HudLayer
 from diorama.runtime.nodes.hud.settings import (
     UiFrameCapSelect,
@@ -69,7 +69,7 @@ from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.nodes.tiles.tile_set import Tile
 from diorama.runtime.nodes.timer import Timer
 from diorama.runtime.nodes.visual.cameras import Camera2D, Camera3D
-from diorama.runtime.nodes.visual.lights import DirectionalLight3D, OmniLight3D
+from diorama.runtime.nodes.visual.lights import DirectionalLight3D, OmniLight3D, SpotLight3D
 from diorama.runtime.nodes.visual.meshes import ColorRect2D, MeshInstance3D
 from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.nodes.visual.parallax import Parallax2D
@@ -125,6 +125,7 @@ __all__ = [
     "NodePath",
     "Number",
     "OmniLight3D",
+    "SpotLight3D",
     "Parallax2D",
     "Particles2D",
     "Particles3D",
@@ -158,6 +159,7 @@ __all__ = [
     "UiPanel",
     "UiQualitySelect",
     "UiRenderScaleSelect",
+    "UiImage",
     "UiText",
     "UiVolumeSlider",
     "Vector",

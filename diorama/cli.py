@@ -105,6 +105,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     render.add_argument("-o", "--output", type=Path, metavar="PNG", required=True)
     render.add_argument("--size", type=_parse_size, default=(1280, 720), metavar="WxH", help="default: 1280x720")
     render.add_argument("--colliders", action="store_true", help="draw the wireframes too")
+    render.add_argument("--hud", action="store_true", help="draw the HUD too, as the game starts with it")
     schema = command("schema", _schema, "print the JSON Schema of scene files")
     schema.add_argument("--resolved", action="store_true", help="print that of resolved levels instead")
     return parser, list(commands.choices)
@@ -201,4 +202,4 @@ def _play(options: argparse.Namespace, output: TextIO) -> int:
 def _render(options: argparse.Namespace, output: TextIO) -> None:
     from diorama.runtime.host.standalone import render
 
-    render(options.scene, options.output, options.size, options.colliders, options.scripts)
+    render(options.scene, options.output, options.size, options.colliders, options.scripts, options.hud)

@@ -14,6 +14,8 @@ from diorama.editor.tools.common.box_select import BoxSelectDrag
 from diorama.editor.tools.paint.brush import Brush
 from diorama.editor.tools.physics.joint_gizmo import joint_overlay
 from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS, Handle, Hover, OverlayItem, Tool, ToolDrag, ViewportPointer
+from diorama.runtime.nodes.visual.lights import Lamp3D
+from diorama.editor.tools.transform.lamp_handles import lamp_overlay
 from diorama.editor.tools.transform.waypoint_handles import waypoint_overlay
 from diorama.editor.transform.parallax_view import drawn_shift
 from diorama.editor.viewport.picking import pick_all, selection_cycle
@@ -192,6 +194,8 @@ class ToolInput:
             yield from polygon_overlay(edited_scene, node, layer_view, mouse)
             if isinstance(node, Camera2D):
                 yield from camera_limit_overlay(edited_scene, node, view)
+            elif isinstance(node, Lamp3D):
+                yield from lamp_overlay(edited_scene, node, view)
 
     def _hover_items(self, view: View) -> list[OverlayItem]:
         """Returns the hover's overlay. A brush's outline is computed anew, since it also follows strokes and edits."""

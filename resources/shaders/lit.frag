@@ -1,17 +1,16 @@
 #include "surface.glsl"
+#include "lamps.glsl"
+#include "sky_light.glsl"
+#include "tone.glsl"
 
 out vec4 pixel;
 
 uniform vec3 eye;
-uniform vec3 light_above;
-uniform vec3 light_below;
 uniform float exposure;
 uniform vec3 fog_color;
 uniform vec2 fog_ramp;  // the fog's start distance, and 1 / its depth
 uniform vec3 sun_direction[SUNS + 1];
 uniform vec3 sun_color[SUNS + 1];
-uniform vec4 lamp_place[LAMPS + 1];  // position, and 1 / range²
-uniform vec3 lamp_color[LAMPS + 1];
 
 #if WATER
 uniform vec4 trains[2];  // two wave trains: the wave number along x and z, the phase, and the height
@@ -63,17 +62,6 @@ float ruling(vec3 n) {
     return max(line.x, max(line.y, line.z));
 }
 
-vec3 tone_mapped(vec3 light) {
-#if FILMIC
-    // Narkowicz's fit of the ACES curve.
-    return clamp(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14), 0.0, 1.0);
-#else
-    // Colours stay as authored up to 0.8, and brighter ones roll off toward white.
-    vec3 excess = max(light - 0.8, 0.0);
-    return light + excess * 0.2 / (excess + 0.2) - excess;
-#endif
-}
-
 void main() {
     Surface surface = surface_here();
     float distance_to_eye = distance(eye, position);
@@ -106,22 +94,28 @@ void main() {
     diffuse = color * (1.0 - surface.metalness * (1.0 - 0.75 * roughness * roughness));
     specular = mix(vec3(0.04), color, surface.metalness);
 
-    vec3 light = mix(light_below, light_above, n.y * 0.5 + 0.5) * color * surface.occlusion + emitted;
+    vec3 light = sky_light(color, surface, n, to_eye) * surface.occlusion + emitted;
     for (int i = 0; i < SUNS; i++) {
         light += sun_color[i] * reflected(n, to_eye, sun_direction[i]) * (i == 0 ? sunlit(n) : 1.0);
     }
-    for (int i = 0; i < LAMPS; i++) {
-        vec3 to_lamp = lamp_place[i].xyz - position;
-        float distance2 = max(dot(to_lamp, to_lamp), 0.01);
-        float reach = distance2 * lamp_place[i].w;
-        float fade = max(1.0 - reach * reach, 0.0);
-        light += lamp_color[i] * reflected(n, to_eye, to_lamp * inversesqrt(distance2)) * (fade * fade / distance2);
+    vec3 to_lamp;
+#if CASTING_LAMPS
+    for (int i = 0; i < CONE_SHADOWS; i++) {
+        vec3 arriving = lamp_light(i, to_lamp);
+        light += arriving * reflected(n, to_eye, to_lamp) * lit_by_cone(i, n);
+    }
+    for (int i = CONE_SHADOWS; i < CASTING_LAMPS; i++) {
+        vec3 arriving = lamp_light(i, to_lamp);
+        light += arriving * reflected(n, to_eye, to_lamp) * lit_by_cube(i, n);
+    }
+#endif
+    for (int i = CASTING_LAMPS; i < LAMPS; i++) {
+        vec3 arriving = lamp_light(i, to_lamp);
+        light += arriving * reflected(n, to_eye, to_lamp);
     }
     light = tone_mapped(light * exposure);
 #endif
 
-    // Taylor's fit of the sRGB curve from square roots, which software OpenGL does far faster than a power.
-    vec3 root2 = sqrt(max(light, 0.0031308)), root4 = sqrt(root2);
-    vec3 srgb = min(12.92 * light, 0.6620027 * root2 + 0.6841221 * root4 - 0.3235836 * sqrt(root4) - 0.0225411 * light);
+    vec3 srgb = srgb_of(light);
     pixel = vec4(graded(mix(srgb, fog_color, clamp((distance_to_eye - fog_ramp.x) * fog_ramp.y, 0.0, 1.0))), opacity);
 }

@@ -115,6 +115,10 @@ class Model(Mesh):
         return lru_cache(maxsize=128)(partial(mesh_colliders.shape_from_mesh, self))
 
     @cached_property
+    def peak_emission(self) -> float:
+        return float(self.vertex_attributes[:, 8:11].max(initial=0))
+
+    @cached_property
     def concavity(self) -> float:
         return mesh_colliders.concavity(self)
 

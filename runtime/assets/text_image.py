@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from diorama.runtime.assets.fonts import FontData
 from diorama.runtime.assets.model import ImageData
 
 MAX_CHARACTERS = 2000
@@ -23,27 +24,29 @@ _Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 @lru_cache(maxsize=128)
 def render_text(
-    text: str, size: float, align: str, wrap_width: float = 0, bold: bool = False, italic: bool = False
+    text: str, size: float, align: str, wrap_width: float = 0, bold: bool = False, italic: bool = False, face: FontData | None = None
 ) -> tuple[ImageData, float]:
     """Returns the image, and the size of one of its texels in scene pixels. Wrapped text is `wrap_width` wide."""
     density = float(_OVERSAMPLING)
     lines = text[:MAX_CHARACTERS].split("\n")
     if wrap_width:
-        font = _font(size * density, bold)
+        font = _font(size * density, bold, face)
         lines = [part for line in lines for part in _wrapped(line, font, wrap_width * density)]
 
     def image_size() -> tuple[int, int]:
         """The height depends only on the number of lines."""
-        widest = max(*map(_font(size * density, bold).getlength, lines), wrap_width * density - 3)
-        return math.ceil(widest + italic * ITALIC_SLANT * size * density) + 3, math.ceil(
-            len(lines) * size * density * 1.25
-        )
+        widest = max(*map(_font(size * density, bold, face).getlength, lines), wrap_width * density - 3)
+        height = len(lines) * size * density * 1.25
+        if face:  # its lines may be taller than the system's
+            font = _font(size * density, bold, face)
+            height = max(height, (len(lines) - 1) * _line_height(font, size * density) + font.getbbox("gy")[3] + 2)
+        return math.ceil(widest + italic * ITALIC_SLANT * size * density) + 3, math.ceil(height)
 
     if (side := max(image_size())) > _MAX_IMAGE_SIZE:
         density *= _MAX_IMAGE_SIZE / side
     mask = Image.new("L", np.minimum(image_size(), _MAX_IMAGE_SIZE).tolist())
-    font = _font(size * density, bold)
-    line_height = font.getbbox("A")[3] + size / 2 * density / _OVERSAMPLING
+    font = _font(size * density, bold, face)
+    line_height = _line_height(font, size * density)
     widest = max(*map(font.getlength, lines), wrap_width * density - 3)
     for number, line in enumerate(lines):
         left = 1 + (widest - font.getlength(line)) * _ALIGNMENTS.get(align, 0.5)
@@ -51,6 +54,10 @@ def render_text(
     pixels = np.full((mask.height, mask.width, 4), 255, np.uint8)
     pixels[..., 3] = np.asarray(mask)
     return ImageData(pixels), 1 / density
+
+
+def _line_height(font: _Font, pixels: float) -> float:
+    return font.getbbox("A")[3] + pixels / 2 / _OVERSAMPLING
 
 
 def _wrapped(line: str, font: _Font, width: float) -> list[str]:
@@ -86,8 +93,10 @@ def _draw_line(
 
 
 @lru_cache(maxsize=16)
-def _font(size: float, bold: bool) -> _Font:
-    """Returns a system font if there is one, since Pillow's own has few letters beyond English."""
+def _font(size: float, bold: bool, face: FontData | None) -> _Font:
+    """Without a face, it returns a system font if there is one, since Pillow's own has few letters beyond English."""
+    if face:
+        return face.at_size(size)
     for name in _BOLD_FONTS + _FONTS if bold else _FONTS:
         try:
             return ImageFont.truetype(name, max(size, 1))

@@ -17,6 +17,7 @@ from diorama.runtime.tree.validation import validate
 # The problems which mean that the resolved level lacks something, although the scene can be exported.
 _INCOMPLETE_CODES = (
     "missing-asset",
+    "missing-font",
     "missing-material",
     "missing-texture",
     "material-fault",
@@ -78,6 +79,7 @@ def level_to_export(tree: SceneTree, plan: ExportPlan, options: ExportOptions, f
     """Returns a scene's resolved level, and warns of what it lacks. Raises SceneError if the scene has errors."""
     for node in tree.nodes.values():
         node.finish_loading()
+    tree.panorama.wait_until_loaded()
     problems = [it.problem for it in validate(tree)]
     raise_on_errors(problems)
     incomplete = {it.message: it for it in reversed(problems) if it.code in _INCOMPLETE_CODES}

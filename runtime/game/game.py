@@ -234,5 +234,6 @@ class Game:
 def _prepare_for_play(tree: SceneTree) -> SceneTree:
     for node in tree.nodes.values():  # otherwise the run would depend on when assets finish loading
         node.finish_loading()
+    tree.panorama.wait_until_loaded()
     raise_on_errors(it.problem for it in validate(tree))
     return tree

@@ -5,6 +5,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice
 
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+from diorama.runtime.game import Game
+from diorama.runtime.host.hud.overlay import HudOverlay
+from diorama.runtime.tree.scene_tree import SceneTree
 from diorama.runtime.game.stage import Stage
 from diorama.runtime.host.application import start_application
 from diorama.runtime.host.player.game_window import GameWindow, start_game
@@ -28,12 +33,26 @@ def play(path: Path, scripts: Path | None = None, touch: bool = False) -> int:
         return window.play(game, str(path))
 
 
-def render(path: Path, output: Path, size: tuple[int, int], colliders: bool, scripts: Path | None = None) -> None:
+def render(path: Path, output: Path, size: tuple[int, int], colliders: bool, scripts: Path | None = None, hud: bool = False) -> None:
     with closing(PhysicsWorld(open_valid_tree(path, scripts), simulate=False)) as physics:
         start_application()
         frame = game_frame(Stage(physics, editing=False), size)
         frame.debug_draw = DebugDrawOptions(WireframeMode.ALL if colliders else WireframeMode.OFF)
-        png = QBuffer()
-        png.open(QIODevice.OpenModeFlag.WriteOnly)
-        draw_offscreen(frame).save(png, "PNG")  # type: ignore[call-overload]
+        picture = draw_offscreen(frame)
+    if hud:
+        _draw_hud(open_valid_tree(path, scripts), picture)
+    png = QBuffer()
+    png.open(QIODevice.OpenModeFlag.WriteOnly)
+    picture.save(png, "PNG")  # type: ignore[call-overload]
     write_atomically(output, bytes(png.data().data()))
+
+
+def _draw_hud(tree: SceneTree, picture: QImage) -> None:
+    """Draws the HUD as a game starts with it, so that its closed screens are hidden."""
+    view = QWidget()
+    view.resize(picture.size())
+    with Game(tree) as game:
+        overlay = HudOverlay(view)
+        overlay.set_tree(game.tree, game)
+        overlay.sync()
+        view.render(picture, renderFlags=QWidget.RenderFlag.DrawChildren)

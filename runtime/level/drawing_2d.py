@@ -36,7 +36,7 @@ def resolve_drawing_2d(node: Node, tables: LevelTables) -> Json:
     if isinstance(node, Parallax2D):
         return {"parallax": resolve_parallax(node)}
     if isinstance(node, Label):
-        return {"label": _label(node)}
+        return {"label": _label(node, tables)}
     if isinstance(node, Camera2D):
         return {"camera": _camera(node)}
     return {}
@@ -91,7 +91,8 @@ def _rect(visual: Visual) -> Json:
     }
 
 
-def _label(label: Label) -> Json:
+def _label(label: Label, tables: LevelTables) -> Json:
+    font = label.font_file.asset
     return {
         "text": label.text,
         "fontSize": label.font_size,
@@ -101,6 +102,7 @@ def _label(label: Label) -> Json:
         "wrapWidth": label.wrap_width,
         "bold": label.bold,
         "italic": label.italic,
+        **({"font": tables.add_file(font.source)} if font and font.value else {}),
     }
 
 

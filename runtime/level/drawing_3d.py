@@ -14,7 +14,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.landscape.terrain import Terrain3D
 from diorama.runtime.nodes.landscape.water import Water3D
 from diorama.runtime.nodes.visual.cameras import Camera3D
-from diorama.runtime.nodes.visual.lights import DirectionalLight3D, Light3D, OmniLight3D
+from diorama.runtime.nodes.visual.lights import DirectionalLight3D, Lamp3D, Light3D, SpotLight3D, lamp_axes
 from diorama.runtime.nodes.visual.meshes import PrimitiveMeshNode, Visual
 from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.scene.colors import linear_rgb
@@ -106,10 +106,15 @@ def _model(node: ModelInstance3D, model: Model, tables: LevelTables) -> Json:
 
 def _light(light: Light3D) -> Json:
     data = {"color": numbers(linear_rgb(light.color)), "intensity": light.intensity}
-    if isinstance(light, OmniLight3D):
-        return {"type": "point", **data, "range": light.range}
-    assert isinstance(light, DirectionalLight3D)
     tree = tree_of(light)
+    if isinstance(light, Lamp3D):
+        data |= {"range": light.range, "castShadow": light.cast_shadow and tree.settings["environment"]["shadows"]}
+        if not isinstance(light, SpotLight3D):
+            return {"type": "point", **data}
+        inner, outer = numbers(light.cone_angles)
+        direction = -lamp_axes(light.world_matrix)[2]
+        return {"type": "spot", **data, "direction": numbers(direction), "innerAngle": inner, "outerAngle": outer}
+    assert isinstance(light, DirectionalLight3D)
     is_main = directional_lights(tree)[:1] == [light]
     direction = -direction_to_light(tree, light.world_matrix[:3, 3], is_main)
     casts_shadow = is_main and light.cast_shadow and tree.settings["environment"]["shadows"]

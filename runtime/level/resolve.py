@@ -9,6 +9,8 @@ from diorama.runtime.level.custom_properties import resolve_custom_properties
 from diorama.runtime.level.data import FORMAT_NAME, VERSION, Level, LevelNode, numbers, rotation_data
 from diorama.runtime.level.drawing_2d import resolve_drawing_2d
 from diorama.runtime.level.drawing_3d import resolve_drawing_3d
+from diorama.runtime.level.hud import resolve_widget
+from diorama.runtime.nodes.hud.base import HudElement
 from diorama.runtime.level.physics import BodyResolver, resolve_joint
 from diorama.runtime.level.props import PropResolver, changed_names, kept_settings
 from diorama.runtime.level.tables import LevelTables, Table
@@ -28,7 +30,7 @@ from diorama.runtime.scene.scene_file import SceneFile, scene_stem
 from diorama.runtime.scene.scene_settings import SETTINGS
 from diorama.runtime.scene.urls import resolve_url
 from diorama.runtime.tree.connections.declared import resolve_connection
-from diorama.runtime.tree.drawing.environment import SKY, ambient_light, has_sky
+from diorama.runtime.tree.drawing.environment import SKY, ambient_light, even_light, has_sky
 from diorama.runtime.tree.files.finder import file_uses
 from diorama.runtime.tree.loading.builder import TreeBuilder
 from diorama.runtime.tree.scene_tree import SceneTree
@@ -57,6 +59,7 @@ class _LevelResolver:
     def level(self) -> Level:
         tree, settings = self._tree, self._tree.settings
         contents = self._contents(tree)
+        lighting = _lighting(tree, self._tables) if tree.dimension == 3 else None
         with_effect = {name: settings[name] for name in _SETTINGS_WITH_EFFECT}
         return {
             "format": FORMAT_NAME,
@@ -65,7 +68,7 @@ class _LevelResolver:
             "dimension": tree.dimension,
             "gravity": list(settings["physics"]["gravity"]),
             "background": list(parse_color(settings["environment"]["background"])),
-            "lighting": _lighting(tree) if tree.dimension == 3 else None,
+            "lighting": lighting,
             **{name: to_json_value(settings[name]) for name in ("environment", "input", "strings")},
             "changedSettings": list(changed_names(SETTINGS[tree.dimension].fields, with_effect)),
             "kept": kept_settings(SETTINGS[tree.dimension].fields, tree.scope.file.data),
@@ -116,6 +119,8 @@ class _LevelResolver:
         components = self._resolve_drawing(node, self._tables)
         if isinstance(node, Body):
             components["body"] = self._bodies.resolve(node, rigid_pose)
+        elif isinstance(node, HudElement):
+            components |= resolve_widget(node, self._tables)
         elif isinstance(node, Joint) and (joint := resolve_joint(node)):
             components["joint"] = joint
         return components
@@ -183,7 +188,18 @@ def _connections(tree: SceneTree) -> list[Json]:
     ]
 
 
-def _lighting(tree: SceneTree) -> Json:
+def _lighting(tree: SceneTree, tables: LevelTables) -> Json:
+    tree.panorama.wait_until_loaded()
     above, below = numbers(ambient_light(tree))
     sky = {name: list(color) for name, color in SKY.items()}
-    return {"ambientAbove": above, "ambientBelow": below, "sky": sky if has_sky(tree) else None}
+    lighting = {"ambientAbove": above, "ambientBelow": below, "sky": sky if has_sky(tree) else None}
+    if (asset := tree.panorama.asset) and asset.value:
+        lighting["panorama"] = {
+            "file": tables.add_file(asset.source),
+            "isHdr": asset.value.is_hdr,
+            "rotation": numbers(np.radians(tree.settings["environment"]["panoramaRotationDeg"])),
+            "intensity": tree.settings["environment"]["iblIntensity"],
+            "ambient": numbers(even_light(tree)),
+            "horizon": numbers(asset.value.horizon),
+        }
+    return lighting

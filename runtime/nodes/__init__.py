@@ -27,7 +27,7 @@ from diorama.runtime.nodes.solids import SOLID_TYPES
 from diorama.runtime.nodes.tiles import TILE_TYPES
 from diorama.runtime.nodes.timer import Timer
 from diorama.runtime.nodes.visual.cameras import Camera2D, Camera3D
-from diorama.runtime.nodes.visual.lights import DirectionalLight3D, OmniLight3D
+from diorama.runtime.nodes.visual.lights import DirectionalLight3D, OmniLight3D, SpotLight3D
 from diorama.runtime.nodes.visual.meshes import ColorRect2D, MeshInstance3D
 from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.nodes.visual.parallax import Parallax2D
@@ -49,6 +49,7 @@ BUILT_IN_TYPES: tuple[type[Node], ...] = (
     Camera3D,
     DirectionalLight3D,
     OmniLight3D,
+    SpotLight3D,
     Node2D,
     ColorRect2D,
     Sprite2D,

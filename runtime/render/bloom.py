@@ -14,12 +14,15 @@ from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gl import additive_blending
 from diorama.runtime.render.gpu_cache import GpuCache
 from diorama.runtime.render.mesh_passes import draw_untextured
+from diorama.runtime.assets.model import Model
+from diorama.runtime.render.surface_passes import SurfacePass
 from diorama.runtime.render.textures import ALBEDO_UNIT, RenderTarget
 from diorama.runtime.tree.drawing.draw_list import MeshKey
 
 _BUFFER_HEIGHT = 120  # the height of the bloom buffers; it is fixed, so a halo covers the same fraction of any window
 _BLUR_RADIUS = 4
 _GAIN = 2.5
+_BLACK = (0.0, 0.0, 0.0, 1.0)
 _TILE_SIZE = 8  # in pixels of the bloom buffers; less than the width of a halo
 
 
@@ -42,7 +45,7 @@ class Bloom:
         bloom, exposure = environment["bloom"], environment["exposure"]
         if not bloom or not bloom["strength"]:
             return False
-        bright = [key for key, rows in batches.items() if rows["paint"][:, 4:7].max() * exposure > bloom["threshold"]]
+        bright = [key for key, rows in batches.items() if _peak_emission(key, rows) * exposure > bloom["threshold"]]
         if not bright:
             return False
         size = (max(round(_BUFFER_HEIGHT * pixels[0] / pixels[1]), 1), _BUFFER_HEIGHT)
@@ -51,13 +54,11 @@ class Bloom:
             self.targets = [RenderTarget(size), RenderTarget(size)]
         sharp, blurred = self.targets
         sharp.begin()
-        gpu.program("halo").use(to_clip=frame.view.matrix, brightness=(exposure, bloom["threshold"]))
-        bright_or_occluding = (
-            (key, rows)
-            for key, rows in batches.items()
-            if key in bright or not (key.is_instanced or key.is_transparent)
-        )
-        draw_untextured(gpu, frame, bright_or_occluding)
+        gpu.use_unlit_program(frame.view.matrix, _BLACK)
+        occluding = (key for key in batches if not (key in bright or key.is_instanced or key.is_transparent))
+        draw_untextured(gpu, frame, [(key, batches[key]) for key in occluding])
+        uniforms = {"to_clip": frame.view.matrix, "brightness": (exposure, bloom["threshold"])}
+        SurfacePass(gpu, frame, "halo", {}, uniforms).draw([(key, batches[key]) for key in bright if not key.blend])
         for source, target, stride in ((sharp, blurred, (1.5, 0)), (blurred, sharp, (0, 1.5))):
             target.begin()
             _draw_blurred(gpu, source, _BLUR_RADIUS, _tile_matrices(1, 1), stride=np.divide(stride, size), gain=1.0)
@@ -71,6 +72,12 @@ class Bloom:
         GL.glDisable(GL.GL_DEPTH_TEST)
         with additive_blending():
             _draw_blurred(gpu, halo, 0, _tile_matrices(columns, rows), stride=(0, 0), gain=strength * _GAIN)
+
+
+def _peak_emission(key: MeshKey, rows: Array) -> float:
+    """Returns the most that a batch may emit, before any emission map dims it."""
+    own = key.mesh.peak_emission if isinstance(key.mesh, Model) and key.shading is None else 0.0
+    return float(rows["paint"][:, 4:7].max()) + own
 
 
 def _draw_blurred(gpu: GpuCache, source: RenderTarget, radius: int, tiles: Array, **uniforms: object) -> None:

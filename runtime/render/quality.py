@@ -10,6 +10,10 @@ class RenderSettings(NamedTuple):
     soft_shadows: bool
     max_ground_cover: int  # the most tufts of grass that a frame draws
 
+    @property
+    def lamp_shadow_size(self) -> int:
+        return min(self.shadow_map_size // 3, 1024)
+
 
 HIGH_QUALITY = RenderSettings(antialiased=True, shadow_map_size=4096, soft_shadows=True, max_ground_cover=200_000)
 

@@ -19,7 +19,8 @@ from diorama.runtime.render.textures import ShadowMap, Texture
 from diorama.runtime.render.tile_pass import draw_tile_silhouettes
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.tree.drawing.draw_list import MARKER_DEPTH_BIAS, MARKER_PIXELS, MeshKey, marker_pixels
-from diorama.runtime.tree.drawing.environment import has_sky
+from diorama.runtime.render.lamp_shadows import LampShadows
+from diorama.runtime.render.sky_pass import SkyPass
 
 SELECTION_COLOR = (1.0, 0.55, 0.16, 1.0)
 
@@ -36,13 +37,15 @@ class Renderer:
         self._gpu = GpuCache()
         self._icons: dict[tuple[str, int], Texture] = {}
         self._bloom = Bloom()
+        self._sky = SkyPass()
+        self._lamp_shadows = LampShadows()
         self._shadow_map: ShadowMap | None = None
 
     @property
     def gpu_object_count(self) -> int:
         """The number of GPU objects that the renderer holds, not counting shaders."""
         held = len(self._gpu.geometry) + len(self._gpu.textures) + len(self._icons) + len(self._bloom.targets)
-        return held + (self._shadow_map is not None)
+        return held + len(self._sky.textures) + (self._shadow_map is not None) + (self._lamp_shadows.maps is not None)
 
     def release(self, keep_shaders: bool = False) -> None:
         for texture in filter(None, [*self._icons.values(), self._shadow_map]):
@@ -50,6 +53,8 @@ class Renderer:
         self._icons = {}
         self._shadow_map = None
         self._bloom.release()
+        self._sky.release()
+        self._lamp_shadows.release()
         self._gpu.release(keep_shaders)
 
     def draw(self, frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:
@@ -93,13 +98,15 @@ class Renderer:
         GL.glPolygonOffset(1.5, 4.0)
         GL.glDisable(GL.GL_BLEND)
         glows = self._bloom.render_glow(self._gpu, frame, batches, pixels)
+        self._lamp_shadows.update(self._gpu, frame, light.lamps, batches)
+        self._sky.bind(light.panorama)
         if light.shadow:
             self._draw_shadow_map(frame, light.shadow, batches)
         _bind_and_clear(frame, framebuffer, pixels)
         mesh_passes.draw_opaque(self._gpu, frame, light, batches)
         GL.glDepthMask(False)
         GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
-        self._draw_sky(frame, light)
+        self._sky.draw(self._gpu, frame, light)
         GL.glEnable(GL.GL_BLEND)
         self._draw_grid(frame)
         mesh_passes.draw_transparent(self._gpu, frame, light, batches)
@@ -120,14 +127,6 @@ class Renderer:
         GL.glDisable(GL.GL_CULL_FACE)
         mesh_passes.draw_shadow_casters(self._gpu, frame, shadow.to_clip, batches)
         self._shadow_map.bind()
-
-    def _draw_sky(self, frame: Frame, light: lighting.Lighting) -> None:
-        if has_sky(frame.draw_list.tree) and not frame.hides_meshes and not frame.view.is_orthographic:
-            unproject = np.diag([*1 / frame.view.projection.diagonal()[:2], 1, 0])
-            unproject[:2, 2] = frame.view.lens_shift * unproject.diagonal()[:2]
-            program = self._gpu.program("sky", GRADED=light.defines["GRADED"])
-            program.use(to_direction=frame.view.camera @ unproject, **light.sky)
-            self._gpu.draw(meshes.square(), np.eye(4)[None], np.zeros((1, 12)))
 
     def _draw_grid(self, frame: Frame) -> None:
         if frame.grid:

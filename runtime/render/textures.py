@@ -1,5 +1,6 @@
 """Textures on the GPU. All calls need their context to be current."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 
 import numpy as np
@@ -12,6 +13,7 @@ from diorama.runtime.geometry.rotations import Array
 
 MAP_UNITS = range(1, 7)  # for a material's maps; an icon or the shadow map takes 0
 ALBEDO_UNIT, EMISSION_UNIT = MAP_UNITS[:2]
+LAMP_SHADOW_UNIT, REFLECTION_UNIT, PANORAMA_UNIT = 7, 8, 9
 _UPLOAD_UNIT = 15  # no shader samples it
 _WRAP_MODES = {"repeat": GL.GL_REPEAT, "clamp": GL.GL_CLAMP_TO_EDGE, "mirror": GL.GL_MIRRORED_REPEAT}
 
@@ -96,6 +98,56 @@ class ShadowMap(Texture):
     def release(self) -> None:
         GL.glDeleteFramebuffers(1, [self.framebuffer])
         super().release()
+
+
+class ShadowMapArray:
+    """Shadow maps of one size, as the layers of one texture."""
+
+    def __init__(self, side: int, layers: int) -> None:
+        self.side, self.layers = side, layers
+        self._id = GL.glGenTextures(1)
+        self.bind()
+        target, depth = GL.GL_TEXTURE_2D_ARRAY, GL.GL_DEPTH_COMPONENT
+        GL.glTexImage3D(target, 0, GL.GL_DEPTH_COMPONENT32F, side, side, layers, 0, depth, GL.GL_FLOAT, None)
+        GL.glTexParameteri(target, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
+        GL.glTexParameteri(target, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR)
+        for wrap in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+            GL.glTexParameteri(target, wrap, GL.GL_CLAMP_TO_EDGE)
+        self._framebuffer = GL.glGenFramebuffers(1)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
+        GL.glDrawBuffer(GL.GL_NONE)
+        GL.glReadBuffer(GL.GL_NONE)
+
+    def bind(self) -> None:
+        GL.glActiveTexture(GL.GL_TEXTURE0 + LAMP_SHADOW_UNIT)
+        GL.glBindTexture(GL.GL_TEXTURE_2D_ARRAY, self._id)
+
+    def begin(self, layer: int) -> None:
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
+        GL.glFramebufferTextureLayer(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, self._id, 0, layer)
+        GL.glViewport(0, 0, self.side, self.side)
+        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+
+    def release(self) -> None:
+        GL.glDeleteFramebuffers(1, [self._framebuffer])
+        GL.glDeleteTextures([self._id])
+
+
+class PanoramaTexture(Texture):
+    """An image that wraps from right to left. Each mipmap level is rows of RGB, as bytes or as floats."""
+
+    def __init__(self, levels: Sequence[Array]) -> None:
+        super().__init__((1, 1), GL.GL_RGB8, GL.GL_RGB, None)
+        is_bytes = levels[0].dtype == np.uint8
+        stored, given = (GL.GL_RGB8, GL.GL_UNSIGNED_BYTE) if is_bytes else (GL.GL_RGB16F, GL.GL_FLOAT)
+        GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
+        for index, level in enumerate(levels):
+            pixels = level if is_bytes else level.astype(np.float32)
+            GL.glTexImage2D(GL.GL_TEXTURE_2D, index, stored, level.shape[1], len(level), 0, GL.GL_RGB, given, pixels)
+        GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 4)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, len(levels) - 1)
+        self._set_sampling(GL.GL_LINEAR_MIPMAP_LINEAR if len(levels) > 1 else GL.GL_LINEAR, GL.GL_LINEAR, GL.GL_REPEAT)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_WRAP_T, GL.GL_CLAMP_TO_EDGE)
 
 
 class RenderTarget(Texture):

@@ -5,13 +5,14 @@ from diorama.runtime.scene.fields.containers import ListOf, MapOf, OptionalRecor
 from diorama.runtime.scene.fields.field import Field, Fields, Flag
 from diorama.runtime.scene.fields.key_codes import KeyCode
 from diorama.runtime.scene.fields.numbers import Integer, Number, Vector
-from diorama.runtime.scene.fields.references import AnyJson, FileField, ReferenceField, note_file_type
+from diorama.runtime.scene.fields.references import AnyJson, FileField, FileReference, ReferenceField, note_file_type
 from diorama.runtime.scene.fields.text import Choice, Color, Text
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import FORMAT, raw_nodes
 
 MAX_PADS = 8
+PANORAMA_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".hdr")
 
 
 class FlagOrObject(Flag):
@@ -65,14 +66,26 @@ _SKY = OptionalRecord(
     initial_value={"type": "atmosphere"},
 )
 
-_BACKGROUND = Color("#1b1e24", "The colour behind everything.", when=lambda it: not it["sky"])
+PANORAMA = FileReference(
+    "texture",
+    PANORAMA_SUFFIXES,
+    "An image of all the sky, twice as wide as it is high. It is drawn behind everything, and lights the scene.",
+    incanto=Incanto.NO,
+)
+
+
+def _has_no_sky(environment: Json) -> bool:
+    return not (environment["sky"] or environment["panorama"])
+
+
+_BACKGROUND = Color("#1b1e24", "The colour behind everything.", when=_has_no_sky)
 _ENVIRONMENT_3D: Fields = {
     "background": _BACKGROUND,
     "ambient": Record(
         "Light that reaches every surface.",
         {"color": Color("#ffffff", "Its colour."), "intensity": Number(0.0, "Its strength.", minimum=0)},
     ),
-    "shadows": FlagOrObject(True, "Whether the main light may cast shadows."),
+    "shadows": FlagOrObject(True, "Whether lights may cast shadows."),
     "exposure": Number(1.0, "Brightens or darkens the picture.", minimum=0),
     "toneMapping": Choice(
         "neutral",
@@ -81,9 +94,13 @@ _ENVIRONMENT_3D: Fields = {
         closed=False,
         incanto=Incanto.NO,
     ),
-    "preset": Text("", "A lighting preset. Any name gives the same soft, warm light.", when=lambda it: not it["sky"]),
+    "preset": Text("", "A lighting preset. Any name gives the same soft, warm light.", when=_has_no_sky),
     "iblIntensity": Number(
-        1.0, "The strength of the light from the sky or preset.", minimum=0, when=lambda it: it["sky"] or it["preset"]
+        1.0, "The strength of the light from the sky, panorama or preset.", minimum=0, when=lambda it: it["sky"] or it["panorama"] or it["preset"]
+    ),
+    "panorama": PANORAMA,
+    "panoramaRotationDeg": Number(
+        0.0, "Turns the panorama about y.", unit="°", step=0.5, incanto=Incanto.NO, when=lambda it: it["panorama"]
     ),
     "sky": _SKY,
     "fog": Record(

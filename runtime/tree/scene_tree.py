@@ -23,6 +23,7 @@ from diorama.runtime.tree.connections.manager import ConnectionManager
 from diorama.runtime.tree.cut_watcher import CutWatcher
 from diorama.runtime.tree.node_paths import NodePathError, resolve
 from diorama.runtime.tree.observer import TreeObserver
+from diorama.runtime.tree.panorama_ref import PanoramaRef
 from diorama.runtime.tree.references import ReferenceIndex
 from diorama.runtime.tree.siblings import SiblingSearch
 
@@ -40,6 +41,7 @@ class SceneTree:
         self.builder = builder
         self.dimension = dimension_of(scene.data)
         self.scope = SceneScope(scene, self.dimension)
+        self.panorama = PanoramaRef(self.scope, self.dimension, self.assets)
         self.poses = PoseTable()
         self.nodes: dict[NodeKey, Node] = {}
         self.references = ReferenceIndex(self)

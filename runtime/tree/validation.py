@@ -61,6 +61,7 @@ class Validator:
             for diagnostic in _recorded_diagnostics(scope.diagnostics, self._for_incanto):
                 yield SceneDiagnostic(diagnostic, holder, scope)
             yield None
+        yield from (SceneDiagnostic(it, None, self.tree.scope) for it in self.tree.panorama.check())
         yield from self._node_steps()
         yield from self._reference_steps(scopes)
         yield from self._connection_steps(scopes)

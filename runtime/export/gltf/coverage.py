@@ -52,6 +52,7 @@ _COVERAGE = Coverage(
         "Camera3D": (*_PLACED, "rotation", "fov", "near", "far"),
         "DirectionalLight3D": (*_PLACED, "color", "intensity"),
         "OmniLight3D": (*_PLACED, "color", "intensity", "range"),
+        "SpotLight3D": (*_PLACED, "rotation", "color", "intensity", "range", "angleDeg", "softness"),
         "Terrain3D": (*_3D, "size", "maxHeight", "theme", "seed", "roughness", "resolution", "sculpt", "materialFile"),
         "Water3D": (*_3D, "size", "opacity", "colors.surface"),
         "InstancedMesh3D": (*_3D, *_PRIMITIVE, *_SURFACE, "transforms", "solid"),
@@ -65,7 +66,7 @@ _COVERAGE = Coverage(
         "Polygon2D": (*_2D, *_POLYGON),
         "Parallax2D": _2D,
         "AnimatedSprite2D": (*_2D, *_SPRITE, "frameWidth", "frameHeight", "frame"),
-        "Label": (*_2D, "text", "fontSize", "color", "align", "anchor", "wrapWidth", "bold", "italic"),
+        "Label": (*_2D, "text", "fontSize", "color", "align", "anchor", "wrapWidth", "bold", "italic", "font"),
         "TileMap2D": (*_2D, *_SURFACE, *_TILES, "origin", "tileSet", "drawOrder"),
         "StaticBody2D": (*_2D, *_STATIC),
         "RigidBody2D": (*_2D, *_RIGID),
@@ -83,7 +84,7 @@ def is_drawn(node: LevelNode) -> bool:
 
 
 def report_left_out(level: Level, plan: ExportPlan) -> None:
-    has_sun = any(is_drawn(node) and "direction" in node.get("light", ()) for node in level["nodes"])
+    has_sun = any(is_drawn(node) and node.get("light", {}).get("type") == "directional" for node in level["nodes"])
     replace(_COVERAGE, settings=_SUN_SETTINGS if has_sun else ()).report(level, plan)
     if (lighting := level["lighting"]) and any(lighting["ambientAbove"] + lighting["ambientBelow"]):
         plan.warn(LEFT_OUT, "glTF has no sky or ambient light, so shaded sides are black until the reader adds some.")

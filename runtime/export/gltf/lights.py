@@ -20,6 +20,8 @@ def light_part(document: GltfDocument, node: LevelNode) -> Json:
     entry = {"name": node["name"], **{key: light[key] for key in ("type", "color", "intensity")}}
     if light.get("range"):
         entry["range"] = light["range"]
+    if light["type"] == "spot":
+        entry["spot"] = {"innerConeAngle": light["innerAngle"], "outerConeAngle": light["outerAngle"]}
     part: Json = {}
     document.extend(part, _EXTENSION, {"light": document.add("lights", entry, _EXTENSION)})
     return part

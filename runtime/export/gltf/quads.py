@@ -7,6 +7,7 @@ import numpy as np
 
 from diorama.runtime.assets.images import read_image
 from diorama.runtime.assets.model import AssetContent, ImageData
+from diorama.runtime.assets.fonts import FontData
 from diorama.runtime.assets.text_image import render_text
 from diorama.runtime.export.gltf.document import GltfDocument
 from diorama.runtime.export.gltf.materials import (
@@ -100,8 +101,9 @@ class QuadWriter:
         return self._textured(geometry, tiles["color"], self._texture(texture.image, tiles["pixelArt"]))
 
     def _label(self, label: Json) -> int:
+        face = FontData(read_level_file(label["font"], self._folder)) if "font" in label else None
         image, texel = render_text(
-            *(label[key] for key in ("text", "fontSize", "align", "wrapWidth", "bold", "italic"))
+            *(label[key] for key in ("text", "fontSize", "align", "wrapWidth", "bold", "italic")), face=face
         )
         size = np.multiply(image.size, texel)
         quad = self._quad(tuple(-size * label["anchor"]), tuple(size), (0, 1, 0, 1))

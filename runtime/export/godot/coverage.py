@@ -26,7 +26,7 @@ _PARTICLES = _NODE | _names(
     "preset emitting rate burst maxParticles lifetime speed directionDeg spreadDeg gravity drag sizeStart sizeEnd "
     "colorStart colorEnd paletteColors alphaStart alphaEnd blend"
 )
-_CONTROL = _names("visible anchor offset")
+_CONTROL = _names("visible anchor offset font")
 _IN_BOTH_DIMENSIONS = {
     "Node": _NODE,
     "StaticBody": _SOLID,
@@ -56,7 +56,8 @@ COVERAGE = Coverage(
         "Foliage3D": _NODE | _names("seed area density coverage height color"),
         "Flowers3D": _NODE | _names("seed area density palette height"),
         "DirectionalLight3D": _NODE | _names("color intensity castShadow shadowArea"),
-        "OmniLight3D": _NODE | _names("color intensity range"),
+        "OmniLight3D": _NODE | _names("color intensity range castShadow"),
+        "SpotLight3D": _NODE | _names("color intensity range castShadow angleDeg softness"),
         "Camera3D": _NODE | _names("current fov near far lookAt"),
         "Camera2D": _NODE | _names("current zoom fitHeight limitX limitY"),
         "CharacterController3D": _CONTROLLER | _CAMERA_RIG | _names("stepHeight floatHeight platformCarry"),
@@ -74,21 +75,23 @@ COVERAGE = Coverage(
         "Polygon2D": _NODE | _names("points color texture textureScale textureOffset textureRotation pixelArt"),
         "Parallax2D": _NODE | _names("scrollScale scrollOffset repeatSize autoscroll"),
         "AnimatedSprite2D": _SPRITE | _names("frameWidth frameHeight animations autoplay frame"),
-        "Label": _NODE | _names("text fontSize color align anchor wrapWidth bold italic"),
+        "Label": _NODE | _names("text fontSize color align anchor wrapWidth bold italic font"),
         "TileMap2D": _SOLID
         | _names("tileSet drawOrder")
         | _names("texture tileSize margin spacing tint pixelArt solid openTiles oneWayTiles cells origin"),
         "Timer": _names("waitTime oneShot autostart"),
         "AudioPlayer": _names("src preset volume pitch loop autoplay spatial refDistance maxDistance rolloff"),
-        "HudLayer": ("visible",),
-        "UiPanel": _CONTROL | _names("layout gap padding background radius"),
-        "UiText": _CONTROL | _names("text format size color shadow"),
+        "HudLayer": ("visible", "font"),
+        "UiPanel": _CONTROL | _names("layout gap padding background radius image imageBorder"),
+        "UiText": _CONTROL | _names("text format size color shadow image imageHeight"),
+        "UiImage": _CONTROL | _names("image width height tint pixelArt"),
         "UiBar": _CONTROL | _names("value max width color label"),
-        "UiButton": _CONTROL | _names("enabled text size"),
+        "UiButton": _CONTROL | _names("enabled text size image imageBorder"),
     },
     settings=_names(
         "physics input strings environment.background environment.ambient environment.shadows environment.exposure "
         "environment.toneMapping environment.preset environment.iblIntensity environment.sky environment.fog "
-        "environment.bloom environment.post.saturation environment.post.contrast"
+        "environment.bloom environment.post.saturation environment.post.contrast environment.panorama "
+        "environment.panoramaRotationDeg"
     ),
 )

@@ -42,7 +42,7 @@ def plan_godot(level: Level, plan: ExportPlan) -> None:
 
     context = Context(level, level["nodes"], files, layers, cache)
     builder = SceneBuilder(context, actions, z_indices)
-    builder.root.add(surroundings(level), _settings_node(level, actions, files))
+    builder.root.add(surroundings(level, files), _settings_node(level, actions, files))
     _add_camera_if_missing(builder, context)
     files.add_level(scene_file(builder.finish(level["connections"]), prefabs))
     files.add_project_if_missing(level["name"], layers.project_section())

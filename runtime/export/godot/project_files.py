@@ -100,6 +100,16 @@ class ProjectFiles:
 
         return self._add_once("Texture2D", "images", _stem_of(file, "image"), content, key=file)
 
+    def hdr_image(self, file: str) -> ExternalResource:
+        return self._add_once("Texture2D", "images", _stem_of(file, "sky"), lambda: (".hdr", self._read(file)), key=file)
+
+    def font(self, file: str) -> ExternalResource:
+        def content() -> tuple[str, bytes]:
+            original = self._read(file)
+            return ".otf" if original.startswith(b"OTTO") else ".ttf", original
+
+        return self._add_once("FontFile", "fonts", _stem_of(file, "font"), content, key=file)
+
     def decoded_image(self, file: str) -> ImageData:
         if file not in self._decoded:
             self._decoded[file] = read_image(AssetContent(self._read(file), None))

@@ -115,10 +115,12 @@ def convert_label(node: LevelNode, context: Context) -> GodotNode:
     text.set("theme_override_colors/font_color", color(label["color"]))
     text.set("theme_override_constants/line_spacing", -round(label["fontSize"] / 8))
     text.set("theme_override_font_sizes/font_size", max(round(label["fontSize"]), 1))
+    font: Resource | None = context.files.font(label["font"]) if "font" in label else None
     if label["bold"] or label["italic"]:
+        base = {"base_font": font} if font else {}
         slant = constructed("Transform2D", (1, ITALIC_SLANT * label["italic"], 0, 1, 0, 0))
-        font = Resource("FontVariation", variation_embolden=_EMBOLDEN * label["bold"], variation_transform=slant)
-        text.set("theme_override_fonts/font", font)
+        font = Resource("FontVariation", base, variation_embolden=_EMBOLDEN * label["bold"], variation_transform=slant)
+    text.set("theme_override_fonts/font", font, None)
     text.set("text", label["text"], "")
     text.set("autowrap_mode", _AUTOWRAP_WORD_SMART if width else 0, 0)
     text.set("horizontal_alignment", _ALIGNMENTS.get(label["align"], 1), 0)

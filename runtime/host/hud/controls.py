@@ -4,10 +4,11 @@ from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QEnterEvent, QMouseEvent
+from PySide6.QtGui import QEnterEvent, QFont, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSlider, QToolButton, QVBoxLayout, QWidget
 
-from diorama.runtime.host.hud.widgets import HudWidget, sized_font
+from diorama.runtime.host.hud.widgets import HudWidget
+from diorama.runtime.host.hud.art import draw_nine_patch
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.hud.dialogue import MAX_CHOICES, DialogueLine
 from diorama.runtime.nodes.hud.settings import UiMuteToggle
@@ -26,21 +27,30 @@ def configure_hud_widget(widget: W, name: str = "") -> W:
     return widget
 
 
-def _show_focus(widget: QWidget, is_focused: bool) -> None:
-    if bool(widget.property("focused")) != is_focused:
-        widget.setProperty("focused", is_focused)
+def _set_style_flag(widget: QWidget, name: str, is_on: bool) -> None:
+    """Sets a property that hud.qss selects by."""
+    if bool(widget.property(name)) != is_on:
+        widget.setProperty(name, is_on)
         widget.style().polish(widget)
         widget.update()
 
 
 class _FramedWidget(HudWidget):
     frame: QWidget
+    _has_own_font = False
 
     def set_frame(self, frame: W) -> W:
         self.frame = frame
         QVBoxLayout(self).addWidget(frame)
         self.layout().setContentsMargins(0, 0, 0, 0)  # type: ignore[union-attr]
         return frame
+
+    def apply_font(self) -> None:
+        """Gives each part the node's font. Under a style sheet, a widget does not inherit its parent's."""
+        if (file := self.node.shown_font) or self._has_own_font:
+            for part in self.frame.findChildren(QWidget):
+                part.setFont(self.in_own_face(QFont()))
+        self._has_own_font = file is not None
 
     def report_hover(self, *choice: int) -> None:
         self.context.call_handler(self.node.hud_chain[-1], "pointAt", self.node.path, *choice)
@@ -49,7 +59,7 @@ class _FramedWidget(HudWidget):
 class _ControlWidget(_FramedWidget):
     def refresh(self, focused: Node | None) -> bool:
         self.frame.setEnabled(self.node.enabled)
-        _show_focus(self.frame, focused is self.node)
+        _set_style_flag(self.frame, "focused", focused is self.node)
         return super().refresh(focused)
 
     def enterEvent(self, event: QEnterEvent) -> None:
@@ -63,8 +73,15 @@ class HudButtonWidget(_ControlWidget):
 
     def refresh(self, focused: Node | None) -> bool:
         self.button.setText(self.node.translate(self.node.text).replace("&", "&&"))
-        self.button.setFont(sized_font(self, self.node.size))
+        self.button.setFont(self.sized_font(self.node.size))
+        _set_style_flag(self.button, "hasImage", self.node.image_file.value is not None)
         return super().refresh(focused)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if image := self.node.image_file.value:
+            with QPainter(self) as painter:
+                painter.setOpacity(1.0 if self.node.enabled else 0.5)
+                draw_nine_patch(painter, self.rect(), image, self.node.image_border)
 
 
 class _SettingWidget(_ControlWidget):
@@ -75,6 +92,7 @@ class _SettingWidget(_ControlWidget):
         self.row.addWidget(self.label, 1)
 
     def refresh(self, focused: Node | None) -> bool:
+        self.apply_font()
         self.label.setText(self.node.shown_label)
         self.frame.setMinimumWidth(round(self.node.values.get("width", _SETTING_WIDTH)))
         return super().refresh(focused)
@@ -144,6 +162,7 @@ class HudDialogueWidget(_FramedWidget):
         line = DialogueLine(self.node.name, "What is said shows here.") if self.context.is_preview else self.node.line
         if not line:
             return False
+        self.apply_font()
         width = min(_DIALOGUE_WIDTH, self.context.view.width() - 32)
         self.frame.setFixedWidth(width)
         self.speaker.setText(line.speaker)
@@ -157,7 +176,7 @@ class HudDialogueWidget(_FramedWidget):
             has_choice = index < len(self.node.choices)
             button.setVisible(has_choice)
             button.setText(self.node.choices[index].replace("&", "&&") if has_choice else "")
-            _show_focus(button, index == self.node.highlighted)
+            _set_style_flag(button, "focused", index == self.node.highlighted)
         return super().refresh(focused)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

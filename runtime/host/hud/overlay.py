@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, QPoint, QSize, Qt
+from PySide6.QtGui import QFont
+from diorama.runtime.host.hud.art import with_face
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from diorama import resources
@@ -15,7 +17,7 @@ from diorama.runtime.host.hud.controls import (
     W,
     configure_hud_widget,
 )
-from diorama.runtime.host.hud.widgets import HudBarWidget, HudContext, HudPanelWidget, HudTextWidget, HudWidget
+from diorama.runtime.host.hud.widgets import HudBarWidget, HudContext, HudImageWidget, HudPanelWidget, HudTextWidget, HudWidget
 from diorama.runtime.input.bindings import ActionSlot
 from diorama.runtime.input.events import CallHandlerEvent
 from diorama.runtime.input.key_labels import chord_label
@@ -23,7 +25,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.hud.base import ANCHORS, HudElement, HudNode, UiPanel
 from diorama.runtime.nodes.hud.controls import UiButton
 from diorama.runtime.nodes.hud.dialogue import UiDialogue
-from diorama.runtime.nodes.hud.displays import FormattedText, UiBar
+from diorama.runtime.nodes.hud.displays import FormattedText, UiBar, UiImage
 from diorama.runtime.nodes.hud.layer import HudLayer
 from diorama.runtime.nodes.hud.localization import ENGLISH, translated
 from diorama.runtime.nodes.hud.settings import SettingControl, UiVolumeSlider
@@ -33,6 +35,7 @@ from diorama.runtime.tree.scene_tree import SceneTree
 _WIDGET_TYPES: dict[type[Node], type[HudWidget]] = {
     UiPanel: HudPanelWidget,
     FormattedText: HudTextWidget,
+    UiImage: HudImageWidget,
     UiBar: HudBarWidget,
     UiButton: HudButtonWidget,
     UiVolumeSlider: HudSliderWidget,
@@ -162,6 +165,9 @@ class HudOverlay(QObject, TreeObserver):
                 words = translated(text, game.tree.root, str(game.stored.get("language", ENGLISH)))
                 lines.append(f"[{chord_label(keys[0])}]  {words}" if keys else words)
         self.prompt.setText("\n".join(lines))
+        layers = self._tree.of_type(HudLayer) if self._tree else []
+        font = next((it.font_file.value for it in layers if it.font_file.value), None)
+        self.prompt.setFont(with_face(QFont(), font) if font else QFont())
         self.prompt.adjustSize()
         self.prompt.move(
             (self._view.width() - self.prompt.width()) // 2, round(self._view.height() * _PROMPT_Y_FRACTION)

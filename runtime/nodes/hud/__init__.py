@@ -4,7 +4,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.hud.base import UiPanel
 from diorama.runtime.nodes.hud.controls import UiButton
 from diorama.runtime.nodes.hud.dialogue import UiDialogue
-from diorama.runtime.nodes.hud.displays import UiBanner, UiBar, UiText
+from diorama.runtime.nodes.hud.displays import UiBanner, UiBar, UiImage, UiText
 from diorama.runtime.nodes.hud.layer import HudLayer
 from diorama.runtime.nodes.hud.settings import (
     UiFrameCapSelect,
@@ -19,6 +19,7 @@ HUD_TYPES: tuple[type[Node], ...] = (
     HudLayer,
     UiPanel,
     UiText,
+    UiImage,
     UiButton,
     UiBar,
     UiBanner,

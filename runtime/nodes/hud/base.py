@@ -3,8 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import ClassVar
 
+from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
+from diorama.runtime.assets.fonts import FontData, read_font
+from diorama.runtime.assets.images import read_image
+from diorama.runtime.assets.model import ImageData
+from diorama.runtime.nodes.core.asset_ref import AssetRef
+from diorama.runtime.nodes.core.font_prop import font_field, font_warnings
+from diorama.runtime.scene.fields.references import FileReference
 from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
@@ -34,11 +42,23 @@ def anchor_field(default: str) -> Choice:
     return Choice(default, ANCHORS, help, closed=False, when=lambda it: not it.panel)
 
 
+def image_field(help: str) -> FileReference:
+    return FileReference("texture", IMAGE_SUFFIXES, help, incanto=Incanto.NO)
+
+
+def image_border_field() -> Number:
+    help = "How much of each side of the image is not stretched, so that a frame keeps its corners."
+    return Number(
+        0.0, help, unit="px", minimum=0, maximum=MAX_HUD_PIXELS, step=0.25, incanto=Incanto.NO, when=lambda it: it.image
+    )
+
+
 class HudNode(Node):
     category = "HUD"
     is_layer: ClassVar[bool] = False
 
     visible = Flag(True, "When off, it and all under it are hidden.")
+    font = font_field("The font of its text, and of the widgets under it.")
 
     game: GameContext | None = None  # None in the editor's preview
 
@@ -58,6 +78,22 @@ class HudNode(Node):
     @property
     def stored(self) -> dict[str, Json]:
         return self.game.stored if self.game else {}
+
+    @cached_property
+    def font_file(self) -> AssetRef[FontData]:
+        return AssetRef(self, "font", read_font)
+
+    @property
+    def shown_font(self) -> AssetRef[FontData] | None:
+        """The nearest font that has loaded, of its own and those of the panels and the layer above it."""
+        return next((it.font_file for it in self.hud_chain if it.font_file.value), None)
+
+    def finish_loading(self) -> None:
+        self.font_file.wait_until_loaded()
+
+    @local_check
+    def check(self) -> Iterator[Diagnostic]:
+        yield from font_warnings(self.font_file)
 
     def ready(self, game: GameContext) -> None:
         self.game = game
@@ -102,9 +138,29 @@ class HudElement(HudNode):
         if not self.panel and not any(it.is_layer for it in self.hud_chain) and self.parent:
             yield Diagnostic("warning", "needs-hud-layer", f"A {self.type_name} is shown only under a HudLayer.")
         yield from missing_strings(self)
+        yield from super().check()
 
 
-class UiPanel(HudElement):
+class ImageElement(HudElement):
+    """An element that has an `image` prop."""
+
+    @cached_property
+    def image_file(self) -> AssetRef[ImageData]:
+        return AssetRef(self, "image", read_image)
+
+    def finish_loading(self) -> None:
+        super().finish_loading()
+        self.image_file.wait_until_loaded()
+
+    @local_check
+    def check(self) -> Iterator[Diagnostic]:
+        yield from super().check()
+        if (asset := self.image_file.asset) and asset.error:
+            message = f"It is shown without its image {self.image_file.name}. {asset.error}"
+            yield Diagnostic("warning", "placeholder-image", message, ("props", "image"))
+
+
+class UiPanel(ImageElement):
     """A box that lays out the widgets under it."""
 
     icon = "mdi6.view-agenda-outline"
@@ -114,6 +170,8 @@ class UiPanel(HudElement):
     padding = pixel_field(12.0, "The space around them.")
     background = Color("rgba(14,18,27,0.86)", "Its colour.")
     radius = pixel_field(10.0, "How round its corners are.")
+    image = image_field("An image that is stretched behind its widgets, in place of its colour.")
+    image_border = image_border_field()
     menu = Flag(
         False, "While it shows, it takes the menu keys and frees the pointer, though play goes on.", incanto=Incanto.NO
     )

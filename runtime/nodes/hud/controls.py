@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from diorama.runtime.nodes.core.node import ToggleableNode
 from diorama.runtime.nodes.core.reflection import handler
-from diorama.runtime.nodes.hud.base import HudElement, text_size_field
+from diorama.runtime.nodes.hud.base import HudElement, ImageElement, image_border_field, image_field, text_size_field
 from diorama.runtime.nodes.hud.localization import TranslatableText
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.field import Flag
@@ -30,7 +30,7 @@ class HudControl(HudElement, ToggleableNode):
         return False
 
 
-class UiButton(HudControl):
+class UiButton(HudControl, ImageElement):
     """A button for the mouse, keys and pad."""
 
     icon = "mdi6.gesture-tap-button"
@@ -39,6 +39,8 @@ class UiButton(HudControl):
 
     text = TranslatableText("", "What it says. @t:key looks it up in the scene's strings.")
     size = text_size_field(16.0)
+    image = image_field("An image that is stretched behind its text, in place of the plain button.")
+    image_border = image_border_field()
 
     def readonly_props(self) -> dict[str, Any]:
         return {"shownText": self.translate(self.text)}

@@ -1,11 +1,11 @@
-"""The HUD's non-interactive elements: text, bars and banners."""
+"""The HUD's non-interactive elements: text, images, bars and banners."""
 
 from __future__ import annotations
 
 from typing import Any, ClassVar
 
 from diorama.runtime.nodes.core.reflection import handler
-from diorama.runtime.nodes.hud.base import HudElement, anchor_field, pixel_field, text_size_field
+from diorama.runtime.nodes.hud.base import MAX_HUD_PIXELS, HudElement, ImageElement, image_field, anchor_field, pixel_field, text_size_field
 from diorama.runtime.nodes.hud.localization import TranslatableText, format_value
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
@@ -15,6 +15,8 @@ from diorama.runtime.scene.fields.numbers import Integer, Number
 from diorama.runtime.scene.fields.text import Color
 
 _FORMAT_PLACEHOLDER = "{}"
+_ICON_PER_TEXT_SIZE = 1.25
+_PLACEHOLDER_SIZE = (64, 64)
 _BANNER_OPTIONS = Record("options", {"color": Color("", ""), "seconds": Number(-1.0, "", minimum=0)}, open=True)
 
 
@@ -31,7 +33,7 @@ class FormattedText(HudElement):
         )
 
 
-class UiText(FormattedText):
+class UiText(FormattedText, ImageElement):
     """Words on the screen. Connect a score to its setText."""
 
     icon = "mdi6.format-text"
@@ -41,6 +43,22 @@ class UiText(FormattedText):
     size = text_size_field(16.0)
     color = Color("#ffffff", "The colour of its letters.")
     shadow = Flag(False, "A dark edge, which keeps it readable over anything.")
+    image = image_field("An icon to the left of its text.")
+    image_height = Number(
+        0.0,
+        "The icon's height. At 0, it follows the size of the letters.",
+        unit="px",
+        minimum=0,
+        maximum=MAX_HUD_PIXELS,
+        step=0.25,
+        incanto=Incanto.NO,
+        when=lambda it: it.image,
+    )
+
+    @property
+    def shown_image_size(self) -> tuple[int, int]:
+        image = self.image_file.value
+        return _fitted_size(image.size, 0, self.image_height or self.size * _ICON_PER_TEXT_SIZE) if image else (0, 0)
 
     @property
     def shown_text(self) -> str:
@@ -54,6 +72,30 @@ class UiText(FormattedText):
         """Shows a text or a number."""
         if (text := format_value(value, int(self.decimals))) != self.text:
             self.text = text
+
+
+class UiImage(ImageElement, incanto=Incanto.NO):
+    """An image on the screen, such as a logo, a portrait or a crosshair."""
+
+    icon = "mdi6.image-outline"
+
+    image = image_field("The image.")
+    width = pixel_field(0.0, "Its width. At 0, it keeps the image's proportions.")
+    height = pixel_field(0.0, "Its height. At 0, it keeps the image's proportions.")
+    tint = Color("#ffffff", "Multiplies its colours, and may make it see-through.")
+    pixel_art = Flag(False, "Keeps its pixels square and sharp when it is enlarged.")
+
+    @property
+    def shown_image_size(self) -> tuple[int, int]:
+        image = self.image_file.value
+        return _fitted_size(image.size if image else _PLACEHOLDER_SIZE, self.width, self.height)
+
+
+def _fitted_size(natural: tuple[int, int], width: float, height: float) -> tuple[int, int]:
+    """Returns a size in which a width or a height of 0 follows from the other, or else from the image."""
+    scale = width / natural[0] or height / natural[1] or 1
+    x, y = (min(max(round(it), 1), MAX_HUD_PIXELS) for it in (width or natural[0] * scale, height or natural[1] * scale))
+    return x, y
 
 
 class UiBar(HudElement):

@@ -9,6 +9,8 @@ from diorama.runtime.assets.image_parts import cropped, with_transparent_color
 from diorama.runtime.assets.images import read_image, sprite_quad
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.text_image import MAX_CHARACTERS, render_text
+from diorama.runtime.assets.fonts import FontData, read_font
+from diorama.runtime.nodes.core.font_prop import font_field, font_warnings
 from diorama.runtime.geometry import meshes
 from diorama.runtime.nodes.core.asset_ref import AssetRef
 from diorama.runtime.nodes.core.local_check import local_check
@@ -121,6 +123,14 @@ class Label(Node2D):
     )
     bold = Flag(False, "Draws it in a bold face.", incanto=Incanto.NO)
     italic = Flag(False, "Slants its letters.", incanto=Incanto.NO)
+    font = font_field("Its font, in place of the system's.")
+
+    @cached_property
+    def font_file(self) -> AssetRef[FontData]:
+        return AssetRef(self, "font", read_font)
+
+    def finish_loading(self) -> None:
+        self.font_file.wait_until_loaded()
 
     @property
     def has_real_size(self) -> bool:
@@ -130,11 +140,12 @@ class Label(Node2D):
     def visual(self) -> Visual | None:
         if not self.text.strip():
             return None
-        image, texel = render_text(self.text, self.font_size, self.align, self.wrap_width, self.bold, self.italic)
+        image, texel = render_text(self.text, self.font_size, self.align, self.wrap_width, self.bold, self.italic, self.font_file.value)
         *color, opacity = parse_color(self.color)
         return Visual(sprite_quad(image, self.anchor), (texel, texel, 1.0), tuple(color), opacity)
 
     @local_check
     def check(self) -> Iterator[Diagnostic]:
+        yield from font_warnings(self.font_file)
         if len(self.text) > MAX_CHARACTERS:
             yield Diagnostic("warning", "out-of-range", f"Only the first {MAX_CHARACTERS:,} letters are drawn.")

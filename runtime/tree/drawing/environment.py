@@ -22,7 +22,11 @@ _PRESET_LIGHT = np.array([[0.52, 0.46, 0.44], [0.20, 0.16, 0.14]])
 
 
 def has_sky(tree: SceneTree) -> bool:
-    return bool(tree.settings["environment"]["sky"])
+    return bool(tree.settings["environment"]["sky"] or tree.panorama.value)
+
+
+def light_color(light: Light3D) -> Array:
+    return np.array(linear_rgb(light.color)) * light.intensity * PER_INTENSITY
 
 
 def active_lights(tree: SceneTree, light_type: type[L]) -> list[L]:
@@ -49,11 +53,18 @@ def direction_to_light(tree: SceneTree, position: Array, is_main: bool) -> Array
 def ambient_light(tree: SceneTree) -> Array:
     """Returns the linear colours of the light from above and from below."""
     environment = tree.settings["environment"]
-    ambient = np.array(linear_rgb(environment["ambient"]["color"])) * environment["ambient"]["intensity"]
-    if has_sky(tree):
+    if panorama := tree.panorama.value:
+        image = panorama.light_on(np.array([[0.0, 1, 0], [0, -1, 0]]))
+    elif has_sky(tree):
         image = SKY_LIGHT
     elif environment["preset"]:
         image = _PRESET_LIGHT
     else:
         image = np.zeros((2, 3))
-    return ambient * PER_INTENSITY + image * environment["iblIntensity"]
+    return even_light(tree) + image * environment["iblIntensity"]
+
+
+def even_light(tree: SceneTree) -> Array:
+    """Returns the linear colour of the `ambient` setting, which reaches every surface alike."""
+    ambient = tree.settings["environment"]["ambient"]
+    return np.array(linear_rgb(ambient["color"])) * ambient["intensity"] * PER_INTENSITY

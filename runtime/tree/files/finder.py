@@ -15,7 +15,8 @@ from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_address import value_at
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
-from diorama.runtime.scene.scene_settings import ASSETS
+from diorama.runtime.scene.scene_settings import ASSETS, PANORAMA
+from diorama.runtime.tree.panorama_ref import PANORAMA_ADDRESS
 from diorama.runtime.scene.urls import INNER_OVERRIDES
 from diorama.runtime.tree.files.uses import FileUse, FileValue, files_in_node_props, files_in_value
 from diorama.runtime.tree.loading.node_reader import NODE_RECORD
@@ -46,7 +47,7 @@ class FileFinder:
         return [*self.in_settings(data), *(use for raw in raw_nodes(data["root"]) for use in self.in_node(raw))]
 
     def in_settings(self, data: Json) -> Iterator[FileUse]:
-        for found in files_in_value(ASSETS, data.get("assets"), ("assets",)):
+        for found in _files_in_settings(data):
             yield self._use(found, data)
         yield from self.in_connections(data)
 
@@ -133,11 +134,16 @@ def file_uses(tree: SceneTree) -> list[FileUse]:
 
 def files_by_format_alone(scene: SceneFile) -> Iterator[FileUse]:
     """Yields the files that can be found with no script, prefab or tree: instances, assets and Incanto's file props."""
-    for found in files_in_value(ASSETS, scene.data.get("assets"), ("assets",)):
+    for found in _files_in_settings(scene.data):
         yield FileUse(found.url, found.kind, scene.data, found.address, scene)
     for raw in raw_nodes(scene.data["root"]):
         for found in _files_in_node(raw, lambda names: {}):
             yield FileUse(found.url, found.kind, raw, found.address, scene)
+
+
+def _files_in_settings(data: Json) -> Iterator[FileValue]:
+    yield from files_in_value(ASSETS, data.get("assets"), ("assets",))
+    yield from files_in_value(PANORAMA, value_at(data, PANORAMA_ADDRESS), PANORAMA_ADDRESS)
 
 
 def _files_in_node(raw: Json, fields_at: Callable[[list[str]], Fields]) -> Iterator[FileValue]:

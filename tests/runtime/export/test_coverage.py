@@ -24,6 +24,7 @@ from diorama.runtime.tree.loading.builder import TreeBuilder
 from diorama.runtime.tree.loading.project import Project
 from tests.support import models
 from tests.support.fields import changed_value
+from tests.support.fonts import save_font
 from tests.support.scenes import ACTIONS, box, node, scene
 from tests.support.varied_tiles import write_tile_set
 
@@ -31,6 +32,7 @@ RELEASED = Path(__file__).parents[2] / "release" / "0f52320" / "home" / "project
 OUTPUTS = {GODOT: "level.tscn", GLTF: "level.gltf", RESOLVED: "level.json"}
 FILES = {"model": ("figure.glb", "arch.glb"), "texture": ("sheet.png", "other.png"), "audio": ("beep.wav", "beep2.wav")}
 FILES["tileSet"] = ("", "plain.tileset.json")
+FILES["font"] = ("", "plain.ttf")
 FILES["material"] = ("", "builtin:grid-red")
 COMMON = {"resolution": 3, "area": [1, 1], "frameWidth": 8, "text": "one\nand two", "src": "beep.wav"}
 COMMON |= {"solid": True, "mesh": "sphere"}
@@ -124,6 +126,7 @@ def exports(tmp_path_factory):
     for name in ("figure.glb", "sheet.png", "beep.wav"):
         (folder / name).write_bytes((RELEASED / name).read_bytes())
     (folder / "beep2.wav").write_bytes((RELEASED / "beep.wav").read_bytes())
+    save_font(folder / "plain.ttf")
     models.save(folder / "arch.glb", models.arch())
     models.save_image(folder / "other.png", size=(64, 64))
     write_tile_set(folder / "plain.tileset.json", tiles={"0": {"color": "red"}})
@@ -161,6 +164,8 @@ def scene_around(kind, props, dimension):
         it = node("Holder", "StaticBody3D", it, collider={"shape": "auto"})
     elif kind.__name__.startswith("Ui"):
         it = node("Hud", "HudLayer", it)
+    elif kind.__name__ == "HudLayer":
+        it = node("It", "HudLayer", node("Child", "UiText"), **props)
     if dimension == 3 and "position" in kind.fields:
         others.append(node("Land", "Terrain3D", resolution=2, position=[0, 3, 0]))
     return scene(node("First", f"Camera{dimension}D"), it, *others, dimension=dimension, input=ACTIONS)
@@ -215,6 +220,8 @@ def test_each_setting_is_written_or_named_as_left_out(dimension, exports):
         context["ambient"] = {"intensity": 1}
         group = "sky" if address[-1] == "iblIntensity" else address[-2] if len(address) == 3 else ""
         data = start | ({"environment": {group: context[group]}} if group in context else {})
+        if address[-1] == "panoramaRotationDeg" and dimension == 3:
+            data = start | {"environment": {"panorama": "other.png"}}
         value = changes.get(address) or as_json(other_value(field, field.default))
         before, after = (exports.of(exports.tree(it)) for it in (data, with_value(data, address, value)))
         missing += unreported(before, after, address, field)
