@@ -14,7 +14,6 @@ from diorama.editor.tools.common.box_select import BoxSelectDrag
 from diorama.editor.tools.paint.brush import Brush
 from diorama.editor.tools.physics.joint_gizmo import joint_overlay
 from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS, Handle, Hover, OverlayItem, Tool, ToolDrag, ViewportPointer
-from diorama.runtime.nodes.visual.lights import Lamp3D
 from diorama.editor.tools.transform.lamp_handles import lamp_overlay
 from diorama.editor.tools.transform.waypoint_handles import waypoint_overlay
 from diorama.editor.transform.parallax_view import drawn_shift
@@ -24,6 +23,7 @@ from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.joints import Joint
 from diorama.runtime.nodes.visual.cameras import Camera2D
+from diorama.runtime.nodes.visual.lights import Lamp3D
 from diorama.runtime.render.debug_draw_options import DebugDrawOptions
 
 _HANDLE_PICK_PIXELS = 8

@@ -56,7 +56,7 @@ def read_panorama(content: AssetContent) -> Panorama:
 
 def _resized(light: Array, width: int) -> Array:
     channels = (Image.fromarray(light[..., index].astype(np.float32)) for index in range(3))
-    return np.stack([it.resize((width, width // 2), Image.Resampling.BILINEAR) for it in channels], axis=-1)
+    return np.stack([np.asarray(it.resize((width, width // 2), Image.Resampling.BILINEAR)) for it in channels], axis=-1)
 
 
 def _texels(width: int) -> tuple[Array, Array]:

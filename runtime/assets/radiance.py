@@ -28,7 +28,9 @@ def read_radiance(data: bytes) -> Array:
         raise AssetError("It is a Radiance image in XYZ colour. Save it as RGB.")
     height, width = int(found[2]), int(found[3])
     if not (0 < width <= MAX_HDR_SIZE[0] and 0 < height <= MAX_HDR_SIZE[1]):
-        raise AssetError("It is {} × {} px, and an HDR image may be up to {} × {}.".format(width, height, *MAX_HDR_SIZE))
+        raise AssetError(
+            "It is {} × {} px, and an HDR image may be up to {} × {}.".format(width, height, *MAX_HDR_SIZE)
+        )
     colors = np.empty((height, width, 3), np.float16)
     at = found.end()
     for index in range(height):

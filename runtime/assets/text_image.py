@@ -24,7 +24,13 @@ _Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 @lru_cache(maxsize=128)
 def render_text(
-    text: str, size: float, align: str, wrap_width: float = 0, bold: bool = False, italic: bool = False, face: FontData | None = None
+    text: str,
+    size: float,
+    align: str,
+    wrap_width: float = 0,
+    bold: bool = False,
+    italic: bool = False,
+    face: FontData | None = None,
 ) -> tuple[ImageData, float]:
     """Returns the image, and the size of one of its texels in scene pixels. Wrapped text is `wrap_width` wide."""
     density = float(_OVERSAMPLING)

@@ -4,14 +4,13 @@ from contextlib import closing
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice
-
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
+
 from diorama.runtime.game import Game
-from diorama.runtime.host.hud.overlay import HudOverlay
-from diorama.runtime.tree.scene_tree import SceneTree
 from diorama.runtime.game.stage import Stage
 from diorama.runtime.host.application import start_application
+from diorama.runtime.host.hud.overlay import HudOverlay
 from diorama.runtime.host.player.game_window import GameWindow, start_game
 from diorama.runtime.host.user_data import UserData, project_data_folder
 from diorama.runtime.host.view.offscreen import draw_offscreen
@@ -20,6 +19,7 @@ from diorama.runtime.render.debug_draw_options import DebugDrawOptions, Wirefram
 from diorama.runtime.render.frame import game_frame
 from diorama.runtime.scene.files import write_atomically
 from diorama.runtime.tree.loading.open_scene import open_valid_tree
+from diorama.runtime.tree.scene_tree import SceneTree
 
 
 def play(path: Path, scripts: Path | None = None, touch: bool = False) -> int:
@@ -33,7 +33,9 @@ def play(path: Path, scripts: Path | None = None, touch: bool = False) -> int:
         return window.play(game, str(path))
 
 
-def render(path: Path, output: Path, size: tuple[int, int], colliders: bool, scripts: Path | None = None, hud: bool = False) -> None:
+def render(
+    path: Path, output: Path, size: tuple[int, int], colliders: bool, scripts: Path | None = None, hud: bool = False
+) -> None:
     with closing(PhysicsWorld(open_valid_tree(path, scripts), simulate=False)) as physics:
         start_application()
         frame = game_frame(Stage(physics, editing=False), size)

@@ -10,7 +10,6 @@ from diorama.runtime.level.data import FORMAT_NAME, VERSION, Level, LevelNode, n
 from diorama.runtime.level.drawing_2d import resolve_drawing_2d
 from diorama.runtime.level.drawing_3d import resolve_drawing_3d
 from diorama.runtime.level.hud import resolve_widget
-from diorama.runtime.nodes.hud.base import HudElement
 from diorama.runtime.level.physics import BodyResolver, resolve_joint
 from diorama.runtime.level.props import PropResolver, changed_names, kept_settings
 from diorama.runtime.level.tables import LevelTables, Table
@@ -18,6 +17,7 @@ from diorama.runtime.level.tile_limits import require_few_tile_pieces
 from diorama.runtime.nodes.core.errors import error_context
 from diorama.runtime.nodes.core.node import Node, to_json_value
 from diorama.runtime.nodes.core.placeholder import PlaceholderNode
+from diorama.runtime.nodes.hud.base import HudElement
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.physics.joints import Joint
 from diorama.runtime.scene.colors import parse_color

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 from OpenGL import GL
 
+from diorama.runtime.assets.model import Model
 from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.instances import instance_transforms
 from diorama.runtime.geometry.rotations import Array
@@ -14,7 +15,6 @@ from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gl import additive_blending
 from diorama.runtime.render.gpu_cache import GpuCache
 from diorama.runtime.render.mesh_passes import draw_untextured
-from diorama.runtime.assets.model import Model
 from diorama.runtime.render.surface_passes import SurfacePass
 from diorama.runtime.render.textures import ALBEDO_UNIT, RenderTarget
 from diorama.runtime.tree.drawing.draw_list import MeshKey

@@ -82,6 +82,4 @@ class _Casters:
 
     def batches(self, chosen: Array) -> dict[MeshKey, Array]:
         runs = self._run_of[chosen]
-        return {
-            self._runs[it][0]: self._runs[it][1][chosen[runs == it] - self._starts[it]] for it in np.unique(runs)
-        }
+        return {self._runs[it][0]: self._runs[it][1][chosen[runs == it] - self._starts[it]] for it in np.unique(runs)}

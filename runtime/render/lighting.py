@@ -6,20 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from diorama.runtime.assets.panorama import Panorama
 from diorama.runtime.behaviors.world.day_night import DayNight
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array, normalized
-from diorama.runtime.assets.panorama import Panorama
+from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.lamps import Lamp, choose_lamps, lamp_defines, lamp_uniforms
 from diorama.runtime.render.textures import LAMP_SHADOW_UNIT, PANORAMA_UNIT, REFLECTION_UNIT
-from diorama.runtime.tree.scene_tree import SceneTree
-from diorama.runtime.render.frame import Frame
-from diorama.runtime.scene.colors import linear_rgb, parse_color
+from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.tree.drawing.environment import (
-    PER_INTENSITY,
     SKY,
     SKY_LIGHT,
-    active_lights,
     ambient_light,
     direction_to_light,
     directional_lights,
@@ -27,6 +24,7 @@ from diorama.runtime.tree.drawing.environment import (
     has_sky,
     light_color,
 )
+from diorama.runtime.tree.scene_tree import SceneTree
 
 MAX_DIRECTIONAL_LIGHTS = 4
 

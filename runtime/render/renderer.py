@@ -15,12 +15,12 @@ from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gl import set_capability, use_alpha_blending
 from diorama.runtime.render.gpu_cache import NO_TINT, GpuCache
 from diorama.runtime.render.grid import cell_grid_instances, grid_instances
+from diorama.runtime.render.lamp_shadows import LampShadows
+from diorama.runtime.render.sky_pass import SkyPass
 from diorama.runtime.render.textures import ShadowMap, Texture
 from diorama.runtime.render.tile_pass import draw_tile_silhouettes
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.tree.drawing.draw_list import MARKER_DEPTH_BIAS, MARKER_PIXELS, MeshKey, marker_pixels
-from diorama.runtime.render.lamp_shadows import LampShadows
-from diorama.runtime.render.sky_pass import SkyPass
 
 SELECTION_COLOR = (1.0, 0.55, 0.16, 1.0)
 

@@ -96,7 +96,10 @@ _ENVIRONMENT_3D: Fields = {
     ),
     "preset": Text("", "A lighting preset. Any name gives the same soft, warm light.", when=_has_no_sky),
     "iblIntensity": Number(
-        1.0, "The strength of the light from the sky, panorama or preset.", minimum=0, when=lambda it: it["sky"] or it["panorama"] or it["preset"]
+        1.0,
+        "The strength of the light from the sky, panorama or preset.",
+        minimum=0,
+        when=lambda it: it["sky"] or it["panorama"] or it["preset"],
     ),
     "panorama": PANORAMA,
     "panoramaRotationDeg": Number(

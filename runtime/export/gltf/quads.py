@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from diorama.runtime.assets.fonts import FontData
 from diorama.runtime.assets.images import read_image
 from diorama.runtime.assets.model import AssetContent, ImageData
-from diorama.runtime.assets.fonts import FontData
 from diorama.runtime.assets.text_image import render_text
 from diorama.runtime.export.gltf.document import GltfDocument
 from diorama.runtime.export.gltf.materials import (

@@ -5,7 +5,6 @@ from diorama.runtime.export.godot.node import GodotNode
 from diorama.runtime.export.godot.values import WHITE, Resource, color, vector
 from diorama.runtime.level.data import LevelNode
 from diorama.runtime.scene.colors import parse_color
-from diorama.runtime.scene.json_text import Json
 
 _ANCHORS = ("topLeft", "top", "topRight", "left", "center", "right", "bottomLeft", "bottom", "bottomRight")
 _MARGIN, _GAP = 16, 8
@@ -18,7 +17,12 @@ _IGNORE_SIZE = 1
 _FILTER_NEAREST = 1
 _ICON_GAP = 6
 _BUTTON_PADDING = (24.0, 9.0)
-_BUTTON_TINTS = {"normal": (1, 1, 1), "hover": (1.15, 1.15, 1.15), "pressed": (0.8, 0.8, 0.8), "disabled": (1, 1, 1, 0.5)}
+_BUTTON_TINTS = {
+    "normal": (1, 1, 1),
+    "hover": (1.15, 1.15, 1.15),
+    "pressed": (0.8, 0.8, 0.8),
+    "disabled": (1, 1, 1, 0.5),
+}
 _TRANSLATED = "@t:"
 
 

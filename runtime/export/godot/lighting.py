@@ -127,7 +127,9 @@ def _panorama(panorama: Json, exposure: float, files: ProjectFiles) -> dict[str,
     peak = float(ambient.max())
     return {
         "background_mode": _BACKGROUND_SKY,
-        "sky": Resource("Sky", sky_material=Resource("PanoramaSkyMaterial", panorama=image, energy_multiplier=brightness)),
+        "sky": Resource(
+            "Sky", sky_material=Resource("PanoramaSkyMaterial", panorama=image, energy_multiplier=brightness)
+        ),
         "sky_rotation": vector((0, panorama["rotation"], 0)),
         "ambient_light_source": _AMBIENT_SKY,
         "ambient_light_color": color_from_linear((ambient / (peak or 1)).tolist()),
@@ -161,7 +163,9 @@ def _effects(settings: Json, fog_color: Literal) -> dict[str, object]:
             "fog_mode": _FOG_DEPTH,
             "fog_light_color": fog_color,
             "fog_density": 1.0,
-            "fog_sky_affect": 0.0 if settings["sky"] or settings["panorama"] else 1.0,  # with fog, Godot draws a plain background wrongly
+            "fog_sky_affect": 0.0
+            if settings["sky"] or settings["panorama"]
+            else 1.0,  # with fog, Godot draws a plain background wrongly
             "fog_depth_begin": fog["near"],
             "fog_depth_end": fog["far"],
         }

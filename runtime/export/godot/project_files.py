@@ -101,7 +101,9 @@ class ProjectFiles:
         return self._add_once("Texture2D", "images", _stem_of(file, "image"), content, key=file)
 
     def hdr_image(self, file: str) -> ExternalResource:
-        return self._add_once("Texture2D", "images", _stem_of(file, "sky"), lambda: (".hdr", self._read(file)), key=file)
+        return self._add_once(
+            "Texture2D", "images", _stem_of(file, "sky"), lambda: (".hdr", self._read(file)), key=file
+        )
 
     def font(self, file: str) -> ExternalResource:
         def content() -> tuple[str, bytes]:

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QEnterEvent, QFont, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSlider, QToolButton, QVBoxLayout, QWidget
 
-from diorama.runtime.host.hud.widgets import HudWidget
 from diorama.runtime.host.hud.art import draw_nine_patch
+from diorama.runtime.host.hud.widgets import HudWidget
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.hud.dialogue import MAX_CHOICES, DialogueLine
 from diorama.runtime.nodes.hud.settings import UiMuteToggle

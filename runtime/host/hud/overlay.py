@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QFont
-from diorama.runtime.host.hud.art import with_face
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from diorama import resources
 from diorama.runtime.game import Game
+from diorama.runtime.host.hud.art import with_face
 from diorama.runtime.host.hud.controls import (
     HudButtonWidget,
     HudDialogueWidget,
@@ -17,7 +17,14 @@ from diorama.runtime.host.hud.controls import (
     W,
     configure_hud_widget,
 )
-from diorama.runtime.host.hud.widgets import HudBarWidget, HudContext, HudImageWidget, HudPanelWidget, HudTextWidget, HudWidget
+from diorama.runtime.host.hud.widgets import (
+    HudBarWidget,
+    HudContext,
+    HudImageWidget,
+    HudPanelWidget,
+    HudTextWidget,
+    HudWidget,
+)
 from diorama.runtime.input.bindings import ActionSlot
 from diorama.runtime.input.events import CallHandlerEvent
 from diorama.runtime.input.key_labels import chord_label

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from diorama.runtime.assets.model import ImageData
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from diorama.runtime.assets.model import ImageData
 from diorama.runtime.host.hud.art import draw_image, draw_nine_patch, with_face
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.hud.displays import UiBanner, UiText

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Unpack
 
 from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
 from diorama.runtime.assets.fonts import FontData, read_font
@@ -12,15 +12,15 @@ from diorama.runtime.assets.images import read_image
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.nodes.core.asset_ref import AssetRef
 from diorama.runtime.nodes.core.font_prop import font_field, font_warnings
-from diorama.runtime.scene.fields.references import FileReference
 from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.hud.localization import ENGLISH, missing_strings, translated
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
-from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.field import FieldOptions, Flag
 from diorama.runtime.scene.fields.numbers import Number, Vector
+from diorama.runtime.scene.fields.references import FileReference
 from diorama.runtime.scene.fields.text import Choice, Color
 from diorama.runtime.scene.json_text import Json
 
@@ -29,8 +29,11 @@ STATE_CHANGE = "state"  # announced in place of a prop's name when other display
 MAX_HUD_PIXELS = 4000
 
 
-def pixel_field(default: float, help: str, minimum: float = 0, maximum: float = MAX_HUD_PIXELS) -> Number:
-    return Number(default, help, unit="px", minimum=minimum, maximum=maximum, step=0.25)
+def pixel_field(
+    default: float, help: str, minimum: float = 0, maximum: float = MAX_HUD_PIXELS, **options: Unpack[FieldOptions]
+) -> Number:
+    options["unit"] = "px"
+    return Number(default, help, minimum=minimum, maximum=maximum, step=0.25, **options)
 
 
 def text_size_field(default: float, incanto: Incanto = Incanto.YES) -> Number:
@@ -48,9 +51,7 @@ def image_field(help: str) -> FileReference:
 
 def image_border_field() -> Number:
     help = "How much of each side of the image is not stretched, so that a frame keeps its corners."
-    return Number(
-        0.0, help, unit="px", minimum=0, maximum=MAX_HUD_PIXELS, step=0.25, incanto=Incanto.NO, when=lambda it: it.image
-    )
+    return pixel_field(0.0, help, incanto=Incanto.NO, when=lambda it: it.image)
 
 
 class HudNode(Node):
@@ -168,8 +169,8 @@ class UiPanel(ImageElement):
     layout = Choice("column", ["column", "row"], "Which way its widgets follow each other.", closed=False)
     gap = pixel_field(8.0, "The space between its widgets.")
     padding = pixel_field(12.0, "The space around them.")
-    background = Color("rgba(14,18,27,0.86)", "Its colour.")
-    radius = pixel_field(10.0, "How round its corners are.")
+    background = Color("rgba(14,18,27,0.86)", "Its colour.", when=lambda it: not it.image)
+    radius = pixel_field(10.0, "How round its corners are.", when=lambda it: not it.image)
     image = image_field("An image that is stretched behind its widgets, in place of its colour.")
     image_border = image_border_field()
     menu = Flag(

@@ -5,7 +5,15 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from diorama.runtime.nodes.core.reflection import handler
-from diorama.runtime.nodes.hud.base import MAX_HUD_PIXELS, HudElement, ImageElement, image_field, anchor_field, pixel_field, text_size_field
+from diorama.runtime.nodes.hud.base import (
+    MAX_HUD_PIXELS,
+    HudElement,
+    ImageElement,
+    anchor_field,
+    image_field,
+    pixel_field,
+    text_size_field,
+)
 from diorama.runtime.nodes.hud.localization import TranslatableText, format_value
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
@@ -44,13 +52,9 @@ class UiText(FormattedText, ImageElement):
     color = Color("#ffffff", "The colour of its letters.")
     shadow = Flag(False, "A dark edge, which keeps it readable over anything.")
     image = image_field("An icon to the left of its text.")
-    image_height = Number(
+    image_height = pixel_field(
         0.0,
         "The icon's height. At 0, it follows the size of the letters.",
-        unit="px",
-        minimum=0,
-        maximum=MAX_HUD_PIXELS,
-        step=0.25,
         incanto=Incanto.NO,
         when=lambda it: it.image,
     )
@@ -94,7 +98,9 @@ class UiImage(ImageElement, incanto=Incanto.NO):
 def _fitted_size(natural: tuple[int, int], width: float, height: float) -> tuple[int, int]:
     """Returns a size in which a width or a height of 0 follows from the other, or else from the image."""
     scale = width / natural[0] or height / natural[1] or 1
-    x, y = (min(max(round(it), 1), MAX_HUD_PIXELS) for it in (width or natural[0] * scale, height or natural[1] * scale))
+    x, y = (
+        min(max(round(it), 1), MAX_HUD_PIXELS) for it in (width or natural[0] * scale, height or natural[1] * scale)
+    )
     return x, y
 
 

@@ -5,14 +5,14 @@ from functools import cached_property
 from typing import ClassVar
 
 from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
+from diorama.runtime.assets.fonts import FontData, read_font
 from diorama.runtime.assets.image_parts import cropped, with_transparent_color
 from diorama.runtime.assets.images import read_image, sprite_quad
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.text_image import MAX_CHARACTERS, render_text
-from diorama.runtime.assets.fonts import FontData, read_font
-from diorama.runtime.nodes.core.font_prop import font_field, font_warnings
 from diorama.runtime.geometry import meshes
 from diorama.runtime.nodes.core.asset_ref import AssetRef
+from diorama.runtime.nodes.core.font_prop import font_field, font_warnings
 from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.spatial import Node2D
 from diorama.runtime.nodes.visual.meshes import Visual
@@ -140,7 +140,9 @@ class Label(Node2D):
     def visual(self) -> Visual | None:
         if not self.text.strip():
             return None
-        image, texel = render_text(self.text, self.font_size, self.align, self.wrap_width, self.bold, self.italic, self.font_file.value)
+        image, texel = render_text(
+            self.text, self.font_size, self.align, self.wrap_width, self.bold, self.italic, self.font_file.value
+        )
         *color, opacity = parse_color(self.color)
         return Visual(sprite_quad(image, self.anchor), (texel, texel, 1.0), tuple(color), opacity)
 

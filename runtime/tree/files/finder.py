@@ -16,12 +16,12 @@ from diorama.runtime.scene.json_address import value_at
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
 from diorama.runtime.scene.scene_settings import ASSETS, PANORAMA
-from diorama.runtime.tree.panorama_ref import PANORAMA_ADDRESS
 from diorama.runtime.scene.urls import INNER_OVERRIDES
 from diorama.runtime.tree.files.uses import FileUse, FileValue, files_in_node_props, files_in_value
 from diorama.runtime.tree.loading.node_reader import NODE_RECORD
 from diorama.runtime.tree.loading.project import MAX_DEPTH, PrefabError
 from diorama.runtime.tree.node_paths import NodePathError, resolve
+from diorama.runtime.tree.panorama_ref import PANORAMA_ADDRESS
 
 if TYPE_CHECKING:
     from diorama.runtime.tree.scene_tree import SceneTree

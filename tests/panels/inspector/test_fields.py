@@ -121,7 +121,7 @@ def test_with_nothing_selected_it_edits_the_scenes_settings(editor):
     editor.enter("environment.background", "ff0000")
     assert editor.data["physics"] == {"gravity": [0, -3, 0]}
     assert editor.data["input"]["jump"]["keys"] == ["KeyJ", "Pad2"]
-    assert editor.data["environment"] == {"background": "#ff0000"}
+    assert editor.data["environment"]["background"] == "#ff0000" and "sky" not in editor.data["environment"]
 
 
 def test_every_node_type_has_rows_with_help_that_fit_the_panel(editor, space):

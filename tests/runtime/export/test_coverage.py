@@ -47,7 +47,7 @@ CONTEXTS = [
     {"type": "revolute", "motorSpeed": 10},
     {"type": "prismatic"},
     {"castShadow": True, "spatial": True, "dashSpeed": 100, "count": 2, "material": {"emissive": "red"}},
-    {"src": ""},
+    {"src": "", "image": ""},
     {"tileSet": "plain.tileset.json", "tileSize": [4, 4]},
     *({"shape": it} for it in ("wedge", "cylinder", "walls")),
 ]
@@ -175,6 +175,8 @@ def starting_props(kind, context):
     props = {name: FILES[it.asset_type][0] for name, it in kind.fields.items() if isinstance(it, FileReference)}
     props |= kind.initial_editor_props | ({"target": "/root/Anchor"} if kind.__name__.startswith("Joint") else {})
     props |= {"animations": {"idle": {"to": 1}}} if kind.__name__ == "AnimatedSprite2D" else {}
+    for name in ("castShadow", "receiveShadow"):  # turning one back to its default would leave nothing out
+        props.pop(name, None)
     for name, value in (COMMON | context).items():
         if (field := kind.fields.get(name)) and field.accepts(value) and value in getattr(field, "choices", [value]):
             props[name] = value
