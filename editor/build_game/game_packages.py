@@ -10,7 +10,7 @@ from diorama.editor.build_game.bundled_python.packages import InstalledPackages,
 from diorama.editor.build_game.bundled_python.small_scipy import small_scipy
 
 RUNTIME_MODULES = {"numpy", "PIL", "OpenGL", "PySide6", "sdl2", "sdl2dll"}
-MODULES_BY_DIMENSION = {2: {"pymunk"}, 3: {"manifold3d", "pybullet", "scipy", "trimesh"}}
+MODULES_BY_DIMENSION = {2: {"pymunk"}, 3: {"DracoPy", "manifold3d", "pybullet", "scipy", "trimesh"}}
 
 _EDITORS_RESOURCES = ("examples/", "licenses/", "presets/", "theme.qss")
 _EDITORS_MODULES = ("diorama.editor.", "diorama.panels.", "diorama.plugins.", "diorama.cli.")

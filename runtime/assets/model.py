@@ -119,6 +119,13 @@ class Model(Mesh):
         return float(self.vertex_attributes[:, 8:11].max(initial=0))
 
     @cached_property
+    def submesh_centres(self) -> Array:
+        """The middle of the box around each submesh."""
+        runs = np.split(self.triangles, np.cumsum([it.triangles for it in self.submeshes])[:-1])
+        corners = (self.vertices[run.ravel()] if len(run) else np.zeros((1, 3)) for run in runs)
+        return np.array([(it.min(axis=0) + it.max(axis=0)) / 2 for it in corners])
+
+    @cached_property
     def concavity(self) -> float:
         return mesh_colliders.concavity(self)
 

@@ -1,6 +1,7 @@
 """Draws 3D surfaces with their materials: lit for the picture, and cut out for a shadow map."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
@@ -16,6 +17,7 @@ from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gl import ShaderProgram, set_capability
 from diorama.runtime.render.gpu_cache import GpuCache
 from diorama.runtime.render.lighting import Lighting
+from diorama.runtime.render.submesh_order import back_to_front
 from diorama.runtime.render.textures import MAP_UNITS, Sampling
 from diorama.runtime.tree.drawing.draw_list import MeshKey
 
@@ -93,14 +95,19 @@ class SurfacePass:
         GL.glDisable(GL.GL_CULL_FACE)
 
     def _draw_instances(self, key: MeshKey, matrices: Array, paints: Array, blended: bool | None, culls: bool) -> None:
-        geometry = self._gpu.instances_of(key.mesh, matrices, paints)
-        start = 0
-        for submesh in submeshes_of(key):
-            if blended in (None, submesh.is_transparent):
-                set_capability(GL.GL_CULL_FACE, culls and not submesh.shading.is_double_sided)
-                self._use_shading(key, submesh.shading)
-                geometry.draw(start, submesh.triangles)
-            start += submesh.triangles
+        submeshes = submeshes_of(key)
+        starts = [0, *accumulate(it.triangles for it in submeshes)]
+        batches: list[tuple[slice, Sequence[int]]] = [(slice(None), range(len(submeshes)))]
+        if blended is not False and isinstance(key.mesh, Model) and sum(it.is_transparent for it in submeshes) > 1:
+            batches = back_to_front(key.mesh, matrices, self._frame.view.forward)
+        for instances, order in batches:
+            geometry = self._gpu.instances_of(key.mesh, matrices[instances], paints[instances])
+            for index in order:
+                submesh = submeshes[index]
+                if blended in (None, submesh.is_transparent):
+                    set_capability(GL.GL_CULL_FACE, culls and not submesh.shading.is_double_sided)
+                    self._use_shading(key, submesh.shading)
+                    geometry.draw(starts[index], submesh.triangles)
 
     def _use_shading(self, key: MeshKey, shading: Shading) -> None:
         variant = _shader_variant(self._frame, key, shading)

@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
 
 from diorama.runtime.assets.gltf.header import binary_chunk, damaged
-from diorama.runtime.assets.gltf.limits import Budget
+from diorama.runtime.assets.gltf.limits import Budget, Limit
 from diorama.runtime.assets.gltf.schema import MESHOPT_EXTENSIONS
 from diorama.runtime.assets.model import AssetContent, AssetError, read_asset
 from diorama.runtime.scene.json_text import Json
@@ -26,7 +26,8 @@ class Buffers:
         """Returns the bytes of a buffer view, decompressed."""
         if index not in self._views:
             view = self._header["bufferViews"][index]
-            self._views[index] = self._slice(_meshopt_of(view) or view, f"bufferViews[{index}]")
+            label, extension = f"bufferViews[{index}]", _meshopt_of(view)
+            self._views[index] = self._decompress(extension, label) if extension else self._slice(view, label)
         return self._views[index]
 
     def read_uri(self, uri: str) -> bytes:
@@ -44,6 +45,14 @@ class Buffers:
             self._budget.add_file(len(data))
             self._files[path] = data
         return self._files[path]
+
+    def _decompress(self, extension: Json, label: str) -> memoryview:
+        from diorama.runtime.assets.gltf.meshopt.view import decompress  # few files need it
+
+        data = self._slice(extension, label)
+        self._budget.spend(Limit.COMPRESSED_BYTES, len(data))
+        self._budget.spend(Limit.MESHOPT_BYTES, extension["count"] * extension["byteStride"])
+        return decompress(bytes(data), extension, label)
 
     def _slice(self, place: Json, label: str) -> memoryview:
         if (buffer := self._buffers[place["buffer"]]) is None:

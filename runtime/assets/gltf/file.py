@@ -17,14 +17,12 @@ from diorama.runtime.geometry.skeleton import POSITION, ROTATION, SCALE
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt
 
+DRACO = "KHR_draco_mesh_compression"
 INSTANCING = "EXT_mesh_gpu_instancing"
 LIGHTS = "KHR_lights_punctual"
+WEBP = "EXT_texture_webp"
 # These change how data is stored, and leave no trace once it is read.
-STORAGE_EXTENSIONS = (
-    INSTANCING,
-    "KHR_mesh_quantization",
-    "EXT_texture_webp",
-)
+STORAGE_EXTENSIONS = (DRACO, *schema.MESHOPT_EXTENSIONS, "KHR_mesh_quantization", INSTANCING, WEBP)
 _MATERIAL_EXTENSIONS = (
     "KHR_texture_transform",
     "KHR_materials_unlit",

@@ -20,7 +20,8 @@ class Limit(Enum):
     PRIMITIVES = (20_000, "primitives and morph targets")
     JOINT_WEIGHTS = (2_000_000, "joint weights")
     NUMBERS = (32_000_000, "numbers of mesh, morph and animation data")
-    MESHOPT_BYTES = (32_000_000, "bytes of meshopt data")
+    COMPRESSED_BYTES = (2 * _SMALL_MODEL_BYTES, "bytes of compressed data")  # passed only by reading it many times
+    MESHOPT_BYTES = (32_000_000, "bytes of decompressed meshopt data")
     PIXELS = (8192 * 8192, "pixels of textures")
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from diorama.runtime.assets.gltf.file import GltfFile
+from diorama.runtime.assets.gltf.file import DRACO, GltfFile
 from diorama.runtime.assets.gltf.header import damaged
 from diorama.runtime.assets.gltf.limits import Limit
 from diorama.runtime.geometry.rotations import Array
@@ -53,9 +53,8 @@ def declared_size(file: GltfFile, primitive: Json) -> tuple[int, int]:
 
 def read_primitive(file: GltfFile, primitive: Json, label: str) -> Primitive:
     """Returns a primitive that has positions, with only the vertices that it uses."""
-    attributes = _read_attributes(file, primitive["attributes"])
+    attributes, indices, mode = _read_vertices(file, primitive, label)
     count = len(attributes["POSITION"])
-    indices = file.accessor(primitive["indices"], [1])[:, 0] if "indices" in primitive else None
     targets = [_read_attributes(file, target) for target in primitive.get("targets", ())]
     arrays = [rows for group in (attributes, *targets) for rows in group.values()]
     if any(len(rows) != count for rows in arrays):
@@ -65,7 +64,7 @@ def read_primitive(file: GltfFile, primitive: Json, label: str) -> Primitive:
         indices = np.arange(count)
     elif indices.dtype.kind == "f" or (len(indices) and not 0 <= indices.min() <= indices.max() < count):
         raise damaged(f"{label} has an index that is not one of its {count:,} vertices")
-    indices = _as_list(indices.astype(np.intp), primitive.get("mode", TRIANGLES))
+    indices = _as_list(indices.astype(np.intp), mode)
     if len(indices) >= count and np.bincount(indices, minlength=count).all():
         return Primitive(attributes, indices, targets)
     used, indices = np.unique(indices, return_inverse=True)
@@ -73,12 +72,27 @@ def read_primitive(file: GltfFile, primitive: Json, label: str) -> Primitive:
     return Primitive(attributes, indices, targets).of_vertices(used, indices)
 
 
+def _read_vertices(file: GltfFile, primitive: Json, label: str) -> tuple[Attributes, Array | None, int]:
+    """Returns a primitive's attributes, its indices if it has any, and its mode."""
+    if DRACO not in primitive.get("extensions", ()):
+        indices = file.accessor(primitive["indices"], [1])[:, 0] if "indices" in primitive else None
+        return _read_attributes(file, primitive["attributes"]), indices, primitive.get("mode", TRIANGLES)
+    from diorama.runtime.assets.gltf.draco.mesh import decompress  # few files need it
+
+    attributes, indices = decompress(file, primitive, label)
+    if any(rows.shape[1] not in _widths_of(name) for name, rows in attributes.items()):
+        raise damaged(f"the Draco data of {label} has an attribute of the wrong type")
+    others = {name: index for name, index in primitive["attributes"].items() if name not in attributes}
+    return attributes | _read_attributes(file, others), indices, TRIANGLES
+
+
+def _widths_of(attribute: str) -> tuple[int, ...]:
+    return _WIDTHS.get(attribute.partition("_")[0], (1, 2, 3, 4))
+
+
 def _read_attributes(file: GltfFile, accessors: dict[str, int]) -> Attributes:
     """Exporters do write NaN for a normal or a UV, and the model is of use all the same."""
-    return {
-        name: file.accessor(index, _WIDTHS.get(name.partition("_")[0]), mends=name != "POSITION")
-        for name, index in accessors.items()
-    }
+    return {name: file.accessor(index, _widths_of(name), mends=name != "POSITION") for name, index in accessors.items()}
 
 
 def _as_list(indices: Array, mode: int) -> Array:

@@ -55,7 +55,11 @@ def read_surfaces(file: GltfFile, materials: Materials) -> list[Surface]:
     for node, mesh in nodes.items():
         instances = _ONE_COPY if (poses := file.instance_poses(node)) is None else pose_matrices(poses)
         for primitive, entry in meshes[mesh] if len(instances) else ():
-            surfaces.append(Surface(node, primitive, materials.material(entry.get("material")), instances))
+            surface = Surface(node, primitive, materials.material(entry.get("material")), instances)
+            vertices, triangles = declared_size(file, entry)  # Draco data can hold more than its accessors say
+            file.budget.spend(Limit.VERTICES, max(surface.vertex_count - vertices * len(instances), 0))
+            file.budget.spend(Limit.TRIANGLES, max(surface.triangle_count - triangles * len(instances), 0))
+            surfaces.append(surface)
     return surfaces
 
 

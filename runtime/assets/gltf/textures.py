@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from diorama.runtime.assets.gltf import schema
-from diorama.runtime.assets.gltf.file import GltfFile
+from diorama.runtime.assets.gltf.file import WEBP, GltfFile
 from diorama.runtime.assets.gltf.header import damaged
 from diorama.runtime.assets.gltf.limits import Limit
 from diorama.runtime.assets.images import read_texture
@@ -35,7 +35,7 @@ class Textures:
         try:
             texture = self._entry("textures", index, schema.TEXTURE)
             sampler = self._entry("samplers", texture["sampler"], schema.SAMPLER) if "sampler" in texture else {}
-            source = texture.get("extensions", {}).get("EXT_texture_webp", {}).get("source", texture.get("source"))
+            source = texture.get("extensions", {}).get(WEBP, {}).get("source", texture.get("source"))
             if source is None:
                 raise AssetError("It has no PNG, JPEG or WebP image.")
             image = self._entry("images", source, schema.IMAGE)

@@ -12,7 +12,7 @@ from pathlib import Path
 from PIL import Image
 
 from diorama import resources
-from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES, MODEL_SUFFIXES, dependency_names
+from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES, MODEL_SUFFIXES, dependency_names, dependency_paths
 from diorama.runtime.assets.gltf.header import read_header
 from diorama.runtime.assets.images import read_image
 from diorama.runtime.assets.library import fetch_asset
@@ -21,6 +21,7 @@ from diorama.runtime.assets.model_loader import read_model
 from diorama.runtime.assets.png import stem_in_data_uri
 from diorama.runtime.assets.sounds import read_sound
 from diorama.runtime.assets.synth import synthesise
+from diorama.runtime.export.gltf.models.plain_glb import is_stored_plainly, plain_glb
 from diorama.runtime.export.godot.text_format import resource_text
 from diorama.runtime.export.godot.values import ExternalResource, Resource, quoted
 from diorama.runtime.export.plan import ExportPlan
@@ -134,11 +135,17 @@ class ProjectFiles:
 
     def model(self, file: str) -> ExternalResource:
         """Copies a model and the files that it names. Godot imports an OBJ as a mesh, and the others as scenes."""
+        if file in self._added:
+            return self._added[file]
+        if plain := self._decompressed(file):
+            self._added[file] = self._add_once(
+                "PackedScene", "models", _stem_of(file, "model"), lambda: (".glb", plain), key=file
+            )
+            return self._added[file]
         if is_embedded(file):
             content = _with_default_scene(self._read(file))
             return self._add_once("PackedScene", "models", "model", lambda: (_gltf_suffix(content), content), key=file)
-        if file not in self._added:
-            self._added[file] = self._copy_model((self._scene_folder / file).resolve())
+        self._added[file] = self._copy_model((self._scene_folder / file).resolve())
         return self._added[file]
 
     def any_file(self, file: str) -> ExternalResource:
@@ -160,6 +167,17 @@ class ProjectFiles:
         if not is_embedded(file):
             self._plan.sources.append((self._scene_folder / file).resolve())
         return read_level_file(file, self._scene_folder)
+
+    def _decompressed(self, file: str) -> bytes | None:
+        """Returns a model as a plain GLB if Godot can't read it as it is stored."""
+        if file.lower().endswith(".obj") or is_stored_plainly(data := self._read(file)):
+            return None
+        path = None if is_embedded(file) else (self._scene_folder / file).resolve()
+        self._plan.sources += dependency_paths(path) if path else []
+        try:
+            return plain_glb(AssetContent(data, path))
+        except AssetError as error:
+            raise SceneError.in_file(path, "unreadable", str(error)) from None
 
     def _copy_model(self, source: Path) -> ExternalResource:
         names = [it for it in dependency_names(source) if not Path(it).is_absolute()]

@@ -14,7 +14,7 @@ from diorama.runtime.export.gltf.document import GltfDocument
 from diorama.runtime.export.gltf.models.clips import retarget_clip
 from diorama.runtime.export.gltf.models.convert_model import convert_model
 from diorama.runtime.export.gltf.models.copy_model import copy_model
-from diorama.runtime.export.gltf.models.stored_model import StoredModel
+from diorama.runtime.export.gltf.models.stored_model import StoredModel, with_nodes
 from diorama.runtime.export.gltf.transforms import decompose, trs
 from diorama.runtime.level.data import Level, LevelNode, is_embedded, read_level_file, world_matrix_of
 from diorama.runtime.scene.json_text import Json
@@ -58,19 +58,7 @@ class ModelWriter:
         """Adds a copy of a model's nodes, and returns a glTF node that holds them and is not yet in the document."""
         document, file = self._document, node["model"]["file"]
         model = self._stored(file)
-        indices = {own: index for index, own in enumerate(model.nodes, len(document.entries("nodes")))}
-        skins = {
-            own: document.add("skins", skin | {"joints": [indices[joint] for joint in skin["joints"]]})
-            for own, skin in model.skins.items()
-        }
-        for entry in map(dict, model.nodes.values()):
-            if "children" in entry:
-                entry["children"] = [indices[child] for child in entry["children"]]
-            if "mesh" in entry:
-                entry["mesh"] = self._mesh(file, entry["mesh"], tuple(node["model"]["tint"]))
-            if "skin" in entry:
-                entry["skin"] = skins[entry["skin"]]
-            document.add("nodes", entry)
+        indices = model.add_nodes(document, lambda mesh: self._mesh(file, mesh, tuple(node["model"]["tint"])))
         self._add_animations(node, model, indices)
         self._instances[node["path"]] = node, indices
         for loss in model.losses:
@@ -108,13 +96,10 @@ class ModelWriter:
             else:
                 self._note(node, f"The clip {excerpt(key)} is left out, since the model can't play it.")
         for animation in animations:
-            channels = [
-                it | {"target": it["target"] | {"node": indices[it["target"]["node"]]}} for it in animation["channels"]
-            ]
             name = self._unique_name(
                 f"{node['name']}_{animation['name']}" if self._animated_count > 1 else animation["name"]
             )
-            self._document.add("animations", animation | {"name": name, "channels": channels})
+            self._document.add("animations", with_nodes(animation, indices) | {"name": name})
 
     def _unique_name(self, wanted: str) -> str:
         name, number = wanted, 1

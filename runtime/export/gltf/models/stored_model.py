@@ -1,7 +1,9 @@
 """A model whose bulk is in the document, and from which any number of instances can be made."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from diorama.runtime.export.gltf.document import GltfDocument
 from diorama.runtime.geometry.skeleton import Skeleton
 from diorama.runtime.scene.json_text import Json
 
@@ -17,3 +19,26 @@ class StoredModel:
     animations: list[Json] = field(default_factory=list)
     skeleton: Skeleton | None = None  # its bones are numbered as the nodes are
     losses: list[str] = field(default_factory=list)  # each completes a sentence that starts with the model's name
+
+    def add_nodes(self, document: GltfDocument, add_mesh: Callable[[int], int]) -> dict[int, int]:
+        """Adds a copy of its nodes and skins, and returns the document's index for each node."""
+        indices = {own: index for index, own in enumerate(self.nodes, len(document.entries("nodes")))}
+        skins = {
+            own: document.add("skins", skin | {"joints": [indices[joint] for joint in skin["joints"]]})
+            for own, skin in self.skins.items()
+        }
+        for entry in map(dict, self.nodes.values()):
+            if "children" in entry:
+                entry["children"] = [indices[child] for child in entry["children"]]
+            if "mesh" in entry:
+                entry["mesh"] = add_mesh(entry["mesh"])
+            if "skin" in entry:
+                entry["skin"] = skins[entry["skin"]]
+            document.add("nodes", entry)
+        return indices
+
+
+def with_nodes(animation: Json, indices: dict[int, int]) -> Json:
+    """Returns a model's animation for the copy of its nodes that has these indices."""
+    channels = [it | {"target": it["target"] | {"node": indices[it["target"]["node"]]}} for it in animation["channels"]]
+    return animation | {"channels": channels}

@@ -1,0 +1,1 @@
+"""Decompresses primitives that use KHR_draco_mesh_compression."""

@@ -1,0 +1,1 @@
+"""Decompresses buffer views that use EXT_meshopt_compression or KHR_meshopt_compression."""
