@@ -22,10 +22,30 @@ class SkinBinding(NamedTuple):
 
     def posed(self, mesh: Mesh, matrices: Array) -> tuple[Array, Array]:
         """Returns the mesh's skinned vertices and normals, given the matrix of each bone."""
-        palette = (matrices[self.bones] @ self.inverse_bind_matrices)[:, :3].reshape(-1, 12)
-        blended = (self.weights[:, None] @ palette[self.joints]).reshape(-1, 3, 4)
-        vertices, normals = (np.einsum("nij,nj->ni", blended[..., :3], it) for it in (mesh.vertices, mesh.normals))
-        return vertices + blended[..., 3], normalized(normals)
+        palette = (matrices[self.bones] @ self.inverse_bind_matrices)[:, :3]
+        blended = self._blended(palette)
+        vertices = np.einsum("nij,nj->ni", blended[..., :3], mesh.vertices) + blended[..., 3]
+        if _stretches(palette[..., :3]):
+            del blended  # it is large, and so is the next
+            blended = self._blended(normal_matrices(palette[..., :3]))
+        return vertices, normalized(np.einsum("nij,nj->ni", blended[..., :3], mesh.normals))
+
+    def _blended(self, palette: Array) -> Array:
+        return (self.weights[:, None] @ palette.reshape(len(palette), -1)[self.joints]).reshape(-1, *palette.shape[1:])
+
+
+def normal_matrices(linear: Array) -> Array:
+    """Returns the 3×3 matrices that turn normals as these turn surfaces. They do not keep a normal's length."""
+    # Cofactors are the inverse transpose but for a factor, and they exist even where a scale is 0.
+    rows = linear / np.maximum(np.abs(linear).max(axis=(1, 2), keepdims=True), 1e-300)
+    cofactors = np.cross(rows[:, [1, 2, 0]], rows[:, [2, 0, 1]])
+    return np.where(np.linalg.det(rows)[:, None, None] < 0, -cofactors, cofactors)
+
+
+def _stretches(linear: Array) -> bool:
+    """Returns whether any of these 3×3 matrices scales one direction more than another."""
+    squares = linear @ linear.transpose(0, 2, 1)
+    return bool((np.abs(squares - squares[:, :1, :1] * np.eye(3)) > 0.02 * squares[:, :1, :1]).any())
 
 
 class MorphTargets(NamedTuple):

@@ -13,6 +13,7 @@ import pytest
 
 import diorama
 from diorama.runtime.geometry.mesh_colliders import convex_hull
+from tests.support.gltf_source import varied_sources
 from tests.support.models import save_image, save_sign
 from tests.support.scenes import node, scene, write
 from tests.support.scripts import write_project
@@ -63,12 +64,14 @@ def project(tmp_path):
     write(folder / "more" / "b.scene.json", scene(node("Sign", "Sprite2D", texture="a.png"), reporter, dimension=2))
     save_image(folder / "more" / "a.png")
     save_sign(folder / "sign.gltf")
+    varied_sources()["draco"].save(folder / "packed.gltf")
     with wave.open(str(folder / "hum.wav"), "wb") as sound:
         sound.setparams((1, 2, 8000, 0, "NONE", ""))
         sound.writeframes(bytes(1600))
     first = scene(
         node("Rock", "RigidBody3D", collider={"shape": "convex", "vertices": POINTS.ravel().tolist()}),
         node("Sign", "ModelInstance3D", model="sign.gltf"),
+        node("Packed", "ModelInstance3D", model="packed.gltf"),
         node("Hum", "AudioPlayer", src="hum.wav", autoplay=True),
         node("Flow", "Node3D", script={"name": "GameFlow", "props": {"nextScene": "more/b.scene.json"}}),
         node("Leave", "Node3D", script={"name": "Leave"}),
@@ -104,7 +107,7 @@ def test_a_built_game_plays_from_anywhere_with_only_its_own_files(project, tmp_p
 
     assert report["titles"] == ["Rock & Roll"]
     assert tuple(report["hull"]) == convex_hull(POINTS).vertices
-    assert {"pybullet", "pymunk", "trimesh", "sdl2.sdlmixer"} <= report["modules"].keys()
+    assert {"pybullet", "pymunk", "DracoPy", "sdl2.sdlmixer"} <= report["modules"].keys()
     used = [*report["modules"].values(), *report["mapped"]]
     installed = (f"{sys.prefix}/", f"{Path(os.__file__).parent}/", str(Path(diorama.__file__).parents[1]))
     assert not [it for it in used if it.startswith(installed)]
@@ -112,6 +115,7 @@ def test_a_built_game_plays_from_anywhere_with_only_its_own_files(project, tmp_p
         assert all(it.startswith(str(game)) for it in report["mapped"] if library in it)
     assert not [it for it in files if any(word in it for word in ("editor", "panels", "qtawesome", "pyqtgraph"))]
     assert {"licenses/Qt/LICENSE.txt", "licenses/Python/LICENSE.txt", "licenses/pybullet/LICENSE.txt"} <= set(files)
+    assert "licenses/DracoPy/LICENSE" in files
     assert megabytes(game) < 220
     assert sorted(it.relative_to(game).as_posix() for it in game.rglob("*")) == files
     [saves] = (tmp_path / "home").glob(".local/share/Diorama/games/rock-roll-*/stored.json")

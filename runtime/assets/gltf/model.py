@@ -14,7 +14,7 @@ from diorama.runtime.assets.gltf.rigging import bind_to_bones, joint_sets, morph
 from diorama.runtime.assets.gltf.surfaces import Surface, mesh_nodes, read_surfaces
 from diorama.runtime.assets.model import AssetContent, AssetError, Model, ModelPart, Submesh
 from diorama.runtime.assets.shading import Shading
-from diorama.runtime.assets.skinning import RiggedModel, morphed
+from diorama.runtime.assets.skinning import RiggedModel, morphed, normal_matrices
 from diorama.runtime.geometry.meshes import Mesh, flat_shaded_mesh
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.scene.problems import excerpt
@@ -104,13 +104,9 @@ def _unplaced_mesh(file: GltfFile, surfaces: list[Surface], spans: list[slice], 
 def _place(mesh: Mesh, span: slice, matrices: Array) -> None:
     """Moves each copy of a surface by its matrix, in place."""
     vertices, normals = (it[span].reshape(len(matrices), -1, 3) for it in (mesh.vertices, mesh.normals))
-    axes = matrices[:, :3, :3].transpose(0, 2, 1)
-    vertices[:] = vertices @ axes
+    vertices[:] = vertices @ matrices[:, :3, :3].transpose(0, 2, 1)
     vertices += matrices[:, None, :3, 3]
-    # Cofactors are the inverse transpose but for a factor, and they exist even where a scale is 0.
-    axes = axes / np.maximum(np.abs(axes).max(axis=(1, 2), keepdims=True), 1e-300)
-    cofactors = np.cross(axes[:, [1, 2, 0]], axes[:, [2, 0, 1]])
-    normals[:] = normals @ np.where(np.linalg.det(axes)[:, None, None] < 0, -cofactors, cofactors)
+    normals[:] = normals @ normal_matrices(matrices[:, :3, :3]).transpose(0, 2, 1)
     normals[:] = normalized(normals)
 
 

@@ -1,5 +1,6 @@
 """Finds each primitive that a glTF file's scene draws, and counts them against the limits before any is read."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -37,14 +38,17 @@ def mesh_nodes(file: GltfFile) -> dict[int, int]:
 
 
 def check_expanded_size(file: GltfFile) -> None:
+    uses, copies = Counter[int](), Counter[int]()
     for node, mesh in mesh_nodes(file).items():
-        copies = file.instance_count(node)
+        uses[mesh] += 1
+        copies[mesh] += max(file.instance_count(node), 1)
+    for mesh in uses:
         for primitive in file.header["meshes"][mesh]["primitives"]:
-            file.budget.spend(Limit.PRIMITIVES, 1 + len(primitive.get("targets", ())))
+            file.budget.spend(Limit.PRIMITIVES, uses[mesh] * (1 + len(primitive.get("targets", ()))))
             if has_triangles(primitive):
                 vertices, triangles = declared_size(file, primitive)
-                file.budget.spend(Limit.VERTICES, vertices * max(copies, 1))
-                file.budget.spend(Limit.TRIANGLES, triangles * max(copies, 1))
+                file.budget.spend(Limit.VERTICES, copies[mesh] * vertices)
+                file.budget.spend(Limit.TRIANGLES, copies[mesh] * triangles)
 
 
 def read_surfaces(file: GltfFile, materials: Materials) -> list[Surface]:

@@ -1,58 +1,26 @@
 """Models, skins and clips in a glTF export."""
 
-import base64
-import io
 import json
 
 import numpy as np
 import pytest
-from PIL import Image
 
+from diorama.runtime.assets.gltf.file import STORAGE_EXTENSIONS
+from diorama.runtime.assets.gltf.model import read_gltf_model
+from diorama.runtime.assets.model import AssetContent
 from tests.support.gltf import export, validator_errors
+from tests.support.gltf_source import SQUARE, GltfSource, image_uri, varied_sources
 from tests.support.models import arch, save, save_obj
 from tests.support.scenes import box, mesh, node, scene
 from tests.support.skinned_models import skinned_glb
 
-SQUARE = np.array([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]], "<f4")
 BONES = {"Hips": (None, (0, 1, 0)), "Hand": ("Hips", (1, 1, 0))}
 WAVE = (1, {("Hand", "rotation"): [(0, 0, 0), (0, 0, 90)]})
 
 
-def data_uri(content):
-    return "data:application/octet-stream;base64," + base64.b64encode(content).decode()
-
-
-def image_uri(color, kind="PNG"):
-    content = io.BytesIO()
-    Image.new("RGB", (4, 4), color).save(content, kind, lossless=True)
-    return data_uri(content.getvalue())
-
-
-class Source:
-    """Builds a .gltf of one square, which a test then adds to."""
-
-    def __init__(self):
-        self.header = {"asset": {"version": "2.0"}, "accessors": [], "bufferViews": [], "buffers": []}
-        attributes = {"POSITION": self.accessor(SQUARE), "TEXCOORD_0": self.accessor(SQUARE[:, :2])}
-        self.primitive = {"attributes": attributes, "indices": self.accessor(np.array([[0, 1, 2, 0, 2, 3]], "u1").T)}
-        self.node = {"name": "Square", "mesh": 0}
-        self.header |= {"scenes": [{"nodes": [0]}], "nodes": [self.node], "meshes": [{"primitives": [self.primitive]}]}
-
-    def view(self, rows):
-        self.header["buffers"].append({"uri": data_uri(rows.tobytes()), "byteLength": rows.nbytes})
-        self.header["bufferViews"].append({"buffer": len(self.header["buffers"]) - 1, "byteLength": rows.nbytes})
-        return len(self.header["bufferViews"]) - 1
-
-    def accessor(self, rows, **keys):
-        rows = np.asarray(rows, getattr(rows, "dtype", "<f4"))
-        code = {"uint8": 5121, "uint16": 5123, "float32": 5126}[rows.dtype.name]
-        kind = "SCALAR" if rows.shape[1] == 1 else f"VEC{rows.shape[1]}"
-        accessor = {"bufferView": self.view(rows), "componentType": code, "count": len(rows), "type": kind, **keys}
-        self.header["accessors"].append(accessor)
-        return len(self.header["accessors"]) - 1
-
+class Source(GltfSource):
     def export(self, folder, **props):
-        (folder / "model.gltf").write_text(json.dumps(self.header))
+        self.save(folder / "model.gltf")
         return export(folder, scene(node("Model", "ModelInstance3D", model="model.gltf", **props)))
 
 
@@ -183,6 +151,18 @@ def test_quantized_instanced_strips_become_plain_triangles(tmp_path):
     first, second, third = glb.points("Model").reshape(-1, 3, 3).swapaxes(0, 1)
     assert np.cross(second - first, third - first).tolist() == [[0, 0, 1]] * 4
     assert "extensionsUsed" not in glb.json and "extension" not in glb.warnings
+
+
+def test_every_kind_of_file_is_exported_as_it_is_drawn_in_valid_plain_gltf(tmp_path):
+    sources = varied_sources()
+    for name, source in sources.items():
+        source.save(tmp_path / f"{name}.gltf")
+    glb = export(tmp_path, scene(*(node(it, "ModelInstance3D", model=f"{it}.gltf", tint="red") for it in sources)))
+    assert ".gltf" not in glb.warnings and not set(STORAGE_EXTENSIONS) & set(glb.json["extensionsUsed"])
+    copy = read_gltf_model(AssetContent(glb.path.read_bytes(), None))
+    corners = [model.vertices[model.triangles.ravel()] for model in (copy, *(it.read() for it in sources.values()))]
+    assert np.sort(corners[0], axis=0) == pytest.approx(np.sort(np.vstack(corners[1:]), axis=0), abs=1e-5)
+    assert validator_errors(glb.path) == []
 
 
 def test_an_obj_keeps_its_texture(tmp_path):

@@ -5,7 +5,10 @@ import re
 import pytest
 
 from diorama import SceneError
+from diorama.runtime.assets.gltf.model import read_gltf_model
+from diorama.runtime.assets.model import AssetContent
 from tests.support import godot_scenes
+from tests.support.gltf_source import varied_sources
 from tests.support.godot import export_to_godot
 from tests.support.godot_scenes import instance
 from tests.support.models import arch, save, save_image, save_sign
@@ -55,6 +58,16 @@ def test_files_of_one_name_are_kept_apart_and_models_keep_their_textures(tmp_pat
     assert [(it.parents[1] / "paint.png").read_bytes() for it in copies] == [
         (tmp_path / it / "paint.png").read_bytes() for it in ("red", "blue")
     ]
+
+
+@pytest.mark.parametrize("kind", ["draco", "meshopt", "instanced"])
+def test_a_model_that_godot_cannot_read_is_rewritten_as_plain_gltf(tmp_path, kind):
+    source = varied_sources()[kind]
+    source.save(tmp_path / "packed.gltf")
+    text, _ = export(tmp_path, *(node(it, "ModelInstance3D", model="packed.gltf") for it in "AB"))
+    [copy] = [(tmp_path / "out" / it).read_bytes() for it in re.findall(r'path="res://(.*\.gl\w+)"', text)]
+    assert b"extensions" not in copy
+    assert read_gltf_model(AssetContent(copy, None)).bounds == pytest.approx(source.read().bounds)
 
 
 def test_equal_meshes_materials_and_shapes_are_stored_once(tmp_path):
