@@ -56,6 +56,9 @@ class Buffers:
 
     def _slice(self, place: Json, label: str) -> memoryview:
         if (buffer := self._buffers[place["buffer"]]) is None:
+            for name in MESHOPT_EXTENSIONS:
+                if name in self._header["buffers"][place["buffer"]].get("extensions", ()):
+                    raise AssetError(f"It uses {name}, but {label} has no compressed data and no fallback.")
             raise damaged(f"{label} lies in buffers[{place['buffer']}], which has no data")
         start = place.get("byteOffset", 0)
         if start + place["byteLength"] > len(buffer):

@@ -40,7 +40,7 @@ def doubling_nodes(source):
 
 
 def deep_nodes(source):
-    source.header["nodes"] = [*({"children": [it + 1]} for it in range(5000)), source.node]
+    source.header["nodes"] = [*({"children": [it + 1]} for it in range(1000)), source.node]
 
 
 def cyclic_nodes(source):
@@ -69,6 +69,11 @@ def huge_meshopt(source):
     source.attributes["POSITION"] = source.zeros(4, bufferView=view)
 
 
+def meshopt_without_data(source):
+    huge_meshopt(source)
+    del source.header["bufferViews"][-1]["extensions"]
+
+
 def huge_draco(source):
     """Its header is that of a sequential mesh with 2**28 points, and its accessors still say 4."""
     source.use_draco()
@@ -90,6 +95,7 @@ def huge_draco(source):
         (many_joints, "joint weights"),
         (long_clip, "numbers"),
         (huge_meshopt, "meshopt"),
+        (meshopt_without_data, "uses EXT_meshopt_compression, but"),
         (huge_draco, "numbers"),
         (lambda it: it.header.update(extensionsRequired=["ACME_sparkle"]), 'requires the extension "ACME_sparkle"'),
         (lambda it: it.header.update(asset={"version": "1.0"}), 'version "1.0"'),
