@@ -64,8 +64,7 @@ class EditedScene(QObject):
         self.selection.changed.connect(self._remember_tile_map)
         self._last_tile_map: NodeKey | None = None
         self.options = Preferences()
-        # The camera of the viewport that was last used. It is saved, and a viewport starts from a copy of it.
-        self.remembered_camera: FreeCamera | None = None
+        self.remembered_cameras: dict[int, FreeCamera] = {}  # by the number of the viewport's pane
         self.locked: set[NodeKey] = set()
         self.player_path = np.zeros((0, 2, 3))  # the segments of the player's path
         self.expanded = {self.tree.root.key}

@@ -27,6 +27,15 @@ class SplitQuality(Enum):
     HIGH = "high"
 
 
+class PaneLayout(Enum):
+    """How the viewport is split."""
+
+    SINGLE = "single"
+    SIDE_BY_SIDE = "side_by_side"
+    STACKED = "stacked"
+    FOUR = "four"
+
+
 @dataclass
 class Preferences:
     local_space: bool = False
@@ -42,6 +51,9 @@ class Preferences:
     metre_grid: bool = True
     rulers: bool = True
     palette_width: int = 312
+    pane_layout: PaneLayout = PaneLayout.SINGLE
+    pane_width_share: float = 0.5  # of the left panes
+    pane_height_share: float = 0.5  # of the top panes
     dims_other_tile_maps: bool = False
     last_run: bool = True
     parallax: bool = True

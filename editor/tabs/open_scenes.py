@@ -84,7 +84,7 @@ class OpenScenes(QObject):
         edited_scene.options = self._preferences
         edited_scene.printed.connect(lambda line: self._messages.logged.emit(line, False))
         edited_scene.reload_scripts()
-        if edited_scene.remembered_camera is None:
+        if not edited_scene.remembered_cameras:
             view_state.load_view_state(edited_scene)
         edited_scene.edited.connect(self.edited)
         edited_scene.rebuilt.connect(self.rebuilt)

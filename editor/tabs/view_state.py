@@ -1,4 +1,4 @@
-"""Saves a scene's view state (its camera, locks and expanded nodes) in the user's settings, not in its file."""
+"""Saves a scene's view state (its cameras, locks and expanded nodes) in the user's settings, not in its file."""
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from diorama.runtime.scene.json_text import Json
 
 _VIEWS_KEY = "views"
 _MAX_SCENES = 40
+_CAMERA_KEYS = ("camera", "camera2", "camera3", "camera4")  # one for each pane
 
 
 def view_state_of(edited_scene: EditedScene) -> Json:
@@ -18,9 +19,10 @@ def view_state_of(edited_scene: EditedScene) -> Json:
     def paths(keys: set[NodeKey]) -> list[str]:
         return sorted(edited_scene.tree.nodes[key].path for key in keys if key in edited_scene.tree.nodes)
 
-    attributes = vars(edited_scene.remembered_camera) if edited_scene.remembered_camera else {}
-    camera = {name: np.asarray(value).tolist() for name, value in attributes.items()}
-    return {"camera": camera, "locked": paths(edited_scene.locked), "unfolded": paths(edited_scene.expanded)}
+    state: Json = {"camera": {}, "locked": paths(edited_scene.locked), "unfolded": paths(edited_scene.expanded)}
+    for pane, camera in edited_scene.remembered_cameras.items():
+        state[_CAMERA_KEYS[pane]] = {name: np.asarray(value).tolist() for name, value in vars(camera).items()}
+    return state
 
 
 def apply_view_state(edited_scene: EditedScene, view: Json) -> None:
@@ -28,9 +30,10 @@ def apply_view_state(edited_scene: EditedScene, view: Json) -> None:
     edited_scene.locked = {keys[path] for path in view["locked"] if path in keys}
     edited_scene.expanded = {keys[path] for path in view["unfolded"] if path in keys}
     default_camera = free_camera(edited_scene.tree.dimension)
-    if view["camera"].keys() == vars(default_camera).keys():  # the file may have changed its dimension
-        arguments = view["camera"] | {"target": np.array(view["camera"]["target"])}
-        edited_scene.remembered_camera = type(default_camera)(**arguments)
+    for pane, key in enumerate(_CAMERA_KEYS):
+        if view.get(key, {}).keys() == vars(default_camera).keys():  # the file may have changed its dimension
+            arguments = view[key] | {"target": np.array(view[key]["target"])}
+            edited_scene.remembered_cameras[pane] = type(default_camera)(**arguments)
 
 
 def save_view_state(edited_scene: EditedScene) -> None:

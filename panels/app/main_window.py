@@ -29,6 +29,7 @@ from diorama.panels.app.commands.colliders import ColliderCommands
 from diorama.panels.app.commands.context_menu import NodeContextMenu
 from diorama.panels.app.commands.edit import EditCommands
 from diorama.panels.app.commands.painting import PaintingCommands
+from diorama.panels.app.commands.panes import PaneCommands
 from diorama.panels.app.commands.play import PlayCommands
 from diorama.panels.app.commands.prefabs import PrefabCommands
 from diorama.panels.app.commands.scenes import SceneCommands
@@ -63,6 +64,7 @@ from diorama.panels.scene_tree.dock import SceneTreeDock
 from diorama.panels.theme import COLORS
 from diorama.panels.tile_sets.windows import TileSetWindows
 from diorama.panels.timeline.dock import TimelineDock
+from diorama.panels.viewport.viewport import Viewport
 from diorama.panels.widgets.common import (
     DeferredCall,
     ElidedLabel,
@@ -100,7 +102,7 @@ class MainWindow(QMainWindow):
         scenes, play_mode = session.scenes, session.play_mode
         self.files = FileController(self, session)
         self.viewport_dock = ViewportDock(session, WelcomePage(self.files))
-        self.viewport, self.game_view = self.viewport_dock.viewport, self.viewport_dock.game_view
+        self.panes, self.game_view = self.viewport_dock.panes, self.viewport_dock.game_view
         self.tree = SceneTreeDock(scenes, play_mode, session.checks)
         self.inspector = Inspector(session)
         self.problems = ProblemsPanel(scenes, play_mode, session.checks)
@@ -124,7 +126,8 @@ class MainWindow(QMainWindow):
         self._hint = ElidedLabel()
         self._navigation_hint = QLabel()
         self.setAcceptDrops(True)
-        ImportDrops(self.files.imports, self, self.viewport, self.tree.viewport())
+        import_drops = ImportDrops(self.files.imports, self, *self.panes.viewports, self.tree.viewport())
+        self.panes.viewport_added.connect(lambda viewport: viewport.installEventFilter(import_drops))
         self._register_commands()
         self._scene_panel = self._build_scene_panel()
         self._register_docks()
@@ -135,6 +138,11 @@ class MainWindow(QMainWindow):
         self.dock_layout.restore()
         self.viewport.setFocus()
         self._plugin_start = DeferredCall(partial(session.plugins.start, self._editor_for), self)
+
+    @property
+    def viewport(self) -> Viewport:
+        """The pane that was used last."""
+        return self.panes.active
 
     def close_tab(self, edited_scene: EditedScene) -> None:
         was_last = len(self.session.scenes.all) == 1
@@ -163,7 +171,8 @@ class MainWindow(QMainWindow):
             self.tile_sets.close()
             self.assets.files.thumbnails.close()
             self.settle_controller.close()
-            self.viewport.distances.close()
+            for viewport in self.panes.viewports:
+                viewport.distances.close()
             self._game_log_handler.close()
             self.input.set_in_view(False)
             self.timeline.set_in_view(False)
@@ -172,7 +181,7 @@ class MainWindow(QMainWindow):
             self.files.file_watcher.close()
             for waiting in self.findChildren(DeferredCall):  # they would query a physics world that is closed
                 waiting.cancel()
-            self.viewport.release()
+            self.panes.release()
             self.game_view.release()
 
     def _editor_for(self, plugin: Plugin) -> Editor:
@@ -186,13 +195,14 @@ class MainWindow(QMainWindow):
             PlayCommands(self, session, viewport_dock, layout, self.play_controller),
             EditCommands(self, session, viewport_dock, layout, self.tree, self.assets, self.add_menu),
             ArrangeCommands(self, session, viewport_dock, self.settle_controller),
-            ColliderCommands(self, session, self.viewport),
+            ColliderCommands(self, session, self.panes),
             PaintingCommands(self, session),
-            ArtCommands(self, session, self.viewport),
+            ArtCommands(self, session, self.panes),
             TileAreaCommands(self, session),
             TileSetCommands(self, session, self.tile_sets),
             PrefabCommands(self, session, files),
             ScriptCommands(self, session),
+            PaneCommands(self, session, self.panes),
             ViewCommands(self, session, viewport_dock, layout),
         ):
             for command in group.commands():
@@ -295,7 +305,7 @@ class MainWindow(QMainWindow):
             session.checks.changed,
             session.plugins.changed,
             session.scenes.locks_changed,
-            self.viewport.camera.moved,
+            self.panes.changed,
             self.play_controller.changed,
             self.settle_controller.changed,
             self.game_view.pointer_lock_changed,
@@ -313,8 +323,8 @@ class MainWindow(QMainWindow):
             requester.edit_requested.connect(self.commands.run_command)
         for panel in (self.tree, self.assets):
             panel.open_requested.connect(self.files.open_path)
-        self.add_menu.added.connect(self.viewport.camera.reveal_selection)
-        self.files.imports.shown.connect(self.viewport.camera.frame_selection)
+        self.add_menu.added.connect(lambda: self.viewport.camera.reveal_selection())
+        self.files.imports.shown.connect(lambda: self.viewport.camera.frame_selection())
         self.assets.place_requested.connect(self._place_files)
         self.assets.region_requested.connect(self._place_files)
         self.assets.background_requested.connect(self.add_menu.add_background)
@@ -324,7 +334,7 @@ class MainWindow(QMainWindow):
             lambda image: self.commands.run_command(partial(self.tile_sets.new_from_image, image))
         )
         self.viewport_dock.tabs.close_requested.connect(self.close_tab)
-        self.viewport.context_menu_requested.connect(self._show_viewport_menu)
+        self.panes.context_menu_requested.connect(self._show_viewport_menu)
         self.tree.customContextMenuRequested.connect(
             lambda point: self._context_menu.show(session.scenes.current, [], self.tree.viewport().mapToGlobal(point))
         )

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from diorama.editor.session import Session
+from diorama.editor.settings.preferences import PaneLayout
 from diorama.panels.commands.actions import EditorActions
 from diorama.panels.play.keep_bar import KeepBar
 from diorama.panels.play.play_controller import PlayController
@@ -22,6 +23,7 @@ from diorama.panels.theme import icon
 from diorama.panels.viewport.brush_bar import BrushBar
 from diorama.panels.viewport.brush_palette import BrushPalettePanel
 from diorama.panels.viewport.collider_legend import ColliderLegend
+from diorama.panels.viewport.panes import ViewportPanes
 from diorama.panels.viewport.rulers import THICKNESS
 from diorama.panels.viewport.scene_tabs import SceneTabs
 from diorama.panels.viewport.script_trust_bar import ScriptTrustBar
@@ -29,7 +31,7 @@ from diorama.panels.viewport.snap_menu import SnapMenu
 from diorama.panels.viewport.split_bar import SplitBar
 from diorama.panels.viewport.tool_buttons import ToolButtons
 from diorama.panels.viewport.viewport import Viewport
-from diorama.panels.widgets.common import configured, hbox, panel_toolbar, set_style_properties
+from diorama.panels.widgets.common import configured, hbox, menu_button, panel_toolbar, set_style_properties
 from diorama.runtime.host.input.mouse_look import wants_pointer_lock
 
 
@@ -37,10 +39,10 @@ class ViewportDock(QDockWidget):
     def __init__(self, session: Session, welcome: QWidget) -> None:
         super().__init__("Viewport")
         self._session = session
-        self.viewport = Viewport(session)
+        self.panes = ViewportPanes(session)
         self.game_view = PlayView(session)
         self._stack = QStackedWidget()
-        self._stack.addWidget(self.viewport)
+        self._stack.addWidget(self.panes)
         self._stack.addWidget(self.game_view)
         self._stack.addWidget(welcome)
         self.welcome = welcome
@@ -71,7 +73,7 @@ class ViewportDock(QDockWidget):
         session.play_mode.changed.connect(self._on_play_changed)
         session.view_options.changed.connect(self.refresh)
         session.scenes.switched.connect(self.refresh)
-        self.viewport.camera.moved.connect(self.refresh)
+        self.panes.changed.connect(self.refresh)
         for signal in (
             session.scenes.switched,
             session.scenes.selection_changed,
@@ -81,6 +83,11 @@ class ViewportDock(QDockWidget):
             signal.connect(self._leave_welcome)
         self.topLevelChanged.connect(self._update_title_bar)
         self.game_view.pointer_lock_changed.connect(self.refresh)
+
+    @property
+    def viewport(self) -> Viewport:
+        """The pane that was used last."""
+        return self.panes.active
 
     def build_toolbars(self, actions: EditorActions, player: PlayController) -> None:
         self.tool_buttons = ToolButtons(self._toolbar, self._session, actions)
@@ -101,6 +108,7 @@ class ViewportDock(QDockWidget):
         button = self._collider_toolbar.widgetForAction(self._colliders_action)
         assert isinstance(button, QToolButton)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._add_layout_button(actions)
         self.brush_bar = BrushBar(self._session, actions)
         self._layout.insertWidget(self._layout.indexOf(self._toolbar) + 1, self.brush_bar)
         self._add_palette(actions)
@@ -123,7 +131,7 @@ class ViewportDock(QDockWidget):
         self._show(self.welcome)
 
     def take_focus(self) -> None:
-        view = self._stack.currentWidget() or self.viewport
+        view = self._stack.currentWidget() or self.panes
         view.activateWindow()
         view.setFocus()
 
@@ -141,11 +149,19 @@ class ViewportDock(QDockWidget):
         margin = 8 + THICKNESS if has_rulers else 8
         self._legend.move(margin, margin)
 
+    def _add_layout_button(self, actions: EditorActions) -> None:
+        ids = " ".join(f"panes_{layout.value}" for layout in PaneLayout)
+        button = menu_button(
+            "view-grid-outline", "Split the viewport", lambda menu: actions.add_to(menu, f"{ids} - maximise_pane")
+        )
+        self._collider_toolbar.addSeparator()
+        self._collider_toolbar.addWidget(button)
+
     def _add_palette(self, actions: EditorActions) -> None:
         preferences = self._session.view_options.preferences
         self.palette_panel = BrushPalettePanel(self._session, actions)
         self.palette_panel.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.palette_panel.setFocusProxy(self.viewport)  # so that a click in it takes the keys from the inspector
+        self.palette_panel.setFocusProxy(self.panes)  # so that a click in it takes the keys from the inspector
         self._splitter.addWidget(self.palette_panel)
         self._splitter.setStretchFactor(0, 1)
         self._splitter.setSizes([1, preferences.palette_width])
@@ -181,10 +197,10 @@ class ViewportDock(QDockWidget):
 
     def _leave_welcome(self) -> None:
         if self._stack.currentWidget() is self.welcome:
-            self._show(self.viewport)
+            self._show(self.panes)
 
     def _on_play_changed(self) -> None:
-        view = self.game_view if self._session.play_mode.run else self.viewport
+        view = self.game_view if self._session.play_mode.run else self.panes
         if view is not self._stack.currentWidget():
             self._show(view)
         set_style_properties(self._toolbar, playing=self._session.play_mode.run is not None)

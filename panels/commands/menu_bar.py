@@ -19,6 +19,7 @@ _KNOWN_MENUS = {
     "Tools": ("&Tools", 50),
     "View": ("&View", 60),
     "View/Quality": ("&Quality", 490),
+    "View/Split Viewport": ("&Split Viewport", 505),
     "Physics": ("Ph&ysics", 70),
     "Physics/Change Type": ("Change &Type", 550),
     "Physics/Show": ("S&how", 560),

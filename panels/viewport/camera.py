@@ -22,6 +22,8 @@ from diorama.runtime.host.view.gl_widget import GLWidget
 from diorama.runtime.nodes.core.spatial import Node2D
 from diorama.runtime.nodes.visual.cameras import Camera
 
+_STARTING_SIDES = {1: "Top", 2: "Front", 3: "Right"}  # by the number of the pane
+
 
 class ViewportCamera(QObject):
     """One viewport's own camera for each scene, and the scene's camera that it may be looking through.
@@ -33,8 +35,12 @@ class ViewportCamera(QObject):
     moved = Signal()
     placement_changed = Signal()  # the canvas has another place or size
 
-    def __init__(self, canvas: GLWidget, session: Session) -> None:
+    def __init__(self, canvas: GLWidget, session: Session, pane_number: int, main: "ViewportCamera | None") -> None:
+        """In a scene that this pane has not shown yet, it starts by looking at what `main` looks at."""
         super().__init__(canvas)
+        self.pane_number = pane_number
+        self.is_in_view = True
+        self._main = main
         self._canvas = canvas
         self._scenes = session.scenes
         self._play_mode = session.play_mode
@@ -89,14 +95,19 @@ class ViewportCamera(QObject):
     def auto_frame(self) -> None:
         """Frames the scene until the user first acts, since the window is still resizing and models are loading."""
         edited_scene = self._scenes.current
-        if edited_scene in self._auto_framed:
+        if edited_scene in self._auto_framed and self.is_in_view:
             self._picture_3d = None
             self._cameras[edited_scene].frame(edited_scene.initial_view_bounds(), self._canvas.view_size)
+
+    def recentre(self) -> None:
+        """Keeps the camera's target in the middle through the changes of size that come before the next paint."""
+        self._shown.clear()
+        self._fill_canvas()
 
     def begin_navigation(self) -> None:
         """Prepares the free camera to be moved. It starts from the scene camera being looked through, if any."""
         self._auto_framed.discard(self._scenes.current)
-        self._scenes.current.remembered_camera = self.free
+        self._scenes.current.remembered_cameras[self.pane_number] = self.free
         if node := self.previewed:
             self.free.match_view(node.view(node.world_matrix, GAME_SIZE))
             self.look_through(None)
@@ -175,13 +186,23 @@ class ViewportCamera(QObject):
     def _switch_camera(self) -> None:
         edited_scene = self._scenes.current
         if edited_scene not in self._cameras:
-            if edited_scene.remembered_camera:
-                self._cameras[edited_scene] = copy.deepcopy(edited_scene.remembered_camera)
+            cameras = edited_scene.remembered_cameras
+            if self.pane_number in cameras:
+                self._cameras[edited_scene] = copy.deepcopy(cameras[self.pane_number])
             else:
-                self._cameras[edited_scene] = edited_scene.remembered_camera = free_camera(edited_scene.tree.dimension)
-                self._auto_framed.add(edited_scene)
-        self.free = self._cameras[edited_scene]
+                self._cameras[edited_scene] = cameras[self.pane_number] = self._starting_camera(edited_scene)
+                if not self._main or edited_scene in self._main._auto_framed:
+                    self._auto_framed.add(edited_scene)
+        self.free: FreeCamera = self._cameras[edited_scene]
         self.previewed = None
+
+    def _starting_camera(self, edited_scene: EditedScene) -> FreeCamera:
+        if not self._main:
+            return free_camera(edited_scene.tree.dimension)
+        camera = copy.deepcopy(self._main.free)
+        if isinstance(camera, OrbitCamera):
+            camera.align_to_axis(np.array(AXIS_VIEWS[_STARTING_SIDES[self.pane_number]]))
+        return camera
 
     def _leave_deleted_camera(self) -> None:
         if self.previewed and self.previewed not in self._scenes.current.tree:

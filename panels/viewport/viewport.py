@@ -59,7 +59,7 @@ class Viewport(GLWidget):
 
     context_menu_requested = Signal(list, QPoint)  # the nodes under the cursor, and where that is on the screen
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, pane_number: int = 0, main_camera: ViewportCamera | None = None) -> None:
         super().__init__(icon_alpha_mask)
         self._session = session
         self._navigation = CameraNavigation(self, lambda: self.camera.free, lambda: self.camera.picture)
@@ -73,7 +73,7 @@ class Viewport(GLWidget):
         session.scenes.rebuilt.connect(self.update)
         self.preview_overlay: Callable[[View], list[OverlayItem]] | None = None  # of an open collider card
         self.hud = HudOverlay(self)
-        self.camera = ViewportCamera(self, session)
+        self.camera = ViewportCamera(self, session, pane_number, main_camera)
         self._cursor_pixel = np.zeros(2)
         self._placement: AssetDrop | None = None
         self._nudges = Burst()
@@ -142,9 +142,19 @@ class Viewport(GLWidget):
         )
 
     def redraw(self) -> None:
-        self.update()
-        self.camera.refresh()
-        self._show_gizmo()
+        if self.camera.is_in_view:
+            self.update()
+            self.camera.refresh()
+            self._show_gizmo()
+
+    def set_in_view(self, is_in_view: bool) -> None:
+        """A pane that is out of view stops following the scene, until it is next redrawn."""
+        self.camera.is_in_view = is_in_view
+        if not is_in_view:
+            self._cancel_drag()
+            self.tool_input.leave()
+            self.distances.stop()
+            self.hud.set_tree(None)
 
     def place(self, files: list[Path], region: Sequence[int] = ()) -> None:
         """Places the files in the scene, at the centre of the view. Raises EditError."""
@@ -316,6 +326,8 @@ class Viewport(GLWidget):
 
     def _show_gizmo(self) -> None:
         self._deferred_gizmo.cancel()
+        if not self.camera.is_in_view:
+            return
         self._show_hud()
         tool_input, view = self.tool_input, self.view
         marks = [

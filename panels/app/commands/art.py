@@ -9,12 +9,12 @@ from diorama.editor.operations.sprite_animations import make_animated, still_spr
 from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.commands.command import Command
 from diorama.panels.sprite_frames.dialog import AnimationsDialog
-from diorama.panels.viewport.viewport import Viewport
+from diorama.panels.viewport.panes import ViewportPanes
 
 
 @dataclass
 class ArtCommands(CommandGroup):
-    viewport: Viewport
+    panes: ViewportPanes
 
     def commands(self) -> list[Command]:
         scenes = self.session.scenes
@@ -46,7 +46,7 @@ class ArtCommands(CommandGroup):
             Command(
                 "make_parallax",
                 "Make &Parallax Layer",
-                lambda: make_parallax_layer(scenes.current, self._selected_nodes, self.viewport.view),
+                lambda: make_parallax_layer(scenes.current, self._selected_nodes, self.panes.active.view),
                 menu="Arrange",
                 order=220,
                 icon="image-filter-hdr",

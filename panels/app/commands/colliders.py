@@ -14,13 +14,13 @@ from diorama.panels.dialogs.progress import run_with_progress
 from diorama.panels.viewport.collider_cards.card import ColliderCard
 from diorama.panels.viewport.collider_cards.fit_card import FitCard
 from diorama.panels.viewport.collider_cards.trace_card import TraceCard
+from diorama.panels.viewport.panes import ViewportPanes
 from diorama.panels.viewport.split_bar import quality_label
-from diorama.panels.viewport.viewport import Viewport
 
 
 @dataclass
 class ColliderCommands(CommandGroup):
-    viewport: Viewport
+    panes: ViewportPanes
 
     def commands(self) -> list[Command]:
         session, options = self.session, self.session.view_options
@@ -39,7 +39,7 @@ class ColliderCommands(CommandGroup):
             Command(
                 "trace_outline",
                 "T&race Outline…",
-                lambda: TraceCard(self.viewport, session, self._start_preview("Trace")).open(),
+                lambda: TraceCard(self.panes, session, self._start_preview("Trace")).open(),
                 menu="Physics",
                 order=404,
                 icon="vector-polygon",
@@ -93,7 +93,7 @@ class ColliderCommands(CommandGroup):
             preview.cancel()
             raise
         if best:
-            FitCard(self.viewport, self.session, preview, best).open()
+            FitCard(self.panes, self.session, preview, best).open()
         else:
             preview.cancel()
 

@@ -8,6 +8,7 @@ from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.app.dock_layout import DockLayout
 from diorama.panels.app.viewport_dock import ViewportDock
 from diorama.panels.commands.command import Command
+from diorama.panels.viewport.camera import ViewportCamera
 from diorama.runtime.nodes.visual.cameras import Camera
 from diorama.runtime.render.debug_draw_options import DebugLayer
 from diorama.runtime.render.quality import Quality
@@ -44,7 +45,9 @@ class ViewCommands(CommandGroup):
 
     def _view_commands(self) -> list[Command]:
         session = self.session
-        view_camera = self.viewport_dock.viewport.camera
+
+        def view_camera() -> ViewportCamera:
+            return self.viewport_dock.viewport.camera
 
         def in_3d() -> bool:
             return self._is_editing() and session.scenes.current.tree.dimension == 3
@@ -53,17 +56,17 @@ class ViewCommands(CommandGroup):
             return camera_preview.camera_to_preview(session.scenes.current) if self._is_editing() else None
 
         def look() -> None:
-            view_camera.look_through(None if view_camera.previewed else camera())
+            view_camera().look_through(None if view_camera().previewed else camera())
 
         def align() -> None:
-            if (node := camera()) and node is not view_camera.previewed:
-                camera_preview.align_camera_to_view(session.scenes.current, node, view_camera.free)
+            if (node := camera()) and node is not view_camera().previewed:
+                camera_preview.align_camera_to_view(session.scenes.current, node, view_camera().free)
 
         commands = [
             Command(
                 "frame",
                 "&Frame Selection",
-                view_camera.frame_selection,
+                lambda: view_camera().frame_selection(),
                 menu="View",
                 order=100,
                 icon="image-filter-center-focus",
@@ -73,12 +76,12 @@ class ViewCommands(CommandGroup):
             Command(
                 "orthographic",
                 "&Orthographic",
-                view_camera.toggle_projection,
+                lambda: view_camera().toggle_projection(),
                 menu="View",
                 order=260,
                 keys="5; Num+5",
                 enabled=in_3d,
-                checked=lambda: in_3d() and view_camera.view.is_orthographic,
+                checked=lambda: in_3d() and view_camera().view.is_orthographic,
             ),
             Command(
                 "look_through",
@@ -89,7 +92,7 @@ class ViewCommands(CommandGroup):
                 icon="video-outline",
                 keys="0; Num+0",
                 enabled=camera,
-                checked=lambda: view_camera.previewed,
+                checked=lambda: view_camera().previewed,
             ),
             Command(
                 "align_camera",
@@ -99,7 +102,7 @@ class ViewCommands(CommandGroup):
                 order=310,
                 icon="video-marker-outline",
                 keys="Ctrl+Alt+M",
-                enabled=lambda: camera() and (not view_camera.previewed),
+                enabled=lambda: camera() and (not view_camera().previewed),
             ),
             self._preference_toggle("grid", "&Grid", "grid", menu="View", order=400, keys="G"),
             self._preference_toggle(
@@ -148,7 +151,7 @@ class ViewCommands(CommandGroup):
                 Command(
                     f"view_{side}",
                     f"{side} View",
-                    partial(view_camera.look_from, side),
+                    partial(lambda it: view_camera().look_from(it), side),
                     menu="View",
                     order=200,
                     keys=keys,

@@ -11,7 +11,7 @@ from diorama.editor.tools.common.gizmo_parts import circle_points
 from diorama.editor.tools.tool import OverlayItem
 from diorama.panels.dialogs.common import note_label
 from diorama.panels.theme import icon
-from diorama.panels.viewport.viewport import Viewport
+from diorama.panels.viewport.panes import ViewportPanes
 from diorama.panels.widgets.common import DeferredCall, ElidedLabel, configured, hbox
 from diorama.runtime.geometry.view import View
 
@@ -23,13 +23,13 @@ _MAX_DOTS = 200
 
 
 class ColliderCard(QFrame):
-    """Stands in the bottom right corner of a viewport, which stays usable. It closes when its preview ends."""
+    """Stands in the bottom right corner of the viewport, which stays usable. It closes when its preview ends."""
 
-    def __init__(self, viewport: Viewport, session: Session, preview: ColliderPreview, title: str, mark: str) -> None:
-        super().__init__(viewport.parentWidget())
+    def __init__(self, panes: ViewportPanes, session: Session, preview: ColliderPreview, title: str, mark: str) -> None:
+        super().__init__(panes)
         configured(self, objectName="card", focusPolicy=Qt.FocusPolicy.StrongFocus).setFixedWidth(_WIDTH)
         self.preview = preview
-        self._viewport = viewport
+        self._panes = panes
         self._selection = preview.edited_scene.selection.nodes
         self._scenes = session.scenes
         self.note = note_label()
@@ -55,15 +55,14 @@ class ColliderCard(QFrame):
             signal.connect(self._deferred_check.request)
         for signal in (scenes.about_to_switch, scenes.rebuilt, session.play_mode.changed):
             signal.connect(self.dismiss)
-        viewport.installEventFilter(self)
+        panes.installEventFilter(self)
 
     def open(self) -> None:
         self.show()
         self._place()
         self.raise_()
         self.setFocus()
-        self._viewport.preview_overlay = self._overlay_items
-        self._viewport.redraw()
+        self._panes.preview_overlay = self._overlay_items
 
     def set_note(self, text: str) -> None:
         self.note.setText(text)
@@ -76,11 +75,10 @@ class ColliderCard(QFrame):
 
     def dismiss(self) -> None:
         self.preview.cancel()
-        if self._viewport.preview_overlay == self._overlay_items:
-            self._viewport.preview_overlay = None
-            self._viewport.redraw()
-        if self.isAncestorOf(self.window().focusWidget() or self._viewport):
-            self._viewport.setFocus()
+        if self._panes.preview_overlay == self._overlay_items:
+            self._panes.preview_overlay = None
+        if self.isAncestorOf(self.window().focusWidget() or self._panes):
+            self._panes.setFocus()
         self.hide()
         self.deleteLater()
 
@@ -113,7 +111,7 @@ class ColliderCard(QFrame):
 
     def _place(self) -> None:
         self.resize(_WIDTH, self.heightForWidth(_WIDTH))
-        self.move(self._viewport.width() - _WIDTH - _MARGIN, max(self._viewport.height() - self.height() - _MARGIN, 0))
+        self.move(self._panes.width() - _WIDTH - _MARGIN, max(self._panes.height() - self.height() - _MARGIN, 0))
 
     def _close_if_left(self) -> None:
         if not self.preview.is_open or self._scenes.current.selection.nodes != self._selection:

@@ -9,7 +9,7 @@ from diorama.editor.operations.collider_preview import ColliderPreview
 from diorama.editor.session import Session
 from diorama.panels.theme import COLORS, icon
 from diorama.panels.viewport.collider_cards.card import ColliderCard
-from diorama.panels.viewport.viewport import Viewport
+from diorama.panels.viewport.panes import ViewportPanes
 from diorama.panels.widgets.common import configured
 
 _NAMES_AND_ICONS = {
@@ -32,8 +32,8 @@ _ROW_HEIGHT = 26
 
 
 class FitCard(ColliderCard):
-    def __init__(self, viewport: Viewport, session: Session, preview: ColliderPreview, best: BestFits) -> None:
-        super().__init__(viewport, session, preview, f"Best fit for {preview.name}", "shape-outline")
+    def __init__(self, panes: ViewportPanes, session: Session, preview: ColliderPreview, best: BestFits) -> None:
+        super().__init__(panes, session, preview, f"Best fit for {preview.name}", "shape-outline")
         self._best = best
         shapes = self.shapes = configured(QTreeWidget(), objectName="list", rootIsDecorated=False)
         shapes.setHeaderLabels(list(_COLUMNS))

@@ -8,7 +8,7 @@ from diorama.editor.colliders.tracing import TraceOptions, polygons_collider, tr
 from diorama.editor.operations.collider_preview import ColliderPreview
 from diorama.editor.session import Session
 from diorama.panels.viewport.collider_cards.card import ColliderCard
-from diorama.panels.viewport.viewport import Viewport
+from diorama.panels.viewport.panes import ViewportPanes
 from diorama.panels.widgets.common import CheckBox, configured
 from diorama.runtime.nodes.physics.collider_fitting import attached_nodes
 from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
@@ -19,8 +19,8 @@ _PREVIEW_MILLISECONDS = 30
 
 
 class TraceCard(ColliderCard):
-    def __init__(self, viewport: Viewport, session: Session, preview: ColliderPreview) -> None:
-        super().__init__(viewport, session, preview, f"Trace {preview.name}", "vector-polygon")
+    def __init__(self, panes: ViewportPanes, session: Session, preview: ColliderPreview) -> None:
+        super().__init__(panes, session, preview, f"Trace {preview.name}", "vector-polygon")
         self._silhouettes: dict[bool, Silhouette | None] = {}
         self._timer = QTimer(self, singleShot=True, interval=_PREVIEW_MILLISECONDS)
         self._timer.timeout.connect(self._trace)
