@@ -203,7 +203,8 @@ def test_interrupted_updates_after_random_edits_equal_a_full_check(qapp, space, 
         finish(checker)
         assets.deliver_loaded(wait=True)
         codes = {it.diagnostic.code for it in finish(checker)}
-        assert codes >= FORMAT_CODES | ({check.id for check in checks} if space.dimension == 3 else CHECKS_IN_2D)
+        checks_in_3d = {check.id for check in checks} - {"collider-in-parallax"}
+        assert codes >= FORMAT_CODES | (checks_in_3d if space.dimension == 3 else CHECKS_IN_2D)
         for step in range(120):
             random_edit(rng, space, edited_scene)
             if rng.random() < 0.05:

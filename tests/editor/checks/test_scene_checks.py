@@ -111,6 +111,20 @@ CASES = [
         "simplified",
         None,
     ),
+    (
+        "collider-in-parallax",
+        scene(
+            node(
+                "Hills",
+                "Parallax2D",
+                node("Thing", "StaticBody2D", collider={"shape": "circle", "radius": 9}),
+                scrollScale=[0.5, 1],
+            ),
+            dimension=2,
+        ),
+        "moves only what is drawn",
+        True,
+    ),
 ]
 
 

@@ -68,7 +68,7 @@ def test_a_scene_with_errors_opens_and_saves_but_does_not_play_or_export(editor,
 
 
 def test_examples_open_as_copies_and_saved_files_become_recent(editor, tmp_path):
-    for action, dimension in zip(menu(editor, "Open Example").actions()[4:], (3, 3, 3, 2), strict=True):
+    for action, dimension in zip(menu(editor, "Open Example").actions()[-4:], (3, 3, 3, 2), strict=True):
         action.trigger()
         assert (editor.edited_scene.tree.dimension, editor.edited_scene.document.path) == (dimension, None)
     with editor.answering_dialogs(tmp_path / "a&b"):
