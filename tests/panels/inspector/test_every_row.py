@@ -18,7 +18,9 @@ CUSTOM_PROPERTIES = {r".*.props.customProperties": "They have a section and test
 NODE_FIELDS_WITHOUT_A_ROW = CUSTOM_PROPERTIES | {
     r"Terrain3D.props.sculpt|TileMap2D.props.(cells|origin)|.*3D.props.(transforms|voxels)": "Brushes paint them.",
     r".*\((convex|trimesh|polygon|chain)\).(vertices|indices)": "They are fitted, or dragged in the viewport.",
-    r"Polygon2D.props.points": "They are dragged in the viewport.",
+    r"(Polygon2D|Solid3D).props.points": "They are dragged in the viewport.",
+    r".*2D.props.collider\(tiles\).(offset|tag)": "Only an area under a tile map is offered that shape.",
+    r"TileMap2D.props.drawOrder": "It shows only where tiles overlap.",
     r"AnimatedSprite2D.props.animations.\*.(frames|durations)": "The animations dialog makes them.",
     r"(Rigid|Character)Body3D.props.collider\((trimesh|heightfield)\).offset": "A moving body can't be hollow.",
     r"(Rigid|Character)Body2D.props.collider\(chain\).(offset|oneWay)": "A moving body can't be a line.",
