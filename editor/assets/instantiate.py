@@ -13,6 +13,7 @@ from diorama.editor.document.property_layers import cleared_value, write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.materials.applying import SURFACE_SUFFIXES
 from diorama.editor.operations.arrange import default_parent
 from diorama.editor.operations.extract_subtree import add_assets, add_missing_actions
 from diorama.editor.operations.hierarchy import insert_node
@@ -29,6 +30,7 @@ from diorama.editor.viewport.snap_grid import snap_grid
 from diorama.runtime.assets.aseprite.sheet import AsepriteSheet
 from diorama.runtime.assets.dependencies import ASEPRITE_SUFFIXES
 from diorama.runtime.assets.images import read_image
+from diorama.runtime.assets.material_format import is_material
 from diorama.runtime.export.scene_json.asset_table import AssetTable
 from diorama.runtime.nodes.core.asset_ref import asset_location
 from diorama.runtime.nodes.core.node import Node
@@ -38,6 +40,7 @@ from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.nodes.visual.parallax import layers_of
 from diorama.runtime.nodes.visual.polygon import Polygon2D
+from diorama.runtime.nodes.visual.shared_material import MATERIAL_FILE_PROP, SharedMaterialNode
 from diorama.runtime.nodes.visual.sprites import Sprite2D
 from diorama.runtime.scene.fields.references import FileReference
 from diorama.runtime.scene.json_text import Json
@@ -54,12 +57,12 @@ _TILE_MAP_LINKS = (TileMap2D.tile_set, TileMap2D.texture)
 
 
 def placeable_suffixes(dimension: int) -> tuple[str, ...]:
-    tile_sets = TileMap2D.tile_set.suffixes if dimension == 2 else ()
-    return (*_VISUAL_TYPES[dimension][1].suffixes, *tile_sets, SUFFIX)
+    others = TileMap2D.tile_set.suffixes if dimension == 2 else SURFACE_SUFFIXES
+    return (*_VISUAL_TYPES[dimension][1].suffixes, *others, SUFFIX)
 
 
 def is_scene(file: Path) -> bool:
-    return file.suffix.lower() == ".json" and not is_tile_set(file)
+    return file.suffix.lower() == ".json" and not (is_tile_set(file) or is_material(file))
 
 
 def node_name_for(file: Path) -> str:
@@ -87,6 +90,7 @@ def count_file_uses(tree: SceneTree) -> Counter[Path]:
         asset_location(node, link.name) for kind, link, _ in _VISUAL_TYPES.values() for node in tree.of_type(kind)
     ]
     locations += [asset_location(node, link.name) for node in tree.of_type(TileMap2D) for link in _TILE_MAP_LINKS]
+    locations += [asset_location(node, MATERIAL_FILE_PROP) for node in tree.of_type(SharedMaterialNode)]
     uses = Counter(scope.file.path for scope in tree.references.scopes() if scope.outer)
     for location, count in Counter(filter(None, locations)).items():
         uses[resolve_url(*location) or Path()] += count

@@ -9,9 +9,10 @@ from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.rows import InspectorRow, is_switched_on, rows_of
 from diorama.editor.inspector.shown_properties import properties_of_nodes
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.visual.shared_material import MATERIAL_FILE_PROP
 from diorama.runtime.scene.fields.containers import Variant
 from diorama.runtime.scene.fields.custom_properties import CustomProperties
-from diorama.runtime.scene.fields.numbers import Number
+from diorama.runtime.scene.fields.numbers import Number, Vector
 from diorama.runtime.scene.json_address import MISSING, value_at
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.values import same_value
@@ -68,7 +69,8 @@ def _one_if_uniform(values: list[Json]) -> list[Json]:
 def _row_layout_key(node: Node) -> object:
     """Returns a key that is equal for nodes that have practically the same rows."""
     values = node.values
-    return type(node), node.script, values.get("collider", {}).get("shape"), values.get("mesh"), values.get("type")
+    kinds = values.get("collider", {}).get("shape"), values.get("mesh"), values.get("shape"), values.get("type")
+    return type(node), node.script, kinds, bool(values.get(MATERIAL_FILE_PROP))
 
 
 def _groups_and_script_key(node: Node) -> object:
@@ -77,7 +79,8 @@ def _groups_and_script_key(node: Node) -> object:
 
 
 def _row_key(row: InspectorRow) -> object:
-    return row.address, type(row.definition), row.definition.unit, row.parts, row.is_toggle
+    kind = Vector if row.address == ("props", "size") else type(row.definition)  # a box's size is a solid's too
+    return row.address, kind, row.definition.unit, row.parts, row.is_toggle
 
 
 def _merged_value(row: InspectorRow, values: list[Json]) -> Json:

@@ -66,6 +66,7 @@ class InspectorRow:
     parts: tuple[str, ...] = ()
     can_only_remove: bool = False
     is_toggle: bool = False  # a checkbox that sets its address to `initial_value`, or removes the value
+    is_of_visual: bool = False  # it shows a prop of the selected body's mesh, and not of the body
     initial_value: Json = field(default=None, compare=False)
     value: Json = field(default=None, compare=False)
     can_reset: bool = field(default=False, compare=False)

@@ -1,137 +1,16 @@
 """A tile set file that is being edited."""
 
-import json
-from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
-
-from diorama.editor.document.scene_access import EditError
-from diorama.runtime.assets.dependencies import dependency_paths
-from diorama.runtime.assets.model import AssetError
+from diorama.editor.document.asset_document import AssetDocument
 from diorama.runtime.nodes.tiles.tile_set import TileSet
 from diorama.runtime.nodes.tiles.tile_set_file import tile_set_from_json
-from diorama.runtime.scene.files import FileStamp, file_stamp, read_file, write_atomically
-from diorama.runtime.scene.json_text import Json, TextStyle, parse, serialize
-from diorama.runtime.scene.problems import SceneError
-
-TileSetChange = Callable[[Json], Json]
 
 
-class _Step(NamedTuple):
-    label: str
-    content: bytes  # what the file held on the other side of this step
-
-
-class TileSetDocument(QObject):
-    """Every edit is written to the file at once, so there is nothing to save.
-
-    A change by another program is read in and ends the undo history. A damaged file is never written to.
-    """
-
-    changed = Signal()
-    written = Signal()
-
+class TileSetDocument(AssetDocument[TileSet]):
     def __init__(self, path: Path) -> None:
-        super().__init__()
-        self.path = path
-        self.data: Json = {}  # this and `tile_set` stay as they last were while there is an error
-        self.tile_set = TileSet((16, 16))
-        self.error = ""  # why the file can't be edited
-        self._style = TextStyle()
-        self._content: bytes | None = None
-        self._stamps: dict[Path, FileStamp] = {}
-        self._done: list[_Step] = []
-        self._undone: list[_Step] = []
-        self._read()
+        super().__init__(path, tile_set_from_json, TileSet((16, 16)))
 
     @property
-    def undo_label(self) -> str:
-        return self._done[-1].label if self._done else ""
-
-    @property
-    def redo_label(self) -> str:
-        return self._undone[-1].label if self._undone else ""
-
-    def edit(self, label: str, change: TileSetChange) -> None:
-        """Applies a function to the file's JSON, as one undo step. Raises EditError, and then changes nothing."""
-        before = self._unchanged_content()
-        data = change(self.data)
-        if json.dumps(data) != json.dumps(self.data):  # in which the order of keys counts, and false is not 0
-            self._write(serialize(data, self._style))
-            self._done.append(_Step(label, before))
-            self._undone.clear()
-            self._notify()
-
-    def undo(self) -> None:
-        """Raises EditError, and so does `redo`."""
-        self._step(self._done, self._undone)
-
-    def redo(self) -> None:
-        self._step(self._undone, self._done)
-
-    def check_files(self) -> None:
-        """Reads the file again if it or one of its images has changed."""
-        if any(file_stamp(file) != stamp for file, stamp in self._stamps.items()):
-            self._read()
-
-    def _step(self, source: list[_Step], target: list[_Step]) -> None:
-        if source:
-            before = self._unchanged_content()
-            self._write(source[-1].content)
-            target.append(_Step(source.pop().label, before))
-            self._notify()
-
-    def _notify(self) -> None:
-        self.written.emit()
-        self.changed.emit()
-
-    def _unchanged_content(self) -> bytes:
-        """Returns the file's bytes, which must be the ones that are shown."""
-        shown = self._content
-        try:
-            is_same = read_file(self.path) == shown
-        except SceneError:
-            is_same = False
-        if not is_same:
-            self._read()
-        if self.error:
-            raise EditError(f"{self.path.name} can't be edited. {self.error}")
-        if shown is None or not is_same:
-            raise EditError(f"Another program changed {self.path.name}, so it was read again. Repeat your change.")
-        return shown
-
-    def _write(self, content: bytes) -> None:
-        data, style = parse(content)
-        try:
-            tile_set = tile_set_from_json(data, self.path.parent)
-            write_atomically(self.path, content)
-        except AssetError as error:
-            raise EditError(f"{self.path.name} was not changed. {error}") from None
-        except SceneError as error:
-            raise EditError(f"{self.path.name} was not changed. {error.cause}") from None
-        self.data, self._style, self.tile_set, self._content = data, style, tile_set, content
-        self._take_stamps()
-
-    def _read(self) -> None:
-        self._take_stamps()
-        old, self._content = self._content, None
-        try:
-            self._content = read_file(self.path)
-            data, style = parse(self._content)
-            self.tile_set = tile_set_from_json(data, self.path.parent)
-            self.data, self._style, self.error = data, style, ""
-        except SceneError as error:
-            self.error = error.cause
-        except UnicodeDecodeError:
-            self.error = "It is not UTF-8 text."
-        except (ValueError, AssetError) as error:
-            self.error = str(error)
-        if self._content != old:
-            self._done.clear()
-            self._undone.clear()
-        self.changed.emit()
-
-    def _take_stamps(self) -> None:
-        self._stamps = {file: file_stamp(file) for file in (self.path, *dependency_paths(self.path))}
+    def tile_set(self) -> TileSet:
+        return self.value

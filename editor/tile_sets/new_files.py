@@ -1,18 +1,14 @@
 """Writes new tile set files."""
 
-import itertools
-import os
 from pathlib import Path
 
+from diorama.editor.document.asset_document import unused_path, write_new_asset
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.tile_sets.edits import with_setting, with_tile_values
 from diorama.editor.tile_sets.grid_guess import Grid
-from diorama.runtime.assets.model import AssetError
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.nodes.tiles.tile_set_file import TILE_SET_FORMAT, TILE_SET_SUFFIX, tile_set_from_json
-from diorama.runtime.scene.files import make_folder, write_atomically
-from diorama.runtime.scene.json_text import Json, TextStyle, serialize
-from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.urls import url_of
 
 
@@ -23,8 +19,7 @@ def is_tile_set(file: Path) -> bool:
 def suggested_path(image: Path, scene: Path | None) -> Path:
     """Returns an unused path beside the image, or beside the scene if the image is outside the scene's folder."""
     folder = image.parent if not scene or image.is_relative_to(scene.parent.resolve()) else scene.parent
-    stems = itertools.chain([image.stem], (f"{image.stem}_{count}" for count in itertools.count(2)))
-    return next(path for stem in stems if not os.path.lexists(path := folder / f"{stem}{TILE_SET_SUFFIX}"))
+    return unused_path(folder, image.stem, TILE_SET_SUFFIX)
 
 
 def sheet_json(image: Path | str, grid: Grid, folder: Path) -> Json:
@@ -49,13 +44,4 @@ def json_of_plain_tiles(tile_map: TileMap2D, folder: Path) -> Json:
 
 def write_new_tile_set(path: Path, data: Json) -> None:
     """Raises EditError. It never replaces a file."""
-    if os.path.lexists(path):
-        raise EditError(f"{path.name} exists already. Choose another name.")
-    try:
-        tile_set_from_json(data, path.parent)
-        make_folder(path.parent)
-        write_atomically(path, serialize(data, TextStyle()))
-    except AssetError as error:
-        raise EditError(f"{path.name} was not made. {error}") from None
-    except SceneError as error:
-        raise EditError(f"{path.name} was not made. {error.cause}") from None
+    write_new_asset(path, data, tile_set_from_json)

@@ -107,6 +107,12 @@ class Resizer:
         yield set().union(*round_spans), f"{name} is round"
 
 
+def resize_collider(transaction: Transaction, body: Body, stretch: Array) -> None:
+    """Resizes only a body's collider. `stretch` is a matrix in world space."""
+    factors = np.linalg.norm(stretch @ world_basis(body), axis=0)[: body.tree.dimension]
+    _resize_shape(transaction, body, COLLIDER_ADDRESS, body.collider, factors)
+
+
 def _has_size(node: Node) -> bool:
     """Returns whether resizing changes the node's `size`. A round mesh with no body uses its scale instead."""
     if isinstance(node, MeshInstance3D):

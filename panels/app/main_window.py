@@ -28,6 +28,7 @@ from diorama.panels.app.commands.art import ArtCommands
 from diorama.panels.app.commands.colliders import ColliderCommands
 from diorama.panels.app.commands.context_menu import NodeContextMenu
 from diorama.panels.app.commands.edit import EditCommands
+from diorama.panels.app.commands.materials import MaterialCommands
 from diorama.panels.app.commands.painting import PaintingCommands
 from diorama.panels.app.commands.panes import PaneCommands
 from diorama.panels.app.commands.play import PlayCommands
@@ -56,6 +57,8 @@ from diorama.panels.input.dock import InputDock
 from diorama.panels.inspector.dock import Inspector
 from diorama.panels.inspector.editor_types import FieldEditorType
 from diorama.panels.layers.dock import LayersDock
+from diorama.panels.materials.row_editor import material_editor_type
+from diorama.panels.materials.windows import MaterialWindows
 from diorama.panels.play.play_controller import PlayController
 from diorama.panels.play.settle_controller import SettleController
 from diorama.panels.plugins.editor import Editor
@@ -115,6 +118,7 @@ class MainWindow(QMainWindow):
         self.input = InputDock(scenes, play_mode, self.play_controller)
         self.layers = LayersDock(session)
         self.tile_sets = TileSetWindows(self, session)
+        self.materials = MaterialWindows(self, session)
         self.settle_controller = SettleController(scenes, self)
         self.commands = EditorActions(self, scenes, session.messages)
         self.add_menu = AddMenu(scenes, session.checks, self.commands.run_command, lambda: self.viewport.view, self)
@@ -169,6 +173,7 @@ class MainWindow(QMainWindow):
         if event.isAccepted():
             self.dock_layout.save()
             self.tile_sets.close()
+            self.materials.close()
             self.assets.files.thumbnails.close()
             self.settle_controller.close()
             for viewport in self.panes.viewports:
@@ -200,6 +205,7 @@ class MainWindow(QMainWindow):
             ArtCommands(self, session, self.panes),
             TileAreaCommands(self, session),
             TileSetCommands(self, session, self.tile_sets),
+            MaterialCommands(self, session, self.materials, self.assets),
             PrefabCommands(self, session, files),
             ScriptCommands(self, session),
             PaneCommands(self, session, self.panes),
@@ -289,6 +295,7 @@ class MainWindow(QMainWindow):
             self.inspector.add_action_buttons([self.commands[name] for name in names.split()])
         tile_set_commands = ("edit_tile_set", "convert_to_tile_set", "new_map_tile_set")
         self.inspector.add_action_buttons([self.commands[name] for name in tile_set_commands])
+        self.registries.field_editors.add(material_editor_type(self.commands))
         shortcuts = [self.commands[id].shortcut() for id in _COMMANDS_DURING_PLAY.split()]
         self.game_view.host_keys = {shortcut[0].key() for shortcut in shortcuts}  # type: ignore[index]
         self.statusBar().setContentsMargins(6, 0, 0, 0)
@@ -329,6 +336,10 @@ class MainWindow(QMainWindow):
         self.assets.region_requested.connect(self._place_files)
         self.assets.background_requested.connect(self.add_menu.add_background)
         self.tile_sets.place_requested.connect(self._place_files)
+        self.assets.material_open_requested.connect(self.materials.open)
+        self.assets.material_requested.connect(
+            lambda folder: self.commands.run_command(partial(self.materials.new_in_folder, folder))
+        )
         self.assets.tile_set_open_requested.connect(self.tile_sets.open)
         self.assets.tile_set_requested.connect(
             lambda image: self.commands.run_command(partial(self.tile_sets.new_from_image, image))

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QDrag, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFileSystemModel, QListView, QMenu, QVBoxLayout, QWidget
 
 from diorama.editor.assets.instantiate import assign_asset, count_file_uses, file_links, is_scene, placeable_suffixes
+from diorama.editor.assets.material_drop import is_material_drop
 from diorama.editor.assets.replace_visual import bodies_with_replaceable_visual, replace_visuals
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.importers.importer import Importer, importer_by_suffix
@@ -26,6 +27,7 @@ from diorama.panels.widgets.common import ElidedLabel, SearchField, configured, 
 from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
 from diorama.runtime.assets.images import read_image
 from diorama.runtime.assets.library import fetch_asset
+from diorama.runtime.assets.material_format import is_material
 from diorama.runtime.assets.model import AssetError
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.nodes.visual.polygon import Polygon2D
@@ -66,7 +68,7 @@ class _AssetModel(QFileSystemModel):
         if role == _Role.ToolTipRole:
             noun = "node" if uses == 1 else "nodes"
             return plain_tooltip(f"{file.name}\nUsed by {uses} {noun} in this scene")
-        name = re.sub(r"\.tileset$", " tile set", re.sub(r"\.scene$", " scene", file.stem))
+        name = re.sub(r"\.tileset$", " tile set", re.sub(r"\.(scene|material)$", r" \1", file.stem))
         return f"{name} ×{uses}" if uses else name
 
 
@@ -95,6 +97,8 @@ class AssetDock(QWidget):
     background_requested = Signal(object)  # an image's path
     tile_set_open_requested = Signal(object)
     tile_set_requested = Signal(object)  # the image to make a new one from
+    material_open_requested = Signal(object)
+    material_requested = Signal(object)  # the folder to make a new one in
     edit_requested = Signal(object)  # a callable that makes the edit, and may raise EditError
 
     def __init__(self, session: Session) -> None:
@@ -173,7 +177,7 @@ class AssetDock(QWidget):
     def _apply_filter(self) -> None:
         wanted = re.sub(r"[*?\[\] ]", "*", self.search.text())
         dimension = self._session.scenes.current.tree.dimension
-        kinds = "glTF, GLB and OBJ models" if dimension == 3 else "Images, tile sets"
+        kinds = "Models, materials, images" if dimension == 3 else "Images, tile sets"
         suffixes = [*placeable_suffixes(dimension), *(it for kind in self._session.importers for it in kind.suffixes)]
         self.view.empty_text = f"{kinds} and scenes in this folder show here. Drag one into the viewport."
         self.files.setNameFilters([f"*{wanted}*{suffix}" for suffix in suffixes])
@@ -195,6 +199,8 @@ class AssetDock(QWidget):
             self.open_requested.emit(file)
         elif is_tile_set(file):
             self.tile_set_open_requested.emit(file)
+        elif is_material(file):
+            self.material_open_requested.emit(file)
         else:
             self.place_requested.emit([file])
 
@@ -210,10 +216,18 @@ class AssetDock(QWidget):
 
     def _show_context_menu(self, point: QPoint) -> None:
         index, edited_scene = self.view.indexAt(point), self._session.scenes.current
-        if not index.isValid() or self.files.isDir(index) or self._session.play_mode.run:
+        if (self.files.isDir(index) and index.isValid()) or self._session.play_mode.run:
             return
         file, menu = Path(self.files.filePath(index)), QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if not index.isValid() or is_material_drop(edited_scene, [file]):
+            if index.isValid():
+                menu.addAction("Apply to the Selection", partial(self.place_requested.emit, [file]))
+            if is_material(file):
+                menu.addAction("Edit Material", partial(self.material_open_requested.emit, file))
+            menu.addAction("New Material…", partial(self.material_requested.emit, self.folder))
+            menu.popup(self.view.viewport().mapToGlobal(point))
+            return
         if self.files.importer_by_name(file):
             menu.addAction("Import…", partial(self.open_requested.emit, file))
             menu.popup(self.view.viewport().mapToGlobal(point))

@@ -1,4 +1,4 @@
-"""Renders thumbnails of models, images, tile sets and scenes, one at a time while the editor is idle."""
+"""Renders thumbnails of models, images, tile sets, materials and scenes, one at a time while the editor is idle."""
 
 from contextlib import closing
 from pathlib import Path
@@ -10,9 +10,11 @@ from diorama.editor.assets.instantiate import is_scene
 from diorama.editor.assets.loader import AssetLoader
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.tile_sets.new_files import is_tile_set
+from diorama.panels.materials.preview import material_preview_scene
 from diorama.panels.theme import COLORS, icon
 from diorama.panels.tile_sets.thumbnail import tile_set_thumbnail
 from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
+from diorama.runtime.assets.material_format import is_material
 from diorama.runtime.game.stage import Stage
 from diorama.runtime.geometry.free_camera import free_camera
 from diorama.runtime.host.view.offscreen import OffscreenRenderer
@@ -71,7 +73,8 @@ class Thumbnails(QObject):
         if self._loading:
             file, tree = self._loading
             self._loading = None
-            self._finish(file, self._render(tree) if is_scene(file) or tree.root.has_real_size else None)
+            is_loaded = getattr(tree.root, "shared_material", None) if is_material(file) else tree.root.has_real_size
+            self._finish(file, self._render(tree) if is_scene(file) or is_loaded else None)
         elif self._pending:
             self._start_loading(self._pending.pop())
         else:
@@ -104,7 +107,8 @@ class Thumbnails(QObject):
         self._offscreen = self._offscreen or OffscreenRenderer()
         with closing(PhysicsWorld(tree, simulate=False)) as physics:
             stage, camera = Stage(physics, editing=True), free_camera(tree.dimension)
-            camera.frame(stage.world_bounds(), _SIZE, closest=0.01)
+            fill = 0.62 if is_material(tree.scope.file.path) else 1  # a sphere is far from filling its box
+            camera.frame(stage.world_bounds() * fill, _SIZE, closest=0.01)
             frame = Frame(stage.draw_list, physics, camera.view(_SIZE), tree.poses.matrices, fog=False)
             frame.render_settings = Quality.LOW.render_settings(is_software=True, is_still=True)
             return self._offscreen.draw(frame)
@@ -113,6 +117,8 @@ class Thumbnails(QObject):
 def _preview_scene(file: Path) -> SceneFile:
     if is_scene(file):
         return SceneFile.read(file)
+    if is_material(file):
+        return material_preview_scene(file)
     # An AnimatedSprite2D shows the first frame of an Aseprite file, and the whole of any other image.
     kind, prop = (
         ("AnimatedSprite2D", "texture") if file.suffix.lower() in IMAGE_SUFFIXES else ("ModelInstance3D", "model")

@@ -183,4 +183,4 @@ def _is_broken_link(entry: SceneDiagnostic) -> bool:
     node, code = entry.node, entry.diagnostic.code
     if node is None or node not in node.tree:
         return False
-    return code.startswith("placeholder-") or (code == "missing-prefab" and not entry.scope.outer)
+    return code.startswith(("placeholder-", "missing-material")) or (code == "missing-prefab" and not entry.scope.outer)

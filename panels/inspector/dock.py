@@ -16,10 +16,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from diorama.editor.document.scene_access import EditError, PropertyEdit
+from diorama.editor.document.scene_access import EditError, PropertyEdit, SceneAccess
+from diorama.editor.edited_scene import EditedScene
 from diorama.editor.inspector.multi_edit import shared_rows
 from diorama.editor.inspector.rows import ADD_ITEM, CONNECTION, REMOVE_ITEM, InspectorRow, rows_of
+from diorama.editor.inspector.visual_rows import visuals_of_blocks, with_visual_rows
 from diorama.editor.operations import hierarchy
+from diorama.editor.operations.block_edits import begin_block_edit
 from diorama.editor.registry import Registry
 from diorama.editor.session import Session
 from diorama.panels.inspector.editor_types import BUILT_IN_FIELD_EDITORS, EditorFactory, editor_for
@@ -32,6 +35,28 @@ from diorama.runtime.nodes.core.node import Node
 
 _LIVE_REFRESH_MILLISECONDS = 200
 _PLAIN = Qt.TextFormat.PlainText
+
+
+class _VisualContext:
+    """What the rows of a block's mesh edit: the meshes, in place of the selected bodies."""
+
+    def __init__(self, inspector: "Inspector") -> None:
+        self._inspector = inspector
+        self.session = inspector.session
+        self.has_row = inspector.has_row
+        self.begin_edit = inspector.begin_edit
+
+    @property
+    def scene(self) -> SceneAccess:
+        return self._inspector.scene
+
+    @property
+    def nodes(self) -> list[Node]:
+        return self._inspector.visuals
+
+    @property
+    def node(self) -> Node | None:
+        return self.nodes[-1] if self.nodes else None
 
 
 class Inspector(QScrollArea):
@@ -48,6 +73,7 @@ class Inspector(QScrollArea):
         self.session = session
         self.scene = session.play_mode.shown_scene
         self.nodes: list[Node] = []
+        self.visuals: list[Node] = []  # the meshes of the selected blocks
         self.field_editors = Registry("field editor", BUILT_IN_FIELD_EDITORS)
         self.field_editors.on_change(self._replace_editors)
         self._editor_factories: dict[InspectorRow, EditorFactory] = {}
@@ -91,6 +117,8 @@ class Inspector(QScrollArea):
             self._show_selection()
             return
         rows = shared_rows(self.nodes) if len(self.nodes) > 1 else rows_of(scene.tree, node, scene.physics)
+        self.visuals = visuals_of_blocks(self.nodes)
+        rows = with_visual_rows(rows, self.visuals)
         if rows != list(self.rows) or not (only_changes or all(map(self._has_right_editor, rows))):
             self._rebuild_rows(rows)
         # One node from inside an instance and one from outside stand for the whole selection.
@@ -111,7 +139,9 @@ class Inspector(QScrollArea):
         if row.definition is CONNECTION:
             return self.scene.edit([], row.address, "Disconnect")
         label = row.label if row.definition in (ADD_ITEM, REMOVE_ITEM) else f"Change {row.label}"
-        return self.scene.edit(self.nodes, row.address, label)
+        if isinstance(self.scene, EditedScene):
+            return begin_block_edit(self.scene, self._nodes_of(row), row.address, label, row.is_of_visual)
+        return self.scene.edit(self._nodes_of(row), row.address, label)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -213,13 +243,16 @@ class Inspector(QScrollArea):
         for first, second in itertools.pairwise([self.name, *fields]):
             self.setTabOrder(first, second)
 
+    def _nodes_of(self, row: InspectorRow) -> list[Node]:
+        return self.visuals if row.is_of_visual else self.nodes
+
     def _has_right_editor(self, row: InspectorRow) -> bool:
         """Returns whether a row can keep its widget, which may be meant for another type of node."""
-        return self._editor_factories[row] is editor_for(row, self.field_editors, self.nodes)
+        return self._editor_factories[row] is editor_for(row, self.field_editors, self._nodes_of(row))
 
     def _new_row(self, row: InspectorRow) -> RowWidget:
-        self._editor_factories[row] = editor_for(row, self.field_editors, self.nodes)
-        widget = RowWidget(row, self._editor_factories[row](row, self))
+        self._editor_factories[row] = editor_for(row, self.field_editors, self._nodes_of(row))
+        widget = RowWidget(row, self._editor_factories[row](row, _VisualContext(self) if row.is_of_visual else self))
         widget.editor.finished.connect(self.refresh)  # at once, since the next field starts from this value
         return widget
 

@@ -33,8 +33,12 @@ class InspectorContext(Protocol):
     """What the inspector shows. `node` is the last of `nodes`, or None while it shows the scene's settings."""
 
     session: Session
-    scene: SceneAccess
-    nodes: list[Node]
+
+    @property
+    def scene(self) -> SceneAccess: ...
+
+    @property
+    def nodes(self) -> list[Node]: ...
 
     @property
     def node(self) -> Node | None: ...

@@ -72,12 +72,16 @@ class FileEditor(TextEditor):
         self._assign_file(dropped_files(event)[0])
 
     def _browse(self) -> None:
-        if file := choose_asset(self, "Choose a File", self._scene_file.folder, self._suffixes):
+        if file := choose_asset(self, "Choose a File", self._folder, self._suffixes):
             self._assign_file(file)
 
     @property
     def _scene_file(self) -> SceneFile:
         return self.context.scene.tree.scope.file
+
+    @property
+    def _folder(self) -> Path:
+        return self._scene_file.folder
 
     def _assign_file(self, file: Path) -> None:
         if self._link and not self.context.session.play_mode.run:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDro
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
 
 from diorama.editor.assets.instantiate import AssetDrop
+from diorama.editor.assets.material_drop import drop_on_node, is_material_drop
 from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.operations import hierarchy
 from diorama.editor.operations.arrange import toggle_hidden
@@ -91,12 +92,15 @@ class SceneTreeDock(QTreeView):
         super().dragLeaveEvent(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """Places dropped files as children of the node that they are dropped on."""
+        """Places dropped files as children of the node that they are dropped on. A material goes on its surfaces."""
         if files := dropped_files(event):
             self._drop_indicator.hide()
             index = self.indexAt(event.position().toPoint())
             parent = self.tree_model.node(index) if index.isValid() else self.tree_model.tree.root
-            self.edit_requested.emit(lambda: AssetDrop(self._scenes.current, files, parent).drop())
+            if is_material_drop(self._scenes.current, files):
+                self.edit_requested.emit(partial(drop_on_node, self._scenes.current, files, parent))
+            else:
+                self.edit_requested.emit(lambda: AssetDrop(self._scenes.current, files, parent).drop())
         else:
             super().dropEvent(event)
 

@@ -7,8 +7,9 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
+from diorama.editor.document.asset_document import AssetChange
 from diorama.editor.document.scene_access import MIXED, EditError
-from diorama.editor.tile_sets.document import TileSetChange, TileSetDocument
+from diorama.editor.tile_sets.document import TileSetDocument
 from diorama.editor.tile_sets.edits import with_tile_values
 from diorama.panels.theme import icon
 from diorama.panels.tile_sets.sheet_view import SheetTool, SheetView
@@ -64,7 +65,7 @@ class Page(QWidget):
     def stop_tool(self) -> None:
         """Goes back to selecting tiles."""
 
-    def edit(self, label: str, change: TileSetChange) -> None:
+    def edit(self, label: str, change: AssetChange) -> None:
         try:
             self.document.edit(label, change)
         except EditError as refusal:

@@ -12,6 +12,7 @@ from diorama.editor.session import Session
 from diorama.editor.tile_sets.document import TileSetDocument
 from diorama.editor.tile_sets.new_files import suggested_path
 from diorama.editor.tools.paint.tiles.terrain_brush import TerrainTileBrush
+from diorama.panels.dialogs.asset_window import SceneUpdater
 from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.tile_sets.new_dialog import NewTileSetDialog
 from diorama.panels.tile_sets.window import TileSetWindow
@@ -32,8 +33,7 @@ class TileSetWindows(QObject):
         self._window = window
         self._session = session
         self.by_path: dict[Path, TileSetWindow] = {}
-        self._has_unseen_edits = False
-        session.play_mode.changed.connect(self._update_scenes)
+        self._updater = SceneUpdater(self, session)
 
     @property
     def selected_map(self) -> TileMap2D | None:
@@ -44,12 +44,10 @@ class TileSetWindows(QObject):
         path = path.resolve()
         if path not in self.by_path:
             document = TileSetDocument(path)
-            document.written.connect(self._on_written)
+            self._updater.follow(document)
             self.by_path[path] = TileSetWindow(self._window, document, self._session.play_mode)
         window = self.by_path[path]
-        window.showNormal() if window.isMinimized() else window.show()
-        window.raise_()
-        window.activateWindow()
+        window.bring_forward()
         window.sheet.setFocus()
         return window
 
@@ -108,13 +106,3 @@ class TileSetWindows(QObject):
         elif is_used:
             self.place_requested.emit([path])
         self.open(path)
-
-    def _on_written(self) -> None:
-        self._has_unseen_edits = True
-        self._update_scenes()
-
-    def _update_scenes(self) -> None:
-        """A running game keeps the files that it started with, so that its tape replays."""
-        if self._has_unseen_edits and not self._session.play_mode.run:
-            self._has_unseen_edits = False
-            self._session.assets.reload_now()

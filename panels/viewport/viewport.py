@@ -18,9 +18,11 @@ from PySide6.QtGui import (
 )
 
 from diorama.editor.assets.instantiate import AssetDrop
+from diorama.editor.assets.material_drop import MaterialDrop, is_material_drop
 from diorama.editor.colliders.distance_tracker import DistanceTracker
 from diorama.editor.document.burst import Burst
 from diorama.editor.document.scene_access import EditError
+from diorama.editor.materials.applying import apply_material
 from diorama.editor.session import Session
 from diorama.editor.tools.paint.tiles.base import TileBrush
 from diorama.editor.tools.physics.penetration_labels import penetration_labels
@@ -75,7 +77,7 @@ class Viewport(GLWidget):
         self.hud = HudOverlay(self)
         self.camera = ViewportCamera(self, session, pane_number, main_camera)
         self._cursor_pixel = np.zeros(2)
-        self._placement: AssetDrop | None = None
+        self._placement: AssetDrop | MaterialDrop | None = None
         self._nudges = Burst()
         self._tool_button = _LEFT
         self._new_tool_input()
@@ -113,6 +115,10 @@ class Viewport(GLWidget):
         """The pointer at the mouse's last position."""
         return ViewportPointer(self.view, self._cursor_pixel)
 
+    @property
+    def _material_drop(self) -> MaterialDrop | None:
+        return self._placement if isinstance(self._placement, MaterialDrop) else None
+
     def frame(self) -> Frame:
         session, edited_scene, camera = self._session, self._session.scenes.current, self.camera.previewed
         self.camera.mark_as_shown()
@@ -129,7 +135,7 @@ class Viewport(GLWidget):
             self.view,
             edited_scene.tree.poses.matrices,
             debug_draw=session.view_options.debug_draw,
-            selected=edited_scene.selection.nodes,
+            selected=painted.surfaces if (painted := self._material_drop) else edited_scene.selection.nodes,
             outlines=not paints_tiles,  # an outline would hide the edges of the tiles
             grid=session.view_options.preferences.grid and not camera,
             cell_grid=drawn_cell_matrix(edited_scene, self.view),
@@ -157,8 +163,15 @@ class Viewport(GLWidget):
             self.hud.set_tree(None)
 
     def place(self, files: list[Path], region: Sequence[int] = ()) -> None:
-        """Places the files in the scene, at the centre of the view. Raises EditError."""
-        placement = AssetDrop(self._session.scenes.current, files, region=region)
+        """Places the files in the scene, at the centre of the view. A material goes on the selection.
+
+        Raises EditError.
+        """
+        edited_scene = self._session.scenes.current
+        if is_material_drop(edited_scene, files):
+            apply_material(edited_scene, edited_scene.selection.nodes, files[0])
+            return
+        placement = AssetDrop(edited_scene, files, region=region)
         placement.move(ViewportPointer(self.view, np.divide(self.view_size, 2), snaps=True))
         placement.drop()
         self.setFocus()
@@ -212,8 +225,10 @@ class Viewport(GLWidget):
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if files := dropped_files(event):
             self._session.scenes.commit_pending()
+            edited_scene = self._session.scenes.current
             try:
-                self._placement = AssetDrop(self._session.scenes.current, files)
+                kind = MaterialDrop if is_material_drop(edited_scene, files) else AssetDrop
+                self._placement = kind(edited_scene, files)
             except EditError as refusal:
                 self._session.messages.warned.emit(str(refusal))
             self.dragMoveEvent(event)
@@ -222,6 +237,8 @@ class Viewport(GLWidget):
         """Moves the placement. A refused drag is accepted too, or the window would open its file as a scene."""
         if self._placement:
             self._placement.move(self._pointer(event))
+        if self._material_drop:
+            self._show_gizmo()
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 
@@ -229,14 +246,19 @@ class Viewport(GLWidget):
         if self._placement:
             self._placement.cancel()
         self._placement = None
+        self.redraw()
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.dragMoveEvent(event)
-        if self._placement:
-            self._placement.drop()
+        placement, self._placement = self._placement, None
+        if placement:
+            try:
+                placement.drop()
+            except EditError as refusal:
+                self._session.messages.warned.emit(str(refusal))
             self.activateWindow()
             self.setFocus()
-        self._placement = None
+            self.redraw()
 
     def _new_tool_input(self) -> None:
         session = self._session
@@ -335,7 +357,8 @@ class Viewport(GLWidget):
             *(self.preview_overlay(view) if self.preview_overlay else ()),
             *tool_input.overlay_items(view),
         ]
-        self._overlay.show_gizmo(marks, tool_input.hovered_handle, tool_input.readout, self._cursor_pixel)
+        readout = self._material_drop.readout if self._material_drop else tool_input.readout
+        self._overlay.show_gizmo(marks, tool_input.hovered_handle, readout, self._cursor_pixel)
 
     def _show_hud(self) -> None:
         edited_scene = self._session.scenes.current

@@ -3,7 +3,7 @@
 from functools import cache
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPixmap
 
 from diorama.panels.theme import COLORS
@@ -20,6 +20,14 @@ def qimage_of(image: ImageData) -> QImage:
         straight = QImage(pixels, *image.size, QImage.Format.Format_RGBA8888)
         _images[image] = straight.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
     return _images[image]
+
+
+def small_picture(image: ImageData, side: int) -> QImage:
+    """Returns an image as a small square. It is quick for a large one, since it skips most of the pixels."""
+    step = max(min(image.size) // (3 * side), 1)
+    return qimage_of(ImageData(image.pixels[::step, ::step])).scaled(
+        side, side, mode=Qt.TransformationMode.SmoothTransformation
+    )
 
 
 def draw_picture(painter: QPainter, area: QRectF, picture: TilePicture) -> None:

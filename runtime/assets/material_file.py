@@ -38,7 +38,8 @@ _images: WeakValueDictionary[tuple[Path, FileStamp], ImageData] = WeakValueDicti
 class Material:
     values: Values  # every key of the format, which includes every key of a node's own `material`
     shading: Shading  # fixed to the world
-    warnings: tuple[str, ...] = ()
+    images: dict[str, ImageData]  # those that could be read, as their files have them, by key
+    warnings: tuple[str, ...]
 
     @cached_property
     def local_shading(self) -> Shading:
@@ -52,7 +53,7 @@ def read_material(content: AssetContent) -> Material:
 
 
 def material_name(file: Path) -> str:
-    return file.name[: -len(MATERIAL_SUFFIX)] if is_material(file) else file.stem
+    return (file.name[: -len(MATERIAL_SUFFIX)] if is_material(file) else file.stem) or "material"
 
 
 @cache
@@ -67,13 +68,14 @@ def material_from_json(data: Json, folder: Path, name: str = "") -> Material:
     images: dict[str, ImageData] = {}
     for key in filter(values.get, MAP_KEYS):
         try:
-            images[key] = _shared_image(resolve_url(values[key], folder) or values[key])
+            images[key] = shared_image(resolve_url(values[key], folder) or values[key])
         except AssetError as error:
             warnings.append(f"Its image {excerpt(values[key], 80)} can't be used. {error}")
-    return Material(values, _shading(values, images, name), tuple(warnings))
+    return Material(values, _shading(values, dict(images), name), images, tuple(warnings))
 
 
-def _shared_image(source: Path | str) -> ImageData:
+def shared_image(source: Path | str) -> ImageData:
+    """Raises AssetError."""
     if source == GRID_IMAGE:
         return grid_image()
     if not isinstance(source, Path):

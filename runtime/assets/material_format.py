@@ -59,7 +59,7 @@ MATERIAL_SECTIONS: dict[str, Fields] = {
         "mapping": Choice(
             "auto",
             ("auto", "world", "local"),
-            "Whether the images are fixed to the world or to each node. Auto fixes them to the nodes that may move.",
+            "Fixes the images to the world, or to each node. Auto is local for a node that is aslant or may move.",
             when=_has_maps,
         ),
         "pixelArt": Flag(False, "Keeps the images' pixels sharp.", when=_has_maps),

@@ -14,7 +14,7 @@ GRID_IMAGE = f"{BUILT_IN_SCHEME}grid"
 _COLORS = {
     "light": "#f2f3f5",
     "grey": "#a9aeb8",
-    "dark": "#5b606c",
+    "dark": "#6d7380",
     "orange": "#ffa94d",
     "red": "#ff7b72",
     "green": "#86dd8b",
@@ -31,14 +31,18 @@ GRID_MATERIALS: dict[str, Json] = {
 }
 
 
+def grid_title(url: str) -> str:
+    return f"{url.rpartition('-')[2].title()} Prototype Grid"
+
+
 @cache
 def grid_image() -> ImageData:
     """Returns a grey chequerboard of metre squares, with a bright line at each metre and a faint one each quarter."""
     places = np.arange(_METRES * _PIXELS_PER_METRE) + 0.5
     squares = places // _PIXELS_PER_METRE
-    levels = np.where((squares[:, None] + squares) % 2, 196.0, 208.0)
-    levels[_near_lines(places, _PIXELS_PER_METRE // 4, half_width=1)] += 16
-    levels[_near_lines(places, _PIXELS_PER_METRE, half_width=2)] = 255
+    levels = np.where((squares[:, None] + squares) % 2, 188.0, 200.0)
+    levels[_near_lines(places, _PIXELS_PER_METRE // 4, half_width=1)] += 20
+    levels[_near_lines(places, _PIXELS_PER_METRE, half_width=3)] = 255
     return ImageData(np.dstack([levels, levels, levels, np.full_like(levels, 255)]).astype(np.uint8), source="grid")
 
 

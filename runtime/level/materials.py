@@ -14,7 +14,7 @@ _MAP_NAMES = ("albedo", "emission", "normal", "roughness", "metalness", "occlusi
 
 
 def material_index(visual: Visual, tables: LevelTables) -> int:
-    shading = visual.shading
+    shading = visual.shading if visual.shading and visual.shading.name else None  # only a shared one has a name
 
     def material() -> Json:
         return {

@@ -14,6 +14,7 @@ from diorama.runtime.nodes.core.node import Node
 _SECTIONS = (  # the ids of commands
     "cut copy paste duplicate delete rename",
     "drop settle repeat group ungroup make_parallax lock hide",
+    "edit_material make_material_unique",
     "save_prefab open_prefab make_local revert",
     "connect fit best_fit trace_outline split_collider make_solid add_tag_area frame",
 )

@@ -41,7 +41,7 @@ _COVERAGE = Coverage(
         "Node": (),
         "Node3D": _3D,
         "MeshInstance3D": (*_3D, *_PRIMITIVE),
-        "Solid3D": (*_3D, *SOLID_PROPS, "material"),
+        "Solid3D": (*_3D, *SOLID_PROPS, "material", "materialFile"),
         "Cut3D": CUT_PROPS,
         "ModelInstance3D": (*_3D, "model", "targetHeight", "tint"),
         "BoneAttachment3D": (*_PLACED, "rotation", "scale", "target", "bone"),

@@ -45,7 +45,7 @@ COVERAGE = Coverage(
         "Node": (),
         "Respawn": (),
         "MeshInstance3D": _MESH,
-        "Solid3D": _NODE | _names("castShadow receiveShadow material") | frozenset(SOLID_PROPS),
+        "Solid3D": _NODE | _names("castShadow receiveShadow material materialFile") | frozenset(SOLID_PROPS),
         "Cut3D": CUT_PROPS,
         "ModelInstance3D": _NODE | _names("model targetHeight tint castShadow animation loop fadeSeconds"),
         "Terrain3D": _NODE | _names("size maxHeight theme seed roughness resolution sculpt materialFile"),

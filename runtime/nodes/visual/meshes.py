@@ -152,6 +152,7 @@ class MaterialNode3D(SharedMaterialNode):
 
     cast_shadow = Flag(False, "Whether it blocks the main light.")
     receive_shadow = Flag(False, "Whether shadows fall on it.")
+    material_file = SharedMaterialNode.material_file  # declared again, so that the inspector has it before `material`
     material = Record(
         "How the surface takes light, unless it has a `materialFile`.",
         INLINE_FIELDS,

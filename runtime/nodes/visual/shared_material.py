@@ -18,6 +18,8 @@ from diorama.runtime.scene.urls import is_local_url, url_rebaser
 
 MATERIAL_FILE_PROP = "materialFile"
 
+_ASLANT_DEGREES = 0.01
+
 
 class MaterialReference(FileReference):
     """Names a material file, or a prototype grid."""
@@ -46,6 +48,12 @@ class SharedMaterialNode(Node3D):
         return grid_material(url) if url in GRID_MATERIALS else self.material_asset.value
 
     @property
+    def material_path(self) -> Path | None:
+        """The file that `materialFile` names, which may be missing. A prototype grid has none."""
+        asset = self.material_asset.asset if self.material_file not in GRID_MATERIALS else None
+        return asset.source if asset and isinstance(asset.source, Path) else None
+
+    @property
     def material_url_from_scene(self) -> str:
         """What names its material in the open scene, wherever its own prop is written."""
         url, folder = asset_location(self, MATERIAL_FILE_PROP) or ("", Path())
@@ -53,7 +61,7 @@ class SharedMaterialNode(Node3D):
 
     def shading_with(self, material: Material) -> Shading:
         mapping = material.values["mapping"]
-        is_local = may_move(self) if mapping == "auto" else mapping == "local"
+        is_local = (_may_move(self) or _is_aslant(self)) if mapping == "auto" else mapping == "local"
         return material.local_shading if is_local else material.shading
 
     def finish_loading(self) -> None:
@@ -78,9 +86,15 @@ class SharedMaterialNode(Node3D):
                 )
 
 
-def may_move(node: Node) -> bool:
+def _may_move(node: Node) -> bool:
     """Returns whether a node is at or under a moving body, a template, or a script other than the whole level's."""
     return node.is_template or any(
         it.is_movable_body or bool(it.script and (it.parent or "collider" in it.fields))
         for it in node.self_and_ancestors()
     )
+
+
+def _is_aslant(node: Node) -> bool:
+    """Returns whether a node is turned by other than right angles, where the world's planes would stretch an image."""
+    turns = (it.rotation for it in node.self_and_ancestors() if isinstance(it, Node3D))
+    return any(abs((angle + 45) % 90 - 45) > _ASLANT_DEGREES for turn in turns for angle in turn)

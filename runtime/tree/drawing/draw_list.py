@@ -13,6 +13,7 @@ from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.core.node import Node, depth_of
 from diorama.runtime.nodes.visual.meshes import Visual
 from diorama.runtime.nodes.visual.parallax import Parallax2D
+from diorama.runtime.nodes.visual.shared_material import MATERIAL_FILE_PROP
 from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.progress import poll_cancel
 from diorama.runtime.tree.observer import TreeObserver
@@ -129,6 +130,8 @@ class DrawList(TreeObserver):
 
     def changed(self, node: Node, prop: str) -> None:
         effects = node.effects_of(prop)
+        if prop == "rotation" and self.editing:  # a turn can change how a shared material is mapped
+            self._dirty |= {it: None for it in node.walk() if MATERIAL_FILE_PROP in it.values and it in self._shown}
         if effects is Affects.NOTHING or effects is Affects.POSE:  # rows are drawn with the pose table's matrices
             return
         if Affects.VISIBILITY in effects:

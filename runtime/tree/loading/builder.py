@@ -99,8 +99,11 @@ class TreeBuilder:
 
     def refresh(self, node: Node) -> None:
         """Reads a node's JSON again, after a change to anything but its type, instance or children."""
-        old_values, old_names = node.values, (node.name, node.groups)
+        old_values, old_names, old_script = node.values, (node.name, node.groups), node.script
         self._apply_parsed(node, self._reread(node))
+        if node.script != old_script:  # a material is fixed to the nodes that a script may move
+            for it in node.walk():
+                it.invalidate_visuals()
         if (node.name, node.groups) != old_names:
             self.tree.clear_lookup_caches()
         for name in node.fields:

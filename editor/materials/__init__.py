@@ -1,0 +1,1 @@
+"""Making shared materials, putting them on surfaces, and editing them."""

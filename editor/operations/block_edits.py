@@ -1,0 +1,101 @@
+"""Inspector edits that resize a body's mesh and collider together, as the Scale tool does."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from diorama.editor.document.property_edit import DocumentEdit
+from diorama.editor.document.property_layers import write_value
+from diorama.editor.document.scene_access import PropertyEdit, resolve_value
+from diorama.editor.document.selection import top_level_nodes
+from diorama.editor.edited_scene import EditedScene
+from diorama.editor.transform.resize import MIN_SCALE_FACTOR, Resizer, resize_collider, world_basis
+from diorama.runtime.geometry.rotations import Array, in_3d
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import Body, GeneratedShapeBody
+from diorama.runtime.nodes.physics.collider_fitting import attached_nodes
+from diorama.runtime.scene.json_address import MISSING, Address
+from diorama.runtime.scene.json_text import Json
+
+SCALE_ADDRESS: Address = ("props", "scale")
+SIZE_ADDRESS: Address = ("props", "size")
+
+
+def is_resized_by_scale(node: Node) -> bool:
+    """Returns whether a node is a body that draws something. One that has a scale already keeps that prop."""
+    if not isinstance(node, Body) or isinstance(node, GeneratedShapeBody) or set(node.scale) != {1}:
+        return False
+    return any(it.visuals() for it in attached_nodes(node))
+
+
+class _ResizeEdit:
+    def __init__(self, edited_scene: EditedScene, nodes: Sequence[Node], label: str) -> None:
+        self._transaction = edited_scene.document.begin(label)
+        self._tree = edited_scene.tree
+        self._nodes = nodes
+
+    def commit(self) -> None:
+        self._transaction.commit()
+
+    def cancel(self) -> None:
+        self._transaction.cancel()
+
+
+class ScaleEdit(_ResizeEdit):
+    """A scale that is typed for bodies. Physics ignores scale, so they are resized, and their scale stays 1."""
+
+    def update(self, value: Json) -> None:
+        with self._transaction.batch():
+            self._transaction.rollback()
+            resized = set(top_level_nodes(filter(is_resized_by_scale, self._nodes)))
+            for node in self._nodes:
+                scale = resolve_value(self._tree, node, SCALE_ADDRESS, value)
+                if scale is MISSING or min(scale) < 0 or not is_resized_by_scale(node):  # no size can mirror
+                    write_value(self._transaction, node, SCALE_ADDRESS, scale)
+                elif node in resized and isinstance(node, Body):
+                    self._resize(node, np.maximum(in_3d(scale, 1.0), MIN_SCALE_FACTOR))
+
+    def _resize(self, body: Body, factors: Array) -> None:
+        resizer = Resizer([body], world_basis(body))
+        for axis in np.flatnonzero(factors != 1).tolist():
+            factors[resizer.linked_axes([axis])[0]] = factors[axis]
+        resizer.apply(self._transaction, factors, body.world_matrix[:3, 3])
+
+
+class SizeEdit(_ResizeEdit):
+    """A size for the meshes of blocks. A collider that does not follow its mesh by itself is resized with it."""
+
+    def __init__(self, edited_scene: EditedScene, nodes: Sequence[Node], label: str) -> None:
+        super().__init__(edited_scene, nodes, label)
+        self._plain_edit = DocumentEdit(self._transaction, self._tree, nodes, SIZE_ADDRESS)
+        self._extents = {node: _extent(node) for node in nodes if _has_own_collider(node.parent)}
+
+    def update(self, value: Json) -> None:
+        with self._transaction.batch():
+            self._transaction.rollback()
+            self._plain_edit.update(value)
+            for node, before in self._extents.items():
+                after = _extent(node)
+                factors = np.divide(after, before, out=np.ones(3), where=(before > 0) & (after > 0))
+                assert isinstance(node.parent, Body)
+                resize_collider(self._transaction, node.parent, world_basis(node) * factors @ world_basis(node).T)
+
+
+def begin_block_edit(
+    edited_scene: EditedScene, nodes: Sequence[Node], address: Address, label: str, is_of_visual: bool
+) -> PropertyEdit:
+    """Returns the edit for a row of the inspector, which for most rows is the plain one."""
+    if address == SCALE_ADDRESS and any(map(is_resized_by_scale, nodes)):
+        return ScaleEdit(edited_scene, nodes, "Resize")
+    if address == SIZE_ADDRESS and is_of_visual:
+        return SizeEdit(edited_scene, nodes, label)
+    return edited_scene.edit(nodes, address, label)
+
+
+def _has_own_collider(body: Node | None) -> bool:
+    return isinstance(body, Body) and bool(body.collider) and not body.auto_collider_source
+
+
+def _extent(node: Node) -> Array:
+    visual = node.visual()
+    return np.ptp(visual.mesh.bounds, axis=0) * visual.size if visual else np.zeros(3)

@@ -1,0 +1,1 @@
+"""The material editor, and the inspector's row for a shared material."""
