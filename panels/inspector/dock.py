@@ -121,11 +121,11 @@ class Inspector(QScrollArea):
         rows = with_visual_rows(rows, self.visuals)
         if rows != list(self.rows) or not (only_changes or all(map(self._has_right_editor, rows))):
             self._rebuild_rows(rows)
-        # One node from inside an instance and one from outside stand for the whole selection.
-        samples = {bool(it.key.inner): it for it in self.nodes}.values() or [node]
+        samples = {False: _samples_of(self.nodes), True: _samples_of(self.visuals)}
         for row in rows:
             if not (only_changes and self.rows[row].is_up_to_date(row)):
-                self.rows[row].show_row(row, all(scene.can_edit(it, row.address) for it in samples))
+                can_edit = all(scene.can_edit(it, row.address) for it in samples[row.is_of_visual])
+                self.rows[row].show_row(row, can_edit)
         self.verdict.show_for(scene.physics, self.nodes)
         if only_changes and len(self.nodes) == 1:
             self.name.show_text(self.nodes[0].name)
@@ -285,3 +285,8 @@ class Inspector(QScrollArea):
                 hierarchy.rename(self.session.scenes.current, self.node, name)
         except EditError as refusal:
             self.session.messages.warned.emit(str(refusal))
+
+
+def _samples_of(nodes: Sequence[Node]) -> Sequence[Node | None]:
+    """One node from inside an instance and one from outside stand for them all. None stands for the scene."""
+    return list({bool(it.key.inner): it for it in nodes}.values()) or [None]
