@@ -15,6 +15,7 @@ from diorama.runtime.level.data import read_level_file
 from diorama.runtime.scene.json_text import Json
 
 _PNG_AND_JPEG = (b"\x89PNG", b"\xff\xd8")
+_PIXEL_ART_SAMPLER = REPEATING_PIXEL_ART_SAMPLER | {"minFilter": REPEATING_SAMPLER["minFilter"]}  # or far ones flicker
 
 
 class MapWriter:
@@ -27,7 +28,7 @@ class MapWriter:
     def add_maps(self, entry: Json, material: Json) -> None:
         """Gives a glTF material the maps of a level's material."""
         maps, surface = material["maps"], entry["pbrMetallicRoughness"]
-        sampler = REPEATING_PIXEL_ART_SAMPLER if material["pixelArt"] else REPEATING_SAMPLER
+        sampler = _PIXEL_ART_SAMPLER if material["pixelArt"] else REPEATING_SAMPLER
 
         def texture(content: bytes) -> Json:
             return {"index": add_texture(self._document, content, sampler)}

@@ -62,8 +62,8 @@ def test_a_model_is_dragged_from_the_dock_onto_the_ground(editor, level, qtbot):
 def test_files_from_outside_are_placed_opened_or_explained(editor, level, tmp_path):
     obj, other = models.save_obj(tmp_path / "else/quad.obj"), write(tmp_path / "else/other.scene.json", scene(mesh()))
     drop(editor.viewport, (300, 300), obj, lets_go=False)
-    drop(editor.viewport, (300, 300), models.save_image(tmp_path / "a.png"))
-    assert editor.history.count() == 0 and "a.png can't be placed" in editor.window.log.toPlainText()
+    drop(editor.viewport, (300, 300), tmp_path / "a.txt")
+    assert editor.history.count() == 0 and "a.txt can't be placed" in editor.window.log.toPlainText()
     drop(editor.viewport, (300, 300), other)
     tree = editor.window.tree
     drop(tree.viewport(), tree.visualRect(tree.tree_model.index_of(editor.node("Player"))).center().toTuple(), obj)

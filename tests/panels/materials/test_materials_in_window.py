@@ -68,17 +68,17 @@ def test_a_new_material_is_edited_live_undone_and_made_unique(level, tmp_path):
 
 def test_blocks_show_their_meshes_and_are_resized_by_a_typed_scale(level):
     level.select("Stairs")
-    level.enter("props.steps", "3")
+    level.enter("steps", "3")
     assert level.node("Stairs/Mesh").steps == 3
     level.edited_scene.selection.set([level.node("Boxed"), level.node("Stairs")])
-    level.enter("props.size", "4", 1)
+    level.enter("size", "4", 1)
     assert level.node("Boxed").collider["size"] == level.node("Stairs/Mesh").size == (1, 4, 1)
-    level.row("props.materialFile").editor.swatches["builtin:grid-blue"].click()
+    level.row("materialFile").editor.swatches["builtin:grid-blue"].click()
     assert files_of(level)[2:] == ["builtin:grid-blue"] * 2
     level.select("Boxed")
-    level.enter("props.scale", "3")
+    level.enter("scale", "3")
     assert level.node("Boxed").collider["size"] == level.node("Boxed/Mesh").size == (3, 4, 1)
     assert (level.node("Boxed").scale, level.history.count()) == ((1, 1, 1), 4)
     level.play_paused()
-    level.enter("props.size", "5")
+    level.enter("size", "5")
     assert level.node("Boxed/Mesh").size == (5, 4, 1)

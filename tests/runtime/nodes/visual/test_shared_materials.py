@@ -48,7 +48,7 @@ def test_saving_an_image_reloads_the_materials_that_use_it(edit, tmp_path):
     ("content", "cause"),
     [
         (None, "without its material"),
-        (b"{", "line 1"),
+        (b"{", "Line 1"),
         (b"\xff\xfe\xfd", "UTF-8"),
         (b"[]", "not a material"),
         (b'{"type": "material", "format": 2}', "format 2"),
@@ -120,7 +120,7 @@ def test_the_pieces_of_a_shattered_prefab_keep_its_material(play, tmp_path):
     prefab = write(tmp_path / "props" / "crate.scene.json", scene() | {"root": crate})
     game = play(scene({"name": "Crate", "instance": str(prefab)}))
     advance(game, 1)
-    game.tree.find("Crate").call_handler("shatter", ())
+    game.tree.find("Crate").call_handler("break", ())
     advance(game, 1)
     assert game.tree.find("CratePieces/Piece0/Mesh").visual().color == (0, 0, 1)
 
