@@ -20,6 +20,7 @@ from diorama.runtime.nodes.core.reflection import Reflected
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.tiles.tile_set import TilePicture
 from diorama.runtime.scene.fields.field import Field
+from diorama.runtime.scene.fields.text import Choice
 
 GIZMO_SIZE_PIXELS = 92.0
 DRAG_THRESHOLD_PIXELS = 4  # a press that moves less than this is a click
@@ -133,6 +134,14 @@ class ToolOption:
         self.field = field
         self.value = value
         self.set = set
+
+
+class ShapeChoice(Choice):
+    """The option of a tool that draws several shapes. Each gets a button with its icon, on a card in the viewport."""
+
+    def __init__(self, icons: dict[str, str], help: str) -> None:
+        super().__init__(next(iter(icons)), list(icons), help)
+        self.icons = icons
 
 
 class Tool(Reflected):

@@ -10,6 +10,7 @@ from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.tools.art.camera_limit_handles import camera_limit_overlay
 from diorama.editor.tools.art.polygon_handles import polygon_overlay
+from diorama.editor.tools.blockout.cuts.handles import cut_overlay
 from diorama.editor.tools.common.box_select import BoxSelectDrag
 from diorama.editor.tools.paint.brush import Brush
 from diorama.editor.tools.physics.joint_gizmo import joint_overlay
@@ -189,6 +190,7 @@ class ToolInput:
         edited_scene = self.edited_scene
         layer_view = view.shifted(drawn_shift(edited_scene.stage, node, view))
         yield from waypoint_overlay(edited_scene, node, layer_view)
+        yield from cut_overlay(edited_scene, node, view)
         if len(edited_scene.selection.keys) == 1:
             mouse = self.pointer.pixel if self.pointer else np.divide(view.size, 2)
             yield from polygon_overlay(edited_scene, node, layer_view, mouse)

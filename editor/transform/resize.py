@@ -10,6 +10,7 @@ import numpy as np
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.transform.colliders import COLLIDER_ADDRESS, ROUND_AXES
+from diorama.editor.transform.solid_resize import SolidResize, holds_cuts
 from diorama.editor.transform.world_pose import (
     WorldPositions,
     round_for_file,
@@ -25,6 +26,7 @@ from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body, body_of
 from diorama.runtime.nodes.physics.joints import Joint
 from diorama.runtime.nodes.physics.shape_fields import part_pose
+from diorama.runtime.nodes.solids.solid import Cut3D, Solid3D
 from diorama.runtime.nodes.visual.meshes import ColorRect2D, MeshInstance3D
 from diorama.runtime.scene.fields.containers import Values
 from diorama.runtime.scene.json_address import Address
@@ -74,12 +76,15 @@ class Resizer:
         bodies: set[Node] = {node for node in nodes if isinstance(node, Body)}
         joints = [it for it in self._roots[0].tree.of_type(Joint) if not bodies.isdisjoint(it.bodies or ())]
         anchors = {joint: joint.world_anchors() for joint in joints}
+        solids = [SolidResize(node) for node in nodes if isinstance(node, Solid3D)]
         spatials = sorted((node for node in nodes if isinstance(node, Spatial)), key=depth_of)
         for _, group in itertools.groupby(spatials, depth_of):  # parents first, since their children move with them
             level = list(group)
             WorldPositions(level).move_to(transaction, np.array([positions[node] for node in level]))
         for node, local_factors in zip(nodes, np.linalg.norm(stretch @ bases, axis=1), strict=True):
             _resize(transaction, node, local_factors[: self._dimension])
+        for solid in solids:
+            solid.finish(transaction)
         for joint, points in anchors.items():
             assert joint.bodies
             if bodies.issuperset(joint.bodies):  # otherwise it stays where the other body holds it
@@ -117,7 +122,7 @@ def _has_size(node: Node) -> bool:
     """Returns whether resizing changes the node's `size`. A round mesh with no body uses its scale instead."""
     if isinstance(node, MeshInstance3D):
         return node.mesh == "box" or body_of(node) is not None
-    return isinstance(node, ColorRect2D)
+    return isinstance(node, ColorRect2D | Solid3D | Cut3D)
 
 
 def _uses_scale_prop(node: Node) -> bool:
@@ -128,7 +133,8 @@ def _affected_nodes(node: Node) -> Iterator[Node]:
     yield node
     if not _uses_scale_prop(node):
         for child in node.children:
-            yield from _affected_nodes(child)
+            if not holds_cuts(child):
+                yield from _affected_nodes(child)
 
 
 def _resize(transaction: Transaction, node: Node, factors: Array) -> None:
@@ -136,7 +142,8 @@ def _resize(transaction: Transaction, node: Node, factors: Array) -> None:
         if node.children or not node.shows_viewport_icon:
             _write_scaled(transaction, node, ("props", "scale"), node.get("scale"), factors)
     elif _has_size(node):
-        size, new = node.get("size"), node.get("size") * factors
+        size = node.get("size")
+        new = size * factors[: len(size)]
         if isinstance(node, MeshInstance3D) and node.mesh == "capsule":
             new[1] = _capsule_mid_height(size[0], size[1], factors)
         _write_if_changed(transaction, node, ("props", "size"), size, new)

@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from diorama.editor.document.property_layers import editable_ancestor
+from diorama.editor.viewport.cut_picking import cut_hits
 from diorama.runtime.game.stage import Stage
 from diorama.runtime.geometry.instances import instance_matrices
 from diorama.runtime.geometry.meshes import Mesh, box_corners
@@ -17,6 +18,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, body_of
 from diorama.runtime.nodes.physics.collider_fitting import attached_nodes
 from diorama.runtime.nodes.physics.joints import Joint
+from diorama.runtime.nodes.solids.solid import Cut3D
 from diorama.runtime.render.debug_draw_options import DebugDrawOptions, DebugLayer, WireframeMode
 from diorama.runtime.tree.drawing.draw_list import MARKER_DEPTH_BIAS, marker_pixels
 from diorama.runtime.tree.drawing.mesh_picking import Hits, mesh_hits, within_bounding_sphere
@@ -35,11 +37,12 @@ def pick(stage: Stage, view: View, pixel: Array, inspection: DebugDrawOptions | 
 def pick_all(stage: Stage, view: View, pixel: Array, inspection: DebugDrawOptions | None = None) -> list[Node]:
     """Returns the nodes under a pixel, nearest first.
 
-    It tests meshes and markers, and the joints and meshless bodies whose wireframes are shown.
+    It tests meshes, markers and cuts, and the joints and meshless bodies whose wireframes are shown.
     """
     inspection = inspection or DebugDrawOptions(WireframeMode.OFF)
     hits = [] if inspection.hides_meshes else list(mesh_hits(stage.draw_list, view, pixel))
     hits += _marker_hits(stage, view, pixel)
+    hits += list(cut_hits(stage.tree, view.ray(pixel), min(hits, key=lambda hit: hit[0], default=None)))
     if inspection.wireframes is WireframeMode.ALL:
         nearest = min(hits, key=lambda hit: hit[0], default=(0, None))[1]
         hits += _collider_hits(stage, view, pixel, inspection, nearest)
@@ -108,7 +111,7 @@ def selection_cycle(node: Node) -> list[Node]:
     """Returns what repeated clicks on a node select: first its prefab instance or body, and then the node itself."""
     own = editable_ancestor(node)
     body = body_of(own) or own
-    skips_body = node.shows_viewport_icon or isinstance(node, Joint) or own is not node
+    skips_body = node.shows_viewport_icon or isinstance(node, Joint | Cut3D) or own is not node
     first = own if skips_body else body
     return [node] if first is node else [first, node]
 

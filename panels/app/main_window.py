@@ -309,6 +309,7 @@ class MainWindow(QMainWindow):
             session.scenes.selection_changed,
             session.view_options.changed,
             session.toolbox.changed,
+            session.toolbox.options_changed,
             session.checks.changed,
             session.plugins.changed,
             session.scenes.locks_changed,

@@ -27,6 +27,7 @@ from diorama.panels.viewport.panes import ViewportPanes
 from diorama.panels.viewport.rulers import THICKNESS
 from diorama.panels.viewport.scene_tabs import SceneTabs
 from diorama.panels.viewport.script_trust_bar import ScriptTrustBar
+from diorama.panels.viewport.shape_card import ShapeCard
 from diorama.panels.viewport.snap_menu import SnapMenu
 from diorama.panels.viewport.split_bar import SplitBar
 from diorama.panels.viewport.tool_buttons import ToolButtons
@@ -100,6 +101,7 @@ class ViewportDock(QDockWidget):
         actions.add_to(self._toolbar, "- look_through")
         self.keep_bar.review_requested.connect(actions["keep"].trigger)
         self._legend = ColliderLegend(self._session, actions, self._stack)
+        self.shape_card = ShapeCard(self._session, self._stack)
         self._status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._status.setMinimumWidth(1)
         self._toolbar.addWidget(self._status)

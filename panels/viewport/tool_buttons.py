@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolBar, QWidget
 
 from diorama.editor.session import Session
+from diorama.editor.tools.tool import ShapeChoice
 from diorama.panels.commands.actions import EditorActions
 from diorama.panels.commands.command import section_of, tool_command_id
 from diorama.panels.viewport.tool_options import option_editors
@@ -49,6 +50,8 @@ class ToolButtons(QObject):
         toolbox, edited_scene = self._session.toolbox, self._session.scenes.current
         is_shown = not self._session.play_mode.run and not toolbox.current_brush
         options = toolbox.current.options(edited_scene) if is_shown else []
+        if any(isinstance(it.field, ShapeChoice) for it in options):  # the shape card shows them
+            options = []
         shown = (toolbox.current, edited_scene, [option.field for option in options])
         if shown == self._shown_options:
             return

@@ -1,9 +1,16 @@
 """Scenes of grey-box solids, and ways to measure them."""
 
+import math
+
 import numpy as np
 
 from diorama.editor.operations.presets import preset_named
+from diorama.editor.tools.blockout.block import BlockTool
+from diorama.editor.tools.blockout.cuts.cut_tool import CutTool
+from diorama.runtime.geometry.free_camera import OrbitCamera
 from tests.support.scenes import box, node, scene
+from tests.support.tool_driver import SIZE, ToolDriver
+from tests.support.tools import drag_tool
 
 L_PLAN = [[-3, -3], [3, -3], [3, 0], [0, 0], [0, 3], [-3, 3]]
 # From outside the house: through the door, up the stairs, and to the middle of the upper floor.
@@ -66,3 +73,36 @@ def volume(mesh):
 def distance(physics, origin, direction):
     hit = physics.cast_ray(origin, direction, 50)
     return hit.distance if hit else np.inf
+
+
+class Builder(ToolDriver):
+    """Uses the Block and Cut tools from a camera that is placed in degrees."""
+
+    def __init__(self, edited_scene):
+        super().__init__(edited_scene, "/root")
+        self.look(0, 35)
+
+    def look(self, yaw, pitch, target=(0, 1.5, 0)):
+        self.view = OrbitCamera(np.array(target, float), math.radians(yaw), math.radians(pitch), 14).view(SIZE)
+
+    def take(self, tool, **options):
+        self.tools.tool = tool()
+        for name, value in options.items():
+            self.tools.tool.set(name, value)
+
+    def draw(self, shape, start, end, **options):
+        """Returns the new solid."""
+        self.take(BlockTool, shape=shape, **options)
+        self.edited_scene.selection.set([])
+        drag_tool(self, start, end)
+        return self.edited_scene.selection.primary.children[0]
+
+    def cut(self, start, end=None, shape="rectangle"):
+        """Drags, or clicks if there is no end. Returns the new cuts."""
+        self.take(CutTool, shape=shape)
+        self.edited_scene.selection.set([])
+        drag_tool(self, start, start if end is None else end)
+        return self.edited_scene.selection.nodes
+
+    def reach(self, origin, direction):
+        return distance(self.edited_scene.physics, origin, direction)

@@ -1,8 +1,9 @@
-"""The Block tool, which draws solid boxes and resizes any selection by dragging its faces."""
+"""The Block tool, which draws boxes and other solids, and resizes any selection by dragging its faces."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -11,14 +12,20 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.arrange import default_parent
 from diorama.editor.operations.hierarchy import insert_node, undo_label
 from diorama.editor.operations.presets import presets_for
-from diorama.editor.tools.common.gizmo_parts import DragConstraint, circle_points, format_lengths
+from diorama.editor.tools.blockout.solids.draw import DrawSolidDrag, NewSolid, PlanClicker
+from diorama.editor.tools.blockout.solids.handles import solid_handles
+from diorama.editor.tools.blockout.work_plane import FINE_METRES, solid_of
+from diorama.editor.tools.common.gizmo_parts import DragConstraint, circle_points, format_size
 from diorama.editor.tools.tool import (
     AXIS_NAMES,
     Gizmo,
     Handle,
+    Hover,
     OverlayItem,
+    ShapeChoice,
     Tool,
     ToolDrag,
+    ToolOption,
     ViewportPointer,
     selection_gizmo,
 )
@@ -31,12 +38,38 @@ from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.solids.solid import PLAN_SHAPES, Solid3D
 from diorama.runtime.render.grid import AXIS_COLORS
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number
 
 _COLOR = (1.0, 0.55, 0.16)
 _THICKNESS_METRES = 0.5
-_FINE_STEPS = {3: 0.05, 2: 1.0}  # by dimension: the step without snapping
+_FINE_STEPS = {3: FINE_METRES, 2: 1.0}  # by dimension: the step without snapping
 _MAX_NODES = 200
+_SHAPE_ICONS = {
+    "box": "cube-outline",
+    "room": "crop-square",
+    "stairs": "stairs",
+    "wedge": "set-square",
+    "roof": "home-roof",
+    "arch": "tunnel-outline",
+    "cylinder": "cylinder",
+    "slab": "vector-polygon",
+    "walls": "floor-plan",
+}
+_UPRIGHT = ("room", "arch", "cylinder", "walls")
+_DRAG_HINT = "Drag on a surface or in empty space to draw a block."
+_HINTS = {
+    "stairs": "Drag from the foot of the stairs to their top.",
+    "wedge": "Drag from the low end to the high end.",
+    "slab": "Click each corner, and then the first again.",
+    "walls": "Click each corner, and then the first again. Enter leaves them open.",
+}
+
+
+def _draws(*shapes: str) -> Callable[[Any], bool]:
+    return lambda tool: tool.shape in shapes
 
 
 class BlockTool(Tool):
@@ -44,15 +77,76 @@ class BlockTool(Tool):
     name = "Block"
     icon = "shape-square-plus"
     shortcut = "B"
-    hint = "Drag on a surface or in empty space to draw a block. Drag a dot to move that face. Ctrl snaps."
     order = 200
 
+    shape = ShapeChoice(_SHAPE_ICONS, "What to draw. A slab and walls are clicked corner by corner.")
+    height = Number(3.0, "How high a new one is.", unit="m", minimum=0.1, maximum=100, when=_draws(*_UPRIGHT))
+    floor = Flag(True, "Whether a new one has a floor.", when=_draws("room", "walls"))
+    ceiling = Flag(False, "Whether a new one has a ceiling.", when=_draws("room", "walls"))
+    ramp = Flag(False, "Whether new stairs collide as a slope.", when=_draws("stairs"))
+
+    def __init__(self) -> None:
+        self._plan = PlanClicker(self._new_solid)
+        self._is_3d = True  # whether the scene that it was last shown in is
+
+    @property
+    def hint(self) -> str:  # type: ignore[override]
+        return _HINTS.get(self._shape, _DRAG_HINT) + " Drag a dot to move that face. Ctrl snaps."
+
+    @property
+    def selects_on_click(self) -> bool:  # type: ignore[override]
+        return self._shape not in PLAN_SHAPES
+
+    @property
+    def _shape(self) -> str:
+        return self.shape if self._is_3d else "box"
+
+    def options(self, edited_scene: EditedScene) -> list[ToolOption]:
+        self._is_3d = edited_scene.tree.dimension == 3
+        return super().options(edited_scene) if self._is_3d else []
+
+    def set(self, name: str, value: Any) -> None:
+        super().set(name, value)
+        if self._shape not in PLAN_SHAPES:
+            self._plan.reset()
+
     def overlay_items(self, edited_scene: EditedScene, view: View) -> list[OverlayItem]:
-        gizmo = selection_gizmo(edited_scene, local=True) if len(edited_scene.selection.keys) <= _MAX_NODES else None
-        return list(_face_handles(gizmo, view)) if gizmo else []
+        self._is_3d = edited_scene.tree.dimension == 3
+        if points := self._plan.overlay_items(edited_scene, view):
+            return points
+        selection = edited_scene.selection
+        gizmo = selection_gizmo(edited_scene, local=True) if len(selection.keys) <= _MAX_NODES else None
+        solid = solid_of(selection.primary) if len(selection.keys) == 1 else None
+        return [
+            *(_face_handles(gizmo, view) if gizmo else ()),
+            *(solid_handles(edited_scene, solid, view) if solid else ()),
+        ]
 
     def start_drag(self, edited_scene: EditedScene, pointer: ViewportPointer, picked: Node | None) -> ToolDrag | None:
-        return DrawBlockDrag(edited_scene, pointer)
+        if self._shape == "box":
+            return DrawBlockDrag(edited_scene, pointer)
+        return DrawSolidDrag(edited_scene, self._new_solid(), pointer)
+
+    def hover(self, edited_scene: EditedScene, pointer: ViewportPointer, press: ViewportPointer | None) -> Hover:
+        """Shows where a solid would start, since that snaps to the corners of others."""
+        if self._shape == "box":
+            return Hover()
+        return self._plan.hover(edited_scene, pointer, press if self._shape in PLAN_SHAPES else None)
+
+    def click(self, edited_scene: EditedScene, pointer: ViewportPointer) -> None:
+        self._plan.click(edited_scene, pointer)
+
+    def key_actions(self, edited_scene: EditedScene) -> dict[str, Callable[[], object]]:
+        return self._plan.key_actions(edited_scene)
+
+    def reset(self) -> bool:
+        return self._plan.reset()
+
+    def _new_solid(self) -> NewSolid:
+        props = {"collideAsRamp": self.ramp} if self.shape == "stairs" else {}
+        props |= {"floor": self.floor, "ceiling": self.ceiling} if self.shape in ("room", "walls") else {}
+        changed = {name: it for name, it in props.items() if it != Solid3D.fields[name].default}
+        return NewSolid(self.shape, self.height, changed)
 
 
 def _grid(edited_scene: EditedScene, pointer: ViewportPointer) -> SnapGrid:
@@ -104,7 +198,7 @@ class DrawBlockDrag(ToolDrag):
         factors = np.divide(size, self._size, where=self._size > 0, out=np.ones(3))
         self._resizer.apply(transaction, factors, np.zeros(3))
         set_world_pose(transaction, self._node, pose)
-        return format_lengths(size[:dimension], pointer.view).replace(",", " ×")
+        return format_size(size[:dimension], pointer.view)
 
 
 def _face_handles(gizmo: Gizmo, view: View) -> Iterator[OverlayItem]:
@@ -160,7 +254,5 @@ class ResizeFaceDrag(ToolDrag):
         fixed_point = self._centre if pointer.shift_held else self._centre - self._side * self._size / 2
         transaction.rollback()
         self._resizer.apply(transaction, factors, gizmo.pivot + fixed_point @ gizmo.axes)
-        size = format_lengths((self._size * factors)[: gizmo.edited_scene.tree.dimension], pointer.view).replace(
-            ",", " ×"
-        )
+        size = format_size((self._size * factors)[: gizmo.edited_scene.tree.dimension], pointer.view)
         return f"{size}\n{reason}".strip()

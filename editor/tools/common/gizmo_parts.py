@@ -52,6 +52,10 @@ def format_lengths(lengths: Array | float, view: View) -> str:
     return ", ".join(f"{round(length, decimals) + 0.0:.{decimals}f}" for length in np.ravel(lengths)) + f" {unit}"
 
 
+def format_size(sides: Array, view: View) -> str:
+    return format_lengths(sides, view).replace(",", " ×")
+
+
 class DragConstraint:
     """Constrains the cursor's movement to one direction, or to the plane of two perpendicular directions."""
 

@@ -1,4 +1,4 @@
-"""The base class of the tools that draw a 2D outline by clicks."""
+"""The base class of the tools that draw a flat outline by clicks."""
 
 from collections.abc import Callable
 from functools import partial

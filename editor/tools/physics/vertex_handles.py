@@ -107,7 +107,9 @@ class _PointDrag(ToolDrag):
         self._moved: Array | None = None
         self._view = pointer.view
         self._is_draft = len(points) > MANY_POINTS
-        self._constraint = DragConstraint(_in_world(shape, self._points[index]), pointer.view.camera[:3, :2].T, pointer)
+        is_plan = shape.dimension == 2 and not pointer.view.is_2d
+        directions = normalized((shape.matrix if is_plan else pointer.view.camera)[:3, :2].T)
+        self._constraint = DragConstraint(_in_world(shape, self._points[index]), directions, pointer)
 
     def update(self, pointer: ViewportPointer, transaction: Transaction) -> str:
         self._view = pointer.view

@@ -8,8 +8,10 @@ import numpy as np
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.inspector.units import DECIMALS, UNITS
+from diorama.editor.operations.cuts import cuts_in_line
 from diorama.editor.operations.duplicate import insert_copies
 from diorama.editor.operations.hierarchy import require_movable, undo_label
+from diorama.editor.tools.blockout.cuts.handles import SlideCutDrag, editable_cut
 from diorama.editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, DragConstraint, circle_points, project_arrow
 from diorama.editor.tools.tool import (
     AXIS_NAMES,
@@ -22,6 +24,7 @@ from diorama.editor.tools.tool import (
     ViewportPointer,
     selection_gizmo,
 )
+from diorama.editor.transform.resize import world_basis
 from diorama.editor.transform.surface_snap import SurfaceSnapper, ground_plane_point, surface_at
 from diorama.editor.transform.world_pose import WorldPositions
 from diorama.editor.viewport.picking import selection_cycle
@@ -46,8 +49,7 @@ class MoveTool(TransformTool):
         pivot = gizmo.pivot
         arms = gizmo.axes * GIZMO_SIZE_PIXELS * view.pixel_size(pivot)
         to_camera = gizmo.axes @ view.toward_eye(pivot)
-        free_drag = FreeDrag2D if view.is_2d else SurfaceDrag
-        start: Callable[[ViewportPointer], ToolDrag] = partial(free_drag, gizmo._replace(axes=np.eye(3)))
+        start: Callable[[ViewportPointer], ToolDrag] = partial(_free_drag, gizmo._replace(axes=np.eye(3)))
         middle = circle_points(view.project(pivot), 7)
         handles: list[OverlayItem] = [
             Handle(FREE_HANDLE_COLOR, polygon=middle, is_filled=False, name="free", start_drag=start)
@@ -82,7 +84,19 @@ class MoveTool(TransformTool):
         gizmo = selection_gizmo(edited_scene, local=False)
         if gizmo is None:
             return None
-        return FreeDrag2D(gizmo, pointer) if pointer.view.is_2d else SurfaceDrag(gizmo, pointer)
+        return _free_drag(gizmo, pointer)
+
+
+def _free_drag(gizmo: Gizmo, pointer: ViewportPointer) -> ToolDrag:
+    """A cut slides over its own walls, and several cuts in the plane of the last."""
+    if pointer.view.is_2d:
+        return FreeDrag2D(gizmo, pointer)
+    cut = editable_cut(gizmo.edited_scene, gizmo.nodes[-1])
+    if not cut:
+        return SurfaceDrag(gizmo, pointer)
+    if set(gizmo.nodes) <= {cut, *cuts_in_line(gizmo.edited_scene, cut)}:
+        return SlideCutDrag(gizmo.edited_scene, cut, pointer)
+    return AxisDrag(gizmo._replace(axes=world_basis(cut).T), [0, 1], pointer)
 
 
 class MoveDrag(ToolDrag):

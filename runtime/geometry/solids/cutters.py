@@ -6,9 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from manifold3d import Manifold
 
+from diorama.runtime.geometry.polygons import cross
 from diorama.runtime.geometry.rotations import Array, transform_points
 from diorama.runtime.geometry.solids.specs import CutSpec, SolidSpec, opening_outline
 from diorama.runtime.geometry.solids.uncut import UncutSolid, uncut_solid, upright_prism
+
+Span = tuple[float, float]
 
 _OVERSHOOT = 0.001  # past both faces of a wall, so that rounding leaves no skin
 _WELD = 0.0005  # a cut's edge this near to a face of the solid is on it, since files keep only four decimals
@@ -20,7 +23,7 @@ _SAMPLES = np.array([(x, y) for x in (0.0013, -0.497, 0.498) for y in (0.0021, -
 
 class Cutter(NamedTuple):
     volume: Manifold
-    span: tuple[float, float]  # where it starts and ends along the cut's own z
+    span: Span  # where it starts and ends along the cut's own z
 
 
 @lru_cache(maxsize=1024)
@@ -34,29 +37,26 @@ def cutter_for(spec: SolidSpec, cut: CutSpec) -> Cutter | None:
     outline = opening_outline(cut.shape, *cut.size)
     ends = (span[0] - (0 if cut.depth else _OVERSHOOT), span[1] + _OVERSHOOT)
     points = transform_points(matrix, np.vstack([np.insert(outline, 2, end, axis=1) for end in ends]))
-    volume = Manifold.hull_points(_welded(points, solid))
+    _weld(points, solid)
+    volume = Manifold.hull_points(points)
     if solid.inside and abs(matrix[1, 2]) < _UPRIGHT_COSINE * np.linalg.norm(matrix[:3, 2]):
         low, high = spec.inner_levels
-        volume = volume.trim_by_plane((0, 1, 0), low) if spec.has_floor else volume
-        volume = volume.trim_by_plane((0, -1, 0), -high) if spec.has_ceiling else volume
+        volume = volume.trim_by_plane((0, 1, 0), low) if spec.has_floor and points[:, 1].min() < low else volume
+        volume = volume.trim_by_plane((0, -1, 0), -high) if spec.has_ceiling and points[:, 1].max() > high else volume
     elif solid.inside and not solid.inside.is_empty():
         volume ^= upright_prism(solid.inside, -spec.size[1], spec.size[1])
     return None if volume.is_empty() else Cutter(volume, span)
 
 
-def _welded(points: Array, solid: UncutSolid) -> Array:
+def _weld(points: Array, solid: UncutSolid) -> None:
     """Moves coordinates that nearly lie on a face of the solid onto it, or past it if it is an outer face."""
-    for axis in range(3):
-        levels = np.unique(solid.corners[..., axis])
-        targets = levels.copy()
-        targets[[0, -1]] += (-_OVERSHOOT, _OVERSHOOT)
-        nearest = np.abs(points[:, axis, None] - levels).argmin(axis=1)
-        is_near = np.abs(points[:, axis] - levels[nearest]) < _WELD
-        points[is_near, axis] = targets[nearest[is_near]]
-    return points
+    for axis, levels in enumerate(solid.levels):
+        for point, level in np.argwhere(np.abs(points[:, axis, None] - levels) < _WELD).tolist():
+            outward = (level == len(levels) - 1) - (level == 0)
+            points[point, axis] = levels[level] + outward * _OVERSHOOT
 
 
-def _span_of_nearest_wall(spec: SolidSpec, solid: UncutSolid, cut: CutSpec) -> tuple[float, float] | None:
+def _span_of_nearest_wall(spec: SolidSpec, solid: UncutSolid, cut: CutSpec) -> Span | None:
     corners = transform_points(np.linalg.inv(np.array(cut.matrix)), solid.corners)
     has_one_wall = spec.is_convex or spec.steps
     crossings = [] if has_one_wall else [it for it in _crossings(corners, _SAMPLES * cut.size) if len(it)]
@@ -64,27 +64,25 @@ def _span_of_nearest_wall(spec: SolidSpec, solid: UncutSolid, cut: CutSpec) -> t
         low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
         overlaps = (low[:2] < np.divide(cut.size, 2)) & (high[:2] > np.divide(cut.size, -2))
         return (float(low[2]), float(high[2])) if overlaps.all() else None
-    spans = np.array([min(it, key=_distance) for it in crossings])
-    if (is_across := np.ptp(spans, axis=1) < _LONGEST_CROSSING * spec.thickness).any():
-        spans = spans[is_across]
-    middle = np.mean(min(spans, key=_distance))
-    spans = spans[[_distance(it - middle) <= max(cut.size) / 2 for it in spans]]  # a wall may curve away by that much
-    return float(spans.min()), float(spans.max())
+    spans = [min(it, key=_distance) for it in crossings]
+    spans = [it for it in spans if it[1] - it[0] < _LONGEST_CROSSING * spec.thickness] or spans
+    middle = sum(min(spans, key=_distance)) / 2
+    reach = max(cut.size) / 2  # a wall may curve away by that much
+    starts, ends = zip(*(it for it in spans if it[0] - reach <= middle <= it[1] + reach), strict=True)
+    return min(starts), max(ends)
 
 
-def _distance(span: Array) -> float:
+def _distance(span: Span) -> float:
     """Returns how far a span is from 0."""
     return max(span[0], -span[1], 0.0)
 
 
-def _crossings(corners: Array, samples: Array) -> list[Array]:
-    """Returns for each point in xy the stretches of z that are inside a closed surface, as an (n, 2) array."""
+def _crossings(corners: Array, samples: Array) -> list[list[Span]]:
+    """Returns for each point in xy the stretches of z that are inside a closed surface."""
     offsets = corners[None, :, :, :2] - samples[:, None, None]
-    following, last = np.roll(offsets, -1, axis=2), np.roll(offsets, -2, axis=2)
-    weights = following[..., 0] * last[..., 1] - following[..., 1] * last[..., 0]
-    are_hit = (weights > 0).all(axis=2) | (weights < 0).all(axis=2)
-    found = []
-    for ray_weights, is_hit in zip(weights, are_hit, strict=True):
-        depths = np.sort(np.sum(ray_weights[is_hit] * corners[is_hit, :, 2], axis=1) / ray_weights[is_hit].sum(axis=1))
-        found.append(depths[: len(depths) // 2 * 2].reshape(-1, 2))
-    return found
+    weights = cross(offsets[:, :, (1, 2, 0)], offsets[:, :, (2, 0, 1)])
+    rays, triangles = np.nonzero((weights > 0).all(axis=2) | (weights < 0).all(axis=2))
+    weights = weights[rays, triangles]
+    depths = np.sum(weights * corners[triangles, :, 2], axis=1) / weights.sum(axis=1)
+    by_ray = [sorted(depths[rays == ray].tolist()) for ray in range(len(samples))]
+    return [list(zip(it[::2], it[1::2], strict=False)) for it in by_ray]

@@ -15,6 +15,7 @@ _MITRE_LIMIT = 4.0
 class UncutSolid(NamedTuple):
     manifold: Manifold
     corners: Array  # of its triangles, as (n, 3, 3)
+    levels: list[Array]  # for each axis, the coordinates of its corners in order
     inside: CrossSection | None  # what its walls enclose, as x and z
 
 
@@ -36,7 +37,7 @@ def uncut_solid(spec: SolidSpec) -> UncutSolid:
             low, high = spec.inner_levels
             manifold -= upright_prism(inside, low - (not spec.has_floor), high + (not spec.has_ceiling))
     points, triangles = arrays_of(manifold)
-    return UncutSolid(manifold, points[triangles], inside)
+    return UncutSolid(manifold, points[triangles], [np.unique(it) for it in points.T], inside)
 
 
 def arrays_of(manifold: Manifold) -> tuple[Array, Array]:

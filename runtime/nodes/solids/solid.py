@@ -160,14 +160,16 @@ class Solid3D(MaterialNode3D, GeometryInstance3D, incanto=Incanto.NO):
         return spec._replace(points=points, is_closed=is_closed) if _is_plan(points, is_closed) else None
 
     @property
-    def geometry(self) -> CutSolid | None:
-        from diorama.runtime.geometry.solids.cut_solid import cut_solid  # a scene with no solid needs no manifold3d
+    def uncut_geometry(self) -> CutSolid | None:
+        return _built(spec, ()) if (spec := self.spec) else None
 
+    @property
+    def geometry(self) -> CutSolid | None:
         if not (spec := self.spec):
             return None
         cuts = tuple([cut.spec for cut in self.cuts[:MAX_CUTS]])
         if not self._geometry or (self._geometry.spec, self._geometry.cuts) != (spec, cuts):
-            self._geometry = cut_solid(spec, cuts)
+            self._geometry = _built(spec, cuts)
         return self._geometry
 
     @property
@@ -182,12 +184,10 @@ class Solid3D(MaterialNode3D, GeometryInstance3D, incanto=Incanto.NO):
 
     def build_collision_shape(self, scale: Vec, convex: bool) -> shapes.Shape | None:
         """Returns the shape with its openings. A body that moves gets it in convex pieces."""
-        from diorama.runtime.geometry.solids.cut_solid import cut_solid
-
         if not (geometry := self.geometry):
             return None
         if (spec := geometry.spec).steps and self.collide_as_ramp:
-            geometry = cut_solid(spec._replace(steps=0, ramp_landing=spec.size[2] / spec.steps), geometry.cuts)
+            geometry = _built(spec._replace(steps=0, ramp_landing=spec.size[2] / spec.steps), geometry.cuts)
         return geometry.collision_shape(scale, convex)
 
     @local_check
@@ -216,9 +216,6 @@ class Cut3D(Node3D, incanto=Incanto.NO):
 
     icon = "mdi6.door-open"
 
-    visible = Flag(
-        True, "When off, the opening is closed.", group="Transform", affects=Affects.VISIBILITY | Affects.SHAPE
-    )
     shape = Choice("rectangle", CUT_SHAPES, "The outline of the opening.", affects=_GEOMETRY)
     size = _WidthAndHeight(
         (1.0, 1.0), "Its full width and height.", unit="m", minimum=0, maximum=MAX_METRES, affects=_GEOMETRY
@@ -252,9 +249,13 @@ class Cut3D(Node3D, incanto=Incanto.NO):
     @property
     def span(self) -> tuple[float, float] | None:
         """Where the opening starts and ends along its own z, or None if it misses."""
-        geometry = solid.geometry if (solid := self.solid) else None
+        geometry = solid.uncut_geometry if (solid := self.solid) else None
         cutter = geometry.cutter(self.spec) if geometry else None
         return cutter.span if cutter else None
+
+    def effects_of(self, prop: str) -> Affects:
+        """A hidden cut cuts nothing."""
+        return Affects.VISIBILITY | Affects.SHAPE if prop == "visible" else super().effects_of(prop)
 
     def guide(self) -> Array:
         outline = opening_outline(self.shape, *map(_length, self.size))
@@ -268,8 +269,14 @@ class Cut3D(Node3D, incanto=Incanto.NO):
         if not (solid := self.solid):
             message = "A cut needs a Solid3D above it. The Cut tool turns a block into one."
             yield Diagnostic("warning", "wrong-parent", message)
-        elif (geometry := solid.geometry) and not geometry.is_reached_by(self.spec):
+        elif (geometry := solid.uncut_geometry) and not geometry.is_reached_by(self.spec):
             yield Diagnostic("warning", "cut-misses", f"It misses '{solid.name}', so it cuts nothing.")
+
+
+def _built(spec: SolidSpec, cuts: tuple[CutSpec, ...]) -> CutSolid:
+    from diorama.runtime.geometry.solids.cut_solid import cut_solid  # a scene with no solid needs no manifold3d
+
+    return cut_solid(spec, cuts)
 
 
 def _visible_cuts(parent: Node) -> Iterator[Cut3D]:

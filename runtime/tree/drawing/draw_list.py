@@ -11,6 +11,7 @@ from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.core.node import Node, depth_of
+from diorama.runtime.nodes.solids.solid import Solid3D
 from diorama.runtime.nodes.visual.meshes import Visual
 from diorama.runtime.nodes.visual.parallax import Parallax2D
 from diorama.runtime.nodes.visual.shared_material import MATERIAL_FILE_PROP
@@ -138,6 +139,8 @@ class DrawList(TreeObserver):
             self._refresh_subtree(node)
         elif Affects.DRAW_ORDER in effects:
             self._draw_order = None
+        elif Affects.VISUAL in effects and isinstance(node, Solid3D):  # built once, after all that change together
+            self.visual_changed(node)
         elif Affects.VISUAL in effects:
             self._refresh(node, self._is_visible(node))
 

@@ -1,0 +1,1 @@
+"""The Cut tool, and the handles of cuts."""

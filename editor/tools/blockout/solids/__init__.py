@@ -1,0 +1,1 @@
+"""Drawing solids with the Block tool, and their handles."""
