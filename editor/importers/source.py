@@ -35,15 +35,13 @@ def read_source_json(file: Path, advice: str = "") -> Json:
     A number may be NaN or infinite, and of a repeated key the last one counts. `advice` follows a refusal by size.
     """
     content = read_file(file)
-    if (size := len(content)) > MAX_JSON_BYTES:
+    if len(content) > MAX_JSON_BYTES:
         raise too_large(f"The file is larger than {MAX_JSON_BYTES // 10**6} MB, which is the limit.{advice}", file)
     texts = max(content.count(b'"') // 2 - content.count(b'":'), 0)
     if content.count(b",") + 3 * (content.count(b"{") + content.count(b"[") + texts) > MAX_JSON_VALUES:
         raise too_large(f"The file holds more than {MAX_JSON_VALUES:,} values, which is the limit.{advice}", file)
     try:
-        text = content.decode(json.detect_encoding(content))
-        del content
-        return json.loads(text)
+        return json.loads(content)
     except RecursionError:
         cause = "Its values are nested too deeply."
     except json.JSONDecodeError as error:
@@ -52,7 +50,7 @@ def read_source_json(file: Path, advice: str = "") -> Json:
         cause = "The file is not text."
     except ValueError:
         raise SourceError("It holds a number with thousands of digits.", file) from None
-    if size <= _MAX_EXPLAINED_BYTES:
+    if len(content) <= _MAX_EXPLAINED_BYTES:
         try:
             read_json(file)
         except SceneError as error:
