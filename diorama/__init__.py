@@ -60,8 +60,10 @@ from diorama.runtime.nodes.physics.bodies import (
 )
 from diorama.runtime.nodes.physics.joints import Joint2D, Joint3D
 from diorama.runtime.nodes.physics.results import RayHit
+from diorama.runtime.nodes.scatter.grid_map import GridMap3D
 from diorama.runtime.nodes.scatter.instanced_mesh import InstancedMesh3D
 from diorama.runtime.nodes.scatter.plants import Flowers3D, Foliage3D, Tree3D
+from diorama.runtime.nodes.scatter.scatter_3d import Scatter3D
 from diorama.runtime.nodes.scatter.voxels import VoxelGrid3D
 from diorama.runtime.nodes.solids.solid import Cut3D, Solid3D
 from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
@@ -109,6 +111,7 @@ __all__ = [
     "Foliage3D",
     "Game",
     "GameError",
+    "GridMap3D",
     "HudLayer",
     "InstancedMesh3D",
     "Integer",
@@ -134,6 +137,7 @@ __all__ = [
     "Respawn",
     "RigidBody2D",
     "RigidBody3D",
+    "Scatter3D",
     "SceneError",
     "ScenePath",
     "Solid3D",

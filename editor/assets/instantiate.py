@@ -1,7 +1,6 @@
 """Creates nodes from model, image and prefab files, and assigns such files to existing nodes."""
 
 import itertools
-import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,8 +14,9 @@ from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.materials.applying import SURFACE_SUFFIXES
 from diorama.editor.operations.arrange import default_parent
-from diorama.editor.operations.extract_subtree import add_assets, add_missing_actions
+from diorama.editor.operations.extract_subtree import add_assets
 from diorama.editor.operations.hierarchy import insert_node
+from diorama.editor.operations.instances import insert_instance, node_name_for
 from diorama.editor.operations.skins import first_animation, missing_skin_name
 from diorama.editor.settings.preferences import PlacementType
 from diorama.editor.tile_sets.new_files import is_tile_set
@@ -63,10 +63,6 @@ def placeable_suffixes(dimension: int) -> tuple[str, ...]:
 
 def is_scene(file: Path) -> bool:
     return file.suffix.lower() == ".json" and not (is_tile_set(file) or is_material(file))
-
-
-def node_name_for(file: Path) -> str:
-    return "".join(word[:1].upper() + word[1:] for word in re.split(r"[\W_]+", file.name.split(".")[0])) or "Thing"
 
 
 def file_link_of(node: Node) -> FileReference | None:
@@ -213,7 +209,7 @@ class AssetDrop:
         edited_scene, dimension = self._edited_scene, self._edited_scene.tree.dimension
         name = node_name_for(file)
         if is_scene(file):
-            return self._add_instance(name, file, parent)
+            return insert_instance(edited_scene, self._transaction, file, parent)
         if is_tile_set(file) and dimension == 2:
             key = ensure_asset_key(edited_scene, self._transaction, file, TileMap2D.tile_set)
             raw = {"name": name, "type": "TileMap2D", "uid": "", "props": {"tileSet": key, **starter_props(file)}}
@@ -230,15 +226,6 @@ class AssetDrop:
         assert isinstance(body, Body)
         fit_collider(self._transaction, body)
         return body
-
-    def _add_instance(self, name: str, file: Path, parent: Node) -> Node:
-        edited_scene = self._edited_scene
-        raw = {"name": name, "instance": edited_scene.document.file.url_of(file), "uid": ""}
-        node = insert_node(edited_scene, self._transaction, raw, parent)
-        if not node.is_instance:
-            raise EditError(node.sources[0].diagnostics.errors[0])
-        add_missing_actions(self._transaction, edited_scene.tree, node.sources[1].scope.file.data.get("input"))
-        return node
 
     def _wait_for_images(self, root: Node) -> Node:
         """Waits for images, since a collider takes its size from them. A model's auto collider can update later."""

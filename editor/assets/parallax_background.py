@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from diorama.editor.assets.instantiate import node_name_for, visual_node_json
+from diorama.editor.assets.instantiate import visual_node_json
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.hierarchy import insert_node
+from diorama.editor.operations.instances import node_name_for
 from diorama.editor.operations.parallax import set_up_layer
 from diorama.editor.transform.world_pose import local_position
 from diorama.runtime.geometry.view import View

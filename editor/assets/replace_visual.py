@@ -1,5 +1,6 @@
 """Replaces a body's placeholder meshes with a model or an image."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,11 +19,13 @@ from diorama.editor.transform.world_pose import round_for_file, set_transform_pr
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body, GeneratedShapeBody
 from diorama.runtime.nodes.physics.collider_fitting import attached_nodes
 from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
+from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.scene.json_address import as_json
 
 
@@ -35,7 +38,7 @@ def bodies_with_replaceable_visual(edited_scene: EditedScene, nodes: Sequence[No
 def replace_visuals(edited_scene: EditedScene, nodes: Sequence[Node], file: Path) -> None:
     """Keeps each body's collider, and stretches the new visual to fill it.
 
-    A player's visual and an animated sprite keep their proportions.
+    A player's visual, a car's and an animated sprite keep their proportions.
     """
     bodies = bodies_with_replaceable_visual(edited_scene, nodes)
     with edited_scene.document.begin(undo_label("Replace the Visual of", bodies)) as transaction:
@@ -69,7 +72,28 @@ def _replace_visual(edited_scene: EditedScene, transaction: Transaction, body: B
         raise EditError(" ".join(it.message for it in visual_node.check()))
     if is_player and old:
         set_transform_prop(transaction, visual_node, "rotation", round_for_file(old[0].get("rotation")))
-    _fit(transaction, visual_node, placed.bounds, is_player or isinstance(visual_node, AnimatedSprite2D))
+    vehicle = next((it for it in body.children if isinstance(it, Vehicle3D)), None)
+    if vehicle and isinstance(visual_node, ModelInstance3D):
+        _fit_to_vehicle(transaction, visual_node, vehicle, placed.bounds)
+    else:
+        _fit(transaction, visual_node, placed.bounds, is_player or isinstance(visual_node, AnimatedSprite2D))
+
+
+def _fit_to_vehicle(transaction: Transaction, node: ModelInstance3D, vehicle: Vehicle3D, bounds: Array) -> None:
+    """Makes a model as long as the chassis. If it has parts named as wheels, they replace the car's own."""
+    assert node.loaded and node.parent
+    size = np.ptp(node.loaded.bounds, axis=0)
+    height = size[1] * np.ptp(bounds[:, 2]) / max(size[2], 1e-6)
+    bottom = bounds[0, 1]
+    if vehicle.wheels and any("wheel" in part.name.lower() for part in node.loaded.parts):
+        sag = abs(node.tree.settings["physics"]["gravity"][1]) / max(vehicle.suspension_stiffness, 1)
+        sag = min(sag / len(vehicle.wheels), vehicle.max_travel)
+        bottom = min(it["position"][1] - it["rest"] - it["radius"] for it in vehicle.wheels) + sag
+        for wheel in [it for it in node.parent.children if re.fullmatch(r"Wheel\d+", it.name)]:
+            transaction.remove(wheel.key.handle)
+    target = bounds.copy()
+    target[:, 1] = bottom, bottom + height
+    _fit(transaction, node, target, keeps_proportions=True)
 
 
 def collider_bounds_around(edited_scene: EditedScene, node: Node) -> Array | None:

@@ -21,6 +21,7 @@ from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Ground, Node2D, Node3D, Spatial
 from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.scatter.grid_map import GridMap3D
 from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 
@@ -89,11 +90,11 @@ def _bring_into_view(edited_scene: EditedScene, transaction: Transaction, node: 
 
 
 def _occupied_boxes(edited_scene: EditedScene) -> Array:
-    """Returns the bounding boxes of meshes and markers. Terrain is left out, since new nodes stand on it."""
+    """Returns the bounding boxes of meshes and markers. New nodes stand on terrain and grid maps instead."""
     draw_list, marker_box = edited_scene.stage.draw_list, _marker_box(edited_scene)
     points = [edited_scene.tree.poses.matrices[rows["slot"], :3, 3] for rows in draw_list.markers.rows().values()]
-    if edited_scene.tree.of_type(Ground):
-        meshes = draw_list.world_bounds(it for it in edited_scene.tree.nodes.values() if not isinstance(it, Ground))
+    if floors := {*edited_scene.tree.of_type(Ground), *edited_scene.tree.of_type(GridMap3D)}:
+        meshes = draw_list.world_bounds(it for it in edited_scene.tree.nodes.values() if it not in floors)
     else:
         meshes = draw_list.level_bounds()
     return np.concatenate([meshes, *(it[:, None] + marker_box for it in points)])

@@ -1,9 +1,6 @@
-"""Duplicates nodes within one scene, once or in a grid."""
+"""Duplicates nodes within one scene, with their node paths and connections."""
 
-import itertools
 from collections.abc import Sequence
-
-import numpy as np
 
 from diorama.editor.document.node_path_updates import (
     add_connections,
@@ -11,18 +8,13 @@ from diorama.editor.document.node_path_updates import (
     raw_connections,
     update_node_paths,
 )
-from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.hierarchy import insert_node, require_movable, undo_label
 from diorama.editor.operations.names import ChildNames
-from diorama.editor.transform.world_pose import translate_nodes
-from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.json_address import with_value
 from diorama.runtime.tree.node_paths import path_to
-
-MAX_REPEATS = 2000
 
 
 def duplicate(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:
@@ -73,19 +65,3 @@ def insert_copies(
             added[int(address[1])] = with_value(added[int(address[1])], address[2:], path)
     add_connections(transaction, tree, list(added.values()))
     return [copy_of[original] for original in originals]
-
-
-def repeat(
-    edited_scene: EditedScene, transaction: Transaction, nodes: Sequence[Node], counts: Sequence[int], spacing: Array
-) -> list[Node]:
-    """Makes a row or grid along the world's axes, with the originals in its first cell. Returns the copies."""
-    originals = latest = require_movable(nodes, "repeated")
-    if np.prod(counts, dtype=float) * len(originals) > MAX_REPEATS:
-        raise EditError(f"That is more than {MAX_REPEATS:,} at once.")
-    copies = []
-    cells = itertools.product(*map(range, reversed(counts)))  # reversed, so that x varies fastest
-    for cell in itertools.islice(cells, 1, None):
-        latest = insert_copies(edited_scene, transaction, originals, after=latest)
-        translate_nodes(transaction, latest, np.multiply(cell[::-1], spacing))
-        copies += latest
-    return copies

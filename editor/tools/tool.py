@@ -62,6 +62,10 @@ class ToolDrag:
         """Follows the pointer, and returns a read-out of how far the drag has gone."""
         raise NotImplementedError
 
+    def hold(self, pointer: ViewportPointer, seconds: float) -> str | None:
+        """Runs again and again while the button is down, and returns a read-out. None means that time does nothing."""
+        return None
+
     def overlay_items(self) -> list["OverlayItem"]:
         return []
 

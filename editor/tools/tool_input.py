@@ -26,6 +26,7 @@ from diorama.runtime.nodes.physics.joints import Joint
 from diorama.runtime.nodes.visual.cameras import Camera2D
 from diorama.runtime.nodes.visual.lights import Lamp3D
 from diorama.runtime.render.debug_draw_options import DebugDrawOptions
+from diorama.runtime.render.frame import HelperLines
 
 _HANDLE_PICK_PIXELS = 8
 
@@ -53,6 +54,7 @@ class ToolInput:
         self._hover = Hover()
         self.pointer: ViewportPointer | None = None  # None while the mouse is elsewhere
         self._press: _MousePress | None = None
+        self._previewed: Node | None = None  # the node on which the brush shows a preview for this viewport
 
     @property
     def readout(self) -> str:
@@ -95,6 +97,36 @@ class ToolInput:
     def move(self, pointer: ViewportPointer) -> None:
         with self.edited_scene.document.batch():
             self._move(pointer)
+
+    def hold(self, seconds: float) -> bool:
+        """Lets time pass for the drag in progress. Returns whether it acts on that."""
+        press = self._press
+        if not (press and press.drag and press.transaction and press.transaction.is_open and self.pointer):
+            return False
+        if (readout := press.drag.hold(self._for_drag(press, self.pointer), seconds)) is not None:
+            self._hover = Hover(readout)
+        return readout is not None
+
+    def update_preview(self, view: View, is_shown: bool = True) -> bool:
+        """Has a brush show in the scene what a click would paint. Returns whether the scene now looks different."""
+        if not isinstance(brush := self.tool, Brush):
+            return False
+        pointer = replace(self.pointer, view=view) if is_shown and self.pointer and not self._press else None
+        node = brush.target_node(self.edited_scene) if pointer else None
+        old, self._previewed = self._previewed, node
+        is_cleared = old is not None and old is not node and brush.show_preview(old, None)
+        return (node is not None and brush.show_preview(node, pointer)) or is_cleared
+
+    def helper_lines(self, view: View) -> list[HelperLines]:
+        if isinstance(self.tool, Brush) and (node := self.tool.target_node(self.edited_scene)):
+            return self.tool.helper_lines(node, view)
+        return []
+
+    def pick(self, pointer: ViewportPointer) -> bool:
+        """Offers a click of the right button to a brush. Returns whether it took it."""
+        if isinstance(self.tool, Brush) and (node := self.tool.target_node(self.edited_scene)):
+            return self.tool.pick(node, pointer)
+        return False
 
     def leave(self) -> None:
         if self._press is None:

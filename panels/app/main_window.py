@@ -28,6 +28,7 @@ from diorama.panels.app.commands.art import ArtCommands
 from diorama.panels.app.commands.colliders import ColliderCommands
 from diorama.panels.app.commands.context_menu import NodeContextMenu
 from diorama.panels.app.commands.edit import EditCommands
+from diorama.panels.app.commands.grid_maps import GridMapCommands
 from diorama.panels.app.commands.materials import MaterialCommands
 from diorama.panels.app.commands.painting import PaintingCommands
 from diorama.panels.app.commands.panes import PaneCommands
@@ -202,6 +203,7 @@ class MainWindow(QMainWindow):
             ArrangeCommands(self, session, viewport_dock, self.settle_controller),
             ColliderCommands(self, session, self.panes),
             PaintingCommands(self, session),
+            GridMapCommands(self, session),
             ArtCommands(self, session, self.panes),
             TileAreaCommands(self, session),
             TileSetCommands(self, session, self.tile_sets),
@@ -333,6 +335,9 @@ class MainWindow(QMainWindow):
             panel.open_requested.connect(self.files.open_path)
         self.add_menu.added.connect(lambda: self.viewport.camera.reveal_selection())
         self.files.imports.shown.connect(lambda: self.viewport.camera.frame_selection())
+        thumbnails, models = self.assets.files.thumbnails, self.viewport_dock.palette_panel.models
+        models.icon_for = thumbnails.icon_for
+        thumbnails.thumbnail_ready.connect(models.refresh_icons)
         self.assets.place_requested.connect(self._place_files)
         self.assets.region_requested.connect(self._place_files)
         self.assets.background_requested.connect(self.add_menu.add_background)

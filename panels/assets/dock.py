@@ -18,6 +18,7 @@ from diorama.editor.importers.importer import Importer, importer_by_suffix
 from diorama.editor.session import Session
 from diorama.editor.settings.preferences import PlacementType
 from diorama.editor.tile_sets.new_files import is_tile_set
+from diorama.panels.assets.paint_actions import add_paint_actions
 from diorama.panels.assets.thumbnails import Thumbnails
 from diorama.panels.dialogs.common import choose_folder
 from diorama.panels.dialogs.region import RegionDialog
@@ -216,12 +217,14 @@ class AssetDock(QWidget):
 
     def _show_context_menu(self, point: QPoint) -> None:
         index, edited_scene = self.view.indexAt(point), self._session.scenes.current
-        if (self.files.isDir(index) and index.isValid()) or self._session.play_mode.run:
+        if self._session.play_mode.run:
             return
         file, menu = Path(self.files.filePath(index)), QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if not index.isValid() or is_material_drop(edited_scene, [file]):
-            if index.isValid():
+        chosen = [Path(self.files.filePath(it)) for it in self.view.selectedIndexes()] if index.isValid() else []
+        add_paint_actions(menu, self._session, chosen or [self.folder], self.edit_requested.emit)
+        if not index.isValid() or self.files.isDir(index) or is_material_drop(edited_scene, [file]):
+            if index.isValid() and not self.files.isDir(index):
                 menu.addAction("Apply to the Selection", partial(self.place_requested.emit, [file]))
             if is_material(file):
                 menu.addAction("Edit Material", partial(self.material_open_requested.emit, file))

@@ -16,6 +16,7 @@ from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.theme import icon
 from diorama.panels.viewport.tool_options import option_editors
 from diorama.panels.widgets.common import configured
+from diorama.panels.widgets.number_edit import NumberField
 
 
 class BrushBar(QToolBar):
@@ -47,6 +48,9 @@ class BrushBar(QToolBar):
         if shown != self._shown:
             self._shown = shown
             self._rebuild(available, options)
+        for option in options:  # a key may have changed one
+            if isinstance(editor := self.editors.get(option.name), NumberField) and editor.value != option.value:
+                editor.show_number(option.value)
         self.setVisible(bool(available))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -7,14 +7,16 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
 from diorama.editor.session import Session
-from diorama.editor.tools.paint.palettes import ListPalette, Palette, PaletteEntry, TilePalette
+from diorama.editor.tools.paint.palettes import ListPalette, ModelPalette, Palette, PaletteEntry, TilePalette
 from diorama.panels.commands.actions import EditorActions
 from diorama.panels.dialogs.common import note_label
+from diorama.panels.viewport.model_chooser import ModelChooser
 from diorama.panels.viewport.tile_chooser import TileChooser
 from diorama.panels.viewport.tile_map_list import TileMapList
 from diorama.panels.widgets.common import configured, hbox, icon_button, spacer
 from diorama.panels.widgets.pictures import draw_picture
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.scatter.model_copies import ModelCopies
 
 _MIN_WIDTH = 240
 _ENTRY_ICON_SIZE = QSize(32, 32)
@@ -32,6 +34,8 @@ class BrushPalettePanel(QWidget):
         self._listed: list[PaletteEntry] = []
         self._revision: object = None
         self.maps = TileMapList(session.scenes, actions)
+        self.models = ModelChooser(session, actions)
+        self._tile_page = QWidget()
         self.tiles = TileChooser()
         self.entries = configured(QListWidget(), focusPolicy=Qt.FocusPolicy.NoFocus, iconSize=_ENTRY_ICON_SIZE)
         self._pages = QStackedWidget()
@@ -62,11 +66,16 @@ class BrushPalettePanel(QWidget):
         brush = None if session.play_mode.run else session.toolbox.current_brush
         node = brush.target_node(session.scenes.current) if brush else None
         palette = self._palette = brush.palette(node) if brush and node else None
-        if isinstance(palette, TilePalette):
-            self.tiles.show_palette(palette)
+        self.models.setVisible(isinstance(palette, ModelPalette))
+        self._tile_page.setVisible(not isinstance(palette, ModelPalette))
+        if isinstance(palette, ModelPalette):
+            assert isinstance(node, ModelCopies)
+            self.models.show_palette(node, palette)
         elif palette:
-            self._show_entries(palette)
-        if palette:
+            if isinstance(palette, TilePalette):
+                self.tiles.show_palette(palette)
+            else:
+                self._show_entries(palette)
             self._pages.setCurrentWidget(self.tiles if isinstance(palette, TilePalette) else self.entries)
             for button in self._tile_buttons:
                 button.setVisible(isinstance(palette, TilePalette))
@@ -87,7 +96,10 @@ class BrushPalettePanel(QWidget):
         editing = [self._button_for(_EDIT_COMMAND)] if _EDIT_COMMAND in self._actions.registry else []
         for button in editing:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        layout = configured(QVBoxLayout(self), spacing=3)
+        pages = hbox(self._tile_page, self.models)
+        pages.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(pages)
+        layout = configured(QVBoxLayout(self._tile_page), spacing=3)
         layout.setContentsMargins(4, 2, 4, 2)
         title = configured(QLabel("Tile maps"), objectName="headline", indent=2)
         map_buttons = map(self._button_for, ("dim_other_tile_maps", "add_tile_map"))

@@ -24,6 +24,7 @@ from diorama.editor.document.burst import Burst
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.materials.applying import apply_material
 from diorama.editor.session import Session
+from diorama.editor.tools.paint.models.grid_brushes import GridBrush
 from diorama.editor.tools.paint.tiles.base import TileBrush
 from diorama.editor.tools.physics.penetration_labels import penetration_labels
 from diorama.editor.tools.tool import OverlayItem, ViewportPointer
@@ -35,6 +36,7 @@ from diorama.panels.theme import icon_alpha_mask
 from diorama.panels.viewport.camera import ViewportCamera
 from diorama.panels.viewport.distance_legend import DistanceLegend
 from diorama.panels.viewport.gizmo_overlay import GizmoOverlay
+from diorama.panels.viewport.hold_timer import HoldTimer
 from diorama.panels.viewport.navigation import CameraNavigation
 from diorama.panels.viewport.rulers import THICKNESS as RULER_THICKNESS
 from diorama.panels.widgets.common import DeferredCall, dropped_files
@@ -80,6 +82,7 @@ class Viewport(GLWidget):
         self._placement: AssetDrop | MaterialDrop | None = None
         self._nudges = Burst()
         self._tool_button = _LEFT
+        self._hold_timer = HoldTimer(self._hold, self)
         self._new_tool_input()
         self.setAcceptDrops(True)
         self._navigation.about_to_move.connect(self.camera.begin_navigation)
@@ -87,6 +90,7 @@ class Viewport(GLWidget):
         session.scenes.switched.connect(self._navigation.reset)
         session.scenes.switched.connect(self._new_tool_input)
         session.toolbox.about_to_change.connect(self._cancel_drag)
+        session.toolbox.about_to_change.connect(self._hide_brush_preview)
         session.toolbox.changed.connect(self._on_tool_changed)
         session.toolbox.used.connect(self._show_gizmo)
         for signal in (
@@ -128,6 +132,9 @@ class Viewport(GLWidget):
         else:
             self.distances.stop()
         paints_tiles = isinstance(session.toolbox.current, TileBrush)
+        # A grid map's outline and highlights would hide the models while it is painted.
+        painted_grid = edited_scene.selection.primary if isinstance(session.toolbox.current, GridBrush) else None
+        selected = [] if painted_grid else edited_scene.selection.nodes
         dims = paints_tiles and session.view_options.preferences.dims_other_tile_maps
         return Frame(
             edited_scene.stage.draw_list,
@@ -135,13 +142,13 @@ class Viewport(GLWidget):
             self.view,
             edited_scene.tree.poses.matrices,
             debug_draw=session.view_options.debug_draw,
-            selected=painted.surfaces if (painted := self._material_drop) else edited_scene.selection.nodes,
+            selected=painted.surfaces if (painted := self._material_drop) else selected,
             outlines=not paints_tiles,  # an outline would hide the edges of the tiles
             grid=session.view_options.preferences.grid and not camera,
             cell_grid=drawn_cell_matrix(edited_scene, self.view),
             undimmed_map=edited_scene.active_tile_map if dims else None,
-            overlapping=session.penetrations.marked_bodies,
-            helper_lines=list(helper_lines_of(edited_scene, camera, self.view)),
+            overlapping=[it for it in session.penetrations.marked_bodies if it is not painted_grid],
+            helper_lines=[*helper_lines_of(edited_scene, camera, self.view), *self.tool_input.helper_lines(self.view)],
             metre_grid=session.view_options.preferences.metre_grid and not camera,
             fog=session.view_options.preferences.fog or camera is not None,
             distance_map=self.distances.map,
@@ -199,6 +206,7 @@ class Viewport(GLWidget):
         if is_right_for_tool or (not self._navigation.press(event) and event.button() == _LEFT):
             self._tool_button = event.button()
             self.tool_input.press(pointer)
+            self._hold_timer.start()
             self._session.toolbox.used.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -269,6 +277,14 @@ class Viewport(GLWidget):
         self._new_tool_input()
         self.tool_input.pointer = pointer  # so that a brush shows before the mouse next moves
 
+    def _hold(self, seconds: float) -> bool:
+        if acts := self.tool_input.hold(seconds):
+            self._session.toolbox.used.emit()
+        return acts
+
+    def _hide_brush_preview(self) -> None:
+        self.tool_input.update_preview(self.view, is_shown=False)
+
     def _gives_right_button_to_tool(self) -> bool:
         return self.tool_input.tool.takes_right_button and not self._navigation.is_moving
 
@@ -287,6 +303,8 @@ class Viewport(GLWidget):
         self.distance_legend.move(left, self.height() - self.distance_legend.height() - _MARGIN)
 
     def _request_context_menu(self) -> None:
+        if self.tool_input.pick(self.pointer):
+            return
         position = self.mapToGlobal(QPoint(*self._cursor_pixel.astype(int).tolist()))
         self.context_menu_requested.emit(self.tool_input.nodes_under(self.pointer), position)
 
@@ -352,6 +370,8 @@ class Viewport(GLWidget):
             return
         self._show_hud()
         tool_input, view = self.tool_input, self.view
+        if tool_input.update_preview(view):
+            self.update()
         marks = [
             *penetration_labels(self._session.penetrations.found, tool_input.edited_scene, view),
             *(self.preview_overlay(view) if self.preview_overlay else ()),

@@ -68,10 +68,19 @@ class Coverage:
                 yield f"The script's type {kind} becomes a {node['baseType']}, and its code is left out."
             for name in self.left_out_props(node):
                 yield f"{kind}'s '{name}' is {kept}, and has no effect in {self.target}."
+        if _lacks_model_copies(node):
+            yield f"{kind}'s copies of a model that can't be read are left out."
         if is_mesh_area(node):
             yield f"An area of triangles detects only what touches its surface in {self.target}, not what is inside."
         if script := node["script"]:
             yield f"The behaviour {script['name']} is {kept}, and does not run in {self.target}."
+
+
+def _lacks_model_copies(node: LevelNode) -> bool:
+    if "modelCopies" not in node:
+        return False
+    rows = node["props"]["cells" if node["baseType"] == "GridMap3D" else "copies"]
+    return sum(len(group["matrices"]) for group in node["modelCopies"]) < len(rows)
 
 
 def changed_declared_props(node: LevelNode) -> list[str]:

@@ -1,5 +1,7 @@
 """Collision shapes made from meshes and clouds of points."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from diorama.runtime.geometry.meshes import Mesh
@@ -11,6 +13,7 @@ MAX_HULL_CORNERS = 128
 MAX_HULL_POINTS = 131_072  # that a convex collider may list
 MAX_TRIANGLES = 2_000_000  # memory sets this limit, and not the engine
 
+_WELD_DECIMALS = 4
 _SHEET_THICKNESS = 0.002
 _FACES_PROBED = 32
 _COPLANAR_COSINE = 0.9999
@@ -68,6 +71,19 @@ def shape_from_mesh(mesh: Mesh, scale: Vec, convex: bool) -> Shape | None:
     if convex:
         return convex_hull(points * scale)
     return TriangleMesh(tuple((points * scale).ravel().tolist()), tuple(merged[mesh.triangles].ravel().tolist()))
+
+
+def shape_from_copies(copies: Sequence[tuple[Mesh, Array]], scale: Vec) -> TriangleMesh:
+    """Returns one triangle shape for meshes that each have an array of matrices. Corners that meet are joined."""
+    points, triangles, count = [], [], 0
+    for mesh, matrices in copies:
+        corners, merged = _weld(mesh.vertices)
+        points.append((corners @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]).reshape(-1, 3))
+        starts = count + len(corners) * np.arange(len(matrices))
+        triangles.append((merged[mesh.triangles] + starts[:, None, None]).ravel())
+        count += len(points[-1])
+    corners, merged = _weld((np.vstack(points) * scale).round(_WELD_DECIMALS))
+    return TriangleMesh(tuple(corners.ravel().tolist()), tuple(merged[np.concatenate(triangles)].tolist()))
 
 
 def _weld(vertices: Array) -> tuple[Array, Array]:

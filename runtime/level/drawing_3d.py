@@ -1,4 +1,4 @@
-"""What a resolved 3D node shows: its `surfaces`, `model`, `terrain`, `light` or `camera`."""
+"""What a resolved 3D node shows: its `surfaces`, `model`, `modelCopies`, `terrain`, `light` or `camera`."""
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from diorama.runtime.level.tables import LevelTables
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.landscape.terrain import Terrain3D
 from diorama.runtime.nodes.landscape.water import Water3D
+from diorama.runtime.nodes.scatter.model_copies import ModelCopies
 from diorama.runtime.nodes.visual.cameras import Camera3D
 from diorama.runtime.nodes.visual.lights import DirectionalLight3D, Lamp3D, Light3D, SpotLight3D, lamp_axes
 from diorama.runtime.nodes.visual.meshes import PrimitiveMeshNode, Visual
@@ -33,6 +34,8 @@ def resolve_drawing_3d(node: Node, tables: LevelTables) -> Json:
         return {"camera": _camera(node)}
     if isinstance(node, ModelInstance3D) and (model := node.loaded):
         return {"model": _model(node, model, tables)}
+    if isinstance(node, ModelCopies):
+        return {"modelCopies": _model_copies(node, tables)}
     if not (visuals := _still_visuals(node)):
         return {}
     surfaces = [_surface(visual, tables) for visual in visuals]
@@ -102,6 +105,20 @@ def _model(node: ModelInstance3D, model: Model, tables: LevelTables) -> Json:
         "castShadow": node.cast_shadow,
         "receiveShadow": node.receive_shadow,
     }
+
+
+def _model_copies(node: ModelCopies, tables: LevelTables) -> Json:
+    """Leaves out the copies of a model that can't be read."""
+    return [
+        {
+            "file": tables.add_file(group.file.asset.source),
+            "bounds": numbers(group.model.bounds),
+            "matrices": numbers(group.matrices[:, :3]),
+            "castShadow": node.cast_shadow,
+        }
+        for group in node.copy_groups(node.rows)
+        if group.model and group.file and group.file.asset
+    ]
 
 
 def _light(light: Light3D) -> Json:

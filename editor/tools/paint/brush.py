@@ -18,6 +18,7 @@ from diorama.runtime.geometry.view import View
 from diorama.runtime.geometry.wireframes import loop
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.render.frame import HelperLines
 from diorama.runtime.scene.json_text import Json
 
 ERASE_COLOR = (1.0, 0.45, 0.4)
@@ -117,6 +118,18 @@ class Brush(Generic[N], Tool):
     def cursor_overlay(self, edited_scene: EditedScene, node: N, pointer: ViewportPointer) -> list[OverlayItem]:
         """Returns the overlay that shows where the brush would paint, before a stroke and during one."""
         return []
+
+    def show_preview(self, node: N, pointer: ViewportPointer | None) -> bool:
+        """Has the node draw what a click would paint, or nothing without a pointer. Returns whether that is new."""
+        return False
+
+    def helper_lines(self, node: N, view: View) -> list[HelperLines]:
+        """Returns the lines that it draws in the scene, where objects can hide them."""
+        return []
+
+    def pick(self, node: N, pointer: ViewportPointer) -> bool:
+        """Handles a click of the right button. If it returns False, the context menu opens."""
+        return False
 
     def nudge(self, edited_scene: EditedScene, burst: Burst, direction: Array, count: int) -> None:
         """Handles an arrow key, which never moves the node while it is being painted. Raises EditError."""

@@ -1,7 +1,8 @@
 """What a brush offers in the palette beside the viewport, as data."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,23 @@ class ListPalette(NamedTuple):
     hint: str
 
 
-Palette = TilePalette | ListPalette
+class PaletteFile(NamedTuple):
+    label: str
+    path: Path | None  # None if the node names no local file
+    model_index: int | None  # its place in the node's `models`, or None for a prefab
+
+
+class ModelPalette(NamedTuple):
+    """The models and prefabs of a grid map or a scatter."""
+
+    files: Sequence[PaletteFile]
+    chosen: frozenset[int]  # indices of `files`
+    choose: Callable[[Collection[int]], None]
+    hint: str
+    is_multiple: bool = False  # whether several can be chosen at once
+
+
+Palette = TilePalette | ListPalette | ModelPalette
 
 
 def palette_rows(tiles: TileSet) -> Array:

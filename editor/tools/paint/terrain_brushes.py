@@ -31,6 +31,7 @@ from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 
 _DABS_PER_RADIUS = 4
+_DABS_PER_SECOND = 6  # while the button is held, on top of those that moving makes
 _RISE_PER_DAB = 0.08  # as a fraction of the radius, at full strength
 
 
@@ -110,13 +111,22 @@ class _SculptStroke(Stroke):
         for centre in dab_positions(self._last, point, self._brush.radius / _DABS_PER_RADIUS):
             self._dab(centre, pointer)
             self._last = centre
-        self.show_draft(self._heightfield.heights)
-        return f"{float(self._heightfield.heights_under(point)):.2f} m"
+        return self._show_heights(point)
+
+    def hold(self, pointer: ViewportPointer, seconds: float) -> str:
+        if self._last is None or (point := raycast_terrain(self.node, pointer.ray)) is None:
+            return ""
+        self._dab(point, pointer, min(seconds * _DABS_PER_SECOND, 1))
+        return self._show_heights(point)
 
     def final_props(self) -> dict[str, Json]:
         return {"sculpt": _encode_sculpt(self.node, self.draft)}
 
-    def _dab(self, centre: Array, pointer: ViewportPointer) -> None:
+    def _show_heights(self, point: Array) -> str:
+        self.show_draft(self._heightfield.heights)
+        return f"{float(self._heightfield.heights_under(point)):.2f} m"
+
+    def _dab(self, centre: Array, pointer: ViewportPointer, amount: float = 1.0) -> None:
         ground = self._heightfield
         radius = max(self._brush.radius, float(ground.cell_size.max()))
         centre_cell = (centre[::2] + np.divide(ground.size, 2)) / ground.cell_size
@@ -128,7 +138,7 @@ class _SculptStroke(Stroke):
         falloff = np.clip(1 - distances / radius, 0, 1)
         patch = ground.heights[rows, columns]
         change = self._brush.target_heights(patch, self._start_height, pointer) - patch
-        patch += change * self._brush.strength * falloff**2 * (3 - 2 * falloff)  # a smoothstep
+        patch += change * amount * self._brush.strength * falloff**2 * (3 - 2 * falloff)  # a smoothstep
 
 
 class RaiseBrush(_SculptBrush):
@@ -136,7 +146,7 @@ class RaiseBrush(_SculptBrush):
     name = "Raise"
     icon = "arrow-expand-up"
     shortcut = "Shift+1"
-    hint = "Drag to raise the ground. Shift lowers it."
+    hint = "Hold or drag to raise the ground. Shift lowers it."
     order = 500
     _direction = 1
 
@@ -149,7 +159,7 @@ class LowerBrush(RaiseBrush):
     name = "Lower"
     icon = "arrow-expand-down"
     shortcut = "Shift+2"
-    hint = "Drag to lower the ground. Shift raises it."
+    hint = "Hold or drag to lower the ground. Shift raises it."
     order = 501
     _direction = -1
 
@@ -159,7 +169,7 @@ class SmoothBrush(_SculptBrush):
     name = "Smooth"
     icon = "blur"
     shortcut = "Shift+3"
-    hint = "Drag to even out bumps."
+    hint = "Hold or drag to even out bumps."
     order = 502
 
     def target_heights(self, heights: Array, start_height: float, pointer: ViewportPointer) -> Array:
@@ -174,7 +184,7 @@ class FlattenBrush(_SculptBrush):
     name = "Flatten"
     icon = "arrow-collapse-vertical"
     shortcut = "Shift+4"
-    hint = "Drag to bring the ground to the height where you pressed."
+    hint = "Hold or drag to bring the ground to the height where you pressed."
     order = 503
 
     def target_heights(self, heights: Array, start_height: float, pointer: ViewportPointer) -> Array:

@@ -56,6 +56,8 @@ _COVERAGE = Coverage(
         "Terrain3D": (*_3D, "size", "maxHeight", "theme", "seed", "roughness", "resolution", "sculpt", "materialFile"),
         "Water3D": (*_3D, "size", "opacity", "colors.surface"),
         "InstancedMesh3D": (*_3D, *_PRIMITIVE, *_SURFACE, "transforms", "solid"),
+        "Scatter3D": (*_3D, *_SURFACE, "models", "copies", "solid"),
+        "GridMap3D": (*_3D, *_SURFACE, "models", "cellSize", "modelOffset", "cells", "solid"),
         "VoxelGrid3D": (*_3D, *_SURFACE, "voxels", "solid"),
         "Tree3D": (*_3D, *_PLANTS, "type", "count", "canopyColor", "trunkColor"),
         "Foliage3D": (*_3D, *_PLANTS, "density", "coverage", "color"),

@@ -39,6 +39,7 @@ def plan_gltf(level: Level, plan: ExportPlan) -> None:
 def _embedded_files(level: Level, folder: Path) -> list[Path]:
     drawn = list(filter(is_drawn, level["nodes"]))
     names = {node[key]["file"] for node in drawn for key in ("model", "sprite") if key in node}
+    names |= {group["file"] for node in drawn for group in node.get("modelCopies", ())}
     tile_sets = [level["tileSets"][index] for index in {node["tiles"]["tileSet"] for node in drawn if "tiles" in node}]
     names |= {tile["file"] for tile_set in tile_sets for tile in tile_set["tiles"] if tile}
     materials = [level["materials"][surface["material"]] for node in drawn for surface in node.get("surfaces", ())]

@@ -28,7 +28,7 @@ from diorama.runtime.level.data import Level, LevelNode, world_matrix_of
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.progress import raise_if_cancelled
 
-_DRAWINGS = frozenset(("surfaces", "model", "light", "rect", "sprite", "tiles", "label"))
+_DRAWINGS = frozenset(("surfaces", "model", "modelCopies", "light", "rect", "sprite", "tiles", "label"))
 
 
 class HierarchyWriter:
@@ -99,6 +99,8 @@ class HierarchyWriter:
             return self._surfaces.parts_of(node)
         if "model" in node:
             return [self._models.part_of(node)]
+        if "modelCopies" in node:
+            return self._models.copies_of(node)
         if "light" in node:
             return [light_part(self._document, node)]
         return self._quads.parts_of(node)

@@ -51,6 +51,8 @@ COVERAGE = Coverage(
         "Terrain3D": _NODE | _names("size maxHeight theme seed roughness resolution sculpt materialFile"),
         "Water3D": _NODE | _names("size opacity colors.surface"),
         "InstancedMesh3D": _MESH | _SOLID | _names("transforms solid"),
+        "Scatter3D": _SOLID | _names("models copies solid castShadow"),
+        "GridMap3D": _SOLID | _names("models cellSize modelOffset cells solid castShadow"),
         "VoxelGrid3D": _SOLID | _names("voxels solid"),
         "Tree3D": _NODE | _names("seed type height count area canopyColor trunkColor castShadow"),
         "Foliage3D": _NODE | _names("seed area density coverage height color"),

@@ -12,6 +12,7 @@ from diorama.runtime.export.godot.coverage import COVERAGE
 from diorama.runtime.export.godot.custom_properties import custom_metadata
 from diorama.runtime.export.godot.input_actions import InputActions
 from diorama.runtime.export.godot.joints import convert_joint
+from diorama.runtime.export.godot.model_copies import convert_model_copies
 from diorama.runtime.export.godot.node import GodotNode, Link
 from diorama.runtime.export.godot.player import CONTROLLER_TYPES, controller_of, convert_player
 from diorama.runtime.export.godot.respawn import convert_respawn
@@ -41,6 +42,7 @@ Converter = Callable[[LevelNode, Context], GodotNode | None]
 _BY_COMPONENT: dict[str, Converter] = {
     "surfaces": meshes.convert_surfaces,
     "model": models.convert_model,
+    "modelCopies": convert_model_copies,
     "light": lighting.convert_light,
     "camera": cameras.convert_camera,
     "sprite": sprites.convert_sprite,

@@ -95,7 +95,7 @@ class VisualBuilder:
                 self._apply(visual, number)
 
     def _collect(self, node: LevelNode, owner: LevelBody | None) -> None:
-        if "model" in node:
+        if "model" in node or node.get("modelCopies"):
             self._bodies_with_models.add(owner)
             self._left_out.add("Models are not drawn in pybullet, where a bare body shows its collider", node["path"])
         for surface in node.get("surfaces", ()):

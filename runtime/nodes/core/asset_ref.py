@@ -23,7 +23,9 @@ def asset_location(node: Node, prop: str, text: str = "") -> tuple[str, Path] | 
 
 
 class AssetRef(Generic[T]):
-    def __init__(self, node: Node, prop: str, read: Reader[T]) -> None:
+    def __init__(self, node: Node, prop: str, read: Reader[T], text: str = "") -> None:
+        """`text` is the entry that names the file, if the prop is a list."""
+        self._text = text
         self._node = node
         self._prop = prop
         self._read = read
@@ -32,7 +34,7 @@ class AssetRef(Generic[T]):
 
     @property
     def asset(self) -> Asset[T] | None:
-        if (location := asset_location(self._node, self._prop)) != self._location:
+        if (location := asset_location(self._node, self._prop, self._text)) != self._location:
             if self._asset:
                 self._asset.listeners.discard(self)
             self._location = location

@@ -37,7 +37,7 @@ _LOADING_OPACITY = 0.3
 _MAX_WARNINGS = 8
 
 
-def _read_model(content: AssetContent) -> Model:
+def read_model_lazily(content: AssetContent) -> Model:
     from diorama.runtime.assets.model_loader import read_model  # only a scene with models pays for the import
 
     return read_model(content)
@@ -75,7 +75,7 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
 
     @cached_property
     def file(self) -> AssetRef[Model]:
-        return AssetRef(self, "model", _read_model)
+        return AssetRef(self, "model", read_model_lazily)
 
     @property
     def loaded(self) -> Model | None:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from diorama.editor.document.scene_access import EditError
-from diorama.editor.operations import duplicate
+from diorama.editor.operations import duplicate, repeat
 from tests.support.documents import connected_level, find_nodes, trigger_connection, written_props
 from tests.support.scenes import Space, node, scene
 
@@ -38,7 +38,7 @@ def test_a_repeat_fills_a_grid_with_copies_that_have_their_own_uids_and_connecti
         scene(Space(3).block("Tile", (1, 0), (1, 1)), connections=[trigger_connection("Tile", "Tile", once=True)])
     )
     with edited_scene.document.begin("Repeat") as transaction:
-        made = duplicate.repeat(
+        made = repeat.repeat_in_grid(
             edited_scene, transaction, find_nodes(edited_scene, "Tile"), (2, 1, 2), np.array([3, 0, 5])
         )
     assert [(it.name, it.position) for it in made] == [("Tile2", (4, 0, 0)), ("Tile3", (1, 0, 5)), ("Tile4", (4, 0, 5))]
@@ -47,4 +47,4 @@ def test_a_repeat_fills_a_grid_with_copies_that_have_their_own_uids_and_connecti
         trigger_connection(it.name, it.name, once=True) for it in made
     ]
     with pytest.raises(EditError, match="2,000"), edited_scene.document.begin("Repeat") as transaction:
-        duplicate.repeat(edited_scene, transaction, made, (100, 100, 100), np.ones(3))
+        repeat.repeat_in_grid(edited_scene, transaction, made, (100, 100, 100), np.ones(3))

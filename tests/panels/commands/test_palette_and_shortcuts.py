@@ -25,6 +25,7 @@ def test_every_shortcut_is_listed_and_none_is_taken_twice(editor):
     keys = [key.toString() for action in editor.window.actions() for key in action.shortcuts()]
     brushes = [(it.node_type, it.shortcut) for it in editor.session.toolbox.registry if isinstance(it, Brush)]
     shared = len(brushes) - len({key for _, key in brushes})  # between types, of which only one is selected
+    shared += len(("Z", "Shift+Z", "Ctrl+PgUp", "Ctrl+PgDown"))  # between tile maps in 2D and grid maps in 3D
     assert len(set(keys)) == len(keys) - shared and all(keys) and len(set(brushes)) == len(brushes)
     editor.press("F1")
     shortcuts = editor.visible_popup(ShortcutsDialog)

@@ -67,7 +67,7 @@ def test_only_brush_painted_lists_are_shown_as_a_count(editor, space):
         for row in rows_of(tree, it)
         if editor_for(row, editor.window.registries.field_editors) is SummaryEditor
     }
-    assert counted == ({"transforms", "voxels"} if space.dimension == 3 else set())
+    assert counted == ({"transforms", "voxels", "cells", "copies"} if space.dimension == 3 else set())
 
 
 def test_animations_can_be_tuned_while_playing(editor):

@@ -177,6 +177,7 @@ def starting_props(kind, context):
     props |= {"animations": {"idle": {"to": 1}}} if kind.__name__ == "AnimatedSprite2D" else {}
     for name in ("castShadow", "receiveShadow"):  # turning one back to its default would leave nothing out
         props.pop(name, None)
+    props |= {"models": ["figure.glb"], kind.rows_prop: [[0, 0, 1]]} if "models" in kind.fields else {}
     for name, value in (COMMON | context).items():
         if (field := kind.fields.get(name)) and field.accepts(value) and value in getattr(field, "choices", [value]):
             props[name] = value

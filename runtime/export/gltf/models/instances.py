@@ -19,6 +19,7 @@ from diorama.runtime.export.gltf.transforms import decompose, trs
 from diorama.runtime.level.data import Level, LevelNode, is_embedded, read_level_file, world_matrix_of
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError, excerpt
+from diorama.runtime.scene.progress import raise_if_cancelled
 
 _SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 
@@ -56,15 +57,31 @@ class ModelWriter:
 
     def part_of(self, node: LevelNode) -> Json:
         """Adds a copy of a model's nodes, and returns a glTF node that holds them and is not yet in the document."""
-        document, file = self._document, node["model"]["file"]
-        model = self._stored(file)
-        indices = model.add_nodes(document, lambda mesh: self._mesh(file, mesh, tuple(node["model"]["tint"])))
+        model = self._stored(node["model"]["file"])
+        indices = self._add_nodes(node, node["model"]["file"], tuple(node["model"]["tint"]))
         self._add_animations(node, model, indices)
         self._instances[node["path"]] = node, indices
-        for loss in model.losses:
-            self._note(node, f"{_name_of(file)} {loss}")
         fit = trs([0, 0, 0], [0, 0, 0, 1], [node["model"]["scale"]] * 3)
         return {"children": [indices[root] for root in model.roots], **fit}
+
+    def copies_of(self, node: LevelNode) -> list[Json]:
+        """Does the same for each of a node's `modelCopies`. They stand still, so they get no animations."""
+        parts = []
+        for group in node["modelCopies"]:
+            for matrix in group["matrices"]:
+                raise_if_cancelled()
+                indices = self._add_nodes(node, group["file"], (1, 1, 1))
+                roots = [indices[root] for root in self._stored(group["file"]).roots]
+                parts.append({"children": roots, **decompose(np.array([*matrix, [0, 0, 0, 1]]))[0]})
+        return parts
+
+    def _add_nodes(self, node: LevelNode, file: str, tint: tuple[float, ...]) -> dict[int, int]:
+        """Adds a copy of a model's nodes and skins, and returns the glTF node of each."""
+        model = self._stored(file)
+        indices = model.add_nodes(self._document, lambda mesh: self._mesh(file, mesh, tint))
+        for loss in model.losses:
+            self._note(node, f"{_name_of(file)} {loss}")
+        return indices
 
     def place_on_bone(self, node: LevelNode) -> tuple[int, list[Json]] | None:
         """Returns the glTF node of a bone attachment's bone, and its transforms there. Other nodes give None."""

@@ -20,6 +20,8 @@ THINGS = {
     "Terrain3D": {"size": [16, 16], "maxHeight": 1, "resolution": 65},
     "InstancedMesh3D": {"transforms": [[0, 0, 0]]},
     "VoxelGrid3D": {"voxels": [[0, 0, 0, 1]]},
+    "GridMap3D": {"models": ["missing.glb"], "cells": [[0, 0, 0, 0, 1], [-1, 0, -1, 0, 1]]},
+    "Scatter3D": {"models": ["missing.glb"], "copies": [[0, 0, 0]]},
     "TileMap2D": {"cells": str(EncodedGrid.from_cells(np.full((2, 3), 2)))},
 }
 IDLE_ON_A_PLAIN_MAP = ("tiles_select", "tiles_terrain")
