@@ -11,6 +11,8 @@ from diorama.runtime.geometry.meshes import Mesh, flat_shaded_mesh
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.geometry.skeleton import MORPH_WEIGHTS, AnimationClip, Skeleton
 
+_POSED_AT_ONCE = 4096  # vertices, each of which takes a matrix for each of its joints
+
 
 class SkinBinding(NamedTuple):
     """The skin weights of a mesh. Each vertex follows some joints, each a bone and its inverse bind matrix."""
@@ -22,16 +24,22 @@ class SkinBinding(NamedTuple):
 
     def posed(self, mesh: Mesh, matrices: Array) -> tuple[Array, Array]:
         """Returns the mesh's skinned vertices and normals, given the matrix of each bone."""
-        palette = (matrices[self.bones] @ self.inverse_bind_matrices)[:, :3]
-        blended = self._blended(palette)
-        vertices = np.einsum("nij,nj->ni", blended[..., :3], mesh.vertices) + blended[..., 3]
-        if _stretches(palette[..., :3]):
-            del blended  # it is large, and so is the next
-            blended = self._blended(normal_matrices(palette[..., :3]))
-        return vertices, normalized(np.einsum("nij,nj->ni", blended[..., :3], mesh.normals))
+        palette = matrices[self.bones, :3] @ self.inverse_bind_matrices
+        normal_palette = normal_matrices(palette[..., :3]) if _stretches(palette[..., :3]) else None
+        vertices, normals = np.empty_like(mesh.vertices), np.empty_like(mesh.normals)
+        for start in range(0, len(vertices), _POSED_AT_ONCE):
+            span = slice(start, start + _POSED_AT_ONCE)
+            blended = self._blended(palette, span)
+            turns = blended[..., :3] if normal_palette is None else self._blended(normal_palette, span)
+            vertices[span] = np.einsum("nij,nj->ni", blended[..., :3], mesh.vertices[span]) + blended[..., 3]
+            normals[span] = normalized(np.einsum("nij,nj->ni", turns, mesh.normals[span]))
+        return vertices, normals
 
-    def _blended(self, palette: Array) -> Array:
-        return (self.weights[:, None] @ palette.reshape(len(palette), -1)[self.joints]).reshape(-1, *palette.shape[1:])
+    def _blended(self, palette: Array, span: slice) -> Array:
+        if self.joints.shape[1] == 1:
+            return palette.take(self.joints[span, 0], axis=0)
+        chosen = palette.reshape(len(palette), -1).take(self.joints[span], axis=0)
+        return (self.weights[span, None] @ chosen).reshape(-1, *palette.shape[1:])
 
 
 def normal_matrices(linear: Array) -> Array:

@@ -8,21 +8,25 @@ from diorama.runtime.assets.model import AssetError
 MAX_NODES = 100_000
 MAX_DEPTH = 256
 
-# The limits grow in proportion past this size, so that a large model loads and a tiny file can't ask for as much.
-_SMALL_MODEL_BYTES = 4 * 2**20
-_MAX_GROWTH = 16
-_MAX_BYTES = 512 * 2**20
+_MEGABYTE = 2**20
+_MAX_COUNTED_MEGABYTES = 64  # the limits grow no further
+_MAX_BYTES = 512 * _MEGABYTE
 
 
 class Limit(Enum):
-    VERTICES = (2_000_000, "vertices")
-    TRIANGLES = (2_000_000, "triangles")
-    PRIMITIVES = (20_000, "primitives and morph targets")
-    JOINT_WEIGHTS = (2_000_000, "joint weights")
-    NUMBERS = (32_000_000, "numbers of mesh, morph and animation data")
-    COMPRESSED_BYTES = (2 * _SMALL_MODEL_BYTES, "bytes of compressed data")  # passed only by reading it many times
-    MESHOPT_BYTES = (32_000_000, "bytes of decompressed meshopt data")
-    PIXELS = (8192 * 8192, "pixels of textures")
+    """What any model may have, what it may have for each megabyte of its files if that is more, and the unit.
+
+    So a large model loads, and a tiny file can't ask for as much.
+    """
+
+    VERTICES = (1_000_000, 500_000, "vertices")
+    TRIANGLES = (1_000_000, 500_000, "triangles")
+    PRIMITIVES = (10_000, 10_000, "primitives and morph targets")
+    JOINT_WEIGHTS = (2_000_000, 1_000_000, "joint weights")
+    NUMBERS = (24_000_000, 12_000_000, "numbers of mesh, morph and animation data")
+    COMPRESSED_BYTES = (4_000_000, 4_000_000, "bytes of compressed data")  # passed only by decoding it many times
+    MESHOPT_BYTES = (16_000_000, 8_000_000, "bytes of decompressed meshopt data")
+    PIXELS = (8192 * 8192, 16_000_000, "pixels of textures")
 
 
 class Budget:
@@ -33,12 +37,12 @@ class Budget:
     def add_file(self, size: int) -> None:
         self._bytes += size
         if self._bytes > _MAX_BYTES:
-            raise AssetError(f"The model's files hold more than {_MAX_BYTES // 2**20} MB in all.")
+            raise AssetError(f"The model's files hold more than {_MAX_BYTES // _MEGABYTE} MB in all.")
 
     def spend(self, limit: Limit, amount: int) -> None:
         """Raises AssetError, and spends nothing, if the amount would pass the limit."""
-        base, unit = limit.value
-        allowed = int(base * min(max(self._bytes / _SMALL_MODEL_BYTES, 1), _MAX_GROWTH))
+        least, per_megabyte, unit = limit.value
+        allowed = max(least, int(per_megabyte * min(self._bytes / _MEGABYTE, _MAX_COUNTED_MEGABYTES)))
         if self._spent[limit] + amount > allowed:
             raise AssetError(f"The model expands to more than {allowed:,} {unit}, the limit for a file of its size.")
         self._spent[limit] += amount

@@ -7,7 +7,7 @@ from PIL import Image
 
 from diorama.runtime.assets.gltf.limits import Budget, Limit
 from diorama.runtime.assets.gltf.textures import Textures
-from diorama.runtime.assets.model import ImageData
+from diorama.runtime.assets.model import AssetError, ImageData
 from diorama.runtime.assets.shading import TextureMap
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.scene.json_text import Json
@@ -15,6 +15,7 @@ from diorama.runtime.scene.json_text import Json
 _DIELECTRIC = 0.04  # how much a surface that is not metal reflects head-on
 _BRIGHTNESS = np.array([0.299, 0.587, 0.114], np.float32)
 _MAX_CONVERTED_SIZE = 1024
+_COST_PER_PIXEL = 12  # converting a pixel takes about as long as decoding this many
 _BYTE_LEVELS = np.linspace(0, 1, 256, dtype=np.float32)
 _LINEAR_LEVELS = np.where(_BYTE_LEVELS <= 0.04045, _BYTE_LEVELS / 12.92, ((_BYTE_LEVELS + 0.055) / 1.055) ** 2.4)
 
@@ -32,13 +33,20 @@ def convert(material: Json, textures: Textures, budget: Budget) -> MetallicRough
     specular = np.clip(np.array(material.get("specularFactor", (1, 1, 1)), float), 0, 1).astype(np.float32)
     glossiness = min(max(material.get("glossinessFactor", 1), 0), 1)
     diffuse_map = textures.map_of(material.get("diffuseTexture"))
-    if not (specular_map := textures.map_of(material.get("specularGlossinessTexture"))):
+    if specular_map := textures.map_of(material.get("specularGlossinessTexture")):
+        widths, heights = zip(*(it.image.size for it in (diffuse_map, specular_map) if it), strict=True)
+        size = min(max(widths), _MAX_CONVERTED_SIZE), min(max(heights), _MAX_CONVERTED_SIZE)
+        try:
+            budget.spend(Limit.PIXELS, _COST_PER_PIXEL * size[0] * size[1])
+        except AssetError as error:
+            textures.errors[f"textures[{material['specularGlossinessTexture']['index']}]"] = str(error)
+            specular_map = None
+    if not specular_map:
+        if "specularGlossinessTexture" in material:  # the factors alone would make it a mirror
+            specular, glossiness = np.minimum(specular, _DIELECTRIC), min(glossiness, 0.5)
         color, metalness = _color_and_metalness(diffuse[:3], specular)
         return MetallicRoughness(np.append(color, diffuse[3]), 1 - glossiness, float(metalness), diffuse_map, None)
 
-    widths, heights = zip(*(it.image.size for it in (diffuse_map, specular_map) if it), strict=True)
-    size = min(max(widths), _MAX_CONVERTED_SIZE), min(max(heights), _MAX_CONVERTED_SIZE)
-    budget.spend(Limit.PIXELS, 4 * size[0] * size[1])
     speculars = _resized(specular_map.image, size)
     diffuses = _resized(diffuse_map.image, size) if diffuse_map else np.full_like(speculars, 255)
     colors, metalnesses = _color_and_metalness(

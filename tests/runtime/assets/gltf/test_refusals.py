@@ -84,7 +84,7 @@ def huge_draco(source):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (huge_accessor, "2,000,000 vertices"),
+        (huge_accessor, "1,000,000 vertices"),
         (huge_attribute, "numbers"),
         (huge_instancing, "vertices"),
         (reused_mesh, "primitives"),
