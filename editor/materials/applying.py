@@ -1,6 +1,6 @@
 """Puts shared materials on the surfaces of a scene."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from diorama.editor.document.property_layers import write_prop_or_default
@@ -24,15 +24,17 @@ def goes_on_surfaces(file: Path) -> bool:
     return file.name.lower().endswith(SURFACE_SUFFIXES)
 
 
-def surfaces_of(nodes: Iterable[Node]) -> list[SharedMaterialNode]:
-    """Returns the nodes that take a material. A body or a group stands for those under it, but the level does not."""
-    found: list[Node] = []
+def each_surface_of(nodes: Iterable[Node]) -> Iterator[SharedMaterialNode]:
+    """Yields the nodes that take a material. A body or a group stands for those under it, but the level does not."""
     for node in nodes:
         if isinstance(node, SharedMaterialNode):
-            found.append(node)
+            yield node
         elif node.parent or isinstance(node, Body):
-            found += node.walk()
-    return [node for node in dict.fromkeys(found) if isinstance(node, SharedMaterialNode)]
+            yield from (it for it in node.walk() if isinstance(it, SharedMaterialNode))
+
+
+def surfaces_of(nodes: Iterable[Node]) -> list[SharedMaterialNode]:
+    return list(dict.fromkeys(each_surface_of(nodes)))
 
 
 def material_for(file: Path) -> Path:

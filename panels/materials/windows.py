@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from diorama.editor.document.asset_document import unused_path
-from diorama.editor.materials.applying import apply_material, surfaces_of
+from diorama.editor.materials.applying import apply_material, each_surface_of, surfaces_of
 from diorama.editor.materials.document import MaterialDocument
 from diorama.editor.materials.new_files import json_of_look, write_new_material
 from diorama.editor.session import Session
@@ -33,8 +33,8 @@ class MaterialWindows(QObject):
     @property
     def selected_path(self) -> Path | None:
         """The material file of the selected surfaces, if they all have the same one."""
-        surfaces = self.selected_surfaces
-        if not (surfaces and (path := surfaces[-1].material_path)):
+        surfaces = each_surface_of(self._session.scenes.current.selection.nodes)
+        if not ((first := next(surfaces, None)) and (path := first.material_path)):
             return None
         return path if all(it.material_path == path for it in surfaces) else None
 

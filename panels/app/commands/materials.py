@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from diorama.editor.materials.applying import apply_material, surfaces_of
+from diorama.editor.materials.applying import apply_material, each_surface_of
 from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.assets.dock import AssetDock
 from diorama.panels.commands.command import Command
@@ -25,7 +25,7 @@ class MaterialCommands(CommandGroup):
             apply_material(self.session.scenes.current, self._selected_nodes, url)
 
         def has_working_file() -> bool:
-            return bool(materials.selected_path and materials.selected_surfaces[-1].shared_material)
+            return bool(materials.selected_path and next(each_surface_of(self._selected_nodes)).shared_material)
 
         grids = [
             Command(
@@ -35,7 +35,7 @@ class MaterialCommands(CommandGroup):
                 menu=_MENU,
                 order=700 + index,
                 icon="grid",
-                enabled=self._enabled_if(surfaces_of),
+                enabled=self._enabled_if(each_surface_of),
             )
             for index, url in enumerate(GRID_MATERIALS)
         ]
@@ -80,7 +80,7 @@ class MaterialCommands(CommandGroup):
                 partial(apply, ""),
                 menu=_MENU,
                 order=602,
-                enabled=self._enabled_if(lambda nodes: (it for it in surfaces_of(nodes) if it.material_file)),
+                enabled=self._enabled_if(lambda nodes: (it for it in each_surface_of(nodes[-1:]) if it.material_file)),
             ),
             *grids,
         ]

@@ -48,9 +48,13 @@ class SharedMaterialNode(Node3D):
         return grid_material(url) if url in GRID_MATERIALS else self.material_asset.value
 
     @property
+    def _names_file(self) -> bool:
+        return bool(url := self.material_file) and url not in GRID_MATERIALS
+
+    @property
     def material_path(self) -> Path | None:
         """The file that `materialFile` names, which may be missing. A prototype grid has none."""
-        asset = self.material_asset.asset if self.material_file not in GRID_MATERIALS else None
+        asset = self.material_asset.asset if self._names_file else None
         return asset.source if asset and isinstance(asset.source, Path) else None
 
     @property
@@ -66,13 +70,13 @@ class SharedMaterialNode(Node3D):
 
     def finish_loading(self) -> None:
         super().finish_loading()
-        if self.material_file and self.material_file not in GRID_MATERIALS:
+        if self._names_file:
             self.material_asset.wait_until_loaded()
 
     def material_warnings(self) -> Iterator[Diagnostic]:
-        if not (url := self.material_file) or url in GRID_MATERIALS:
+        if not self._names_file:
             return
-        at, asset = ("props", MATERIAL_FILE_PROP), self.material_asset.asset
+        url, at, asset = self.material_file, ("props", MATERIAL_FILE_PROP), self.material_asset.asset
         if url.startswith(BUILT_IN_SCHEME):
             message = f"Diorama has no material {excerpt(url, 80)}.{did_you_mean(url, GRID_MATERIALS)}"
             yield Diagnostic("warning", "missing-material", message, at)

@@ -122,7 +122,7 @@ def test_the_pieces_of_a_shattered_prefab_keep_its_material(play, tmp_path):
     advance(game, 1)
     game.tree.find("Crate").call_handler("break", ())
     advance(game, 1)
-    assert game.tree.find("CratePieces/Piece0/Mesh").visual().color == (0, 0, 1)
+    assert game.tree.root.children[0].children[0].children[0].visual().color == (0, 0, 1)
 
 
 def test_its_files_follow_save_as_bundles_and_builds(edit, tmp_path):
