@@ -9,11 +9,14 @@ from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.scene_access import PropertyEdit, resolve_value
 from diorama.editor.document.selection import top_level_nodes
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.inspector.visual_rows import visual_child
 from diorama.editor.transform.resize import MIN_SCALE_FACTOR, Resizer, resize_collider, world_basis
+from diorama.editor.transform.solid_resize import SolidResize
 from diorama.runtime.geometry.rotations import Array, in_3d
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Body, GeneratedShapeBody
 from diorama.runtime.nodes.physics.collider_fitting import attached_nodes
+from diorama.runtime.nodes.solids.solid import Solid3D
 from diorama.runtime.scene.json_address import MISSING, Address
 from diorama.runtime.scene.json_text import Json
 
@@ -63,17 +66,20 @@ class ScaleEdit(_ResizeEdit):
 
 
 class SizeEdit(_ResizeEdit):
-    """A size for the meshes of blocks. A collider that does not follow its mesh by itself is resized with it."""
+    """A size for the meshes of blocks. A solid's cuts follow it, and so does a collider that is not auto."""
 
     def __init__(self, edited_scene: EditedScene, nodes: Sequence[Node], label: str) -> None:
         super().__init__(edited_scene, nodes, label)
         self._plain_edit = DocumentEdit(self._transaction, self._tree, nodes, SIZE_ADDRESS)
-        self._extents = {node: _extent(node) for node in nodes if _has_own_collider(node.parent)}
+        self._extents = {node: _extent(node) for node in nodes if _has_own_collider(node)}
 
     def update(self, value: Json) -> None:
         with self._transaction.batch():
             self._transaction.rollback()
+            solids = [SolidResize(node) for node in self._nodes if isinstance(node, Solid3D)]
             self._plain_edit.update(value)
+            for solid in solids:
+                solid.finish(self._transaction)
             for node, before in self._extents.items():
                 after = _extent(node)
                 factors = np.divide(after, before, out=np.ones(3), where=(before > 0) & (after > 0))
@@ -87,13 +93,16 @@ def begin_block_edit(
     """Returns the edit for a row of the inspector, which for most rows is the plain one."""
     if address == SCALE_ADDRESS and any(map(is_resized_by_scale, nodes)):
         return ScaleEdit(edited_scene, nodes, "Resize")
-    if address == SIZE_ADDRESS and is_of_visual:
+    if address == SIZE_ADDRESS and (is_of_visual or any(isinstance(node, Solid3D) for node in nodes)):
         return SizeEdit(edited_scene, nodes, label)
     return edited_scene.edit(nodes, address, label)
 
 
-def _has_own_collider(body: Node | None) -> bool:
-    return isinstance(body, Body) and bool(body.collider) and not body.auto_collider_source
+def _has_own_collider(mesh: Node) -> bool:
+    body = mesh.parent
+    return (
+        isinstance(body, Body) and visual_child(body) is mesh and bool(body.collider) and not body.auto_collider_source
+    )
 
 
 def _extent(node: Node) -> Array:
