@@ -54,6 +54,7 @@ class ShaderProgram:
         if not GL.glGetProgramiv(self._id, GL.GL_LINK_STATUS):
             raise RuntimeError(f"The shader '{name}' does not link: {GL.glGetProgramInfoLog(self._id)}")
         self._locations: dict[str, int] = {}
+        self._values: dict[str, bytes] = {}  # a program keeps its uniforms, and setting one is slow in Python
 
     def use(self, **uniforms: Any) -> None:
         """Makes this the current program, and sets its uniforms.
@@ -65,7 +66,12 @@ class ShaderProgram:
         for name, value in uniforms.items():
             if name not in self._locations:
                 self._locations[name] = GL.glGetUniformLocation(self._id, name)
+            if self._locations[name] < 0:  # this variant does not use it
+                continue
             numbers = np.ascontiguousarray(value, dtype=np.float32)
+            if self._values.get(name) == (value_bytes := numbers.tobytes()):
+                continue
+            self._values[name] = value_bytes
             if name.startswith("to_"):
                 GL.glUniformMatrix4fv(self._locations[name], 1, True, numbers)
             elif name.startswith("map_"):

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.visual.lights import MAX_SHADOW_LAMPS, Lamp3D, SpotLight3D, lamp_axes
 from diorama.runtime.render.frame import Frame
 from diorama.runtime.tree.drawing.environment import active_lights, light_color
@@ -49,8 +50,9 @@ def choose_lamps(frame: Frame) -> list[Lamp]:
     tree, focus = frame.draw_list.tree, frame.view.focal_point
     nodes = sorted(active_lights(tree, Lamp3D), key=lambda it: math.dist(frame.matrices[it.pose_slot, :3, 3], focus))
     nodes = nodes[:MAX_LAMPS]
-    casting = [it for it in nodes if it.cast_shadow and tree.settings["environment"]["shadows"]][:MAX_SHADOW_LAMPS]
-    lamps = {it: _lamp(it, frame.matrices[it.pose_slot], it in casting) for it in nodes}
+    casting = [it for it in nodes if it.cast_shadow and tree.settings["environment"]["shadows"]]
+    casting.sort(key=lambda it: _distance_to_line_of_sight(frame.view, frame.matrices[it.pose_slot, :3, 3]))
+    lamps = {it: _lamp(it, frame.matrices[it.pose_slot], it in casting[:MAX_SHADOW_LAMPS]) for it in nodes}
     # Ties go by slot, so that a lamp keeps its layers of the shadow maps while the camera moves.
     return [lamps[it] for it in sorted(nodes, key=lambda it: (len(lamps[it].shadow_views) or math.inf, it.pose_slot))]
 
@@ -80,6 +82,11 @@ def lamp_uniforms(lamps: list[Lamp], shadow_side: int) -> dict[str, Any]:
             ],
         }
     return uniforms
+
+
+def _distance_to_line_of_sight(view: View, point: Array) -> float:
+    along = min(max(float((point - view.eye) @ view.forward), 0), view.focus)
+    return math.dist(point, view.eye + view.forward * along)
 
 
 def _lamp(node: Lamp3D, matrix: Array, casts_shadow: bool) -> Lamp:

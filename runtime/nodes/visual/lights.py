@@ -52,7 +52,7 @@ class Lamp3D(Light3D):
     range = Number(0.0, "Where its light ends. 0 is no limit.", unit="m", minimum=0, step=0.05)
     cast_shadow = Flag(
         False,
-        f"Whether it casts shadows. The {MAX_SHADOW_LAMPS} such lamps nearest to what the camera looks at do.",
+        f"Whether it casts shadows. The {MAX_SHADOW_LAMPS} such lamps nearest to the camera's line of sight do.",
         incanto=Incanto.NO,
     )
 
