@@ -83,7 +83,7 @@ def test_godot_draws_the_same_sky_and_cone_and_has_the_huds_files(level, tmp_pat
     diorama.export(level, project.folder / "level.tscn", format="godot")
     project.import_files()
     given = {"size": SIZE, "file": str(tmp_path / "godot.png")}
-    found = project.probe(project.folder / "level.tscn", PROBE, given, options=("--rendering-driver", "opengl3"))
+    found = project.probe(project.folder / "level.tscn", PROBE, given, options=("--rendering-driver", "opengl3", "--audio-driver", "Dummy"))
     assert found == ["Aileron", [[60, 30], [100, 50]]]
     ours = pixels(draw_offscreen(game_frame(Stage(PhysicsWorld(open_valid_tree(level), simulate=False), False), SIZE)))
     theirs = np.asarray(Image.open(tmp_path / "godot.png").convert("RGB"))

@@ -81,9 +81,9 @@ def test_a_bulb_lets_its_lamp_shine_and_a_larger_mesh_does_not(render):
 
 
 def test_a_cut_out_casts_its_own_shape_from_a_lamp(render, tmp_path):
-    material = write_material(tmp_path, texture="half.png", alphaMode="cutout")
-    row = render(WALL, lamp(), blind(position=[0, 0.4, 0.5], size=[3, 0.2, 0.01], materialFile=material))[13, :, 0]
-    assert 25 < np.count_nonzero(row == 0) < 75
+    material = write_material(tmp_path, texture="half.png", alphaMode="cutout", rotation=90)
+    column = render(WALL, lamp(), blind(size=[0.2, 3, 0.01], materialFile=material))[:, 86, 0]
+    assert 25 < np.count_nonzero(column == 0) < 75
 
 
 def test_a_shadow_map_is_drawn_again_only_when_something_in_it_moves(qapp, tmp_path, monkeypatch):
