@@ -57,7 +57,7 @@ _TILE_MAP_LINKS = (TileMap2D.tile_set, TileMap2D.texture)
 
 
 def placeable_suffixes(dimension: int) -> tuple[str, ...]:
-    others = TileMap2D.tile_set.suffixes if dimension == 2 else SURFACE_SUFFIXES
+    others = TileMap2D.tile_set.suffixes if dimension == 2 else (*SURFACE_SUFFIXES, ".hdr")
     return (*_VISUAL_TYPES[dimension][1].suffixes, *others, SUFFIX)
 
 
@@ -65,9 +65,10 @@ def is_scene(file: Path) -> bool:
     return file.suffix.lower() == ".json" and not (is_tile_set(file) or is_material(file))
 
 
-def file_link_of(node: Node) -> FileReference | None:
-    """Returns the first of a node's file props that is set, or else the last."""
+def file_link_of(node: Node, file: Path | None = None) -> FileReference | None:
+    """Returns the first of a node's file props that is set, or else the last. With `file`, only one that takes it."""
     links = [field for field in node.fields.values() if isinstance(field, FileReference)]
+    links = [it for it in links if file is None or file.name.lower().endswith(it.suffixes)]
     return next((it for it in links if node.get(it.name)), links[-1] if links else None)
 
 
@@ -77,7 +78,7 @@ def file_links(nodes: Sequence[Node], file: Path) -> dict[Node, FileReference]:
     For a node with no such prop, its children are tried.
     """
     candidates = [it for node in nodes for it in ([node] if file_link_of(node) else node.children)]
-    return {it: link for it in candidates if (link := file_link_of(it)) and file.name.lower().endswith(link.suffixes)}
+    return {it: link for it in candidates if (link := file_link_of(it, file))}
 
 
 def count_file_uses(tree: SceneTree) -> Counter[Path]:

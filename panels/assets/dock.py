@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileSystemModel, QListView, QMenu, QVBoxLayout, Q
 
 from diorama.editor.assets.instantiate import assign_asset, count_file_uses, file_links, is_scene, placeable_suffixes
 from diorama.editor.assets.material_drop import is_material_drop
+from diorama.editor.assets.panorama_drop import may_be_sky, use_as_sky
 from diorama.editor.assets.replace_visual import bodies_with_replaceable_visual, replace_visuals
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.importers.importer import Importer, importer_by_suffix
@@ -223,6 +224,8 @@ class AssetDock(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         chosen = [Path(self.files.filePath(it)) for it in self.view.selectedIndexes()] if index.isValid() else []
         add_paint_actions(menu, self._session, chosen or [self.folder], self.edit_requested.emit)
+        if may_be_sky(edited_scene, file):
+            menu.addAction("Use as the Sky", partial(self.edit_requested.emit, partial(use_as_sky, edited_scene, file)))
         if not index.isValid() or self.files.isDir(index) or is_material_drop(edited_scene, [file]):
             if index.isValid() and not self.files.isDir(index):
                 menu.addAction("Apply to the Selection", partial(self.place_requested.emit, [file]))

@@ -17,6 +17,7 @@ from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.editor.time_slicer import TimeSlicer
 from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.theme import COLORS, SEVERITY_ICONS, icon, plain_tooltip
+from diorama.runtime.scene.fields.references import FileReference
 from diorama.runtime.tree.validation import SceneDiagnostic
 
 FIX_COLUMN = 2
@@ -134,7 +135,9 @@ class ProblemsPanel(QTreeWidget):
     def _relink(self, entry: SceneDiagnostic) -> None:
         edited_scene, node = self._scenes.current, entry.node
         assert node is not None
-        link, folder = file_link_of(node), edited_scene.document.file.folder
+        named = next((node.fields.get(str(it)) for it in entry.diagnostic.address[1:2]), None)
+        link = named if isinstance(named, FileReference) else file_link_of(node)
+        folder = edited_scene.document.file.folder
         is_prefab = entry.diagnostic.code == "missing-prefab"
         if file := choose_asset(self, "Relink", folder, link.suffixes if link and not is_prefab else [".json"]):
             if link and not is_prefab:
@@ -183,4 +186,6 @@ def _is_broken_link(entry: SceneDiagnostic) -> bool:
     node, code = entry.node, entry.diagnostic.code
     if node is None or node not in node.tree:
         return False
-    return code.startswith(("placeholder-", "missing-material")) or (code == "missing-prefab" and not entry.scope.outer)
+    return code.startswith(("placeholder-", "missing-material", "missing-font")) or (
+        code == "missing-prefab" and not entry.scope.outer
+    )

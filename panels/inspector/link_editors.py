@@ -84,7 +84,7 @@ class FileEditor(TextEditor):
         return self._scene_file.folder
 
     def _assign_file(self, file: Path) -> None:
-        if self._link and not self.context.session.play_mode.run:
+        if self._link and self.context.node and not self.context.session.play_mode.run:
             assign_asset(self.context.session.scenes.current, self.context.nodes, self._link, file)
         else:
             self.set(self._scene_file.url_of(file))

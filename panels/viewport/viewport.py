@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 
 from diorama.editor.assets.instantiate import AssetDrop
 from diorama.editor.assets.material_drop import MaterialDrop, is_material_drop
+from diorama.editor.assets.panorama_drop import PanoramaDrop, is_panorama_drop, use_as_sky
 from diorama.editor.colliders.distance_tracker import DistanceTracker
 from diorama.editor.document.burst import Burst
 from diorama.editor.document.scene_access import EditError
@@ -79,7 +80,7 @@ class Viewport(GLWidget):
         self.hud = HudOverlay(self)
         self.camera = ViewportCamera(self, session, pane_number, main_camera)
         self._cursor_pixel = np.zeros(2)
-        self._placement: AssetDrop | MaterialDrop | None = None
+        self._placement: AssetDrop | MaterialDrop | PanoramaDrop | None = None
         self._nudges = Burst()
         self._tool_button = _LEFT
         self._hold_timer = HoldTimer(self._hold, self)
@@ -120,8 +121,8 @@ class Viewport(GLWidget):
         return ViewportPointer(self.view, self._cursor_pixel)
 
     @property
-    def _material_drop(self) -> MaterialDrop | None:
-        return self._placement if isinstance(self._placement, MaterialDrop) else None
+    def _material_drop(self) -> MaterialDrop | PanoramaDrop | None:
+        return self._placement if isinstance(self._placement, MaterialDrop | PanoramaDrop) else None
 
     def frame(self) -> Frame:
         session, edited_scene, camera = self._session, self._session.scenes.current, self.camera.previewed
@@ -177,6 +178,9 @@ class Viewport(GLWidget):
         edited_scene = self._session.scenes.current
         if is_material_drop(edited_scene, files):
             apply_material(edited_scene, edited_scene.selection.nodes, files[0])
+            return
+        if is_panorama_drop(edited_scene, files):
+            use_as_sky(edited_scene, files[0])
             return
         placement = AssetDrop(edited_scene, files, region=region)
         placement.move(ViewportPointer(self.view, np.divide(self.view_size, 2), snaps=True))
@@ -236,7 +240,8 @@ class Viewport(GLWidget):
             edited_scene = self._session.scenes.current
             try:
                 kind = MaterialDrop if is_material_drop(edited_scene, files) else AssetDrop
-                self._placement = kind(edited_scene, files)
+                is_panorama = is_panorama_drop(edited_scene, files)
+                self._placement = PanoramaDrop(edited_scene, files[0]) if is_panorama else kind(edited_scene, files)
             except EditError as refusal:
                 self._session.messages.warned.emit(str(refusal))
             self.dragMoveEvent(event)

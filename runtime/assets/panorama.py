@@ -39,6 +39,10 @@ class Panorama:
         return np.maximum(_harmonic_terms(normals) @ self.irradiance, 0)
 
 
+def has_panorama_shape(width: int, height: int) -> bool:
+    return abs(width / height - 2) <= 0.1
+
+
 def read_panorama(content: AssetContent) -> Panorama:
     """Raises AssetError."""
     widest = _REFLECTION_WIDTHS[0]

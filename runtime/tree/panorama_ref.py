@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from diorama.runtime.assets.library import Asset, AssetLibrary
-from diorama.runtime.assets.panorama import Panorama, read_panorama
+from diorama.runtime.assets.panorama import Panorama, has_panorama_shape, read_panorama
 from diorama.runtime.nodes.core.source import SceneScope
 from diorama.runtime.scene.diagnostics import Diagnostic
 from diorama.runtime.scene.problems import excerpt
@@ -48,6 +48,6 @@ class PanoramaRef:
             yield Diagnostic("warning", "placeholder-image", message, PANORAMA_ADDRESS)
         elif self.value:
             height, width = self.value.pixels.shape[:2]
-            if abs(width / height - 2) > 0.1:
+            if not has_panorama_shape(width, height):
                 message = f"The panorama {name} is {width} × {height} px, so it is stretched. It should be 2:1."
                 yield Diagnostic("warning", "panorama-shape", message, PANORAMA_ADDRESS)

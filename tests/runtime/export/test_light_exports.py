@@ -30,6 +30,8 @@ func probe(level, given):
 	var images = level.get_node("Hud").find_children("*", "TextureRect", true, false)
 	await process_frame
 	var found = [words.get_theme_font("font").get_font_name(), images.map(func(it): return [it.size.x, it.size.y])]
+	found.append(level.get_node("Spot").shadow_enabled)
+	level.get_node("Spot").shadow_enabled = false  # the Compatibility renderer adds such a light too brightly
 	level.get_node("Hud").visible = false
 	for i in 8:
 		await process_frame
@@ -54,7 +56,12 @@ def level(tmp_path):
         mesh("Floor", size=[5, 0.1, 5], receiveShadow=True),
         node("Camera", "Camera3D", position=[0, 3, 5], rotation=[-20, 0, 0]),
         node("Hud", "HudLayer", *widgets, font="plain.ttf"),
-        environment={"panorama": "sky.png", "panoramaRotationDeg": 30, "iblIntensity": 0.2, "ambient": {"intensity": 0.3}},
+        environment={
+            "panorama": "sky.png",
+            "panoramaRotationDeg": 30,
+            "iblIntensity": 0.2,
+            "ambient": {"intensity": 0.3},
+        },
     )
     return write(tmp_path / "a.scene.json", data)
 
@@ -73,7 +80,9 @@ def test_the_resolved_level_names_every_file(level, tmp_path):
 def test_gltf_has_the_spot_and_names_what_it_lacks(level, tmp_path):
     warnings = " ".join(it.message for it in diorama.export(level, tmp_path / "out.gltf", format="gltf"))
     (light,) = json.loads((tmp_path / "out.gltf").read_text())["extensions"]["KHR_lights_punctual"]["lights"]
-    assert np.degrees([light["spot"]["innerConeAngle"], light["spot"]["outerConeAngle"]]) == pytest.approx([22.5, 30], 1e-4)
+    assert np.degrees([light["spot"]["innerConeAngle"], light["spot"]["outerConeAngle"]]) == pytest.approx(
+        [22.5, 30], 1e-4
+    )
     assert all(it in warnings for it in ("'environment.panorama'", "SpotLight3D's 'castShadow'", "UiImage"))
 
 
@@ -83,8 +92,13 @@ def test_godot_draws_the_same_sky_and_cone_and_has_the_huds_files(level, tmp_pat
     diorama.export(level, project.folder / "level.tscn", format="godot")
     project.import_files()
     given = {"size": SIZE, "file": str(tmp_path / "godot.png")}
-    found = project.probe(project.folder / "level.tscn", PROBE, given, options=("--rendering-driver", "opengl3", "--audio-driver", "Dummy"))
-    assert found == ["Aileron", [[60, 30], [100, 50]]]
+    found = project.probe(
+        project.folder / "level.tscn",
+        PROBE,
+        given,
+        options=("--rendering-driver", "opengl3", "--audio-driver", "Dummy"),
+    )
+    assert found == ["Aileron", [[60, 30], [100, 50]], True]
     ours = pixels(draw_offscreen(game_frame(Stage(PhysicsWorld(open_valid_tree(level), simulate=False), False), SIZE)))
     theirs = np.asarray(Image.open(tmp_path / "godot.png").convert("RGB"))
     assert np.abs(ours[:80].astype(int) - theirs[:80]).mean() < 3

@@ -52,7 +52,9 @@ def test_a_spot_lights_its_cone_as_an_omni_light_would_and_nothing_else(render):
     assert on_wall(spot, -outside) == 0
 
 
-@pytest.mark.parametrize("props", [{}, {"kind": "SpotLight3D", "angleDeg": 55}, {"kind": "SpotLight3D", "angleDeg": 85}])
+@pytest.mark.parametrize(
+    "props", [{}, {"kind": "SpotLight3D", "angleDeg": 55}, {"kind": "SpotLight3D", "angleDeg": 85}]
+)
 def test_a_lamp_casts_a_shadow_and_leaves_the_rest_as_it_was(render, props):
     shaded, plain = (render(WALL, blind(), lamp(**props), environment={"shadows": it}) for it in (True, False))
     assert on_wall(shaded, 0.85) == 0 and on_wall(plain, 0.85) > 50

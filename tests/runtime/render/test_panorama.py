@@ -57,7 +57,9 @@ def test_light_from_the_upper_half_of_the_sky_falls_off_as_it_does_in_theory():
 
 @pytest.mark.parametrize("is_packed", [True, False])
 def test_a_radiance_file_reads_back_and_damage_is_refused(is_packed):
-    colors = np.repeat(np.random.default_rng(1).uniform(0.5, 1, (4, 6, 3)) * [[[1]], [[1e3]], [[0.01]], [[7]]], 2, axis=1)
+    colors = np.repeat(
+        np.random.default_rng(1).uniform(0.5, 1, (4, 6, 3)) * [[[1]], [[1e3]], [[0.01]], [[7]]], 2, axis=1
+    )
     data = radiance_bytes(colors, is_packed)
     assert read_radiance(data) == pytest.approx(colors, rel=0.02)
     for length in range(10, len(data), 7):

@@ -84,5 +84,9 @@ def test_a_label_is_drawn_in_its_font_with_no_letter_cut_off(hud_scene, tmp_path
 def test_files_that_cannot_be_read_are_warnings_and_are_not_drawn(render_hud, hud_scene, tmp_path):
     (tmp_path / "cut.ttf").write_bytes((tmp_path / "plain.ttf").read_bytes()[:300])
     widgets = [node("A", "UiImage", image="plain.ttf", font="cut.ttf"), node("B", "UiText", font="flag.png")]
-    assert [it.code for it in diorama.check(hud_scene(*widgets))] == ["missing-font", "placeholder-image", "missing-font"]
+    assert [it.code for it in diorama.check(hud_scene(*widgets))] == [
+        "missing-font",
+        "placeholder-image",
+        "missing-font",
+    ]
     assert not render_hud(*widgets).any()
