@@ -25,12 +25,16 @@ class PanoramaRef:
         text: str = settings["environment"]["panorama"] if self._dimension == 3 else ""
         return settings["assets"].get(text[1:], {"url": ""})["url"] if text.startswith("$") else text
 
-    @property
-    def asset(self) -> Asset[Panorama] | None:
+    def start_loading(self) -> None:
+        """Asks for the panorama that the settings name now, unless it has been asked for."""
         url, folder = self.url, self._scope.file.folder
         if (url, folder) != self._location:
             self._location = (url, folder)
             self._asset = self._assets.get(read_panorama, url, folder) if url else None
+
+    @property
+    def asset(self) -> Asset[Panorama] | None:
+        self.start_loading()
         return self._asset
 
     @property

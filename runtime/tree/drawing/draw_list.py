@@ -66,6 +66,7 @@ class DrawList(TreeObserver):
         self._draw_order: Array | None = None
         self._parallax_layers: tuple[list[Parallax2D], Array] | None = None
         tree.add_observer(self)
+        tree.panorama.start_loading()
 
     @property
     def meshes(self) -> InstanceTable[MeshKey, Node]:
