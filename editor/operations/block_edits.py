@@ -23,6 +23,8 @@ from diorama.runtime.scene.json_text import Json
 SCALE_ADDRESS: Address = ("props", "scale")
 SIZE_ADDRESS: Address = ("props", "size")
 
+_WALL_ADDRESSES = (SIZE_ADDRESS, ("props", "thickness"), ("props", "floor"))
+
 
 def is_resized_by_scale(node: Node) -> bool:
     """Returns whether a node is a body that draws something. One that has a scale already keeps that prop."""
@@ -66,11 +68,11 @@ class ScaleEdit(_ResizeEdit):
 
 
 class SizeEdit(_ResizeEdit):
-    """A size for the meshes of blocks. A solid's cuts follow it, and so does a collider that is not auto."""
+    """A block's size, or a solid's thickness or floor. Its cuts follow, and so does a collider that is not auto."""
 
-    def __init__(self, edited_scene: EditedScene, nodes: Sequence[Node], label: str) -> None:
+    def __init__(self, edited_scene: EditedScene, nodes: Sequence[Node], address: Address, label: str) -> None:
         super().__init__(edited_scene, nodes, label)
-        self._plain_edit = DocumentEdit(self._transaction, self._tree, nodes, SIZE_ADDRESS)
+        self._plain_edit = DocumentEdit(self._transaction, self._tree, nodes, address)
         self._extents = {node: _extent(node) for node in nodes if _has_own_collider(node)}
 
     def update(self, value: Json) -> None:
@@ -93,8 +95,9 @@ def begin_block_edit(
     """Returns the edit for a row of the inspector, which for most rows is the plain one."""
     if address == SCALE_ADDRESS and any(map(is_resized_by_scale, nodes)):
         return ScaleEdit(edited_scene, nodes, "Resize")
-    if address == SIZE_ADDRESS and (is_of_visual or any(isinstance(node, Solid3D) for node in nodes)):
-        return SizeEdit(edited_scene, nodes, label)
+    moves_walls = address in _WALL_ADDRESSES and any(isinstance(node, Solid3D) for node in nodes)
+    if moves_walls or (address == SIZE_ADDRESS and is_of_visual):
+        return SizeEdit(edited_scene, nodes, address, label)
     return edited_scene.edit(nodes, address, label)
 
 

@@ -41,8 +41,9 @@ class Opening(NamedTuple):
 
 def as_block(node: Node | None) -> Block | None:
     """Returns the node if it is of a kind that can be cut."""
-    is_plain_block = isinstance(node, MeshInstance3D) and node.mesh in ("box", "cylinder")
-    return node if isinstance(node, Solid3D) or (is_plain_block and isinstance(node, MeshInstance3D)) else None
+    if isinstance(node, MeshInstance3D):
+        return node if node.mesh in ("box", "cylinder") else None
+    return node if isinstance(node, Solid3D) else None
 
 
 def why_not_cuttable(edited_scene: EditedScene, block: Block) -> str:
@@ -61,12 +62,11 @@ def world_mesh(node: Node) -> Mesh | None:
 
 
 def blocks_near(edited_scene: EditedScene, point: Array, reach: float) -> list[Block]:
-    """Returns the visible blocks of the static bodies around a point."""
+    """Returns the blocks of the static bodies around a point."""
     colliders = edited_scene.physics.colliders
     found = colliders.backend.query_aabb((point - reach).tolist(), (point + reach).tolist())
     bodies = [body for it in sorted(found) if isinstance(body := colliders.by_body[it].node, StaticBody)]
-    blocks = (block for body in bodies for it in attached_geometry(body) if (block := as_block(it)))
-    return [it for it in blocks if not any(above.hides_subtree for above in it.self_and_ancestors())]
+    return [block for body in bodies for it in attached_geometry(body) if (block := as_block(it))]
 
 
 def crossing(mesh: Mesh | None, ray: Ray) -> tuple[float, float]:

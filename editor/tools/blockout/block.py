@@ -14,7 +14,7 @@ from diorama.editor.operations.hierarchy import insert_node, undo_label
 from diorama.editor.operations.presets import presets_for
 from diorama.editor.tools.blockout.solids.draw import DrawSolidDrag, NewSolid, PlanClicker
 from diorama.editor.tools.blockout.solids.handles import solid_handles
-from diorama.editor.tools.blockout.work_plane import FINE_METRES, solid_of
+from diorama.editor.tools.blockout.work_plane import FINE_METRES, hidden_bodies_along, solid_of
 from diorama.editor.tools.common.gizmo_parts import DragConstraint, circle_points, format_size
 from diorama.editor.tools.tool import (
     AXIS_NAMES,
@@ -72,6 +72,10 @@ def _draws(*shapes: str) -> Callable[[Any], bool]:
     return lambda tool: tool.shape in shapes
 
 
+def _draws_room(tool: Any) -> bool:
+    return tool.shape in ("room", "walls") or (tool.shape == "cylinder" and tool.hollow)
+
+
 class BlockTool(Tool):
     id = "block"
     name = "Block"
@@ -81,8 +85,9 @@ class BlockTool(Tool):
 
     shape = ShapeChoice(_SHAPE_ICONS, "What to draw. A slab and walls are clicked corner by corner.")
     height = Number(3.0, "How high a new one is.", unit="m", minimum=0.1, maximum=100, when=_draws(*_UPRIGHT))
-    floor = Flag(True, "Whether a new one has a floor.", when=_draws("room", "walls"))
-    ceiling = Flag(False, "Whether a new one has a ceiling.", when=_draws("room", "walls"))
+    hollow = Flag(False, "Whether a new cylinder is a round room.", when=_draws("cylinder"))
+    floor = Flag(True, "Whether a new one has a floor.", when=_draws_room)
+    ceiling = Flag(False, "Whether a new one has a ceiling.", when=_draws_room)
     ramp = Flag(False, "Whether new stairs collide as a slope.", when=_draws("stairs"))
 
     def __init__(self) -> None:
@@ -144,7 +149,8 @@ class BlockTool(Tool):
 
     def _new_solid(self) -> NewSolid:
         props = {"collideAsRamp": self.ramp} if self.shape == "stairs" else {}
-        props |= {"floor": self.floor, "ceiling": self.ceiling} if self.shape in ("room", "walls") else {}
+        props |= {"floor": self.floor, "ceiling": self.ceiling} if _draws_room(self) else {}
+        props |= {"hollow": self.hollow} if self.shape == "cylinder" else {}
         changed = {name: it for name, it in props.items() if it != Solid3D.fields[name].default}
         return NewSolid(self.shape, self.height, changed)
 
@@ -164,7 +170,8 @@ class DrawBlockDrag(ToolDrag):
         if view.is_2d:
             surface = SurfacePoint(ray.origin * (1, 1, 0), -view.forward)
         else:
-            surface = surface_at(edited_scene, ray) or ground_plane_point(view, ray, np.zeros(3))
+            hidden = hidden_bodies_along(edited_scene, ray)
+            surface = surface_at(edited_scene, ray, hidden) or ground_plane_point(view, ray, np.zeros(3))
         is_edge_on = abs(surface.normal @ ray.direction) < 0.05
         normal = -ray.direction if is_edge_on else surface.normal
         self._start = surface.point

@@ -10,6 +10,7 @@ from diorama.editor.transform.surface_snap import MAX_RAY_METRES, ground_plane_p
 from diorama.editor.viewport.picking import nearest_vertex
 from diorama.runtime.geometry.meshes import box_corners
 from diorama.runtime.geometry.rotations import Array, normalized, transform_points
+from diorama.runtime.geometry.view import Ray
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.solids.solid import PLAN_SHAPES, Solid3D
@@ -108,13 +109,23 @@ def corners_of(block: Block, with_inside: bool = True) -> Array:
     return transform_points(block.world_matrix, box_corners(visual.mesh.bounds * visual.size))
 
 
+def hidden_bodies_along(edited_scene: EditedScene, ray: Ray) -> frozenset[Node]:
+    """Returns the hidden bodies before the first that is shown, so that one can draw under a hidden roof."""
+    hidden: frozenset[Node] = frozenset()
+    while hit := edited_scene.physics.cast_ray(*ray, MAX_RAY_METRES, hidden):
+        if not any(it.hides_subtree for it in (solid_of(hit.node) or hit.node).self_and_ancestors()):
+            break
+        hidden |= {hit.node}
+    return hidden
+
+
 def floor_plane_at(edited_scene: EditedScene, pointer: ViewportPointer) -> tuple[WorkPlane, Solid3D | None]:
     """Returns the level plane that a shape stands on, and the solid there. A view from the side gets an upright one.
 
     The top of a wall is hard to hit, so a near corner counts, and a wall's side stands for its top or its foot.
     """
     view, ray = pointer.view, pointer.ray
-    hit = edited_scene.physics.cast_ray(*ray, MAX_RAY_METRES, static_only=True)
+    hit = edited_scene.physics.cast_ray(*ray, MAX_RAY_METRES, hidden_bodies_along(edited_scene, ray), static_only=True)
     body: Node | None
     point, body = (hit.point, hit.node) if hit else (ground_plane_point(view, ray, np.zeros(3)).point, None)
     is_side_view = view.is_orthographic and abs(ray.direction[1]) < 0.05

@@ -59,6 +59,6 @@ def _splitting_plane(piece: Manifold) -> tuple[Array, float] | None:
 
 def _hull(piece: Manifold) -> ConvexHullShape:
     points, triangles = arrays_of(piece.hull())
-    if len(points) > mesh_colliders.MAX_HULL_CORNERS:
-        return mesh_colliders.convex_hull(points)
+    if not 0 < len(points) <= mesh_colliders.MAX_HULL_CORNERS:  # it is flat for its size, or must be simplified
+        return mesh_colliders.convex_hull(arrays_of(piece)[0])
     return mesh_colliders.centred_hull(points, triangles)

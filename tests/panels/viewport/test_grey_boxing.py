@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from diorama.runtime.geometry.free_camera import OrbitCamera
 from tests.support.editor_driver import LEFT, drag
 from tests.support.scenes import scene, walk_to
+from tests.support.solids import cut, solid
 
 
 @pytest.mark.long
@@ -54,3 +55,11 @@ def test_a_2d_scene_has_only_boxes(editor):
     assert not card.isVisible()
     drag(editor.viewport, (200, 200), (300, 250))
     assert editor.node("Block")
+
+
+def test_a_doorway_stays_on_the_floor_when_its_room_is_changed_in_the_inspector(editor):
+    editor.show(scene(solid("Room", "room", (6, 3, 6), cut("Door", (0, -0.3, 3), (1, 2)))))
+    editor.select("Room")
+    editor.enter("size", "5", index=1)
+    editor.enter("thickness", "0.5")
+    assert editor.node("%Door").position == (0, -1, 3)

@@ -50,7 +50,7 @@ class CutTool(Tool):
         return edited_scene.tree.dimension == 3
 
     def hover(self, edited_scene: EditedScene, pointer: ViewportPointer, press: ViewportPointer | None) -> Hover:
-        """Shows what a click would cut. Nothing is shown on the ground, where it would always be in the way."""
+        """Shows what a click would cut."""
         if isinstance(picked := pick(edited_scene.stage, pointer.view, pointer.pixel), Cut3D):
             return Hover(f"Drag to move {picked.name}")
         if not (wall := Wall.at(edited_scene, pointer.view, pointer.pixel)):
@@ -122,9 +122,9 @@ class _CutOpeningDrag(ToolDrag):
         wall = self._wall
         if self._behind and self._behind.under(pointer)[1] > self._behind.start[1] + FLOOR_REACH:
             wall = self._behind
+        self._opening = self._dragged(wall, pointer) if self._has_moved else _usual_opening(wall, self._shape, pointer)
         transaction.rollback()
         self._cuts = []
-        self._opening = self._dragged(wall, pointer) if self._has_moved else _usual_opening(wall, self._shape, pointer)
         if not (opening := self._opening):
             return ""
         try:

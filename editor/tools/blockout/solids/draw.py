@@ -25,7 +25,8 @@ from diorama.runtime.nodes.solids.solid import MAX_PLAN_POINTS, Solid3D
 from diorama.runtime.scene.json_text import Json
 
 _SLAB_METRES = 0.2
-_THINNEST_ARCH = 0.3
+# The shapes that lie along the drag. One that is dragged in a straight line is still of use.
+_LEAST_BREADTHS = {"stairs": 1.0, "wedge": 0.5, "arch": 0.3, "roof": 0.5}
 _SIDE_VIEW_DEPTHS = {"stairs": 1.2, "wedge": 2.0, "arch": 0.5}  # others are as deep as they are wide
 
 
@@ -75,13 +76,15 @@ class DrawSolidDrag(ToolDrag):
     def update(self, pointer: ViewportPointer, transaction: Transaction) -> str:
         plane, kind, solid = self._plane, self._new.kind, self._solid
         span = plane.snapped(plane.under(pointer), pointer) - self._first
-        sides = np.maximum(np.abs(span), _THINNEST_ARCH if kind == "arch" else plane.step(pointer))
-        if kind == "cylinder" and not plane.is_wall:
+        is_directed = kind in _LEAST_BREADTHS
+        along = int(np.abs(span).argmax()) if is_directed and not plane.is_wall else 0
+        sides = np.maximum(np.abs(span), plane.step(pointer))
+        if is_directed and not plane.is_wall:
+            sides[1 - along] = max(sides[1 - along], _LEAST_BREADTHS[kind])
+        elif kind == "cylinder" and not plane.is_wall:
             sides[:] = sides.max()
         signs = np.where(span < 0, -1, 1)
         base = plane.in_world(self._first + signs * sides / 2)
-        is_directed = kind in ("wedge", "stairs", "arch", "roof")
-        along = int(sides.argmax()) if is_directed and not plane.is_wall else 0
         heading = plane.axes[:, along] * (signs[along] if is_directed else 1)
         length, breadth = float(sides[along]), float(sides[1 - along])
         if plane.is_wall:

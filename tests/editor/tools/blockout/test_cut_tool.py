@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from diorama.editor.operations.duplicate import repeat
+from diorama.editor.operations.repeat import repeat_in_grid
 from diorama.editor.tools.tool import ViewportPointer
 from diorama.editor.tools.transform.move import MoveTool
 from tests.support.scenes import box, change, mesh, node, scene, write
@@ -91,7 +91,7 @@ def test_a_cut_is_picked_resized_copied_moved_round_a_corner_and_repeated(edit):
     drag_tool(hand, (-2.3, 1.8, 3), (3, 1.9, 1.3), shift_held=True)
     assert hand.reach((4, 0.21, 1), (-1, 0, 0)) == pytest.approx(6.8)
     with edited_scene.document.begin("Repeat") as transaction:
-        repeat(edited_scene, transaction, [window], (3, 1, 1), np.array([2, 0, 0]))
+        repeat_in_grid(edited_scene, transaction, [window], (3, 1, 1), np.array([2, 0, 0]))
     assert [hand.reach((x, 1, 4), INWARD) for x in (-2, -1, 0, 2)] == pytest.approx([6.8, 1, 6.8, 6.8])
     change(edited_scene, "%Window", "visible", False)
     edited_scene.selection.set([])

@@ -5,7 +5,7 @@ import pytest
 
 from diorama.editor.tools.blockout.block import BlockTool
 from diorama.editor.transform.resize import Resizer
-from tests.support.scenes import scene
+from tests.support.scenes import change, scene
 from tests.support.solids import L_PLAN, Builder, cut, ground, solid
 from tests.support.tools import extents
 
@@ -46,6 +46,16 @@ def test_stairs_reach_a_ledge_or_go_through_the_storey_above(edit):
     assert hand.draw("stairs", (-2, 0.2, -2), (2, 0.2, -3)).size == pytest.approx((1, 3, 4), abs=0.11)
     assert [len(hand.edited_scene.tree.find(f"{it}/Solid").cuts) for it in ("Lower", "Upper")] == [1, 1]
     assert hand.reach((-1.9, 5, -2.5), DOWN) == pytest.approx(4.6, abs=0.01)
+
+
+def test_a_hidden_storey_is_drawn_through_and_still_gets_its_stairwell(edit):
+    upper = solid("Upper", "room", (8, 3, 8), at=(0, 4.5, 0))
+    hand = Builder(edit(scene(ground(), solid("Lower", "room", (8, 3, 8), at=(0, 1.5, 0)), upper)))
+    change(hand.edited_scene, "Upper", "visible", False)
+    hand.look(0, 70)
+    assert hand.draw("box", (1, 0.2, 0), (2, 0.2, 1)).world_position[1] == pytest.approx(0.45)
+    assert hand.draw("stairs", (-2, 0.2, -2), (2, 0.2, -2)).size == pytest.approx((1, 3, 4))
+    assert [it.name for it in hand.edited_scene.tree.find("Upper/Solid").cuts] == ["Stairwell"]
 
 
 def test_a_storey_is_drawn_roughly_from_corner_to_corner_and_fits_exactly(edit):

@@ -3,14 +3,17 @@
 import math
 import subprocess
 import sys
+from random import Random
 
 import numpy as np
 import pytest
 
 from diorama.runtime.geometry import shapes
+from diorama.runtime.geometry.solids.specs import CUT_SHAPES, SOLID_SHAPES
 from diorama.runtime.geometry.view import Ray
 from diorama.runtime.nodes.solids.solid import MAX_CUTS
 from diorama.runtime.tree.validation import validate
+from tests.support.characters import seeds
 from tests.support.scenes import advance, build, change, node, scene, walk_to
 from tests.support.solids import (
     HOUSE_WALK,
@@ -198,3 +201,31 @@ def test_a_scene_with_no_solid_does_not_import_manifold():
         "import sys, diorama.runtime.game, diorama.editor.tools.blockout.block; sys.exit('manifold3d' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@seeds(4, 150)
+def test_any_parameters_give_a_closed_surface_or_a_warning(seed, edit):
+    random = Random(seed)
+
+    def lengths(count):
+        return [random.choice([0, 1e-4, 0.2, 1, 2, 3, 6, 1e4, 1e9, random.uniform(0, 6)]) for _ in range(count)]
+
+    def any_cut(name):
+        at = [random.choice([-1, 0.5]) * it for it in lengths(3)]
+        rotation = [random.choice([0, 0, 90, -90, 180, 33.3]) for _ in range(3)]
+        props = {"shape": random.choice(CUT_SHAPES), "depth": random.choice([0, 0, *lengths(1)]), "rotation": rotation}
+        return cut(name, at, lengths(2), scale=random.choice([[1, 1, 1], [-1, 2, 1], lengths(3)]), **props)
+
+    for shape in SOLID_SHAPES:
+        props = {name: random.random() < 0.5 for name in ("hollow", "closed", "floor", "ceiling", "collideAsRamp")}
+        props |= {"thickness": lengths(1)[0], "steps": random.choice([0, 1, 7]), "ridge": random.choice([0, 0.3, 1])}
+        props |= {"sides": random.randint(3, 64), "points": [lengths(2) for _ in range(random.randint(0, 4))]}
+        cuts = [any_cut(f"Cut{it}") for it in range(3)]
+        kind = random.choice(["StaticBody3D", "RigidBody3D"])
+        edited_scene = edit(scene(solid("It", shape, lengths(3), *cuts, kind=kind, **props)))
+        visual, found = edited_scene.tree.find("%Solid").visual(), list(validate(edited_scene.tree))
+        if visual:
+            crossed = np.cross(*np.diff(visual.mesh.vertices[visual.mesh.triangles], axis=1).transpose(1, 0, 2))
+            assert np.abs(crossed.sum(axis=0)).max() <= 1e-6 * np.abs(crossed).sum()
+            assert np.isfinite(visual.mesh.normals).all()
+        assert found or (visual and edited_scene.physics.has_body(edited_scene.tree.find("It")))
