@@ -32,6 +32,7 @@ from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
 from diorama.runtime.scene.urls import INNER_OVERRIDES, resolve_url
 from diorama.runtime.tree.files.finder import FileFinder, file_uses
+from diorama.runtime.tree.files.rewriting import NewUrl
 from diorama.runtime.tree.files.undeclared import undeclared_file_warnings
 from diorama.runtime.tree.loading.builder import TreeBuilder, inherited_child_count
 from diorama.runtime.tree.loading.project import Project
@@ -131,13 +132,23 @@ class EditedScene(QObject):
         holders = {id(use.holder) for use in finder.in_scene()} if path != old_path else set()
         self.document.save(path, finder)
         if path != old_path:
-            self.tree.reload_settings()
-            for node in [it for it in self.tree.root.walk() if not it.key.inner and _names_files(it, holders)]:
-                for inner in node.walk() if node.is_instance else [node]:
-                    self._builder.refresh(inner)
-            self.edited.emit()
+            self._refresh_file_users(holders)
         for warning in warnings:
             self.warned.emit(f"{warning.path}: {warning.message}")
+
+    def follow_moved_files(self, path: Path, new_url: NewUrl) -> None:
+        """Follows files that have been moved on disk, with no undo step. `path` is where the scene itself now is."""
+        finder = FileFinder(self.tree)
+        holders = {id(use.holder) for use in finder.in_scene()}
+        has_moved = path != self.document.file.path
+        self.document.follow_moved_files(path, finder, new_url)
+        if self.project.invalidate_changed_prefabs() or has_moved:
+            selected = [node.key for node in self.selection.nodes]
+            self._rebuild(top_level_nodes(it for it in self.tree.root.walk() if it.is_instance and not it.key.inner))
+            self.selection.set(self.tree.nodes[key] for key in selected if key in self.tree.nodes)
+        self._refresh_file_users(holders)
+        self.reload_scripts()
+        self.rebuilt.emit()
 
     def reload_scripts(self, force: bool = False) -> None:
         """Reloads the scene's scripts if they or their trust have changed, or with `force` if they are trusted."""
@@ -217,6 +228,13 @@ class EditedScene(QObject):
             self.selection.emit_pending_change()
             if self.document.revision != revision:
                 self.edited.emit()
+
+    def _refresh_file_users(self, url_holders: set[int]) -> None:
+        self.tree.reload_settings()
+        for node in [it for it in self.tree.root.walk() if not it.key.inner and _names_files(it, url_holders)]:
+            for inner in node.walk() if node.is_instance else [node]:
+                self._builder.refresh(inner)
+        self.edited.emit()
 
     def _remember_tile_map(self) -> None:
         if isinstance(node := self.selection.primary, TileMap2D):

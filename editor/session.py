@@ -6,6 +6,7 @@ from diorama.editor.checks.penetration_tracker import PenetrationTracker
 from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.colliders.convex_splitter import ConvexSplitter
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.file_moves.mover import FileMover
 from diorama.editor.importers.built_in import BUILT_IN_IMPORTERS
 from diorama.editor.messages import Messages
 from diorama.editor.play.play_mode import PlayMode
@@ -25,6 +26,7 @@ class Session:
         self.view_options = ViewOptions()
         self.assets = AssetLoader(edited_scene.project.assets)
         self.scenes = OpenScenes(edited_scene, self.view_options.preferences, self.messages)
+        self.file_mover = FileMover(self.scenes, self.assets, self.messages)
         self.play_mode = PlayMode(self.scenes)
         self.toolbox = Toolbox(self.scenes)
         self.checks = CheckRunner(self.scenes)

@@ -18,7 +18,7 @@ from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.progress import CancelCheck
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
 from diorama.runtime.tree.files.finder import FileFinder
-from diorama.runtime.tree.files.rewriting import moved_scene, set_new_urls, url_after_move
+from diorama.runtime.tree.files.rewriting import NewUrl, moved_scene, set_new_urls, url_after_move
 from diorama.runtime.tree.files.uses import FileUse
 from diorama.runtime.tree.siblings import SiblingSearch
 
@@ -149,11 +149,20 @@ class Document:
         if not is_up_to_date:
             moved_scene(self.file, finder.in_scene() if changes_folder else (), path).write()
         if changes_folder:
-            self._rebase_urls(finder, path.parent)
+            self._rewrite_urls(finder, url_after_move(self.file, path.parent))
         self.path = self.file.path = path
         self._saved_fingerprint = self._fingerprint()
         self.stamp = file_stamp(path)
         self.history.setClean()
+
+    def follow_moved_files(self, path: Path, finder: FileFinder, new_url: NewUrl) -> None:
+        """Takes the path and the URLs that a move of files has already given to the scene on disk."""
+        was_as_saved = self._fingerprint() == self._saved_fingerprint
+        self._rewrite_urls(finder, new_url)
+        self.file.path = path
+        self.path = path if self.path else None
+        self._saved_fingerprint = self._fingerprint() if was_as_saved else ""
+        self.revision += 1
 
     def apply_all(self, changes: list[Change]) -> list[Change]:
         with self.batch():
@@ -189,21 +198,20 @@ class Document:
         self.on_keys_set(inverses)
         return inverses
 
-    def _rebase_urls(self, finder: FileFinder, new_folder: Path) -> None:
+    def _rewrite_urls(self, finder: FileFinder, new_url: NewUrl) -> None:
         """Rewrites the URLs in deleted nodes and the undo history too, so that undo restores paths that still work."""
-        new_url = url_after_move(self.file, new_folder)
 
         def files_in(handle: int, raw: Json) -> Iterator[FileUse]:
             return finder.in_settings(raw) if handle == SCENE_HANDLE else finder.in_node(raw)
 
-        def rebased_value(change: SetKey) -> Json:
+        def rewritten_value(change: SetKey) -> Json:
             raw = self._raws[change.handle] | {change.key: change.value}
             set_new_urls((it for it in files_in(change.handle, raw) if it.address[0] == change.key), new_url)
             return raw[change.key]
 
         for step in map(self.history.command, range(self.history.count())):
             assert isinstance(step, UndoStep)
-            step.replace_values(rebased_value)
+            step.replace_values(rewritten_value)
         set_new_urls((use for handle, raw in enumerate(self._raws) for use in files_in(handle, raw)), new_url)
 
     def _set_key(self, change: SetKey) -> SetKey:

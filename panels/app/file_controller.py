@@ -15,7 +15,7 @@ from diorama.editor.persistence.file_watcher import SceneFileWatcher
 from diorama.editor.prefabs.operations import save_as_prefab
 from diorama.editor.session import Session
 from diorama.editor.tabs import view_state
-from diorama.panels.app.recent_files import add_recent_file, recent_files
+from diorama.panels.app.recent_files import add_recent_file, follow_moved_files, recent_files
 from diorama.panels.dialogs.common import (
     SCENE_FILTERS,
     Button,
@@ -46,6 +46,7 @@ class FileController:
             session.scenes, session.play_mode, session.checks, session.assets, session.messages
         )
         self.file_watcher.scene_changed.connect(self._on_changed_on_disk)
+        session.file_mover.moved.connect(follow_moved_files)
         add_recent_file(session.scenes.current.document.path)
 
     def new(self, dimension: int) -> None:

@@ -175,7 +175,8 @@ class MainWindow(QMainWindow):
             self.dock_layout.save()
             self.tile_sets.close()
             self.materials.close()
-            self.assets.files.thumbnails.close()
+            self.assets.files.close()
+            self.assets.sound_preview.stop()
             self.settle_controller.close()
             for viewport in self.panes.viewports:
                 viewport.distances.close()

@@ -1,4 +1,4 @@
-"""Renders thumbnails of models, images, tile sets, materials and scenes, one at a time while the editor is idle."""
+"""Renders thumbnails of models, images, tile sets, materials, sounds and scenes, one at a time while idle."""
 
 from contextlib import closing
 from pathlib import Path
@@ -10,11 +10,15 @@ from diorama.editor.assets.instantiate import is_scene
 from diorama.editor.assets.loader import AssetLoader
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.tile_sets.new_files import is_tile_set
+from diorama.panels.assets.kinds import is_sound, kind_icon, split_name
+from diorama.panels.assets.waveform import Waveform, read_waveform, waveform_thumbnail
 from diorama.panels.materials.preview import material_preview_scene
 from diorama.panels.theme import COLORS, icon
 from diorama.panels.tile_sets.thumbnail import tile_set_thumbnail
-from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
+from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES, MODEL_SUFFIXES
+from diorama.runtime.assets.library import Asset
 from diorama.runtime.assets.material_format import is_material
+from diorama.runtime.assets.sounds import SOUND_SUFFIXES
 from diorama.runtime.game.stage import Stage
 from diorama.runtime.geometry.free_camera import free_camera
 from diorama.runtime.host.view.offscreen import OffscreenRenderer
@@ -23,13 +27,14 @@ from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.quality import Quality
 from diorama.runtime.scene.files import FileStamp, file_stamp
 from diorama.runtime.scene.problems import SceneError
-from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
 from diorama.runtime.tree.drawing.draw_list import DrawList
 from diorama.runtime.tree.loading.builder import TreeBuilder
 from diorama.runtime.tree.loading.project import Project
 from diorama.runtime.tree.scene_tree import SceneTree
 
 _SIZE = (144, 128)
+_SUFFIXES = (".json", *IMAGE_SUFFIXES, *MODEL_SUFFIXES, *SOUND_SUFFIXES)
 _MAX_SCENE_BYTES = 300_000
 _INTERVAL_MILLISECONDS = 25
 
@@ -44,6 +49,7 @@ class Thumbnails(QObject):
         self._icons: dict[Path, tuple[FileStamp, QIcon]] = {}
         self._pending: list[Path] = []
         self._loading: tuple[Path, SceneTree] | None = None
+        self._loading_sound: tuple[Path, Asset[Waveform]] | None = None
         self._offscreen: OffscreenRenderer | None = None
         self._timer = QTimer(self, interval=_INTERVAL_MILLISECONDS)
         self._timer.timeout.connect(self._process_next)
@@ -54,10 +60,11 @@ class Thumbnails(QObject):
 
     def icon_for(self, file: Path) -> QIcon:
         """Returns a file's thumbnail, or a placeholder until `thumbnail_ready`. The newest request is served first."""
+        if not file.name.lower().endswith(_SUFFIXES):
+            return kind_icon(file)
         stamp, cached = file_stamp(file), self._icons.get(file)
         if cached is None or cached[0] != stamp:
-            placeholder = icon("mdi6.movie-open-outline" if is_scene(file) else "mdi6.file-outline", "off")
-            cached = self._icons[file] = (stamp, cached[1] if cached else placeholder)
+            cached = self._icons[file] = (stamp, cached[1] if cached else kind_icon(file))
             self._pending.append(file)
             self._timer.start()
         return cached[1]
@@ -75,6 +82,10 @@ class Thumbnails(QObject):
             self._loading = None
             is_loaded = getattr(tree.root, "shared_material", None) if is_material(file) else tree.root.has_real_size
             self._finish(file, self._render(tree) if is_scene(file) or is_loaded else None)
+        elif self._loading_sound:
+            file, sound = self._loading_sound
+            self._loading_sound = None
+            self._finish(file, waveform_thumbnail(sound.value, _SIZE) if sound.value else None)
         elif self._pending:
             self._start_loading(self._pending.pop())
         else:
@@ -88,10 +99,14 @@ class Thumbnails(QObject):
             self._finish(file, tile_set_thumbnail(file, _SIZE))
             return
         self._assets.library.reload_changed()
+        if is_sound(file):
+            self._loading_sound = (file, self._assets.library.get(read_waveform, f"./{file.name}", file.parent))
+            return
         try:
             tree = TreeBuilder(_preview_scene(file), Project(assets=self._assets.library)).tree
         except SceneError:
-            self._finish(file, None)
+            if not is_scene(file) or split_name(file)[1].lower() == SUFFIX:  # other JSON need not be a scene
+                self._finish(file, None)
         else:
             DrawList(tree, editing=True)  # building it starts loading the scene's assets
             self._loading = (file, tree)

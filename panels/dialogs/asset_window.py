@@ -1,6 +1,7 @@
 """What the windows that edit a shared file, such as a tile set or a material, have in common."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QMainWindow, QToolBar, QVBoxLayout, QWidge
 
 from diorama.editor.document.asset_document import AssetDocument
 from diorama.editor.document.scene_access import EditError
+from diorama.editor.file_moves.moves import Moves
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.session import Session
 from diorama.panels.theme import COLORS, icon, plain_tooltip
@@ -103,6 +105,16 @@ class AssetWindow(QMainWindow):
                 lines.append(f"{kept} Restart it to play with your changes.")
         self.notice.setText("\n".join(filter(None, lines)))
         self.notice.setVisible(any(lines))
+
+
+def reopen_moved(windows: dict[Path, Any], open_window: Callable[[Path], object], moves: Moves) -> None:
+    """Replaces each of the windows whose file has been moved."""
+    for path in [it for it in windows if moves.new_path(it) != it]:
+        window = windows.pop(path)
+        if window.isVisible():
+            open_window(moves.new_path(path))
+        window.hide()
+        window.deleteLater()
 
 
 class SceneUpdater(QObject):

@@ -12,7 +12,7 @@ from diorama.editor.session import Session
 from diorama.editor.tile_sets.document import TileSetDocument
 from diorama.editor.tile_sets.new_files import suggested_path
 from diorama.editor.tools.paint.tiles.terrain_brush import TerrainTileBrush
-from diorama.panels.dialogs.asset_window import SceneUpdater
+from diorama.panels.dialogs.asset_window import SceneUpdater, reopen_moved
 from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.tile_sets.new_dialog import NewTileSetDialog
 from diorama.panels.tile_sets.window import TileSetWindow
@@ -33,6 +33,7 @@ class TileSetWindows(QObject):
         self._window = window
         self._session = session
         self.by_path: dict[Path, TileSetWindow] = {}
+        session.file_mover.moved.connect(lambda moves: reopen_moved(self.by_path, self.open, moves))
         self._updater = SceneUpdater(self, session)
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary, WeakSet
 
 import numpy as np
-from PySide6.QtCore import QObject, QRect, Signal
+from PySide6.QtCore import QObject, QPoint, QRect, Signal
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.session import Session
@@ -22,6 +22,7 @@ from diorama.runtime.host.view.gl_widget import GLWidget
 from diorama.runtime.nodes.core.spatial import Node2D
 from diorama.runtime.nodes.visual.cameras import Camera
 
+_LEGEND_CORNER = QPoint(360, 36)  # the bottom right of the collider legend, which lies over the first pane
 _STARTING_SIDES = {1: "Top", 2: "Front", 3: "Right"}  # by the number of the pane
 
 
@@ -144,7 +145,9 @@ class ViewportCamera(QObject):
     def refresh(self) -> None:
         view, camera = self.view, self.free
         self.axes.setVisible(not view.is_2d)
-        self.axes.move(self._canvas.width() - self.axes.width() - 8, 8)
+        left = self._canvas.width() - self.axes.width() - 8
+        is_under_legend = self.pane_number == 0 and left < _LEGEND_CORNER.x()
+        self.axes.move(left, _LEGEND_CORNER.y() if is_under_legend else 8)
         if isinstance(camera, OrbitCamera):
             if side := axis_view_name(camera):
                 caption = f"{side} Ortho" if camera.is_parallel else f"{side} Persp"

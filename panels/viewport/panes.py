@@ -194,4 +194,4 @@ class ViewportPanes(QWidget):
 
 
 def _splitter(orientation: Qt.Orientation) -> QSplitter:
-    return configured(QSplitter(orientation), childrenCollapsible=False, handleWidth=4)
+    return configured(QSplitter(orientation), objectName="panes", childrenCollapsible=False, handleWidth=3)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -11,6 +12,7 @@ from diorama.runtime.assets.material_format import MAP_KEYS
 from diorama.runtime.assets.model import AssetError, read_asset
 from diorama.runtime.scene.fields.custom_properties import CUSTOM_PROPERTIES, file_values
 from diorama.runtime.scene.files import is_file
+from diorama.runtime.scene.json_address import Address, value_at
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.urls import is_local_url, resolve_url
 
@@ -23,8 +25,7 @@ def dependency_names(model: Path) -> list[str]:
     """Returns the paths as the model writes them, relative to its folder. A damaged model has none."""
     try:
         if model.suffix.lower() == ".json":
-            data = json.loads(read_asset(model))
-            return _material_names(data) if data.get("type") == "material" else _tile_set_names(data)
+            return list(dict.fromkeys(url for _, url in json_asset_urls(json.loads(read_asset(model)))))
         if model.suffix.lower() == ".obj":
             libraries = _obj_statements(model, "mtllib")
             return libraries + [it for name in libraries for it in _obj_statements(model.parent / name, "map_Kd")]
@@ -52,18 +53,17 @@ def dependency_places(model: Path) -> list[Path]:
     return places
 
 
-def _material_names(data: Json) -> list[str]:
-    return list(dict.fromkeys(data[key] for key in MAP_KEYS if is_local_url(data.get(key))))
-
-
-def _tile_set_names(data: Json) -> list[str]:
-    if data.get("type") != "tileSet":
-        return []
-    names = []
-    for holder in (data, *data.get("tiles", {}).values()):
-        names.append(holder.get("texture"))
-        names += [name for _, name in file_values(holder.get(CUSTOM_PROPERTIES), ())]
-    return [name for name in dict.fromkeys(names) if isinstance(name, str) and name and not name.startswith("data:")]
+def json_asset_urls(data: Json) -> Iterator[tuple[Address, str]]:
+    """Yields each local file that a material or a tile set names, with its address. Other JSON names none."""
+    found: list[tuple[Address, Json]] = []
+    if (kind := value_at(data, ("type",))) == "material":
+        found = [((key,), data.get(key)) for key in MAP_KEYS]
+    elif kind == "tileSet":
+        tiles = data["tiles"] if isinstance(data.get("tiles"), dict) else {}
+        for at in ((), *(("tiles", key) for key in tiles)):
+            found.append(((*at, "texture"), value_at(data, (*at, "texture"))))
+            found += file_values(value_at(data, (*at, CUSTOM_PROPERTIES)), (*at, CUSTOM_PROPERTIES))
+    yield from ((address, url) for address, url in found if is_local_url(url))
 
 
 def _obj_statements(file: Path, keyword: str) -> list[str]:

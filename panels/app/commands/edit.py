@@ -13,7 +13,7 @@ from diorama.panels.app.dock_layout import DockLayout
 from diorama.panels.app.viewport_dock import ViewportDock
 from diorama.panels.assets.dock import AssetDock
 from diorama.panels.commands.add_menu import AddMenu
-from diorama.panels.commands.command import Command, Condition
+from diorama.panels.commands.command import Command
 from diorama.panels.dialogs.command_palette import CommandPalette
 from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.dialogs.connection import ConnectionDialog
@@ -30,7 +30,7 @@ class EditCommands(CommandGroup):
     add_menu: AddMenu
 
     def commands(self) -> list[Command]:
-        window, session = self.window, self.session
+        window, session, mover = self.window, self.session, self.session.file_mover
         on_selection, movable = self._on_selection, self._has_movable_selection
 
         def copy() -> None:
@@ -54,33 +54,36 @@ class EditCommands(CommandGroup):
         def connect() -> None:
             ConnectionDialog(window, session.scenes.current, session.scenes.current.selection.primary).open()
 
-        def history(can: str) -> Condition:
-            return lambda: self._is_editing() and getattr(session.scenes.current.document.history, can)()
+        def undo_text() -> str:
+            return mover.undo_label if mover.is_next_to_undo else session.scenes.current.document.history.undoText()
+
+        def redo_text() -> str:
+            return mover.redo_label if mover.is_next_to_redo else session.scenes.current.document.history.redoText()
 
         commands = [
             Command(
                 "undo",
                 "&Undo",
-                lambda: session.scenes.current.document.undo(),
+                lambda: mover.undo() if mover.is_next_to_undo else session.scenes.current.document.undo(),
                 menu="Edit",
                 order=100,
                 icon="undo",
                 keys="Ctrl+Z",
-                enabled=history("canUndo"),
+                enabled=lambda: self._is_editing() and undo_text(),
                 repeats=True,
-                current_text=lambda: _with_step("&Undo", session.scenes.current.document.history.undoText()),
+                current_text=lambda: _with_step("&Undo", undo_text()),
             ),
             Command(
                 "redo",
                 "&Redo",
-                lambda: session.scenes.current.document.redo(),
+                lambda: mover.redo() if mover.is_next_to_redo else session.scenes.current.document.redo(),
                 menu="Edit",
                 order=110,
                 icon="redo",
                 keys="Ctrl+Shift+Z; Ctrl+Y",
-                enabled=history("canRedo"),
+                enabled=lambda: self._is_editing() and redo_text(),
                 repeats=True,
-                current_text=lambda: _with_step("&Redo", session.scenes.current.document.history.redoText()),
+                current_text=lambda: _with_step("&Redo", redo_text()),
             ),
             Command(
                 "add",

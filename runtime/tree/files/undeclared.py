@@ -1,6 +1,6 @@
 """Finds text in scripts' props that is the name of a file, although no declaration that Diorama can read says so."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_address import Address, format_address, value_at
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import Problem
+from diorama.runtime.scene.scene_file import SceneFile
 from diorama.runtime.scene.urls import INNER_OVERRIDES, resolve_url
 from diorama.runtime.tree.connections.declared import resolve_connection
 from diorama.runtime.tree.files.finder import distinct_scopes
@@ -21,7 +22,12 @@ from diorama.runtime.tree.scripts.reserved_names import is_reserved_class_name
 _Place = tuple[Node, str, SceneScope, Json, Address]  # a node, its script's class, and where the JSON holds the values
 
 
-def undeclared_file_warnings(tree: SceneTree, uses: list[FileUse], consequence: str) -> list[Problem]:
+def undeclared_file_warnings(
+    tree: SceneTree,
+    uses: list[FileUse],
+    consequence: str,
+    is_affected: Callable[[str, SceneFile], bool] = lambda text, holder: True,
+) -> list[Problem]:
     """Warns of each value for a script that names a file and is not among `uses`.
 
     `consequence` says what becomes of such a file, as in "it is not in the bundle".
@@ -38,6 +44,8 @@ def undeclared_file_warnings(tree: SceneTree, uses: list[FileUse], consequence: 
         for address, text in _texts_in(value_at(holder, at), at):
             key = (scope.file.path, text)
             if key in declared or key in warnings or not names_file(text, scope.file.folder):
+                continue
+            if not is_affected(text, scope.file):
                 continue
             if class_name in scripts.behaviors or class_name in scripts.types:
                 cause = f"{class_name} does not declare it as a FilePath or a ScenePath"

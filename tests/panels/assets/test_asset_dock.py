@@ -38,14 +38,13 @@ def drop(widget, point, *files, lets_go=True):
 
 def listed(editor, name):
     dock = editor.window.assets
-    editor.qtbot.waitUntil(lambda: dock.view.visualRect(dock.files.index(str(dock.folder / name))).isValid())
-    return dock.files.index(str(dock.folder / name))
+    editor.qtbot.waitUntil(lambda: dock.view.visualRect(dock.files.index_of(dock.folder / name)).isValid())
+    return dock.files.index_of(dock.folder / name)
 
 
 def test_a_model_is_dragged_from_the_dock_onto_the_ground(editor, level, qtbot):
     view = editor.window.assets.view
     qtbot.waitUntil(lambda: view.model().rowCount(view.rootIndex()) == 2)
-    qtbot.wait(100)  # the model sorts its rows a moment after it lists them
     start = view.viewport().mapToGlobal(view.visualRect(listed(editor, "arch.glb")).center()).toTuple()
     end = editor.viewport.mapToGlobal(
         QPoint(*editor.viewport.view.project(np.array([4.0, 0, 3])).astype(int).tolist())
@@ -56,7 +55,7 @@ def test_a_model_is_dragged_from_the_dock_onto_the_ground(editor, level, qtbot):
     editor.wait_for_assets()
     assert editor.node("Arch").position == pytest.approx((4, 0, 3), abs=0.15)
     assert editor.node("Arch") in editor.edited_scene.physics.colliders.by_node
-    qtbot.waitUntil(lambda: listed(editor, "arch.glb").data() == "arch ×1")
+    qtbot.waitUntil(lambda: editor.window.assets.files.uses_of(level / "arch.glb") == 1)
 
 
 def test_files_from_outside_are_placed_opened_or_explained(editor, level, tmp_path):

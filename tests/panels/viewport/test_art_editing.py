@@ -35,7 +35,7 @@ def pick_from_asset_menu(editor, name, text):
     dock = editor.window.assets
 
     def rect():
-        return dock.view.visualRect(dock.files.index(str(dock.folder / name)))
+        return dock.view.visualRect(dock.files.index_of(dock.folder / name))
 
     editor.qtbot.waitUntil(lambda: rect().isValid())
     dock.view.customContextMenuRequested.emit(rect().center())
