@@ -10,6 +10,7 @@ from diorama.editor.tools.discovery import built_in_tools
 from diorama.editor.tools.paint.brush import Brush
 from diorama.editor.tools.select import SelectTool
 from diorama.editor.tools.tool import Tool
+from diorama.runtime.nodes.scatter.model_copies import ModelCopies
 from diorama.runtime.scene.fields.field import Field
 
 _DEFAULT_TOOL_ID = "move"
@@ -34,6 +35,8 @@ class Toolbox(QObject):
         scenes.edited.connect(self._reset_tool)
         for signal in (scenes.selection_changed, scenes.locks_changed):
             signal.connect(self._leave_unavailable_tool)
+        for signal in (self.changed, scenes.selection_changed, scenes.switched):
+            signal.connect(self._name_painted_node)
 
     @property
     def general_tools(self) -> list[Tool]:
@@ -77,6 +80,12 @@ class Toolbox(QObject):
         self.about_to_change.emit()
         self.current.reset()
         self.current.deactivate()
+
+    def _name_painted_node(self) -> None:
+        edited_scene = self._scenes.current
+        node = self.current.target_node(edited_scene) if isinstance(self.current, Brush) else None
+        if edited_scene.physics.set_painted(node if isinstance(node, ModelCopies) else None):
+            edited_scene.edited.emit()
 
     def _reset_tool(self) -> None:
         self.current.reset()

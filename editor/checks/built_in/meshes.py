@@ -13,6 +13,7 @@ from diorama.runtime.geometry import mesh_colliders, shapes
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.physics.collider_fitting import attached_geometry, relative_transform
 from diorama.runtime.nodes.physics.shape_fields import MAX_PRIMITIVE_PARTS_3D
+from diorama.runtime.nodes.scatter.model_copies import ModelCopies
 from diorama.runtime.nodes.visual.meshes import MeshInstance3D
 from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.physics.world import PhysicsWorld
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 DENSE_TRIANGLES = 20_000
 
+_DENSE_LEVEL_TRIANGLES = 500_000  # of a grid map or a scatter, where a body is near only a few copies at a time
 _MIN_CONCAVITY = 0.3
 
 
@@ -103,7 +105,8 @@ class DenseMesh(Check):
     def warning(self, body: Body, physics: PhysicsWorld) -> str:
         collider = physics.colliders.by_node.get(body)
         shape = collider.placed.shape if collider else None
-        if isinstance(shape, shapes.TriangleMesh) and len(shape.triangles) > DENSE_TRIANGLES:
+        limit = _DENSE_LEVEL_TRIANGLES if isinstance(body, ModelCopies) else DENSE_TRIANGLES
+        if isinstance(shape, shapes.TriangleMesh) and len(shape.triangles) > limit:
             return f"The collider has {len(shape.triangles):,} triangles, which is slow. Collide with a simpler model."
         count = len(body.collider.get("vertices", ())) // 3
         if isinstance(shape, shapes.ConvexHullShape) and count > len(shape.points) == mesh_colliders.MAX_HULL_CORNERS:

@@ -33,6 +33,7 @@ MODEL_COLUMN = 3  # of a row, after x, y and z
 
 _PLACEHOLDER_COLOR = (0.43, 0.48, 0.63)
 _PREVIEW_OPACITY = 0.7
+_MAX_QUICK_TRIANGLES = 15_000
 _MAX_WARNINGS = 8
 
 
@@ -87,6 +88,15 @@ class ModelCopies(GeneratedShapeBody, Node3D):
     @property
     def is_loading(self) -> bool:
         return any(group.file and group.file.is_loading for group in self.copy_groups(self._stored_rows))
+
+    @property
+    def triangle_count(self) -> int:
+        return sum(len(it.matrices) * len(it.model.triangles) for it in self.copy_groups(self._stored_rows) if it.model)
+
+    @property
+    def is_slow_to_shape(self) -> bool:
+        """Whether building its collider takes too long to do after each stroke of a brush."""
+        return self.solid and self.triangle_count > _MAX_QUICK_TRIANGLES
 
     def model_file(self, index: int) -> AssetRef[Model] | None:
         """Returns the file of an entry of `models`, or None if there is no such entry or it is empty."""
@@ -168,10 +178,7 @@ class ModelCopies(GeneratedShapeBody, Node3D):
 
     @property
     def _refusal(self) -> str:
-        groups = self.copy_groups(self._stored_rows)
-        return mesh_colliders.too_many_triangles(
-            sum(len(it.matrices) * len(it.model.triangles) for it in groups if it.model)
-        )
+        return mesh_colliders.too_many_triangles(self.triangle_count)
 
     def _listed_files(self) -> list[AssetRef[Model]]:
         return list(filter(None, map(self.model_file, range(len(self.get("models"))))))

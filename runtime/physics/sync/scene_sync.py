@@ -13,6 +13,7 @@ from diorama.runtime.nodes.physics.bodies import VELOCITY_PROPS, Body, BodyKind,
 from diorama.runtime.nodes.physics.collider_fitting import AUTO_SHAPES
 from diorama.runtime.nodes.physics.joints import Joint
 from diorama.runtime.nodes.physics.tile_areas import covers_tiles
+from diorama.runtime.nodes.scatter.model_copies import ModelCopies
 from diorama.runtime.physics.backend import PhysicsBackend
 from diorama.runtime.physics.simulation.step import Stepper
 from diorama.runtime.physics.sync.body_registry import BodyRegistry, written_velocity
@@ -45,6 +46,8 @@ class PhysicsSync(TreeObserver):
         self._colliders.before_change = self._joints.invalidate_body
         self._stepper = Stepper(self._colliders, self._joints, tree, STEP_SECONDS)
         self._dirty_shapes: dict[Body, None] = {}
+        self._painted: ModelCopies | None = None
+        self._is_painted_shape_stale = False
         self._tree_posed_bodies: dict[int, Body] = {}  # by slot: the bodies whose pose the tree decides
         self._ancestor_slots: Array | None = None  # the ancestors of those slots
         self._seen_version = 0
@@ -62,6 +65,19 @@ class PhysicsSync(TreeObserver):
         """The body registry, after syncing it with the tree."""
         self.sync()
         return self._colliders
+
+    def set_painted(self, node: ModelCopies | None) -> bool:
+        """Names the node that a brush is in use on. If that is slow to shape, its collider waits for the next call.
+
+        Returns whether a collider was waiting.
+        """
+        if node is self._painted:
+            return False
+        old, was_stale = self._painted, self._is_painted_shape_stale
+        self._painted, self._is_painted_shape_stale = node, False
+        if old and was_stale and old in self.tree:
+            self.tree.notify_changed(old, old.rows_prop)
+        return was_stale
 
     def added(self, top: Node) -> None:
         for node in top.walk():
@@ -114,7 +130,9 @@ class PhysicsSync(TreeObserver):
             self._refit_tile_areas([node])
         if effects is Affects.POSE and prop != "scale" and not self.simulate:
             return  # the next sync moves all such bodies together, from the pose table
-        if Affects.SHAPE in effects or (prop == "scale" and isinstance(node, GeneratedShapeBody)):
+        if node is self._painted and prop == node.rows_prop and node.is_slow_to_shape:
+            self._is_painted_shape_stale = True
+        elif Affects.SHAPE in effects or (prop == "scale" and isinstance(node, GeneratedShapeBody)):
             self._dirty_shapes[node] = None
             self._refit_tile_areas(node.children)
         if not (collider := self._colliders.by_node.get(node)):

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.panels.assets.paint_actions import add_paint_actions
+from diorama.runtime.nodes.scatter import model_copies
 from tests.support.editor_driver import LEFT, mouse
-from tests.support.model_kits import kit_scene
+from tests.support.model_kits import grid_map, kit_scene
 from tests.support.scenes import node, scene
 
 
@@ -47,6 +48,20 @@ def test_a_folder_becomes_a_grid_map_that_is_painted_turned_and_picked_from(edit
     assert grid.cells == ((-1, 1, 0, 1, 3), (0, 1, 0, 1, 3)) and models.item(1).isSelected()
     editor.press("W")
     assert [it.opacity for it in grid.visuals()] == [1] and not models.isVisible()
+
+
+def test_a_large_collider_is_built_once_when_the_brush_is_left(editor, tmp_path, monkeypatch):
+    monkeypatch.setattr(model_copies, "_MAX_QUICK_TRIANGLES", 30)
+    editor.session.scenes.replace_tab(EditedScene.open(kit_scene(tmp_path, grid_map(cells=[[0, 0, 0]]))))
+    editor.select("Thing")
+    editor.press("Shift+1")
+    counts = []
+    for x, z in ((-0.1, 0.1), (-0.1, -0.1), (0.1, -0.1)):
+        editor.click(editor.viewport.view.project(np.array([x, 0, z])))
+        editor.press("Shift+2")
+        counts.append(len(editor.edited_scene.physics.shape_of(editor.node("Thing")).shape.triangles))
+    editor.press("W")
+    assert counts == [24] * 3 and len(editor.edited_scene.physics.shape_of(editor.node("Thing")).shape.triangles) == 48
 
 
 def test_a_sculpt_brush_goes_on_raising_while_the_mouse_is_still(editor):

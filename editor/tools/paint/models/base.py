@@ -14,4 +14,10 @@ def require_visible(node: ModelCopies) -> None:
 
 def rows_prop(node: ModelCopies, rows: Array) -> dict[str, Json]:
     """Returns the prop that stores these rows."""
-    return {node.rows_prop: as_json(rows.tolist(), 3) if len(rows) else MISSING}
+    if not len(rows):
+        return {node.rows_prop: MISSING}
+    return {node.rows_prop: as_json(rows.tolist(), 3) if (rows % 1).any() else rows.astype(int).tolist()}
+
+
+def palette_hint(node: ModelCopies, keys: str) -> str:
+    return f"{keys} The collider is large, so it is updated when you leave the brush." if node.is_slow_to_shape else keys

@@ -9,7 +9,7 @@ from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.tools.paint.brush import Brush, Stroke, brush_outline
-from diorama.editor.tools.paint.models.base import require_visible, rows_prop
+from diorama.editor.tools.paint.models.base import palette_hint, require_visible, rows_prop
 from diorama.editor.tools.paint.models.grid_floor import block_outline, cell_under, floor_lines
 from diorama.editor.tools.paint.models.palette_items import palette_files
 from diorama.editor.tools.paint.palettes import ModelPalette, Palette
@@ -103,7 +103,8 @@ class GridBrush(Brush[GridMap3D]):
         return {"PgUp": partial(self.change_floor, 1), "PgDown": partial(self.change_floor, -1)}
 
     def palette(self, node: GridMap3D) -> Palette:
-        return ModelPalette(palette_files(node), frozenset([self._chosen_model(node)]), self._choose, _PALETTE_HINT)
+        chosen = frozenset([self._chosen_model(node)])
+        return ModelPalette(palette_files(node), chosen, self._choose, palette_hint(node, _PALETTE_HINT))
 
     def _chosen_model(self, node: GridMap3D) -> int:
         return max(min(self.model_index, len(node.get("models")) - 1), 0)

@@ -12,7 +12,7 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.hierarchy import remove_nodes
 from diorama.editor.operations.instances import insert_instance
 from diorama.editor.operations.names import ChildNames
-from diorama.editor.tools.paint.models.base import require_visible, rows_prop
+from diorama.editor.tools.paint.models.base import palette_hint, require_visible, rows_prop
 from diorama.editor.tools.paint.models.palette_items import palette_files, prefab_copies
 from diorama.editor.tools.paint.palettes import ModelPalette, Palette, PaletteFile
 from diorama.editor.tools.paint.scatter_stroke import RoundBrush, ScatterStroke
@@ -54,8 +54,8 @@ class _ModelScatterBrush(RoundBrush[Scatter3D]):
 
     def palette(self, node: Scatter3D) -> Palette:
         files = palette_files(node)
-        choose = partial(self._choose, files)
-        return ModelPalette(files, frozenset(self._chosen(files)), choose, _PALETTE_HINT, is_multiple=True)
+        choose, hint = partial(self._choose, files), palette_hint(node, _PALETTE_HINT)
+        return ModelPalette(files, frozenset(self._chosen(files)), choose, hint, is_multiple=True)
 
     def _chosen(self, files: list[PaletteFile]) -> list[int]:
         """Choosing none is the same as choosing all."""
