@@ -35,6 +35,8 @@ from diorama.runtime.export.scene_json.asset_table import AssetTable
 from diorama.runtime.nodes.core.asset_ref import asset_location
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Area, Body, body_of
+from diorama.runtime.nodes.scatter.grid_map import GridMap3D
+from diorama.runtime.nodes.scatter.scatter_3d import Scatter3D
 from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.nodes.visual.models import ModelInstance3D
@@ -88,6 +90,8 @@ def count_file_uses(tree: SceneTree) -> Counter[Path]:
     ]
     locations += [asset_location(node, link.name) for node in tree.of_type(TileMap2D) for link in _TILE_MAP_LINKS]
     locations += [asset_location(node, MATERIAL_FILE_PROP) for node in tree.of_type(SharedMaterialNode)]
+    painted = [*tree.of_type(GridMap3D), *tree.of_type(Scatter3D)]
+    locations += [asset_location(node, "models", text) for node in painted for text in node.get("models") if text]
     uses = Counter(scope.file.path for scope in tree.references.scopes() if scope.outer)
     for location, count in Counter(filter(None, locations)).items():
         uses[resolve_url(*location) or Path()] += count

@@ -36,8 +36,9 @@ class RepeatDialog(QDialog):
             layout.addWidget(widget)
         self._preview()
         self.adjustSize()
-        # The dialog sits in a corner, so that it does not cover the preview.
-        self.move(parent.mapToGlobal(parent.rect().bottomRight()) - self.rect().bottomRight())
+        # The dialog sits in the window's corner, so that it does not cover the preview.
+        window = parent.window()
+        self.move(window.mapToGlobal(window.rect().bottomRight()) - self.rect().bottomRight())
 
     @property
     def page(self) -> RepeatPage:

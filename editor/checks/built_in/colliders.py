@@ -19,6 +19,7 @@ from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.shapes import ORIGIN, PlacedShape
 from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
 from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, StaticBody
 from diorama.runtime.nodes.physics.collider_fitting import (
@@ -74,7 +75,7 @@ class NoCollider(Check):
 
 
 class ColliderDiffers(Check):
-    """Applies only to bodies with one mesh. Triggers, characters, chains and multi-mesh bodies differ on purpose."""
+    """Applies only to bodies with one mesh. Triggers, characters, cars and chains differ on purpose."""
 
     id = "collider-differs"
     node_type = Body
@@ -94,7 +95,7 @@ class ColliderDiffers(Check):
         if len(drawn) != 1 or not drawn[0].has_real_size or _matches_mesh_exactly(collider.placed, drawn[0], body):
             return ""
         surface = combined_visual_mesh(body)
-        if surface is None or any(isinstance(child, CharacterController) for child in body.children):
+        if surface is None or any(isinstance(child, CharacterController | Vehicle3D) for child in body.children):
             return ""
         is_sprite = isinstance(drawn[0], Sprite2D)
         if is_sprite and all("vertices" in it for it in body.collider.get("parts", [body.collider])):

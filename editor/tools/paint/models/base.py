@@ -20,4 +20,4 @@ def rows_prop(node: ModelCopies, rows: Array) -> dict[str, Json]:
 
 
 def palette_hint(node: ModelCopies, keys: str) -> str:
-    return f"{keys} The collider is large, so it is updated when you leave the brush." if node.is_slow_to_shape else keys
+    return f"{keys} This large collider is updated when you leave the brush." if node.is_slow_to_shape else keys

@@ -4,10 +4,14 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+import trimesh
 
 from diorama.editor.assets.cell_guess import guess_cell
 from diorama.editor.assets.model_palettes import add_painted_node, add_to_palette, remove_from_palette
+from diorama.editor.assets.replace_visual import replace_visuals
 from diorama.editor.document.scene_access import EditError
+from diorama.editor.operations.add_node import add_preset
+from diorama.editor.operations.presets import preset_named
 from diorama.editor.tools.paint.models.grid_brushes import GridPaintBrush, GridRectangleBrush
 from diorama.editor.tools.paint.models.palette_items import palette_files
 from diorama.editor.tools.paint.models.scatter_brushes import ScatterModelsBrush
@@ -15,7 +19,8 @@ from diorama.editor.tools.tool import ViewportPointer
 from diorama.runtime.game.game import Game
 from diorama.runtime.nodes.scatter.grid_map import GridMap3D
 from diorama.runtime.tree.loading.open_scene import open_tree
-from tests.support.model_kits import KIT, grid_map, kit_scene
+from tests.support import models
+from tests.support.model_kits import KIT, cuboid, grid_map, kit_scene
 from tests.support.scenes import advance, box, node
 from tests.support.tool_driver import ToolDriver
 
@@ -127,3 +132,20 @@ def test_a_prefab_that_cannot_be_placed_refuses_the_stroke(scattering, tmp_path,
     add_to_palette(scattering.edited_scene, scattering.thing, [tmp_path / name])
     before = scattering.json
     assert name in stroke(scattering, (0, 1, 0), (2, 1, 0)) and scattering.json == before
+
+
+def test_a_car_is_added_on_the_map_and_takes_a_model_with_its_own_wheels(edit, tmp_path):
+    edited_scene = edit(kit_scene(tmp_path, grid_map(cells=[[x, 0, z] for x in range(-8, 8) for z in range(-8, 8)])))
+    add_preset(edited_scene, preset_named("Car", 3))
+    car = edited_scene.selection.primary
+    assert car.position == pytest.approx((0, 1.75, 0), abs=0.01)
+    truck = trimesh.Scene()
+    truck.add_geometry(cuboid((-0.5, 0.2, -1), (0.5, 1, 1)), node_name="body")
+    truck.add_geometry(cuboid((-0.5, 0, -0.8), (0.5, 0.2, 0.8)), node_name="wheels")
+    replace_visuals(edited_scene, [car], models.save(tmp_path / "truck.glb", truck))
+    edited_scene.save(tmp_path / "level.scene.json")
+    with closing(Game(open_tree(tmp_path / "level.scene.json"))) as game:
+        advance(game, 90)
+        model = game.tree.find("%Model")
+        assert model.scale == (1.9, 1.9, 1.9) and not game.tree.find("%Wheel0")
+        assert model.world_position[1] == pytest.approx(1, abs=0.02)
