@@ -10,7 +10,7 @@ from diorama.editor.build_game.bundled_python.packages import InstalledPackages,
 from diorama.editor.build_game.bundled_python.small_scipy import small_scipy
 
 RUNTIME_MODULES = {"numpy", "PIL", "OpenGL", "PySide6", "sdl2", "sdl2dll"}
-MODULES_BY_DIMENSION = {2: {"pymunk"}, 3: {"DracoPy", "manifold3d", "pybullet", "scipy", "trimesh"}}
+MODULES_BY_DIMENSION = {2: {"pymunk"}, 3: {"DracoPy", "manifold3d", "pybullet", "scipy"}}
 
 _EDITORS_RESOURCES = ("examples/", "licenses/", "presets/", "theme.qss")
 _EDITORS_MODULES = ("diorama.editor.", "diorama.panels.", "diorama.plugins.", "diorama.cli.")
@@ -21,7 +21,7 @@ def game_packages(dimensions: Collection[int], script_imports: Collection[str]) 
     installed = InstalledPackages()
     tops = {it.partition(".")[0] for it in script_imports if is_available_in_game(it)}
     if "trimesh" in tops:
-        tops.add("scipy")  # much of trimesh needs it, though not the reading of models
+        tops.add("scipy")  # much of trimesh needs it, though it does not require it
     for_scripts = installed.providing(tops - sys.stdlib_module_names - {"diorama"})
     for_runtime = installed.providing(RUNTIME_MODULES.union(*(MODULES_BY_DIMENSION[it] for it in dimensions)))
     packages = {}

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
@@ -27,8 +26,7 @@ def dependency_names(model: Path) -> list[str]:
         if model.suffix.lower() == ".json":
             return list(dict.fromkeys(url for _, url in json_asset_urls(json.loads(read_asset(model)))))
         if model.suffix.lower() == ".obj":
-            libraries = _obj_statements(model, "mtllib")
-            return libraries + [it for name in libraries for it in _obj_statements(model.parent / name, "map_Kd")]
+            return _obj_names(model)
         header = read_header(read_asset(model)) if model.suffix.lower() in MODEL_SUFFIXES else {}
         uris = [entry.get("uri", "data:") for kind in ("buffers", "images") for entry in header.get(kind, ())]
         return [unquote(uri) for uri in uris if not uri.startswith("data:")]
@@ -66,9 +64,7 @@ def json_asset_urls(data: Json) -> Iterator[tuple[Address, str]]:
     yield from ((address, url) for address, url in found if is_local_url(url))
 
 
-def _obj_statements(file: Path, keyword: str) -> list[str]:
-    try:
-        found = re.findall(rf"(?im)^[ \t]*{keyword}[ \t]+(.+?)[ \t\r]*$".encode(), read_asset(file))
-    except AssetError:
-        return []
-    return [name.decode(errors="replace").replace("\\", "/") for name in found]
+def _obj_names(model: Path) -> list[str]:
+    from diorama.runtime.assets.obj import mtl, text  # few scenes need them
+
+    return mtl.MaterialLibraries(text.plain_lines(read_asset(model)), model.parent).file_names

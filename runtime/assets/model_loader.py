@@ -6,7 +6,7 @@ from diorama.runtime.assets.model import AssetContent, Model
 
 def read_model(content: AssetContent) -> Model:
     if content.path and content.path.suffix.lower() == ".obj":
-        from diorama.runtime.assets.obj_loader import read_obj  # trimesh is slow to import
+        from diorama.runtime.assets.obj.model import read_obj  # few scenes need it
 
         return read_obj(content.data, content.path)
     return read_gltf_model(content)
