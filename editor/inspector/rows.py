@@ -14,6 +14,7 @@ from diorama.editor.inspector.physics_info import physics_readouts
 from diorama.editor.inspector.shown_properties import properties_of_nodes
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import GroundOffset
+from diorama.runtime.nodes.visual.model_parts import PartSettings
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.fields.containers import UNDECLARED, ListOf, MapOf, OptionalRecord, Record, Values, Variant
@@ -228,6 +229,8 @@ class _RowBuilder:
         elif isinstance(declared, CustomProperties):
             yield InspectorRow(section, "", at, declared, value=properties_of_nodes([owner]))
             yield from self._unreadable_property_rows(at, value)
+        elif isinstance(declared, PartSettings):
+            yield self._row(section, "Shown Parts", at, declared, value)
         elif isinstance(declared, ListOf) and isinstance(declared.item, Record | Variant):
             yield from self._list_item_rows(label, at, declared.item, value)
         elif isinstance(declared, ListOf) and isinstance(declared.item, Vector):

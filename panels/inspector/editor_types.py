@@ -13,8 +13,10 @@ from diorama.panels.inspector import art_editors, field_editors, link_editors
 from diorama.panels.inspector.custom_properties.node_editor import NodePropertiesEditor
 from diorama.panels.inspector.field_editors import FieldEditor, InspectorContext
 from diorama.panels.inspector.layer_editor import LayerEditor
+from diorama.panels.inspector.parts_editor import PartsEditor
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.collision_layers import LayerNames
+from diorama.runtime.nodes.visual.model_parts import PartSettings
 from diorama.runtime.nodes.visual.parallax import Parallax2D
 from diorama.runtime.scene.fields.containers import ListOf, Variant
 from diorama.runtime.scene.fields.custom_properties import CustomProperties
@@ -55,6 +57,7 @@ BUILT_IN_FIELD_EDITORS = (
     FieldEditorType("number_list", ListOf, field_editors.NumberListEditor, lambda it: isinstance(it.item, Number)),
     FieldEditorType("collision_layers", LayerNames, LayerEditor),
     FieldEditorType("custom_properties", CustomProperties, NodePropertiesEditor),
+    FieldEditorType("model_parts", PartSettings, PartsEditor),
     FieldEditorType("region", ImageRegion, art_editors.RegionEditor),
     FieldEditorType("color_key", Color, art_editors.TransparentColorEditor, lambda it: it.name == "transparentColor"),
     FieldEditorType("points", PointList, art_editors.PointsEditor),

@@ -98,6 +98,8 @@ class Model(Mesh):
     missing_textures: tuple[str, ...]  # textures that could not be read
     second_uvs: Array | None = field(default=None, kw_only=True)
     parts: tuple[ModelPart, ...] = field(default=(), kw_only=True)  # each comes after its parent
+    # The matrix from each part's own space to the model's, where the two differ.
+    part_matrices: Mapping[str, Array] = field(default_factory=dict, kw_only=True)
     texture_errors: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # why each texture is missing
     # What else its file holds that is not drawn. Each completes a sentence that starts with the file's name.
     warnings: tuple[str, ...] = field(default=(), kw_only=True)
@@ -108,6 +110,15 @@ class Model(Mesh):
         return cls(
             mesh.vertices, mesh.normals, mesh.triangles, paint, (Submesh.of_image(len(mesh.triangles), image),), ()
         )
+
+    @cached_property
+    def parts_by_name(self) -> dict[str, ModelPart]:
+        return {part.name: part for part in self.parts}
+
+    @cached_property
+    def derived_cache(self) -> WeakValueDictionary[object, Any]:
+        """The models that are made from its parts, shared for batching."""
+        return WeakValueDictionary()
 
     @cached_property
     def collision_shape(self) -> Callable[[Vec, bool], Shape | None]:

@@ -17,6 +17,7 @@ from diorama.runtime.nodes.scatter.model_copies import ModelCopies
 from diorama.runtime.nodes.visual.cameras import Camera3D
 from diorama.runtime.nodes.visual.lights import DirectionalLight3D, Lamp3D, Light3D, SpotLight3D, lamp_axes
 from diorama.runtime.nodes.visual.meshes import PrimitiveMeshNode, Visual
+from diorama.runtime.nodes.visual.model_parts import PARTS_PROP, hidden_parts
 from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.scene.colors import linear_rgb
 from diorama.runtime.scene.json_text import Json
@@ -104,7 +105,16 @@ def _model(node: ModelInstance3D, model: Model, tables: LevelTables) -> Json:
         "clips": list(model.clips) if isinstance(model, RiggedModel) else [],
         "castShadow": node.cast_shadow,
         "receiveShadow": node.receive_shadow,
+    } | _part_edits(node, model, tables)
+
+
+def _part_edits(node: ModelInstance3D, model: Model, tables: LevelTables) -> Json:
+    edits = {
+        "onlyPart": node.only_part,
+        "hiddenParts": sorted(hidden_parts(model, node.get(PARTS_PROP))),
+        "partMaterials": {name: material_index(it, tables) for name, it in node.part_edits.materials(model).items()},
     }
+    return {key: value for key, value in edits.items() if value}
 
 
 def _model_copies(node: ModelCopies, tables: LevelTables) -> Json:

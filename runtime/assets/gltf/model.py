@@ -46,6 +46,7 @@ def _read_model(file: GltfFile) -> Model:
         "second_uvs": second_uvs,
         "submeshes": tuple(Submesh(sum(it.triangle_count for it in run), run[0].material.shading) for run in groups),
         "parts": _parts(file, surfaces, runs),
+        "part_matrices": {file.node_names[node]: file.world_matrices[node] for node in mesh_nodes(file)},
         "missing_textures": tuple(materials.textures.errors),
         "texture_errors": materials.textures.errors,
         "warnings": (*_warnings(file), *materials.warnings),

@@ -43,7 +43,7 @@ _COVERAGE = Coverage(
         "MeshInstance3D": (*_3D, *_PRIMITIVE),
         "Solid3D": (*_3D, *SOLID_PROPS, "material", "materialFile"),
         "Cut3D": CUT_PROPS,
-        "ModelInstance3D": (*_3D, "model", "targetHeight", "tint"),
+        "ModelInstance3D": (*_3D, "model", "targetHeight", "tint", "onlyPart", "parts"),
         "BoneAttachment3D": (*_PLACED, "rotation", "scale", "target", "bone"),
         "StaticBody3D": (*_3D, *_STATIC),
         "RigidBody3D": (*_3D, *_RIGID),

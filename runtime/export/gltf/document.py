@@ -22,6 +22,7 @@ class GltfDocument:
         self._indices: dict[object, int] = {}
         self._extensions: set[str] = set()
         self._buffer = bytearray()
+        self.encoded_images: dict[object, bytes] = {}  # so that an image with many users is encoded once
 
     def entries(self, kind: str, extension: str = "") -> list[Json]:
         """Returns one of the file's top-level lists, such as "nodes"."""

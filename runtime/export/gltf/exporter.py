@@ -43,6 +43,8 @@ def _embedded_files(level: Level, folder: Path) -> list[Path]:
     tile_sets = [level["tileSets"][index] for index in {node["tiles"]["tileSet"] for node in drawn if "tiles" in node}]
     names |= {tile["file"] for tile_set in tile_sets for tile in tile_set["tiles"] if tile}
     materials = [level["materials"][surface["material"]] for node in drawn for surface in node.get("surfaces", ())]
+    part_materials = (node["model"].get("partMaterials", {}) for node in drawn if "model" in node)
+    materials += [level["materials"][index] for it in part_materials for index in it.values()]
     names |= {file for material in materials for file in material.get("maps", {}).values()}
     names |= {file for files in clip_files(level).values() for file in files.values()}
     files = [(folder / name).resolve() for name in sorted(names) if not is_embedded(name)]

@@ -18,7 +18,7 @@ _TRIPLANAR_SHARPNESS = 64.0  # Diorama does not blend between the three planes
 
 def convert_material(node: LevelNode, surface: Json, context: Context) -> Resource:
     material, instances = context.level["materials"][surface["material"]], surface.get("instances")
-    mesh_has_colors = "colors" in context.level["meshes"][surface["mesh"]]
+    mesh_has_colors = "mesh" in surface and "colors" in context.level["meshes"][surface["mesh"]]
     is_plant = mesh_has_colors and bool(instances)  # whose leaves and blades show from both sides
     options = (surface["receiveShadow"], mesh_has_colors or "colors" in (instances or ()), is_plant)
     stretch = _stretch(node, surface) if material.get("mapping") == "local" else (1.0, 1.0, 1.0)

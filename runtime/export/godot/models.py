@@ -1,6 +1,7 @@
 """Converts a model to an instance of its copied file."""
 
 from diorama.runtime.export.godot.context import Context
+from diorama.runtime.export.godot.model_parts import edited_file, has_part_edits, name_in_file, part_materials
 from diorama.runtime.export.godot.node import GodotNode
 from diorama.runtime.export.godot.transforms import scaling
 from diorama.runtime.export.godot.values import WHITE, color_from_linear
@@ -10,14 +11,19 @@ from diorama.runtime.level.data import LevelNode
 def convert_model(node: LevelNode, context: Context) -> GodotNode:
     """Godot names a model's inner nodes only as it imports them, so a script finds those to tint and animate."""
     model, props = node["model"], node["props"]
-    file = context.files.model(model["file"])
-    if file.type == "PackedScene":
+    file = edited_file(node, context) if has_part_edits(node) else context.files.model(model["file"])
+    if "onlyPart" in model:
+        converted = GodotNode("Node3D", "Model")
+    elif file.type == "PackedScene":
         converted = GodotNode("Node3D", "Model")
         converted.scene = file
     else:
         converted = GodotNode("MeshInstance3D", "Model", mesh=file)
     converted.own_matrix = scaling([model["scale"]] * 3)
     converted.set("script", context.files.script("model"))
+    converted.set("part_source", file if "onlyPart" in model else None, None)
+    converted.set("part_name", name_in_file(node) if "onlyPart" in model else "", "")
+    converted.set("part_materials", part_materials(node, context), {})
     converted.set("tint", color_from_linear(model["tint"]), WHITE)
     converted.set("casts_shadow", model["castShadow"], False)
     converted.set("clip", clip_named(props["animation"], node), "")

@@ -148,6 +148,17 @@ class ProjectFiles:
         self._added[file] = self._copy_model((self._scene_folder / file).resolve())
         return self._added[file]
 
+    def made_from_model(self, file: str, variant: str, make: Callable[[Path], bytes]) -> ExternalResource:
+        """Adds a GLB file for each variant of a model. `make` is given the scene's folder."""
+
+        def content() -> tuple[str, bytes]:
+            if not is_embedded(file):
+                self._plan.sources.append((self._scene_folder / file).resolve())
+            return ".glb", make(self._scene_folder)
+
+        name = f"{_stem_of(file, 'model')}_{'edited' if variant else 'parts'}"
+        return self._add_once("PackedScene", "edited_models", name, content, key=(file, variant))
+
     def any_file(self, file: str) -> ExternalResource:
         """Copies a file of any kind. A suffix that Godot might run, or fail to import, is replaced by `.data`."""
         suffix = Path(file).suffix.lower()

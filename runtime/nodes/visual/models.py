@@ -10,6 +10,7 @@ import numpy as np
 
 from diorama.runtime.assets.dependencies import MODEL_SUFFIXES
 from diorama.runtime.assets.model import AssetContent, Model
+from diorama.runtime.assets.model_parts import ModelSubset, part_alone
 from diorama.runtime.assets.skinning import RiggedModel
 from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.rotations import Array, Vec
@@ -21,13 +22,14 @@ from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.nodes.visual.meshes import GeometryInstance3D, Visual
+from diorama.runtime.nodes.visual.model_parts import PARTS_PROP, PartEdits, PartSettings, unknown_part
 from diorama.runtime.scene.colors import linear_rgb
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.field import Field, Flag
 from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.fields.references import ClipName, FileReference
-from diorama.runtime.scene.fields.text import Color, as_choice
+from diorama.runtime.scene.fields.text import Color, Text, as_choice
 from diorama.runtime.scene.problems import excerpt
 
 _CLIP_PROPS = ("animation", "animationUpper")
@@ -71,15 +73,39 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
         group="Animation",
     )
 
+    only_part = Text(
+        "",
+        "Draws only this part of the model, at rest, with the part's origin at the node.",
+        affects=Affects.GEOMETRY,
+        incanto=Incanto.NO,
+        group="Parts",
+        when=lambda node: bool(node.only_part or (node.file.value and len(node.file.value.parts) > 1)),
+    )
+    parts = PartSettings()
+
     _animator: Animator | None = None
+    _alone: Model | None = None  # held, since the model's cache of them is weak
 
     @cached_property
     def file(self) -> AssetRef[Model]:
         return AssetRef(self, "model", read_model_lazily)
 
+    @cached_property
+    def part_edits(self) -> PartEdits:
+        return PartEdits(self)
+
     @property
     def loaded(self) -> Model | None:
-        return self.file.value
+        """The model, or its `onlyPart`."""
+        if not (model := self.file.value) or not self.only_part:
+            return model
+        self._alone = part_alone(model, self.only_part)
+        return self._alone
+
+    @property
+    def shown(self) -> Model | None:
+        """What it draws at rest, with its `parts` applied."""
+        return self.part_edits.shown(model) if (model := self.loaded) and self.get(PARTS_PROP) else model
 
     @property
     def animator(self) -> Animator | None:
@@ -104,6 +130,8 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
 
     def finish_loading(self) -> None:
         self.file.wait_until_loaded()
+        if self.get(PARTS_PROP):
+            self.part_edits.finish_loading()
 
     def has_animation(self, animation: str) -> bool:
         return bool(self.animator and self.animator.clip_named(animation))
@@ -124,6 +152,8 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
             self._animator.switch_clip(name, fades=self.tree.physics is not None)
 
     def inspector_field_for(self, field: Field[Any]) -> Field[Any]:
+        if field.name == "onlyPart" and (model := self.file.value):
+            return as_choice(field, self.only_part, [it.name for it in model.parts if it.ranges])
         if field.name not in _CLIP_PROPS:
             return field
         files = [f"${key}" for key, it in self.tree.settings["assets"].items() if it["type"] == "animation"]
@@ -140,18 +170,22 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
         self._animator = self.animator
 
     def build_collision_shape(self, scale: Vec, convex: bool) -> Shape | None:
-        model = self.loaded
-        return (
-            model.collision_shape(tuple(np.multiply(scale, self.fit_scale(model)).tolist()), convex) if model else None
-        )
+        if not (model := self.loaded) or not (shown := self.shown):
+            return None
+        return shown.collision_shape(tuple(np.multiply(scale, self.fit_scale(model)).tolist()), convex)
 
-    def visual(self) -> Visual:
-        model = self.loaded
+    def visual(self) -> Visual | None:
+        model, shown = self.loaded, self.shown
+        if model and not shown:
+            return None
         color = linear_rgb(self.tint)
         animator = self.animator
         mesh = model or meshes.placeholder_character()
+        if animator and not animator.is_at_rest:
+            posed = animator.posed_model()
+            shown = shown.following(posed) if isinstance(shown, ModelSubset) else posed
         return Visual(
-            animator.posed_model() if animator and not animator.is_at_rest else mesh,
+            shown or mesh,
             (self.fit_scale(mesh),) * 3,
             color if model else tuple(np.multiply(linear_rgb(_PLACEHOLDER_COLOR), color)),
             opacity=_LOADING_OPACITY if self.is_loading else 1.0,
@@ -164,12 +198,16 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
     def check(self) -> Iterator[Diagnostic]:
         if warning := self.file.load_warning:
             yield Diagnostic("warning", "placeholder-model", warning, ("props", "model"))
-        elif model := self.loaded:
+        elif model := self.file.value:
+            if self.only_part and not self.loaded:
+                yield unknown_part(self.only_part, model, ("props", "onlyPart"))
+            elif self.get(PARTS_PROP):
+                yield from self.part_edits.warnings(model)
             for texture in model.missing_textures[:_MAX_WARNINGS]:
                 message = f"{self.file.name} is drawn without its texture {excerpt(texture, 80)}, which can't be read."
                 cause = model.texture_errors.get(texture, "")
                 yield Diagnostic("warning", "missing-texture", f"{message} {cause}".rstrip())
-            for warning in model.warnings[:_MAX_WARNINGS]:
+            for warning in () if self.only_part else model.warnings[:_MAX_WARNINGS]:  # they are about the whole
                 yield Diagnostic("warning", "model-feature", f"{self.file.name} {warning}")
         for prop in _CLIP_PROPS:
             if not self.loaded or not self.get(prop):

@@ -13,6 +13,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.references import FileReference
+from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.problems import did_you_mean, excerpt
 from diorama.runtime.scene.urls import is_local_url, url_rebaser
 
@@ -64,9 +65,7 @@ class SharedMaterialNode(Node3D):
         return url_rebaser(folder, self.tree.scope.file.folder)(url) if is_local_url(url) else url
 
     def shading_with(self, material: Material) -> Shading:
-        mapping = material.values["mapping"]
-        is_local = (_may_move(self) or _is_aslant(self)) if mapping == "auto" else mapping == "local"
-        return material.local_shading if is_local else material.shading
+        return shading_for(self, material)
 
     def finish_loading(self) -> None:
         super().finish_loading()
@@ -74,20 +73,31 @@ class SharedMaterialNode(Node3D):
             self.material_asset.wait_until_loaded()
 
     def material_warnings(self) -> Iterator[Diagnostic]:
-        if not self._names_file:
-            return
-        url, at, asset = self.material_file, ("props", MATERIAL_FILE_PROP), self.material_asset.asset
-        if url.startswith(BUILT_IN_SCHEME):
-            message = f"Diorama has no material {excerpt(url, 80)}.{did_you_mean(url, GRID_MATERIALS)}"
-            yield Diagnostic("warning", "missing-material", message, at)
-        elif asset and asset.error:
-            message = f"It is drawn without its material {self.material_asset.name}. {asset.error}"
-            yield Diagnostic("warning", "missing-material", message, at)
-        elif asset and asset.value:
-            for warning in asset.value.warnings:
-                yield Diagnostic(
-                    "warning", "material-fault", f"In the material {self.material_asset.name}: {warning}", at
-                )
+        if self._names_file:
+            yield from material_warnings(self.material_file, self.material_asset, ("props", MATERIAL_FILE_PROP))
+
+
+def shading_for(node: Node, material: Material) -> Shading:
+    mapping = material.values["mapping"]
+    is_local = (_may_move(node) or _is_aslant(node)) if mapping == "auto" else mapping == "local"
+    return material.local_shading if is_local else material.shading
+
+
+def material_warnings(url: str, file: AssetRef[Material], at: Address) -> Iterator[Diagnostic]:
+    if not url or url in GRID_MATERIALS:
+        return
+    asset = file.asset
+    if url.startswith(BUILT_IN_SCHEME):
+        message = f"Diorama has no material {excerpt(url, 80)}.{did_you_mean(url, GRID_MATERIALS)}"
+        yield Diagnostic("warning", "missing-material", message, at)
+    elif asset and asset.error:
+        message = f"It is drawn without its material {file.name}. {asset.error}"
+        yield Diagnostic("warning", "missing-material", message, at)
+    elif asset and asset.value:
+        for warning in asset.value.warnings:
+            yield Diagnostic(
+                "warning", "material-fault", f"In the material {file.name}: {warning}", at
+            )
 
 
 def _may_move(node: Node) -> bool:

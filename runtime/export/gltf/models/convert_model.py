@@ -3,8 +3,10 @@
 import numpy as np
 
 from diorama.runtime.assets.model import Model, Submesh
+from diorama.runtime.assets.model_parts import only_these_parts
+from diorama.runtime.assets.shading import NO_UV_TRANSFORM, TextureMap
 from diorama.runtime.export.gltf.document import GltfDocument
-from diorama.runtime.export.gltf.materials import REPEATING_SAMPLER, add_texture, lit_material, png_of
+from diorama.runtime.export.gltf.materials import REPEATING_SAMPLER, SMOOTH_SAMPLER, add_texture, lit_material, png_of
 from diorama.runtime.export.gltf.models.stored_model import StoredModel
 from diorama.runtime.export.gltf.primitives import add_geometry
 from diorama.runtime.geometry.rotations import Array
@@ -17,16 +19,26 @@ _MAX_MATERIALS = 64  # a submesh with more colours than this has vertex colours
 
 
 def convert_model(document: GltfDocument, model: Model, name: str) -> StoredModel:
-    primitives = []
-    runs = np.split(model.triangles, np.cumsum([submesh.triangles for submesh in model.submeshes])[:-1])
-    for submesh, triangles in zip(model.submeshes, runs, strict=True):
-        primitives += _primitives(document, model, submesh, triangles)
+    """Gives each part a node of its own, in the model's space."""
+    pieces = {it.name: piece for it in model.parts if (piece := only_these_parts(model, [it]))}
+    losses = [f"needs {excerpt(file, 80)}, which can't be read." for file in model.missing_textures]
+    if any(it.shading.roughness_map or it.shading.metalness_map for it in model.submeshes):
+        losses.append("has roughness or metalness maps, which are left out.")
+    titles = list(pieces) if len(pieces) > 1 else [name]
     return StoredModel(
-        roots=[0],
-        nodes={0: {"name": name, "mesh": 0}},
-        meshes={0: {"name": name, "primitives": primitives}},
-        losses=[f"needs {excerpt(file, 80)}, which can't be read." for file in model.missing_textures],
+        roots=list(range(len(pieces))),
+        nodes={index: {"name": title, "mesh": index} for index, title in enumerate(titles)},
+        meshes={index: convert_mesh(document, it, titles[index]) for index, it in enumerate(pieces.values())},
+        losses=losses,
+        parts={part: [index] for index, part in enumerate(pieces)},
+        plain_parts=pieces.keys() - model.part_matrices.keys(),
     )
+
+
+def convert_mesh(document: GltfDocument, model: Model, name: str) -> Json:
+    runs = np.split(model.triangles, np.cumsum([submesh.triangles for submesh in model.submeshes])[:-1])
+    groups = (_primitives(document, model, *it) for it in zip(model.submeshes, runs, strict=True))
+    return {"name": name, "primitives": [primitive for group in groups for primitive in group]}
 
 
 def _primitives(document: GltfDocument, model: Model, submesh: Submesh, triangles: Array) -> list[Json]:
@@ -63,11 +75,25 @@ def _material(document: GltfDocument, submesh: Submesh, finish: Array) -> Json:
         "metalness": numbers(finish[_METALNESS]),
     }
     material = lit_material(document, values)
-    if image := submesh.albedo_texture:
-        texture = add_texture(document, png_of(image.pixels), REPEATING_SAMPLER)
-        material["pbrMetallicRoughness"]["baseColorTexture"] = {"index": texture}
-        if image.pixels[..., 3].min() < 255:
-            material["alphaMode"] = "MASK"
-    if emission := submesh.shading.emission_map:
-        material["emissiveTexture"] = {"index": add_texture(document, png_of(emission.image.pixels), REPEATING_SAMPLER)}
-    return material | {"doubleSided": True} | ({"alphaMode": "BLEND"} if submesh.is_transparent else {})
+    shading = submesh.shading
+    if shading.albedo_map:
+        material["pbrMetallicRoughness"]["baseColorTexture"] = _texture(document, shading.albedo_map)
+    if shading.emission_map:
+        material["emissiveTexture"] = _texture(document, shading.emission_map)
+    if shading.normal_map:
+        material["normalTexture"] = _texture(document, shading.normal_map) | {"scale": shading.normal_scale}
+    if shading.alpha_mode != "opaque":
+        material["alphaMode"] = shading.alpha_mode.upper()
+    return material | {"doubleSided": True}
+
+
+def _texture(document: GltfDocument, texture_map: TextureMap) -> Json:
+    image = texture_map.image
+    if (encoded := document.encoded_images.get(image)) is None:
+        encoded = document.encoded_images[image] = png_of(image.pixels)
+    sampler = SMOOTH_SAMPLER if texture_map.sampler.wrap_u == "clamp" else REPEATING_SAMPLER
+    reference = {"index": add_texture(document, encoded, sampler)}
+    if texture_map.transform != NO_UV_TRANSFORM:
+        (width, _, left), (_, height, top) = texture_map.transform
+        document.extend(reference, "KHR_texture_transform", {"offset": [left, top], "scale": [width, height]})
+    return reference

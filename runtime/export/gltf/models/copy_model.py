@@ -41,7 +41,19 @@ def copy_model(document: GltfDocument, content: AssetContent) -> StoredModel:
         animations=copy_clips(document, source, nodes),
         skeleton=read_skeleton(source),
         losses=_losses(source.header, materials),
+        parts={source.node_names[it]: _drawing_nodes(source, nodes, it) for it in source.scene_nodes},
+        plain_parts={
+            source.node_names[it]
+            for it in source.scene_nodes
+            if "mesh" in nodes[it] and "skin" not in nodes[it] and not source.morph_target_count(it)
+        },
     )
+
+
+def _drawing_nodes(source: GltfFile, nodes: dict[int, Json], index: int) -> list[int]:
+    """Returns a node if it has a mesh, or else the nodes that were made of its instances."""
+    instances = (it for it in nodes[index].get("children", ()) if it >= len(source.nodes))
+    return [it for it in (index, *instances) if "mesh" in nodes[it]]
 
 
 def _used(nodes: dict[int, Json], key: str) -> list[int]:

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 
 from diorama.runtime.assets.gltf.animation import read_clip
-from diorama.runtime.assets.model import AssetContent, AssetError
+from diorama.runtime.assets.model import AssetContent, AssetError, Model
 from diorama.runtime.assets.model_loader import read_model
 from diorama.runtime.export.gltf.approximations import Approximations
 from diorama.runtime.export.gltf.coverage import is_drawn
@@ -14,6 +14,7 @@ from diorama.runtime.export.gltf.document import GltfDocument
 from diorama.runtime.export.gltf.models.clips import retarget_clip
 from diorama.runtime.export.gltf.models.convert_model import convert_model
 from diorama.runtime.export.gltf.models.copy_model import copy_model
+from diorama.runtime.export.gltf.models.parts import PartWriter
 from diorama.runtime.export.gltf.models.stored_model import StoredModel, with_nodes
 from diorama.runtime.export.gltf.transforms import decompose, trs
 from diorama.runtime.level.data import Level, LevelNode, is_embedded, read_level_file, world_matrix_of
@@ -54,14 +55,19 @@ class ModelWriter:
         self._stored = cache(self._store)
         self._mesh = cache(self._add_mesh)
         self._retargeted = cache(self._retarget)
+        self._parts = PartWriter(document, level, folder, approximations, self._read_model)
 
     def part_of(self, node: LevelNode) -> Json:
         """Adds a copy of a model's nodes, and returns a glTF node that holds them and is not yet in the document."""
-        model = self._stored(node["model"]["file"])
-        indices = self._add_nodes(node, node["model"]["file"], tuple(node["model"]["tint"]))
+        file, tint = node["model"]["file"], tuple(node["model"]["tint"])
+        model = self._parts.edited(node, self._stored(file))
+        fit = trs([0, 0, 0], [0, 0, 0, 1], [node["model"]["scale"]] * 3)
+        if "onlyPart" in node["model"]:
+            self._note_losses(node, file)
+            return fit | ({"mesh": self._mesh(file, model.nodes[0]["mesh"], tint)} if "mesh" in model.nodes[0] else {})
+        indices = self._add_nodes(node, file, model, tint)
         self._add_animations(node, model, indices)
         self._instances[node["path"]] = node, indices
-        fit = trs([0, 0, 0], [0, 0, 0, 1], [node["model"]["scale"]] * 3)
         return {"children": [indices[root] for root in model.roots], **fit}
 
     def copies_of(self, node: LevelNode) -> list[Json]:
@@ -70,18 +76,19 @@ class ModelWriter:
         for group in node["modelCopies"]:
             for matrix in group["matrices"]:
                 raise_if_cancelled()
-                indices = self._add_nodes(node, group["file"], (1, 1, 1))
+                indices = self._add_nodes(node, group["file"], self._stored(group["file"]), (1, 1, 1))
                 roots = [indices[root] for root in self._stored(group["file"]).roots]
                 parts.append({"children": roots, **decompose(np.array([*matrix, [0, 0, 0, 1]]))[0]})
         return parts
 
-    def _add_nodes(self, node: LevelNode, file: str, tint: tuple[float, ...]) -> dict[int, int]:
+    def _add_nodes(self, node: LevelNode, file: str, model: StoredModel, tint: tuple[float, ...]) -> dict[int, int]:
         """Adds a copy of a model's nodes and skins, and returns the glTF node of each."""
-        model = self._stored(file)
-        indices = model.add_nodes(self._document, lambda mesh: self._mesh(file, mesh, tint))
-        for loss in model.losses:
+        self._note_losses(node, file)
+        return model.add_nodes(self._document, lambda mesh: self._mesh(file, mesh, tint))
+
+    def _note_losses(self, node: LevelNode, file: str) -> None:
+        for loss in self._stored(file).losses:
             self._note(node, f"{_name_of(file)} {loss}")
-        return indices
 
     def place_on_bone(self, node: LevelNode) -> tuple[int, list[Json]] | None:
         """Returns the glTF node of a bone attachment's bone, and its transforms there. Other nodes give None."""
@@ -133,12 +140,16 @@ class ModelWriter:
                 return copy_model(self._document, content)
             except AssetError:
                 losses = ["is damaged in part, so it becomes one mesh as Diorama draws it, with no bones or clips."]
-        try:
-            model = convert_model(self._document, read_model(content), content.path.stem if content.path else "Model")
-        except AssetError as error:  # it has changed since the scene was opened
-            raise SceneError.in_file(content.path, "unreadable", str(error)) from None
+        model = convert_model(self._document, self._read_model(file), content.path.stem if content.path else "Model")
         model.losses += losses
         return model
+
+    def _read_model(self, file: str) -> Model:
+        content = self._read(file)
+        try:
+            return read_model(content)
+        except AssetError as error:  # it has changed since the scene was opened
+            raise SceneError.in_file(content.path, "unreadable", str(error)) from None
 
     def _retarget(self, model_file: str, key: str, clip_file: str) -> Json:
         try:

@@ -19,6 +19,12 @@ class StoredModel:
     animations: list[Json] = field(default_factory=list)
     skeleton: Skeleton | None = None  # its bones are numbered as the nodes are
     losses: list[str] = field(default_factory=list)  # each completes a sentence that starts with the model's name
+    parts: dict[str, list[int]] = field(default_factory=dict)  # the nodes that draw each part
+    plain_parts: set[str] = field(default_factory=set)  # those that are one mesh, with no skin or morph targets
+
+    def add_mesh(self, mesh: Json) -> int:
+        self.meshes[index := -len(self.meshes) - 1] = mesh  # the file's own meshes have the other indices
+        return index
 
     def add_nodes(self, document: GltfDocument, add_mesh: Callable[[int], int]) -> dict[int, int]:
         """Adds a copy of its nodes and skins, and returns the document's index for each node."""
