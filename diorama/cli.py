@@ -86,7 +86,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     export.add_argument("--format", choices=formats, default="json", help="default: json")
     export.add_argument("--flatten", action="store_true", help="expand prefabs into plain nodes")
     export.add_argument("--bundle", action="store_true", help="copy local assets and prefabs beside OUT")
-    import_ = command("import", _import, "turn a Tiled map or an LDtk project into a scene, and list what is left out")
+    import_ = command("import", _import, "turn a Tiled, LDtk or glTF level into a scene, and list what is left out")
     import_.add_argument("file", type=Path, metavar="FILE")
     import_.add_argument("-o", "--output", type=Path, metavar="SCENE", required=True)
     import_.add_argument("--json", action="store_true", help="print the list as JSON")

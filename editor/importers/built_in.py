@@ -28,6 +28,13 @@ def _is_ldtk(sample: bytes) -> bool:
     return re.search(rb'"app"\s*:\s*"LDtk"|"(jsonVersion|__neighbours)"\s*:', sample) is not None
 
 
+def _plan_gltf(source: Path, plan: ImportPlan) -> None:
+    from diorama.editor.importers.gltf.scene import plan_level
+
+    plan_level(source, plan)
+
+
 TILED = Importer("tiled", "Tiled map", (".tmx", ".tmj"), _plan_tiled, _is_tiled)
 LDTK = Importer("ldtk", "LDtk project", (".ldtk",), _plan_ldtk, _is_ldtk)
-BUILT_IN_IMPORTERS = (TILED, LDTK)
+GLTF = Importer("gltf", "glTF level", (".glb", ".gltf"), _plan_gltf, reads_assets=True)
+BUILT_IN_IMPORTERS = (TILED, LDTK, GLTF)

@@ -22,6 +22,7 @@ class Importer:
     suffixes: tuple[str, ...]  # a file with one of these is its own, whatever it holds
     fill_plan: Callable[[Path, ImportPlan], None]  # raises SourceError or SceneError
     recognizes: Callable[[bytes], bool] = lambda _: False  # gets the start and the end of any other file
+    reads_assets: bool = False  # a scene can use its files as they are, so dropping one places it and does not import it
 
     def plan(self, source: Path, destination: Path) -> ImportPlan:
         """Returns what the import would write, and writes nothing. Raises SceneError."""
@@ -45,10 +46,15 @@ def importer_for(file: Path, importers: Iterable[Importer]) -> Importer | None:
         return None
     importers = list(importers)
     by_content = (it for it in reversed(importers) if sample and it.recognizes(sample))
-    return importer_by_suffix(file, importers) or next(by_content, None)
+    return _by_suffix(file, importers) or next(by_content, None)
 
 
 def importer_by_suffix(file: Path, importers: Iterable[Importer]) -> Importer | None:
+    """Returns the importer of a file that a scene can't use until it is imported."""
+    return _by_suffix(file, (it for it in importers if not it.reads_assets))
+
+
+def _by_suffix(file: Path, importers: Iterable[Importer]) -> Importer | None:
     return next((it for it in reversed(list(importers)) if file.name.lower().endswith(it.suffixes)), None)
 
 

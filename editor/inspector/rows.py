@@ -230,7 +230,7 @@ class _RowBuilder:
             yield InspectorRow(section, "", at, declared, value=properties_of_nodes([owner]))
             yield from self._unreadable_property_rows(at, value)
         elif isinstance(declared, PartSettings):
-            yield self._row(section, "Shown Parts", at, declared, value)
+            yield self._row(section, "Visibility and Materials", at, declared, value)
         elif isinstance(declared, ListOf) and isinstance(declared.item, Record | Variant):
             yield from self._list_item_rows(label, at, declared.item, value)
         elif isinstance(declared, ListOf) and isinstance(declared.item, Vector):

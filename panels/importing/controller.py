@@ -35,10 +35,14 @@ class ImportController(QObject):
     def can_import(self, file: Path) -> bool:
         return importer_for(file, self._session.importers) is not None
 
+    def needs_import(self, file: Path) -> bool:
+        importer = importer_for(file, self._session.importers)
+        return importer is not None and not importer.reads_assets
+
     def choose_and_import(self) -> None:
         patterns = {it.title: " ".join(f"*{suffix}" for suffix in it.suffixes) for it in self._session.importers}
         filters = [f"{title} ({listed})" for title, listed in patterns.items()]
-        filters = [f"Maps and projects ({' '.join(patterns.values())} *.json)", *filters, "All files (*)"]
+        filters = [f"Maps and levels ({' '.join(patterns.values())} *.json)", *filters, "All files (*)"]
         if source := choose_file(self._window, "Import", self._default_folder(), filters):
             self.import_file(source)
 

@@ -23,7 +23,7 @@ class ImportDrops(QObject):
         if not isinstance(event, QDropEvent):  # entering and moving are of this class too
             return False
         if event.type() == QEvent.Type.DragEnter:
-            self._files = list(filter(self._imports.can_import, dropped_files(event)))
+            self._files = list(filter(self._imports.needs_import, dropped_files(event)))
         if not self._files:
             return False
         event.setDropAction(Qt.DropAction.CopyAction)

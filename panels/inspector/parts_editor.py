@@ -73,7 +73,7 @@ class PartsEditor(FieldEditor):
         hidden = hidden_parts(model, settings) if model else frozenset()
         for name, item in self._items.items():
             _show_part(item, name, settings.get(name, UNCHANGED_PART), name in hidden, name in unknown)
-        self.list.fit_material_column()
+        self.list.fit(min(len(self._items), _MAX_ROWS))
 
     def _fill(self, parts: list[tuple[str, str | None]]) -> None:
         self.list.clear()
@@ -83,7 +83,6 @@ class PartsEditor(FieldEditor):
             self._items[name].setData(NAME, _NAME_ROLE, name)
         self.list.setRootIsDecorated(any(parent for _, parent in parts))
         self.list.expandAll()
-        self.list.setFixedHeight(max(self.list.sizeHintForRow(0), 22) * min(len(parts), _MAX_ROWS) + 4)
         self.filter.setVisible(len(parts) > _MAX_ROWS)
         self.filter.clear()
 
@@ -153,7 +152,7 @@ def _show_part(item: QTreeWidgetItem, name: str, keys: Json, is_hidden: bool, is
     url = keys[MATERIAL_FILE_PROP]
     item.setForeground(NAME, QColor(COLORS["warning" if is_unknown else "off" if is_hidden else "text"]))
     item.setToolTip(NAME, plain_tooltip(f"The model has no part {name}." if is_unknown else name))
-    item.setText(MATERIAL, _title_of(url))
+    item.setText(MATERIAL, url and _title_of(url))
     item.setForeground(MATERIAL, QColor(COLORS["accent"]))
     item.setIcon(MATERIAL, icon("mdi6.palette", "accent") if url else icon("mdi6.palette-outline", "off"))
     item.setToolTip(MATERIAL, plain_tooltip(url[:200] or "Give it another material, or drop one here"))
@@ -179,7 +178,9 @@ class _PartList(QTreeWidget):
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         header.resizeSection(EYE, _ICON_COLUMN_PIXELS)
 
-    def fit_material_column(self) -> None:
+    def fit(self, rows: int) -> None:
+        self.doItemsLayout()
+        self.setFixedHeight(max(self.sizeHintForRow(0), 0) * rows + 2 * self.frameWidth())
         self.header().resizeSection(MATERIAL, min(self.sizeHintForColumn(MATERIAL), 4 * _ICON_COLUMN_PIXELS))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -1,6 +1,7 @@
 """Changed values for the tests that try every prop of every node type."""
 
 from diorama.runtime.nodes.physics.collision_layers import LayerNames
+from diorama.runtime.nodes.visual.model_parts import PartSettings
 from diorama.runtime.scene.fields.containers import Variant
 from diorama.runtime.scene.fields.custom_properties import CustomProperties
 from diorama.runtime.scene.fields.field import Flag
@@ -30,6 +31,8 @@ def changed_value(field, value):
         return [[0, 0], [40, 0], [10, 10], [0, 30]]
     if isinstance(field, CustomProperties):
         return {"hitPoints": {"type": "number", "value": 3}}
+    if isinstance(field, PartSettings):
+        return {"Body": {"materialFile": "builtin:grid-red"}}
     if isinstance(field, NumberRows):
         return [[4, 0, 0], [6, 1, 0]]
     return None

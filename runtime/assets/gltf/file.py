@@ -23,6 +23,8 @@ LIGHTS = "KHR_lights_punctual"
 WEBP = "EXT_texture_webp"
 # These change how data is stored, and leave no trace once it is read.
 STORAGE_EXTENSIONS = (DRACO, *schema.MESHOPT_EXTENSIONS, "KHR_mesh_quantization", INSTANCING, WEBP)
+# Blender and Godot mark these as required in a level, but its meshes are whole without them.
+_NOT_OF_MESHES = (LIGHTS, "KHR_node_visibility", "OMI_physics_body", "OMI_physics_shape", "GODOT_single_root")
 _MATERIAL_EXTENSIONS = (
     "KHR_texture_transform",
     "KHR_materials_unlit",
@@ -45,7 +47,7 @@ class GltfFile:
         schema.checked(self.header, schema.EXTENSION_LISTS, self.header)
         known = {*STORAGE_EXTENSIONS, *_MATERIAL_EXTENSIONS, *other_extensions}
         for name in self.header.get("extensionsRequired", ()):
-            if name not in known and name != LIGHTS:  # Blender requires lights, but the meshes are whole without them
+            if name not in known and name not in _NOT_OF_MESHES:
                 raise AssetError(f"It requires the extension {excerpt(name, 80)}, which Diorama does not read.")
         used = dict.fromkeys(self.header.get("extensionsUsed", ()))
         self.unread_extensions = [name for name in used if name not in known]

@@ -73,6 +73,7 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
         group="Animation",
     )
 
+    parts = PartSettings()
     only_part = Text(
         "",
         "Draws only this part of the model, at rest, with the part's origin at the node.",
@@ -81,7 +82,6 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
         group="Parts",
         when=lambda node: bool(node.only_part or (node.file.value and len(node.file.value.parts) > 1)),
     )
-    parts = PartSettings()
 
     _animator: Animator | None = None
     _alone: Model | None = None  # held, since the model's cache of them is weak

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 import diorama
 from diorama.panels.importing.report import ImportReport
+from diorama.runtime.nodes.visual.models import ModelInstance3D
 from tests.support import ldtk, plugins
-from tests.support.scenes import change, scene
+from tests.support.model_parts import save_cart
+from tests.support.scenes import change, scene, write
 from tests.support.tiled_maps import layer, save_map, tile_set
 
 
@@ -55,6 +57,20 @@ def test_a_file_that_is_dropped_on_the_viewport_is_imported(editor, source):
         drop(editor.viewport, source)
         close_report(editor)
     assert editor.edited_scene.document.path.name == "dropped.scene.json"
+
+
+def test_a_dropped_glb_is_one_model_and_an_imported_one_is_a_level(editor, tmp_path):
+    def drawn_parts():
+        return sorted(it.only_part for it in editor.edited_scene.tree.of_type(ModelInstance3D))
+
+    file = save_cart(tmp_path / "cart.glb")
+    editor.window.files.open_path(write(tmp_path / "a.scene.json", scene()))
+    drop(editor.viewport, file)
+    assert drawn_parts() == [""]
+    with editor.answering_dialogs(file, tmp_path / "cart.scene.json"):
+        editor.window.commands["import"].trigger()
+        assert "given a sun" in close_report(editor)
+    assert drawn_parts() == ["Body", "Crate", "Lamp"]
 
 
 def test_an_imported_map_is_wholly_in_view(editor, tmp_path):

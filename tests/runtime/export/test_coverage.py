@@ -57,6 +57,8 @@ def other_value(field, value):
     """Returns JSON for a different value. A new kind of field must be added here."""
     if field.name == "transparentColor":
         return "#ff0000"  # a colour that the sheet has
+    if field.name == "onlyPart":
+        return "Body"
     if field.name == "maxParticles":
         return 2
     if (changed := changed_value(field, value)) is not None:

@@ -112,7 +112,7 @@ def test_objects_and_groups_are_parts(read):
         (SQUARE + "f 1 1 1", "one place"),
         (SQUARE, "no triangles"),
         ("", "not an OBJ"),
-        (SQUARE + "f" + " 1 2" * 1_000_001, "more than 2,000,000 vertices"),
+        (SQUARE + "f" + " 1 2" * 1_100_000, "vertices, the limit for a file of its size"),
     ],
     ids=lambda it: it[-24:],
 )

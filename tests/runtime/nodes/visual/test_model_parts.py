@@ -78,7 +78,7 @@ def test_one_part_alone_lies_about_its_own_origin_and_faces_outward(folder):
 def test_an_animated_model_keeps_its_parts_as_it_moves(folder):
     bones = {"Hips": (None, (0, 1, 0)), "Hand": ("Hips", (1, 1, 0))}
     clips = {"Wave": (1, {("Hand", "rotation"): [(0, 0, 0), (0, 0, 90)]})}
-    (folder / "arm.glb").write_bytes(skinned_glb(bones, [("Hand", (2, 1, 0), (2, 1, 1), (1, 1, 1))], clips))
+    (folder / "arm.glb").write_bytes(skinned_glb(bones, [("Hand", (2, 1, 0), (2, 1, 1), "white")], clips))
     (plain,) = models_in(folder, cart(model="arm.glb"))
     red = {it.name: RED for it in plain.loaded.parts}
     pair = [cart(name, model="arm.glb", animation="Wave", parts=it) for name, it in (("A", {}), ("B", red))]
