@@ -22,7 +22,9 @@ class Importer:
     suffixes: tuple[str, ...]  # a file with one of these is its own, whatever it holds
     fill_plan: Callable[[Path, ImportPlan], None]  # raises SourceError or SceneError
     recognizes: Callable[[bytes], bool] = lambda _: False  # gets the start and the end of any other file
-    reads_assets: bool = False  # a scene can use its files as they are, so dropping one places it and does not import it
+    reads_assets: bool = (
+        False  # a scene can use its files as they are, so dropping one places it and does not import it
+    )
 
     def plan(self, source: Path, destination: Path) -> ImportPlan:
         """Returns what the import would write, and writes nothing. Raises SceneError."""

@@ -68,7 +68,9 @@ class PartsEditor(FieldEditor):
         if self._listed == (model, unknown, settings):
             return
         if not isinstance(self._listed, tuple) or self._listed[:2] != (model, unknown):
-            self._fill([*((it.name, it.parent) for it in (model.parts if model else ())), *((it, None) for it in unknown)])
+            self._fill(
+                [*((it.name, it.parent) for it in (model.parts if model else ())), *((it, None) for it in unknown)]
+            )
         self._listed = (model, unknown, settings)
         hidden = hidden_parts(model, settings) if model else frozenset()
         for name, item in self._items.items():
@@ -88,7 +90,7 @@ class PartsEditor(FieldEditor):
 
     def _apply_filter(self, text: str) -> None:
         for name, item in reversed(self._items.items()):  # children first
-            has_match = any(not item.child(it).isHidden() for it in range(item.childCount()))
+            has_match = any(it and not it.isHidden() for it in map(item.child, range(item.childCount())))
             item.setHidden(not has_match and text.casefold() not in name.casefold())
 
     def _change(self, names: Iterable[str], **keys: Json) -> None:
@@ -119,7 +121,10 @@ class PartsEditor(FieldEditor):
         self.destroyed.connect(menu.close)
         menu.addAction(icon("mdi6.folder-open-outline"), "Choose a Material or an Image…", partial(self._browse, names))
         models = self.context.scene.tree.of_type(ModelInstance3D)
-        used = {keys[MATERIAL_FILE_PROP] for it in models for keys in part_settings(it).values()} - {"", *GRID_MATERIALS}
+        used = {keys[MATERIAL_FILE_PROP] for it in models for keys in part_settings(it).values()} - {
+            "",
+            *GRID_MATERIALS,
+        }
         grids = QMenu("Prototype Grid", menu)
         for url in (*sorted(used)[:_MAX_ROWS], *GRID_MATERIALS):
             holder = grids if url in GRID_MATERIALS else menu

@@ -10,7 +10,7 @@ from diorama.runtime.assets.model import Model, ModelPart, Submesh
 from diorama.runtime.assets.shading import Shading
 from diorama.runtime.geometry.rotations import Array
 
-_MATERIAL_COLUMNS = [0, 1, 2, 3, 6, 7, 8, 9, 10]  # of the vertex attributes
+_MATERIAL_COLUMNS = np.array([0, 1, 2, 3, 6, 7, 8, 9, 10])  # of the vertex attributes
 
 
 class PartLook(NamedTuple):

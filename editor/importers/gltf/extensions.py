@@ -45,7 +45,9 @@ _NODE = {
 }
 _LEVEL = {
     "asset": {"generator": TEXT},
-    "cameras": [{kind: {"yfov": _NUMBER, "znear": _NUMBER, "zfar": _NUMBER} for kind in ("perspective", "orthographic")}],
+    "cameras": [
+        {kind: {"yfov": _NUMBER, "znear": _NUMBER, "zfar": _NUMBER} for kind in ("perspective", "orthographic")}
+    ],
     "nodes": [_NODE],
     "extensions": {
         LIGHTS: {"lights": [_LIGHT]},

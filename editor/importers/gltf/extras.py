@@ -47,7 +47,9 @@ def custom_properties(extras: Json) -> dict[str, Json]:
     """An inner object's keys are joined on with dots. A value that fits no type is kept as JSON text."""
     if extras is None:
         return {}
-    return {name: _entry(value) for name, value in _flattened(extras if isinstance(extras, dict) else {"extras": extras})}
+    return {
+        name: _entry(value) for name, value in _flattened(extras if isinstance(extras, dict) else {"extras": extras})
+    }
 
 
 def _flattened(values: Json, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Json]]:

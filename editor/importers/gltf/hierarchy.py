@@ -93,7 +93,9 @@ class Hierarchy:
             matrix = self._aimed(node, parent_world) if is_sun else matrix
         else:
             raw = bodies.pop(0) if bodies else raw_node(name, "Node3D")
-        own = [placed(it, self._aimed(node, world) if it["type"] == "DirectionalLight3D" else own_scale) for it in contents]
+        own = [
+            placed(it, self._aimed(node, world) if it["type"] == "DirectionalLight3D" else own_scale) for it in contents
+        ]
         if all_children := [*own, *raw.pop("children", ()), *bodies, *children]:
             make_names_unique(all_children)
         keys = {"props": raw.get("props", {}) | props, "groups": self.extras.groups_of(node), "children": all_children}

@@ -58,5 +58,7 @@ class Meshes:
             entry = file.nodes[node]
             is_plain = "skin" not in entry and "weights" not in entry and file.instance_poses(node) is None
             key = nodes[node] if is_plain else ("own", node)
-            plan.leave_out("The thickness of meshes with a scale of 0", file.node_names[node], flat and key not in shared)
+            plan.leave_out(
+                "The thickness of meshes with a scale of 0", file.node_names[node], flat and key not in shared
+            )
             self._parts[node] = shared.setdefault(key, file.node_names[node])

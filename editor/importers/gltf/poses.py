@@ -44,7 +44,9 @@ def placed(raw: Json, matrix: Array) -> Json:
     """Gives a node a transform. Shear takes two, so then it returns a new parent of the node."""
     *outer, own = decompose(matrix)
     if props := _pose_props(own) | raw.get("props", {}):
-        raw = {"name": raw["name"], "type": raw["type"], "props": props} | {k: v for k, v in raw.items() if k != "props"}
+        raw = {"name": raw["name"], "type": raw["type"], "props": props} | {
+            k: v for k, v in raw.items() if k != "props"
+        }
     for transform in outer:
         raw = {"name": raw["name"], "type": "Node3D", "props": _pose_props(transform), "children": [raw]}
     return raw

@@ -53,7 +53,7 @@ class Shapes:
         radius, height = max(*radii, _MIN_SIZE), max(values.get("height", 1 if kind == "capsule" else 2), 0)
         if kind == "box":
             unit, size, even_axes = meshes.box(), np.abs(values.get("size", (1, 1, 1))), [0]
-            collider = {"size": rounded(np.maximum(size * scale, _MIN_SIZE))}
+            collider: Json = {"size": rounded(np.maximum(size * scale, _MIN_SIZE))}
         elif kind == "cylinder":
             unit, size, even_axes = meshes.cylinder(), np.array([radius, height, radius]), [0, 2]
             collider = _sizes(radius=radius * scale[0], height=height * scale[1])

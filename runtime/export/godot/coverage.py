@@ -47,7 +47,8 @@ COVERAGE = Coverage(
         "MeshInstance3D": _MESH,
         "Solid3D": _NODE | _names("castShadow receiveShadow material materialFile") | frozenset(SOLID_PROPS),
         "Cut3D": CUT_PROPS,
-        "ModelInstance3D": _NODE | _names("model targetHeight tint castShadow animation loop fadeSeconds")
+        "ModelInstance3D": _NODE
+        | _names("model targetHeight tint castShadow animation loop fadeSeconds")
         | _names("onlyPart parts"),
         "Terrain3D": _NODE | _names("size maxHeight theme seed roughness resolution sculpt materialFile"),
         "Water3D": _NODE | _names("size opacity colors.surface"),

@@ -21,7 +21,7 @@ from diorama.runtime.nodes.visual.shared_material import (
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.containers import MapOf, Record, Values
-from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.field import Fields, Flag
 from diorama.runtime.scene.problems import did_you_mean, excerpt
 
 PARTS_PROP = "parts"
@@ -33,7 +33,7 @@ class PartSettings(MapOf):
     """What is changed in each part of a model, by the part's name."""
 
     def __init__(self) -> None:
-        part = {
+        part: Fields = {
             "visible": Flag(True, "When off, it and the parts under it are not drawn and do not collide."),
             MATERIAL_FILE_PROP: MaterialReference(
                 "material", [MATERIAL_SUFFIX], "A shared material, for it and the parts under it."

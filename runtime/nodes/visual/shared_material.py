@@ -95,9 +95,7 @@ def material_warnings(url: str, file: AssetRef[Material], at: Address) -> Iterat
         yield Diagnostic("warning", "missing-material", message, at)
     elif asset and asset.value:
         for warning in asset.value.warnings:
-            yield Diagnostic(
-                "warning", "material-fault", f"In the material {file.name}: {warning}", at
-            )
+            yield Diagnostic("warning", "material-fault", f"In the material {file.name}: {warning}", at)
 
 
 def _may_move(node: Node) -> bool:

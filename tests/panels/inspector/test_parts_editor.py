@@ -24,7 +24,9 @@ def carts(editor, tmp_path):
 def click(editor, part, column):
     view = editor.row("parts").editor.list
     (item,) = view.findItems(part, Qt.MatchFlag.MatchRecursive)
-    point = QPoint(view.columnViewportPosition(column) + view.columnWidth(column) // 2, view.visualItemRect(item).y() + 5)
+    point = QPoint(
+        view.columnViewportPosition(column) + view.columnWidth(column) // 2, view.visualItemRect(item).y() + 5
+    )
     QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=point)
     return view
 

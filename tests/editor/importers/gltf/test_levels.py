@@ -126,7 +126,9 @@ def test_a_body_gathers_the_shapes_under_it_with_its_motion_surface_and_layers(t
     cart = level.physics("Cart", entry={"scale": [2, 2, 2]}, motion=motion)
     level.physics("Bed", cart, collider=level.shape(BOX, physicsMaterial=ice, collisionFilter=layers))
     for keys in ({"radius": 0.25, "height": 2}, {"radiusTop": 0.25, "radiusBottom": 0.25, "height": 1.5}):
-        level.physics("Pole", cart, {"translation": [0, 1, 0]}, collider=level.shape({"type": "capsule", "capsule": keys}))
+        level.physics(
+            "Pole", cart, {"translation": [0, 1, 0]}, collider=level.shape({"type": "capsule", "capsule": keys})
+        )
     level.physics("Bell", cart, trigger=level.shape({"type": "sphere"}))
     find = level.imported(tmp_path)
     cart = find("Cart")
@@ -168,7 +170,15 @@ def test_lights_and_cameras_keep_their_aim(tmp_path):
 
 def test_extras_become_custom_properties(tmp_path):
     level = Level()
-    extras = {"hp": 3, "boss": True, "say": "$hi", "at": [1, 2], "tags": ["a", "b"], "ai": {"range": 4}, "odd": [1, "a"]}
+    extras = {
+        "hp": 3,
+        "boss": True,
+        "say": "$hi",
+        "at": [1, 2],
+        "tags": ["a", "b"],
+        "ai": {"range": 4},
+        "odd": [1, "a"],
+    }
     level.put("Orc", extras=extras, mesh=0)
     level.mesh["extras"] = {"hp": 1, "lod": 2}
     level.header["scenes"][0]["extras"] = "night"
@@ -191,7 +201,10 @@ def rich_level():
     level.put("Map", camera=level.add("cameras", orthographic={"znear": 0, "zfar": 9}))
     level.add("scenes", name="Cellar")
     level.clip("translation", [0, 1], [[0, 0, 0], [0, 1, 0]], name="Open")
-    level.header |= {"extensionsUsed": ["ACME_fog", "KHR_node_visibility"], "extensionsRequired": ["KHR_node_visibility"]}
+    level.header |= {
+        "extensionsUsed": ["ACME_fog", "KHR_node_visibility"],
+        "extensionsRequired": ["KHR_node_visibility"],
+    }
     return level
 
 
@@ -199,7 +212,18 @@ def test_all_that_is_not_carried_is_named(tmp_path):
     level = rich_level()
     door = level.imported(tmp_path)("Door")
     assert not door.visible and door.children[0].loaded and not list(door.children[0].check())
-    words = ("kinematic", "(Odd)", "unevenly", "hollows", "Centres of mass", "no shape", "(Map)", "Cellar", "Open", "ACME")
+    words = (
+        "kinematic",
+        "(Odd)",
+        "unevenly",
+        "hollows",
+        "Centres of mass",
+        "no shape",
+        "(Map)",
+        "Cellar",
+        "Open",
+        "ACME",
+    )
     assert [it for it in words if it not in level.notes] == []
 
 

@@ -71,7 +71,9 @@ def test_an_image_is_found_from_the_mtl_or_the_obj_or_by_its_name(read, tmp_path
 
 
 def test_a_grey_bump_map_holds_heights_and_a_coloured_one_normals(read, tmp_path):
-    save(tmp_path / "ramp.png", (np.add.outer(np.arange(64), np.arange(64)) * 16).clip(0, 255))  # it rises rightward and downward
+    save(
+        tmp_path / "ramp.png", (np.add.outer(np.arange(64), np.arange(64)) * 16).clip(0, 255)
+    )  # it rises rightward and downward
     save(tmp_path / "normal.png", [[(128, 128, 255)]])
     shading = read("bump -bm 3 ramp.png").submeshes[0].shading
     red, green = shading.normal_map.image.pixels[4, 4, :2]

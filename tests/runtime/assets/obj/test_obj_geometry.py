@@ -88,7 +88,9 @@ def test_vertex_colours_follow_a_position_and_a_weight_is_not_one(read, red):
 
 def test_objects_and_groups_are_parts(read):
     one = "f 1 2 3\n"
-    model = read(f"{SQUARE}{one}o Car\ng Front wheel\n{one}g Body\n{one}g Front wheel\n{one}o Tree\ng Mesh\n{one}o Bare")
+    model = read(
+        f"{SQUARE}{one}o Car\ng Front wheel\n{one}g Body\n{one}g Front wheel\n{one}o Tree\ng Mesh\n{one}o Bare"
+    )
     assert [(it.name, it.parent, sum(map(len, it.ranges))) for it in model.parts] == [
         ("thing", None, 1),
         ("Car", None, 0),
