@@ -72,6 +72,7 @@ def project(tmp_path):
         node("Rock", "RigidBody3D", collider={"shape": "convex", "vertices": POINTS.ravel().tolist()}),
         node("Sign", "ModelInstance3D", model="sign.gltf"),
         node("Packed", "ModelInstance3D", model="packed.gltf"),
+        node("Hut", "Solid3D", node("Door", "Cut3D"), shape="room", size=[4, 3, 4]),
         node("Hum", "AudioPlayer", src="hum.wav", autoplay=True),
         node("Flow", "Node3D", script={"name": "GameFlow", "props": {"nextScene": "more/b.scene.json"}}),
         node("Leave", "Node3D", script={"name": "Leave"}),
@@ -107,7 +108,7 @@ def test_a_built_game_plays_from_anywhere_with_only_its_own_files(project, tmp_p
 
     assert report["titles"] == ["Rock & Roll"]
     assert tuple(report["hull"]) == convex_hull(POINTS).vertices
-    assert {"pybullet", "pymunk", "DracoPy", "sdl2.sdlmixer"} <= report["modules"].keys()
+    assert {"pybullet", "pymunk", "DracoPy", "manifold3d", "sdl2.sdlmixer"} <= report["modules"].keys()
     used = [*report["modules"].values(), *report["mapped"]]
     installed = (f"{sys.prefix}/", f"{Path(os.__file__).parent}/", str(Path(diorama.__file__).parents[1]))
     assert not [it for it in used if it.startswith(installed)]
@@ -115,7 +116,7 @@ def test_a_built_game_plays_from_anywhere_with_only_its_own_files(project, tmp_p
         assert all(it.startswith(str(game)) for it in report["mapped"] if library in it)
     assert not [it for it in files if any(word in it for word in ("editor", "panels", "qtawesome", "pyqtgraph"))]
     assert {"licenses/Qt/LICENSE.txt", "licenses/Python/LICENSE.txt", "licenses/pybullet/LICENSE.txt"} <= set(files)
-    assert "licenses/DracoPy/LICENSE" in files
+    assert {"licenses/DracoPy/LICENSE", "licenses/manifold3d/LICENSE"} <= set(files)
     assert megabytes(game) < 220
     assert sorted(it.relative_to(game).as_posix() for it in game.rglob("*")) == files
     [saves] = (tmp_path / "home").glob(".local/share/Diorama/games/rock-roll-*/stored.json")
