@@ -33,6 +33,7 @@ bench: setup
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.play
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_meshes
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.brushes_and_terrain
+	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.lighting
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_tile_maps
 
 reference: setup

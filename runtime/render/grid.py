@@ -11,6 +11,7 @@ from diorama.runtime.geometry.wireframes import Wireframe
 
 AXIS_COLORS = ((0.96, 0.28, 0.36), (0.53, 0.84, 0.10), (0.22, 0.56, 0.98))
 
+_LIGHT_LINES, _DARK_LINES = (0.62, 0.65, 0.70), (0.1, 0.11, 0.16)
 _CELLS = 100  # each way from the centre
 _MIN_CELL_PIXELS = 8
 
@@ -27,7 +28,7 @@ def _axis() -> Wireframe:
     return Wireframe(np.array([[[-1.0, 0, 0], [1, 0, 0]]]))
 
 
-def grid_instances(view: View) -> tuple[Array, list[tuple[Wireframe, Array, Array]]]:
+def grid_instances(view: View, is_on_bright: bool = False) -> tuple[Array, list[tuple[Wireframe, Array, Array]]]:
     """Returns the point around which lines fade out, and each outline with its matrices and colours."""
     centre = view.focal_point
     is_axis_aligned = view.is_orthographic and np.abs(view.forward).max() > 0.9999
@@ -42,9 +43,7 @@ def grid_instances(view: View) -> tuple[Array, list[tuple[Wireframe, Array, Arra
         matrices[index, plane, [0, 1]] = cell
         matrices[index, plane, 3] = np.round(centre[plane] / cell) * cell
         paints[index, :5] = (
-            0.62,
-            0.65,
-            0.70,
+            *(_DARK_LINES if is_on_bright else _LIGHT_LINES),
             alpha * strength,
             fade_radius if is_axis_aligned else min(fade_radius, cell * _CELLS),
         )

@@ -28,6 +28,7 @@ IconSource = Callable[[str, int], Array]  # takes an icon's name and size, and r
 
 _OUTLINE_PIXELS = 2
 _GRID_DEPTH_BIAS = 0.02
+_BRIGHT_SKY = 0.15  # linear
 _COLLIDERS_ONLY_BACKGROUND = "#14171d"
 
 
@@ -130,7 +131,7 @@ class Renderer:
 
     def _draw_grid(self, frame: Frame) -> None:
         if frame.grid:
-            centre, parts = grid_instances(frame.view)
+            centre, parts = grid_instances(frame.view, _is_sky_below_bright(frame))
             if frame.cell_grid is not None:
                 parts[0] = cell_grid_instances(frame.view, frame.cell_grid)
             # The grid is pushed back, or its lines would cancel the metre grid on a surface.
@@ -174,6 +175,11 @@ class Renderer:
                 paints = rows["paint"][sources]
                 paints[:, 4] = marker_pixels(view, matrices[:, :3, 3])
                 self._gpu.draw(meshes.square(), matrices, paints)
+
+
+def _is_sky_below_bright(frame: Frame) -> bool:
+    panorama = None if frame.view.is_orthographic or frame.hides_meshes else frame.draw_list.tree.panorama.value
+    return panorama is not None and bool(panorama.light_on(np.array([[0.0, -1, 0]])).mean() > _BRIGHT_SKY)
 
 
 def _bind_and_clear(frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:

@@ -13,7 +13,7 @@ from diorama.runtime.assets.radiance import read_radiance
 from diorama.runtime.tree.files.linked import LinkedLevels
 from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support.panoramas import BLUE, GREEN, RED, YELLOW, radiance_bytes, save_compass
-from tests.support.scenes import mesh, scene, write
+from tests.support.scenes import mesh, node, scene, write
 
 
 def ball(**material):
@@ -89,3 +89,10 @@ def test_a_game_or_a_bundle_needs_the_panorama(tmp_path):
     sky = save_compass(tmp_path / "sky.png")
     tree = open_tree(write(tmp_path / "a.scene.json", scene(environment={"panorama": "sky.png"})))
     assert [path for path, _ in LinkedLevels(tree).needed_files()] == [sky]
+
+
+@pytest.mark.parametrize("shade", [20, 165, 240])
+def test_the_editors_grid_shows_against_any_sky(render, tmp_path, shade):
+    Image.new("RGB", (8, 4), (shade,) * 3).save(tmp_path / "sky.png")
+    above = node("Eye", "Camera3D", position=[30.5, 3, 30.5], rotation=[-60, 0, 0], current=True)
+    assert np.ptp(render(above, environment={"panorama": "sky.png"}, grid=True)[..., 1]) > 20
