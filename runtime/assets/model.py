@@ -126,6 +126,10 @@ class Model(Mesh):
         return lru_cache(maxsize=128)(partial(mesh_colliders.shape_from_mesh, self))
 
     @cached_property
+    def min_roughness(self) -> float:
+        return float(self.vertex_attributes[:, 6].min(initial=1))
+
+    @cached_property
     def peak_emission(self) -> float:
         return float(self.vertex_attributes[:, 8:11].max(initial=0))
 

@@ -31,6 +31,7 @@ _MAP_UNIFORMS = dict(
     )
 )
 _MAP_SAMPLINGS = (*[Sampling.COLOR_MAP] * 2, *[Sampling.DATA_MAP] * 4)
+_MATTE_ROUGHNESS = 0.9  # where sky_light.glsl has faded reflections out
 _PLAIN = Shading()
 _WATER = Shading(is_double_sided=True)
 
@@ -53,6 +54,7 @@ class _ShaderVariant(NamedTuple):
     VERTEX_MATERIAL: bool  # whether its colour, finish and emission are in its vertices
     RULED: bool  # whether it shows the metre grid
     WATER: bool
+    GLOSSY: bool  # whether any of it is smooth enough to reflect the panorama
 
 
 def submeshes_of(key: MeshKey) -> tuple[Submesh, ...]:
@@ -96,6 +98,7 @@ class SurfacePass:
 
     def _draw_instances(self, key: MeshKey, matrices: Array, paints: Array, blended: bool | None, culls: bool) -> None:
         submeshes = submeshes_of(key)
+        may_reflect = bool(self._defines.get("PANORAMA"))
         starts = [0, *accumulate(it.triangles for it in submeshes)]
         batches: list[tuple[slice, Sequence[int]]] = [(slice(None), range(len(submeshes)))]
         if blended is not False and isinstance(key.mesh, Model) and sum(it.is_transparent for it in submeshes) > 1:
@@ -106,11 +109,11 @@ class SurfacePass:
                 submesh = submeshes[index]
                 if blended in (None, submesh.is_transparent):
                     set_capability(GL.GL_CULL_FACE, culls and not submesh.shading.is_double_sided)
-                    self._use_shading(key, submesh.shading)
+                    self._use_shading(key, submesh.shading, may_reflect and _is_glossy(key, submesh.shading, paints))
                     geometry.draw(starts[index], submesh.triangles)
 
-    def _use_shading(self, key: MeshKey, shading: Shading) -> None:
-        variant = _shader_variant(self._frame, key, shading)
+    def _use_shading(self, key: MeshKey, shading: Shading, is_glossy: bool) -> None:
+        variant = _shader_variant(self._frame, key, shading, is_glossy)
         if variant not in self._programs:
             self._programs[variant] = self._gpu.program(self._shader, **self._defines, **variant._asdict())
             self._programs[variant].use(**self._uniforms)
@@ -135,7 +138,15 @@ def _by_winding(key: MeshKey, matrices: Array) -> list[tuple[int, Array | slice]
     return [(face, chosen) for face, chosen in ((GL.GL_CCW, ~is_mirrored), (GL.GL_CW, is_mirrored)) if chosen.any()]
 
 
-def _shader_variant(frame: Frame, key: MeshKey, shading: Shading) -> _ShaderVariant:
+def _is_glossy(key: MeshKey, shading: Shading, paints: Array) -> bool:
+    if isinstance(key.mesh, Model) and key.shading is None:
+        roughness = key.mesh.min_roughness
+    else:
+        roughness = float(paints[:, 8].min(initial=1))
+    return roughness < _MATTE_ROUGHNESS or shading.roughness_map is not None
+
+
+def _shader_variant(frame: Frame, key: MeshKey, shading: Shading, is_glossy: bool) -> _ShaderVariant:
     is_model = isinstance(key.mesh, Model)
     suits_grid = not key.is_instanced if is_model else key.mesh in (meshes.box(), meshes.cylinder())
     return _ShaderVariant(
@@ -154,6 +165,7 @@ def _shader_variant(frame: Frame, key: MeshKey, shading: Shading) -> _ShaderVari
         VERTEX_MATERIAL=is_model and key.shading is None,
         RULED=frame.metre_grid and suits_grid and not shading.albedo_map,
         WATER=isinstance(key.mesh, WaterMesh),
+        GLOSSY=is_glossy,
     )
 
 

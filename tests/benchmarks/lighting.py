@@ -1,21 +1,21 @@
 """Measures what a panorama and the shadows of lamps add to a frame, in CPU time: `make bench`."""
 
 import tempfile
-from pathlib import Path
-import numpy as np
 import time
+from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
-from tests.benchmarks.window import FRAMES
+from diorama.runtime.game.stage import Stage
+from diorama.runtime.geometry.view import GAME_SIZE
 from diorama.runtime.host.application import start_application
 from diorama.runtime.host.view.gl_widget import GLWidget
+from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.render.frame import game_frame
 from diorama.runtime.render.quality import Quality
-from diorama.runtime.geometry.view import GAME_SIZE
-from diorama.runtime.game.stage import Stage
-from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.tree.loading.open_scene import open_tree
+from tests.benchmarks.window import FRAMES
 from tests.support.scenes import mesh, node, scene, write
 
 
