@@ -73,6 +73,8 @@ class AssetMenu(QMenu):
         if is_for_surfaces or is_placeable:
             text = "Place in the Scene" if is_placeable else "Apply to the Selection"
             self.addAction(text, partial(dock.place_requested.emit, [file]))
+        if any(it.reads_assets and file.name.lower().endswith(it.suffixes) for it in session.importers):
+            self.addAction("Import as a Level…", partial(dock.open_requested.emit, file))
         if is_material(file):
             self.addAction("Edit Material", partial(dock.material_open_requested.emit, file))
         elif is_scene(file):

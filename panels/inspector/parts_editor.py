@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem, QVBoxLayout
 
@@ -28,6 +28,7 @@ NAME, MATERIAL, EYE = range(3)
 
 _MAX_ROWS = 16  # a longer list scrolls, and has a filter
 _ICON_COLUMN_PIXELS = 26
+_HIDING_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _NAME_ROLE = Qt.ItemDataRole.UserRole
 
 
@@ -43,6 +44,7 @@ class PartsEditor(FieldEditor):
         self.filter.textChanged.connect(self._apply_filter)
         self.list = _PartList()
         self.list.toggled.connect(self._toggle)
+        self.list.hide_asked.connect(partial(self._change, visible=False))
         self.list.menu_asked.connect(self._open_menu)
         self.list.material_dropped.connect(self._assign_file)
         column = configured(QVBoxLayout(), spacing=3)
@@ -169,6 +171,7 @@ class _PartList(QTreeWidget):
     """Each signal gives the part that was acted on, followed by the others that are selected with it."""
 
     toggled = Signal(list)
+    hide_asked = Signal(list)
     menu_asked = Signal(list, QPoint)
     material_dropped = Signal(list, object)
 
@@ -203,9 +206,21 @@ class _PartList(QTreeWidget):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
+    def event(self, event: QEvent) -> bool:
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and event.key() in _HIDING_KEYS
+        ):
+            event.accept()  # Delete would otherwise delete the whole model
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (item := self.currentItem()) and event.key() == Qt.Key.Key_Space:
             self.toggled.emit(self._names_with(item))
+        elif item and event.key() in _HIDING_KEYS:
+            self.hide_asked.emit(self._names_with(item))
         elif item and event.key() == Qt.Key.Key_Menu:
             self.menu_asked.emit(self._names_with(item), self.mapToGlobal(self.visualItemRect(item).bottomLeft()))
         else:

@@ -41,8 +41,11 @@ def test_the_eye_and_space_hide_and_show_a_part_and_leave_no_defaults(carts):
     assert carts.node("Cart").visual().mesh.bounds[1, 1] == 1
     QTest.keyClick(click(carts, "Lamp", NAME), Qt.Key.Key_Space)
     assert written(carts) is None
+    carts.press("Del")
+    assert written(carts) == {"Lamp": {"visible": False}}
 
 
+@pytest.mark.long
 def test_the_menu_offers_the_materials_in_use_and_shows_one_part_alone(carts):
     click(carts, "Lamp", MATERIAL)
     carts.pick_from_menu("red")
@@ -51,6 +54,7 @@ def test_the_menu_offers_the_materials_in_use_and_shows_one_part_alone(carts):
     assert written(carts) == {"Lamp": {"materialFile": "kit/red.material.json"}, "Crate": {"visible": False}}
 
 
+@pytest.mark.long
 def test_an_instance_keeps_its_prefabs_material_from_another_folder(carts):
     carts.select("Copy")
     click(carts, "Lamp", EYE)

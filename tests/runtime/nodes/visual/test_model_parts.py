@@ -97,6 +97,14 @@ def test_unknown_parts_and_missing_materials_are_warned_of(folder):
     assert ["'Lamp'" in messages[0], "gone.material.json" in messages[1], "'Crate'" in messages[2]] == [True] * 3
 
 
+def test_a_bundle_takes_a_parts_material_along(folder):
+    level = write(folder / "a.scene.json", scene(cart(parts={"Lamp": RED})))
+    diorama.export(level, folder / "out/a.scene.json", bundle=True)
+    (folder / "red.material.json").unlink()
+    (model,) = open_valid_tree(folder / "out/a.scene.json").root.children
+    assert any(it.is_transparent for it in model.visual().mesh.submeshes)
+
+
 def edited_models():
     return scene(
         cart("Bare", parts={"Lamp": HIDDEN, "Crate": RED, "Body": GRID}),
