@@ -7,7 +7,6 @@ from diorama.editor.operations.cuts import Block, blocks_near
 from diorama.editor.tools.tool import ViewportPointer
 from diorama.editor.transform.resize import world_basis
 from diorama.editor.transform.surface_snap import MAX_RAY_METRES, ground_plane_point
-from diorama.editor.viewport.picking import nearest_vertex
 from diorama.runtime.geometry.meshes import box_corners
 from diorama.runtime.geometry.rotations import Array, normalized, transform_points
 from diorama.runtime.geometry.view import Ray
@@ -57,9 +56,7 @@ class WorkPlane:
         self.guides = np.vstack([self.guides, points @ self.axes[:, :2]])
 
     def nearby_blocks(self) -> list[Block]:
-        blocks = blocks_near(self._edited_scene, self._point, _NEIGHBOUR_METRES)
-        blocks.sort(key=lambda it: np.linalg.norm(it.world_matrix[:3, 3] - self._point) - max(it.size) / 2)
-        return blocks[:_MAX_NEIGHBOURS]
+        return _nearest_blocks(self._edited_scene, self._point)
 
     def in_world(self, coordinates: Array) -> Array:
         return self._point + (coordinates - self.start) @ self.axes[:, :2].T
@@ -95,6 +92,31 @@ class WorkPlane:
         return shift
 
 
+def _nearest_blocks(edited_scene: EditedScene, point: Array) -> list[Block]:
+    blocks = blocks_near(edited_scene, point, _NEIGHBOUR_METRES)
+    blocks.sort(key=lambda it: np.linalg.norm(it.world_matrix[:3, 3] - point) - max(it.size) / 2)
+    return blocks[:_MAX_NEIGHBOURS]
+
+
+def _is_hidden(node: Node) -> bool:
+    return any(it.hides_subtree for it in node.self_and_ancestors())
+
+
+def _corner_under(
+    edited_scene: EditedScene, pointer: ViewportPointer, surface: Array, depth: float
+) -> tuple[Solid3D, Array] | None:
+    """Returns the solid's corner nearest to the pointer, unless it is behind the surface that is `depth` away."""
+    ray, found = pointer.ray, []
+    between = ray.at(float(np.linalg.norm(surface - ray.origin)) - _NEIGHBOUR_METRES / 2)
+    for solid in dict.fromkeys(it for near in (surface, between) for it in _nearest_blocks(edited_scene, near)):
+        if isinstance(solid, Solid3D) and not _is_hidden(solid):
+            corners = corners_of(solid)
+            gaps = np.linalg.norm(pointer.view.project(corners) - pointer.pixel, axis=1)
+            is_near = (gaps <= _MAGNET_PIXELS) & ((corners - ray.origin) @ ray.direction < depth + _MAX_MAGNET_METRES)
+            found += [(gaps[it], solid, corners[it]) for it in np.flatnonzero(is_near)]
+    return min(found, key=lambda it: it[0])[1:] if found else None
+
+
 def corners_of(block: Block, with_inside: bool = True) -> Array:
     """Returns the corners that others line up with, in world space: of a plan or a room, or else of its bounds."""
     if isinstance(block, Solid3D) and (geometry := block.uncut_geometry) and geometry.mesh:
@@ -113,7 +135,7 @@ def hidden_bodies_along(edited_scene: EditedScene, ray: Ray) -> frozenset[Node]:
     """Returns the hidden bodies before the first that is shown, so that one can draw under a hidden roof."""
     hidden: frozenset[Node] = frozenset()
     while hit := edited_scene.physics.cast_ray(*ray, MAX_RAY_METRES, hidden):
-        if not any(it.hides_subtree for it in (solid_of(hit.node) or hit.node).self_and_ancestors()):
+        if not _is_hidden(solid_of(hit.node) or hit.node):
             break
         hidden |= {hit.node}
     return hidden
@@ -129,8 +151,7 @@ def floor_plane_at(edited_scene: EditedScene, pointer: ViewportPointer) -> tuple
     body: Node | None
     point, body = (hit.point, hit.node) if hit else (ground_plane_point(view, ray, np.zeros(3)).point, None)
     is_side_view = view.is_orthographic and abs(ray.direction[1]) < 0.05
-    corner = nearest_vertex(edited_scene.stage, view, pointer.pixel, lambda it: isinstance(it, Solid3D), _MAGNET_PIXELS)
-    if corner:
+    if corner := _corner_under(edited_scene, pointer, point, hit.distance if hit else np.inf):
         body, point = corner
     elif hit and hit.normal[1] < 0.5 and not is_side_view:
         top = edited_scene.stage.draw_list.world_bounds(hit.node.walk())[:, 1, 1].max(initial=point[1])

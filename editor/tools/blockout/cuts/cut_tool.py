@@ -53,7 +53,7 @@ class CutTool(Tool):
         """Shows what a click would cut."""
         if isinstance(picked := pick(edited_scene.stage, pointer.view, pointer.pixel), Cut3D):
             return Hover(f"Drag to move {picked.name}")
-        if not (wall := Wall.at(edited_scene, pointer.view, pointer.pixel)):
+        if not (wall := Wall.of(edited_scene, picked, pointer.ray)):
             return Hover()
         if refusal := why_not_cuttable(edited_scene, wall.block):
             return Hover(refusal)

@@ -61,7 +61,11 @@ class Wall(WorkPlane):
     @classmethod
     def at(cls, edited_scene: EditedScene, view: View, pixel: Array) -> Wall | None:
         nearest = min(mesh_hits(edited_scene.stage.draw_list, view, pixel), key=lambda it: it[0], default=(0, None))[1]
-        if not (block := as_block(nearest)) or not (hit := face_hit(world_mesh(block), view.ray(pixel))):
+        return cls.of(edited_scene, nearest, view.ray(pixel))
+
+    @classmethod
+    def of(cls, edited_scene: EditedScene, node: Node | None, ray: Ray) -> Wall | None:
+        if not (block := as_block(node)) or not (hit := face_hit(world_mesh(block), ray)):
             return None
         return cls(edited_scene, block, hit[0], facing_axes(hit[1], world_basis(block)[:, 0]))
 
