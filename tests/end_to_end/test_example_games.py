@@ -10,7 +10,7 @@ from diorama.runtime.game import Game
 from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support.scenes import advance
 
-GAMES = ["sky_steps", "meadow_run", "drawbridge", "island"]
+GAMES = ["sky_steps", "cottage", "meadow_run", "drawbridge", "island"]
 
 
 def files_of(name):

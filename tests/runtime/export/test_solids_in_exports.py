@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from diorama import resources
 from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support import gltf
 from tests.support.godot import GodotProject, export_to_godot, sample_rays
@@ -67,3 +68,12 @@ def test_the_player_walks_in_and_upstairs_in_godot(tmp_path, is_ramp, run):
     export_to_godot(write(tmp_path / "house.scene.json", house(is_ramp, run)), project.folder / "house.tscn")
     position = project.probe(project.folder / "house.tscn", WALK, HOUSE_WALK)
     assert position == pytest.approx((0, UPPER_FLOOR + 0.85, 0), abs=0.2)
+
+
+@pytest.mark.long
+def test_the_cottage_is_walked_from_its_gate_to_its_tower_in_godot(tmp_path):
+    project = GodotProject(tmp_path / "godot")
+    export_to_godot(resources.ROOT / "examples/cottage/cottage.scene.json", project.folder / "cottage.tscn")
+    project.import_files()
+    route = [[-2, -3.2], [-5, -4.5], [-5, -6.5], [1.1, -6.5], [1, -4.2], [7, -4.2]]
+    assert project.probe(project.folder / "cottage.tscn", WALK, route) == pytest.approx((7, 4.1, -4.2), abs=0.2)
