@@ -44,7 +44,7 @@ class GridMap3D(ModelCopies, incanto=Incanto.NO):
         MAX_COPIES,
         affects=Affects.GEOMETRY,
     )
-    solid = Flag(True, "Whether it collides, by its models' triangles.", affects=Affects.SHAPE)
+    solid = Flag(True, "Whether it collides, by its models' triangles.", group="Collision", affects=Affects.SHAPE)
 
     def matrices_of(self, rows: Array) -> Array:
         centres = (rows[:, :3].round() + _BOTTOM_CENTRE) * self.cell_size

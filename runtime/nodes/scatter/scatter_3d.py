@@ -26,7 +26,10 @@ class Scatter3D(ModelCopies, incanto=Incanto.NO):
         affects=Affects.GEOMETRY,
     )
     solid = Flag(
-        False, "Whether the models collide, by their triangles. Prefabs have their own bodies.", affects=Affects.SHAPE
+        False,
+        "Whether the models collide, by their triangles. Prefabs have their own bodies.",
+        group="Collision",
+        affects=Affects.SHAPE,
     )
 
     def matrices_of(self, rows: Array) -> Array:
