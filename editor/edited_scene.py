@@ -138,9 +138,11 @@ class EditedScene(QObject):
 
     def follow_moved_files(self, path: Path, new_url: NewUrl) -> None:
         """Follows files that have been moved on disk, with no undo step. `path` is where the scene itself now is."""
+        has_moved = path != self.document.file.path
+        if has_moved and not self.project.script_folder.is_trusted:
+            self._load_scripts(path.parent / SCRIPT_FOLDER_NAME)  # those that it returns to may declare some files
         finder = FileFinder(self.tree)
         holders = {id(use.holder) for use in finder.in_scene()}
-        has_moved = path != self.document.file.path
         self.document.follow_moved_files(path, finder, new_url)
         if self.project.invalidate_changed_prefabs() or has_moved:
             selected = [node.key for node in self.selection.nodes]
@@ -152,18 +154,7 @@ class EditedScene(QObject):
 
     def reload_scripts(self, force: bool = False) -> None:
         """Reloads the scene's scripts if they or their trust have changed, or with `force` if they are trusted."""
-        old = self.project.script_folder
-        folder = self.document.path.parent / SCRIPT_FOLDER_NAME if self.document.path else None
-        stamps = stamps_in(folder)
-        trusted = bool(folder and stamps and is_trusted(folder.parent))
-        if (stamps, trusted) == (old.stamps, old.is_trusted) and not (force and trusted):
-            return
-        self.document.commit_transaction()
-        self.project.set_script_folder(ScriptFolder(folder, trusted, self.printed.emit))
-        if retyped := self._builder.reload_scripts():
-            self._rebuild(top_level_nodes(map(editable_ancestor, retyped)))
-        self.edited.emit()
-        self.rebuilt.emit()
+        self._load_scripts(self.document.path.parent / SCRIPT_FOLDER_NAME if self.document.path else None, force)
 
     def reload_prefabs(self) -> None:
         """Reloads the scripts and prefabs that have changed on disk. Raises SceneError past the size limits."""
@@ -228,6 +219,19 @@ class EditedScene(QObject):
             self.selection.emit_pending_change()
             if self.document.revision != revision:
                 self.edited.emit()
+
+    def _load_scripts(self, folder: Path | None, force: bool = False) -> None:
+        old = self.project.script_folder
+        stamps = stamps_in(folder)
+        trusted = bool(folder and stamps and is_trusted(folder.parent))
+        if (stamps, trusted) == (old.stamps, old.is_trusted) and not (force and trusted):
+            return
+        self.document.commit_transaction()
+        self.project.set_script_folder(ScriptFolder(folder, trusted, self.printed.emit))
+        if retyped := self._builder.reload_scripts():
+            self._rebuild(top_level_nodes(map(editable_ancestor, retyped)))
+        self.edited.emit()
+        self.rebuilt.emit()
 
     def _refresh_file_users(self, url_holders: set[int]) -> None:
         self.tree.reload_settings()

@@ -1,6 +1,7 @@
 """Moves files, brings the open scenes up to date, and keeps the moves so that they can be undone."""
 
 import weakref
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +16,8 @@ from diorama.editor.file_moves.plan import MovePlan, Rewrite, files_used_by, pla
 from diorama.editor.file_moves.project_folder import guess_project_folder
 from diorama.editor.messages import Messages
 from diorama.editor.tabs.open_scenes import OpenScenes
-from diorama.runtime.scene.files import file_stamp
+from diorama.runtime.scene.files import file_stamp, read_file
+from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import Cancelled, cancellable
 
 
@@ -95,8 +97,9 @@ class FileMover(QObject):
         plan = self.plan(step.plan.moves.reversed(), step.plan.moves.new_path(step.plan.project_folder))
         for old_path, (before, after) in step.plan.rewrites.items():
             file = step.plan.moves.new_path(old_path)
-            if file in plan.rewrites and plan.rewrites[file].before == after:
-                plan.rewrites[file] = Rewrite(after, before)
+            with suppress(SceneError):  # it may have been deleted
+                if read_file(file) == after:
+                    plan.rewrites[file] = Rewrite(after, before)
         self._carry_out(plan)
         self._record(plan, source.pop().label, target)
 

@@ -154,7 +154,7 @@ class _Planner:
     def _add_scene(self, data: Json, style: TextStyle, file: Path) -> Json:
         """Reads it with scripts that are loaded already, so that no code runs because of a move."""
         beside = (it for it in self._scenes.all if it.document.file.folder.resolve() == file.parent)
-        project = next(beside, self._scenes.current).project
+        project = (self._scenes.tab_of(file) or next(beside, self._scenes.current)).project
         scene = SceneFile.checked(data, style, file)
         return self.add_tree(TreeBuilder(scene, Project(script_folder=project.script_folder)).tree)
 

@@ -20,6 +20,7 @@ class Toolbox(QObject):
     about_to_change = Signal()  # viewports must cancel their drags, since the tool or its scene is being left
     changed = Signal()  # another tool is in use
     options_changed = Signal()  # an option of the current tool has a new value
+    preview_changed = Signal()  # a brush now shows something else in the scene, which every viewport draws
     used = Signal()  # the current tool has had input from one viewport, so its overlay may have changed in all
 
     def __init__(self, scenes: OpenScenes) -> None:

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QLabel,
     QLineEdit,
+    QListWidget,
+    QListWidgetItem,
     QPushButton,
-    QTreeWidget,
-    QTreeWidgetItem,
     QVBoxLayout,
     QWidget,
 )
@@ -21,12 +21,10 @@ from diorama.editor.document.scene_access import EditError
 from diorama.editor.file_moves.plan import MovePlan
 from diorama.panels.assets.kinds import kind_icon
 from diorama.panels.dialogs.common import confirm_buttons, note_label
-from diorama.panels.theme import COLORS, icon, plain_tooltip
+from diorama.panels.theme import COLORS, blank_icon, icon, plain_tooltip
 from diorama.panels.widgets.common import ElidedLabel, configured, hbox, set_style_properties
 
 ANOTHER_FOLDER = 2  # the result of a MoveDialog whose user wants to search another folder
-
-_MAX_EXPANDED_FILES = 30
 
 
 class NameDialog(QDialog):
@@ -63,8 +61,10 @@ class MoveDialog(QDialog):
         verb = "Rename" if plan.moves.is_rename else "Move"
         super().__init__(parent, windowTitle=verb)  # type: ignore[call-arg]
         self._plan = plan
-        self.changes = configured(QTreeWidget(), objectName="list", headerHidden=True, wordWrap=True)
-        self.changes.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self.changes = configured(QListWidget(), wordWrap=True, resizeMode=QListWidget.ResizeMode.Adjust)
+        self.changes.setIconSize(QSize(16, 16))
+        self.changes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.changes.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.changes.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for file, messages in plan.warnings.items():
             self._add_file(file, messages, is_warning=True)
@@ -99,13 +99,11 @@ class MoveDialog(QDialog):
         return text + (f" {_files(warned)} may stop working." if warned else "")
 
     def _add_file(self, file: Path, lines: list[str], is_warning: bool) -> None:
-        item = QTreeWidgetItem(self.changes, [self._shown_path(file)])
-        item.setIcon(0, icon("mdi6.alert", "warning") if is_warning else kind_icon(file))
+        mark = icon("mdi6.alert", "warning") if is_warning else kind_icon(file)
+        QListWidgetItem(mark, self._shown_path(file), self.changes)
         for line in lines:
-            child = QTreeWidgetItem(item, [line])
-            child.setForeground(0, QColor(COLORS["warning" if is_warning else "dim"]))
-            child.setToolTip(0, plain_tooltip(line))
-        item.setExpanded(self.changes.topLevelItemCount() <= _MAX_EXPANDED_FILES)
+            item = QListWidgetItem(blank_icon(), line, self.changes)
+            item.setForeground(QColor(COLORS["warning" if is_warning else "dim"]))
 
     def _shown_path(self, path: Path) -> str:
         root = self._plan.project_folder

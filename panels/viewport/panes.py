@@ -23,7 +23,7 @@ _PANES_IN_LAYOUT = {
     PaneLayout.FOUR: (0, 1, 2, 3),
 }
 _SPLIT_MINIMUM_SIZE = (120, 130)
-_BUTTON_MARGIN = 6
+_BUTTON_MARGIN = 2
 _USES = (QEvent.Type.MouseButtonPress, QEvent.Type.Wheel, QEvent.Type.Drop)
 
 PreviewOverlay = Callable[[View], list[OverlayItem]] | None
@@ -38,7 +38,7 @@ class _Pane(QFrame):
         self._single_minimum_size = viewport.minimumSize().toTuple()
         self._layout = QVBoxLayout(self)
         self._layout.addWidget(viewport)
-        self.maximise_button = configured(icon_button("fullscreen", "", toggle_maximised, 18), objectName="paneButton")
+        self.maximise_button = configured(icon_button("fullscreen", "", toggle_maximised), objectName="paneButton")
         self.maximise_button.setParent(self)
 
     def show_state(self, is_split: bool, is_active: bool, is_maximised: bool) -> None:
@@ -52,7 +52,7 @@ class _Pane(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         button, side = self.maximise_button, self.maximise_button.sizeHint().height()
-        button.setGeometry(self.width() - side - _BUTTON_MARGIN, self.height() - side - _BUTTON_MARGIN, side, side)
+        button.setGeometry(self.width() - side - _BUTTON_MARGIN, _BUTTON_MARGIN, side, side)
 
 
 class ViewportPanes(QWidget):

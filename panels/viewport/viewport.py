@@ -75,7 +75,8 @@ class Viewport(GLWidget):
         self.distances.changed.connect(self._on_distances_changed, Qt.ConnectionType.QueuedConnection)
         for signal in (session.assets.loaded, session.scenes.rebuilt):
             signal.connect(self.distances.invalidate)
-        session.scenes.rebuilt.connect(self.update)
+        for signal in (session.scenes.rebuilt, session.toolbox.preview_changed):
+            signal.connect(self.update)
         self.preview_overlay: Callable[[View], list[OverlayItem]] | None = None  # of an open collider card
         self.hud = HudOverlay(self)
         self.camera = ViewportCamera(self, session, pane_number, main_camera)
@@ -167,6 +168,7 @@ class Viewport(GLWidget):
         if not is_in_view:
             self._cancel_drag()
             self.tool_input.leave()
+            self._hide_brush_preview()
             self.distances.stop()
             self.hud.set_tree(None)
 
@@ -376,7 +378,7 @@ class Viewport(GLWidget):
         self._show_hud()
         tool_input, view = self.tool_input, self.view
         if tool_input.update_preview(view):
-            self.update()
+            self._session.toolbox.preview_changed.emit()
         marks = [
             *penetration_labels(self._session.penetrations.found, tool_input.edited_scene, view),
             *(self.preview_overlay(view) if self.preview_overlay else ()),

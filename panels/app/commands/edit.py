@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from PySide6.QtGui import QUndoStack
 from PySide6.QtWidgets import QApplication
 
 from diorama.editor.assets.instantiate import placeable_suffixes
@@ -54,11 +55,14 @@ class EditCommands(CommandGroup):
         def connect() -> None:
             ConnectionDialog(window, session.scenes.current, session.scenes.current.selection.primary).open()
 
+        def history() -> QUndoStack:
+            return session.scenes.current.document.history
+
         def undo_text() -> str:
-            return mover.undo_label if mover.is_next_to_undo else session.scenes.current.document.history.undoText()
+            return mover.undo_label if mover.is_next_to_undo else history().undoText()
 
         def redo_text() -> str:
-            return mover.redo_label if mover.is_next_to_redo else session.scenes.current.document.history.redoText()
+            return mover.redo_label if mover.is_next_to_redo else history().redoText()
 
         commands = [
             Command(
@@ -69,7 +73,7 @@ class EditCommands(CommandGroup):
                 order=100,
                 icon="undo",
                 keys="Ctrl+Z",
-                enabled=lambda: self._is_editing() and undo_text(),
+                enabled=lambda: self._is_editing() and (mover.is_next_to_undo or history().canUndo()),
                 repeats=True,
                 current_text=lambda: _with_step("&Undo", undo_text()),
             ),
@@ -81,7 +85,7 @@ class EditCommands(CommandGroup):
                 order=110,
                 icon="redo",
                 keys="Ctrl+Shift+Z; Ctrl+Y",
-                enabled=lambda: self._is_editing() and redo_text(),
+                enabled=lambda: self._is_editing() and (mover.is_next_to_redo or history().canRedo()),
                 repeats=True,
                 current_text=lambda: _with_step("&Redo", redo_text()),
             ),

@@ -136,6 +136,23 @@ def test_unsaved_changes_stay_unsaved_and_the_history_follows_the_move(game):
     unsaved.close()
 
 
+def test_a_file_that_a_script_declares_comes_back_with_its_scene(game, monkeypatch):
+    monkeypatch.setattr("diorama.editor.edited_scene.is_trusted", lambda folder: folder.name == "levels")
+    (game.root / "levels/behaviors").mkdir()
+    (game.root / "levels/behaviors/skin.py").write_text(
+        "from diorama import Behavior, FilePath\n\nclass Skin(Behavior):\n    image = FilePath('An image.')\n"
+    )
+    script = {"name": "Skin", "props": {"image": "../art/brick.png"}}
+    path = write(game.root / "levels/boss.scene.json", scene(node("Boss", "Node3D", script=script)))
+    boss, contents = EditedScene.open(path), game.contents()
+    game.scenes.open_tab(boss)
+    game.mover.move(game.plan((path, "boss.scene.json")))
+    assert '"art/brick.png"' in boss.document.path.read_text() and not boss.tree.find("Boss").behavior
+    game.mover.undo()
+    assert path.read_bytes() == contents[path] and boss.tree.find("Boss").behavior.image == game.root / "art/brick.png"
+    boss.close()
+
+
 def test_a_glb_keeps_its_texture(game):
     header = json.dumps({"asset": {"version": "2.0"}, "images": [{"uri": "brick.png"}]}).encode().ljust(72)
     binary = b"\4\0\0\0BIN\0data"

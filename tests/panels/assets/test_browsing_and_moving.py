@@ -38,7 +38,7 @@ def centre_of(dock, name):
 
 
 def answer_dialogs(editor, name=""):
-    """Types the name where one is asked for, and confirms each dialog. Returns the list of the files that they show."""
+    """Types the name where one is asked for, and confirms each dialog. Returns the lines that they list."""
     shown = []
 
     def answer():
@@ -46,7 +46,7 @@ def answer_dialogs(editor, name=""):
         if isinstance(dialog, NameDialog):
             QTest.keyClicks(dialog.field, name)
         elif isinstance(dialog, MoveDialog):
-            shown.extend(dialog.changes.topLevelItem(row).text(0) for row in range(dialog.changes.topLevelItemCount()))
+            shown.extend(dialog.changes.item(row).text() for row in range(dialog.changes.count()))
         else:
             return
         QTest.keyClick(dialog, Qt.Key.Key_Return)
@@ -99,7 +99,7 @@ def test_a_folder_is_renamed_and_undo_takes_that_in_turn_with_the_edits(editor, 
     QTest.mouseClick(dock.view.viewport(), LEFT, pos=centre_of(dock, "art"))
     shown = answer_dialogs(editor, "models")
     editor.press("F2")
-    assert shown == ["level.scene.json"] and "models" in names(editor)
+    assert shown == ["level.scene.json", "art/arch.glb  →  models/arch.glb"] and "models" in names(editor)
     assert dock.view.selected_paths == [game / "models"]
     assert list(editor.window.materials.by_path) == [game / "models/wall.material.json"]
     editor.window.materials.close()
@@ -119,6 +119,7 @@ def test_a_folder_is_renamed_and_undo_takes_that_in_turn_with_the_edits(editor, 
     assert states == back + back[-2::-1]
 
 
+@pytest.mark.long
 def test_the_open_scene_is_dragged_into_a_new_folder(editor, dock, qtbot):
     game = dock.folder
     answer_dialogs(editor, "levels")
