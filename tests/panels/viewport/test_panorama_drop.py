@@ -24,6 +24,7 @@ def test_a_panorama_dropped_on_the_sky_is_the_sky_and_on_a_mesh_is_its_material(
     assert editor.node("Crate").material_file == "sky.material.json" and editor.history.count() == 2
 
 
+@pytest.mark.long
 def test_a_damaged_panorama_is_refused(editor, sky):
     warnings = []
     editor.session.messages.warned.connect(warnings.append)
@@ -32,6 +33,7 @@ def test_a_damaged_panorama_is_refused(editor, sky):
     assert not editor.data["environment"] and "sky.hdr can't be the sky" in warnings[0]
 
 
+@pytest.mark.long
 def test_it_is_set_from_the_assets_menu_and_from_the_inspector(editor, sky):
     view = editor.window.assets.view
     view.customContextMenuRequested.emit(view.visualRect(listed(editor, "sky.png")).center())

@@ -61,6 +61,7 @@ def test_a_lamp_casts_a_shadow_and_leaves_the_rest_as_it_was(render, props):
     assert np.array_equal(shaded[:, :55], plain[:, :55])
 
 
+@pytest.mark.long
 def test_an_omni_light_casts_shadows_every_way(render):
     for turn in ([0, 0, 0], [0, 180, 0], [0, 90, 20], [0, -90, 40], [90, 0, 0], [-90, 0, 130]):
         camera = node("Eye", "Camera3D", position=[0, 0, 2], current=True)
@@ -68,6 +69,7 @@ def test_an_omni_light_casts_shadows_every_way(render):
         assert on_wall(picture, 0.85) == 0 and min(on_wall(picture, -0.85), on_wall(picture, 0, 0.85)) > 50, turn
 
 
+@pytest.mark.long
 def test_only_the_nearest_lamps_cast_shadows(render):
     faint = [lamp(name=f"L{it}", position=[0, 0, 1.5], intensity=1e-6) for it in range(MAX_SHADOW_LAMPS)]
     aside = lamp(position=[0, 0.02, 1])
@@ -75,6 +77,7 @@ def test_only_the_nearest_lamps_cast_shadows(render):
     assert [on_wall(it, 0.85) > 50 for it in pictures] == [False, True]
 
 
+@pytest.mark.long
 def test_a_bulb_lets_its_lamp_shine_and_a_larger_mesh_does_not(render):
     def around_the_lamp(size):
         return render(WALL, lamp(), mesh("Around", position=[0, 0, 1], size=[0.1, size, 0.1], castShadow=True))
@@ -117,6 +120,7 @@ def test_bloom_follows_an_emission_map(render, tmp_path):
     assert above[60] > 20 and above[88] == 0
 
 
+@pytest.mark.long
 def test_bloom_takes_a_models_own_emission(render, tmp_path):
     write_glowing_triangle(tmp_path)
     model = node("Model", "ModelInstance3D", model="glow.gltf")

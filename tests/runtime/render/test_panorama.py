@@ -35,6 +35,7 @@ def test_a_matte_surface_is_lit_by_the_side_of_the_sky_that_it_faces(render, tmp
     assert not render(ball(), environment={"panorama": "sky.png", "iblIntensity": 0})[50, 50].any()
 
 
+@pytest.mark.long
 def test_an_even_sky_makes_any_white_surface_its_own_colour(render, tmp_path):
     Image.new("RGB", (8, 4), (60, 120, 180)).save(tmp_path / "sky.png")
     for material in ({"roughness": 1}, {"roughness": 0.3}, {"roughness": 0.6, "metalness": 1}):
@@ -92,6 +93,7 @@ def test_a_game_or_a_bundle_needs_the_panorama(tmp_path):
 
 
 @pytest.mark.parametrize("shade", [20, 165, 240])
+@pytest.mark.long
 def test_the_editors_grid_shows_against_any_sky(render, tmp_path, shade):
     Image.new("RGB", (8, 4), (shade,) * 3).save(tmp_path / "sky.png")
     above = node("Eye", "Camera3D", position=[30.5, 3, 30.5], rotation=[-60, 0, 0], current=True)

@@ -55,6 +55,7 @@ def test_a_background_image_fills_its_widget(render_hud, kind):
     assert picture[16, 16].tolist() == RED and picture[20, picture[20].any(axis=1)][-1].tolist() == BLUE
 
 
+@pytest.mark.long
 def test_a_layers_font_reaches_its_widgets_in_the_editor_and_in_play(editor, hud_scene):
     widgets = [node("Words", "UiText", text="Hi"), node("Go", "UiButton", text="Go"), node("Mute", "UiMuteToggle")]
     editor.window.files.open_path(hud_scene(node("Panel", "UiPanel", *widgets)))
