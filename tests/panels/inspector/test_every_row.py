@@ -17,6 +17,7 @@ from tests.support.scenes import node, write
 CUSTOM_PROPERTIES = {r".*.props.customProperties": "They have a section and tests of their own."}
 NODE_FIELDS_WITHOUT_A_ROW = CUSTOM_PROPERTIES | {
     r"Terrain3D.props.sculpt|TileMap2D.props.(cells|origin)|.*3D.props.(transforms|voxels)": "Brushes paint them.",
+    r"(GridMap|Scatter)3D.props.(cells|copies|models)": "Brushes paint them, and their palette lists the models.",
     r".*\((convex|trimesh|polygon|chain)\).(vertices|indices)": "They are fitted, or dragged in the viewport.",
     r"(Polygon2D|Solid3D).props.points": "They are dragged in the viewport.",
     r".*2D.props.collider\(tiles\).(offset|tag)": "Only an area under a tile map is offered that shape.",

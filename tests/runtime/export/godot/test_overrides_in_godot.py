@@ -77,7 +77,8 @@ def values_of(field):
 
 def prefab_and_overrides(kind, dimension):
     """Returns a prefab's root, and the keys of an instance for each value of each prop."""
-    props = {name: FILES[it.asset_type] for name, it in kind.fields.items() if isinstance(it, FileReference)}
+    file_types = {name: it.asset_type for name, it in kind.fields.items() if isinstance(it, FileReference)}
+    props = {name: FILES[it] for name, it in file_types.items() if it in FILES}
     props |= kind.initial_editor_props | {name: it for name, it in SMALL.items() if name in kind.fields}
     changes = [{name: value} for name, field in kind.fields.items() if not field.kept for value in values_of(field)]
     collider = box(1, 1, 1) if dimension == 3 else {"shape": "rect", "size": [9, 9]}
