@@ -56,13 +56,17 @@ class Reflected:
     handlers: ClassVar[dict[str, Handler]] = {}
 
     def __init_subclass__(cls, incanto: Incanto | None = None) -> None:
-        """Collects the class's fields and handlers. `incanto` applies to all its props, inherited ones too."""
+        """Collects the class's fields and handlers.
+
+        `incanto` applies to all its props, inherited ones too, except that an extension stays one.
+        """
         fields: dict[str, Field[Any]] = {}
         cls.handlers = {}
         for base in reversed(cls.__mro__):
             for member in vars(base).values():
                 if isinstance(member, Field):
-                    fields[member.name] = member.with_incanto(incanto) if incanto else member
+                    is_extension = member.incanto is Incanto.NO
+                    fields[member.name] = member.with_incanto(incanto) if incanto and not is_extension else member
                 elif declared := getattr(member, "declared_as", None):
                     json_name, declaration = declared
                     cls.handlers[json_name] = declaration

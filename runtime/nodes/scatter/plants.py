@@ -78,7 +78,7 @@ class Tree3D(Vegetation):
     area = _area_field(20.0, when=lambda tree: tree.count > 1)
     canopy_color = Color("", "Its leaves. With none, those of its type.", when=lambda tree: tree.type_ != "dead")
     trunk_color = Color("", "Its bark. With none, that of its type.", when=lambda tree: tree.type_ != "bush")
-    cast_shadow = Flag(True, "Whether it blocks the main light.", incanto=Incanto.UNKNOWN)
+    cast_shadow = Flag(True, "Whether it casts a shadow.", incanto=Incanto.UNKNOWN)
     tier = Text("", "How much detail Incanto gives it.", kept=True)
     leaf_fade_start = Number(0.0, "Where Incanto starts to fade its leaves.", unit="m", kept=True)
     leaf_fade_end = Number(0.0, "Where they are gone.", unit="m", kept=True)

@@ -150,7 +150,7 @@ class GeometryInstance3D(Node3D, GeometryInstance):
 class MaterialNode3D(SharedMaterialNode):
     """A node that draws a mesh with a material of its own, or with a shared one."""
 
-    cast_shadow = Flag(False, "Whether it blocks the main light.")
+    cast_shadow = Flag(False, "Whether it casts a shadow.")
     receive_shadow = Flag(False, "Whether shadows fall on it.")
     material_file = SharedMaterialNode.material_file  # declared again, so that the inspector has it before `material`
     material = Record(

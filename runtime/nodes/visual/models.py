@@ -56,7 +56,7 @@ class ModelInstance3D(GeometryInstance3D, AnimatedSkin):
         0.0, "How tall it stands. At 0 it keeps its own size.", unit="m", minimum=0, affects=Affects.GEOMETRY
     )
     tint = Color("#ffffff", "Multiplies its colours.")
-    cast_shadow = Flag(False, "Whether it blocks the main light.")
+    cast_shadow = Flag(False, "Whether it casts a shadow.")
     receive_shadow = Flag(True, "Whether shadows fall on it.", incanto=Incanto.UNKNOWN)
 
     animation = ClipName(

@@ -182,3 +182,8 @@ def test_the_incanto_target_refuses_extensions_and_warns_of_unknown_names():
     assert problems(data) == []
     found = [(problem.severity, problem.code) for problem in problems(data, for_incanto=True)]
     assert found == [("error", "diorama-extension"), ("warning", "unknown-to-incanto")]
+
+
+def test_an_extension_is_an_error_for_incanto_also_on_a_type_whose_other_props_are_unknown():
+    data = scene(node("Hero", "AnimatedSprite2D", region=[0, 0, 4, 4]), dimension=2)
+    assert ("error", "diorama-extension") in [(it.severity, it.code) for it in problems(data, for_incanto=True)]
