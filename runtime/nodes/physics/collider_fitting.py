@@ -49,6 +49,17 @@ def relative_transform(body: Node, descendant: Node) -> tuple[Array, Array, Arra
     return position, rotation, scale
 
 
+def _relative_matrix(body: Node, descendant: Node) -> Array:
+    """Returns the matrix from a descendant's space to the body's, with the shear that it is drawn with."""
+    matrix = np.eye(4)
+    for node in descendant.self_and_ancestors():
+        if node is body:
+            break
+        if isinstance(node, Spatial) and node.parent:
+            matrix = rotations.transform(*relative_transform(node.parent, node)) @ matrix
+    return matrix
+
+
 def collider_source(body: Node, shape: str) -> GeometryInstance | None:
     """Returns the node that an auto or heightfield collider takes its shape from, if there is one."""
     if shape not in AUTO_SHAPES:
@@ -83,8 +94,7 @@ def combined_visual_mesh(body: Node) -> Mesh | None:
     parts = []
     for node in attached_nodes(body):
         if node.has_real_size and (visual := node.visual()):
-            position, rotation, scale = relative_transform(body, node)
-            parts.append(visual.mesh.transformed(rotations.transform(position, rotation, scale * visual.size)))
+            parts.append(visual.mesh.transformed(_relative_matrix(body, node) * [*visual.size, 1]))
     return meshes.merge_meshes(parts) if parts else None
 
 

@@ -261,3 +261,12 @@ def test_limits_refuse_and_write_nothing(tmp_path, monkeypatch):
     with pytest.raises(diorama.SceneError, match="more than 5 corners"):
         rich_level().imported(tmp_path)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("suffix", ["-col", "-convcol"])
+def test_the_collider_of_a_sheared_mesh_is_not_said_to_differ_from_it(tmp_path, suffix):
+    level = Level()
+    turn = rotations.from_euler((0, 0, 45))
+    level.put(f"Wall{suffix}", level.put("Stretch", scale=[6, 1, 1]), mesh=0, rotation=list(turn), scale=[1, 3, 1])
+    level.imported(tmp_path)
+    assert not diorama.check(tmp_path / "out/level.scene.json")
