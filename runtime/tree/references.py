@@ -42,6 +42,11 @@ class ReferenceUse(NamedTuple):
     def is_custom_property(self) -> bool:
         return self.owner is not None and _address_in_props(self.reference)[:1] == (CUSTOM_PROPERTIES,)
 
+    @property
+    def prop(self) -> str:
+        """The owner's prop that holds it, at any depth. For a reference in a script's props, that is its own key."""
+        return str((_address_in_props(self.reference) or self.reference.address[-1:])[0])
+
     def resolve(self) -> Node:
         return resolve(self.reference.text, self.start, self.root)
 

@@ -195,7 +195,7 @@ class SceneTree:
         if self.settings["assets"] != assets:
             for use in self.references.uses(ReferenceKind.ASSET):
                 if use.owner:
-                    self.notify_changed(use.owner, str(use.reference.address[-1]))
+                    self.notify_changed(use.owner, use.prop)
         for observer in self.observers:
             observer.settings_changed()
 
