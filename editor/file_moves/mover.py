@@ -16,6 +16,7 @@ from diorama.editor.file_moves.plan import MovePlan, Rewrite, files_used_by, pla
 from diorama.editor.file_moves.project_folder import guess_project_folder
 from diorama.editor.messages import Messages
 from diorama.editor.tabs.open_scenes import OpenScenes
+from diorama.editor.tools.paint.models.palette_items import follow_moved_prefabs
 from diorama.runtime.scene.files import file_stamp, read_file
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import Cancelled, cancellable
@@ -111,6 +112,7 @@ class FileMover(QObject):
             for edited_scene in scenes:
                 document = edited_scene.document
                 path = moves.new_path(document.path) if document.path else document.file.path
+                follow_moved_prefabs(edited_scene.tree, moves.new_path)
                 edited_scene.follow_moved_files(path, moves.url_for)
         finally:  # a file that was put back has been written too
             for document in in_step_with_disk:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from diorama.editor.assets.loader import AssetLoader
+from diorama.editor.assets.model_palettes import add_painted_node
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.file_moves.mover import FileMover
@@ -15,7 +16,9 @@ from diorama.editor.messages import Messages
 from diorama.editor.operations import hierarchy
 from diorama.editor.settings.preferences import Preferences
 from diorama.editor.tabs.open_scenes import OpenScenes
+from diorama.editor.tools.paint.models.palette_items import palette_files
 from diorama.runtime.assets.dependencies import dependency_paths
+from diorama.runtime.nodes.scatter.scatter_3d import Scatter3D
 from diorama.runtime.tree.files.finder import file_uses
 from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support import models
@@ -220,3 +223,10 @@ def test_the_project_is_the_repository_or_the_folder_that_holds_what_the_scene_u
     assert guess_project_folder(levels, [levels.parent / "art/a.png"]) == levels.parent
     (tmp_path / "repo/.git").mkdir(parents=True)
     assert guess_project_folder(levels, []) == tmp_path / "repo"
+
+
+def test_a_scatters_palette_follows_its_models_and_prefabs(game):
+    add_painted_node(game.level, Scatter3D, [game.root / "art/sign.gltf", game.root / "parts/post.scene.json"])
+    game.mover.move(game.plan(("art/sign.gltf", "art/board.gltf"), ("parts", "spare/parts")))
+    files = palette_files(game.level.tree.find("Scatter"))
+    assert [it.path for it in files] == [game.root / "art/board.gltf", game.root / "spare/parts/post.scene.json"]

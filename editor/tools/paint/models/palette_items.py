@@ -1,5 +1,6 @@
 """The models and prefabs that a grid map or a scatter offers to its brushes."""
 
+from collections.abc import Callable
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -31,6 +32,13 @@ def offered_prefabs(node: Scatter3D) -> dict[Path, None]:
     prefabs = _prefabs_by_tree.setdefault(node.tree, {}).setdefault(node.key, {})
     prefabs.update(dict.fromkeys(prefab_copies(node).values()))
     return prefabs
+
+
+def follow_moved_prefabs(tree: NodeTree, new_path: Callable[[Path], Path]) -> None:
+    """Gives the prefabs that a scene's scatters remember their paths after a move."""
+    by_node = _prefabs_by_tree.get(tree, {})
+    for key, prefabs in by_node.items():
+        by_node[key] = dict.fromkeys(map(new_path, prefabs))
 
 
 def prefab_copies(node: Scatter3D) -> dict[Node, Path]:
