@@ -44,13 +44,16 @@ class MaterialEdit:
     def __init__(self, document: MaterialDocument, key: str) -> None:
         self._document = document
         self._key = key
-        self._before = document.data
+        self._before = self._written = document.data
         self._has_step = False
 
     def update(self, value: Json) -> None:
         """Raises EditError, and so does `cancel`."""
+        if self._document.data != self._written:  # another program changed the file, so the edit starts from that
+            self._before, self._has_step = self._document.data, False
         data = self._with(value)
         self._has_step |= self._document.edit(f"Change {label_of(self._key)}", lambda _: data, amends=self._has_step)
+        self._written = data
 
     def commit(self) -> None:
         if self._document.data == self._before:

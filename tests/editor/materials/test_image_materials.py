@@ -8,6 +8,7 @@ from diorama.editor.document.scene_access import MIXED, EditError
 from diorama.editor.materials.applying import material_for
 from diorama.editor.materials.document import MaterialDocument, MaterialEdit
 from tests.support.materials import save_plain, write_material
+from tests.support.scenes import write
 
 
 def material_of(folder, dropped, *others):
@@ -75,3 +76,16 @@ def test_a_drag_is_one_undo_step_and_a_cancelled_one_is_none(tmp_path):
     assert json.loads(path.read_text()) == json.loads(before) | {"tileSize": [4, 3]}
     document.undo()
     assert (path.read_bytes(), document.undo_label) == (before, "")
+
+
+def test_a_drag_keeps_what_another_program_wrote_in_the_meantime(tmp_path):
+    document = MaterialDocument(path := write(tmp_path / "wall.material.json", {"type": "material"}))
+    drag = MaterialEdit(document, "roughness")
+    drag.update(0.2)
+    write(path, {"type": "material", "color": "#123456"})
+    document.check_files()
+    drag.update(0.3)
+    drag.commit()
+    assert MaterialDocument(path).data == {"type": "material", "color": "#123456", "roughness": 0.3}
+    document.undo()
+    assert document.data == {"type": "material", "color": "#123456"}
