@@ -16,7 +16,7 @@ REPLACED_FILE = "replaced-file"
 
 
 def edited_files(plan: ImportPlan) -> list[Path]:
-    """Returns the files that the plan would change, and that hold something which no import wrote.
+    """Returns the files that the plan would change, and that have been edited or did not come from its source.
 
     Raises SceneError if one of the planned files is a folder, or a file that the import itself uses.
     """
@@ -26,7 +26,7 @@ def edited_files(plan: ImportPlan) -> list[Path]:
             raise SceneError.in_file(path, "unwritable", "Can't write the file: a folder or device has its name.")
         if is_file(path) and any(is_file(used) and path.samefile(used) for used in plan.used_files):
             raise SceneError.in_file(path, "needed-file", "The import needs this file. Choose another output.")
-    return [path for path in changed if not plan.history.is_unedited(path) and path.lstat().st_size]
+    return [path for path in changed if not _is_replaceable(plan, path) and path.lstat().st_size]
 
 
 def write_import(plan: ImportPlan, *, replace: bool = False) -> None:
@@ -37,7 +37,7 @@ def write_import(plan: ImportPlan, *, replace: bool = False) -> None:
     """
     edited = edited_files(plan)
     if plan.destination in edited and not replace:
-        message = "This file holds work that no import wrote. Choose another output, or use --replace to lose it."
+        message = "This file was edited, or came from elsewhere. Choose another output, or use --replace to lose it."
         raise SceneError.in_file(plan.destination, "edited-file", message)
     kept = [] if replace else edited
     contents = {path: plan.files[path] for path in _changed_files(plan) if path not in kept}
@@ -49,9 +49,15 @@ def write_import(plan: ImportPlan, *, replace: bool = False) -> None:
     _write_all(plan, contents | {plan.history.path: plan.history.serialize()})
     for path in edited:
         if replace:
-            plan.warn(REPLACED_FILE, f"Replaced {path.name}, which held work that no import wrote.")
+            plan.warn(REPLACED_FILE, f"Replaced {path.name}, which had been edited or came from elsewhere.")
         else:
             plan.warn(KEPT_FILE, f"Kept {path.name} as it is, since it has been edited after it was imported.")
+
+
+def _is_replaceable(plan: ImportPlan, path: Path) -> bool:
+    """The plan numbers a further file whose name is taken, so only the destination can be another source's file."""
+    is_from_elsewhere = path == plan.destination and plan.origins[path].isdisjoint(plan.history.origins_of(path))
+    return plan.history.is_unedited(path) and not is_from_elsewhere
 
 
 def _changed_files(plan: ImportPlan) -> list[Path]:

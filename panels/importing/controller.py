@@ -102,6 +102,6 @@ class ImportController(QObject):
         if not (edited := edited_files(plan)):
             return Button.No
         listed = "\n".join(it.name for it in edited[:_MAX_FILES_SHOWN]) + and_more(len(edited) - _MAX_FILES_SHOWN)
-        text = f"These files hold work that no import wrote. Replacing them loses it.\n\n{listed}"
+        text = f"These files were edited, or came from elsewhere. Replacing them loses that work.\n\n{listed}"
         keep = {} if plan.destination in edited else {Button.No: "&Keep Them"}
         return ask_question(self._window, text, keep | {Button.Cancel: "Cancel", Button.Yes: "&Replace"})

@@ -8,6 +8,7 @@ import pytest
 
 import diorama
 from tests.support.ldtk import Imported, imported, two_levels, write_project
+from tests.support.tiled_maps import layer, save_map, tile_set
 
 
 def contents(folder):
@@ -31,9 +32,18 @@ def test_the_command_refuses_a_scene_that_no_import_wrote_until_it_is_told_to_re
 
 def test_a_scene_that_no_import_wrote_is_refused(tmp_path):
     (tmp_path / "game.scene.json").write_text("my level")
-    with pytest.raises(diorama.SceneError, match="holds work that no import wrote"):
+    with pytest.raises(diorama.SceneError, match="was edited, or came from elsewhere"):
         imported(tmp_path, two_levels())
     assert [it.read_text() for it in tmp_path.glob("*.json")] == ["my level"]
+
+
+def test_a_scene_that_was_imported_from_another_map_of_the_same_name_is_refused(tmp_path):
+    level = tmp_path / "cave.scene.json"
+    diorama.import_file(save_map(tmp_path / "first", tile_set(), layer()), level)
+    before = contents(tmp_path)
+    with pytest.raises(diorama.SceneError, match="came from elsewhere"):
+        diorama.import_file(save_map(tmp_path / "second", tile_set(), layer(gids=[2] * 6)), level)
+    assert contents(tmp_path) == before
 
 
 def test_a_further_file_gets_a_number_if_a_users_file_has_its_name(tmp_path):
