@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from diorama.editor.importers.tiled.reading.entry import Entry, as_number, describe
 from diorama.editor.importers.tiled.reading.model import Color, TerrainSet
-from diorama.runtime.nodes.tiles.tile_set_file import MAX_TILES
+from diorama.runtime.nodes.tiles.tile_set_file import MAX_TERRAINS, MAX_TILES
 from diorama.runtime.scene.json_text import Json
 
 _COLORS = [(255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255), (255, 119, 0, 255), (0, 233, 255, 255)]
@@ -18,6 +18,8 @@ def read_terrain_sets(tile_set: Entry, old_corners: Mapping[int, Json]) -> list[
     if terrains := _terrains(tile_set, "terrains"):
         tiles = {number: _old_corners(tile_set, it, len(terrains)) for number, it in old_corners.items()}
         found.insert(0, TerrainSet("Terrains", "corner", terrains, tiles))
+    if any(len(it.terrains) > MAX_TERRAINS for it in found):
+        tile_set.fail(f"a terrain set has more than {MAX_TERRAINS} terrains, which is the limit", "too-large")
     return found
 
 

@@ -71,6 +71,7 @@ def test_other_orientations_are_refused_by_name(tmp_path, orientation):
         (layer(width=2048, height=2048) * 9, "more than 33,554,432 cells"),
         ("<group>" * 5000 + "</group>" * 5000, "nest more than 32 deep"),
         (objects("<object/>" * 30_001), "more than 30,000 objects"),
+        (tile_set(tag("wangsets", tag("wangset", "<wangcolor/>" * 255))), "more than 254 terrains"),
         ("<a/>" * 400_001, "more than 400,000 elements"),
         (objects(thing("Wire", tag("polyline", points="1,2 " * 10_000))), "10,000 points, and must have fewer"),
         (tile_set(tag("tile", properties(note="a" * 10**6), id=0)) + objects(thing("It", gid=1) * 17), "letters"),
