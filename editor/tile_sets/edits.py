@@ -115,7 +115,7 @@ def with_tag(data: Json, numbers: Sequence[int], tag: str, is_set: bool) -> Json
 
 def shared_properties(data: Json, numbers: Sequence[int]) -> Json:
     """Returns the custom properties that are the same on all these tiles."""
-    first, *others = [tile_entry(data, it).get("customProperties", {}) for it in numbers] or [{}]
+    first, *others = [_properties_of(data, it) for it in numbers] or [{}]
     return {name: entry for name, entry in first.items() if all(same_value(it.get(name), entry) for it in others)}
 
 
@@ -123,11 +123,11 @@ def with_shared_properties(data: Json, numbers: Sequence[int], properties: Json)
     """Replaces the custom properties that these tiles share. Each tile keeps its others."""
     replaced = shared_properties(data, numbers).keys() | properties.keys()
 
-    def properties_of(number: int) -> Json:
-        own = tile_entry(data, number).get("customProperties", {})
+    def new_properties(number: int) -> Json:
+        own = _properties_of(data, number)
         return {name: entry for name, entry in own.items() if name not in replaced} | properties
 
-    return with_tile_values(data, numbers, "customProperties", properties_of)
+    return with_tile_values(data, numbers, "customProperties", new_properties)
 
 
 def with_animation(data: Json, number: int, frames: Sequence[tuple[int, float]]) -> Json:
@@ -138,6 +138,12 @@ def with_animation(data: Json, number: int, frames: Sequence[tuple[int, float]])
         frame = old[index] if value_at(old, (index, "tile")) == tile else {"tile": tile}
         new.append(with_value(frame, ("seconds",), as_json(float(seconds), 4)))
     return with_tile_values(data, [number], "animation", new)
+
+
+def _properties_of(data: Json, number: int) -> Json:
+    """A file whose `customProperties` is not an object still opens, with a warning."""
+    properties = tile_entry(data, number).get("customProperties")
+    return properties if isinstance(properties, dict) else {}
 
 
 def _numeric_order(key: str) -> tuple[int, str]:

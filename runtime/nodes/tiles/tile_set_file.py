@@ -1,5 +1,6 @@
 """The format of `.tileset.json` files, and reading them."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -194,8 +195,9 @@ class _Builder:
 
 
 def _tile_number(key: str) -> int:
-    if not (key.isascii() and key.isdigit() and len(key) <= 5 and int(key) < MAX_TILES):
-        raise AssetError(f"{excerpt(key)} is not a tile's number, from 0 to {MAX_TILES - 1:,}.")
+    """A number has one spelling, since edits find a tile by its key: "07" would be a second entry for tile 7."""
+    if not (re.fullmatch(r"0|[1-9][0-9]{0,4}", key) and int(key) < MAX_TILES):
+        raise AssetError(f"{excerpt(key)} is not a tile's number, from 0 to {MAX_TILES - 1:,} with no leading zeros.")
     return int(key)
 
 

@@ -116,3 +116,10 @@ def test_a_removed_tile_leaves_animations_and_terrain_sets():
         "terrainSets": [{}],
         "tiles": {"7": {"texture": "a.png", "animation": [{"tile": 7, "seconds": 0.5}]}},
     }
+
+
+@pytest.mark.parametrize("faulty", [None, ["damage"], "damage"])
+def test_a_tile_whose_properties_are_not_an_object_has_none_and_can_get_some(faulty):
+    data, added = {"tiles": {"0": {"customProperties": faulty}}}, {"damage": {"type": "number", "value": 1}}
+    assert edits.shared_properties(data, [0]) == {}
+    assert edits.shared_properties(edits.with_shared_properties(data, [0], added), [0]) == added

@@ -52,6 +52,7 @@ def test_a_click_finds_a_painted_cell_and_no_empty_one(edit, tmp_path):
         ({"format": 2}, "It has format 2"),
         ({"tileSize": "big"}, "'tileSize' must be a list of 2 numbers"),
         ({"tiles": {"-1": {}}}, "is not a tile's number"),
+        ({"tiles": {"07": {}}}, "no leading zeros"),
         ({"tiles": {"0": {"shapes": [[[0, 0], [1, 1]]]}}}, "fewer than 3 points"),
         ({"tiles": {"0": {"collision": "soft"}}}, "can't be 'soft'"),
         ({"tiles": {"0": {"animation": [{"tile": 1, "seconds": 0}]}}}, "seconds"),
