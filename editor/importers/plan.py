@@ -10,6 +10,7 @@ from diorama.editor.importers.names import file_stem
 from diorama.editor.importers.source import too_large
 from diorama.runtime.export.history import content_hash
 from diorama.runtime.export.left_out import LEFT_OUT
+from diorama.runtime.nodes.tiles.tile_set_file import TILE_SET_FORMAT, TILE_SET_SUFFIX
 from diorama.runtime.scene.files import MAX_FILE_BYTES
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json, TextStyle, serialize
@@ -20,7 +21,6 @@ from diorama.runtime.scene.urls import url_of
 
 DECIDED = "decided"  # the code of a warning that says what the importer chose, where the source left it open
 LEFT_OUT_PREFIX = "Left out: "
-TILE_SET_SUFFIX = ".tileset.json"
 MAX_FILES = 2000
 _MAX_LISTED_NAMES = 6
 
@@ -64,7 +64,8 @@ class ImportPlan:
 
     def add_tile_set(self, name: str, data: Json, *, origin: Path | None = None) -> str:
         """Adds a tile set as `add_shared` does, and returns its URL. `data` needs no `format` and `type`."""
-        return self.add_shared(name, TILE_SET_SUFFIX, _as_content({"format": 1, "type": "tileSet"} | data), origin)
+        content = _as_content({"format": TILE_SET_FORMAT, "type": "tileSet"} | data)
+        return self.add_shared(name, TILE_SET_SUFFIX, content, origin)
 
     def add_shared(self, name: str, suffix: str, content: bytes, origin: Path | None = None) -> str:
         """Adds a file that several scenes may use, and returns its URL. An identical file of that name is shared.
