@@ -7,10 +7,10 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
 
 from diorama.editor.tile_sets.terrains.edits import CENTER
-from diorama.editor.tile_sets.terrains.patterns import BITS_OF_MODE, DIRECTIONS, Pattern
 from diorama.panels.theme import COLORS, icon
 from diorama.panels.widgets.pictures import draw_picture, qt_color
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.tiles.terrain_patterns import BITS_OF_MODE, DIRECTIONS, Pattern
 from diorama.runtime.nodes.tiles.tile_set import NO_COLLISION, ONE_WAY, SOLID, Tile, TileSet
 
 COLLISION_COLORS = {SOLID: COLORS["go"], ONE_WAY: COLORS["warning"], NO_COLLISION: COLORS["dim"]}

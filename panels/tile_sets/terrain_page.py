@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QColorDialog, QFormLayout, QListWidget, QListWidge
 
 from diorama.editor.tile_sets.document import TileSetDocument
 from diorama.editor.tile_sets.terrains import edits
-from diorama.editor.tile_sets.terrains.patterns import EMPTY, MODE_LABELS
 from diorama.editor.tile_sets.terrains.sample import describe_coverage
 from diorama.editor.tile_sets.terrains.set_up import variant_marks, with_terrain_set_up
 from diorama.editor.tile_sets.terrains.table import TerrainTable
@@ -24,6 +23,7 @@ from diorama.panels.widgets.combo_box import ComboBox
 from diorama.panels.widgets.common import configured, hbox, icon_button, menu_button, text_button
 from diorama.panels.widgets.line_edit import LineEdit
 from diorama.panels.widgets.pictures import qt_color
+from diorama.runtime.nodes.tiles.terrain_patterns import EMPTY, MODE_LABELS
 from diorama.runtime.nodes.tiles.tile_set import TerrainSet
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.json_address import Address, with_value

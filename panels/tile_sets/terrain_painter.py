@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from diorama.editor.tile_sets.terrains.edits import CENTER, painted_marks
-from diorama.editor.tile_sets.terrains.patterns import DIRECTIONS, Pattern
 from diorama.panels.tile_sets.painting import paintable_bits
 from diorama.panels.tile_sets.sheet_view import TilePoint
+from diorama.runtime.nodes.tiles.terrain_patterns import DIRECTIONS, Pattern
 
 Marks = dict[int, tuple[Pattern, int]]  # each tile's pattern and centre
 

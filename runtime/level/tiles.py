@@ -11,6 +11,7 @@ from diorama.runtime.level.custom_properties import resolve_entries
 from diorama.runtime.level.data import numbers
 from diorama.runtime.level.tables import LevelTables
 from diorama.runtime.nodes.tiles.cells import FLIP_X, TILE_BITS
+from diorama.runtime.nodes.tiles.terrain_patterns import implied_center, in_mode
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.nodes.tiles.tile_set import TerrainSet, Tile, TilePicture, TileSet
 from diorama.runtime.nodes.tiles.tile_set_file import MAX_TILES, TILE_SET_SUFFIX
@@ -107,9 +108,15 @@ def _tile(tile: Tile, file: str, picture: TilePicture, folder: Path, tables: Lev
 
 
 def _terrain_set(terrain_set: TerrainSet) -> Json:
+    mode = terrain_set.mode
+    centers = {
+        str(number): terrain_set.centers.get(number) or implied_center(in_mode(parts, mode), mode)
+        for number, parts in sorted(terrain_set.tiles.items())
+    }
     return {
         "name": terrain_set.name,
-        "mode": terrain_set.mode,
+        "mode": mode,
         "terrains": [{"name": it.name, "color": list(parse_color(it.color))} for it in terrain_set.terrains],
         "tiles": {str(number): list(parts) for number, parts in sorted(terrain_set.tiles.items())},
+        "centers": {} if mode == "corners" else centers,  # a tile between four corners has no terrain of its own
     }

@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 
-from diorama.editor.tile_sets.terrains.patterns import BITS_OF_MODE, DIRECTIONS, Pattern, flipped
 from diorama.editor.tile_sets.terrains.table import TerrainTable, groups_of
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.tiles.cells import TILE_BITS
+from diorama.runtime.nodes.tiles.terrain_patterns import BITS_OF_MODE, DIRECTIONS, Pattern, flipped
 from diorama.runtime.nodes.tiles.tile_set import Tile
 
 # What a wrong bit costs, when a set lacks the right tile. The top matters most, since it is walked on.

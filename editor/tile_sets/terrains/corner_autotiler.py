@@ -4,9 +4,9 @@ from collections import Counter, defaultdict, deque
 
 import numpy as np
 
-from diorama.editor.tile_sets.terrains.patterns import CORNERS, EDGES, Pattern
 from diorama.editor.tile_sets.terrains.table import TerrainTable, groups_of
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.tiles.terrain_patterns import CORNERS, EDGES, Pattern
 
 # The row and column of each of a cell's corners, from the cell's own, in the order of CORNERS.
 _OFFSETS = ((0, 1), (1, 1), (1, 0), (0, 0))

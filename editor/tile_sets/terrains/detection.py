@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from diorama.editor.tile_sets.terrains.patterns import CORNERS, DIRECTIONS, EDGES
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.tiles.terrain_patterns import CORNERS, DIRECTIONS, EDGES
 
 _SIDE = 16  # every picture is sampled at this size
 _DEPTH = 3  # how far in from a side a rim is looked for

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Mapping
 
 from diorama.editor.tile_sets.edits import with_entries
-from diorama.editor.tile_sets.terrains.patterns import EMPTY, Pattern, implied_center, in_mode
+from diorama.runtime.nodes.tiles.terrain_patterns import EMPTY, Pattern, implied_center, in_mode
 from diorama.runtime.scene.json_address import MISSING, with_value
 from diorama.runtime.scene.json_text import Json
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from diorama.editor.tile_sets.terrains.patterns import Pattern, in_mode
+from diorama.runtime.nodes.tiles.terrain_patterns import Pattern, in_mode
 
 _TOP, _TOP_RIGHT, _RIGHT, _BOTTOM_RIGHT, _BOTTOM, _BOTTOM_LEFT, _LEFT, _TOP_LEFT = (1 << bit for bit in range(8))
 

@@ -10,9 +10,9 @@ from diorama.editor.tile_sets.sheet_grid import SheetGrid
 from diorama.editor.tile_sets.terrains.detection import detect_masks
 from diorama.editor.tile_sets.terrains.edits import with_marks, with_new_terrain, with_new_terrain_set
 from diorama.editor.tile_sets.terrains.layouts import LAYOUTS, Layout, pattern_of_mask
-from diorama.editor.tile_sets.terrains.patterns import BITS_OF_MODE, MODE_LABELS, Pattern
 from diorama.editor.tile_sets.terrains.table import TerrainTable
 from diorama.runtime.nodes.tiles.cells import Cell
+from diorama.runtime.nodes.tiles.terrain_patterns import BITS_OF_MODE, MODE_LABELS, Pattern
 from diorama.runtime.nodes.tiles.tile_set import TERRAIN_MODES, TileSet
 from diorama.runtime.scene.json_address import with_value
 from diorama.runtime.scene.json_text import Json

@@ -6,7 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from diorama.editor.tile_sets.terrains.patterns import (
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.tiles.cells import TILE_BITS
+from diorama.runtime.nodes.tiles.terrain_patterns import (
     EMPTY,
     Pattern,
     flipped,
@@ -14,8 +16,6 @@ from diorama.editor.tile_sets.terrains.patterns import (
     implied_center,
     in_mode,
 )
-from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.nodes.tiles.cells import TILE_BITS
 from diorama.runtime.nodes.tiles.tile_set import TerrainSet, TileSet
 
 

@@ -1,6 +1,5 @@
 """Converts a tile set to Godot's TileSet, with its collision, custom data, animations and terrains."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -173,7 +172,7 @@ class TileSetConverter:
 
     def _terrain_data(self, number: int) -> Iterator[tuple[str, Any]]:
         terrain_sets = self._tile_set["terrainSets"]
-        members = [index for index, it in enumerate(terrain_sets) if any(it["tiles"].get(str(number), ()))]
+        members = [index for index, it in enumerate(terrain_sets) if _center_of(it, number)]
         if len(members) > 1:
             self.losses.append("In Godot a tile is in one terrain set, so it is left out of all but its first.")
         if not members:
@@ -181,7 +180,7 @@ class TileSetConverter:
         terrain_set = terrain_sets[members[0]]
         parts = terrain_set["tiles"][str(number)]
         yield "terrain_set", members[0]
-        yield "terrain", Counter(filter(None, parts)).most_common(1)[0][0] - 1
+        yield "terrain", _center_of(terrain_set, number) - 1
         for name, terrain in zip(_PEERING_BITS, parts, strict=True):
             if terrain and not name.endswith(_UNUSED_BITS[terrain_set["mode"]]):
                 yield f"terrains_peering_bit/{name}", terrain - 1
@@ -193,6 +192,12 @@ def _collision_shapes(tile: Json) -> list[Any]:
     width, height = tile["region"][2:]
     bottom = height * ONE_WAY_THICKNESS if tile["collision"] == "oneWay" else height
     return tile["shapes"] or [[(0, 0), (width, 0), (width, bottom), (0, bottom)]]
+
+
+def _center_of(terrain_set: Json, number: int) -> int:
+    """Returns the terrain in the middle of a tile, or else its commonest one. It is 0 for a tile outside the set."""
+    terrains = [it for it in terrain_set["tiles"].get(str(number), ()) if it]
+    return terrain_set["centers"].get(str(number)) or max(terrains, key=terrains.count, default=0)
 
 
 def _terrain_set_properties(index: int, terrain_set: Json) -> Iterator[tuple[str, Any]]:

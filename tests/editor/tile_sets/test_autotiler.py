@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from diorama.editor.tile_sets.terrains.autotiler import Autotiler, Paint
-from diorama.editor.tile_sets.terrains.patterns import DIRECTIONS, flipped
 from diorama.runtime.nodes.tiles.cells import FLIP_X, FLIP_Y, SWAP_AXES, TileCells
+from diorama.runtime.nodes.tiles.terrain_patterns import DIRECTIONS, flipped
 from tests.support.terrain_sheets import BLOB, LAYOUT, plain_tile_set, terrain_json
 
 GROUND, ERASE = Paint(0, 1), Paint(0, 0)

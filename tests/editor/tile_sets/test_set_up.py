@@ -8,9 +8,9 @@ from diorama.editor.tile_sets.document import TileSetDocument
 from diorama.editor.tile_sets.grid_guess import Grid, guess_grid
 from diorama.editor.tile_sets.shapes import PRESET_ROWS, trace_tile
 from diorama.editor.tile_sets.terrains.layouts import LAYOUTS, pattern_of_mask
-from diorama.editor.tile_sets.terrains.patterns import has_lone_corner
 from diorama.editor.tile_sets.terrains.sample import describe_coverage
 from diorama.editor.tile_sets.terrains.set_up import proposals_for, with_terrain_set_up
+from diorama.runtime.nodes.tiles.terrain_patterns import has_lone_corner
 from tests.support.terrain_sheets import BLOB, LAYOUT, sheet_pixels, tile_picture, write_tile_set
 
 each_layout = pytest.mark.parametrize("layout", LAYOUTS, ids=lambda it: it.name)

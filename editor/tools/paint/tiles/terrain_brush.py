@@ -8,13 +8,13 @@ from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.tile_sets.terrains.autotiler import Autotiler, Paint
-from diorama.editor.tile_sets.terrains.patterns import DIRECTIONS
 from diorama.editor.tools.paint.palettes import ListPalette, Palette, PaletteEntry
 from diorama.editor.tools.paint.tiles.base import TileBrush
 from diorama.editor.tools.paint.tiles.shapes import StrokeShape
 from diorama.editor.tools.tool import ToolDrag, ViewportPointer
 from diorama.runtime.geometry.rotations import Array, transform_points
 from diorama.runtime.nodes.tiles.cells import Cell, TileCells
+from diorama.runtime.nodes.tiles.terrain_patterns import DIRECTIONS
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.scene.fields.field import Field, Flag
 from diorama.runtime.scene.fields.numbers import Integer

@@ -1,5 +1,7 @@
 """Tile sets, as Godot reads and draws them."""
 
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -7,7 +9,8 @@ from PIL import Image
 from diorama.runtime.tree.loading.open_scene import open_valid_tree
 from tests.support.godot import GodotProject, export_to_godot
 from tests.support.scenes import scene, write
-from tests.support.varied_tiles import VARIANTS, VariedTiles
+from tests.support.terrain_sheets import BLOB, sheet_pixels, terrain_json, write_tile_set
+from tests.support.varied_tiles import VARIANTS, VariedTiles, tile_map
 
 _TILE_DATA = """
 func probe(level, given):
@@ -72,3 +75,13 @@ def test_godot_draws_and_collides_as_diorama_does(tmp_path, variant):
     project.probe(project.folder / "a.tscn", _SCREENSHOT, str(tmp_path / "shot.png"), options)
     assert np.array_equal(Image.open(tmp_path / "shot.png").convert("RGB"), varied.picture())
     assert project.ray_agreement(project.folder / "a.tscn", open_valid_tree(tmp_path / "a.scene.json")) > 0.99
+
+
+@pytest.mark.parametrize("outside", [0, 2])
+def test_every_tile_of_a_blob_has_its_terrain_even_the_one_that_stands_alone(tmp_path, outside):
+    terrain_sets = terrain_json(BLOB, outside=outside)
+    tile_set = write_tile_set(tmp_path, sheet_pixels(BLOB), terrainSets=terrain_sets)
+    source = write(tmp_path / "a.scene.json", scene(tile_map([[1]], tileSet=tile_set.name), dimension=2))
+    export_to_godot(source, tmp_path / "godot" / "a.tscn")
+    (resource,) = (tmp_path / "godot").rglob("*_tile_set.tres")
+    assert re.findall(r"/0/terrain = (\d+)", resource.read_text()) == ["0"] * len(terrain_sets[0]["tiles"])
