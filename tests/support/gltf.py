@@ -19,9 +19,11 @@ from tests.support.scenes import write
 
 _VALIDATE = """
 const [validator, fs, path] = [process.env.DIORAMA_GLTF_VALIDATOR, "fs", "path"].map(require);
+// The validator reads from the start of the memory under a Buffer, which Node shares between small files.
+const bytesOf = (file) => new Uint8Array(fs.readFileSync(file));
 const check = async (file) => {
-  const read = async (uri) => fs.readFileSync(path.join(path.dirname(file), decodeURIComponent(uri)));
-  const report = await validator.validateBytes(fs.readFileSync(file), { externalResourceFunction: read, maxIssues: 0 });
+  const read = async (uri) => bytesOf(path.join(path.dirname(file), decodeURIComponent(uri)));
+  const report = await validator.validateBytes(bytesOf(file), { externalResourceFunction: read, maxIssues: 0 });
   const errors = report.issues.messages.filter((it) => it.severity == 0);
   return errors.map((it) => `${path.basename(file)}: ${it.pointer}: ${it.message}`);
 };

@@ -18,6 +18,7 @@ from diorama.editor.inspector.rows import rows_of
 from diorama.editor.operations import arrange, clipboard, collider_commands, connections, duplicate, hierarchy
 from diorama.editor.operations.add_node import add_node_of_type, add_preset, node_types_for
 from diorama.editor.operations.presets import presets_for
+from diorama.editor.operations.repeat import repeat_in_grid
 from diorama.editor.prefabs import operations
 from diorama.editor.settings.preferences import PlacementType
 from diorama.editor.transform.resize import Resizer, world_basis
@@ -71,7 +72,7 @@ def random_edit(rng, edited_scene):
 
     def repeat():
         with edited_scene.document.begin("Repeat") as transaction:
-            duplicate.repeat(edited_scene, transaction, [node], (3, 1, 1), np.array([edited_scene.metre, 0, 0]))
+            repeat_in_grid(edited_scene, transaction, [node], (3, 1, 1), np.array([edited_scene.metre, 0, 0]))
 
     def place():
         edited_scene.options.role = rng.choice(list(PlacementType))
