@@ -75,4 +75,5 @@ fi
 
 echo "Installing Diorama and its libraries into .venv"
 .venv/bin/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+.venv/bin/python -m compileall -q diorama editor panels runtime # pip leaves an editable install uncompiled
 cp pyproject.toml "$stamp"

@@ -2,7 +2,9 @@
 # Runs the tests that the arguments name. With none, it runs them all, in two halves at once.
 # The halves need a display each, since the tests take the pointer and the keyboard focus.
 set -euo pipefail
+shopt -s extglob
 
+unset PYTHONDONTWRITEBYTECODE # many tests start Diorama in a new process, which would compile it each time
 pytest=(bash packaging/with-display.sh --private .venv/bin/python -m pytest)
 if [ $# -gt 0 ] || ! command -v xvfb-run >/dev/null; then
   exec "${pytest[@]}" "$@"
@@ -11,8 +13,8 @@ fi
 report=$(mktemp)
 trap 'rm -f "$report"; kill $(jobs -p) 2>/dev/null || true' EXIT
 status=0
-XVFB_FIRST_DISPLAY=199 "${pytest[@]}" tests/panels >"$report" 2>&1 &
-"${pytest[@]}" --ignore=tests/panels || status=$?
+XVFB_FIRST_DISPLAY=199 "${pytest[@]}" tests/panels --ignore=tests/panels/inspector >"$report" 2>&1 &
+"${pytest[@]}" tests/panels/inspector tests/!(panels)/ || status=$?
 wait $! || status=$?
 cat "$report"
 exit "$status"

@@ -70,9 +70,9 @@ def cpu_ms(action):
 
 
 def stroke_figures(window, path):
-    """Paints a stroke, and times each part of that until its frame is drawn, with the wireframes."""
+    """Opens a level and paints a stroke, and times each part until its frame is drawn, with the wireframes."""
     session, viewport = window.session, window.viewport
-    time_until_shown(viewport, partial(window.files.open_path, path))
+    opening_ms = time_until_shown(viewport, partial(window.files.open_path, path))
     edited_scene = session.scenes.current
     tile_map = edited_scene.tree.find("Tiles")
     tile_map.finish_loading()
@@ -93,6 +93,7 @@ def stroke_figures(window, path):
     points = np.divide(viewport.view_size, 2) + np.linspace((-500, -200), (500, 200), MOVES + 1)
     shown(mouse, viewport, "ButtonPress", points[0])
     figures = {
+        "opening_ms": opening_ms,
         "move_ms": statistics.median([shown(mouse, viewport, "Move", it) for it in points[1:]]),
         "release_ms": shown(mouse, viewport, "ButtonRelease", points[-1]),
         "checks_ms": cpu_ms(check),

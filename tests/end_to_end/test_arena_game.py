@@ -15,6 +15,7 @@ def arena():
         yield game
 
 
+@pytest.mark.long
 def test_waves_spawn_chase_and_hurt_until_lives_run_out(arena):
     heard = record_signals(arena, ".", "lifeLost", "lost")
     while arena.is_time_running and arena.ticks < 3600:

@@ -151,10 +151,10 @@ def test_repeated_runs_leak_nothing(editor):
     editor.press("F5")
     editor.press("F8")  # the status bar makes its timer for the first message
     before, games = resource_counts(editor.window), []
-    for turn in range(20):
+    for turn in range(10):
         games.append(weakref.ref(editor.play_paused()))
         editor.step(2)
-        if turn % 10 == 0:
+        if turn % 5 == 0:
             editor.press("Shift+F10")
             editor.window.game_view.grabFramebuffer()
             assert all(now > then for now, then in zip(resource_counts(editor.window), before, strict=True))

@@ -38,15 +38,16 @@ def outcome(game):
     return json.dumps(node_report(game.tree))
 
 
-def test_a_minute_at_an_uneven_frame_rate_replays_to_the_same_bytes_and_from_its_middle(
-    editor, space, pad, tmp_path, monkeypatch
+@pytest.mark.parametrize("steps", [600, pytest.param(3600, marks=pytest.mark.long)])
+def test_a_run_at_an_uneven_frame_rate_replays_to_the_same_bytes_and_from_its_middle(
+    editor, space, pad, tmp_path, monkeypatch, steps
 ):
     path, luck = open_playground(editor, space, tmp_path), random.Random(1)
     clock = SimpleNamespace(now=1.0, perf_counter=lambda: clock.now)
     monkeypatch.setattr(game_loop, "time", clock)
     editor.press("F5")
     view, play = editor.window.game_view, editor.session.play_mode.run
-    while play.game.ticks < 3600:
+    while play.game.ticks < steps:
         key, roll = luck.choice([Key.Key_W, Key.Key_A, Key.Key_S, Key.Key_D, Key.Key_Space]), luck.random()
         if roll < 0.3:
             luck.choice([QTest.keyPress, QTest.keyRelease])(view, key)
@@ -66,12 +67,12 @@ def test_a_minute_at_an_uneven_frame_rate_replays_to_the_same_bytes_and_from_its
     whole, tape = outcome(play.game), play.tape
     assert json.dumps(diorama.run(path, tape=tmp_path / "run.tape.json")["nodes"]) == whole
 
-    editor.window.viewport_dock.scrub_bar.slider.setValue(1800)
+    editor.window.viewport_dock.scrub_bar.slider.setValue(steps // 2)
     editor.press("Shift+F7")
     game = editor.session.play_mode.run.game
-    assert game is not play.game and game.ticks == 1800 and editor.window.play_controller.paused
+    assert game is not play.game and game.ticks == steps // 2 and editor.window.play_controller.paused
     game.input.replay(tape.events)
-    advance(game, tape.steps - 1800)
+    advance(game, tape.steps - steps // 2)
     assert outcome(game) == whole
 
 

@@ -50,7 +50,7 @@ def test_small_things_near_each_corner_are_picked_where_they_are_drawn(editor, s
     assert editor.viewport.devicePixelRatioF() == float(os.environ.get("QT_SCALE_FACTOR", 1))
 
 
-@pytest.mark.parametrize("scale", ["1.25", "1.5", "2"])
+@pytest.mark.parametrize("scale", ["1.25", *(pytest.param(it, marks=pytest.mark.long) for it in ("1.5", "2"))])
 def test_picking_at_other_screen_scales(scale):
     test = f"{__file__}::test_small_things_near_each_corner_are_picked_where_they_are_drawn"
     environment = os.environ | {"QT_SCALE_FACTOR": scale}
