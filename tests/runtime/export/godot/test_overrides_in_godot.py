@@ -82,7 +82,7 @@ def prefab_and_overrides(kind, dimension):
     props |= kind.initial_editor_props | {name: it for name, it in SMALL.items() if name in kind.fields}
     changes = [{name: value} for name, field in kind.fields.items() if not field.kept for value in values_of(field)]
     collider = box(1, 1, 1) if dimension == 3 else {"shape": "rect", "size": [9, 9]}
-    if kind.__name__.startswith(("Joint", "Vehicle", "CharacterController")):
+    if kind.__name__.startswith(("Joint", "Vehicle", "CharacterController", "Respawn")):
         holder = "CharacterBody2D" if kind.__name__ == "CharacterController2D" else f"RigidBody{dimension}D"
         it = node("It", kind.__name__, **props | ({"target": "../../Post"} if "target" in kind.fields else {}))
         post = node("Post", f"StaticBody{dimension}D", collider=collider)
