@@ -13,8 +13,9 @@ fi
 report=$(mktemp)
 trap 'rm -f "$report"; kill $(jobs -p) 2>/dev/null || true' EXIT
 status=0
-XVFB_FIRST_DISPLAY=199 "${pytest[@]}" tests/panels --ignore=tests/panels/inspector >"$report" 2>&1 &
-"${pytest[@]}" tests/panels/inspector tests/!(panels)/ || status=$?
+evens_the_halves=(tests/panels/inspector/test_every_row.py tests/panels/inspector/test_fields.py)
+XVFB_FIRST_DISPLAY=199 "${pytest[@]}" tests/panels "${evens_the_halves[@]/#/--ignore=}" >"$report" 2>&1 &
+"${pytest[@]}" "${evens_the_halves[@]}" tests/!(panels)/ || status=$?
 wait $! || status=$?
 cat "$report"
 exit "$status"
