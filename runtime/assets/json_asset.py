@@ -19,7 +19,7 @@ def parse_asset(content: AssetContent) -> Json:
 def checked_values(record: Record, data: Json, noun: str) -> tuple[Values, list[str]]:
     """Returns a file's values and warnings. The record's defaults give its `type` and `format`. Raises AssetError."""
     if not isinstance(data, dict) or data.get("type") != record.default["type"]:
-        raise AssetError(f"It is not a {noun}.")
+        raise AssetError(f"It is not a {noun}: its 'type' must be \"{record.default['type']}\".")
     newest = record.default["format"]
     if isinstance(version := data.get("format"), int | float) and version > newest:
         raise AssetError(f"It has format {excerpt(version)}, and this Diorama reads format {newest}.")
