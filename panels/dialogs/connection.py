@@ -38,6 +38,7 @@ class ConnectionDialog(QDialog):
         self.signal, self.handler, self.group = (configured(ComboBox(), editable=True) for _ in range(3))
         self.arguments = ArgumentsEditor(tree.dimension, self._scene_for)
         self.once = CheckBox("Only the first time", bool(old and old["once"]))
+        self._suggested_group = ""
         self._note = note_label()
         self._buttons = confirm_buttons(self, "Connect")
         self._build_layout()
@@ -50,7 +51,6 @@ class ConnectionDialog(QDialog):
             self.handler.setCurrentText(old["handler"])
             self.group.setCurrentText(old["filter"]["group"])
         else:
-            self._suggested_group = ""
             self._suggest_group()
             self.signal.currentTextChanged.connect(self._suggest_group)
         self._update_arguments(list(old["args"]) if old else [])

@@ -33,10 +33,6 @@ class ZoomView(QWidget):
     def to_view(self) -> QTransform:
         return QTransform(self.zoom, 0, 0, self.zoom, self._origin.x(), self._origin.y())
 
-    @property
-    def visible_content(self) -> QRectF:
-        return QRectF(self.to_content(QPointF()), QSizeF(self.size()) / self.zoom)
-
     def to_content(self, point: QPointF) -> QPointF:
         return (point - self._origin) / self.zoom
 

@@ -12,7 +12,7 @@ from diorama.runtime.assets.shading import Sampler
 from diorama.runtime.geometry.rotations import Array
 
 MAP_UNITS = range(1, 7)  # for a material's maps; an icon or the shadow map takes 0
-ALBEDO_UNIT, EMISSION_UNIT = MAP_UNITS[:2]
+ALBEDO_UNIT = MAP_UNITS[0]
 LAMP_SHADOW_UNIT, REFLECTION_UNIT, PANORAMA_UNIT = 7, 8, 9
 _UPLOAD_UNIT = 15  # no shader samples it
 _WRAP_MODES = {"repeat": GL.GL_REPEAT, "clamp": GL.GL_CLAMP_TO_EDGE, "mirror": GL.GL_MIRRORED_REPEAT}

@@ -7,10 +7,10 @@ from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.nodes.tiles.drawing import TileMesh
 from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gpu_cache import GpuCache
-from diorama.runtime.render.textures import ALBEDO_UNIT, EMISSION_UNIT, Sampling
+from diorama.runtime.render.textures import ALBEDO_UNIT, MAP_UNITS, Sampling
 from diorama.runtime.tree.drawing.draw_list import MeshKey
 
-_CELLS_UNIT, _TABLE_UNIT = 0, EMISSION_UNIT
+_CELLS_UNIT, _TABLE_UNIT = 0, MAP_UNITS[1]
 _DIMMED_OPACITY = 0.25
 
 

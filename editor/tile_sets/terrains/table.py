@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from diorama.runtime.geometry.equal_rows import equal_row_groups
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.tiles.cells import TILE_BITS
 from diorama.runtime.nodes.tiles.terrain_patterns import (
@@ -96,9 +97,5 @@ def _noise(positions: Array, seed: int) -> Array:
 
 def groups_of(keys: Array) -> Iterable[tuple[Pattern, Array]]:
     """Yields each distinct row of an array of bytes, and the indices of the rows that equal it."""
-    if len(keys):
-        order = np.lexsort(keys.T)
-        ordered = keys[order]
-        starts = np.flatnonzero((ordered[1:] != ordered[:-1]).any(axis=1)) + 1
-        for indices in np.split(order, starts):
-            yield tuple(keys[indices[0]].tolist()), indices
+    for indices in equal_row_groups(keys):
+        yield tuple(keys[indices[0]].tolist()), indices

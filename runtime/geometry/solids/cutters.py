@@ -37,7 +37,7 @@ def cutter_for(spec: SolidSpec, cut: CutSpec) -> Cutter | None:
     outline = opening_outline(cut.shape, *cut.size)
     ends = (span[0] - (0 if cut.depth else _OVERSHOOT), span[1] + _OVERSHOOT)
     points = transform_points(matrix, np.vstack([np.insert(outline, 2, end, axis=1) for end in ends]))
-    _weld(points, solid)
+    _snap_to_faces(points, solid)
     volume = Manifold.hull_points(points)
     if solid.inside and abs(matrix[1, 2]) < _UPRIGHT_COSINE * np.linalg.norm(matrix[:3, 2]):
         low, high = spec.inner_levels
@@ -48,7 +48,7 @@ def cutter_for(spec: SolidSpec, cut: CutSpec) -> Cutter | None:
     return None if volume.is_empty() else Cutter(volume, span)
 
 
-def _weld(points: Array, solid: UncutSolid) -> None:
+def _snap_to_faces(points: Array, solid: UncutSolid) -> None:
     """Moves coordinates that nearly lie on a face of the solid onto it, or past it if it is an outer face."""
     for axis, levels in enumerate(solid.levels):
         for point, level in np.argwhere(np.abs(points[:, axis, None] - levels) < _WELD).tolist():

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from diorama.runtime.geometry.equal_rows import equal_row_groups
 from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.geometry.tiles.outline import TOUCHING_PIXELS, outer_edges
 from diorama.runtime.geometry.tiles.pieces import Box, ConvexPieces, boxes_meeting, grown
@@ -46,9 +47,8 @@ class PieceGroup:
 def groups_of(pieces: ConvexPieces, size: Array) -> list[PieceGroup]:
     """Groups pieces by the square of this size that their top left corners are in."""
     squares = pieces.boxes[:, :2] // size
-    order = np.lexsort(squares.T)
-    parts = map(pieces.take, np.split(order, np.flatnonzero(np.diff(squares[order], axis=0).any(axis=1)) + 1))
-    return [PieceGroup([*it.corners.min(axis=0), *it.corners.max(axis=0)], it) for it in parts if len(it)]
+    parts = map(pieces.take, equal_row_groups(squares))
+    return [PieceGroup([*it.corners.min(axis=0), *it.corners.max(axis=0)], it) for it in parts]
 
 
 class Edge(NamedTuple):
