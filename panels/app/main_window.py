@@ -64,10 +64,10 @@ from diorama.panels.play.play_controller import PlayController
 from diorama.panels.play.settle_controller import SettleController
 from diorama.panels.plugins.editor import Editor
 from diorama.panels.plugins.registrar import Registrar
+from diorama.panels.replay.dock import ReplayDock
 from diorama.panels.scene_tree.dock import SceneTreeDock
 from diorama.panels.theme import COLORS
 from diorama.panels.tile_sets.windows import TileSetWindows
-from diorama.panels.timeline.dock import TimelineDock
 from diorama.panels.viewport.viewport import Viewport
 from diorama.panels.widgets.common import (
     DeferredCall,
@@ -115,7 +115,7 @@ class MainWindow(QMainWindow):
         self.assets = AssetDock(session)
         self.history = UndoHistoryPanel(scenes, play_mode)
         self.play_controller = PlayController(session, self.game_view)
-        self.timeline = TimelineDock(scenes, play_mode, self.play_controller)
+        self.replay = ReplayDock(scenes, play_mode, self.play_controller)
         self.input = InputDock(scenes, play_mode, self.play_controller)
         self.layers = LayersDock(session)
         self.tile_sets = TileSetWindows(self, session)
@@ -182,7 +182,7 @@ class MainWindow(QMainWindow):
                 viewport.distances.close()
             self._game_log_handler.close()
             self.input.set_in_view(False)
-            self.timeline.set_in_view(False)
+            self.replay.set_in_view(False)
             self.layers.set_in_view(False)
             self.session.close()
             self.files.file_watcher.close()
@@ -230,11 +230,11 @@ class MainWindow(QMainWindow):
             Dock("History", "History", self.history, tabbed_with="Problems"),
             Dock(
                 "Timeline",
-                "Timeline",
-                self.timeline,
+                "Replay",
+                self.replay,
                 tabbed_with="Problems",
                 height_in_view=270,
-                set_in_view=self.timeline.set_in_view,
+                set_in_view=self.replay.set_in_view,
             ),
             Dock(
                 "Layers",

@@ -122,7 +122,7 @@ def test_a_cancelled_rewind_changes_nothing(editor, monkeypatch):
 
 def test_plots_and_the_signal_log_share_the_cursor(editor, space, tmp_path, qtbot):
     open_playground(editor, space, tmp_path)
-    dock = editor.window.timeline
+    dock = editor.window.replay
     editor.press("Ctrl+T")
     editor.select("C3")
     dock.watch.click()
@@ -155,6 +155,6 @@ def test_the_signal_log_has_room_for_the_names_of_a_characters_signals(editor):
     QTest.keyPress(editor.window.game_view, Key.Key_D)
     editor.step(40)
     QTest.keyRelease(editor.window.game_view, Key.Key_D)
-    log = editor.window.timeline.log
+    log = editor.window.replay.log
     assert "movementStateChanged" in [it.signal for it in log.rows.emissions]
     assert all(log.sizeHintForColumn(column) <= log.columnWidth(column) for column in range(3))

@@ -1,4 +1,4 @@
-"""Animated tiles while the timeline shows a past step."""
+"""Animated tiles while the replay shows a past step."""
 
 from tests.support.editor_driver import grab_unsmoothed
 from tests.support.scenes import scene, write

@@ -52,7 +52,7 @@ class Plot:
         self.legend.setMinimumHeight(0)
 
 
-class TimelinePlots(pyqtgraph.GraphicsLayoutWidget):  # type: ignore[misc]
+class ReplayPlots(pyqtgraph.GraphicsLayoutWidget):  # type: ignore[misc]
     step_chosen = Signal(int)
 
     def __init__(self) -> None:

@@ -12,18 +12,18 @@ from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.play.replay.watches import Watch, watches_of
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.panels.play.play_controller import PlayController
+from diorama.panels.replay.signal_log import SignalLog
 from diorama.panels.theme import plain_menu_text
-from diorama.panels.timeline.signal_log import SignalLog
 from diorama.panels.widgets.common import CheckBox, SearchField, configured, hbox, menu_button, text_button
 
 if TYPE_CHECKING:
-    from diorama.panels.timeline.plots import TimelinePlots
+    from diorama.panels.replay.plots import ReplayPlots
 
 _REFRESH_MILLISECONDS = 250
 _SIDE_MARGIN_PIXELS = 22  # around the signal log, with its scroll bar
 
 
-class TimelineDock(QSplitter):
+class ReplayDock(QSplitter):
     """Shows the plots beside the signal log. It is idle while hidden, and imports pyqtgraph when first shown."""
 
     def __init__(self, scenes: OpenScenes, play_mode: PlayMode, player: PlayController) -> None:
@@ -31,7 +31,7 @@ class TimelineDock(QSplitter):
         self._scenes = scenes
         self._play_mode = play_mode
         self._play_controller = player
-        self.plots: TimelinePlots | None = None
+        self.plots: ReplayPlots | None = None
         self._cursor_step: int | None = None  # the cursor's step after Stop, when no game supplies one
         self._is_in_view = False
         self.log = SignalLog()
@@ -96,10 +96,10 @@ class TimelineDock(QSplitter):
         elif not self._refresh_timer.isActive():
             self._refresh_timer.start()
 
-    def _add_plots(self) -> TimelinePlots:
-        from diorama.panels.timeline.plots import TimelinePlots
+    def _add_plots(self) -> ReplayPlots:
+        from diorama.panels.replay.plots import ReplayPlots
 
-        plots = self.plots = TimelinePlots()
+        plots = self.plots = ReplayPlots()
         plots.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         plots.step_chosen.connect(self._choose_step)
         self.insertWidget(0, plots)
