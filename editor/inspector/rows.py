@@ -199,6 +199,8 @@ class _RowBuilder:
     def _connection_rows(self, node: Node | None) -> Iterator[InspectorRow]:
         """Yields the connections to or from a node, or with no node, all of them."""
         for number, connection in enumerate(self._tree.settings["connections"]):
+            audience = connection["toGroup"] or connection["toBehavior"]
+            connection = connection | {"to": f"every {audience}"} if audience else connection
             ends = [self._tree.find(connection[end]) for end in ("from", "to")]
             if node is None or node in ends:
                 sender, receiver = (

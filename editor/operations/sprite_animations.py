@@ -15,6 +15,7 @@ from diorama.runtime.nodes.controllers.character_2d import CharacterController2D
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.tiles.animated_sprite import ANIMATION, AnimatedSprite2D
 from diorama.runtime.nodes.visual.sprites import Sprite2D
+from diorama.runtime.scene.connection_fields import is_broadcast
 from diorama.runtime.scene.json_address import MISSING, as_json
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt
@@ -96,7 +97,11 @@ class AnimationEdits:
                 _follow_in_controller(transaction, controller, old, new)
             for number, connection in enumerate(self.edited_scene.tree.settings["connections"]):
                 plays_it = connection["handler"] == "play" and list(connection["args"][:1]) == [old]
-                if plays_it and self.edited_scene.tree.find(connection["to"]) is self.sprite:
+                if (
+                    plays_it
+                    and not is_broadcast(connection)
+                    and self.edited_scene.tree.find(connection["to"]) is self.sprite
+                ):
                     write_value(transaction, None, ("connections", number, "args", 0), new)
             if self.sprite.autoplay == old:
                 _write_prop(transaction, self.sprite, "autoplay", new)

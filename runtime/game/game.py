@@ -180,6 +180,7 @@ class Game:
     def _advance(self) -> None:
         self.tree.poses.begin_step()
         self.physics.colliders.poses.begin_step()
+        self.tree.connections.delayed_calls.step(self.dt, is_paused=not self.is_time_running)
         if self.is_time_running:
             self._callbacks.call("fixed_update")
             self.around_physics()

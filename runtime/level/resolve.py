@@ -21,7 +21,8 @@ from diorama.runtime.nodes.hud.base import HudElement
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.physics.joints import Joint
 from diorama.runtime.scene.colors import parse_color
-from diorama.runtime.scene.diagnostics import ReferenceKind
+from diorama.runtime.scene.connection_fields import CONNECTION
+from diorama.runtime.scene.diagnostics import Incanto, ReferenceKind
 from diorama.runtime.scene.fields.references import FileKind
 from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_text import Json
@@ -29,7 +30,7 @@ from diorama.runtime.scene.progress import raise_if_cancelled
 from diorama.runtime.scene.scene_file import SceneFile, scene_stem
 from diorama.runtime.scene.scene_settings import SETTINGS
 from diorama.runtime.scene.urls import resolve_url
-from diorama.runtime.tree.connections.declared import resolve_connection
+from diorama.runtime.tree.connections.declared import Connection, resolve_connection
 from diorama.runtime.tree.drawing.environment import SKY, ambient_light, even_light, has_sky
 from diorama.runtime.tree.files.finder import file_uses
 from diorama.runtime.tree.loading.builder import TreeBuilder
@@ -181,11 +182,14 @@ def _connections(tree: SceneTree) -> list[Json]:
         for scope in tree.references.scopes()
         for index in range(len(scope.settings["connections"]))
     )
-    return [
-        to_json_value(it.declared | {"from": it.emitter, "to": it.receiver, "isInherited": it.scope is not tree.scope})
-        for it in connections
-        if it
-    ]
+    return [_connection(it, is_inherited=it.scope is not tree.scope) for it in connections if it]
+
+
+def _connection(connection: Connection, is_inherited: bool) -> Json:
+    """Diorama's extensions are written only where they are used."""
+    fields = CONNECTION.fields
+    keys = {key: it for key, it in connection.declared.items() if it or fields[key].incanto is not Incanto.NO}
+    return to_json_value(keys | {"from": connection.emitter, "to": connection.receiver, "isInherited": is_inherited})
 
 
 def _lighting(tree: SceneTree, tables: LevelTables) -> Json:

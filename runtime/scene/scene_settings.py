@@ -1,11 +1,12 @@
 """Declarations of everything in a scene file outside its nodes."""
 
-from diorama.runtime.scene.diagnostics import Diagnostics, Incanto, ReferenceKind
+from diorama.runtime.scene.connection_fields import CONNECTION
+from diorama.runtime.scene.diagnostics import Diagnostics, Incanto
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, OptionalRecord, Record, Variant
 from diorama.runtime.scene.fields.field import Field, Fields, Flag
 from diorama.runtime.scene.fields.key_codes import KeyCode
 from diorama.runtime.scene.fields.numbers import Integer, Number, Vector
-from diorama.runtime.scene.fields.references import AnyJson, FileField, FileReference, ReferenceField, note_file_type
+from diorama.runtime.scene.fields.references import FileField, FileReference, note_file_type
 from diorama.runtime.scene.fields.text import Choice, Color, Text
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
@@ -174,19 +175,6 @@ ASSET = Record(
     open=True,
 )
 ASSETS = MapOf(ASSET, "Files that the scene uses.")
-
-CONNECTION = Record(
-    "Calls a handler when a node emits a signal.",
-    {
-        "signal": Text("", "The signal's name.", required=True),
-        "from": ReferenceField(ReferenceKind.NODE, "", "The node that emits it.", required=True),
-        "to": ReferenceField(ReferenceKind.NODE, "", "The node that handles it.", required=True),
-        "handler": Text("", "The handler's name.", required=True),
-        "args": ListOf(AnyJson(None, ""), "Passed in place of the signal's arguments."),
-        "filter": Record("Tests the node that the signal carries.", {"group": Text("", "A group it must be in.")}),
-        "once": Flag(False, "Disconnects after the first call."),
-    },
-)
 
 
 def _settings(gravity: Vector, environment: Fields) -> Record:

@@ -12,6 +12,7 @@ from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import Problem, did_you_mean
 from diorama.runtime.scene.urls import INNER_OVERRIDES
 from diorama.runtime.tree.connections.declared import Connection, resolve_connection
+from diorama.runtime.tree.connections.diagnostics import diagnose
 from diorama.runtime.tree.files.missing import missing_files_of_connection, missing_files_of_node
 from diorama.runtime.tree.node_paths import NodePathError
 from diorama.runtime.tree.references import ReferenceUse, uses_on
@@ -107,12 +108,13 @@ class Validator:
             yield None
 
     def _connection_steps(self, scopes: list[SceneScope]) -> Iterator[SceneDiagnostic | None]:
+        behaviors = self.tree.builder.project.behaviors(self.tree.dimension)
         for scope in scopes:
             for index in range(len(scope.settings["connections"])):
                 if connection := resolve_connection(scope, index):
                     missing = self.check_connection_files(connection)
-                    for diagnostic in (*connection.diagnostics(self._for_incanto), *missing):
-                        yield SceneDiagnostic(diagnostic, connection.receiver, scope)
+                    for diagnostic in (*diagnose(connection, behaviors, self._for_incanto), *missing):
+                        yield SceneDiagnostic(diagnostic, connection.receiver or connection.emitter, scope)
                 yield None
 
 

@@ -98,8 +98,8 @@ class SceneBuilder:
         return self.root
 
     def _connection(self, connection: Json) -> Json:
-        ends = {end: Link(connection[end]) for end in ("from", "to")}
-        return {key: value for key, value in connection.items() if key != "isInherited"} | ends
+        ends = {end: Link(connection[end]) for end in ("from", "to") if connection[end]}
+        return {key: value for key, value in connection.items() if key != "isInherited" and value is not None} | ends
 
     def _with_paths(self, value: Any, owner: GodotNode) -> Any:
         if isinstance(value, Link):

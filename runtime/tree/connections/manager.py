@@ -5,14 +5,17 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.core.errors import error_context
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import SceneScope
 from diorama.runtime.nodes.physics.bodies import TRIGGER_SIGNALS
 from diorama.runtime.nodes.protocols import NodeTree
 from diorama.runtime.tree.connections.declared import Connection, resolve_connection, scopes_rooted_at
+from diorama.runtime.tree.connections.delayed_calls import DelayedCalls
 from diorama.runtime.tree.observer import TreeObserver
 
 Listener = Callable[..., object]
@@ -26,7 +29,7 @@ class _Link:
     order: int
     emitter: Node
     signal: str
-    receiver: Node | None  # None for a plain function, which belongs to no node
+    receiver: Node | None  # None for a plain function, and for a connection to a group or a behaviour
     target: Connection | Listener
     cloned_ends: tuple[Node, ...] = ()  # in a clone's copy of a connection, the ends that are part of the clone
     is_active: bool = True  # an inactive connection is kept only so that clones can copy it
@@ -42,6 +45,7 @@ class ConnectionManager(TreeObserver):
     def __init__(self, tree: NodeTree) -> None:
         self.contact_monitors: dict[Node, None] = {}  # the nodes whose contact signals have had a listener
         self.monitors_all_contacts = False  # if True, contacts emit signals even when nothing is connected
+        self.delayed_calls = DelayedCalls()
         self._tree = tree
         self._is_started = False
         self._loggers: list[SignalLogger] = []
@@ -79,7 +83,7 @@ class ConnectionManager(TreeObserver):
             elif link.target.passes_filter(arguments):
                 if link.target.declared["once"]:
                     self._deactivate(link)
-                link.target.call_handler(arguments)
+                self._deliver(link.target, arguments)
 
     def copy_to_clones(self, copies: dict[Node, Node]) -> None:
         """Gives clones the connections of their originals. `copies` maps each original node to its clone."""
@@ -110,6 +114,14 @@ class ConnectionManager(TreeObserver):
         for link in links:
             self._remove(link)
 
+    def _deliver(self, connection: Connection, arguments: tuple[Any, ...]) -> None:
+        """A delayed call outlives its emitter, so a coin that is gone still scores."""
+        if not (delay := connection.declared["delay"]):
+            connection.call_handler(arguments)
+            return
+        with error_context(connection.emitter, f"'{connection.declared['signal']}' can't be delayed"):
+            self.delayed_calls.add(partial(connection.call_handler, arguments), delay)
+
     def _links_from(self, emitter: Node, signal: str) -> tuple[_Link, ...]:
         return tuple(by_signal.get(signal, ())) if (by_signal := self._active.get(emitter)) else ()
 
@@ -138,7 +150,7 @@ class ConnectionManager(TreeObserver):
 
     def _add_connection(self, connection: Connection, cloned_ends: tuple[Node, ...] = ()) -> None:
         emitter, receiver = connection.emitter, connection.receiver
-        fewer_links = min(self._by_end.get(emitter, {}), self._by_end.get(receiver, {}), key=len)
+        fewer_links = min(self._by_end.get(emitter, {}), self._by_end.get(receiver or emitter, {}), key=len)
         if all(link.target != connection for link in fewer_links):  # a path may lead to a clone that has its copy
             signal = connection.declared["signal"]
             self._add(_Link(next(self._order), emitter, signal, receiver, connection, cloned_ends, connection.can_run))

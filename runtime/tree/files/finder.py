@@ -62,7 +62,7 @@ class FileFinder:
                     for found in files_in_value(parameter, value, ("connections", number, "args", index)):
                         use = self._use(found, data, receiver)
                         # Without its receiver, only finding the file shows that the argument was read rightly.
-                        if receiver or (use.path and is_file(use.path)):
+                        if receiver or _is_broadcast(raw) or (use.path and is_file(use.path)):
                             yield use
 
     def in_node(self, raw: Json) -> Iterator[FileUse]:
@@ -105,6 +105,8 @@ class FileFinder:
         return layers
 
     def _receiver(self, connection: Json) -> Node | None:
+        if _is_broadcast(connection):
+            return None
         try:
             return resolve(str(connection.get("to")), self._scope.root, self._scope.root)
         except NodePathError:
@@ -117,6 +119,10 @@ class FileFinder:
             return owner.handlers[name] if owner else None
         classes = (*self._project.scripts.values(), *self._project.types.values())
         return next((it.handlers[name] for it in classes if name in it.handlers), None)
+
+
+def _is_broadcast(raw_connection: Json) -> bool:
+    return bool(raw_connection.get("toGroup") or raw_connection.get("toBehavior"))
 
 
 def distinct_scopes(tree: SceneTree) -> list[SceneScope]:

@@ -80,11 +80,12 @@ def _places_for_scripts(tree: SceneTree) -> Iterator[_Place]:
     for scope in distinct_scopes(tree):
         for number, declared in enumerate(scope.settings["connections"]):
             if declared["args"] and (connection := resolve_connection(scope, number)):
-                node, at = connection.receiver, ("connections", number, "args")
-                if _has_script_behavior(node):
-                    yield node, node.script, scope, scope.file.data, at
-                elif _has_script_type(node, tree):
-                    yield node, node.type_name, scope, scope.file.data, at
+                at = ("connections", number, "args")
+                for node in connection.audience()[:1]:
+                    if _has_script_behavior(node):
+                        yield node, node.script, scope, scope.file.data, at
+                    elif _has_script_type(node, tree):
+                        yield node, node.type_name, scope, scope.file.data, at
 
 
 def _has_script_behavior(node: Node) -> bool:

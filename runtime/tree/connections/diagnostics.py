@@ -1,0 +1,68 @@
+"""Finds what is wrong with a connection: a signal, handler or behaviour that does not exist."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.placeholder import PlaceholderNode
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
+from diorama.runtime.scene.problems import did_you_mean
+from diorama.runtime.tree.connections.declared import Connection, handlers_of, signals_of
+
+BehaviorTypes = Mapping[str, type[Behavior]]
+
+
+def diagnose(connection: Connection, behaviors: BehaviorTypes, for_incanto: bool) -> Iterator[Diagnostic]:
+    """Yields a connection's problems. `behaviors` are the ones that the project has."""
+    found = [*_signal_problems(connection, for_incanto), *_handler_problems(connection, behaviors, for_incanto)]
+    for diagnostic in found:
+        yield replace(diagnostic, address=("connections", connection.position_in_list))
+
+
+def _signal_problems(connection: Connection, for_incanto: bool) -> Iterator[Diagnostic]:
+    """Signals of unknown scripts and types are not checked, as any may exist."""
+    emitter, signal = connection.emitter, connection.declared["signal"]
+    is_known = (emitter.behavior or not emitter.script) and not isinstance(emitter, PlaceholderNode)
+    if is_known and signal not in signals_of(emitter):
+        message = f"{emitter.path} has no signal '{signal}'.{did_you_mean(signal, signals_of(emitter))}"
+        yield Diagnostic("warning", "unknown-signal", message)
+    is_from_behavior = emitter.behavior and signal in emitter.behavior.signals
+    if for_incanto and signal in emitter.extension_signals and not is_from_behavior:
+        message = f"The signal '{signal}' is Diorama's extension, which Incanto lacks."
+        yield Diagnostic("error", "diorama-extension", message)
+
+
+def _handler_problems(connection: Connection, behaviors: BehaviorTypes, for_incanto: bool) -> Iterator[Diagnostic]:
+    name, handler = connection.declared["handler"], connection.handler
+    if not handler:
+        yield from _missing_handler(connection, behaviors)
+    elif for_incanto and handler.incanto is Incanto.NO:
+        message = f"The handler '{name}' is Diorama's extension, which Incanto lacks."
+        yield Diagnostic("error", "diorama-extension", message)
+    elif for_incanto and handler.incanto is Incanto.UNKNOWN:
+        yield Diagnostic("warning", "unknown-to-incanto", f"Incanto may not have the handler '{name}'.")
+
+
+def _missing_handler(connection: Connection, behaviors: BehaviorTypes) -> Iterator[Diagnostic]:
+    """A group or a behaviour that no node has is no problem, since the level or the game may bring one."""
+    declared = connection.declared
+    name, behavior = declared["handler"], declared["toBehavior"]
+    offered = [it for node in connection.audience() for it in handlers_of(node)]
+    if connection.receiver:
+        cause = f"{connection.receiver.path} has no handler '{name}'"
+    elif declared["toGroup"]:
+        if not offered:
+            return
+        cause = f"No node of the group '{declared['toGroup']}' has a handler '{name}'"
+    elif behavior not in behaviors:
+        message = f"There is no behaviour '{behavior}', so '{declared['signal']}' goes unanswered."
+        yield Diagnostic("warning", "unknown-behavior", message + did_you_mean(behavior, behaviors))
+        return
+    else:
+        offered = [*behaviors[behavior].handlers, *Node.handlers]
+        if name in offered:
+            return
+        cause = f"{behavior} has no handler '{name}'"
+    hint = did_you_mean(name, offered, cutoff=0.75)
+    yield Diagnostic("warning", "unknown-handler", f"{cause}, so '{declared['signal']}' goes unanswered.{hint}")
