@@ -101,6 +101,9 @@ class ViewportDock(QDockWidget):
         actions.add_to(self._toolbar, "- look_through")
         self.keep_bar.review_requested.connect(actions["keep"].trigger)
         self._legend = ColliderLegend(self._session, actions, self._stack)
+        for hud in (self.game_view.hud, *(it.hud for it in self.panes.viewports)):
+            self._legend.keep_clear_of(hud)
+        self.panes.viewport_added.connect(lambda it: self._legend.keep_clear_of(it.hud))
         self.shape_card = ShapeCard(self._session, self._stack)
         self._status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._status.setMinimumWidth(1)
@@ -149,7 +152,7 @@ class ViewportDock(QDockWidget):
             and not self._session.play_mode.run
         )
         margin = 8 + THICKNESS if has_rulers else 8
-        self._legend.move(margin, margin)
+        self._legend.set_corner(QPoint(margin, margin))
 
     def _add_layout_button(self, actions: EditorActions) -> None:
         ids = " ".join(f"panes_{layout.value}" for layout in PaneLayout)

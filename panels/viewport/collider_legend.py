@@ -1,12 +1,13 @@
 """The legend of the wireframes' colours. A click on an entry hides or shows what it names."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QVBoxLayout, QWidget
 
 from diorama.editor.session import Session
 from diorama.panels.commands.actions import EditorActions
 from diorama.panels.theme import plain_menu_text, plain_tooltip, swatch_icon
 from diorama.panels.widgets.common import DeferredCall, configured
+from diorama.runtime.host.hud.overlay import HudOverlay
 from diorama.runtime.nodes.hud.layer import HudLayer
 from diorama.runtime.nodes.physics.bodies import BodyKind
 from diorama.runtime.render.debug_draw_options import LAYER_COLORS, PLAY_LAYERS, DebugLayer, WireframeMode
@@ -18,6 +19,7 @@ _KINDS = [DebugLayer(it.value) for it in BodyKind]
 _COLUMNS = len(DebugLayer) - len(PLAY_LAYERS)
 _MAX_COLLISION_LAYERS = 4 * _COLUMNS  # the Layers panel lists them all
 _MAX_NAME_PIXELS = 90
+_GAP = 8
 
 
 class ColliderLegend(QFrame):
@@ -26,6 +28,8 @@ class ColliderLegend(QFrame):
         self.setObjectName("legend")
         self._play_mode = session.play_mode
         self._view_options = session.view_options
+        self._corner = QPoint()
+        self._huds: list[HudOverlay] = []
         self.chips: dict[DebugLayer, QToolButton] = {}
         self.collision_layer_chips: dict[str, QToolButton] = {}
         layout = configured(QVBoxLayout(self), spacing=0, sizeConstraint=QGridLayout.SizeConstraint.SetFixedSize)
@@ -45,15 +49,35 @@ class ColliderLegend(QFrame):
             signal.connect(deferred.request)
         self._refresh()
 
+    def set_corner(self, corner: QPoint) -> None:
+        self._corner = corner
+        self._place()
+
+    def keep_clear_of(self, hud: HudOverlay) -> None:
+        self._huds.append(hud)
+        hud.laid_out.connect(self._place)
+
+    def _place(self) -> None:
+        """Moves down from its corner until it covers no part of a HUD's preview. Over a game's HUD, it hides."""
+        holder = self.parentWidget()
+        assert holder
+        widgets = (it for hud in self._huds for it in hud.widgets.values() if it.isVisibleTo(holder))
+        place = QRect(self._corner, self.sizeHint())
+        for taken in sorted((QRect(it.mapTo(holder, QPoint()), it.size()) for it in widgets), key=QRect.top):
+            if taken.intersects(place):
+                place.moveTop(taken.bottom() + _GAP)
+        self.move(place.topLeft())
+        has_game_hud = self._play_mode.run and self._play_mode.run.game.tree.of_type(HudLayer)
+        self.setVisible(self._view_options.debug_draw.wireframes is not WireframeMode.OFF and not has_game_hud)
+
     def _refresh(self) -> None:
         inspection = self._view_options.debug_draw
-        covers_hud = self._play_mode.run and self._play_mode.run.game.tree.of_type(HudLayer)
-        self.setVisible(inspection.wireframes is not WireframeMode.OFF and not covers_hud)
         for layer, chip in self.chips.items():
             color = _NEUTRAL_COLOR if inspection.colors_by_collision_layer and layer in _KINDS else LAYER_COLORS[layer]
             _show_chip(chip, color, inspection.shows(layer))
             chip.setVisible(layer not in PLAY_LAYERS or self._play_mode.run is not None)
         self._show_collision_layers()
+        self._place()
 
     def _show_collision_layers(self) -> None:
         """Lists the layers while they colour the wireframes. A hidden one is listed anyway, lest it be forgotten."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QObject, QPoint, QSize, Qt
+from PySide6.QtCore import QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
@@ -60,6 +60,8 @@ class HudOverlay(QObject, TreeObserver):
     Without a game it is a preview, which mouse events pass through.
     """
 
+    laid_out = Signal()
+
     def __init__(self, view: QWidget) -> None:
         super().__init__(view)
         self.widgets: dict[HudElement, HudWidget] = {}
@@ -97,6 +99,7 @@ class HudOverlay(QObject, TreeObserver):
             self._shown_state = wanted
             self._update_widgets({it for node in revealed for it in node.self_and_ancestors()})
             self._update_prompt()
+            self.laid_out.emit()
 
     def added(self, top: Node) -> None:
         self._needs_rebuild |= any(isinstance(it, HudNode) for it in top.walk())

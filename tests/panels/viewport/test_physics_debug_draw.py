@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolButton
 
 from diorama.panels.docks.problems import FIX_COLUMN
+from diorama.panels.viewport.collider_legend import ColliderLegend
 from diorama.runtime.physics.sync.body_registry import WIREFRAME_COLORS
 from diorama.runtime.render.debug_draw_options import OVERLAP_COLOR, DebugLayer
 from tests.support.editor_driver import LEFT, dragging, grab_unsmoothed
@@ -105,3 +106,14 @@ def test_wireframes_are_coloured_by_kind_and_cycle_in_the_editor_and_in_play(edi
             assert wireframe_kinds_drawn(canvas) == expected
             editor.press("F3")
         editor.press("F5")
+
+
+def test_the_legend_moves_out_of_the_way_of_a_previewed_hud(editor):
+    editor.show(scene(node("Hud", "HudLayer", node("Score", "UiText", text="Score: 0", anchor="topLeft"))))
+    legend = editor.window.findChild(ColliderLegend)
+    for is_previewed in (True, False):
+        editor.session.view_options.set_preference("hud", is_previewed)
+        texts = editor.viewport.hud.widgets.values()
+        assert len(texts) == is_previewed
+        assert legend.isVisible()
+        assert legend.y() > max(it.geometry().bottom() for it in texts) if is_previewed else legend.y() == 8
