@@ -1,6 +1,9 @@
 extends CharacterBody2D
 ## Runs, jumps, dashes, climbs and stomps as the player does in Diorama. With a floating motion mode, it walks every way.
 
+signal jumped
+signal landed(speed: float)
+signal footstep
 signal climb_started
 signal climb_ended
 signal dropped_through
@@ -25,6 +28,8 @@ const WALL_PUSH_SECONDS := 0.15
 @export var accepts_input := true
 @export var max_speed := 260.0
 @export var sprint_multiplier := 1.8
+## How far it walks from one footstep signal to the next.
+@export var stride_length := 80.0
 ## The share of steering that is left in the air.
 @export var air_control := 0.5
 ## The highest ledge that it walks up.
@@ -89,6 +94,9 @@ const WALL_PUSH_SECONDS := 0.15
 var _air_seconds := INF
 var _seconds_since_press := INF
 var _jumps_made := 0
+var _flight_seconds := 0.0
+var _fall_speed := 0.0
+var _strides := 0.5
 var _seconds_since_dash := INF
 var _has_dash := true
 var _facing := Vector2.RIGHT
@@ -162,6 +170,26 @@ func _physics_process(delta: float) -> void:
 		(climb_started if _is_climbing else climb_ended).emit()
 	if _is_wall_sliding != was_sliding:
 		(wall_slide_started if _is_wall_sliding else wall_slide_ended).emit()
+	if _is_climbing:
+		_flight_seconds = 0.0
+	else:
+		_signal_footfalls(_is_standing() or is_top_down, delta)
+
+
+func _signal_footfalls(is_grounded: bool, delta: float) -> void:
+	if not is_grounded:
+		_flight_seconds += delta
+		_fall_speed = maxf(velocity.y, 0.0)
+		return
+	if _flight_seconds >= 0.1:  # A shorter time off the ground is a bump or a stair.
+		_strides = 0.0
+		landed.emit(_fall_speed)
+	_flight_seconds = 0.0
+	var pace := velocity.length() / stride_length
+	_strides = _strides + pace * delta if pace >= 0.05 else 0.5
+	if _strides >= 1.0:
+		_strides = fmod(_strides, 1.0)
+		footstep.emit()
 
 
 func _is_standing() -> bool:
@@ -195,9 +223,11 @@ func _downward_speed(stick: Vector2, is_grounded: bool, was_climbing: bool, delt
 		_seconds_since_wall_jump = 0.0
 		velocity.x = -_wall_side * wall_jump_push
 		wall_jumped.emit()
+		jumped.emit()
 		return pull - jump_velocity
 	if wants_to_jump and _jumps_made < max_jumps:
 		_spend_jump(_jumps_made + 1)
+		jumped.emit()
 		return pull - jump_velocity
 	if velocity.y < 0.0 and InputMap.has_action(jump_action) and Input.is_action_just_released(jump_action):
 		return velocity.y * jump_cut_multiplier + pull

@@ -1,10 +1,16 @@
 extends CharacterBody3D
 ## Runs and jumps as the player does in Diorama.
 
+signal jumped
+signal landed(speed: float)
+signal footstep
+
 ## When off, it ignores the player.
 @export var accepts_input := true
 @export var max_speed := 4.0
 @export var sprint_multiplier := 1.8
+## How far it walks from one footstep signal to the next.
+@export var stride_length := 1.3
 ## The share of steering that is left in the air.
 @export var air_control := 0.5
 ## The highest ledge that it walks up.
@@ -45,6 +51,9 @@ extends CharacterBody3D
 var _air_seconds := INF
 var _seconds_since_press := INF
 var _jumps_made := 0
+var _flight_seconds := 0.0
+var _fall_speed := 0.0
+var _strides := 0.5
 var _was_jump_down := false
 
 @onready var _skin: Node3D = get_node_or_null(skin)
@@ -71,6 +80,23 @@ func _physics_process(delta: float) -> void:
 		_meet(get_slide_collision(index), walk, upward)
 	if _skin:
 		_animate(wanted, delta)
+	_signal_footfalls(is_on_floor(), delta)
+
+
+func _signal_footfalls(is_grounded: bool, delta: float) -> void:
+	if not is_grounded:
+		_flight_seconds += delta
+		_fall_speed = maxf(-velocity.y, 0.0)
+		return
+	if _flight_seconds >= 0.1:  # A shorter time off the ground is a bump or a stair.
+		_strides = 0.0
+		landed.emit(_fall_speed)
+	_flight_seconds = 0.0
+	var pace := velocity.length() / stride_length
+	_strides = _strides + pace * delta if pace >= 0.05 else 0.5
+	if _strides >= 1.0:
+		_strides = fmod(_strides, 1.0)
+		footstep.emit()
 
 
 func _wanted_velocity() -> Vector3:
@@ -98,6 +124,7 @@ func _upward_speed(delta: float) -> float:
 	if _seconds_since_press <= jump_buffer_seconds and _jumps_made < max_jumps:
 		_seconds_since_press = INF
 		_jumps_made += 1
+		jumped.emit()
 		return jump_velocity + pull
 	if was_let_go and velocity.y > 0.0:
 		return velocity.y * jump_cut_multiplier + pull

@@ -16,7 +16,7 @@ _CHARACTER = _BODY | _names("stickToGround slopeLimitDeg stepHeight velocity pus
 _JOINT = _names("type target collide anchor targetAnchor axis length stiffness damping limits motorSpeed motorStrength")
 _CONTROLLER = _names(
     "enabled maxSpeed sprintMultiplier airControl jumpVelocity maxJumps fallGravity jumpCutMultiplier coyoteSeconds "
-    "jumpBufferSeconds moveAction jumpAction sprintAction skinPath animations"
+    "jumpBufferSeconds moveAction jumpAction sprintAction skinPath animations strideLength"
 )
 _CAMERA_RIG = _names(
     "view camera camDistance eyeHeight camLerp cameraCollision mouseLook yaw pitch pitchStart pitchMin pitchMax"
@@ -43,7 +43,7 @@ COVERAGE = Coverage(
     props={
         **{f"{name}{dimension}D": props for name, props in _IN_BOTH_DIMENSIONS.items() for dimension in (2, 3)},
         "Node": (),
-        "Respawn": (),
+        "Respawn": _names("below height"),
         "MeshInstance3D": _MESH,
         "Solid3D": _NODE | _names("castShadow receiveShadow material materialFile") | frozenset(SOLID_PROPS),
         "Cut3D": CUT_PROPS,

@@ -19,6 +19,7 @@ CONTROLLER_TYPES = ("CharacterController2D", "CharacterController3D", "Vehicle3D
 _SCRIPT_VARIABLES = {
     "maxSpeed": "max_speed",
     "sprintMultiplier": "sprint_multiplier",
+    "strideLength": "stride_length",
     "airControl": "air_control",
     "jumpVelocity": "jump_velocity",
     "fallGravity": "fall_gravity",

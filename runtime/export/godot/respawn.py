@@ -20,11 +20,14 @@ def convert_respawn(node: LevelNode, context: Context) -> GodotNode | None:
     if not parent or "position" not in parent["props"] or context.children[node["path"]]:
         context.warn(node, "A Respawn is left out, unless it has no children and its parent has a position.")
         return None
+    script = context.files.script("respawn")
+    if node["props"]["below"] == "height":
+        return GodotNode("Node", script=script, fallen_y=float(node["props"]["height"]))
     down = _DOWN_PER_METRE[context.dimension]
     context.ground_heights = context.ground_heights or _ground_heights(context)
     heights = [parent["world"]["position"][1], *context.ground_heights]
     lowest = max(heights, key=lambda it: it * down)
-    return GodotNode("Node", script=context.files.script("respawn"), fallen_y=lowest + down * _METRES_BELOW_THE_LEVEL)
+    return GodotNode("Node", script=script, fallen_y=lowest + down * _METRES_BELOW_THE_LEVEL)
 
 
 def _ground_heights(context: Context) -> list[float]:

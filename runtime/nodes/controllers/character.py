@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.animation.animated_skin import AnimatedSkin
 from diorama.runtime.nodes.controllers.base import BodyController
+from diorama.runtime.nodes.controllers.footfalls import FOOT_SIGNALS, Footfalls
 from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body
@@ -38,7 +40,8 @@ def state_animations_field(*further_states: str) -> MapOf:
 
 class CharacterController(BodyController):
     icon = "mdi6.gamepad-variant"
-    signals: ClassVar[tuple[str, ...]] = ("movementStateChanged",)
+    signals: ClassVar[tuple[str, ...]] = ("movementStateChanged", *FOOT_SIGNALS)
+    extension_signals: ClassVar[tuple[str, ...]] = FOOT_SIGNALS
     body_type: ClassVar[type[Body]]
 
     enabled = Flag(True, "When off, it ignores the player.")
@@ -87,6 +90,10 @@ class CharacterController(BodyController):
     @property
     def can_jump(self) -> bool:
         return True
+
+    @cached_property
+    def _footfalls(self) -> Footfalls:
+        return Footfalls(self)
 
     @local_check
     def check(self) -> Iterator[Diagnostic]:

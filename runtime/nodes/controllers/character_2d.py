@@ -11,6 +11,7 @@ import numpy as np
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.nodes.controllers.character import CharacterController, state_animations_field
 from diorama.runtime.nodes.controllers.climbing import STICK_THRESHOLD, Climber
+from diorama.runtime.nodes.controllers.footfalls import stride_field
 from diorama.runtime.nodes.controllers.health_lookup import health_of
 from diorama.runtime.nodes.controllers.one_way import DROP_STEPS, drop_speed, one_way_floor
 from diorama.runtime.nodes.controllers.stomping import Stomper, enemy_of
@@ -59,7 +60,7 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
     dimension = 2
     body_type = CharacterBody2D
     signals = (*CharacterController.signals, *_MOVE_SIGNALS)
-    extension_signals = _MOVE_SIGNALS
+    extension_signals = (*CharacterController.extension_signals, *_MOVE_SIGNALS)
     initial_editor_props: ClassVar = {
         "climbSpeed": 160,
         "dropThrough": "downAndJump",
@@ -69,6 +70,7 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
 
     mode = Choice("platformer", ["platformer", "topDown"], "Run and jump, or walk every way.", closed=False)
     max_speed = Number(260.0, "Its speed with the stick all the way over.", unit="px/s", minimum=0, step=1)
+    stride_length = stride_field(80.0, "px")
     jump_velocity = Number(
         560.0,
         "The upward speed that a jump starts with.",
@@ -127,6 +129,7 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
     _drop_steps_left = 0
     _is_wall_sliding = False
     _shows_fall = False
+    _has_jumped = False  # in this step
 
     @property
     def can_jump(self) -> bool:
@@ -185,7 +188,7 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
         if game.physics.velocity_of(body) is None:
             return
         was_climbing, was_sliding = self.is_climbing, self._is_wall_sliding
-        self._is_wall_sliding = False
+        self._is_wall_sliding = self._has_jumped = False
         wanted = self._input_velocity(game)
         grounded = body.is_on_floor() or not self.can_jump
         if self.climb_speed or was_climbing:
@@ -212,6 +215,17 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
             self.emit("climbStarted" if self.is_climbing else "climbEnded")
         if self._is_wall_sliding != was_sliding:
             self.emit("wallSlideStarted" if self._is_wall_sliding else "wallSlideEnded")
+        self._signal_footfalls(game, body)
+
+    def _signal_footfalls(self, game: GameContext, body: CharacterBody2D) -> None:
+        if self._has_jumped:
+            self._footfalls.jump()
+        if self.is_climbing:
+            self._footfalls.hold_on()
+        elif body.is_on_floor() or not self.can_jump:
+            self._footfalls.walk(game.dt, math.hypot(*body.velocity) / self.stride_length)
+        else:
+            self._footfalls.fly(game.dt, body.velocity[1])
 
     def _climb(self, game: GameContext, body: CharacterBody2D) -> tuple[float, float] | None:
         """Returns the velocity on a ladder, or None if it holds none."""
@@ -257,10 +271,11 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
         elif wants_to_jump and self._can_wall_jump():
             self._start_jump(1)
             run, upward_speed = self._wall.jump_off() * self.wall_jump_push, self.jump_velocity
+            self._has_jumped = True
             self.emit("wallJumped")
         elif wants_to_jump and self._jumps_made < self.max_jumps:
             self._start_jump(self._jumps_made + 1)
-            upward_speed = self.jump_velocity
+            upward_speed, self._has_jumped = self.jump_velocity, True
         elif self.knockback_lift:
             upward_speed = self.knockback_lift
         elif grounded and velocity[1] >= 0:

@@ -11,6 +11,7 @@ from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.controllers.camera_rig import VIEW_STYLES, CameraRig
 from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.controllers.footfalls import stride_field
 from diorama.runtime.nodes.controllers.ground_probe import MIN_WALKABLE_NORMAL_Y, Ground, GroundHit, GroundProbe
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.nodes.landscape.water import Water3D
@@ -48,6 +49,7 @@ class CharacterController3D(CharacterController):
     body_type = RigidBody3D
 
     max_speed = Number(4.0, "Its speed with the stick all the way over.", unit="m/s", minimum=0, step=0.02)
+    stride_length = stride_field(1.3, "m")
     jump_velocity = Number(
         4.0, "The upward speed that a jump starts with.", unit="m/s", minimum=0, step=0.02, group="Jumping"
     )
@@ -170,7 +172,8 @@ class CharacterController3D(CharacterController):
             walk = self.knockback_velocity * _HORIZONTAL
         if self.view == "side":
             walk[2] = 0
-        upward_speed = self._vertical_speed(game, ground, velocity[1], walk)
+        jumps = self._try_start_jump(game, ground is not None)
+        upward_speed = self._vertical_speed(game, ground, velocity[1], walk, jumps)
         self._body.apply_impulse((walk + platform_velocity + (0, upward_speed, 0) - velocity) * self._body.mass)
         self._last_set_velocity = self._body.values["linearVelocity"]
         self._grounded = ground is not None and not self._rising
@@ -180,6 +183,13 @@ class CharacterController3D(CharacterController):
         self._set_footing(game, found, self.platform_carry and not is_held_back)
         self._turn_skin(game, wanted)
         self._update_movement_state(game, float(np.linalg.norm(walk)), self._grounded)
+        if ground:  # also when it jumps or bounces at once
+            speed = float(np.linalg.norm((velocity - self._ground_velocity) * _HORIZONTAL))
+            self._footfalls.walk(game.dt, speed / self.stride_length if walk.any() else 0.0)
+        else:
+            self._footfalls.fly(game.dt, -float(upward_speed))
+        if jumps:
+            self._footfalls.jump()
 
     def _read_last_step(self, velocity: Array) -> bool:
         """Takes in what the last step did to the body, and returns whether something was in its way."""
@@ -243,10 +253,12 @@ class CharacterController3D(CharacterController):
         self._rising = False
         return ground
 
-    def _vertical_speed(self, game: GameContext, ground: GroundHit | None, upward_speed: float, walk: Array) -> float:
+    def _vertical_speed(
+        self, game: GameContext, ground: GroundHit | None, upward_speed: float, walk: Array, jumps: bool
+    ) -> float:
         """Returns the upward speed to start the step with. The physics engine then applies gravity."""
         gravity = -game.physics.gravity[1] * self._body.gravity_scale
-        if self._try_start_jump(game, ground is not None) or self.knockback_lift:
+        if jumps or self.knockback_lift:
             self._rising = True
             inherited_speed = max(float(self._ground_velocity[1]), 0) if ground else 0
             return (self.knockback_lift or self.jump_velocity) + inherited_speed

@@ -72,6 +72,9 @@ class ConnectionManager(TreeObserver):
             if link.target == listener:
                 self._remove(link)
 
+    def is_connected(self, emitter: Node, signal: str) -> bool:
+        return bool(self._links_from(emitter, signal))
+
     def emit(self, emitter: Node, signal: str, arguments: tuple[Any, ...]) -> None:
         for log in self._loggers:
             log(emitter, signal, arguments)

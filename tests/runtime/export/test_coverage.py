@@ -45,7 +45,7 @@ CONTEXTS = [
     {},
     {"type": "spring"},
     {"type": "revolute", "motorSpeed": 10},
-    {"type": "prismatic"},
+    {"type": "prismatic", "below": "height"},
     {"castShadow": True, "spatial": True, "dashSpeed": 100, "count": 2, "material": {"emissive": "red"}},
     {"src": "", "image": ""},
     {"tileSet": "plain.tileset.json", "tileSize": [4, 4]},

@@ -11,6 +11,8 @@ pytestmark = pytest.mark.long
 
 UP, DOWN, LEFT, RIGHT, STILL = (0, -1), (0, 1), (-1, 0), (1, 0), (0, 0)
 SIGNALS = {
+    "jumped": "jumped",
+    "landed": "landed",
     "climbStarted": "climb_started",
     "climbEnded": "climb_ended",
     "droppedThrough": "dropped_through",

@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from diorama.editor.operations.presets import platformer_player
+from diorama.runtime.nodes.controllers.footfalls import FOOT_SIGNALS
 from tests.support import aseprite
 from tests.support.gameplay import behavior, record_signals, script
 from tests.support.platformer import block, enemy, ladder, level, player, tile_map
@@ -22,7 +23,8 @@ class Run:
         self.game = play(level(*children))
         self.body, self.controller = self.game.find("Player"), self.game.find("Player/Controller")
         self.health = behavior(self.game, "Player/Health")
-        self.signals = record_signals(self.game, "Player/Controller", *self.controller.extension_signals)
+        moves = [it for it in self.controller.extension_signals if it not in FOOT_SIGNALS]
+        self.signals = record_signals(self.game, "Player/Controller", *moves)
         self.tick(2)
 
     def tick(self, steps, move=STILL, jump=False):
