@@ -46,6 +46,7 @@ from diorama.runtime.nodes.hud.settings import (
     UiRenderScaleSelect,
     UiVolumeSlider,
 )
+from diorama.runtime.nodes.keyframes.player import AnimationPlayer
 from diorama.runtime.nodes.landscape.terrain import Terrain3D
 from diorama.runtime.nodes.landscape.water import Water3D
 from diorama.runtime.nodes.physics.bodies import (
@@ -85,6 +86,7 @@ from diorama.runtime.scene.problems import Problem, SceneError
 __all__ = [
     "ActionName",
     "AnimatedSprite2D",
+    "AnimationPlayer",
     "Area2D",
     "Area3D",
     "Argument",

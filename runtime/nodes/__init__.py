@@ -10,6 +10,7 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Node2D, Node3D
 from diorama.runtime.nodes.effects import EFFECT_TYPES
 from diorama.runtime.nodes.hud import HUD_TYPES
+from diorama.runtime.nodes.keyframes.player import AnimationPlayer
 from diorama.runtime.nodes.landscape import LANDSCAPE_TYPES
 from diorama.runtime.nodes.physics.bodies import (
     Area2D,
@@ -72,6 +73,7 @@ BUILT_IN_TYPES: tuple[type[Node], ...] = (
     *EFFECT_TYPES,
     Respawn,
     Timer,
+    AnimationPlayer,
     AudioPlayer,
     *HUD_TYPES,
 )

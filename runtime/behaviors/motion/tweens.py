@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from diorama.runtime.behaviors.helpers import sphere_guide
 from diorama.runtime.behaviors.motion.base import MovementBehavior
 from diorama.runtime.behaviors.world_transform import world_direction, world_position
 from diorama.runtime.geometry import rotations
+from diorama.runtime.geometry.easing import EASING_CURVES
 from diorama.runtime.geometry.rotations import Array, in_3d
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Spatial
@@ -20,13 +20,6 @@ from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.fields.text import Choice
-
-EASING_CURVES: dict[str, Callable[[float], float]] = {
-    "easeInOut": lambda t: t * t * (3 - 2 * t),
-    "linear": lambda t: t,
-    "easeIn": lambda t: t * t,
-    "easeOut": lambda t: t * (2 - t),
-}
 
 
 class MoveTo(MovementBehavior):

@@ -1,0 +1,1 @@
+"""Keyframe animation: the AnimationPlayer node, the format of its clips, and posing a tree by them."""
