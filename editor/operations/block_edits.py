@@ -10,6 +10,7 @@ from diorama.editor.document.scene_access import PropertyEdit, resolve_value
 from diorama.editor.document.selection import top_level_nodes
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.inspector.visual_rows import visual_child
+from diorama.editor.operations.relative_edit import RelativeEdit, is_relative_flag
 from diorama.editor.transform.resize import MIN_SCALE_FACTOR, Resizer, resize_collider, world_basis
 from diorama.editor.transform.solid_resize import SolidResize
 from diorama.runtime.geometry.rotations import Array, in_3d
@@ -95,6 +96,8 @@ def begin_block_edit(
     """Returns the edit for a row of the inspector, which for most rows is the plain one."""
     if address == SCALE_ADDRESS and any(map(is_resized_by_scale, nodes)):
         return ScaleEdit(edited_scene, nodes, "Resize")
+    if is_relative_flag(nodes, address):
+        return RelativeEdit(edited_scene, nodes, address, label)
     moves_walls = address in _WALL_ADDRESSES and any(isinstance(node, Solid3D) for node in nodes)
     if moves_walls or (address == SIZE_ADDRESS and is_of_visual):
         return SizeEdit(edited_scene, nodes, address, label)

@@ -37,7 +37,7 @@ def fitted_limits(edited_scene: EditedScene, camera: Node) -> dict[str, Json]:
         raise EditError("The level draws nothing to fit the camera's limits to.")
     if edited_scene.tree.settings["physics"]["gravity"][1] > 0:  # a low level gets sky above it, and no gap below
         bounds[0, 1] = min(bounds[0, 1], bounds[1, 1] - np.ptp(camera.guide()[..., 1]))
-    return dict(zip(LIMIT_PROPS, round_for_file(bounds.T, 2), strict=True))
+    return dict(zip(LIMIT_PROPS, round_for_file((bounds - camera.limit_origin).T, 2), strict=True))
 
 
 def fit_camera_limits(edited_scene: EditedScene, nodes: Sequence[Node]) -> None:

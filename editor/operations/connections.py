@@ -9,6 +9,7 @@ from diorama.editor.document.node_path_updates import add_connections, raw_conne
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.transform.world_pose import round_for_file
 from diorama.runtime.behaviors.behavior_fields import PositionField
+from diorama.runtime.behaviors.motion.routes import RouteBehavior
 from diorama.runtime.behaviors.world_transform import units_per_metre
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.fields.containers import ListOf
@@ -83,12 +84,14 @@ def connect(edited_scene: EditedScene, connection: ConnectionSpec, number: int |
 
 
 def default_script_json(name: str, node: Node) -> Json:
-    """Returns the JSON for attaching a behaviour. Its waypoints start at the node, and lead a little to the side."""
+    """Returns the JSON for attaching a behaviour. Its route is relative, and leads a little to the side."""
     dimension = node.tree.dimension
     behavior_type = tree_of(node).builder.project.behaviors(dimension)[name]
-    start = np.array(node.values.get("position", (0,) * dimension))
+    start = np.zeros(dimension)
     end = start + np.eye(dimension)[0] * _FIRST_WAYPOINT_METRES * units_per_metre(node)
     script = behavior_type.default_script_json(dimension)
+    if issubclass(behavior_type, RouteBehavior):
+        script["props"]["relative"] = True
     for prop, field in behavior_type.props(dimension).fields.items():
         if isinstance(field, PositionField):
             script["props"][prop] = round_for_file(end, dimension)

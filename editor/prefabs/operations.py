@@ -12,6 +12,7 @@ from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.extract_subtree import ExtractedSubtrees, add_assets
 from diorama.editor.operations.hierarchy import new_uid, require_movable, require_within_limits, undo_label
+from diorama.editor.transform.waypoints import converted_props, route_holders, route_of, stored_waypoints
 from diorama.runtime.export.scene_json.asset_table import AssetTable
 from diorama.runtime.export.scene_json.unpack_prefabs import level_arguments_after_unpacking, unpack
 from diorama.runtime.nodes.core.node import Node
@@ -43,7 +44,7 @@ def prefab_path_of(node: Node) -> Path | None:
 def save_as_prefab(edited_scene: EditedScene, node: Node, path: Path) -> None:
     """Saves a subtree to a file, and replaces it with an instance in the same pose.
 
-    Raises EditError or SceneError.
+    A route that moves the subtree's root becomes relative. Raises EditError or SceneError.
     """
     (original,) = require_movable([node], "made a prefab")
     document = edited_scene.document
@@ -53,6 +54,7 @@ def save_as_prefab(edited_scene: EditedScene, node: Node, path: Path) -> None:
     subtree = ExtractedSubtrees({original: "."}, lambda use, _: use.reference.text, internal_connections_only=True)
     (root,) = subtree.raw_roots
     own = original.sources[0].raw
+    _make_routes_relative(original, root)
     pose = {name: root[props_key(root)].pop(name) for name in _POSE_PROPS if name in original.sources[0].props}
     if not root.get(props_key(root), True):
         del root[props_key(root)]
@@ -134,6 +136,15 @@ def relink_prefab(edited_scene: EditedScene, instance: Node, file: Path) -> None
         for node in reversed(instances):
             require_within_limits(edited_scene, node.parent, {"instance": url})
             transaction.set(node.key.handle, ("instance",), url)
+
+
+def _make_routes_relative(original: Node, root: Json) -> None:
+    """Converts the routes that move a node, in the copy of its JSON that becomes a prefab and loses its position."""
+    copies = dict(zip(map(id, raw_nodes(original.sources[0].raw)), raw_nodes(root), strict=True))
+    for route in filter(None, map(route_of, route_holders(original))):
+        script = copies.get(id(route.node.sources[0].raw), {}).get("script")
+        if script and not route.relative and stored_waypoints(route):
+            script["props"] = script.get("props", {}) | converted_props(route, relative=True)
 
 
 def _write_prefab(edited_scene: EditedScene, data: Json, path: Path) -> None:

@@ -57,7 +57,7 @@ class Direction(Offset):
 
 
 class PositionField(Offset):
-    """A point in the same space as the node's `position`. The editor gives it a drag handle."""
+    """A point in the space of the node's `position`, or of its start if it is `relative`. It has a drag handle."""
 
     def __init__(self, help: str, **options: Unpack[RangeOptions]) -> None:
         super().__init__((0.0, 0.0, 0.0), help, **options)

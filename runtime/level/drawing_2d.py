@@ -111,6 +111,6 @@ def _camera(camera: Camera2D) -> Json:
         "isCurrent": camera is camera.tree.camera,
         "zoom": camera.zoom,
         "fitHeight": camera.fit_height,
-        "limitX": list(camera.limit_x) or None,
-        "limitY": list(camera.limit_y) or None,
+        "limitX": camera.world_limits[0] or None,
+        "limitY": camera.world_limits[1] or None,
     }

@@ -93,7 +93,8 @@ class _LimitDrag(ToolDrag):
             point[axis] += limits[side] - self._press[axis]
             value = self._snapped(point, axis, pointer)
             limits[side] = max(value, limits[0] + 1) if side else min(value, limits[1] - 1)
-            write_value(transaction, self._camera, ("props", LIMIT_PROPS[axis]), round_for_file(limits, 2))
+            stored = round_for_file(limits - self._camera.limit_origin[axis], 2)
+            write_value(transaction, self._camera, ("props", LIMIT_PROPS[axis]), stored)
             readouts.append(f"{_EDGE_NAMES[axis, side]} {round(limits[side], 2) + 0:g} px")
         return "   ".join(readouts)
 
@@ -109,7 +110,7 @@ def _limits_or_frame(camera: Camera2D) -> Array:
     """Returns the lowest and highest x and y that a camera may show, or on an axis with no limits, does show."""
     frame = camera.guide().reshape(-1, 3).round()
     columns = [
-        camera.get(prop) or (frame[:, axis].min(), frame[:, axis].max()) for axis, prop in enumerate(LIMIT_PROPS)
+        limits or (frame[:, axis].min(), frame[:, axis].max()) for axis, limits in enumerate(camera.world_limits)
     ]
     return np.array(columns, float).T
 

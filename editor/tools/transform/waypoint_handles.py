@@ -16,7 +16,7 @@ from diorama.editor.tools.common.gizmo_parts import (
     round_length,
 )
 from diorama.editor.tools.tool import Handle, OverlayItem, ViewportPointer
-from diorama.editor.transform.waypoints import waypoints_to_world, world_to_waypoint
+from diorama.editor.transform.waypoints import route_holders, route_of, waypoints_to_world, world_to_waypoint
 from diorama.editor.transform.world_pose import local_position, set_transform_prop
 from diorama.runtime.behaviors.behavior_fields import PositionField, WaypointsLink
 from diorama.runtime.geometry import wireframes
@@ -27,6 +27,7 @@ from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.render.grid import AXIS_COLORS
 from diorama.runtime.scene.fields.containers import ListOf
 from diorama.runtime.scene.json_address import MISSING, Address, as_json
+from diorama.runtime.scene.json_text import Json
 
 _COLOR = (0.45, 0.92, 0.82)
 _VERTICAL_ARROW_PIXELS = 34
@@ -36,21 +37,22 @@ PointSetter = Callable[[Transaction, Array], None]  # takes a point in world spa
 
 
 def waypoint_overlay(edited_scene: EditedScene, node: Node, view: View) -> Iterator[OverlayItem]:
-    behavior = node.behavior
-    if not behavior or node.key.inner:
+    """Yields the handles of the node's own route, or else of one that a child holds for it."""
+    holder = next((it for it in (node, *route_holders(node)) if route_of(it) and not it.key.inner), None)
+    if not holder or not (route := route_of(holder)) or not route.body:
         return
-    for name, field in behavior.props(node.tree.dimension).fields.items():
+    for name, field in route.props(node.tree.dimension).fields.items():
         address = ("script", "props", name)
-        value = node.script_values[name]
+        value = route.get(name)
         if isinstance(field, PositionField):
-            ends = np.array([node.world_matrix[:3, 3], *waypoints_to_world(node, [value])])
+            ends = np.array([route.body.world_matrix[:3, 3], *waypoints_to_world(route, [value])])
             yield OverlayItem(_COLOR, view.project(ends)[None], width=1.5)
-            yield from _waypoint_handles(view, name, ends[1], partial(_set_waypoint, node, address))
+            yield from _waypoint_handles(view, name, ends[1], partial(_set_waypoint, holder, address))
         elif isinstance(field, ListOf) and isinstance(field.item, PositionField) and 0 < len(value) <= _MAX_POINTS:
-            yield from _point_list_overlay(edited_scene, node, address, waypoints_to_world(node, value), view)
-        elif isinstance(field, WaypointsLink) and value and (route := node.tree.find(value, node)):
-            stops = [child for child in route.children if isinstance(child, Spatial)]
-            yield from _route_overlay(node, stops[:_MAX_POINTS], view)
+            yield from _point_list_overlay(edited_scene, holder, address, waypoints_to_world(route, value), view)
+        elif isinstance(field, WaypointsLink) and value and (path := route.find(value)):
+            stops = [child for child in path.children if isinstance(child, Spatial)]
+            yield from _route_overlay(holder, stops[:_MAX_POINTS], view)
 
 
 def _point_list_overlay(
@@ -122,13 +124,19 @@ def _drag_waypoint(
     return format_lengths(point[: 2 if pointer.view.is_2d else 3], pointer.view)
 
 
+def _stored_point(node: Node, point: Array) -> Json:
+    route = route_of(node)  # an edit of its script gives the node a new behaviour
+    assert route
+    return world_to_waypoint(route, point)
+
+
 def _set_waypoint(node: Node, address: Address, transaction: Transaction, point: Array) -> None:
-    write_value(transaction, node, address, world_to_waypoint(node, point))
+    write_value(transaction, node, address, _stored_point(node, point))
 
 
 def _insert_waypoint(node: Node, address: Address, index: int, transaction: Transaction, point: Array) -> None:
     points = as_json(node.script_values[str(address[-1])])
-    points.insert(index, world_to_waypoint(node, point))
+    points.insert(index, _stored_point(node, point))
     write_value(transaction, node, address, points)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from diorama.runtime.behaviors.behavior_fields import Offset, PositionField, seconds_field
 from diorama.runtime.behaviors.helpers import sphere_guide
 from diorama.runtime.behaviors.motion.base import MovementBehavior
+from diorama.runtime.behaviors.motion.routes import RouteBehavior, relative_field
 from diorama.runtime.behaviors.world_transform import world_direction, world_position
 from diorama.runtime.geometry import rotations
 from diorama.runtime.geometry.easing import EASING_CURVES
@@ -22,12 +23,15 @@ from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.fields.text import Choice
 
 
-class MoveTo(MovementBehavior):
+class MoveTo(RouteBehavior):
     """Glides to one place, as a door or a platform does."""
 
     signals = ("arrived",)
     readable = saved = ("is_running", "has_arrived")
 
+    relative = relative_field(
+        "Measures 'to' from where the node starts, along its own axes, so that each copy has its own destination."
+    )
     to = PositionField("Where it ends.", required=True)
     duration = seconds_field(1.0, "How long it takes.", required=True)
     ease = Choice("easeInOut", list(EASING_CURVES), "How it speeds up and slows down.")
@@ -38,12 +42,13 @@ class MoveTo(MovementBehavior):
     _elapsed = 0.0
 
     def ready(self, game: GameContext) -> None:
+        super().ready(game)
         if not self.start_on_signal:
             self.start()
 
     def restored(self, game: GameContext) -> None:
         if self.has_arrived and (body := self.body):
-            body.position = self.to
+            body.position = self._destination
 
     @handler("start")
     def start(self) -> None:
@@ -53,7 +58,7 @@ class MoveTo(MovementBehavior):
     @handler("finish")
     def finish(self) -> None:
         if not self.has_arrived and (body := self.body):
-            body.position = self.to
+            body.position = self._destination
             self.is_running = False
             self.has_arrived = True
             self.emit("arrived")
@@ -62,9 +67,9 @@ class MoveTo(MovementBehavior):
         if not (body := self.body):
             return None
         if body.parent:
-            end = world_position(body.parent) + world_direction(body.parent, self.to)
+            end = world_position(body.parent) + world_direction(body.parent, self._destination)
         else:
-            end = np.array(in_3d(self.to))
+            end = np.array(in_3d(self._destination))
         return np.concatenate(
             [[[world_position(body), end]], sphere_guide(body, end, 0.25 * body.scene_units_per_metre)]
         )
@@ -79,7 +84,12 @@ class MoveTo(MovementBehavior):
             self.finish()
         else:
             progress = EASING_CURVES[self.ease](self._elapsed / self.duration)
-            body.position = tuple((self._start_position + (self.to - self._start_position) * progress).tolist())
+            travel = self._destination - self._start_position
+            body.position = tuple((self._start_position + travel * progress).tolist())
+
+    @property
+    def _destination(self) -> tuple[float, ...]:
+        return tuple(self.in_parent_space([self.to])[0, : self.node.tree.dimension].tolist())
 
 
 class Oscillate(MovementBehavior, incanto=Incanto.UNKNOWN):

@@ -16,6 +16,7 @@ from diorama.runtime.behaviors.behavior_fields import (
 )
 from diorama.runtime.behaviors.helpers import count_down
 from diorama.runtime.behaviors.motion.base import SteeringBehavior
+from diorama.runtime.behaviors.motion.routes import RouteBehavior, relative_field
 from diorama.runtime.behaviors.world_transform import set_world_transform, world_position, world_rotation
 from diorama.runtime.geometry import rotations, wireframes
 from diorama.runtime.geometry.rotations import Array, in_3d
@@ -29,7 +30,7 @@ from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.text import Choice
 
 
-class _WaypointFollower(SteeringBehavior):
+class _WaypointFollower(SteeringBehavior, RouteBehavior):
     readable = ("next_point", "is_going")
 
     speed = Length(2.0, "How fast it goes.", "/s", required=True)
@@ -45,6 +46,11 @@ class _WaypointFollower(SteeringBehavior):
     def advance_waypoint(self, count: int) -> None:
         """Selects the next of `count` waypoints, after the current one has been reached."""
         raise NotImplementedError
+
+    def _in_world(self, stored: Sequence[Sequence[float]] | Array) -> Array:
+        points = self.in_parent_space(stored)
+        parent = self.body.parent if self.body else None
+        return world_position(parent) + rotations.rotate(world_rotation(parent), points) if parent else points
 
     def guide(self) -> Array | None:
         points = self.waypoints()
@@ -81,6 +87,9 @@ class Patrol(_WaypointFollower):
 
     signals = ("reachedPoint",)
 
+    relative = relative_field(
+        "Measures the points from where the node starts, along its own axes, so that each copy has its own route."
+    )
     points = ListOf(PositionField("A waypoint."), "Where it goes.", required=True)
     mode = Choice("loop", ["loop", "pingpong"], "Whether it goes round, or to and fro.")
     pause_at = seconds_field(0.0, "How long it waits at each point.")
@@ -88,9 +97,7 @@ class Patrol(_WaypointFollower):
     _index_step = 1
 
     def waypoints(self) -> Array:
-        points = np.reshape([in_3d(it) for it in self.points], (-1, 3))
-        parent = self.body.parent if self.body else None
-        return world_position(parent) + rotations.rotate(world_rotation(parent), points) if parent else points
+        return self._in_world(self.points)
 
     def advance_waypoint(self, count: int) -> None:
         if self.mode == "pingpong" and not 0 <= self.next_point + self._index_step < count:
@@ -105,6 +112,9 @@ class PathFollow(_WaypointFollower):
     signals = ("reachedPoint", "arrived")
 
     path = WaypointsLink(ReferenceKind.NODE, "", "The node whose children are the waypoints.", "error")
+    relative = relative_field(
+        "Lets the path be a child of the moved node. Its waypoints then stay where they were as that node started."
+    )
     loop = Flag(False, "Goes on from the last to the first.", required=True)
     auto_start = Flag(True, "Starts by itself. Otherwise it waits for start.", required=True)
 
@@ -112,6 +122,7 @@ class PathFollow(_WaypointFollower):
     _custom_points: Array | None = None
 
     def ready(self, game: GameContext) -> None:
+        super().ready(game)
         if self.auto_start:
             self.start()
 
@@ -139,7 +150,17 @@ class PathFollow(_WaypointFollower):
             return self._custom_points
         holder = self.find(self.path)
         slots = [it.pose_slot for it in holder.children if isinstance(it, Spatial)] if holder else []
-        return self.node.tree.poses.rigid[slots, :3]
+        points = self.node.tree.poses.rigid[slots, :3]
+        if self.relative and self.carries_path and (body := self.body):
+            turn_back = rotations.inverse(world_rotation(body))
+            return self._in_world(rotations.rotate(turn_back, points - world_position(body)))
+        return points
+
+    @property
+    def carries_path(self) -> bool:
+        """Whether the waypoints are under the moved node, and so move with it."""
+        holder = self.find(self.path)
+        return holder is not None and any(it is self.body for it in holder.self_and_ancestors())
 
     def advance_waypoint(self, count: int) -> None:
         self.next_point = (self.next_point + 1) % count

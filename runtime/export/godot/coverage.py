@@ -63,7 +63,7 @@ COVERAGE = Coverage(
         "OmniLight3D": _NODE | _names("color intensity range castShadow"),
         "SpotLight3D": _NODE | _names("color intensity range castShadow angleDeg softness"),
         "Camera3D": _NODE | _names("current fov near far lookAt"),
-        "Camera2D": _NODE | _names("current zoom fitHeight limitX limitY"),
+        "Camera2D": _NODE | _names("current zoom fitHeight limitX limitY relativeLimits"),
         "CharacterController3D": _CONTROLLER | _CAMERA_RIG | _names("stepHeight floatHeight platformCarry"),
         "CharacterController2D": _CONTROLLER
         | _names(

@@ -165,13 +165,30 @@ class Camera2D(Camera, Node2D):
     )
     limit_x = _limit_field("left and right", 0)
     limit_y = _limit_field("top and bottom", 1)
+    relative_limits = Flag(
+        False,
+        "Measures the limits from its parent, so that a room's camera works wherever the room is put.",
+        incanto=Incanto.NO,
+        when=lambda it: bool(it.limit_x or it.limit_y or it.relative_limits),
+    )
     blend_seconds = _BLEND_SECONDS.with_incanto(Incanto.UNKNOWN)
+
+    @property
+    def limit_origin(self) -> Array:
+        """The point in the world that `limitX` and `limitY` are measured from."""
+        return self.parent.world_matrix[:2, 3] if self.relative_limits and self.parent else np.zeros(2)
+
+    @property
+    def world_limits(self) -> list[list[float]]:
+        """The limits on x and on y, in the world. An axis that has none has an empty list."""
+        stored = zip((self.limit_x, self.limit_y), self.limit_origin.tolist(), strict=True)
+        return [[edge + origin for edge in edges] for edges, origin in stored]
 
     def view(self, matrix: Array, size: Size) -> View:
         state = self.blended_state(matrix)
         centre = state.position.copy()
         zoom = state.fov_or_zoom * (size[1] / self.fit_height if self.fit_height else 1)
-        for axis, limits in enumerate((self.limit_x, self.limit_y)):
+        for axis, limits in enumerate(self.world_limits):
             if limits:
                 half = min(size[axis] / zoom, limits[1] - limits[0]) / 2
                 centre[axis] = min(max(centre[axis], limits[0] + half), limits[1] - half)

@@ -125,6 +125,18 @@ CASES = [
         "moves only what is drawn",
         True,
     ),
+    (
+        "absolute-route",
+        scene() | {"root": node("Thing", "Node3D", script={"name": "MoveTo", "props": {"to": [0, 4, 0]}})},
+        "wherever it is put",
+        True,
+    ),
+    (
+        "path-moves-along",
+        scene(node("Thing", "Node3D", node("Way", "Node3D"), script={"name": "PathFollow", "props": {"path": "Way"}})),
+        "never reaches a waypoint",
+        True,
+    ),
 ]
 
 
