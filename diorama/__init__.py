@@ -27,6 +27,7 @@ from diorama.runtime.nodes.controllers.respawn import Respawn
 from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.errors import GameError
+from diorama.runtime.nodes.core.extra_behavior import ExtraBehavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.core.spatial import Node2D, Node3D
@@ -107,6 +108,7 @@ __all__ = [
     "ColorRect2D",
     "Cut3D",
     "DirectionalLight3D",
+    "ExtraBehavior",
     "FilePath",
     "Flag",
     "Flowers3D",

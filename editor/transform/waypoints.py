@@ -77,7 +77,7 @@ def set_route_relative(
     transaction: Transaction, route: RouteBehavior, relative: bool, origin: Array | None = None
 ) -> None:
     """Writes the result of `converted_props`."""
-    node = route.node
+    node = route.script_node
     for name, value in converted_props(route, relative, origin).items():
         write_value(transaction, node, ("script", "props", name), value)
     if not relative and not node.is_instance:  # the file then needs no extension
@@ -89,7 +89,7 @@ def keep_world_waypoints(transaction: Transaction, roots: Iterable[Node]) -> Ite
     """Keeps the world positions of absolute waypoints while the block reparents the nodes."""
     nodes = [node for root in roots for node in (root, *root.children) if not node.key.inner]
     before = [
-        (route.node, name, stored, waypoints_to_world(route, np.atleast_2d(stored)))
+        (route.script_node, name, stored, waypoints_to_world(route, np.atleast_2d(stored)))
         for route in filter(None, map(route_of, nodes))
         if not route.relative
         for name, stored in stored_waypoints(route).items()

@@ -49,16 +49,17 @@ def check_default_actions(behavior: Behavior, *props: str) -> Iterator[Diagnosti
             yield behavior_warning("missing-action", f"'{prop}' is the action '{action}', which the scene lacks.", prop)
 
 
-def owner_of(node: Node) -> Node:
-    """Returns the node that a behaviour acts on: its own if that is a body, drawn or top-level, or else the parent."""
-    if isinstance(node, Body) or node.visuals():
+def owner_of(behavior: Behavior) -> Node:
+    """Returns what Blast and Shatter act on: the behaviour's node, or its parent if that node only holds it."""
+    node = behavior.node
+    if behavior.script_node is not node or isinstance(node, Body) or node.visuals():
         return node
     return node.parent if node.parent and node.parent.parent else node
 
 
 def connect_signals(owner: Node, signals: str, listener: Callable[[], Any]) -> None:
     """Connects comma-separated signals on a node and on its children, which hold its other behaviours."""
-    for node in (owner, *owner.children):
+    for node in (owner, *(it for it in owner.children if not it.lends_behavior)):
         for signal in split_names(signals):
             node.connect(signal, lambda *_: listener())
 

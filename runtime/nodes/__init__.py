@@ -6,6 +6,7 @@ from diorama.runtime.nodes.controllers.character_2d import CharacterController2D
 from diorama.runtime.nodes.controllers.character_3d import CharacterController3D
 from diorama.runtime.nodes.controllers.respawn import Respawn
 from diorama.runtime.nodes.controllers.vehicle import Vehicle3D
+from diorama.runtime.nodes.core.extra_behavior import ExtraBehavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Node2D, Node3D
 from diorama.runtime.nodes.effects import EFFECT_TYPES
@@ -74,6 +75,7 @@ BUILT_IN_TYPES: tuple[type[Node], ...] = (
     Respawn,
     Timer,
     AnimationPlayer,
+    ExtraBehavior,
     AudioPlayer,
     *HUD_TYPES,
 )

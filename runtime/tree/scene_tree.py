@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.geometry.poses import PoseTable
 from diorama.runtime.nodes.core.behavior import Behavior
-from diorama.runtime.nodes.core.node import Node, NodeKey
+from diorama.runtime.nodes.core.node import Node, NodeKey, behavior_owner
 from diorama.runtime.nodes.core.source import SceneScope
 from diorama.runtime.nodes.protocols import Physics
 from diorama.runtime.nodes.visual.cameras import Camera
@@ -168,6 +168,8 @@ class SceneTree:
         del old_parent.children[self.index_of(node)]
         parent.children.insert(index, node)
         node.parent = parent
+        if node.behavior:
+            node.behavior.node = behavior_owner(node)
         self.clear_lookup_caches()
         for moved in node.walk():
             self.poses.set_parent(moved.pose_slot, (moved.parent or parent).pose_slot)

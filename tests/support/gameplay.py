@@ -12,6 +12,11 @@ def behavior_node(name, behavior, /, **props):
     return node(name, "Node", script=script(behavior, **props))
 
 
+def extra_behavior(behavior, /, **props):
+    """Returns the child that gives its parent one more behaviour."""
+    return node(behavior, "ExtraBehavior", script=script(behavior, **props))
+
+
 def signal_connection(source, signal, target, handler, **keys):
     return {"from": source, "signal": signal, "to": target, "handler": handler, **keys}
 

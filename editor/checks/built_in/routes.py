@@ -33,7 +33,7 @@ class AbsoluteRouteInPrefab(Check):
     def warning(self, node: Node, physics: PhysicsWorld) -> str:
         if (node.parent and not node.is_instance) or not (routes := _absolute_routes(node)):
             return ""
-        name = routes[0].node.script
+        name = routes[0].script_node.script
         if not node.parent:
             return f"Its {name} is not relative, so as a prefab it would head for the same place wherever it is put."
         return (
@@ -43,7 +43,7 @@ class AbsoluteRouteInPrefab(Check):
 
     def can_fix(self, node: Node) -> bool:
         """An instance can override its own behaviour, but not that of a node inside it."""
-        return not any(route.node.key.inner for route in _absolute_routes(node))
+        return not any(route.script_node.key.inner for route in _absolute_routes(node))
 
     def fix(self, transaction: Transaction, node: Node, physics: PhysicsWorld) -> None:
         for route in _absolute_routes(node):

@@ -29,7 +29,7 @@ class PrefabShelf(Behavior):
 
     def templates(self) -> list[Node]:
         listed = split_names(self.prefabs)
-        return [child for child in self.node.children if not listed or child.name in listed]
+        return [it for it in self.script_node.children if not it.lends_behavior and (not listed or it.name in listed)]
 
     def names(self) -> list[str]:
         return [it.name for it in self.templates()]
@@ -49,7 +49,7 @@ class PrefabShelf(Behavior):
         """
         if not (template := self.template(name)):
             raise ValueError(self.missing_template_message(name))
-        parent = parent or self.node.parent
+        parent = parent or self.node.parent or self.script_node.parent
         if not (self.enabled and self._game and parent):
             return None
 
@@ -62,10 +62,10 @@ class PrefabShelf(Behavior):
 
     @local_check
     def check(self) -> Iterator[Diagnostic]:
-        if not self.node.parent:
+        if not self.script_node.parent:
             message = "On the root, a PrefabShelf makes the whole scene a template. Give it a node of its own."
             yield Diagnostic("warning", "wrong-parent", message)
-        children = [child.name for child in self.node.children]
+        children = [child.name for child in self.script_node.children]
         for name in split_names(self.prefabs):
             if name not in children:
                 message = f"'prefabs' names '{name}', which is not a child.{did_you_mean(name, children)}"

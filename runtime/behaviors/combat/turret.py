@@ -30,7 +30,7 @@ from diorama.runtime.behaviors.world_transform import (
 from diorama.runtime.geometry.rotations import Array, in_3d, normalized
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.local_check import local_check
-from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.node import Node, behaviors_of
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.collision_layers import BlockingLayers
 from diorama.runtime.nodes.protocols import GameContext
@@ -218,7 +218,7 @@ class Turret(_TargetTracker):
     @property
     def _shelf(self) -> PrefabShelf | None:
         holder = self.find(self.shelf)
-        return holder.behavior if holder and isinstance(holder.behavior, PrefabShelf) else None
+        return next((it for it in behaviors_of(holder) if isinstance(it, PrefabShelf)), None) if holder else None
 
     @property
     def _projectile(self) -> Projectile | None:

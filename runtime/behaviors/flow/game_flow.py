@@ -223,7 +223,7 @@ class GameFlow(Behavior):
 
     def _reload(self, then: Callable[[GameFlow], None]) -> None:
         def after_reload(game: GameContext) -> None:
-            reloaded = game.tree.nodes.get(self.node.key)
+            reloaded = game.tree.nodes.get(self.script_node.key)
             if reloaded and isinstance(reloaded.behavior, GameFlow):
                 then(reloaded.behavior)
 
@@ -261,10 +261,10 @@ class GameFlow(Behavior):
         return node if isinstance(node, HudNode) else None
 
     def _is_own_path(self, path: str) -> bool:
-        return self.node.tree.find(path) is self.node
+        return self.node.tree.find(path) in (self.node, self.script_node)
 
     def _scene_path(self, name: str) -> Path | None:
-        return resolve_url(name, self.node.sources[0].scope.file.folder) if name else None
+        return resolve_url(name, self.script_node.sources[0].scope.file.folder) if name else None
 
     def _storage_key(self, slot: str) -> str:
         return f"saves/{self.save_slots}/{slot}"

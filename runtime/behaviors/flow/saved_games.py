@@ -82,7 +82,7 @@ def _save_id(node: Node) -> str:
 
 def _capture_state(behavior: Behavior) -> Json:
     state = {camel_case(name): to_json_value(script_attribute(behavior, name)) for name in behavior.saved}
-    return {"script": behavior.node.script, "state": state}
+    return {"script": behavior.script_node.script, "state": state}
 
 
 def _restore_state(behavior: Behavior, state: Json) -> None:

@@ -54,7 +54,7 @@ class _WaypointFollower(SteeringBehavior, RouteBehavior):
 
     def guide(self) -> Array | None:
         points = self.waypoints()
-        is_loop = self.node.script_values.get("loop", self.node.script_values.get("mode") == "loop")
+        is_loop = self.script_node.script_values.get("loop", self.script_node.script_values.get("mode") == "loop")
         if not len(points):
             return None
         segments = wireframes.loop(points)

@@ -49,7 +49,7 @@ class Blast(Behavior):
 
     def ready(self, game: GameContext) -> None:
         self._game = game
-        connect_signals(owner_of(self.node), self.when, self.blast)
+        connect_signals(owner_of(self), self.when, self.blast)
 
     @handler("blast")
     def blast(self) -> int:
@@ -58,7 +58,7 @@ class Blast(Behavior):
             return 0
         self.spent = True
         centre = world_position(self.node)
-        owner = owner_of(self.node)
+        owner = owner_of(self)
         if self.push:
             for body in self.node.tree.of_type(RigidBody):
                 if body is not owner and (strength := self._strength_at(body)):

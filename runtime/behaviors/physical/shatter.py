@@ -53,14 +53,14 @@ class Shatter(Behavior):
 
     def ready(self, game: GameContext) -> None:
         self._game = game
-        connect_signals(owner_of(self.node), self.when, self.break_)
+        connect_signals(owner_of(self), self.when, self.break_)
 
     @handler("break")
     def break_(self) -> None:
         if self._is_broken or not self.enabled:
             return
         self._is_broken = True
-        whole = owner_of(self.node)
+        whole = owner_of(self)
         tree = self.node.tree
         original = self._visual_node
         pieces = list(self._build_pieces(original, whole)) if original else []
@@ -75,7 +75,7 @@ class Shatter(Behavior):
 
     @property
     def _visual_node(self) -> Spatial | None:
-        top = self.find(self.mesh) or owner_of(self.node)
+        top = self.find(self.mesh) or owner_of(self)
         return next((it for it in top.walk() if isinstance(it, Spatial) and it.visual()), None)
 
     def _build_pieces(self, original: Spatial, whole: Node) -> Iterator[Json]:

@@ -227,6 +227,8 @@ class Health(Behavior):
 
     def _belongs_to_parent(self) -> bool:
         node, parent = self.node, self.node.parent
+        if self.script_node is not node:
+            return False
         if not isinstance(parent, Spatial) or (isinstance(node, Body) and node.kind is not BodyKind.AREA):
             return False
         if any(isinstance(it.behavior, Health) and it is not node for it in (parent, *parent.children)):

@@ -39,6 +39,7 @@ _COVERAGE = Coverage(
     data_place="extras",
     props={
         "Node": (),
+        "ExtraBehavior": (),
         "Node3D": _3D,
         "MeshInstance3D": (*_3D, *_PRIMITIVE),
         "Solid3D": (*_3D, *SOLID_PROPS, "material", "materialFile"),

@@ -44,6 +44,7 @@ COVERAGE = Coverage(
         **{f"{name}{dimension}D": props for name, props in _IN_BOTH_DIMENSIONS.items() for dimension in (2, 3)},
         "Node": (),
         "Respawn": _names("below height"),
+        "ExtraBehavior": (),
         "MeshInstance3D": _MESH,
         "Solid3D": _NODE | _names("castShadow receiveShadow material materialFile") | frozenset(SOLID_PROPS),
         "Cut3D": CUT_PROPS,

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, ClassVar, Self
 from weakref import WeakKeyDictionary
 
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.local_check import local_check
-from diorama.runtime.nodes.core.node import SCRIPT_PREFIX, Node
+from diorama.runtime.nodes.core.node import SCRIPT_PREFIX, Node, behavior_owner
 from diorama.runtime.nodes.core.prop_checks import checked_value
 from diorama.runtime.nodes.core.reflection import Toggleable
 from diorama.runtime.nodes.core.script_names import script_attribute
@@ -36,7 +37,13 @@ class Behavior(Toggleable):
     enabled = Flag(True, "When off, it does nothing.")
 
     def __init__(self, node: Node) -> None:
-        self.node = node
+        self.node = behavior_owner(node)
+        self.script_node = node
+
+    @cached_property
+    def script_node(self) -> Node:
+        """The node whose `script` names the behaviour. That is `node`, or else an ExtraBehavior under it."""
+        return self.node  # reached only by a script whose `__init__` does not call this class's
 
     @classmethod
     def props(cls, dimension: int) -> Record:
@@ -63,25 +70,33 @@ class Behavior(Toggleable):
         return next((it.behavior for it in (node, *node.children) if isinstance(it.behavior, cls)), None)
 
     def get(self, name: str) -> Any:
-        return self.node.script_values[name]
+        return self.script_node.script_values[name]
 
     def set(self, name: str, value: Any) -> None:
         """Sets a prop, given its JSON name. Raises ValueError if the value can't work, and then keeps the old one."""
-        value = checked_value(self, self.props(self.node.tree.dimension).fields, name, value, self.node)
-        self.node.script_values = FrozenDict(self.node.script_values | {name: value})
+        value = checked_value(self, self.props(self.node.tree.dimension).fields, name, value, self.script_node)
+        self.script_node.script_values = FrozenDict(self.script_node.script_values | {name: value})
         self.apply(name)
-        self.node.tree.notify_changed(self.node, SCRIPT_PREFIX + name)
+        self.node.tree.notify_changed(self.script_node, SCRIPT_PREFIX + name)
 
     def apply(self, name: str) -> None:
         """Called when a prop is set while the game runs."""
 
     def emit(self, signal: str, *arguments: object) -> None:
         """Sends a signal from the behaviour's node."""
+        if self.script_node is not self.node:
+            self.script_node.emit(signal, *arguments)
         self.node.emit(signal, *arguments)
 
     def find(self, path: str) -> Node | None:
-        """Returns the node at a path from the behaviour's node, or None."""
-        return self.node.tree.find(path, self.node)
+        """Returns the node at a path from the behaviour's node, or None.
+
+        Under an ExtraBehavior, `..` is the node that the behaviour acts on, and a plain name also finds its children.
+        """
+        found = self.node.tree.find(path, self.script_node)
+        if not found and self.script_node is not self.node and not path.startswith(".."):
+            return self.node.tree.find(path, self.node)
+        return found
 
     def readonly_props(self) -> dict[str, Any]:
         return {camel_case(name): script_attribute(self, name) for name in self.readable}

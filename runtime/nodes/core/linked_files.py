@@ -20,8 +20,8 @@ def scope_of_link(owner: Node | Behavior, field: LinkedFile) -> SceneScope:
     """Returns the scene or prefab from whose folder a prop's path starts."""
     if isinstance(owner, Node):
         return owner.prop_layer_of(field.name).scope
-    sources = owner.node.sources[:1] if field.starts_from_node else owner.node.sources
-    with_script = (it for it in sources if value_at(it.raw, ("script", "name")) == owner.node.script)
+    sources = owner.script_node.sources[:1] if field.starts_from_node else owner.script_node.sources
+    with_script = (it for it in sources if value_at(it.raw, ("script", "name")) == owner.script_node.script)
     return next(with_script, sources[0]).scope
 
 

@@ -44,6 +44,7 @@ class Node(Reflected):
     category = ""  # its submenu in the Add menu
     shows_viewport_icon = False  # it has a position but draws nothing, so the editor draws its icon there
     has_guessed_props = False  # Incanto's props for this type are unknown, so a value of another type is no error
+    lends_behavior = False  # its behaviour belongs to its parent, as an ExtraBehavior's does
     dimension: ClassVar[int | None] = None
     initial_editor_props: ClassVar[dict[str, Any]] = {}  # the props that the editor gives a new node
 
@@ -233,9 +234,10 @@ class Node(Reflected):
     def handler_owner(self, name: str) -> Node | Behavior | None:
         """Returns the behaviour or node that has this handler.
 
-        The behaviour comes first, so that `disable` stops the behaviour and not its body.
+        The behaviour comes first, so that `disable` stops the behaviour and not its body. Extra behaviours come last.
         """
-        return next((it for it in (self.behavior, self) if it and name in it.handlers), None)
+        own = next((it for it in (self.behavior, self) if it and name in it.handlers), None)
+        return own or next((it for it in behaviors_of(self) if name in it.handlers), None)
 
     def call_handler(self, name: str, arguments: tuple[Any, ...]) -> None:
         """Calls a handler by its JSON name. Raises ValueError if there is none, or the arguments do not fit."""
@@ -268,6 +270,21 @@ class Node(Reflected):
 
 class ToggleableNode(Node, Toggleable):
     """A node that connections can switch on and off."""
+
+
+def behavior_owner(node: Node) -> Node:
+    """Returns the node that this node's behaviour belongs to: an ExtraBehavior's parent, or else the node itself."""
+    return node.parent if node.lends_behavior and node.parent else node
+
+
+def script_nodes_of(node: Node) -> list[Node]:
+    """Returns the nodes that name a node's behaviours: itself if it has a script, and its ExtraBehavior children."""
+    return [it for it in (node, *node.children) if it.script and (it is node or it.lends_behavior)]
+
+
+def behaviors_of(node: Node) -> list[Behavior]:
+    """Returns a node's own behaviour, and then its extra ones."""
+    return [it.behavior for it in script_nodes_of(node) if it.behavior]
 
 
 def depth_of(node: Node | None) -> int:

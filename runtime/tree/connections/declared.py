@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from diorama.runtime.behaviors.script_fields import FilePath
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.errors import error_context
-from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.node import Node, behaviors_of
 from diorama.runtime.nodes.core.reflection import Handler
 from diorama.runtime.nodes.core.source import SceneScope
 from diorama.runtime.nodes.protocols import NodeTree
@@ -98,15 +98,17 @@ def audience_of(declared: Values, tree: NodeTree) -> list[Node]:
         return tree.in_group(group)
     name = declared["toBehavior"]
     behaviors = tree.behaviors_of_type(Behavior)
-    return [it.node for it in behaviors if any(kind.__name__ == name for kind in type(it).__mro__)]
+    named = (it for it in behaviors if any(kind.__name__ == name for kind in type(it).__mro__))
+    return [it.script_node if declared.get("handler") in it.handlers else it.node for it in named]
 
 
 def signals_of(node: Node) -> list[str]:
-    return list(dict.fromkeys([*node.signals, *(node.behavior.signals if node.behavior else ())]))
+    return list(dict.fromkeys([*node.signals, *(name for it in behaviors_of(node) for name in it.signals)]))
 
 
 def handlers_of(node: Node) -> dict[str, Handler]:
-    return node.handlers | (node.behavior.handlers if node.behavior else {})
+    extra = {name: it for behavior in reversed(behaviors_of(node)) for name, it in behavior.handlers.items()}
+    return extra | node.handlers | (node.behavior.handlers if node.behavior else {})
 
 
 def scopes_rooted_at(node: Node) -> list[SceneScope]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from diorama.runtime.nodes.core.behavior import Behavior
-from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.node import Node, behaviors_of, script_nodes_of
 from diorama.runtime.nodes.core.placeholder import PlaceholderNode
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.problems import did_you_mean
@@ -23,11 +23,11 @@ def diagnose(connection: Connection, behaviors: BehaviorTypes, for_incanto: bool
 def _signal_problems(connection: Connection, for_incanto: bool) -> Iterator[Diagnostic]:
     """Signals of unknown scripts and types are not checked, as any may exist."""
     emitter, signal = connection.emitter, connection.declared["signal"]
-    is_known = (emitter.behavior or not emitter.script) and not isinstance(emitter, PlaceholderNode)
+    is_known = all(it.behavior for it in script_nodes_of(emitter)) and not isinstance(emitter, PlaceholderNode)
     if is_known and signal not in signals_of(emitter):
         message = f"{emitter.path} has no signal '{signal}'.{did_you_mean(signal, signals_of(emitter))}"
         yield Diagnostic("warning", "unknown-signal", message)
-    is_from_behavior = emitter.behavior and signal in emitter.behavior.signals
+    is_from_behavior = any(signal in it.signals for it in behaviors_of(emitter))
     if for_incanto and signal in emitter.extension_signals and not is_from_behavior:
         message = f"The signal '{signal}' is Diorama's extension, which Incanto lacks."
         yield Diagnostic("error", "diorama-extension", message)

@@ -64,7 +64,7 @@ class ConnectionManager(TreeObserver):
     def connect(self, emitter: Node, signal: str, listener: Listener) -> None:
         owner = getattr(listener, "__self__", None)
         if isinstance(owner, Behavior):
-            owner = owner.node
+            owner = owner.script_node
         self._add(_Link(next(self._order), emitter, signal, owner if isinstance(owner, Node) else None, listener))
 
     def disconnect(self, emitter: Node, signal: str, listener: Listener) -> None:

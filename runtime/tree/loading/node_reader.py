@@ -87,6 +87,8 @@ def read_type(keys: Values, project: Project, dimension: int, diagnostics: Diagn
     if node_type and node_type.dimension in (None, dimension):
         if name in project.script_folder.types:
             diagnostics.incanto_unsupported.append((Incanto.UNKNOWN, ("type",)))
+        elif node_type.lends_behavior:
+            diagnostics.incanto_unsupported.append((Incanto.NO, ("type",)))
         return node_type
     if node_type:
         diagnostics.warn("wrong-dimension", f"{name} nodes do nothing in a {dimension}D scene.", ("type",))
