@@ -247,7 +247,7 @@ class RigidBody(PhysicsMaterialBody):
     def velocity(self, velocity: Vec) -> None:
         self.linear_velocity = velocity
 
-    @handler("applyImpulse", NumberList((), "Mass times the change in velocity."))
+    @handler("applyImpulse", NumberList((), "The impulse, which is mass times the change in velocity."))
     def apply_impulse(self, impulse: Sequence[float]) -> None:
         """Pushes the body through its centre. The impulse is its mass times the change in its velocity."""
         if len(impulse) != self.dimension:

@@ -1,0 +1,1 @@
+"""Typed editors for the arguments of a handler, which connections and call tracks share."""
