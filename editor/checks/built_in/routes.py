@@ -91,7 +91,10 @@ class PathMovesWithFollower(Check):
     fix_label = "Make Route Relative"
 
     def warning(self, node: Node, physics: PhysicsWorld) -> str:
-        if isinstance(follower := node.behavior, PathFollow) and follower.carries_path and not follower.relative:
+        follower = node.behavior
+        if not isinstance(follower, PathFollow) or follower.relative:
+            return ""
+        if follower.carries_path and len(follower.waypoints()):
             return "Its path moves along with it, so it never reaches a waypoint. Turn on 'relative'."
         return ""
 
