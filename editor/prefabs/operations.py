@@ -142,7 +142,7 @@ def _make_routes_relative(original: Node, root: Json) -> None:
     """Converts the routes that move a node, in the copy of its JSON that becomes a prefab and loses its position."""
     copies = dict(zip(map(id, raw_nodes(original.sources[0].raw)), raw_nodes(root), strict=True))
     for route in filter(None, map(route_of, route_holders(original))):
-        script = copies.get(id(route.node.sources[0].raw), {}).get("script")
+        script = copies.get(id(route.script_node.sources[0].raw), {}).get("script")
         if script and not route.relative and stored_waypoints(route):
             script["props"] = script.get("props", {}) | converted_props(route, relative=True)
 
