@@ -1,4 +1,4 @@
-"""Reduces SciPy to what a game uses of it: convex hulls, k-d trees and the connected components of a graph.
+"""Reduces SciPy to what a game uses of it: convex hulls, k-d trees, and the components and shortest paths of a graph.
 
 Importing `scipy.spatial` loads a second copy of OpenBLAS and much else, which together take 60 MB. Qhull's module needs
 LAPACK only for Delaunay triangulations, so it is given a stand-in. The hulls are the same as in the editor.
@@ -12,7 +12,7 @@ from diorama.editor.build_game.bundled_python.packages import Package
 
 _KEPT = re.compile(
     r"scipy/([^/]+|(_lib|_external|\.dylibs)/.*|spatial/_(qhull|c?kdtree)\..*"
-    r"|sparse/[^/]+|sparse/csgraph/_(traversal|tools|validation)\..*)"
+    r"|sparse/[^/]+|sparse/csgraph/_(traversal|shortest_path|tools|validation)\..*)"
 )
 
 # Cython checks the signature of each function that a module imports, which is the name of its capsule.
@@ -35,7 +35,9 @@ def small_scipy(scipy: Package) -> Package:
     files = {name: source for name, source in scipy.files.items() if _KEPT.fullmatch(name)}
     stand_ins: dict[str, Source] = {
         "scipy/spatial/__init__.py": b"from ._qhull import ConvexHull, QhullError\nfrom ._kdtree import KDTree\n",
-        "scipy/sparse/csgraph/__init__.py": b"from ._traversal import connected_components\n",
+        "scipy/sparse/csgraph/__init__.py": (
+            b"from ._shortest_path import dijkstra\nfrom ._traversal import connected_components\n"
+        ),
         "scipy/linalg/__init__.py": b"",
         "scipy/linalg/cython_lapack.py": _LAPACK_STAND_IN.format(signatures=_lapack_signatures()).encode(),
     }

@@ -111,7 +111,9 @@ def test_the_runtime_imports_only_what_a_build_holds():
         "scipy.spatial.ConvexHull",
         "scipy.spatial.KDTree",
         "scipy.sparse.coo_array",
+        "scipy.sparse.csr_array",
         "scipy.sparse.csgraph.connected_components",
+        "scipy.sparse.csgraph.dijkstra",
     }
     qt_modules = {it.split(".")[1] for it in imported if it.startswith("PySide6")}
     assert qt_modules == {"QtCore", "QtGui", "QtOpenGL", "QtOpenGLWidgets", "QtWidgets"}
@@ -127,6 +129,8 @@ def test_the_reduced_scipy_does_the_runtimes_work(tmp_path):
     code = """if True:
         import numpy as np, scipy.spatial
         from diorama.runtime.geometry.mesh_volume import MeshVolume
+        from scipy.sparse.csgraph import dijkstra
+        assert dijkstra(scipy.sparse.csr_array([[0, 2.0], [0, 0]]), indices=[0], min_only=True).tolist() == [0, 2]
         hull = scipy.spatial.ConvexHull(np.array(list(np.ndindex(2, 2, 2)), float))
         print(scipy.__file__, MeshVolume(hull.points, hull.simplices).contains(np.array([[0.5] * 3, [2] * 3])))
     """
