@@ -13,6 +13,7 @@ from diorama.editor.operations.arrange import is_group
 from diorama.editor.operations.extract_subtree import ExtractedSubtrees, add_assets, add_missing_actions
 from diorama.editor.operations.hierarchy import insert_node, require_movable
 from diorama.editor.operations.names import ChildNames, UniqueNames
+from diorama.editor.transform.keyframes import keep_keyframes
 from diorama.editor.transform.world_pose import (
     pose_props,
     relative_matrix,
@@ -106,7 +107,8 @@ def paste(edited_scene: EditedScene, text: str, parent: Node, keep_world_pose: b
         if keep_world_pose:
             spatials = [spatial for original in originals for spatial in topmost_spatials(original)]
             poses = {new: old.world_matrix for old in spatials if isinstance(new := copies.get(old), Spatial)}
-            set_world_poses(transaction, poses)
+            with keep_keyframes(transaction, list(poses)):
+                set_world_poses(transaction, poses)
         edited_scene.selection.set(copies[original] for original in originals)
 
 

@@ -14,6 +14,7 @@ from diorama.editor.document.selection import top_level_nodes
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.names import ChildNames
+from diorama.editor.transform.keyframes import keep_keyframes
 from diorama.editor.transform.waypoints import keep_world_waypoints
 from diorama.editor.transform.world_pose import keep_world_poses
 from diorama.runtime.nodes.core.node import Node, depth_of
@@ -115,8 +116,12 @@ def move_under(transaction: Transaction, moving: Sequence[Node], parent: Node, b
 
 @contextmanager
 def keep_world_placement(transaction: Transaction, nodes: Sequence[Node]) -> Iterator[None]:
-    """Keeps the nodes, and their waypoints, where they are in the world while the block reparents them."""
-    with keep_world_waypoints(transaction, nodes), keep_world_poses(transaction, nodes):
+    """Keeps the nodes, their waypoints and their keys where they are in the world while the block reparents them."""
+    with (
+        keep_keyframes(transaction, nodes),
+        keep_world_waypoints(transaction, nodes),
+        keep_world_poses(transaction, nodes),
+    ):
         yield
 
 

@@ -12,9 +12,10 @@ from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.extract_subtree import ExtractedSubtrees, add_assets
 from diorama.editor.operations.hierarchy import new_uid, require_movable, require_within_limits, undo_label
+from diorama.editor.transform.keyframes import absolute_tracks
 from diorama.editor.transform.waypoints import converted_props, route_holders, route_of, stored_waypoints
 from diorama.runtime.export.scene_json.asset_table import AssetTable
-from diorama.runtime.export.scene_json.unpack_prefabs import level_arguments_after_unpacking, unpack
+from diorama.runtime.export.scene_json.unpack_prefabs import level_arguments_after_unpacking, set_at_address, unpack
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import SceneScope, props_key
 from diorama.runtime.scene.diagnostics import ReferenceKind
@@ -44,7 +45,7 @@ def prefab_path_of(node: Node) -> Path | None:
 def save_as_prefab(edited_scene: EditedScene, node: Node, path: Path) -> None:
     """Saves a subtree to a file, and replaces it with an instance in the same pose.
 
-    A route that moves the subtree's root becomes relative. Raises EditError or SceneError.
+    A route or a track that moves the subtree's root becomes relative. Raises EditError or SceneError.
     """
     (original,) = require_movable([node], "made a prefab")
     document = edited_scene.document
@@ -55,6 +56,7 @@ def save_as_prefab(edited_scene: EditedScene, node: Node, path: Path) -> None:
     (root,) = subtree.raw_roots
     own = original.sources[0].raw
     _make_routes_relative(original, root)
+    _make_tracks_offsets(original, root)
     pose = {name: root[props_key(root)].pop(name) for name in _POSE_PROPS if name in original.sources[0].props}
     if not root.get(props_key(root), True):
         del root[props_key(root)]
@@ -145,6 +147,15 @@ def _make_routes_relative(original: Node, root: Json) -> None:
         script = copies.get(id(route.script_node.sources[0].raw), {}).get("script")
         if script and not route.relative and stored_waypoints(route):
             script["props"] = script.get("props", {}) | converted_props(route, relative=True)
+
+
+def _make_tracks_offsets(original: Node, root: Json) -> None:
+    """Turns the tracks that move a new prefab's root into offset tracks, in `root`, which is a copy of its JSON."""
+    own_nodes = (it for it in original.walk() if not it.key.inner)
+    for node, raw in zip(own_nodes, raw_nodes(root), strict=True):
+        for found in absolute_tracks([node], [original], _POSE_PROPS) if "clips" in node.sources[0].props else ():
+            for address, value in found.as_offset_track().items():
+                set_at_address(raw, (props_key(raw), *address[1:]), value)
 
 
 def _write_prefab(edited_scene: EditedScene, data: Json, path: Path) -> None:

@@ -21,6 +21,7 @@ from diorama.runtime.scene.scene_settings import dimension_of
 from diorama.runtime.tree.anchoring import AnchorUpdater
 from diorama.runtime.tree.connections.manager import ConnectionManager
 from diorama.runtime.tree.cut_watcher import CutWatcher
+from diorama.runtime.tree.keyframe_watcher import KeyframeWatcher
 from diorama.runtime.tree.node_paths import NodePathError, resolve
 from diorama.runtime.tree.observer import TreeObserver
 from diorama.runtime.tree.panorama_ref import PanoramaRef
@@ -46,7 +47,14 @@ class SceneTree:
         self.nodes: dict[NodeKey, Node] = {}
         self.references = ReferenceIndex(self)
         self.connections = ConnectionManager(self)
-        self.observers: list[TreeObserver] = [self.references, AnchorUpdater(self), CutWatcher(), self.connections]
+        self._keyframes = KeyframeWatcher()
+        self.observers: list[TreeObserver] = [
+            self.references,
+            AnchorUpdater(self),
+            CutWatcher(),
+            self._keyframes,
+            self.connections,
+        ]
         self.physics: Physics | None = None  # only in a running game
         self.delete_queue: list[Node] = []
         self.is_in_batch = False
@@ -91,6 +99,10 @@ class SceneTree:
         groups = [nodes for kind, nodes in self._by_behavior.items() if issubclass(kind, wanted)]
         nodes = (node for nodes in groups for node in nodes if not node.is_template)
         return [node.behavior for node in nodes if isinstance(node.behavior, wanted)]
+
+    def is_keyframed(self, node: Node) -> bool:
+        """Returns whether a clip of an AnimationPlayer moves, turns or scales the node itself."""
+        return self._keyframes.moves(node)
 
     def in_group(self, group: str) -> list[Node]:
         """Returns the nodes in a group, without templates."""

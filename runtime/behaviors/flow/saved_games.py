@@ -1,4 +1,4 @@
-"""Saved games: the `saved` attributes of a scene's behaviours, and which of its nodes have been freed."""
+"""Saved games: the `saved` attributes of a scene's behaviours, where its clips are, and which nodes are gone."""
 
 from __future__ import annotations
 
@@ -11,9 +11,11 @@ from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.errors import error_context
 from diorama.runtime.nodes.core.node import Node, to_json_value
 from diorama.runtime.nodes.core.script_names import script_attribute, set_script_attribute
+from diorama.runtime.nodes.keyframes.player import AnimationPlayer
 from diorama.runtime.nodes.protocols import GameContext, NodeTree
 from diorama.runtime.scene.fields.field import camel_case
 from diorama.runtime.scene.fields.numbers import MAX_NUMBER, is_number
+from diorama.runtime.scene.json_address import value_at
 from diorama.runtime.scene.json_text import Json
 
 SAVE_VERSION = 1
@@ -33,6 +35,7 @@ class GameSaver:
 
     def capture(self) -> Json:
         alive = {name: node for name, node in self._nodes.items() if node in self._tree}
+        players = {name: it.saved_state() for name, it in alive.items() if isinstance(it, AnimationPlayer)}
         return {
             "version": SAVE_VERSION,
             "scene": self._scene_name,
@@ -40,6 +43,7 @@ class GameSaver:
                 name: _capture_state(it.behavior) for name, it in alive.items() if it.behavior and it.behavior.saved
             },
             "gone": [name for name in self._nodes if name not in alive],
+            **({"animations": players} if players else {}),
         }
 
     def load_error(self, save: Json) -> str:
@@ -60,6 +64,9 @@ class GameSaver:
         """Applies a save, skipping entries that no longer fit. All values are set before any `restored` call."""
         restored = []
         for name, node in self._nodes.items():
+            if isinstance(node, AnimationPlayer):
+                with error_context(node, "Can't continue the saved game"):
+                    node.restore_state(value_at(save, ("animations", name)))
             entry = save["behaviors"].get(name)
             if node.behavior and isinstance(entry, dict) and entry.get("script") == node.script:
                 _restore_state(node.behavior, entry.get("state"))

@@ -1,14 +1,17 @@
 """Finding the node and the property that a track drives, or the reason why it can't."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.node import Node, behaviors_of
 from diorama.runtime.nodes.keyframes.clips import Clip, Key, Track
 from diorama.runtime.nodes.keyframes.properties import animatable_properties
 from diorama.runtime.scene.colors import parse_color
 from diorama.runtime.scene.fields.field import Field
 from diorama.runtime.scene.fields.numbers import Numeric
+from diorama.runtime.scene.fields.references import LinkedFile
 from diorama.runtime.scene.fields.text import Color
 from diorama.runtime.scene.problems import did_you_mean, excerpt
 
@@ -45,13 +48,24 @@ def track_fault(target: Node, track: Track) -> str:
 def call_fault(target: Node, key: Key) -> str:
     """Returns why a call track's key can't be called on this node, or an empty string if it can."""
     if not (owner := target.handler_owner(key.handler)):
-        known = [*target.handlers, *(target.behavior.handlers if target.behavior else ())]
+        known = [name for it in (target, *behaviors_of(target)) for name in it.handlers]
         return f"{target.path} has no handler '{key.handler}'.{did_you_mean(key.handler, known)}"
+    paths = {index for index, parameter in file_arguments(target, key) if not parameter.starts_from_node}
+    arguments = tuple(Path(it) if index in paths else it for index, it in enumerate(key.args))
     try:
-        owner.handlers[key.handler].checked_arguments(key.args)
+        owner.handlers[key.handler].checked_arguments(arguments)
     except ValueError as error:
         return f"'{key.handler}' of {target.path} can't be called, since {error}."
     return ""
+
+
+def file_arguments(target: Node, key: Key) -> Iterator[tuple[int, LinkedFile]]:
+    """Yields the index and declaration of each argument that is a path. It starts from the scene with the clips."""
+    owner = target.handler_owner(key.handler)
+    parameters = owner.handlers[key.handler].parameters if owner else ()
+    for index, (parameter, value) in enumerate(zip(parameters, key.args, strict=False)):
+        if isinstance(parameter, LinkedFile) and isinstance(value, str):
+            yield index, parameter
 
 
 def _is_color(text: str) -> bool:

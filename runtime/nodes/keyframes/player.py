@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
-from diorama.runtime.nodes.core.errors import error_context
 from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import handler
-from diorama.runtime.nodes.keyframes.binding import call_fault
-from diorama.runtime.nodes.keyframes.checks import clip_diagnostics
+from diorama.runtime.nodes.keyframes.calls import calls_between, make_call
+from diorama.runtime.nodes.keyframes.checks import clip_diagnostics, missing_clip_message
 from diorama.runtime.nodes.keyframes.clip_fields import CLIP, PlayerClipName
-from diorama.runtime.nodes.keyframes.clips import TIME_EPSILON, Clip, Key, clips_from_values
+from diorama.runtime.nodes.keyframes.clips import TIME_EPSILON, Clip, clips_from_values
 from diorama.runtime.nodes.keyframes.poser import ClipPoser
 from diorama.runtime.nodes.protocols import GameContext
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
@@ -23,7 +21,7 @@ from diorama.runtime.scene.fields.containers import MapOf
 from diorama.runtime.scene.fields.field import Field
 from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.fields.text import as_choice
-from diorama.runtime.scene.problems import did_you_mean
+from diorama.runtime.scene.json_text import Json
 
 MAX_SPEED = 100.0
 
@@ -134,19 +132,33 @@ class AnimationPlayer(Node, incanto=Incanto.NO):
     def inspector_field_for(self, field: Field[Any]) -> Field[Any]:
         return as_choice(field, self.autoplay, list(self.get("clips"))) if field.name == "autoplay" else field
 
-    def missing_clip_message(self, name: str) -> str:
-        """Returns why a name, or with an empty one the default clip, can't be played, or else an empty string."""
-        clips = self.get("clips")
-        if name in clips or (clips and not name):
-            return ""
-        return f"{self.path} has no clip '{name}'.{did_you_mean(name, clips)}" if name else f"{self.path} has no clips."
-
     @local_check
     def check(self) -> Iterator[Diagnostic]:
-        if self.autoplay and (message := self.missing_clip_message(self.autoplay)):
+        if self.autoplay and (message := missing_clip_message(self, self.autoplay)):
             yield Diagnostic("warning", "unknown-clip", message, ("props", "autoplay"))
         for name, clip in self.parsed_clips.items():
             yield from clip_diagnostics(self, name, clip)
+
+    def saved_state(self) -> Json:
+        """Returns what a saved game keeps of it."""
+        return {
+            "times": [[name, time] for name, time in self.clip_times.items()],
+            "isPlaying": self.is_playing,
+            "isBackwards": self.is_backwards,
+        }
+
+    def restore_state(self, state: Json) -> None:
+        """Poses the nodes as each clip had left them, in the same order. What no longer fits is skipped."""
+        if not isinstance(state, dict) or not isinstance(state.get("times"), list):
+            return
+        for entry in state["times"]:
+            match entry:
+                case [str(name), int(time) | float(time)] if name in self.parsed_clips:
+                    self.current_clip = name
+                    self.seek(time)
+                    self._is_key_here_due = time == 0
+                    self.is_playing = state.get("isPlaying") is True and entry is state["times"][-1]
+                    self.is_backwards = state.get("isBackwards") is True
 
     def ready(self, game: GameContext) -> None:
         if self.autoplay and self.autoplay in self.parsed_clips:
@@ -166,12 +178,15 @@ class AnimationPlayer(Node, incanto=Incanto.NO):
             self.time = end if has_ended else start + (-left if self.is_backwards else left)
             left -= abs(self.time - start)
             self._pose()
-            self._make_calls(clip, start)
+            due = calls_between(clip, start, self.time, self.is_backwards, self._is_key_here_due)
+            self._is_key_here_due = False
+            for path, key in due:
+                make_call(self, path, key)
             if has_ended and commands == self._commands:
                 self._reach_end(clip)
 
     def _named(self, name: str) -> str:
-        if message := self.missing_clip_message(name):
+        if message := missing_clip_message(self, name):
             raise ValueError(message)
         clips = self.parsed_clips
         return name or next(it for it in (self.current_clip, self.autoplay, *clips) if it in clips)
@@ -198,22 +213,6 @@ class AnimationPlayer(Node, incanto=Incanto.NO):
         self.clip_times.pop(self.current_clip, None)
         self.clip_times[self.current_clip] = self.time
         self._poser.apply(self.parsed_clips[self.current_clip], self.time)
-
-    def _make_calls(self, clip: Clip, start: float) -> None:
-        """Calls the keys that were passed since `start`, in the order of passing."""
-        sign = -1 if self.is_backwards else 1
-        first = sign * start + (-TIME_EPSILON if self._is_key_here_due else TIME_EPSILON)
-        last = sign * self.time + TIME_EPSILON
-        self._is_key_here_due = False
-        due = [(it.target, key) for it in clip.tracks if it.call for key in it.keys if first < sign * key.time <= last]
-        for path, key in sorted(due, key=lambda it: sign * it[1].time):
-            self._call(path, key)
-
-    def _call(self, path: str, key: Key) -> None:
-        target = self.tree.find(path, self)
-        if target and not target.is_template and not call_fault(target, key):
-            with error_context(target, f"'{key.handler}' failed at {key.time:g} s in a clip of {self.path}"):
-                target.call_handler(key.handler, deepcopy(key.args))
 
     def _reach_end(self, clip: Clip) -> None:
         if clip.loop == "none":

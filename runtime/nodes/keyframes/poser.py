@@ -49,7 +49,7 @@ class ClipPoser:
                 driven.offset, value = value, with_offset(name, driven.rest, value, driven.rest_rotation)
             else:
                 driven.offset = None
-            if (value := _within_range(field, value)) != current:
+            if (value := within_range(field, value)) != current:
                 write_property(node, name, value)
                 current = read_property(node, name)
             driven.written = current
@@ -78,7 +78,7 @@ class ClipPoser:
         return driven
 
 
-def _within_range(field: Field[Any], value: Any) -> Any:
+def within_range(field: Field[Any], value: Any) -> Any:
     if not isinstance(field, Numeric):
         return value
     return tuple(map(field.clamp, value)) if isinstance(value, tuple) else field.clamp(value)

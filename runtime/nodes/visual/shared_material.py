@@ -99,9 +99,12 @@ def material_warnings(url: str, file: AssetRef[Material], at: Address) -> Iterat
 
 
 def _may_move(node: Node) -> bool:
-    """Returns whether a node is at or under a moving body, a template, or a script other than the whole level's."""
+    """Returns whether a node is at or under a moving body, a template, a keyframed node or a script.
+
+    The script of the whole level does not count.
+    """
     return node.is_template or any(
-        it.is_movable_body or bool(it.script and (it.parent or "collider" in it.fields))
+        it.is_movable_body or it.tree.is_keyframed(it) or bool(it.script and (it.parent or "collider" in it.fields))
         for it in node.self_and_ancestors()
     )
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node, behaviors_of, script_nodes_of
 from diorama.runtime.nodes.core.placeholder import PlaceholderNode
+from diorama.runtime.nodes.keyframes.checks import clip_argument_fault
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.problems import did_you_mean
 from diorama.runtime.tree.connections.declared import Connection, handlers_of, signals_of
@@ -42,6 +43,8 @@ def _handler_problems(connection: Connection, behaviors: BehaviorTypes, for_inca
         yield Diagnostic("error", "diorama-extension", message)
     elif for_incanto and handler.incanto is Incanto.UNKNOWN:
         yield Diagnostic("warning", "unknown-to-incanto", f"Incanto may not have the handler '{name}'.")
+    if connection.receiver and (message := clip_argument_fault(connection.receiver, name, connection.declared["args"])):
+        yield Diagnostic("warning", "unknown-clip", message)
 
 
 def _missing_handler(connection: Connection, behaviors: BehaviorTypes) -> Iterator[Diagnostic]:

@@ -17,6 +17,7 @@ from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
 from diorama.runtime.scene.scene_settings import ASSETS, PANORAMA
 from diorama.runtime.scene.urls import INNER_OVERRIDES
+from diorama.runtime.tree.files.call_keys import call_keys_of
 from diorama.runtime.tree.files.uses import FileUse, FileValue, files_in_node_props, files_in_value
 from diorama.runtime.tree.loading.node_reader import NODE_RECORD
 from diorama.runtime.tree.loading.project import MAX_DEPTH, PrefabError
@@ -70,6 +71,13 @@ class FileFinder:
         node = self._scope.root if raw is self._file.data["root"] else None
         for found in self._values_in_node(raw):
             yield self._use(found, raw, node)
+        for at, name, arguments in call_keys_of(raw):
+            handler = self._handler(name, None)
+            for index, (parameter, value) in enumerate(
+                zip(handler.parameters if handler else (), arguments, strict=False)
+            ):
+                uses = (self._use(it, raw) for it in files_in_value(parameter, value, (*at, index)))
+                yield from (use for use in uses if use.path and is_file(use.path))
 
     def _use(self, found: FileValue, holder: Json, node: Node | None = None) -> FileUse:
         origin = node if found.starts_from_node else None

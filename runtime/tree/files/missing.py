@@ -7,6 +7,8 @@ from pathlib import Path
 from diorama.runtime.nodes.core.custom_values import custom_entries
 from diorama.runtime.nodes.core.linked_files import has_linked_files, scope_of_link
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.keyframes.binding import file_arguments
+from diorama.runtime.nodes.keyframes.player import AnimationPlayer
 from diorama.runtime.scene.diagnostics import Diagnostic
 from diorama.runtime.scene.fields.custom_properties import CUSTOM_PROPERTIES, file_values
 from diorama.runtime.scene.fields.references import FileKind, LinkedFile
@@ -20,6 +22,8 @@ _ANY_FILE = LinkedFile("", "")
 
 
 def missing_files_of_node(node: Node) -> Iterator[Diagnostic]:
+    if isinstance(node, AnimationPlayer):
+        yield from _missing_files_of_calls(node)
     if not has_linked_files(node):
         return
     for owner, at in ((node, ("props",)), (node.behavior, ("script", "props"))):
@@ -37,6 +41,18 @@ def missing_files_of_connection(connection: Connection) -> Iterator[Diagnostic]:
         if isinstance(field, LinkedFile):
             label = format_address((*at, "args", index))
             yield from _warn_if_missing(label, value, field, connection.folder_for(field), at)
+
+
+def _missing_files_of_calls(player: AnimationPlayer) -> Iterator[Diagnostic]:
+    for name, clip in player.parsed_clips.items():
+        for number, track in enumerate(clip.tracks):
+            if not track.call or not (target := player.tree.find(track.target, player)):
+                continue
+            folder = player.prop_layer_of("clips").scope.file.folder
+            for key in track.keys:
+                for index, field in file_arguments(target, key):
+                    at = ("props", "clips", name, "tracks", number, "keys", key.index, "args", index)
+                    yield from _warn_if_missing(format_address(at), key.args[index], field, folder, at)
 
 
 def _warn_if_missing(label: str, url: object, field: LinkedFile, folder: Path, at: Address) -> Iterator[Diagnostic]:

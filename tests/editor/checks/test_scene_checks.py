@@ -9,6 +9,7 @@ from diorama.editor.checks import built_in_checks, check_world, quick_fix_for
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.session import Session
 from tests.support.bodies import thing_body
+from tests.support.clips import player, track
 from tests.support.scenes import as_file, box, change, mesh, node, scene, write
 from tests.support.spaces import SPACE_2D, SPACE_3D
 
@@ -54,6 +55,7 @@ def sunk(space):
 
 # The code, a scene, words of the message, and whether the fix leaves the picture as it was. None is no fix.
 CASES = [
+    ("absolute-root-track", scene(player(track("..", "position", (0, [1, 0, 0]))) | {"name": "Thing"}), "fixed", True),
     ("misspelt-layer", scene(thing_body(collider=box(1, 1, 1), collisionMask=["Default"])), "'default'?", True),
     (
         "collider-differs",
