@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from diorama import resources
 from diorama.runtime.export.built_in import BUILT_IN_EXPORTERS, SCENE_JSON
 from diorama.runtime.export.exporter import ExportOptions
+from diorama.runtime.export.project_folding import with_project_folded_in
 from diorama.runtime.export.safety import review_export, write_export
 from diorama.runtime.game import Game
 from diorama.runtime.headless import collider_report, run_report
@@ -82,7 +83,7 @@ def load(scene: FilePath, *, scripts: FilePath | None = None) -> dict[str, Any]:
 
     Raises SceneError.
     """
-    return read_only(resolve_level(open_valid_tree(scene, scripts)))
+    return read_only(resolve_level(with_project_folded_in(open_valid_tree(scene, scripts))))
 
 
 def run(

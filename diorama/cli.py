@@ -93,7 +93,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     import_.add_argument("--replace", action="store_true", help="also replace files that have been edited")
     build = command("build", _build, "make a game that plays with nothing installed")
     build.add_argument("-o", "--output", type=Path, metavar="DIR", required=True)
-    build.add_argument("--title", default="", help="the game's name. Default: the scene's")
+    build.add_argument("--title", default="", help="the game's name. Default: the project's, or else the scene's")
     build.add_argument("--icon", type=Path, metavar="IMAGE", help="the window's icon")
     build.add_argument("--fullscreen", action="store_true", help="start the game on the whole screen")
     run = command("run", _run, "play some steps with no window, and print the result")

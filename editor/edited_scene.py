@@ -29,6 +29,7 @@ from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.json_address import Address
+from diorama.runtime.scene.project_file import scene_to_open
 from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
 from diorama.runtime.scene.urls import INNER_OVERRIDES, resolve_url
 from diorama.runtime.tree.files.finder import FileFinder, file_uses
@@ -75,7 +76,7 @@ class EditedScene(QObject):
 
     @classmethod
     def open(cls, path: Path, assets: AssetLibrary | None = None) -> "EditedScene":
-        return cls(SceneFile.read(path.absolute()), True, assets)
+        return cls(SceneFile.read(scene_to_open(path.absolute())), True, assets)
 
     @classmethod
     def new(cls, dimension: int, assets: AssetLibrary | None = None) -> "EditedScene":
@@ -148,6 +149,7 @@ class EditedScene(QObject):
             selected = [node.key for node in self.selection.nodes]
             self._rebuild(top_level_nodes(it for it in self.tree.root.walk() if it.is_instance and not it.key.inner))
             self.selection.set(self.tree.nodes[key] for key in selected if key in self.tree.nodes)
+        self.project.forget_project_files()
         self._refresh_file_users(holders)
         self.reload_scripts()
         self.rebuilt.emit()
@@ -156,10 +158,20 @@ class EditedScene(QObject):
         """Reloads the scene's scripts if they or their trust have changed, or with `force` if they are trusted."""
         self._load_scripts(self.document.path.parent / SCRIPT_FOLDER_NAME if self.document.path else None, force)
 
+    def reload_project(self, force: bool = False) -> None:
+        """Finds and reads the project file again, and follows it if it has changed, appeared or gone."""
+        self.project.forget_project_files()
+        if force or self.project.file_of(self.document.file) != self.tree.scope.project_file:
+            self.project.autoload_trees = {}
+            self.tree.reload_settings()
+            self.edited.emit()
+
     def reload_prefabs(self) -> None:
         """Reloads the scripts and prefabs that have changed on disk. Raises SceneError past the size limits."""
         self.reload_scripts()
-        if not (changed := self.project.invalidate_changed_prefabs()):
+        changed = self.project.invalidate_changed_prefabs()
+        self.reload_project(force=bool(changed and self.tree.scope.project_file))  # an autoload may be among them
+        if not changed:
             return
         self.project.check_size_limits(self.document.file)
         stale = [

@@ -11,6 +11,7 @@ from diorama.editor.importers.built_in import BUILT_IN_IMPORTERS
 from diorama.editor.messages import Messages
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.plugins.manager import PluginManager
+from diorama.editor.project.documents import ProjectDocuments
 from diorama.editor.registry import Registry
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.editor.tools.toolbox import Toolbox
@@ -28,6 +29,7 @@ class Session:
         self.scenes = OpenScenes(edited_scene, self.view_options.preferences, self.messages)
         self.file_mover = FileMover(self.scenes, self.assets, self.messages)
         self.play_mode = PlayMode(self.scenes)
+        self.projects = ProjectDocuments(self.scenes, self.play_mode)
         self.toolbox = Toolbox(self.scenes)
         self.checks = CheckRunner(self.scenes)
         self.penetrations = PenetrationTracker(self.scenes, self.checks)

@@ -46,6 +46,7 @@ from diorama.runtime.nodes.visual.shared_material import MATERIAL_FILE_PROP, Sha
 from diorama.runtime.nodes.visual.sprites import Sprite2D
 from diorama.runtime.scene.fields.references import FileReference
 from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.project_file import PROJECT_FILE_NAME
 from diorama.runtime.scene.scene_file import SUFFIX
 from diorama.runtime.scene.urls import resolve_url
 from diorama.runtime.tree.scene_tree import SceneTree
@@ -64,7 +65,9 @@ def placeable_suffixes(dimension: int) -> tuple[str, ...]:
 
 
 def is_scene(file: Path) -> bool:
-    return file.suffix.lower() == ".json" and not (is_tile_set(file) or is_material(file))
+    return file.suffix.lower() == ".json" and not (
+        is_tile_set(file) or is_material(file) or file.name == PROJECT_FILE_NAME
+    )
 
 
 def file_link_of(node: Node, file: Path | None = None) -> FileReference | None:

@@ -16,6 +16,7 @@ from diorama.editor.build_game.icon import icon_png
 from diorama.editor.build_game.output_folder import check_output_folder, write_build
 from diorama.runtime.scene.game_file import GAME_FILE_NAME, ICON_FILE_NAME, GameFile
 from diorama.runtime.scene.problems import Problem, SceneError
+from diorama.runtime.scene.project_file import ProjectFile
 from diorama.runtime.scene.scene_file import SceneFile, scene_stem
 from diorama.runtime.tree.scene_tree import SceneTree
 
@@ -28,7 +29,7 @@ _PYTHON_SHARE = 0.2  # of the time that a build takes, before the files are writ
 
 class BuildOptions(NamedTuple):
     folder: Path
-    title: str = ""  # by default, the scene's name
+    title: str = ""  # by default, the project's name or else the scene's
     icon: Path | None = None
     fullscreen: bool = False
 
@@ -38,7 +39,7 @@ class GameBuild:
 
     def __init__(self, tree: SceneTree, options: BuildOptions) -> None:
         """Raises SceneError if the scene, the icon or the folder won't do."""
-        scene = tree.scope.file
+        scene, project = tree.scope.file, tree.scope.project_file
         check_output_folder(options.folder)
         self.folder = Path(os.path.realpath(options.folder))
         data = GameData(tree)
@@ -46,14 +47,14 @@ class GameBuild:
             if source.is_relative_to(self.folder):
                 message = f"The game is made from {source}, which is in this folder. Choose another folder."
                 raise SceneError.in_file(options.folder, "unwritable", message)
-        title = " ".join(options.title.split()) or default_title(scene)
+        title = " ".join(options.title.split()) or default_title(scene, project)
         game_file = GameFile(title, _game_id(title, scene), f"{_DATA_FOLDER}/{scene.path.name}", options.fullscreen)
         self.launcher = self.folder / _launcher_name(title)
         self._dimensions = data.dimensions
         self._imports = data.script_references.imports
         self._files: BuildFiles = {f"{_DATA_FOLDER}/{name}": BuildFile.of(it) for name, it in data.files.items()} | {
             GAME_FILE_NAME: BuildFile.of(game_file.to_bytes()),
-            ICON_FILE_NAME: BuildFile.of(icon_png(options.icon)),
+            ICON_FILE_NAME: BuildFile.of(icon_png(options.icon or (project.icon if project else None))),
             self.launcher.name: BuildFile.of(launcher_script(_ENTRY_MODULE), is_executable=True),
         }
         self.warnings = list(dict.fromkeys([*data.warnings, *self._import_warnings()]))
@@ -73,7 +74,9 @@ class GameBuild:
         ]
 
 
-def default_title(scene: SceneFile) -> str:
+def default_title(scene: SceneFile, project: ProjectFile | None = None) -> str:
+    if project and project.name:
+        return project.name
     name = scene.data.get("name")
     title = " ".join(name.split()) if isinstance(name, str) else ""
     return title or scene_stem(scene.path.name)

@@ -35,7 +35,9 @@ class GameData:
         self._add_scripts(trusted_scripts)
         for file in self.script_references.files_in(self._folder):
             self._add_file_named_by_script(file)
-        self.warnings += outside_file_warnings(sorted(self.sources), self._folder, tree.scope.file.path)
+        self.warnings += outside_file_warnings(
+            sorted(self.sources), (tree.scope.project_file or tree.scope.file).folder, tree.scope.file.path
+        )
 
     def _add_levels(self, tree: SceneTree, name: Path) -> None:
         """Adds a scene as `name`, with the levels that it leads to and all that they need."""
@@ -45,7 +47,8 @@ class GameData:
         for level in linked.levels:
             self._require_trusted_scripts(level.tree)
             raise_on_errors(it.problem for it in validate(level.tree))
-            self.dimensions.add(level.tree.dimension)
+            if level.tree is tree or level.tree.scope.file.path not in linked.autoloads:
+                self.dimensions.add(level.tree.dimension)
         root = self._folder.parent / secrets.token_hex(8)  # the plan is never written, and must meet no real file
         plan = ExportPlan(tree.scope.file.path, root / name)
         plan_scene_json(tree, plan, False, True)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from diorama.editor.document.document import Document
 
 # A new key goes before the first of these that follows it, which is how scene files are usually ordered.
-_SETTINGS_ORDER = ("dimension", "name", "environment", "physics", "input", "assets", "root", "connections")
+_SETTINGS_ORDER = ("dimension", "name", "environment", "physics", "input", "autoloads", "assets", "root", "connections")
 _NODE_ORDER = ("name", "type", "groups", "props", "overrides", INNER_OVERRIDES, "script", "children")
 
 

@@ -61,6 +61,8 @@ class FileMover(QObject):
 
     def project_folder_for(self, moves: Moves) -> Path:
         edited_scene, sources = self._scenes.current, list(moves.destinations)
+        if project := edited_scene.tree.scope.project_file:
+            return project.folder
         start = (edited_scene.document.path or sources[0]).parent
         return guess_project_folder(start, {*sources, *moves.destinations.values(), *files_used_by(edited_scene)})
 

@@ -19,6 +19,7 @@ from diorama.runtime.scene.json_address import with_value
 from diorama.runtime.scene.json_text import Json, TextStyle, parse, serialize
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import raise_if_cancelled
+from diorama.runtime.scene.project_file import PROJECT_FILE_NAME, find_project_file
 from diorama.runtime.scene.scene_file import SceneFile
 from diorama.runtime.tree.files.finder import FileFinder, file_uses
 from diorama.runtime.tree.files.rewriting import with_new_urls
@@ -76,6 +77,7 @@ def _files_to_search(moves: Moves, project_folder: Path, open_scenes: list[Edite
     files.update(*map(files_used_by, open_scenes))
     folders = {(project_folder.resolve(), True)}
     for source in moves.destinations:
+        files.update(filter(None, [find_project_file(source.parent)]))
         folders |= {(source.parent, False)} | (set() if source.is_symlink() else {(source, True)})
     for folder, recursive in folders:
         for entry in folder_entries(folder, recursive):
@@ -107,6 +109,10 @@ class _Planner:
         for problem in undeclared_file_warnings(tree, uses, "it is not updated", is_affected):
             self.warn(scene.path, f"{problem.path}: {problem.message}")
         new_folder = self._moves.new_path(real_place(scene.path)).parent
+        if (project := tree.scope.project_file) and not self._stays_in(project.path, new_folder):
+            self.warn(
+                scene.path, f"It will no longer be part of its project, which needs {PROJECT_FILE_NAME} above it."
+            )
         for name, noun in _CODE_FOLDERS.items():
             folder = real_place(scene.folder / name)
             if stamps_in(folder) and self._moves.new_path(folder) != new_folder / name:
@@ -175,6 +181,10 @@ class _Planner:
             self.warn(file, f"It mentions '{mention[0]}'. Diorama does not change this kind of file.")
         elif file.suffix.lower() in _MAP_SUFFIXES and file in self._moves.destinations and not self._moves.is_rename:
             self.warn(file, "Its own paths are not updated. Diorama does not change this kind of file.")
+
+    def _stays_in(self, project_file: Path, new_folder: Path) -> bool:
+        moved = self._moves.new_path(project_file)
+        return moved.name == PROJECT_FILE_NAME and new_folder.is_relative_to(moved.parent)
 
     def _moves_code_folder(self, beside: Path) -> bool:
         return any(beside / name in self._moves.destinations for name in _CODE_FOLDERS)

@@ -11,6 +11,7 @@ import numpy as np
 from diorama.editor.document.property_layers import cleared_value, effective_value, inherited_value, stored_value
 from diorama.editor.inspector.behavior_info import READABLE, readable_values, script_description
 from diorama.editor.inspector.physics_info import physics_readouts
+from diorama.editor.inspector.project_rows import project_summary
 from diorama.editor.inspector.shown_properties import properties_of_nodes
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import GroundOffset
@@ -174,9 +175,14 @@ class _RowBuilder:
 
     def settings_rows(self) -> Iterator[InspectorRow]:
         declared, values = SETTINGS[self._tree.dimension].fields, self._tree.settings
-        for name in ("name", "physics", "environment"):
+        yield from self._field_rows("Scene", ("name",), declared["name"], values["name"], values)
+        if self._tree.scope.project_file:
+            yield InspectorRow("Project", "", ("project", "note"), NOTE, value=project_summary(self._tree))
+        if self._tree.scope.project_file or "autoloads" in self._tree.scope.file.data:
+            yield from self._field_rows("Project", ("autoloads",), declared["autoloads"], values["autoloads"], values)
+        for name in ("physics", "environment"):
             yield from self._field_rows("Scene", (name,), declared[name], values[name], values)
-        for name, action in values["input"].items():
+        for name, action in self._tree.scope.own_actions.items():
             yield from _binding_rows(name, action)
         for key, asset in values["assets"].items():
             yield InspectorRow("Assets", key, ("assets", key, "url"), ASSET.fields["url"], value=asset["url"])

@@ -37,6 +37,9 @@ def add_node_of_type(edited_scene: EditedScene, node_type: type[Node], view: Vie
     name, parent = node_type.__name__, editable_ancestor(edited_scene.selection.primary or edited_scene.tree.root)
     with edited_scene.document.begin(f"Add {name}") as transaction:
         props = {"props": node_type.initial_editor_props} if node_type.initial_editor_props else {}
+        project = edited_scene.tree.scope.project_file
+        if node_type is TileMap2D and project and project.tile_sets:
+            props = {"props": {"tileSet": edited_scene.document.file.url_of(project.tile_sets[0]), **props["props"]}}
         skin_name = missing_skin_name(parent) if issubclass(node_type, AnimatedSprite2D) else ""
         node = insert_node(
             edited_scene, transaction, {"name": skin_name or name, "type": name, "uid": "", **props}, parent

@@ -1,6 +1,6 @@
 """Changes to a scene's input actions. Each is one undo step."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from diorama.editor.document.changes import SCENE_HANDLE
 from diorama.editor.document.property_layers import stored_value, write_value
@@ -18,9 +18,12 @@ from diorama.runtime.scene.scene_settings import DIRECTIONS
 
 def add_action(edited_scene: EditedScene, name: str, kind: str) -> None:
     """Adds an action with no bindings. Raises EditError if the name is empty or taken."""
-    _require_unused_name(edited_scene, name)
-    keys = [] if kind == "button" else {direction: [] for direction in DIRECTIONS}
-    _set(edited_scene, f"Add the Action {name}", (name,), {"type": kind, "keys": keys})
+    require_unused_name(edited_scene.tree.settings["input"], name)
+    _set(edited_scene, f"Add the Action {name}", (name,), unbound_action(kind))
+
+
+def unbound_action(kind: str) -> Json:
+    return {"type": kind, "keys": [] if kind == "button" else {direction: [] for direction in DIRECTIONS}}
 
 
 def remove_action(edited_scene: EditedScene, name: str) -> None:
@@ -29,7 +32,7 @@ def remove_action(edited_scene: EditedScene, name: str) -> None:
 
 def rename_action(edited_scene: EditedScene, old: str, new: str) -> None:
     """Renames an action, and updates the props that use it, including by their default. Raises EditError."""
-    _require_unused_name(edited_scene, new)
+    require_unused_name(edited_scene.tree.settings["input"], new)
     renamed = {
         new if name == old else name: it for name, it in stored_value(edited_scene.tree, None, ("input",)).items()
     }
@@ -46,15 +49,22 @@ def set_action_option(edited_scene: EditedScene, name: str, option: str, value: 
 
 
 def rebind(edited_scene: EditedScene, slot: ActionSlot, old: Chord | None, new: Chord | None) -> None:
+    address = keys_address(slot)
+    texts = rebound(stored_value(edited_scene.tree, None, ("input", *address)), old, new)
+    _set(edited_scene, f"Bind {slot}" if new else f"Unbind {slot}", address, texts)
+
+
+def keys_address(slot: ActionSlot) -> Address:
+    return (slot.action, "keys", slot.direction) if slot.direction else (slot.action, "keys")
+
+
+def rebound(texts: Json, old: Chord | None, new: Chord | None) -> list[str]:
     """Replaces a binding. With no `old` it adds one, and with no `new` it removes one. Others keep their text."""
-    address: Address = (slot.action, "keys", slot.direction) if slot.direction else (slot.action, "keys")
-    texts = stored_value(edited_scene.tree, None, ("input", *address))
     if not isinstance(texts, list):
         texts = []
     text_by_chord = {parse_chord(text) or text: text for text in texts if isinstance(text, str)}
     chords = [new if chord == old else chord for chord in text_by_chord] + [new]
-    new_texts = [text_by_chord.get(chord, str(chord)) for chord in dict.fromkeys(chords) if chord]
-    _set(edited_scene, f"Bind {slot}" if new else f"Unbind {slot}", address, new_texts)
+    return [text_by_chord.get(chord, str(chord)) for chord in dict.fromkeys(chords) if chord]
 
 
 def _addresses_using_action(node: Node, action: str) -> Iterator[Address]:
@@ -66,10 +76,10 @@ def _addresses_using_action(node: Node, action: str) -> Iterator[Address]:
                 yield (*prefix, name)
 
 
-def _require_unused_name(edited_scene: EditedScene, name: str) -> None:
+def require_unused_name(actions: Container[str], name: str) -> None:
     if not name.strip():
         raise EditError("An action needs a name.")
-    if name in edited_scene.tree.settings["input"]:
+    if name in actions:
         raise EditError(f"There is already an action '{name}'.")
 
 

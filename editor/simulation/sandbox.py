@@ -44,7 +44,7 @@ def sandbox_game(
     sources = [*dynamic, *static]
     children = [_proxy_body_json(f"B{index}", type_names[index], node) for index, (node, _) in enumerate(sources)]
     file = edited_scene.document.file
-    header = {"format": FORMAT, "type": "scene", "dimension": f"{dimension}d"}
+    header = {"format": FORMAT, "type": "scene", "dimension": f"{dimension}d", "autoloads": {"mode": "off"}}
     data = header | {key: file.data[key] for key in _COPIED_SETTINGS if key in file.data}
     data["root"] = {"name": "Scratch", "type": "Node", "children": children}
     tree = TreeBuilder(SceneFile(data, file.path), edited_scene.project).tree

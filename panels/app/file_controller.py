@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -30,6 +31,7 @@ from diorama.panels.export.controller import ExportController
 from diorama.panels.importing.controller import ImportController
 from diorama.panels.theme import plain_menu_text
 from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.project_file import scene_to_open
 from diorama.runtime.scene.scene_file import SUFFIX
 
 _MAX_PROBLEMS_SHOWN = 6
@@ -59,6 +61,8 @@ class FileController:
             self.open_path(path)
 
     def open_path(self, path: Path) -> None:
+        with suppress(SceneError):  # opening it then reports the fault
+            path = scene_to_open(path)
         if tab := self._session.scenes.tab_of(path):
             self._session.scenes.switch_to(tab)
         elif self.imports.can_import(path):

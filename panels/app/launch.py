@@ -22,6 +22,7 @@ from diorama.runtime.host.application import start_application
 from diorama.runtime.host.input.gamepad_event import gamepads
 from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.project_file import scene_to_open
 from diorama.runtime.scene.scene_file import SceneFile
 
 _WARM_UP_MILLISECONDS = 500
@@ -37,7 +38,7 @@ def edit(path: Path | None) -> int:
 
 def open_window(path: Path | None) -> MainWindow:
     is_imported = path is not None and is_file(path) and importer_for(path, BUILT_IN_IMPORTERS) is not None
-    file = SceneFile.read(path.absolute()) if path and not is_imported else None
+    file = SceneFile.read(scene_to_open(path.absolute())) if path and not is_imported else None
     try:
         application = start_application()
     except SceneError as error:

@@ -34,6 +34,7 @@ from diorama.panels.app.commands.painting import PaintingCommands
 from diorama.panels.app.commands.panes import PaneCommands
 from diorama.panels.app.commands.play import PlayCommands
 from diorama.panels.app.commands.prefabs import PrefabCommands
+from diorama.panels.app.commands.project import ProjectCommands
 from diorama.panels.app.commands.scenes import SceneCommands
 from diorama.panels.app.commands.scripts import ScriptCommands
 from diorama.panels.app.commands.tile_areas import TileAreaCommands
@@ -64,6 +65,7 @@ from diorama.panels.play.play_controller import PlayController
 from diorama.panels.play.settle_controller import SettleController
 from diorama.panels.plugins.editor import Editor
 from diorama.panels.plugins.registrar import Registrar
+from diorama.panels.project.window import ProjectWindows
 from diorama.panels.replay.dock import ReplayDock
 from diorama.panels.scene_tree.dock import SceneTreeDock
 from diorama.panels.theme import COLORS
@@ -116,10 +118,11 @@ class MainWindow(QMainWindow):
         self.history = UndoHistoryPanel(scenes, play_mode)
         self.play_controller = PlayController(session, self.game_view)
         self.replay = ReplayDock(scenes, play_mode, self.play_controller)
-        self.input = InputDock(scenes, play_mode, self.play_controller)
+        self.input = InputDock(scenes, play_mode, self.play_controller, session.projects)
         self.layers = LayersDock(session)
         self.tile_sets = TileSetWindows(self, session)
         self.materials = MaterialWindows(self, session)
+        self.projects = ProjectWindows(self, session, lambda path: self.files.open_path(path))
         self.settle_controller = SettleController(scenes, self)
         self.commands = EditorActions(self, scenes, session.messages)
         self.add_menu = AddMenu(scenes, session.checks, self.commands.run_command, lambda: self.viewport.view, self)
@@ -184,6 +187,7 @@ class MainWindow(QMainWindow):
             self.input.set_in_view(False)
             self.replay.set_in_view(False)
             self.layers.set_in_view(False)
+            self.projects.close()
             self.session.close()
             self.files.file_watcher.close()
             for waiting in self.findChildren(DeferredCall):  # they would query a physics world that is closed
@@ -210,6 +214,7 @@ class MainWindow(QMainWindow):
             TileSetCommands(self, session, self.tile_sets),
             MaterialCommands(self, session, self.materials, self.assets),
             PrefabCommands(self, session, files),
+            ProjectCommands(self, session, self.projects),
             ScriptCommands(self, session),
             PaneCommands(self, session, self.panes),
             ViewCommands(self, session, viewport_dock, layout),
@@ -344,6 +349,7 @@ class MainWindow(QMainWindow):
         self.assets.background_requested.connect(self.add_menu.add_background)
         self.tile_sets.place_requested.connect(self._place_files)
         self.assets.material_open_requested.connect(self.materials.open)
+        self.assets.project_open_requested.connect(self.projects.open)
         self.assets.material_requested.connect(
             lambda folder: self.commands.run_command(partial(self.materials.new_in_folder, folder))
         )

@@ -24,6 +24,7 @@ from diorama.panels.widgets.combo_box import ComboBox
 from diorama.panels.widgets.common import ElidedLabel, SearchField, configured, hbox, icon_button
 from diorama.runtime.assets.material_format import is_material
 from diorama.runtime.scene.files import is_file
+from diorama.runtime.scene.project_file import PROJECT_FILE_NAME
 
 _PLACEMENT_LABELS = {
     PlacementType.STATIC: "Place as static body",
@@ -41,6 +42,7 @@ class AssetDock(QWidget):
     tile_set_open_requested = Signal(object)
     tile_set_requested = Signal(object)  # the image to make a new one from
     material_open_requested = Signal(object)
+    project_open_requested = Signal(object)
     material_requested = Signal(object)  # the folder to make a new one in
     edit_requested = Signal(object)  # a callable that makes the edit, and may raise EditError
 
@@ -194,6 +196,8 @@ class AssetDock(QWidget):
             self.show_folder(file)
         elif is_sound(file):
             self.sound_preview.toggle()
+        elif file.name == PROJECT_FILE_NAME:
+            self.project_open_requested.emit(file)
         elif is_scene(file) or self.files.importer_by_name(file):
             self.open_requested.emit(file)
         elif is_tile_set(file):

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from diorama.editor.build_game.build_job import BuildJob
+from diorama.editor.build_game.first_level import first_level, first_level_file
 from diorama.editor.build_game.game_build import BuildOptions, GameBuild, default_title
 from diorama.editor.build_game.icon import icon_png
 from diorama.editor.build_game.output_folder import check_output_folder
@@ -45,12 +46,13 @@ class BuildGameDialog(QDialog):
         configured(self, windowTitle="Build Game", minimumWidth=620)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session = session
-        self._scene = session.scenes.current.document.file
+        self._project = session.scenes.current.tree.scope.project_file
+        self._scene = first_level_file(session.scenes.current)
         self._job: BuildJob | None = None
         self._launcher: Path | None = None
-        last = remembered_options(self._scene)
-        self.title = QLineEdit(last.title, placeholderText=default_title(self._scene))
-        self.icon = QLineEdit(str(last.icon or ""), placeholderText="Diorama's icon")
+        last = remembered_options(self._scene, self._project)
+        self.title = QLineEdit(last.title, placeholderText=default_title(self._scene, self._project))
+        self.icon = QLineEdit(str(last.icon or ""), placeholderText=self._default_icon_name())
         self.folder = QLineEdit(str(last.folder))
         self.fullscreen = CheckBox("Start in fullscreen", last.fullscreen)
         self.status = note_label()
@@ -78,6 +80,9 @@ class BuildGameDialog(QDialog):
             self._job.requestInterruption()
         else:
             super().reject()
+
+    def _default_icon_name(self) -> str:
+        return f"The project's, {file.name}" if self._project and (file := self._project.icon) else "Diorama's icon"
 
     def _build_form(self) -> QWidget:
         configured(self._preview, toolTip="Choose an icon", focusPolicy=Qt.FocusPolicy.NoFocus)
@@ -137,7 +142,7 @@ class BuildGameDialog(QDialog):
         self._launcher = None
         self.problems.hide()
         try:
-            preview.loadFromData(icon_png(options.icon))
+            preview.loadFromData(icon_png(options.icon or (self._project.icon if self._project else None)))
             if not self.folder.text().strip():
                 raise SceneError.in_file("", "unwritable", "Choose a folder for the game.")
             check_output_folder(options.folder)
@@ -165,11 +170,9 @@ class BuildGameDialog(QDialog):
         self._launcher = None
         self.problems.hide()
         self._session.scenes.commit_pending()
-        edited_scene = self._session.scenes.current  # it may have been reloaded since the dialog opened
         try:
-            edited_scene.reload_prefabs()
-            plan = partial(GameBuild, edited_scene.tree, self.options)
-            build = run_with_progress(self, "Gathering the game's files…", plan)
+            with first_level(self._session.scenes) as tree:
+                build = run_with_progress(self, "Gathering the game's files…", partial(GameBuild, tree, self.options))
         except SceneError as error:
             self._show_failure(error)
             return

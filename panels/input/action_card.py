@@ -54,22 +54,29 @@ class ActionMeter(QWidget):
 
 
 class ActionCard(QWidget):
-    def __init__(self, name: str, action: Values, bindings: Bindings, change: ApplyChange) -> None:
+    def __init__(self, name: str, action: Values, bindings: Bindings, change: ApplyChange, origin: str = "") -> None:
+        """`origin` says whether the action is the scene's or its project's."""
         super().__init__()
+        self.extra_options: dict[str, Callable[[], None]] = {}
+        self.origin = configured(QLabel(origin), objectName="dim", visible=False)
         self._name, self._action, self._apply_change = name, action, change
         self.meter, self.name = ActionMeter(), LineEdit()
         self.chips: dict[tuple[ActionSlot, Chord | None], RebindButton] = {}
         self.name.setObjectName("name")
         self.name.show_text(name)
         self.name.committed.connect(partial(change, input_actions.rename_action, name))
-        self.options = menu_button("dots-vertical", "Choose its touch control and its gamepad", self._fill_options)
+        self.options = menu_button(
+            "dots-vertical", "Options, such as its touch control and its gamepad", self._fill_options
+        )
         self.remove = icon_button("delete-outline", "Remove", partial(change, input_actions.remove_action, name))
         grid = configured(QGridLayout(self), spacing=4)
         grid.setContentsMargins(0, 6, 0, 4)
         grid.setColumnStretch(1, 1)
         grid.setColumnMinimumWidth(0, 36)
         grid.addWidget(self.meter, 0, 0)
-        grid.addLayout(hbox(self.name, self.options, self.remove), 0, 1)
+        grid.addLayout(hbox(self.name, self.origin, self.options, self.remove), 0, 1)
+        self.origin.setVisible(bool(origin))
+        self.origin.setContentsMargins(6, 0, 2, 0)
         implied = default_gamepad_bindings(bindings)
         conflicts = []
         for slot in (it for it in bindings if it.action == name):
@@ -123,6 +130,9 @@ class ActionCard(QWidget):
             )
             configured(entry, checkable=True, checked=bool(is_on))
 
+        for text, run in self.extra_options.items():
+            menu.addAction(text, run)
+        menu.addSeparator()
         control = "button" if self._action["type"] == "button" else "joystick"
         has_touch_control = self._action["touch"]
         add_option(f"On-Screen {control.title()}", "touch", "" if has_touch_control else control, has_touch_control)

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QSizePolicy, QVBoxLayout, 
 
 from diorama.editor.operations import input_actions
 from diorama.editor.play.play_mode import PlayMode
+from diorama.editor.project import actions as project_actions
+from diorama.editor.project.documents import ProjectDocuments
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.panels.dialogs.common import note_label
 from diorama.panels.input.action_card import ActionCard
@@ -17,9 +19,17 @@ from diorama.panels.theme import icon
 from diorama.panels.widgets.common import DeferredCall, configured, hbox, text_button
 from diorama.runtime.host.input.gamepad_event import GamepadEvent, gamepads
 from diorama.runtime.host.input.key_mapping import MOUSE_CODES, to_button_event
-from diorama.runtime.input.bindings import explicit_bindings
+from diorama.runtime.input.bindings import Bindings, explicit_bindings
 from diorama.runtime.input.events import ButtonEvent, InputEvent, ReleaseAllEvent
 from diorama.runtime.input.input_map import InputMap
+from diorama.runtime.scene.fields.containers import Values
+
+_PROJECT, _SCENE, _OVERRIDE = "project", "scene", "overrides project"
+_ORIGIN_TIPS = {
+    _PROJECT: "Every scene has it. A change is saved at once, and is undone in Project Settings.",
+    _SCENE: "Only this scene has it.",
+    _OVERRIDE: "This scene uses it in place of the project's action of the same name.",
+}
 
 
 class InputTestField(QLineEdit):
@@ -48,12 +58,15 @@ class InputDock(QScrollArea):
 
     edit_requested = Signal(object)  # a callable that makes the edit, and may raise EditError
 
-    def __init__(self, scenes: OpenScenes, play_mode: PlayMode, player: PlayController) -> None:
+    def __init__(
+        self, scenes: OpenScenes, play_mode: PlayMode, player: PlayController, projects: ProjectDocuments
+    ) -> None:
         super().__init__()
         configured(self, objectName="panel", widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scenes = scenes
         self._play_mode = play_mode
+        self._projects = projects
         self._is_in_view = False
         self._shown_actions: object = None
         self._test_input_map = InputMap({})
@@ -105,22 +118,49 @@ class InputDock(QScrollArea):
         if not self._is_in_view:
             return
         declared = self._play_mode.shown_scene.tree.settings["input"]
-        if list(declared.items()) != self._shown_actions:
-            self._shown_actions = list(declared.items())
+        shown = [(name, it, self._origin_of(name)) for name, it in declared.items()]
+        if shown != self._shown_actions:
+            self._shown_actions = shown
             bindings = explicit_bindings(declared)
             self._test_input_map = InputMap(declared)
             for card in self.cards.values():
                 card.hide()
                 card.deleteLater()
-            self.cards = {
-                name: ActionCard(name, it, bindings, self._apply_change) for name, it in declared.items() if it
-            }
+            self.cards = {name: self._make_card(name, it, bindings) for name, it in declared.items() if it}
             for card in self.cards.values():
                 self._list.addWidget(card)
         for widget in (self.new_name, self.test_field, *self.add_buttons.values(), *self.cards.values()):
             widget.setEnabled(self._play_mode.run is None)
         self._show_pads()
         self._show_values()
+
+    def _origin_of(self, name: str) -> str:
+        scope = self._play_mode.shown_scene.tree.scope
+        if not scope.project_file:
+            return ""
+        if name not in scope.own_actions:
+            return _PROJECT
+        return _OVERRIDE if name in scope.project_file.values["input"] else _SCENE
+
+    def _make_card(self, name: str, action: Values, bindings: Bindings) -> ActionCard:
+        origin = self._origin_of(name)
+        card = ActionCard(
+            name, action, bindings, self._change_project if origin == _PROJECT else self._apply_change, origin
+        )
+        card.origin.setToolTip(_ORIGIN_TIPS.get(origin, ""))
+        if origin == _PROJECT:
+            card.extra_options["Override in This Scene"] = partial(self._move, project_actions.override_in_scene, name)
+        elif origin:
+            card.extra_options["Move to the Project"] = partial(self._move, project_actions.move_to_project, [name])
+        if origin == _OVERRIDE:
+            card.extra_options["Use the Project's"] = partial(self._apply_change, input_actions.remove_action, name)
+        return card
+
+    def _change_project(self, change: Callable[..., None], *arguments: object) -> None:
+        self.edit_requested.emit(partial(project_actions.IN_PROJECT[change], self._projects.current, *arguments))
+
+    def _move(self, move: Callable[..., None], what: object) -> None:
+        self._apply_change(move, self._projects.current, what)
 
     def _send_test_event(self, event: InputEvent | None) -> None:
         if event is not None:

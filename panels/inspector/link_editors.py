@@ -62,7 +62,17 @@ class FileEditor(TextEditor):
         self._suffixes = declared.suffixes if isinstance(declared, FileReference | LinkedFile) else ()
         self._line_edit.setAcceptDrops(False)
         self.setAcceptDrops(True)
+        project = self.context.scene.tree.scope.project_file
+        if self._link and self._link.asset_type == "tileSet" and project:
+            self._layout.addWidget(menu_button("chevron-down", "The project's tile sets", self._list_tile_sets))
         self._layout.addWidget(icon_button("folder-open-outline", "Choose a file", self._browse))
+
+    def _list_tile_sets(self, menu: QMenu) -> None:
+        project = self.context.scene.tree.scope.project_file
+        for file in project.tile_sets if project else ():
+            menu.addAction(plain_menu_text(file.name), partial(self._assign_file, file))
+        if menu.isEmpty():
+            menu.addAction("Add tile sets in File > Project Settings").setEnabled(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         files = dropped_files(event)

@@ -13,6 +13,7 @@ from diorama.runtime.scene.fields.custom_properties import CUSTOM_PROPERTIES, fi
 from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_address import Address, value_at
 from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.project_file import project_urls
 from diorama.runtime.scene.urls import is_local_url, resolve_url
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".vrm", ".obj")
@@ -52,10 +53,12 @@ def dependency_places(model: Path) -> list[Path]:
 
 
 def json_asset_urls(data: Json) -> Iterator[tuple[Address, str]]:
-    """Yields each local file that a material or a tile set names, with its address. Other JSON names none."""
+    """Yields each local file that a material, a tile set or a project names, with its address."""
     found: list[tuple[Address, Json]] = []
     if (kind := value_at(data, ("type",))) == "material":
         found = [((key,), data.get(key)) for key in MAP_KEYS]
+    elif kind == "project":
+        found += project_urls(data)
     elif kind == "tileSet":
         tiles = data["tiles"] if isinstance(data.get("tiles"), dict) else {}
         for at in ((), *(("tiles", key) for key in tiles)):

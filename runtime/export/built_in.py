@@ -3,6 +3,7 @@
 from diorama.runtime.export.exporter import Exporter, ExportOptions, level_to_export
 from diorama.runtime.export.left_out import warn_of_nodes
 from diorama.runtime.export.plan import ExportPlan
+from diorama.runtime.export.project_folding import warn_of_unfolded, with_project_folded_in
 from diorama.runtime.export.resolved import plan_resolved
 from diorama.runtime.export.scene_json import plan_scene_json
 from diorama.runtime.level.tile_limits import require_few_tiles_for_gltf
@@ -30,8 +31,8 @@ def _plan_gltf(tree: SceneTree, plan: ExportPlan, options: ExportOptions) -> Non
     plan_gltf(level_to_export(tree, plan, options), plan)
 
 
-def _plan_scene_json(tree: SceneTree, plan: ExportPlan, options: ExportOptions) -> None:
-    plan_scene_json(tree, plan, options.flatten, options.bundle)
+def _plan_scene_json(tree: SceneTree, plan: ExportPlan, options: ExportOptions, fold: bool = False) -> None:
+    plan_scene_json(tree, plan, options.flatten, options.bundle, fold)
     if meant := next((it for it in (GODOT, GLTF) if it.fits(plan.destination)), None):
         plan.warn(
             "wrong-suffix", f"{plan.destination.name} holds scene JSON. For {meant.title}, use --format {meant.id}."
@@ -40,9 +41,10 @@ def _plan_scene_json(tree: SceneTree, plan: ExportPlan, options: ExportOptions) 
 
 def _plan_incanto(tree: SceneTree, plan: ExportPlan, options: ExportOptions) -> None:
     """Plans scene JSON, and names what Incanto lacks. Flattening applies the overrides inside instances."""
-    _plan_scene_json(tree, plan, options)
+    _plan_scene_json(tree, plan, options, fold=True)
+    warn_of_unfolded(tree, plan)
     paths: dict[str, list[str]] = {}
-    for found in validate(tree, for_incanto=True):
+    for found in validate(with_project_folded_in(tree), for_incanto=True):
         is_applied = options.flatten and found.diagnostic.address == (INNER_OVERRIDES,)
         if found.diagnostic.code in _INCANTO_CODES and not is_applied:
             paths.setdefault(found.diagnostic.message, []).append(found.problem.path)

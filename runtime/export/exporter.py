@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from diorama.runtime.export.left_out import LEFT_OUT
 from diorama.runtime.export.plan import ExportPlan
+from diorama.runtime.export.project_folding import warn_of_unfolded, with_project_folded_in
 from diorama.runtime.level.data import Level, without_prefabs
 from diorama.runtime.level.resolve import resolve_level
 from diorama.runtime.scene.problems import SceneError, raise_on_errors
@@ -77,6 +78,10 @@ def _require_usable_path(path: Path) -> None:
 
 def level_to_export(tree: SceneTree, plan: ExportPlan, options: ExportOptions, folder: Path | None = None) -> Level:
     """Returns a scene's resolved level, and warns of what it lacks. Raises SceneError if the scene has errors."""
+    if tree.scope.project_file:
+        raise_on_errors(it.problem for it in validate(tree))
+    warn_of_unfolded(tree, plan)
+    tree = with_project_folded_in(tree)
     for node in tree.nodes.values():
         node.finish_loading()
     tree.panorama.wait_until_loaded()

@@ -53,7 +53,9 @@ def review_export(tree: SceneTree, plan: ExportPlan, may_replace_scene: bool = F
     replaced = refuse_if_unsafe(tree, plan, may_replace_scene)
     history = ExportHistory()
     foreign = {path: None for path in replaced if not history.has_written(_real(path))}
-    plan.warnings += outside_file_warnings(plan.sources, tree.scope.file.folder, plan.destination)
+    plan.warnings += outside_file_warnings(
+        plan.sources, (tree.scope.project_file or tree.scope.file).folder, plan.destination
+    )
     for path in replaced:
         if path in foreign:
             _warn(plan, REPLACED_FILE, f"Replaced {path}, which held something that no export wrote.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from diorama.runtime.geometry.rotations import Array
@@ -26,7 +27,10 @@ class CallbackDispatcher:
         }
 
     def add_subtree(self, top: Node) -> None:
-        added = [(node, it) for node in top.walk() if not node.is_template for it in (node, node.behavior) if it]
+        self.add_nodes(top.walk())
+
+    def add_nodes(self, nodes: Iterable[Node]) -> None:
+        added = [(node, it) for node in nodes if not node.is_template for it in (node, node.behavior) if it]
         for hook, receivers in self._receivers.items():
             self._receivers[hook] = receivers + _overriding(hook, added)  # a new list: `call` may be iterating the old
         for node, receiver in _overriding("ready", added):

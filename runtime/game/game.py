@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 
+from diorama.runtime.game.autoload_state import AutoloadState
 from diorama.runtime.game.callbacks import CallbackDispatcher
 from diorama.runtime.game.live_edits import apply_change
 from diorama.runtime.game.stage import Stage
@@ -24,6 +25,7 @@ from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError, raise_on_errors
 from diorama.runtime.scene.values import plain_data
+from diorama.runtime.tree.autoloads import add_autoloads, autoload_nodes
 from diorama.runtime.tree.cloning import clone_subtree
 from diorama.runtime.tree.connections.manager import SignalLogger
 from diorama.runtime.tree.scene_tree import SceneTree
@@ -60,11 +62,12 @@ class Game:
         self.signal_loggers: list[SignalLogger] = []
         self._pending_edits: list[TapeEvent] = []
         self._next_scene: tuple[SceneTree, Callable[[Game], None] | None] | None = None
+        self._autoloads = AutoloadState()
         self._set_tree(_prepare_for_play(tree))
         try:
             for edit in self.start.setup:
                 apply_change(tree, edit)
-            self._callbacks.add_subtree(tree.root)
+            self._make_nodes_ready()
             self.physics.sync()
         except GameError:
             self.close()
@@ -147,9 +150,12 @@ class Game:
         """Starts the scene again when this tick ends, and calls `then` once its nodes are ready."""
         self._next_scene = (_prepare_for_play(self.tree.builder.build_again()), then)
 
-    def change_scene(self, path: Path) -> None:
-        """Switches to another scene file when this tick ends. Raises SceneError at once if that scene has errors."""
-        self._next_scene = (_prepare_for_play(self.tree.builder.build_other_scene(path)), None)
+    def change_scene(self, path: Path, then: Callable[["Game"], None] | None = None) -> None:
+        """Switches to another scene file when this tick ends, and calls `then` once its nodes are ready.
+
+        Raises SceneError at once if that scene has errors.
+        """
+        self._next_scene = (_prepare_for_play(self.tree.builder.build_other_scene(path)), then)
 
     def edit(self, edit: SetPropEvent) -> None:
         """Applies an outside edit between ticks, at once. The tape records it at the next step. Raises GameError."""
@@ -202,6 +208,7 @@ class Game:
 
     def _set_tree(self, tree: SceneTree) -> None:
         self.tree = tree
+        self._autoloads.enter_level(tree)
         self.is_time_running = True  # when off, `update` and input go on without physics
         self.physics = tree.physics = PhysicsWorld(tree, simulate=True)
         self.input.set_actions(tree.settings["input"])
@@ -210,15 +217,28 @@ class Game:
         self._callbacks = CallbackDispatcher(self)
         tree.connections.start(self.signal_loggers)
 
+    def _make_nodes_ready(self) -> None:
+        """The autoloads come first, so that the level's nodes find them with their state from the last level."""
+        nodes = list(self.tree.root.walk())
+        of_autoloads = {node: None for top in autoload_nodes(self.tree) for node in top.walk()}
+        self._callbacks.add_nodes(of_autoloads)
+        self._autoloads.restore_behaviors(self)
+        self._callbacks.add_nodes(it for it in nodes if it not in of_autoloads)
+
     def _switch_scene(self, tree: SceneTree, then: Callable[["Game"], None] | None) -> None:
         self._next_scene = None
+        if tree.scope.file is not self.tree.scope.file:  # a restart goes back to how the level began
+            self._autoloads.remember()
         tree.connections.monitors_all_contacts = self.tree.connections.monitors_all_contacts
         self.close()
         self._set_tree(tree)
         try:
-            self._callbacks.add_subtree(tree.root)
+            self._make_nodes_ready()
             if then:
+                before = self._autoloads.saved_attributes()
                 then(self)
+                if self._autoloads.saved_attributes() != before:  # a saved game was continued
+                    self._autoloads.remember()
         finally:
             for listener in self.after_load:
                 listener()
@@ -233,6 +253,7 @@ class Game:
 
 
 def _prepare_for_play(tree: SceneTree) -> SceneTree:
+    add_autoloads(tree)
     for node in tree.nodes.values():  # otherwise the run would depend on when assets finish loading
         node.finish_loading()
     tree.panorama.wait_until_loaded()

@@ -25,10 +25,10 @@ from diorama.runtime.tree.scene_tree import SceneTree
 def play(path: Path, scripts: Path | None = None, touch: bool = False) -> int:
     """Plays a scene in a window, and returns the exit status. With `touch`, the mouse acts as a finger."""
     tree = open_valid_tree(path, scripts)
-    files = UserData(project_data_folder(path))
+    files = UserData(project_data_folder(tree.scope.file.path))
     with start_game(tree, files) as game:
         start_application()
-        window = GameWindow(f"{path.name} — Diorama", files)
+        window = GameWindow(f"{tree.scope.file.path.name} — Diorama", files)
         window.touch_overlay.set_touch_emulation(touch)
         return window.play(game, str(path))
 

@@ -12,6 +12,7 @@ from diorama.runtime.input.keymap import Keymap
 from diorama.runtime.scene.files import make_folder, read_json, write_atomically
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.project_file import find_project_file
 
 _KEYMAP = "keymap"
 _STORED = "stored"
@@ -19,8 +20,11 @@ _SAVE_MILLISECONDS = 500
 
 
 def project_data_folder(scene: Path) -> Path:
-    """Returns the folder for a scene that is played from its project, which all the scenes beside it share."""
-    project = scene.resolve().parent
+    """Returns the folder for a scene that is played from its project, which all of the project's scenes share.
+
+    Without a project file, those are the scenes beside it.
+    """
+    project = (find_project_file(scene.resolve().parent) or scene.resolve()).parent
     return _home() / "players" / f"{project.name}-{hashlib.sha256(bytes(project)).hexdigest()[:12]}"
 
 

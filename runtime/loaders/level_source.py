@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from diorama.runtime.export.project_folding import with_project_folded_in
 from diorama.runtime.level.data import FORMAT_NAME, VERSION, Level
 from diorama.runtime.level.resolve import resolve_level
 from diorama.runtime.scene.problems import SceneError
@@ -13,7 +14,7 @@ _LOADERS = {2: "add_to_pymunk", 3: "add_to_pybullet"}
 def level_from(scene: FilePath | dict[str, Any], scripts: FilePath | None, dimension: int) -> Level:
     """Raises SceneError if the scene has errors, or is not of this dimension."""
     if not isinstance(scene, dict):
-        level, name = resolve_level(open_valid_tree(scene, scripts)), scene
+        level, name = resolve_level(with_project_folded_in(open_valid_tree(scene, scripts))), scene
     elif (scene.get("format"), scene.get("version")) == (FORMAT_NAME, VERSION):
         level, name = scene, scene["name"]
     else:

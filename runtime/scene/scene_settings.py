@@ -177,6 +177,18 @@ ASSET = Record(
 ASSETS = MapOf(ASSET, "Files that the scene uses.")
 
 
+_AUTOLOADS = Record(
+    "What this scene does with its project's autoloads, which are the scenes that are in every level.",
+    {
+        "mode": Choice(
+            "on", ["on", "hideHud", "off"], "Whether they run here. With hideHud they run, and their HUD is hidden."
+        ),
+        "reset": Flag(False, "Entering this scene starts them afresh, as a new game needs."),
+    },
+    incanto=Incanto.NO,
+)
+
+
 def _settings(gravity: Vector, environment: Fields) -> Record:
     return Record(
         "A scene.",
@@ -191,6 +203,7 @@ def _settings(gravity: Vector, environment: Fields) -> Record:
                 "What surrounds the scene.", {**environment, "rendering": _unused_field("Browser settings.")}
             ),
             "input": MapOf(ACTION, "The actions that controllers read."),
+            "autoloads": _AUTOLOADS,
             "assets": ASSETS,
             "connections": ListOf(CONNECTION, "Signals wired to handlers."),
             "strings": MapOf(MapOf(Text("", ""), ""), "For each language, the texts that the HUD names as @t:key."),

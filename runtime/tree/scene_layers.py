@@ -1,4 +1,4 @@
-"""Which collision layers a scene names, and where. A layer is declared nowhere: it exists while a node names it."""
+"""Which collision layers a scene names, and where. A layer exists while a node or the project names it."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import Reflected
+from diorama.runtime.nodes.core.source import SceneScope
 from diorama.runtime.nodes.core.spatial import TRANSFORM_PROPS
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.physics.collision_layers import (
@@ -55,7 +56,8 @@ def _layer_props(kind: type[Reflected]) -> list[tuple[str, bool]]:
 class SceneLayers:
     """The layers of a scene at one moment. Templates count, since their clones will be in the game."""
 
-    def __init__(self, filters: Counter[CollisionFilter], uses: Counter[LayerUse]) -> None:
+    def __init__(self, filters: Counter[CollisionFilter], uses: Counter[LayerUse], of_project: Layers = ()) -> None:
+        self.of_project = of_project
         self.filters = filters  # how many bodies have each
         self.body_counts: Counter[str] = Counter()
         self.mask_counts: Counter[str] = Counter()
@@ -64,13 +66,14 @@ class SceneLayers:
 
     @cached_property
     def names(self) -> list[str]:
-        return sorted({DEFAULT_LAYER, *self.body_counts, *self.mask_counts}, key=layer_order)
+        return sorted({DEFAULT_LAYER, *self.of_project, *self.body_counts, *self.mask_counts}, key=layer_order)
 
 
 class LayerIndex(TreeObserver):
     """Follows a tree, so that asking for its layers costs only as much as what has changed."""
 
-    def __init__(self) -> None:
+    def __init__(self, scope: SceneScope) -> None:
+        self._scope = scope
         self._stale: dict[Node, None] = {}
         self._entries: dict[Node, tuple[CollisionFilter | None, tuple[LayerUse, ...]]] = {}
         self._filters: Counter[CollisionFilter] = Counter()
@@ -83,14 +86,16 @@ class LayerIndex(TreeObserver):
         """Returns a tree's index, which is made when it is first asked for."""
         index = next((it for it in tree.observers if isinstance(it, LayerIndex)), None)
         if index is None:
-            tree.add_observer(index := LayerIndex())
+            tree.add_observer(index := LayerIndex(tree.scope))
         return index
 
     @property
     def layers(self) -> SceneLayers:
         """It is the same object for as long as nothing about the layers changes."""
         self._update()
-        self._layers = self._layers or SceneLayers(+self._filters, +self._uses)
+        of_project = tuple(self._scope.project_file.layers) if self._scope.project_file else ()
+        if not self._layers or self._layers.of_project != of_project:
+            self._layers = SceneLayers(+self._filters, +self._uses, of_project)
         return self._layers
 
     @property

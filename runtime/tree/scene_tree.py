@@ -41,7 +41,7 @@ class SceneTree:
     def __init__(self, scene: SceneFile, builder: TreeBuilder) -> None:
         self.builder = builder
         self.dimension = dimension_of(scene.data)
-        self.scope = SceneScope(scene, self.dimension)
+        self.scope = SceneScope(scene, self.dimension, project_file=builder.project.file_of(scene))
         self.panorama = PanoramaRef(self.scope, self.dimension, self.assets)
         self.poses = PoseTable()
         self.nodes: dict[NodeKey, Node] = {}
@@ -205,6 +205,7 @@ class SceneTree:
 
     def reload_settings(self) -> None:
         assets = self.settings["assets"]
+        self.scope.project_file = self.builder.project.file_of(self.scope.file)
         self.scope.reload()
         if self.settings["assets"] != assets:
             for use in self.references.uses(ReferenceKind.ASSET):

@@ -7,10 +7,12 @@ from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import SceneScope
 from diorama.runtime.nodes.visual.shared_material import SharedMaterialNode
 from diorama.runtime.scene.diagnostics import Diagnostic, Diagnostics, Incanto, ReferenceKind
+from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_address import format_address
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import Problem, did_you_mean
 from diorama.runtime.scene.urls import INNER_OVERRIDES
+from diorama.runtime.tree.autoloads import autoload_previews, autoloads_of, find_in_autoloads, load_error
 from diorama.runtime.tree.connections.declared import Connection, resolve_connection
 from diorama.runtime.tree.connections.diagnostics import diagnose
 from diorama.runtime.tree.files.missing import missing_files_of_connection, missing_files_of_node
@@ -52,6 +54,7 @@ class Validator:
         self.tree = tree
         self._for_incanto = for_incanto
         self._top = top or tree.root
+        self._checks_project = top is None
 
     def steps(self) -> Iterator[SceneDiagnostic | None]:
         """Yields the diagnostics in order. It also yields None often, so that its caller can pause."""
@@ -63,6 +66,8 @@ class Validator:
                 yield SceneDiagnostic(diagnostic, holder, scope)
             yield None
         yield from (SceneDiagnostic(it, None, self.tree.scope) for it in self.tree.panorama.check())
+        if self._checks_project:
+            yield from (SceneDiagnostic(it, None, self.tree.scope) for it in _project_diagnostics(self.tree))
         yield from self._node_steps()
         yield from self._reference_steps(scopes)
         yield from self._connection_steps(scopes)
@@ -116,6 +121,27 @@ class Validator:
                     for diagnostic in (*diagnose(connection, behaviors, self._for_incanto), *missing):
                         yield SceneDiagnostic(diagnostic, connection.receiver or connection.emitter, scope)
                 yield None
+
+
+def _project_diagnostics(tree: SceneTree) -> Iterator[Diagnostic]:
+    """Yields the faults of a scene's project file, and what keeps each of its autoloads from running here."""
+    if not (project := tree.scope.project_file):
+        return
+    for found in project.check():
+        yield Diagnostic(found.severity, found.code, f"In {project.path.name}: {found.message}")
+    for autoload in autoloads_of(tree):
+        if (error := load_error(autoload, tree)) and error.code == "wrong-dimension":
+            message = f"The autoload '{autoload.name}' is left out of this {tree.dimension}D scene, as it is not one."
+            yield Diagnostic("warning", error.code, message)
+        elif error and is_file(autoload.path):
+            yield Diagnostic("error", "broken-autoload", f"The autoload '{autoload.name}' can't be read. {error}")
+    for autoload, preview in autoload_previews(tree):
+        if fault := next(
+            (it for it in validate(preview, under=preview.root) if it.diagnostic.severity == "error"), None
+        ):
+            where = f"{autoload.path.name} at {fault.problem.path}"
+            message = f"The autoload '{autoload.name}' has an error, in {where}. {fault.diagnostic.message}"
+            yield Diagnostic("error", "broken-autoload", message)
 
 
 def _recorded_diagnostics(diagnostics: Diagnostics, for_incanto: bool) -> Iterator[Diagnostic]:
@@ -181,5 +207,8 @@ def _dangling_message(use: ReferenceUse, tree: SceneTree) -> str:
         try:
             use.resolve()
         except NodePathError as error:
+            is_from_root = use.root is tree.root and (text.startswith("/") or use.start is tree.root)
+            if is_from_root and find_in_autoloads(tree, text):
+                return ""
             return f"'{location}' is '{text}', which leads nowhere. {error}"
     return ""

@@ -69,7 +69,7 @@ def _correction(layers: SceneLayers, name: str) -> str | None:
 
     def standing(it: str) -> tuple[bool, int, int, str]:
         bodies, masks = layers.body_counts[it], layers.mask_counts[it]
-        return it == DEFAULT_LAYER or bool(bodies and masks), bodies + masks, bodies, it
+        return it == DEFAULT_LAYER or it in layers.of_project or bool(bodies and masks), bodies + masks, bodies, it
 
     own = standing(name)
     if own[0]:

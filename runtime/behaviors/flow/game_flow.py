@@ -209,9 +209,16 @@ class GameFlow(Behavior):
             flow.resume()
             flow.emit("continued", slot)
 
+        def restore_in_other_level(game: GameContext) -> None:
+            flows = (it for it in game.tree.behaviors_of_type(GameFlow) if it.save_slots == self.save_slots)
+            if flow := next(flows, None):
+                restore(flow)
+
         if self._can_run_or_defer(partial(self.continue_from, slot)):
             if error := self._load_error(slot):
                 self._refuse(error)
+            elif level := self._saver.other_level(self.game.stored[self._storage_key(slot)]):
+                self.game.change_scene(level, restore_in_other_level)
             else:
                 self._reload(restore)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from copy import deepcopy
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,10 @@ from diorama.runtime.nodes.keyframes.player import AnimationPlayer
 from diorama.runtime.nodes.protocols import GameContext, NodeTree
 from diorama.runtime.scene.fields.field import camel_case
 from diorama.runtime.scene.fields.numbers import MAX_NUMBER, is_number
+from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_address import value_at
 from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.urls import resolve_url, url_of
 
 SAVE_VERSION = 1
 
@@ -40,11 +43,24 @@ class GameSaver:
             "version": SAVE_VERSION,
             "scene": self._scene_name,
             "behaviors": {
-                name: _capture_state(it.behavior) for name, it in alive.items() if it.behavior and it.behavior.saved
+                name: {"script": it.script, "state": capture_state(it.behavior)}
+                for name, it in alive.items()
+                if it.behavior and it.behavior.saved
             },
             "gone": [name for name in self._nodes if name not in alive],
             **({"animations": players} if players else {}),
-        }
+        } | self._level_entry()
+
+    def other_level(self, save: Json) -> Path | None:
+        """Returns the scene that a save was made in, if that is another scene of this one's project."""
+        project, url = self._tree.scope.project_file, save.get("level") if isinstance(save, dict) else None
+        path = resolve_url(url, project.folder) if project and isinstance(url, str) else None
+        is_in_project = project and path and path.is_relative_to(project.folder) and is_file(path)
+        return path if is_in_project and path != self._tree.scope.file.path.resolve() else None
+
+    def _level_entry(self) -> Json:
+        project = self._tree.scope.project_file
+        return {"level": url_of(self._tree.scope.file.path.resolve(), project.folder)} if project else {}
 
     def load_error(self, save: Json) -> str:
         """Returns why the save can't be loaded in this scene, or an empty string if it can."""
@@ -56,7 +72,7 @@ class GameSaver:
             return f"has version {save['version']}, and this Diorama reads version {SAVE_VERSION}"
         if not isinstance(save.get("behaviors"), dict) or not isinstance(save.get("gone"), list):
             return "is damaged"
-        if save.get("scene") != self._scene_name:
+        if save.get("scene") != self._scene_name and not self.other_level(save):
             return f"belongs to the scene '{save.get('scene')}', and this is '{self._scene_name}'"
         return ""
 
@@ -69,7 +85,7 @@ class GameSaver:
                     node.restore_state(value_at(save, ("animations", name)))
             entry = save["behaviors"].get(name)
             if node.behavior and isinstance(entry, dict) and entry.get("script") == node.script:
-                _restore_state(node.behavior, entry.get("state"))
+                restore_state(node.behavior, entry.get("state"))
                 restored.append(node.behavior)
         for behavior in restored:
             with error_context(behavior.node, "Can't continue the saved game"):
@@ -87,12 +103,11 @@ def _save_id(node: Node) -> str:
     return f"{_save_id(scope.root)}/{uid}" if scope.outer else uid
 
 
-def _capture_state(behavior: Behavior) -> Json:
-    state = {camel_case(name): to_json_value(script_attribute(behavior, name)) for name in behavior.saved}
-    return {"script": behavior.script_node.script, "state": state}
+def capture_state(behavior: Behavior) -> Json:
+    return {camel_case(name): to_json_value(script_attribute(behavior, name)) for name in behavior.saved}
 
 
-def _restore_state(behavior: Behavior, state: Json) -> None:
+def restore_state(behavior: Behavior, state: Json) -> None:
     if not isinstance(state, dict):
         return
     for name in behavior.saved:

@@ -5,14 +5,17 @@ from pathlib import Path
 
 from diorama.runtime.assets.dependencies import dependency_names, dependency_places
 from diorama.runtime.export.plan import ExportPlan
+from diorama.runtime.export.project_folding import with_project_folded_in
 from diorama.runtime.export.scene_json.asset_table import unique_name
 from diorama.runtime.export.scene_json.bundled_scripts import plan_scripts
 from diorama.runtime.export.scene_json.unpack_prefabs import flattened
 from diorama.runtime.scene.fields.references import FileKind
 from diorama.runtime.scene.files import is_file
-from diorama.runtime.scene.json_text import serialize
+from diorama.runtime.scene.json_address import MISSING, with_value
+from diorama.runtime.scene.json_text import TextStyle, serialize
 from diorama.runtime.scene.problems import Problem, SceneError
 from diorama.runtime.scene.progress import raise_if_cancelled
+from diorama.runtime.scene.project_file import PROJECT_FILE_NAME, ProjectFile, project_urls
 from diorama.runtime.scene.scene_file import SceneFile
 from diorama.runtime.scene.urls import resolve_url, url_of, url_rebaser
 from diorama.runtime.tree.files.finder import distinct_scopes, file_uses
@@ -30,7 +33,10 @@ OUTSIDE_FOLDER = "assets"
 class Bundle:
     """The layout of a bundle. Files from the scene's folder keep their relative paths, and others go under `assets`."""
 
-    def __init__(self, tree: SceneTree, plan: ExportPlan, flatten: bool) -> None:
+    def __init__(self, tree: SceneTree, plan: ExportPlan, flatten: bool, fold: bool = False) -> None:
+        """With `fold`, the project is folded into each level. Otherwise the bundle gets a project file."""
+        self._fold = fold
+        self._project = None if fold else tree.scope.project_file
         self._plan = plan
         self._scripts = tree.builder.project.script_folder
         self._scene_path = tree.scope.file.path.resolve()
@@ -43,6 +49,8 @@ class Bundle:
         self._copies = {self._folder / plan.destination.name: self._scene_path}  # from destination to source
         self._linked = LinkedLevels(tree)
         self._collect_files([self._prepared(level, flatten) for level in self._linked.levels])
+        if self._project:
+            self._collect_project_files(self._project)
         companions = (it for group in self._assets.values() for it in group)
         self._sources = {*self._scenes, *self._assets, *companions} - {self._scene_path}
         self._has_outside_files = not all(file.is_relative_to(self._scene_folder) for file in self._sources)
@@ -62,6 +70,8 @@ class Bundle:
                 plan.add(destination, self._rewritten(source), made_from=[source])
             elif destination != source:
                 plan.copy(source, destination)
+        if self._project and self._folder not in (self._scene_folder, self._project.folder):
+            plan.add(self._folder / PROJECT_FILE_NAME, self._project_content(self._project))
         plan_scripts(self._scripts, self._folder, plan)
         for level in self._linked.levels[1:]:
             path = level.tree.scope.file.path
@@ -79,10 +89,27 @@ class Bundle:
         problems = () if level is self._linked.levels[0] else (it.problem for it in validate(tree))
         if error := next((it for it in problems if it.severity == "error"), None):
             self._warn("broken-level", f"The linked level {tree.scope.file.path} won't play. {error.message}")
-        elif flatten:
+            return level
+        if self._fold and tree.scope.file.path.resolve() not in self._linked.autoloads:
+            tree = with_project_folded_in(tree)
+        if flatten:
             tree = flattened(tree)
-            return Level(tree, file_uses(tree))
-        return level
+        return level if tree is level.tree else Level(tree, file_uses(tree))
+
+    def _collect_project_files(self, project: ProjectFile) -> None:
+        holder = SceneFile(project.data, project.path)
+        for address, url in project_urls(project.data):
+            if address != ("firstScene",):
+                self._collect_file(FileUse(url, FileKind.ASSET, project.data, address, holder))
+
+    def _project_content(self, project: ProjectFile) -> bytes:
+        """Returns the bundle's project file. Its first scene is the bundled one, and a missing file is taken out."""
+        data = project.data | {"firstScene": self._plan.destination.name}
+        for address, url in reversed(list(project_urls(project.data))):
+            if address != ("firstScene",):
+                copy = self._destinations.get(resolve_url(url, project.folder) or project.path)
+                data = with_value(data, address, url_of(copy, self._folder) if copy else MISSING)
+        return serialize(data, TextStyle())
 
     def _collect_files(self, levels: list[Level]) -> None:
         for level in levels:

@@ -48,7 +48,7 @@ def _play(scene: Path, game_file: GameFile, fullscreen: bool) -> int:
     if os.pathsep in (sdl_folder := sdl2dll.get_dllpath()):  # PySDL2 would split the path there
         os.environ["PYSDL2_DLL_PATH"] = os.path.relpath(sdl_folder)
     scripts = scene.parent / SCRIPT_FOLDER_NAME
-    tree = open_valid_tree(scene, scripts.parent if scripts.is_dir() else None)
+    tree = open_valid_tree(scene, scripts.parent if scripts.is_dir() else None, top=scene.parent)
     files = UserData(game_data_folder(game_file.id))
     with start_game(tree, files) as game:
         return GameWindow(game_file.title, files, fullscreen).play(game, game_file.title)

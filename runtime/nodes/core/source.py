@@ -8,8 +8,10 @@ from typing import NamedTuple
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.project_file import ProjectFile
 from diorama.runtime.scene.scene_file import SceneFile
 from diorama.runtime.scene.scene_settings import SETTINGS
+from diorama.runtime.scene.values import FrozenDict
 
 
 class SceneScope:
@@ -17,8 +19,11 @@ class SceneScope:
 
     root: Node
 
-    def __init__(self, file: SceneFile, dimension: int, outer: SceneScope | None = None) -> None:
+    def __init__(
+        self, file: SceneFile, dimension: int, outer: SceneScope | None = None, project_file: ProjectFile | None = None
+    ) -> None:
         self.file = file
+        self.project_file = project_file  # only the scene's own scope has one
         self.outer = outer
         self._settings_record = SETTINGS[dimension]
         self.reload()
@@ -26,6 +31,10 @@ class SceneScope:
     def reload(self) -> None:
         self.diagnostics = Diagnostics()
         self.settings = self._settings_record.read(self.file.data, (), self.diagnostics)
+        self.own_actions = self.settings["input"]  # the settings also get those of the project
+        if self.project_file:
+            actions = FrozenDict(self.project_file.values["input"] | self.own_actions)
+            self.settings = FrozenDict(self.settings | {"input": actions})
 
     def chain(self) -> Iterator[SceneScope]:
         """Yields this scope, and then each enclosing one."""

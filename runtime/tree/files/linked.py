@@ -26,16 +26,20 @@ class Level(NamedTuple):
 class LinkedLevels:
     """A scene and every level that it leads to, directly or not. Levels may lead back to each other.
 
+    The project's autoloads count as levels here, since they name files and levels too.
+
     All of them are read with the first scene's scripts, since those are the ones that a game runs.
     """
 
     def __init__(self, tree: SceneTree) -> None:
         self.levels = [Level(tree, file_uses(tree))]
         self.unreadable: dict[Path, SceneError] = {}
+        self.project_file = tree.scope.project_file
+        self.autoloads = [it.path for it in self.project_file.autoloads] if self.project_file else []
         project = Project(tree.builder.project.read, script_folder=tree.builder.project.script_folder)
         seen = {tree.scope.file.path.resolve()}
         for level in self.levels:  # the list grows as links are found
-            for path in (use.path for use in level.uses if use.kind is FileKind.LEVEL):
+            for path in (*(use.path for use in level.uses if use.kind is FileKind.LEVEL), *self.autoloads):
                 if path and path not in seen and is_file(path):
                     seen.add(path)
                     self._open(path, project)
@@ -47,6 +51,9 @@ class LinkedLevels:
 
     def needed_files(self) -> Iterator[tuple[Path, str]]:
         """Yields each file that the levels need, with what it is: a prefab, a linked level, an asset or a script."""
+        if self.project_file:
+            yield self.project_file.path, "the project file"
+            yield from ((path, "an autoload") for path in self.autoloads)
         for level in self.levels:
             yield from ((path, "a script's file") for path in files_named_for_unknown_scripts(level.tree))
         uses = [use for level in self.levels for use in level.uses]

@@ -81,6 +81,11 @@ class TreeBuilder:
         self.insert(raw, parent, len(parent.children) - inherited_child_count(parent))
         return parent.children[-1]
 
+    def append_with_handle(self, raw: Json, parent: Node, handle: int) -> None:
+        """Adds a childless node that no document holds, such as an instance, under a handle of the caller's choice."""
+        self._handle_of = lambda _: handle
+        self.insert(raw, parent, len(parent.children) - inherited_child_count(parent))
+
     def rebuild(self, node: Node) -> None:
         """Rebuilds one of the scene's own nodes after a change to its prefab. The root keeps its type."""
         if parent := node.parent:

@@ -1,8 +1,8 @@
-"""The scripts, prefabs and assets of a scene's folder, and the limits on a scene's size."""
+"""The project file, scripts, prefabs and assets that a scene uses, and the limits on a scene's size."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
@@ -11,7 +11,8 @@ from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.scene.files import FileStamp, file_stamp
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError
-from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.scene.project_file import ProjectFile, find_project_file
+from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
 from diorama.runtime.scene.scene_settings import dimension_of
 from diorama.runtime.scene.urls import is_remote, resolve_url
 from diorama.runtime.tree.scripts.script_folder import ScriptFolder
@@ -46,9 +47,14 @@ class Project:
         read: Callable[[Path], SceneFile] = SceneFile.read,
         assets: AssetLibrary | None = None,
         script_folder: ScriptFolder | None = None,
+        top: Path | None = None,
     ) -> None:
+        """No project file is looked for above the folder `top`."""
+        self.autoload_trees: dict[Path, Any] = {}  # the cache of `autoload_previews`
+        self._top = top
+        self._project_files: dict[Path, ProjectFile | None] = {}  # by the folder of a scene
         self.assets = assets or AssetLibrary()
-        self.files: dict[Path, FileStamp] = {}  # the stamp of each script and prefab when it was read
+        self.files: dict[Path, FileStamp] = {}  # the stamp of each script, prefab and project file when it was read
         self.read = read
         self._prefabs: dict[tuple[Path, str], SceneFile | PrefabError] = {}
         self.script_folder = script_folder or ScriptFolder()
@@ -59,8 +65,21 @@ class Project:
         self.files = {path: it for path, it in self.files.items() if path not in self.script_folder.stamps}
         self.files |= folder.stamps
         self.script_folder = folder
+        self.autoload_trees = {}
         self.types = {node_type.__name__: node_type for node_type in BUILT_IN_TYPES} | folder.types
         self.scripts = {kind.__name__: kind for kind in BUILT_IN_BEHAVIORS} | folder.behaviors
+
+    def file_of(self, scene: SceneFile) -> ProjectFile | None:
+        """Returns the project that a scene is in, as it was when first read, so that a game's restarts repeat."""
+        if scene.folder not in self._project_files:
+            path = find_project_file(scene.folder, self._top)
+            if path:
+                self.files[path] = file_stamp(path)
+            self._project_files[scene.folder] = ProjectFile.read(path) if path else None
+        return self._project_files[scene.folder]
+
+    def forget_project_files(self) -> None:
+        self._project_files = {}
 
     def behavior(self, name: str, dimension: int) -> type[Behavior] | None:
         kind = self.scripts.get(name)
@@ -86,6 +105,7 @@ class Project:
         """Drops the prefabs that have changed on disk from the cache, and returns their paths."""
         changed = {path for path, it in self.files.items() if file_stamp(path) != it} - self.script_folder.stamps.keys()
         if changed:
+            self.autoload_trees = {}
             for holder, url in list(self._prefabs):
                 if resolve_url(url, holder.parent) in changed:
                     del self._prefabs[holder, url]
@@ -136,9 +156,20 @@ class Project:
             prefab = self.read(path)
         except SceneError as error:
             raise PrefabError("missing-prefab", f"Prefab '{url}': {error.cause}") from None
-        if (dimension := dimension_of(prefab.data)) != dimension_of(holder.data):
+        if (dimension := dimension_of(prefab.data)) != dimension_of(holder.data) and not fits_both_dimensions(prefab):
             raise PrefabError("wrong-dimension", f"The prefab '{url}' is a {dimension}D scene, and this one is not.")
         return prefab
+
+
+def fits_both_dimensions(scene: SceneFile) -> bool:
+    """Returns whether a scene has nothing 2D or 3D in it, as a HUD or a score has not."""
+    nodes = raw_nodes(scene.data["root"])
+    return "physics" not in scene.data and not any("instance" in it or _is_spatial(it.get("type")) for it in nodes)
+
+
+def _is_spatial(type_name: Json) -> bool:
+    """A type that is not built in may be of either dimension, so it counts too."""
+    return not any(it.__name__ == type_name and it.dimension is None for it in BUILT_IN_TYPES)
 
 
 def too_many_nodes(scene: SceneFile) -> SceneError:

@@ -1,0 +1,1 @@
+"""Making and editing a project's file."""

@@ -1,0 +1,110 @@
+"""File > Project Settings, and what a project changes in the other panels."""
+
+import json
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+import diorama
+from diorama.editor.build_game.first_level import first_level
+from diorama.editor.build_game.game_build import BuildOptions, GameBuild
+from diorama.editor.build_game.game_data import GameData
+from diorama.editor.file_moves.moves import Moves
+from diorama.editor.operations.add_node import add_node_of_type
+from diorama.editor.project import settings
+from diorama.runtime.nodes.tiles.tile_map import TileMap2D
+from diorama.runtime.scene.project_file import PROJECT_FILE_NAME
+from diorama.runtime.tree.scene_layers import layers_in
+from tests.support.projects import ROLL, call, project, shown_score, take_coin, write_project
+from tests.support.scenes import scene, write
+
+
+def on_disk(folder):
+    return json.loads((folder / PROJECT_FILE_NAME).read_text())
+
+
+@pytest.fixture
+def folder(editor, tmp_path):
+    write_project(tmp_path / "game", dimension=2)
+    editor.window.files.open_path(tmp_path / "game/levels/one.scene.json")
+    return tmp_path / "game"
+
+
+def test_a_project_is_made_and_filled_by_mouse(editor, qtbot, tmp_path):
+    editor.window.files.open_path(write(tmp_path / "game/start.scene.json", scene(input={"roll": ROLL})))
+    with editor.answering_dialogs("Ok"):
+        editor.window.commands["project_settings"].trigger()
+    (window,) = editor.window.projects.by_path.values()
+    window.autoloads.buttons["New Score HUD"].click()
+    window.input.buttons["Move from This Scene"].click()
+    QTest.keyClicks(window.layers.new_name, "enemies")
+    QTest.keyClick(window.layers.new_name, Qt.Key.Key_Return)
+    shared = {"autoloads": {"Hud": "hud.scene.json"}, "input": {"roll": ROLL}, "layers": ["enemies"]}
+    assert on_disk(tmp_path / "game") == project(name="game", firstScene="start.scene.json", **shared)
+    tree = editor.edited_scene.tree
+    assert not editor.data.get("input") and "roll" in tree.settings["input"] and "enemies" in layers_in(tree).names
+    qtbot.waitUntil(lambda: len(window.input.rows) == 1)
+    window.undo.trigger()
+    assert "enemies" not in layers_in(tree).names
+    window.close()
+    editor.activate()
+    assert shown_score(editor.play_paused()) == "Score 0"
+
+
+def test_the_input_panel_shows_whose_an_action_is_and_moves_it(editor, qtbot, folder):
+    dock = editor.window.input
+    dock.set_in_view(True)
+
+    def choose(action, option, origin):
+        dock.cards[action].extra_options[option]()
+        qtbot.waitUntil(lambda: dock.cards[action].origin.text() == origin)
+
+    assert [dock.cards[it].origin.text() for it in ("roll", "jump")] == ["project", "scene"]
+    choose("jump", "Move to the Project", "project")
+    choose("roll", "Override in This Scene", "overrides project")
+    choose("roll", "Use the Project's", "project")
+    dock.cards["roll"].remove.click()
+    assert list(on_disk(folder)["input"]) == ["jump"] and "roll" not in editor.edited_scene.tree.settings["input"]
+
+
+def test_changes_on_disk_are_followed_and_a_damaged_file_is_left_alone(editor, folder):
+    write(folder / PROJECT_FILE_NAME, project(input={"swim": ROLL}))
+    editor.window.files.file_watcher.check_files()
+    assert "swim" in editor.edited_scene.tree.settings["input"]
+    (folder / PROJECT_FILE_NAME).write_text("{oops")
+    editor.window.commands["project_settings"].trigger()
+    (window,) = editor.window.projects.by_path.values()
+    assert "can't be read" in window.notice.text() and not window.tabs.isEnabled()
+    assert (folder / PROJECT_FILE_NAME).read_text() == "{oops"
+
+
+def test_moving_files_keeps_the_project_right(editor, folder):
+    mover = editor.session.file_mover
+    moves = Moves({folder / "ui": folder / "screens", folder / "menu.scene.json": folder / "levels/title.scene.json"})
+    mover.move(mover.plan(moves, mover.project_folder_for(moves)))
+    assert on_disk(folder)["autoloads"] == {"Hud": "screens/hud.scene.json"}
+    assert on_disk(folder)["firstScene"] == "levels/title.scene.json"
+    assert editor.edited_scene.tree.scope.project_file.autoloads[0].path == folder / "screens/hud.scene.json"
+    leaving = Moves({folder / "levels/two.scene.json": folder.parent / "two.scene.json"})
+    assert "no longer be part of its project" in str(mover.plan(leaving, folder).warnings)
+
+
+def test_a_new_tile_map_paints_with_the_projects_first_tile_set(editor, folder):
+    settings.add_to_list(editor.session.projects.current, "tileSets", "art/ground.tileset.json")
+    add_node_of_type(editor.edited_scene, TileMap2D)
+    assert editor.node("TileMap2D").tile_set_path == folder / "art/ground.tileset.json"
+
+
+def test_a_build_starts_in_the_first_scene_and_keeps_the_score(editor, folder, tmp_path):
+    with first_level(editor.session.scenes) as tree:
+        build, data = GameBuild(tree, BuildOptions(tmp_path / "build")), GameData(tree)
+    assert build.launcher.stem == "coin-run" and not build.warnings and data.dimensions == {2}
+    for name, source in data.files.items():
+        (file := tmp_path / "data" / name).parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(source if isinstance(source, bytes) else source.read_bytes())
+    with diorama.start(tmp_path / "data/menu.scene.json") as game:
+        call(game, "Flow", "changeScene")
+        take_coin(game)
+        call(game, "Flow", "changeScene")
+        assert shown_score(game) == "Score 5"
