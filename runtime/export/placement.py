@@ -21,12 +21,18 @@ class Placement(NamedTuple):
     own_drawing: Array | None = None  # 4×4, from the exported node to what the node itself draws
 
 
-def placements(nodes: list[LevelNode]) -> dict[str, Placement]:
-    """Returns each node's placement, by its path."""
+def body_holders(nodes: list[LevelNode]) -> set[str | None]:
+    """Returns the paths of the bodies and their ancestors."""
     holds_a_body: set[str | None] = set()
     for node in reversed(nodes):
         if "body" in node or node["path"] in holds_a_body:
             holds_a_body |= {node["path"], node["parent"]}
+    return holds_a_body
+
+
+def placements(nodes: list[LevelNode]) -> dict[str, Placement]:
+    """Returns each node's placement, by its path."""
+    holds_a_body = body_holders(nodes)
     placed: dict[str, Placement] = {}
     for node in nodes:
         parent = placed.get(node["parent"], Placement())

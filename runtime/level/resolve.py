@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from diorama.runtime.geometry import rotations
+from diorama.runtime.level.animation import resolve_clips
 from diorama.runtime.level.custom_properties import resolve_custom_properties
 from diorama.runtime.level.data import FORMAT_NAME, VERSION, Level, LevelNode, numbers, rotation_data
 from diorama.runtime.level.drawing_2d import resolve_drawing_2d
@@ -18,6 +19,7 @@ from diorama.runtime.nodes.core.errors import error_context
 from diorama.runtime.nodes.core.node import Node, to_json_value
 from diorama.runtime.nodes.core.placeholder import PlaceholderNode
 from diorama.runtime.nodes.hud.base import HudElement
+from diorama.runtime.nodes.keyframes.player import AnimationPlayer
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.physics.joints import Joint
 from diorama.runtime.scene.colors import parse_color
@@ -122,6 +124,8 @@ class _LevelResolver:
             components["body"] = self._bodies.resolve(node, rigid_pose)
         elif isinstance(node, HudElement):
             components |= resolve_widget(node, self._tables)
+        elif isinstance(node, AnimationPlayer):
+            components["clips"] = resolve_clips(node)
         elif isinstance(node, Joint) and (joint := resolve_joint(node)):
             components["joint"] = joint
         return components

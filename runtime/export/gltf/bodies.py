@@ -30,7 +30,7 @@ class BodyWriter:
         self._layers = [] if filters == [CollisionFilter()] else layer_names(filters)
         self._colliders: dict[int, list[tuple[Json, int]]] = {}  # by the id of a list of shapes, which bodies share
 
-    def write(self, node: LevelNode, index: int) -> None:
+    def write(self, node: LevelNode, index: int, is_animated: bool) -> None:
         """Makes the glTF node at `index` a body, with a child for each collider."""
         body, document = node["body"], self._document
         is_area = body["kind"] == "area"
@@ -43,7 +43,7 @@ class BodyWriter:
                 child, _EXTENSION, {"trigger" if is_area else "collider": {"shape": shape, **material, **layers}}
             )
             children.append(document.add_node(child, index))
-        role = {"trigger": {"nodes": children, **layers}} if is_area else {"motion": _motion(body)}
+        role = {"trigger": {"nodes": children, **layers}} if is_area else {"motion": _motion(body, is_animated)}
         document.extend(document.entries("nodes")[index], _EXTENSION, role)
         self._note_approximations(node)
 
@@ -88,8 +88,8 @@ class BodyWriter:
                 note(node, f"{names} is left out, so a one-way platform is solid from every side.")
 
 
-def _motion(body: Json) -> Json:
-    motion = {"type": _MOTION_TYPES[body["kind"]]}
+def _motion(body: Json, is_animated: bool) -> Json:
+    motion = {"type": "kinematic" if is_animated and body["kind"] == "static" else _MOTION_TYPES[body["kind"]]}
     if body["kind"] != "dynamic":
         return motion
     spin = body["angularVelocity"]

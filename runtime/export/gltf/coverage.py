@@ -40,6 +40,7 @@ _COVERAGE = Coverage(
     props={
         "Node": (),
         "ExtraBehavior": (),
+        "AnimationPlayer": ("clips",),
         "Node3D": _3D,
         "MeshInstance3D": (*_3D, *_PRIMITIVE),
         "Solid3D": (*_3D, *SOLID_PROPS, "material", "materialFile"),

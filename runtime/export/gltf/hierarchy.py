@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from diorama.runtime.export.gltf.animations import AnimationWriter
 from diorama.runtime.export.gltf.approximations import Approximations
 from diorama.runtime.export.gltf.bodies import BodyWriter, collides
 from diorama.runtime.export.gltf.cameras import add_cameras, camera_world_matrix, overview_camera
@@ -22,6 +23,7 @@ from diorama.runtime.export.gltf.transforms import (
     trs,
     trs_of_pose,
 )
+from diorama.runtime.export.keyframes import PoseTracks, posed_paths
 from diorama.runtime.export.placement import placements
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.level.data import Level, LevelNode, world_matrix_of
@@ -48,6 +50,10 @@ class HierarchyWriter:
         self._cameras = add_cameras(document, [node for node in level["nodes"] if not node["isTemplate"]])
         self._placements = placements(level["nodes"])
         self._parents = {node["parent"] for node in level["nodes"]}
+        self._approximations = approximations
+        self._posed = posed_paths(level["nodes"])
+        self._posed_indices: dict[str, int] = {}  # of those whose glTF transform is their own
+        self._carried: set[str] = set()  # those that a clip moves, and their descendants
         self._indices: dict[str, int] = {}
         self._roots: list[int] = []
 
@@ -55,12 +61,16 @@ class HierarchyWriter:
         for node in self._level["nodes"]:
             raise_if_cancelled()
             self._write_node(node)
+        if players := [node for node in self._level["nodes"] if node.get("clips")]:
+            poses = PoseTracks(self._level["nodes"], self._placements)
+            AnimationWriter(self._document, poses, self._posed_indices, self._approximations).write(players)
         if self._level["dimension"] == 2 and not self._cameras:
             self._roots.append(self._document.add("nodes", overview_camera(self._document, self._level)))
         self._document.add("scenes", {"name": self._level["name"], "nodes": self._roots})
 
     def _write_node(self, node: LevelNode) -> None:
-        parent, transforms = self._models.place_on_bone(node) or self._place(node)
+        on_bone = self._models.place_on_bone(node)
+        parent, transforms = on_bone or self._place(node)
         entry = {"name": node["name"], "extras": self._extras(node)}
         if not is_drawn(node):
             self._document.extend(entry, "KHR_node_visibility", {"visible": False})
@@ -69,8 +79,12 @@ class HierarchyWriter:
             content = {key: value for key, value in parts.pop().items() if key not in TRS_DEFAULTS}
             transforms, entry = merged, entry | content
         index = self._indices[node["path"]] = self._add(entry, transforms, parent)
+        if node["path"] in self._posed and not on_bone and len(transforms) == 1:
+            self._posed_indices[node["path"]] = index
+        if node["path"] in self._posed or node["parent"] in self._carried:
+            self._carried.add(node["path"])
         if collides(node):
-            self._bodies.write(node, index)
+            self._bodies.write(node, index, is_animated=node["path"] in self._carried)
         self._add_parts(node, parts, offset, index)
 
     def _place(self, node: LevelNode) -> tuple[int | None, list[Json]]:
@@ -122,6 +136,8 @@ class HierarchyWriter:
             return None
         if offset is None and TRS_DEFAULTS.keys().isdisjoint(part):
             return transforms
+        if node["path"] in self._posed:  # a clip would overwrite the part's transform
+            return None
         if node["path"] in self._parents or (
             self._level["dimension"] == 3 and {"translation", "rotation"} & part.keys()
         ):

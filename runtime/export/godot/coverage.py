@@ -84,6 +84,7 @@ COVERAGE = Coverage(
         "TileMap2D": _SOLID
         | _names("tileSet drawOrder")
         | _names("texture tileSize margin spacing tint pixelArt solid openTiles oneWayTiles cells origin"),
+        "AnimationPlayer": _names("clips autoplay speed"),
         "Timer": _names("waitTime oneShot autostart"),
         "AudioPlayer": _names("src preset volume pitch loop autoplay spatial refDistance maxDistance rolloff"),
         "HudLayer": ("visible", "font"),

@@ -13,7 +13,7 @@ from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.level.data import Level, LevelNode, world_matrix_of
 from diorama.runtime.scene.json_text import Json
 
-_ENERGY_PER_INTENSITY = 1 / math.pi
+ENERGY_PER_INTENSITY = 1 / math.pi
 _LIGHT_TYPES = {"point": "OmniLight3D", "spot": "SpotLight3D", "directional": "DirectionalLight3D"}
 _GAMMA = 2.2
 _USUAL_INCIDENCE = 0.7  # the cosine of the angle at which the sun meets a surface
@@ -35,7 +35,7 @@ _MOUSE_IGNORE = 2
 def convert_light(node: LevelNode, context: Context) -> GodotNode:
     light = node["light"]
     converted = GodotNode(_LIGHT_TYPES[light["type"]])
-    energy = light["intensity"] * _ENERGY_PER_INTENSITY
+    energy = light["intensity"] * ENERGY_PER_INTENSITY
     converted.set("light_color", color_from_linear(light["color"]), WHITE)
     converted.set("light_energy", energy, 1.0)
     converted.set("shadow_enabled", light["castShadow"], False)
@@ -69,7 +69,7 @@ def _cone_attenuation(inner: float, outer: float) -> float:
 def _compatibility_share(light: Json, lighting: Json) -> float:
     """Returns the share of a light's energy that, added to the ambient light in sRGB, looks as their sum should."""
     ambient = float(np.mean([lighting["ambientAbove"], lighting["ambientBelow"]]))
-    direct = max(np.mean(light["color"]) * light["intensity"] * _ENERGY_PER_INTENSITY, 0.01) * _USUAL_INCIDENCE
+    direct = max(np.mean(light["color"]) * light["intensity"] * ENERGY_PER_INTENSITY, 0.01) * _USUAL_INCIDENCE
     return round(float(((ambient + direct) ** (1 / _GAMMA) - ambient ** (1 / _GAMMA)) ** _GAMMA / direct), 3)
 
 

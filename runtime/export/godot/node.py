@@ -34,6 +34,10 @@ class GodotNode:
     def is_spatial(self) -> bool:
         return self.type.endswith(("2D", "3D")) or self.type == "TileMapLayer"
 
+    @property
+    def can_be_hidden(self) -> bool:
+        return self.type not in ("Node", "Timer", "AudioStreamPlayer", "AnimationPlayer")
+
     def set(self, name: str, value: Any, default: Any = NO_DEFAULT) -> None:
         """Sets a property, unless the value is Godot's default."""
         if value != default:
@@ -61,11 +65,12 @@ class GodotNode:
         for child in sorted(self.children, key=lambda it: (not it.is_from_level, node_name(it.name) != it.name)):
             child.name = unique_name(node_name(child.name), taken)
 
-    def path_to(self, other: "GodotNode") -> Literal:
+    def path_to(self, other: "GodotNode", property_name: str = "") -> Literal:
         own, others = self._lineage(), other._lineage()
         shared = sum(first is second for first, second in zip(own, others, strict=False))
         steps = [".."] * (len(own) - shared) + [it.name for it in others[shared:]]
-        return Literal(f"NodePath({quoted('/'.join(steps) or '.')})")
+        path = ("/".join(steps) or ".") + (f":{property_name}" if property_name else "")
+        return Literal(f"NodePath({quoted(path)})")
 
     def _lineage(self) -> list["GodotNode"]:
         return [*self.parent._lineage(), self] if self.parent else [self]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from diorama.runtime.export.godot import audio, bodies, cameras, hud, lighting, meshes, models, particles, sprites
+from diorama.runtime.export.godot.animation import ClipWriter, convert_animation_player
 from diorama.runtime.export.godot.art_2d import convert_parallax, convert_polygon
 from diorama.runtime.export.godot.context import Context
 from diorama.runtime.export.godot.coverage import COVERAGE
@@ -20,6 +21,7 @@ from diorama.runtime.export.godot.tiles import convert_tile_map
 from diorama.runtime.export.godot.transforms import set_matrix, set_pose
 from diorama.runtime.export.godot.values import node_name
 from diorama.runtime.export.godot.vehicle import convert_vehicle
+from diorama.runtime.export.keyframes import PoseTracks, posed_paths
 from diorama.runtime.export.placement import Placement, placements
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.level.data import LevelNode, matrix_of
@@ -55,6 +57,7 @@ _BY_TYPE: dict[str, Converter] = {
     "Particles2D": particles.convert_particles,
     "Particles3D": particles.convert_particles,
     "AudioPlayer": audio.convert_audio_player,
+    "AnimationPlayer": convert_animation_player,
     "Timer": _convert_timer,
     "Respawn": convert_respawn,
     "HudLayer": lambda node, context: GodotNode("CanvasLayer"),
@@ -74,7 +77,9 @@ class SceneBuilder:
         for node in reversed(nodes):
             if "position" in node["props"] or node["props"].get("spatial") or node["path"] in self._holds_spatial:
                 self._holds_spatial.add(node["parent"])
-        for node, placement in zip(nodes, placements(nodes).values(), strict=True):
+        self._posed = posed_paths(nodes)
+        self._placements = placements(nodes)
+        for node, placement in zip(nodes, self._placements.values(), strict=True):
             raise_if_cancelled()
             self._add(node, placement)
         self.root = self._built[nodes[0]["path"]]
@@ -91,6 +96,12 @@ class SceneBuilder:
         for node in nodes:
             if node.children:
                 node.name_children()
+        if players := [it for it in self._context.nodes.values() if it.get("clips")]:
+            writer = ClipWriter(
+                self._context, self._built, PoseTracks(list(self._context.nodes.values()), self._placements)
+            )
+            for player in players:
+                writer.write(player)
         for node in nodes:
             for name, value in node.properties.items():
                 if isinstance(value, Link | dict | list):
@@ -141,7 +152,7 @@ class SceneBuilder:
     def _placed(self, node: LevelNode, placement: Placement) -> GodotNode:
         """Returns a node's counterpart, with its transform.
 
-        The counterpart goes inside a plain node wherever the node's children could not share its transform.
+        The counterpart goes inside a plain node wherever the node's children or clips could not share its transform.
         """
         context = self._context
         built = self._convert(node, placement.own_drawing)
@@ -150,7 +161,7 @@ class SceneBuilder:
         must_pass_transform = (
             not built.is_spatial and built.type != "CanvasLayer" and node["path"] in self._holds_spatial
         )
-        if (is_set_apart and may_have_children) or must_pass_transform:
+        if (is_set_apart and (may_have_children or node["path"] in self._posed)) or must_pass_transform:
             if built.own_matrix is not None:
                 set_matrix(built, built.own_matrix, context.dimension)
             built = GodotNode(context.typed("Node")).add(built)
@@ -192,7 +203,7 @@ class SceneBuilder:
         is_template_root = node["isTemplate"] and not (parent and parent["isTemplate"])
         if is_template_root:
             built.set("process_mode", _PROCESS_MODE_DISABLED, 0)
-        if built.type not in ("Node", "Timer", "AudioStreamPlayer"):
+        if built.can_be_hidden:
             is_put_away = is_template_root or node["path"] in self._closed_screens
             built.set("visible", node["props"].get("visible", True) and not is_put_away, True)
         if built.is_spatial and "drawOrder" in node:

@@ -1,6 +1,7 @@
 """Sets a Godot node's transform, in 2D or 3D."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def set_pose(node: GodotNode, pose: Json) -> None:
         x, y, z = position
         node.set("transform", Literal(f"Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, {x:.7g}, {y:.7g}, {z:.7g})"), _IDENTITY)
         return
-    scale = [it if abs(it) > _MIN_SCALE else _MIN_SCALE for it in pose.get("scale", (1.0,) * len(position))]
+    scale = without_zeros(pose.get("scale", (1.0,) * len(position)))
     if len(position) == 2:
         _set_2d(node, position, pose["rotation"], scale, 0.0)
         return
@@ -35,6 +36,10 @@ def set_pose(node: GodotNode, pose: Json) -> None:
     )
     parts = [round(it * factor, 7) for row in basis for it, factor in zip(row, scale, strict=True)]
     node.set("transform", constructed("Transform3D", parts + position), _IDENTITY)
+
+
+def without_zeros(scale: Sequence[float]) -> list[float]:
+    return [it if abs(it) > _MIN_SCALE else _MIN_SCALE for it in scale]
 
 
 def set_matrix(node: GodotNode, matrix: Array, dimension: int) -> None:

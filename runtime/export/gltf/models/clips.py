@@ -27,7 +27,7 @@ def copy_clips(document: GltfDocument, source: GltfFile, nodes: dict[int, Json])
                 targets = [child for child in node.get("children", ()) if child >= len(source.nodes)]
             samplers |= dict.fromkeys(((it, path) for it in targets), _copy_sampler(document, track))
         if samplers:
-            animations.append(_animation(name, samplers))
+            animations.append(animation_of(name, samplers))
     return animations
 
 
@@ -49,7 +49,7 @@ def retarget_clip(document: GltfDocument, model: StoredModel, name: str, clip: A
                 "output": _add_output(document, track, poses[:, bone, track.channel]),
                 **({"interpolation": "STEP"} if track.is_stepped else {}),
             }
-    return _animation(name, samplers) if samplers else None
+    return animation_of(name, samplers) if samplers else None
 
 
 def _path_of(track: AnimationTrack) -> str:
@@ -75,6 +75,6 @@ def _add_output(document: GltfDocument, track: AnimationTrack, keys: Array) -> i
     return document.add_floats(keys.reshape(-1, 1 if _path_of(track) == "weights" else keys.shape[-1]))
 
 
-def _animation(name: str, samplers: dict[tuple[int, str], Json]) -> Json:
+def animation_of(name: str, samplers: dict[tuple[int, str], Json]) -> Json:
     channels = [{"sampler": index, "target": {"node": it[0], "path": it[1]}} for index, it in enumerate(samplers)]
     return {"name": name, "channels": channels, "samplers": list(samplers.values())}
